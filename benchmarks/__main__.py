@@ -1,0 +1,76 @@
+"""Race Tilewright against its peers, check every answer, and print a table of ratios."""
+
+import argparse
+import platform
+import sys
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+from benchmarks import races
+from benchmarks.timing import Result
+
+RACES = {
+    "wave": races.wave,
+    "short": races.short,
+    "hexes": races.hexes,
+    "no-route": races.no_route,
+    "start-up": races.start_up,
+}
+PACKAGES = ("tilewright", "numpy", "w9-pathfinding", "dijkstra3d", "tcod", "scipy")
+HEADINGS = ("Work", "Ours", "Fastest right peer", "Theirs", "Ratio", "Target", "Set-up (theirs)")
+
+
+def duration(seconds: float) -> str:
+    if seconds < 1e-3:
+        return f"{seconds * 1e6:.3g} µs"
+    return f"{seconds * 1e3:.3g} ms" if seconds < 1 else f"{seconds:.3g} s"
+
+
+def times(ratio: float) -> str:
+    return f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.2g}×"
+
+
+def table_row(result: Result) -> tuple[str, ...]:
+    target = "" if result.must is None else times(result.must)
+    set_up = ""
+    if result.our_set_up is not None and result.their_set_up is not None:
+        set_up = f"{duration(result.our_set_up)} ({duration(result.their_set_up)})"
+    return (
+        result.work,
+        duration(result.ours),
+        result.peer,
+        duration(result.theirs),
+        times(result.ratio),
+        f"{target}, missed" if result.falls_short else target,
+        set_up,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument(
+        "folder", nargs="?", type=Path, help="Moving AI .map and .map.scen files, at any depth"
+    )
+    parser.add_argument("--only", nargs="+", choices=[*RACES, "moving-ai"], help="races to run")
+    arguments = parser.parse_args()
+
+    chosen = dict(RACES)
+    if arguments.folder is None:
+        print("No folder of Moving AI maps was given, so that race is left out.", file=sys.stderr)
+    elif any(arguments.folder.rglob("*.map.scen")):
+        chosen["moving-ai"] = partial(races.moving_ai, arguments.folder)
+    else:
+        parser.error(f"{arguments.folder} holds no .map.scen file")
+
+    packages = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
+    print(f"Python {platform.python_version()} on {platform.machine()}; {packages}\n")
+    print(f"| {' | '.join(HEADINGS)} |\n|{'---|' * len(HEADINGS)}")
+    for name, run in chosen.items():
+        if arguments.only is None or name in arguments.only:
+            for result in run():
+                print(f"| {' | '.join(table_row(result))} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,127 @@
+"""The races. Each yields one result for each row of the table."""
+
+import math
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+import tilewright as tw
+from benchmarks import maps, truth
+from benchmarks.entrants import ROUTE_ENTRANTS, W9_ENTRANTS, WAVE_ENTRANTS, SetUp
+from benchmarks.timing import Result, WrongAnswer, race
+
+# Published lengths are rounded, some of them to two decimals.
+PUBLISHED_TOLERANCE = 0.006
+SCENARIOS_RACED = 40
+START_UP_RUNS = 30
+
+
+def _route_race(
+    work: str,
+    costs: maps.Costs,
+    rule: str,
+    queries: Sequence[maps.Query],
+    best: Sequence[float],
+    must: float | None,
+    entrants: Mapping[str, SetUp] = ROUTE_ENTRANTS,
+) -> Result:
+    def judge(index: int, cells: object) -> bool:
+        cost = truth.walked_cost(costs, rule, queries[index], cells)
+        return math.isclose(cost, best[index], abs_tol=PUBLISHED_TOLERANCE)
+
+    return race(work, entrants, costs, rule, queries, judge, must)
+
+
+def wave() -> Iterator[Result]:
+    for name, share in (("25% walls", 0.25), ("open", 0)):
+        costs, start = maps.scattered_walls(1024, share), (512, 512)
+        right = truth.distances(truth.explicit_graph(costs, "king"), costs.shape, start)
+
+        def judge(_: int, labels: np.ndarray, right: np.ndarray = right) -> bool:
+            return np.array_equal(labels, right)
+
+        yield race(f"Wave, 1024², {name}", WAVE_ENTRANTS, costs, "king", [(start,)], judge, 15)
+
+
+def short() -> Iterator[Result]:
+    costs, margin = maps.scattered_walls(2048, 0.10), 50
+    queries = maps.near_queries(costs, count=200, distance=20, margin=margin)
+    best = [truth.best_nearby_cost(costs, "octile", query, margin) for query in queries]
+    # tcod allocates the whole map for each query, which leaves it far behind here.
+    yield _route_race("Route, 20 cells on 2048²", costs, "octile", queries, best, 2, W9_ENTRANTS)
+
+
+def hexes() -> Iterator[Result]:
+    costs = maps.rolling_terrain(512)
+    queries = maps.far_queries(costs, 40)
+    best = truth.best_costs(costs, "hex", queries)
+    yield _route_race("Route, weighted hexes, 512²", costs, "hex", queries, best, 5)
+
+
+def no_route() -> Iterator[Result]:
+    costs = maps.scattered_walls(1024, 0.10)
+    costs[:, 520] = 0
+    costs[511:514, 700:703] = 1
+    queries = [((512, 512), (512, 701))]
+    yield _route_race("No route, 1024² split in two", costs, "octile", queries, [math.inf], 1000)
+
+
+def start_up() -> Iterator[Result]:
+    programs = {
+        "ours": "import tilewright as tw; "
+        "assert tw.route([[1] * 64, [0] * 63 + [1]] * 32, (0, 0), (62, 0)).steps > 62",
+        "theirs": "import numpy",
+    }
+    best = dict.fromkeys(programs, math.inf)
+    for _ in range(START_UP_RUNS):
+        for name, program in programs.items():
+            began = time.perf_counter()
+            subprocess.run([sys.executable, "-c", program], check=True)
+            best[name] = min(best[name], time.perf_counter() - began)
+    yield Result("Start to first route", best["ours"], "import numpy", best["theirs"], 1 / 1.4)
+
+
+def moving_ai(folder: Path) -> Iterator[Result]:
+    """Check every scenario of every map in `folder`, and race on an even sample of them."""
+    scenario_files = {path.name: path for path in folder.rglob("*.map.scen")}
+    checked = skipped = 0
+    for path in sorted(folder.rglob("*.map")):
+        if f"{path.name}.scen" not in scenario_files:
+            continue
+        board = tw.load(path)
+        costs = (board.masks("open") != 0).astype(np.uint8)
+        listed = tw.load_scenarios(scenario_files[f"{path.name}.scen"], board)
+        valid = [trip for trip in listed if costs[trip.start] and costs[trip.goal]]
+        _check_lengths(path, board, costs, valid)
+        checked, skipped = checked + len(valid), skipped + len(listed) - len(valid)
+
+        moving = sorted((trip for trip in valid if trip.length), key=lambda trip: trip.length)
+        picks = np.linspace(0, len(moving) - 1, SCENARIOS_RACED).astype(int)
+        queries = [(tuple(moving[pick].start), tuple(moving[pick].goal)) for pick in picks]
+        best = [moving[pick].length for pick in picks]
+        yield _route_race(f"Route, {path.stem}", costs, "octile", queries, best, _target(path))
+    print(
+        f"{checked:,} scenarios gave the published length; {skipped} with a blocked end were "
+        "left out.",
+        file=sys.stderr,
+    )
+
+
+def _target(path: Path) -> float:
+    """Clutter in every few cells leaves a search little to jump over."""
+    return 4 if path.stem.startswith(("random", "maze512-1-")) else 50
+
+
+def _check_lengths(
+    path: Path, board: tw.Board, costs: maps.Costs, scenarios: Sequence[tw.Scenario]
+) -> None:
+    router = tw.Router(board)
+    for trip in scenarios:
+        route = router.route(trip.start, trip.goal)
+        walked = truth.walked_cost(costs, "octile", (trip.start, trip.goal), route.array)
+        if not (abs(walked - trip.length) <= PUBLISHED_TOLERANCE and math.isclose(walked, route.cost)):
+            raise WrongAnswer(f"{path.name}: {trip} came out as {route}, walked at {walked}")

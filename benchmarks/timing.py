@@ -1,0 +1,81 @@
+"""Runs a race: every entrant on the same queries, in turns, with every answer judged."""
+
+import math
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from benchmarks.entrants import US, SetUp
+from benchmarks.maps import Costs
+
+HEATS = 5
+# A quick entrant repeats its queries until a heat lasts this long, so that the clock can see it.
+SHORTEST_HEAT = 0.05
+
+# Given a query's number and an answer, says whether the answer is right.
+Judge = Callable[[int, Any], bool]
+
+
+class WrongAnswer(Exception):
+    """Tilewright's answer was wrong, so its time means nothing."""
+
+
+class Result(NamedTuple):
+    """Seconds for one query. `must` is the least ratio that the project accepts."""
+
+    work: str
+    ours: float
+    peer: str
+    theirs: float
+    must: float | None
+    our_set_up: float | None = None
+    their_set_up: float | None = None
+
+    @property
+    def ratio(self) -> float:
+        return self.theirs / self.ours
+
+    @property
+    def falls_short(self) -> bool:
+        return self.must is not None and self.ratio < self.must
+
+
+def race(
+    work: str,
+    entrants: Mapping[str, SetUp],
+    costs: Costs,
+    rule: str,
+    queries: Sequence[tuple[Any, ...]],
+    judge: Judge,
+    must: float | None,
+) -> Result:
+    """Compare our best heat with that of the fastest peer whose answers are all right."""
+    asks, set_ups = {}, {}
+    for name, set_up in entrants.items():
+        began = time.process_time()
+        entrant = set_up(costs, rule)
+        entrant.ask(*queries[0])  # whatever is built on first use counts as set-up
+        set_ups[name] = time.process_time() - began
+        answers = (entrant.convert(entrant.ask(*query)) for query in queries)
+        wrong = [queries[index] for index, answer in enumerate(answers) if not judge(index, answer)]
+        if not wrong:
+            asks[name] = entrant.ask
+        elif name == US:
+            raise WrongAnswer(f"{work}: {len(wrong)} wrong, first on {wrong[0]}")
+
+    best = dict.fromkeys(asks, math.inf)
+    for _ in range(HEATS):
+        for name, ask in asks.items():
+            best[name] = min(best[name], _heat(ask, queries))
+    ours = best.pop(US)
+    peer = min(best, key=best.__getitem__)
+    return Result(work, ours, peer, best[peer], must, set_ups[US], set_ups[peer])
+
+
+def _heat(ask: Callable[..., Any], queries: Sequence[tuple[Any, ...]]) -> float:
+    began, asked = time.process_time(), 0
+    while (spent := time.process_time() - began) < SHORTEST_HEAT or not asked:
+        for query in queries:
+            ask(*query)
+        asked += len(queries)
+    return spent / asked

@@ -1,0 +1,61 @@
+"""Compiles the kernels. Everything else about the package is in pyproject.toml."""
+
+import os
+import runpy
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+KERNELS = Path("src/tilewright/_kernels")
+OLDEST_PYTHON_ABI = "0x030B0000"
+BOUNDS_CHECKED = os.environ.get("TILEWRIGHT_BOUNDS_CHECKS") == "1"
+# One copy of Cython's memoryview support serves every kernel, which halves the build.
+SHARED_SUPPORT = "tilewright._kernels._support"
+# Fused multiply-add rounds differently, which would break ties differently by processor.
+GCC_FLAGS = ["-O3", "-g0", "-ffp-contract=off"]
+
+fingerprint = runpy.run_path(str(KERNELS / "freshness.py"))["fingerprint"]
+
+
+def kernel(name: str, sources: list[str]) -> Extension:
+    return Extension(
+        name,
+        sources,
+        include_dirs=[str(KERNELS)],
+        define_macros=[
+            ("Py_LIMITED_API", OLDEST_PYTHON_ABI),
+            ("TW_FINGERPRINT", f"{fingerprint(str(KERNELS))}u"),
+            ("TW_BOUNDS_CHECKED", str(int(BOUNDS_CHECKED))),
+        ],
+        extra_compile_args=[] if sys.platform == "win32" else GCC_FLAGS,
+        py_limited_api=True,
+    )
+
+
+extensions = [kernel(SHARED_SUPPORT, [])]
+for source in sorted(KERNELS.glob("*.pyx")):
+    extensions.append(kernel(f"tilewright._kernels.{source.stem}", [str(source)]))
+
+setup(
+    ext_modules=cythonize(
+        extensions,
+        build_dir="build/cython",
+        include_path=["src"],
+        force=True,  # file times are no proof that a build is current
+        shared_utility_qualified_name=SHARED_SUPPORT,
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": BOUNDS_CHECKED,
+            "initializedcheck": BOUNDS_CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+        },
+    ),
+    options={
+        "build_ext": {"force": True, "parallel": os.cpu_count()},
+        "bdist_wheel": {"py_limited_api": "cp311"},
+    },
+)

@@ -1,0 +1,75 @@
+from libc.stdint cimport int32_t, uint8_t
+from libc.stdlib cimport abs
+
+from tilewright._kernels.lattice cimport (
+    Lattice, Offset, Spot, is_diagonal, is_hex, offset_between, opposite, steps_across
+)
+
+
+# What a diagonal step needs of the two cells beside it.
+cdef enum DiagonalRule:
+    BOTH_FREE
+    ONE_FREE
+    ALWAYS
+    NEVER
+
+
+cdef class StepGraph:
+    cdef Lattice lattice
+    cdef DiagonalRule rule
+    cdef double diagonal_cost
+    cdef uint8_t[2] headings_by_shift
+
+    # Planes that the caller fills.
+    cdef double[::1] costs
+    cdef int32_t[::1] side_cost_rows
+    cdef double[:, ::1] side_costs
+    cdef uint8_t[::1] closed_entries
+    cdef uint8_t[::1] closed_exits
+    cdef bint has_side_costs
+    cdef bint has_closed_sides
+
+    # Derived from them.
+    cdef uint8_t[::1] free
+    cdef uint8_t[::1] exits
+    cdef double[::1] cheapest_in_row
+    cdef double[::1] dearest_in_row
+    cdef double cheapest
+    cdef readonly bint is_uniform
+
+    cdef void survey_row(self, int row) noexcept nogil
+    cdef bint is_closed(self, Spot spot, int heading) noexcept nogil
+    cdef bint is_detour_open(self, Spot spot, int first, int second) noexcept nogil
+    cdef uint8_t exits_anywhere(self, Spot spot) noexcept nogil
+    cdef void link_plain_run(self, int row, int left, int right) noexcept nogil
+
+
+cdef inline double entry_cost(StepGraph graph, Py_ssize_t cell, int heading) noexcept nogil:
+    """The cost of entering `cell` along `heading`, before any factor for diagonals."""
+    if graph.has_side_costs and graph.side_cost_rows[cell]:
+        return graph.side_costs[graph.side_cost_rows[cell], opposite(heading)]
+    return graph.costs[cell]
+
+
+cdef inline bint costs_extra(StepGraph graph, int heading) noexcept nogil:
+    """Whether a step along `heading` is multiplied by the diagonal cost."""
+    return is_diagonal(heading) and not is_hex(&graph.lattice)
+
+
+cdef inline bint is_four_way(StepGraph graph) noexcept nogil:
+    return graph.rule == NEVER and not is_hex(&graph.lattice)
+
+
+cdef inline double open_ground_length(
+    StepGraph graph, Spot start, Spot end, double diagonal_cost
+) noexcept nogil:
+    """What the best route would cost if nothing stood in the way and every cell cost 1."""
+    cdef Offset offset = offset_between(&graph.lattice, start, end)
+    cdef int down = abs(offset.down)
+    cdef int right = abs(offset.right)
+    if is_hex(&graph.lattice):
+        return steps_across(&graph.lattice, offset)
+    if graph.rule == NEVER:
+        return down + right
+    # Cheap diagonals can zigzag in place of straight steps; two straight steps replace a dear one.
+    return min(diagonal_cost, 1.0) * abs(down - right) + min(diagonal_cost, 2.0) * min(down, right)

@@ -1,0 +1,299 @@
+"""Jump point search (Harabor and Grastien): A* for squares that all cost the same.
+
+Of the many equal routes across open ground it follows only one, so it queues just the cells
+where a route may have to turn. That one route *sweeps* first and *dashes* after. With diagonals,
+a sweep is diagonal and dashes run along its two parts. With four-way moves, a sweep is vertical
+and dashes run left and right.
+"""
+
+from libc.math cimport round
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport abs, free
+
+from tilewright._kernels.bits cimport highest_bit, lowest_bit
+from tilewright._kernels.graph cimport ALWAYS, NEVER, ONE_FREE, StepGraph
+from tilewright._kernels.growth cimport grow
+from tilewright._kernels.heap cimport Heap, heap_pop, heap_push
+from tilewright._kernels.lattice cimport (
+    COL_STEP, EAST, HEADING_COUNT, ROW_STEP, SOUTH, Spot, includes, index_of, is_diagonal, is_hex,
+    moved, opposite, same_spot, sign, spot_at, turned, wraps
+)
+from tilewright._kernels.stops cimport (
+    BACKWARD_STOPS, FORWARD_STOPS, FREE_CELLS, PADDING, WORD_BITS, WORD_SHIFT, StopMaps, col_lane,
+    row_lane, word_at
+)
+from tilewright._kernels.trail cimport Trail
+
+cimport cython
+
+import numpy as np
+
+cdef enum:
+    # Lengths are integers, so ties are exact. This unit keeps them within 3e-7 of the truth.
+    STEP_BITS = 22
+    STRAIGHT_STEP = 1 << STEP_BITS
+    # The low bits of a key send the node nearest the goal first among equals.
+    TIE_BITS = 13
+    FARTHEST_TIE = (1 << TIE_BITS) - 1
+    # A sweep pauses once it has lengthened the route by this many steps, and a dash after at
+    # least this many words. Otherwise a short query would scan to the edge of an open map.
+    SWEEP_SLACK = 8
+    SHORTEST_DASH_LIMIT = 2
+    NO_HEADING = HEADING_COUNT
+    NO_NODE = -1
+
+
+cdef struct Node:
+    int64_t length
+    Spot spot
+    int32_t parent
+    uint8_t heading  # of the last step into it
+    bint settled
+
+
+def can_jump(StepGraph graph):
+    """Whether jump point search is exact on this graph whenever its costs are uniform."""
+    if is_hex(&graph.lattice) or wraps(&graph.lattice):
+        return False
+    return graph.rule == NEVER or 1 <= graph.diagonal_cost <= 2
+
+
+@cython.final
+cdef class JumpSearch:
+    """Scratch space for one search at a time. `effort` counts the cells that the last visited."""
+
+    cdef StepGraph graph
+    cdef StopMaps stops
+    cdef Trail trail
+    cdef bint four_way
+    cdef bint cuts_corners
+    cdef int64_t diagonal_step
+    cdef Spot goal
+    cdef int dash_limit
+    cdef Heap heap
+    cdef Node* nodes
+    cdef Py_ssize_t node_count
+    cdef Py_ssize_t node_capacity
+    # Never wiped: an entry counts only if the node that it names stands on that cell.
+    cdef uint32_t[::1] node_of_cell
+    cdef readonly Py_ssize_t effort
+
+    def __init__(self, StepGraph graph, StopMaps stops, Trail trail):
+        self.graph = graph
+        self.stops = stops
+        self.trail = trail
+        self.four_way = graph.rule == NEVER
+        self.cuts_corners = graph.rule == ONE_FREE or graph.rule == ALWAYS
+        self.diagonal_step = 2 * STRAIGHT_STEP
+        if not self.four_way:
+            # Pruning needs a diagonal strictly between one step and two. A single unit off the
+            # bound only decides ties.
+            self.diagonal_step = min(
+                max(<int64_t>round(graph.diagonal_cost * STRAIGHT_STEP), STRAIGHT_STEP + 1),
+                2 * STRAIGHT_STEP - 1,
+            )
+        self.node_of_cell = np.zeros(graph.exits.shape[0], np.uint32)
+
+    def __dealloc__(self):
+        free(self.heap.entries)
+        free(self.nodes)
+
+    def find(self, (int, int) start, (int, int) goal, Py_ssize_t effort_limit):
+        """Leave the shortest route in the trail, and say if there was one.
+
+        The search also stops, empty-handed, when `effort` reaches `effort_limit`.
+        """
+        cdef Spot first = spot_at(start[0], start[1])
+        cdef bint found
+        self.goal = spot_at(goal[0], goal[1])
+        self.effort = 0
+        with nogil:
+            found = self.trail.try_straight_line(first, self.goal)
+            found = found or self.search(first, effort_limit)
+        return found
+
+    cdef int search(self, Spot start, Py_ssize_t effort_limit) except -1 nogil:
+        cdef Py_ssize_t index
+        cdef Node node
+        cdef unsigned int headings
+        cdef int heading
+        self.heap.count = 0
+        self.node_count = 0
+        self.dash_limit = SHORTEST_DASH_LIMIT + (self.estimate(start) >> STEP_BITS) // 16
+        self.reach(start, 0, NO_NODE, NO_HEADING)
+        while self.heap.count and self.effort < effort_limit:
+            index = heap_pop(&self.heap)
+            node = self.nodes[index]
+            if node.settled:
+                continue
+            if same_spot(node.spot, self.goal):
+                self.trace_back(index)
+                return True
+            self.nodes[index].settled = True
+            self.effort += 1
+            headings = self.onward_headings(node.spot, node.heading)
+            while headings:
+                heading = lowest_bit(headings)
+                headings &= headings - 1
+                if self.is_sweep(heading):
+                    self.sweep(node.spot, heading, node.length, index)
+                else:
+                    self.dash(node.spot, heading, node.length, index)
+        return False
+
+    cdef inline bint is_sweep(self, int heading) noexcept nogil:
+        return COL_STEP[heading] == 0 if self.four_way else is_diagonal(heading)
+
+    cdef inline unsigned int exits_of(self, Spot spot) noexcept nogil:
+        return self.graph.exits[index_of(&self.graph.lattice, spot)]
+
+    cdef inline int64_t estimate(self, Spot spot) noexcept nogil:
+        cdef int64_t down = abs(spot.row - self.goal.row)
+        cdef int64_t right = abs(spot.col - self.goal.col)
+        cdef int64_t diagonals = min(down, right)
+        return STRAIGHT_STEP * (down + right - 2 * diagonals) + self.diagonal_step * diagonals
+
+    cdef inline unsigned int onward_headings(self, Spot spot, int arrival) noexcept nogil:
+        """The exits of `spot` that no equally good route takes without coming here."""
+        cdef unsigned int exits = self.exits_of(spot)
+        if arrival == NO_HEADING:
+            return exits
+        cdef unsigned int onward = 1 << arrival
+        cdef unsigned int exits_behind
+        cdef int hand, spread
+        if self.is_sweep(arrival):
+            spread = 2 if self.four_way else 1
+            onward |= 1 << turned(arrival, spread) | 1 << turned(arrival, -spread)
+            return exits & onward | self.turns_around_corners(exits, arrival)
+        if self.cuts_corners:
+            return exits & onward | self.turns_around_corners(exits, arrival)
+        exits_behind = self.exits_of(moved(spot, opposite(arrival), 1))
+        for hand in range(-1, 2, 2):
+            onward |= (1 << turned(arrival, hand) | 1 << turned(arrival, 2 * hand)) * (
+                not includes(exits_behind, turned(arrival, 2 * hand))
+            )
+        return exits & onward
+
+    cdef inline unsigned int turns_around_corners(
+        self, unsigned int exits, int arrival
+    ) noexcept nogil:
+        """The diagonal exits that cut around a wall which the last step has just passed."""
+        cdef unsigned int turns = 0
+        cdef int sharpness = 1 + is_diagonal(arrival)
+        cdef int hand
+        if self.cuts_corners:
+            for hand in range(-1, 2, 2):
+                if not includes(exits, turned(arrival, hand * (sharpness + 1))):
+                    turns |= 1 << turned(arrival, hand * sharpness)
+        return exits & turns
+
+    cdef int sweep(self, Spot spot, int heading, int64_t length, int32_t parent) except -1 nogil:
+        cdef int64_t step = STRAIGHT_STEP if self.four_way else self.diagonal_step
+        cdef int64_t pause_at = length + self.estimate(spot) + SWEEP_SLACK * STRAIGHT_STEP
+        cdef int spread = 2 if self.four_way else 1
+        cdef unsigned int exits
+        while True:
+            spot = moved(spot, heading, 1)
+            length += step
+            exits = self.exits_of(spot)
+            self.effort += 1
+            if (
+                same_spot(spot, self.goal)
+                or self.turns_around_corners(exits, heading)
+                or length + self.estimate(spot) > pause_at
+            ):
+                return self.reach(spot, length, parent, heading)
+            self.dash(spot, turned(heading, spread), length, parent)
+            self.dash(spot, turned(heading, -spread), length, parent)
+            if not includes(exits, heading):
+                return 0
+
+    cdef inline int dash(
+        self, Spot spot, int heading, int64_t length, int32_t parent
+    ) except -1 nogil:
+        cdef Py_ssize_t lane
+        cdef int position, goal_position, end
+        cdef bint goal_in_lane
+        if ROW_STEP[heading]:
+            lane = col_lane(self.stops, spot.col)
+            position, goal_position = spot.row + PADDING, self.goal.row + PADDING
+            goal_in_lane = spot.col == self.goal.col
+        else:
+            lane = row_lane(self.stops, spot.row)
+            position, goal_position = spot.col + PADDING, self.goal.col + PADDING
+            goal_in_lane = spot.row == self.goal.row
+        if heading == EAST or heading == SOUTH:
+            end = self.next_stop(lane, position + 1)
+        else:
+            end = self.previous_stop(lane, position - 1)
+        if goal_in_lane and min(position, end) < goal_position < max(position, end):
+            end = goal_position
+        if not word_at(self.stops, lane + (end >> WORD_SHIFT), FREE_CELLS) >> (end & 63) & 1:
+            return 0
+        cdef int steps = abs(end - position)
+        length += <int64_t>steps * STRAIGHT_STEP
+        return self.reach(moved(spot, heading, steps), length, parent, heading)
+
+    cdef inline int next_stop(self, Py_ssize_t lane, int position) noexcept nogil:
+        cdef int word = position >> WORD_SHIFT
+        cdef int last_word = word + self.dash_limit
+        cdef uint64_t stops = word_at(self.stops, lane + word, FORWARD_STOPS)
+        stops &= ~<uint64_t>0 << (position & (WORD_BITS - 1))
+        while not stops:
+            word += 1
+            stops = word_at(self.stops, lane + word, FORWARD_STOPS) | (word == last_word)
+        return (word << WORD_SHIFT) + lowest_bit(stops)
+
+    cdef inline int previous_stop(self, Py_ssize_t lane, int position) noexcept nogil:
+        cdef int word = position >> WORD_SHIFT
+        cdef int last_word = word - self.dash_limit
+        cdef uint64_t stops = word_at(self.stops, lane + word, BACKWARD_STOPS)
+        stops &= ~<uint64_t>0 >> (WORD_BITS - 1 - (position & (WORD_BITS - 1)))
+        while not stops:
+            word -= 1
+            stops = word_at(self.stops, lane + word, BACKWARD_STOPS) | (word == last_word)
+        return (word << WORD_SHIFT) + highest_bit(stops)
+
+    cdef int reach(self, Spot spot, int64_t length, int32_t parent, int heading) except -1 nogil:
+        """Queue `spot`, unless it was already reached as cheaply."""
+        cdef Py_ssize_t cell = index_of(&self.graph.lattice, spot)
+        cdef Py_ssize_t index = self.node_of_cell[cell]
+        if index < self.node_count and same_spot(self.nodes[index].spot, spot):
+            if self.nodes[index].length <= length:
+                return 0
+        else:
+            index = self.node_count
+            if index == self.node_capacity:
+                self.nodes = <Node*>grow(self.nodes, &self.node_capacity, index + 1, sizeof(Node))
+            self.node_count += 1
+            self.node_of_cell[cell] = index
+        cdef Node* node = &self.nodes[index]
+        node.length = length
+        node.spot = spot
+        node.parent = parent
+        node.heading = heading
+        node.settled = False
+        cdef int64_t rest = self.estimate(spot)
+        cdef uint64_t key = (length + rest) << TIE_BITS | min(rest >> STEP_BITS, FARTHEST_TIE)
+        return heap_push(&self.heap, key, index)
+
+    cdef int trace_back(self, Py_ssize_t index) except -1 nogil:
+        cdef Node* node = &self.nodes[index]
+        cdef Spot source, elbow
+        cdef int down, right, swept
+        self.trail.clear(False)
+        self.trail.add_earlier(node.spot)
+        while node.parent != NO_NODE:
+            source = self.nodes[node.parent].spot
+            down = node.spot.row - source.row
+            right = node.spot.col - source.col
+            if self.four_way:
+                elbow = spot_at(node.spot.row, source.col)
+            else:
+                swept = min(abs(down), abs(right))
+                elbow = spot_at(source.row + swept * sign(down), source.col + swept * sign(right))
+            self.trail.add_earlier(elbow)
+            self.trail.add_earlier(source)
+            node = &self.nodes[node.parent]
+        self.trail.finish(True)
+        return 0

@@ -1,0 +1,16 @@
+from typing import TypedDict, type_check_only
+
+@type_check_only
+class Lattice(TypedDict):
+    rows: int
+    cols: int
+    staggers_rows: bool
+    staggers_cols: bool
+    shifted_parity: int
+    wraps_rows: bool
+    wraps_cols: bool
+
+def distance(lattice: Lattice, start: tuple[int, int], end: tuple[int, int]) -> int: ...
+def line(
+    lattice: Lattice, start: tuple[int, int], end: tuple[int, int]
+) -> list[tuple[int, int]]: ...

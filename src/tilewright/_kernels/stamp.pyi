@@ -1,0 +1,2 @@
+FINGERPRINT: int
+BOUNDS_CHECKED: bool

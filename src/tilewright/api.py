@@ -1,0 +1,166 @@
+"""The one-call functions.
+
+Generators, pictures and files are imported on first use, so that a program that only routes
+starts almost as fast as NumPy does.
+"""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from tilewright.board import Board
+from tilewright.checking import Fault, find_faults
+from tilewright.errors import InputError, quote
+from tilewright.grid import CellLike, CellsLike
+from tilewright.routing import Movement, Result, Route, Router, Scenario, Source, Wave
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+FilePath = str | os.PathLike[str]
+
+
+def route(
+    source: Source,
+    start: CellLike,
+    goal: CellsLike,
+    *,
+    movement: str | Movement = "standard",
+    layout: str | None = None,
+    wrap: str | None = None,
+) -> Route:
+    """The cheapest route on a board or an array of costs. For many queries, keep a `Router`.
+
+    >>> route([[1, 0, 1], [1, 1, 1]], (0, 0), (0, 2)).steps
+    4
+    """
+    return Router(source, movement, layout=layout, wrap=wrap).route(start, goal)
+
+
+def wave(
+    source: Source,
+    start: CellLike,
+    goal: CellsLike | None = None,
+    *,
+    movement: str | Movement = "king",
+    ties: str = "straight",
+    layout: str | None = None,
+    wrap: str | None = None,
+) -> Wave:
+    """Count steps outward from `start`, by default in all eight directions. See `Router.wave`.
+
+    >>> wave([[1, 0, 1], [1, 1, 1]], (0, 0)).labels.tolist()
+    [[0, -1, 2], [1, 1, 2]]
+    """
+    return Router(source, movement, layout=layout, wrap=wrap).wave(start, goal, ties=ties)
+
+
+def check(board: Board) -> list[Fault]:
+    """What is wrong with a board: broken masks and links, and places that cannot be reached.
+
+    >>> check(generate("rogue", seed=1))
+    []
+    """
+    return find_faults(_require_board(board))
+
+
+def generate(name: str, *, seed: int | None = None, **options: Any) -> Board:
+    """A new board from the generator of this name. Further keywords are its options.
+
+    One seed gives one map everywhere. An omitted seed is chosen, and kept in `board.recipe`.
+
+    >>> generate("scatter", seed=7, terrain="hills", rows=4, cols=6)
+    <Board 4×6 even-q: hills>
+    """
+    from tilewright import generators
+
+    return generators.generate(name, seed, options)
+
+
+def render(
+    board: Board,
+    *results: Result | None,
+    style: str | None = None,
+    scale: float = 1,
+    frame: bool = True,
+) -> "Image":
+    """A picture of a board, with any routes and waves over it.
+
+    `frame=False` leaves out the title, rulers and legend, so that only the map remains.
+
+    >>> render(generate("scatter", seed=7), frame=False).mode
+    'RGB'
+    """
+    from tilewright import drawing
+
+    scene = drawing.Scene.of(_require_board(board), results)
+    return drawing.draw_picture(scene, drawing.PictureOptions(style, scale, frame))
+
+
+def render_text(
+    board: Board, *results: Result | None, color: bool = False, width: int | None = None
+) -> str:
+    """A board and its results as text, with ANSI colors if asked, shrunk to fit any `width`.
+
+    >>> from tilewright import Board, Grid
+    >>> field = Board(Grid(1, 4))
+    >>> print(render_text(field, route(field, (0, 0), (0, 2))))
+    S * G .
+    """
+    from tilewright import drawing
+
+    scene = drawing.Scene.of(_require_board(board), results)
+    return drawing.draw_text(scene, color=color, width=width)
+
+
+def load(
+    path: FilePath,
+    *,
+    wall: str | int | Iterable[str | int] = (),
+    legend: str | Mapping[str, str] | None = None,
+    layout: str | None = None,
+    range: str | None = None,
+) -> Board:
+    """Read a map. The extension picks the format, and the content where that is shared.
+
+    The options describe text and CSV maps. `wall` names further symbols that are walls, `legend`
+    gives symbols any meaning, as in {"f": "forest"}, `layout` reads the cells as hexes, and
+    `range` picks the map out of a larger sheet, as in "B2:Z26".
+    """
+    from tilewright import formats
+
+    return formats.load(path, formats.ReadOptions.of(wall, legend, layout, range))
+
+
+def load_scenarios(path: FilePath, board: Board | None = None) -> list[Scenario]:
+    """Read a Moving AI `.scen` file. Given a board, refuse scenarios meant for another size."""
+    from tilewright import formats
+
+    return formats.load_scenarios(path, None if board is None else _require_board(board))
+
+
+def save(
+    board: Board,
+    path: FilePath,
+    *results: Result | None,
+    style: str | None = None,
+    scale: float = 1,
+    frame: bool = True,
+) -> None:
+    """Write a board, and any results, in the format that the extension names.
+
+    The file appears whole or not at all. What a format cannot hold is logged as a warning on the
+    "tilewright" logger. The keywords are those of `render`, for pictures.
+    """
+    from tilewright import drawing, formats
+
+    scene = drawing.Scene.of(_require_board(board), results)
+    formats.save(scene, [path], drawing.PictureOptions(style, scale, frame))
+
+
+def _require_board(board: object) -> Board:
+    if not isinstance(board, Board):
+        raise InputError(
+            f"Expected a Board, not {quote(board)}: make one with tw.Board, tw.generate or tw.load."
+        )
+    return board

@@ -1,0 +1,22 @@
+"""The one map model: terrains, tiles, markers, rooms and edits."""
+
+from tilewright.board.board import Board, Recipe, Tile
+from tilewright.board.edit import Edit
+from tilewright.board.patch import Patch
+from tilewright.board.rooms import Outline, Room, Wall
+from tilewright.board.terrain import IMPASSABLE, OPEN, STANDARD_TERRAINS, Terrain
+
+__all__ = [
+    "IMPASSABLE",
+    "OPEN",
+    "STANDARD_TERRAINS",
+    "Board",
+    "Edit",
+    "Outline",
+    "Patch",
+    "Recipe",
+    "Room",
+    "Terrain",
+    "Tile",
+    "Wall",
+]

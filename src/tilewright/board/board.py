@@ -1,0 +1,249 @@
+"""The board: a grid and everything on it."""
+
+import copy
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board.areas import area_masks
+from tilewright.board.attributes import AttributePlane, AttributeValue, same_values
+from tilewright.board.contents import Contents, MaskPlane, mask_dtype
+from tilewright.board.edit import Edit
+from tilewright.board.patch import Patch
+from tilewright.board.rooms import Room
+from tilewright.board.terrain import OPEN, Terrain
+from tilewright.errors import InputError, quote, require_choice, unknown_name
+from tilewright.grid import AddressBook, Cell, CellLike, Grid, Window
+from tilewright.grid.addresses import read_pair
+
+Array = TypeVar("Array", bound=NDArray[Any])
+
+EDGE_RULES = ("stop", "continue")
+
+
+class Tile(NamedTuple):
+    """What one cell held when it was asked for. Open ground has no terrain."""
+
+    cell: Cell
+    terrain: dict[str, int]
+    attributes: dict[str, AttributeValue]
+    markers: tuple[str, ...]
+
+
+class Recipe(NamedTuple):
+    """How a board was generated. The same recipe gives the same board."""
+
+    generator: str
+    version: int
+    seed: int
+    options: Mapping[str, Any]
+
+
+class Board:
+    """A map: a plane of masks for each terrain, attributes, markers and rooms.
+
+    `terrains` adds your own to the standard set. With `edges="continue"`, areas at the map's edge
+    are masked as if they went on beyond it. `origin` is where cell (0, 0) lay in the sheet that
+    the map was cut from, and A1 notation counts it in.
+
+    >>> board = Board(Grid(5, 5, "even-q"))
+    >>> with board.edit() as edit:
+    ...     edit.paint("forest", (2, 2))
+    ...     edit.link("road", [(1, 2), (2, 2), (3, 3)])
+    >>> board.tile((2, 2)).terrain
+    {'forest': 64, 'road': 5}
+    >>> board.undo(edit.patch)
+    >>> board.tile((2, 2)).terrain
+    {}
+    """
+
+    def __init__(
+        self,
+        grid: Grid,
+        *,
+        terrains: Iterable[Terrain] = (),
+        edges: str = "stop",
+        origin: tuple[int, int] = (0, 0),
+    ) -> None:
+        if not isinstance(grid, Grid):
+            raise InputError(f"A board needs a tw.Grid(rows, cols), not {quote(grid)}.")
+        require_choice("edge rule", edges, EDGE_RULES)
+        corner = read_pair(origin)
+        if corner is None:
+            raise InputError(f"The origin must be (row, col), not {quote(origin)}.")
+        self._origin = Cell(*corner)
+        self._contents = Contents(grid, edges_continue=edges == "continue")
+        self.recipe: Recipe | None = None
+        with self.edit() as edit:
+            for terrain in terrains:
+                edit.define(terrain)
+
+    # Shape and addresses
+
+    @property
+    def grid(self) -> Grid:
+        return self._contents.grid
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.grid.shape
+
+    @property
+    def origin(self) -> Cell:
+        return self._origin
+
+    @property
+    def edges(self) -> str:
+        return "continue" if self._contents.edges_continue else "stop"
+
+    @property
+    def addresses(self) -> AddressBook:
+        """The reader of this board's cell addresses. It follows the markers as they change."""
+        return AddressBook(*self.shape, self._origin, self._contents.markers)
+
+    def cell(self, cell: CellLike) -> Cell:
+        """Read (row, col), a marker's name or A1 notation, and refuse a cell off the map."""
+        return self.addresses.cell(cell)
+
+    def a1(self, cell: CellLike) -> str:
+        """A cell's name in A1 notation."""
+        return self.addresses.a1(cell)
+
+    # Contents
+
+    @property
+    def terrains(self) -> Mapping[str, Terrain]:
+        """Every terrain that this board knows, used or not, in painting order."""
+        return MappingProxyType(self._contents.terrains)
+
+    @property
+    def markers(self) -> Mapping[str, tuple[Cell, ...]]:
+        """The cells of each marker, in the order they were marked."""
+        return MappingProxyType(self._contents.markers)
+
+    @property
+    def rooms(self) -> tuple[Room, ...]:
+        return self._contents.rooms
+
+    @property
+    def attribute_names(self) -> tuple[str, ...]:
+        """The attributes that some cell has."""
+        planes = self._contents.attributes
+        return tuple(sorted(name for name, plane in planes.items() if plane.is_set.any()))
+
+    def tile(self, cell: CellLike) -> Tile:
+        """All that one cell holds."""
+        place, contents = self.cell(cell), self._contents
+        terrain = {name: int(plane[place]) for name, plane in self._planes() if plane[place]}
+        attributes = {
+            name: plane.values.item(place)
+            for name, plane in contents.attributes.items()
+            if plane.is_set[place]
+        }
+        markers = tuple(name for name, cells in contents.markers.items() if place in cells)
+        return Tile(place, terrain, attributes, markers)
+
+    def masks(self, terrain: str) -> MaskPlane:
+        """A terrain's mask on every cell, read-only, and zero where it is absent."""
+        require_choice("terrain", terrain, self.terrains)
+        if terrain == OPEN:
+            is_open = np.ones(self.shape, bool)
+            for plane in self._contents.masks.values():
+                is_open &= plane == 0
+            return _read_only(area_masks(self.grid, is_open, self._contents.edges_continue))
+        if terrain not in self._contents.masks:
+            return _read_only(np.zeros(self.shape, mask_dtype(self.grid)))
+        return _read_only(self._contents.masks[terrain])
+
+    def layers(self, window: Window | None = None) -> dict[str, MaskPlane]:
+        """The masks of each terrain present on the map, or in a window, in painting order."""
+        place = (window or self.grid.window).slices
+        parts = ((name, plane[place]) for name, plane in self._planes())
+        return {name: _read_only(part) for name, part in parts if part.any()}
+
+    def attribute(self, name: str) -> NDArray[Any]:
+        """An attribute on every cell, read-only. Cells without it hold 0, False or ""."""
+        if name not in self._contents.attributes:
+            raise unknown_name("attribute", name, self.attribute_names)
+        return _read_only(self._contents.attributes[name].values)
+
+    def has_attribute(self, name: str) -> NDArray[np.bool_]:
+        """Which cells have an attribute, read-only."""
+        plane = self._contents.attributes.get(name)
+        return np.broadcast_to(False, self.shape) if plane is None else _read_only(plane.is_set)
+
+    def _planes(self) -> list[tuple[str, MaskPlane]]:
+        planes = self._contents.masks
+        return [(name, planes[name]) for name in self._contents.terrains if name in planes]
+
+    # Changes
+
+    def edit(self) -> Edit:
+        """Open an edit, for use in a `with` block. It happens whole or not at all."""
+        return Edit(self._contents, self.addresses)
+
+    def undo(self, patch: Patch) -> None:
+        """Revert an edit. It is refused, whole, if a later edit changed the same things."""
+        self.redo(patch.inverse() if isinstance(patch, Patch) else patch)
+
+    def redo(self, patch: Patch) -> None:
+        """Repeat an edit that was undone."""
+        if not isinstance(patch, Patch):
+            raise InputError(f"{quote(patch)} is not a patch: give edit.patch.")
+        with self.edit():
+            patch.apply(self._contents)
+
+    @property
+    def version(self) -> int:
+        """A number that grows whenever terrain or attributes change."""
+        return self._contents.version
+
+    def changes_since(self, version: int) -> list[Window]:
+        """Windows that cover every cell whose terrain or attributes changed after `version`."""
+        return self._contents.changes_since(version)
+
+    # As a value
+
+    def copy(self) -> "Board":
+        """An equal board that shares nothing with this one."""
+        twin = copy.deepcopy(self)
+        twin._contents.is_being_edited = False
+        return twin
+
+    __copy__ = copy
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the contents are the same. The recipe and the order of marking do not count."""
+        if not isinstance(other, Board):
+            return NotImplemented
+        if self._outline_of_contents() != other._outline_of_contents():
+            return False
+        return all(
+            np.array_equal(plane, other.masks(name)) for name, plane in self.layers().items()
+        ) and all(
+            _same_attribute(self._contents.attributes[name], other._contents.attributes[name])
+            for name in self.attribute_names
+        )
+
+    def _outline_of_contents(self) -> tuple[object, ...]:
+        terrains = {self.terrains[name] for name in self.layers()}
+        markers = {name: set(cells) for name, cells in self.markers.items()}
+        frame = (self.grid, self.origin, self.edges)
+        return frame, terrains, markers, self.attribute_names, self.rooms
+
+    def __repr__(self) -> str:
+        terrain = ", ".join(self.layers()) or OPEN
+        return f"<Board {self.grid.rows}×{self.grid.cols} {self.grid.layout}: {terrain}>"
+
+
+def _read_only(array: Array) -> Array:
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def _same_attribute(first: AttributePlane, second: AttributePlane) -> bool:
+    return np.array_equal(first.is_set, second.is_set) and same_values(first.values, second.values)

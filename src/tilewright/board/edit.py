@@ -1,0 +1,300 @@
+"""The one way to change a board."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from types import TracebackType
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tilewright.board import brushes
+from tilewright.board.attributes import TEXT, AttributePlane, AttributeValue, read_values
+from tilewright.board.contents import Contents
+from tilewright.board.patch import (
+    AttributeChange,
+    AttributeTypeChange,
+    Change,
+    DefinitionChange,
+    MarkerChange,
+    Patch,
+    Place,
+    RoomsChange,
+    make,
+    revert,
+)
+from tilewright.board.rooms import Outline, Room
+from tilewright.board.terrain import OPEN, Terrain
+from tilewright.errors import InputError, quote, require_choice, whole_number
+from tilewright.grid import AddressBook, Cell, Cells, CellsLike, MaskLike
+
+
+class Edit:
+    """A group of changes, made by `with board.edit() as edit:`.
+
+    Changes show on the board at once. If the block raises, all of them are taken back. Wherever
+    cells are wanted, give one, several, a marker's name, or an array of booleans over the map.
+    """
+
+    def __init__(self, contents: Contents, addresses: AddressBook) -> None:
+        self._contents = contents
+        self._addresses = addresses
+        self._changes: list[Change] = []
+        self._is_open = False
+
+    def __enter__(self) -> Self:
+        if self._contents.is_being_edited:
+            raise InputError("This board is already being edited: use the edit that is open.")
+        self._changes = []
+        self._is_open = self._contents.is_being_edited = True
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: object, traceback: TracebackType | None
+    ) -> None:
+        self._is_open = self._contents.is_being_edited = False
+        if kind is not None:
+            revert(self._changes, self._contents)
+            self._changes = []
+
+    @property
+    def patch(self) -> Patch:
+        """What this edit did, for `board.undo`."""
+        return Patch(self._contents.grid, self._changes)
+
+    # Terrain
+
+    def define(self, terrain: Terrain) -> None:
+        """Add a terrain of your own to this board."""
+        if not isinstance(terrain, Terrain):
+            raise InputError(f"{quote(terrain)} is not a terrain: give a tw.Terrain(name, ...).")
+        existing = self._contents.terrains.get(terrain.name)
+        if existing is None:
+            self._make(DefinitionChange(terrain, is_added=True))
+        elif existing != terrain:
+            raise InputError(f"The terrain {terrain.name!r} already exists: choose another name.")
+
+    def paint(self, terrain: str | Terrain, cells: CellsLike) -> None:
+        """Add a terrain to cells, over whatever they hold. Painting "open" clears them.
+
+        An area joins up with its neighbors. A line is left unlinked: `link` joins it.
+        """
+        painted, stroke = self._terrain(terrain), self._stroke(cells)
+        if painted.name == OPEN:
+            for name in list(self._contents.masks):
+                self.erase(name, stroke)
+        elif painted.kind == "area":
+            self._make(brushes.paint_area(self._contents, painted.name, stroke, present=True))
+        elif painted.kind == "line":
+            dots = self._addresses.cells(stroke)
+            self._make(brushes.paint_dots(self._contents, painted.name, dots))
+        else:
+            raise InputError(
+                f"{painted.name} runs along sides, so it cannot be painted: "
+                f"name them with set_mask({painted.name!r}, cell, sides)."
+            )
+
+    def erase(self, terrain: str | Terrain, cells: CellsLike) -> None:
+        """Remove a terrain from cells. The neighbors' masks and links follow."""
+        erased, stroke = self._stored_terrain(terrain), self._stroke(cells)
+        if erased.kind == "area":
+            self._make(brushes.paint_area(self._contents, erased.name, stroke, present=False))
+        elif erased.kind == "line":
+            for change in brushes.erase_line(self._contents, erased, self._addresses.cells(stroke)):
+                self._make(change)
+        else:
+            self._fill_masks(erased.name, stroke, 0)
+
+    def link(self, terrain: str | Terrain, cells: CellsLike) -> None:
+        """Run a line terrain through a chain of neighboring cells."""
+        self._link(terrain, cells, linked=True)
+
+    def unlink(self, terrain: str | Terrain, cells: CellsLike) -> None:
+        """Break the links along a chain of cells. A cell left with none keeps the mask C."""
+        self._link(terrain, cells, linked=False)
+
+    def set_mask(self, terrain: str | Terrain, cells: CellsLike, mask: MaskLike) -> None:
+        """Give cells exactly this mask, by name or number. Their neighbors do not follow."""
+        name = self._stored_terrain(terrain).name
+        self._fill_masks(name, cells, self._contents.grid.mask(mask))
+
+    def set_masks(self, terrain: str | Terrain, masks: ArrayLike) -> None:
+        """Replace a terrain's whole plane of masks. Zero is absent."""
+        name, grid = self._stored_terrain(terrain).name, self._contents.grid
+        plane = np.asarray(masks)
+        if plane.shape != grid.shape or plane.dtype.kind not in "iu":
+            raise InputError(
+                f"The masks of {name} must be whole numbers of shape {grid.shape}, "
+                f"not {plane.dtype} of shape {plane.shape}."
+            )
+        if plane.min() < 0 or plane.max() > grid.center_mask:
+            cell = Cell(*np.argwhere((plane < 0) | (plane > grid.center_mask))[0].tolist())
+            raise InputError(
+                f"The mask of {name} at {cell} is {plane[cell]}: use 0 to {grid.center_mask}."
+            )
+        self._make(brushes.replace_masks(self._contents, name, grid.window.slices, plane))
+
+    def _link(self, terrain: str | Terrain, cells: CellsLike, *, linked: bool) -> None:
+        line = self._terrain(terrain)
+        if line.kind != "line":
+            raise InputError(
+                f"{line.name} is not a line terrain, so it has no links: "
+                f"use {'paint' if line.kind == 'area' else 'set_mask'} or erase."
+            )
+        chain = self._addresses.cells(cells)
+        self._make(brushes.link_chain(self._contents, line.name, chain, linked=linked))
+
+    def _fill_masks(self, terrain: str, cells: CellsLike, mask: int) -> None:
+        place = brushes.place_of(self._contents.grid, self._addresses.cells(cells))
+        masks = np.full(len(place[0]), mask, np.uint16)
+        self._make(brushes.replace_masks(self._contents, terrain, place, masks))
+
+    def _terrain(self, terrain: str | Terrain) -> Terrain:
+        if isinstance(terrain, Terrain):
+            self.define(terrain)
+            return terrain
+        require_choice("terrain", terrain, self._contents.terrains)
+        return self._contents.terrains[terrain]
+
+    def _stored_terrain(self, terrain: str | Terrain) -> Terrain:
+        stored = self._terrain(terrain)
+        if stored.name == OPEN:
+            raise InputError(
+                "Open ground is the absence of other terrain, so it has no mask to change: "
+                "paint 'open' to clear cells, or paint another terrain to cover it."
+            )
+        return stored
+
+    def _stroke(self, cells: CellsLike) -> Cells | NDArray[np.bool_]:
+        if isinstance(cells, np.ndarray) and cells.dtype == bool:
+            return self._addresses.selection(cells)
+        return self._addresses.cells(cells)
+
+    # Attributes
+
+    def set_attribute(self, name: str, cells: CellsLike, value: AttributeValue | ArrayLike) -> None:
+        """Give cells a number or a text: one for all, or a list with one for each."""
+        listed = self._addresses.cells(cells)
+        values = read_values(name, value)
+        if values.shape not in ((), (len(listed),)):
+            raise InputError(
+                f"The attribute {name!r} got values of shape {values.shape} for {len(listed)} "
+                "cells: give one value, or one for each cell."
+            )
+        rows, cols = listed.array.astype(np.intp).T
+        self._write_attribute(name, (rows, cols), np.broadcast_to(values, len(listed)))
+
+    def set_attributes(self, name: str, values: ArrayLike) -> None:
+        """Give every cell an attribute, from an array of the map's shape."""
+        plane, grid = read_values(name, values), self._contents.grid
+        if plane.shape != grid.shape:
+            raise InputError(
+                f"The attribute {name!r} needs an array of shape {grid.shape}, not {plane.shape}."
+            )
+        self._write_attribute(name, grid.window.slices, plane)
+
+    def clear_attribute(self, name: str, cells: CellsLike) -> None:
+        """Take an attribute off cells."""
+        place = brushes.place_of(self._contents.grid, self._addresses.cells(cells))
+        plane = self._contents.attributes.get(name)
+        if plane is not None:
+            before = AttributePlane(plane.values[place], plane.is_set[place])
+            blanks = np.full_like(before.values, plane.unset_value)
+            after = AttributePlane(blanks, np.zeros_like(before.is_set))
+            self._make(AttributeChange(name, place, before, after))
+
+    def _write_attribute(self, name: str, place: Place, values: NDArray[Any]) -> None:
+        _check_name("an attribute", name)
+        if values.size == 0:
+            return
+        self._widen_attribute(name, values)
+        plane = self._contents.attributes[name]
+        before = AttributePlane(plane.values[place].copy(), plane.is_set[place].copy())
+        after = AttributePlane(values.astype(plane.values.dtype), np.ones(values.shape, bool))
+        self._make(AttributeChange(name, place, before, after))
+
+    def _widen_attribute(self, name: str, values: NDArray[Any]) -> None:
+        plane = self._contents.attributes.get(name)
+        if plane is None:
+            self._make(AttributeTypeChange(name, None, values.dtype))
+            return
+        if plane.holds_text == (values.dtype == TEXT):
+            wanted = np.promote_types(plane.values.dtype, values.dtype)
+        elif plane.is_set.any():
+            raise InputError(
+                f"The attribute {name!r} holds {'text' if plane.holds_text else 'numbers'}, so it "
+                f"cannot take {quote(values.flat[0])}: use another attribute for that."
+            )
+        else:
+            wanted = values.dtype
+        if wanted != plane.values.dtype:
+            self._make(AttributeTypeChange(name, plane.values.dtype, wanted))
+
+    # Markers
+
+    def mark(self, name: str, cells: CellsLike) -> None:
+        """Put a marker on cells, besides those that have it. To move one, `unmark` it first."""
+        _check_name("a marker", name)
+        marked = self._contents.markers.get(name, ())
+        self._set_marker(name, tuple(dict.fromkeys((*marked, *self._addresses.cells(cells)))))
+
+    def unmark(self, name: str, cells: CellsLike | None = None) -> None:
+        """Take a marker off these cells, or off all."""
+        marked = self._contents.markers.get(name, ())
+        removed = set(marked if cells is None else self._addresses.cells(cells))
+        self._set_marker(name, tuple(cell for cell in marked if cell not in removed))
+
+    def _set_marker(self, name: str, cells: tuple[Cell, ...]) -> None:
+        before = self._contents.markers.get(name, ())
+        if cells != before:
+            self._make(MarkerChange(name, before, cells))
+
+    # Rooms
+
+    def add_room(self, kind: str, outline: Outline) -> int:
+        """Record a room and return its index. It paints nothing."""
+        rooms = self._contents.rooms
+        room = Room(kind, outline)
+        self._check_room_fits(room)
+        self._make(RoomsChange(rooms, (*rooms, room)))
+        return len(rooms)
+
+    def join_rooms(self, first: int, second: int) -> None:
+        """Record that a passage joins two rooms, given by index."""
+        rooms = list(self._contents.rooms)
+        for index, other in ((first, second), (second, first)):
+            self._check_room_index(index, len(rooms))
+            rooms[index] = replace(rooms[index], links=(*rooms[index].links, other))
+        self._make(RoomsChange(self._contents.rooms, tuple(rooms)))
+
+    def set_rooms(self, rooms: Iterable[Room]) -> None:
+        """Replace the whole list of rooms."""
+        listed = tuple(rooms)
+        for room in listed:
+            self._check_room_fits(room)
+            for link in room.links:
+                self._check_room_index(link, len(listed))
+        self._make(RoomsChange(self._contents.rooms, listed))
+
+    def _check_room_fits(self, room: Room) -> None:
+        if not isinstance(room, Room):
+            raise InputError(f"{quote(room)} is not a room: give a tw.Room(kind, outline).")
+        top, left, bottom, right = room.outline.window
+        self._addresses.cells([(top, left), (bottom - 1, right - 1)])
+
+    @staticmethod
+    def _check_room_index(index: int, room_count: int) -> None:
+        if whole_number("A room's index", index, least=0) >= room_count:
+            raise InputError(f"There is no room {index}: the {room_count} rooms count from 0.")
+
+    def _make(self, change: Change) -> None:
+        if not self._is_open:
+            raise InputError("This edit is not open: make changes inside `with board.edit()`.")
+        # Listed first, so that a change cut short by Ctrl-C is taken back too.
+        self._changes.append(change)
+        make(change, self._contents)
+
+
+def _check_name(what: str, name: object) -> None:
+    if not isinstance(name, str) or not name.strip():
+        raise InputError(f"{quote(name)} cannot name {what}: give some text.")

@@ -1,0 +1,74 @@
+"""Faults in access: goals, rooms and keys that a player cannot reach."""
+
+from collections.abc import Iterator
+
+from tilewright.board import Board
+from tilewright.board.markers import GOAL_MARKERS, KEY_PREFIX, LOCK_PREFIX, START_MARKERS, first_of
+from tilewright.checking.fault import Fault
+from tilewright.grid import Cell
+from tilewright.routing import Router
+
+
+def access_faults(board: Board) -> Iterator[Fault]:
+    """Walk from the start under `standard`; with no start, from the first room."""
+    start_name = first_of(START_MARKERS, board.markers)
+    goal_name = first_of(GOAL_MARKERS, board.markers)
+    if start_name is None and goal_name is None and not board.rooms:
+        return
+    router = Router(board)
+    for name in filter(None, (start_name, goal_name)):
+        for cell in board.markers[name]:
+            if not router.is_free(cell):
+                yield Fault("blocked-marker", cell, f"The marker {name!r} at {cell} is blocked.")
+
+    if start_name is not None:
+        origins = iter(board.markers[start_name])
+    else:
+        origins = (cell for room in board.rooms for cell in room.cells)
+    origin = next(filter(router.is_free, origins), None)
+    if origin is None:
+        return
+    reached = router.wave(origin).labels >= 0
+    if start_name is not None and goal_name is not None:
+        for cell in board.markers[goal_name]:
+            if router.is_free(cell) and not reached[cell]:
+                message = f"No route leads from {start_name!r} at {origin} to {goal_name!r} at {cell}."
+                yield Fault("unreachable-goal", cell, message)
+    for index, room in enumerate(board.rooms):
+        if room.cells and not reached[room.cells.indices].any():
+            message = f"Room {index} ({room.kind}) at {room.cells[0]} is cut off from {origin}."
+            yield Fault("cut-off-room", room.cells[0], message)
+    if start_name is not None:
+        yield from _key_faults(board, origin)
+
+
+def _key_faults(board: Board, start: Cell) -> Iterator[Fault]:
+    """Play the level on a copy: wall up every lock, then open each one whose key is in reach."""
+    locks = {
+        KEY_PREFIX + name.removeprefix(LOCK_PREFIX): name
+        for name in board.markers
+        if name.startswith(LOCK_PREFIX)
+    }
+    if not locks:
+        return
+    level = board.copy()
+    router = Router(level)
+    while True:
+        with level.edit() as walling:
+            for lock in locks.values():
+                walling.paint("wall", [cell for cell in board.markers[lock] if cell != start])
+        reached = router.wave(start)
+        level.undo(walling.patch)
+        found = [key for key in locks if any(cell in reached for cell in board.markers.get(key, ()))]
+        if not found:
+            break
+        for key in found:
+            del locks[key]
+    for key, lock in locks.items():
+        door = board.markers[lock][0]
+        if key in board.markers:
+            cell = board.markers[key][0]
+            message = f"{key} at {cell} cannot be reached while {lock} at {door} is shut."
+            yield Fault("key-behind-lock", cell, message)
+        else:
+            yield Fault("missing-key", door, f"{lock} at {door} has no {key}.")

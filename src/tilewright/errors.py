@@ -1,0 +1,81 @@
+"""The errors that Tilewright raises, and the wording they share."""
+
+import numbers
+from collections.abc import Iterable
+from typing import Literal
+
+NoRouteReason = Literal["unreachable", "start-blocked", "goal-blocked"]
+
+LONGEST_QUOTE = 60
+MOST_CHOICES_LISTED = 12
+
+
+class TilewrightError(Exception):
+    """The base of every error that Tilewright raises on purpose."""
+
+
+class InputError(TilewrightError, ValueError):
+    """A value or file cannot be used. The message names the value, the place and the fix."""
+
+
+class NoRoute(TilewrightError):
+    """No route exists. `reason` is "unreachable", "start-blocked" or "goal-blocked"."""
+
+    def __init__(self, reason: NoRouteReason, message: str = "") -> None:
+        super().__init__(reason, message)
+        self.reason = reason
+        self._message = message
+
+    def __str__(self) -> str:
+        return self._message or f"No route: {self.reason}."
+
+
+def quote(value: object) -> str:
+    """Show a user's value on one short line, however large it is."""
+    text = str(value) if isinstance(value, numbers.Number) else " ".join(repr(value).split("\n"))
+    return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 3] + "..."
+
+
+def count_of(count: int, noun: str) -> str:
+    """Say "1 step" or "1,200 steps"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def unknown_name(what: str, name: object, choices: Iterable[str]) -> InputError:
+    """The error for a name that is not among `choices`, with the nearest one suggested."""
+    import difflib  # only this error path pays for the import
+
+    known = list(choices)
+    if not known:
+        return InputError(f"Unknown {what} {quote(name)}: there are none.")
+    nearest = difflib.get_close_matches(str(name)[:LONGEST_QUOTE].lower(), known, n=1)
+    advice = [f"Did you mean {nearest[0]!r}?"] if nearest else []
+    if not nearest or len(known) <= MOST_CHOICES_LISTED:
+        shown = known[: 3 * MOST_CHOICES_LISTED]
+        advice.append(f"Choose from {', '.join(shown)}{'.' if shown == known else ', ...'}")
+    return InputError(f"Unknown {what} {quote(name)}. {' '.join(advice)}")
+
+
+def require_choice(what: str, name: object, choices: Iterable[str]) -> None:
+    """Refuse a `name` that is not among `choices`."""
+    if not isinstance(name, str) or name not in choices:
+        raise unknown_name(what, name, choices)
+
+
+def whole_number(what: str, value: object, *, least: int | None = None) -> int:
+    """Return `value` as a plain int. NumPy integers pass; floats and booleans do not."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise InputError(f"{what} must be a whole number, not {quote(value)}.")
+    if least is not None and int(value) < least:
+        raise InputError(f"{what} must be at least {least}, not {quote(value)}.")
+    return int(value)
+
+
+def real_number(what: str, value: object) -> float:
+    """Return `value` as a plain float. The caller checks its range, NaN included."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise InputError(f"{what} must be a number, not {quote(value)}.")
+    try:
+        return float(value)
+    except OverflowError:
+        raise InputError(f"{what} is too large for a floating-point number.") from None

@@ -1,0 +1,35 @@
+"""A rectangle of cells."""
+
+from typing import NamedTuple
+
+CELLS_PER_BAND = 2**18
+
+
+class Window(NamedTuple):
+    """The rows from `top` and columns from `left`, up to but not including the other two."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """The index of this window in a whole-map array."""
+        return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.bottom - self.top, self.right - self.left
+
+    @property
+    def area(self) -> int:
+        return (self.bottom - self.top) * (self.right - self.left)
+
+    def bands(self) -> list["Window"]:
+        """Cut into runs of whole rows, small enough that temporary arrays stay in the cache."""
+        height = max(1, CELLS_PER_BAND // (self.right - self.left))
+        return [
+            self._replace(top=top, bottom=min(top + height, self.bottom))
+            for top in range(self.top, self.bottom, height)
+        ]

@@ -1,0 +1,135 @@
+"""What queries return. A result is a snapshot: later edits do not change it."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.errors import count_of
+from tilewright.grid import Cell, CellLike, Cells, Grid, Window
+from tilewright.routing.movement import Movement
+
+UNREACHED = -1
+BYTES_PER_CELL = 8
+
+
+class Route:
+    """A way from a start to a goal. `cost` is the sum of its steps' costs."""
+
+    __slots__ = ("_packed", "complete", "cost", "grid")
+
+    def __init__(self, grid: Grid, packed: bytes, cost: float) -> None:
+        self.grid = grid
+        self._packed = packed
+        self.cost = cost
+        self.complete = True
+
+    @property
+    def array(self) -> NDArray[np.int32]:
+        """The cells as n×2 (row, col) pairs, read-only."""
+        return np.frombuffer(self._packed, np.int32).reshape(-1, 2)
+
+    @property
+    def cells(self) -> Cells:
+        """The cells, start first and goal last."""
+        return Cells(self.array)
+
+    @property
+    def indices(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """The rows and the columns, so that `array[route.indices]` picks the route."""
+        return self.cells.indices
+
+    @property
+    def steps(self) -> int:
+        """The number of moves, which is one less than the number of cells."""
+        return len(self._packed) // BYTES_PER_CELL - 1
+
+    @property
+    def start(self) -> Cell:
+        return self.cells[0]
+
+    @property
+    def goal(self) -> Cell:
+        return self.cells[-1]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Route):
+            return NotImplemented
+        return (self._packed, self.cost, self.complete) == (other._packed, other.cost, other.complete)
+
+    def __hash__(self) -> int:
+        return hash(self._packed)
+
+    def __repr__(self) -> str:
+        steps = count_of(self.steps, "step")
+        return f"<Route from {self.start} to {self.goal}: {steps}, cost {self.cost:g}>"
+
+
+class Wave:
+    """The number of steps from `start` to every cell that a wave reached.
+
+    `goals` are the cells it sought, if any, and `route` leads to the first that it met.
+    """
+
+    def __init__(
+        self,
+        grid: Grid,
+        movement: Movement,
+        start: Cell,
+        goals: tuple[Cell, ...],
+        corner: tuple[int, int],
+        window_labels: NDArray[np.int32],
+        route: Route | None,
+    ) -> None:
+        self.grid = grid
+        self.movement = movement
+        self.start = start
+        self.goals = goals
+        self.route = route
+        top, left = corner
+        rows, cols = window_labels.shape
+        self._window = Window(top, left, top + rows, left + cols)
+        self._window_labels = window_labels
+        self._window_labels.flags.writeable = False
+
+    @cached_property
+    def labels(self) -> NDArray[np.int32]:
+        """The steps to each cell of the map, read-only, and -1 where the wave did not come."""
+        if self._window == self.grid.window:
+            return self._window_labels
+        labels = np.full(self.grid.shape, UNREACHED, np.int32)
+        labels[self._window.slices] = self._window_labels
+        labels.flags.writeable = False
+        return labels
+
+    @property
+    def last_round(self) -> int:
+        """The highest label."""
+        return int(self._window_labels.max())
+
+    def rounds(self) -> list[Cells]:
+        """The cells labeled in each round, in reading order. Round 0 is the start."""
+        rows, cols = np.nonzero(self._window_labels != UNREACHED)
+        labels = self._window_labels[rows, cols]
+        order = np.argsort(labels, kind="stable")
+        cells = np.stack([rows[order] + self._window.top, cols[order] + self._window.left], axis=1)
+        return [Cells(part) for part in np.split(cells, np.cumsum(np.bincount(labels))[:-1])]
+
+    def __getitem__(self, cell: CellLike) -> int:
+        """One cell's label."""
+        row, col = self.grid.cell(cell)
+        top, left, bottom, right = self._window
+        if top <= row < bottom and left <= col < right:
+            return int(self._window_labels[row - top, col - left])
+        return UNREACHED
+
+    def __contains__(self, cell: CellLike) -> bool:
+        return cell in self.grid and self[cell] != UNREACHED
+
+    __iter__ = None  # or Python would iterate by indexing with 0, 1, 2
+
+    def __repr__(self) -> str:
+        return f"<Wave from {self.start}: {count_of(self.last_round, 'round')}>"
+
+
+Result = Route | Wave

@@ -1,0 +1,15 @@
+"""A query with a known answer."""
+
+from typing import NamedTuple
+
+from tilewright.grid import Cell
+
+
+class Scenario(NamedTuple):
+    """A trip across a named map, and the published cost of its best route under `standard`."""
+
+    start: Cell
+    goal: Cell
+    length: float
+    map_name: str
+    bucket: int
