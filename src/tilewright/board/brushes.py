@@ -80,18 +80,16 @@ def link_chain(contents: Contents, terrain: str, chain: Cells, *, linked: bool) 
     """Make or break the link between each cell of `chain` and the next."""
     grid = contents.grid
     rows, cols = (axis.astype(np.intp) for axis in chain.indices)
-    next_rows, next_cols, on_map = grid.neighbor_arrays(rows[:-1], cols[:-1])
-    leads_on = on_map & (next_rows == rows[1:, None]) & (next_cols == cols[1:, None])
-    if not leads_on.any(axis=1).all():
-        gap = int(leads_on.any(axis=1).argmin())
+    sides = grid.sides_along(rows, cols)
+    if (sides < 0).any():
+        gap = int(sides.argmin())
         raise InputError(
             f"{chain[gap]} and {chain[gap + 1]} are not neighbors, so no {terrain} can link them. "
             "Give every cell on the way, as grid.line(a, b) does."
         )
-    sides = leads_on.argmax(axis=1)
     bits = np.zeros(len(chain), np.intp)
     bits[:-1] |= 1 << sides
-    bits[1:] |= 1 << (sides + len(grid.directions) // 2) % len(grid.directions)
+    bits[1:] |= 1 << grid.opposite_side(sides)
     return _change_links(contents, terrain, rows, cols, bits, linked=linked)
 
 

@@ -149,7 +149,7 @@ class Grid:
         side = masks.direction_index(self.directions, direction)
         return self.directions[self.opposite_side(side)]
 
-    def opposite_side(self, side: int) -> int:
+    def opposite_side(self, side: Coordinate) -> Coordinate:
         """The same as `opposite`, for a direction's bit number."""
         return (side + len(self.directions) // 2) % len(self.directions)
 
@@ -197,6 +197,13 @@ class Grid:
         safe_rows = np.minimum(np.maximum(rows, 0), self.rows - 1)
         safe_cols = np.minimum(np.maximum(cols, 0), self.cols - 1)
         return safe_rows, safe_cols, (rows == safe_rows) & (cols == safe_cols)
+
+    def sides_along(self, rows: NDArray[np.integer], cols: NDArray[np.integer]) -> Index:
+        """The side by which a chain of cells leaves each but its last; -1 where it jumps."""
+        rows, cols = rows.astype(np.intp), cols.astype(np.intp)
+        next_rows, next_cols, on_map = self.neighbor_arrays(rows[:-1], cols[:-1])
+        leads_on = on_map & (next_rows == rows[1:, None]) & (next_cols == cols[1:, None])
+        return np.where(leads_on.any(axis=1), leads_on.argmax(axis=1), -1)
 
     def neighbor_plane(self, plane: NDArray[Any], side: int, *, outside: Any) -> NDArray[Any]:
         """For every cell, the value of `plane` across one side, or `outside` off the map."""

@@ -1,0 +1,68 @@
+"""The flags that several commands share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Group, Parameter
+
+from tilewright import api
+from tilewright.board import Board
+from tilewright.drawing import PictureOptions
+
+READING = Group("Reading text and CSV maps", sort_key=3)
+WRITING = Group("Writing", sort_key=2)
+
+MapFile = Annotated[Path, Parameter(name="MAP", help="A .twmap, .txt, .csv, .tsv or .map file.")]
+Outputs = Annotated[
+    tuple[Path, ...],
+    Parameter(
+        name=("--output", "-o"),
+        metavar="FILE",
+        group=WRITING,
+        show_default=False,
+        help="Write this file in place of drawing in the terminal. Repeat for several.",
+    ),
+]
+Force = Annotated[bool, Parameter(group=WRITING, help="Allow an output to replace the input.")]
+AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.")]
+
+
+@Parameter(name="*", group=READING)
+@dataclass(frozen=True, kw_only=True)
+class ReadFlags:
+    wall: Annotated[
+        tuple[str, ...],
+        Parameter(metavar="SYMBOL", show_default=False, help="A further symbol that is a wall."),
+    ] = ()
+    legend: Annotated[
+        tuple[str, ...],
+        Parameter(
+            metavar="PAIRS", show_default=False, help="What symbols mean: 'f=forest,0=floor'."
+        ),
+    ] = ()
+    layout: Annotated[
+        str | None, Parameter(help="Read the cells as hexes: even-q, odd-q, even-r or odd-r.")
+    ] = None
+    range: Annotated[
+        str | None, Parameter(metavar="RANGE", help="The part that is the map, such as B2:Z26.")
+    ] = None
+
+    def load(self, path: Path) -> Board:
+        legend = ",".join(self.legend)
+        return api.load(path, wall=self.wall, legend=legend, layout=self.layout, range=self.range)
+
+
+@Parameter(name="*", group=WRITING)
+@dataclass(frozen=True, kw_only=True)
+class PictureFlags:
+    style: Annotated[str | None, Parameter(help="The style of pictures: plain.")] = None
+    scale: Annotated[float, Parameter(help="Enlarge or shrink pictures by this factor.")] = 1
+    bare: Annotated[bool, Parameter(help="Draw pictures without title, rulers or legend.")] = False
+
+    def options(self) -> PictureOptions:
+        return PictureOptions(self.style, self.scale, frame=not self.bare)
+
+
+NO_READ_FLAGS = ReadFlags()
+NO_PICTURE_FLAGS = PictureFlags()

@@ -1,0 +1,95 @@
+"""`convert`, `info` and `check`: the commands that take a map as it is."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from cyclopts import Parameter
+
+from tilewright import api
+from tilewright.board import Board
+from tilewright.cli.flags import (
+    NO_PICTURE_FLAGS,
+    NO_READ_FLAGS,
+    AsJson,
+    Force,
+    MapFile,
+    PictureFlags,
+    ReadFlags,
+)
+from tilewright.cli.output import Destination, ExitCode
+from tilewright.drawing import Scene, captions
+from tilewright.errors import count_of
+
+MARKERS_SHOWN = 4
+FAULTS_SHOWN = 20
+
+
+def convert(
+    path: MapFile,
+    output: Annotated[Path, Parameter(name="FILE", help="Its extension picks the format.")],
+    /,
+    *,
+    force: Force = False,
+    picture: PictureFlags = NO_PICTURE_FLAGS,
+    reading: ReadFlags = NO_READ_FLAGS,
+) -> None:
+    """Write a map in another format, or as a picture."""
+    destination = Destination([output], picture, source=path, force=force)
+    destination.deliver(Scene(reading.load(path)))
+
+
+def info(path: MapFile, /, *, as_json: AsJson = False, reading: ReadFlags = NO_READ_FLAGS) -> None:
+    """Tell a map's size, terrain and markers."""
+    board = reading.load(path)
+    terrain = {name: int(np.count_nonzero(masks)) for name, masks in board.layers().items()}
+    print(json.dumps(_facts(board, terrain)) if as_json else _description(board, terrain))
+
+
+def _facts(board: Board, terrain: dict[str, int]) -> dict[str, Any]:
+    return {
+        "rows": board.grid.rows,
+        "cols": board.grid.cols,
+        "layout": board.grid.layout,
+        "terrain": terrain,
+        "markers": dict(board.markers),
+    }
+
+
+def _description(board: Board, terrain: dict[str, int]) -> str:
+    open_cells = int(np.count_nonzero(board.masks("open")))
+    counts = ({"open": open_cells} if open_cells else {}) | terrain
+    markers = [
+        f"{name} {' '.join(map(str, cells))}"
+        if len(cells) <= MARKERS_SHOWN
+        else f"{name} on {count_of(len(cells), 'cell')}"
+        for name, cells in board.markers.items()
+    ]
+    recipe = board.recipe
+    lines = {
+        "Size": captions.grid_in_words(board.grid),
+        "Origin": board.a1((0, 0)) if board.origin != (0, 0) else "",
+        "Terrain": ", ".join(f"{name} {cells:,}" for name, cells in counts.items()),
+        "Markers": "; ".join(markers),
+        "Attributes": ", ".join(board.attribute_names),
+        "Rooms": str(len(board.rooms) or ""),
+        "Made by": f"{recipe.generator} version {recipe.version}, seed {recipe.seed}" if recipe else "",
+    }
+    width = max(len(label) for label, text in lines.items() if text)
+    return "\n".join(f"{label:{width}}  {text}" for label, text in lines.items() if text)
+
+
+def check(
+    path: MapFile, /, *, as_json: AsJson = False, reading: ReadFlags = NO_READ_FLAGS
+) -> ExitCode:
+    """List what is wrong with a map: broken masks and links, and places out of reach."""
+    faults = api.check(reading.load(path))
+    if as_json:
+        print(json.dumps({"faults": [fault._asdict() for fault in faults]}))
+    else:
+        for fault in faults[:FAULTS_SHOWN]:
+            print(fault)
+        advice = " Add --json for the whole list." if len(faults) > FAULTS_SHOWN else ""
+        print(f"{count_of(len(faults), 'fault')}.{advice}" if faults else "No faults.")
+    return ExitCode.ANSWER_IS_NO if faults else ExitCode.DONE

@@ -1,0 +1,72 @@
+"""Where a command's results go: files, or else the terminal."""
+
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from enum import IntEnum
+from pathlib import Path
+
+from tilewright import formats
+from tilewright.cli.flags import PictureFlags
+from tilewright.drawing import Scene, draw_text
+from tilewright.errors import InputError
+from tilewright.formats.format import log
+
+__all__ = ["Destination", "ExitCode", "log"]
+
+# A pipe has no width of its own. Maps wider than this are shrunk all the same.
+WIDEST_PIPED = 1024
+
+
+class ExitCode(IntEnum):
+    DONE = 0
+    ANSWER_IS_NO = 1
+    BAD_INPUT = 2
+    # As a shell reports SIGINT and SIGPIPE.
+    INTERRUPTED = 130
+    PIPE_CLOSED = 141
+
+
+class Destination:
+    """Checks the outputs when it is made, so that a mistake is refused before the work."""
+
+    def __init__(
+        self,
+        outputs: Sequence[Path],
+        picture: PictureFlags,
+        *,
+        source: Path | None = None,
+        force: bool = False,
+    ) -> None:
+        self.paths = formats.check_outputs(outputs)
+        self._options = picture.options()
+        for path in self.paths:
+            is_source = source and os.path.exists(source) and path.exists() and path.samefile(source)  # noqa: PTH110
+            if is_source and not force:
+                raise InputError(
+                    f"{path} is the input, and writing would replace it. Choose another name, "
+                    "or add --force."
+                )
+
+    def deliver(self, scene: Scene, *, draws: bool = True) -> None:
+        """Write the files; with none to write, draw on stdout unless told not to."""
+        if self.paths:
+            formats.save(scene, self.paths, self._options)
+            log.info("Wrote %s.", ", ".join(map(str, self.paths)))
+        elif draws:
+            print(draw_text(scene, color=_wants_color(), width=_width(scene)))
+
+
+def _wants_color() -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    if os.environ.get("FORCE_COLOR"):
+        return True
+    return sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _width(scene: Scene) -> int | None:
+    if sys.stdout.isatty():
+        return max(shutil.get_terminal_size().columns, 2)
+    return WIDEST_PIPED if scene.board.grid.cols > WIDEST_PIPED else None

@@ -1,0 +1,57 @@
+"""A scene in words: the title of a picture, and the summary that a command prints."""
+
+from tilewright.drawing.scene import Scene
+from tilewright.errors import count_of
+from tilewright.grid import Grid
+from tilewright.routing import Movement
+
+DIAGONALS_IN_WORDS = {
+    "clear": "Eight directions, no corner cutting.",
+    "corner": "Eight directions, never between two walls.",
+    "always": "Eight directions, any diagonal.",
+    "never": "Four directions.",
+}
+
+
+def title(scene: Scene) -> str:
+    wave, recipe = scene.wave, scene.board.recipe
+    if wave is not None:
+        start = scene.name_of(wave.start)
+        if wave.route is not None:
+            steps = count_of(wave.route.steps, "step")
+            return f"Wave search: {start} to {scene.name_of(wave.route.goal)} in {steps}"
+        if wave.goals:
+            return f"Wave search: no route from {start} to {scene.name_of(wave.goals[0])}"
+        return f"Wave search: {count_of(wave.last_round, 'round')} from {start}"
+    if len(scene.routes) == 1:
+        route = scene.routes[0]
+        ends = f"{scene.name_of(route.start)} to {scene.name_of(route.goal)}"
+        return f"Route: {ends} in {count_of(route.steps, 'step')}, cost {cost_in_words(route.cost)}"
+    if scene.routes:
+        return count_of(len(scene.routes), "route")
+    return f"{recipe.generator.capitalize()}, seed {recipe.seed}" if recipe else "Map"
+
+
+def subtitle(scene: Scene) -> str:
+    wave = scene.wave
+    if wave is None:
+        return f"{grid_in_words(scene.board.grid)}."
+    rule = moves_in_words(wave.grid, wave.movement)
+    if wave.route is None:
+        return f"{rule} The wave spread until no free cell was left."
+    goal = scene.name_of(wave.route.goal)
+    return f"{rule} The route is read backward from {goal}, always to a smaller number."
+
+
+def grid_in_words(grid: Grid) -> str:
+    cells = f"{grid.layout} hexes" if grid.is_hex else "squares"
+    seam = {"none": "", "both": ", wrapping both ways"}.get(grid.wrap, f", wrapping {grid.wrap}")
+    return f"{count_of(grid.rows, 'row')} × {count_of(grid.cols, 'col')} of {cells}{seam}"
+
+
+def moves_in_words(grid: Grid, movement: Movement) -> str:
+    return "Six directions." if grid.is_hex else DIAGONALS_IN_WORDS[movement.diagonals]
+
+
+def cost_in_words(cost: float) -> str:
+    return f"{cost:,.2f}".rstrip("0").rstrip(".") if 1 <= cost < 1e15 else f"{cost:.4g}"

@@ -1,0 +1,61 @@
+"""A scene reduced to one color and one glyph for each cell."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board import Board
+from tilewright.board.attributes import ENTRY_COST
+from tilewright.drawing import palette
+from tilewright.drawing.scene import Scene
+
+Part = tuple[slice, slice]
+
+EVERYWHERE: Part = (slice(None), slice(None))
+DEAREST_GROUND = palette.rgb("#B89A6A")
+COST_DIGITS = range(2, 10)
+
+
+def ground_colors(board: Board, part: Part = EVERYWHERE) -> NDArray[np.uint8]:
+    """Bare floor, darker where a cell has an entry cost of its own."""
+    colors = np.full((*board.has_attribute(ENTRY_COST)[part].shape, 3), palette.FLOOR, np.uint8)
+    costs = own_costs(board, part)
+    if costs is not None:
+        is_priced = np.isfinite(costs) & (costs > 0)
+        weights = np.log(costs, where=is_priced, out=np.zeros(costs.shape))
+        shares = (weights - weights.min()) / (np.ptp(weights) or 1)
+        colors[:] = colors + shares[..., None] * np.subtract(DEAREST_GROUND, palette.FLOOR)
+        colors[~is_priced] = palette.look_of("wall").color
+    return colors
+
+
+def own_costs(board: Board, part: Part = EVERYWHERE) -> NDArray[np.float64] | None:
+    """Each cell's base cost, if the board has any other than 1."""
+    if ENTRY_COST not in board.attribute_names or board.attribute(ENTRY_COST).dtype == object:
+        return None
+    return np.where(board.has_attribute(ENTRY_COST)[part], board.attribute(ENTRY_COST)[part], 1.0)
+
+
+def paint_terrain(colors: NDArray[np.uint8], board: Board, part: Part = EVERYWHERE) -> None:
+    """Color each cell as its topmost terrain. Sides are too thin to show."""
+    for name, masks in board.layers().items():
+        if board.terrains[name].kind != "side":
+            colors[masks[part] != 0] = palette.look_of(name).color
+
+
+def paint_wave(colors: NDArray[np.uint8], scene: Scene, part: Part = EVERYWHERE) -> None:
+    if scene.wave is not None:
+        labels = scene.wave.labels[part]
+        colors[labels >= 0] = palette.wave_colors(labels[labels >= 0], scene.wave.last_round)
+
+
+def terrain_glyphs(board: Board, part: Part = EVERYWHERE) -> NDArray[np.str_]:
+    """The character of each cell's topmost terrain, or the digit of its entry cost."""
+    glyphs = np.full(board.has_attribute(ENTRY_COST)[part].shape, palette.FLOOR_GLYPH)
+    costs = own_costs(board, part)
+    if costs is not None:
+        for digit in COST_DIGITS:
+            glyphs[costs == digit] = str(digit)
+    for name, masks in board.layers().items():
+        if board.terrains[name].kind != "side":
+            glyphs[masks[part] != 0] = palette.look_of(name).glyph
+    return glyphs

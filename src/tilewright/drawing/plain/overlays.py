@@ -1,0 +1,131 @@
+"""What lies over the map: routes, the wave's numbers, and markers."""
+
+from functools import cache
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from tilewright.drawing.palette import INK, ROUTE_COLORS, Color
+from tilewright.drawing.pen import Stamp, fitting_size, font
+from tilewright.drawing.plain import pins
+from tilewright.drawing.plain.shape import CellShape
+from tilewright.drawing.scene import Pin, Scene
+from tilewright.routing import Route, Wave
+
+# Sizes are shares of a cell's width, each with a least number of pixels.
+ROUTE_WIDTH, THINNEST_ROUTE = 0.16, 3.0
+CASING_WIDTH, THINNEST_CASING = 0.05, 1.2
+PIN_RADIUS, SMALLEST_END_PIN = 0.48, 13.0
+BEAD_RADIUS = 0.35
+NUMBER_SIZE, SMALLEST_NUMBER = 0.38, 7.0
+NUMBER_ROOM = 0.66
+# A longer route is one hard-edged line, which is far quicker than a stamp for each step.
+LONGEST_SMOOTH_ROUTE = 100_000
+
+
+def draw_overlays(
+    picture: Image.Image, scene: Scene, shape: CellShape, corner: tuple[int, int]
+) -> None:
+    number_size = _number_size(scene.wave, shape)
+    for index, route in enumerate(scene.routes):
+        color = ROUTE_COLORS[index % len(ROUTE_COLORS)]
+        _draw_route(picture, route, color, shape, corner, beaded=number_size is not None)
+    if scene.wave is not None and number_size is not None:
+        _draw_numbers(picture, scene, scene.wave, number_size, shape, corner)
+    _draw_pins(picture, scene, shape, corner)
+
+
+def _number_size(wave: Wave | None, shape: CellShape) -> float | None:
+    """The size of the wave's numbers, or None if they would be too small to read."""
+    if wave is None:
+        return None
+    widest = "8" * len(str(wave.last_round))
+    size = fitting_size(widest, shape.size * NUMBER_SIZE, shape.size * NUMBER_ROOM)
+    return size if size >= SMALLEST_NUMBER else None
+
+
+def _draw_route(
+    picture: Image.Image,
+    route: Route,
+    color: Color,
+    shape: CellShape,
+    corner: tuple[int, int],
+    *,
+    beaded: bool,
+) -> None:
+    """A line with a dark casing. Beads carry the wave's numbers, which a line would strike out."""
+    places = list(shape.places(*route.indices, corner))
+    width = max(THINNEST_ROUTE, shape.size * ROUTE_WIDTH)
+    casing = max(THINNEST_CASING, shape.size * CASING_WIDTH)
+    if route.steps > LONGEST_SMOOTH_ROUTE and route.grid.wrap == "none":
+        middle = shape.size // 2
+        ImageDraw.Draw(picture).line([(x + middle, y + middle) for x, y in places], color, middle + 1)
+        return
+    sides_in, sides_out = _sides_crossed(route)
+
+    @cache
+    def stamp(side_in: int, side_out: int, shade: Color, extra: float) -> Stamp:
+        # Half a step each way, so that a route over a seam runs off one edge and in at the other.
+        pen = shape.pen(shape.size + width + casing)
+        for side in {side_in, side_out} - {-1}:
+            x, y = shape.spokes[side]
+            pen.line([(0, 0), (x / 2, y / 2)], width + 2 * extra, shade)
+        if beaded:
+            pen.dot((0, 0), shape.size * BEAD_RADIUS + extra, shade)
+        return pen.stamp()
+
+    for shade, extra in ((INK, casing), (color, 0)):
+        for place, side_in, side_out in zip(places, sides_in, sides_out, strict=True):
+            stamp(side_in, side_out, shade, extra).press(picture, *place)
+
+
+def _sides_crossed(route: Route) -> tuple[list[int], list[int]]:
+    """The side by which the route enters and leaves each cell; -1 at its ends."""
+    grid = route.grid
+    sides = grid.sides_along(*route.indices).tolist()
+    return [-1, *map(grid.opposite_side, sides)], [*sides, -1]
+
+
+def _draw_numbers(
+    picture: Image.Image,
+    scene: Scene,
+    wave: Wave,
+    size: float,
+    shape: CellShape,
+    corner: tuple[int, int],
+) -> None:
+    is_on_route = np.zeros(wave.grid.shape, bool)
+    for route in scene.routes:
+        is_on_route[route.indices] = True
+    geometry = shape.geometry
+
+    @cache
+    def stamp(label: int, bold: bool) -> Stamp:
+        # Lettered at its final size, where the font's hinting keeps small digits crisp.
+        image = Image.new("RGBA", (geometry.width, geometry.height), (*INK, 0))
+        fitted = fitting_size(str(label), size, shape.size * NUMBER_ROOM, bold=bold)
+        middle = (geometry.width / 2, geometry.height / 2)
+        ImageDraw.Draw(image).text(middle, str(label), INK, font(fitted, bold=bold), anchor="mm")
+        return Stamp(image, 0, 0)
+
+    rows, cols = np.nonzero(wave.labels > 0)
+    labels, bolds = wave.labels[rows, cols].tolist(), is_on_route[rows, cols].tolist()
+    for place, label, bold in zip(shape.places(rows, cols, corner), labels, bolds, strict=True):
+        stamp(label, bold).press(picture, *place)
+
+
+def _draw_pins(
+    picture: Image.Image, scene: Scene, shape: CellShape, corner: tuple[int, int]
+) -> None:
+    @cache
+    def stamp(pin: Pin) -> Stamp:
+        radius = shape.size * PIN_RADIUS
+        if pin.role in ("start", "goal"):  # these must be found even on the largest map
+            radius = max(radius, SMALLEST_END_PIN)
+        pen = shape.pen(radius * pins.REACH)
+        pins.draw_pin(pen, pin, radius)
+        return pen.stamp()
+
+    for cell, pin in scene.pins().items():
+        x, y = shape.geometry.corner(cell)
+        stamp(pin).press(picture, x + corner[0], y + corner[1])

@@ -1,0 +1,110 @@
+"""The sprite of one terrain with one mask."""
+
+import math
+from itertools import pairwise
+
+from tilewright.board import Terrain
+from tilewright.drawing.palette import INK, UNKNOWN_GLYPH, WHITE, Color, ink_on, look_of, mixed
+from tilewright.drawing.pen import Pen, Point, Stamp
+from tilewright.drawing.plain.shape import CellShape
+
+# Sizes are shares of a cell's width.
+PATCH_WIDTH = 0.76
+RIM_WIDTH = 0.035
+GLYPH_SIZE = 0.46
+SIDE_WIDTH = 0.16
+LINE_WIDTHS = {"super_river": 0.42, "river": 0.24, "rail": 0.1}
+USUAL_LINE_WIDTH = 0.13
+HATCHES_PER_CELL = 4
+# Sprites overlap by this many pixels, so that no seam shows between their soft edges.
+OVERLAP = 0.6
+CENTER = (0.0, 0.0)
+UNLETTERED = ("corridor", "water", "shallows")
+
+
+def terrain_sprite(shape: CellShape, terrain: Terrain, mask: int, *, lettered: bool) -> Stamp:
+    look, pen = look_of(terrain.name), shape.pen()
+    sides = [side for side in range(len(shape.spokes)) if mask >> side & 1]
+    if terrain.kind == "line":
+        _draw_line(pen, shape, sides, look.color, LINE_WIDTHS.get(terrain.name, USUAL_LINE_WIDTH))
+    elif terrain.kind == "side":
+        _draw_sides(pen, shape, sides, look.color, ticked=not terrain.two_way)
+    else:
+        if look.solid:
+            pen.polygon(shape.grown_outline(1), look.color)
+        else:
+            _draw_patch(pen, shape, sides, look.color)
+        if terrain.name == "wall":
+            _draw_hatching(pen, shape, mixed(look.color, WHITE, 0.13))
+        elif lettered and terrain.name not in UNLETTERED:
+            glyph = terrain.name[0] if look.glyph == UNKNOWN_GLYPH else look.glyph
+            ink = mixed(look.color, ink_on(look.color), 0.75 if look.solid else 0.5)
+            pen.text(CENTER, glyph, shape.size * GLYPH_SIZE, ink, bold=look.solid)
+    # Squares meet on pixel boundaries, so they need no overlap.
+    pen.clip(shape.grown_outline(OVERLAP if shape.geometry.grid.is_hex else 0))
+    return pen.stamp()
+
+
+def grid_sprite(shape: CellShape) -> Stamp:
+    pen = shape.pen()
+    pen.loop(shape.outline, max(1, shape.size / 40), WHITE)
+    return pen.stamp().faded(0.6)
+
+
+def _with_rim(color: Color, width: float, shape: CellShape) -> list[tuple[Color, float]]:
+    """The color and width of a dark pass, then of the lighter one inside it."""
+    rim = max(1, shape.size * RIM_WIDTH)
+    return [(mixed(color, INK, 0.4), width + 2 * rim), (color, width)]
+
+
+def _draw_patch(pen: Pen, shape: CellShape, sides: list[int], color: Color) -> None:
+    """Cover the middle, reach each flagged side, and fill the corner between two of them."""
+    count = len(shape.spokes)
+    straight = [side for side in range(count) if not shape.is_corner(side)]
+    corners: list[list[Point]] = []
+    for first, last in pairwise([*straight, count]):
+        around = [side % count for side in range(first, last + 1)]
+        if set(around) <= set(sides):
+            corners.append([CENTER, *(shape.spokes[side] for side in around)])
+    for shade, width in _with_rim(color, shape.size * (PATCH_WIDTH - 2 * RIM_WIDTH), shape):
+        pen.dot(CENTER, width / 2, shade)
+        for side in sides:
+            neck = width - shape.size * PATCH_WIDTH * 0.7 if shape.is_corner(side) else width
+            pen.line([CENTER, shape.spokes[side]], neck, shade)
+        for corner in corners:
+            pen.polygon(corner, shade)
+            pen.loop(corner, width, shade)
+
+
+def _draw_line(pen: Pen, shape: CellShape, sides: list[int], color: Color, share: float) -> None:
+    for shade, width in _with_rim(color, shape.size * share, shape):
+        if len(sides) < 2:  # an end, or a pond
+            pen.dot(CENTER, width / 2 + shape.size * 0.06, shade)
+        for side in sides:
+            pen.line([CENTER, shape.spokes[side]], width, shade)
+
+
+def _draw_sides(
+    pen: Pen, shape: CellShape, sides: list[int], color: Color, *, ticked: bool
+) -> None:
+    """A bar just inside each flagged side. Ticks show which cell a one-sided feature belongs to."""
+    width = shape.size * SIDE_WIDTH
+    if not sides:
+        pen.dot(CENTER, width / 2, color)
+    for side in sides:
+        start, end = shape.edge(side)
+        pen.line([start, end], width, color)
+        x, y = shape.spokes[side]
+        inward = -1.3 * width / math.hypot(x, y)
+        for share in (0.25, 0.5, 0.75) if ticked else ():
+            foot = (start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share)
+            pen.line([foot, (foot[0] + x * inward, foot[1] + y * inward)], width / 3.5, color)
+
+
+def _draw_hatching(pen: Pen, shape: CellShape, color: Color) -> None:
+    """Strokes that run on unbroken into the next wall, along one of the lattice's diagonals."""
+    along, across = (shape.spokes[1], shape.spokes[3 if len(shape.spokes) == 6 else 2])
+    for stroke in range(-HATCHES_PER_CELL, HATCHES_PER_CELL + 1):
+        x, y = (part * stroke / HATCHES_PER_CELL for part in across)
+        ends = [(x - along[0], y - along[1]), (x + along[0], y + along[1])]
+        pen.line(ends, max(0.75, shape.size * RIM_WIDTH), color)

@@ -1,0 +1,127 @@
+"""What is to be drawn: a board and the results over it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from tilewright.board import Board
+from tilewright.board.markers import BASE_MARKER, GOAL_MARKERS, ROUTE_MARKER, START_MARKERS
+from tilewright.errors import InputError, quote, real_number
+from tilewright.grid import Cell
+from tilewright.routing import Route, Wave
+
+Role = Literal["start", "goal", "base", "route", "other"]
+
+MOST_PIXELS = 2**30
+SCALE_RANGE = (0.01, 100)
+LONGEST_LABEL = 3
+MARKER_MEANINGS = {"U": "unit", "Res": "resource", BASE_MARKER: "base"}
+
+
+@dataclass(frozen=True)
+class PictureOptions:
+    style: str | None = None
+    scale: float = 1
+    frame: bool = True
+
+    def __post_init__(self) -> None:
+        lowest, highest = SCALE_RANGE
+        if not lowest <= real_number("scale", self.scale) <= highest:
+            raise InputError(f"scale cannot be {quote(self.scale)}: give {lowest} to {highest}.")
+
+
+def check_picture_size(width: int, height: int) -> None:
+    if width * height > MOST_PIXELS:
+        raise InputError(
+            f"A picture of {width:,} × {height:,} pixels is too large: the limit is "
+            f"{MOST_PIXELS:,} pixels. Use a smaller scale."
+        )
+
+
+class Pin(NamedTuple):
+    """How a marker, or an unmarked end of a route, is shown."""
+
+    role: Role
+    label: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`routes` includes the wave's own."""
+
+    board: Board
+    routes: tuple[Route, ...] = ()
+    wave: Wave | None = None
+
+    @classmethod
+    def of(cls, board: Board, results: Iterable[object]) -> "Scene":
+        """Sort out results. None is passed over, so `wave.route` can be given as it is."""
+        routes: list[Route] = []
+        wave = None
+        for result in results:
+            if result is None:
+                continue
+            if not isinstance(result, Route | Wave):
+                raise InputError(f"Cannot draw {quote(result)}: give a Route or a Wave.")
+            if result.grid != board.grid:
+                raise InputError(
+                    f"{result} was found on {result.grid}, but the board is on {board.grid}: "
+                    "draw it on its own map."
+                )
+            if isinstance(result, Wave) and wave is not None:
+                raise InputError("Two waves would hide each other: draw one at a time.")
+            if isinstance(result, Wave):
+                wave = result
+            route = result.route if isinstance(result, Wave) else result
+            if route is not None:
+                routes.append(route)
+        return cls(board, tuple(dict.fromkeys(routes)), wave)
+
+    def pins(self) -> dict[Cell, Pin]:
+        """What stands on each cell. A start or goal hides any other marker there."""
+        pins: dict[Cell, Pin] = {}
+        for name, cells in sorted(self.board.markers.items(), key=lambda item: _rank(item[0])):
+            pins.update(dict.fromkeys(cells, _pin_of(name)))
+        starts = [route.start for route in self.routes]
+        goals = [route.goal for route in self.routes]
+        if self.wave is not None:
+            starts.append(self.wave.start)
+            goals += self.wave.goals
+        labels = {pin.label for pin in pins.values()}
+        letters = "AZ" if labels & {"S", "G"} else "SG"
+        for cells, pin in ((starts, Pin("start", letters[0], "from")), (goals, Pin("goal", letters[1], "to"))):
+            for cell in cells:
+                if cell not in pins or pins[cell].role == "route":
+                    pins[cell] = pin
+        return pins
+
+    def name_of(self, cell: Cell) -> str:
+        """A cell's marker, or else its row and col."""
+        markers = [name for name in self.board.tile(cell).markers if name != ROUTE_MARKER]
+        return max(markers, key=_rank) if markers else str(cell)
+
+
+def _role_of(name: str) -> Role:
+    if name in START_MARKERS:
+        return "start"
+    if name in GOAL_MARKERS:
+        return "goal"
+    if name == ROUTE_MARKER:
+        return "route"
+    return "base" if name == BASE_MARKER else "other"
+
+
+def _rank(name: str) -> int:
+    return ("route", "other", "base", "goal", "start").index(_role_of(name))
+
+
+def _pin_of(name: str) -> Pin:
+    role = _role_of(name)
+    shown = "".join(letter if letter.isprintable() else "?" for letter in name.strip())
+    if role == "route":
+        return Pin(role, "*", name)
+    if role == "other":
+        return Pin(role, shown if len(shown) <= LONGEST_LABEL else shown[0], shown)
+    label = name if len(name) <= LONGEST_LABEL else name[0].upper()
+    return Pin(role, label, MARKER_MEANINGS.get(name, role))

@@ -1,0 +1,153 @@
+"""Draws a scene as text. It reads the same without color, which only adds to it."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.drawing import flat, palette
+from tilewright.drawing.palette import Color
+from tilewright.drawing.scene import Scene
+from tilewright.errors import whole_number
+from tilewright.grid import Grid
+
+# With no terminal to fit, cells are spread out only while lines stay this short.
+COMFORTABLE_WIDTH = 120
+# A character is about twice as tall as it is wide.
+CHARACTER_ASPECT = 2
+FLAT_HEX_PITCH = 3
+RESET = "\x1b[0m"
+# The 256-color palette, which terminals support more widely than true color.
+CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
+CUBE_START, GRAY_START = 16, 232
+GRAY_LEVELS = range(8, 248, 10)
+
+
+class Fit(NamedTuple):
+    """Characters for each cell shown, and the block of cells that each one stands for."""
+
+    pitch: int
+    row_step: int = 1
+    col_step: int = 1
+    shows_labels: bool = False
+
+    @property
+    def is_shrunk(self) -> bool:
+        return self.col_step > 1
+
+
+class Spot(NamedTuple):
+    text: str
+    color: Color | None
+
+
+def draw_text(scene: Scene, *, color: bool = False, width: int | None = None) -> str:
+    fit = _fit(scene, None if width is None else whole_number("width", width, least=2))
+    texts, colors = _spots(scene, fit)
+    grid = scene.board.grid
+    lines = [
+        _colored(spots) if color else "".join(spot.text for spot in spots).rstrip()
+        for spots in _lines(grid, fit, texts, colors)
+    ]
+    if fit.is_shrunk:
+        lines.append(f"(1 character = {fit.row_step}×{fit.col_step} cells)")
+    return "\n".join(lines)
+
+
+def _fit(scene: Scene, width: int | None) -> Fit:
+    grid = scene.board.grid
+    staggers_rows = grid.arrangement.staggers_rows
+
+    def fits(pitch: int, room: float) -> bool:
+        return pitch * grid.cols + staggers_rows * (pitch // 2) <= room
+
+    usual = FLAT_HEX_PITCH if grid.arrangement.staggers_cols else CHARACTER_ASPECT
+    if scene.wave is not None:
+        # Room for a label, the route's star and a space; even, if rows shift by half.
+        pitch = len(str(scene.wave.last_round)) + 2
+        pitch += pitch % 2 * staggers_rows
+        if fits(pitch, width or math.inf):
+            return Fit(pitch, shows_labels=True)
+        if fits(pitch - 1, width or math.inf) and not staggers_rows:
+            return Fit(pitch - 1, shows_labels=True)
+    if fits(usual, width or (math.inf if grid.is_hex else COMFORTABLE_WIDTH)):
+        return Fit(usual)
+    step = math.ceil(grid.cols / (width or grid.cols))
+    return Fit(1, CHARACTER_ASPECT * step, step) if step > 1 else Fit(1)
+
+
+def _spots(scene: Scene, fit: Fit) -> tuple[list[list[str]], NDArray[np.uint8]]:
+    """The text and the color of each cell shown."""
+    part = (slice(None, None, fit.row_step), slice(None, None, fit.col_step))
+    texts = flat.terrain_glyphs(scene.board, part).astype(object)
+    colors = flat.ground_colors(scene.board, part)
+    flat.paint_terrain(colors, scene.board, part)
+    flat.paint_wave(colors, scene, part)
+    is_labeled = np.zeros(texts.shape, bool)
+    if scene.wave is not None and fit.shows_labels:
+        is_labeled = scene.wave.labels >= 0
+        texts[is_labeled] = scene.wave.labels[is_labeled].astype(str).astype(object)
+    for index, route in enumerate(scene.routes):
+        rows, cols = route.indices
+        place = rows // fit.row_step, cols // fit.col_step
+        texts[place] = palette.ROUTE_GLYPH + np.where(is_labeled[place], texts[place], "")
+        colors[place] = palette.ROUTE_COLORS[index % len(palette.ROUTE_COLORS)]
+    for (row, col), pin in scene.pins().items():
+        place_of_pin = row // fit.row_step, col // fit.col_step
+        texts[place_of_pin] = pin.label if len(pin.label) < fit.pitch else pin.label[0]
+        colors[place_of_pin] = palette.WHITE
+    align = str.rjust if fit.shows_labels else str.ljust
+    return [[align(text, fit.pitch) for text in row] for row in texts.tolist()], colors
+
+
+def _lines(
+    grid: Grid, fit: Fit, texts: list[list[str]], colors: NDArray[np.uint8]
+) -> Iterator[list[Spot]]:
+    """Lay the cells out, with hexes staggered."""
+    rows = (
+        [Spot(text, (red, green, blue)) for text, (red, green, blue) in zip(*row, strict=True)]
+        for row in zip(texts, map(np.ndarray.tolist, colors), strict=True)
+    )
+    if fit.is_shrunk or not grid.arrangement.staggers_cols:
+        for index, spots in enumerate(rows):
+            indent = grid.shift(index, 0) * (fit.pitch // 2)
+            yield [Spot(" " * indent, None), *spots] if indent else spots
+        return
+    # A flat hex is two lines tall: its text, and then only its color.
+    gap = " " * fit.pitch
+    above = [Spot(gap, None)] * grid.cols
+    for spots in [*rows, [Spot(gap, None)] * grid.cols]:
+        tails = [Spot(gap, spot.color) for spot in spots]
+        yield [above[col] if grid.shift(0, col) else spot for col, spot in enumerate(spots)]
+        if spots[0].color is not None:
+            yield [spot if grid.shift(0, col) else tails[col] for col, spot in enumerate(spots)]
+        above = tails
+
+
+def _colored(spots: list[Spot]) -> str:
+    runs = groupby(spots, key=lambda spot: _escape(spot.color))
+    return "".join(escape + "".join(spot.text for spot in run) for escape, run in runs) + RESET
+
+
+@cache
+def _escape(background: Color | None) -> str:
+    if background is None:
+        return RESET
+    ink = palette.ink_on(background)
+    if ink != palette.INK:  # glyphs on dark ground recede, so that walls read as a mass
+        ink = palette.mixed(background, ink, 0.25)
+    return f"\x1b[48;5;{_color_number(background)};38;5;{_color_number(ink)}m"
+
+
+def _color_number(color: Color) -> int:
+    red, green, blue = (
+        min(range(len(CUBE_LEVELS)), key=lambda level: abs(CUBE_LEVELS[level] - part))
+        for part in color
+    )
+    choices = {CUBE_START + 36 * red + 6 * green + blue: [CUBE_LEVELS[n] for n in (red, green, blue)]}
+    choices |= {GRAY_START + index: [level] * 3 for index, level in enumerate(GRAY_LEVELS)}
+    return min(choices, key=lambda number: math.dist(choices[number], color))

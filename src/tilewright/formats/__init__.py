@@ -1,0 +1,7 @@
+"""Reading and writing files: one module for each format, and one registry."""
+
+from tilewright.formats.format import Format, ReadOptions
+from tilewright.formats.moving_ai import load_scenarios
+from tilewright.formats.registry import FORMATS, check_outputs, load, save
+
+__all__ = ["FORMATS", "Format", "ReadOptions", "check_outputs", "load", "load_scenarios", "save"]

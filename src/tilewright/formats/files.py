@@ -1,0 +1,119 @@
+"""Getting bytes and text off the disk, and putting files on it whole or not at all."""
+
+import codecs
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from tilewright.errors import InputError, quote
+
+FilePath = str | os.PathLike[str]
+
+LARGEST_FILE = 2**30
+BYTES_SNIFFED = 4096
+# The longer marks first: UTF-32's begins with UTF-16's.
+BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+DOS_END_OF_FILE = "\x1a"
+
+
+def as_path(path: FilePath) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise InputError(f"{quote(path)} is not a file's path.")
+    return Path(path)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name before the message of any input error."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise InputError("This is a folder. Name a file inside it.")
+        size = path.stat().st_size
+        if not path.is_file():
+            raise InputError("This is a device or a pipe. Save the map to a file first.")
+        if size > LARGEST_FILE:
+            raise InputError(
+                f"The file has {size:,} bytes, and the limit is {LARGEST_FILE:,}. Use a smaller map."
+            )
+        content = path.read_bytes()
+    except FileNotFoundError:
+        raise InputError("There is no such file. Check the name and the folder.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read the file: {error.strerror}.") from None
+    if not content:
+        raise InputError("The file is empty. Save the map again.")
+    return content
+
+
+def decode(content: bytes) -> str:
+    """Text in any common encoding, with every kind of line end made a plain newline."""
+    try:
+        text = content.decode(_encoding_of(content))
+    except UnicodeDecodeError:
+        text = content.decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise InputError("The file is damaged, or is not text. Save the map as text or CSV.")
+    # CR CR LF is what a program on Windows leaves when it translates CR LF once more.
+    if "\r" in text:
+        text = re.sub(r"\r\r\n|\r\n|\r", "\n", text)
+    return text.rstrip(DOS_END_OF_FILE)
+
+
+def _encoding_of(content: bytes) -> str:
+    for mark, encoding in BYTE_ORDER_MARKS:
+        if content.startswith(mark):
+            return encoding
+    # Mostly ASCII in UTF-16 has a zero in every other byte.
+    start = content[:BYTES_SNIFFED]
+    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
+        if high_bytes.count(0) > len(start) // 4:
+            return encoding
+    return "utf-8"
+
+
+@contextmanager
+def drafts_for(paths: Sequence[Path]) -> Iterator[list[Path]]:
+    """Yield a draft beside each path. They replace the paths only if the whole block succeeds."""
+    # Through any symbolic link, so that the link itself survives.
+    targets = [Path(os.path.realpath(path)) for path in paths]
+    drafts = [target.with_name(f".tilewright-{secrets.token_hex(8)}.tmp") for target in targets]
+    try:
+        yield drafts
+        for path, target, draft in zip(paths, targets, drafts, strict=True):
+            with writing(path):
+                if target.exists():
+                    shutil.copymode(target, draft)
+                draft.replace(target)
+    finally:
+        for draft in drafts:
+            if os.path.lexists(draft):
+                draft.unlink()
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn the system's refusal to write into a message that names the file."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {path}: {error.strerror or error}. Check the folder's permissions "
+            "and free space, or write elsewhere."
+        ) from error

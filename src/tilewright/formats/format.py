@@ -1,0 +1,90 @@
+"""What a format consists of, and the options that its reader takes."""
+
+import logging
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import IO, NamedTuple
+
+from tilewright.board import Board
+from tilewright.drawing import PictureOptions, Scene
+from tilewright.errors import InputError, quote, require_choice
+from tilewright.grid import LAYOUTS
+
+# What a reader understood is logged as information, and what a writer dropped as a warning.
+log = logging.getLogger("tilewright")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What the user says about a drawn map. `legend` maps a symbol to a description of a cell."""
+
+    legend: Mapping[str, str] = field(default_factory=dict)
+    layout: str | None = None
+    range: str | None = None
+
+    @classmethod
+    def of(
+        cls,
+        wall: str | int | Iterable[str | int] = (),
+        legend: str | Mapping[str, str] | None = None,
+        layout: str | None = None,
+        range: str | None = None,
+    ) -> "ReadOptions":
+        """Take the options as people give them: walls as "M,N", a legend as "f=forest,0=open"."""
+        entries = wall if isinstance(wall, Iterable) and not isinstance(wall, str) else [wall]
+        walls = [symbol for entry in entries if entry is not None for symbol in _split(str(entry))]
+        meanings = dict.fromkeys(walls, "wall") | _read_legend(legend or {})
+        if layout is not None:
+            require_choice("layout", layout, LAYOUTS)
+        return cls({symbol.strip(): meaning for symbol, meaning in meanings.items()}, layout, range)
+
+    def refuse(self, why: str, *, except_layout: bool = False) -> None:
+        """Refuse options that a format has no use for, since ignoring them would mislead."""
+        given = {"--wall or --legend": self.legend, "--range": self.range}
+        given["--layout"] = None if except_layout else self.layout
+        for flag, value in given.items():
+            if value:
+                raise InputError(f"{why}: leave out {flag}.")
+
+
+def _split(symbols: str) -> list[str]:
+    return symbols.split(",") if len(symbols) > 1 else [symbols]
+
+
+def _read_legend(legend: str | Mapping[str, str]) -> dict[str, str]:
+    if isinstance(legend, Mapping):
+        return {str(symbol): str(meaning) for symbol, meaning in legend.items()}
+    entries, rest = {}, str(legend)
+    while rest:
+        # The first character is always the symbol's, so "," and "=" can be symbols too.
+        entry = re.match(r"(.[^=,]*|)=([^=,]+)(?:,|$)", rest)
+        if entry is None:
+            raise InputError(
+                f"Cannot read the legend at {quote(rest)}: give SYMBOL=MEANING pairs, "
+                "as in 'f=forest,M=wall'."
+            )
+        entries[entry[1]] = entry[2].strip()
+        rest = rest[entry.end() :]
+    return entries
+
+
+class Reading(NamedTuple):
+    """A board, and a sentence on how its symbols were taken, if that was open to doubt."""
+
+    board: Board
+    understood: str = ""
+
+
+class Format(NamedTuple):
+    """An entry of the registry.
+
+    `write` returns what it had to leave out. Where formats share an extension, the first whose
+    `recognizes` accepts the content reads the file, and the first with `write` writes it.
+    """
+
+    name: str
+    extensions: tuple[str, ...]
+    read: Callable[[bytes, ReadOptions], Reading] | None = None
+    write: Callable[[IO[bytes], Scene, PictureOptions], list[str]] | None = None
+    recognizes: Callable[[bytes], bool] = lambda content: True

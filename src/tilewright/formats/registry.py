@@ -1,0 +1,77 @@
+"""The formats by extension, and loading and saving through them."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from tilewright.board import Board
+from tilewright.drawing import PictureOptions, Scene
+from tilewright.errors import InputError
+from tilewright.formats import files
+from tilewright.formats.delimited import CSV, TSV
+from tilewright.formats.files import FilePath
+from tilewright.formats.format import Format, ReadOptions, log
+from tilewright.formats.moving_ai import MOVING_AI, SCENARIOS
+from tilewright.formats.png import PNG
+from tilewright.formats.text import TEXT
+from tilewright.formats.twmap import TWMAP
+
+FORMATS = (TWMAP, MOVING_AI, SCENARIOS, TEXT, CSV, TSV, PNG)
+
+
+def load(location: FilePath, options: ReadOptions) -> Board:
+    path = files.as_path(location)
+    with files.naming(path):
+        content = files.read_bytes(path)
+        readers = [
+            candidate.read
+            for candidate in _formats_for(path, "read")
+            if candidate.read and candidate.recognizes(content)
+        ]
+        board, understood = readers[0](content, options)
+    if understood:
+        log.info("%s: %s", path, understood)
+    return board
+
+
+def check_outputs(locations: Sequence[FilePath]) -> list[Path]:
+    """Refuse outputs that cannot be written, before any work is spent on them."""
+    paths = list(dict.fromkeys(map(files.as_path, locations)))
+    for path in paths:
+        with files.writing(path), files.naming(path):
+            if path.exists() and not path.is_file():
+                raise InputError("This is not a file that can be replaced. Choose another name.")
+            _formats_for(path, "write")
+            if not path.parent.is_dir():
+                raise InputError(f"There is no folder {path.parent}. Create it, or write elsewhere.")
+    return paths
+
+
+def save(scene: Scene, locations: Sequence[FilePath], options: PictureOptions) -> None:
+    """Write every file, or leave all of them as they were."""
+    paths = check_outputs(locations)
+    losses = {}
+    with files.drafts_for(paths) as drafts:
+        for path, draft in zip(paths, drafts, strict=True):
+            write = _formats_for(path, "write")[0].write
+            assert write is not None
+            with files.writing(path), files.naming(path), draft.open("xb") as file:
+                losses[path] = write(file, scene, options)
+                file.flush()
+                os.fsync(file.fileno())
+    for path, lost in losses.items():
+        if lost:
+            log.warning("%s leaves out %s.", path, "; ".join(lost))
+
+
+def _formats_for(path: Path, ability: str) -> list[Format]:
+    able = [candidate for candidate in FORMATS if getattr(candidate, ability)]
+    extension = path.suffix.lower()
+    matching = [candidate for candidate in able if extension in candidate.extensions]
+    if ability == "write":  # a format writes under its own extension, the first
+        matching = [candidate for candidate in matching if candidate.extensions[0] == extension]
+    if not matching:
+        known = ", ".join(item.extensions[0] for item in able if item is not SCENARIOS)
+        kind = f"{extension} files" if extension else "a file with no extension"
+        raise InputError(f"Cannot {ability} {kind}. Use one of {known}.")
+    return matching

@@ -1,0 +1,52 @@
+"""Scatter: one terrain with random masks. Its edges do not match, which makes it a sprite test."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tilewright.board import OPEN, STANDARD_TERRAINS, Board
+from tilewright.errors import InputError, quote, real_number, require_choice
+from tilewright.generators.generator import Generator, option
+from tilewright.grid import Grid
+from tilewright.rng import Rng
+
+
+@dataclass(frozen=True)
+class ScatterOptions:
+    rows: int = option(10, "Rows of cells.")
+    cols: int = option(10, "Columns of cells.")
+    layout: str = option("even-q", "square, even-q, odd-q, even-r or odd-r.")
+    terrain: str = option("forest", "The terrain to scatter.")
+    probability: float = option(0.5, "The chance, from 0 to 1, that a cell has it.")
+
+    def __post_init__(self) -> None:
+        require_choice("terrain", self.terrain, STANDARD_TERRAINS)
+        if not 0 <= real_number("probability", self.probability) <= 1:
+            raise InputError(
+                f"probability cannot be {quote(self.probability)}: give a number from 0 to 1, "
+                "such as 0.5 for half of the cells."
+            )
+
+
+def build(options: ScatterOptions, rng: Rng) -> Board:
+    grid = Grid(options.rows, options.cols, options.layout)
+    board = Board(grid)
+    if options.terrain == OPEN:
+        return board
+    presence, shapes = rng.stage("presence"), rng.stage("masks")
+    masks = np.empty(grid.shape, np.uint16)
+    for band in grid.window.bands():
+        any_mask = shapes.below_each(grid.center_mask, band.shape) + 1
+        masks[band.slices] = any_mask * presence.chance_each(options.probability, band.shape)
+    with board.edit() as edit:
+        edit.set_masks(options.terrain, masks)
+    return board
+
+
+SCATTER = Generator(
+    name="scatter",
+    summary="One terrain with a random mask on some cells: a test of sprites.",
+    version=1,
+    options=ScatterOptions,
+    build=build,
+)
