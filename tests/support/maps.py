@@ -1,0 +1,115 @@
+"""Maps for tests: drawn as text, or drawn at random."""
+
+import math
+
+import numpy as np
+from hypothesis import strategies as st
+
+import tilewright as tw
+
+LAYOUTS = ["square", "even-q", "odd-q", "even-r", "odd-r"]
+HEX_LAYOUTS = LAYOUTS[1:]
+RULES = ["clear", "corner", "always", "never"]
+FOUR_WAY = tw.Movement(diagonals="never")
+
+
+def costs_from(drawing):
+    """Rows are split by "/". "#" is a wall, a digit is a cost, and anything else costs 1."""
+    return np.array(
+        [
+            [0 if symbol == "#" else int(symbol) if symbol.isdigit() else 1 for symbol in row]
+            for row in drawing.split("/")
+        ]
+    )
+
+
+def board_from(drawing, layout="square", **markers):
+    """The same as a board. Keywords name the marker that a letter stands for."""
+    symbols = np.array([list(row) for row in drawing.split("/")])
+    board = tw.Board(tw.Grid(*symbols.shape, layout))
+    with board.edit() as edit:
+        edit.paint("wall", symbols == "#")
+        for letter, name in {"S": "start", "G": "goal", **markers}.items():
+            edit.mark(name, symbols == letter)
+    return board
+
+
+randoms = st.integers(0, 2**32).map(np.random.default_rng)
+movements = st.builds(
+    tw.Movement,
+    diagonals=st.sampled_from(RULES),
+    diagonal_cost=st.sampled_from([math.sqrt(2), math.sqrt(2), 1, 1, 1.5, 2, 0.5, 3]),
+)
+
+
+def random_grid(random, longest=20, layouts=("square", "square", *LAYOUTS), wraps=True):
+    """Mostly oblong, down to a single row or column, and wrapped one time in four."""
+    rows, cols = random.integers(1, longest + 1, 2).tolist()
+    wrap = "none"
+    if wraps and random.random() < 0.25:
+        wrap = str(random.choice(["rows", "cols", "both"]))
+    try:
+        return tw.Grid(rows, cols, str(random.choice(layouts)), wrap)
+    except tw.InputError:
+        return random_grid(random, longest, layouts, wraps)
+
+
+def random_cell(random, grid):
+    """One time in three it lies on an edge."""
+    return tuple(
+        int(random.choice([0, size - 1]) if random.random() < 0.2 else random.integers(size))
+        for size in grid.shape
+    )
+
+
+def random_walls(random, shape):
+    """Specks, long bars, or both."""
+    is_wall = random.random(shape) < random.choice([0, 0, 0.02, 0.1, 0.25, 0.4])
+    for _ in range(random.integers(0, 8)):
+        row, col = random.integers(shape[0]), random.integers(shape[1])
+        height, width = random.permutation([random.integers(1, 3), random.integers(1, max(shape) + 1)])
+        is_wall[row : row + height, col : col + width] = True
+    return is_wall
+
+
+def random_costs(random, shape):
+    kinds = [
+        np.ones(shape),
+        np.full(shape, 0.3),
+        random.integers(1, 5, shape),
+        np.where(random.random(shape) < 0.1, 300, 1),
+        random.uniform(0.5, 3, shape),
+        10 ** random.uniform(-6, 12, shape),
+    ]
+    return np.where(random_walls(random, shape), 0, kinds[random.integers(len(kinds))])
+
+
+def random_edit(random, edit, grid):
+    """Make one change of any kind that affects movement."""
+    cell = random_cell(random, grid)
+    blob = grid.disk(cell, int(random.integers(0, 2)))
+    chain = grid.line(cell, random_cell(random, grid))
+    area = str(random.choice(["wall", "wall", "water", "forest", "hills", "door"]))
+    line = str(random.choice(["road", "road", "river", "super_river"]))
+    side = str(random.choice(["fence", "ledge", "escarpment"]))
+    changes = [
+        lambda: edit.paint(area, blob),
+        lambda: edit.paint(area, chain),
+        lambda: edit.paint(area, random.random(grid.shape) < 0.1),
+        lambda: edit.link(line, chain),
+        lambda: edit.unlink(line, chain),
+        lambda: edit.set_mask(side, chain, int(random.integers(1, grid.center_mask + 1))),
+        lambda: edit.set_mask(side, cell, str(random.choice(grid.directions))),
+        lambda: edit.erase(str(random.choice([area, line, side])), chain),
+        lambda: edit.paint("open", blob),
+        lambda: edit.set_attribute("entry_cost", blob, [0, 0.5, 3][random.integers(3)]),
+    ]
+    changes[random.integers(len(changes))]()
+
+
+def random_board(random, grid, edits=12):
+    board = tw.Board(grid)
+    with board.edit() as edit:
+        for _ in range(random.integers(0, edits)):
+            random_edit(random, edit, grid)
+    return board
