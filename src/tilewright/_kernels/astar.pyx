@@ -6,11 +6,13 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.graph cimport StepGraph, costs_extra, entry_cost, open_ground_length
+from tilewright._kernels.graph cimport StepGraph, costs_extra, entry_cost
 from tilewright._kernels.growth cimport grow
 from tilewright._kernels.lattice cimport (
-    HEADING_COUNT, Lattice, Spot, beside, index_of, opposite, same_spot, spot_at
+    HEADING_COUNT, Lattice, Offset, Spot, beside, index_of, offset_between, opposite, same_spot,
+    spot_at
 )
+from tilewright._kernels.metric cimport Metric, least_cost, metric_of
 from tilewright._kernels.radix_queue cimport RadixQueue, dequeue, empty_queue, enqueue, free_queue
 from tilewright._kernels.trail cimport Trail
 
@@ -49,6 +51,7 @@ cdef class WeightedSearch:
     cdef StepGraph graph
     cdef Trail trail
     cdef double diagonal_cost
+    cdef Metric metric
     cdef double[HEADING_COUNT] step_factors
     cdef uint64_t[::1] merits
     cdef uint8_t[::1] arrivals  # the heading of the best step into each reached cell
@@ -116,12 +119,12 @@ cdef class WeightedSearch:
     cdef inline double estimate(self, Spot spot) noexcept nogil:
         """A cost that the rest of the route cannot beat."""
         cdef double nearest = INFINITY if self.aim_count else 0
+        cdef Offset offset
         cdef int aim
         for aim in range(self.aim_count):
-            nearest = min(
-                nearest, open_ground_length(self.graph, spot, self.aims[aim], self.diagonal_cost)
-            )
-        return nearest * self.graph.cheapest
+            offset = offset_between(&self.graph.lattice, spot, self.aims[aim])
+            nearest = min(nearest, least_cost(&self.metric, offset))
+        return nearest
 
     cdef inline int reach(self, Spot spot, double cost, int heading) except -1 nogil:
         """Record a better way into `spot`."""
@@ -143,6 +146,7 @@ cdef class WeightedSearch:
         cdef unsigned int exits
         cdef int heading
         cdef double spent, cost
+        self.metric = metric_of(self.graph, self.diagonal_cost)
         self.reach(start, 0, 0)
         while self.effort < effort_limit and dequeue(&self.queue, &spot):
             cell = index_of(&lattice, spot)

@@ -1,9 +1,6 @@
 from libc.stdint cimport int32_t, uint8_t
-from libc.stdlib cimport abs
 
-from tilewright._kernels.lattice cimport (
-    Lattice, Offset, Spot, is_diagonal, is_hex, offset_between, opposite, steps_across
-)
+from tilewright._kernels.lattice cimport Lattice, Spot, is_diagonal, is_hex, opposite
 
 
 # What a diagonal step needs of the two cells beside it.
@@ -58,18 +55,3 @@ cdef inline bint costs_extra(StepGraph graph, int heading) noexcept nogil:
 
 cdef inline bint is_four_way(StepGraph graph) noexcept nogil:
     return graph.rule == NEVER and not is_hex(&graph.lattice)
-
-
-cdef inline double open_ground_length(
-    StepGraph graph, Spot start, Spot end, double diagonal_cost
-) noexcept nogil:
-    """What the best route would cost if nothing stood in the way and every cell cost 1."""
-    cdef Offset offset = offset_between(&graph.lattice, start, end)
-    cdef int down = abs(offset.down)
-    cdef int right = abs(offset.right)
-    if is_hex(&graph.lattice):
-        return steps_across(&graph.lattice, offset)
-    if graph.rule == NEVER:
-        return down + right
-    # Cheap diagonals can zigzag in place of straight steps; two straight steps replace a dear one.
-    return min(diagonal_cost, 1.0) * abs(down - right) + min(diagonal_cost, 2.0) * min(down, right)

@@ -10,7 +10,7 @@ from libc.math cimport round
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport abs, free
 
-from tilewright._kernels.bits cimport highest_bit, lowest_bit
+from tilewright._kernels.bits cimport highest_bit, lowest_bit, single_bit
 from tilewright._kernels.graph cimport ALWAYS, NEVER, ONE_FREE, StepGraph
 from tilewright._kernels.growth cimport grow
 from tilewright._kernels.heap cimport Heap, heap_pop, heap_push
@@ -74,7 +74,8 @@ cdef class JumpSearch:
     cdef Node* nodes
     cdef Py_ssize_t node_count
     cdef Py_ssize_t node_capacity
-    # Never wiped: an entry counts only if the node that it names stands on that cell.
+    # The bits fit in the cache, and spare most lookups in the larger plane of node numbers.
+    cdef uint64_t[::1] has_node
     cdef uint32_t[::1] node_of_cell
     cdef readonly Py_ssize_t effort
 
@@ -92,7 +93,8 @@ cdef class JumpSearch:
                 max(<int64_t>round(graph.diagonal_cost * STRAIGHT_STEP), STRAIGHT_STEP + 1),
                 2 * STRAIGHT_STEP - 1,
             )
-        self.node_of_cell = np.zeros(graph.exits.shape[0], np.uint32)
+        self.node_of_cell = np.empty(graph.exits.shape[0], np.uint32)
+        self.has_node = np.zeros(graph.exits.shape[0] // WORD_BITS + 1, np.uint64)
 
     def __dealloc__(self):
         free(self.heap.entries)
@@ -107,18 +109,26 @@ cdef class JumpSearch:
         cdef bint found
         self.goal = spot_at(goal[0], goal[1])
         self.effort = 0
-        with nogil:
-            found = self.trail.try_straight_line(first, self.goal)
-            found = found or self.search(first, effort_limit)
+        try:
+            with nogil:
+                found = self.trail.try_straight_line(first, self.goal)
+                found = found or self.search(first, effort_limit)
+        finally:
+            self.wipe()
         return found
+
+    cdef void wipe(self) noexcept nogil:
+        cdef Py_ssize_t index
+        for index in range(self.node_count):
+            self.has_node[index_of(&self.graph.lattice, self.nodes[index].spot) >> WORD_SHIFT] = 0
+        self.node_count = 0
+        self.heap.count = 0
 
     cdef int search(self, Spot start, Py_ssize_t effort_limit) except -1 nogil:
         cdef Py_ssize_t index
         cdef Node node
         cdef unsigned int headings
         cdef int heading
-        self.heap.count = 0
-        self.node_count = 0
         self.dash_limit = SHORTEST_DASH_LIMIT + (self.estimate(start) >> STEP_BITS) // 16
         self.reach(start, 0, NO_NODE, NO_HEADING)
         while self.heap.count and self.effort < effort_limit:
@@ -228,7 +238,8 @@ cdef class JumpSearch:
             end = self.previous_stop(lane, position - 1)
         if goal_in_lane and min(position, end) < goal_position < max(position, end):
             end = goal_position
-        if not word_at(self.stops, lane + (end >> WORD_SHIFT), FREE_CELLS) >> (end & 63) & 1:
+        cdef uint64_t free_cells = word_at(self.stops, lane + (end >> WORD_SHIFT), FREE_CELLS)
+        if not free_cells & single_bit(end & (WORD_BITS - 1)):
             return 0
         cdef int steps = abs(end - position)
         length += <int64_t>steps * STRAIGHT_STEP
@@ -257,8 +268,10 @@ cdef class JumpSearch:
     cdef int reach(self, Spot spot, int64_t length, int32_t parent, int heading) except -1 nogil:
         """Queue `spot`, unless it was already reached as cheaply."""
         cdef Py_ssize_t cell = index_of(&self.graph.lattice, spot)
-        cdef Py_ssize_t index = self.node_of_cell[cell]
-        if index < self.node_count and same_spot(self.nodes[index].spot, spot):
+        cdef uint64_t bit = single_bit(cell & (WORD_BITS - 1))
+        cdef Py_ssize_t index
+        if self.has_node[cell >> WORD_SHIFT] & bit:
+            index = self.node_of_cell[cell]
             if self.nodes[index].length <= length:
                 return 0
         else:
@@ -267,6 +280,7 @@ cdef class JumpSearch:
                 self.nodes = <Node*>grow(self.nodes, &self.node_capacity, index + 1, sizeof(Node))
             self.node_count += 1
             self.node_of_cell[cell] = index
+            self.has_node[cell >> WORD_SHIFT] |= bit
         cdef Node* node = &self.nodes[index]
         node.length = length
         node.spot = spot

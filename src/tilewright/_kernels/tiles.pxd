@@ -22,6 +22,9 @@ cdef class BitTiles:
     cdef void pack_tile(self, int top, int left) noexcept nogil
 
 
+cdef aligned_zeros(Py_ssize_t count, dtype)
+
+
 cdef inline Py_ssize_t tile_of(BitTiles tiles, Spot spot) noexcept nogil:
     return ((spot.row >> TILE_SHIFT) + 1) * tiles.tiles_across + (spot.col >> TILE_SHIFT) + 1
 

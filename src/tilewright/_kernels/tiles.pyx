@@ -1,6 +1,6 @@
 """The step graph repacked as 8×8 bit tiles, so that a wave moves 64 cells at a time."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
 from tilewright._kernels.bits cimport single_bit
 from tilewright._kernels.graph cimport StepGraph
@@ -12,6 +12,7 @@ cimport cython
 
 import numpy as np
 
+cdef size_t CACHE_LINE = 64
 cdef uint64_t LOW_BIT_OF_EACH_BYTE = 0x0101010101010101ULL
 # Multiplying by this gathers those eight bits, in order, in the top byte.
 cdef uint64_t GATHER = 0x0102040810204080ULL
@@ -27,6 +28,14 @@ cdef inline unsigned int seam_exits(StepGraph graph, Spot spot) noexcept nogil:
     return wrapping
 
 
+cdef aligned_zeros(Py_ssize_t count, dtype):
+    """An array that begins on a cache line, so that no tile's share of it straddles two."""
+    cdef Py_ssize_t size = count * np.dtype(dtype).itemsize
+    cdef uint8_t[::1] block = np.zeros(size + CACHE_LINE, np.uint8)
+    cdef Py_ssize_t skipped = -<size_t>&block[0] % CACHE_LINE
+    return np.frombuffer(block, dtype, count, skipped)
+
+
 @cython.final
 cdef class BitTiles:
     def __init__(self, StepGraph graph):
@@ -35,7 +44,7 @@ cdef class BitTiles:
         self.graph = graph
         self.tiles_across = ((cols + TILE_SIDE - 1) >> TILE_SHIFT) + 2
         self.tile_count = self.tiles_across * (((rows + TILE_SIDE - 1) >> TILE_SHIFT) + 2)
-        self.moves = np.zeros(self.tile_count * HEADING_COUNT, np.uint64)
+        self.moves = aligned_zeros(self.tile_count * HEADING_COUNT, np.uint64)
         self.seams = np.zeros(self.tile_count, np.uint64)
         self.refresh(0, 0, rows, cols)
 

@@ -21,6 +21,9 @@ cdef class Trail:
     cdef int try_straight_line(self, Spot start, Spot goal) except -1 nogil
     cdef void finish(self, bint straighten) noexcept nogil
 
+    cdef bint is_in_the_open(self, Spot spot) noexcept nogil
+    cdef void slide(self, Py_ssize_t index, Spot toward) noexcept nogil
+    cdef double legal_length(self, Spot start, Spot end) noexcept nogil
     cdef double even_length(self, Spot start, Spot end) noexcept nogil
     cdef double walked_length(self, Spot start, Spot end, double limit) noexcept nogil
     cdef bint is_shortcut(self, Py_ssize_t first, Py_ssize_t last) noexcept nogil

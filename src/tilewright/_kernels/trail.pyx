@@ -5,13 +5,13 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
 from libc.stdlib cimport free
 
-from tilewright._kernels.graph cimport (
-    StepGraph, costs_extra, entry_cost, is_four_way, open_ground_length
-)
+from tilewright._kernels.graph cimport StepGraph, costs_extra, entry_cost, is_four_way
 from tilewright._kernels.growth cimport grow
 from tilewright._kernels.lattice cimport (
-    Lattice, Line, Spot, beside, includes, index_of, is_hex, next_heading, same_spot, start_line
+    ORTHOGONAL_HEADINGS, Lattice, Line, Spot, beside, includes, index_of, is_hex, next_heading,
+    offset_between, same_spot, shift_of, start_line
 )
+from tilewright._kernels.metric cimport Metric, least_cost, metric_of
 
 cimport cython
 
@@ -54,9 +54,8 @@ cdef class Trail:
 
     cdef int try_straight_line(self, Spot start, Spot goal) except -1 nogil:
         """Take the straight line as the route if nothing could be cheaper, and say if so."""
-        cdef double least = self.graph.cheapest * open_ground_length(
-            self.graph, start, goal, self.graph.diagonal_cost
-        )
+        cdef Metric metric = metric_of(self.graph, self.graph.diagonal_cost)
+        cdef double least = least_cost(&metric, offset_between(&self.graph.lattice, start, goal))
         self.clear(False)
         if self.walked_length(start, goal, least * (1 + ROUNDING)) == INFINITY:
             return False
@@ -79,16 +78,61 @@ cdef class Trail:
             return
         points[0].spent = 0
         for index in range(last):
-            if self.counts_steps or self.graph.is_uniform:
-                leg = self.even_length(points[index].spot, points[index + 1].spot)
-            else:
-                leg = self.walked_length(points[index].spot, points[index + 1].spot, INFINITY)
+            leg = self.legal_length(points[index].spot, points[index + 1].spot)
             points[index + 1].spent = points[index].spent + leg
         while anchor < last:
             anchor = self.farthest_shortcut(anchor)
             points[kept] = points[anchor]
             kept += 1
         self.count = kept
+        for index in range(1, kept - 1):
+            if self.is_in_the_open(points[index].spot):
+                self.slide(index, points[index - 1].spot)
+                self.slide(index, points[index + 1].spot)
+
+    cdef bint is_in_the_open(self, Spot spot) noexcept nogil:
+        cdef int shift = shift_of(&self.graph.lattice, spot)
+        cdef unsigned int headings = self.graph.headings_by_shift[shift]
+        if is_four_way(self.graph):
+            headings = ORTHOGONAL_HEADINGS
+        return self.graph.exits[index_of(&self.graph.lattice, spot)] == headings
+
+    cdef void slide(self, Py_ssize_t index, Spot toward) noexcept nogil:
+        """Move a bend along one of its legs, until it meets the obstacle that causes it.
+
+        A shortcut runs as far as it can, and so may end well past the corner that it rounds.
+        """
+        cdef Spot before = self.waypoints[index - 1].spot
+        cdef Spot bend = self.waypoints[index].spot
+        cdef Spot after = self.waypoints[index + 1].spot
+        cdef double limit = (
+            self.legal_length(before, bend) + self.legal_length(bend, after)
+        ) * (1 + ROUNDING)
+        cdef Line leg
+        start_line(&leg, &self.graph.lattice, bend, toward, is_four_way(self.graph))
+        cdef int room = leg.steps
+        cdef int stride = 1  # a bend that cannot move one step is left at once
+        cdef Line onward
+        cdef Spot trial
+        cdef double first
+        while 0 < stride < room:
+            trial, onward = bend, leg
+            for _ in range(stride):
+                trial = beside(&self.graph.lattice, trial, next_heading(&onward))
+            first = self.walked_length(before, trial, limit)
+            if first < INFINITY and self.walked_length(trial, after, limit - first) < INFINITY:
+                bend, leg = trial, onward
+                room -= stride
+            else:
+                room = stride
+            stride = room // 2
+        self.waypoints[index].spot = bend
+
+    cdef double legal_length(self, Spot start, Spot end) noexcept nogil:
+        """The length of a line that is known to be legal."""
+        if self.counts_steps or self.graph.is_uniform:
+            return self.even_length(start, end)
+        return self.walked_length(start, end, INFINITY)
 
     cdef Py_ssize_t farthest_shortcut(self, Py_ssize_t anchor) noexcept nogil:
         """Find a far waypoint in plain line from `anchor`, by doubling and then halving."""

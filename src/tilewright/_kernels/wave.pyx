@@ -3,14 +3,14 @@
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
-from tilewright._kernels.bits cimport lowest_bit, single_bit
+from tilewright._kernels.bits cimport highest_bit, lowest_bit, single_bit
 from tilewright._kernels.graph cimport StepGraph
 from tilewright._kernels.lattice cimport (
     EAST, HEADING_COUNT, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST,
     Lattice, Spot, beside, includes, index_of, on_map, opposite, spot_at, wraps
 )
 from tilewright._kernels.tiles cimport (
-    TILE_CELLS, TILE_SIDE, BitTiles, bit_of, spot_in_tile, tile_of
+    TILE_CELLS, TILE_SIDE, BitTiles, aligned_zeros, bit_of, spot_in_tile, tile_of
 )
 from tilewright._kernels.trail cimport Trail
 
@@ -20,9 +20,18 @@ import numpy as np
 
 cdef enum:
     UNREACHED = -1
+    # Shifts that carry a cell to the far side of a tile.
+    LAST_COL = TILE_SIDE - 1
+    LAST_ROW = TILE_CELLS - TILE_SIDE
 
-cdef uint64_t WEST_EDGE = 0x0101010101010101ULL
-cdef uint64_t EAST_EDGE = 0x8080808080808080ULL
+# Parts of a tile, as literals that the C compiler can fold.
+cdef extern from *:
+    const uint64_t WEST_EDGE "0x0101010101010101ULL"
+    const uint64_t EAST_EDGE "0x8080808080808080ULL"
+    const uint64_t NORTH_WEST_CELL "0x0000000000000001ULL"
+    const uint64_t NORTH_EAST_CELL "0x0000000000000080ULL"
+    const uint64_t SOUTH_WEST_CELL "0x0100000000000000ULL"
+    const uint64_t SOUTH_EAST_CELL "0x8000000000000000ULL"
 
 # The orders in which the trace back tries a cell's neighbors.
 cdef int[HEADING_COUNT] READING_ORDER = [
@@ -33,10 +42,20 @@ cdef int[HEADING_COUNT] ORTHOGONALS_FIRST = [
 ]
 
 
-# The cells that the next round will label, and a list of the tiles that hold any.
+# All that a wave knows of one tile, together so that it shares a cache line.
+cdef struct TileState:
+    uint64_t reached
+    uint64_t goals
+    uint64_t[2] fronts  # a round reads one of these, and fills the other
+
+TILE_STATE = np.dtype([("reached", np.uint64), ("goals", np.uint64), ("fronts", np.uint64, 2)])
+
+
+# The cells that one round will label.
 cdef struct Front:
-    Py_ssize_t half  # where its half of `fronts` and `front_tiles` begins
-    Py_ssize_t tile_count
+    int turn  # which of the tiles' two fronts it is
+    Py_ssize_t first  # its tiles are listed in `front_tiles`, from here
+    Py_ssize_t end  # to here
 
 
 @cython.final
@@ -46,10 +65,7 @@ cdef class WaveSearch:
     cdef StepGraph graph
     cdef BitTiles tiles
     cdef Trail trail
-    cdef uint64_t[::1] reached
-    cdef uint64_t[::1] goals
-    # Two halves: this round reads one and fills the other.
-    cdef uint64_t[::1] fronts
+    cdef TileState[::1] states
     cdef int32_t[::1] front_tiles
     # Tile by tile, and never wiped: a label counts only where `reached` says so.
     cdef int32_t[::1] labels
@@ -61,11 +77,9 @@ cdef class WaveSearch:
         self.graph = graph
         self.tiles = tiles
         self.trail = trail
-        self.reached = np.zeros(tiles.tile_count, np.uint64)
-        self.goals = np.zeros(tiles.tile_count, np.uint64)
-        self.fronts = np.zeros(2 * tiles.tile_count, np.uint64)
+        self.states = aligned_zeros(tiles.tile_count, TILE_STATE)
         self.front_tiles = np.empty(2 * tiles.tile_count, np.int32)
-        self.labels = np.zeros(tiles.tile_count * TILE_CELLS, np.int32)
+        self.labels = aligned_zeros(tiles.tile_count * TILE_CELLS, np.int32)
         self.is_visited = np.zeros(tiles.tile_count, np.uint8)
         self.visited_tiles = np.empty(tiles.tile_count, np.int32)
 
@@ -95,19 +109,19 @@ cdef class WaveSearch:
         for row, col in goals:
             tile = tile_of(self.tiles, spot_at(row, col))
             if wanted:
-                self.goals[tile] |= single_bit(bit_of(spot_at(row, col)))
+                self.states[tile].goals |= single_bit(bit_of(spot_at(row, col)))
             else:
-                self.goals[tile] = 0
+                self.states[tile].goals = 0
 
     cdef void wipe(self) noexcept nogil:
         cdef Py_ssize_t index
         for index in range(self.visited_count):
-            self.reached[self.visited_tiles[index]] = 0
+            self.states[self.visited_tiles[index]].reached = 0
             self.is_visited[self.visited_tiles[index]] = False
         self.visited_count = 0
 
     cdef bint run_rounds(self, Spot start, bint seeks_goal, Spot* goal) noexcept nogil:
-        cdef Front front = Front(0, 0)
+        cdef Front front = Front(0, 0, 0)
         cdef Front following
         cdef bint has_seams = wraps(&self.graph.lattice)
         cdef bint found = False
@@ -115,15 +129,16 @@ cdef class WaveSearch:
         cdef Py_ssize_t index, tile
         cdef uint64_t cells
         self.flow_into_cell(&front, start)
-        while front.tile_count and not found:
+        while front.end > front.first and not found:
             found = seeks_goal and self.find_goal(front, goal)
-            following = Front(self.tiles.tile_count - front.half, 0)
-            for index in range(front.tile_count):
-                tile = self.front_tiles[front.half + index]
-                cells = self.fronts[front.half + tile]
-                self.fronts[front.half + tile] = 0
+            following.turn = 1 - front.turn
+            following.first = following.end = following.turn * self.tiles.tile_count
+            for index in range(front.first, front.end):
+                tile = self.front_tiles[index]
+                cells = self.states[tile].fronts[front.turn]
+                self.states[tile].fronts[front.turn] = 0
                 if found:  # the last round labels the goal alone
-                    self.reached[tile] ^= cells
+                    self.states[tile].reached ^= cells
                     continue
                 self.write_labels(tile, cells, label)
                 self.flow_from_tile(&following, tile, cells)
@@ -131,7 +146,7 @@ cdef class WaveSearch:
                     self.flow_over_seams(&following, tile, cells & self.tiles.seams[tile])
             if found:
                 tile = tile_of(self.tiles, goal[0])
-                self.reached[tile] |= single_bit(bit_of(goal[0]))
+                self.states[tile].reached |= single_bit(bit_of(goal[0]))
                 self.write_labels(tile, single_bit(bit_of(goal[0])), label)
             front = following
             label += 1
@@ -144,9 +159,9 @@ cdef class WaveSearch:
         cdef Py_ssize_t index, tile
         cdef uint64_t met
         cdef Spot spot
-        for index in range(front.tile_count):
-            tile = self.front_tiles[front.half + index]
-            met = self.fronts[front.half + tile] & self.goals[tile]
+        for index in range(front.first, front.end):
+            tile = self.front_tiles[index]
+            met = self.states[tile].fronts[front.turn] & self.states[tile].goals
             if met:
                 spot = spot_in_tile(self.tiles, tile, lowest_bit(met))
                 if not found or index_of(lattice, spot) < index_of(lattice, goal[0]):
@@ -160,60 +175,53 @@ cdef class WaveSearch:
         self.visited_tiles[self.visited_count] = tile
         self.visited_count += not self.is_visited[tile]
         self.is_visited[tile] = True
+        # A front crosses a tile in about eight cells. Always writing that many, the last one
+        # again if need be, is quicker than a loop whose end cannot be predicted.
+        cdef uint64_t last = single_bit(highest_bit(cells))
         while cells:
-            self.labels[TILE_CELLS * tile + lowest_bit(cells)] = label
-            cells &= cells - 1
+            for _ in range(TILE_SIDE):
+                self.labels[TILE_CELLS * tile + lowest_bit(cells | last)] = label
+                cells &= cells - 1
 
     cdef inline void flow_into(self, Front* front, Py_ssize_t tile, uint64_t cells) noexcept nogil:
         """Add the new ones among `cells` to `front`. Branches here would mostly mispredict."""
-        cdef uint64_t fresh = cells & ~self.reached[tile]
-        cdef uint64_t earlier = self.fronts[front.half + tile]
-        self.reached[tile] |= fresh
-        self.fronts[front.half + tile] = earlier | fresh
-        self.front_tiles[front.half + front.tile_count] = tile
-        front.tile_count += (earlier == 0) & (fresh != 0)
+        cdef uint64_t fresh = cells & ~self.states[tile].reached
+        cdef uint64_t earlier = self.states[tile].fronts[front.turn]
+        self.states[tile].reached |= fresh
+        self.states[tile].fronts[front.turn] = earlier | fresh
+        self.front_tiles[front.end] = tile
+        front.end += (earlier == 0) & (fresh != 0)
 
     cdef inline void flow_into_cell(self, Front* front, Spot spot) noexcept nogil:
         self.flow_into(front, tile_of(self.tiles, spot), single_bit(bit_of(spot)))
-
-    cdef inline void flow_into_column(
-        self, Front* front, Py_ssize_t tile, uint64_t rising, uint64_t level, uint64_t falling
-    ) noexcept nogil:
-        """Finish steps that have made their sideways part into `tile`, by going up or down."""
-        cdef int last_row = TILE_CELLS - TILE_SIDE
-        self.flow_into(front, tile, rising >> TILE_SIDE | level | falling << TILE_SIDE)
-        self.flow_into(front, tile - self.tiles.tiles_across, rising << last_row)
-        self.flow_into(front, tile + self.tiles.tiles_across, falling >> last_row)
 
     cdef inline void flow_from_tile(
         self, Front* front, Py_ssize_t tile, uint64_t cells
     ) noexcept nogil:
         cdef uint64_t[HEADING_COUNT] going
+        cdef Py_ssize_t below = self.tiles.tiles_across
         cdef int heading
-        cdef int last_col = TILE_SIDE - 1
         for heading in range(HEADING_COUNT):
             going[heading] = cells & self.tiles.moves[HEADING_COUNT * tile + heading]
-        self.flow_into_column(
-            front,
-            tile,
-            going[NORTH] | sideways(going[NORTH_WEST], going[NORTH_EAST]),
-            sideways(going[WEST], going[EAST]),
-            going[SOUTH] | sideways(going[SOUTH_WEST], going[SOUTH_EAST]),
-        )
-        self.flow_into_column(
-            front,
-            tile - 1,
-            (going[NORTH_WEST] & WEST_EDGE) << last_col,
-            (going[WEST] & WEST_EDGE) << last_col,
-            (going[SOUTH_WEST] & WEST_EDGE) << last_col,
-        )
-        self.flow_into_column(
-            front,
-            tile + 1,
-            (going[NORTH_EAST] & EAST_EDGE) >> last_col,
-            (going[EAST] & EAST_EDGE) >> last_col,
-            (going[SOUTH_EAST] & EAST_EDGE) >> last_col,
-        )
+        # Each step makes its vertical part first, then its sideways part.
+        cdef uint64_t westward = vertically(going[NORTH_WEST], going[WEST], going[SOUTH_WEST])
+        cdef uint64_t eastward = vertically(going[NORTH_EAST], going[EAST], going[SOUTH_EAST])
+        cdef uint64_t rising = going[NORTH] | sideways(going[NORTH_WEST], going[NORTH_EAST])
+        cdef uint64_t falling = going[SOUTH] | sideways(going[SOUTH_WEST], going[SOUTH_EAST])
+        self.flow_into(front, tile, vertically(rising, sideways(going[WEST], going[EAST]), falling))
+        self.flow_into(front, tile - below, rising << LAST_ROW)
+        self.flow_into(front, tile + below, falling >> LAST_ROW)
+        self.flow_into(front, tile - 1, (westward & WEST_EDGE) << LAST_COL)
+        self.flow_into(front, tile + 1, (eastward & EAST_EDGE) >> LAST_COL)
+        # Only one cell leads to each of the other four tiles, so these are seldom taken.
+        if going[NORTH_WEST] & NORTH_WEST_CELL:
+            self.flow_into(front, tile - below - 1, SOUTH_EAST_CELL)
+        if going[NORTH_EAST] & NORTH_EAST_CELL:
+            self.flow_into(front, tile - below + 1, SOUTH_WEST_CELL)
+        if going[SOUTH_WEST] & SOUTH_WEST_CELL:
+            self.flow_into(front, tile + below - 1, NORTH_EAST_CELL)
+        if going[SOUTH_EAST] & SOUTH_EAST_CELL:
+            self.flow_into(front, tile + below + 1, NORTH_WEST_CELL)
 
     cdef inline void flow_over_seams(
         self, Front* front, Py_ssize_t tile, uint64_t cells
@@ -230,7 +238,7 @@ cdef class WaveSearch:
 
     cdef inline int32_t label_at(self, Spot spot) noexcept nogil:
         cdef Py_ssize_t tile = tile_of(self.tiles, spot)
-        if self.reached[tile] & single_bit(bit_of(spot)):
+        if self.states[tile].reached & single_bit(bit_of(spot)):
             return self.labels[TILE_CELLS * tile + bit_of(spot)]
         return UNREACHED
 
@@ -287,10 +295,15 @@ cdef class WaveSearch:
             for across in range(window.shape[1] // TILE_SIDE):
                 tile = tile_of(self.tiles, spot_at(top + row, left)) + across
                 first = TILE_CELLS * tile + first_bit
-                reached = self.reached[tile] >> first_bit
+                reached = self.states[tile].reached >> first_bit
                 for col in range(TILE_SIDE):
                     run[col] = self.labels[first + col] | UNREACHED_UNLESS[reached][col]
                 memcpy(&window[row, TILE_SIDE * across], run, sizeof(run))
+
+
+cdef inline uint64_t vertically(uint64_t rising, uint64_t level, uint64_t falling) noexcept nogil:
+    """Move cells up a row, nowhere, and down a row, dropping those that leave the tile."""
+    return rising >> TILE_SIDE | level | falling << TILE_SIDE
 
 
 cdef inline uint64_t sideways(uint64_t westward, uint64_t eastward) noexcept nogil:

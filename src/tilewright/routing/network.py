@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright._kernels.astar import WeightedSearch
+from tilewright._kernels.buckets import BucketSearch, can_use_buckets
 from tilewright._kernels.graph import StepGraph
 from tilewright._kernels.jumps import JumpSearch, can_jump
 from tilewright._kernels.regions import label_regions
@@ -15,6 +16,7 @@ from tilewright._kernels.stops import StopMaps
 from tilewright._kernels.tiles import BitTiles
 from tilewright._kernels.trail import Trail
 from tilewright._kernels.wave import WaveSearch
+from tilewright._kernels.whole_costs import WholeCosts
 from tilewright.grid import Grid, Window
 from tilewright.routing.costs import CostPlane
 from tilewright.routing.movement import Movement
@@ -43,11 +45,12 @@ class Network:
         )
         self.trail = Trail(self.graph)
         self._can_jump = can_jump(self.graph)
+        self._can_use_buckets = can_use_buckets(self.graph)
         self._side_cost_rows: NDArray[np.int32] | None = None
         self._side_costs = np.empty((1, HEADING_COUNT))  # row 0 stands for "none"
         self._spare_rows = np.empty(0, np.int32)
         self._closed_sides: tuple[Sides, Sides] | None = None
-        self._repacked: list[StopMaps | BitTiles] = []
+        self._repacked: list[StopMaps | BitTiles | WholeCosts] = []
         self._regions: NDArray[np.int32] | None = None
         self._patience = 0
 
@@ -129,11 +132,26 @@ class Network:
         return bool(goals) and self._search(start, goals, sys.maxsize)[0]
 
     def _search(self, start: Pair, goals: Sequence[Pair], effort_limit: int) -> tuple[bool, int]:
-        if self._can_jump and len(goals) == 1 and self.graph.is_uniform:
-            jumps = self._jump_search
-            return jumps.find(start, goals[0], effort_limit), jumps.effort
-        weighted = self._weighted_search
-        return weighted.find(start, goals, effort_limit), weighted.effort
+        """Run the fastest search that is exact here. Return its verdict and its effort."""
+        special: JumpSearch | BucketSearch
+        if len(goals) == 1 and self._can_jump and self.graph.is_uniform:
+            special = self._jump_search
+        elif len(goals) == 1 and self._can_use_buckets and not self._whole_costs.misfits:
+            special = self._bucket_search
+        else:
+            general = self._weighted_search
+            return general.find(start, goals, effort_limit), general.effort
+        return special.find(start, goals[0], effort_limit), special.effort
+
+    @cached_property
+    def _whole_costs(self) -> WholeCosts:
+        costs = WholeCosts(self.graph)
+        self._repacked.append(costs)
+        return costs
+
+    @cached_property
+    def _bucket_search(self) -> BucketSearch:
+        return BucketSearch(self.graph, self._whole_costs, self.trail)
 
     @cached_property
     def _weighted_search(self) -> WeightedSearch:
