@@ -12,7 +12,7 @@ KERNELS = Path("src/tilewright/_kernels")
 OLDEST_PYTHON_ABI = "0x030B0000"
 BOUNDS_CHECKED = os.environ.get("TILEWRIGHT_BOUNDS_CHECKS") == "1"
 # One copy of Cython's memoryview support serves every kernel, which halves the build.
-SHARED_SUPPORT = "tilewright._kernels._support"
+SHARED_SUPPORT = "tilewright._kernels._tilewright_cython"
 # Fused multiply-add rounds differently, which would break ties differently by processor.
 GCC_FLAGS = ["-O3", "-g0", "-ffp-contract=off"]
 

@@ -14,6 +14,7 @@ RACES = {
     "wave": races.wave,
     "short": races.short,
     "hexes": races.hexes,
+    "squares": races.squares,
     "no-route": races.no_route,
     "start-up": races.start_up,
 }

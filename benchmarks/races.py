@@ -1,5 +1,6 @@
 """The races. Each yields one result for each row of the table."""
 
+import compileall
 import math
 import subprocess
 import sys
@@ -62,6 +63,13 @@ def hexes() -> Iterator[Result]:
     yield _route_race("Route, weighted hexes, 512²", costs, "hex", queries, best, 5)
 
 
+def squares() -> Iterator[Result]:
+    costs = maps.rolling_terrain(512)
+    queries = maps.far_queries(costs, 40)
+    best = truth.best_costs(costs, "octile", queries)
+    yield _route_race("Route, weighted squares, 512²", costs, "octile", queries, best, None)
+
+
 def no_route() -> Iterator[Result]:
     costs = maps.scattered_walls(1024, 0.10)
     costs[:, 520] = 0
@@ -71,6 +79,8 @@ def no_route() -> Iterator[Result]:
 
 
 def start_up() -> Iterator[Result]:
+    # An installed package has its bytecode. A checkout may not yet.
+    compileall.compile_dir(Path(tw.__file__).parent, quiet=1)
     programs = {
         "ours": "import tilewright as tw; "
         "assert tw.route([[1] * 64, [0] * 63 + [1]] * 32, (0, 0), (62, 0)).steps > 62",
@@ -123,5 +133,7 @@ def _check_lengths(
     for trip in scenarios:
         route = router.route(trip.start, trip.goal)
         walked = truth.walked_cost(costs, "octile", (trip.start, trip.goal), route.array)
-        if not (abs(walked - trip.length) <= PUBLISHED_TOLERANCE and math.isclose(walked, route.cost)):
+        if not (
+            abs(walked - trip.length) <= PUBLISHED_TOLERANCE and math.isclose(walked, route.cost)
+        ):
             raise WrongAnswer(f"{path.name}: {trip} came out as {route}, walked at {walked}")

@@ -8,7 +8,7 @@ own stream, so a change to one stage leaves the others' draws alone.
 import hashlib
 import math
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from tilewright.errors import InputError, whole_number
 
 Item = TypeVar("Item")
-Word = TypeVar("Word", int, NDArray[np.uint64])
+Word = TypeVar("Word", int, NDArray[Any])
 
 WORD_MASK = 2**64 - 1
 LARGEST_SEED = WORD_MASK
@@ -30,14 +30,16 @@ CHANCE_BITS = 53
 def _mix(state: Word) -> Word:
     state = (state ^ (state >> 30)) * MIX_MULTIPLIERS[0] & WORD_MASK
     state = (state ^ (state >> 27)) * MIX_MULTIPLIERS[1] & WORD_MASK
-    return state ^ (state >> 31)
+    mixed: Word = state ^ (state >> 31)
+    return mixed
 
 
 def _scale(word: Word, count: int) -> Word:
     """The whole part of word × count / 2⁶⁴, in halves so that 64 bits are enough."""
     if not 1 <= count <= LARGEST_RANGE:
         raise InputError(f"Cannot draw one of {count} values: give 1 to {LARGEST_RANGE}.")
-    return ((word >> 32) * count + ((word & 0xFFFFFFFF) * count >> 32)) >> 32
+    scaled: Word = ((word >> 32) * count + ((word & 0xFFFFFFFF) * count >> 32)) >> 32
+    return scaled
 
 
 def _threshold(probability: float) -> int:

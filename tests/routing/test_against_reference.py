@@ -114,7 +114,9 @@ def test_a_router_follows_edits_and_answers_as_a_new_one(random, movement):
             board.undo(edit.patch)
     free = [tuple(cell) for cell in np.argwhere(router.regions() == 1).tolist()]
     if free and not board.layers().keys() & {"ledge", "road"}:  # nothing is one-way
-        assert router.route(free[0], free[-1]) == tw.route(board, free[0], free[-1], movement=movement)
+        assert router.route(free[0], free[-1]) == tw.route(
+            board, free[0], free[-1], movement=movement
+        )
 
 
 @given(maps.randoms, maps.movements)

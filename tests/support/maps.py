@@ -67,7 +67,9 @@ def random_walls(random, shape):
     is_wall = random.random(shape) < random.choice([0, 0, 0.02, 0.1, 0.25, 0.4])
     for _ in range(random.integers(0, 8)):
         row, col = random.integers(shape[0]), random.integers(shape[1])
-        height, width = random.permutation([random.integers(1, 3), random.integers(1, max(shape) + 1)])
+        height, width = random.permutation(
+            [random.integers(1, 3), random.integers(1, max(shape) + 1)]
+        )
         is_wall[row : row + height, col : col + width] = True
     return is_wall
 

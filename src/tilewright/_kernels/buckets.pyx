@@ -7,7 +7,7 @@ from tilewright._kernels.bits cimport lowest_bit
 from tilewright._kernels.graph cimport StepGraph, entry_cost, is_four_way
 from tilewright._kernels.growth cimport grow
 from tilewright._kernels.lattice cimport (
-    COL_STEP, HEADING_COUNT, ROW_STEP, SOUTH_EAST, Lattice, Offset, Spot, includes, index_of,
+    HEADING_COUNT, SOUTH_EAST, Lattice, Offset, Spot, includes, index_of,
     is_hex, moved, offset_between, on_map, opposite, same_spot, shift_of, spot_at, wraps
 )
 from tilewright._kernels.metric cimport Metric, least_cost, metric_of
@@ -63,7 +63,6 @@ cdef class BucketSearch:
     cdef int32_t[::1] reached  # the cells to wipe afterward
     cdef Py_ssize_t reached_count
     cdef Bucket[RING_SIZE] ring
-    cdef Py_ssize_t[HEADING_COUNT] cell_steps
     # How far a step moves, by the shift of the cell left and the heading.
     cdef Offset[2][HEADING_COUNT] strides
     cdef readonly Py_ssize_t effort
@@ -77,7 +76,6 @@ cdef class BucketSearch:
         self.merits = np.zeros(graph.exits.shape[0], np.uint32)
         self.reached = np.empty(graph.exits.shape[0] + 1, np.int32)
         for heading in range(HEADING_COUNT):
-            self.cell_steps[heading] = ROW_STEP[heading] * graph.lattice.cols + COL_STEP[heading]
             for parity in range(2):
                 spot = spot_at(parity, parity)
                 self.strides[shift_of(&graph.lattice, spot)][heading] = offset_between(
@@ -157,7 +155,7 @@ cdef class BucketSearch:
         while improved:
             heading = lowest_bit(improved)
             improved &= improved - 1
-            onward.cell = entry.cell + self.cell_steps[heading]
+            onward.cell = entry.cell + self.graph.cell_steps[heading]
             if self.graph.has_side_costs:
                 onward.merit = entry.merit - <int>entry_cost(self.graph, onward.cell, heading)
                 if onward.merit <= self.merits[onward.cell]:
@@ -176,17 +174,17 @@ cdef class BucketSearch:
         Whether one does is as good as random, so this collects bits in place of branching.
         """
         cdef unsigned int exits = self.graph.exits[entry.cell]
-        cdef Py_ssize_t margin = self.cell_steps[<int>SOUTH_EAST]
+        cdef Py_ssize_t margin = self.graph.cell_steps[<int>SOUTH_EAST]
         cdef unsigned int improved = 0
         cdef Py_ssize_t cell
         cdef int heading
         if margin <= entry.cell < self.merits.shape[0] - margin:
             for heading in range(HEADING_COUNT):
-                cell = entry.cell + self.cell_steps[heading]
+                cell = entry.cell + self.graph.cell_steps[heading]
                 improved |= (entry.merit - self.whole.costs[cell] > self.merits[cell]) << heading
         else:  # a heading that is no exit may lead out of the arrays
             for heading in range(HEADING_COUNT):
-                cell = entry.cell + self.cell_steps[heading] * includes(exits, heading)
+                cell = entry.cell + self.graph.cell_steps[heading] * includes(exits, heading)
                 improved |= (entry.merit - self.whole.costs[cell] > self.merits[cell]) << heading
         return improved & exits
 

@@ -16,6 +16,7 @@ cdef class StepGraph:
     cdef DiagonalRule rule
     cdef double diagonal_cost
     cdef uint8_t[2] headings_by_shift
+    cdef Py_ssize_t[8] cell_steps  # how each heading changes a cell's index, away from seams
 
     # Planes that the caller fills.
     cdef double[::1] costs
@@ -50,7 +51,13 @@ cdef inline double entry_cost(StepGraph graph, Py_ssize_t cell, int heading) noe
 
 cdef inline bint costs_extra(StepGraph graph, int heading) noexcept nogil:
     """Whether a step along `heading` is multiplied by the diagonal cost."""
-    return is_diagonal(heading) and not is_hex(&graph.lattice)
+    return is_diagonal(heading) & (not is_hex(&graph.lattice))
+
+
+cdef inline double step_price(StepGraph graph, Py_ssize_t cell, int heading) noexcept nogil:
+    """The whole cost of a legal step into `cell`."""
+    cdef double cost = entry_cost(graph, cell, heading)
+    return cost * graph.diagonal_cost if costs_extra(graph, heading) else cost
 
 
 cdef inline bint is_four_way(StepGraph graph) noexcept nogil:

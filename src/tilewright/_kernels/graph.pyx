@@ -1,12 +1,12 @@
 """Which steps are legal, and what they cost. Every search reads this graph."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport uint8_t
 
 from tilewright._kernels.lattice cimport (
     ALL_HEADINGS, EAST, HEADING_COUNT, NORTH, NORTH_EAST, NORTH_WEST, ORTHOGONAL_HEADINGS, SOUTH,
     SOUTH_EAST, SOUTH_WEST, WEST, Lattice, Spot, beside, includes, index_of, is_diagonal, is_hex,
-    on_map, opposite, same_spot, shift_of, spot_at, turned
+    moved, on_map, opposite, same_spot, shift_of, spot_at, turned
 )
 
 cimport cython
@@ -49,6 +49,8 @@ cdef class StepGraph:
         # A hex step that looks diagonal in the array passes no corner.
         self.rule = ALWAYS if is_hex(&lattice) else RULES[rule]
         self.diagonal_cost = diagonal_cost
+        for heading in range(HEADING_COUNT):
+            self.cell_steps[heading] = index_of(&lattice, moved(spot_at(0, 0), heading, 1))
         self.costs = costs.reshape(-1)
         self.free = np.empty(costs.size, np.uint8)
         self.exits = np.empty(costs.size, np.uint8)
@@ -79,8 +81,7 @@ cdef class StepGraph:
         for heading in range(HEADING_COUNT):
             if includes(self.exits[index_of(&self.lattice, first)], heading):
                 if same_spot(beside(&self.lattice, first, heading), last):
-                    cost = entry_cost(self, index_of(&self.lattice, last), heading)
-                    return cost * self.diagonal_cost if costs_extra(self, heading) else cost
+                    return step_price(self, index_of(&self.lattice, last), heading)
         return INFINITY
 
     def survey(self, int top, int bottom):

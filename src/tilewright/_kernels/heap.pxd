@@ -14,6 +14,9 @@ cdef struct Heap:
     HeapEntry* entries
     Py_ssize_t count
     Py_ssize_t capacity
+    # The lowest entry waits outside when it can: A* often takes next what it has just put in.
+    HeapEntry front
+    bint has_front
 
 
 cdef inline void sift_up(HeapEntry* entries, Py_ssize_t hole, HeapEntry entry) noexcept nogil:
@@ -27,14 +30,28 @@ cdef inline void sift_up(HeapEntry* entries, Py_ssize_t hole, HeapEntry entry) n
     entries[hole] = entry
 
 
+cdef inline bint is_empty(const Heap* heap) noexcept nogil:
+    return heap.count == 0 and not heap.has_front
+
+
+cdef inline void empty_heap(Heap* heap) noexcept nogil:
+    heap.count = 0
+    heap.has_front = False
+
+
 cdef inline int heap_push(Heap* heap, uint64_t key, Py_ssize_t item) except -1 nogil:
-    cdef HeapEntry entry
+    cdef HeapEntry entry = HeapEntry(key, item)
+    if heap.has_front:
+        if key < heap.front.key:
+            entry, heap.front = heap.front, entry
+    elif heap.count == 0 or key <= heap.entries[0].key:
+        heap.front = entry
+        heap.has_front = True
+        return 0
     if heap.count == heap.capacity:
         heap.entries = <HeapEntry*>grow(
             heap.entries, &heap.capacity, heap.count + 1, sizeof(HeapEntry)
         )
-    entry.key = key
-    entry.item = item
     sift_up(heap.entries, heap.count, entry)
     heap.count += 1
     return 0
@@ -42,6 +59,9 @@ cdef inline int heap_push(Heap* heap, uint64_t key, Py_ssize_t item) except -1 n
 
 cdef inline Py_ssize_t heap_pop(Heap* heap) noexcept nogil:
     """Take the item with the lowest key from a heap that is not empty."""
+    if heap.has_front:
+        heap.has_front = False
+        return heap.front.item
     cdef HeapEntry* entries = heap.entries
     cdef Py_ssize_t item = entries[0].item
     cdef Py_ssize_t count = heap.count - 1

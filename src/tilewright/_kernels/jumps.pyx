@@ -10,17 +10,16 @@ from libc.math cimport round
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport abs, free
 
-from tilewright._kernels.bits cimport highest_bit, lowest_bit, single_bit
+from tilewright._kernels.bits cimport lowest_bit, single_bit
 from tilewright._kernels.graph cimport ALWAYS, NEVER, ONE_FREE, StepGraph
 from tilewright._kernels.growth cimport grow
-from tilewright._kernels.heap cimport Heap, heap_pop, heap_push
+from tilewright._kernels.heap cimport Heap, empty_heap, heap_pop, heap_push, is_empty
 from tilewright._kernels.lattice cimport (
-    COL_STEP, EAST, HEADING_COUNT, ROW_STEP, SOUTH, Spot, includes, index_of, is_diagonal, is_hex,
-    moved, opposite, same_spot, sign, spot_at, turned, wraps
+    COL_STEP, EAST, HEADING_COUNT, NORTH, ROW_STEP, SOUTH, WEST, Spot, includes, index_of,
+    is_diagonal, is_hex, moved, opposite, same_spot, sign, spot_at, turned, wraps
 )
 from tilewright._kernels.stops cimport (
-    BACKWARD_STOPS, FORWARD_STOPS, FREE_CELLS, PADDING, WORD_BITS, WORD_SHIFT, StopMaps, col_lane,
-    row_lane, word_at
+    WORD_BITS, WORD_SHIFT, StopMaps, col_lane, is_free_at, row_lane, stop_from
 )
 from tilewright._kernels.trail cimport Trail
 
@@ -35,10 +34,12 @@ cdef enum:
     # The low bits of a key send the node nearest the goal first among equals.
     TIE_BITS = 13
     FARTHEST_TIE = (1 << TIE_BITS) - 1
-    # A sweep pauses once it has lengthened the route by this many steps, and a dash after at
-    # least this many words. Otherwise a short query would scan to the edge of an open map.
-    SWEEP_SLACK = 8
-    SHORTEST_DASH_LIMIT = 2
+    # A sweep pauses SWEEP_SLACK steps after it stops nearing the goal, and a dash once it is far
+    # longer than the trip. Otherwise a short query would scan to the edge of an open map.
+    SWEEP_SLACK = 16
+    SHORTEST_DASH_LIMIT = 64
+    DASH_LIMIT_PER_STEP = 4
+    MOST_FINDS = 64
     NO_HEADING = HEADING_COUNT
     NO_NODE = -1
 
@@ -49,6 +50,17 @@ cdef struct Node:
     int32_t parent
     uint8_t heading  # of the last step into it
     bint settled
+
+
+# A jump point that has been found and not yet queued.
+cdef struct Find:
+    int64_t length
+    Spot spot
+    int heading
+
+
+cdef inline bint is_between(int start, int middle, int end) noexcept nogil:
+    return min(start, end) < middle < max(start, end)
 
 
 def can_jump(StepGraph graph):
@@ -70,6 +82,8 @@ cdef class JumpSearch:
     cdef int64_t diagonal_step
     cdef Spot goal
     cdef int dash_limit
+    cdef Find[MOST_FINDS] finds
+    cdef Py_ssize_t find_count
     cdef Heap heap
     cdef Node* nodes
     cdef Py_ssize_t node_count
@@ -122,16 +136,19 @@ cdef class JumpSearch:
         for index in range(self.node_count):
             self.has_node[index_of(&self.graph.lattice, self.nodes[index].spot) >> WORD_SHIFT] = 0
         self.node_count = 0
-        self.heap.count = 0
+        empty_heap(&self.heap)
+        self.find_count = 0
 
     cdef int search(self, Spot start, Py_ssize_t effort_limit) except -1 nogil:
         cdef Py_ssize_t index
         cdef Node node
         cdef unsigned int headings
         cdef int heading
-        self.dash_limit = SHORTEST_DASH_LIMIT + (self.estimate(start) >> STEP_BITS) // 16
+        self.dash_limit = SHORTEST_DASH_LIMIT + DASH_LIMIT_PER_STEP * (
+            self.estimate(start) >> STEP_BITS
+        )
         self.reach(start, 0, NO_NODE, NO_HEADING)
-        while self.heap.count and self.effort < effort_limit:
+        while not is_empty(&self.heap) and self.effort < effort_limit:
             index = heap_pop(&self.heap)
             node = self.nodes[index]
             if node.settled:
@@ -148,7 +165,8 @@ cdef class JumpSearch:
                 if self.is_sweep(heading):
                     self.sweep(node.spot, heading, node.length, index)
                 else:
-                    self.dash(node.spot, heading, node.length, index)
+                    self.dash(node.spot, heading, node.length)
+            self.queue_finds(index)
         return False
 
     cdef inline bint is_sweep(self, int heading) noexcept nogil:
@@ -197,75 +215,90 @@ cdef class JumpSearch:
                     turns |= 1 << turned(arrival, hand * sharpness)
         return exits & turns
 
-    cdef int sweep(self, Spot spot, int heading, int64_t length, int32_t parent) except -1 nogil:
-        cdef int64_t step = STRAIGHT_STEP if self.four_way else self.diagonal_step
-        cdef int64_t pause_at = length + self.estimate(spot) + SWEEP_SLACK * STRAIGHT_STEP
-        cdef int spread = 2 if self.four_way else 1
-        cdef unsigned int exits
-        while True:
-            spot = moved(spot, heading, 1)
-            length += step
-            exits = self.exits_of(spot)
-            self.effort += 1
-            if (
-                same_spot(spot, self.goal)
-                or self.turns_around_corners(exits, heading)
-                or length + self.estimate(spot) > pause_at
-            ):
-                return self.reach(spot, length, parent, heading)
-            self.dash(spot, turned(heading, spread), length, parent)
-            self.dash(spot, turned(heading, -spread), length, parent)
-            if not includes(exits, heading):
-                return 0
-
-    cdef inline int dash(
+    cdef inline int sweep(
         self, Spot spot, int heading, int64_t length, int32_t parent
     ) except -1 nogil:
-        cdef Py_ssize_t lane
-        cdef int position, goal_position, end
-        cdef bint goal_in_lane
+        cdef int64_t step = STRAIGHT_STEP if self.four_way else self.diagonal_step
+        cdef int down = ROW_STEP[heading]
+        cdef int right = COL_STEP[heading]
+        cdef int nearing = (self.goal.row - spot.row) * down
+        if not self.four_way:
+            nearing = min(nearing, (self.goal.col - spot.col) * right)
+        cdef bint meets_goal = nearing > 0 and same_spot(moved(spot, heading, nearing), self.goal)
+        cdef int last_step = nearing if meets_goal else max(nearing, 0) + SWEEP_SLACK
+        cdef unsigned int exits
+        cdef int steps = 0
+        for steps in range(1, last_step + 1):
+            spot = spot_at(spot.row + down, spot.col + right)
+            length += step
+            exits = self.exits_of(spot)
+            if self.find_count > MOST_FINDS - 4 * HEADING_COUNT:  # leave room for other headings
+                self.queue_finds(parent)
+            if steps == last_step or self.turns_around_corners(exits, heading):
+                self.note_find(spot, length, heading, True)
+                break
+            if self.four_way:
+                self.dash_along_row(spot, 1, length)
+                self.dash_along_row(spot, -1, length)
+            else:
+                self.dash_along_row(spot, right, length)
+                self.dash_along_col(spot, down, length)
+            if not includes(exits, heading):
+                break
+        self.effort += steps
+        return 0
+
+    cdef inline void dash(self, Spot spot, int heading, int64_t length) noexcept nogil:
         if ROW_STEP[heading]:
-            lane = col_lane(self.stops, spot.col)
-            position, goal_position = spot.row + PADDING, self.goal.row + PADDING
-            goal_in_lane = spot.col == self.goal.col
+            self.dash_along_col(spot, ROW_STEP[heading], length)
         else:
-            lane = row_lane(self.stops, spot.row)
-            position, goal_position = spot.col + PADDING, self.goal.col + PADDING
-            goal_in_lane = spot.row == self.goal.row
-        if heading == EAST or heading == SOUTH:
-            end = self.next_stop(lane, position + 1)
-        else:
-            end = self.previous_stop(lane, position - 1)
-        if goal_in_lane and min(position, end) < goal_position < max(position, end):
-            end = goal_position
-        cdef uint64_t free_cells = word_at(self.stops, lane + (end >> WORD_SHIFT), FREE_CELLS)
-        if not free_cells & single_bit(end & (WORD_BITS - 1)):
-            return 0
-        cdef int steps = abs(end - position)
-        length += <int64_t>steps * STRAIGHT_STEP
-        return self.reach(moved(spot, heading, steps), length, parent, heading)
+            self.dash_along_row(spot, COL_STEP[heading], length)
 
-    cdef inline int next_stop(self, Py_ssize_t lane, int position) noexcept nogil:
-        cdef int word = position >> WORD_SHIFT
-        cdef int last_word = word + self.dash_limit
-        cdef uint64_t stops = word_at(self.stops, lane + word, FORWARD_STOPS)
-        stops &= ~<uint64_t>0 << (position & (WORD_BITS - 1))
-        while not stops:
-            word += 1
-            stops = word_at(self.stops, lane + word, FORWARD_STOPS) | (word == last_word)
-        return (word << WORD_SHIFT) + lowest_bit(stops)
+    cdef inline void dash_along_row(self, Spot spot, int way, int64_t length) noexcept nogil:
+        cdef Py_ssize_t lane = row_lane(self.stops, spot.row)
+        cdef int end = stop_from(self.stops, lane, spot.col, way, self.dash_limit)
+        if spot.row == self.goal.row and is_between(spot.col, self.goal.col, end):
+            end = self.goal.col
+        self.note_find(
+            spot_at(spot.row, end),
+            length + <int64_t>abs(end - spot.col) * STRAIGHT_STEP,
+            EAST if way > 0 else WEST,
+            is_free_at(self.stops, lane, end),
+        )
 
-    cdef inline int previous_stop(self, Py_ssize_t lane, int position) noexcept nogil:
-        cdef int word = position >> WORD_SHIFT
-        cdef int last_word = word - self.dash_limit
-        cdef uint64_t stops = word_at(self.stops, lane + word, BACKWARD_STOPS)
-        stops &= ~<uint64_t>0 >> (WORD_BITS - 1 - (position & (WORD_BITS - 1)))
-        while not stops:
-            word -= 1
-            stops = word_at(self.stops, lane + word, BACKWARD_STOPS) | (word == last_word)
-        return (word << WORD_SHIFT) + highest_bit(stops)
+    cdef inline void dash_along_col(self, Spot spot, int way, int64_t length) noexcept nogil:
+        cdef Py_ssize_t lane = col_lane(self.stops, spot.col)
+        cdef int end = stop_from(self.stops, lane, spot.row, way, self.dash_limit)
+        if spot.col == self.goal.col and is_between(spot.row, self.goal.row, end):
+            end = self.goal.row
+        self.note_find(
+            spot_at(end, spot.col),
+            length + <int64_t>abs(end - spot.row) * STRAIGHT_STEP,
+            SOUTH if way > 0 else NORTH,
+            is_free_at(self.stops, lane, end),
+        )
 
-    cdef int reach(self, Spot spot, int64_t length, int32_t parent, int heading) except -1 nogil:
+    cdef inline void note_find(
+        self, Spot spot, int64_t length, int heading, bint is_real
+    ) noexcept nogil:
+        """Most dashes end at a wall, but which is unpredictable, so this does not branch."""
+        self.finds[self.find_count].spot = spot
+        self.finds[self.find_count].length = length
+        self.finds[self.find_count].heading = heading
+        self.find_count += is_real
+
+    cdef int queue_finds(self, int32_t parent) except -1 nogil:
+        cdef Py_ssize_t index
+        cdef Find* find
+        for index in range(self.find_count):
+            find = &self.finds[index]
+            self.reach(find.spot, find.length, parent, find.heading)
+        self.find_count = 0
+        return 0
+
+    cdef inline int reach(
+        self, Spot spot, int64_t length, int32_t parent, int heading
+    ) except -1 nogil:
         """Queue `spot`, unless it was already reached as cheaply."""
         cdef Py_ssize_t cell = index_of(&self.graph.lattice, spot)
         cdef uint64_t bit = single_bit(cell & (WORD_BITS - 1))

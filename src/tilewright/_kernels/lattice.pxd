@@ -177,7 +177,7 @@ cdef inline int steps_across(const Lattice* lattice, Offset offset) noexcept nog
 
 
 cdef inline void set_square_step(Line* line, int kind, int row_step, int col_step) noexcept nogil:
-    line.headings[kind][0] = heading_of(row_step, col_step)
+    line.headings[kind][0] = line.headings[kind][1] = heading_of(row_step, col_step)
     line.shift_change[kind] = 0
 
 

@@ -1,5 +1,6 @@
 from libc.stdint cimport uint64_t
 
+from tilewright._kernels.bits cimport highest_bit, lowest_bit
 from tilewright._kernels.graph cimport StepGraph
 
 
@@ -39,3 +40,59 @@ cdef inline Py_ssize_t col_lane(StopMaps maps, int col) noexcept nogil:
 
 cdef inline uint64_t word_at(StopMaps maps, Py_ssize_t place, int kind) noexcept nogil:
     return maps.words[WORD_KINDS * place + kind]
+
+
+cdef inline int steps_forward(
+    StopMaps maps, Py_ssize_t lane, int position, int limit
+) noexcept nogil:
+    """How far it is forward from `position` to a stop, or to a pause soon after `limit` cells."""
+    cdef int first = position + PADDING + 1
+    cdef Py_ssize_t word = lane + (first >> WORD_SHIFT)
+    cdef int bit = first & (WORD_BITS - 1)
+    cdef int steps = 1
+    cdef uint64_t stops
+    while True:
+        # Joining two words makes the first test succeed wherever in a word the dash begins.
+        stops = word_at(maps, word, FORWARD_STOPS) >> bit
+        stops |= word_at(maps, word + 1, FORWARD_STOPS) << 1 << (WORD_BITS - 1 - bit)
+        if stops:
+            return steps + lowest_bit(stops)
+        if steps > limit:
+            return steps
+        steps += WORD_BITS
+        word += 1
+
+
+cdef inline int steps_backward(
+    StopMaps maps, Py_ssize_t lane, int position, int limit
+) noexcept nogil:
+    """The same, backward."""
+    cdef int first = position + PADDING - 1
+    cdef Py_ssize_t word = lane + (first >> WORD_SHIFT)
+    cdef int bit = first & (WORD_BITS - 1)
+    cdef int steps = 1
+    cdef uint64_t stops
+    while True:
+        stops = word_at(maps, word, BACKWARD_STOPS) << (WORD_BITS - 1 - bit)
+        stops |= word_at(maps, word - 1, BACKWARD_STOPS) >> 1 >> bit
+        if stops:
+            return steps + WORD_BITS - 1 - highest_bit(stops)
+        if steps > limit:
+            return steps
+        steps += WORD_BITS
+        word -= 1
+
+
+cdef inline int stop_from(
+    StopMaps maps, Py_ssize_t lane, int position, int way, int limit
+) noexcept nogil:
+    """Where a dash from `position` ends, going forward if `way` is 1 and backward if it is -1."""
+    if way > 0:
+        return position + steps_forward(maps, lane, position, limit)
+    return position - steps_backward(maps, lane, position, limit)
+
+
+cdef inline bint is_free_at(StopMaps maps, Py_ssize_t lane, int position) noexcept nogil:
+    position += PADDING
+    cdef uint64_t cells = word_at(maps, lane + (position >> WORD_SHIFT), FREE_CELLS)
+    return (cells >> (position & (WORD_BITS - 1))) & 1

@@ -1,15 +1,15 @@
-"""A found route: waypoints joined by straight lines, pulled taut and then written out."""
+"""A found route, pulled taut: redrawn along the straight line wherever that costs the same."""
 
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t
 from libc.stdlib cimport free
 
-from tilewright._kernels.graph cimport StepGraph, costs_extra, entry_cost, is_four_way
+from tilewright._kernels.bits cimport lowest_bit
+from tilewright._kernels.graph cimport StepGraph, costs_extra, entry_cost, is_four_way, step_price
 from tilewright._kernels.growth cimport grow
 from tilewright._kernels.lattice cimport (
     ORTHOGONAL_HEADINGS, Lattice, Line, Spot, beside, includes, index_of, is_hex, next_heading,
-    offset_between, same_spot, shift_of, start_line
+    offset_between, same_spot, shift_of, start_line, wraps
 )
 from tilewright._kernels.metric cimport Metric, least_cost, metric_of
 
@@ -17,6 +17,14 @@ cimport cython
 
 # Lengths that differ by less than this share are the same sum in another order.
 cdef double ROUNDING = 1e-12
+# Cutting a bend leaves two gentler ones, which are cut in turn, to this depth.
+cdef int EASING_TRIES = 3
+
+
+cdef inline Line line_between(StepGraph graph, Spot start, Spot end) noexcept nogil:
+    cdef Line line
+    start_line(&line, &graph.lattice, start, end, is_four_way(graph))
+    return line
 
 
 @cython.final
@@ -28,12 +36,16 @@ cdef class Trail:
 
     def __dealloc__(self):
         free(self.waypoints)
+        free(self.steps)
 
     def export(self):
         """Return the route's cells as packed int32 (row, col) pairs, and its cost."""
-        packed = PyBytes_FromStringAndSize(NULL, (self.count_steps() + 1) * 2 * sizeof(int32_t))
-        cdef double cost = self.write_cells(<int32_t*>PyBytes_AsString(packed))
-        return packed, cost
+        packed = PyBytes_FromStringAndSize(NULL, (self.last_step + 1) * sizeof(Spot))
+        cdef Spot* cells = <Spot*>PyBytes_AsString(packed)
+        cdef Py_ssize_t index
+        for index in range(self.last_step + 1):
+            cells[index] = self.steps[index].spot
+        return packed, self.cost_between(0, self.last_step)
 
     cdef void clear(self, bint counts_steps) noexcept nogil:
         """Begin a route, to be measured in steps or else in cost."""
@@ -64,75 +76,47 @@ cdef class Trail:
         self.finish(False)
         return True
 
-    cdef void finish(self, bint straighten) noexcept nogil:
-        """Put the start first, and drop the waypoints that an equally short line can skip."""
+    cdef int finish(self, bint straighten) except -1 nogil:
         cdef Waypoint* points = self.waypoints
         cdef Py_ssize_t last = self.count - 1
         cdef Py_ssize_t index
-        cdef Py_ssize_t anchor = 0
-        cdef Py_ssize_t kept = 1
-        cdef double leg
         for index in range(self.count // 2):
             points[index], points[last - index] = points[last - index], points[index]
-        if not straighten:
-            return
+        if straighten:
+            self.take_shortcuts()
+        self.lay_steps()
+        if straighten:
+            for index in range(1, self.count - 1):
+                self.ease(
+                    points[max(index - 2, 0)].step,
+                    points[index].step,
+                    points[index + 1].step,
+                    EASING_TRIES,
+                )
+        return 0
+
+    # First, on waypoints: skip as many as a straight line can.
+
+    cdef void take_shortcuts(self) noexcept nogil:
+        cdef Waypoint* points = self.waypoints
+        cdef Py_ssize_t anchor = 0
+        cdef Py_ssize_t kept = 1
+        cdef Py_ssize_t index
+        cdef Line line
+        cdef double leg
         points[0].spent = 0
-        for index in range(last):
-            leg = self.legal_length(points[index].spot, points[index + 1].spot)
-            points[index + 1].spent = points[index].spent + leg
-        while anchor < last:
+        for index in range(1, self.count):
+            if self.counts_steps or self.graph.is_uniform:
+                line = line_between(self.graph, points[index - 1].spot, points[index].spot)
+                leg = self.even_length(&line)
+            else:
+                leg = self.walked_length(points[index - 1].spot, points[index].spot, INFINITY)
+            points[index].spent = points[index - 1].spent + leg
+        while anchor < self.count - 1:
             anchor = self.farthest_shortcut(anchor)
             points[kept] = points[anchor]
             kept += 1
         self.count = kept
-        for index in range(1, kept - 1):
-            if self.is_in_the_open(points[index].spot):
-                self.slide(index, points[index - 1].spot)
-                self.slide(index, points[index + 1].spot)
-
-    cdef bint is_in_the_open(self, Spot spot) noexcept nogil:
-        cdef int shift = shift_of(&self.graph.lattice, spot)
-        cdef unsigned int headings = self.graph.headings_by_shift[shift]
-        if is_four_way(self.graph):
-            headings = ORTHOGONAL_HEADINGS
-        return self.graph.exits[index_of(&self.graph.lattice, spot)] == headings
-
-    cdef void slide(self, Py_ssize_t index, Spot toward) noexcept nogil:
-        """Move a bend along one of its legs, until it meets the obstacle that causes it.
-
-        A shortcut runs as far as it can, and so may end well past the corner that it rounds.
-        """
-        cdef Spot before = self.waypoints[index - 1].spot
-        cdef Spot bend = self.waypoints[index].spot
-        cdef Spot after = self.waypoints[index + 1].spot
-        cdef double limit = (
-            self.legal_length(before, bend) + self.legal_length(bend, after)
-        ) * (1 + ROUNDING)
-        cdef Line leg
-        start_line(&leg, &self.graph.lattice, bend, toward, is_four_way(self.graph))
-        cdef int room = leg.steps
-        cdef int stride = 1  # a bend that cannot move one step is left at once
-        cdef Line onward
-        cdef Spot trial
-        cdef double first
-        while 0 < stride < room:
-            trial, onward = bend, leg
-            for _ in range(stride):
-                trial = beside(&self.graph.lattice, trial, next_heading(&onward))
-            first = self.walked_length(before, trial, limit)
-            if first < INFINITY and self.walked_length(trial, after, limit - first) < INFINITY:
-                bend, leg = trial, onward
-                room -= stride
-            else:
-                room = stride
-            stride = room // 2
-        self.waypoints[index].spot = bend
-
-    cdef double legal_length(self, Spot start, Spot end) noexcept nogil:
-        """The length of a line that is known to be legal."""
-        if self.counts_steps or self.graph.is_uniform:
-            return self.even_length(start, end)
-        return self.walked_length(start, end, INFINITY)
 
     cdef Py_ssize_t farthest_shortcut(self, Py_ssize_t anchor) noexcept nogil:
         """Find a far waypoint in plain line from `anchor`, by doubling and then halving."""
@@ -160,16 +144,111 @@ cdef class Trail:
         cdef Waypoint* end = &self.waypoints[last]
         cdef double length = end.spent - start.spent
         cdef double slack = end.spent * ROUNDING
+        cdef Line line
         if self.counts_steps or self.graph.is_uniform:
+            line = line_between(self.graph, start.spot, end.spot)
             # The route is optimal, so a line that would beat it must be blocked.
-            if self.even_length(start.spot, end.spot) < length - slack:
+            if self.even_length(&line) < length - slack:
                 return False
         return self.walked_length(start.spot, end.spot, length + slack) < INFINITY
 
-    cdef double even_length(self, Spot start, Spot end) noexcept nogil:
-        """The length of a line where all cells count alike, without walking it."""
+    # Then, on single steps: a shortcut runs as far as it can, and so may end well past the corner
+    # that it rounds. Cut each bend that is left in the open.
+
+    cdef int lay_steps(self) except -1 nogil:
+        cdef Waypoint* points = self.waypoints
+        cdef Py_ssize_t index
         cdef Line line
-        start_line(&line, &self.graph.lattice, start, end, is_four_way(self.graph))
+        self.last_step = 0
+        for index in range(self.count):
+            line = line_between(self.graph, points[max(index - 1, 0)].spot, points[index].spot)
+            points[index].step = self.last_step + line.steps
+            if points[index].step >= self.step_capacity:
+                self.steps = <Step*>grow(
+                    self.steps, &self.step_capacity, points[index].step + 1, sizeof(Step)
+                )
+            self.steps[0].spot = points[0].spot
+            self.lay_line(&line, self.last_step)
+            self.last_step = points[index].step
+        return 0
+
+    cdef void lay_line(self, Line* line, Py_ssize_t first) noexcept nogil:
+        cdef Lattice lattice = self.graph.lattice
+        cdef Line ahead = line[0]
+        cdef Step step = self.steps[first]
+        cdef Py_ssize_t index
+        for index in range(first + 1, first + ahead.steps + 1):
+            step.heading = next_heading(&ahead)
+            step.spot = beside(&lattice, step.spot, step.heading)
+            self.steps[index] = step
+
+    cdef void ease(
+        self, Py_ssize_t low, Py_ssize_t bend, Py_ssize_t high, int tries
+    ) noexcept nogil:
+        """Cut across a bend, from the last obstacle before it to the first one after."""
+        cdef Py_ssize_t first = bend
+        cdef Py_ssize_t last = bend
+        while first > low and self.is_in_the_open(self.steps[first].spot):
+            first -= 1
+        while last < high and self.is_in_the_open(self.steps[last].spot):
+            last += 1
+        if first == bend or last == bend:
+            return
+        if self.could_redraw(first, last):
+            self.redraw(first, last)
+            return
+        # Something else is in the way. The deepest cut that clears it passes right beside it.
+        cdef Py_ssize_t inner_first = bend
+        cdef Py_ssize_t inner_last = bend
+        cdef Py_ssize_t outer_first = first
+        cdef Py_ssize_t outer_last = last
+        cdef Py_ssize_t trial_first, trial_last
+        while inner_first - outer_first > 1 or outer_last - inner_last > 1:
+            trial_first = (outer_first + inner_first) // 2
+            trial_last = (inner_last + outer_last + 1) // 2
+            if self.could_redraw(trial_first, trial_last):
+                inner_first, inner_last = trial_first, trial_last
+            else:
+                outer_first, outer_last = trial_first, trial_last
+        self.redraw(inner_first, inner_last)
+        if tries > 1 and inner_first < inner_last:
+            self.ease(first, inner_first, inner_last, tries - 1)
+            self.ease(first, inner_last, last, tries - 1)
+
+    cdef bint could_redraw(self, Py_ssize_t first, Py_ssize_t last) noexcept nogil:
+        """Whether the line between two steps is legal, as many steps long, and no dearer."""
+        cdef Spot start = self.steps[first].spot
+        cdef Spot end = self.steps[last].spot
+        if line_between(self.graph, start, end).steps != last - first:
+            return False
+        cdef double length = last - first if self.counts_steps else self.cost_between(first, last)
+        return self.walked_length(start, end, length * (1 + ROUNDING)) < INFINITY
+
+    cdef void redraw(self, Py_ssize_t first, Py_ssize_t last) noexcept nogil:
+        cdef Line line = line_between(self.graph, self.steps[first].spot, self.steps[last].spot)
+        self.lay_line(&line, first)
+
+    cdef bint is_in_the_open(self, Spot spot) noexcept nogil:
+        """Whether every way leads on from `spot`, to ground that costs the same."""
+        cdef Lattice* lattice = &self.graph.lattice
+        cdef Py_ssize_t cell = index_of(lattice, spot)
+        cdef unsigned int headings = self.graph.headings_by_shift[shift_of(lattice, spot)]
+        cdef Py_ssize_t neighbor
+        if is_four_way(self.graph):
+            headings = ORTHOGONAL_HEADINGS
+        if self.graph.exits[cell] != headings:
+            return False
+        while headings and not (self.counts_steps or self.graph.is_uniform):
+            neighbor = index_of(lattice, beside(lattice, spot, lowest_bit(headings)))
+            if entry_cost(self.graph, neighbor, lowest_bit(headings)) != self.graph.costs[cell]:
+                return False
+            headings &= headings - 1
+        return True
+
+    # Measuring
+
+    cdef double even_length(self, const Line* line) noexcept nogil:
+        """The length of a line where all cells count alike, without walking it."""
         if self.counts_steps:
             return line.steps
         if is_hex(&self.graph.lattice) or is_four_way(self.graph):
@@ -181,72 +260,44 @@ cdef class Trail:
     cdef double walked_length(self, Spot start, Spot end, double limit) noexcept nogil:
         """The length of a line; infinite if it is blocked or longer than `limit`."""
         cdef Lattice lattice = self.graph.lattice
-        cdef bint even = self.counts_steps or self.graph.is_uniform
-        cdef double length = self.even_length(start, end) if even else 0
-        cdef double cost
+        cdef Line line = line_between(self.graph, start, end)
+        cdef bint is_even = self.counts_steps or self.graph.is_uniform
+        cdef double length = self.even_length(&line) if is_even else 0
+        cdef Py_ssize_t cell = index_of(&lattice, start)
         cdef Spot spot = start
-        cdef Line line
         cdef int heading
-        start_line(&line, &lattice, start, end, is_four_way(self.graph))
-        for _ in range(line.steps):
-            heading = next_heading(&line)
-            if not includes(self.graph.exits[index_of(&lattice, spot)], heading):
-                return INFINITY
-            spot = beside(&lattice, spot, heading)
-            if not even:
-                cost = entry_cost(self.graph, index_of(&lattice, spot), heading)
-                if costs_extra(self.graph, heading):
-                    cost *= self.graph.diagonal_cost
-                length += cost
-                if length > limit:
-                    break
-        return length if length <= limit else INFINITY
-
-    cdef Py_ssize_t count_steps(self) noexcept nogil:
-        cdef Py_ssize_t steps = 0
-        cdef Py_ssize_t index
-        cdef Line line
-        for index in range(1, self.count):
-            start_line(
-                &line,
-                &self.graph.lattice,
-                self.waypoints[index - 1].spot,
-                self.waypoints[index].spot,
-                is_four_way(self.graph),
-            )
-            steps += line.steps
-        return steps
-
-    cdef double write_cells(self, int32_t* coordinates) noexcept nogil:
-        """Write every cell of the route, and return its cost."""
-        cdef Lattice lattice = self.graph.lattice
-        cdef bint uniform = self.graph.is_uniform
-        cdef Spot spot = self.waypoints[0].spot
-        cdef Py_ssize_t steps = 0
-        cdef Py_ssize_t diagonal_steps = 0
-        # Summed apart, so that the irrational factor is rounded only once.
-        cdef double straight_cost = 0
-        cdef double diagonal_cost = 0
-        cdef Py_ssize_t index
-        cdef Line line
-        cdef int heading
-        coordinates[0] = spot.row
-        coordinates[1] = spot.col
-        for index in range(1, self.count):
-            start_line(&line, &lattice, spot, self.waypoints[index].spot, is_four_way(self.graph))
+        if is_even and not wraps(&lattice):  # the common case, with the least work in the loop
             for _ in range(line.steps):
                 heading = next_heading(&line)
+                if not includes(self.graph.exits[cell], heading):
+                    return INFINITY
+                cell += self.graph.cell_steps[heading]
+        else:
+            for _ in range(line.steps):
+                heading = next_heading(&line)
+                if length > limit or not includes(self.graph.exits[cell], heading):
+                    return INFINITY
                 spot = beside(&lattice, spot, heading)
-                steps += 1
-                coordinates[2 * steps] = spot.row
-                coordinates[2 * steps + 1] = spot.col
-                if uniform:
-                    diagonal_steps += costs_extra(self.graph, heading)
-                elif costs_extra(self.graph, heading):
-                    diagonal_cost += entry_cost(self.graph, index_of(&lattice, spot), heading)
-                else:
-                    straight_cost += entry_cost(self.graph, index_of(&lattice, spot), heading)
-        if uniform:
-            straight_cost = self.graph.cheapest * (steps - diagonal_steps)
-            diagonal_cost = self.graph.cheapest * diagonal_steps
-        return straight_cost + self.graph.diagonal_cost * diagonal_cost
+                cell = index_of(&lattice, spot)
+                if not is_even:
+                    length += step_price(self.graph, cell, heading)
+        return length if length <= limit else INFINITY
+
+    cdef double cost_between(self, Py_ssize_t first, Py_ssize_t last) noexcept nogil:
+        # Diagonals are summed apart, so that their irrational factor is rounded only once.
+        cdef double[2] sums = [0, 0]
+        cdef Py_ssize_t diagonals = 0
+        cdef Py_ssize_t index
+        cdef Step step
+        if self.graph.is_uniform:
+            for index in range(first + 1, last + 1):
+                diagonals += costs_extra(self.graph, self.steps[index].heading)
+            sums[0] = self.graph.cheapest * (last - first - diagonals)
+            sums[1] = self.graph.cheapest * diagonals
+        else:
+            for index in range(first + 1, last + 1):
+                step = self.steps[index]
+                sums[costs_extra(self.graph, step.heading)] += entry_cost(
+                    self.graph, index_of(&self.graph.lattice, step.spot), step.heading
+                )
+        return sums[0] + self.graph.diagonal_cost * sums[1]

@@ -32,7 +32,9 @@ def access_faults(board: Board) -> Iterator[Fault]:
     if start_name is not None and goal_name is not None:
         for cell in board.markers[goal_name]:
             if router.is_free(cell) and not reached[cell]:
-                message = f"No route leads from {start_name!r} at {origin} to {goal_name!r} at {cell}."
+                message = (
+                    f"No route leads from {start_name!r} at {origin} to {goal_name!r} at {cell}."
+                )
                 yield Fault("unreachable-goal", cell, message)
     for index, room in enumerate(board.rooms):
         if room.cells and not reached[room.cells.indices].any():
@@ -59,7 +61,9 @@ def _key_faults(board: Board, start: Cell) -> Iterator[Fault]:
                 walling.paint("wall", [cell for cell in board.markers[lock] if cell != start])
         reached = router.wave(start)
         level.undo(walling.patch)
-        found = [key for key in locks if any(cell in reached for cell in board.markers.get(key, ()))]
+        found = [
+            key for key in locks if any(cell in reached for cell in board.markers.get(key, ()))
+        ]
         if not found:
             break
         for key in found:

@@ -43,14 +43,16 @@ def _command_for(generator: Generator) -> Callable[..., None]:
     types = get_type_hints(generator.options)
     flags: dict[str, tuple[Any, Any]] = {"seed": (Seed, None)}
     for field in fields(generator.options):
-        described = Annotated[types[field.name], Parameter(help=field.metadata["help"])]  # type: ignore[valid-type]
-        flags[field.name] = (described, field.default)
+        explained = Parameter(help=field.metadata["help"])
+        flags[field.name] = (Annotated[types[field.name], explained], field.default)
     flags |= {"output": (Outputs, ()), "picture": (PictureFlags, NO_PICTURE_FLAGS)}
     # Cyclopts reads the flags from the signature, so the options take the place of **options.
     command.__annotations__ = {name: annotation for name, (annotation, _) in flags.items()}
     command.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
         [
-            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+            inspect.Parameter(
+                name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind
+            )
             for name, (kind, default) in flags.items()
         ]
     )

@@ -74,7 +74,9 @@ def _description(board: Board, terrain: dict[str, int]) -> str:
         "Markers": "; ".join(markers),
         "Attributes": ", ".join(board.attribute_names),
         "Rooms": str(len(board.rooms) or ""),
-        "Made by": f"{recipe.generator} version {recipe.version}, seed {recipe.seed}" if recipe else "",
+        "Made by": f"{recipe.generator} version {recipe.version}, seed {recipe.seed}"
+        if recipe
+        else "",
     }
     width = max(len(label) for label, text in lines.items() if text)
     return "\n".join(f"{label:{width}}  {text}" for label, text in lines.items() if text)

@@ -42,8 +42,7 @@ class Destination:
         self.paths = formats.check_outputs(outputs)
         self._options = picture.options()
         for path in self.paths:
-            is_source = source and os.path.exists(source) and path.exists() and path.samefile(source)  # noqa: PTH110
-            if is_source and not force:
+            if source is not None and not force and _is_same_file(path, source):
                 raise InputError(
                     f"{path} is the input, and writing would replace it. Choose another name, "
                     "or add --force."
@@ -56,6 +55,13 @@ class Destination:
             log.info("Wrote %s.", ", ".join(map(str, self.paths)))
         elif draws:
             print(draw_text(scene, color=_wants_color(), width=_width(scene)))
+
+
+def _is_same_file(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except OSError:  # one of them does not exist
+        return False
 
 
 def _wants_color() -> bool:

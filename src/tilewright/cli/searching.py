@@ -45,7 +45,7 @@ class TripFlags:
             name="--to",
             metavar="CELL",
             allow_leading_hyphen=True,
-            help=f"By default, the marker {', '.join(GOAL_MARKERS)}. Of several the nearest counts.",
+            help=f"By default, the marker {', '.join(GOAL_MARKERS)}. The nearest counts.",
         ),
     ] = None
     movement: Annotated[
@@ -163,7 +163,11 @@ def wave(
 
 def _report_route(scene: Scene, found: Route, as_json: bool) -> ExitCode:
     answer = {"found": True, "steps": found.steps, "cost": found.cost}
-    print(json.dumps(answer | {"cells": found.array.tolist()}) if as_json else f"{captions.title(scene)}.")
+    print(
+        json.dumps(answer | {"cells": found.array.tolist()})
+        if as_json
+        else f"{captions.title(scene)}."
+    )
     return ExitCode.DONE
 
 

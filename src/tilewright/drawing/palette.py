@@ -22,7 +22,7 @@ def mixed(color: Color, other: Color, share: float) -> Color:
 
 
 PAPER = rgb("#FAF7F0")
-FLOOR = rgb("#EEE9DC")
+FLOOR = rgb("#EBE5D5")
 INK = rgb("#1B1E2B")
 FAINT_INK = rgb("#5C6070")
 WHITE = rgb("#FFFFFF")
@@ -75,7 +75,7 @@ LOOKS = {
     "fence": Look(rgb("#2B2D38"), "¦"),
     "ledge": Look(rgb("#B5442E"), "⌐"),
     "corridor": Look(rgb("#CFC6B0"), ":", solid=True),
-    "shallows": Look(rgb("#A9E2D0"), "∼"),
+    "shallows": Look(rgb("#A9E2D0"), "≀"),
     "lava": Look(rgb("#EE7A3C"), "§"),
     "chasm": Look(rgb("#4C5068"), "▽", solid=True),
     "wall": Look(rgb("#2B2D38"), "#", solid=True),

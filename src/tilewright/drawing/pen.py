@@ -6,6 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 from tilewright.drawing.palette import Color
@@ -82,10 +84,22 @@ class Pen:
     def loop(self, points: Sequence[Point], width: float, color: Color) -> None:
         self.line([*points, points[0]], width, color)
 
-    def text(self, point: Point, text: str, size: float, color: Color, *, bold: bool = False) -> None:
+    def text(
+        self, point: Point, text: str, size: float, color: Color, *, bold: bool = False
+    ) -> None:
         """Text centered on `point`."""
         lettering = font(size * self._zoom, bold=bold)
         self._draw.text(self._zoomed(point), text, color, lettering, anchor="mm")
+
+    def points(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The x of each column and the y of each row that `fill` can color, ready to broadcast."""
+        middles = (np.arange(self._image.width) + 0.5) / self._zoom
+        return middles + self._left - self._center[0], middles[:, None] + self._top - self._center[
+            1
+        ]
+
+    def fill(self, where: NDArray[np.bool_], color: Color) -> None:
+        self._image.paste(color, mask=Image.fromarray(where))
 
     def clip(self, points: Sequence[Point]) -> None:
         """Erase all that lies outside a polygon."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from tilewright.board import Board
 from tilewright.board.markers import BASE_MARKER, GOAL_MARKERS, ROUTE_MARKER, START_MARKERS
@@ -10,7 +10,8 @@ from tilewright.errors import InputError, quote, real_number
 from tilewright.grid import Cell
 from tilewright.routing import Route, Wave
 
-Role = Literal["start", "goal", "base", "route", "other"]
+Role = Literal["start", "goal", "base", "other", "route"]
+ROLES = get_args(Role)  # most important first
 
 MOST_PIXELS = 2**30
 SCALE_RANGE = (0.01, 100)
@@ -89,11 +90,12 @@ class Scene:
             starts.append(self.wave.start)
             goals += self.wave.goals
         labels = {pin.label for pin in pins.values()}
-        letters = "AZ" if labels & {"S", "G"} else "SG"
-        for cells, pin in ((starts, Pin("start", letters[0], "from")), (goals, Pin("goal", letters[1], "to"))):
-            for cell in cells:
-                if cell not in pins or pins[cell].role == "route":
-                    pins[cell] = pin
+        start_label, goal_label = "AZ" if labels & {"S", "G"} else "SG"
+        ends = dict.fromkeys(goals, Pin("goal", goal_label, "to"))
+        ends |= dict.fromkeys(starts, Pin("start", start_label, "from"))
+        for cell, pin in ends.items():
+            if cell not in pins or pins[cell].role == "route":
+                pins[cell] = pin
         return pins
 
     def name_of(self, cell: Cell) -> str:
@@ -113,7 +115,7 @@ def _role_of(name: str) -> Role:
 
 
 def _rank(name: str) -> int:
-    return ("route", "other", "base", "goal", "start").index(_role_of(name))
+    return -ROLES.index(_role_of(name))
 
 
 def _pin_of(name: str) -> Pin:

@@ -148,6 +148,8 @@ def _color_number(color: Color) -> int:
         min(range(len(CUBE_LEVELS)), key=lambda level: abs(CUBE_LEVELS[level] - part))
         for part in color
     )
-    choices = {CUBE_START + 36 * red + 6 * green + blue: [CUBE_LEVELS[n] for n in (red, green, blue)]}
+    choices = {
+        CUBE_START + 36 * red + 6 * green + blue: [CUBE_LEVELS[n] for n in (red, green, blue)]
+    }
     choices |= {GRAY_START + index: [level] * 3 for index, level in enumerate(GRAY_LEVELS)}
     return min(choices, key=lambda number: math.dist(choices[number], color))

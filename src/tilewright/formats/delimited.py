@@ -106,7 +106,9 @@ def _refuse_rulers(sheet: Sheet) -> None:
     top = rows > 1 and (_counts_up(top_row) or is_size)
     left = cols > 1 and _counts_up(numbers(sheet.cells[:, 0]))
     if top or left:
-        edges = " and ".join(edge for edge, is_ruled in (("row", top), ("column", left)) if is_ruled)
+        edges = " and ".join(
+            edge for edge, is_ruled in (("row", top), ("column", left)) if is_ruled
+        )
         raise InputError(
             f"The numbers in the first {edges} look like labels, not cells. Add --range "
             f"{sheet.extent(int(top), int(left))} to leave them out, or --range {sheet.extent()} "

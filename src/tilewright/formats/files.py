@@ -50,7 +50,8 @@ def read_bytes(path: Path) -> bytes:
             raise InputError("This is a device or a pipe. Save the map to a file first.")
         if size > LARGEST_FILE:
             raise InputError(
-                f"The file has {size:,} bytes, and the limit is {LARGEST_FILE:,}. Use a smaller map."
+                f"The file has {size:,} bytes, and the limit is {LARGEST_FILE:,}. "
+                "Use a smaller map."
             )
         content = path.read_bytes()
     except FileNotFoundError:

@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import STANDARD_TERRAINS, Board, Edit
 from tilewright.board.attributes import ENTRY_COST
+from tilewright.board.terrain import HIGHEST_COST
 from tilewright.errors import InputError, count_of, quote
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.sheet import Sheet
 from tilewright.formats.symbols import FLOOR, WALL, Meaning, read_cell, read_number
 from tilewright.grid import Grid
-from tilewright.routing.costs import HIGHEST_COST, LOWEST_COST
+from tilewright.routing.costs import LOWEST_COST
 
 SYMBOLS_LISTED = 6
 # Small letters that are markers if there is just one of them.
@@ -91,7 +93,7 @@ def _check_costs(sheet: Sheet, meanings: Mapping[int, Meaning]) -> None:
             symbol = sheet.symbols[index]
             raise InputError(
                 f"The cost {quote(symbol)} at {sheet.first_address(index)} cannot be used. Give a "
-                f"positive number up to {HIGHEST_COST:g}, or add --wall={symbol[:20]} if it is a wall."
+                f"positive number up to {HIGHEST_COST:g}, or add --wall={symbol[:20]} for a wall."
             )
 
 
@@ -123,9 +125,9 @@ def _settle_zero_and_one(
     return {index: WALL for index, number in numbers.items() if number == np.inf}
 
 
-def _spread(sheet: Sheet, values: Mapping[int, float], dtype: type) -> NDArray[np.generic]:
+def _spread(sheet: Sheet, values: Mapping[int, float], dtype: type) -> NDArray[Any]:
     """A plane with each symbol's value, and zero for the symbols that have none."""
-    table: NDArray[np.generic] = np.zeros(len(sheet.symbols), dtype)
+    table: NDArray[Any] = np.zeros(len(sheet.symbols), dtype)
     table[list(values)] = list(values.values())
     return table[sheet.cells]
 
@@ -139,13 +141,16 @@ def _place_terrain(edit: Edit, sheet: Sheet, meanings: Mapping[int, Meaning]) ->
         if None in by_symbol.values():
             edit.paint(name, _spread(sheet, dict.fromkeys(by_symbol, True), bool))
         stated = {index: mask for index, mask in by_symbol.items() if mask is not None}
-        plane = _spread(sheet, stated, np.uint16) if stated else None
-        for mask in set(stated.values()):
-            edit.set_mask(name, plane == mask, mask)
+        if stated:
+            plane = _spread(sheet, stated, np.uint16)
+            for mask in set(stated.values()):
+                edit.set_mask(name, plane == mask, mask)
 
 
 def _place_markers_and_costs(edit: Edit, sheet: Sheet, meanings: Mapping[int, Meaning]) -> None:
-    is_marked = _spread(sheet, {index: bool(item.markers) for index, item in meanings.items()}, bool)
+    is_marked = _spread(
+        sheet, {index: bool(item.markers) for index, item in meanings.items()}, bool
+    )
     markers = defaultdict(list)
     for row, col in np.argwhere(is_marked).tolist():
         for name in meanings[sheet.cells[row, col]].markers:

@@ -29,4 +29,6 @@ def lost_structure(scene: Scene, *, keeps_attributes: Collection[str] = ()) -> l
         f"the origin {board.origin}": board.origin != (0, 0),
         "the rooms": bool(board.rooms),
     }
-    return [loss for loss, applies in losses.items() if applies] + listed("the attributes", attributes)
+    return [loss for loss, applies in losses.items() if applies] + listed(
+        "the attributes", attributes
+    )

@@ -73,7 +73,9 @@ def _read_header(lines: list[str], first_line: int) -> tuple[int, int]:
 def _read_rows(body: str, grid: Grid, first_line: int) -> NDArray[np.uint8]:
     row_count = body.count("\n") + 1
     if row_count != grid.rows:
-        advice = "It may be cut short: copy it again" if row_count < grid.rows else "Remove the rest"
+        advice = (
+            "It may be cut short: copy it again" if row_count < grid.rows else "Remove the rest"
+        )
         raise InputError(
             f"The header gives height {grid.rows}, but the file has {count_of(row_count, 'row')}. "
             f"{advice}, or correct the header."
@@ -160,7 +162,7 @@ def _read_scenario(number: int, line: str, board: Board | None) -> Scenario:
 
 def _refuse_scenarios(content: bytes, options: ReadOptions) -> Reading:
     raise InputError(
-        "A .scen file lists trips, not a map. Open its .map file, or read it with tw.load_scenarios."
+        "A .scen file lists trips, not a map. Open its .map file, or use tw.load_scenarios."
     )
 
 

@@ -43,7 +43,9 @@ def check_outputs(locations: Sequence[FilePath]) -> list[Path]:
                 raise InputError("This is not a file that can be replaced. Choose another name.")
             _formats_for(path, "write")
             if not path.parent.is_dir():
-                raise InputError(f"There is no folder {path.parent}. Create it, or write elsewhere.")
+                raise InputError(
+                    f"There is no folder {path.parent}. Create it, or write elsewhere."
+                )
     return paths
 
 

@@ -83,7 +83,9 @@ def map_window(lengths: Sequence[int], chosen_range: str | None, advice: str = "
         window = read_range(chosen_range)
         if window.top >= bottom or window.left >= max(lengths):
             extent = f"A1:{a1_name(bottom - 1, max(lengths) - 1)}"
-            raise InputError(f"The range {chosen_range} lies outside the file, which covers {extent}.")
+            raise InputError(
+                f"The range {chosen_range} lies outside the file, which covers {extent}."
+            )
         return window
     counts = np.asarray(lengths[top:bottom])
     widths, lines_that_wide = np.unique(counts[counts > 0], return_counts=True)

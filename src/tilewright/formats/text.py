@@ -90,9 +90,9 @@ def _lost_terrain(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
         present = masks != 0
         if name not in LOOKS or (glyphs[present] != LOOKS[name].glyph).any():
             hidden.append(name)
-        elif board.terrains[name].kind == "line":
-            reshaped.append(name)
-        elif not np.array_equal(masks, area_masks(board.grid, present, board.edges == "continue")):
+        elif board.terrains[name].kind == "line" or not np.array_equal(
+            masks, area_masks(board.grid, present, edges_continue=False)
+        ):
             reshaped.append(name)
     return losses.listed("some or all of the", hidden) + losses.listed("the masks of", reshaped)
 

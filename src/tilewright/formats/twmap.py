@@ -61,7 +61,11 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
             numbers = (texts.setdefault(text, len(texts)) for text in values.flat)
             values = np.fromiter(numbers, np.int32, values.size).reshape(board.shape)
             extra = {"texts": list(texts)}
-        attributes[name] = {"values": store(values), "set": store(board.has_attribute(name)), **extra}
+        attributes[name] = {
+            "values": store(values),
+            "set": store(board.has_attribute(name)),
+            **extra,
+        }
     manifest = {
         "format": SIGNATURE,
         "version": VERSION,
@@ -124,7 +128,9 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     except DAMAGE as error:
         problem = f"it is cut short, or is not a zip archive: {error}"
     except MALFORMED as error:
-        problem = f"{quote(error.args[0])} is missing" if isinstance(error, KeyError) else str(error)
+        problem = (
+            f"{quote(error.args[0])} is missing" if isinstance(error, KeyError) else str(error)
+        )
     raise InputError(f"This is not a whole .twmap file ({problem}). Save or copy it again.")
 
 
@@ -142,7 +148,9 @@ def _read_manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
         )
     # By use, not by entry: many layers may name one array.
     names = list(manifest["masks"].values())
-    names += [stored[key] for stored in manifest["attributes"].values() for key in ("values", "set")]
+    names += [
+        stored[key] for stored in manifest["attributes"].values() for key in ("values", "set")
+    ]
     _check_sizes(size, sum(archive.getinfo(name).file_size for name in names))
     return manifest
 
@@ -165,7 +173,8 @@ def _read_board(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Board:
         for name, cells in manifest["markers"].items():
             edit.mark(name, cells)
         edit.set_rooms(
-            Room(room["kind"], Outline(room["corners"]), room["links"]) for room in manifest["rooms"]
+            Room(room["kind"], Outline(room["corners"]), room["links"])
+            for room in manifest["rooms"]
         )
     if manifest["recipe"] is not None:
         board.recipe = _read_recipe(**manifest["recipe"])

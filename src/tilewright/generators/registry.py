@@ -25,7 +25,9 @@ def generate(name: str, seed: int | None, options: Mapping[str, Any]) -> Board:
     for key in options:
         require_choice(f"{name} option", key, [field.name for field in fields(generator.options)])
     # Plain Python values, so that the recipe can be stored.
-    plain = {key: item.item() if isinstance(item, np.generic) else item for key, item in options.items()}
+    plain = {
+        key: item.item() if isinstance(item, np.generic) else item for key, item in options.items()
+    }
     settings = generator.options(**plain)
     rng = Rng(secrets.randbelow(CHOSEN_SEEDS) if seed is None else seed)
     board = generator.build(settings, rng.stage(name))

@@ -196,7 +196,9 @@ def _place_stairs(board: Board, chambers: list[Chamber], rng: Rng) -> None:
     """Rogue may put both in one room. Here the way down is in the room farthest from the start."""
 
     def somewhere_in(floor: Window) -> Cell:
-        return Cell(rng.between(floor.top, floor.bottom - 1), rng.between(floor.left, floor.right - 1))
+        return Cell(
+            rng.between(floor.top, floor.bottom - 1), rng.between(floor.left, floor.right - 1)
+        )
 
     floors = [chamber.floor for chamber in chambers if not chamber.is_junction]
     start = somewhere_in(rng.choice(floors))

@@ -142,7 +142,9 @@ class AddressBook:
                 return (cell,)
             problem = f"Read as A1 notation, {text} is off the map, which covers {self._extent()}."
         else:
-            problem = f"{quote(text)} is not a cell: give ROW,COL or A1 notation, like 13,17 or R14."
+            problem = (
+                f"{quote(text)} is not a cell: give ROW,COL or A1 notation, like 13,17 or R14."
+            )
         if self._markers:
             problem += f" {unknown_name('marker', text, self._markers)}"
         raise InputError(problem)

@@ -66,9 +66,7 @@ class Geometry:
         length, breadth = self._upright(self.width, self.height)
         lanes, cells_per_lane = self._upright(self.grid.cols, self.grid.rows)
         overhang = breadth // 2 if self.grid.is_hex else 0
-        return self._upright(
-            (lanes - 1) * self.pitch + length, cells_per_lane * breadth + overhang
-        )
+        return self._upright((lanes - 1) * self.pitch + length, cells_per_lane * breadth + overhang)
 
     @property
     def sprite_outline(self) -> list[Point]:
@@ -122,7 +120,8 @@ class Geometry:
         across, along = self._upright(x, y)
 
         def along_lane(lane: Coordinate) -> Coordinate:
-            return along - self.grid.shift(lane, lane) * (breadth // 2)
+            unshifted: Coordinate = along - self.grid.shift(lane, lane) * (breadth // 2)
+            return unshifted
 
         # Doubled, so that pixel centers are whole numbers.
         into_lane = 2 * (across % self.pitch) + 1

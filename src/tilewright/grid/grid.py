@@ -120,7 +120,8 @@ class Grid:
         """1 where a hex sits half a cell right of or below its neighbors, else 0."""
         layout = self.arrangement
         staggered = row if layout.staggers_rows else col
-        return (staggered + layout.shifted_parity + 1) & self.is_hex
+        shift: Coordinate = (staggered + layout.shifted_parity + 1) & self.is_hex
+        return shift
 
     # Cells
 
@@ -151,7 +152,8 @@ class Grid:
 
     def opposite_side(self, side: Coordinate) -> Coordinate:
         """The same as `opposite`, for a direction's bit number."""
-        return (side + len(self.directions) // 2) % len(self.directions)
+        back: Coordinate = (side + len(self.directions) // 2) % len(self.directions)
+        return back
 
     def neighbor(self, cell: CellLike, direction: str) -> Cell | None:
         """The next cell in this direction, or None off the map."""
@@ -240,7 +242,9 @@ class Grid:
 
     def line(self, start: CellLike, end: CellLike) -> list[Cell]:
         """The straight line between two cells, ends included. It is the same both ways."""
-        return [Cell(*pair) for pair in lattice.line(self.lattice, self.cell(start), self.cell(end))]
+        return [
+            Cell(*pair) for pair in lattice.line(self.lattice, self.cell(start), self.cell(end))
+        ]
 
     def ring(self, center: CellLike, radius: int) -> list[Cell]:
         """The cells exactly `radius` steps from `center`, clockwise from the first direction."""

@@ -53,7 +53,8 @@ def price_window(board: Board, window: Window) -> Prices:
             closed_entries |= sides
             if terrain.two_way:
                 closed_exits |= sides
-    return Prices(costs, *_side_costs(costs, surcharges, roads), closed_entries, closed_exits)
+    is_sided, side_costs = _side_costs(costs, surcharges, roads)
+    return Prices(costs, is_sided, side_costs, closed_entries, closed_exits)
 
 
 def _base_costs(board: Board, window: Window) -> CostPlane:

@@ -55,7 +55,11 @@ class Route:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Route):
             return NotImplemented
-        return (self._packed, self.cost, self.complete) == (other._packed, other.cost, other.complete)
+        return (self._packed, self.cost, self.complete) == (
+            other._packed,
+            other.cost,
+            other.complete,
+        )
 
     def __hash__(self) -> int:
         return hash(self._packed)

@@ -50,7 +50,9 @@ class Frame:
             (captions.subtitle(self._scene), SUBTITLE_SIZE, SUBTITLE_MIDDLE, FAINT_INK, False),
         ):
             line = " ".join(text.split())
-            lettering = font(fitting_size(line, size * self._zoom, self._width, bold=bold), bold=bold)
+            lettering = font(
+                fitting_size(line, size * self._zoom, self._width, bold=bold), bold=bold
+            )
             draw.text((left, middle * self._zoom), line, color, lettering, anchor="lm")
         self._draw_rulers(draw)
         self._legend.draw(picture, left, self._legend_top)
@@ -72,7 +74,9 @@ def _ticks(cells: int, pixels_per_cell: float, room: float) -> range:
     """Every cell's number if they fit, or else sparse round ones."""
     if pixels_per_cell >= room:
         return range(cells)
-    return range(0, cells, next(step for step in _round_steps() if step * pixels_per_cell >= 2 * room))
+    return range(
+        0, cells, next(step for step in _round_steps() if step * pixels_per_cell >= 2 * room)
+    )
 
 
 def _round_steps() -> Iterator[int]:

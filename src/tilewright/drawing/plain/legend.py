@@ -12,7 +12,7 @@ from tilewright.drawing.pen import Pen, Stamp, font
 from tilewright.drawing.plain import pins
 from tilewright.drawing.plain.shape import CellShape
 from tilewright.drawing.plain.sprites import terrain_sprite
-from tilewright.drawing.scene import Scene
+from tilewright.drawing.scene import ROLES, Scene
 from tilewright.routing import Wave
 
 # Pixels, at zoom 1.
@@ -60,7 +60,8 @@ def _entries(scene: Scene, zoom: float) -> Iterator[Entry]:
     if scene.wave is not None:
         yield Entry(_wave_ramp(scene.wave, scene.name_of(scene.wave.start), zoom))
     radius = SWATCH * zoom / 2
-    for pin in list(dict.fromkeys(reversed(scene.pins().values())))[:MOST_MARKERS_LISTED]:
+    shown = sorted(dict.fromkeys(scene.pins().values()), key=lambda pin: ROLES.index(pin.role))
+    for pin in shown[:MOST_MARKERS_LISTED]:
         pen = Pen(radius * pins.REACH)
         pins.draw_pin(pen, pin, radius)
         yield Entry(pen.stamp(), _shortened(pin.meaning))

@@ -12,13 +12,17 @@ from tilewright.drawing.plain.shape import CellShape
 from tilewright.drawing.scene import Pin, Scene
 from tilewright.routing import Route, Wave
 
-# Sizes are shares of a cell's width, each with a least number of pixels.
-ROUTE_WIDTH, THINNEST_ROUTE = 0.16, 3.0
-CASING_WIDTH, THINNEST_CASING = 0.05, 1.2
-PIN_RADIUS, SMALLEST_END_PIN = 0.48, 13.0
+# Sizes are shares of a cell's width.
+ROUTE_WIDTH = 0.16
+CASING_WIDTH = 0.05
+PIN_RADIUS = 0.48
 BEAD_RADIUS = 0.35
-NUMBER_SIZE, SMALLEST_NUMBER = 0.38, 7.0
+NUMBER_SIZE = 0.38
 NUMBER_ROOM = 0.66
+SMALLEST_NUMBER = 7  # pixels
+# A route and its ends must be found even on the largest map, so these are shares of the map.
+LEAST_ROUTE_WEIGHT = 1 / 64
+END_PIN_RADIUS = 1 / 100
 # A longer route is one hard-edged line, which is far quicker than a stamp for each step.
 LONGEST_SMOOTH_ROUTE = 100_000
 
@@ -55,11 +59,14 @@ def _draw_route(
 ) -> None:
     """A line with a dark casing. Beads carry the wave's numbers, which a line would strike out."""
     places = list(shape.places(*route.indices, corner))
-    width = max(THINNEST_ROUTE, shape.size * ROUTE_WIDTH)
-    casing = max(THINNEST_CASING, shape.size * CASING_WIDTH)
+    # On small cells the line is drawn as for larger ones, or it would vanish.
+    weight = max(shape.size, min(shape.geometry.size) * LEAST_ROUTE_WEIGHT)
+    width, casing = max(1, weight * ROUTE_WIDTH), max(0.5, weight * CASING_WIDTH)
     if route.steps > LONGEST_SMOOTH_ROUTE and route.grid.wrap == "none":
         middle = shape.size // 2
-        ImageDraw.Draw(picture).line([(x + middle, y + middle) for x, y in places], color, middle + 1)
+        ImageDraw.Draw(picture).line(
+            [(x + middle, y + middle) for x, y in places], color, middle + 1
+        )
         return
     sides_in, sides_out = _sides_crossed(route)
 
@@ -120,8 +127,8 @@ def _draw_pins(
     @cache
     def stamp(pin: Pin) -> Stamp:
         radius = shape.size * PIN_RADIUS
-        if pin.role in ("start", "goal"):  # these must be found even on the largest map
-            radius = max(radius, SMALLEST_END_PIN)
+        if pin.role in ("start", "goal"):
+            radius = max(radius, min(shape.geometry.size) * END_PIN_RADIUS)
         pen = shape.pen(radius * pins.REACH)
         pins.draw_pin(pen, pin, radius)
         return pen.stamp()

@@ -63,7 +63,9 @@ class CellShape:
     def edge(self, side: int) -> tuple[Point, Point]:
         """The ends of one side. A square's diagonal side is a short cut across its corner."""
         x, y = self.spokes[side]
-        first, second, *_ = sorted(self.outline, key=lambda corner: -(corner[0] * x + corner[1] * y))
+        first, second, *_ = sorted(
+            self.outline, key=lambda corner: -(corner[0] * x + corner[1] * y)
+        )
         if self.is_corner(side):
             return (first[0] * 0.55, first[1]), (first[0], first[1] * 0.55)
         return first, second

@@ -1,21 +1,24 @@
 """The sprite of one terrain with one mask."""
 
 import math
-from itertools import pairwise
+
+import numpy as np
 
 from tilewright.board import Terrain
 from tilewright.drawing.palette import INK, UNKNOWN_GLYPH, WHITE, Color, ink_on, look_of, mixed
-from tilewright.drawing.pen import Pen, Point, Stamp
+from tilewright.drawing.pen import Pen, Stamp
 from tilewright.drawing.plain.shape import CellShape
 
 # Sizes are shares of a cell's width.
-PATCH_WIDTH = 0.76
+PATCH_INSET = 0.09
 RIM_WIDTH = 0.035
 GLYPH_SIZE = 0.46
 SIDE_WIDTH = 0.16
 LINE_WIDTHS = {"super_river": 0.42, "river": 0.24, "rail": 0.1}
 USUAL_LINE_WIDTH = 0.13
 HATCHES_PER_CELL = 4
+# Higher values give patches sharper corners.
+PULL_FALLOFF = 7
 # Sprites overlap by this many pixels, so that no seam shows between their soft edges.
 OVERLAP = 0.6
 CENTER = (0.0, 0.0)
@@ -51,33 +54,27 @@ def grid_sprite(shape: CellShape) -> Stamp:
     return pen.stamp().faded(0.6)
 
 
-def _with_rim(color: Color, width: float, shape: CellShape) -> list[tuple[Color, float]]:
-    """The color and width of a dark pass, then of the lighter one inside it."""
-    rim = max(1, shape.size * RIM_WIDTH)
-    return [(mixed(color, INK, 0.4), width + 2 * rim), (color, width)]
-
-
 def _draw_patch(pen: Pen, shape: CellShape, sides: list[int], color: Color) -> None:
-    """Cover the middle, reach each flagged side, and fill the corner between two of them."""
-    count = len(shape.spokes)
-    straight = [side for side in range(count) if not shape.is_corner(side)]
-    corners: list[list[Point]] = []
-    for first, last in pairwise([*straight, count]):
-        around = [side % count for side in range(first, last + 1)]
-        if set(around) <= set(sides):
-            corners.append([CENTER, *(shape.spokes[side] for side in around)])
-    for shade, width in _with_rim(color, shape.size * (PATCH_WIDTH - 2 * RIM_WIDTH), shape):
-        pen.dot(CENTER, width / 2, shade)
-        for side in sides:
-            neck = width - shape.size * PATCH_WIDTH * 0.7 if shape.is_corner(side) else width
-            pen.line([CENTER, shape.spokes[side]], neck, shade)
-        for corner in corners:
-            pen.polygon(corner, shade)
-            pen.loop(corner, width, shade)
+    """Cover the middle, reach each flagged side, and fill the corner between two of them.
+
+    Every nearby cell pulls on a point, the nearer the harder, and the patch lies where the
+    terrain's cells win clearly. Two cells see the same pulls along their border, so they join.
+    """
+    x, y = pen.points()
+    pulls = [
+        np.exp(-PULL_FALLOFF * ((x - center_x) ** 2 + (y - center_y) ** 2) / shape.size**2)
+        for center_x, center_y in (*shape.spokes, CENTER)
+    ]
+    inside = sum((pulls[side] for side in sides), pulls[-1])
+    outside = sum(pull for side, pull in enumerate(pulls[:-1]) if side not in sides)
+    rim = max(1 / shape.size, RIM_WIDTH)
+    for shade, inset in ((mixed(color, INK, 0.4), PATCH_INSET), (color, PATCH_INSET + rim)):
+        pen.fill(inside > outside * math.exp(2 * PULL_FALLOFF * inset), shade)
 
 
 def _draw_line(pen: Pen, shape: CellShape, sides: list[int], color: Color, share: float) -> None:
-    for shade, width in _with_rim(color, shape.size * share, shape):
+    inner, rim = shape.size * share, max(1, shape.size * RIM_WIDTH)
+    for shade, width in ((mixed(color, INK, 0.4), inner + 2 * rim), (color, inner)):
         if len(sides) < 2:  # an end, or a pond
             pen.dot(CENTER, width / 2 + shape.size * 0.06, shade)
         for side in sides:
@@ -103,8 +100,9 @@ def _draw_sides(
 
 def _draw_hatching(pen: Pen, shape: CellShape, color: Color) -> None:
     """Strokes that run on unbroken into the next wall, along one of the lattice's diagonals."""
-    along, across = (shape.spokes[1], shape.spokes[3 if len(shape.spokes) == 6 else 2])
+    slanted = next(side for side, (x, y) in enumerate(shape.spokes) if x > 0 > y)
+    along, across = shape.spokes[slanted], shape.spokes[slanted + 1]
     for stroke in range(-HATCHES_PER_CELL, HATCHES_PER_CELL + 1):
         x, y = (part * stroke / HATCHES_PER_CELL for part in across)
-        ends = [(x - along[0], y - along[1]), (x + along[0], y + along[1])]
+        ends = [(x + reach * along[0], y + reach * along[1]) for reach in (-2, 2)]
         pen.line(ends, max(0.75, shape.size * RIM_WIDTH), color)

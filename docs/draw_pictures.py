@@ -1,0 +1,53 @@
+"""Redraws every picture in the docs."""
+
+from pathlib import Path
+
+from PIL import Image
+
+import tilewright as tw
+
+DOCS = Path(__file__).parent
+
+
+def countryside() -> tw.Board:
+    grid = tw.Grid(9, 13, "odd-r")
+    board = tw.Board(grid)
+    with board.edit() as edit:
+        edit.paint("forest", [*grid.disk((2, 3), 1), (2, 5), (3, 4)])
+        edit.paint("hills", [(6, 1), (7, 1), (7, 2), (6, 10), (5, 10)])
+        edit.paint("mountains", [(3, 9), (4, 10), (4, 11)])
+        edit.paint("water", [*grid.disk((7, 6), 1), (8, 8)])
+        edit.link("super_river", grid.line((0, 8), (6, 6)))
+        edit.link("road", grid.line((4, 1), (4, 8)))
+        edit.set_mask("escarpment", (1, 10), "SW_W")
+        edit.mark("start", (1, 0))
+        edit.mark("goal", (7, 11))
+    return board
+
+
+def side_by_side(left: Image.Image, right: Image.Image) -> Image.Image:
+    size = (left.width + right.width, max(left.height, right.height))
+    both = Image.new("RGB", size, left.getpixel((0, 0)))
+    both.paste(left)
+    both.paste(right, (left.width, 0))
+    return both
+
+
+def main() -> None:
+    outpost = tw.load(DOCS.parent / "examples" / "outpost.csv")
+    level, hexes = tw.generate("rogue", seed=8), countryside()
+    pictures = {
+        "wave": tw.render(outpost, tw.wave(outpost, "U", "Res")),
+        "rogue": tw.render(level, tw.route(level, "start", "goal"), scale=0.6),
+        "scatter": tw.render(tw.generate("scatter", seed=3)),
+        "hexes": side_by_side(
+            tw.render(hexes, tw.route(hexes, "start", "goal"), scale=0.8),
+            tw.render(hexes, tw.wave(hexes, "start", "goal"), scale=0.8),
+        ),
+    }
+    for name, picture in pictures.items():
+        picture.save(DOCS / "pictures" / f"{name}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+"""Edits happen whole or not at all, and can be undone."""
+
+import copy
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+import tilewright as tw
+from tests.support import maps
+
+
+def change_everything(random, edit, grid, number):
+    for _ in range(4):
+        maps.random_edit(random, edit, grid)
+    cell = maps.random_cell(random, grid)
+    edit.paint(tw.Terrain(f"moss{number}"), cell)
+    edit.set_attribute("name", cell, f"place {number}")
+    edit.mark("gold", cell)
+    edit.add_room("room", tw.Outline.rectangle(*cell, 1, 1))
+
+
+@given(maps.randoms)
+def test_undo_and_redo_walk_through_history(random):
+    grid = maps.random_grid(random, longest=9)
+    board, history = tw.Board(grid), []
+    for number in range(3):
+        before = board.copy()
+        with board.edit() as edit:
+            change_everything(random, edit, grid, number)
+        assert board != before
+        history.append((before, edit.patch, board.copy()))
+    for before, patch, _ in reversed(history):
+        board.undo(patch)
+        assert board == before
+    for _, patch, after in history:
+        board.redo(patch)
+        assert board == after
+
+
+@given(maps.randoms)
+def test_a_failed_edit_leaves_nothing_behind(random):
+    board = maps.random_board(random, maps.random_grid(random, longest=9))
+    before, router = board.copy(), tw.Router(board)
+    regions = router.regions()
+
+    def fail_midway():
+        with board.edit() as edit:
+            change_everything(random, edit, board.grid, 0)
+            router.regions()
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        fail_midway()
+    assert board == before
+    assert "moss0" not in board.terrains
+    assert np.array_equal(router.regions(), regions)
+
+
+def test_undoing_out_of_turn_works_only_where_nothing_overlaps():
+    board, patches = tw.Board(tw.Grid(4, 9)), []
+    for cell in [(0, 8), (0, 0), (0, 1)]:
+        with board.edit() as edit:
+            edit.paint("forest", cell)
+            edit.mark(f"tree {cell}", cell)
+        patches.append(edit.patch)
+    board.undo(patches[0])
+    assert board.tile((0, 8)).terrain == {}
+    before = board.copy()
+    for stale in patches[:2]:
+        with pytest.raises(tw.InputError, match="has changed since"):
+            board.undo(stale)
+        assert board == before
+
+
+def test_edits_must_be_open_and_one_at_a_time():
+    board = tw.Board(tw.Grid(2, 3))
+    with board.edit() as edit, pytest.raises(tw.InputError, match="already being edited"):
+        board.edit().__enter__()
+    with pytest.raises(tw.InputError, match="not open"):
+        edit.paint("forest", (0, 0))
+    assert not edit.patch
+
+
+def test_a_patch_names_only_the_places_it_touched():
+    board = tw.Board(tw.Grid(900, 1200))
+    with board.edit() as edit:
+        edit.paint("wall", [(0, 0), (800, 1000)])
+    assert edit.patch.windows == [(0, 0, 2, 2), (799, 999, 802, 1002)]
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda board: pickle.loads(pickle.dumps(board))]
+)
+def test_copies_are_equal_and_separate(duplicate):
+    level = tw.generate("rogue", seed=2)
+    twin = duplicate(level)
+    assert twin == level
+    with twin.edit() as edit:
+        edit.mark("gold", "start")
+    assert twin != level
+    assert twin.cell("gold") == level.cell("start")

@@ -1,0 +1,190 @@
+import json
+import subprocess
+import sys
+from typing import NamedTuple
+
+import pytest
+from PIL import Image
+
+import tilewright as tw
+from tilewright.cli import main
+
+MAPS = {
+    "maze.csv": "U,,q,,\n,q,q,,Res\nB,,,,\n",
+    "sealed.txt": "S.#.G\n",
+    "gap.txt": "S#\n#G\n",
+    "twins.txt": "S.S\n..G\n",
+    "bare.txt": "...\n.#.\n",
+    "exits.txt": "E...S.E\n",
+    "ragged.txt": "S..\n.\n..G\n",
+    "empty.csv": "",
+}
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("NO_COLOR", "FORCE_COLOR"):
+        monkeypatch.delenv(variable, raising=False)
+    for name, text in MAPS.items():
+        (tmp_path / name).write_text(text)
+    return lambda line: Outcome(main(line.split()), *capsys.readouterr())
+
+
+def test_the_example_sheet(run, checkout, tmp_path):
+    (tmp_path / "outpost.csv").write_bytes((checkout / "examples/outpost.csv").read_bytes())
+    outcome = run("wave outpost.csv -o wave.png")
+    assert (outcome.code, outcome.out) == (0, "Wave search: U to Res in 40 steps.\n")
+    assert "U at B2, Res at R14, B at D15" in outcome.err
+    with Image.open("wave.png") as picture:
+        assert min(picture.size) > 1000
+
+
+def test_generating_and_then_routing(run):
+    assert run("generate rogue --seed 1 -o level.twmap -o level.png").code == 0
+    level = tw.generate("rogue", seed=1)
+    assert tw.load("level.twmap") == level
+    route = tw.route(level, "start", "goal")
+    drawn = run("route level.twmap").out
+    assert drawn.count("*") == route.steps - 1
+    assert json.loads(run("route level.twmap --json").out) == {
+        "found": True,
+        "steps": route.steps,
+        "cost": route.cost,
+        "cells": route.array.tolist(),
+    }
+    assert run("check level.twmap")[:2] == (0, "No faults.\n")
+    assert "rogue version 1, seed 1" in run("info level.twmap").out
+
+
+def test_an_omitted_seed_is_printed_and_options_are_flags(run):
+    note = run("generate scatter --terrain hills --probability 0.3 --cols 7 -o a.twmap").err
+    seed = int(note.split()[1].rstrip("."))
+    expected = tw.generate("scatter", seed=seed, terrain="hills", probability=0.3, cols=7)
+    assert tw.load("a.twmap") == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "steps"),
+    [
+        ("route maze.csv", 6),
+        ("wave maze.csv", 5),
+        ("route maze.csv --movement king", 5),
+        ("wave maze.csv --diagonals never", 7),
+        ("route maze.csv --from B --to 0,1", 3),
+        ("route maze.csv --from E1 --to Res", 1),
+        ("route maze.csv --legend q=floor --movement king", 4),
+        ("route maze.csv --layout odd-r", 6),
+        ("route exits.txt", 2),
+        ("wave exits.txt --ties reading-order", 2),
+    ],
+)
+def test_flags_of_a_trip(run, line, steps):
+    outcome = run(f"{line} --json")
+    assert (outcome.code, json.loads(outcome.out)["steps"]) == (0, steps)
+
+
+@pytest.mark.parametrize("command", ["route", "wave"])
+@pytest.mark.parametrize(
+    ("flags", "reason"),
+    [("", "unreachable"), ("--to 0,2", "goal-blocked"), ("--from C1", "start-blocked")],
+)
+def test_no_route_exits_with_1(run, command, flags, reason):
+    outcome = run(f"{command} sealed.txt {flags} --json")
+    assert (outcome.code, json.loads(outcome.out)) == (1, {"found": False, "reason": reason})
+
+
+def test_a_wave_with_no_route_still_shows_what_it_reached(run):
+    assert run("wave sealed.txt")[:2] == (
+        1,
+        "  S  1  #  .  G\nWave search: no route from S to G.\n",
+    )
+    assert json.loads(run("wave sealed.txt --no-goal --json").out) == {"rounds": 1, "reached": 2}
+
+
+def test_a_slip_between_walls_is_noted_with_the_flag_that_forbids_it(run):
+    assert "--diagonals corner" in run("wave gap.txt").err
+    assert run("wave gap.txt --diagonals corner").code == 1
+    assert "slips" not in run("wave maze.csv").err
+
+
+def test_info_as_json(run):
+    assert json.loads(run("info maze.csv --json").out) == {
+        "rows": 3,
+        "cols": 5,
+        "layout": "square",
+        "terrain": {"wall": 3},
+        "markers": {"U": [[0, 0]], "Res": [[1, 4]], "B": [[2, 0]]},
+    }
+
+
+def test_check_exits_with_1_on_faults(run):
+    outcome = run("check sealed.txt --json")
+    assert (outcome.code, json.loads(outcome.out)["faults"][0]["cell"]) == (1, [0, 4])
+
+
+def test_convert_never_replaces_its_input_unless_told_to(run, tmp_path):
+    assert run("convert maze.csv maze.txt").code == 0
+    assert (tmp_path / "maze.txt").read_text() == "U.#..\n.##.R\nB....\n"
+    assert run("route maze.txt -o ./maze.txt").code == 2
+    assert "*" not in (tmp_path / "maze.txt").read_text()
+    assert run("route maze.txt -o ./maze.txt --force").code == 0
+    assert "*" in (tmp_path / "maze.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("route nowhere.csv", "nowhere.csv: There is no such file"),
+        ("route empty.csv", "empty.csv: The file is empty"),
+        ("route ragged.txt", "Line 2 has 1 cell"),
+        ("route . ", "folder"),
+        ("route bare.txt", "has no start. Mark one with U, S or @, or add --from"),
+        ("wave bare.txt --from 0,0", "has no goal"),
+        ("wave twins.txt", "2 starts: A1 (0, 0), C1 (0, 2)"),
+        ("route maze.csv --to 4,1", "--to: Cell (4, 1) is off the map of 3 rows × 5 cols"),
+        ("route maze.csv --from -1,0", "(-1, 0) is off the map"),
+        ("route maze.csv --diagonals some", "clear, corner, always, never"),
+        ("route maze.csv --speed 3", "--speed"),
+        ("route maze.csv -o a.twmap -o b.jpeg", "Cannot write .jpeg"),
+        ("route maze.csv -o a.twmap -o b.png --style ink", "Unknown style"),
+        ("generate scatter --seed 1 --probability 1.5 -o a.png", "probability cannot be 1.5"),
+        ("generate scatter --seed x", "--seed"),
+        ("generate rouge", "rogue"),
+    ],
+)
+def test_bad_input_exits_with_2_in_a_line_or_two_and_writes_nothing(run, tmp_path, line, words):
+    outcome = run(line)
+    assert (outcome.code, outcome.out) == (2, "")
+    assert words in outcome.err.splitlines()[-1]
+    assert len(outcome.err.splitlines()) <= 2
+    assert {path.name for path in tmp_path.iterdir()} == set(MAPS)
+
+
+def test_color_only_on_a_terminal_and_never_with_no_color(run, monkeypatch):
+    assert "\x1b" not in run("route maze.csv").out
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    assert "\x1b" in run("route maze.csv").out
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert "\x1b" not in run("route maze.csv").out
+
+
+def test_version_and_help(run):
+    assert run("--version")[:2] == (0, f"tilewright {tw.__version__}\n")
+    assert "--probability" in run("generate scatter --help").out
+
+
+def test_a_reader_that_leaves_early_causes_no_traceback():
+    arguments = ["generate", "rogue", "--seed", "1", "--rows", "900", "--cols", "900"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-m", "tilewright", *arguments], **pipes) as process:
+        assert process.stdout.read(3) == b"###"
+        process.stdout.close()
+        assert process.stderr.read() == b""

@@ -1,0 +1,190 @@
+"""Text and CSV maps, as people type and save them."""
+
+import logging
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+import tilewright as tw
+from tests.support import maps
+from tests.support.maps import FOUR_WAY, board_from
+
+MAZE = board_from("U.#../.##.R/B....", U="U", R="Res", B="B")
+CSV = "U,,q,,\n,q,q,,Res\nB,,,,\n"
+TEXT = "U.#..\n.##.R\nB....\n"
+
+RESAVED = {
+    "as it is": str.encode,
+    "CR LF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "CR CR LF": lambda text: text.replace("\n", "\r\r\n").encode(),
+    "no last line end": lambda text: text.rstrip("\n").encode(),
+    "empty lines after": lambda text: (text + "\n  \n").encode(),
+    "trailing spaces": lambda text: text.replace("\n", "  \n").encode(),
+    "byte order mark": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "UTF-16 unmarked": lambda text: text.encode("utf-16-be"),
+}
+
+
+@pytest.mark.parametrize("resave", RESAVED.values(), ids=RESAVED)
+@pytest.mark.parametrize(("name", "text"), [("maze.csv", CSV), ("MAZE.TXT", TEXT)])
+def test_encodings_and_line_ends(load, name, text, resave):
+    assert load(name, resave(text)) == MAZE
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("maze.csv", CSV.replace(",", ";")),
+        ("maze.csv", "sep=;\n" + CSV.replace(",", ";")),
+        ("maze.csv", CSV.replace(",", ", ")),
+        ("maze.csv", CSV.replace(",,", ",\u00a0,").encode("cp1252")),
+        ("maze.csv", CSV.replace("q", '"Q"')),
+        ("maze.csv", CSV.replace("q", "Wall")),
+        ("maze.csv", CSV.lower()),
+        ("maze.tsv", CSV.replace(",", "\t")),
+        ("maze.txt", CSV.replace(",", "\t")),
+        ("maze.txt", CSV),
+        ("maze.txt", TEXT.replace(".", " ")),
+        ("maze.txt", TEXT.replace("#", "█")),
+        ("maze.txt", "U . q . .\n . q q . R\nB . . . .\n"),
+        ("maze.map", TEXT),
+        ("maze", TEXT),
+    ],
+)
+def test_ways_to_draw_the_same_maze(load, name, text):
+    assert load(name, text) == MAZE
+
+
+def test_blank_rows_of_a_sheet_are_floor(load):
+    assert load("field.csv", ",,\n,U,\n,,\n,,\n").shape == (4, 3)
+
+
+def test_cells_keep_their_addresses_in_the_sheet(load):
+    sheet = "My maze\n\n" + "".join(f",{line}\n" for line in CSV.splitlines())
+    board = load("maze.csv", sheet, range="B3:F5")
+    assert np.array_equal(board.masks("wall"), MAZE.masks("wall"))
+    assert (board.cell("Res"), board.a1("Res")) == ((1, 4), "F4")
+
+
+def test_what_was_understood_is_logged(load, caplog):
+    with caplog.at_level(logging.INFO, "tilewright"):
+        load("maze.csv", CSV)
+    assert "read A1:E3 with wall q; floor blank; markers U at A1, Res at E2, B at A3" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cost"),
+    [("a.txt", "S9G\n111\n", 4), ("a.txt", "S2G\n...\n", 3), ("a.csv", "S;1,5;G\n9;9;9\n", 2.5)],
+)
+def test_numbers_are_entry_costs(load, name, text, cost):
+    assert tw.route(load(name, text), "S", "G", movement=FOUR_WAY).cost == cost
+
+
+@pytest.mark.parametrize(("wall", "steps"), [(1, 4), ("0", 2)])
+def test_zero_and_one_are_never_guessed(load, wall, steps):
+    with pytest.raises(tw.InputError, match=r"could be wall or floor\. Add --wall [01] if"):
+        load("maze.csv", "S,1,G\n0,0,0\n")
+    board = load("maze.csv", "S,1,G\n0,0,0.0\n", wall=wall)
+    assert tw.route(board, "S", "G", movement=FOUR_WAY).steps == steps
+
+
+def test_a_legend_gives_symbols_any_meaning(load):
+    legend = "f=forest,m=[monster] hills,a=start,X=floor,,=3"
+    board = load("map.txt", "afm\nX,M\n", legend=legend, wall="M", layout="odd-r")
+    assert board.grid.layout == "odd-r"
+    assert board.markers == {"start": ((0, 0),), "monster": ((0, 2),)}
+    assert [list(board.tile(cell).terrain) for cell in np.ndindex(2, 3)] == [
+        *([], ["forest"], ["hills"]),
+        *([], [], ["wall"]),
+    ]
+    assert board.tile((1, 1)).attributes == {"entry_cost": 3}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "options", "message"),
+    [
+        ("a.txt", "S..\n.#\n..G\n", {}, "Line 2 has 2 cells, but line 1 has 3"),
+        ("a.txt", "S..\n\n..G\n", {}, "Line 2 has 0 cells"),
+        ("a.csv", "Title\nU,,\n,,Res\n", {}, "Line 1 has 1 cell, but line 2 has 3.*--range"),
+        ("a.csv", "U,,\n,,\n,Re", {}, "Line 3 has 2 cells"),
+        ("a.csv", 'U,"q\n,Res\n', {}, "not valid CSV"),
+        ("a.csv", "U,M\nM,Res\n", {}, r"'M' \(2 cells, first at B1\).*--wall 'M'"),
+        ("a.txt", "Sgg\nggG\n", {}, r"'g' \(4 cells"),
+        ("a.csv", "S,2\n-3,G\n", {}, "cost '-3' at A2"),
+        ("a.csv", "S,NaN\n3,G\n", {}, "cost 'NaN' at B1"),
+        ("a.csv", "S,1\n,G\n", {}, "number 1 .*--legend 1=floor"),
+        ("a.csv", ",1,2,3\n1,S,,\n2,q,q,\n3,G,,\n", {}, "first row and column.*--range B2:D4"),
+        ("a.csv", "3,2,\nS,,\n,,G\n", {}, "first row.*--range A2:C3"),
+        ("a.csv", "\n \n", {}, "holds no cells"),
+        ("a.csv", b"PK\x03\x04\x14\x00\x00\x00\x08\x00binary data", {}, "not text"),
+        ("a.csv", CSV, {"range": "B2"}, "not a range"),
+        ("a.csv", CSV, {"range": "K9:M12"}, "lies outside the file, which covers A1:E3"),
+        ("a.csv", CSV, {"range": "A1:ZZZ999999"}, "too large"),
+        ("a.csv", CSV, {"legend": "q=forrest"}, "unknown meaning 'forrest'"),
+    ],
+)
+def test_what_cannot_be_read_safely_is_refused(load, name, text, options, message):
+    with pytest.raises(tw.InputError, match=f"{name}: .*{message}"):
+        load(name, text, **options)
+
+
+def test_a_map_past_the_limit_is_refused(load):
+    with pytest.raises(tw.InputError, match="8,200 rows × 8,200 cols is too large"):
+        load("huge.txt", (b"." * 8200 + b"\n") * 8200)
+    with pytest.raises(tw.InputError, match="the limit is 67,108,864"):
+        load("huge.csv", (b"," * 8200 + b"\n") * 8200)
+
+
+@given(maps.randoms)
+def test_csv_keeps_terrain_costs_and_markers(tmp_path, random):
+    grid = maps.random_grid(random, longest=8, wraps=False)
+    board = maps.random_board(random, grid)
+    with board.edit() as edit:
+        edit.set_mask("marsh", maps.random_cell(random, grid), 5)
+        for name in ("start", "U", "@", "key:1", '=1+1, "Тверь"; [50%]'):
+            edit.mark(name, maps.random_cell(random, grid))
+    tw.save(board, tmp_path / "board.csv")
+    assert tw.load(tmp_path / "board.csv", layout=grid.layout) == board
+
+
+def test_text_keeps_every_standard_area(tmp_path, caplog):
+    areas = [name for name, terrain in tw.STANDARD_TERRAINS.items() if terrain.kind == "area"]
+    board = tw.Board(tw.Grid(2, len(areas)))
+    with board.edit() as edit:
+        for col, name in enumerate(areas):
+            edit.paint(name, (0, col))
+        edit.mark("Res", (1, 0))
+    tw.save(board, tmp_path / "board.txt")
+    assert tw.load(tmp_path / "board.txt") == board
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("name", ["level.txt", "level.csv"])
+def test_a_saved_route_shows_as_stars(tmp_path, name):
+    level = tw.generate("rogue", seed=1)
+    route = tw.route(level, "start", "goal")
+    tw.save(level, tmp_path / name, route)
+    assert set(tw.load(tmp_path / name).markers["route"]) == set(route.cells[1:-1])
+
+
+@pytest.mark.parametrize(
+    ("name", "refusal", "options", "shape", "walls"),
+    [
+        ("raycaster-maze.csv", "--wall 1", {"wall": "1"}, (61, 61), None),
+        ("small-maze.csv", "--range A2:G7", {"range": "A2:G7", "wall": "M"}, (6, 7), 13),
+        ("astar-terrain.csv", "--wall 0", {"wall": "0"}, (42, 42), None),
+    ],
+)
+def test_real_sheets_are_refused_with_the_flag_that_reads_them(
+    corpus, name, refusal, options, shape, walls
+):
+    path = corpus / "drawn" / name
+    with pytest.raises(tw.InputError, match=refusal):
+        tw.load(path)
+    board, text = tw.load(path, **options), path.read_text()
+    assert board.shape == shape
+    walls = walls or text.count(options["wall"]) + text.count("X")
+    assert np.count_nonzero(board.masks("wall")) == walls

@@ -1,0 +1,68 @@
+"""What every generator in the registry promises."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import tilewright as tw
+from tilewright.generators import GENERATORS
+
+CATALOG = Path(__file__).with_name("catalog.json")
+CATALOG_SEEDS = (0, 1, 7, 2**64 - 1)
+
+
+def digest(board):
+    masks = {name: plane.tolist() for name, plane in board.layers().items()}
+    rooms = [(room.kind, room.outline.corners, room.links) for room in board.rooms]
+    contents = json.dumps([masks, dict(board.markers), rooms], sort_keys=True)
+    return hashlib.sha256(contents.encode()).hexdigest()[:16]
+
+
+def catalog():
+    return {
+        f"{name} version {generator.version}": [
+            digest(tw.generate(name, seed=seed)) for seed in CATALOG_SEEDS
+        ]
+        for name, generator in GENERATORS.items()
+    }
+
+
+def test_a_seeds_map_changes_only_with_its_generators_version():
+    assert catalog() == json.loads(CATALOG.read_text())
+
+
+def test_another_process_makes_the_same_maps():
+    environment = os.environ | {"PYTHONHASHSEED": "12345"}
+    printed = subprocess.check_output([sys.executable, __file__], env=environment)
+    assert json.loads(printed) == catalog()
+
+
+@pytest.mark.parametrize("name", GENERATORS)
+def test_the_recipe_makes_the_map_again(name):
+    board = tw.generate(name, rows=20, cols=31)
+    assert board.shape == (20, 31)
+    assert tw.generate(name, seed=board.recipe.seed, **board.recipe.options) == board
+    assert tw.generate(name, seed=board.recipe.seed + 1, **board.recipe.options) != board
+
+
+@pytest.mark.parametrize("name", GENERATORS)
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"row": 30}, "Did you mean 'rows'"),
+        ({"rows": 10**6, "cols": 10**6}, "too large"),
+        ({"rows": "30"}, "rows must be a whole number"),
+    ],
+)
+def test_bad_options_are_refused(name, options, message):
+    with pytest.raises(tw.InputError, match=message):
+        tw.generate(name, **options)
+
+
+if __name__ == "__main__":
+    print(json.dumps(catalog(), indent=2))
