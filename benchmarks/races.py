@@ -29,10 +29,11 @@ def _route_race(
     best: Sequence[float],
     must: float | None,
     entrants: Mapping[str, SetUp] = ROUTE_ENTRANTS,
+    rounding: float = 0,
 ) -> Result:
     def judge(index: int, cells: object) -> bool:
         cost = truth.walked_cost(costs, rule, queries[index], cells)
-        return math.isclose(cost, best[index], abs_tol=PUBLISHED_TOLERANCE)
+        return math.isclose(cost, best[index], rel_tol=1e-6, abs_tol=rounding)
 
     return race(work, entrants, costs, rule, queries, judge, must)
 
@@ -113,7 +114,8 @@ def moving_ai(folder: Path) -> Iterator[Result]:
         picks = np.linspace(0, len(moving) - 1, SCENARIOS_RACED).astype(int)
         queries = [(tuple(moving[pick].start), tuple(moving[pick].goal)) for pick in picks]
         best = [moving[pick].length for pick in picks]
-        yield _route_race(f"Route, {path.stem}", costs, "octile", queries, best, _target(path))
+        work, must = f"Route, {path.stem}", _target(path)
+        yield _route_race(work, costs, "octile", queries, best, must, rounding=PUBLISHED_TOLERANCE)
     print(
         f"{checked:,} scenarios gave the published length; {skipped} with a blocked end were "
         "left out.",

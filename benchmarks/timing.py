@@ -1,6 +1,7 @@
 """Runs a race: every entrant on the same queries, in turns, with every answer judged."""
 
 import math
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -62,6 +63,8 @@ def race(
             asks[name] = entrant.ask
         elif name == US:
             raise WrongAnswer(f"{work}: {len(wrong)} wrong, first on {wrong[0]}")
+        else:
+            print(f"{work}: {name} is out, with {len(wrong)} wrong answers.", file=sys.stderr)
 
     best = dict.fromkeys(asks, math.inf)
     for _ in range(HEATS):

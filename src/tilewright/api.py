@@ -4,7 +4,6 @@ Generators, pictures and files are imported on first use, so that a program that
 starts almost as fast as NumPy does.
 """
 
-import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +16,7 @@ from tilewright.routing import Movement, Result, Route, Router, Scenario, Source
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-FilePath = str | os.PathLike[str]
+    from tilewright.formats.files import FilePath
 
 
 def route(
@@ -114,7 +113,7 @@ def render_text(
 
 
 def load(
-    path: FilePath,
+    path: "FilePath",
     *,
     wall: str | int | Iterable[str | int] = (),
     legend: str | Mapping[str, str] | None = None,
@@ -132,7 +131,7 @@ def load(
     return formats.load(path, formats.ReadOptions.of(wall, legend, layout, range))
 
 
-def load_scenarios(path: FilePath, board: Board | None = None) -> list[Scenario]:
+def load_scenarios(path: "FilePath", board: Board | None = None) -> list[Scenario]:
     """Read a Moving AI `.scen` file. Given a board, refuse scenarios meant for another size."""
     from tilewright import formats
 
@@ -141,7 +140,7 @@ def load_scenarios(path: FilePath, board: Board | None = None) -> list[Scenario]
 
 def save(
     board: Board,
-    path: FilePath,
+    path: "FilePath",
     *results: Result | None,
     style: str | None = None,
     scale: float = 1,

@@ -28,6 +28,13 @@ def test_playing_a_level(drawing, faults):
     assert board == before
 
 
+def test_a_road_does_not_open_a_lock():
+    board = board_from("S.D.k.G", **KEYS)
+    with board.edit() as edit:
+        edit.link("road", board.grid.line((0, 0), (0, 6)))
+    assert faults_of(board) == [("key-behind-lock", (0, 4))]
+
+
 def test_a_start_inside_a_wall():
     board = board_from("S.G")
     with board.edit() as edit:

@@ -50,7 +50,7 @@ def test_clearing_an_attribute(board):
 @pytest.mark.parametrize(
     ("value", "message"),
     [
-        ("high", "holds numbers, so it cannot take 'high'"),
+        ("high", "holds int64 numbers, and cannot keep both them and 'high'"),
         (None, "cannot hold None"),
         (2**70, "64 bits"),
         ([1, "two"], "cannot hold"),
@@ -62,6 +62,20 @@ def test_bad_attribute_values_are_refused(board, value, message):
         edit.set_attribute("height", (0, 0), 1)
         with pytest.raises(tw.InputError, match=message):
             edit.set_attribute("height", [(1, 1), (1, 2)], value)
+
+
+def test_a_large_whole_number_is_never_rounded(board):
+    with board.edit() as edit:
+        edit.set_attribute("id", (0, 0), 2**60 + 1)
+        with pytest.raises(tw.InputError, match="cannot keep both"):
+            edit.set_attribute("id", (0, 1), 0.5)
+    assert board.tile((0, 0)).attributes == {"id": 2**60 + 1}
+
+
+@pytest.mark.parametrize("cost", [-1, np.nan, "dear"])
+def test_a_bad_entry_cost_is_refused_when_it_is_set(board, cost):
+    with pytest.raises(tw.InputError, match=r"cost at \(2, 3\)"), board.edit() as edit:
+        edit.set_attribute("entry_cost", (2, 3), cost)
 
 
 def test_markers_name_cells_and_win_over_a1_notation(board):

@@ -74,6 +74,58 @@ def test_undoing_out_of_turn_works_only_where_nothing_overlaps():
         assert board == before
 
 
+@given(maps.randoms)
+def test_attribute_patches_in_any_order_apply_exactly_or_not_at_all(random):
+    board, patches = tw.Board(tw.Grid(1, 4)), []
+
+    def held():
+        tiles = (board.tile((0, col)) for col in range(4))
+        return {tile.cell: tile.attributes["a"] for tile in tiles if tile.attributes}
+
+    for _ in range(25):
+        before = held()
+        cells = [(0, int(col)) for col in random.integers(4, size=2)]
+        value = [True, 1, 7, 2**60 + 1, 0.5, "text"][random.integers(6)]
+        try:
+            if patches and random.random() < 0.7:
+                patch, cells, old, new = patches[random.integers(len(patches))]
+                undoes = random.random() < 0.6
+                (board.undo if undoes else board.redo)(patch)
+                values = old if undoes else new
+            else:
+                with board.edit() as edit:
+                    edit.set_attribute("a", cells, value)
+                values = dict.fromkeys(cells, value)
+                patches.append((edit.patch, cells, before, values))
+        except tw.InputError:
+            assert held() == before
+        else:
+            untouched = {cell: kept for cell, kept in before.items() if cell not in cells}
+            assert held() == untouched | {cell: values[cell] for cell in cells if cell in values}
+
+
+def test_a_cell_listed_twice_takes_the_last_value_and_can_be_undone():
+    board = tw.Board(tw.Grid(1, 2))
+    with board.edit() as edit:
+        edit.set_attribute("height", [(0, 1), (0, 0), (0, 1)], [1, 2, 3])
+    assert board.attribute("height").tolist() == [[2, 3]]
+    board.undo(edit.patch)
+    assert board.attribute_names == ()
+
+
+@pytest.mark.parametrize("rows", [1, 30])
+def test_painting_with_an_array_touches_only_its_cells(rows):
+    board, stroke = tw.Board(tw.Grid(40, 50)), np.zeros((40, 50), bool)
+    stroke[:rows, :3] = True
+    with board.edit() as first:
+        first.paint("wall", stroke)
+    with board.edit() as second:
+        second.paint("wall", (20, 40))
+    assert first.patch.windows == [(0, 0, rows + 1, 4)]
+    board.undo(first.patch)
+    assert np.count_nonzero(board.masks("wall")) == 1
+
+
 def test_edits_must_be_open_and_one_at_a_time():
     board = tw.Board(tw.Grid(2, 3))
     with board.edit() as edit, pytest.raises(tw.InputError, match="already being edited"):

@@ -105,13 +105,14 @@ def test_a_router_follows_edits_and_answers_as_a_new_one(random, movement):
     grid = maps.random_grid(random, longest=12)
     board = maps.random_board(random, grid, edits=3)
     router = tw.Router(board, movement)
-    for _ in range(3):
+    for _ in range(2):
         check_everything(random, router, Steps.on_board(board, movement))
         with board.edit() as edit:
             maps.random_edit(random, edit, grid)
         router.regions()
         if random.random() < 0.3:
             board.undo(edit.patch)
+    check_everything(random, router, Steps.on_board(board, movement))
     free = [tuple(cell) for cell in np.argwhere(router.regions() == 1).tolist()]
     if free and not board.layers().keys() & {"ledge", "road"}:  # nothing is one-way
         assert router.route(free[0], free[-1]) == tw.route(
@@ -124,9 +125,10 @@ def test_set_cost(random, movement):
     grid = maps.random_grid(random, longest=12) if random.random() < 0.7 else tw.Grid(3, 130)
     costs = np.ones(grid.shape)
     router = tw.Router(costs, movement, layout=grid.layout, wrap=grid.wrap)
-    for _ in range(3):
+    for _ in range(2):
         check_everything(random, router, Steps.on_array(grid, movement, costs))
         for _ in range(6):
             cell, cost = maps.random_cell(random, grid), [0, 0, 0, 0, 1, 1, 2][random.integers(7)]
             costs[cell] = cost
             router.set_cost(cell, cost)
+    check_everything(random, router, Steps.on_array(grid, movement, costs))

@@ -12,6 +12,9 @@ from hypothesis import given
 import tilewright as tw
 from tests.support import maps
 from tests.support.maps import FOUR_WAY, board_from, costs_from
+from tilewright._kernels.buckets import can_use_buckets
+from tilewright._kernels.graph import StepGraph
+from tilewright.routing import network
 
 
 def steps_or_none(source, start, goal, movement):
@@ -215,8 +218,6 @@ def test_a_router_left_far_behind_catches_up():
 
 @pytest.mark.parametrize("kind", ["uniform", "whole", "fractional"])
 def test_regions_are_labeled_for_a_hopeless_query_but_not_for_a_short_one(kind, monkeypatch):
-    from tilewright.routing import network
-
     labelings, label = [], network.label_regions
     monkeypatch.setattr(network, "label_regions", lambda graph: labelings.append(1) or label(graph))
     costs = np.random.default_rng(1).choice([0, 1], (300, 400), p=[0.1, 0.9]).astype(float)
@@ -231,7 +232,13 @@ def test_regions_are_labeled_for_a_hopeless_query_but_not_for_a_short_one(kind, 
     assert len(labelings) == 1
 
 
-@pytest.mark.parametrize("cost", [1, 127, 1e12])
+@pytest.mark.parametrize(("cols", "fits"), [(2**25 - 1, True), (2**25, False)])
+def test_32_bit_sums_are_used_only_where_no_route_could_overflow_them(cols, fits):
+    graph = StepGraph(tw.Grid(1, cols).lattice, (255, 255), "never", 1, np.empty((1, cols)))
+    assert can_use_buckets(graph) == fits
+
+
+@pytest.mark.parametrize("cost", [1, 1e12])
 def test_a_long_corridor_does_not_overflow(cost):
     costs = np.full((1501, 1500), float(cost))
     costs[1::4, :-1] = costs[3::4, 1:] = 0

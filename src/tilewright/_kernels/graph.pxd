@@ -62,3 +62,7 @@ cdef inline double step_price(StepGraph graph, Py_ssize_t cell, int heading) noe
 
 cdef inline bint is_four_way(StepGraph graph) noexcept nogil:
     return graph.rule == NEVER and not is_hex(&graph.lattice)
+
+
+cdef inline bint cuts_corners(StepGraph graph) noexcept nogil:
+    return graph.rule == ONE_FREE or graph.rule == ALWAYS

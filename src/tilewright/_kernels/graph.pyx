@@ -70,8 +70,11 @@ cdef class StepGraph:
         self.has_closed_sides = True
 
     def is_free(self, int row, int col):
-        """Whether the cell can be entered from some side."""
+        """Whether the cell has a finite cost from some side. Closed sides do not count."""
         return self.free[index_of(&self.lattice, spot_at(row, col))] != 0
+
+    def free_cells(self):
+        return np.array(self.free, bool).reshape(self.lattice.rows, self.lattice.cols)
 
     def step_cost(self, (int, int) start, (int, int) end):
         """The cost of one step, infinite if it is not legal."""
@@ -84,18 +87,20 @@ cdef class StepGraph:
                     return step_price(self, index_of(&self.lattice, last), heading)
         return INFINITY
 
-    def survey(self, int top, int bottom):
+    def survey(self, row_spans):
         """Find the free cells of these rows, and the range of costs over the whole map.
 
         The range is kept by row so that it narrows again after an edit is undone. A router then
         answers exactly as a new one would.
         """
-        cdef int row
+        cdef int row, top, bottom
         cdef double cheapest = INFINITY
         cdef double dearest = 0
+        for top, bottom in row_spans:
+            with nogil:
+                for row in range(top, bottom):
+                    self.survey_row(row)
         with nogil:
-            for row in range(top, bottom):
-                self.survey_row(row)
             for row in range(self.lattice.rows):
                 cheapest = min(cheapest, self.cheapest_in_row[row])
                 dearest = max(dearest, self.dearest_in_row[row])

@@ -11,7 +11,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport abs, free
 
 from tilewright._kernels.bits cimport lowest_bit, single_bit
-from tilewright._kernels.graph cimport ALWAYS, NEVER, ONE_FREE, StepGraph
+from tilewright._kernels.graph cimport StepGraph, cuts_corners, is_four_way
 from tilewright._kernels.growth cimport grow
 from tilewright._kernels.heap cimport Heap, empty_heap, heap_pop, heap_push, is_empty
 from tilewright._kernels.lattice cimport (
@@ -67,7 +67,7 @@ def can_jump(StepGraph graph):
     """Whether jump point search is exact on this graph whenever its costs are uniform."""
     if is_hex(&graph.lattice) or wraps(&graph.lattice):
         return False
-    return graph.rule == NEVER or 1 <= graph.diagonal_cost <= 2
+    return is_four_way(graph) or 1 <= graph.diagonal_cost <= 2
 
 
 @cython.final
@@ -97,8 +97,8 @@ cdef class JumpSearch:
         self.graph = graph
         self.stops = stops
         self.trail = trail
-        self.four_way = graph.rule == NEVER
-        self.cuts_corners = graph.rule == ONE_FREE or graph.rule == ALWAYS
+        self.four_way = is_four_way(graph)
+        self.cuts_corners = cuts_corners(graph)
         self.diagonal_step = 2 * STRAIGHT_STEP
         if not self.four_way:
             # Pruning needs a diagonal strictly between one step and two. A single unit off the

@@ -7,7 +7,7 @@ cells marked ahead of time, a dash crosses 64 cells in one test.
 from libc.stdint cimport uint64_t
 
 from tilewright._kernels.bits cimport single_bit
-from tilewright._kernels.graph cimport ALWAYS, ONE_FREE, StepGraph
+from tilewright._kernels.graph cimport StepGraph, cuts_corners
 from tilewright._kernels.lattice cimport index_of, spot_at
 
 cimport cython
@@ -66,7 +66,6 @@ cdef class StopMaps:
         self, Py_ssize_t lane, Py_ssize_t length, int low, int high
     ) noexcept nogil:
         """Mark the stops of one lane from `low` to `high`, and on the padding beside them."""
-        cdef bint cuts_corners = self.graph.rule == ONE_FREE or self.graph.rule == ALWAYS
         cdef Py_ssize_t word, beside
         cdef uint64_t forward, backward, here, before, after
         cdef int side
@@ -81,7 +80,7 @@ cdef class StopMaps:
                     before |= word_at(self, beside - 1, FREE_CELLS) >> (WORD_BITS - 1)
                 if word + 1 < length:
                     after |= word_at(self, beside + 1, FREE_CELLS) << (WORD_BITS - 1)
-                if cuts_corners:  # turn beside the wall's last cell
+                if cuts_corners(self.graph):  # turn beside the wall's last cell
                     forward |= ~here & after
                     backward |= ~here & before
                 else:  # turn just past it

@@ -9,9 +9,6 @@ from tilewright.errors import InputError, quote
 
 AttributeValue = bool | int | float | str
 
-# The attribute that replaces a step's base cost on the cells that have it.
-ENTRY_COST = "entry_cost"
-
 TEXT = np.dtype(object)
 DTYPE_OF_KIND = {"b": np.dtype(bool), "i": np.dtype(np.int64), "f": np.dtype(np.float64)}
 
@@ -23,7 +20,7 @@ class AttributePlane(NamedTuple):
     is_set: NDArray[np.bool_]
 
     @classmethod
-    def blank(cls, shape: tuple[int, int], dtype: np.dtype[Any]) -> "AttributePlane":
+    def blank(cls, shape: tuple[int, ...], dtype: np.dtype[Any]) -> "AttributePlane":
         values = np.full(shape, "", TEXT) if dtype == TEXT else np.zeros(shape, dtype)
         return cls(values, np.zeros(shape, bool))
 
@@ -31,9 +28,21 @@ class AttributePlane(NamedTuple):
     def holds_text(self) -> bool:
         return bool(self.values.dtype == TEXT)
 
-    @property
-    def unset_value(self) -> AttributeValue:
-        return "" if self.holds_text else 0
+    def at(self, place: Any) -> "AttributePlane":
+        """A copy of some cells."""
+        return AttributePlane(self.values[place].copy(), self.is_set[place].copy())
+
+    def equals(self, other: "AttributePlane") -> bool:
+        return np.array_equal(self.is_set, other.is_set) and same_values(
+            self.values[self.is_set], other.values[self.is_set]
+        )
+
+    def can_take(self, values: NDArray[Any]) -> bool:
+        """Whether one type of array can hold these values beside those already set."""
+        if self.holds_text != (values.dtype == TEXT):
+            return not self.is_set.any()
+        common = np.promote_types(self.values.dtype, values.dtype)
+        return converts_exactly(values, common) and converts_exactly(self.values, common)
 
 
 def read_values(name: str, values: object) -> NDArray[Any]:
@@ -55,6 +64,14 @@ def read_values(name: str, values: object) -> NDArray[Any]:
             "give numbers that fit in 64 bits, or text."
         )
     return array.astype(DTYPE_OF_KIND[kind], copy=False)
+
+
+def converts_exactly(values: NDArray[Any], dtype: np.dtype[Any]) -> bool:
+    """Whether numbers survive in another type. Large whole numbers do not survive as floats."""
+    if values.dtype == dtype:
+        return True
+    with np.errstate(invalid="ignore"):
+        return same_values(values.astype(dtype).astype(values.dtype), values)
 
 
 def same_values(first: NDArray[Any], second: NDArray[Any]) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board.areas import area_masks
-from tilewright.board.attributes import AttributePlane, AttributeValue, same_values
+from tilewright.board.attributes import AttributeValue
 from tilewright.board.contents import Contents, MaskPlane, mask_dtype
 from tilewright.board.edit import Edit
 from tilewright.board.patch import Patch
@@ -193,16 +193,16 @@ class Board:
         """Repeat an edit that was undone."""
         if not isinstance(patch, Patch):
             raise InputError(f"{quote(patch)} is not a patch: give edit.patch.")
-        with self.edit():
-            patch.apply(self._contents)
+        with self.edit() as edit:
+            edit.replay(patch)
 
     @property
     def version(self) -> int:
         """A number that grows whenever terrain or attributes change."""
         return self._contents.version
 
-    def changes_since(self, version: int) -> list[Window]:
-        """Windows that cover every cell whose terrain or attributes changed after `version`."""
+    def changes_since(self, version: int) -> tuple[int, list[Window]]:
+        """The present version, and windows that cover every cell changed after `version`."""
         return self._contents.changes_since(version)
 
     # As a value
@@ -224,7 +224,7 @@ class Board:
         return all(
             np.array_equal(plane, other.masks(name)) for name, plane in self.layers().items()
         ) and all(
-            _same_attribute(self._contents.attributes[name], other._contents.attributes[name])
+            self._contents.attributes[name].equals(other._contents.attributes[name])
             for name in self.attribute_names
         )
 
@@ -243,7 +243,3 @@ def _read_only(array: Array) -> Array:
     view = array.view()
     view.flags.writeable = False
     return view
-
-
-def _same_attribute(first: AttributePlane, second: AttributePlane) -> bool:
-    return np.array_equal(first.is_set, second.is_set) and same_values(first.values, second.values)

@@ -37,18 +37,18 @@ def paint_area(
 ) -> MaskChange:
     """Add or remove an area, and bring the masks of the stroke and its neighbors up to date."""
     grid = contents.grid
+    size = len(stroke) if isinstance(stroke, Cells) else np.count_nonzero(stroke)
+    if size <= max(1, grid.window.area // DENSE_STROKE):
+        return _paint_listed_area(contents, terrain, grid.addresses.cells(stroke), present)
     if isinstance(stroke, Cells):
-        if len(stroke) <= max(DENSE_STROKE, grid.rows * grid.cols // DENSE_STROKE):
-            return _paint_listed_area(contents, terrain, stroke, present)
-        chosen = np.zeros(grid.shape, bool)
-        chosen[stroke.indices] = True
-        stroke = chosen
+        listed, stroke = stroke, np.zeros(grid.shape, bool)
+        stroke[listed.indices] = True
     plane = contents.mask_plane(terrain)
     masks = area_masks(grid, np.where(stroke, present, plane != 0), contents.edges_continue)
     affected = stroke.copy()
     for side in range(len(grid.directions)):
         affected |= grid.neighbor_plane(stroke, side, outside=False)
-    return replace_masks(contents, terrain, grid.window.slices, np.where(affected, masks, plane))
+    return replace_masks(contents, terrain, affected, masks[affected])
 
 
 def _paint_listed_area(contents: Contents, terrain: str, cells: Cells, present: bool) -> MaskChange:

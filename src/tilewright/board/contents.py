@@ -38,7 +38,7 @@ class Contents:
         self.rooms: tuple[Room, ...] = ()
         self.is_being_edited = False
         self.version = 0
-        self._journal: deque[Window] = deque(maxlen=JOURNAL_LENGTH)
+        self._journal: deque[tuple[int, Window]] = deque(maxlen=JOURNAL_LENGTH)
 
     def mask_plane(self, terrain: str) -> MaskPlane:
         """A terrain's plane, allocated if need be."""
@@ -47,12 +47,15 @@ class Contents:
         return self.masks[terrain]
 
     def note_change(self, windows: list[Window]) -> None:
-        self._journal.extend(windows)
-        self.version += len(windows)
+        for window in windows:
+            self._journal.append((self.version + 1, window))
+            self.version += 1
 
-    def changes_since(self, version: int) -> list[Window]:
-        """Windows that cover every cell whose terrain or attributes changed after `version`."""
-        behind = self.version - version
-        if behind > len(self._journal):
-            return [self.grid.window]
-        return list(dict.fromkeys(islice(reversed(self._journal), behind)))
+    def changes_since(self, version: int) -> tuple[int, list[Window]]:
+        """The present version, and windows that cover every cell changed after `version`."""
+        # Entries carry their version and are copied in one step, as another thread may be editing.
+        present = self.version
+        latest = list(islice(reversed(self._journal), present - version))
+        if latest and latest[-1][0] != version + 1:
+            return present, [self.grid.window]
+        return present, list(dict.fromkeys(window for _, window in latest))

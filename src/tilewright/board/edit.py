@@ -11,17 +11,16 @@ from numpy.typing import ArrayLike, NDArray
 from tilewright.board import brushes
 from tilewright.board.attributes import TEXT, AttributePlane, AttributeValue, read_values
 from tilewright.board.contents import Contents
+from tilewright.board.costs import ENTRY_COST, bad_entry_cost, is_entry_cost
 from tilewright.board.patch import (
     AttributeChange,
-    AttributeTypeChange,
     Change,
     DefinitionChange,
     MarkerChange,
     Patch,
     Place,
     RoomsChange,
-    make,
-    revert,
+    windows_over,
 )
 from tilewright.board.rooms import Outline, Room
 from tilewright.board.terrain import OPEN, Terrain
@@ -54,13 +53,26 @@ class Edit:
     ) -> None:
         self._is_open = self._contents.is_being_edited = False
         if kind is not None:
-            revert(self._changes, self._contents)
+            for change in reversed(self._changes):
+                self._write(change.inverse())
             self._changes = []
 
     @property
     def patch(self) -> Patch:
         """What this edit did, for `board.undo`."""
         return Patch(self._contents.grid, self._changes)
+
+    def replay(self, patch: Patch) -> None:
+        """Make a patch's changes, if the board still holds what each of them replaced."""
+        if patch.grid != self._contents.grid:
+            raise InputError(f"This patch was made on {patch.grid}, not on {self._contents.grid}.")
+        for change in patch.changes:
+            if not change.fits(self._contents):
+                raise InputError(
+                    f"This patch does not fit: the {change.subject} has changed since. "
+                    "Undo later edits first, and undo or redo each patch only once."
+                )
+            self._make(change)
 
     # Terrain
 
@@ -181,8 +193,11 @@ class Edit:
                 f"The attribute {name!r} got values of shape {values.shape} for {len(listed)} "
                 "cells: give one value, or one for each cell."
             )
-        rows, cols = listed.array.astype(np.intp).T
-        self._write_attribute(name, (rows, cols), np.broadcast_to(values, len(listed)))
+        # Of a cell listed twice, the last value counts.
+        rows, cols = listed.array[::-1].astype(np.intp).T
+        _, lasts = np.unique(rows * self._contents.grid.cols + cols, return_index=True)
+        values = np.broadcast_to(values, len(listed))[::-1]
+        self._write_attribute(name, (rows[lasts], cols[lasts]), values[lasts])
 
     def set_attributes(self, name: str, values: ArrayLike) -> None:
         """Give every cell an attribute, from an array of the map's shape."""
@@ -198,37 +213,35 @@ class Edit:
         place = brushes.place_of(self._contents.grid, self._addresses.cells(cells))
         plane = self._contents.attributes.get(name)
         if plane is not None:
-            before = AttributePlane(plane.values[place], plane.is_set[place])
-            blanks = np.full_like(before.values, plane.unset_value)
-            after = AttributePlane(blanks, np.zeros_like(before.is_set))
-            self._make(AttributeChange(name, place, before, after))
+            blank = AttributePlane.blank(place[0].shape, plane.values.dtype)
+            self._make(AttributeChange(name, place, plane.at(place), blank))
 
     def _write_attribute(self, name: str, place: Place, values: NDArray[Any]) -> None:
         _check_name("an attribute", name)
         if values.size == 0:
             return
-        self._widen_attribute(name, values)
-        plane = self._contents.attributes[name]
-        before = AttributePlane(plane.values[place].copy(), plane.is_set[place].copy())
-        after = AttributePlane(values.astype(plane.values.dtype), np.ones(values.shape, bool))
-        self._make(AttributeChange(name, place, before, after))
-
-    def _widen_attribute(self, name: str, values: NDArray[Any]) -> None:
-        plane = self._contents.attributes.get(name)
-        if plane is None:
-            self._make(AttributeTypeChange(name, None, values.dtype))
-            return
-        if plane.holds_text == (values.dtype == TEXT):
-            wanted = np.promote_types(plane.values.dtype, values.dtype)
-        elif plane.is_set.any():
+        if name == ENTRY_COST:
+            self._check_entry_costs(place, values)
+        plane, dtype = self._contents.attributes.get(name), values.dtype
+        if plane is not None and not plane.can_take(values):
+            held = "text" if plane.holds_text else f"{plane.values.dtype} numbers"
             raise InputError(
-                f"The attribute {name!r} holds {'text' if plane.holds_text else 'numbers'}, so it "
-                f"cannot take {quote(values.flat[0])}: use another attribute for that."
+                f"The attribute {name!r} holds {held}, and cannot keep both them and "
+                f"{quote(values.item(0))} exactly: use another attribute for that."
             )
-        else:
-            wanted = values.dtype
-        if wanted != plane.values.dtype:
-            self._make(AttributeTypeChange(name, plane.values.dtype, wanted))
+        if plane is not None and plane.holds_text == (dtype == TEXT):
+            dtype = np.promote_types(plane.values.dtype, dtype)
+        before = AttributePlane.blank(values.shape, dtype) if plane is None else plane.at(place)
+        after = AttributePlane(values.astype(dtype), np.ones(values.shape, bool))
+        self._make(AttributeChange(name, place, before, after, existed=plane is not None))
+
+    def _check_entry_costs(self, place: Place, values: NDArray[Any]) -> None:
+        is_usable = np.zeros(values.shape, bool) if values.dtype == TEXT else is_entry_cost(values)
+        if not is_usable.all():
+            index = int(is_usable.argmin())
+            rows, cols = np.indices(self._contents.grid.shape, sparse=True)
+            row, col = (axis[place].item(index) for axis in np.broadcast_arrays(rows, cols))
+            raise bad_entry_cost(values.item(index), Cell(row, col))
 
     # Markers
 
@@ -292,7 +305,12 @@ class Edit:
             raise InputError("This edit is not open: make changes inside `with board.edit()`.")
         # Listed first, so that a change cut short by Ctrl-C is taken back too.
         self._changes.append(change)
-        make(change, self._contents)
+        self._write(change)
+
+    def _write(self, change: Change) -> None:
+        change.apply(self._contents)
+        if change.place is not None:
+            self._contents.note_change(windows_over(change.place))
 
 
 def _check_name(what: str, name: object) -> None:

@@ -1,20 +1,20 @@
 """Changes to a board, each holding its before and after, and the patches that group them."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board.attributes import AttributePlane, same_values
+from tilewright.board.attributes import AttributePlane, converts_exactly
 from tilewright.board.contents import Contents, MaskPlane
 from tilewright.board.rooms import Room
 from tilewright.board.terrain import Terrain
-from tilewright.errors import InputError, count_of
+from tilewright.errors import count_of
 from tilewright.grid import Cell, Grid, Window
 
-# Some cells of a plane: a block of slices, or a list of rows and a list of cols.
-Place = tuple[slice, slice] | tuple[NDArray[np.intp], NDArray[np.intp]]
+# Some cells of a plane: a block of slices, lists of rows and of cols, or a plane of booleans.
+Place = tuple[slice, slice] | tuple[NDArray[np.intp], NDArray[np.intp]] | NDArray[np.bool_]
 
 # Scattered cells are reported as one window for each block of this side that holds any.
 BLOCK_SIDE = 64
@@ -22,11 +22,16 @@ BLOCK_SIDE = 64
 
 def windows_over(place: Place) -> list[Window]:
     """A few windows that cover `place` closely."""
+    if isinstance(place, np.ndarray):
+        used_rows, used_cols = (np.flatnonzero(place.any(axis)).tolist() for axis in (1, 0))
+        return [Window(used_rows[0], used_cols[0], used_rows[-1] + 1, used_cols[-1] + 1)]
     rows, cols = place
-    if isinstance(rows, slice) or isinstance(cols, slice):
-        assert isinstance(rows, slice)
-        assert isinstance(cols, slice)
+    if isinstance(rows, slice) and isinstance(cols, slice):
         return [Window(rows.start, cols.start, rows.stop, cols.stop)]
+    return _windows_over_list(np.asarray(rows), np.asarray(cols))
+
+
+def _windows_over_list(rows: NDArray[np.intp], cols: NDArray[np.intp]) -> list[Window]:
     if len(rows) == 0:
         return []
     whole = Window(int(rows.min()), int(cols.min()), int(rows.max()) + 1, int(cols.max()) + 1)
@@ -87,10 +92,14 @@ class MaskChange(NamedTuple):
 
 
 class AttributeChange(NamedTuple):
+    """`before` and `after` each carry the type that the whole plane had, or is to have."""
+
     name: str
     place: Place
     before: AttributePlane
     after: AttributePlane
+    existed: bool = True
+    remains: bool = True
 
     @property
     def subject(self) -> str:
@@ -100,55 +109,31 @@ class AttributeChange(NamedTuple):
         plane = contents.attributes.get(self.name)
         if plane is None:
             return not self.before.is_set.any()
-        return np.array_equal(plane.is_set[self.place], self.before.is_set) and same_values(
-            plane.values[self.place], self.before.values
+        return plane.at(self.place).equals(self.before) and (
+            not self.after.is_set.any() or plane.can_take(self.after.values)
         )
 
     def apply(self, contents: Contents) -> None:
-        contents.attributes[self.name].values[self.place] = self.after.values
-        contents.attributes[self.name].is_set[self.place] = self.after.is_set
+        wanted, plane = self.after.values.dtype, contents.attributes.get(self.name)
+        after = self.after
+        if plane is None or (plane.holds_text != after.holds_text and after.is_set.any()):
+            plane = AttributePlane.blank(contents.grid.shape, wanted)
+        if not after.is_set.any():
+            after = AttributePlane.blank(after.is_set.shape, plane.values.dtype)
+        values = plane.values.astype(np.result_type(plane.values, after.values), copy=False)
+        values[self.place] = after.values
+        plane.is_set[self.place] = after.is_set
+        # Undoing narrows the type again, unless a later edit's values need the wider one.
+        if plane.holds_text == self.after.holds_text and converts_exactly(values, wanted):
+            values = values.astype(wanted, copy=False)
+        contents.attributes[self.name] = plane._replace(values=values)
+        if not self.remains and not plane.is_set.any():
+            del contents.attributes[self.name]
 
     def inverse(self) -> "AttributeChange":
-        return self._replace(before=self.after, after=self.before)
-
-
-class AttributeTypeChange(NamedTuple):
-    """An attribute appears or disappears (the type None), or needs a wider type of number."""
-
-    name: str
-    before: np.dtype[Any] | None
-    after: np.dtype[Any] | None
-
-    @property
-    def subject(self) -> str:
-        return f"attribute {self.name!r}"
-
-    @property
-    def place(self) -> None:
-        return None
-
-    def fits(self, contents: Contents) -> bool:
-        plane = contents.attributes.get(self.name)
-        if plane is None or not plane.is_set.any():
-            return True
-        return self.after is None or plane.holds_text == (self.after.kind == "O")
-
-    def apply(self, contents: Contents) -> None:
-        plane = contents.attributes.get(self.name)
-        if plane is None or not plane.is_set.any():
-            contents.attributes.pop(self.name, None)
-            if self.after is not None:
-                blank = AttributePlane.blank(contents.grid.shape, self.after)
-                contents.attributes[self.name] = blank
-        elif self.after is not None:
-            with np.errstate(invalid="ignore"):
-                values = plane.values.astype(self.after)
-            # Values from a later edit may not fit the narrower type. They are never cut to fit.
-            if np.can_cast(plane.values.dtype, self.after) or same_values(values, plane.values):
-                contents.attributes[self.name] = plane._replace(values=values)
-
-    def inverse(self) -> "AttributeTypeChange":
-        return self._replace(before=self.after, after=self.before)
+        return self._replace(
+            before=self.after, after=self.before, existed=self.remains, remains=self.existed
+        )
 
 
 class MarkerChange(NamedTuple):
@@ -230,51 +215,25 @@ class DefinitionChange(NamedTuple):
         return self._replace(is_added=not self.is_added)
 
 
-def make(change: Change, contents: Contents) -> None:
-    """Apply a change, and tell the journal."""
-    change.apply(contents)
-    if change.place is not None:
-        contents.note_change(windows_over(change.place))
-
-
-def revert(changes: Sequence[Change], contents: Contents) -> None:
-    """Take back changes that were the last ones made."""
-    for change in reversed(changes):
-        make(change.inverse(), contents)
-
-
 class Patch:
     """All that one edit did. `board.undo(patch)` reverts it, and `board.redo(patch)` repeats it."""
 
     def __init__(self, grid: Grid, changes: Iterable[Change]) -> None:
-        self._grid = grid
-        self._changes = tuple(changes)
+        self.grid = grid
+        self.changes = tuple(changes)
 
     @property
     def windows(self) -> list[Window]:
         """Windows that cover every cell whose terrain or attributes the patch changes."""
-        places = (change.place for change in self._changes)
+        places = (change.place for change in self.changes)
         return [window for place in places if place is not None for window in windows_over(place)]
 
     def inverse(self) -> "Patch":
         """The patch that takes this one back."""
-        return Patch(self._grid, (change.inverse() for change in reversed(self._changes)))
-
-    def apply(self, contents: Contents) -> None:
-        """Make every change, or none if the board no longer holds what one of them replaces."""
-        if contents.grid != self._grid:
-            raise InputError(f"This patch was made on {self._grid}, not on {contents.grid}.")
-        for done, change in enumerate(self._changes):
-            if not change.fits(contents):
-                revert(self._changes[:done], contents)
-                raise InputError(
-                    f"This patch does not fit: the {change.subject} has changed since. "
-                    "Undo later edits first, and undo or redo each patch only once."
-                )
-            make(change, contents)
+        return Patch(self.grid, (change.inverse() for change in reversed(self.changes)))
 
     def __bool__(self) -> bool:
-        return bool(self._changes)
+        return bool(self.changes)
 
     def __repr__(self) -> str:
-        return f"<Patch of {count_of(len(self._changes), 'change')}>"
+        return f"<Patch of {count_of(len(self.changes), 'change')}>"

@@ -7,14 +7,13 @@ from dataclasses import KW_ONLY, dataclass
 from types import MappingProxyType
 from typing import Literal
 
+from tilewright.board.costs import HIGHEST_COST
 from tilewright.errors import InputError, quote, real_number, require_choice
 
 TerrainKind = Literal["area", "line", "side"]
 
 KINDS = ("area", "line", "side")
 IMPASSABLE = math.inf
-# Far below overflow even when summed over the largest map.
-HIGHEST_COST = 1e100
 OPEN = "open"
 ROAD = "road"
 

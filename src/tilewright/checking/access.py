@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tilewright.board import Board
+from tilewright.board import OPEN, Board
 from tilewright.board.markers import GOAL_MARKERS, KEY_PREFIX, LOCK_PREFIX, START_MARKERS, first_of
 from tilewright.checking.fault import Fault
 from tilewright.grid import Cell
@@ -58,7 +58,9 @@ def _key_faults(board: Board, start: Cell) -> Iterator[Fault]:
     while True:
         with level.edit() as walling:
             for lock in locks.values():
-                walling.paint("wall", [cell for cell in board.markers[lock] if cell != start])
+                doors = [cell for cell in board.markers[lock] if cell != start]
+                walling.paint(OPEN, doors)  # or a road would lead through
+                walling.paint("wall", doors)
         reached = router.wave(start)
         level.undo(walling.patch)
         found = [

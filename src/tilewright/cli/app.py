@@ -10,8 +10,9 @@ from importlib.metadata import version
 from cyclopts import App, CycloptsError, Parameter
 
 from tilewright.cli import generating, inspecting, searching
-from tilewright.cli.output import ExitCode, log
+from tilewright.cli.output import ExitCode
 from tilewright.errors import InputError
+from tilewright.log import log
 
 
 def build_app() -> App:

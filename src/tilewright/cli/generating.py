@@ -10,9 +10,10 @@ from cyclopts import App, Parameter
 
 from tilewright import api
 from tilewright.cli.flags import NO_PICTURE_FLAGS, Outputs, PictureFlags
-from tilewright.cli.output import Destination, log
+from tilewright.cli.output import Destination
 from tilewright.drawing import Scene
 from tilewright.generators import GENERATORS, Generator
+from tilewright.log import log
 
 Seed = Annotated[
     int | None, Parameter(help="One seed gives one map. Without it, one is chosen and printed.")

@@ -11,9 +11,7 @@ from tilewright import formats
 from tilewright.cli.flags import PictureFlags
 from tilewright.drawing import Scene, draw_text
 from tilewright.errors import InputError
-from tilewright.formats.format import log
-
-__all__ = ["Destination", "ExitCode", "log"]
+from tilewright.log import log
 
 # A pipe has no width of its own. Maps wider than this are shrunk all the same.
 WIDEST_PIPED = 1024

@@ -20,10 +20,11 @@ from tilewright.cli.flags import (
     PictureFlags,
     ReadFlags,
 )
-from tilewright.cli.output import Destination, ExitCode, log
+from tilewright.cli.output import Destination, ExitCode
 from tilewright.drawing import Scene, captions
 from tilewright.errors import InputError, NoRoute
 from tilewright.grid import Cell, Cells
+from tilewright.log import log
 from tilewright.routing import Route, Router, read_movement
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board
-from tilewright.board.attributes import ENTRY_COST
+from tilewright.board.costs import ENTRY_COST
 from tilewright.drawing import palette
 from tilewright.drawing.scene import Scene
 
@@ -30,7 +30,7 @@ def ground_colors(board: Board, part: Part = EVERYWHERE) -> NDArray[np.uint8]:
 
 def own_costs(board: Board, part: Part = EVERYWHERE) -> NDArray[np.float64] | None:
     """Each cell's base cost, if the board has any other than 1."""
-    if ENTRY_COST not in board.attribute_names or board.attribute(ENTRY_COST).dtype == object:
+    if ENTRY_COST not in board.attribute_names:
         return None
     return np.where(board.has_attribute(ENTRY_COST)[part], board.attribute(ENTRY_COST)[part], 1.0)
 

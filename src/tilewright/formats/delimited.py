@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from tilewright.board import STANDARD_TERRAINS, Board
 from tilewright.board.areas import area_masks
-from tilewright.board.attributes import ENTRY_COST
+from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
 from tilewright.drawing import PictureOptions, Scene, flat
 from tilewright.errors import InputError

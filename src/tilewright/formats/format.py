@@ -1,6 +1,5 @@
 """What a format consists of, and the options that its reader takes."""
 
-import logging
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -10,9 +9,6 @@ from tilewright.board import Board
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError, quote, require_choice
 from tilewright.grid import LAYOUTS
-
-# What a reader understood is logged as information, and what a writer dropped as a warning.
-log = logging.getLogger("tilewright")
 
 
 @dataclass(frozen=True)

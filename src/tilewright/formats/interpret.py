@@ -8,14 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import STANDARD_TERRAINS, Board, Edit
-from tilewright.board.attributes import ENTRY_COST
-from tilewright.board.terrain import HIGHEST_COST
+from tilewright.board.costs import ENTRY_COST, bad_entry_cost, is_entry_cost
 from tilewright.errors import InputError, count_of, quote
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.sheet import Sheet
 from tilewright.formats.symbols import FLOOR, WALL, Meaning, read_cell, read_number
 from tilewright.grid import Grid
-from tilewright.routing.costs import LOWEST_COST
 
 SYMBOLS_LISTED = 6
 # Small letters that are markers if there is just one of them.
@@ -89,12 +87,10 @@ def _unknown_symbols(sheet: Sheet, unknown: list[int], counts: list[int]) -> Inp
 
 def _check_costs(sheet: Sheet, meanings: Mapping[int, Meaning]) -> None:
     for index, (_, _, cost) in meanings.items():
-        if cost is not None and not (LOWEST_COST <= cost <= HIGHEST_COST or cost in (0, np.inf)):
+        if cost is not None and not is_entry_cost(cost):
             symbol = sheet.symbols[index]
-            raise InputError(
-                f"The cost {quote(symbol)} at {sheet.first_address(index)} cannot be used. Give a "
-                f"positive number up to {HIGHEST_COST:g}, or add --wall={symbol[:20]} for a wall."
-            )
+            problem = bad_entry_cost(symbol, sheet.first_address(index))
+            raise InputError(f"{problem} If it stands for a wall, add --wall={symbol[:20]}.")
 
 
 def _settle_zero_and_one(

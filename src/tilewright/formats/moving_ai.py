@@ -105,7 +105,7 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
     cells = symbols[:, :cols]
     cells[:] = ord(WALLS[0])
     cells[(board.masks("water") != 0) & (board.masks("wall") == 0)] = ord(WATER)
-    cells[Router(board).regions() != 0] = ord(GROUND[0])
+    cells[Router(board).free_cells()] = ord(GROUND[0])
     file.write(f"type octile\nheight {rows}\nwidth {cols}\nmap\n".encode())
     file.write(symbols.data)
     terrains = [name for name in board.layers() if name not in ("wall", "water")]

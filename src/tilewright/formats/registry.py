@@ -9,17 +9,17 @@ from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError
 from tilewright.formats import files
 from tilewright.formats.delimited import CSV, TSV
-from tilewright.formats.files import FilePath
-from tilewright.formats.format import Format, ReadOptions, log
+from tilewright.formats.format import Format, ReadOptions
 from tilewright.formats.moving_ai import MOVING_AI, SCENARIOS
 from tilewright.formats.png import PNG
 from tilewright.formats.text import TEXT
 from tilewright.formats.twmap import TWMAP
+from tilewright.log import log
 
 FORMATS = (TWMAP, MOVING_AI, SCENARIOS, TEXT, CSV, TSV, PNG)
 
 
-def load(location: FilePath, options: ReadOptions) -> Board:
+def load(location: files.FilePath, options: ReadOptions) -> Board:
     path = files.as_path(location)
     with files.naming(path):
         content = files.read_bytes(path)
@@ -34,7 +34,7 @@ def load(location: FilePath, options: ReadOptions) -> Board:
     return board
 
 
-def check_outputs(locations: Sequence[FilePath]) -> list[Path]:
+def check_outputs(locations: Sequence[files.FilePath]) -> list[Path]:
     """Refuse outputs that cannot be written, before any work is spent on them."""
     paths = list(dict.fromkeys(map(files.as_path, locations)))
     for path in paths:
@@ -49,7 +49,7 @@ def check_outputs(locations: Sequence[FilePath]) -> list[Path]:
     return paths
 
 
-def save(scene: Scene, locations: Sequence[FilePath], options: PictureOptions) -> None:
+def save(scene: Scene, locations: Sequence[files.FilePath], options: PictureOptions) -> None:
     """Write every file, or leave all of them as they were."""
     paths = check_outputs(locations)
     losses = {}

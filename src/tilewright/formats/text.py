@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.areas import area_masks
-from tilewright.board.attributes import ENTRY_COST
+from tilewright.board.costs import ENTRY_COST
 from tilewright.drawing import PictureOptions, Scene, flat
 from tilewright.drawing.palette import FLOOR_GLYPH, LOOKS, ROUTE_GLYPH
 from tilewright.errors import InputError

@@ -5,13 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tilewright.board.terrain import HIGHEST_COST
+from tilewright.board.costs import bad_entry_cost, is_entry_cost
 from tilewright.errors import InputError, quote
 from tilewright.grid import Cell, check_size
 
 CostPlane = NDArray[np.float64]
-
-LOWEST_COST = 1 / HIGHEST_COST
 
 
 def read_cost_array(source: ArrayLike) -> CostPlane:
@@ -29,18 +27,11 @@ def read_cost_array(source: ArrayLike) -> CostPlane:
 
 def entry_costs(values: NDArray[Any], corner: tuple[int, int] = (0, 0)) -> CostPlane:
     """A block of numbers as costs, with infinity for walls. `corner` is the block's first cell."""
+    if values.dtype.kind not in "bu" and not (is_usable := is_entry_cost(values)).all():
+        row, col = divmod(int(is_usable.argmin()), values.shape[1])
+        raise bad_entry_cost(values[row, col], Cell(corner[0] + row, corner[1] + col))
     costs = np.array(values, np.float64, order="C")
     costs[values == 0] = np.inf
-    if values.dtype.kind in "bu":
-        return costs
-    is_usable = (costs >= LOWEST_COST) & (costs <= HIGHEST_COST) | (costs == np.inf)
-    if not is_usable.all():
-        row, col = np.unravel_index(is_usable.argmin(), costs.shape)
-        raise InputError(
-            f"The cost at {Cell(corner[0] + int(row), corner[1] + int(col))} is "
-            f"{quote(values[row, col])}: give a positive number from {LOWEST_COST:g} to "
-            f"{HIGHEST_COST:g}, or 0 or infinity for a wall."
-        )
     return costs
 
 

@@ -99,8 +99,7 @@ class Network:
 
     def refresh(self, windows: Sequence[Window]) -> None:
         """Bring all that is derived up to date with the prices stored in these windows."""
-        for window in windows:
-            self.graph.survey(window.top, window.bottom)
+        self.graph.survey(_row_spans(windows))
         for window in windows:
             for affected in self._grid.surroundings(window):
                 self.graph.link(*affected)
@@ -168,3 +167,13 @@ class Network:
         tiles = BitTiles(self.graph)
         self._repacked.append(tiles)
         return WaveSearch(self.graph, tiles, self.trail)
+
+
+def _row_spans(windows: Sequence[Window]) -> list[Pair]:
+    """The rows that the windows cover, each only once."""
+    spans, covered = [], 0
+    for top, _, bottom, _ in sorted(windows):
+        if bottom > covered:
+            spans.append((max(top, covered), bottom))
+            covered = bottom
+    return spans

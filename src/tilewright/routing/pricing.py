@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board
-from tilewright.board.attributes import ENTRY_COST
 from tilewright.board.contents import MaskPlane
+from tilewright.board.costs import ENTRY_COST
 from tilewright.board.terrain import ROAD
-from tilewright.errors import InputError
 from tilewright.grid import LAYOUTS, Grid, Window
+from tilewright.grid.layouts import COMPASS
 from tilewright.routing.costs import CostPlane, entry_costs
 
 BASE_COST = 1.0
 ROAD_COST = 1.0
-HEADING_COUNT = 8
+HEADING_COUNT = len(COMPASS)
 
 Sides = NDArray[np.uint8]
 
@@ -62,9 +62,7 @@ def _base_costs(board: Board, window: Window) -> CostPlane:
     if not has_own_cost.any():
         return np.full(window.shape, BASE_COST)
     values = board.attribute(ENTRY_COST)[window.slices]
-    if values.dtype == object:
-        raise InputError(f"The attribute {ENTRY_COST!r} holds text: give it numbers, or rename it.")
-    return entry_costs(np.where(has_own_cost, values, BASE_COST), (window.top, window.left))
+    return entry_costs(np.where(has_own_cost, values, BASE_COST))
 
 
 def _side_costs(

@@ -17,6 +17,8 @@ from tilewright.routing.results import Route, Wave
 
 Source = Board | ArrayLike
 
+# Pricing a window at all costs about as much as this many of its cells.
+CELLS_PRICED_PER_CALL = 8192
 WAVE_TIES = ("straight", "reading-order")
 
 
@@ -52,7 +54,7 @@ class Router:
                 )
             self._addresses = source.addresses
             self._network = Network(self._grid, self._movement, np.empty(source.shape))
-            self._reprice(source, [self._grid.window])
+            self._reprice(source, source.version, [self._grid.window])
         else:
             costs = read_cost_array(source)
             self._grid = Grid(costs.shape[0], costs.shape[1], layout or "square", wrap or "none")
@@ -112,6 +114,11 @@ class Router:
         with self._lock:
             return self._current_network().graph.is_free(*place)
 
+    def free_cells(self) -> NDArray[np.bool_]:
+        """The same as `is_free`, for every cell."""
+        with self._lock:
+            return self._current_network().graph.free_cells()
+
     def regions(self) -> NDArray[np.int32]:
         """A region number for each cell, read-only: from 1 in reading order, and 0 if blocked.
 
@@ -135,12 +142,12 @@ class Router:
     def _current_network(self) -> Network:
         board = self._board
         if board is not None and board.version != self._version:
-            self._reprice(board, board.changes_since(self._version))
+            self._reprice(board, *board.changes_since(self._version))
         return self._network
 
-    def _reprice(self, board: Board, windows: list[Window]) -> None:
-        version = board.version
-        if sum(window.area for window in windows) >= self._grid.window.area:
+    def _reprice(self, board: Board, version: int, windows: list[Window]) -> None:
+        work = sum(window.area + CELLS_PRICED_PER_CALL for window in windows)
+        if len(windows) > 1 and work >= self._grid.window.area:
             windows = [self._grid.window]
         for window in windows:
             for band in window.bands():
