@@ -160,6 +160,7 @@ def save(
 def _require_board(board: object) -> Board:
     if not isinstance(board, Board):
         raise InputError(
-            f"Expected a Board, not {quote(board)}: make one with tw.Board, tw.generate or tw.load."
+            f"Expected a Board, not {quote(board)}: make one with tw.Board, tw.generate or "
+            "tw.load, or from an array with tw.Board.from_costs."
         )
     return board

@@ -78,6 +78,22 @@ def test_area_masks_follow_painting_in_any_order(random):
     assert tw.check(board) == []
 
 
+@pytest.mark.parametrize("cells", [[(2, 5), (3, 6)], [(0, 1), (2, 5), (3, 6)], []])
+def test_a_numpy_index_names_cells(board, cells):
+    with board.edit() as edit:
+        edit.paint("forest", tw.Cells(cells).indices)
+    assert tw.Cells(np.argwhere(board.masks("forest"))) == cells
+
+
+@given(maps.randoms)
+def test_a_board_made_from_costs_prices_steps_as_the_array_does(random):
+    grid = maps.random_grid(random, longest=5)
+    costs = maps.random_costs(random, grid.shape)
+    board = tw.Board.from_costs(costs, grid.layout, grid.wrap)
+    on_array = reference.Steps.on_array(grid, tw.Movement(), costs)
+    assert reference.Steps.on_board(board, tw.Movement()).of == on_array.of
+
+
 def test_parallel_roads_do_not_fuse(board):
     with board.edit() as edit:
         edit.link("road", [(0, 2), (1, 2), (2, 2)])

@@ -17,6 +17,7 @@ MAPS = {
     "bare.txt": "...\n.#.\n",
     "exits.txt": "E...S.E\n",
     "ragged.txt": "S..\n.\n..G\n",
+    "rivals.txt": "S.R.G\n",
     "empty.csv": "",
 }
 
@@ -114,6 +115,10 @@ def test_a_slip_between_walls_is_noted_with_the_flag_that_forbids_it(run):
     assert "slips" not in run("wave maze.csv").err
 
 
+def test_a_choice_between_default_markers_is_noted(run):
+    assert "The goal is Res, not G. Add --to" in run("route rivals.txt").err
+
+
 def test_info_as_json(run):
     assert json.loads(run("info maze.csv --json").out) == {
         "rows": 3,
@@ -133,9 +138,9 @@ def test_convert_never_replaces_its_input_unless_told_to(run, tmp_path):
     assert run("convert maze.csv maze.txt").code == 0
     assert (tmp_path / "maze.txt").read_text() == "U.#..\n.##.R\nB....\n"
     assert run("route maze.txt -o ./maze.txt").code == 2
-    assert "*" not in (tmp_path / "maze.txt").read_text()
+    assert "route" not in tw.load("maze.txt").markers
     assert run("route maze.txt -o ./maze.txt --force").code == 0
-    assert "*" in (tmp_path / "maze.txt").read_text()
+    assert "route" in tw.load("maze.txt").markers
 
 
 @pytest.mark.parametrize(
@@ -151,6 +156,7 @@ def test_convert_never_replaces_its_input_unless_told_to(run, tmp_path):
         ("route maze.csv --to 4,1", "--to: Cell (4, 1) is off the map of 3 rows × 5 cols"),
         ("route maze.csv --from -1,0", "(-1, 0) is off the map"),
         ("route maze.csv --diagonals some", "clear, corner, always, never"),
+        ("route maze.csv --from 1 2", "as in 13,17"),
         ("route maze.csv --speed 3", "--speed"),
         ("route maze.csv -o a.twmap -o b.jpeg", "Cannot write .jpeg"),
         ("route maze.csv -o a.twmap -o b.png --style ink", "Unknown style"),

@@ -6,6 +6,16 @@ import tilewright as tw
 from tests.support.maps import FOUR_WAY, LAYOUTS, board_from
 
 
+def test_what_cannot_be_shown_is_named():
+    board = board_from("." * 30)
+    with board.edit() as edit:
+        edit.set_mask("fence", (0, 20), "E")
+        edit.mark("player2", (0, 1))
+    drawn = tw.render_text(board, tw.wave(board, (0, 0)), width=60)
+    assert drawn.startswith("S p2. ")
+    assert drawn.endswith("(not shown: fence, the wave's numbers)")
+
+
 def test_a_route_on_squares():
     board = board_from("S#G./....")
     drawn = tw.render_text(board, tw.route(board, "start", "goal", movement=FOUR_WAY))

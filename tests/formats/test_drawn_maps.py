@@ -49,13 +49,49 @@ def test_encodings_and_line_ends(load, name, text, resave):
         ("maze.txt", CSV),
         ("maze.txt", TEXT.replace(".", " ")),
         ("maze.txt", TEXT.replace("#", "█")),
-        ("maze.txt", "U . q . .\n . q q . R\nB . . . .\n"),
+        ("maze.txt", "U . q . .\n. q q . Res\nB . . . .\n"),
+        ("maze.txt", "U  .  q  .  .\n.  q  q  .  R\nB  .  .  .  .\n"),
+        ("maze.txt", "U   #    \n  # #   R\nB . . . .\n"),
+        ("maze.txt", "    U.#..\n    .##.R\n    B....\n"),
         ("maze.map", TEXT),
         ("maze", TEXT),
     ],
 )
 def test_ways_to_draw_the_same_maze(load, name, text):
     assert load(name, text) == MAZE
+
+
+@pytest.mark.parametrize(
+    ("text", "drawing"),
+    [
+        (" S.#\n#.G \n", ".S.#/#.G."),
+        ("S.#.G\n..#..\n     \n", "S.#.G/..#../....."),
+        ("S.#.G\n     \n..#..\n", "S.#.G/...../..#.."),
+        ("#  S\n#  G\n", "#..S/#..G"),
+    ],
+)
+def test_spaces_that_are_floor_stay_in_place(load, text, drawing):
+    assert load("a.txt", text) == board_from(drawing, S="S", G="G")
+
+
+def test_indented_rows_are_hexes(load):
+    text = "S . #\n . # G\n"
+    assert load("a.txt", text) == board_from("S.#/.#G", "odd-r", S="S", G="G")
+    with pytest.raises(tw.InputError, match="indented as odd-r hexes, not even-r"):
+        load("a.txt", text, layout="even-r")
+
+
+def test_a_range_past_the_end_of_the_file_is_floor_and_says_so(load, caplog):
+    assert load("a.csv", "U,q\n", range="A1:C2") == board_from("U#./...", U="U")
+    assert "covers only A1:B1" in caplog.text
+
+
+def test_costs_that_count_up_are_written_so_that_they_read_back(tmp_path):
+    board = tw.Board.from_costs([[2, 2, 3, 0], [2, 4, 4, 4], [3, 4, 4, 4]])
+    with board.edit() as edit:
+        edit.set_attribute("entry_cost", (0, 0), 1)
+    tw.save(board, tmp_path / "a.csv")
+    assert tw.load(tmp_path / "a.csv") == board
 
 
 def test_blank_rows_of_a_sheet_are_floor(load):
@@ -77,7 +113,12 @@ def test_what_was_understood_is_logged(load, caplog):
 
 @pytest.mark.parametrize(
     ("name", "text", "cost"),
-    [("a.txt", "S9G\n111\n", 4), ("a.txt", "S2G\n...\n", 3), ("a.csv", "S;1,5;G\n9;9;9\n", 2.5)],
+    [
+        ("a.txt", "S9G\n111\n", 4),
+        ("a.txt", "S2G\n...\n", 3),
+        ("a.txt", " S 25  G\n20 20 20\n", 26),
+        ("a.csv", "S;1,5;G\n9;9;9\n", 2.5),
+    ],
 )
 def test_numbers_are_entry_costs(load, name, text, cost):
     assert tw.route(load(name, text), "S", "G", movement=FOUR_WAY).cost == cost
@@ -112,6 +153,9 @@ def test_a_legend_gives_symbols_any_meaning(load):
         ("a.csv", "U,,\n,,\n,Re", {}, "Line 3 has 2 cells"),
         ("a.csv", 'U,"q\n,Res\n', {}, "not valid CSV"),
         ("a.csv", "U,M\nM,Res\n", {}, r"'M' \(2 cells, first at B1\).*--wall 'M'"),
+        ("a.txt", "*****\n*S*G*\n*****\n", {}, r"--wall '\*'"),
+        ("a.txt", "S 25 G\n2    2\n", {}, "25 could be one cell or 2"),
+        ("a.csv", "q,q,q,\nq,,S,\nq,q,q,\nq,,G,\nq,q,q,\nq,q,q,\n", {}, "around.*--range A1:C6"),
         ("a.txt", "Sgg\nggG\n", {}, r"'g' \(4 cells"),
         ("a.csv", "S,2\n-3,G\n", {}, "cost at A2 is '-3'"),
         ("a.csv", "S,NaN\n3,G\n", {}, "cost at B1 is 'NaN'"),
@@ -163,7 +207,7 @@ def test_text_keeps_every_standard_area(tmp_path, caplog):
 
 
 @pytest.mark.parametrize("name", ["level.txt", "level.csv"])
-def test_a_saved_route_shows_as_stars(tmp_path, name):
+def test_a_saved_route_comes_back_as_a_marker(tmp_path, name):
     level = tw.generate("rogue", seed=1)
     route = tw.route(level, "start", "goal")
     tw.save(level, tmp_path / name, route)

@@ -6,11 +6,13 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from tilewright.board.areas import area_masks
 from tilewright.board.attributes import AttributeValue
 from tilewright.board.contents import Contents, MaskPlane, mask_dtype
+from tilewright.board.cost_arrays import read_cost_array
+from tilewright.board.costs import ENTRY_COST
 from tilewright.board.edit import Edit
 from tilewright.board.patch import Patch
 from tilewright.board.rooms import Room
@@ -80,6 +82,17 @@ class Board:
         with self.edit() as edit:
             for terrain in terrains:
                 edit.define(terrain)
+
+    @classmethod
+    def from_costs(cls, costs: ArrayLike, layout: str = "square", wrap: str = "none") -> "Board":
+        """A board that routes as this array does: walls, and an `entry_cost` where it is not 1."""
+        plane = read_cost_array(costs)
+        board = cls(Grid(plane.shape[0], plane.shape[1], layout, wrap))
+        is_priced = np.isfinite(plane) & (plane != 1)
+        with board.edit() as edit:
+            edit.paint("wall", np.isinf(plane))
+            edit.set_attribute(ENTRY_COST, is_priced, plane[is_priced])
+        return board
 
     # Shape and addresses
 

@@ -17,7 +17,8 @@ LOWEST_COST = 1 / HIGHEST_COST
 def is_entry_cost(values: NDArray[Any] | float) -> NDArray[np.bool_]:
     """Which numbers are positive costs, or else 0 or infinity, which are walls."""
     costs = np.asarray(values, np.float64)
-    return (costs >= LOWEST_COST) & (costs <= HIGHEST_COST) | (costs == 0) | (costs == np.inf)
+    is_wall = (costs == 0) | (costs == np.inf)
+    return np.asarray(is_wall | (costs >= LOWEST_COST) & (costs <= HIGHEST_COST))
 
 
 def bad_entry_cost(value: object, place: object) -> InputError:

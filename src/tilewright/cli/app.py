@@ -2,12 +2,13 @@
 
 import logging
 import os
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from tilewright.cli import generating, inspecting, searching
 from tilewright.cli.output import ExitCode
@@ -37,13 +38,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a glyph that the terminal lacks is no reason to stop
             stream.reconfigure(errors="replace")
-    with _notes_on_stderr():
+    with _notes_on_stderr(), _termination_as_interrupt():
         try:
             command, bound, _ = build_app().parse_args(
                 arguments, print_error=False, exit_on_error=False
             )
             code = command(*bound.args, **bound.kwargs)
             sys.stdout.flush()
+        except UnusedCliTokensError as error:
+            log.error("Error: %s A cell is one word, as in 13,17. See --help.", error)
+            return ExitCode.BAD_INPUT
         except (InputError, CycloptsError) as error:
             log.error("Error: %s", " ".join(str(error).splitlines()))
             return ExitCode.BAD_INPUT
@@ -52,10 +56,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return ExitCode.BAD_INPUT
         except KeyboardInterrupt:
             return ExitCode.INTERRUPTED
-        except BrokenPipeError:
-            # The reader has left, as `head` does. Python would complain again as it exits.
+        except OSError as error:  # from stdout, as files give input errors
+            # Python would try to flush it, and complain again, as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return ExitCode.PIPE_CLOSED
+            if isinstance(error, BrokenPipeError):  # the reader has left, as `head` does
+                return ExitCode.PIPE_CLOSED
+            log.error("Error: Cannot print the result: %s.", error.strerror or error)
+            return ExitCode.BAD_INPUT
     return int(code or ExitCode.DONE)
 
 
@@ -69,3 +76,13 @@ def _notes_on_stderr() -> Iterator[None]:
     finally:
         log.removeHandler(handler)
         log.setLevel(level)
+
+
+@contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """Unwind on SIGTERM as on Ctrl-C, so that no draft of a file is left behind."""
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)

@@ -94,6 +94,9 @@ def _named_cells(
             f"{path} has no {defaults[0]}. Mark one with {', '.join(defaults[1:-1])} or "
             f"{defaults[-1]}, or add {flag} ROW,COL."
         )
+    others = [other for other in defaults if other in board.markers and other != name]
+    if address is None and others:
+        log.info("The %s is %s, not %s. Add %s to change that.", defaults[0], name, others[0], flag)
     try:
         return board.addresses.cells(name)
     except InputError as error:

@@ -70,7 +70,7 @@ LOOKS = {
     "super_river": Look(rgb("#3F93B8"), "≋"),
     "forest": Look(rgb("#6FA95C"), "♣"),
     "light_woods": Look(rgb("#AFCF7E"), "♧"),
-    "road": Look(rgb("#E3C384"), "∙"),
+    "road": Look(rgb("#E3C384"), "∷"),
     "rail": Look(rgb("#6B6F7D"), "‡"),
     "fence": Look(rgb("#2B2D38"), "¦"),
     "ledge": Look(rgb("#B5442E"), "⌐"),

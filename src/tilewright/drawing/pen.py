@@ -1,7 +1,7 @@
 """Smooth shapes and lettering on top of Pillow, which draws shapes with hard edges."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -46,6 +46,19 @@ class Stamp(NamedTuple):
         image = self.image.copy()
         image.putalpha(image.getchannel("A").point(lambda alpha: round(alpha * opacity)))
         return self._replace(image=image)
+
+
+def press_as_one(
+    picture: Image.Image, pressings: Iterable[tuple[Stamp, tuple[int, int]]], color: Color
+) -> None:
+    """Color the union of overlapping stamps. Pressed one by one, their soft edges would add up."""
+    coverage = np.zeros((picture.height, picture.width), np.uint8)
+    for stamp, (x, y) in pressings:
+        left, top = x + stamp.left, y + stamp.top
+        alpha = np.asarray(stamp.image.getchannel("A"))[max(-top, 0) :, max(-left, 0) :]
+        covered = coverage[max(top, 0) :, max(left, 0) :][: alpha.shape[0], : alpha.shape[1]]
+        np.maximum(covered, alpha[: covered.shape[0], : covered.shape[1]], out=covered)
+    picture.paste(color, mask=Image.fromarray(coverage))
 
 
 class Pen:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from string import digits
 from typing import Literal, NamedTuple, get_args
 
 from tilewright.board import Board
@@ -124,6 +125,7 @@ def _pin_of(name: str) -> Pin:
     if role == "route":
         return Pin(role, "*", name)
     if role == "other":
-        return Pin(role, shown if len(shown) <= LONGEST_LABEL else shown[0], shown)
+        number = shown[len(shown.rstrip(digits)) :][: LONGEST_LABEL - 1]
+        return Pin(role, shown if len(shown) <= LONGEST_LABEL else shown[0] + number, shown)
     label = name if len(name) <= LONGEST_LABEL else name[0].upper()
     return Pin(role, label, MARKER_MEANINGS.get(name, role))

@@ -55,6 +55,11 @@ def draw_text(scene: Scene, *, color: bool = False, width: int | None = None) ->
     ]
     if fit.is_shrunk:
         lines.append(f"(1 character = {fit.row_step}×{fit.col_step} cells)")
+    hidden = [name for name in scene.board.layers() if scene.board.terrains[name].kind == "side"]
+    if scene.wave is not None and not fit.shows_labels:
+        hidden.append("the wave's numbers")
+    if hidden:
+        lines.append(f"(not shown: {', '.join(hidden)})")
     return "\n".join(lines)
 
 
@@ -98,7 +103,7 @@ def _spots(scene: Scene, fit: Fit) -> tuple[list[list[str]], NDArray[np.uint8]]:
         colors[place] = palette.ROUTE_COLORS[index % len(palette.ROUTE_COLORS)]
     for (row, col), pin in scene.pins().items():
         place_of_pin = row // fit.row_step, col // fit.col_step
-        texts[place_of_pin] = pin.label if len(pin.label) < fit.pitch else pin.label[0]
+        texts[place_of_pin] = pin.label if len(pin.label) <= fit.pitch else pin.label[0]
         colors[place_of_pin] = palette.WHITE
     align = str.rjust if fit.shows_labels else str.ljust
     return [[align(text, fit.pitch) for text in row] for row in texts.tolist()], colors

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from typing import IO
@@ -20,14 +20,14 @@ from tilewright.errors import InputError
 from tilewright.formats import files, losses
 from tilewright.formats.format import Format, Reading, ReadOptions
 from tilewright.formats.interpret import interpret
+from tilewright.formats.margins import find_rulers, refuse_rulers
 from tilewright.formats.sheet import Sheet, map_window
-from tilewright.formats.symbols import COST_PREFIX, marker_word, read_number
-from tilewright.grid import MOST_CELLS, Cell, Cells
+from tilewright.formats.symbols import COST_PREFIX, marker_word
+from tilewright.grid import MOST_CELLS, Cells
 
 # A comma comes late, as it may be a decimal point between the others.
 SEPARATORS = ("\t", ";", ",", "|")
 LINES_SNIFFED = 50
-SHORTEST_RULER = 3
 WALL_WORD = "q"
 
 
@@ -60,14 +60,10 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     if max(lengths, default=0) == 1:  # in a single column, a blank cell is an empty line
         filled = np.flatnonzero(lengths)
         lengths[filled[0] : filled[-1]] = [1] * (filled[-1] - filled[0])
-    top, left, bottom, right = map_window(lengths, options.range)
-    cols = right - left
-    rows = (row[left:right] for row in islice(_rows(text, separator), top, bottom))
-    padded = [*(row + [""] * (cols - len(row)) for row in rows)]
-    padded += [[""] * cols] * (bottom - top - len(padded))
-    sheet = Sheet.of_rows(padded, cols, Cell(top, left))
+    window = map_window(lengths, options.range)
+    sheet = Sheet.of_rows(islice(_rows(text, separator), window.top, window.bottom), window)
     if options.range is None:
-        _refuse_rulers(sheet)
+        refuse_rulers(sheet)
     return interpret(sheet, options)
 
 
@@ -92,37 +88,6 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
             f"Line {reader.line_num} is not valid CSV ({error}). Check its quotes, or save the "
             "file again."
         ) from None
-
-
-def _refuse_rulers(sheet: Sheet) -> None:
-    """Numbers along the top or the left would pass for costs, and open a way around the map."""
-    rows, cols = sheet.cells.shape
-
-    def numbers(cells: NDArray[np.int32]) -> list[float | None]:
-        return [read_number(sheet.symbols[cell]) for cell in cells.tolist()]
-
-    top_row = numbers(sheet.cells[0])
-    is_size = sorted(filter(None, top_row)) == sorted((rows - 1, cols)) and None not in top_row[:2]
-    top = rows > 1 and (_counts_up(top_row) or is_size)
-    left = cols > 1 and _counts_up(numbers(sheet.cells[:, 0]))
-    if top or left:
-        edges = " and ".join(
-            edge for edge, is_ruled in (("row", top), ("column", left)) if is_ruled
-        )
-        raise InputError(
-            f"The numbers in the first {edges} look like labels, not cells. Add --range "
-            f"{sheet.extent(int(top), int(left))} to leave them out, or --range {sheet.extent()} "
-            "to read them as costs."
-        )
-
-
-def _counts_up(numbers: Sequence[float | None]) -> bool:
-    """Whether numbers run 0, 1, 2 or 1, 2, 3 to the end, after at most a corner cell."""
-    return any(
-        len(run) >= SHORTEST_RULER and list(run) == list(range(first, first + len(run)))
-        for run in (numbers, numbers[1:])
-        for first in (0, 1)
-    )
 
 
 def write(separator: str, file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
@@ -176,7 +141,9 @@ def _describe_costs(cells: NDArray[np.object_], board: Board) -> bool:
     values = costs[is_priced]
     # Bare numbers are what people expect, but beside blanks a 0 or 1 would read as ambiguous.
     is_plain = (is_priced | (cells != "")).all() and (np.isfinite(values) & (values > 0)).all()
-    prefix = "" if is_plain else COST_PREFIX
+    bare = np.where(is_priced & (cells == ""), costs, None)  # type: ignore[call-overload]
+    looks_ruled = any(find_rulers(bare[0].tolist(), bare[:, 0].tolist()))
+    prefix = "" if is_plain and not looks_ruled else COST_PREFIX
     words = [prefix + repr(value).removesuffix(".0") for value in values.tolist()]
     _append(cells, is_priced, np.array(words, object))
     return True

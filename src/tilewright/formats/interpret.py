@@ -11,6 +11,7 @@ from tilewright.board import STANDARD_TERRAINS, Board, Edit
 from tilewright.board.costs import ENTRY_COST, bad_entry_cost, is_entry_cost
 from tilewright.errors import InputError, count_of, quote
 from tilewright.formats.format import Reading, ReadOptions
+from tilewright.formats.margins import refuse_blank_margin
 from tilewright.formats.sheet import Sheet
 from tilewright.formats.symbols import FLOOR, WALL, Meaning, read_cell, read_number
 from tilewright.grid import Grid
@@ -42,12 +43,14 @@ def interpret(sheet: Sheet, options: ReadOptions) -> Reading:
         raise _unknown_symbols(sheet, unknown, counts)
     _check_costs(sheet, meanings)
     meanings |= _settle_zero_and_one(sheet, meanings, unexplained_numbers)
+    if options.range is None:
+        refuse_blank_margin(sheet, meanings)
 
     board = Board(grid, origin=sheet.origin)
     with board.edit() as edit:
         _place_terrain(edit, sheet, meanings)
         _place_markers_and_costs(edit, sheet, meanings)
-    return Reading(board, _summary(sheet, meanings, counts))
+    return Reading(board, _summary(sheet, grid, meanings, counts))
 
 
 def _read_legend(legend: Mapping[str, str], grid: Grid) -> dict[str | float, Meaning]:
@@ -80,8 +83,8 @@ def _unknown_symbols(sheet: Sheet, unknown: list[int], counts: list[int]) -> Inp
     example = sheet.symbols[commonest[0]][:20]
     return InputError(
         f"Unknown symbol{'s' * (len(unknown) > 1)} {found}{more}. Say what each means, as in "
-        f"--wall {example!r} or --legend {example + '=forest'!r}, or leave titles and notes out "
-        "with --range."
+        f"--wall {example!r} or --legend {example + '=floor'!r} (or =start, =goal, =forest), or "
+        "leave titles and notes out with --range."
     )
 
 
@@ -159,7 +162,7 @@ def _place_markers_and_costs(edit: Edit, sheet: Sheet, meanings: Mapping[int, Me
         edit.set_attribute(ENTRY_COST, is_priced, _spread(sheet, costs, float)[is_priced])
 
 
-def _summary(sheet: Sheet, meanings: Mapping[int, Meaning], counts: list[int]) -> str:
+def _summary(sheet: Sheet, grid: Grid, meanings: Mapping[int, Meaning], counts: list[int]) -> str:
     """One line on what was taken as what."""
     groups: dict[str, list[str]] = {"wall": [], "floor": [], "terrain": [], "markers": []}
     costs = []
@@ -172,8 +175,11 @@ def _summary(sheet: Sheet, meanings: Mapping[int, Meaning], counts: list[int]) -
                 groups["markers"].append(f"{symbol} {place}")
         elif meaning.cost is not None:
             costs.append(meaning.cost)
+        elif meaning in (WALL, FLOOR):
+            groups["wall" if meaning == WALL else "floor"].append(symbol)
         else:
-            groups[{WALL: "wall", FLOOR: "floor"}.get(meaning, "terrain")].append(symbol)
+            names = " ".join(name for name, _ in meaning.terrains)
+            groups["terrain"].append(symbol if len(symbol) > 1 else f"{symbol} ({names})")
     parts = [
         f"{group} {', '.join(symbols[:SYMBOLS_LISTED])}{', ...' * (len(symbols) > SYMBOLS_LISTED)}"
         for group, symbols in groups.items()
@@ -181,4 +187,5 @@ def _summary(sheet: Sheet, meanings: Mapping[int, Meaning], counts: list[int]) -
     ]
     if costs:
         parts.append(f"entry costs {min(costs):g} to {max(costs):g}")
-    return f"read {sheet.extent()} with {'; '.join(parts)}"
+    shape = f" as {grid.layout} hexes" if grid.is_hex else ""
+    return f"read {sheet.extent()}{shape} with {'; '.join(parts)}"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from tilewright.errors import InputError, count_of, quote
 from tilewright.grid import Cell, Window, a1_name, check_size
 from tilewright.grid.cell import parse_a1
+from tilewright.log import log
 
 INVISIBLE = "\ufeff\u200b"
 
@@ -22,19 +24,16 @@ class Sheet(NamedTuple):
     origin: Cell
 
     @classmethod
-    def of_rows(cls, rows: Iterable[Sequence[str]], cols: int, origin: Cell) -> "Sheet":
+    def of_rows(cls, rows: Iterable[Sequence[str]], window: Window) -> "Sheet":
+        """A window of a file, given its rows from the window's top. What they lack is blank."""
         numbers: defaultdict[str, int] = defaultdict(lambda: len(numbers))
-        coded = [np.fromiter(map(numbers.__getitem__, row), np.int32, cols) for row in rows]
-        return cls._tidied(list(numbers), np.stack(coded), origin)
-
-    @classmethod
-    def of_characters(cls, lines: Sequence[str], origin: Cell) -> "Sheet":
-        """The same for rows of one character a cell, at NumPy's speed."""
-        points = np.frombuffer("".join(lines).encode("utf-32-le"), "<u4").reshape(len(lines), -1)
-        is_used = np.zeros(int(points.max()) + 1, bool)
-        is_used[points] = True
-        numbers = np.cumsum(is_used, dtype=np.int32) - 1
-        return cls._tidied(list(map(chr, np.flatnonzero(is_used))), numbers[points], origin)
+        cells = np.empty(window.shape, np.int32)
+        for coded, row in zip(cells, chain(rows, repeat(())), strict=False):
+            part = row[window.left : window.right]
+            coded[: len(part)] = np.fromiter(map(numbers.__getitem__, part), np.int32, len(part))
+            if len(part) < len(coded):
+                coded[len(part) :] = numbers[""]
+        return cls._tidied(list(numbers), cells, Cell(window.top, window.left))
 
     @classmethod
     def _tidied(cls, texts: list[str], cells: NDArray[np.int32], origin: Cell) -> "Sheet":
@@ -81,11 +80,11 @@ def map_window(lengths: Sequence[int], chosen_range: str | None, advice: str = "
     top, bottom = int(filled[0]), int(filled[-1]) + 1
     if chosen_range is not None:
         window = read_range(chosen_range)
+        extent = f"A1:{a1_name(bottom - 1, max(lengths) - 1)}"
         if window.top >= bottom or window.left >= max(lengths):
-            extent = f"A1:{a1_name(bottom - 1, max(lengths) - 1)}"
-            raise InputError(
-                f"The range {chosen_range} lies outside the file, which covers {extent}."
-            )
+            raise InputError(f"{chosen_range} lies outside the file, which covers {extent}.")
+        if window.bottom > bottom or window.right > max(lengths):
+            log.warning("The file covers only %s. The rest of %s is floor.", extent, chosen_range)
         return window
     counts = np.asarray(lengths[top:bottom])
     widths, lines_that_wide = np.unique(counts[counts > 0], return_counts=True)

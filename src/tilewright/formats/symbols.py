@@ -11,7 +11,7 @@ from urllib.parse import unquote as percent_decode
 
 from tilewright.board import OPEN, STANDARD_TERRAINS
 from tilewright.board.markers import BASE_MARKER, GOAL_MARKERS, ROUTE_MARKER, START_MARKERS
-from tilewright.drawing.palette import FLOOR_GLYPH, LOOKS, ROUTE_GLYPH
+from tilewright.drawing.palette import FLOOR_GLYPH, LOOKS
 from tilewright.errors import InputError
 from tilewright.grid import Grid
 
@@ -19,7 +19,9 @@ FLOOR_SYMBOLS = ("", FLOOR_GLYPH, "·", OPEN, "floor")
 WALL_SYMBOLS = ("q", "x", "w", "█", "■")
 # `R` stands for `Res` where a cell is one character.
 MARKER_SYMBOLS = {name: name for name in (*START_MARKERS, *GOAL_MARKERS, BASE_MARKER)}
-MARKER_SYMBOLS |= {"R": "Res", ROUTE_GLYPH: ROUTE_MARKER}
+# A route is no star here, as in the terminal, because people draw walls with stars.
+ROUTE_SYMBOL = "•"
+MARKER_SYMBOLS |= {"R": "Res", ROUTE_MARKER: ROUTE_MARKER, ROUTE_SYMBOL: ROUTE_MARKER}
 TERRAIN_GLYPHS = {
     look.glyph: name for name, look in LOOKS.items() if STANDARD_TERRAINS[name].kind != "side"
 }
@@ -98,7 +100,5 @@ def marker_word(name: str) -> str:
     """A marker as a word of a description. It never begins like a spreadsheet's formula."""
     if MARKER_SYMBOLS.get(name) == name and name.isalpha():
         return name
-    if name == ROUTE_MARKER:
-        return ROUTE_GLYPH
     escaped = re.sub(r"[^\w:.@=+-]", lambda found: percent_encode(found[0], safe=""), name)
     return f"[{escaped}]"

@@ -1,5 +1,6 @@
 """Text maps: a line for each row, and a character for each cell."""
 
+from dataclasses import replace
 from typing import IO
 
 import numpy as np
@@ -9,14 +10,15 @@ from tilewright.board import Board
 from tilewright.board.areas import area_masks
 from tilewright.board.costs import ENTRY_COST
 from tilewright.drawing import PictureOptions, Scene, flat
-from tilewright.drawing.palette import FLOOR_GLYPH, LOOKS, ROUTE_GLYPH
+from tilewright.drawing.palette import LOOKS
 from tilewright.errors import InputError
 from tilewright.formats import delimited, files, losses
 from tilewright.formats.format import Format, Reading, ReadOptions
 from tilewright.formats.interpret import interpret
 from tilewright.formats.sheet import Sheet, map_window
-from tilewright.formats.symbols import MARKER_SYMBOLS
-from tilewright.grid import MOST_CELLS, Cell, Cells
+from tilewright.formats.symbols import MARKER_SYMBOLS, ROUTE_SYMBOL
+from tilewright.formats.typed import find_cells
+from tilewright.grid import MOST_CELLS, Cells
 
 MARKER_LETTERS = {name: symbol for symbol, name in MARKER_SYMBOLS.items() if len(symbol) == 1}
 MARKER_LETTERS |= {"start": "S", "goal": "G"}
@@ -33,44 +35,27 @@ def read(content: bytes, options: ReadOptions) -> Reading:
             f"The file has {len(text):,} characters, and a map has at most {MOST_CELLS:,} cells. "
             "Use a smaller map."
         )
-    lines = _without_padding(text.split("\n"), as_drawn=options.range is not None)
-    advice = " (an editor may have trimmed spaces, so draw floor as '.')"
-    window = map_window(list(map(len, lines)), options.range, advice if " " in text else "")
-    rows = [line[window.left : window.right] for line in lines[window.top : window.bottom]]
-    rows += [""] * (window.shape[0] - len(rows))
-    padded = [row.ljust(window.shape[1]) for row in rows]
-    return interpret(Sheet.of_characters(padded, Cell(window.top, window.left)), options)
-
-
-def _without_padding(lines: list[str], *, as_drawn: bool) -> list[str]:
-    """Drop the spaces that are layout, and keep those that are floor."""
-    stripped = [line.strip() for line in lines]
-    filled = [line for line in stripped if line]
-    is_block = len(set(map(len, filled))) == 1
-    # Cells with a space between them, and hex rows indented by turns.
-    if is_block and len(filled[0]) > 2 and all(map(_is_spaced, filled)):
-        return [line[::2] for line in stripped]
-    if as_drawn:
-        return lines
-    # Where dots are the floor, spaces around a block of equal lines cannot be.
-    if is_block and any(FLOOR_GLYPH in line for line in filled):
-        return stripped
-    for candidate in (lines, [line.rstrip() for line in lines]):
-        widths = {len(line) for line in candidate if line.strip()}
-        if len(widths) == 1:
-            return [line if line.strip() or len(line) in widths else "" for line in candidate]
-    return lines
-
-
-def _is_spaced(line: str) -> bool:
-    return not line[1::2].strip() and " " not in line[::2]
+    rows, is_spaced, drawn_layout = find_cells(
+        text.split("\n"), options.legend, as_drawn=options.range is not None
+    )
+    if drawn_layout is not None and options.range is None:
+        if options.layout not in (None, drawn_layout, "square"):
+            raise InputError(
+                f"The rows are indented as {drawn_layout} hexes, not {options.layout}. "
+                "Leave out --layout, or indent the other rows."
+            )
+        options = replace(options, layout=options.layout or drawn_layout)
+    advice = ", drawing floor as '.' if an editor trims spaces" if " " in text else ""
+    window = map_window(list(map(len, rows)), options.range, advice)
+    board, understood = interpret(Sheet.of_rows(rows[window.top : window.bottom], window), options)
+    return Reading(board, understood + "; spaces between cells" * is_spaced)
 
 
 def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
     board = scene.board
     glyphs = flat.terrain_glyphs(board)
     for route in scene.routes:
-        glyphs[route.indices] = ROUTE_GLYPH
+        glyphs[route.indices] = ROUTE_SYMBOL
     for name, cells in board.markers.items():
         if name in MARKER_LETTERS:
             glyphs[Cells(cells).indices] = MARKER_LETTERS[name]

@@ -32,6 +32,16 @@ def read_pair(value: Any) -> tuple[int, int] | None:
         return None
 
 
+def _is_numpy_index(value: object) -> bool:
+    """Whether `value` is a tuple of rows and of cols, as `np.where` and `.indices` give."""
+    return (
+        isinstance(value, tuple)
+        and len(value) == 2
+        and all(isinstance(axis, np.ndarray) and axis.ndim == 1 for axis in value)
+        and len(value[0]) == len(value[1])
+    )
+
+
 class AddressBook:
     """Turns addresses into cells on one map, and refuses those that are not on it."""
 
@@ -88,13 +98,15 @@ class AddressBook:
         return self._on_map(*pair)
 
     def cells(self, addresses: CellsLike) -> Cells:
-        """The cells named by one address, several, an n×2 array, or a map of booleans."""
+        """The cells named by one address, several, an n×2 array, a NumPy index, or booleans."""
         if isinstance(addresses, str):
             return Cells(self._named(addresses))
         if isinstance(addresses, np.ndarray) and addresses.dtype == bool:
             return Cells(np.argwhere(self.selection(addresses)))
         if isinstance(addresses, Cells):
             addresses = addresses.array
+        elif _is_numpy_index(addresses):
+            addresses = np.stack(addresses, axis=1)  # type: ignore[arg-type]
         if isinstance(addresses, np.ndarray) and addresses.shape[1:] == (2,):
             return self._rows_of_pairs(addresses)
         if not isinstance(addresses, Iterable) or getattr(addresses, "ndim", 1) == 0:

@@ -17,8 +17,8 @@ from tilewright._kernels.tiles import BitTiles
 from tilewright._kernels.trail import Trail
 from tilewright._kernels.wave import WaveSearch
 from tilewright._kernels.whole_costs import WholeCosts
+from tilewright.board.cost_arrays import CostPlane
 from tilewright.grid import Grid, Window
-from tilewright.routing.costs import CostPlane
 from tilewright.routing.movement import Movement
 from tilewright.routing.pricing import HEADING_COUNT, Prices, Sides
 

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.contents import MaskPlane
+from tilewright.board.cost_arrays import CostPlane, entry_costs
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.terrain import ROAD
 from tilewright.grid import LAYOUTS, Grid, Window
 from tilewright.grid.layouts import COMPASS
-from tilewright.routing.costs import CostPlane, entry_costs
 
 BASE_COST = 1.0
 ROAD_COST = 1.0

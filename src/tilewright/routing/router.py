@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tilewright.board import Board
+from tilewright.board.cost_arrays import entry_costs, read_cost_array
 from tilewright.errors import InputError, NoRoute, real_number, require_choice
 from tilewright.grid import Cell, CellLike, CellsLike, Grid, Window
-from tilewright.routing.costs import entry_costs, read_cost_array
 from tilewright.routing.movement import Movement, read_movement
 from tilewright.routing.network import Network, Pair
 from tilewright.routing.pricing import Prices, price_window

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from tilewright.drawing.palette import INK, ROUTE_COLORS, Color
-from tilewright.drawing.pen import Stamp, fitting_size, font
+from tilewright.drawing.pen import Stamp, fitting_size, font, press_as_one
 from tilewright.drawing.plain import pins
 from tilewright.drawing.plain.shape import CellShape
 from tilewright.drawing.scene import Pin, Scene
@@ -64,26 +64,25 @@ def _draw_route(
     width, casing = max(1, weight * ROUTE_WIDTH), max(0.5, weight * CASING_WIDTH)
     if route.steps > LONGEST_SMOOTH_ROUTE and route.grid.wrap == "none":
         middle = shape.size // 2
-        ImageDraw.Draw(picture).line(
-            [(x + middle, y + middle) for x, y in places], color, middle + 1
-        )
+        centers = [(x + middle, y + middle) for x, y in places]
+        ImageDraw.Draw(picture).line(centers, color, middle + 1)
         return
-    sides_in, sides_out = _sides_crossed(route)
 
     @cache
-    def stamp(side_in: int, side_out: int, shade: Color, extra: float) -> Stamp:
+    def stamp(side_in: int, side_out: int, extra: float) -> Stamp:
         # Half a step each way, so that a route over a seam runs off one edge and in at the other.
         pen = shape.pen(shape.size + width + casing)
         for side in {side_in, side_out} - {-1}:
             x, y = shape.spokes[side]
-            pen.line([(0, 0), (x / 2, y / 2)], width + 2 * extra, shade)
+            pen.line([(0, 0), (x / 2, y / 2)], width + 2 * extra, INK)
         if beaded:
-            pen.dot((0, 0), shape.size * BEAD_RADIUS + extra, shade)
+            pen.dot((0, 0), shape.size * BEAD_RADIUS + extra, INK)
         return pen.stamp()
 
+    crossings = list(zip(*_sides_crossed(route), strict=True))
     for shade, extra in ((INK, casing), (color, 0)):
-        for place, side_in, side_out in zip(places, sides_in, sides_out, strict=True):
-            stamp(side_in, side_out, shade, extra).press(picture, *place)
+        stamps = (stamp(side_in, side_out, extra) for side_in, side_out in crossings)
+        press_as_one(picture, zip(stamps, places, strict=True), shade)
 
 
 def _sides_crossed(route: Route) -> tuple[list[int], list[int]]:

@@ -1,4 +1,4 @@
-"""Checks the entry costs that users give as numbers."""
+"""Reads the arrays and nested lists of entry costs that users give in place of a board."""
 
 from typing import Any
 
