@@ -40,6 +40,10 @@ def main() -> None:
         "wave": tw.render(outpost, tw.wave(outpost, "U", "Res")),
         "rogue": tw.render(level, tw.route(level, "start", "goal"), scale=0.6),
         "scatter": tw.render(tw.generate("scatter", seed=3)),
+        "range": side_by_side(
+            tw.render(hexes, tw.reach(hexes, (4, 4), 6, movement="motorized"), scale=0.8),
+            tw.render(hexes, tw.visible(hexes, (5, 7), 6), scale=0.8),
+        ),
         "hexes": side_by_side(
             tw.render(hexes, tw.route(hexes, "start", "goal"), scale=0.8),
             tw.render(hexes, tw.wave(hexes, "start", "goal"), scale=0.8),

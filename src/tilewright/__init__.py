@@ -8,9 +8,11 @@ True
 
 from tilewright.api import (
     check,
+    field,
     generate,
     load,
     load_scenarios,
+    reach,
     render,
     render_text,
     route,
@@ -32,18 +34,21 @@ from tilewright.board import (
 from tilewright.checking import Fault
 from tilewright.errors import InputError, NoRoute, TilewrightError
 from tilewright.grid import Cell, Cells, Geometry, Grid
-from tilewright.routing import Movement, Route, Router, Scenario, Wave
+from tilewright.routing import MOVEMENTS, Field, Movement, Route, Router, Scenario, Wave
+from tilewright.sight import Sight, sees, visible
 
 __version__ = "0.1.0"
 
 __all__ = [
     "IMPASSABLE",
+    "MOVEMENTS",
     "STANDARD_TERRAINS",
     "Board",
     "Cell",
     "Cells",
     "Edit",
     "Fault",
+    "Field",
     "Geometry",
     "Grid",
     "InputError",
@@ -56,17 +61,22 @@ __all__ = [
     "Route",
     "Router",
     "Scenario",
+    "Sight",
     "Terrain",
     "Tile",
     "TilewrightError",
     "Wave",
     "check",
+    "field",
     "generate",
     "load",
     "load_scenarios",
+    "reach",
     "render",
     "render_text",
     "route",
     "save",
+    "sees",
+    "visible",
     "wave",
 ]

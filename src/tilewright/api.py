@@ -11,12 +11,25 @@ from tilewright.board import Board
 from tilewright.checking import Fault, find_faults
 from tilewright.errors import InputError, quote
 from tilewright.grid import CellLike, CellsLike
-from tilewright.routing import Movement, Result, Route, Router, Scenario, Source, Wave
+from tilewright.routing import (
+    Field,
+    MovementLike,
+    Route,
+    Router,
+    Scenario,
+    Source,
+    Wave,
+    read_movement,
+    release_router,
+)
+from tilewright.sight import Sight
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from tilewright.formats.files import FilePath
+    from tilewright.files import FilePath
+
+Result = Route | Wave | Field | Sight
 
 
 def route(
@@ -24,7 +37,11 @@ def route(
     start: CellLike,
     goal: CellsLike,
     *,
-    movement: str | Movement = "standard",
+    movement: MovementLike = "standard",
+    avoid: CellsLike | None = None,
+    enemies: CellsLike | None = None,
+    fallback: str | None = None,
+    ties: str = "straight",
     layout: str | None = None,
     wrap: str | None = None,
 ) -> Route:
@@ -33,7 +50,50 @@ def route(
     >>> route([[1, 0, 1], [1, 1, 1]], (0, 0), (0, 2)).steps
     4
     """
-    return Router(source, movement, layout=layout, wrap=wrap).route(start, goal)
+    router = Router(source, movement, layout=layout, wrap=wrap)
+    found = router.route(start, goal, avoid=avoid, enemies=enemies, fallback=fallback, ties=ties)
+    return release_router(found, source)
+
+
+def field(
+    source: Source,
+    sources: CellsLike,
+    *,
+    toward: bool = False,
+    movement: MovementLike = "standard",
+    avoid: CellsLike | None = None,
+    layout: str | None = None,
+    wrap: str | None = None,
+) -> Field:
+    """The cost from the nearest of `sources` to every cell, or toward it. See `Router.field`.
+
+    >>> field([[1, 2, 3]], (0, 0)).cost.tolist()
+    [[0.0, 2.0, 5.0]]
+    """
+    return Router(source, movement, layout=layout, wrap=wrap).field(
+        sources, toward=toward, avoid=avoid
+    )
+
+
+def reach(
+    source: Source,
+    start: CellLike,
+    budget: float,
+    *,
+    movement: MovementLike = "standard",
+    avoid: CellsLike | None = None,
+    enemies: CellsLike | None = None,
+    layout: str | None = None,
+    wrap: str | None = None,
+) -> Field:
+    """The cells that a mover can get to for at most `budget`. See `Router.reach`.
+
+    >>> reach([[1, 2, 3]], (0, 0), 4).cells
+    Cells([(0, 0), (0, 1)])
+    """
+    return Router(source, movement, layout=layout, wrap=wrap).reach(
+        start, budget, avoid=avoid, enemies=enemies
+    )
 
 
 def wave(
@@ -41,7 +101,7 @@ def wave(
     start: CellLike,
     goal: CellsLike | None = None,
     *,
-    movement: str | Movement = "king",
+    movement: MovementLike = "king",
     ties: str = "straight",
     layout: str | None = None,
     wrap: str | None = None,
@@ -51,16 +111,19 @@ def wave(
     >>> wave([[1, 0, 1], [1, 1, 1]], (0, 0)).labels.tolist()
     [[0, -1, 2], [1, 1, 2]]
     """
-    return Router(source, movement, layout=layout, wrap=wrap).wave(start, goal, ties=ties)
+    spread = Router(source, movement, layout=layout, wrap=wrap).wave(start, goal, ties=ties)
+    if spread.route is not None:
+        release_router(spread.route, source)
+    return spread
 
 
-def check(board: Board) -> list[Fault]:
+def check(board: Board, *, movement: MovementLike = "standard") -> list[Fault]:
     """What is wrong with a board: broken masks and links, and places that cannot be reached.
 
     >>> check(generate("rogue", seed=1))
     []
     """
-    return find_faults(_require_board(board))
+    return find_faults(_require_board(board), read_movement(movement))
 
 
 def generate(name: str, *, seed: int | None = None, **options: Any) -> Board:
@@ -83,7 +146,7 @@ def render(
     scale: float = 1,
     frame: bool = True,
 ) -> "Image":
-    """A picture of a board, with any routes and waves over it.
+    """A picture of a board, with any routes, a wave or a field, and a sight over it.
 
     `frame=False` leaves out the title, rulers and legend, so that only the map remains.
 

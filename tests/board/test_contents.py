@@ -97,6 +97,17 @@ def test_markers_name_cells_and_win_over_a1_notation(board):
     assert list(board.markers) == ["R14"]
 
 
+def test_moving_a_marker_keeps_its_place_in_line(board):
+    with board.edit() as edit:
+        edit.mark("orc", [(0, 0), (0, 1)])
+        edit.move("orc", (5, 5), origin=(0, 0))
+        with pytest.raises(tw.InputError, match="is on 2 cells"):
+            edit.move("orc", (6, 6))
+        with pytest.raises(tw.InputError, match="already on"):
+            edit.move("orc", (5, 5), origin=(0, 1))
+    assert board.markers["orc"] == ((5, 5), (0, 1))
+
+
 def test_a1_notation_counts_the_origin_and_pairs_do_not():
     board = tw.Board(tw.Grid(3, 30), origin=(4, 2))
     assert board.cell("C5") == board.cell((0, 0)) == (0, 0)

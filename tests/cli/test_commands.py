@@ -18,6 +18,9 @@ MAPS = {
     "exits.txt": "E...S.E\n",
     "ragged.txt": "S..\n.\n..G\n",
     "rivals.txt": "S.R.G\n",
+    "wood.txt": "S♣♣G\n....\n",
+    "elf.toml": "[terrain_costs]\nforest = 0\n",
+    "trips.scen": "version 1\n0 bare.txt 3 2 0 0 2 0 2\n0 bare.txt 3 2 0 0 1 1 1\n",
     "empty.csv": "",
 }
 
@@ -34,7 +37,7 @@ def run(tmp_path, monkeypatch, capsys):
     for variable in ("NO_COLOR", "FORCE_COLOR"):
         monkeypatch.delenv(variable, raising=False)
     for name, text in MAPS.items():
-        (tmp_path / name).write_text(text)
+        (tmp_path / name).write_text(text, "utf-8")
     return lambda line: Outcome(main(line.split()), *capsys.readouterr())
 
 
@@ -83,6 +86,10 @@ def test_an_omitted_seed_is_printed_and_options_are_flags(run):
         ("route maze.csv --legend q=floor --movement king", 4),
         ("route maze.csv --layout odd-r", 6),
         ("route exits.txt", 2),
+        ("route exits.txt --avoid F1", 4),
+        ("route sealed.txt --fallback nearest", 1),
+        ("route wood.txt --diagonals never", 5),
+        ("route wood.txt --diagonals never --movement elf.toml", 3),
         ("wave exits.txt --ties reading-order", 2),
     ],
 )
@@ -117,6 +124,33 @@ def test_a_slip_between_walls_is_noted_with_the_flag_that_forbids_it(run):
 
 def test_a_choice_between_default_markers_is_noted(run):
     assert "The goal is Res, not G. Add --to" in run("route rivals.txt").err
+
+
+def test_reach(run):
+    answer = json.loads(run("reach wood.txt --budget 3 --movement foot --enemy 1,2 --json").out)
+    assert answer == {"found": True, "cells": [[0, 0], [0, 1], [1, 0]], "costs": [0, 3, 1]}
+    assert (
+        run("reach wood.txt --budget 1").out
+        == "  S  ♣  ♣  G\n  1  .  .  .\nRange: 2 cells within 1 of S.\n"
+    )
+    assert run("reach wood.txt --budget -1").code == 2
+
+
+def test_a_route_can_be_explained(run):
+    assert (
+        "3 steps, cost 3: forest 2, open 1"
+        in run("route wood.txt --movement elf.toml --explain").out
+    )
+
+
+def test_a_batch_of_routes(run):
+    summary = "2 trips: 1 at the listed cost, 0 at another, 1 with no route.\n"
+    assert run("routes bare.txt trips.scen")[:2] == (1, summary)
+    assert json.loads(run("routes bare.txt trips.scen --json").out) == {"costs": [2, None]}
+
+
+def test_check_takes_a_movement(run):
+    assert [run(f"check wood.txt --movement {name}").code for name in ("foot", "ship")] == [0, 1]
 
 
 def test_info_as_json(run):

@@ -93,6 +93,19 @@ def test_a_wave_darkens_with_distance_and_is_numbered():
     assert [has_ink((1, col)) for col in (1, 8, 10)] == [True, True, False]
 
 
+@pytest.mark.parametrize("layout", maps.LAYOUTS)
+def test_a_range_is_tinted_and_outlined_and_the_unseen_is_dark(layout):
+    board = tw.Board(tw.Grid(7, 9, layout))
+    reach, sight = tw.reach(board, (3, 4), 2, movement="king"), tw.visible(board, (3, 4), 2)
+    (ranged, geometry), (fogged, _) = bare_picture(board, reach), bare_picture(board, sight)
+    for cell in set(reference.all_cells(board.grid)) - {(3, 4)}:
+        off_center = np.add(geometry.center(cell), (12, 0))
+        assert (color_at(ranged, off_center) != palette.FLOOR) == (cell in reach)
+        assert (color_at(fogged, off_center) == palette.FLOOR) == (cell in sight)
+    rim = between(geometry.center((3, 6)), geometry.center((3, 7)))
+    assert color_at(ranged, rim) == palette.RANGE
+
+
 def test_numbers_can_be_read_on_every_shade_of_the_wave():
     shades = luminance(palette.wave_colors(np.arange(256), 255))
     assert ((shades + 0.05) / (luminance(np.array(palette.INK)) + 0.05)).min() >= 4.5
@@ -128,7 +141,7 @@ def test_any_board_draws_at_any_scale_and_is_left_unchanged(random):
         ([], {"style": "plane"}, "Did you mean 'plain'"),
         ([], {"scale": 0}, "scale cannot be 0"),
         ([], {"scale": 100}, "too large.*smaller scale"),
-        ([[(0, 0)]], {}, "give a Route or a Wave"),
+        ([[(0, 0)]], {}, "give a Route, Wave, Field or Sight"),
         ([tw.route([[1]], (0, 0), (0, 0))], {}, "draw it on its own map"),
     ],
 )

@@ -1,6 +1,7 @@
 """Maps for tests: drawn as text, or drawn at random."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from hypothesis import strategies as st
@@ -40,6 +41,31 @@ movements = st.builds(
     diagonals=st.sampled_from(RULES),
     diagonal_cost=st.sampled_from([math.sqrt(2), math.sqrt(2), 1, 1, 1.5, 2, 0.5, 3]),
 )
+
+
+def random_movement(random):
+    """A preset, with some of its rules changed at random."""
+    choices = {
+        "diagonals": RULES,
+        "diagonal_cost": [1, 1, 1.5, 0.5, 3],
+        "size": [2, 2, 3],
+        "terrain_costs": [{"forest": -0.25, "water": 4}, {"fence": 2, "hills": math.inf}],
+        "attribute_costs": [{"mud": 1.5}],
+        "cap": [2, 4],
+        "link_costs": [{}, {"road": 0.5, "river": 2}],
+        "climb_cost": [1, 0.3],
+        "descent_cost": [0.5],
+        "steepest_climb": [1],
+        "zones": ["stop", "no-sliding"],
+        "zone_cost": [0.5, 7],
+    }
+    changes = {
+        key: values[random.integers(len(values))]
+        for key, values in choices.items()
+        if random.random() < (0.5 if key in ("diagonals", "zones") else 0.2)
+    }
+    preset = random.choice([*tw.MOVEMENTS, *["standard", "king", "foot", "motorized"] * 3])
+    return replace(tw.MOVEMENTS[preset], **changes)
 
 
 def random_grid(random, longest=20, layouts=("square", "square", *LAYOUTS), wraps=True):
@@ -92,7 +118,7 @@ def random_edit(random, edit, grid):
     blob = grid.disk(cell, int(random.integers(0, 2)))
     chain = grid.line(cell, random_cell(random, grid))
     area = str(random.choice(["wall", "wall", "water", "forest", "hills", "door"]))
-    line = str(random.choice(["road", "road", "river", "super_river"]))
+    line = str(random.choice(["road", "road", "river", "super_river", "rail"]))
     side = str(random.choice(["fence", "ledge", "escarpment"]))
     changes = [
         lambda: edit.paint(area, blob),
@@ -104,6 +130,9 @@ def random_edit(random, edit, grid):
         lambda: edit.set_mask(side, cell, str(random.choice(grid.directions))),
         lambda: edit.erase(str(random.choice([area, line, side])), chain),
         lambda: edit.paint("open", blob),
+        lambda: edit.set_attribute(
+            str(random.choice(["height", "mud"])), blob, int(random.integers(4))
+        ),
         lambda: edit.set_attribute("entry_cost", blob, [0, 0.5, 3][random.integers(3)]),
     ]
     changes[random.integers(len(changes))]()

@@ -1,7 +1,10 @@
-"""The rules in plain Python, sharing no code or tables with the package."""
+"""The rules in plain Python and SciPy, sharing no code or tables with the package."""
 
-import heapq
+import copy
 import math
+
+from scipy import sparse
+from scipy.sparse import csgraph
 
 SQUARE = {
     "N": (-1, 0),
@@ -54,11 +57,24 @@ def all_cells(grid):
     return [(row, col) for row in range(grid.rows) for col in range(grid.cols)]
 
 
+def body(grid, cell, size):
+    """The cells that a unit covers, or None if some would be off the map."""
+    cells = [cell]
+    ways = ("E", "S") if grid.layout == "square" else grid.directions
+    for round_of_ways in [[way] for way in ways] if grid.layout == "square" else [ways]:
+        for _ in range(size - 1):
+            cells += [neighbors(grid, part).get(way) for part in cells for way in round_of_ways]
+            if None in cells:
+                return None
+            cells = list(dict.fromkeys(cells))
+    return cells
+
+
 class Steps:
     """Every legal step of a map: `self.of[cell][next_cell]` is its cost."""
 
     def __init__(self, grid, movement, entry_cost, is_closed=lambda cell, way: False):
-        self.grid = grid
+        self.grid, self.movement = grid, movement
         cells = all_cells(grid)
         around = {cell: neighbors(grid, cell) for cell in cells}
         self.free = {
@@ -91,42 +107,130 @@ class Steps:
 
     @classmethod
     def on_array(cls, grid, movement, costs):
-        return cls(grid, movement, lambda cell, side: float(costs[cell]) or math.inf)
+        def entry_cost(cell, side):
+            parts = body(grid, cell, movement.size)
+            return max(float(costs[part]) or math.inf for part in parts) if parts else math.inf
+
+        return cls(grid, movement, entry_cost)
 
     @classmethod
     def on_board(cls, board, movement):
         grid = board.grid
         tiles = {cell: board.tile(cell) for cell in all_cells(grid)}
+        around = {cell: neighbors(grid, cell) for cell in tiles}
+        bodies = {cell: body(grid, cell, movement.size) for cell in tiles}
 
         def has(cell, terrain, side):
             return tiles[cell].terrain.get(terrain, 0) >> grid.directions.index(side) & 1
 
+        def extra(name):
+            other = movement.other_terrain_cost
+            usual = board.terrains[name].cost if other is None else other
+            return movement.terrain_costs.get(name, usual)
+
+        def closes(cell, terrain, side):
+            return has(cell, terrain, side) and extra(terrain) == math.inf
+
+        def tile_cost(cell, side):
+            terrain, attributes = tiles[cell].terrain, tiles[cell].attributes
+            cost = movement.base_cost * (attributes.get("entry_cost", 1) or math.inf)
+            for name, rate in movement.attribute_costs.items():
+                cost += rate * attributes.get(name, 0)
+            for name in terrain:
+                is_side = board.terrains[name].kind == "side"
+                if not is_side or (has(cell, name, side) and extra(name) < math.inf):
+                    cost += extra(name)
+            if movement.only_on and not terrain.keys() & set(movement.only_on):
+                cost = math.inf
+            cost = min(cost, movement.cap) if cost < math.inf else cost
+            links = [price for name, price in movement.link_costs.items() if has(cell, name, side)]
+            return min([cost, *links])
+
+        def rise(source, target):
+            return tiles[target].attributes.get("height", 0) - tiles[source].attributes.get(
+                "height", 0
+            )
+
         def entry_cost(cell, side):
-            cost = tiles[cell].attributes.get("entry_cost", 1) or math.inf
-            for name in tiles[cell].terrain.keys() - {"fence", "ledge"}:
-                if board.terrains[name].kind != "side" or has(cell, name, side):
-                    cost += board.terrains[name].cost
-            return min(cost, 1) if has(cell, "road", side) else cost
+            parts = bodies[cell]
+            if parts is None or any(
+                closes(part, "fence", way) and other in parts
+                for part in parts
+                for way, other in around[part].items()
+            ):
+                return math.inf
+            cost = max(tile_cost(part, side) for part in parts)
+            if side in around[cell]:
+                up = rise(around[cell][side], cell)
+                is_diagonal = grid.layout == "square" and len(side) == 2
+                effort = max(up * movement.climb_cost, -up * movement.descent_cost)
+                cost += effort / (movement.diagonal_cost if is_diagonal else 1)
+            return cost
 
         def is_closed(cell, way):
-            target = neighbors(grid, cell)[way]
+            target = around[cell][way]
             return (
-                has(cell, "fence", way)
-                or has(target, "fence", BACK[way])
-                or has(target, "ledge", BACK[way])
+                any(closes(part, "fence", way) for part in bodies[cell] or ())
+                or any(
+                    closes(part, name, BACK[way])
+                    for part in bodies[target] or ()
+                    for name in ("fence", "ledge")
+                )
+                or rise(cell, target) > movement.steepest_climb
             )
 
         return cls(grid, movement, entry_cost, is_closed)
 
-    def cheapest_costs(self, start):
-        best, queue = {}, [(0, start)]
-        while queue:
-            cost, cell = heapq.heappop(queue)
-            if cell not in best:
-                best[cell] = cost
-                for target, step in self.of[cell].items():
-                    heapq.heappush(queue, (cost + step, target))
-        return best
+    def beside(self, cell):
+        """The neighbors that count as next to a cell for this mover."""
+        is_four_way = self.grid.layout == "square" and self.movement.diagonals == "never"
+        return {
+            c for way, c in neighbors(self.grid, cell).items() if len(way) == 1 or not is_four_way
+        }
+
+    def covering(self, cells):
+        size = self.movement.size
+        return {place for place in self.free if set(body(self.grid, place, size)) & set(cells)}
+
+    def among(self, start, avoid, enemies):
+        """The same steps, for a mover that sets out from `start` among other units."""
+        movement, crowded = self.movement, copy.copy(self)
+        own = set(body(self.grid, start, movement.size) or ())
+        taken = self.covering({*avoid, *enemies} - own) - {start}
+        zones = self.covering({cell for enemy in enemies for cell in self.beside(enemy)})
+
+        def price(cell, target, cost):
+            is_diagonal = (
+                self.grid.layout == "square" and cell[0] != target[0] and cell[1] != target[1]
+            )
+            factor = movement.diagonal_cost if is_diagonal else 1
+            if movement.zones == "dearer" and target in zones:
+                return max(cost, min(cost + movement.zone_cost * factor, movement.cap * factor))
+            return cost
+
+        def is_allowed(cell, target):
+            is_held = {"stop": cell != start, "no-sliding": target in zones, "dearer": False}
+            return target not in taken and not (cell in zones and is_held[movement.zones])
+
+        crowded.free = self.free - taken
+        crowded.of = {
+            cell: {to: price(cell, to, cost) for to, cost in steps.items() if is_allowed(cell, to)}
+            for cell, steps in self.of.items()
+        }
+        return crowded
+
+    def cheapest_costs(self, *sources, toward=False):
+        """By SciPy's Dijkstra, for the cells that are reached."""
+        cells = list(self.of)
+        number = {cell: index for index, cell in enumerate(cells)}
+        edges = [(number[a], number[b], cost) for a in cells for b, cost in self.of[a].items()]
+        starts, ends, costs = zip(*edges, strict=True) if edges else ((), (), ())
+        graph = sparse.csr_matrix((costs, (starts, ends)), (len(cells),) * 2, float)
+        indices = [number[source] for source in sources]
+        best = csgraph.dijkstra(graph.T if toward else graph, indices=indices, min_only=True)
+        return {
+            cell: cost for cell, cost in zip(cells, best.tolist(), strict=True) if cost < math.inf
+        }
 
     def cost_along(self, cells):
         """Raises KeyError at an illegal step."""

@@ -3,17 +3,18 @@
 from libc.math cimport INFINITY, frexp, ldexp, round
 from libc.stdint cimport UINT64_MAX, int32_t, uint8_t, uint64_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy
 
-from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.graph cimport StepGraph, costs_extra, entry_cost
+from tilewright._kernels.bits cimport bits_of, cost_of, lowest_bit
+from tilewright._kernels.graph cimport StepGraph, costs_extra
 from tilewright._kernels.growth cimport grow
+from tilewright._kernels.landmarks cimport Landmarks, landmark_bound
 from tilewright._kernels.lattice cimport (
     HEADING_COUNT, Lattice, Offset, Spot, beside, index_of, offset_between, opposite, same_spot,
     spot_at
 )
 from tilewright._kernels.metric cimport Metric, least_cost, metric_of
 from tilewright._kernels.radix_queue cimport RadixQueue, dequeue, empty_queue, enqueue, free_queue
+from tilewright._kernels.traffic cimport hindered_entry_cost
 from tilewright._kernels.trail cimport Trail
 
 cimport cython
@@ -32,18 +33,6 @@ cdef uint64_t NOT_REACHED = 0
 cdef uint64_t SETTLED = UINT64_MAX
 
 
-cdef inline uint64_t bits_of(double cost) noexcept nogil:
-    cdef uint64_t bits
-    memcpy(&bits, &cost, sizeof(bits))
-    return bits
-
-
-cdef inline double cost_of(uint64_t bits) noexcept nogil:
-    cdef double cost
-    memcpy(&cost, &bits, sizeof(cost))
-    return cost
-
-
 @cython.final
 cdef class WeightedSearch:
     """Scratch space for one search at a time. `effort` counts the cells that the last settled."""
@@ -52,6 +41,7 @@ cdef class WeightedSearch:
     cdef Trail trail
     cdef double diagonal_cost
     cdef Metric metric
+    cdef Landmarks landmarks
     cdef double[HEADING_COUNT] step_factors
     cdef uint64_t[::1] merits
     cdef uint8_t[::1] arrivals  # the heading of the best step into each reached cell
@@ -80,7 +70,7 @@ cdef class WeightedSearch:
         free_queue(&self.queue)
         free(self.reached)
 
-    def find(self, (int, int) start, goals, Py_ssize_t effort_limit):
+    def find(self, (int, int) start, goals, Py_ssize_t effort_limit, Landmarks landmarks):
         """Leave the cheapest route to any of `goals` in the trail, and say if there was one.
 
         The search also stops, empty-handed, when `effort` reaches `effort_limit`.
@@ -88,6 +78,7 @@ cdef class WeightedSearch:
         cdef Spot first = spot_at(start[0], start[1])
         cdef bint one_goal = len(goals) == 1
         cdef bint found
+        self.landmarks = landmarks
         try:
             self.mark_goals(goals, True)
             with nogil:
@@ -120,10 +111,18 @@ cdef class WeightedSearch:
         """A cost that the rest of the route cannot beat."""
         cdef double nearest = INFINITY if self.aim_count else 0
         cdef Offset offset
+        cdef double least
         cdef int aim
         for aim in range(self.aim_count):
             offset = offset_between(&self.graph.lattice, spot, self.aims[aim])
-            nearest = min(nearest, least_cost(&self.metric, offset))
+            least = least_cost(&self.metric, offset)
+            if self.landmarks is not None:
+                least = max(least, landmark_bound(
+                    self.landmarks,
+                    index_of(&self.graph.lattice, spot),
+                    index_of(&self.graph.lattice, self.aims[aim]),
+                ))
+            nearest = min(nearest, least)
         return nearest
 
     cdef inline int reach(self, Spot spot, double cost, int heading) except -1 nogil:
@@ -142,7 +141,7 @@ cdef class WeightedSearch:
     cdef int search(self, Spot start, Py_ssize_t effort_limit) except -1 nogil:
         cdef Lattice lattice = self.graph.lattice
         cdef Spot spot, target
-        cdef Py_ssize_t cell
+        cdef Py_ssize_t cell, entered
         cdef unsigned int exits
         cdef int heading
         cdef double spent, cost
@@ -164,9 +163,11 @@ cdef class WeightedSearch:
                 heading = lowest_bit(exits)
                 exits &= exits - 1
                 target = beside(&lattice, spot, heading)
-                cell = index_of(&lattice, target)
-                cost = spent + entry_cost(self.graph, cell, heading) * self.step_factors[heading]
-                if ~bits_of(cost) > self.merits[cell]:
+                entered = index_of(&lattice, target)
+                cost = spent + self.step_factors[heading] * hindered_entry_cost(
+                    self.graph, self.trail.traffic, cell, entered, heading
+                )
+                if ~bits_of(cost) > self.merits[entered] and cost < INFINITY:
                     self.reach(target, cost, heading)
         return False
 

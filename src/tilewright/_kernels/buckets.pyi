@@ -1,4 +1,5 @@
 from tilewright._kernels.graph import StepGraph
+from tilewright._kernels.landmarks import Landmarks
 from tilewright._kernels.trail import Trail
 from tilewright._kernels.whole_costs import WholeCosts
 
@@ -8,4 +9,10 @@ class BucketSearch:
     def __init__(self, graph: StepGraph, whole: WholeCosts, trail: Trail) -> None: ...
     @property
     def effort(self) -> int: ...
-    def find(self, start: tuple[int, int], goal: tuple[int, int], effort_limit: int) -> bool: ...
+    def find(
+        self,
+        start: tuple[int, int],
+        goal: tuple[int, int],
+        effort_limit: int,
+        landmarks: Landmarks | None,
+    ) -> bool: ...

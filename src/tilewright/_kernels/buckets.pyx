@@ -6,6 +6,7 @@ from libc.stdlib cimport free
 from tilewright._kernels.bits cimport lowest_bit
 from tilewright._kernels.graph cimport StepGraph, entry_cost, is_four_way
 from tilewright._kernels.growth cimport grow
+from tilewright._kernels.landmarks cimport Landmarks, landmark_bound
 from tilewright._kernels.lattice cimport (
     HEADING_COUNT, SOUTH_EAST, Lattice, Offset, Spot, includes, index_of,
     is_hex, moved, offset_between, on_map, opposite, same_spot, shift_of, spot_at, wraps
@@ -19,7 +20,7 @@ cimport cython
 import numpy as np
 
 cdef enum:
-    # A step raises the total by at most its own cost and the cheapest, so the ring never laps.
+    # Without landmarks, a step raises the total by at most its own cost and the cheapest.
     RING_SIZE = 2 * (DEAREST_WHOLE_COST + 1)
 
 
@@ -37,11 +38,6 @@ cdef struct Bucket:
     Py_ssize_t capacity
 
 
-cdef inline size_t total_of(const Metric* metric, Entry entry) noexcept nogil:
-    """The least that a route by way of `entry` can cost."""
-    return <uint32_t>~entry.merit + <int64_t>least_cost(metric, entry.to_goal)
-
-
 def can_use_buckets(StepGraph graph):
     """Whether this search is exact on a graph whenever its costs are whole."""
     cdef bint could_overflow = graph.exits.shape[0] > UINT32_MAX // (DEAREST_WHOLE_COST + 1)
@@ -57,7 +53,9 @@ cdef class BucketSearch:
     cdef StepGraph graph
     cdef WholeCosts whole
     cdef Trail trail
+    cdef Landmarks landmarks
     cdef Spot goal
+    cdef Py_ssize_t goal_cell
     cdef int goal_shift
     cdef uint32_t[::1] merits
     cdef int32_t[::1] reached  # the cells to wipe afterward
@@ -87,7 +85,9 @@ cdef class BucketSearch:
         for index in range(RING_SIZE):
             free(self.ring[index].entries)
 
-    def find(self, (int, int) start, (int, int) goal, Py_ssize_t effort_limit):
+    def find(
+        self, (int, int) start, (int, int) goal, Py_ssize_t effort_limit, Landmarks landmarks
+    ):
         """Leave the cheapest route in the trail, and say if there was one.
 
         The search also stops, empty-handed, when `effort` reaches `effort_limit`.
@@ -96,6 +96,8 @@ cdef class BucketSearch:
         cdef bint found
         self.goal = spot_at(goal[0], goal[1])
         self.goal_shift = shift_of(&self.graph.lattice, self.goal)
+        self.goal_cell = index_of(&self.graph.lattice, self.goal)
+        self.landmarks = landmarks
         self.effort = 0
         try:
             with nogil:
@@ -116,13 +118,12 @@ cdef class BucketSearch:
     cdef int search(self, Spot start, Py_ssize_t effort_limit) except -1 nogil:
         cdef Lattice lattice = self.graph.lattice
         cdef Metric metric = metric_of(self.graph, 1)
-        cdef Py_ssize_t goal = index_of(&lattice, self.goal)
         cdef Bucket* bucket
         cdef Entry entry
         entry.cell = index_of(&lattice, start)
         entry.merit = UINT32_MAX
         entry.to_goal = offset_between(&lattice, start, self.goal)
-        cdef size_t total = total_of(&metric, entry)
+        cdef size_t total = self.least_total(&metric, entry)
         cdef Py_ssize_t waiting = 1
         self.reach(entry, total)
         while waiting and self.effort < effort_limit:
@@ -135,14 +136,29 @@ cdef class BucketSearch:
             entry = bucket.entries[bucket.count]
             if entry.merit != self.merits[entry.cell]:  # a better way came later
                 continue
-            if entry.cell == goal:
+            if entry.cell == self.goal_cell:
+                if <uint32_t>~entry.merit > total:  # it was queued early, to fit in the ring
+                    self.reach(entry, self.total_of(&metric, entry, total))
+                    waiting += 1
+                    continue
                 self.trace_back(start)
                 return True
             self.effort += 1
-            waiting += self.expand(entry, &metric)
+            waiting += self.expand(entry, &metric, total)
         return False
 
-    cdef inline int expand(self, Entry entry, const Metric* metric) except -1 nogil:
+    cdef inline size_t least_total(self, const Metric* metric, Entry entry) noexcept nogil:
+        """The least that a route by way of `entry` can cost."""
+        cdef double rest = least_cost(metric, entry.to_goal)
+        if self.landmarks is not None:
+            rest = max(rest, landmark_bound(self.landmarks, entry.cell, self.goal_cell))
+        return <uint32_t>~entry.merit + <int64_t>rest
+
+    cdef inline size_t total_of(self, const Metric* metric, Entry entry, size_t now) noexcept nogil:
+        """The same, kept within the ring. Past a one-way step, landmarks can leap beyond it."""
+        return min(max(self.least_total(metric, entry), now), now + RING_SIZE - 1)
+
+    cdef inline int expand(self, Entry entry, const Metric* metric, size_t now) except -1 nogil:
         """Queue the neighbors that `entry` reaches more cheaply than before, and count them."""
         cdef Lattice* lattice = &self.graph.lattice
         cdef Offset to_goal = entry.to_goal
@@ -164,7 +180,7 @@ cdef class BucketSearch:
                 onward.merit = entry.merit - self.whole.costs[onward.cell]
             onward.to_goal.down = to_goal.down - strides[heading].down
             onward.to_goal.right = to_goal.right - strides[heading].right
-            self.reach(onward, total_of(metric, onward))
+            self.reach(onward, self.total_of(metric, onward, now))
             queued += 1
         return queued
 

@@ -54,15 +54,15 @@ cdef inline bint costs_extra(StepGraph graph, int heading) noexcept nogil:
     return is_diagonal(heading) & (not is_hex(&graph.lattice))
 
 
-cdef inline double step_price(StepGraph graph, Py_ssize_t cell, int heading) noexcept nogil:
-    """The whole cost of a legal step into `cell`."""
-    cdef double cost = entry_cost(graph, cell, heading)
-    return cost * graph.diagonal_cost if costs_extra(graph, heading) else cost
-
-
 cdef inline bint is_four_way(StepGraph graph) noexcept nogil:
     return graph.rule == NEVER and not is_hex(&graph.lattice)
 
 
 cdef inline bint cuts_corners(StepGraph graph) noexcept nogil:
     return graph.rule == ONE_FREE or graph.rule == ALWAYS
+
+
+cdef inline double cheapest_step(StepGraph graph) noexcept nogil:
+    if is_hex(&graph.lattice) or is_four_way(graph):
+        return graph.cheapest
+    return graph.cheapest * min(graph.diagonal_cost, 1.0)

@@ -6,7 +6,7 @@ from libc.stdint cimport uint8_t
 from tilewright._kernels.lattice cimport (
     ALL_HEADINGS, EAST, HEADING_COUNT, NORTH, NORTH_EAST, NORTH_WEST, ORTHOGONAL_HEADINGS, SOUTH,
     SOUTH_EAST, SOUTH_WEST, WEST, Lattice, Spot, beside, includes, index_of, is_diagonal, is_hex,
-    moved, on_map, opposite, same_spot, shift_of, spot_at, turned
+    moved, on_map, opposite, shift_of, spot_at, turned
 )
 
 cimport cython
@@ -73,19 +73,17 @@ cdef class StepGraph:
         """Whether the cell has a finite cost from some side. Closed sides do not count."""
         return self.free[index_of(&self.lattice, spot_at(row, col))] != 0
 
-    def free_cells(self):
-        return np.array(self.free, bool).reshape(self.lattice.rows, self.lattice.cols)
+    @property
+    def cheapest_step(self):
+        return cheapest_step(self)
 
-    def step_cost(self, (int, int) start, (int, int) end):
-        """The cost of one step, infinite if it is not legal."""
-        cdef Spot first = spot_at(start[0], start[1])
-        cdef Spot last = spot_at(end[0], end[1])
-        cdef int heading
-        for heading in range(HEADING_COUNT):
-            if includes(self.exits[index_of(&self.lattice, first)], heading):
-                if same_spot(beside(&self.lattice, first, heading), last):
-                    return step_price(self, index_of(&self.lattice, last), heading)
-        return INFINITY
+    @property
+    def exit_masks(self):
+        return np.asarray(self.exits).reshape(self.lattice.rows, self.lattice.cols)
+
+    @property
+    def free_cells(self):
+        return np.asarray(self.free).view(bool).reshape(self.lattice.rows, self.lattice.cols)
 
     def survey(self, row_spans):
         """Find the free cells of these rows, and the range of costs over the whole map.

@@ -14,6 +14,7 @@ from tilewright._kernels.bits cimport lowest_bit, single_bit
 from tilewright._kernels.graph cimport StepGraph, cuts_corners, is_four_way
 from tilewright._kernels.growth cimport grow
 from tilewright._kernels.heap cimport Heap, empty_heap, heap_pop, heap_push, is_empty
+from tilewright._kernels.landmarks cimport Landmarks, landmark_bound
 from tilewright._kernels.lattice cimport (
     COL_STEP, EAST, HEADING_COUNT, NORTH, ROW_STEP, SOUTH, WEST, Spot, includes, index_of,
     is_diagonal, is_hex, moved, opposite, same_spot, sign, spot_at, turned, wraps
@@ -42,6 +43,7 @@ cdef enum:
     MOST_FINDS = 64
     NO_HEADING = HEADING_COUNT
     NO_NODE = -1
+    LONGEST_ROUTE = 1 << 27  # in steps, so that keys fit in 64 bits
 
 
 cdef struct Node:
@@ -80,7 +82,9 @@ cdef class JumpSearch:
     cdef bint four_way
     cdef bint cuts_corners
     cdef int64_t diagonal_step
+    cdef Landmarks landmarks
     cdef Spot goal
+    cdef Py_ssize_t goal_cell
     cdef int dash_limit
     cdef Find[MOST_FINDS] finds
     cdef Py_ssize_t find_count
@@ -114,7 +118,9 @@ cdef class JumpSearch:
         free(self.heap.entries)
         free(self.nodes)
 
-    def find(self, (int, int) start, (int, int) goal, Py_ssize_t effort_limit):
+    def find(
+        self, (int, int) start, (int, int) goal, Py_ssize_t effort_limit, Landmarks landmarks
+    ):
         """Leave the shortest route in the trail, and say if there was one.
 
         The search also stops, empty-handed, when `effort` reaches `effort_limit`.
@@ -122,6 +128,8 @@ cdef class JumpSearch:
         cdef Spot first = spot_at(start[0], start[1])
         cdef bint found
         self.goal = spot_at(goal[0], goal[1])
+        self.goal_cell = index_of(&self.graph.lattice, self.goal)
+        self.landmarks = landmarks
         self.effort = 0
         try:
             with nogil:
@@ -321,6 +329,10 @@ cdef class JumpSearch:
         node.heading = heading
         node.settled = False
         cdef int64_t rest = self.estimate(spot)
+        cdef double bound
+        if self.landmarks is not None:
+            bound = landmark_bound(self.landmarks, cell, self.goal_cell) / self.graph.cheapest
+            rest = max(rest, <int64_t>(min(bound, <double>LONGEST_ROUTE) * STRAIGHT_STEP))
         cdef uint64_t key = (length + rest) << TIE_BITS | min(rest >> STEP_BITS, FARTHEST_TIE)
         return heap_push(&self.heap, key, index)
 

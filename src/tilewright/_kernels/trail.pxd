@@ -1,5 +1,6 @@
 from tilewright._kernels.graph cimport StepGraph
 from tilewright._kernels.lattice cimport Line, Spot
+from tilewright._kernels.traffic cimport Traffic
 
 
 cdef struct Waypoint:
@@ -15,7 +16,9 @@ cdef struct Step:
 
 cdef class Trail:
     cdef StepGraph graph
+    cdef Traffic traffic
     cdef bint counts_steps
+    cdef bint is_even  # whether all cells count alike
     cdef Waypoint* waypoints
     cdef Py_ssize_t count
     cdef Py_ssize_t capacity

@@ -2,16 +2,18 @@
 
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
 from libc.math cimport INFINITY
+from libc.stdint cimport int32_t
 from libc.stdlib cimport free
 
 from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.graph cimport StepGraph, costs_extra, entry_cost, is_four_way, step_price
+from tilewright._kernels.graph cimport StepGraph, costs_extra, is_four_way
 from tilewright._kernels.growth cimport grow
 from tilewright._kernels.lattice cimport (
     ORTHOGONAL_HEADINGS, Lattice, Line, Spot, beside, includes, index_of, is_hex, next_heading,
-    offset_between, same_spot, shift_of, start_line, wraps
+    offset_between, same_spot, shift_of, spot_at, start_line, wraps
 )
 from tilewright._kernels.metric cimport Metric, least_cost, metric_of
+from tilewright._kernels.traffic cimport Traffic, hindered_entry_cost, step_price
 
 cimport cython
 
@@ -31,26 +33,60 @@ cdef inline Line line_between(StepGraph graph, Spot start, Spot end) noexcept no
 cdef class Trail:
     """A search adds waypoints from the goal back to the start, then calls `finish`."""
 
-    def __init__(self, StepGraph graph):
+    def __init__(self, StepGraph graph, Traffic traffic):
         self.graph = graph
+        self.traffic = traffic
 
     def __dealloc__(self):
         free(self.waypoints)
         free(self.steps)
 
     def export(self):
-        """Return the route's cells as packed int32 (row, col) pairs, and its cost."""
+        """Return the route's cells as packed int32 (row, col) pairs, and its cost.
+
+        Last comes the cost of each step, as packed doubles, or one cost if every cell has it.
+        """
         packed = PyBytes_FromStringAndSize(NULL, (self.last_step + 1) * sizeof(Spot))
         cdef Spot* cells = <Spot*>PyBytes_AsString(packed)
         cdef Py_ssize_t index
         for index in range(self.last_step + 1):
             cells[index] = self.steps[index].spot
-        return packed, self.cost_between(0, self.last_step)
+        cdef double cost = self.cost_between(0, self.last_step)
+        if self.graph.is_uniform and not self.traffic.is_active:
+            return packed, cost, self.graph.cheapest
+        packed_costs = PyBytes_FromStringAndSize(NULL, self.last_step * sizeof(double))
+        cdef double* costs = <double*>PyBytes_AsString(packed_costs)
+        for index in range(self.last_step):
+            costs[index] = step_price(
+                self.graph,
+                self.traffic,
+                index_of(&self.graph.lattice, cells[index]),
+                index_of(&self.graph.lattice, cells[index + 1]),
+                self.steps[index + 1].heading,
+            )
+        return packed, cost, packed_costs
+
+    def retrace(self, const int32_t[:, :] cells, bint straighten):
+        """Take a route that was found elsewhere."""
+        cdef Py_ssize_t index
+        self.clear(False)
+        for index in range(cells.shape[0] - 1, -1, -1):
+            self.add_earlier(spot_at(cells[index, 0], cells[index, 1]))
+        self.finish(straighten)
+
+    def meets_traffic(self):
+        """Whether the route enters any cell that the traffic has flagged."""
+        cdef Py_ssize_t index
+        for index in range(1, self.last_step + 1):
+            if self.traffic.flags[index_of(&self.graph.lattice, self.steps[index].spot)]:
+                return True
+        return False
 
     cdef void clear(self, bint counts_steps) noexcept nogil:
         """Begin a route, to be measured in steps or else in cost."""
         self.count = 0
         self.counts_steps = counts_steps
+        self.is_even = counts_steps or (self.graph.is_uniform and not self.traffic.is_active)
 
     cdef int add_earlier(self, Spot spot) except -1 nogil:
         """Add a waypoint from which the straight line to the last one added is legal."""
@@ -106,7 +142,7 @@ cdef class Trail:
         cdef double leg
         points[0].spent = 0
         for index in range(1, self.count):
-            if self.counts_steps or self.graph.is_uniform:
+            if self.is_even:
                 line = line_between(self.graph, points[index - 1].spot, points[index].spot)
                 leg = self.even_length(&line)
             else:
@@ -145,7 +181,7 @@ cdef class Trail:
         cdef double length = end.spent - start.spent
         cdef double slack = end.spent * ROUNDING
         cdef Line line
-        if self.counts_steps or self.graph.is_uniform:
+        if self.is_even:
             line = line_between(self.graph, start.spot, end.spot)
             # The route is optimal, so a line that would beat it must be blocked.
             if self.even_length(&line) < length - slack:
@@ -234,13 +270,17 @@ cdef class Trail:
         cdef Py_ssize_t cell = index_of(lattice, spot)
         cdef unsigned int headings = self.graph.headings_by_shift[shift_of(lattice, spot)]
         cdef Py_ssize_t neighbor
+        cdef double cost
         if is_four_way(self.graph):
             headings = ORTHOGONAL_HEADINGS
         if self.graph.exits[cell] != headings:
             return False
-        while headings and not (self.counts_steps or self.graph.is_uniform):
+        while headings and not self.is_even:
             neighbor = index_of(lattice, beside(lattice, spot, lowest_bit(headings)))
-            if entry_cost(self.graph, neighbor, lowest_bit(headings)) != self.graph.costs[cell]:
+            cost = hindered_entry_cost(
+                self.graph, self.traffic, cell, neighbor, lowest_bit(headings)
+            )
+            if cost != self.graph.costs[cell]:
                 return False
             headings &= headings - 1
         return True
@@ -261,7 +301,8 @@ cdef class Trail:
         """The length of a line; infinite if it is blocked or longer than `limit`."""
         cdef Lattice lattice = self.graph.lattice
         cdef Line line = line_between(self.graph, start, end)
-        cdef bint is_even = self.counts_steps or self.graph.is_uniform
+        cdef bint is_even = self.is_even
+        cdef Py_ssize_t source
         cdef double length = self.even_length(&line) if is_even else 0
         cdef Py_ssize_t cell = index_of(&lattice, start)
         cdef Spot spot = start
@@ -278,9 +319,9 @@ cdef class Trail:
                 if length > limit or not includes(self.graph.exits[cell], heading):
                     return INFINITY
                 spot = beside(&lattice, spot, heading)
-                cell = index_of(&lattice, spot)
+                source, cell = cell, index_of(&lattice, spot)
                 if not is_even:
-                    length += step_price(self.graph, cell, heading)
+                    length += step_price(self.graph, self.traffic, source, cell, heading)
         return length if length <= limit else INFINITY
 
     cdef double cost_between(self, Py_ssize_t first, Py_ssize_t last) noexcept nogil:
@@ -289,7 +330,7 @@ cdef class Trail:
         cdef Py_ssize_t diagonals = 0
         cdef Py_ssize_t index
         cdef Step step
-        if self.graph.is_uniform:
+        if self.graph.is_uniform and not self.traffic.is_active:
             for index in range(first + 1, last + 1):
                 diagonals += costs_extra(self.graph, self.steps[index].heading)
             sums[0] = self.graph.cheapest * (last - first - diagonals)
@@ -297,7 +338,11 @@ cdef class Trail:
         else:
             for index in range(first + 1, last + 1):
                 step = self.steps[index]
-                sums[costs_extra(self.graph, step.heading)] += entry_cost(
-                    self.graph, index_of(&self.graph.lattice, step.spot), step.heading
+                sums[costs_extra(self.graph, step.heading)] += hindered_entry_cost(
+                    self.graph,
+                    self.traffic,
+                    index_of(&self.graph.lattice, self.steps[index - 1].spot),
+                    index_of(&self.graph.lattice, step.spot),
+                    step.heading,
                 )
         return sums[0] + self.graph.diagonal_cost * sums[1]

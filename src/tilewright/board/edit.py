@@ -25,7 +25,7 @@ from tilewright.board.patch import (
 from tilewright.board.rooms import Outline, Room
 from tilewright.board.terrain import OPEN, Terrain
 from tilewright.errors import InputError, quote, require_choice, whole_number
-from tilewright.grid import AddressBook, Cell, Cells, CellsLike, MaskLike
+from tilewright.grid import AddressBook, Cell, CellLike, Cells, CellsLike, MaskLike
 
 
 class Edit:
@@ -246,7 +246,7 @@ class Edit:
     # Markers
 
     def mark(self, name: str, cells: CellsLike) -> None:
-        """Put a marker on cells, besides those that have it. To move one, `unmark` it first."""
+        """Put a marker on cells, besides those that have it."""
         _check_name("a marker", name)
         marked = self._contents.markers.get(name, ())
         self._set_marker(name, tuple(dict.fromkeys((*marked, *self._addresses.cells(cells)))))
@@ -256,6 +256,17 @@ class Edit:
         marked = self._contents.markers.get(name, ())
         removed = set(marked if cells is None else self._addresses.cells(cells))
         self._set_marker(name, tuple(cell for cell in marked if cell not in removed))
+
+    def move(self, name: str, to: CellLike, *, origin: CellLike | None = None) -> None:
+        """Move a marker. If it is on several cells, `origin` says which of them moves."""
+        require_choice("marker", name, self._contents.markers)
+        marked, target = self._contents.markers[name], self._addresses.cell(to)
+        source = self._addresses.cell(name if origin is None else origin)
+        if source not in marked:
+            raise InputError(f"The marker {name!r} is not on {source}: give one of its cells.")
+        if target != source and target in marked:
+            raise InputError(f"The marker {name!r} is already on {target}: choose another cell.")
+        self._set_marker(name, tuple(target if cell == source else cell for cell in marked))
 
     def _set_marker(self, name: str, cells: tuple[Cell, ...]) -> None:
         before = self._contents.markers.get(name, ())

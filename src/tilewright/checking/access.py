@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
-from tilewright.board import OPEN, Board
+from tilewright.board import Board
 from tilewright.board.markers import GOAL_MARKERS, KEY_PREFIX, LOCK_PREFIX, START_MARKERS, first_of
 from tilewright.checking.fault import Fault
 from tilewright.grid import Cell
-from tilewright.routing import Router
+from tilewright.routing import Movement, Router
 
 
-def access_faults(board: Board) -> Iterator[Fault]:
-    """Walk from the start under `standard`; with no start, from the first room."""
+def access_faults(board: Board, movement: Movement) -> Iterator[Fault]:
+    """Walk from the start; with no start, from the first room."""
     start_name = first_of(START_MARKERS, board.markers)
     goal_name = first_of(GOAL_MARKERS, board.markers)
     if start_name is None and goal_name is None and not board.rooms:
         return
-    router = Router(board)
+    router = Router(board, movement)
     for name in filter(None, (start_name, goal_name)):
         for cell in board.markers[name]:
             if not router.is_free(cell):
@@ -41,11 +41,11 @@ def access_faults(board: Board) -> Iterator[Fault]:
             message = f"Room {index} ({room.kind}) at {room.cells[0]} is cut off from {origin}."
             yield Fault("cut-off-room", room.cells[0], message)
     if start_name is not None:
-        yield from _key_faults(board, origin)
+        yield from _key_faults(board, router, origin)
 
 
-def _key_faults(board: Board, start: Cell) -> Iterator[Fault]:
-    """Play the level on a copy: wall up every lock, then open each one whose key is in reach."""
+def _key_faults(board: Board, router: Router, start: Cell) -> Iterator[Fault]:
+    """Play the level: with every lock shut, open each one whose key is in reach."""
     locks = {
         KEY_PREFIX + name.removeprefix(LOCK_PREFIX): name
         for name in board.markers
@@ -53,16 +53,9 @@ def _key_faults(board: Board, start: Cell) -> Iterator[Fault]:
     }
     if not locks:
         return
-    level = board.copy()
-    router = Router(level)
     while True:
-        with level.edit() as walling:
-            for lock in locks.values():
-                doors = [cell for cell in board.markers[lock] if cell != start]
-                walling.paint(OPEN, doors)  # or a road would lead through
-                walling.paint("wall", doors)
-        reached = router.wave(start)
-        level.undo(walling.patch)
+        shut = [cell for lock in locks.values() for cell in board.markers[lock]]
+        reached = router.field(start, avoid=shut)
         found = [
             key for key in locks if any(cell in reached for cell in board.markers.get(key, ()))
         ]

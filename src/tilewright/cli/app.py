@@ -4,13 +4,13 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
-from tilewright.cli import generating, inspecting, searching
+from tilewright.cli import batches, generating, inspecting, searching
 from tilewright.cli.output import ExitCode
 from tilewright.errors import InputError
 from tilewright.log import log
@@ -26,10 +26,12 @@ def build_app() -> App:
         result_action="return_value",
     )
     app.command(generating.build_app())
-    for command in (searching.route, searching.wave):
+    commands: tuple[Callable[..., object], ...] = (
+        *(searching.route, searching.wave, searching.reach, batches.routes),
+        *(inspecting.convert, inspecting.info, inspecting.check),
+    )
+    for command in commands:
         app.command(command)
-    for other_command in (inspecting.convert, inspecting.info, inspecting.check):
-        app.command(other_command)
     return app
 
 

@@ -19,6 +19,7 @@ from tilewright.cli.flags import (
     ReadFlags,
 )
 from tilewright.cli.output import Destination, ExitCode
+from tilewright.cli.trips import MovementName
 from tilewright.drawing import Scene, captions
 from tilewright.errors import count_of
 
@@ -83,10 +84,15 @@ def _description(board: Board, terrain: dict[str, int]) -> str:
 
 
 def check(
-    path: MapFile, /, *, as_json: AsJson = False, reading: ReadFlags = NO_READ_FLAGS
+    path: MapFile,
+    /,
+    *,
+    movement: MovementName = None,
+    as_json: AsJson = False,
+    reading: ReadFlags = NO_READ_FLAGS,
 ) -> ExitCode:
     """List what is wrong with a map: broken masks and links, and places out of reach."""
-    faults = api.check(reading.load(path))
+    faults = api.check(reading.load(path), movement="standard" if movement is None else movement)
     if as_json:
         print(json.dumps({"faults": [fault._asdict() for fault in faults]}))
     else:

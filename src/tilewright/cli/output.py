@@ -3,7 +3,8 @@
 import os
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
 
@@ -53,6 +54,19 @@ class Destination:
             log.info("Wrote %s.", ", ".join(map(str, self.paths)))
         elif draws:
             print(draw_text(scene, color=_wants_color(), width=_width(scene)))
+
+
+@contextmanager
+def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Yield a function that takes the number done. The bar shows only on a terminal."""
+    from rich.console import Console  # slow to import
+    from rich.progress import Progress
+
+    with Progress(
+        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    ) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda done: bar.update(task, completed=done)
 
 
 def _is_same_file(first: Path, second: Path) -> bool:

@@ -1,15 +1,14 @@
-"""`route` and `wave`."""
+"""`route`, `wave` and `reach`."""
 
 import json
-from dataclasses import dataclass, replace
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 from cyclopts import Parameter
 
-from tilewright.board import Board
-from tilewright.board.markers import GOAL_MARKERS, START_MARKERS, first_of
+from tilewright.cli import trips
 from tilewright.cli.flags import (
     NO_PICTURE_FLAGS,
     NO_READ_FLAGS,
@@ -21,93 +20,29 @@ from tilewright.cli.flags import (
     ReadFlags,
 )
 from tilewright.cli.output import Destination, ExitCode
+from tilewright.cli.trips import NO_MOVER_FLAGS, MoverFlags
 from tilewright.drawing import Scene, captions
 from tilewright.errors import InputError, NoRoute
-from tilewright.grid import Cell, Cells
 from tilewright.log import log
-from tilewright.routing import Route, Router, read_movement
-
-
-@Parameter(name="*")
-@dataclass(frozen=True, kw_only=True)
-class TripFlags:
-    start: Annotated[
-        str | None,
-        Parameter(
-            name="--from",
-            metavar="CELL",
-            allow_leading_hyphen=True,
-            help=f"13,17 or R14 or a marker. By default, the marker {', '.join(START_MARKERS)}.",
-        ),
-    ] = None
-    goal: Annotated[
-        str | None,
-        Parameter(
-            name="--to",
-            metavar="CELL",
-            allow_leading_hyphen=True,
-            help=f"By default, the marker {', '.join(GOAL_MARKERS)}. The nearest counts.",
-        ),
-    ] = None
-    movement: Annotated[
-        str | None,
-        Parameter(metavar="NAME", help="standard (the default for route) or king (for wave)."),
-    ] = None
-    diagonals: Annotated[
-        str | None,
-        Parameter(
-            metavar="RULE",
-            help="What a diagonal needs beside it: clear (both cells free), corner (one), "
-            "always or never.",
-        ),
-    ] = None
-
-    def router(self, board: Board, default_movement: str) -> Router:
-        movement = read_movement(default_movement if self.movement is None else self.movement)
-        if self.diagonals is not None:
-            movement = replace(movement, diagonals=self.diagonals)
-        return Router(board, movement)
-
-    def start_on(self, board: Board, path: Path) -> Cell:
-        cells = _named_cells(board, path, "--from", self.start, START_MARKERS)
-        if len(cells) > 1:
-            places = ", ".join(f"{board.a1(cell)} {cell}" for cell in cells[:3])
-            raise InputError(
-                f"{path} has {len(cells):,} starts: {places}{', ...' * (len(cells) > 3)}. Keep "
-                f"one, or choose one, as in --from {cells[0].row},{cells[0].col}."
-            )
-        return cells[0]
-
-    def goals_on(self, board: Board, path: Path) -> Cells:
-        return _named_cells(board, path, "--to", self.goal, GOAL_MARKERS)
-
-
-NO_TRIP_FLAGS = TripFlags()
-
-
-def _named_cells(
-    board: Board, path: Path, flag: str, address: str | None, defaults: tuple[str, ...]
-) -> Cells:
-    name = first_of(defaults, board.markers) if address is None else address
-    if name is None:
-        raise InputError(
-            f"{path} has no {defaults[0]}. Mark one with {', '.join(defaults[1:-1])} or "
-            f"{defaults[-1]}, or add {flag} ROW,COL."
-        )
-    others = [other for other in defaults if other in board.markers and other != name]
-    if address is None and others:
-        log.info("The %s is %s, not %s. Add %s to change that.", defaults[0], name, others[0], flag)
-    try:
-        return board.addresses.cells(name)
-    except InputError as error:
-        raise InputError(f"{flag}: {error}") from None
+from tilewright.routing import Route, Router
 
 
 def route(
     path: MapFile,
     /,
     *,
-    trip: TripFlags = NO_TRIP_FLAGS,
+    start: trips.Start = None,
+    goal: trips.Goal = None,
+    mover: MoverFlags = NO_MOVER_FLAGS,
+    avoid: trips.Avoid = (),
+    enemies: trips.Enemies = (),
+    fallback: Annotated[
+        str | None, Parameter(help="With no route, end adjacent to the goal, or nearest to it.")
+    ] = None,
+    ties: Annotated[
+        str, Parameter(help="Among equal routes, take the straight one or the fewest-bends.")
+    ] = "straight",
+    explain: Annotated[bool, Parameter(help="Tell what each step costs, and why.")] = False,
     as_json: AsJson = False,
     output: Outputs = (),
     force: Force = False,
@@ -117,21 +52,61 @@ def route(
     """Find the cheapest route across a map."""
     destination = Destination(output, picture, source=path, force=force)
     board = reading.load(path)
-    start, goals = trip.start_on(board, path), trip.goals_on(board, path)
+    first, goals = trips.start_on(board, path, start), trips.goals_on(board, path, goal)
+    units = trips.units_on(board, avoid, enemies)
     try:
-        found = trip.router(board, "standard").route(start, goals)
+        found = mover.router(board).route(first, goals, fallback=fallback, ties=ties, **units)
     except NoRoute as refusal:
         return _report_no_route(refusal, as_json, unwritten=destination.paths)
     scene = Scene.of(board, [found])
     destination.deliver(scene, draws=not as_json)
+    if explain:
+        print(found.explain(), file=sys.stderr if as_json else sys.stdout)
     return _report_route(scene, found, as_json)
+
+
+def reach(
+    path: MapFile,
+    /,
+    *,
+    budget: Annotated[
+        float, Parameter(help="The most that a route may cost. inf gives every cell.")
+    ],
+    start: trips.Start = None,
+    mover: MoverFlags = NO_MOVER_FLAGS,
+    avoid: trips.Avoid = (),
+    enemies: trips.Enemies = (),
+    as_json: AsJson = False,
+    output: Outputs = (),
+    force: Force = False,
+    picture: PictureFlags = NO_PICTURE_FLAGS,
+    reading: ReadFlags = NO_READ_FLAGS,
+) -> ExitCode:
+    """Find every cell that a mover can get to within a budget."""
+    destination = Destination(output, picture, source=path, force=force)
+    board = reading.load(path)
+    first, units = trips.start_on(board, path, start), trips.units_on(board, avoid, enemies)
+    try:
+        field = mover.router(board).reach(first, budget, **units)
+    except NoRoute as refusal:
+        return _report_no_route(refusal, as_json, unwritten=destination.paths)
+    scene = Scene.of(board, [field])
+    destination.deliver(scene, draws=not as_json)
+    if as_json:
+        costs = field.cost[field.cells.indices].tolist()
+        print(json.dumps({"found": True, "cells": field.array.tolist(), "costs": costs}))
+    else:
+        print(f"{captions.title(scene)}.")
+    return ExitCode.DONE
 
 
 def wave(
     path: MapFile,
     /,
     *,
-    trip: TripFlags = NO_TRIP_FLAGS,
+    start: trips.Start = None,
+    goal: trips.Goal = None,
+    mover: MoverFlags = NO_MOVER_FLAGS,
     ties: Annotated[
         str, Parameter(help="Among equal routes, take the straight one or go by reading-order.")
     ] = "straight",
@@ -143,14 +118,15 @@ def wave(
     reading: ReadFlags = NO_READ_FLAGS,
 ) -> ExitCode:
     """Spread a wave from the start, counting steps, and trace the route back."""
-    if no_goal and trip.goal is not None:
-        raise InputError(f"--no-goal contradicts --to {trip.goal}. Leave one of them out.")
+    if no_goal and goal is not None:
+        raise InputError(f"--no-goal contradicts --to {goal}. Leave one of them out.")
     destination = Destination(output, picture, source=path, force=force)
     board = reading.load(path)
-    start, goals = trip.start_on(board, path), None if no_goal else trip.goals_on(board, path)
-    router = trip.router(board, "king")
+    first = trips.start_on(board, path, start)
+    goals = None if no_goal else trips.goals_on(board, path, goal)
+    router = mover.router(board, "king")
     try:
-        spread = router.wave(start, goals, ties=ties)
+        spread = router.wave(first, goals, ties=ties)
     except NoRoute as refusal:
         return _report_no_route(refusal, as_json, unwritten=destination.paths)
     scene = Scene.of(board, [spread])
@@ -167,6 +143,8 @@ def wave(
 
 def _report_route(scene: Scene, found: Route, as_json: bool) -> ExitCode:
     answer = {"found": True, "steps": found.steps, "cost": found.cost}
+    if not found.complete:
+        answer["complete"] = False
     print(
         json.dumps(answer | {"cells": found.array.tolist()})
         if as_json

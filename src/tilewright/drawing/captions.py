@@ -1,9 +1,11 @@
 """A scene in words: the title of a picture, and the summary that a command prints."""
 
+import math
+
 from tilewright.drawing.scene import Scene
 from tilewright.errors import count_of
 from tilewright.grid import Grid
-from tilewright.routing import Movement
+from tilewright.routing import Field, Movement
 
 DIAGONALS_IN_WORDS = {
     "clear": "Eight directions, no corner cutting.",
@@ -23,19 +25,47 @@ def title(scene: Scene) -> str:
         if wave.goals:
             return f"Wave search: no route from {start} to {scene.name_of(wave.goals[0])}"
         return f"Wave search: {count_of(wave.last_round, 'round')} from {start}"
+    if scene.field is not None:
+        return _field_title(scene, scene.field)
+    if scene.sight is not None:
+        seen = count_of(len(scene.sight.cells), "cell")
+        return f"Sight: {seen} from {scene.name_of(scene.sight.origin)}"
     if len(scene.routes) == 1:
         route = scene.routes[0]
         ends = f"{scene.name_of(route.start)} to {scene.name_of(route.goal)}"
-        return f"Route: {ends} in {count_of(route.steps, 'step')}, cost {cost_in_words(route.cost)}"
+        kind = "Route" if route.complete else "Route short of the goal"
+        return (
+            f"{kind}: {ends} in {count_of(route.steps, 'step')}, cost {cost_in_words(route.cost)}"
+        )
     if scene.routes:
         return count_of(len(scene.routes), "route")
     return f"{recipe.generator.capitalize()}, seed {recipe.seed}" if recipe else "Map"
 
 
+def _field_title(scene: Scene, field: Field) -> str:
+    if field.budget < math.inf:
+        cells, budget = count_of(len(field.cells), "cell"), cost_in_words(field.budget)
+        return f"Range: {cells} within {budget} of {scene.name_of(field.sources[0])}"
+    many = len(field.sources) > 1
+    sources = count_of(len(field.sources), "cell") if many else scene.name_of(field.sources[0])
+    if field.flees:
+        return f"Flight from {sources}"
+    return f"Costs {'to' if field.toward else 'from'} {sources}"
+
+
+def heat_meaning(scene: Scene) -> str:
+    """What the colors of a wave or a field stand for."""
+    if scene.wave is not None:
+        return f"steps from {scene.name_of(scene.wave.start)}"
+    return "danger" if scene.field is not None and scene.field.flees else "cost"
+
+
 def subtitle(scene: Scene) -> str:
     wave = scene.wave
     if wave is None:
-        return f"{grid_in_words(scene.board.grid)}."
+        moved = scene.field or next(iter(scene.routes), None)
+        mover = "" if moved is None else f" Movement: {moved.movement.name}."
+        return f"{grid_in_words(scene.board.grid)}.{mover}"
     rule = moves_in_words(wave.grid, wave.movement)
     if wave.route is None:
         return f"{rule} The wave spread until no free cell was left."

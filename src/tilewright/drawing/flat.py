@@ -42,10 +42,10 @@ def paint_terrain(colors: NDArray[np.uint8], board: Board, part: Part = EVERYWHE
             colors[masks[part] != 0] = palette.look_of(name).color
 
 
-def paint_wave(colors: NDArray[np.uint8], scene: Scene, part: Part = EVERYWHERE) -> None:
-    if scene.wave is not None:
-        labels = scene.wave.labels[part]
-        colors[labels >= 0] = palette.wave_colors(labels[labels >= 0], scene.wave.last_round)
+def paint_heat(colors: NDArray[np.uint8], scene: Scene, part: Part = EVERYWHERE) -> None:
+    if scene.heat is not None:
+        levels = scene.heat.levels[part]
+        colors[levels >= 0] = palette.wave_colors(levels[levels >= 0], scene.heat.top)
 
 
 def terrain_glyphs(board: Board, part: Part = EVERYWHERE) -> NDArray[np.str_]:

@@ -26,6 +26,9 @@ FLOOR = rgb("#EBE5D5")
 INK = rgb("#1B1E2B")
 FAINT_INK = rgb("#5C6070")
 WHITE = rgb("#FFFFFF")
+RANGE = rgb("#22346E")
+FOG = rgb("#1F2438")
+FOG_OPACITY = 0.62
 ROUTE_COLORS = tuple(map(rgb, ("#FFAA33", "#FF8FA3", "#7FE0FF", "#C9F06B", "#D9B3FF")))
 
 # Lightness falls steadily, so the order survives color blindness, and ink reads on every shade.

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from string import digits
 from typing import Literal, NamedTuple, get_args
 
 from tilewright.board import Board
 from tilewright.board.markers import BASE_MARKER, GOAL_MARKERS, ROUTE_MARKER, START_MARKERS
+from tilewright.drawing.heat import Heat
 from tilewright.errors import InputError, quote, real_number
 from tilewright.grid import Cell
-from tilewright.routing import Route, Wave
+from tilewright.routing import Field, Route, Wave
+from tilewright.sight import Sight
 
 Role = Literal["start", "goal", "base", "other", "route"]
 ROLES = get_args(Role)  # most important first
@@ -55,30 +58,42 @@ class Scene:
     board: Board
     routes: tuple[Route, ...] = ()
     wave: Wave | None = None
+    field: Field | None = None
+    sight: Sight | None = None
 
     @classmethod
     def of(cls, board: Board, results: Iterable[object]) -> "Scene":
         """Sort out results. None is passed over, so `wave.route` can be given as it is."""
-        routes: list[Route] = []
-        wave = None
-        for result in results:
-            if result is None:
-                continue
-            if not isinstance(result, Route | Wave):
-                raise InputError(f"Cannot draw {quote(result)}: give a Route or a Wave.")
+        given = [result for result in results if result is not None]
+        for result in given:
+            if not isinstance(result, Route | Wave | Field | Sight):
+                raise InputError(
+                    f"Cannot draw {quote(result)}: give a Route, Wave, Field or Sight."
+                )
             if result.grid != board.grid:
                 raise InputError(
                     f"{result} was found on {result.grid}, but the board is on {board.grid}: "
                     "draw it on its own map."
                 )
-            if isinstance(result, Wave) and wave is not None:
-                raise InputError("Two waves would hide each other: draw one at a time.")
-            if isinstance(result, Wave):
-                wave = result
-            route = result.route if isinstance(result, Wave) else result
-            if route is not None:
-                routes.append(route)
-        return cls(board, tuple(dict.fromkeys(routes)), wave)
+        waves = [result for result in given if isinstance(result, Wave)]
+        fields = [result for result in given if isinstance(result, Field)]
+        sights = [result for result in given if isinstance(result, Sight)]
+        if len(waves) + len(fields) > 1 or len(sights) > 1:
+            raise InputError("These would hide each other: draw one wave or field, and one sight.")
+        routes = [wave.route for wave in waves if wave.route is not None]
+        routes += [result for result in given if isinstance(result, Route)]
+        return cls(
+            board,
+            tuple(dict.fromkeys(routes)),
+            next(iter(waves), None),
+            next(iter(fields), None),
+            next(iter(sights), None),
+        )
+
+    @cached_property
+    def heat(self) -> Heat | None:
+        spread = self.wave or self.field
+        return None if spread is None else Heat.of(spread)
 
     def pins(self) -> dict[Cell, Pin]:
         """What stands on each cell. A start or goal hides any other marker there."""
@@ -90,6 +105,10 @@ class Scene:
         if self.wave is not None:
             starts.append(self.wave.start)
             goals += self.wave.goals
+        if self.field is not None:
+            (goals if self.field.toward else starts).extend(self.field.sources)
+        if self.sight is not None:
+            starts.append(self.sight.origin)
         labels = {pin.label for pin in pins.values()}
         start_label, goal_label = "AZ" if labels & {"S", "G"} else "SG"
         ends = dict.fromkeys(goals, Pin("goal", goal_label, "to"))

@@ -20,6 +20,7 @@ COMFORTABLE_WIDTH = 120
 # A character is about twice as tall as it is wide.
 CHARACTER_ASPECT = 2
 FLAT_HEX_PITCH = 3
+RANGE_GLYPH = "o"
 RESET = "\x1b[0m"
 # The 256-color palette, which terminals support more widely than true color.
 CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
@@ -56,8 +57,8 @@ def draw_text(scene: Scene, *, color: bool = False, width: int | None = None) ->
     if fit.is_shrunk:
         lines.append(f"(1 character = {fit.row_step}×{fit.col_step} cells)")
     hidden = [name for name in scene.board.layers() if scene.board.terrains[name].kind == "side"]
-    if scene.wave is not None and not fit.shows_labels:
-        hidden.append("the wave's numbers")
+    if scene.heat is not None and not fit.shows_labels:
+        hidden.append("the wave's numbers" if scene.wave else "the costs")
     if hidden:
         lines.append(f"(not shown: {', '.join(hidden)})")
     return "\n".join(lines)
@@ -71,9 +72,9 @@ def _fit(scene: Scene, width: int | None) -> Fit:
         return pitch * grid.cols + staggers_rows * (pitch // 2) <= room
 
     usual = FLAT_HEX_PITCH if grid.arrangement.staggers_cols else CHARACTER_ASPECT
-    if scene.wave is not None:
+    if scene.heat is not None:
         # Room for a label, the route's star and a space; even, if rows shift by half.
-        pitch = len(str(scene.wave.last_round)) + 2
+        pitch = scene.heat.longest_text + 2
         pitch += pitch % 2 * staggers_rows
         if fits(pitch, width or math.inf):
             return Fit(pitch, shows_labels=True)
@@ -91,11 +92,15 @@ def _spots(scene: Scene, fit: Fit) -> tuple[list[list[str]], NDArray[np.uint8]]:
     texts = flat.terrain_glyphs(scene.board, part).astype(object)
     colors = flat.ground_colors(scene.board, part)
     flat.paint_terrain(colors, scene.board, part)
-    flat.paint_wave(colors, scene, part)
+    flat.paint_heat(colors, scene, part)
     is_labeled = np.zeros(texts.shape, bool)
-    if scene.wave is not None and fit.shows_labels:
-        is_labeled = scene.wave.labels >= 0
-        texts[is_labeled] = scene.wave.labels[is_labeled].astype(str).astype(object)
+    if scene.heat is not None:
+        is_reached = scene.heat.levels[part] >= 0
+        if fit.shows_labels:
+            is_labeled = is_reached
+            texts[is_reached] = list(map(scene.heat.text, scene.heat.values[is_reached].tolist()))
+        elif scene.field is not None and scene.field.budget < math.inf:
+            texts[is_reached] = RANGE_GLYPH
     for index, route in enumerate(scene.routes):
         rows, cols = route.indices
         place = rows // fit.row_step, cols // fit.col_step
@@ -105,6 +110,9 @@ def _spots(scene: Scene, fit: Fit) -> tuple[list[list[str]], NDArray[np.uint8]]:
         place_of_pin = row // fit.row_step, col // fit.col_step
         texts[place_of_pin] = pin.label if len(pin.label) <= fit.pitch else pin.label[0]
         colors[place_of_pin] = palette.WHITE
+    if scene.sight is not None:
+        is_unseen = ~scene.sight.mask[part]
+        texts[is_unseen], colors[is_unseen] = "", palette.FOG
     align = str.rjust if fit.shows_labels else str.ljust
     return [[align(text, fit.pitch) for text in row] for row in texts.tolist()], colors
 

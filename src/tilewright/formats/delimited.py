@@ -11,13 +11,14 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
+from tilewright import files
 from tilewright.board import STANDARD_TERRAINS, Board
 from tilewright.board.areas import area_masks
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
 from tilewright.drawing import PictureOptions, Scene, flat
 from tilewright.errors import InputError
-from tilewright.formats import files, losses
+from tilewright.formats import losses
 from tilewright.formats.format import Format, Reading, ReadOptions
 from tilewright.formats.interpret import interpret
 from tilewright.formats.margins import find_rulers, refuse_rulers

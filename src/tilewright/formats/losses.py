@@ -15,7 +15,8 @@ def listed(what: str, names: Collection[str]) -> list[str]:
 
 def lost_results(scene: Scene, *, keeps_routes: bool = False) -> list[str]:
     lost = ["the route"] if scene.routes and not keeps_routes else []
-    return lost + (["the wave's numbers"] if scene.wave else [])
+    others = {"the wave's numbers": scene.wave, "the costs": scene.field, "the sight": scene.sight}
+    return lost + [name for name, result in others.items() if result is not None]
 
 
 def lost_structure(scene: Scene, *, keeps_attributes: Collection[str] = ()) -> list[str]:

@@ -7,10 +7,11 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
+from tilewright import files
 from tilewright.board import Board
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError, count_of, quote
-from tilewright.formats import files, losses
+from tilewright.formats import losses
 from tilewright.formats.format import Format, Reading, ReadOptions
 from tilewright.grid import Cell, Grid
 from tilewright.routing import Router, Scenario

@@ -4,10 +4,10 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from tilewright import files
 from tilewright.board import Board
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError
-from tilewright.formats import files
 from tilewright.formats.delimited import CSV, TSV
 from tilewright.formats.format import Format, ReadOptions
 from tilewright.formats.moving_ai import MOVING_AI, SCENARIOS

@@ -6,13 +6,14 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
+from tilewright import files
 from tilewright.board import Board
 from tilewright.board.areas import area_masks
 from tilewright.board.costs import ENTRY_COST
 from tilewright.drawing import PictureOptions, Scene, flat
 from tilewright.drawing.palette import LOOKS
 from tilewright.errors import InputError
-from tilewright.formats import delimited, files, losses
+from tilewright.formats import delimited, losses
 from tilewright.formats.format import Format, Reading, ReadOptions
 from tilewright.formats.interpret import interpret
 from tilewright.formats.sheet import Sheet, map_window

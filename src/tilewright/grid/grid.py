@@ -123,6 +123,13 @@ class Grid:
         shift: Coordinate = (staggered + layout.shifted_parity + 1) & self.is_hex
         return shift
 
+    def check_agrees(self, layout: str | None, wrap: str | None) -> None:
+        """Refuse the keywords that describe an array, where they contradict a board's grid."""
+        if layout not in (None, self.layout) or wrap not in (None, self.wrap):
+            raise InputError(
+                f"This board is on {self}: leave out layout= and wrap=, which describe arrays."
+            )
+
     # Cells
 
     @cached_property
@@ -154,6 +161,10 @@ class Grid:
         """The same as `opposite`, for a direction's bit number."""
         back: Coordinate = (side + len(self.directions) // 2) % len(self.directions)
         return back
+
+    def is_diagonal(self, side: int) -> bool:
+        """Whether the neighbor across this side, given by bit number, touches at a point only."""
+        return not self.is_hex and side % 2 == 1
 
     def neighbor(self, cell: CellLike, direction: str) -> Cell | None:
         """The next cell in this direction, or None off the map."""
@@ -224,10 +235,11 @@ class Grid:
         shift = self.shift(np.arange(self.rows)[:, None], np.arange(self.cols))
         return np.where(shift == 1, shifted, plain)
 
-    def surroundings(self, window: Window) -> list[Window]:
-        """Windows that cover `window` and every cell next to it, across seams too."""
-        row_spans = _grown_spans(window.top, window.bottom, self.rows, self.wraps_rows)
-        col_spans = _grown_spans(window.left, window.right, self.cols, self.wraps_cols)
+    def surroundings(self, window: Window, margin: int = 1) -> list[Window]:
+        """Windows that cover `window` and a margin around it, across seams too."""
+        top, left, bottom, right = window
+        row_spans = _spans_on_map(top - margin, bottom + margin, self.rows, self.wraps_rows)
+        col_spans = _spans_on_map(left - margin, right + margin, self.cols, self.wraps_cols)
         return [
             Window(top, left, bottom, right)
             for top, bottom in row_spans
@@ -327,10 +339,10 @@ class Grid:
         return bool(self.mask(mask) & masks.side_bits(self.directions, directions))
 
 
-def _grown_spans(low: int, high: int, size: int, wraps: bool) -> list[tuple[int, int]]:
-    spans = [(max(low - 1, 0), min(high + 1, size))]
-    if wraps and low == 0 and high < size:
-        spans.append((size - 1, size))
-    if wraps and high == size and low > 0:
-        spans.append((0, 1))
+def _spans_on_map(low: int, high: int, size: int, wraps: bool) -> list[tuple[int, int]]:
+    spans = [(max(low, 0), min(high, size))]
+    if wraps and low < 0 and high < size:
+        spans.append((max(low + size, high), size))
+    if wraps and high > size and low > 0:
+        spans.append((0, min(high - size, low)))
     return spans

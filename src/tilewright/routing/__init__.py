@@ -1,19 +1,23 @@
 """Movement rules, the router and its results."""
 
-from tilewright.routing.movement import DIAGONAL_RULES, MOVEMENTS, Movement, read_movement
-from tilewright.routing.results import Result, Route, Wave
-from tilewright.routing.router import Router, Source
+from tilewright.routing.field import Field
+from tilewright.routing.movement import Movement
+from tilewright.routing.presets import MOVEMENTS, MovementLike, read_movement
+from tilewright.routing.route import Route
+from tilewright.routing.router import Router, Source, release_router
 from tilewright.routing.scenario import Scenario
+from tilewright.routing.wave import Wave
 
 __all__ = [
-    "DIAGONAL_RULES",
     "MOVEMENTS",
+    "Field",
     "Movement",
-    "Result",
+    "MovementLike",
     "Route",
     "Router",
     "Scenario",
     "Source",
     "Wave",
     "read_movement",
+    "release_router",
 ]

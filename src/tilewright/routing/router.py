@@ -1,24 +1,29 @@
-"""The router: checks a query, keeps up with the map, and wraps the answer."""
+"""The router: checks a query, hands it to a searcher, and wraps the answer."""
 
-import threading
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tilewright.board import Board
+from tilewright.board import STANDARD_TERRAINS, Board
 from tilewright.board.cost_arrays import entry_costs, read_cost_array
-from tilewright.errors import InputError, NoRoute, real_number, require_choice
-from tilewright.grid import Cell, CellLike, CellsLike, Grid, Window
-from tilewright.routing.movement import Movement, read_movement
-from tilewright.routing.network import Network, Pair
-from tilewright.routing.pricing import Prices, price_window
-from tilewright.routing.results import Route, Wave
+from tilewright.errors import InputError, NoRoute, quote, real_number, require_choice, whole_number
+from tilewright.grid import CellLike, Cells, CellsLike, Grid
+from tilewright.routing import trips
+from tilewright.routing.batches import Progress, answer_all, usual_thread_count
+from tilewright.routing.dispatcher import Dispatcher
+from tilewright.routing.field import Field
+from tilewright.routing.ground import Ground
+from tilewright.routing.movement import Movement
+from tilewright.routing.occupants import Occupants
+from tilewright.routing.presets import MovementLike, read_movement
+from tilewright.routing.route import BUDGET_SLACK, Route
+from tilewright.routing.wave import Wave
 
 Source = Board | ArrayLike
 
-# Pricing a window at all costs about as much as this many of its cells.
-CELLS_PRICED_PER_CALL = 8192
 WAVE_TIES = ("straight", "reading-order")
 
 
@@ -27,6 +32,7 @@ class Router:
 
     `source` is a board, whose edits the router follows, or a 2-D array of entry costs, which it
     copies. In an array 0, False and infinity are walls, and `layout` and `wrap` give its grid.
+    Threads may share a router.
 
     >>> router = Router([[1, 9, 1], [1, 1, 1]], Movement(diagonals="never"))
     >>> route = router.route((0, 0), (0, 2))
@@ -37,50 +43,138 @@ class Router:
     def __init__(
         self,
         source: Source,
-        movement: str | Movement = "standard",
+        movement: MovementLike = "standard",
         *,
         layout: str | None = None,
         wrap: str | None = None,
     ) -> None:
-        self._movement = read_movement(movement)
-        self._lock = threading.Lock()
-        self._board = source if isinstance(source, Board) else None
+        rules = read_movement(movement)
         if isinstance(source, Board):
-            self._grid = source.grid
-            if layout not in (None, source.grid.layout) or wrap not in (None, source.grid.wrap):
-                raise InputError(
-                    f"This board is on {source.grid}: leave out layout= and wrap=, "
-                    "which describe arrays."
-                )
-            self._addresses = source.addresses
-            self._network = Network(self._grid, self._movement, np.empty(source.shape))
-            self._reprice(source, source.version, [self._grid.window])
+            source.grid.check_agrees(layout, wrap)
+            rules.check_terrains(source.terrains)
+            dispatcher = Dispatcher(source, source.grid, rules)
+            ground = Ground(source.grid, rules, source.addresses, source)
         else:
             costs = read_cost_array(source)
-            self._grid = Grid(costs.shape[0], costs.shape[1], layout or "square", wrap or "none")
-            self._addresses = self._grid.addresses
-            self._network = Network(self._grid, self._movement, costs)
-            self._network.refresh([self._grid.window])
+            grid = Grid(costs.shape[0], costs.shape[1], layout or "square", wrap or "none")
+            rules.check_terrains(STANDARD_TERRAINS)
+            dispatcher = Dispatcher(costs, grid, rules)
+            ground = Ground(grid, rules, grid.addresses)
+        self._dispatcher = dispatcher
+        self._addresses = ground.addresses
+        self._ground = ground._replace(dispatcher=lambda: dispatcher)
 
     @property
     def grid(self) -> Grid:
-        return self._grid
+        return self._ground.grid
 
     @property
     def movement(self) -> Movement:
-        return self._movement
+        return self._ground.movement
 
-    def route(self, start: CellLike, goal: CellsLike) -> Route:
-        """The cheapest route, drawn straight wherever that costs the same.
+    # Routes
 
-        Of several goal cells the cheapest to reach counts. Raises `NoRoute` if there is none.
+    def route(
+        self,
+        start: CellLike,
+        goal: CellsLike,
+        *,
+        avoid: CellsLike | None = None,
+        enemies: CellsLike | None = None,
+        fallback: str | None = None,
+        ties: str = "straight",
+    ) -> Route:
+        """The cheapest route. Of several goal cells the cheapest to reach counts.
+
+        It enters no cell of `avoid` or `enemies`, and enemies exert zones of control. With no
+        route it raises `NoRoute`, unless `fallback` is "adjacent" (end beside the goal) or
+        "nearest" (end as near as possible). `ties` is "straight" or "fewest-bends".
         """
         first, goals = self._addresses.pair(start), self._addresses.pairs(goal)
-        with self._lock:
-            network = self._current_network()
-            if network.find_route(first, self._free_goals(first, goals)):
-                return Route(self._grid, *network.trail.export())
-        raise NoRoute("unreachable", f"No route leads from {Cell(*first)} to {_describe(goals)}.")
+        if avoid is None and enemies is None and fallback is None and ties == "straight":
+            searcher = self._dispatcher.lend()  # the same as below, in a microsecond less
+            try:
+                return trips.find_trip(searcher, self._ground, first, goals)
+            finally:
+                self._dispatcher.give_back(searcher)
+        require_choice("tie rule", ties, trips.ROUTE_TIES)
+        if fallback is not None:
+            require_choice("fallback", fallback, trips.FALLBACKS)
+        ground = self._among(avoid, enemies, Cells(first))
+        with self._dispatcher.searcher() as searcher, searcher.among(ground.occupants):
+            route = trips.find_trip_or_fall_back(searcher, ground, first, goals, fallback)
+            return route if ties == "straight" else trips.with_fewest_bends(searcher, route)
+
+    def routes(
+        self,
+        pairs: Iterable[tuple[CellLike, CellsLike]],
+        *,
+        threads: int | None = None,
+        progress: Progress | None = None,
+        **options: Any,
+    ) -> list[Route | None]:
+        """A route for each (start, goal), found on threads, and None where there is none.
+
+        `progress` is called now and then with the number done. Other keywords are `route`'s.
+        """
+        queries = []
+        for number, pair in enumerate(pairs):
+            try:
+                start, goal = pair
+                queries.append((self._addresses.pair(start), self._addresses.pairs(goal)))
+            except (TypeError, ValueError) as error:
+                problem = error if isinstance(error, InputError) else "Give (start, goal)."
+                raise InputError(f"Pair {number} is {quote(pair)}. {problem}") from None
+
+        def ask(query: tuple[CellLike, Any]) -> Route | None:
+            start, goals = query
+            try:
+                return self.route(start, goals[0] if len(goals) == 1 else goals, **options)
+            except NoRoute:
+                return None
+
+        count = (
+            usual_thread_count() if threads is None else whole_number("threads", threads, least=1)
+        )
+        return answer_all(ask, queries, count, progress)
+
+    def prepare(self) -> "Router":
+        """Spend time now, and 64 bytes a cell, to make long routes faster. Returns the router."""
+        with self._dispatcher.searcher() as searcher:
+            searcher.network.prepare()
+        return self
+
+    # Fields and waves
+
+    def field(
+        self, sources: CellsLike, *, toward: bool = False, avoid: CellsLike | None = None
+    ) -> Field:
+        """Each cell's cost from the nearest source, or with `toward`, to the nearest."""
+        cells = self._addresses.cells(sources)
+        return self._spread(cells, self._among(avoid, None, cells), toward, math.inf)
+
+    def reach(
+        self,
+        start: CellLike,
+        budget: float,
+        *,
+        avoid: CellsLike | None = None,
+        enemies: CellsLike | None = None,
+    ) -> Field:
+        """The cells that a mover can get to for at most `budget`, and what each costs."""
+        if not real_number("budget", budget) >= 0:
+            raise InputError(f"budget cannot be {quote(budget)}: give 0 or more.")
+        cells = Cells(self._addresses.pair(start))
+        return self._spread(cells, self._among(avoid, enemies, cells), False, float(budget))
+
+    def _spread(self, cells: Cells, ground: Ground, toward: bool, budget: float) -> Field:
+        with self._dispatcher.searcher() as searcher, searcher.among(ground.occupants):
+            sources = Cells(cells.array[searcher.graph.free_cells[cells.indices]])
+            if not sources:
+                trips.free_ends(searcher, ground, "goal" if toward else "start", list(cells))
+            spread = searcher.spread(sources, toward=toward, budget=budget * (1 + BUDGET_SLACK))
+            revision = searcher.network.revision
+        return Field(ground, revision, spread, sources, toward=toward, budget=budget)
 
     def wave(
         self, start: CellLike, goal: CellsLike | None = None, *, ties: str = "straight"
@@ -92,93 +186,75 @@ class Router:
         only if the start or the goal is itself blocked.
         """
         require_choice("tie rule", ties, WAVE_TIES)
-        first = self._addresses.cell(start)
-        goals = None if goal is None else tuple(self._addresses.cells(goal))
-        with self._lock:
-            network = self._current_network()
-            top, left, labels, found = network.wave_search.spread(
-                first, self._free_goals(first, goals), ties == "reading-order"
+        ground, first = self._ground, self._addresses.cell(start)
+        goals = () if goal is None else tuple(self._addresses.cells(goal))
+        with self._dispatcher.searcher() as searcher:
+            trips.free_ends(searcher, ground, "start", [first])
+            free_goals = () if goal is None else trips.free_ends(searcher, ground, "goal", goals)
+            top, left, labels, found = searcher.wave_search.spread(
+                first, free_goals, ties == "reading-order"
             )
-            route = Route(self._grid, *network.trail.export()) if found else None
-        return Wave(self._grid, self._movement, first, goals or (), (top, left), labels, route)
+            route = Route(ground, *searcher.trail.export()) if found else None
+        return Wave(ground.grid, ground.movement, first, goals, (top, left), labels, route)
 
-    def step_cost(self, start: CellLike, end: CellLike) -> float:
+    def _among(self, avoid: CellsLike | None, enemies: CellsLike | None, origins: Cells) -> Ground:
+        if avoid is None and enemies is None:
+            return self._ground
+        avoided, hostile = (
+            self._addresses.cells(() if cells is None else cells) for cells in (avoid, enemies)
+        )
+        occupants = Occupants.of(self.grid, self.movement, avoided, hostile, origins)
+        return self._ground._replace(occupants=occupants)
+
+    # The map
+
+    def step_cost(
+        self, start: CellLike, end: CellLike, *, enemies: CellsLike | None = None
+    ) -> float:
         """The cost of one step. It is infinite where the step is illegal."""
         first, last = self._addresses.pair(start), self._addresses.pair(end)
-        with self._lock:
-            return self._current_network().graph.step_cost(first, last)
+        occupants = None if enemies is None else self._among(None, enemies, Cells(first)).occupants
+        with self._dispatcher.searcher() as searcher, searcher.among(occupants):
+            return searcher.traffic.step_cost(first, last)
 
     def is_free(self, cell: CellLike) -> bool:
         """Whether this mover can stand on a cell."""
         place = self._addresses.pair(cell)
-        with self._lock:
-            return self._current_network().graph.is_free(*place)
+        with self._dispatcher.searcher() as searcher:
+            return searcher.graph.is_free(*place)
 
     def free_cells(self) -> NDArray[np.bool_]:
         """The same as `is_free`, for every cell."""
-        with self._lock:
-            return self._current_network().graph.free_cells()
+        with self._dispatcher.searcher() as searcher:
+            return searcher.graph.free_cells.copy()
 
     def regions(self) -> NDArray[np.int32]:
         """A region number for each cell, read-only: from 1 in reading order, and 0 if blocked.
 
-        Different numbers rule a route out. Equal ones promise one, unless a side is one-way.
+        Different numbers rule a route out. Equal ones promise one, unless a step is one-way.
         """
-        with self._lock:
-            return self._current_network().regions()
+        with self._dispatcher.searcher() as searcher:
+            return searcher.network.regions()
 
     def set_cost(self, cell: CellLike, cost: float) -> None:
         """Change one cell's entry cost in this router's copy of an array."""
-        if self._board is not None:
+        if self._ground.board is not None:
             raise InputError("This router follows a board: change that, with board.edit().")
-        row, col = self._addresses.pair(cell)
+        place = self._addresses.cell(cell)
         number = cost if isinstance(cost, bool | np.bool_) else real_number("A cost", cost)
-        prices = Prices(entry_costs(np.array([[number]]), (row, col)))
-        window = Window(row, col, row + 1, col + 1)
-        with self._lock:
-            self._network.store(window, prices)
-            self._network.refresh([window])
-
-    def _current_network(self) -> Network:
-        board = self._board
-        if board is not None and board.version != self._version:
-            self._reprice(board, *board.changes_since(self._version))
-        return self._network
-
-    def _reprice(self, board: Board, version: int, windows: list[Window]) -> None:
-        work = sum(window.area + CELLS_PRICED_PER_CALL for window in windows)
-        if len(windows) > 1 and work >= self._grid.window.area:
-            windows = [self._grid.window]
-        for window in windows:
-            for band in window.bands():
-                self._network.store(band, price_window(board, band))
-        self._network.refresh(windows)
-        self._version: int = version
-
-    def _free_goals(self, start: Pair, goals: Sequence[Pair] | None) -> Sequence[Pair]:
-        """The goals that the mover can stand on. Raises if the start or every goal is blocked."""
-        is_free = self._network.graph.is_free
-        if not is_free(*start):
-            raise NoRoute("start-blocked", f"No route: the start {self._blocked(start)}.")
-        if goals is None:
-            return ()
-        if len(goals) == 1 and is_free(*goals[0]):
-            return goals
-        if not goals:
-            raise InputError("The list of goals is empty: give at least one cell.")
-        free_goals = [goal for goal in goals if is_free(*goal)]
-        if not free_goals:
-            others = ", and so is every other" if len(goals) > 1 else ""
-            raise NoRoute("goal-blocked", f"No route: the goal {self._blocked(goals[0])}{others}.")
-        return free_goals
-
-    def _blocked(self, cell: Pair) -> str:
-        terrain = ", ".join(self._board.tile(cell).terrain) if self._board else ""
-        return f"{Cell(*cell)} is blocked" + (f" ({terrain})" if terrain else "")
+        self._dispatcher.set_cost(place, entry_costs(np.array([[number]]), place).item())
 
     def __repr__(self) -> str:
-        return f"<Router on {self._grid.rows}×{self._grid.cols} {self._grid.layout}>"
+        grid = self.grid
+        return f"<Router for {self.movement.name} on {grid.rows}×{grid.cols} {grid.layout}>"
 
 
-def _describe(goals: Sequence[Pair]) -> str:
-    return str(Cell(*goals[0])) if len(goals) == 1 else f"any of {len(goals)} goals"
+def release_router(route: Route, source: Source) -> Route:
+    """Let a one-call route outlive its router, which holds far more memory than the route."""
+    grid, movement = route.grid, route.movement
+
+    def rebuild() -> Dispatcher:
+        return Router(source, movement, layout=grid.layout, wrap=grid.wrap)._dispatcher
+
+    route.ground = route.ground._replace(dispatcher=rebuild)
+    return route

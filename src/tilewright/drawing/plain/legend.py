@@ -7,13 +7,13 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from tilewright.drawing import flat, palette
-from tilewright.drawing.captions import cost_in_words
+from tilewright.drawing.captions import cost_in_words, heat_meaning
+from tilewright.drawing.heat import Heat
 from tilewright.drawing.pen import Pen, Stamp, font
 from tilewright.drawing.plain import pins
 from tilewright.drawing.plain.shape import CellShape
 from tilewright.drawing.plain.sprites import terrain_sprite
 from tilewright.drawing.scene import ROLES, Scene
-from tilewright.routing import Wave
 
 # Pixels, at zoom 1.
 TEXT_SIZE, SMALL_TEXT_SIZE = 14, 11
@@ -57,8 +57,8 @@ class Legend:
 
 def _entries(scene: Scene, zoom: float) -> Iterator[Entry]:
     board = scene.board
-    if scene.wave is not None:
-        yield Entry(_wave_ramp(scene.wave, scene.name_of(scene.wave.start), zoom))
+    if scene.heat is not None:
+        yield Entry(_heat_ramp(scene.heat, heat_meaning(scene), zoom))
     radius = SWATCH * zoom / 2
     shown = sorted(dict.fromkeys(scene.pins().values()), key=lambda pin: ROLES.index(pin.role))
     for pin in shown[:MOST_MARKERS_LISTED]:
@@ -77,6 +77,10 @@ def _entries(scene: Scene, zoom: float) -> Iterator[Entry]:
         pen = shape.pen()
         pen.polygon(shape.outline, flat.DEAREST_GROUND)
         yield Entry(pen.stamp(), f"cost {cost_in_words(costs[np.isfinite(costs)].max())}")
+    if scene.sight is not None:
+        pen = shape.pen()
+        pen.polygon(shape.outline, palette.mixed(palette.FLOOR, palette.FOG, palette.FOG_OPACITY))
+        yield Entry(pen.stamp(), "out of sight")
     if scene.routes:
         yield Entry(_route_swatch(radius), "route" if len(scene.routes) == 1 else "routes")
 
@@ -92,15 +96,15 @@ def _route_swatch(radius: float) -> Stamp:
     return pen.stamp()
 
 
-def _wave_ramp(wave: Wave, start: str, zoom: float) -> Stamp:
-    """A bar of the wave's colors, with its first and last round written under it."""
+def _heat_ramp(heat: Heat, meaning: str, zoom: float) -> Stamp:
+    """A bar of the colors, with the lowest and highest value written under it."""
     width, height = max(1, round(RAMP_WIDTH * zoom)), max(1, round(RAMP_HEIGHT * zoom))
-    labels = np.arange(width) * (wave.last_round + 1) // width
-    bar = np.tile(palette.wave_colors(labels, wave.last_round), (height, 1, 1))
+    labels = np.arange(width) * (heat.top + 1) // width
+    bar = np.tile(palette.wave_colors(labels, heat.top), (height, 1, 1))
     image = Image.new("RGBA", (width, 2 * height + 2), palette.PAPER)
     image.paste(Image.fromarray(bar))
     lettering, line = font(SMALL_TEXT_SIZE * zoom), 1.6 * height
-    texts = (("0", 0, "lm"), (f"steps from {_shortened(start)}", width / 2, "mm"))
-    for text, x, anchor in (*texts, (f"{wave.last_round:,}", width, "rm")):
+    texts = ((heat.text(heat.lowest), 0, "lm"), (_shortened(meaning), width / 2, "mm"))
+    for text, x, anchor in (*texts, (heat.text(heat.highest), width, "rm")):
         ImageDraw.Draw(image).text((x, line), text, palette.FAINT_INK, lettering, anchor=anchor)
     return Stamp(image, 0, 0)

@@ -1,20 +1,24 @@
-"""What lies over the map: routes, the wave's numbers, and markers."""
+"""What lies over the map: a range's outline, routes, numbers, markers and the fog of sight."""
 
+import math
 from functools import cache
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from tilewright.drawing.palette import INK, ROUTE_COLORS, Color
+from tilewright.drawing.heat import Heat
+from tilewright.drawing.palette import FOG, FOG_OPACITY, INK, RANGE, ROUTE_COLORS, Color
 from tilewright.drawing.pen import Stamp, fitting_size, font, press_as_one
 from tilewright.drawing.plain import pins
+from tilewright.drawing.plain.ground import pixels_of
 from tilewright.drawing.plain.shape import CellShape
 from tilewright.drawing.scene import Pin, Scene
-from tilewright.routing import Route, Wave
+from tilewright.routing import Field, Route
 
 # Sizes are shares of a cell's width.
 ROUTE_WIDTH = 0.16
 CASING_WIDTH = 0.05
+RANGE_WIDTH = 0.08
 PIN_RADIUS = 0.48
 BEAD_RADIUS = 0.35
 NUMBER_SIZE = 0.38
@@ -30,22 +34,41 @@ LONGEST_SMOOTH_ROUTE = 100_000
 def draw_overlays(
     picture: Image.Image, scene: Scene, shape: CellShape, corner: tuple[int, int]
 ) -> None:
-    number_size = _number_size(scene.wave, shape)
+    number_size = _number_size(scene.heat, shape)
+    if scene.field is not None and scene.field.budget < math.inf and shape.is_detailed:
+        _draw_range_outline(picture, scene.field, shape, corner)
     for index, route in enumerate(scene.routes):
         color = ROUTE_COLORS[index % len(ROUTE_COLORS)]
         _draw_route(picture, route, color, shape, corner, beaded=number_size is not None)
-    if scene.wave is not None and number_size is not None:
-        _draw_numbers(picture, scene, scene.wave, number_size, shape, corner)
+    if scene.heat is not None and number_size is not None:
+        _draw_numbers(picture, scene, scene.heat, number_size, shape, corner)
     _draw_pins(picture, scene, shape, corner)
+    if scene.sight is not None:
+        fog = ~scene.sight.mask * np.uint8(255 * FOG_OPACITY)
+        for opacity, place in pixels_of(fog, 0, shape.geometry, corner):
+            picture.paste(FOG, place, opacity)
 
 
-def _number_size(wave: Wave | None, shape: CellShape) -> float | None:
-    """The size of the wave's numbers, or None if they would be too small to read."""
-    if wave is None:
+def _number_size(heat: Heat | None, shape: CellShape) -> float | None:
+    """The size of the numbers in cells, or None if they would be too small to read."""
+    if heat is None:
         return None
-    widest = "8" * len(str(wave.last_round))
-    size = fitting_size(widest, shape.size * NUMBER_SIZE, shape.size * NUMBER_ROOM)
+    size = fitting_size("8" * heat.longest_text, shape.size * NUMBER_SIZE, shape.size * NUMBER_ROOM)
     return size if size >= SMALLEST_NUMBER else None
+
+
+def _draw_range_outline(
+    picture: Image.Image, field: Field, shape: CellShape, corner: tuple[int, int]
+) -> None:
+    grid, pressings = field.grid, []
+    for side in range(len(grid.directions)):
+        if not grid.is_diagonal(side):
+            pen = shape.pen(shape.size)
+            pen.line(shape.edge(side), shape.size * RANGE_WIDTH, INK)
+            is_rim = field.mask & ~grid.neighbor_plane(field.mask, side, outside=False)
+            stamp, (rows, cols) = pen.stamp(), np.nonzero(is_rim)
+            pressings += [(stamp, place) for place in shape.places(rows, cols, corner)]
+    press_as_one(picture, pressings, RANGE)
 
 
 def _draw_route(
@@ -95,27 +118,30 @@ def _sides_crossed(route: Route) -> tuple[list[int], list[int]]:
 def _draw_numbers(
     picture: Image.Image,
     scene: Scene,
-    wave: Wave,
+    heat: Heat,
     size: float,
     shape: CellShape,
     corner: tuple[int, int],
 ) -> None:
-    is_on_route = np.zeros(wave.grid.shape, bool)
+    is_on_route = np.zeros(scene.board.shape, bool)
     for route in scene.routes:
         is_on_route[route.indices] = True
     geometry = shape.geometry
 
     @cache
-    def stamp(label: int, bold: bool) -> Stamp:
+    def stamp(label: str, bold: bool) -> Stamp:
         # Lettered at its final size, where the font's hinting keeps small digits crisp.
         image = Image.new("RGBA", (geometry.width, geometry.height), (*INK, 0))
-        fitted = fitting_size(str(label), size, shape.size * NUMBER_ROOM, bold=bold)
+        fitted = fitting_size(label, size, shape.size * NUMBER_ROOM, bold=bold)
         middle = (geometry.width / 2, geometry.height / 2)
-        ImageDraw.Draw(image).text(middle, str(label), INK, font(fitted, bold=bold), anchor="mm")
+        ImageDraw.Draw(image).text(middle, label, INK, font(fitted, bold=bold), anchor="mm")
         return Stamp(image, 0, 0)
 
-    rows, cols = np.nonzero(wave.labels > 0)
-    labels, bolds = wave.labels[rows, cols].tolist(), is_on_route[rows, cols].tolist()
+    rows, cols = np.nonzero(heat.levels >= 0)
+    labels, bolds = (
+        map(heat.text, heat.values[rows, cols].tolist()),
+        is_on_route[rows, cols].tolist(),
+    )
     for place, label, bold in zip(shape.places(rows, cols, corner), labels, bolds, strict=True):
         stamp(label, bold).press(picture, *place)
 

@@ -66,13 +66,9 @@ class CellShape:
         first, second, *_ = sorted(
             self.outline, key=lambda corner: -(corner[0] * x + corner[1] * y)
         )
-        if self.is_corner(side):
+        if self.geometry.grid.is_diagonal(side):
             return (first[0] * 0.55, first[1]), (first[0], first[1] * 0.55)
         return first, second
-
-    def is_corner(self, side: int) -> bool:
-        """Whether the neighbor that way touches at a point only."""
-        return not self.geometry.grid.is_hex and side % 2 == 1
 
     def places(
         self, rows: NDArray[np.integer], cols: NDArray[np.integer], corner: tuple[int, int]

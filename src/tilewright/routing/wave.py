@@ -1,4 +1,4 @@
-"""What queries return. A result is a snapshot: later edits do not change it."""
+"""A wave. It is a snapshot, which later edits do not change."""
 
 from functools import cached_property
 
@@ -8,65 +8,9 @@ from numpy.typing import NDArray
 from tilewright.errors import count_of
 from tilewright.grid import Cell, CellLike, Cells, Grid, Window
 from tilewright.routing.movement import Movement
+from tilewright.routing.route import Route
 
 UNREACHED = -1
-BYTES_PER_CELL = 8
-
-
-class Route:
-    """A way from a start to a goal. `cost` is the sum of its steps' costs."""
-
-    __slots__ = ("_packed", "complete", "cost", "grid")
-
-    def __init__(self, grid: Grid, packed: bytes, cost: float) -> None:
-        self.grid = grid
-        self._packed = packed
-        self.cost = cost
-        self.complete = True
-
-    @property
-    def array(self) -> NDArray[np.int32]:
-        """The cells as n×2 (row, col) pairs, read-only."""
-        return np.frombuffer(self._packed, np.int32).reshape(-1, 2)
-
-    @property
-    def cells(self) -> Cells:
-        """The cells, start first and goal last."""
-        return Cells(self.array)
-
-    @property
-    def indices(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        """The rows and the columns, so that `array[route.indices]` picks the route."""
-        return self.cells.indices
-
-    @property
-    def steps(self) -> int:
-        """The number of moves, which is one less than the number of cells."""
-        return len(self._packed) // BYTES_PER_CELL - 1
-
-    @property
-    def start(self) -> Cell:
-        return self.cells[0]
-
-    @property
-    def goal(self) -> Cell:
-        return self.cells[-1]
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Route):
-            return NotImplemented
-        return (self._packed, self.cost, self.complete) == (
-            other._packed,
-            other.cost,
-            other.complete,
-        )
-
-    def __hash__(self) -> int:
-        return hash(self._packed)
-
-    def __repr__(self) -> str:
-        steps = count_of(self.steps, "step")
-        return f"<Route from {self.start} to {self.goal}: {steps}, cost {self.cost:g}>"
 
 
 class Wave:
@@ -134,6 +78,3 @@ class Wave:
 
     def __repr__(self) -> str:
         return f"<Wave from {self.start}: {count_of(self.last_round, 'round')}>"
-
-
-Result = Route | Wave

@@ -1,0 +1,7 @@
+import numpy as np
+from numpy.typing import NDArray
+
+class Landmarks:
+    def __init__(self, cell_count: int, quantum: float) -> None: ...
+    @property
+    def table(self) -> NDArray[np.int32]: ...

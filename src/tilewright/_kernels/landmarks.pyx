@@ -1,0 +1,24 @@
+"""Costs from and to a few far cells, which bound every route's cost (Goldberg and Harrelson).
+
+A potential is a number on each cell that no step raises by more than the step costs. The cost
+from a landmark is one, and so is minus the cost to a landmark.
+"""
+
+from tilewright._kernels.tiles cimport aligned_zeros
+
+cimport cython
+
+import numpy as np
+
+
+@cython.final
+cdef class Landmarks:
+    """The caller fills `table` with potentials, as whole multiples of `quantum`."""
+
+    def __init__(self, Py_ssize_t cell_count, double quantum):
+        self.potentials = aligned_zeros(cell_count * POTENTIALS_PER_CELL, np.int32)
+        self.quantum = quantum
+
+    @property
+    def table(self):
+        return np.asarray(self.potentials).reshape(-1, POTENTIALS_PER_CELL)

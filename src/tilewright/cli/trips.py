@@ -1,0 +1,102 @@
+"""The flags that say who moves, from where and to where."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from tilewright.board import Board
+from tilewright.board.markers import GOAL_MARKERS, START_MARKERS, first_of
+from tilewright.errors import InputError
+from tilewright.grid import Cell, Cells
+from tilewright.log import log
+from tilewright.routing import MOVEMENTS, Router, read_movement
+
+
+def _cell_flag(name: str, help: str) -> Parameter:
+    return Parameter(
+        name=name, metavar="CELL", allow_leading_hyphen=True, show_default=False, help=help
+    )
+
+
+Start = Annotated[
+    str | None,
+    _cell_flag("--from", f"13,17 or R14 or a marker. By default {', '.join(START_MARKERS)}."),
+]
+Goal = Annotated[
+    str | None, _cell_flag("--to", f"By default {', '.join(GOAL_MARKERS)}. The nearest counts.")
+]
+Avoid = Annotated[tuple[str, ...], _cell_flag("--avoid", "A cell or marker to keep out of.")]
+Enemies = Annotated[
+    tuple[str, ...], _cell_flag("--enemy", "The same, with a zone of control around it.")
+]
+MovementName = Annotated[
+    str | None, Parameter(metavar="NAME", help=f"A .toml file, or {', '.join(MOVEMENTS)}.")
+]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class MoverFlags:
+    movement: MovementName = None
+    diagonals: Annotated[
+        str | None,
+        Parameter(
+            metavar="RULE",
+            help="What a diagonal needs beside it: clear (both cells free), corner (one), "
+            "always or never.",
+        ),
+    ] = None
+
+    def router(self, board: Board, default_movement: str = "standard") -> Router:
+        movement = read_movement(default_movement if self.movement is None else self.movement)
+        if self.diagonals is not None:
+            movement = replace(movement, diagonals=self.diagonals)
+        return Router(board, movement)
+
+
+NO_MOVER_FLAGS = MoverFlags()
+
+
+def start_on(board: Board, path: Path, address: str | None) -> Cell:
+    cells = _named_or_marked(board, path, "--from", address, START_MARKERS)
+    if len(cells) > 1:
+        places = ", ".join(f"{board.a1(cell)} {cell}" for cell in cells[:3])
+        raise InputError(
+            f"{path} has {len(cells):,} starts: {places}{', ...' * (len(cells) > 3)}. Keep "
+            f"one, or choose one, as in --from {cells[0].row},{cells[0].col}."
+        )
+    return cells[0]
+
+
+def goals_on(board: Board, path: Path, address: str | None) -> Cells:
+    return _named_or_marked(board, path, "--to", address, GOAL_MARKERS)
+
+
+def units_on(board: Board, avoid: tuple[str, ...], enemies: tuple[str, ...]) -> dict[str, Cells]:
+    """The keywords that tell a query about other units."""
+    given = (("avoid", "--avoid", avoid), ("enemies", "--enemy", enemies))
+    return {keyword: _named(board, flag, names) for keyword, flag, names in given if names}
+
+
+def _named_or_marked(
+    board: Board, path: Path, flag: str, address: str | None, defaults: tuple[str, ...]
+) -> Cells:
+    name = first_of(defaults, board.markers) if address is None else address
+    if name is None:
+        raise InputError(
+            f"{path} has no {defaults[0]}. Mark one with {', '.join(defaults[1:-1])} or "
+            f"{defaults[-1]}, or add {flag} ROW,COL."
+        )
+    others = [other for other in defaults if other in board.markers and other != name]
+    if address is None and others:
+        log.info("The %s is %s, not %s. Add %s to change that.", defaults[0], name, others[0], flag)
+    return _named(board, flag, (name,))
+
+
+def _named(board: Board, flag: str, names: tuple[str, ...]) -> Cells:
+    try:
+        return board.addresses.cells(names)
+    except InputError as error:
+        raise InputError(f"{flag}: {error}") from None

@@ -1,0 +1,85 @@
+"""A route in words."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board import OPEN
+from tilewright.errors import count_of
+from tilewright.grid import Cell, Cells
+from tilewright.routing.ground import Ground
+
+
+class ExplainedStep(NamedTuple):
+    """`terrain` is what the step paid for, and `notes` are the other rules that bore on it."""
+
+    cell: Cell
+    direction: str
+    terrain: str
+    notes: tuple[str, ...]
+    cost: float
+
+
+class Explanation(str):
+    """Text to print, with the same facts as `steps` and as the cost `by_terrain`."""
+
+    steps: tuple[ExplainedStep, ...]
+    by_terrain: dict[str, float]
+
+
+def explain(ground: Ground, cells: Cells, step_costs: NDArray[np.float64]) -> Explanation:
+    sides = ground.grid.sides_along(*cells.indices).tolist()
+    steps = tuple(
+        _explain_step(ground, cells[index], cells[index + 1], side, cost)
+        for index, (side, cost) in enumerate(zip(sides, step_costs.tolist(), strict=True))
+    )
+    by_terrain: dict[str, float] = {}
+    lines, spent = [f"From {cells[0]}:"], 0.0
+    for number, step in enumerate(steps, start=1):
+        spent += step.cost
+        by_terrain[step.terrain] = by_terrain.get(step.terrain, 0) + step.cost
+        ground_and_notes = "; ".join((step.terrain, *step.notes))
+        lines.append(
+            f"{number:4}. {step.direction:2} to {step.cell}: {step.cost:g} "
+            f"({ground_and_notes}), {spent:g} so far"
+        )
+    shares = ", ".join(f"{terrain} {cost:g}" for terrain, cost in by_terrain.items())
+    lines.append(f"{count_of(len(steps), 'step')}, cost {spent:g}" + f": {shares}" * bool(steps))
+    explanation = Explanation("\n".join(lines))
+    explanation.steps, explanation.by_terrain = steps, by_terrain
+    return explanation
+
+
+def _explain_step(
+    ground: Ground, source: Cell, cell: Cell, side: int, cost: float
+) -> ExplainedStep:
+    grid, movement, board = ground.grid, ground.movement, ground.board
+    terrain, notes = "ground", []
+    if board is not None:
+        tile, entry_bit = board.tile(cell), 1 << grid.opposite_side(side)
+        entered = [
+            name
+            for name, mask in tile.terrain.items()
+            if mask & entry_bit
+            or (board.terrains[name].kind != "side" and name not in movement.link_costs)
+        ]
+        links = [name for name in entered if name in movement.link_costs]
+        terrain = " + ".join(links or entered) or OPEN
+        notes += [f"over {name}" for name in entered if links and name not in links]
+        notes += [
+            f"{name} {tile.attributes[name]}"
+            for name in movement.attribute_costs
+            if name in tile.attributes
+        ]
+        if movement.heeds_height:
+            here, there = (
+                float(board.tile(place).attributes.get(movement.height_attribute, 0))
+                for place in (source, cell)
+            )
+            notes += [f"{'up' if there > here else 'down'} {abs(there - here):g}"] * (here != there)
+    if grid.is_diagonal(side):
+        notes.append("diagonal")
+    if ground.occupants is not None and cell.row * grid.cols + cell.col in ground.occupants.zones:
+        notes.append("zone of control")
+    return ExplainedStep(cell, grid.directions[side], terrain, tuple(notes), cost)

@@ -1,0 +1,174 @@
+"""A field: the cost from or to the nearest source, on every cell that was reached."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright._kernels.field import follow_links
+from tilewright.board.cost_arrays import CostPlane
+from tilewright.errors import InputError, NoRoute, count_of, quote, real_number
+from tilewright.grid import Cell, CellLike, Cells, CellsLike, Grid
+from tilewright.grid.addresses import read_pair
+from tilewright.routing.ground import Ground
+from tilewright.routing.movement import Movement
+from tilewright.routing.occupants import places_covering
+from tilewright.routing.route import Route
+from tilewright.routing.searcher import Spread
+
+# Above 1, a far refuge is worth passing close by the danger. Brogue's monsters use this value.
+USUAL_FEAR = 1.2
+HIGHEST_FEAR = 1e6
+
+
+class Field:
+    """Its costs are a snapshot. `toward` says whether they lead to the sources or from them."""
+
+    def __init__(
+        self,
+        ground: Ground,
+        revision: int,
+        spread: Spread,
+        sources: Cells,
+        *,
+        toward: bool = False,
+        budget: float = math.inf,
+        offset: float = 0,
+    ) -> None:
+        self._ground = ground
+        self._revision = revision
+        self._spread = spread
+        self._offset = offset  # the kernel takes no negative costs, so it measured from here
+        self.sources = sources
+        self.toward = toward
+        self.budget = budget
+        self.flees = offset < 0
+
+    @property
+    def grid(self) -> Grid:
+        return self._ground.grid
+
+    @property
+    def movement(self) -> Movement:
+        return self._ground.movement
+
+    @cached_property
+    def cost(self) -> CostPlane:
+        """The cost on every cell of the map, read-only, and infinite where it was not reached."""
+        frame, costs, _ = self._spread
+        if self._offset or costs.shape != self.grid.shape or frame["top"] or frame["left"]:
+            cells, reached = self._spread.reached(self.grid.shape)
+            costs = np.full(self.grid.shape, np.inf)
+            costs[cells.indices] = reached + self._offset
+        costs.flags.writeable = False
+        return costs
+
+    @property
+    def mask(self) -> NDArray[np.bool_]:
+        """Which cells of the map were reached."""
+        return self.cost < np.inf
+
+    @cached_property
+    def cells(self) -> Cells:
+        """The cells that were reached, in reading order."""
+        cells = self._spread.reached(self.grid.shape)[0]
+        return (
+            cells
+            if self.grid.wrap == "none"
+            else Cells(cells.array[np.lexsort(cells.indices[::-1])])
+        )
+
+    @property
+    def array(self) -> NDArray[np.int32]:
+        """The same cells as n×2 (row, col) pairs."""
+        return self.cells.array
+
+    def __getitem__(self, cell: CellLike) -> float:
+        return self._measured(*self._ground.addresses.pair(cell)) + self._offset
+
+    def __contains__(self, cell: CellLike) -> bool:
+        is_off_map = read_pair(cell) is not None and cell not in self.grid
+        return not is_off_map and self[cell] < math.inf
+
+    __iter__ = None  # or Python would iterate by indexing with 0, 1, 2
+
+    def _measured(self, row: int, col: int) -> float:
+        frame, costs, _ = self._spread
+        row, col = (row - frame["top"]) % self.grid.rows, (col - frame["left"]) % self.grid.cols
+        return costs.item(row, col) if row < frame["rows"] and col < frame["cols"] else math.inf
+
+    def route(self, cell: CellLike) -> Route:
+        """The cheapest route from a source to `cell`, or from `cell` if the field leads toward."""
+        ground, end = self._ground, self._ground.addresses.cell(cell)
+        if end not in self:
+            raise self._no_route(end)
+        path = follow_links(self.grid.lattice, self._spread.frame, self._spread.links, end)
+        cost = self._measured(*end) - self._measured(*path[-1].tolist())
+        path = path if self.toward else path[::-1]
+        if ground.has_map:
+            with ground.dispatcher().searcher() as searcher, searcher.among(ground.occupants):
+                if searcher.network.revision == self._revision:  # or else it cannot be straightened
+                    searcher.trail.retrace(path, True)
+                    packed, _, step_costs = searcher.trail.export()
+                    return Route(ground, packed, cost, step_costs)
+        steps = np.abs(np.diff([self._measured(row, col) for row, col in path.tolist()]))
+        return Route(ground, path.tobytes(), cost, steps.tobytes())
+
+    def _no_route(self, cell: Cell) -> NoRoute:
+        if self._ground.has_map:
+            with self._ground.dispatcher().searcher() as searcher:
+                if not searcher.graph.is_free(*cell):
+                    return self._ground.blocked("start" if self.toward else "goal", cell)
+        within = f" within a budget of {self.budget:g}" if self.budget < math.inf else ""
+        return NoRoute(
+            "unreachable", f"No route leads {'from' if self.toward else 'to'} {cell}{within}."
+        )
+
+    def step(self, cell: CellLike, *, avoid: CellsLike = ()) -> Cell | None:
+        """The best next cell toward the goals; None at one, or where every way down is shut."""
+        self._require_toward("step")
+        ground, here = self._ground, self._ground.addresses.cell(cell)
+        avoided = ground.addresses.cells(avoid)
+        shut = set(places_covering(self.grid, self.movement, avoided, mover=Cells(here)))
+        level, best, least = self._measured(*here), None, math.inf
+        with ground.dispatcher().searcher() as searcher:
+            for neighbor in self.grid.neighbors(here):
+                rest = self._measured(*neighbor)
+                if rest < level and neighbor not in shut:
+                    total = rest + searcher.traffic.step_cost(here, neighbor)
+                    best, least = (neighbor, total) if total < least else (best, least)
+        return best
+
+    def flee(self, fear: float = USUAL_FEAR) -> "Field":
+        """A field whose steps lead away from the goals, by the exits and not into corners.
+
+        A cell is worth `fear` times its cost to the goals, less the cost of getting there.
+        """
+        self._require_toward("flee")
+        if not 1 < real_number("fear", fear) <= HIGHEST_FEAR:
+            raise InputError(
+                f"fear cannot be {quote(fear)}: give more than 1, up to {HIGHEST_FEAR:g}."
+            )
+        cells, costs = self._spread.reached(self.grid.shape)
+        worths = -fear * (costs + self._offset)
+        lowest = float(worths.min())
+        ground = self._ground
+        with ground.dispatcher().searcher() as searcher, searcher.among(ground.occupants):
+            is_free = searcher.graph.free_cells[cells.indices]  # the map may have changed
+            refuges, head_starts = Cells(cells.array[is_free]), worths[is_free] - lowest
+            spread = searcher.spread(refuges, toward=True, head_starts=head_starts)
+            revision = searcher.network.revision
+        return Field(ground, revision, spread, self.sources, toward=True, offset=lowest)
+
+    def _require_toward(self, method: str) -> None:
+        if not self.toward:
+            raise InputError(
+                f"{method} needs costs to the goals, and these lead from the sources: "
+                "make the field with toward=True."
+            )
+
+    def __repr__(self) -> str:
+        way = "toward" if self.toward else "from"
+        sources = self.sources[0] if len(self.sources) == 1 else count_of(len(self.sources), "cell")
+        return f"<Field {way} {sources}: {count_of(len(self.cells), 'cell')} reached>"

@@ -1,0 +1,38 @@
+"""What a result knows of the map that it was found on."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tilewright.board import Board
+from tilewright.errors import InputError, NoRoute, NoRouteReason
+from tilewright.grid import AddressBook, Cell, Grid
+from tilewright.routing.dispatcher import Dispatcher
+from tilewright.routing.movement import Movement
+from tilewright.routing.occupants import Occupants
+
+
+def _left_behind() -> Dispatcher:
+    raise InputError("A copied or pickled result has left its map behind: ask its router again.")
+
+
+class Ground(NamedTuple):
+    grid: Grid
+    movement: Movement
+    addresses: AddressBook
+    board: Board | None = None
+    occupants: Occupants | None = None
+    dispatcher: Callable[[], Dispatcher] = _left_behind
+
+    def __reduce__(self) -> tuple[type["Ground"], tuple[object, ...]]:
+        return Ground, (self.grid, self.movement, self.addresses)
+
+    @property
+    def has_map(self) -> bool:
+        return self.dispatcher is not _left_behind
+
+    def blocked(self, end: str, cell: tuple[int, int], *, is_one_of_many: bool = False) -> NoRoute:
+        """The refusal for a "start" or "goal" that the mover cannot stand on."""
+        reason: NoRouteReason = "start-blocked" if end == "start" else "goal-blocked"
+        terrain = ", ".join(self.board.tile(cell).terrain) if self.board else ""
+        details = f" ({terrain})" * bool(terrain) + ", and so is every other" * is_one_of_many
+        return NoRoute(reason, f"No route: the {end} {Cell(*cell)} is blocked{details}.")

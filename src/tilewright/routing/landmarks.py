@@ -1,0 +1,53 @@
+"""Chooses landmarks far apart, and measures the map from them."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright._kernels.field import FieldSearch
+from tilewright._kernels.graph import StepGraph
+from tilewright._kernels.landmarks import Landmarks
+from tilewright._kernels.traffic import Traffic
+from tilewright.board.cost_arrays import CostPlane
+from tilewright.grid import Grid
+
+if TYPE_CHECKING:
+    from tilewright._kernels.field import Frame
+
+# The cost across the map fills this many bits, which leaves room for landmarks farther apart.
+SPAN_BITS = 27
+# Capping a potential keeps it one. Unreached cells get the cap.
+HIGHEST_POTENTIAL = 2**30
+
+
+def place_landmarks(grid: Grid, graph: StepGraph, regions: NDArray[np.int32]) -> Landmarks | None:
+    """Landmarks for the largest region, where the long searches are."""
+    sizes = np.bincount(regions.ravel())[1:]
+    if sizes.max(initial=0) < 2:
+        return None
+    search = FieldSearch(graph, Traffic(graph, "dearer", 0, 0))
+    frame: Frame = {"top": 0, "left": 0, "rows": grid.rows, "cols": grid.cols}
+
+    def measure(cell: int, *, toward: bool, quantum: float) -> CostPlane:
+        source = np.array([divmod(cell, grid.cols)], np.int32)
+        return search.spread(source, np.zeros(1), frame, toward, math.inf, quantum)[0].ravel()
+
+    def farthest(costs: CostPlane) -> int:
+        return int(np.where(costs < np.inf, costs, -1).argmax())
+
+    nearest = measure(int((regions == sizes.argmax() + 1).argmax()), toward=False, quantum=0)
+    span = nearest[farthest(nearest)] or graph.cheapest_step
+    # Steps are rounded down to a power of two, so that sums are exact and bounds never too high.
+    quantum = 2.0 ** (math.ceil(math.log2(span)) - SPAN_BITS)
+    landmarks = Landmarks(nearest.size, quantum)
+    table = landmarks.table
+    for column in range(0, table.shape[1], 2):
+        landmark = farthest(nearest)
+        outward = measure(landmark, toward=False, quantum=quantum)
+        inward = outward if graph.is_uniform else measure(landmark, toward=True, quantum=quantum)
+        table[:, column] = np.minimum(outward / quantum, HIGHEST_POTENTIAL)
+        table[:, column + 1] = -np.minimum(inward / quantum, HIGHEST_POTENTIAL)
+        nearest = np.minimum(nearest, outward) if column else outward
+    return landmarks

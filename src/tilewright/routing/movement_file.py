@@ -1,0 +1,33 @@
+"""Reads a movement from TOML. Its keys are the fields of `Movement`, and `extends`."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import fields, replace
+
+from tilewright import files
+from tilewright.errors import InputError, require_choice
+from tilewright.routing.movement import Movement
+
+EXTENDS = "extends"
+
+
+def load_movement(location: files.FilePath, presets: Mapping[str, Movement]) -> Movement:
+    path = files.as_path(location)
+    with files.naming(path):
+        try:
+            rules = tomllib.loads(files.decode(files.read_bytes(path)))
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise InputError(f"This is not valid TOML: {error}.") from None
+        keys = [EXTENDS, *(field.name for field in fields(Movement))]
+        for key, value in rules.items():
+            require_choice("key", key, keys)
+            # In TOML, a key written below a table's heading belongs to that table.
+            for misplaced in value.keys() & set(keys) if isinstance(value, dict) else ():
+                raise InputError(f"{misplaced} stands under [{key}]. Move it above every table.")
+        extended = rules.pop(EXTENDS, "standard")
+        require_choice(f"preset for {EXTENDS}", extended, presets)
+        preset = presets[extended]
+        if isinstance(rules.get("terrain_costs"), dict):
+            rules["terrain_costs"] = {**preset.terrain_costs, **rules["terrain_costs"]}
+        rules.setdefault("name", path.name)
+        return replace(preset, **rules)

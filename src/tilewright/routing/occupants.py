@@ -1,0 +1,65 @@
+"""Other units, as the cells that they take from one mover."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.grid import Cells, Grid
+from tilewright.routing.footprint import footprint
+from tilewright.routing.movement import Movement
+
+Numbers = NDArray[np.intp]
+
+
+class Occupants(NamedTuple):
+    """Cells by their number in reading order."""
+
+    occupied: Numbers
+    zones: Numbers
+    origins: Numbers
+
+    @classmethod
+    def of(
+        cls, grid: Grid, movement: Movement, avoid: Cells, enemies: Cells, origins: Cells
+    ) -> "Occupants":
+        occupied = Cells(np.concatenate([avoid.array, enemies.array]))
+        zones = cells_beside(grid, movement, enemies)
+        return cls(
+            _numbers(grid, places_covering(grid, movement, occupied, mover=origins)),
+            _numbers(grid, places_covering(grid, movement, zones)),
+            _numbers(grid, origins),
+        )
+
+
+def cells_beside(grid: Grid, movement: Movement, cells: Cells) -> Cells:
+    """The neighbors of some cells. For a mover without diagonals, diagonal ones do not count."""
+    rows, cols, counts = grid.neighbor_arrays(*cells.array.astype(np.intp).T)
+    if movement.diagonals == "never":
+        counts &= [not grid.is_diagonal(side) for side in range(len(grid.directions))]
+    return Cells(np.stack([rows[counts], cols[counts]], axis=1))
+
+
+def places_covering(
+    grid: Grid, movement: Movement, cells: Cells, mover: Cells | None = None
+) -> Cells:
+    """The places where the mover would cover one of `cells`, other than those it covers now."""
+    if movement.size == 1:
+        return cells
+    if mover is not None:
+        own = _numbers(grid, _spread(grid, movement, mover, 1))
+        cells = Cells(cells.array[~np.isin(_numbers(grid, cells), own)])
+    # A disk of hexes is the same turned about, so only squares need their steps reversed.
+    return _spread(grid, movement, cells, 1 if grid.is_hex else -1)
+
+
+def _spread(grid: Grid, movement: Movement, cells: Cells, way: int) -> Cells:
+    steps = np.array([part.steps for part in footprint(grid.layout, movement.size)]).swapaxes(0, 1)
+    moved = (cells.array[:, None] + way * steps[grid.shift(*cells.indices)]).reshape(-1, 2)
+    moved = np.where([grid.wraps_rows, grid.wraps_cols], moved % grid.shape, moved)
+    return Cells(moved[((moved >= 0) & (moved < grid.shape)).all(axis=1)])
+
+
+def _numbers(grid: Grid, cells: Cells) -> Numbers:
+    rows, cols = cells.indices
+    return rows.astype(np.intp) * grid.cols + cols

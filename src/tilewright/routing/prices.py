@@ -1,0 +1,120 @@
+"""What a block of cells costs one mover, and the planes in which the kernels read that."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright._kernels.graph import StepGraph
+from tilewright.board.cost_arrays import CostPlane
+from tilewright.grid import LAYOUTS, Grid, Window
+from tilewright.grid.block import Block
+from tilewright.grid.layouts import COMPASS
+
+HEADING_COUNT = len(COMPASS)
+
+# For each cell, a bit for each of the grid's directions.
+Sides = NDArray[np.uint8]
+
+
+class Prices(NamedTuple):
+    costs: CostPlane
+    # The few cells whose cost depends on the side entered, and for each a cost by side.
+    is_sided: NDArray[np.bool_] | None = None
+    side_costs: CostPlane | None = None
+    # The sides by which each cell cannot be entered, and cannot be left.
+    closed_entries: Sides | None = None
+    closed_exits: Sides | None = None
+
+    def by_side(self, side_count: int) -> CostPlane:
+        """Every cell's cost by side, on one more axis."""
+        costs = np.repeat(self.costs[..., None], side_count, axis=2)
+        if self.side_costs is not None:
+            costs[self.is_sided] = self.side_costs
+        return costs
+
+    def with_costs_by_side(self, costs: CostPlane) -> "Prices":
+        """The reverse of `by_side`."""
+        is_sided = (costs != costs[..., :1]).any(axis=2)
+        return self._replace(costs=costs.min(axis=2), is_sided=is_sided, side_costs=costs[is_sided])
+
+
+class PricePlanes:
+    """A whole map's prices. Planes for sides exist only once some cell needs them."""
+
+    def __init__(self, grid: Grid, graph: StepGraph, costs: CostPlane) -> None:
+        self._grid = grid
+        self._graph = graph
+        self._costs = costs
+        self._side_cost_rows: NDArray[np.int32] | None = None
+        self._side_costs = np.zeros((1, HEADING_COUNT))  # row 0 stands for "none"
+        self._spare_rows = np.empty(0, np.int32)
+        self._closed_sides: tuple[Sides, Sides] | None = None
+
+    def store(self, window: Window, prices: Prices) -> bool:
+        """Write a window's prices, and say whether any differ from before."""
+        differs = not np.array_equal(self._costs[window.slices], prices.costs)
+        self._costs[window.slices] = prices.costs
+        return differs | self._store_side_costs(window, prices) | self._store_closed(window, prices)
+
+    def _store_closed(self, window: Window, prices: Prices) -> bool:
+        if self._closed_sides is None:
+            if prices.closed_entries is None:
+                return False
+            entries, exits = np.zeros((2, *self._grid.shape), np.uint8)
+            self._closed_sides = entries, exits
+            self._graph.use_closed_sides(*self._closed_sides)
+        shifts, differs = Block(self._grid, window, 0).shifts(), False
+        closed = (prices.closed_entries, prices.closed_exits)
+        for plane, sides in zip(self._closed_sides, closed, strict=True):
+            headings = _headings_of_sides(self._grid.layout)[shifts, 0 if sides is None else sides]
+            differs |= not np.array_equal(plane[window.slices], headings)
+            plane[window.slices] = headings
+        return differs
+
+    def _store_side_costs(self, window: Window, prices: Prices) -> bool:
+        wanted = 0 if prices.side_costs is None else len(prices.side_costs)
+        if self._side_cost_rows is None:
+            if not wanted:
+                return False
+            self._side_cost_rows = np.zeros(self._grid.shape, np.int32)
+        rows = self._side_cost_rows[window.slices]
+        was_sided = rows != 0
+        before = self._side_costs[rows[was_sided]]
+        taken = self._take_rows(wanted, freed=rows[was_sided])
+        rows[...] = 0
+        if prices.side_costs is not None:
+            shifts = Block(self._grid, window, 0).shifts()[prices.is_sided]
+            headings = np.array([self._grid.arrangement.headings(shift) for shift in (0, 1)])
+            rows[prices.is_sided] = taken
+            self._side_costs[taken] = np.inf
+            self._side_costs[taken[:, None], headings[shifts]] = prices.side_costs
+        self._graph.use_side_costs(self._side_cost_rows, self._side_costs)
+        is_same = np.array_equal(was_sided, rows != 0)
+        return not (is_same and np.array_equal(before, self._side_costs[taken]))
+
+    def _take_rows(self, wanted: int, freed: NDArray[np.int32]) -> NDArray[np.int32]:
+        """Hand out rows of the side-cost table, growing it if too few are spare."""
+        if wanted == len(freed):
+            return freed
+        spare = np.concatenate([freed, self._spare_rows])
+        if len(spare) < wanted:
+            size = len(self._side_costs)
+            added = max(wanted - len(spare), size // 2)
+            self._side_costs = np.concatenate([self._side_costs, np.empty((added, HEADING_COUNT))])
+            spare = np.concatenate([spare, np.arange(size, size + added, dtype=np.int32)])
+        self._spare_rows = spare[wanted:]
+        return spare[:wanted]
+
+
+@cache
+def _headings_of_sides(layout: str) -> Sides:
+    """A table from a cell's shift and a set of its sides to the same set as headings."""
+    arrangement = LAYOUTS[layout]
+    sides = np.arange(1 << len(arrangement.directions))
+    table = np.zeros((2, len(sides)), np.uint8)
+    for shift in (0, 1):
+        for side, heading in enumerate(arrangement.headings(shift)):
+            table[shift] |= ((sides >> side & 1) << heading).astype(np.uint8)
+    return table

@@ -1,0 +1,182 @@
+"""One thread's scratch space, and the choice of the fastest search that is exact."""
+
+import math
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright._kernels.astar import WeightedSearch
+from tilewright._kernels.buckets import BucketSearch
+from tilewright._kernels.field import FieldSearch
+from tilewright._kernels.jumps import JumpSearch
+from tilewright._kernels.stops import StopMaps
+from tilewright._kernels.tiles import BitTiles
+from tilewright._kernels.traffic import Traffic
+from tilewright._kernels.trail import Trail
+from tilewright._kernels.wave import WaveSearch
+from tilewright._kernels.whole_costs import WholeCosts
+from tilewright._kernels.whole_field import WholeFieldSearch, has_plain_steps
+from tilewright.board.cost_arrays import CostPlane
+from tilewright.grid import Cells
+from tilewright.routing.network import SHORT_QUERY_EFFORT, Network, Pair
+from tilewright.routing.occupants import Occupants
+
+if TYPE_CHECKING:
+    from tilewright._kernels.field import Frame
+
+
+class Spread(NamedTuple):
+    """The costs within a frame of the map, and each cell's link toward its source."""
+
+    frame: "Frame"
+    costs: CostPlane
+    links: NDArray[np.uint8]
+
+    def reached(self, shape: tuple[int, int]) -> tuple[Cells, CostPlane]:
+        """The cells that have a cost, on a map of this shape, and those costs."""
+        is_reached = self.costs < np.inf
+        corner = np.array([self.frame["top"], self.frame["left"]])
+        return Cells((np.argwhere(is_reached) + corner) % shape), self.costs[is_reached]
+
+
+class Searcher:
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.graph = network.graph
+        movement = network.movement
+        self.traffic = Traffic(self.graph, movement.zones, movement.zone_cost, movement.cap)
+        self.trail = Trail(self.graph, self.traffic)
+
+    @contextmanager
+    def among(self, occupants: Occupants | None) -> Iterator[None]:
+        """Heed other units in every search within the block."""
+        try:
+            if occupants is not None:
+                self.traffic.place(*occupants)
+            yield
+        finally:
+            self.traffic.clear()
+
+    # Routes
+
+    def find_route(self, start: Pair, goals: Sequence[Pair]) -> bool:
+        """Leave the cheapest route to any of `goals` in the trail, and say if there was one."""
+        if not self.traffic.is_active:
+            return self._find_on_empty_map(start, goals)
+        # Other units only make steps dearer, so a best route that meets none of them stands.
+        self.traffic.is_active = False
+        found = self._find_on_empty_map(start, goals)
+        self.traffic.is_active = True
+        if found and self.trail.meets_traffic():
+            return self._weighted_search.find(start, goals, sys.maxsize, self.network.landmarks)
+        return found
+
+    def _find_on_empty_map(self, start: Pair, goals: Sequence[Pair]) -> bool:
+        network = self.network
+        if network.known_regions is None:
+            patience = network.patience
+            found, effort = self._search(start, goals, patience)
+            if found:
+                return True
+            network.patience -= effort
+            if effort < patience:
+                return False
+        regions = network.known_regions if network.known_regions is not None else network.regions()
+        region = regions.item(start)
+        goals = [goal for goal in goals if regions.item(goal) == region]
+        return bool(goals) and self._search(start, goals, sys.maxsize)[0]
+
+    def _search(self, start: Pair, goals: Sequence[Pair], effort_limit: int) -> tuple[bool, int]:
+        network = self.network
+        search: JumpSearch | BucketSearch | WeightedSearch
+        if len(goals) == 1 and network.can_jump and self.graph.is_uniform:
+            search = self._jump_search
+            found = search.find(start, goals[0], effort_limit, network.landmarks)
+        elif len(goals) == 1 and network.can_use_buckets and not self._whole_costs.misfits:
+            search = self._bucket_search
+            found = search.find(start, goals[0], effort_limit, network.landmarks)
+        else:
+            search = self._weighted_search
+            found = search.find(start, goals, effort_limit, network.landmarks)
+        effort = search.effort
+        if effort > SHORT_QUERY_EFFORT:
+            network.note_long_search(effort)
+        return found, effort
+
+    # Fields
+
+    def spread(
+        self,
+        sources: Cells,
+        *,
+        toward: bool = False,
+        budget: float = math.inf,
+        head_starts: CostPlane | None = None,
+    ) -> Spread:
+        """The cost from or to the nearest of some free cells, as far as the budget goes."""
+        frame = self._frame_around(sources, budget)
+        is_plain = budget == math.inf and head_starts is None and not self.traffic.is_active
+        is_plain = is_plain and self.network.can_use_buckets and has_plain_steps(self.graph)
+        if is_plain and not self._whole_costs.misfits:
+            return Spread(frame, *self._whole_field_search.spread(sources.array, toward))
+        starts = np.zeros(len(sources)) if head_starts is None else head_starts
+        return Spread(
+            frame, *self._field_search.spread(sources.array, starts, frame, toward, budget, 0)
+        )
+
+    def _frame_around(self, sources: Cells, budget: float) -> "Frame":
+        grid = self.network.grid
+        if budget == math.inf:
+            return {"top": 0, "left": 0, "rows": grid.rows, "cols": grid.cols}
+        steps = int(min(budget / self.graph.cheapest_step + 1, grid.window.area))
+        rows, cols = sources.indices
+        top, height = _span(
+            int(rows.min()) - steps, int(rows.max()) + steps, grid.rows, grid.wraps_rows
+        )
+        left, width = _span(
+            int(cols.min()) - steps, int(cols.max()) + steps, grid.cols, grid.wraps_cols
+        )
+        return {"top": top, "left": left, "rows": height, "cols": width}
+
+    # Each search allocates its scratch space on first use.
+
+    @cached_property
+    def _whole_costs(self) -> WholeCosts:
+        return self.network.packed(WholeCosts)
+
+    @cached_property
+    def _weighted_search(self) -> WeightedSearch:
+        return WeightedSearch(self.graph, self.trail)
+
+    @cached_property
+    def _bucket_search(self) -> BucketSearch:
+        return BucketSearch(self.graph, self._whole_costs, self.trail)
+
+    @cached_property
+    def _jump_search(self) -> JumpSearch:
+        return JumpSearch(self.graph, self.network.packed(StopMaps), self.trail)
+
+    @cached_property
+    def _field_search(self) -> FieldSearch:
+        return FieldSearch(self.graph, self.traffic)
+
+    @cached_property
+    def _whole_field_search(self) -> WholeFieldSearch:
+        return WholeFieldSearch(self.graph, self._whole_costs)
+
+    @cached_property
+    def wave_search(self) -> WaveSearch:
+        return WaveSearch(self.graph, self.network.packed(BitTiles), self.trail)
+
+
+def _span(first: int, last: int, size: int, wraps: bool) -> tuple[int, int]:
+    """Where a run of rows or cols begins on the map, and how many of them are on it."""
+    if wraps and last - first < size:
+        return first % size, last - first + 1
+    first, last = (0, size - 1) if wraps else (max(first, 0), min(last, size - 1))
+    return first, last - first + 1

@@ -1,0 +1,185 @@
+"""Field of view and line of sight, on squares and hexes."""
+
+import math
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tilewright._kernels.shadows import cast_shadows
+from tilewright.board import Board
+from tilewright.errors import InputError, count_of, quote, real_number
+from tilewright.grid import AddressBook, Cell, CellLike, Cells, Grid, Window
+from tilewright.grid.addresses import read_pair
+from tilewright.grid.block import Block
+
+_grid_of = lru_cache(maxsize=64)(Grid)
+
+
+class Sight:
+    """The cells seen from `origin`. It is a snapshot, which later edits do not change."""
+
+    def __init__(
+        self,
+        grid: Grid,
+        addresses: AddressBook,
+        origin: tuple[int, int],
+        window: tuple[int, int, int, int],
+        seen: bytearray,
+    ) -> None:
+        self.grid = grid
+        self._addresses = addresses
+        self._origin = origin
+        self._window = window  # it may run on across a seam
+        self._seen = seen
+
+    @property
+    def origin(self) -> Cell:
+        return Cell(*self._origin)
+
+    @cached_property
+    def cells(self) -> Cells:
+        """The cells seen, in reading order."""
+        window = Window(*self._window)
+        rows, cols = np.nonzero(np.frombuffer(self._seen, bool).reshape(window.shape))
+        height, width = self.grid.shape
+        numbers = np.unique((rows + window.top) % height * width + (cols + window.left) % width)
+        return Cells(np.stack(np.divmod(numbers, width), axis=1))
+
+    @property
+    def array(self) -> NDArray[np.int32]:
+        """The same cells as n×2 (row, col) pairs."""
+        return self.cells.array
+
+    @cached_property
+    def mask(self) -> NDArray[np.bool_]:
+        """Which cells of the whole map are seen, read-only."""
+        mask = np.zeros(self.grid.shape, bool)
+        mask[self.cells.indices] = True
+        mask.flags.writeable = False
+        return mask
+
+    def __contains__(self, cell: CellLike) -> bool:
+        if read_pair(cell) is not None and cell not in self.grid:
+            return False
+        row, col = self._addresses.pair(cell)
+        if self.grid.wrap != "none":
+            return (row, col) in self.cells
+        top, left, bottom, right = self._window
+        is_inside = top <= row < bottom and left <= col < right
+        return is_inside and self._seen[(row - top) * (right - left) + col - left] != 0
+
+    def __repr__(self) -> str:
+        return f"<Sight from {self.origin}: {count_of(len(self.cells), 'cell')}>"
+
+
+def visible(
+    source: Board | ArrayLike,
+    origin: CellLike,
+    radius: float | None = None,
+    *,
+    layout: str | None = None,
+    wrap: str | None = None,
+) -> Sight:
+    """The cells seen from `origin`, within `radius` if one is given.
+
+    On a board, terrains say what blocks sight. In an array, what is truthy is transparent.
+    Between transparent cells sight is symmetric. An opaque cell is seen if any part of it is.
+
+    >>> (0, 2) in visible([[1, 0, 1], [1, 1, 1]], (0, 0))
+    False
+    """
+    plane, grid, addresses = _read_source(source, layout, wrap)
+    row, col = addresses.pair(origin)
+    farthest = grid.rows + grid.cols
+    if radius is None:
+        radius = farthest
+    elif not (type(radius) is int and radius >= 0) and not real_number("radius", radius) >= 0:
+        raise InputError(f"radius cannot be {quote(radius)}: give 0 or more.")
+    radius = min(radius, farthest)
+    reach = int(radius)
+    if grid.wrap == "none":
+        top, left = max(row - reach, 0), max(col - reach, 0)
+        window = (top, left, min(row + reach + 1, grid.rows), min(col + reach + 1, grid.cols))
+    else:
+        top, bottom = _span(row, reach, grid.rows, grid.wraps_rows)
+        left, right = _span(col, reach, grid.cols, grid.wraps_cols)
+        window = (top, left, bottom, right)
+    is_hex = grid.is_hex
+    seen = cast_shadows(
+        _clear_cells(plane, grid, window),
+        (row - top, col - left),
+        radius,
+        is_hex,
+        is_hex and grid.arrangement.staggers_cols,
+        is_hex and grid.shift(row, col),
+    )
+    return Sight(grid, addresses, (row, col), window, seen)
+
+
+def sees(
+    source: Board | ArrayLike,
+    origin: CellLike,
+    target: CellLike,
+    *,
+    layout: str | None = None,
+    wrap: str | None = None,
+) -> bool:
+    """Whether `target` is among the cells `visible` from `origin`.
+
+    >>> sees([[1, 0, 1], [1, 1, 1]], (1, 0), (1, 2))
+    True
+    """
+    plane, grid, addresses = _read_source(source, layout, wrap)
+    start, end = addresses.cell(origin), addresses.cell(target)
+    # One cell more, for an opaque target that is lit at a corner.
+    radius = grid.distance(start, end) * (1 if grid.is_hex else math.sqrt(2)) + 1
+    return end in visible(
+        plane, start, radius if grid.wrap == "none" else None, layout=layout, wrap=wrap
+    )
+
+
+def _read_source(
+    source: Board | ArrayLike, layout: str | None, wrap: str | None
+) -> tuple[Board | NDArray[np.generic], Grid, AddressBook]:
+    if isinstance(source, Board):
+        source.grid.check_agrees(layout, wrap)
+        return source, source.grid, source.addresses
+    try:
+        plane = np.asarray(source)
+    except ValueError:
+        plane = np.empty(0)
+    if plane.ndim != 2 or plane.dtype.kind not in "biuf":
+        raise InputError(
+            f"Cannot look across {quote(source)}: give a Board, or a 2-D array of booleans or "
+            "numbers with rows of one length."
+        )
+    grid = _grid_of(*plane.shape, layout or "square", wrap or "none")
+    return plane, grid, grid.addresses
+
+
+def _span(middle: int, reach: int, size: int, wraps: bool) -> tuple[int, int]:
+    """Sight goes at most halfway around a wrapped map."""
+    if wraps:
+        reach = min(reach, size // 2)
+        return middle - reach, middle + reach + 1
+    return max(middle - reach, 0), min(middle + reach + 1, size)
+
+
+def _clear_cells(
+    source: Board | NDArray[np.generic], grid: Grid, edges: tuple[int, int, int, int]
+) -> NDArray[np.bool_]:
+    if not isinstance(source, Board) and grid.wrap == "none":
+        top, left, bottom, right = edges
+        return source[top:bottom, left:right].astype(bool, copy=False)
+    block = Block(grid, Window(*edges), 0)
+    if not isinstance(source, Board):
+        return block.take(source).astype(bool, copy=False)
+    clear = np.ones(block.shape, bool)
+    for name in {
+        name for part in grid.surroundings(block.window, 0) for name in source.layers(part)
+    }:
+        terrain = source.terrains[name]
+        if terrain.blocks_sight and terrain.kind != "side":
+            clear &= block.take(source.masks(name)) == 0
+    return clear
