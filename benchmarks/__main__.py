@@ -7,22 +7,38 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import races
+from benchmarks import races, scaling
 from benchmarks.timing import Result
 
 RACES = {
     "wave": races.wave,
+    "fields": races.fields,
     "short": races.short,
     "hexes": races.hexes,
     "squares": races.squares,
     "no-route": races.no_route,
+    "one-call": races.one_call,
+    "sight": races.sight,
+    "threads": races.threads,
     "start-up": races.start_up,
+    "local": scaling.local,
+    "large": scaling.large,
 }
 PACKAGES = ("tilewright", "numpy", "w9-pathfinding", "dijkstra3d", "tcod", "scipy")
-HEADINGS = ("Work", "Ours", "Fastest right peer", "Theirs", "Ratio", "Target", "Set-up (theirs)")
+HEADINGS = (
+    "Work",
+    "Ours",
+    "Against",
+    "Theirs",
+    "Ratio",
+    "Prepared",
+    "Set-up: ours, prepared, theirs",
+)
 
 
 def duration(seconds: float) -> str:
+    if seconds < 1e-6:
+        return f"{seconds * 1e9:.3g} ns"
     if seconds < 1e-3:
         return f"{seconds * 1e6:.3g} µs"
     return f"{seconds * 1e3:.3g} ms" if seconds < 1 else f"{seconds:.3g} s"
@@ -32,19 +48,29 @@ def times(ratio: float) -> str:
     return f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.2g}×"
 
 
+def verdict(result: Result | None) -> str:
+    """The ratio, and its target in brackets."""
+    if result is None:
+        return ""
+    target = "" if result.must is None else f" ({times(result.must)})"
+    return f"{times(result.ratio)}{target}{' **missed**' * result.falls_short}"
+
+
 def table_row(result: Result) -> tuple[str, ...]:
-    target = "" if result.must is None else times(result.must)
-    set_up = ""
-    if result.our_set_up is not None and result.their_set_up is not None:
-        set_up = f"{duration(result.our_set_up)} ({duration(result.their_set_up)})"
+    set_ups = (
+        result.our_set_up,
+        result.prepared and result.prepared.our_set_up,
+        result.their_set_up,
+    )
+    shown = (duration(seconds) if seconds else "–" for seconds in set_ups)
     return (
         result.work,
         duration(result.ours),
         result.peer,
         duration(result.theirs),
-        times(result.ratio),
-        f"{target}, missed" if result.falls_short else target,
-        set_up,
+        verdict(result),
+        verdict(result.prepared),
+        ", ".join(shown) if result.our_set_up else "",
     )
 
 

@@ -5,6 +5,7 @@ A peer is timed on its own call alone. Converting its answer for the judge is no
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import dijkstra3d
@@ -33,8 +34,8 @@ def _router(costs: Costs, rule: str) -> tw.Router:
     return tw.Router(costs, movement, layout="odd-r" if rule == "hex" else "square")
 
 
-def our_routes(costs: Costs, rule: str) -> Entrant:
-    router = _router(costs, rule)
+def our_routes(costs: Costs, rule: str, *, prepared: bool = False) -> Entrant:
+    router = _router(costs, rule).prepare() if prepared else _router(costs, rule)
 
     def ask(start: Pair, goal: Pair) -> tw.Route | None:
         try:
@@ -91,14 +92,19 @@ def our_wave(costs: Costs, rule: str) -> Entrant:
     )
 
 
-def dijkstra3d_wave(costs: Costs, rule: str) -> Entrant:
+def our_field(costs: Costs, rule: str) -> Entrant:
+    router = _router(costs, rule)
+    return Entrant(lambda start: router.field(start).cost, np.asarray)
+
+
+def dijkstra3d_field(costs: Costs, rule: str) -> Entrant:
     field = np.asfortranarray(np.where(costs > 0, costs, np.inf).astype(np.float32))
     return Entrant(
         lambda start: dijkstra3d.distance_field(field, start, connectivity=8), np.squeeze
     )
 
 
-def tcod_wave(costs: Costs, rule: str) -> Entrant:
+def tcod_field(costs: Costs, rule: str) -> Entrant:
     def ask(start: Pair) -> Any:
         steps = tcod.path.maxarray(costs.shape, np.int32)
         steps[start] = 0
@@ -107,21 +113,39 @@ def tcod_wave(costs: Costs, rule: str) -> Entrant:
     return Entrant(ask, lambda steps: np.where(steps == np.iinfo(np.int32).max, np.inf, steps))
 
 
-def scipy_wave(costs: Costs, rule: str) -> Entrant:
+def scipy_field(costs: Costs, rule: str) -> Entrant:
     graph = truth.explicit_graph(costs, rule)
     return Entrant(lambda start: truth.distances(graph, costs.shape, start), np.asarray)
 
 
-US = "tilewright"
+def with_set_up(set_up: SetUp) -> SetUp:
+    """The same entrant, starting from the bare array for every query."""
+
+    def from_scratch(costs: Costs, rule: str) -> Entrant:
+        return Entrant(lambda *query: set_up(costs, rule).ask(*query), set_up(costs, rule).convert)
+
+    return from_scratch
+
+
+def our_one_call(costs: Costs, rule: str) -> Entrant:
+    return Entrant(lambda start, goal: tw.route(costs, start, goal), lambda route: route.array)
+
+
+US, US_PREPARED = "tilewright", "tilewright, prepared"
 W9_ENTRANTS: dict[str, SetUp] = {
     US: our_routes,
     "w9 A*": _w9_routes(pf.AStar),
     "w9 bidirectional A*": _w9_routes(pf.BiAStar),
 }
 ROUTE_ENTRANTS = {**W9_ENTRANTS, "tcod": tcod_routes}
+PREPARED_ENTRANTS = {**ROUTE_ENTRANTS, US_PREPARED: partial(our_routes, prepared=True)}
+ONE_CALL_ENTRANTS = {name: with_set_up(set_up) for name, set_up in ROUTE_ENTRANTS.items()}
+ONE_CALL_ENTRANTS[US] = our_one_call
+FIELD_ENTRANTS: dict[str, SetUp] = {US: our_field, "SciPy": scipy_field}
+KING_FIELD_ENTRANTS = {**FIELD_ENTRANTS, "dijkstra3d": dijkstra3d_field, "tcod": tcod_field}
 WAVE_ENTRANTS: dict[str, SetUp] = {
     US: our_wave,
-    "dijkstra3d": dijkstra3d_wave,
-    "tcod": tcod_wave,
-    "SciPy": scipy_wave,
+    "dijkstra3d": dijkstra3d_field,
+    "tcod": tcod_field,
+    "SciPy": scipy_field,
 }

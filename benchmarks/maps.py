@@ -21,6 +21,11 @@ def scattered_walls(side: int, share: float) -> Costs:
     return costs
 
 
+def speckled_costs(side: int) -> Costs:
+    """Costs of 1 to 4 at random."""
+    return np.random.default_rng(2).integers(1, 5, (side, side), np.uint8)
+
+
 def rolling_terrain(side: int) -> Costs:
     """Smooth noise cut into lakes and four kinds of ground."""
     random = np.random.default_rng(3)

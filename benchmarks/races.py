@@ -6,14 +6,25 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import tcod
 
 import tilewright as tw
 from benchmarks import maps, truth
-from benchmarks.entrants import ROUTE_ENTRANTS, W9_ENTRANTS, WAVE_ENTRANTS, SetUp
-from benchmarks.timing import Result, WrongAnswer, race
+from benchmarks.entrants import (
+    FIELD_ENTRANTS,
+    KING_FIELD_ENTRANTS,
+    ONE_CALL_ENTRANTS,
+    PREPARED_ENTRANTS,
+    ROUTE_ENTRANTS,
+    W9_ENTRANTS,
+    WAVE_ENTRANTS,
+    SetUp,
+)
+from benchmarks.timing import Result, WrongAnswer, best_heats, race
 
 # Published lengths are rounded, some of them to two decimals.
 PUBLISHED_TOLERANCE = 0.006
@@ -27,15 +38,15 @@ def _route_race(
     rule: str,
     queries: Sequence[maps.Query],
     best: Sequence[float],
-    must: float | None,
-    entrants: Mapping[str, SetUp] = ROUTE_ENTRANTS,
+    musts: tuple[float | None, ...],
+    entrants: Mapping[str, SetUp] = PREPARED_ENTRANTS,
     rounding: float = 0,
 ) -> Result:
     def judge(index: int, cells: object) -> bool:
         cost = truth.walked_cost(costs, rule, queries[index], cells)
         return math.isclose(cost, best[index], rel_tol=1e-6, abs_tol=rounding)
 
-    return race(work, entrants, costs, rule, queries, judge, must)
+    return race(work, entrants, costs, rule, queries, judge, *musts)
 
 
 def wave() -> Iterator[Result]:
@@ -49,26 +60,82 @@ def wave() -> Iterator[Result]:
         yield race(f"Wave, 1024², {name}", WAVE_ENTRANTS, costs, "king", [(start,)], judge, 15)
 
 
+def fields() -> Iterator[Result]:
+    costs, start = maps.speckled_costs(1024), (512, 512)
+    for name, rule, must in (("king", "king", 7), ("hexes", "hex", 10), ("√2", "octile", 3)):
+        right = truth.distances(truth.explicit_graph(costs, rule), costs.shape, start)
+
+        def judge(_: int, field: np.ndarray, right: np.ndarray = right) -> bool:
+            return np.allclose(field, right, rtol=1e-6, atol=0)
+
+        entrants = KING_FIELD_ENTRANTS if rule == "king" else FIELD_ENTRANTS
+        yield race(
+            f"Field, 1024², costs 1–4, {name}", entrants, costs, rule, [(start,)], judge, must
+        )
+
+
+def one_call() -> Iterator[Result]:
+    for name, costs in (
+        ("10% walls", maps.scattered_walls(512, 0.1)),
+        ("weighted", maps.rolling_terrain(512)),
+    ):
+        queries = maps.far_queries(costs, 10)
+        best = truth.best_costs(costs, "octile", queries)
+        work = f"Set-up and one route, 512², {name}"
+        result = _route_race(work, costs, "octile", queries, best, (1,), ONE_CALL_ENTRANTS)
+        yield result._replace(our_set_up=None)
+
+
+def threads() -> Iterator[Result]:
+    costs = maps.rolling_terrain(512)
+    router, pairs = tw.Router(costs, layout="odd-r"), maps.far_queries(costs, 400)
+    asks = {str(count): partial(router.routes, pairs, threads=count) for count in (1, 2)}
+    if asks["1"]() != asks["2"]():
+        raise WrongAnswer("Two threads found other routes than one")
+    best = best_heats(asks, [()], time.perf_counter)
+    yield Result("400 routes on two threads", best["2"], "ours on one", best["1"], 1.6)
+
+
+def sight() -> Iterator[Result]:
+    eye, radius = 512, 20
+    near = np.s_[eye - radius : eye + radius + 1, eye - radius : eye + radius + 1]
+    symmetric = tcod.constants.FOV_SYMMETRIC_SHADOWCAST
+    for name, share in (("open", 0), ("10% walls", 0.1)):
+        clear = maps.scattered_walls(1024, share).astype(bool)
+        asks = {
+            "ours": lambda clear=clear: tw.visible(clear, (eye, eye), radius),
+            "tcod": lambda clear=clear: tcod.map.compute_fov(
+                clear[near], (radius, radius), radius, algorithm=symmetric
+            ),
+        }
+        # tcod leaves out the circle's rim, and rounds slopes as floats, so a few cells differ.
+        differing = np.count_nonzero(asks["ours"]().mask[near] != asks["tcod"]())
+        if differing > 2 * radius:
+            raise WrongAnswer(f"Sight differs from tcod's in {differing} cells")
+        best = best_heats(asks, [()] * 100)
+        yield Result(f"Sight, radius 20, {name}", best["ours"], "tcod, cropped", best["tcod"], 1.5)
+
+
 def short() -> Iterator[Result]:
     costs, margin = maps.scattered_walls(2048, 0.10), 50
     queries = maps.near_queries(costs, count=200, distance=20, margin=margin)
     best = [truth.best_nearby_cost(costs, "octile", query, margin) for query in queries]
     # tcod allocates the whole map for each query, which leaves it far behind here.
-    yield _route_race("Route, 20 cells on 2048²", costs, "octile", queries, best, 2, W9_ENTRANTS)
+    yield _route_race("Route, 20 cells on 2048²", costs, "octile", queries, best, (2,), W9_ENTRANTS)
 
 
 def hexes() -> Iterator[Result]:
     costs = maps.rolling_terrain(512)
     queries = maps.far_queries(costs, 40)
     best = truth.best_costs(costs, "hex", queries)
-    yield _route_race("Route, weighted hexes, 512²", costs, "hex", queries, best, 5)
+    yield _route_race("Route, weighted hexes, 512²", costs, "hex", queries, best, (5, 15))
 
 
 def squares() -> Iterator[Result]:
     costs = maps.rolling_terrain(512)
     queries = maps.far_queries(costs, 40)
     best = truth.best_costs(costs, "octile", queries)
-    yield _route_race("Route, weighted squares, 512²", costs, "octile", queries, best, None)
+    yield _route_race("Route, weighted squares, 512²", costs, "octile", queries, best, (None,))
 
 
 def no_route() -> Iterator[Result]:
@@ -76,7 +143,15 @@ def no_route() -> Iterator[Result]:
     costs[:, 520] = 0
     costs[511:514, 700:703] = 1
     queries = [((512, 512), (512, 701))]
-    yield _route_race("No route, 1024² split in two", costs, "octile", queries, [math.inf], 1000)
+    yield _route_race(
+        "No route, 1024² split in two",
+        costs,
+        "octile",
+        queries,
+        [math.inf],
+        (1000,),
+        ROUTE_ENTRANTS,
+    )
 
 
 def start_up() -> Iterator[Result]:
@@ -114,8 +189,8 @@ def moving_ai(folder: Path) -> Iterator[Result]:
         picks = np.linspace(0, len(moving) - 1, SCENARIOS_RACED).astype(int)
         queries = [(tuple(moving[pick].start), tuple(moving[pick].goal)) for pick in picks]
         best = [moving[pick].length for pick in picks]
-        work, must = f"Route, {path.stem}", _target(path)
-        yield _route_race(work, costs, "octile", queries, best, must, rounding=PUBLISHED_TOLERANCE)
+        work, musts = f"Route, {path.stem}", _targets(path)
+        yield _route_race(work, costs, "octile", queries, best, musts, rounding=PUBLISHED_TOLERANCE)
     print(
         f"{checked:,} scenarios gave the published length; {skipped} with a blocked end were "
         "left out.",
@@ -123,17 +198,17 @@ def moving_ai(folder: Path) -> Iterator[Result]:
     )
 
 
-def _target(path: Path) -> float:
-    """Clutter in every few cells leaves a search little to jump over."""
-    return 4 if path.stem.startswith(("random", "maze512-1-")) else 50
+def _targets(path: Path) -> tuple[float, ...]:
+    """Without and with `prepare`. Clutter in every few cells leaves a search little to jump over."""
+    return (4,) if path.stem.startswith(("random", "maze512-1-")) else (50, 150)
 
 
 def _check_lengths(
     path: Path, board: tw.Board, costs: maps.Costs, scenarios: Sequence[tw.Scenario]
 ) -> None:
-    router = tw.Router(board)
-    for trip in scenarios:
-        route = router.route(trip.start, trip.goal)
+    router, pairs = tw.Router(board), [(trip.start, trip.goal) for trip in scenarios]
+    routes = router.routes(pairs) + router.prepare().routes(pairs)
+    for trip, route in zip([*scenarios, *scenarios], routes, strict=True):
         walked = truth.walked_cost(costs, "octile", (trip.start, trip.goal), route.array)
         if not (
             abs(walked - trip.length) <= PUBLISHED_TOLERANCE and math.isclose(walked, route.cost)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from benchmarks.entrants import US, SetUp
+from benchmarks.entrants import US, US_PREPARED, SetUp
 from benchmarks.maps import Costs
 
 HEATS = 5
@@ -31,6 +31,7 @@ class Result(NamedTuple):
     must: float | None
     our_set_up: float | None = None
     their_set_up: float | None = None
+    prepared: "Result | None" = None
 
     @property
     def ratio(self) -> float:
@@ -49,6 +50,7 @@ def race(
     queries: Sequence[tuple[Any, ...]],
     judge: Judge,
     must: float | None,
+    must_when_prepared: float | None = None,
 ) -> Result:
     """Compare our best heat with that of the fastest peer whose answers are all right."""
     asks, set_ups = {}, {}
@@ -61,23 +63,38 @@ def race(
         wrong = [queries[index] for index, answer in enumerate(answers) if not judge(index, answer)]
         if not wrong:
             asks[name] = entrant.ask
-        elif name == US:
+        elif name in (US, US_PREPARED):
             raise WrongAnswer(f"{work}: {len(wrong)} wrong, first on {wrong[0]}")
         else:
             print(f"{work}: {name} is out, with {len(wrong)} wrong answers.", file=sys.stderr)
 
+    best = best_heats(asks, queries)
+    ours, prepared = best.pop(US), best.pop(US_PREPARED, None)
+    peer = min(best, key=best.__getitem__)
+    after = None
+    if prepared is not None:
+        after = Result(work, prepared, peer, best[peer], must_when_prepared, set_ups[US_PREPARED])
+    return Result(work, ours, peer, best[peer], must, set_ups[US], set_ups[peer], after)
+
+
+def best_heats(
+    asks: Mapping[str, Callable[..., Any]],
+    queries: Sequence[tuple[Any, ...]],
+    clock: Callable[[], float] = time.process_time,
+) -> dict[str, float]:
+    """Each entrant's best time for one query, from heats taken in turns."""
     best = dict.fromkeys(asks, math.inf)
     for _ in range(HEATS):
         for name, ask in asks.items():
-            best[name] = min(best[name], _heat(ask, queries))
-    ours = best.pop(US)
-    peer = min(best, key=best.__getitem__)
-    return Result(work, ours, peer, best[peer], must, set_ups[US], set_ups[peer])
+            best[name] = min(best[name], _heat(ask, queries, clock))
+    return best
 
 
-def _heat(ask: Callable[..., Any], queries: Sequence[tuple[Any, ...]]) -> float:
-    began, asked = time.process_time(), 0
-    while (spent := time.process_time() - began) < SHORTEST_HEAT or not asked:
+def _heat(
+    ask: Callable[..., Any], queries: Sequence[tuple[Any, ...]], clock: Callable[[], float]
+) -> float:
+    began, asked = clock(), 0
+    while (spent := clock() - began) < SHORTEST_HEAT or not asked:
         for query in queries:
             ask(*query)
         asked += len(queries)

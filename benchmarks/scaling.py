@@ -1,0 +1,79 @@
+"""How time and memory grow with the map. These rows compare Tilewright with itself."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from itertools import cycle
+
+import numpy as np
+
+import tilewright as tw
+from benchmarks import maps
+from benchmarks.timing import Result, WrongAnswer, best_heats
+
+TERRAIN_SIDE = 512
+
+
+def _walled_board(side: int) -> tw.Board:
+    """The same rooms on a map of any size, with a door at (64, 64)."""
+    is_wall = np.zeros((side, side), bool)
+    is_wall[::16] = is_wall[:, ::16] = True
+    is_wall[8::16] = is_wall[:, 8::16] = is_wall[64, 63:66] = False
+    return tw.Board.from_costs(~is_wall)
+
+
+def _local_queries(side: int) -> dict[str, Callable[[], object]]:
+    board = _walled_board(side)
+    router, brushes = tw.Router(board), cycle(["paint", "erase"])
+
+    def toggle_and_route() -> tw.Route:
+        with board.edit() as edit:
+            getattr(edit, next(brushes))("wall", (64, 64))
+        return router.route((60, 62), (68, 66))
+
+    return {
+        "Toggle a door and route": toggle_and_route,
+        "Short route": lambda: router.route((60, 60), (70, 76)),
+        "Reach, budget 12": lambda: router.reach((60, 60), 12),
+    }
+
+
+def local() -> Iterator[Result]:
+    small, large = _local_queries(128), _local_queries(2048)
+    for work in small:
+        best = best_heats({"small": small[work], "large": large[work]}, [()])
+        yield Result(f"{work}, 2048²", best["large"], "ours on 128²", best["small"], 1 / 3)
+
+
+def _cross_the_map(side: int) -> dict[str, float]:
+    """Route corner to corner over repeating terrain, with √2 diagonals. Run in a new process."""
+    import resource  # not on Windows
+
+    terrain = np.maximum(maps.rolling_terrain(TERRAIN_SIDE), 1)
+    costs = np.tile(terrain, (side // TERRAIN_SIDE,) * 2)
+    before, began = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
+    route = tw.Router(costs).route((0, 0), (side - 1, side - 1))
+    seconds = time.process_time() - began
+    kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+    steps = np.hypot(*np.diff(route.array, axis=0).T)
+    if not np.isclose(steps @ costs[route.indices][1:], route.cost):
+        raise WrongAnswer(f"{route} does not cost what it says")
+    return {"seconds": seconds / costs.size, "bytes": 1024 * kilobytes / costs.size}
+
+
+def large() -> Iterator[Result]:
+    per_cell = {}
+    for side in (512, 4096, 8192):
+        command = [sys.executable, "-m", "benchmarks.scaling", str(side)]
+        per_cell[side] = json.loads(subprocess.check_output(command))
+    for side, must in ((4096, 1 / 2), (8192, None)):
+        work = f"Router and route across {side}², a cell ({per_cell[side]['bytes']:.0f} bytes)"
+        yield Result(
+            work, per_cell[side]["seconds"], "ours on 512²", per_cell[512]["seconds"], must
+        )
+
+
+if __name__ == "__main__":
+    print(json.dumps(_cross_the_map(int(sys.argv[1]))))
