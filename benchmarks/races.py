@@ -199,7 +199,7 @@ def moving_ai(folder: Path) -> Iterator[Result]:
 
 
 def _targets(path: Path) -> tuple[float, ...]:
-    """Without and with `prepare`. Clutter in every few cells leaves a search little to jump over."""
+    """Without and with `prepare`. Clutter leaves a search little to jump over."""
     return (4,) if path.stem.startswith(("random", "maze512-1-")) else (50, 150)
 
 

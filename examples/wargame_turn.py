@@ -33,8 +33,8 @@ def play_turn(board: tw.Board, router: tw.Router) -> tw.Route:
 
     with board.edit() as edit:
         edit.move("tanks", move.goal)
-    march = router.route("tanks", "town", avoid="enemy")
-    print(f"Turns still to go, if nothing stops them: {len(march.turns(MOVEMENT_POINTS))}")
+    march = router.route("tanks", "town", enemies="enemy")
+    print(f"Turns still to go: {len(march.turns(MOVEMENT_POINTS))}")
     return move
 
 

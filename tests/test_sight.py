@@ -83,6 +83,11 @@ def test_terrain_says_what_blocks_sight(terrain, is_seen):
     assert tw.sees(board, "start", "goal") == is_seen
 
 
+@pytest.mark.parametrize("layout", ["square", "odd-r"])
+def test_a_very_long_corridor(layout):
+    assert tw.visible(np.ones((1, 300_000), bool), (0, 0), layout=layout).mask.all()
+
+
 def test_sight_crosses_a_seam():
     board = tw.Board(tw.Grid(1, 10, wrap="cols"))
     with board.edit() as edit:

@@ -62,6 +62,7 @@ def field(
     toward: bool = False,
     movement: MovementLike = "standard",
     avoid: CellsLike | None = None,
+    fallback: str | None = None,
     layout: str | None = None,
     wrap: str | None = None,
 ) -> Field:
@@ -71,7 +72,7 @@ def field(
     [[0.0, 2.0, 5.0]]
     """
     return Router(source, movement, layout=layout, wrap=wrap).field(
-        sources, toward=toward, avoid=avoid
+        sources, toward=toward, avoid=avoid, fallback=fallback
     )
 
 

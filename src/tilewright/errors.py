@@ -41,15 +41,21 @@ def count_of(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
+def nearest_name(name: object, choices: Iterable[str]) -> str | None:
+    """The choice that `name` looks like a misspelling of, if any."""
+    import difflib  # only error paths pay for the import
+
+    nearest = difflib.get_close_matches(str(name)[:LONGEST_QUOTE].lower(), list(choices), n=1)
+    return nearest[0] if nearest else None
+
+
 def unknown_name(what: str, name: object, choices: Iterable[str]) -> InputError:
     """The error for a name that is not among `choices`, with the nearest one suggested."""
-    import difflib  # only this error path pays for the import
-
     known = list(choices)
     if not known:
         return InputError(f"Unknown {what} {quote(name)}: there are none.")
-    nearest = difflib.get_close_matches(str(name)[:LONGEST_QUOTE].lower(), known, n=1)
-    advice = [f"Did you mean {nearest[0]!r}?"] if nearest else []
+    nearest = nearest_name(name, known)
+    advice = [f"Did you mean {nearest!r}?"] if nearest else []
     if not nearest or len(known) <= MOST_CHOICES_LISTED:
         shown = known[: 3 * MOST_CHOICES_LISTED]
         advice.append(f"Choose from {', '.join(shown)}{'.' if shown == known else ', ...'}")

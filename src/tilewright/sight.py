@@ -10,7 +10,6 @@ from tilewright._kernels.shadows import cast_shadows
 from tilewright.board import Board
 from tilewright.errors import InputError, count_of, quote, real_number
 from tilewright.grid import AddressBook, Cell, CellLike, Cells, Grid, Window
-from tilewright.grid.addresses import read_pair
 from tilewright.grid.block import Block
 
 _grid_of = lru_cache(maxsize=64)(Grid)
@@ -60,7 +59,7 @@ class Sight:
         return mask
 
     def __contains__(self, cell: CellLike) -> bool:
-        if read_pair(cell) is not None and cell not in self.grid:
+        if self.grid.lacks(cell):
             return False
         row, col = self._addresses.pair(cell)
         if self.grid.wrap != "none":
@@ -98,13 +97,9 @@ def visible(
         raise InputError(f"radius cannot be {quote(radius)}: give 0 or more.")
     radius = min(radius, farthest)
     reach = int(radius)
-    if grid.wrap == "none":
-        top, left = max(row - reach, 0), max(col - reach, 0)
-        window = (top, left, min(row + reach + 1, grid.rows), min(col + reach + 1, grid.cols))
-    else:
-        top, bottom = _span(row, reach, grid.rows, grid.wraps_rows)
-        left, right = _span(col, reach, grid.cols, grid.wraps_cols)
-        window = (top, left, bottom, right)
+    top, bottom = _span(row, reach, grid.rows, grid.wraps_rows)
+    left, right = _span(col, reach, grid.cols, grid.wraps_cols)
+    window = (top, left, bottom, right)
     is_hex = grid.is_hex
     seen = cast_shadows(
         _clear_cells(plane, grid, window),
@@ -163,7 +158,8 @@ def _span(middle: int, reach: int, size: int, wraps: bool) -> tuple[int, int]:
     if wraps:
         reach = min(reach, size // 2)
         return middle - reach, middle + reach + 1
-    return max(middle - reach, 0), min(middle + reach + 1, size)
+    first, end = middle - reach, middle + reach + 1
+    return (first if first > 0 else 0), (end if end < size else size)
 
 
 def _clear_cells(

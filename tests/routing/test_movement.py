@@ -103,6 +103,7 @@ def test_a_movement_is_a_frozen_value():
         ({"terrain_costs": {"forest": -0.5, "hills": -0.5}}, "down to 0"),
         ({"base_cost": 0}, "base_cost cannot be 0: give more than 0"),
         ({"link_costs": {"road": 0}}, "link_costs.road cannot be 0"),
+        ({"cap": 3, "base_cost": 4}, "raise the cap"),
         ({"cap": 0}, "cap cannot be 0"),
         ({"descent_cost": -1}, "descent_cost cannot be -1"),
         ({"zone_cost": math.nan}, "zone_cost cannot be nan"),
@@ -144,3 +145,20 @@ def test_a_faulty_movement_file_names_the_key_and_the_nearest_name(tmp_path, tex
     with pytest.raises(tw.InputError, match=message) as caught:
         tw.Router(board_from(".."), str(tmp_path / "elf.toml"))
     assert "elf.toml" in str(caught.value)
+
+
+def test_a_file_adds_to_its_presets_links(tmp_path):
+    (tmp_path / "a.toml").write_text('extends = "foot"\n[link_costs]\nrail = 0.5\n')
+    assert tw.Router([[1]], tmp_path / "a.toml").movement.link_costs == {"road": 1, "rail": 0.5}
+
+
+def test_a_boat_of_ones_own_does_not_take_the_road():
+    assert steps_across("road", tw.Movement(only_on="water")) == NO
+
+
+def test_a_misspelled_attribute_is_refused():
+    board = board_from("..")
+    with board.edit() as edit:
+        edit.set_attribute("height", (0, 0), 1)
+    with pytest.raises(tw.InputError, match="Did you mean 'height'"):
+        tw.Router(board, tw.Movement(climb_cost=1, height_attribute="hieght"))

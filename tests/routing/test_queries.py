@@ -194,3 +194,103 @@ def test_a_one_call_route_does_not_keep_its_router_alive(monkeypatch):
 def test_a_pickled_field_keeps_its_costs_and_routes():
     field = pickle.loads(pickle.dumps(tw.field(costs_from("123"), (0, 0))))
     assert field.route((0, 2)).step_costs.tolist() == [2, 3]
+
+
+def test_a_march_passes_zones_that_end_its_turns():
+    halting = tw.Movement(zones="stop", diagonals="never")
+    march = tw.route(
+        costs_from("......./###.###"), (0, 0), (0, 6), enemies=(1, 3), movement=halting
+    )
+    assert [turn.goal for turn in march.turns(9)] == [(0, 3), (0, 6)]
+    short = tw.route(costs_from("S..#G"), (0, 0), (0, 4), fallback="nearest")
+    assert [turn.complete for turn in short.turns(1)] == [True, False]
+
+
+def test_the_last_enemy_may_fall():
+    board = board_from("S....")
+    with board.edit() as edit:
+        edit.mark("e1", (0, 1))
+        edit.unmark("e1")
+    assert len(tw.reach(board, "start", 9, enemies="e1").cells) == 5
+    with pytest.raises(tw.InputError, match="no longer on any cell"):
+        board.cell("e1")
+
+
+def test_a_step_keeps_to_what_its_field_avoids():
+    chase = tw.field(np.ones((2, 3)), (0, 0), toward=True, avoid=(0, 1), movement=FOUR_WAY)
+    assert chase.step((0, 2)) == (1, 2)
+
+
+def test_a_cornered_monster_backs_away_and_never_flees_through_the_threat():
+    flight = tw.field(np.ones((1, 40)), (0, 2), toward=True).flee()
+    assert [flight.step((0, col)) for col in (1, 0)] == [(0, 0), None]
+
+
+def test_a_step_is_not_lost_in_rounding():
+    assert tw.field([[1, 1e12, 1e-6, 1e-6]], (0, 0), toward=True).step((0, 3)) == (0, 2)
+
+
+def test_a_big_monster_chases_a_player_in_a_corner():
+    router = tw.Router(np.ones((5, 7)), tw.Movement(size=2))
+    with pytest.raises(tw.NoRoute, match="size 2 does not fit"):
+        router.field((4, 6), toward=True)
+    assert router.field((4, 6), toward=True, fallback="adjacent").route((2, 0)).goal == (2, 4)
+
+
+def test_a_far_cheap_cell_does_not_make_a_range_hold_the_whole_map():
+    costs = np.ones((600, 600))
+    costs[0, 0] = 0.001
+    assert len(pickle.dumps(tw.reach(costs, (300, 300), 5))) < costs.size // 4
+
+
+def test_a_one_call_route_is_not_changed_by_its_array():
+    costs = np.ones((4, 9))
+    route = tw.route(costs, (0, 0), (3, 8))
+    costs[:] = 0
+    assert len(route.waypoints()) == 2
+
+
+def test_an_explanation_is_never_of_another_map_or_of_a_link_not_taken():
+    board = board_from("S.G")
+    with board.edit() as edit:
+        edit.link("road", [(0, 0), (0, 1)])
+    route = tw.route(board, "start", "goal", movement=tw.Movement(link_costs={"road": 5}))
+    assert route.explain().by_terrain == {"open": 2}
+    with board.edit() as edit:
+        edit.paint("hills", (0, 1))
+    with pytest.raises(tw.InputError, match="map has changed"):
+        route.explain()
+
+
+def test_an_interrupted_catch_up_is_repeated(monkeypatch):
+    def interrupt(*call):
+        raise KeyboardInterrupt
+
+    board = board_from("S.G/...")
+    router = tw.Router(board, FOUR_WAY)
+    with board.edit() as edit:
+        edit.paint("wall", (0, 1))
+    with monkeypatch.context() as patched:
+        patched.setattr(network.Network, "refresh", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            router.route("start", "goal")
+    assert router.route("start", "goal").steps == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("mud", -1, r"'mud' at \(0, 1\) is -1"),
+        ("mud", "deep", "holds text"),
+        ("entry_cost", 0.25, "free"),
+    ],
+)
+def test_a_router_recovers_from_a_map_that_it_cannot_price(name, value, message):
+    board = board_from("S.G")
+    router = tw.Router(board, tw.Movement(attribute_costs={"mud": 1}, terrain_costs={"sand": -0.5}))
+    with board.edit() as edit:
+        edit.set_attribute(name, (0, 1), value)
+    with pytest.raises(tw.InputError, match=message):
+        router.route("start", "goal")
+    board.undo(edit.patch)
+    assert router.route("start", "goal").cost == 2

@@ -1,15 +1,26 @@
 """Every query under random rules and random edits, against SciPy on an explicit graph."""
 
+import copy
 import itertools
 import math
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 
 import tilewright as tw
 from tests.support import maps, reference
 from tests.support.reference import Steps
+from tilewright.routing import network, searcher
+
+
+@pytest.fixture(autouse=True)
+def impatient_routers(monkeypatch):
+    """Make these small maps rebuild labels and landmarks, and regrow frames, as large ones do."""
+    for module in (network, searcher):
+        monkeypatch.setattr(module, "SHORT_QUERY_EFFORT", 8)
+    monkeypatch.setattr(network, "LANDMARK_EFFORT_PER_CELL", 0.5)
+    monkeypatch.setattr(searcher, "FIRST_FRAME_STEPS", 1)
 
 
 def close(value):
@@ -88,7 +99,7 @@ def test_routes_among_other_units_with_every_fallback(random):
     for _ in range(4):
         (start,), (goal,) = pick(random, plain.free), pick(random, plain.of)
         units = random_units(random, plain) if random.random() < 0.6 else {}
-        steps = plain.among(start, **units) if units else plain
+        steps = plain.among(start, **units, one_turn=False) if units else plain
         best = steps.cheapest_costs(start)
         beside = [best[cell] for cell in plain.covering(plain.beside(goal)) if cell in best]
         for fallback in (None, "adjacent", "nearest"):
@@ -137,8 +148,6 @@ def test_reach_among_other_units(random):
 @given(maps.randoms)
 def test_stepping_and_fleeing(random):
     router, steps = random_world(random, longest=7)
-    if max((max(costs.values(), default=0) for costs in steps.of.values()), default=0) > 1e4:
-        return  # beside such costs, a small step is lost in rounding
     (goal,) = pick(random, steps.free)
     chase, best = router.field(goal, toward=True), steps.cheapest_costs(goal, toward=True)
     flight = chase.flee()
@@ -149,10 +158,15 @@ def test_stepping_and_fleeing(random):
         else:
             assert steps.of[cell][step] + best[step] == close(best[cell])
     assert flight.cells == sorted(best)
+    escapes = copy.copy(steps)
+    escapes.of = {
+        cell: {to: cost for to, cost in ways.items() if to != goal}
+        for cell, ways in steps.of.items()
+    }
     for cell in pick(random, best, 4):
-        onward = steps.cheapest_costs(cell)
+        onward = escapes.cheapest_costs(cell)
         safest = min(cost - 1.2 * best[to] for to, cost in onward.items() if to in best)
-        assert flight[cell] == pytest.approx(safest, abs=1e-6)
+        assert flight[cell] == pytest.approx(safest, abs=1e-9 * max(best.values()))
 
 
 @given(maps.randoms)
@@ -160,8 +174,7 @@ def test_fewest_bends(random):
     router, steps = random_world(random)
     (start,) = pick(random, steps.free)
     best = steps.cheapest_costs(start)
-    if max(best.values()) > 1e4:
-        return  # costs that far apart tie by rounding
+    assume(max(best.values()) < 1e4)  # costs further apart tie by rounding
     bends = {start: {None: -1}}  # by cell, then by the direction of arrival
     for cell in sorted(best, key=best.get):
         for way, target in reference.neighbors(router.grid, cell).items():

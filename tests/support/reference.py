@@ -141,7 +141,7 @@ class Steps:
                 if not is_side or (has(cell, name, side) and extra(name) < math.inf):
                     cost += extra(name)
             if movement.only_on and not terrain.keys() & set(movement.only_on):
-                cost = math.inf
+                return math.inf
             cost = min(cost, movement.cap) if cost < math.inf else cost
             links = [price for name, price in movement.link_costs.items() if has(cell, name, side)]
             return min([cost, *links])
@@ -192,7 +192,7 @@ class Steps:
         size = self.movement.size
         return {place for place in self.free if set(body(self.grid, place, size)) & set(cells)}
 
-    def among(self, start, avoid, enemies):
+    def among(self, start, avoid, enemies, one_turn=True):
         """The same steps, for a mover that sets out from `start` among other units."""
         movement, crowded = self.movement, copy.copy(self)
         own = set(body(self.grid, start, movement.size) or ())
@@ -209,7 +209,11 @@ class Steps:
             return cost
 
         def is_allowed(cell, target):
-            is_held = {"stop": cell != start, "no-sliding": target in zones, "dearer": False}
+            is_held = {
+                "stop": one_turn and cell != start,
+                "no-sliding": target in zones,
+                "dearer": False,
+            }
             return target not in taken and not (cell in zones and is_held[movement.zones])
 
         crowded.free = self.free - taken

@@ -111,17 +111,17 @@ cdef class WeightedSearch:
         """A cost that the rest of the route cannot beat."""
         cdef double nearest = INFINITY if self.aim_count else 0
         cdef Offset offset
-        cdef double least
+        cdef Py_ssize_t cell, goal
+        cdef double least, excess
         cdef int aim
         for aim in range(self.aim_count):
             offset = offset_between(&self.graph.lattice, spot, self.aims[aim])
             least = least_cost(&self.metric, offset)
             if self.landmarks is not None:
-                least = max(least, landmark_bound(
-                    self.landmarks,
-                    index_of(&self.graph.lattice, spot),
-                    index_of(&self.graph.lattice, self.aims[aim]),
-                ))
+                cell = index_of(&self.graph.lattice, spot)
+                goal = index_of(&self.graph.lattice, self.aims[aim])
+                excess = self.graph.costs[goal] - self.graph.costs[cell]
+                least = max(least, landmark_bound(self.landmarks, cell, goal, excess))
             nearest = min(nearest, least)
         return nearest
 

@@ -3,16 +3,13 @@
 from libc.stdint cimport int32_t, uint8_t
 
 from tilewright._kernels.field cimport Frame, place_in
-from tilewright._kernels.graph cimport StepGraph
+from tilewright._kernels.graph cimport ROUNDING, StepGraph
 from tilewright._kernels.lattice cimport (
     Lattice, Spot, beside, includes, index_of, on_map, opposite, shift_of, spot_at
 )
 from tilewright._kernels.traffic cimport Traffic, step_price
 
 import numpy as np
-
-# Costs that differ by less than this share are the same sum in another order.
-cdef double ROUNDING = 1e-12
 
 
 def fewest_bends(

@@ -1,4 +1,4 @@
-/* Bit scans on GCC, Clang and MSVC. The word must not be zero. */
+/* Bit scans and a cache hint on GCC, Clang and MSVC. A scanned word must not be zero. */
 #ifndef TILEWRIGHT_BITS_H
 #define TILEWRIGHT_BITS_H
 
@@ -18,7 +18,11 @@ static __inline int tw_highest_bit(uint64_t word) {
     _BitScanReverse64(&position, word);
     return (int)position;
 }
+
+#define tw_prefetch(address) ((void)(address))
 #else
+#define tw_prefetch(address) __builtin_prefetch(address)
+
 static inline int tw_lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
 
 static inline int tw_highest_bit(uint64_t word) { return 63 - __builtin_clzll(word); }

@@ -7,6 +7,7 @@ from libc.string cimport memcpy
 cdef extern from "bits.h" nogil:
     int lowest_bit "tw_lowest_bit"(uint64_t word) noexcept
     int highest_bit "tw_highest_bit"(uint64_t word) noexcept
+    void prefetch "tw_prefetch"(const void* address) noexcept
 
 
 cdef inline uint64_t single_bit(int position) noexcept nogil:

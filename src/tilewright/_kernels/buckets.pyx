@@ -6,7 +6,7 @@ from libc.stdlib cimport free
 from tilewright._kernels.bits cimport lowest_bit
 from tilewright._kernels.graph cimport StepGraph, entry_cost, is_four_way
 from tilewright._kernels.growth cimport grow
-from tilewright._kernels.landmarks cimport Landmarks, landmark_bound
+from tilewright._kernels.landmarks cimport Landmarks, fetch_potentials, landmark_bound
 from tilewright._kernels.lattice cimport (
     HEADING_COUNT, SOUTH_EAST, Lattice, Offset, Spot, includes, index_of,
     is_hex, moved, offset_between, on_map, opposite, same_spot, shift_of, spot_at, wraps
@@ -150,8 +150,10 @@ cdef class BucketSearch:
     cdef inline size_t least_total(self, const Metric* metric, Entry entry) noexcept nogil:
         """The least that a route by way of `entry` can cost."""
         cdef double rest = least_cost(metric, entry.to_goal)
+        cdef int excess
         if self.landmarks is not None:
-            rest = max(rest, landmark_bound(self.landmarks, entry.cell, self.goal_cell))
+            excess = self.whole.costs[self.goal_cell] - self.whole.costs[entry.cell]
+            rest = max(rest, landmark_bound(self.landmarks, entry.cell, self.goal_cell, excess))
         return <uint32_t>~entry.merit + <int64_t>rest
 
     cdef inline size_t total_of(self, const Metric* metric, Entry entry, size_t now) noexcept nogil:
@@ -163,11 +165,13 @@ cdef class BucketSearch:
         cdef Lattice* lattice = &self.graph.lattice
         cdef Offset to_goal = entry.to_goal
         cdef int lines_to_goal = to_goal.down if lattice.staggers_rows else to_goal.right
-        cdef Offset* strides = self.strides[self.goal_shift ^ lines_to_goal & is_hex(lattice)]
+        # Lines are shifted by turns, so the offset tells this cell's shift without a division.
+        cdef Offset* strides = self.strides[self.goal_shift ^ (lines_to_goal & is_hex(lattice))]
         cdef unsigned int improved = self.improving_exits(entry)
         cdef int queued = 0
         cdef int heading
         cdef Entry onward
+        cdef Py_ssize_t ahead
         while improved:
             heading = lowest_bit(improved)
             improved &= improved - 1
@@ -182,6 +186,9 @@ cdef class BucketSearch:
             onward.to_goal.right = to_goal.right - strides[heading].right
             self.reach(onward, self.total_of(metric, onward, now))
             queued += 1
+            if self.landmarks is not None:  # the search will most likely go on the same way
+                ahead = onward.cell + self.graph.cell_steps[heading]
+                fetch_potentials(self.landmarks, min(max(ahead, 0), self.merits.shape[0] - 1))
         return queued
 
     cdef inline unsigned int improving_exits(self, Entry entry) noexcept nogil:

@@ -25,3 +25,8 @@ cdef inline Py_ssize_t place_in(
     if row >= frame.rows or col >= frame.cols:
         return -1
     return <Py_ssize_t>row * frame.cols + col
+
+
+cdef inline int padded_width(int cols) noexcept nogil:
+    """Rows whose length is a large power of two would all compete for the same cache lines."""
+    return cols + 8 if cols % 64 == 0 else cols

@@ -27,5 +27,5 @@ class FieldSearch:
     ) -> tuple[NDArray[np.float64], NDArray[np.uint8]]: ...
 
 def follow_links(
-    lattice: Lattice, frame: Frame, links: NDArray[np.uint8], cell: tuple[int, int]
+    lattice: Lattice, frame: Frame, links: NDArray[np.uint8], cell: tuple[int, int], most_steps: int
 ) -> NDArray[np.int32]: ...

@@ -4,9 +4,10 @@ from libc.math cimport INFINITY, floor
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from tilewright._kernels.bits cimport bits_of, lowest_bit
-from tilewright._kernels.graph cimport StepGraph, cheapest_step
+from tilewright._kernels.graph cimport StepGraph, cheapest_step, has_plain_steps
 from tilewright._kernels.lattice cimport (
-    HEADING_COUNT, Lattice, Spot, beside, includes, index_of, on_map, opposite, spot_at
+    ALL_HEADINGS, COL_STEP, HEADING_COUNT, ROW_STEP, Lattice, Spot, beside, includes, index_of,
+    on_map, opposite, spot_at, wraps
 )
 from tilewright._kernels.radix_queue cimport RadixQueue, dequeue, empty_queue, enqueue, free_queue
 from tilewright._kernels.traffic cimport Traffic, step_price
@@ -30,7 +31,7 @@ cdef inline unsigned int entrances(StepGraph graph, Spot spot) noexcept nogil:
     cdef unsigned int exits
     cdef Spot source
     cdef int heading
-    if not (graph.has_side_costs or graph.has_closed_sides):
+    if has_plain_steps(graph):
         return graph.exits[index_of(lattice, spot)]
     for heading in range(HEADING_COUNT):
         source = beside(lattice, spot, heading)
@@ -75,6 +76,8 @@ cdef class FieldSearch:
         """
         cdef Py_ssize_t index
         cdef Spot spot
+        cdef int cols = frame.cols
+        frame.cols = padded_width(cols)
         costs = np.full((frame.rows, frame.cols), np.inf)
         links = np.full((frame.rows, frame.cols), NO_LINK, np.uint8)
         self.frame = frame
@@ -94,7 +97,7 @@ cdef class FieldSearch:
         finally:
             empty_queue(&self.queue)
             self.costs = self.links = None
-        return costs, links
+        return costs[:, :cols], links[:, :cols]
 
     cdef inline int offer(self, Spot spot, double cost, int link) except -1 nogil:
         cdef Py_ssize_t place = place_in(&self.frame, &self.graph.lattice, spot)
@@ -103,6 +106,21 @@ cdef class FieldSearch:
             self.links[place] = link
             enqueue(&self.queue, bits_of(rounded_down(cost * self.buckets_per_cost)), spot)
         return 0
+
+    cdef inline unsigned int unsettled_around(
+        self, const Lattice* lattice, Py_ssize_t place
+    ) noexcept nogil:
+        """The headings still worth pricing. This rules out about half, with no branch for each."""
+        cdef Py_ssize_t cols = self.frame.cols
+        cdef unsigned int headings = 0
+        cdef int heading
+        cdef Py_ssize_t other
+        if wraps(lattice) or not cols < place < self.links.shape[0] - cols - 1:
+            return ALL_HEADINGS
+        for heading in range(HEADING_COUNT):
+            other = place + ROW_STEP[heading] * cols + COL_STEP[heading]
+            headings |= (self.links[other] < SETTLED) << heading
+        return headings
 
     cdef int settle_all(self, bint toward, double budget, double quantum) except -1 nogil:
         cdef Lattice lattice = self.graph.lattice
@@ -119,6 +137,7 @@ cdef class FieldSearch:
             spent = self.costs[place]
             cell = index_of(&lattice, spot)
             headings = entrances(self.graph, spot) if toward else self.graph.exits[cell]
+            headings &= self.unsettled_around(&lattice, place)
             while headings:
                 heading = lowest_bit(headings)
                 headings &= headings - 1
@@ -135,8 +154,10 @@ cdef class FieldSearch:
         return 0
 
 
-def follow_links(Lattice lattice, Frame frame, const uint8_t[:, ::1] links, (int, int) cell):
-    """The cells from a reached cell to the source that its cost came from."""
+def follow_links(
+    Lattice lattice, Frame frame, const uint8_t[:, :] links, (int, int) cell, Py_ssize_t most_steps
+):
+    """The cells from a reached cell to the source that its cost came from, or partway."""
     cdef Spot spot = spot_at(cell[0], cell[1])
     cdef Py_ssize_t place
     cdef int link
@@ -145,6 +166,6 @@ def follow_links(Lattice lattice, Frame frame, const uint8_t[:, ::1] links, (int
         cells.append((spot.row, spot.col))
         place = place_in(&frame, &lattice, spot)
         link = links[place // frame.cols, place % frame.cols] & ~SETTLED
-        if link >= SOURCE:
+        if link >= SOURCE or len(cells) > most_steps:
             return np.array(cells, np.int32)
         spot = beside(&lattice, spot, link)

@@ -66,3 +66,13 @@ cdef inline double cheapest_step(StepGraph graph) noexcept nogil:
     if is_hex(&graph.lattice) or is_four_way(graph):
         return graph.cheapest
     return graph.cheapest * min(graph.diagonal_cost, 1.0)
+
+
+cdef inline bint has_plain_steps(StepGraph graph) noexcept nogil:
+    """Whether every step can be taken back, and no cell's cost depends on its side."""
+    return not (graph.has_side_costs or graph.has_closed_sides)
+
+
+cdef extern from *:
+    # Costs that differ by less than this share are the same sum in another order.
+    const double ROUNDING "1e-12"

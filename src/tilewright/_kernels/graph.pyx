@@ -78,6 +78,10 @@ cdef class StepGraph:
         return cheapest_step(self)
 
     @property
+    def has_plain_steps(self):
+        return has_plain_steps(self)
+
+    @property
     def exit_masks(self):
         return np.asarray(self.exits).reshape(self.lattice.rows, self.lattice.cols)
 

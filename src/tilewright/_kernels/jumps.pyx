@@ -331,7 +331,7 @@ cdef class JumpSearch:
         cdef int64_t rest = self.estimate(spot)
         cdef double bound
         if self.landmarks is not None:
-            bound = landmark_bound(self.landmarks, cell, self.goal_cell) / self.graph.cheapest
+            bound = landmark_bound(self.landmarks, cell, self.goal_cell, 0) / self.graph.cheapest
             rest = max(rest, <int64_t>(min(bound, <double>LONGEST_ROUTE) * STRAIGHT_STEP))
         cdef uint64_t key = (length + rest) << TIE_BITS | min(rest >> STEP_BITS, FARTHEST_TIE)
         return heap_push(&self.heap, key, index)

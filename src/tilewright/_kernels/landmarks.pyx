@@ -13,11 +13,16 @@ import numpy as np
 
 @cython.final
 cdef class Landmarks:
-    """The caller fills `table` with potentials, as whole multiples of `quantum`."""
+    """The caller fills `table` with potentials, as whole multiples of `quantum`.
 
-    def __init__(self, Py_ssize_t cell_count, double quantum):
+    Where a route's cost backward differs only by the cost of its ends, the cost from a landmark
+    also tells the cost to it. The table is then `is_two_sided`, and holds twice the landmarks.
+    """
+
+    def __init__(self, Py_ssize_t cell_count, double quantum, bint is_two_sided):
         self.potentials = aligned_zeros(cell_count * POTENTIALS_PER_CELL, np.int32)
         self.quantum = quantum
+        self.is_two_sided = is_two_sided
 
     @property
     def table(self):

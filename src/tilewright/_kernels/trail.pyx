@@ -6,7 +6,7 @@ from libc.stdint cimport int32_t
 from libc.stdlib cimport free
 
 from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.graph cimport StepGraph, costs_extra, is_four_way
+from tilewright._kernels.graph cimport ROUNDING, StepGraph, costs_extra, is_four_way
 from tilewright._kernels.growth cimport grow
 from tilewright._kernels.lattice cimport (
     ORTHOGONAL_HEADINGS, Lattice, Line, Spot, beside, includes, index_of, is_hex, next_heading,
@@ -17,8 +17,6 @@ from tilewright._kernels.traffic cimport Traffic, hindered_entry_cost, step_pric
 
 cimport cython
 
-# Lengths that differ by less than this share are the same sum in another order.
-cdef double ROUNDING = 1e-12
 # Cutting a bend leaves two gentler ones, which are cut in turn, to this depth.
 cdef int EASING_TRIES = 3
 

@@ -4,8 +4,6 @@ from numpy.typing import NDArray
 from tilewright._kernels.graph import StepGraph
 from tilewright._kernels.whole_costs import WholeCosts
 
-def has_plain_steps(graph: StepGraph) -> bool: ...
-
 class WholeFieldSearch:
     def __init__(self, graph: StepGraph, whole: WholeCosts) -> None: ...
     def spread(

@@ -8,7 +8,7 @@ from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport free
 
 from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.field cimport NO_LINK, SOURCE
+from tilewright._kernels.field cimport NO_LINK, SOURCE, padded_width
 from tilewright._kernels.graph cimport StepGraph
 from tilewright._kernels.growth cimport grow
 from tilewright._kernels.lattice cimport HEADING_COUNT, SOUTH_EAST, index_of, opposite, spot_at
@@ -36,11 +36,6 @@ cdef inline int make_room(CellList* cells, Py_ssize_t more) except -1 nogil:
     return 0
 
 
-def has_plain_steps(StepGraph graph):
-    """Whether every step can be taken back, and no cell's cost depends on its side."""
-    return not (graph.has_side_costs or graph.has_closed_sides)
-
-
 @cython.final
 cdef class WholeFieldSearch:
     """Scratch space for one field at a time."""
@@ -65,13 +60,13 @@ cdef class WholeFieldSearch:
         shape = (self.graph.lattice.rows, self.graph.lattice.cols)
         # With a margin at each end, a cell's neighbors can be read without testing for the edge.
         cdef Py_ssize_t margin = self.graph.cell_steps[<int>SOUTH_EAST]
-        costs = np.full(shape, np.inf)
-        padded = np.full(costs.size + 2 * margin, NO_LINK, np.uint8)
+        costs = np.full((shape[0], padded_width(shape[1])), np.inf)
+        padded = np.full(self.graph.exits.shape[0] + 2 * margin, NO_LINK, np.uint8)
         cdef double[::1] cost_view = costs.reshape(-1)
         cdef uint8_t[::1] link_view = padded
         with nogil:
             self.touch_all(sources, toward, cost_view, link_view, margin)
-        return costs, padded[margin:-margin].reshape(shape)
+        return costs[:, : shape[1]], padded[margin:-margin].reshape(shape)
 
     cdef int touch_all(
         self,
@@ -89,9 +84,11 @@ cdef class WholeFieldSearch:
         cdef uint8_t[::1] exits = self.graph.exits
         cdef uint8_t[::1] entry_costs = self.whole.costs
         cdef Py_ssize_t[HEADING_COUNT] steps = self.graph.cell_steps
+        cdef unsigned int cols = self.graph.lattice.cols
+        cdef Py_ssize_t padding = padded_width(cols) - cols
         cdef Py_ssize_t waiting = 0
         cdef size_t time = 0
-        cdef Py_ssize_t index, cell, count
+        cdef Py_ssize_t index, cell, place, count
         cdef int32_t* touched
         cdef CellList* due
         cdef CellList* later
@@ -102,7 +99,7 @@ cdef class WholeFieldSearch:
         for index in range(sources.shape[0]):
             cell = index_of(&self.graph.lattice, spot_at(sources[index, 0], sources[index, 1]))
             links[margin + cell] = SOURCE
-            costs[cell] = 0
+            costs[cell + padding * sources[index, 0]] = 0
             later = &self.ring[entry_costs[cell] * toward]
             make_room(later, 1)
             later.cells[later.count] = cell
@@ -129,7 +126,8 @@ cdef class WholeFieldSearch:
             # A loop of its own, with no branch to mispredict, lets its cache misses overlap.
             for index in range(count):
                 cell = touched[index]
-                costs[cell] = <Py_ssize_t>time + (0 if toward else entry_costs[cell])
+                place = cell + padding * (<unsigned int>cell // cols)
+                costs[place] = <Py_ssize_t>time + (0 if toward else entry_costs[cell])
                 later = &self.ring[(time + entry_costs[cell]) % RING_SIZE]
                 make_room(later, 1)
                 later.cells[later.count] = cell

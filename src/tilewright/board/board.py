@@ -115,7 +115,9 @@ class Board:
     @property
     def addresses(self) -> AddressBook:
         """The reader of this board's cell addresses. It follows the markers as they change."""
-        return AddressBook(*self.shape, self._origin, self._contents.markers)
+        return AddressBook(
+            *self.shape, self._origin, self._contents.markers, self._contents.marker_names
+        )
 
     def cell(self, cell: CellLike) -> Cell:
         """Read (row, col), a marker's name or A1 notation, and refuse a cell off the map."""

@@ -35,6 +35,7 @@ class Contents:
         self.masks: dict[str, MaskPlane] = {}
         self.attributes: dict[str, AttributePlane] = {}
         self.markers: dict[str, tuple[Cell, ...]] = {}
+        self.marker_names: set[str] = set()  # all that were ever used
         self.rooms: tuple[Room, ...] = ()
         self.is_being_edited = False
         self.version = 0

@@ -153,6 +153,7 @@ class MarkerChange(NamedTuple):
         return contents.markers.get(self.name, ()) == self.before
 
     def apply(self, contents: Contents) -> None:
+        contents.marker_names.add(self.name)
         contents.markers[self.name] = self.after
         if not self.after:
             del contents.markers[self.name]

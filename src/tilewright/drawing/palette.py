@@ -27,8 +27,9 @@ INK = rgb("#1B1E2B")
 FAINT_INK = rgb("#5C6070")
 WHITE = rgb("#FFFFFF")
 RANGE = rgb("#22346E")
-FOG = rgb("#1F2438")
-FOG_OPACITY = 0.62
+# A middle gray, so that it shows on dark walls as well as on light floor.
+FOG = rgb("#787E94")
+FOG_OPACITY = 0.75
 ROUTE_COLORS = tuple(map(rgb, ("#FFAA33", "#FF8FA3", "#7FE0FF", "#C9F06B", "#D9B3FF")))
 
 # Lightness falls steadily, so the order survives color blindness, and ink reads on every shade.

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
@@ -51,11 +51,13 @@ class AddressBook:
         cols: int,
         origin: tuple[int, int] = (0, 0),
         markers: Mapping[str, tuple[Cell, ...]] = NO_MARKERS,
+        former_markers: Container[str] = (),
     ) -> None:
         self._rows = rows
         self._cols = cols
         self._origin = Cell(*origin)
         self._markers = markers
+        self._former_markers = former_markers
 
     def __reduce__(self) -> tuple[Any, ...]:
         return AddressBook, (self._rows, self._cols, self._origin, dict(self._markers))
@@ -81,6 +83,8 @@ class AddressBook:
         """The one cell that `address` names."""
         if isinstance(address, str):
             cells = self._named(address)
+            if not cells:
+                raise InputError(f"The marker {address!r} is no longer on any cell: mark one.")
             if len(cells) > 1:
                 places = ", ".join(map(str, cells[:PLACES_LISTED]))
                 raise InputError(
@@ -144,6 +148,8 @@ class AddressBook:
     def _named(self, text: str) -> tuple[Cell, ...]:
         if text in self._markers:
             return self._markers[text]
+        if text in self._former_markers:  # the last enemy has fallen
+            return ()
         numbers = re.fullmatch(r"[\s(\[]*(-?\d{1,18})\s*,\s*(-?\d{1,18})[\s)\]]*", text)
         if numbers:
             return (self._on_map(int(numbers[1]), int(numbers[2])),)

@@ -145,6 +145,10 @@ class Grid:
         pair = read_pair(cell)
         return pair is not None and 0 <= pair[0] < self.rows and 0 <= pair[1] < self.cols
 
+    def lacks(self, cell: object) -> bool:
+        """Whether `cell` is a (row, col) off the map, which is simply not `in` any result."""
+        return read_pair(cell) is not None and cell not in self
+
     # Directions and neighbors
 
     @property

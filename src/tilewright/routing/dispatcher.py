@@ -1,10 +1,8 @@
-"""Keeps a network in step with its map, and lends searchers to threads."""
+"""Keeps a network in step with its map, and finds each thread a searcher."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
-from queue import SimpleQueue
 
 import numpy as np
 
@@ -22,17 +20,21 @@ CELLS_PRICED_PER_CALL = 8192
 
 
 class Dispatcher:
-    """Queries run side by side. A change to the network waits until every searcher is back."""
+    """Queries run side by side, each holding its searcher's lock. A change takes every lock.
+
+    Locks are only ever held by a plain `with`, which Ctrl-C cannot leave half done.
+    """
 
     def __init__(self, source: Board | CostPlane, grid: Grid, movement: Movement) -> None:
         self._grid = grid
         self._reach = reach_of(movement)
         self._lock = threading.Lock()
-        self._idle: SimpleQueue[Searcher] = SimpleQueue()
-        self._searcher_count = 0
-        self.give_back = self._idle.put
+        self._searchers: list[Searcher] = []
         self._board = source if isinstance(source, Board) else None
         self._version = source.version if isinstance(source, Board) else 0
+        # Emptied only once the network has caught up, so that an interrupted attempt is repeated.
+        self._changed: list[Window] = []
+        self._must_refresh = False
         self._price: Callable[[Window], Prices]
         if isinstance(source, Board):
             self._price = partial(price_board, source, movement)
@@ -47,62 +49,53 @@ class Dispatcher:
             self._store([grid.window])
         self._network.refresh([grid.window])
 
-    def lend(self) -> Searcher:
-        """A searcher on the map as it is now. The caller must `give_back` it."""
+    def searcher(self) -> Searcher:
+        """An idle searcher on the map as it is now. Use it inside `with searcher.lock`."""
         with self._lock:
             board = self._board
             if board is not None and board.version != self._version:
-                with self._alone():
-                    version, windows = board.changes_since(self._version)
-                    self._catch_up(windows)
-                    self._version = version
-            if not self._idle.empty():
-                return self._idle.get()
-            searcher = Searcher(self._network)
-            self._searcher_count += 1
-            return searcher
-
-    @contextmanager
-    def searcher(self) -> Iterator[Searcher]:
-        searcher = self.lend()
-        try:
-            yield searcher
-        finally:
-            self.give_back(searcher)
+                version, windows = board.changes_since(self._version)
+                self._changed += windows
+                self._version = version
+            if self._changed:
+                _while_holding(self._searchers, self._catch_up)
+            for searcher in self._searchers:
+                if not searcher.lock.locked():
+                    return searcher
+            self._searchers.append(Searcher(self._network))
+            return self._searchers[-1]
 
     def set_cost(self, cell: Cell, cost: float) -> None:
-        with self._lock, self._alone():
+        def change() -> None:
+            self._must_refresh = True
+            self._changed.append(Window(cell.row, cell.col, cell.row + 1, cell.col + 1))
+            self._array[cell] = cost
+            self._catch_up()
+
+        with self._lock:
             if self._array[cell] != cost:
-                self._array[cell] = cost
-                self._catch_up(
-                    [Window(cell.row, cell.col, cell.row + 1, cell.col + 1)], surely=True
-                )
+                _while_holding(self._searchers, change)
 
-    @contextmanager
-    def _alone(self) -> Iterator[None]:
-        searchers: list[Searcher] = []
-        try:
-            while len(searchers) < self._searcher_count:
-                searchers.append(self._idle.get())
-            yield
-        finally:
-            for searcher in searchers:
-                self._idle.put(searcher)
-
-    def _catch_up(self, changed: list[Window], *, surely: bool = False) -> None:
-        windows = [
-            near for window in changed for near in self._grid.surroundings(window, self._reach)
-        ]
+    def _catch_up(self) -> None:
+        grid = self._grid
+        windows = [near for part in self._changed for near in grid.surroundings(part, self._reach)]
         work = sum(window.area + CELLS_PRICED_PER_CALL for window in windows)
-        if len(windows) > 1 and work >= self._grid.window.area:
-            windows = [self._grid.window]
-        differs = True  # if pricing fails halfway, what it stored must still be followed up
-        try:
-            differs = self._store(windows) or surely
-        finally:
-            if differs:
-                self._network.refresh(windows)
+        if len(windows) > 1 and work >= grid.window.area:
+            windows = [grid.window]
+        # If storing is cut short, the next attempt cannot tell what this one changed.
+        was_due, self._must_refresh = self._must_refresh, True
+        if self._store(windows) or was_due:
+            self._network.refresh(windows)
+        self._changed, self._must_refresh = [], False
 
     def _store(self, windows: list[Window]) -> bool:
+        """Price some windows again, and say whether any price differs."""
         bands = [band for window in windows for band in window.bands()]
         return sum(self._network.prices.store(band, self._price(band)) for band in bands) > 0
+
+
+def _while_holding(searchers: Sequence[Searcher], action: Callable[[], None]) -> None:
+    if not searchers:
+        return action()
+    with searchers[0].lock:
+        return _while_holding(searchers[1:], action)

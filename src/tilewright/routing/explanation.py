@@ -1,12 +1,13 @@
 """A route in words."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import OPEN
-from tilewright.errors import count_of
+from tilewright.errors import InputError, count_of
 from tilewright.grid import Cell, Cells
 from tilewright.routing.ground import Ground
 
@@ -30,6 +31,8 @@ class Explanation(str):
 
 def explain(ground: Ground, cells: Cells, step_costs: NDArray[np.float64]) -> Explanation:
     sides = ground.grid.sides_along(*cells.indices).tolist()
+    if ground.board is not None and not _still_costs(ground, cells, step_costs):
+        raise InputError("The map has changed under this route: find it again, then explain that.")
     steps = tuple(
         _explain_step(ground, cells[index], cells[index + 1], side, cost)
         for index, (side, cost) in enumerate(zip(sides, step_costs.tolist(), strict=True))
@@ -51,6 +54,14 @@ def explain(ground: Ground, cells: Cells, step_costs: NDArray[np.float64]) -> Ex
     return explanation
 
 
+def _still_costs(ground: Ground, cells: Cells, step_costs: NDArray[np.float64]) -> bool:
+    searcher = ground.dispatcher().searcher()
+    with searcher.lock:
+        searcher.heed(ground.occupants and ground.occupants.over_many_turns(ground.movement))
+        present = [searcher.traffic.step_cost(*step) for step in pairwise(cells)]
+    return np.allclose(present, step_costs, atol=0)
+
+
 def _explain_step(
     ground: Ground, source: Cell, cell: Cell, side: int, cost: float
 ) -> ExplainedStep:
@@ -64,6 +75,9 @@ def _explain_step(
             if mask & entry_bit
             or (board.terrains[name].kind != "side" and name not in movement.link_costs)
         ]
+        # A link that costs more than the step did was not taken.
+        paid = cost / (movement.diagonal_cost if grid.is_diagonal(side) else 1) * (1 + 1e-9)
+        entered = [name for name in entered if movement.link_costs.get(name, 0) <= paid]
         links = [name for name in entered if name in movement.link_costs]
         terrain = " + ".join(links or entered) or OPEN
         notes += [f"over {name}" for name in entered if links and name not in links]
@@ -80,6 +94,6 @@ def _explain_step(
             notes += [f"{'up' if there > here else 'down'} {abs(there - here):g}"] * (here != there)
     if grid.is_diagonal(side):
         notes.append("diagonal")
-    if ground.occupants is not None and cell.row * grid.cols + cell.col in ground.occupants.zones:
+    if ground.is_in_zone(cell):
         notes.append("zone of control")
     return ExplainedStep(cell, grid.directions[side], terrain, tuple(notes), cost)

@@ -10,10 +10,9 @@ from tilewright._kernels.field import follow_links
 from tilewright.board.cost_arrays import CostPlane
 from tilewright.errors import InputError, NoRoute, count_of, quote, real_number
 from tilewright.grid import Cell, CellLike, Cells, CellsLike, Grid
-from tilewright.grid.addresses import read_pair
 from tilewright.routing.ground import Ground
 from tilewright.routing.movement import Movement
-from tilewright.routing.occupants import places_covering
+from tilewright.routing.occupants import Occupants, cell_numbers, places_covering
 from tilewright.routing.route import Route
 from tilewright.routing.searcher import Spread
 
@@ -88,8 +87,7 @@ class Field:
         return self._measured(*self._ground.addresses.pair(cell)) + self._offset
 
     def __contains__(self, cell: CellLike) -> bool:
-        is_off_map = read_pair(cell) is not None and cell not in self.grid
-        return not is_off_map and self[cell] < math.inf
+        return not self.grid.lacks(cell) and self[cell] < math.inf
 
     __iter__ = None  # or Python would iterate by indexing with 0, 1, 2
 
@@ -103,11 +101,13 @@ class Field:
         ground, end = self._ground, self._ground.addresses.cell(cell)
         if end not in self:
             raise self._no_route(end)
-        path = follow_links(self.grid.lattice, self._spread.frame, self._spread.links, end)
+        path = self._follow(end, self.grid.window.area)
         cost = self._measured(*end) - self._measured(*path[-1].tolist())
         path = path if self.toward else path[::-1]
         if ground.has_map:
-            with ground.dispatcher().searcher() as searcher, searcher.among(ground.occupants):
+            searcher = ground.dispatcher().searcher()
+            with searcher.lock:
+                searcher.heed(ground.occupants)
                 if searcher.network.revision == self._revision:  # or else it cannot be straightened
                     searcher.trail.retrace(path, True)
                     packed, _, step_costs = searcher.trail.export()
@@ -115,9 +115,14 @@ class Field:
         steps = np.abs(np.diff([self._measured(row, col) for row, col in path.tolist()]))
         return Route(ground, path.tobytes(), cost, steps.tobytes())
 
+    def _follow(self, cell: Cell, most_steps: int) -> NDArray[np.int32]:
+        frame, _, links = self._spread
+        return follow_links(self.grid.lattice, frame, links, cell, most_steps)
+
     def _no_route(self, cell: Cell) -> NoRoute:
         if self._ground.has_map:
-            with self._ground.dispatcher().searcher() as searcher:
+            searcher = self._ground.dispatcher().searcher()
+            with searcher.lock:
                 if not searcher.graph.is_free(*cell):
                     return self._ground.blocked("start" if self.toward else "goal", cell)
         within = f" within a budget of {self.budget:g}" if self.budget < math.inf else ""
@@ -130,12 +135,18 @@ class Field:
         self._require_toward("step")
         ground, here = self._ground, self._ground.addresses.cell(cell)
         avoided = ground.addresses.cells(avoid)
+        if here not in self:
+            return None
         shut = set(places_covering(self.grid, self.movement, avoided, mover=Cells(here)))
         level, best, least = self._measured(*here), None, math.inf
-        with ground.dispatcher().searcher() as searcher:
+        # Rounding can swallow a small step beside huge costs. Its link still leads the right way.
+        linked = Cells(self._follow(here, 1)[1:])
+        searcher = ground.dispatcher().searcher()
+        with searcher.lock:
+            searcher.heed(ground.occupants)
             for neighbor in self.grid.neighbors(here):
                 rest = self._measured(*neighbor)
-                if rest < level and neighbor not in shut:
+                if (rest < level or neighbor in linked) and neighbor not in shut:
                     total = rest + searcher.traffic.step_cost(here, neighbor)
                     best, least = (neighbor, total) if total < least else (best, least)
         return best
@@ -153,13 +164,21 @@ class Field:
         cells, costs = self._spread.reached(self.grid.shape)
         worths = -fear * (costs + self._offset)
         lowest = float(worths.min())
-        ground = self._ground
-        with ground.dispatcher().searcher() as searcher, searcher.among(ground.occupants):
+        ground = self._ground._replace(occupants=self._with_threats())
+        searcher = ground.dispatcher().searcher()
+        with searcher.lock:
+            searcher.heed(ground.occupants)
             is_free = searcher.graph.free_cells[cells.indices]  # the map may have changed
             refuges, head_starts = Cells(cells.array[is_free]), worths[is_free] - lowest
             spread = searcher.spread(refuges, toward=True, head_starts=head_starts)
             revision = searcher.network.revision
         return Field(ground, revision, spread, self.sources, toward=True, offset=lowest)
+
+    def _with_threats(self) -> Occupants:
+        """The field's other units and its goals, as no way of escape leads through either."""
+        threats = cell_numbers(self.grid, self.sources)
+        others = self._ground.occupants or Occupants(threats[:0], threats[:0], threats[:0])
+        return Occupants(np.concatenate([others.occupied, threats]), others.zones, threats[:0])
 
     def _require_toward(self, method: str) -> None:
         if not self.toward:

@@ -30,9 +30,27 @@ class Ground(NamedTuple):
     def has_map(self) -> bool:
         return self.dispatcher is not _left_behind
 
-    def blocked(self, end: str, cell: tuple[int, int], *, is_one_of_many: bool = False) -> NoRoute:
+    def blocked(
+        self,
+        end: str,
+        cell: tuple[int, int],
+        *,
+        is_one_of_many: bool = False,
+        is_taken: bool = False,
+    ) -> NoRoute:
         """The refusal for a "start" or "goal" that the mover cannot stand on."""
         reason: NoRouteReason = "start-blocked" if end == "start" else "goal-blocked"
-        terrain = ", ".join(self.board.tile(cell).terrain) if self.board else ""
-        details = f" ({terrain})" * bool(terrain) + ", and so is every other" * is_one_of_many
+        cause = ", ".join(self.board.tile(cell).terrain) if self.board else ""
+        if is_taken:
+            cause = "by another unit; the fallback 'adjacent' ends beside it"
+        elif self.movement.size > 1:
+            cause = f"a unit of size {self.movement.size} does not fit there"
+        details = f" ({cause})" * bool(cause) + ", and so is every other" * is_one_of_many
         return NoRoute(reason, f"No route: the {end} {Cell(*cell)} is blocked{details}.")
+
+    def is_in_zone(self, cell: Cell) -> bool:
+        """Whether an enemy of this query controls a cell."""
+        return (
+            self.occupants is not None
+            and cell.row * self.grid.cols + cell.col in self.occupants.zones
+        )

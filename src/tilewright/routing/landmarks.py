@@ -22,7 +22,9 @@ SPAN_BITS = 27
 HIGHEST_POTENTIAL = 2**30
 
 
-def place_landmarks(grid: Grid, graph: StepGraph, regions: NDArray[np.int32]) -> Landmarks | None:
+def place_landmarks(
+    grid: Grid, graph: StepGraph, regions: NDArray[np.int32], has_byte_costs: bool
+) -> Landmarks | None:
     """Landmarks for the largest region, where the long searches are."""
     sizes = np.bincount(regions.ravel())[1:]
     if sizes.max(initial=0) < 2:
@@ -41,13 +43,15 @@ def place_landmarks(grid: Grid, graph: StepGraph, regions: NDArray[np.int32]) ->
     span = nearest[farthest(nearest)] or graph.cheapest_step
     # Steps are rounded down to a power of two, so that sums are exact and bounds never too high.
     quantum = 2.0 ** (math.ceil(math.log2(span)) - SPAN_BITS)
-    landmarks = Landmarks(nearest.size, quantum)
+    is_two_sided = graph.is_uniform or (has_byte_costs and graph.has_plain_steps and quantum <= 1)
+    landmarks = Landmarks(nearest.size, quantum, is_two_sided)
     table = landmarks.table
-    for column in range(0, table.shape[1], 2):
+    for column in range(0, table.shape[1], 1 if is_two_sided else 2):
         landmark = farthest(nearest)
         outward = measure(landmark, toward=False, quantum=quantum)
-        inward = outward if graph.is_uniform else measure(landmark, toward=True, quantum=quantum)
         table[:, column] = np.minimum(outward / quantum, HIGHEST_POTENTIAL)
-        table[:, column + 1] = -np.minimum(inward / quantum, HIGHEST_POTENTIAL)
+        if not is_two_sided:
+            inward = measure(landmark, toward=True, quantum=quantum)
+            table[:, column + 1] = -np.minimum(inward / quantum, HIGHEST_POTENTIAL)
         nearest = np.minimum(nearest, outward) if column else outward
     return landmarks

@@ -4,9 +4,16 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from tilewright.board import Terrain
+from tilewright.board import Board, Terrain
 from tilewright.board.costs import HIGHEST_COST, LOWEST_COST
-from tilewright.errors import InputError, quote, real_number, require_choice, whole_number
+from tilewright.errors import (
+    InputError,
+    nearest_name,
+    quote,
+    real_number,
+    require_choice,
+    whole_number,
+)
 
 DIAGONAL_RULES = ("clear", "corner", "always", "never")
 ZONE_RULES = ("dearer", "stop", "no-sliding")
@@ -102,6 +109,11 @@ class Movement:
         for key, value in checked.items():
             object.__setattr__(self, key, value)
         self._refuse_free_steps()
+        if self.cap < self.base_cost < math.inf:
+            raise InputError(
+                f"The cap of {self.cap:g} is below the base_cost of {self.base_cost:g}, so all "
+                "ground would cost the same: raise the cap."
+            )
 
     def _refuse_free_steps(self) -> None:
         bonuses = {name: cost for name, cost in self.terrain_costs.items() if cost < 0}
@@ -139,9 +151,25 @@ class Movement:
                         f"In {key} of the movement {self.name}: {error}{hint}"
                     ) from None
 
+    def check_attributes(self, board: Board) -> None:
+        """Refuse a near miss of an attribute's name. One that a board simply lacks counts as 0."""
+        for name in [*self.attribute_costs, *[self.height_attribute] * self.heeds_height]:
+            if name not in board.attribute_names:
+                nearest = nearest_name(name, board.attribute_names)
+                if nearest is not None:
+                    raise InputError(
+                        f"The movement {self.name} reads the attribute {name!r}, which no cell "
+                        f"has. Did you mean {nearest!r}? If not, set it to 0 on any cell."
+                    )
+
 
 def _read_cost(key: str, value: object, lowest: float, highest: float) -> float:
-    cost = math.inf if value == "impassable" else real_number(key, value)
+    if isinstance(value, str) and value != "impassable":
+        raise InputError(
+            f'{key} must be a number, not {quote(value)}. Write "impassable" for no way in, '
+            "or inf for no limit."
+        )
+    cost = math.inf if isinstance(value, str) else real_number(key, value)
     if not lowest <= cost <= highest or HIGHEST_COST < cost < math.inf:
         least = "more than 0" if lowest == LOWEST_COST else f"{lowest:g} or more"
         most = f"at most {min(highest, HIGHEST_COST):g}{' or infinity' * (highest == math.inf)}"

@@ -9,6 +9,7 @@ from tilewright.errors import InputError, require_choice
 from tilewright.routing.movement import Movement
 
 EXTENDS = "extends"
+TABLES = ("terrain_costs", "attribute_costs", "link_costs")
 
 
 def load_movement(location: files.FilePath, presets: Mapping[str, Movement]) -> Movement:
@@ -27,7 +28,8 @@ def load_movement(location: files.FilePath, presets: Mapping[str, Movement]) -> 
         extended = rules.pop(EXTENDS, "standard")
         require_choice(f"preset for {EXTENDS}", extended, presets)
         preset = presets[extended]
-        if isinstance(rules.get("terrain_costs"), dict):
-            rules["terrain_costs"] = {**preset.terrain_costs, **rules["terrain_costs"]}
+        for key in TABLES:
+            if isinstance(rules.get(key), dict):
+                rules[key] = {**getattr(preset, key), **rules[key]}
         rules.setdefault("name", path.name)
         return replace(preset, **rules)

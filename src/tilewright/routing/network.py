@@ -46,7 +46,7 @@ class Network:
         )
         self.prices = PricePlanes(grid, self.graph, costs)
         self.can_jump = can_jump(self.graph)
-        self.can_use_buckets = can_use_buckets(self.graph)
+        self._can_use_buckets = can_use_buckets(self.graph)
         self.revision = 0
         self.known_regions: NDArray[np.int32] | None = None
         self.patience = 0  # the effort that searches may still waste for want of region labels
@@ -81,12 +81,17 @@ class Network:
 
     def packed(self, kind: type[Packing]) -> Packing:
         """The graph as one kind of search wants it, kept up to date from its first use."""
-        with self._building:
-            if kind not in self._packings:
-                self._packings[kind] = kind(self.graph)
+        if kind not in self._packings:
+            with self._building:
+                if kind not in self._packings:
+                    self._packings[kind] = kind(self.graph)
         packing = self._packings[kind]
         assert isinstance(packing, kind)
         return packing
+
+    def has_byte_costs(self) -> bool:
+        """Whether every step costs a small whole number, the same in any direction."""
+        return self._can_use_buckets and not self.packed(WholeCosts).misfits
 
     def regions(self) -> NDArray[np.int32]:
         with self._building:
@@ -101,7 +106,9 @@ class Network:
             self._is_prepared = True
             self._effort_until_landmarks = np.inf
             if self.landmarks is None:
-                self.landmarks = place_landmarks(self.grid, self.graph, self.regions())
+                self.landmarks = place_landmarks(
+                    self.grid, self.graph, self.regions(), self.has_byte_costs()
+                )
 
     def note_long_search(self, effort: int) -> None:
         self._effort_until_landmarks -= effort

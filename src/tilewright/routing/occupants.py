@@ -24,15 +24,23 @@ class Occupants(NamedTuple):
         cls, grid: Grid, movement: Movement, avoid: Cells, enemies: Cells, origins: Cells
     ) -> "Occupants":
         occupied = Cells(np.concatenate([avoid.array, enemies.array]))
-        zones = cells_beside(grid, movement, enemies)
         return cls(
-            _numbers(grid, places_covering(grid, movement, occupied, mover=origins)),
-            _numbers(grid, places_covering(grid, movement, zones)),
-            _numbers(grid, origins),
+            cell_numbers(grid, places_covering(grid, movement, occupied, mover=origins)),
+            cell_numbers(grid, places_beside(grid, movement, enemies)),
+            cell_numbers(grid, origins),
         )
 
+    def over_many_turns(self, movement: Movement) -> "Occupants":
+        """What hinders a whole march. A zone that only stops a unit ends a turn, not the route."""
+        return self._replace(zones=self.zones[:0]) if movement.zones == "stop" else self
 
-def cells_beside(grid: Grid, movement: Movement, cells: Cells) -> Cells:
+
+def places_beside(grid: Grid, movement: Movement, cells: Cells) -> Cells:
+    """The places where the mover would be next to one of `cells`."""
+    return places_covering(grid, movement, _cells_beside(grid, movement, cells))
+
+
+def _cells_beside(grid: Grid, movement: Movement, cells: Cells) -> Cells:
     """The neighbors of some cells. For a mover without diagonals, diagonal ones do not count."""
     rows, cols, counts = grid.neighbor_arrays(*cells.array.astype(np.intp).T)
     if movement.diagonals == "never":
@@ -47,8 +55,8 @@ def places_covering(
     if movement.size == 1:
         return cells
     if mover is not None:
-        own = _numbers(grid, _spread(grid, movement, mover, 1))
-        cells = Cells(cells.array[~np.isin(_numbers(grid, cells), own)])
+        own = cell_numbers(grid, _spread(grid, movement, mover, 1))
+        cells = Cells(cells.array[~np.isin(cell_numbers(grid, cells), own)])
     # A disk of hexes is the same turned about, so only squares need their steps reversed.
     return _spread(grid, movement, cells, 1 if grid.is_hex else -1)
 
@@ -60,6 +68,6 @@ def _spread(grid: Grid, movement: Movement, cells: Cells, way: int) -> Cells:
     return Cells(moved[((moved >= 0) & (moved < grid.shape)).all(axis=1)])
 
 
-def _numbers(grid: Grid, cells: Cells) -> Numbers:
+def cell_numbers(grid: Grid, cells: Cells) -> Numbers:
     rows, cols = cells.indices
     return rows.astype(np.intp) * grid.cols + cols

@@ -68,7 +68,9 @@ def _price_tiles(board: Board, movement: Movement, block: Block) -> Prices:
             closed[: 1 + terrain.two_way] |= sides
         elif terrain.kind == "side" and extra:
             surcharges.append((sides, extra))
-    costs[~(is_allowed | is_bare & (OPEN in movement.only_on))] = np.inf
+    is_allowed |= is_bare & (OPEN in movement.only_on)
+    costs[~is_allowed] = np.inf
+    links = [(sides * is_allowed, cost) for sides, cost in links]
     prices = _with_sides(costs, surcharges, links, movement, len(board.grid.directions))
     return (
         prices

@@ -78,23 +78,24 @@ class Route:
     def turns(self, points: float) -> list["Route"]:
         """The route cut into turns of at most `points`. Unspent points are not carried over.
 
-        Each turn begins on the cell where the last one ended.
+        Each turn begins on the cell where the last one ended. A zone that stops units ends one.
         """
         if not real_number("points", points) > 0:
             raise InputError(f"points cannot be {quote(points)}: give a number above 0.")
         costs, allowed = self.step_costs, points * (1 + BUDGET_SLACK)
+        cells, halts = self.cells, self.movement.zones == "stop"
         ends, spent = [0], 0.0
         for step, cost in enumerate(costs.tolist()):
             if cost > allowed:
                 raise InputError(
-                    f"The step into {self.cells[step + 1]} costs {cost:g}, more than a whole turn "
+                    f"The step into {cells[step + 1]} costs {cost:g}, more than a whole turn "
                     f"of {points:g}. Give more points, or a movement with a cap."
                 )
-            if spent + cost > allowed:
+            if spent + cost > allowed or (halts and step and self.ground.is_in_zone(cells[step])):
                 ends.append(step)
                 spent = 0
             spent += cost
-        return [
+        turns = [
             Route(
                 self.ground,
                 self.array[first : last + 1].tobytes(),
@@ -104,6 +105,9 @@ class Route:
             for first, last in zip(ends, [*ends[1:], self.steps], strict=True)
             if first < last
         ]
+        if turns:
+            turns[-1].complete = self.complete
+        return turns
 
     def waypoints(self) -> Cells:
         """A few of the cells, between whose centers a mover can glide in straight lines.

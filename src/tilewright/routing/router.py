@@ -1,7 +1,7 @@
 """The router: checks a query, hands it to a searcher, and wraps the answer."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from tilewright.routing.dispatcher import Dispatcher
 from tilewright.routing.field import Field
 from tilewright.routing.ground import Ground
 from tilewright.routing.movement import Movement
-from tilewright.routing.occupants import Occupants
+from tilewright.routing.occupants import Occupants, places_beside
 from tilewright.routing.presets import MovementLike, read_movement
 from tilewright.routing.route import BUDGET_SLACK, Route
 from tilewright.routing.wave import Wave
@@ -52,6 +52,7 @@ class Router:
         if isinstance(source, Board):
             source.grid.check_agrees(layout, wrap)
             rules.check_terrains(source.terrains)
+            rules.check_attributes(source)
             dispatcher = Dispatcher(source, source.grid, rules)
             ground = Ground(source.grid, rules, source.addresses, source)
         else:
@@ -91,18 +92,15 @@ class Router:
         "nearest" (end as near as possible). `ties` is "straight" or "fewest-bends".
         """
         first, goals = self._addresses.pair(start), self._addresses.pairs(goal)
-        if avoid is None and enemies is None and fallback is None and ties == "straight":
-            searcher = self._dispatcher.lend()  # the same as below, in a microsecond less
-            try:
-                return trips.find_trip(searcher, self._ground, first, goals)
-            finally:
-                self._dispatcher.give_back(searcher)
-        require_choice("tie rule", ties, trips.ROUTE_TIES)
+        if ties != "straight":
+            require_choice("tie rule", ties, trips.ROUTE_TIES)
         if fallback is not None:
             require_choice("fallback", fallback, trips.FALLBACKS)
-        ground = self._among(avoid, enemies, Cells(first))
-        with self._dispatcher.searcher() as searcher, searcher.among(ground.occupants):
-            route = trips.find_trip_or_fall_back(searcher, ground, first, goals, fallback)
+        ground = self._among(avoid, enemies, (first,))
+        searcher = self._dispatcher.searcher()
+        with searcher.lock:
+            searcher.heed(ground.occupants and ground.occupants.over_many_turns(self.movement))
+            route = trips.find_trip(searcher, ground, first, goals, fallback)
             return route if ties == "straight" else trips.with_fewest_bends(searcher, route)
 
     def routes(
@@ -140,17 +138,31 @@ class Router:
 
     def prepare(self) -> "Router":
         """Spend time now, and 64 bytes a cell, to make long routes faster. Returns the router."""
-        with self._dispatcher.searcher() as searcher:
+        searcher = self._dispatcher.searcher()
+        with searcher.lock:
             searcher.network.prepare()
         return self
 
     # Fields and waves
 
     def field(
-        self, sources: CellsLike, *, toward: bool = False, avoid: CellsLike | None = None
+        self,
+        sources: CellsLike,
+        *,
+        toward: bool = False,
+        avoid: CellsLike | None = None,
+        fallback: str | None = None,
     ) -> Field:
-        """Each cell's cost from the nearest source, or with `toward`, to the nearest."""
+        """Each cell's cost from the nearest source, or with `toward`, to the nearest.
+
+        With `fallback="adjacent"`, the places beside a blocked source stand in for it.
+        """
         cells = self._addresses.cells(sources)
+        if fallback is not None:
+            require_choice("fallback for a field", fallback, ["adjacent"])
+            blocked = Cells([cell for cell in cells if not self.is_free(cell)])
+            beside = places_beside(self.grid, self.movement, blocked)
+            cells = Cells(np.concatenate([cells.array, beside.array]))
         return self._spread(cells, self._among(avoid, None, cells), toward, math.inf)
 
     def reach(
@@ -168,7 +180,9 @@ class Router:
         return self._spread(cells, self._among(avoid, enemies, cells), False, float(budget))
 
     def _spread(self, cells: Cells, ground: Ground, toward: bool, budget: float) -> Field:
-        with self._dispatcher.searcher() as searcher, searcher.among(ground.occupants):
+        searcher = self._dispatcher.searcher()
+        with searcher.lock:
+            searcher.heed(ground.occupants)
             sources = Cells(cells.array[searcher.graph.free_cells[cells.indices]])
             if not sources:
                 trips.free_ends(searcher, ground, "goal" if toward else "start", list(cells))
@@ -188,7 +202,9 @@ class Router:
         require_choice("tie rule", ties, WAVE_TIES)
         ground, first = self._ground, self._addresses.cell(start)
         goals = () if goal is None else tuple(self._addresses.cells(goal))
-        with self._dispatcher.searcher() as searcher:
+        searcher = self._dispatcher.searcher()
+        with searcher.lock:
+            searcher.heed(None)
             trips.free_ends(searcher, ground, "start", [first])
             free_goals = () if goal is None else trips.free_ends(searcher, ground, "goal", goals)
             top, left, labels, found = searcher.wave_search.spread(
@@ -197,13 +213,15 @@ class Router:
             route = Route(ground, *searcher.trail.export()) if found else None
         return Wave(ground.grid, ground.movement, first, goals, (top, left), labels, route)
 
-    def _among(self, avoid: CellsLike | None, enemies: CellsLike | None, origins: Cells) -> Ground:
+    def _among(
+        self, avoid: CellsLike | None, enemies: CellsLike | None, origins: Sequence[tuple[int, int]]
+    ) -> Ground:
         if avoid is None and enemies is None:
             return self._ground
         avoided, hostile = (
             self._addresses.cells(() if cells is None else cells) for cells in (avoid, enemies)
         )
-        occupants = Occupants.of(self.grid, self.movement, avoided, hostile, origins)
+        occupants = Occupants.of(self.grid, self.movement, avoided, hostile, Cells(origins))
         return self._ground._replace(occupants=occupants)
 
     # The map
@@ -213,19 +231,23 @@ class Router:
     ) -> float:
         """The cost of one step. It is infinite where the step is illegal."""
         first, last = self._addresses.pair(start), self._addresses.pair(end)
-        occupants = None if enemies is None else self._among(None, enemies, Cells(first)).occupants
-        with self._dispatcher.searcher() as searcher, searcher.among(occupants):
+        occupants = None if enemies is None else self._among(None, enemies, (first,)).occupants
+        searcher = self._dispatcher.searcher()
+        with searcher.lock:
+            searcher.heed(occupants)
             return searcher.traffic.step_cost(first, last)
 
     def is_free(self, cell: CellLike) -> bool:
         """Whether this mover can stand on a cell."""
         place = self._addresses.pair(cell)
-        with self._dispatcher.searcher() as searcher:
+        searcher = self._dispatcher.searcher()
+        with searcher.lock:
             return searcher.graph.is_free(*place)
 
     def free_cells(self) -> NDArray[np.bool_]:
         """The same as `is_free`, for every cell."""
-        with self._dispatcher.searcher() as searcher:
+        searcher = self._dispatcher.searcher()
+        with searcher.lock:
             return searcher.graph.free_cells.copy()
 
     def regions(self) -> NDArray[np.int32]:
@@ -233,7 +255,8 @@ class Router:
 
         Different numbers rule a route out. Equal ones promise one, unless a step is one-way.
         """
-        with self._dispatcher.searcher() as searcher:
+        searcher = self._dispatcher.searcher()
+        with searcher.lock:
             return searcher.network.regions()
 
     def set_cost(self, cell: CellLike, cost: float) -> None:
@@ -252,9 +275,10 @@ class Router:
 def release_router(route: Route, source: Source) -> Route:
     """Let a one-call route outlive its router, which holds far more memory than the route."""
     grid, movement = route.grid, route.movement
+    kept = source if isinstance(source, Board) else np.array(source, subok=True)
 
     def rebuild() -> Dispatcher:
-        return Router(source, movement, layout=grid.layout, wrap=grid.wrap)._dispatcher
+        return Router(kept, movement, layout=grid.layout, wrap=grid.wrap)._dispatcher
 
     route.ground = route.ground._replace(dispatcher=rebuild)
     return route

@@ -2,8 +2,8 @@
 
 import math
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import threading
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,14 +20,17 @@ from tilewright._kernels.traffic import Traffic
 from tilewright._kernels.trail import Trail
 from tilewright._kernels.wave import WaveSearch
 from tilewright._kernels.whole_costs import WholeCosts
-from tilewright._kernels.whole_field import WholeFieldSearch, has_plain_steps
+from tilewright._kernels.whole_field import WholeFieldSearch
 from tilewright.board.cost_arrays import CostPlane
-from tilewright.grid import Cells
+from tilewright.grid import Cells, Grid
 from tilewright.routing.network import SHORT_QUERY_EFFORT, Network, Pair
 from tilewright.routing.occupants import Occupants
 
 if TYPE_CHECKING:
     from tilewright._kernels.field import Frame
+
+FIRST_FRAME_STEPS = 32
+FRAME_GROWTH = 4
 
 
 class Spread(NamedTuple):
@@ -43,24 +46,33 @@ class Spread(NamedTuple):
         corner = np.array([self.frame["top"], self.frame["left"]])
         return Cells((np.argwhere(is_reached) + corner) % shape), self.costs[is_reached]
 
+    def is_hemmed_in(self, grid: Grid) -> bool:
+        """Whether it reached an edge of its frame beyond which the map goes on."""
+        for first, size, wraps, costs in (
+            (self.frame["top"], grid.rows, grid.wraps_rows, self.costs),
+            (self.frame["left"], grid.cols, grid.wraps_cols, self.costs.T),
+        ):
+            goes_on = wraps and len(costs) < size
+            edges = [0] * (goes_on or first > 0) + [-1] * (goes_on or first + len(costs) < size)
+            if (costs[edges] < np.inf).any():
+                return True
+        return False
+
 
 class Searcher:
     def __init__(self, network: Network) -> None:
+        self.lock = threading.Lock()
         self.network = network
         self.graph = network.graph
         movement = network.movement
         self.traffic = Traffic(self.graph, movement.zones, movement.zone_cost, movement.cap)
         self.trail = Trail(self.graph, self.traffic)
 
-    @contextmanager
-    def among(self, occupants: Occupants | None) -> Iterator[None]:
-        """Heed other units in every search within the block."""
-        try:
-            if occupants is not None:
-                self.traffic.place(*occupants)
-            yield
-        finally:
-            self.traffic.clear()
+    def heed(self, occupants: Occupants | None) -> None:
+        """Begin a query, among these other units or none."""
+        self.traffic.clear()
+        if occupants is not None:
+            self.traffic.place(*occupants)
 
     # Routes
 
@@ -97,7 +109,7 @@ class Searcher:
         if len(goals) == 1 and network.can_jump and self.graph.is_uniform:
             search = self._jump_search
             found = search.find(start, goals[0], effort_limit, network.landmarks)
-        elif len(goals) == 1 and network.can_use_buckets and not self._whole_costs.misfits:
+        elif len(goals) == 1 and network.has_byte_costs():
             search = self._bucket_search
             found = search.find(start, goals[0], effort_limit, network.landmarks)
         else:
@@ -119,21 +131,26 @@ class Searcher:
         head_starts: CostPlane | None = None,
     ) -> Spread:
         """The cost from or to the nearest of some free cells, as far as the budget goes."""
-        frame = self._frame_around(sources, budget)
         is_plain = budget == math.inf and head_starts is None and not self.traffic.is_active
-        is_plain = is_plain and self.network.can_use_buckets and has_plain_steps(self.graph)
-        if is_plain and not self._whole_costs.misfits:
+        if is_plain and self.graph.has_plain_steps and self.network.has_byte_costs():
+            frame = self._frame_around(sources, self.network.grid.window.area)
             return Spread(frame, *self._whole_field_search.spread(sources.array, toward))
         starts = np.zeros(len(sources)) if head_starts is None else head_starts
-        return Spread(
-            frame, *self._field_search.spread(sources.array, starts, frame, toward, budget, 0)
-        )
+        # One cheap cell anywhere would allow a vast range, so begin small and grow on need.
+        most_steps = int(min(budget / self.graph.cheapest_step + 1, self.network.grid.window.area))
+        steps = most_steps if budget == math.inf else min(most_steps, FIRST_FRAME_STEPS)
+        while True:
+            frame = self._frame_around(sources, steps)
+            found = self._field_search.spread(sources.array, starts, frame, toward, budget, 0)
+            spread = Spread(frame, *found)
+            if steps == most_steps or not spread.is_hemmed_in(self.network.grid):
+                return spread
+            steps = min(most_steps, FRAME_GROWTH * steps)
 
-    def _frame_around(self, sources: Cells, budget: float) -> "Frame":
+    def _frame_around(self, sources: Cells, steps: int) -> "Frame":
         grid = self.network.grid
-        if budget == math.inf:
+        if steps >= max(grid.shape):
             return {"top": 0, "left": 0, "rows": grid.rows, "cols": grid.cols}
-        steps = int(min(budget / self.graph.cheapest_step + 1, grid.window.area))
         rows, cols = sources.indices
         top, height = _span(
             int(rows.min()) - steps, int(rows.max()) + steps, grid.rows, grid.wraps_rows
@@ -146,16 +163,12 @@ class Searcher:
     # Each search allocates its scratch space on first use.
 
     @cached_property
-    def _whole_costs(self) -> WholeCosts:
-        return self.network.packed(WholeCosts)
-
-    @cached_property
     def _weighted_search(self) -> WeightedSearch:
         return WeightedSearch(self.graph, self.trail)
 
     @cached_property
     def _bucket_search(self) -> BucketSearch:
-        return BucketSearch(self.graph, self._whole_costs, self.trail)
+        return BucketSearch(self.graph, self.network.packed(WholeCosts), self.trail)
 
     @cached_property
     def _jump_search(self) -> JumpSearch:
@@ -167,7 +180,7 @@ class Searcher:
 
     @cached_property
     def _whole_field_search(self) -> WholeFieldSearch:
-        return WholeFieldSearch(self.graph, self._whole_costs)
+        return WholeFieldSearch(self.graph, self.network.packed(WholeCosts))
 
     @cached_property
     def wave_search(self) -> WaveSearch:

@@ -10,14 +10,14 @@ from tilewright.errors import InputError, NoRoute
 from tilewright.grid import Cell, Cells
 from tilewright.routing.ground import Ground
 from tilewright.routing.network import Pair
-from tilewright.routing.occupants import cells_beside, places_covering
+from tilewright.routing.occupants import places_beside
 from tilewright.routing.route import Route
 from tilewright.routing.searcher import Searcher
 
 ROUTE_TIES = ("straight", "fewest-bends")
 FALLBACKS = ("adjacent", "nearest")
-# Room for two searches to round one route's cost differently.
-ROUNDING = 1e-6
+# Two searches agree on a route's cost to within this share.
+OPTIMALITY = 1e-6
 
 
 def free_ends(
@@ -28,7 +28,8 @@ def free_ends(
         raise InputError(f"The list of {end}s is empty: give at least one cell.")
     free = _free_among(searcher, cells)
     if not free:
-        raise ground.blocked(end, cells[0], is_one_of_many=len(cells) > 1)
+        is_taken = searcher.graph.is_free(*cells[0])
+        raise ground.blocked(end, cells[0], is_one_of_many=len(cells) > 1, is_taken=is_taken)
     return free
 
 
@@ -40,7 +41,9 @@ def _free_among(searcher: Searcher, cells: Sequence[Pair]) -> list[Pair]:
     return free
 
 
-def find_trip(searcher: Searcher, ground: Ground, start: Pair, goals: Sequence[Pair]) -> Route:
+def _find_whole_trip(
+    searcher: Searcher, ground: Ground, start: Pair, goals: Sequence[Pair]
+) -> Route:
     is_free = searcher.graph.is_free
     if not is_free(*start):
         raise ground.blocked("start", start)
@@ -52,16 +55,17 @@ def find_trip(searcher: Searcher, ground: Ground, start: Pair, goals: Sequence[P
     raise NoRoute("unreachable", f"No route leads from {Cell(*start)} to {target}.")
 
 
-def find_trip_or_fall_back(
+def find_trip(
     searcher: Searcher, ground: Ground, start: Pair, goals: Sequence[Pair], fallback: str | None
 ) -> Route:
     try:
-        return find_trip(searcher, ground, start, goals)
+        return _find_whole_trip(searcher, ground, start, goals)
     except NoRoute as refusal:
         if fallback is None or refusal.reason == "start-blocked":
             raise
-        beside = cells_beside(ground.grid, ground.movement, Cells(goals))
-        ends = _free_among(searcher, list(places_covering(ground.grid, ground.movement, beside)))
+        ends = _free_among(
+            searcher, list(places_beside(ground.grid, ground.movement, Cells(goals)))
+        )
         if not (ends and searcher.find_route(start, ends)):
             if fallback == "adjacent":
                 raise
@@ -88,7 +92,7 @@ def _nearest_reachable(
 
 def with_fewest_bends(searcher: Searcher, route: Route) -> Route:
     """A route between the same cells at the same cost, with as few changes of direction as any."""
-    frame, costs, _ = searcher.spread(route.cells[:1], budget=route.cost * (1 + ROUNDING))
+    frame, costs, _ = searcher.spread(route.cells[:1], budget=route.cost * (1 + OPTIMALITY))
     headings = np.array([route.grid.arrangement.headings(shift) for shift in (0, 1)], np.uint8)
     cells = fewest_bends(
         searcher.graph, searcher.traffic, frame, costs.ravel(), headings, route.goal

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from tilewright.grid import Cell, Cells, Grid
 from tilewright.routing.ground import Ground
 
-ROUNDING = 1e-9
+# Ground within this share of the same cost counts as the same.
+SAME_GROUND = 1e-9
 
 
 def find_waypoints(ground: Ground, cells: Cells, step_costs: NDArray[np.float64]) -> Cells:
@@ -26,10 +27,12 @@ def find_waypoints(ground: Ground, cells: Cells, step_costs: NDArray[np.float64]
         set() if occupants is None else {*occupants.occupied.tolist(), *occupants.zones.tolist()}
     )
 
-    with ground.dispatcher().searcher() as searcher:
+    searcher = ground.dispatcher().searcher()
+    with searcher.lock:
+        searcher.heed(None)
 
         def can_glide(first: int, last: int) -> bool:
-            limit = entry_costs[first:last].min() * (1 + ROUNDING)
+            limit = entry_costs[first:last].min() * (1 + SAME_GROUND)
 
             def can_step(source: Cell, target: Cell) -> bool:
                 is_shunned = target.row * grid.cols + target.col in shunned

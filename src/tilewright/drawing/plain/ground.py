@@ -14,7 +14,7 @@ from tilewright.drawing.scene import Scene
 from tilewright.grid import Geometry, Window
 
 # Terrain under a wave or a field is faint, so that their colors and numbers show through.
-OPACITY_UNDER_HEAT = 0.35
+OPACITY_UNDER_HEAT = 0.5
 
 
 def draw_ground(
