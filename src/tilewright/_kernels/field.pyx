@@ -4,7 +4,7 @@ from libc.math cimport INFINITY, floor
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from tilewright._kernels.bits cimport bits_of, lowest_bit
-from tilewright._kernels.graph cimport StepGraph, cheapest_step, has_plain_steps
+from tilewright._kernels.graph cimport StepGraph, cheapest_step, costs_extra, has_plain_steps
 from tilewright._kernels.lattice cimport (
     ALL_HEADINGS, COL_STEP, HEADING_COUNT, ROW_STEP, Lattice, Spot, beside, includes, index_of,
     on_map, opposite, spot_at, wraps
@@ -52,10 +52,13 @@ cdef class FieldSearch:
     cdef double[::1] costs
     cdef uint8_t[::1] links
     cdef double buckets_per_cost
+    cdef double[HEADING_COUNT] step_factors
 
     def __init__(self, StepGraph graph, Traffic traffic):
         self.graph = graph
         self.traffic = traffic
+        for heading in range(HEADING_COUNT):
+            self.step_factors[heading] = graph.diagonal_cost if costs_extra(graph, heading) else 1
 
     def __dealloc__(self):
         free_queue(&self.queue)
@@ -107,19 +110,33 @@ cdef class FieldSearch:
             enqueue(&self.queue, bits_of(rounded_down(cost * self.buckets_per_cost)), spot)
         return 0
 
-    cdef inline unsigned int unsettled_around(
-        self, const Lattice* lattice, Py_ssize_t place
+    cdef inline unsigned int promising_headings(
+        self, Py_ssize_t cell, Py_ssize_t place, bint toward, double quantum
     ) noexcept nogil:
-        """The headings still worth pricing. This rules out about half, with no branch for each."""
+        """The headings worth pricing in full. This rules out most, with no branch for each."""
         cdef Py_ssize_t cols = self.frame.cols
+        cdef Py_ssize_t margin = self.graph.lattice.cols + 1
+        cdef double spent = self.costs[place]
         cdef unsigned int headings = 0
+        cdef Py_ssize_t other, entered
+        cdef double cost
         cdef int heading
-        cdef Py_ssize_t other
-        if wraps(lattice) or not cols < place < self.links.shape[0] - cols - 1:
+        if (
+            wraps(&self.graph.lattice)
+            or not cols < place < self.links.shape[0] - cols - 1
+            or not margin <= cell < self.graph.exits.shape[0] - margin
+        ):
             return ALL_HEADINGS
+        if quantum or self.graph.has_side_costs:  # a step may cost less than its cell does
+            for heading in range(HEADING_COUNT):
+                other = place + ROW_STEP[heading] * cols + COL_STEP[heading]
+                headings |= (self.links[other] < SETTLED) << heading
+            return headings
         for heading in range(HEADING_COUNT):
             other = place + ROW_STEP[heading] * cols + COL_STEP[heading]
-            headings |= (self.links[other] < SETTLED) << heading
+            entered = cell if toward else cell + self.graph.cell_steps[heading]
+            cost = spent + self.graph.costs[entered] * self.step_factors[heading]
+            headings |= (cost < self.costs[other]) << heading
         return headings
 
     cdef int settle_all(self, bint toward, double budget, double quantum) except -1 nogil:
@@ -137,7 +154,7 @@ cdef class FieldSearch:
             spent = self.costs[place]
             cell = index_of(&lattice, spot)
             headings = entrances(self.graph, spot) if toward else self.graph.exits[cell]
-            headings &= self.unsettled_around(&lattice, place)
+            headings &= self.promising_headings(cell, place, toward, quantum)
             while headings:
                 heading = lowest_bit(headings)
                 headings &= headings - 1

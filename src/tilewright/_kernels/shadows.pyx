@@ -58,50 +58,28 @@ cdef struct View:
     int eye_shift
     Spot outward  # one step deeper into the wedge
     Spot along  # one step along a row
+    # On squares, how far the wedge stays within the array.
+    int64_t deepest
+    int64_t first_place
+    int64_t last_place
 
 
 cdef inline int64_t floor_divide(int64_t value, int64_t divisor) noexcept nogil:
     return value // divisor - (value % divisor < 0)
 
 
-cdef inline Spot cell_at(const View* view, int64_t depth, int64_t place) noexcept nogil:
-    cdef int down = depth * view.outward.row + place * view.along.row
-    cdef int right = depth * view.outward.col + place * view.along.col
-    if view.is_hex:
-        right = (right + view.eye_shift) >> 1
-    return spot_at(view.eye.row + down, view.eye.col + right)
-
-
-cdef inline bint is_inside(const View* view, Spot spot) noexcept nogil:
-    return 0 <= spot.row < view.rows and 0 <= spot.col < view.cols
-
-
-cdef inline bint is_clear(const View* view, Spot spot) noexcept nogil:
-    return view.clear[spot.row * view.row_stride + spot.col * view.col_stride] != 0
-
-
-cdef inline void light(const View* view, Spot spot) noexcept nogil:
-    view.seen[spot.row * view.seen_row_stride + spot.col * view.seen_col_stride] = True
-
-
-cdef inline int64_t light_run(
-    const View* view, int64_t depth, int64_t place, int64_t end, bint clear
+cdef inline bint look_at(
+    const View* view, bint is_hex, int64_t depth, int64_t place, bint is_lit
 ) noexcept nogil:
-    """Light cells from `place` while they are all `clear` or all not, and return where it stopped.
-
-    This is the quick way through the middle of a row of squares that lies within the array.
-    """
-    cdef Spot spot = cell_at(view, depth, place)
-    cdef const uint8_t* cell = view.clear + spot.row * view.row_stride + spot.col * view.col_stride
-    cdef uint8_t* seen = view.seen + spot.row * view.seen_row_stride + spot.col
-    cdef Py_ssize_t step = view.along.row * view.row_stride + view.along.col * view.col_stride
-    cdef Py_ssize_t seen_step = view.along.row * view.seen_row_stride + view.along.col
-    while place < end and (cell[0] != 0) == clear:
-        seen[0] = True
-        cell += step
-        seen += seen_step
-        place += 1
-    return place
+    """Say whether a cell is clear. Mark it seen if its center `is_lit`, or if it is opaque."""
+    cdef int64_t row = depth * view.outward.row + place * view.along.row + view.eye.row
+    cdef int64_t col = depth * view.outward.col + place * view.along.col
+    col = view.eye.col + ((col + view.eye_shift) >> 1 if is_hex else col)
+    if is_hex and not (0 <= row < view.rows and 0 <= col < view.cols):
+        return False
+    cdef bint clear = view.clear[row * view.row_stride + col * view.col_stride] != 0
+    view.seen[row * view.seen_row_stride + col * view.seen_col_stride] |= is_lit | (not clear)
+    return clear
 
 
 cdef inline int add_beam(Beams* beams, int64_t depth, Slope low, Slope high) except -1 nogil:
@@ -114,53 +92,50 @@ cdef inline int add_beam(Beams* beams, int64_t depth, Slope low, Slope high) exc
     return 0
 
 
-cdef int light_wedge(const View* view, Beams* beams) except -1 nogil:
+cdef int light_wedge(const View* shared, Beams* beams) except -1 nogil:
+    cdef View view = shared[0]  # a copy, which writes to `seen` cannot be suspected of changing
     add_beam(beams, 1, Slope(0 if view.is_hex else -1, 1), Slope(1, 1))
     while beams.count:
         beams.count -= 1
-        follow(view, beams, beams.waiting[beams.count])
+        if view.is_hex:  # as two calls, so that the compiler makes a loop for each
+            follow(&view, True, beams, beams.waiting[beams.count])
+        else:
+            follow(&view, False, beams, beams.waiting[beams.count])
     return 0
 
 
-cdef inline int follow(const View* view, Beams* beams, Beam beam) except -1 nogil:
+cdef inline int follow(const View* view, bint is_hex, Beams* beams, Beam beam) except -1 nogil:
     """Follow a beam outward. Each part that passes before an opaque cell is left for later."""
     cdef int64_t depth = beam.depth
     cdef Slope low = beam.low
     cdef Slope high = beam.high
     cdef int64_t first, last, place, reach
-    cdef bint clear, was_clear, is_plain, has_lit_center
-    cdef Spot spot
-    while depth <= view.radius:
+    cdef bint clear, was_clear, first_is_lit, last_is_lit
+    while depth <= view.deepest:
         # The cells that the beam touches, with ties going inward.
         first = floor_divide(2 * depth * low.rise + low.run, 2 * low.run)
         last = -floor_divide(high.run - 2 * depth * high.rise, 2 * high.run)
-        # The view is round on squares. One cell more still casts its shadow.
-        reach = depth if view.is_hex else <int64_t>sqrt(view.radius * view.radius - depth * depth)
-        first, last = max(first, -reach - 1), min(last, reach + 1)
-        is_plain = (
-            not view.is_hex
-            and is_inside(view, cell_at(view, depth, first))
-            and is_inside(view, cell_at(view, depth, last))
+        # The view is round on squares. What lies outside it can only shade what lies further out.
+        if not is_hex:
+            reach = <int64_t>sqrt(view.radius * view.radius - depth * depth)
+            first = max(first, -reach, view.first_place)
+            last = min(last, reach, view.last_place)
+        if first > last:
+            break
+        # Only the two end cells can have their centers outside the beam.
+        first_is_lit = low.rise * depth <= first * low.run
+        last_is_lit = last * high.run <= high.rise * depth
+        was_clear = look_at(
+            view, is_hex, depth, first, first_is_lit & (last_is_lit | (first < last))
         )
-        was_clear = False
-        place = first
-        while place <= last:
-            spot = cell_at(view, depth, place)
-            clear = is_inside(view, spot) and is_clear(view, spot)
-            has_lit_center = (
-                low.rise * depth <= place * low.run and place * high.run <= high.rise * depth
-            )
-            if is_inside(view, spot) and -reach <= place <= reach and (has_lit_center or not clear):
-                light(view, spot)
-            if clear != was_clear and place > first:
+        for place in range(first + 1, last + 1):
+            clear = look_at(view, is_hex, depth, place, last_is_lit | (place < last))
+            if clear != was_clear:
                 if clear:
                     low = Slope(2 * place - 1, 2 * depth)
                 else:
                     add_beam(beams, depth + 1, low, Slope(2 * place - 1, 2 * depth))
-            was_clear = clear
-            place += 1
-            if is_plain and place < last:
-                place = light_run(view, depth, place, last, clear)
+                was_clear = clear
         if not was_clear:
             break
         depth += 1
@@ -200,7 +175,15 @@ def cast_shadows(
     return seen
 
 
+cdef inline int64_t room_toward(const View* view, int down, int right) noexcept nogil:
+    """The cells between the eye and the array's edge, along a row or a column."""
+    if down:
+        return view.eye.row if down < 0 else view.rows - 1 - view.eye.row
+    return view.eye.col if right < 0 else view.cols - 1 - view.eye.col
+
+
 cdef inline void aim(View* view, int wedge) noexcept nogil:
+    view.deepest = <int64_t>view.radius
     if view.is_hex:
         view.outward = spot_at(HEX_AXES[wedge][0], HEX_AXES[wedge][1])
         view.along.row = HEX_AXES[wedge + 1][0] - view.outward.row
@@ -208,3 +191,6 @@ cdef inline void aim(View* view, int wedge) noexcept nogil:
     else:
         view.outward = spot_at(SQUARE_AXES[wedge][0], SQUARE_AXES[wedge][1])
         view.along = spot_at(SQUARE_AXES[wedge + 1][0], SQUARE_AXES[wedge + 1][1])
+        view.deepest = min(view.deepest, room_toward(view, view.outward.row, view.outward.col))
+        view.first_place = -room_toward(view, -view.along.row, -view.along.col)
+        view.last_place = room_toward(view, view.along.row, view.along.col)

@@ -86,20 +86,20 @@ class Grid:
         """The window that covers the whole map."""
         return Window(0, 0, self.rows, self.cols)
 
-    @property
+    @cached_property
     def arrangement(self) -> Layout:
         """The tables behind the layout's name."""
         return LAYOUTS[self.layout]
 
-    @property
+    @cached_property
     def is_hex(self) -> bool:
         return self.layout != "square"
 
-    @property
+    @cached_property
     def wraps_rows(self) -> bool:
         return self.wrap in ("rows", "both")
 
-    @property
+    @cached_property
     def wraps_cols(self) -> bool:
         return self.wrap in ("cols", "both")
 
