@@ -1,11 +1,13 @@
 """How time and memory grow with the map. These rows compare Tilewright with itself."""
 
 import json
+import re
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
 from itertools import cycle
+from pathlib import Path
 
 import numpy as np
 
@@ -47,16 +49,19 @@ def local() -> Iterator[Result]:
         yield Result(f"{work}, 2048²", best["large"], "ours on 128²", best["small"], 1 / 3)
 
 
+def _kilobytes(measure: str) -> int:
+    """Resident memory now or at its peak, on Linux. `getrusage` would count the parent's peak."""
+    return int(re.search(rf"{measure}:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+
+
 def _cross_the_map(side: int) -> dict[str, float]:
     """Route corner to corner over repeating terrain, with √2 diagonals. Run in a new process."""
-    import resource  # not on Windows
-
     terrain = np.maximum(maps.rolling_terrain(TERRAIN_SIDE), 1)
     costs = np.tile(terrain, (side // TERRAIN_SIDE,) * 2)
-    before, began = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
+    before, began = _kilobytes("VmRSS"), time.process_time()
     route = tw.Router(costs).route((0, 0), (side - 1, side - 1))
     seconds = time.process_time() - began
-    kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+    kilobytes = _kilobytes("VmHWM") - before
     steps = np.hypot(*np.diff(route.array, axis=0).T)
     if not np.isclose(steps @ costs[route.indices][1:], route.cost):
         raise WrongAnswer(f"{route} does not cost what it says")

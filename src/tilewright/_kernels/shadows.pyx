@@ -184,6 +184,7 @@ cdef inline int64_t room_toward(const View* view, int down, int right) noexcept 
 
 cdef inline void aim(View* view, int wedge) noexcept nogil:
     view.deepest = <int64_t>view.radius
+    view.first_place = view.last_place = 0
     if view.is_hex:
         view.outward = spot_at(HEX_AXES[wedge][0], HEX_AXES[wedge][1])
         view.along.row = HEX_AXES[wedge + 1][0] - view.outward.row

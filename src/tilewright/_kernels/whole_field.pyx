@@ -8,6 +8,7 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
+from tilewright._kernels.bits cimport prefetch
 from tilewright._kernels.field cimport NO_LINK, SOURCE, padded_width
 from tilewright._kernels.graph cimport StepGraph
 from tilewright._kernels.growth cimport grow
@@ -25,6 +26,7 @@ cdef enum:
     HEADING_SETS = 1 << 8
     PATCH_CENTER = 1 << 4
     LINK_BITS = 3
+    CELLS_AHEAD = 16  # a long front is scattered over far more memory than the cache holds
 
 
 cdef struct CellList:
@@ -149,6 +151,10 @@ cdef class WholeFieldSearch:
             due.count = 0
             touched = self.touched.cells
             for index in range(count):
+                cell = touched[min(index + CELLS_AHEAD, count - 1)] >> LINK_BITS
+                prefetch(&entry_costs[cell])
+                prefetch(&links[cell])
+                prefetch(&costs[cell + padding * (cell // cols)])
                 cell = touched[index] >> LINK_BITS
                 cost = entry_costs[cell]
                 links[cell] = touched[index] & (HEADING_COUNT - 1)
@@ -169,6 +175,7 @@ cdef class WholeFieldSearch:
         make_room(&self.touched, HEADING_COUNT * due.count)
         cdef int32_t* touched = self.touched.cells
         for index in range(due.count):
+            prefetch(&exits[due.cells[min(index + CELLS_AHEAD, due.count - 1)]])
             cell = due.cells[index]
             patch = 0
             for row in range(3):
