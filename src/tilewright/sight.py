@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +12,8 @@ from tilewright.board import Board
 from tilewright.errors import InputError, count_of, quote, real_number
 from tilewright.grid import AddressBook, Cell, CellLike, Cells, Grid, Window
 from tilewright.grid.block import Block
+
+BOOL = np.dtype(bool)
 
 _grid_of = lru_cache(maxsize=64)(Grid)
 
@@ -95,14 +98,18 @@ def visible(
         radius = farthest
     elif not (type(radius) is int and radius >= 0) and not real_number("radius", radius) >= 0:
         raise InputError(f"radius cannot be {quote(radius)}: give 0 or more.")
-    radius = min(radius, farthest)
+    radius = radius if radius < farthest else farthest
     reach = int(radius)
     top, bottom = _span(row, reach, grid.rows, grid.wraps_rows)
     left, right = _span(col, reach, grid.cols, grid.wraps_cols)
     window = (top, left, bottom, right)
     is_hex = grid.is_hex
+    if isinstance(plane, Board) or grid.wrap != "none":
+        clear = _clear_cells(plane, Block(grid, Window(*window), 0))
+    else:
+        clear = plane[top:bottom, left:right]
     seen = cast_shadows(
-        _clear_cells(plane, grid, window),
+        clear if clear.dtype == BOOL else clear.astype(BOOL),
         (row - top, col - left),
         radius,
         is_hex,
@@ -136,7 +143,7 @@ def sees(
 
 def _read_source(
     source: Board | ArrayLike, layout: str | None, wrap: str | None
-) -> tuple[Board | NDArray[np.generic], Grid, AddressBook]:
+) -> tuple[Board | NDArray[Any], Grid, AddressBook]:
     if isinstance(source, Board):
         source.grid.check_agrees(layout, wrap)
         return source, source.grid, source.addresses
@@ -162,18 +169,12 @@ def _span(middle: int, reach: int, size: int, wraps: bool) -> tuple[int, int]:
     return (first if first > 0 else 0), (end if end < size else size)
 
 
-def _clear_cells(
-    source: Board | NDArray[np.generic], grid: Grid, edges: tuple[int, int, int, int]
-) -> NDArray[np.bool_]:
-    if not isinstance(source, Board) and grid.wrap == "none":
-        top, left, bottom, right = edges
-        return source[top:bottom, left:right].astype(bool, copy=False)
-    block = Block(grid, Window(*edges), 0)
+def _clear_cells(source: Board | NDArray[Any], block: Block) -> NDArray[Any]:
     if not isinstance(source, Board):
-        return block.take(source).astype(bool, copy=False)
+        return block.take(source)
     clear = np.ones(block.shape, bool)
     for name in {
-        name for part in grid.surroundings(block.window, 0) for name in source.layers(part)
+        name for part in block.grid.surroundings(block.window, 0) for name in source.layers(part)
     }:
         terrain = source.terrains[name]
         if terrain.blocks_sight and terrain.kind != "side":

@@ -7,7 +7,7 @@ either end. An opaque cell is seen if any of it is lit, so that a room shows all
 
 from cpython.bytearray cimport PyByteArray_AsString
 from libc.math cimport sqrt
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 
 from tilewright._kernels.growth cimport grow
@@ -64,8 +64,10 @@ cdef struct View:
     int64_t last_place
 
 
-cdef inline int64_t floor_divide(int64_t value, int64_t divisor) noexcept nogil:
-    return value // divisor - (value % divisor < 0)
+cdef inline int64_t nearest_place(int64_t depth, int64_t rise, int64_t run) noexcept nogil:
+    """The place that a slope crosses in a row, with a tie going up."""
+    # No slope is below -1, so adding the depth keeps the division clear of negative numbers.
+    return <int64_t>(<uint64_t>(2 * depth * (rise + run) + run) // <uint64_t>(2 * run)) - depth
 
 
 cdef inline bint look_at(
@@ -110,16 +112,19 @@ cdef inline int follow(const View* view, bint is_hex, Beams* beams, Beam beam) e
     cdef Slope low = beam.low
     cdef Slope high = beam.high
     cdef int64_t first, last, place, reach
+    cdef double room
     cdef bint clear, was_clear, first_is_lit, last_is_lit
     while depth <= view.deepest:
         # The cells that the beam touches, with ties going inward.
-        first = floor_divide(2 * depth * low.rise + low.run, 2 * low.run)
-        last = -floor_divide(high.run - 2 * depth * high.rise, 2 * high.run)
+        first = nearest_place(depth, low.rise, low.run)
+        last = -nearest_place(depth, -high.rise, high.run)
         # The view is round on squares. What lies outside it can only shade what lies further out.
         if not is_hex:
-            reach = <int64_t>sqrt(view.radius * view.radius - depth * depth)
-            first = max(first, -reach, view.first_place)
-            last = min(last, reach, view.last_place)
+            first, last = max(first, view.first_place), min(last, view.last_place)
+            room = view.radius * view.radius - depth * depth
+            if max(first * first, last * last) > room:
+                reach = <int64_t>sqrt(room)
+                first, last = max(first, -reach), min(last, reach)
         if first > last:
             break
         # Only the two end cells can have their centers outside the beam.
