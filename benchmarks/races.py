@@ -25,9 +25,8 @@ from benchmarks.entrants import (
     SetUp,
 )
 from benchmarks.timing import Result, WrongAnswer, best_heats, race
+from tilewright.routing.scenario import PUBLISHED_TOLERANCE
 
-# Published lengths are rounded, some of them to two decimals.
-PUBLISHED_TOLERANCE = 0.006
 SCENARIOS_RACED = 40
 START_UP_RUNS = 30
 

@@ -187,6 +187,8 @@ def test_csv_keeps_terrain_costs_and_markers(tmp_path, random):
     grid = maps.random_grid(random, longest=8, wraps=False)
     board = maps.random_board(random, grid)
     with board.edit() as edit:
+        for name in ("height", "mud"):  # CSV holds no attribute but the entry cost
+            edit.clear_attribute(name, np.ones(grid.shape, bool))
         edit.set_mask("marsh", maps.random_cell(random, grid), 5)
         for name in ("start", "U", "@", "key:1", '=1+1, "Тверь"; [50%]'):
             edit.mark(name, maps.random_cell(random, grid))

@@ -12,9 +12,8 @@ from tilewright.cli.flags import NO_READ_FLAGS, AsJson, MapFile, ReadFlags
 from tilewright.cli.output import ExitCode, progress_bar
 from tilewright.cli.trips import NO_MOVER_FLAGS, MoverFlags
 from tilewright.errors import count_of
+from tilewright.routing.scenario import PUBLISHED_TOLERANCE
 
-# Published lengths are rounded, some of them to two decimals.
-PUBLISHED_TOLERANCE = 0.006
 # Landmarks pay for themselves after about this many routes.
 ROUTES_WORTH_PREPARING = 1000
 
