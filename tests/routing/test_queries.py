@@ -5,6 +5,7 @@ import math
 import pickle
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -294,3 +295,18 @@ def test_a_router_recovers_from_a_map_that_it_cannot_price(name, value, message)
         router.route("start", "goal")
     board.undo(edit.patch)
     assert router.route("start", "goal").cost == 2
+
+
+def test_an_interrupted_refresh_does_not_leave_old_regions(monkeypatch):
+    def interrupt(*window):
+        raise KeyboardInterrupt
+
+    router = tw.Router(costs_from(".#."))
+    assert router.regions().tolist() == [[1, 0, 2]]
+    with monkeypatch.context() as patched:
+        # Packings are refreshed after the exits, so this stops it with those already changed.
+        packings = {type(None): SimpleNamespace(refresh=interrupt)}
+        patched.setattr(router._dispatcher._network, "_packings", packings)
+        with pytest.raises(KeyboardInterrupt):
+            router.set_cost((0, 1), 1)
+    assert router.regions().tolist() == [[1, 1, 1]]

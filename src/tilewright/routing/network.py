@@ -60,9 +60,11 @@ class Network:
         """Bring all that is derived up to date with the prices stored in these windows."""
         graph, cell_count = self.graph, self.grid.window.area
         affected = [near for window in windows for near in self.grid.surroundings(window)]
+        # Set aside, as a second attempt after an interrupt could not tell that they are stale.
+        regions, self.known_regions = self.known_regions, None
 
         def connections() -> list[bytes]:
-            planes = (graph.exit_masks, graph.free_cells) if self.known_regions is not None else ()
+            planes = (graph.exit_masks, graph.free_cells) if regions is not None else ()
             return [plane[window.slices].tobytes() for plane in planes for window in affected]
 
         before = connections()
@@ -71,8 +73,8 @@ class Network:
             graph.link(*window)
             for packing in self._packings.values():
                 packing.refresh(*window)
-        if connections() != before:
-            self.known_regions = None
+        if connections() == before:
+            self.known_regions = regions
         self.patience = max(SHORT_QUERY_EFFORT, int(cell_count * LABELING_EFFORT_PER_CELL))
         self.landmarks = None
         if self._is_prepared:
