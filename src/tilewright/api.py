@@ -4,7 +4,7 @@ Generators, pictures and files are imported on first use, so that a program that
 starts almost as fast as NumPy does.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from tilewright.board import Board
@@ -27,6 +27,8 @@ from tilewright.sight import Sight
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from tilewright.drawing.options import PixelWindow
+    from tilewright.drawing.picture import Picture
     from tilewright.files import FilePath
 
 Result = Route | Wave | Field | Sight
@@ -145,19 +147,40 @@ def render(
     *results: Result | None,
     style: str | None = None,
     scale: float = 1,
-    frame: bool = True,
+    frame: bool | None = None,
+    sheets: "FilePath | None" = None,
+    numbers: bool = False,
+    window: "PixelWindow | None" = None,
 ) -> "Image":
     """A picture of a board, with any routes, a wave or a field, and a sight over it.
 
-    `frame=False` leaves out the title, rulers and legend, so that only the map remains.
+    `style` is "atlas" or "plain", and by default suits the board. `sheets` names a folder of your
+    own sprite sheets to use instead. `frame=False` leaves out the title, rulers and legend.
+    `numbers` writes each cell's row and col in it. `window` is the (left, top, right, bottom) to
+    draw, in pixels of the whole picture.
 
-    >>> render(generate("scatter", seed=7), frame=False).mode
-    'RGB'
+    >>> render(generate("scatter", seed=7), frame=False).size
+    (465, 546)
     """
+    return lay_out(
+        board, *results, style=style, scale=scale, frame=frame, sheets=sheets, numbers=numbers
+    ).draw(window)
+
+
+def lay_out(
+    board: Board,
+    *results: Result | None,
+    style: str | None = None,
+    scale: float = 1,
+    frame: bool | None = None,
+    sheets: "FilePath | None" = None,
+    numbers: bool = False,
+) -> "Picture":
+    """The picture of `render`, not yet drawn: its size, its cells' places, and any window of it."""
     from tilewright import drawing
 
     scene = drawing.Scene.of(_require_board(board), results)
-    return drawing.draw_picture(scene, drawing.PictureOptions(style, scale, frame))
+    return drawing.lay_out(scene, drawing.PictureOptions(style, scale, frame, sheets, numbers))
 
 
 def render_text(
@@ -208,17 +231,23 @@ def save(
     *results: Result | None,
     style: str | None = None,
     scale: float = 1,
-    frame: bool = True,
+    frame: bool | None = None,
+    sheets: "FilePath | None" = None,
+    numbers: bool = False,
+    window: "PixelWindow | None" = None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> None:
     """Write a board, and any results, in the format that the extension names.
 
     The file appears whole or not at all. What a format cannot hold is logged as a warning on the
-    "tilewright" logger. The keywords are those of `render`, for pictures.
+    "tilewright" logger. The keywords are those of `render`, for pictures. As one is written,
+    `progress` is called with the rows done and the rows in all.
     """
     from tilewright import drawing, formats
 
     scene = drawing.Scene.of(_require_board(board), results)
-    formats.save(scene, [path], drawing.PictureOptions(style, scale, frame))
+    options = drawing.PictureOptions(style, scale, frame, sheets, numbers, window, progress)
+    formats.save(scene, [path], options)
 
 
 def _require_board(board: object) -> Board:

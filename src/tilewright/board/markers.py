@@ -1,4 +1,4 @@
-"""Marker names that mean something to Tilewright."""
+"""Names of markers and attributes that mean something to Tilewright."""
 
 from collections.abc import Container, Iterable
 
@@ -10,6 +10,16 @@ BASE_MARKER = "B"
 ROUTE_MARKER = "route"
 KEY_PREFIX = "key:"
 LOCK_PREFIX = "lock:"
+TOWN_MARKER = "town"
+PLAYER_PREFIX = "player"
+
+# Attributes that worlds have, and that the atlas draws from.
+NAME = "name"
+HEIGHT = "height"  # meters above the sea
+MOISTURE = "moisture"  # 0 to 100
+TEMPERATURE = "temperature"  # degrees Celsius
+FORTIFICATION = "fortification"  # 0 for none to 3 for a castle
+DEFENSE = "defense"
 
 
 def first_of(names: Iterable[str], markers: Container[str]) -> str | None:

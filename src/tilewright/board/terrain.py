@@ -67,7 +67,7 @@ class Terrain:
 
 
 # In painting order: later ones are drawn over earlier ones.
-_STANDARD = (
+_COUNTRY = (
     Terrain(OPEN),
     Terrain("sand", cost=1),
     Terrain("hills", cost=2),
@@ -84,6 +84,9 @@ _STANDARD = (
     Terrain("forest", cost=2, blocks_sight=True),
     Terrain("light_woods", cost=1),
     Terrain(ROAD, "line"),
+)
+_STANDARD = (
+    *_COUNTRY,
     Terrain("rail", "line"),
     Terrain("fence", "side", cost=IMPASSABLE, two_way=True),
     Terrain("ledge", "side", cost=IMPASSABLE),
@@ -101,6 +104,7 @@ _STANDARD = (
     Terrain("trap"),
 )
 
+COUNTRY_TERRAINS = tuple(terrain.name for terrain in _COUNTRY)
 STANDARD_TERRAINS: Mapping[str, Terrain] = MappingProxyType(
     {terrain.name: terrain for terrain in _STANDARD}
 )

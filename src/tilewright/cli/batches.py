@@ -30,10 +30,11 @@ def routes(
     """Find the route of every trip in a scenario file, on all cores."""
     board = reading.load(path)
     trips, router = api.load_scenarios(scenarios, board), mover.router(board)
-    with progress_bar("Routing", len(trips)) as progress:
+    with progress_bar("Routing") as progress:
         if len(trips) >= ROUTES_WORTH_PREPARING:
             router.prepare()
-        found = router.routes(((trip.start, trip.goal) for trip in trips), progress=progress)
+        pairs = ((trip.start, trip.goal) for trip in trips)
+        found = router.routes(pairs, progress=lambda done: progress(done, len(trips)))
     costs = [None if route is None else route.cost for route in found]
     if as_json:
         print(json.dumps({"costs": costs}))

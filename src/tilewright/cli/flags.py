@@ -8,7 +8,9 @@ from cyclopts import Group, Parameter
 
 from tilewright import api
 from tilewright.board import Board
-from tilewright.drawing import PictureOptions
+from tilewright.drawing import STYLES, PictureOptions
+from tilewright.drawing.options import PixelWindow
+from tilewright.errors import InputError, quote
 
 READING = Group("Reading text and CSV maps", sort_key=3)
 WRITING = Group("Writing", sort_key=2)
@@ -56,12 +58,36 @@ class ReadFlags:
 @Parameter(name="*", group=WRITING)
 @dataclass(frozen=True, kw_only=True)
 class PictureFlags:
-    style: Annotated[str | None, Parameter(help="The style of pictures: plain.")] = None
+    style: Annotated[
+        str | None,
+        Parameter(help=f"The style of pictures: {', '.join(STYLES)}. By default it suits the map."),
+    ] = None
+    sheets: Annotated[
+        Path | None, Parameter(metavar="DIR", help="Draw with your own m_terrain_*.png sheets.")
+    ] = None
     scale: Annotated[float, Parameter(help="Enlarge or shrink pictures by this factor.")] = 1
     bare: Annotated[bool, Parameter(help="Draw pictures without title, rulers or legend.")] = False
+    numbers: Annotated[bool, Parameter(help="Write each cell's row and col in it.")] = False
+    window: Annotated[
+        str | None,
+        Parameter(metavar="L,T,R,B", help="Draw only these pixels: left, top, right and bottom."),
+    ] = None
 
     def options(self) -> PictureOptions:
-        return PictureOptions(self.style, self.scale, frame=not self.bare)
+        frame = False if self.bare else None
+        window = None if self.window is None else _read_window(self.window)
+        return PictureOptions(self.style, self.scale, frame, self.sheets, self.numbers, window)
+
+
+def _read_window(text: str) -> PixelWindow:
+    try:
+        left, top, right, bottom = map(int, text.split(","))
+    except ValueError:
+        raise InputError(
+            f"--window cannot be {quote(text)}: give left, top, right and bottom in pixels, as in "
+            "0,0,800,600."
+        ) from None
+    return left, top, right, bottom
 
 
 NO_READ_FLAGS = ReadFlags()

@@ -4,15 +4,21 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from enum import IntEnum
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tilewright import formats
 from tilewright.cli.flags import PictureFlags
 from tilewright.drawing import Scene, draw_text
 from tilewright.errors import InputError
 from tilewright.log import log
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 # A pipe has no width of its own. Maps wider than this are shrunk all the same.
 WIDEST_PIPED = 1024
@@ -50,23 +56,38 @@ class Destination:
     def deliver(self, scene: Scene, *, draws: bool = True) -> None:
         """Write the files; with none to write, draw on stdout unless told not to."""
         if self.paths:
-            formats.save(scene, self.paths, self._options)
+            with progress_bar("Drawing") as progress:
+                formats.save(scene, self.paths, replace(self._options, progress=progress))
             log.info("Wrote %s.", ", ".join(map(str, self.paths)))
         elif draws:
             print(draw_text(scene, color=_wants_color(), width=_width(scene)))
 
 
 @contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Yield a function that takes the number done. The bar shows only on a terminal."""
-    from rich.console import Console  # slow to import
-    from rich.progress import Progress
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function that takes the number done and the number in all.
 
-    with Progress(
-        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    ) as bar:
-        task = bar.add_task(label, total=total)
-        yield lambda done: bar.update(task, completed=done)
+    The bar shows only on a terminal, and only while some of the work remains.
+    """
+    with ExitStack() as stack:
+
+        @cache
+        def bar() -> "Progress":
+            from rich.console import Console  # slow to import
+            from rich.progress import Progress
+
+            shown = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+            shown.add_task(label)
+            return shown
+
+        def report(done: int, total: int) -> None:
+            if done == total:
+                stack.close()
+                bar.cache_clear()
+            elif sys.stderr.isatty():
+                bar().update(bar().task_ids[0], completed=done, total=total)
+
+        yield report
 
 
 def _is_same_file(first: Path, second: Path) -> bool:

@@ -1,7 +1,8 @@
 """Pictures and terminal drawings: one module or package for each style, and one registry."""
 
-from tilewright.drawing.registry import STYLES, draw_picture
-from tilewright.drawing.scene import PictureOptions, Scene
+from tilewright.drawing.options import PictureOptions
+from tilewright.drawing.registry import STYLES, lay_out
+from tilewright.drawing.scene import Scene
 from tilewright.drawing.terminal import draw_text
 
-__all__ = ["STYLES", "PictureOptions", "Scene", "draw_picture", "draw_text"]
+__all__ = ["STYLES", "PictureOptions", "Scene", "draw_text", "lay_out"]

@@ -1,115 +1,86 @@
-"""Smooth shapes and lettering on top of Pillow, which draws shapes with hard edges."""
+"""Smooth shapes on top of Pillow, which draws them with hard edges."""
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageChops, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw
 
+from tilewright.drawing.canvas import Sprite, sprite_of
+from tilewright.drawing.lettering import font
 from tilewright.drawing.palette import Color
 
 Point = tuple[float, float]
+PointLike = Point | NDArray[Any]
+# With a fourth number, the opacity. It replaces what lies beneath, and does not blend with it.
+Ink = Color | tuple[int, int, int, int]
 
-FONTS = Path(__file__).parent / "fonts"
 SUPERSAMPLING = 4
 # Larger shapes have smooth enough edges at less, and would take too much memory.
 LARGEST_SUPERSAMPLED = 2048
-
-
-@lru_cache(maxsize=64)
-def font(size: float, *, bold: bool = False) -> ImageFont.FreeTypeFont:
-    path = FONTS / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf")
-    # The basic engine is always there, so text is laid out alike on every machine.
-    return ImageFont.truetype(path, max(size, 1), layout_engine=ImageFont.Layout.BASIC)
-
-
-def fitting_size(text: str, size: float, width: float, *, bold: bool = False) -> float:
-    """`size`, or less if `text` would be wider than `width`."""
-    return size * min(1, width / max(font(size, bold=bold).getlength(text), 1))
-
-
-class Stamp(NamedTuple):
-    """A small picture, and where its top left lies from the point that it is placed at."""
-
-    image: Image.Image
-    left: int
-    top: int
-
-    def press(self, picture: Image.Image, x: int, y: int) -> None:
-        picture.paste(self.image, (x + self.left, y + self.top), self.image)
-
-    def faded(self, opacity: float) -> "Stamp":
-        image = self.image.copy()
-        image.putalpha(image.getchannel("A").point(lambda alpha: round(alpha * opacity)))
-        return self._replace(image=image)
-
-
-def press_as_one(
-    picture: Image.Image, pressings: Iterable[tuple[Stamp, tuple[int, int]]], color: Color
-) -> None:
-    """Color the union of overlapping stamps. Pressed one by one, their soft edges would add up."""
-    coverage = np.zeros((picture.height, picture.width), np.uint8)
-    for stamp, (x, y) in pressings:
-        left, top = x + stamp.left, y + stamp.top
-        alpha = np.asarray(stamp.image.getchannel("A"))[max(-top, 0) :, max(-left, 0) :]
-        covered = coverage[max(top, 0) :, max(left, 0) :][: alpha.shape[0], : alpha.shape[1]]
-        np.maximum(covered, alpha[: covered.shape[0], : covered.shape[1]], out=covered)
-    picture.paste(color, mask=Image.fromarray(coverage))
+# A thinner line, in samples, looks the same without round ends.
+THINNEST_ROUNDED = 3
 
 
 class Pen:
-    """Draws a stamp at a larger size. Points are in final pixels, measured from `center`."""
+    """Draws a sprite at a larger size. Points are measured from `center`, in `unit` pixels each."""
 
-    def __init__(self, reach: float, center: Point = (0, 0)) -> None:
-        """Make room for `reach` pixels each way around `center`."""
-        self._left, self._top = (math.floor(middle - reach) - 1 for middle in center)
-        side = math.ceil(2 * reach) + 4
-        self._center = center
+    def __init__(self, reach: float, center: Point = (0, 0), unit: float = 1) -> None:
+        """Make room for `reach` units each way around `center`, which is in pixels."""
+        self._left, self._top = (math.floor(middle - reach * unit) - 1 for middle in center)
+        side = math.ceil(2 * reach * unit) + 4
         self._zoom = max(1, min(SUPERSAMPLING, LARGEST_SUPERSAMPLED // side))
+        self._samples_per_unit = unit * self._zoom
+        # Pillow's coordinates name the middles of pixels; ours name their corners.
+        self._origin_x = (center[0] - self._left) * self._zoom - 0.5
+        self._origin_y = (center[1] - self._top) * self._zoom - 0.5
         self._image = Image.new("RGBA", (side * self._zoom, side * self._zoom))
         self._draw = ImageDraw.Draw(self._image)
 
-    def _zoomed(self, point: Point) -> Point:
-        # Pillow's coordinates name the middles of pixels; ours name their corners.
-        x = (point[0] + self._center[0] - self._left) * self._zoom - 0.5
-        y = (point[1] + self._center[1] - self._top) * self._zoom - 0.5
-        return round(x), round(y)
+    def _zoomed(self, point: PointLike) -> Point:
+        x, y = float(point[0]), float(point[1])
+        samples = self._samples_per_unit
+        return round(self._origin_x + x * samples), round(self._origin_y + y * samples)
 
-    def polygon(self, points: Sequence[Point], color: Color) -> None:
-        self._draw.polygon([self._zoomed(point) for point in points], color)
+    def polygon(self, points: Iterable[PointLike], ink: Ink) -> None:
+        self._draw.polygon([self._zoomed(point) for point in points], ink)
 
-    def dot(self, point: Point, radius: float, color: Color) -> None:
+    def dot(self, point: PointLike, radius: float, ink: Ink) -> None:
+        self.oval(point, radius, radius, ink)
+
+    def oval(self, point: PointLike, half_width: float, half_height: float, ink: Ink) -> None:
         x, y = self._zoomed(point)
-        reach = radius * self._zoom
-        self._draw.ellipse((x - reach, y - reach, x + reach, y + reach), color)
+        across, down = half_width * self._samples_per_unit, half_height * self._samples_per_unit
+        self._draw.ellipse((x - across, y - down, x + across, y + down), ink)
 
-    def line(self, points: Sequence[Point], width: float, color: Color) -> None:
+    def line(self, points: Iterable[PointLike], width: float, ink: Ink) -> None:
         """A stroke with round ends and joints."""
-        zoomed = [self._zoomed(point) for point in points]
-        self._draw.line(zoomed, color, max(1, round(width * self._zoom)))
-        for point in points:
-            self.dot(point, max(0, width / 2 - 0.5 / self._zoom), color)
+        zoomed, samples = [self._zoomed(point) for point in points], width * self._samples_per_unit
+        self._draw.line(zoomed, ink, max(1, round(samples)))
+        radius = (samples - 1) / 2
+        for x, y in zoomed if samples >= THINNEST_ROUNDED else ():
+            self._draw.ellipse((x - radius, y - radius, x + radius, y + radius), ink)
 
-    def loop(self, points: Sequence[Point], width: float, color: Color) -> None:
-        self.line([*points, points[0]], width, color)
+    def loop(self, points: Iterable[PointLike], width: float, ink: Ink) -> None:
+        corners = list(points)
+        self.line([*corners, corners[0]], width, ink)
 
     def text(
         self, point: Point, text: str, size: float, color: Color, *, bold: bool = False
     ) -> None:
         """Text centered on `point`."""
-        lettering = font(size * self._zoom, bold=bold)
+        lettering = font(size * self._samples_per_unit, bold=bold)
         self._draw.text(self._zoomed(point), text, color, lettering, anchor="mm")
 
     def points(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The x of each column and the y of each row that `fill` can color, ready to broadcast."""
-        middles = (np.arange(self._image.width) + 0.5) / self._zoom
-        return middles + self._left - self._center[0], middles[:, None] + self._top - self._center[
-            1
-        ]
+        samples = np.arange(self._image.width, dtype=np.float64)
+        return (
+            (samples - self._origin_x) / self._samples_per_unit,
+            (samples[:, None] - self._origin_y) / self._samples_per_unit,
+        )
 
     def fill(self, where: NDArray[np.bool_], color: Color) -> None:
         self._image.paste(color, mask=Image.fromarray(where))
@@ -120,7 +91,10 @@ class Pen:
         ImageDraw.Draw(inside).polygon([self._zoomed(point) for point in points], 255)
         self._image.putalpha(ImageChops.darker(self._image.getchannel("A"), inside))
 
-    def stamp(self) -> Stamp:
-        image = self._image.reduce(self._zoom)
-        left, top, right, bottom = image.getbbox() or (0, 0, 1, 1)
-        return Stamp(image.crop((left, top, right, bottom)), self._left + left, self._top + top)
+    def sprite(self) -> Sprite:
+        # Only the part drawn on is reduced, on whole pixels.
+        drawn = self._image.getbbox() or (0, 0, 1, 1)
+        left, top = (edge // self._zoom for edge in drawn[:2])
+        right, bottom = (-(-edge // self._zoom) for edge in drawn[2:])
+        part = self._image.crop(tuple(edge * self._zoom for edge in (left, top, right, bottom)))
+        return sprite_of(part.reduce(self._zoom), self._left + left, self._top + top)

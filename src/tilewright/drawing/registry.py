@@ -3,20 +3,34 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tilewright.drawing.scene import PictureOptions, Scene
+from tilewright.board import Board
+from tilewright.board.costs import ENTRY_COST
+from tilewright.board.terrain import COUNTRY_TERRAINS
+from tilewright.drawing.options import PictureOptions
+from tilewright.drawing.scene import Scene
 from tilewright.errors import require_choice
 
 if TYPE_CHECKING:
-    from PIL.Image import Image
+    from tilewright.drawing.picture import Picture
 
-# Each is a module with a function `draw(scene, options)`. It is imported, and Pillow with it, only
+# Each is a module with a class `Painter(scene, options)`. It is imported, and Pillow with it, only
 # when a picture is wanted.
 STYLES = {"plain": "tilewright.drawing.plain"}
-DEFAULT_STYLE = "plain"
+OWN_SHEETS = "tilewright.drawing.classic"
 
 
-def draw_picture(scene: Scene, options: PictureOptions) -> "Image":
-    style = DEFAULT_STYLE if options.style is None else options.style
+def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
+    from tilewright.drawing.picture import Picture
+
+    style = _style_for(scene.board) if options.style is None else options.style
     require_choice("style", style, STYLES)
-    picture: Image = import_module(STYLES[style]).draw(scene, options)
-    return picture
+    module = import_module(STYLES[style] if options.sheets is None else OWN_SHEETS)
+    return Picture(scene, module.Painter(scene, options), options)
+
+
+def _style_for(board: Board) -> str:
+    """Open country on hexes is an atlas. Mazes and tables of costs are diagrams."""
+    layers = board.layers()
+    is_country = not layers or any(name in COUNTRY_TERRAINS for name in layers)
+    has_own_costs = ENTRY_COST in board.attribute_names
+    return "plain" if board.grid.is_hex and is_country and not has_own_costs else "plain"

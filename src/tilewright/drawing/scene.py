@@ -1,15 +1,19 @@
 """What is to be drawn: a board and the results over it."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from string import digits
 from typing import Literal, NamedTuple, get_args
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tilewright.board import Board
-from tilewright.board.markers import BASE_MARKER, GOAL_MARKERS, ROUTE_MARKER, START_MARKERS
+from tilewright.board.markers import BASE_MARKER, GOAL_MARKERS, NAME, ROUTE_MARKER, START_MARKERS
 from tilewright.drawing.heat import Heat
-from tilewright.errors import InputError, quote, real_number
+from tilewright.errors import InputError, quote
 from tilewright.grid import Cell
 from tilewright.routing import Field, Route, Wave
 from tilewright.sight import Sight
@@ -17,30 +21,8 @@ from tilewright.sight import Sight
 Role = Literal["start", "goal", "base", "other", "route"]
 ROLES = get_args(Role)  # most important first
 
-MOST_PIXELS = 2**30
-SCALE_RANGE = (0.01, 100)
 LONGEST_LABEL = 3
 MARKER_MEANINGS = {"U": "unit", "Res": "resource", BASE_MARKER: "base"}
-
-
-@dataclass(frozen=True)
-class PictureOptions:
-    style: str | None = None
-    scale: float = 1
-    frame: bool = True
-
-    def __post_init__(self) -> None:
-        lowest, highest = SCALE_RANGE
-        if not lowest <= real_number("scale", self.scale) <= highest:
-            raise InputError(f"scale cannot be {quote(self.scale)}: give {lowest} to {highest}.")
-
-
-def check_picture_size(width: int, height: int) -> None:
-    if width * height > MOST_PIXELS:
-        raise InputError(
-            f"A picture of {width:,} × {height:,} pixels is too large: the limit is "
-            f"{MOST_PIXELS:,} pixels. Use a smaller scale."
-        )
 
 
 class Pin(NamedTuple):
@@ -49,6 +31,10 @@ class Pin(NamedTuple):
     role: Role
     label: str
     meaning: str
+
+    @property
+    def is_end(self) -> bool:
+        return self.role in ("start", "goal")
 
 
 @dataclass(frozen=True)
@@ -95,11 +81,36 @@ class Scene:
         spread = self.wave or self.field
         return None if spread is None else Heat.of(spread)
 
-    def pins(self) -> dict[Cell, Pin]:
-        """What stands on each cell. A start or goal hides any other marker there."""
+    @property
+    def has_results(self) -> bool:
+        return any(result is not None for result in (*self.routes, self.wave, self.field, self.sight))
+
+    @cached_property
+    def route_mask(self) -> NDArray[np.bool_]:
+        """Which cells some route passes."""
+        is_on_route = np.zeros(self.board.shape, bool)
+        for route in self.routes:
+            is_on_route[route.indices] = True
+        return is_on_route
+
+    @cached_property
+    def range_mask(self) -> NDArray[np.bool_] | None:
+        """Which cells are in range, if the field has a budget."""
+        return self.field.mask if self.field is not None and self.field.budget < math.inf else None
+
+    @cached_property
+    def sight_mask(self) -> NDArray[np.bool_] | None:
+        return None if self.sight is None else self.sight.mask
+
+    def pins(self, markers: Mapping[str, Sequence[Cell]] | None = None) -> dict[Cell, Pin]:
+        """What stands on each cell, of the board's markers or these, and the results' ends.
+
+        A start or goal hides any other marker there.
+        """
+        shown = self.board.markers if markers is None else markers
         pins: dict[Cell, Pin] = {}
-        for name, cells in sorted(self.board.markers.items(), key=lambda item: _rank(item[0])):
-            pins.update(dict.fromkeys(cells, _pin_of(name)))
+        for name in sorted(shown, key=_rank):
+            pins.update(dict.fromkeys(shown[name], _pin_of(name)))
         starts = [route.start for route in self.routes]
         goals = [route.goal for route in self.routes]
         if self.wave is not None:
@@ -119,8 +130,11 @@ class Scene:
         return pins
 
     def name_of(self, cell: Cell) -> str:
-        """A cell's marker, or else its row and col."""
-        markers = [name for name in self.board.tile(cell).markers if name != ROUTE_MARKER]
+        """A cell's own name, or its marker, or else its row and col."""
+        tile = self.board.tile(cell)
+        if name := str(tile.attributes.get(NAME, "")).strip():
+            return name
+        markers = [name for name in tile.markers if name != ROUTE_MARKER]
         return max(markers, key=_rank) if markers else str(cell)
 
 

@@ -1,14 +1,62 @@
-"""PNG pictures."""
+"""PNG pictures, written a strip at a time so that their size does not bound memory."""
 
+import struct
+from collections.abc import Iterable
 from typing import IO
 
-from tilewright.drawing import PictureOptions, Scene, draw_picture
+import numpy as np
+from isal import isal_zlib
+from numpy.typing import NDArray
+
+from tilewright._kernels.scanlines import scanlines
+from tilewright.drawing import PictureOptions, Scene, lay_out
 from tilewright.formats.format import Format
+
+SIGNATURE = b"\x89PNG\r\n\x1a\n"
+BITS_PER_CHANNEL = 8
+TRUE_COLOR = 2
+# Of ISA-L's levels 0 to 3.
+COMPRESSION = 1
+# Rows are packed and compressed in batches that stay in the processor's cache.
+BYTES_PER_BATCH = 2**19
 
 
 def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
-    draw_picture(scene, options).save(file, "PNG")
+    picture = lay_out(scene, options)
+    box = picture.box_of(options.window)
+
+    def strips() -> Iterable[NDArray[np.uint8]]:
+        done = 0
+        for strip in picture.strips(box):
+            yield strip
+            done += len(strip)
+            if options.progress is not None:
+                options.progress(done, box.height)
+
+    write_strips(file, box.width, box.height, strips())
     return []
+
+
+def write_strips(
+    file: IO[bytes], width: int, height: int, strips: Iterable[NDArray[np.uint8]]
+) -> None:
+    """Write rows of opaque RGBA pixels, from the top down."""
+    file.write(SIGNATURE)
+    _write_chunk(file, b"IHDR", struct.pack(">IIBB3x", width, height, BITS_PER_CHANNEL, TRUE_COLOR))
+    compressor = isal_zlib.compressobj(COMPRESSION)
+    rows = max(1, BYTES_PER_BATCH // (3 * width))
+    for strip in strips:
+        for top in range(0, len(strip), rows):
+            if compressed := compressor.compress(scanlines(strip[top : top + rows]).data):
+                _write_chunk(file, b"IDAT", compressed)
+    _write_chunk(file, b"IDAT", compressor.flush())
+    _write_chunk(file, b"IEND", b"")
+
+
+def _write_chunk(file: IO[bytes], kind: bytes, content: bytes) -> None:
+    file.write(struct.pack(">I", len(content)) + kind)
+    file.write(content)
+    file.write(struct.pack(">I", isal_zlib.crc32(content, isal_zlib.crc32(kind))))
 
 
 PNG = Format("PNG", (".png",), write=write)

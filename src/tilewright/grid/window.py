@@ -26,6 +26,12 @@ class Window(NamedTuple):
     def area(self) -> int:
         return (self.bottom - self.top) * (self.right - self.left)
 
+    def within(self, other: "Window") -> "Window":
+        """The part that `other` covers too. It may be empty."""
+        top, left = max(self.top, other.top), max(self.left, other.left)
+        bottom, right = min(self.bottom, other.bottom), min(self.right, other.right)
+        return Window(top, left, max(top, bottom), max(left, right))
+
     def bands(self) -> list["Window"]:
         """Cut into runs of whole rows, small enough that temporary arrays stay in the cache."""
         height = max(1, CELLS_PER_BAND // (self.right - self.left))

@@ -2,8 +2,9 @@
 
 import math
 
+from tilewright.drawing.lettering import fitting_size
 from tilewright.drawing.palette import INK, ROUTE_COLORS, WHITE
-from tilewright.drawing.pen import Pen, Point, fitting_size
+from tilewright.drawing.pen import Pen, Point
 from tilewright.drawing.scene import Pin
 
 ROUND = 48

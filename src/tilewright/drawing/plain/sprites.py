@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from tilewright.board import Terrain
+from tilewright.drawing.canvas import Sprite, faded
 from tilewright.drawing.palette import INK, UNKNOWN_GLYPH, WHITE, Color, ink_on, look_of, mixed
-from tilewright.drawing.pen import Pen, Stamp
-from tilewright.drawing.plain.shape import CellShape
+from tilewright.drawing.pen import Pen
+from tilewright.drawing.shape import CellShape
 
 # Sizes are shares of a cell's width.
 PATCH_INSET = 0.09
@@ -25,7 +26,7 @@ CENTER = (0.0, 0.0)
 UNLETTERED = ("corridor", "water", "shallows")
 
 
-def terrain_sprite(shape: CellShape, terrain: Terrain, mask: int, *, lettered: bool) -> Stamp:
+def terrain_sprite(shape: CellShape, terrain: Terrain, mask: int, *, lettered: bool) -> Sprite:
     look, pen = look_of(terrain.name), shape.pen()
     sides = [side for side in range(len(shape.spokes)) if mask >> side & 1]
     if terrain.kind == "line":
@@ -45,13 +46,13 @@ def terrain_sprite(shape: CellShape, terrain: Terrain, mask: int, *, lettered: b
             pen.text(CENTER, glyph, shape.size * GLYPH_SIZE, ink, bold=look.solid)
     # Squares meet on pixel boundaries, so they need no overlap.
     pen.clip(shape.grown_outline(OVERLAP if shape.geometry.grid.is_hex else 0))
-    return pen.stamp()
+    return pen.sprite()
 
 
-def grid_sprite(shape: CellShape) -> Stamp:
+def grid_sprite(shape: CellShape) -> Sprite:
     pen = shape.pen()
     pen.loop(shape.outline, max(1, shape.size / 40), WHITE)
-    return pen.stamp().faded(0.6)
+    return faded(pen.sprite(), 0.6)
 
 
 def _draw_patch(pen: Pen, shape: CellShape, sides: list[int], color: Color) -> None:

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 import tilewright as tw
 from tests.support import maps, reference
 from tilewright.drawing import palette
-from tilewright.drawing.plain.shape import CellShape
+from tilewright.drawing.plain import shape_for
 
 
 def bare_picture(board, *results, scale=1):
-    picture = tw.render(board, *results, frame=False, scale=scale)
-    geometry = CellShape.for_grid(board.grid, scale).geometry
+    picture = tw.render(board, *results, style="plain", frame=False, scale=scale)
+    geometry = shape_for(board.grid, scale).geometry
     assert picture.size == geometry.size
     return picture, geometry
 
@@ -128,7 +128,7 @@ def test_any_board_draws_at_any_scale_and_is_left_unchanged(random):
         edit.mark("a\nlong name, in Тверь " * 5, start)
     before, scale = board.copy(), float(random.choice([0.01, 0.2, 1, 1.7]))
     wave = tw.wave(board, start)
-    framed, (bare, _) = tw.render(board, wave, scale=scale), bare_picture(board, wave, scale=scale)
+    framed, (bare, _) = tw.render(board, wave, style="plain", scale=scale), bare_picture(board, wave, scale=scale)
     assert framed.width >= bare.width
     assert framed.height > bare.height
     assert tw.render_text(board, wave, width=int(random.integers(2, 40)))

@@ -1,0 +1,22 @@
+import numpy as np
+from numpy.typing import NDArray
+
+class Sprite:
+    @property
+    def pixels(self) -> NDArray[np.uint8]: ...
+    @property
+    def left(self) -> int: ...
+    @property
+    def top(self) -> int: ...
+    def __init__(self, pixels: NDArray[np.uint8], left: int, top: int) -> None: ...
+
+def press(
+    canvas: NDArray[np.uint8],
+    sprites: tuple[Sprite, ...],
+    which: NDArray[np.int64],
+    xs: NDArray[np.int64],
+    ys: NDArray[np.int64],
+) -> None: ...
+def cut(
+    stencil: NDArray[np.uint8], sprite: Sprite, xs: NDArray[np.int64], ys: NDArray[np.int64]
+) -> None: ...

@@ -1,0 +1,153 @@
+"""Presses sprites onto a canvas. Blank pixels are skipped and solid ones copied."""
+
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.stddef cimport ptrdiff_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.string cimport memcpy
+
+
+cdef extern from "blend.h":
+    void tw_blend(uint8_t* target, const uint8_t* source, ptrdiff_t pixels) noexcept nogil
+
+
+cdef enum:
+    CHANNELS = 4
+    ALPHA = 3
+    SOLID = 255
+    # A shorter run is quicker to blend with its surroundings than to copy on its own.
+    SHORTEST_COPY = 16
+
+
+cdef struct Span:
+    # Of one row: the pixels from `first` to `last` show, and a run within them is solid.
+    int32_t first
+    int32_t solid_first
+    int32_t solid_last
+    int32_t last
+
+
+cdef struct Art:
+    const uint8_t* pixels
+    Span* spans
+    int64_t left
+    int64_t top
+    int64_t width
+    int64_t height
+
+
+cdef Span span_of(const uint8_t* row, int32_t width) noexcept nogil:
+    cdef int32_t first = 0, last = width, x, run_start
+    while first < last and not row[first * CHANNELS + ALPHA]:
+        first += 1
+    while first < last and not row[(last - 1) * CHANNELS + ALPHA]:
+        last -= 1
+    cdef Span span = Span(first, last, last, last)
+    run_start = first
+    for x in range(first, last):
+        if row[x * CHANNELS + ALPHA] != SOLID:
+            run_start = x + 1
+        elif x + 1 - run_start >= max(SHORTEST_COPY, span.solid_last - span.solid_first):
+            span.solid_first, span.solid_last = run_start, x + 1
+    return span
+
+
+cdef class Sprite:
+    """RGBA pixels, and where their top left lies from the point that they are pressed at."""
+
+    cdef Art art
+    cdef readonly object pixels
+
+    def __cinit__(self, pixels, int64_t left, int64_t top):
+        cdef const uint8_t[:, :, ::1] view = pixels
+        cdef Py_ssize_t y
+        self.pixels = pixels
+        self.art = Art(&view[0, 0, 0], NULL, left, top, view.shape[1], view.shape[0])
+        self.art.spans = <Span*>PyMem_Malloc(view.shape[0] * sizeof(Span))
+        if self.art.spans == NULL:
+            raise MemoryError()
+        for y in range(view.shape[0]):
+            self.art.spans[y] = span_of(&view[y, 0, 0], view.shape[1])
+
+    def __dealloc__(self):
+        PyMem_Free(self.art.spans)
+
+    @property
+    def left(self):
+        return self.art.left
+
+    @property
+    def top(self):
+        return self.art.top
+
+
+cdef inline void press_one(
+    uint8_t[:, :, :] canvas, const Art* art, int64_t left, int64_t top
+) noexcept nogil:
+    cdef int64_t low = max(0, -left), high = min(art.width, canvas.shape[1] - left)
+    cdef int64_t y, first, last, solid_first, solid_last
+    cdef const uint8_t* source
+    cdef uint8_t* target
+    cdef Span span
+    for y in range(max(0, -top), min(art.height, canvas.shape[0] - top)):
+        span = art.spans[y]
+        first, last = max(span.first, low), min(span.last, high)
+        if first >= last:
+            continue
+        # From here on, pixels count from the first one shown.
+        source = art.pixels + (y * art.width + first) * CHANNELS
+        target = &canvas[top + y, left + first, 0]
+        solid_first = min(max(span.solid_first, first), last) - first
+        solid_last = min(max(span.solid_last, first), last) - first
+        tw_blend(target, source, solid_first)
+        memcpy(
+            target + solid_first * CHANNELS,
+            source + solid_first * CHANNELS,
+            (solid_last - solid_first) * CHANNELS,
+        )
+        tw_blend(
+            target + solid_last * CHANNELS,
+            source + solid_last * CHANNELS,
+            last - first - solid_last,
+        )
+
+
+def press(
+    uint8_t[:, :, :] canvas,
+    tuple sprites,
+    const int64_t[::1] which,
+    const int64_t[::1] xs,
+    const int64_t[::1] ys,
+):
+    """Press `sprites[which[i]]` at (`xs[i]`, `ys[i]`), in order, clipped to the canvas.
+
+    The pixels of each row of the canvas must be contiguous.
+    """
+    cdef Art* arts = <Art*>PyMem_Malloc(len(sprites) * sizeof(Art))
+    cdef const Art* art
+    cdef Py_ssize_t index
+    if arts == NULL:
+        raise MemoryError()
+    try:
+        for index in range(len(sprites)):
+            arts[index] = (<Sprite?>sprites[index]).art
+        with nogil:
+            for index in range(which.shape[0]):
+                art = &arts[which[index]]
+                press_one(canvas, art, xs[index] + art.left, ys[index] + art.top)
+    finally:
+        PyMem_Free(arts)
+
+
+def cut(uint8_t[:, ::1] stencil, Sprite sprite, const int64_t[::1] xs, const int64_t[::1] ys):
+    """Raise each pixel of the stencil to the opacity of the sprite, pressed at each point."""
+    cdef Art art = sprite.art
+    cdef Py_ssize_t index
+    cdef int64_t left, top, x, y
+    cdef uint8_t opacity
+    with nogil:
+        for index in range(xs.shape[0]):
+            left, top = xs[index] + art.left, ys[index] + art.top
+            for y in range(max(0, -top), min(art.height, stencil.shape[0] - top)):
+                for x in range(max(0, -left), min(art.width, stencil.shape[1] - left)):
+                    opacity = art.pixels[(y * art.width + x) * CHANNELS + ALPHA]
+                    stencil[top + y, left + x] = max(stencil[top + y, left + x], opacity)

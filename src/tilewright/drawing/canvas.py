@@ -1,0 +1,139 @@
+"""A part of a picture, and the sprites that are pressed onto it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PIL import Image
+
+from tilewright._kernels.sprites import Sprite, press
+from tilewright.drawing.palette import Color
+
+__all__ = ["Box", "Canvas", "Sprite", "faded", "image_of", "sprite_of"]
+
+Pixels = NDArray[np.uint8]
+SOLID = 255
+
+
+class Box(NamedTuple):
+    """The pixels from `left` and `top`, up to but not including the other two."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def is_empty(self) -> bool:
+        return self.width <= 0 or self.height <= 0
+
+    def moved(self, x: int, y: int) -> "Box":
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def grown(self, margin: int) -> "Box":
+        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
+    def within(self, other: "Box") -> "Box":
+        """The part that `other` covers too. It may be empty."""
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        return Box(left, top, max(left, right), max(top, bottom))
+
+    def holds(self, xs: NDArray[Any], ys: NDArray[Any]) -> NDArray[np.bool_]:
+        return (xs >= self.left) & (xs < self.right) & (ys >= self.top) & (ys < self.bottom)
+
+    def strips(self, pixels: int) -> list["Box"]:
+        """Cut into runs of whole rows, each of about this many pixels."""
+        height = max(1, pixels // self.width)
+        return [
+            self._replace(top=top, bottom=min(top + height, self.bottom))
+            for top in range(self.top, self.bottom, height)
+        ]
+
+
+def sprite_of(image: Image.Image, left: int = 0, top: int = 0) -> Sprite:
+    """An image, cropped to what shows, with its top left this far from where it is pressed."""
+    rgba = image if image.mode == "RGBA" else image.convert("RGBA")
+    shown = rgba.getbbox() or (0, 0, 1, 1)
+    return Sprite(np.asarray(rgba.crop(shown)), left + shown[0], top + shown[1])
+
+
+def image_of(sprite: Sprite) -> Image.Image:
+    return Image.fromarray(sprite.pixels)
+
+
+def faded(sprite: Sprite, opacity: float) -> Sprite:
+    pixels = sprite.pixels.copy()
+    pixels[..., 3] = np.rint(pixels[..., 3] * opacity)
+    return Sprite(pixels, sprite.left, sprite.top)
+
+
+class Canvas:
+    """Premultiplied RGBA pixels for one box. What falls outside the box is cut off.
+
+    Whatever is pressed lands on whole pixels and blends in whole numbers, so a pixel comes out
+    the same on every canvas that holds it.
+    """
+
+    def __init__(self, box: Box, pixels: Pixels) -> None:
+        self.box = box
+        self.pixels = pixels
+
+    @classmethod
+    def blank(cls, box: Box) -> "Canvas":
+        return cls(box, np.zeros((box.height, box.width, 4), np.uint8))
+
+    @classmethod
+    def filled(cls, box: Box, color: Color) -> "Canvas":
+        canvas = cls(box, np.empty((box.height, box.width, 4), np.uint8))
+        canvas.fill(color)
+        return canvas
+
+    def part(self, box: Box) -> "Canvas":
+        """The pixels that lie in `box`, shared with this canvas."""
+        shared = self.box.within(box)
+        left, top, right, bottom = shared.moved(-self.box.left, -self.box.top)
+        return Canvas(shared, self.pixels[top:bottom, left:right])
+
+    def fill(self, color: Color) -> None:
+        self.pixels.view(np.uint32)[:] = np.array([*color, SOLID], np.uint8).view(np.uint32)
+
+    def press(self, sprite: Sprite, xs: ArrayLike, ys: ArrayLike) -> None:
+        """Press one sprite at a point, or at each of many."""
+        self.press_each((sprite,), np.zeros(np.size(xs), np.int64), xs, ys)
+
+    def press_each(
+        self, sprites: Sequence[Sprite], which: ArrayLike, xs: ArrayLike, ys: ArrayLike
+    ) -> None:
+        """Press the sprite of each index in `which` at its point, in order."""
+        if not self.box.is_empty:
+            picks, lefts, tops = (np.ravel(values).astype(np.int64) for values in (which, xs, ys))
+            press(self.pixels, tuple(sprites), picks, lefts - self.box.left, tops - self.box.top)
+
+    def press_by_key(
+        self, sprite_for: Callable[[Any], Sprite], keys: ArrayLike, xs: ArrayLike, ys: ArrayLike
+    ) -> None:
+        """Press the sprite of each key at its point, asking for each sprite once."""
+        distinct, which = np.unique(keys, return_inverse=True)
+        self.press_each([sprite_for(key) for key in distinct.tolist()], which, xs, ys)
+
+    def tint(self, color: Color, opacity: Pixels) -> None:
+        """Lay a color over every pixel, as thickly as `opacity` says."""
+        if not self.box.is_empty:
+            film = Canvas.filled(self.box, color).pixels
+            film[..., 3] = opacity
+            self.press(Sprite(film, 0, 0), self.box.left, self.box.top)
+
+    def image(self) -> Image.Image:
+        """The pixels, in Pillow's mode for premultiplied alpha."""
+        size = (self.box.width, self.box.height)
+        return Image.frombytes("RGBa", size, np.ascontiguousarray(self.pixels).data)

@@ -1,0 +1,101 @@
+"""What surrounds the map: a title, rulers of rows and cols, and the legend."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import count
+
+from tilewright.drawing import captions
+from tilewright.drawing.canvas import Box, Canvas, Sprite
+from tilewright.drawing.legend import Legend
+from tilewright.drawing.lettering import fitting_size, font, lettered, one_line
+from tilewright.drawing.palette import FAINT_INK, INK
+from tilewright.drawing.scene import Scene
+from tilewright.drawing.style import MapPainter
+
+# Pixels, at zoom 1. The title's heights are measured up from the map.
+MARGIN = 28
+TITLE_SIZE, TITLE_MIDDLE = 26, 74
+SUBTITLE_SIZE, SUBTITLE_MIDDLE = 13, 46
+HEADROOM = 108
+RULER_SIZE, RULER_GAP = 11, 8
+NEATLINE_WIDTH = 1.5
+LEGEND_GAP = 16
+NARROWEST = 560
+# Around a map wider than this the lettering grows, as it will be seen shrunk to a screen.
+SCREEN_WIDTH = 1200
+LARGEST_ZOOM = 16
+LONGEST_TITLE = 160
+
+
+class Frame:
+    """`page` is the box of the whole picture. The map's top left is pixel (0, 0)."""
+
+    def __init__(self, scene: Scene, painter: MapPainter, scale: float) -> None:
+        self._scene = scene
+        self._painter = painter
+        map_width, map_height = painter.shape.geometry.size
+        seen_whole = min(map_width, 2 * map_height) / SCREEN_WIDTH
+        self._zoom = zoom = min(max(scale, seen_whole), LARGEST_ZOOM)
+        widest_row = font(RULER_SIZE * zoom).getlength(str(scene.board.grid.rows - 1))
+        self._width = max(map_width, round(NARROWEST * zoom))
+        self._legend = Legend(scene, painter, self._width, zoom)
+        self._legend_top = map_height + round(LEGEND_GAP * zoom)
+        self.page = Box(
+            -round((MARGIN + RULER_GAP) * zoom + widest_row),
+            -round(HEADROOM * zoom),
+            self._width + round((MARGIN + RULER_GAP) * zoom),
+            self._legend_top + self._legend.height + round(LEGEND_GAP * zoom),
+        )
+
+    def paint(self, canvas: Canvas) -> None:
+        if self._painter.neatline is not None:
+            width = max(1, round(NEATLINE_WIDTH * self._zoom))
+            canvas.part(self._painter.box.grown(width)).fill(self._painter.neatline)
+        if canvas.box.top < 0:
+            for line, y in self._headings:
+                canvas.press(line, 0, y)
+        self._paint_rulers(canvas)
+        self._legend.paint(canvas, self._legend_top)
+
+    @cached_property
+    def _headings(self) -> list[tuple[Sprite, int]]:
+        headings = []
+        for text, size, middle, color, bold in (
+            (captions.title(self._scene), TITLE_SIZE, TITLE_MIDDLE, INK, True),
+            (captions.subtitle(self._scene), SUBTITLE_SIZE, SUBTITLE_MIDDLE, FAINT_INK, False),
+        ):
+            line = one_line(text, LONGEST_TITLE)
+            fitted = fitting_size(line, size * self._zoom, self._width, bold=bold)
+            sprite = lettered(line, fitted, color, bold=bold, anchor="lm")
+            headings.append((sprite, -round(middle * self._zoom)))
+        return headings
+
+    def _paint_rulers(self, canvas: Canvas) -> None:
+        geometry, size = self._painter.shape.geometry, RULER_SIZE * self._zoom
+        (rows, cols), (width, height) = geometry.grid.shape, geometry.size
+        gap = round(RULER_GAP * self._zoom)
+        room = font(size).getlength(str(cols)) + gap
+        near = canvas.box.grown(round(room + size))
+        if near.top < 0:
+            for col in _ticks(cols, width / cols, room):
+                x = round(geometry.center((0, col))[0])
+                if near.left <= x < near.right:
+                    canvas.press(lettered(str(col), size, FAINT_INK, anchor="ms"), x, -gap)
+        if near.left < 0:
+            for row in _ticks(rows, height / rows, size + gap):
+                y = round(geometry.center((row, 0))[1])
+                if near.top <= y < near.bottom:
+                    canvas.press(lettered(str(row), size, FAINT_INK, anchor="rm"), -gap, y)
+
+
+def _ticks(cells: int, pixels_per_cell: float, room: float) -> range:
+    """Every cell's number if they fit, or else sparse round ones."""
+    if pixels_per_cell >= room:
+        return range(cells)
+    return range(
+        0, cells, next(step for step in _round_steps() if step * pixels_per_cell >= 2 * room)
+    )
+
+
+def _round_steps() -> Iterator[int]:
+    return (digit * 10**power for power in count() for digit in (1, 2, 5))

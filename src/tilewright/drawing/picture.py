@@ -1,0 +1,118 @@
+"""A scene laid out in pixels. Any window of it can be drawn, and matches the whole."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from tilewright.drawing.canvas import Box, Canvas, Pixels
+from tilewright.drawing.frame import Frame
+from tilewright.drawing.options import PictureOptions, PixelWindow, check_picture_size
+from tilewright.drawing.scene import Scene
+from tilewright.drawing.style import MapPainter
+from tilewright.errors import InputError, quote, real_number, whole_number
+from tilewright.grid import Cell, CellLike
+
+# Enough that the work of setting up a strip is small, and few enough to stay in the cache.
+PIXELS_PER_STRIP = 2**22
+
+
+class Picture:
+    """A picture that is not yet drawn. Lay it out again after the board is edited.
+
+    >>> import tilewright as tw
+    >>> picture = tw.lay_out(tw.Board(tw.Grid(4, 6)), frame=False)
+    >>> picture.size, picture.cell_at(100, 40), picture.draw((0, 0, 64, 32)).size
+    ((228, 152), Cell(row=1, col=2), (64, 32))
+    """
+
+    def __init__(self, scene: Scene, painter: MapPainter, options: PictureOptions) -> None:
+        self._board = scene.board
+        self._painter = painter
+        self._factor = painter.enlargement
+        is_framed = painter.is_framed_by_default if options.frame is None else options.frame
+        self._frame = Frame(scene, painter, options.scale / self._factor) if is_framed else None
+        self._page = self._frame.page if self._frame else painter.box
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and height of the whole picture."""
+        width, height = (
+            max(1, math.floor(length * self._factor))
+            for length in (self._page.width, self._page.height)
+        )
+        return width, height
+
+    def center(self, cell: CellLike) -> tuple[float, float]:
+        """The (x, y) of the middle of a cell."""
+        x, y = self._painter.shape.geometry.center(self._board.cell(cell))
+        return (x - self._page.left) * self._factor, (y - self._page.top) * self._factor
+
+    def cell_at(self, x: float, y: float) -> Cell | None:
+        """The cell under a pixel, or None off the map."""
+        return self._painter.shape.geometry.cell_at(
+            real_number("x", x) / self._factor + self._page.left,
+            real_number("y", y) / self._factor + self._page.top,
+        )
+
+    def draw(self, window: PixelWindow | None = None) -> Image.Image:
+        """The whole picture, or its (left, top, right, bottom). Beyond its edges is paper."""
+        box = self.box_of(window)
+        image, top = Image.new("RGB", (box.width, box.height)), 0
+        for strip in self.strips(box):
+            size = (box.width, len(strip))
+            image.paste(Image.frombytes("RGB", size, strip.data, "raw", "RGBX"), (0, top))
+            top += len(strip)
+        return image
+
+    def box_of(self, window: PixelWindow | None) -> Box:
+        """Check a window, or the whole picture, against the limit on size."""
+        box = Box(0, 0, *self.size) if window is None else _read_window(window, self.size)
+        check_picture_size(box.width, box.height)
+        return box
+
+    def strips(self, box: Box) -> Iterator[Pixels]:
+        """The RGBA rows of a box from the top down, in bounded memory."""
+        for strip in box.strips(math.ceil(PIXELS_PER_STRIP * min(1, self._factor) ** 2)):
+            yield self._painted(strip) if self._factor == 1 else self._resampled(strip)
+
+    def _painted(self, box: Box) -> Pixels:
+        canvas = Canvas.filled(box.moved(self._page.left, self._page.top), self._painter.paper)
+        page = canvas.part(self._page)
+        if not page.box.is_empty:
+            if self._frame:
+                self._frame.paint(page)
+            self._painter.paint(page)
+        return canvas.pixels
+
+    def _resampled(self, box: Box) -> Pixels:
+        """Each pixel is the mean of those that it covers, so an enlarged one is a plain copy."""
+        xs = self._sources(box.left, box.right)
+        ys = self._sources(box.top, box.bottom)
+        right, bottom = (max(edges[-1], edges[-2] + 1) for edges in (xs, ys))
+        pixels = self._painted(Box(int(xs[0]), int(ys[0]), int(right), int(bottom)))
+        lefts, tops = xs[:-1] - xs[0], ys[:-1] - ys[0]
+        if self._factor > 1:
+            return pixels.take(tops, axis=0).take(lefts, axis=1)
+        sums = np.add.reduceat(np.add.reduceat(pixels, tops, 0, np.uint32), lefts, 1)
+        counts = np.outer(np.diff(ys), np.diff(xs))[..., None]
+        return np.ascontiguousarray((sums + counts // 2) // counts, np.uint8)
+
+    def _sources(self, first: int, last: int) -> NDArray[np.int64]:
+        return np.floor(np.arange(first, last + 1) / self._factor).astype(np.int64)
+
+
+def _read_window(window: object, size: tuple[int, int]) -> Box:
+    if not isinstance(window, tuple | list) or len(window) != len(Box._fields):
+        raise InputError(
+            f"The window cannot be {quote(window)}: give left, top, right and bottom in pixels."
+        )
+    box = Box(*(whole_number("Each edge of the window", edge) for edge in window))
+    if box.within(Box(0, 0, *size)).is_empty:
+        raise InputError(
+            f"The window {tuple(box)} holds no pixel of the picture, which is {size[0]:,} × "
+            f"{size[1]:,}. Give left, top, right and bottom, each pair in rising order."
+        )
+    return box

@@ -1,0 +1,141 @@
+"""How large cells are drawn, and the points of one cell that sprites are built on."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.drawing.canvas import Box, Sprite
+from tilewright.drawing.palette import Color
+from tilewright.drawing.pen import Pen, Point
+from tilewright.grid import Geometry, Grid, Window
+
+Coordinates = NDArray[np.int64]
+
+# Smaller cells are plain blocks of color.
+SMALLEST_DETAILED = 10
+# A route and its ends must be found even on the largest map, so they are drawn as if for cells of
+# at least these shares of the map.
+LEAST_WEIGHT = 1 / 64
+LEAST_END_WEIGHT = 1 / 48
+# Cells this large are not seen all at once, and their routes need no help.
+LARGEST_RAISED_WEIGHT = 48
+PIXELS_PER_BAND = 2**18
+
+
+class CellShape:
+    """Points are measured from the cell's center. `size` is its width from side to side."""
+
+    def __init__(self, geometry: Geometry) -> None:
+        grid = geometry.grid
+        self.geometry = geometry
+        self.size = geometry.height if grid.arrangement.staggers_cols else geometry.width
+        self.is_detailed = self.size >= SMALLEST_DETAILED
+        self._middle = (geometry.width / 2, geometry.height / 2)
+        self.outline = [
+            (x - self._middle[0], y - self._middle[1]) for x, y in geometry.sprite_outline
+        ]
+        left, top = geometry.corners(0, 0)
+        neighbors = grid.arrangement.steps_by_shift[grid.shift(0, 0)]
+        # The centers of the neighbors, by direction.
+        self.spokes = [
+            (x - left, y - top) for x, y in (geometry.corners(*step) for step in neighbors)
+        ]
+
+    @classmethod
+    def of_size(cls, grid: Grid, size: float) -> "CellShape":
+        if not grid.is_hex:
+            side = max(1, round(size))
+            return cls(Geometry(grid, side, side))
+        breadth = 2 * max(1, round(size / 2))
+        length = round(breadth * 2 / math.sqrt(3))
+        if grid.arrangement.staggers_rows:
+            return cls(Geometry(grid, breadth, length))
+        return cls(Geometry(grid, length, breadth))
+
+    def pen(self, reach: float | None = None) -> Pen:
+        """A pen for a sprite that is pressed at a cell's corner."""
+        return Pen(reach or max(self._middle) + 1, self._middle)
+
+    def swatch(self, color: Color) -> Sprite:
+        """One cell of plain color."""
+        pen = self.pen()
+        pen.polygon(self.outline, color)
+        return pen.sprite()
+
+    @property
+    def weight(self) -> float:
+        """The size of cell that a route is drawn for."""
+        return self._raised(LEAST_WEIGHT)
+
+    def weight_of_pin(self, is_end: bool) -> float:
+        return self._raised(LEAST_END_WEIGHT) if is_end else self.size
+
+    def _raised(self, share: float) -> float:
+        return max(self.size, min(min(self.geometry.size) * share, LARGEST_RAISED_WEIGHT))
+
+    @property
+    def reach(self) -> int:
+        """No route, pin or number extends farther than this from its cell's corner."""
+        return math.ceil(3 * self._raised(LEAST_END_WEIGHT))
+
+    def grown_outline(self, pixels: float) -> list[Point]:
+        factor = 1 + 2 * pixels / self.size
+        return [(x * factor, y * factor) for x, y in self.outline]
+
+    def edge(self, side: int) -> tuple[Point, Point]:
+        """The ends of one side. A square's diagonal side is a short cut across its corner."""
+        x, y = self.spokes[side]
+        first, second, *_ = sorted(
+            self.outline, key=lambda corner: -(corner[0] * x + corner[1] * y)
+        )
+        if self.geometry.grid.is_diagonal(side):
+            return (first[0] * 0.55, first[1]), (first[0], first[1] * 0.55)
+        return first, second
+
+    def corners(self, rows: NDArray[Any], cols: NDArray[Any]) -> tuple[Coordinates, Coordinates]:
+        """Where to press sprites for these cells."""
+        return self.geometry.corners(rows.astype(np.int64), cols.astype(np.int64))
+
+    def corners_where(
+        self, is_chosen: NDArray[np.bool_], window: Window
+    ) -> tuple[Coordinates, Coordinates]:
+        """The same for some of a window's cells, in reading order."""
+        rows, cols = np.nonzero(is_chosen)
+        return self.corners(rows + window.top, cols + window.left)
+
+    def middles(self, xs: Coordinates, ys: Coordinates) -> tuple[Coordinates, Coordinates]:
+        """The pixel at the middle of the cell at each corner."""
+        return xs + self.geometry.width // 2, ys + self.geometry.height // 2
+
+    def cells_around(self, box: Box, reach: int = 0) -> Window:
+        """All cells, off the map too, whose sprites come within `reach` pixels of a box."""
+        geometry = self.geometry
+        left, top, right, bottom = box.grown(reach)
+        # Over two cells, as the stagger shifts every other one.
+        corner, beyond = geometry.corners(0, 0), geometry.corners(2, 2)
+        step_x, step_y = (beyond[0] - corner[0]) // 2, (beyond[1] - corner[1]) // 2
+        return Window(top // step_y - 1, left // step_x - 1, -(-bottom // step_y), -(-right // step_x))
+
+    def cells_under(self, box: Box, reach: int = 0) -> Window:
+        """The same, on the map alone. The window may be empty."""
+        return self.cells_around(box, reach).within(self.geometry.grid.window)
+
+    def spread(
+        self, values: NDArray[np.uint8], window: Window, outside: int | Color, box: Box
+    ) -> NDArray[np.uint8]:
+        """Give each pixel of a box the value of its cell. `values` covers the cells under it."""
+        rows, cols, *channels = values.shape
+        bordered = np.full((rows + 2, cols + 2, *channels), outside, np.uint8)
+        bordered[1:-1, 1:-1] = values
+        pixels = np.empty((box.height, box.width, *channels), np.uint8)
+        for band in [] if box.is_empty else box.strips(PIXELS_PER_BAND):
+            xs, ys = np.arange(band.left, band.right), np.arange(band.top, band.bottom)[:, None]
+            row, col = self.geometry.owners(xs, ys)
+            row = np.clip(row - window.top + 1, 0, rows + 1)
+            col = np.clip(col - window.left + 1, 0, cols + 1)
+            pixels[band.top - box.top : band.bottom - box.top] = bordered.reshape(
+                -1, *channels
+            ).take(row * (cols + 2) + col, axis=0)
+        return pixels

@@ -1,0 +1,41 @@
+"""What a style supplies: a painter of the map, which a frame may surround."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tilewright.drawing.canvas import Box, Canvas, Sprite
+from tilewright.drawing.palette import PAPER, Color
+from tilewright.drawing.shape import CellShape
+
+
+class LegendEntry(NamedTuple):
+    swatch: Sprite
+    text: str = ""
+
+
+class MapPainter(ABC):
+    """Paints any part of one scene. The map's top left is pixel (0, 0).
+
+    A pixel must come out the same whichever canvas asks for it.
+    """
+
+    shape: CellShape
+    paper: Color = PAPER
+    # The color of a ruled line around a framed map.
+    neatline: Color | None = None
+    is_framed_by_default = True
+    # The part of the scale that the painter leaves to resampling.
+    enlargement: float = 1
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, *self.shape.geometry.size)
+
+    @abstractmethod
+    def paint(self, canvas: Canvas) -> None:
+        """Paint over the paper."""
+
+    @abstractmethod
+    def legend(self, zoom: float) -> Iterator[LegendEntry]:
+        """The markers, terrains and overlays that need explaining."""
