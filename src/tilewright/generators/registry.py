@@ -11,9 +11,10 @@ from tilewright.board import Board, Recipe
 from tilewright.errors import require_choice
 from tilewright.generators.rogue import ROGUE
 from tilewright.generators.scatter import SCATTER
+from tilewright.generators.world import WORLD
 from tilewright.rng import Rng
 
-GENERATORS = {generator.name: generator for generator in (ROGUE, SCATTER)}
+GENERATORS = {generator.name: generator for generator in (WORLD, ROGUE, SCATTER)}
 
 # A seed that is chosen for the user is short enough to type again.
 CHOSEN_SEEDS = 1_000_000

@@ -1,0 +1,75 @@
+"""What grows or lies on each hex, by its height, rain and warmth."""
+
+from tilewright.generators.world.chart import STEP, WHOLE, Chart, Flags, ranks
+from tilewright.generators.world.climate import Climate
+from tilewright.generators.world.land import Land
+from tilewright.generators.world.relief import ALPINE, Relief
+from tilewright.generators.world.rivers import Rivers
+from tilewright.rng import Rng
+
+# The hexes of each area terrain. Later stages clear and add to it.
+Cover = dict[str, Flags]
+
+# Points of moisture.
+DESERT = 12
+BADLANDS = 19
+WOODLAND = 57
+FOREST = 70
+SWAMP = 50
+# Degrees Celsius. Dry ground any colder is stony.
+COLDEST_DESERT = 6
+GROVE_LENGTH = 5 * STEP
+GROVE_SWAY = 15
+# Noise must pass these for a copse in open country, a field of stones, and a marsh.
+RAREST_COPSE = 1650
+RAREST_STONES = 500
+RAREST_MARSH = 750
+# Marshes lie in this lowest share of the land, out of `WHOLE`.
+LOWLAND = 450
+
+
+def grow_cover(
+    chart: Chart, land: Land, relief: Relief, climate: Climate, rivers: Rivers, rng: Rng
+) -> Cover:
+    moisture = climate.moisture
+    is_free = land.is_dry & ~relief.is_peak
+
+    def claim(is_suited: Flags) -> Flags:
+        """A patch without specks, on ground that nothing has claimed yet."""
+        patch = chart.without_specks(is_suited & is_free) & is_free
+        is_free[patch] = False
+        return patch
+
+    def patches(name: str, wavelength: int, rarity: int) -> Flags:
+        return chart.noise(rng.stage(name), wavelength) > rarity
+
+    lushness = moisture + chart.noise(rng.stage("groves"), GROVE_LENGTH) * GROVE_SWAY // WHOLE
+    is_wooded = chart.without_specks(lushness >= FOREST)
+    is_hills = claim(relief.is_hilly & ~rivers.is_river)
+    is_low = (ranks(rivers.height, land.is_dry) < LOWLAND) & ~relief.is_plateau
+    is_soaked = chart.grown(rivers.is_river | land.is_lake, 2) & (moisture >= SWAMP)
+    is_marsh = claim(is_low & is_soaked & patches("marsh", 6 * STEP, RAREST_MARSH))
+    is_free &= ~rivers.is_river
+    is_sand = claim((moisture < DESERT) & (climate.temperature >= COLDEST_DESERT))
+    is_rocky = claim((moisture < BADLANDS) & patches("stones", 3 * STEP, RAREST_STONES))
+    is_forest = claim(is_wooded)
+    is_copse = patches("copses", 2 * STEP, RAREST_COPSE) & (moisture > BADLANDS)
+    is_forest_edge = (lushness >= WOODLAND) & patches("edges", 2 * STEP, -WHOLE // 4)
+    return {
+        "water": land.is_water,
+        "alpine": relief.uplift >= ALPINE,
+        "mountains": relief.is_peak & (relief.uplift < ALPINE),
+        "hills": is_hills,
+        "marsh": is_marsh,
+        "sand": is_sand,
+        "rocky": is_rocky,
+        "forest": is_forest,
+        "light_woods": (is_free & (is_copse | is_forest_edge)) | (is_hills & is_wooded),
+    }
+
+
+def replace_cover(cover: Cover, terrain: str, where: Flags) -> None:
+    """Make this the only terrain on some hexes."""
+    for name, is_covered in cover.items():
+        cover[name] = is_covered & ~where
+    cover[terrain] = cover[terrain] | where if terrain in cover else where

@@ -1,0 +1,101 @@
+"""The first stage: where land ends and water begins."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.generators.world.chart import (
+    SIDES,
+    STEP,
+    WHOLE,
+    Chart,
+    Flags,
+    Numbers,
+    best_first,
+)
+from tilewright.rng import Rng
+
+# The coast has no detail finer than this: it would look like speckle.
+FINEST_COAST = 3 * STEP
+LAKE_COUNTRY = 11 * STEP
+# Tidying the coast changes the amount of water, so the level is set again this many times.
+LEVELINGS = 4
+
+
+class Land(NamedTuple):
+    """The sea is the water that reaches the map's edge. The rest is lakes."""
+
+    is_water: Flags
+    is_sea: Flags
+
+    @property
+    def is_dry(self) -> Flags:
+        return ~self.is_water
+
+    @property
+    def is_lake(self) -> Flags:
+        return self.is_water & ~self.is_sea
+
+
+def raise_land(chart: Chart, shape: str, water_share: float, rng: Rng) -> Land:
+    sinking = best_first(-SHAPES[shape](chart, rng), np.ones(chart.count, bool))
+    wanted = sunk = round(water_share * chart.count)
+    tries = []
+    for _ in range(LEVELINGS):
+        tries.append(_tidied(chart, chart.flags(sinking[:sunk])))
+        sunk = max(0, sunk + wanted - int(tries[-1].sum()))
+    is_water = min(tries, key=lambda flags: abs(int(flags.sum()) - wanted))
+    if shape == "inland":
+        return Land(is_water, np.zeros(chart.count, bool))
+    waters = chart.regions(is_water)
+    return Land(is_water, is_water & np.isin(waters, waters[chart.is_edge]))
+
+
+def _tidied(chart: Chart, is_water: Flags) -> Flags:
+    """Without puddles, lone rocks, or spits and inlets one hex wide at their tips."""
+    wet_sides = chart.count_around(is_water)
+    dry_sides = chart.count_around(~is_water)
+    return np.where(is_water, wet_sides > dry_sides // (SIDES - 1), dry_sides == 0)
+
+
+def _continent(chart: Chart, rng: Rng) -> Numbers:
+    breadth = min(chart.width, chart.height)
+    return _ragged(chart, rng, breadth * 6 // 10) - 3 * _outwardness(chart) - _rim(chart)
+
+
+def _islands(chart: Chart, rng: Rng) -> Numbers:
+    """Straits follow the zero line of a second noise, which cuts the land into pieces."""
+    size = math.isqrt(min(chart.width, chart.height) * 16 * STEP)
+    straits = np.minimum(np.abs(chart.noise(rng, size, 2)), 7 * WHOLE // 10)
+    return _ragged(chart, rng, size // 2) + 4 * straits - _outwardness(chart) // 2 - 2 * _rim(chart)
+
+
+def _inland(chart: Chart, rng: Rng) -> Numbers:
+    return chart.noise(rng, LAKE_COUNTRY, 3) + _rim(chart) // 3
+
+
+SHAPES = {"continent": _continent, "islands": _islands, "inland": _inland}
+
+
+def _ragged(chart: Chart, rng: Rng, wavelength: int) -> Numbers:
+    """Broad lobes, with bays and capes on them."""
+    octaves = max(1, (wavelength // FINEST_COAST).bit_length())
+    bays = chart.noise(rng, max(FINEST_COAST, wavelength // 3), max(1, octaves - 1))
+    return chart.noise(rng, wavelength, octaves) * 8 // 10 + bays * 3 // 10
+
+
+def _outwardness(chart: Chart) -> Numbers:
+    """0 in the middle of the map, and `WHOLE` on the ellipse that touches its edges."""
+    across = (2 * chart.xs - chart.width) * WHOLE // chart.width
+    down = (2 * chart.ys - chart.height) * WHOLE // chart.height
+    return (across * across + down * down) // WHOLE
+
+
+def _rim(chart: Chart) -> Numbers:
+    """0 over most of the map, rising steeply to its edges."""
+    to_side = np.minimum(chart.xs, chart.width - chart.xs)
+    to_edge = np.minimum(to_side, np.minimum(chart.ys, chart.height - chart.ys))
+    margin = min(chart.width, chart.height) // 7
+    closeness = np.maximum(0, margin - to_edge) * WHOLE // margin
+    return 3 * closeness * closeness // WHOLE

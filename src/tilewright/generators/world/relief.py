@@ -1,0 +1,162 @@
+"""Mountain ranges, their foothills, lone hills and plateaus."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.generators.world.chart import (
+    NOWHERE,
+    SIDES,
+    STEP,
+    WHOLE,
+    Chart,
+    Flags,
+    Numbers,
+    best_first,
+    opposite,
+)
+from tilewright.generators.world.land import Land
+from tilewright.rng import Rng
+
+# Meters that the ground is lifted above the plain.
+FOOTHILLS = 350
+MOUNTAINS = 1000
+ALPINE = 1850
+CREST = (1900, 2450)
+HIGHEST = 3000
+FALL_PER_STEP = (480, 900)
+TAPER_PER_STEP = 300
+PLATEAU = 320
+
+LAND_PER_RANGE = 330
+LAND_PER_PLATEAU = 520
+# A range turns by up to this much at each step, in `WHOLE`ths of the way to the next side.
+SWERVE = 330
+SPUR_CHANCE = 0.14
+SPUR_LENGTH = (2, 4)
+HILL_COUNTRY = 6 * STEP
+RAREST_HILLS = 1500
+
+# The plain rises from the coast, and rolls, so that rivers gather in its valleys.
+RISE_FROM_COAST = 70
+ROLL = 55
+ROLL_LENGTH = 7 * STEP
+INLAND_BASE = 150
+INLAND_TILT = 16
+
+
+class Relief(NamedTuple):
+    """`ground` is the height before water has shaped it."""
+
+    ground: Numbers
+    uplift: Numbers
+    is_plateau: Flags
+
+    @property
+    def is_peak(self) -> Flags:
+        return self.uplift >= MOUNTAINS
+
+    @property
+    def is_hilly(self) -> Flags:
+        return (self.uplift >= FOOTHILLS) & ~self.is_peak
+
+
+def fold_relief(chart: Chart, land: Land, rng: Rng) -> Relief:
+    to_water = np.minimum(chart.steps_from(land.is_water), max(chart.grid.shape))
+    uplift = _ranges(chart, land, to_water, rng.stage("ranges"))
+    is_downs = chart.noise(rng.stage("hills"), HILL_COUNTRY) > RAREST_HILLS
+    uplift = np.maximum(uplift, chart.without_specks(is_downs) * FOOTHILLS) * land.is_dry
+    is_level = (to_water > 1) & ~chart.grown(uplift >= FOOTHILLS) & ~chart.is_edge
+    is_plateau = _plateaus(chart, is_level, int(land.is_dry.sum()), rng.stage("plateaus"))
+    apron = chart.smoothed(uplift, 4) // 3
+    ground = _plain(chart, land, rng.stage("plain")) + apron + uplift + is_plateau * PLATEAU
+    return Relief(np.maximum(ground, 1) * land.is_dry, uplift, is_plateau)
+
+
+def _plain(chart: Chart, land: Land, rng: Rng) -> Numbers:
+    roll = chart.noise(rng, ROLL_LENGTH) * ROLL // WHOLE
+    if land.is_sea.any():
+        steps = chart.steps_from(land.is_sea)
+        roots = np.array([math.isqrt(step * WHOLE**2) for step in range(steps.max() + 1)], np.int64)
+        return roots[steps] * RISE_FROM_COAST // WHOLE + roll
+    # With no sea, the land is a broad valley that falls toward one edge.
+    along, aside = rng.shuffled([chart.xs, chart.ys])
+    downhill = along if rng.chance(0.5) else along.max() - along
+    slope = downhill + np.abs(aside - aside.max() // 2) * 2 // 3
+    plain: Numbers = INLAND_BASE + slope * INLAND_TILT // STEP + roll
+    return plain
+
+
+def _ranges(chart: Chart, land: Land, to_water: Numbers, rng: Rng) -> Numbers:
+    """Crests are walked across the land, and the ground falls away from them."""
+    area = int(land.is_dry.sum())
+    # Larger worlds have longer ranges, and so fewer for their area.
+    length = min(max(math.isqrt(area) * 7 // 10, 4), 24 + math.isqrt(area) // 12)
+    count = max(1, area // max(LAND_PER_RANGE, length * 18))
+    has_room = to_water >= min(2, to_water.max())
+    fitness = np.minimum(to_water, 4) * WHOLE // 3 + chart.dice(rng, WHOLE)
+    crests = np.zeros(chart.count, np.int64)
+    origins = chart.spaced_out(best_first(fitness, has_room), length * 2 // 3)
+    for origin in islice(origins, count + rng.below(2)):
+        reach = rng.between(length * 2 // 3, length * 4 // 3)
+        for place, height in _range_from(chart, origin, reach, has_room, rng):
+            crests[place] = max(crests[place], height)
+    gentlest, steepest = FALL_PER_STEP
+    steepness = np.clip(chart.noise(rng, 4 * STEP) + WHOLE, 0, 2 * WHOLE)
+    falls = gentlest + steepness * (steepest - gentlest) // (2 * WHOLE)
+    depths = chart.flood(crests > 0, floors=(HIGHEST - crests) * (crests > 0), rises=falls).levels
+    return np.maximum(0, HIGHEST - depths)
+
+
+def _range_from(
+    chart: Chart, origin: int, length: int, has_room: Flags, rng: Rng
+) -> Iterator[tuple[int, int]]:
+    """The hexes of one crest and its spurs, with their heights."""
+    heading = rng.below(SIDES)
+    one_way = _walk(chart, origin, heading, length // 2, has_room, rng)
+    other_way = _walk(chart, origin, opposite(heading), length - len(one_way), has_room, rng)
+    crest = [*reversed(one_way), origin, *other_way]
+    for index, place in enumerate(crest):
+        from_end = min(index, len(crest) - 1 - index)
+        height = min(rng.between(*CREST), MOUNTAINS + (from_end + 1) * TAPER_PER_STEP)
+        yield place, height
+        if rng.chance(SPUR_CHANCE):
+            aside = (heading + rng.choice((1, 2, 4, 5))) % SIDES
+            spur = _walk(chart, place, aside, rng.between(*SPUR_LENGTH), has_room, rng)
+            for step, spur_place in enumerate(spur, start=1):
+                yield spur_place, max(FOOTHILLS, height - step * TAPER_PER_STEP)
+
+
+def _walk(
+    chart: Chart, place: int, side: int, steps: int, has_room: Flags, rng: Rng
+) -> list[int]:
+    """A curving line, which never strays more than one side from its first heading."""
+    walked, bearing = [], rng.between(-WHOLE // 2, WHOLE // 2)
+    for _ in range(steps):
+        bearing = min(max(bearing + rng.between(-SWERVE, SWERVE), -WHOLE), WHOLE)
+        turn = (bearing + rng.below(WHOLE)) // WHOLE
+        ways = (int(chart.neighbors[place, (side + way) % SIDES]) for way in (turn, 0, 1, -1))
+        place = next((way for way in ways if way != NOWHERE and has_room[way]), NOWHERE)
+        if place == NOWHERE:
+            break
+        walked.append(place)
+    return walked
+
+
+def _plateaus(chart: Chart, is_level: Flags, land_area: int, rng: Rng) -> Flags:
+    """Each is a few triangles of hexes, so that its rim has no thin spikes."""
+    is_plateau = np.zeros(chart.count, bool)
+    is_roomy = is_level & (chart.count_around(is_level) == SIDES)
+    count = (land_area + rng.below(LAND_PER_PLATEAU)) // LAND_PER_PLATEAU
+    sites = chart.spaced_out(best_first(chart.dice(rng, WHOLE), is_roomy), 9)
+    for site in islice(sites, count):
+        place = site
+        for _ in range(rng.between(2, 5)):
+            side = rng.below(SIDES)
+            pair = chart.neighbors[place, [side, (side + 1) % SIDES]].tolist()
+            is_plateau[[place, *pair]] = True
+            place = next((other for other in pair if is_roomy[other]), place)
+    return chart.without_specks(is_plateau) & is_level

@@ -1,0 +1,141 @@
+"""Towns on good sites, and the fields that feed them."""
+
+import math
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.errors import InputError, count_of
+from tilewright.generators.world.chart import SIDES, Chart, Flags, Numbers, best_first
+from tilewright.generators.world.cover import Cover, replace_cover
+from tilewright.generators.world.going import Going
+from tilewright.generators.world.land import Land
+from tilewright.generators.world.names import Namer
+from tilewright.generators.world.rivers import Rivers
+from tilewright.rng import Rng
+
+LAND_PER_TOWN = 85
+# No two towns lie within this many steps, however many are asked for.
+CLOSEST = 2
+SMALLEST_SETTLED = 9  # hexes of an island
+# What a site is worth for having each of these beside it, or for standing on it.
+BESIDE = {"river": 30, "coast": 20, "lake": 24, "hills": 6}
+ON = {"light_woods": -6, "forest": -22, "hills": -14, "sand": -26, "rocky": -26}
+LUCK = 26
+
+CASTLE = 3
+CAPITAL_SUBURBS = 2
+FIELD_CHANCES = (0.7, 0.16)  # one step from a town, and two
+CAPITAL_FIELD_CHANCES = (0.95, 0.6)
+
+
+class Town(NamedTuple):
+    place: int
+    name: str
+    fortification: int
+    defense: int
+
+
+def found_towns(
+    chart: Chart,
+    land: Land,
+    cover: Cover,
+    rivers: Rivers,
+    going: Going,
+    cliffs: Numbers,
+    wanted: int | None,
+    rng: Rng,
+) -> list[Town]:
+    """The capital comes first. It stands on the largest landmass."""
+    beside = {
+        "river": chart.grown(rivers.is_river),
+        "lake": chart.grown(land.is_lake),
+        "coast": chart.grown(land.is_sea),
+        "hills": chart.grown(cover["hills"]),
+        "woods": chart.grown(cover["forest"]),
+    }
+    worth = chart.dice(rng, LUCK) + 2 * chart.count_around(land.is_dry)
+    worth += sum(beside[feature] * points for feature, points in BESIDE.items())
+    worth += sum(cover[terrain] * points for terrain, points in ON.items())
+    # Peaks would hide a town, and the map's edge would cut it.
+    is_unfit = chart.grown(cover["mountains"] | cover["alpine"] | (cliffs > 0)) | chart.is_edge
+    is_fit = _is_settled(chart, land, going) & ~(is_unfit | cover["marsh"] | rivers.is_river)
+    sites = _sites(chart, best_first(worth, is_fit), int(land.is_dry.sum()), wanted)
+    sizes = np.bincount(going.regions)
+    sites.sort(key=lambda place: -sizes[going.regions[place]])
+
+    namer, towns = Namer(rng.stage("names")), []
+    for place in sites:
+        features = [feature for feature, is_beside in beside.items() if is_beside[place]]
+        fortification = rng.choice((0, 0, 1, 1, 2)) if towns else CASTLE
+        name = namer.name(_kind_of_site(features) if towns else "capital")
+        towns.append(Town(place, name, fortification, 1 + 2 * fortification + len(features)))
+    return towns
+
+
+def _is_settled(chart: Chart, land: Land, going: Going) -> Flags:
+    """The largest part of each landmass that roads can join up."""
+    sizes = np.bincount(going.regions)
+    regions, firsts = np.unique(going.regions, return_index=True)
+    landmasses = chart.regions(land.is_dry)[firsts]
+    largest: dict[int, int] = {}
+    for region, landmass in zip(regions.tolist(), landmasses.tolist(), strict=True):
+        if region and sizes[region] >= SMALLEST_SETTLED:
+            rival = largest.setdefault(landmass, region)
+            largest[landmass] = region if sizes[region] > sizes[rival] else rival
+    return np.isin(going.regions, list(largest.values()))
+
+
+def _sites(chart: Chart, candidates: Numbers, land_area: int, wanted: int | None) -> list[int]:
+    """The best sites, as far apart as their number allows."""
+    count = max(2, land_area // LAND_PER_TOWN) if wanted is None else wanted
+    spacing = max(CLOSEST, math.isqrt(land_area // max(1, count)) * 3 // 4)
+    while True:
+        sites = list(islice(chart.spaced_out(candidates, spacing), count))
+        if len(sites) == count or spacing == CLOSEST:
+            break
+        spacing = max(CLOSEST, spacing * 7 // 8)
+    if wanted is not None and len(sites) < wanted:
+        raise InputError(
+            f"This world is too small for {count_of(wanted, 'town')}: it has room for "
+            f"{len(sites):,}. Ask for fewer towns, more rows and cols, or less water."
+        )
+    return sites
+
+
+def _kind_of_site(features: list[str]) -> str:
+    if "river" in features and "coast" in features:
+        return "estuary"
+    return features[0] if features else "plain"
+
+
+def build_and_plow(
+    chart: Chart, towns: list[Town], cover: Cover, rivers: Rivers, cliffs: Numbers, rng: Rng
+) -> None:
+    """Lay each town's streets and fields over the wild cover."""
+    is_barren = rivers.is_river | (cliffs > 0)
+    for terrain in ("water", "alpine", "mountains", "hills", "marsh", "sand", "rocky"):
+        is_barren |= cover[terrain]
+    streets = [town.place for town in towns]
+    fields = []
+    for town in towns:
+        is_capital = town is towns[0]
+        near = [place for place in chart.around(town.place) if not is_barren[place]]
+        if is_capital:
+            streets += _suburbs(chart, town.place, near)
+        inner, outer = CAPITAL_FIELD_CHANCES if is_capital else FIELD_CHANCES
+        plowed = [place for place in near if rng.chance(inner)] or near[:1]
+        beyond = sorted({other for place in plowed for other in chart.around(place)})
+        fields += plowed + [place for place in beyond if rng.chance(outer)]
+    replace_cover(cover, "croplands", chart.flags(fields) & ~is_barren)
+    replace_cover(cover, "urban", chart.flags(streets))
+
+
+def _suburbs(chart: Chart, capital: int, near: list[int]) -> list[int]:
+    """Neighbors that also touch each other, if there are any, so that the city is compact."""
+    for place in near:
+        beside = int(chart.neighbors[capital, (chart.side_toward(capital, place) + 1) % SIDES])
+        if beside in near:
+            return [place, beside][:CAPITAL_SUBURBS]
+    return near[:1]
