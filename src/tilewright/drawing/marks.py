@@ -1,6 +1,6 @@
 """Where a scene's results and markers fall among the cells, for every style to draw its own way."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from tilewright.drawing.lettering import fitting_size, lettered
 from tilewright.drawing.palette import FOG, FOG_OPACITY, Color
 from tilewright.drawing.scene import Pin
 from tilewright.drawing.shape import CellShape, Coordinates
+from tilewright.drawing.stencil import Stencil
 from tilewright.grid import Cell, Window
 from tilewright.grid.block import Block
 from tilewright.routing import Route
@@ -40,7 +41,7 @@ class Trace(NamedTuple):
         crossings = np.stack([entries, np.append(exits, NO_SIDE)], axis=1)
         return cls(*shape.corners(*route.indices), crossings)
 
-    def pieces(self, box: Box) -> Iterator[tuple[tuple[int, int], Coordinates, Coordinates]]:
+    def _pieces(self, box: Box) -> Iterator[tuple[tuple[int, int], Coordinates, Coordinates]]:
         """Each pair of sides crossed by cells whose corner is in `box`, and those corners."""
         near = box.holds(self.xs, self.ys)
         xs, ys = self.xs[near], self.ys[near]
@@ -48,6 +49,21 @@ class Trace(NamedTuple):
         for index, (entry, way_out) in enumerate(pairs.tolist()):
             chosen = which.ravel() == index
             yield (entry, way_out), xs[chosen], ys[chosen]
+
+    def paint(
+        self,
+        canvas: Canvas,
+        reach: int,
+        piece: Callable[[tuple[int, int], float], Sprite],
+        coats: Iterable[tuple[Color, float]],
+    ) -> None:
+        """Each coat is a color and the width of a casing. `piece` draws one cell's part of it."""
+        pieces = list(self._pieces(canvas.box.grown(reach)))
+        for color, casing in coats if pieces else ():
+            line = Stencil(canvas.box)
+            for sides, xs, ys in pieces:
+                line.cut(piece(sides, casing), xs, ys)
+            line.fill(canvas, color)
 
 
 class Pinboard:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # Each is a module with a class `Painter(scene, options)`. It is imported, and Pillow with it, only
 # when a picture is wanted.
-STYLES = {"plain": "tilewright.drawing.plain"}
+STYLES = {"atlas": "tilewright.drawing.atlas", "plain": "tilewright.drawing.plain"}
 OWN_SHEETS = "tilewright.drawing.classic"
 
 
@@ -33,4 +33,4 @@ def _style_for(board: Board) -> str:
     layers = board.layers()
     is_country = not layers or any(name in COUNTRY_TERRAINS for name in layers)
     has_own_costs = ENTRY_COST in board.attribute_names
-    return "plain" if board.grid.is_hex and is_country and not has_own_costs else "plain"
+    return "atlas" if board.grid.is_hex and is_country and not has_own_costs else "plain"

@@ -1,12 +1,14 @@
 """How large cells are drawn, and the points of one cell that sprites are built on."""
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
-from tilewright.drawing.canvas import Box, Sprite
+from tilewright.drawing.canvas import Box, Sprite, sprite_of
 from tilewright.drawing.palette import Color
 from tilewright.drawing.pen import Pen, Point
 from tilewright.grid import Geometry, Grid, Window
@@ -63,6 +65,25 @@ class CellShape:
         pen = self.pen()
         pen.polygon(self.outline, color)
         return pen.sprite()
+
+    @cached_property
+    def is_owned(self) -> NDArray[np.bool_]:
+        """Which pixels of a cell's bounding box are its own. Each pixel has exactly one owner."""
+        geometry = self.geometry
+        left, top = geometry.corners(0, 0)
+        xs, ys = left + np.arange(geometry.width), top + np.arange(geometry.height)[:, None]
+        rows, cols = geometry.owners(xs, ys)
+        is_owned: NDArray[np.bool_] = (rows == 0) & (cols == 0)
+        return is_owned
+
+    def clipped(self, pixels: NDArray[np.uint8]) -> Sprite:
+        """A cell's own pixels, of RGBA over its bounding box. Such sprites tile with no seam."""
+        owned = pixels.copy()
+        owned[..., 3] *= self.is_owned
+        return sprite_of(Image.fromarray(owned))
+
+    def tile(self, color: Color) -> Sprite:
+        return self.clipped(np.full((*self.is_owned.shape, 4), (*color, 255), np.uint8))
 
     @property
     def weight(self) -> float:

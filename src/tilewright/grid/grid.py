@@ -303,6 +303,10 @@ class Grid:
         """The axial (q, r) of any (row, col), on the map or not. On squares it is (col, row)."""
         pair = read_pair(cell)
         row, col = pair if pair is not None else self.cell(cell)
+        return self.axial_arrays(row, col)
+
+    def axial_arrays(self, row: Coordinate, col: Coordinate) -> tuple[Coordinate, Coordinate]:
+        """The same as `to_axial` for arrays of rows and cols."""
         return col - self._slant_of_row(row), row - self._slant_of_col(col)
 
     def from_axial(self, q: int | tuple[int, int], r: int | None = None) -> Cell:
@@ -311,13 +315,13 @@ class Grid:
         q, r = pair or (whole_number("q", q), whole_number("r", r))
         return Cell(r + self._slant_of_col(q), q + self._slant_of_row(r))
 
-    def _slant_of_row(self, row: int) -> int:
+    def _slant_of_row(self, row: Coordinate) -> Coordinate:
         layout = self.arrangement
-        return (row + 1 - layout.shifted_parity) // 2 if layout.staggers_rows else 0
+        return (row + 1 - layout.shifted_parity) // 2 * layout.staggers_rows
 
-    def _slant_of_col(self, col: int) -> int:
+    def _slant_of_col(self, col: Coordinate) -> Coordinate:
         layout = self.arrangement
-        return (col + 1 - layout.shifted_parity) // 2 if layout.staggers_cols else 0
+        return (col + 1 - layout.shifted_parity) // 2 * layout.staggers_cols
 
     # Masks
 

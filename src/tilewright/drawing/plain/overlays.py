@@ -9,7 +9,7 @@ from tilewright.drawing import marks
 from tilewright.drawing.canvas import Canvas, Sprite
 from tilewright.drawing.heat import Heat
 from tilewright.drawing.lettering import fitting_size, lettered
-from tilewright.drawing.palette import FAINT_INK, INK, RANGE, ROUTE_COLORS, Color
+from tilewright.drawing.palette import FAINT_INK, INK, RANGE, ROUTE_COLORS
 from tilewright.drawing.plain import pins
 from tilewright.drawing.scene import Pin, Scene
 from tilewright.drawing.shape import CellShape
@@ -48,7 +48,9 @@ class Overlays:
                 outline.cut(self._range_edge(side), xs, ys)
             outline.fill(canvas, RANGE)
         for index, trace in enumerate(self._traces):
-            self._paint_route(canvas, trace, ROUTE_COLORS[index % len(ROUTE_COLORS)])
+            color = ROUTE_COLORS[index % len(ROUTE_COLORS)]
+            coats = ((INK, max(0.5, shape.weight * CASING_WIDTH)), (color, 0))
+            trace.paint(canvas, shape.reach, self._route_piece, coats)
         if scene.heat is not None and self._number_size is not None:
             self._paint_numbers(canvas, scene.heat, self._number_size)
         self._pinboard.paint(canvas, shape.reach)
@@ -59,16 +61,6 @@ class Overlays:
         pen = self._shape.pen(self._shape.size)
         pen.line(self._shape.edge(side), self._shape.size * RANGE_WIDTH, INK)
         return pen.sprite()
-
-    def _paint_route(self, canvas: Canvas, trace: marks.Trace, color: Color) -> None:
-        """A line with a dark casing."""
-        pieces = list(trace.pieces(canvas.box.grown(self._shape.reach)))
-        if pieces:
-            for shade, casing in ((INK, max(0.5, self._shape.weight * CASING_WIDTH)), (color, 0)):
-                line = Stencil(canvas.box)
-                for sides, xs, ys in pieces:
-                    line.cut(self._route_piece(sides, casing), xs, ys)
-                line.fill(canvas, shade)
 
     def _draw_route_piece(self, sides: tuple[int, int], casing: float) -> Sprite:
         """Half a step each way, so that a route over a seam leaves one edge for the other."""

@@ -1,0 +1,177 @@
+"""One hex at one size, and what all its painters need to know about it."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.drawing.atlas.art.colors import Field
+from tilewright.drawing.atlas.art.dice import Dice
+from tilewright.drawing.atlas.art.plate import Bounds, Plate
+from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
+from tilewright.drawing.pen import Pen
+
+Points = NDArray[np.float64]
+# Finds a sprite by its name, or else has it painted.
+Keeper = Callable[[str, Callable[[], Sprite]], Sprite]
+
+SIDES = 6
+EVERY_SIDE = 63
+CENTER = 64
+LENGTH, BREADTH, PITCH = 60, 52, 45
+# No sprite reaches beyond this around its hex's center.
+CELL = Box(-60, -60, 60, 52)
+FLAT_SPOKES = ((0, -52), (45, -26), (45, 26), (0, 52), (-45, 26), (-45, -26))
+POINTY_SPOKES = ((26, -45), (52, 0), (26, 45), (-26, 45), (-52, 0), (-26, -45))
+# A hex's weight falls to nothing at `LENGTH` from its center, which is the nearest that a hex of
+# the second ring comes to this one. So six bits tell all, and both sides of a border agree.
+WEIGHT_FALLOFF = 2.3
+# Ground noise repeats over a flower of seven hexes. A hex's phase is its place in the flower.
+PHASES = 7
+PHASE_STEP = 3
+WAVES_IN_NOISE = 20
+HIGHEST_WAVE_NUMBER = 40
+
+
+def sides_of(mask: int) -> list[int]:
+    return [side for side in range(SIDES) if mask >> side & 1]
+
+
+def phase_of(q: NDArray[Any], r: NDArray[Any]) -> NDArray[Any]:
+    """From axial coordinates."""
+    phase: NDArray[Any] = (q + PHASE_STEP * r) % PHASES
+    return phase
+
+
+class Planted(NamedTuple):
+    """A motif with its foot at a point, and the shadow that it casts."""
+
+    x: float
+    y: float
+    body: Sprite
+    shadow: Sprite | None = None
+
+
+class Easel:
+    """Finished sprites are placed from the top left of the hex's bounding box, in pixels."""
+
+    def __init__(self, is_pointy: bool, zoom: int, keeper: Keeper) -> None:
+        self.is_pointy = is_pointy
+        self.zoom = zoom
+        self.width, self.height = (BREADTH, LENGTH) if is_pointy else (LENGTH, BREADTH)
+        self.middle = (self.width * zoom // 2, self.height * zoom // 2)
+        # The neighbors' centers, and the corner at which each side begins, going clockwise.
+        self.spokes: Points = np.array(POINTY_SPOKES if is_pointy else FLAT_SPOKES, float)
+        self.corners: Points = (self.spokes + np.roll(self.spokes, 1, axis=0)) / 3
+        self.outward: Points = self.spokes / np.hypot(*self.spokes.T)[:, None]
+        self.keeper = keeper
+        self._known: dict[Hashable, Any] = {}
+
+    def once(self, work: Callable[..., Any], *arguments: Hashable) -> Any:
+        """`work(easel, *arguments)`, done the first time only."""
+        key = (work, arguments)
+        if key not in self._known:
+            self._known[key] = work(self, *arguments)
+        return self._known[key]
+
+    def motif(self, paint: Callable[..., Sprite], *arguments: int | float) -> Sprite:
+        """The same for a sprite, which is kept between runs too."""
+        motif: Sprite = self.once(Easel._kept, paint, arguments)
+        return motif
+
+    def _kept(self, paint: Callable[..., Sprite], arguments: tuple[int | float, ...]) -> Sprite:
+        name = "-".join(map(str, (paint.__name__, *arguments)))
+        return self.keeper(name, lambda: paint(self, *arguments))
+
+    # Things to paint on
+
+    def ground(self) -> Plate:
+        """A plate over the hex's bounding box. Finish it with `plate.sprite(easel.middle)`."""
+        across, down = self.width / 2, self.height / 2
+        return Plate((-across, -down, across, down), self.zoom, max(1, 2 // self.zoom))
+
+    def plate(self, bounds: Bounds) -> Plate:
+        """A finer plate, for a motif."""
+        return Plate(bounds, self.zoom, {1: 3, 2: 2, 4: 2}.get(self.zoom, 1))
+
+    def pen(self, reach: float, size: float = 1) -> Pen:
+        """A pen for a motif, which draws `size` times as large as it is told."""
+        return Pen(reach, unit=self.zoom * size)
+
+    def hex_pen(self, reach: float) -> Pen:
+        return Pen(reach, self.middle, self.zoom)
+
+    def compose(self, planted: Iterable[Planted]) -> Sprite:
+        """All the shadows, and then the bodies from the back to the front."""
+        canvas = Canvas.blank(Box(*(edge * self.zoom for edge in CELL)))
+        ordered = sorted(planted, key=lambda item: item.y)
+        stamps = [(item.shadow, item) for item in ordered if item.shadow]
+        stamps += [(item.body, item) for item in ordered]
+        xs, ys = (np.rint([item[axis] * self.zoom for _, item in stamps]) for axis in (0, 1))
+        canvas.press_each([sprite for sprite, _ in stamps], np.arange(len(stamps)), xs, ys)
+        left, top, *_ = canvas.box.moved(*self.middle)
+        return sprite_of(canvas.image(), left, top)
+
+    # Fields over the hex
+
+    def inset(self, xs: Field, ys: Field) -> Field:
+        """How far points lie inside the hex's outline."""
+        sides = zip(self.outward.tolist(), self.corners.tolist(), strict=True)
+        inset: Field = np.min([(x - xs) * dx + (y - ys) * dy for (dx, dy), (x, y) in sides], axis=0)
+        return inset
+
+    def weights(self, xs: Field, ys: Field) -> Field:
+        """How much each neighbor, and last the hex itself, counts at each point. They sum to 1."""
+        centers = [*self.spokes.tolist(), (0, 0)]
+        nearness = np.array([1 - ((xs - x) ** 2 + (ys - y) ** 2) / LENGTH**2 for x, y in centers])
+        weights: Field = np.maximum(nearness, 0) ** WEIGHT_FALLOFF
+        return weights / weights.sum(axis=0)
+
+    @cached_property
+    def ground_inset(self) -> Field:
+        plate = self.ground()
+        return self.inset(plate.xs, plate.ys)
+
+    @cached_property
+    def ground_weights(self) -> Field:
+        plate = self.ground()
+        return self.weights(plate.xs, plate.ys)
+
+    def ground_noise(self, name: str, wavelength: float, phase: int) -> Field:
+        """Noise that runs on unbroken into the neighbors, each in its own phase."""
+        noise: Field = self.once(Easel._ground_noise, name, wavelength, phase)
+        return noise
+
+    def _ground_noise(self, name: str, wavelength: float, phase: int) -> Field:
+        frequencies, offsets = self.once(Easel._waves, name, wavelength)
+        plate, (x, y) = self.ground(), self._axes[0] * phase
+        across = np.exp(1j * math.tau * frequencies[:, :1] * (plate.xs + x))
+        down = np.exp(1j * (math.tau * frequencies[:, 1] * (plate.ys + y) + offsets))
+        noise: Field = np.einsum("yw,wx->yx", down, across).real * math.sqrt(2 / len(offsets))
+        return noise.astype(np.float32)
+
+    @property
+    def _axes(self) -> Points:
+        """The steps along axial q and r."""
+        return self.spokes[[1, 2] if self.is_pointy else [2, 3]]
+
+    def _waves(self, name: str, wavelength: float) -> tuple[Points, Points]:
+        """Waves of about this length that fit the flower a whole number of times."""
+        numbers = np.arange(-HIGHEST_WAVE_NUMBER, HIGHEST_WAVE_NUMBER + 1)
+        first, second = (axis.ravel() for axis in np.meshgrid(numbers[numbers > 0], numbers))
+        per_step = np.stack([first / PHASES, first * PHASE_STEP / PHASES + second], axis=1)
+        frequencies = per_step @ np.linalg.inv(self._axes).T
+        mismatch = np.abs(np.log(np.hypot(*frequencies.T) * wavelength))
+        dice = Dice("noise", name, wavelength)
+        chosen = np.argsort(mismatch + dice.sways(0.3, len(mismatch)), kind="stable")
+        count = min(WAVES_IN_NOISE, max(6, int((mismatch < 0.5).sum())))
+        return frequencies[chosen[:count]], dice.sways(math.pi, count)
+
+
+def depth_of(weights: Field, mask: int, *, has_center: bool = True) -> Field:
+    """1 deep inside an area, 0 far outside it, and a half along its border."""
+    depth: Field = weights[sides_of(mask) + [SIDES] * has_center].sum(axis=0)
+    return depth

@@ -1,0 +1,199 @@
+"""Rivers, roads and rails, and the places where they cross, join or end."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.drawing.atlas.art.colors import Field, Ramp, Stop, code_of, ease, shaded
+from tilewright.drawing.atlas.art.curves import PINNED, Lane, distance_to, normals_of, trunk_sides
+from tilewright.drawing.atlas.art.dice import Dice
+from tilewright.drawing.atlas.art.easel import Easel, Planted, Points, sides_of
+from tilewright.drawing.atlas.art.plate import Plate
+from tilewright.drawing.canvas import Sprite
+from tilewright.drawing.palette import Color, rgb
+from tilewright.drawing.pen import Pen
+
+RIVER_LANE = Lane(offset=-6, meander=7)
+ROAD_LANE = Lane(offset=0, meander=3.2)
+RAIL_LANE = Lane(offset=6, meander=0)
+FILLET = 4
+SPRING_RADIUS = 0.5
+POND_RADIUS = 7
+MOUTH_FLARE = 0.022
+
+# By the distance outside the water's edge.
+STREAM: tuple[Stop, ...] = ((-4.5, "#49A5BA"), (-1.6, "#62BAC4"), (-0.2, "#8FD6CE"))
+BANKED_STREAM = Ramp(
+    *STREAM, (0.2, "#3F7268"), (0.7, "#3F7268"), (1.1, "#5F9A4E", 0.5), (5, "#5F9A4E", 0)
+)
+BARE_STREAM = Ramp(*STREAM, (0.1, "#8FD6CE", 0))
+
+INK = rgb("#3A2E2A")
+STONE, PARAPET = rgb("#E8DFCA"), rgb("#D5CCBA")
+PLANK, TIMBER = rgb("#C9A26E"), rgb("#6B4A2E")
+STEEL = rgb("#4A4D5C")
+BRIDGE_SHADOW = (*rgb("#1E3A44"), 120)
+BRIDGE_SPANS = (10, 14)  # half lengths, over a river and a super river
+BRIDGE_ARCH = 2.2
+
+
+def _cased(fill: str, casing: str) -> Ramp:
+    return Ramp((-0.25, fill), (0.2, casing, 0.88), (0.7, casing, 0.88), (1.1, casing, 0))
+
+
+class Line(NamedTuple):
+    """`end_radius` is at a dead end, and `lone_radius` for the mask C."""
+
+    lane: Lane
+    coat: Ramp
+    radius: float
+    end_radius: float
+    lone_radius: float
+
+    def paint(self, easel: Easel, mask: int, variant: int) -> Sprite:
+        plate, dice = easel.ground(), Dice("line", self.radius, mask, variant)
+        distance = None
+        for path in self.lane.paths(easel, mask, variant):
+            stroke = distance_to(path, plate.xs, plate.ys, self._radii(mask, variant, path, dice))
+            distance = stroke if distance is None else _filleted(easel, distance, stroke)
+        assert distance is not None
+        plate.lay(self.coat(distance))
+        return plate.sprite(easel.middle)
+
+    def _radii(self, mask: int, variant: int, path: Points, dice: Dice) -> Points | float:
+        share = np.linspace(0, 1, len(path))
+        if not sides_of(mask):
+            return self.lone_radius
+        if len(sides_of(mask)) == 1:
+            end = min(self.radius, RIVER.radius) if variant == PINNED else self.end_radius
+            return self.radius + (end - self.radius) * ease(0.1, 1, share).astype(float)
+        swell = ease(0.1, 0.5, share) * ease(0.9, 0.5, share) * dice.uniform(-0.1, 0.2)
+        return self.radius * (1 + swell.astype(float))
+
+    def paint_ends(self, easel: Easel, mask: int, variant: int) -> Sprite:
+        """Round ends beyond the flagged sides, for links that nothing answers."""
+        plate = Plate((-40, -40, 40, 40), easel.zoom, max(1, 2 // easel.zoom))
+        for side in sides_of(mask):
+            x, y = self.lane.crossing(easel, side).tolist()
+            beyond = plate.inside(easel.inset(plate.xs, plate.ys) - 1)
+            plate.lay(self.coat(np.hypot(plate.xs - x, plate.ys - y) - self.radius), beyond)
+        return plate.sprite(easel.middle)
+
+    def paint_mouths(self, easel: Easel, mask: int, variant: int) -> Sprite:
+        """For a hex of water that this river meets at the flagged sides."""
+        return easel.compose(
+            Planted(*self.lane.crossing(easel, side), easel.motif(_mouth, side, self.radius))
+            for side in sides_of(mask)
+        )
+
+
+RIVER = Line(RIVER_LANE, BANKED_STREAM, 2.6, SPRING_RADIUS, POND_RADIUS)
+SUPER_RIVER = Line(RIVER_LANE, BANKED_STREAM, 4.8, 1.5, 1.5 * POND_RADIUS)
+ROAD = Line(ROAD_LANE, _cased("#F0DDAE", "#7C5E3A"), 1.7, 1.7, 4)
+
+
+def plain_line(color: Color) -> Line:
+    """For a terrain that has no art of its own."""
+    return Line(RAIL_LANE, _cased(code_of(color), code_of(shaded(color, 0.5))), 2, 2, 4)
+
+
+def _filleted(easel: Easel, first: Field, second: Field) -> Field:
+    """The union of two strokes, rounded where they meet, but true at the hex's sides."""
+    closeness = np.maximum(FILLET - np.abs(first - second), 0)
+    fillet = closeness * closeness / (4 * FILLET) * ease(0, 10, easel.ground_inset)
+    union: Field = np.minimum(first, second) - fillet
+    return union
+
+
+def _spokes(easel: Easel, mask: int, coat: Ramp) -> Sprite:
+    plate = easel.ground()
+    paths = [RIVER_LANE.paths(easel, 1 << side, PINNED)[0] for side in sides_of(mask)]
+    if paths:
+        strokes = [distance_to(path, plate.xs, plate.ys, RIVER.radius) for path in paths]
+        plate.lay(coat(np.min(strokes, axis=0)))
+    return plate.sprite(easel.middle)
+
+
+def paint_tributaries(easel: Easel, mask: int, variant: int) -> Sprite:
+    """Rivers from the flagged sides to the center, to lie under a super river."""
+    return _spokes(easel, mask, BANKED_STREAM)
+
+
+def paint_inflows(easel: Easel, mask: int, variant: int) -> Sprite:
+    """Their water alone, to break the super river's bank."""
+    blend = Ramp((-2.6, "#56B0BF"), (-1.2, "#66BDC5"), (0.1, "#7CCACA", 0.6), (0.3, "#7CCACA", 0))
+    return _spokes(easel, mask, blend)
+
+
+def _mouth(easel: Easel, side: int, radius: float) -> Sprite:
+    """It begins a little way upstream, as the shore may lie on either side of the border."""
+    plate = easel.plate((-22, -22, 22, 22))
+    dx, dy = easel.outward[side].tolist()
+    seaward = -(plate.xs * dx + plate.ys * dy)
+    flare = MOUTH_FLARE * np.maximum(seaward + 7, 0) ** 2
+    distance = np.abs(plate.xs * dy - plate.ys * dx) - radius - flare
+    softness = 0.4 + np.maximum(seaward, 0) * 0.35
+    opacity = ease(1, -1, distance / softness) * ease(16, 5, seaward) * ease(-7, -3, seaward)
+    plate.lay(BARE_STREAM(np.minimum(distance, -0.3)), opacity)
+    plate.lay(rgb("#6AC2C4"), opacity * ease(-3, 7, seaward))
+    return plate.sprite()
+
+
+def paint_bridge(easel: Easel, mask: int, variant: int) -> Sprite:
+    """A stone arch at the center, along the pinned road of this mask."""
+    sides = sides_of(mask) or [1]
+    first, last = trunk_sides(mask, PINNED) if len(sides) > 1 else (sides[0], (sides[0] + 3) % 6)
+    heading = easel.outward[last] - easel.outward[first]
+    heading /= np.hypot(*heading)
+    along = np.linspace(-1, 1, 11)[:, None]
+    crown = heading * along * BRIDGE_SPANS[variant] - (0, BRIDGE_ARCH) * (1 - along**2)
+    aside = heading[::-1] * (1, -1) * (3.5 + 1.6 * along**4)
+    parapets = sorted((crown + aside, crown - aside), key=lambda parapet: parapet[:, 1].mean())
+    deck = np.vstack([parapets[0], parapets[1][::-1]])
+    pen = easel.hex_pen(24)
+    pen.polygon(deck + np.array([1.3, 2.8]), BRIDGE_SHADOW)
+    pen.polygon(deck, STONE)
+    for parapet in parapets:
+        pen.line(parapet, 2.5, INK)
+        pen.line(parapet - (0, 0.2), 1.2, PARAPET)
+        for post in parapet[[0, -1]]:
+            pen.dot(post, 1.8, INK)
+            pen.dot(post, 1.15, STONE)
+    return pen.sprite()
+
+
+def paint_causeway(easel: Easel, mask: int, variant: int) -> Sprite:
+    """A road on planks, over water or a chasm."""
+    pen, paths = easel.hex_pen(36), ROAD_LANE.paths(easel, mask, PINNED)
+    for path in paths:
+        pen.line(path + np.array([1, 2.6]), 8, BRIDGE_SHADOW)
+    for width, color in ((9, INK), (7.8, TIMBER), (5.8, PLANK)):
+        for path in paths:
+            pen.line(path, width, color)
+    for path in paths:
+        _ties(pen, path, 2.6, 3, 0.5, shaded(PLANK, 0.68))
+    return pen.sprite()
+
+
+def paint_rail(easel: Easel, mask: int, variant: int) -> Sprite:
+    pen, paths = easel.hex_pen(36), RAIL_LANE.paths(easel, mask, variant)
+    for path in paths:
+        pen.line(path, 6.4, (*rgb("#B9B09C"), 210))
+    for path in paths:
+        _ties(pen, path, 3.6, 3, 1.2, TIMBER)
+    for path in paths:
+        for gauge in (-1.5, 1.5):
+            pen.line(path + normals_of(path) * gauge, 0.8, STEEL)
+    return pen.sprite()
+
+
+def _ties(pen: Pen, path: Points, gap: float, reach: float, width: float, color: Color) -> None:
+    """Short strokes across a path, evenly spaced."""
+    lengths = np.concatenate([[0], np.hypot(*np.diff(path, axis=0).T).cumsum()])
+    places = np.arange(gap / 2, lengths[-1], gap)
+    middles, normals = (
+        np.stack([np.interp(places, lengths, axis) for axis in points.T], axis=1)
+        for points in (path, normals_of(path))
+    )
+    for middle, normal in zip(middles, normals, strict=True):
+        pen.line([middle - normal * reach, middle + normal * reach], width, color)

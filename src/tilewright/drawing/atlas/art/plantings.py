@@ -1,0 +1,189 @@
+"""Which motifs stand where in a hex. They root inside it, and may overhang its neighbors."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.drawing.atlas.art import buildings, landforms, peaks, trees
+from tilewright.drawing.atlas.art.curves import PINNED, distance_to
+from tilewright.drawing.atlas.art.dice import Dice
+from tilewright.drawing.atlas.art.easel import (
+    EVERY_SIDE,
+    LENGTH,
+    Easel,
+    Planted,
+    Points,
+    depth_of,
+    sides_of,
+)
+from tilewright.drawing.atlas.art.lines import RIVER_LANE, ROAD_LANE
+from tilewright.drawing.canvas import Sprite
+
+DARTS = 700
+# Woods have this many variants each of broadleaf, mixed and pine, in that order.
+WOOD_VARIANTS = 3
+PINE_SHARES = (0.03, 0.5, 0.96)
+FOLIAGE_ODDS = (0,) * 64 + (1,) * 64 + (2,) * 44 + (3,) * 27 + (4,)
+# Towns have this many variants of each landmark. The first is a suburb, which has none.
+TOWN_VARIANTS = 2
+LANDMARKS = (None, buildings.church, buildings.fort, buildings.castle)
+LANDMARK_ROOM = (0, 9, 11, 19)
+
+
+class Plot(NamedTuple):
+    """The ground of one sprite. In a clearing, `ways` is the mask of the lines to keep off."""
+
+    easel: Easel
+    mask: int
+    variant: int
+    ways: int
+    dice: Dice
+
+    def spots(self, gap: float, depth: float, inset: float, berth: float = 0) -> list[list[float]]:
+        """Points `gap` apart, this deep in the area and inside the hex, and `berth` off the ways."""
+        easel = self.easel
+        points, weights = easel.once(_scattered, gap, inset, self.variant)
+        is_kept = depth_of(weights, self.mask) > depth
+        if self.ways:
+            is_kept &= self.room_at(points) > berth
+        spots: list[list[float]] = points[is_kept].tolist()
+        return spots
+
+    def room_at(self, points: Points) -> NDArray[np.floating]:
+        """The distance to wherever a road or river of these ways may run."""
+        lanes = ((ROAD_LANE._replace(meander=0), PINNED + 1), (RIVER_LANE, PINNED))
+        paths = [path for lane, kind in lanes for path in lane.paths(self.easel, self.ways, kind)]
+        room: Points = np.min([distance_to(path[::2], *points.T) for path in paths], axis=0)
+        return room
+
+    def any_of(self, paint: Callable[..., Sprite], shapes: int, *arguments: float) -> Sprite:
+        return self.easel.motif(paint, self.dice.below(shapes), *arguments)
+
+    def shadow(self, half_width: float, opacity: float = 0.35) -> Sprite:
+        return self.easel.motif(trees.shadow, half_width, opacity)
+
+
+class Planting(NamedTuple):
+    plant: Callable[[Plot], Iterator[Planted]]
+
+    def paint(self, easel: Easel, mask: int, variant: int) -> Sprite:
+        dice = Dice(self.plant.__name__, mask, variant)
+        return easel.compose(self.plant(Plot(easel, mask, variant, 0, dice)))
+
+    def paint_clearing(self, easel: Easel, ways: int, variant: int) -> Sprite:
+        """For a hex that roads or rivers cross. The mask is theirs."""
+        dice = Dice(self.plant.__name__, "clearing", ways, variant)
+        return easel.compose(self.plant(Plot(easel, EVERY_SIDE, variant, ways, dice)))
+
+
+def _scattered(easel: Easel, gap: float, inset: float, variant: int) -> tuple[Points, Points]:
+    """Darts thrown at the hex, each kept if it lands clear of those before; and their weights."""
+    darts = Dice("darts", gap, variant).sways(LENGTH / 2, DARTS, 2)
+    darts, kept = darts[easel.inset(*darts.T) > inset], []
+    while len(darts):
+        kept.append(darts[0])
+        darts = darts[np.hypot(*(darts - darts[0]).T) > gap]
+    points = np.array(kept)
+    return points, easel.weights(*points.T).astype(float)
+
+
+def _tree(plot: Plot, x: float, y: float, foliage: int) -> Planted:
+    if plot.dice.chance(PINE_SHARES[plot.variant // WOOD_VARIANTS]):
+        body = plot.any_of(trees.pine, trees.SHAPES)
+    else:
+        body = plot.any_of(trees.broadleaf, trees.SHAPES, foliage)
+    return Planted(x, y + 3, body, plot.shadow(4.6))
+
+
+def forest(plot: Plot) -> Iterator[Planted]:
+    for x, y in plot.spots(6.8, 0.62, 1.2, berth=8):
+        yield _tree(plot, x, y, plot.dice.choice(FOLIAGE_ODDS))
+
+
+def light_woods(plot: Plot) -> Iterator[Planted]:
+    spots = plot.dice.shuffled(plot.spots(8, 0.62, 2, berth=8))
+    for x, y in spots[: plot.dice.between(6, 10)]:
+        yield _tree(plot, x, y, plot.dice.choice((0, 1, 3)))
+
+
+def hills(plot: Plot) -> Iterator[Planted]:
+    radii = (10, 12) if plot.ways else (16, 19, 22)
+    for x, y in plot.spots(21, 0.68, 6, berth=11)[:3]:
+        hill = plot.any_of(landforms.hill, landforms.SHAPES, plot.dice.choice(radii))
+        yield Planted(x, y + 4, hill)
+
+
+def wooded_hills(plot: Plot) -> Iterator[Planted]:
+    yield from hills(plot)
+    yield from light_woods(plot)
+
+
+def _peak(plot: Plot, x: float, y: float, radius: int, snowline: float = 0) -> Planted:
+    body = plot.any_of(peaks.peak, peaks.SHAPES, radius, snowline)
+    return Planted(x, y, body, plot.shadow(0.8 * radius, 0.24))
+
+
+def _massif(plot: Plot, main: tuple[int, float], linking: tuple[int, float]) -> Iterator[Planted]:
+    """A main peak, and lesser ones toward some flagged sides: on all, they would be a carpet."""
+    dice = plot.dice
+    if plot.ways:
+        for x, y in plot.spots(17, 0, 2, berth=11)[:4]:
+            yield _peak(plot, x, y + 4, 13)
+        return
+    yield _peak(plot, dice.sway(7), dice.uniform(2, 12), *main)
+    for side in sides_of(plot.mask):
+        x, y = (plot.easel.spokes[side] / 2 + dice.sways(3, 2)).tolist()
+        if y < 0 and dice.chance(0.55):
+            yield _peak(plot, 0.9 * x, 0.9 * y + 5, *linking)
+        elif y > 0 and abs(x) > 8 and dice.chance(0.55):
+            yield _peak(plot, 0.7 * x, 0.7 * y + 7, 13)
+
+
+def mountains(plot: Plot) -> Iterator[Planted]:
+    return _massif(plot, plot.dice.choice(((25, 0), (25, 0), (30, 0), (30, 0.85))), (19, 0))
+
+
+def alpine(plot: Plot) -> Iterator[Planted]:
+    return _massif(plot, (plot.dice.choice((34, 40)), 0.5), (25, 0.62))
+
+
+def rocky(plot: Plot) -> Iterator[Planted]:
+    for x, y in plot.dice.shuffled(plot.spots(8, 0.66, 2, berth=7))[: plot.dice.between(6, 10)]:
+        yield Planted(x, y, plot.any_of(landforms.boulder, landforms.SHAPES), plot.shadow(4, 0.25))
+
+
+def urban(plot: Plot) -> Iterator[Planted]:
+    kind = plot.variant // TOWN_VARIANTS
+    for x, y in plot.spots(8.8, 0.6, 2.5):
+        if np.hypot(x, 1.15 * y) > LANDMARK_ROOM[kind]:
+            house = plot.any_of(buildings.house, buildings.SHAPES)
+            yield Planted(x, y + 3, house, plot.shadow(5.4, 0.3))
+    if (landmark := LANDMARKS[kind]) is not None:
+        yield Planted(0, 6, plot.easel.motif(landmark), plot.shadow(LANDMARK_ROOM[kind], 0.3))
+
+
+def dunes(plot: Plot) -> Iterator[Planted]:
+    # Evenly spaced dunes would be wallpaper.
+    for x, y in plot.spots(16, 0.85, 7)[: plot.dice.choice((0, 1, 1, 2, 2, 3))]:
+        yield Planted(x, y, plot.any_of(landforms.dune, landforms.SHAPES))
+
+
+def pools(plot: Plot) -> Iterator[Planted]:
+    for x, y in plot.spots(13, 0.74, 3)[: plot.dice.between(3, 6)]:
+        # A pool lies flat, so it goes down with the shadows, under every reed.
+        pool = plot.any_of(landforms.pool, landforms.SHAPES)
+        yield Planted(x, y, plot.any_of(landforms.reeds, landforms.SHAPES), pool)
+    for x, y in plot.dice.shuffled(plot.spots(8, 0.6, 2))[:11]:
+        yield Planted(x, y, plot.any_of(landforms.reeds, landforms.SHAPES))
+
+
+def tufts(plot: Plot) -> Iterator[Planted]:
+    for x, y in plot.spots(13, 0, 3)[: plot.dice.between(1, 6)]:
+        yield Planted(x, y, plot.any_of(landforms.tuft, landforms.SHAPES))
+
+
+def ripples(plot: Plot) -> Iterator[Planted]:
+    for x, y in plot.spots(20, 0, 7)[:1]:
+        yield Planted(x, y, plot.any_of(landforms.ripple, landforms.SHAPES))

@@ -1,0 +1,231 @@
+"""Ground laid flat: grass, water, sand and the like. Its colors are bands of an area's depth."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.drawing.atlas.art.colors import Field, Ramp, code_of, ease, shaded
+from tilewright.drawing.atlas.art.easel import EVERY_SIDE, Easel, depth_of
+from tilewright.drawing.canvas import Sprite
+from tilewright.drawing.palette import Color, rgb
+
+# Every wash is clear below this depth.
+BARE = 0.2
+# At a corner shared with one hex that lacks the terrain.
+CORNER_DEPTH = 2 / 3
+# Wavelengths of noise. A coast needs broad lobes: fine ones look scratchy.
+LOBES, COVES, RIPPLES, MOTTLE = 62, 25, 11, 34
+PATCH_ROUNDING = 13
+GRID_INK, GRID_OPACITY, GRID_WIDTH = rgb("#1C3038"), 0.11, 0.5
+
+
+class Wash(NamedTuple):
+    """`sways` are how far lobes, coves and ripples of noise move the depth near a border.
+
+    Well inside, `mottle` moves it around 1. `under` is a first coat whose edge wanders on its
+    own, and `surf` a last one that comes and goes.
+    """
+
+    name: str
+    coat: Ramp
+    sways: tuple[float, float, float] = (0.09, 0.06, 0.015)
+    mottle: float = 0
+    under: Ramp | None = None
+    surf: Ramp | None = None
+    is_opaque: bool = False
+
+    def inner(self, easel: Easel, mask: int, phase: int) -> Sprite:
+        """For a hex of the area."""
+        return self._painted(easel, depth_of(easel.ground_weights, mask), phase)
+
+    def fringe(self, easel: Easel, mask: int, phase: int) -> Sprite:
+        """For a hex outside the area, which lies beyond the flagged sides."""
+        return self._painted(easel, depth_of(easel.ground_weights, mask, has_center=False), phase)
+
+    def patch(self, easel: Easel, mask: int, phase: int) -> Sprite:
+        """Rounded off inside the hex, for a mask that the neighbors do not answer."""
+        rounded = BARE + 0.1 + easel.ground_inset / PATCH_ROUNDING * 0.7
+        depth = np.minimum(_confined(easel, mask), rounded)
+        return self._painted(easel, depth, phase, 0.5 * ease(0, 12, easel.ground_inset))
+
+    def flush(self, easel: Easel, mask: int) -> Sprite:
+        """Needs no fringe and no phase: the whole border lies inside the hex."""
+        calm_at_rim = ease(0, 14, easel.ground_inset)
+        return self._painted(easel, _confined(easel, mask), mask % 7, calm_at_rim)
+
+    def _painted(self, easel: Easel, depth: Field, phase: int, unrest: Field | float = 1) -> Sprite:
+        def noise(wavelength: float, name: str = "") -> Field:
+            return easel.ground_noise(self.name + name, wavelength, phase) * unrest
+
+        lobes, coves, ripples = self.sways
+        sway = lobes * noise(LOBES) + coves * noise(COVES) + ripples * noise(RIPPLES)
+        inland = ease(0.72, 1, depth)
+        swayed = depth + sway * ease(0, 0.35, depth) * (1 - inland)
+        if self.mottle:
+            swayed += (noise(MOTTLE) + 0.6 * noise(RIPPLES / 2)) * self.mottle * inland
+        plate = easel.ground()
+        if self.under:
+            plate.lay(self.under(swayed + 0.022 * noise(COVES, "under") * ease(0, BARE, depth)))
+        plate.lay(self.coat(swayed))
+        if self.surf:
+            plate.lay(self.surf(swayed), ease(-0.9, 0.6, noise(COVES, "surf")))
+        return plate.sprite(easel.middle)
+
+
+def _confined(easel: Easel, mask: int) -> Field:
+    inside = (depth_of(easel.ground_weights, mask) - CORNER_DEPTH) / (1 - CORNER_DEPTH)
+    # The power widens the area, and leaves its border the same where neighbors meet.
+    confined: Field = BARE + (1 - BARE) * np.maximum(inside, 0) ** 0.8
+    return confined
+
+
+def _tint(name: str, code: str, opacity: float, start: float = BARE, end: float = 0.85) -> Wash:
+    return Wash(name, Ramp((start, code, 0), (end, code, opacity)), (0.1, 0.07, 0.03))
+
+
+def plain_wash(color: Color) -> Wash:
+    """For a terrain that has no art of its own."""
+    rim, body = code_of(shaded(color, 0.62)), code_of(color)
+    stops = (0.46, rim, 0), (0.48, rim), (0.51, rim), (0.54, body), (0.9, body)
+    return Wash(body, Ramp(*stops, (1.1, code_of(shaded(color, 1.05)))), mottle=0.03)
+
+
+GRASS = Wash(
+    "grass", Ramp((0.7, "#98B65D"), (1, "#A4BE63"), (1.3, "#B1C66C")), mottle=0.06, is_opaque=True
+)
+WATER = Wash(
+    "water",
+    Ramp(
+        (0.49, "#FFFFFF", 0),
+        (0.503, "#F6FDFA"),
+        (0.522, "#F6FDFA"),
+        (0.54, "#A2DFCF"),
+        (0.63, "#7ACDC6"),
+        (0.82, "#58B5C0"),
+        (1, "#49A5BA"),
+        (1.1, "#46A1B8"),
+    ),
+    sways=(0.075, 0.035, 0.004),
+    mottle=0.008,
+    under=Ramp(
+        (0.22, "#7F9A50", 0),
+        (0.345, "#7F9A50", 0.4),
+        (0.37, "#EFE0AC"),
+        (0.45, "#E6D29A"),
+        (0.5, "#BFAE80"),
+    ),
+    surf=Ramp(
+        (0.615, "#F0FCF8", 0),
+        (0.635, "#F0FCF8", 0.62),
+        (0.655, "#F0FCF8", 0),
+        (0.755, "#F0FCF8", 0),
+        (0.77, "#F0FCF8", 0.25),
+        (0.785, "#F0FCF8", 0),
+    ),
+    is_opaque=True,
+)
+
+
+def _deep(name: str, code: str) -> Wash:
+    stops = (0.04, code, 0), (0.46, code, 0.33), (0.54, code, 0.62), (0.97, code)
+    return Wash(name, Ramp(*stops), (0.07, 0.06, 0.012), is_opaque=True)
+
+
+WASHES = {
+    wash.name: wash
+    for wash in (
+        WATER,
+        _deep("deep", "#3285AB"),
+        _deep("abyss", "#296F9B"),
+        _tint("meadow", "#6FA352", 0.42, 0.05, 0.95),
+        _tint("steppe", "#D6CC7C", 0.55, 0.05, 0.95),
+        _tint("upland", "#9DAA5C", 0.7),
+        _tint("scree", "#7C8668", 0.72, 0.3),
+        _tint("stony", "#B5AC8E", 0.75, 0.3),
+        _tint("undergrowth", "#35603C", 0.85, 0.45),
+        _tint("streets", "#D3C195", 0.8, 0.55, 0.9),
+        _tint("marsh", "#689A72", 0.9, 0.3, 0.7),
+        _tint("shallows", "#9ADBCB", 0.8, 0.4, 0.8),
+        Wash(
+            "snow",
+            Ramp((BARE, "#D5E2D8", 0), (0.44, "#D5E2D8", 0.5), (0.52, "#E3ECF1"), (1.2, "#FAFCFD")),
+            (0.08, 0.07, 0.04),
+            mottle=0.06,
+        ),
+        Wash(
+            "sand",
+            Ramp(
+                (BARE, "#D6CC7C", 0),
+                (0.43, "#D6CC7C", 0.7),
+                (0.54, "#E7D197"),
+                (0.85, "#E5CD91"),
+                (1.15, "#EEDCA4"),
+            ),
+            (0.08, 0.06, 0.035),
+            mottle=0.05,
+        ),
+        Wash(
+            "paving",
+            Ramp(
+                (0.42, "#7C5E3A", 0),
+                (0.47, "#8E7249", 0.8),
+                (0.52, "#E6D3A5"),
+                (0.85, "#DCC79A"),
+                (1.15, "#E8D7AC"),
+            ),
+            (0.04, 0.03, 0.015),
+            mottle=0.06,
+        ),
+        Wash(
+            "lava",
+            Ramp(
+                (0.3, "#3A2E2A", 0),
+                (0.44, "#3A2E2A"),
+                (0.51, "#5A2A22"),
+                (0.55, "#C8401E"),
+                (0.85, "#E8621F"),
+                (1.02, "#F58F2A"),
+                (1.2, "#FFD867"),
+            ),
+            mottle=0.09,
+        ),
+        Wash(
+            "chasm",
+            Ramp(
+                (0.42, "#E9DDBB", 0),
+                (0.48, "#E9DDBB", 0.9),
+                (0.5, "#8A6D52"),
+                (0.64, "#55463F"),
+                (0.66, "#3C3540"),
+                (0.97, "#191A28"),
+            ),
+            (0.06, 0.05, 0.035),
+        ),
+        Wash(
+            "wall",
+            Ramp(
+                (0.3, "#22242F", 0),
+                (0.48, "#22242F", 0.4),
+                (0.5, "#2A2B38"),
+                (0.53, "#2A2B38"),
+                (0.56, "#8D8785"),
+                (0.7, "#686673"),
+                (0.73, "#50516A"),
+                (0.9, "#44465A"),
+                (1.15, "#393B4D"),
+            ),
+            (0.04, 0.04, 0.03),
+            mottle=0.04,
+        ),
+    )
+}
+
+
+def paint_grass(easel: Easel, mask: int, phase: int) -> Sprite:
+    return GRASS.inner(easel, EVERY_SIDE, phase)
+
+
+def paint_grid(easel: Easel, mask: int, variant: int) -> Sprite:
+    plate = easel.ground()
+    plate.lay(GRID_INK, GRID_OPACITY * plate.inside(easel.ground_inset - GRID_WIDTH))
+    return plate.sprite(easel.middle)

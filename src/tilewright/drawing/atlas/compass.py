@@ -1,0 +1,59 @@
+"""A compass rose, on open sea near a corner of the map."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from tilewright.drawing.canvas import Sprite
+from tilewright.drawing.palette import rgb
+from tilewright.drawing.pen import Pen, Point
+from tilewright.drawing.scene import Scene
+from tilewright.drawing.shape import CellShape
+from tilewright.grid import Cell
+
+LIGHT, DARK, RING = rgb("#FBF3DA"), rgb("#1B4A6B"), (*rgb("#DCEFF2"), 190)
+# Shares of a hex's width.
+LONG_POINT, SHORT_POINT, WAIST, RING_RADIUS = 1, 0.58, 0.15, 0.64
+LETTER_SIZE, LETTER_HEIGHT = 0.3, 1.22
+# It needs this many rings of empty sea around it, and is best this far in from the corner.
+SEA_ROOM = 2
+FROM_CORNER = 3
+
+
+def compass_place(scene: Scene, taken: Iterable[Cell]) -> Cell | None:
+    board, grid = scene.board, scene.board.grid
+    is_clear = (board.masks("water") != 0) & (board.masks("road") == 0) & ~scene.route_mask
+    if scene.heat is not None:
+        is_clear &= scene.heat.levels < 0
+    for cell in taken:
+        is_clear[cell] = False
+    for _ in range(SEA_ROOM):
+        around = [grid.neighbor_plane(is_clear, side, outside=False) for side in range(6)]
+        is_clear = np.all([is_clear, *around], axis=0)
+    rows, cols = np.nonzero(is_clear)
+    if not len(rows):
+        return None
+    gaps = [
+        np.abs(np.minimum(places, count - 1 - places) - FROM_CORNER)
+        for places, count in ((rows, grid.rows), (cols, grid.cols))
+    ]
+    best = int((gaps[0] + gaps[1]).argmin())
+    return Cell(int(rows[best]), int(cols[best]))
+
+
+def compass_rose(shape: CellShape) -> Sprite:
+    """To be pressed at a hex's corner."""
+    pen = Pen(1.5, (shape.geometry.width / 2, shape.geometry.height / 2), shape.size)
+    pen.loop([_toward(step * 5, RING_RADIUS) for step in range(72)], 0.023, RING)
+    for first, length in ((45, SHORT_POINT), (0, LONG_POINT)):
+        for bearing in range(first, 360, 90):
+            for turn, color in ((-45, LIGHT), (45, DARK)):
+                barb = _toward(bearing + turn, WAIST * math.sqrt(2))
+                pen.polygon([(0, 0), _toward(bearing, length), barb], color)
+    pen.text((0, -LETTER_HEIGHT), "N", LETTER_SIZE, LIGHT, bold=True)
+    return pen.sprite()
+
+
+def _toward(degrees: float, distance: float) -> Point:
+    return distance * math.sin(math.radians(degrees)), -distance * math.cos(math.radians(degrees))

@@ -1,0 +1,56 @@
+"""The atlas's entries in the legend. A terrain's swatch is a real map of one hex."""
+
+from collections.abc import Iterator
+
+from tilewright.board import Board, Terrain
+from tilewright.drawing import palette
+from tilewright.drawing.atlas.art.easel import BREADTH
+from tilewright.drawing.atlas.ground import paint_ground
+from tilewright.drawing.atlas.pins import CREAM, RED, pin_sprite, shown_pins
+from tilewright.drawing.atlas.store import geometry_at, lone_hex
+from tilewright.drawing.canvas import Box, Canvas, Sprite
+from tilewright.drawing.legend import listed_pins
+from tilewright.drawing.pen import Pen
+from tilewright.drawing.scene import Scene
+from tilewright.drawing.shape import CellShape
+from tilewright.drawing.style import LegendEntry
+
+SWATCH_SIZE = 34  # pixels, at zoom 1
+LARGEST_SWATCH_SCALE = 8
+# A link through the hex, and three sides along its foot.
+THROUGH, FOOT = 0b010010, 0b011100
+
+
+def legend_entries(scene: Scene, zoom: float) -> Iterator[LegendEntry]:
+    board, size = scene.board, SWATCH_SIZE * zoom
+    for pin in listed_pins(shown_pins(scene).values()):
+        yield LegendEntry(pin_sprite(pin, 1.3 * size), pin.meaning)
+    if scene.routes:
+        yield LegendEntry(_route_swatch(size), "route" if len(scene.routes) == 1 else "routes")
+    lone = lone_hex(board.grid.arrangement.staggers_rows)
+    shape = CellShape(geometry_at(lone, min(size / BREADTH, LARGEST_SWATCH_SCALE)))
+    for name in board.layers():
+        yield LegendEntry(_swatch(board.terrains[name], shape), name.replace("_", " "))
+    if scene.sight is not None:
+        yield LegendEntry(shape.swatch(palette.FOG), "out of sight")
+
+
+def _swatch(terrain: Terrain, shape: CellShape) -> Sprite:
+    geometry = shape.geometry
+    board = Board(geometry.grid, terrains=[terrain], edges="stop")
+    with board.edit() as edit:
+        if terrain.kind == "area":
+            edit.paint(terrain.name, (0, 0))
+        else:
+            edit.set_mask(terrain.name, (0, 0), THROUGH if terrain.kind == "line" else FOOT)
+    canvas = Canvas.blank(Box(0, 0, geometry.width, geometry.height))
+    paint_ground(canvas, board, shape)
+    return shape.clipped(canvas.pixels)
+
+
+def _route_swatch(size: float) -> Sprite:
+    pen = Pen(1, unit=size)
+    for color, width in ((CREAM, 0.2), (RED, 0.12)):
+        for middle in (-0.4, 0, 0.4):
+            pen.line([(middle - 0.1, 0), (middle + 0.1, 0)], width, color)
+    return pen.sprite()

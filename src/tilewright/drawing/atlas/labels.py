@@ -1,0 +1,130 @@
+"""The names of places. Each goes where it hides the least, and none touches another."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board import markers
+from tilewright.drawing.canvas import Box, Canvas, Sprite
+from tilewright.drawing.lettering import font, lettered, one_line
+from tilewright.drawing.palette import rgb
+from tilewright.drawing.scene import Scene
+from tilewright.drawing.shape import CellShape
+from tilewright.grid import Cell
+
+INK, HALO = rgb("#33261E"), rgb("#FBF3DA")
+# Shares of a hex's width.
+TOWN_SIZE, CAPITAL_SIZE = 0.29, 0.36
+STANDOFF = 0.47
+SMALLEST_SIZE = 10  # pixels
+SMALLEST_LABELED_HEX = 5
+LONGEST_NAME = 32
+MOST_LABELS = 20_000
+CAPITAL_FORTIFICATION = 3
+# Where a label may lie from its place, the best first. The last row stands farther off.
+PLACINGS = np.array(
+    [
+        *[(0, 1), (0, -1), (1, 0), (-1, 0), (0.75, 0.85), (-0.75, 0.85), (0.75, -0.85)],
+        *[(-0.75, -0.85), (0, 2.1), (0, -2.1)],
+    ]
+)
+PLACING_PENALTIES = np.array([0, 2, 3, 4, 6, 6, 7, 7, 22, 24])
+# What it costs to cover each of these, at each of a label's sample points.
+CLUTTER = {"urban": 9, "road": 1, "river": 1, "super_river": 1, "alpine": 1, "mountains": 1}
+ON_BRIDGE, ON_ROUTE, ON_PIN = 5, 6, 20
+SAMPLES_ALONG = 7
+BUCKET = 256  # pixels
+
+
+class Label(NamedTuple):
+    text: str
+    size: float
+    is_capital: bool
+    box: Box
+
+
+class Labels:
+    """All are placed at once, so a label lies in the same spot in every window."""
+
+    def __init__(self, scene: Scene, shape: CellShape, pinned: Iterable[Cell]) -> None:
+        self._scene = scene
+        self._shape = shape
+        self.placed: list[Label] = []
+        self._buckets: dict[tuple[int, int], list[Label]] = defaultdict(list)
+        places = self._named_places() if shape.size >= SMALLEST_LABELED_HEX else []
+        if places:
+            clutter = self._clutter(pinned)
+            for cell, text, is_capital in places:
+                self._place(cell, text, is_capital, clutter)
+
+    def paint(self, canvas: Canvas) -> None:
+        for label in self._touching(canvas.box):
+            left, top, right, bottom = label.box
+            sprite = _label_sprite(label.text, label.size, label.is_capital)
+            canvas.part(label.box).press(sprite, (left + right) // 2, (top + bottom) // 2)
+
+    def _named_places(self) -> list[tuple[Cell, str, bool]]:
+        """The best fortified first, as they have first choice of the room."""
+        board = self._scene.board
+        rows, cols = np.nonzero(board.has_attribute(markers.NAME))
+        if not len(rows):
+            return []
+        rank = np.zeros(len(rows))
+        if markers.FORTIFICATION in board.attribute_names:
+            fortification = board.attribute(markers.FORTIFICATION)
+            rank = fortification[rows, cols] * 1.0 if fortification.dtype.kind in "iuf" else rank
+        names = board.attribute(markers.NAME)
+        places = []
+        for index in np.argsort(-rank, kind="stable")[:MOST_LABELS].tolist():
+            cell = Cell(int(rows[index]), int(cols[index]))
+            if text := one_line(str(names[cell]), LONGEST_NAME):
+                places.append((cell, text, bool(rank[index] >= CAPITAL_FORTIFICATION)))
+        return places
+
+    def _clutter(self, pinned: Iterable[Cell]) -> NDArray[np.uint8]:
+        board = self._scene.board
+        clutter = self._scene.route_mask * np.uint8(ON_ROUTE)
+        for terrain, cost in CLUTTER.items():
+            clutter += (board.masks(terrain) != 0) * np.uint8(cost)
+        is_river = (board.masks("river") | board.masks("super_river")) != 0
+        clutter += (is_river & (board.masks("road") != 0)) * np.uint8(ON_BRIDGE)
+        for cell in pinned:
+            clutter[cell] += ON_PIN
+        return clutter
+
+    def _place(self, cell: Cell, text: str, is_capital: bool, clutter: NDArray[np.uint8]) -> None:
+        """A name that has no room is left out."""
+        geometry, hex_size = self._shape.geometry, self._shape.size
+        share = CAPITAL_SIZE if is_capital else TOWN_SIZE
+        size = max(hex_size, SMALLEST_SIZE / TOWN_SIZE) * share
+        half = np.ceil([font(size, bold=is_capital).getlength(text) / 2 + size / 3, 0.8 * size])
+        centers = geometry.center(cell) + PLACINGS * (half * (1, 0.7) + STANDOFF * hex_size)
+        centers = centers.clip(half, np.maximum(half, geometry.size - half)).round()
+        xs = centers[:, :1] + np.linspace(-1, 1, SAMPLES_ALONG) * half[0] * 0.9
+        rows, cols = geometry.owners(xs.astype(np.intp), centers[:, 1:].astype(np.intp))
+        hidden = clutter[rows.clip(0, len(clutter) - 1), cols.clip(0, clutter.shape[1] - 1)]
+        for index in np.argsort(hidden.sum(axis=1) + PLACING_PENALTIES, kind="stable").tolist():
+            box = Box(*map(int, (*centers[index] - half, *centers[index] + half)))
+            if not self._touching(box):
+                self.placed.append(Label(text, size, is_capital, box))
+                for bucket in _buckets_under(box):
+                    self._buckets[bucket].append(self.placed[-1])
+                return
+
+    def _touching(self, box: Box) -> set[Label]:
+        near = (label for bucket in _buckets_under(box) for label in self._buckets.get(bucket, ()))
+        return {label for label in near if not label.box.within(box).is_empty}
+
+
+def _buckets_under(box: Box) -> list[tuple[int, int]]:
+    left, top, right, bottom = (edge // BUCKET for edge in box)
+    return [(x, y) for x in range(left, right + 1) for y in range(top, bottom + 1)]
+
+
+@lru_cache(maxsize=256)
+def _label_sprite(text: str, size: float, is_capital: bool) -> Sprite:
+    return lettered(text, size, INK, bold=is_capital, halo=HALO)

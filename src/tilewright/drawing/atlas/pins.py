@@ -1,0 +1,70 @@
+"""Markers on the atlas: a shield for a start or a player, and a flag for a goal."""
+
+import re
+
+from tilewright.board.markers import GOAL_MARKERS, NAME, PLAYER_PREFIX, START_MARKERS, TOWN_MARKER
+from tilewright.drawing.canvas import Sprite
+from tilewright.drawing.palette import Color, rgb
+from tilewright.drawing.pen import Pen, Point
+from tilewright.drawing.plain import pins as badges
+from tilewright.drawing.scene import Pin, Scene
+from tilewright.grid import Cell
+
+RED, CREAM, DARK = rgb("#D8352A"), rgb("#FFFBEF"), rgb("#22283A")
+PLAYER_COLORS = tuple(
+    map(rgb, "#C8322B #2B5FC0 #1E7A46 #7B3FA8 #D9730D #12808C #B83280 #4A4A55".split())
+)
+# In units, for a hex 52 across.
+HEX_SIZE = 52
+REACH = 32
+SHIELD: list[Point] = [(-9, -11), (0, -13), (9, -11), (9, -1), (6, 6), (0, 11), (-6, 6), (-9, -1)]
+BADGE_RADIUS = 15
+
+
+def shown_pins(scene: Scene) -> dict[Cell, Pin]:
+    """A town shows as its houses and its name, so marks that say no more than that are left out."""
+    board = scene.board
+    is_built, is_named = board.masks("urban"), board.has_attribute(NAME)
+    implied = (TOWN_MARKER, *START_MARKERS, *GOAL_MARKERS)
+    markers = {
+        name: [
+            cell
+            for cell in cells
+            if not (name in implied and is_built[cell] and (is_named[cell] or name == TOWN_MARKER))
+        ]
+        for name, cells in board.markers.items()
+    }
+    return scene.pins(markers)
+
+
+def pin_sprite(pin: Pin, size: float, center: Point = (0, 0)) -> Sprite:
+    """As it stands on a hex `size` pixels across."""
+    pen = Pen(REACH, center, size / HEX_SIZE)
+    player = re.fullmatch(PLAYER_PREFIX + r"([0-9]{1,2})", pin.meaning)
+    if pin.role == "start":
+        _shield(pen, RED)
+        pen.line([(-4.5, 1), (0, -5), (4.5, 1)], 2.6, CREAM)
+    elif pin.role == "goal":
+        _flag(pen)
+    elif player:
+        number = int(player[1])
+        _shield(pen, PLAYER_COLORS[(number - 1) % len(PLAYER_COLORS)])
+        pen.text((0, -1.8), str(number), 13 if number < 10 else 10, CREAM, bold=True)
+    else:
+        badges.draw_pin(pen, pin, BADGE_RADIUS)
+    return pen.sprite()
+
+
+def _shield(pen: Pen, color: Color) -> None:
+    pen.loop(SHIELD, 4.5, DARK)
+    pen.polygon(SHIELD, color)
+    pen.loop(SHIELD, 2, CREAM)
+
+
+def _flag(pen: Pen) -> None:
+    for radius, color in ((10, DARK), (9, CREAM), (7, RED), (2.8, CREAM)):
+        pen.dot((0, 0), radius, color)
+    pennant: list[Point] = [(0, -28), (18, -21.5), (0, -15)]
+    pen.loop(pennant, 2.4, CREAM)
+    pen.polygon(pennant, RED)
+    pen.line([(0, 0), (0, -28)], 1.8, DARK)

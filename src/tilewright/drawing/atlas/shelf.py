@@ -1,0 +1,100 @@
+"""Painted sprites, kept on disk between runs.
+
+The shelf is only ever a shortcut: a sprite that is missing, damaged or cannot be stored is
+painted again. Each is one file, renamed into place, so runs can share the shelf without locks.
+"""
+
+import hashlib
+import os
+import shutil
+import struct
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import PIL
+from isal import isal_zlib
+
+from tilewright.drawing.canvas import Sprite
+
+FOLDER_VARIABLE = "TILEWRIGHT_CACHE"
+PREFIX = "sprites-"
+# Left, top, width and height. It is compressed with the pixels, under the same checksum.
+HEADER = struct.Struct("<4i")
+# The sprites of other versions are removed once no run has used them for this long.
+STALE_SECONDS = 30 * 24 * 3600
+
+
+class Shelf:
+    def __init__(self, name: str) -> None:
+        self._folder = _home() / f"{PREFIX}{_art_digest()}" / name
+        self._is_writable = True
+        with suppress(OSError):
+            os.utime(self._folder.parent)
+
+    def keep(self, name: str, paint: Callable[[], Sprite]) -> Sprite:
+        path = self._folder / name
+        try:
+            return _unpacked(path.read_bytes())
+        except (OSError, ValueError, struct.error, isal_zlib.error):
+            sprite = paint()
+        if self._is_writable:
+            try:
+                self._store(path, _packed(sprite))
+            except OSError:
+                self._is_writable = False
+        return sprite
+
+    def _store(self, path: Path, packed: bytes) -> None:
+        if not self._folder.is_dir():
+            self._folder.mkdir(parents=True, exist_ok=True)
+            _remove_stale(self._folder.parent.parent)
+        handle, draft = tempfile.mkstemp(dir=self._folder, suffix=".part")
+        try:
+            with open(handle, "wb") as file:
+                file.write(packed)
+            os.replace(draft, path)
+        except BaseException:
+            Path(draft).unlink(missing_ok=True)
+            raise
+
+
+def _home() -> Path:
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get(FOLDER_VARIABLE) or user_cache_path("tilewright"))
+
+
+@cache
+def _art_digest() -> str:
+    """Changes with the code that paints, so that no sprite outlives its painter."""
+    atlas = Path(__file__).parent
+    sources = [*sorted((atlas / "art").glob("*.py")), Path(__file__), atlas.parent / "pen.py"]
+    digest = hashlib.blake2b(PIL.__version__.encode(), digest_size=8)
+    for source in sources:
+        digest.update(source.read_bytes())
+    return digest.hexdigest()
+
+
+def _remove_stale(home: Path) -> None:
+    for folder in home.glob(PREFIX + "[0-9a-f]" * len(_art_digest())):
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > STALE_SECONDS:
+                shutil.rmtree(folder)
+
+
+def _packed(sprite: Sprite) -> bytes:
+    height, width, _ = sprite.pixels.shape
+    header = HEADER.pack(sprite.left, sprite.top, width, height)
+    return isal_zlib.compress(header + sprite.pixels.tobytes())
+
+
+def _unpacked(packed: bytes) -> Sprite:
+    contents = isal_zlib.decompress(packed)
+    left, top, width, height = HEADER.unpack_from(contents)
+    pixels = np.frombuffer(contents, np.uint8, offset=HEADER.size)
+    return Sprite(pixels.reshape(height, width, 4), left, top)

@@ -1,0 +1,105 @@
+"""The atlas's sprites at any size. They are painted at a few sizes, and reduced from those."""
+
+import math
+import threading
+from collections import OrderedDict
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image
+
+from tilewright.drawing.atlas.art.catalog import IGNORED, Sheet
+from tilewright.drawing.atlas.art.easel import BREADTH, EVERY_SIDE, LENGTH, Easel
+from tilewright.drawing.atlas.shelf import Shelf
+from tilewright.drawing.canvas import Sprite, image_of, sprite_of
+from tilewright.drawing.shape import CellShape
+from tilewright.grid import Geometry, Grid
+
+ZOOMS = (1, 2, 4, 8)
+# Larger sprites would fill the disk, and few of them are wanted at once.
+LARGEST_SHELVED = 4
+MOST_BYTES_HELD = 96 * 2**20
+# Sizes whose sprites are held at once: a map's and its legend's, at two scales.
+SIZES_HELD = 4
+
+
+def geometry_at(grid: Grid, scale: float) -> Geometry:
+    breadth, length = 2 * max(1, round(BREADTH * scale / 2)), max(2, round(LENGTH * scale))
+    size = (breadth, length) if grid.arrangement.staggers_rows else (length, breadth)
+    return Geometry(grid, *size)
+
+
+def lone_hex(is_pointy: bool) -> Grid:
+    """A grid of one hex, whose corner is pixel (0, 0)."""
+    return Grid(1, 1, "odd-r" if is_pointy else "odd-q")
+
+
+@lru_cache(maxsize=len(ZOOMS))
+def easel_for(is_pointy: bool, zoom: int) -> Easel:
+    if zoom > LARGEST_SHELVED:
+        return Easel(is_pointy, zoom, lambda name, paint: paint())
+    return Easel(is_pointy, zoom, Shelf(f"{'pointy' if is_pointy else 'flat'}-{zoom}").keep)
+
+
+class Store:
+    """Sprites for hexes of one size, to be pressed at a hex's corner."""
+
+    def __init__(self, is_pointy: bool, width: int, height: int, pitch: int) -> None:
+        self._size = (width, height)
+        zoom = next((zoom for zoom in ZOOMS if zoom * LENGTH >= max(self._size)), ZOOMS[-1])
+        self.easel = easel_for(is_pointy, zoom)
+        self.shape = CellShape(Geometry(lone_hex(is_pointy), width, height, pitch))
+        self._held: OrderedDict[tuple[str, int, int], Sprite] = OrderedDict()
+        self._bytes_held = 0
+        self._lock = threading.Lock()
+
+    @staticmethod
+    def of(geometry: Geometry) -> "Store":
+        is_pointy = geometry.grid.arrangement.staggers_rows
+        return _shared_store(is_pointy, geometry.width, geometry.height, geometry.pitch)
+
+    def sprite(self, sheet: Sheet, mask: int, variant: int) -> Sprite:
+        key = (sheet.name, EVERY_SIDE if sheet.masks == IGNORED else mask, variant)
+        with self._lock:
+            if key not in self._held:
+                name = "-".join(map(str, key))
+                master = self.easel.keeper(name, lambda: sheet.paint(self.easel, *key[1:]))
+                self._hold(key, self.cut(master) if sheet.is_ground else self.fitted(master))
+            self._held.move_to_end(key)
+            return self._held[key]
+
+    def _hold(self, key: tuple[str, int, int], sprite: Sprite) -> None:
+        while self._held and self._bytes_held > MOST_BYTES_HELD:
+            self._bytes_held -= self._held.popitem(last=False)[1].pixels.nbytes
+        self._held[key] = sprite
+        self._bytes_held += sprite.pixels.nbytes
+
+    @property
+    def _master_size(self) -> tuple[int, int]:
+        return self.easel.width * self.easel.zoom, self.easel.height * self.easel.zoom
+
+    def cut(self, master: Sprite) -> Sprite:
+        """Reduce first and cut after, so that each pixel has one owner and no seam shows."""
+        box = Image.new("RGBA", self._master_size)
+        box.paste(image_of(master), (master.left, master.top))
+        return self.shape.clipped(np.asarray(box.resize(self._size, Image.Resampling.HAMMING)))
+
+    def fitted(self, master: Sprite) -> Sprite:
+        if self._size == self._master_size:
+            return master
+        across, down = np.divide(self._size, self._master_size).tolist()
+        height, width, _ = master.pixels.shape
+        left, top = math.floor(master.left * across) - 1, math.floor(master.top * down) - 1
+        right = math.ceil((master.left + width) * across) + 1
+        bottom = math.ceil((master.top + height) * down) + 1
+        # The same box in the master's pixels, inside a clear margin.
+        margin = math.ceil(3 / min(across, down))
+        padded = Image.new("RGBA", (width + 2 * margin, height + 2 * margin))
+        padded.paste(image_of(master), (margin, margin))
+        x, y = margin - master.left, margin - master.top
+        source = (left / across + x, top / down + y, right / across + x, bottom / down + y)
+        reduced = padded.resize((right - left, bottom - top), Image.Resampling.HAMMING, source)
+        return sprite_of(reduced, left, top)
+
+
+_shared_store = lru_cache(maxsize=SIZES_HELD)(Store)
