@@ -18,6 +18,7 @@ from tilewright.api import (
     render_text,
     route,
     save,
+    save_sheets,
     wave,
 )
 from tilewright.board import (
@@ -78,6 +79,7 @@ __all__ = [
     "render_text",
     "route",
     "save",
+    "save_sheets",
     "sees",
     "visible",
     "wave",

@@ -25,6 +25,8 @@ from tilewright.routing import (
 from tilewright.sight import Sight
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from PIL.Image import Image
 
     from tilewright.drawing.options import PixelWindow
@@ -257,3 +259,24 @@ def _require_board(board: object) -> Board:
             "tw.load, or from an array with tw.Board.from_costs."
         )
     return board
+
+
+def save_sheets(
+    folder: "FilePath",
+    *,
+    layout: str = "even-q",
+    scale: int = 1,
+    only: str | None = None,
+    force: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> "list[Path]":
+    """Write the atlas's sprite sheets for other engines. Returns the paths, the JSON's first.
+
+    `only` is "atlas" or "classic", and `scale` is 1, 2 or 4. Sheets that are already there are
+    replaced only with `force`. `progress` is told the sheets done and the sheets in all.
+    """
+    from tilewright.formats import sprite_sheets
+
+    return sprite_sheets.save_sheets(
+        folder, layout=layout, scale=scale, only=only, force=force, progress=progress
+    )

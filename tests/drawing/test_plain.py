@@ -128,7 +128,10 @@ def test_any_board_draws_at_any_scale_and_is_left_unchanged(random):
         edit.mark("a\nlong name, in Тверь " * 5, start)
     before, scale = board.copy(), float(random.choice([0.01, 0.2, 1, 1.7]))
     wave = tw.wave(board, start)
-    framed, (bare, _) = tw.render(board, wave, style="plain", scale=scale), bare_picture(board, wave, scale=scale)
+    framed, (bare, _) = (
+        tw.render(board, wave, style="plain", scale=scale),
+        bare_picture(board, wave, scale=scale),
+    )
     assert framed.width >= bare.width
     assert framed.height > bare.height
     assert tw.render_text(board, wave, width=int(random.integers(2, 40)))

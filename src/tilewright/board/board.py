@@ -1,7 +1,9 @@
 """The board: a grid and everything on it."""
 
 import copy
+import weakref
 from collections.abc import Iterable, Mapping
+from functools import partial
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,6 +16,7 @@ from tilewright.board.contents import Contents, MaskPlane, mask_dtype
 from tilewright.board.cost_arrays import read_cost_array
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.edit import Edit
+from tilewright.board.markers import NAME
 from tilewright.board.patch import Patch
 from tilewright.board.rooms import Room
 from tilewright.board.terrain import OPEN, Terrain
@@ -115,8 +118,11 @@ class Board:
     @property
     def addresses(self) -> AddressBook:
         """The reader of this board's cell addresses. It follows the markers as they change."""
+        contents = self._contents
+        # Results keep the book, and must not keep the whole map alive with it.
+        places_called = partial(_places_called, weakref.ref(contents))
         return AddressBook(
-            *self.shape, self._origin, self._contents.markers, self._contents.marker_names
+            *self.shape, self._origin, contents.markers, contents.marker_names, places_called
         )
 
     def cell(self, cell: CellLike) -> Cell:
@@ -252,6 +258,16 @@ class Board:
     def __repr__(self) -> str:
         terrain = ", ".join(self.layers()) or OPEN
         return f"<Board {self.grid.rows}×{self.grid.cols} {self.grid.layout}: {terrain}>"
+
+
+def _places_called(source: "weakref.ref[Contents]", name: str) -> tuple[Cell, ...]:
+    """The cells whose `name` attribute is this, such as a town's."""
+    contents = source()
+    names = None if contents is None else contents.attributes.get(NAME)
+    if names is None or not names.holds_text:
+        return ()
+    cells = (Cell(*cell) for cell in np.argwhere(names.is_set).tolist())
+    return tuple(cell for cell in cells if names.values[cell].casefold() == name.strip().casefold())
 
 
 def _read_only(array: Array) -> Array:

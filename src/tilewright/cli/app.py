@@ -10,7 +10,7 @@ from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
-from tilewright.cli import batches, generating, inspecting, searching
+from tilewright.cli import batches, generating, inspecting, searching, sheets
 from tilewright.cli.output import ExitCode
 from tilewright.errors import InputError
 from tilewright.log import log
@@ -28,7 +28,7 @@ def build_app() -> App:
     app.command(generating.build_app())
     commands: tuple[Callable[..., object], ...] = (
         *(searching.route, searching.wave, searching.reach, batches.routes),
-        *(inspecting.convert, inspecting.info, inspecting.check),
+        *(inspecting.convert, inspecting.info, inspecting.check, sheets.sheets),
     )
     for command in commands:
         app.command(command)

@@ -7,11 +7,14 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from tilewright.board import Board
-from tilewright.board.markers import GOAL_MARKERS, START_MARKERS, first_of
+from tilewright.board.markers import GOAL_MARKERS, PLAYER_PREFIX, START_MARKERS, first_of
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Cells
 from tilewright.log import log
 from tilewright.routing import MOVEMENTS, Router, read_movement
+
+# On a map with no start and goal of its own, a trip runs between these players.
+PLAYER_AT = {"--from": 1, "--to": 2}
 
 
 def _cell_flag(name: str, help: str) -> Parameter:
@@ -22,7 +25,9 @@ def _cell_flag(name: str, help: str) -> Parameter:
 
 Start = Annotated[
     str | None,
-    _cell_flag("--from", f"13,17 or R14 or a marker. By default {', '.join(START_MARKERS)}."),
+    _cell_flag(
+        "--from", f"13,17 or R14, a marker or a town. By default {', '.join(START_MARKERS)}."
+    ),
 ]
 Goal = Annotated[
     str | None, _cell_flag("--to", f"By default {', '.join(GOAL_MARKERS)}. The nearest counts.")
@@ -84,6 +89,9 @@ def _named_or_marked(
     board: Board, path: Path, flag: str, address: str | None, defaults: tuple[str, ...]
 ) -> Cells:
     name = first_of(defaults, board.markers) if address is None else address
+    if name is None and (player := f"{PLAYER_PREFIX}{PLAYER_AT[flag]}") in board.markers:
+        log.info("The %s is %s. Add %s to change that.", defaults[0], player, flag)
+        name = player
     if name is None:
         raise InputError(
             f"{path} has no {defaults[0]}. Mark one with {', '.join(defaults[1:-1])} or "

@@ -83,7 +83,9 @@ class Scene:
 
     @property
     def has_results(self) -> bool:
-        return any(result is not None for result in (*self.routes, self.wave, self.field, self.sight))
+        return any(
+            result is not None for result in (*self.routes, self.wave, self.field, self.sight)
+        )
 
     @cached_property
     def route_mask(self) -> NDArray[np.bool_]:

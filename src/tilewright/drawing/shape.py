@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
-from tilewright.drawing.canvas import Box, Sprite, sprite_of
+from tilewright.drawing.canvas import Box, Sprite
 from tilewright.drawing.palette import Color
 from tilewright.drawing.pen import Pen, Point
 from tilewright.grid import Geometry, Grid, Window
@@ -78,9 +77,7 @@ class CellShape:
 
     def clipped(self, pixels: NDArray[np.uint8]) -> Sprite:
         """A cell's own pixels, of RGBA over its bounding box. Such sprites tile with no seam."""
-        owned = pixels.copy()
-        owned[..., 3] *= self.is_owned
-        return sprite_of(Image.fromarray(owned))
+        return Sprite(pixels * self.is_owned[..., None], 0, 0)
 
     def tile(self, color: Color) -> Sprite:
         return self.clipped(np.full((*self.is_owned.shape, 4), (*color, 255), np.uint8))
@@ -137,7 +134,9 @@ class CellShape:
         # Over two cells, as the stagger shifts every other one.
         corner, beyond = geometry.corners(0, 0), geometry.corners(2, 2)
         step_x, step_y = (beyond[0] - corner[0]) // 2, (beyond[1] - corner[1]) // 2
-        return Window(top // step_y - 1, left // step_x - 1, -(-bottom // step_y), -(-right // step_x))
+        return Window(
+            top // step_y - 1, left // step_x - 1, -(-bottom // step_y), -(-right // step_x)
+        )
 
     def cells_under(self, box: Box, reach: int = 0) -> Window:
         """The same, on the map alone. The window may be empty."""

@@ -14,9 +14,10 @@ from tilewright.formats.moving_ai import MOVING_AI, SCENARIOS
 from tilewright.formats.png import PNG
 from tilewright.formats.text import TEXT
 from tilewright.formats.twmap import TWMAP
+from tilewright.formats.wesnoth import WESNOTH
 from tilewright.log import log
 
-FORMATS = (TWMAP, MOVING_AI, SCENARIOS, TEXT, CSV, TSV, PNG)
+FORMATS = (TWMAP, MOVING_AI, WESNOTH, SCENARIOS, TEXT, CSV, TSV, PNG)
 
 
 def load(location: files.FilePath, options: ReadOptions) -> Board:
@@ -73,7 +74,7 @@ def _formats_for(path: Path, ability: str) -> list[Format]:
     if ability == "write":  # a format writes under its own extension, the first
         matching = [candidate for candidate in matching if candidate.extensions[0] == extension]
     if not matching:
-        known = ", ".join(item.extensions[0] for item in able if item is not SCENARIOS)
+        known = ", ".join({item.extensions[0]: 0 for item in able if item is not SCENARIOS})
         kind = f"{extension} files" if extension else "a file with no extension"
         raise InputError(f"Cannot {ability} {kind}. Use one of {known}.")
     return matching

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
@@ -52,12 +52,14 @@ class AddressBook:
         origin: tuple[int, int] = (0, 0),
         markers: Mapping[str, tuple[Cell, ...]] = NO_MARKERS,
         former_markers: Container[str] = (),
+        places_called: Callable[[str], tuple[Cell, ...]] | None = None,
     ) -> None:
         self._rows = rows
         self._cols = cols
         self._origin = Cell(*origin)
         self._markers = markers
         self._former_markers = former_markers
+        self._places_called = places_called
 
     def __reduce__(self) -> tuple[Any, ...]:
         return AddressBook, (self._rows, self._cols, self._origin, dict(self._markers))
@@ -154,6 +156,8 @@ class AddressBook:
         if numbers:
             return (self._on_map(int(numbers[1]), int(numbers[2])),)
         in_sheet = parse_a1(text)
+        if in_sheet is None and self._places_called and (places := self._places_called(text)):
+            return places
         if in_sheet is not None:
             cell = Cell(in_sheet.row - self._origin.row, in_sheet.col - self._origin.col)
             if self._fits(*cell):

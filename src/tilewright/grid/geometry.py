@@ -24,6 +24,7 @@ class Geometry:
 
     `pitch` is the distance between columns of flat hexes, or between rows of pointy ones. It
     defaults to three quarters of the sprite, as for a regular hexagon, and squares ignore it.
+    Every other lane of hexes is shifted by half a sprite, rounded down.
 
     >>> geometry = Geometry(Grid(10, 10, "even-q"), width=51, height=44, pitch=40)
     >>> geometry.size, geometry.corner((3, 2)), geometry.cell_at(145, 110)
@@ -39,7 +40,7 @@ class Geometry:
         object.__setattr__(self, "grid", grid)
         object.__setattr__(self, "width", whole_number("width", width, least=1))
         object.__setattr__(self, "height", whole_number("height", height, least=1))
-        length, breadth = self._upright(self.width, self.height)
+        length = self._upright(self.width, self.height)[0]
         if not grid.is_hex:
             pitch = length
         elif pitch is None:
@@ -49,11 +50,6 @@ class Geometry:
             raise InputError(
                 f"A pitch of {pitch} does not fit hexes {length} pixels from point to point: "
                 f"use {math.ceil(length / 2)} to {length}."
-            )
-        if grid.is_hex and breadth % 2:
-            raise InputError(
-                f"Hexes {breadth} pixels from side to side cannot be shifted by half: "
-                f"make the {self._upright('width', 'height')[1]} even."
             )
 
     def _upright(self, first: Value, second: Value) -> tuple[Value, Value]:

@@ -24,7 +24,7 @@ THROUGH, FOOT = 0b010010, 0b011100
 def legend_entries(scene: Scene, zoom: float) -> Iterator[LegendEntry]:
     board, size = scene.board, SWATCH_SIZE * zoom
     for pin in listed_pins(shown_pins(scene).values()):
-        yield LegendEntry(pin_sprite(pin, 1.3 * size), pin.meaning)
+        yield LegendEntry(pin_sprite(pin, size), pin.meaning)
     if scene.routes:
         yield LegendEntry(_route_swatch(size), "route" if len(scene.routes) == 1 else "routes")
     lone = lone_hex(board.grid.arrangement.staggers_rows)

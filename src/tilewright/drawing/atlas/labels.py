@@ -18,8 +18,8 @@ from tilewright.grid import Cell
 
 INK, HALO = rgb("#33261E"), rgb("#FBF3DA")
 # Shares of a hex's width.
-TOWN_SIZE, CAPITAL_SIZE = 0.29, 0.36
-STANDOFF = 0.47
+TOWN_SIZE, CAPITAL_SIZE = 0.28, 0.38
+STANDOFF = 0.52
 SMALLEST_SIZE = 10  # pixels
 SMALLEST_LABELED_HEX = 5
 LONGEST_NAME = 32
@@ -43,7 +43,6 @@ BUCKET = 256  # pixels
 class Label(NamedTuple):
     text: str
     size: float
-    is_capital: bool
     box: Box
 
 
@@ -64,7 +63,7 @@ class Labels:
     def paint(self, canvas: Canvas) -> None:
         for label in self._touching(canvas.box):
             left, top, right, bottom = label.box
-            sprite = _label_sprite(label.text, label.size, label.is_capital)
+            sprite = _label_sprite(label.text, label.size)
             canvas.part(label.box).press(sprite, (left + right) // 2, (top + bottom) // 2)
 
     def _named_places(self) -> list[tuple[Cell, str, bool]]:
@@ -101,7 +100,7 @@ class Labels:
         geometry, hex_size = self._shape.geometry, self._shape.size
         share = CAPITAL_SIZE if is_capital else TOWN_SIZE
         size = max(hex_size, SMALLEST_SIZE / TOWN_SIZE) * share
-        half = np.ceil([font(size, bold=is_capital).getlength(text) / 2 + size / 3, 0.8 * size])
+        half = np.ceil([font(size, bold=True).getlength(text) / 2 + size / 3, 0.8 * size])
         centers = geometry.center(cell) + PLACINGS * (half * (1, 0.7) + STANDOFF * hex_size)
         centers = centers.clip(half, np.maximum(half, geometry.size - half)).round()
         xs = centers[:, :1] + np.linspace(-1, 1, SAMPLES_ALONG) * half[0] * 0.9
@@ -110,7 +109,7 @@ class Labels:
         for index in np.argsort(hidden.sum(axis=1) + PLACING_PENALTIES, kind="stable").tolist():
             box = Box(*map(int, (*centers[index] - half, *centers[index] + half)))
             if not self._touching(box):
-                self.placed.append(Label(text, size, is_capital, box))
+                self.placed.append(Label(text, size, box))
                 for bucket in _buckets_under(box):
                     self._buckets[bucket].append(self.placed[-1])
                 return
@@ -126,5 +125,5 @@ def _buckets_under(box: Box) -> list[tuple[int, int]]:
 
 
 @lru_cache(maxsize=256)
-def _label_sprite(text: str, size: float, is_capital: bool) -> Sprite:
-    return lettered(text, size, INK, bold=is_capital, halo=HALO)
+def _label_sprite(text: str, size: float) -> Sprite:
+    return lettered(text, size, INK, bold=True, halo=HALO)

@@ -31,18 +31,22 @@ HEAT_SHADES = 32
 
 
 class Overlays:
-    def __init__(self, scene: Scene, shape: CellShape, options: PictureOptions) -> None:
+    """Without `shows_places`, only results are drawn: no markers, names or compass."""
+
+    def __init__(
+        self, scene: Scene, shape: CellShape, options: PictureOptions, *, shows_places: bool = True
+    ) -> None:
         self._scene = scene
         self._shape = shape
-        pins = shown_pins(scene)
+        pins = shown_pins(scene) if shows_places else scene.pins({})
         self._pinboard = marks.Pinboard(pins, shape, self._pin)
-        self._labels = Labels(scene, shape, pins)
+        self._labels = Labels(scene, shape, pins) if shows_places else None
         self._traces = [marks.Trace.of(route, shape) for route in scene.routes]
         self._number_size = marks.number_size(scene.heat, shape, NUMBER_SIZE, NUMBER_ROOM)
         self._hex_numbers = marks.CellNumbers(shape, DARK, HALO) if options.numbers else None
         # A bare map is for a game or a tabletop, which has no use for a compass.
         wants_compass = options.frame is not False and shape.is_detailed and not options.numbers
-        self._compass = compass_place(scene, pins) if wants_compass else None
+        self._compass = compass_place(scene, pins) if wants_compass and shows_places else None
         self._route_piece = cache(self._draw_route_piece)
         self._range_edge = cache(self._draw_range_edge)
         self._film = cache(self._draw_film)
@@ -72,7 +76,8 @@ class Overlays:
         if scene.heat is not None and self._number_size is not None:
             self._paint_beads(canvas, scene.heat, window)
         self._pinboard.paint(canvas, shape.reach)
-        self._labels.paint(canvas)
+        if self._labels:
+            self._labels.paint(canvas)
         if scene.sight_mask is not None:
             marks.paint_fog(canvas, scene.sight_mask, shape)
 

@@ -12,13 +12,16 @@ from tilewright.grid import Cell
 
 RED, CREAM, DARK = rgb("#D8352A"), rgb("#FFFBEF"), rgb("#22283A")
 PLAYER_COLORS = tuple(
-    map(rgb, "#C8322B #2B5FC0 #1E7A46 #7B3FA8 #D9730D #12808C #B83280 #4A4A55".split())
+    map(
+        rgb,
+        ["#C8322B", "#2B5FC0", "#1E7A46", "#7B3FA8", "#D9730D", "#12808C", "#B83280", "#4A4A55"],
+    )
 )
-# In units, for a hex 52 across.
-HEX_SIZE = 52
+# Pins are drawn for a hex of this width, and scaled with it.
+HEX_SIZE = 42
 REACH = 32
 SHIELD: list[Point] = [(-9, -11), (0, -13), (9, -11), (9, -1), (6, 6), (0, 11), (-6, 6), (-9, -1)]
-BADGE_RADIUS = 15
+BADGE_RADIUS = 13
 
 
 def shown_pins(scene: Scene) -> dict[Cell, Pin]:

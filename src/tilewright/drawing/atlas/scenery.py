@@ -15,7 +15,7 @@ from tilewright.grid import Window
 
 # A map without these attributes is mild all over.
 USUAL_MOISTURE, LUSH, PARCHED = 40, 52, 26
-USUAL_TEMPERATURE, MIXED_WOODS, PINE_WOODS, SNOW_LIES = 14, 10, 7, -5
+USUAL_TEMPERATURE, MIXED_WOODS, PINE_WOODS, SNOW_LIES = 14, 10, 7, -9
 # One deep hex in this many has a ripple.
 RIPPLE_RARITY = 4
 PEAKS = ("mountains", "alpine")

@@ -64,9 +64,16 @@ class Store:
             if key not in self._held:
                 name = "-".join(map(str, key))
                 master = self.easel.keeper(name, lambda: sheet.paint(self.easel, *key[1:]))
-                self._hold(key, self.cut(master) if sheet.is_ground else self.fitted(master))
+                self._hold(key, self._finished(sheet, master))
             self._held.move_to_end(key)
             return self._held[key]
+
+    def paint(self, sheet: Sheet, mask: int, variant: int) -> Sprite:
+        """The same sprite, painted afresh and not kept."""
+        return self._finished(sheet, sheet.paint(self.easel, mask, variant))
+
+    def _finished(self, sheet: Sheet, master: Sprite) -> Sprite:
+        return self.cut(master) if sheet.is_ground else self._fitted(master)
 
     def _hold(self, key: tuple[str, int, int], sprite: Sprite) -> None:
         while self._held and self._bytes_held > MOST_BYTES_HELD:
@@ -80,11 +87,14 @@ class Store:
 
     def cut(self, master: Sprite) -> Sprite:
         """Reduce first and cut after, so that each pixel has one owner and no seam shows."""
-        box = Image.new("RGBA", self._master_size)
-        box.paste(image_of(master), (master.left, master.top))
-        return self.shape.clipped(np.asarray(box.resize(self._size, Image.Resampling.HAMMING)))
+        box = np.zeros((*self._master_size[::-1], 4), np.uint8)
+        height, width, _ = master.pixels.shape
+        box[master.top : master.top + height, master.left : master.left + width] = master.pixels
+        if self._size != self._master_size:
+            box = np.asarray(Image.fromarray(box).resize(self._size, Image.Resampling.HAMMING))
+        return self.shape.clipped(box)
 
-    def fitted(self, master: Sprite) -> Sprite:
+    def _fitted(self, master: Sprite) -> Sprite:
         if self._size == self._master_size:
             return master
         across, down = np.divide(self._size, self._master_size).tolist()

@@ -108,7 +108,9 @@ class Survey:
     def lots(self, name: str, count: int) -> Masks:
         """One of 0 to `count` − 1 for each hex, which depends on its place and the name alone."""
         first, second, third = MIXERS
-        word = (self.rows * first + self.cols * second + zlib.crc32(name.encode())).astype(np.uint32)
+        word = (self.rows * first + self.cols * second + zlib.crc32(name.encode())).astype(
+            np.uint32
+        )
         for mixer in (third, first):
             word = (word ^ word >> 15) * np.uint32(mixer)
         return (word >> 16).astype(np.int64) % count

@@ -12,11 +12,11 @@ from tilewright.rng import Rng
 # The air's humidity, out of `WHOLE`, and how it changes with each hex that it crosses.
 GAIN_OVER_WATER = 110
 GAIN_OVER_LAND = 14
-METERS_THAT_WRING_DRY = 5200
+METERS_THAT_WRING_DRY = 4200
 
 WEATHER_LENGTH = 8 * STEP
 # Whole worlds are up to this much wetter or drier, in points of moisture, and warmer or colder.
-WETTER_BY = 7
+WETTER_BY = 5
 WARMER_BY = 3
 # Degrees Celsius at sea level.
 NORTH, SOUTH = 5, 20
@@ -30,7 +30,7 @@ class Climate(NamedTuple):
 
 def blow_weather(chart: Chart, land: Land, relief: Relief, wind: str, rng: Rng) -> Climate:
     humidity = chart.smoothed(_humidity(chart, land, relief, wind), 2)
-    rain = humidity + chart.noise(rng, WEATHER_LENGTH, 3) // 5
+    rain = humidity + chart.noise(rng, WEATHER_LENGTH, 3) // 8
     moisture = ranks(rain, land.is_dry) * 100 // WHOLE + rng.between(-WETTER_BY, WETTER_BY)
     thousandths = (
         (NORTH + rng.between(-WARMER_BY, WARMER_BY)) * WHOLE

@@ -1,6 +1,6 @@
 """What grows or lies on each hex, by its height, rain and warmth."""
 
-from tilewright.generators.world.chart import STEP, WHOLE, Chart, Flags, ranks
+from tilewright.generators.world.chart import STEP, WHOLE, Chart, Flags, Numbers, ranks
 from tilewright.generators.world.climate import Climate
 from tilewright.generators.world.land import Land
 from tilewright.generators.world.relief import ALPINE, Relief
@@ -12,24 +12,30 @@ Cover = dict[str, Flags]
 
 # Points of moisture.
 DESERT = 12
-BADLANDS = 19
-WOODLAND = 57
-FOREST = 70
+BADLANDS = 21
+WOODLAND = 52
+FOREST = 66
 SWAMP = 50
 # Degrees Celsius. Dry ground any colder is stony.
-COLDEST_DESERT = 6
+COLDEST_DESERT = 5
 GROVE_LENGTH = 5 * STEP
-GROVE_SWAY = 15
+GROVE_SWAY = 19
 # Noise must pass these for a copse in open country, a field of stones, and a marsh.
 RAREST_COPSE = 1650
 RAREST_STONES = 500
-RAREST_MARSH = 750
+RAREST_MARSH = 800
 # Marshes lie in this lowest share of the land, out of `WHOLE`.
 LOWLAND = 450
 
 
 def grow_cover(
-    chart: Chart, land: Land, relief: Relief, climate: Climate, rivers: Rivers, rng: Rng
+    chart: Chart,
+    land: Land,
+    relief: Relief,
+    climate: Climate,
+    rivers: Rivers,
+    cliffs: Numbers,
+    rng: Rng,
 ) -> Cover:
     moisture = climate.moisture
     is_free = land.is_dry & ~relief.is_peak
@@ -46,12 +52,13 @@ def grow_cover(
     lushness = moisture + chart.noise(rng.stage("groves"), GROVE_LENGTH) * GROVE_SWAY // WHOLE
     is_wooded = chart.without_specks(lushness >= FOREST)
     is_hills = claim(relief.is_hilly & ~rivers.is_river)
-    is_low = (ranks(rivers.height, land.is_dry) < LOWLAND) & ~relief.is_plateau
+    is_low = (ranks(rivers.height, land.is_dry) < LOWLAND) & ~chart.grown(cliffs > 0)
     is_soaked = chart.grown(rivers.is_river | land.is_lake, 2) & (moisture >= SWAMP)
-    is_marsh = claim(is_low & is_soaked & patches("marsh", 6 * STEP, RAREST_MARSH))
+    is_marsh = claim(is_low & is_soaked & patches("marsh", 4 * STEP, RAREST_MARSH))
     is_free &= ~rivers.is_river
     is_sand = claim((moisture < DESERT) & (climate.temperature >= COLDEST_DESERT))
     is_rocky = claim((moisture < BADLANDS) & patches("stones", 3 * STEP, RAREST_STONES))
+    is_free &= ~chart.grown(cliffs > 0)  # trees would hide the cliff
     is_forest = claim(is_wooded)
     is_copse = patches("copses", 2 * STEP, RAREST_COPSE) & (moisture > BADLANDS)
     is_forest_edge = (lushness >= WOODLAND) & patches("edges", 2 * STEP, -WHOLE // 4)

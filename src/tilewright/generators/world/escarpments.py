@@ -6,7 +6,7 @@ from tilewright.generators.world.chart import FAR, SIDES, Chart, Numbers
 from tilewright.generators.world.relief import FOOTHILLS, Relief
 from tilewright.generators.world.rivers import Rivers
 
-STEEP_DROP = 200  # meters
+STEEP_DROP = 230  # meters
 
 
 def find_escarpments(chart: Chart, relief: Relief, rivers: Rivers) -> Numbers:

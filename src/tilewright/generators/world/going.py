@@ -21,7 +21,7 @@ from tilewright.rng import Rng
 from tilewright.routing import Router
 
 # The cost of building on a hex. All are whole numbers, so that sums of them compare exactly.
-OPEN_GROUND = 12
+OPEN_GROUND = 14
 SURCHARGES = {
     "sand": 4,
     "light_woods": 5,
@@ -36,7 +36,7 @@ BRIDGE = 36
 GREAT_BRIDGE = 70
 SHORE = 4
 # Ground varies by up to this much each way, so that roads over a plain still wind.
-UNEVENNESS = 5
+UNEVENNESS = 7
 EVERY_SIDE = 2**SIDES - 1
 
 
@@ -51,7 +51,7 @@ class Going:
         is_passable = is_firm | (spans > 0)
         fences = (EVERY_SIDE - spans) * (spans > 0)
 
-        sway = np.clip(chart.noise(rng, 3 * STEP), -WHOLE, WHOLE) * UNEVENNESS // WHOLE
+        sway = np.clip(chart.noise(rng, 5 * STEP // 2), -WHOLE, WHOLE) * UNEVENNESS // WHOLE
         self.costs: Numbers = OPEN_GROUND + sway + (cliffs > 0) * CLIFF
         self.costs += chart.grown(cover["water"]) * SHORE
         self.costs += np.where(rivers.is_super, GREAT_BRIDGE, BRIDGE) * rivers.is_river

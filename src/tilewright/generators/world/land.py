@@ -60,15 +60,15 @@ def _tidied(chart: Chart, is_water: Flags) -> Flags:
 
 
 def _continent(chart: Chart, rng: Rng) -> Numbers:
-    breadth = min(chart.width, chart.height)
-    return _ragged(chart, rng, breadth * 6 // 10) - 3 * _outwardness(chart) - _rim(chart)
+    breadth = math.isqrt(chart.width * chart.height)
+    return _ragged(chart, rng, breadth * 4 // 10) - 2 * _outwardness(chart) - _rim(chart)
 
 
 def _islands(chart: Chart, rng: Rng) -> Numbers:
     """Straits follow the zero line of a second noise, which cuts the land into pieces."""
-    size = math.isqrt(min(chart.width, chart.height) * 16 * STEP)
-    straits = np.minimum(np.abs(chart.noise(rng, size, 2)), 7 * WHOLE // 10)
-    return _ragged(chart, rng, size // 2) + 4 * straits - _outwardness(chart) // 2 - 2 * _rim(chart)
+    size = math.isqrt(min(chart.width, chart.height) * 9 * STEP)
+    straits = np.minimum(np.abs(chart.noise(rng, size, 1)), 6 * WHOLE // 10)
+    return _ragged(chart, rng, size * 2 // 3) + 6 * straits - 3 * _rim(chart)
 
 
 def _inland(chart: Chart, rng: Rng) -> Numbers:
@@ -82,7 +82,7 @@ def _ragged(chart: Chart, rng: Rng, wavelength: int) -> Numbers:
     """Broad lobes, with bays and capes on them."""
     octaves = max(1, (wavelength // FINEST_COAST).bit_length())
     bays = chart.noise(rng, max(FINEST_COAST, wavelength // 3), max(1, octaves - 1))
-    return chart.noise(rng, wavelength, octaves) * 8 // 10 + bays * 3 // 10
+    return chart.noise(rng, wavelength, octaves) + bays * 4 // 10
 
 
 def _outwardness(chart: Chart) -> Numbers:
@@ -98,4 +98,4 @@ def _rim(chart: Chart) -> Numbers:
     to_edge = np.minimum(to_side, np.minimum(chart.ys, chart.height - chart.ys))
     margin = min(chart.width, chart.height) // 7
     closeness = np.maximum(0, margin - to_edge) * WHOLE // margin
-    return 3 * closeness * closeness // WHOLE
+    return 2 * closeness * closeness // WHOLE

@@ -9,19 +9,19 @@ BEGINNINGS = (
     "Holly Honey Iron Ivy Kings Lark Linden Long Maple Marl Merry Mill Mist Moss Nettle Oak Otter "
     "Pen Queens Raven Red Rook Rose Rowan Rush Rye Sedge Silver Slate Sorrel Stag Stone Swan Tan "
     "Thistle Thorn Wheat White Willow Winter Wolf Wren Yarrow"
-).split()
+)
 ENDINGS = {
-    "capital": "castle court crown gard hall keep".split(),
-    "coast": "bay cove haven ness port quay sands strand wick".split(),
-    "estuary": "fleet haven mouth port".split(),
-    "lake": "mere pool tarn water".split(),
-    "river": "bank beck bourne bridge brook ford weir".split(),
-    "hills": "cliff combe crag dale fell ridge watch".split(),
-    "woods": "den glade grove holt hurst shaw wood".split(),
-    "plain": "bury by cross field gate ham ley march stead stow thorpe ton well worth".split(),
+    "capital": "castle court crown gard hall keep",
+    "coast": "bay cove haven ness port quay sands strand wick",
+    "estuary": "fleet haven mouth port",
+    "lake": "mere pool tarn water",
+    "river": "bank beck bourne bridge brook ford weir",
+    "hills": "cliff combe crag dale fell ridge watch",
+    "woods": "den glade grove holt hurst shaw wood",
+    "plain": "bury by cross field gate ham ley march stead stow thorpe ton well worth",
 }
 # For worlds with more towns than there are plain names.
-QUALIFIERS = "East Great High Little Lower New North Old South Upper West".split()
+QUALIFIERS = "East Great High Little Lower New North Old South Upper West"
 TRIES = 12
 
 
@@ -42,16 +42,16 @@ class Namer:
 
     def _coin(self, site: str, attempt: int) -> str:
         rng = self._rng
-        self._beginnings = self._beginnings or rng.shuffled(BEGINNINGS)
+        self._beginnings = self._beginnings or rng.shuffled(BEGINNINGS.split())
         beginning = self._beginnings.pop()
-        # A doubled letter at the joint is hard to read, and a repeated word is silly.
-        name = beginning + rng.choice(
-            [
-                ending
-                for ending in ENDINGS[site if attempt < 2 * TRIES else rng.choice(list(ENDINGS))]
-                if ending[0] != beginning[-1] and ending[:3] != beginning[:3].lower()
-            ]
-        )
+        kind = site if attempt < 2 * TRIES else rng.choice(list(ENDINGS))
+        endings = [ending for ending in ENDINGS[kind].split() if _reads_well(beginning, ending)]
+        name = beginning + rng.choice(endings)
         if attempt >= TRIES:
-            name = f"{rng.choice(QUALIFIERS)} {name}"
+            name = f"{rng.choice(QUALIFIERS.split())} {name}"
         return name if attempt < 3 * TRIES else f"{name} {len(self._given)}"
+
+
+def _reads_well(beginning: str, ending: str) -> bool:
+    """A doubled letter at the joint is hard to read, and a repeated word is silly."""
+    return ending[0] != beginning[-1] and ending[:3] != beginning[:3].lower()

@@ -7,7 +7,7 @@ from tilewright.generators.generator import option
 from tilewright.grid import Grid
 
 HEX_LAYOUTS = ("even-q", "odd-q", "even-r", "odd-r")
-USUAL_WATER = {"continent": 0.4, "islands": 0.58, "inland": 0.05}
+USUAL_WATER = {"continent": 0.44, "islands": 0.6, "inland": 0.05}
 WINDS = ("west", "east", "north", "south")
 MOST_WATER = 0.9
 SHORTEST_SIDE = 6

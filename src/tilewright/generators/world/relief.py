@@ -24,18 +24,18 @@ from tilewright.rng import Rng
 # Meters that the ground is lifted above the plain.
 FOOTHILLS = 350
 MOUNTAINS = 1000
-ALPINE = 1850
-CREST = (1900, 2450)
+ALPINE = 1800
+CREST = (1650, 2400)
 HIGHEST = 3000
-FALL_PER_STEP = (480, 900)
+FALL_PER_STEP = (560, 1150)
 TAPER_PER_STEP = 300
-PLATEAU = 320
+PLATEAU = 380
 
-LAND_PER_RANGE = 330
-LAND_PER_PLATEAU = 520
-# A range turns by up to this much at each step, in `WHOLE`ths of the way to the next side.
-SWERVE = 330
-SPUR_CHANCE = 0.14
+LAND_PER_RANGE = 420
+LAND_PER_PLATEAU = 900
+# At each step a range turns steadily and by chance, in `WHOLE`ths of the way to the next side.
+CURL, SWERVE = 190, 300
+SPUR_CHANCE = 0.12
 SPUR_LENGTH = (2, 4)
 HILL_COUNTRY = 6 * STEP
 RAREST_HILLS = 1500
@@ -44,7 +44,10 @@ RAREST_HILLS = 1500
 RISE_FROM_COAST = 70
 ROLL = 55
 ROLL_LENGTH = 7 * STEP
-INLAND_BASE = 150
+BUMP, BUMP_LENGTH = 24, 3 * STEP
+# It dips toward each lake, over this many steps and by this much at each.
+BASIN_WIDTH, BASIN_SLOPE = 6, 22
+INLAND_BASE = 250
 INLAND_TILT = 16
 
 
@@ -77,7 +80,8 @@ def fold_relief(chart: Chart, land: Land, rng: Rng) -> Relief:
 
 
 def _plain(chart: Chart, land: Land, rng: Rng) -> Numbers:
-    roll = chart.noise(rng, ROLL_LENGTH) * ROLL // WHOLE
+    roll = (chart.noise(rng, ROLL_LENGTH) * ROLL + chart.noise(rng, BUMP_LENGTH) * BUMP) // WHOLE
+    roll -= np.maximum(0, BASIN_WIDTH - chart.steps_from(land.is_lake)) * BASIN_SLOPE
     if land.is_sea.any():
         steps = chart.steps_from(land.is_sea)
         roots = np.array([math.isqrt(step * WHOLE**2) for step in range(steps.max() + 1)], np.int64)
@@ -108,7 +112,10 @@ def _ranges(chart: Chart, land: Land, to_water: Numbers, rng: Rng) -> Numbers:
     steepness = np.clip(chart.noise(rng, 4 * STEP) + WHOLE, 0, 2 * WHOLE)
     falls = gentlest + steepness * (steepest - gentlest) // (2 * WHOLE)
     depths = chart.flood(crests > 0, floors=(HIGHEST - crests) * (crests > 0), rises=falls).levels
-    return np.maximum(0, HIGHEST - depths)
+    uplift = np.maximum(0, HIGHEST - depths)
+    # Foothills reach farther out in some places than the slope alone would take them.
+    is_skirt = chart.grown(uplift >= MOUNTAINS, 2) & (steepness < WHOLE)
+    return np.maximum(uplift, is_skirt * FOOTHILLS)
 
 
 def _range_from(
@@ -130,13 +137,13 @@ def _range_from(
                 yield spur_place, max(FOOTHILLS, height - step * TAPER_PER_STEP)
 
 
-def _walk(
-    chart: Chart, place: int, side: int, steps: int, has_room: Flags, rng: Rng
-) -> list[int]:
+def _walk(chart: Chart, place: int, side: int, steps: int, has_room: Flags, rng: Rng) -> list[int]:
     """A curving line, which never strays more than one side from its first heading."""
-    walked, bearing = [], rng.between(-WHOLE // 2, WHOLE // 2)
+    walked, bearing, curl = [], rng.between(-WHOLE // 2, WHOLE // 2), rng.choice((-CURL, CURL))
     for _ in range(steps):
-        bearing = min(max(bearing + rng.between(-SWERVE, SWERVE), -WHOLE), WHOLE)
+        bearing += curl + rng.between(-SWERVE, SWERVE)
+        if abs(bearing) > WHOLE:
+            bearing, curl = (WHOLE, -CURL) if bearing > 0 else (-WHOLE, CURL)
         turn = (bearing + rng.below(WHOLE)) // WHOLE
         ways = (int(chart.neighbors[place, (side + way) % SIDES]) for way in (turn, 0, 1, -1))
         place = next((way for way in ways if way != NOWHERE and has_room[way]), NOWHERE)

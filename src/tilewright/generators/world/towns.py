@@ -26,7 +26,7 @@ LUCK = 26
 
 CASTLE = 3
 CAPITAL_SUBURBS = 2
-FIELD_CHANCES = (0.7, 0.16)  # one step from a town, and two
+FIELD_CHANCES = (0.8, 0.2)  # one step from a town, and two
 CAPITAL_FIELD_CHANCES = (0.95, 0.6)
 
 
@@ -69,7 +69,7 @@ def found_towns(
     for place in sites:
         features = [feature for feature, is_beside in beside.items() if is_beside[place]]
         fortification = rng.choice((0, 0, 1, 1, 2)) if towns else CASTLE
-        name = namer.name(_kind_of_site(features) if towns else "capital")
+        name = namer.name(_kind_of_site(features, rng) if towns else "capital")
         towns.append(Town(place, name, fortification, 1 + 2 * fortification + len(features)))
     return towns
 
@@ -104,10 +104,10 @@ def _sites(chart: Chart, candidates: Numbers, land_area: int, wanted: int | None
     return sites
 
 
-def _kind_of_site(features: list[str]) -> str:
+def _kind_of_site(features: list[str], rng: Rng) -> str:
     if "river" in features and "coast" in features:
-        return "estuary"
-    return features[0] if features else "plain"
+        features = ["estuary", "coast"]
+    return rng.choice([*features, *features, "plain"])
 
 
 def build_and_plow(

@@ -41,7 +41,9 @@ class Lane(NamedTuple):
             return [np.array([(-1.0, 0), (1, 0)])]
         meander = 0 if variant == PINNED else self.meander
         if len(sides) == 1:
-            return [self._from_side(easel, sides[0], _bent(self.spoke(easel, sides[0]), meander, dice))]
+            return [
+                self._from_side(easel, sides[0], _bent(self.spoke(easel, sides[0]), meander, dice))
+            ]
         first, last = trunk_sides(mask, variant)
         trunk = _bent(self._trunk(easel, first, last, is_pinned=variant == PINNED), meander, dice)
         paths = [self._from_side(easel, last, self._from_side(easel, first, trunk)[::-1])]

@@ -12,21 +12,25 @@ from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.palette import rgb
 from tilewright.drawing.pen import Pen
 
-CROPS = tuple(map(rgb, "#E8C95E #E8C95E #DDB44E #EFDB8A #B9C95E #8FB552 #B98F5A".split()))
+CROPS = tuple(
+    map(rgb, ["#E8C95E", "#E8C95E", "#DDB44E", "#EFDB8A", "#B9C95E", "#8FB552", "#B98F5A"])
+)
 HEDGE, BUSH, LIT_BUSH = rgb("#6F8F45"), rgb("#3C6B3A"), rgb("#6FA04A")
 TURNS = (-0.45, -0.25, 0.3, 0.5)  # radians
 FORESHORTENING = 0.8
 FURROW_GAP = 2.4
 EXTENT = 40
 # A parcel is plowed if its middle lies this deep in the area.
-LEAST_DEPTH = 0.66
+LEAST_DEPTH = 0.54
 
 
 def paint_croplands(easel: Easel, mask: int, variant: int) -> Sprite:
     dice, pen = Dice("croplands", mask, variant), easel.hex_pen(EXTENT + 4)
     parcels = np.array(list(_parcels(dice)))
     middles = parcels.mean(axis=1).T
-    is_plowed = (easel.inset(*middles) > 0) & (depth_of(easel.weights(*middles), mask) > LEAST_DEPTH)
+    is_plowed = (easel.inset(*middles) > 0) & (
+        depth_of(easel.weights(*middles), mask) > LEAST_DEPTH
+    )
     for parcel in parcels[is_plowed]:
         _plow(pen, parcel, dice)
     for parcel in parcels[is_plowed]:

@@ -17,9 +17,7 @@ HATCHING, CREST_INK = rgb("#5F7440"), rgb("#55602F")
 HATCH_GAP = 2.6
 BOULDER = ((-4, 0), (-3.3, -3.5), (-0.4, -5.4), (2.8, -3.8), (4, 0), (0.6, 1.2))
 # By the share of the way from a pool's middle to its edge.
-POOL = Ramp(
-    (0.3, "#93CCC4"), (0.92, "#6FAFA8"), (1.02, "#4C7157", 0.85), (1.3, "#4C7157", 0)
-)
+POOL = Ramp((0.3, "#93CCC4"), (0.92, "#6FAFA8"), (1.02, "#4C7157", 0.85), (1.3, "#4C7157", 0))
 
 
 def hill(easel: Easel, shape: int, radius: int) -> Sprite:

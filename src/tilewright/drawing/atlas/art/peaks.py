@@ -42,7 +42,9 @@ def peak(easel: Easel, shape: int, radius: int, snowline: float) -> Sprite:
     # Ink goes where the eye passes from near rock to something far behind it.
     nearness = np.where(is_hit, plan.ys.ravel()[rows], -2 * reach)
     width = max(1, round(RIDGE_WIDTH * view.density))
-    behind = [np.roll(nearness, shift, axis) for shift, axis in ((width, 0), (width, 1), (-width, 1))]
+    behind = [
+        np.roll(nearness, shift, axis) for shift, axis in ((width, 0), (width, 1), (-width, 1))
+    ]
     jump = nearness - np.min(behind, axis=0)
     view.lay(RIDGE_INK, 0.8 * ease(3.5, 7, jump) * ease(1.5, 6, seen_heights))
     return view.sprite()
@@ -52,7 +54,8 @@ def _heights(plan: Plate, radius: float, dice: Dice) -> Field:
     xs, ys = plan.xs + 0.9 * plan.noise(dice, 12), plan.ys + 0.9 * plan.noise(dice, 12)
     cones = [(dice.sway(1), 0.0, radius)]
     cones += [
-        (hand * 0.42 * radius, dice.sway(4.5), radius * dice.uniform(0.45, 0.68)) for hand in (-1, 1)
+        (hand * 0.42 * radius, dice.sway(4.5), radius * dice.uniform(0.45, 0.68))
+        for hand in (-1, 1)
     ]
     heights = np.max([_cone(xs - x, ys - y, size, dice) for x, y, size in cones], axis=0)
     gullies = 0.55 * np.abs(plan.noise(dice, 7)) * ease(0, 6, heights)

@@ -25,11 +25,12 @@ DARTS = 700
 # Woods have this many variants each of broadleaf, mixed and pine, in that order.
 WOOD_VARIANTS = 3
 PINE_SHARES = (0.03, 0.5, 0.96)
-FOLIAGE_ODDS = (0,) * 64 + (1,) * 64 + (2,) * 44 + (3,) * 27 + (4,)
+FOLIAGE_ODDS = (0, 0, 0, 1, 1, 1, 2, 2, 3)
+AUTUMN, AUTUMN_CHANCE = 4, 0.008
 # Towns have this many variants of each landmark. The first is a suburb, which has none.
 TOWN_VARIANTS = 2
 LANDMARKS = (None, buildings.church, buildings.fort, buildings.castle)
-LANDMARK_ROOM = (0, 9, 11, 19)
+LANDMARK_ROOM = (0, 8, 10, 18)
 
 
 class Plot(NamedTuple):
@@ -99,7 +100,9 @@ def _tree(plot: Plot, x: float, y: float, foliage: int) -> Planted:
 
 def forest(plot: Plot) -> Iterator[Planted]:
     for x, y in plot.spots(6.8, 0.62, 1.2, berth=8):
-        yield _tree(plot, x, y, plot.dice.choice(FOLIAGE_ODDS))
+        # Deep forest repeats a few sprites, and one bright tree would give that away.
+        is_turning = plot.mask != EVERY_SIDE and plot.dice.chance(AUTUMN_CHANCE)
+        yield _tree(plot, x, y, AUTUMN if is_turning else plot.dice.choice(FOLIAGE_ODDS))
 
 
 def light_woods(plot: Plot) -> Iterator[Planted]:
@@ -109,8 +112,9 @@ def light_woods(plot: Plot) -> Iterator[Planted]:
 
 
 def hills(plot: Plot) -> Iterator[Planted]:
+    spots = plot.spots(21, 0.62, 5, berth=11)[:3]
     radii = (10, 12) if plot.ways else (16, 19, 22)
-    for x, y in plot.spots(21, 0.68, 6, berth=11)[:3]:
+    for x, y in spots or ([] if plot.ways else [[0, 0]]):
         hill = plot.any_of(landforms.hill, landforms.SHAPES, plot.dice.choice(radii))
         yield Planted(x, y + 4, hill)
 
@@ -156,7 +160,7 @@ def rocky(plot: Plot) -> Iterator[Planted]:
 
 def urban(plot: Plot) -> Iterator[Planted]:
     kind = plot.variant // TOWN_VARIANTS
-    for x, y in plot.spots(8.8, 0.6, 2.5):
+    for x, y in plot.spots(8.6, 0.48, 2):
         if np.hypot(x, 1.15 * y) > LANDMARK_ROOM[kind]:
             house = plot.any_of(buildings.house, buildings.SHAPES)
             yield Planted(x, y + 3, house, plot.shadow(5.4, 0.3))
@@ -166,7 +170,7 @@ def urban(plot: Plot) -> Iterator[Planted]:
 
 def dunes(plot: Plot) -> Iterator[Planted]:
     # Evenly spaced dunes would be wallpaper.
-    for x, y in plot.spots(16, 0.85, 7)[: plot.dice.choice((0, 1, 1, 2, 2, 3))]:
+    for x, y in plot.spots(16, 0.75, 7)[: plot.dice.choice((0, 1, 1, 2, 2, 3))]:
         yield Planted(x, y, plot.any_of(landforms.dune, landforms.SHAPES))
 
 

@@ -80,7 +80,7 @@ def _confined(easel: Easel, mask: int) -> Field:
 
 
 def _tint(name: str, code: str, opacity: float, start: float = BARE, end: float = 0.85) -> Wash:
-    return Wash(name, Ramp((start, code, 0), (end, code, opacity)), (0.1, 0.07, 0.03))
+    return Wash(name, Ramp((start, code, 0), (end, code, opacity)), (0.07, 0.04, 0.015))
 
 
 def plain_wash(color: Color) -> Wash:
@@ -105,7 +105,7 @@ WATER = Wash(
         (1, "#49A5BA"),
         (1.1, "#46A1B8"),
     ),
-    sways=(0.075, 0.035, 0.004),
+    sways=(0.07, 0.022, 0.003),
     mottle=0.008,
     under=Ramp(
         (0.22, "#7F9A50", 0),
@@ -128,7 +128,7 @@ WATER = Wash(
 
 def _deep(name: str, code: str) -> Wash:
     stops = (0.04, code, 0), (0.46, code, 0.33), (0.54, code, 0.62), (0.97, code)
-    return Wash(name, Ramp(*stops), (0.07, 0.06, 0.012), is_opaque=True)
+    return Wash(name, Ramp(*stops), (0.06, 0.035, 0.008), is_opaque=True)
 
 
 WASHES = {

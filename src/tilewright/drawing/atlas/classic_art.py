@@ -1,0 +1,68 @@
+"""The atlas's art in the classic layout, where one sprite inside its hex is all of a terrain."""
+
+import numpy as np
+from PIL import Image
+
+from tilewright.board import OPEN, Terrain
+from tilewright.drawing.atlas.art import washes
+from tilewright.drawing.atlas.art.catalog import SHEETS, sheet_for, sheet_named
+from tilewright.drawing.atlas.art.curves import PINNED
+from tilewright.drawing.atlas.art.easel import EVERY_SIDE
+from tilewright.drawing.atlas.store import Store
+from tilewright.drawing.canvas import Box, Canvas, Sprite, image_of, sprite_of
+from tilewright.drawing.palette import look_of
+
+# An area's wash, and the sheet of what stands on it, shrunk by this much to stay in its hex.
+PARTS = {
+    "sand": ("sand", "dunes", 0.85),
+    "hills": ("upland", "hills", 0.72),
+    "mountains": ("scree", "mountains", 0.66),
+    "alpine": ("scree", "alpine", 0.56),
+    "marsh": ("marsh", "pools", 0.82),
+    "croplands": (None, "croplands", 0.86),
+    "urban": ("streets", "urban", 0.86),
+    "rocky": ("stony", "rocky", 0.9),
+    "forest": ("undergrowth", "forest", 0.88),
+    "light_woods": (None, "light_woods", 0.86),
+}
+# Motifs rise from their feet, so they are set down by this share of what they shrank.
+SETTLING = 0.3
+TOWN_WITH_CHURCH = 2
+
+
+def classic_sprite(store: Store, terrain: Terrain, mask: int) -> Sprite:
+    """It fills the hex's bounding box, and is clear outside the hex."""
+    easel, geometry = store.easel, store.shape.geometry
+    if terrain.name == OPEN:
+        grass = washes.GRASS.flush(easel, EVERY_SIDE)
+        parts = [store.cut(grass), store.paint(SHEETS["grid"], EVERY_SIDE, 0)]
+    elif terrain.kind == "area":
+        parts = _area(store, terrain.name, mask)
+    else:
+        sheet = sheet_named(sheet_for(terrain))
+        part = store.paint(sheet, mask, PINNED)
+        parts = [_shrunk(store, part, 0.8) if sheet.name == "escarpment" else part]
+    canvas = Canvas.blank(Box(0, 0, geometry.width, geometry.height))
+    for part in parts:
+        canvas.press(part, 0, 0)
+    return store.shape.clipped(np.asarray(canvas.image().convert("RGBA")))
+
+
+def _area(store: Store, name: str, mask: int) -> list[Sprite]:
+    if name not in PARTS:
+        wash = washes.WASHES.get(name) or washes.plain_wash(look_of(name).color)
+        return [store.cut(wash.flush(store.easel, mask))]
+    ground, standing, size = PARTS[name]
+    parts = [store.cut(washes.WASHES[ground].flush(store.easel, mask))] if ground else []
+    variant = TOWN_WITH_CHURCH if name == "urban" else 1
+    return [*parts, _shrunk(store, store.paint(SHEETS[standing], mask, variant), size)]
+
+
+def _shrunk(store: Store, sprite: Sprite, size: float) -> Sprite:
+    geometry, image = store.shape.geometry, image_of(sprite)
+    width, height = (max(1, round(side * size)) for side in image.size)
+    left = sprite.left * size + geometry.width * (1 - size) / 2
+    top = sprite.top * size + geometry.height * (1 - size) * (0.5 + SETTLING * (sprite.top < 0))
+    return sprite_of(
+        image.resize((width, height), Image.Resampling.LANCZOS), round(left), round(top)
+    )

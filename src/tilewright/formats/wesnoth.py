@@ -1,0 +1,166 @@
+"""Maps of Battle for Wesnoth: rows of terrain codes, with the players' starts."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright import files
+from tilewright.board import OPEN, Board, markers
+from tilewright.board.terrain import ROAD
+from tilewright.errors import InputError, count_of, quote
+from tilewright.formats.format import Format, Reading, ReadOptions
+from tilewright.formats.wesnoth_codes import CODE, Meaning, meaning_of
+from tilewright.grid import Cell, Grid
+from tilewright.grid.grid import check_size
+
+Flags = NDArray[np.bool_]
+
+CODE_ATTRIBUTE = "wesnoth_code"
+# The file counts its border, and is even-q. Without the border, the columns change parity.
+LAYOUT = "odd-q"
+HEADER = re.compile(r"\s*(border_size|usage)\s*=\s*(\w*)\s*")
+CODES_LISTED = 6
+N, NE, SE, S = range(4)
+
+
+def recognizes(content: bytes) -> bool:
+    start = content[: files.BYTES_SNIFFED].replace(b"\0", b"").decode("ascii", "ignore")
+    return re.match(rf"\s*(border_size\s*=|usage\s*=|(\w+ +)*{CODE}\s*,)", start) is not None
+
+
+def read(content: bytes, options: ReadOptions) -> Reading:
+    replace(options, legend={}).refuse("A Wesnoth map has its own layout and size")
+    border, lines = _split_header(files.decode(content))
+    cells = _read_rows(lines, border)
+    grid = Grid(len(cells), len(cells[0]), LAYOUT)
+    distinct = {text: number for number, text in enumerate({t: 0 for row in cells for t in row})}
+    kinds = np.array([[distinct[text] for text in row] for row in cells])
+    codes = [(text.split() or [""])[-1] for text in distinct]
+    meanings = _meanings(codes, kinds, lines[border:], border, options)
+
+    board = Board(grid, edges="continue")
+    _paint(board, meanings, kinds)
+    with board.edit() as edit:
+        edit.set_attributes(CODE_ATTRIBUTE, np.array(codes)[kinds])
+        for name, cell in sorted(
+            _starts(distinct, kinds), key=lambda start: (len(start[0]), start)
+        ):
+            edit.mark(name, cell)
+    return Reading(board)
+
+
+def _split_header(text: str) -> tuple[int, list[tuple[int, str]]]:
+    """The width of the border, and each row with its line's number."""
+    border, rows = 1, []
+    for number, line in enumerate(text.split("\n"), start=1):
+        setting = None if rows else HEADER.fullmatch(line)
+        if setting and setting[1] == "border_size":
+            if setting[2] not in ("0", "1"):
+                raise InputError(f"Line {number}: border_size cannot be {setting[2]!r}: use 1.")
+            border = int(setting[2])
+        elif line.strip() and not setting:
+            rows.append((number, line))
+    return border, rows
+
+
+def _read_rows(lines: list[tuple[int, str]], border: int) -> list[list[str]]:
+    """The text of each cell inside the border."""
+    widths = [line.rstrip().removesuffix(",").count(",") + 1 for _, line in lines]
+    width = Counter(widths).most_common(1)[0][0] if lines else 0
+    for (number, _), count in zip(lines, widths, strict=True):
+        if count != width:
+            raise InputError(
+                f"Line {number} has {count_of(count, 'cell')}, and most have {width}. Every row "
+                "must be equally long: check its commas, or copy the file again."
+            )
+    if min(len(lines), width) <= 2 * border:
+        raise InputError(
+            f"The map has {count_of(len(lines), 'row')} of {count_of(width, 'cell')}, which leaves "
+            "nothing inside its border. Copy the file again."
+        )
+    check_size(len(lines) - 2 * border, width - 2 * border)
+    return [
+        [text.strip() for text in line.split(",")[border : width - border]]
+        for _, line in lines[border : len(lines) - border]
+    ]
+
+
+def _meanings(
+    codes: list[str],
+    kinds: NDArray[np.intp],
+    lines: list[tuple[int, str]],
+    border: int,
+    options: ReadOptions,
+) -> list[Meaning]:
+    meanings = [meaning_of(code, options.legend) for code in codes]
+    unknown = [number for number, meaning in enumerate(meanings) if meaning is None]
+    if unknown:
+        row, col = np.argwhere(kinds == unknown[0])[0].tolist()
+        names = list(dict.fromkeys(codes[number] for number in unknown))
+        place = f"Line {lines[row][0]}, cell {col + border + 1}"
+        if not re.fullmatch(CODE, names[0]):
+            raise InputError(f"{place}: {quote(names[0])} is not a terrain code, such as Gg^Fp.")
+        listed = ", ".join(names[:CODES_LISTED]) + ", ..." * (len(names) > CODES_LISTED)
+        raise InputError(
+            f"{place}: the map has terrain codes of its own: {listed}. Say what each means, as "
+            f"in --legend '{names[0]}=forest'."
+        )
+    return [meaning for meaning in meanings if meaning is not None]
+
+
+def _starts(distinct: dict[str, int], kinds: NDArray[np.intp]) -> list[tuple[str, Cell]]:
+    """A number before a code is a player's start. Any other word is a marker of that name."""
+    return [
+        (markers.PLAYER_PREFIX * label.isdigit() + label, Cell(*cell))
+        for text, number in distinct.items()
+        for label in text.split()[:-1]
+        for cell in np.argwhere(kinds == number).tolist()
+    ]
+
+
+def _paint(board: Board, meanings: list[Meaning], kinds: NDArray[np.intp]) -> None:
+    def where(terrain: str) -> Flags:
+        return np.array([terrain in meaning.terrains for meaning in meanings])[kinds]
+
+    named = {terrain for meaning in meanings for terrain in meaning.terrains}
+    is_impassable = np.zeros(board.shape, bool)
+    with board.edit() as edit:
+        for terrain in sorted(named - {OPEN, ROAD}):
+            edit.paint(terrain, where(terrain))
+            is_impassable |= where(terrain) & board.terrains[terrain].impassable
+        spans = np.array([meaning.span for meaning in meanings])[kinds]
+        edit.set_masks(ROAD, _road_links(board.grid, where(ROAD), spans, is_impassable))
+        for attribute, values in (
+            (markers.TEMPERATURE, [meaning.temperature for meaning in meanings]),
+            (markers.FORTIFICATION, [meaning.fortification for meaning in meanings]),
+        ):
+            is_set = np.array([value is not None for value in values])[kinds]
+            numbers = np.array([value or 0 for value in values], np.int16)[kinds]
+            edit.set_attribute(attribute, is_set, numbers[is_set])
+
+
+def _road_links(
+    grid: Grid, is_road: Flags, spans: NDArray[np.int64], is_impassable: Flags
+) -> NDArray[np.int64]:
+    """The file has no links. Roads join their neighbors, and a bridge what lies at its ends."""
+
+    def across(flags: Flags, side: int) -> Flags:
+        return grid.neighbor_plane(flags, side, outside=False)
+
+    is_aground, is_landing = is_road & (spans == 0), is_road | ~is_impassable
+    links = np.zeros(grid.shape, np.int64)
+    for side in (N, NE, SE):
+        is_linked = is_aground & across(is_aground, side)
+        if side == SE:  # every triangle has one such link, and is joined up without it
+            is_linked &= ~across(is_aground, NE) & ~across(is_aground, S)
+        is_spanned = (spans >> side & 1) == 1
+        is_linked |= is_spanned & across(is_landing, side) | is_landing & across(is_spanned, side)
+        back = grid.opposite_side(side)
+        links |= is_linked * (1 << side) | across(is_linked, back) * (1 << back)
+    return np.where(is_road & (links == 0), grid.center_mask, links)
+
+
+WESNOTH = Format("Wesnoth map", (".map",), read, recognizes=recognizes)

@@ -1,0 +1,96 @@
+"""What Battle for Wesnoth's terrain codes mean here. A code is `Base` or `Base^Overlay`."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tilewright.board import OPEN, STANDARD_TERRAINS
+from tilewright.board.terrain import ROAD
+from tilewright.errors import require_choice
+
+PART = r"[A-Z_][\w/|\\]{1,3}"
+CODE = rf"{PART}(\^{PART})?"
+# The game keeps these letters for codes that a campaign defines.
+CUSTOM = "[YyZz]"
+
+# In each table, the first pattern that matches the start of the code wins.
+BASES = {
+    r"_off|_s|_f|X": "wall",
+    r"Ql": "lava",
+    r"Q": "chasm",
+    r"C|K": "urban",
+    r"Mv|Ms": "alpine",
+    r"M": "mountains",
+    r"Tb": "light_woods",
+    r"Ur|R|I": ROAD,
+    r"U|Exos": "rocky",
+    r"H": "hills",
+    r"Wo": "water",
+    r"Ww": "shallows",
+    r"S": "marsh",
+    r"D": "sand",
+    r"G|A": OPEN,
+}
+# Any other overlay is decoration.
+OVERLAYS = {
+    r"Xm": "alpine",
+    r"B": ROAD,
+    r"Qov|Qhux|Eqf|Eqp": "chasm",
+    r"_fme|Xo|P(?!.*o$)": "wall",
+    r"V": "urban",
+    r"Gvs|Emf": "croplands",
+    r"Fet|Fts|Ftd|Ftp|Tf|Uf|Do": "light_woods",
+    r"F|Qhhf|Qhuf": "forest",
+    r"Dr": "rocky",
+}
+# Ground that stays under a passable overlay. A bridge keeps whatever it spans.
+LASTING = ("sand", "hills", "marsh", "shallows", ROAD)
+SPANNED = ("water", "shallows", "marsh", "chasm", "lava")
+# The sides that a bridge joins.
+SPANS = {"|": 0b001001, "/": 0b010010, "\\": 0b100100}
+# Degrees Celsius, from which the atlas draws snow, pines and mixed woods.
+TEMPERATURES = {r"A|Ha|Ms|[CK][eh]a": -12, r".*\^Fp": 5, r".*\^Fm": 9}
+KEEP, CASTLE = "K", 3
+LEGEND_MEANINGS = [name for name, kind in STANDARD_TERRAINS.items() if kind.kind == "area"] + [ROAD]
+
+
+class Meaning(NamedTuple):
+    terrains: tuple[str, ...]
+    span: int = 0
+    temperature: int | None = None
+    fortification: int | None = None
+
+
+def meaning_of(code: str, legend: Mapping[str, str]) -> Meaning | None:
+    """None for a code that is unknown. `legend` may give a whole code, a base or a ^overlay."""
+    if code in legend:
+        return Meaning((_given(legend[code]),))
+    if not re.fullmatch(CODE, code):
+        return None
+    base, _, overlay = code.partition("^")
+    ground = _given(legend[base]) if base in legend else _terrain_of(base, BASES, None)
+    on_top = legend.get(f"^{overlay}")
+    cover = _terrain_of(overlay, OVERLAYS, OPEN) if on_top is None else _given(on_top)
+    if ground is None or cover is None:
+        return None
+    temperature = next(
+        (heat for start, heat in TEMPERATURES.items() if re.match(start, code)), None
+    )
+    fortification = CASTLE if base.startswith(KEEP) else None
+    if cover == ROAD and ground in SPANNED:
+        span = next((sides for mark, sides in SPANS.items() if mark in overlay), SPANS["|"])
+        return Meaning((ground, ROAD), span, temperature)
+    stays = cover == OPEN or (ground in LASTING and not STANDARD_TERRAINS[cover].impassable)
+    return Meaning((ground, cover) if stays else (cover,), 0, temperature, fortification)
+
+
+def _terrain_of(part: str, table: Mapping[str, str], otherwise: str | None) -> str | None:
+    if re.search(CUSTOM, part):
+        return None
+    return next((terrain for start, terrain in table.items() if re.match(start, part)), otherwise)
+
+
+def _given(meaning: str) -> str:
+    name = OPEN if meaning == "floor" else meaning
+    require_choice("terrain for a Wesnoth code", name, LEGEND_MEANINGS)
+    return name
