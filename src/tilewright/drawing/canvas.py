@@ -36,6 +36,10 @@ class Box(NamedTuple):
     def is_empty(self) -> bool:
         return self.width <= 0 or self.height <= 0
 
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)
+
     def moved(self, x: int, y: int) -> "Box":
         return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
@@ -101,8 +105,7 @@ class Canvas:
     def part(self, box: Box) -> "Canvas":
         """The pixels that lie in `box`, shared with this canvas."""
         shared = self.box.within(box)
-        left, top, right, bottom = shared.moved(-self.box.left, -self.box.top)
-        return Canvas(shared, self.pixels[top:bottom, left:right])
+        return Canvas(shared, self.pixels[shared.moved(-self.box.left, -self.box.top).slices])
 
     def fill(self, color: Color) -> None:
         self.pixels.view(np.uint32)[:] = np.array([*color, SOLID], np.uint8).view(np.uint32)

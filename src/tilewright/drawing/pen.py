@@ -93,8 +93,8 @@ class Pen:
 
     def sprite(self) -> Sprite:
         # Only the part drawn on is reduced, on whole pixels.
-        drawn = self._image.getbbox() or (0, 0, 1, 1)
-        left, top = (edge // self._zoom for edge in drawn[:2])
-        right, bottom = (-(-edge // self._zoom) for edge in drawn[2:])
-        part = self._image.crop(tuple(edge * self._zoom for edge in (left, top, right, bottom)))
-        return sprite_of(part.reduce(self._zoom), self._left + left, self._top + top)
+        drawn, zoom = self._image.getbbox() or (0, 0, 1, 1), self._zoom
+        left, top = (edge // zoom for edge in drawn[:2])
+        right, bottom = (-(-edge // zoom) for edge in drawn[2:])
+        part = self._image.crop((left * zoom, top * zoom, right * zoom, bottom * zoom))
+        return sprite_of(part.reduce(zoom), self._left + left, self._top + top)

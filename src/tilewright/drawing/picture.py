@@ -95,7 +95,8 @@ class Picture:
         pixels = self._painted(Box(int(xs[0]), int(ys[0]), int(right), int(bottom)))
         lefts, tops = xs[:-1] - xs[0], ys[:-1] - ys[0]
         if self._factor > 1:
-            return pixels.take(tops, axis=0).take(lefts, axis=1)
+            enlarged: Pixels = pixels.take(tops, axis=0).take(lefts, axis=1)
+            return enlarged
         sums = np.add.reduceat(np.add.reduceat(pixels, tops, 0, np.uint32), lefts, 1)
         counts = np.outer(np.diff(ys), np.diff(xs))[..., None]
         return np.ascontiguousarray((sums + counts // 2) // counts, np.uint8)

@@ -54,7 +54,8 @@ def read(content: bytes, options: ReadOptions) -> Reading:
 
 def _split_header(text: str) -> tuple[int, list[tuple[int, str]]]:
     """The width of the border, and each row with its line's number."""
-    border, rows = 1, []
+    border = 1
+    rows: list[tuple[int, str]] = []
     for number, line in enumerate(text.split("\n"), start=1):
         setting = None if rows else HEADER.fullmatch(line)
         if setting and setting[1] == "border_size":

@@ -317,11 +317,13 @@ class Grid:
 
     def _slant_of_row(self, row: Coordinate) -> Coordinate:
         layout = self.arrangement
-        return (row + 1 - layout.shifted_parity) // 2 * layout.staggers_rows
+        slant: Coordinate = (row + 1 - layout.shifted_parity) // 2 * layout.staggers_rows
+        return slant
 
     def _slant_of_col(self, col: Coordinate) -> Coordinate:
         layout = self.arrangement
-        return (col + 1 - layout.shifted_parity) // 2 * layout.staggers_cols
+        slant: Coordinate = (col + 1 - layout.shifted_parity) // 2 * layout.staggers_cols
+        return slant
 
     # Masks
 

@@ -15,9 +15,9 @@ from tilewright.drawing.palette import look_of
 # An area's wash, and the sheet of what stands on it, shrunk by this much to stay in its hex.
 PARTS = {
     "sand": ("sand", "dunes", 0.85),
-    "hills": ("upland", "hills", 0.72),
-    "mountains": ("scree", "mountains", 0.66),
-    "alpine": ("scree", "alpine", 0.56),
+    "hills": ("upland", "hills", 0.8),
+    "mountains": ("scree", "mountains", 0.72),
+    "alpine": ("scree", "alpine", 0.6),
     "marsh": ("marsh", "pools", 0.82),
     "croplands": (None, "croplands", 0.86),
     "urban": ("streets", "urban", 0.86),
@@ -41,7 +41,7 @@ def classic_sprite(store: Store, terrain: Terrain, mask: int) -> Sprite:
     else:
         sheet = sheet_named(sheet_for(terrain))
         part = store.paint(sheet, mask, PINNED)
-        parts = [_shrunk(store, part, 0.8) if sheet.name == "escarpment" else part]
+        parts = [_shrunk(store, part, 0.88) if sheet.name == "escarpment" else part]
     canvas = Canvas.blank(Box(0, 0, geometry.width, geometry.height))
     for part in parts:
         canvas.press(part, 0, 0)
@@ -51,7 +51,8 @@ def classic_sprite(store: Store, terrain: Terrain, mask: int) -> Sprite:
 def _area(store: Store, name: str, mask: int) -> list[Sprite]:
     if name not in PARTS:
         wash = washes.WASHES.get(name) or washes.plain_wash(look_of(name).color)
-        return [store.cut(wash.flush(store.easel, mask))]
+        coats = [washes.WATER, wash] if wash is washes.SHALLOWS else [wash]
+        return [store.cut(coat.flush(store.easel, mask)) for coat in coats]
     ground, standing, size = PARTS[name]
     parts = [store.cut(washes.WASHES[ground].flush(store.easel, mask))] if ground else []
     variant = TOWN_WITH_CHURCH if name == "urban" else 1

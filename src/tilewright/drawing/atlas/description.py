@@ -24,7 +24,7 @@ DRAW_ORDER = (
     {"pools": "marsh"},
     {"streets": "urban"},
     {"water": "water and shallows"},
-    {"shallows": "shallows with no land beside them"},
+    {"shallows": "shallows"},
     {"deep": "water with no land beside it"},
     {"abyss": "water two hexes farther out than deep"},
     {"ripples": "one deep hex in four"},

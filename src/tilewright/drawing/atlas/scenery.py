@@ -88,7 +88,7 @@ def _lay_waters(layers: Layers) -> None:
     _lay_area(layers, "water", "water", "shallows")
     is_wet = survey.is_joined("water") | survey.is_joined("shallows")
     is_deep = survey.shrunk(is_wet) & ~survey.has("shallows")
-    _lay_wash(layers, "shallows", survey.is_joined("shallows") & survey.shrunk(is_wet))
+    _lay_wash(layers, "shallows", survey.is_joined("shallows"))
     _lay_wash(layers, "deep", is_deep)
     _lay_wash(layers, "abyss", survey.shrunk(survey.shrunk(is_deep)))
     layers.add(layers.tiles("ripples", is_deep & (survey.lots("ripple", RIPPLE_RARITY) == 0)))

@@ -6,14 +6,15 @@ painted again. Each is one file, renamed into place, so runs can share the shelf
 
 import hashlib
 import os
+import secrets
 import shutil
 import struct
-import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import PIL
@@ -25,6 +26,7 @@ FOLDER_VARIABLE = "TILEWRIGHT_CACHE"
 PREFIX = "sprites-"
 # Left, top, width and height. It is compressed with the pixels, under the same checksum.
 HEADER = struct.Struct("<4i")
+INFLATE_ERROR = cast(type[Exception], isal_zlib.error)  # its stub gives it the wrong type
 # The sprites of other versions are removed once no run has used them for this long.
 STALE_SECONDS = 30 * 24 * 3600
 
@@ -40,7 +42,7 @@ class Shelf:
         path = self._folder / name
         try:
             return _unpacked(path.read_bytes())
-        except (OSError, ValueError, struct.error, isal_zlib.error):
+        except (OSError, ValueError, struct.error, INFLATE_ERROR):
             sprite = paint()
         if self._is_writable:
             try:
@@ -53,14 +55,12 @@ class Shelf:
         if not self._folder.is_dir():
             self._folder.mkdir(parents=True, exist_ok=True)
             _remove_stale(self._folder.parent.parent)
-        handle, draft = tempfile.mkstemp(dir=self._folder, suffix=".part")
+        draft = path.with_name(f"{secrets.token_hex(8)}.part")
         try:
-            with open(handle, "wb") as file:
-                file.write(packed)
-            os.replace(draft, path)
-        except BaseException:
-            Path(draft).unlink(missing_ok=True)
-            raise
+            draft.write_bytes(packed)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def _home() -> Path:

@@ -11,7 +11,7 @@ from PIL import Image
 from tilewright.drawing.atlas.art.catalog import IGNORED, Sheet
 from tilewright.drawing.atlas.art.easel import BREADTH, EVERY_SIDE, LENGTH, Easel
 from tilewright.drawing.atlas.shelf import Shelf
-from tilewright.drawing.canvas import Sprite, image_of, sprite_of
+from tilewright.drawing.canvas import Box, Pixels, Sprite, image_of, sprite_of
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Geometry, Grid
 
@@ -87,9 +87,7 @@ class Store:
 
     def cut(self, master: Sprite) -> Sprite:
         """Reduce first and cut after, so that each pixel has one owner and no seam shows."""
-        box = np.zeros((*self._master_size[::-1], 4), np.uint8)
-        height, width, _ = master.pixels.shape
-        box[master.top : master.top + height, master.left : master.left + width] = master.pixels
+        box = _on_box(master, Box(0, 0, *self._master_size))
         if self._size != self._master_size:
             box = np.asarray(Image.fromarray(box).resize(self._size, Image.Resampling.HAMMING))
         return self.shape.clipped(box)
@@ -110,6 +108,17 @@ class Store:
         source = (left / across + x, top / down + y, right / across + x, bottom / down + y)
         reduced = padded.resize((right - left, bottom - top), Image.Resampling.HAMMING, source)
         return sprite_of(reduced, left, top)
+
+
+def _on_box(sprite: Sprite, box: Box) -> Pixels:
+    """A sprite's pixels over a box: cut off beyond it, and clear where the sprite is not."""
+    height, width, _ = sprite.pixels.shape
+    shared = box.within(Box(0, 0, width, height).moved(sprite.left, sprite.top))
+    pixels = np.zeros((box.height, box.width, 4), np.uint8)
+    if not shared.is_empty:
+        source = sprite.pixels[shared.moved(-sprite.left, -sprite.top).slices]
+        pixels[shared.moved(-box.left, -box.top).slices] = source
+    return pixels
 
 
 _shared_store = lru_cache(maxsize=SIZES_HELD)(Store)

@@ -95,7 +95,8 @@ class Survey:
         return area_masks(self.grid, flags, edges_continue=False).astype(np.int64)
 
     def grown(self, flags: Flags) -> Flags:
-        return flags | (self.sides_where(flags) != 0)
+        grown: Flags = flags | (self.sides_where(flags) != 0)
+        return grown
 
     def shrunk(self, flags: Flags) -> Flags:
         return ~self.grown(~flags)

@@ -14,8 +14,9 @@ from tilewright.board import OPEN
 from tilewright.drawing.canvas import Sprite
 from tilewright.errors import InputError
 from tilewright.grid import Geometry, Grid
-from tilewright.grid.geometry import SPRITES_PER_SHEET_COLUMN as PER_SIDE
+from tilewright.grid.geometry import SPRITES_PER_SHEET_COLUMN
 
+PER_SIDE = SPRITES_PER_SHEET_COLUMN
 USUAL_SPRITE = (51, 44)
 USUAL_PITCH = 40
 LARGEST_SPRITE = 1024

@@ -68,7 +68,8 @@ def _islands(chart: Chart, rng: Rng) -> Numbers:
     """Straits follow the zero line of a second noise, which cuts the land into pieces."""
     size = math.isqrt(min(chart.width, chart.height) * 9 * STEP)
     straits = np.minimum(np.abs(chart.noise(rng, size, 1)), 6 * WHOLE // 10)
-    return _ragged(chart, rng, size * 2 // 3) + 6 * straits - 3 * _rim(chart)
+    height: Numbers = _ragged(chart, rng, size * 2 // 3) + 6 * straits - 3 * _rim(chart)
+    return height
 
 
 def _inland(chart: Chart, rng: Rng) -> Numbers:
@@ -89,7 +90,8 @@ def _outwardness(chart: Chart) -> Numbers:
     """0 in the middle of the map, and `WHOLE` on the ellipse that touches its edges."""
     across = (2 * chart.xs - chart.width) * WHOLE // chart.width
     down = (2 * chart.ys - chart.height) * WHOLE // chart.height
-    return (across * across + down * down) // WHOLE
+    outwardness: Numbers = (across * across + down * down) // WHOLE
+    return outwardness
 
 
 def _rim(chart: Chart) -> Numbers:
@@ -98,4 +100,5 @@ def _rim(chart: Chart) -> Numbers:
     to_edge = np.minimum(to_side, np.minimum(chart.ys, chart.height - chart.ys))
     margin = min(chart.width, chart.height) // 7
     closeness = np.maximum(0, margin - to_edge) * WHOLE // margin
-    return 2 * closeness * closeness // WHOLE
+    rim: Numbers = 2 * closeness * closeness // WHOLE
+    return rim

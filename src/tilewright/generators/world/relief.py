@@ -115,7 +115,8 @@ def _ranges(chart: Chart, land: Land, to_water: Numbers, rng: Rng) -> Numbers:
     uplift = np.maximum(0, HIGHEST - depths)
     # Foothills reach farther out in some places than the slope alone would take them.
     is_skirt = chart.grown(uplift >= MOUNTAINS, 2) & (steepness < WHOLE)
-    return np.maximum(uplift, is_skirt * FOOTHILLS)
+    skirted: Numbers = np.maximum(uplift, is_skirt * FOOTHILLS)
+    return skirted
 
 
 def _range_from(

@@ -114,4 +114,5 @@ def _merit(trips: Numbers, lineups: Numbers) -> Numbers:
     nearest = _to_nearest_rival(trips, lineups)
     room, unfairness = nearest.min(axis=-1), _unfairness(nearest)
     shortfall = unfairness + 100 * WHOLE * np.maximum(0, NEAREST_RIVAL - room)
-    return np.where(shortfall > 0, -shortfall, room)
+    merit: Numbers = np.where(shortfall > 0, -shortfall, room)
+    return merit

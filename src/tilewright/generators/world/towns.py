@@ -65,7 +65,8 @@ def found_towns(
     sizes = np.bincount(going.regions)
     sites.sort(key=lambda place: -sizes[going.regions[place]])
 
-    namer, towns = Namer(rng.stage("names")), []
+    namer = Namer(rng.stage("names"))
+    towns: list[Town] = []
     for place in sites:
         features = [feature for feature, is_beside in beside.items() if is_beside[place]]
         fortification = rng.choice((0, 0, 1, 1, 2)) if towns else CASTLE

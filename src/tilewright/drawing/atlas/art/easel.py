@@ -110,7 +110,9 @@ class Easel:
         ordered = sorted(planted, key=lambda item: item.y)
         stamps = [(item.shadow, item) for item in ordered if item.shadow]
         stamps += [(item.body, item) for item in ordered]
-        xs, ys = (np.rint([item[axis] * self.zoom for _, item in stamps]) for axis in (0, 1))
+        xs, ys = np.rint(
+            np.reshape([(item.x, item.y) for _, item in stamps], (-1, 2)) * self.zoom
+        ).T
         canvas.press_each([sprite for sprite, _ in stamps], np.arange(len(stamps)), xs, ys)
         left, top, *_ = canvas.box.moved(*self.middle)
         return sprite_of(canvas.image(), left, top)
@@ -128,7 +130,8 @@ class Easel:
         centers = [*self.spokes.tolist(), (0, 0)]
         nearness = np.array([1 - ((xs - x) ** 2 + (ys - y) ** 2) / LENGTH**2 for x, y in centers])
         weights: Field = np.maximum(nearness, 0) ** WEIGHT_FALLOFF
-        return weights / weights.sum(axis=0)
+        weights /= weights.sum(axis=0)
+        return weights
 
     @cached_property
     def ground_inset(self) -> Field:

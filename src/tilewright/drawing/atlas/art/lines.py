@@ -66,9 +66,9 @@ class Line(NamedTuple):
             return self.lone_radius
         if len(sides_of(mask)) == 1:
             end = min(self.radius, RIVER.radius) if variant == PINNED else self.end_radius
-            return self.radius + (end - self.radius) * ease(0.1, 1, share).astype(float)
+            return np.interp(ease(0.1, 1, share), (0, 1), (self.radius, end))
         swell = ease(0.1, 0.5, share) * ease(0.9, 0.5, share) * dice.uniform(-0.1, 0.2)
-        return self.radius * (1 + swell.astype(float))
+        return np.asarray(self.radius * (1 + swell), np.float64)
 
     def paint_ends(self, easel: Easel, mask: int, variant: int) -> Sprite:
         """Round ends beyond the flagged sides, for links that nothing answers."""
@@ -81,10 +81,11 @@ class Line(NamedTuple):
 
     def paint_mouths(self, easel: Easel, mask: int, variant: int) -> Sprite:
         """For a hex of water that this river meets at the flagged sides."""
-        return easel.compose(
-            Planted(*self.lane.crossing(easel, side), easel.motif(_mouth, side, self.radius))
-            for side in sides_of(mask)
-        )
+        mouths = []
+        for side in sides_of(mask):
+            x, y = self.lane.crossing(easel, side)
+            mouths.append(Planted(x, y, easel.motif(_mouth, side, self.radius)))
+        return easel.compose(mouths)
 
 
 RIVER = Line(RIVER_LANE, BANKED_STREAM, 2.6, SPRING_RADIUS, POND_RADIUS)

@@ -24,7 +24,7 @@ from tilewright.drawing.canvas import Sprite
 DARTS = 700
 # Woods have this many variants each of broadleaf, mixed and pine, in that order.
 WOOD_VARIANTS = 3
-PINE_SHARES = (0.03, 0.5, 0.96)
+PINE_SHARES = (0.03, 0.5, 1)
 FOLIAGE_ODDS = (0, 0, 0, 1, 1, 1, 2, 2, 3)
 AUTUMN, AUTUMN_CHANCE = 4, 0.008
 # Towns have this many variants of each landmark. The first is a suburb, which has none.
@@ -43,7 +43,7 @@ class Plot(NamedTuple):
     dice: Dice
 
     def spots(self, gap: float, depth: float, inset: float, berth: float = 0) -> list[list[float]]:
-        """Points `gap` apart, this deep in the area and inside the hex, and `berth` off the ways."""
+        """Points `gap` apart, this deep in the area and in the hex, and `berth` off the ways."""
         easel = self.easel
         points, weights = easel.once(_scattered, gap, inset, self.variant)
         is_kept = depth_of(weights, self.mask) > depth

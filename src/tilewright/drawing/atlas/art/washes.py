@@ -5,17 +5,25 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.drawing.atlas.art.colors import Field, Ramp, code_of, ease, shaded
-from tilewright.drawing.atlas.art.easel import EVERY_SIDE, Easel, depth_of
+from tilewright.drawing.atlas.art.curves import distance_to
+from tilewright.drawing.atlas.art.easel import (
+    CENTER,
+    EVERY_SIDE,
+    PHASES,
+    SIDES,
+    Easel,
+    depth_of,
+    sides_of,
+)
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.palette import Color, rgb
 
 # Every wash is clear below this depth.
 BARE = 0.2
-# At a corner shared with one hex that lacks the terrain.
-CORNER_DEPTH = 2 / 3
+# An area confined to its hex has this depth at an unflagged side, and is full this far in.
+AT_BORDER, CONFINED_SLOPE, CORNER_ROUNDING = 0.33, 14, 3.5
 # Wavelengths of noise. A coast needs broad lobes: fine ones look scratchy.
 LOBES, COVES, RIPPLES, MOTTLE = 62, 25, 11, 34
-PATCH_ROUNDING = 13
 GRID_INK, GRID_OPACITY, GRID_WIDTH = rgb("#1C3038"), 0.11, 0.5
 
 
@@ -33,6 +41,7 @@ class Wash(NamedTuple):
     under: Ramp | None = None
     surf: Ramp | None = None
     is_opaque: bool = False
+    sways_as: str = ""
 
     def inner(self, easel: Easel, mask: int, phase: int) -> Sprite:
         """For a hex of the area."""
@@ -44,18 +53,20 @@ class Wash(NamedTuple):
 
     def patch(self, easel: Easel, mask: int, phase: int) -> Sprite:
         """Rounded off inside the hex, for a mask that the neighbors do not answer."""
-        rounded = BARE + 0.1 + easel.ground_inset / PATCH_ROUNDING * 0.7
-        depth = np.minimum(_confined(easel, mask), rounded)
+        lobes = 2 * depth_of(easel.ground_weights, mask) - 1
+        depth = np.minimum(_confined(easel, CENTER) - 0.04, BARE + lobes)
         return self._painted(easel, depth, phase, 0.5 * ease(0, 12, easel.ground_inset))
 
     def flush(self, easel: Easel, mask: int) -> Sprite:
         """Needs no fringe and no phase: the whole border lies inside the hex."""
         calm_at_rim = ease(0, 14, easel.ground_inset)
-        return self._painted(easel, _confined(easel, mask), mask % 7, calm_at_rim)
+        return self._painted(easel, _confined(easel, mask), mask % PHASES, calm_at_rim)
 
     def _painted(self, easel: Easel, depth: Field, phase: int, unrest: Field | float = 1) -> Sprite:
         def noise(wavelength: float, name: str = "") -> Field:
-            return easel.ground_noise(self.name + name, wavelength, phase) * unrest
+            return (
+                easel.ground_noise((self.sways_as or self.name) + name, wavelength, phase) * unrest
+            )
 
         lobes, coves, ripples = self.sways
         sway = lobes * noise(LOBES) + coves * noise(COVES) + ripples * noise(RIPPLES)
@@ -73,10 +84,18 @@ class Wash(NamedTuple):
 
 
 def _confined(easel: Easel, mask: int) -> Field:
-    inside = (depth_of(easel.ground_weights, mask) - CORNER_DEPTH) / (1 - CORNER_DEPTH)
-    # The power widens the area, and leaves its border the same where neighbors meet.
-    confined: Field = BARE + (1 - BARE) * np.maximum(inside, 0) ** 0.8
+    """Depth by the distance from the unflagged sides, on which both hexes at a border agree."""
+    plate = easel.ground()
+    closeness = np.full(plate.shape, 1e-9, np.float32)
+    for side in sides_of(~mask):
+        border = easel.corners[[side, (side + 1) % SIDES]]
+        closeness += np.exp(-distance_to(border, plate.xs, plate.ys) / CORNER_ROUNDING)
+    confined: Field = np.minimum(1, _from_border(-CORNER_ROUNDING * np.log(closeness)))
     return confined
+
+
+def _from_border(distance: Field) -> Field:
+    return AT_BORDER + (1 - AT_BORDER) * distance / CONFINED_SLOPE
 
 
 def _tint(name: str, code: str, opacity: float, start: float = BARE, end: float = 0.85) -> Wash:
@@ -124,6 +143,10 @@ WATER = Wash(
     ),
     is_opaque=True,
 )
+# It sways as the water does, so that it never spills onto the beach.
+SHALLOWS = Wash(
+    "shallows", Ramp((0.55, "#8FD8CB", 0), (0.85, "#8AD3C6", 0.75)), WATER.sways, sways_as="water"
+)
 
 
 def _deep(name: str, code: str) -> Wash:
@@ -135,6 +158,7 @@ WASHES = {
     wash.name: wash
     for wash in (
         WATER,
+        SHALLOWS,
         _deep("deep", "#3285AB"),
         _deep("abyss", "#296F9B"),
         _tint("meadow", "#6FA352", 0.42, 0.05, 0.95),
@@ -145,7 +169,6 @@ WASHES = {
         _tint("undergrowth", "#35603C", 0.85, 0.45),
         _tint("streets", "#D3C195", 0.8, 0.55, 0.9),
         _tint("marsh", "#689A72", 0.9, 0.3, 0.7),
-        _tint("shallows", "#9ADBCB", 0.8, 0.4, 0.8),
         Wash(
             "snow",
             Ramp((BARE, "#D5E2D8", 0), (0.44, "#D5E2D8", 0.5), (0.52, "#E3ECF1"), (1.2, "#FAFCFD")),
