@@ -7,7 +7,7 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import races, scaling
+from benchmarks import races, scaling, worlds
 from benchmarks.timing import Result
 
 RACES = {
@@ -23,8 +23,13 @@ RACES = {
     "start-up": races.start_up,
     "local": scaling.local,
     "large": scaling.large,
+    "world": worlds.whole_command,
+    "world-scaling": worlds.scaling,
+    "compositing": worlds.compositing,
+    "png": worlds.png,
+    "poster": worlds.poster,
 }
-PACKAGES = ("tilewright", "numpy", "w9-pathfinding", "dijkstra3d", "tcod", "scipy")
+PACKAGES = ("tilewright", "numpy", "pillow", "w9-pathfinding", "dijkstra3d", "tcod", "scipy")
 HEADINGS = (
     "Work",
     "Ours",

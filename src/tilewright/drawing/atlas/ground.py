@@ -1,32 +1,50 @@
 """Presses a map's layers of sprites onto a canvas."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.drawing.atlas.art.easel import BREADTH, CELL
 from tilewright.drawing.atlas.scenery import plan_layers
 from tilewright.drawing.atlas.store import Store
-from tilewright.drawing.canvas import Box, Canvas
-from tilewright.drawing.shape import CellShape
+from tilewright.drawing.canvas import Box, Canvas, Sprite
+from tilewright.drawing.shape import CellShape, Coordinates
 
-# How far a sprite may overhang its hex, in hexes, with a pixel or two for resampling.
+# How far a sprite may overhang its hex, in hexes, and the pixels that resampling may add.
 OVERHANG = (max(-CELL.left, -CELL.top) - BREADTH / 2) / BREADTH
 SLACK = 3
 
 
+class Pressing(NamedTuple):
+    """One layer: the sprite of each index in `which` goes at its point, in order."""
+
+    sprites: list[Sprite]
+    which: NDArray[np.intp]
+    xs: Coordinates
+    ys: Coordinates
+
+
 def paint_ground(canvas: Canvas, board: Board, shape: CellShape) -> None:
+    for pressing in pressings_over(canvas.box, board, shape):
+        canvas.press_each(*pressing)
+
+
+def pressings_over(box: Box, board: Board, shape: CellShape) -> Iterator[Pressing]:
     overhang = round(OVERHANG * shape.size) + SLACK
-    window = shape.cells_around(canvas.box, overhang)
+    window = shape.cells_around(box, overhang)
     layers, store = plan_layers(board, window), Store.of(shape.geometry)
     rows, cols = np.mgrid[window.slices]
     xs, ys = (axis.ravel() for axis in shape.corners(rows, cols))
-    left, top, right, bottom = canvas.box.grown(overhang)
+    left, top, right, bottom = box.grown(overhang)
     in_reach = Box(left - shape.geometry.width, top - shape.geometry.height, right, bottom)
     order = np.lexsort((xs, ys))
     order = order[in_reach.holds(xs[order], ys[order])]
     for layer in layers:
         tiles = layer.ravel()
         shown = order[tiles[order] != 0]
-        canvas.press_by_key(
-            lambda tile: store.sprite(*layers.sprite_of(tile)), tiles[shown], xs[shown], ys[shown]
-        )
+        distinct, which = np.unique(tiles[shown], return_inverse=True)
+        sprites = [store.sprite(*layers.sprite_of(tile)) for tile in distinct.tolist()]
+        yield Pressing(sprites, which, xs[shown], ys[shown])

@@ -42,7 +42,7 @@ class Plate:
             for axis in (self.xs, self.ys)
         )
         values = noise(xs, ys, dice.below(2**32), round(wavelength * NOISE_GRAIN), 2)
-        return (values.reshape(self.shape) / NOISE_DEVIATION).astype(np.float32)
+        return np.asarray(values.reshape(self.shape) / NOISE_DEVIATION, np.float32)
 
     def inside(self, distance: Field) -> Field:
         """The coverage of the shape where a signed distance is negative."""

@@ -1,0 +1,130 @@
+"""Generating and drawing worlds."""
+
+import io
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import tilewright as tw
+from benchmarks.timing import HEATS, Result, WrongAnswer, best_heats
+from tilewright.drawing.atlas.ground import pressings_over
+from tilewright.drawing.atlas.store import geometry_at
+from tilewright.drawing.canvas import Box, Canvas, image_of
+from tilewright.drawing.shape import CellShape
+from tilewright.formats.png import write_strips
+
+SEED = 7
+WARMING_SEEDS = range(100, 120)
+# Seconds for the whole command, and megabytes for a poster.
+WARM_BUDGET, COLD_BUDGET = 1, 5
+POSTER_SIDE, POSTER_BUDGET = 500, 500
+BLACK = (0, 0, 0)
+
+
+def _run(folder: Path, *arguments: object) -> tuple[float, float]:
+    """Draw a world in a new process. Returns its wall time, and its peak memory in megabytes."""
+    command = [sys.executable, "-m", "tilewright", "generate", "world", *map(str, arguments)]
+    environment = os.environ | {"TILEWRIGHT_CACHE": str(folder / "cache")}
+    began = time.perf_counter()
+    process = subprocess.Popen(
+        [*command, "-o", folder / "world.png"], env=environment, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise WrongAnswer(f"{command} failed")
+    return time.perf_counter() - began, usage.ru_maxrss / 1024
+
+
+def whole_command() -> Iterator[Result]:
+    colds = []
+    for _ in range(3):
+        with tempfile.TemporaryDirectory() as name:
+            colds.append(_run(Path(name), "--seed", SEED)[0])
+    yield Result("World to PNG, empty cache", min(colds), "budget", COLD_BUDGET, 1)
+    with tempfile.TemporaryDirectory() as name:
+        for seed in WARMING_SEEDS:
+            _run(Path(name), "--seed", seed)
+        fresh = statistics.median(_run(Path(name), "--seed", SEED + n)[0] for n in range(HEATS))
+        again = min(_run(Path(name), "--seed", SEED)[0] for _ in range(HEATS))
+    yield Result("World to PNG, new seed after 20 others", fresh, "budget", WARM_BUDGET, 1)
+    yield Result("World to PNG, same seed again", again, "budget", WARM_BUDGET, 1)
+
+
+def scaling() -> Iterator[Result]:
+    def seconds(side: int) -> float:
+        began = time.process_time()
+        tw.generate("world", seed=SEED, rows=side, cols=side)
+        return time.process_time() - began
+
+    small, large = min(seconds(256) for _ in range(HEATS)), min(seconds(1024) for _ in range(2))
+    yield Result("Generate 1024²", large, "25 times ours on 256²", 25 * small, 1)
+
+
+def compositing() -> Iterator[Result]:
+    """The same sprites at the same places, all painted and listed beforehand."""
+    board = tw.generate("world", seed=SEED)
+    shape = CellShape(geometry_at(board.grid, 1))
+    box = Box(0, 0, *shape.geometry.size)
+    pressings = list(pressings_over(box, board, shape))
+    pastes = []
+    for sprites, which, xs, ys in pressings:
+        images = [image_of(sprite).crop(image_of(sprite).getbbox()) for sprite in sprites]
+        corners = [(image_of(sprite).getbbox() or (0, 0))[:2] for sprite in sprites]
+        for index, x, y in zip(which.tolist(), xs.tolist(), ys.tolist(), strict=True):
+            left, top = corners[index]
+            place = (x + sprites[index].left + left, y + sprites[index].top + top)
+            pastes.append((images[index], place))
+
+    def ours() -> Canvas:
+        canvas = Canvas.filled(box, BLACK)
+        for pressing in pressings:
+            canvas.press_each(*pressing)
+        return canvas
+
+    def pillow() -> Image.Image:
+        picture = Image.new("RGB", shape.geometry.size)
+        for image, place in pastes:
+            picture.paste(image, place, image)
+        return picture
+
+    if not np.array_equal(ours().pixels[..., :3], pillow()):
+        raise WrongAnswer("Compositing differs from Pillow's")
+    best = best_heats({"ours": ours, "Pillow": pillow}, [()])
+    yield Result(f"Press {len(pastes):,} sprites", best["ours"], "Pillow paste", best["Pillow"], 3)
+
+
+def png() -> Iterator[Result]:
+    picture = tw.render(tw.generate("world", seed=SEED))
+    pixels = np.asarray(picture.convert("RGBA"))
+
+    def ours() -> io.BytesIO:
+        write_strips(file := io.BytesIO(), *picture.size, [pixels])
+        return file
+
+    def pillow() -> io.BytesIO:
+        picture.save(file := io.BytesIO(), "PNG", compress_level=1)
+        return file
+
+    if Image.open(ours()).tobytes() != picture.tobytes():
+        raise WrongAnswer("The PNG does not read back as it was")
+    best = best_heats({"ours": ours, "Pillow": pillow}, [()])
+    work = f"Write a world's PNG ({ours().tell() / pillow().tell():.2f} times the bytes)"
+    yield Result(work, best["ours"], "Pillow, level 1", best["Pillow"], 4)
+
+
+def poster() -> Iterator[Result]:
+    """The ratio is of memory."""
+    with tempfile.TemporaryDirectory() as name:
+        sides = ("--rows", POSTER_SIDE, "--cols", POSTER_SIDE)
+        seconds, megabytes = _run(Path(name), "--seed", SEED, *sides)
+    work = f"World of {POSTER_SIDE}² to PNG, empty cache ({megabytes:.0f} MB)"
+    yield Result(work, seconds, f"{POSTER_BUDGET} MB", seconds * POSTER_BUDGET / megabytes, 1)
