@@ -11,6 +11,7 @@ from benchmarks import races, scaling, worlds
 from benchmarks.timing import Result
 
 RACES = {
+    "poster": worlds.poster,  # first, while this process is small
     "wave": races.wave,
     "fields": races.fields,
     "short": races.short,
@@ -27,7 +28,6 @@ RACES = {
     "world-scaling": worlds.scaling,
     "compositing": worlds.compositing,
     "png": worlds.png,
-    "poster": worlds.poster,
 }
 PACKAGES = ("tilewright", "numpy", "pillow", "w9-pathfinding", "dijkstra3d", "tcod", "scipy")
 HEADINGS = (

@@ -1,5 +1,6 @@
 """Generating and drawing worlds."""
 
+import compileall
 import io
 import os
 import statistics
@@ -30,7 +31,10 @@ BLACK = (0, 0, 0)
 
 
 def _run(folder: Path, *arguments: object) -> tuple[float, float]:
-    """Draw a world in a new process. Returns its wall time, and its peak memory in megabytes."""
+    """Draw a world in a new process. Returns its wall time, and its peak memory in megabytes.
+
+    Linux counts this process's own peak as the child's too, so the figure errs high.
+    """
     command = [sys.executable, "-m", "tilewright", "generate", "world", *map(str, arguments)]
     environment = os.environ | {"TILEWRIGHT_CACHE": str(folder / "cache")}
     began = time.perf_counter()
@@ -45,6 +49,7 @@ def _run(folder: Path, *arguments: object) -> tuple[float, float]:
 
 
 def whole_command() -> Iterator[Result]:
+    compileall.compile_dir(Path(tw.__file__).parent, quiet=1)  # as an installed package is
     colds = []
     for _ in range(3):
         with tempfile.TemporaryDirectory() as name:

@@ -27,6 +27,14 @@ def corpus():
     return folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def sprite_cache(tmp_path_factory):
+    """Tests neither read nor fill the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TILEWRIGHT_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def checkout():
     return CHECKOUT

@@ -14,19 +14,28 @@ from tilewright.generators import GENERATORS
 
 CATALOG = Path(__file__).with_name("catalog.json")
 CATALOG_SEEDS = (0, 1, 7, 2**64 - 1)
+VARIATIONS = {
+    "world": [
+        {"layout": "odd-q", "shape": "islands", "wind": "east"},
+        {"layout": "even-r", "shape": "inland", "players": 4, "wind": "north"},
+        {"layout": "odd-r", "rows": 90, "cols": 70, "water": 0.2, "towns": 30, "wind": "south"},
+    ]
+}
 
 
 def digest(board):
     masks = {name: plane.tolist() for name, plane in board.layers().items()}
     rooms = [(room.kind, room.outline.corners, room.links) for room in board.rooms]
-    contents = json.dumps([masks, dict(board.markers), rooms], sort_keys=True)
+    attributes = [(name, board.attribute(name).tolist()) for name in sorted(board.attribute_names)]
+    contents = json.dumps([masks, dict(board.markers), rooms, *attributes], sort_keys=True)
     return hashlib.sha256(contents.encode()).hexdigest()[:16]
 
 
 def catalog():
     return {
         f"{name} version {generator.version}": [
-            digest(tw.generate(name, seed=seed)) for seed in CATALOG_SEEDS
+            *(digest(tw.generate(name, seed=seed)) for seed in CATALOG_SEEDS),
+            *(digest(tw.generate(name, seed=3, **options)) for options in VARIATIONS.get(name, ())),
         ]
         for name, generator in GENERATORS.items()
     }

@@ -10,7 +10,7 @@ from PIL import Image
 from tilewright._kernels.sprites import Sprite, press
 from tilewright.drawing.palette import Color
 
-__all__ = ["Box", "Canvas", "Sprite", "faded", "image_of", "sprite_of"]
+__all__ = ["Box", "Canvas", "Sprite", "faded", "image_of", "resized", "sprite_of"]
 
 Pixels = NDArray[np.uint8]
 SOLID = 255
@@ -73,6 +73,13 @@ def sprite_of(image: Image.Image, left: int = 0, top: int = 0) -> Sprite:
 
 def image_of(sprite: Sprite) -> Image.Image:
     return Image.fromarray(sprite.pixels)
+
+
+def resized(sprite: Sprite, factor: float) -> Sprite:
+    image = image_of(sprite)
+    width, height = (max(1, round(side * factor)) for side in image.size)
+    left, top = round(sprite.left * factor), round(sprite.top * factor)
+    return sprite_of(image.resize((width, height), Image.Resampling.LANCZOS), left, top)
 
 
 def faded(sprite: Sprite, opacity: float) -> Sprite:

@@ -77,7 +77,8 @@ class CellShape:
 
     def clipped(self, pixels: NDArray[np.uint8]) -> Sprite:
         """A cell's own pixels, of RGBA over its bounding box. Such sprites tile with no seam."""
-        return Sprite(pixels * self.is_owned[..., None], 0, 0)
+        whole_pixels = pixels.view(np.uint32) * self.is_owned[..., None]
+        return Sprite(whole_pixels.view(np.uint8), 0, 0)
 
     def tile(self, color: Color) -> Sprite:
         return self.clipped(np.full((*self.is_owned.shape, 4), (*color, 255), np.uint8))

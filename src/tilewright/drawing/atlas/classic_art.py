@@ -1,7 +1,6 @@
 """The atlas's art in the classic layout, where one sprite inside its hex is all of a terrain."""
 
 import numpy as np
-from PIL import Image
 
 from tilewright.board import OPEN, Terrain
 from tilewright.drawing.atlas.art import washes
@@ -9,7 +8,7 @@ from tilewright.drawing.atlas.art.catalog import SHEETS, sheet_for, sheet_named
 from tilewright.drawing.atlas.art.curves import PINNED
 from tilewright.drawing.atlas.art.easel import EVERY_SIDE
 from tilewright.drawing.atlas.store import Store
-from tilewright.drawing.canvas import Box, Canvas, Sprite, image_of, sprite_of
+from tilewright.drawing.canvas import Box, Canvas, Sprite, resized
 from tilewright.drawing.palette import look_of
 
 # An area's wash, and the sheet of what stands on it, shrunk by this much to stay in its hex.
@@ -60,10 +59,8 @@ def _area(store: Store, name: str, mask: int) -> list[Sprite]:
 
 
 def _shrunk(store: Store, sprite: Sprite, size: float) -> Sprite:
-    geometry, image = store.shape.geometry, image_of(sprite)
-    width, height = (max(1, round(side * size)) for side in image.size)
-    left = sprite.left * size + geometry.width * (1 - size) / 2
-    top = sprite.top * size + geometry.height * (1 - size) * (0.5 + SETTLING * (sprite.top < 0))
-    return sprite_of(
-        image.resize((width, height), Image.Resampling.LANCZOS), round(left), round(top)
-    )
+    """Toward the middle of its hex."""
+    geometry, small = store.shape.geometry, resized(sprite, size)
+    across = geometry.width * (1 - size) / 2
+    down = geometry.height * (1 - size) * (0.5 + SETTLING * (sprite.top < 0))
+    return Sprite(small.pixels, small.left + round(across), small.top + round(down))

@@ -8,7 +8,7 @@ from tilewright.drawing.atlas.art.easel import BREADTH
 from tilewright.drawing.atlas.ground import paint_ground
 from tilewright.drawing.atlas.pins import CREAM, RED, pin_sprite, shown_pins
 from tilewright.drawing.atlas.store import geometry_at, lone_hex
-from tilewright.drawing.canvas import Box, Canvas, Sprite
+from tilewright.drawing.canvas import Box, Canvas, Sprite, resized
 from tilewright.drawing.legend import listed_pins
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.scene import Scene
@@ -16,7 +16,8 @@ from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry
 
 SWATCH_SIZE = 34  # pixels, at zoom 1
-LARGEST_SWATCH_SCALE = 8
+# Swatches are resized from scale 1, whose sprites the map has mostly painted already, or from 2.
+LARGEST_FROM_SCALE_1 = 1.3 * BREADTH
 # A link through the hex, and three sides along its foot.
 THROUGH, FOOT = 0b010010, 0b011100
 
@@ -28,11 +29,12 @@ def legend_entries(scene: Scene, zoom: float) -> Iterator[LegendEntry]:
     if scene.routes:
         yield LegendEntry(_route_swatch(size), "route" if len(scene.routes) == 1 else "routes")
     lone = lone_hex(board.grid.arrangement.staggers_rows)
-    shape = CellShape(geometry_at(lone, min(size / BREADTH, LARGEST_SWATCH_SCALE)))
+    shape = CellShape(geometry_at(lone, 1 if size <= LARGEST_FROM_SCALE_1 else 2))
     for name in board.layers():
-        yield LegendEntry(_swatch(board.terrains[name], shape), name.replace("_", " "))
+        swatch = _swatch(board.terrains[name], shape)
+        yield LegendEntry(resized(swatch, size / shape.size), name.replace("_", " "))
     if scene.sight is not None:
-        yield LegendEntry(shape.swatch(palette.FOG), "out of sight")
+        yield LegendEntry(resized(shape.swatch(palette.FOG), size / shape.size), "out of sight")
 
 
 def _swatch(terrain: Terrain, shape: CellShape) -> Sprite:

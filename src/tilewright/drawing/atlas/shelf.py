@@ -73,7 +73,8 @@ def _home() -> Path:
 def _art_digest() -> str:
     """Changes with the code that paints, so that no sprite outlives its painter."""
     atlas = Path(__file__).parent
-    sources = [*sorted((atlas / "art").glob("*.py")), Path(__file__), atlas.parent / "pen.py"]
+    sources = [*sorted((atlas / "art").glob("*.py")), Path(__file__), atlas / "store.py"]
+    sources += [atlas.parent / name for name in ("canvas.py", "palette.py", "pen.py", "shape.py")]
     digest = hashlib.blake2b(PIL.__version__.encode(), digest_size=8)
     for source in sources:
         digest.update(source.read_bytes())

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from tilewright.drawing.atlas.art.catalog import IGNORED, Sheet
-from tilewright.drawing.atlas.art.easel import BREADTH, EVERY_SIDE, LENGTH, Easel
+from tilewright.drawing.atlas.art.easel import BREADTH, EVERY_SIDE, LENGTH, PITCH, Easel
 from tilewright.drawing.atlas.shelf import Shelf
 from tilewright.drawing.canvas import Box, Pixels, Sprite, image_of, sprite_of
 from tilewright.drawing.shape import CellShape
@@ -62,15 +62,22 @@ class Store:
         key = (sheet.name, EVERY_SIDE if sheet.masks == IGNORED else mask, variant)
         with self._lock:
             if key not in self._held:
-                name = "-".join(map(str, key))
-                master = self.easel.keeper(name, lambda: sheet.paint(self.easel, *key[1:]))
-                self._hold(key, self._finished(sheet, master))
+                self._hold(key, self._from_shelf(sheet, *key[1:]))
             self._held.move_to_end(key)
             return self._held[key]
 
     def paint(self, sheet: Sheet, mask: int, variant: int) -> Sprite:
         """The same sprite, painted afresh and not kept."""
         return self._finished(sheet, sheet.paint(self.easel, mask, variant))
+
+    def _from_shelf(self, sheet: Sheet, mask: int, variant: int) -> Sprite:
+        easel, name = self.easel, f"{sheet.name}-{mask}-{variant}"
+        is_usual = (
+            self._size == self._master_size and self.shape.geometry.pitch == PITCH * easel.zoom
+        )
+        if is_usual and sheet.is_ground:  # cutting takes as long as reading, so it is kept too
+            return easel.keeper(f"{name}-cut", lambda: self.paint(sheet, mask, variant))
+        return self._finished(sheet, easel.keeper(name, lambda: sheet.paint(easel, mask, variant)))
 
     def _finished(self, sheet: Sheet, master: Sprite) -> Sprite:
         return self.cut(master) if sheet.is_ground else self._fitted(master)

@@ -6,7 +6,7 @@ import numpy as np
 
 from tilewright.board import OPEN
 from tilewright.drawing.atlas.overlays import Overlays
-from tilewright.drawing.canvas import Canvas, Sprite, image_of, sprite_of
+from tilewright.drawing.canvas import Canvas, Sprite, image_of, resized, sprite_of
 from tilewright.drawing.classic.tile_set import TileSet
 from tilewright.drawing.legend import SWATCH
 from tilewright.drawing.options import PictureOptions
@@ -61,5 +61,4 @@ class Painter(MapPainter):
         mask = SWATCH_MASKS[self._board.terrains[terrain].kind]
         image = image_of(self._tiles.sprite(OPEN, OPEN_MASK)).copy()
         image.alpha_composite(image_of(self._tiles.sprite(terrain, mask)))
-        factor = SWATCH * zoom / image.height
-        return sprite_of(image.resize([max(1, round(side * factor)) for side in image.size]))
+        return resized(sprite_of(image), SWATCH * zoom / image.height)

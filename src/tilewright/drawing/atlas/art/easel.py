@@ -34,6 +34,8 @@ PHASES = 7
 PHASE_STEP = 3
 WAVES_IN_NOISE = 20
 HIGHEST_WAVE_NUMBER = 40
+# At a greater zoom, keeping the noise would take hundreds of megabytes.
+LARGEST_NOISE_KEPT = 2
 
 
 def sides_of(mask: int) -> list[int]:
@@ -145,16 +147,21 @@ class Easel:
 
     def ground_noise(self, name: str, wavelength: float, phase: int) -> Field:
         """Noise that runs on unbroken into the neighbors, each in its own phase."""
+        if self.zoom > LARGEST_NOISE_KEPT:
+            return self._ground_noise(name, wavelength, phase)
         noise: Field = self.once(Easel._ground_noise, name, wavelength, phase)
         return noise
 
     def _ground_noise(self, name: str, wavelength: float, phase: int) -> Field:
+        """A sum of plane waves, each split into a part across and a part down."""
         frequencies, offsets = self.once(Easel._waves, name, wavelength)
         plate, (x, y) = self.ground(), self._axes[0] * phase
-        across = np.exp(1j * math.tau * frequencies[:, :1] * (plate.xs + x))
-        down = np.exp(1j * (math.tau * frequencies[:, 1] * (plate.ys + y) + offsets))
-        noise: Field = np.einsum("yw,wx->yx", down, across).real * math.sqrt(2 / len(offsets))
-        return noise.astype(np.float32)
+        across = math.tau * frequencies[:, :1] * (plate.xs + x)
+        down = math.tau * frequencies[:, 1] * (plate.ys + y) + offsets
+        rows = np.hstack([np.cos(down), -np.sin(down)]) * math.sqrt(2 / len(offsets))
+        cols = np.vstack([np.cos(across), np.sin(across)])
+        noise: Field = np.einsum("yw,wx->yx", rows.astype(np.float32), cols.astype(np.float32))
+        return noise
 
     @property
     def _axes(self) -> Points:

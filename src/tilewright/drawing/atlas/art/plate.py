@@ -42,7 +42,9 @@ class Plate:
             for axis in (self.xs, self.ys)
         )
         values = noise(xs, ys, dice.below(2**32), round(wavelength * NOISE_GRAIN), 2)
-        return np.asarray(values.reshape(self.shape) / NOISE_DEVIATION, np.float32)
+        field: Field = values.astype(np.float32).reshape(self.shape)
+        field /= NOISE_DEVIATION
+        return field
 
     def inside(self, distance: Field) -> Field:
         """The coverage of the shape where a signed distance is negative."""

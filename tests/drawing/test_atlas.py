@@ -1,0 +1,278 @@
+"""The atlas style: windows, seams, labels and overlays."""
+
+import io
+import itertools
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import tilewright as tw
+from tilewright.board.terrain import COUNTRY_TERRAINS
+from tilewright.drawing import Scene
+from tilewright.drawing.atlas.art import washes
+from tilewright.drawing.atlas.art.catalog import SHEETS
+from tilewright.drawing.atlas.art.easel import CELL, depth_of
+from tilewright.drawing.atlas.ground import paint_ground
+from tilewright.drawing.atlas.labels import Labels
+from tilewright.drawing.atlas.layers import Layers
+from tilewright.drawing.atlas.store import easel_for, geometry_at
+from tilewright.drawing.canvas import Box, Canvas
+from tilewright.drawing.shape import CellShape
+
+LAYOUTS = ("even-q", "odd-q", "even-r", "odd-r")
+
+
+def small_world(layout="even-q", seed=3):
+    return tw.generate("world", seed=seed, rows=14, cols=17, layout=layout, water=0.3, players=2)
+
+
+def pixels(board, *results, **options):
+    return np.asarray(tw.render(board, *results, style="atlas", frame=False, **options)).astype(int)
+
+
+def color_at(board, cell, *results):
+    """The median color around a hex's center."""
+    x, y = map(round, tw.lay_out(board, style="atlas", frame=False).center(cell))
+    return np.median(pixels(board, *results)[y - 3 : y + 3, x - 3 : x + 3], axis=(0, 1))
+
+
+def painted(layout="even-q", rows=7, cols=9, **areas):
+    board = tw.Board(tw.Grid(rows, cols, layout))
+    with board.edit() as edit:
+        for terrain, cells in areas.items():
+            edit.paint(terrain, cells)
+    return board
+
+
+def test_hex_country_is_an_atlas_by_default_and_squares_are_refused():
+    board = small_world()
+    assert tw.render(board).tobytes() == tw.render(board, style="atlas").tobytes()
+    with pytest.raises(tw.InputError, match="draws hexes"):
+        tw.render(tw.Board(tw.Grid(3, 4)), style="atlas")
+
+
+@pytest.mark.parametrize(
+    ("layout", "scale"), [*zip(LAYOUTS, (1, 0.37, 1, 0.81), strict=True), ("even-q", 0.05)]
+)
+def test_any_window_is_that_part_of_the_whole(layout, scale):
+    board = small_world(layout)
+    results = tw.route(board, "start", "goal"), tw.reach(board, "player1", 5)
+    picture = tw.lay_out(board, *results, tw.visible(board, "start", 9), scale=scale, numbers=True)
+    whole, (width, height) = picture.draw(), picture.size
+    random = np.random.default_rng(1)
+    for _ in range(25):
+        left, right = sorted(random.choice(width + 1, 2, replace=False).tolist())
+        top, bottom = sorted(random.choice(height + 1, 2, replace=False).tolist())
+        window = (left, top, right, bottom)
+        assert picture.draw(window).tobytes() == whole.crop(window).tobytes(), window
+
+
+@pytest.mark.parametrize("scale", [1.5, 11])
+def test_windows_of_an_enlarged_picture_fit_together(scale):
+    picture = tw.lay_out(small_world(), scale=scale, frame=False)
+    x, y = map(round, picture.center("start"))
+    both = picture.draw((x - 150, y - 90, x + 150, y + 90))
+    assert picture.draw((x - 7, y + 1, x + 150, y + 90)) == both.crop((143, 91, 300, 180))
+
+
+def test_tiles_of_a_wide_sea_fit_together():
+    """The deepest water looks the farthest for land."""
+    board = tw.generate("world", seed=2, shape="islands", water=0.85)
+    picture = tw.lay_out(board, scale=0.3, frame=False)
+    whole, (width, height) = picture.draw(), picture.size
+    for left, top in itertools.product(range(0, width - 64, 64), range(0, height - 64, 64)):
+        window = (left, top, left + 64, top + 64)
+        assert picture.draw(window).tobytes() == whole.crop(window).tobytes(), window
+
+
+def test_dropping_what_water_hides_changes_no_pixel(monkeypatch):
+    board = tw.generate("world", seed=2, rows=16, cols=20, water=0.8)
+    usual = pixels(board)
+    monkeypatch.setattr(Layers, "cover", lambda self, is_hidden: None)
+    assert np.array_equal(pixels(board), usual)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("scale", [1, 0.63, 0.1])
+def test_the_ground_has_no_holes(layout, scale):
+    board = small_world(layout)
+    shape = CellShape(geometry_at(board.grid, scale))
+    canvas = Canvas.blank(Box(0, 0, *shape.geometry.size))
+    paint_ground(canvas, board, shape)
+    assert (canvas.pixels[..., 3] == 255).all()
+
+
+@pytest.mark.parametrize("is_pointy", [False, True])
+def test_both_hexes_at_a_side_agree_on_an_areas_depth(is_pointy):
+    easel = easel_for(is_pointy, 1)
+    for side, bits in itertools.product(range(6), itertools.product((0, 1), repeat=4)):
+        ours, theirs, before, after = bits
+        points = np.linspace(easel.corners[side], easel.corners[(side + 1) % 6], 9)
+        our_mask = theirs << side | before << (side - 1) % 6 | after << (side + 1) % 6
+        their_mask = ours << (side + 3) % 6 | before << (side + 4) % 6 | after << (side + 2) % 6
+        far_sides = 1 << (side + 2) % 6 | 1 << (side + 3) % 6
+        here = depth_of(easel.weights(*points.T), our_mask | far_sides, has_center=bool(ours))
+        weights_there = easel.weights(*(points - easel.spokes[side]).T)
+        there = depth_of(weights_there, their_mask, has_center=bool(theirs))
+        assert here == pytest.approx(there, abs=1e-4)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_no_seam_shows_between_hexes(layout, monkeypatch):
+    """Color changes no faster across the hexes' borders than inside them."""
+    monkeypatch.setattr(Layers, "tiles", without({"grid", "tufts", "ripples", "dunes"}))
+    blobs = np.random.default_rng(5).integers(3, size=(12, 12))
+    board = painted(layout, 12, 12, water=blobs == 0, sand=blobs == 1)
+    with board.edit() as edit:
+        edit.link("river", board.grid.line((0, 0), (11, 9)))
+        edit.erase("water", board.grid.line((0, 0), (11, 9)))
+    image = pixels(board)
+    ys, xs = np.indices(image.shape[:2])
+    owners = np.stack(geometry_at(board.grid, 1).owners(xs, ys))
+    for axis in (0, 1):
+        steps = np.abs(np.diff(image, axis=axis)).max(axis=2)
+        is_border = np.diff(owners, axis=axis + 1).any(axis=0)
+        assert steps[is_border].max() <= 1.15 * steps[~is_border].max()
+        # Shores run along the borders, so the typical step is compared on calm ground.
+        assert np.percentile(steps[is_border], 25) <= np.percentile(steps[~is_border], 50) + 1
+
+
+def without(names):
+    tiles = Layers.tiles
+
+    def chosen(self, name, masks, variants=None):
+        return tiles(self, name, masks, variants) * (name not in names)
+
+    return chosen
+
+
+def test_ground_noise_runs_on_into_every_neighbor():
+    easel = easel_for(False, 1)
+    for phase in range(7):
+        here = easel.ground_noise("test", washes.COVES, phase)
+        beside = easel.ground_noise("test", washes.COVES, (phase + 1) % 7)
+        assert here[52:, 90:] == pytest.approx(beside[:52, :30], abs=1e-3)
+        assert here[52:, 90:].std() > 0.2
+
+
+@pytest.mark.parametrize("name", SHEETS)
+def test_every_sheet_paints_within_its_cell(name):
+    sheet = SHEETS[name]
+    for is_pointy, mask in ((False, 1), (False, 63), (False, 64), (True, 22), (True, 45)):
+        easel = easel_for(is_pointy, 1)
+        sprite = sheet.paint(easel, mask, mask % sheet.variants)
+        height, width, _ = sprite.pixels.shape
+        box = Box(0, 0, width, height).moved(sprite.left, sprite.top)
+        assert box.within(CELL.moved(*easel.middle)) == box
+
+
+@pytest.mark.parametrize("terrain", [name for name in tw.STANDARD_TERRAINS if name != "open"])
+def test_every_mask_of_every_terrain_shows(terrain):
+    board = tw.Board(tw.Grid(16, 16, "even-q"))
+    masks = np.zeros(board.shape, int)
+    masks[::2, ::2] = np.arange(1, 65).reshape(8, 8)
+    bare = pixels(board, scale=0.5)
+    with board.edit() as edit:
+        edit.set_masks(terrain, masks)
+    is_changed = np.abs(pixels(board, scale=0.5) - bare).max(axis=2) > 24
+    ys, xs = np.nonzero(is_changed)
+    rows, cols = geometry_at(board.grid, 0.5).owners(xs, ys)
+    assert set(zip(rows.tolist(), cols.tolist(), strict=True)) >= set(
+        zip(*masks.nonzero(), strict=True)
+    )
+
+
+def test_a_terrain_of_your_own_is_drawn_even_if_a_sheet_has_its_name():
+    board = painted()
+    with board.edit() as edit:
+        edit.paint(tw.Terrain("bridge"), (3, 2))
+        edit.link(tw.Terrain("canal", "line"), [(1, 6), (2, 6), (3, 6)])
+        edit.set_mask(tw.Terrain("hedge", "side"), (5, 5), "N")
+    assert np.abs(color_at(board, (3, 2)) - color_at(painted(), (3, 2))).max() > 20
+    assert np.abs(color_at(board, (2, 6)) - color_at(painted(), (2, 6))).max() > 0
+
+
+def test_terrains_have_their_colors():
+    board = painted(water=[(1, 1), (2, 1), (2, 2)], sand=[(5, 5), (4, 5)], forest=[(2, 6)])
+    (red, green, blue), sand = color_at(board, (2, 1)), color_at(board, (5, 5))
+    assert blue > red + 60
+    assert sand[0] > sand[1] > sand[2]
+    assert color_at(board, (2, 6)).sum() < color_at(board, (5, 1)).sum() - 80
+
+
+def test_a_road_crosses_a_river_by_a_bridge():
+    board = painted()
+    with board.edit() as edit:
+        edit.link("super_river", board.grid.line((0, 4), (6, 4)))
+    river = color_at(board, (3, 4))
+    with board.edit() as edit:
+        edit.link("road", [(3, 3), (3, 4), (4, 5)])
+    assert river[2] > river[0] + 60
+    assert color_at(board, (3, 4)).min() > 150
+
+
+def test_peaks_overhang_the_hex_behind():
+    board = painted(alpine=[(3, 4)])
+    ys, xs = np.nonzero(np.abs(pixels(board) - pixels(painted())).max(axis=2) > 60)
+    rows, cols = geometry_at(board.grid, 1).owners(xs, ys)
+    assert ((rows == 2) & (cols == 4)).any()
+
+
+@pytest.mark.parametrize("scale", [1, 0.25])
+def test_labels_do_not_touch_and_stay_on_the_map(scale):
+    board = tw.generate("world", seed=1, shape="inland", towns=60)
+    shape = CellShape(geometry_at(board.grid, scale))
+    boxes = [label.box for label in Labels(Scene(board), shape, ()).placed]
+    assert len(boxes) == 60 if scale == 1 else len(boxes) > 25
+    assert all(box.within(Box(0, 0, *shape.geometry.size)) == box for box in boxes)
+    assert all(first.within(second).is_empty for first, second in itertools.combinations(boxes, 2))
+
+
+def test_spanish_and_russian_names_show_their_letters():
+    def labeled(name):
+        board = painted(urban=[(3, 4)])
+        with board.edit() as edit:
+            edit.set_attribute("name", (3, 4), name)
+        return pixels(board).tobytes()
+
+    # A font that lacked the letters would draw the same box for each.
+    names = ("Logroño", "Logrono", "Logroóo", "Тверь", "Пермь", "\U0010fffd" * 5)
+    assert len({labeled(name) for name in names}) == len(names)
+    assert labeled("Logron\u0303o") == labeled("Logroño")
+
+
+def test_attributes_of_another_kind_are_passed_over():
+    board = painted(forest=[(1, 1)], urban=[(3, 4)])
+    plain = pixels(board)
+    with board.edit() as edit:
+        for name in ("moisture", "temperature", "fortification"):
+            edit.set_attribute(name, (3, 4), "high")
+    assert np.array_equal(pixels(board), plain)
+
+
+def test_overlays_mark_their_own_hexes():
+    board = painted()
+    route, reach = tw.route(board, (0, 4), (6, 4)), tw.reach(board, (3, 4), 1)
+    for result, inside, outside in ((route, (3, 4), (3, 1)), (reach, (2, 4), (0, 4))):
+        assert np.abs(color_at(board, inside, result) - color_at(board, inside)).max() > 40
+        assert np.array_equal(color_at(board, outside, result), color_at(board, outside))
+    assert not np.array_equal(pixels(board, numbers=True), pixels(board))
+
+
+def test_the_legend_grows_with_the_terrains():
+    few, many = painted(forest=[(1, 1)]), painted()
+    with many.edit() as edit:
+        for col, name in enumerate(COUNTRY_TERRAINS[1:9]):
+            edit.paint(name, (1, col))
+    assert tw.lay_out(many).size[1] > tw.lay_out(few).size[1]
+
+
+def test_a_png_written_in_strips_is_the_picture(tmp_path, monkeypatch):
+    board = small_world()
+    whole = tw.render(board)
+    monkeypatch.setattr("tilewright.drawing.picture.PIXELS_PER_STRIP", 50_000)
+    tw.save(board, tmp_path / "world.png")
+    assert (
+        Image.open(io.BytesIO((tmp_path / "world.png").read_bytes())).tobytes() == whole.tobytes()
+    )

@@ -1,0 +1,211 @@
+"""Sheets in the classic layout, against a plain painter, and the sheets that we write."""
+
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import tilewright as tw
+from tilewright.board.terrain import COUNTRY_TERRAINS
+from tilewright.drawing.atlas import description
+from tilewright.drawing.atlas.art.catalog import SHEETS
+from tilewright.drawing.atlas.layers import Layers
+from tilewright.drawing.canvas import Box, Canvas, Sprite
+
+
+def hexagon(width, height, pitch):
+    ys, xs = np.indices((height, width)) + 0.5
+    slant = (width - pitch) * np.abs(ys - height / 2) / (height / 2)
+    return (xs >= slant) & (width - xs > slant)
+
+
+def write_sheets(folder, terrains, size=(51, 44, 40), *, transposed=False):
+    """Random colors. Open ground is an opaque hex, and the rest are translucent to the corners."""
+    random, (width, height, _) = np.random.default_rng(2), size
+    for name in ("open", *terrains):
+        sheet = random.integers(256, size=(8 * height, 8 * width, 4), dtype=np.uint8)
+        if name == "open":
+            sheet[:height, :width, 3] = 255 * hexagon(*size)
+        sheet = sheet.transpose(1, 0, 2) if transposed else sheet
+        Image.fromarray(sheet).save(folder / f"m_terrain_{name}.png", compress_level=0)
+
+
+def painted_plainly(board, folder, width, height, pitch):
+    rows, cols = board.shape
+    picture = Image.new("RGB", (cols * pitch + width - pitch, rows * height + height // 2))
+    for row, col in np.ndindex(rows, cols):
+        masks = {"open": 1} | {
+            name: int(board.masks(name)[row, col]) for name in COUNTRY_TERRAINS[1:]
+        }
+        for name, mask in masks.items():
+            if mask:
+                left, top = (mask - 1) // 8 * width, (mask - 1) % 8 * height
+                with Image.open(folder / f"m_terrain_{name}.png") as sheet:
+                    sprite = sheet.crop((left, top, left + width, top + height))
+                corner = (pitch * col, height * row + height // 2 * (col % 2 == 0))
+                picture.paste(sprite, corner, sprite)
+    return picture
+
+
+def jumble(terrains, layout="even-q"):
+    board, random = tw.Board(tw.Grid(4, 7, layout)), np.random.default_rng(3)
+    with board.edit() as edit:
+        for name in terrains:
+            edit.set_masks(name, random.integers(-40, 65, board.shape).clip(0))
+        edit.mark("start", (1, 1))
+    return board
+
+
+@pytest.mark.parametrize("size", [(51, 44, 40), (72, 72, 54), (16, 14, 12), (33, 29, 25)])
+def test_a_users_sheets_are_drawn_pixel_for_pixel(tmp_path, size):
+    terrains = ("road", "forest", "river", "sand")
+    write_sheets(tmp_path, terrains, size)
+    board = jumble(terrains)
+    assert tw.render(board, sheets=tmp_path) == painted_plainly(board, tmp_path, *size)
+
+
+def test_the_classic_demonstration_has_its_size(tmp_path):
+    write_sheets(tmp_path, ["forest"])
+    picture = tw.lay_out(tw.generate("scatter", seed=1), sheets=tmp_path)
+    assert (picture.size, picture.cell_at(145, 110)) == ((411, 462), (2, 3))
+
+
+@pytest.mark.parametrize("scale", [1, 3, 0.4])
+def test_a_window_over_sheets_is_that_part_of_the_whole(tmp_path, scale):
+    write_sheets(tmp_path, ["hills"])
+    board = jumble(["hills"])
+    picture = tw.lay_out(board, tw.route(board, (0, 0), (3, 6)), sheets=tmp_path, scale=scale)
+    assert picture.draw((31, 17, 90, 61)) == picture.draw().crop((31, 17, 90, 61))
+
+
+def test_pointy_sheets_are_for_pointy_maps(tmp_path):
+    write_sheets(tmp_path, [], transposed=True)
+    assert tw.render(jumble([], "odd-r"), sheets=tmp_path).size == (7 * 44 + 22, 4 * 40 + 11)
+    with pytest.raises(tw.InputError, match="pointy tops, and the map's are flat"):
+        tw.render(jumble([]), sheets=tmp_path)
+
+
+def test_a_palette_and_capitals_change_nothing(tmp_path):
+    write_sheets(tmp_path, ["sand"])
+    path = tmp_path / "m_terrain_sand.png"
+    with Image.open(path) as sheet:
+        indexed = sheet.quantize(200)
+    indexed.convert("RGBA").save(path)
+    expected = tw.render(jumble(["sand"]), sheets=tmp_path)
+    path.unlink()
+    indexed.save(tmp_path / "M_Terrain_SAND.PNG")
+    assert tw.render(jumble(["sand"]), sheets=tmp_path) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("sand", None, "lacks m_terrain_sand.png.* 408 × 352 pixels"),
+        ("open", None, "lacks m_terrain_open.png.* 408 × 352 pixels"),
+        ("sand", Image.new("RGBA", (400, 352)), "sand.png.*400 × 352.*408 × 352"),
+        ("open", Image.new("RGBA", (409, 352)), "open.png.*409 × 352.*408 × 352"),
+        ("open", Image.new("RGBA", (408, 352)), "open.png.*mostly transparent"),
+        ("sand", b"\x89PNG\r\n\x1a\n and no more", "sand.png.*damaged.*408 × 352"),
+    ],
+)
+def test_a_bad_sheet_is_named_with_the_size_expected(tmp_path, name, content, message):
+    write_sheets(tmp_path, ["sand"])
+    path = tmp_path / f"m_terrain_{name}.png"
+    path.unlink()
+    if isinstance(content, bytes):
+        path.write_bytes(content)
+    elif content is not None:
+        content.save(path)
+    with pytest.raises(tw.InputError, match=message):
+        tw.render(jumble(["sand"]), sheets=tmp_path)
+
+
+def test_our_classic_sheets_tile_and_are_not_overwritten(tmp_path):
+    tw.save_sheets(tmp_path, only="classic")
+    for name in tw.STANDARD_TERRAINS:
+        with Image.open(tmp_path / f"m_terrain_{name}.png") as sheet:
+            assert (sheet.size, sheet.mode) == ((408, 352), "RGBA")
+            alpha = np.asarray(sheet)[..., 3].reshape(8, 44, 8, 51).transpose(0, 2, 1, 3)
+        assert alpha.any(axis=(2, 3)).all(), f"{name} has an empty sprite"
+        assert not alpha[:, :, ~hexagon(51, 44, 40)].any(), f"{name} leaves its hex"
+        if name == "open":
+            assert (alpha[0, 0] == 255).sum() == 1760
+    board = tw.generate("world", seed=7, rows=8, cols=9)
+    assert tw.render(board, sheets=tmp_path) == painted_plainly(board, tmp_path, 51, 44, 40)
+    with pytest.raises(tw.InputError, match=r"already exists.*--force"):
+        tw.save_sheets(tmp_path, only="classic")
+
+
+def test_the_description_lists_every_sheet_that_a_sound_map_needs():
+    listed = [sheet.name for _, sheet, _ in description.shared_sheets()]
+    assert sorted(listed) == sorted(
+        name for name in SHEETS if not name.endswith(("_patch", "_end"))
+    )
+
+
+def test_the_description_gives_the_order_that_we_draw_in(monkeypatch):
+    groups = {sheet.name: group for group, sheet, _ in description.shared_sheets()}
+    asked, tiles = [], Layers.tiles
+
+    def noting(self, name, masks, variants=None):
+        asked.extend([groups[name]] if name in groups and masks.any() else [])
+        return tiles(self, name, masks, variants)
+
+    monkeypatch.setattr(Layers, "tiles", noting)
+    tw.render(tw.generate("world", seed=7), frame=False, scale=0.1)
+    assert len(set(asked)) > 20
+    assert asked == sorted(asked)
+
+
+def test_another_engine_can_draw_our_picture_from_the_description(tmp_path, monkeypatch):
+    wanted = ("open", "water", "grid")
+    order = [uses for uses in description.DRAW_ORDER if set(uses) <= set(wanted)]
+    monkeypatch.setattr(description, "DRAW_ORDER", order)
+    about = json.loads(tw.save_sheets(tmp_path, only="atlas")[0].read_text("utf-8"))
+    files = {sheet["name"]: sheet["files"] for sheet in about["atlas"]["sheets"]}
+    size, hexes = about["atlas"]["sprite"], about["atlas"]["hex"]
+    width, height, (center_x, center_y) = size["width"], size["height"], size["hex_center"]
+    board = tw.Board(tw.Grid(5, 6, "even-q"))
+    with board.edit() as edit:
+        edit.paint("water", [(2, 2), (2, 3), (1, 2)])
+    grid, picture = board.grid, Image.new("RGB", (285, 286))
+    for name in wanted:
+        for row, col in np.ndindex(board.shape):
+            sheet, mask = name, int(board.masks("water")[row, col]) if name == "water" else 63
+            if not mask:
+                beside = {side: grid.neighbor((row, col), side) for side in grid.directions}
+                wet = [side for side, cell in beside.items() if cell and board.masks("water")[cell]]
+                sheet, mask = "water_fringe", sum(about["bits"][side] for side in wet)
+            if mask:
+                q, r = grid.to_axial((row, col))
+                left, top = (mask - 1) // 8 * width, (mask - 1) % 8 * height
+                with Image.open(
+                    tmp_path / files[sheet][(q + 3 * r) % 7 % len(files[sheet])]
+                ) as file:
+                    sprite = file.crop((left, top, left + width, top + height))
+                x = col * hexes["pitch"] + hexes["width"] // 2
+                y = row * hexes["height"] + hexes["height"] // (1 + col % 2)
+                picture.paste(sprite, (x - center_x, y - center_y), sprite)
+
+    tiles = Layers.tiles
+    monkeypatch.setattr(
+        Layers, "tiles", lambda self, name, *rest: tiles(self, name, *rest) * (name != "tufts")
+    )
+    inside = (15, 26, 270, 260)
+    assert tw.render(board, frame=False).crop(inside) == picture.crop(inside)
+
+
+def test_pressing_matches_pillow_wherever_a_sprite_lands():
+    random = np.random.default_rng(4)
+    canvas, expected = (
+        Canvas.filled(Box(0, 0, 40, 30), (9, 80, 200)),
+        Image.new("RGB", (40, 30), (9, 80, 200)),
+    )
+    for _ in range(300):
+        art = random.integers(256, size=(*random.integers(1, 50, 2), 4), dtype=np.uint8)
+        art[..., 3] = random.choice([0, 255, 255, *random.integers(256, size=2)], art.shape[:2])
+        x, y = random.integers(-55, 55, 2).tolist()
+        canvas.press(Sprite(art, 2, -3), x, y)
+        expected.paste(Image.fromarray(art), (x + 2, y - 3), Image.fromarray(art))
+        assert np.array_equal(canvas.pixels[..., :3], expected)

@@ -1,0 +1,69 @@
+"""The disk cache of sprites never changes a picture."""
+
+import os
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+
+from tilewright.drawing.atlas.shelf import STALE_SECONDS, Shelf
+from tilewright.drawing.canvas import Sprite
+
+PIXELS = np.random.default_rng(1).integers(256, size=(5, 7, 4), dtype=np.uint8)
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("TILEWRIGHT_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def fetch():
+    """Returns whether the sprite had to be painted."""
+    painted = []
+    sprite = Shelf("flat-1").keep("tree", lambda: painted.append(1) or Sprite(PIXELS, -3, 4))
+    assert (sprite.left, sprite.top, sprite.pixels.tolist()) == (-3, 4, PIXELS.tolist())
+    return bool(painted)
+
+
+def test_a_sprite_is_painted_once(home):
+    assert [fetch(), fetch()] == [True, False]
+
+
+def test_any_damage_is_repainted_and_mended(home):
+    fetch()
+    (path,) = home.glob("*/*/*")
+    whole = path.read_bytes()
+    flipped = [whole[:at] + bytes([whole[at] ^ 16]) + whole[at + 1 :] for at in range(len(whole))]
+    for damaged in (*flipped, *(whole[:length] for length in range(len(whole))), b"\0" * 99):
+        path.write_bytes(damaged)
+        fetch()
+        assert not fetch()
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(home):
+    home.write_text("a file where the folder should be")
+    assert [fetch(), fetch()] == [True, True]
+
+
+def test_only_long_unused_sprites_of_other_versions_are_removed(home):
+    names = ("sprites-" + "0" * 16, "sprites-" + "1" * 16, "sprites-of-my-own")
+    for name, age in zip(names, (STALE_SECONDS + 99, 99, STALE_SECONDS + 99), strict=True):
+        (home / name).mkdir(parents=True)
+        os.utime(home / name, (time.time() - age,) * 2)
+    fetch()
+    assert [(home / name).exists() for name in names] == [False, True, True]
+
+
+def test_runs_that_share_a_cache_draw_the_same_picture(home, tmp_path):
+    def start(name):
+        options = ["--seed", "1", "--rows", "8", "--cols", "9", "-o", tmp_path / name]
+        return subprocess.Popen([sys.executable, "-m", "tilewright", "generate", "world", *options])
+
+    together = [start(f"{number}.png") for number in range(3)]
+    assert [process.wait() for process in together] == [0, 0, 0]
+    assert start("warm.png").wait() == 0
+    assert len({path.read_bytes() for path in tmp_path.glob("*.png")}) == 1
+    assert not list(home.rglob("*.part"))
