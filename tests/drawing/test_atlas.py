@@ -195,7 +195,7 @@ def test_a_terrain_of_your_own_is_drawn_even_if_a_sheet_has_its_name():
 
 def test_terrains_have_their_colors():
     board = painted(water=[(1, 1), (2, 1), (2, 2)], sand=[(5, 5), (4, 5)], forest=[(2, 6)])
-    (red, green, blue), sand = color_at(board, (2, 1)), color_at(board, (5, 5))
+    (red, _, blue), sand = color_at(board, (2, 1)), color_at(board, (5, 5))
     assert blue > red + 60
     assert sand[0] > sand[1] > sand[2]
     assert color_at(board, (2, 6)).sum() < color_at(board, (5, 1)).sum() - 80
@@ -213,10 +213,10 @@ def test_a_road_crosses_a_river_by_a_bridge():
 
 
 def test_peaks_overhang_the_hex_behind():
-    board = painted(alpine=[(3, 4)])
+    board = painted(alpine=[(3, col) for col in range(9)])
     ys, xs = np.nonzero(np.abs(pixels(board) - pixels(painted())).max(axis=2) > 60)
     rows, cols = geometry_at(board.grid, 1).owners(xs, ys)
-    assert ((rows == 2) & (cols == 4)).any()
+    assert (rows == 2).sum() > 100
 
 
 @pytest.mark.parametrize("scale", [1, 0.25])

@@ -97,7 +97,7 @@ def is_walkable(code, table):
     base, _, overlay = code.partition("^")
     if code == "_off^_usr":
         return False
-    entry = table.get(f"^{overlay}", table[base])
+    entry = table.get(code) or table.get(f"^{overlay}", table[base])
     kinds = [kind for kind in entry["mvt_type"] if kind not in "+-"]
     verdicts = [
         is_walkable(base, table) if kind == "_bas" else kind not in ("Wdt", "Xt", "Qt", "^_fme")

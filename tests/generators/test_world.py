@@ -46,9 +46,8 @@ def spread(start, neighbors):
 
 def landmasses(board):
     land, found = set(np.ndindex(board.shape)) - cells_of(board, "water"), []
-    while land:
-        found.append(spread(min(land), lambda cell: land & set(board.grid.neighbors(cell))))
-        land -= found[-1]
+    while left := land.difference(*found):
+        found.append(spread(min(left), lambda cell: land & set(board.grid.neighbors(cell))))
     return found
 
 
@@ -59,9 +58,7 @@ def assert_rivers_run_down(board):
     for cell in rivers:
         ways = linked(board, cell, *RIVERS)
         down = [way for way in ways if way is None or height[way] < height[cell]]
-        if not down:  # a lake lies level with the river that leaves it, but never with its inflow
-            pytest.fail(f"The river at {cell} has no way down")
-        assert len(down) == 1, f"The river at {cell} splits"
+        assert len(down) == 1, f"The river at {cell} needs exactly one way down"
         assert down[0] is None or down[0] in rivers or down[0] in water
         if board.masks("super_river")[cell] and down[0] in rivers:
             assert board.masks("super_river")[down[0]], "A super river never shrinks"

@@ -65,9 +65,11 @@ def test_every_pixel_belongs_to_the_cell_whose_outline_holds_it(layout):
         assert geometry.cell_at(x.flat[index], y.flat[index]) == (owner if owner in grid else None)
 
 
-@pytest.mark.parametrize(
-    ("sizes", "message"), [((51, 44, 20), "use 26 to 51"), ((51, 43), "make the height even")]
-)
-def test_sprites_that_cannot_tile_are_refused(sizes, message):
-    with pytest.raises(tw.InputError, match=message):
-        tw.Geometry(CLASSIC.grid, *sizes)
+def test_sprites_that_cannot_tile_are_refused():
+    with pytest.raises(tw.InputError, match="use 26 to 51"):
+        tw.Geometry(CLASSIC.grid, 51, 44, 20)
+
+
+def test_half_of_an_odd_height_rounds_down():
+    geometry = tw.Geometry(CLASSIC.grid, 51, 43, 40)
+    assert (geometry.corner((1, 0)), geometry.cell_at(25, 85)) == ((0, 64), (1, 0))

@@ -1,6 +1,7 @@
 """Text as sprites, in the bundled font."""
 
 import math
+import unicodedata
 from functools import lru_cache
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def fitting_size(text: str, size: float, width: float, *, bold: bool = False) ->
 
 def one_line(text: str, longest: int) -> str:
     """A user's text without line breaks, and cut short if need be."""
-    line = " ".join(text.split())
+    line = " ".join(unicodedata.normalize("NFC", text).split())  # accents join their letters
     return line if len(line) <= longest else line[: longest - 1] + "…"
 
 

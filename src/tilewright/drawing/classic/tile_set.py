@@ -145,6 +145,8 @@ def _pitch_of(is_opaque: NDArray[np.bool_], grid: Grid) -> int:
 
 def _gapless_pitch(flat: NDArray[np.bool_]) -> int | None:
     breadth, length = flat.shape
+    if breadth % 2:  # no shift is exactly half, so some gap always remains
+        return None
     by_area = round(flat.sum() / breadth)
     lowered = np.roll(flat, breadth // 2, axis=0)
     for pitch in range(by_area, max(by_area - WIDEST_OUTLINE, -(-length // 2)) - 1, -1):

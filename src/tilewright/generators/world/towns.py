@@ -25,7 +25,7 @@ ON = {"light_woods": -6, "forest": -22, "hills": -14, "sand": -26, "rocky": -26}
 LUCK = 26
 
 CASTLE = 3
-CAPITAL_SUBURBS = 2
+POOR_SOIL = ("hills", "marsh", "sand", "rocky")
 FIELD_CHANCES = (0.8, 0.2)  # one step from a town, and two
 CAPITAL_FIELD_CHANCES = (0.95, 0.6)
 
@@ -60,6 +60,7 @@ def found_towns(
     worth += sum(cover[terrain] * points for terrain, points in ON.items())
     # Peaks would hide a town, and the map's edge would cut it.
     is_unfit = chart.grown(cover["mountains"] | cover["alpine"] | (cliffs > 0)) | chart.is_edge
+    is_unfit |= chart.count_around(_is_arable(cover, rivers, cliffs)) == 0
     is_fit = _is_settled(chart, land, going) & ~(is_unfit | cover["marsh"] | rivers.is_river)
     sites = _sites(chart, best_first(worth, is_fit), int(land.is_dry.sum()), wanted)
     sizes = np.bincount(going.regions)
@@ -115,28 +116,35 @@ def build_and_plow(
     chart: Chart, towns: list[Town], cover: Cover, rivers: Rivers, cliffs: Numbers, rng: Rng
 ) -> None:
     """Lay each town's streets and fields over the wild cover."""
-    is_barren = rivers.is_river | (cliffs > 0)
-    for terrain in ("water", "alpine", "mountains", "hills", "marsh", "sand", "rocky"):
-        is_barren |= cover[terrain]
+    is_arable = _is_arable(cover, rivers, cliffs)
+    is_fertile = is_arable & ~np.any([cover[terrain] for terrain in POOR_SOIL], axis=0)
     streets = [town.place for town in towns]
     fields = []
     for town in towns:
         is_capital = town is towns[0]
-        near = [place for place in chart.around(town.place) if not is_barren[place]]
+        around = chart.around(town.place)
+        near = [place for place in around if is_fertile[place]]
+        # Where all the soil is poor, one field is still wrung from it.
+        fields.append((near or [place for place in around if is_arable[place]])[0])
         if is_capital:
-            streets += _suburbs(chart, town.place, near)
+            streets += _suburbs(chart, town.place, near[1:])
         inner, outer = CAPITAL_FIELD_CHANCES if is_capital else FIELD_CHANCES
-        plowed = [place for place in near if rng.chance(inner)] or near[:1]
+        plowed = [place for place in near if rng.chance(inner)]
         beyond = sorted({other for place in plowed for other in chart.around(place)})
-        fields += plowed + [place for place in beyond if rng.chance(outer)]
-    replace_cover(cover, "croplands", chart.flags(fields) & ~is_barren)
+        fields += plowed + [place for place in beyond if is_fertile[place] and rng.chance(outer)]
+    replace_cover(cover, "croplands", chart.flags(fields))
     replace_cover(cover, "urban", chart.flags(streets))
 
 
+def _is_arable(cover: Cover, rivers: Rivers, cliffs: Numbers) -> Flags:
+    is_peak = cover["mountains"] | cover["alpine"]
+    return ~(cover["water"] | is_peak | rivers.is_river | (cliffs > 0))
+
+
 def _suburbs(chart: Chart, capital: int, near: list[int]) -> list[int]:
-    """Neighbors that also touch each other, if there are any, so that the city is compact."""
+    """Two neighbors that also touch each other, if there are any, so that the city is compact."""
     for place in near:
         beside = int(chart.neighbors[capital, (chart.side_toward(capital, place) + 1) % SIDES])
         if beside in near:
-            return [place, beside][:CAPITAL_SUBURBS]
+            return [place, beside]
     return near[:1]

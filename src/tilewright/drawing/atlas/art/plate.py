@@ -42,13 +42,12 @@ class Plate:
             for axis in (self.xs, self.ys)
         )
         values = noise(xs, ys, dice.below(2**32), round(wavelength * NOISE_GRAIN), 2)
-        field: Field = values.astype(np.float32).reshape(self.shape)
-        field /= NOISE_DEVIATION
-        return field
+        return values.astype(np.float32).reshape(self.shape) / NOISE_DEVIATION
 
     def inside(self, distance: Field) -> Field:
         """The coverage of the shape where a signed distance is negative."""
-        return np.clip(0.5 - distance * self.density, 0, 1)
+        coverage: Field = np.clip(0.5 - distance * self.density, 0, 1)
+        return coverage
 
     def lay(self, colors: NDArray[np.uint8] | Color, opacity: Field | None = None) -> None:
         """Paint one color, or each sample's RGBA, over what is there."""
