@@ -5,6 +5,7 @@ from pathlib import Path
 from PIL import Image
 
 import tilewright as tw
+from tilewright.api import Result
 
 DOCS = Path(__file__).parent
 
@@ -25,6 +26,10 @@ def countryside() -> tw.Board:
     return board
 
 
+def diagram(board: tw.Board, result: Result) -> Image.Image:
+    return tw.render(board, result, style="plain", scale=0.8)
+
+
 def side_by_side(left: Image.Image, right: Image.Image) -> Image.Image:
     size = (left.width + right.width, max(left.height, right.height))
     both = Image.new("RGB", size, left.getpixel((0, 0)))
@@ -36,21 +41,31 @@ def side_by_side(left: Image.Image, right: Image.Image) -> Image.Image:
 def main() -> None:
     outpost = tw.load(DOCS.parent / "examples" / "outpost.csv")
     level, hexes = tw.generate("rogue", seed=8), countryside()
-    pictures = {
-        "wave": tw.render(outpost, tw.wave(outpost, "U", "Res")),
+    world = tw.generate("world", seed=10)
+    islands = tw.generate("world", seed=4, shape="islands", layout="odd-r", players=4)
+    trip = tw.route(world, "Longhall", "Chalkfell"), tw.reach(world, "Amberham", 4)
+    diagrams = {
+        "wave": tw.render(outpost, tw.wave(outpost, "U", "Res"), scale=0.6),
         "rogue": tw.render(level, tw.route(level, "start", "goal"), scale=0.6),
-        "scatter": tw.render(tw.generate("scatter", seed=3)),
         "range": side_by_side(
-            tw.render(hexes, tw.reach(hexes, (4, 4), 6, movement="motorized"), scale=0.8),
-            tw.render(hexes, tw.visible(hexes, (5, 7), 6), scale=0.8),
+            diagram(hexes, tw.reach(hexes, (4, 4), 6, movement="motorized")),
+            diagram(hexes, tw.visible(hexes, (5, 7), 6)),
         ),
         "hexes": side_by_side(
-            tw.render(hexes, tw.route(hexes, "start", "goal"), scale=0.8),
-            tw.render(hexes, tw.wave(hexes, "start", "goal"), scale=0.8),
+            diagram(hexes, tw.route(hexes, "start", "goal")),
+            diagram(hexes, tw.wave(hexes, "start", "goal")),
         ),
     }
-    for name, picture in pictures.items():
+    atlases = {
+        "world": tw.render(world),
+        "islands": tw.render(islands, frame=False, scale=0.6),
+        "trip": tw.render(world, *trip, frame=False, window=(380, 300, 1700, 1300)),
+        "scatter": tw.render(tw.generate("scatter", seed=3)),
+    }
+    for name, picture in diagrams.items():
         picture.save(DOCS / "pictures" / f"{name}.png", optimize=True)
+    for name, picture in atlases.items():  # as PNG files they would be several megabytes each
+        picture.save(DOCS / "pictures" / f"{name}.jpg", quality=85, subsampling=0, optimize=True)
 
 
 if __name__ == "__main__":

@@ -215,7 +215,7 @@ def test_a_road_crosses_a_river_by_a_bridge():
 def test_peaks_overhang_the_hex_behind():
     board = painted(alpine=[(3, col) for col in range(9)])
     ys, xs = np.nonzero(np.abs(pixels(board) - pixels(painted())).max(axis=2) > 60)
-    rows, cols = geometry_at(board.grid, 1).owners(xs, ys)
+    rows, _ = geometry_at(board.grid, 1).owners(xs, ys)
     assert (rows == 2).sum() > 100
 
 

@@ -103,11 +103,13 @@ def number_size(heat: Heat | None, shape: CellShape, share: float, room: float) 
     return size if size >= SMALLEST_NUMBER else None
 
 
-def paint_fog(canvas: Canvas, is_seen: NDArray[np.bool_], shape: CellShape) -> None:
-    window = shape.cells_under(canvas.box)
-    if window.area:
-        fog = ~is_seen[window.slices] * np.uint8(255 * FOG_OPACITY)
-        canvas.tint(FOG, shape.spread(fog, window, 0, canvas.box))
+def paint_fog(
+    canvas: Canvas, is_seen: NDArray[np.bool_], shape: CellShape, *, over_notches: bool = False
+) -> None:
+    """The notches are the pixels along the map's edge that lie in no cell."""
+    window, thick = shape.cells_under(canvas.box), int(255 * FOG_OPACITY)
+    fog = ~is_seen[window.slices] * np.uint8(thick)
+    canvas.tint(FOG, shape.spread(fog, window, thick * over_notches, canvas.box))
 
 
 class CellNumbers:

@@ -18,7 +18,7 @@ from tilewright.grid import Cell
 
 INK, HALO = rgb("#33261E"), rgb("#FBF3DA")
 # Shares of a hex's width.
-TOWN_SIZE, CAPITAL_SIZE = 0.28, 0.38
+TOWN_SIZE, CAPITAL_SIZE = 0.31, 0.42
 STANDOFF = 0.52
 SMALLEST_SIZE = 10  # pixels
 SMALLEST_LABELED_HEX = 5

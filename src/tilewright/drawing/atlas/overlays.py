@@ -79,7 +79,7 @@ class Overlays:
         if self._labels:
             self._labels.paint(canvas)
         if scene.sight_mask is not None:
-            marks.paint_fog(canvas, scene.sight_mask, shape)
+            marks.paint_fog(canvas, scene.sight_mask, shape, over_notches=True)
 
     def _paint_heat(self, canvas: Canvas, heat: Heat, window: Window) -> None:
         levels = heat.levels[window.slices].astype(np.int64)

@@ -18,6 +18,7 @@ from tilewright.rng import Rng
 
 # The coast has no detail finer than this: it would look like speckle.
 FINEST_COAST = 3 * STEP
+SKERRIES = 12 * STEP
 LAKE_COUNTRY = 11 * STEP
 # Tidying the coast changes the amount of water, so the level is set again this many times.
 LEVELINGS = 4
@@ -83,7 +84,10 @@ def _ragged(chart: Chart, rng: Rng, wavelength: int) -> Numbers:
     """Broad lobes, with bays and capes on them."""
     octaves = max(1, (wavelength // FINEST_COAST).bit_length())
     bays = chart.noise(rng, max(FINEST_COAST, wavelength // 3), max(1, octaves - 1))
-    return chart.noise(rng, wavelength, octaves) + bays * 4 // 10
+    height = chart.noise(rng, wavelength, octaves) + bays * 4 // 10
+    if wavelength > 2 * SKERRIES:  # or a large world's coast would be smooth, with no islands
+        height += chart.noise(rng, SKERRIES, 3) // 4
+    return height
 
 
 def _outwardness(chart: Chart) -> Numbers:

@@ -26,15 +26,17 @@ FOOTHILLS = 350
 MOUNTAINS = 1000
 ALPINE = 1800
 CREST = (1650, 2400)
-HIGHEST = 3000
+# A range longer than this swells into massifs, by up to this much.
+LONG_RANGE, MASSIF, MASSIF_LENGTH = 26, 950, 18 * STEP
+HIGHEST = CREST[1] + MASSIF
 FALL_PER_STEP = (560, 1150)
 TAPER_PER_STEP = 300
 PLATEAU = 380
 
 LAND_PER_RANGE = 420
 LAND_PER_PLATEAU = 900
-# At each step a range turns steadily and by chance, in `WHOLE`ths of the way to the next side.
-CURL, SWERVE = 190, 300
+# A range curls steadily, and swerves by chance at each step. `WHOLE` is a turn to the next side.
+FULL_CURL, STEPS_PER_CURL, SWERVE = 2 * WHOLE, (8, 14), 300
 SPUR_CHANCE = 0.12
 SPUR_LENGTH = (2, 4)
 HILL_COUNTRY = 6 * STEP
@@ -105,9 +107,12 @@ def _ranges(chart: Chart, land: Land, to_water: Numbers, rng: Rng) -> Numbers:
     crests = np.zeros(chart.count, np.int64)
     origins = chart.spaced_out(best_first(fitness, has_room), length * 2 // 3)
     for origin in islice(origins, count + rng.below(2)):
-        reach = rng.between(length * 2 // 3, length * 4 // 3)
+        reach = rng.between(length * 3 // 5, length * 3 // 2)
         for place, height in _range_from(chart, origin, reach, has_room, rng):
             crests[place] = max(crests[place], height)
+    if length > LONG_RANGE:
+        swell = np.clip(chart.noise(rng, MASSIF_LENGTH), -WHOLE * 2 // 3, WHOLE) * MASSIF // WHOLE
+        crests += swell * (crests >= CREST[0])
     gentlest, steepest = FALL_PER_STEP
     steepness = np.clip(chart.noise(rng, 4 * STEP) + WHOLE, 0, 2 * WHOLE)
     falls = gentlest + steepness * (steepest - gentlest) // (2 * WHOLE)
@@ -140,11 +145,12 @@ def _range_from(
 
 def _walk(chart: Chart, place: int, side: int, steps: int, has_room: Flags, rng: Rng) -> list[int]:
     """A curving line, which never strays more than one side from its first heading."""
-    walked, bearing, curl = [], rng.between(-WHOLE // 2, WHOLE // 2), rng.choice((-CURL, CURL))
+    walked, bearing = [], rng.between(-WHOLE // 2, WHOLE // 2)
+    curl = rng.choice((-1, 1)) * FULL_CURL // max(steps, rng.between(*STEPS_PER_CURL))
     for _ in range(steps):
         bearing += curl + rng.between(-SWERVE, SWERVE)
         if abs(bearing) > WHOLE:
-            bearing, curl = (WHOLE, -CURL) if bearing > 0 else (-WHOLE, CURL)
+            bearing, curl = (WHOLE, -abs(curl)) if bearing > 0 else (-WHOLE, abs(curl))
         turn = (bearing + rng.below(WHOLE)) // WHOLE
         ways = (int(chart.neighbors[place, (side + way) % SIDES]) for way in (turn, 0, 1, -1))
         place = next((way for way in ways if way != NOWHERE and has_room[way]), NOWHERE)

@@ -23,6 +23,7 @@ from tilewright.generators.world.going import Going
 ON_ROAD = 5
 # Two towns get a road of their own if the way around is this much longer, in percent.
 LONGEST_DETOUR = 190
+SMALLEST_LOOP = 5  # hexes
 
 
 def lay_roads(chart: Chart, towns: list[int], going: Going) -> Numbers:
@@ -36,6 +37,7 @@ def lay_roads(chart: Chart, towns: list[int], going: Going) -> Numbers:
         costs[road] = ON_ROAD
         with going.board.edit() as edit:
             edit.set_attribute(ENTRY_COST, [chart.cell(place) for place in road], ON_ROAD)
+    _prune(chart, links, set(towns))
     return links
 
 
@@ -112,12 +114,24 @@ def _route(
 
 
 def _link(chart: Chart, links: Numbers, place: int, other: int) -> None:
-    """Join two neighbors, unless roads through a third already do: that would be a triangle."""
-    ours, theirs = (
-        {int(chart.neighbors[end, side]) for side in sides_of(int(links[end]))}
-        for end in (place, other)
-    )
-    if not ours & theirs:
-        side = chart.side_toward(place, other)
+    """Join two neighbors, unless roads close by already do: so small a loop would be a knot."""
+    side = chart.side_toward(place, other)
+    if links[place] >> side & 1:
+        return
+    joined = {place}
+    for _ in range(SMALLEST_LOOP - 2):
+        joined |= {
+            int(chart.neighbors[end, way]) for end in joined for way in sides_of(int(links[end]))
+        }
+    if other not in joined:
         links[place] |= 1 << side
         links[other] |= 1 << opposite(side)
+
+
+def _prune(chart: Chart, links: Numbers, towns: set[int]) -> None:
+    """Take up the dead ends that are left where a knot was avoided."""
+    for place in np.flatnonzero(links).tolist():
+        while place not in towns and len(ways := sides_of(int(links[place]))) == 1:
+            links[place] = 0
+            place = int(chart.neighbors[place, ways[0]])
+            links[place] &= ~(1 << opposite(ways[0]))

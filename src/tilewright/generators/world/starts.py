@@ -18,7 +18,7 @@ NEAREST_RIVAL = 5
 SITES_PER_PLAYER = 6
 SPARE_SITES = 40
 ATTEMPTS = 12
-UNFIT_FOR_A_START = ("mountains", "marsh", "forest", "river", "super_river", "urban", "escarpment")
+UNFIT_FOR_A_START = ("hills", "mountains", "marsh", "forest", "river", "super_river", "urban")
 
 
 def choose_trip(chart: Chart, board: Board, towns: list[int]) -> tuple[int, int]:

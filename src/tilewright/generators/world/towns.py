@@ -13,6 +13,7 @@ from tilewright.generators.world.going import Going
 from tilewright.generators.world.land import Land
 from tilewright.generators.world.names import Namer
 from tilewright.generators.world.rivers import Rivers
+from tilewright.log import log
 from tilewright.rng import Rng
 
 LAND_PER_TOWN = 85
@@ -25,6 +26,7 @@ ON = {"light_woods": -6, "forest": -22, "hills": -14, "sand": -26, "rocky": -26}
 LUCK = 26
 
 CASTLE = 3
+ROOM_FOR_A_CAPITAL = 4  # fertile neighbors, for its suburbs and fields
 POOR_SOIL = ("hills", "marsh", "sand", "rocky")
 FIELD_CHANCES = (0.8, 0.2)  # one step from a town, and two
 CAPITAL_FIELD_CHANCES = (0.95, 0.6)
@@ -64,7 +66,8 @@ def found_towns(
     is_fit = _is_settled(chart, land, going) & ~(is_unfit | cover["marsh"] | rivers.is_river)
     sites = _sites(chart, best_first(worth, is_fit), int(land.is_dry.sum()), wanted)
     sizes = np.bincount(going.regions)
-    sites.sort(key=lambda place: -sizes[going.regions[place]])
+    room = np.minimum(chart.count_around(_is_fertile(cover, rivers, cliffs)), ROOM_FOR_A_CAPITAL)
+    sites.sort(key=lambda place: (-sizes[going.regions[place]], -room[place]))
 
     namer = Namer(rng.stage("names"))
     towns: list[Town] = []
@@ -103,6 +106,8 @@ def _sites(chart: Chart, candidates: Numbers, land_area: int, wanted: int | None
             f"This world is too small for {count_of(wanted, 'town')}: it has room for "
             f"{len(sites):,}. Ask for fewer towns, more rows and cols, or less water."
         )
+    if count and not sites:
+        log.warning("This world has no room for a town. Ask for more rows and cols, or less water.")
     return sites
 
 
@@ -116,8 +121,7 @@ def build_and_plow(
     chart: Chart, towns: list[Town], cover: Cover, rivers: Rivers, cliffs: Numbers, rng: Rng
 ) -> None:
     """Lay each town's streets and fields over the wild cover."""
-    is_arable = _is_arable(cover, rivers, cliffs)
-    is_fertile = is_arable & ~np.any([cover[terrain] for terrain in POOR_SOIL], axis=0)
+    is_arable, is_fertile = _is_arable(cover, rivers, cliffs), _is_fertile(cover, rivers, cliffs)
     streets = [town.place for town in towns]
     fields = []
     for town in towns:
@@ -139,6 +143,11 @@ def build_and_plow(
 def _is_arable(cover: Cover, rivers: Rivers, cliffs: Numbers) -> Flags:
     is_peak = cover["mountains"] | cover["alpine"]
     return ~(cover["water"] | is_peak | rivers.is_river | (cliffs > 0))
+
+
+def _is_fertile(cover: Cover, rivers: Rivers, cliffs: Numbers) -> Flags:
+    is_poor: Flags = np.any([cover[terrain] for terrain in POOR_SOIL], axis=0)
+    return _is_arable(cover, rivers, cliffs) & ~is_poor
 
 
 def _suburbs(chart: Chart, capital: int, near: list[int]) -> list[int]:
