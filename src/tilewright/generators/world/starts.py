@@ -18,7 +18,8 @@ NEAREST_RIVAL = 5
 SITES_PER_PLAYER = 6
 SPARE_SITES = 40
 ATTEMPTS = 12
-UNFIT_FOR_A_START = ("hills", "mountains", "marsh", "forest", "river", "super_river", "urban")
+# Starts keep off these, unless the land is too small for that.
+HARD_STARTS = ("hills", "mountains", "marsh", "forest", "river", "super_river", "urban")
 
 
 def choose_trip(chart: Chart, board: Board, towns: list[int]) -> tuple[int, int]:
@@ -36,27 +37,34 @@ def choose_trip(chart: Chart, board: Board, towns: list[int]) -> tuple[int, int]
 def choose_starts(chart: Chart, board: Board, count: int, rng: Rng) -> list[int]:
     """Starts that are far apart, each about as far from its nearest rival as the others are."""
     router = Router(board)
-    is_fit = _mainland(router) & ~chart.is_edge
-    for terrain in UNFIT_FOR_A_START:
-        is_fit &= board.masks(terrain).ravel() == 0
+    is_possible = _mainland(router) & ~chart.is_edge
+    is_easy = is_possible.copy()
+    for terrain in HARD_STARTS:
+        is_easy &= board.masks(terrain).ravel() == 0
     wanted = SPARE_SITES + SITES_PER_PLAYER * count
-    spacing = math.isqrt(int(is_fit.sum()) // wanted) // 2
-    shuffled = best_first(chart.dice(rng, WHOLE), is_fit)
-    sites = list(islice(chart.spaced_out(shuffled, spacing), wanted))
+    for is_fit, site_count in ((is_easy, wanted), (is_possible, 2 * wanted)):
+        spacing = math.isqrt(int(is_fit.sum()) // site_count) // 2
+        shuffled = best_first(chart.dice(rng, WHOLE), is_fit)
+        sites = list(islice(chart.spaced_out(shuffled, spacing), site_count))
+        if starts := _fair_lineup(chart, router, sites, count):
+            return starts
+    raise _too_small(
+        f"{count} players, whose trips to their nearest rivals must cost at least {NEAREST_RIVAL} "
+        f"and differ by at most {FAIRNESS - 100}%"
+    )
+
+
+def _fair_lineup(chart: Chart, router: Router, sites: list[int], count: int) -> list[int]:
+    """The roomiest fair choice found among these sites, or none."""
     if len(sites) < count:
-        raise _too_small(f"{count} players")
-    trips = np.array([router.field(chart.cell(site)).cost.ravel()[sites] for site in sites])
-    trips = trips.astype(np.int64)
+        return []
+    trips = np.array(
+        [router.field(chart.cell(site)).cost.ravel()[sites] for site in sites], np.int64
+    )
     firsts = range(min(ATTEMPTS, len(sites)))
     lineups = np.array([_improved(trips, _far_apart(trips, first, count)) for first in firsts])
-    best = lineups[_merit(trips, lineups).argmax()]
-    nearest = _to_nearest_rival(trips, best)
-    if nearest.min() < NEAREST_RIVAL or _unfairness(nearest) > 0:
-        raise _too_small(
-            f"{count} players with fair starts, each within {FAIRNESS - 100}% as far from its "
-            f"nearest rival and at a cost of {NEAREST_RIVAL} or more"
-        )
-    return sorted(sites[index] for index in best.tolist())
+    merits = _merit(trips, lineups)
+    return sorted(sites[index] for index in lineups[merits.argmax()]) if merits.max() > 0 else []
 
 
 def _too_small(what: str) -> InputError:
