@@ -68,11 +68,12 @@ def table_row(result: Result) -> tuple[str, ...]:
         result.their_set_up,
     )
     shown = (duration(seconds) if seconds else "–" for seconds in set_ups)
+    amount = duration if result.unit == "seconds" else f"{{:,.0f}} {result.unit}".format
     return (
         result.work,
-        duration(result.ours),
+        amount(result.ours),
         result.peer,
-        duration(result.theirs),
+        amount(result.theirs),
         verdict(result),
         verdict(result.prepared),
         ", ".join(shown) if result.our_set_up else "",

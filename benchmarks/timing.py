@@ -32,6 +32,7 @@ class Result(NamedTuple):
     our_set_up: float | None = None
     their_set_up: float | None = None
     prepared: "Result | None" = None
+    unit: str = "seconds"
 
     @property
     def ratio(self) -> float:

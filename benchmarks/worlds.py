@@ -45,7 +45,9 @@ def _run(folder: Path, *arguments: object) -> tuple[float, float]:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise WrongAnswer(f"{command} failed")
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    return time.perf_counter() - began, usage.ru_maxrss / (
+        2**20 if sys.platform == "darwin" else 1024
+    )
 
 
 def whole_command() -> Iterator[Result]:
@@ -54,7 +56,7 @@ def whole_command() -> Iterator[Result]:
     for _ in range(3):
         with tempfile.TemporaryDirectory() as name:
             colds.append(_run(Path(name), "--seed", SEED)[0])
-    yield Result("World to PNG, empty cache", min(colds), "budget", COLD_BUDGET, 1)
+    yield Result("World to PNG, empty cache", statistics.median(colds), "budget", COLD_BUDGET, 1)
     with tempfile.TemporaryDirectory() as name:
         for seed in WARMING_SEEDS:
             _run(Path(name), "--seed", seed)
@@ -127,9 +129,8 @@ def png() -> Iterator[Result]:
 
 
 def poster() -> Iterator[Result]:
-    """The ratio is of memory."""
     with tempfile.TemporaryDirectory() as name:
         sides = ("--rows", POSTER_SIDE, "--cols", POSTER_SIDE)
         seconds, megabytes = _run(Path(name), "--seed", SEED, *sides)
-    work = f"World of {POSTER_SIDE}² to PNG, empty cache ({megabytes:.0f} MB)"
-    yield Result(work, seconds, f"{POSTER_BUDGET} MB", seconds * POSTER_BUDGET / megabytes, 1)
+    work = f"World of {POSTER_SIDE}² to PNG, peak memory (in {seconds:.0f} s)"
+    yield Result(work, megabytes, "budget", POSTER_BUDGET, 1, unit="MB")

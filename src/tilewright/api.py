@@ -151,13 +151,15 @@ def render(
     scale: float = 1,
     frame: bool | None = None,
     sheets: "FilePath | None" = None,
+    pitch: int | None = None,
     numbers: bool = False,
     window: "PixelWindow | None" = None,
 ) -> "Image":
     """A picture of a board, with any routes, a wave or a field, and a sight over it.
 
     `style` is "atlas" or "plain", and by default suits the board. `sheets` names a folder of your
-    own sprite sheets to use instead. `frame=False` leaves out the title, rulers and legend.
+    own sprite sheets to use instead, and `pitch` overrides the one found from them.
+    `frame=False` leaves out the title, rulers and legend.
     `numbers` writes each cell's row and col in it. `window` is the (left, top, right, bottom) to
     draw, in pixels of the whole picture.
 
@@ -165,7 +167,14 @@ def render(
     (465, 546)
     """
     return lay_out(
-        board, *results, style=style, scale=scale, frame=frame, sheets=sheets, numbers=numbers
+        board,
+        *results,
+        style=style,
+        scale=scale,
+        frame=frame,
+        sheets=sheets,
+        pitch=pitch,
+        numbers=numbers,
     ).draw(window)
 
 
@@ -176,13 +185,16 @@ def lay_out(
     scale: float = 1,
     frame: bool | None = None,
     sheets: "FilePath | None" = None,
+    pitch: int | None = None,
     numbers: bool = False,
 ) -> "Picture":
     """The picture of `render`, not yet drawn: its size, its cells' places, and any window of it."""
     from tilewright import drawing
 
     scene = drawing.Scene.of(_require_board(board), results)
-    return drawing.lay_out(scene, drawing.PictureOptions(style, scale, frame, sheets, numbers))
+    return drawing.lay_out(
+        scene, drawing.PictureOptions(style, scale, frame, sheets, numbers, pitch=pitch)
+    )
 
 
 def render_text(
@@ -235,6 +247,7 @@ def save(
     scale: float = 1,
     frame: bool | None = None,
     sheets: "FilePath | None" = None,
+    pitch: int | None = None,
     numbers: bool = False,
     window: "PixelWindow | None" = None,
     progress: Callable[[int, int], None] | None = None,
@@ -248,7 +261,9 @@ def save(
     from tilewright import drawing, formats
 
     scene = drawing.Scene.of(_require_board(board), results)
-    options = drawing.PictureOptions(style, scale, frame, sheets, numbers, window, progress)
+    options = drawing.PictureOptions(
+        style, scale, frame, sheets, numbers, window, progress, pitch=pitch
+    )
     formats.save(scene, [path], options)
 
 

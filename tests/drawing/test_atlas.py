@@ -2,6 +2,7 @@
 
 import io
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from PIL import Image
 import tilewright as tw
 from tilewright.board.terrain import COUNTRY_TERRAINS
 from tilewright.drawing import Scene
-from tilewright.drawing.atlas.art import washes
+from tilewright.drawing.atlas.art import lines, washes
 from tilewright.drawing.atlas.art.catalog import SHEETS
 from tilewright.drawing.atlas.art.easel import CELL, depth_of
 from tilewright.drawing.atlas.ground import paint_ground
@@ -210,6 +211,62 @@ def test_a_road_crosses_a_river_by_a_bridge():
         edit.link("road", [(3, 3), (3, 4), (4, 5)])
     assert river[2] > river[0] + 60
     assert color_at(board, (3, 4)).min() > 150
+
+
+def least_blue_along(board, start, end):
+    """How much bluer than red the least watery pixel is, on the way between two hexes' centers."""
+    picture = tw.lay_out(board, style="atlas", frame=False)
+    image = pixels(board)
+    blueness = image[..., 2] - image[..., 0]
+    (x, top), (_, bottom) = (map(round, picture.center(cell)) for cell in (start, end))
+    return blueness[top:bottom, x - 14 : x + 14].max(axis=1).min()
+
+
+@pytest.mark.parametrize("river", ["river", "super_river"])
+def test_a_river_opens_into_the_sea(river, monkeypatch):
+    board = painted(water=[(row, col) for row in (4, 5, 6) for col in range(9)])
+    with board.edit() as edit:
+        edit.set_mask(river, [(row, 4) for row in range(4)], "N_S")
+    assert least_blue_along(board, (2, 4), (5, 4)) > 50
+    with_mouth = pixels(board)
+    monkeypatch.setattr(Layers, "tiles", without({f"{river}_mouth"}))
+    assert (np.abs(with_mouth - pixels(board)).max(axis=2) > 30).sum() > 15
+
+
+def test_a_tributary_flows_into_a_super_river_through_its_bank():
+    board = painted()
+    with board.edit() as edit:
+        edit.set_mask("river", [(row, 4) for row in range(3)], "N_S")
+        edit.set_mask("super_river", (3, 4), "N_SE_SW")
+    assert least_blue_along(board, (2, 4), (3, 4)) > 60
+
+
+@pytest.mark.parametrize("line", ["road", "rail"])
+def test_a_line_crosses_water_on_timber(line):
+    board = painted(water=[(3, col) for col in range(9)])
+    with board.edit() as edit:
+        edit.link(line, board.grid.line((0, 4), (6, 4)))
+    x, y = map(round, tw.lay_out(board, frame=False).center((3, 4)))
+    around = pixels(board)[y - 8 : y + 8, x - 8 : x + 8].reshape(-1, 3)
+    assert (np.abs(around - lines.TIMBER).max(axis=1) < 25).sum() > 12
+    assert (np.abs(around - lines.INK).max(axis=1) < 60).sum() > 12
+
+
+def test_a_road_along_a_river_needs_no_bridges(monkeypatch):
+    board = painted()
+    with board.edit() as edit:
+        for line in ("river", "road"):
+            edit.link(line, board.grid.line((0, 4), (6, 4)))
+    usual = pixels(board)
+    monkeypatch.setattr(Layers, "tiles", without({"bridge"}))
+    assert np.array_equal(pixels(board), usual)
+
+
+def test_threads_draw_the_same_windows():
+    picture = tw.lay_out(small_world(seed=9), scale=0.71)
+    windows = [(left, 100, left + 150, 400) for left in range(0, 480, 60)]
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(picture.draw, windows)) == list(map(picture.draw().crop, windows))
 
 
 def test_peaks_overhang_the_hex_behind():

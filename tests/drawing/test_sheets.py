@@ -11,7 +11,6 @@ from tilewright.board.terrain import COUNTRY_TERRAINS
 from tilewright.drawing.atlas import description
 from tilewright.drawing.atlas.art.catalog import SHEETS
 from tilewright.drawing.atlas.layers import Layers
-from tilewright.drawing.canvas import Box, Canvas, Sprite
 
 
 def hexagon(width, height, pitch):
@@ -65,6 +64,14 @@ def test_a_users_sheets_are_drawn_pixel_for_pixel(tmp_path, size):
     assert tw.render(board, sheets=tmp_path) == painted_plainly(board, tmp_path, *size)
 
 
+def test_a_pitch_can_be_given(tmp_path):
+    write_sheets(tmp_path, ["road"])
+    board = jumble(["road"])
+    assert tw.render(board, sheets=tmp_path, pitch=39) == painted_plainly(
+        board, tmp_path, 51, 44, 39
+    )
+
+
 def test_the_classic_demonstration_has_its_size(tmp_path):
     write_sheets(tmp_path, ["forest"])
     picture = tw.lay_out(tw.generate("scatter", seed=1), sheets=tmp_path)
@@ -106,6 +113,7 @@ def test_a_palette_and_capitals_change_nothing(tmp_path):
         ("sand", Image.new("RGBA", (400, 352)), "sand.png.*400 × 352.*408 × 352"),
         ("open", Image.new("RGBA", (409, 352)), "open.png.*409 × 352.*408 × 352"),
         ("open", Image.new("RGBA", (408, 352)), "open.png.*mostly transparent"),
+        ("open", Image.new("RGB", (408, 352)), "open.png.*no transparent corners.*--pitch"),
         ("sand", b"\x89PNG\r\n\x1a\n and no more", "sand.png.*damaged.*408 × 352"),
     ],
 )
@@ -153,8 +161,23 @@ def test_the_description_gives_the_order_that_we_draw_in(monkeypatch):
         return tiles(self, name, masks, variants)
 
     monkeypatch.setattr(Layers, "tiles", noting)
-    tw.render(tw.generate("world", seed=7), frame=False, scale=0.1)
-    assert len(set(asked)) > 20
+    board = tw.generate("world", seed=7, water=0.6)
+    with board.edit() as edit:
+        for row, name in enumerate(("lava", "chasm", "wall", "shallows", "marsh", "sand", "rocky")):
+            edit.paint(name, (row, 3))
+        edit.link("super_river", board.grid.line((9, 24), (15, 24)))
+        edit.erase("water", board.grid.disk((12, 24), 3))
+        edit.set_mask("super_river", (12, 24), "N_SE_S")
+        edit.set_mask("river", board.grid.neighbor((12, 24), "SE"), "NW")
+        edit.link("rail", board.grid.line((0, 0), (9, 20)))
+        edit.link("road", [(12, 24), (12, 23)])
+        edit.link("road", [(0, 10), (0, 11)])
+        edit.set_attribute("paved", (12, 23), True)
+        edit.set_mask("fence", (1, 1), "N")
+        edit.set_mask("escarpment", (1, 1), "S")
+        edit.set_attribute("temperature", (1, 1), -20)
+    tw.render(board, frame=False, scale=0.1)
+    assert set(asked) == set(groups.values())
     assert asked == sorted(asked)
 
 
@@ -194,18 +217,3 @@ def test_another_engine_can_draw_our_picture_from_the_description(tmp_path, monk
     )
     inside = (15, 26, 270, 260)
     assert tw.render(board, frame=False).crop(inside) == picture.crop(inside)
-
-
-def test_pressing_matches_pillow_wherever_a_sprite_lands():
-    random = np.random.default_rng(4)
-    canvas, expected = (
-        Canvas.filled(Box(0, 0, 40, 30), (9, 80, 200)),
-        Image.new("RGB", (40, 30), (9, 80, 200)),
-    )
-    for _ in range(300):
-        art = random.integers(256, size=(*random.integers(1, 50, 2), 4), dtype=np.uint8)
-        art[..., 3] = random.choice([0, 255, 255, *random.integers(256, size=2)], art.shape[:2])
-        x, y = random.integers(-55, 55, 2).tolist()
-        canvas.press(Sprite(art, 2, -3), x, y)
-        expected.paste(Image.fromarray(art), (x + 2, y - 3), Image.fromarray(art))
-        assert np.array_equal(canvas.pixels[..., :3], expected)

@@ -53,6 +53,12 @@ def test_every_way_of_saving_reads_alike(tmp_path, text, encoding):
     assert load(tmp_path, text, encoding) == load(tmp_path, FORD)
 
 
+def test_an_unknown_overlay_is_mentioned(tmp_path, caplog):
+    with caplog.at_level("INFO", "tilewright"):
+        load(tmp_path, FORD.replace("Aa", "Aa^Qq").replace("Dd", "Dd^Edp"))
+    assert "overlays ^Qq as decoration" in caplog.text
+
+
 def test_labels_need_not_be_numbers(tmp_path):
     board = load(tmp_path, FORD.replace("2 Ke", "lake 3 Ww"))
     assert board.markers["lake"] == board.markers["player3"] == ((2, 4),)

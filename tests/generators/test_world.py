@@ -166,6 +166,13 @@ def test_mountains_are_high_and_have_foothills():
     assert len(feet & cells_of(board, "hills")) > len(feet) / 2
 
 
+def test_a_large_inland_region_stays_low_and_mild():
+    board = world(7, "inland", rows=200, cols=200, towns=0)
+    is_plain = board.masks("open") != 0
+    assert np.percentile(board.attribute("height")[is_plain], 95) < 1800
+    assert (board.attribute("temperature")[is_plain] < -8).mean() < 0.01
+
+
 def test_escarpments_face_down_steep_sides():
     board = world(3, "inland", rows=60, cols=80)
     height, cliffs = board.attribute("height"), cells_of(board, "escarpment")
@@ -190,6 +197,8 @@ def test_a_town_can_be_named_in_place_of_its_cell():
     board = world(7)
     town = board.markers["town"][1]
     assert tw.route(board, "start", board.attribute("name")[town].upper()).goal == town
+    with pytest.raises(tw.InputError, match=f"Did you mean '{board.attribute('name')[town]}'"):
+        board.cell(board.attribute("name")[town][:-1])
 
 
 def test_roads_share_stretches():
@@ -212,7 +221,22 @@ def test_players_start_fairly(players, shape):
     names = [f"player{number}" for number in range(1, players + 1)]
     router = tw.Router(board)
     nearest = [min(router.route(a, b).cost for b in names if b != a) for a in names]
-    assert 5 <= max(nearest) <= 1.15 * min(nearest)
+    assert 5 <= min(nearest) <= max(nearest) <= 1.15 * min(nearest)
+
+
+@pytest.mark.parametrize("seed", [2, 8, 33])
+def test_players_have_room_and_a_town_nearby(seed):
+    board = world(seed, players=4)
+    router = tw.Router(board)
+    for name in ("player1", "player2", "player3", "player4"):
+        assert router.route(name, "town").cost <= 6
+        assert all(map(router.is_free, board.grid.neighbors(board.cell(name))))
+
+
+def test_islands_stay_apart_with_less_water():
+    for seed in range(6):
+        sizes = [len(land) for land in landmasses(world(seed, "islands", water=0.3))]
+        assert max(sizes) < 0.85 * sum(sizes)
 
 
 def test_players_do_not_change_the_land():

@@ -1,11 +1,15 @@
 """The flood and the noise, against plain statements of what they are."""
 
+import itertools
+import math
+
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 import tilewright as tw
+from tilewright._kernels.noise import noise
 from tilewright.generators.world.chart import Chart
 from tilewright.rng import Rng
 
@@ -58,7 +62,39 @@ def test_amounts_add_up_along_the_tree(chart):
 
 def test_noise_is_smooth_and_has_the_stated_spread():
     chart = Chart(tw.Grid(200, 200, "even-q"))
-    noise = chart.plane(chart.noise(Rng(4), 1000))
-    assert abs(noise.mean()) < 100
-    assert 850 < noise.std() < 1150
-    assert np.diff(noise, axis=0).std() < noise.std() / 2
+    values = chart.plane(chart.noise(Rng(4), 1000))
+    assert abs(values.mean()) < 100
+    assert 850 < values.std() < 1150
+    assert np.diff(values, axis=0).std() < values.std() / 2
+
+
+def plain_noise(x, y, key, wavelength, octaves):
+    """Gradient noise in floats, with the kernel's choice of a direction at each post."""
+
+    def slope(key, post_x, post_y, x, y):
+        word = (key + post_x * 0x9E3779B97F4A7C15 + post_y * 0xC2B2AE3D27D4EB4F) % 2**64
+        angle = (((word ^ word >> 32) * 0xBF58476D1CE4E5B9 % 2**64 >> 60) + 0.5) * math.tau / 16
+        return math.cos(angle) * (x - post_x) + math.sin(angle) * (y - post_y)
+
+    def weight(post, place):
+        return 1 - 3 * (place - post) ** 2 + 2 * abs(place - post) ** 3
+
+    point = complex(x, y) / wavelength + complex(key % 4096, (key >> 16) % 4096) / 4096
+    total = 0
+    for octave in range(octaves):
+        x, y = point.real, point.imag
+        for post_x, post_y in itertools.product(
+            *(range(math.floor(at), math.floor(at) + 2) for at in (x, y))
+        ):
+            share = weight(post_x, x) * weight(post_y, y) / 2**octave
+            total += share * slope(key + octave, post_x, post_y, x, y)
+        point *= complex(1638, 1229) / 1024
+    return 4096 * total
+
+
+def test_noise_is_gradient_noise():
+    xs, ys = np.random.default_rng(1).integers(-5000, 5000, (2, 300), dtype=np.int32)
+    expected = [
+        plain_noise(x, y, 123456789, 700, 3) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)
+    ]
+    assert noise(xs, ys, 123456789, 700, 3).tolist() == pytest.approx(expected, abs=15)

@@ -120,9 +120,9 @@ class Board:
         """The reader of this board's cell addresses. It follows the markers as they change."""
         contents = self._contents
         # Results keep the book, and must not keep the whole map alive with it.
-        places_called = partial(_places_called, weakref.ref(contents))
+        places = partial(_named_places, weakref.ref(contents))
         return AddressBook(
-            *self.shape, self._origin, contents.markers, contents.marker_names, places_called
+            *self.shape, self._origin, contents.markers, contents.marker_names, places
         )
 
     def cell(self, cell: CellLike) -> Cell:
@@ -260,14 +260,14 @@ class Board:
         return f"<Board {self.grid.rows}×{self.grid.cols} {self.grid.layout}: {terrain}>"
 
 
-def _places_called(source: "weakref.ref[Contents]", name: str) -> tuple[Cell, ...]:
-    """The cells whose `name` attribute is this, such as a town's."""
+def _named_places(source: "weakref.ref[Contents]") -> dict[str, tuple[Cell, ...]]:
     contents = source()
     names = None if contents is None else contents.attributes.get(NAME)
-    if names is None or not names.holds_text:
-        return ()
-    cells = (Cell(*cell) for cell in np.argwhere(names.is_set).tolist())
-    return tuple(cell for cell in cells if names.values[cell].casefold() == name.strip().casefold())
+    places: dict[str, list[Cell]] = {}
+    if names is not None and names.holds_text:
+        for row, col in np.argwhere(names.is_set).tolist():
+            places.setdefault(names.values[row, col], []).append(Cell(row, col))
+    return {name: tuple(cells) for name, cells in places.items()}
 
 
 def _read_only(array: Array) -> Array:

@@ -18,8 +18,10 @@ NAME = "name"
 HEIGHT = "height"  # meters above the sea
 MOISTURE = "moisture"  # 0 to 100
 TEMPERATURE = "temperature"  # degrees Celsius
-FORTIFICATION = "fortification"  # 0 for none to 3 for a castle
+FORTIFICATION = "fortification"  # 0 for none, up to CASTLE
+CASTLE = 3
 DEFENSE = "defense"
+PAVED = "paved"  # true where a road fills its hex, as a yard or a floor does
 
 
 def first_of(names: Iterable[str], markers: Container[str]) -> str | None:

@@ -65,18 +65,28 @@ class PictureFlags:
     sheets: Annotated[
         Path | None, Parameter(metavar="DIR", help="Draw with your own m_terrain_*.png sheets.")
     ] = None
+    pitch: Annotated[
+        int | None,
+        Parameter(help="The pitch of those sheets. By default it is found from the art."),
+    ] = None
     scale: Annotated[float, Parameter(help="Enlarge or shrink pictures by this factor.")] = 1
     bare: Annotated[bool, Parameter(help="Draw pictures without title, rulers or legend.")] = False
     numbers: Annotated[bool, Parameter(help="Write each cell's row and col in it.")] = False
     window: Annotated[
         str | None,
-        Parameter(metavar="L,T,R,B", help="Draw only these pixels: left, top, right and bottom."),
+        Parameter(
+            metavar="L,T,R,B",
+            allow_leading_hyphen=True,
+            help="Draw only these pixels: left, top, right and bottom.",
+        ),
     ] = None
 
     def options(self) -> PictureOptions:
         frame = False if self.bare else None
         window = None if self.window is None else _read_window(self.window)
-        return PictureOptions(self.style, self.scale, frame, self.sheets, self.numbers, window)
+        return PictureOptions(
+            self.style, self.scale, frame, self.sheets, self.numbers, window, pitch=self.pitch
+        )
 
 
 def _read_window(text: str) -> PixelWindow:

@@ -67,7 +67,9 @@ class Box(NamedTuple):
 def sprite_of(image: Image.Image, left: int = 0, top: int = 0) -> Sprite:
     """An image, cropped to what shows, with its top left this far from where it is pressed."""
     rgba = image if image.mode == "RGBA" else image.convert("RGBA")
-    shown = rgba.getbbox() or (0, 0, 1, 1)
+    shown = rgba.getbbox()
+    if shown is None:
+        return Sprite(np.zeros((1, 1, 4), np.uint8), 0, 0)
     return Sprite(np.asarray(rgba.crop(shown)), left + shown[0], top + shown[1])
 
 

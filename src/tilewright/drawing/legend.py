@@ -29,7 +29,7 @@ class Legend:
 
     def __init__(self, scene: Scene, painter: MapPainter, width: int, zoom: float) -> None:
         entries = list(painter.legend(zoom))
-        if scene.heat is not None:
+        if scene.heat is not None and painter.shows_heat:
             entries.insert(0, LegendEntry(_heat_ramp(scene.heat, heat_meaning(scene), zoom)))
         self._placed: list[tuple[Sprite, int, int]] = []
         x, line = 0, 0

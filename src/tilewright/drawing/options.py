@@ -28,11 +28,14 @@ class PictureOptions:
     numbers: bool = False
     window: PixelWindow | None = None
     progress: Callable[[int, int], None] | None = None
+    pitch: int | None = None
 
     def __post_init__(self) -> None:
         lowest, highest = SCALE_RANGE
         if not lowest <= real_number("scale", self.scale) <= highest:
             raise InputError(f"scale cannot be {quote(self.scale)}: give {lowest} to {highest}.")
+        if self.pitch is not None and self.sheets is None:
+            raise InputError("A pitch is for your own sheets: name their folder, or leave it out.")
         if self.sheets is not None and self.style is not None:
             raise InputError(
                 f"Your own sheets take the place of the style {quote(self.style)}: give one or "
@@ -45,5 +48,6 @@ def check_picture_size(width: int, height: int) -> None:
         times = math.ceil(10 * math.sqrt(width * height / MOST_PIXELS)) / 10
         raise InputError(
             f"A picture of {width:,} × {height:,} pixels is too large: the limit is "
-            f"{MOST_PIXELS:,} pixels. Use a smaller scale, by {times:g} times or more, or a window."
+            f"{MOST_PIXELS:,} pixels. Use a smaller scale, by {times:g} times or more, or a smaller "
+            "window."
         )

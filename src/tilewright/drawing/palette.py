@@ -26,6 +26,8 @@ FLOOR = rgb("#EBE5D5")
 INK = rgb("#1B1E2B")
 FAINT_INK = rgb("#5C6070")
 WHITE = rgb("#FFFFFF")
+# Lettering on illustrated maps, and the outline of what is built on them.
+SEPIA, HALO, OUTLINE = rgb("#33261E"), rgb("#FBF3DA"), rgb("#3A2E2A")
 RANGE = rgb("#22346E")
 # A middle gray, so that it shows on dark walls as well as on light floor.
 FOG = rgb("#787E94")

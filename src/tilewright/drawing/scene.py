@@ -81,12 +81,6 @@ class Scene:
         spread = self.wave or self.field
         return None if spread is None else Heat.of(spread)
 
-    @property
-    def has_results(self) -> bool:
-        return any(
-            result is not None for result in (*self.routes, self.wave, self.field, self.sight)
-        )
-
     @cached_property
     def route_mask(self) -> NDArray[np.bool_]:
         """Which cells some route passes."""

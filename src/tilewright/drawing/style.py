@@ -25,6 +25,8 @@ class MapPainter(ABC):
     # The color of a ruled line around a framed map.
     neatline: Color | None = None
     is_framed_by_default = True
+    # Whether a wave or a field is drawn in the colors that the legend would explain.
+    shows_heat = True
     # The part of the scale that the painter leaves to resampling.
     enlargement: float = 1
 

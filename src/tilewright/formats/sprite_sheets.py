@@ -12,13 +12,14 @@ from tilewright import files
 from tilewright.board import STANDARD_TERRAINS
 from tilewright.drawing.atlas import description
 from tilewright.drawing.atlas.art.catalog import IGNORED, Sheet
-from tilewright.drawing.atlas.art.easel import CELL, CENTER
+from tilewright.drawing.atlas.art.easel import CELL
 from tilewright.drawing.atlas.classic_art import classic_sprite
 from tilewright.drawing.atlas.store import Store, geometry_at
 from tilewright.drawing.canvas import Box, Sprite, image_of
 from tilewright.drawing.classic.tile_set import PER_SIDE, USUAL_PITCH, USUAL_SPRITE, file_name
 from tilewright.errors import InputError, quote, require_choice
 from tilewright.grid import Geometry, Grid
+from tilewright.grid.hex_sides import CENTER
 
 DESCRIPTION_FILE = "sheets.json"
 KINDS = ("atlas", "classic")
@@ -76,6 +77,8 @@ def _check(grid: Grid, scale: int, only: str | None) -> None:
 def _make_room(folder: Path, paths: list[Path], *, force: bool) -> None:
     """Someone may have painted over the sheets that are there."""
     with files.writing(folder):
+        if folder.exists() and not folder.is_dir():
+            raise InputError(f"{folder} is a file. Name a folder for the sheets.")
         existing = next((path for path in paths if path.exists()), None)
         if existing is not None and not force:
             raise InputError(

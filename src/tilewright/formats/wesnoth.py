@@ -12,9 +12,10 @@ from tilewright.board import OPEN, Board, markers
 from tilewright.board.terrain import ROAD
 from tilewright.errors import InputError, count_of, quote
 from tilewright.formats.format import Format, Reading, ReadOptions
-from tilewright.formats.wesnoth_codes import CODE, Meaning, meaning_of
+from tilewright.formats.wesnoth_codes import CODE, Meaning, meaning_of, unknown_overlays
 from tilewright.grid import Cell, Grid
 from tilewright.grid.grid import check_size
+from tilewright.grid.hex_sides import CENTER, SIDES
 
 Flags = NDArray[np.bool_]
 
@@ -49,7 +50,9 @@ def read(content: bytes, options: ReadOptions) -> Reading:
             _starts(distinct, kinds), key=lambda start: (len(start[0]), start)
         ):
             edit.mark(name, cell)
-    return Reading(board)
+    ignored = ", ".join(f"^{overlay}" for overlay in unknown_overlays(codes, options.legend))
+    note = f"took the overlays {ignored} as decoration. Add --legend if they are more."
+    return Reading(board, note if ignored else "")
 
 
 def _split_header(text: str) -> tuple[int, list[tuple[int, str]]]:
@@ -133,7 +136,11 @@ def _paint(board: Board, meanings: list[Meaning], kinds: NDArray[np.intp]) -> No
             edit.paint(terrain, where(terrain))
             is_impassable |= where(terrain) & board.terrains[terrain].impassable
         spans = np.array([meaning.span for meaning in meanings])[kinds]
-        edit.set_masks(ROAD, _road_links(board.grid, where(ROAD), spans, is_impassable))
+        links = _road_links(board.grid, where(ROAD), spans, is_impassable)
+        edit.set_masks(ROAD, links)
+        is_floor = np.array([meaning.is_floor for meaning in meanings])[kinds]
+        is_wide = _is_wide(board.grid, where(ROAD) & (spans == 0))
+        edit.set_attribute(markers.PAVED, is_floor | is_wide | (links == CENTER), True)
         for attribute, values in (
             (markers.TEMPERATURE, [meaning.temperature for meaning in meanings]),
             (markers.FORTIFICATION, [meaning.fortification for meaning in meanings]),
@@ -141,6 +148,13 @@ def _paint(board: Board, meanings: list[Meaning], kinds: NDArray[np.intp]) -> No
             is_set = np.array([value is not None for value in values])[kinds]
             numbers = np.array([value or 0 for value in values], np.int16)[kinds]
             edit.set_attribute(attribute, is_set, numbers[is_set])
+
+
+def _is_wide(grid: Grid, is_road: Flags) -> Flags:
+    """Where three hexes of road meet at a corner, they are a yard and not a lane."""
+    around = [grid.neighbor_plane(is_road, side, outside=False) for side in range(SIDES)]
+    is_wide: Flags = is_road & np.any([around[side - 1] & around[side] for side in range(SIDES)], 0)
+    return is_wide
 
 
 def _road_links(
@@ -161,7 +175,7 @@ def _road_links(
         is_linked |= is_spanned & across(is_landing, side) | is_landing & across(is_spanned, side)
         back = grid.opposite_side(side)
         links |= is_linked * (1 << side) | across(is_linked, back) * (1 << back)
-    return np.where(is_road & (links == 0), grid.center_mask, links)
+    return np.where(is_road & (links == 0), CENTER, links)
 
 
 WESNOTH = Format("Wesnoth map", (".map",), read, recognizes=recognizes)

@@ -1,10 +1,11 @@
 """What Battle for Wesnoth's terrain codes mean here. A code is `Base` or `Base^Overlay`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from tilewright.board import OPEN, STANDARD_TERRAINS
+from tilewright.board.markers import CASTLE
 from tilewright.board.terrain import ROAD
 from tilewright.errors import require_choice
 
@@ -32,7 +33,7 @@ BASES = {
     r"D": "sand",
     r"G|A": OPEN,
 }
-# Any other overlay is decoration.
+# Any other overlay leaves the base as it is.
 OVERLAYS = {
     r"Xm": "alpine",
     r"B": ROAD,
@@ -51,7 +52,10 @@ SPANNED = ("water", "shallows", "marsh", "chasm", "lava")
 SPANS = {"|": 0b001001, "/": 0b010010, "\\": 0b100100}
 # Degrees Celsius, from which the atlas draws snow, pines and mixed woods.
 TEMPERATURES = {r"A|Ha|Ms|[CK][eh]a": -12, r".*\^Fp": 5, r".*\^Fm": 9}
-KEEP, CASTLE = "K", 3
+FORTIFICATIONS = {"K": CASTLE, "C": CASTLE - 1}  # keeps and castles
+FLOORS = r"Ur|I"
+# Overlays that the game has, and that mean nothing here: embellishments, windmills and bluffs.
+DECORATIONS = r"E|Wm|Qh|_m|I|P"
 LEGEND_MEANINGS = [name for name, kind in STANDARD_TERRAINS.items() if kind.kind == "area"] + [ROAD]
 
 
@@ -60,6 +64,7 @@ class Meaning(NamedTuple):
     span: int = 0
     temperature: int | None = None
     fortification: int | None = None
+    is_floor: bool = False
 
 
 def meaning_of(code: str, legend: Mapping[str, str]) -> Meaning | None:
@@ -77,12 +82,22 @@ def meaning_of(code: str, legend: Mapping[str, str]) -> Meaning | None:
     temperature = next(
         (heat for start, heat in TEMPERATURES.items() if re.match(start, code)), None
     )
-    fortification = CASTLE if base.startswith(KEEP) else None
+    fortification = FORTIFICATIONS.get(base[0])
     if cover == ROAD and ground in SPANNED:
         span = next((sides for mark, sides in SPANS.items() if mark in overlay), SPANS["|"])
         return Meaning((ground, ROAD), span, temperature)
     stays = cover == OPEN or (ground in LASTING and not STANDARD_TERRAINS[cover].impassable)
-    return Meaning((ground, cover) if stays else (cover,), 0, temperature, fortification)
+    terrains = (ground, cover) if stays else (cover,)
+    is_floor = ROAD in terrains and re.match(FLOORS, base) is not None
+    return Meaning(terrains, 0, temperature, fortification, is_floor)
+
+
+def unknown_overlays(codes: Iterable[str], legend: Mapping[str, str]) -> list[str]:
+    overlays = {code.partition("^")[2] for code in codes if "^" in code and code not in legend}
+    known = "|".join([*OVERLAYS, DECORATIONS])
+    return sorted(
+        name for name in overlays if f"^{name}" not in legend and not re.match(known, name)
+    )
 
 
 def _terrain_of(part: str, table: Mapping[str, str], otherwise: str | None) -> str | None:

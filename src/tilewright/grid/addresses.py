@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.errors import InputError, quote, unknown_name
+from tilewright.errors import InputError, nearest_name, quote, unknown_name
 from tilewright.grid.cell import Cell, Cells, a1_name, parse_a1
 
 CellLike = tuple[int, int] | Sequence[int] | NDArray[Any] | str
@@ -52,14 +52,14 @@ class AddressBook:
         origin: tuple[int, int] = (0, 0),
         markers: Mapping[str, tuple[Cell, ...]] = NO_MARKERS,
         former_markers: Container[str] = (),
-        places_called: Callable[[str], tuple[Cell, ...]] | None = None,
+        places: Callable[[], Mapping[str, tuple[Cell, ...]]] = dict,
     ) -> None:
         self._rows = rows
         self._cols = cols
         self._origin = Cell(*origin)
         self._markers = markers
         self._former_markers = former_markers
-        self._places_called = places_called
+        self._places = places  # the cells of each name, such as a town's
 
     def __reduce__(self) -> tuple[Any, ...]:
         return AddressBook, (self._rows, self._cols, self._origin, dict(self._markers))
@@ -156,8 +156,11 @@ class AddressBook:
         if numbers:
             return (self._on_map(int(numbers[1]), int(numbers[2])),)
         in_sheet = parse_a1(text)
-        if in_sheet is None and self._places_called and (places := self._places_called(text)):
-            return places
+        places = self._places() if in_sheet is None else {}
+        for name in (name for name in places if name.casefold() == text.strip().casefold()):
+            return places[name]
+        if (town := nearest_name(text, places)) and not nearest_name(text, self._markers):
+            raise InputError(f"No place is called {quote(text)}. Did you mean {town!r}?")
         if in_sheet is not None:
             cell = Cell(in_sheet.row - self._origin.row, in_sheet.col - self._origin.col)
             if self._fits(*cell):

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 
+from tilewright.drawing.atlas.compass import compass_place, compass_rose
 from tilewright.drawing.atlas.ground import paint_ground
 from tilewright.drawing.atlas.key import legend_entries
-from tilewright.drawing.atlas.overlays import Overlays
+from tilewright.drawing.atlas.labels import Labels
+from tilewright.drawing.atlas.pins import shown_pins
 from tilewright.drawing.atlas.store import ZOOMS, geometry_at
 from tilewright.drawing.canvas import Canvas
 from tilewright.drawing.options import PictureOptions
-from tilewright.drawing.palette import rgb
+from tilewright.drawing.overlays import Overlays
+from tilewright.drawing.palette import SEPIA
 from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
@@ -16,7 +19,7 @@ from tilewright.errors import InputError
 
 
 class Painter(MapPainter):
-    neatline = rgb("#33261E")
+    neatline = SEPIA
 
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
         if not scene.board.grid.is_hex:
@@ -25,13 +28,24 @@ class Painter(MapPainter):
         self.enlargement = options.scale / scale
         self.shape = CellShape(geometry_at(scene.board.grid, scale))
         self._scene = scene
-        self._overlays = Overlays(scene, self.shape, options)
+        pins = shown_pins(scene)
+        self._overlays = Overlays(scene, self.shape, pins, numbers=options.numbers)
+        self.shows_heat = self._overlays.shows_heat
+        self._labels = Labels(scene, self.shape, pins)
+        # A bare or numbered map is for play, where a compass would be in the way.
+        is_for_show = options.frame is not False and not options.numbers and self.shape.is_detailed
+        place = compass_place(scene, pins) if is_for_show else None
+        self._compass = place and (compass_rose(self.shape), *self.shape.geometry.corner(place))
 
     def paint(self, canvas: Canvas) -> None:
         on_map = canvas.part(self.box)
         if not on_map.box.is_empty:
             paint_ground(on_map, self._scene.board, self.shape)
+            if self._compass:
+                on_map.press(*self._compass)
             self._overlays.paint(on_map)
+            self._labels.paint(on_map)
+            self._overlays.paint_fog(on_map)
 
     def legend(self, zoom: float) -> Iterator[LegendEntry]:
         return legend_entries(self._scene, zoom)

@@ -4,12 +4,14 @@ import numpy as np
 
 from tilewright.board import OPEN, Terrain
 from tilewright.drawing.atlas.art import washes
+from tilewright.drawing.atlas.art.buildings import church
 from tilewright.drawing.atlas.art.catalog import SHEETS, sheet_for, sheet_named
 from tilewright.drawing.atlas.art.curves import PINNED
-from tilewright.drawing.atlas.art.easel import EVERY_SIDE
+from tilewright.drawing.atlas.art.plantings import LANDMARKS, TOWN_VARIANTS
 from tilewright.drawing.atlas.store import Store
 from tilewright.drawing.canvas import Box, Canvas, Sprite, resized
 from tilewright.drawing.palette import look_of
+from tilewright.grid.hex_sides import EVERY_SIDE
 
 # An area's wash, and the sheet of what stands on it, shrunk by this much to stay in its hex.
 PARTS = {
@@ -26,7 +28,7 @@ PARTS = {
 }
 # Motifs rise from their feet, so they are set down by this share of what they shrank.
 SETTLING = 0.3
-TOWN_WITH_CHURCH = 2
+TOWN_WITH_CHURCH = LANDMARKS.index(church) * TOWN_VARIANTS
 
 
 def classic_sprite(store: Store, terrain: Terrain, mask: int) -> Sprite:

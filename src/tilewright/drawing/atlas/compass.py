@@ -6,13 +6,14 @@ from collections.abc import Iterable
 import numpy as np
 
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.palette import rgb
+from tilewright.drawing.palette import HALO, rgb
 from tilewright.drawing.pen import Pen, Point
 from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell
+from tilewright.grid.hex_sides import SIDES
 
-LIGHT, DARK, RING = rgb("#FBF3DA"), rgb("#1B4A6B"), (*rgb("#DCEFF2"), 190)
+LIGHT, DARK, RING = HALO, rgb("#1B4A6B"), (*rgb("#DCEFF2"), 190)
 # Shares of a hex's width.
 LONG_POINT, SHORT_POINT, WAIST, RING_RADIUS = 1, 0.58, 0.15, 0.64
 LETTER_SIZE, LETTER_HEIGHT = 0.3, 1.22
@@ -29,7 +30,7 @@ def compass_place(scene: Scene, taken: Iterable[Cell]) -> Cell | None:
     for cell in taken:
         is_clear[cell] = False
     for _ in range(SEA_ROOM):
-        around = [grid.neighbor_plane(is_clear, side, outside=False) for side in range(6)]
+        around = [grid.neighbor_plane(is_clear, side, outside=False) for side in range(SIDES)]
         is_clear = np.all([is_clear, *around], axis=0)
     rows, cols = np.nonzero(is_clear)
     if not len(rows):
@@ -39,7 +40,8 @@ def compass_place(scene: Scene, taken: Iterable[Cell]) -> Cell | None:
         for places, count in ((rows, grid.rows), (cols, grid.cols))
     ]
     best = int((gaps[0] + gaps[1]).argmin())
-    return Cell(int(rows[best]), int(cols[best]))
+    is_near_edge = min(gap[best] for gap in gaps) <= FROM_CORNER
+    return Cell(int(rows[best]), int(cols[best])) if is_near_edge else None
 
 
 def compass_rose(shape: CellShape) -> Sprite:

@@ -4,17 +4,21 @@ from typing import Any
 
 from tilewright.drawing.atlas.art.catalog import SHEETS, Sheet
 from tilewright.drawing.atlas.art.easel import CELL, PHASE_STEP, PHASES, PITCH, Easel
+from tilewright.drawing.atlas.art.plantings import TOWN_VARIANTS, WOOD_VARIANTS
+from tilewright.drawing.atlas.scenery import KIN, LUSH, PARCHED, SNOW_LIES
 from tilewright.grid import Grid
 
 VERSION = 1
 # Groups from the bottom up, with the hexes that each sheet is drawn on.
 DRAW_ORDER = (
     {"open": "every hex"},
-    {"meadow": "moist ground, woods and river banks"},
-    {"steppe": "dry ground, and around sand"},
+    {"meadow": f"woods, marsh, rivers, and land with a moisture of {LUSH} or more"},
+    {
+        "steppe": f"sand, its neighbors, and a moisture under {PARCHED}, except woods, marsh and rivers"
+    },
     {"tufts": "any land"},
     {"upland": "hills, mountains and alpine"},
-    {"snow": "frozen ground"},
+    {"snow": f"a temperature of {SNOW_LIES} or less"},
     {"sand": "sand"},
     {"dunes": "sand"},
     {"scree": "mountains and alpine"},
@@ -31,7 +35,7 @@ DRAW_ORDER = (
     {"lava": "lava"},
     {"chasm": "chasm"},
     {"wall": "wall"},
-    {"paving": "roads that form loops of four hexes"},
+    {"paving": "hexes with the attribute paved; roads between two of them are left out"},
     {"croplands": "croplands"},
     {"river": "river"},
     {"tributary": "super river"},
@@ -49,6 +53,7 @@ DRAW_ORDER = (
     },
     {"causeway": "road over water, chasm or lava, in place of road"},
     {"road": "road"},
+    {"trestle": "rail over water, a river, chasm or lava"},
     {"rail": "rail"},
     {"bridge": "road on a river"},
     {"mountains": "mountains", "alpine": "alpine", "forest": "forest", "urban": "urban"},
@@ -61,8 +66,8 @@ CHOICES = {
     "phase": f"(q + {PHASE_STEP}r) mod {PHASES}, from axial coordinates; any other leaves seams",
     "any": "any, such as by a hash of the hex's place",
     "line": "0 under a bridge, at a confluence or in a clearing, and otherwise any but 0",
-    "woods": "0 to 2 for broadleaf, 3 to 5 for mixed and 6 to 8 for pine",
-    "town": "0 or 1 for houses, 2 or 3 with a church, 4 or 5 with a fort, 6 or 7 with a castle",
+    "woods": f"{WOOD_VARIANTS} each for broadleaf, mixed and pine",
+    "town": f"{TOWN_VARIANTS} each for houses alone, a church, a fort and a castle",
     "span": "0 over a river, 1 over a super river",
 }
 
@@ -93,6 +98,7 @@ def describe_atlas(easel: Easel) -> dict[str, Any]:
             "hex_center": [-CELL.left * zoom, -CELL.top * zoom],
         },
         "order": "Draw group by group. Within a group, draw hexes from the top of the map down.",
+        "masks_run_on_into": KIN,
         "sheets": [
             {
                 "name": sheet.name,

@@ -1,19 +1,27 @@
 """The atlas's entries in the legend. A terrain's swatch is a real map of one hex."""
 
 from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tilewright.board import Board, Terrain
+from tilewright.board.markers import PAVED, TEMPERATURE
 from tilewright.drawing import palette
 from tilewright.drawing.atlas.art.easel import BREADTH
 from tilewright.drawing.atlas.ground import paint_ground
-from tilewright.drawing.atlas.pins import CREAM, RED, pin_sprite, shown_pins
+from tilewright.drawing.atlas.pins import shown_pins
+from tilewright.drawing.atlas.scenery import SNOW_LIES
 from tilewright.drawing.atlas.store import geometry_at, lone_hex
 from tilewright.drawing.canvas import Box, Canvas, Sprite, resized
 from tilewright.drawing.legend import listed_pins
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
+from tilewright.drawing.shields import CREAM, RED, pin_sprite
 from tilewright.drawing.style import LegendEntry
+from tilewright.grid import Grid
 
 SWATCH_SIZE = 34  # pixels, at zoom 1
 # Swatches are resized from scale 1, whose sprites the map has mostly painted already, or from 2.
@@ -31,20 +39,47 @@ def legend_entries(scene: Scene, zoom: float) -> Iterator[LegendEntry]:
     lone = lone_hex(board.grid.arrangement.staggers_rows)
     shape = CellShape(geometry_at(lone, 1 if size <= LARGEST_FROM_SCALE_1 else 2))
     for name in board.layers():
-        swatch = _swatch(board.terrains[name], shape)
+        swatch = _swatch(_sample(board.terrains[name], lone), shape, {})
         yield LegendEntry(resized(swatch, size / shape.size), name.replace("_", " "))
+    for name, attribute, value in _ground_covers(board):
+        swatch = _swatch(Board(lone, edges="continue"), shape, {attribute: value})
+        yield LegendEntry(resized(swatch, size / shape.size), name)
     if scene.sight is not None:
         yield LegendEntry(resized(shape.swatch(palette.FOG), size / shape.size), "out of sight")
 
 
-def _swatch(terrain: Terrain, shape: CellShape) -> Sprite:
-    geometry = shape.geometry
-    board = Board(geometry.grid, terrains=[terrain], edges="stop")
+def _ground_covers(board: Board) -> Iterator[tuple[str, str, int]]:
+    """What attributes draw on this map, each with a value that brings it about."""
+
+    def numbers(attribute: str) -> NDArray[Any]:
+        is_there = attribute in board.attribute_names
+        is_number = is_there and board.attribute(attribute).dtype.kind in "biuf"
+        is_shown = board.has_attribute(attribute) & (
+            (board.masks("alpine") | board.masks("mountains")) == 0
+        )
+        return board.attribute(attribute)[is_shown] if is_number else np.zeros(0)
+
+    if numbers(PAVED).any():
+        yield "paved", PAVED, 1
+    if (numbers(TEMPERATURE) <= SNOW_LIES).any():
+        yield "snow", TEMPERATURE, SNOW_LIES
+
+
+def _sample(terrain: Terrain, lone: Grid) -> Board:
+    board = Board(lone, terrains=[terrain])
     with board.edit() as edit:
         if terrain.kind == "area":
             edit.paint(terrain.name, (0, 0))
         else:
             edit.set_mask(terrain.name, (0, 0), THROUGH if terrain.kind == "line" else FOOT)
+    return board
+
+
+def _swatch(board: Board, shape: CellShape, attributes: dict[str, int]) -> Sprite:
+    geometry = shape.geometry
+    with board.edit() as edit:
+        for name, value in attributes.items():
+            edit.set_attribute(name, (0, 0), value)
     canvas = Canvas.blank(Box(0, 0, geometry.width, geometry.height))
     paint_ground(canvas, board, shape)
     return shape.clipped(canvas.pixels)

@@ -11,20 +11,18 @@ from numpy.typing import NDArray
 from tilewright.board import markers
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.lettering import font, lettered, one_line
-from tilewright.drawing.palette import rgb
+from tilewright.drawing.palette import HALO, SEPIA
 from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell
 
-INK, HALO = rgb("#33261E"), rgb("#FBF3DA")
 # Shares of a hex's width.
 TOWN_SIZE, CAPITAL_SIZE = 0.31, 0.42
 STANDOFF = 0.52
 SMALLEST_SIZE = 10  # pixels
-SMALLEST_LABELED_HEX = 5
+SMALLEST_LABELED_HEX = 10
 LONGEST_NAME = 32
 MOST_LABELS = 20_000
-CAPITAL_FORTIFICATION = 3
 # Where a label may lie from its place, the best first. The last row stands farther off.
 PLACINGS = np.array(
     [
@@ -81,7 +79,7 @@ class Labels:
         for index in np.argsort(-rank, kind="stable")[:MOST_LABELS].tolist():
             cell = Cell(int(rows[index]), int(cols[index]))
             if text := one_line(str(names[cell]), LONGEST_NAME):
-                places.append((cell, text, bool(rank[index] >= CAPITAL_FORTIFICATION)))
+                places.append((cell, text, bool(rank[index] >= markers.CASTLE)))
         return places
 
     def _clutter(self, pinned: Iterable[Cell]) -> NDArray[np.uint8]:
@@ -126,4 +124,4 @@ def _buckets_under(box: Box) -> list[tuple[int, int]]:
 
 @lru_cache(maxsize=256)
 def _label_sprite(text: str, size: float) -> Sprite:
-    return lettered(text, size, INK, bold=True, halo=HALO)
+    return lettered(text, size, SEPIA, bold=True, halo=HALO)

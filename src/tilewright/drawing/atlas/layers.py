@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.drawing.atlas.art.catalog import Sheet, sheet_named
-from tilewright.drawing.atlas.art.easel import EVERY_SIDE
 from tilewright.drawing.atlas.survey import Flags, Masks, Survey
+from tilewright.grid.hex_sides import EVERY_SIDE
 
 # A tile is a sheet's number, a variant and a mask in one whole number. 0 is no sprite.
 Tiles = NDArray[np.int64]

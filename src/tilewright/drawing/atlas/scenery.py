@@ -6,12 +6,12 @@ from tilewright.board import Board, markers
 from tilewright.board.terrain import OPEN
 from tilewright.drawing.atlas import ways
 from tilewright.drawing.atlas.art.catalog import SHEETS, sheet_for
-from tilewright.drawing.atlas.art.easel import CENTER, EVERY_SIDE
 from tilewright.drawing.atlas.art.plantings import LANDMARKS, TOWN_VARIANTS, WOOD_VARIANTS
 from tilewright.drawing.atlas.art.washes import WASHES
 from tilewright.drawing.atlas.layers import Layers, Tiles
 from tilewright.drawing.atlas.survey import Flags, Masks, Survey
 from tilewright.grid import Window
+from tilewright.grid.hex_sides import CENTER, EVERY_SIDE
 
 # A map without these attributes is mild all over.
 USUAL_MOISTURE, LUSH, PARCHED = 40, 52, 26

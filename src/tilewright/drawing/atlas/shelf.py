@@ -9,6 +9,7 @@ import os
 import secrets
 import shutil
 import struct
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,6 +25,17 @@ from tilewright.drawing.canvas import Sprite
 
 FOLDER_VARIABLE = "TILEWRIGHT_CACHE"
 PREFIX = "sprites-"
+ART_SOURCES = (
+    *("drawing/atlas/art/*.py", "drawing/atlas/shelf.py", "drawing/atlas/store.py"),
+    *("drawing/canvas.py", "drawing/palette.py", "drawing/pen.py", "drawing/shape.py"),
+    *(
+        "grid/geometry.py",
+        "rng.py",
+        "_kernels/noise.pyx",
+        "_kernels/sprites.pyx",
+        "_kernels/blend.h",
+    ),
+)
 # Left, top, width and height. It is compressed with the pixels, under the same checksum.
 HEADER = struct.Struct("<4i")
 INFLATE_ERROR = cast(type[Exception], isal_zlib.error)  # its stub gives it the wrong type
@@ -72,12 +84,12 @@ def _home() -> Path:
 @cache
 def _art_digest() -> str:
     """Changes with the code that paints, so that no sprite outlives its painter."""
-    atlas = Path(__file__).parent
-    sources = [*sorted((atlas / "art").glob("*.py")), Path(__file__), atlas / "store.py"]
-    sources += [atlas.parent / name for name in ("canvas.py", "palette.py", "pen.py", "shape.py")]
-    digest = hashlib.blake2b(PIL.__version__.encode(), digest_size=8)
-    for source in sources:
-        digest.update(source.read_bytes())
+    package = Path(__file__).parents[2]
+    versions = f"{sys.modules['tilewright'].__version__} {PIL.__version__}"
+    digest = hashlib.blake2b(versions.encode(), digest_size=8)
+    with suppress(OSError):  # a frozen game has no sources, and its versions must do
+        for source in (path for pattern in ART_SOURCES for path in sorted(package.glob(pattern))):
+            digest.update(source.read_bytes())
     return digest.hexdigest()
 
 

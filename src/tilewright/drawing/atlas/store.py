@@ -1,26 +1,24 @@
 """The atlas's sprites at any size. They are painted at a few sizes, and reduced from those."""
 
 import math
-import threading
-from collections import OrderedDict
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from PIL import Image
 
 from tilewright.drawing.atlas.art.catalog import IGNORED, Sheet
-from tilewright.drawing.atlas.art.easel import BREADTH, EVERY_SIDE, LENGTH, PITCH, Easel
+from tilewright.drawing.atlas.art.easel import BREADTH, LENGTH, PITCH, Easel
 from tilewright.drawing.atlas.shelf import Shelf
 from tilewright.drawing.canvas import Box, Pixels, Sprite, image_of, sprite_of
+from tilewright.drawing.recent import RECENT_SPRITES
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Geometry, Grid
+from tilewright.grid.hex_sides import EVERY_SIDE
 
 ZOOMS = (1, 2, 4, 8)
-# Larger sprites would fill the disk, and few of them are wanted at once.
-LARGEST_SHELVED = 4
-MOST_BYTES_HELD = 96 * 2**20
-# Sizes whose sprites are held at once: a map's and its legend's, at two scales.
-SIZES_HELD = 4
+# Larger ones would fill the disk. Motifs are few, and are kept at any size.
+LARGEST_SHELVED = 2
+SIZES_REMEMBERED = 16
 
 
 def geometry_at(grid: Grid, scale: float) -> Geometry:
@@ -34,11 +32,13 @@ def lone_hex(is_pointy: bool) -> Grid:
     return Grid(1, 1, "odd-r" if is_pointy else "odd-q")
 
 
-@lru_cache(maxsize=len(ZOOMS))
+def _shelf_for(is_pointy: bool, zoom: int) -> Shelf:
+    return Shelf(f"{'pointy' if is_pointy else 'flat'}-{zoom}")
+
+
+@cache
 def easel_for(is_pointy: bool, zoom: int) -> Easel:
-    if zoom > LARGEST_SHELVED:
-        return Easel(is_pointy, zoom, lambda name, paint: paint())
-    return Easel(is_pointy, zoom, Shelf(f"{'pointy' if is_pointy else 'flat'}-{zoom}").keep)
+    return Easel(is_pointy, zoom, _shelf_for(is_pointy, zoom).keep)
 
 
 class Store:
@@ -49,9 +49,8 @@ class Store:
         zoom = next((zoom for zoom in ZOOMS if zoom * LENGTH >= max(self._size)), ZOOMS[-1])
         self.easel = easel_for(is_pointy, zoom)
         self.shape = CellShape(Geometry(lone_hex(is_pointy), width, height, pitch))
-        self._held: OrderedDict[tuple[str, int, int], Sprite] = OrderedDict()
-        self._bytes_held = 0
-        self._lock = threading.Lock()
+        self._shelf = _shelf_for(is_pointy, zoom)
+        self._key = (is_pointy, width, height, pitch)
 
     @staticmethod
     def of(geometry: Geometry) -> "Store":
@@ -59,12 +58,9 @@ class Store:
         return _shared_store(is_pointy, geometry.width, geometry.height, geometry.pitch)
 
     def sprite(self, sheet: Sheet, mask: int, variant: int) -> Sprite:
-        key = (sheet.name, EVERY_SIDE if sheet.masks == IGNORED else mask, variant)
-        with self._lock:
-            if key not in self._held:
-                self._hold(key, self._from_shelf(sheet, *key[1:]))
-            self._held.move_to_end(key)
-            return self._held[key]
+        mask = EVERY_SIDE if sheet.masks == IGNORED else mask
+        key = (self._key, sheet.name, mask, variant)
+        return RECENT_SPRITES.get(key, lambda: self._from_shelf(sheet, mask, variant))
 
     def paint(self, sheet: Sheet, mask: int, variant: int) -> Sprite:
         """The same sprite, painted afresh and not kept."""
@@ -72,21 +68,17 @@ class Store:
 
     def _from_shelf(self, sheet: Sheet, mask: int, variant: int) -> Sprite:
         easel, name = self.easel, f"{sheet.name}-{mask}-{variant}"
-        is_usual = (
-            self._size == self._master_size and self.shape.geometry.pitch == PITCH * easel.zoom
-        )
-        if is_usual and sheet.is_ground:  # cutting takes as long as reading, so it is kept too
-            return easel.keeper(f"{name}-cut", lambda: self.paint(sheet, mask, variant))
-        return self._finished(sheet, easel.keeper(name, lambda: sheet.paint(easel, mask, variant)))
+        if easel.zoom > LARGEST_SHELVED:
+            return self.paint(sheet, mask, variant)
+        pitch = self.shape.geometry.pitch
+        if sheet.is_ground and (self._size, pitch) == (self._master_size, PITCH * easel.zoom):
+            # Cutting takes as long as reading, so at the usual sizes it is kept too.
+            return self._shelf.keep(f"{name}-cut", lambda: self.paint(sheet, mask, variant))
+        master = self._shelf.keep(name, lambda: sheet.paint(easel, mask, variant))
+        return self._finished(sheet, master)
 
     def _finished(self, sheet: Sheet, master: Sprite) -> Sprite:
         return self.cut(master) if sheet.is_ground else self._fitted(master)
-
-    def _hold(self, key: tuple[str, int, int], sprite: Sprite) -> None:
-        while self._held and self._bytes_held > MOST_BYTES_HELD:
-            self._bytes_held -= self._held.popitem(last=False)[1].pixels.nbytes
-        self._held[key] = sprite
-        self._bytes_held += sprite.pixels.nbytes
 
     @property
     def _master_size(self) -> tuple[int, int]:
@@ -128,4 +120,4 @@ def _on_box(sprite: Sprite, box: Box) -> Pixels:
     return pixels
 
 
-_shared_store = lru_cache(maxsize=SIZES_HELD)(Store)
+_shared_store = lru_cache(maxsize=SIZES_REMEMBERED)(Store)

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.areas import area_masks
-from tilewright.drawing.atlas.art.easel import SIDES, phase_of
+from tilewright.drawing.atlas.art.easel import phase_of
 from tilewright.grid import Grid, Window
+from tilewright.grid.hex_sides import SIDES
 
 Flags = NDArray[np.bool_]
 Masks = NDArray[np.int64]
@@ -67,7 +68,7 @@ class Survey:
 
     def number(self, attribute: str, default: float) -> NDArray[Any]:
         board = self.board
-        if attribute in board.attribute_names and board.attribute(attribute).dtype.kind in "iuf":
+        if attribute in board.attribute_names and board.attribute(attribute).dtype.kind in "biuf":
             is_set = board.has_attribute(attribute)[self._on_board]
             return np.where(is_set, board.attribute(attribute)[self._on_board], default)
         return np.full(self.grid.shape, default)

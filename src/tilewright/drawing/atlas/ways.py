@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from tilewright.board.markers import PAVED
 from tilewright.drawing.atlas.art.catalog import sheet_for, sheet_named
 from tilewright.drawing.atlas.art.curves import PINNED
-from tilewright.drawing.atlas.art.easel import CENTER, EVERY_SIDE, SIDES
 from tilewright.drawing.atlas.layers import Layers
 from tilewright.drawing.atlas.survey import Flags, Masks
+from tilewright.grid.hex_sides import CENTER, EVERY_SIDE, SIDES
 
 RIVERS = ("river", "super_river")
 WATERS = ("water", "shallows")
@@ -30,31 +31,26 @@ class Ways:
         self._is_wet = survey.has(*WATERS)
         self.rivers = _merged(*(self._links[name] for name in RIVERS)) * ~self._is_wet
         self.all = _merged(*self._links.values())
-        self.is_paved = self._paved() & ~survey.has(*GAPS)
+        self.is_paved = (survey.number(PAVED, 0) != 0) & ~survey.has(*GAPS)
 
     def _run_off_map(self, links: Masks) -> Masks:
         """A link that leaves the map runs straight on through the notch beyond."""
         leaving = self._survey.links_into(links) * ~self._survey.is_on_map
-        return links | leaving | (leaving << SIDES // 2 | leaving >> SIDES // 2) & EVERY_SIDE
+        far_sides = (leaving << SIDES // 2 | leaving >> SIDES // 2) & EVERY_SIDE
+        extended: Masks = links | leaving | far_sides
+        return extended
 
-    def _paved(self) -> Flags:
-        """Where roads form the smallest loops, four hexes around, they are one square or yard."""
-        survey, links = self._survey, self._links["road"]
-        is_paved = survey.nowhere.copy()
-        for side in range(SIDES if links.any() else 0):
-            next_side = (side + 1) % SIDES
-            one_way = links >> side & survey.across(links, side) >> next_side
-            other_way = links >> next_side & survey.across(links, next_side) >> side
-            is_tip = (one_way & other_way & 1) == 1
-            is_paved |= is_tip | survey.across(is_tip, side + 3) | survey.across(is_tip, side + 4)
-        return is_paved
+    def _crosses_river(self, links: Masks) -> Flags:
+        """A line that shares a side with a river runs along its bank instead."""
+        crosses: Flags = (links != 0) & (self.rivers != 0) & (links & self.rivers & EVERY_SIDE == 0)
+        return crosses
 
     def lay_rivers(self) -> None:
         layers, survey = self._layers, self._survey
         small, great = (self._links[name] * ~self._is_wet for name in RIVERS)
         is_pinned = survey.has(*STANDING) | ((small != 0) & (great != 0))
         for name, links in self._links.items():
-            is_pinned |= (links != 0) & (name not in RIVERS)
+            is_pinned |= self._crosses_river(links) & (name not in RIVERS)
         # A super river keeps its width only toward another, or toward open water.
         branches = great & survey.links_into(small) & ~survey.links_into(great)
         trunk = great & ~branches
@@ -68,18 +64,21 @@ class Ways:
 
     def lay_roads(self) -> None:
         layers, survey = self._layers, self._survey
-        is_crossing, is_over_gap = self.rivers != 0, survey.has(*GAPS)
+        is_over_gap = survey.has(*GAPS)
         for name, links in self._links.items():
             if name in RIVERS or not links.any():
                 continue
-            answers = survey.links_into(links)
+            answers, is_raised = survey.links_into(links), is_over_gap | self._crosses_river(links)
+            if name == "rail":
+                layers.add(layers.tiles("trestle", links * is_raised))
             if name == "road":
                 in_yard = (survey.sides_where(self.is_paved) | CENTER) * self.is_paved
                 layers.add(layers.tiles("causeway", links * is_over_gap))
                 links = links * ~is_over_gap & ~in_yard
-            self._lay_line(sheet_for(survey.board.terrains[name]), links, answers, is_crossing)
+            self._lay_line(sheet_for(survey.board.terrains[name]), links, answers, is_raised)
         spans = (self._links["super_river"] != 0).astype(np.int64)
-        layers.add(layers.tiles("bridge", self._links["road"] * is_crossing, spans))
+        roads = self._links["road"]
+        layers.add(layers.tiles("bridge", roads * self._crosses_river(roads), spans))
 
     def _lay_line(self, name: str, links: Masks, answers: Masks, is_pinned: Flags) -> None:
         layers, survey = self._layers, self._survey
@@ -94,4 +93,5 @@ class Ways:
 def _merged(*masks: Masks) -> Masks:
     """The mask C gives way to any side."""
     union: Masks = np.bitwise_or.reduce(masks)
-    return np.where(union == CENTER, CENTER, union & EVERY_SIDE)
+    union[union != CENTER] &= EVERY_SIDE
+    return union

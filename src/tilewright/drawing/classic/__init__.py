@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from tilewright.board import OPEN
-from tilewright.drawing.atlas.overlays import Overlays
 from tilewright.drawing.canvas import Canvas, Sprite, image_of, resized, sprite_of
 from tilewright.drawing.classic.tile_set import TileSet
 from tilewright.drawing.legend import SWATCH
 from tilewright.drawing.options import PictureOptions
+from tilewright.drawing.overlays import Overlays
 from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
@@ -28,10 +28,11 @@ class Painter(MapPainter):
         assert options.sheets is not None
         self._board = board = scene.board
         self._terrains = [OPEN, *board.layers()]
-        self._tiles = TileSet(as_path(options.sheets), self._terrains, board.grid)
+        self._tiles = TileSet(as_path(options.sheets), self._terrains, board.grid, options.pitch)
         self.shape = CellShape(self._tiles.geometry)
         self.enlargement = options.scale
-        self._overlays = Overlays(scene, self.shape, options, shows_places=False)
+        self._overlays = Overlays(scene, self.shape, scene.pins({}), numbers=options.numbers)
+        self.shows_heat = self._overlays.shows_heat
 
     def paint(self, canvas: Canvas) -> None:
         on_map = canvas.part(self.box)
@@ -39,6 +40,7 @@ class Painter(MapPainter):
             on_map.fill(BLACK)
             self._paint_cells(on_map)
             self._overlays.paint(on_map)
+            self._overlays.paint_fog(on_map)
 
     def _paint_cells(self, canvas: Canvas) -> None:
         """One cell after another in reading order, each with all its terrains."""

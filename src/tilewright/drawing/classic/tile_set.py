@@ -15,6 +15,7 @@ from tilewright.drawing.canvas import Sprite
 from tilewright.errors import InputError
 from tilewright.grid import Geometry, Grid
 from tilewright.grid.geometry import SPRITES_PER_SHEET_COLUMN
+from tilewright.log import log
 
 PER_SIDE = SPRITES_PER_SHEET_COLUMN
 USUAL_SPRITE = (51, 44)
@@ -32,7 +33,9 @@ def file_name(terrain: str) -> str:
 class TileSet:
     """Only the sheets of these terrains are read. Open ground's gives the size and the pitch."""
 
-    def __init__(self, folder: Path, terrains: Sequence[str], grid: Grid) -> None:
+    def __init__(
+        self, folder: Path, terrains: Sequence[str], grid: Grid, pitch: int | None
+    ) -> None:
         if not grid.is_hex:
             raise InputError("Sheets hold sprites for hexes, and this map has squares.")
         paths = _find_sheets(folder, terrains)
@@ -44,7 +47,9 @@ class TileSet:
             size = _size_of(self._sheets[OPEN])
         width, height = (side // PER_SIDE for side in _size_of(self._sheets[OPEN]))
         with files.naming(paths[OPEN]):
-            pitch = _pitch_of(self._sheets[OPEN][:height, :width, 3] >= HALF_OPAQUE, grid)
+            if pitch is None:
+                pitch = _pitch_of(self._sheets[OPEN][:height, :width, 3] >= HALF_OPAQUE, grid)
+                log.info("%s: sprites of %s × %s, at a pitch of %s.", folder, width, height, pitch)
         self.geometry = Geometry(grid, width, height, pitch)
         self._sprites: dict[tuple[str, int], Sprite] = {}
 
@@ -86,7 +91,7 @@ def _find_sheets(folder: Path, terrains: Sequence[str]) -> dict[str, Path]:
                 expected = _in_words(_size_of(_read_sheet(present[file_name(OPEN)], None)))
         raise InputError(
             f"{folder} lacks {', '.join(missing)}, which this map needs. Each is a PNG of "
-            f"{expected}. `tilewright sheets DIR` writes a set to start from."
+            f"{expected}. `tilewright sheets DIR` writes those of the standard terrains."
         )
     return {name: present[file_name(name)] for name in terrains}
 
@@ -125,6 +130,11 @@ def _check_size(found: tuple[int, int], expected: tuple[int, int] | None) -> Non
 
 def _pitch_of(is_opaque: NDArray[np.bool_], grid: Grid) -> int:
     """A hex that tiles covers its pitch times its breadth, whatever the shape of its sides."""
+    if is_opaque.all():
+        raise InputError(
+            "The first sprite has no transparent corners, so the pitch cannot be found from it. "
+            "Save the sheet with its alpha channel, or add --pitch."
+        )
     is_pointy = grid.arrangement.staggers_rows
     flat = is_opaque.T if is_pointy else is_opaque
     pitch = _gapless_pitch(flat)
@@ -138,7 +148,7 @@ def _pitch_of(is_opaque: NDArray[np.bool_], grid: Grid) -> int:
     if 2 * pitch < flat.shape[1]:
         raise InputError(
             "The first sprite is mostly transparent, so the pitch cannot be found from it. Paint "
-            "it as one whole, opaque hex."
+            "it as one whole, opaque hex, or add --pitch."
         )
     return pitch
 

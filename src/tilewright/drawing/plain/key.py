@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tilewright.drawing import flat, palette
+from tilewright.drawing import badges, flat, palette
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.captions import cost_in_words
 from tilewright.drawing.legend import SWATCH, listed_pins
 from tilewright.drawing.pen import Pen
-from tilewright.drawing.plain import pins
 from tilewright.drawing.plain.sprites import terrain_sprite
 from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
@@ -20,8 +19,8 @@ def legend_entries(scene: Scene, zoom: float) -> Iterator[LegendEntry]:
     board = scene.board
     radius = SWATCH * zoom / 2
     for pin in listed_pins(scene.pins().values()):
-        pen = Pen(radius * pins.REACH)
-        pins.draw_pin(pen, pin, radius)
+        pen = Pen(radius * badges.REACH)
+        badges.draw_pin(pen, pin, radius)
         yield LegendEntry(pen.sprite(), pin.meaning)
     shape = CellShape.of_size(board.grid, SWATCH * zoom)
     for name in board.layers():

@@ -5,12 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from tilewright.drawing import marks
+from tilewright.drawing import badges, marks
 from tilewright.drawing.canvas import Canvas, Sprite
 from tilewright.drawing.heat import Heat
 from tilewright.drawing.lettering import fitting_size, lettered
 from tilewright.drawing.palette import FAINT_INK, INK, RANGE, ROUTE_COLORS
-from tilewright.drawing.plain import pins
 from tilewright.drawing.scene import Pin, Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.stencil import Stencil
@@ -93,6 +92,6 @@ class Overlays:
     def _pin(self, pin: Pin) -> Sprite:
         shape = self._shape
         radius = shape.weight_of_pin(pin.is_end) * PIN_RADIUS
-        pen = shape.pen(math.ceil(radius * pins.REACH))
-        pins.draw_pin(pen, pin, radius)
+        pen = shape.pen(math.ceil(radius * badges.REACH))
+        badges.draw_pin(pen, pin, radius)
         return pen.sprite()

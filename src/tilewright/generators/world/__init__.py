@@ -70,10 +70,11 @@ def _describe(
 
 
 def _mark_starts(board: Board, chart: Chart, towns: list[Town], players: int, rng: Rng) -> None:
-    start, goal = choose_trip(chart, board, [town.place for town in towns])
+    sites = [town.place for town in towns]
+    start, goal = choose_trip(chart, board, sites)
     places = {"start": start, "goal": goal}
     if players:
-        starts = choose_starts(chart, board, players, rng)
+        starts = choose_starts(chart, board, sites, players, rng)
         places |= {f"{markers.PLAYER_PREFIX}{n}": place for n, place in enumerate(starts, start=1)}
     with board.edit() as edit:
         for name, place in places.items():

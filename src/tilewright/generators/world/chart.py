@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tilewright._kernels import flood, noise
 from tilewright.grid import Cell, Grid
+from tilewright.grid.hex_sides import SIDES
 from tilewright.rng import Rng
 from tilewright.routing import Router
 
@@ -15,7 +16,6 @@ from tilewright.routing import Router
 Flags = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
 
-SIDES = 6
 NOWHERE = -1
 FAR = 2**30
 # Positions are in hundredths of the step between neighbors.
@@ -23,14 +23,6 @@ STEP = 100
 LANE = 87
 # The top of a ranking, and the standard deviation of noise.
 WHOLE = 1000
-
-
-def opposite(side: int) -> int:
-    return (side + SIDES // 2) % SIDES
-
-
-def sides_of(mask: int) -> list[int]:
-    return [side for side in range(SIDES) if mask >> side & 1]
 
 
 def best_first(scores: NDArray[Any], among: Flags) -> Numbers:

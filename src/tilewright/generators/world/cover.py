@@ -20,8 +20,9 @@ SWAMP = 50
 COLDEST_DESERT = 5
 GROVE_LENGTH = 5 * STEP
 GROVE_SWAY = 19
-# Noise must pass these for a copse in open country, a field of stones, and a marsh.
+# Noise must pass these for a copse in open country, a glade, a field of stones and a marsh.
 RAREST_COPSE = 1650
+RAREST_GLADE = 1250
 RAREST_STONES = 500
 RAREST_MARSH = 800
 # Marshes lie in this lowest share of the land, out of `WHOLE`.
@@ -60,6 +61,7 @@ def grow_cover(
     is_rocky = claim((moisture < BADLANDS) & patches("stones", 3 * STEP, RAREST_STONES))
     is_free &= ~chart.grown(cliffs > 0)  # trees would hide the cliff
     is_forest = claim(is_wooded)
+    is_glade = is_forest & patches("glades", 5 * STEP // 2, RAREST_GLADE)
     is_copse = patches("copses", 2 * STEP, RAREST_COPSE) & (moisture > BADLANDS)
     is_forest_edge = (lushness >= WOODLAND) & patches("edges", 2 * STEP, -WHOLE // 4)
     return {
@@ -70,8 +72,8 @@ def grow_cover(
         "marsh": is_marsh,
         "sand": is_sand,
         "rocky": is_rocky,
-        "forest": is_forest,
-        "light_woods": (is_free & (is_copse | is_forest_edge)) | (is_hills & is_wooded),
+        "forest": is_forest & ~is_glade,
+        "light_woods": (is_free & (is_copse | is_forest_edge)) | (is_hills & is_wooded) | is_glade,
     }
 
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from tilewright.generators.world.chart import FAR, SIDES, Chart, Numbers
+from tilewright.generators.world.chart import FAR, Chart, Numbers
 from tilewright.generators.world.relief import FOOTHILLS, Relief
 from tilewright.generators.world.rivers import Rivers
+from tilewright.grid.hex_sides import SIDES
 
 STEEP_DROP = 230  # meters
 

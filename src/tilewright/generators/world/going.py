@@ -4,19 +4,10 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.costs import ENTRY_COST
-from tilewright.generators.world.chart import (
-    NOWHERE,
-    SIDES,
-    STEP,
-    WHOLE,
-    Chart,
-    Flags,
-    Numbers,
-    opposite,
-    sides_of,
-)
+from tilewright.generators.world.chart import NOWHERE, STEP, WHOLE, Chart, Flags, Numbers
 from tilewright.generators.world.cover import Cover
 from tilewright.generators.world.rivers import Rivers
+from tilewright.grid.hex_sides import EVERY_SIDE, SIDES, opposite, sides_of
 from tilewright.rng import Rng
 from tilewright.routing import Router
 
@@ -37,7 +28,6 @@ GREAT_BRIDGE = 70
 SHORE = 4
 # Ground varies by up to this much each way, so that roads over a plain still wind.
 UNEVENNESS = 7
-EVERY_SIDE = 2**SIDES - 1
 
 
 class Going:

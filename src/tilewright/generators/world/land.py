@@ -5,20 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.generators.world.chart import (
-    SIDES,
-    STEP,
-    WHOLE,
-    Chart,
-    Flags,
-    Numbers,
-    best_first,
-)
+from tilewright.generators.world.chart import STEP, WHOLE, Chart, Flags, Numbers, best_first
+from tilewright.grid.hex_sides import SIDES
+from tilewright.log import log
 from tilewright.rng import Rng
 
 # The coast has no detail finer than this: it would look like speckle.
 FINEST_COAST = 3 * STEP
 SKERRIES = 12 * STEP
+AMPLE_WATER = 60  # percent
 LAKE_COUNTRY = 11 * STEP
 # Tidying the coast changes the amount of water, so the level is set again this many times.
 LEVELINGS = 4
@@ -40,7 +35,9 @@ class Land(NamedTuple):
 
 
 def raise_land(chart: Chart, shape: str, water_share: float, rng: Rng) -> Land:
-    sinking = best_first(-SHAPES[shape](chart, rng), np.ones(chart.count, bool))
+    sinking = best_first(
+        -SHAPES[shape](chart, round(100 * water_share), rng), np.ones(chart.count, bool)
+    )
     wanted = sunk = round(water_share * chart.count)
     tries = []
     for _ in range(LEVELINGS):
@@ -49,6 +46,8 @@ def raise_land(chart: Chart, shape: str, water_share: float, rng: Rng) -> Land:
     is_water = min(tries, key=lambda flags: abs(int(flags.sum()) - wanted))
     if shape == "inland":
         return Land(is_water, np.zeros(chart.count, bool))
+    if shape == "islands" and chart.regions(~is_water).max() < 2:
+        log.warning("So little water leaves one landmass. Ask for more to get islands.")
     waters = chart.regions(is_water)
     return Land(is_water, is_water & np.isin(waters, waters[chart.is_edge]))
 
@@ -60,20 +59,23 @@ def _tidied(chart: Chart, is_water: Flags) -> Flags:
     return np.where(is_water, wet_sides > dry_sides // (SIDES - 1), dry_sides == 0)
 
 
-def _continent(chart: Chart, rng: Rng) -> Numbers:
+def _continent(chart: Chart, percent_wet: int, rng: Rng) -> Numbers:
     breadth = math.isqrt(chart.width * chart.height)
     return _ragged(chart, rng, breadth * 4 // 10) - 2 * _outwardness(chart) - _rim(chart)
 
 
-def _islands(chart: Chart, rng: Rng) -> Numbers:
+def _islands(chart: Chart, percent_wet: int, rng: Rng) -> Numbers:
     """Straits follow the zero line of a second noise, which cuts the land into pieces."""
     size = math.isqrt(min(chart.width, chart.height) * 9 * STEP)
     straits = np.minimum(np.abs(chart.noise(rng, size, 1)), 6 * WHOLE // 10)
-    height: Numbers = _ragged(chart, rng, size * 2 // 3) + 6 * straits - 3 * _rim(chart)
+    # Scarce water goes to the straits, and not to the open sea around the map.
+    plenty = min(percent_wet, AMPLE_WATER) ** 2
+    shores = (_ragged(chart, rng, size * 2 // 3) - 3 * _rim(chart)) * plenty // AMPLE_WATER**2
+    height: Numbers = shores + 6 * straits
     return height
 
 
-def _inland(chart: Chart, rng: Rng) -> Numbers:
+def _inland(chart: Chart, percent_wet: int, rng: Rng) -> Numbers:
     return chart.noise(rng, LAKE_COUNTRY, 3) + _rim(chart) // 3
 
 

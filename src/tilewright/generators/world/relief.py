@@ -9,16 +9,15 @@ import numpy as np
 
 from tilewright.generators.world.chart import (
     NOWHERE,
-    SIDES,
     STEP,
     WHOLE,
     Chart,
     Flags,
     Numbers,
     best_first,
-    opposite,
 )
 from tilewright.generators.world.land import Land
+from tilewright.grid.hex_sides import SIDES, opposite
 from tilewright.rng import Rng
 
 # Meters that the ground is lifted above the plain.
@@ -50,7 +49,8 @@ BUMP, BUMP_LENGTH = 24, 3 * STEP
 # It dips toward each lake, over this many steps and by this much at each.
 BASIN_WIDTH, BASIN_SLOPE = 6, 22
 INLAND_BASE = 250
-INLAND_TILT = 16
+INLAND_TILT = 16  # for each step
+MOST_INLAND_FALL = 800  # or a large region would rise into the snow
 
 
 class Relief(NamedTuple):
@@ -92,7 +92,8 @@ def _plain(chart: Chart, land: Land, rng: Rng) -> Numbers:
     along, aside = rng.shuffled([chart.xs, chart.ys])
     downhill = along if rng.chance(0.5) else along.max() - along
     slope = downhill + np.abs(aside - aside.max() // 2) * 2 // 3
-    plain: Numbers = INLAND_BASE + slope * INLAND_TILT // STEP + roll
+    fall = min(MOST_INLAND_FALL, int(slope.max()) * INLAND_TILT // STEP)
+    plain: Numbers = INLAND_BASE + slope * fall // int(slope.max()) + roll
     return plain
 
 

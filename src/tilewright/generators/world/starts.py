@@ -7,7 +7,8 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.errors import InputError
-from tilewright.generators.world.chart import WHOLE, Chart, Flags, Numbers, best_first
+from tilewright.generators.world.chart import FAR, WHOLE, Chart, Flags, Numbers, best_first
+from tilewright.grid.hex_sides import SIDES
 from tilewright.rng import Rng
 from tilewright.routing import Router
 
@@ -18,6 +19,7 @@ NEAREST_RIVAL = 5
 SITES_PER_PLAYER = 6
 SPARE_SITES = 40
 ATTEMPTS = 12
+NEAR_TOWN = (2, 6)  # in the cost of travel
 # Starts keep off these, unless the land is too small for that.
 HARD_STARTS = ("hills", "mountains", "marsh", "forest", "river", "super_river", "urban")
 
@@ -34,15 +36,22 @@ def choose_trip(chart: Chart, board: Board, towns: list[int]) -> tuple[int, int]
     return start, int(best_first(costs, is_town if is_town.any() else is_reached)[0])
 
 
-def choose_starts(chart: Chart, board: Board, count: int, rng: Rng) -> list[int]:
+def choose_starts(chart: Chart, board: Board, towns: list[int], count: int, rng: Rng) -> list[int]:
     """Starts that are far apart, each about as far from its nearest rival as the others are."""
     router = Router(board)
     is_possible = _mainland(router) & ~chart.is_edge
     is_easy = is_possible.copy()
     for terrain in HARD_STARTS:
         is_easy &= board.masks(terrain).ravel() == 0
+    is_roomy = chart.count_around(_mainland(router)) == SIDES
+    is_roomy &= is_easy & (chart.count_around(is_easy) >= SIDES // 2)
+    is_homely = np.zeros(chart.count, bool)
+    if towns:
+        to_town = router.field(list(map(chart.cell, towns)), toward=True).cost.ravel()
+        is_homely = is_roomy & (to_town >= NEAR_TOWN[0]) & (to_town <= NEAR_TOWN[1])
     wanted = SPARE_SITES + SITES_PER_PLAYER * count
-    for is_fit, site_count in ((is_easy, wanted), (is_possible, 2 * wanted)):
+    # The best kind of site that allows a fair lineup.
+    for is_fit, site_count in ((is_homely, wanted), (is_roomy, wanted), (is_possible, 2 * wanted)):
         spacing = math.isqrt(int(is_fit.sum()) // site_count) // 2
         shuffled = best_first(chart.dice(rng, WHOLE), is_fit)
         sites = list(islice(chart.spaced_out(shuffled, spacing), site_count))
@@ -58,9 +67,10 @@ def _fair_lineup(chart: Chart, router: Router, sites: list[int], count: int) -> 
     """The roomiest fair choice found among these sites, or none."""
     if len(sites) < count:
         return []
-    trips = np.array(
-        [router.field(chart.cell(site)).cost.ravel()[sites] for site in sites], np.int64
-    )
+    costs = np.array([router.field(chart.cell(site)).cost.ravel()[sites] for site in sites])
+    # The sites share a region, and standard costs are whole, so comparing them is exact.
+    assert np.array_equal(costs, costs.clip(max=FAR).round())
+    trips = costs.astype(np.int64)
     firsts = range(min(ATTEMPTS, len(sites)))
     lineups = np.array([_improved(trips, _far_apart(trips, first, count)) for first in firsts])
     merits = _merit(trips, lineups)

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilewright.board.markers import CASTLE
 from tilewright.errors import InputError, count_of
-from tilewright.generators.world.chart import SIDES, Chart, Flags, Numbers, best_first
+from tilewright.generators.world.chart import Chart, Flags, Numbers, best_first
 from tilewright.generators.world.cover import Cover, replace_cover
 from tilewright.generators.world.going import Going
 from tilewright.generators.world.land import Land
 from tilewright.generators.world.names import Namer
 from tilewright.generators.world.rivers import Rivers
+from tilewright.grid.hex_sides import SIDES
 from tilewright.log import log
 from tilewright.rng import Rng
 
@@ -25,7 +27,6 @@ BESIDE = {"river": 30, "coast": 20, "lake": 24, "hills": 6}
 ON = {"light_woods": -6, "forest": -22, "hills": -14, "sand": -26, "rocky": -26}
 LUCK = 26
 
-CASTLE = 3
 ROOM_FOR_A_CAPITAL = 4  # fertile neighbors, for its suburbs and fields
 POOR_SOIL = ("hills", "marsh", "sand", "rocky")
 FIELD_CHANCES = (0.8, 0.2)  # one step from a town, and two

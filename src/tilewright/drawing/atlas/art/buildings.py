@@ -6,11 +6,11 @@ from tilewright.drawing.atlas.art.colors import shaded
 from tilewright.drawing.atlas.art.dice import Dice
 from tilewright.drawing.atlas.art.easel import Easel
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.palette import Color, rgb
+from tilewright.drawing.palette import OUTLINE, Color, rgb
 from tilewright.drawing.pen import Pen, Point
 
 SHAPES = 10
-INK, INK_WIDTH = rgb("#3A2E2A"), 0.5
+INK, INK_WIDTH = OUTLINE, 0.5
 PLASTER, MASONRY = rgb("#F6EBD0"), rgb("#E2DCCB")
 ROOFS = tuple(map(rgb, ("#C9553A", "#D9743F", "#B5483A", "#C9553A", "#6B7F99")))
 SLATE, ROYAL_BLUE, BANNER = rgb("#5C7594"), rgb("#46689B"), rgb("#E0402F")

@@ -61,6 +61,11 @@ def _line_sheets(name: str, line: lines.Line) -> Iterator[Sheet]:
     yield Sheet(f"{name}_end", line.paint_ends, LOOSE_ENDS, 1)
 
 
+def _standing_sheets(name: str, planting: Planting, choice: Choice) -> Iterator[Sheet]:
+    yield Sheet(name, planting.paint, AREA, WOODS, choice)
+    yield Sheet(f"{name}_clearing", planting.paint_clearing, WAYS, WOODS, choice)
+
+
 def _standard_sheets() -> Iterator[Sheet]:
     yield Sheet("open", washes.paint_grass, IGNORED, PHASES, "phase", is_ground=True)
     yield Sheet("grid", washes.paint_grid, IGNORED, 1, is_ground=True)
@@ -73,22 +78,27 @@ def _standard_sheets() -> Iterator[Sheet]:
     yield Sheet("inflow", lines.paint_inflows, BRANCHES, 1, is_ground=True)
     yield from _line_sheets("road", lines.ROAD)
     yield Sheet("rail", lines.paint_rail, LINKS, 2, "line", is_ground=True)
-    yield Sheet("causeway", lines.paint_causeway, LINKS, 1, is_ground=True)
+    for name, lane in (("causeway", lines.ROAD_LANE), ("trestle", lines.RAIL_LANE)):
+        yield Sheet(name, partial(lines.paint_planks, lane), LINKS, 1, is_ground=True)
     yield Sheet("bridge", lines.paint_bridge, LINKS, len(lines.BRIDGE_SPANS), "span")
     yield Sheet("escarpment", cliffs.paint_escarpment, EDGES)
     yield Sheet("fence", partial(cliffs.paint_fence, rgb("#B98F5A")), EDGES, 1)
     yield Sheet("croplands", fields.paint_croplands, AREA)
     yield Sheet("urban", Planting(plantings.urban).paint, AREA, TOWNS, "town")
-    for plant in (plantings.dunes, plantings.pools):
-        yield Sheet(plant.__name__, Planting(plant).paint, AREA, 2 * VARIANTS)
-    for plant in (plantings.tufts, plantings.ripples):
-        yield Sheet(plant.__name__, Planting(plant).paint, IGNORED, 2 * VARIANTS)
-    woods = (plantings.forest, plantings.light_woods, plantings.wooded_hills)
-    for plant in (*woods, plantings.hills, plantings.rocky, plantings.mountains, plantings.alpine):
-        name, planting = plant.__name__, Planting(plant)
-        choice: Choice = "woods" if plant in woods else "any"
-        yield Sheet(name, planting.paint, AREA, WOODS, choice)
-        yield Sheet(f"{name}_clearing", planting.paint_clearing, WAYS, WOODS, choice)
+    for name, plant, masks in (
+        ("dunes", plantings.dunes, AREA),
+        ("pools", plantings.pools, AREA),
+        ("tufts", plantings.tufts, IGNORED),
+        ("ripples", plantings.ripples, IGNORED),
+    ):
+        yield Sheet(name, Planting(plant).paint, masks, 2 * VARIANTS)
+    yield from _standing_sheets("forest", Planting(plantings.forest), "woods")
+    yield from _standing_sheets("light_woods", Planting(plantings.light_woods), "woods")
+    yield from _standing_sheets("wooded_hills", Planting(plantings.wooded_hills), "woods")
+    yield from _standing_sheets("hills", Planting(plantings.hills), "any")
+    yield from _standing_sheets("rocky", Planting(plantings.rocky), "any")
+    yield from _standing_sheets("mountains", Planting(plantings.mountains), "any")
+    yield from _standing_sheets("alpine", Planting(plantings.alpine), "any")
 
 
 SHEETS = {sheet.name: sheet for sheet in _standard_sheets()}

@@ -6,10 +6,11 @@ import numpy as np
 
 from tilewright.drawing.atlas.art.colors import shaded
 from tilewright.drawing.atlas.art.dice import Dice
-from tilewright.drawing.atlas.art.easel import SIDES, Easel, Points, sides_of
+from tilewright.drawing.atlas.art.easel import Easel, Points
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.palette import Color, rgb
 from tilewright.drawing.pen import Pen
+from tilewright.grid.hex_sides import EVERY_SIDE, SIDES, sides_of
 
 FACETS = 10
 SIDE_LENGTH = 30
@@ -67,7 +68,7 @@ def _face(easel: Easel, mask: int, side: int, dice: Dice) -> Face:
 
 
 def _knoll(easel: Easel, dice: Dice) -> list[Face]:
-    faces = [_face(easel, 2**SIDES - 1, side, dice) for side in range(SIDES)]
+    faces = [_face(easel, EVERY_SIDE, side, dice) for side in range(SIDES)]
     return [Face(face.outward, 0.42 * face.brow, 0.5 * face.foot) for face in faces]
 
 

@@ -13,14 +13,12 @@ from tilewright.drawing.atlas.art.dice import Dice
 from tilewright.drawing.atlas.art.plate import Bounds, Plate
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
 from tilewright.drawing.pen import Pen
+from tilewright.grid.hex_sides import SIDES, sides_of
 
 Points = NDArray[np.float64]
 # Finds a sprite by its name, or else has it painted.
 Keeper = Callable[[str, Callable[[], Sprite]], Sprite]
 
-SIDES = 6
-EVERY_SIDE = 63
-CENTER = 64
 LENGTH, BREADTH, PITCH = 60, 52, 45
 # No sprite reaches beyond this around its hex's center.
 CELL = Box(-60, -60, 60, 52)
@@ -36,10 +34,6 @@ WAVES_IN_NOISE = 20
 HIGHEST_WAVE_NUMBER = 40
 # At a greater zoom, keeping the noise would take hundreds of megabytes.
 LARGEST_NOISE_KEPT = 2
-
-
-def sides_of(mask: int) -> list[int]:
-    return [side for side in range(SIDES) if mask >> side & 1]
 
 
 def phase_of(q: NDArray[Any], r: NDArray[Any]) -> NDArray[Any]:
@@ -69,7 +63,7 @@ class Easel:
         self.spokes: Points = np.array(POINTY_SPOKES if is_pointy else FLAT_SPOKES, float)
         self.corners: Points = (self.spokes + np.roll(self.spokes, 1, axis=0)) / 3
         self.outward: Points = self.spokes / np.hypot(*self.spokes.T)[:, None]
-        self.keeper = keeper
+        self._keeper = keeper
         self._known: dict[Hashable, Any] = {}
 
     def once(self, work: Callable[..., Any], *arguments: Hashable) -> Any:
@@ -86,13 +80,13 @@ class Easel:
 
     def _kept(self, paint: Callable[..., Sprite], arguments: tuple[int | float, ...]) -> Sprite:
         name = "-".join(map(str, (paint.__name__, *arguments)))
-        return self.keeper(name, lambda: paint(self, *arguments))
+        return self._keeper(name, lambda: paint(self, *arguments))
 
     # Things to paint on
 
-    def ground(self) -> Plate:
+    def ground(self, margin: int = 0) -> Plate:
         """A plate over the hex's bounding box. Finish it with `plate.sprite(easel.middle)`."""
-        across, down = self.width / 2, self.height / 2
+        across, down = self.width / 2 + margin, self.height / 2 + margin
         return Plate((-across, -down, across, down), self.zoom, max(1, 2 // self.zoom))
 
     def plate(self, bounds: Bounds) -> Plate:
@@ -108,7 +102,7 @@ class Easel:
 
     def compose(self, planted: Iterable[Planted]) -> Sprite:
         """All the shadows, and then the bodies from the back to the front."""
-        canvas = Canvas.blank(Box(*(edge * self.zoom for edge in CELL)))
+        canvas = Canvas.blank(Box(*(edge * self.zoom for edge in CELL.grown(BREADTH // 2))))
         ordered = sorted(planted, key=lambda item: item.y)
         stamps = [(item.shadow, item) for item in ordered if item.shadow]
         stamps += [(item.body, item) for item in ordered]

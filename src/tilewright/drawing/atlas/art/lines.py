@@ -7,11 +7,11 @@ import numpy as np
 from tilewright.drawing.atlas.art.colors import Field, Ramp, Stop, code_of, ease, shaded
 from tilewright.drawing.atlas.art.curves import PINNED, Lane, distance_to, normals_of, trunk_sides
 from tilewright.drawing.atlas.art.dice import Dice
-from tilewright.drawing.atlas.art.easel import Easel, Planted, Points, sides_of
-from tilewright.drawing.atlas.art.plate import Plate
+from tilewright.drawing.atlas.art.easel import Easel, Planted, Points
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.palette import Color, rgb
+from tilewright.drawing.palette import OUTLINE, Color, rgb
 from tilewright.drawing.pen import Pen
+from tilewright.grid.hex_sides import opposite, sides_of
 
 RIVER_LANE = Lane(offset=-6, meander=7)
 ROAD_LANE = Lane(offset=0, meander=3.2)
@@ -19,7 +19,11 @@ RAIL_LANE = Lane(offset=6, meander=0)
 FILLET = 4
 SPRING_RADIUS = 0.5
 POND_RADIUS = 7
-MOUTH_FLARE = 0.022
+END_ROOM = 12
+# A mouth opens from this far upstream of the border, and has faded out this far beyond it.
+MOUTH_UPSTREAM, MOUTH_SEAWARD = 7, 16
+MOUTH_FLARE, MOUTH_BLUR = 0.022, 0.35
+SEA_AT_MOUTH = rgb("#6AC2C4")
 
 # By the distance outside the water's edge.
 STREAM: tuple[Stop, ...] = ((-4.5, "#49A5BA"), (-1.6, "#62BAC4"), (-0.2, "#8FD6CE"))
@@ -28,7 +32,7 @@ BANKED_STREAM = Ramp(
 )
 BARE_STREAM = Ramp(*STREAM, (0.1, "#8FD6CE", 0))
 
-INK = rgb("#3A2E2A")
+INK = OUTLINE
 STONE, PARAPET = rgb("#E8DFCA"), rgb("#D5CCBA")
 PLANK, TIMBER = rgb("#C9A26E"), rgb("#6B4A2E")
 STEEL = rgb("#4A4D5C")
@@ -72,7 +76,7 @@ class Line(NamedTuple):
 
     def paint_ends(self, easel: Easel, mask: int, variant: int) -> Sprite:
         """Round ends beyond the flagged sides, for links that nothing answers."""
-        plate = Plate((-40, -40, 40, 40), easel.zoom, max(1, 2 // easel.zoom))
+        plate = easel.ground(margin=END_ROOM)
         for side in sides_of(mask):
             x, y = self.lane.crossing(easel, side).tolist()
             beyond = plate.inside(easel.inset(plate.xs, plate.ys) - 1)
@@ -131,19 +135,22 @@ def _mouth(easel: Easel, side: int, radius: float) -> Sprite:
     plate = easel.plate((-22, -22, 22, 22))
     dx, dy = easel.outward[side].tolist()
     seaward = -(plate.xs * dx + plate.ys * dy)
-    flare = MOUTH_FLARE * np.maximum(seaward + 7, 0) ** 2
+    flare = MOUTH_FLARE * np.maximum(seaward + MOUTH_UPSTREAM, 0) ** 2
     distance = np.abs(plate.xs * dy - plate.ys * dx) - radius - flare
-    softness = 0.4 + np.maximum(seaward, 0) * 0.35
-    opacity = ease(1, -1, distance / softness) * ease(16, 5, seaward) * ease(-7, -3, seaward)
+    # Its edges are sharp between the banks, and ever softer in open water.
+    softness = 0.4 + np.maximum(seaward, 0) * MOUTH_BLUR
+    fading_in = ease(-MOUTH_UPSTREAM, -MOUTH_UPSTREAM / 2, seaward)
+    fading_out = ease(MOUTH_SEAWARD, MOUTH_SEAWARD / 3, seaward)
+    opacity = ease(1, -1, distance / softness) * fading_in * fading_out
     plate.lay(BARE_STREAM(np.minimum(distance, -0.3)), opacity)
-    plate.lay(rgb("#6AC2C4"), opacity * ease(-3, 7, seaward))
+    plate.lay(SEA_AT_MOUTH, opacity * ease(-MOUTH_UPSTREAM / 2, MOUTH_UPSTREAM, seaward))
     return plate.sprite()
 
 
 def paint_bridge(easel: Easel, mask: int, variant: int) -> Sprite:
     """A stone arch at the center, along the pinned road of this mask."""
     sides = sides_of(mask) or [1]
-    first, last = trunk_sides(mask, PINNED) if len(sides) > 1 else (sides[0], (sides[0] + 3) % 6)
+    first, last = trunk_sides(mask, PINNED) if len(sides) > 1 else (sides[0], opposite(sides[0]))
     heading = easel.outward[last] - easel.outward[first]
     heading /= np.hypot(*heading)
     along = np.linspace(-1, 1, 11)[:, None]
@@ -163,9 +170,9 @@ def paint_bridge(easel: Easel, mask: int, variant: int) -> Sprite:
     return pen.sprite()
 
 
-def paint_causeway(easel: Easel, mask: int, variant: int) -> Sprite:
-    """A road on planks, over water or a chasm."""
-    pen, paths = easel.hex_pen(36), ROAD_LANE.paths(easel, mask, PINNED)
+def paint_planks(lane: Lane, easel: Easel, mask: int, variant: int) -> Sprite:
+    """A timber deck, to carry a road or a rail over water or a chasm."""
+    pen, paths = easel.hex_pen(36), lane.paths(easel, mask, PINNED)
     for path in paths:
         pen.line(path + np.array([1, 2.6]), 8, BRIDGE_SHADOW)
     for width, color in ((9, INK), (7.8, TIMBER), (5.8, PLANK)):

@@ -15,6 +15,9 @@ from tilewright.drawing.palette import rgb
 SHAPES = 4
 SPURS = 6
 STEEPNESS = 1.12  # height for each unit of radius
+# The slope along a spur, what each radian away from one adds, and how concave the flanks are.
+ON_SPUR, GULLY, HOLLOWNESS = 0.86, 0.55, 1.15
+SUN_WEST, SUN_NORTH, SUN_UP = 0.8, 0.12, 0.5
 FOOTPRINT = 1.2  # in radii
 FORESHORTENING = 0.66
 # By how squarely the light falls.
@@ -69,14 +72,15 @@ def _cone(xs: Field, ys: Field, radius: float, dice: Dice) -> Field:
     bearings = np.linspace(-math.pi, math.pi, 721)
     gaps = np.abs((bearings[:, None] - spurs + math.pi) % math.tau - math.pi).min(axis=1)
     off_spur = np.interp(np.arctan2(ys, xs), bearings, gaps).astype(np.float32)
-    rise = np.maximum(1 - np.hypot(xs, ys) / radius * (0.86 + 0.55 * off_spur), 0)
-    cone: Field = radius * STEEPNESS * rise**1.15
+    rise = np.maximum(1 - np.hypot(xs, ys) / radius * (ON_SPUR + GULLY * off_spur), 0)
+    cone: Field = radius * STEEPNESS * rise**HOLLOWNESS
     return cone
 
 
 def _color(plan: Plate, heights: Field, snow_height: float, dice: Dice) -> None:
     southward, eastward = np.gradient(heights, 1 / plan.density)
-    light = (0.8 * eastward + 0.12 * southward + 0.5) / np.sqrt(eastward**2 + southward**2 + 1)
+    light = SUN_WEST * eastward + SUN_NORTH * southward + SUN_UP
+    light /= np.sqrt(eastward**2 + southward**2 + 1)
     ragged = plan.noise(dice, 4.5)
     plan.lay(TURF(light))
     plan.lay(ROCK(light), ease(1.5, 7, heights + ragged))

@@ -9,26 +9,22 @@ from numpy.typing import NDArray
 from tilewright.drawing.atlas.art import buildings, landforms, peaks, trees
 from tilewright.drawing.atlas.art.curves import PINNED, distance_to
 from tilewright.drawing.atlas.art.dice import Dice
-from tilewright.drawing.atlas.art.easel import (
-    EVERY_SIDE,
-    LENGTH,
-    Easel,
-    Planted,
-    Points,
-    depth_of,
-    sides_of,
-)
+from tilewright.drawing.atlas.art.easel import LENGTH, Easel, Planted, Points, depth_of
 from tilewright.drawing.atlas.art.lines import RIVER_LANE, ROAD_LANE
 from tilewright.drawing.canvas import Sprite
+from tilewright.grid.hex_sides import EVERY_SIDE, sides_of
 
 DARTS = 700
+# Depths in an area, whose border lies at a half.
+TO_THE_BORDER, INSIDE, WELL_INSIDE = 0.48, 0.62, 0.75
 # Woods have this many variants each of broadleaf, mixed and pine, in that order.
 WOOD_VARIANTS = 3
 PINE_SHARES = (0.03, 0.5, 1)
 FOLIAGE_ODDS = (0, 0, 0, 1, 1, 1, 2, 2, 3)
 AUTUMN, AUTUMN_CHANCE = 4, 0.008
 # Towns have this many variants of each landmark. The first is a suburb, which has none.
-TOWN_VARIANTS = 2
+TOWN_VARIANTS = 5
+# By fortification, except that an unfortified town has a church too.
 LANDMARKS = (None, buildings.church, buildings.fort, buildings.castle)
 LANDMARK_ROOM = (0, 8, 10, 18)
 
@@ -42,7 +38,9 @@ class Plot(NamedTuple):
     ways: int
     dice: Dice
 
-    def spots(self, gap: float, depth: float, inset: float, berth: float = 0) -> list[list[float]]:
+    def spots(
+        self, *, gap: float, inset: float, depth: float = 0, berth: float = 0
+    ) -> list[list[float]]:
         """Points `gap` apart, this deep in the area and in the hex, and `berth` off the ways."""
         easel = self.easel
         points, weights = easel.once(_scattered, gap, inset, self.variant)
@@ -99,20 +97,20 @@ def _tree(plot: Plot, x: float, y: float, foliage: int) -> Planted:
 
 
 def forest(plot: Plot) -> Iterator[Planted]:
-    for x, y in plot.spots(6.8, 0.62, 1.2, berth=8):
+    for x, y in plot.spots(gap=6.8, inset=1.2, depth=INSIDE, berth=8):
         # Deep forest repeats a few sprites, and one bright tree would give that away.
         is_turning = plot.mask != EVERY_SIDE and plot.dice.chance(AUTUMN_CHANCE)
         yield _tree(plot, x, y, AUTUMN if is_turning else plot.dice.choice(FOLIAGE_ODDS))
 
 
 def light_woods(plot: Plot) -> Iterator[Planted]:
-    spots = plot.dice.shuffled(plot.spots(8, 0.62, 2, berth=8))
+    spots = plot.dice.shuffled(plot.spots(gap=8, inset=2, depth=INSIDE, berth=8))
     for x, y in spots[: plot.dice.between(6, 10)]:
         yield _tree(plot, x, y, plot.dice.choice((0, 1, 3)))
 
 
 def hills(plot: Plot) -> Iterator[Planted]:
-    spots = plot.spots(21, 0.62, 5, berth=11)[:3]
+    spots = plot.spots(gap=21, inset=5, depth=INSIDE, berth=11)[:3]
     radii = (10, 12) if plot.ways else (16, 19, 22)
     for x, y in spots or ([] if plot.ways else [[0, 0]]):
         hill = plot.any_of(landforms.hill, landforms.SHAPES, plot.dice.choice(radii))
@@ -124,43 +122,59 @@ def wooded_hills(plot: Plot) -> Iterator[Planted]:
     yield from light_woods(plot)
 
 
-def _peak(plot: Plot, x: float, y: float, radius: int, snowline: float = 0) -> Planted:
-    body = plot.any_of(peaks.peak, peaks.SHAPES, radius, snowline)
-    return Planted(x, y, body, plot.shadow(0.8 * radius, 0.24))
+class Peak(NamedTuple):
+    """Snow lies above `snowline` radii. At 0 there is none."""
+
+    radius: int
+    snowline: float = 0
+
+    def at(self, plot: Plot, x: float, y: float) -> Planted:
+        body = plot.any_of(peaks.peak, peaks.SHAPES, *self)
+        return Planted(x, y, body, plot.shadow(0.8 * self.radius, opacity=0.24))
 
 
-def _massif(plot: Plot, main: tuple[int, float], linking: tuple[int, float]) -> Iterator[Planted]:
-    """A main peak, and lesser ones toward some flagged sides: on all, they would be a carpet."""
+CRAG, SHOULDER, SNOWY_SHOULDER = Peak(13), Peak(19), Peak(25, snowline=0.62)
+MOUNTAINS = (Peak(25), Peak(25), Peak(30), Peak(30, snowline=0.85))
+ALPS = (Peak(30, snowline=0.55), Peak(34, snowline=0.5), Peak(40, snowline=0.5))
+# A lesser peak on every flagged side would make a carpet.
+LINK_CHANCE = 0.55
+
+
+def _massif(plot: Plot, main: Peak, shoulder: Peak) -> Iterator[Planted]:
+    """Shoulders stand behind the main peak. In front, only low crags do, and to one side."""
     dice = plot.dice
     if plot.ways:
-        for x, y in plot.spots(17, 0, 2, berth=11)[:4]:
-            yield _peak(plot, x, y + 4, 13)
+        for x, y in plot.spots(gap=17, inset=2, berth=11)[:4]:
+            yield CRAG.at(plot, x, y + 4)
         return
-    yield _peak(plot, dice.sway(7), dice.uniform(2, 12), *main)
+    yield main.at(plot, dice.sway(10), dice.uniform(1, 14))
     for side in sides_of(plot.mask):
         x, y = (plot.easel.spokes[side] / 2 + dice.sways(3, 2)).tolist()
-        if y < 0 and dice.chance(0.55):
-            yield _peak(plot, 0.9 * x, 0.9 * y + 5, *linking)
-        elif y > 0 and abs(x) > 8 and dice.chance(0.55):
-            yield _peak(plot, 0.7 * x, 0.7 * y + 7, 13)
+        if y < 0 and dice.chance(LINK_CHANCE):
+            yield shoulder.at(plot, 0.9 * x, 0.9 * y + 5)
+        elif y > 0 and abs(x) > 8 and dice.chance(LINK_CHANCE):
+            yield CRAG.at(plot, 0.7 * x, 0.7 * y + 7)
 
 
 def mountains(plot: Plot) -> Iterator[Planted]:
-    return _massif(plot, plot.dice.choice(((25, 0), (25, 0), (30, 0), (30, 0.85))), (19, 0))
+    return _massif(plot, plot.dice.choice(MOUNTAINS), SHOULDER)
 
 
 def alpine(plot: Plot) -> Iterator[Planted]:
-    return _massif(plot, (plot.dice.choice((34, 40)), 0.5), (25, 0.62))
+    return _massif(plot, plot.dice.choice(ALPS), SNOWY_SHOULDER)
 
 
 def rocky(plot: Plot) -> Iterator[Planted]:
-    for x, y in plot.dice.shuffled(plot.spots(8, 0.66, 2, berth=7))[: plot.dice.between(6, 10)]:
+    for x, y in plot.dice.shuffled(plot.spots(gap=8, inset=2, depth=INSIDE, berth=7))[
+        : plot.dice.between(6, 10)
+    ]:
         yield Planted(x, y, plot.any_of(landforms.boulder, landforms.SHAPES), plot.shadow(4, 0.25))
 
 
 def urban(plot: Plot) -> Iterator[Planted]:
     kind = plot.variant // TOWN_VARIANTS
-    for x, y in plot.spots(8.6, 0.48, 2):
+    spots = plot.spots(gap=8.6, inset=2, depth=TO_THE_BORDER)
+    for x, y in spots[plot.dice.below(len(spots) // 3 + 1) :]:
         if np.hypot(x, 1.15 * y) > LANDMARK_ROOM[kind]:
             house = plot.any_of(buildings.house, buildings.SHAPES)
             yield Planted(x, y + 3, house, plot.shadow(5.4, 0.3))
@@ -170,24 +184,26 @@ def urban(plot: Plot) -> Iterator[Planted]:
 
 def dunes(plot: Plot) -> Iterator[Planted]:
     # Evenly spaced dunes would be wallpaper.
-    for x, y in plot.spots(16, 0.75, 7)[: plot.dice.choice((0, 1, 1, 2, 2, 3))]:
+    for x, y in plot.spots(gap=16, inset=7, depth=WELL_INSIDE)[
+        : plot.dice.choice((0, 1, 1, 2, 2, 3))
+    ]:
         yield Planted(x, y, plot.any_of(landforms.dune, landforms.SHAPES))
 
 
 def pools(plot: Plot) -> Iterator[Planted]:
-    for x, y in plot.spots(13, 0.74, 3)[: plot.dice.between(3, 6)]:
+    for x, y in plot.spots(gap=13, inset=3, depth=WELL_INSIDE)[: plot.dice.between(3, 6)]:
         # A pool lies flat, so it goes down with the shadows, under every reed.
         pool = plot.any_of(landforms.pool, landforms.SHAPES)
         yield Planted(x, y, plot.any_of(landforms.reeds, landforms.SHAPES), pool)
-    for x, y in plot.dice.shuffled(plot.spots(8, 0.6, 2))[:11]:
+    for x, y in plot.dice.shuffled(plot.spots(gap=8, inset=2, depth=INSIDE))[:11]:
         yield Planted(x, y, plot.any_of(landforms.reeds, landforms.SHAPES))
 
 
 def tufts(plot: Plot) -> Iterator[Planted]:
-    for x, y in plot.spots(13, 0, 3)[: plot.dice.between(1, 6)]:
+    for x, y in plot.spots(gap=13, inset=3)[: plot.dice.between(1, 6)]:
         yield Planted(x, y, plot.any_of(landforms.tuft, landforms.SHAPES))
 
 
 def ripples(plot: Plot) -> Iterator[Planted]:
-    for x, y in plot.spots(20, 0, 7)[:1]:
+    for x, y in plot.spots(gap=20, inset=7)[:1]:
         yield Planted(x, y, plot.any_of(landforms.ripple, landforms.SHAPES))

@@ -6,17 +6,10 @@ import numpy as np
 
 from tilewright.drawing.atlas.art.colors import Field, Ramp, code_of, ease, shaded
 from tilewright.drawing.atlas.art.curves import distance_to
-from tilewright.drawing.atlas.art.easel import (
-    CENTER,
-    EVERY_SIDE,
-    PHASES,
-    SIDES,
-    Easel,
-    depth_of,
-    sides_of,
-)
+from tilewright.drawing.atlas.art.easel import PHASES, Easel, depth_of
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.palette import Color, rgb
+from tilewright.grid.hex_sides import CENTER, EVERY_SIDE, SIDES, sides_of
 
 # Every wash is clear below this depth.
 BARE = 0.2
@@ -192,9 +185,9 @@ WASHES = {
             Ramp(
                 (0.42, "#7C5E3A", 0),
                 (0.47, "#8E7249", 0.8),
-                (0.52, "#E6D3A5"),
-                (0.85, "#DCC79A"),
-                (1.15, "#E8D7AC"),
+                (0.52, "#C9B795"),
+                (0.85, "#BDAC8D"),
+                (1.15, "#CDBD9E"),
             ),
             (0.04, 0.03, 0.015),
             mottle=0.06,

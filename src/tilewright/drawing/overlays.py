@@ -1,22 +1,20 @@
-"""What lies over the atlas: a field's colors, a range, routes, numbers, pins and names."""
+"""What lies over an illustrated map: a field's colors, a range, routes, numbers and pins."""
 
+from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
 
 from tilewright.drawing import marks, palette
-from tilewright.drawing.atlas.compass import compass_place, compass_rose
-from tilewright.drawing.atlas.labels import HALO, Labels
-from tilewright.drawing.atlas.pins import CREAM, DARK, RED, pin_sprite, shown_pins
 from tilewright.drawing.canvas import Canvas, Sprite, faded
 from tilewright.drawing.heat import Heat
 from tilewright.drawing.lettering import fitting_size, lettered
-from tilewright.drawing.options import PictureOptions
-from tilewright.drawing.palette import RANGE, WHITE, rgb
+from tilewright.drawing.palette import HALO, RANGE, WHITE, rgb
 from tilewright.drawing.scene import Pin, Scene
 from tilewright.drawing.shape import CellShape
+from tilewright.drawing.shields import CREAM, DARK, RED, pin_sprite
 from tilewright.drawing.stencil import Stencil
-from tilewright.grid import Window
+from tilewright.grid import Cell, Window
 
 ROUTE_COLORS = (RED, *map(rgb, ("#1F3FA8", "#7B2D9B", "#B85C00", "#14141C")))
 # Sizes are shares of a hex's width.
@@ -26,32 +24,26 @@ BEAD_RADIUS, NUMBER_SIZE, NUMBER_ROOM = 0.19, 0.23, 0.33
 # A step of a route is this many dashes, each this share ink. Between small hexes it is solid.
 DASHES, DASH_SHARE = 3, 0.5
 SMALLEST_DASHED = 24
-HEAT_OPACITY, RANGE_OPACITY = 0.62, 0.4
+HEAT_OPACITY, RANGE_OPACITY = 0.5, 0.28
 HEAT_SHADES = 32
 
 
 class Overlays:
-    """Without `shows_places`, only results are drawn: no markers, names or compass."""
-
     def __init__(
-        self, scene: Scene, shape: CellShape, options: PictureOptions, *, shows_places: bool = True
+        self, scene: Scene, shape: CellShape, pins: Mapping[Cell, Pin], *, numbers: bool
     ) -> None:
         self._scene = scene
         self._shape = shape
-        pins = shown_pins(scene) if shows_places else scene.pins({})
         self._pinboard = marks.Pinboard(pins, shape, self._pin)
-        self._labels = Labels(scene, shape, pins) if shows_places else None
         self._traces = [marks.Trace.of(route, shape) for route in scene.routes]
         self._number_size = marks.number_size(scene.heat, shape, NUMBER_SIZE, NUMBER_ROOM)
-        self._hex_numbers = marks.CellNumbers(shape, DARK, HALO) if options.numbers else None
-        # A bare map is for a game or a tabletop, which has no use for a compass.
-        wants_compass = options.frame is not False and shape.is_detailed and not options.numbers
-        self._compass = compass_place(scene, pins) if wants_compass and shows_places else None
+        # A range is a plain light wash, unless it is too small to carry its numbers.
+        self.shows_heat = scene.range_mask is None or self._number_size is None
+        self._hex_numbers = marks.CellNumbers(shape, DARK, HALO) if numbers else None
         self._route_piece = cache(self._draw_route_piece)
         self._range_edge = cache(self._draw_range_edge)
         self._film = cache(self._draw_film)
         self._bead = cache(self._draw_bead)
-        self._rose = cache(compass_rose)
 
     def paint(self, canvas: Canvas) -> None:
         scene, shape = self._scene, self._shape
@@ -60,8 +52,6 @@ class Overlays:
             self._paint_heat(canvas, scene.heat, window)
         if self._hex_numbers:
             self._hex_numbers.paint(canvas)
-        if self._compass is not None:
-            canvas.press(self._rose(shape), *shape.geometry.corner(self._compass))
         if scene.range_mask is not None and shape.is_detailed:
             rim = list(marks.rim_of(scene.range_mask, shape, window))
             for width, color in ((RANGE_WIDTH, RANGE), (RANGE_CORE, WHITE)):
@@ -76,10 +66,11 @@ class Overlays:
         if scene.heat is not None and self._number_size is not None:
             self._paint_beads(canvas, scene.heat, window)
         self._pinboard.paint(canvas, shape.reach)
-        if self._labels:
-            self._labels.paint(canvas)
-        if scene.sight_mask is not None:
-            marks.paint_fog(canvas, scene.sight_mask, shape, over_notches=True)
+
+    def paint_fog(self, canvas: Canvas) -> None:
+        """Last of all, so that it covers a style's own labels."""
+        if self._scene.sight_mask is not None:
+            marks.paint_fog(canvas, self._scene.sight_mask, self._shape, over_notches=True)
 
     def _paint_heat(self, canvas: Canvas, heat: Heat, window: Window) -> None:
         levels = heat.levels[window.slices].astype(np.int64)
@@ -87,9 +78,10 @@ class Overlays:
         canvas.press_by_key(self._film, shades, *self._shape.corners_where(levels >= 0, window))
 
     def _draw_film(self, shade: int) -> Sprite:
+        if not self.shows_heat:
+            return faded(self._shape.tile(CREAM), RANGE_OPACITY)
         red, green, blue = palette.wave_colors(shade, HEAT_SHADES - 1).tolist()
-        opacity = HEAT_OPACITY if self._scene.range_mask is None else RANGE_OPACITY
-        return faded(self._shape.tile((red, green, blue)), opacity)
+        return faded(self._shape.tile((red, green, blue)), HEAT_OPACITY)
 
     def _draw_range_edge(self, side: int, width: float) -> Sprite:
         pen = self._shape.pen(self._shape.size)
