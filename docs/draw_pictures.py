@@ -44,7 +44,8 @@ def main() -> None:
     world = tw.generate("world", seed=10)
     islands = tw.generate("world", seed=4, shape="islands", layout="odd-r", players=4)
     trip = tw.route(world, "Longhall", "Chalkfell"), tw.reach(world, "Amberham", 4)
-    diagrams = {
+    exact = {
+        "world": tw.render(world, scale=0.6),
         "wave": tw.render(outpost, tw.wave(outpost, "U", "Res"), scale=0.6),
         "rogue": tw.render(level, tw.route(level, "start", "goal"), scale=0.6),
         "range": side_by_side(
@@ -56,15 +57,14 @@ def main() -> None:
             diagram(hexes, tw.wave(hexes, "start", "goal")),
         ),
     }
-    atlases = {
-        "world": tw.render(world),
+    compressed = {
         "islands": tw.render(islands, frame=False, scale=0.6),
         "trip": tw.render(world, *trip, frame=False, window=(380, 300, 1700, 1300)),
         "scatter": tw.render(tw.generate("scatter", seed=3)),
     }
-    for name, picture in diagrams.items():
+    for name, picture in exact.items():
         picture.save(DOCS / "pictures" / f"{name}.png", optimize=True)
-    for name, picture in atlases.items():  # as PNG files they would be several megabytes each
+    for name, picture in compressed.items():  # as PNG files they would take megabytes
         picture.save(DOCS / "pictures" / f"{name}.jpg", quality=85, subsampling=0, optimize=True)
 
 

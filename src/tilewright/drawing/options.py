@@ -48,6 +48,6 @@ def check_picture_size(width: int, height: int) -> None:
         times = math.ceil(10 * math.sqrt(width * height / MOST_PIXELS)) / 10
         raise InputError(
             f"A picture of {width:,} × {height:,} pixels is too large: the limit is "
-            f"{MOST_PIXELS:,} pixels. Use a smaller scale, by {times:g} times or more, or a smaller "
-            "window."
+            f"{MOST_PIXELS:,} pixels. Use a smaller scale, by {times:g} times or more, or a "
+            "smaller window."
         )

@@ -13,9 +13,7 @@ VERSION = 1
 DRAW_ORDER = (
     {"open": "every hex"},
     {"meadow": f"woods, marsh, rivers, and land with a moisture of {LUSH} or more"},
-    {
-        "steppe": f"sand, its neighbors, and a moisture under {PARCHED}, except woods, marsh and rivers"
-    },
+    {"steppe": f"in and by sand, or moisture under {PARCHED}; never woods, marsh or rivers"},
     {"tufts": "any land"},
     {"upland": "hills, mountains and alpine"},
     {"snow": f"a temperature of {SNOW_LIES} or less"},
