@@ -67,12 +67,12 @@ def _continent(chart: Chart, percent_wet: int, rng: Rng) -> Numbers:
 def _islands(chart: Chart, percent_wet: int, rng: Rng) -> Numbers:
     """Straits follow the zero line of a second noise, which cuts the land into pieces."""
     size = math.isqrt(min(chart.width, chart.height) * 9 * STEP)
-    wavering = chart.noise(rng, size, 1) + chart.noise(rng, 2 * FINEST_COAST) // 5
+    wavering = chart.noise(rng, size, 1) + chart.noise(rng, 2 * FINEST_COAST) // 7
     straits = np.minimum(np.abs(wavering), 6 * WHOLE // 10)
     # Scarce water goes to the straits, and not to the open sea around the map.
     plenty = min(percent_wet, AMPLE_WATER) ** 2
     shores = (_ragged(chart, rng, size * 2 // 3) - 3 * _rim(chart)) * plenty // AMPLE_WATER**2
-    height: Numbers = shores + 6 * straits
+    height: Numbers = shores + 8 * straits
     return height
 
 
