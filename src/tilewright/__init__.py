@@ -6,18 +6,23 @@
 True
 """
 
+from typing import TYPE_CHECKING
+
 from tilewright.api import (
     check,
     field,
     generate,
+    generate_levels,
     lay_out,
     load,
     load_scenarios,
     reach,
+    register_generator,
     render,
     render_text,
     route,
     save,
+    save_carving,
     save_sheets,
     wave,
 )
@@ -36,8 +41,12 @@ from tilewright.board import (
 from tilewright.checking import Fault
 from tilewright.errors import InputError, NoRoute, TilewrightError
 from tilewright.grid import Cell, Cells, Geometry, Grid
+from tilewright.rng import Rng
 from tilewright.routing import MOVEMENTS, Field, Movement, Route, Router, Scenario, Wave
 from tilewright.sight import Sight, sees, visible
+
+if TYPE_CHECKING:
+    from tilewright.generators.dungeon.template import Template
 
 __version__ = "0.1.0"
 
@@ -59,11 +68,13 @@ __all__ = [
     "Outline",
     "Patch",
     "Recipe",
+    "Rng",
     "Room",
     "Route",
     "Router",
     "Scenario",
     "Sight",
+    "Template",
     "Terrain",
     "Tile",
     "TilewrightError",
@@ -71,16 +82,28 @@ __all__ = [
     "check",
     "field",
     "generate",
+    "generate_levels",
     "lay_out",
     "load",
     "load_scenarios",
     "reach",
+    "register_generator",
     "render",
     "render_text",
     "route",
     "save",
+    "save_carving",
     "save_sheets",
     "sees",
     "visible",
     "wave",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """`Template` brings the generators with it, which most programs never need."""
+    if name == "Template":
+        from tilewright.generators.dungeon.template import Template
+
+        return Template
+    raise AttributeError(f"module 'tilewright' has no attribute {name!r}")

@@ -4,10 +4,10 @@ Generators, pictures and files are imported on first use, so that a program that
 starts almost as fast as NumPy does.
 """
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from tilewright.board import Board
+from tilewright.board import Board, Outline
 from tilewright.checking import Fault, find_faults
 from tilewright.errors import InputError, quote
 from tilewright.grid import CellLike, CellsLike
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from tilewright.drawing.picture import Picture
     from tilewright.files import FilePath
 
+Function = TypeVar("Function", bound=Callable[..., Any])
 Result = Route | Wave | Field | Sight
 
 
@@ -131,8 +132,8 @@ def check(board: Board, *, movement: MovementLike = "standard") -> list[Fault]:
     return find_faults(_require_board(board), read_movement(movement))
 
 
-def generate(name: str, *, seed: int | None = None, **options: Any) -> Board:
-    """A new board from the generator of this name. Further keywords are its options.
+def generate(name: "FilePath", *, seed: int | None = None, **options: Any) -> Board:
+    """A new board from a generator, a theme or a theme's file. Further keywords are its options.
 
     One seed gives one map everywhere. An omitted seed is chosen, and kept in `board.recipe`.
 
@@ -144,6 +145,37 @@ def generate(name: str, *, seed: int | None = None, **options: Any) -> Board:
     return generators.generate(name, seed, options)
 
 
+def generate_levels(
+    name: "FilePath", count: int, *, seed: int | None = None, **options: Any
+) -> list[Board]:
+    """Dungeon levels from the top down. Each one's goal lies over the next one's start.
+
+    >>> upper, lower = generate_levels("crypt", 2, seed=3)
+    >>> upper.markers["goal"] == lower.markers["start"]
+    True
+    """
+    from tilewright import generators
+
+    return list(generators.generate_levels(name, count, seed, options))
+
+
+def register_generator(
+    name: str, *, version: int = 1, dungeon: bool = False
+) -> Callable[[Function], Function]:
+    """A decorator that makes a function a generator. It takes an `Rng` and options with defaults.
+
+    It returns a `Board`. With `dungeon`, it returns a rows × cols array that is true on the floor,
+    and gets its outer wall, tunnels, stairs, locks and levels from us.
+    """
+    from tilewright import generators
+
+    def register(function: Function) -> Function:
+        generators.register(function, name, version, dungeon)
+        return function
+
+    return register
+
+
 def render(
     board: Board,
     *results: Result | None,
@@ -153,14 +185,15 @@ def render(
     sheets: "FilePath | None" = None,
     pitch: int | None = None,
     numbers: bool = False,
+    for_players: bool = False,
     window: "PixelWindow | None" = None,
 ) -> "Image":
     """A picture of a board, with any routes, a wave or a field, and a sight over it.
 
-    `style` is "atlas" or "plain", and by default suits the board. `sheets` names a folder of your
-    own sprite sheets to use instead, and `pitch` overrides the one found from them.
-    `frame=False` leaves out the title, rulers and legend.
-    `numbers` writes each cell's row and col in it. `window` is the (left, top, right, bottom) to
+    `style` is "atlas", "ink" or "plain", and by default suits the board. `sheets` names a folder of
+    your own sprite sheets to use instead, and `pitch` overrides the one found from them.
+    `frame=False` leaves out the title, rulers and legend. `numbers` writes each cell's row and col
+    in it. `for_players` hides a dungeon's secrets. `window` is the (left, top, right, bottom) to
     draw, in pixels of the whole picture.
 
     >>> render(generate("scatter", seed=7), frame=False).size
@@ -187,13 +220,17 @@ def lay_out(
     sheets: "FilePath | None" = None,
     pitch: int | None = None,
     numbers: bool = False,
+    for_players: bool = False,
 ) -> "Picture":
     """The picture of `render`, not yet drawn: its size, its cells' places, and any window of it."""
     from tilewright import drawing
 
     scene = drawing.Scene.of(_require_board(board), results)
     return drawing.lay_out(
-        scene, drawing.PictureOptions(style, scale, frame, sheets, numbers, pitch=pitch)
+        scene,
+        drawing.PictureOptions(
+            style, scale, frame, sheets, numbers, pitch=pitch, for_players=for_players
+        ),
     )
 
 
@@ -249,6 +286,7 @@ def save(
     sheets: "FilePath | None" = None,
     pitch: int | None = None,
     numbers: bool = False,
+    for_players: bool = False,
     window: "PixelWindow | None" = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> None:
@@ -262,7 +300,7 @@ def save(
 
     scene = drawing.Scene.of(_require_board(board), results)
     options = drawing.PictureOptions(
-        style, scale, frame, sheets, numbers, window, progress, pitch=pitch
+        style, scale, frame, sheets, numbers, window, progress, pitch=pitch, for_players=for_players
     )
     formats.save(scene, [path], options)
 
@@ -295,3 +333,17 @@ def save_sheets(
     return sprite_sheets.save_sheets(
         folder, layout=layout, scale=scale, only=only, force=force, progress=progress
     )
+
+
+def save_carving(steps: "Sequence[Outline]", path: "FilePath") -> None:
+    """Write a GIF of an outline being cut, from the list that `Outline.carve` returns."""
+    from tilewright.drawing.carving import carving_frames
+    from tilewright.formats.gif import save_animation
+
+    if (
+        not isinstance(steps, Sequence)
+        or not steps
+        or not all(isinstance(s, Outline) for s in steps)
+    ):
+        raise InputError(f"Cannot show {quote(steps)}: give a list of outlines.")
+    save_animation(carving_frames(steps), path)

@@ -5,7 +5,6 @@ a whole array of draws equals the same draws made one by one. Each stage of a ge
 own stream, so a change to one stage leaves the others' draws alone.
 """
 
-import hashlib
 import math
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -59,6 +58,8 @@ class Rng:
         if self.seed > LARGEST_SEED:
             raise InputError(f"The seed {seed} is too large: use 0 to {LARGEST_SEED}.")
         self._stage = stage
+        import hashlib  # spares the start-up of programs that only route
+
         digest = hashlib.blake2b(f"{self.seed}{stage}".encode(), digest_size=8).digest()
         self._state = int.from_bytes(digest, "little")
 

@@ -2,8 +2,9 @@
 
 from tilewright.board.board import Board, Recipe, Tile
 from tilewright.board.edit import Edit
+from tilewright.board.outline import Outline, Wall
 from tilewright.board.patch import Patch
-from tilewright.board.rooms import Outline, Room, Wall
+from tilewright.board.rooms import Room
 from tilewright.board.terrain import IMPASSABLE, OPEN, STANDARD_TERRAINS, Terrain
 
 __all__ = [

@@ -28,3 +28,13 @@ def _finished(grid: Grid, sides: MaskPlane, present: NDArray[np.bool_]) -> MaskP
     sides[sides == 0] = grid.center_mask
     sides *= present
     return sides
+
+
+def sides_alike(grid: Grid, kinds: NDArray[np.uint8]) -> MaskPlane:
+    """The masks of many areas at once, where each cell has one kind and areas stop at the edge."""
+    masks = np.zeros(grid.shape, mask_dtype(grid))
+    for side in range(len(grid.directions)):
+        is_alike = grid.neighbor_plane(kinds, side, outside=np.iinfo(np.uint8).max) == kinds
+        masks |= is_alike * masks.dtype.type(1 << side)
+    masks[masks == 0] = grid.center_mask
+    return masks

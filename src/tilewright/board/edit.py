@@ -12,6 +12,7 @@ from tilewright.board import brushes
 from tilewright.board.attributes import TEXT, AttributePlane, AttributeValue, read_values
 from tilewright.board.contents import Contents
 from tilewright.board.costs import ENTRY_COST, bad_entry_cost, is_entry_cost
+from tilewright.board.outline import Outline
 from tilewright.board.patch import (
     AttributeChange,
     Change,
@@ -22,7 +23,7 @@ from tilewright.board.patch import (
     RoomsChange,
     windows_over,
 )
-from tilewright.board.rooms import Outline, Room
+from tilewright.board.rooms import Room
 from tilewright.board.terrain import OPEN, Terrain
 from tilewright.errors import InputError, quote, require_choice, whole_number
 from tilewright.grid import AddressBook, Cell, CellLike, Cells, CellsLike, MaskLike
@@ -304,7 +305,8 @@ class Edit:
         if not isinstance(room, Room):
             raise InputError(f"{quote(room)} is not a room: give a tw.Room(kind, outline).")
         top, left, bottom, right = room.outline.window
-        self._addresses.cells([(top, left), (bottom - 1, right - 1)])
+        self._addresses.pair((top, left))
+        self._addresses.pair((bottom - 1, right - 1))
 
     @staticmethod
     def _check_room_index(index: int, room_count: int) -> None:

@@ -23,6 +23,18 @@ CASTLE = 3
 DEFENSE = "defense"
 PAVED = "paved"  # true where a road fills its hex, as a yard or a floor does
 
+# Markers in dungeons. The attribute of the same name says which kind, or how much.
+GOLD, MONSTER, ITEM, AMULET = "gold", "monster", "item", "amulet"
+# Attributes in dungeons.
+TRAP = "trap"  # its kind
+DARK = "dark"
+SECRET = "secret"  # true on a corridor that looks like rock
+ROUGH = "rough"  # true where the walls are natural rock
+FURNITURE = "furniture"
+TITLE = "title"  # of the whole level, on any one cell
+# Kinds of room.
+ROOM, CAVE, MAZE, JUNCTION = "room", "cave", "maze", "junction"
+
 
 def first_of(names: Iterable[str], markers: Container[str]) -> str | None:
     """The first of `names` that is among `markers`."""

@@ -53,6 +53,12 @@ def _key_faults(board: Board, router: Router, start: Cell) -> Iterator[Fault]:
     }
     if not locks:
         return
+    everywhere = len(router.field(start).cells)
+    for lock in locks.values():
+        doors = board.markers[lock]
+        if len(router.field(start, avoid=doors).cells) + len(doors) == everywhere:
+            message = f"{lock} at {doors[0]} cuts nothing off: there is a way around it."
+            yield Fault("idle-lock", doors[0], message)
     while True:
         shut = [cell for lock in locks.values() for cell in board.markers[lock]]
         reached = router.field(start, avoid=shut)

@@ -9,7 +9,7 @@ class Fault(NamedTuple):
     """Its kind, the cell to look at, and a sentence about it.
 
     The kinds are "area-mask", "one-sided-link", "blocked-marker", "unreachable-goal",
-    "cut-off-room", "missing-key" and "key-behind-lock".
+    "cut-off-room", "idle-lock", "missing-key" and "key-behind-lock".
     """
 
     kind: str

@@ -10,13 +10,13 @@ from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
-from tilewright.cli import batches, generating, inspecting, searching, sheets
+from tilewright.cli import batches, carving, generating, inspecting, searching, sheets
 from tilewright.cli.output import ExitCode
 from tilewright.errors import InputError
 from tilewright.log import log
 
 
-def build_app() -> App:
+def build_app(arguments: Sequence[str] = ("generate",)) -> App:
     app = App(
         name="tilewright",
         help="Generate tile maps, route across them, draw them and convert them.",
@@ -25,10 +25,10 @@ def build_app() -> App:
         default_parameter=Parameter(negative=(), json_list=False, json_dict=False),
         result_action="return_value",
     )
-    app.command(generating.build_app())
+    app.command(generating.build_app(arguments))
     commands: tuple[Callable[..., object], ...] = (
         *(searching.route, searching.wave, searching.reach, batches.routes),
-        *(inspecting.convert, inspecting.info, inspecting.check, sheets.sheets),
+        *(inspecting.convert, inspecting.info, inspecting.check, sheets.sheets, carving.carve),
     )
     for command in commands:
         app.command(command)
@@ -37,12 +37,13 @@ def build_app() -> App:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command. Results go to stdout, and notes and errors to stderr."""
+    arguments = sys.argv[1:] if arguments is None else arguments
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a glyph that the terminal lacks is no reason to stop
             stream.reconfigure(errors="replace")
     with _notes_on_stderr(), _termination_as_interrupt():
         try:
-            command, bound, _ = build_app().parse_args(
+            command, bound, _ = build_app(arguments).parse_args(
                 arguments, print_error=False, exit_on_error=False
             )
             code = command(*bound.args, **bound.kwargs)

@@ -72,6 +72,9 @@ class PictureFlags:
     scale: Annotated[float, Parameter(help="Enlarge or shrink pictures by this factor.")] = 1
     bare: Annotated[bool, Parameter(help="Draw pictures without title, rulers or legend.")] = False
     numbers: Annotated[bool, Parameter(help="Write each cell's row and col in it.")] = False
+    for_players: Annotated[bool, Parameter(help="Hide a dungeon's secrets, traps and numbers.")] = (
+        False
+    )
     window: Annotated[
         str | None,
         Parameter(
@@ -85,7 +88,14 @@ class PictureFlags:
         frame = False if self.bare else None
         window = None if self.window is None else _read_window(self.window)
         return PictureOptions(
-            self.style, self.scale, frame, self.sheets, self.numbers, window, pitch=self.pitch
+            self.style,
+            self.scale,
+            frame,
+            self.sheets,
+            self.numbers,
+            window,
+            pitch=self.pitch,
+            for_players=self.for_players,
         )
 
 

@@ -1,7 +1,7 @@
 """`generate`: a subcommand for each generator, with flags made from its options."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, get_type_hints
@@ -12,7 +12,8 @@ from tilewright import api
 from tilewright.cli.flags import NO_PICTURE_FLAGS, Outputs, PictureFlags
 from tilewright.cli.output import Destination
 from tilewright.drawing import Scene
-from tilewright.generators import GENERATORS, Generator
+from tilewright.generators import GENERATORS, Generator, find
+from tilewright.generators.registry import load_plugins
 from tilewright.log import log
 
 Seed = Annotated[
@@ -20,31 +21,56 @@ Seed = Annotated[
 ]
 
 
-def build_app() -> App:
-    app = App(name="generate", help="Make a new map.")
-    for generator in GENERATORS.values():
-        app.command(_command_for(generator), name=generator.name, help=generator.summary)
+Levels = Annotated[
+    int | None,
+    Parameter(help="Stack this many levels. Put {level} in a picture's name for one file each."),
+]
+
+
+def build_app(arguments: Sequence[str]) -> App:
+    """Only a generator that the arguments name gets its flags built, as that takes time."""
+    app = App(name="generate", help="Make a new map. NAME may also be a theme's .toml file.")
+    name = arguments[1] if len(arguments) > 1 and arguments[0] == "generate" else "-"
+    if not name.startswith("-"):
+        generator = find(name)
+        app.command(_command_for(name, generator), name=name, help=generator.summary)
+    elif "generate" in arguments:
+        load_plugins()
+        for name, generator in GENERATORS.items():
+            app.command(_command_for(name, generator), name=name, help=generator.summary)
     return app
 
 
-def _command_for(generator: Generator) -> Callable[..., None]:
+def _command_for(name: str, generator: Generator) -> Callable[..., None]:
     def command(
         *,
         seed: int | None = None,
+        levels: int | None = None,
         output: tuple[Path, ...] = (),
         picture: PictureFlags = NO_PICTURE_FLAGS,
         **options: Any,
     ) -> None:
         destination = Destination(output, picture)
-        board = api.generate(generator.name, seed=seed, **options)
-        if seed is None and board.recipe is not None:
-            log.info("Seed %s. Add --seed %s to get this map again.", *[board.recipe.seed] * 2)
-        destination.deliver(Scene(board))
+        if levels is None:
+            boards = [api.generate(name, seed=seed, **options)]
+        else:
+            boards = api.generate_levels(name, levels, seed=seed, **options)
+        if seed is None and (recipe := boards[0].recipe) is not None:
+            log.info("Seed %s. Add --seed %s to get this map again.", *[recipe.seed] * 2)
+        if levels is None:
+            destination.deliver(Scene(boards[0]))
+        else:
+            destination.deliver_levels(list(map(Scene, boards)))
 
     types = get_type_hints(generator.options)
     flags: dict[str, tuple[Any, Any]] = {"seed": (Seed, None)}
+    if generator.stacker is not None:
+        flags["levels"] = (Levels, None)
     for field in fields(generator.options):
-        explained = Parameter(help=field.metadata["help"])
+        explained = Parameter(
+            help=field.metadata["help"],
+            negative=f"--no-{field.name}".replace("_", "-") if field.default is True else (),
+        )
         flags[field.name] = (Annotated[types[field.name], explained], field.default)
     flags |= {"output": (Outputs, ()), "picture": (PictureFlags, NO_PICTURE_FLAGS)}
     # Cyclopts reads the flags from the signature, so the options take the place of **options.

@@ -60,7 +60,19 @@ class Destination:
                 formats.save(scene, self.paths, replace(self._options, progress=progress))
             log.info("Wrote %s.", ", ".join(map(str, self.paths)))
         elif draws:
-            print(draw_text(scene, color=_wants_color(), width=_width(scene)))
+            shown = scene.for_players() if self._options.for_players else scene
+            print(draw_text(shown, color=_wants_color(), width=_width(scene)))
+
+    def deliver_levels(self, scenes: Sequence[Scene]) -> None:
+        if self.paths:
+            with progress_bar("Drawing") as progress:
+                options = replace(self._options, progress=progress)
+                written = formats.save_levels(scenes, self.paths, options)
+            log.info("Wrote %s.", ", ".join(map(str, written)))
+        else:
+            for number, scene in enumerate(scenes, start=1):
+                print(f"Level {number}")
+                self.deliver(scene)
 
 
 @contextmanager

@@ -55,6 +55,13 @@ class Box(NamedTuple):
     def holds(self, xs: NDArray[Any], ys: NDArray[Any]) -> NDArray[np.bool_]:
         return (xs >= self.left) & (xs < self.right) & (ys >= self.top) & (ys < self.bottom)
 
+    def blocks(self, side: int) -> list["Box"]:
+        return [
+            Box(left, top, left + side, top + side).within(self)
+            for top in range(self.top, self.bottom, side)
+            for left in range(self.left, self.right, side)
+        ]
+
     def strips(self, pixels: int) -> list["Box"]:
         """Cut into runs of whole rows, each of about this many pixels."""
         height = max(1, pixels // self.width)

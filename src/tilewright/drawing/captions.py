@@ -1,6 +1,7 @@
 """A scene in words: the title of a picture, and the summary that a command prints."""
 
 import math
+from pathlib import PurePath
 
 from tilewright.drawing.scene import Scene
 from tilewright.errors import count_of
@@ -39,7 +40,9 @@ def title(scene: Scene) -> str:
         )
     if scene.routes:
         return count_of(len(scene.routes), "route")
-    return f"{recipe.generator.capitalize()}, seed {recipe.seed}" if recipe else "Map"
+    return (
+        f"{PurePath(recipe.generator).stem.capitalize()}, seed {recipe.seed}" if recipe else "Map"
+    )
 
 
 def _field_title(scene: Scene, field: Field) -> str:

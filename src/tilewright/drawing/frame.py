@@ -27,6 +27,11 @@ LARGEST_ZOOM = 16
 LONGEST_TITLE = 160
 
 
+def zoom_for(map_box: Box, scale: float, screen_width: int = SCREEN_WIDTH) -> float:
+    seen_whole = min(map_box.width, 2 * map_box.height) / screen_width
+    return min(max(scale, seen_whole), LARGEST_ZOOM)
+
+
 class Frame:
     """`page` is the box of the whole picture. The map's top left is pixel (0, 0)."""
 
@@ -34,8 +39,7 @@ class Frame:
         self._scene = scene
         self._painter = painter
         map_width, map_height = painter.shape.geometry.size
-        seen_whole = min(map_width, 2 * map_height) / SCREEN_WIDTH
-        self._zoom = zoom = min(max(scale, seen_whole), LARGEST_ZOOM)
+        self._zoom = zoom = zoom_for(painter.box, scale)
         widest_row = font(RULER_SIZE * zoom).getlength(str(scene.board.grid.rows - 1))
         self._width = max(map_width, round(NARROWEST * zoom))
         self._legend = Legend(scene, painter, self._width, zoom)

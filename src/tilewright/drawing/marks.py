@@ -1,8 +1,8 @@
 """Where a scene's results and markers fall among the cells, for every style to draw its own way."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cache
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +11,13 @@ from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.heat import Heat
 from tilewright.drawing.lettering import fitting_size, lettered
 from tilewright.drawing.palette import FOG, FOG_OPACITY, Color
-from tilewright.drawing.scene import Pin
 from tilewright.drawing.shape import CellShape, Coordinates
 from tilewright.drawing.stencil import Stencil
 from tilewright.grid import Cell, Window
 from tilewright.grid.block import Block
 from tilewright.routing import Route
+
+Pinned = TypeVar("Pinned", bound=Hashable)
 
 # Where a route begins or ends, it crosses no side.
 NO_SIDE = -1
@@ -66,11 +67,11 @@ class Trace(NamedTuple):
             line.fill(canvas, color)
 
 
-class Pinboard:
-    """Pins with their sprites, which are drawn when they are first seen."""
+class Pinboard(Generic[Pinned]):
+    """Things on cells, with their sprites, which are drawn when they are first seen."""
 
     def __init__(
-        self, pins: Mapping[Cell, Pin], shape: CellShape, sprite_for: Callable[[Pin], Sprite]
+        self, pins: Mapping[Cell, Pinned], shape: CellShape, sprite_for: Callable[[Pinned], Sprite]
     ) -> None:
         self.pins = list(pins.values())
         self._xs, self._ys = shape.corners(*np.array(list(pins), np.int64).reshape(-1, 2).T)

@@ -29,6 +29,7 @@ class PictureOptions:
     window: PixelWindow | None = None
     progress: Callable[[int, int], None] | None = None
     pitch: int | None = None
+    for_players: bool = False
 
     def __post_init__(self) -> None:
         lowest, highest = SCALE_RANGE

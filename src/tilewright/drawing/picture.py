@@ -33,7 +33,10 @@ class Picture:
         self._painter = painter
         self._factor = painter.enlargement
         is_framed = painter.is_framed_by_default if options.frame is None else options.frame
-        self._frame = Frame(scene, painter, options.scale / self._factor) if is_framed else None
+        scale = options.scale / self._factor
+        self._frame = (
+            (painter.own_frame(scale) or Frame(scene, painter, scale)) if is_framed else None
+        )
         self._page = self._frame.page if self._frame else painter.box
 
     @property

@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 
 # Each is a module with a class `Painter(scene, options)`. It is imported, and Pillow with it, only
 # when a picture is wanted.
-STYLES = {"atlas": "tilewright.drawing.atlas", "plain": "tilewright.drawing.plain"}
+STYLES = {
+    "atlas": "tilewright.drawing.atlas",
+    "ink": "tilewright.drawing.ink",
+    "plain": "tilewright.drawing.plain",
+}
 OWN_SHEETS = "tilewright.drawing.classic"
 
 
@@ -23,14 +27,17 @@ def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
     from tilewright.drawing.picture import Picture
 
     style = _style_for(scene.board) if options.style is None else options.style
+    scene = scene.for_players() if options.for_players else scene
     require_choice("style", style, STYLES)
     module = import_module(STYLES[style] if options.sheets is None else OWN_SHEETS)
     return Picture(scene, module.Painter(scene, options), options)
 
 
 def _style_for(board: Board) -> str:
-    """Open country on hexes is an atlas. Mazes and tables of costs are diagrams."""
+    """Dungeons are inked, and open country on hexes is an atlas. The rest are diagrams."""
     layers = board.layers()
+    if "wall" in layers and (board.rooms or layers.keys() & {"stairs_up", "stairs_down"}):
+        return "ink"
     is_country = not layers or any(name in COUNTRY_TERRAINS for name in layers)
     has_own_costs = ENTRY_COST in board.attribute_names
     return "atlas" if board.grid.is_hex and is_country and not has_own_costs else "plain"

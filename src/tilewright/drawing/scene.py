@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from string import digits
 from typing import Literal, NamedTuple, get_args
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from tilewright.board import Board
 from tilewright.board.markers import BASE_MARKER, GOAL_MARKERS, NAME, ROUTE_MARKER, START_MARKERS
 from tilewright.drawing.heat import Heat
+from tilewright.drawing.players import as_players_see
 from tilewright.errors import InputError, quote
 from tilewright.grid import Cell
 from tilewright.routing import Field, Route, Wave
@@ -75,6 +76,9 @@ class Scene:
             next(iter(fields), None),
             next(iter(sights), None),
         )
+
+    def for_players(self) -> "Scene":
+        return replace(self, board=as_players_see(self.board))
 
     @cached_property
     def heat(self) -> Heat | None:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.palette import PAPER, Color
@@ -12,6 +12,14 @@ from tilewright.drawing.shape import CellShape
 class LegendEntry(NamedTuple):
     swatch: Sprite
     text: str = ""
+
+
+class Surround(Protocol):
+    """What lies around a map. `page` is the box of the whole picture."""
+
+    page: Box
+
+    def paint(self, canvas: Canvas) -> None: ...
 
 
 class MapPainter(ABC):
@@ -33,6 +41,10 @@ class MapPainter(ABC):
     @property
     def box(self) -> Box:
         return Box(0, 0, *self.shape.geometry.size)
+
+    def own_frame(self, scale: float) -> Surround | None:
+        """A frame in place of the usual title, rulers and legend."""
+        return None
 
     @abstractmethod
     def paint(self, canvas: Canvas) -> None:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tilewright.drawing import flat, palette
 from tilewright.drawing.palette import Color
+from tilewright.drawing.rogue_screen import glyph_of, is_rogue, rogue_glyphs
 from tilewright.drawing.scene import Scene
 from tilewright.errors import whole_number
 from tilewright.grid import Grid
@@ -72,6 +73,7 @@ def _fit(scene: Scene, width: int | None) -> Fit:
         return pitch * grid.cols + staggers_rows * (pitch // 2) <= room
 
     usual = FLAT_HEX_PITCH if grid.arrangement.staggers_cols else CHARACTER_ASPECT
+    usual = 1 if is_rogue(scene.board) else usual
     if scene.heat is not None:
         # Room for a label, the route's star and a space; even, if rows shift by half.
         pitch = scene.heat.longest_text + 2
@@ -89,7 +91,17 @@ def _fit(scene: Scene, width: int | None) -> Fit:
 def _spots(scene: Scene, fit: Fit) -> tuple[list[list[str]], NDArray[np.uint8]]:
     """The text and the color of each cell shown."""
     part = (slice(None, None, fit.row_step), slice(None, None, fit.col_step))
-    texts = flat.terrain_glyphs(scene.board, part).astype(object)
+    board, shown = scene.board, None
+    if is_rogue(board):  # gold has the same symbol as a route
+        texts = rogue_glyphs(board, shows_gold=not scene.routes)[part].astype(object)
+        shown = {
+            name: cells
+            for name, cells in board.markers.items()
+            if not glyph_of(board, name, cells[0])
+        }
+    else:
+        texts = flat.terrain_glyphs(board, part).astype(object)
+    own_texts = texts.copy()
     colors = flat.ground_colors(scene.board, part)
     flat.paint_terrain(colors, scene.board, part)
     flat.paint_heat(colors, scene, part)
@@ -106,9 +118,11 @@ def _spots(scene: Scene, fit: Fit) -> tuple[list[list[str]], NDArray[np.uint8]]:
         place = rows // fit.row_step, cols // fit.col_step
         texts[place] = palette.ROUTE_GLYPH + np.where(is_labeled[place], texts[place], "")
         colors[place] = palette.ROUTE_COLORS[index % len(palette.ROUTE_COLORS)]
-    for (row, col), pin in scene.pins().items():
+    for (row, col), pin in scene.pins(shown).items():
         place_of_pin = row // fit.row_step, col // fit.col_step
         texts[place_of_pin] = pin.label if len(pin.label) <= fit.pitch else pin.label[0]
+        if shown is not None and own_texts[place_of_pin] in ("@", "%"):
+            texts[place_of_pin] = own_texts[place_of_pin]
         colors[place_of_pin] = palette.WHITE
     if scene.sight is not None:
         is_unseen = ~scene.sight.mask[part]

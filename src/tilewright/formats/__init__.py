@@ -2,6 +2,15 @@
 
 from tilewright.formats.format import Format, ReadOptions
 from tilewright.formats.moving_ai import load_scenarios
-from tilewright.formats.registry import FORMATS, check_outputs, load, save
+from tilewright.formats.registry import FORMATS, check_outputs, load, save, save_levels
 
-__all__ = ["FORMATS", "Format", "ReadOptions", "check_outputs", "load", "load_scenarios", "save"]
+__all__ = [
+    "FORMATS",
+    "Format",
+    "ReadOptions",
+    "check_outputs",
+    "load",
+    "load_scenarios",
+    "save",
+    "save_levels",
+]

@@ -1,7 +1,7 @@
 """PNG pictures, written a strip at a time so that their size does not bound memory."""
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import IO
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from tilewright._kernels.scanlines import scanlines
 from tilewright.drawing import PictureOptions, Scene, lay_out
+from tilewright.drawing.options import check_picture_size
 from tilewright.formats.format import Format
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -22,18 +23,26 @@ BYTES_PER_BATCH = 2**19
 
 
 def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
-    picture = lay_out(scene, options)
-    box = picture.box_of(options.window)
+    return write_column(file, [scene], options)
+
+
+def write_column(file: IO[bytes], scenes: Sequence[Scene], options: PictureOptions) -> list[str]:
+    """The scenes' pictures, one under another."""
+    pictures = [lay_out(scene, options) for scene in scenes]
+    boxes = [picture.box_of(options.window) for picture in pictures]
+    width, height = max(box.width for box in boxes), sum(box.height for box in boxes)
+    check_picture_size(width, height)
 
     def strips() -> Iterable[NDArray[np.uint8]]:
         done = 0
-        for strip in picture.strips(box):
-            yield strip
-            done += len(strip)
-            if options.progress is not None:
-                options.progress(done, box.height)
+        for picture, box in zip(pictures, boxes, strict=True):
+            for strip in picture.strips(box._replace(right=box.left + width)):
+                yield strip
+                done += len(strip)
+                if options.progress is not None:
+                    options.progress(done, height)
 
-    write_strips(file, box.width, box.height, strips())
+    write_strips(file, width, height, strips())
     return []
 
 

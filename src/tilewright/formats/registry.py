@@ -11,13 +11,14 @@ from tilewright.errors import InputError
 from tilewright.formats.delimited import CSV, TSV
 from tilewright.formats.format import Format, ReadOptions
 from tilewright.formats.moving_ai import MOVING_AI, SCENARIOS
-from tilewright.formats.png import PNG
+from tilewright.formats.png import PNG, write_column
 from tilewright.formats.text import TEXT
 from tilewright.formats.twmap import TWMAP
 from tilewright.formats.wesnoth import WESNOTH
 from tilewright.log import log
 
 FORMATS = (TWMAP, MOVING_AI, WESNOTH, SCENARIOS, TEXT, CSV, TSV, PNG)
+LEVEL_MARK = "{level}"
 
 
 def load(location: files.FilePath, options: ReadOptions) -> Board:
@@ -52,14 +53,37 @@ def check_outputs(locations: Sequence[files.FilePath]) -> list[Path]:
 
 def save(scene: Scene, locations: Sequence[files.FilePath], options: PictureOptions) -> None:
     """Write every file, or leave all of them as they were."""
-    paths = check_outputs(locations)
+    _write_all({path: [scene] for path in check_outputs(locations)}, options)
+
+
+def save_levels(
+    scenes: Sequence[Scene], paths: Sequence[Path], options: PictureOptions
+) -> list[Path]:
+    """A PNG shows all the levels, unless its name has `{level}`. Other files are numbered."""
+    contents: dict[Path, list[Scene]] = {}
+    for path in paths:
+        if path.suffix.lower() in PNG.extensions and LEVEL_MARK not in path.name:
+            contents[path] = list(scenes)
+            continue
+        pattern = path.name if LEVEL_MARK in path.name else f"{path.stem}-{LEVEL_MARK}{path.suffix}"
+        for number, scene in enumerate(scenes, start=1):
+            contents[path.with_name(pattern.replace(LEVEL_MARK, str(number)))] = [scene]
+    check_outputs(list(contents))
+    _write_all(contents, options)
+    return list(contents)
+
+
+def _write_all(contents: dict[Path, list[Scene]], options: PictureOptions) -> None:
     losses = {}
-    with files.drafts_for(paths) as drafts:
-        for path, draft in zip(paths, drafts, strict=True):
+    with files.drafts_for(list(contents)) as drafts:
+        for (path, scenes), draft in zip(contents.items(), drafts, strict=True):
             write = _formats_for(path, "write")[0].write
             assert write is not None
             with files.writing(path), files.naming(path), draft.open("xb") as file:
-                losses[path] = write(file, scene, options)
+                if len(scenes) == 1:
+                    losses[path] = write(file, scenes[0], options)
+                else:
+                    write_column(file, scenes, options)
                 file.flush()
                 os.fsync(file.fileno())
     for path, lost in losses.items():

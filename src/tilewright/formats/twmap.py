@@ -82,6 +82,7 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
         "markers": dict(board.markers),
         "rooms": [
             {"kind": room.kind, "corners": room.outline.corners, "links": room.links}
+            | ({"name": room.name} if room.name else {})
             for room in board.rooms
         ],
         "recipe": board.recipe and board.recipe._asdict(),
@@ -173,7 +174,7 @@ def _read_board(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Board:
         for name, cells in manifest["markers"].items():
             edit.mark(name, cells)
         edit.set_rooms(
-            Room(room["kind"], Outline(room["corners"]), room["links"])
+            Room(room["kind"], Outline(room["corners"]), room["links"], room.get("name", ""))
             for room in manifest["rooms"]
         )
     if manifest["recipe"] is not None:

@@ -1,8 +1,8 @@
 """What a generator consists of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from tilewright.board import Board
 from tilewright.rng import Rng
@@ -10,11 +10,16 @@ from tilewright.rng import Rng
 Value = TypeVar("Value")
 
 
+class Stacker(Protocol):
+    def stack(self, options: Any, count: int, rng: Rng) -> Iterator[Board]:
+        """Levels whose stairs line up."""
+
+
 class Generator(NamedTuple):
     """An entry of the registry. It drives both `tw.generate` and the command line.
 
     `options` is a frozen dataclass of `option` fields that checks its own values. `version` goes
-    up whenever a seed's map changes.
+    up whenever a seed's map changes. Only dungeons have a `stacker`.
     """
 
     name: str
@@ -22,6 +27,7 @@ class Generator(NamedTuple):
     version: int
     options: type[Any]
     build: Callable[[Any, Rng], Board]
+    stacker: Stacker | None = None
 
 
 def option(default: Value, help: str) -> Value:

@@ -1,36 +1,124 @@
-"""The generators by name."""
+"""The generators and themes by name."""
 
+import os
+import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, fields
+from functools import cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from tilewright import files
 from tilewright.board import Board, Recipe
-from tilewright.errors import require_choice
+from tilewright.errors import InputError, quote, require_choice, whole_number
+from tilewright.generators.accretion import ACCRETION
+from tilewright.generators.bsp import BSP
+from tilewright.generators.cellular import CELLULAR
+from tilewright.generators.custom import generator_of
+from tilewright.generators.dungeon.options import check_between
+from tilewright.generators.generator import Generator
+from tilewright.generators.maze import MAZE
+from tilewright.generators.notched import NOTCHED
 from tilewright.generators.rogue import ROGUE
 from tilewright.generators.scatter import SCATTER
+from tilewright.generators.themes import STANDARD_THEMES, theme_generator
 from tilewright.generators.world import WORLD
 from tilewright.rng import Rng
 
-GENERATORS = {generator.name: generator for generator in (WORLD, ROGUE, SCATTER)}
+_PLAIN = {
+    entry.name: entry for entry in (WORLD, SCATTER, ROGUE, NOTCHED, ACCRETION, BSP, CELLULAR, MAZE)
+}
+GENERATORS = _PLAIN | {
+    name: theme_generator(path, _PLAIN) for name, path in STANDARD_THEMES.items()
+}
+_STANDARD = frozenset(GENERATORS)
 
+# Installed packages name their generators' modules under this.
+ENTRY_POINTS = "tilewright.generators"
 # A seed that is chosen for the user is short enough to type again.
 CHOSEN_SEEDS = 1_000_000
+MOST_LEVELS = 100
 
 
-def generate(name: str, seed: int | None, options: Mapping[str, Any]) -> Board:
+def find(name: files.FilePath) -> Generator:
+    """A generator or a theme by its name, or a theme by its file."""
+    if isinstance(name, str) and name in GENERATORS:
+        return GENERATORS[name]
+    load_plugins()
+    if isinstance(name, os.PathLike) or str(name).lower().endswith(".toml"):
+        return theme_generator(files.as_path(name), GENERATORS)
     require_choice("generator", name, GENERATORS)
-    generator = GENERATORS[name]
+    return GENERATORS[name]
+
+
+def register(function: Callable[..., Any], name: str, version: int, dungeon: bool) -> None:
+    if not isinstance(name, str) or not re.fullmatch(r"\w[\w-]*", name) or name in _STANDARD:
+        raise InputError(
+            f"{quote(name)} cannot name a generator: use letters, digits, _ and -, and not the "
+            "name of one of ours."
+        )
+    version = whole_number("version", version, least=1)
+    GENERATORS[name] = generator_of(function, name, version, bool(dungeon))
+
+
+@cache
+def load_plugins() -> None:
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group=ENTRY_POINTS):
+        entry.load()
+
+
+def generate(name: files.FilePath, seed: int | None, options: Mapping[str, Any]) -> Board:
+    """With `levels` and `level` among the options, that one level of a stack."""
+    rest = {key: value for key, value in options.items() if key not in ("levels", "level")}
+    if len(rest) == len(options):
+        generator, settings, rng = _prepare(name, seed, options)
+        board = generator.build(settings, rng.stage(generator.name))
+        board.recipe = Recipe(os.fspath(name), generator.version, rng.seed, asdict(settings))
+        return board
+    if "level" not in options or "levels" not in options:
+        raise InputError(
+            "For several levels, call generate_levels. For one, give level and levels."
+        )
+    stack = generate_levels(name, options["levels"], seed, rest)
+    check_between("level", options["level"], 1, options["levels"])
+    return next(islice(stack, options["level"] - 1, None))
+
+
+def generate_levels(
+    name: files.FilePath, count: int, seed: int | None, options: Mapping[str, Any]
+) -> Iterator[Board]:
+    check_between("The number of levels", count, 1, MOST_LEVELS)
+    generator, settings, rng = _prepare(name, seed, options)
+    if generator.stacker is None:
+        raise InputError(f"{generator.name} has no stairs, so it has no levels: use a dungeon.")
+
+    def labeled(number: int, board: Board) -> Board:
+        recipe = asdict(settings) | {"levels": int(count), "level": number}
+        board.recipe = Recipe(os.fspath(name), generator.version, rng.seed, recipe)
+        return board
+
+    boards = generator.stacker.stack(settings, count, rng.stage(generator.name))
+    return (labeled(number, board) for number, board in enumerate(boards, start=1))
+
+
+def _prepare(
+    name: files.FilePath, seed: int | None, options: Mapping[str, Any]
+) -> tuple[Generator, Any, Rng]:
+    generator = find(name)
+    known = [field.name for field in fields(generator.options)]
     for key in options:
-        require_choice(f"{name} option", key, [field.name for field in fields(generator.options)])
-    # Plain Python values, so that the recipe can be stored.
-    plain = {
-        key: item.item() if isinstance(item, np.generic) else item for key, item in options.items()
-    }
-    settings = generator.options(**plain)
-    rng = Rng(secrets.randbelow(CHOSEN_SEEDS) if seed is None else seed)
-    board = generator.build(settings, rng.stage(name))
-    board.recipe = Recipe(name, generator.version, rng.seed, asdict(settings))
-    return board
+        require_choice(f"{generator.name} option", key, known)
+    settings = generator.options(**{key: _plain(value) for key, value in options.items()})
+    return generator, settings, Rng(secrets.randbelow(CHOSEN_SEEDS) if seed is None else seed)
+
+
+def _plain(value: Any) -> Any:
+    """A plain Python value, so that the recipe can be stored."""
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value.item() if isinstance(value, np.generic) else value

@@ -27,7 +27,14 @@ FOLDER_VARIABLE = "TILEWRIGHT_CACHE"
 PREFIX = "sprites-"
 ART_SOURCES = (
     *("drawing/atlas/art/*.py", "drawing/atlas/shelf.py", "drawing/atlas/store.py"),
-    *("drawing/canvas.py", "drawing/palette.py", "drawing/pen.py", "drawing/shape.py"),
+    *(
+        "drawing/canvas.py",
+        "drawing/dice.py",
+        "drawing/ramps.py",
+        "drawing/palette.py",
+        "drawing/pen.py",
+        "drawing/shape.py",
+    ),
     *(
         "grid/geometry.py",
         "rng.py",

@@ -1,6 +1,5 @@
 """The part of a board that some window of a picture depends on."""
 
-import zlib
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 from tilewright.board import Board
 from tilewright.board.areas import area_masks
 from tilewright.drawing.atlas.art.easel import phase_of
+from tilewright.drawing.dice import lots
 from tilewright.grid import Grid, Window
 from tilewright.grid.hex_sides import SIDES
 
@@ -17,7 +17,6 @@ Masks = NDArray[np.int64]
 
 # No sprite depends on a hex farther away than this. The deepest water looks the farthest.
 MARGIN = 7
-MIXERS = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)
 
 
 class Survey:
@@ -108,11 +107,4 @@ class Survey:
         return phase_of(*self.board.grid.axial_arrays(self.rows, self.cols))
 
     def lots(self, name: str, count: int) -> Masks:
-        """One of 0 to `count` − 1 for each hex, which depends on its place and the name alone."""
-        first, second, third = MIXERS
-        word = (self.rows * first + self.cols * second + zlib.crc32(name.encode())).astype(
-            np.uint32
-        )
-        for mixer in (third, first):
-            word = (word ^ word >> 15) * np.uint32(mixer)
-        return (word >> 16).astype(np.int64) % count
+        return lots(self.rows, self.cols, name, count)

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from tilewright.drawing.atlas.art.colors import shaded
-from tilewright.drawing.atlas.art.dice import Dice
 from tilewright.drawing.atlas.art.easel import Easel
 from tilewright.drawing.canvas import Sprite
+from tilewright.drawing.dice import Dice
 from tilewright.drawing.palette import OUTLINE, Color, rgb
 from tilewright.drawing.pen import Pen, Point
+from tilewright.drawing.ramps import shaded
 
 SHAPES = 10
 INK, INK_WIDTH = OUTLINE, 0.5

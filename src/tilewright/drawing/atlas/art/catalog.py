@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 
 from tilewright.board.terrain import STANDARD_TERRAINS, Terrain
 from tilewright.drawing.atlas.art import cliffs, fields, lines, plantings, washes
-from tilewright.drawing.atlas.art.colors import code_of
 from tilewright.drawing.atlas.art.easel import PHASES, Easel
 from tilewright.drawing.atlas.art.plantings import Planting
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.palette import look_of, rgb
+from tilewright.drawing.ramps import code_of
 
 Painter = Callable[[Easel, int, int], Sprite]
 # How a hex's variant is chosen.

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.drawing.atlas.art.colors import Field
-from tilewright.drawing.atlas.art.dice import Dice
 from tilewright.drawing.atlas.art.easel import Easel, Points
+from tilewright.drawing.dice import Dice
+from tilewright.drawing.ramps import Field
 from tilewright.grid.hex_sides import SIDES, sides_of
 
 # This variant of every line passes through the hex's center, where bridges and branches meet it.

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.drawing.atlas.art.colors import Field
-from tilewright.drawing.atlas.art.dice import Dice
 from tilewright.drawing.atlas.art.plate import Bounds, Plate
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
+from tilewright.drawing.dice import Dice
 from tilewright.drawing.pen import Pen
+from tilewright.drawing.ramps import Field
 from tilewright.grid.hex_sides import SIDES, sides_of
 
 Points = NDArray[np.float64]

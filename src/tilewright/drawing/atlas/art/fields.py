@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tilewright.drawing.atlas.art.colors import shaded
-from tilewright.drawing.atlas.art.dice import Dice
 from tilewright.drawing.atlas.art.easel import Easel, Points, depth_of
 from tilewright.drawing.canvas import Sprite
+from tilewright.drawing.dice import Dice
 from tilewright.drawing.palette import rgb
 from tilewright.drawing.pen import Pen
+from tilewright.drawing.ramps import shaded
 
 CROPS = tuple(
     map(rgb, ["#E8C95E", "#E8C95E", "#DDB44E", "#EFDB8A", "#B9C95E", "#8FB552", "#B98F5A"])

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from tilewright.drawing.atlas.art.colors import Field, Ramp, ease
-from tilewright.drawing.atlas.art.dice import Dice
 from tilewright.drawing.atlas.art.easel import Easel
 from tilewright.drawing.atlas.art.plate import Plate
 from tilewright.drawing.canvas import Sprite
+from tilewright.drawing.dice import Dice
 from tilewright.drawing.palette import rgb
+from tilewright.drawing.ramps import Field, Ramp, ease
 
 SHAPES = 10
 # From the crest down to the foot.

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.drawing.atlas.art.colors import Field, Ramp, Stop, code_of, ease, shaded
 from tilewright.drawing.atlas.art.curves import PINNED, Lane, distance_to, normals_of, trunk_sides
-from tilewright.drawing.atlas.art.dice import Dice
 from tilewright.drawing.atlas.art.easel import Easel, Planted, Points
 from tilewright.drawing.canvas import Sprite
+from tilewright.drawing.dice import Dice
 from tilewright.drawing.palette import OUTLINE, Color, rgb
 from tilewright.drawing.pen import Pen
+from tilewright.drawing.ramps import Field, Ramp, Stop, code_of, ease, shaded
 from tilewright.grid.hex_sides import opposite, sides_of
 
 RIVER_LANE = Lane(offset=-6, meander=7)

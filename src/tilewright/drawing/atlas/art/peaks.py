@@ -5,12 +5,12 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.drawing.atlas.art.colors import Field, Ramp, ease
-from tilewright.drawing.atlas.art.dice import Dice
 from tilewright.drawing.atlas.art.easel import Easel
 from tilewright.drawing.atlas.art.plate import Plate
 from tilewright.drawing.canvas import Sprite
+from tilewright.drawing.dice import Dice
 from tilewright.drawing.palette import rgb
+from tilewright.drawing.ramps import Field, Ramp, ease
 
 SHAPES = 4
 SPURS = 6

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from tilewright.drawing.atlas.art import buildings, landforms, peaks, trees
 from tilewright.drawing.atlas.art.curves import PINNED, distance_to
-from tilewright.drawing.atlas.art.dice import Dice
 from tilewright.drawing.atlas.art.easel import LENGTH, Easel, Planted, Points, depth_of
 from tilewright.drawing.atlas.art.lines import RIVER_LANE, ROAD_LANE
 from tilewright.drawing.canvas import Sprite
+from tilewright.drawing.dice import Dice
 from tilewright.grid.hex_sides import EVERY_SIDE, sides_of
 
 DARTS = 700

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tilewright._kernels.noise import noise
-from tilewright.drawing.atlas.art.colors import Field
-from tilewright.drawing.atlas.art.dice import Dice
 from tilewright.drawing.canvas import Sprite, sprite_of
+from tilewright.drawing.dice import Dice
 from tilewright.drawing.palette import Color
+from tilewright.drawing.ramps import Field
 
 # Left, top, right and bottom, in units.
 Bounds = tuple[float, float, float, float]

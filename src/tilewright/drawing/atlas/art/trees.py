@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from tilewright.drawing.atlas.art.colors import Ramp, ease, shaded
-from tilewright.drawing.atlas.art.dice import Dice
 from tilewright.drawing.atlas.art.easel import Easel
 from tilewright.drawing.canvas import Sprite
+from tilewright.drawing.dice import Dice
 from tilewright.drawing.palette import rgb
+from tilewright.drawing.ramps import Ramp, ease, shaded
 
 SHAPES = 8
 # Shade, body and highlight. The last is a tree in autumn.

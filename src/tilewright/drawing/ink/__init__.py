@@ -1,0 +1,136 @@
+"""The ink style: a dungeon as a game master draws it, with hatched rock, furniture and a key."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+
+import numpy as np
+
+from tilewright.board import Board
+from tilewright.drawing import marks
+from tilewright.drawing.canvas import Canvas, Sprite
+from tilewright.drawing.frame import zoom_for
+from tilewright.drawing.ink import colors, contents, textures
+from tilewright.drawing.ink.contents import Piece, Symbol
+from tilewright.drawing.ink.ground import LIQUIDS, Ground
+from tilewright.drawing.ink.page import Page
+from tilewright.drawing.ink.sprites import other_terrain_sprite, piece_sprite, symbol_sprite
+from tilewright.drawing.ink.symbols import SYMBOLS
+from tilewright.drawing.legend import listed_pins
+from tilewright.drawing.options import PictureOptions
+from tilewright.drawing.overlays import Overlays
+from tilewright.drawing.scene import Scene
+from tilewright.drawing.shape import CellShape
+from tilewright.drawing.shields import pin_sprite
+from tilewright.drawing.style import LegendEntry, MapPainter
+from tilewright.grid import Cell, Grid
+
+# At scale 1 a cell is this wide, or less so that the map's longer side fits.
+CELL_SIZE, SMALLEST_CELL, LONGEST_SIDE = 32, 4, 8192
+LARGEST_PAINTED = 256
+# Painted a block at a time, so that the planes of numbers stay in the processor's cache.
+BLOCK = 512
+KEY_CELL = 26
+MOST_ROOMS_LISTED = 90
+LIQUID_NAMES = {
+    "shallows": (0, "Shallows"),
+    "water": (1, "Deep water"),
+    "lava": (2, "Lava"),
+    "chasm": (3, "Chasm"),
+}
+OWN_TERRAINS = ("wall", "corridor", "trap", *LIQUID_NAMES, *contents.DOORS, *contents.STAIRS)
+
+
+class Painter(MapPainter):
+    paper = colors.PAPER
+
+    def __init__(self, scene: Scene, options: PictureOptions) -> None:
+        self._scene = scene
+        self._board = board = scene.board
+        size = options.scale * max(SMALLEST_CELL, min(CELL_SIZE, LONGEST_SIDE // max(board.shape)))
+        self.enlargement = max(1, size / LARGEST_PAINTED)
+        self.shape = shape = CellShape.of_size(board.grid, min(size, LARGEST_PAINTED))
+        self._ground = Ground(board, shape)
+        self._pins = scene.pins(_unexplained_markers(board))
+        self._overlays = Overlays(scene, shape, self._pins, numbers=options.numbers)
+        self._symbols = contents.symbols_of(board, shape)
+        numbers = (
+            contents.room_numbers(board, [*self._symbols, *self._pins]) if shape.is_detailed else {}
+        )
+        self._marks = marks.Pinboard(self._symbols | numbers, shape, partial(symbol_sprite, shape))
+        self._pieces = dict(contents.pieces_of(board))
+        self._furniture = marks.Pinboard(self._pieces, shape, partial(piece_sprite, shape))
+        self._longest_piece = max(
+            (max(piece.rows, piece.cols) for piece in self._pieces.values()), default=1
+        )
+        self._others = [name for name in board.layers() if name not in OWN_TERRAINS]
+        self._other_sprite = cache(partial(other_terrain_sprite, shape))
+
+    def paint(self, canvas: Canvas) -> None:
+        on_map = canvas.part(self.box)
+        if not on_map.box.is_empty:
+            on_map.pixels[:] = textures.repeated(textures.paper(), on_map.box)
+            for block in on_map.box.blocks(max(BLOCK, 6 * self.shape.size)):
+                self._ground.paint(on_map.part(block), self._furnish)
+            self._marks.paint(on_map, 2 * self.shape.size + 2)
+            self._overlays.paint(on_map)
+            self._overlays.paint_fog(on_map)
+
+    def _furnish(self, floor: Canvas) -> None:
+        board, shape = self._board, self.shape
+        window = shape.cells_under(floor.box, shape.size)
+        for name in self._others:
+            masks, sprite_for = (
+                board.masks(name)[window.slices],
+                partial(self._other_sprite, board.terrains[name]),
+            )
+            floor.press_by_key(
+                sprite_for, masks[masks != 0], *shape.corners_where(masks != 0, window)
+            )
+        self._furniture.paint(floor, (self._longest_piece + 1) * shape.size + 2)
+
+    def own_frame(self, scale: float) -> Page:
+        zoom = zoom_for(self.box, scale, screen_width=1600)
+        return Page(self._scene, self.box, [list(self.legend(zoom)), list(self._rooms(zoom))], zoom)
+
+    def legend(self, zoom: float) -> Iterator[LegendEntry]:
+        cell = _key_cell(zoom)
+        for pin in listed_pins(self._pins.values()):
+            yield LegendEntry(pin_sprite(pin, cell.size), pin.meaning.capitalize())
+        shown = {symbol.name for symbol in self._symbols.values()}
+        for name in (name for name in SYMBOLS if name in shown):
+            yield LegendEntry(symbol_sprite(cell, Symbol(name)), name)
+        for terrain, (coat, name) in LIQUID_NAMES.items():
+            if terrain in self._board.layers():
+                yield LegendEntry(_liquid_swatch(coat, cell), name)
+        small = {piece.name for piece in self._pieces.values() if piece.rows == piece.cols == 1}
+        for name in sorted(small & {"pillar", "statue", "brazier", "stalagmite"}):
+            yield LegendEntry(piece_sprite(cell, Piece(name, 1, 1, 0, 0)), name.capitalize())
+        for name in self._others:
+            sprite = other_terrain_sprite(
+                cell, self._board.terrains[name], cell.geometry.grid.mask("E_W")
+            )
+            yield LegendEntry(sprite, name.replace("_", " ").capitalize())
+
+    def _rooms(self, zoom: float) -> Iterator[LegendEntry]:
+        rooms = contents.numbered_rooms(self._board)[:MOST_ROOMS_LISTED]
+        for number, room in enumerate(rooms, start=1):
+            if room.name:
+                yield LegendEntry(
+                    symbol_sprite(_key_cell(zoom), Symbol("Room", text=str(number))), room.name
+                )
+
+
+def _key_cell(zoom: float) -> CellShape:
+    return CellShape.of_size(Grid(1, 1), KEY_CELL * zoom)
+
+
+def _liquid_swatch(coat: int, cell: CellShape) -> Sprite:
+    places = (np.arange(cell.size + 2, dtype=np.float32) - cell.size / 2 - 0.5) / cell.size
+    return Sprite(LIQUIDS[coat][1](np.hypot(places, places[:, None]) - 0.44), 0, 0)
+
+
+def _unexplained_markers(board: Board) -> dict[str, list[Cell]]:
+    return {
+        name: [cell for cell in cells if not contents.is_drawn_as_symbol(board, name, cell)]
+        for name, cells in board.markers.items()
+    }

@@ -1,0 +1,133 @@
+"""The border of a region of cells as short edges, rounded where it is natural rock."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright._kernels.distances import measure
+from tilewright._kernels.noise import noise
+from tilewright.drawing.canvas import Box
+from tilewright.drawing.shape import CellShape
+from tilewright.grid import Grid, Window
+
+Flags = NDArray[np.bool_]
+Points = NDArray[np.float64]
+
+PIECES_PER_SIDE = 4
+SMOOTHINGS = 9
+# Smoothing carries a change this many cells at most, so a patch needs this margin.
+MARGIN = 5
+# Shares of a cell. Rounding shrinks a narrow place, and the swell makes up for it.
+SWELL, WOBBLE, WOBBLE_LENGTH = 0.07, 0.085, 1.5
+NOISE_GRAIN, NOISE_DEVIATION = 256, 1000
+
+
+class Patch:
+    """Some cells of a map, with a margin. Off the map everything is false."""
+
+    def __init__(self, shape: CellShape, box: Box, reach: int) -> None:
+        self.shape = shape
+        near = shape.cells_around(box, reach)
+        # An even corner keeps the stagger of hexes.
+        top, left = ((edge - MARGIN) // 2 * 2 for edge in near[:2])
+        self.window = Window(top, left, near.bottom + MARGIN, near.right + MARGIN)
+        self.grid = Grid(*self.window.shape, shape.geometry.grid.layout)
+        self.sides = [s for s in range(len(self.grid.directions)) if not self.grid.is_diagonal(s)]
+
+    def take(self, plane: NDArray[Any]) -> Flags:
+        top, left, bottom, right = on_map = self.window.within(self.shape.geometry.grid.window)
+        flags = np.zeros(self.grid.shape, bool)
+        rows, cols = top - self.window.top, left - self.window.left
+        flags[rows : rows + bottom - top, cols : cols + right - left] = plane[on_map.slices]
+        return flags
+
+    def is_beside(self, flags: Flags, *, corners: bool = False) -> Flags:
+        sides = range(len(self.grid.directions)) if corners else self.sides
+        is_beside: Flags = np.any(
+            [self.grid.neighbor_plane(flags, s, outside=False) for s in sides], 0
+        )
+        return is_beside
+
+    def distances(
+        self, is_inside: Flags, is_rough: Flags, box: Box, reach: float
+    ) -> NDArray[np.float32]:
+        """From each pixel to the region's border, negative inside, and never beyond `reach`."""
+        inside = self.shape.spread(is_inside.view(np.uint8), self.window, 0, box)
+        distances = np.where(inside, np.float32(-reach), np.float32(reach))
+        measure(distances, self.edges(is_inside, is_rough), box.left, box.top, reach)
+        return distances
+
+    def edges(self, is_inside: Flags, is_rough: Flags) -> Points:
+        """Rows of x and y of a start and an end. The region lies to the right of each."""
+        border = _trace(self, is_inside)
+        rows, cols = border.rows + self.window.top, border.cols + self.window.left
+        geometry, outline = self.shape.geometry, self._corners()
+        middles = np.stack(self.shape.corners(rows, cols), 1) + np.divide(
+            (geometry.width, geometry.height), 2
+        )
+        first, last = outline[border.turns], outline[(border.turns + 1) % len(outline)]
+        shares = (np.arange(PIECES_PER_SIDE) / PIECES_PER_SIDE)[:, None]
+        points = (middles[:, None] + first[:, None] + (last - first)[:, None] * shares).reshape(
+            -1, 2
+        )
+        after = np.arange(1, len(points) + 1)
+        after[PIECES_PER_SIDE - 1 :: PIECES_PER_SIDE] = border.following * PIECES_PER_SIDE
+        is_soft = np.repeat(is_rough[border.rows, border.cols], PIECES_PER_SIDE)
+        if is_soft.any():
+            points = _rounded(points, after, is_soft, self.shape.size)
+        return np.hstack([points, points[after]])
+
+    def _corners(self) -> Points:
+        """The corner at which each side begins, going clockwise."""
+        spokes = np.array([self.shape.spokes[side] for side in self.sides], float)
+        corners: Points = (spokes + np.roll(spokes, 1, axis=0)) / (len(spokes) / 2)
+        return corners
+
+
+class Border(NamedTuple):
+    """Each side of a cell where the region ends, and the index of the next one clockwise."""
+
+    rows: NDArray[np.intp]
+    cols: NDArray[np.intp]
+    turns: NDArray[np.intp]
+    following: NDArray[np.intp]
+
+
+def _trace(patch: Patch, is_inside: Flags) -> Border:
+    grid, count = patch.grid, len(patch.sides)
+    places = np.arange(is_inside.size).reshape(grid.shape)
+    neighbors = np.stack(
+        [grid.neighbor_plane(places, s, outside=-1).ravel() for s in patch.sides], 1
+    )
+    leads_on = (neighbors >= 0) & is_inside.ravel()[neighbors]
+    is_border = is_inside.reshape(-1, 1) & ~leads_on
+    cells, turns = np.nonzero(is_border)
+    # Pivot around the side's last corner, through the region, until it ends again.
+    at, turn = cells, (turns + 1) % count
+    for _ in range(2):
+        moves = leads_on[at, turn]
+        at = np.where(moves, neighbors[at, turn], at)
+        turn = np.where(moves, (turn + count // 2 + 1) % count, turn)
+    following = is_border.cumsum().reshape(is_border.shape)[at, turn] - 1
+    return Border(cells // grid.cols, cells % grid.cols, turns, following)
+
+
+def _rounded(points: Points, after: NDArray[np.intp], is_soft: Flags, size: int) -> Points:
+    before = np.empty_like(after)
+    before[after] = np.arange(len(after))
+    freedom = (is_soft & is_soft[before])[:, None] * 1.0
+    xs, ys = np.ascontiguousarray(np.rint(points.T / size * NOISE_GRAIN), np.int32)
+    sway = noise(xs, ys, 1, round(WOBBLE_LENGTH * NOISE_GRAIN), 2)[:, None] / NOISE_DEVIATION
+    for _ in range(SMOOTHINGS):
+        points = points + freedom * ((points[before] + points[after]) / 2 - points) / 2
+    heading = points[after] - points[before]
+    outward = heading[:, ::-1] * (1, -1) / (np.sqrt((heading**2).sum(axis=1, keepdims=True)) + 1e-9)
+    # It eases off toward masonry, so that the two meet without a step.
+    ease = (
+        freedom
+        * (freedom[before] + freedom[after] + freedom[before[before]] + freedom[after[after]])
+        / 4
+    )
+    swayed: Points = points + outward * ease * size * (SWELL + WOBBLE * sway.clip(-1.5, 1.5))
+    return swayed

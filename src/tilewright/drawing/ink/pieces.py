@@ -1,0 +1,259 @@
+"""Furniture from above. Each has its back to the top. `half` is half its width and depth."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from tilewright.drawing.dice import Dice
+from tilewright.drawing.ink.colors import (
+    BRASS,
+    CAP,
+    CLOTH,
+    CRYSTAL,
+    FAINT_INK,
+    FLAME,
+    FLOOR,
+    INK,
+    IRON,
+    RED,
+    RIPPLE,
+    SHADE,
+    WATER,
+    WOOD,
+)
+from tilewright.drawing.ink.sketch import FINE, Sketch, around
+from tilewright.drawing.pen import Point
+
+Painter = Callable[[Sketch, Point, Dice], None]
+
+MIDDLE = (0, 0)
+# A piece keeps this far inside its cells.
+CLEARANCE = 0.14
+
+
+def plain(sketch: Sketch, half: Point, dice: Dice) -> None:
+    sketch.box(0, 0, half[0] - CLEARANCE, half[1] - CLEARANCE, WOOD)
+
+
+# Stonework
+
+
+def pillar(sketch: Sketch, half: Point, dice: Dice) -> None:
+    sketch.disc(MIDDLE, 0.26, rim=0.08)
+    sketch.disc(MIDDLE, 0.11, SHADE, rim=0)
+
+
+def statue(sketch: Sketch, half: Point, dice: Dice) -> None:
+    sketch.disc(MIDDLE, 0.34)
+    tips, notches = around(5, 0.29), around(10, 0.11)[1::2]
+    sketch.shape([point for pair in zip(tips, notches, strict=True) for point in pair], INK, rim=0)
+
+
+def coffin(sketch: Sketch, half: Point, dice: Dice) -> None:
+    head, foot = 0.22 - half[1], half[1] - 0.28
+    side = [(0.18, head), (0.32, head + 0.42), (0.2, foot)]
+    sketch.shape([*side, *((-x, y) for x, y in reversed(side))])
+    sketch.line((0, head + 0.25), (0, head + 0.95), width=0.04)
+    sketch.line((-0.14, head + 0.48), (0.14, head + 0.48), width=0.04)
+
+
+def altar(sketch: Sketch, half: Point, dice: Dice) -> None:
+    sketch.box(0, 0, half[0] - 0.4, half[1] - CLEARANCE)
+    sketch.box(0, 0, 0.3, half[1] - CLEARANCE, CLOTH, FINE)
+    for hand in (-1, 1):
+        sketch.disc((hand * (half[0] - 0.75), 0), 0.1, FLAME, FINE)
+
+
+def urn(sketch: Sketch, half: Point, dice: Dice) -> None:
+    sketch.line((-0.32, 0), (0.32, 0), width=0.09)
+    sketch.disc(MIDDLE, 0.23, CAP)
+    sketch.disc(MIDDLE, 0.1, INK, rim=0)
+
+
+def _basin(sketch: Sketch, radius: float, stones: int) -> None:
+    sketch.disc(MIDDLE, radius)
+    for outer, inner in zip(around(stones, radius), around(stones, 0.7 * radius), strict=True):
+        sketch.line(outer, inner)
+
+
+def fountain(sketch: Sketch, half: Point, dice: Dice) -> None:
+    radius = min(half) - 0.08
+    _basin(sketch, radius, 14)
+    sketch.disc(MIDDLE, 0.8 * radius, WATER)
+    sketch.disc(MIDDLE, 0.52 * radius, WATER, FINE, RIPPLE)
+    sketch.disc(MIDDLE, 0.24 * radius)
+    sketch.disc(MIDDLE, 0.08 * radius, INK, rim=0)
+
+
+def well(sketch: Sketch, half: Point, dice: Dice) -> None:
+    _basin(sketch, 0.42, 9)
+    sketch.disc(MIDDLE, 0.26, RIPPLE)
+
+
+def circle(sketch: Sketch, half: Point, dice: Dice) -> None:
+    radius = min(half) - 0.1
+    sketch.disc(MIDDLE, radius)
+    sketch.disc(MIDDLE, 0.83 * radius, rim=FINE)
+    star = around(7, 0.81 * radius, step=3)
+    sketch.line(*star, star[0], width=0.045, color=RED)
+
+
+def grate(sketch: Sketch, half: Point, dice: Dice) -> None:
+    sketch.box(0, 0, 0.32, 0.32, FAINT_INK)
+    for bar in (-0.16, 0, 0.16):
+        sketch.line((bar, -0.27), (bar, 0.27), width=0.06, color=FLOOR)
+
+
+# Woodwork and metal
+
+
+def table(sketch: Sketch, half: Point, dice: Dice) -> None:
+    for x in np.arange(0.7 - half[0], half[0] - 0.5, 0.8).tolist():
+        for hand in (-1, 1):
+            sketch.disc((x, hand * (half[1] + 0.08)), 0.17, WOOD, 0.04)
+    sketch.box(0, 0, half[0] - 0.2, half[1] - CLEARANCE, WOOD)
+    sketch.box(0, 0, 0.26, 0.17, rim=FINE)
+    sketch.line((0, -0.17), (0, 0.17))
+
+
+def shelf(sketch: Sketch, half: Point, dice: Dice) -> None:
+    back = 0.1 - half[1]
+    sketch.box(0, back + 0.25, half[0] - 0.2, 0.25, WOOD)
+    for x in np.arange(0.35 - half[0], half[0] - 0.3, 0.14).tolist():
+        sketch.line((x, back + 0.05), (x, back + dice.uniform(0.25, 0.42)), width=0.05)
+
+
+def rack(sketch: Sketch, half: Point, dice: Dice) -> None:
+    back = 0.12 - half[1]
+    sketch.box(0, back + 0.12, half[0] - 0.25, 0.09, WOOD)
+    for x in np.arange(0.5 - half[0], half[0] - 0.4, 0.33).tolist():
+        sketch.line((x, back), (x, back + 0.5), width=0.04)
+        sketch.shape(
+            [(x - 0.07, back + 0.45), (x + 0.07, back + 0.45), (x, back + 0.7)], IRON, FINE
+        )
+
+
+def bed(sketch: Sketch, half: Point, dice: Dice) -> None:
+    sketch.box(0, -0.08, 0.33, half[1] - 0.22)
+    sketch.box(0, 0.16, 0.33, half[1] - 0.46, CLOTH)
+    sketch.box(0, 0.36 - half[1], 0.2, 0.1, rim=FINE)
+
+
+def rug(sketch: Sketch, half: Point, dice: Dice) -> None:
+    wide, deep = half[0] - CLEARANCE, half[1] - 0.45
+    sketch.box(0, 0, wide, deep, CLOTH, FINE)
+    sketch.box(0, 0, wide - 0.18, deep - 0.18, CAP, FINE)
+    sketch.shape(
+        [(0, -0.6 * deep), (0.6 * wide, 0), (0, 0.6 * deep), (-0.6 * wide, 0)], BRASS, FINE
+    )
+
+
+def throne(sketch: Sketch, half: Point, dice: Dice) -> None:
+    sketch.box(0, 0, 0.38, 0.36, BRASS)
+    sketch.box(0, 0.1, 0.22, 0.26, RED, FINE)
+
+
+def barrel(sketch: Sketch, half: Point, dice: Dice) -> None:
+    sketch.disc(MIDDLE, 0.32, WOOD)
+    for x in (-0.1, 0.1):
+        sketch.line((x, -0.28), (x, 0.28))
+
+
+def crate(sketch: Sketch, half: Point, dice: Dice) -> None:
+    side = dice.uniform(0.3, 0.37)
+    sketch.box(0, 0, side, side, WOOD)
+    for hand in (-1, 1):
+        sketch.line((-side, hand * side), (side, -hand * side))
+
+
+def chest(sketch: Sketch, half: Point, dice: Dice) -> None:
+    sketch.box(0, -0.08, 0.36, 0.25, BRASS)
+    for x in (-0.2, 0.2):
+        sketch.line((x, -0.33), (x, 0.17), width=0.04)
+    sketch.disc((0, 0.13), 0.06, INK, rim=0)
+
+
+def cart(sketch: Sketch, half: Point, dice: Dice) -> None:
+    for y in (-0.2, 0.2):
+        sketch.box(0, y, 0.34, 0.07, INK, rim=0)
+    sketch.box(0, 0, 0.25, 0.38, WOOD)
+    for y in (-0.17, 0, 0.17):
+        sketch.stone((dice.sway(0.06), y), 0.12, dice, IRON)
+
+
+def anvil(sketch: Sketch, half: Point, dice: Dice) -> None:
+    sketch.disc(MIDDLE, 0.28, WOOD)
+    sketch.shape([(-0.32, -0.14), (0.12, -0.14), (0.44, 0), (0.12, 0.14), (-0.32, 0.14)], IRON)
+
+
+def brazier(sketch: Sketch, half: Point, dice: Dice) -> None:
+    for foot in around(3, 0.36):
+        sketch.line(MIDDLE, foot, width=0.07)
+    sketch.disc(MIDDLE, 0.24, FLAME, 0.07)
+    sketch.disc(MIDDLE, 0.09, FLOOR, rim=0)
+
+
+# What grows or lies about
+
+
+def bones(sketch: Sketch, half: Point, dice: Dice) -> None:
+    for _ in range(2):
+        middle, reach = dice.sways(0.14, 2), np.array(dice.choice(around(12, 0.24)))
+        for width, color in ((0.11, INK), (0.055, FLOOR)):
+            sketch.line(middle - reach, middle + reach, width=width, color=color)
+            for end in (middle - reach, middle + reach):
+                sketch.disc(end, 0.02 + width / 2, color, rim=0)
+    skull = dice.sways(0.2, 2)
+    sketch.disc(skull, 0.13, rim=FINE)
+    for x in (-0.05, 0.05):
+        sketch.disc(skull + np.array([x, 0]), 0.02, INK, rim=0)
+
+
+def rubble(sketch: Sketch, half: Point, dice: Dice) -> None:
+    for spot in around(4, 0.26):
+        sketch.stone(spot + dice.sways(0.08, 2), dice.uniform(0.09, 0.21), dice, SHADE)
+
+
+def ore(sketch: Sketch, half: Point, dice: Dice) -> None:
+    for spot in around(3, 0.2):
+        sketch.stone(spot, dice.uniform(0.16, 0.24), dice, IRON)
+        sketch.disc(spot + dice.sways(0.05, 2), 0.06, BRASS, rim=0)
+
+
+def mushrooms(sketch: Sketch, half: Point, dice: Dice) -> None:
+    for spot in around(3, 0.24):
+        middle, radius = spot + dice.sways(0.1, 2), dice.uniform(0.12, 0.26)
+        sketch.disc(middle, radius, CAP, 0.04)
+        for speck in around(3, radius / 2):
+            sketch.disc(middle + speck, 0.16 * radius, FLOOR, rim=0)
+
+
+def crystals(sketch: Sketch, half: Point, dice: Dice) -> None:
+    for way in dice.shuffled(around(5, 1)):
+        tip = np.array(way) * dice.uniform(0.3, 0.48)
+        aside = np.array([way[1], -way[0]]) * 0.1
+        sketch.shape([MIDDLE, 0.65 * tip + aside, tip, 0.65 * tip - aside], CRYSTAL, FINE)
+
+
+def stalagmite(sketch: Sketch, half: Point, dice: Dice) -> None:
+    for radius, fill in ((0.36, SHADE), (0.22, FLOOR), (0.07, INK)):
+        sketch.stone(dice.sways(0.03, 2), radius, dice, fill)
+
+
+def web(sketch: Sketch, half: Point, dice: Dice) -> None:
+    for spoke in around(7, 0.48):
+        sketch.line(MIDDLE, spoke, width=0.02, color=FAINT_INK)
+    for radius in (0.14, 0.26, 0.38):
+        sketch.line(*around(7, radius), (0, -radius), width=0.02, color=FAINT_INK)
+
+
+PAINTERS: dict[str, Painter] = {
+    "altar": altar, "anvil": anvil, "barrel": barrel, "bed": bed, "bones": bones,
+    "brazier": brazier, "cart": cart, "chest": chest, "circle": circle, "coffin": coffin,
+    "crate": crate, "crystals": crystals, "fountain": fountain, "grate": grate,
+    "mushrooms": mushrooms, "ore": ore, "pillar": pillar, "rack": rack, "rubble": rubble,
+    "rug": rug, "shelf": shelf, "stalagmite": stalagmite, "statue": statue, "table": table,
+    "throne": throne, "urn": urn, "web": web, "well": well,
+}  # fmt: skip
+# These lie flat, and cast no shadow.
+FLAT = ("circle", "grate", "rug", "web", "bones")

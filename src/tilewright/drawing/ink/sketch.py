@@ -1,0 +1,89 @@
+"""Inked shapes, measured in cells from the middle of whatever is being drawn."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.drawing.dice import Dice
+from tilewright.drawing.ink.colors import FLOOR, INK
+from tilewright.drawing.palette import Color
+from tilewright.drawing.pen import Pen, Point, PointLike
+from tilewright.drawing.shape import CellShape
+
+BOLD, FINE = 0.05, 0.03
+STONE_CORNERS = 6
+
+
+class Sketch:
+    """Points are turned clockwise by `angle`, so a thing is drawn once with its back to the top."""
+
+    def __init__(
+        self, size: float, reach: float = 1, center: Point = (0, 0), angle: float = 0
+    ) -> None:
+        self.pen = Pen(reach, center, size)
+        cosine, sine = round(math.cos(angle), 9), round(math.sin(angle), 9)
+        self._turn = np.array([[cosine, sine], [-sine, cosine]])
+
+    @classmethod
+    def on_cell(cls, shape: CellShape, angle: float = 0) -> "Sketch":
+        """For a sprite that is pressed at a cell's corner."""
+        return cls(shape.size, 1, (shape.geometry.width / 2, shape.geometry.height / 2), angle)
+
+    def _turned(self, points: Iterable[PointLike]) -> NDArray[np.float64]:
+        turned: NDArray[np.float64] = np.array(list(points), float) @ self._turn
+        return turned
+
+    def line(self, *points: PointLike, width: float = FINE, color: Color = INK) -> None:
+        self.pen.line(self._turned(points), width, color)
+
+    def shape(self, points: Iterable[PointLike], fill: Color = FLOOR, rim: float = BOLD) -> None:
+        corners = self._turned(points)
+        self.pen.polygon(corners, fill)
+        if rim:
+            self.pen.loop(corners, rim, INK)
+
+    def box(
+        self,
+        x: float,
+        y: float,
+        half_width: float,
+        half_height: float,
+        fill: Color = FLOOR,
+        rim: float = BOLD,
+    ) -> None:
+        corners = ((-1, -1), (1, -1), (1, 1), (-1, 1))
+        self.shape(
+            [(x + across * half_width, y + down * half_height) for across, down in corners],
+            fill,
+            rim,
+        )
+
+    def disc(
+        self,
+        point: PointLike,
+        radius: float,
+        fill: Color = FLOOR,
+        rim: float = BOLD,
+        ink: Color = INK,
+    ) -> None:
+        (middle,) = self._turned([point])
+        if rim:
+            self.pen.dot(middle, radius + rim / 2, ink)
+        self.pen.dot(middle, radius - rim / 2, fill)
+
+    def stone(self, point: PointLike, radius: float, dice: Dice, fill: Color = FLOOR) -> None:
+        angles = (
+            (np.arange(STONE_CORNERS) + dice.sways(0.3, STONE_CORNERS)) * math.tau / STONE_CORNERS
+        )
+        radii = radius * (0.95 + dice.sways(0.2, STONE_CORNERS, 1))
+        self.shape(
+            np.asarray(point) + np.stack([np.cos(angles), np.sin(angles)], 1) * radii, fill, FINE
+        )
+
+
+def around(count: int, radius: float, step: int = 1) -> list[Point]:
+    """Points on a circle, clockwise from the top, taking every `step`th."""
+    angles = (math.tau * index * step / count for index in range(count))
+    return [(radius * math.sin(angle), -radius * math.cos(angle)) for angle in angles]

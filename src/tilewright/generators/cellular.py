@@ -1,0 +1,121 @@
+"""Caves grown by a cellular automaton, on squares or hexes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board.markers import CAVE
+from tilewright.errors import InputError, quote, real_number, require_choice
+from tilewright.generators.dungeon import shapes
+from tilewright.generators.dungeon.building import Dungeon
+from tilewright.generators.dungeon.lakes import fill_lakes
+from tilewright.generators.dungeon.level import FLOOR, Chamber, Level
+from tilewright.generators.dungeon.mending import drop_pockets, join_regions, widen_diagonals
+from tilewright.generators.dungeon.mesh import Flags, grown
+from tilewright.generators.dungeon.options import LakeOptions, check_between
+from tilewright.generators.generator import option
+from tilewright.grid import LAYOUTS
+from tilewright.rng import Rng
+
+OPENNESS = (0.35, 0.75)
+SMALLEST_POCKET = 8
+# A chamber spreads this far from its middle, and no two middles are nearer than twice that.
+CHAMBER_ROWS, CHAMBER_COLS = 3, 4
+DEEPEST_MEASURED = 3
+
+
+@dataclass(frozen=True)
+class CellularOptions(LakeOptions):
+    layout: str = option("square", "square, even-q, odd-q, even-r or odd-r.")
+    openness: float = option(0.52, "The share of cells that begin as floor: 0.35 to 0.75.")
+    rounds: int = option(4, "How many times the cave is smoothed: 1 to 20.")
+
+    def check(self) -> None:
+        super().check()
+        require_choice("layout", self.layout, LAYOUTS)
+        check_between("rounds", self.rounds, 1, 20)
+        if not OPENNESS[0] <= real_number("openness", self.openness) <= OPENNESS[1]:
+            raise InputError(f"openness cannot be {quote(self.openness)}: give 0.35 to 0.75.")
+
+    def smallest(self) -> tuple[int, int, str]:
+        return 10, 10, "A cave's two stairs"
+
+
+def dig(options: CellularOptions, rng: Rng) -> Level:
+    level = Level(options.grid)
+    is_inner = level.mesh.is_inner.reshape(level.grid.shape)
+    is_floor = rng.chance_each(options.openness, level.grid.shape) & is_inner
+    for _ in range(options.rounds):
+        is_floor = _is_mostly_floor(level, is_floor) & is_inner
+    level.tiles[is_floor] = FLOOR
+    level.is_rough[:] = True
+    drop_pockets(level, SMALLEST_POCKET)
+    join_regions(level, FLOOR)
+    widen_diagonals(level, FLOOR)
+    if not level.grid.is_hex:
+        _find_chambers(level)
+    fill_lakes(level, options, rng.stage("lakes"))
+    return level
+
+
+def _is_mostly_floor(level: Level, is_floor: Flags) -> Flags:
+    """Of a cell and those around it: five of nine squares, or four of seven hexes."""
+    if level.grid.is_hex:
+        around = level.mesh.count_around(is_floor).reshape(is_floor.shape)
+        return np.asarray(around + is_floor >= 4)
+    floors, counts = is_floor.view(np.uint8), np.zeros(is_floor.shape, np.uint8)
+    across = floors[:, :-2] + floors[:, 1:-1] + floors[:, 2:]
+    counts[1:-1, 1:-1] = across[:-2] + across[1:-1] + across[2:]
+    return counts >= 5
+
+
+def _find_chambers(level: Level) -> None:
+    """Make rooms of the cave's widest places, and join those whose surroundings touch."""
+    is_free = level.tiles == FLOOR
+    depths, is_near_wall = np.zeros(is_free.shape, np.int8), ~is_free
+    for _ in range(DEEPEST_MEASURED):
+        is_near_wall = grown(is_near_wall)
+        depths += ~is_near_wall
+    wide = np.flatnonzero(depths)
+    is_crowded = np.zeros(is_free.shape, bool)
+    middles = []
+    for place in wide[np.argsort(-depths.ravel()[wide], kind="stable")].tolist():
+        if not is_crowded.item(place):
+            row, col = level.mesh.cell(place)
+            rows = slice(max(0, row - 2 * CHAMBER_ROWS), row + 2 * CHAMBER_ROWS + 1)
+            is_crowded[rows, max(0, col - 2 * CHAMBER_COLS) : col + 2 * CHAMBER_COLS + 1] = True
+            level.rooms.append(_chamber_around(is_free, row, col))
+            middles.append(place)
+    owners = np.zeros(is_free.size, np.int64)
+    owners[middles] = np.arange(len(middles))
+    _join_neighbors(level, level.mesh.spread(is_free, middles).inherited(owners), is_free)
+
+
+def _chamber_around(is_floor: Flags, row: int, col: int) -> Chamber:
+    """The runs of floor through one column, row by row."""
+    top, left = max(0, row - CHAMBER_ROWS), max(0, col - CHAMBER_COLS)
+    block = is_floor[top : row + CHAMBER_ROWS + 1, left : col + CHAMBER_COLS + 1].tolist()
+    first, last = _run_through([line[col - left] for line in block], row - top)
+    runs = [_run_through(line, col - left) for line in block[first:last]]
+    return Chamber(CAVE, shapes.of_runs(runs).moved(top + first, left))
+
+
+def _run_through(is_floor: list[bool], middle: int) -> tuple[int, int]:
+    before, after = [*is_floor[middle::-1], False], [*is_floor[middle:], False]
+    return middle + 1 - before.index(False), middle + after.index(False)
+
+
+def _join_neighbors(level: Level, owners: NDArray[np.int64], is_floor: Flags) -> None:
+    beside = level.mesh.around(owners)
+    sides, places = np.nonzero((beside > owners) & level.mesh.around(is_floor) & is_floor.ravel())
+    for pair in set(zip(owners[places].tolist(), beside[sides, places].tolist(), strict=True)):
+        level.join(*pair)
+
+
+CELLULAR = Dungeon(dig).generator(
+    name="cellular",
+    summary="A natural cave, smoothed out of noise, on squares or hexes.",
+    version=1,
+    options=CellularOptions,
+)

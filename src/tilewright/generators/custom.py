@@ -1,0 +1,73 @@
+"""Makes a generator of a user's function."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import fields, make_dataclass
+from typing import Any
+
+import numpy as np
+
+from tilewright.board import Board
+from tilewright.errors import InputError, quote
+from tilewright.generators.dungeon.building import Dungeon
+from tilewright.generators.dungeon.level import CORRIDOR, FLOOR, Level
+from tilewright.generators.dungeon.mending import join_regions, widen_diagonals
+from tilewright.generators.dungeon.options import DungeonOptions
+from tilewright.generators.generator import Generator, option
+from tilewright.rng import Rng
+
+OPTION_TYPES = (bool, int, float, str)
+
+
+def generator_of(function: Callable[..., Any], name: str, version: int, dungeon: bool) -> Generator:
+    """The function takes an `Rng`, and then options with defaults."""
+    parameters = list(inspect.signature(function).parameters.values())[1:]
+    shared = {entry.name: entry for entry in fields(DungeonOptions)} if dungeon else {}
+    declared = []
+    for parameter in parameters:
+        if parameter.name in shared and parameter.default is parameter.empty:
+            continue
+        if type(parameter.default) not in OPTION_TYPES or parameter.name in (
+            "seed",
+            "levels",
+            "level",
+        ):
+            raise InputError(
+                f"The generator {name!r} cannot have the option {parameter.name!r}: after the "
+                "random stream, each parameter needs a number, text or boolean as its default, and "
+                "a name other than seed, level or levels."
+            )
+        help = shared[parameter.name].metadata["help"] if parameter.name in shared else ""
+        declared.append((parameter.name, type(parameter.default), option(parameter.default, help)))
+    options = make_dataclass("Options", declared, bases=(DungeonOptions,) * dungeon, frozen=True)
+    summary = (inspect.getdoc(function) or f"The generator {name}.").splitlines()[0]
+
+    def call(settings: Any, rng: Rng) -> Any:
+        return function(rng, **{entry.name: getattr(settings, entry.name) for entry in parameters})
+
+    def build(settings: Any, rng: Rng) -> Board:
+        board = call(settings, rng)
+        if not isinstance(board, Board):
+            raise InputError(
+                f"The generator {name!r} returned {quote(board)}. Return a Board, or register it "
+                "with dungeon=True and return an array of floor."
+            )
+        return board
+
+    if dungeon:
+        digging = Dungeon(lambda settings, rng: _level_of(name, call(settings, rng), settings))
+        return digging.generator(name, summary, version, options)
+    return Generator(name, summary, version, options, build)
+
+
+def _level_of(name: str, floor: object, options: DungeonOptions) -> Level:
+    level = Level(options.grid)
+    if not isinstance(floor, np.ndarray) or floor.dtype != bool or floor.shape != level.grid.shape:
+        raise InputError(
+            f"The generator {name!r} returned {quote(floor)}. Return an array of booleans of shape "
+            f"{level.grid.shape}, true on the floor."
+        )
+    level.places[floor.ravel() & level.mesh.is_inner] = FLOOR
+    join_regions(level, CORRIDOR)
+    widen_diagonals(level, FLOOR)
+    return level

@@ -1,0 +1,73 @@
+"""Lakes in a level's floor. One that would cut the level is left out."""
+
+import numpy as np
+
+from tilewright.generators.dungeon.level import FLOOR, SHALLOWS, TERRAINS, Level
+from tilewright.generators.dungeon.mending import diagonal_gaps
+from tilewright.generators.dungeon.mesh import Flags, Mesh
+from tilewright.generators.dungeon.options import LakeOptions
+from tilewright.grid import Grid, Window
+from tilewright.rng import Rng
+
+RADII = (3, 8)  # in half cells
+POOLS_PER_LAKE = 3
+SMALLEST_LAKE = 5
+CELLS_PER_TRY = 7
+# A way around a lake is looked for this far from its middle.
+SURROUNDINGS = 13
+
+
+def fill_lakes(level: Level, options: LakeOptions, rng: Rng) -> None:
+    is_floor = level.places == FLOOR
+    wanted = round(options.lakes * int(is_floor.sum()))
+    if not wanted:
+        return
+    # Lakes keep off doorways, corridors' ends and furniture, and favor caves.
+    is_way_in = level.is_walkable & ~is_floor
+    may_flood = level.is_bare & is_floor & (level.mesh.count_around(is_way_in) == 0)
+    in_caves = may_flood & level.is_rough.ravel()
+    sites = np.flatnonzero(in_caves if in_caves.sum() > wanted else may_flood)
+    for _ in range(wanted // CELLS_PER_TRY + POOLS_PER_LAKE if len(sites) else 0):
+        if wanted > 0:
+            center = int(sites[rng.below(len(sites))])
+            wanted -= _try_lake(level, center, may_flood, TERRAINS.index(options.liquid), rng)
+
+
+def _try_lake(level: Level, center: int, may_flood: Flags, liquid: int, rng: Rng) -> int:
+    """Returns how many cells it covered."""
+    row, col = level.mesh.cell(center)
+    # An even corner keeps the stagger of hexes.
+    top, left = ((place - SURROUNDINGS) // 2 * 2 for place in (row, col))
+    window = Window(top, left, row + SURROUNDINGS, col + SURROUNDINGS).within(level.grid.window)
+    tiles, mesh = level.tiles[window.slices], Mesh.of(Grid(*window.shape, level.grid.layout))
+    is_free = may_flood.reshape(level.grid.shape)[window.slices] & (tiles == FLOOR)
+    is_lake = (_blob(window, row, col, rng) & is_free).ravel()
+    bodies = mesh.regions(is_lake)
+    is_lake &= bodies == bodies[(row - window.top) * window.shape[1] + col - window.left]
+    is_walkable = (tiles >= FLOOR).ravel()
+    # Water deepens away from its shores. Lava and chasms have no shallows.
+    is_shore = mesh.count_around(is_walkable & ~is_lake) > 0
+    is_deep = is_lake & ~is_shore if TERRAINS[liquid] == "water" else is_lake
+    is_left = is_walkable & ~is_deep
+    if is_lake.sum() < SMALLEST_LAKE or not is_deep.any():
+        return 0
+    before, after = mesh.regions(is_walkable), mesh.regions(is_left)
+    if not after.max() == before.max() == len(np.unique(before[is_left])):
+        return 0
+    if not level.grid.is_hex and np.any(diagonal_gaps(is_left.reshape(window.shape))):
+        return 0
+    tiles[is_lake.reshape(window.shape)] = SHALLOWS
+    tiles[is_deep.reshape(window.shape)] = liquid
+    return int(is_lake.sum())
+
+
+def _blob(window: Window, row: int, col: int, rng: Rng) -> Flags:
+    """A few overlapping ovals."""
+    rows, cols = np.ogrid[window.slices]
+    is_inside = np.zeros(window.shape, bool)
+    for _ in range(POOLS_PER_LAKE):
+        tall, wide = rng.between(*RADII), rng.between(*RADII)
+        down, across = 2 * (rows - row) * wide, 2 * (cols - col) * tall
+        is_inside |= down**2 + across**2 < (tall * wide) ** 2
+        row, col = row + rng.between(-2, 2), col + rng.between(-3, 3)
+    return is_inside

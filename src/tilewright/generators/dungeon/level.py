@@ -1,0 +1,98 @@
+"""A level while it is being dug: one tile on each cell, and its rooms and contents."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tilewright.board import Board, Outline, Room
+from tilewright.board.areas import sides_alike
+from tilewright.board.attributes import AttributeValue
+from tilewright.board.markers import CAVE, DARK, FURNITURE, ROUGH
+from tilewright.generators.dungeon.mesh import Flags, Mesh
+from tilewright.grid import Grid
+
+# A tile is an index into this. Those from `FLOOR` on can be walked on.
+TERRAINS = (
+    *("wall", "water", "lava", "chasm"),
+    *("open", "corridor", "shallows", "trap", "stairs_up", "stairs_down"),
+    *("door", "secret_door", "locked_door"),
+)
+WALL, WATER, LAVA, CHASM = range(4)
+FLOOR, CORRIDOR, SHALLOWS, TRAP, STAIRS_UP, STAIRS_DOWN = range(4, 10)
+# Those from `DOOR` on are doors.
+DOOR, SECRET_DOOR, LOCKED_DOOR = range(10, 13)
+
+
+@dataclass
+class Chamber:
+    """A room that may still gain links and a name."""
+
+    kind: str
+    outline: Outline
+    links: set[int] = field(default_factory=set)
+    name: str = ""
+    is_drawn: bool = False  # from a template
+
+
+class Level:
+    """It begins as solid rock. `places` is the same array as `tiles`, flat."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.mesh = Mesh.of(grid)
+        self.tiles = np.full(grid.shape, WALL, np.uint8)
+        self.places = self.tiles.reshape(-1)
+        self.is_rough = np.zeros(grid.shape, bool)
+        self.is_dark = np.zeros(grid.shape, bool)
+        self.rooms: list[Chamber] = []
+        self.markers: dict[str, list[int]] = defaultdict(list)
+        self.attributes: dict[str, dict[int, AttributeValue]] = defaultdict(dict)
+        self.rails: list[list[int]] = []
+
+    @property
+    def is_walkable(self) -> Flags:
+        return self.places >= FLOOR
+
+    @property
+    def is_bare(self) -> Flags:
+        """Floor or corridor with no marker or furniture on it."""
+        is_bare: Flags = (self.places == FLOOR) | (self.places == CORRIDOR)
+        for taken in (*self.markers.values(), list(self.attributes.get(FURNITURE, ()))):
+            is_bare[taken] = False
+        return is_bare
+
+    def add_room(self, kind: str, outline: Outline) -> int:
+        """Dig a room's floor, and return its index. A cave is rough."""
+        place = outline.window.slices
+        self.tiles[place][outline.mask] = FLOOR
+        if kind == CAVE:
+            self.is_rough[place] |= outline.mask
+        self.rooms.append(Chamber(kind, outline))
+        return len(self.rooms) - 1
+
+    def join(self, first: int, second: int) -> None:
+        self.rooms[first].links.add(second)
+        self.rooms[second].links.add(first)
+
+    def board(self) -> Board:
+        board, cell = Board(self.grid), self.mesh.cell
+        masks = sides_alike(self.grid, self.tiles)
+        with board.edit() as edit:
+            for tile in np.flatnonzero(np.bincount(self.places)).tolist():
+                if tile != FLOOR:
+                    edit.set_masks(TERRAINS[tile], masks * (self.tiles == tile))
+            for rail in self.rails:
+                edit.link("rail", list(map(cell, rail)))
+            for name, flags in ((ROUGH, self.is_rough), (DARK, self.is_dark)):
+                if flags.any():
+                    edit.set_attributes(name, flags & (self.tiles != WALL))
+            for name, values in self.attributes.items():
+                if values:
+                    edit.set_attribute(name, list(map(cell, values)), list(values.values()))
+            for name, places in self.markers.items():
+                edit.mark(name, list(map(cell, places)))
+            edit.set_rooms(
+                Room(room.kind, room.outline, tuple(room.links), room.name) for room in self.rooms
+            )
+        return board

@@ -1,0 +1,74 @@
+"""The options that dungeon generators share, and their checks."""
+
+import math
+from dataclasses import dataclass
+
+from tilewright.errors import InputError, count_of, quote, real_number, require_choice, whole_number
+from tilewright.generators.generator import option
+from tilewright.grid import Grid
+
+MOST_CELLS = 2048 * 2048
+MOST_LOCKS = 20
+CELLS_PER_LOCK = 110
+LIQUIDS = ("water", "lava", "chasm")
+
+
+@dataclass(frozen=True)
+class DungeonOptions:
+    rows: int = option(30, "Rows of cells.")
+    cols: int = option(48, "Columns of cells.")
+    locks: int = option(0, f"How many locked doors, each with its key: 0 to {MOST_LOCKS}.")
+
+    def __post_init__(self) -> None:
+        rows, cols = whole_number("rows", self.rows), whole_number("cols", self.cols)
+        if whole_number("locks", self.locks, least=0) > MOST_LOCKS:
+            raise InputError(f"locks cannot be {self.locks:,}: give 0 to {MOST_LOCKS}.")
+        self.check()
+        size = f"{rows:,} rows × {cols:,} cols"
+        fewest_rows, fewest_cols, what = self.smallest()
+        needed = self.locks and CELLS_PER_LOCK * (self.locks + 1)
+        if rows < fewest_rows or cols < fewest_cols or rows * cols < needed:
+            fewest_rows = max(fewest_rows, min(rows, math.isqrt(needed)) or math.isqrt(needed))
+            fewest_cols = max(fewest_cols, -(-needed // fewest_rows))
+            locks = f" and {count_of(self.locks, 'lock')}" if self.locks else ""
+            raise InputError(
+                f"{what}{locks} do not fit in {size}: that needs at least {fewest_rows} rows × "
+                f"{fewest_cols} cols."
+            )
+        if rows * cols > MOST_CELLS:
+            raise InputError(
+                f"A level of {size} is too large: the limit is {MOST_CELLS:,} cells (2048 × 2048)."
+            )
+
+    def check(self) -> None:
+        """Refuse bad values of a generator's own options."""
+
+    def smallest(self) -> tuple[int, int, str]:
+        """The fewest rows and cols, and what they must hold."""
+        return 7, 7, "Two stairs"
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(self.rows, self.cols, getattr(self, "layout", "square"))
+
+
+@dataclass(frozen=True)
+class LakeOptions(DungeonOptions):
+    lakes: float = option(0, "About what share of the floor is lakes: 0 to 1.")
+    liquid: str = option("water", "What fills them: water, lava or chasm.")
+
+    def check(self) -> None:
+        check_share("lakes", self.lakes)
+        require_choice("liquid", self.liquid, LIQUIDS)
+
+
+def check_share(name: str, value: object) -> None:
+    if not 0 <= real_number(name, value) <= 1:
+        raise InputError(
+            f"{name} cannot be {quote(value)}: give a number from 0 to 1, such as 0.5 for half."
+        )
+
+
+def check_between(name: str, value: object, lowest: int, highest: int) -> None:
+    if not lowest <= whole_number(name, value) <= highest:
+        raise InputError(f"{name} cannot be {quote(value)}: give {lowest:,} to {highest:,}.")

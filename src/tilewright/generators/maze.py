@@ -1,0 +1,135 @@
+"""Mazes on squares or hexes: perfect, with one way between any two places, or braided."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tilewright.board import Outline
+from tilewright.board.markers import ROOM
+from tilewright.errors import InputError, require_choice, whole_number
+from tilewright.generators.dungeon.building import Dungeon
+from tilewright.generators.dungeon.level import CORRIDOR, DOOR, WALL, Level
+from tilewright.generators.dungeon.mazes import carve_lattice
+from tilewright.generators.dungeon.options import DungeonOptions, check_share
+from tilewright.generators.generator import option
+from tilewright.grid import LAYOUTS, Window
+from tilewright.rng import Rng
+
+# A room takes one square of this side, in cells, and leaves a lane of the maze around it.
+PLOT = 8
+ROOM_SIDES = (3, 5, 5)
+
+
+@dataclass(frozen=True)
+class MazeOptions(DungeonOptions):
+    rows: int = option(31, "Rows of cells.")
+    cols: int = option(47, "Columns of cells.")
+    layout: str = option("square", "square, even-q, odd-q, even-r or odd-r.")
+    braid: float = option(0, "The share of dead ends that are opened into loops: 0 to 1.")
+    rooms: int = option(0, "How many rooms to set into a maze of squares.")
+
+    def check(self) -> None:
+        require_choice("layout", self.layout, LAYOUTS)
+        check_share("braid", self.braid)
+        if whole_number("rooms", self.rooms, least=0) and self.layout != "square":
+            raise InputError("A maze of hexes has no rooms: give rooms=0, or use squares.")
+
+    def smallest(self) -> tuple[int, int, str]:
+        if not self.rooms:
+            return 5, 5, "A maze's two stairs"
+        plot_rows = min(self.rooms, max(1, (self.rows - 3) // PLOT))
+        return plot_rows * PLOT + 3, -(-self.rooms // plot_rows) * PLOT + 3, f"{self.rooms} rooms"
+
+
+def dig(options: MazeOptions, rng: Rng) -> Level:
+    level = Level(options.grid)
+    if level.grid.is_hex:
+        _carve_hexes(level, rng)
+    else:
+        floors = _place_rooms(level, options.rooms, rng.stage("rooms"))
+        inside = Window(1, 1, level.grid.rows - 1, level.grid.cols - 1)
+        carve_lattice(level, inside, rng)
+        for floor in floors:
+            level.tiles[_doorway(floor, rng)] = DOOR
+    if options.braid:
+        _braid(level, options.braid, options.locks, rng.stage("braid"))
+    return level
+
+
+def _place_rooms(level: Level, count: int, rng: Rng) -> list[Window]:
+    plot_rows, plot_cols = ((side - 3) // PLOT for side in level.grid.shape)
+    floors = []
+    for plot in sorted(rng.shuffled(range(plot_rows * plot_cols))[:count] if count else ()):
+        rows, cols = rng.choice(ROOM_SIDES), rng.choice(ROOM_SIDES)
+        top, left = (
+            3 + PLOT * place + 2 * rng.below((PLOT - 1 - side) // 2)
+            for place, side in zip(divmod(plot, plot_cols), (rows, cols), strict=True)
+        )
+        level.add_room(ROOM, Outline.rectangle(top, left, rows, cols))
+        floors.append(level.rooms[-1].outline.window)
+    return floors
+
+
+def _doorway(floor: Window, rng: Rng) -> tuple[int, int]:
+    row, col = (rng.choice(range(floor[axis], floor[axis + 2], 2)) for axis in (0, 1))
+    doors = (floor.top - 1, col), (floor.bottom, col), (row, floor.left - 1), (row, floor.right)
+    return rng.choice(doors)
+
+
+def _carve_hexes(level: Level, rng: Rng) -> None:
+    """Depth first, into any hex that touches just one of the maze. So no loop can close."""
+    mesh = level.mesh
+    neighbors = mesh.neighbors.tolist()
+    # The map's edge counts as touched twice already.
+    touches = (2 * ~mesh.is_inner).tolist()
+    turns = iter(rng.below_each(6, (2 * len(touches) + 1,)).tolist())
+    inner = np.flatnonzero(mesh.is_inner)
+    trail: list[int] = []
+    dug, place = [], int(inner[rng.below(len(inner))])
+    while True:
+        dug.append(place)
+        trail.append(place)
+        touches[place] = 2
+        for other in neighbors[place]:
+            touches[other] += 1
+        while trail and not (ways := [way for way in neighbors[trail[-1]] if touches[way] == 1]):
+            trail.pop()
+        if not trail:
+            break
+        place = ways[next(turns) % len(ways)]
+    level.places[dug] = CORRIDOR
+
+
+def _braid(level: Level, share: float, spared: int, rng: Rng) -> None:
+    """Break through the wall at the end of dead ends. Some are spared, for locks to guard."""
+    mesh, tiles = level.mesh, level.places
+    dead_ends = np.flatnonzero((tiles == CORRIDOR) & (mesh.count_around(level.is_walkable) == 1))
+    count = min(round(share * len(dead_ends)), max(0, len(dead_ends) - 2 * spared))
+    sides = mesh.neighbors.shape[1]
+    for place in rng.shuffled(dead_ends.tolist())[:count]:
+        around = mesh.neighbors[place].tolist()
+        if sum(tiles.item(other) != WALL for other in around) > 1:
+            continue
+        back = next(side for side in range(sides) if tiles.item(around[side]) != WALL)
+        # Straight on if it can, and never beside the way back, which would make a knot of hexes.
+        for turn in (3, 2, 4) if level.grid.is_hex else (2, 1, 3):
+            side = (back + turn) % sides
+            if _leads_through(level, around[side], side):
+                tiles[around[side]] = CORRIDOR
+                break
+
+
+def _leads_through(level: Level, wall: int, side: int) -> bool:
+    if not level.mesh.is_inner[wall]:
+        return False
+    beyond = level.places[level.mesh.neighbors[wall]].tolist()
+    ahead = (side - 1, side, (side + 1) % len(beyond)) if level.grid.is_hex else (side,)
+    return any(beyond[way] == CORRIDOR for way in ahead)
+
+
+MAZE = Dungeon(dig).generator(
+    name="maze",
+    summary="A perfect or braided maze, on squares or hexes.",
+    version=1,
+    options=MazeOptions,
+)

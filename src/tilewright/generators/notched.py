@@ -1,0 +1,57 @@
+"""Caves made by notching rectangles, joined by passages that bend."""
+
+from dataclasses import dataclass
+
+from tilewright.board.markers import CAVE
+from tilewright.board.outline import check_cuts
+from tilewright.generators.dungeon import shapes
+from tilewright.generators.dungeon.boxes import WIDENESS, Partition, Passages, place_within
+from tilewright.generators.dungeon.building import Dungeon
+from tilewright.generators.dungeon.lakes import fill_lakes
+from tilewright.generators.dungeon.level import Level
+from tilewright.generators.dungeon.options import LakeOptions, check_between, check_share
+from tilewright.generators.generator import option
+from tilewright.rng import Rng
+
+WALLS = 2
+
+
+@dataclass(frozen=True)
+class NotchedOptions(LakeOptions):
+    cuts: int = option(8, "How many notches each room gets, as far as they fit.")
+    split: str = option("halfway", "Where a notch cuts each edge: halfway or random.")
+    bays: int = option(1, "How many bays each room gets, as far as they fit.")
+    size: int = option(7, "The fewest rows that a room has room for: 4 to 40.")
+    loops: float = option(0.4, "The share of spare borders that get a passage too: 0 to 1.")
+
+    def check(self) -> None:
+        super().check()
+        check_cuts(self.cuts, self.bays, self.split)
+        check_between("size", self.size, 4, 40)
+        check_share("loops", self.loops)
+
+    def smallest(self) -> tuple[int, int, str]:
+        box = self.size + WALLS
+        return box, 2 * (box * WIDENESS // 10) + 1, f"Two rooms of size {self.size}"
+
+
+def dig(options: NotchedOptions, rng: Rng) -> Level:
+    level = Level(options.grid)
+    partition = Partition(level.grid.window, options.size + WALLS, 0, rng)
+    for box in partition.boxes:
+        rows, cols = (side - WALLS - rng.below(side // 5) for side in box.shape)
+        outline = shapes.notched(rows, cols, options.cuts, options.bays, options.split, rng)
+        level.add_room(CAVE, outline.moved(*place_within(box, rows, cols, rng)))
+    passages = Passages(level, rng, caves_have_doors=True)
+    for border in partition.chosen_borders(options.loops, rng):
+        passages.dig(border)
+    fill_lakes(level, options, rng.stage("lakes"))
+    return level
+
+
+NOTCHED = Dungeon(dig).generator(
+    name="notched",
+    summary="Caves cut from rectangles by notches, joined by bent passages with doors.",
+    version=1,
+    options=NotchedOptions,
+)
