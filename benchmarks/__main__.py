@@ -7,7 +7,7 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import races, scaling, worlds
+from benchmarks import dungeons, races, scaling, worlds
 from benchmarks.timing import Result
 
 RACES = {
@@ -28,6 +28,9 @@ RACES = {
     "world-scaling": worlds.scaling,
     "compositing": worlds.compositing,
     "png": worlds.png,
+    "dungeons": dungeons.levels,
+    "dungeon-scaling": dungeons.scaling,
+    "ink": dungeons.picture,
 }
 PACKAGES = ("tilewright", "numpy", "pillow", "w9-pathfinding", "dijkstra3d", "tcod", "scipy")
 HEADINGS = (

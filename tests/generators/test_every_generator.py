@@ -15,17 +15,23 @@ from tilewright.generators import GENERATORS
 CATALOG = Path(__file__).with_name("catalog.json")
 CATALOG_SEEDS = (0, 1, 7, 2**64 - 1)
 VARIATIONS = {
+    "rogue": [{"depth": 27, "locks": 2}, {"rows": 40, "sector_rows": 5, "sector_cols": 4}],
+    "notched": [{"split": "random", "bays": 3, "lakes": 0.2}],
+    "accretion": [{"liquid": "lava", "locks": 4}],
+    "cellular": [{"layout": "odd-r", "lakes": 0.2, "locks": 2}],
+    "maze": [{"layout": "even-q", "braid": 0.5}],
+    "crypt": [{"levels": 3, "level": 3, "locks": 1}],
     "world": [
         {"layout": "odd-q", "shape": "islands", "wind": "east"},
         {"layout": "even-r", "shape": "inland", "players": 4, "wind": "north"},
         {"layout": "odd-r", "rows": 90, "cols": 70, "water": 0.2, "towns": 30, "wind": "south"},
-    ]
+    ],
 }
 
 
 def digest(board):
     masks = {name: plane.tolist() for name, plane in board.layers().items()}
-    rooms = [(room.kind, room.outline.corners, room.links) for room in board.rooms]
+    rooms = [(room.kind, room.outline.corners, room.links, room.name) for room in board.rooms]
     attributes = [(name, board.attribute(name).tolist()) for name in sorted(board.attribute_names)]
     contents = json.dumps([masks, dict(board.markers), rooms, *attributes], sort_keys=True)
     return hashlib.sha256(contents.encode()).hexdigest()[:16]
@@ -53,8 +59,8 @@ def test_another_process_makes_the_same_maps():
 
 @pytest.mark.parametrize("name", GENERATORS)
 def test_the_recipe_makes_the_map_again(name):
-    board = tw.generate(name, rows=20, cols=31)
-    assert board.shape == (20, 31)
+    board = tw.generate(name, rows=20, cols=35)
+    assert board.shape == (20, 35)
     assert tw.generate(name, seed=board.recipe.seed, **board.recipe.options) == board
     assert tw.generate(name, seed=board.recipe.seed + 1, **board.recipe.options) != board
 

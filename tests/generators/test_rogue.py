@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy import ndimage
@@ -11,24 +13,17 @@ def levels():
 
 
 @pytest.mark.parametrize(("rows", "cols"), [(24, 80), (18, 16), (19, 18), (61, 40)])
-def test_levels_are_closed_connected_and_have_proper_doors(rows, cols):
+def test_a_rooms_walls_are_whole_but_for_a_door_to_each_link(rows, cols):
     for seed in range(120):
-        level = tw.generate("rogue", seed=seed, rows=rows, cols=cols)
+        level = tw.generate("rogue", seed=seed, rows=rows, cols=cols, depth=1 + seed % 20)
         walkable = level.masks("wall") == 0
-        assert ndimage.label(walkable)[1] == 1
-        assert walkable[1:-1, 1:-1].sum() == walkable.sum()
-        assert tw.check(level) == []
-        assert "stairs_up" in level.tile("start").terrain
-        assert "stairs_down" in level.tile("goal").terrain
-        doors = level.masks("door") != 0
-        for room in level.rooms:
+        doors = (level.masks("door") | level.masks("secret_door")) != 0
+        for room in (room for room in level.rooms if room.kind == "room"):
             floor = np.zeros(level.shape, bool)
             floor[room.cells.indices] = True
             assert walkable[floor].all()
-            if room.kind == "room":
-                walls = ndimage.binary_dilation(floor, np.ones((3, 3))) & ~floor
-                assert (walls & walkable).sum() == (walls & doors).sum() == len(room.links)
-                assert not (doors & walls & ~ndimage.binary_dilation(floor)).any()  # no corners
+            walls = ndimage.binary_dilation(floor, np.ones((3, 3))) & ~floor
+            assert (walls & walkable).sum() == (walls & doors).sum() == len(room.links)
 
 
 def test_rooms_keep_to_their_sectors_and_take_every_size(levels):
@@ -65,3 +60,84 @@ def test_loops_and_missing_rooms_are_as_common_as_in_rogue(levels):
 def test_a_map_too_small_is_refused_with_the_smallest_that_fits():
     with pytest.raises(tw.InputError, match=r"4 rows × 4 cols.*at least 18 rows × 16 cols"):
         tw.generate("rogue", rows=4, cols=4)
+
+
+def count(level, terrain):
+    return np.count_nonzero(level.masks(terrain))
+
+
+def test_depth_1_has_no_dark_rooms_mazes_or_secrets(levels):
+    for level in levels:
+        assert not {"dark", "secret"} & set(level.attribute_names)
+        assert not count(level, "secret_door")
+        assert {room.kind for room in level.rooms} <= {"room", "junction"}
+
+
+def test_gold_monsters_items_and_traps_are_as_common_as_in_rogue(levels):
+    def holds(level, room, marker):
+        return any(cell in room.cells for cell in level.markers.get(marker, ()))
+
+    rooms = [(level, room) for level in levels[:600] for room in level.rooms if room.kind == "room"]
+    gold, monster = np.array(
+        [[holds(*room, name) for room in rooms] for name in ("gold", "monster")]
+    )
+    assert gold.mean() == pytest.approx(0.5, abs=0.03)
+    assert monster[gold].mean() == pytest.approx(0.8, abs=0.03)
+    assert monster[~gold].mean() == pytest.approx(0.25, abs=0.03)
+    worths = np.concatenate(
+        [
+            level.attribute("gold")[level.has_attribute("gold")]
+            for level in levels
+            if "gold" in level.markers
+        ]
+    )
+    assert (worths.min(), worths.max()) == (2, 61)
+    items = [len(level.markers.get("item", ())) for level in levels]
+    assert np.median(items) == 3
+    assert np.mean(items) == pytest.approx(9 * 0.36 + 5 / 20, abs=0.15)
+    assert np.mean([count(level, "trap") for level in levels]) == pytest.approx(0.1, abs=0.025)
+
+
+@pytest.mark.parametrize(("depth", "gloom"), [(6, 0.5), (28, 1)])
+def test_darkness_mazes_and_secrets_grow_with_depth(depth, gloom):
+    levels = [tw.generate("rogue", seed=seed, depth=depth) for seed in range(400)]
+    rooms = [(level, room) for level in levels for room in level.rooms if room.kind != "junction"]
+    mazes = sum(room.kind == "maze" for _, room in rooms)
+    dark = sum(
+        "dark" in level.attribute_names and level.attribute("dark")[room.cells[0]]
+        for level, room in rooms
+    )
+    assert (dark + mazes) / len(rooms) == pytest.approx(gloom, abs=0.03)
+    assert mazes / (dark + mazes) == pytest.approx(1 / 15, abs=0.015)
+    secret, plain, corridors = (
+        sum(count(level, name) for level in levels) for name in ("secret_door", "door", "corridor")
+    )
+    assert secret / (secret + plain) == pytest.approx(gloom / 5, abs=0.02)
+    hidden = sum(level.has_attribute("secret").sum() for level in levels)
+    assert hidden / corridors == pytest.approx(gloom / 40, rel=0.15)
+    assert {count(level, "trap") for level in levels} == (
+        {0, 1} if depth == 6 else set(range(1, 8))
+    )
+    assert all(("amulet" in level.markers) == (depth >= 26) for level in levels)
+
+
+@pytest.mark.parametrize(("sector_rows", "sector_cols"), [(1, 2), (2, 1), (4, 7)])
+def test_other_counts_of_sectors(sector_rows, sector_cols):
+    for seed in range(20):
+        level = tw.generate("rogue", seed=seed, sector_rows=sector_rows, sector_cols=sector_cols)
+        assert len(level.rooms) == sector_rows * sector_cols
+        assert tw.check(level) == []
+
+
+def test_the_terminal_shows_rogues_own_symbols():
+    level = tw.generate("rogue", seed=2, depth=8)
+    lines = [line.ljust(80) for line in tw.render_text(level, width=200).split("\n")]
+    assert re.fullmatch(r"[-| .#+%^*@!?:)\]=/,A-Z]+", "".join(lines))
+    for marker, symbol in (("start", "@"), ("goal", "%"), ("gold", "*")):
+        assert {lines[row][col] for row, col in level.markers[marker]} == {symbol}
+    for room in (room for room in level.rooms if room.kind == "room"):
+        top, left, bottom, right = room.outline.window
+        assert set(
+            lines[top - 1][left - 1 : right + 1] + lines[bottom][left - 1 : right + 1]
+        ) <= set("-+")
+        assert {line[col] for line in lines[top:bottom] for col in (left - 1, right)} <= set("|+")

@@ -7,6 +7,7 @@ import numpy as np
 
 from tilewright.board import Outline
 from tilewright.board.markers import CAVE, FURNITURE, ROOM
+from tilewright.errors import InputError, quote
 from tilewright.generators.dungeon import shapes
 from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.lakes import fill_lakes
@@ -103,9 +104,7 @@ class Growth:
             Shape(CAVE, shapes.cave(rng.between(*CAVE_SIDES[0]), rng.between(*CAVE_SIDES[1]), rng))
             for _ in range(count if options.caves else 0)
         ]
-        self._drawn = (
-            [] if options.templates is None else _every_way(Template.load(options.templates))
-        )
+        self._drawn = _every_way(_fitting_templates(options))
 
     def grow(self) -> None:
         rng, (rows, cols) = self._rng, self.level.grid.shape
@@ -178,6 +177,18 @@ class Growth:
                 row, col = self._rng.choice(exits)
                 self._walls.append((index, heading, (row + corner[0], col + corner[1])))
         return index
+
+
+def _fitting_templates(options: AccretionOptions) -> list[Template]:
+    templates = [] if options.templates is None else Template.load(options.templates)
+    for template in templates:
+        short, long = sorted(side + 2 for side in template.outline.window.shape)
+        if short > min(options.rows, options.cols) or long > max(options.rows, options.cols):
+            raise InputError(
+                f"{options.templates}: the room {quote(template.name)} does not fit in "
+                f"{options.rows} rows × {options.cols} cols. It needs at least {short} rows × {long} cols."
+            )
+    return templates
 
 
 def _every_way(templates: list[Template]) -> list[Shape]:

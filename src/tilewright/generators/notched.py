@@ -21,7 +21,7 @@ class NotchedOptions(LakeOptions):
     cuts: int = option(8, "How many notches each room gets, as far as they fit.")
     split: str = option("halfway", "Where a notch cuts each edge: halfway or random.")
     bays: int = option(1, "How many bays each room gets, as far as they fit.")
-    size: int = option(7, "The fewest rows that a room has room for: 4 to 40.")
+    size: int = option(6, "The fewest rows that a room has room for: 4 to 40.")
     loops: float = option(0.4, "The share of spare borders that get a passage too: 0 to 1.")
 
     def check(self) -> None:

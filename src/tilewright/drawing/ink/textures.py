@@ -75,7 +75,8 @@ def hatching(size: int) -> Hatching:
     angles = ((cols + 2 * rows) * math.pi / 3 + dice.sways(0.4, PATCHES, PATCHES)).ravel()
     across = (right * np.cos(angles)[patch] + down * np.sin(angles)[patch]) / (STROKE_GAP * size)
     off_stroke = np.abs(across - np.rint(across)) * STROKE_GAP * size
-    ink = np.clip(STROKE_WIDTH * size / 2 - off_stroke + 0.5, 0, 1) * HATCH_OPACITY
+    width = STROKE_WIDTH * size
+    ink = np.clip(width / 2 - off_stroke + 0.5, 0, min(1, width)) * HATCH_OPACITY
     depths = np.interp(dice.sways(1, PATCHES**2), (-1, 1), HATCH_DEPTH) * size
     steps = (np.rint(way).astype(np.int16) for way in (down, right))
     return Hatching(

@@ -13,6 +13,8 @@ from tilewright.grid import Window
 from tilewright.rng import Rng
 
 DEAD_END_LITTER = 0.35
+# A room takes the grandest of this many types drawn at random.
+DRAWS_FOR_A_TYPE = 4
 # `most` holds for each part of a level with this many rooms.
 ROOMS_PER_ROUND = 24
 
@@ -78,7 +80,10 @@ def furnish_rooms(level: Level, theme: Theme, rng: Rng) -> None:
         if suited:
             fewest = min(uses[kind] for kind in suited)
             fresh = [kind for kind in suited if uses[kind] == fewest]
-            chosen = max((rng.choice(fresh), rng.choice(fresh)), key=lambda kind: kind.least_area)
+            chosen = max(
+                (rng.choice(fresh) for _ in range(DRAWS_FOR_A_TYPE)),
+                key=lambda kind: kind.least_area,
+            )
             uses[chosen] += 1
             room.name = chosen.name
             for furnishing in chosen.furniture:

@@ -1,0 +1,77 @@
+"""Generating and drawing dungeons."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import tilewright as tw
+from benchmarks.timing import HEATS, Result, WrongAnswer, best_heats
+from tilewright.generators import GENERATORS
+from tilewright.generators.themes import STANDARD_THEMES
+
+DUNGEONS = [name for name, generator in GENERATORS.items() if generator.stacker]
+SEEDS = [(seed,) for seed in range(40)]
+# Seconds for one level of 24×80, and for the whole command that draws one.
+PLAIN_BUDGET, RICH_BUDGET, PICTURE_BUDGET = 0.005, 0.025, 1
+PEERS = {"rogue": "Rogue", "bsp": "Digger", "cellular": "Cellular", "maze": "Maze"}
+
+
+def _level(name: str, seed: int, rows: int = 24, cols: int = 80) -> tw.Board:
+    """Counts of sectors and rooms grow with the map, so that every cell is as much work."""
+    counts = {
+        "rogue": {"sector_rows": rows // 8, "sector_cols": cols // 26},
+        "labyrinth": {"rooms": rows * cols // 400},
+    }
+    return tw.generate(name, seed=seed, rows=rows, cols=cols, **counts.get(name, {}))
+
+
+def _rot_js() -> dict[str, float]:
+    try:
+        script = Path(__file__).with_name("rot.js")
+        return json.loads(subprocess.check_output(["node", script], stderr=subprocess.DEVNULL))
+    except (OSError, subprocess.CalledProcessError):
+        print(
+            "rot.js is left out. It needs Node and `npm install` in benchmarks/.", file=sys.stderr
+        )
+        return {}
+
+
+def levels() -> Iterator[Result]:
+    theirs = _rot_js()
+    for name in DUNGEONS:
+        if any(tw.check(_level(name, *seed)) for seed in SEEDS):
+            raise WrongAnswer(f"{name} made a faulty level")
+        ours = best_heats({name: partial(_level, name)}, SEEDS)[name]
+        budget = RICH_BUDGET if name == "accretion" or name in STANDARD_THEMES else PLAIN_BUDGET
+        yield Result(f"`{name}`, 24×80", ours, "budget", budget, 1)
+        if peer := PEERS.get(name) if theirs else None:
+            must = 1 if name == "cellular" else None
+            yield Result(f"`{name}`, 24×80", ours, f"rot.js {peer}", theirs[peer], must)
+
+
+def scaling() -> Iterator[Result]:
+    def per_cell(name: str, side: int) -> float:
+        began = time.process_time()
+        _level(name, 1, side, side)
+        return (time.process_time() - began) / side**2
+
+    for name in DUNGEONS:
+        small = min(per_cell(name, 128) for _ in range(HEATS))
+        yield Result(f"`{name}`, a cell of 1024²", per_cell(name, 1024), "ours on 128²", small, 0.5)
+
+
+def picture() -> Iterator[Result]:
+    def command(folder: str) -> None:
+        arguments = ["generate", "crypt", "--seed", "3", "-o", f"{folder}/crypt.png"]
+        subprocess.run(
+            [sys.executable, "-m", "tilewright", *arguments], check=True, capture_output=True
+        )
+
+    with tempfile.TemporaryDirectory() as folder:
+        ours = best_heats({"ours": command}, [(folder,)], time.perf_counter)["ours"]
+    yield Result("Crypt to PNG, whole command", ours, "budget", PICTURE_BUDGET, 1)

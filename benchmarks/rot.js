@@ -1,0 +1,32 @@
+// Prints the seconds that rot.js takes for one 24×80 map of each kind, at the best of some heats.
+const ROT = require("rot-js");
+
+const [COLS, ROWS, HEATS, MAPS] = [80, 24, 5, 200];
+const cells = new Uint8Array(ROWS * COLS);
+const store = (x, y, value) => {
+  cells[y * COLS + x] = value;
+};
+
+const makers = {
+  Rogue: () => new ROT.Map.Rogue(COLS, ROWS).create(store),
+  Digger: () => new ROT.Map.Digger(COLS, ROWS).create(store),
+  Cellular: () => {
+    const cave = new ROT.Map.Cellular(COLS, ROWS).randomize(0.5);
+    for (let round = 0; round < 4; round++) cave.create();
+    cave.connect(store, 1);
+  },
+  Maze: () => new ROT.Map.EllerMaze(COLS, ROWS).create(store),
+};
+
+const best = {};
+for (const [name, make] of Object.entries(makers)) {
+  for (let heat = 0; heat < HEATS; heat++) {
+    const began = performance.now();
+    for (let seed = 1; seed <= MAPS; seed++) {
+      ROT.RNG.setSeed(seed);
+      make();
+    }
+    best[name] = Math.min(best[name] ?? Infinity, (performance.now() - began) / MAPS / 1000);
+  }
+}
+console.log(JSON.stringify(best));
