@@ -1,6 +1,7 @@
 """Redraws every picture in the docs."""
 
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
@@ -8,6 +9,16 @@ import tilewright as tw
 from tilewright.api import Result
 
 DOCS = Path(__file__).parent
+GAP = 8
+GENERATORS: dict[str, dict[str, Any]] = {
+    "rogue": {"depth": 8},
+    "notched": {"cuts": 12},
+    "accretion": {},
+    "bsp": {},
+    "cellular": {},
+    "maze": {"layout": "even-q"},
+}
+THEMES = ("crypt", "mine", "sewer", "fortress", "grotto", "labyrinth")
 
 
 def countryside() -> tw.Board:
@@ -38,16 +49,29 @@ def side_by_side(left: Image.Image, right: Image.Image) -> Image.Image:
     return both
 
 
+def gallery(kinds: dict[str, dict[str, Any]]) -> Image.Image:
+    """Three across."""
+    levels = [tw.generate(name, seed=1, rows=29, cols=45, **kinds[name]) for name in kinds]
+    pictures = [tw.render(level, frame=False, scale=0.5) for level in levels]
+    width, height = (
+        max(sides) + GAP for sides in zip(*(part.size for part in pictures), strict=True)
+    )
+    sheet = Image.new("RGB", (3 * width - GAP, 2 * height - GAP), "white")
+    for index, picture in enumerate(pictures):
+        sheet.paste(picture, (index % 3 * width, index // 3 * height))
+    return sheet
+
+
 def main() -> None:
     outpost = tw.load(DOCS.parent / "examples" / "outpost.csv")
-    level, hexes = tw.generate("rogue", seed=8), countryside()
+    hexes = countryside()
     world = tw.generate("world", seed=10)
     islands = tw.generate("world", seed=4, shape="islands", layout="odd-r", players=4)
     trip = tw.route(world, "Longhall", "Chalkfell"), tw.reach(world, "Amberham", 4)
     exact = {
         "world": tw.render(world, scale=0.6),
         "wave": tw.render(outpost, tw.wave(outpost, "U", "Res"), scale=0.6),
-        "rogue": tw.render(level, tw.route(level, "start", "goal"), scale=0.6),
+        "crypt": tw.render(tw.generate("crypt", seed=5, locks=1), scale=0.75),
         "range": side_by_side(
             diagram(hexes, tw.reach(hexes, (4, 4), 6, movement="motorized")),
             diagram(hexes, tw.visible(hexes, (5, 7), 6)),
@@ -60,8 +84,12 @@ def main() -> None:
     compressed = {
         "islands": tw.render(islands, frame=False, scale=0.6),
         "trip": tw.render(world, *trip, frame=False, window=(380, 300, 1700, 1300)),
+        "generators": gallery(GENERATORS),
+        "themes": gallery({name: {} for name in THEMES}),
         "scatter": tw.render(tw.generate("scatter", seed=3)),
     }
+    steps = tw.Outline.rectangle(0, 0, 9, 14).carve(7, bays=1, seed=4)
+    tw.save_carving(steps, DOCS / "pictures" / "carving.gif")
     for name, picture in exact.items():
         picture.save(DOCS / "pictures" / f"{name}.png", optimize=True)
     for name, picture in compressed.items():  # as PNG files they would take megabytes

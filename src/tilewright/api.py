@@ -146,7 +146,7 @@ def generate(name: "FilePath", *, seed: int | None = None, **options: Any) -> Bo
 
 
 def generate_levels(
-    name: "FilePath", count: int, *, seed: int | None = None, **options: Any
+    name: "FilePath", count: int, /, *, seed: int | None = None, **options: Any
 ) -> list[Board]:
     """Dungeon levels from the top down. Each one's goal lies over the next one's start.
 
@@ -208,6 +208,7 @@ def render(
         sheets=sheets,
         pitch=pitch,
         numbers=numbers,
+        for_players=for_players,
     ).draw(window)
 
 

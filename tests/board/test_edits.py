@@ -150,6 +150,6 @@ def test_copies_are_equal_and_separate(duplicate):
     twin = duplicate(level)
     assert twin == level
     with twin.edit() as edit:
-        edit.mark("gold", "start")
+        edit.mark("camp", "start")
     assert twin != level
-    assert twin.cell("gold") == level.cell("start")
+    assert twin.cell("camp") == level.cell("start")

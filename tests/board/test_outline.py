@@ -66,15 +66,17 @@ def test_a_notch_is_refused_exactly_when_the_loop_would_touch_itself():
 
 @pytest.mark.parametrize("split", ["halfway", "random"])
 def test_notches_keep_the_perimeter_the_box_and_one_floor(split):
+    made = []
     for seed in range(200):
         steps = tw.Outline.rectangle(3, 5, 16, 24).carve(20, split=split, seed=seed)
         last = steps[-1]
-        assert len(steps) > 10
+        made.append(len(steps) - 1)
         assert len(last.corners) == 4 + 2 * (len(steps) - 1)
         assert (last.perimeter, last.window) == (80, steps[0].window)
         assert is_simple(last.corners)
         assert ndimage.label(last.mask)[1] == 1
         assert last.mask.sum() == last.area
+    assert np.median(made) == 20
 
 
 @pytest.mark.parametrize("outline", [ROOM, tw.Outline(ROOM.corners[::-1])])

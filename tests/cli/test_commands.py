@@ -64,7 +64,7 @@ def test_generating_and_then_routing(run):
         "cells": route.array.tolist(),
     }
     assert run("check level.twmap")[:2] == (0, "No faults.\n")
-    assert "rogue version 1, seed 1" in run("info level.twmap").out
+    assert "rogue version 2, seed 1" in run("info level.twmap").out
 
 
 def test_an_omitted_seed_is_printed_and_options_are_flags(run):
@@ -193,7 +193,7 @@ def test_convert_never_replaces_its_input_unless_told_to(run, tmp_path):
         ("route maze.csv --from 1 2", "as in 13,17"),
         ("route maze.csv --speed 3", "--speed"),
         ("route maze.csv -o a.twmap -o b.jpeg", "Cannot write .jpeg"),
-        ("route maze.csv -o a.twmap -o b.png --style ink", "Unknown style"),
+        ("route maze.csv -o a.twmap -o b.png --style oil", "Unknown style"),
         ("generate scatter --seed 1 --probability 1.5 -o a.png", "probability cannot be 1.5"),
         ("generate scatter --seed x", "--seed"),
         ("generate rouge", "rogue"),
@@ -222,7 +222,7 @@ def test_version_and_help(run):
 
 
 def test_a_reader_that_leaves_early_causes_no_traceback():
-    arguments = ["generate", "rogue", "--seed", "1", "--rows", "900", "--cols", "900"]
+    arguments = ["generate", "cellular", "--seed", "1", "--rows", "900", "--cols", "900"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-m", "tilewright", *arguments], **pipes) as process:
         assert process.stdout.read(3) == b"###"

@@ -51,7 +51,8 @@ def test_writing_keeps_what_is_passable(tmp_path, caplog):
     level = tw.generate("rogue", seed=3)
     tw.save(level, tmp_path / "level.map")
     assert np.array_equal(tw.load(tmp_path / "level.map").masks("wall"), level.masks("wall"))
-    assert "the markers start, goal; the rooms" in caplog.text
+    assert "the markers start, goal" in caplog.text
+    assert "; the rooms" in caplog.text
 
 
 @pytest.mark.parametrize("text", [SCENARIOS, SCENARIOS.replace("\t", " ").replace("n 1", "n 1.0")])

@@ -49,7 +49,7 @@ def steps_from(board, cell):
 def assert_sound(board, least_share=0.5):
     """Start and goal are `least_share` of the level's longest way apart, by a double sweep."""
     is_open, is_wall = walkable(board), having(board, "wall")
-    assert is_wall[[0, -1]].all() and is_wall[:, [0, -1]].all(), "The outer wall is open"
+    assert all([*is_wall[[0, -1]].flat, *is_wall[:, [0, -1]].flat]), "The outer wall is open"
     assert count_regions(board, is_open) == 1
     assert count_regions(board, is_open & ~board.has_attribute("furniture")) == 1
     assert is_open[board.has_attribute("furniture")].all()
@@ -59,10 +59,12 @@ def assert_sound(board, least_share=0.5):
         assert not ((falling | rising) & (across == 2)).any(), "A diagonal-only gap"
     is_door = having(board, *DOORS)
     ways, jambs = beside(board, is_open & ~is_door)[:, is_door], beside(board, is_wall)[:, is_door]
-    assert (ways.sum(axis=0) == 2).all() and (ways | jambs).all(), "A door is not in a wall"
+    assert (ways.sum(axis=0) == 2).all(), "A door does not have two sides"
+    assert (ways | jambs).all(), "A door is not in a wall"
     assert not (ways & np.roll(ways, 1, axis=0)).any(), "A door does not part two spaces"
     (start,), (goal,) = board.markers["start"], board.markers["goal"]
-    assert board.masks("stairs_up")[start] and board.masks("stairs_down")[goal]
+    assert board.masks("stairs_up")[start]
+    assert board.masks("stairs_down")[goal]
     steps = steps_from(board, start)
     longest = steps_from(board, np.unravel_index(steps.argmax(), board.shape)).max()
     assert steps[goal] >= max(1, least_share * longest)

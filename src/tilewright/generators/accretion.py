@@ -186,7 +186,8 @@ def _fitting_templates(options: AccretionOptions) -> list[Template]:
         if short > min(options.rows, options.cols) or long > max(options.rows, options.cols):
             raise InputError(
                 f"{options.templates}: the room {quote(template.name)} does not fit in "
-                f"{options.rows} rows × {options.cols} cols. It needs at least {short} rows × {long} cols."
+                f"{options.rows} rows × {options.cols} cols. It needs at least "
+                f"{short} rows × {long} cols."
             )
     return templates
 

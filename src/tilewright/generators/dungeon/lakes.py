@@ -22,9 +22,11 @@ def fill_lakes(level: Level, options: LakeOptions, rng: Rng) -> None:
     wanted = round(options.lakes * int(is_floor.sum()))
     if not wanted:
         return
-    # Lakes keep off doorways, corridors' ends and furniture, and favor caves.
+    # Lakes keep off doorways, corridors' ends and users' templates, and favor caves.
     is_way_in = level.is_walkable & ~is_floor
     may_flood = level.is_bare & is_floor & (level.mesh.count_around(is_way_in) == 0)
+    for room in (room for room in level.rooms if room.is_drawn):
+        may_flood.reshape(level.grid.shape)[room.outline.window.slices] &= ~room.outline.mask
     in_caves = may_flood & level.is_rough.ravel()
     sites = np.flatnonzero(in_caves if in_caves.sum() > wanted else may_flood)
     for _ in range(wanted // CELLS_PER_TRY + POOLS_PER_LAKE if len(sites) else 0):

@@ -7,7 +7,7 @@ from tilewright.generators.dungeon.mesh import Flags, Numbers
 from tilewright.rng import Rng
 
 # A goal is at least this far from the start, in percent of the farthest that anything is.
-FAR_ENOUGH = 60
+FAR_ENOUGH = 75
 
 
 def stair_sites(level: Level) -> list[Flags]:
@@ -24,11 +24,12 @@ def stair_sites(level: Level) -> list[Flags]:
 
 
 def choose_start(level: Level, rng: Rng) -> int | None:
-    """As far as can be from some place drawn at random, and so near one end of the level."""
-    walkable = np.flatnonzero(level.is_walkable)
-    if not len(walkable):
+    """Far from one end of the level, and so near the other. An end is farthest from anywhere."""
+    is_walkable = level.is_walkable
+    if not is_walkable.any():
         return None
-    steps = level.mesh.spread(level.is_walkable, walkable[rng.below(len(walkable))]).steps
+    anywhere = np.flatnonzero(is_walkable)[rng.below(int(is_walkable.sum()))]
+    steps = level.mesh.spread(is_walkable, level.mesh.spread(is_walkable, anywhere).order[-1]).steps
     return choose_far(steps, stair_sites(level))
 
 
