@@ -18,6 +18,9 @@ const makers = {
   Maze: () => new ROT.Map.EllerMaze(COLS, ROWS).create(store),
 };
 
+// Its Rogue logs each room that it fails to connect.
+console.log = () => {};
+
 const best = {};
 for (const [name, make] of Object.entries(makers)) {
   for (let heat = 0; heat < HEATS; heat++) {
@@ -29,4 +32,4 @@ for (const [name, make] of Object.entries(makers)) {
     best[name] = Math.min(best[name] ?? Infinity, (performance.now() - began) / MAPS / 1000);
   }
 }
-console.log(JSON.stringify(best));
+process.stdout.write(JSON.stringify(best));

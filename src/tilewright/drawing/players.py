@@ -1,40 +1,59 @@
 """A level as its players may see it."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tilewright.board import Board, markers
+from tilewright.board import IMPASSABLE, Board, markers
 from tilewright.routing import Movement, Router
 
-HIDDEN_MARKERS = (markers.MONSTER, markers.GOLD, markers.ITEM, markers.AMULET)
+FINDS = (markers.MONSTER, markers.GOLD, markers.ITEM, markers.AMULET)
 # Players can find their way past anything but rock.
 PAST_ALL_BUT_ROCK = Movement(
-    diagonals="never", other_terrain_cost=0, terrain_costs={"wall": np.inf}
+    diagonals="never", other_terrain_cost=0, terrain_costs={"wall": IMPASSABLE}
 )
 
 
 def as_players_see(board: Board) -> Board:
-    """Secret ways are rock, as is all that only they lead to. Traps, finds and rooms are gone."""
-    seen, is_secret = board.copy(), board.masks("secret_door") != 0
+    """Secret ways are rock. Traps, locks, keys, finds and rooms are gone."""
+    seen, is_hidden = board.copy(), _is_hidden(board)
+    is_trap, is_locked = board.masks("trap") != 0, board.masks("locked_door") != 0
+    with seen.edit() as edit:
+        edit.erase("trap", is_trap)
+        if "corridor" in board.layers():  # or a gap in the corridor would give the trap away
+            edit.paint("corridor", is_trap & ~_is_in_room(board))
+        edit.erase("locked_door", is_locked)
+        edit.paint("door", is_locked)
+        edit.paint("open", is_hidden)
+        edit.paint("wall", is_hidden)
+        for name in board.attribute_names:
+            is_telltale = name in (*FINDS, markers.TRAP, markers.SECRET)
+            edit.clear_attribute(name, board.has_attribute(name) & (is_hidden | is_telltale))
+        for name in board.markers:
+            is_find = name in FINDS or name.startswith((markers.KEY_PREFIX, markers.LOCK_PREFIX))
+            edit.unmark(name, None if is_find else is_hidden)
+        edit.set_rooms([])
+    return seen
+
+
+def _is_hidden(board: Board) -> NDArray[np.bool_]:
+    """The secret ways, and all that only they lead to, unless that would take the goal too."""
+    is_secret: NDArray[np.bool_] = board.masks("secret_door") != 0
     if markers.SECRET in board.attribute_names:
         is_secret |= board.attribute(markers.SECRET).astype(bool)
     start = markers.first_of(markers.START_MARKERS, board.markers)
-    if start is not None and is_secret.any():
-        router = Router(board, PAST_ALL_BUT_ROCK)
-        if sources := list(filter(router.is_free, board.markers[start])):
-            is_secret |= router.field(sources).mask & ~router.field(sources, avoid=is_secret).mask
-    with seen.edit() as edit:
-        edit.erase("trap", board.masks("trap") != 0)
-        is_locked = board.masks("locked_door") != 0
-        edit.erase("locked_door", is_locked)
-        edit.paint("door", is_locked)
-        edit.paint("open", is_secret)
-        edit.paint("wall", is_secret)
-        for name in board.attribute_names:
-            edit.clear_attribute(name, is_secret)
-        for name in board.markers:
-            is_hidden = name in HIDDEN_MARKERS or name.startswith(
-                (markers.KEY_PREFIX, markers.LOCK_PREFIX)
-            )
-            edit.unmark(name, None if is_hidden else is_secret)
-        edit.set_rooms([])
-    return seen
+    if start is None or not is_secret.any():
+        return is_secret
+    router = Router(board, PAST_ALL_BUT_ROCK)
+    sources = list(filter(router.is_free, board.markers[start]))
+    if not sources:
+        return is_secret
+    is_beyond = router.field(sources).mask & ~router.field(sources, avoid=is_secret).mask
+    goals = (cell for name in markers.GOAL_MARKERS for cell in board.markers.get(name, ()))
+    return is_secret if any(is_beyond[cell] for cell in goals) else is_secret | is_beyond
+
+
+def _is_in_room(board: Board) -> NDArray[np.bool_]:
+    is_inside = np.zeros(board.shape, bool)
+    for room in board.rooms:
+        is_inside[room.outline.window.slices] |= room.outline.mask
+    return is_inside

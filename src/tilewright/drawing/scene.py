@@ -47,6 +47,7 @@ class Scene:
     wave: Wave | None = None
     field: Field | None = None
     sight: Sight | None = None
+    is_for_players: bool = False
 
     @classmethod
     def of(cls, board: Board, results: Iterable[object]) -> "Scene":
@@ -78,7 +79,19 @@ class Scene:
         )
 
     def for_players(self) -> "Scene":
-        return replace(self, board=as_players_see(self.board))
+        if self.is_for_players:
+            return self
+        seen = as_players_see(self.board)
+        is_hidden = (seen.masks("wall") != 0) & (self.board.masks("wall") == 0)
+        is_drawn = (
+            self.route_mask if self.heat is None else self.route_mask | (self.heat.levels >= 0)
+        )
+        if (is_hidden & is_drawn).any():
+            raise InputError(
+                "This result passes secret ways, and would give them away to the players. Find it "
+                "with the movement 'walker', or leave out --for-players."
+            )
+        return replace(self, board=seen, is_for_players=True)
 
     @cached_property
     def heat(self) -> Heat | None:

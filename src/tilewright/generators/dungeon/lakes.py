@@ -44,6 +44,9 @@ def _try_lake(level: Level, center: int, may_flood: Flags, liquid: int, rng: Rng
     tiles, mesh = level.tiles[window.slices], Mesh.of(Grid(*window.shape, level.grid.layout))
     is_free = may_flood.reshape(level.grid.shape)[window.slices] & (tiles == FLOOR)
     is_lake = (_blob(window, row, col, rng) & is_free).ravel()
+    # Beside another lake, the two would be striped with shallows.
+    if (is_lake & (mesh.count_around((tiles == liquid) | (tiles == SHALLOWS)) > 0)).any():
+        return 0
     bodies = mesh.regions(is_lake)
     is_lake &= bodies == bodies[(row - window.top) * window.shape[1] + col - window.left]
     is_walkable = (tiles >= FLOOR).ravel()

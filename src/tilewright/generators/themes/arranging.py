@@ -41,6 +41,16 @@ def center(floor: Flags, size: Size) -> Iterator[Window]:
         yield _at((rows - depth) // 2, (cols - width) // 2 + shift, depth, width)
 
 
+@_lengthwise
+def end(floor: Flags, size: Size) -> Iterator[Window]:
+    """In the middle of a short wall, or failing that of a long one."""
+    (rows, cols), (depth, width) = floor.shape, size
+    for left in (0, cols - depth):
+        yield _at((rows - width) // 2, left, width, depth)
+    for top in (0, rows - depth):
+        yield _at(top, (cols - width) // 2, depth, width)
+
+
 def _mirrored_pairs(floor: Flags, size: Size, from_wall: int) -> Iterator[Window]:
     """Along both long walls, from both ends inward, with a cell between neighbors."""
     (rows, cols), (depth, width) = floor.shape, size
@@ -103,6 +113,7 @@ def cluster(outline: Outline, size: Size, rng: Rng) -> Iterator[Window]:
 
 ARRANGEMENTS: dict[str, Arrangement] = {
     "center": center,
+    "end": end,
     "colonnade": colonnade,
     "ranks": ranks,
     "walls": walls,

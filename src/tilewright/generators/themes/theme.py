@@ -11,10 +11,10 @@ from tilewright.board.furniture import PIECES
 from tilewright.board.markers import CAVE, ROOM
 from tilewright.errors import InputError, quote, require_choice
 from tilewright.generators.dungeon.options import check_between, check_share
+from tilewright.generators.themes.arranging import ARRANGEMENTS
 
 Value = TypeVar("Value")
 
-PLACES = ("center", "colonnade", "ranks", "walls", "corners", "cluster", "scattered")
 MOST_COUNTED = 10_000
 LARGEST_PIECE = 9
 KINDS_IN_WORDS = {
@@ -172,6 +172,6 @@ def _read_furnishing(entry: Table) -> Furnishing:
             raise InputError(f"Give a depth and a width, as in [1, 2], not {quote(size)}.")
         for side in size:
             check_between("A piece's side", side, 1, LARGEST_PIECE)
-    place = entry.choice("place", PLACES, "scattered")
+    place = entry.choice("place", ARRANGEMENTS, "scattered")
     depth, width = size or PIECES[piece]
     return Furnishing(piece, (depth, width), place, entry.count("count", 1))
