@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import tilewright as tw
-from benchmarks.timing import HEATS, Result, WrongAnswer, best_heats
+from benchmarks.timing import Result, WrongAnswer, best_heats
 from tilewright.generators import GENERATORS
 from tilewright.generators.themes import STANDARD_THEMES
 
@@ -18,7 +18,7 @@ DUNGEONS = [name for name, generator in GENERATORS.items() if generator.stacker]
 SEEDS = [(seed,) for seed in range(40)]
 # Seconds for one level of 24×80, and for the whole command that draws one.
 PLAIN_BUDGET, RICH_BUDGET, PICTURE_BUDGET = 0.005, 0.025, 1
-PEERS = {"rogue": "Rogue", "bsp": "Digger", "cellular": "Cellular", "maze": "Maze"}
+PEERS = {"rogue": "Rogue", "bsp": "Digger", "cellular": "Cellular", "maze": "EllerMaze"}
 
 
 def _level(name: str, seed: int, rows: int = 24, cols: int = 80) -> tw.Board:
@@ -61,8 +61,8 @@ def scaling() -> Iterator[Result]:
         return (time.process_time() - began) / side**2
 
     for name in DUNGEONS:
-        small = min(per_cell(name, 128) for _ in range(HEATS))
-        yield Result(f"`{name}`, a cell of 1024²", per_cell(name, 1024), "ours on 128²", small, 0.5)
+        small, large = (min(per_cell(name, side) for _ in range(2)) for side in (128, 1024))
+        yield Result(f"`{name}`, a cell of 1024²", large, "ours on 128²", small, 0.5)
 
 
 def picture() -> Iterator[Result]:

@@ -1,7 +1,7 @@
-// Prints the seconds that rot.js takes for one 24×80 map of each kind, at the best of some heats.
+// Prints the CPU seconds that rot.js takes for one 24×80 map of each kind, at the best of some heats.
 const ROT = require("rot-js");
 
-const [COLS, ROWS, HEATS, MAPS] = [80, 24, 5, 200];
+const [COLS, ROWS, HEATS, MAPS] = [80, 24, 25, 40];
 const cells = new Uint8Array(ROWS * COLS);
 const store = (x, y, value) => {
   cells[y * COLS + x] = value;
@@ -15,7 +15,7 @@ const makers = {
     for (let round = 0; round < 4; round++) cave.create();
     cave.connect(store, 1);
   },
-  Maze: () => new ROT.Map.EllerMaze(COLS, ROWS).create(store),
+  EllerMaze: () => new ROT.Map.EllerMaze(COLS, ROWS).create(store),
 };
 
 // Its Rogue logs each room that it fails to connect.
@@ -24,12 +24,13 @@ console.log = () => {};
 const best = {};
 for (const [name, make] of Object.entries(makers)) {
   for (let heat = 0; heat < HEATS; heat++) {
-    const began = performance.now();
+    const began = process.cpuUsage();
     for (let seed = 1; seed <= MAPS; seed++) {
       ROT.RNG.setSeed(seed);
       make();
     }
-    best[name] = Math.min(best[name] ?? Infinity, (performance.now() - began) / MAPS / 1000);
+    const { user, system } = process.cpuUsage(began);
+    best[name] = Math.min(best[name] ?? Infinity, (user + system) / MAPS / 1e6);
   }
 }
 process.stdout.write(JSON.stringify(best));

@@ -1,11 +1,14 @@
 """The ink style, and the players' version of a level."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops
 from scipy import ndimage
 
 import tilewright as tw
+from tests.support.dungeons import beside, having
 from tilewright._kernels.distances import measure
 from tilewright.board.furniture import PIECES
 from tilewright.cli.app import main
@@ -129,7 +132,7 @@ def test_players_see_nothing_of_what_is_hidden():
     with board.edit() as edit:
         edit.paint("trap", (4, 4))
         edit.mark("gold", (2, 2))
-        edit.mark("goal", (3, 9))
+        edit.mark("camp", (3, 9))
         edit.set_attribute("furniture", (2, 9), "chest")
     with plain.edit() as edit:
         edit.paint("wall", plain.rooms[1].cells)
@@ -138,12 +141,46 @@ def test_players_see_nothing_of_what_is_hidden():
     assert tw.render(board) != tw.render(board, for_players=True)
 
 
+def test_a_file_for_the_players_holds_no_secret(tmp_path):
+    board = tw.generate("labyrinth", seed=0, locks=1)
+    tw.save(board, tmp_path / "players.twmap", for_players=True)
+    seen = tw.load(tmp_path / "players.twmap")
+    was_trap = (board.masks("trap") != 0) & (seen.masks("wall") == 0)
+    assert was_trap.any()
+    assert seen.masks("corridor")[was_trap].all()
+    assert (seen.recipe, seen.rooms, set(seen.markers)) == (None, (), {"start", "goal"})
+    assert not {"trap", "secret_door", "locked_door"} & set(seen.layers())
+
+
+def test_no_dead_end_points_players_at_a_secret_door(tmp_path):
+    for seed in range(8):
+        tw.save(tw.generate("sewer", seed=seed), tmp_path / "players.twmap", for_players=True)
+        seen = tw.load(tmp_path / "players.twmap")
+        ways = beside(seen, ~having(seen, "wall")).sum(axis=0)
+        assert ways[having(seen, "corridor", "door")].min() >= 2
+
+
+def test_players_keep_the_map_where_the_way_on_is_secret_but_see_no_route_through_it():
+    board = two_rooms("secret_door")
+    with board.edit() as edit:
+        edit.mark("goal", (3, 9))
+    assert (cell_of(pixels(board, for_players=True), (2, 8)).sum(axis=2) > 680).mean() > 0.7
+    with pytest.raises(tw.InputError, match="would give them away"):
+        tw.render(board, tw.route(board, "start", "goal"), for_players=True)
+
+
 def test_the_key_lists_named_rooms():
     board = tw.generate("fortress", seed=1)
     nameless = board.copy()
     with nameless.edit() as edit:
         edit.set_rooms(tw.Room(room.kind, room.outline, room.links) for room in board.rooms)
     assert tw.lay_out(board).size[1] > tw.lay_out(nameless).size[1]
+    renamed = board.copy()
+    with renamed.edit() as edit:
+        edit.set_rooms([*board.rooms[:-1], replace(board.rooms[-1], name="Погреб")])
+    left, top, right, bottom = ImageChops.difference(tw.render(board), tw.render(renamed)).getbbox()
+    assert top > 32 * board.shape[0]
+    assert (right - left < 160, bottom - top < 24) == (True, True)
 
 
 def test_levels_go_into_one_picture_or_a_file_each(tmp_path):

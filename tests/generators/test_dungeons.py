@@ -120,6 +120,17 @@ def test_themes_differ_in_layout_and_furnishing():
         assert len(pieces ^ other_pieces) >= 6
 
 
+def test_rogue_goes_deeper_with_each_level_down_to_its_limit():
+    levels = tw.generate_levels("rogue", 3, seed=1, depth=24)
+    assert ["amulet" in level.markers for level in levels] == [False, False, True]
+    assert len(tw.generate_levels("rogue", 2, seed=1, depth=1000)) == 2
+
+
+def test_the_levels_of_a_theme_share_their_title():
+    levels = tw.generate_levels("crypt", 5, seed=3)
+    assert len({level.tile("start").attributes["title"] for level in levels}) == 1
+
+
 def test_check_finds_a_lock_that_can_be_walked_around():
     board = tw.Board(tw.Grid(3, 5))
     with board.edit() as edit:
@@ -174,13 +185,14 @@ def test_a_registered_function_may_return_any_board(registry):
     [
         ("crypt", lambda rng: None, False, "cannot name a generator"),
         ("mine2", lambda rng, size: None, False, "cannot have the option 'size'"),
+        ("mine2", lambda rng, grid=3: None, True, "cannot have the option 'grid'"),
         ("mine2", lambda rng: None, False, "returned None. Return a Board"),
         ("mine2", lambda rng: np.ones((2, 2), bool), True, r"shape \(30, 48\)"),
         (
             "mine2",
             lambda rng, rows, cols: np.zeros((rows, cols), bool),
             True,
-            "had room for its stairs",
+            "returned no floor",
         ),
     ],
 )

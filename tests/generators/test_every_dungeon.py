@@ -16,6 +16,8 @@ DUNGEONS += [
     ("notched", {"cuts": 30, "split": "random", "bays": 4, "lakes": 0.3}),
     ("accretion", {"lakes": 0.6, "liquid": "lava", "loops": 1}),
     ("bsp", {"size": 3, "caves": 0.5, "canals": 2, "loops": 1, "lakes": 0.4}),
+    ("bsp", {"packed": True, "loops": 1}),
+    ("cellular", {"lakes": 1, "liquid": "lava", "rounds": 10}),
     ("cellular", {"layout": "even-q", "lakes": 0.3}),
     ("cellular", {"layout": "odd-r", "openness": 0.42}),
     ("maze", {"layout": "odd-q", "braid": 0.5}),
@@ -54,13 +56,23 @@ def test_the_size_that_a_refusal_names_is_the_smallest(name, options):
             tw.generate(name, **options, **size)
 
 
+@pytest.mark.parametrize(
+    ("name", "options"), [("bsp", {}), ("bsp", {"packed": True}), ("notched", {"size": 9})]
+)
+def test_one_col_less_would_not_hold_two_rooms(name, options, monkeypatch):
+    rows, cols = smallest(name, options)
+    assert len(tw.generate(name, seed=1, **options, rows=rows, cols=cols).rooms) == 2
+    monkeypatch.setattr(GENERATORS[name].options, "smallest", lambda self: (1, 1, ""))
+    assert len(tw.generate(name, seed=1, **options, rows=rows, cols=cols - 1).rooms) == 1
+
+
 @every_dungeon
 def test_each_lock_cuts_something_off_and_each_key_comes_first(name, options):
-    for seed, locks in enumerate((1, 2, 3, 5) * 3):
+    for seed, locks in enumerate((1, 2, 3, 5) * 5):
         options = options | {"locks": locks}
         rows, cols = smallest(name, options) if seed < 4 else (30, 48)
         board = tw.generate(name, seed=seed, **options, rows=rows, cols=cols)
-        assert_sound(board, least_share=0.4)
+        assert_sound(board)
         assert_solvable(board, locks)
 
 
@@ -72,7 +84,8 @@ def test_stairs_line_up_through_a_stack(name, options):
             assert upper.markers["goal"] == lower.markers["start"]
             assert not np.array_equal(walkable(upper), walkable(lower))
         for level in levels:
-            assert_sound(level, least_share=0.3)
+            # A lower level's start is not its own choice, and may lie in its middle.
+            assert_sound(level, least_share=0.5 if level is levels[0] else 0.75 / 2)
             assert_solvable(level, seed)
     assert tw.generate(name, seed=2, **levels[2].recipe.options) == levels[2]
 

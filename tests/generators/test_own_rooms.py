@@ -36,7 +36,7 @@ templates = "rooms.txt"
 
 [[rooms]]
 name = "Winery"
-furniture = [{ piece = "barrel", place = "walls", count = 99 }, { piece = "press", size = [2, 2] }]
+furniture = [{ piece = "barrel", place = "walls", count = 2 }, { piece = "press", size = [2, 2] }]
 """
 
 
@@ -56,11 +56,24 @@ def test_a_theme_is_a_file(folder):
     assert tw.generate(board.recipe.generator, seed=1, **board.recipe.options) == board
 
 
+def test_renaming_a_theme_changes_no_map(folder):
+    before = tw.generate(folder / "cellar.toml", seed=1)
+    after = tw.generate((folder / "cellar.toml").rename(folder / "vault.toml"), seed=1)
+    after.recipe = before.recipe
+    assert after == before
+
+
+def test_a_template_with_no_way_in_is_refused(folder):
+    (folder / "rooms.txt").write_text("[Moat]\n#####\n#~~~#\n#~.~#\n#~~~#\n#####")
+    with pytest.raises(tw.InputError, match=r"rooms.txt: the room 'Moat' cannot be joined"):
+        tw.generate("accretion", templates=folder / "rooms.txt")
+
+
 def test_templates_are_grown_in_every_orientation_and_keep_levels_sound(folder):
     shapes = set()
     for seed in range(40):
         board = tw.generate(folder / "cellar.toml", seed=seed, locks=seed % 3, lakes=0.2)
-        assert_sound(board, least_share=0.4)
+        assert_sound(board)
         assert_solvable(board, seed % 3)
         for room in (room for room in board.rooms if room.name == "Shrine"):
             assert (board.attribute("furniture")[room.cells.indices] == "statue").sum() == 1
@@ -124,7 +137,7 @@ def test_a_faulty_template_names_its_file_and_line(folder, old, new, message):
         ("caves = 0", "traps = 0.1", r"traps stands under \[options\]"),
         ("caves = 0", "caves = ", "not valid TOML.*line 5"),
         ('"barrel"', '"barel"', r"number 1 \(Winery\), furniture 1: .*Did you mean 'barrel'"),
-        ("99", '"many"', "furniture 1.*count: Expected a whole number, not 'many'"),
+        ("count = 2", 'count = "many"', "furniture 1.*count: Expected a whole number, not 'many'"),
         ("[2, 2]", "[2]", "furniture 2, size: Give a depth and a width"),
         ('name = "Winery"', "", "number 1, name: This key is missing"),
         ("[[rooms]]", "[rooms]", "rooms: Expected a list"),

@@ -68,6 +68,7 @@ def assert_sound(board, least_share=0.5):
     steps = steps_from(board, start)
     longest = steps_from(board, np.unravel_index(steps.argmax(), board.shape)).max()
     assert steps[goal] >= max(1, least_share * longest)
+    assert all(is_open[room.cells.indices].any() for room in board.rooms), "A room is drowned"
     marked = [cell for cells in board.markers.values() for cell in cells]
     assert len(set(marked)) == len(marked)
     assert all(is_open[cell] and not board.has_attribute("furniture")[cell] for cell in marked)

@@ -1,6 +1,5 @@
 """`carve`: one room being cut, as an animation."""
 
-import secrets
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +9,7 @@ from tilewright import api
 from tilewright.board import Outline
 from tilewright.cli.generating import Seed
 from tilewright.errors import count_of
-from tilewright.generators.registry import CHOSEN_SEEDS
+from tilewright.generators.registry import seed_or_any
 from tilewright.log import log
 
 
@@ -25,7 +24,7 @@ def carve(
     seed: Seed = None,
 ) -> None:
     """Show a rectangle being notched into a cave, step by step."""
-    chosen = secrets.randbelow(CHOSEN_SEEDS) if seed is None else seed
+    chosen = seed_or_any(seed)
     steps = Outline.rectangle(0, 0, rows, cols).carve(cuts, split=split, bays=bays, seed=chosen)
     api.save_carving(steps, output)
     log.info("Wrote %s, with seed %s.", output, chosen)

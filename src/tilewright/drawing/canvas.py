@@ -10,7 +10,7 @@ from PIL import Image
 from tilewright._kernels.sprites import Sprite, press
 from tilewright.drawing.palette import Color
 
-__all__ = ["Box", "Canvas", "Sprite", "faded", "image_of", "resized", "sprite_of"]
+__all__ = ["Box", "Canvas", "Sprite", "faded", "image_of", "on_box", "resized", "sprite_of"]
 
 Pixels = NDArray[np.uint8]
 SOLID = 255
@@ -89,6 +89,17 @@ def resized(sprite: Sprite, factor: float) -> Sprite:
     width, height = (max(1, round(side * factor)) for side in image.size)
     left, top = round(sprite.left * factor), round(sprite.top * factor)
     return sprite_of(image.resize((width, height), Image.Resampling.LANCZOS), left, top)
+
+
+def on_box(sprite: Sprite, box: Box) -> Pixels:
+    """A sprite's pixels over a box: cut off beyond it, and clear where the sprite is not."""
+    height, width, _ = sprite.pixels.shape
+    shared = box.within(Box(0, 0, width, height).moved(sprite.left, sprite.top))
+    pixels = np.zeros((box.height, box.width, 4), np.uint8)
+    if not shared.is_empty:
+        source = sprite.pixels[shared.moved(-sprite.left, -sprite.top).slices]
+        pixels[shared.moved(-box.left, -box.top).slices] = source
+    return pixels
 
 
 def faded(sprite: Sprite, opacity: float) -> Sprite:

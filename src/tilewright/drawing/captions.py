@@ -40,9 +40,11 @@ def title(scene: Scene) -> str:
         )
     if scene.routes:
         return count_of(len(scene.routes), "route")
-    return (
-        f"{PurePath(recipe.generator).stem.capitalize()}, seed {recipe.seed}" if recipe else "Map"
-    )
+    if recipe is None:
+        return "Map"
+    # With the seed, players could make the whole level again.
+    seed = "" if scene.is_for_players else f", seed {recipe.seed}"
+    return PurePath(recipe.generator).stem.capitalize() + seed
 
 
 def _field_title(scene: Scene, field: Field) -> str:

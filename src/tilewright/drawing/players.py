@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import IMPASSABLE, Board, markers
+from tilewright.grid import Cell
 from tilewright.routing import Movement, Router
 
 FINDS = (markers.MONSTER, markers.GOLD, markers.ITEM, markers.AMULET)
@@ -15,7 +16,7 @@ PAST_ALL_BUT_ROCK = Movement(
 
 def as_players_see(board: Board) -> Board:
     """Secret ways are rock. Traps, locks, keys, finds and rooms are gone."""
-    seen, is_hidden = board.copy(), _is_hidden(board)
+    seen, is_hidden = board.copy(), _with_stubs(board, _is_hidden(board))
     is_trap, is_locked = board.masks("trap") != 0, board.masks("locked_door") != 0
     with seen.edit() as edit:
         edit.erase("trap", is_trap)
@@ -50,6 +51,26 @@ def _is_hidden(board: Board) -> NDArray[np.bool_]:
     is_beyond = router.field(sources).mask & ~router.field(sources, avoid=is_secret).mask
     goals = (cell for name in markers.GOAL_MARKERS for cell in board.markers.get(name, ()))
     return is_secret if any(is_beyond[cell] for cell in goals) else is_secret | is_beyond
+
+
+def _with_stubs(board: Board, is_hidden: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Also the dead ends that would be left pointing at what is hidden."""
+    grid, is_open = board.grid, (board.masks("wall") == 0) & ~is_hidden
+    is_passage = (board.masks("corridor") | board.masks("door") | board.masks("trap")) != 0
+    is_passage &= ~_is_in_room(board)
+    names = [grid.directions[side] for side in grid.straight_sides]
+
+    def open_beside(cell: Cell) -> list[Cell]:
+        around = (grid.neighbor(cell, name) for name in names)
+        return [other for other in around if other is not None and is_open[other]]
+
+    ends = [Cell(row, col) for row, col in np.argwhere(is_hidden).tolist()]
+    while ends:
+        for cell in open_beside(ends.pop()):
+            if is_passage[cell] and len(open_beside(cell)) <= 1:
+                is_open[cell], is_hidden[cell] = False, True
+                ends.append(cell)
+    return is_hidden
 
 
 def _is_in_room(board: Board) -> NDArray[np.bool_]:

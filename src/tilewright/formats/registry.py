@@ -77,11 +77,12 @@ def _write_all(contents: dict[Path, list[Scene]], options: PictureOptions) -> No
     losses = {}
     with files.drafts_for(list(contents)) as drafts:
         for (path, scenes), draft in zip(contents.items(), drafts, strict=True):
-            write = _formats_for(path, "write")[0].write
+            chosen = _formats_for(path, "write")[0]
+            write = chosen.write
             assert write is not None
             with files.writing(path), files.naming(path), draft.open("xb") as file:
                 if len(scenes) == 1:
-                    losses[path] = write(file, scenes[0], options)
+                    losses[path] = write(file, _as_stored(scenes[0], chosen, options), options)
                 else:
                     write_column(file, scenes, options)
                 file.flush()
@@ -89,6 +90,15 @@ def _write_all(contents: dict[Path, list[Scene]], options: PictureOptions) -> No
     for path, lost in losses.items():
         if lost:
             log.warning("%s leaves out %s.", path, "; ".join(lost))
+
+
+def _as_stored(scene: Scene, chosen: Format, options: PictureOptions) -> Scene:
+    """A file for the players holds no secret, and no recipe to make the secrets again from."""
+    if chosen is PNG or not options.for_players:
+        return scene
+    seen = scene.for_players()
+    seen.board.recipe = None
+    return seen
 
 
 def _formats_for(path: Path, ability: str) -> list[Format]:

@@ -182,12 +182,18 @@ class Growth:
 def _fitting_templates(options: AccretionOptions) -> list[Template]:
     templates = [] if options.templates is None else Template.load(options.templates)
     for template in templates:
+        if not any(Shape(ROOM, template.outline, template).exits):
+            raise InputError(
+                f"{options.templates}: the room {quote(template.name)} cannot be joined to others. "
+                "Draw a + in its outer wall, or leave free floor along that wall."
+            )
+        fewest_rows, fewest_cols, _ = options.smallest()
         short, long = sorted(side + 2 for side in template.outline.window.shape)
         if short > min(options.rows, options.cols) or long > max(options.rows, options.cols):
             raise InputError(
                 f"{options.templates}: the room {quote(template.name)} does not fit in "
                 f"{options.rows} rows × {options.cols} cols. It needs at least "
-                f"{short} rows × {long} cols."
+                f"{max(short, fewest_rows)} rows × {max(long, fewest_cols)} cols."
             )
     return templates
 

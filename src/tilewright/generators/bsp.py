@@ -8,12 +8,13 @@ from tilewright.errors import InputError, quote
 from tilewright.generators.dungeon import shapes
 from tilewright.generators.dungeon.boxes import (
     CANAL_WIDTH,
-    WIDENESS,
+    WALLS,
     Border,
     Partition,
     Passages,
     dig_canals,
     place_within,
+    two_boxes,
 )
 from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.lakes import fill_lakes
@@ -23,7 +24,6 @@ from tilewright.generators.generator import option
 from tilewright.grid import Window
 from tilewright.rng import Rng
 
-WALLS = 2
 MOST_CANALS = 8
 # A room's side is at least this much of what its box allows, in percent.
 LEAST_FILL = 60
@@ -51,9 +51,10 @@ class BspOptions(LakeOptions):
             )
 
     def smallest(self) -> tuple[int, int, str]:
-        box = self.size + WALLS
-        gutter = CANAL_WIDTH if self.canals else 1
-        return box, 2 * (box * WIDENESS // 10) + gutter, f"Two rooms of size {self.size}"
+        rows, cols = two_boxes(self.size + WALLS, CANAL_WIDTH if self.canals else 1)
+        if self.packed:
+            rows, cols = (side + WALLS for side in two_boxes(self.size))
+        return rows, cols, f"Two rooms of size {self.size}"
 
 
 def dig(options: BspOptions, rng: Rng) -> Level:
@@ -74,7 +75,7 @@ def _dig_apart(level: Level, options: BspOptions, rng: Rng) -> None:
         level.add_room(kind, outline.moved(*place_within(box, *outline.window.shape, rng)))
     dig_canals(level, partition.canals)
     passages = Passages(level, rng)
-    for border in partition.chosen_borders(options.loops, rng):
+    for border in partition.chosen_borders(options.loops, options.locks, rng):
         passages.dig(border)
 
 
@@ -89,7 +90,7 @@ def _dig_building(level: Level, options: BspOptions, rng: Rng) -> None:
     partition = Partition(inside, options.size, 0, rng)
     for box in partition.boxes:
         level.add_room(ROOM, Outline.rectangle(box.top, box.left, *box.shape))
-    for border in partition.chosen_borders(options.loops, rng):
+    for border in partition.chosen_borders(options.loops, options.locks, rng):
         level.tiles[_door_in(border, partition.boxes, rng)] = DOOR
         level.join(border.first, border.second)
 

@@ -15,10 +15,10 @@ from tilewright.generators.dungeon.mending import drop_pockets, join_regions, wi
 from tilewright.generators.dungeon.mesh import Flags, grown
 from tilewright.generators.dungeon.options import LakeOptions, check_between
 from tilewright.generators.generator import option
-from tilewright.grid import LAYOUTS
+from tilewright.grid import LAYOUTS, Grid
 from tilewright.rng import Rng
 
-OPENNESS = (0.35, 0.75)
+LEAST_OPEN, MOST_OPEN = 0.35, 0.75
 SMALLEST_POCKET = 8
 # A chamber spreads this far from its middle, and no two middles are nearer than twice that.
 CHAMBER_ROWS, CHAMBER_COLS = 3, 4
@@ -28,18 +28,24 @@ DEEPEST_MEASURED = 3
 @dataclass(frozen=True)
 class CellularOptions(LakeOptions):
     layout: str = option("square", "square, even-q, odd-q, even-r or odd-r.")
-    openness: float = option(0.52, "The share of cells that begin as floor: 0.35 to 0.75.")
+    openness: float = option(0.52, f"The share that begins as floor: {LEAST_OPEN} to {MOST_OPEN}.")
     rounds: int = option(4, "How many times the cave is smoothed: 1 to 20.")
 
     def check(self) -> None:
         super().check()
         require_choice("layout", self.layout, LAYOUTS)
         check_between("rounds", self.rounds, 1, 20)
-        if not OPENNESS[0] <= real_number("openness", self.openness) <= OPENNESS[1]:
-            raise InputError(f"openness cannot be {quote(self.openness)}: give 0.35 to 0.75.")
+        if not LEAST_OPEN <= real_number("openness", self.openness) <= MOST_OPEN:
+            raise InputError(
+                f"openness cannot be {quote(self.openness)}: give {LEAST_OPEN} to {MOST_OPEN}."
+            )
 
     def smallest(self) -> tuple[int, int, str]:
         return 10, 10, "A cave's two stairs"
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(self.rows, self.cols, self.layout)
 
 
 def dig(options: CellularOptions, rng: Rng) -> Level:

@@ -17,6 +17,12 @@ from tilewright.generators.generator import Generator, option
 from tilewright.rng import Rng
 
 OPTION_TYPES = (bool, int, float, str)
+# The command line and recipes use these names.
+RESERVED = (
+    *("seed", "levels", "level", "output", "picture", "help", "style", "sheets", "pitch"),
+    *("scale", "bare", "numbers", "window", "for_players"),
+)
+DUNGEONS_OWN = ("check", "smallest", "grid", "deeper")
 
 
 def generator_of(function: Callable[..., Any], name: str, version: int, dungeon: bool) -> Generator:
@@ -27,15 +33,12 @@ def generator_of(function: Callable[..., Any], name: str, version: int, dungeon:
     for parameter in parameters:
         if parameter.name in shared and parameter.default is parameter.empty:
             continue
-        if type(parameter.default) not in OPTION_TYPES or parameter.name in (
-            "seed",
-            "levels",
-            "level",
-        ):
+        is_reserved = parameter.name in RESERVED or (dungeon and parameter.name in DUNGEONS_OWN)
+        if type(parameter.default) not in OPTION_TYPES or is_reserved:
             raise InputError(
                 f"The generator {name!r} cannot have the option {parameter.name!r}: after the "
                 "random stream, each parameter needs a number, text or boolean as its default, and "
-                "a name other than seed, level or levels."
+                "a name that is not one of our own, such as seed, levels, scale or grid."
             )
         help = shared[parameter.name].metadata["help"] if parameter.name in shared else ""
         declared.append((parameter.name, type(parameter.default), option(parameter.default, help)))
@@ -63,10 +66,16 @@ def generator_of(function: Callable[..., Any], name: str, version: int, dungeon:
 def _level_of(name: str, floor: object, options: DungeonOptions) -> Level:
     level = Level(options.grid)
     if not isinstance(floor, np.ndarray) or floor.dtype != bool or floor.shape != level.grid.shape:
+        is_array = isinstance(floor, np.ndarray)
+        found = (
+            f"{np.asarray(floor).dtype} of shape {np.shape(floor)}" if is_array else quote(floor)
+        )
         raise InputError(
-            f"The generator {name!r} returned {quote(floor)}. Return an array of booleans of shape "
+            f"The generator {name!r} returned {found}. Return an array of booleans of shape "
             f"{level.grid.shape}, true on the floor."
         )
+    if not floor[1:-1, 1:-1].any():
+        raise InputError(f"The generator {name!r} returned no floor inside the outer wall.")
     level.places[floor.ravel() & level.mesh.is_inner] = FLOOR
     join_regions(level, CORRIDOR)
     widen_diagonals(level, FLOOR)

@@ -28,6 +28,8 @@ class Generator(NamedTuple):
     options: type[Any]
     build: Callable[[Any, Rng], Board]
     stacker: Stacker | None = None
+    # A theme draws from its base's random stream, so that renaming its file changes no map.
+    base: str = ""
 
 
 def option(default: Value, help: str) -> Value:

@@ -6,17 +6,18 @@ import numpy as np
 
 from tilewright.board import Outline
 from tilewright.board.markers import ROOM
-from tilewright.errors import InputError, require_choice, whole_number
+from tilewright.errors import InputError, require_choice
 from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, WALL, Level
 from tilewright.generators.dungeon.mazes import carve_lattice
-from tilewright.generators.dungeon.options import DungeonOptions, check_share
+from tilewright.generators.dungeon.options import DungeonOptions, check_between, check_share
 from tilewright.generators.generator import option
-from tilewright.grid import LAYOUTS, Window
+from tilewright.grid import LAYOUTS, Grid, Window
 from tilewright.rng import Rng
 
 # A room takes one square of this side, in cells, and leaves a lane of the maze around it.
 PLOT = 8
+MOST_ROOMS = 10_000
 ROOM_SIDES = (3, 5, 5)
 
 
@@ -31,7 +32,8 @@ class MazeOptions(DungeonOptions):
     def check(self) -> None:
         require_choice("layout", self.layout, LAYOUTS)
         check_share("braid", self.braid)
-        if whole_number("rooms", self.rooms, least=0) and self.layout != "square":
+        check_between("rooms", self.rooms, 0, MOST_ROOMS)
+        if self.rooms and self.layout != "square":
             raise InputError("A maze of hexes has no rooms: give rooms=0, or use squares.")
 
     def smallest(self) -> tuple[int, int, str]:
@@ -39,6 +41,10 @@ class MazeOptions(DungeonOptions):
             return 5, 5, "A maze's two stairs"
         plot_rows = min(self.rooms, max(1, (self.rows - 3) // PLOT))
         return plot_rows * PLOT + 3, -(-self.rooms // plot_rows) * PLOT + 3, f"{self.rooms} rooms"
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(self.rows, self.cols, self.layout)
 
 
 def dig(options: MazeOptions, rng: Rng) -> Level:

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from tilewright.board.markers import CAVE
 from tilewright.board.outline import check_cuts
 from tilewright.generators.dungeon import shapes
-from tilewright.generators.dungeon.boxes import WIDENESS, Partition, Passages, place_within
+from tilewright.generators.dungeon.boxes import WALLS, Partition, Passages, place_within, two_boxes
 from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.lakes import fill_lakes
 from tilewright.generators.dungeon.level import Level
 from tilewright.generators.dungeon.options import LakeOptions, check_between, check_share
 from tilewright.generators.generator import option
 from tilewright.rng import Rng
-
-WALLS = 2
 
 
 @dataclass(frozen=True)
@@ -31,8 +29,7 @@ class NotchedOptions(LakeOptions):
         check_share("loops", self.loops)
 
     def smallest(self) -> tuple[int, int, str]:
-        box = self.size + WALLS
-        return box, 2 * (box * WIDENESS // 10) + 1, f"Two rooms of size {self.size}"
+        return *two_boxes(self.size + WALLS), f"Two rooms of size {self.size}"
 
 
 def dig(options: NotchedOptions, rng: Rng) -> Level:
@@ -43,7 +40,7 @@ def dig(options: NotchedOptions, rng: Rng) -> Level:
         outline = shapes.notched(rows, cols, options.cuts, options.bays, options.split, rng)
         level.add_room(CAVE, outline.moved(*place_within(box, rows, cols, rng)))
     passages = Passages(level, rng, caves_have_doors=True)
-    for border in partition.chosen_borders(options.loops, rng):
+    for border in partition.chosen_borders(options.loops, options.locks, rng):
         passages.dig(border)
     fill_lakes(level, options, rng.stage("lakes"))
     return level

@@ -77,7 +77,7 @@ def generate(name: files.FilePath, seed: int | None, options: Mapping[str, Any])
     rest = {key: value for key, value in options.items() if key not in ("levels", "level")}
     if len(rest) == len(options):
         generator, settings, rng = _prepare(name, seed, options)
-        board = generator.build(settings, rng.stage(generator.name))
+        board = generator.build(settings, rng.stage(generator.base or generator.name))
         board.recipe = Recipe(os.fspath(name), generator.version, rng.seed, asdict(settings))
         return board
     if "level" not in options or "levels" not in options:
@@ -102,7 +102,7 @@ def generate_levels(
         board.recipe = Recipe(os.fspath(name), generator.version, rng.seed, recipe)
         return board
 
-    boards = generator.stacker.stack(settings, count, rng.stage(generator.name))
+    boards = generator.stacker.stack(settings, count, rng.stage(generator.base or generator.name))
     return (labeled(number, board) for number, board in enumerate(boards, start=1))
 
 
@@ -114,7 +114,11 @@ def _prepare(
     for key in options:
         require_choice(f"{generator.name} option", key, known)
     settings = generator.options(**{key: _plain(value) for key, value in options.items()})
-    return generator, settings, Rng(secrets.randbelow(CHOSEN_SEEDS) if seed is None else seed)
+    return generator, settings, Rng(seed_or_any(seed))
+
+
+def seed_or_any(seed: int | None) -> int:
+    return secrets.randbelow(CHOSEN_SEEDS) if seed is None else seed
 
 
 def _plain(value: Any) -> Any:

@@ -170,6 +170,11 @@ class Grid:
         """Whether the neighbor across this side, given by bit number, touches at a point only."""
         return not self.is_hex and side % 2 == 1
 
+    @property
+    def straight_sides(self) -> list[int]:
+        """The sides that cells really share: four on squares, and all six on hexes."""
+        return [side for side in range(len(self.directions)) if not self.is_diagonal(side)]
+
     def neighbor(self, cell: CellLike, direction: str) -> Cell | None:
         """The next cell in this direction, or None off the map."""
         return self._across(self.cell(cell), masks.direction_index(self.directions, direction))

@@ -23,7 +23,7 @@ class Painter(MapPainter):
 
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
         if not scene.board.grid.is_hex:
-            raise InputError("The atlas style draws hexes, and this map has squares: use plain.")
+            raise InputError("The atlas draws hexes, and this map has squares: use ink or plain.")
         scale = min(options.scale, ZOOMS[-1])
         self.enlargement = options.scale / scale
         self.shape = CellShape(geometry_at(scene.board.grid, scale))

@@ -9,7 +9,7 @@ from PIL import Image
 from tilewright.drawing.atlas.art.catalog import IGNORED, Sheet
 from tilewright.drawing.atlas.art.easel import BREADTH, LENGTH, PITCH, Easel
 from tilewright.drawing.atlas.shelf import Shelf
-from tilewright.drawing.canvas import Box, Pixels, Sprite, image_of, sprite_of
+from tilewright.drawing.canvas import Box, Sprite, image_of, on_box, sprite_of
 from tilewright.drawing.recent import RECENT_SPRITES
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Geometry, Grid
@@ -86,7 +86,7 @@ class Store:
 
     def cut(self, master: Sprite) -> Sprite:
         """Reduce first and cut after, so that each pixel has one owner and no seam shows."""
-        box = _on_box(master, Box(0, 0, *self._master_size))
+        box = on_box(master, Box(0, 0, *self._master_size))
         if self._size != self._master_size:
             box = np.asarray(Image.fromarray(box).resize(self._size, Image.Resampling.HAMMING))
         return self.shape.clipped(box)
@@ -107,17 +107,6 @@ class Store:
         source = (left / across + x, top / down + y, right / across + x, bottom / down + y)
         reduced = padded.resize((right - left, bottom - top), Image.Resampling.HAMMING, source)
         return sprite_of(reduced, left, top)
-
-
-def _on_box(sprite: Sprite, box: Box) -> Pixels:
-    """A sprite's pixels over a box: cut off beyond it, and clear where the sprite is not."""
-    height, width, _ = sprite.pixels.shape
-    shared = box.within(Box(0, 0, width, height).moved(sprite.left, sprite.top))
-    pixels = np.zeros((box.height, box.width, 4), np.uint8)
-    if not shared.is_empty:
-        source = sprite.pixels[shared.moved(-sprite.left, -sprite.top).slices]
-        pixels[shared.moved(-box.left, -box.top).slices] = source
-    return pixels
 
 
 _shared_store = lru_cache(maxsize=SIZES_REMEMBERED)(Store)

@@ -7,17 +7,18 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.drawing import marks
-from tilewright.drawing.canvas import Canvas, Sprite
+from tilewright.drawing.canvas import Box, Canvas, Pixels, Sprite, on_box
 from tilewright.drawing.frame import zoom_for
 from tilewright.drawing.ink import colors, contents, textures
 from tilewright.drawing.ink.contents import Piece, Symbol
-from tilewright.drawing.ink.ground import LIQUIDS, Ground
+from tilewright.drawing.ink.ground import GLOOM, LIQUIDS, SHADOW, Ground
 from tilewright.drawing.ink.page import Page
 from tilewright.drawing.ink.sprites import other_terrain_sprite, piece_sprite, symbol_sprite
 from tilewright.drawing.ink.symbols import SYMBOLS
 from tilewright.drawing.legend import listed_pins
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import Overlays
+from tilewright.drawing.palette import mixed
 from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.shields import pin_sprite
@@ -30,14 +31,9 @@ LARGEST_PAINTED = 256
 # Painted a block at a time, so that the planes of numbers stay in the processor's cache.
 BLOCK = 512
 KEY_CELL = 26
-MOST_ROOMS_LISTED = 90
-LIQUID_NAMES = {
-    "shallows": (0, "Shallows"),
-    "water": (1, "Deep water"),
-    "lava": (2, "Lava"),
-    "chasm": (3, "Chasm"),
-}
-OWN_TERRAINS = ("wall", "corridor", "trap", *LIQUID_NAMES, *contents.DOORS, *contents.STAIRS)
+MOST_ROOMS_LISTED, MOST_PIECES_LISTED = 90, 24
+BUILT_IN = (*contents.DOORS.values(), *contents.STAIRS.values())
+OWN_TERRAINS = ("wall", "corridor", "trap", *LIQUIDS, *contents.DOORS, *contents.STAIRS)
 
 
 class Painter(MapPainter):
@@ -56,7 +52,11 @@ class Painter(MapPainter):
         numbers = (
             contents.room_numbers(board, [*self._symbols, *self._pins]) if shape.is_detailed else {}
         )
-        self._marks = marks.Pinboard(self._symbols | numbers, shape, partial(symbol_sprite, shape))
+        # Doors and stairs are cut off by the walls. What has to be read lies over any route.
+        built = {cell: symbol for cell, symbol in self._symbols.items() if symbol.name in BUILT_IN}
+        read = {cell: symbol for cell, symbol in self._symbols.items() if cell not in built}
+        self._fixtures = marks.Pinboard(built, shape, partial(symbol_sprite, shape))
+        self._marks = marks.Pinboard(read | numbers, shape, partial(symbol_sprite, shape))
         self._pieces = dict(contents.pieces_of(board))
         self._furniture = marks.Pinboard(self._pieces, shape, partial(piece_sprite, shape))
         self._longest_piece = max(
@@ -71,8 +71,8 @@ class Painter(MapPainter):
             on_map.pixels[:] = textures.repeated(textures.paper(), on_map.box)
             for block in on_map.box.blocks(max(BLOCK, 6 * self.shape.size)):
                 self._ground.paint(on_map.part(block), self._furnish)
-            self._marks.paint(on_map, 2 * self.shape.size + 2)
             self._overlays.paint(on_map)
+            self._marks.paint(on_map, 2 * self.shape.size + 2)
             self._overlays.paint_fog(on_map)
 
     def _furnish(self, floor: Canvas) -> None:
@@ -87,6 +87,7 @@ class Painter(MapPainter):
                 sprite_for, masks[masks != 0], *shape.corners_where(masks != 0, window)
             )
         self._furniture.paint(floor, (self._longest_piece + 1) * shape.size + 2)
+        self._fixtures.paint(floor, 2 * shape.size + 2)
 
     def own_frame(self, scale: float) -> Page:
         zoom = zoom_for(self.box, scale, screen_width=1600)
@@ -98,12 +99,16 @@ class Painter(MapPainter):
             yield LegendEntry(pin_sprite(pin, cell.size), pin.meaning.capitalize())
         shown = {symbol.name for symbol in self._symbols.values()}
         for name in (name for name in SYMBOLS if name in shown):
-            yield LegendEntry(symbol_sprite(cell, Symbol(name)), name)
-        for terrain, (coat, name) in LIQUID_NAMES.items():
+            yield LegendEntry(
+                cell.clipped(_over_cell(symbol_sprite(cell, Symbol(name)), cell)), name
+            )
+        for terrain in LIQUIDS:
             if terrain in self._board.layers():
-                yield LegendEntry(_liquid_swatch(coat, cell), name)
+                yield LegendEntry(_liquid_swatch(terrain, cell), terrain.capitalize())
+        if self._ground.is_dark.any():
+            yield LegendEntry(cell.swatch(mixed(colors.FLOOR, SHADOW, GLOOM / 255)), "Dark room")
         small = {piece.name for piece in self._pieces.values() if piece.rows == piece.cols == 1}
-        for name in sorted(small & {"pillar", "statue", "brazier", "stalagmite"}):
+        for name in sorted(small)[:MOST_PIECES_LISTED]:
             yield LegendEntry(piece_sprite(cell, Piece(name, 1, 1, 0, 0)), name.capitalize())
         for name in self._others:
             sprite = other_terrain_sprite(
@@ -120,13 +125,17 @@ class Painter(MapPainter):
                 )
 
 
+def _over_cell(sprite: Sprite, cell: CellShape) -> Pixels:
+    return on_box(sprite, Box(0, 0, cell.size, cell.size))
+
+
 def _key_cell(zoom: float) -> CellShape:
     return CellShape.of_size(Grid(1, 1), KEY_CELL * zoom)
 
 
-def _liquid_swatch(coat: int, cell: CellShape) -> Sprite:
+def _liquid_swatch(terrain: str, cell: CellShape) -> Sprite:
     places = (np.arange(cell.size + 2, dtype=np.float32) - cell.size / 2 - 0.5) / cell.size
-    return Sprite(LIQUIDS[coat][1](np.hypot(places, places[:, None]) - 0.44), 0, 0)
+    return Sprite(LIQUIDS[terrain](np.hypot(places, places[:, None]) - 0.44), 0, 0)
 
 
 def _unexplained_markers(board: Board) -> dict[str, list[Cell]]:

@@ -47,7 +47,7 @@ class Piece(NamedTuple):
 
 def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
     is_wall, grid = board.masks("wall"), board.grid
-    sides = [side for side in range(len(grid.directions)) if not grid.is_diagonal(side)]
+    sides = grid.straight_sides
 
     def toward_floor(cell: Cell) -> float:
         """The angle at which a symbol's foot points to open floor, best of all away from a wall."""
@@ -58,7 +58,11 @@ def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
         index = max(
             range(len(sides)), key=lambda at: (is_open[at], not is_open[at - len(sides) // 2])
         )
-        x, y = shape.spokes[sides[index]]
+        ways = [shape.spokes[side] for side, leads in zip(sides, is_open, strict=True) if leads]
+        is_passage = len(ways) == 2 and not any(
+            is_open[at] and is_open[at - 1] for at in range(len(sides))
+        )
+        x, y = np.subtract(*ways) if is_passage else shape.spokes[sides[index]]
         return math.atan2(-x, y)
 
     symbols = {
@@ -96,6 +100,10 @@ def room_numbers(board: Board, taken: list[Cell]) -> dict[Cell, Symbol]:
     """Each on the clear floor nearest to its room's middle."""
     busyness = board.has_attribute(markers.FURNITURE) * 2 + (board.masks("open") == 0)
     busyness += 4 * (board.masks("wall") != 0)
+    if markers.FURNITURE in board.attribute_names:  # chairs stand around a table
+        is_table = board.attribute(markers.FURNITURE) == "table"
+        for side in board.grid.straight_sides:
+            busyness += board.grid.neighbor_plane(is_table, side, outside=False)
     for cell in taken:
         busyness[cell] += 4
     numbers = {}

@@ -33,7 +33,7 @@ class Patch:
         top, left = ((edge - MARGIN) // 2 * 2 for edge in near[:2])
         self.window = Window(top, left, near.bottom + MARGIN, near.right + MARGIN)
         self.grid = Grid(*self.window.shape, shape.geometry.grid.layout)
-        self.sides = [s for s in range(len(self.grid.directions)) if not self.grid.is_diagonal(s)]
+        self.sides = self.grid.straight_sides
 
     def take(self, plane: NDArray[Any]) -> Flags:
         top, left, bottom, right = on_map = self.window.within(self.shape.geometry.grid.window)

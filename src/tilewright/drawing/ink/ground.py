@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board
-from tilewright.board.markers import ROUGH
+from tilewright.board.markers import DARK, ROUGH
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.dice import Dice, lots
 from tilewright.drawing.ink import colors, textures
@@ -26,6 +26,7 @@ REACH, HATCH_MARGIN = 1.05, 0.5
 SMALLEST_HATCHED = 14  # pixels
 STAIN, STAIN_OPACITY = rgb("#CDBC98"), 150
 SHADOW, SHADOW_OPACITY = rgb("#5A4A38"), 46
+GLOOM = 56
 FLAGSTONES, PEBBLES = 12, 16
 
 
@@ -34,32 +35,22 @@ def _ringed(*stops: tuple[float, str], rim: str) -> Ramp:
     return Ramp(*stops, (-0.045, stops[-1][1]), (-0.02, rim), (0.02, rim), (0.045, rim, 0))
 
 
-# The terrains that each coat covers, in painting order.
-LIQUIDS = (
-    (
-        ("water", "shallows"),
-        _ringed(
-            (-1, "#A5CDD0"),
-            (-0.34, "#B2D5D5"),
-            (-0.31, "#7FAEB5"),
-            (-0.28, "#B6D8D7"),
-            (-0.1, "#CFE5E0"),
-            rim="#2F5560",
-        ),
+# In painting order. Shallows lie under all water, as its shore.
+LIQUIDS = {
+    "shallows": _ringed(
+        (-1, "#A5CDD0"),
+        (-0.34, "#B2D5D5"),
+        (-0.31, "#7FAEB5"),
+        (-0.28, "#B6D8D7"),
+        (-0.1, "#CFE5E0"),
+        rim="#2F5560",
     ),
-    (
-        ("water",),
-        Ramp(
-            (-1, "#7FB3C0"),
-            (-0.2, "#8BBCC6"),
-            (-0.03, "#97C4CB"),
-            (0, "#5C909C"),
-            (0.04, "#5C909C", 0),
-        ),
+    "water": Ramp(
+        (-1, "#7FB3C0"), (-0.2, "#8BBCC6"), (-0.03, "#97C4CB"), (0, "#5C909C"), (0.04, "#5C909C", 0)
     ),
-    (("lava",), _ringed((-1, "#F6C453"), (-0.5, "#EE9440"), (-0.15, "#D9622F"), rim="#3A2420")),
-    (("chasm",), _ringed((-1, "#3A322C"), (-0.5, "#5C5042"), (-0.1, "#A3937A"), rim="#2A2420")),
-)
+    "lava": _ringed((-1, "#F6C453"), (-0.5, "#EE9440"), (-0.15, "#D9622F"), rim="#3A2420"),
+    "chasm": _ringed((-1, "#3A322C"), (-0.5, "#5C5042"), (-0.1, "#A3937A"), rim="#2A2420"),
+}
 
 
 class Ground:
@@ -67,9 +58,8 @@ class Ground:
         self._board = board
         self._shape = shape
         self._is_open = board.masks("wall") == 0
-        self._is_rough = board.has_attribute(ROUGH)
-        if ROUGH in board.attribute_names:
-            self._is_rough = self._is_rough & board.attribute(ROUGH).astype(bool)
+        self._is_rough = _is_true(board, ROUGH)
+        self.is_dark = _is_true(board, DARK)
         self._flagstone = cache(self._draw_flagstone)
         self._pebbles = cache(self._draw_pebbles)
 
@@ -94,6 +84,8 @@ class Ground:
         self._strew(floor, patch, is_open, is_rough)
         self._flood(floor, patch, is_open, is_rough)
         self._pave(floor, patch, is_open)
+        if (is_dark := patch.take(self.is_dark)).any():
+            floor.tint(SHADOW, self._shape.spread(is_dark * np.uint8(GLOOM), patch.window, 0, box))
         shift = margin - max(1, round(SHADOW_WIDTH * size))
         behind = wide[shift : shift + box.height, shift : shift + box.width]
         floor.tint(SHADOW, _bytes((behind + 0.5) * (SHADOW_OPACITY / 255), SHADOW_OPACITY))
@@ -116,7 +108,8 @@ class Ground:
         # A canal between walkways keeps its straight banks.
         is_natural = ~patch.is_beside(patch.take(self._board.masks("corridor")), corners=True)
         is_natural |= patch.is_beside(is_rough, corners=True)
-        for terrains, coat in LIQUIDS:
+        for liquid, coat in LIQUIDS.items():
+            terrains = (liquid, "water") if liquid == "shallows" else (liquid,)
             is_wet = np.any([patch.take(self._board.masks(name)) for name in terrains], axis=0)
             if is_wet.any():
                 # It runs on under the walls, so that no shore shows along them.
@@ -173,6 +166,11 @@ class Ground:
             for radius in (dice.uniform(0.1, 0.2), 0.07):
                 sketch.stone(dice.sways(0.28, 2), radius, dice)
         return sketch.pen.sprite()
+
+
+def _is_true(board: Board, attribute: str) -> Flags:
+    is_set = board.has_attribute(attribute)
+    return board.attribute(attribute).astype(bool) if attribute in board.attribute_names else is_set
 
 
 def _bytes(coverage: Field, most: int = 255) -> NDArray[np.uint8]:

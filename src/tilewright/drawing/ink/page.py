@@ -98,7 +98,8 @@ def _headings(scene: Scene) -> tuple[str, str]:
     board, recipe = scene.board, scene.board.recipe
     is_titled = board.has_attribute(markers.TITLE)
     own = str(board.attribute(markers.TITLE)[is_titled][0]) if is_titled.any() else ""
-    level = recipe and recipe.options.get("depth", 1) + recipe.options.get("level", 1) - 1
+    counts = (recipe.options.get(name, 1) for name in ("depth", "level")) if recipe else ()
+    level = recipe and 1 + sum(count - 1 for count in counts if isinstance(count, int))
     scale = f"One {'hex' if board.grid.is_hex else 'square'} is 5 ft"
     parts = (own and captions.title(scene), level and f"Level {level}", scale)
     return own or captions.title(scene), "   ·   ".join(str(part) for part in parts if part)

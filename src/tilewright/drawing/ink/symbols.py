@@ -19,8 +19,9 @@ def _write(sketch: Sketch, text: str, size: float, room: float, color: Color, y:
 
 
 def open_door(sketch: Sketch, text: str) -> None:
+    """The jambs are long enough to meet a rounded wall, which cuts them off."""
     for hand in (-1, 1):
-        sketch.box(hand * 0.46, 0, 0.13, 0.09, INK, rim=0)
+        sketch.box(hand * 0.64, 0, 0.31, 0.09, INK, rim=0)
 
 
 def door(sketch: Sketch, text: str) -> None:

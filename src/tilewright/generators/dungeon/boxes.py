@@ -5,6 +5,7 @@ passage can run into a third room or along its wall.
 """
 
 import math
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from tilewright.grid import Window
 from tilewright.rng import Rng
 
 CANAL_WIDTH = 3
+WALLS = 2  # one on each side of a floor
 # Boxes are this much wider than tall, in tenths, as pages and screens are.
 WIDENESS = 13
 STRAIGHT_CHANCE = 0.3
@@ -70,14 +72,23 @@ class Partition:
                     self.borders.append(Border(near, far, bool(axis), line + gutter // 2))
         return range(first, len(boxes))
 
-    def chosen_borders(self, loops: float, rng: Rng) -> list[Border]:
+    def chosen_borders(self, loops: float, locks: int, rng: Rng) -> list[Border]:
         """Enough to join every box, and this share of the rest."""
         groups = Groups(len(self.boxes))
         needed: list[Border] = []
         spare: list[Border] = []
         for border in rng.shuffled(self.borders):
             (needed if groups.join(border.first, border.second) else spare).append(border)
+        # Some dead ends stay dead ends, so that a lock can cut them off.
+        ways = Counter(index for border in needed for index in border[:2])
+        ends = set([index for index, count in ways.items() if count == 1][:locks])
+        spare = [border for border in spare if not ends.intersection(border[:2])]
         return needed + spare[: math.ceil(loops * len(spare))]
+
+
+def two_boxes(rows: int, gutter: int = 1) -> tuple[int, int]:
+    """The least space that is cut in two, for boxes of this many rows."""
+    return rows, 2 * (rows * WIDENESS // 10) + gutter
 
 
 def _part(space: Window, axis: int, start: int, end: int) -> Window:

@@ -1,11 +1,10 @@
 """From a dug level to a board: stairs, locks and keys, contents, and the level below."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tilewright.board import Board
-from tilewright.errors import InputError
+from tilewright.errors import InputError, count_of
 from tilewright.generators.dungeon.level import STAIRS_DOWN, STAIRS_UP, Level
 from tilewright.generators.dungeon.locks import hide_keys, lock_doors
 from tilewright.generators.dungeon.mesh import Flags
@@ -14,8 +13,8 @@ from tilewright.generators.dungeon.stairs import choose_far, choose_start, stair
 from tilewright.generators.generator import Generator
 from tilewright.rng import Rng
 
-# A layout with no place for its stairs or its locks is dug again.
-ATTEMPTS = 200
+# A layout with no place for its stairs or its locks is dug again, but a large one less often.
+ATTEMPTS, FEWEST_ATTEMPTS, CELLS_DUG = 200, 8, 2**21
 # After this many, vaults are dug for the locks that have no door.
 ATTEMPTS_WITHOUT_VAULTS = 3
 
@@ -36,7 +35,7 @@ class Dungeon(NamedTuple):
         """Levels from the top down. Each one's goal lies over the start of the next."""
         level = self._opened(options, None, rng)
         for number in range(1, count + 1):
-            below, deeper, stream = None, _deeper(options), rng.stage(f"level {number + 1}")
+            below, deeper, stream = None, options.deeper(), rng.stage(f"level {number + 1}")
             if number < count:
                 below = self._opened(deeper, level, stream)
             yield self._finished(level, below, options, rng.stage(f"contents {number}"))
@@ -45,7 +44,8 @@ class Dungeon(NamedTuple):
     def _opened(self, options: DungeonOptions, above: Level | None, rng: Rng) -> Level:
         """A level with its start and its locks, and a place for everything else."""
         sites_above = None if above is None else _far_sites(above)
-        for attempt in range(ATTEMPTS):
+        attempts = max(FEWEST_ATTEMPTS, min(ATTEMPTS, CELLS_DUG // options.grid.window.area))
+        for attempt in range(attempts):
             stream = rng.stage(f"attempt {attempt}") if attempt else rng
             level = self.dig(options, stream)
             if sites_above is None:
@@ -58,10 +58,11 @@ class Dungeon(NamedTuple):
                 start = choose_far(steps, both)
             if start is not None and _fit_out(level, start, options.locks, attempt, stream):
                 return level
-        wanted = f"its stairs and {options.locks} locks" if options.locks else "its stairs"
+        locks = f" and {count_of(options.locks, 'lock')}" if options.locks else ""
         raise InputError(
-            f"No layout of {options.rows} rows × {options.cols} cols had room for {wanted}. Ask "
-            "for a larger level or less in it, or try another seed."
+            f"No layout of {options.rows} rows × {options.cols} cols had room for its stairs"
+            f"{locks}. A lock needs a narrow place, or solid rock for a vault. Ask for fewer, or "
+            "for a less open level or a larger one."
         )
 
     def _finished(self, level: Level, below: Level | None, options: Any, rng: Rng) -> Board:
@@ -86,7 +87,3 @@ def _fit_out(level: Level, start: int, locks: int, attempt: int, rng: Rng) -> bo
 
 def _far_sites(level: Level) -> tuple[Any, list[Flags]]:
     return level.mesh.spread(level.is_walkable, level.markers["start"]).steps, stair_sites(level)
-
-
-def _deeper(options: Any) -> Any:
-    return replace(options, depth=options.depth + 1) if hasattr(options, "depth") else options

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tilewright.generators.dungeon.level import FLOOR, SHALLOWS, TERRAINS, Level
+from tilewright.generators.dungeon.level import FLOOR, NO_ROOM, SHALLOWS, TERRAINS, Level
 from tilewright.generators.dungeon.mending import diagonal_gaps
-from tilewright.generators.dungeon.mesh import Flags, Mesh
+from tilewright.generators.dungeon.mesh import Flags, Mesh, Numbers
 from tilewright.generators.dungeon.options import LakeOptions
 from tilewright.grid import Grid, Window
 from tilewright.rng import Rng
@@ -25,17 +25,23 @@ def fill_lakes(level: Level, options: LakeOptions, rng: Rng) -> None:
     # Lakes keep off doorways, corridors' ends and users' templates, and favor caves.
     is_way_in = level.is_walkable & ~is_floor
     may_flood = level.is_bare & is_floor & (level.mesh.count_around(is_way_in) == 0)
-    for room in (room for room in level.rooms if room.is_drawn):
-        may_flood.reshape(level.grid.shape)[room.outline.window.slices] &= ~room.outline.mask
+    owners = level.owners()
+    may_flood &= ~np.isin(
+        owners.ravel(), [at for at, room in enumerate(level.rooms) if room.is_drawn]
+    )
     in_caves = may_flood & level.is_rough.ravel()
     sites = np.flatnonzero(in_caves if in_caves.sum() > wanted else may_flood)
     for _ in range(wanted // CELLS_PER_TRY + POOLS_PER_LAKE if len(sites) else 0):
         if wanted > 0:
             center = int(sites[rng.below(len(sites))])
-            wanted -= _try_lake(level, center, may_flood, TERRAINS.index(options.liquid), rng)
+            wanted -= _try_lake(
+                level, center, may_flood, owners, TERRAINS.index(options.liquid), rng
+            )
 
 
-def _try_lake(level: Level, center: int, may_flood: Flags, liquid: int, rng: Rng) -> int:
+def _try_lake(
+    level: Level, center: int, may_flood: Flags, owners: Numbers, liquid: int, rng: Rng
+) -> int:
     """Returns how many cells it covered."""
     row, col = level.mesh.cell(center)
     # An even corner keeps the stagger of hexes.
@@ -60,6 +66,11 @@ def _try_lake(level: Level, center: int, may_flood: Flags, liquid: int, rng: Rng
     if not after.max() == before.max() == len(np.unique(before[is_left])):
         return 0
     if not level.grid.is_hex and np.any(diagonal_gaps(is_left.reshape(window.shape))):
+        return 0
+    # Every room that it touches keeps some dry floor.
+    rooms = owners[window.slices].ravel()
+    touched = set(rooms[is_lake].tolist()) - {NO_ROOM}
+    if not touched <= set(rooms[(tiles == FLOOR).ravel() & ~is_lake].tolist()):
         return 0
     tiles[is_lake.reshape(window.shape)] = SHALLOWS
     tiles[is_deep.reshape(window.shape)] = liquid

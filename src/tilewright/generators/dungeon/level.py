@@ -9,19 +9,20 @@ from tilewright.board import Board, Outline, Room
 from tilewright.board.areas import sides_alike
 from tilewright.board.attributes import AttributeValue
 from tilewright.board.markers import CAVE, DARK, FURNITURE, ROUGH
-from tilewright.generators.dungeon.mesh import Flags, Mesh
+from tilewright.generators.dungeon.mesh import Flags, Mesh, Numbers
 from tilewright.grid import Grid
 
-# A tile is an index into this. Those from `FLOOR` on can be walked on.
+# A tile is an index into this. From `FLOOR` on they can be walked on, and from `DOOR` on are doors.
 TERRAINS = (
     *("wall", "water", "lava", "chasm"),
     *("open", "corridor", "shallows", "trap", "stairs_up", "stairs_down"),
     *("door", "secret_door", "locked_door"),
 )
-WALL, WATER, LAVA, CHASM = range(4)
-FLOOR, CORRIDOR, SHALLOWS, TRAP, STAIRS_UP, STAIRS_DOWN = range(4, 10)
-# Those from `DOOR` on are doors.
-DOOR, SECRET_DOOR, LOCKED_DOOR = range(10, 13)
+WALL, FLOOR, CORRIDOR = map(TERRAINS.index, ("wall", "open", "corridor"))
+SHALLOWS, TRAP = map(TERRAINS.index, ("shallows", "trap"))
+STAIRS_UP, STAIRS_DOWN = map(TERRAINS.index, ("stairs_up", "stairs_down"))
+DOOR, SECRET_DOOR, LOCKED_DOOR = map(TERRAINS.index, ("door", "secret_door", "locked_door"))
+NO_ROOM = -1
 
 
 @dataclass
@@ -70,6 +71,13 @@ class Level:
             self.is_rough[place] |= outline.mask
         self.rooms.append(Chamber(kind, outline))
         return len(self.rooms) - 1
+
+    def owners(self) -> Numbers:
+        """A plane of each cell's room, or `NO_ROOM`."""
+        owners = np.full(self.grid.shape, NO_ROOM, np.int32)
+        for index, room in enumerate(self.rooms):
+            owners[room.outline.window.slices][room.outline.mask] = index
+        return owners
 
     def join(self, first: int, second: int) -> None:
         self.rooms[first].links.add(second)

@@ -13,6 +13,8 @@ from tilewright.rng import Rng
 # what an even split would give it.
 SMALLEST_ZONE = 4
 EVEN_SHARE = 3
+# What a place for a lock is worth.
+AT_A_DOOR, ON_THE_WAY, LUCK = 400, 200, 300
 
 
 class Cut(NamedTuple):
@@ -46,8 +48,8 @@ def _choose_cuts(level: Level, start: int, count: int, rng: Rng) -> list[int]:
     places = np.flatnonzero(_is_gateway(level) & (sizes >= SMALLEST_ZONE))
     far_turn = turns[mesh.spread(is_walkable, start).steps.argmax()]
     guards_far_end = (turns[places] < far_turn) & (far_turn <= turns[places] + sizes[places])
-    merit = 4 * (level.places[places] == DOOR) + 2 * guards_far_end
-    merit = merit * 100 + rng.below_each(300, places.shape).astype(np.int64)
+    merit = AT_A_DOOR * (level.places[places] == DOOR) + ON_THE_WAY * guards_far_end
+    merit += rng.below_each(LUCK, places.shape).astype(np.int64)
     places = places[np.argsort(-merit, kind="stable")]
     cuts = list(map(Cut, places.tolist(), turns[places].tolist(), sizes[places].tolist()))
     whole = Cut(start, -1, int(is_walkable.sum()))

@@ -3,20 +3,20 @@
 import numpy as np
 
 from tilewright.board.markers import CAVE
-from tilewright.generators.dungeon.level import CORRIDOR, DOOR, FLOOR, WALL, Level
+from tilewright.generators.dungeon.level import CORRIDOR, DOOR, FLOOR, NO_ROOM, WALL, Level
 from tilewright.rng import Rng
 
 THICKEST_WALL = 4
 # A shortcut is worthwhile between rooms with more links than this between them.
 NEAR_LINKS = 3
-NO_ROOM = -1
 
 
 def add_loops(level: Level, share: float, rng: Rng) -> None:
-    owners = np.full(level.grid.shape, NO_ROOM, np.int32)
-    for index, room in enumerate(level.rooms):
-        if not room.is_drawn:  # a template has its own doors
-            owners[room.outline.window.slices][room.outline.mask] = index
+    owners = level.owners()
+    # A template has its own doors.
+    owners[np.isin(owners, [index for index, room in enumerate(level.rooms) if room.is_drawn])] = (
+        NO_ROOM
+    )
     owners[level.tiles != FLOOR] = NO_ROOM
     seen = set()
     for thickness in range(1, THICKEST_WALL + 1) if share else ():

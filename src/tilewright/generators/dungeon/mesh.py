@@ -13,7 +13,7 @@ Flags = NDArray[np.bool_]
 Numbers = NDArray[np.int32]
 
 NOWHERE = -1
-LARGEST_REMEMBERED = 2**14  # cells
+LARGEST_REMEMBERED = 10_000  # cells
 
 
 class Spread(NamedTuple):
@@ -40,7 +40,7 @@ class Mesh:
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         places = np.arange(grid.rows * grid.cols, dtype=np.int32).reshape(grid.shape)
-        sides = [side for side in range(len(grid.directions)) if not grid.is_diagonal(side)]
+        sides = grid.straight_sides
         planes = [grid.neighbor_plane(places, side, outside=NOWHERE) for side in sides]
         self.neighbors: Numbers = np.stack(planes, axis=-1).reshape(-1, len(sides))
         self.by_side: Numbers = np.ascontiguousarray(self.neighbors.T)

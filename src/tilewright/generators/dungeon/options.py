@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 from tilewright.errors import InputError, count_of, quote, real_number, require_choice, whole_number
 from tilewright.generators.generator import option
 from tilewright.grid import Grid
 
-MOST_CELLS = 2048 * 2048
+LARGEST_LEVEL = 2048 * 2048
 MOST_LOCKS = 20
 CELLS_PER_LOCK = 110
 LIQUIDS = ("water", "lava", "chasm")
@@ -35,9 +36,9 @@ class DungeonOptions:
                 f"{what}{locks} do not fit in {size}: that needs at least {fewest_rows} rows × "
                 f"{fewest_cols} cols."
             )
-        if rows * cols > MOST_CELLS:
+        if rows * cols > LARGEST_LEVEL:
             raise InputError(
-                f"A level of {size} is too large: the limit is {MOST_CELLS:,} cells (2048 × 2048)."
+                f"A level of {size} is too large: the limit is {LARGEST_LEVEL:,} cells (2048 × 2048)."
             )
 
     def check(self) -> None:
@@ -49,7 +50,11 @@ class DungeonOptions:
 
     @property
     def grid(self) -> Grid:
-        return Grid(self.rows, self.cols, getattr(self, "layout", "square"))
+        return Grid(self.rows, self.cols, "square")
+
+    def deeper(self) -> Self:
+        """The options for the level below."""
+        return self
 
 
 @dataclass(frozen=True)

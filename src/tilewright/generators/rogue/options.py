@@ -1,6 +1,7 @@
 """What can be asked of a Rogue level."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from tilewright.errors import InputError, whole_number
 from tilewright.generators.dungeon.options import DungeonOptions, check_between
@@ -31,6 +32,9 @@ class RogueOptions(DungeonOptions):
         """A sector holds the smallest room and a gap for corridors. The top ones lose row 0."""
         rows, cols = self.sector_rows * (SMALLEST_ROOM + 2), self.sector_cols * (SMALLEST_ROOM + 1)
         return rows, cols + 1, f"{self.sectors:,} rooms"
+
+    def deeper(self) -> Self:
+        return replace(self, depth=min(DEEPEST, self.depth + 1))
 
     @property
     def sectors(self) -> int:

@@ -15,6 +15,7 @@ from tilewright.generators.dungeon.level import CORRIDOR, DOOR, SECRET_DOOR, TRA
 from tilewright.generators.generator import Generator
 from tilewright.generators.themes.furnishing import furnish_rooms, litter_dead_ends
 from tilewright.generators.themes.theme import Theme, read_theme
+from tilewright.log import log
 from tilewright.rng import Rng
 
 STANDARD_THEMES = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
@@ -35,7 +36,8 @@ def theme_generator(path: Path, generators: dict[str, Generator]) -> Generator:
             raise InputError(f"[options]: {error}") from None
     assert isinstance(base.stacker, Dungeon)
     dungeon = base.stacker._replace(stock=partial(_stock, theme, base.stacker))
-    return dungeon.generator(path.stem, theme.summary, theme.version, options)
+    generator = dungeon.generator(path.stem, theme.summary, theme.version, options)
+    return generator._replace(base=base.base or base.name)
 
 
 def _with_defaults(options: type[Any], defaults: dict[str, Any]) -> type[Any]:
@@ -55,7 +57,7 @@ def _with_defaults(options: type[Any], defaults: dict[str, Any]) -> type[Any]:
 def _stock(theme: Theme, base: Dungeon, level: Level, options: Any, rng: Rng) -> None:
     if base.stock is not None:
         base.stock(level, options, rng)
-    start, naming = level.markers["start"][0], rng.stage("title")
+    start, naming = level.markers["start"][0], Rng(rng.seed, "title")  # one for all levels
     if theme.titles:
         level.attributes[markers.TITLE][start] = " ".join(map(naming.choice, theme.titles))
     from_start = level.mesh.spread(level.is_walkable, start)
@@ -71,6 +73,8 @@ def _stock(theme: Theme, base: Dungeon, level: Level, options: Any, rng: Rng) ->
     if theme.traps:
         may_trap = level.is_bare & (level.places == CORRIDOR)
         _turn_some(level, may_trap, theme.traps, TRAP, rng.stage("traps"))
+    if theme.rooms and not level.rooms:
+        log.warning("This level has no rooms, so the theme's names and furniture are left out.")
     furnish_rooms(level, theme, rng.stage("furniture"))
     litter_dead_ends(level, theme.litter, rng.stage("litter"))
 

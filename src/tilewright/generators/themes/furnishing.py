@@ -39,7 +39,11 @@ class Furnisher:
     def furnish(self, room: Chamber, furnishing: Furnishing, rng: Rng) -> None:
         left_to_place, bounds = furnishing.most, room.outline.window
         for spot in ARRANGEMENTS[furnishing.place](room.outline, furnishing.size, rng):
-            if spot.within(bounds) == spot and self._try(furnishing.piece, spot):
+            if spot.within(bounds) != spot:
+                continue
+            top, left = spot.top - bounds.top, spot.left - bounds.left
+            is_in_room = room.outline.mask[top:, left:][: spot.shape[0], : spot.shape[1]].all()
+            if is_in_room and self._try(furnishing.piece, spot):
                 left_to_place -= 1
                 if not left_to_place:
                     return

@@ -110,6 +110,8 @@ def read_theme(path: Path, generators: list[str]) -> Theme:
         values = tomllib.loads(files.decode(files.read_bytes(path)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"This is not valid TOML: {error}.") from None
+    if isinstance(values.get("title"), str):
+        values["title"] = [values["title"]]
     keys = "generator, summary, version, title, secret_doors, traps, rails, litter, options, rooms"
     top = Table(values, "", keys)
     options, litter = top.get("options", dict, {}), top.get("litter", list, [])
@@ -167,6 +169,9 @@ def _read_furnishing(entry: Table) -> Furnishing:
     """A piece that has no art needs its size given, so that a misspelling is not taken for one."""
     size = entry.get("size", list, [])
     piece = entry.get("piece", str) if size else entry.choice("piece", PIECES)
+    with entry.naming("piece"):
+        if not piece.strip():
+            raise InputError("Give the piece a name.")
     with entry.naming("size"):
         if size and len(size) != 2:
             raise InputError(f"Give a depth and a width, as in [1, 2], not {quote(size)}.")
