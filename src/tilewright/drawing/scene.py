@@ -88,8 +88,8 @@ class Scene:
         )
         if (is_hidden & is_drawn).any():
             raise InputError(
-                "This result passes secret ways, and would give them away to the players. Find it "
-                "with the movement 'walker', or leave out --for-players."
+                "This result reaches cells that the players do not see, and would give them away. "
+                "Draw a route of the movement 'walker', or leave out --for-players."
             )
         return replace(self, board=seen, is_for_players=True)
 

@@ -66,10 +66,9 @@ def generator_of(function: Callable[..., Any], name: str, version: int, dungeon:
 def _level_of(name: str, floor: object, options: DungeonOptions) -> Level:
     level = Level(options.grid)
     if not isinstance(floor, np.ndarray) or floor.dtype != bool or floor.shape != level.grid.shape:
-        is_array = isinstance(floor, np.ndarray)
-        found = (
-            f"{np.asarray(floor).dtype} of shape {np.shape(floor)}" if is_array else quote(floor)
-        )
+        found = quote(floor)
+        if isinstance(floor, np.ndarray):
+            found = f"{floor.dtype} of shape {floor.shape}"
         raise InputError(
             f"The generator {name!r} returned {found}. Return an array of booleans of shape "
             f"{level.grid.shape}, true on the floor."

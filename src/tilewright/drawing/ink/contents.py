@@ -62,7 +62,7 @@ def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
         is_passage = len(ways) == 2 and not any(
             is_open[at] and is_open[at - 1] for at in range(len(sides))
         )
-        x, y = np.subtract(*ways) if is_passage else shape.spokes[sides[index]]
+        x, y = np.subtract(ways[0], ways[1]) if is_passage else shape.spokes[sides[index]]
         return math.atan2(-x, y)
 
     symbols = {

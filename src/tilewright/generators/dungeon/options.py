@@ -38,7 +38,8 @@ class DungeonOptions:
             )
         if rows * cols > LARGEST_LEVEL:
             raise InputError(
-                f"A level of {size} is too large: the limit is {LARGEST_LEVEL:,} cells (2048 × 2048)."
+                f"A level of {size} is too large: the limit is {LARGEST_LEVEL:,} cells "
+                "(2048 × 2048)."
             )
 
     def check(self) -> None:
