@@ -1,6 +1,6 @@
 """Generating and drawing dungeons."""
 
-import json
+import math
 import subprocess
 import sys
 import tempfile
@@ -18,6 +18,8 @@ DUNGEONS = [name for name, generator in GENERATORS.items() if generator.stacker]
 SEEDS = [(seed,) for seed in range(40)]
 # Seconds for one level of 24×80, and for the whole command that draws one.
 PLAIN_BUDGET, RICH_BUDGET, PICTURE_BUDGET = 0.005, 0.025, 1
+# We and rot.js take turns, so that a busy spell falls on both.
+TURNS = 3
 PEERS = {"rogue": "Rogue", "bsp": "Digger", "cellular": "Cellular", "maze": "EllerMaze"}
 
 
@@ -30,28 +32,29 @@ def _level(name: str, seed: int, rows: int = 24, cols: int = 80) -> tw.Board:
     return tw.generate(name, seed=seed, rows=rows, cols=cols, **counts.get(name, {}))
 
 
-def _rot_js() -> dict[str, float]:
+def _rot_js(kind: str) -> float:
+    """Infinite if it cannot be run."""
+    command = ["node", str(Path(__file__).with_name("rot.js")), kind]
     try:
-        script = Path(__file__).with_name("rot.js")
-        return json.loads(subprocess.check_output(["node", script], stderr=subprocess.DEVNULL))
+        return float(subprocess.check_output(command, stderr=subprocess.DEVNULL))
     except (OSError, subprocess.CalledProcessError):
-        print(
-            "rot.js is left out. It needs Node and `npm install` in benchmarks/.", file=sys.stderr
-        )
-        return {}
+        print("rot.js is left out. It needs `npm install` in benchmarks/.", file=sys.stderr)
+        return math.inf
 
 
 def levels() -> Iterator[Result]:
-    theirs = _rot_js()
     for name in DUNGEONS:
         if any(tw.check(_level(name, *seed)) for seed in SEEDS):
             raise WrongAnswer(f"{name} made a faulty level")
-        ours = best_heats({name: partial(_level, name)}, SEEDS)[name]
+        ours = theirs = math.inf
+        for _ in range(TURNS):
+            ours = min(ours, best_heats({name: partial(_level, name)}, SEEDS)[name])
+            theirs = min(theirs, _rot_js(PEERS[name])) if name in PEERS else theirs
         budget = RICH_BUDGET if name == "accretion" or name in STANDARD_THEMES else PLAIN_BUDGET
         yield Result(f"`{name}`, 24×80", ours, "budget", budget, 1)
-        if peer := PEERS.get(name) if theirs else None:
+        if theirs < math.inf:
             must = 1 if name == "cellular" else None
-            yield Result(f"`{name}`, 24×80", ours, f"rot.js {peer}", theirs[peer], must)
+            yield Result(f"`{name}`, 24×80", ours, f"rot.js {PEERS[name]}", theirs, must)
 
 
 def scaling() -> Iterator[Result]:

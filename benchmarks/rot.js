@@ -1,7 +1,7 @@
-// Prints the CPU seconds that rot.js takes for one 24×80 map of each kind, at the best of some heats.
+// Prints the CPU seconds that rot.js takes for one 24×80 map of the kind named, at its best heat.
 const ROT = require("rot-js");
 
-const [COLS, ROWS, HEATS, MAPS] = [80, 24, 25, 40];
+const [COLS, ROWS, HEATS, MAPS] = [80, 24, 10, 40];
 const cells = new Uint8Array(ROWS * COLS);
 const store = (x, y, value) => {
   cells[y * COLS + x] = value;
@@ -21,16 +21,15 @@ const makers = {
 // Its Rogue logs each room that it fails to connect.
 console.log = () => {};
 
-const best = {};
-for (const [name, make] of Object.entries(makers)) {
-  for (let heat = 0; heat < HEATS; heat++) {
-    const began = process.cpuUsage();
-    for (let seed = 1; seed <= MAPS; seed++) {
-      ROT.RNG.setSeed(seed);
-      make();
-    }
-    const { user, system } = process.cpuUsage(began);
-    best[name] = Math.min(best[name] ?? Infinity, (user + system) / MAPS / 1e6);
+const make = makers[process.argv[2]];
+let best = Infinity;
+for (let heat = 0; heat < HEATS; heat++) {
+  const began = process.cpuUsage();
+  for (let seed = 1; seed <= MAPS; seed++) {
+    ROT.RNG.setSeed(seed);
+    make();
   }
+  const { user, system } = process.cpuUsage(began);
+  best = Math.min(best, (user + system) / MAPS / 1e6);
 }
-process.stdout.write(JSON.stringify(best));
+process.stdout.write(String(best));

@@ -70,6 +70,8 @@ def require_choice(what: str, name: object, choices: Iterable[str]) -> None:
 
 def whole_number(what: str, value: object, *, least: int | None = None) -> int:
     """Return `value` as a plain int. NumPy integers pass; floats and booleans do not."""
+    if type(value) is int and (least is None or value >= least):  # much quicker than the rest
+        return value
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
         raise InputError(f"{what} must be a whole number, not {quote(value)}.")
     if least is not None and int(value) < least:

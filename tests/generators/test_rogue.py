@@ -66,6 +66,12 @@ def count(level, terrain):
     return np.count_nonzero(level.masks(terrain))
 
 
+def test_the_stairs_stand_in_rooms(levels):
+    for level in levels[:400]:
+        floors = {cell for room in level.rooms if room.kind == "room" for cell in room.cells}
+        assert {level.cell("start"), level.cell("goal")} <= floors
+
+
 def test_depth_1_has_no_dark_rooms_mazes_or_secrets(levels):
     for level in levels:
         assert not {"dark", "secret"} & set(level.attribute_names)

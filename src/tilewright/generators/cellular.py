@@ -104,7 +104,8 @@ def _chamber_around(is_floor: Flags, row: int, col: int) -> Chamber:
     block = is_floor[top : row + CHAMBER_ROWS + 1, left : col + CHAMBER_COLS + 1].tolist()
     first, last = _run_through([line[col - left] for line in block], row - top)
     runs = [_run_through(line, col - left) for line in block[first:last]]
-    return Chamber(CAVE, shapes.of_runs(runs).moved(top + first, left))
+    runs = [(left + start, left + end) for start, end in runs]
+    return Chamber(CAVE, shapes.of_runs(runs, top + first))
 
 
 def _run_through(is_floor: list[bool], middle: int) -> tuple[int, int]:

@@ -82,7 +82,7 @@ def _fit_out(level: Level, start: int, locks: int, attempt: int, rng: Rng) -> bo
     if not lock_doors(level, start, locks, rng.stage("locks"), may_dig=may_dig):
         return False
     steps = level.mesh.spread(level.is_walkable, start).steps
-    return hide_keys(level, start, steps) and choose_far(steps, [level.is_bare]) is not None
+    return hide_keys(level, start, steps) and choose_far(steps, stair_sites(level)) is not None
 
 
 def _far_sites(level: Level) -> tuple[Any, list[Flags]]:

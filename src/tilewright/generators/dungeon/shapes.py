@@ -54,15 +54,15 @@ def notched(rows: int, cols: int, cuts: int, bays: int, split: str, rng: Rng) ->
     return sound_outline(last[0] if last else rectangle)
 
 
-def of_runs(runs: list[tuple[int, int]]) -> Outline:
+def of_runs(runs: list[tuple[int, int]], top: int = 0) -> Outline:
     """From each row's first col and the one past its last. Each run must overlap the next."""
-    right_side, left_side = [(0, runs[0][0]), (0, runs[0][1])], []
-    for row, (above, run) in enumerate(pairwise(runs), start=1):
+    right_side, left_side = [(top, runs[0][0]), (top, runs[0][1])], []
+    for row, (above, run) in enumerate(pairwise(runs), start=top + 1):
         if run[1] != above[1]:
             right_side += [(row, above[1]), (row, run[1])]
         if run[0] != above[0]:
             left_side += [(row, above[0]), (row, run[0])]
-    foot = [(len(runs), runs[-1][1]), (len(runs), runs[-1][0])]
+    foot = [(top + len(runs), col) for col in reversed(runs[-1])]
     return sound_outline([*right_side, *foot, *reversed(left_side)])
 
 

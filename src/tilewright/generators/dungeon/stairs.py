@@ -2,25 +2,26 @@
 
 import numpy as np
 
-from tilewright.generators.dungeon.level import DOOR, FLOOR, WALL, Level
+from tilewright.generators.dungeon.level import CORRIDOR, DOOR, FLOOR, WALL, Level
 from tilewright.generators.dungeon.mesh import Flags, Numbers
 from tilewright.rng import Rng
 
 # A goal is at least this far from the start, in percent of the farthest that anything is.
 FAR_ENOUGH = 75
+# A level is a maze if it has this many times as much corridor as floor.
+MAZE_RATIO = 4
 
 
 def stair_sites(level: Level) -> list[Flags]:
-    """Kinds of site, the best first. Stairs stand in a room if there are rooms."""
-    mesh = level.mesh
-    is_clear = level.is_bare & (mesh.count_around(level.places >= DOOR) == 0)
+    """Kinds of site, the best first. Stairs stand in a room, except in a maze."""
+    mesh, is_bare = level.mesh, level.is_bare
+    is_clear = is_bare & (mesh.count_around(level.places >= DOOR) == 0)
     walls, is_floor = mesh.count_around(level.places == WALL), level.places == FLOOR
-    is_dead_end = walls == mesh.neighbors.shape[1] - 1
-    return [
-        is_clear & ((is_floor & (walls == 1)) | is_dead_end),
-        is_clear & is_floor,
-        level.is_bare,
-    ]
+    at_wall = is_clear & is_floor & (walls == 1)
+    if (level.places == CORRIDOR).sum() < MAZE_RATIO * is_floor.sum():
+        return [at_wall, is_clear & is_floor, is_bare & is_floor]
+    is_dead_end = is_clear & (walls == mesh.neighbors.shape[1] - 1)
+    return [at_wall | is_dead_end, is_clear, is_bare]
 
 
 def choose_start(level: Level, rng: Rng) -> int | None:
