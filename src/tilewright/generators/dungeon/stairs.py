@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tilewright.board.markers import MAZE
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, FLOOR, WALL, Level
 from tilewright.generators.dungeon.mesh import Flags, Numbers
 from tilewright.rng import Rng
@@ -19,7 +20,10 @@ def stair_sites(level: Level) -> list[Flags]:
     walls, is_floor = mesh.count_around(level.places == WALL), level.places == FLOOR
     at_wall = is_clear & is_floor & (walls == 1)
     if (level.places == CORRIDOR).sum() < MAZE_RATIO * is_floor.sum():
-        return [at_wall, is_clear & is_floor, is_bare & is_floor]
+        is_in_room = is_floor.reshape(level.grid.shape).copy()
+        for room in (room for room in level.rooms if room.kind == MAZE):
+            is_in_room[room.outline.window.slices] = True
+        return [at_wall, is_clear & is_floor, is_bare & is_in_room.ravel()]
     is_dead_end = is_clear & (walls == mesh.neighbors.shape[1] - 1)
     return [at_wall | is_dead_end, is_clear, is_bare]
 
