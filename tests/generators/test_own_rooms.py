@@ -1,5 +1,8 @@
 """Themes and room templates that users write."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -158,4 +161,23 @@ def test_a_template_too_large_for_the_level_is_refused(folder):
             room.outline.area == 324
             for room in tw.generate("accretion", templates=folder / "rooms.txt").rooms
         ]
+    )
+
+
+def test_the_command_line_finds_a_packages_generator_and_a_themes_file(folder):
+    (folder / "my_levels.py").write_text(
+        "import numpy as np, tilewright as tw\n"
+        "@tw.register_generator('arena', dungeon=True)\n"
+        "def arena(rng, rows, cols, gap=2):\n"
+        "    return np.pad(np.ones((rows - 2 * gap, cols - 2 * gap), bool), gap)\n"
+    )
+    (about := folder / "my_levels-1.dist-info").mkdir()
+    (about / "METADATA").write_text("Metadata-Version: 2.1\nName: my-levels\nVersion: 1\n")
+    (about / "entry_points.txt").write_text("[tilewright.generators]\narena = my_levels\n")
+    for arguments in ("arena --gap 3 -o arena.twmap", "cellar.toml --seed 1 -o cellar.twmap"):
+        command = [sys.executable, "-m", "tilewright", "generate", *arguments.split()]
+        subprocess.run(command, cwd=folder, check=True)
+    assert (tw.load(folder / "arena.twmap").masks("wall") == 0).sum() == 24 * 42
+    assert (
+        tw.load(folder / "cellar.twmap").rooms == tw.generate(folder / "cellar.toml", seed=1).rooms
     )
