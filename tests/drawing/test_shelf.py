@@ -1,5 +1,6 @@
 """The disk cache of sprites never changes a picture."""
 
+import io
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import time
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from tilewright.drawing.atlas.shelf import STALE_SECONDS, Shelf
 from tilewright.drawing.canvas import Sprite
@@ -65,5 +67,7 @@ def test_runs_that_share_a_cache_draw_the_same_picture(home, tmp_path):
     together = [start(f"{number}.png") for number in range(3)]
     assert [process.wait() for process in together] == [0, 0, 0]
     assert start("warm.png").wait() == 0
-    assert len({path.read_bytes() for path in tmp_path.glob("*.png")}) == 1
+    # Pixels, not bytes: ISA-L now and then compresses the same pixels differently.
+    pictures = [Image.open(io.BytesIO(path.read_bytes())) for path in tmp_path.glob("*.png")]
+    assert [picture.tobytes() for picture in pictures] == [pictures[0].tobytes()] * 4
     assert not list(home.rglob("*.part"))
