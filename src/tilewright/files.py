@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from tilewright.errors import InputError, quote
 
@@ -75,6 +76,15 @@ def decode(content: bytes) -> str:
     if "\r" in text:
         text = re.sub(r"\r\r\n|\r\n|\r", "\n", text)
     return text.rstrip(DOS_END_OF_FILE)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    import tomllib  # spares start-up the parser
+
+    try:
+        return tomllib.loads(decode(read_bytes(path)))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"This is not valid TOML: {error}.") from None
 
 
 def _encoding_of(content: bytes) -> str:

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import tilewright as tw
+from tests.support.pictures import assert_windows_match_the_whole
 from tilewright.board.terrain import COUNTRY_TERRAINS
 from tilewright.drawing import Scene
 from tilewright.drawing.atlas.art import lines, washes
@@ -60,13 +61,7 @@ def test_any_window_is_that_part_of_the_whole(layout, scale):
     board = small_world(layout)
     results = tw.route(board, "start", "goal"), tw.reach(board, "player1", 5)
     picture = tw.lay_out(board, *results, tw.visible(board, "start", 9), scale=scale, numbers=True)
-    whole, (width, height) = picture.draw(), picture.size
-    random = np.random.default_rng(1)
-    for _ in range(25):
-        left, right = sorted(random.choice(width + 1, 2, replace=False).tolist())
-        top, bottom = sorted(random.choice(height + 1, 2, replace=False).tolist())
-        window = (left, top, right, bottom)
-        assert picture.draw(window).tobytes() == whole.crop(window).tobytes(), window
+    assert_windows_match_the_whole(picture, 25)
 
 
 @pytest.mark.parametrize("scale", [1.5, 11])

@@ -9,6 +9,7 @@ from scipy import ndimage
 
 import tilewright as tw
 from tests.support.dungeons import beside, having
+from tests.support.pictures import assert_windows_match_the_whole
 from tilewright._kernels.distances import measure
 from tilewright.board.furniture import PIECES
 from tilewright.cli.app import main
@@ -71,13 +72,7 @@ def test_dungeons_are_inked_by_default():
 def test_any_window_is_that_part_of_the_whole(name, options, scale):
     board = tw.generate(name, seed=2, **options)
     picture = tw.lay_out(board, tw.route(board, "start", "goal"), scale=scale)
-    whole, (width, height) = picture.draw(), picture.size
-    random = np.random.default_rng(1)
-    for _ in range(12):
-        left, right = sorted(random.choice(width + 1, 2, replace=False).tolist())
-        top, bottom = sorted(random.choice(height + 1, 2, replace=False).tolist())
-        window = (left, top, right, bottom)
-        assert picture.draw(window).tobytes() == whole.crop(window).tobytes(), window
+    assert_windows_match_the_whole(picture, 12)
 
 
 @pytest.mark.parametrize("layout", ["square", "even-q", "odd-r"])

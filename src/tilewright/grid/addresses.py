@@ -156,11 +156,12 @@ class AddressBook:
         if numbers:
             return (self._on_map(int(numbers[1]), int(numbers[2])),)
         in_sheet = parse_a1(text)
-        places = self._places() if in_sheet is None else {}
-        for name in (name for name in places if name.casefold() == text.strip().casefold()):
-            return places[name]
-        if (town := nearest_name(text, places)) and not nearest_name(text, self._markers):
-            raise InputError(f"No place is called {quote(text)}. Did you mean {town!r}?")
+        if in_sheet is None and (places := self._places()):
+            for name, cells in places.items():
+                if name.casefold() == text.strip().casefold():
+                    return cells
+            if (town := nearest_name(text, places)) and not nearest_name(text, self._markers):
+                raise InputError(f"No place is called {quote(text)}. Did you mean {town!r}?")
         if in_sheet is not None:
             cell = Cell(in_sheet.row - self._origin.row, in_sheet.col - self._origin.col)
             if self._fits(*cell):

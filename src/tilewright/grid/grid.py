@@ -27,6 +27,7 @@ Index = NDArray[np.intp]
 Coordinate = TypeVar("Coordinate", int, NDArray[Any])
 
 MOST_CELLS = 2**26
+NOWHERE = -1
 WRAPS = ("none", "cols", "rows", "both")
 # Around anything smaller, a cell would be its own neighbor, or another's twice.
 SHORTEST_WRAP = 3
@@ -243,6 +244,17 @@ class Grid:
             return plain
         shift = self.shift(np.arange(self.rows)[:, None], np.arange(self.cols))
         return np.where(shift == 1, shifted, plain)
+
+    def neighbor_table(self) -> NDArray[np.int32]:
+        """For each cell in reading order, the number of the cell across each straight side.
+
+        Off the map it is `NOWHERE`.
+        """
+        numbers = np.arange(self.rows * self.cols, dtype=np.int32).reshape(self.shape)
+        planes = [
+            self.neighbor_plane(numbers, side, outside=NOWHERE) for side in self.straight_sides
+        ]
+        return np.stack(planes, axis=-1).reshape(-1, len(planes))
 
     def surroundings(self, window: Window, margin: int = 1) -> list[Window]:
         """Windows that cover `window` and a margin around it, across seams too."""

@@ -1,6 +1,5 @@
 """Reads a movement from TOML. Its keys are the fields of `Movement`, and `extends`."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import fields, replace
 
@@ -15,10 +14,7 @@ TABLES = ("terrain_costs", "attribute_costs", "link_costs")
 def load_movement(location: files.FilePath, presets: Mapping[str, Movement]) -> Movement:
     path = files.as_path(location)
     with files.naming(path):
-        try:
-            rules = tomllib.loads(files.decode(files.read_bytes(path)))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError(f"This is not valid TOML: {error}.") from None
+        rules = files.read_toml(path)
         keys = [EXTENDS, *(field.name for field in fields(Movement))]
         for key, value in rules.items():
             require_choice("key", key, keys)

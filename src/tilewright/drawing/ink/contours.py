@@ -96,10 +96,7 @@ class Border(NamedTuple):
 
 def _trace(patch: Patch, is_inside: Flags) -> Border:
     grid, count = patch.grid, len(patch.sides)
-    places = np.arange(is_inside.size).reshape(grid.shape)
-    neighbors = np.stack(
-        [grid.neighbor_plane(places, s, outside=-1).ravel() for s in patch.sides], 1
-    )
+    neighbors = grid.neighbor_table()
     leads_on = (neighbors >= 0) & is_inside.ravel()[neighbors]
     is_border = is_inside.reshape(-1, 1) & ~leads_on
     cells, turns = np.nonzero(is_border)

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from tilewright._kernels import flood, walks
 from tilewright.grid import Cell, Grid
+from tilewright.grid.grid import NOWHERE
 
 Flags = NDArray[np.bool_]
 Numbers = NDArray[np.int32]
 
-NOWHERE = -1
 LARGEST_REMEMBERED = 10_000  # cells
 
 
@@ -39,10 +39,7 @@ class Mesh:
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        places = np.arange(grid.rows * grid.cols, dtype=np.int32).reshape(grid.shape)
-        sides = grid.straight_sides
-        planes = [grid.neighbor_plane(places, side, outside=NOWHERE) for side in sides]
-        self.neighbors: Numbers = np.stack(planes, axis=-1).reshape(-1, len(sides))
+        self.neighbors = grid.neighbor_table()
         self.by_side: Numbers = np.ascontiguousarray(self.neighbors.T)
         self.is_inner: Flags = self.by_side.min(axis=0) != NOWHERE
 

@@ -1,6 +1,5 @@
 """A theme, and reading one from TOML."""
 
-import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -106,10 +105,7 @@ class Table:
 
 
 def read_theme(path: Path, generators: list[str]) -> Theme:
-    try:
-        values = tomllib.loads(files.decode(files.read_bytes(path)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"This is not valid TOML: {error}.") from None
+    values = files.read_toml(path)
     if isinstance(values.get("title"), str):
         values["title"] = [values["title"]]
     keys = "generator, summary, version, title, secret_doors, traps, rails, litter, options, rooms"

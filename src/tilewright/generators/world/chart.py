@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tilewright._kernels import flood, noise
 from tilewright.grid import Cell, Grid
+from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import SIDES
 from tilewright.rng import Rng
 from tilewright.routing import Router
@@ -16,7 +17,6 @@ from tilewright.routing import Router
 Flags = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
 
-NOWHERE = -1
 FAR = 2**30
 # Positions are in hundredths of the step between neighbors.
 STEP = 100
@@ -59,11 +59,9 @@ class Chart:
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.count = grid.rows * grid.cols
-        numbers = np.arange(self.count, dtype=np.int32).reshape(grid.shape)
-        planes = [grid.neighbor_plane(numbers, side, outside=NOWHERE) for side in range(SIDES)]
-        self.neighbors: NDArray[np.int32] = np.stack(planes, axis=-1).reshape(-1, SIDES)
-        self.is_edge: Flags = np.min(planes, axis=0).ravel() == NOWHERE
-        rows, cols = np.divmod(numbers.ravel(), grid.cols)
+        self.neighbors = grid.neighbor_table()
+        self.is_edge: Flags = self.neighbors.min(axis=1) == NOWHERE
+        rows, cols = np.divmod(np.arange(self.count, dtype=np.int32), grid.cols)
         stagger = grid.shift(rows, cols) * (STEP // 2)
         if grid.arrangement.staggers_rows:
             xs, ys = cols * STEP + stagger, rows * LANE

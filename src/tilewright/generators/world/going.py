@@ -4,9 +4,10 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.costs import ENTRY_COST
-from tilewright.generators.world.chart import NOWHERE, STEP, WHOLE, Chart, Flags, Numbers
+from tilewright.generators.world.chart import STEP, WHOLE, Chart, Flags, Numbers
 from tilewright.generators.world.cover import Cover
 from tilewright.generators.world.rivers import Rivers
+from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import EVERY_SIDE, SIDES, opposite, sides_of
 from tilewright.rng import Rng
 from tilewright.routing import Router

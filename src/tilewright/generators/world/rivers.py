@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.generators.world.chart import NOWHERE, Chart, Flags, Flood, Numbers, best_first
+from tilewright.generators.world.chart import Chart, Flags, Flood, Numbers, best_first
 from tilewright.generators.world.climate import Climate
 from tilewright.generators.world.land import Land
 from tilewright.generators.world.relief import Relief
+from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import SIDES
 from tilewright.rng import Rng
 

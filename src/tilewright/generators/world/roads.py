@@ -7,9 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from tilewright.board.costs import ENTRY_COST
-from tilewright.generators.world.chart import FAR, NOWHERE, Chart, Numbers
+from tilewright.generators.world.chart import FAR, Chart, Numbers
 from tilewright.generators.world.cover import Cover, replace_cover
 from tilewright.generators.world.going import Going
+from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import SIDES, opposite, sides_of
 
 # Following a road costs this, against the cost of building in `going`.
