@@ -90,6 +90,16 @@ def main() -> None:
     }
     steps = tw.Outline.rectangle(0, 0, 9, 14).carve(7, bays=1, seed=4)
     tw.save_carving(steps, DOCS / "pictures" / "carving.gif")
+    seven = tw.load(DOCS.parent / "examples" / "seven.csv")
+    lesson = tw.wave(seven, "U", "Res", ties="reading-order")
+    tw.save(seven, DOCS / "pictures" / "seven.gif", lesson, scale=1.25)
+    field = tw.load(DOCS.parent / "examples" / "field.csv")
+    exact["field"] = side_by_side(
+        *(
+            tw.render(field, tw.wave(field, "U", "Res", ties=ties), scale=0.6)
+            for ties in ("reading-order", "straight")
+        )
+    )
     for name, picture in exact.items():
         picture.save(DOCS / "pictures" / f"{name}.png", optimize=True)
     for name, picture in compressed.items():  # as PNG files they would take megabytes

@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,26 @@ def corpus():
     if not folder.is_dir():
         pytest.skip(f"no corpus of real maps at {folder}; set TILEWRIGHT_CORPUS")
     return folder
+
+
+def program(*names):
+    found = next(filter(None, map(shutil.which, names)), None)
+    return found or pytest.skip(f"{names[0]} is not installed")
+
+
+@pytest.fixture(scope="session")
+def office():
+    return program("libreoffice", "soffice")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = program("chromium", "chromium-browser", "google-chrome")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=quiet)
 
 
 @pytest.fixture(scope="session", autouse=True)

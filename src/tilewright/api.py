@@ -5,6 +5,7 @@ starts almost as fast as NumPy does.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tilewright.board import Board, Outline
@@ -21,6 +22,7 @@ from tilewright.routing import (
     Wave,
     read_movement,
     release_router,
+    usual_movement,
 )
 from tilewright.sight import Sight
 
@@ -42,7 +44,7 @@ def route(
     start: CellLike,
     goal: CellsLike,
     *,
-    movement: MovementLike = "standard",
+    movement: MovementLike | None = None,
     avoid: CellsLike | None = None,
     enemies: CellsLike | None = None,
     fallback: str | None = None,
@@ -65,7 +67,7 @@ def field(
     sources: CellsLike,
     *,
     toward: bool = False,
-    movement: MovementLike = "standard",
+    movement: MovementLike | None = None,
     avoid: CellsLike | None = None,
     fallback: str | None = None,
     layout: str | None = None,
@@ -86,7 +88,7 @@ def reach(
     start: CellLike,
     budget: float,
     *,
-    movement: MovementLike = "standard",
+    movement: MovementLike | None = None,
     avoid: CellsLike | None = None,
     enemies: CellsLike | None = None,
     layout: str | None = None,
@@ -107,7 +109,7 @@ def wave(
     start: CellLike,
     goal: CellsLike | None = None,
     *,
-    movement: MovementLike = "king",
+    movement: MovementLike | None = None,
     ties: str = "straight",
     layout: str | None = None,
     wrap: str | None = None,
@@ -117,7 +119,8 @@ def wave(
     >>> wave([[1, 0, 1], [1, 1, 1]], (0, 0)).labels.tolist()
     [[0, -1, 2], [1, 1, 2]]
     """
-    spread = Router(source, movement, layout=layout, wrap=wrap).wave(start, goal, ties=ties)
+    rules = usual_movement(source, "king") if movement is None else movement
+    spread = Router(source, rules, layout=layout, wrap=wrap).wave(start, goal, ties=ties)
     if spread.route is not None:
         release_router(spread.route, source)
     return spread
@@ -258,16 +261,21 @@ def load(
     legend: str | Mapping[str, str] | None = None,
     layout: str | None = None,
     range: str | None = None,
+    sheet: str | int | None = None,
+    start: CellLike | None = None,
+    goal: CellLike | None = None,
 ) -> Board:
     """Read a map. The extension picks the format, and the content where that is shared.
 
-    The options describe text and CSV maps. `wall` names further symbols that are walls, `legend`
-    gives symbols any meaning, as in {"f": "forest"}, `layout` reads the cells as hexes, and
-    `range` picks the map out of a larger sheet, as in "B2:Z26".
+    The options describe spreadsheets and text maps. `wall` names further symbols or colors that are
+    walls, `legend` gives them any meaning, as in {"f": "forest"}, and `layout` reads the cells as
+    hexes. `range` picks out the map, as in "B2:Z26", and `sheet` its sheet, by name or from 1.
+    `start` and `goal` are cells known to be floor, which can settle whether 0 or 1 is the wall.
     """
     from tilewright import formats
 
-    return formats.load(path, formats.ReadOptions.of(wall, legend, layout, range))
+    options = formats.ReadOptions.of(wall, legend, layout, range)
+    return formats.load(path, replace(options, sheet=sheet, start=start, goal=goal))
 
 
 def load_scenarios(path: "FilePath", board: Board | None = None) -> list[Scenario]:
@@ -290,18 +298,20 @@ def save(
     for_players: bool = False,
     window: "PixelWindow | None" = None,
     progress: Callable[[int, int], None] | None = None,
+    live: bool = False,
 ) -> None:
     """Write a board, and any results, in the format that the extension names.
 
     The file appears whole or not at all. What a format cannot hold is logged as a warning on the
     "tilewright" logger. The keywords are those of `render`, for pictures. As one is written,
-    `progress` is called with the rows done and the rows in all.
+    `progress` is called with the rows done and the rows in all. Results on a board from a
+    workbook go into a copy of that workbook, and `live` adds a sheet that recomputes a wave.
     """
     from tilewright import drawing, formats
 
     scene = drawing.Scene.of(_require_board(board), results)
     options = drawing.PictureOptions(
-        style, scale, frame, sheets, numbers, window, progress, pitch=pitch, for_players=for_players
+        style, scale, frame, sheets, numbers, window, progress, pitch, for_players, live
     )
     formats.save(scene, [path], options)
 

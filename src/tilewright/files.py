@@ -24,6 +24,11 @@ BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# Western, Cyrillic, DOS, Japanese and Chinese.
+CODE_PAGES = ("cp1252", "cp1251", "cp437", "cp866", "koi8-r", "cp932", "gbk")
+BYTES_SAMPLED = 2**16
+# Of the characters beyond ASCII, a code page must make this share the expected ones.
+EXPECTED_SHARE = 0.3
 DOS_END_OF_FILE = "\x1a"
 
 
@@ -64,12 +69,15 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
-def decode(content: bytes) -> str:
-    """Text in any common encoding, with every kind of line end made a plain newline."""
+def decode(content: bytes, expected: str = "") -> str:
+    """Text in any common encoding, with every kind of line end made a plain newline.
+
+    Old code pages cannot be told apart but by sense, so `expected` are characters to look for.
+    """
     try:
         text = content.decode(_encoding_of(content))
     except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
+        text = content.decode(_code_page_of(content, expected), errors="replace")
     if "\0" in text:
         raise InputError("The file is damaged, or is not text. Save the map as text or CSV.")
     # CR CR LF is what a program on Windows leaves when it translates CR LF once more.
@@ -97,6 +105,16 @@ def _encoding_of(content: bytes) -> str:
         if high_bytes.count(0) > len(start) // 4:
             return encoding
     return "utf-8"
+
+
+def _code_page_of(content: bytes, expected: str) -> str:
+    def share(code_page: str) -> float:
+        text = content[:BYTES_SAMPLED].decode(code_page, errors="replace")
+        foreign = len(text) - len(text.encode("ascii", errors="ignore"))
+        return sum(map(text.count, expected)) / max(foreign, 1)
+
+    best = max(CODE_PAGES, key=share)
+    return best if share(best) >= EXPECTED_SHARE else CODE_PAGES[0]
 
 
 @contextmanager

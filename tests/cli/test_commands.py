@@ -45,7 +45,7 @@ def test_the_example_sheet(run, checkout, tmp_path):
     (tmp_path / "outpost.csv").write_bytes((checkout / "examples/outpost.csv").read_bytes())
     outcome = run("wave outpost.csv -o wave.png")
     assert (outcome.code, outcome.out) == (0, "Wave search: U to Res in 40 steps.\n")
-    assert "U at B2, Res at R14, B at D15" in outcome.err
+    assert "start U at B2; goal Res at R14; markers B at D15" in outcome.err
     with Image.open("wave.png") as picture:
         assert min(picture.size) > 1000
 
@@ -228,3 +228,18 @@ def test_a_reader_that_leaves_early_causes_no_traceback():
         assert process.stdout.read(3) == b"###"
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_workbook_is_solved_and_taught_in_one_command(run, checkout, tmp_path):
+    (tmp_path / "maze.xlsx").write_bytes((checkout / "examples/maze.xlsx").read_bytes())
+    outcome = run("wave maze.xlsx -o solved.xlsx -o lesson.html --live --explain --json --to D6")
+    assert outcome.err.startswith("maze.xlsx: read B3:")
+    assert "Step back 1: from" in outcome.err
+    assert json.loads(outcome.out)["addresses"][-1] == "D6"
+    assert tw.load("solved.xlsx") == tw.load("maze.xlsx")
+
+
+def test_with_no_route_the_lesson_shows_what_was_reached(run, tmp_path):
+    outcome = run("wave sealed.txt -o a.xlsx -o a.gif -o a.html --explain")
+    assert (outcome.code, "The wave reached 2 cells." in outcome.out) == (1, True)
+    assert all((tmp_path / f"a.{kind}").exists() for kind in ("xlsx", "gif", "html"))

@@ -40,7 +40,7 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch, level, extension
     path.write_text("the old map")
     monkeypatch.setattr(os, "fsync", no_space)
     with pytest.raises(tw.InputError, match=f"Cannot write .*map{extension}: No space"):
-        tw.save(level, path)
+        tw.save(level, path, tw.wave(level, "start", "goal"))
     assert path.read_text() == "the old map"
     assert list(tmp_path.iterdir()) == [path]
 

@@ -5,6 +5,7 @@ from tilewright.board.edit import Edit
 from tilewright.board.outline import Outline, Wall
 from tilewright.board.patch import Patch
 from tilewright.board.rooms import Room
+from tilewright.board.source import Source
 from tilewright.board.terrain import IMPASSABLE, OPEN, STANDARD_TERRAINS, Terrain
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "Patch",
     "Recipe",
     "Room",
+    "Source",
     "Terrain",
     "Tile",
     "Wall",

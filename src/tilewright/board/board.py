@@ -19,6 +19,7 @@ from tilewright.board.edit import Edit
 from tilewright.board.markers import NAME
 from tilewright.board.patch import Patch
 from tilewright.board.rooms import Room
+from tilewright.board.source import Source
 from tilewright.board.terrain import OPEN, Terrain
 from tilewright.errors import InputError, quote, require_choice, unknown_name
 from tilewright.grid import AddressBook, Cell, CellLike, Grid, Window
@@ -82,6 +83,7 @@ class Board:
         self._origin = Cell(*corner)
         self._contents = Contents(grid, edges_continue=edges == "continue")
         self.recipe: Recipe | None = None
+        self.source: Source | None = None
         with self.edit() as edit:
             for terrain in terrains:
                 edit.define(terrain)
@@ -122,8 +124,18 @@ class Board:
         # Results keep the book, and must not keep the whole map alive with it.
         places = partial(_named_places, weakref.ref(contents))
         return AddressBook(
-            *self.shape, self._origin, contents.markers, contents.marker_names, places
+            *self.shape,
+            self._origin,
+            contents.markers,
+            contents.marker_names,
+            places,
+            self.is_table,
         )
+
+    @property
+    def is_table(self) -> bool:
+        """Whether it came from a spreadsheet, so that its cells are best called by A1 names."""
+        return self.source is not None and self.source.is_table and min(self._origin) >= 0
 
     def cell(self, cell: CellLike) -> Cell:
         """Read (row, col), a marker's name or A1 notation, and refuse a cell off the map."""
@@ -225,6 +237,18 @@ class Board:
     def changes_since(self, version: int) -> tuple[int, list[Window]]:
         """The present version, and windows that cover every cell changed after `version`."""
         return self._contents.changes_since(version)
+
+    def remember(self, source: Source) -> None:
+        """Note that the board, as it now is, is what a file holds."""
+        self.source = source._replace(state=self._state())
+
+    @property
+    def unchanged_source(self) -> Source | None:
+        """The board's file, unless the board has been edited since."""
+        return self.source if self.source and self.source.state == self._state() else None
+
+    def _state(self) -> object:
+        return self.version, dict(self.markers)
 
     # As a value
 

@@ -12,10 +12,12 @@ from tilewright.drawing import STYLES, PictureOptions
 from tilewright.drawing.options import PixelWindow
 from tilewright.errors import InputError, quote
 
-READING = Group("Reading text and CSV maps", sort_key=3)
+READING = Group("Reading spreadsheets and text maps", sort_key=3)
 WRITING = Group("Writing", sort_key=2)
 
-MapFile = Annotated[Path, Parameter(name="MAP", help="A .twmap, .txt, .csv, .tsv or .map file.")]
+MapFile = Annotated[
+    Path, Parameter(name="MAP", help="A .twmap, .xlsx, .ods, .csv, .txt or .map file.")
+]
 Outputs = Annotated[
     tuple[Path, ...],
     Parameter(
@@ -35,7 +37,11 @@ AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON
 class ReadFlags:
     wall: Annotated[
         tuple[str, ...],
-        Parameter(metavar="SYMBOL", show_default=False, help="A further symbol that is a wall."),
+        Parameter(
+            metavar="SYMBOL",
+            show_default=False,
+            help="A further symbol or '#RRGGBB' fill that is a wall.",
+        ),
     ] = ()
     legend: Annotated[
         tuple[str, ...],
@@ -49,10 +55,21 @@ class ReadFlags:
     range: Annotated[
         str | None, Parameter(metavar="RANGE", help="The part that is the map, such as B2:Z26.")
     ] = None
+    sheet: Annotated[
+        str | None, Parameter(metavar="NAME", help="The workbook's sheet, by name or from 1.")
+    ] = None
 
-    def load(self, path: Path) -> Board:
-        legend = ",".join(self.legend)
-        return api.load(path, wall=self.wall, legend=legend, layout=self.layout, range=self.range)
+    def load(self, path: Path, start: str | None = None, goal: str | None = None) -> Board:
+        return api.load(
+            path,
+            wall=self.wall,
+            legend=",".join(self.legend),
+            layout=self.layout,
+            range=self.range,
+            sheet=self.sheet,
+            start=start,
+            goal=goal,
+        )
 
 
 @Parameter(name="*", group=WRITING)

@@ -51,7 +51,7 @@ def route(
 ) -> ExitCode:
     """Find the cheapest route across a map."""
     destination = Destination(output, picture, source=path, force=force)
-    board = reading.load(path)
+    board = reading.load(path, start, goal)
     first, goals = trips.start_on(board, path, start), trips.goals_on(board, path, goal)
     units = trips.units_on(board, avoid, enemies)
     try:
@@ -84,7 +84,7 @@ def reach(
 ) -> ExitCode:
     """Find every cell that a mover can get to within a budget."""
     destination = Destination(output, picture, source=path, force=force)
-    board = reading.load(path)
+    board = reading.load(path, start)
     first, units = trips.start_on(board, path, start), trips.units_on(board, avoid, enemies)
     try:
         field = mover.router(board).reach(first, budget, **units)
@@ -111,6 +111,12 @@ def wave(
         str, Parameter(help="Among equal routes, take the straight one or go by reading-order.")
     ] = "straight",
     no_goal: Annotated[bool, Parameter(help="Seek no goal, and number every cell.")] = False,
+    explain: Annotated[
+        bool, Parameter(help="Tell each round and each step back in words.")
+    ] = False,
+    live: Annotated[
+        bool, Parameter(help="Give the .xlsx a sheet that recomputes the wave as walls are typed.")
+    ] = False,
     as_json: AsJson = False,
     output: Outputs = (),
     force: Force = False,
@@ -120,8 +126,8 @@ def wave(
     """Spread a wave from the start, counting steps, and trace the route back."""
     if no_goal and goal is not None:
         raise InputError(f"--no-goal contradicts --to {goal}. Leave one of them out.")
-    destination = Destination(output, picture, source=path, force=force)
-    board = reading.load(path)
+    destination = Destination(output, picture, source=path, force=force, live=live)
+    board = reading.load(path, start, goal)
     first = trips.start_on(board, path, start)
     goals = None if no_goal else trips.goals_on(board, path, goal)
     router = mover.router(board, "king")
@@ -131,6 +137,8 @@ def wave(
         return _report_no_route(refusal, as_json, unwritten=destination.paths)
     scene = Scene.of(board, [spread])
     destination.deliver(scene, draws=not as_json)
+    if explain:
+        print(spread.explain(), file=sys.stderr if as_json else sys.stdout)
     if spread.route is not None:
         _note_any_slip(router, spread.route)
         return _report_route(scene, spread.route, as_json)
@@ -142,14 +150,15 @@ def wave(
 
 
 def _report_route(scene: Scene, found: Route, as_json: bool) -> ExitCode:
-    answer = {"found": True, "steps": found.steps, "cost": found.cost}
+    answer: dict[str, object] = {"found": True, "steps": found.steps, "cost": found.cost}
     if not found.complete:
         answer["complete"] = False
-    print(
-        json.dumps(answer | {"cells": found.array.tolist()})
-        if as_json
-        else f"{captions.title(scene)}."
-    )
+    if as_json:
+        answer["cells"] = found.array.tolist()
+        board = scene.board
+        if board.source and board.is_table and (board.source.sheet or board.origin != (0, 0)):
+            answer["addresses"] = list(map(board.a1, found.cells))
+    print(json.dumps(answer) if as_json else f"{captions.title(scene)}.")
     return ExitCode.DONE
 
 
@@ -172,7 +181,6 @@ def _note_any_slip(router: Router, found: Route) -> None:
             log.info(
                 "The route slips between two walls from %s to %s. Add --diagonals corner to "
                 "forbid that.",
-                before,
-                after,
+                *map(found.ground.addresses.shown, (before, after)),
             )
             return

@@ -11,7 +11,7 @@ from tilewright.board.markers import GOAL_MARKERS, PLAYER_PREFIX, START_MARKERS,
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Cells
 from tilewright.log import log
-from tilewright.routing import MOVEMENTS, Router, read_movement
+from tilewright.routing import MOVEMENTS, Router, read_movement, usual_movement
 
 # On a map with no start and goal of its own, a trip runs between these players.
 PLAYER_AT = {"--from": 1, "--to": 2}
@@ -55,7 +55,8 @@ class MoverFlags:
     ] = None
 
     def router(self, board: Board, default_movement: str = "standard") -> Router:
-        movement = read_movement(default_movement if self.movement is None else self.movement)
+        usual = usual_movement(board, default_movement)
+        movement = usual if self.movement is None else read_movement(self.movement)
         if self.diagonals is not None:
             movement = replace(movement, diagonals=self.diagonals)
         return Router(board, movement)
@@ -67,7 +68,7 @@ NO_MOVER_FLAGS = MoverFlags()
 def start_on(board: Board, path: Path, address: str | None) -> Cell:
     cells = _named_or_marked(board, path, "--from", address, START_MARKERS)
     if len(cells) > 1:
-        places = ", ".join(f"{board.a1(cell)} {cell}" for cell in cells[:3])
+        places = ", ".join(f"{board.addresses.short_name(cell)} {cell}" for cell in cells[:3])
         raise InputError(
             f"{path} has {len(cells):,} starts: {places}{', ...' * (len(cells) > 3)}. Keep "
             f"one, or choose one, as in --from {cells[0].row},{cells[0].col}."

@@ -84,6 +84,13 @@ def grid_in_words(grid: Grid) -> str:
     return f"{count_of(grid.rows, 'row')} × {count_of(grid.cols, 'col')} of {cells}{seam}"
 
 
+def stagger_in_words(grid: Grid) -> str:
+    """How to see hexes in a table of squares."""
+    lanes, way = ("rows", "right") if grid.arrangement.staggers_rows else ("columns", "down")
+    which = "first, third" if grid.arrangement.shifted_parity == 0 else "second, fourth"
+    return f"{grid.layout} hexes: the {which} and so on of the {lanes} lie half a cell {way}"
+
+
 def moves_in_words(grid: Grid, movement: Movement) -> str:
     return "Six directions." if grid.is_hex else DIAGONALS_IN_WORDS[movement.diagonals]
 

@@ -7,11 +7,13 @@ from tilewright.board import Board
 from tilewright.board.costs import ENTRY_COST
 from tilewright.drawing import palette
 from tilewright.drawing.scene import Scene
+from tilewright.routing import Router
 
 Part = tuple[slice, slice]
 
 EVERYWHERE: Part = (slice(None), slice(None))
 DEAREST_GROUND = palette.rgb("#B89A6A")
+BLOCKED_SHADE = 0.65
 COST_DIGITS = range(2, 10)
 
 
@@ -40,6 +42,18 @@ def paint_terrain(colors: NDArray[np.uint8], board: Board, part: Part = EVERYWHE
     for name, masks in board.layers().items():
         if board.terrains[name].kind != "side":
             colors[masks[part] != 0] = palette.look_of(name).color
+
+
+def diagram_colors(scene: Scene) -> NDArray[np.uint8]:
+    """Ground and terrain. What a wave cannot enter is dark, or water would pass for the wave."""
+    colors = ground_colors(scene.board)
+    paint_terrain(colors, scene.board)
+    spread = scene.wave or scene.field
+    if spread is not None:
+        is_blocked = ~Router(scene.board, spread.movement).free_cells()
+        wall = np.array(palette.look_of("wall").color)
+        colors[is_blocked] = colors[is_blocked] + (wall - colors[is_blocked]) * BLOCKED_SHADE
+    return colors
 
 
 def paint_heat(colors: NDArray[np.uint8], scene: Scene, part: Part = EVERYWHERE) -> None:

@@ -11,6 +11,7 @@ from tilewright.drawing.lettering import fitting_size, font, lettered, one_line
 from tilewright.drawing.palette import FAINT_INK, INK
 from tilewright.drawing.scene import Scene
 from tilewright.drawing.style import MapPainter
+from tilewright.grid.cell import column_letters
 
 # Pixels, at zoom 1. The title's heights are measured up from the map.
 MARGIN = 28
@@ -35,12 +36,15 @@ def zoom_for(map_box: Box, scale: float, screen_width: int = SCREEN_WIDTH) -> fl
 class Frame:
     """`page` is the box of the whole picture. The map's top left is pixel (0, 0)."""
 
-    def __init__(self, scene: Scene, painter: MapPainter, scale: float) -> None:
+    def __init__(
+        self, scene: Scene, painter: MapPainter, scale: float, *, is_lettered: bool
+    ) -> None:
         self._scene = scene
+        self._is_lettered = (is_lettered or scene.board.is_table) and min(scene.board.origin) >= 0
         self._painter = painter
         map_width, map_height = painter.shape.geometry.size
         self._zoom = zoom = zoom_for(painter.box, scale)
-        widest_row = font(RULER_SIZE * zoom).getlength(str(scene.board.grid.rows - 1))
+        widest_row = font(RULER_SIZE * zoom).getlength(self._row_name(scene.board.grid.rows - 1))
         self._width = max(map_width, round(NARROWEST * zoom))
         self._legend = Legend(scene, painter, self._width, zoom)
         self._legend_top = map_height + round(LEGEND_GAP * zoom)
@@ -74,22 +78,34 @@ class Frame:
             headings.append((sprite, -round(middle * self._zoom)))
         return headings
 
+    def _row_name(self, row: int) -> str:
+        board = self._scene.board
+        return str(board.origin.row + row + 1 if self._is_lettered else row)
+
+    def _col_name(self, col: int) -> str:
+        board = self._scene.board
+        return column_letters(board.origin.col + col) if self._is_lettered else str(col)
+
     def _paint_rulers(self, canvas: Canvas) -> None:
         geometry, size = self._painter.shape.geometry, RULER_SIZE * self._zoom
         (rows, cols), (width, height) = geometry.grid.shape, geometry.size
         gap = round(RULER_GAP * self._zoom)
-        room = font(size).getlength(str(cols)) + gap
+        room = font(size).getlength(self._col_name(cols)) + gap
         near = canvas.box.grown(round(room + size))
         if near.top < 0:
             for col in _ticks(cols, width / cols, room):
                 x = round(geometry.center((0, col))[0])
                 if near.left <= x < near.right:
-                    canvas.press(lettered(str(col), size, FAINT_INK, anchor="ms"), x, -gap)
+                    canvas.press(
+                        lettered(self._col_name(col), size, FAINT_INK, anchor="ms"), x, -gap
+                    )
         if near.left < 0:
             for row in _ticks(rows, height / rows, size + gap):
                 y = round(geometry.center((row, 0))[1])
                 if near.top <= y < near.bottom:
-                    canvas.press(lettered(str(row), size, FAINT_INK, anchor="rm"), -gap, y)
+                    canvas.press(
+                        lettered(self._row_name(row), size, FAINT_INK, anchor="rm"), -gap, y
+                    )
 
 
 def _ticks(cells: int, pixels_per_cell: float, room: float) -> range:

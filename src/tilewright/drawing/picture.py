@@ -35,7 +35,9 @@ class Picture:
         is_framed = painter.is_framed_by_default if options.frame is None else options.frame
         scale = options.scale / self._factor
         self._frame = (
-            (painter.own_frame(scale) or Frame(scene, painter, scale)) if is_framed else None
+            (painter.own_frame(scale) or Frame(scene, painter, scale, is_lettered=options.lettered))
+            if is_framed
+            else None
         )
         self._page = self._frame.page if self._frame else painter.box
 
@@ -59,6 +61,17 @@ class Picture:
             real_number("x", x) / self._factor + self._page.left,
             real_number("y", y) / self._factor + self._page.top,
         )
+
+    def owners(self) -> tuple[NDArray[np.intp], ...]:
+        """The row and the col under every pixel. They may lie off the map."""
+        (width, height), (left, top) = self.size, self._page[:2]
+        xs, ys = self._sources(0, width - 1) + left, self._sources(0, height - 1) + top
+        return self._painter.shape.geometry.owners(xs, ys[:, None])
+
+    @property
+    def reach(self) -> int:
+        """No route, pin or number extends farther than this from its cell's middle."""
+        return math.ceil(self._painter.shape.reach * self._factor)
 
     def draw(self, window: PixelWindow | None = None) -> Image.Image:
         """The whole picture, or its (left, top, right, bottom). Beyond its edges is paper."""

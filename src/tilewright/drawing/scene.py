@@ -143,12 +143,14 @@ class Scene:
         return pins
 
     def name_of(self, cell: Cell) -> str:
-        """A cell's own name, or its marker, or else its row and col."""
+        """A cell's own name, or its marker, or else its address."""
         tile = self.board.tile(cell)
         if name := str(tile.attributes.get(NAME, "")).strip():
             return name
         markers = [name for name in tile.markers if name != ROUTE_MARKER]
-        return max(markers, key=_rank) if markers else str(cell)
+        if markers:
+            return max(markers, key=_rank)
+        return self.board.a1(cell) if self.board.is_table else str(cell)
 
 
 def _role_of(name: str) -> Role:

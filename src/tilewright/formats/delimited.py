@@ -3,33 +3,34 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
-from functools import partial
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import IO
-
-import numpy as np
-from numpy.typing import NDArray
 
 from tilewright import files
 from tilewright.board import STANDARD_TERRAINS, Board
-from tilewright.board.areas import area_masks
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
-from tilewright.drawing import PictureOptions, Scene, flat
+from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError
 from tilewright.formats import losses
-from tilewright.formats.format import Format, Reading, ReadOptions
-from tilewright.formats.interpret import interpret
-from tilewright.formats.margins import find_rulers, refuse_rulers
-from tilewright.formats.sheet import Sheet, map_window
-from tilewright.formats.symbols import COST_PREFIX, marker_word
-from tilewright.grid import MOST_CELLS, Cells
+from tilewright.formats.drawn import own, settings
+from tilewright.formats.drawn.describing import describe
+from tilewright.formats.drawn.lines import read_lines
+from tilewright.formats.drawn.settings import Settings
+from tilewright.formats.drawn.sheet import Sheet
+from tilewright.formats.drawn.symbols import FOREIGN_WALLS
+from tilewright.formats.format import Reading, ReadOptions
+from tilewright.formats.tables.table import place_of
+from tilewright.grid import MOST_CELLS, Window, check_size
 
 # A comma comes late, as it may be a decimal point between the others.
 SEPARATORS = ("\t", ";", ",", "|")
 LINES_SNIFFED = 50
-WALL_WORD = "q"
+# Of a table's lines, at least this share is equally long. The rest are titles and notes.
+TABLE_SHARE = 0.6
+SETTINGS_LINE = re.compile(rf'^"?{settings.HEADING}"?([^\n\w])', re.MULTILINE)
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def is_table(text: str, options: ReadOptions) -> bool:
@@ -37,8 +38,7 @@ def is_table(text: str, options: ReadOptions) -> bool:
     lines = _first_lines(text)
     return any(
         separator not in options.legend
-        and len(counts := {line.count(separator) for line in lines}) == 1
-        and counts != {0}
+        and _evenness(lines, separator) >= TABLE_SHARE
         and any(separator in line.strip() for line in lines)
         for separator in ("\t", ";", ",")
     )
@@ -48,8 +48,18 @@ def _first_lines(text: str) -> list[str]:
     return [found[0] for found in islice(re.finditer(r"[^\n]+", text), LINES_SNIFFED)]
 
 
+def _evenness(lines: list[str], separator: str) -> float:
+    """The share of lines that have the usual number of fields, and more than one."""
+    counts = [count for line in lines if (count := line.count(separator))]
+    return max(map(counts.count, counts), default=0) / max(len(lines), 1)
+
+
 def read(content: bytes, options: ReadOptions) -> Reading:
-    text, separator = _without_hint(files.decode(content))
+    text, separator = _without_hint(files.decode(content, FOREIGN_WALLS))
+    footer = SETTINGS_LINE.search(text)
+    if footer:
+        rows = _rows(text[footer.start() :], footer[1])
+        text, separator = text[: footer.start()], footer[1]
     # Every separator and line end closes a cell, so this counts them without parsing.
     cell_count = text.count(separator) + text.rstrip("\n").count("\n")
     if cell_count >= MOST_CELLS:
@@ -58,14 +68,26 @@ def read(content: bytes, options: ReadOptions) -> Reading:
             "Use a smaller map."
         )
     lengths = [len(row) for row in _rows(text, separator)]
-    if max(lengths, default=0) == 1:  # in a single column, a blank cell is an empty line
-        filled = np.flatnonzero(lengths)
-        lengths[filled[0] : filled[-1]] = [1] * (filled[-1] - filled[0])
-    window = map_window(lengths, options.range)
-    sheet = Sheet.of_rows(islice(_rows(text, separator), window.top, window.bottom), window)
-    if options.range is None:
-        refuse_rulers(sheet)
-    return interpret(sheet, options)
+    if footer:
+        saved = Settings.of_rows(rows, len(lengths) + 1)
+        reading = own.read_saved(_saved_sheet(text, separator, lengths, saved), saved, options)
+    else:
+        if max(lengths, default=0) == 1:  # in a single column, a blank cell is an empty line
+            filled = [number for number, length in enumerate(lengths) if length]
+            lengths[filled[0] : filled[-1]] = [1] * (filled[-1] - filled[0])
+        reading = read_lines(_rows(text, separator), lengths, options)
+    return reading.noting(is_table=True)
+
+
+def _saved_sheet(text: str, separator: str, lengths: list[int], saved: Settings) -> Sheet:
+    if len(lengths) <= saved.window.bottom:
+        raise InputError(
+            "The map has fewer rows than it was saved with. Restore them, or delete the rows "
+            f"from '{settings.HEADING}' on."
+        )
+    window = Window(0, 0, len(lengths), max(lengths)).joined(saved.window)
+    check_size(saved.window.bottom, window.right)
+    return Sheet.of_rows(_rows(text, separator), window)
 
 
 def _without_hint(text: str) -> tuple[str, str]:
@@ -75,8 +97,9 @@ def _without_hint(text: str) -> tuple[str, str]:
         return text[hint.end() :], hint[1]
     lines = _first_lines(text)
     on_every_line = (mark for mark in SEPARATORS if all(mark in line for line in lines))
+    on_most = (mark for mark in SEPARATORS if _evenness(lines, mark) >= TABLE_SHARE)
     commonest = max((",", *SEPARATORS), key=lambda mark: sum(line.count(mark) for line in lines))
-    return text, next(on_every_line, commonest)
+    return text, next(chain(on_every_line, on_most), commonest)
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
@@ -92,63 +115,43 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def write(separator: str, file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
-    board = scene.board
-    cells = np.full(board.shape, "", object)
-    _describe_terrain(cells, board)
-    markers = {name: Cells(places).indices for name, places in board.markers.items()}
-    for name, place in markers.items():
-        _append(cells, place, marker_word(name))
-    for route in scene.routes:
-        _append(cells, route.cells[1:-1].indices, marker_word(ROUTE_MARKER))
-    has_costs = _describe_costs(cells, board)
+    board, window = scene.board, place_of(scene.board)
+    margin = [""] * window.left
+    rows = chain([[""] * window.right] * window.top, ([*margin, *row] for row in describe(scene)))
+    text = _joined(rows, separator)
+    if not _reads_back(text, board):
+        footer = (map(_inert, row) for row in settings.setting_rows(board, window))
+        text += _joined(chain([[]], footer), separator)
     # Excel needs the byte order mark to read anything beyond ASCII.
-    is_ascii = all(name.isascii() for name in (*board.markers, *board.layers()))
-    text = io.TextIOWrapper(file, "utf-8" if is_ascii else "utf-8-sig", newline="")
-    try:
-        csv.writer(text, delimiter=separator, lineterminator="\n").writerows(map(list, cells))
-    finally:
-        text.detach()
-    own_terrains = [name for name in board.layers() if name not in STANDARD_TERRAINS]
-    return [
-        *losses.listed("the definitions of", own_terrains),
-        *losses.lost_structure(scene, keeps_attributes=[ENTRY_COST] * has_costs),
-        *losses.lost_results(scene, keeps_routes=True),
-    ]
+    file.write(text.encode("utf-8" if text.isascii() else "utf-8-sig"))
+    return losses.lost_results(scene, keeps_routes=True)
 
 
-def _append(cells: NDArray[np.object_], place: object, words: str | NDArray[np.object_]) -> None:
-    earlier = cells[place]  # type: ignore[call-overload]
-    earlier[earlier != ""] += " "
-    cells[place] = earlier + words  # type: ignore[call-overload]
+def _joined(rows: Iterable[Iterable[object]], separator: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
-def _describe_terrain(cells: NDArray[np.object_], board: Board) -> None:
-    grid = board.grid
-    for name, masks in board.layers().items():
-        is_implied = np.zeros(board.shape, bool)
-        if board.terrains[name].kind == "area":
-            is_implied = (masks != 0) & (masks == area_masks(grid, masks != 0, False))
-            _append(cells, is_implied, WALL_WORD if name == "wall" else name)
-        is_stated = (masks != 0) & ~is_implied
-        words = [f"{name}:{grid.mask_name(mask)}" for mask in range(1, grid.center_mask + 1)]
-        _append(cells, is_stated, np.array(words, object)[masks[is_stated] - 1])
+def _inert(field: settings.Field) -> settings.Field:
+    """A spreadsheet would run a text that begins as a formula does."""
+    return f"'{field}" if isinstance(field, str) and field.startswith(FORMULA_STARTS) else field
 
 
-def _describe_costs(cells: NDArray[np.object_], board: Board) -> bool:
-    costs = flat.own_costs(board)
-    if costs is None:
+def _reads_back(text: str, board: Board) -> bool:
+    """Whether the bare table is enough. Other programs read it more easily without settings."""
+    has_more = (
+        board.rooms
+        or set(board.attribute_names) - {ENTRY_COST}
+        or len(board.terrains) > len(STANDARD_TERRAINS)
+    )
+    if has_more or board.grid.is_hex:
         return False
-    is_priced = board.has_attribute(ENTRY_COST)
-    values = costs[is_priced]
-    # Bare numbers are what people expect, but beside blanks a 0 or 1 would read as ambiguous.
-    is_plain = (is_priced | (cells != "")).all() and (np.isfinite(values) & (values > 0)).all()
-    bare = np.where(is_priced & (cells == ""), costs, None)  # type: ignore[call-overload]
-    looks_ruled = any(find_rulers(bare[0].tolist(), bare[:, 0].tolist()))
-    prefix = "" if is_plain and not looks_ruled else COST_PREFIX
-    words = [prefix + repr(value).removesuffix(".0") for value in values.tolist()]
-    _append(cells, is_priced, np.array(words, object))
-    return True
-
-
-CSV = Format("CSV", (".csv",), read, partial(write, ","))
-TSV = Format("TSV", (".tsv",), read, partial(write, "\t"))
+    try:
+        twin = read(text.encode(), ReadOptions()).board
+    except InputError:
+        return False
+    if ROUTE_MARKER not in board.markers:
+        with twin.edit() as edit:
+            edit.unmark(ROUTE_MARKER)
+    return twin == board

@@ -3,21 +3,28 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import IO, NamedTuple
+from importlib import import_module
+from typing import IO, Any, NamedTuple
 
-from tilewright.board import Board
+from tilewright.board import Board, Source
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError, quote, require_choice
-from tilewright.grid import LAYOUTS
+from tilewright.grid import LAYOUTS, CellLike
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What the user says about a drawn map. `legend` maps a symbol to a description of a cell."""
+    """What the user says about a drawn map. `legend` maps a symbol to a description of a cell.
+
+    `start` and `goal` are the cells that a trip will use. Any format may ignore them.
+    """
 
     legend: Mapping[str, str] = field(default_factory=dict)
     layout: str | None = None
     range: str | None = None
+    sheet: str | int | None = None
+    start: CellLike | None = None
+    goal: CellLike | None = None
 
     @classmethod
     def of(
@@ -71,6 +78,11 @@ class Reading(NamedTuple):
     board: Board
     understood: str = ""
 
+    def noting(self, **facts: Any) -> "Reading":
+        """Add to what the board remembers of its file."""
+        self.board.remember((self.board.source or Source())._replace(**facts))
+        return self
+
 
 class Format(NamedTuple):
     """An entry of the registry.
@@ -84,3 +96,9 @@ class Format(NamedTuple):
     read: Callable[[bytes, ReadOptions], Reading] | None = None
     write: Callable[[IO[bytes], Scene, PictureOptions], list[str]] | None = None
     recognizes: Callable[[bytes], bool] = lambda content: True
+    has_sheets: bool = False
+
+
+def deferred(module: str, function: str, *first: object) -> Callable[..., Any]:
+    """A function of a format's module, which is imported only if that format is used."""
+    return lambda *rest: getattr(import_module(f"{__package__}.{module}"), function)(*first, *rest)

@@ -8,16 +8,27 @@ from tilewright import files
 from tilewright.board import Board
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError
-from tilewright.formats.delimited import CSV, TSV
-from tilewright.formats.format import Format, ReadOptions
+from tilewright.formats.format import Format, ReadOptions, deferred
 from tilewright.formats.moving_ai import MOVING_AI, SCENARIOS
 from tilewright.formats.png import PNG, write_column
-from tilewright.formats.text import TEXT
 from tilewright.formats.twmap import TWMAP
 from tilewright.formats.wesnoth import WESNOTH
 from tilewright.log import log
 
-FORMATS = (TWMAP, MOVING_AI, WESNOTH, SCENARIOS, TEXT, CSV, TSV, PNG)
+_read_table, _read_workbook = deferred("delimited", "read"), deferred("workbooks", "read")
+_write_xlsx, _write_ods = deferred("workbooks", "write_xlsx"), deferred("workbooks", "write_ods")
+XLSX = Format("Excel", (".xlsx", ".xlsm", ".xls"), _read_workbook, _write_xlsx, has_sheets=True)
+FORMATS = (
+    *(TWMAP, MOVING_AI, WESNOTH, SCENARIOS),
+    Format("text", (".txt", ".map", ""), deferred("text", "read"), deferred("text", "write")),
+    Format("CSV", (".csv",), _read_table, deferred("delimited", "write", ",")),
+    Format("TSV", (".tsv",), _read_table, deferred("delimited", "write", "\t")),
+    XLSX,
+    Format("OpenDocument", (".ods",), _read_workbook, _write_ods, has_sheets=True),
+    PNG,
+    Format("GIF", (".gif",), write=deferred("gif", "write")),
+    Format("lesson", (".html",), write=deferred("lesson", "write")),
+)
 LEVEL_MARK = "{level}"
 
 
@@ -25,20 +36,23 @@ def load(location: files.FilePath, options: ReadOptions) -> Board:
     path = files.as_path(location)
     with files.naming(path):
         content = files.read_bytes(path)
-        readers = [
-            candidate.read
-            for candidate in _formats_for(path, "read")
-            if candidate.read and candidate.recognizes(content)
-        ]
-        board, understood = readers[0](content, options)
+        chosen = next(item for item in _formats_for(path, "read") if item.recognizes(content))
+        if options.sheet is not None and not chosen.has_sheets:
+            raise InputError("Only a workbook has sheets: leave out --sheet.")
+        assert chosen.read is not None
+        board, understood = chosen.read(content, options).noting(path=path)
     if understood:
         log.info("%s: %s", path, understood)
     return board
 
 
-def check_outputs(locations: Sequence[files.FilePath]) -> list[Path]:
+def check_outputs(locations: Sequence[files.FilePath], *, is_live: bool = False) -> list[Path]:
     """Refuse outputs that cannot be written, before any work is spent on them."""
     paths = list(dict.fromkeys(map(files.as_path, locations)))
+    if is_live and not any(path.suffix.lower() == XLSX.extensions[0] for path in paths):
+        raise InputError(
+            "A live sheet goes into a workbook: add -o FILE.xlsx, or leave out --live."
+        )
     for path in paths:
         with files.writing(path), files.naming(path):
             if path.exists() and not path.is_file():
@@ -53,7 +67,7 @@ def check_outputs(locations: Sequence[files.FilePath]) -> list[Path]:
 
 def save(scene: Scene, locations: Sequence[files.FilePath], options: PictureOptions) -> None:
     """Write every file, or leave all of them as they were."""
-    _write_all({path: [scene] for path in check_outputs(locations)}, options)
+    _write_all({path: [scene] for path in check_outputs(locations, is_live=options.live)}, options)
 
 
 def save_levels(

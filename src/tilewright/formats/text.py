@@ -14,11 +14,13 @@ from tilewright.drawing import PictureOptions, Scene, flat
 from tilewright.drawing.palette import LOOKS
 from tilewright.errors import InputError
 from tilewright.formats import delimited, losses
-from tilewright.formats.format import Format, Reading, ReadOptions
-from tilewright.formats.interpret import interpret
-from tilewright.formats.sheet import Sheet, map_window
-from tilewright.formats.symbols import MARKER_SYMBOLS, ROUTE_SYMBOL
-from tilewright.formats.typed import find_cells
+from tilewright.formats.drawn.lines import read_lines
+from tilewright.formats.drawn.posts import read_posts
+from tilewright.formats.drawn.reading import legend_of, read_posted
+from tilewright.formats.drawn.summary import listing
+from tilewright.formats.drawn.symbols import FOREIGN_WALLS, MARKER_SYMBOLS, ROUTE_SYMBOL
+from tilewright.formats.drawn.typed import find_cells, without_prose
+from tilewright.formats.format import Reading, ReadOptions
 from tilewright.grid import MOST_CELLS, Cells
 
 MARKER_LETTERS = {name: symbol for symbol, name in MARKER_SYMBOLS.items() if len(symbol) == 1}
@@ -28,7 +30,7 @@ MOST_CHARACTERS = 3 * MOST_CELLS
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
-    text = files.decode(content)
+    text = files.decode(content, FOREIGN_WALLS)
     if delimited.is_table(text, options):
         return delimited.read(content, options)
     if len(text) > MOST_CHARACTERS:
@@ -36,8 +38,13 @@ def read(content: bytes, options: ReadOptions) -> Reading:
             f"The file has {len(text):,} characters, and a map has at most {MOST_CELLS:,} cells. "
             "Use a smaller map."
         )
+    if not options.legend.keys() & set("-|+") and (maze := read_posts(text)):
+        return read_posted(maze.sheet, maze.notes, options)
+    lines, notes = text.split("\n"), list[str]()
+    if options.range is None:
+        lines, notes = without_prose(lines, legend_of(options))
     rows, is_spaced, drawn_layout = find_cells(
-        text.split("\n"), options.legend, as_drawn=options.range is not None
+        lines, options.legend, as_drawn=options.range is not None
     )
     if drawn_layout is not None and options.range is None:
         if options.layout not in (None, drawn_layout, "square"):
@@ -47,9 +54,9 @@ def read(content: bytes, options: ReadOptions) -> Reading:
             )
         options = replace(options, layout=options.layout or drawn_layout)
     advice = ", drawing floor as '.' if an editor trims spaces" if " " in text else ""
-    window = map_window(list(map(len, rows)), options.range, advice)
-    board, understood = interpret(Sheet.of_rows(rows[window.top : window.bottom], window), options)
-    return Reading(board, understood + "; spaces between cells" * is_spaced)
+    board, understood = read_lines(rows, list(map(len, rows)), options, advice)
+    remarks = ["spaces between cells" * is_spaced, f"left out {listing(notes)}" * bool(notes)]
+    return Reading(board, "; ".join(filter(None, [understood, *remarks])))
 
 
 def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
@@ -96,6 +103,3 @@ def _kept_attributes(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
     if costs is None or not np.char.isdigit(glyphs[costs != 1]).all():
         return []
     return [ENTRY_COST]
-
-
-TEXT = Format("text", (".txt", ".map", ""), read, write)

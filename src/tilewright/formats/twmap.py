@@ -7,7 +7,6 @@ what is stored needs a new VERSION and a reader for each older one.
 import io
 import json
 import zipfile
-import zlib
 from dataclasses import asdict
 from typing import IO, Any
 
@@ -28,6 +27,7 @@ from tilewright.board import (
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError, quote, whole_number
 from tilewright.formats import losses
+from tilewright.formats.archives import DAMAGE, MALFORMED, new_entry
 from tilewright.formats.format import Format, Reading, ReadOptions
 from tilewright.grid import Grid
 
@@ -37,11 +37,6 @@ MANIFEST = "board.json"
 LARGEST_MANIFEST = 2**28
 LARGEST_UNPACKED = 2**33
 LARGEST_ARRAY_HEADER = 4096
-# A fixed date and system, so that equal boards make equal files.
-ENTRY_DATE = (1980, 1, 1, 0, 0, 0)
-UNIX = 3
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError)
-MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
 
 
 def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
@@ -90,19 +85,11 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
     described = json.dumps(manifest).encode()
     _check_sizes(len(described), sum(array.nbytes for array in arrays.values()))
     with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(_entry(MANIFEST), described)
+        archive.writestr(new_entry(MANIFEST), described)
         for name, array in arrays.items():
-            with archive.open(_entry(name), "w") as member:
+            with archive.open(new_entry(name), "w") as member:
                 npy.write_array(member, np.ascontiguousarray(array), (1, 0), allow_pickle=False)
     return losses.lost_results(scene)
-
-
-def _entry(name: str) -> zipfile.ZipInfo:
-    entry = zipfile.ZipInfo(name, ENTRY_DATE)
-    entry.compress_type = zipfile.ZIP_DEFLATED
-    entry.create_system = UNIX
-    entry.external_attr = 0o644 << 16
-    return entry
 
 
 def _check_sizes(manifest: int, arrays: int) -> None:

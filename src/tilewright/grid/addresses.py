@@ -32,6 +32,12 @@ def read_pair(value: Any) -> tuple[int, int] | None:
         return None
 
 
+def read_typed_pair(text: str) -> tuple[int, int] | None:
+    """The same for "13,17" or "(13, 17)"."""
+    numbers = re.fullmatch(r"[\s(\[]*(-?\d{1,18})\s*,\s*(-?\d{1,18})[\s)\]]*", text)
+    return None if numbers is None else (int(numbers[1]), int(numbers[2]))
+
+
 def _is_numpy_index(value: object) -> bool:
     """Whether `value` is a tuple of rows and of cols, as `np.where` and `.indices` give."""
     return (
@@ -53,6 +59,7 @@ class AddressBook:
         markers: Mapping[str, tuple[Cell, ...]] = NO_MARKERS,
         former_markers: Container[str] = (),
         places: Callable[[], Mapping[str, tuple[Cell, ...]]] = dict,
+        is_table: bool = False,
     ) -> None:
         self._rows = rows
         self._cols = cols
@@ -60,6 +67,7 @@ class AddressBook:
         self._markers = markers
         self._former_markers = former_markers
         self._places = places  # the cells of each name, such as a town's
+        self._is_table = is_table  # whether the user knows the cells by their A1 names
 
     def __reduce__(self) -> tuple[Any, ...]:
         return AddressBook, (self._rows, self._cols, self._origin, dict(self._markers))
@@ -139,6 +147,19 @@ class AddressBook:
         row, col = self.cell(address)
         return a1_name(row + self._origin.row, col + self._origin.col)
 
+    def short_name(self, cell: Cell) -> str:
+        """Its A1 name, where it has one."""
+        return self.a1(cell) if min(self._origin) >= 0 else str(cell)
+
+    def shown(self, cell: tuple[int, int]) -> str:
+        """A cell in a message: on a map from a spreadsheet, by its address too."""
+        return (
+            f"{self.short_name(Cell(*cell))} {Cell(*cell)}" if self._is_table else str(Cell(*cell))
+        )
+
+    def marker_on(self, cell: Cell) -> str | None:
+        return next((name for name, cells in self._markers.items() if cell in cells), None)
+
     def _rows_of_pairs(self, pairs: NDArray[Any]) -> Cells:
         if len(pairs) and pairs.dtype.kind not in "iu":
             raise InputError(f"Cells must be whole numbers, but this array holds {pairs.dtype}.")
@@ -152,9 +173,8 @@ class AddressBook:
             return self._markers[text]
         if text in self._former_markers:  # the last enemy has fallen
             return ()
-        numbers = re.fullmatch(r"[\s(\[]*(-?\d{1,18})\s*,\s*(-?\d{1,18})[\s)\]]*", text)
-        if numbers:
-            return (self._on_map(int(numbers[1]), int(numbers[2])),)
+        if pair := read_typed_pair(text):
+            return (self._on_map(*pair),)
         in_sheet = parse_a1(text)
         if in_sheet is None and (places := self._places()):
             for name, cells in places.items():

@@ -32,6 +32,20 @@ class Window(NamedTuple):
         bottom, right = min(self.bottom, other.bottom), min(self.right, other.right)
         return Window(top, left, max(top, bottom), max(left, right))
 
+    def joined(self, other: "Window") -> "Window":
+        """The smallest window that covers both."""
+        return Window(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+    def covers(self, other: "Window") -> bool:
+        return self.joined(other) == self
+
+    def moved(self, rows: int, cols: int) -> "Window":
+        return Window(self.top + rows, self.left + cols, self.bottom + rows, self.right + cols)
+
+    def grown(self, cells: int) -> "Window":
+        """Larger by this much on every side."""
+        return Window(self.top - cells, self.left - cells, self.bottom + cells, self.right + cells)
+
     def bands(self) -> list["Window"]:
         """Cut into runs of whole rows, small enough that temporary arrays stay in the cache."""
         height = max(1, CELLS_PER_BAND // (self.right - self.left))

@@ -2,7 +2,7 @@
 
 from tilewright.routing.field import Field
 from tilewright.routing.movement import Movement
-from tilewright.routing.presets import MOVEMENTS, MovementLike, read_movement
+from tilewright.routing.presets import MOVEMENTS, MovementLike, read_movement, usual_movement
 from tilewright.routing.route import Route
 from tilewright.routing.router import Router, Source, release_router
 from tilewright.routing.scenario import Scenario
@@ -20,4 +20,5 @@ __all__ = [
     "Wave",
     "read_movement",
     "release_router",
+    "usual_movement",
 ]

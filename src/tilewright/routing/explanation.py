@@ -38,13 +38,14 @@ def explain(ground: Ground, cells: Cells, step_costs: NDArray[np.float64]) -> Ex
         for index, (side, cost) in enumerate(zip(sides, step_costs.tolist(), strict=True))
     )
     by_terrain: dict[str, float] = {}
-    lines, spent = [f"From {cells[0]}:"], 0.0
+    lines, spent = [f"From {ground.addresses.shown(cells[0])}:"], 0.0
     for number, step in enumerate(steps, start=1):
         spent += step.cost
         by_terrain[step.terrain] = by_terrain.get(step.terrain, 0) + step.cost
         ground_and_notes = "; ".join((step.terrain, *step.notes))
         lines.append(
-            f"{number:4}. {step.direction:2} to {step.cell}: {step.cost:g} "
+            f"{number:4}. {step.direction:2} to {ground.addresses.shown(step.cell)}: "
+            f"{step.cost:g} "
             f"({ground_and_notes}), {spent:g} so far"
         )
     shares = ", ".join(f"{terrain} {cost:g}" for terrain, cost in by_terrain.items())

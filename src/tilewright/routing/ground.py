@@ -46,7 +46,9 @@ class Ground(NamedTuple):
         elif self.movement.size > 1:
             cause = f"a unit of size {self.movement.size} does not fit there"
         details = f" ({cause})" * bool(cause) + ", and so is every other" * is_one_of_many
-        return NoRoute(reason, f"No route: the {end} {Cell(*cell)} is blocked{details}.")
+        return NoRoute(
+            reason, f"No route: the {end} {self.addresses.shown(cell)} is blocked{details}."
+        )
 
     def is_in_zone(self, cell: Cell) -> bool:
         """Whether an enemy of this query controls a cell."""

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from types import MappingProxyType
 
-from tilewright.board import IMPASSABLE
+from tilewright.board import IMPASSABLE, Board
 from tilewright.errors import require_choice
 from tilewright.routing.movement import Movement
 
@@ -32,6 +33,14 @@ _PRESETS = (
 )
 
 MOVEMENTS: Mapping[str, Movement] = MappingProxyType({preset.name: preset for preset in _PRESETS})
+
+
+def usual_movement(source: object, preset: str = "standard") -> Movement:
+    """The preset, but with no diagonals in a maze file whose walls lie between its cells."""
+    origin = source.source if isinstance(source, Board) else None
+    if origin is not None and origin.has_thin_walls:
+        return replace(MOVEMENTS[preset], diagonals="never", name="four-way")
+    return MOVEMENTS[preset]
 
 
 def read_movement(movement: MovementLike) -> Movement:

@@ -18,7 +18,7 @@ from tilewright.routing.field import Field
 from tilewright.routing.ground import Ground
 from tilewright.routing.movement import Movement
 from tilewright.routing.occupants import Occupants, places_beside
-from tilewright.routing.presets import MovementLike, read_movement
+from tilewright.routing.presets import MovementLike, read_movement, usual_movement
 from tilewright.routing.route import BUDGET_SLACK, Route
 from tilewright.routing.wave import Wave
 
@@ -32,6 +32,7 @@ class Router:
 
     `source` is a board, whose edits the router follows, or a 2-D array of entry costs, which it
     copies. In an array 0, False and infinity are walls, and `layout` and `wrap` give its grid.
+    `movement` is "standard" by default, or four-way in a maze whose walls lie between its cells.
     Threads may share a router.
 
     >>> router = Router([[1, 9, 1], [1, 1, 1]], Movement(diagonals="never"))
@@ -43,12 +44,12 @@ class Router:
     def __init__(
         self,
         source: Source,
-        movement: MovementLike = "standard",
+        movement: MovementLike | None = None,
         *,
         layout: str | None = None,
         wrap: str | None = None,
     ) -> None:
-        rules = read_movement(movement)
+        rules = read_movement(usual_movement(source) if movement is None else movement)
         if isinstance(source, Board):
             source.grid.check_agrees(layout, wrap)
             rules.check_terrains(source.terrains)
@@ -211,7 +212,7 @@ class Router:
                 first, free_goals, ties == "reading-order"
             )
             route = Route(ground, *searcher.trail.export()) if found else None
-        return Wave(ground.grid, ground.movement, first, goals, (top, left), labels, route)
+        return Wave(*ground[:3], first, goals, (top, left), labels, route)
 
     def _among(
         self, avoid: CellsLike | None, enemies: CellsLike | None, origins: Sequence[tuple[int, int]]

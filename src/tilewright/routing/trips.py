@@ -7,7 +7,7 @@ import numpy as np
 from tilewright._kernels import lattice
 from tilewright._kernels.bends import fewest_bends
 from tilewright.errors import InputError, NoRoute
-from tilewright.grid import Cell, Cells
+from tilewright.grid import Cells
 from tilewright.routing.ground import Ground
 from tilewright.routing.network import Pair
 from tilewright.routing.occupants import places_beside
@@ -51,8 +51,9 @@ def _find_whole_trip(
         goals = free_ends(searcher, ground, "goal", goals)
     if searcher.find_route(start, goals):
         return Route(ground, *searcher.trail.export())
-    target = Cell(*goals[0]) if len(goals) == 1 else f"any of {len(goals)} goals"
-    raise NoRoute("unreachable", f"No route leads from {Cell(*start)} to {target}.")
+    shown = ground.addresses.shown
+    target = shown(goals[0]) if len(goals) == 1 else f"any of {len(goals)} goals"
+    raise NoRoute("unreachable", f"No route leads from {shown(start)} to {target}.")
 
 
 def find_trip(

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.errors import count_of
-from tilewright.grid import Cell, CellLike, Cells, Grid, Window
+from tilewright.grid import AddressBook, Cell, CellLike, Cells, Grid, Window
+from tilewright.routing.lesson import Stage, stages_of
 from tilewright.routing.movement import Movement
 from tilewright.routing.route import Route
 
@@ -23,6 +24,7 @@ class Wave:
         self,
         grid: Grid,
         movement: Movement,
+        addresses: AddressBook,
         start: Cell,
         goals: tuple[Cell, ...],
         corner: tuple[int, int],
@@ -31,6 +33,7 @@ class Wave:
     ) -> None:
         self.grid = grid
         self.movement = movement
+        self.addresses = addresses
         self.start = start
         self.goals = goals
         self.route = route
@@ -62,6 +65,20 @@ class Wave:
         order = np.argsort(labels, kind="stable")
         cells = np.stack([rows[order] + self._window.top, cols[order] + self._window.left], axis=1)
         return [Cells(part) for part in np.split(cells, np.cumsum(np.bincount(labels))[:-1])]
+
+    def at_the_start(self) -> "Wave":
+        """The same search, when only the start has its label."""
+        first = np.zeros((1, 1), np.int32)
+        ends = self.start, self.goals
+        return Wave(self.grid, self.movement, self.addresses, *ends, self.start, first, None)
+
+    def stages(self) -> list[Stage]:
+        """Each round and each step back, as a lesson shows them."""
+        return stages_of(self)
+
+    def explain(self) -> str:
+        """Each round and each step back in words, a line for each. Cells go by their A1 names."""
+        return "\n".join(map(str, self.stages()))
 
     def __getitem__(self, cell: CellLike) -> int:
         """One cell's label."""

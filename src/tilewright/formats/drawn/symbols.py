@@ -5,18 +5,34 @@ A cell holds a symbol such as `#` or `Res`, or a description: words for terrains
 """
 
 import re
+import unicodedata
+from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import quote as percent_encode
 from urllib.parse import unquote as percent_decode
 
-from tilewright.board import OPEN, STANDARD_TERRAINS
+from tilewright.board import OPEN, STANDARD_TERRAINS, Terrain
 from tilewright.board.markers import BASE_MARKER, GOAL_MARKERS, ROUTE_MARKER, START_MARKERS
 from tilewright.drawing.palette import FLOOR_GLYPH, LOOKS
 from tilewright.errors import InputError
 from tilewright.grid import Grid
 
-FLOOR_SYMBOLS = ("", FLOOR_GLYPH, "·", OPEN, "floor")
-WALL_SYMBOLS = ("q", "x", "w", "█", "■")
+FLOOR_SYMBOLS = ("", FLOOR_GLYPH, "·", "□", "⬜", OPEN, "floor")
+WALL_WORD = "q"
+# A Cyrillic and a Greek x, crosses, and blocks.
+FOREIGN_WALLS = "\u0445\u0425\u03c7\u03a7×✕✖✗█▓▒■▇▉◼⬛"
+WALL_SYMBOLS = (WALL_WORD, "#", "x", "w", "wall", *FOREIGN_WALLS.lower())
+# It is drawn as wall beside blanks, and as floor beside darker blocks.
+LIGHT_SHADE = "░"
+# They ask for a symbol to be shown as an emoji, or not.
+VARIATION_SELECTORS = (0xFE0E, 0xFE0F)
+# Cyrillic letters that look like those of our symbols.
+LOOK_ALIKES: dict[int, int | None] = {
+    **str.maketrans(
+        "\u051b\u051a\u051d\u051c\u0412\u0415\u0435\u0405\u0455\u0430\u043e", "qQwWBEeSsao"
+    ),
+    **dict.fromkeys(VARIATION_SELECTORS),
+}
 # `R` stands for `Res` where a cell is one character.
 MARKER_SYMBOLS = {name: name for name in (*START_MARKERS, *GOAL_MARKERS, BASE_MARKER)}
 # A route is no star here, as in the terminal, because people draw walls with stars.
@@ -48,10 +64,16 @@ def read_number(text: str) -> float | None:
     return float(spelled.replace(",", ".").replace("−", "-")) if NUMBER.fullmatch(spelled) else None
 
 
-def read_cell(text: str, grid: Grid) -> Meaning | None:
+def read_cell(
+    text: str, grid: Grid, terrains: Mapping[str, Terrain] = STANDARD_TERRAINS
+) -> Meaning | None:
     """The meaning of a cell's text, or None if any of it is unknown."""
-    whole = _read_word(text.replace(" ", "_"), grid) if not text.startswith("[") else None
-    words = [whole] if whole else [_read_word(word, grid) for word in text.split()]
+
+    def read(word: str) -> Meaning | None:
+        return _read_word(word, grid, terrains) or _read_word(_plain(word), grid, terrains)
+
+    whole = read(text.replace(" ", "_")) if not text.startswith("[") else None
+    words = [whole] if whole else [read(word) for word in text.split()]
     known = [word for word in words if word is not None]
     costs = [word.cost for word in known if word.cost is not None]
     if len(known) < len(words) or len(costs) > 1:
@@ -63,7 +85,12 @@ def read_cell(text: str, grid: Grid) -> Meaning | None:
     )
 
 
-def _read_word(word: str, grid: Grid) -> Meaning | None:
+def _plain(word: str) -> str:
+    """Full-width and Cyrillic letters as the Latin ones that they look like."""
+    return unicodedata.normalize("NFKC", word).translate(LOOK_ALIKES)
+
+
+def _read_word(word: str, grid: Grid, terrains: Mapping[str, Terrain]) -> Meaning | None:
     lowered = word.lower()
     if lowered in FLOOR_SYMBOLS:
         return FLOOR
@@ -81,15 +108,15 @@ def _read_word(word: str, grid: Grid) -> Meaning | None:
     cost = read_number(lowered.removeprefix(COST_PREFIX))
     if cost is not None:
         return Meaning(cost=cost)
-    return _read_terrain(lowered, grid)
+    return _read_terrain(word, grid, terrains) or _read_terrain(lowered, grid, terrains)
 
 
-def _read_terrain(word: str, grid: Grid) -> Meaning | None:
+def _read_terrain(word: str, grid: Grid, terrains: Mapping[str, Terrain]) -> Meaning | None:
     name, has_mask, mask_name = word.partition(":")
-    if name not in STANDARD_TERRAINS or name == OPEN:
+    if name not in terrains or name == OPEN:
         return None
     if not has_mask:
-        return None if STANDARD_TERRAINS[name].kind == "side" else Meaning(terrains=((name, None),))
+        return None if terrains[name].kind == "side" else Meaning(terrains=((name, None),))
     try:
         return Meaning(terrains=((name, grid.mask(mask_name)),))
     except InputError:

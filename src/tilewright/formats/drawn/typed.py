@@ -5,8 +5,9 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from tilewright.drawing.palette import FLOOR_GLYPH
-from tilewright.errors import InputError
-from tilewright.formats.symbols import read_number
+from tilewright.errors import InputError, quote
+from tilewright.formats.drawn.legend import Legend
+from tilewright.formats.drawn.symbols import read_number
 
 
 class Typed(NamedTuple):
@@ -15,6 +16,40 @@ class Typed(NamedTuple):
     rows: Sequence[str] | Sequence[list[str]]
     is_spaced: bool = False
     layout: str | None = None
+
+
+def without_prose(lines: list[str], legend: Legend) -> tuple[list[str], list[str]]:
+    """Empty the lines above and below a map that are titles, notes or its size, and name them."""
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    kept, notes = list(lines), []
+    for edge in (0, -1):
+        while len(filled) > 1:
+            number = filled[edge]
+            line = lines[number].strip()
+            is_unlike = len(lines[number]) != len(lines[number + (-1 if edge else 1)])
+            is_size = edge == 0 and _states_size(line, lines[filled[1] : filled[-1] + 1])
+            if not (is_size or (is_unlike and _is_prose(line, legend))):
+                break
+            notes.append(f"{quote(line)} on line {number + 1}")
+            kept[number] = ""
+            filled.pop(edge)
+    return kept, notes
+
+
+def _is_prose(line: str, legend: Legend) -> bool:
+    """Whether it has a word of which two letters are no symbol."""
+    return any(
+        legend.read(word) is None and sum(legend.read(letter) is None for letter in set(word)) >= 2
+        for word in re.findall(r"[^\W\d_]{2,}", line)
+    )
+
+
+def _states_size(line: str, body: list[str]) -> bool:
+    numbers = re.fullmatch(r"([0-9]{1,5})[ x×]+([0-9]{1,5})", line)
+    if numbers is None or len(body[0].split()) == 2:
+        return False
+    widths = {max(map(len, body)), max(len(other.split()) for other in body)}
+    return any(sorted(map(int, numbers.groups())) == sorted((len(body), width)) for width in widths)
 
 
 def find_cells(lines: list[str], explained: Container[str], *, as_drawn: bool) -> Typed:
@@ -33,6 +68,9 @@ def find_cells(lines: list[str], explained: Container[str], *, as_drawn: bool) -
     if any(FLOOR_GLYPH in line for line in filled):  # then a margin of spaces is not floor
         width = max(len(line.rstrip()) for line in filled)
         lines = [line[indent:width] for line in lines]
+        # But spaces that were typed out to the map's whole width are a row of it.
+        whole_row = " " * (width - indent)
+        lines = [FLOOR_GLYPH * len(line) if line == whole_row else line for line in lines]
     return Typed(_evened(lines))
 
 

@@ -1,0 +1,30 @@
+"""The file that a board was read from."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+
+class Source(NamedTuple):
+    """What a board remembers of its file. It is not saved, and does not count in comparisons.
+
+    `content` is kept only by formats that write results back into the user's own file, and only
+    while the board is as `state` describes. `sheet` names the part of it that was read.
+    """
+
+    path: "Path | None" = None
+    content: bytes = b""
+    state: object = None
+    sheet: str = ""
+    # Whether the user knows its cells by their A1 names.
+    is_table: bool = False
+    has_thin_walls: bool = False
+    # The texts that stood for walls, and the cells that held them.
+    wall_texts: tuple[str, ...] = ()
+    is_typed_wall: NDArray[Any] | None = None
+
+    def __repr__(self) -> str:
+        return f"<Source {self.path}{f', sheet {self.sheet!r}' * bool(self.sheet)}>"

@@ -1,0 +1,96 @@
+"""Zip archives of XML, which workbooks are."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import IO
+
+from tilewright.errors import InputError
+
+LARGEST_UNPACKED = 2**28
+# A fixed date and system, so that equal contents make equal files.
+ENTRY_DATE = (1980, 1, 1, 0, 0, 0)
+UNIX = 3
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError)
+MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
+ZIP_SIGNATURE = b"PK"
+# Excel's old format, and its wrapper for workbooks with a password.
+COMPOUND_SIGNATURE = b"\xd0\xcf\x11\xe0"
+ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
+ENCRYPTED_FLAG = 1
+
+
+def new_entry(name: str) -> zipfile.ZipInfo:
+    entry = zipfile.ZipInfo(name, ENTRY_DATE)
+    entry.compress_type = zipfile.ZIP_DEFLATED
+    entry.create_system = UNIX
+    entry.external_attr = 0o644 << 16
+    return entry
+
+
+def password_refusal() -> InputError:
+    return InputError("The workbook has a password. Save a copy without one.")
+
+
+@contextmanager
+def opened(content: bytes) -> Iterator[zipfile.ZipFile]:
+    """A workbook's archive. Any sign of damage within the block becomes an input error."""
+    if content.startswith(COMPOUND_SIGNATURE):
+        if ENCRYPTED_STREAM in content:
+            raise password_refusal()
+        raise InputError("This is Excel's old .xls format. Save the workbook as .xlsx.")
+    if not content.startswith(ZIP_SIGNATURE):
+        raise InputError("This is not a workbook. If it is CSV or text, name it .csv or .txt.")
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if any(entry.flag_bits & ENCRYPTED_FLAG for entry in archive.infolist()):
+                raise password_refusal()
+            # Reading stops at an entry's declared size, so these cannot be exceeded.
+            check_unpacked(sum(entry.file_size for entry in archive.infolist()))
+            yield archive
+    except InputError:
+        raise
+    except (*DAMAGE, *MALFORMED, SyntaxError, StopIteration) as error:
+        raise InputError(
+            f"This is not a whole workbook ({str(error)[:120]}). Save or copy it again."
+        ) from None
+
+
+def check_unpacked(size: int) -> None:
+    if size > LARGEST_UNPACKED:
+        raise InputError(
+            f"The workbook unpacks to over {size - 1:,} bytes, and the limit is "
+            f"{LARGEST_UNPACKED:,}. Save the map alone, or as CSV."
+        )
+
+
+def copy_with(
+    original: zipfile.ZipFile, file: IO[bytes], parts: Mapping[str, Iterable[bytes]]
+) -> None:
+    """Write an archive again, byte for byte, but for these parts, which are changed or new."""
+    size = 0
+    with zipfile.ZipFile(file, "w") as copy:
+        for name in dict.fromkeys([*original.namelist(), *parts]):
+            entry = new_entry(name)
+            if name not in parts:
+                entry.compress_type = original.getinfo(name).compress_type
+            with copy.open(entry, "w") as member:
+                for piece in parts[name] if name in parts else [original.read(name)]:
+                    check_unpacked(size := size + len(piece))
+                    member.write(piece)
+
+
+def archive_of(parts: Mapping[str, str]) -> bytes:
+    """A small archive, uncompressed."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, text in parts.items():
+            archive.writestr(zipfile.ZipInfo(name, ENTRY_DATE), text)
+    return packed.getvalue()
+
+
+def reopened(content: bytes) -> zipfile.ZipFile:
+    """An archive that `opened` has passed, or that we made."""
+    return zipfile.ZipFile(io.BytesIO(content))

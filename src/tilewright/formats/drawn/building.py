@@ -1,0 +1,62 @@
+"""Builds the board, once every entry of a sheet has its meaning."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board import Board, Edit
+from tilewright.board.costs import ENTRY_COST
+from tilewright.formats.drawn.fences import FENCE, fence_masks
+from tilewright.formats.drawn.sheet import Sheet
+from tilewright.formats.drawn.symbols import Meaning
+
+
+def fill_board(
+    board: Board, sheet: Sheet, meanings: Mapping[int, Meaning], fences: list[int]
+) -> Board:
+    """`fences` are the weights of border that count."""
+    with board.edit() as edit:
+        _place_terrain(edit, sheet, meanings)
+        _place_markers_and_costs(edit, sheet, meanings)
+        if fences and sheet.borders is not None:
+            edit.set_masks(FENCE, board.masks(FENCE) | fence_masks(sheet.borders, fences, board))
+    return board
+
+
+def _spread(sheet: Sheet, values: Mapping[int, float], dtype: type) -> NDArray[Any]:
+    """A plane with each entry's value, and zero for the entries that have none."""
+    table: NDArray[Any] = np.zeros(len(sheet.entries), dtype)
+    table[list(values)] = list(values.values())
+    return table[sheet.cells]
+
+
+def _place_terrain(edit: Edit, sheet: Sheet, meanings: Mapping[int, Meaning]) -> None:
+    masks: defaultdict[str, dict[int, int | None]] = defaultdict(dict)
+    for index, meaning in meanings.items():
+        for name, mask in meaning.terrains:
+            masks[name][index] = mask
+    for name, by_entry in masks.items():
+        if None in by_entry.values():
+            edit.paint(name, sheet.where(by_entry))
+        stated = {index: mask for index, mask in by_entry.items() if mask is not None}
+        if stated:
+            plane = _spread(sheet, stated, np.uint16)
+            for mask in set(stated.values()):
+                edit.set_mask(name, plane == mask, mask)
+
+
+def _place_markers_and_costs(edit: Edit, sheet: Sheet, meanings: Mapping[int, Meaning]) -> None:
+    is_marked = sheet.where(index for index, meaning in meanings.items() if meaning.markers)
+    markers = defaultdict(list)
+    for row, col in np.argwhere(is_marked).tolist():
+        for name in meanings[sheet.cells[row, col]].markers:
+            markers[name].append((row, col))
+    for name, cells in markers.items():
+        edit.mark(name, cells)
+    costs = {index: item.cost for index, item in meanings.items() if item.cost is not None}
+    if costs:
+        is_priced = sheet.where(costs)
+        edit.set_attribute(ENTRY_COST, is_priced, _spread(sheet, costs, float)[is_priced])

@@ -1,0 +1,33 @@
+"""Colors of fills, as #RRGGBB."""
+
+from tilewright.drawing.palette import Color, rgb
+from tilewright.drawing.ramps import code_of
+from tilewright.formats.drawn.sheet import HAIR
+
+# Channels are out of 255.
+DARKEST_PAPER = 250
+LIGHTEST_DARK_GRAY = 195
+LIGHTEST_BLACK = 64
+PALEST_LINE = 160
+WIDEST_GRAY = 24
+
+
+def fill_of(color: Color) -> str:
+    """White is no fill at all."""
+    return "" if min(color) >= DARKEST_PAPER else code_of(color)
+
+
+def as_seen(weight: int, color: Color) -> int:
+    """A border's weight. A pale one is no more than a grid line, and a white one is nothing."""
+    if min(color) >= DARKEST_PAPER:
+        return 0
+    return HAIR if min(color) > PALEST_LINE else weight
+
+
+def is_dark(fill: str) -> bool:
+    """Black, and the grays that read as wall whatever else is on the sheet."""
+    if not fill.startswith("#"):
+        return False
+    color = rgb(fill)
+    is_gray = max(color) - min(color) <= WIDEST_GRAY
+    return max(color) <= (LIGHTEST_DARK_GRAY if is_gray else LIGHTEST_BLACK)

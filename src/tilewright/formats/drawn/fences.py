@@ -1,0 +1,82 @@
+"""Which borders between cells are walls. Grid lines, and the outlines of walls, are not."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board import Board
+from tilewright.errors import InputError, count_of
+from tilewright.formats.drawn.legend import BORDER_NAME, Legend
+from tilewright.formats.drawn.sheet import BORDER_NAMES, MEDIUM, Borders, Sheet
+from tilewright.formats.drawn.symbols import WALL
+
+FENCE = "fence"
+# A maze walls off about half of the sides between its cells. Past this share, lines are a grid.
+MOST_WALLED = 0.8
+SIDES_TO_JUDGE_BY = 8
+
+
+def _between(borders: Borders, is_open: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """The weight of the line on every side that two open cells share."""
+    across = borders.across[1:-1][is_open[:-1] & is_open[1:]]
+    down = borders.down[:, 1:-1][is_open[:, :-1] & is_open[:, 1:]]
+    return np.concatenate([across, down])
+
+
+def lines_that_divide(sheet: Sheet, is_open: NDArray[np.bool_], legend: Legend) -> dict[int, int]:
+    """The number of lines of each weight between open cells, less those of a whole grid."""
+    if sheet.borders is None:
+        return {}
+    counts = np.bincount(_between(sheet.borders, is_open), minlength=1)
+    lines = {weight: int(count) for weight, count in enumerate(counts) if weight and count}
+    if lines and not counts[0] and legend.of_border(BORDER_NAMES[min(lines)]) != WALL:
+        del lines[min(lines)]
+    return {
+        weight: count
+        for weight, count in lines.items()
+        if legend.of_border(BORDER_NAMES[weight]) in (None, WALL)
+    }
+
+
+def settle_fences(sheet: Sheet, is_wall: NDArray[np.bool_], legend: Legend) -> list[int]:
+    """The weights of border that are fences."""
+    lines = lines_that_divide(sheet, ~is_wall, legend)
+    if sheet.borders is None or not lines:
+        return []
+    if legend.grid.is_hex:
+        raise InputError(
+            "Borders divide the cells, but a square's sides are not a hex's. Draw the walls as "
+            f"cells, and add --legend {BORDER_NAME}=floor."
+        )
+    sides = len(_between(sheet.borders, ~is_wall))
+    is_dense = sides >= SIDES_TO_JUDGE_BY and sum(lines.values()) > MOST_WALLED * sides
+    for weight, count in lines.items():
+        # A light line beside other walls is as likely to be left over from ruling the sheet.
+        is_slight = weight < MEDIUM and (is_wall.any() or weight < max(lines))
+        name = BORDER_NAMES[weight]
+        if (is_slight or (is_dense and weight == min(lines))) and not legend.of_border(name):
+            raise InputError(
+                f"The {count_of(count, f'{name} border')} between open cells could be walls or "
+                f"grid lines. Add --wall {BORDER_NAME}:{name} if they are walls, or else --legend "
+                f"{BORDER_NAME}:{name}=floor."
+            )
+    return list(lines)
+
+
+def fence_masks(borders: Borders, weights: list[int], board: Board) -> NDArray[np.uint16]:
+    """Both cells beside a line get the fence."""
+    across, down = (np.isin(lines, weights) for lines in borders)
+    masks = np.zeros(board.shape, np.uint16)
+    sides = {"N": across[:-1], "E": down[:, 1:], "S": across[1:], "W": down[:, :-1]}
+    for direction, is_fenced in sides.items():
+        masks[is_fenced] |= board.grid.mask(direction)
+    return masks
+
+
+def fence_borders(board: Board, weight: int) -> Borders:
+    """The reverse, for a board of squares."""
+    borders, masks = Borders.none(*board.shape), board.masks(FENCE)
+    across, down = borders
+    sides = {"N": across[:-1], "E": down[:, 1:], "S": across[1:], "W": down[:, :-1]}
+    for direction, lines in sides.items():
+        lines[(masks & board.grid.mask(direction)) != 0] = weight
+    return borders

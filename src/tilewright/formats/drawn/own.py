@@ -1,0 +1,100 @@
+"""Reads the tables that we wrote. Their settings leave nothing to infer, but they may be edited."""
+
+import re
+
+import numpy as np
+
+from tilewright.board import Board
+from tilewright.errors import InputError
+from tilewright.formats.drawn.blocks import bounds
+from tilewright.formats.drawn.building import fill_board
+from tilewright.formats.drawn.fences import settle_fences
+from tilewright.formats.drawn.ledger import Ledger
+from tilewright.formats.drawn.legend import Legend
+from tilewright.formats.drawn.meanings import settle
+from tilewright.formats.drawn.page import Page
+from tilewright.formats.drawn.reading import finish
+from tilewright.formats.drawn.settings import HEADING, SIGNATURE, Settings
+from tilewright.formats.drawn.sheet import BORDER_NAMES, Sheet, range_name, read_range
+from tilewright.formats.drawn.survey import Survey, Trait
+from tilewright.formats.drawn.symbols import WALL
+from tilewright.formats.format import Reading, ReadOptions
+from tilewright.grid import Grid, Window
+
+MAP_SHEET, SETTINGS_SHEET = "Map", "Tilewright"
+ADDED_SHEET = re.compile(rf"(Wave|Costs|Route|Steps|Live|Queue|{SETTINGS_SHEET})( \d+)?")
+
+
+def is_ours(page: Page) -> bool:
+    """Whether a sheet is one that we add to a workbook, and so is not the map."""
+    return bool(ADDED_SHEET.fullmatch(page.name)) and any(
+        SIGNATURE in look.entry.text for look in page.looks
+    )
+
+
+def is_settings(page: Page) -> bool:
+    return is_ours(page) and any(look.entry.text == HEADING for look in page.looks)
+
+
+def read_pages(page: Page, settings_page: Page, options: ReadOptions) -> Reading:
+    settings = Settings.of_rows(settings_page.lines(), 1)
+    window = (page.inhabited() or settings.window).joined(settings.window)
+    return read_saved(page.sheet(window), settings, options)
+
+
+def read_saved(sheet: Sheet, settings: Settings, options: ReadOptions) -> Reading:
+    saved = settings.window
+    window = saved if options.range is None else read_range(options.range, sheet.window)
+    layout = options.layout or _layout_of_part(settings, window)
+    legend = Legend(options.legend, layout, settings.terrains, is_own=True)
+    if options.range is None:
+        _refuse_additions(sheet, saved, legend)
+    sheet = sheet.cut(window)
+    ledger = Ledger(sheet, legend, None, None)
+    settle(ledger)
+    fences = settle_fences(sheet, sheet.where(ledger.having(WALL)), legend)
+    is_whole = window == saved
+    board = Board(
+        Grid(*window.shape, layout, settings.wrap if is_whole else "none"),
+        terrains=settings.terrains,
+        edges=settings.edges,
+        origin=(is_whole and settings.origin) or sheet.origin,
+    )
+    fill_board(board, sheet, ledger.meanings, fences)
+    if is_whole:
+        _restore(board, settings)
+    has_more = settings.attributes or settings.rooms
+    remark = "left out the saved attributes and rooms" * bool(has_more and not is_whole)
+    is_maze = list(board.layers()) == ["fence"]
+    lines = [f"{BORDER_NAMES[weight]} borders" for weight in fences if is_maze]
+    return finish(board, ledger, window, options, lines, [remark])
+
+
+def _layout_of_part(settings: Settings, window: Window) -> str:
+    """A part that begins an odd number of lanes in is staggered the other way."""
+    parity, _, axis = settings.layout.partition("-")
+    lanes = {"r": window.top - settings.window.top, "q": window.left - settings.window.left}
+    if lanes.get(axis, 0) % 2:
+        return f"{'odd' if parity == 'even' else 'even'}-{axis}"
+    return settings.layout
+
+
+def _refuse_additions(sheet: Sheet, saved: Window, legend: Legend) -> None:
+    survey = Survey(sheet, legend)
+    drawn = bounds(survey.where(Trait.TEXT) & ~survey.where(Trait.NOTE))
+    whole = saved if drawn is None else saved.joined(drawn.moved(*sheet.origin))
+    if whole != saved:
+        raise InputError(
+            f"The map was saved as {range_name(saved)}, but cells are drawn beyond that. Add "
+            f"--range {range_name(whole)} to read them all, or --range {range_name(saved)}."
+        )
+
+
+def _restore(board: Board, settings: Settings) -> None:
+    with board.edit() as edit:
+        for name, (cells, values) in settings.attributes.items():
+            edit.set_attribute(
+                name, np.array(cells, int).reshape(-1, 2) - settings.window[:2], values
+            )
+        edit.set_rooms(settings.rooms)
+    board.recipe = settings.recipe

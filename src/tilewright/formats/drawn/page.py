@@ -1,0 +1,219 @@
+"""One sheet of a workbook, as runs of equal cells, so that its empty vastness costs nothing."""
+
+from array import array
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.errors import InputError
+from tilewright.formats.drawn.colors import is_dark
+from tilewright.formats.drawn.conditions import Condition
+from tilewright.formats.drawn.sheet import (
+    BLANK,
+    CONDITIONAL,
+    MERGED,
+    Borders,
+    Entry,
+    Sheet,
+    range_name,
+)
+from tilewright.formats.drawn.survey import SHORTEST_NOTE
+from tilewright.grid import Cell, Window
+
+WHOLE_SHEET = Window(0, 0, 2**20, 2**14)
+# A run this tall is a whole column's formatting. A row's ends at some program's last column.
+ENDLESS_ROWS = 2**15
+LAST_COLS, ENDLESS_COLS = (256, 1024, 2**14), 128
+# Formatting and notes that lie this far from all else are not the map.
+FAR = 16
+# Past this many cells, a sheet that is nearly empty is more likely a map and a stray symbol.
+LARGEST_SPARSE, SPARSE_SHARE = 2**22, 0.05
+NO_BORDERS = (0, 0, 0, 0)
+
+
+class Look(NamedTuple):
+    """`borders` are the weights at the top, right, bottom and left."""
+
+    entry: Entry = BLANK
+    borders: tuple[int, int, int, int] = NO_BORDERS
+
+
+class Page:
+    """Later runs cover earlier ones. `used` is the range that the file says is in use."""
+
+    def __init__(self, name: str, *, is_hidden: bool = False) -> None:
+        self.name, self.is_hidden = name, is_hidden
+        self.used: Window | None = None
+        self.merged: list[Window] = []
+        self.conditions: list[Condition] = []  # the strongest first
+        self.hidden_rows: list[range] = []
+        self.hidden_cols: list[range] = []
+        self.has_shapes = False
+        self.looks = {Look(): 0}
+        # Five numbers for each: top, left, bottom, right and the number of its look.
+        self.runs = array("i")
+
+    def number(self, look: Look) -> int:
+        return self.looks.setdefault(look, len(self.looks))
+
+    def _table(self) -> NDArray[np.int64]:
+        return np.array(self.runs, np.int64).reshape(-1, 5)
+
+    def _background(self) -> Look:
+        """The look of the whole sheet, if it was all selected and formatted."""
+        runs = self._table()
+        areas = (runs[:, 2] - runs[:, 0]) * (runs[:, 3] - runs[:, 1])
+        by_look = np.bincount(runs[:, 4], areas, minlength=1)
+        is_vast = by_look.max() > ENDLESS_ROWS * ENDLESS_COLS
+        look = list(self.looks)[int(by_look.argmax())]
+        return look if is_vast and not look.entry.text else Look()
+
+    def reach(self) -> Window:
+        """From A1 to the last cell that has anything."""
+        runs = self._table()
+        corner = runs[runs[:, 4] > 0, 2:4].max(axis=0, initial=1).tolist()
+        return reduce(Window.joined, self.merged, Window(0, 0, *corner))
+
+    def inhabited(self) -> Window | None:
+        """The part of the sheet that holds its symbols, and the formatting near them."""
+        looks, background = list(self.looks), self._background()
+        merged = [(*window, len(looks)) for window in self.merged]
+        runs = np.concatenate([self._table(), np.array(merged, np.int64).reshape(-1, 5)])
+        lengths = np.array([len(look.entry.text) or look.entry.is_pending for look in looks] + [0])
+        is_shown = np.array([look != background for look in looks] + [True])
+        heights, widths = runs[:, 2] - runs[:, 0], runs[:, 3] - runs[:, 1]
+        is_wide = np.isin(runs[:, 3], LAST_COLS) & (widths > ENDLESS_COLS)
+        is_endless = ((heights >= ENDLESS_ROWS) | is_wide) & (lengths[runs[:, 4]] == 0)
+        groups = _groups(runs[is_shown[runs[:, 4]] & ~is_endless])
+        if not groups:
+            return None
+        largest = max(groups, key=len)
+        is_symbol = (lengths > 0) & (lengths <= SHORTEST_NOTE)
+        is_symbol |= [look.entry.text.lower() in ("start", "goal") for look in looks] + [False]
+        kept = [group for group in groups if group is largest or is_symbol[group[:, 4]].any()]
+        whole = reduce(Window.joined, map(_around, kept))
+        is_tall = (largest[:, 2] - largest[:, 0]).max() >= ENDLESS_ROWS
+        if is_tall or whole.area > max(LARGEST_SPARSE, len(runs) / SPARSE_SHARE):
+            example = "" if is_tall else f" {range_name(_around(largest))}"
+            raise InputError(
+                f"The sheet's cells reach over {range_name(whole)}. Pick out the map with "
+                f"--range{example}."
+            )
+        # A map that is cleared out of a black sheet has the sheet for its outer wall.
+        return whole.grown(is_dark(background.entry.fill)).within(WHOLE_SHEET)
+
+    def sheet(self, window: Window) -> Sheet:
+        """What a window shows. A cell's border may be its neighbor's, so those are looked at."""
+        frame, looks = window.grown(1), list(self.looks)
+        numbers = self._painted(frame)
+        background = self._background()
+        if not is_dark(background.entry.fill):  # then it is only the color of the paper
+            paper = background.entry.fill
+            entries = [
+                look.entry._replace(fill="") if look.entry.fill == paper else look.entry
+                for look in looks
+            ]
+        else:
+            entries = [look.entry for look in looks]
+        weights = np.array([look.borders for look in looks], np.uint8)
+        weights[weights <= min(background.borders)] = 0
+        borders = _borders(weights, numbers) if weights.any() else None
+        for block in self.merged:
+            self._merge(block, frame, numbers, entries, weights, borders)
+        self._apply_conditions(frame, numbers, entries)
+        sheet = Sheet.of_entries(entries, numbers, Cell(frame.top, frame.left))
+        return sheet._replace(borders=borders).cut(window)
+
+    def lines(self) -> list[list[str]]:
+        """The text of each row, as far as its last."""
+        texts, lines = [look.entry.text for look in self.looks], list[list[str]]()
+        for top, left, bottom, right, number in self._table().tolist():
+            if texts[number] and bottom - top < ENDLESS_ROWS:
+                lines += [[] for _ in range(bottom - len(lines))]
+                for line in lines[top:bottom]:
+                    line += [""] * (left - len(line)) + [texts[number]] * (right - left)
+        return lines
+
+    def _painted(self, window: Window) -> NDArray[np.int32]:
+        runs = self._table()
+        runs[:, :4] = np.clip(runs[:, :4] - window[:2] * 2, 0, window.shape * 2)
+        areas = (runs[:, 2] - runs[:, 0]) * (runs[:, 3] - runs[:, 1])
+        numbers = np.zeros(window.shape, np.int32)
+        for top, left, bottom, right, number in runs[areas > 1].tolist():
+            numbers[top:bottom, left:right] = number
+        cells = runs[areas == 1]
+        numbers[cells[:, 0], cells[:, 1]] = cells[:, 4]
+        return numbers
+
+    def _merge(
+        self,
+        block: Window,
+        frame: Window,
+        numbers: NDArray[np.int32],
+        entries: list[Entry],
+        weights: NDArray[np.uint8],
+        borders: Borders | None,
+    ) -> None:
+        """A block shows its first cell throughout, and no lines within."""
+        part = block.within(frame).moved(-frame.top, -frame.left)
+        if not part.area:
+            return
+        corner = Window(*block[:2], block.top + 1, block.left + 1)
+        is_near = frame.covers(corner)
+        first = int(numbers[part[:2]] if is_near else self._painted(corner)[0, 0])
+        entry = entries[first]
+        if entry == BLANK:
+            entry = Entry(fill=MERGED)
+        entries += [entry, entry._replace(is_spread=bool(entry.text))]
+        numbers[part.slices] = len(entries) - 1
+        if is_near:
+            numbers[part[:2]] = len(entries) - 2
+        if borders is not None and first < len(weights):
+            top, left, bottom, right = part
+            across, down = borders
+            across[top + 1 : bottom, left:right] = 0
+            down[top:bottom, left + 1 : right] = 0
+            rim = [across[top, left:right], down[top:bottom, right]]
+            rim += [across[bottom, left:right], down[top:bottom, left]]
+            for line, weight in zip(rim, weights[first], strict=True):
+                np.maximum(line, weight, out=line)
+
+    def _apply_conditions(
+        self, frame: Window, numbers: NDArray[np.int32], entries: list[Entry]
+    ) -> None:
+        for windows, test, fill in reversed(self.conditions):
+            for window in windows:
+                part = numbers[window.within(frame).moved(-frame.top, -frame.left).slices]
+                recolored = np.arange(len(entries), dtype=np.int32)
+                for number in np.unique(part).tolist():
+                    if test is None or test(entries[number].text):
+                        recolored[number] = len(entries)
+                        entries.append(entries[number]._replace(fill=fill if test else CONDITIONAL))
+                part[:] = recolored[part]
+
+
+def _borders(weights: NDArray[np.uint8], numbers: NDArray[np.int32]) -> Borders:
+    borders = Borders.none(*numbers.shape)
+    across, down = borders
+    for side, lines in enumerate((across[:-1], down[:, 1:], across[1:], down[:, :-1])):
+        np.maximum(lines, weights[:, side][numbers], out=lines)
+    return borders
+
+
+def _around(runs: NDArray[np.int64]) -> Window:
+    return Window(*runs[:, :2].min(axis=0).tolist(), *runs[:, 2:4].max(axis=0).tolist())
+
+
+def _groups(runs: NDArray[np.int64]) -> list[NDArray[np.int64]]:
+    """Split where a wide gap runs across the sheet, and then down each part."""
+    groups = [runs] if len(runs) else []
+    for axis in (0, 1):
+        parts = []
+        for group in groups:
+            ordered = group[np.argsort(group[:, axis], kind="stable")]
+            reach = np.maximum.accumulate(ordered[:, axis + 2])
+            parts += np.split(ordered, np.flatnonzero(ordered[1:, axis] - reach[:-1] > FAR) + 1)
+        groups = parts
+    return groups

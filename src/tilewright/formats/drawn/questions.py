@@ -1,0 +1,48 @@
+"""The error that lists what could not be settled, with the flags that settle it."""
+
+import shlex
+
+from tilewright.errors import InputError, count_of, quote
+from tilewright.formats.drawn.ledger import Ledger
+from tilewright.formats.drawn.legend import BLANK_NAME
+from tilewright.formats.drawn.sheet import CONDITIONAL, MERGED
+from tilewright.formats.drawn.survey import SHORTEST_NOTE
+from tilewright.formats.drawn.symbols import FLOOR, WALL, read_number
+
+DOUBTS_LISTED = 8
+LONGEST_SYMBOL = 60
+LOOKS_IN_WORDS = {CONDITIONAL: "conditional formatting", MERGED: "empty merged blocks"}
+
+
+def questions(ledger: Ledger) -> InputError:
+    symbols = {ledger.text(indices[0]): indices for indices in ledger.waiting_values.values()}
+    doubts = symbols | ledger.waiting_fills
+    names = sorted(doubts, key=lambda name: -ledger.size(doubts[name]))
+    listed = names[:DOUBTS_LISTED]
+
+    def in_words(name: str) -> str:
+        shown = quote(name) if name in symbols else LOOKS_IN_WORDS.get(name, f"the fill {name}")
+        cells = count_of(ledger.size(doubts[name]), "cell")
+        return f"{shown} ({cells}, first at {ledger.sheet.first_address(doubts[name])})"
+
+    more = f" and {len(names) - len(listed):,} more" * (len(names) > len(listed))
+    has_words = any(len(name) >= SHORTEST_NOTE for name in symbols)
+    return InputError(
+        f"Cannot tell the meaning of {', '.join(map(in_words, listed))}{more}. "
+        f"{_advice(ledger, [name[:LONGEST_SYMBOL] for name in listed])}"
+        f"{' Leave notes out with --range.' * has_words}"
+    )
+
+
+def _advice(ledger: Ledger, names: list[str]) -> str:
+    if ledger.waiting_values.keys() == {0, 1} and len(names) == 2 and not ledger.has(FLOOR):
+        return "Either could be wall or floor. Add --wall 1 if 1 is wall, or else --wall 0."
+    # A number that is no wall is a cost, which the legend spells as the number itself.
+    otherwise = ",".join(
+        f"{name}={name if (read_number(name) or 0) > 1 else 'floor'}" for name in names
+    )
+    as_wall = f"--wall{'=' if names[0].startswith('-') else ' '}{shlex.quote(names[0])}"
+    advice = f"Add {as_wall} if that is wall, or else --legend {shlex.quote(otherwise)}"
+    if len(names) == 1 and ledger.waiting_fills and not ledger.has(WALL):
+        return f"{advice}, with --wall {BLANK_NAME} if the cells without it are wall."
+    return f"{advice} (a legend also takes =wall, =start, =goal, =forest)."

@@ -1,0 +1,84 @@
+"""A first look at each entry of a sheet: enough to tell the map from what lies around it."""
+
+import re
+from enum import IntFlag, auto
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
+from tilewright.formats.drawn.legend import Legend
+from tilewright.formats.drawn.sheet import Entry, Sheet
+from tilewright.formats.drawn.symbols import read_number
+from tilewright.grid import Window
+
+SHORTEST_NOTE = 3
+# A text in more places than this is one of the map's symbols, whatever its length.
+MOST_PLACES_OF_A_NOTE = 2
+WORD = re.compile(r"[^\W\d_]{4}")
+
+
+class Trait(IntFlag):
+    DRAWN = auto()
+    TEXT = auto()
+    NOTE = auto()  # text that means nothing to us, such as a title
+    WORD = auto()  # a known word, which may be a terrain or part of a key
+    NUMBER = auto()
+    START = auto()
+    GOAL = auto()
+
+
+class Survey:
+    """Windows and planes here count from the sheet's own first cell."""
+
+    def __init__(self, sheet: Sheet, legend: Legend) -> None:
+        self.sheet = sheet
+        self.counts = sheet.counts()
+        self.traits = np.zeros(len(sheet.entries), np.uint8)
+        for index in self.counts:
+            self.traits[index] = traits_of(sheet.entries[index], legend)
+        numbers = {entry: index for index, entry in enumerate(sheet.entries)}
+        for index in self.having(Trait.NOTE):
+            first = numbers.get(sheet.entries[index]._replace(is_spread=False), index)
+            if self.counts.get(first, 0) > MOST_PLACES_OF_A_NOTE:
+                self.traits[index] ^= np.uint8(Trait.NOTE)
+        self._plane = self.traits[sheet.cells]
+
+    def having(self, trait: Trait) -> list[int]:
+        """The entries that have a trait."""
+        indices: list[int] = np.flatnonzero(self.traits & int(trait)).tolist()
+        return indices
+
+    def where(self, trait: Trait, window: Window | None = None) -> NDArray[np.bool_]:
+        part = self._plane if window is None else self._plane[window.slices]
+        return (part & np.uint8(trait)).astype(bool)
+
+    def texts(self, window: Window) -> list[str]:
+        """In reading order."""
+        entries = self.sheet.entries
+        return [entries[index].text for index in self.sheet.cells[window.slices].ravel().tolist()]
+
+    def numbers(self, window: Window) -> set[float | None]:
+        cells = self.sheet.cells[window.slices][self.where(Trait.NUMBER, window)]
+        return {read_number(self.sheet.entries[index].text) for index in np.unique(cells).tolist()}
+
+
+def traits_of(entry: Entry, legend: Legend) -> int:
+    text = entry.text
+    if not text:
+        meaning = legend.of_fill(entry.fill)
+        traits = Trait.DRAWN if entry.fill else Trait(0)
+        if entry.is_pending:
+            traits = Trait.DRAWN | Trait.TEXT
+    else:
+        meaning, traits = legend.read(text), Trait.DRAWN | Trait.TEXT
+        if meaning is None and read_number(text) is not None:
+            return traits | Trait.NUMBER
+        if meaning is None and len(text) >= SHORTEST_NOTE:
+            traits |= Trait.NOTE
+        elif WORD.search(text):
+            traits |= Trait.WORD
+    for trait, names in ((Trait.START, START_MARKERS), (Trait.GOAL, GOAL_MARKERS)):
+        if meaning is not None and any(name in names for name in meaning.markers):
+            traits |= trait
+    return traits

@@ -1,0 +1,120 @@
+"""Picks the sheet of a workbook that holds the map, and reads it."""
+
+import shlex
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.errors import InputError, quote, unknown_name
+from tilewright.formats.drawn import own
+from tilewright.formats.drawn.margins import Extent
+from tilewright.formats.drawn.page import FAR, Page
+from tilewright.formats.drawn.reading import legend_of, locate, read_site
+from tilewright.formats.drawn.sheet import read_range
+from tilewright.formats.drawn.summary import listing
+from tilewright.formats.drawn.survey import Survey, Trait
+from tilewright.formats.format import Reading, ReadOptions
+from tilewright.grid import Window
+from tilewright.grid.cell import column_letters
+
+# A row with a word in it, and no more cells than this, is a line of prose or of a key.
+WIDEST_CAPTIONED = 3
+
+
+class Prospect(NamedTuple):
+    """How much a sheet looks like the map: has it a start or goal, or any drawing at all?"""
+
+    has_ends: bool
+    has_drawing: bool
+
+
+def read_workbook(pages: Sequence[Page], options: ReadOptions) -> Reading:
+    settings = next((page for page in pages if own.is_settings(page)), None)
+    page = _choose(pages, options)
+    try:
+        if settings is not None and page.name == own.MAP_SHEET:
+            board, understood = own.read_pages(page, settings, options)
+        else:
+            board, understood = _read_page(page, options)
+    except InputError as error:
+        if len(pages) == 1:
+            raise
+        raise InputError(f"On sheet {quote(page.name)}: {error}") from None
+    window = Window(0, 0, *board.shape).moved(*board.origin)
+    remarks = [understood.replace(" with ", f" of sheet {quote(page.name)} with ", 1)]
+    remarks += _hidden_lines(page, window) + ["shapes and pictures are not read"] * page.has_shapes
+    return Reading(board, "; ".join(remarks)).noting(sheet=page.name, is_table=True)
+
+
+def _choose(pages: Sequence[Page], options: ReadOptions) -> Page:
+    if options.sheet is not None:
+        return _named(pages, options.sheet)
+    shown = [page for page in pages if not page.is_hidden and not own.is_ours(page)]
+    if not shown:
+        raise InputError("The workbook shows no sheet of your own. Choose one with --sheet.")
+    if len(shown) == 1:
+        return shown[0]
+    prospects = [_prospect(page, options) for page in shown]
+    rivals = [page for page, prospect in zip(shown, prospects, strict=True) if prospect.has_ends]
+    if options.start is not None or options.goal is not None or not rivals:
+        rivals = [page for page, (_, drawn) in zip(shown, prospects, strict=True) if drawn]
+    rivals = rivals or [page for page in shown if len(page.looks) > 1]
+    if len(rivals) > 1:
+        flags = " or ".join(f"--sheet {shlex.quote(page.name)}" for page in rivals[:8])
+        raise InputError(f"{len(rivals)} sheets could hold the map. Add {flags}.")
+    return (rivals or shown)[0]
+
+
+def _named(pages: Sequence[Page], name: str | int) -> Page:
+    for page in pages:
+        if page.name.casefold() == str(name).strip().casefold():
+            return page
+    if str(name).isdecimal() and 1 <= int(name) <= len(pages):
+        return pages[int(name) - 1]
+    raise unknown_name("sheet", name, [page.name for page in pages])
+
+
+def _prospect(page: Page, options: ReadOptions) -> Prospect:
+    try:
+        window = page.inhabited()
+    except InputError:
+        return Prospect(False, True)
+    if window is None:
+        return Prospect(False, False)
+    survey = Survey(page.sheet(window), legend_of(options))
+    is_wordy = survey.where(Trait.NOTE | Trait.WORD).any(axis=1)
+    row_sizes = np.count_nonzero(survey.where(Trait.DRAWN), axis=1)
+    # A page of instructions may have a start and a goal in its key, with a caption for each.
+    symbols = row_sizes[~is_wordy | (row_sizes > WIDEST_CAPTIONED)].sum()
+    has_drawing = bool(symbols) or (survey.sheet.borders is not None and not is_wordy.any())
+    return Prospect(bool(has_drawing and survey.having(Trait.START | Trait.GOAL)), has_drawing)
+
+
+def _read_page(page: Page, options: ReadOptions) -> Reading:
+    if options.range is not None:
+        covered = window = read_range(options.range, page.reach())
+    else:
+        inhabited = page.inhabited()
+        if inhabited is None:
+            raise InputError("The sheet holds no cells. Draw a map in it, or choose another.")
+        near = inhabited.grown(FAR)
+        used = page.used if page.used and near.covers(page.used) else inhabited
+        covered = window = used.joined(inhabited)
+    sheet = page.sheet(window)
+    extent = Extent(covered, is_exact=False)
+    return read_site(sheet, locate(sheet, options, extent), options, extent)
+
+
+def _hidden_lines(page: Page, window: Window) -> list[str]:
+    """They count as cells, though the user cannot see them."""
+    names = [
+        f"row {max(rows.start, window.top) + 1}"
+        for rows in page.hidden_rows
+        if rows.start < window.bottom and rows.stop > window.top
+    ] + [
+        f"column {column_letters(max(cols.start, window.left))}"
+        for cols in page.hidden_cols
+        if cols.start < window.right and cols.stop > window.left
+    ]
+    return [f"hidden cells count too: {listing(names)}"] if names else []

@@ -1,0 +1,78 @@
+"""Reading and writing XML."""
+
+import io
+import re
+from collections.abc import Container, Iterator
+from typing import IO, cast
+from xml.dom.minidom import Element as Node
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from defusedxml import ElementTree as guarded
+from defusedxml import minidom as guarded_dom
+
+UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": "&#10;"})
+
+
+def _root_tag(stream: IO[bytes]) -> str:
+    """Entities are declared before the root, so past this guard the fast parser is safe."""
+    _, root = next(guarded.iterparse(stream, events=("start",)))
+    stream.seek(0)
+    return str(root.tag)
+
+
+def read_tree(stream: IO[bytes]) -> Element:
+    _root_tag(stream)
+    return ElementTree.parse(stream).getroot()
+
+
+def read_elements(stream: IO[bytes]) -> tuple[str, Iterator[Element]]:
+    """The root's namespace, in braces, and each element as it is completed."""
+    namespace = _root_tag(stream).rpartition("}")[0]
+    return namespace and namespace + "}", (element for _, element in ElementTree.iterparse(stream))
+
+
+def local_name(tag: str) -> str:
+    return tag.rpartition("}")[2]
+
+
+def escaped(text: str) -> str:
+    """Text that is safe in an element or between double quotes."""
+    return UNWRITABLE.sub("\ufffd", text).translate(ESCAPES)
+
+
+class Document:
+    """XML to be added to. Its prefixes are kept, as attributes such as Ignorable name them."""
+
+    def __init__(self, content: bytes) -> None:
+        self._document = guarded_dom.parse(io.BytesIO(content))
+        self.root = cast(Node, self._document.documentElement)
+        self.namespace = self.root.namespaceURI or ""
+
+    @staticmethod
+    def children(parent: Node) -> list[Node]:
+        return [node for node in parent.childNodes if isinstance(node, Node)]
+
+    def _parsed(self, item: str) -> Node:
+        node = cast(Node, guarded_dom.parseString(item).documentElement)
+        if self.root.prefix:  # then a name without one would be in no namespace
+            node.setAttribute("xmlns", self.namespace)
+        adopted: Node = self._document.importNode(node, True)
+        return adopted
+
+    def append(self, parent: Node, item: str) -> None:
+        parent.appendChild(self._parsed(item))
+
+    def child(self, name: str, before: Container[str] = ()) -> Node:
+        """A child of the root. If there is none, it is put in ahead of any of `before`."""
+        children = self.children(self.root)
+        found = next((node for node in children if node.localName == name), None)
+        if found is None:
+            found = self._parsed(f"<{name}/>")
+            later = next((node for node in children if node.localName in before), None)
+            self.root.insertBefore(found, later)
+        return found
+
+    def __bytes__(self) -> bytes:
+        return bytes(self._document.toxml("UTF-8", standalone=True))

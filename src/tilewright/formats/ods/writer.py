@@ -1,0 +1,141 @@
+"""Adds tables to a spreadsheet's content. A new spreadsheet is an empty one with tables added."""
+
+import re
+from collections.abc import Iterator
+from typing import IO
+from zipfile import ZipFile
+
+from tilewright.drawing.palette import INK
+from tilewright.drawing.ramps import code_of
+from tilewright.errors import InputError
+from tilewright.formats import archives
+from tilewright.formats.markup import escaped
+from tilewright.formats.ods import CONTENT, NAMESPACES
+from tilewright.formats.tables.table import CELL_HEIGHT, Style, Table, TextRule, Value
+
+MEDIA_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
+DECLARED = " ".join(f'xmlns:{prefix}="{name}"' for prefix, name in NAMESPACES.items())
+POINTS_PER_CHARACTER = 5.6
+EMPTY_PARTS = {
+    "mimetype": MEDIA_TYPE,
+    "META-INF/manifest.xml": '<manifest:manifest manifest:version="1.2" '
+    'xmlns:manifest="urn:oasis:names:tc:opendocument:xmlns:manifest:1.0">'
+    f'<manifest:file-entry manifest:full-path="/" manifest:media-type="{MEDIA_TYPE}"/>'
+    f'<manifest:file-entry manifest:full-path="{CONTENT}" manifest:media-type="text/xml"/>'
+    "</manifest:manifest>",
+    CONTENT: '<?xml version="1.0" encoding="UTF-8"?>\n'
+    f'<office:document-content {DECLARED} office:version="1.2"><office:body>'
+    "<office:spreadsheet></office:spreadsheet></office:body></office:document-content>",
+}
+# Where new styles and tables go. The content is spliced, so the user's own stays byte for byte.
+STYLES_END = re.compile(
+    r"</office:automatic-styles>|<office:automatic-styles\s*/>|(?=<office:body)"
+)
+TABLE_NAME = re.compile(r'<table:table\s[^>]*?table:name="([^"]*)"')
+
+
+def table_names(archive: ZipFile) -> list[str]:
+    return TABLE_NAME.findall(archive.read(CONTENT).decode())
+
+
+def add_tables(archive: ZipFile, tables: list[Table], file: IO[bytes]) -> None:
+    content = archive.read(CONTENT).decode()
+    styles = _Styles(content)
+    added = "".join(piece for table in tables for piece in _table(table, styles))
+    last_table, styles_end = content.rfind("</table:table>"), STYLES_END.search(content)
+    place = content.rfind("</office:spreadsheet>")
+    place = place if last_table < 0 else last_table + len("</table:table>")
+    if styles_end is None or place < 0:
+        raise InputError("Sheets cannot be added to this file. Save it again in LibreOffice.")
+    opening = "" if styles_end[0].startswith("</") else "<office:automatic-styles>"
+    pieces = (
+        content[: styles_end.start()],
+        f"{opening}{styles}</office:automatic-styles>",
+        content[styles_end.end() : place],
+        added,
+        content[place:],
+    )
+    archives.copy_with(archive, file, {CONTENT: map(str.encode, pieces)})
+
+
+class _Styles:
+    def __init__(self, content: str) -> None:
+        self._prefix = "tw"
+        while f'style:name="{self._prefix}' in content:
+            self._prefix += "x"
+        self._names: dict[tuple[str, str], str] = {}
+        self._cells: dict[Style, str] = {}
+
+    def name(self, family: str, properties: str) -> str:
+        return self._names.setdefault((family, properties), f"{self._prefix}{len(self._names)}")
+
+    def of_cell(self, style: Style) -> str:
+        if style not in self._cells:
+            cell = f' fo:background-color="{code_of(style.fill)}"' if style.fill else ""
+            for side, weight in zip(("top", "right", "bottom", "left"), style.borders, strict=True):
+                cell += f' fo:border-{side}="2.5pt solid {code_of(INK)}"' * bool(weight)
+            weight_name = "bold" if style.is_bold else "normal"
+            self._cells[style] = self.name(
+                "table-cell",
+                f'<style:table-cell-properties style:vertical-align="middle"{cell}/>'
+                + '<style:paragraph-properties fo:text-align="center"/>' * style.is_centered
+                + f'<style:text-properties fo:color="{code_of(style.ink or INK)}" '
+                f'fo:font-weight="{weight_name}"/>',
+            )
+        return self._cells[style]
+
+    def __str__(self) -> str:
+        return "".join(
+            f'<style:style {DECLARED} style:name="{name}" style:family="{family}">'
+            f"{properties}</style:style>"
+            for (family, properties), name in self._names.items()
+        )
+
+
+def _table(table: Table, styles: _Styles) -> Iterator[str]:
+    yield f'<table:table {DECLARED} table:name="{escaped(table.name)}">'
+    for left, right, width in table.columns:
+        size = f'style:column-width="{width * POINTS_PER_CHARACTER:.1f}pt"'
+        name = styles.name("table-column", f"<style:table-column-properties {size}/>")
+        count = _repeated("columns", right - left)
+        yield f'<table:table-column table:style-name="{name}" {count}/>'
+    height = f'<style:table-row-properties style:row-height="{CELL_HEIGHT}pt"/>'
+    row_style = f' table:style-name="{styles.name("table-row", height)}"' * table.is_map
+    rules = [rule for rule in table.rules if isinstance(rule, TextRule)]
+    next_row = 0
+    for row, cells in table.rows:
+        if row > next_row:
+            yield f"<table:table-row {_repeated('rows', row - next_row)}>"
+            yield "<table:table-cell/></table:table-row>"
+        yield f"<table:table-row{row_style}>"
+        if cells[0][0]:
+            yield f"<table:table-cell {_repeated('columns', cells[0][0])}/>"
+        for _, value, style in cells:
+            name = styles.of_cell(_ruled(style, value, rules) if rules else style)
+            yield f'<table:table-cell table:style-name="{name}"{_content(value)}'
+        yield "</table:table-row>"
+        next_row = row + 1
+    yield "</table:table>"
+
+
+def _repeated(what: str, count: int) -> str:
+    return f'table:number-{what}-repeated="{count}"'
+
+
+def _ruled(style: Style, value: Value, rules: list[TextRule]) -> Style:
+    """Rules are applied once, here."""
+    for rule in rules if isinstance(value, str) else ():
+        if rule.text == value or (rule.is_partial and rule.text in str(value)):
+            return style._replace(fill=rule.style.fill, ink=rule.style.ink)
+    return style
+
+
+def _content(value: Value) -> str:
+    if value is None:
+        return "/>"
+    if isinstance(value, str):
+        kind, text = 'office:value-type="string"', escaped(value).replace("  ", " <text:s/>")
+    else:
+        text = repr(value).removesuffix(".0")
+        kind = f'office:value-type="float" office:value="{text}"'
+    return f" {kind}><text:p>{text}</text:p></table:table-cell>"

@@ -1,0 +1,1 @@
+"""The sheets that we write, described apart from any file format."""

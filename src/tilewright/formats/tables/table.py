@@ -1,0 +1,106 @@
+"""A sheet to be written: values, styles and rules."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from tilewright.board import Board
+from tilewright.drawing.palette import Color
+from tilewright.errors import InputError
+from tilewright.formats.drawn.page import NO_BORDERS, WHOLE_SHEET
+from tilewright.grid import Window
+
+MOST_CELLS = 2**22
+# A map keeps its addresses unless that would hide it far from A1.
+FARTHEST_ORIGIN = 2**13
+# A column's width is in characters and a row's height in points. These make squares.
+CELL_WIDTH, CELL_HEIGHT = 4.3, 24
+
+
+class Formula(str):
+    """Without its "=". Any other string is text, whatever it begins with."""
+
+
+class Style(NamedTuple):
+    fill: Color | None = None
+    ink: Color | None = None
+    is_bold: bool = False
+    is_centered: bool = False
+    borders: tuple[int, int, int, int] = NO_BORDERS
+
+
+PLAIN, BOLD, CENTERED = Style(), Style(is_bold=True), Style(is_centered=True)
+
+Value = str | float | None
+# A row's number, and the column, value and style of each of its cells, from left to right.
+Row = tuple[int, Sequence[tuple[int, Value, Style]]]
+
+
+class Columns(NamedTuple):
+    """A width of 0 hides them."""
+
+    left: int
+    right: int
+    width: float
+
+
+class TextRule(NamedTuple):
+    """Styles the cells that hold a text, or with `is_partial`, contain it."""
+
+    window: Window
+    text: str
+    style: Style
+    is_partial: bool = False
+
+
+class FormulaRule(NamedTuple):
+    """The formula is written for the window's first cell."""
+
+    window: Window
+    formula: str
+    style: Style
+
+
+class ColorScale(NamedTuple):
+    window: Window
+    colors: tuple[Color, Color, Color]
+
+
+Rule = TextRule | FormulaRule | ColorScale
+
+
+class Table(NamedTuple):
+    """`rows` are in order, and are read once. A map is printed on one page."""
+
+    name: str
+    rows: Iterable[Row]
+    columns: Sequence[Columns] = ()
+    rules: Sequence[Rule] = ()
+    is_map: bool = False
+
+
+def listed(
+    lines: Iterable[Sequence[Value]], top: int, style: Style = PLAIN, left: int = 0
+) -> Iterable[Row]:
+    """Plain lines of values as rows."""
+    for row, line in enumerate(lines, start=top):
+        yield row, [(col, value, style) for col, value in enumerate(line, start=left)]
+
+
+def place_of(board: Board) -> Window:
+    """Where a board lies on a sheet: at the addresses that it was read from, if it can."""
+    window = board.grid.window
+    is_near = all(0 <= part <= FARTHEST_ORIGIN for part in board.origin)
+    return window.moved(*board.origin) if is_near else window
+
+
+def check_fits(board: Board) -> None:
+    window = place_of(board)
+    if (
+        window.area > MOST_CELLS
+        or window.within(WHOLE_SHEET.grown(-8)._replace(top=0, left=0)) != window
+    ):
+        rows, cols = board.shape
+        raise InputError(
+            f"A map of {rows:,} × {cols:,} is too large for a workbook, which takes "
+            f"{MOST_CELLS:,} cells in about 16,000 columns. Save it as CSV or .twmap."
+        )

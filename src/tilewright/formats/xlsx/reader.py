@@ -1,0 +1,168 @@
+"""Reads the sheets of a workbook as pages."""
+
+import re
+from functools import cache
+from xml.etree.ElementTree import Element
+
+from tilewright.formats.drawn import conditions
+from tilewright.formats.drawn.conditions import Condition, Test
+from tilewright.formats.drawn.page import WHOLE_SHEET, Look, Page
+from tilewright.formats.drawn.sheet import Entry, parse_range, tidy
+from tilewright.formats.markup import local_name, read_elements
+from tilewright.formats.xlsx.package import Package, is_true
+from tilewright.formats.xlsx.styles import Styles
+from tilewright.grid import Window
+from tilewright.grid.cell import parse_a1
+
+SIGNS = {
+    **{"equal": "=", "notEqual": "<>", "lessThan": "<", "greaterThan": ">"},
+    **{"lessThanOrEqual": "<=", "greaterThanOrEqual": ">="},
+}
+DIGITS = "0123456789"
+
+
+def read_pages(package: Package) -> list[Page]:
+    styles, strings = Styles(package), _shared_strings(package)
+    settings = package.workbook.find("{*}calcPr")
+    is_uncalculated = settings is not None and is_true(settings, "fullCalcOnLoad")
+    pages = []
+    for sheet, part in package.worksheets():
+        page = Page(sheet.attrib["name"], is_hidden=sheet.get("state", "visible") != "visible")
+        with package.archive.open(part) as stream:
+            namespace, elements = read_elements(stream)
+            reader = _SheetReader(page, namespace, styles, strings)
+            for element in elements:
+                if element.tag in reader.handlers:
+                    reader.handlers[element.tag](element)
+        reader.finish(is_uncalculated)
+        pages.append(page)
+    return pages
+
+
+def _shared_strings(package: Package) -> list[str]:
+    part = package.part_of("sharedStrings")
+    return [] if part is None else [_text_of(item) for item in package.tree(part).iterfind("{*}si")]
+
+
+def _text_of(item: Element) -> str:
+    """Its plain text or its runs, but not a phonetic reading."""
+    parts = item.findall("{*}t") + item.findall("{*}r/{*}t")
+    text = "".join(part.text or "" for part in parts)
+    return re.sub("_x([0-9A-F]{4})_", lambda code: chr(int(code[1], 16)), text)
+
+
+@cache
+def _column(letters: str) -> int:
+    cell = parse_a1(letters + "1")
+    if cell is None or cell.col >= WHOLE_SHEET.right:
+        raise ValueError(f"there is no column {letters}")
+    return cell.col
+
+
+def _windows(ranges: str) -> list[Window]:
+    """Ranges may also be whole columns, as in A:C."""
+    spelled = re.sub(r"\b([A-Z]+):([A-Z]+)\b", rf"\g<1>1:\g<2>{WHOLE_SHEET.bottom}", ranges)
+    return [window for window in map(parse_range, spelled.split()) if window is not None]
+
+
+class _SheetReader:
+    def __init__(self, page: Page, namespace: str, styles: Styles, strings: list[str]) -> None:
+        self._page, self._styles, self._strings = page, styles, strings
+        self._value, self._formula = namespace + "v", namespace + "f"
+        self._row = -1
+        self._number_of = cache(self._look_number)
+        self._results: set[str | None] = set()
+        self._formula_runs: list[int] = []
+        self._rules: list[tuple[int, Condition]] = []
+        handlers = {
+            "row": self._read_row,
+            "col": self._read_columns,
+            "dimension": self._read_dimension,
+            "mergeCell": lambda block: page.merged.extend(_windows(block.attrib["ref"])),
+            "conditionalFormatting": self._read_rules,
+            "drawing": lambda _: setattr(page, "has_shapes", True),
+            "extLst": self._read_extensions,
+        }
+        self.handlers = {namespace + name: handler for name, handler in handlers.items()}
+
+    def _look_number(
+        self, style: str, kind: str | None, value: str | None, is_formula: bool
+    ) -> int:
+        fill, borders, is_date = self._styles.cells[int(style)]
+        text = value or ""
+        if kind == "s" and text:
+            text = self._strings[int(text)]
+        elif is_date and text and kind in (None, "n"):
+            text = "(a date)"
+        is_pending = is_formula and (value is None or (not value and kind != "str"))
+        return self._page.number(Look(Entry(tidy(text), fill, is_pending), borders))
+
+    def _read_row(self, row: Element) -> None:
+        top = self._row = int(row.get("r", self._row + 2)) - 1
+        runs, col = self._page.runs, -1
+        if is_true(row, "customFormat"):
+            look = self._number_of(row.get("s", "0"), None, None, False)
+            runs.extend((top, 0, top + 1, WHOLE_SHEET.right, look))
+        if is_true(row, "hidden"):
+            self._page.hidden_rows.append(range(top, top + 1))
+        for cell in row:
+            address, kind = cell.get("r"), cell.get("t")
+            col = col + 1 if address is None else _column(address.rstrip(DIGITS))
+            value, is_formula = cell.findtext(self._value), cell.find(self._formula) is not None
+            if kind == "inlineStr":
+                value = "".join(_text_of(item) for item in cell if local_name(item.tag) == "is")
+            if is_formula:
+                self._results.add(value)
+                self._formula_runs.append(len(runs))
+            look = self._number_of(cell.get("s", "0"), kind, value, is_formula)
+            runs.extend((top, col, top + 1, col + 1, look))
+        row.clear()
+
+    def _read_columns(self, columns: Element) -> None:
+        left, right = int(columns.attrib["min"]) - 1, int(columns.attrib["max"])
+        look = self._number_of(columns.get("style", "0"), None, None, False)
+        self._page.runs.extend((0, left, WHOLE_SHEET.bottom, right, look))
+        if is_true(columns, "hidden"):
+            self._page.hidden_cols.append(range(left, right))
+
+    def _read_dimension(self, dimension: Element) -> None:
+        self._page.used = parse_range(dimension.get("ref", ""))
+
+    def _read_rules(self, rules: Element) -> None:
+        windows = _windows(rules.get("sqref") or rules.findtext("{*}sqref") or "")
+        for rule in rules.iterfind("{*}cfRule"):
+            if "dxfId" in rule.attrib:
+                fill = self._styles.rule_fills[int(rule.attrib["dxfId"])]
+            else:
+                style = rule.find("{*}dxf")
+                fill = None if style is None else self._styles.rule_fill(style)
+            if windows and fill is not None:
+                condition = Condition(windows, _test_of(rule, windows), fill)
+                self._rules.append((int(rule.get("priority", 0)), condition))
+
+    def _read_extensions(self, extensions: Element) -> None:
+        """Rules that refer to other sheets are kept here."""
+        for rules in extensions.iterfind(".//{*}conditionalFormatting"):
+            self._read_rules(rules)
+
+    def finish(self, is_uncalculated: bool) -> None:
+        page = self._page
+        page.conditions = [rule for _, rule in sorted(self._rules, key=lambda item: item[0])]
+        # A program that cannot calculate writes 0 for every result, and asks Excel to do it.
+        if is_uncalculated and self._results == {"0"}:
+            for start in self._formula_runs:
+                page.runs[start + 4] = page.number(Look(Entry(is_pending=True)))
+
+
+def _test_of(rule: Element, windows: list[Window]) -> Test | None:
+    formulas = [item.text or "" for item in rule if local_name(item.tag) in ("formula", "f")]
+    kind, operator = rule.get("type"), rule.get("operator", "")
+    if kind == "cellIs" and operator in SIGNS:
+        return conditions.comparing(SIGNS[operator], formulas[0])
+    if kind == "cellIs" and operator == "between":
+        return conditions.between(*formulas)
+    if kind == "containsText" and "text" in rule.attrib:
+        return conditions.containing(rule.attrib["text"])
+    if kind in ("containsBlanks", "notContainsBlanks"):
+        return conditions.comparing("=" if kind == "containsBlanks" else "<>", '""')
+    return conditions.of_formula(formulas[0], windows) if kind == "expression" else None

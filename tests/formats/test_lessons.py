@@ -1,0 +1,140 @@
+"""A wave in words, as an animation, and as a page."""
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+import tilewright as tw
+from tests.support.maps import board_from
+from tilewright.drawing.palette import FLOOR, ROUTE_COLORS, wave_colors
+
+SEVEN = "..#..../.U#R.../..##.../..##.../...#.../......./......."
+SEALED = "U.#.R/..#../..#.."
+SCENES = [(SEVEN, "square"), (SEVEN, "odd-r"), (SEVEN, "even-q"), (SEALED, "square")]
+
+
+def searched(drawing, layout="square"):
+    board = board_from(drawing, layout, U="U", R="Res")
+    return board, tw.wave(board, "U", "Res", ties="reading-order")
+
+
+def test_every_round_and_every_step_back_is_told():
+    lines = searched(SEVEN)[1].explain().splitlines()
+    assert len(lines) == 9 + 8 + 1
+    assert lines[0] == "Round 0: the start, U at B2, gets the number 0."
+    assert lines[2] == "Round 2: 2 free cells one step from the 1s get 2. A4, B4."
+    assert lines[8].startswith("Round 8: the goal, Res at D2,")
+    assert lines[9] == "Step back 1: from 8 at D2, SE to 7 at E3."
+    assert lines[-1].endswith("8 steps. B2, A3, B4, C5, D6, E5, E4, E3, D2.")
+
+
+def test_no_route_is_told_with_what_was_reached():
+    assert searched(SEALED)[1].explain().splitlines()[-1] == (
+        "Round 3 finds no new cell, so there is no route to Res at E1. The wave reached 6 cells."
+    )
+
+
+def test_a_start_that_is_the_goal():
+    assert tw.wave([[1]], (0, 0), (0, 0)).explain().endswith("0 steps. A1.")
+
+
+def expected_color(wave, stage, cell):
+    if wave.route and cell in wave.route.cells[::-1][: stage.traced]:
+        return ROUTE_COLORS[0]
+    if 0 <= wave[cell] <= stage.round:
+        return wave_colors(wave[cell], wave.last_round)
+    return FLOOR
+
+
+def open_cells(board):
+    marked = {cell for cells in board.markers.values() for cell in cells}
+    return [
+        cell for cell in map(tuple, np.argwhere(board.masks("wall") == 0)) if cell not in marked
+    ]
+
+
+@pytest.mark.parametrize(("drawing", "layout"), SCENES)
+def test_each_frame_of_the_gif_shows_its_stage(tmp_path, drawing, layout):
+    board, wave = searched(drawing, layout)
+    tw.save(board, tmp_path / "wave.gif", wave)
+    picture = tw.lay_out(board, wave, style="plain")
+    with Image.open(tmp_path / "wave.gif") as gif:
+        frames = [frame.convert("RGB") for frame in ImageSequence.Iterator(gif)]
+    for frame, stage in zip(frames, wave.stages(), strict=True):
+        for cell in open_cells(board):
+            x, y = picture.center(cell)
+            shown = np.array(frame.getpixel((x - 10, y)))
+            assert np.abs(shown - expected_color(wave, stage, cell)).max() < 14, (stage, cell)
+
+
+def test_a_long_wave_has_a_bounded_number_of_frames(tmp_path):
+    board = tw.Board(tw.Grid(1, 400))
+    tw.save(board, tmp_path / "wave.gif", tw.wave(board, (0, 0), (0, 399)), scale=0.5, frame=False)
+    with Image.open(tmp_path / "wave.gif") as gif:
+        assert 150 <= gif.n_frames <= 200
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.html"])
+def test_a_lesson_needs_a_wave(tmp_path, name):
+    with pytest.raises(tw.InputError, match="with the command wave"):
+        tw.save(tw.Board(tw.Grid(2, 2)), tmp_path / name)
+
+
+@pytest.fixture
+def open_lesson(browser, tmp_path):
+    """Offline, and any error or request fails the test."""
+    context, problems = browser.new_context(offline=True), []
+
+    def save_and_open(board, wave):
+        tw.save(board, tmp_path / "lesson.html", wave)
+        page = context.new_page()
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("console", lambda message: problems.append(message.text))
+        page.goto((tmp_path / "lesson.html").as_uri())
+        page.on("request", lambda request: problems.append(request.url))
+        return page
+
+    yield save_and_open
+    context.close()
+    assert not problems
+
+
+# The color a little to the left of a cell's middle, clear of its number and its ring.
+READ_COLORS = """cells => {
+    const sheet = new OffscreenCanvas(canvas.width, canvas.height);
+    const copy = sheet.getContext("2d", {willReadFrequently: true});
+    copy.drawImage(canvas, 0, 0);
+    return cells.map(center).map(([x, y]) => {
+        const point = pen.getTransform().transformPoint({x: x - cellSize * 0.27, y});
+        return [...copy.getImageData(point.x, point.y, 1, 1).data].slice(0, 3);
+    });
+}"""
+
+
+@pytest.mark.parametrize(("drawing", "layout"), SCENES)
+def test_the_page_steps_forward_and_back_by_keyboard(open_lesson, drawing, layout):
+    board, wave = searched(drawing, layout)
+    page, stages, cells = open_lesson(board, wave), wave.stages(), open_cells(board)
+    numbers = [int(row * board.grid.cols + col) for row, col in cells]
+    last = len(stages) - 1
+    presses = [("ArrowLeft", 0), *(("ArrowRight", step + 1) for step in range(last))]
+    for key, step in [
+        *presses,
+        ("ArrowRight", last),
+        ("ArrowLeft", last - 1),
+        ("Home", 0),
+        ("End", last),
+    ]:
+        page.keyboard.press(key)
+        assert page.inner_text("#caption") == stages[step].caption
+        expected = [expected_color(wave, stages[step], cell) for cell in cells]
+        assert np.abs(np.array(page.evaluate(READ_COLORS, numbers)) - expected).max() < 4
+
+
+def test_names_stay_text_in_the_page(open_lesson):
+    name = "</script><script>alert(1)</script><b>$x"
+    board = board_from("a.G", a=name)
+    page = open_lesson(board, tw.wave(board, name, "goal"))
+    assert name in page.inner_text("h1")
+    assert name in page.inner_text("#caption")
+    assert page.locator("b").count() == 0
