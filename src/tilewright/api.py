@@ -311,7 +311,16 @@ def save(
 
     scene = drawing.Scene.of(_require_board(board), results)
     options = drawing.PictureOptions(
-        style, scale, frame, sheets, numbers, window, progress, pitch, for_players, live
+        style,
+        scale,
+        frame,
+        sheets,
+        numbers,
+        window,
+        progress,
+        pitch=pitch,
+        for_players=for_players,
+        live=live,
     )
     formats.save(scene, [path], options)
 

@@ -43,6 +43,14 @@ CSV, TEXT = table(MAZE), "\n".join(MAZE) + "\n"
         ("a.csv", CSV.replace("q\n", "q,the north wall\n", 1), "B2"),
         ("a.txt", "Level one\n" + table(MAZE, "\t"), "B3"),
         ("a.txt", "Level one\n\n" + TEXT + "# is a wall\n", "B4"),
+        ("a.txt", TEXT + "\nS = start\nG = goal\n# = wall\n", "B2"),
+        ("a.csv", CSV.replace("\n", "\n\n"), "B2"),
+        (
+            "a.txt",
+            table(MAZE, "", wall="██", floor="  ").replace("S", "S ").replace("G", " G"),
+            "B2",
+        ),
+        ("a.txt", "".join(f"| {line} |\n" for line in table(MAZE, " | ").splitlines()), "B2"),
         ("a.txt", "7 6\n" + TEXT, "B3"),
         ("a.txt", "0123456\n" + TEXT, "B3"),
         ("a.txt", TEXT.replace("#", "▓").replace(".", " "), "B2"),
@@ -94,6 +102,7 @@ def test_an_open_field_is_never_inverted(tmp_path, random):
 def test_a_blank_margin_is_floor_unless_it_may_be_an_exports(load):
     seven = ["..#....", ".U#R...", "..##...", "..##...", "...#...", ".......", "......."]
     assert tw.wave(load("a.csv", table(seven)), "U", "Res").route.steps == 8
+    assert load("a.csv", "Homework\n\n" + table(seven)).shape == (7, 7)
     with pytest.raises(tw.InputError, match="--range A1:C5 to allow that, or --range A2:C5"):
         load("a.csv", table(["...", "S#G", ".#.", ".#.", "..B"]))
 

@@ -438,3 +438,85 @@ def test_the_summary_is_one_line(read, caplog):
         "read C5:I10 of sheet 'Sheet' with wall fill #000000; floor blank; start S at D6; "
         "goal G at F6; left out 'Homework' at A1; hidden cells count too: row 7"
     )
+
+
+FIELD = ["S..#...", ".#.#.#.", ".#.#.#.", ".#...#G"]
+KEY_ROW = ["#", "Wall", "S", "Start", "G", "Goal"]
+
+
+@pytest.mark.parametrize(
+    "surround",
+    [
+        lambda sheet: draw(sheet, [KEY_ROW], (5, 0), wall=BLACK),
+        lambda sheet: draw(sheet, [KEY_ROW], (8, 0), wall=BLACK),
+        lambda sheet: draw(
+            sheet, zip(KEY_ROW[::2], KEY_ROW[1::2], strict=True), (1, 7), wall=BLACK
+        ),
+        typed(A1="Start", G6="Goal"),
+    ],
+)
+def test_a_key_or_a_caption_is_not_solved_in_place_of_the_maze(read, surround):
+    board = read(changed(drawn(FIELD, (1, 0), wall=BLACK), surround))
+    assert tw.route(board, "S", "G", movement=FOUR_WAY).steps == 15
+    assert board.markers.keys() == {"S", "G"}
+
+
+def banded():
+    sheet = drawn()
+    return each_cell(sheet, "A3:G3", fill=solid("FFD9D9D9"))
+
+
+def lattice():
+    sheet = drawn([])
+    for row, col in np.ndindex(3, 3):
+        sheet.merge_cells(None, 2 * row + 1, 2 * col + 1, 2 * row + 2, 2 * col + 2)
+    return sheet
+
+
+@pytest.mark.parametrize(
+    ("way", "message"),
+    [
+        (lambda: drawn(wall="B"), "--wall B"),
+        (lambda: drawn(wall="+"), r"--wall \+"),
+        (lambda: drawn(wall="R", floor="W"), "--wall R"),
+        (banded, "#D9D9D9=floor"),
+        (lambda: changed(drawn(wall=BLACK), typed(B3="x", B4="x")), "x=floor"),
+        (lambda: each_cell(drawn(), "B2:B2", border=lines("thick")), "border:thick=floor"),
+        (lambda: drawn(wall=None, floor=BLACK), "--wall blank"),
+        (lambda: drawn(["S#....", "..#...", "...##G"], wall=YELLOW), "#FFFF00=floor"),
+        (lambda: changed(drawn(), typed(E3="Start")), "'Start' at E3 may be a caption"),
+        (lambda: drawn([[row] for row in MAZE]), "typed into one cell"),
+        (lambda: drawn(G="Z"), "--legend Z=goal"),
+        (lattice, "merged blocks of 2×2"),
+    ],
+)
+def test_custom_is_doubted_where_the_drawing_speaks_against_it(read, way, message):
+    with pytest.raises(tw.InputError, match=message):
+        read(way())
+
+
+def test_colored_walls_on_a_black_grid(read):
+    sheet = each_cell(drawn(["SG", "..", ".."]), "A1:B3", border=lines())
+    for address in ("A1", "A2"):
+        red = openpyxl.styles.Side("thin", color="FFFF0000")
+        black = openpyxl.styles.Side("thin")
+        sheet[address].border = openpyxl.styles.Border(black, red, black, black)
+    with pytest.raises(tw.InputError, match="--wall border:colored"):
+        read(sheet)
+    assert tw.route(read(sheet, wall="border:colored"), "S", "G").steps == 5
+
+
+def test_the_users_own_symbols_for_the_ends(read, caplog):
+    assert read(drawn(G="Finish")).markers["goal"] == ((1, 3),)
+    assert read(drawn(S="A", G="Z"), start="A", goal="Z").cell("Z") == (1, 3)
+    colored = drawn(S=solid("FF00FF00"), G=YELLOW, wall=BLACK)
+    with caplog.at_level(logging.INFO, "tilewright"):
+        board = read(colored, start="B2", goal="D2", wall="#123456")
+    assert np.array_equal(board.masks("wall") != 0, WALLS)
+    assert "no cell has '#123456'" in caplog.text
+
+
+def test_walls_far_apart_in_one_field_all_count(read):
+    sheet = changed(drawn([]), typed(A30="S", BH30="G", A66="q"))
+    each_cell(each_cell(sheet, "T25:T65", fill=BLACK), "AN1:AN34", fill=BLACK)
+    assert np.count_nonzero(read(sheet).masks("wall")) == 1 + 41 + 34

@@ -286,3 +286,24 @@ def test_what_a_workbook_cannot_hold_is_refused(tmp_path):
     with pytest.raises(tw.InputError, match="too large for a workbook"):
         tw.save(tw.Board(tw.Grid(1, 20_000)), path)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_map_far_down_its_sheet_keeps_its_addresses(tmp_path):
+    drawn(at=(8999, 1)).parent.save(tmp_path / "maze.xlsx")
+    solve(tmp_path / "maze.xlsx", tmp_path / "solved.xlsx", live=True)
+    book = openpyxl.load_workbook(tmp_path / "solved.xlsx")
+    assert (book["Steps"]["B2"].value, book["Wave"]["C9001"].value) == ("C9001", 0)
+    assert "'Sheet'!B9000" in book["Live"]["B9000"].value
+
+
+def test_a_workbook_that_cannot_be_copied_is_named_as_the_cause(tmp_path, homework):
+    with zipfile.ZipFile(homework) as whole, zipfile.ZipFile(tmp_path / "a.xlsx", "w") as broken:
+        for name in set(whole.namelist()) - {"[Content_Types].xml"}:
+            broken.writestr(name, whole.read(name))
+    with pytest.raises(tw.InputError, match="came from is damaged"):
+        solve(tmp_path / "a.xlsx", tmp_path / "solved.xlsx")
+
+
+def test_a_misnamed_workbook_is_not_copied_as_what_it_is_not(tmp_path, homework):
+    solve(homework.rename(tmp_path / "maze.ods"), tmp_path / "solved.ods")
+    assert tw.load(tmp_path / "solved.ods") == tw.load(tmp_path / "maze.ods")

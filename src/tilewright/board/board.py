@@ -248,7 +248,7 @@ class Board:
         return self.source if self.source and self.source.state == self._state() else None
 
     def _state(self) -> object:
-        return self.version, dict(self.markers)
+        return self.version, dict(self.markers), self.rooms, len(self.terrains)
 
     # As a value
 

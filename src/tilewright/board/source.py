@@ -11,12 +11,14 @@ if TYPE_CHECKING:
 class Source(NamedTuple):
     """What a board remembers of its file. It is not saved, and does not count in comparisons.
 
-    `content` is kept only by formats that write results back into the user's own file, and only
-    while the board is as `state` describes. `sheet` names the part of it that was read.
+    `content` is kept only by formats that write results back into the user's own file, and is good
+    only while the board is as `state` describes. `kind` is the extension that suits the content,
+    and `sheet` names the part of it that was read.
     """
 
     path: "Path | None" = None
     content: bytes = b""
+    kind: str = ""
     state: object = None
     sheet: str = ""
     # Whether the user knows its cells by their A1 names.

@@ -8,6 +8,7 @@ from typing import Annotated
 import numpy as np
 from cyclopts import Parameter
 
+from tilewright.board.costs import ENTRY_COST
 from tilewright.cli import trips
 from tilewright.cli.flags import (
     NO_PICTURE_FLAGS,
@@ -137,6 +138,8 @@ def wave(
         return _report_no_route(refusal, as_json, unwritten=destination.paths)
     scene = Scene.of(board, [spread])
     destination.deliver(scene, draws=not as_json)
+    if ENTRY_COST in board.attribute_names:
+        log.info("A wave counts steps, and walks over any cost. The command route heeds costs.")
     if explain:
         print(spread.explain(), file=sys.stderr if as_json else sys.stdout)
     if spread.route is not None:

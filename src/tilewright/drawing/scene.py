@@ -78,6 +78,11 @@ class Scene:
             next(iter(sights), None),
         )
 
+    @property
+    def has_search(self) -> bool:
+        """Whether there is a route, a wave or a field."""
+        return bool(self.routes) or self.heat is not None
+
     def for_players(self) -> "Scene":
         if self.is_for_players:
             return self

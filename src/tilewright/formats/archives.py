@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import IO
+from xml.parsers.expat import ExpatError
 
 from tilewright.errors import InputError
 
@@ -78,7 +79,7 @@ def copy_with(
                 entry.compress_type = original.getinfo(name).compress_type
             with copy.open(entry, "w") as member:
                 for piece in parts[name] if name in parts else [original.read(name)]:
-                    check_unpacked(size := size + len(piece))
+                    _check_written(size := size + len(piece))
                     member.write(piece)
 
 
@@ -91,6 +92,33 @@ def archive_of(parts: Mapping[str, str]) -> bytes:
     return packed.getvalue()
 
 
-def reopened(content: bytes) -> zipfile.ZipFile:
-    """An archive that `opened` has passed, or that we made."""
-    return zipfile.ZipFile(io.BytesIO(content))
+@contextmanager
+def copied(content: bytes) -> Iterator[zipfile.ZipFile]:
+    """An archive to add to. Copying opens parts that reading did not, and they may be damaged."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            yield archive
+    except (InputError, OSError):  # the second is the output's own
+        raise
+    except (*DAMAGE, *MALFORMED, SyntaxError, ExpatError) as error:
+        raise InputError(
+            f"The workbook that the map came from is damaged ({str(error)[:120]}), and cannot be "
+            "copied. Open it and save it again."
+        ) from None
+
+
+def encoded(pieces: Iterable[str]) -> list[bytes]:
+    """A new part. It is refused as soon as it grows past what could be read back."""
+    parts, size = [], 0
+    for piece in pieces:
+        parts.append(piece.encode())
+        _check_written(size := size + len(parts[-1]))
+    return parts
+
+
+def _check_written(size: int) -> None:
+    if size > LARGEST_UNPACKED:
+        raise InputError(
+            f"This workbook would hold over {LARGEST_UNPACKED:,} bytes of XML, which is the limit. "
+            "Use a smaller map, or save it as CSV or .twmap."
+        )

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO
 
-from tilewright import files
 from tilewright.board import STANDARD_TERRAINS, Board
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
@@ -16,10 +15,9 @@ from tilewright.errors import InputError
 from tilewright.formats import losses
 from tilewright.formats.drawn import own, settings
 from tilewright.formats.drawn.describing import describe
-from tilewright.formats.drawn.lines import read_lines
+from tilewright.formats.drawn.lines import decoded, read_lines
 from tilewright.formats.drawn.settings import Settings
 from tilewright.formats.drawn.sheet import Sheet
-from tilewright.formats.drawn.symbols import FOREIGN_WALLS
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.tables.table import place_of
 from tilewright.grid import MOST_CELLS, Window, check_size
@@ -30,6 +28,8 @@ LINES_SNIFFED = 50
 # Of a table's lines, at least this share is equally long. The rest are titles and notes.
 TABLE_SHARE = 0.6
 SETTINGS_LINE = re.compile(rf'^"?{settings.HEADING}"?([^\n\w])', re.MULTILINE)
+# Blank fields before a map keep its addresses, up to this many.
+MOST_PADDING = 2**20
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -44,6 +44,21 @@ def is_table(text: str, options: ReadOptions) -> bool:
     )
 
 
+def from_markdown(text: str) -> str | None:
+    """A table between bars as tab-separated fields, less the rule under its first row."""
+    if not text.lstrip().startswith("|"):
+        return None
+    rows = [line.strip().split("|") for line in text.split("\n") if line.strip()]
+    if len({len(row) for row in rows}) > 1 or any(row[0] or row[-1] for row in rows):
+        return None
+    kept = [
+        row[1:-1]
+        for row in rows
+        if not all(re.fullmatch(r" *:?-+:? *", field) for field in row[1:-1])
+    ]
+    return "".join("\t".join(row) + "\n" for row in kept) if len(rows[0]) > 3 else None
+
+
 def _first_lines(text: str) -> list[str]:
     return [found[0] for found in islice(re.finditer(r"[^\n]+", text), LINES_SNIFFED)]
 
@@ -55,7 +70,7 @@ def _evenness(lines: list[str], separator: str) -> float:
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
-    text, separator = _without_hint(files.decode(content, FOREIGN_WALLS))
+    text, separator = _without_hint(decoded(content))
     footer = SETTINGS_LINE.search(text)
     if footer:
         rows = _rows(text[footer.start() :], footer[1])
@@ -116,6 +131,8 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
 
 def write(separator: str, file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
     board, window = scene.board, place_of(scene.board)
+    if window.bottom * window.right > window.area + MOST_PADDING:
+        window = board.grid.window
     margin = [""] * window.left
     rows = chain([[""] * window.right] * window.top, ([*margin, *row] for row in describe(scene)))
     text = _joined(rows, separator)

@@ -6,7 +6,6 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright import files
 from tilewright.board import Board
 from tilewright.board.areas import area_masks
 from tilewright.board.costs import ENTRY_COST
@@ -14,11 +13,11 @@ from tilewright.drawing import PictureOptions, Scene, flat
 from tilewright.drawing.palette import LOOKS
 from tilewright.errors import InputError
 from tilewright.formats import delimited, losses
-from tilewright.formats.drawn.lines import read_lines
+from tilewright.formats.drawn.lines import decoded, read_lines
 from tilewright.formats.drawn.posts import read_posts
 from tilewright.formats.drawn.reading import legend_of, read_posted
 from tilewright.formats.drawn.summary import listing
-from tilewright.formats.drawn.symbols import FOREIGN_WALLS, MARKER_SYMBOLS, ROUTE_SYMBOL
+from tilewright.formats.drawn.symbols import MARKER_SYMBOLS, ROUTE_SYMBOL
 from tilewright.formats.drawn.typed import find_cells, without_prose
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.grid import MOST_CELLS, Cells
@@ -30,7 +29,9 @@ MOST_CHARACTERS = 3 * MOST_CELLS
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
-    text = files.decode(content, FOREIGN_WALLS)
+    text = decoded(content)
+    if table := delimited.from_markdown(text):
+        return delimited.read(table.encode(), options)
     if delimited.is_table(text, options):
         return delimited.read(content, options)
     if len(text) > MOST_CHARACTERS:
@@ -43,7 +44,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     lines, notes = text.split("\n"), list[str]()
     if options.range is None:
         lines, notes = without_prose(lines, legend_of(options))
-    rows, is_spaced, drawn_layout = find_cells(
+    rows, remark, drawn_layout = find_cells(
         lines, options.legend, as_drawn=options.range is not None
     )
     if drawn_layout is not None and options.range is None:
@@ -55,7 +56,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
         options = replace(options, layout=options.layout or drawn_layout)
     advice = ", drawing floor as '.' if an editor trims spaces" if " " in text else ""
     board, understood = read_lines(rows, list(map(len, rows)), options, advice)
-    remarks = ["spaces between cells" * is_spaced, f"left out {listing(notes)}" * bool(notes)]
+    remarks = [remark, f"left out {listing(notes)}" * bool(notes)]
     return Reading(board, "; ".join(filter(None, [understood, *remarks])))
 
 

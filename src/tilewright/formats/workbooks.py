@@ -18,15 +18,16 @@ from tilewright.formats.xlsx.package import Package
 def read(content: bytes, options: ReadOptions) -> Reading:
     with archives.opened(content) as archive:
         if CONTENT in archive.namelist():
-            pages = ods_reader.read_pages(archive)
+            pages, kind = ods_reader.read_pages(archive), ".ods"
         else:
-            pages = xlsx_reader.read_pages(Package(archive))
-    return read_workbook(pages, options).noting(content=content)
+            package = Package(archive)
+            pages, kind = xlsx_reader.read_pages(package), package.extension()
+    return read_workbook(pages, options).noting(content=content, kind=kind)
 
 
 def write_xlsx(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
     original = original_of(scene, ".xlsx")
-    with archives.reopened(original or archives.archive_of(xlsx_writer.EMPTY_PARTS)) as archive:
+    with archives.copied(original or archives.archive_of(xlsx_writer.EMPTY_PARTS)) as archive:
         package = Package(archive)
         taken = xlsx_writer.sheet_names(package) if original else None
         tables = tables_for(scene, taken, is_live=options.live)
@@ -36,7 +37,7 @@ def write_xlsx(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[s
 
 def write_ods(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
     original = original_of(scene, ".ods")
-    with archives.reopened(original or archives.archive_of(ods_writer.EMPTY_PARTS)) as archive:
+    with archives.copied(original or archives.archive_of(ods_writer.EMPTY_PARTS)) as archive:
         taken = ods_writer.table_names(archive) if original else None
         ods_writer.add_tables(archive, tables_for(scene, taken, is_live=False), file)
     return _losses(scene, is_copy=bool(original))
@@ -44,6 +45,6 @@ def write_ods(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[st
 
 def _losses(scene: Scene, *, is_copy: bool) -> list[str]:
     source, lost = scene.board.source, ["the sight"] * (scene.sight is not None)
-    if source and source.path and source.sheet and not is_copy and (scene.routes or scene.heat):
+    if source and source.path and source.sheet and not is_copy and scene.has_search:
         lost.append(f"the sheets of {source.path.name}, and has the map as it was read")
     return lost

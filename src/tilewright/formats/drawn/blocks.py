@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from tilewright.formats.drawn.sheet import Borders
 from tilewright.grid import Window
 
+MOST_BLOCKS = 2000
 SMALLEST_ENCLOSURE = 3
 # A rim encloses what it surrounds when each side is more than this much filled.
 RIM_SHARE = 0.6
@@ -20,10 +21,15 @@ def bounds(is_drawn: NDArray[np.bool_]) -> Window | None:
 
 
 def blocks_of(is_drawn: NDArray[np.bool_]) -> list[Window]:
-    """The parts that empty rows and columns keep apart, in reading order."""
+    """The parts that empty rows and columns keep apart, in reading order.
+
+    Very many are a field of scattered things, and count as one.
+    """
     blocks: list[Window] = []
     waiting = [Window(0, 0, *is_drawn.shape)]
     while waiting:
+        if len(blocks) + len(waiting) > MOST_BLOCKS:
+            return list(filter(None, [bounds(is_drawn)]))
         window = waiting.pop()
         row_runs, col_runs = (runs_of(is_drawn[window.slices].any(axis)) for axis in (1, 0))
         if len(row_runs) > 1:

@@ -2,7 +2,7 @@
 
 from tilewright.drawing.palette import Color, rgb
 from tilewright.drawing.ramps import code_of
-from tilewright.formats.drawn.sheet import HAIR
+from tilewright.formats.drawn.sheet import COLORED, HAIR, THIN
 
 # Channels are out of 255.
 DARKEST_PAPER = 250
@@ -21,7 +21,9 @@ def as_seen(weight: int, color: Color) -> int:
     """A border's weight. A pale one is no more than a grid line, and a white one is nothing."""
     if min(color) >= DARKEST_PAPER:
         return 0
-    return HAIR if min(color) > PALEST_LINE else weight
+    if min(color) > PALEST_LINE:
+        return HAIR
+    return COLORED if weight == THIN and max(color) - min(color) > WIDEST_GRAY else weight
 
 
 def is_dark(fill: str) -> bool:

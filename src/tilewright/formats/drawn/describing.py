@@ -10,7 +10,7 @@ from tilewright.board.areas import area_masks
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
 from tilewright.drawing import Scene, flat
-from tilewright.formats.drawn.symbols import COST_PREFIX, WALL_WORD, marker_word
+from tilewright.formats.drawn.symbols import COST_PREFIX, WALL_WORD, marker_word, number_text
 from tilewright.grid import Cells
 
 Texts = NDArray[np.object_]
@@ -62,5 +62,5 @@ def _describe_costs(cells: Texts, board: Board) -> None:
         (is_priced | (cells != "")).all() or (values != 1).all()
     )
     prefix = "" if is_plain else COST_PREFIX
-    words = [prefix + repr(value).removesuffix(".0") for value in values.tolist()]
+    words = [prefix + number_text(value) for value in values.tolist()]
     _append(cells, is_priced, np.array(words, object))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tilewright.formats.drawn.blocks import bounds, is_ringed, rim_sides
 from tilewright.grid import Grid
-from tilewright.routing import Movement, Router
+from tilewright.routing import MOVEMENTS, Movement, Router
 
 Plane = NDArray[np.bool_]
 
@@ -20,6 +20,7 @@ FOUR_WAY = Movement(diagonals="never")
 # In less room, one obstacle in a field and the corridors of a maze look alike.
 SMALLEST_MAZE, SMALLEST_MAZE_WITH_GATES = 5, 7
 MOST_GATES = 2
+SHORTEST_TRAIL = 4
 # Of a maze's floor, this share is one piece.
 CONNECTED_SHARE = 0.9
 
@@ -42,9 +43,9 @@ class Ends(NamedTuple):
     def regions(self, is_floor: Plane) -> NDArray[np.int32]:
         return Router(is_floor | self.cells, FOUR_WAY, layout=self.layout).regions()
 
-    def steps_over(self, is_floor: Plane) -> float:
+    def steps_over(self, is_floor: Plane, movement: Movement = FOUR_WAY) -> float:
         """Infinite if no route joins them."""
-        router = Router(is_floor | self.cells, FOUR_WAY, layout=self.layout)
+        router = Router(is_floor | self.cells, movement, layout=self.layout)
         route = router.wave(np.argwhere(self.starts)[0], self.goals).route
         return math.inf if route is None else route.steps
 
@@ -84,6 +85,9 @@ def looks_inverted(wall: Plane, floor: Plane, ends: Ends) -> bool:
     """
     if not ends.are_known:
         return False
+    size = np.count_nonzero(wall)
+    if size >= SHORTEST_TRAIL and size <= ends.steps_over(wall, MOVEMENTS["king"]) < math.inf:
+        return True  # a single trail from one to the other
     along, across = ends.steps_over(wall), ends.steps_over(floor)
     if along == math.inf or across == math.inf:
         return along < across

@@ -1,13 +1,18 @@
 """Which borders between cells are walls. Grid lines, and the outlines of walls, are not."""
 
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board
-from tilewright.errors import InputError, count_of
+from tilewright.errors import InputError, NoRoute, count_of
+from tilewright.formats.drawn.evidence import FOUR_WAY
+from tilewright.formats.drawn.ledger import Ledger
 from tilewright.formats.drawn.legend import BORDER_NAME, Legend
-from tilewright.formats.drawn.sheet import BORDER_NAMES, MEDIUM, Borders, Sheet
+from tilewright.formats.drawn.sheet import BORDER_NAMES, COLORED, MEDIUM, THIN, Borders, Sheet
 from tilewright.formats.drawn.symbols import WALL
+from tilewright.routing import Router
 
 FENCE = "fence"
 # A maze walls off about half of the sides between its cells. Past this share, lines are a grid.
@@ -28,8 +33,20 @@ def lines_that_divide(sheet: Sheet, is_open: NDArray[np.bool_], legend: Legend) 
         return {}
     counts = np.bincount(_between(sheet.borders, is_open), minlength=1)
     lines = {weight: int(count) for weight, count in enumerate(counts) if weight and count}
-    if lines and not counts[0] and legend.of_border(BORDER_NAMES[min(lines)]) != WALL:
-        del lines[min(lines)]
+    named = [weight for weight in lines if legend.of_border(BORDER_NAMES[weight]) == WALL]
+    if named:
+        return {weight: lines[weight] for weight in named}
+    if lines and not counts[0]:
+        if lines.keys() == {THIN, COLORED} and not any(
+            legend.of_border(BORDER_NAMES[weight]) for weight in lines
+        ):
+            raise InputError(
+                f"Black and colored borders make up a grid ({lines[THIN]:,} and "
+                f"{lines[COLORED]:,} lines). Add --wall {BORDER_NAME}:colored or --wall "
+                f"{BORDER_NAME}:thin for those that are walls."
+            )
+        if not any(legend.of_border(BORDER_NAMES[weight]) for weight in lines):
+            del lines[min(lines)]
     return {
         weight: count
         for weight, count in lines.items()
@@ -54,12 +71,29 @@ def settle_fences(sheet: Sheet, is_wall: NDArray[np.bool_], legend: Legend) -> l
         is_slight = weight < MEDIUM and (is_wall.any() or weight < max(lines))
         name = BORDER_NAMES[weight]
         if (is_slight or (is_dense and weight == min(lines))) and not legend.of_border(name):
-            raise InputError(
-                f"The {count_of(count, f'{name} border')} between open cells could be walls or "
-                f"grid lines. Add --wall {BORDER_NAME}:{name} if they are walls, or else --legend "
-                f"{BORDER_NAME}:{name}=floor."
-            )
+            raise _question(name, count_of(count, f"{name} border"))
     return list(lines)
+
+
+def _question(name: str, borders: str) -> InputError:
+    return InputError(
+        f"The {borders} between open cells could be walls or decoration. Add --wall "
+        f"{BORDER_NAME}:{name} if they are walls, or else --legend {BORDER_NAME}:{name}=floor."
+    )
+
+
+def refuse_sealing_borders(board: Board, ledger: Ledger, fences: list[int]) -> None:
+    """Beside other walls, borders that leave no route may only box a cell, or rule the sheet."""
+    name = BORDER_NAMES[max(fences, default=0)]
+    if not fences or not ledger.has(WALL) or ledger.legend.of_border(name):
+        return
+    ends, is_wall = ledger.ends(), ledger.sheet.where(ledger.having(WALL))
+    if ends.are_known and ends.steps_over(~is_wall) < np.inf:
+        shift = np.subtract(ledger.sheet.origin, board.origin)
+        starts, goals = (np.argwhere(cells) + shift for cells in (ends.starts, ends.goals))
+        with suppress(NoRoute):
+            if Router(board, FOUR_WAY).wave(starts[0], goals).route is None:
+                raise _question(name, f"{name} borders")
 
 
 def fence_masks(borders: Borders, weights: list[int], board: Board) -> NDArray[np.uint16]:

@@ -3,11 +3,14 @@
 from itertools import permutations
 
 from tilewright.formats.drawn import evidence
+from tilewright.formats.drawn.blocks import is_ringed
 from tilewright.formats.drawn.colors import is_dark
 from tilewright.formats.drawn.fences import lines_that_divide
 from tilewright.formats.drawn.ledger import Ledger
 from tilewright.formats.drawn.sheet import CONDITIONAL
 from tilewright.formats.drawn.symbols import FLOOR, WALL, Meaning
+
+SHORTEST_DARK_PATH = 6
 
 
 def settle_fills(ledger: Ledger) -> None:
@@ -15,6 +18,10 @@ def settle_fills(ledger: Ledger) -> None:
     for fill in list(waiting):
         if meaning := ledger.legend.of_fill(fill):
             _decide(ledger, fill, meaning)
+    given = ledger.under_given_ends()
+    for fill, indices in list(waiting.items()):  # the user's own colors for the start and the goal
+        if ledger.size(indices) <= sum(map(given.count, indices)):
+            _decide(ledger, fill, FLOOR)
     if not waiting or CONDITIONAL in waiting:
         return
     ends = ledger.ends()
@@ -27,6 +34,8 @@ def settle_fills(ledger: Ledger) -> None:
     underfoot = shared if shared in waiting and not (has_floor and is_dark(shared)) else ""
 
     dark = [fill for fill in waiting if is_dark(fill) and fill != underfoot]
+    if has_floor and len(waiting) == len(dark) == 1 and _is_dark_path(ledger, waiting[dark[0]]):
+        return
     if has_floor or len(dark) == 1 or len(dark) < len(waiting):  # or the lightest may be floor
         for fill in dark:
             _decide(ledger, fill, WALL)
@@ -37,8 +46,9 @@ def settle_fills(ledger: Ledger) -> None:
         _decide(ledger, underfoot, FLOOR)
     has_floor = has_floor or bool(underfoot) or ("" in under_ends and not has_walls)
     if has_floor:
-        for fill in waiting.keys() & {ledger.fill(index) for index in ledger.having(WALL)}:
-            _decide(ledger, fill, WALL)
+        typed = {ledger.fill(index) for index in ledger.having(WALL) if ledger.text(index)}
+        if len(typed) == 1 and typed <= waiting.keys():  # the color of every typed wall
+            _decide(ledger, typed.pop(), WALL)
     _settle_what_is_lacking(ledger, has_floor, has_walls)
 
 
@@ -60,6 +70,16 @@ def _settle_what_is_lacking(ledger: Ledger, has_floor: bool, has_walls: bool) ->
         if len(fitting) == 1:
             _decide(ledger, fitting[0][0], WALL)
             _decide(ledger, fitting[0][1], FLOOR)
+
+
+def _is_dark_path(ledger: Ledger, indices: list[int]) -> bool:
+    """Black is given more credit than a color: a short stretch between the ends is a wall."""
+    wall, floor, ends = ledger.as_wall(indices)
+    return (
+        not (ledger.has(WALL) or is_ringed(wall))
+        and evidence.looks_inverted(wall, floor, ends)
+        and ends.steps_over(wall) >= SHORTEST_DARK_PATH
+    )
 
 
 def _has_fences(ledger: Ledger) -> bool:

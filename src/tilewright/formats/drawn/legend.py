@@ -30,7 +30,7 @@ class Legend:
         is_own: bool = False,
     ) -> None:
         self._terrains = {**STANDARD_TERRAINS, **{terrain.name: terrain for terrain in terrains}}
-        self._is_own = is_own
+        self.is_own = is_own
         self.grid = Grid(1, 1, layout)  # for the names of its sides
         self._meanings: dict[str | float, Meaning] = {}
         given = {symbol: self._read(symbol, words) for symbol, words in described.items()}
@@ -58,12 +58,12 @@ class Legend:
         return meaning
 
     def get(self, symbol: str) -> Meaning | None:
-        if not self._meanings and not self._is_own:
+        if not self._meanings and not self.is_own:
             return None
         number = read_number(symbol)
         found = self._meanings.get(symbol if number is None else number)
         found = found or self._meanings.get(symbol.casefold())
-        if not found and self._is_own and number is not None and is_entry_cost(number):
+        if not found and self.is_own and number is not None and is_entry_cost(number):
             return Meaning(cost=number)
         return found
 
@@ -73,6 +73,13 @@ class Legend:
         if found or read_number(text) is not None:
             return found
         return read_cell(text, self.grid, self._terrains)
+
+    def name_marker(self, name: str) -> None:
+        """A trip's end is called by this name, so a cell with this text is that marker."""
+        known = self.read(name)
+        is_free = known is None or (known.markers and name not in known.markers)
+        if is_free and self.get(name) is None and read_number(name) is None:
+            self._meanings[name] = Meaning(markers=(name,))
 
     def of_fill(self, fill: str) -> Meaning | None:
         return self._meanings.get(fill.casefold()) if fill else None

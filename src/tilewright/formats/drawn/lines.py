@@ -5,13 +5,27 @@ from itertools import islice
 
 import numpy as np
 
+from tilewright import files
 from tilewright.errors import InputError, count_of
 from tilewright.formats.drawn.margins import Extent
 from tilewright.formats.drawn.reading import locate, read_site
 from tilewright.formats.drawn.sheet import Sheet, range_name, read_range
+from tilewright.formats.drawn.symbols import FOREIGN_WALLS
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.grid import Window, check_size
 from tilewright.log import log
+
+FEWEST_DOUBLE_SPACED = 2
+
+
+def decoded(content: bytes) -> str:
+    """Some programs leave an empty line after every row. Those are no rows of the map."""
+    text = files.decode(content, FOREIGN_WALLS)
+    body = text.strip("\n")
+    doubles = body.count("\n\n")
+    is_double_spaced = doubles >= FEWEST_DOUBLE_SPACED and body.count("\n") == 2 * doubles
+    is_double_spaced = is_double_spaced and "\n\n\n" not in body and len(body.split("\n", 1)[0]) > 2
+    return text.replace("\n\n", "\n") if is_double_spaced else text
 
 
 def read_lines(

@@ -43,6 +43,8 @@ def choose_window(ledger: Ledger, site: Site, extent: Extent, *, has_fences: boo
     if has_fences:
         return Choice(drawn)
     roomy = drawn if site.left_out else extent.covered.joined(drawn)
+    if site.left_out and extent.is_exact and site.is_under_its_notes:
+        roomy = extent.covered._replace(top=drawn.top).joined(drawn)
     if ledger.legend.grid.is_hex:  # another window might be staggered the other way
         return Choice(roomy)
     if not any(side.any() for side in rim_sides(is_wall)):  # then a margin changes no route

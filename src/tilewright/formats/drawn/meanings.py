@@ -1,16 +1,15 @@
 """Settles what each entry of a map means: by its text, then its fill, then the evidence."""
 
 from tilewright.errors import InputError, count_of
+from tilewright.formats.drawn.doubts import raise_doubts
 from tilewright.formats.drawn.fills import settle_fills
 from tilewright.formats.drawn.ledger import Ledger, Value
 from tilewright.formats.drawn.questions import questions
-from tilewright.formats.drawn.symbols import FLOOR, WALL
+from tilewright.formats.drawn.symbols import FLOOR
 from tilewright.formats.drawn.values import settle_values
 
 # Small letters that are markers if there is just one of them.
 LONE_MARKERS = ("u", "s", "g", "b")
-# Among this many filled walls, one block character with no fill may be a game piece.
-MANY_FILLED_WALLS = 50
 
 
 def settle(ledger: Ledger) -> None:
@@ -20,7 +19,7 @@ def settle(ledger: Ledger) -> None:
         _read_text(ledger, value, indices)
     settle_fills(ledger)
     settle_values(ledger)
-    _doubt_a_lone_block(ledger)
+    raise_doubts(ledger)
     if ledger.waiting_values or ledger.waiting_fills:
         raise questions(ledger)
     ledger.meanings.setdefault(0, ledger.legend.get("") or FLOOR)
@@ -57,16 +56,3 @@ def _read_text(ledger: Ledger, value: Value, indices: list[int]) -> None:
             ledger.decide([index], meaning._replace(markers=()), "merged" * bool(meaning.markers))
         else:
             ledger.decide([index], meaning)
-
-
-def _doubt_a_lone_block(ledger: Ledger) -> None:
-    walls = ledger.having(WALL)
-    unfilled = [index for index in walls if not ledger.fill(index)]
-    if ledger.size(unfilled) == 1 and ledger.size(walls) > MANY_FILLED_WALLS:
-        text = ledger.text(unfilled[0])
-        if text.isascii() or text.isalpha() or ledger.legend.get(text):
-            return
-        if unfilled[0] in ledger.under_given_ends():
-            ledger.decide(unfilled, FLOOR)
-        else:
-            ledger.wait_on_value(unfilled[0])

@@ -8,7 +8,7 @@ from tilewright.board import Board
 from tilewright.errors import InputError
 from tilewright.formats.drawn.blocks import bounds
 from tilewright.formats.drawn.building import fill_board
-from tilewright.formats.drawn.fences import settle_fences
+from tilewright.formats.drawn.fences import FENCE, settle_fences
 from tilewright.formats.drawn.ledger import Ledger
 from tilewright.formats.drawn.legend import Legend
 from tilewright.formats.drawn.meanings import settle
@@ -22,7 +22,9 @@ from tilewright.formats.format import Reading, ReadOptions
 from tilewright.grid import Grid, Window
 
 MAP_SHEET, SETTINGS_SHEET = "Map", "Tilewright"
-ADDED_SHEET = re.compile(rf"(Wave|Costs|Route|Steps|Live|Queue|{SETTINGS_SHEET})( \d+)?")
+RESULT_SHEETS = ("Wave", "Costs", "Route", "Steps", "Live", "Queue")
+WAVE, COSTS, ROUTE, STEPS, LIVE, QUEUE = RESULT_SHEETS
+ADDED_SHEET = re.compile(rf"({'|'.join(RESULT_SHEETS)}|{SETTINGS_SHEET})( \d+)?")
 
 
 def is_ours(page: Page) -> bool:
@@ -36,7 +38,7 @@ def is_settings(page: Page) -> bool:
     return is_ours(page) and any(look.entry.text == HEADING for look in page.looks)
 
 
-def read_pages(page: Page, settings_page: Page, options: ReadOptions) -> Reading:
+def read_map_sheet(page: Page, settings_page: Page, options: ReadOptions) -> Reading:
     settings = Settings.of_rows(settings_page.lines(), 1)
     window = (page.inhabited() or settings.window).joined(settings.window)
     return read_saved(page.sheet(window), settings, options)
@@ -65,7 +67,7 @@ def read_saved(sheet: Sheet, settings: Settings, options: ReadOptions) -> Readin
         _restore(board, settings)
     has_more = settings.attributes or settings.rooms
     remark = "left out the saved attributes and rooms" * bool(has_more and not is_whole)
-    is_maze = list(board.layers()) == ["fence"]
+    is_maze = list(board.layers()) == [FENCE]
     lines = [f"{BORDER_NAMES[weight]} borders" for weight in fences if is_maze]
     return finish(board, ledger, window, options, lines, [remark])
 
@@ -83,10 +85,10 @@ def _refuse_additions(sheet: Sheet, saved: Window, legend: Legend) -> None:
     survey = Survey(sheet, legend)
     drawn = bounds(survey.where(Trait.TEXT) & ~survey.where(Trait.NOTE))
     whole = saved if drawn is None else saved.joined(drawn.moved(*sheet.origin))
-    if whole != saved:
+    if drawn is not None and whole != saved:
         raise InputError(
             f"The map was saved as {range_name(saved)}, but cells are drawn beyond that. Add "
-            f"--range {range_name(whole)} to read them all, or --range {range_name(saved)}."
+            f"--range {range_name(drawn.moved(*sheet.origin))} to read what is drawn now."
         )
 
 

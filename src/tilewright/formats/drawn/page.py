@@ -1,7 +1,10 @@
 """One sheet of a workbook, as runs of equal cells, so that its empty vastness costs nothing."""
 
 from array import array
+from collections.abc import Iterator
 from functools import reduce
+from itertools import groupby, repeat
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +31,10 @@ ENDLESS_ROWS = 2**15
 LAST_COLS, ENDLESS_COLS = (256, 1024, 2**14), 128
 # Formatting and notes that lie this far from all else are not the map.
 FAR = 16
+WIDENINGS = 3
 # Past this many cells, a sheet that is nearly empty is more likely a map and a stray symbol.
 LARGEST_SPARSE, SPARSE_SHARE = 2**22, 0.05
+MOST_EQUAL_LINES = 16
 NO_BORDERS = (0, 0, 0, 0)
 
 
@@ -94,6 +99,10 @@ class Page:
         is_symbol |= [look.entry.text.lower() in ("start", "goal") for look in looks] + [False]
         kept = [group for group in groups if group is largest or is_symbol[group[:, 4]].any()]
         whole = reduce(Window.joined, map(_around, kept))
+        # Walls in a wide open field may lie far from each other, but not from the field.
+        for _ in range(WIDENINGS):
+            near = (part for part in map(_around, groups) if part.within(whole.grown(FAR)).area)
+            whole = reduce(Window.joined, near, whole)
         is_tall = (largest[:, 2] - largest[:, 0]).max() >= ENDLESS_ROWS
         if is_tall or whole.area > max(LARGEST_SPARSE, len(runs) / SPARSE_SHARE):
             example = "" if is_tall else f" {range_name(_around(largest))}"
@@ -102,7 +111,7 @@ class Page:
                 f"--range{example}."
             )
         # A map that is cleared out of a black sheet has the sheet for its outer wall.
-        return whole.grown(is_dark(background.entry.fill)).within(WHOLE_SHEET)
+        return whole.grown(1).within(WHOLE_SHEET) if is_dark(background.entry.fill) else whole
 
     def sheet(self, window: Window) -> Sheet:
         """What a window shows. A cell's border may be its neighbor's, so those are looked at."""
@@ -126,15 +135,19 @@ class Page:
         sheet = Sheet.of_entries(entries, numbers, Cell(frame.top, frame.left))
         return sheet._replace(borders=borders).cut(window)
 
-    def lines(self) -> list[list[str]]:
+    def lines(self) -> Iterator[list[str]]:
         """The text of each row, as far as its last."""
-        texts, lines = [look.entry.text for look in self.looks], list[list[str]]()
-        for top, left, bottom, right, number in self._table().tolist():
-            if texts[number] and bottom - top < ENDLESS_ROWS:
-                lines += [[] for _ in range(bottom - len(lines))]
-                for line in lines[top:bottom]:
-                    line += [""] * (left - len(line)) + [texts[number]] * (right - left)
-        return lines
+        texts, runs = [look.entry.text for look in self.looks], self._table()
+        runs = runs[np.array([bool(text) for text in texts])[runs[:, 4]]]
+        done = 0
+        for top, group in groupby(runs.tolist(), key=itemgetter(0)):
+            line, row = list[str](), list(group)
+            bottom = row[0][2]
+            for _, left, _, right, number in row:
+                line += [""] * (left - len(line)) + [texts[number]] * (right - left)
+            yield from repeat([], top - done)
+            yield from repeat(line, min(bottom - top, MOST_EQUAL_LINES))
+            done = bottom
 
     def _painted(self, window: Window) -> NDArray[np.int32]:
         runs = self._table()

@@ -15,6 +15,13 @@ LOOKS_IN_WORDS = {CONDITIONAL: "conditional formatting", MERGED: "empty merged b
 
 
 def questions(ledger: Ledger) -> InputError:
+    rows, cols = ledger.sheet.cells.shape
+    lengths = {len(ledger.text(index)) for index in ledger.counts}
+    if cols == 1 and rows > 2 and len(lengths) == 1 and min(lengths) >= SHORTEST_NOTE:
+        return InputError(
+            "Each row of the map seems to be typed into one cell. Give each symbol a cell of its "
+            "own, or save the rows as a .txt file."
+        )
     symbols = {ledger.text(indices[0]): indices for indices in ledger.waiting_values.values()}
     doubts = symbols | ledger.waiting_fills
     names = sorted(doubts, key=lambda name: -ledger.size(doubts[name]))
@@ -37,12 +44,19 @@ def questions(ledger: Ledger) -> InputError:
 def _advice(ledger: Ledger, names: list[str]) -> str:
     if ledger.waiting_values.keys() == {0, 1} and len(names) == 2 and not ledger.has(FLOOR):
         return "Either could be wall or floor. Add --wall 1 if 1 is wall, or else --wall 0."
-    # A number that is no wall is a cost, which the legend spells as the number itself.
-    otherwise = ",".join(
-        f"{name}={name if (read_number(name) or 0) > 1 else 'floor'}" for name in names
-    )
+    otherwise = ",".join(f"{name}={_if_no_wall(ledger, name)}" for name in names)
     as_wall = f"--wall{'=' if names[0].startswith('-') else ' '}{shlex.quote(names[0])}"
     advice = f"Add {as_wall} if that is wall, or else --legend {shlex.quote(otherwise)}"
     if len(names) == 1 and ledger.waiting_fills and not ledger.has(WALL):
         return f"{advice}, with --wall {BLANK_NAME} if the cells without it are wall."
     return f"{advice} (a legend also takes =wall, =start, =goal, =forest)."
+
+
+def _if_no_wall(ledger: Ledger, name: str) -> str:
+    """A number is then a cost, and a lone symbol the goal if there is none."""
+    known = ledger.legend.read(name)
+    if (read_number(name) or 0) > 1 or (known is not None and known != WALL):
+        return name
+    is_lone = ledger.size(ledger.waiting_values.get(name, [])) == len(ledger.waiting_values) == 1
+    ends = ledger.ends()
+    return "goal" if is_lone and ends.starts.any() and not ends.goals.any() else "floor"

@@ -8,7 +8,7 @@ from tilewright.formats.drawn import margins
 from tilewright.formats.drawn.building import fill_board
 from tilewright.formats.drawn.conditions import TRUTHS
 from tilewright.formats.drawn.enclosure import find_enclosure
-from tilewright.formats.drawn.fences import settle_fences
+from tilewright.formats.drawn.fences import refuse_sealing_borders, settle_fences
 from tilewright.formats.drawn.given import place_ends
 from tilewright.formats.drawn.ledger import Ledger
 from tilewright.formats.drawn.legend import Legend
@@ -16,19 +16,21 @@ from tilewright.formats.drawn.margins import Extent
 from tilewright.formats.drawn.meanings import settle
 from tilewright.formats.drawn.sheet import BORDER_NAMES, THIN, Sheet, range_name, read_range
 from tilewright.formats.drawn.site import Site, find_site
-from tilewright.formats.drawn.summary import listing, meanings_in_words
+from tilewright.formats.drawn.summary import listing, meanings_in_words, unused_in_words
 from tilewright.formats.drawn.survey import Survey
 from tilewright.formats.drawn.symbols import WALL, WALL_SYMBOLS, read_number
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.grid import Grid, Window
 
-# A live sheet's work grows with the square of this. Larger maps need not remember their typing.
-MOST_LIVE_CELLS = 2500
 FOUR_WAY_REMARK = "walls lie between cells, so moves are four-way by default"
 
 
 def legend_of(options: ReadOptions) -> Legend:
-    return Legend(options.legend, options.layout or "square")
+    legend = Legend(options.legend, options.layout or "square")
+    for name in (options.start, options.goal):
+        if isinstance(name, str) and name:
+            legend.name_marker(name)
+    return legend
 
 
 def locate(sheet: Sheet, options: ReadOptions, extent: Extent) -> Site:
@@ -61,6 +63,7 @@ def read_site(sheet: Sheet, site: Site, options: ReadOptions, extent: Extent) ->
         remark = "the blank cells outside the outer wall are wall too"
         with board.edit() as edit:
             edit.paint("wall", enclosure.beyond)
+    refuse_sealing_borders(board, ledger, fences)
     lines = [f"{BORDER_NAMES[weight]} borders" for weight in fences]
     remarks = [f"left out {listing(site.left_out)}" * bool(site.left_out), remark]
     return finish(board, ledger, window, options, lines, remarks)
@@ -99,7 +102,9 @@ def finish(
                 {} if address is None else {role: board.addresses.short_name(board.cell(address))}
             )
     parts = [meanings_in_words(ledger, lines, given), *remarks, FOUR_WAY_REMARK * bool(lines)]
+    parts.append(unused_in_words(ledger, options.legend))
     shape = f" as {board.grid.layout} hexes" if board.grid.is_hex else ""
+    shape += f" of sheet {quote(options.sheet)}" * (options.sheet is not None)
     typed = [
         index
         for index in ledger.having(WALL)
@@ -112,9 +117,7 @@ def finish(
     ).noting(
         has_thin_walls=bool(lines),
         wall_texts=(*(text for index in typed for text in _as_shown(ledger.text(index))), *usual),
-        is_typed_wall=None
-        if board.grid.window.area > MOST_LIVE_CELLS
-        else ledger.sheet.cut(window).where(typed),
+        is_typed_wall=ledger.sheet.cut(window).where(typed) if options.sheet else None,
     )
 
 

@@ -15,9 +15,11 @@ from tilewright.grid.cell import parse_a1
 INVISIBLE = "\ufeff\u200b"
 # Two looks that are told apart like fills. The second is a rule's color that we cannot work out.
 MERGED, CONDITIONAL = "merged", "conditional"
-# Weights of border, lightest first. 0 is none.
-BORDER_NAMES = ("", "hair", "dashed", "thin", "medium", "thick")
-HAIR, DASHED, THIN, MEDIUM, THICK = range(1, len(BORDER_NAMES))
+# The text of a date, which would otherwise pass for a cost.
+DATE = "(a date)"
+# Weights of border, lightest first. 0 is none, and a thin line in a color stands apart.
+BORDER_NAMES = ("", "hair", "dashed", "thin", "colored", "medium", "thick")
+HAIR, DASHED, THIN, COLORED, MEDIUM, THICK = range(1, len(BORDER_NAMES))
 
 
 class Entry(NamedTuple):

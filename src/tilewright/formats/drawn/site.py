@@ -19,6 +19,8 @@ KEY_REACH = 2
 MOST_NUMBERS_IN_A_TITLE = 2
 # Beside a map, a block with under this share of its cells is too small to be another map.
 ASIDE_SHARE = 0.25
+# A closed block with less of all that is drawn is a hut in a field.
+MAIN_SHARE = 1 / 3
 ENDS = (Trait.START, Trait.GOAL)
 
 
@@ -26,12 +28,13 @@ class Site(NamedTuple):
     """`drawn` is the window around the map's drawn cells.
 
     `stated` is the extent that rulers or a row of dimensions give. `left_out` names what was taken
-    not to be map.
+    not to be map, and `is_under_its_notes` tells whether all of that lies above it.
     """
 
     drawn: Window
     stated: Window | None = None
     left_out: tuple[str, ...] = ()
+    is_under_its_notes: bool = False
 
 
 def find_site(survey: Survey) -> Site | None:
@@ -50,6 +53,7 @@ class _Finder:
         sheet = self._survey.sheet
         if self._is_note.any():
             self._join_titles()
+            self._join_key_columns()
         if sheet.borders is not None:
             self._is_map |= bordered_cells(sheet.borders, self._is_map, self._is_note)
         blocks = blocks_of(self._is_map)
@@ -59,7 +63,10 @@ class _Finder:
         whole = reduce(Window.joined, self._map_blocks(blocks))
         drawn, stated = self._without_labels(whole)
         self._leave_out_notes(drawn)
-        return Site(self._in_file(drawn), stated and self._in_file(stated), tuple(self._left_out))
+        is_aside = self._survey.where(Trait.DRAWN)
+        is_aside[drawn.slices] = False
+        places = self._in_file(drawn), stated and self._in_file(stated)
+        return Site(*places, tuple(self._left_out), not is_aside[drawn.top :].any())
 
     def _in_file(self, window: Window) -> Window:
         return window.moved(*self._survey.sheet.origin)
@@ -70,7 +77,10 @@ class _Finder:
     # Titles and notes
 
     def _join_titles(self) -> None:
-        """A title's band of color, and a number or two after it, are part of the title."""
+        """A title's band of color, and a number or two after it, are part of the title.
+
+        So is a key that runs along a row, with a caption for each sample.
+        """
         survey, sheet = self._survey, self._survey.sheet
         has_note = self._is_note.any(axis=1)
         elsewhere = np.flatnonzero(np.bincount(sheet.cells[~has_note].ravel()))
@@ -86,9 +96,22 @@ class _Finder:
             beside = self._is_map[max(row - 1, 0) : row + 2].sum(axis=1).max()
             count = rest.sum()
             is_few = count <= MOST_NUMBERS_IN_A_TITLE and (count == beside or 2 * count < beside)
-            if not count or (is_few and is_number[row][rest].all()):
+            is_key = count > 1 and any(
+                np.roll(self._is_note[row], shift)[rest].all() for shift in (-1, 1)
+            )
+            if not count or is_key or (is_few and is_number[row][rest].all()):
                 self._is_note[row] |= self._is_map[row]
                 self._is_map[row] = False
+
+    def _join_key_columns(self) -> None:
+        """The same for a key that runs down a column, and has a marker that the map has too."""
+        has_caption = np.roll(self._is_note, -1, axis=1)
+        is_end = self._survey.where(Trait.START)
+        for col in np.flatnonzero((self._is_map & has_caption & is_end).any(axis=0)).tolist():
+            samples = self._is_map[:, col]
+            if has_caption[samples, col].all() and np.delete(is_end, col, axis=1).any():
+                self._is_note[:, col] |= samples
+                self._is_map[:, col] = False
 
     def _leave_out_notes(self, drawn: Window) -> None:
         is_outside = self._survey.where(Trait.NOTE)
@@ -114,7 +137,7 @@ class _Finder:
         main = max(blocks, key=self._count)
         is_whole = (
             is_ringed(self._is_map[main.slices])
-            and 3 * self._count(main) >= self._is_map.sum()
+            and self._count(main) >= MAIN_SHARE * self._is_map.sum()
             and all(self._holds(main, end) or not self._survey.having(end) for end in ENDS)
         )
         if is_whole:

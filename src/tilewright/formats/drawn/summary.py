@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
+from tilewright.errors import quote
 from tilewright.formats.drawn.ledger import Ledger
+from tilewright.formats.drawn.legend import BORDER_NAME, Legend
 from tilewright.formats.drawn.symbols import FLOOR, WALL, Meaning
 
 NAMES_LISTED = 6
@@ -46,6 +48,20 @@ def meanings_in_words(ledger: Ledger, fences: list[str], given: Mapping[str, str
     if costs:
         parts.append(f"entry costs {min(costs):g} to {max(costs):g}")
     return "; ".join(["no walls"] * (not groups["wall"] and not groups["terrain"]) + parts)
+
+
+def unused_in_words(ledger: Ledger, symbols: Iterable[str]) -> str:
+    """The legend's symbols that are nowhere on the map, and so may be mistyped."""
+    unused = []
+    for symbol in symbols:
+        alone = Legend({symbol: "wall"}, "square")
+        is_border = symbol.startswith(BORDER_NAME) and ledger.sheet.borders is not None
+        if not is_border and not any(
+            alone.get(ledger.text(index)) or alone.of_fill(ledger.fill(index))
+            for index in ledger.counts
+        ):
+            unused.append(quote(symbol))
+    return f"no cell has {listing(unused)}" * bool(unused)
 
 
 def _role(meaning: Meaning) -> str:

@@ -1,6 +1,5 @@
 """A first look at each entry of a sheet: enough to tell the map from what lies around it."""
 
-import re
 from enum import IntFlag, auto
 
 import numpy as np
@@ -9,13 +8,12 @@ from numpy.typing import NDArray
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
 from tilewright.formats.drawn.legend import Legend
 from tilewright.formats.drawn.sheet import Entry, Sheet
-from tilewright.formats.drawn.symbols import read_number
+from tilewright.formats.drawn.symbols import FLOOR, WALL, is_word, read_number
 from tilewright.grid import Window
 
 SHORTEST_NOTE = 3
 # A text in more places than this is one of the map's symbols, whatever its length.
 MOST_PLACES_OF_A_NOTE = 2
-WORD = re.compile(r"[^\W\d_]{4}")
 
 
 class Trait(IntFlag):
@@ -42,7 +40,21 @@ class Survey:
             first = numbers.get(sheet.entries[index]._replace(is_spread=False), index)
             if self.counts.get(first, 0) > MOST_PLACES_OF_A_NOTE:
                 self.traits[index] ^= np.uint8(Trait.NOTE)
+        self._take_captions_for_notes(legend)
         self._plane = self.traits[sheet.cells]
+
+    def _take_captions_for_notes(self, legend: Legend) -> None:
+        """Start, Goal, Wall and Floor are captions where symbols stand for those."""
+        words = set(self.having(Trait.WORD))
+        ends = [set(self.having(end)) for end in (Trait.START, Trait.GOAL)]
+        captions = {index for marked in ends if marked - words for index in marked & words}
+        if captions:
+            texts = ((index, self.sheet.entries[index].text) for index in words)
+            captions |= {index for index, text in texts if legend.read(text) in (WALL, FLOOR)}
+        for index in captions:
+            is_rare = self.counts[index] <= MOST_PLACES_OF_A_NOTE
+            if is_rare and not legend.is_own and not legend.get(self.sheet.entries[index].text):
+                self.traits[index] = Trait.DRAWN | Trait.TEXT | Trait.NOTE
 
     def having(self, trait: Trait) -> list[int]:
         """The entries that have a trait."""
@@ -76,7 +88,7 @@ def traits_of(entry: Entry, legend: Legend) -> int:
             return traits | Trait.NUMBER
         if meaning is None and len(text) >= SHORTEST_NOTE:
             traits |= Trait.NOTE
-        elif WORD.search(text):
+        elif is_word(text):
             traits |= Trait.WORD
     for trait, names in ((Trait.START, START_MARKERS), (Trait.GOAL, GOAL_MARKERS)):
         if meaning is not None and any(name in names for name in meaning.markers):

@@ -37,11 +37,13 @@ LOOK_ALIKES: dict[int, int | None] = {
 MARKER_SYMBOLS = {name: name for name in (*START_MARKERS, *GOAL_MARKERS, BASE_MARKER)}
 # A route is no star here, as in the terminal, because people draw walls with stars.
 ROUTE_SYMBOL = "•"
+MARKER_SYMBOLS |= dict.fromkeys(("end", "finish", "exit"), GOAL_MARKERS[0])
 MARKER_SYMBOLS |= {"R": "Res", ROUTE_MARKER: ROUTE_MARKER, ROUTE_SYMBOL: ROUTE_MARKER}
 TERRAIN_GLYPHS = {
     look.glyph: name for name, look in LOOKS.items() if STANDARD_TERRAINS[name].kind != "side"
 }
 COST_PREFIX = "cost:"
+SHORTEST_WORD = 3
 # A comma is a decimal point, unless it could be a separator of thousands.
 NUMBER = re.compile(r"[-+−]?([0-9]+,[0-9]{1,2}|([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|nan)")
 
@@ -62,6 +64,16 @@ def read_number(text: str) -> float | None:
     """The number that a cell spells, if it is one."""
     spelled = text.lower()
     return float(spelled.replace(",", ".").replace("−", "-")) if NUMBER.fullmatch(spelled) else None
+
+
+def number_text(number: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(number).removesuffix(".0")
+
+
+def is_word(text: str) -> bool:
+    """Whether a text is a single word, and not a short symbol such as Res."""
+    return len(text) >= SHORTEST_WORD and text.isalpha() and _plain(text).casefold() != "res"
 
 
 def read_cell(

@@ -9,12 +9,16 @@ from tilewright.errors import InputError, quote
 from tilewright.formats.drawn.legend import Legend
 from tilewright.formats.drawn.symbols import read_number
 
+KEY_LINE = re.compile(r"\S{1,3}(?: ?[=:] ?| - | +)[^\W\d_]{4,}")
+BLOCKS = "█▓▒"
+SPACED = "spaces between cells"
+
 
 class Typed(NamedTuple):
     """The cells of each line of the file, and the hex layout if the lines are indented as one."""
 
     rows: Sequence[str] | Sequence[list[str]]
-    is_spaced: bool = False
+    remark: str = ""
     layout: str | None = None
 
 
@@ -27,6 +31,7 @@ def without_prose(lines: list[str], legend: Legend) -> tuple[list[str], list[str
             number = filled[edge]
             line = lines[number].strip()
             is_unlike = len(lines[number]) != len(lines[number + (-1 if edge else 1)])
+            is_unlike |= "=" in line
             is_size = edge == 0 and _states_size(line, lines[filled[1] : filled[-1] + 1])
             if not (is_size or (is_unlike and _is_prose(line, legend))):
                 break
@@ -37,8 +42,8 @@ def without_prose(lines: list[str], legend: Legend) -> tuple[list[str], list[str
 
 
 def _is_prose(line: str, legend: Legend) -> bool:
-    """Whether it has a word of which two letters are no symbol."""
-    return any(
+    """Whether it is a line of a key, or has a word of which two letters are no symbol."""
+    return bool(KEY_LINE.fullmatch(line) and len(set(line[-4:])) > 2) or any(
         legend.read(word) is None and sum(legend.read(letter) is None for letter in set(word)) >= 2
         for word in re.findall(r"[^\W\d_]{2,}", line)
     )
@@ -55,13 +60,15 @@ def _states_size(line: str, body: list[str]) -> bool:
 def find_cells(lines: list[str], explained: Container[str], *, as_drawn: bool) -> Typed:
     """`explained` are the symbols in the user's legend. `as_drawn` keeps every column in place."""
     filled = [line for line in lines if line.strip()]
+    if (halved := _halved(lines)) is not None:
+        return Typed(_evened(halved), "two characters to a cell")
     if not any(" " in line for line in lines):
         return Typed(lines)
     if _are_words(filled, explained):
-        return Typed([line.split() for line in lines], True, _stagger(lines))
+        return Typed([line.split() for line in lines], SPACED, _stagger(lines))
     indent = min(map(_indent, filled), default=0)
     if _are_spaced_with_blanks([line[indent:] for line in filled]):
-        return Typed(_evened([line[indent::2] for line in lines]), is_spaced=True)
+        return Typed(_evened([line[indent::2] for line in lines]), SPACED)
     _refuse_split_numbers(lines, explained)
     if as_drawn:
         return Typed(lines)
@@ -71,7 +78,21 @@ def find_cells(lines: list[str], explained: Container[str], *, as_drawn: bool) -
         # But spaces that were typed out to the map's whole width are a row of it.
         whole_row = " " * (width - indent)
         lines = [FLOOR_GLYPH * len(line) if line == whole_row else line for line in lines]
-    return Typed(_evened(lines))
+    is_sparse = len(filled) > 2 and not any(line[1::2].strip() for line in filled)
+    return Typed(_evened(lines), "every other column is blank, and counts too" * is_sparse)
+
+
+def _halved(lines: list[str]) -> list[str] | None:
+    """Terminal mazes double their blocks, to make cells square. A marker takes either half."""
+    if not any(block in line for line in lines for block in BLOCKS):
+        return None
+    halved = []
+    for line in lines:
+        pairs = [set(line[place : place + 2].ljust(2)) for place in range(0, len(line), 2)]
+        if any(len(pair) > 1 and (" " not in pair or pair & set(BLOCKS)) for pair in pairs):
+            return None
+        halved.append("".join(max(pair) for pair in pairs))
+    return halved
 
 
 def _indent(line: str) -> int:

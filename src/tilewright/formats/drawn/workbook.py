@@ -1,7 +1,10 @@
 """Picks the sheet of a workbook that holds the map, and reads it."""
 
 import shlex
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +14,7 @@ from tilewright.formats.drawn import own
 from tilewright.formats.drawn.margins import Extent
 from tilewright.formats.drawn.page import FAR, Page
 from tilewright.formats.drawn.reading import legend_of, locate, read_site
-from tilewright.formats.drawn.sheet import read_range
+from tilewright.formats.drawn.sheet import range_name, read_range
 from tilewright.formats.drawn.summary import listing
 from tilewright.formats.drawn.survey import Survey, Trait
 from tilewright.formats.format import Reading, ReadOptions
@@ -20,6 +23,9 @@ from tilewright.grid.cell import column_letters
 
 # A row with a word in it, and no more cells than this, is a line of prose or of a key.
 WIDEST_CAPTIONED = 3
+SHEETS_LISTED = 8
+# So many equal merged blocks, covering this share of their range, are the map's cells.
+FEWEST_IN_A_LATTICE, LATTICE_SHARE = 9, 0.75
 
 
 class Prospect(NamedTuple):
@@ -32,9 +38,10 @@ class Prospect(NamedTuple):
 def read_workbook(pages: Sequence[Page], options: ReadOptions) -> Reading:
     settings = next((page for page in pages if own.is_settings(page)), None)
     page = _choose(pages, options)
+    options = replace(options, sheet=page.name)
     try:
         if settings is not None and page.name == own.MAP_SHEET:
-            board, understood = own.read_pages(page, settings, options)
+            board, understood = own.read_map_sheet(page, settings, options)
         else:
             board, understood = _read_page(page, options)
     except InputError as error:
@@ -42,7 +49,7 @@ def read_workbook(pages: Sequence[Page], options: ReadOptions) -> Reading:
             raise
         raise InputError(f"On sheet {quote(page.name)}: {error}") from None
     window = Window(0, 0, *board.shape).moved(*board.origin)
-    remarks = [understood.replace(" with ", f" of sheet {quote(page.name)} with ", 1)]
+    remarks = [understood]
     remarks += _hidden_lines(page, window) + ["shapes and pictures are not read"] * page.has_shapes
     return Reading(board, "; ".join(remarks)).noting(sheet=page.name, is_table=True)
 
@@ -61,7 +68,7 @@ def _choose(pages: Sequence[Page], options: ReadOptions) -> Page:
         rivals = [page for page, (_, drawn) in zip(shown, prospects, strict=True) if drawn]
     rivals = rivals or [page for page in shown if len(page.looks) > 1]
     if len(rivals) > 1:
-        flags = " or ".join(f"--sheet {shlex.quote(page.name)}" for page in rivals[:8])
+        flags = " or ".join(f"--sheet {shlex.quote(page.name)}" for page in rivals[:SHEETS_LISTED])
         raise InputError(f"{len(rivals)} sheets could hold the map. Add {flags}.")
     return (rivals or shown)[0]
 
@@ -91,7 +98,19 @@ def _prospect(page: Page, options: ReadOptions) -> Prospect:
     return Prospect(bool(has_drawing and survey.having(Trait.START | Trait.GOAL)), has_drawing)
 
 
+def _refuse_merged_lattice(page: Page) -> None:
+    shapes = Counter(block.shape for block in page.merged).most_common(1)
+    if shapes and shapes[0][1] >= FEWEST_IN_A_LATTICE:
+        ((rows, cols), count), whole = shapes[0], reduce(Window.joined, page.merged)
+        if rows * cols * count >= LATTICE_SHARE * whole.area:
+            raise InputError(
+                f"{range_name(whole)} is made of merged blocks of {rows}×{cols}, each of which "
+                "would count as several cells. Unmerge them, and draw each as one cell."
+            )
+
+
 def _read_page(page: Page, options: ReadOptions) -> Reading:
+    _refuse_merged_lattice(page)
     if options.range is not None:
         covered = window = read_range(options.range, page.reach())
     else:

@@ -17,7 +17,7 @@ from tilewright.errors import InputError
 from tilewright.formats.tables.table import place_of
 from tilewright.routing import Wave
 
-MOST_CELLS = 2**18
+MOST_LESSON_CELLS = 2**18
 # Of the drawing's own units. The page scales it to fit.
 CELL_SIZE = 52
 
@@ -25,9 +25,9 @@ CELL_SIZE = 52
 def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
     if scene.wave is None:
         raise InputError("An HTML lesson steps through a wave. Write it with the command wave.")
-    if scene.board.grid.window.area > MOST_CELLS:
+    if scene.board.grid.window.area > MOST_LESSON_CELLS:
         raise InputError(
-            f"A lesson shows up to {MOST_CELLS:,} cells, and this map has "
+            f"A lesson shows up to {MOST_LESSON_CELLS:,} cells, and this map has "
             f"{scene.board.grid.window.area:,}. Pick a part with --range, or write a GIF."
         )
     page, style, script = (

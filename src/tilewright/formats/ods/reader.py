@@ -10,13 +10,14 @@ from tilewright.formats import archives
 from tilewright.formats.drawn import conditions
 from tilewright.formats.drawn.conditions import Condition, Test
 from tilewright.formats.drawn.page import WHOLE_SHEET, Look, Page
-from tilewright.formats.drawn.sheet import parse_range, tidy
+from tilewright.formats.drawn.sheet import DATE, parse_range, tidy
 from tilewright.formats.markup import read_elements, read_tree
 from tilewright.formats.ods import CALCEXT, CONTENT, OFFICE, STYLE, TABLE, TEXT
 from tilewright.formats.ods.styles import Styles
 from tilewright.grid import Window
 
 MANIFEST = "META-INF/manifest.xml"
+MOST_SPACES = 1000
 NUMERIC = ("float", "percentage", "currency")
 REPEATED_COLS, STYLE_NAME = TABLE + "number-columns-repeated", TABLE + "style-name"
 DEFAULT_STYLE = TABLE + "default-cell-style-name"
@@ -122,7 +123,8 @@ class _TableReader:
         for rule in rules.iterfind(CALCEXT + "condition") if windows else ():
             fill = self._styles.fill(rule.get(CALCEXT + "apply-style-name", ""))
             if fill is not None:
-                test = _test_of(rule.get(CALCEXT + "value", ""), windows)
+                base = parse_range(rule.get(CALCEXT + "base-cell-address", "").rpartition(".")[2])
+                test = _test_of(rule.get(CALCEXT + "value", ""), [base] if base else windows)
                 self._page.conditions.append(Condition(windows, test, fill))
 
     def finish(self, table: Element) -> Page:
@@ -139,7 +141,7 @@ def _text_of(cell: Element) -> str | None:
     if kind == "boolean":
         return str(int(cell.get(OFFICE + "boolean-value") == "true"))
     if kind in ("date", "time"):
-        return "(a date)"
+        return DATE
     paragraphs = cell.findall(PARAGRAPH)
     if not paragraphs:
         return cell.get(OFFICE + "string-value")
@@ -148,7 +150,11 @@ def _text_of(cell: Element) -> str | None:
 
 def _spelled(element: Element) -> str:
     """Spaces after the first are stored as a count."""
-    own = " " * min(_count(element, TEXT + "c"), 100) if element.tag == TEXT + "s" else element.text
+    own = (
+        " " * min(_count(element, TEXT + "c"), MOST_SPACES)
+        if element.tag == TEXT + "s"
+        else element.text
+    )
     return (own or "") + "".join(_spelled(part) + (part.tail or "") for part in element)
 
 

@@ -9,6 +9,7 @@ from tilewright.drawing.palette import INK
 from tilewright.drawing.ramps import code_of
 from tilewright.errors import InputError
 from tilewright.formats import archives
+from tilewright.formats.drawn.symbols import number_text
 from tilewright.formats.markup import escaped
 from tilewright.formats.ods import CONTENT, NAMESPACES
 from tilewright.formats.tables.table import CELL_HEIGHT, Style, Table, TextRule, Value
@@ -41,21 +42,16 @@ def table_names(archive: ZipFile) -> list[str]:
 def add_tables(archive: ZipFile, tables: list[Table], file: IO[bytes]) -> None:
     content = archive.read(CONTENT).decode()
     styles = _Styles(content)
-    added = "".join(piece for table in tables for piece in _table(table, styles))
+    added = archives.encoded(piece for table in tables for piece in _table(table, styles))
     last_table, styles_end = content.rfind("</table:table>"), STYLES_END.search(content)
     place = content.rfind("</office:spreadsheet>")
     place = place if last_table < 0 else last_table + len("</table:table>")
     if styles_end is None or place < 0:
         raise InputError("Sheets cannot be added to this file. Save it again in LibreOffice.")
     opening = "" if styles_end[0].startswith("</") else "<office:automatic-styles>"
-    pieces = (
-        content[: styles_end.start()],
-        f"{opening}{styles}</office:automatic-styles>",
-        content[styles_end.end() : place],
-        added,
-        content[place:],
-    )
-    archives.copy_with(archive, file, {CONTENT: map(str.encode, pieces)})
+    head = f"{content[: styles_end.start()]}{opening}{styles}</office:automatic-styles>"
+    pieces = [head.encode(), content[styles_end.end() : place].encode(), *added]
+    archives.copy_with(archive, file, {CONTENT: [*pieces, content[place:].encode()]})
 
 
 class _Styles:
@@ -110,9 +106,11 @@ def _table(table: Table, styles: _Styles) -> Iterator[str]:
         yield f"<table:table-row{row_style}>"
         if cells[0][0]:
             yield f"<table:table-cell {_repeated('columns', cells[0][0])}/>"
-        for _, value, style in cells:
-            name = styles.of_cell(_ruled(style, value, rules) if rules else style)
-            yield f'<table:table-cell table:style-name="{name}"{_content(value)}'
+        names = (styles.of_cell(_ruled(style, value, rules)) for _, value, style in cells)
+        yield "".join(
+            f'<table:table-cell table:style-name="{name}"{_content(value)}'
+            for name, (_, value, _) in zip(names, cells, strict=True)
+        )
         yield "</table:table-row>"
         next_row = row + 1
     yield "</table:table>"
@@ -136,6 +134,6 @@ def _content(value: Value) -> str:
     if isinstance(value, str):
         kind, text = 'office:value-type="string"', escaped(value).replace("  ", " <text:s/>")
     else:
-        text = repr(value).removesuffix(".0")
+        text = number_text(value)
         kind = f'office:value-type="float" office:value="{text}"'
     return f" {kind}><text:p>{text}</text:p></table:table-cell>"

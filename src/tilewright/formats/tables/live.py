@@ -14,7 +14,6 @@ from tilewright.drawing import Scene, captions
 from tilewright.drawing.palette import FLOOR, WAVE_COLORS
 from tilewright.errors import InputError
 from tilewright.formats.drawn.page import NO_BORDERS
-from tilewright.formats.drawn.reading import MOST_LIVE_CELLS
 from tilewright.formats.drawn.settings import SIGNATURE
 from tilewright.formats.drawn.symbols import WALL_SYMBOLS, WALL_WORD
 from tilewright.formats.tables.maps import WALL_STYLE, fence_sides
@@ -23,6 +22,7 @@ from tilewright.formats.tables.results import END_STYLE, NOTE_STYLE, ROUTE_STYLE
 from tilewright.formats.tables.table import (
     BOLD,
     CELL_WIDTH,
+    HIDDEN,
     ColorScale,
     Columns,
     Formula,
@@ -33,11 +33,15 @@ from tilewright.formats.tables.table import (
     Table,
     TextRule,
     Value,
+    check_on_sheet,
     listed,
     place_of,
 )
 from tilewright.grid import Cell, a1_name
 from tilewright.routing import Movement, Router, Wave
+
+# The work grows with the square of this.
+MOST_LIVE_CELLS = 2500
 
 
 def live_tables(scene: Scene, name: str, queue_name: str, source: Source) -> list[Table]:
@@ -75,6 +79,7 @@ class _LiveSheet:
         self._map = place_of(board)
         self._wave = self._map.moved(0, board.grid.cols + 1)
         self._flags = self._wave.moved(0, board.grid.cols)
+        check_on_sheet(self._flags, board)
         self._is_free = Router(board, wave.movement).free_cells()
         bare, rule = _with_sides_only(board), Movement(diagonals=wave.movement.diagonals)
         self._refuse_other_rules(bare.copy(), rule, wave)
@@ -105,7 +110,10 @@ class _LiveSheet:
             FormulaRule(self._wave, f"{flag}>0", ROUTE_STYLE),
             ColorScale(self._wave, (WAVE_COLORS[0], WAVE_COLORS[2], WAVE_COLORS[-1])),
         ]
-        columns = [Columns(0, self._wave.right, CELL_WIDTH), Columns(*self._flags[1::2], 0)]
+        columns = [
+            Columns(0, self._wave.right, CELL_WIDTH),
+            Columns(self._flags.left, self._flags.right, HIDDEN),
+        ]
         return Table(self._name, chain(self._grids(), self._notes()), columns, rules, is_map=True)
 
     def _grids(self) -> Iterator[Row]:

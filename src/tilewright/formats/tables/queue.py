@@ -21,6 +21,8 @@ HEADINGS_ROW = len(NOTES) + 1
 FIRST_ROW = HEADINGS_ROW + 2
 # It cannot occur in a wall's symbol, and a spreadsheet's search gives it no meaning.
 DIVIDER = "¶"
+# Excel takes no longer text within a formula.
+LONGEST_STRING = 255
 
 
 def reference(sheet: str, address: str) -> str:
@@ -28,9 +30,10 @@ def reference(sheet: str, address: str) -> str:
 
 
 def wall_test(address: str, symbols: Iterable[str]) -> str:
-    listing = DIVIDER.join(dict.fromkeys(symbol.lower() for symbol in symbols)).replace('"', '""')
-    mark = f'"{DIVIDER}"'
-    return f'ISNUMBER(FIND({mark}&LOWER(TRIM({address}))&{mark},"{DIVIDER}{listing}{DIVIDER}"))'
+    listing = DIVIDER.join(["", *dict.fromkeys(symbol.lower() for symbol in symbols), ""])
+    parts = (listing[at : at + LONGEST_STRING] for at in range(0, len(listing), LONGEST_STRING))
+    joined = "&".join('"{}"'.format(part.replace('"', '""')) for part in parts)
+    return f'ISNUMBER(FIND("{DIVIDER}"&LOWER(TRIM({address}))&"{DIVIDER}",{joined}))'
 
 
 class Queue:

@@ -10,6 +10,7 @@ from tilewright.board import Board
 from tilewright.board.markers import NAME
 from tilewright.drawing import Scene, captions, flat
 from tilewright.drawing.palette import FAINT_INK, INK, ROUTE_COLORS, WHITE, Color, ink_on
+from tilewright.formats.drawn.own import COSTS, ROUTE, WAVE
 from tilewright.formats.drawn.page import NO_BORDERS
 from tilewright.formats.drawn.settings import SIGNATURE
 from tilewright.formats.tables.maps import fence_sides
@@ -37,7 +38,7 @@ DECIMALS = 2
 
 
 def heat_name(scene: Scene) -> str:
-    return "Wave" if scene.wave else "Costs" if scene.field else "Route"
+    return WAVE if scene.wave else COSTS if scene.field else ROUTE
 
 
 def heat_table(scene: Scene, name: str) -> Table:

@@ -7,11 +7,12 @@ from tilewright.board import Board
 from tilewright.drawing.palette import Color
 from tilewright.errors import InputError
 from tilewright.formats.drawn.page import NO_BORDERS, WHOLE_SHEET
-from tilewright.grid import Window
+from tilewright.grid import Window, a1_name
 
-MOST_CELLS = 2**22
-# A map keeps its addresses unless that would hide it far from A1.
-FARTHEST_ORIGIN = 2**13
+MOST_WORKBOOK_CELLS = 2**22
+# Rows are kept free under a map, for its captions.
+CAPTION_ROWS = 8
+HIDDEN = 0
 # A column's width is in characters and a row's height in points. These make squares.
 CELL_WIDTH, CELL_HEIGHT = 4.3, 24
 
@@ -36,7 +37,7 @@ Row = tuple[int, Sequence[tuple[int, Value, Style]]]
 
 
 class Columns(NamedTuple):
-    """A width of 0 hides them."""
+    """The width may be HIDDEN."""
 
     left: int
     right: int
@@ -87,20 +88,17 @@ def listed(
 
 
 def place_of(board: Board) -> Window:
-    """Where a board lies on a sheet: at the addresses that it was read from, if it can."""
+    """Where a board lies on a sheet: at its own addresses, unless they are before A1."""
     window = board.grid.window
-    is_near = all(0 <= part <= FARTHEST_ORIGIN for part in board.origin)
-    return window.moved(*board.origin) if is_near else window
+    return window.moved(*board.origin) if min(board.origin) >= 0 else window
 
 
-def check_fits(board: Board) -> None:
-    window = place_of(board)
-    if (
-        window.area > MOST_CELLS
-        or window.within(WHOLE_SHEET.grown(-8)._replace(top=0, left=0)) != window
-    ):
+def check_on_sheet(window: Window, board: Board) -> None:
+    is_inside = WHOLE_SHEET.covers(window.moved(CAPTION_ROWS, 0))
+    if window.area > MOST_WORKBOOK_CELLS or not is_inside:
         rows, cols = board.shape
         raise InputError(
-            f"A map of {rows:,} × {cols:,} is too large for a workbook, which takes "
-            f"{MOST_CELLS:,} cells in about 16,000 columns. Save it as CSV or .twmap."
+            f"A map of {rows:,} × {cols:,} at {a1_name(*place_of(board)[:2])} is too large for a "
+            f"workbook, which takes {MOST_WORKBOOK_CELLS:,} cells, in {WHOLE_SHEET.right:,} "
+            "columns. Save it as CSV or .twmap."
         )

@@ -8,6 +8,8 @@ from zipfile import ZipFile
 
 from tilewright.formats.markup import local_name, read_tree
 
+TYPES_PART = "[Content_Types].xml"
+
 
 class Link(NamedTuple):
     """`kind` is the last word of a relationship's type, as in "worksheet"."""
@@ -48,6 +50,14 @@ class Package:
             name = self.stored_name(posixpath.normpath(target).lstrip("/"))
             links.append(Link(link.attrib["Id"], link.attrib["Type"].rpartition("/")[2], name))
         return links
+
+    def extension(self) -> str:
+        """A workbook with macros opens under its own extension only."""
+        types = self.stored_name(TYPES_PART)
+        has_macros = types in self.archive.NameToInfo and b"macroEnabled" in self.archive.read(
+            types
+        )
+        return ".xlsm" if has_macros else ".xlsx"
 
     def part_of(self, kind: str) -> str | None:
         parts = (link.part for link in self.links if link.kind == kind)

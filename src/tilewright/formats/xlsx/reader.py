@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from tilewright.formats.drawn import conditions
 from tilewright.formats.drawn.conditions import Condition, Test
 from tilewright.formats.drawn.page import WHOLE_SHEET, Look, Page
-from tilewright.formats.drawn.sheet import Entry, parse_range, tidy
+from tilewright.formats.drawn.sheet import DATE, Entry, parse_range, tidy
 from tilewright.formats.markup import local_name, read_elements
 from tilewright.formats.xlsx.package import Package, is_true
 from tilewright.formats.xlsx.styles import Styles
@@ -25,7 +25,7 @@ def read_pages(package: Package) -> list[Page]:
     styles, strings = Styles(package), _shared_strings(package)
     settings = package.workbook.find("{*}calcPr")
     is_uncalculated = settings is not None and is_true(settings, "fullCalcOnLoad")
-    pages = []
+    readers = []
     for sheet, part in package.worksheets():
         page = Page(sheet.attrib["name"], is_hidden=sheet.get("state", "visible") != "visible")
         with package.archive.open(part) as stream:
@@ -34,9 +34,10 @@ def read_pages(package: Package) -> list[Page]:
             for element in elements:
                 if element.tag in reader.handlers:
                     reader.handlers[element.tag](element)
-        reader.finish(is_uncalculated)
-        pages.append(page)
-    return pages
+        readers.append(reader)
+    # A program that cannot calculate writes 0 for every result, and asks Excel to do it.
+    are_placeholders = is_uncalculated and set().union(*(item.results for item in readers)) == {"0"}
+    return [reader.finish(are_placeholders) for reader in readers]
 
 
 def _shared_strings(package: Package) -> list[str]:
@@ -71,8 +72,8 @@ class _SheetReader:
         self._value, self._formula = namespace + "v", namespace + "f"
         self._row = -1
         self._number_of = cache(self._look_number)
-        self._results: set[str | None] = set()
-        self._formula_runs: list[int] = []
+        self.results: set[str | None] = set()
+        self._formula_cells: list[tuple[int, int]] = []
         self._rules: list[tuple[int, Condition]] = []
         handlers = {
             "row": self._read_row,
@@ -93,12 +94,14 @@ class _SheetReader:
         if kind == "s" and text:
             text = self._strings[int(text)]
         elif is_date and text and kind in (None, "n"):
-            text = "(a date)"
+            text = DATE
         is_pending = is_formula and (value is None or (not value and kind != "str"))
         return self._page.number(Look(Entry(tidy(text), fill, is_pending), borders))
 
     def _read_row(self, row: Element) -> None:
         top = self._row = int(row.get("r", self._row + 2)) - 1
+        if not 0 <= top < WHOLE_SHEET.bottom:
+            raise ValueError(f"there is no row {top + 1}")
         runs, col = self._page.runs, -1
         if is_true(row, "customFormat"):
             look = self._number_of(row.get("s", "0"), None, None, False)
@@ -112,8 +115,8 @@ class _SheetReader:
             if kind == "inlineStr":
                 value = "".join(_text_of(item) for item in cell if local_name(item.tag) == "is")
             if is_formula:
-                self._results.add(value)
-                self._formula_runs.append(len(runs))
+                self.results.add(value)
+                self._formula_cells.append((top, col))
             look = self._number_of(cell.get("s", "0"), kind, value, is_formula)
             runs.extend((top, col, top + 1, col + 1, look))
         row.clear()
@@ -145,13 +148,14 @@ class _SheetReader:
         for rules in extensions.iterfind(".//{*}conditionalFormatting"):
             self._read_rules(rules)
 
-    def finish(self, is_uncalculated: bool) -> None:
+    def finish(self, are_placeholders: bool) -> Page:
         page = self._page
         page.conditions = [rule for _, rule in sorted(self._rules, key=lambda item: item[0])]
-        # A program that cannot calculate writes 0 for every result, and asks Excel to do it.
-        if is_uncalculated and self._results == {"0"}:
-            for start in self._formula_runs:
-                page.runs[start + 4] = page.number(Look(Entry(is_pending=True)))
+        for row, col in self._formula_cells if are_placeholders else ():
+            page.runs.extend(
+                (row, col, row + 1, col + 1, page.number(Look(Entry(is_pending=True))))
+            )
+        return page
 
 
 def _test_of(rule: Element, windows: list[Window]) -> Test | None:

@@ -1,9 +1,12 @@
 """A table as the XML of a worksheet."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
+from tilewright.errors import InputError, quote
 from tilewright.formats.drawn.sheet import range_name
+from tilewright.formats.drawn.symbols import number_text
 from tilewright.formats.markup import escaped
 from tilewright.formats.tables.table import (
     CELL_HEIGHT,
@@ -21,6 +24,9 @@ from tilewright.grid.cell import column_letters
 DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 MARGINS = '<pageMargins left="0.5" right="0.5" top="0.6" bottom="0.6" header="0.3" footer="0.3"/>'
 SCALE_STOPS = '<cfvo type="min"/><cfvo type="percent" val="50"/><cfvo type="max"/>'
+LONGEST_TEXT = 32767
+# Excel reads _x0041_ as A, unless the underscore is itself escaped.
+LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
 _letters = cache(column_letters)
 
@@ -61,8 +67,14 @@ def _content(value: Value) -> str:
     if isinstance(value, Formula):
         return f"><f>{escaped(value)}</f></c>"
     if isinstance(value, str):
-        return f' t="inlineStr"><is><t>{escaped(value)}</t></is></c>'
-    return f"><v>{repr(value).removesuffix('.0')}</v></c>"
+        if len(value) > LONGEST_TEXT:
+            raise InputError(
+                f"The text {quote(value)} has {len(value):,} characters, and Excel holds "
+                f"{LONGEST_TEXT:,} in a cell. Shorten it, or save the map as .twmap."
+            )
+        text = LIKE_AN_ESCAPE.sub("_x005F_", escaped(value))
+        return f' t="inlineStr"><is><t>{text}</t></is></c>'
+    return f"><v>{number_text(value)}</v></c>"
 
 
 def _rule(rule: Rule, styles: Stylebook) -> str:

@@ -1,14 +1,14 @@
 """Adds sheets to a workbook's archive. A new workbook is an empty one with sheets added."""
 
 import posixpath
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container
 from itertools import count
 from typing import IO
 
 from tilewright.formats import archives
 from tilewright.formats.markup import Document, escaped
 from tilewright.formats.tables.table import Table
-from tilewright.formats.xlsx.package import Package
+from tilewright.formats.xlsx.package import TYPES_PART, Package
 from tilewright.formats.xlsx.sheets import worksheet
 from tilewright.formats.xlsx.stylebook import Stylebook
 
@@ -16,7 +16,6 @@ SCHEMAS = "http://schemas.openxmlformats.org"
 MAIN = f"{SCHEMAS}/spreadsheetml/2006/main"
 LINKS = f"{SCHEMAS}/officeDocument/2006/relationships"
 TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"
-TYPES_PART = "[Content_Types].xml"
 # What follows the calculation settings in a workbook, by the standard.
 AFTER_CALCULATION = (
     *("oleSize", "customWorkbookViews", "pivotCaches", "smartTagPr", "smartTagTypes"),
@@ -72,7 +71,8 @@ class _Book:
         )
         part = package.part_of("styles")
         if part is None:
-            part, _ = self._new_part("styles", "styles{}.xml")
+            linked = (link.part for link in package.links if link.kind == "styles")
+            part = next(linked, None) or self._new_part("styles", "styles{}.xml")[0]
             blank = f'<styleSheet xmlns="{self._workbook.namespace}"/>'
             self._documents[part] = Document(blank.encode())
         self._styles = Stylebook(self._documents.get(part) or self._open(part))
@@ -101,7 +101,7 @@ class _Book:
     def add(self, table: Table) -> None:
         part, link = self._new_part("worksheet", "worksheets/sheet{}.xml")
         pieces = worksheet(table, self._styles, self._workbook.namespace)
-        self._sheets[part] = list(_encoded(pieces))
+        self._sheets[part] = archives.encoded(pieces)
         sheets = self._workbook.child("sheets")
         numbers = [int(sheet.getAttribute("sheetId")) for sheet in self._workbook.children(sheets)]
         self._workbook.append(
@@ -121,10 +121,3 @@ class _Book:
 
 def _unused(pattern: str, taken: Container[str]) -> str:
     return next(name for name in map(pattern.format, count(1)) if name not in taken)
-
-
-def _encoded(pieces: Iterable[str]) -> Iterator[bytes]:
-    size = 0
-    for piece in pieces:
-        archives.check_unpacked(size := size + len(piece))
-        yield piece.encode()
