@@ -193,8 +193,8 @@ def render(
 ) -> "Image":
     """A picture of a board, with any routes, a wave or a field, and a sight over it.
 
-    `style` is "atlas", "ink" or "plain", and by default suits the board. `sheets` names a folder of
-    your own sprite sheets to use instead, and `pitch` overrides the one found from them.
+    `style` is "atlas", "ink", "plain" or a Tiled map's own "tiles", and by default suits the board.
+    `sheets` names a folder of your own sprite sheets, and `pitch` overrides the one found there.
     `frame=False` leaves out the title, rulers and legend. `numbers` writes each cell's row and col
     in it. `for_players` hides a dungeon's secrets. `window` is the (left, top, right, bottom) to
     draw, in pixels of the whole picture.
@@ -299,6 +299,9 @@ def save(
     window: "PixelWindow | None" = None,
     progress: Callable[[int, int], None] | None = None,
     live: bool = False,
+    paper: str = "a4",
+    inch: bool = False,
+    vtt: str | None = None,
 ) -> None:
     """Write a board, and any results, in the format that the extension names.
 
@@ -306,11 +309,13 @@ def save(
     "tilewright" logger. The keywords are those of `render`, for pictures. As one is written,
     `progress` is called with the rows done and the rows in all. Results on a board from a
     workbook go into a copy of that workbook, and `live` adds a sheet that recomputes a wave.
+    A PDF is on `paper` "a4" or "letter", on one page or with `inch` at an inch to a cell.
+    `vtt` sizes a PNG for the grid of "foundry" or "roll20".
     """
     from tilewright import drawing, formats
 
     scene = drawing.Scene.of(_require_board(board), results)
-    options = drawing.PictureOptions(
+    options = formats.WriteOptions(
         style,
         scale,
         frame,
@@ -321,6 +326,9 @@ def save(
         pitch=pitch,
         for_players=for_players,
         live=live,
+        paper=paper,
+        inch=inch,
+        vtt=vtt,
     )
     formats.save(scene, [path], options)
 

@@ -5,10 +5,10 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from tilewright.errors import InputError, quote
 
@@ -134,6 +134,30 @@ def drafts_for(paths: Sequence[Path]) -> Iterator[list[Path]]:
         for draft in drafts:
             if os.path.lexists(draft):
                 draft.unlink()
+
+
+@contextmanager
+def synced(draft: Path) -> Iterator[IO[bytes]]:
+    """A new file, which is on the disk when the block ends."""
+    with draft.open("xb") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def write_all(contents: Mapping[Path, bytes]) -> None:
+    """Write every file or none. A missing folder is made."""
+    with drafts_for(list(contents)) as drafts:
+        for (path, content), draft in zip(contents.items(), drafts, strict=True):
+            with writing(path):
+                path.parent.mkdir(exist_ok=True)
+                with synced(draft) as file:
+                    file.write(content)
+
+
+def referred(folder: Path, reference: str) -> Path:
+    """The file that another one in `folder` names, perhaps with Windows' backslashes."""
+    return Path(os.path.normpath(folder / as_path(reference.replace("\\", "/"))))
 
 
 @contextmanager

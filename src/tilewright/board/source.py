@@ -1,11 +1,10 @@
 """The file that a board was read from."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from pathlib import Path
 
 
 class Source(NamedTuple):
@@ -16,14 +15,18 @@ class Source(NamedTuple):
     and `sheet` names the part of it that was read.
     """
 
-    path: "Path | None" = None
+    path: Path | None = None
+    folder: Path = Path()
     content: bytes = b""
     kind: str = ""
-    state: object = None
+    state: tuple[object, ...] = ()
     sheet: str = ""
     # Whether the user knows its cells by their A1 names.
     is_table: bool = False
     has_thin_walls: bool = False
+    # Makes the file's own picture of the board, and whether to draw that by default.
+    art: Callable[[], Any] | None = None
+    prefers_art: bool = False
     # The texts that stood for walls, and the cells that held them.
     wall_texts: tuple[str, ...] = ()
     is_typed_wall: NDArray[Any] | None = None

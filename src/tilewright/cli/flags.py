@@ -8,15 +8,16 @@ from cyclopts import Group, Parameter
 
 from tilewright import api
 from tilewright.board import Board
-from tilewright.drawing import STYLES, PictureOptions
+from tilewright.drawing import STYLES
 from tilewright.drawing.options import PixelWindow
 from tilewright.errors import InputError, quote
+from tilewright.formats import WriteOptions
 
-READING = Group("Reading spreadsheets and text maps", sort_key=3)
+READING = Group("Reading", sort_key=3)
 WRITING = Group("Writing", sort_key=2)
 
 MapFile = Annotated[
-    Path, Parameter(name="MAP", help="A .twmap, .xlsx, .ods, .csv, .txt or .map file.")
+    Path, Parameter(name="MAP", help="A .twmap, .tmx, .xlsx, .csv, .txt, .map or other map.")
 ]
 Outputs = Annotated[
     tuple[Path, ...],
@@ -40,7 +41,7 @@ class ReadFlags:
         Parameter(
             metavar="SYMBOL",
             show_default=False,
-            help="A further symbol or '#RRGGBB' fill that is a wall.",
+            help="A symbol, '#RRGGBB' color, or Tiled layer, class or tile id that is a wall.",
         ),
     ] = ()
     legend: Annotated[
@@ -101,10 +102,18 @@ class PictureFlags:
         ),
     ] = None
 
-    def options(self) -> PictureOptions:
+    paper: Annotated[str, Parameter(help="The paper of a PDF: a4 or letter.")] = "a4"
+    inch: Annotated[bool, Parameter(help="Print a PDF at one inch to a cell, across pages.")] = (
+        False
+    )
+    vtt: Annotated[str | None, Parameter(help="Size a PNG for the grid of foundry or roll20.")] = (
+        None
+    )
+
+    def options(self) -> WriteOptions:
         frame = False if self.bare else None
         window = None if self.window is None else _read_window(self.window)
-        return PictureOptions(
+        return WriteOptions(
             self.style,
             self.scale,
             frame,
@@ -113,6 +122,9 @@ class PictureFlags:
             window,
             pitch=self.pitch,
             for_players=self.for_players,
+            paper=self.paper,
+            inch=self.inch,
+            vtt=self.vtt,
         )
 
 

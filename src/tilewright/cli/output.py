@@ -45,8 +45,8 @@ class Destination:
         force: bool = False,
         live: bool = False,
     ) -> None:
-        self.paths = formats.check_outputs(outputs, is_live=live)
         self._options = replace(picture.options(), live=live)
+        self.paths = formats.check_outputs(outputs, self._options)
         for path in self.paths:
             if source is not None and not force and _is_same_file(path, source):
                 raise InputError(

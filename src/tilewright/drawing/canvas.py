@@ -52,6 +52,10 @@ class Box(NamedTuple):
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Box(left, top, max(left, right), max(top, bottom))
 
+    def joined(self, other: "Box") -> "Box":
+        """The smallest box that covers both."""
+        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
     def holds(self, xs: NDArray[Any], ys: NDArray[Any]) -> NDArray[np.bool_]:
         return (xs >= self.left) & (xs < self.right) & (ys >= self.top) & (ys < self.bottom)
 

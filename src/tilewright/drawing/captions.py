@@ -3,6 +3,8 @@
 import math
 from pathlib import PurePath
 
+from tilewright.board import Board
+from tilewright.board.markers import TITLE
 from tilewright.drawing.scene import Scene
 from tilewright.errors import count_of
 from tilewright.grid import Grid
@@ -45,6 +47,12 @@ def title(scene: Scene) -> str:
     # With the seed, players could make the whole level again.
     seed = "" if scene.is_for_players else f", seed {recipe.seed}"
     return PurePath(recipe.generator).stem.capitalize() + seed
+
+
+def own_title(board: Board) -> str:
+    """What the board calls itself, if anything."""
+    is_titled = board.has_attribute(TITLE)
+    return str(board.attribute(TITLE)[is_titled][0]) if is_titled.any() else ""
 
 
 def _field_title(scene: Scene, field: Field) -> str:

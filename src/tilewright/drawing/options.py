@@ -18,8 +18,7 @@ SCALE_RANGE = (0.01, 100)
 class PictureOptions:
     """A `style` or `frame` of None is chosen to suit the board.
 
-    While a picture is written, `progress` is told the rows done and the rows in all. `live`
-    gives a workbook a sheet that recomputes its wave.
+    While a picture is written, `progress` is told the rows done and the rows in all.
     """
 
     style: str | None = None
@@ -31,7 +30,6 @@ class PictureOptions:
     progress: Callable[[int, int], None] | None = None
     pitch: int | None = None
     for_players: bool = False
-    live: bool = False
     # Whether the rulers give A1 names on any board, and not only on one from a spreadsheet.
     lettered: bool = False
 

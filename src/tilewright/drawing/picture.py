@@ -1,7 +1,7 @@
 """A scene laid out in pixels. Any window of it can be drawn, and matches the whole."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from tilewright.drawing.options import PictureOptions, PixelWindow, check_pictur
 from tilewright.drawing.scene import Scene
 from tilewright.drawing.style import MapPainter
 from tilewright.errors import InputError, quote, real_number, whole_number
-from tilewright.grid import Cell, CellLike
+from tilewright.grid import Cell, CellLike, Window
 
 # Enough that the work of setting up a strip is small, and few enough to stay in the cache.
 PIXELS_PER_STRIP = 2**22
@@ -67,6 +67,24 @@ class Picture:
         (width, height), (left, top) = self.size, self._page[:2]
         xs, ys = self._sources(0, width - 1) + left, self._sources(0, height - 1) + top
         return self._painter.shape.geometry.owners(xs, ys[:, None])
+
+    @property
+    def cell_size(self) -> float:
+        """A cell's width from side to side."""
+        return self._painter.shape.size * self._factor
+
+    def lattice(self) -> tuple[tuple[float, float], tuple[float, float]]:
+        """The pixels from one column and one row to the next, and the first cell's middle."""
+        geometry = self._painter.shape.geometry
+        across, down = (
+            np.subtract(geometry.corners(2, 2), geometry.corners(0, 0)) * self._factor / 2
+        )
+        return (across, down), self.center((0, 0))
+
+    def cells_under(self, window: Sequence[int]) -> Window:
+        """The cells that show in a window of pixels, and perhaps a few beside them."""
+        box = Box(*(math.floor(edge / self._factor) for edge in window))
+        return self._painter.shape.cells_under(box.moved(self._page.left, self._page.top))
 
     @property
     def reach(self) -> int:

@@ -1,14 +1,16 @@
 """The picture styles by name."""
 
+from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tilewright.board import Board
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.terrain import COUNTRY_TERRAINS
-from tilewright.drawing.options import PictureOptions
+from tilewright.drawing.options import SCALE_RANGE, PictureOptions
 from tilewright.drawing.scene import Scene
-from tilewright.errors import require_choice
+from tilewright.errors import InputError, require_choice
+from tilewright.log import log
 
 if TYPE_CHECKING:
     from tilewright.drawing.picture import Picture
@@ -19,6 +21,7 @@ STYLES = {
     "atlas": "tilewright.drawing.atlas",
     "ink": "tilewright.drawing.ink",
     "plain": "tilewright.drawing.plain",
+    "tiles": "tilewright.drawing.tiles",
 }
 OWN_SHEETS = "tilewright.drawing.classic"
 
@@ -28,9 +31,26 @@ def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
 
     style = _style_for(scene.board) if options.style is None else options.style
     scene = scene.for_players() if options.for_players else scene
+    if options.style is None and options.sheets is None and _prefers_art(scene.board):
+        try:
+            return lay_out(scene, replace(options, style="tiles"))
+        except InputError as error:
+            log.warning("%s The map is drawn in the style %s instead.", error, style)
     require_choice("style", style, STYLES)
     module = import_module(STYLES[style] if options.sheets is None else OWN_SHEETS)
     return Picture(scene, module.Painter(scene, options), options)
+
+
+def lay_out_for(scene: Scene, options: PictureOptions, cell_size: float) -> "Picture":
+    """At about the scale that makes a cell this many pixels wide."""
+    scale = cell_size / lay_out(scene, replace(options, scale=1)).cell_size
+    return lay_out(scene, replace(options, scale=min(max(scale, SCALE_RANGE[0]), SCALE_RANGE[1])))
+
+
+def _prefers_art(board: Board) -> bool:
+    """A file's own picture would not show terrain that was edited since."""
+    source = board.source
+    return source is not None and source.prefers_art and board.has_terrain_of(source)
 
 
 def _style_for(board: Board) -> str:

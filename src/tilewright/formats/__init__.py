@@ -1,6 +1,6 @@
 """Reading and writing files: one module for each format, and one registry."""
 
-from tilewright.formats.format import Format, ReadOptions
+from tilewright.formats.format import Format, ReadOptions, WriteOptions
 from tilewright.formats.moving_ai import load_scenarios
 from tilewright.formats.registry import FORMATS, check_outputs, load, save, save_levels
 
@@ -8,6 +8,7 @@ __all__ = [
     "FORMATS",
     "Format",
     "ReadOptions",
+    "WriteOptions",
     "check_outputs",
     "load",
     "load_scenarios",

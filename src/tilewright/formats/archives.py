@@ -31,6 +31,12 @@ def new_entry(name: str) -> zipfile.ZipInfo:
     return entry
 
 
+def read_part(archive: zipfile.ZipFile, name: str) -> bytes:
+    """No more is unpacked than the entry declares, whatever it really holds."""
+    with archive.open(name) as member:
+        return member.read(archive.getinfo(name).file_size + 1)
+
+
 def password_refusal() -> InputError:
     return InputError("The workbook has a password. Save a copy without one.")
 
@@ -78,7 +84,7 @@ def copy_with(
             if name not in parts:
                 entry.compress_type = original.getinfo(name).compress_type
             with copy.open(entry, "w") as member:
-                for piece in parts[name] if name in parts else [original.read(name)]:
+                for piece in parts[name] if name in parts else [read_part(original, name)]:
                     _check_written(size := size + len(piece))
                     member.write(piece)
 

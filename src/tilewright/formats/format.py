@@ -1,22 +1,27 @@
 """What a format consists of, and the options that its reader takes."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
+from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from tilewright.board import Board, Source
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError, quote, require_choice
+from tilewright.formats.tabletop.cutting import PAPERS
 from tilewright.grid import LAYOUTS, CellLike
+
+TABLETOPS = ("foundry", "roll20")
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     """What the user says about a drawn map. `legend` maps a symbol to a description of a cell.
 
-    `start` and `goal` are the cells that a trip will use. Any format may ignore them.
+    `start` and `goal` are the cells that a trip will use. Any format may ignore them. `folder`
+    is where the file lies, and so where its references to other files begin.
     """
 
     legend: Mapping[str, str] = field(default_factory=dict)
@@ -25,6 +30,7 @@ class ReadOptions:
     sheet: str | int | None = None
     start: CellLike | None = None
     goal: CellLike | None = None
+    folder: Path = Path()
 
     @classmethod
     def of(
@@ -49,6 +55,41 @@ class ReadOptions:
         for flag, value in given.items():
             if value:
                 raise InputError(f"{why}: leave out {flag}.")
+
+
+@dataclass(frozen=True)
+class WriteOptions(PictureOptions):
+    """`live` is for workbooks, `paper` and `inch` for PDF, and `vtt` for PNG.
+
+    The registry sets `path`, where the file will lie. A writer puts any further files that belong
+    with it into `companions`.
+    """
+
+    live: bool = False
+    paper: str = "a4"
+    inch: bool = False
+    vtt: str | None = None
+    path: Path = Path()
+    companions: dict[Path, bytes] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_choice("paper", str(self.paper).lower(), PAPERS)
+        if self.vtt is not None:
+            require_choice("virtual tabletop", self.vtt, TABLETOPS)
+
+    def check_used(self, extensions: Container[str]) -> None:
+        """Refuse an option that none of the outputs has a use for."""
+        for flag, is_given, extension in (
+            ("--live", self.live, ".xlsx"),
+            ("--inch", self.inch, ".pdf"),
+            ("--paper", self.paper != WriteOptions.paper, ".pdf"),
+            ("--vtt", self.vtt, ".png"),
+        ):
+            if is_given and extension not in extensions:
+                raise InputError(
+                    f"{flag} is for {extension} files: add -o FILE{extension}, or leave it out."
+                )
 
 
 def _split(symbols: str) -> list[str]:
@@ -94,9 +135,13 @@ class Format(NamedTuple):
     name: str
     extensions: tuple[str, ...]
     read: Callable[[bytes, ReadOptions], Reading] | None = None
-    write: Callable[[IO[bytes], Scene, PictureOptions], list[str]] | None = None
+    write: Callable[[IO[bytes], Scene, WriteOptions], list[str]] | None = None
     recognizes: Callable[[bytes], bool] = lambda content: True
     has_sheets: bool = False
+    # Whether a file is written under any of the extensions, and not only under the first.
+    writes_any: bool = False
+    # A picture hides secrets from players as it is drawn. Other files get a board without them.
+    is_picture: bool = False
 
 
 def deferred(module: str, function: str, *first: object) -> Callable[..., Any]:

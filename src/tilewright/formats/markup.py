@@ -12,7 +12,17 @@ from defusedxml import ElementTree as guarded
 from defusedxml import minidom as guarded_dom
 
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": "&#10;"})
+ESCAPES = str.maketrans(
+    {
+        "&": "&amp;",
+        "<": "&lt;",
+        ">": "&gt;",
+        '"': "&quot;",
+        "\n": "&#10;",
+        "\r": "&#13;",
+        "\t": "&#9;",
+    }
+)
 
 
 def _root_tag(stream: IO[bytes]) -> str:
@@ -37,9 +47,14 @@ def local_name(tag: str) -> str:
     return tag.rpartition("}")[2]
 
 
+def writable(text: str) -> str:
+    """With a mark in place of each character that XML cannot hold."""
+    return UNWRITABLE.sub("\ufffd", text)
+
+
 def escaped(text: str) -> str:
     """Text that is safe in an element or between double quotes."""
-    return UNWRITABLE.sub("\ufffd", text).translate(ESCAPES)
+    return writable(text).translate(ESCAPES)
 
 
 class Document:

@@ -9,9 +9,10 @@ from isal import isal_zlib
 from numpy.typing import NDArray
 
 from tilewright._kernels.scanlines import scanlines
-from tilewright.drawing import PictureOptions, Scene, lay_out
+from tilewright.drawing import Scene, lay_out
 from tilewright.drawing.options import check_picture_size
-from tilewright.formats.format import Format
+from tilewright.formats.format import Format, WriteOptions, deferred
+from tilewright.log import log
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 BITS_PER_CHANNEL = 8
@@ -22,11 +23,19 @@ COMPRESSION = 1
 BYTES_PER_BATCH = 2**19
 
 
-def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
-    return write_column(file, [scene], options)
+def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+    if options.vtt is None:
+        return write_column(file, [scene], options)
+    from tilewright.formats.tabletop.grids import FittedPicture
+
+    picture = FittedPicture(scene, options)
+    check_picture_size(*picture.size)
+    write_strips(file, *picture.size, picture.strips())
+    log.info("%s: %s", options.path, picture.settings)
+    return []
 
 
-def write_column(file: IO[bytes], scenes: Sequence[Scene], options: PictureOptions) -> list[str]:
+def write_column(file: IO[bytes], scenes: Sequence[Scene], options: WriteOptions) -> list[str]:
     """The scenes' pictures, one under another."""
     pictures = [lay_out(scene, options) for scene in scenes]
     boxes = [picture.box_of(options.window) for picture in pictures]
@@ -68,4 +77,4 @@ def _write_chunk(file: IO[bytes], kind: bytes, content: bytes) -> None:
     file.write(struct.pack(">I", isal_zlib.crc32(content, isal_zlib.crc32(kind))))
 
 
-PNG = Format("PNG", (".png",), write=write)
+PNG = Format("PNG", (".png",), deferred("pixels", "read"), write, is_picture=True)

@@ -1,20 +1,32 @@
 """The formats by extension, and loading and saving through them."""
 
-import os
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tilewright import files
 from tilewright.board import Board
-from tilewright.drawing import PictureOptions, Scene
+from tilewright.drawing import Scene
 from tilewright.errors import InputError
-from tilewright.formats.format import Format, ReadOptions, deferred
+from tilewright.formats.format import Format, ReadOptions, WriteOptions, deferred
+from tilewright.formats.json_files import has_key
 from tilewright.formats.moving_ai import MOVING_AI, SCENARIOS
 from tilewright.formats.png import PNG, write_column
 from tilewright.formats.twmap import TWMAP
 from tilewright.formats.wesnoth import WESNOTH
 from tilewright.log import log
 
+
+def _is_foreign(key: str, content: bytes) -> bool:
+    return has_key(key, content) and not has_key("masks", content)
+
+
+_read_tiled = deferred("tiled.reader", "read")
+_read_uvtt, _write_uvtt = (
+    deferred("tabletop.uvtt_reader", "read"),
+    deferred("tabletop.uvtt_writer", "write"),
+)
 _read_table, _read_workbook = deferred("delimited", "read"), deferred("workbooks", "read")
 _write_xlsx, _write_ods = deferred("workbooks", "write_xlsx"), deferred("workbooks", "write_ods")
 XLSX = Format("Excel", (".xlsx", ".xlsm", ".xls"), _read_workbook, _write_xlsx, has_sheets=True)
@@ -25,7 +37,23 @@ FORMATS = (
     Format("TSV", (".tsv",), _read_table, deferred("delimited", "write", "\t")),
     XLSX,
     Format("OpenDocument", (".ods",), _read_workbook, _write_ods, has_sheets=True),
+    Format("Tiled TMX", (".tmx",), _read_tiled, deferred("tiled.writer", "write", ".tmx")),
+    Format("Tiled TMJ", (".tmj",), _read_tiled, deferred("tiled.writer", "write", ".tmj")),
+    Format(
+        "Universal VTT", (".dd2vtt", ".uvtt", ".df2vtt"), _read_uvtt, _write_uvtt, writes_any=True
+    ),
+    # Three formats share this extension. Ours comes last, and explains a file that is none of them.
+    Format("Tiled JSON", (".json",), _read_tiled, recognizes=partial(_is_foreign, "tilewidth")),
+    Format(
+        "Universal VTT JSON",
+        (".json",),
+        _read_uvtt,
+        recognizes=partial(_is_foreign, "pixels_per_grid"),
+    ),
+    Format("JSON", (".json",), deferred("engine_json", "read"), deferred("engine_json", "write")),
+    Format("NumPy", (".npz",), deferred("npz", "read"), deferred("npz", "write")),
     PNG,
+    Format("PDF", (".pdf",), write=deferred("tabletop.pdf", "write")),
     Format("GIF", (".gif",), write=deferred("gif", "write")),
     Format("lesson", (".html",), write=deferred("lesson", "write")),
 )
@@ -40,19 +68,21 @@ def load(location: files.FilePath, options: ReadOptions) -> Board:
         if options.sheet is not None and not chosen.has_sheets:
             raise InputError("Only a workbook has sheets: leave out --sheet.")
         assert chosen.read is not None
-        board, understood = chosen.read(content, options).noting(path=path)
+        folder = path.absolute().parent
+        reading = chosen.read(content, replace(options, folder=folder))
+        board, understood = reading.noting(path=path, folder=folder)
     if understood:
         log.info("%s: %s", path, understood)
     return board
 
 
-def check_outputs(locations: Sequence[files.FilePath], *, is_live: bool = False) -> list[Path]:
+def check_outputs(
+    locations: Sequence[files.FilePath], options: WriteOptions | None = None
+) -> list[Path]:
     """Refuse outputs that cannot be written, before any work is spent on them."""
     paths = list(dict.fromkeys(map(files.as_path, locations)))
-    if is_live and not any(path.suffix.lower() == XLSX.extensions[0] for path in paths):
-        raise InputError(
-            "A live sheet goes into a workbook: add -o FILE.xlsx, or leave out --live."
-        )
+    if options is not None:
+        options.check_used({path.suffix.lower() for path in paths})
     for path in paths:
         with files.writing(path), files.naming(path):
             if path.exists() and not path.is_file():
@@ -65,18 +95,19 @@ def check_outputs(locations: Sequence[files.FilePath], *, is_live: bool = False)
     return paths
 
 
-def save(scene: Scene, locations: Sequence[files.FilePath], options: PictureOptions) -> None:
+def save(scene: Scene, locations: Sequence[files.FilePath], options: WriteOptions) -> None:
     """Write every file, or leave all of them as they were."""
-    _write_all({path: [scene] for path in check_outputs(locations, is_live=options.live)}, options)
+    _write_all({path: [scene] for path in check_outputs(locations, options)}, options)
 
 
 def save_levels(
-    scenes: Sequence[Scene], paths: Sequence[Path], options: PictureOptions
+    scenes: Sequence[Scene], paths: Sequence[Path], options: WriteOptions
 ) -> list[Path]:
     """A PNG shows all the levels, unless its name has `{level}`. Other files are numbered."""
     contents: dict[Path, list[Scene]] = {}
     for path in paths:
-        if path.suffix.lower() in PNG.extensions and LEVEL_MARK not in path.name:
+        is_column = path.suffix.lower() in PNG.extensions and options.vtt is None
+        if is_column and LEVEL_MARK not in path.name:
             contents[path] = list(scenes)
             continue
         pattern = path.name if LEVEL_MARK in path.name else f"{path.stem}-{LEVEL_MARK}{path.suffix}"
@@ -87,28 +118,27 @@ def save_levels(
     return list(contents)
 
 
-def _write_all(contents: dict[Path, list[Scene]], options: PictureOptions) -> None:
-    losses = {}
+def _write_all(contents: dict[Path, list[Scene]], options: WriteOptions) -> None:
+    losses, companions = {}, dict[Path, bytes]()
     with files.drafts_for(list(contents)) as drafts:
         for (path, scenes), draft in zip(contents.items(), drafts, strict=True):
             chosen = _formats_for(path, "write")[0]
-            write = chosen.write
+            write, own = chosen.write, replace(options, path=path, companions=companions)
             assert write is not None
-            with files.writing(path), files.naming(path), draft.open("xb") as file:
+            with files.writing(path), files.naming(path), files.synced(draft) as file:
                 if len(scenes) == 1:
-                    losses[path] = write(file, _as_stored(scenes[0], chosen, options), options)
+                    losses[path] = write(file, _as_stored(scenes[0], chosen, own), own)
                 else:
-                    write_column(file, scenes, options)
-                file.flush()
-                os.fsync(file.fileno())
+                    write_column(file, scenes, own)
+        files.write_all(companions)
     for path, lost in losses.items():
         if lost:
             log.warning("%s leaves out %s.", path, "; ".join(lost))
 
 
-def _as_stored(scene: Scene, chosen: Format, options: PictureOptions) -> Scene:
+def _as_stored(scene: Scene, chosen: Format, options: WriteOptions) -> Scene:
     """A file for the players holds no secret, and no recipe to make the secrets again from."""
-    if chosen is PNG or not options.for_players:
+    if chosen.is_picture or not options.for_players:
         return scene
     seen = scene.for_players()
     seen.board.recipe = None
@@ -120,7 +150,11 @@ def _formats_for(path: Path, ability: str) -> list[Format]:
     extension = path.suffix.lower()
     matching = [candidate for candidate in able if extension in candidate.extensions]
     if ability == "write":  # a format writes under its own extension, the first
-        matching = [candidate for candidate in matching if candidate.extensions[0] == extension]
+        matching = [
+            candidate
+            for candidate in matching
+            if candidate.writes_any or candidate.extensions[0] == extension
+        ]
     if not matching:
         known = ", ".join({item.extensions[0]: 0 for item in able if item is not SCENARIOS})
         kind = f"{extension} files" if extension else "a file with no extension"

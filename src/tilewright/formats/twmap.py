@@ -1,52 +1,53 @@
 """`.twmap`, our own format, which loses nothing: a zip of `board.json` and plain `.npy` arrays.
 
 docs/formats.md specifies it. What a release wrote must open in every later one, so a change to
-what is stored needs a new VERSION and a reader for each older one.
+what is stored needs a new version in `manifest`, and a reader for each older one.
 """
 
 import io
 import json
 import zipfile
-from dataclasses import asdict
+from collections.abc import Callable, Mapping
+from itertools import count
 from typing import IO, Any
 
 import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from tilewright.board import (
-    IMPASSABLE,
-    STANDARD_TERRAINS,
-    Board,
-    Edit,
-    Outline,
-    Recipe,
-    Room,
-    Terrain,
-)
+from tilewright.board import Board, Edit
 from tilewright.drawing import PictureOptions, Scene
-from tilewright.errors import InputError, quote, whole_number
-from tilewright.formats import losses
-from tilewright.formats.archives import DAMAGE, MALFORMED, new_entry
+from tilewright.errors import InputError
+from tilewright.formats import losses, manifest
+from tilewright.formats.archives import new_entry, read_part
 from tilewright.formats.format import Format, Reading, ReadOptions
 from tilewright.grid import Grid
 
-SIGNATURE = "tilewright-map"
-VERSION = 1
 MANIFEST = "board.json"
 LARGEST_MANIFEST = 2**28
 LARGEST_UNPACKED = 2**33
 LARGEST_ARRAY_HEADER = 4096
 
+Arrays = dict[str, NDArray[Any]]
+
 
 def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
-    board = scene.board
-    arrays: dict[str, NDArray[Any]] = {}
+    numbers = count()
+    described, arrays = taken_apart(scene.board, lambda kind, name: f"arrays/{next(numbers)}.npy")
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(new_entry(MANIFEST), described)
+        write_arrays(archive, arrays)
+    return losses.lost_results(scene)
 
-    def store(array: NDArray[Any]) -> str:
-        name = f"arrays/{len(arrays)}.npy"
-        arrays[name] = array.astype(array.dtype.newbyteorder("<"), copy=False)
-        return name
+
+def taken_apart(board: Board, member_for: Callable[[str, str], str]) -> tuple[str, Arrays]:
+    """The manifest, and the planes by the names that `member_for` gives a kind and a name."""
+    arrays: Arrays = {}
+
+    def store(kind: str, name: str, array: NDArray[Any]) -> str:
+        member = member_for(kind, name)
+        arrays[member] = array
+        return member
 
     attributes = {}
     for name in board.attribute_names:
@@ -57,44 +58,26 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
             values = np.fromiter(numbers, np.int32, values.size).reshape(board.shape)
             extra = {"texts": list(texts)}
         attributes[name] = {
-            "values": store(values),
-            "set": store(board.has_attribute(name)),
+            "values": store("attribute", name, values),
+            "set": store("has", name, board.has_attribute(name)),
             **extra,
         }
-    manifest = {
-        "format": SIGNATURE,
-        "version": VERSION,
-        "grid": asdict(board.grid),
-        "origin": board.origin,
-        "edges": board.edges,
-        "terrains": [
-            asdict(terrain) | {"cost": None if terrain.impassable else terrain.cost}
-            for terrain in board.terrains.values()
-            if terrain.name not in STANDARD_TERRAINS
-        ],
-        "masks": {name: store(masks) for name, masks in board.layers().items()},
-        "attributes": attributes,
-        "markers": dict(board.markers),
-        "rooms": [
-            {"kind": room.kind, "corners": room.outline.corners, "links": room.links}
-            | ({"name": room.name} if room.name else {})
-            for room in board.rooms
-        ],
-        "recipe": board.recipe and board.recipe._asdict(),
-    }
-    described = json.dumps(manifest).encode()
-    _check_sizes(len(described), sum(array.nbytes for array in arrays.values()))
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(new_entry(MANIFEST), described)
-        for name, array in arrays.items():
-            with archive.open(new_entry(name), "w") as member:
-                npy.write_array(member, np.ascontiguousarray(array), (1, 0), allow_pickle=False)
-    return losses.lost_results(scene)
+    masks = {name: store("mask", name, plane) for name, plane in board.layers().items()}
+    described = json.dumps(manifest.manifest_of(board, {"masks": masks, "attributes": attributes}))
+    check_sizes(len(described), sum(array.nbytes for array in arrays.values()))
+    return described, arrays
 
 
-def _check_sizes(manifest: int, arrays: int) -> None:
+def write_arrays(archive: zipfile.ZipFile, arrays: Mapping[str, NDArray[Any]]) -> None:
+    for name, array in arrays.items():
+        plain = np.asarray(array, array.dtype.newbyteorder("<"), order="C")
+        with archive.open(new_entry(name), "w") as member:
+            npy.write_array(member, plain, (1, 0), allow_pickle=False)
+
+
+def check_sizes(described: int, arrays: int) -> None:
     for what, size, limit in (
-        (MANIFEST, manifest, LARGEST_MANIFEST),
+        (MANIFEST, described, LARGEST_MANIFEST),
         ("arrays", arrays, LARGEST_UNPACKED),
     ):
         if size > limit:
@@ -106,72 +89,27 @@ def _check_sizes(manifest: int, arrays: int) -> None:
 
 def read(content: bytes, options: ReadOptions) -> Reading:
     options.refuse("A .twmap file describes itself")
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            return Reading(_read_board(archive, _read_manifest(archive)))
-    except InputError:
-        raise
-    except RecursionError:
-        problem = f"{MANIFEST} is nested too deeply"
-    except DAMAGE as error:
-        problem = f"it is cut short, or is not a zip archive: {error}"
-    except MALFORMED as error:
-        problem = (
-            f"{quote(error.args[0])} is missing" if isinstance(error, KeyError) else str(error)
-        )
-    raise InputError(f"This is not a whole .twmap file ({problem}). Save or copy it again.")
+    with manifest.as_whole(".twmap"), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        check_sizes(archive.getinfo(MANIFEST).file_size, 0)
+        return Reading(put_together(archive, read_part(archive, MANIFEST), ".twmap"))
 
 
-def _read_manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
-    size = archive.getinfo(MANIFEST).file_size
-    _check_sizes(size, 0)
-    with archive.open(MANIFEST) as member:
-        manifest: dict[str, Any] = json.loads(member.read(size))
-    if manifest["format"] != SIGNATURE:
-        raise ValueError(f"its format is {quote(manifest['format'])}")
-    if whole_number("The file's version", manifest["version"], least=1) > VERSION:
-        raise InputError(
-            f"This map is in version {manifest['version']} of .twmap, and this Tilewright reads up "
-            f"to version {VERSION}. Upgrade Tilewright to open it."
-        )
+def put_together(archive: zipfile.ZipFile, described: str | bytes, extension: str) -> Board:
+    facts = json.loads(described)
+    manifest.check_version(facts, extension)
     # By use, not by entry: many layers may name one array.
-    names = list(manifest["masks"].values())
-    names += [
-        stored[key] for stored in manifest["attributes"].values() for key in ("values", "set")
-    ]
-    _check_sizes(size, sum(archive.getinfo(name).file_size for name in names))
-    return manifest
-
-
-def _read_board(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Board:
-    grid = Grid(**manifest["grid"])
-    terrains = [
-        Terrain(**stored | {"cost": IMPASSABLE if stored["cost"] is None else stored["cost"]})
-        for stored in manifest["terrains"]
-    ]
-    board = Board(grid, terrains=terrains, edges=manifest["edges"], origin=manifest["origin"])
+    names = list(facts["masks"].values())
+    names += [stored[key] for stored in facts["attributes"].values() for key in ("values", "set")]
+    check_sizes(0, sum(archive.getinfo(name).file_size for name in names))
+    board = manifest.board_of(facts)
     # An edit for each plane, so that its patch is let go before the next is read.
-    for name, member in manifest["masks"].items():
+    for name, member in facts["masks"].items():
         with board.edit() as edit:
-            edit.set_masks(name, _read_array(archive, member, grid, "u"))
-    for name, stored in manifest["attributes"].items():
+            edit.set_masks(name, _read_array(archive, member, board.grid, "u"))
+    for name, stored in facts["attributes"].items():
         with board.edit() as edit:
-            _read_attribute(archive, edit, name, stored, grid)
-    with board.edit() as edit:
-        for name, cells in manifest["markers"].items():
-            edit.mark(name, cells)
-        edit.set_rooms(
-            Room(room["kind"], Outline(room["corners"]), room["links"], room.get("name", ""))
-            for room in manifest["rooms"]
-        )
-    if manifest["recipe"] is not None:
-        board.recipe = _read_recipe(**manifest["recipe"])
+            _read_attribute(archive, edit, name, stored, board.grid)
     return board
-
-
-def _read_recipe(generator: str, version: int, seed: int, options: dict[str, Any]) -> Recipe:
-    version, seed = whole_number("A recipe's version", version), whole_number("A seed", seed)
-    return Recipe(str(generator), version, seed, dict(options))
 
 
 def _read_attribute(

@@ -2,10 +2,10 @@
 
 from typing import IO
 
-from tilewright.drawing import PictureOptions, Scene
+from tilewright.drawing import Scene
 from tilewright.formats import archives
 from tilewright.formats.drawn.workbook import read_workbook
-from tilewright.formats.format import Reading, ReadOptions
+from tilewright.formats.format import Reading, ReadOptions, WriteOptions
 from tilewright.formats.ods import CONTENT
 from tilewright.formats.ods import reader as ods_reader
 from tilewright.formats.ods import writer as ods_writer
@@ -25,7 +25,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     return read_workbook(pages, options).noting(content=content, kind=kind)
 
 
-def write_xlsx(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
+def write_xlsx(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     original = original_of(scene, ".xlsx")
     with archives.copied(original or archives.archive_of(xlsx_writer.EMPTY_PARTS)) as archive:
         package = Package(archive)
@@ -35,7 +35,7 @@ def write_xlsx(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[s
     return _losses(scene, is_copy=bool(original))
 
 
-def write_ods(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
+def write_ods(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     original = original_of(scene, ".ods")
     with archives.copied(original or archives.archive_of(ods_writer.EMPTY_PARTS)) as archive:
         taken = ods_writer.table_names(archive) if original else None

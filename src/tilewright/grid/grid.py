@@ -124,6 +124,12 @@ class Grid:
         shift: Coordinate = (staggered + layout.shifted_parity + 1) & self.is_hex
         return shift
 
+    def layout_from(self, row: int, col: int) -> str:
+        """The layout of a part that begins at this cell. An odd number of lanes in, it flips."""
+        if not self.is_hex:
+            return self.layout
+        return f"{'even' if self.shift(row, col) else 'odd'}-{self.layout[-1]}"
+
     def check_agrees(self, layout: str | None, wrap: str | None) -> None:
         """Refuse the keywords that describe an array, where they contradict a board's grid."""
         if layout not in (None, self.layout) or wrap not in (None, self.wrap):

@@ -36,13 +36,17 @@ BUILT_IN = (*contents.DOORS.values(), *contents.STAIRS.values())
 OWN_TERRAINS = ("wall", "corridor", "trap", *LIQUIDS, *contents.DOORS, *contents.STAIRS)
 
 
+def cell_size(grid: Grid) -> int:
+    return max(SMALLEST_CELL, min(CELL_SIZE, LONGEST_SIDE // max(grid.shape)))
+
+
 class Painter(MapPainter):
     paper = colors.PAPER
 
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
         self._scene = scene
         self._board = board = scene.board
-        size = options.scale * max(SMALLEST_CELL, min(CELL_SIZE, LONGEST_SIDE // max(board.shape)))
+        size = options.scale * cell_size(board.grid)
         self.enlargement = max(1, size / LARGEST_PAINTED)
         self.shape = shape = CellShape.of_size(board.grid, min(size, LARGEST_PAINTED))
         self._ground = Ground(board, shape)

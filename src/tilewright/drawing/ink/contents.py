@@ -45,39 +45,40 @@ class Piece(NamedTuple):
     variant: int
 
 
-def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
+def toward_floor(board: Board, shape: CellShape, cell: tuple[int, int]) -> float:
+    """The angle at which a symbol's foot points to open floor, best of all away from a wall."""
     is_wall, grid = board.masks("wall"), board.grid
     sides = grid.straight_sides
+    is_open = [
+        (other := grid.neighbor(cell, grid.directions[s])) is not None and not is_wall[other]
+        for s in sides
+    ]
+    index = max(range(len(sides)), key=lambda at: (is_open[at], not is_open[at - len(sides) // 2]))
+    ways = [shape.spokes[side] for side, leads in zip(sides, is_open, strict=True) if leads]
+    is_passage = len(ways) == 2 and not any(
+        is_open[at] and is_open[at - 1] for at in range(len(sides))
+    )
+    x, y = np.subtract(ways[0], ways[1]) if is_passage else shape.spokes[sides[index]]
+    return math.atan2(-x, y)
 
-    def toward_floor(cell: Cell) -> float:
-        """The angle at which a symbol's foot points to open floor, best of all away from a wall."""
-        is_open = [
-            (other := grid.neighbor(cell, grid.directions[s])) is not None and not is_wall[other]
-            for s in sides
-        ]
-        index = max(
-            range(len(sides)), key=lambda at: (is_open[at], not is_open[at - len(sides) // 2])
-        )
-        ways = [shape.spokes[side] for side, leads in zip(sides, is_open, strict=True) if leads]
-        is_passage = len(ways) == 2 and not any(
-            is_open[at] and is_open[at - 1] for at in range(len(sides))
-        )
-        x, y = np.subtract(ways[0], ways[1]) if is_passage else shape.spokes[sides[index]]
-        return math.atan2(-x, y)
 
+def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
     symbols = {
         cell: Symbol("Secret passage") for cell in _where(board.has_attribute(markers.SECRET))
     }
     symbols |= {cell: Symbol("Trap") for cell in _where(board.masks("trap"))}
     for terrain, name in (DOORS | STAIRS).items():
-        symbols |= {cell: Symbol(name, toward_floor(cell)) for cell in _where(board.masks(terrain))}
+        symbols |= {
+            cell: Symbol(name, toward_floor(board, shape, cell))
+            for cell in _where(board.masks(terrain))
+        }
     for marker, cells in board.markers.items():
         number = marker.partition(":")[2]
         for cell in cells:
             if marker.startswith(markers.KEY_PREFIX):
                 symbols[cell] = Symbol("Key", text=number)
             elif marker.startswith(markers.LOCK_PREFIX):
-                symbols[cell] = Symbol("Locked door", toward_floor(cell), number)
+                symbols[cell] = Symbol("Locked door", toward_floor(board, shape, cell), number)
             elif marker in TOKENS and cell not in symbols:
                 kind = (
                     board.tile(cell).attributes.get(marker, "") if marker == markers.MONSTER else ""

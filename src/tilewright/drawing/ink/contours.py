@@ -60,6 +60,11 @@ class Patch:
 
     def edges(self, is_inside: Flags, is_rough: Flags) -> Points:
         """Rows of x and y of a start and an end. The region lies to the right of each."""
+        points, after = self.chained(is_inside, is_rough)
+        return np.hstack([points, points[after]])
+
+    def chained(self, is_inside: Flags, is_rough: Flags) -> tuple[Points, NDArray[np.intp]]:
+        """The points of the border, and the index of the one after each."""
         border = _trace(self, is_inside)
         rows, cols = border.rows + self.window.top, border.cols + self.window.left
         geometry, outline = self.shape.geometry, self._corners()
@@ -76,7 +81,7 @@ class Patch:
         is_soft = np.repeat(is_rough[border.rows, border.cols], PIECES_PER_SIDE)
         if is_soft.any():
             points = _rounded(points, after, is_soft, self.shape.size)
-        return np.hstack([points, points[after]])
+        return points, after
 
     def _corners(self) -> Points:
         """The corner at which each side begins, going clockwise."""

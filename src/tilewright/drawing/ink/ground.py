@@ -58,8 +58,8 @@ class Ground:
         self._board = board
         self._shape = shape
         self._is_open = board.masks("wall") == 0
-        self._is_rough = _is_true(board, ROUGH)
-        self.is_dark = _is_true(board, DARK)
+        self._is_rough = is_true(board, ROUGH)
+        self.is_dark = is_true(board, DARK)
         self._flagstone = cache(self._draw_flagstone)
         self._pebbles = cache(self._draw_pebbles)
 
@@ -168,7 +168,7 @@ class Ground:
         return sketch.pen.sprite()
 
 
-def _is_true(board: Board, attribute: str) -> Flags:
+def is_true(board: Board, attribute: str) -> Flags:
     is_set = board.has_attribute(attribute)
     return board.attribute(attribute).astype(bool) if attribute in board.attribute_names else is_set
 

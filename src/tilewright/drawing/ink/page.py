@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from tilewright.board import markers
 from tilewright.drawing import captions
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.ink import textures
@@ -96,8 +95,7 @@ class Page:
 
 def _headings(scene: Scene) -> tuple[str, str]:
     board, recipe = scene.board, scene.board.recipe
-    is_titled = board.has_attribute(markers.TITLE)
-    own = str(board.attribute(markers.TITLE)[is_titled][0]) if is_titled.any() else ""
+    own = captions.own_title(board)
     counts = (recipe.options.get(name, 1) for name in ("depth", "level")) if recipe else ()
     level = recipe and 1 + sum(count - 1 for count in counts if isinstance(count, int))
     scale = f"One {'hex' if board.grid.is_hex else 'square'} is 5 ft"

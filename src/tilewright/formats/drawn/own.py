@@ -47,7 +47,9 @@ def read_map_sheet(page: Page, settings_page: Page, options: ReadOptions) -> Rea
 def read_saved(sheet: Sheet, settings: Settings, options: ReadOptions) -> Reading:
     saved = settings.window
     window = saved if options.range is None else read_range(options.range, sheet.window)
-    layout = options.layout or _layout_of_part(settings, window)
+    layout = options.layout or Grid(1, 1, settings.layout).layout_from(
+        window.top - saved.top, window.left - saved.left
+    )
     legend = Legend(options.legend, layout, settings.terrains, is_own=True)
     if options.range is None:
         _refuse_additions(sheet, saved, legend)
@@ -70,15 +72,6 @@ def read_saved(sheet: Sheet, settings: Settings, options: ReadOptions) -> Readin
     is_maze = list(board.layers()) == [FENCE]
     lines = [f"{BORDER_NAMES[weight]} borders" for weight in fences if is_maze]
     return finish(board, ledger, window, options, lines, [remark])
-
-
-def _layout_of_part(settings: Settings, window: Window) -> str:
-    """A part that begins an odd number of lanes in is staggered the other way."""
-    parity, _, axis = settings.layout.partition("-")
-    lanes = {"r": window.top - settings.window.top, "q": window.left - settings.window.left}
-    if lanes.get(axis, 0) % 2:
-        return f"{'odd' if parity == 'even' else 'even'}-{axis}"
-    return settings.layout
 
 
 def _refuse_additions(sheet: Sheet, saved: Window, legend: Legend) -> None:

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
 from tilewright.formats import archives
+from tilewright.formats.archives import read_part
 from tilewright.formats.drawn import conditions
 from tilewright.formats.drawn.conditions import Condition, Test
 from tilewright.formats.drawn.page import WHOLE_SHEET, Look, Page
@@ -27,7 +28,7 @@ VALUE_TYPE, FORMULA, PARAGRAPH = OFFICE + "value-type", TABLE + "formula", TEXT 
 
 def read_pages(archive: ZipFile) -> list[Page]:
     names = archive.namelist()
-    if MANIFEST in names and b"encryption-data" in archive.read(MANIFEST):
+    if MANIFEST in names and b"encryption-data" in read_part(archive, MANIFEST):
         raise archives.password_refusal()
     styles = Styles()
     if "styles.xml" in names:

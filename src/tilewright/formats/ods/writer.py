@@ -9,6 +9,7 @@ from tilewright.drawing.palette import INK
 from tilewright.drawing.ramps import code_of
 from tilewright.errors import InputError
 from tilewright.formats import archives
+from tilewright.formats.archives import read_part
 from tilewright.formats.drawn.symbols import number_text
 from tilewright.formats.markup import escaped
 from tilewright.formats.ods import CONTENT, NAMESPACES
@@ -36,11 +37,11 @@ TABLE_NAME = re.compile(r'<table:table\s[^>]*?table:name="([^"]*)"')
 
 
 def table_names(archive: ZipFile) -> list[str]:
-    return TABLE_NAME.findall(archive.read(CONTENT).decode())
+    return TABLE_NAME.findall(read_part(archive, CONTENT).decode())
 
 
 def add_tables(archive: ZipFile, tables: list[Table], file: IO[bytes]) -> None:
-    content = archive.read(CONTENT).decode()
+    content = read_part(archive, CONTENT).decode()
     styles = _Styles(content)
     added = archives.encoded(piece for table in tables for piece in _table(table, styles))
     last_table, styles_end = content.rfind("</table:table>"), STYLES_END.search(content)

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
+from tilewright.formats.archives import read_part
 from tilewright.formats.markup import local_name, read_tree
 
 TYPES_PART = "[Content_Types].xml"
@@ -54,8 +55,8 @@ class Package:
     def extension(self) -> str:
         """A workbook with macros opens under its own extension only."""
         types = self.stored_name(TYPES_PART)
-        has_macros = types in self.archive.NameToInfo and b"macroEnabled" in self.archive.read(
-            types
+        has_macros = types in self.archive.NameToInfo and b"macroEnabled" in read_part(
+            self.archive, types
         )
         return ".xlsm" if has_macros else ".xlsx"
 

@@ -6,6 +6,7 @@ from itertools import count
 from typing import IO
 
 from tilewright.formats import archives
+from tilewright.formats.archives import read_part
 from tilewright.formats.markup import Document, escaped
 from tilewright.formats.tables.table import Table
 from tilewright.formats.xlsx.package import TYPES_PART, Package
@@ -78,7 +79,7 @@ class _Book:
         self._styles = Stylebook(self._documents.get(part) or self._open(part))
 
     def _open(self, part: str) -> Document:
-        return self._documents.setdefault(part, Document(self._package.archive.read(part)))
+        return self._documents.setdefault(part, Document(read_part(self._package.archive, part)))
 
     def _new_part(self, kind: str, pattern: str) -> tuple[str, str]:
         """A part's name, and the id of the workbook's link to it."""

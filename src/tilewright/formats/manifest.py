@@ -1,0 +1,93 @@
+"""All of a board but its planes, as plain JSON values. Our own three formats share it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any
+
+from tilewright.board import IMPASSABLE, STANDARD_TERRAINS, Board, Outline, Recipe, Room, Terrain
+from tilewright.errors import InputError, quote, whole_number
+from tilewright.formats.archives import DAMAGE, MALFORMED
+from tilewright.grid import Grid
+
+Manifest = dict[str, Any]
+
+SIGNATURE = "tilewright-map"
+VERSION = 1
+
+
+def manifest_of(board: Board, planes: Manifest) -> Manifest:
+    """`planes` are the format's own keys for masks and attributes."""
+    return {
+        "format": SIGNATURE,
+        "version": VERSION,
+        "grid": asdict(board.grid),
+        "origin": board.origin,
+        "edges": board.edges,
+        "terrains": [
+            asdict(terrain) | {"cost": None if terrain.impassable else terrain.cost}
+            for terrain in board.terrains.values()
+            if terrain.name not in STANDARD_TERRAINS
+        ],
+        **planes,
+        "markers": dict(board.markers),
+        "rooms": [
+            {"kind": room.kind, "corners": room.outline.corners, "links": room.links}
+            | ({"name": room.name} if room.name else {})
+            for room in board.rooms
+        ],
+        "recipe": board.recipe and board.recipe._asdict(),
+    }
+
+
+def check_version(manifest: Manifest, extension: str) -> None:
+    if manifest["format"] != SIGNATURE:
+        raise ValueError(f"its format is {quote(manifest['format'])}")
+    if whole_number("The file's version", manifest["version"], least=1) > VERSION:
+        raise InputError(
+            f"This map is in version {manifest['version']} of {extension}, and this Tilewright "
+            f"reads up to version {VERSION}. Upgrade Tilewright to open it."
+        )
+
+
+def board_of(manifest: Manifest) -> Board:
+    """With no terrain or attributes yet."""
+    terrains = [
+        Terrain(**stored | {"cost": IMPASSABLE if stored["cost"] is None else stored["cost"]})
+        for stored in manifest["terrains"]
+    ]
+    grid = Grid(**manifest["grid"])
+    board = Board(grid, terrains=terrains, edges=manifest["edges"], origin=manifest["origin"])
+    with board.edit() as edit:
+        for name, cells in manifest["markers"].items():
+            edit.mark(name, cells)
+        edit.set_rooms(
+            Room(room["kind"], Outline(room["corners"]), room["links"], room.get("name", ""))
+            for room in manifest["rooms"]
+        )
+    if manifest["recipe"] is not None:
+        board.recipe = _read_recipe(**manifest["recipe"])
+    return board
+
+
+def _read_recipe(generator: str, version: int, seed: int, options: dict[str, Any]) -> Recipe:
+    version, seed = whole_number("A recipe's version", version), whole_number("A seed", seed)
+    return Recipe(str(generator), version, seed, dict(options))
+
+
+@contextmanager
+def as_whole(extension: str) -> Iterator[None]:
+    """Any sign of damage within the block becomes an input error."""
+    try:
+        yield
+        return
+    except InputError:
+        raise
+    except RecursionError:
+        problem = "its JSON is nested too deeply"
+    except DAMAGE as error:
+        problem = f"it is cut short, or is not a zip archive: {error}"
+    except MALFORMED as error:
+        is_missing = isinstance(error, KeyError)
+        problem = f"{quote(error.args[0])} is missing" if is_missing else str(error)
+    raise InputError(f"This is not a whole {extension} file ({problem}). Save or copy it again.")

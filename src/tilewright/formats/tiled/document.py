@@ -1,0 +1,197 @@
+"""A Tiled map with all that it refers to, as plain objects."""
+
+import io
+import zlib
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache, reduce
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright import files
+from tilewright.errors import InputError, quote
+from tilewright.formats.archives import MALFORMED
+from tilewright.formats.json_files import parse_json
+from tilewright.formats.markup import read_tree
+from tilewright.formats.tiled import gids
+from tilewright.formats.tiled.from_xml import Json, translated
+from tilewright.formats.tiled.gids import Gids
+from tilewright.formats.tiled.lattice import Lattice
+from tilewright.formats.tiled.tileset import Tileset, properties_of
+from tilewright.grid import Window, check_size
+
+# Each tile layer becomes a plane over the whole map.
+MOST_LAYER_CELLS = 2**28
+
+
+class Look(NamedTuple):
+    """How a layer is shown, with what its groups pass down."""
+
+    x: float = 0
+    y: float = 0
+    opacity: float = 1
+    is_visible: bool = True
+    tints: tuple[str, ...] = ()
+
+    def within(self, layer: Json) -> "Look":
+        return Look(
+            self.x + float(layer.get("offsetx", 0)),
+            self.y + float(layer.get("offsety", 0)),
+            self.opacity * float(layer.get("opacity", 1)),
+            self.is_visible and layer.get("visible", True),
+            (*self.tints, *filter(None, [layer.get("tintcolor")])),
+        )
+
+
+class Thing(NamedTuple):
+    """An object, with its template's defaults filled in. A tile object has its `tileset`."""
+
+    facts: Json
+    tileset: Tileset | None = None
+    tile: int = 0
+
+
+@dataclass(frozen=True)
+class Layer:
+    """`groups` name those that it lies in. `gids` cover the map's window, and keep their flags."""
+
+    facts: Json
+    look: Look
+    groups: tuple[str, ...]
+    gids: Gids | None = None
+    things: tuple[Thing, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return str(self.facts.get("name", ""))
+
+
+def is_xml(content: bytes) -> bool:
+    return files.decode(content[: files.BYTES_SNIFFED]).lstrip().startswith("<")
+
+
+def parse(content: bytes) -> Json:
+    if not is_xml(content):
+        return parse_json(content)
+    try:
+        return translated(read_tree(io.BytesIO(content.lstrip())))
+    except SyntaxError as error:
+        raise InputError(f"This is not whole XML ({error}). Save or copy it again.") from None
+
+
+@contextmanager
+def as_tiled() -> Iterator[None]:
+    """Anything missing or of the wrong kind within the block becomes an input error."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (*MALFORMED, RecursionError, ZeroDivisionError) as error:
+        problem = f"{quote(error.args[0])} is missing" if type(error) is KeyError else str(error)
+        raise InputError(
+            f"This is not a whole Tiled map ({problem[:120]}). Open it in Tiled and save it again."
+        ) from None
+
+
+class Document:
+    """`window` is the part of Tiled's own rows and cols that the map covers."""
+
+    def __init__(self, content: bytes, folder: Path) -> None:
+        self.facts, self.folder = parse(content), folder
+        if self.facts.get("type", "map") != "map" or "layers" not in self.facts:
+            raise InputError("This is a Tiled tileset or template. Open a map that uses it.")
+        self.lattice = Lattice.of(self.facts)
+        self.properties = properties_of(self.facts)
+        self._referred = cache(self._read_referred)
+        listed = sorted(self.facts.get("tilesets", ()), key=lambda item: int(item["firstgid"]))
+        self.first_gids = [int(item["firstgid"]) for item in listed]
+        self.tilesets = [self._tileset(item, folder) for item in listed]
+        layers = list(_flattened(self.facts, Look(), ()))
+        self.window = self._window(layers)
+        self.layers = [self._filled(layer) for layer in layers]
+
+    def tile_of(self, gid: int) -> tuple[Tileset, int]:
+        """A tile's set, and its id there."""
+        gid &= gids.ID_BITS
+        place = bisect_right(self.first_gids, gid) - 1
+        if place < 0:
+            raise InputError(f"No tileset has tile {gid}. Add the tileset to the map in Tiled.")
+        return self.tilesets[place], gid - self.first_gids[place]
+
+    def _read_referred(self, path: Path) -> Json:
+        with files.naming(path):
+            if not path.exists():
+                raise InputError("The map needs this file, which is missing. Copy it there too.")
+            return parse(files.read_bytes(path))
+
+    def _tileset(self, listed: Json, folder: Path) -> Tileset:
+        if "source" not in listed:
+            return Tileset(listed, folder)
+        path = files.referred(folder, listed["source"])
+        return Tileset(self._referred(path), path.parent)
+
+    def _window(self, layers: list[Layer]) -> Window:
+        chunks = [_window_of(chunk) for layer in layers for chunk in layer.facts.get("chunks", ())]
+        declared = Window(0, 0, int(self.facts["height"]), int(self.facts["width"]))
+        window = reduce(Window.joined, chunks) if chunks else declared
+        check_size(*window.shape)
+        count = sum(layer.facts["type"] == "tilelayer" for layer in layers)
+        if count * window.area > MOST_LAYER_CELLS:
+            raise InputError(
+                f"{count:,} layers of {window.area:,} cells are too many: the limit is "
+                f"{MOST_LAYER_CELLS:,} in all. Merge or remove some layers."
+            )
+        return window
+
+    def _filled(self, layer: Layer) -> Layer:
+        facts = layer.facts
+        if facts["type"] != "tilelayer":
+            return replace(layer, things=tuple(map(self._thing, facts.get("objects", ()))))
+        plane = np.zeros(self.window.shape, np.uint32)
+        is_empty = self.facts.get("infinite") and not str(facts.get("data") or "").strip()
+        for part in facts.get("chunks") or ([] if is_empty else [facts]):
+            window = _window_of(part)
+            try:
+                if not self.window.covers(window) or min(window.shape) < 1:
+                    raise InputError("it does not fit the map")
+                how = facts.get("encoding", "csv"), facts.get("compression", "")
+                cells = gids.decoded(part["data"], *how, window.shape)
+            except (ValueError, zlib.error) as error:
+                raise InputError(
+                    f"Cannot read the layer {quote(layer.name)}: {str(error)[:120]}. "
+                    "Save the map again."
+                ) from None
+            plane[window.moved(-self.window.top, -self.window.left).slices] = cells
+        return replace(layer, gids=plane)
+
+    def _thing(self, facts: Json) -> Thing:
+        thing = Thing(facts)
+        if "template" in facts:
+            path = files.referred(self.folder, facts["template"])
+            template = self._referred(path)
+            defaults, listed = template["object"], template.get("tileset")
+            properties = [*defaults.get("properties", ()), *facts.get("properties", ())]
+            thing = Thing(defaults | facts | {"properties": properties})
+            if listed and "gid" in defaults and "gid" not in facts:
+                tile = (int(defaults["gid"]) & gids.ID_BITS) - int(listed["firstgid"])
+                return Thing(thing.facts, self._tileset(listed, path.parent), tile)
+        gid = int(facts.get("gid", 0))
+        return Thing(thing.facts, *self.tile_of(gid)) if gid & gids.ID_BITS else thing
+
+
+def _window_of(part: Json) -> Window:
+    top, left = int(part.get("y", 0)), int(part.get("x", 0))
+    return Window(top, left, top + int(part["height"]), left + int(part["width"]))
+
+
+def _flattened(parent: Json, look: Look, groups: tuple[str, ...]) -> Iterator[Layer]:
+    """From the bottom up."""
+    for facts in parent.get("layers", ()):
+        if facts["type"] == "group":
+            yield from _flattened(facts, look.within(facts), (*groups, str(facts.get("name", ""))))
+        else:
+            yield Layer(facts, look.within(facts), groups)

@@ -1,0 +1,103 @@
+"""Where objects lie: the cell that each one marks, and the cells that it covers."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.formats.tiled.document import Document, Layer, Thing
+from tilewright.grid import Cell, Window
+
+Points = NDArray[np.float64]
+
+ROUND = 24
+# An isometric tile object stands on the lower corner of its cell, which belongs to the next.
+NUDGE = 1e-3
+
+
+def size_of(thing: Thing) -> tuple[float, float]:
+    """An old tile object has none of its own, and is as large as its tile."""
+    tileset = {} if thing.tileset is None else thing.tileset.facts
+    width, height = (
+        float(thing.facts.get(key, 0)) or float(tileset.get(f"tile{key}", 0))
+        for key in ("width", "height")
+    )
+    return width, height
+
+
+def anchor_of(thing: Thing) -> tuple[float, float]:
+    """Where in its box an object is held, as shares of its width and height."""
+    if thing.tileset is None:
+        return 0, 0
+    name = thing.tileset.facts.get("objectalignment", "unspecified")
+    name = "bottomleft" if name == "unspecified" else name
+    across = 0 if "left" in name else 1 if "right" in name else 1 / 2
+    return across, 0 if "top" in name else 1 if "bottom" in name else 1 / 2
+
+
+def outline_of(thing: Thing, layer: Layer, *, is_isometric: bool = False) -> Points:
+    facts, size = thing.facts, np.array(size_of(thing))
+    listed = facts.get("polygon") or facts.get("polyline")
+    if listed:
+        points = np.array([(point["x"], point["y"]) for point in listed], float)
+    elif is_isometric and thing.tileset is not None:
+        points = np.full((1, 2), -NUDGE)
+    elif facts.get("ellipse"):
+        turns = np.linspace(0, math.tau, ROUND, endpoint=False)
+        points = (np.stack([np.cos(turns), np.sin(turns)], axis=1) + 1) * size / 2
+    else:
+        points = (np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) - anchor_of(thing)) * size
+    angle = math.radians(float(facts.get("rotation", 0)))
+    turn = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
+    # An isometric layer's offset is on the screen, and moves no object off its cell.
+    offset = (0, 0) if is_isometric else (layer.look.x, layer.look.y)
+    placed: Points = points @ turn + (float(facts.get("x", 0)), float(facts.get("y", 0))) + offset
+    if not np.isfinite(placed).all():
+        raise ValueError("an object has no finite place")
+    return placed
+
+
+def cell_of(thing: Thing, layer: Layer, document: Document) -> Cell:
+    """That of its middle, or of a line's first point. It may lie off the board."""
+    points = outline_of(thing, layer, is_isometric=document.lattice.is_isometric)
+    middle = (points.min(axis=0) + points.max(axis=0)) / 2
+    row, col = document.lattice.cell_at(*(points[0] if "polyline" in thing.facts else middle))
+    return Cell(row - document.window.top, col - document.window.left)
+
+
+def cover(thing: Thing, layer: Layer, document: Document, is_covered: NDArray[np.bool_]) -> None:
+    """Flag the cells whose middles it covers or that a line passes, or else its own cell."""
+    lattice, whole = document.lattice, document.window
+    points = outline_of(thing, layer, is_isometric=lattice.is_isometric)
+    first, last = lattice.cell_at(*points.min(axis=0)), lattice.cell_at(*points.max(axis=0))
+    window = Window(*first, last[0] + 1, last[1] + 1).grown(1).within(whole)
+    if not window.area:
+        return
+    xs, ys = lattice.centers(*np.mgrid[window.slices])
+    if "polyline" in thing.facts:
+        is_inside = _is_near(
+            points, xs, ys, min(lattice.geometry.width, lattice.geometry.height) / 2
+        )
+    else:
+        is_inside = _is_inside(points, xs, ys)
+    is_covered[window.moved(-whole.top, -whole.left).slices] |= is_inside
+    row, col = cell_of(thing, layer, document)
+    if not is_inside.any() and 0 <= row < whole.shape[0] and 0 <= col < whole.shape[1]:
+        is_covered[row, col] = True
+
+
+def _is_inside(points: Points, xs: Points, ys: Points) -> NDArray[np.bool_]:
+    """A point is inside if an odd number of edges pass to its right."""
+    is_inside = np.zeros(xs.shape, bool)
+    for (x0, y0), (x1, y1) in zip(points, np.roll(points, 1, axis=0), strict=True):
+        if y0 != y1:
+            is_inside ^= ((y0 > ys) != (y1 > ys)) & (xs < x0 + (ys - y0) * (x1 - x0) / (y1 - y0))
+    return is_inside
+
+
+def _is_near(points: Points, xs: Points, ys: Points, reach: float) -> NDArray[np.bool_]:
+    is_near = np.zeros(xs.shape, bool)
+    for (x, y), (dx, dy) in zip(points, np.diff(points, axis=0), strict=False):
+        along = (((xs - x) * dx + (ys - y) * dy) / (dx * dx + dy * dy or 1)).clip(0, 1)
+        is_near |= np.hypot(xs - x - along * dx, ys - y - along * dy) <= reach
+    return is_near

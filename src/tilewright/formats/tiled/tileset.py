@@ -1,0 +1,64 @@
+"""A tileset, and the properties that anything in Tiled may have."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from tilewright.formats.tiled.from_xml import Json
+
+
+def properties_of(facts: Json) -> dict[str, Any]:
+    """By their names in lower case. The members of a class count as properties too."""
+    listed = facts.get("properties") or {}
+    # Old files have an object where newer ones have a list.
+    pairs = (
+        listed if isinstance(listed, dict) else {item["name"]: item.get("value") for item in listed}
+    )
+    return dict(_flattened(pairs))
+
+
+def _flattened(pairs: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, value in pairs.items():
+        if isinstance(value, dict):
+            yield from _flattened(value)
+        else:
+            yield name.casefold(), value
+
+
+def class_of(facts: Json) -> str:
+    """Tiled 1.9 calls it class, and other versions type."""
+    return str(facts.get("class") or facts.get("type") or "")
+
+
+class Tileset:
+    """Its images are found from `folder`."""
+
+    def __init__(self, facts: Json, folder: Path) -> None:
+        self.facts, self.folder = facts, folder
+
+    @cached_property
+    def _tiles(self) -> dict[int, Json]:
+        listed = self.facts.get("tiles", {})
+        if not isinstance(listed, dict):
+            return {int(tile["id"]): tile for tile in listed}
+        properties = self.facts.get("tileproperties", {})
+        return {
+            int(key): listed.get(key, {}) | {"properties": properties.get(key)}
+            for key in {*listed, *properties}
+        }
+
+    def tile(self, number: int) -> Json:
+        return self._tiles.get(number, {})
+
+    @cached_property
+    def wang_names(self) -> dict[int, str]:
+        """For each tile of a terrain set, the name of its commonest color."""
+        names = {}
+        for wang in self.facts.get("wangsets", ()):
+            colors = [color.get("name", "") for color in wang.get("colors", ())]
+            for tile in wang.get("wangtiles", ()) if colors else ():
+                if used := Counter(filter(None, map(int, tile["wangid"]))):
+                    names[int(tile["tileid"])] = colors[used.most_common(1)[0][0] - 1]
+        return names
