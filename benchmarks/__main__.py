@@ -7,7 +7,7 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import dungeons, races, scaling, spreadsheets, worlds
+from benchmarks import dungeons, races, scaling, spreadsheets, tiled, worlds
 from benchmarks.timing import Result
 
 RACES = {
@@ -31,6 +31,7 @@ RACES = {
     "dungeons": dungeons.levels,
     "dungeon-scaling": dungeons.scaling,
     "ink": dungeons.picture,
+    "tiled": tiled.maps,
     "spreadsheets": spreadsheets.workbooks,
 }
 PACKAGES = ("tilewright", "numpy", "pillow", "w9-pathfinding", "dijkstra3d", "tcod", "scipy")

@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,18 @@ def program(*names):
 @pytest.fixture(scope="session")
 def office():
     return program("libreoffice", "soffice")
+
+
+@pytest.fixture(scope="session")
+def tiled():
+    """Runs one of Tiled's programs. Its exit status says little, so look at what it writes."""
+    paths = {name: program(name) for name in ("tiled", "tmxrasterizer")}
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
+
+    def run(name, *arguments):
+        subprocess.run([paths[name], *arguments], env=environment, capture_output=True, timeout=120)
+
+    return run
 
 
 @pytest.fixture(scope="session")

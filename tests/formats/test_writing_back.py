@@ -10,45 +10,11 @@ from hypothesis import given, settings
 
 import tilewright as tw
 from tests.support import maps
-from tests.support.maps import board_from
+from tests.support.maps import NAMES, awkward_board, board_from
 from tests.support.workbooks import BLUE, EVERY_SHEET_AS_CSV, MAZE, convert, drawn, rows_of
 
-NAMES = [
-    "=1+1",
-    "+A1",
-    "-2",
-    "@x",
-    "'quoted",
-    " Tver ",
-    "50%",
-    "",
-    "a\nb\x01",
-    "007",
-    "_x000D_",
-    "Ñ<&>",
-]
 
-
-def awkward_board(random):
-    grid = maps.random_grid(random, longest=8)
-    ice = tw.Terrain("X", cost=0.5, blocks_sight=True)
-    origin = tuple(random.integers(-3, 9, 2))
-    board = tw.Board(grid, terrains=[ice], origin=origin, edges=random.choice(["stop", "continue"]))
-    with board.edit() as edit:
-        for _ in range(random.integers(12)):
-            maps.random_edit(random, edit, grid)
-        edit.paint("X", maps.random_cell(random, grid))
-        edit.set_mask("marsh", maps.random_cell(random, grid), 5)
-        for name in ("start", "U", "@", "key:1", '=1+1, "Тверь"; [50%]'):
-            edit.mark(name, maps.random_cell(random, grid))
-        edit.set_attributes("name", random.choice(np.array(NAMES, object), grid.shape))
-        edit.set_attribute("=big", (0, 0), -(2**62) + 1)
-        edit.set_attribute("seen", maps.random_cell(random, grid), False)
-        edit.set_attribute("odd", (0, 0), random.choice([0.1 + 0.2, -np.inf, np.nan, 1e-30]))
-    return board
-
-
-@pytest.mark.parametrize("extension", ["csv", "xlsx", "ods"])
+@pytest.mark.parametrize("extension", ["csv", "xlsx", "ods", "json", "npz"])
 @settings(max_examples=40)
 @given(random=maps.randoms)
 def test_any_board_reads_back(tmp_path, extension, random):
@@ -64,7 +30,7 @@ def generated():
     return {"world": world, "crypt": tw.generate("crypt", seed=1)}
 
 
-@pytest.mark.parametrize("extension", ["tsv", "xlsx", "ods"])
+@pytest.mark.parametrize("extension", ["tsv", "xlsx", "ods", "json", "npz"])
 def test_generated_maps_read_back_with_their_recipes(tmp_path, generated, extension):
     for board in generated.values():
         tw.save(board, tmp_path / f"board.{extension}")

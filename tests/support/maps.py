@@ -144,3 +144,38 @@ def random_board(random, grid, edits=12):
         for _ in range(random.integers(0, edits)):
             random_edit(random, edit, grid)
     return board
+
+
+NAMES = [
+    "=1+1",
+    "+A1",
+    "-2",
+    "@x",
+    "'quoted",
+    " Tver ",
+    "50%",
+    "",
+    "a\nb\x01",
+    "007",
+    "_x000D_",
+    "Ñ<&>",
+]
+
+
+def awkward_board(random):
+    grid = random_grid(random, longest=8)
+    ice = tw.Terrain("X", cost=0.5, blocks_sight=True)
+    origin = tuple(random.integers(-3, 9, 2))
+    board = tw.Board(grid, terrains=[ice], origin=origin, edges=random.choice(["stop", "continue"]))
+    with board.edit() as edit:
+        for _ in range(random.integers(12)):
+            random_edit(random, edit, grid)
+        edit.paint("X", random_cell(random, grid))
+        edit.set_mask("marsh", random_cell(random, grid), 5)
+        for name in ("start", "U", "@", "key:1", '=1+1, "Тверь"; [50%]'):
+            edit.mark(name, random_cell(random, grid))
+        edit.set_attributes("name", random.choice(np.array(NAMES, object), grid.shape))
+        edit.set_attribute("=big", (0, 0), -(2**62) + 1)
+        edit.set_attribute("seen", random_cell(random, grid), False)
+        edit.set_attribute("odd", (0, 0), random.choice([0.1 + 0.2, -np.inf, np.nan, 1e-30]))
+    return board

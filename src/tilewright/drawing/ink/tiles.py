@@ -3,7 +3,7 @@
 import numpy as np
 
 from tilewright.board import Board, Terrain
-from tilewright.drawing.canvas import Box, Canvas, Sprite, faded
+from tilewright.drawing.canvas import Box, Canvas, Sprite, faded, sprite_of
 from tilewright.drawing.ink import colors
 from tilewright.drawing.ink.ground import LIQUIDS, Ground
 from tilewright.drawing.ink.sprites import other_terrain_sprite
@@ -15,7 +15,8 @@ FLOORS = 8
 SAMPLE = 5
 CORRIDOR_OPACITY = 0.35
 # Shares of a cell.
-SHORE_INSET, SHORE_ROUNDING = 0.06, 0.3
+SHORE_INSET = 0.06
+POOL = ("shallows", "water")
 
 
 def _painted(is_wall: np.ndarray, size: int, row: int, col: int) -> Sprite:
@@ -45,9 +46,14 @@ def wall_tile(size: int, mask: int) -> Sprite:
     return _painted(is_wall, size, middle, middle)
 
 
-def terrain_tile(shape: CellShape, terrain: Terrain, mask: int) -> Sprite:
+def terrain_tile(shape: CellShape, terrain: Terrain, mask: int, pool: int) -> Sprite:
+    """Water and shallows share one shore, which is open on the sides of `pool`."""
     if terrain.name in LIQUIDS:
-        return Sprite(LIQUIDS[terrain.name](_beyond_the_shore(shape.size, mask)), 0, 0)
+        canvas = Canvas.blank(Box(0, 0, shape.size, shape.size))
+        coats = {"shallows": pool} if terrain.name in POOL else {}
+        for name, sides in reversed(({terrain.name: mask} | coats).items()):
+            canvas.press(Sprite(LIQUIDS[name](_beyond_the_shore(shape.size, sides)), 0, 0), 0, 0)
+        return sprite_of(canvas.image())
     if terrain.name == "corridor":
         return faded(shape.tile(colors.SHADE), CORRIDOR_OPACITY)
     return other_terrain_sprite(shape, terrain, mask)

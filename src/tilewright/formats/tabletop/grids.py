@@ -66,7 +66,9 @@ class FittedPicture:
                 np.array([grid.arrangement.staggers_cols, grid.arrangement.staggers_rows])
                 * is_padded
             )
-            self._shift = roll20.first + lanes * steps - self._stretch * own_first
+            self._shift = (
+                roll20.first + (lanes + lanes[::-1] / 2) * steps - self._stretch * own_first
+            )
         extent = self._stretch * self._picture.size + self._shift
         unit = 1 if is_foundry else ROLL20_UNIT
         width, height = (math.ceil(round(length / unit, 6)) * unit for length in extent.tolist())

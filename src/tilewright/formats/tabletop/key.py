@@ -11,7 +11,7 @@ from tilewright.grid import Cell
 
 FORTIFICATIONS = ("Village", "Town", "Fort", "Castle")
 SURROUNDINGS = {
-    "water": "on the water",
+    "water": "by the water",
     "super_river": "on a great river",
     "river": "on a river",
     "mountains": "under mountains",

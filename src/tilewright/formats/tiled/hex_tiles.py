@@ -1,7 +1,7 @@
 """The atlas's layers of sprites as tiles, with every transition already chosen."""
 
 from collections import Counter
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
@@ -56,9 +56,12 @@ def _add_every_mask(sheets: TileSheets, store: Store, board: Board, terrain: str
         )
 
 
+def _without_case(sheet: str) -> str:
+    return reduce(str.removesuffix, CASES, sheet)
+
+
 def _terrains_of(sheet: str, board: Board) -> tuple[str, ...]:
-    for case in CASES:
-        sheet = sheet.removesuffix(case)
+    sheet = _without_case(sheet)
     own = (name for name, terrain in board.terrains.items() if sheet_for(terrain) == sheet)
     return STANDS_FOR.get(sheet) or tuple(name for name in own if name != "open")
 
@@ -98,5 +101,5 @@ def _add_layer(
     tally = Counter[str]()
     for name, size in zip(names, sizes.tolist(), strict=True):
         tally[name] += size * bool(name)
-    commonest = tally.most_common(1)[0][0]
+    commonest = _without_case(tally.most_common(1)[0][0].removesuffix("_fringe"))
     sheets.add_layer(LAYER_NAMES.get(commonest, commonest), keys, number_of)

@@ -11,7 +11,7 @@ from tilewright.board import Board, Room
 from tilewright.drawing import Scene
 from tilewright.errors import quote
 from tilewright.formats.tiled import things
-from tilewright.formats.tiled.document import Document
+from tilewright.formats.tiled.document import Document, Thing
 from tilewright.formats.tiled.from_xml import Json
 from tilewright.formats.tiled.lattice import Lattice
 from tilewright.formats.tiled.tileset import class_of
@@ -22,13 +22,18 @@ COLORS = {"Markers": "#22346e", "Rooms": "#a8392b", "Route": "#d8352a"}
 PROPERTY_TYPES = {int: "int", float: "float", str: "string"}
 
 
+def is_on_the_ground(thing: Thing) -> bool:
+    """Our rooms and routes are drawn over a map, and are no part of it."""
+    return class_of(thing.facts) not in (ROOM_CLASS, ROUTE_CLASS)
+
+
 def markers_of(document: Document, board: Board) -> tuple[dict[str, list[Cell]], list[str]]:
     """The cells of the named objects, and the names of those that lie off the map."""
     markers, astray = defaultdict(list), []
     for layer in document.layers:
         for thing in layer.things:
             name = str(thing.facts.get("name", ""))
-            if name.strip() and class_of(thing.facts) not in (ROOM_CLASS, ROUTE_CLASS):
+            if name.strip() and is_on_the_ground(thing):
                 cell = things.cell_of(thing, layer, document)
                 if cell in board.grid:
                     markers[name].append(cell)

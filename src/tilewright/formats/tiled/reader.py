@@ -17,7 +17,7 @@ from tilewright.formats.tiled import own, things
 from tilewright.formats.tiled.document import Document, Layer, as_tiled, is_xml
 from tilewright.formats.tiled.gids import ID_BITS
 from tilewright.formats.tiled.meanings import Sign, Signs
-from tilewright.formats.tiled.objects import markers_of
+from tilewright.formats.tiled.objects import is_on_the_ground, markers_of
 
 LAYER_PREFIX = "layer:"
 NAMES_OFFERED = 20
@@ -88,7 +88,7 @@ def _read_tiles(
 def _read_things(layer: Layer, document: Document, signs: Signs, ground: "_Ground") -> None:
     told, usual = signs.told_of_layer(layer), signs.of_layer(layer)
     covered: defaultdict[Sign, Plane] = defaultdict(lambda: np.zeros(document.window.shape, bool))
-    for thing in layer.things:
+    for thing in filter(is_on_the_ground, layer.things):
         own_sign = signs.of_thing(thing)
         if sign := told or own_sign or usual:
             things.cover(thing, layer, document, covered[sign])

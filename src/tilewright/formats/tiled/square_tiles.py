@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from tilewright.board import Board
+from tilewright.board.areas import area_masks
 from tilewright.drawing.canvas import Box, Sprite, on_box
 from tilewright.drawing.dice import lots
 from tilewright.drawing.ink import CELL_SIZE, LARGEST_PAINTED, contents
@@ -15,6 +16,7 @@ from tilewright.formats.tiled import blobs
 from tilewright.formats.tiled.tile_sheets import TileSheets
 
 SMALLEST_TILE = 8
+MASK_COUNT = blobs.CENTER + 1
 SYMBOL_TERRAINS = {**contents.DOORS, **contents.STAIRS, "trap": "Trap"}
 WANG_COLOR = {"name": "Wall", "color": "#2a2420", "tile": -1, "probability": 1}
 
@@ -44,18 +46,20 @@ def _cut(sprite: Sprite, size: int, row: int = 0, col: int = 0) -> Sprite:
 
 
 def _add_terrain(sheets: TileSheets, shape: CellShape, board: Board, name: str) -> None:
-    def number_of(mask: int) -> int:
+    keys = board.masks(name).astype(np.int64)
+    if name in art.POOL:  # it runs on under the walls, so that no shore shows along them
+        is_pool = np.any([board.masks(other) for other in (*art.POOL, blobs.WALL)], axis=0)
+        keys += (keys != 0) * area_masks(board.grid, is_pool, True).astype(np.int64) * MASK_COUNT
+
+    def number_of(key: int) -> int:
+        pool, mask = divmod(key, MASK_COUNT)
+
         def draw() -> Sprite:
-            return _cut(art.terrain_tile(shape, board.terrains[name], mask), shape.size)
+            return _cut(art.terrain_tile(shape, board.terrains[name], mask, pool), shape.size)
 
-        return sheets.number(
-            f"terrain_{name}" if name in ("floor", "furniture") else name,
-            mask,
-            [(name, mask)],
-            draw,
-        )
+        return sheets.number(name, pool, [(name, mask)], draw)
 
-    sheets.add_layer(name, board.masks(name).astype(np.int64), number_of)
+    sheets.add_layer(name, keys, number_of)
 
 
 def _add_walls(sheets: TileSheets, board: Board, size: int) -> None:
