@@ -171,10 +171,11 @@ def test_a_changed_hex_comes_back_as_that_terrain_and_mask(tmp_path):
     editor.cells["road"][1, 3] = editor.gid("road", 5)
     editor.cells["water"][3, 4] = editor.gid("forest", 21)
     with board.edit() as edit:
+        edit.erase("forest", (1, 1))
+        edit.set_mask("forest", (2, 1), "N")
         edit.set_mask("forest", (0, 0), "S")
-        edit.set_mask("forest", (1, 1), 0)
         edit.set_mask("road", (1, 3), 5)
-        edit.set_mask("water", (3, 4), 0)
+        edit.erase("water", (3, 4))
         edit.set_mask("forest", (3, 4), 21)
     assert editor.reopened() == board
 
