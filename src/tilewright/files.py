@@ -7,6 +7,7 @@ import secrets
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import IO, Any
 
@@ -30,6 +31,9 @@ BYTES_SAMPLED = 2**16
 # Of the characters beyond ASCII, a code page must make this share the expected ones.
 EXPECTED_SHARE = 0.3
 DOS_END_OF_FILE = "\x1a"
+PACKAGE = Path(os.path.realpath(__file__)).parent
+
+_confinement: ContextVar[Path | None] = ContextVar("confinement", default=None)
 
 
 def as_path(path: FilePath) -> Path:
@@ -47,7 +51,28 @@ def naming(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: {error}") from None
 
 
+@contextmanager
+def confined_to(folder: Path) -> Iterator[None]:
+    """Within the block, files outside this folder can be neither read nor written."""
+    earlier = _confinement.set(folder)
+    try:
+        yield
+    finally:
+        _confinement.reset(earlier)
+
+
+def check_confined(path: Path) -> None:
+    folder = _confinement.get()
+    if folder is not None and not Path(os.path.realpath(path)).is_relative_to(folder):
+        raise InputError(
+            f"This lies outside {folder}, where the studio works. Copy it there, or start the "
+            "studio with --folder."
+        )
+
+
 def read_bytes(path: Path) -> bytes:
+    if not Path(os.path.realpath(path)).is_relative_to(PACKAGE):  # where our own themes lie
+        check_confined(path)
     try:
         if path.is_dir():
             raise InputError("This is a folder. Name a file inside it.")
@@ -120,6 +145,8 @@ def _code_page_of(content: bytes, expected: str) -> str:
 @contextmanager
 def drafts_for(paths: Sequence[Path]) -> Iterator[list[Path]]:
     """Yield a draft beside each path. They replace the paths only if the whole block succeeds."""
+    for path in paths:
+        check_confined(path)
     # Through any symbolic link, so that the link itself survives.
     targets = [Path(os.path.realpath(path)) for path in paths]
     drafts = [target.with_name(f".tilewright-{secrets.token_hex(8)}.tmp") for target in targets]

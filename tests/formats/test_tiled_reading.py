@@ -111,6 +111,8 @@ def test_offsets_and_isometric_objects(load, caplog):
 
 GROUND, COLUMN = layer("1,2,1,1,2,1"), "0,3,0,0,3,0"
 SHAPE = '<objectgroup><object x="0" y="0" width="32" height="32"/></objectgroup>'
+THIN = '<object x="34" y="0" width="4" height="64"/>'
+BRIDGE = f'<object x="32" y="0" width="32" height="32">{properties(walkable=True)}</object>'
 BAR = '<object x="32" y="0" width="32" height="64" {}/>'
 
 
@@ -154,6 +156,36 @@ def test_where_walls_come_from_is_said(load, caplog, body, tiles, options, cause
     assert f"wall from {cause}" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("body", "tiles", "is_blocked"),
+    [
+        (layer(COLUMN, "Collision"), tile(2, cost=1), True),
+        (layer(COLUMN), f'<tile id="2" type="forest">{SHAPE}</tile>', True),
+        (f"<group>{properties(collides=True)}{layer(COLUMN)}</group>", "", True),
+        (f'<objectgroup name="Collision Objects">{THIN}</objectgroup>', "", True),
+        (layer(COLUMN, "Walls"), tile(2, collides=False), False),
+        (layer(COLUMN), tile(2, cost=0), False),
+        (layer(COLUMN, "Water") + layer("0,4,0,0,0,0"), tile(3, walkable=True, cost=2), False),
+        (layer(COLUMN, "Water") + layer(COLUMN), tile(2, collides=False), True),
+        (layer(COLUMN, "Water") + group(BRIDGE), "", False),
+    ],
+)
+def test_signs_are_weighed_together(load, body, tiles, is_blocked):
+    assert (tw.wave(load("a.tmx", tmx(body, tiles)), (0, 0), (1, 2)).route is None) == is_blocked
+
+
+def test_cells_with_no_tile_can_be_closed(load, caplog):
+    with caplog.at_level(logging.INFO, "tilewright"):
+        load("a.tmx", tmx(layer("1,0,1,1,0,1")))
+    assert "2 cells with no tile, which --wall blank would close" in caplog.text
+    assert load("a.tmx", tmx(layer("1,0,1,1,0,1")), wall="blank").masks("wall")[:, 1].all()
+
+
+def test_a_stated_cost_is_the_whole_cost_of_its_terrain(load):
+    board = load("a.tmx", tmx(GROUND, tile(1, terrain="forest", cost=5)))
+    assert ("forest" in board.layers(), tw.Router(board).step_cost((0, 0), (0, 1))) == (True, 5)
+
+
 def test_terrain_costs_and_a_bridge(load):
     tiles = tile(0, move_cost=3) + tile(1, terrain="Water")
     tiles += f'<tile id="2">{properties(walkable=True)}</tile>'
@@ -182,6 +214,8 @@ def test_terrain_costs_and_a_bridge(load):
         ('<!DOCTYPE map [<!ENTITY a "b">]>' + tmx(GROUND), {}, "EntitiesForbidden"),
         ('<tileset name="a"/>', {}, "tileset or template"),
         (tmx(GROUND), {"wall": "Wals"}, "is called 'Wals'.*'Ground'"),
+        (tmx(GROUND), {"wall": 99}, "is called '99'"),
+        ('<?xml version="1.0" encoding="UTF-9"?>' + tmx(GROUND), {}, "not whole XML"),
         (tmx(GROUND), {"layout": "odd-r"}, "leave out --range and --layout"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
@@ -296,7 +330,7 @@ def test_a_route_is_added_to_the_users_file_and_nothing_else(corpus, tiled, tmp_
     path.parent.chmod(0o755)
     route, suffix = (
         tw.route(board, (1, 1), (4, 5), movement="flyer"),
-        path.suffix.replace("json", "tmj"),
+        path.suffix,
     )
     beside, elsewhere = path.with_name(f"routed{suffix}"), tmp_path / f"routed{suffix}"
     for output in (beside, elsewhere):

@@ -134,8 +134,8 @@ def test_any_board_reads_back(tmp_path, seed):
 class Editor:
     """Changes a TMJ file as Tiled would."""
 
-    def __init__(self, board, path):
-        tw.save(board, path, scale=SMALL)
+    def __init__(self, board, path, scale=SMALL):
+        tw.save(board, path, scale=scale)
         self.path, self.document = path, json.loads(path.read_text())
         self.cells = {layer["name"]: cells for layer, cells in layers_of(self.document)}
 
@@ -215,3 +215,36 @@ def test_the_players_copy_holds_no_secret_in_its_property(tmp_path, crypt):
     seen = tw.load(tmp_path / "a.tmx")
     assert "secret_door" in crypt.layers()
     assert ("secret_door" in seen.layers(), seen.recipe, seen.rooms) == (False, None, ())
+
+
+@pytest.mark.parametrize("layout", ["square", "odd-q", "odd-r"])
+def test_a_flipped_or_turned_tile_has_the_mask_that_tiled_shows(tmp_path, tiled, layout):
+    board = tw.Board(tw.Grid(3, 33, layout))
+    with board.edit() as edit:
+        edit.set_mask("rail", (1, 0), 0b11 if board.grid.is_hex else 0b101)
+    editor = Editor(board, tmp_path / "a.tmj", scale=1)
+    rails = editor.cells["rail"]
+    rails[1, :32:2] = (
+        editor.gid("rail", int(board.masks("rail")[1, 0])) | np.arange(16, dtype=np.uint32) << 28
+    )
+    masks = editor.reopened().masks("rail")
+    shown = rasterized(
+        tiled, editor.path, tmp_path / "a.png", ["grass", "floor", "grid", "tufts", "rail_end"]
+    )
+    picture, alpha = tw.lay_out(tw.load(editor.path), style="tiles"), np.asarray(shown)[..., 3]
+    for col in range(0, 32, 2):
+        for side in board.grid.straight_sides:
+            other = board.grid.neighbor((1, col), board.grid.directions[side])
+            if other is not None:
+                x, y = np.mean([picture.center((1, col)), picture.center(other)], 0).astype(int)
+                is_crossed = alpha[y - 5 : y + 6, x - 5 : x + 6].any()
+                assert is_crossed == bool(masks[1, col] >> side & 1), (col, side)
+
+
+def test_without_its_property_a_world_keeps_its_terrain(tmp_path):
+    world = unlabeled_world("even-q")
+    editor = Editor(world, tmp_path / "a.tmj")
+    editor.document["properties"] = []
+    layers = editor.reopened().layers()
+    assert layers.keys() == world.layers().keys()
+    assert all(np.array_equal(layers[name], world.masks(name)) for name in layers)

@@ -247,7 +247,7 @@ def test_what_a_workbook_cannot_hold_is_refused(tmp_path):
         tw.save(large, path, tw.wave(large, (0, 0)), live=True)
     with pytest.raises(tw.InputError, match="recomputes a wave"):
         tw.save(large, path, live=True)
-    with pytest.raises(tw.InputError, match=r"add -o FILE\.xlsx"):
+    with pytest.raises(tw.InputError, match=r"--live is for \.xlsx"):
         tw.save(large, tmp_path / "a.png", live=True)
     with pytest.raises(tw.InputError, match="too large for a workbook"):
         tw.save(tw.Board(tw.Grid(1, 20_000)), path)

@@ -32,6 +32,8 @@ SECRET = "secret"  # true on a corridor that looks like rock
 ROUGH = "rough"  # true where the walls are natural rock
 FURNITURE = "furniture"
 TITLE = "title"  # of the whole level, on any one cell
+# A map from Tiled keeps each layer's tiles in an attribute that begins so.
+LAYER_PREFIX = "layer:"
 # Kinds of room.
 ROOM, CAVE, MAZE, JUNCTION = "room", "cave", "maze", "junction"
 

@@ -24,6 +24,8 @@ class Source(NamedTuple):
     # Whether the user knows its cells by their A1 names.
     is_table: bool = False
     has_thin_walls: bool = False
+    # What the file holds that the board does not, in words.
+    unread: str = ""
     # Makes the file's own picture of the board, and whether to draw that by default.
     art: Callable[[], Any] | None = None
     prefers_art: bool = False

@@ -1,17 +1,17 @@
 """The flags that several commands share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Group, Parameter
 
-from tilewright import api
+from tilewright import formats
 from tilewright.board import Board
 from tilewright.drawing import STYLES
 from tilewright.drawing.options import PixelWindow
 from tilewright.errors import InputError, quote
-from tilewright.formats import WriteOptions
+from tilewright.formats import ReadOptions, WriteOptions
 
 READING = Group("Reading", sort_key=3)
 WRITING = Group("Writing", sort_key=2)
@@ -60,17 +60,12 @@ class ReadFlags:
         str | None, Parameter(metavar="NAME", help="The workbook's sheet, by name or from 1.")
     ] = None
 
+    def options(self) -> ReadOptions:
+        options = ReadOptions.of(self.wall, ",".join(self.legend), self.layout, self.range)
+        return replace(options, sheet=self.sheet)
+
     def load(self, path: Path, start: str | None = None, goal: str | None = None) -> Board:
-        return api.load(
-            path,
-            wall=self.wall,
-            legend=",".join(self.legend),
-            layout=self.layout,
-            range=self.range,
-            sheet=self.sheet,
-            start=start,
-            goal=goal,
-        )
+        return formats.load(path, replace(self.options(), start=start, goal=goal))
 
 
 @Parameter(name="*", group=WRITING)

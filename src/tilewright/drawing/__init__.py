@@ -1,8 +1,16 @@
 """Pictures and terminal drawings: one module or package for each style, and one registry."""
 
 from tilewright.drawing.options import PictureOptions
-from tilewright.drawing.registry import STYLES, lay_out, lay_out_for
+from tilewright.drawing.registry import STYLES, lay_out, lay_out_for, usual_style
 from tilewright.drawing.scene import Scene
 from tilewright.drawing.terminal import draw_text
 
-__all__ = ["STYLES", "PictureOptions", "Scene", "draw_text", "lay_out", "lay_out_for"]
+__all__ = [
+    "STYLES",
+    "PictureOptions",
+    "Scene",
+    "draw_text",
+    "lay_out",
+    "lay_out_for",
+    "usual_style",
+]

@@ -81,6 +81,13 @@ class Picture:
         )
         return (across, down), self.center((0, 0))
 
+    def outline(self, cell: CellLike) -> list[tuple[float, float]]:
+        """The corners of a cell, clockwise."""
+        x, y = self.center(cell)
+        return [
+            (x + dx * self._factor, y + dy * self._factor) for dx, dy in self._painter.shape.outline
+        ]
+
     def cells_under(self, window: Sequence[int]) -> Window:
         """The cells that show in a window of pixels, and perhaps a few beside them."""
         box = Box(*(math.floor(edge / self._factor) for edge in window))

@@ -29,6 +29,7 @@ def as_players_see(board: Board) -> Board:
         edit.paint("wall", is_hidden)
         for name in board.attribute_names:
             is_telltale = name in (*FINDS, markers.TRAP, markers.SECRET)
+            is_telltale |= name.startswith(markers.LAYER_PREFIX)
             edit.clear_attribute(name, board.has_attribute(name) & (is_hidden | is_telltale))
         for name in board.markers:
             is_find = name in FINDS or name.startswith((markers.KEY_PREFIX, markers.LOCK_PREFIX))

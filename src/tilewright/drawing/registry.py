@@ -47,6 +47,10 @@ def lay_out_for(scene: Scene, options: PictureOptions, cell_size: float) -> "Pic
     return lay_out(scene, replace(options, scale=min(max(scale, SCALE_RANGE[0]), SCALE_RANGE[1])))
 
 
+def usual_style(board: Board) -> str:
+    return "tiles" if _prefers_art(board) else _style_for(board)
+
+
 def _prefers_art(board: Board) -> bool:
     """A file's own picture would not show terrain that was edited since."""
     source = board.source

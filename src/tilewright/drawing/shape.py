@@ -128,6 +128,13 @@ class CellShape:
         """The pixel at the middle of the cell at each corner."""
         return xs + self.geometry.width // 2, ys + self.geometry.height // 2
 
+    def first_centers(self) -> list[Point]:
+        """Those of the first two rows and cols, and of (2, 2). Every layout repeats after two."""
+        corners = (
+            self.geometry.corners(*cell) for cell in ((0, 0), (0, 1), (1, 0), (1, 1), (2, 2))
+        )
+        return [(x + self._middle[0], y + self._middle[1]) for x, y in corners]
+
     def cells_around(self, box: Box, reach: int = 0) -> Window:
         """All cells, off the map too, whose sprites come within `reach` pixels of a box."""
         geometry = self.geometry

@@ -87,9 +87,7 @@ class WriteOptions(PictureOptions):
             ("--vtt", self.vtt, ".png"),
         ):
             if is_given and extension not in extensions:
-                raise InputError(
-                    f"{flag} is for {extension} files: add -o FILE{extension}, or leave it out."
-                )
+                raise InputError(f"{flag} is for {extension} files: write one, or leave it out.")
 
 
 def _split(symbols: str) -> list[str]:
@@ -140,7 +138,7 @@ class Format(NamedTuple):
     has_sheets: bool = False
     # Whether a file is written under any of the extensions, and not only under the first.
     writes_any: bool = False
-    # A picture hides secrets from players as it is drawn. Other files get a board without them.
+    # Its writer hides secrets from players itself. Other files get a board without them.
     is_picture: bool = False
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from tokenize import TokenError
 from typing import Any
 
 from tilewright.board import IMPASSABLE, STANDARD_TERRAINS, Board, Outline, Recipe, Room, Terrain
@@ -87,7 +88,7 @@ def as_whole(extension: str) -> Iterator[None]:
         problem = "its JSON is nested too deeply"
     except DAMAGE as error:
         problem = f"it is cut short, or is not a zip archive: {error}"
-    except MALFORMED as error:
+    except (*MALFORMED, SyntaxError, TokenError) as error:  # the last two from an array's header
         is_missing = isinstance(error, KeyError)
         problem = f"{quote(error.args[0])} is missing" if is_missing else str(error)
     raise InputError(f"This is not a whole {extension} file ({problem}). Save or copy it again.")

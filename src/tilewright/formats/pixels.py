@@ -17,6 +17,7 @@ from tilewright.formats.images import open_image
 from tilewright.grid import MOST_CELLS, Cell
 
 MOST_COLORS = 256
+DARKEST_WHITE = 224
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
@@ -35,7 +36,10 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     cells = np.searchsorted(
         colors.view(np.uint32).ravel(), np.asarray(flat).view(np.uint32)[..., 0]
     )
-    entries = [Entry(fill=fill_of((red, green, blue))) for red, green, blue, _ in colors.tolist()]
+    entries = [
+        Entry(fill=fill_of((red, green, blue)) * (min(red, green, blue) < DARKEST_WHITE))
+        for red, green, blue, _ in colors.tolist()
+    ]
     sheet = Sheet.of_entries(entries, cells.astype(np.int32), Cell(0, 0))
     whole = sheet.window
     window = whole if options.range is None else read_range(options.range, whole).within(whole)

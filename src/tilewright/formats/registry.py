@@ -40,7 +40,12 @@ FORMATS = (
     Format("Tiled TMX", (".tmx",), _read_tiled, deferred("tiled.writer", "write", ".tmx")),
     Format("Tiled TMJ", (".tmj",), _read_tiled, deferred("tiled.writer", "write", ".tmj")),
     Format(
-        "Universal VTT", (".dd2vtt", ".uvtt", ".df2vtt"), _read_uvtt, _write_uvtt, writes_any=True
+        "Universal VTT",
+        (".dd2vtt", ".uvtt", ".df2vtt"),
+        _read_uvtt,
+        _write_uvtt,
+        writes_any=True,
+        is_picture=True,
     ),
     # Three formats share this extension. Ours comes last, and explains a file that is none of them.
     Format("Tiled JSON", (".json",), _read_tiled, recognizes=partial(_is_foreign, "tilewidth")),
@@ -122,7 +127,7 @@ def _write_all(contents: dict[Path, list[Scene]], options: WriteOptions) -> None
     losses, companions = {}, dict[Path, bytes]()
     with files.drafts_for(list(contents)) as drafts:
         for (path, scenes), draft in zip(contents.items(), drafts, strict=True):
-            chosen = _formats_for(path, "write")[0]
+            chosen = _writer_for(path, scenes[0])
             write, own = chosen.write, replace(options, path=path, companions=companions)
             assert write is not None
             with files.writing(path), files.naming(path), files.synced(draft) as file:
@@ -134,6 +139,17 @@ def _write_all(contents: dict[Path, list[Scene]], options: WriteOptions) -> None
     for path, lost in losses.items():
         if lost:
             log.warning("%s leaves out %s.", path, "; ".join(lost))
+
+
+def _writer_for(path: Path, scene: Scene) -> Format:
+    """A route goes back into a Tiled map that was named .json, and keeps that name's meaning."""
+    source = scene.board.unchanged_source
+    is_tiled_json = (
+        source and source.path and (source.kind, source.path.suffix) == (".tmj", ".json")
+    )
+    if is_tiled_json and scene.routes and path.suffix.lower() == ".json":
+        path = path.with_suffix(".tmj")
+    return _formats_for(path, "write")[0]
 
 
 def _as_stored(scene: Scene, chosen: Format, options: WriteOptions) -> Scene:

@@ -27,7 +27,7 @@ DEEPEST_MEASURED = 3
 
 @dataclass(frozen=True)
 class CellularOptions(LakeOptions):
-    layout: str = option("square", "square, even-q, odd-q, even-r or odd-r.")
+    layout: str = option("square", "square, even-q, odd-q, even-r or odd-r.", LAYOUTS)
     openness: float = option(0.52, f"The share that begins as floor: {LEAST_OPEN} to {MOST_OPEN}.")
     rounds: int = option(4, "How many times the cave is smoothed: 1 to 20.")
 

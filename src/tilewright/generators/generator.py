@@ -1,6 +1,6 @@
 """What a generator consists of."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import field
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -32,6 +32,9 @@ class Generator(NamedTuple):
     base: str = ""
 
 
-def option(default: Value, help: str) -> Value:
-    """A field of an options dataclass, with the sentence that explains it to users."""
-    return field(default=default, metadata={"help": help})
+def option(default: Value, help: str, choices: Iterable[str] = ()) -> Value:
+    """A field of an options dataclass, with the sentence that explains it to users.
+
+    `choices` are for a form to offer. The dataclass still checks its own values.
+    """
+    return field(default=default, metadata={"help": help, "choices": tuple(choices)})

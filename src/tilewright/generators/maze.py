@@ -25,7 +25,7 @@ ROOM_SIDES = (3, 5, 5)
 class MazeOptions(DungeonOptions):
     rows: int = option(31, "Rows of cells.")
     cols: int = option(47, "Columns of cells.")
-    layout: str = option("square", "square, even-q, odd-q, even-r or odd-r.")
+    layout: str = option("square", "square, even-q, odd-q, even-r or odd-r.", LAYOUTS)
     braid: float = option(0, "The share of dead ends that are opened into loops: 0 to 1.")
     rooms: int = option(0, "How many rooms to set into a maze of squares.")
 

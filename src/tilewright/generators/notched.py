@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tilewright.board.loops import SPLITS
 from tilewright.board.markers import CAVE
 from tilewright.board.outline import check_cuts
 from tilewright.generators.dungeon import shapes
@@ -17,7 +18,7 @@ from tilewright.rng import Rng
 @dataclass(frozen=True)
 class NotchedOptions(LakeOptions):
     cuts: int = option(8, "How many notches each room gets, as far as they fit.")
-    split: str = option("halfway", "Where a notch cuts each edge: halfway or random.")
+    split: str = option("halfway", "Where a notch cuts each edge: halfway or random.", SPLITS)
     bays: int = option(1, "How many bays each room gets, as far as they fit.")
     size: int = option(6, "The fewest rows that a room has room for: 4 to 40.")
     loops: float = option(0.4, "The share of spare borders that get a passage too: 0 to 1.")

@@ -7,7 +7,7 @@ import numpy as np
 from tilewright.board import OPEN, STANDARD_TERRAINS, Board
 from tilewright.errors import InputError, quote, real_number, require_choice
 from tilewright.generators.generator import Generator, option
-from tilewright.grid import Grid
+from tilewright.grid import LAYOUTS, Grid
 from tilewright.rng import Rng
 
 
@@ -15,8 +15,8 @@ from tilewright.rng import Rng
 class ScatterOptions:
     rows: int = option(10, "Rows of cells.")
     cols: int = option(10, "Columns of cells.")
-    layout: str = option("even-q", "square, even-q, odd-q, even-r or odd-r.")
-    terrain: str = option("forest", "The terrain to scatter.")
+    layout: str = option("even-q", "square, even-q, odd-q, even-r or odd-r.", LAYOUTS)
+    terrain: str = option("forest", "The terrain to scatter.", STANDARD_TERRAINS)
     probability: float = option(0.5, "The chance, from 0 to 1, that a cell has it.")
 
     def __post_init__(self) -> None:

@@ -18,6 +18,7 @@ USUAL_MOISTURE, LUSH, PARCHED = 40, 52, 26
 USUAL_TEMPERATURE, MIXED_WOODS, PINE_WOODS, SNOW_LIES = 14, 10, 7, -9
 # One deep hex in this many has a ripple.
 RIPPLE_RARITY = 4
+LAND_REACH, WATER_REACH = 3, 5
 PEAKS = ("mountains", "alpine")
 WOODS = ("forest", "light_woods")
 # Terrains whose masks run on into these others, so that no gap shows between them.
@@ -56,6 +57,12 @@ def plan_layers(board: Board, window: Window) -> Layers:
         _towns(layers),
     )
     return layers
+
+
+def reach_of_change(board: Board, window: Window) -> int:
+    """How many hexes away a change in this window may show. Only the sea's depth carries far."""
+    near = board.layers(window.grown(1).within(board.grid.window))
+    return WATER_REACH if near.keys() & {"water", "shallows"} else LAND_REACH
 
 
 def _lay_country(layers: Layers) -> None:

@@ -34,12 +34,8 @@ def floor_tile(size: int, variant: int) -> Sprite:
 def wall_tile(size: int, mask: int) -> Sprite:
     is_wall, middle = np.ones((SAMPLE, SAMPLE), bool), SAMPLE // 2
     for side, (down, right) in enumerate(COMPASS_STEPS):
-        # A corner beside an open side may be either, and the wall's face runs on if it is wall.
-        is_hidden = side % 2 and not (
-            mask >> side - 1 & mask >> (side + 1) % len(COMPASS_STEPS) & 1
-        )
-        if not is_hidden:
-            is_wall[middle + down, middle + right] = mask >> side & 1
+        is_wall[middle + down, middle + right] = mask >> side & 1
+    # A corner beside an open side is open too, so that the wall's face runs on to the tile's edge.
     for down, right in COMPASS_STEPS[1::2]:
         beside = is_wall[middle + down, middle], is_wall[middle, middle + right]
         is_wall[middle + down, middle + right] &= all(beside)

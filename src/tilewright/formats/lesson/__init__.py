@@ -61,14 +61,7 @@ def _facts(scene: Scene, wave: Wave) -> dict[str, Any]:
         "origin": place_of(board)[:2],
         "size": shape.geometry.size,
         "cellSize": shape.size,
-        # The rest follow from these, as every layout repeats after two rows and two cols.
-        "centers": [
-            np.add(
-                shape.geometry.corners(row, col),
-                np.divide((shape.geometry.width, shape.geometry.height), 2),
-            ).tolist()
-            for row, col in ((0, 0), (0, 1), (1, 0), (1, 1), (2, 2))
-        ],
+        "centers": shape.first_centers(),
         "outline": shape.outline,
         "grounds": [code_of(color) for color in grounds.tolist()],
         "ground": ground_of_cell.ravel().tolist(),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.board import Board, Room, markers
-from tilewright.drawing.ink.contents import DOORS, STAIRS, numbered_rooms
+from tilewright.drawing.ink.contents import DOORS, STAIRS, numbered_rooms, pieces_of
 from tilewright.grid import Cell
 
 FORTIFICATIONS = ("Village", "Town", "Fort", "Castle")
@@ -65,6 +65,7 @@ class _Rooms:
         self._board, self._present = board, board.layers()
         shown = [index for index, room in enumerate(board.rooms) if room.kind != markers.JUNCTION]
         self._numbers = {index: number for number, index in enumerate(shown, start=1)}
+        self._pieces = {cell: piece.name for cell, piece in pieces_of(board)}
         self._marks: dict[Cell, list[str]] = {}
         for name, cells in board.markers.items():
             for cell in cells:
@@ -119,6 +120,7 @@ class _Rooms:
             if "trap" in self._present and self._present["trap"][cell]:
                 found.append(f"{self._value(markers.TRAP, cell)} trap".strip())
             found += filter(None, (self._mark(name, cell) for name in self._marks.get(cell, ())))
+        found += filter(None, map(self._pieces.get, inside))
         for cell in around:
             locks = [
                 name for name in self._marks.get(cell, ()) if name.startswith(markers.LOCK_PREFIX)

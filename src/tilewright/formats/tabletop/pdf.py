@@ -14,6 +14,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from tilewright.drawing import PictureOptions, Scene, captions, lay_out, lay_out_for
 from tilewright.drawing.lettering import FONTS, one_line
+from tilewright.drawing.options import PixelWindow
 from tilewright.drawing.picture import Picture
 from tilewright.errors import InputError, count_of
 from tilewright.formats.format import WriteOptions
@@ -23,6 +24,10 @@ from tilewright.formats.tabletop.key import key_of
 PLAIN, BOLD = "DejaVuSans", "DejaVuSans-Bold"
 # Pixels: the most that one page's picture needs, and those of a cell that is an inch wide.
 PAGE_PIXELS, INCH_PIXELS, OVERVIEW_PIXELS = 3300, 104, 1600
+LARGEST_SCALE = 3
+# On one page, more hexes than this are too small to need outlines.
+MOST_OUTLINED = 10_000
+OUTLINE_COLOR, OUTLINE_OPACITY, OUTLINE_WIDTH = (0.2, 0.15, 0.12), 0.55, 1 / 110
 JPEG_QUALITY = 90
 MOST_PAGES = 1000
 HEADING_SIZE, TEXT_SIZE, LABEL_SIZE, LEADING = 18, 9.5, 8, 12.5
@@ -35,6 +40,8 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     for name in (PLAIN, BOLD):
         if name not in pdfmetrics.getRegisteredFontNames():
             pdfmetrics.registerFont(TTFont(name, FONTS / f"{name}.ttf"))
+    if options.scale > LARGEST_SCALE:
+        raise InputError(f"A PDF's scale is its resolution, and at most {LARGEST_SCALE}. Lower it.")
     numbers = options.numbers or scene.board.grid.is_hex
     book = _Book(file, scene, replace(options, numbers=numbers, window=None))
     if options.inch:
@@ -68,14 +75,40 @@ class _Book:
         packed.seek(0)
         self.canvas.drawImage(ImageReader(packed), left, bottom, width, height)
 
+    def _outline_hexes(
+        self, picture: Picture, window: PixelWindow, left: float, top: float, factor: float
+    ) -> None:
+        """Over the scenery, which hides the picture's own. `factor` is the points in a pixel."""
+        cells, canvas = picture.cells_under(window), self.canvas
+        if not self._scene.board.grid.is_hex or cells.area > MOST_OUTLINED:
+            return
+        canvas.saveState()
+        width, height = (window[2] - window[0]) * factor, (window[3] - window[1]) * factor
+        frame, lines = canvas.beginPath(), canvas.beginPath()
+        frame.rect(left, top - height, width, height)
+        canvas.clipPath(frame, stroke=False)
+        for row, col in np.ndindex(cells.shape):
+            corners = np.subtract(picture.outline((cells.top + row, cells.left + col)), window[:2])
+            first, *rest = (corners * (factor, -factor) + (left, top)).tolist()
+            lines.moveTo(*first)
+            for point in rest:
+                lines.lineTo(*point)
+            lines.close()
+        canvas.setStrokeColorRGB(*OUTLINE_COLOR, alpha=OUTLINE_OPACITY)
+        canvas.setLineWidth(picture.cell_size * factor * OUTLINE_WIDTH)
+        canvas.drawPath(lines)
+        canvas.restoreState()
+
     def _write(self, text: str, x: float, y: float, size: float, font: str = PLAIN) -> None:
         self.canvas.setFont(font, size)
         self.canvas.drawString(x, y, text)
 
     def _within(self, options: PictureOptions, pixels: int) -> Picture:
         """At the largest whole scale that fits, as the atlas's sprites are sharpest there."""
-        fitting = pixels / max(lay_out(self._scene, replace(options, scale=1)).size)
-        scale = min(math.floor(fitting), 2) if fitting >= 1 else max(fitting, 0.01)
+        natural = lay_out(self._scene, replace(options, scale=1))
+        fitting = pixels / max(natural.size)
+        largest = max(2, INCH_PIXELS // natural.cell_size)
+        scale = min(math.floor(fitting), largest) if fitting >= 1 else max(fitting, 0.01)
         return lay_out(self._scene, replace(options, scale=min(scale * options.scale, 100)))
 
     def _fit(self, picture: Picture, headroom: float = 0) -> tuple[float, float, float]:
@@ -89,7 +122,8 @@ class _Book:
         return left, top, factor
 
     def add_whole_map(self) -> None:
-        self._fit(self._within(self._options, PAGE_PIXELS))
+        picture = self._within(self._options, PAGE_PIXELS)
+        self._outline_hexes(picture, (0, 0, *picture.size), *self._fit(picture))
         self.canvas.showPage()
 
     # One inch to a cell
@@ -157,6 +191,7 @@ class _Book:
         self._draw(
             picture.draw((left, top, right, bottom)), MARGIN, page_top - height, width, height
         )
+        self._outline_hexes(picture, (left, top, right, bottom), MARGIN, page_top, 1 / density)
         canvas.setStrokeColorRGB(*CUT_COLOR)
         canvas.setLineWidth(0.6)
         (across, down), (step_x, step_y) = cutting.counts, cutting.steps

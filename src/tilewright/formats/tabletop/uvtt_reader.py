@@ -45,12 +45,16 @@ def read(content: bytes, options: ReadOptions) -> Reading:
                 _cross(borders.across.T, start[::-1], end[::-1])
         with board.edit() as edit:
             edit.set_masks(FENCE, fence_masks(borders, [1], board))
-    art = partial(_Picture, document["image"], board.grid) if document.get("image") else None
+    art = (
+        partial(_Picture, document["image"], board.grid, size[0]) if document.get("image") else None
+    )
     understood = (
         f"read {count_of(len(lines), 'wall line')} as fences between cells; doors are left open, "
         "and lights out"
     )
-    return Reading(board, understood).noting(art=art, prefers_art=bool(art))
+    return Reading(board, understood).noting(
+        art=art, prefers_art=bool(art), unread="the picture, doors, lights and exact walls"
+    )
 
 
 def _pair(point: dict[str, Any]) -> NDArray[np.float64]:
@@ -71,10 +75,10 @@ def _cross(sides: NDArray[np.uint8], start: NDArray[np.float64], end: NDArray[np
 
 
 class _Picture(Art):
-    def __init__(self, encoded: str, grid: Grid) -> None:
+    def __init__(self, encoded: str, grid: Grid, width: float) -> None:
         with as_whole("Universal VTT"):
             image = open_image(io.BytesIO(base64.b64decode(encoded))).convert("RGBA")
-        size = max(1, round(image.width / grid.cols))
+        size = max(1, round(image.width / width))
         self.geometry = Geometry(grid, size, size)
         self._sprite = Sprite(np.asarray(image), 0, 0)
 

@@ -12,14 +12,14 @@ import numpy as np
 
 from tilewright.board import Board, markers
 from tilewright.drawing import Scene, ink
-from tilewright.drawing.ink.contents import numbered_rooms
+from tilewright.drawing.ink.contents import DOORS, numbered_rooms
 from tilewright.drawing.ink.contours import Points
 from tilewright.drawing.ink.ground import is_true
 from tilewright.drawing.ink.sketch import around
 from tilewright.drawing.ink.walls import Walls
 from tilewright.drawing.shape import CellShape
 from tilewright.errors import InputError
-from tilewright.formats import png
+from tilewright.formats import losses, png
 from tilewright.formats.drawn.blocks import runs_of
 from tilewright.formats.drawn.fences import fence_borders
 from tilewright.formats.format import WriteOptions
@@ -31,7 +31,7 @@ PIXELS_PER_CELL, FEWEST_PIXELS_PER_CELL = 70, 20
 LONGEST_SIDE = 16384
 DECIMALS = 4
 # An open doorway has no portal: tabletops take one that is not closed for a window.
-DOORS = ("door", "locked_door", "secret_door")
+SHUT_DOORS = [name for name in DOORS if name != "open_door"]
 PILLAR_RADIUS, PILLAR_SIDES = 0.3, 8
 DARKNESS, DAYLIGHT = "ff303038", "ffffffff"
 
@@ -48,7 +48,8 @@ ROOM_LIGHT = "ffffe9c4"
 
 
 def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
-    board = scene.board
+    whole = scene.board
+    board = scene.for_players().board if options.for_players else whole
     if board.grid.is_hex:
         raise InputError(
             "Universal VTT has no hexes. Write a PNG with --vtt foundry or --vtt roll20."
@@ -91,9 +92,10 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
             "color": light.color,
             "shadows": True,
         }
-        for place, light in _lights(board)
+        for place, light in _lights(whole)
+        if not board.masks("wall")[int(place[1]), int(place[0])]
     ]
-    doors = np.argwhere(np.any([board.masks(name) for name in DOORS], axis=0)).tolist()
+    doors = np.argwhere(np.any([board.masks(name) for name in SHUT_DOORS], axis=0)).tolist()
     document = {
         "format": FORMAT,
         "resolution": {
@@ -109,7 +111,7 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
         "image": base64.b64encode(picture.getvalue()).decode(),
     }
     file.write(json.dumps(document).encode())
-    return []
+    return losses.lost_of_source(scene)
 
 
 def _cell_size(board: Board, scale: float) -> int:

@@ -1,6 +1,7 @@
 """A Tiled map with all that it refers to, as plain objects."""
 
 import io
+import os
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -57,11 +58,11 @@ class Thing(NamedTuple):
 
 @dataclass(frozen=True)
 class Layer:
-    """`groups` name those that it lies in. `gids` cover the map's window, and keep their flags."""
+    """`groups` are those that it lies in. `gids` cover the map's window, and keep their flags."""
 
     facts: Json
     look: Look
-    groups: tuple[str, ...]
+    groups: tuple[Json, ...]
     gids: Gids | None = None
     things: tuple[Thing, ...] = ()
 
@@ -79,7 +80,7 @@ def parse(content: bytes) -> Json:
         return parse_json(content)
     try:
         return translated(read_tree(io.BytesIO(content.lstrip())))
-    except SyntaxError as error:
+    except (SyntaxError, LookupError) as error:
         raise InputError(f"This is not whole XML ({error}). Save or copy it again.") from None
 
 
@@ -103,7 +104,7 @@ class Document:
     def __init__(self, content: bytes, folder: Path) -> None:
         self.facts, self.folder = parse(content), folder
         if self.facts.get("type", "map") != "map" or "layers" not in self.facts:
-            raise InputError("This is a Tiled tileset or template. Open a map that uses it.")
+            raise InputError("This is no Tiled map. If it is a tileset or template, open its map.")
         self.lattice = Lattice.of(self.facts)
         self.properties = properties_of(self.facts)
         self._referred = cache(self._read_referred)
@@ -124,7 +125,8 @@ class Document:
 
     def _read_referred(self, path: Path) -> Json:
         with files.naming(path):
-            if not path.exists():
+            files.check_confined(path)
+            if not os.path.exists(path):  # noqa: PTH110 (this one does not raise on a bad name)
                 raise InputError("The map needs this file, which is missing. Copy it there too.")
             return parse(files.read_bytes(path))
 
@@ -188,10 +190,10 @@ def _window_of(part: Json) -> Window:
     return Window(top, left, top + int(part["height"]), left + int(part["width"]))
 
 
-def _flattened(parent: Json, look: Look, groups: tuple[str, ...]) -> Iterator[Layer]:
+def _flattened(parent: Json, look: Look, groups: tuple[Json, ...]) -> Iterator[Layer]:
     """From the bottom up."""
     for facts in parent.get("layers", ()):
         if facts["type"] == "group":
-            yield from _flattened(facts, look.within(facts), (*groups, str(facts.get("name", ""))))
+            yield from _flattened(facts, look.within(facts), (*groups, facts))
         else:
             yield Layer(facts, look.within(facts), groups)

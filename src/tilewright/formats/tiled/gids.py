@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.errors import InputError, quote
+from tilewright.grid import Grid
 
 Gids = NDArray[np.uint32]
 
@@ -53,7 +54,11 @@ def _unpacked(packed: bytes, compression: str, most: int) -> bytes:
     if not compression:
         return packed
     if compression in ("zlib", "gzip"):
-        return zlib.decompressobj(ZLIB_OR_GZIP).decompress(packed, most)
+        unpacker = zlib.decompressobj(ZLIB_OR_GZIP)
+        cells = unpacker.decompress(packed, most)
+        if len(cells) < most and not unpacker.eof:
+            raise InputError("it is cut short")
+        return cells
     if compression != "zstd":
         raise InputError(f"its compression {quote(compression)} is not zlib, gzip or zstd")
     import zstandard
@@ -62,6 +67,23 @@ def _unpacked(packed: bytes, compression: str, most: int) -> bytes:
         return zstandard.ZstdDecompressor().stream_reader(io.BytesIO(packed)).read(most)
     except zstandard.ZstdError as error:
         raise InputError(str(error)) from None
+
+
+def turned_mask(mask: int, gid: int, grid: Grid) -> int:
+    """The mask that a tile shows once it is mirrored and turned as its flags say."""
+    count = len(grid.directions)
+    sides = np.flatnonzero([mask >> side & 1 for side in range(count)])
+    # Sides run clockwise from north, or on pointy hexes from half a side past it.
+    is_pointy = grid.arrangement.staggers_rows
+    if gid & SWAPPED and not grid.is_hex:
+        sides = 3 * count // 4 - sides
+    if gid & MIRRORED:
+        sides = -sides - is_pointy
+    if gid & UPSIDE_DOWN:
+        sides = count // 2 - sides - is_pointy
+    if grid.is_hex:
+        sides = sides + bool(gid & SWAPPED) + 2 * bool(gid & TURNED_TWICE)
+    return int((1 << sides % count).sum()) or mask
 
 
 def encoded(gids: Gids) -> dict[str, str]:

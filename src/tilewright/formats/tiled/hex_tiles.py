@@ -10,6 +10,7 @@ from tilewright.drawing.atlas.art.catalog import sheet_for, sheet_named
 from tilewright.drawing.atlas.layers import Layers, Tiles
 from tilewright.drawing.atlas.scenery import plan_layers
 from tilewright.drawing.atlas.store import Store, geometry_at
+from tilewright.formats.tiled.own import CLAIM_KEYS
 from tilewright.formats.tiled.tile_sheets import TileSheets
 from tilewright.grid import Geometry
 
@@ -25,8 +26,7 @@ STANDS_FOR = {
 CASES = ("_patch", "_clearing")
 LAYER_NAMES = {"open": "grass"}
 # The bits of one mask, where a sprite and the masks under it are packed into one number.
-MASK_BITS = 7
-MOST_CLAIMS = 2
+CLAIM_BITS = 7
 
 
 def hex_tiles(board: Board, scale: float) -> TileSheets:
@@ -81,7 +81,7 @@ def _add_layer(
     keys = layer.copy()
     slots = max(map(len, terrains.values()))
     for slot in range(slots):
-        keys <<= MASK_BITS
+        keys <<= CLAIM_BITS
         for name, claimed in terrains.items():
             if slot < len(claimed):
                 keys |= np.array([other == name for other in names])[which] * board.masks(
@@ -89,12 +89,14 @@ def _add_layer(
                 )
 
     def number_of(key: int) -> int:
-        sheet, mask, variant = layers.sprite_of(key >> MASK_BITS * slots)
-        stored = [key >> MASK_BITS * slot & (1 << MASK_BITS) - 1 for slot in reversed(range(slots))]
+        sheet, mask, variant = layers.sprite_of(key >> CLAIM_BITS * slots)
+        stored = [
+            key >> CLAIM_BITS * slot & (1 << CLAIM_BITS) - 1 for slot in reversed(range(slots))
+        ]
         claims = [claim for claim in zip(terrains[sheet.name], stored, strict=False) if claim[1]]
         draw = partial(store.sprite, sheet, mask, variant)
         return sheets.number(
-            _file_name(sheet.name), (sheet.name, mask, variant), claims[:MOST_CLAIMS], draw
+            _file_name(sheet.name), (sheet.name, mask, variant), claims[: len(CLAIM_KEYS)], draw
         )
 
     sizes = np.bincount(which.ravel())

@@ -23,8 +23,8 @@ class Lattice(NamedTuple):
     def of(cls, facts: Json) -> "Lattice":
         orientation = facts.get("orientation")
         width, height = int(facts["tilewidth"]), int(facts["tileheight"])
-        if max(width, height) > LARGEST_TILE:
-            raise InputError(f"Tiles of {width:,} × {height:,} pixels are over {LARGEST_TILE:,}.")
+        if not (min(width, height) >= 1 and max(width, height) <= LARGEST_TILE):
+            raise InputError(f"Tiles of {width:,} × {height:,} pixels: use 1 to {LARGEST_TILE:,}.")
         if orientation in ("orthogonal", "isometric"):
             is_isometric = orientation == "isometric"
             return cls(
@@ -60,6 +60,14 @@ class Lattice(NamedTuple):
 
     def grid_over(self, window: Window) -> Grid:
         return Grid(*window.shape, self.geometry.grid.layout_from(window.top, window.left))
+
+    @property
+    def steps(self) -> NDArray[np.float64]:
+        """The pixels from one column to the next, and from one row to the next."""
+        steps: NDArray[np.float64] = (
+            np.subtract(self.geometry.corners(2, 2), self.geometry.corners(0, 0)) / 2
+        )
+        return steps
 
     def centers(self, rows: NDArray[Any], cols: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         xs, ys = self.geometry.corners(rows, cols)

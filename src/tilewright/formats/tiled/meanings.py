@@ -1,15 +1,17 @@
-"""What a tile, a layer or an object says about its ground, and by which sign."""
+"""What a tile or an object says about its ground, together with its layer, and by which signs."""
 
+import math
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from tilewright.board import OPEN, STANDARD_TERRAINS
-from tilewright.board.costs import is_entry_cost
 from tilewright.errors import quote
 from tilewright.formats.drawn.legend import Legend
 from tilewright.formats.drawn.symbols import FLOOR, WALL, Meaning, read_number
 from tilewright.formats.tiled.document import Layer, Thing
 from tilewright.formats.tiled.from_xml import Json
+from tilewright.formats.tiled.own import BOARD_PROPERTY, CLAIM_KEYS
 from tilewright.formats.tiled.tileset import Tileset, class_of, properties_of
 
 WALL_WORDS = (
@@ -23,115 +25,148 @@ TRUTHS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no"
 
 
 class Sign(NamedTuple):
-    """A meaning, and where it came from. FLOOR clears what lower layers put on a cell."""
+    """A meaning, and where it came from. One that `clears` opens what lower layers block."""
 
     meaning: Meaning
     cause: str
+    clears: bool = False
 
 
 def _stem(name: object) -> str:
     """Walls, is_wall and "Wall Layer 2" are all wall."""
     letters = re.sub(r"[\W\d_]", "", str(name).casefold())
-    return letters.removeprefix("is").removesuffix("layer").removesuffix("s")
+    return re.sub("^is|(?<=.)(layer|object|tile)?s?$", "", letters).removesuffix("s")
 
 
 NAMES = {
     _stem(name): Meaning(((name, None),))
     for name, terrain in STANDARD_TERRAINS.items()
     if terrain.kind != "side" and name != OPEN
-}
-NAMES |= dict.fromkeys(map(_stem, WALL_WORDS), WALL)
+} | dict.fromkeys(map(_stem, WALL_WORDS), WALL)
 
 
 class Signs:
-    """The legend comes first, and knows tiles by their global ids too."""
+    """`names_seen` are all that the legend could have named."""
 
     def __init__(self, legend: Legend) -> None:
         self._legend = legend
         self.names_seen: set[str] = set()
 
-    def _told(self, what: str, *names: object) -> Sign | None:
-        for name in filter(None, map(str, names)):
-            self.names_seen.add(name)
+    def of_tile(self, gid: int, tileset: Tileset, number: int, layer: Layer) -> list[Sign]:
+        told = self._told([("tile", gid), *_names_of_tile(tileset, number)], layer)
+        if not told and BOARD_PROPERTY in properties_of(tileset.facts):
+            return _claimed(tileset.tile(number))
+        return told or _merged(list(_of_tile(tileset, number)), layer)
+
+    def of_thing(self, thing: Thing, layer: Layer) -> list[Sign]:
+        names = [("object", thing.facts.get("name", "")), *_names_of(thing.facts)]
+        own = list(_of_facts(thing.facts))
+        if thing.tileset is not None:
+            names += _names_of_tile(thing.tileset, thing.tile)
+            own += _of_tile(thing.tileset, thing.tile)
+        return self._told(names, layer) or _merged(own, layer)
+
+    def _told(self, names: list[tuple[str, object]], layer: Layer) -> list[Sign]:
+        """The legend's word is the last. A number in it is always a tile's id."""
+        for facts in (layer.facts, *layer.groups):
+            names += [("layer", facts.get("name", "")), ("layer", facts.get("class", ""))]
+        usable = [
+            (what, str(name))
+            for what, name in names
+            if name and (what == "tile" or read_number(str(name)) is None)
+        ]
+        self.names_seen.update(name for _, name in usable)
+        for what, name in usable:
             if meaning := self._legend.get(name):
-                return Sign(meaning, f"{what} {name if name.isdecimal() else quote(name)}")
-        return None
-
-    def of_tile(self, gid: int | None, tileset: Tileset, number: int) -> Sign | None:
-        facts = tileset.tile(number)
-        shapes = facts.get("objectgroup", {}).get("objects", ())
-        is_solid = any(not shape.get("point") for shape in shapes)
-        return (
-            self._told("tile", gid or "")
-            or self._told("class", class_of(facts))
-            or self._told("terrain set color", tileset.wang_names.get(number, ""))
-            or self._told("tileset", tileset.facts.get("name", ""))
-            or self._of_properties(facts)
-            or _named("class", class_of(facts))
-            or (Sign(WALL, "collision shapes") if is_solid else None)
-            or self._of_properties(tileset.facts)
-        )
-
-    def told_of_layer(self, layer: Layer) -> Sign | None:
-        return self._told("layer", layer.name, layer.facts.get("class", ""), *layer.groups[::-1])
-
-    def of_layer(self, layer: Layer) -> Sign | None:
-        names = (layer.facts.get("class", ""), layer.name, *layer.groups[::-1])
-        named = (_named("layer", name) for name in names)
-        return self._of_properties(layer.facts) or next(filter(None, named), None)
-
-    def of_thing(self, thing: Thing) -> Sign | None:
-        return (
-            self._told("object", class_of(thing.facts), thing.facts.get("name", ""))
-            or self._of_properties(thing.facts)
-            or _named("class", class_of(thing.facts))
-            or (self.of_tile(None, thing.tileset, thing.tile) if thing.tileset else None)
-        )
-
-    def _of_properties(self, facts: Json) -> Sign | None:
-        properties = properties_of(facts)
-        for name, value in properties.items():
-            if sign := self._told("property", _symbol_of(name, value)):
-                return sign
-        signs = [sign for name, value in properties.items() if (sign := _of_property(name, value))]
-        # A wall before all else, and then a stated cost, which is the whole of what a step costs.
-        return min(
-            signs,
-            key=lambda sign: (
-                sign.meaning != WALL,
-                sign.meaning.cost is None,
-                sign.meaning == FLOOR,
-            ),
-            default=None,
-        )
+                is_way = meaning == FLOOR or any(
+                    _is_road(terrain) for terrain, _ in meaning.terrains
+                )
+                return [Sign(meaning, f"{what} {name if what == 'tile' else quote(name)}", is_way)]
+        return []
 
 
-def _symbol_of(name: str, value: object) -> str:
+def _is_road(terrain: str) -> bool:
+    return terrain in ("road", "rail")
+
+
+def _names_of(facts: Json) -> Iterator[tuple[str, object]]:
     """A legend knows a property by its name if it is true, and else by its text."""
-    is_true = TRUTHS.get(str(value).casefold())
-    if is_true is not None:
-        return name if is_true else ""
-    return str(value) if read_number(str(value)) is None else ""
+    yield "class", class_of(facts)
+    for name, value in properties_of(facts).items():
+        is_true = TRUTHS.get(str(value).casefold())
+        yield "property", value if is_true is None else name * is_true
 
 
-def _named(what: str, name: object) -> Sign | None:
-    meaning = NAMES.get(_stem(name))
-    return meaning and Sign(meaning, f"{what} {quote(name)}")
+def _names_of_tile(tileset: Tileset, number: int) -> Iterator[tuple[str, object]]:
+    yield from _names_of(tileset.tile(number))
+    yield "terrain set color", tileset.wang_names.get(number, "")
+    yield "tileset", tileset.facts.get("name", "")
+
+
+def _claimed(tile: Json) -> list[Sign]:
+    """One of our own tiles says exactly what it stands for, or is decoration."""
+    facts = properties_of(tile)
+    terrains = tuple(
+        (facts[terrain], None if facts[terrain] == "wall" else int(facts[mask]))
+        for terrain, mask in CLAIM_KEYS
+        if facts.get(terrain) in STANDARD_TERRAINS
+    )
+    return [Sign(Meaning(terrains), "our tiles")] * bool(terrains)
+
+
+def _of_tile(tileset: Tileset, number: int) -> Iterator[Sign]:
+    facts = tileset.tile(number)
+    yield from _of_facts(facts)
+    if any(not shape.get("point") for shape in facts.get("objectgroup", {}).get("objects", ())):
+        yield Sign(WALL, "collision shapes")
+    yield from _of_properties(tileset.facts)
+
+
+def _of_facts(facts: Json) -> Iterator[Sign]:
+    yield from _of_properties(facts)
+    if meaning := NAMES.get(_stem(class_of(facts))):
+        yield Sign(meaning, f"class {quote(class_of(facts))}")
+
+
+def _of_layer(layer: Layer) -> Iterator[Sign]:
+    for facts in (layer.facts, *layer.groups[::-1]):
+        yield from _of_properties(facts)
+        for name in (facts.get("class", ""), facts.get("name", "")):
+            if meaning := NAMES.get(_stem(name)):
+                yield Sign(meaning, f"layer {quote(name)}")
+
+
+def _of_properties(facts: Json) -> Iterator[Sign]:
+    signs = (_of_property(name, value) for name, value in properties_of(facts).items())
+    return filter(None, signs)
 
 
 def _of_property(name: str, value: Any) -> Sign | None:
     stem, cause = _stem(name), f"property {quote(name)}"
     is_true, number = TRUTHS.get(str(value).casefold()), read_number(str(value))
-    if stem in COST_PROPERTIES and number is not None:
-        is_passable = is_entry_cost(number) and 0 < number < float("inf")
-        return Sign(Meaning(cost=number) if is_passable else WALL, cause)
+    if stem in COST_PROPERTIES and number:  # 0 is what Tiled gives a number that was never set
+        return Sign(Meaning(cost=number) if 0 < number < math.inf else WALL, cause)
     if stem in FLOOR_WORDS and is_true is not None:
-        return Sign(FLOOR if is_true else WALL, cause)
-    meaning = (
-        NAMES.get(_stem(value))
-        if stem in TERRAIN_PROPERTIES
-        else NAMES.get(stem)
-        if is_true
-        else None
-    )
+        return Sign(FLOOR, cause, clears=True) if is_true else Sign(WALL, cause)
+    if NAMES.get(stem) == WALL and is_true is False:
+        return Sign(FLOOR, cause)
+    meaning = NAMES.get(_stem(value) if stem in TERRAIN_PROPERTIES else stem * bool(is_true))
     return meaning and Sign(meaning, cause)
+
+
+def _merged(own: list[Sign], layer: Layer) -> list[Sign]:
+    """Whether it blocks, its terrain and its cost are settled apart, each by the nearest sign."""
+    signs = [*own, *_of_layer(layer)]
+    stated = [sign for sign in signs if sign.meaning in (WALL, FLOOR)][:1]
+    costs = [sign for sign in signs if sign.meaning.cost is not None][:1]
+    kinds = [sign for sign in signs if sign.meaning.terrains and sign.meaning != WALL][:1]
+    extra = STANDARD_TERRAINS[kinds[0].meaning.terrains[0][0]].cost if kinds else 0
+    if stated and stated[0].meaning == WALL:
+        return kinds if extra == math.inf else [*kinds, *stated]
+    if costs:  # a stated cost is the whole of what a step costs
+        whole = costs[0].meaning.cost or 0
+        if whole <= extra:
+            return [*stated, *costs]
+        return [*stated, *kinds, costs[0]._replace(meaning=Meaning(cost=whole - extra))]
+    is_bridge = any(sign.clears for sign in stated) and extra == math.inf
+    return stated if is_bridge else [*stated, *kinds]

@@ -78,9 +78,7 @@ class Objects:
 
     def room_outline(self, room: Room) -> NDArray[np.float64]:
         """On hexes, it runs along the rows and cols that bound the room."""
-        geometry = self._lattice.geometry
-        step = np.subtract(geometry.corners(2, 2), geometry.corners(0, 0)) / 2
-        outline: NDArray[np.float64] = np.array(room.outline.corners)[:, ::-1] * step
+        outline: NDArray[np.float64] = np.array(room.outline.corners)[:, ::-1] * self._lattice.steps
         return outline
 
     def rooms(self, board: Board) -> Iterator[Json]:
@@ -97,7 +95,7 @@ class Objects:
 
 def object_layer(name: str, number: int, objects: Iterable[Json], *, is_visible: bool) -> Json:
     return {
-        **{"type": "objectgroup", "id": number, "name": name, "color": COLORS[name]},
+        **{"type": "objectgroup", "id": number, "name": name, "color": COLORS[name.split()[0]]},
         **{"x": 0, "y": 0, "opacity": 1, "visible": is_visible, "draworder": "topdown"},
         "objects": list(objects),
     }

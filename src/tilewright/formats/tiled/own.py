@@ -21,8 +21,8 @@ from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.markup import writable
 from tilewright.formats.tiled import blobs, things
 from tilewright.formats.tiled.document import Document
-from tilewright.formats.tiled.gids import ID_BITS, Gids
-from tilewright.formats.tiled.objects import ROOM_CLASS, Objects, markers_of
+from tilewright.formats.tiled.gids import ID_BITS, Gids, turned_mask
+from tilewright.formats.tiled.objects import COLORS, ROOM_CLASS, markers_of
 from tilewright.formats.tiled.tileset import class_of, properties_of
 
 BOARD_PROPERTY = "tilewright"
@@ -69,15 +69,24 @@ def read_own(document: Document, options: ReadOptions) -> Reading:
         f"tiles of {listing(foreign)} are taken as decoration" * bool(foreign),
         f"left out {listing(astray)}, off the map" * bool(astray),
     ]
-    return Reading(board, "; ".join(filter(None, remarks)))
+    is_added_to = (
+        foreign
+        or len(document.properties) > 1
+        or any(
+            layer.gids is None and layer.name.rstrip("0123456789 ") not in COLORS
+            for layer in document.layers
+        )
+    )
+    unread = "what was added in Tiled, other than terrain and markers," * bool(is_added_to)
+    return Reading(board, "; ".join(filter(None, remarks))).noting(unread=unread)
 
 
 def _claims(gids: Gids, document: Document, board: Board, foreign: list[str]) -> dict[str, Masks]:
     """The mask that each tile of a layer gives each terrain."""
-    ids, which = np.unique(gids & np.uint32(ID_BITS), return_inverse=True)
+    ids, which = np.unique(gids, return_inverse=True)
     tables: defaultdict[str, Masks] = defaultdict(lambda: np.zeros(len(ids), np.int64))
     for place, gid in enumerate(ids.tolist()):
-        if gid:
+        if gid & ID_BITS:
             tileset, number = document.tile_of(gid)
             if BOARD_PROPERTY not in properties_of(tileset.facts):
                 foreign.append(quote(tileset.facts.get("name", "")))
@@ -85,7 +94,8 @@ def _claims(gids: Gids, document: Document, board: Board, foreign: list[str]) ->
             for terrain, mask in CLAIM_KEYS:
                 if terrain in facts:
                     board.masks(facts[terrain])  # refuses an unknown name
-                    tables[facts[terrain]][place] = int(facts.get(mask, board.grid.center_mask))
+                    stored = int(facts.get(mask, board.grid.center_mask))
+                    tables[facts[terrain]][place] = turned_mask(stored, gid, board.grid)
     return {name: table[which].reshape(gids.shape) for name, table in tables.items()}
 
 
@@ -128,8 +138,7 @@ def _follow_markers(board: Board, document: Document) -> list[str]:
 
 
 def _follow_rooms(board: Board, document: Document) -> None:
-    objects, kept = Objects(document.lattice, (0, 0), 0), {}
-    step = objects.room_outline(Room("", Outline.rectangle(0, 0, 1, 1))).max(axis=0)
+    step, kept = document.lattice.steps, dict[int, Room]()
     for layer in document.layers:
         for thing in (item for item in layer.things if class_of(item.facts) == ROOM_CLASS):
             facts = properties_of(thing.facts)

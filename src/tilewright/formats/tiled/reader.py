@@ -1,27 +1,26 @@
 """A Tiled map as a board."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import partial
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board
-from tilewright.board.costs import ENTRY_COST
+from tilewright.board.markers import LAYER_PREFIX
 from tilewright.errors import InputError, count_of, quote
-from tilewright.formats.drawn.legend import Legend
+from tilewright.formats.drawn.legend import BLANK_NAME, Legend
 from tilewright.formats.drawn.summary import listing
-from tilewright.formats.drawn.symbols import FLOOR, Meaning
 from tilewright.formats.format import Reading, ReadOptions, deferred
 from tilewright.formats.tiled import own, things
 from tilewright.formats.tiled.document import Document, Layer, as_tiled, is_xml
 from tilewright.formats.tiled.gids import ID_BITS
+from tilewright.formats.tiled.ground import Ground
 from tilewright.formats.tiled.meanings import Sign, Signs
 from tilewright.formats.tiled.objects import is_on_the_ground, markers_of
 
-LAYER_PREFIX = "layer:"
 NAMES_OFFERED = 20
-Plane = NDArray[np.bool_]
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
@@ -42,108 +41,79 @@ def _art_of(*arguments: object) -> object:
 
 def _read_foreign(document: Document, options: ReadOptions) -> Reading:
     board = Board(document.lattice.grid_over(document.window), origin=document.window[:2])
-    signs = Signs(Legend(options.legend, board.grid.layout))
-    ground, names = _Ground(board), Counter[str]()
+    legend = Legend(options.legend, board.grid.layout)
+    signs, ground, is_bare = Signs(legend), Ground(board), np.ones(board.shape, bool)
+    names: list[str] = []
     for layer in document.layers:
         if layer.gids is None:
             _read_things(layer, document, signs, ground)
             continue
         ids = layer.gids & np.uint32(ID_BITS)
         _read_tiles(ids, layer, document, signs, ground)
-        names[layer.name] += 1
-        suffix = f" ({names[layer.name]})" * (names[layer.name] > 1)
+        is_bare &= ids == 0
+        numbered = (f"{layer.name} ({number})" for number in count(2))
+        names.append(next(name for name in chain([layer.name], numbered) if name not in names))
         with board.edit() as edit:
-            edit.set_attributes(f"{LAYER_PREFIX}{layer.name}{suffix}", ids)
+            edit.set_attributes(LAYER_PREFIX + names[-1], ids)
     _refuse_unused(options, signs)
+    if bare_meaning := legend.get(""):
+        ground.lay({1: [Sign(bare_meaning, "cells with no tile")]}, is_bare.view(np.uint8))
     ground.apply()
     markers, astray = markers_of(document, board)
     with board.edit() as edit:
         for name, cells in markers.items():
             edit.mark(name, cells)
+    bare = 0 if bare_meaning or not names else int(np.count_nonzero(is_bare))
+    shifted = [quote(layer.name) for layer in document.layers if _is_shifted(layer, document)]
     parts = [
-        f"read {count_of(names.total(), 'tile layer')} with {ground.in_words()}",
+        f"read {count_of(len(names), 'tile layer')} with {ground.in_words()}",
         f"markers {listing(markers)}" * bool(markers),
         f"left out {listing(astray)}, off the map" * bool(astray),
+        f"{count_of(bare, 'cell')} with no tile, which --wall {BLANK_NAME} would close"
+        * bool(bare),
+        f"the offset of {listing(shifted)} moves no cell" * bool(shifted),
     ]
-    return Reading(board, "; ".join(filter(None, parts)))
+    return Reading(board, "; ".join(filter(None, parts))).noting(unread="the tiles and layers")
+
+
+def _is_shifted(layer: Layer, document: Document) -> bool:
+    geometry = document.lattice.geometry
+    is_far = 2 * abs(layer.look.x) > geometry.width or 2 * abs(layer.look.y) > geometry.height
+    return is_far and layer.gids is not None
 
 
 def _read_tiles(
-    ids: NDArray[np.uint32], layer: Layer, document: Document, signs: Signs, ground: "_Ground"
+    ids: NDArray[np.uint32], layer: Layer, document: Document, signs: Signs, ground: Ground
 ) -> None:
-    told, usual = signs.told_of_layer(layer), signs.of_layer(layer)
-    by_sign = defaultdict(list)
-    for gid in np.unique(ids[ids != 0]).tolist():
-        own_sign = signs.of_tile(gid, *document.tile_of(gid))
-        if sign := told or own_sign or usual:
-            by_sign[sign].append(gid)
-    for sign, gids in by_sign.items():
-        ground.lay(
-            sign,
-            np.isin(ids, gids),
-            clears=sign.meaning == FLOOR and sign.cause.startswith("property"),
-        )
+    gids = np.unique(ids)
+    found = {
+        place: signs.of_tile(gid, *document.tile_of(gid), layer)
+        for place, gid in enumerate(gids.tolist())
+        if gid
+    }
+    if any(found.values()):
+        ground.lay(found, np.searchsorted(gids, ids))
 
 
-def _read_things(layer: Layer, document: Document, signs: Signs, ground: "_Ground") -> None:
-    told, usual = signs.told_of_layer(layer), signs.of_layer(layer)
-    covered: defaultdict[Sign, Plane] = defaultdict(lambda: np.zeros(document.window.shape, bool))
+def _read_things(layer: Layer, document: Document, signs: Signs, ground: Ground) -> None:
+    alike = defaultdict(list)
     for thing in filter(is_on_the_ground, layer.things):
-        own_sign = signs.of_thing(thing)
-        if sign := told or own_sign or usual:
-            things.cover(thing, layer, document, covered[sign])
-    for sign, is_covered in covered.items():
-        ground.lay(sign, is_covered, clears=False)
+        if found := signs.of_thing(thing, layer):
+            alike[tuple(found)].append(thing)
+    for shared, group in alike.items():
+        is_covered = np.zeros(document.window.shape, bool)
+        for thing in group:
+            things.cover(thing, layer, document, is_covered)
+        ground.lay({1: list(shared)}, is_covered.view(np.uint8))
 
 
 def _refuse_unused(options: ReadOptions, signs: Signs) -> None:
     """A name that matches nothing is mistyped, and ignoring it would leave the walls out."""
-    seen = {name.casefold() for name in signs.names_seen}
+    seen = {name.casefold() for name in (*signs.names_seen, BLANK_NAME)}
     for symbol in options.legend:
-        if symbol.casefold() not in seen and not symbol.isdecimal():
+        if symbol.casefold() not in seen:
             names = sorted(name for name in signs.names_seen if not name.isdecimal())
             raise InputError(
-                f"No layer, class, property or tileset is called {quote(symbol)}. Give a tile's "
-                f"global id, or one of {', '.join(map(quote, names[:NAMES_OFFERED]))}."
+                f"No tile, layer, class or property on the map is called {quote(symbol)}. Give a "
+                f"tile's global id, or one of {', '.join(map(quote, names[:NAMES_OFFERED]))}."
             )
-
-
-class _Ground:
-    """Gathers terrain layer by layer, from the bottom up."""
-
-    def __init__(self, board: Board) -> None:
-        self._board = board
-        self._planes: dict[Meaning, Plane] = {}
-        self._causes: defaultdict[str, list[str]] = defaultdict(list)
-
-    def lay(self, sign: Sign, cells: Plane, *, clears: bool) -> None:
-        """A tile that says it is walkable `clears` what lies under it, as a bridge does."""
-        meaning = sign.meaning
-        for earlier, plane in self._planes.items():
-            if clears or (meaning.cost is not None and earlier.cost is not None):
-                plane &= ~cells
-        self._planes[meaning] = self._planes.get(meaning, np.False_) | cells
-        names = [*(name for name, _ in meaning.terrains), *meaning.markers]
-        self._causes[" and ".join(names) or ("floor" if meaning == FLOOR else "costs")].append(
-            sign.cause
-        )
-
-    def apply(self) -> None:
-        with self._board.edit() as edit:
-            for (terrains, markers, cost), cells in self._planes.items():
-                for name, mask in terrains:
-                    if mask is None:
-                        edit.paint(name, cells)
-                    else:
-                        edit.set_mask(name, cells, mask)
-                for name in markers:
-                    edit.mark(name, cells)
-                if cost is not None:
-                    edit.set_attribute(ENTRY_COST, cells, cost)
-
-    def in_words(self) -> str:
-        found = [f"{what} from {listing(causes)}" for what, causes in self._causes.items()]
-        return (
-            "; ".join(found)
-            or "no walls, as nothing marks any: add --wall with a layer, a class or a tile's id"
-        )

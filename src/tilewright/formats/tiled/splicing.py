@@ -7,6 +7,7 @@ import html
 import json
 import os
 import re
+from itertools import chain, count
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from tilewright import files
@@ -20,7 +21,7 @@ from tilewright.formats.tiled.to_xml import layer_lines
 
 XML_REFERENCE = re.compile(
     r"""(<(?:tileset|image|object)\s[^>]*?\b(?:source|template)\s*=\s*|"""
-    r"""<property\s[^>]*?type="file"[^>]*?\bvalue=)(["'])(.+?)\2"""
+    r"""<property\s[^>]*?type="file"[^>]*?\bvalue=)(["'])((?:(?!\2).)+)\2"""
 )
 JSON_REFERENCE = re.compile(
     r'("(?:source|image|template)"\s*:\s*|"type"\s*:\s*"file",\s*"value"\s*:\s*)("(?:[^"\\]|\\.)+")'
@@ -37,7 +38,11 @@ def with_route(content: bytes, folder: Path, scene: Scene, new_folder: Path) -> 
             document.lattice, document.window[:2], _next_id(document, "object", things)
         )
         number = _next_id(document, "layer", [layer.facts for layer in document.layers])
-        layer = object_layer("Route", number, objects.routes(scene), is_visible=True)
+        taken = {layer.name for layer in document.layers}
+        name = next(
+            name for name in chain(["Route"], (f"Route {n}" for n in count(2))) if name not in taken
+        )
+        layer = object_layer(name, number, objects.routes(scene), is_visible=True)
     next_ids = {"nextlayerid": number + 1, "nextobjectid": objects.next_id()}
     # Bytes that are not UTF-8 pass through as they are.
     text = content.decode(errors="surrogateescape")
@@ -66,6 +71,8 @@ class _Paths:
         ):
             return reference
         target = files.referred(self._folder, reference)
+        if not os.path.lexists(target):  # then it is some other text, or leads nowhere anyway
+            return reference
         is_same_drive = target.drive == self._new_folder.drive
         return Path(
             os.path.relpath(target, self._new_folder) if is_same_drive else target

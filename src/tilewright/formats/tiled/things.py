@@ -1,6 +1,7 @@
 """Where objects lie: the cell that each one marks, and the cells that it covers."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from tilewright.grid import Cell, Window
 Points = NDArray[np.float64]
 
 ROUND = 24
+SAMPLES_PER_CELL, MOST_SAMPLES = 4, 2**16
 # An isometric tile object stands on the lower corner of its cell, which belongs to the next.
 NUDGE = 1e-3
 
@@ -66,24 +68,31 @@ def cell_of(thing: Thing, layer: Layer, document: Document) -> Cell:
 
 
 def cover(thing: Thing, layer: Layer, document: Document, is_covered: NDArray[np.bool_]) -> None:
-    """Flag the cells whose middles it covers or that a line passes, or else its own cell."""
+    """Flag the cells whose middles it covers. A line or a thin shape takes all that it passes."""
     lattice, whole = document.lattice, document.window
     points = outline_of(thing, layer, is_isometric=lattice.is_isometric)
     first, last = lattice.cell_at(*points.min(axis=0)), lattice.cell_at(*points.max(axis=0))
     window = Window(*first, last[0] + 1, last[1] + 1).grown(1).within(whole)
     if not window.area:
         return
-    xs, ys = lattice.centers(*np.mgrid[window.slices])
-    if "polyline" in thing.facts:
-        is_inside = _is_near(
-            points, xs, ys, min(lattice.geometry.width, lattice.geometry.height) / 2
+    if "polyline" not in thing.facts:
+        is_inside = _is_inside(points, *lattice.centers(*np.mgrid[window.slices]))
+        is_covered[window.moved(-whole.top, -whole.left).slices] |= is_inside
+        if is_inside.any():
+            return
+        # Drawn in a little, so that an edge on a cell's side does not take the next cell too.
+        points = np.vstack([points, points[:1]])
+        points += np.sign(points.mean(axis=0) - points) * NUDGE
+    for start, end in pairwise(points):
+        count = min(
+            math.ceil(SAMPLES_PER_CELL * np.abs((end - start) / lattice.steps).max()), MOST_SAMPLES
         )
-    else:
-        is_inside = _is_inside(points, xs, ys)
-    is_covered[window.moved(-whole.top, -whole.left).slices] |= is_inside
-    row, col = cell_of(thing, layer, document)
-    if not is_inside.any() and 0 <= row < whole.shape[0] and 0 <= col < whole.shape[1]:
-        is_covered[row, col] = True
+        rows, cols = lattice.geometry.owners(
+            *np.floor(np.linspace(start, end, count + 1)).astype(int).T
+        )
+        rows, cols = rows - whole.top, cols - whole.left
+        is_on_map = (rows >= 0) & (rows < whole.shape[0]) & (cols >= 0) & (cols < whole.shape[1])
+        is_covered[rows[is_on_map], cols[is_on_map]] = True
 
 
 def _is_inside(points: Points, xs: Points, ys: Points) -> NDArray[np.bool_]:
@@ -93,11 +102,3 @@ def _is_inside(points: Points, xs: Points, ys: Points) -> NDArray[np.bool_]:
         if y0 != y1:
             is_inside ^= ((y0 > ys) != (y1 > ys)) & (xs < x0 + (ys - y0) * (x1 - x0) / (y1 - y0))
     return is_inside
-
-
-def _is_near(points: Points, xs: Points, ys: Points, reach: float) -> NDArray[np.bool_]:
-    is_near = np.zeros(xs.shape, bool)
-    for (x, y), (dx, dy) in zip(points, np.diff(points, axis=0), strict=False):
-        along = (((xs - x) * dx + (ys - y) * dy) / (dx * dx + dy * dy or 1)).clip(0, 1)
-        is_near |= np.hypot(xs - x - along * dx, ys - y - along * dy) <= reach
-    return is_near

@@ -104,6 +104,11 @@ class TileSheets:
     def _tileset(self, tiles: list[Tile]) -> tuple[Json, bytes]:
         box = Box(0, 0, self.geometry.width, self.geometry.height)
         box = reduce(Box.joined, (_box_of(tile.sprite) for tile in tiles), box)
+        # Centered on the cell, so that a tile stays in place when Tiled flips or turns it.
+        width, height = self.geometry.width, self.geometry.height
+        box = box.joined(
+            Box(width - box.right, height - box.bottom, width - box.left, height - box.top)
+        )
         columns = min(len(tiles), max(FEWEST_COLUMNS, math.isqrt(len(tiles))))
         rows = math.ceil(len(tiles) / columns)
         pixels = np.zeros((rows, box.height, columns, box.width, 4), np.uint8)

@@ -32,10 +32,7 @@ def write(kind: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> li
         file.writelines(f"{line}\n".encode() for line in map_lines(document))
     else:
         file.write(json.dumps(document).encode())
-    source = scene.board.source
-    if source and source.path and source.prefers_art:
-        lost.append(f"the tiles of {source.path.name}, and has ours")
-    return lost
+    return lost + losses.lost_of_source(scene)
 
 
 def _tiles_of(scene: Scene, options: WriteOptions) -> TileSheets:
@@ -56,7 +53,8 @@ def _tiles_of(scene: Scene, options: WriteOptions) -> TileSheets:
 
 def _document(scene: Scene, options: WriteOptions) -> Json:
     board, sheets = scene.board, _tiles_of(scene, options)
-    folder = options.path.stem + FOLDER_SUFFIX
+    # A TMX and a TMJ of one name must not replace each other's pictures.
+    folder = options.path.stem + "_tmj" * (options.path.suffix.lower() != ".tmx") + FOLDER_SUFFIX
     tilesets, pictures, gid_of = sheets.packed(folder)
     options.companions.update(
         {options.path.parent / folder / name: png for name, png in pictures.items()}

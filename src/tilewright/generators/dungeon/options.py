@@ -61,7 +61,7 @@ class DungeonOptions:
 @dataclass(frozen=True)
 class LakeOptions(DungeonOptions):
     lakes: float = option(0, "About what share of the floor is lakes: 0 to 1.")
-    liquid: str = option("water", "What fills them: water, lava or chasm.")
+    liquid: str = option("water", "What fills them: water, lava or chasm.", LIQUIDS)
 
     def check(self) -> None:
         check_share("lakes", self.lakes)

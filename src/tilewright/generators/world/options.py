@@ -19,12 +19,14 @@ MOST_PLAYERS = 16
 class WorldOptions:
     rows: int = option(28, "Rows of hexes.")
     cols: int = option(48, "Columns of hexes.")
-    layout: str = option("even-q", "even-q or odd-q (flat tops), even-r or odd-r (pointy).")
-    shape: str = option("continent", "continent, islands or inland.")
+    layout: str = option(
+        "even-q", "even-q or odd-q (flat tops), even-r or odd-r (pointy).", HEX_LAYOUTS
+    )
+    shape: str = option("continent", "continent, islands or inland.", USUAL_WATER)
     water: float | None = option(
         None, f"The share of hexes under water, 0 to {MOST_WATER}. By default it suits the shape."
     )
-    wind: str = option("west", "Where the rain comes from: west, east, north or south.")
+    wind: str = option("west", "Where the rain comes from: west, east, north or south.", WINDS)
     towns: int | None = option(None, "How many towns. By default it suits the land's area.")
     players: int = option(0, f"How many fair starts to mark: 0, or 2 to {MOST_PLAYERS}.")
 
