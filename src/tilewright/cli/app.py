@@ -10,7 +10,7 @@ from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
-from tilewright.cli import batches, carving, generating, inspecting, searching, sheets
+from tilewright.cli import batches, carving, generating, inspecting, searching, sheets, studio
 from tilewright.cli.output import ExitCode
 from tilewright.errors import InputError
 from tilewright.log import log
@@ -29,6 +29,7 @@ def build_app(arguments: Sequence[str] = ("generate",)) -> App:
     commands: tuple[Callable[..., object], ...] = (
         *(searching.route, searching.wave, searching.reach, batches.routes),
         *(inspecting.convert, inspecting.info, inspecting.check, sheets.sheets, carving.carve),
+        studio.studio,
     )
     for command in commands:
         app.command(command)

@@ -1,0 +1,33 @@
+"""`studio`: the editor in the browser."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from tilewright.cli.flags import NO_READ_FLAGS, ReadFlags
+
+
+def studio(
+    path: Annotated[
+        Path | None, Parameter(name="MAP", help="The map to open. By default, a world.")
+    ] = None,
+    /,
+    *,
+    port: Annotated[int, Parameter(help="By default, any that is free.", show_default=False)] = 0,
+    no_browser: Annotated[bool, Parameter(help="Only print the address.")] = False,
+    folder: Annotated[
+        Path | None,
+        Parameter(
+            metavar="DIR",
+            help="The only folder that it reads and writes. By default, the map's own.",
+        ),
+    ] = None,
+    reading: ReadFlags = NO_READ_FLAGS,
+) -> None:
+    """Generate, paint, route and explore in the browser."""
+    from tilewright.studio.launch import launch
+
+    with suppress(KeyboardInterrupt):  # which is how it is meant to end
+        launch(path, reading.options(), folder=folder, port=port, opens_browser=not no_browser)

@@ -1,0 +1,56 @@
+"""Opening and saving for the page: with the reader's notes, and its questions as choices."""
+
+import logging
+import re
+import shlex
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from tilewright.formats import FORMATS, ReadOptions
+from tilewright.log import log
+from tilewright.studio.messages import Json, Message
+
+READING_FLAGS = ("wall", "legend", "range", "sheet", "layout")
+# A flag and its argument as a message spells them, quoted as for a shell.
+SUGGESTION = re.compile(rf"""--({"|".join(READING_FLAGS)})[ =]((?:'[^']*'|"'"|[^\s'])+)""")
+NO_ARGUMENTS = ("with", "if", "to", "or", "and", "would")
+WRITTEN = [{"name": item.name, "extension": item.extensions[0]} for item in FORMATS if item.write]
+
+
+def read_options(message: Message) -> ReadOptions:
+    given = {key: str(value) for key, value in message.table("options").items() if value != ""}
+    options = ReadOptions.of(
+        given.get("wall", ()), given.get("legend"), given.get("layout"), given.get("range")
+    )
+    return replace(options, sheet=given.get("sheet"))
+
+
+def choices_in(refusal: str) -> list[Json]:
+    """The flags that a reader's message offers, for the page to show as buttons."""
+    choices = []
+    for flag, spelled in SUGGESTION.findall(refusal):
+        argument = spelled if len(spelled) == 1 else spelled.removesuffix(",").removesuffix(".")
+        with suppress(ValueError, IndexError):
+            if argument not in NO_ARGUMENTS:
+                choices.append({"flag": flag, "value": shlex.split(argument)[0]})
+    return choices
+
+
+@contextmanager
+def notes() -> Iterator[list[str]]:
+    """What this thread logs within the block."""
+    found, thread = list[str](), threading.get_ident()
+
+    class Listener(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            if record.thread == thread:
+                found.append(record.getMessage())
+
+    listener = Listener()
+    log.addHandler(listener)
+    try:
+        yield found
+    finally:
+        log.removeHandler(listener)

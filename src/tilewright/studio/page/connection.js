@@ -1,0 +1,91 @@
+// The socket to the server. It reconnects by itself, and holds edits back until it has.
+/** @import {Incoming} from "./types.js" */
+
+import { element } from "./dom.js";
+
+const RETRY_MS = 500;
+const HEADING_BYTES = 4;
+const FORBIDDEN = 403;
+// These only say what the page wants to see. It says so again when it is back.
+const PASSING = new Set([
+  "view",
+  "hover",
+  "select",
+  "trip",
+  "explore",
+  "walk",
+  "code",
+  "preview",
+  "cancel",
+]);
+
+/** @type {Map<string, ((message: never) => void)[]>} */
+const listeners = new Map();
+/** @type {string[]} */
+const waiting = [];
+/** @type {WebSocket | null} */
+let socket = null;
+
+/**
+ * @param {string} route
+ * @param {Record<string, string>} query
+ */
+export function address(route, query = {}) {
+  return `/api/${route}?${new URLSearchParams({ token: location.hash.slice(1), ...query })}`;
+}
+
+/**
+ * @template {keyof Incoming} Kind
+ * @param {Kind} kind
+ * @param {(message: Incoming[Kind]) => void} listener
+ */
+export function on(kind, listener) {
+  listeners.set(kind, [...(listeners.get(kind) ?? []), listener]);
+}
+
+/**
+ * @param {string} type
+ * @param {object} fields
+ */
+export function send(type, fields = {}) {
+  const text = JSON.stringify({ type, ...fields });
+  if (socket?.readyState === WebSocket.OPEN) socket.send(text);
+  else if (!PASSING.has(type)) waiting.push(text);
+}
+
+/** @param {string | ArrayBuffer} data */
+function unpack(data) {
+  if (typeof data === "string") return JSON.parse(data);
+  const end = HEADING_BYTES + new DataView(data).getUint32(0, true);
+  const heading = JSON.parse(new TextDecoder().decode(data.slice(HEADING_BYTES, end)));
+  return { ...heading, payload: data.slice(end) };
+}
+
+async function explainLoss() {
+  const reply = await fetch(address("hello")).catch(() => null);
+  if (socket?.readyState === WebSocket.OPEN) return;
+  element("offline").hidden = false;
+  element("offline").textContent =
+    reply?.status === FORBIDDEN
+      ? "This page is not the one that the studio launched. Open the address that it printed."
+      : "The studio does not answer. Your work is kept: start it again if it has stopped.";
+}
+
+export function connect() {
+  const opening = new WebSocket(`ws://${location.host}${address("socket")}`);
+  socket = opening;
+  opening.binaryType = "arraybuffer";
+  opening.onopen = () => {
+    element("offline").hidden = true;
+    for (const text of waiting.splice(0)) opening.send(text);
+  };
+  opening.onmessage = (event) => {
+    const message = unpack(event.data);
+    for (const listener of listeners.get(message.type) ?? [])
+      listener(/** @type {never} */ (message));
+  };
+  opening.onclose = () => {
+    explainLoss();
+    setTimeout(connect, RETRY_MS);
+  };
+}

@@ -1,0 +1,161 @@
+// Opening, saving and exporting, with the questions that they raise.
+
+import { address, on, send } from "./connection.js";
+import {
+  all,
+  button,
+  dialog,
+  element,
+  form,
+  input,
+  make,
+  notify,
+  offer,
+  onSubmit,
+  select,
+} from "./dom.js";
+
+const OWN = ".twmap";
+// Of files that are dropped together, the map is the first with one of these.
+const MAPS_FIRST = [/\.tm[xj]$/i, /\.json$/i, /./];
+/** @type {Record<string, string>} */
+const CHOICES = {
+  wall: "Wall:",
+  legend: "Read it as",
+  range: "The map is",
+  sheet: "Use the sheet",
+  layout: "The layout is",
+};
+
+let currentName = "";
+let asked = "";
+let lastOrder = {};
+
+/** @param {string} name */
+function open(name) {
+  dialog("open-dialog").close();
+  form("answers").reset();
+  send("open", { name });
+}
+
+function answer() {
+  dialog("question-dialog").close();
+  send("open", { name: asked, options: Object.fromEntries(new FormData(form("answers"))) });
+}
+
+/** @param {{flag: string, value: string}} choice */
+function choiceButton({ flag, value }) {
+  const choose = () => {
+    const field = form("answers").elements.namedItem(flag);
+    if (field instanceof HTMLInputElement || field instanceof HTMLSelectElement) {
+      field.value =
+        field.value && (flag === "wall" || flag === "legend") ? `${field.value},${value}` : value;
+    }
+    answer();
+  };
+  return make("button", { onclick: choose }, `${CHOICES[flag]} ${value}`);
+}
+
+/** @param {File[]} files */
+async function upload(files) {
+  /** @type {string[]} */
+  const kept = [];
+  for (const file of files) {
+    const reply = await fetch(address("upload", { name: file.name }), {
+      method: "POST",
+      body: file,
+    }).catch(() => null);
+    if (!reply?.ok)
+      return notify(
+        `Cannot take ${file.name}. ${(await reply?.text()) ?? "The studio does not answer."}`,
+        true,
+      );
+    kept.push(await reply.text());
+  }
+  const [name] = MAPS_FIRST.flatMap((pattern) => kept.filter((item) => pattern.test(item)));
+  if (name) open(name);
+}
+
+function showOptions() {
+  element("export-options").hidden = select("save-format").value === OWN;
+  element("pdf-options").hidden = select("save-format").value !== ".pdf";
+}
+
+/**
+ * @param {string} title
+ * @param {string} extension
+ */
+function askName(title, extension) {
+  element("save-title").textContent = element("save-now").textContent = title;
+  select("save-format").value = extension;
+  input("save-name").value = currentName.replace(/\.[^./]*$/, "") || "map";
+  showOptions();
+  dialog("save-dialog").showModal();
+  input("save-name").select();
+}
+
+/** @param {object} order */
+function save(order) {
+  lastOrder = order;
+  send("save", order);
+}
+
+on("hello", ({ folder, formats }) => {
+  element("open-folder").textContent = element("save-folder").textContent = `In ${folder}`;
+  offer(
+    select("save-format"),
+    formats.map(({ name, extension }) => new Option(`${extension} · ${name}`, extension)),
+  );
+});
+on("state", ({ name }) => (currentName = name));
+on("files", ({ names }) => {
+  const choices = names.map((name) => make("button", { onclick: () => open(name) }, name));
+  element("file-list").replaceChildren(
+    ...(choices.length > 0 ? choices : [make("p", {}, "There are no maps here yet.")]),
+  );
+});
+on("question", ({ name, words, choices }) => {
+  asked = name;
+  element("question-title").textContent =
+    choices.length > 0 ? "This file needs an answer" : "This file cannot be opened as it is";
+  element("question").textContent = words;
+  element("choices").replaceChildren(...choices.map(choiceButton));
+  dialog("question-dialog").showModal();
+});
+on("exists", ({ name }) => {
+  element("replace-words").textContent = `${name} is already there.`;
+  dialog("replace-dialog").showModal();
+});
+
+button("open").onclick = () => {
+  send("list");
+  dialog("open-dialog").showModal();
+};
+button("pick").onclick = () => input("picker").click();
+input("picker").onchange = async () => {
+  await upload([...(input("picker").files ?? [])]);
+  input("picker").value = "";
+};
+document.addEventListener("dragover", (event) => event.preventDefault());
+document.addEventListener("drop", (event) => {
+  event.preventDefault();
+  upload([...(event.dataTransfer?.files ?? [])]);
+});
+onSubmit("answers", answer);
+
+button("save").onclick = () =>
+  currentName.endsWith(OWN) ? save({ name: currentName }) : askName("Save", OWN);
+button("export").onclick = () => askName("Export", ".png");
+button("replace").onclick = () => save({ ...lastOrder, replaces: true });
+select("save-format").onchange = showOptions;
+onSubmit("saving", () => {
+  const [stem, extension] = [input("save-name").value.trim(), select("save-format").value];
+  dialog("save-dialog").close();
+  save({
+    name: stem.endsWith(extension) ? stem : stem + extension,
+    with_results: input("with-results").checked,
+    for_players: input("for-players").checked,
+    ...(extension === ".pdf" && { paper: select("paper").value, inch: input("inch").checked }),
+  });
+});
+for (const closer of all("[data-close]")) closer.onclick = () => closer.closest("dialog")?.close();

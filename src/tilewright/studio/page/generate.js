@@ -1,0 +1,185 @@
+// The Generate panel: a form for each generator, seeds to pick from, and the same as code.
+/** @import {Field, Generator, Recipe} from "./types.js" */
+
+import { on, send } from "./connection.js";
+import {
+  all,
+  button,
+  element,
+  form,
+  inWords,
+  input,
+  make,
+  notify,
+  onSubmit,
+  select,
+} from "./dom.js";
+
+const SEEDS_SHOWN = 6;
+
+/** @type {Generator[]} */
+let generators = [];
+let firstSeed = 1;
+let isOpen = false;
+// What the strip was last asked to show, so that it is not drawn again for nothing.
+let previewed = "";
+
+const chosen = () => generators.find(({ name }) => name === select("generator").value);
+
+/**
+ * @param {Field} field
+ * @param {unknown} value
+ */
+function controlFor({ name, kind, choices }, value) {
+  if (kind === "flag") return make("input", { name, type: "checkbox", checked: Boolean(value) });
+  if (choices.length > 0) {
+    const list = Object.assign(document.createElement("select"), { name });
+    list.append(...choices.map((choice) => new Option(choice, choice, false, choice === value)));
+    return list;
+  }
+  const type = kind === "text" ? "text" : "number";
+  return make("input", {
+    name,
+    type,
+    step: kind === "whole" ? "1" : "any",
+    value: String(value ?? ""),
+    placeholder: "automatic",
+  });
+}
+
+/** @param {Record<string, unknown>} values */
+function buildForm(values = {}) {
+  const rows = (chosen()?.fields ?? []).map((field) => {
+    const control = controlFor(field, field.name in values ? values[field.name] : field.usual);
+    return make(
+      "label",
+      { className: "row", title: field.help },
+      make("span", {}, inWords(field.name)),
+      control,
+    );
+  });
+  element("options").replaceChildren(...rows);
+  element("summary").textContent = chosen()?.summary ?? "";
+}
+
+/** @returns {Recipe} */
+function recipe() {
+  const data = new FormData(form("recipe"));
+  /** @type {Record<string, unknown>} */
+  const options = {};
+  for (const { name, kind } of chosen()?.fields ?? []) {
+    const text = String(data.get(name));
+    if (kind === "flag") options[name] = data.has(name);
+    else if (text !== "") options[name] = kind === "text" ? text : Number(text);
+  }
+  return {
+    generator: select("generator").value,
+    seed: Number(input("seed").value),
+    options,
+  };
+}
+
+function generate() {
+  send("generate", recipe());
+  preview();
+}
+
+/** @param {number} seed */
+function seedButton(seed) {
+  const pick = () => {
+    input("seed").value = String(seed);
+    generate();
+  };
+  return make(
+    "button",
+    { type: "button", value: String(seed), ariaLabel: `Seed ${seed}`, onclick: pick },
+    make("span", {}, String(seed)),
+  );
+}
+
+function preview() {
+  if (!isOpen || !chosen() || !form("recipe").checkValidity()) return;
+  const order = recipe();
+  send("code", order);
+  const wanted = JSON.stringify([order.generator, order.options, firstSeed]);
+  if (wanted !== previewed) {
+    previewed = wanted;
+    element("summary").textContent = chosen()?.summary ?? "";
+    element("seeds").replaceChildren(
+      ...Array.from({ length: SEEDS_SHOWN }, (_, index) => seedButton(firstSeed + index)),
+    );
+    send("preview", { ...order, seed: firstSeed });
+  }
+  for (const seed of all("#seeds button"))
+    seed.ariaPressed = String(seed.getAttribute("value") === String(order.seed));
+}
+
+on("hello", (hello) => {
+  if (generators.length > 0) return;
+  generators = hello.generators;
+  const group = (/** @type {string} */ label, /** @type {boolean} */ ofThemes) =>
+    make(
+      "optgroup",
+      { label },
+      ...generators
+        .filter(({ isTheme }) => isTheme === ofThemes)
+        .map(({ name }) => new Option(inWords(name), name)),
+    );
+  select("generator").replaceChildren(group("Generators", false), group("Themes", true));
+  input("seed").value = "1";
+  buildForm();
+});
+let hasBoard = false;
+on("board", ({ recipe: made }) => {
+  // Only the first map fills the form in. Later ones would wipe what is being typed.
+  if (!hasBoard && made && generators.some(({ name }) => name === made.generator)) {
+    select("generator").value = made.generator;
+    input("seed").value = String(made.seed);
+    firstSeed = made.seed;
+    buildForm(made.options);
+  }
+  hasBoard = true;
+  preview();
+});
+on("thumbnail", ({ seed, png, words }) => {
+  if (words) element("summary").textContent = words;
+  if (!png) return;
+  const image = make("img", { alt: "", src: `data:image/png;base64,${png}` });
+  all(`#seeds button[value="${seed}"]`)[0]?.prepend(image);
+});
+on("code", ({ command, python }) => {
+  element("command").textContent = command;
+  element("python").textContent = python;
+});
+on("busy", ({ words }) => {
+  element("busy").hidden = words === "";
+  element("busy-words").textContent = `${words}…`;
+});
+
+select("generator").addEventListener("change", () => buildForm());
+form("recipe").addEventListener("change", preview);
+onSubmit("recipe", generate);
+button("cancel").onclick = () => send("cancel");
+button("more-seeds").onclick = () => {
+  firstSeed += SEEDS_SHOWN;
+  preview();
+};
+for (const copier of all("[data-copy]")) {
+  copier.onclick = () =>
+    navigator.clipboard.writeText(element(copier.dataset.copy ?? "").textContent ?? "").then(
+      () => notify("Copied."),
+      () => notify("The browser did not allow copying. Select the text instead.", true),
+    );
+}
+
+/** @type {import("./main.js").Mode} */
+export const generateMode = {
+  tool: {},
+  enter() {
+    isOpen = true;
+    preview();
+  },
+  leave() {
+    isOpen = false;
+  },
+};

@@ -1,0 +1,132 @@
+// Mouse, trackpad, touch and keys on the map: each either moves the camera or works a tool.
+/** @import {Point} from "./types.js" */
+
+import { camera } from "./camera.js";
+import { canvas } from "./dom.js";
+
+/**
+ * Points are in the plan. A drag that `begin` declines pans the map instead.
+ * @typedef {object} Tool
+ * @property {(point: Point) => boolean} [begin]
+ * @property {(point: Point) => void} [move]
+ * @property {(point: Point) => void} [end]
+ * @property {(point: Point, withShift: boolean) => void} [click]
+ */
+
+const CLICK_SLACK = 4;
+const KEY_PAN = 80;
+const WHEEL_ZOOM = 0.002;
+const PINCH_ZOOM = 0.01;
+// A wheel turns by notches at least this large, and only up and down.
+const SMALLEST_NOTCH = 50;
+// A second finger that lands this soon means a pinch, so the first one does not paint yet.
+const TOUCH_DELAY_MS = 90;
+/** @type {Record<string, Point>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** @type {Map<number, Point>} */
+const pointers = new Map();
+/** @type {{from: Point, began: number, state: "undecided" | "tool" | "pan", hasMoved: boolean} | null} */
+let drag = null;
+let isSpaceDown = false;
+
+/** @returns {Point} */
+const screenPoint = (/** @type {MouseEvent} */ event) => [event.offsetX, event.offsetY];
+const distance = (/** @type {Point} */ a, /** @type {Point} */ b) =>
+  Math.hypot(a[0] - b[0], a[1] - b[1]);
+/** @type {(a: Point, b: Point) => Point} */
+const between = (a, b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
+
+/**
+ * @param {() => Tool} currentTool
+ * @param {(point: Point | null) => void} hover
+ */
+export function listen(currentTool, hover) {
+  function decide() {
+    if (drag?.state === "undecided") {
+      drag.state = currentTool().begin?.(camera.toPlan(drag.from)) ? "tool" : "pan";
+    }
+  }
+
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    pointers.set(event.pointerId, screenPoint(event));
+    const pans = event.button !== 0 || isSpaceDown || pointers.size > 1;
+    if (drag?.state === "tool") currentTool().end?.(camera.toPlan(drag.from));
+    drag = {
+      from: screenPoint(event),
+      began: event.timeStamp,
+      state: pans ? "pan" : "undecided",
+      hasMoved: pans,
+    };
+    if (event.pointerType !== "touch") decide();
+    hover(camera.toPlan(screenPoint(event)));
+  });
+
+  canvas.addEventListener("pointermove", (event) => {
+    const [last, point] = [pointers.get(event.pointerId), screenPoint(event)];
+    hover(camera.toPlan(point));
+    if (!last || !drag) return;
+    pointers.set(event.pointerId, point);
+    drag.hasMoved ||= distance(point, drag.from) > CLICK_SLACK;
+    if (event.timeStamp - drag.began > TOUCH_DELAY_MS) decide();
+    const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
+    if (other) {
+      const factor = distance(point, other) / (distance(last, other) || 1);
+      camera.drag(between(last, other), between(point, other), factor);
+    } else if (drag.state === "pan") camera.drag(last, point);
+    else if (drag.state === "tool") currentTool().move?.(camera.toPlan(point));
+  });
+
+  /** @param {PointerEvent} event */
+  function release(event) {
+    const point = camera.toPlan(pointers.get(event.pointerId) ?? screenPoint(event));
+    pointers.delete(event.pointerId);
+    if (event.type === "pointerup") decide();
+    if (drag?.state === "tool") currentTool().end?.(point);
+    else if (drag && !drag.hasMoved && event.type === "pointerup")
+      currentTool().click?.(point, event.shiftKey);
+    if (pointers.size === 0) drag = null;
+  }
+  canvas.addEventListener("pointerup", release);
+  canvas.addEventListener("pointercancel", release);
+  canvas.addEventListener("pointerleave", () => hover(null));
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      const [x, y] = screenPoint(event);
+      const travel =
+        event.deltaMode === WheelEvent.DOM_DELTA_PIXEL
+          ? event.deltaY
+          : Math.sign(event.deltaY) * 100;
+      const isNotch = event.deltaX === 0 && Math.abs(travel) >= SMALLEST_NOTCH;
+      if (isNotch || event.ctrlKey)
+        camera.drag([x, y], [x, y], Math.exp(-travel * (isNotch ? WHEEL_ZOOM : PINCH_ZOOM)));
+      else camera.drag([x, y], [x - event.deltaX, y - event.deltaY]);
+      hover(camera.toPlan([x, y]));
+    },
+    { passive: false },
+  );
+
+  document.addEventListener("keyup", (event) => (isSpaceDown &&= event.key !== " "));
+  document.addEventListener("keydown", (event) => {
+    if (event.defaultPrevented || (event.target !== canvas && event.target !== document.body))
+      return;
+    const [tool, [x, y]] = [currentTool(), camera.middle];
+    if (event.key === " ") isSpaceDown = true;
+    else if (event.key in ARROWS) {
+      const [across, down] = ARROWS[event.key].map(
+        (way) => (way * KEY_PAN) / camera.zoom / (event.shiftKey ? 8 : 1),
+      );
+      camera.glideTo([x + across, y + down]);
+      hover([x + across, y + down]);
+    } else if (event.key === "Enter" && !event.ctrlKey && !event.metaKey) {
+      if (tool.begin?.([x, y])) tool.end?.([x, y]);
+      else tool.click?.([x, y], event.shiftKey);
+    } else return;
+    event.preventDefault();
+  });
+}

@@ -1,0 +1,80 @@
+// Puts the page together: the modes, the top bar and the connection.
+
+import { camera } from "./camera.js";
+import { connect, on, send } from "./connection.js";
+import { all, button, canvas, element, inWords, notify, offer, select } from "./dom.js";
+import { exploreMode } from "./explore.js";
+import "./files.js";
+import { generateMode } from "./generate.js";
+import { listen } from "./gestures.js";
+import { hover, inspectMode } from "./inspect.js";
+import { paintMode } from "./paint.js";
+import { routeMode } from "./route.js";
+import { setUpShortcuts } from "./shortcuts.js";
+import { look, redraw, scene } from "./stage.js";
+
+/** @typedef {{tool: import("./gestures.js").Tool, enter?: () => void, leave?: () => void}} Mode */
+
+const ZOOM_STEP = 1.5;
+/** @type {Record<string, Mode>} */
+const MODES = {
+  generate: generateMode,
+  paint: paintMode,
+  inspect: inspectMode,
+  route: routeMode,
+  explore: exploreMode,
+};
+
+let trouble = "";
+
+/** @param {string} mode */
+function enter(mode) {
+  const left = MODES[scene.mode];
+  if (left === MODES[mode]) return;
+  scene.mode = mode;
+  left?.leave?.();
+  for (const tab of all("[data-mode]")) {
+    tab.ariaSelected = String(tab.dataset.mode === mode);
+    element(`${tab.dataset.mode}-panel`).hidden = tab.dataset.mode !== mode;
+  }
+  canvas.classList.toggle("can-pan", !MODES[mode].tool.begin && !MODES[mode].tool.click);
+  MODES[mode].enter?.();
+  redraw();
+}
+
+on("hello", ({ greeting }) => greeting && notify(greeting));
+on("done", ({ words }) => notify(words));
+on("error", ({ words }) => notify(words, true));
+on("board", ({ styles }) => {
+  offer(select("style"), [
+    new Option("Usual style", ""),
+    ...styles.map((name) => new Option(inWords(name), name)),
+  ]);
+});
+on("state", (state) => {
+  const name = state.name || "Untitled";
+  element("name").textContent = state.isUnsaved ? `${name} · not saved` : name;
+  document.title = `${state.isUnsaved ? "• " : ""}${name} · Tilewright`;
+  button("undo").disabled = !state.canUndo;
+  button("redo").disabled = !state.canRedo;
+  if (state.trouble && state.trouble !== trouble) notify(state.trouble, true);
+  trouble = state.trouble;
+});
+
+for (const tab of all("[data-mode]")) tab.onclick = () => enter(tab.dataset.mode ?? "");
+button("undo").onclick = () => send("undo");
+button("redo").onclick = () => send("redo");
+select("style").onchange = look;
+button("zoom-in").onclick = () => camera.glideTo(camera.middle, camera.zoom * ZOOM_STEP);
+button("zoom-out").onclick = () => camera.glideTo(camera.middle, camera.zoom / ZOOM_STEP);
+button("fit").onclick = () => camera.fit();
+button("grid").onclick = () => {
+  scene.showsGrid = !scene.showsGrid;
+  button("grid").ariaPressed = String(scene.showsGrid);
+  redraw();
+};
+
+setUpShortcuts();
+listen(() => MODES[scene.mode].tool, hover);
+enter("generate");
+connect();

@@ -1,0 +1,182 @@
+// Draws the map and all that lies over it, at most once a frame.
+/** @import {Board, Cell, Overlay, Point, Token, Trip} from "./types.js" */
+
+import { camera } from "./camera.js";
+import { on, send } from "./connection.js";
+import { canvas, select } from "./dom.js";
+import { drawOverlay } from "./overlay.js";
+import { CREAM, RED, addLoop, cellsInView, centerOf, drawBadge, strokeRimmed } from "./shapes.js";
+import { beginLevel, drawTiles, forgetTiles, takePixels } from "./tiles.js";
+
+const SMALLEST_GRID = 8; // screen pixels
+const SMALLEST_HANDLE = 11;
+const ACCENT = "#ffb347";
+const NAVY = "#22346e";
+const DARKNESS = "#181a26";
+
+/** What is shown. Whoever changes it calls `redraw`. */
+export const scene = {
+  /** @type {Board | null} */ board: null,
+  /** @type {Trip | null} */ trip: null,
+  /** @type {Overlay | null} */ overlay: null,
+  /** @type {Token | null} */ token: null,
+  /** @type {Cell | null} */ hovered: null,
+  /** @type {Cell | null} */ selected: null,
+  /** @type {Point[][]} */ rooms: [],
+  /** The corners of a room that is being dragged out. @type {[Point, Point] | null} */ draft: null,
+  mode: "",
+  showsGrid: false,
+  showsRooms: false,
+  brushRadius: 0,
+  /** The wave is shown up to this round. */
+  round: Infinity,
+};
+
+const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+let isDue = false;
+let hasNewView = false;
+let hasNewPatch = false;
+
+export function redraw() {
+  if (!isDue) requestAnimationFrame(draw);
+  isDue = true;
+}
+
+/** Tell the server what is in view. */
+export function look() {
+  hasNewView = true;
+  redraw();
+}
+
+export function handleRadius() {
+  return Math.max(SMALLEST_HANDLE / camera.zoom, 0.36 * (scene.board?.cellSize ?? 0));
+}
+
+/** @param {Board} board */
+function drawGrid(board) {
+  if (board.cellSize * camera.zoom < SMALLEST_GRID) return;
+  const [[top, left, bottom, right], path] = [cellsInView(board), new Path2D()];
+  for (let row = top; row < bottom; row++) {
+    for (let col = left; col < right; col++)
+      addLoop(path, board.outline, centerOf(board, row, col));
+  }
+  pen.strokeStyle = "#1b1e2b70";
+  pen.lineWidth = 1 / camera.zoom;
+  pen.stroke(path);
+}
+
+/**
+ * @param {Board} board
+ * @param {Trip} trip
+ */
+function drawTrip(board, { route, turns, start, goal, rounds, shown }) {
+  // After the wave's last round, each further one traces a step back.
+  const traced =
+    shown === "wave" ? route.slice(Math.max(route.length - 1 - (scene.round - rounds), 0)) : route;
+  const path = new Path2D();
+  traced.forEach(([x, y], step) => {
+    const [lastX, lastY] = traced[step - 1] ?? [Infinity, 0];
+    const crossesSeam = Math.hypot(x - lastX, y - lastY) > 1.5 * board.cellSize;
+    if (crossesSeam) path.moveTo(x, y);
+    else path.lineTo(x, y);
+  });
+  strokeRimmed(pen, path, RED, Math.max(3, board.cellSize * camera.zoom * 0.09), CREAM);
+  const radius = handleRadius();
+  if (board.cellSize * camera.zoom >= SMALLEST_GRID) {
+    turns.forEach((point, turn) => drawBadge(pen, point, radius * 0.7, RED, String(turn + 1)));
+  }
+  drawBadge(pen, start, radius, NAVY, "S");
+  if (shown !== "sight") drawBadge(pen, goal, radius, RED, "G");
+}
+
+/** @param {Board} board */
+function drawPointers(board) {
+  const { hovered, selected, draft } = scene;
+  const rooms = new Path2D();
+  for (const outline of scene.showsRooms ? scene.rooms : []) {
+    addLoop(rooms, outline);
+    for (const [x, y] of outline)
+      rooms.rect(x - 3 / camera.zoom, y - 3 / camera.zoom, 6 / camera.zoom, 6 / camera.zoom);
+  }
+  if (draft) rooms.rect(...draft[0], draft[1][0] - draft[0][0], draft[1][1] - draft[0][1]);
+  strokeRimmed(pen, rooms, ACCENT, 2);
+  if (selected && scene.mode === "inspect")
+    strokeRimmed(pen, addLoop(new Path2D(), board.outline, selected.center), ACCENT, 3);
+  if (hovered) {
+    const path = addLoop(new Path2D(), board.outline, hovered.center);
+    const [[x, y], radius] = [hovered.center, (scene.brushRadius + 0.5) * board.cellSize];
+    if (scene.brushRadius > 0) {
+      path.moveTo(x + radius, y);
+      path.arc(x, y, radius, 0, 2 * Math.PI);
+    }
+    strokeRimmed(pen, path, CREAM, 1.5, "#1b1e2b80");
+  }
+}
+
+function draw() {
+  isDue = false;
+  const { board, trip, overlay, token } = scene;
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((length) =>
+    Math.round(length * devicePixelRatio),
+  );
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  pen.reset();
+  if (!board) return;
+  const [zoom, [left, top]] = [camera.zoom * devicePixelRatio, camera.box];
+  if (hasNewView) send("view", { box: camera.box, zoom, style: select("style").value || null });
+  pen.setTransform(zoom, 0, 0, zoom, -left * zoom, -top * zoom);
+  Object.assign(pen, {
+    textAlign: "center",
+    textBaseline: "middle",
+    lineJoin: "round",
+    lineCap: "round",
+  });
+  // Nothing of the map shows until its fog has come.
+  if (scene.mode !== "explore" || (token && overlay?.window)) drawTiles(pen);
+  if (scene.showsGrid) drawGrid(board);
+  if (overlay?.window)
+    drawOverlay(pen, board, overlay, trip?.shown === "wave" && !token ? scene.round : Infinity);
+  if (token) {
+    pen.strokeStyle = DARKNESS;
+    pen.lineWidth = board.outline.length === 6 ? board.cellSize : 0.01;
+    pen.strokeRect(0, 0, ...board.size);
+    drawBadge(pen, token.center, handleRadius(), NAVY, "@");
+  } else {
+    if (trip && trip.shown !== "nothing") drawTrip(board, trip);
+    drawPointers(board);
+  }
+  if (hasNewPatch) canvas.dispatchEvent(new Event("patched"));
+  hasNewView = hasNewPatch = false;
+}
+
+on("board", (board) => {
+  Object.assign(scene, {
+    board,
+    trip: null,
+    overlay: null,
+    token: null,
+    hovered: null,
+    selected: null,
+  });
+  forgetTiles();
+  canvas.ariaBusy = "true";
+  camera.open(board.size);
+});
+on("level", (level) => {
+  beginLevel(level);
+  canvas.ariaBusy = "true";
+});
+on("pixels", (pixels) => {
+  takePixels(pixels);
+  hasNewPatch ||= Boolean(pixels.isPatch);
+  if (!pixels.isPatch) canvas.ariaBusy = String(!pixels.isLast);
+});
+on("cells", (cells) => Object.assign(scene, { hovered: cells.hovered, selected: cells.selected }));
+on("rooms", ({ outlines }) => (scene.rooms = outlines));
+on("trip", (trip) => (scene.trip = trip));
+on("overlay", (overlay) => (scene.overlay = overlay));
+on("token", ({ token }) => (scene.token = token));
+for (const kind of /** @type {const} */ (["pixels", "cells", "rooms", "trip", "overlay", "token"]))
+  on(kind, redraw);
+camera.addEventListener("move", look);
+new ResizeObserver(look).observe(canvas);

@@ -1,0 +1,168 @@
+"""The board that every tab shares, with its history."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from tilewright.board import Board, Patch
+from tilewright.errors import InputError
+from tilewright.routing import Movement, Router
+from tilewright.studio.deeds import DEEDS
+from tilewright.studio.journal import Journal, Recovered
+from tilewright.studio.messages import Json
+
+MOST_STEPS = 200
+# Whole boards that undo can bring back. They are far larger than patches.
+MOST_BOARDS, MOST_ROUTERS = 4, 3
+
+
+@dataclass(eq=False)
+class Step:
+    """One undo step: the patches of a stroke, or the board and name that another replaced.
+
+    `chapter` tells whether the journal, as it now is, saw the step being made.
+    """
+
+    stroke: str
+    chapter: int
+    patches: list[Patch] = field(default_factory=list)
+    replaced: tuple[Board, str] | None = None
+
+
+class Workshop:
+    """`revision` grows with every change. `trouble` says why work is not being kept, if so."""
+
+    def __init__(self, board: Board, name: str, journal: Journal) -> None:
+        self.board, self.name = board, name
+        self.revision, self.trouble = 0, ""
+        self._journal: Journal | None = None
+        self._own_journal = journal
+        self._done, self._undone = deque[Step](maxlen=MOST_STEPS), list[Step]()
+        self._chapter = 0
+        # The last step that the saved file holds, or the workshop itself before any step.
+        self._saved_at: object = self
+        self._routers: dict[Movement, Router] = {}
+
+    @classmethod
+    def recovered(cls, found: Recovered, journal: Journal) -> "Workshop":
+        workshop = cls(found.board, found.heading["name"], journal)
+        for line in found.lines:
+            if "deeds" in line:
+                workshop.do(line["deeds"], line["stroke"])
+            else:
+                workshop.travel(is_undo=line["is_undo"])
+        workshop._saved_at = None
+        return workshop
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._done)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self._saved_at is not self._position()
+
+    def _position(self) -> object:
+        return self._done[-1] if self._done else self
+
+    def router(self, movement: Movement) -> Router:
+        """It follows the board's edits."""
+        router = self._routers.pop(movement, None) or Router(self.board, movement)
+        self._routers = dict(list(self._routers.items())[1 - MOST_ROUTERS :]) | {movement: router}
+        return router
+
+    # Changes
+
+    def do(self, deeds: list[Json], stroke: str) -> None:
+        """All of them or none. Pieces of one stroke join into one step."""
+        with self.board.edit() as edit:
+            for deed in deeds:
+                facts = {key: value for key, value in deed.items() if key != "deed"}
+                DEEDS[deed["deed"]](self.board, edit, **facts)
+        if not edit.patch:
+            return
+        last = self._done[-1] if self._done else None
+        if not (
+            last
+            and stroke
+            and (last.stroke, last.chapter) == (stroke, self._chapter)
+            and not self._undone
+        ):
+            self._push(Step(stroke, self._chapter))
+        self._done[-1].patches.append(edit.patch)
+        self.revision += 1
+        self._note({"deeds": deeds, "stroke": stroke})
+
+    def _push(self, step: Step) -> None:
+        if len(self._done) == MOST_STEPS and self._saved_at is self:
+            self._saved_at = None
+        self._done.append(step)
+        self._undone.clear()
+
+    def replace(self, board: Board, name: str, *, is_saved: bool) -> None:
+        step = Step("", self._chapter, replaced=(board, name))
+        self._push(step)
+        self._swap(step)
+        while sum(done.replaced is not None for done in self._done) > MOST_BOARDS:
+            self._done.popleft()
+            self._saved_at = None if self._saved_at is self else self._saved_at
+        if is_saved:
+            self._saved_at = step
+        self.begin_journal()
+
+    def _swap(self, step: Step) -> None:
+        assert step.replaced is not None
+        (self.board, self.name), step.replaced = step.replaced, (self.board, self.name)
+        self._routers.clear()
+        self.revision += 1
+
+    def travel(self, *, is_undo: bool) -> None:
+        """Undo or redo one step."""
+        source, target = (self._done, self._undone) if is_undo else (self._undone, self._done)
+        if not source:
+            raise InputError(f"There is nothing to {'undo' if is_undo else 'redo'}.")
+        step = source.pop()
+        target.append(step)
+        if step.replaced is not None:
+            self._swap(step)
+        for patch in step.patches[::-1] if is_undo else step.patches:
+            self.board.redo(patch.inverse() if is_undo else patch)
+        self.revision += 1
+        if step.replaced is None and step.chapter == self._chapter:
+            self._note({"is_undo": is_undo})
+        else:
+            self.begin_journal()
+
+    def mark_saved(self, name: str, revision: int) -> None:
+        """The file holds the board as it was at `revision`."""
+        if revision == self.revision:
+            self.name, self._saved_at = name, self._position()
+            self.begin_journal()
+
+    # The journal
+
+    def begin_journal(self) -> None:
+        self._chapter += 1
+        try:
+            self._own_journal.begin(self.board, {"name": self.name, "is_unsaved": self.is_unsaved})
+            self._journal, self.trouble = self._own_journal, ""
+        except (InputError, OSError) as error:
+            self._give_up(error)
+
+    def _note(self, line: Json) -> None:
+        try:
+            if self._journal is not None:
+                self._journal.add(line)
+        except InputError as error:
+            self._give_up(error)
+
+    def _give_up(self, error: Exception) -> None:
+        self._journal = None
+        self.trouble = f"Unsaved work will not survive this server. {error}"
+
+    def close(self) -> None:
+        if not self.is_unsaved:
+            self._own_journal.discard()
