@@ -1,0 +1,120 @@
+"""Who gets in, what they may touch, and what a wrong message does."""
+
+import json
+import signal
+import subprocess
+import sys
+from http.client import HTTPConnection
+
+import pytest
+from websockets.exceptions import InvalidStatus
+
+import tilewright as tw
+from tilewright.studio.documents import WRITTEN
+
+STROKE = {"stroke": "a", "tool": "brush", "terrain": "water", "size": 1, "points": [[80, 80]]}
+
+
+def status_of(server, method, path, **headers):
+    connection = HTTPConnection("127.0.0.1", int(server.port))
+    try:
+        connection.request(method, path, b"#.#" if method == "POST" else None, headers)
+        return connection.getresponse().status
+    finally:
+        connection.close()
+
+
+def test_only_the_launched_page_gets_in(launch):
+    server = launch()
+    for method, route in [("GET", "swatch?terrain=sand&style=plain"), ("POST", "upload?name=a")]:
+        path = f"/api/{route}&token={server.token}"
+        assert status_of(server, method, path, Origin=server.origin) == 200
+        assert status_of(server, method, path[:-1], Origin=server.origin) == 403
+        assert status_of(server, method, path, Origin="http://other.invalid") == 403
+        assert status_of(server, method, path, Host=f"other.invalid:{server.port}") == 403
+    for wrong in ({"token": "é".encode().hex()}, {"origin": "http://other.invalid"}):
+        with pytest.raises(InvalidStatus, match="403"):
+            server.socket(**wrong)
+
+
+def test_a_busy_port_is_named(launch, folder):
+    port = launch().port
+    command = [sys.executable, "-m", "tilewright", "studio", "--no-browser", "--port", port]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    assert (run.returncode, f"Port {port} is busy" in run.stderr) == (2, True)
+
+
+def test_a_malformed_or_oversized_message_gets_an_error_and_changes_nothing(launch, call, folder):
+    caller = call(launch())
+    wrong_fields = [
+        *({key: None} for key in STROKE),
+        *({key: [[]]} for key in STROKE),
+        {"points": [[80, 80], [float("nan"), 1]]},
+        {"points": [[1e300, 1]]},
+        {"size": 10**9},
+        {"terrain": "cheese"},
+        {"padding": "x" * 2**17},
+    ]
+    texts = [json.dumps({"type": "stroke", **STROKE, **wrong}) for wrong in wrong_fields]
+    for text in ["", "[]", "{}", "[" * 50_000, b"\0", '{"type": "dance"}', *texts]:
+        caller.socket.send(text)
+        assert "inside the studio" not in caller.next("error")["words"], text[:80]
+    caller.save("after.twmap")
+    assert tw.load(folder / "after.twmap") == tw.load(folder / "field.twmap")
+
+
+def test_nothing_outside_the_folder_is_read_or_written(launch, call, folder):
+    outside = folder.parent
+    (outside / "set.tsx").write_text('<tileset name="s" tilewidth="8" tileheight="8"/>')
+    (outside / "secret.txt").write_text("#.#\n...\n")
+    (folder / "link").symlink_to(outside)
+    (folder / "refers.tmx").write_text(
+        '<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">'
+        '<tileset firstgid="1" source="../set.tsx"/>'
+        '<layer name="a" width="1" height="1"><data encoding="csv">1</data></layer></map>'
+    )
+    before = set(outside.iterdir())
+    server = launch()
+    caller = call(server)
+    for name in ("../secret.txt", str(outside / "secret.txt"), "link/secret.txt", "refers.tmx"):
+        caller.send("open", name=name)
+        assert "outside" in caller.next("error", "question", "done")["words"]
+    for name in ("../new.png", "link/new.png", "a/../../new.png"):
+        caller.send("save", name=name)
+        assert "outside" in caller.next("error", "done")["words"]
+    caller.send("generate", generator="accretion", seed=1, options={"templates": "../secret.txt"})
+    assert "outside" in caller.next("error")["words"]
+    path = f"/api/upload?name=../../../new.txt&token={server.token}"
+    assert status_of(server, "POST", path, Origin=server.origin) == 400
+    assert set(outside.iterdir()) == before
+
+
+def test_it_exports_every_format_and_asks_before_replacing_a_file(launch, call, folder):
+    caller = call(launch())
+    caller.send("trip", shown="wave", movement="standard", diagonals="", points=5)
+    for item in WRITTEN:
+        caller.send("save", name=f"out{item['extension']}", with_results=True, replaces=True)
+        caller.next("done")
+        assert (folder / f"out{item['extension']}").stat().st_size > 0
+    caller.send("save", name="out.png")
+    assert caller.next("exists", "done")["type"] == "exists"
+
+
+def test_a_long_generation_blocks_nothing_and_can_be_cancelled(launch, call, folder):
+    caller = call(launch())
+    caller.send("generate", generator="world", seed=1, options={"rows": 2000, "cols": 2000})
+    caller.next("busy")
+    caller.send("stroke", **STROKE)
+    caller.next("state", isUnsaved=True)
+    caller.send("cancel")
+    caller.next("busy", words="")
+    caller.save("after.twmap")
+    assert tw.load(folder / "after.twmap").shape == (9, 13)
+
+
+def test_a_studio_that_ends_with_all_saved_leaves_nothing_behind(launch, call, folder):
+    caller = call(server := launch())
+    caller.send("stroke", **STROKE)
+    caller.save("field.twmap")
+    server.stop(signal.SIGINT)
+    assert [path.name for path in folder.iterdir()] == ["field.twmap"]
