@@ -7,7 +7,7 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import dungeons, races, scaling, spreadsheets, tiled, worlds
+from benchmarks import dungeons, races, scaling, spreadsheets, studio, tiled, worlds
 from benchmarks.timing import Result
 
 RACES = {
@@ -33,6 +33,7 @@ RACES = {
     "ink": dungeons.picture,
     "tiled": tiled.maps,
     "spreadsheets": spreadsheets.workbooks,
+    "studio": studio.strokes,
 }
 PACKAGES = ("tilewright", "numpy", "pillow", "w9-pathfinding", "dijkstra3d", "tcod", "scipy")
 HEADINGS = (

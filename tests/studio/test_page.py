@@ -69,6 +69,7 @@ def test_paint_route_undo_save_and_reopen(launch, visit, folder):
     visitor.points_at(at((2, 6)), "open")
     page.keyboard.press("Control+o")
     page.get_by_role("button", name="field.twmap").click()
+    page.get_by_role("button", name="Leave them").click()
     visitor.sees("#notices", "Opened field.twmap")
     visitor.points_at(at((3, 6)), "wall N_S")
 
@@ -86,11 +87,10 @@ def test_the_cell_under_the_pointer_is_the_one_drawn_there(launch, visit, folder
         visitor.sees("#name", layout)
         page.select_option("#style", "plain")
         page.click("#fit")
-        for button in ["#zoom-out"] + ["#zoom-in"] * 4:
-            page.click(button)
+        for buttons in [["#zoom-out"], ["#zoom-in"] * 2, ["#zoom-in"] * 3]:
+            for button in buttons:
+                page.click(button)
             page.wait_for_function("!document.querySelector('.notice')?.remove()")
-            page.mouse.move(5, 5)
-            expect(page.locator("#at-cell")).to_be_empty()
             visitor.settle()
             box = page.locator("#map").bounding_box()
             shot = Image.open(io.BytesIO(page.screenshot(clip=box))).convert("RGB")
@@ -100,8 +100,9 @@ def test_the_cell_under_the_pointer_is_the_one_drawn_there(launch, visit, folder
             for edge in (*lava[lava.argmin(axis=0)], *lava[lava.argmax(axis=0)]):
                 y, x = middle + 0.7 * (edge - middle) + 0.5
                 page.mouse.move(box["x"] + x, box["y"] + y)
-                page.evaluate("new Promise((done) => requestAnimationFrame(done))")
                 visitor.sees("#at-cell", "row 14, col 21 · V15")
+                page.mouse.move(5, 5)
+                expect(page.locator("#at-cell")).to_be_empty()
 
 
 def test_two_tabs_stay_in_step_through_a_reload_and_a_dropped_connection(launch, visit):
@@ -116,7 +117,7 @@ def test_two_tabs_stay_in_step_through_a_reload_and_a_dropped_connection(launch,
       };""")
     second.page.reload()
     second.settle()
-    second.sees("#name", "not saved")
+    second.sees("#name", "Not saved")
     second.page.keyboard.press("2")
     second.page.evaluate("lastSocket.close()")
     second.drag(at((6, 6)))
@@ -129,7 +130,7 @@ def test_two_tabs_stay_in_step_through_a_reload_and_a_dropped_connection(launch,
 def test_unsaved_work_survives_a_killed_server(launch, visit):
     visitor = visit(server := launch())
     visitor.paint("water", at((2, 2)))
-    visitor.sees("#name", "not saved")
+    visitor.sees("#name", "Not saved")
     server.stop(signal.SIGKILL)
     visitor.sees("#offline", "does not answer")
     visitor = visit(launch())

@@ -83,7 +83,7 @@ def test_the_journal_holds_the_board_after_every_step(tmp_path, layout):
             workshop.begin_journal()
         if workshop.is_unsaved:
             found = workshop._own_journal.recover()
-            assert type(workshop).recovered(found, None).board == desk.board
+            assert type(workshop).recovered(found, None)[0].board == desk.board
 
 
 def test_roads_link_fences_face_both_ways_and_fill_stops_at_other_ground(tmp_path):
@@ -109,3 +109,32 @@ def test_a_room_is_dragged_out_and_a_clicked_corner_is_notched(tmp_path):
     desk.stroke(np.subtract(desk.plan.center((2, 2)), 14).tolist(), tool="room")
     assert desk.board.rooms[0].outline == tw.Outline.rectangle(2, 2, 6, 6).notch((2, 2))
     assert "wall" in desk.board.tile((2, 2)).terrain
+    with pytest.raises(tw.InputError, match="overlap"):
+        desk.stroke(desk.plan.center((6, 6)), desk.plan.center((9, 9)), tool="room")
+
+
+def test_recovery_keeps_the_edits_before_a_damaged_line(tmp_path):
+    desk = Desk(tmp_path, tw.Board(tw.Grid(5, 7)))
+    desk.stroke(desk.plan.center((1, 1)), terrain="water")
+    desk.studio.close()
+    with next(tmp_path.glob(".tilewright-studio/*.journal")).open("a") as journal:
+        journal.write("\0\0\n")
+    again = Studio(tmp_path, tmp_path / "map.twmap", ReadOptions())
+    assert again.workshop.board == desk.board
+    assert "damaged" in again.greeting
+
+
+def test_an_edit_during_a_save_leaves_the_map_unsaved_even_when_undone(tmp_path):
+    desk = Desk(tmp_path, tw.Board(tw.Grid(5, 7)))
+    workshop = desk.studio.workshop
+    desk.stroke(desk.plan.center((1, 1)), terrain="water")
+    moment = workshop.serial, workshop.revision
+    desk.send("undo")
+    workshop.mark_saved(workshop.origin, *moment)
+    assert workshop.is_unsaved
+
+
+def test_the_route_follows_a_moved_marker(tmp_path):
+    desk = Desk(tmp_path, tw.Board(tw.Grid(5, 7)))
+    desk.stroke(desk.plan.center((2, 3)), tool="marker", marker="start")
+    assert desk.seat.results("route")[0].start == (2, 3)

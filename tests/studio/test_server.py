@@ -10,7 +10,9 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 import tilewright as tw
+from tilewright.formats import ReadOptions
 from tilewright.studio.documents import WRITTEN
+from tilewright.studio.studio import Studio
 
 STROKE = {"stroke": "a", "tool": "brush", "terrain": "water", "size": 1, "points": [[80, 80]]}
 
@@ -91,13 +93,12 @@ def test_nothing_outside_the_folder_is_read_or_written(launch, call, folder):
 
 def test_it_exports_every_format_and_asks_before_replacing_a_file(launch, call, folder):
     caller = call(launch())
-    caller.send("trip", shown="wave", movement="standard", diagonals="", points=5)
     for item in WRITTEN:
-        caller.send("save", name=f"out{item['extension']}", with_results=True, replaces=True)
+        caller.send("save", name=f"out{item['extension']}", with_results=True, is_sure=True)
         caller.next("done")
         assert (folder / f"out{item['extension']}").stat().st_size > 0
     caller.send("save", name="out.png")
-    assert caller.next("exists", "done")["type"] == "exists"
+    assert caller.next("confirm", "done")["type"] == "confirm"
 
 
 def test_a_long_generation_blocks_nothing_and_can_be_cancelled(launch, call, folder):
@@ -118,3 +119,30 @@ def test_a_studio_that_ends_with_all_saved_leaves_nothing_behind(launch, call, f
     caller.save("field.twmap")
     server.stop(signal.SIGINT)
     assert [path.name for path in folder.iterdir()] == ["field.twmap"]
+
+
+def test_it_asks_before_edits_or_a_changed_file_are_lost(launch, call, folder):
+    caller = call(launch())
+    caller.send("stroke", **STROKE)
+    caller.send("generate", generator="scatter", seed=1)
+    leaving = caller.next("confirm", "busy")["order"]
+    tw.save(tw.Board(tw.Grid(2, 2)), folder / "field.twmap")
+    caller.send("save", name="field.twmap")
+    assert "changed by another program" in caller.next("confirm", "done")["words"]
+    (folder / "level_tiles").mkdir()
+    caller.send("save", name="level.tmx")
+    assert "level_tiles is already there" in caller.next("confirm", "done")["words"]
+    caller.socket.send(json.dumps(leaving))
+    assert caller.next("board")["rows"] == 10
+    caller.send("stroke", **STROKE, serial=caller.board["serial"])
+    assert "Another map" in caller.next("error")["words"]
+
+
+def test_a_second_studio_on_one_map_is_refused_and_another_points_to_its_work(launch, call, folder):
+    caller = call(launch())
+    caller.send("stroke", **STROKE)
+    caller.next("state", isUnsaved=True)
+    with pytest.raises(tw.InputError, match=r"already running on field\.twmap"):
+        Studio(folder, folder / "field.twmap", ReadOptions())
+    tw.save(tw.Board(tw.Grid(2, 2)), folder / "other.twmap")
+    assert "studio field.twmap" in Studio(folder, folder / "other.twmap", ReadOptions()).greeting

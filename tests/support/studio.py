@@ -55,7 +55,7 @@ class Caller:
             assert message["type"] != "error", message
 
     def save(self, name):
-        self.send("save", name=name, replaces=True)
+        self.send("save", name=name, is_sure=True)
         self.next("done")
 
 

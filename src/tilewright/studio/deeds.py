@@ -97,6 +97,8 @@ def add_room(board: Board, edit: Edit, first: Any, last: Any) -> None:
             "Drag across the cells of a new room, or click a room's corner to notch it."
         )
     outline = Outline.rectangle(top, left, rows, cols)
+    if any(cell in outline.cells for room in board.rooms for cell in _near(room, outline)):
+        raise InputError("That would overlap another room. Drag it out beside the rooms there are.")
     _dig(board, edit, outline, set())
     edit.add_room(ROOM, outline)
 

@@ -1,6 +1,8 @@
 """What the page is told of the board, and of one cell."""
 
 import math
+import re
+from itertools import islice
 
 from tilewright.board import Board
 from tilewright.board.markers import NAME
@@ -11,7 +13,7 @@ from tilewright.routing import Router
 from tilewright.studio.messages import Json
 from tilewright.studio.tools import corner_point
 
-MOST_ROOMS_SHOWN = 2000
+MOST_SHOWN = 2000
 
 
 def board_facts(board: Board, plan: CellShape) -> Json:
@@ -39,9 +41,18 @@ def board_facts(board: Board, plan: CellShape) -> Json:
     }
 
 
-def room_outlines(board: Board, plan: CellShape) -> list[list[tuple[float, float]]]:
-    rooms = board.rooms[:MOST_ROOMS_SHOWN]
-    return [[corner_point(corner, plan) for corner in room.outline.corners] for room in rooms]
+def room_facts(board: Board, plan: CellShape) -> Json:
+    """With the markers, which the page draws itself over a Tiled map's own art."""
+    outlines = (room.outline for room in board.rooms[:MOST_SHOWN])
+    marked = ((name, cell) for name, cells in board.markers.items() for cell in cells)
+    return {
+        "type": "rooms",
+        "outlines": [[corner_point(corner, plan) for corner in item.corners] for item in outlines],
+        "markers": [
+            {"name": name, "center": plan.geometry.center(cell)}
+            for name, cell in islice(marked, MOST_SHOWN)
+        ],
+    }
 
 
 def cell_facts(board: Board, cell: Cell | None, router: Router, plan: CellShape) -> Json | None:
@@ -79,6 +90,8 @@ def _cost_in_words(cell: Cell, router: Router) -> str:
 def typed_value(board: Board, name: str, text: str) -> bool | int | float | str:
     """A typed value is a flag or a number if it looks like one, unless the attribute holds text."""
     if name == NAME or (name in board.attribute_names and board.attribute(name).dtype == object):
+        return text
+    if name not in board.attribute_names and re.match(r"0\d", text):  # a code such as 007
         return text
     if text.strip().lower() in ("true", "false"):
         return text.strip().lower() == "true"

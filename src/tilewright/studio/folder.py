@@ -1,13 +1,16 @@
 """The one folder that the studio reads and writes."""
 
+import hashlib
 import os
 import shutil
 from itertools import islice
 from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
 
 from tilewright import files
 from tilewright.errors import InputError, quote
 from tilewright.formats import FORMATS
+from tilewright.formats.tiled.writer import FOLDER_SUFFIX
 
 OWN_FOLDER = ".tilewright-studio"
 MOST_LISTED, DEEPEST_LISTED, MOST_FOLDERS_SEARCHED = 500, 3, 2000
@@ -17,13 +20,35 @@ READABLE = {extension for item in FORMATS if item.read for extension in item.ext
 }
 
 
+def tilesets_folder(path: Path) -> Path | None:
+    is_tiled = path.suffix.lower() in (".tmx", ".tmj")
+    return path.with_name(path.stem + FOLDER_SUFFIX) if is_tiled else None
+
+
+class Origin(NamedTuple):
+    """The file that a board came from or went to. `stamp` differs once the file is changed."""
+
+    name: str
+    stamp: str
+
+
+UNTITLED = Origin("", "")
+
+
 class Folder:
-    def __init__(self, path: Path) -> None:
+    """`launched_on` is the map on the command line, or "". It tells studios' own files apart."""
+
+    def __init__(self, path: Path, launched_on: Path | None) -> None:
         if not path.is_dir():
             raise InputError(f"There is no folder {path}. Create it, or choose another.")
         self.path = Path(os.path.realpath(path))
         self.own = self.path / OWN_FOLDER
-        self._uploads = self.own / f"uploads-{os.getpid()}"
+        self.launched_on = ""
+        if launched_on is not None:
+            whole = launched_on.absolute().parent.resolve() / launched_on.name
+            self.launched_on = self.file(str(whole)).relative_to(self.path).as_posix()
+        self.key = hashlib.sha256(os.fsencode(self.launched_on)).hexdigest()[:16]
+        self._uploads = self.own / f"{self.key}.uploads"
 
     def file(self, name: str) -> Path:
         """The path of a name that the page gave."""
@@ -34,11 +59,36 @@ class Folder:
             files.check_confined(path)
         return path
 
-    def name_of(self, path: Path) -> str:
-        return path.name if path.parent == self._uploads else path.relative_to(self.path).as_posix()
-
     def is_upload(self, path: Path) -> bool:
         return path.parent == self._uploads
+
+    def name_of(self, path: Path) -> str:
+        return path.name if self.is_upload(path) else path.relative_to(self.path).as_posix()
+
+    def in_short(self, words: str) -> str:
+        """A message with its paths as the page names them."""
+        return words.replace(f"{self._uploads}{os.sep}", "").replace(f"{self.path}{os.sep}", "")
+
+    def file_to_write(self, name: str) -> Path:
+        path = self.file(name)
+        if Path(os.path.realpath(path)).is_relative_to(self.own):
+            raise InputError(f"{OWN_FOLDER} is the studio's own. Save the map beside it.")
+        return path
+
+    def origin_of(self, path: Path) -> Origin:
+        """An upload is no file of this folder, though one here may have its name."""
+        if self.is_upload(path) or not path.is_file():
+            return UNTITLED
+        facts = path.stat()
+        return Origin(self.name_of(path), f"{facts.st_mtime_ns} {facts.st_size}")
+
+    def at_risk(self, path: Path, known: Origin) -> str:
+        """What writing here would replace, in words. The board's own file is no loss."""
+        found = self.origin_of(path)
+        if found != UNTITLED and found.name == known.name:
+            return f"{found.name} has been changed by another program." * (found != known)
+        taken = [item for item in (path, tilesets_folder(path)) if item and os.path.lexists(item)]
+        return f"{self.name_of(taken[0])} is already there." if taken else ""
 
     def maps(self) -> list[str]:
         """The files that might be maps, here and a few folders down."""
@@ -49,7 +99,7 @@ class Folder:
             folders[:] = sorted(
                 name
                 for name in folders
-                if not (is_deep or name.startswith(".") or name.endswith("_tiles"))
+                if not (is_deep or name.startswith(".") or name.endswith(FOLDER_SUFFIX))
             )
             found += (
                 (place / name).as_posix()

@@ -1,34 +1,69 @@
 """Keeps unsaved work on the disk: the board as it last stood whole, and a line for each deed."""
 
-import hashlib
 import io
 import json
-import os
 import secrets
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import filelock
+
 from tilewright import files
 from tilewright.board import Board
 from tilewright.drawing import PictureOptions, Scene
+from tilewright.errors import InputError
 from tilewright.formats import ReadOptions, twmap
+from tilewright.formats.archives import MALFORMED
+from tilewright.studio.folder import Folder
 from tilewright.studio.messages import Json
+
+# Lines name the functions of `deeds` and their arguments, so a change to those needs a new version.
+VERSION = 1
 
 
 class Recovered(NamedTuple):
     board: Board
     heading: Json
-    lines: list[Json]
+    lines: list[bytes]
 
 
 class Journal:
     """A studio that is launched on the same map finds the same journal."""
 
-    def __init__(self, folder: Path, launched_on: str) -> None:
-        self._stem = hashlib.sha256(os.fsencode(launched_on)).hexdigest()[:16]
-        self._path = folder / f"{self._stem}.journal"
+    def __init__(self, folder: Folder) -> None:
+        self._stem, self._launched_on = folder.key, folder.launched_on
+        self._path = folder.own / f"{self._stem}.journal"
+        self._lock = filelock.FileLock(self._path.with_suffix(".lock"), 0, thread_local=False)
+
+    def claim(self) -> None:
+        """Two studios would spoil each other's journal. The claim ends with the process."""
+        files.check_confined(Path(self._lock.lock_file))
+        try:
+            self._lock.acquire()
+        except filelock.Timeout:
+            raise InputError(
+                f"A studio is already running on {self._launched_on or 'this folder'}. Open the "
+                "address that it printed, or end it first."
+            ) from None
+        except OSError:  # then no journal can be kept either, as the page will be told
+            return
+
+    def release(self) -> None:
+        self._lock.release()
+        with suppress(OSError):
+            Path(self._lock.lock_file).unlink()
+
+    def others_unsaved(self) -> list[str]:
+        """What the studios with unsaved work in this folder were launched on."""
+        found = []
+        for path in sorted(set(self._path.parent.glob("*.journal")) - {self._path}):
+            with suppress(*MALFORMED):
+                heading, lines = _read(path)
+                if lines or heading["is_unsaved"]:
+                    found.append(heading["launched_on"])
+        return found
 
     def _snapshots(self) -> Iterator[Path]:
         return self._path.parent.glob(f"{self._stem}-*.twmap")
@@ -38,7 +73,8 @@ class Journal:
         snapshot = self._path.with_name(f"{self._stem}-{secrets.token_hex(4)}.twmap")
         packed = io.BytesIO()
         twmap.write(packed, Scene(board), PictureOptions())
-        first_line = json.dumps(heading | {"snapshot": snapshot.name}) + "\n"
+        own = {"version": VERSION, "launched_on": self._launched_on, "snapshot": snapshot.name}
+        first_line = json.dumps(heading | own) + "\n"
         files.write_all({snapshot: packed.getvalue(), self._path: first_line.encode()})
         for older in set(self._snapshots()) - {snapshot}:
             older.unlink()
@@ -52,8 +88,7 @@ class Journal:
         """None if there is no unsaved work."""
         if not self._path.exists():
             return None
-        # The piece after the last line end is empty, or was cut short.
-        heading, *lines = map(json.loads, files.read_bytes(self._path).split(b"\n")[:-1])
+        heading, lines = _read(self._path)
         if not lines and not heading["is_unsaved"]:
             return None
         content = files.read_bytes(self._path.with_name(heading["snapshot"]))
@@ -71,3 +106,12 @@ class Journal:
         with suppress(OSError):
             for path in (self._path, *list(self._snapshots())):
                 path.unlink()
+
+
+def _read(path: Path) -> tuple[Json, list[bytes]]:
+    # The piece after the last line end is empty, or was cut short.
+    first, *lines = files.read_bytes(path).split(b"\n")[:-1]
+    heading = json.loads(first)
+    if heading["version"] != VERSION:
+        raise InputError("it was left by another version of Tilewright")
+    return heading, lines

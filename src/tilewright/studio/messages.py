@@ -21,21 +21,21 @@ class Message:
         if text is None or len(text) > LARGEST_MESSAGE:
             raise InputError(f"A message is JSON text of up to {LARGEST_MESSAGE:,} characters.")
         try:
-            self._fields = json.loads(text)
+            self.fields = json.loads(text)
         except (ValueError, RecursionError):
             raise InputError(f"The message {quote(text)} is not JSON.") from None
-        if not isinstance(self._fields, dict):
+        if not isinstance(self.fields, dict):
             raise InputError(f"The message {quote(text)} is not a JSON object.")
 
     def has(self, key: str) -> bool:
-        return self._fields.get(key) is not None
+        return self.fields.get(key) is not None
 
     def _get(self, key: str, kind: type = object) -> Any:
-        if key not in self._fields or not isinstance(self._fields[key], kind):
+        if key not in self.fields or not isinstance(self.fields[key], kind):
             raise InputError(
                 f"The message needs {key!r}{f' as a {kind.__name__}' * (kind is not object)}."
             )
-        return self._fields[key]
+        return self.fields[key]
 
     def text(self, key: str) -> str:
         text: str = self._get(key, str)
@@ -78,7 +78,7 @@ class Message:
 
     def _pair(self, key: str) -> list[Any]:
         self.numbers(key, 2)
-        return list(self._fields[key])
+        return list(self.fields[key])
 
     def table(self, key: str) -> Json:
         """An object of plain values. It may be left out."""

@@ -79,7 +79,7 @@ class Painter:
         )
 
     def style_for(self, view: View) -> str:
-        if self._usual_style == "tiles":  # a file's own picture does not show edits
+        if self.board.source and self.board.source.art:  # which fits only until an edit
             self._usual_style = usual_style(self.board)
         return view.style or self._usual_style
 

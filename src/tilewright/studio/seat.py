@@ -1,5 +1,7 @@
 """One tab's view of the workshop. Everything here runs on the board's thread."""
 
+from dataclasses import replace
+
 from tilewright.drawing import STYLES
 from tilewright.errors import InputError
 from tilewright.grid import Cell
@@ -14,15 +16,17 @@ from tilewright.studio.trips import Answer, Trip
 from tilewright.studio.workshop import Workshop
 
 LARGEST_MASK = 256
+EDITS = ("stroke", "set_sides", "set_attribute")
 
 
 class Seat:
     """Commands only change what is wanted. `next_frame` sends the latest, and nothing stale."""
 
     def __init__(self, workshop: Workshop) -> None:
-        self._workshop = workshop
+        self._workshop, self._serial = workshop, workshop.serial
         self._painter = Painter(workshop.board)
         self._trip = Trip(*trips.usual_ends(workshop.board))
+        self._marked_ends = trips.marked_ends(workshop.board)
         self.answer = Answer({})
         self._view: View | None = None
         self._explorer: Explorer | None = None
@@ -48,22 +52,31 @@ class Seat:
     def style(self) -> str | None:
         return self._view and self._view.style
 
-    def results(self) -> tuple[object, ...]:
+    def results(self, shown: str | None = None) -> tuple[object, ...]:
         """For the board as it now is, which the page may not have heard of yet."""
         self._follow_board()
-        router = self._router() if self._trip.shown != "nothing" else None
-        return trips.answer(self._trip, self._workshop.board, router, self._painter.plan).results
+        trip = replace(self._trip, shown=shown or self._trip.shown)
+        router = self._router() if trip.shown != "nothing" else None
+        return trips.answer(trip, self._workshop.board, router, self._painter.plan).results
 
     def obey(self, kind: str, message: Message) -> None:
         self._follow_board()
+        is_aimed = kind in EDITS and message.has("serial")
+        if is_aimed and message.number("serial") != self._workshop.serial:
+            raise InputError("Another map took this one's place, so that edit was left out.")
         self.commands[kind](message)
 
     def _follow_board(self) -> None:
         board = self._workshop.board
-        if board is not self._painter.board:
+        if self._serial != self._workshop.serial:
+            self._serial = self._workshop.serial
             self._painter, self._trip = Painter(board), self._trip.on(board)
             self._view = self._explorer = self._hovered = self._selected = None
             self._told.clear()
+        # An end follows its marker when that is moved, and otherwise stays where it was dragged.
+        earlier, self._marked_ends = self._marked_ends, trips.marked_ends(board)
+        moved: Json = dict(self._marked_ends.items() - earlier.items())
+        self._trip = replace(self._trip, **moved)
 
     def _router(self) -> Router:
         return self._workshop.router(self._trip.movement(self._workshop.board))
@@ -137,7 +150,7 @@ class Seat:
         workshop, plan = self._workshop, self._painter.plan
         board, revision = workshop.board, workshop.revision
         if self._is_news("board"):
-            return Frame(facts.board_facts(board, plan))
+            return Frame(facts.board_facts(board, plan) | {"serial": workshop.serial})
         # After an edit, its pixels come before all else.
         if (
             self._view
@@ -159,15 +172,15 @@ class Seat:
                     for key, cell in cells.items()
                 }
             )
-        if self._is_news("rooms", board.rooms):
-            return Frame({"type": "rooms", "outlines": facts.room_outlines(board, plan)})
+        if self._is_news("rooms", board.rooms, dict(board.markers)):
+            return Frame(facts.room_facts(board, plan))
         return self._results() or (self._view and self._pixels(self._view))
 
     def _state(self) -> Json:
         workshop = self._workshop
         return {
             "type": "state",
-            "name": workshop.name,
+            "name": workshop.origin.name,
             "isUnsaved": workshop.is_unsaved,
             "canUndo": workshop.can_undo,
             "canRedo": workshop.can_redo,

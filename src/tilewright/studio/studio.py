@@ -1,16 +1,18 @@
 """What the tabs share: the folder, the workshop, and the one thread that touches the board."""
 
 import asyncio
+import shlex
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
 from tilewright import api, files, formats
+from tilewright.errors import InputError
 from tilewright.formats import ReadOptions
 from tilewright.formats.archives import MALFORMED
 from tilewright.log import log
-from tilewright.studio.folder import Folder
+from tilewright.studio.folder import UNTITLED, Folder
 from tilewright.studio.journal import Journal
 from tilewright.studio.workshop import Workshop
 
@@ -23,35 +25,34 @@ class Studio:
     """`wakers` are called after any change. `greeting` is for the first tab that opens."""
 
     def __init__(self, folder: Path, path: Path | None, options: ReadOptions) -> None:
-        self.folder = Folder(folder)
+        self.folder = Folder(folder, path)
         self.wakers: set[Callable[[], None]] = set()
-        self.greeting = ""
         self._thread = ThreadPoolExecutor(1, "board")
-        name = ""
-        if path is not None:
-            path = self.folder.file(str(path.absolute().parent.resolve() / path.name))
-            name = self.folder.name_of(path)
-        journal = Journal(self.folder.own, name)
+        journal, remarks = Journal(self.folder), list[str]()
         with files.confined_to(self.folder.path):
-            self.workshop = self._recovered(journal) or Workshop(
-                formats.load(path, options) if path else api.generate("world", **FIRST_WORLD),
-                name,
-                journal,
-            )
+            journal.claim()
+            try:
+                self.workshop = _recovered(journal, remarks) or self._opened(journal, options)
+            except InputError:
+                journal.release()
+                self.folder.tidy()
+                raise
             self.workshop.begin_journal()
-
-    def _recovered(self, journal: Journal) -> Workshop | None:
-        try:
-            found = journal.recover()
-            workshop = found and Workshop.recovered(found, journal)
-            self.greeting = "Your unsaved work was recovered." * bool(workshop)
-        except MALFORMED as error:
-            workshop = None
-            kept = journal.set_aside()
-            self.greeting = f"Unsaved work could not be recovered ({error}). It is kept in {kept}."
+            for name in journal.others_unsaved():
+                command = shlex.join(
+                    ["tilewright", "studio", name] if name else ["tilewright", "studio"]
+                )
+                remarks.append(f"Other unsaved work in this folder opens with `{command}`.")
+        self.greeting = " ".join(remarks)
         if self.greeting:
             log.warning("%s", self.greeting)
-        return workshop
+
+    def _opened(self, journal: Journal, options: ReadOptions) -> Workshop:
+        if not self.folder.launched_on:
+            return Workshop(api.generate("world", **FIRST_WORLD), UNTITLED, journal)
+        path = self.folder.path / self.folder.launched_on
+        origin = self.folder.origin_of(path)
+        return Workshop(formats.load(path, options), origin, journal)
 
     async def work(self, job: Callable[..., Result], *arguments: Any) -> Result:
         """Jobs on the board run one at a time, in order, and so need no locks."""
@@ -74,3 +75,19 @@ class Studio:
         self._thread.shutdown(cancel_futures=True)
         self.workshop.close()
         self.folder.tidy()
+
+
+def _recovered(journal: Journal, remarks: list[str]) -> Workshop | None:
+    try:
+        found = journal.recover()
+        if found is None:
+            return None
+        workshop, is_whole = Workshop.recovered(found, journal)
+    except MALFORMED as error:
+        kept = journal.set_aside()
+        remarks.append(f"Unsaved work could not be recovered ({error}). It is kept in {kept}.")
+        return None
+    remarks.append(f"Your unsaved work on {workshop.origin.name or 'a new map'} was recovered.")
+    if not is_whole:
+        remarks.append(f"Its last edits were damaged, and are kept in {journal.set_aside()}.")
+    return workshop

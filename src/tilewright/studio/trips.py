@@ -59,16 +59,18 @@ class Trip:
         return usual if self.diagonals is None else replace(usual, diagonals=self.diagonals)
 
 
+def marked_ends(board: Board) -> dict[str, Cell]:
+    ends = {"start": START_MARKERS, "goal": GOAL_MARKERS}
+    names = {end: first_of(markers, board.markers) for end, markers in ends.items()}
+    return {end: board.markers[name][0] for end, name in names.items() if name}
+
+
 def usual_ends(board: Board) -> tuple[Cell, Cell]:
     """Its markers, or else its first and last cell that is not a wall."""
-    free = np.flatnonzero(board.masks("wall") == 0)
-    start, goal = (
-        board.markers[name][0]
-        if (name := first_of(names, board.markers))
-        else Cell(*divmod(int(free[end]) if len(free) else 0, board.grid.cols))
-        for names, end in ((START_MARKERS, 0), (GOAL_MARKERS, -1))
-    )
-    return start, goal
+    free, marked = np.flatnonzero(board.masks("wall") == 0), marked_ends(board)
+    places = free[[0, -1]].tolist() if len(free) else [0, 0]
+    first, last = (Cell(*divmod(place, board.grid.cols)) for place in places)
+    return marked.get("start", first), marked.get("goal", last)
 
 
 @dataclass

@@ -1,23 +1,28 @@
 """The board that every tab shares, with its history."""
 
+import json
 from collections import deque
 from dataclasses import dataclass, field
 
 from tilewright.board import Board, Patch
 from tilewright.errors import InputError
+from tilewright.formats.archives import MALFORMED
 from tilewright.routing import Movement, Router
 from tilewright.studio.deeds import DEEDS
+from tilewright.studio.folder import UNTITLED, Origin
 from tilewright.studio.journal import Journal, Recovered
 from tilewright.studio.messages import Json
 
 MOST_STEPS = 200
 # Whole boards that undo can bring back. They are far larger than patches.
 MOST_BOARDS, MOST_ROUTERS = 4, 3
+# A longer journal begins afresh, so that recovery stays quick.
+MOST_LINES = 5000
 
 
 @dataclass(eq=False)
 class Step:
-    """One undo step: the patches of a stroke, or the board and name that another replaced.
+    """One undo step: the patches of a stroke, or the board and origin that another replaced.
 
     `chapter` tells whether the journal, as it now is, saw the step being made.
     """
@@ -25,33 +30,40 @@ class Step:
     stroke: str
     chapter: int
     patches: list[Patch] = field(default_factory=list)
-    replaced: tuple[Board, str] | None = None
+    replaced: tuple[Board, Origin] | None = None
 
 
 class Workshop:
-    """`revision` grows with every change. `trouble` says why work is not being kept, if so."""
+    """`revision` grows with every change, and `serial` whenever another board takes its place.
 
-    def __init__(self, board: Board, name: str, journal: Journal) -> None:
-        self.board, self.name = board, name
-        self.revision, self.trouble = 0, ""
+    `trouble` says why work is not being kept, if so.
+    """
+
+    def __init__(self, board: Board, origin: Origin, journal: Journal) -> None:
+        self.board, self.origin = board, origin
+        self.revision, self.serial, self.trouble = 0, 0, ""
         self._journal: Journal | None = None
         self._own_journal = journal
         self._done, self._undone = deque[Step](maxlen=MOST_STEPS), list[Step]()
-        self._chapter = 0
+        self._chapter = self._lines = 0
         # The last step that the saved file holds, or the workshop itself before any step.
         self._saved_at: object = self
         self._routers: dict[Movement, Router] = {}
 
     @classmethod
-    def recovered(cls, found: Recovered, journal: Journal) -> "Workshop":
-        workshop = cls(found.board, found.heading["name"], journal)
-        for line in found.lines:
-            if "deeds" in line:
-                workshop.do(line["deeds"], line["stroke"])
-            else:
-                workshop.travel(is_undo=line["is_undo"])
+    def recovered(cls, found: Recovered, journal: Journal) -> tuple["Workshop", bool]:
+        """It replays up to any damaged line. The flag tells whether there was none."""
+        workshop = cls(found.board, Origin(*found.heading["origin"]), journal)
         workshop._saved_at = None
-        return workshop
+        try:
+            for line in map(json.loads, found.lines):
+                if "deeds" in line:
+                    workshop.do(line["deeds"], line["stroke"])
+                else:
+                    workshop.travel(is_undo=line["is_undo"])
+        except MALFORMED:
+            return workshop, False
+        return workshop, True
 
     @property
     def can_undo(self) -> bool:
@@ -64,6 +76,11 @@ class Workshop:
     @property
     def is_unsaved(self) -> bool:
         return self._saved_at is not self._position()
+
+    @property
+    def has_edits(self) -> bool:
+        """A map as it was generated or uploaded is unsaved too, but can be had again."""
+        return self.is_unsaved and not (self._done and self._done[-1].replaced)
 
     def _position(self) -> object:
         return self._done[-1] if self._done else self
@@ -78,19 +95,17 @@ class Workshop:
 
     def do(self, deeds: list[Json], stroke: str) -> None:
         """All of them or none. Pieces of one stroke join into one step."""
+        last = self._done[-1] if self._done else None
+        if self._lines >= MOST_LINES and not (stroke and last and last.stroke == stroke):
+            self.begin_journal()
         with self.board.edit() as edit:
             for deed in deeds:
                 facts = {key: value for key, value in deed.items() if key != "deed"}
                 DEEDS[deed["deed"]](self.board, edit, **facts)
         if not edit.patch:
             return
-        last = self._done[-1] if self._done else None
-        if not (
-            last
-            and stroke
-            and (last.stroke, last.chapter) == (stroke, self._chapter)
-            and not self._undone
-        ):
+        is_same_stroke = last and (last.stroke, last.chapter) == (stroke, self._chapter)
+        if not (stroke and is_same_stroke) or self._undone:
             self._push(Step(stroke, self._chapter))
         self._done[-1].patches.append(edit.patch)
         self.revision += 1
@@ -102,20 +117,21 @@ class Workshop:
         self._done.append(step)
         self._undone.clear()
 
-    def replace(self, board: Board, name: str, *, is_saved: bool) -> None:
-        step = Step("", self._chapter, replaced=(board, name))
+    def replace(self, board: Board, origin: Origin) -> None:
+        step = Step("", self._chapter, replaced=(board, origin))
         self._push(step)
         self._swap(step)
         while sum(done.replaced is not None for done in self._done) > MOST_BOARDS:
             self._done.popleft()
             self._saved_at = None if self._saved_at is self else self._saved_at
-        if is_saved:
+        if origin != UNTITLED:
             self._saved_at = step
         self.begin_journal()
 
     def _swap(self, step: Step) -> None:
         assert step.replaced is not None
-        (self.board, self.name), step.replaced = step.replaced, (self.board, self.name)
+        (self.board, self.origin), step.replaced = step.replaced, (self.board, self.origin)
+        self.serial += 1
         self._routers.clear()
         self.revision += 1
 
@@ -136,18 +152,20 @@ class Workshop:
         else:
             self.begin_journal()
 
-    def mark_saved(self, name: str, revision: int) -> None:
-        """The file holds the board as it was at `revision`."""
-        if revision == self.revision:
-            self.name, self._saved_at = name, self._position()
+    def mark_saved(self, origin: Origin, serial: int, revision: int) -> None:
+        """The file holds the board as it was at `revision`. Edits may have come since."""
+        if serial == self.serial:
+            self.origin = origin
+            self._saved_at = self._position() if revision == self.revision else None
             self.begin_journal()
 
     # The journal
 
     def begin_journal(self) -> None:
-        self._chapter += 1
+        self._chapter, self._lines = self._chapter + 1, 0
+        heading = {"origin": self.origin, "is_unsaved": self.is_unsaved}
         try:
-            self._own_journal.begin(self.board, {"name": self.name, "is_unsaved": self.is_unsaved})
+            self._own_journal.begin(self.board, heading)
             self._journal, self.trouble = self._own_journal, ""
         except (InputError, OSError) as error:
             self._give_up(error)
@@ -156,6 +174,7 @@ class Workshop:
         try:
             if self._journal is not None:
                 self._journal.add(line)
+                self._lines += 1
         except InputError as error:
             self._give_up(error)
 
@@ -166,3 +185,4 @@ class Workshop:
     def close(self) -> None:
         if not self.is_unsaved:
             self._own_journal.discard()
+        self._own_journal.release()

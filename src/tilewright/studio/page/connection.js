@@ -1,4 +1,4 @@
-// The socket to the server. It reconnects by itself, and holds edits back until it has.
+// The socket to the server. It reconnects by itself, and holds edits back through a short gap.
 /** @import {Incoming} from "./types.js" */
 
 import { element } from "./dom.js";
@@ -25,6 +25,8 @@ const listeners = new Map();
 const waiting = [];
 /** @type {WebSocket | null} */
 let socket = null;
+// Which board the page shows. An edit that was meant for another is refused.
+let serial = 0;
 
 /**
  * @param {string} route
@@ -48,9 +50,9 @@ export function on(kind, listener) {
  * @param {object} fields
  */
 export function send(type, fields = {}) {
-  const text = JSON.stringify({ type, ...fields });
+  const text = JSON.stringify({ type, ...fields, serial });
   if (socket?.readyState === WebSocket.OPEN) socket.send(text);
-  else if (!PASSING.has(type)) waiting.push(text);
+  else if (!PASSING.has(type) && element("offline").hidden) waiting.push(text);
 }
 
 /** @param {string | ArrayBuffer} data */
@@ -64,11 +66,14 @@ function unpack(data) {
 async function explainLoss() {
   const reply = await fetch(address("hello")).catch(() => null);
   if (socket?.readyState === WebSocket.OPEN) return;
+  if (reply?.ok) return;
+  waiting.length = 0;
   element("offline").hidden = false;
   element("offline").textContent =
     reply?.status === FORBIDDEN
       ? "This page is not the one that the studio launched. Open the address that it printed."
-      : "The studio does not answer. Your work is kept: start it again if it has stopped.";
+      : "The studio does not answer, so nothing can be edited. What you see is kept: " +
+        "start it again with the same command.";
 }
 
 export function connect() {
@@ -81,6 +86,7 @@ export function connect() {
   };
   opening.onmessage = (event) => {
     const message = unpack(event.data);
+    if (message.type === "board") serial = message.serial;
     for (const listener of listeners.get(message.type) ?? [])
       listener(/** @type {never} */ (message));
   };

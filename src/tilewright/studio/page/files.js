@@ -27,15 +27,18 @@ const CHOICES = {
   layout: "The layout is",
 };
 
+const HOW_TO_ANSWER =
+  "Walls are symbols or colors, or a Tiled map's layers, classes or tile ids, as for --wall.";
+
 let currentName = "";
 let asked = "";
-let lastOrder = {};
 
 /** @param {string} name */
 function open(name) {
   dialog("open-dialog").close();
   form("answers").reset();
-  send("open", { name });
+  if (input("asks").checked) ask(name, `How should ${name} be read?`, HOW_TO_ANSWER, []);
+  else send("open", { name });
 }
 
 function answer() {
@@ -54,6 +57,21 @@ function choiceButton({ flag, value }) {
     answer();
   };
   return make("button", { onclick: choose }, `${CHOICES[flag]} ${value}`);
+}
+
+/**
+ * @param {string} name
+ * @param {string} title
+ * @param {string} words
+ * @param {{flag: string, value: string}[]} choices
+ */
+function ask(name, title, words, choices) {
+  asked = name;
+  element("question-title").textContent = title;
+  element("question").textContent = words;
+  element("choices").replaceChildren(...choices.map(choiceButton));
+  element("answer-fields").hidden = element("answer").hidden = !words.includes("--");
+  dialog("question-dialog").showModal();
 }
 
 /** @param {File[]} files */
@@ -94,12 +112,6 @@ function askName(title, extension) {
   input("save-name").select();
 }
 
-/** @param {object} order */
-function save(order) {
-  lastOrder = order;
-  send("save", order);
-}
-
 on("hello", ({ folder, formats }) => {
   element("open-folder").textContent = element("save-folder").textContent = `In ${folder}`;
   offer(
@@ -115,16 +127,14 @@ on("files", ({ names }) => {
   );
 });
 on("question", ({ name, words, choices }) => {
-  asked = name;
-  element("question-title").textContent =
-    choices.length > 0 ? "This file needs an answer" : "This file cannot be opened as it is";
-  element("question").textContent = words;
-  element("choices").replaceChildren(...choices.map(choiceButton));
-  dialog("question-dialog").showModal();
+  const title = words.includes("--") ? "This file needs an answer" : "This file cannot be opened";
+  ask(name, title, words, choices);
 });
-on("exists", ({ name }) => {
-  element("replace-words").textContent = `${name} is already there.`;
-  dialog("replace-dialog").showModal();
+on("confirm", ({ words, action, order }) => {
+  element("confirm-words").textContent = words;
+  button("confirm").textContent = action;
+  button("confirm").onclick = () => send(order.type, order);
+  dialog("confirm-dialog").showModal();
 });
 
 button("open").onclick = () => {
@@ -144,14 +154,15 @@ document.addEventListener("drop", (event) => {
 onSubmit("answers", answer);
 
 button("save").onclick = () =>
-  currentName.endsWith(OWN) ? save({ name: currentName }) : askName("Save", OWN);
+  currentName.toLowerCase().endsWith(OWN)
+    ? send("save", { name: currentName })
+    : askName("Save", OWN);
 button("export").onclick = () => askName("Export", ".png");
-button("replace").onclick = () => save({ ...lastOrder, replaces: true });
 select("save-format").onchange = showOptions;
 onSubmit("saving", () => {
   const [stem, extension] = [input("save-name").value.trim(), select("save-format").value];
   dialog("save-dialog").close();
-  save({
+  send("save", {
     name: stem.endsWith(extension) ? stem : stem + extension,
     with_results: input("with-results").checked,
     for_players: input("for-players").checked,

@@ -43,7 +43,11 @@ function enter(mode) {
 }
 
 on("hello", ({ greeting }) => greeting && notify(greeting));
-on("done", ({ words }) => notify(words));
+on("saving", ({ name }) => notify(`Saving ${name}…`));
+on("done", ({ words }) => {
+  element("notices").replaceChildren();
+  notify(words);
+});
 on("error", ({ words }) => notify(words, true));
 on("board", ({ styles }) => {
   offer(select("style"), [
@@ -53,7 +57,7 @@ on("board", ({ styles }) => {
 });
 on("state", (state) => {
   const name = state.name || "Untitled";
-  element("name").textContent = state.isUnsaved ? `${name} · not saved` : name;
+  element("name").textContent = state.isUnsaved ? `Not saved: ${name}` : name;
   document.title = `${state.isUnsaved ? "• " : ""}${name} · Tilewright`;
   button("undo").disabled = !state.canUndo;
   button("redo").disabled = !state.canRedo;

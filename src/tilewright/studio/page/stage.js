@@ -3,7 +3,7 @@
 
 import { camera } from "./camera.js";
 import { on, send } from "./connection.js";
-import { canvas, select } from "./dom.js";
+import { canvas, notify, select } from "./dom.js";
 import { drawOverlay } from "./overlay.js";
 import { CREAM, RED, addLoop, cellsInView, centerOf, drawBadge, strokeRimmed } from "./shapes.js";
 import { beginLevel, drawTiles, forgetTiles, takePixels } from "./tiles.js";
@@ -24,6 +24,8 @@ export const scene = {
   /** @type {Cell | null} */ selected: null,
   /** @type {Point[][]} */ rooms: [],
   /** The corners of a room that is being dragged out. @type {[Point, Point] | null} */ draft: null,
+  /** @type {{name: string, center: Point}[]} */ markers: [],
+  mapStyle: "",
   mode: "",
   showsGrid: false,
   showsRooms: false,
@@ -83,7 +85,7 @@ function drawTrip(board, { route, turns, start, goal, rounds, shown }) {
   strokeRimmed(pen, path, RED, Math.max(3, board.cellSize * camera.zoom * 0.09), CREAM);
   const radius = handleRadius();
   if (board.cellSize * camera.zoom >= SMALLEST_GRID) {
-    turns.forEach((point, turn) => drawBadge(pen, point, radius * 0.7, RED, String(turn + 1)));
+    turns.forEach((point, turn) => drawBadge(pen, point, radius * 0.7, NAVY, String(turn + 1)));
   }
   drawBadge(pen, start, radius, NAVY, "S");
   if (shown !== "sight") drawBadge(pen, goal, radius, RED, "G");
@@ -134,6 +136,8 @@ function draw() {
   // Nothing of the map shows until its fog has come.
   if (scene.mode !== "explore" || (token && overlay?.window)) drawTiles(pen);
   if (scene.showsGrid) drawGrid(board);
+  for (const { name, center } of scene.mapStyle === "tiles" ? scene.markers : [])
+    drawBadge(pen, center, handleRadius() * 0.8, NAVY, [...name][0]);
   if (overlay?.window)
     drawOverlay(pen, board, overlay, trip?.shown === "wave" && !token ? scene.round : Infinity);
   if (token) {
@@ -152,6 +156,7 @@ function draw() {
 on("board", (board) => {
   Object.assign(scene, {
     board,
+    mapStyle: "",
     trip: null,
     overlay: null,
     token: null,
@@ -163,6 +168,12 @@ on("board", (board) => {
   camera.open(board.size);
 });
 on("level", (level) => {
+  if (scene.mapStyle === "tiles" && level.mapStyle !== "tiles" && !select("style").value) {
+    notify(
+      "The file's own tiles cannot show this edit, so its terrain is drawn. Undo brings them back.",
+    );
+  }
+  scene.mapStyle = level.mapStyle;
   beginLevel(level);
   canvas.ariaBusy = "true";
 });
@@ -172,7 +183,7 @@ on("pixels", (pixels) => {
   if (!pixels.isPatch) canvas.ariaBusy = String(!pixels.isLast);
 });
 on("cells", (cells) => Object.assign(scene, { hovered: cells.hovered, selected: cells.selected }));
-on("rooms", ({ outlines }) => (scene.rooms = outlines));
+on("rooms", ({ outlines, markers }) => Object.assign(scene, { rooms: outlines, markers }));
 on("trip", (trip) => (scene.trip = trip));
 on("overlay", (overlay) => (scene.overlay = overlay));
 on("token", ({ token }) => (scene.token = token));

@@ -40,7 +40,7 @@
  * @property {{tile: number, mapStyle: string, stretch: Point, shift: Point}} level
  * @property {{box: Box, isPatch?: boolean, isLast?: boolean, dropped?: Point[], payload: ArrayBuffer}} pixels
  * @property {{hovered: Cell | null, selected: Cell | null}} cells
- * @property {{outlines: Point[][]}} rooms
+ * @property {{outlines: Point[][], markers: {name: string, center: Point}[]}} rooms
  * @property {Trip} trip
  * @property {Overlay} overlay
  * @property {{token: Token | null}} token
@@ -49,7 +49,8 @@
  * @property {{seed?: number, png?: string, words?: string}} thumbnail
  * @property {{names: string[]}} files
  * @property {{name: string, words: string, choices: {flag: string, value: string}[]}} question
- * @property {{name: string}} exists
+ * @property {{words: string, action: string, order: {type: string}}} confirm
+ * @property {{name: string}} saving
  * @property {{words: string}} done
  * @property {{words: string}} error
  */
