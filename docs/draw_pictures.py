@@ -1,9 +1,15 @@
 """Redraws every picture in the docs."""
 
+import io
+import shutil
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
 from PIL import Image
+from playwright.sync_api import sync_playwright
 
 import tilewright as tw
 from tilewright.api import Result
@@ -62,6 +68,35 @@ def gallery(kinds: dict[str, dict[str, Any]]) -> Image.Image:
     return sheet
 
 
+def studio() -> Image.Image:
+    """A lake is painted across the road, so the route goes around."""
+    command = [sys.executable, "-m", "tilewright", "studio", "--no-browser"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server,
+        sync_playwright() as playwright,
+    ):
+        try:
+            address = next(word for word in server.stdout.readline().split() if "://" in word)
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            page = browser.new_page(viewport={"width": 1440, "height": 860})
+            page.goto(address)
+            page.wait_for_selector("#map[aria-busy=false]")
+            page.keyboard.press("4")
+            page.keyboard.press("2")
+            page.click(".swatches [value=water]")
+            page.mouse.move(665, 435)
+            page.mouse.down()
+            page.mouse.move(690, 500, steps=4)
+            page.mouse.up()
+            page.mouse.wheel(0, -110)
+            page.wait_for_timeout(5000)
+            page.wait_for_selector("#map[aria-busy=false]")
+            return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+        finally:
+            server.terminate()
+
+
 def main() -> None:
     outpost = tw.load(DOCS.parent / "examples" / "outpost.csv")
     hexes = countryside()
@@ -84,6 +119,7 @@ def main() -> None:
     compressed = {
         "islands": tw.render(islands, frame=False, scale=0.6),
         "trip": tw.render(world, *trip, frame=False, window=(380, 300, 1700, 1300)),
+        "studio": studio(),
         "generators": gallery(GENERATORS),
         "themes": gallery({name: {} for name in THEMES}),
         "scatter": tw.render(tw.generate("scatter", seed=3)),

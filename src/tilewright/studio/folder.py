@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tilewright import files
 from tilewright.errors import InputError, quote
 from tilewright.formats import FORMATS
-from tilewright.formats.tiled.writer import FOLDER_SUFFIX
+from tilewright.formats.tiled.writer import FOLDER_SUFFIX, tilesets_folder
 
 OWN_FOLDER = ".tilewright-studio"
 MOST_LISTED, DEEPEST_LISTED, MOST_FOLDERS_SEARCHED = 500, 3, 2000
@@ -18,11 +18,6 @@ READABLE = {extension for item in FORMATS if item.read for extension in item.ext
     "",
     ".scen",
 }
-
-
-def tilesets_folder(path: Path) -> Path | None:
-    is_tiled = path.suffix.lower() in (".tmx", ".tmj")
-    return path.with_name(path.stem + FOLDER_SUFFIX) if is_tiled else None
 
 
 class Origin(NamedTuple):
@@ -87,7 +82,8 @@ class Folder:
         found = self.origin_of(path)
         if found != UNTITLED and found.name == known.name:
             return f"{found.name} has been changed by another program." * (found != known)
-        taken = [item for item in (path, tilesets_folder(path)) if item and os.path.lexists(item)]
+        is_tiled = path.suffix.lower() in (".tmx", ".tmj")
+        taken = list(filter(os.path.lexists, [path] + [tilesets_folder(path)] * is_tiled))
         return f"{self.name_of(taken[0])} is already there." if taken else ""
 
     def maps(self) -> list[str]:

@@ -1,6 +1,7 @@
 """Writes a board as a Tiled map with our tilesets, or a route into the user's own map."""
 
 import json
+from pathlib import Path
 from typing import IO
 
 from tilewright.drawing import Scene
@@ -18,6 +19,11 @@ from tilewright.formats.tiled.to_xml import DECLARATION, map_lines
 MOST_TILED_CELLS = 2**22
 FORMAT_VERSION = "1.8"
 FOLDER_SUFFIX = "_tiles"
+
+
+def tilesets_folder(path: Path) -> Path:
+    """A TMX and a TMJ of one name must not replace each other's pictures."""
+    return path.with_name(path.stem + "_tmj" * (path.suffix.lower() != ".tmx") + FOLDER_SUFFIX)
 
 
 def write(kind: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
@@ -53,8 +59,7 @@ def _tiles_of(scene: Scene, options: WriteOptions) -> TileSheets:
 
 def _document(scene: Scene, options: WriteOptions) -> Json:
     board, sheets = scene.board, _tiles_of(scene, options)
-    # A TMX and a TMJ of one name must not replace each other's pictures.
-    folder = options.path.stem + "_tmj" * (options.path.suffix.lower() != ".tmx") + FOLDER_SUFFIX
+    folder = tilesets_folder(options.path).name
     tilesets, pictures, gid_of = sheets.packed(folder)
     options.companions.update(
         {options.path.parent / folder / name: png for name, png in pictures.items()}
