@@ -69,7 +69,7 @@ def test_paint_route_undo_save_and_reopen(launch, visit, folder):
     visitor.points_at(at((2, 6)), "open")
     page.keyboard.press("Control+o")
     page.get_by_role("button", name="field.twmap").click()
-    page.get_by_role("button", name="Leave them").click()
+    page.get_by_role("button", name="Discard them").click()
     visitor.sees("#notices", "Opened field.twmap")
     visitor.points_at(at((3, 6)), "wall N_S")
 
@@ -185,3 +185,22 @@ def test_on_a_tablet_a_tap_paints_and_every_control_fits_and_has_a_name(launch, 
             assert control.evaluate("(it) => it.ariaLabel || it.labels.length || it.innerText")
     page.touchscreen.tap(*visitor.on_screen(at((2, 2))))
     visitor.points_at(at((2, 2)), "forest")
+
+
+def test_a_pinch_zooms_without_painting_and_a_dropped_file_opens(launch, visit):
+    page = (visitor := visit(launch(), has_touch=True)).page
+    page.keyboard.press("2")
+    (x, y), (far, _) = visitor.on_screen(at((4, 6))), visitor.on_screen(at((4, 7)))
+    fingers = page.context.new_cdp_session(page)
+    for kind, spread in [("touchStart", 50), ("touchMove", 75), ("touchMove", 100)]:
+        points = [{"x": x - spread, "y": y}, {"x": x + spread, "y": y}]
+        fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    fingers.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    visitor.settle()
+    assert visitor.on_screen(at((4, 7)))[0] - x == pytest.approx(2 * (far - x), abs=2)
+    page.evaluate("""() => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File(["####\\n#..#\\n####\\n"], "small.txt"));
+      document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }""")
+    visitor.sees("#map-words", "3 rows")  # it would have asked first, had a finger painted

@@ -138,3 +138,13 @@ def test_the_route_follows_a_moved_marker(tmp_path):
     desk = Desk(tmp_path, tw.Board(tw.Grid(5, 7)))
     desk.stroke(desk.plan.center((2, 3)), tool="marker", marker="start")
     assert desk.seat.results("route")[0].start == (2, 3)
+
+
+def test_undo_brings_back_a_files_own_terrain(tmp_path):
+    desk = Desk(tmp_path, tw.Board(tw.Grid(5, 7)))
+    desk.stroke(desk.plan.center((1, 1)), terrain="water")
+    desk.stroke(desk.plan.center((2, 2)), terrain="water")
+    desk.send("undo")
+    assert not desk.board.has_terrain_of(desk.board.source)
+    desk.send("undo")
+    assert desk.board.has_terrain_of(desk.board.source)

@@ -33,5 +33,9 @@ class Source(NamedTuple):
     wall_texts: tuple[str, ...] = ()
     is_typed_wall: NDArray[Any] | None = None
 
+    def restored_at(self, version: int) -> "Source":
+        """For a board whose terrain was edited, and at this version is again as it was read."""
+        return self._replace(state=(version, *self.state[1:]))
+
     def __repr__(self) -> str:
         return f"<Source {self.path}{f', sheet {self.sheet!r}' * bool(self.sheet)}>"

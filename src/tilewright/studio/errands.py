@@ -45,7 +45,7 @@ class Errands:
         workshop = self._studio.workshop
         if message.flag("is_sure") or not await self._studio.work(lambda: workshop.has_edits):
             return True
-        await self._ask(message, "This map has changes that are not saved.", "Leave them")
+        await self._ask(message, "This map has changes that are not saved.", "Discard them")
         return False
 
     async def _take(self, board: Board, origin: Origin) -> None:

@@ -1,5 +1,5 @@
 // The picture, as the tiles that the server has sent. The server bounds how many there are.
-/** @import {Incoming} from "./types.js" */
+/** @import {Box, Incoming} from "./types.js" */
 
 /** @typedef {Incoming["level"] & {tiles: Map<string, {x: number, y: number, sheet: OffscreenCanvas}>}} Level */
 
@@ -8,15 +8,23 @@ const MOST_LEVELS = 3;
 
 /** @type {Level[]} */
 let levels = [];
+// The tiles as they last lay on the screen. Stretching them anew is most of a frame's work.
+const laid = new OffscreenCanvas(1, 1);
+const laidPen = /** @type {OffscreenCanvasRenderingContext2D} */ (laid.getContext("2d"));
+let laidFor = "";
+/** Boxes of the newest level that have changed since. @type {Box[]} */
+let patches = [];
 
 export function forgetTiles() {
   levels = [];
+  laidFor = "";
 }
 
 /** @param {Incoming["level"]} level */
 export function beginLevel(level) {
   const kept = levels.filter(({ tiles }) => tiles.size > 0).slice(1 - MOST_LEVELS);
   levels = [...kept, { ...level, tiles: new Map() }];
+  laidFor = "";
 }
 
 /** @param {Incoming["pixels"]} message */
@@ -35,6 +43,7 @@ export function takePixels({
       const isTouched = x < right && left < x + sheet.width && y < bottom && top < y + sheet.height;
       if (isTouched) sheet.getContext("2d")?.putImageData(pixels, left - x, top - y);
     }
+    patches.push([left, top, right, bottom]);
     return;
   }
   const sheet = new OffscreenCanvas(pixels.width, pixels.height);
@@ -42,28 +51,54 @@ export function takePixels({
   level.tiles.set(`${left / level.tile},${top / level.tile}`, { x: left, y: top, sheet });
   for (const key of dropped) level.tiles.delete(key.join());
   if (isLast) levels = [level];
+  laidFor = "";
 }
 
 /**
- * Tiles are drawn to whole pixels of the screen, so that no seam shows between them.
- * @param {CanvasRenderingContext2D} pen
+ * Boxes go to whole pixels of the screen, so that no seam shows between tiles.
+ * @param {DOMMatrix} view
+ * @param {Level} level
+ * @param {Box} box
+ * @returns {Box} left, top, width and height
  */
+function onScreen(view, { stretch, shift }, box) {
+  const { a, d, e, f } = view.translate(...shift).scale(...stretch);
+  const [left, top, right, bottom] = box.map((at, side) =>
+    Math.round(side % 2 ? d * at + f : a * at + e),
+  );
+  return [left, top, right - left, bottom - top];
+}
+
+/**
+ * @param {DOMMatrix} view
+ * @param {Box} part left, top, width and height on the screen
+ */
+function lay(view, part) {
+  laidPen.save();
+  laidPen.beginPath();
+  laidPen.rect(...part);
+  laidPen.clip();
+  laidPen.clearRect(...part);
+  for (const level of levels) {
+    for (const { x, y, sheet } of level.tiles.values())
+      laidPen.drawImage(sheet, ...onScreen(view, level, [x, y, x + sheet.width, y + sheet.height]));
+  }
+  laidPen.restore();
+}
+
+/** @param {CanvasRenderingContext2D} pen */
 export function drawTiles(pen) {
-  const view = pen.getTransform();
+  const [view, { width, height }, level] = [pen.getTransform(), pen.canvas, levels.at(-1)];
+  const wanted = `${view} ${width} ${height}`;
+  if (wanted !== laidFor) {
+    if (laid.width !== width || laid.height !== height) Object.assign(laid, { width, height });
+    lay(view, [0, 0, width, height]);
+  } else if (level) {
+    for (const box of patches) lay(view, onScreen(view, level, box));
+  }
+  [laidFor, patches] = [wanted, []];
   pen.save();
   pen.resetTransform();
-  for (const { stretch, shift, tiles } of levels) {
-    const toScreen = view.translate(...shift).scale(...stretch);
-    for (const { x, y, sheet } of tiles.values()) {
-      const [left, right] = [x, x + sheet.width].map((at) =>
-        Math.round(toScreen.a * at + toScreen.e),
-      );
-      const [top, bottom] = [y, y + sheet.height].map((at) =>
-        Math.round(toScreen.d * at + toScreen.f),
-      );
-      const isSeen = right > 0 && bottom > 0 && left < pen.canvas.width && top < pen.canvas.height;
-      if (isSeen) pen.drawImage(sheet, left, top, right - left, bottom - top);
-    }
-  }
+  if (width > 0 && height > 0) pen.drawImage(laid, 0, 0);
   pen.restore();
 }
