@@ -27,7 +27,7 @@ HALF_SIZE = """async () => {
 
 
 def _stroke_time(board: tw.Board, chromium: str) -> float:
-    """The median over single hexes, with a route on show between ends 20 columns apart."""
+    """The median over single hexes, while Route is searching between two ends in view."""
     from playwright.sync_api import sync_playwright
 
     from tests.support.studio import Server, Visitor
