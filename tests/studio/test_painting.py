@@ -148,3 +148,13 @@ def test_undo_brings_back_a_files_own_terrain(tmp_path):
     assert not desk.board.has_terrain_of(desk.board.source)
     desk.send("undo")
     assert desk.board.has_terrain_of(desk.board.source)
+
+
+def test_undo_forgets_its_oldest_steps_once_they_hold_too_many_cells(tmp_path, monkeypatch):
+    monkeypatch.setattr("tilewright.studio.workshop.MOST_CELLS_KEPT", 34)
+    desk = Desk(tmp_path, tw.Board(tw.Grid(5, 7)))
+    desk.stroke(desk.plan.center((1, 1)), tool="marker", marker="gold")
+    desk.stroke(desk.plan.center((1, 1)), tool="fill", terrain="sand")
+    desk.send("undo")
+    workshop = desk.studio.workshop
+    assert (workshop.can_undo, workshop.is_unsaved, desk.board.layers()) == (False, True, {})

@@ -13,7 +13,8 @@ from tilewright.studio.folder import UNTITLED, Origin
 from tilewright.studio.journal import Journal, Recovered
 from tilewright.studio.messages import Json
 
-MOST_STEPS = 200
+# Undo forgets its oldest steps past either of these. A filled cell takes about 20 bytes.
+MOST_STEPS, MOST_CELLS_KEPT = 200, 2**24
 # Whole boards that undo can bring back. They are far larger than patches.
 MOST_BOARDS, MOST_ROUTERS = 4, 3
 # A longer journal begins afresh, so that recovery stays quick.
@@ -31,6 +32,7 @@ class Step:
     stroke: str
     chapter: int
     was_as_read: bool = False
+    cells: int = 0
     patches: list[Patch] = field(default_factory=list)
     replaced: tuple[Board, Origin] | None = None
 
@@ -46,7 +48,7 @@ class Workshop:
         self.revision, self.serial, self.trouble = 0, 0, ""
         self._journal: Journal | None = None
         self._own_journal = journal
-        self._done, self._undone = deque[Step](maxlen=MOST_STEPS), list[Step]()
+        self._done, self._undone = deque[Step](), list[Step]()
         self._chapter = self._lines = 0
         # The last step that the saved file holds, or the workshop itself before any step.
         self._saved_at: object = self
@@ -112,22 +114,31 @@ class Workshop:
         if not (stroke and is_same_stroke) or self._undone:
             self._push(Step(stroke, self._chapter, was_as_read))
         self._done[-1].patches.append(edit.patch)
+        self._done[-1].cells += sum(window.area for window in edit.patch.windows)
+        self._forget_oldest()
         self.revision += 1
         self._note({"deeds": deeds, "stroke": stroke})
 
     def _push(self, step: Step) -> None:
-        if len(self._done) == MOST_STEPS and self._saved_at is self:
-            self._saved_at = None
         self._done.append(step)
         self._undone.clear()
+
+    def _forget_oldest(self) -> None:
+        done = self._done
+        while len(done) > 1 and (
+            len(done) > MOST_STEPS
+            or sum(step.cells for step in done) > MOST_CELLS_KEPT
+            or sum(step.replaced is not None for step in done) > MOST_BOARDS
+        ):
+            done.popleft()
+            if self._saved_at is self:
+                self._saved_at = None
 
     def replace(self, board: Board, origin: Origin) -> None:
         step = Step("", self._chapter, replaced=(board, origin))
         self._push(step)
         self._swap(step)
-        while sum(done.replaced is not None for done in self._done) > MOST_BOARDS:
-            self._done.popleft()
-            self._saved_at = None if self._saved_at is self else self._saved_at
+        self._forget_oldest()
         if origin != UNTITLED:
             self._saved_at = step
         self.begin_journal()
