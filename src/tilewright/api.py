@@ -274,8 +274,8 @@ def load(
     """
     from tilewright import formats
 
-    options = formats.ReadOptions.of(wall, legend, layout, range)
-    return formats.load(path, replace(options, sheet=sheet, start=start, goal=goal))
+    options = formats.ReadOptions.of(wall, legend, layout, range, sheet)
+    return formats.load(path, replace(options, start=start, goal=goal))
 
 
 def load_scenarios(path: "FilePath", board: Board | None = None) -> list[Scenario]:

@@ -61,8 +61,7 @@ class ReadFlags:
     ] = None
 
     def options(self) -> ReadOptions:
-        options = ReadOptions.of(self.wall, ",".join(self.legend), self.layout, self.range)
-        return replace(options, sheet=self.sheet)
+        return ReadOptions.of(self.wall, ",".join(self.legend), self.layout, self.range, self.sheet)
 
     def load(self, path: Path, start: str | None = None, goal: str | None = None) -> Board:
         return formats.load(path, replace(self.options(), start=start, goal=goal))

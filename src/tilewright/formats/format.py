@@ -39,6 +39,7 @@ class ReadOptions:
         legend: str | Mapping[str, str] | None = None,
         layout: str | None = None,
         range: str | None = None,
+        sheet: str | int | None = None,
     ) -> "ReadOptions":
         """Take the options as people give them: walls as "M,N", a legend as "f=forest,0=open"."""
         entries = wall if isinstance(wall, Iterable) and not isinstance(wall, str) else [wall]
@@ -46,7 +47,8 @@ class ReadOptions:
         meanings = dict.fromkeys(walls, "wall") | _read_legend(legend or {})
         if layout is not None:
             require_choice("layout", layout, LAYOUTS)
-        return cls({symbol.strip(): meaning for symbol, meaning in meanings.items()}, layout, range)
+        stripped = {symbol.strip(): meaning for symbol, meaning in meanings.items()}
+        return cls(stripped, layout, range, sheet=sheet)
 
     def refuse(self, why: str, *, except_layout: bool = False) -> None:
         """Refuse options that a format has no use for, since ignoring them would mislead."""

@@ -6,7 +6,6 @@ import shlex
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 
 from tilewright.formats import FORMATS, ReadOptions
 from tilewright.log import log
@@ -21,10 +20,7 @@ WRITTEN = [{"name": item.name, "extension": item.extensions[0]} for item in FORM
 
 def read_options(message: Message) -> ReadOptions:
     given = {key: str(value) for key, value in message.table("options").items() if value != ""}
-    options = ReadOptions.of(
-        given.get("wall", ()), given.get("legend"), given.get("layout"), given.get("range")
-    )
-    return replace(options, sheet=given.get("sheet"))
+    return ReadOptions.of(**{flag: given[flag] for flag in READING_FLAGS if flag in given})
 
 
 def choices_in(refusal: str) -> list[Json]:

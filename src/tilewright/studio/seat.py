@@ -10,6 +10,7 @@ from tilewright.routing import Router
 from tilewright.studio import facts, overlays, trips
 from tilewright.studio.explorer import Explorer
 from tilewright.studio.messages import Json, Message
+from tilewright.studio.overlays import Overlay
 from tilewright.studio.painter import Frame, Painter, View
 from tilewright.studio.tools import deeds_of
 from tilewright.studio.trips import Answer, Trip
@@ -27,7 +28,7 @@ class Seat:
         self._painter = Painter(workshop.board)
         self._trip = Trip(*trips.usual_ends(workshop.board))
         self._marked_ends = trips.marked_ends(workshop.board)
-        self.answer = Answer({})
+        self._overlay: Overlay | None = None
         self._view: View | None = None
         self._explorer: Explorer | None = None
         self._hovered: Cell | None = None
@@ -55,9 +56,11 @@ class Seat:
     def results(self, shown: str | None = None) -> tuple[object, ...]:
         """For the board as it now is, which the page may not have heard of yet."""
         self._follow_board()
-        trip = replace(self._trip, shown=shown or self._trip.shown)
+        return self._answer(replace(self._trip, shown=shown or self._trip.shown)).results
+
+    def _answer(self, trip: Trip) -> Answer:
         router = self._router() if trip.shown != "nothing" else None
-        return trips.answer(trip, self._workshop.board, router, self._painter.plan).results
+        return trips.answer(trip, self._workshop.board, router, self._painter.plan)
 
     def obey(self, kind: str, message: Message) -> None:
         self._follow_board()
@@ -190,11 +193,9 @@ class Seat:
     def _results(self) -> Frame | None:
         workshop, plan, explorer = self._workshop, self._painter.plan, self._explorer
         if self._is_news("trip", self._trip, self._trip.shown != "nothing" and workshop.revision):
-            is_asked = self._trip.shown != "nothing"
-            self.answer = trips.answer(
-                self._trip, workshop.board, self._router() if is_asked else None, plan
-            )
-            return Frame(self.answer.facts)
+            answer = self._answer(self._trip)
+            self._overlay = answer.overlay
+            return Frame(answer.facts)
         if explorer is not None and self._is_news("explored", explorer, workshop.revision):
             explorer.follow(workshop.board)
         token = explorer and {
@@ -205,9 +206,9 @@ class Seat:
         }
         if self._is_news("token", token):
             return Frame({"type": "token", "token": token})
-        source = (token, workshop.revision) if explorer else self.answer.overlay
+        source = (token, workshop.revision) if explorer else self._overlay
         if self._view is not None and self._is_news("overlay", source, source and self._view.box):
-            overlay = explorer.overlay() if explorer else self.answer.overlay
+            overlay = explorer.overlay() if explorer else self._overlay
             return overlays.frame_of(overlay, plan, self._view)
         return None
 
