@@ -6,16 +6,19 @@
 True
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tilewright.api import (
     check,
     field,
+    gather,
     generate,
     generate_levels,
     lay_out,
     load,
     load_scenarios,
+    plan,
     reach,
     register_generator,
     render,
@@ -39,7 +42,7 @@ from tilewright.board import (
     Tile,
 )
 from tilewright.checking import Fault
-from tilewright.errors import InputError, NoRoute, TilewrightError
+from tilewright.errors import InputError, NoPlan, NoRoute, TilewrightError
 from tilewright.grid import Cell, Cells, Geometry, Grid
 from tilewright.rng import Rng
 from tilewright.routing import MOVEMENTS, Field, Movement, Route, Router, Scenario, Wave
@@ -47,6 +50,8 @@ from tilewright.sight import Sight, sees, visible
 
 if TYPE_CHECKING:
     from tilewright.generators.dungeon.template import Template
+    from tilewright.routing.crowds.crowd import Crowd
+    from tilewright.routing.crowds.moves import Gathering, Haul, Plan
 
 __version__ = "0.1.0"
 
@@ -57,16 +62,21 @@ __all__ = [
     "Board",
     "Cell",
     "Cells",
+    "Crowd",
     "Edit",
     "Fault",
     "Field",
+    "Gathering",
     "Geometry",
     "Grid",
+    "Haul",
     "InputError",
     "Movement",
+    "NoPlan",
     "NoRoute",
     "Outline",
     "Patch",
+    "Plan",
     "Recipe",
     "Rng",
     "Room",
@@ -81,11 +91,13 @@ __all__ = [
     "Wave",
     "check",
     "field",
+    "gather",
     "generate",
     "generate_levels",
     "lay_out",
     "load",
     "load_scenarios",
+    "plan",
     "reach",
     "register_generator",
     "render",
@@ -100,10 +112,21 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> object:
-    """`Template` brings the generators with it, which most programs never need."""
-    if name == "Template":
-        from tilewright.generators.dungeon.template import Template
+# These bring modules with them that most programs never need.
+_IMPORTED_ON_FIRST_USE = {
+    "Crowd": "routing.crowds.crowd",
+    "Gathering": "routing.crowds.moves",
+    "Haul": "routing.crowds.moves",
+    "Plan": "routing.crowds.moves",
+    "Template": "generators.dungeon.template",
+}
 
-        return Template
-    raise AttributeError(f"module 'tilewright' has no attribute {name!r}")
+
+def __getattr__(name: str) -> object:
+    if name not in _IMPORTED_ON_FIRST_USE:
+        raise AttributeError(f"module 'tilewright' has no attribute {name!r}")
+    return getattr(import_module(f"tilewright.{_IMPORTED_ON_FIRST_USE[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

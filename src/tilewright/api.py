@@ -6,7 +6,7 @@ starts almost as fast as NumPy does.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from tilewright.board import Board, Outline
 from tilewright.checking import Fault, find_faults
@@ -20,6 +20,7 @@ from tilewright.routing import (
     Scenario,
     Source,
     Wave,
+    ground_of,
     read_movement,
     release_router,
     usual_movement,
@@ -34,9 +35,10 @@ if TYPE_CHECKING:
     from tilewright.drawing.options import PixelWindow
     from tilewright.drawing.picture import Picture
     from tilewright.files import FilePath
+    from tilewright.routing.crowds.moves import Gathering, Moves, Plan
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Result = Route | Wave | Field | Sight
+Result: TypeAlias = "Route | Wave | Field | Sight | Moves | None"
 
 
 def route(
@@ -126,6 +128,50 @@ def wave(
     return spread
 
 
+def plan(
+    source: Source | Router,
+    starts: CellsLike,
+    goals: CellsLike,
+    *,
+    movement: MovementLike | None = None,
+    effort: float = 1,
+    improve: float = 1,
+    seed: int = 0,
+    layout: str | None = None,
+    wrap: str | None = None,
+) -> "Plan":
+    """Moves that take each unit from its start to its goal, with no collision.
+
+    Each tick a unit steps or waits, whatever the step would cost. `effort` multiplies the work
+    allowed for finding a plan, and `improve` that for shortening it. Raises `NoPlan`.
+
+    >>> plan([[1, 1, 1], [0, 1, 0]], [(0, 0), (0, 2)], [(0, 2), (0, 0)])
+    <Plan for 2 units: 4 ticks, cost 7>
+    """
+    from tilewright.routing.crowds.planning import Efforts, find_plan
+
+    efforts = Efforts.of(effort, improve)
+    return find_plan(ground_of(source, movement, layout, wrap), starts, goals, efforts, seed)
+
+
+def gather(
+    board: Board,
+    *,
+    movement: MovementLike | None = None,
+    stock: float | None = None,
+    ticks: int | None = None,
+    seed: int = 0,
+) -> "Gathering":
+    """Each `U` takes loads from the nearest `Res` that has any to the nearest `B`.
+
+    A resource's loads are its attribute "stock", or else `stock`, or else its share of three for
+    each unit. It ends when no unit has work left, or after `ticks`.
+    """
+    from tilewright.routing.crowds.gathering import run_gathering
+
+    return run_gathering(ground_of(_require_board(board), movement, None, None), stock, ticks, seed)
+
+
 def check(board: Board, *, movement: MovementLike = "standard") -> list[Fault]:
     """What is wrong with a board: broken masks and links, and places that cannot be reached.
 
@@ -181,7 +227,7 @@ def register_generator(
 
 def render(
     board: Board,
-    *results: Result | None,
+    *results: Result,
     style: str | None = None,
     scale: float = 1,
     frame: bool | None = None,
@@ -217,7 +263,7 @@ def render(
 
 def lay_out(
     board: Board,
-    *results: Result | None,
+    *results: Result,
     style: str | None = None,
     scale: float = 1,
     frame: bool | None = None,
@@ -239,7 +285,7 @@ def lay_out(
 
 
 def render_text(
-    board: Board, *results: Result | None, color: bool = False, width: int | None = None
+    board: Board, *results: Result, color: bool = False, width: int | None = None
 ) -> str:
     """A board and its results as text, with ANSI colors if asked, shrunk to fit any `width`.
 
@@ -288,7 +334,7 @@ def load_scenarios(path: "FilePath", board: Board | None = None) -> list[Scenari
 def save(
     board: Board,
     path: "FilePath",
-    *results: Result | None,
+    *results: Result,
     style: str | None = None,
     scale: float = 1,
     frame: bool | None = None,

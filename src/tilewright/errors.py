@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 NoRouteReason = Literal["unreachable", "start-blocked", "goal-blocked"]
+NoPlanReason = Literal["impossible", "gave-up"]
 
 LONGEST_QUOTE = 60
 MOST_CHOICES_LISTED = 12
@@ -28,6 +29,22 @@ class NoRoute(TilewrightError):
 
     def __str__(self) -> str:
         return self._message or f"No route: {self.reason}."
+
+
+class NoPlan(TilewrightError):
+    """No plan was found. `reason` is "impossible", which is proven, or "gave-up".
+
+    `units` are the numbers of those that are in each other's way, or did not arrive.
+    """
+
+    def __init__(self, reason: NoPlanReason, message: str, units: Iterable[int] = ()) -> None:
+        self.reason = reason
+        self.units = tuple(units)
+        self._message = message
+        super().__init__(reason, message, self.units)
+
+    def __str__(self) -> str:
+        return self._message
 
 
 def quote(value: object) -> str:

@@ -3,14 +3,20 @@
 from libc.stdlib cimport realloc
 
 
-cdef inline void* grow(
-    void* items, Py_ssize_t* capacity, Py_ssize_t needed, size_t item_size
+cdef inline void* grow_to(
+    void* items, Py_ssize_t* capacity, Py_ssize_t larger, size_t item_size
 ) except NULL nogil:
-    """Return `items` moved to a block with room for `needed`. On failure they stay as they are."""
-    cdef Py_ssize_t larger = 2 * needed + 64
+    """Return `items` moved to a block of this capacity. On failure they stay as they are."""
     cdef void* moved = realloc(items, larger * item_size)
     if moved == NULL:
         with gil:
             raise MemoryError("Not enough memory for this search.")
     capacity[0] = larger
     return moved
+
+
+cdef inline void* grow(
+    void* items, Py_ssize_t* capacity, Py_ssize_t needed, size_t item_size
+) except NULL nogil:
+    """The same, with room for `needed` and to spare."""
+    return grow_to(items, capacity, 2 * needed + 64, item_size)

@@ -2,10 +2,12 @@
 
 from collections.abc import Container, Iterable
 
+UNIT_MARKER, RESOURCE_MARKER, BASE_MARKER = "U", "Res", "B"
+# The attribute that holds a resource's loads.
+STOCK = "stock"
 # In order of preference, when a command is not told where to go.
-START_MARKERS = ("start", "U", "S", "@")
-GOAL_MARKERS = ("goal", "Res", "G", "F", "E")
-BASE_MARKER = "B"
+START_MARKERS = ("start", UNIT_MARKER, "S", "@")
+GOAL_MARKERS = ("goal", RESOURCE_MARKER, "G", "F", "E")
 # Text and CSV files carry a route as this marker.
 ROUTE_MARKER = "route"
 KEY_PREFIX = "key:"

@@ -40,15 +40,16 @@ class Ground(NamedTuple):
     ) -> NoRoute:
         """The refusal for a "start" or "goal" that the mover cannot stand on."""
         reason: NoRouteReason = "start-blocked" if end == "start" else "goal-blocked"
+        others = ", and so is every other" * is_one_of_many
+        return NoRoute(reason, f"No route: {self.why_blocked(end, cell, is_taken)}{others}.")
+
+    def why_blocked(self, what: str, cell: tuple[int, int], is_taken: bool = False) -> str:
         cause = ", ".join(self.board.tile(cell).terrain) if self.board else ""
         if is_taken:
             cause = "by another unit; the fallback 'adjacent' ends beside it"
         elif self.movement.size > 1:
             cause = f"a unit of size {self.movement.size} does not fit there"
-        details = f" ({cause})" * bool(cause) + ", and so is every other" * is_one_of_many
-        return NoRoute(
-            reason, f"No route: the {end} {self.addresses.shown(cell)} is blocked{details}."
-        )
+        return f"the {what} {self.addresses.shown(cell)} is blocked{f' ({cause})' * bool(cause)}"
 
     def is_in_zone(self, cell: Cell) -> bool:
         """Whether an enemy of this query controls a cell."""

@@ -55,10 +55,15 @@ def places_covering(
     if movement.size == 1:
         return cells
     if mover is not None:
-        own = cell_numbers(grid, _spread(grid, movement, mover, 1))
+        own = cell_numbers(grid, cells_covered(grid, movement, mover))
         cells = Cells(cells.array[~np.isin(cell_numbers(grid, cells), own)])
     # A disk of hexes is the same turned about, so only squares need their steps reversed.
     return _spread(grid, movement, cells, 1 if grid.is_hex else -1)
+
+
+def cells_covered(grid: Grid, movement: Movement, places: Cells) -> Cells:
+    """All that movers on these places cover, mover by mover."""
+    return places if movement.size == 1 else _spread(grid, movement, places, 1)
 
 
 def _spread(grid: Grid, movement: Movement, cells: Cells, way: int) -> Cells:

@@ -273,6 +273,17 @@ class Router:
         return f"<Router for {self.movement.name} on {grid.rows}×{grid.cols} {grid.layout}>"
 
 
+def ground_of(
+    source: Source | Router, movement: MovementLike | None, layout: str | None, wrap: str | None
+) -> Ground:
+    """A router's map and movement, for the queries that are not its own methods."""
+    if not isinstance(source, Router):
+        return Router(source, movement, layout=layout, wrap=wrap)._ground
+    if (movement, layout, wrap) != (None, None, None):
+        raise InputError("A router has its movement and grid: leave out movement, layout and wrap.")
+    return source._ground
+
+
 def release_router(route: Route, source: Source) -> Route:
     """Let a one-call route outlive its router, which holds far more memory than the route."""
     grid, movement = route.grid, route.movement

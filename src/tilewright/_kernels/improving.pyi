@@ -1,0 +1,13 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright._kernels.goals import GoalTables
+
+class Improver:
+    def __init__(
+        self, tables: GoalTables, goals: NDArray[np.int32], history: NDArray[np.int32], seed: int
+    ) -> None: ...
+    @property
+    def has_settled(self) -> bool: ...
+    def run(self, effort: int) -> None: ...
+    def history(self) -> NDArray[np.int32]: ...

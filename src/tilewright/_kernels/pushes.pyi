@@ -1,0 +1,10 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright._kernels.goals import GoalTables
+from tilewright._kernels.graph import StepGraph
+
+class Pusher:
+    def __init__(self, graph: StepGraph, parts: NDArray[np.int32], seed: int) -> None: ...
+    def enlist(self, tables: GoalTables, goals: NDArray[np.int32]) -> None: ...
+    def tick(self, cells: NDArray[np.int32], order: NDArray[np.int32]) -> NDArray[np.int32]: ...

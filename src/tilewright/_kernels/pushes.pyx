@@ -1,0 +1,263 @@
+"""One tick for many units, by priority inheritance with backtracking.
+
+In order of priority, each unit takes its best move and pushes aside whoever stands there. If that
+unit cannot move, it tries its next best (K. Okumura and others, "Priority Inheritance with
+Backtracking for Iterative Multi-agent Path Finding", 2022).
+"""
+
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from tilewright._kernels.bits cimport lowest_bit
+from tilewright._kernels.corridors cimport NO_PARTNER, swap_partner
+from tilewright._kernels.goals cimport FAR, GoalTables, steps_to
+from tilewright._kernels.graph cimport StepGraph, costs_extra
+from tilewright._kernels.lattice cimport (
+    Offset, Spot, includes, index_of, offset_between, opposite, shift_of, spot_at, turned, wrapped
+)
+from tilewright._kernels.units cimport MOST_MOVES, NOBODY, WAIT, cell_after, roll, spot_of
+
+cimport cython
+
+import numpy as np
+
+
+cdef enum:
+    # Each push in a chain is a call, and a thread's stack may be small.
+    LONGEST_CHAIN = 1000
+    # A move's rank: its steps to the goal, then its drawbacks, then chance.
+    CHANCE_BITS = 7
+    DRAWBACK_BITS = 8
+    IS_A_STEP = 64
+    IS_DIAGONAL = 16
+
+
+cdef inline int32_t part_of(Pusher crowd, int32_t cell, int part) noexcept nogil:
+    """One of the cells that a unit covers when it stands on `cell`."""
+    if crowd.part_count == 1:
+        return cell
+    cdef Spot spot = spot_of(crowd.graph, cell)
+    cdef int shift = shift_of(&crowd.graph.lattice, spot)
+    spot = spot_at(
+        wrapped(spot.row + crowd.parts[part, shift, 0], crowd.graph.lattice.rows),
+        wrapped(spot.col + crowd.parts[part, shift, 1], crowd.graph.lattice.cols),
+    )
+    return <int32_t>index_of(&crowd.graph.lattice, spot)
+
+
+cdef inline bint is_left_by(Pusher crowd, int32_t cell, int heading) noexcept nogil:
+    """Whether a unit on this cell has chosen that heading."""
+    cdef int unit = crowd.standing[cell] - 1
+    return unit != NOBODY and crowd.moves[unit] == heading
+
+
+cdef inline bint is_crossed(Pusher crowd, int32_t cell, int heading) noexcept nogil:
+    """Whether another unit takes the other diagonal of the same four squares."""
+    cdef int32_t left = cell_after(crowd.graph, cell, turned(heading, -1))
+    cdef int32_t right = cell_after(crowd.graph, cell, turned(heading, 1))
+    return (
+        is_left_by(crowd, left, turned(heading, 2)) or is_left_by(crowd, right, turned(heading, -2))
+    )
+
+
+cdef inline bint comes_the_other_way(
+    Pusher crowd, int unit, int32_t cell, int32_t target
+) noexcept nogil:
+    """Whether a unit has chosen the opposite of the step from `cell` to `target`."""
+    if crowd.moves[unit] == UNDECIDED:
+        return False
+    if crowd.part_count == 1:
+        return crowd.targets[unit] == cell
+    cdef Offset there = stride(crowd.graph, cell, target)
+    cdef Offset back = stride(crowd.graph, crowd.targets[unit], crowd.cells[unit])
+    return there.down == back.down and there.right == back.right
+
+
+cdef inline Offset stride(StepGraph graph, int32_t cell, int32_t target) noexcept nogil:
+    return offset_between(&graph.lattice, spot_of(graph, cell), spot_of(graph, target))
+
+
+@cython.final
+cdef class Pusher:
+    """`parts` are those of the units' footprint. Call `enlist` before anything else."""
+
+    def __init__(self, StepGraph graph, parts, uint64_t seed):
+        self.graph = graph
+        self.parts = parts
+        self.part_count = len(parts)
+        self.dice = seed
+        self.standing, self.coming = np.zeros((2, graph.exits.shape[0]), np.int32)
+
+    def enlist(self, GoalTables tables, goals):
+        """Give each unit its goal's number in `tables`, or -1 if it need only make way."""
+        self.tables = tables
+        self.goals = goals.copy()
+        self.cells, self.targets = np.empty((2, len(goals)), np.int32)
+        self.moves = np.empty(len(goals), np.int8)
+
+    def tick(self, const int32_t[::1] cells, const int32_t[::1] order):
+        """Where each unit stands next. `order` lists them, the most urgent first."""
+        self.line_up(&cells[0])
+        try:
+            with nogil:
+                self.push_all(&order[0])
+        finally:
+            self.dismiss()
+        return np.array(self.targets)
+
+    cdef void line_up(self, const int32_t* cells) noexcept nogil:
+        cdef int unit, part
+        for unit in range(self.cells.shape[0]):
+            self.cells[unit] = cells[unit]
+            self.moves[unit] = UNDECIDED
+            for part in range(self.part_count):
+                self.standing[part_of(self, cells[unit], part)] = unit + 1
+        self.effort += self.cells.shape[0] * self.part_count
+
+    cdef void dismiss(self) noexcept nogil:
+        """Wipe the planes. The targets remain."""
+        cdef int unit, part
+        for unit in range(self.cells.shape[0]):
+            for part in range(self.part_count):
+                self.standing[part_of(self, self.cells[unit], part)] = 0
+            if self.moves[unit] != UNDECIDED:
+                self.release(unit)
+
+    cdef int command(self, int unit, int move) except -1 nogil:
+        """Fix a unit's move before any pushing. False if that move cannot be."""
+        if not self.is_open(unit, move):
+            return False
+        cdef int32_t target = cell_after(self.graph, self.cells[unit], move)
+        if steps_to(self.tables, self.goals[unit], target) == FAR:
+            return False
+        self.claim(unit, move)
+        return True
+
+    cdef int push_all(self, const int32_t* order) except -1 nogil:
+        """Decide every move. It fails only where a commanded unit leaves another no room."""
+        cdef int index
+        for index in range(self.cells.shape[0]):
+            if self.moves[order[index]] == UNDECIDED and not self.push(order[index], 0):
+                return False
+        if self.part_count > 1:
+            for index in range(self.cells.shape[0]):
+                if not self.holds_claim(index):
+                    return False
+        return True
+
+    cdef int push(self, int unit, int depth) except -1 nogil:
+        """Find a unit a move. If there is none, it stays, whoever has claimed its place."""
+        cdef int[MOST_MOVES] moves
+        cdef int count = self.rank_moves(unit, moves)
+        cdef int toward_partner = NO_PARTNER
+        cdef int attempt, move, partner
+        cdef int32_t cell = self.cells[unit]
+        if self.part_count == 1:
+            toward_partner = swap_partner(self, unit, moves[0])
+        for attempt in range(count):
+            move = moves[attempt if toward_partner == NO_PARTNER else count - 1 - attempt]
+            if not self.is_open(unit, move):
+                continue
+            self.claim(unit, move)
+            if not self.clear_way(unit, depth):
+                self.release(unit)
+                continue
+            if attempt == 0 and toward_partner != NO_PARTNER:
+                cell = cell_after(self.graph, cell, toward_partner)
+                partner = self.standing[cell] - 1
+                move = opposite(toward_partner)
+                if self.moves[partner] == UNDECIDED and includes(self.graph.exits[cell], move):
+                    self.command(partner, move)
+            return True
+        self.claim(unit, WAIT)
+        return False
+
+    cdef int rank_moves(self, int unit, int* moves) except -1 nogil:
+        """List the moves that keep the goal in reach, best first, and return how many."""
+        cdef int64_t[MOST_MOVES] ranks
+        cdef int64_t rank
+        cdef int32_t cell = self.cells[unit]
+        cdef int32_t target
+        cdef unsigned int options = self.graph.exits[cell] | 1 << WAIT
+        cdef uint64_t chance = roll(&self.dice)
+        cdef int count = 0
+        cdef int move, place, steps, drawbacks
+        while options:
+            move = lowest_bit(options)
+            options &= options - 1
+            target = cell_after(self.graph, cell, move)
+            steps = steps_to(self.tables, self.goals[unit], target)
+            if steps == FAR and move != WAIT:
+                continue
+            drawbacks = 0
+            if move != WAIT:
+                # Shunning diagonals that gain nothing keeps a lone unit from zigzagging.
+                drawbacks = IS_A_STEP + IS_DIAGONAL * costs_extra(self.graph, move)
+                drawbacks += self.hindrance(unit, target)
+            rank = (<int64_t>steps << DRAWBACK_BITS | drawbacks) << CHANCE_BITS
+            rank |= <int64_t>(chance & ((1 << CHANCE_BITS) - 1))
+            chance >>= CHANCE_BITS
+            place = count
+            while place and ranks[place - 1] > rank:
+                ranks[place], moves[place] = ranks[place - 1], moves[place - 1]
+                place -= 1
+            ranks[place], moves[place] = rank, move
+            count += 1
+        return count
+
+    cdef int hindrance(self, int unit, int32_t target) except -1 nogil:
+        """1 if the unit that pushes this one wants to go on to `target`, and would push again."""
+        cdef int32_t cell = self.cells[unit]
+        cdef int pusher = self.coming[cell] - 1
+        if pusher == NOBODY or self.part_count > 1:
+            return 0
+        cdef int goal = self.goals[pusher]
+        return steps_to(self.tables, goal, target) < steps_to(self.tables, goal, cell)
+
+    cdef int clear_way(self, int unit, int depth) except -1 nogil:
+        """Push whoever stands where a unit has chosen to go."""
+        cdef int part, other
+        for part in range(self.part_count):
+            other = self.standing[part_of(self, self.targets[unit], part)] - 1
+            if other != NOBODY and self.moves[other] == UNDECIDED:
+                if depth == LONGEST_CHAIN or not self.push(other, depth + 1):
+                    return False
+        return self.holds_claim(unit)
+
+    cdef bint is_open(self, int unit, int move) noexcept nogil:
+        """Whether a move agrees with all that are decided."""
+        cdef int32_t cell = self.cells[unit]
+        cdef int32_t target = cell_after(self.graph, cell, move)
+        cdef bint is_diagonal = move != WAIT and costs_extra(self.graph, move)
+        cdef int part, other
+        for part in range(self.part_count):
+            if self.coming[part_of(self, target, part)]:
+                return False
+            if is_diagonal and is_crossed(self, part_of(self, cell, part), move):
+                return False
+            other = self.standing[part_of(self, target, part)] - 1
+            if other != NOBODY and comes_the_other_way(self, other, cell, target):
+                return False
+        return True
+
+    cdef bint holds_claim(self, int unit) noexcept nogil:
+        cdef int part
+        for part in range(self.part_count):
+            if self.coming[part_of(self, self.targets[unit], part)] != unit + 1:
+                return False
+        return True
+
+    cdef void claim(self, int unit, int move) noexcept nogil:
+        cdef int part
+        self.moves[unit] = move
+        self.targets[unit] = cell_after(self.graph, self.cells[unit], move)
+        for part in range(self.part_count):
+            self.coming[part_of(self, self.targets[unit], part)] = unit + 1
+
+    cdef void release(self, int unit) noexcept nogil:
+        cdef int part
+        cdef int32_t cell
+        self.moves[unit] = UNDECIDED
+        for part in range(self.part_count):
+            cell = part_of(self, self.targets[unit], part)
+            if self.coming[cell] == unit + 1:
+                self.coming[cell] = 0

@@ -1,0 +1,130 @@
+"""One tick at a time, for units that come and go and whose goals change."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar, overload
+
+import numpy as np
+
+from tilewright.errors import InputError, count_of, quote
+from tilewright.grid import Cell, CellLike, Cells, CellsLike
+from tilewright.routing.crowds.floor import NO_GOAL, Floor, Numbers, standing_on
+from tilewright.routing.presets import MovementLike
+from tilewright.routing.router import Router, Source, ground_of
+
+Name = TypeVar("Name", bound=Hashable)
+Goal = tuple[int, ...]  # the numbers of its cells
+
+# The tables of goals that nobody has any more are dropped once there are this many for each unit,
+# or once all tables together have grown by this many cells.
+SPARE_TABLES_PER_UNIT = 8
+SPARE_TABLE_CELLS = 2**24
+
+
+class Crowd:
+    """Moves many units by one tick, with no collision. Keep it for as long as the map.
+
+    It follows the map's changes as a `Router` does. A unit that has long been under way has the
+    right of way, and the others make room. Only `tw.plan` promises that all arrive.
+
+    >>> crowd = Crowd([[1, 1, 1], [1, 1, 1]])
+    >>> crowd.step({"ann": (0, 0), "bo": (1, 2)}, {"ann": (0, 2)})
+    {'ann': Cell(row=0, col=1), 'bo': Cell(row=1, col=2)}
+    """
+
+    def __init__(
+        self,
+        source: Source | Router,
+        movement: MovementLike | None = None,
+        *,
+        seed: int = 0,
+        layout: str | None = None,
+        wrap: str | None = None,
+    ) -> None:
+        self._ground = ground_of(source, movement, layout, wrap)
+        with standing_on(self._ground) as searcher:
+            self._floor = Floor(self._ground, searcher.network, seed)
+            self._pusher = self._floor.new_pusher()
+            self._revision = searcher.network.revision
+        self._tables: dict[Goal, int] = {}
+        self._cells_in_use = 0
+        # For each unit, the ticks since it last stood on its goal.
+        self._ticks_under_way: dict[Hashable, int] = {}
+
+    @overload
+    def step(  # type: ignore[overload-overlap]
+        self, cells: Mapping[Name, CellLike], goals: Mapping[Name, CellsLike | None]
+    ) -> dict[Name, Cell]: ...
+    @overload
+    def step(self, cells: Iterable[CellLike], goals: Iterable[CellsLike | None]) -> Cells: ...
+    def step(self, cells: Any, goals: Any) -> dict[Any, Cell] | Cells:
+        """Where each unit stands next. Give two lists, or two dicts by the units' names.
+
+        Units may share a goal, and of several cells the nearest counts. A unit with no goal, or
+        none in reach, moves only to make way.
+        """
+        names, places, wishes = self._read(cells, goals)
+        if names:
+            with standing_on(self._ground):
+                places = self._tick(names, places, wishes)
+        return dict(zip(names, places, strict=True)) if isinstance(cells, Mapping) else places
+
+    def _read(self, cells: Any, goals: Any) -> tuple[Sequence[Hashable], Cells, list[Goal]]:
+        addresses, cols = self._ground.addresses, self._ground.grid.cols
+        if isinstance(cells, Mapping) != isinstance(goals, Mapping):
+            raise InputError("Give the cells and the goals both as lists, or both as dicts.")
+        names: Sequence[Hashable]
+        if isinstance(cells, Mapping):
+            names, places = list(cells), Cells(list(map(addresses.pair, cells.values())))
+            wishes = list(map(goals.get, names))
+        else:
+            places = addresses.cells(cells)
+            is_list = isinstance(goals, Iterable) and not isinstance(goals, str)
+            names, wishes = range(len(places)), list(goals) if is_list else [goals] * len(places)
+        if len(wishes) != len(places) or any(isinstance(wish, int | np.integer) for wish in wishes):
+            raise InputError(
+                f"{quote(goals)} are no goals for {count_of(len(places), 'unit')}: list a goal or "
+                "None for each, or name one marker for all."
+            )
+        ends = (() if wish is None else addresses.pairs(wish) for wish in wishes)
+        return names, places, [tuple(row * cols + col for row, col in end) for end in ends]
+
+    def _tick(self, names: Sequence[Hashable], places: Cells, wishes: list[Goal]) -> Cells:
+        floor = self._floor
+        floor.check_standing(places, names)
+        self._drop_stale_tables(len(names))
+        cells = floor.numbers(places)
+        tables = [self._table(*asked) for asked in zip(wishes, cells.tolist(), strict=True)]
+        goals = floor.within_reach(np.array(tables, np.int32), cells)
+        self._cells_in_use = self._cells_in_use or floor.tables.pool_size
+        self._pusher.enlist(floor.tables, goals)
+        waits = np.array([self._ticks_under_way.get(name, 0) for name in names])
+        order: Numbers = np.lexsort((-floor.tables.steps(goals, cells), -waits)).astype(np.int32)
+        moved = self._pusher.tick(cells, order)
+        waits = np.where(floor.tables.steps(goals, moved) == 0, 0, waits + 1)
+        self._ticks_under_way = dict(zip(names, waits.tolist(), strict=True))
+        return Cells(floor.pairs(moved))
+
+    def _drop_stale_tables(self, units: int) -> None:
+        tables, network = self._floor.tables, self._floor.network
+        if (
+            network.revision != self._revision
+            or tables.count > SPARE_TABLES_PER_UNIT * units
+            or tables.pool_size > 2 * self._cells_in_use + SPARE_TABLE_CELLS
+        ):
+            self._tables, self._cells_in_use = {}, 0
+            self._floor.forget_goals()
+            self._revision = network.revision
+
+    def _table(self, goal: Goal, asker: int) -> int:
+        if not goal:
+            return NO_GOAL
+        if goal not in self._tables:
+            is_free = self._floor.network.graph.free_cells.ravel()
+            self._tables[goal] = self._floor.tables.add(
+                [end for end in goal if is_free[end]], asker
+            )
+        return self._tables[goal]
+
+    def __repr__(self) -> str:
+        grid = self._ground.grid
+        return f"<Crowd of {self._ground.movement.name} on {grid.rows}×{grid.cols} {grid.layout}>"
