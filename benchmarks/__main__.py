@@ -7,7 +7,17 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import dungeons, races, scaling, spreadsheets, studio, tiled, worlds
+from benchmarks import (
+    crowds,
+    dungeons,
+    races,
+    scaling,
+    spreadsheets,
+    studio,
+    surveys,
+    tiled,
+    worlds,
+)
 from benchmarks.timing import Result
 
 RACES = {
@@ -34,6 +44,7 @@ RACES = {
     "tiled": tiled.maps,
     "spreadsheets": spreadsheets.workbooks,
     "studio": studio.strokes,
+    "surveys": surveys.scaling,
 }
 PACKAGES = ("tilewright", "numpy", "pillow", "w9-pathfinding", "dijkstra3d", "tcod", "scipy")
 HEADINGS = (
@@ -89,16 +100,21 @@ def table_row(result: Result) -> tuple[str, ...]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument(
-        "folder", nargs="?", type=Path, help="Moving AI .map and .map.scen files, at any depth"
+        "folder", nargs="?", type=Path, help="Moving AI maps and scenarios, at any depth"
     )
-    parser.add_argument("--only", nargs="+", choices=[*RACES, "moving-ai"], help="races to run")
+    parser.add_argument(
+        "--only", nargs="+", choices=[*RACES, "moving-ai", "plans"], help="races to run"
+    )
     arguments = parser.parse_args()
 
     chosen = dict(RACES)
     if arguments.folder is None:
-        print("No folder of Moving AI maps was given, so that race is left out.", file=sys.stderr)
+        print(
+            "No folder of Moving AI maps was given, so those races are left out.", file=sys.stderr
+        )
     elif any(arguments.folder.rglob("*.map.scen")):
         chosen["moving-ai"] = partial(races.moving_ai, arguments.folder)
+        chosen["plans"] = partial(crowds.plans, arguments.folder)
     else:
         parser.error(f"{arguments.folder} holds no .map.scen file")
 

@@ -97,6 +97,14 @@ def studio() -> Image.Image:
             server.terminate()
 
 
+def best_crypts() -> Image.Image:
+    with tempfile.TemporaryDirectory() as folder:
+        sheet = Path(folder, "best.png")
+        tw.survey("crypt", range(300), where="loops>=2", best=6, sheet=sheet)
+        with Image.open(sheet) as picture:
+            return picture.convert("RGB")
+
+
 def main() -> None:
     outpost = tw.load(DOCS.parent / "examples" / "outpost.csv")
     hexes = countryside()
@@ -122,6 +130,7 @@ def main() -> None:
         "studio": studio(),
         "generators": gallery(GENERATORS),
         "themes": gallery({name: {} for name in THEMES}),
+        "survey": best_crypts(),
         "scatter": tw.render(tw.generate("scatter", seed=3)),
     }
     steps = tw.Outline.rectangle(0, 0, 9, 14).carve(7, bays=1, seed=4)
@@ -129,6 +138,8 @@ def main() -> None:
     seven = tw.load(DOCS.parent / "examples" / "seven.csv")
     lesson = tw.wave(seven, "U", "Res", ties="reading-order")
     tw.save(seven, DOCS / "pictures" / "seven.gif", lesson, scale=1.25)
+    camp = tw.load(DOCS.parent / "examples" / "outpost.xlsx")
+    tw.save(camp, DOCS / "pictures" / "gather.gif", tw.gather(camp, ticks=120), scale=0.55)
     field = tw.load(DOCS.parent / "examples" / "field.csv")
     exact["field"] = side_by_side(
         *(

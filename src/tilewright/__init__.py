@@ -49,6 +49,8 @@ from tilewright.routing import MOVEMENTS, Field, Movement, Route, Router, Scenar
 from tilewright.sight import Sight, sees, visible
 
 if TYPE_CHECKING:
+    from tilewright.batch.report import Survey
+    from tilewright.batch.surveying import survey
     from tilewright.generators.dungeon.template import Template
     from tilewright.routing.crowds.crowd import Crowd
     from tilewright.routing.crowds.moves import Gathering, Haul, Plan
@@ -84,6 +86,7 @@ __all__ = [
     "Router",
     "Scenario",
     "Sight",
+    "Survey",
     "Template",
     "Terrain",
     "Tile",
@@ -107,6 +110,7 @@ __all__ = [
     "save_carving",
     "save_sheets",
     "sees",
+    "survey",
     "visible",
     "wave",
 ]
@@ -118,6 +122,8 @@ _IMPORTED_ON_FIRST_USE = {
     "Gathering": "routing.crowds.moves",
     "Haul": "routing.crowds.moves",
     "Plan": "routing.crowds.moves",
+    "Survey": "batch.report",
+    "survey": "batch.surveying",
     "Template": "generators.dungeon.template",
 }
 

@@ -1,7 +1,7 @@
 """The errors that Tilewright raises, and the wording they share."""
 
 import numbers
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 NoRouteReason = Literal["unreachable", "start-blocked", "goal-blocked"]
@@ -9,6 +9,7 @@ NoPlanReason = Literal["impossible", "gave-up"]
 
 LONGEST_QUOTE = 60
 MOST_CHOICES_LISTED = 12
+MOST_UNITS_NAMED = 6
 
 
 class TilewrightError(Exception):
@@ -56,6 +57,16 @@ def quote(value: object) -> str:
 def count_of(count: int, noun: str) -> str:
     """Say "1 step" or "1,200 steps"."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def units_in_words(units: Sequence[int]) -> str:
+    """Say "unit 3", "units 3 and 7", or "units 1, 2, 3, 4, 5, 6 and 20 more"."""
+    names = list(map(str, units[:MOST_UNITS_NAMED]))
+    if len(units) > MOST_UNITS_NAMED:
+        names.append(f"{len(units) - MOST_UNITS_NAMED:,} more")
+    if len(names) == 1:
+        return f"unit {names[0]}"
+    return f"units {', '.join(names[:-1])} and {names[-1]}"
 
 
 def nearest_name(name: object, choices: Iterable[str]) -> str | None:

@@ -33,7 +33,7 @@ def checked(board, movement=FOUR_WAY, **options):
 def test_the_first_delivery_on_the_reference_field(checkout):
     gathering = checked(tw.load(checkout / "examples" / "field.csv"), "king")
     assert gathering.hauls[0] == (0, (13, 17), 16, (14, 3), 16 + 14)
-    assert gathering.delivery_ticks == (30, 58, 86)
+    assert gathering.done_at == (30, 58, 86)
     assert (gathering.deliveries, gathering.outcome, gathering.ticks) == ((3,), "done", 86)
     assert np.flatnonzero(gathering.is_loaded[:31, 0]).tolist() == list(range(16, 30))
 

@@ -70,7 +70,7 @@ def test_impossible_is_said_exactly_when_no_plan_exists():
             outcomes["solved"] += len(starts) > 1
         except tw.NoPlan as refusal:
             named, reason = refusal.units, refusal.reason
-            assert reason == "impossible"  # noqa: PT017
+            assert reason == "impossible"
             assert not has_plan(
                 steps, *([ends[unit] for unit in named] for ends in (starts, goals))
             )

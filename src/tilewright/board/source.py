@@ -32,6 +32,8 @@ class Source(NamedTuple):
     # The texts that stood for walls, and the cells that held them.
     wall_texts: tuple[str, ...] = ()
     is_typed_wall: NDArray[Any] | None = None
+    # The Plan or Gathering that was saved with the map.
+    moves: Any = None
 
     def restored_at(self, version: int) -> "Source":
         """For a board whose terrain was edited, and at this version is again as it was read."""

@@ -10,7 +10,17 @@ from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
-from tilewright.cli import batches, carving, generating, inspecting, searching, sheets, studio
+from tilewright.cli import (
+    batches,
+    carving,
+    crowds,
+    generating,
+    inspecting,
+    searching,
+    sheets,
+    studio,
+    surveying,
+)
 from tilewright.cli.output import ExitCode
 from tilewright.errors import InputError
 from tilewright.log import log
@@ -26,10 +36,11 @@ def build_app(arguments: Sequence[str] = ("generate",)) -> App:
         result_action="return_value",
     )
     app.command(generating.build_app(arguments))
+    app.command(surveying.build_app(arguments))
     commands: tuple[Callable[..., object], ...] = (
         *(searching.route, searching.wave, searching.reach, batches.routes),
         *(inspecting.convert, inspecting.info, inspecting.check, sheets.sheets, carving.carve),
-        studio.studio,
+        *(crowds.plan, crowds.gather, studio.studio),
     )
     for command in commands:
         app.command(command)

@@ -27,21 +27,31 @@ Levels = Annotated[
 ]
 
 
+Command = Callable[..., object]
+Flags = dict[str, tuple[Any, Any]]  # each one's annotation and default
+
+
 def build_app(arguments: Sequence[str]) -> App:
+    help = "Make a new map. NAME may also be a theme's .toml file."
+    return app_by_generator(App(name="generate", help=help), arguments, _command_for)
+
+
+def app_by_generator(
+    app: App, arguments: Sequence[str], command_for: Callable[[str, Generator], Command]
+) -> App:
     """Only a generator that the arguments name gets its flags built, as that takes time."""
-    app = App(name="generate", help="Make a new map. NAME may also be a theme's .toml file.")
-    name = arguments[1] if len(arguments) > 1 and arguments[0] == "generate" else "-"
+    name = arguments[1] if len(arguments) > 1 and arguments[0] in app.name else "-"
     if not name.startswith("-"):
         generator = find(name)
-        app.command(_command_for(name, generator), name=name, help=generator.summary)
-    elif "generate" in arguments:
+        app.command(command_for(name, generator), name=name, help=generator.summary)
+    elif app.name[0] in arguments:
         load_plugins()
         for name, generator in GENERATORS.items():
-            app.command(_command_for(name, generator), name=name, help=generator.summary)
+            app.command(command_for(name, generator), name=name, help=generator.summary)
     return app
 
 
-def _command_for(name: str, generator: Generator) -> Callable[..., None]:
+def _command_for(name: str, generator: Generator) -> Command:
     def command(
         *,
         seed: int | None = None,
@@ -62,18 +72,27 @@ def _command_for(name: str, generator: Generator) -> Callable[..., None]:
         else:
             destination.deliver_levels(list(map(Scene, boards)))
 
-    types = get_type_hints(generator.options)
-    flags: dict[str, tuple[Any, Any]] = {"seed": (Seed, None)}
+    flags: Flags = {"seed": (Seed, None)}
     if generator.stacker is not None:
         flags["levels"] = (Levels, None)
+    flags |= flags_of(generator)
+    flags |= {"output": (Outputs, ()), "picture": (PictureFlags, NO_PICTURE_FLAGS)}
+    return with_flags(command, flags)
+
+
+def flags_of(generator: Generator) -> Flags:
+    types, flags = get_type_hints(generator.options), Flags()
     for field in fields(generator.options):
         explained = Parameter(
             help=field.metadata["help"],
             negative=f"--no-{field.name}".replace("_", "-") if field.default is True else (),
         )
         flags[field.name] = (Annotated[types[field.name], explained], field.default)
-    flags |= {"output": (Outputs, ()), "picture": (PictureFlags, NO_PICTURE_FLAGS)}
-    # Cyclopts reads the flags from the signature, so the options take the place of **options.
+    return flags
+
+
+def with_flags(command: Command, flags: Flags) -> Command:
+    """Cyclopts reads the flags from the signature, so these take the place of **options."""
     command.__annotations__ = {name: annotation for name, (annotation, _) in flags.items()}
     command.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
         [

@@ -38,7 +38,8 @@ def convert(
 ) -> None:
     """Write a map in another format, or as a picture."""
     destination = Destination([output], picture, source=path, force=force)
-    destination.deliver(Scene(reading.load(path)))
+    board = reading.load(path)
+    destination.deliver(Scene.of(board, [board.source and board.source.moves]))
 
 
 def info(path: MapFile, /, *, as_json: AsJson = False, reading: ReadFlags = NO_READ_FLAGS) -> None:

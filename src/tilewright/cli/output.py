@@ -1,5 +1,6 @@
 """Where a command's results go: files, or else the terminal."""
 
+import json
 import os
 import shutil
 import sys
@@ -14,7 +15,7 @@ from typing import TYPE_CHECKING
 from tilewright import formats
 from tilewright.cli.flags import PictureFlags
 from tilewright.drawing import Scene, draw_text
-from tilewright.errors import InputError
+from tilewright.errors import InputError, NoPlan, NoRoute
 from tilewright.log import log
 
 if TYPE_CHECKING:
@@ -74,6 +75,15 @@ class Destination:
             for number, scene in enumerate(scenes, start=1):
                 print(f"Level {number}")
                 self.deliver(scene)
+
+
+def report_refusal(
+    refusal: NoRoute | NoPlan, as_json: bool, unwritten: Sequence[Path] = (), **facts: object
+) -> ExitCode:
+    print(json.dumps({"found": False, "reason": refusal.reason, **facts}) if as_json else refusal)
+    if unwritten:
+        log.info("Did not write %s.", ", ".join(map(str, unwritten)))
+    return ExitCode.ANSWER_IS_NO
 
 
 @contextmanager

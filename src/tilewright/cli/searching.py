@@ -2,7 +2,6 @@
 
 import json
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import numpy as np
@@ -20,7 +19,7 @@ from tilewright.cli.flags import (
     PictureFlags,
     ReadFlags,
 )
-from tilewright.cli.output import Destination, ExitCode
+from tilewright.cli.output import Destination, ExitCode, report_refusal
 from tilewright.cli.trips import NO_MOVER_FLAGS, MoverFlags
 from tilewright.drawing import Scene, captions
 from tilewright.errors import InputError, NoRoute
@@ -58,7 +57,7 @@ def route(
     try:
         found = mover.router(board).route(first, goals, fallback=fallback, ties=ties, **units)
     except NoRoute as refusal:
-        return _report_no_route(refusal, as_json, unwritten=destination.paths)
+        return report_refusal(refusal, as_json, unwritten=destination.paths)
     scene = Scene.of(board, [found])
     destination.deliver(scene, draws=not as_json)
     if explain:
@@ -90,7 +89,7 @@ def reach(
     try:
         field = mover.router(board).reach(first, budget, **units)
     except NoRoute as refusal:
-        return _report_no_route(refusal, as_json, unwritten=destination.paths)
+        return report_refusal(refusal, as_json, unwritten=destination.paths)
     scene = Scene.of(board, [field])
     destination.deliver(scene, draws=not as_json)
     if as_json:
@@ -135,7 +134,7 @@ def wave(
     try:
         spread = router.wave(first, goals, ties=ties)
     except NoRoute as refusal:
-        return _report_no_route(refusal, as_json, unwritten=destination.paths)
+        return report_refusal(refusal, as_json, unwritten=destination.paths)
     scene = Scene.of(board, [spread])
     destination.deliver(scene, draws=not as_json)
     if ENTRY_COST in board.attribute_names:
@@ -146,7 +145,7 @@ def wave(
         _note_any_slip(router, spread.route)
         return _report_route(scene, spread.route, as_json)
     if goals is not None:
-        return _report_no_route(NoRoute("unreachable", f"{captions.title(scene)}."), as_json)
+        return report_refusal(NoRoute("unreachable", f"{captions.title(scene)}."), as_json)
     extent = {"rounds": spread.last_round, "reached": int(np.count_nonzero(spread.labels >= 0))}
     print(json.dumps(extent) if as_json else f"{captions.title(scene)}.")
     return ExitCode.DONE
@@ -163,15 +162,6 @@ def _report_route(scene: Scene, found: Route, as_json: bool) -> ExitCode:
             answer["addresses"] = list(map(board.a1, found.cells))
     print(json.dumps(answer) if as_json else f"{captions.title(scene)}.")
     return ExitCode.DONE
-
-
-def _report_no_route(
-    refusal: NoRoute, as_json: bool, unwritten: list[Path] | None = None
-) -> ExitCode:
-    print(json.dumps({"found": False, "reason": refusal.reason}) if as_json else refusal)
-    if unwritten:
-        log.info("Did not write %s.", ", ".join(map(str, unwritten)))
-    return ExitCode.ANSWER_IS_NO
 
 
 def _note_any_slip(router: Router, found: Route) -> None:

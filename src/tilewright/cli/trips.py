@@ -11,7 +11,7 @@ from tilewright.board.markers import GOAL_MARKERS, PLAYER_PREFIX, START_MARKERS,
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Cells
 from tilewright.log import log
-from tilewright.routing import MOVEMENTS, Router, read_movement, usual_movement
+from tilewright.routing import MOVEMENTS, Movement, Router, read_movement, usual_movement
 
 # On a map with no start and goal of its own, a trip runs between these players.
 PLAYER_AT = {"--from": 1, "--to": 2}
@@ -55,11 +55,12 @@ class MoverFlags:
     ] = None
 
     def router(self, board: Board, default_movement: str = "standard") -> Router:
+        return Router(board, self.rules(board, default_movement))
+
+    def rules(self, board: Board, default_movement: str = "standard") -> Movement:
         usual = usual_movement(board, default_movement)
         movement = usual if self.movement is None else read_movement(self.movement)
-        if self.diagonals is not None:
-            movement = replace(movement, diagonals=self.diagonals)
-        return Router(board, movement)
+        return movement if self.diagonals is None else replace(movement, diagonals=self.diagonals)
 
 
 NO_MOVER_FLAGS = MoverFlags()

@@ -1,14 +1,16 @@
 """A scene in words: the title of a picture, and the summary that a command prints."""
 
 import math
+from bisect import bisect_right
 from pathlib import PurePath
 
 from tilewright.board import Board
 from tilewright.board.markers import TITLE
 from tilewright.drawing.scene import Scene
-from tilewright.errors import count_of
+from tilewright.errors import count_of, units_in_words
 from tilewright.grid import Grid
 from tilewright.routing import Field, Movement
+from tilewright.routing.crowds.moves import Gathering, Moves, Plan
 
 DIAGONALS_IN_WORDS = {
     "clear": "Eight directions, no corner cutting.",
@@ -16,10 +18,19 @@ DIAGONALS_IN_WORDS = {
     "always": "Eight directions, any diagonal.",
     "never": "Four directions.",
 }
+OUTCOMES_IN_WORDS = {
+    "done": "",
+    "out-of-ticks": "It stopped at the limit of ticks, with work left.",
+    "stuck": "The units cannot get past each other, so no more can be delivered. Give them room.",
+    "gave-up": "The units are jammed, and no way out was found. Use fewer, or give them room.",
+}
+PLACES_LISTED = 6
 
 
 def title(scene: Scene) -> str:
     wave, recipe = scene.wave, scene.board.recipe
+    if scene.moves is not None:
+        return _moves_title(scene.moves)
     if wave is not None:
         start = scene.name_of(wave.start)
         if wave.route is not None:
@@ -66,6 +77,40 @@ def _field_title(scene: Scene, field: Field) -> str:
     return f"Costs {'to' if field.toward else 'from'} {sources}"
 
 
+def _moves_title(moves: Moves) -> str:
+    units, ticks = count_of(moves.units, "unit"), count_of(moves.ticks, "tick")
+    if isinstance(moves, Plan):
+        return f"Plan: {units} home in {ticks}"
+    return f"Gathering: {count_of(len(moves.done_at), 'load')} by {units} in {ticks}"
+
+
+def tick(moves: Moves, number: int) -> str:
+    done = bisect_right(moves.done_at, number)
+    state = "home" if isinstance(moves, Plan) else "delivered"
+    return f"Tick {number:,} of {moves.ticks:,}: {done:,} of {len(moves.done_at):,} {state}"
+
+
+def delay(plan: Plan) -> str:
+    least = sum(plan.distances)
+    times = f"{plan.cost / least:.2f} times" if plan.cost > least > 0 else "the same as"
+    return (
+        f"They take {count_of(plan.cost, 'tick')} in all, {times} their steps if each were alone."
+    )
+
+
+def shortfall(scene: Scene, gathering: Gathering) -> str:
+    """What was left undone, if anything."""
+    sentences = [OUTCOMES_IN_WORDS[gathering.outcome]]
+    if gathering.unreached:
+        shown, cells = scene.board.addresses.shown, gathering.unreached
+        places = [f"{scene.name_of(cell)} at {shown(cell)}" for cell in cells[:PLACES_LISTED]]
+        more = f" and {len(cells) - PLACES_LISTED:,} more" * (len(cells) > PLACES_LISTED)
+        sentences.append(f"Out of reach: {', '.join(places)}{more}.")
+    if gathering.cut_off:
+        sentences.append(f"Cut off from a resource or a base: {units_in_words(gathering.cut_off)}.")
+    return " ".join(filter(None, sentences))
+
+
 def heat_meaning(scene: Scene) -> str:
     """What the colors of a wave or a field stand for."""
     if scene.wave is not None:
@@ -74,7 +119,13 @@ def heat_meaning(scene: Scene) -> str:
 
 
 def subtitle(scene: Scene) -> str:
-    wave = scene.wave
+    wave, moves = scene.wave, scene.moves
+    if moves is not None:
+        is_plan = isinstance(moves, Plan)
+        key = "Each heads for a ring of its color." if is_plan else "A gold diamond is a load."
+        return (
+            f"{moves_in_words(moves.grid, moves.movement)} Each tick a unit steps or waits. {key}"
+        )
     if wave is None:
         moved = scene.field or next(iter(scene.routes), None)
         mover = "" if moved is None else f" Movement: {moved.movement.name}."

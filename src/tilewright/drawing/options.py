@@ -32,6 +32,8 @@ class PictureOptions:
     for_players: bool = False
     # Whether the rulers give A1 names on any board, and not only on one from a spreadsheet.
     lettered: bool = False
+    # An animation leaves the units out of its backdrop.
+    shows_units: bool = True
 
     def __post_init__(self) -> None:
         lowest, highest = SCALE_RANGE

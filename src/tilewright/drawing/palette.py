@@ -33,6 +33,14 @@ RANGE = rgb("#22346E")
 FOG = rgb("#787E94")
 FOG_OPACITY = 0.75
 ROUTE_COLORS = tuple(map(rgb, ("#FFAA33", "#FF8FA3", "#7FE0FF", "#C9F06B", "#D9B3FF")))
+# Dark enough to carry white numbers. None is the red of a dungeon's room numbers.
+UNIT_COLORS = tuple(
+    map(
+        rgb,
+        ("#1F6FD0", "#1B8A4B", "#8E3FB8", "#D96B00", "#0A8A9C", "#C8308A", "#7A5C1E", "#3A3F8F"),
+    )
+)
+LOAD = rgb("#FFD23F")
 
 # Lightness falls steadily, so the order survives color blindness, and ink reads on every shade.
 WAVE_STOPS = (0, 0.22, 0.45, 0.68, 1)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from tilewright.drawing.frame import Frame
 from tilewright.drawing.options import PictureOptions, PixelWindow, check_picture_size
 from tilewright.drawing.scene import Scene
 from tilewright.drawing.style import MapPainter
+from tilewright.drawing.tokens import Tokens
 from tilewright.errors import InputError, quote, real_number, whole_number
 from tilewright.grid import Cell, CellLike, Window
 
@@ -40,6 +42,9 @@ class Picture:
             else None
         )
         self._page = self._frame.page if self._frame else painter.box
+        self._tokens = None
+        if scene.moves is not None and options.shows_units:
+            self._tokens = Tokens(scene.moves, painter.shape.centers, painter.shape.size)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -54,6 +59,10 @@ class Picture:
         """The (x, y) of the middle of a cell."""
         x, y = self._painter.shape.geometry.center(self._board.cell(cell))
         return (x - self._page.left) * self._factor, (y - self._page.top) * self._factor
+
+    def centers(self, cells: NDArray[Any]) -> NDArray[np.float64]:
+        """The same for an array with (row, col) on its last axis."""
+        return (self._painter.shape.centers(cells) - self._page[:2]) * self._factor
 
     def cell_at(self, x: float, y: float) -> Cell | None:
         """The cell under a pixel, or None off the map."""
@@ -126,6 +135,8 @@ class Picture:
             if self._frame:
                 self._frame.paint(page)
             self._painter.paint(page)
+            if self._tokens:
+                self._tokens.paint_still(page)
         return canvas.pixels
 
     def _resampled(self, box: Box) -> Pixels:

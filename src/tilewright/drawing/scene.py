@@ -11,19 +11,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board
-from tilewright.board.markers import BASE_MARKER, GOAL_MARKERS, NAME, ROUTE_MARKER, START_MARKERS
+from tilewright.board.markers import (
+    BASE_MARKER,
+    GOAL_MARKERS,
+    NAME,
+    RESOURCE_MARKER,
+    ROUTE_MARKER,
+    START_MARKERS,
+    UNIT_MARKER,
+)
 from tilewright.drawing.heat import Heat
 from tilewright.drawing.players import as_players_see
 from tilewright.errors import InputError, quote
 from tilewright.grid import Cell
 from tilewright.routing import Field, Route, Wave
+from tilewright.routing.crowds.moves import Moves
 from tilewright.sight import Sight
 
 Role = Literal["start", "goal", "base", "other", "route"]
 ROLES = get_args(Role)  # most important first
 
 LONGEST_LABEL = 3
-MARKER_MEANINGS = {"U": "unit", "Res": "resource", BASE_MARKER: "base"}
+MARKER_MEANINGS = {UNIT_MARKER: "unit", RESOURCE_MARKER: "resource", BASE_MARKER: "base"}
 
 
 class Pin(NamedTuple):
@@ -47,6 +56,7 @@ class Scene:
     wave: Wave | None = None
     field: Field | None = None
     sight: Sight | None = None
+    moves: Moves | None = None
     is_for_players: bool = False
 
     @classmethod
@@ -54,9 +64,10 @@ class Scene:
         """Sort out results. None is passed over, so `wave.route` can be given as it is."""
         given = [result for result in results if result is not None]
         for result in given:
-            if not isinstance(result, Route | Wave | Field | Sight):
+            if not isinstance(result, Route | Wave | Field | Sight | Moves):
                 raise InputError(
-                    f"Cannot draw {quote(result)}: give a Route, Wave, Field or Sight."
+                    f"Cannot draw {quote(result)}: give a Route, Wave, Field, Sight, Plan or "
+                    "Gathering."
                 )
             if result.grid != board.grid:
                 raise InputError(
@@ -66,8 +77,12 @@ class Scene:
         waves = [result for result in given if isinstance(result, Wave)]
         fields = [result for result in given if isinstance(result, Field)]
         sights = [result for result in given if isinstance(result, Sight)]
-        if len(waves) + len(fields) > 1 or len(sights) > 1:
-            raise InputError("These would hide each other: draw one wave or field, and one sight.")
+        moves = [result for result in given if isinstance(result, Moves)]
+        if max(len(waves) + len(fields), len(sights), len(moves)) > 1:
+            raise InputError(
+                "These would hide each other: draw one wave or field, one sight, and one plan or "
+                "gathering."
+            )
         routes = [wave.route for wave in waves if wave.route is not None]
         routes += [result for result in given if isinstance(result, Route)]
         return cls(
@@ -76,6 +91,7 @@ class Scene:
             next(iter(waves), None),
             next(iter(fields), None),
             next(iter(sights), None),
+            next(iter(moves), None),
         )
 
     @property
@@ -91,7 +107,8 @@ class Scene:
         is_drawn = (
             self.route_mask if self.heat is None else self.route_mask | (self.heat.levels >= 0)
         )
-        if (is_hidden & is_drawn).any():
+        is_trodden = self.moves is not None and is_hidden[tuple(self.moves.array.T)].any()
+        if is_trodden or (is_hidden & is_drawn).any():
             raise InputError(
                 "This result reaches cells that the players do not see, and would give them away. "
                 "Draw a route of the movement 'walker', or leave out --for-players."
@@ -128,7 +145,8 @@ class Scene:
         shown = self.board.markers if markers is None else markers
         pins: dict[Cell, Pin] = {}
         for name in sorted(shown, key=_rank):
-            pins.update(dict.fromkeys(shown[name], _pin_of(name)))
+            if self.moves is None or name != UNIT_MARKER:  # units that move are tokens
+                pins.update(dict.fromkeys(shown[name], _pin_of(name)))
         starts = [route.start for route in self.routes]
         goals = [route.goal for route in self.routes]
         if self.wave is not None:

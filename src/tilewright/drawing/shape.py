@@ -117,6 +117,11 @@ class CellShape:
         """Where to press sprites for these cells."""
         return self.geometry.corners(rows.astype(np.int64), cols.astype(np.int64))
 
+    def centers(self, cells: NDArray[Any]) -> NDArray[np.float64]:
+        """The (x, y) of the middle of each (row, col), both on a last axis."""
+        corners = np.stack(self.corners(cells[..., 0], cells[..., 1]), axis=-1)
+        return np.asarray(corners + np.array(self._middle), np.float64)
+
     def corners_where(
         self, is_chosen: NDArray[np.bool_], window: Window
     ) -> tuple[Coordinates, Coordinates]:

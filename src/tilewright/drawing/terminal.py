@@ -4,17 +4,19 @@ import math
 from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tilewright.board.markers import UNIT_MARKER
 from tilewright.drawing import flat, palette
 from tilewright.drawing.palette import Color
 from tilewright.drawing.rogue_screen import glyph_of, is_rogue, rogue_glyphs
 from tilewright.drawing.scene import Scene
 from tilewright.errors import whole_number
 from tilewright.grid import Grid
+from tilewright.routing.crowds.moves import Moves
 
 # With no terminal to fit, cells are spread out only while lines stay this short.
 COMFORTABLE_WIDTH = 120
@@ -118,6 +120,8 @@ def _spots(scene: Scene, fit: Fit) -> tuple[list[list[str]], NDArray[np.uint8]]:
         place = rows // fit.row_step, cols // fit.col_step
         texts[place] = palette.ROUTE_GLYPH + np.where(is_labeled[place], texts[place], "")
         colors[place] = palette.ROUTE_COLORS[index % len(palette.ROUTE_COLORS)]
+    if scene.moves is not None:
+        _mark_moves(texts, colors, scene.moves, fit)
     for (row, col), pin in scene.pins(shown).items():
         place_of_pin = row // fit.row_step, col // fit.col_step
         texts[place_of_pin] = pin.label if len(pin.label) <= fit.pitch else pin.label[0]
@@ -129,6 +133,15 @@ def _spots(scene: Scene, fit: Fit) -> tuple[list[list[str]], NDArray[np.uint8]]:
         texts[is_unseen], colors[is_unseen] = "", palette.FOG
     align = str.rjust if fit.shows_labels else str.ljust
     return [[align(text, fit.pitch) for text in row] for row in texts.tolist()], colors
+
+
+def _mark_moves(texts: NDArray[Any], colors: NDArray[np.uint8], moves: Moves, fit: Fit) -> None:
+    """The units at their starts, and their trails if those are few enough to follow."""
+    rows, cols = (moves.array // (fit.row_step, fit.col_step)).T
+    own_colors = np.array(palette.ROUTE_COLORS)[np.arange(moves.units) % len(palette.ROUTE_COLORS)]
+    if moves.units <= len(palette.ROUTE_COLORS):
+        texts[rows, cols], colors[rows, cols] = palette.ROUTE_GLYPH, own_colors[:, None]
+    texts[rows[:, 0], cols[:, 0]], colors[rows[:, 0], cols[:, 0]] = UNIT_MARKER, own_colors
 
 
 def _lines(

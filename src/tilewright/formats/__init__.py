@@ -2,7 +2,7 @@
 
 from tilewright.formats.format import Format, ReadOptions, WriteOptions
 from tilewright.formats.moving_ai import load_scenarios
-from tilewright.formats.registry import FORMATS, check_outputs, load, save, save_levels
+from tilewright.formats.registry import FORMATS, check_outputs, load, save, save_levels, writer_of
 
 __all__ = [
     "FORMATS",
@@ -14,4 +14,5 @@ __all__ = [
     "load_scenarios",
     "save",
     "save_levels",
+    "writer_of",
 ]

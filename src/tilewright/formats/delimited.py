@@ -12,7 +12,7 @@ from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError
-from tilewright.formats import losses
+from tilewright.formats import losses, moves
 from tilewright.formats.drawn import own, settings
 from tilewright.formats.drawn.describing import describe
 from tilewright.formats.drawn.lines import decoded, read_lines
@@ -30,6 +30,7 @@ TABLE_SHARE = 0.6
 SETTINGS_LINE = re.compile(rf'^"?{settings.HEADING}"?([^\n\w])', re.MULTILINE)
 # Blank fields before a map keep its addresses, up to this many.
 MOST_PADDING = 2**20
+ROWS_AT_A_TIME = 2**14
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -71,6 +72,8 @@ def _evenness(lines: list[str], separator: str) -> float:
 
 def read(content: bytes, options: ReadOptions) -> Reading:
     text, separator = _without_hint(decoded(content))
+    if text.startswith(separator.join(moves.COLUMNS)):
+        raise InputError("This table lists moves, and is no map. Save them as .json to keep both.")
     footer = SETTINGS_LINE.search(text)
     if footer:
         rows = _rows(text[footer.start() :], footer[1])
@@ -131,6 +134,11 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
 
 def write(separator: str, file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
     board, window = scene.board, place_of(scene.board)
+    if scene.moves is not None:
+        table = moves.rows_of(scene.moves, board)
+        while rows_of_moves := list(islice(table, ROWS_AT_A_TIME)):
+            file.write(_joined(rows_of_moves, separator).encode())
+        return losses.lost_results(scene)
     if window.bottom * window.right > window.area + MOST_PADDING:
         window = board.grid.window
     margin = [""] * window.left

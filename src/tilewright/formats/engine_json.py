@@ -9,7 +9,7 @@ import numpy as np
 from tilewright.board import Board
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError
-from tilewright.formats import manifest
+from tilewright.formats import manifest, moves
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.json_files import parse_json
 from tilewright.routing import Router
@@ -45,6 +45,12 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
         document["wave"] = scene.wave.labels.tolist()
     if scene.field is not None:
         document["field"] = np.where(scene.field.mask, scene.field.cost, None).tolist()  # type: ignore[call-overload]
+    if scene.moves is not None:
+        if scene.moves.array.size > 2 * MOST_JSON_CELLS:
+            raise InputError(
+                f"JSON holds up to {MOST_JSON_CELLS:,} ticks times units. Use .csv or .npz."
+            )
+        document["moves"] = moves.as_json(scene.moves)
     lines = (
         f" {json.dumps(key)}: {json.dumps(value, separators=(',', ':'))}"
         for key, value in document.items()
@@ -91,7 +97,8 @@ def read(content: bytes, options: ReadOptions) -> Reading:
                 edit.set_attribute(
                     name, is_set, [_as(stored["type"], value) for value in values[is_set]]
                 )
-    return Reading(board)
+        saved = moves.from_json(document["moves"], board) if "moves" in document else None
+    return Reading(board).noting(moves=saved)
 
 
 def _as(kind: str, value: Any) -> Any:

@@ -142,6 +142,9 @@ class Format(NamedTuple):
     writes_any: bool = False
     # Its writer hides secrets from players itself. Other files get a board without them.
     is_picture: bool = False
+    keeps_moves: bool = False
+    # The kinds of result of which it needs one, as it is no file of a map alone.
+    plays: tuple[str, ...] = ()
 
 
 def deferred(module: str, function: str, *first: object) -> Callable[..., Any]:

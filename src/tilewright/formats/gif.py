@@ -1,54 +1,87 @@
-"""Animated GIF files."""
+"""Animated GIF files, written a frame at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import IO
 
-from PIL import Image
+import numpy as np
+from PIL import GifImagePlugin, Image
 
 from tilewright import files
 from tilewright.drawing import PictureOptions, Scene
-from tilewright.drawing.spreading import UNCHANGED, spreading_frames
+from tilewright.drawing.animation import (
+    COLORS,
+    LAST_MILLISECONDS,
+    SLOWEST_MILLISECONDS,
+    Frame,
+    Indices,
+    Palette,
+)
+from tilewright.drawing.marching import marching_frames
+from tilewright.drawing.spreading import spreading_frames
 from tilewright.errors import InputError
 
-FRAME_MILLISECONDS, LAST_FRAME_MILLISECONDS = 700, 2500
-# A wave plays in about this long, unless its frames would be too quick to see.
-WAVE_MILLISECONDS, SHORTEST_FRAME_MILLISECONDS = 14000, 60
-COLORS = 64
+UNCHANGED = COLORS
 KEEP_THE_FRAME = 1
+TRAILER = b";"
 
 
 def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
-    """A wave spreads, rests, and is traced back."""
-    if scene.wave is None:
-        raise InputError("A GIF shows a wave spreading. Write it with the command wave.")
-    stages, images = zip(*spreading_frames(scene, scene.wave, options), strict=True)
-    pace = min(
-        max(WAVE_MILLISECONDS // len(stages), SHORTEST_FRAME_MILLISECONDS), FRAME_MILLISECONDS
-    )
-    durations = [round(pace, -1)] * len(stages)
-    durations[0] = durations[sum(not stage.traced for stage in stages) - 1] = 2 * FRAME_MILLISECONDS
-    durations[-1] = LAST_FRAME_MILLISECONDS
-    first, *rest = images
-    first.save(
-        file,
-        "GIF",
-        save_all=True,
-        append_images=rest,
-        duration=durations,
-        loop=0,
-        optimize=False,
-        transparency=UNCHANGED,
-        disposal=KEEP_THE_FRAME,
-    )
+    if scene.moves is not None:
+        _write_frames(file, marching_frames(scene, scene.moves, options))
+    elif scene.wave is not None:
+        _write_frames(file, spreading_frames(scene, scene.wave, options))
+    else:
+        raise InputError(
+            "A GIF shows a wave spreading, or units moving. Write it with the command wave, plan "
+            "or gather."
+        )
     return []
 
 
-def save_animation(frames: Iterable[Image.Image], location: files.FilePath) -> None:
-    """It loops, and rests on its last frame."""
+def save_animation(images: Iterable[Image.Image], location: files.FilePath) -> None:
+    """It loops, and rests on its last image."""
     path = files.as_path(location)
     if path.suffix.lower() != ".gif":
         raise InputError(f"{path}: an animation is written as a GIF. Give a name ending in .gif.")
-    first, *rest = (frame.quantize(COLORS, dither=Image.Dither.NONE) for frame in frames)
-    durations = [FRAME_MILLISECONDS] * len(rest) + [LAST_FRAME_MILLISECONDS]
-    with files.writing(path), files.drafts_for([path]) as (draft,):
-        first.save(draft, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    with files.writing(path), files.drafts_for([path]) as (draft,), files.synced(draft) as file:
+        _write_frames(file, _slides(list(images)))
+
+
+def _slides(images: list[Image.Image]) -> Iterator[Frame]:
+    palette = Palette([*images[:2], images[-1]])
+    for image in images:
+        pause = LAST_MILLISECONDS if image is images[-1] else SLOWEST_MILLISECONDS
+        yield Frame(palette.indices(image), palette.colors, pause)
+
+
+def _write_frames(file: IO[bytes], frames: Iterable[Frame]) -> None:
+    """They share their size and colors. Each holds only what differs from the one before."""
+    earlier: Indices | None = None
+    for pixels, colors, milliseconds in frames:
+        if earlier is None:
+            first = Image.fromarray(pixels)
+            first.putpalette(colors.ljust(3 * (UNCHANGED + 1), b"\0"))
+            file.writelines(GifImagePlugin.getheader(first, info={"loop": 0})[0])
+            earlier = np.full_like(pixels, UNCHANGED)
+        changes, corner = _changes(earlier, pixels)
+        file.writelines(
+            GifImagePlugin.getdata(
+                changes,
+                corner,
+                duration=round(milliseconds, -1),
+                transparency=UNCHANGED,
+                disposal=KEEP_THE_FRAME,
+            )
+        )
+        earlier = pixels
+    file.write(TRAILER)
+
+
+def _changes(earlier: Indices, pixels: Indices) -> tuple[Image.Image, tuple[int, int]]:
+    """The least box that holds every changed pixel, and its left and top."""
+    changed = np.flatnonzero(pixels != earlier)
+    ys, xs = np.divmod(changed if len(changed) else np.zeros(1, int), pixels.shape[1])
+    left, top = int(xs.min()), int(ys.min())
+    part = np.full((ys.max() + 1 - top, xs.max() + 1 - left), UNCHANGED, np.uint8)
+    part[ys - top, xs - left] = pixels[ys, xs]
+    return Image.fromarray(part), (left, top)

@@ -29,6 +29,8 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
         results["wave"] = scene.wave.labels
     if scene.field is not None:
         results["field"] = scene.field.cost
+    if scene.moves is not None:
+        results["moves"] = scene.moves.array
     if scene.sight_mask is not None:
         results["sight"] = scene.sight_mask
     results[BOARD] = np.array(described)

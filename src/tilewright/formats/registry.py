@@ -33,8 +33,8 @@ XLSX = Format("Excel", (".xlsx", ".xlsm", ".xls"), _read_workbook, _write_xlsx, 
 FORMATS = (
     *(TWMAP, MOVING_AI, WESNOTH, SCENARIOS),
     Format("text", (".txt", ".map", ""), deferred("text", "read"), deferred("text", "write")),
-    Format("CSV", (".csv",), _read_table, deferred("delimited", "write", ",")),
-    Format("TSV", (".tsv",), _read_table, deferred("delimited", "write", "\t")),
+    Format("CSV", (".csv",), _read_table, deferred("delimited", "write", ","), keeps_moves=True),
+    Format("TSV", (".tsv",), _read_table, deferred("delimited", "write", "\t"), keeps_moves=True),
     XLSX,
     Format("OpenDocument", (".ods",), _read_workbook, _write_ods, has_sheets=True),
     Format("Tiled TMX", (".tmx",), _read_tiled, deferred("tiled.writer", "write", ".tmx")),
@@ -55,12 +55,24 @@ FORMATS = (
         _read_uvtt,
         recognizes=partial(_is_foreign, "pixels_per_grid"),
     ),
-    Format("JSON", (".json",), deferred("engine_json", "read"), deferred("engine_json", "write")),
-    Format("NumPy", (".npz",), deferred("npz", "read"), deferred("npz", "write")),
+    Format(
+        "JSON",
+        (".json",),
+        deferred("engine_json", "read"),
+        deferred("engine_json", "write"),
+        keeps_moves=True,
+    ),
+    Format("NumPy", (".npz",), deferred("npz", "read"), deferred("npz", "write"), keeps_moves=True),
     PNG,
     Format("PDF", (".pdf",), write=deferred("tabletop.pdf", "write")),
-    Format("GIF", (".gif",), write=deferred("gif", "write")),
-    Format("lesson", (".html",), write=deferred("lesson", "write")),
+    Format(
+        "GIF",
+        (".gif",),
+        write=deferred("gif", "write"),
+        keeps_moves=True,
+        plays=("wave", "plan", "gathering"),
+    ),
+    Format("lesson", (".html",), write=deferred("lesson", "write"), plays=("wave",)),
 )
 LEVEL_MARK = "{level}"
 
@@ -133,12 +145,18 @@ def _write_all(contents: dict[Path, list[Scene]], options: WriteOptions) -> None
             with files.writing(path), files.naming(path), files.synced(draft) as file:
                 if len(scenes) == 1:
                     losses[path] = write(file, _as_stored(scenes[0], chosen, own), own)
+                    if scenes[0].moves and not (chosen.keeps_moves or chosen.is_picture):
+                        losses[path].append("the units' moves")
                 else:
                     write_column(file, scenes, own)
         files.write_all(companions)
     for path, lost in losses.items():
         if lost:
             log.warning("%s leaves out %s.", path, "; ".join(lost))
+
+
+def writer_of(path: Path) -> Format:
+    return _formats_for(path, "write")[0]
 
 
 def _writer_for(path: Path, scene: Scene) -> Format:
@@ -149,7 +167,7 @@ def _writer_for(path: Path, scene: Scene) -> Format:
     )
     if is_tiled_json and scene.routes and path.suffix.lower() == ".json":
         path = path.with_suffix(".tmj")
-    return _formats_for(path, "write")[0]
+    return writer_of(path)
 
 
 def _as_stored(scene: Scene, chosen: Format, options: WriteOptions) -> Scene:

@@ -21,6 +21,8 @@ OPTION_TYPES = (bool, int, float, str)
 RESERVED = (
     *("seed", "levels", "level", "output", "picture", "help", "style", "sheets", "pitch"),
     *("scale", "bare", "numbers", "window", "for_players"),
+    *("seeds", "where", "rank", "best", "movement", "workers", "scheduler", "restart", "maps"),
+    *("histograms", "table", "sheet", "measures", "executor", "progress", "keep_rows", "name"),
 )
 DUNGEONS_OWN = ("check", "smallest", "grid", "deeper")
 

@@ -30,6 +30,8 @@ class Generator(NamedTuple):
     stacker: Stacker | None = None
     # A theme draws from its base's random stream, so that renaming its file changes no map.
     base: str = ""
+    # For a user's own, the arguments that register it again in another process.
+    registration: tuple[Any, ...] = ()
 
 
 def option(default: Value, help: str, choices: Iterable[str] = ()) -> Value:

@@ -61,7 +61,8 @@ def register(function: Callable[..., Any], name: str, version: int, dungeon: boo
             "name of one of ours."
         )
     version = whole_number("version", version, least=1)
-    GENERATORS[name] = generator_of(function, name, version, bool(dungeon))
+    registration = function, name, version, bool(dungeon)
+    GENERATORS[name] = generator_of(*registration)._replace(registration=registration)
 
 
 @cache
@@ -104,6 +105,12 @@ def generate_levels(
 
     boards = generator.stacker.stack(settings, count, rng.stage(generator.base or generator.name))
     return (labeled(number, board) for number, board in enumerate(boards, start=1))
+
+
+def recipe_of(name: files.FilePath, options: Mapping[str, Any]) -> Recipe:
+    """What seed 0 would be made from. Bad options are refused without making a map."""
+    generator, settings, rng = _prepare(name, 0, options)
+    return Recipe(os.fspath(name), generator.version, rng.seed, asdict(settings))
 
 
 def _prepare(

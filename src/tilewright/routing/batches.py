@@ -16,9 +16,13 @@ SECONDS_BETWEEN_REPORTS = 0.1
 MOST_USUAL_THREADS = 8
 
 
-def usual_thread_count() -> int:
+def usable_cores() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, MOST_USUAL_THREADS)
+    return usable or 1
+
+
+def usual_thread_count() -> int:
+    return min(usable_cores(), MOST_USUAL_THREADS)
 
 
 def answer_all(

@@ -1,14 +1,10 @@
-"""Opening and saving for the page: with the reader's notes, and its questions as choices."""
+"""Opening and saving for the page: the reader's options, and its questions as choices."""
 
-import logging
 import re
 import shlex
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from tilewright.formats import FORMATS, ReadOptions
-from tilewright.log import log
 from tilewright.studio.messages import Json, Message
 
 READING_FLAGS = ("wall", "legend", "range", "sheet", "layout")
@@ -32,21 +28,3 @@ def choices_in(refusal: str) -> list[Json]:
             if argument not in NO_ARGUMENTS:
                 choices.append({"flag": flag, "value": shlex.split(argument)[0]})
     return choices
-
-
-@contextmanager
-def notes() -> Iterator[list[str]]:
-    """What this thread logs within the block."""
-    found, thread = list[str](), threading.get_ident()
-
-    class Listener(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            if record.thread == thread:
-                found.append(record.getMessage())
-
-    listener = Listener()
-    log.addHandler(listener)
-    try:
-        yield found
-    finally:
-        log.removeHandler(listener)

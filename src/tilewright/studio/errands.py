@@ -12,6 +12,7 @@ from tilewright.drawing import Scene
 from tilewright.errors import InputError
 from tilewright.formats import ReadOptions, WriteOptions, twmap
 from tilewright.generators import GENERATORS
+from tilewright.log import collected_notes
 from tilewright.studio import documents, forms, jobs
 from tilewright.studio.folder import UNTITLED, Origin
 from tilewright.studio.messages import Json, Message
@@ -21,7 +22,6 @@ from tilewright.studio.studio import Studio
 HIGHEST_SEED = 2**53 - 1  # the page's numbers hold no more
 SEEDS_PREVIEWED = 6
 OWN_EXTENSION = ".twmap"
-SHOW_ONLY_WAVES = (".gif", ".html")
 
 
 class Errands:
@@ -123,10 +123,8 @@ class Errands:
         )
 
         def snapshot() -> tuple[Scene, Origin, tuple[int, int]]:
-            if path.suffix.lower() in SHOW_ONLY_WAVES:
-                results = self._seat.results("wave")
-            else:
-                results = self._seat.results() if has_results else ()
+            plays = formats.writer_of(path).plays
+            results = self._seat.results(plays) if has_results or plays else ()
             scene = Scene.of(workshop.board.copy(), results)
             return scene, workshop.origin, (workshop.serial, workshop.revision)
 
@@ -158,5 +156,5 @@ def _order_in(message: Message) -> tuple[str, int, Json]:
 
 
 def _noted(job: Callable[..., Any], *arguments: object) -> tuple[Any, list[str]]:
-    with documents.notes() as notes:
+    with collected_notes() as notes:
         return job(*arguments), notes

@@ -7,7 +7,8 @@ from tilewright.errors import InputError
 from tilewright.grid import Cell
 from tilewright.grid.layouts import COMPASS
 from tilewright.routing import Router
-from tilewright.studio import facts, overlays, trips
+from tilewright.routing.crowds.moves import Moves
+from tilewright.studio import crowds, facts, overlays, trips
 from tilewright.studio.explorer import Explorer
 from tilewright.studio.messages import Json, Message
 from tilewright.studio.overlays import Overlay
@@ -29,6 +30,7 @@ class Seat:
         self._trip = Trip(*trips.usual_ends(workshop.board))
         self._marked_ends = trips.marked_ends(workshop.board)
         self._overlay: Overlay | None = None
+        self._moves: Moves | None = None
         self._view: View | None = None
         self._explorer: Explorer | None = None
         self._hovered: Cell | None = None
@@ -53,10 +55,11 @@ class Seat:
     def style(self) -> str | None:
         return self._view and self._view.style
 
-    def results(self, shown: str | None = None) -> tuple[object, ...]:
-        """For the board as it now is, which the page may not have heard of yet."""
+    def results(self, kinds: tuple[str, ...] = ()) -> tuple[object, ...]:
+        """For the board as it now is. If `kinds` lacks what is shown, the first of them."""
         self._follow_board()
-        return self._answer(replace(self._trip, shown=shown or self._trip.shown)).results
+        is_fit = not kinds or self._trip.shown in kinds
+        return self._answer(self._trip if is_fit else replace(self._trip, shown=kinds[0])).results
 
     def _answer(self, trip: Trip) -> Answer:
         router = self._router() if trip.shown != "nothing" else None
@@ -79,7 +82,8 @@ class Seat:
         # An end follows its marker when that is moved, and otherwise stays where it was dragged.
         earlier, self._marked_ends = self._marked_ends, trips.marked_ends(board)
         moved: Json = dict(self._marked_ends.items() - earlier.items())
-        self._trip = replace(self._trip, **moved)
+        if moved:
+            self._trip = replace(self._trip, **moved)
 
     def _router(self) -> Router:
         return self._workshop.router(self._trip.movement(self._workshop.board))
@@ -153,7 +157,9 @@ class Seat:
         workshop, plan = self._workshop, self._painter.plan
         board, revision = workshop.board, workshop.revision
         if self._is_news("board"):
-            return Frame(facts.board_facts(board, plan) | {"serial": workshop.serial})
+            saved = crowds.saved_moves(board)
+            own = {"serial": workshop.serial, "savedMoves": saved and saved.kind}
+            return Frame(facts.board_facts(board, plan) | own)
         # After an edit, its pixels come before all else.
         if (
             self._view
@@ -194,8 +200,10 @@ class Seat:
         workshop, plan, explorer = self._workshop, self._painter.plan, self._explorer
         if self._is_news("trip", self._trip, self._trip.shown != "nothing" and workshop.revision):
             answer = self._answer(self._trip)
-            self._overlay = answer.overlay
+            self._overlay, self._moves = answer.overlay, answer.moves
             return Frame(answer.facts)
+        if self._is_news("moves", self._moves):
+            return crowds.frame_of(self._moves)
         if explorer is not None and self._is_news("explored", explorer, workshop.revision):
             explorer.follow(workshop.board)
         token = explorer and {

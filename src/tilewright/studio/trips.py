@@ -10,21 +10,23 @@ from tilewright.board.markers import GOAL_MARKERS, START_MARKERS, first_of
 from tilewright.drawing.captions import cost_in_words
 from tilewright.drawing.heat import Heat
 from tilewright.drawing.shape import CellShape
-from tilewright.errors import InputError, NoRoute, count_of
+from tilewright.errors import InputError, NoPlan, NoRoute, count_of
 from tilewright.grid import Cell
 from tilewright.routing import MOVEMENTS, Field, Movement, Route, Router, Wave, usual_movement
+from tilewright.routing.crowds.moves import Moves
 from tilewright.routing.movement import DIAGONAL_RULES
 from tilewright.sight import Sight, visible
+from tilewright.studio import crowds
 from tilewright.studio.messages import Json, Message
 from tilewright.studio.overlays import Overlay, fog_overlay, heat_overlay
 
-SHOWN = ("nothing", "route", "range", "field", "sight", "wave")
+SHOWN = ("nothing", "route", "range", "field", "sight", "wave", *crowds.KINDS)
 MOST_POINTS = 10_000
 
 
 @dataclass(frozen=True)
 class Trip:
-    """`points` are what a unit has to spend in a turn, and how far it sees."""
+    """`points` are what a unit has to spend in a turn, how far it sees, or how many there are."""
 
     start: Cell
     goal: Cell
@@ -78,7 +80,8 @@ class Answer:
     """`results` are for exports, `facts` for the page, and `overlay` for the cells in view."""
 
     facts: Json
-    results: tuple[Route | Wave | Field | Sight, ...] = ()
+    results: tuple[Route | Wave | Field | Sight | Moves, ...] = ()
+    moves: Moves | None = None
     overlay: Overlay | None = None
 
 
@@ -97,11 +100,22 @@ def answer(trip: Trip, board: Board, router: Router | None, plan: CellShape) -> 
         }
     )
     try:
-        if router is not None:
+        if router is not None and trip.shown in crowds.KINDS:
+            _march(found, trip, board, router)
+        elif router is not None:
             _search(found, trip, board, router, plan)
     except NoRoute as refusal:
         found.facts["words"] = str(refusal)
     return found
+
+
+def _march(found: Answer, trip: Trip, board: Board, router: Router) -> None:
+    try:
+        moves = crowds.moves_on(board, router, trip.shown, trip.points)
+        found.facts["words"] = crowds.words_for(board, moves)
+        found.results, found.moves = (moves,), moves
+    except (InputError, NoPlan) as refusal:
+        found.facts["words"] = str(refusal)
 
 
 def _search(found: Answer, trip: Trip, board: Board, router: Router, plan: CellShape) -> None:
@@ -132,7 +146,4 @@ def _search(found: Answer, trip: Trip, board: Board, router: Router, plan: CellS
         except InputError as error:
             facts["words"] += f". {error}"
     if route is not None:
-        xs, ys = plan.corners(*route.indices)
-        facts["route"] = (
-            np.stack([xs, ys], axis=1) + np.divide((plan.geometry.width, plan.geometry.height), 2)
-        ).tolist()
+        facts["route"] = plan.centers(route.array).tolist()

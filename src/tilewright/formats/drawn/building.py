@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board, Edit
 from tilewright.board.costs import ENTRY_COST
+from tilewright.board.markers import STOCK
 from tilewright.formats.drawn.fences import FENCE, fence_masks
 from tilewright.formats.drawn.sheet import Sheet
 from tilewright.formats.drawn.symbols import Meaning
@@ -20,7 +21,7 @@ def fill_board(
     """`fences` are the weights of border that count."""
     with board.edit() as edit:
         _place_terrain(edit, sheet, meanings)
-        _place_markers_and_costs(edit, sheet, meanings)
+        _place_markers_and_numbers(edit, sheet, meanings)
         if fences and sheet.borders is not None:
             edit.set_masks(FENCE, board.masks(FENCE) | fence_masks(sheet.borders, fences, board))
     return board
@@ -48,7 +49,7 @@ def _place_terrain(edit: Edit, sheet: Sheet, meanings: Mapping[int, Meaning]) ->
                 edit.set_mask(name, plane == mask, mask)
 
 
-def _place_markers_and_costs(edit: Edit, sheet: Sheet, meanings: Mapping[int, Meaning]) -> None:
+def _place_markers_and_numbers(edit: Edit, sheet: Sheet, meanings: Mapping[int, Meaning]) -> None:
     is_marked = sheet.where(index for index, meaning in meanings.items() if meaning.markers)
     markers = defaultdict(list)
     for row, col in np.argwhere(is_marked).tolist():
@@ -57,6 +58,8 @@ def _place_markers_and_costs(edit: Edit, sheet: Sheet, meanings: Mapping[int, Me
     for name, cells in markers.items():
         edit.mark(name, cells)
     costs = {index: item.cost for index, item in meanings.items() if item.cost is not None}
-    if costs:
-        is_priced = sheet.where(costs)
-        edit.set_attribute(ENTRY_COST, is_priced, _spread(sheet, costs, float)[is_priced])
+    stocks = {index: item.stock for index, item in meanings.items() if item.stock is not None}
+    for name, values in ((ENTRY_COST, costs), (STOCK, stocks)):
+        if values:
+            is_set = sheet.where(values)
+            edit.set_attribute(name, is_set, _spread(sheet, values, float)[is_set])

@@ -1,7 +1,8 @@
 """What the text in one cell of a drawn map means.
 
 A cell holds a symbol such as `#` or `Res`, or a description: words for terrains (`forest`,
-`road:N_S`), markers (`[gold]`) and an entry cost (`3` or `cost:3`), separated by spaces.
+`road:N_S`), markers (`[gold]`), an entry cost (`3` or `cost:3`) and a resource's loads (`stock:5`),
+separated by spaces.
 """
 
 import re
@@ -12,7 +13,7 @@ from urllib.parse import quote as percent_encode
 from urllib.parse import unquote as percent_decode
 
 from tilewright.board import OPEN, STANDARD_TERRAINS, Terrain
-from tilewright.board.markers import BASE_MARKER, GOAL_MARKERS, ROUTE_MARKER, START_MARKERS
+from tilewright.board.markers import BASE_MARKER, GOAL_MARKERS, ROUTE_MARKER, START_MARKERS, STOCK
 from tilewright.drawing.palette import FLOOR_GLYPH, LOOKS
 from tilewright.errors import InputError
 from tilewright.grid import Grid
@@ -42,7 +43,7 @@ MARKER_SYMBOLS |= {"R": "Res", ROUTE_MARKER: ROUTE_MARKER, ROUTE_SYMBOL: ROUTE_M
 TERRAIN_GLYPHS = {
     look.glyph: name for name, look in LOOKS.items() if STANDARD_TERRAINS[name].kind != "side"
 }
-COST_PREFIX = "cost:"
+COST_PREFIX, STOCK_PREFIX = "cost:", f"{STOCK}:"
 SHORTEST_WORD = 3
 # A comma is a decimal point, unless it could be a separator of thousands.
 NUMBER = re.compile(r"[-+−]?([0-9]+,[0-9]{1,2}|([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|nan)")
@@ -54,6 +55,7 @@ class Meaning(NamedTuple):
     terrains: tuple[tuple[str, int | None], ...] = ()
     markers: tuple[str, ...] = ()
     cost: float | None = None
+    stock: float | None = None
 
 
 FLOOR = Meaning()
@@ -88,12 +90,14 @@ def read_cell(
     words = [whole] if whole else [read(word) for word in text.split()]
     known = [word for word in words if word is not None]
     costs = [word.cost for word in known if word.cost is not None]
-    if len(known) < len(words) or len(costs) > 1:
+    stocks = [word.stock for word in known if word.stock is not None]
+    if len(known) < len(words) or max(len(costs), len(stocks)) > 1:
         return None
     return Meaning(
         tuple(terrain for word in known for terrain in word.terrains),
         tuple(marker for word in known for marker in word.markers),
         costs[0] if costs else None,
+        stocks[0] if stocks else None,
     )
 
 
@@ -120,6 +124,9 @@ def _read_word(word: str, grid: Grid, terrains: Mapping[str, Terrain]) -> Meanin
     cost = read_number(lowered.removeprefix(COST_PREFIX))
     if cost is not None:
         return Meaning(cost=cost)
+    stock = read_number(lowered.removeprefix(STOCK_PREFIX))
+    if stock is not None:
+        return Meaning(stock=stock)
     return _read_terrain(word, grid, terrains) or _read_terrain(lowered, grid, terrains)
 
 

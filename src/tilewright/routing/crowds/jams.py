@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright._kernels.lineups import LineupSearch
-from tilewright.errors import NoPlan
+from tilewright.errors import NoPlan, units_in_words
 from tilewright.routing.crowds.floor import Floor, Numbers, farthest_first, search_on
 
 MOST_SUSPECTS = 6
@@ -19,7 +19,7 @@ EFFORT_PER_TRIAL = 1_000_000
 # Trials that prove nothing use their whole effort, so only this many may.
 MOST_VAIN_TRIALS = 8
 MOST_TRIMMED = 16
-UNITS_NAMED, TRIPS_TOLD = 6, 3
+TRIPS_TOLD = 3
 
 
 class Party(NamedTuple):
@@ -94,17 +94,7 @@ def refusal(floor: Floor, jam: Party) -> NoPlan:
     ]
     return NoPlan(
         "impossible",
-        f"No plan: {named(jam.units.tolist())} can never get past each other. Unit "
+        f"No plan: {units_in_words(jam.units.tolist())} can never get past each other. Unit "
         f"{'; '.join(trips)}{'; ...' if len(jam.units) > TRIPS_TOLD else '.'}",
         jam.units.tolist(),
     )
-
-
-def named(units: Sequence[int]) -> str:
-    """Say "unit 3", "units 3 and 7", or "units 1, 2, 3, 4, 5, 6 and 20 more"."""
-    names = list(map(str, units[:UNITS_NAMED]))
-    if len(units) > UNITS_NAMED:
-        names.append(f"{len(units) - UNITS_NAMED:,} more")
-    if len(names) == 1:
-        return f"unit {names[0]}"
-    return f"units {', '.join(names[:-1])} and {names[-1]}"

@@ -1,7 +1,8 @@
 """Where many units stand, tick by tick."""
 
+from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +17,10 @@ MOST_PLACES = 2**26
 Outcome = Literal["done", "out-of-ticks", "stuck", "gave-up"]
 
 
-class Moves:
+class Moves(ABC):
     """`array[tick, unit]` is a (row, col), read-only. Tick 0 has the starts."""
+
+    kind: ClassVar[str]
 
     def __init__(self, grid: Grid, movement: Movement, array: NDArray[np.int32]) -> None:
         self.grid = grid
@@ -33,6 +36,11 @@ class Moves:
     @property
     def units(self) -> int:
         return int(self.array.shape[1])
+
+    @property
+    @abstractmethod
+    def done_at(self) -> tuple[int, ...]:
+        """The tick of every arrival of a plan, or delivery of a gathering, in order."""
 
     def at(self, tick: int) -> Cells:
         """Every unit's cell. After the last tick they stay where they are."""
@@ -56,6 +64,8 @@ class Moves:
 class Plan(Moves):
     """Moves that leave every unit on its goal. `distances` are their steps, were each alone."""
 
+    kind = "plan"
+
     def __init__(
         self, grid: Grid, movement: Movement, array: NDArray[np.int32], distances: tuple[int, ...]
     ) -> None:
@@ -76,6 +86,10 @@ class Plan(Moves):
         is_away = (self.array != self.array[-1]).any(axis=2)
         last_away = len(is_away) - is_away[::-1].argmax(axis=0)
         return tuple(np.where(is_away.any(axis=0), last_away, 0).tolist())
+
+    @cached_property
+    def done_at(self) -> tuple[int, ...]:
+        return tuple(sorted(self.arrivals))
 
     @property
     def cost(self) -> int:
@@ -105,6 +119,8 @@ class Gathering(Moves):
     `outcome` is "done", "out-of-ticks", "stuck" (no way to pass each other exists) or "gave-up".
     """
 
+    kind = "gathering"
+
     def __init__(
         self,
         grid: Grid,
@@ -131,8 +147,7 @@ class Gathering(Moves):
         return tuple(np.bincount(np.array(carriers, int), minlength=self.units).tolist())
 
     @cached_property
-    def delivery_ticks(self) -> tuple[int, ...]:
-        """The tick of every delivery, in order."""
+    def done_at(self) -> tuple[int, ...]:
         return tuple(sorted(haul.delivered for haul in self.hauls if haul.delivered is not None))
 
     @cached_property
@@ -146,5 +161,5 @@ class Gathering(Moves):
 
     def __repr__(self) -> str:
         units, ticks = count_of(self.units, "unit"), count_of(self.ticks, "tick")
-        loads = count_of(len(self.delivery_ticks), "load")
+        loads = count_of(len(self.done_at), "load")
         return f"<Gathering by {units}: {loads} in {ticks}, {self.outcome}>"

@@ -7,7 +7,7 @@ import numpy as np
 
 from tilewright._kernels.goals import UNREACHABLE
 from tilewright._kernels.improving import Improver
-from tilewright.errors import InputError, NoPlan, count_of, quote, real_number
+from tilewright.errors import InputError, NoPlan, count_of, quote, real_number, units_in_words
 from tilewright.grid import Cells, CellsLike
 from tilewright.routing.crowds import jams
 from tilewright.routing.crowds.floor import (
@@ -107,7 +107,7 @@ def _set_out(floor: Floor, starts: Cells, goals: Cells) -> tuple[Party, Numbers]
 
 
 def _others(units: list[int]) -> str:
-    return f" The same holds for {jams.named(units[1:])}." if len(units) > 1 else ""
+    return f" The same holds for {units_in_words(units[1:])}." if len(units) > 1 else ""
 
 
 def _search(floor: Floor, party: Party, distances: Numbers, multiple: float) -> Numbers:
@@ -127,8 +127,8 @@ def _search(floor: Floor, party: Party, distances: Numbers, multiple: float) -> 
         late = np.flatnonzero(history[-1] != party.goals).tolist()
         raise NoPlan(
             "gave-up",
-            f"Gave up: a plan may exist, but the best attempt left {jams.named(late)} away from "
-            f"{'their goals' if len(late) > 1 else 'its goal'}. Raise the effort, try another "
+            f"Gave up: a plan may exist, but the best attempt left {units_in_words(late)} away "
+            f"from {'their goals' if len(late) > 1 else 'its goal'}. Raise the effort, try another "
             "seed, or give them more room.",
             late,
         )

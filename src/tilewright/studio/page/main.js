@@ -9,6 +9,7 @@ import { generateMode } from "./generate.js";
 import { listen } from "./gestures.js";
 import { hover, inspectMode } from "./inspect.js";
 import { paintMode } from "./paint.js";
+import "./player.js";
 import { routeMode } from "./route.js";
 import { setUpShortcuts } from "./shortcuts.js";
 import { look, redraw, scene } from "./stage.js";

@@ -20,6 +20,16 @@ export function centerOf({ centers }, row, col) {
 }
 
 /**
+ * Whether a step between two centers goes around a wrapped map.
+ * @param {Board} board
+ * @param {Point} before
+ * @param {Point} after
+ */
+export function crossesSeam({ cellSize }, before, after) {
+  return Math.hypot(after[0] - before[0], after[1] - before[1]) > 1.5 * cellSize;
+}
+
+/**
  * The rows and cols on the screen, and a few beside them.
  * @param {Board} board
  * @returns {Box}

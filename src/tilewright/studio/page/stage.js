@@ -1,12 +1,22 @@
 // Draws the map and all that lies over it, at most once a frame.
-/** @import {Board, Cell, Overlay, Point, Token, Trip} from "./types.js" */
+/** @import {Board, Cell, Moves, Overlay, Point, Token, Trip} from "./types.js" */
 
 import { camera } from "./camera.js";
 import { on, send } from "./connection.js";
 import { canvas, notify, select } from "./dom.js";
 import { drawOverlay } from "./overlay.js";
-import { CREAM, RED, addLoop, cellsInView, centerOf, drawBadge, strokeRimmed } from "./shapes.js";
+import {
+  CREAM,
+  RED,
+  addLoop,
+  cellsInView,
+  centerOf,
+  crossesSeam,
+  drawBadge,
+  strokeRimmed,
+} from "./shapes.js";
 import { beginLevel, drawTiles, forgetTiles, takePixels } from "./tiles.js";
+import { drawUnits } from "./units.js";
 
 const SMALLEST_GRID = 8; // screen pixels
 const SMALLEST_HANDLE = 11;
@@ -19,6 +29,7 @@ export const scene = {
   /** @type {Board | null} */ board: null,
   /** @type {Trip | null} */ trip: null,
   /** @type {Overlay | null} */ overlay: null,
+  /** @type {Moves | null} */ moves: null,
   /** @type {Token | null} */ token: null,
   /** @type {Cell | null} */ hovered: null,
   /** @type {Cell | null} */ selected: null,
@@ -30,8 +41,8 @@ export const scene = {
   showsGrid: false,
   showsRooms: false,
   brushRadius: 0,
-  /** The wave is shown up to this round. */
-  round: Infinity,
+  /** The round of a wave, or the tick of moves, that is shown. It may have a fraction. */
+  moment: Infinity,
 };
 
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -49,6 +60,9 @@ export function look() {
   hasNewView = true;
   redraw();
 }
+
+/** @param {string} shown */
+export const movesUnits = (shown) => shown === "plan" || shown === "gathering";
 
 export function handleRadius() {
   return Math.max(SMALLEST_HANDLE / camera.zoom, 0.36 * (scene.board?.cellSize ?? 0));
@@ -74,12 +88,12 @@ function drawGrid(board) {
 function drawTrip(board, { route, turns, start, goal, rounds, shown }) {
   // After the wave's last round, each further one traces a step back.
   const traced =
-    shown === "wave" ? route.slice(Math.max(route.length - 1 - (scene.round - rounds), 0)) : route;
+    shown === "wave"
+      ? route.slice(Math.max(route.length - 1 - (Math.floor(scene.moment) - rounds), 0))
+      : route;
   const path = new Path2D();
   traced.forEach(([x, y], step) => {
-    const [lastX, lastY] = traced[step - 1] ?? [Infinity, 0];
-    const crossesSeam = Math.hypot(x - lastX, y - lastY) > 1.5 * board.cellSize;
-    if (crossesSeam) path.moveTo(x, y);
+    if (step === 0 || crossesSeam(board, traced[step - 1], [x, y])) path.moveTo(x, y);
     else path.lineTo(x, y);
   });
   strokeRimmed(pen, path, RED, Math.max(3, board.cellSize * camera.zoom * 0.09), CREAM);
@@ -139,14 +153,15 @@ function draw() {
   for (const { name, center } of scene.mapStyle === "tiles" ? scene.markers : [])
     drawBadge(pen, center, handleRadius() * 0.8, NAVY, [...name][0]);
   if (overlay?.window)
-    drawOverlay(pen, board, overlay, trip?.shown === "wave" && !token ? scene.round : Infinity);
+    drawOverlay(pen, board, overlay, trip?.shown === "wave" && !token ? scene.moment : Infinity);
   if (token) {
     pen.strokeStyle = DARKNESS;
     pen.lineWidth = board.outline.length === 6 ? board.cellSize : 0.01;
     pen.strokeRect(0, 0, ...board.size);
     drawBadge(pen, token.center, handleRadius(), NAVY, "@");
   } else {
-    if (trip && trip.shown !== "nothing") drawTrip(board, trip);
+    if (scene.moves) drawUnits(pen, board, scene.moves, scene.moment);
+    else if (trip && trip.shown !== "nothing" && !movesUnits(trip.shown)) drawTrip(board, trip);
     drawPointers(board);
   }
   if (hasNewPatch) canvas.dispatchEvent(new Event("patched"));
@@ -159,6 +174,7 @@ on("board", (board) => {
     mapStyle: "",
     trip: null,
     overlay: null,
+    moves: null,
     token: null,
     hovered: null,
     selected: null,

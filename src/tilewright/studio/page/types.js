@@ -19,6 +19,7 @@
  * @property {string[]} styles
  * @property {{name: string, kind: "area" | "line" | "side"}[]} terrains
  * @property {Recipe | null} recipe
+ * @property {string | null} savedMoves
  *
  * @typedef {object} Cell
  * @property {Point} cell
@@ -30,6 +31,7 @@
  * @property {string} cost
  *
  * @typedef {{shown: string, start: Point, goal: Point, route: Point[], turns: Point[], rounds: number, words: string}} Trip
+ * @typedef {{kind: string, units: number, ticks: number, size: number, colors: string[], doneAt: number[], payload: ArrayBuffer}} Moves
  * @typedef {{center: Point, words: string, keys: string[], steps: number}} Token
  * @typedef {{window: Box | null, stride: number, shape: Point, payload: ArrayBuffer}} Overlay
  *
@@ -43,6 +45,7 @@
  * @property {{outlines: Point[][], markers: {name: string, center: Point}[]}} rooms
  * @property {Trip} trip
  * @property {Overlay} overlay
+ * @property {Moves} moves
  * @property {{token: Token | null}} token
  * @property {{words: string}} busy
  * @property {{command: string, python: string}} code

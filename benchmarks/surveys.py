@@ -1,0 +1,49 @@
+"""Surveys: the gain from a second process, and memory against the number of seeds."""
+
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.timing import Result, WrongAnswer
+
+TIMED_SEEDS = 1500
+FEW_SEEDS, MANY_SEEDS = 1000, 100_000
+SMALL_MAZES = ("maze", "--rows", "9", "--cols", "9", "--rank", "route_steps")
+# On Linux. `getrusage` would count the peak of the benchmark itself, which started the command.
+MEASURED_COMMAND = (
+    "import resource, tilewright.cli; tilewright.cli.main();"
+    "print(open('/proc/self/status').read());"
+    "print('VmHWM:', resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def _survey(seeds: int, workers: int, *arguments: str) -> tuple[float, float, bytes]:
+    """The command's seconds, the peak megabytes of its largest process, and its table."""
+    with tempfile.TemporaryDirectory() as folder:
+        table = Path(folder, "table.csv")
+        command = [sys.executable, "-c", MEASURED_COMMAND, "survey", *arguments, "-o", str(table)]
+        began = time.perf_counter()
+        printed = subprocess.run(
+            [*command, "--seeds", f"0:{seeds}", "--workers", str(workers)],
+            capture_output=True,
+            text=True,
+            check=True,
+        ).stdout
+        seconds, rows = time.perf_counter() - began, table.read_bytes()
+    if rows.count(b"\n") != seeds + 1:
+        raise WrongAnswer(f"a survey of {seeds} seeds has another number of rows")
+    return seconds, max(map(int, re.findall(r"VmHWM:\s*(\d+)", printed))) / 1024, rows
+
+
+def scaling() -> Iterator[Result]:
+    few, many = (_survey(seeds, 2, *SMALL_MAZES)[1] for seeds in (FEW_SEEDS, MANY_SEEDS))
+    work = f"Survey of {MANY_SEEDS:,} mazes, peak memory"
+    yield Result(work, many, f"ours on {FEW_SEEDS:,}", few, 0.9, unit="MB")
+    one, two = (_survey(TIMED_SEEDS, workers, "crypt") for workers in (1, 2))
+    if one[2] != two[2]:
+        raise WrongAnswer("a survey's table depends on its workers")
+    yield Result(f"Survey of {TIMED_SEEDS:,} crypts, two processes", two[0], "one", one[0], 1.7)

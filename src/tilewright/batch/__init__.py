@@ -1,0 +1,1 @@
+"""Surveys: generating and measuring many maps, on many processes or machines."""

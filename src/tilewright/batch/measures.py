@@ -1,0 +1,121 @@
+"""What a survey measures on each map. A measure that does not apply is None."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright import api
+from tilewright.board import Board
+from tilewright.board.markers import (
+    GOAL_MARKERS,
+    JUNCTION,
+    PLAYER_PREFIX,
+    START_MARKERS,
+    TOWN_MARKER,
+    first_of,
+)
+from tilewright.errors import NoRoute
+from tilewright.routing import Movement, Route, Router
+
+Value = int | float | None
+
+DECIMALS = 4
+WATERS = ("water", "shallows")
+
+
+class Sample:
+    """One map, with what several measures share."""
+
+    def __init__(self, board: Board, movement: Movement) -> None:
+        self.board = board
+        self.router = Router(board, movement)
+        self.is_free = self.router.free_cells()
+
+    @cached_property
+    def route(self) -> Route | None:
+        markers = self.board.markers
+        start, goal = first_of(START_MARKERS, markers), first_of(GOAL_MARKERS, markers)
+        try:
+            return self.router.route(markers[start][0], goal) if start and goal else None
+        except NoRoute:
+            return None
+
+
+def _loops(sample: Sample) -> int:
+    """Each obstacle that can be circled makes one, unless it stands inside a room."""
+    grid, is_obstacle = sample.board.grid, ~sample.is_free
+    for room in sample.board.rooms:
+        is_obstacle[room.cells.indices] = False
+    obstacles = Router(is_obstacle, "king", layout=grid.layout, wrap=grid.wrap).regions()
+    edges = [obstacles[[0, -1]].ravel()] * (not grid.wraps_rows)
+    edges += [obstacles[:, [0, -1]].ravel()] * (not grid.wraps_cols)
+    at_an_edge = np.unique(np.concatenate([[0], *edges]))
+    return int(obstacles.max()) - (len(at_an_edge) - 1)
+
+
+def _dead_ends(sample: Sample) -> int:
+    grid = sample.board.grid
+    rows, cols, is_beside = grid.neighbor_arrays(*np.nonzero(sample.is_free))
+    is_beside &= [not grid.is_diagonal(side) for side in range(len(grid.directions))]
+    is_beside[is_beside] = sample.is_free[rows[is_beside], cols[is_beside]]
+    return int(np.count_nonzero(is_beside.sum(axis=1) == 1))
+
+
+def _rooms(sample: Sample) -> int:
+    return sum(room.kind != JUNCTION for room in sample.board.rooms)
+
+
+def _end_rooms(sample: Sample) -> int:
+    return sum(room.kind != JUNCTION and len(room.links) == 1 for room in sample.board.rooms)
+
+
+def _water_share(sample: Sample) -> float:
+    return float(np.any([sample.board.masks(name) for name in WATERS], axis=0).mean())
+
+
+def _fairness(sample: Sample) -> float | None:
+    starts = [
+        cells[0]
+        for name, cells in sample.board.markers.items()
+        if name.startswith(PLAYER_PREFIX) and name.removeprefix(PLAYER_PREFIX).isdigit()
+    ]
+    if len(starts) < 2:
+        return None
+    try:
+        costs = [
+            sample.router.route(start, starts[:player] + starts[player + 1 :]).cost
+            for player, start in enumerate(starts)
+        ]
+    except NoRoute:
+        return 0.0
+    return min(costs) / max(costs) if max(costs) else 1.0
+
+
+class Measure(NamedTuple):
+    help: str
+    of: Callable[[Sample], Value]
+
+
+MEASURES = {
+    "rooms": Measure("Rooms and caves", _rooms),
+    "loops": Measure("Ways that lead in a circle", _loops),
+    "dead_ends": Measure("Cells with one way out", _dead_ends),
+    "end_rooms": Measure("Rooms with one way out", _end_rooms),
+    "route_steps": Measure(
+        "Steps from start to goal", lambda s: s.route.steps if s.route else None
+    ),
+    "route_cost": Measure("Cost from start to goal", lambda s: s.route.cost if s.route else None),
+    "floor_share": Measure("Share that can be entered", lambda s: float(s.is_free.mean())),
+    "water_share": Measure("Share of water and shallows", _water_share),
+    "towns": Measure("Towns", lambda s: len(s.board.markers.get(TOWN_MARKER, ()))),
+    "fairness": Measure("Cheapest trip to a rival, over the dearest", _fairness),
+    "faults": Measure("Faults", lambda s: len(api.check(s.board, movement=s.router.movement))),
+}
+
+
+def measure(board: Board, movement: Movement) -> list[Value]:
+    sample = Sample(board, movement)
+    values = (entry.of(sample) for entry in MEASURES.values())
+    return [round(value, DECIMALS) if isinstance(value, float) else value for value in values]
