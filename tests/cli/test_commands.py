@@ -1,13 +1,11 @@
 import json
 import subprocess
 import sys
-from typing import NamedTuple
 
 import pytest
 from PIL import Image
 
 import tilewright as tw
-from tilewright.cli import main
 
 MAPS = {
     "maze.csv": "U,,q,,\n,q,q,,Res\nB,,,,\n",
@@ -25,20 +23,10 @@ MAPS = {
 }
 
 
-class Outcome(NamedTuple):
-    code: int
-    out: str
-    err: str
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    for variable in ("NO_COLOR", "FORCE_COLOR"):
-        monkeypatch.delenv(variable, raising=False)
+@pytest.fixture(autouse=True)
+def maps(tmp_path):
     for name, text in MAPS.items():
         (tmp_path / name).write_text(text, "utf-8")
-    return lambda line: Outcome(main(line.split()), *capsys.readouterr())
 
 
 def test_the_example_sheet(run, checkout, tmp_path):

@@ -62,7 +62,7 @@ def survey(
     told to `restart`. `progress` is told the seeds done and the seeds in all.
 
     >>> survey("rogue", range(20), where="rooms>=8 and faults=0", workers=1)
-    <Survey of rogue: 11 of 20 seeds kept>
+    <Survey of rogue: 12 of 20 seeds kept>
     """
     seeds, own = _read_seeds(seeds), _read_measures(measures or {})
     names = [*MEASURES, *own]

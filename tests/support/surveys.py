@@ -1,0 +1,31 @@
+"""Measures that go wrong, which workers must be able to import, and a survey to watch."""
+
+import os
+import sys
+import time
+
+PATIENCE = 120
+# SQLite's pages for the two tables, and one more.
+LEDGER_WITH_FINDINGS = 4 * 4096
+
+
+def fail_on_3(board):
+    if board.recipe.seed == 3:
+        raise KeyError(3)
+    return 1
+
+
+def die_on_3(board):
+    return os._exit(1) if board.recipe.seed == 3 else 1
+
+
+def command(*flags):
+    return [sys.executable, "-m", "tilewright", "survey", "maze", "--rows=9", "--cols=11", *flags]
+
+
+def wait_for_findings(ledger, process):
+    deadline = time.monotonic() + PATIENCE
+    while not ledger.exists() or ledger.stat().st_size <= LEDGER_WITH_FINDINGS:
+        assert process.poll() is None
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
