@@ -59,9 +59,12 @@ def test_no_seed_is_lost_or_doubled_when_a_worker_is_killed(tmp_path, start):
     assert table == (tmp_path / "b.csv").read_text()
 
 
-def test_an_unreachable_scheduler_is_an_error(tmp_path):
+@pytest.mark.parametrize("lets_in", [False, True])
+def test_an_unreachable_scheduler_is_an_error(tmp_path, lets_in):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
+        if lets_in:
+            deaf.listen()
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         command = surveys.command("--seeds", "0:9", "--scheduler", address, "-o", "a.csv")
         ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)

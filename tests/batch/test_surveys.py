@@ -143,6 +143,11 @@ def test_a_seed_that_ends_its_worker_is_a_row(checkout):
     ]
 
 
+def test_a_measure_that_cannot_be_sent_is_refused():
+    with pytest.raises(tw.InputError, match="top level of a module"):
+        tw.survey("maze", range(3), measures={"own": lambda board: 1})
+
+
 def test_an_interrupted_survey_resumes_and_repeats_no_work(tmp_path, threads):
     table, made = tmp_path / "a.csv", []
     table.write_text("old")
@@ -160,6 +165,8 @@ def test_an_interrupted_survey_resumes_and_repeats_no_work(tmp_path, threads):
     assert table.read_text() == "old"
     with pytest.raises(tw.InputError, match="other options"):
         tw.survey("maze", range(60), braid=0.5, **arguments)
+    with pytest.raises(tw.InputError, match="other options"):
+        tw.survey("maze", range(60), **arguments | {"measures": {"own": surveys.fail_on_3}})
     with pytest.raises(tw.InputError, match="other seeds"):
         tw.survey("maze", range(1, 60), **arguments)
     tw.survey("maze", range(70), **arguments)

@@ -30,7 +30,7 @@ def files(tmp_path):
 
 def test_a_plan_in_every_format(run):
     outcome = run("plan nook.txt swap.scen -o a.json -o a.csv -o a.npz -o a.png -o a.txt")
-    assert outcome.out.startswith("Plan: 2 units home in 4 ticks. They take 7 ticks in all, 1.75")
+    assert outcome.out.startswith("Plan: 2 units home in 4 ticks. The arrivals add up to 7, 1.75")
     assert "a.txt leaves out the units' moves" in outcome.err
     plan = tw.plan(tw.load("nook.txt"), [(0, 0), (0, 2)], [(0, 2), (0, 0)])
     document = json.loads(Path("a.json").read_text())

@@ -89,6 +89,12 @@ def test_units_that_can_never_pass_are_stuck():
     assert gathering.hauls == ((0, (0, 0), 2, None, None),)
 
 
+def test_a_unit_that_could_never_deliver_leaves_the_loads_to_one_that_can():
+    gathering = checked(camp("B..RUU.."), stock=4)
+    assert (gathering.outcome, gathering.deliveries) == ("done", (4, 0))
+    assert [gathering.stock_at(tick)[0, 3] for tick in (0, 1, gathering.ticks)] == [4, 3, 0]
+
+
 def test_endless_stock_ends_with_the_ticks():
     gathering = checked(camp("UR.B"), stock=math.inf, ticks=20)
     assert (gathering.outcome, gathering.ticks, gathering.deliveries) == ("out-of-ticks", 20, (5,))

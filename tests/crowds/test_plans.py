@@ -152,6 +152,21 @@ def test_an_impossible_swap_is_named_among_many_units():
     assert pickle.loads(pickle.dumps(caught.value)).units == (60, 61)
 
 
+def test_order_is_kept_in_a_lane_or_a_ring_of_any_length():
+    with pytest.raises(tw.NoPlan, match="units 1 and 2 can never"):
+        tw.plan(
+            [[1] * 3000], [(0, 0), (0, 5), (0, 2999)], [(0, 9), (0, 2999), (0, 10)], effort=0.01
+        )
+    ring = np.pad(np.zeros((10, 11)), 1, constant_values=1)
+    starts = [(0, 1), (0, 5), (3, 12), (9, 12), (11, 6), (11, 2), (7, 0), (2, 0)]
+    with pytest.raises(tw.NoPlan, match="can never") as caught:
+        tw.plan(ring, starts, [starts[1], starts[0], *starts[2:]], effort=0.01)
+    assert {0, 1} < set(caught.value.units)
+    for turn in range(1, 8):  # a search cut short must not call these impossible
+        with pytest.raises(tw.NoPlan, match="Gave up"):
+            tw.plan(ring, starts, starts[turn:] + starts[:turn], effort=1e-9)
+
+
 def test_too_little_effort_is_not_called_impossible():
     with pytest.raises(tw.NoPlan, match="a plan may exist") as caught:
         tw.plan(np.ones((12, 12)), *crowded_hall(), effort=1e-6)

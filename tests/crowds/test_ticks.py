@@ -21,8 +21,23 @@ def test_ticks_never_collide_whatever_the_goals(random):
             for _ in lineups[0]
         ]
         for _ in range(4):
+            held = np.flatnonzero(random.random(len(goals)) < 0.1)
+            lineups.append(list(crowd.step(lineups[-1], goals, hold=held)))
+            assert all(lineups[-1][unit] == lineups[-2][unit] for unit in held)
+    check_moves(steps, lineups)
+
+
+@pytest.mark.parametrize(("layout", "size"), [("square", 2), ("square", 3), ("even-r", 2)])
+def test_a_packed_crowd_of_large_units_never_collides(layout, size):
+    board, random = tw.Board(tw.Grid(16, 16, layout)), np.random.default_rng(size)
+    steps = Steps.on_board(board, tw.Movement(size=size))
+    lineups, crowd = [places_apart(random, steps, 99)], tw.Crowd(board, steps.movement)
+    for _ in range(10):
+        goals = random.permutation(lineups[0])
+        for _ in range(6):
             lineups.append(list(crowd.step(lineups[-1], goals)))
     check_moves(steps, lineups)
+    assert lineups[-1] != lineups[0]
 
 
 def walked(crowd, cells, goals, ticks):
@@ -58,6 +73,24 @@ def test_units_come_and_go_and_follow_edits_and_markers():
     assert crowd.step([], []) == []
 
 
+@pytest.mark.parametrize("size", [1, 2])
+def test_a_holder_is_walked_around_or_up_to_and_never_pushed(size):
+    crowd = tw.Crowd(np.ones((12, 20)), tw.Movement(diagonals="never", size=size))
+    cells = {"hero": (5, 16), "guard": (5, 6), "orc": (5, 0), "imp": (5, 2)}
+    for _ in range(40):
+        goals = dict.fromkeys(["orc", "imp", "guard"], cells["hero"])
+        cells = crowd.step(cells, goals, hold=["hero", "guard"])
+    assert (cells["hero"], cells["guard"]) == ((5, 16), (5, 6))
+    assert min(cells["orc"].col, cells["imp"].col) >= 16 - 2 * size
+
+
+def test_units_that_share_a_goal_come_to_rest_around_it():
+    crowd, goals = tw.Crowd(np.ones((9, 9))), [(5, 5)] * 6
+    cells = walked(crowd, [(0, col) for col in range(6)], goals, 12)
+    assert crowd.step(cells, goals) == cells
+    assert (5, 5) in cells
+
+
 def test_a_goal_that_keeps_moving_is_followed():
     router = tw.Router(np.ones((3, 60)))
     crowd, cells = tw.Crowd(router), [(1, 0)]
@@ -66,6 +99,7 @@ def test_a_goal_that_keeps_moving_is_followed():
         assert cells == [(1, col)]
     router.set_cost((1, 51), 0)
     assert crowd.step(cells, [(1, 51)]) == cells
+    assert crowd.cut_off == (0,)
 
 
 @pytest.mark.parametrize(

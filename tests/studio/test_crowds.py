@@ -1,5 +1,5 @@
 import tilewright as tw
-from tests.support.maps import board_from
+from tests.support.maps import FOUR_WAY, board_from
 
 
 def is_unit_at(visitor, point):
@@ -18,11 +18,16 @@ def is_unit_at(visitor, point):
 
 def test_a_saved_plan_plays_and_follows_edits(folder, launch, visit):
     board = tw.Board(tw.Grid(3, 7))
-    tw.save(board, folder / "plan.json", tw.plan(board, [(1, 0), (0, 6)], [(1, 6), (0, 6)]))
+    tw.save(
+        board,
+        folder / "plan.json",
+        tw.plan(board, [(1, 0), (0, 6)], [(1, 6), (0, 6)], movement=FOUR_WAY),
+    )
     at = tw.lay_out(board, frame=False).center
     page = (visitor := visit(launch("plan.json"))).page
     visitor.sees("#trip-words", "Plan: 2 units home in 6 ticks")
     visitor.sees("#player-moment", "Tick 0 of 6: 1 home")
+    assert (page.input_value("#points"), page.input_value("#diagonals")) == ("2", "never")
     assert is_unit_at(visitor, at((1, 0)))
     page.click("#player-next")
     visitor.sees("#player-moment", "Tick 1 of 6")

@@ -21,26 +21,26 @@ cdef struct Walk:
     int32_t here
 
 
-cdef inline int is_parked_in(Pusher crowd, int32_t cell) except -1 nogil:
+cdef inline int is_parked_in(Pusher pusher, int32_t cell) except -1 nogil:
     """Whether a cell is a nook that its unit has no wish to leave."""
-    cdef unsigned int exits = crowd.graph.exits[cell]
-    cdef int unit = crowd.standing[cell] - 1
+    cdef unsigned int exits = pusher.graph.exits[cell]
+    cdef int unit = pusher.standing[cell] - 1
     if exits & (exits - 1) or unit == NOBODY:
         return False
-    return steps_to(crowd.tables, crowd.goals[unit], cell) == 0
+    return steps_to(pusher.tables, pusher.goals[unit], cell) == 0
 
 
-cdef inline int walk_on(Pusher crowd, Walk* walk) except -1 nogil:
+cdef inline int walk_on(Pusher pusher, Walk* walk) except -1 nogil:
     """Count the ways onward, and take it if there is just one."""
-    cdef unsigned int exits = crowd.graph.exits[walk.here]
+    cdef unsigned int exits = pusher.graph.exits[walk.here]
     cdef int ways = 0
     cdef int32_t cell
     cdef int32_t onward = walk.here
-    crowd.effort += 1
+    pusher.effort += 1
     while exits and ways < 2:
-        cell = cell_after(crowd.graph, walk.here, lowest_bit(exits))
+        cell = cell_after(pusher.graph, walk.here, lowest_bit(exits))
         exits &= exits - 1
-        if cell != walk.behind and not is_parked_in(crowd, cell):
+        if cell != walk.behind and not is_parked_in(pusher, cell):
             ways += 1
             onward = cell
     if ways == 1:
@@ -48,57 +48,57 @@ cdef inline int walk_on(Pusher crowd, Walk* walk) except -1 nogil:
     return ways
 
 
-cdef inline int gain(Pusher crowd, int unit, Walk walk) except? -1 nogil:
+cdef inline int gain(Pusher pusher, int unit, Walk walk) except? -1 nogil:
     """How much nearer to its goal the last step of a walk brings a unit."""
-    cdef int goal = crowd.goals[unit]
-    return steps_to(crowd.tables, goal, walk.behind) - steps_to(crowd.tables, goal, walk.here)
+    cdef int goal = pusher.goals[unit]
+    return steps_to(pusher.tables, goal, walk.behind) - steps_to(pusher.tables, goal, walk.here)
 
 
-cdef inline int must_swap(Pusher crowd, int pusher, int pushed, Walk walk) except -1 nogil:
+cdef inline int must_swap(Pusher pusher, int leader, int pushed, Walk walk) except -1 nogil:
     """Whether pushing along a corridor would only leave each unit in the other's way."""
     cdef int ways = 1
     for _ in range(LONGEST_CORRIDOR):
-        if ways != 1 or gain(crowd, pusher, walk) <= 0:
+        if ways != 1 or gain(pusher, leader, walk) <= 0:
             break
-        ways = walk_on(crowd, &walk)
+        ways = walk_on(pusher, &walk)
     if ways > 1:
         return False
-    if crowd.goals[pushed] == NO_GOAL:
+    if pusher.goals[pushed] == NO_GOAL:
         return ways == 0
-    if gain(crowd, pushed, walk) >= 0:
+    if gain(pusher, pushed, walk) >= 0:
         return False
-    return ways == 0 or steps_to(crowd.tables, crowd.goals[pusher], walk.behind) == 0
+    return ways == 0 or steps_to(pusher.tables, pusher.goals[leader], walk.behind) == 0
 
 
-cdef inline int leads_to_fork(Pusher crowd, Walk walk) except -1 nogil:
+cdef inline int leads_to_fork(Pusher pusher, Walk walk) except -1 nogil:
     cdef int32_t first = walk.behind
     cdef int ways
     for _ in range(LONGEST_CORRIDOR):
-        ways = walk_on(crowd, &walk)
+        ways = walk_on(pusher, &walk)
         if ways != 1 or walk.here == first:
             return ways > 1
     return False
 
 
-cdef inline int swap_partner(Pusher crowd, int unit, int wish) except -1 nogil:
+cdef inline int swap_partner(Pusher pusher, int unit, int wish) except -1 nogil:
     """The heading of the unit to lead out of the corridor, given the move that this one wishes."""
     if wish == WAIT:
         return NO_PARTNER
-    cdef int32_t cell = crowd.cells[unit]
-    cdef int32_t ahead = cell_after(crowd.graph, cell, wish)
-    cdef int other = crowd.standing[ahead] - 1
-    cdef unsigned int exits = crowd.graph.exits[cell] & ~(1 << wish)
+    cdef int32_t cell = pusher.cells[unit]
+    cdef int32_t ahead = cell_after(pusher.graph, cell, wish)
+    cdef int other = pusher.standing[ahead] - 1
+    cdef unsigned int exits = pusher.graph.exits[cell] & ~(1 << wish)
     cdef int heading
-    if other != NOBODY and crowd.moves[other] == UNDECIDED:
-        if must_swap(crowd, unit, other, Walk(cell, ahead)):
-            return wish if leads_to_fork(crowd, Walk(ahead, cell)) else NO_PARTNER
+    if other != NOBODY and pusher.moves[other] == UNDECIDED:
+        if must_swap(pusher, unit, other, Walk(cell, ahead)):
+            return wish if leads_to_fork(pusher, Walk(ahead, cell)) else NO_PARTNER
     # At the fork it must stand aside, and not go back in before its partner.
     while exits:
         heading = lowest_bit(exits)
         exits &= exits - 1
-        other = crowd.standing[cell_after(crowd.graph, cell, heading)] - 1
-        if other == NOBODY or crowd.goals[other] == NO_GOAL:
+        other = pusher.standing[cell_after(pusher.graph, cell, heading)] - 1
+        if other == NOBODY or pusher.goals[other] == NO_GOAL:
             continue
-        if must_swap(crowd, other, unit, Walk(cell, ahead)):
-            return heading if leads_to_fork(crowd, Walk(ahead, cell)) else NO_PARTNER
+        if must_swap(pusher, other, unit, Walk(cell, ahead)):
+            return heading if leads_to_fork(pusher, Walk(ahead, cell)) else NO_PARTNER
     return NO_PARTNER

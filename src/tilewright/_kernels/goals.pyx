@@ -22,6 +22,7 @@ cimport cython
 import numpy as np
 
 UNREACHABLE = FAR
+WITHOUT_GOAL = NO_GOAL
 
 
 class TablesFull(MemoryError):
@@ -48,8 +49,11 @@ cdef class GoalTables:
         free(self.tables)
         free(self.pool)
 
-    def add(self, cells, int32_t toward=NOWHERE):
-        """Number a goal, which is any of `cells`. `toward` is where it will be asked for first."""
+    def add(self, cells, int32_t toward=NOWHERE, closed=()):
+        """Number a goal, which is any of `cells`, and to which no way leads through `closed`.
+
+        `toward` is where it will be asked for first.
+        """
         if self.count == self.capacity:
             self.tables = <GoalTable*>grow(
                 self.tables, &self.capacity, self.count + 1, sizeof(GoalTable)
@@ -66,6 +70,8 @@ cdef class GoalTables:
         if table.is_aimed:
             table.aim = spot_of(self.graph, toward)
             table.estimate = self.guess(table, spot_of(self.graph, cells[0]))
+        for cell in closed:
+            self.record(table, cell, FAR)
         for cell in cells:
             append_cell(&table.waiting[table.estimate % OPEN_ESTIMATES], cell)
         return self.count - 1
@@ -129,13 +135,14 @@ cdef class GoalTables:
             if not waiting.count:
                 table.estimate += 1
                 continue
-            waiting.count -= 1
-            cell = waiting.cells[waiting.count]
+            cell = waiting.cells[waiting.count - 1]
             if entry_of(self, table, cell)[0]:
+                waiting.count -= 1
                 continue
             spot = spot_of(self.graph, cell)
             steps = table.estimate - self.guess(table, spot)
-            self.record(table, cell, steps)
+            self.record(table, cell, steps)  # if it raises, the cell is still waiting
+            waiting.count -= 1
             headings = self.entrances(cell, spot)
             while headings:
                 near = beside(&self.graph.lattice, spot, lowest_bit(headings))

@@ -85,7 +85,8 @@ cdef class LineupSearch:
 
     @property
     def bytes_held(self):
-        return self.count * self.lineup_size + (self.slot_count + self.stack.count) * 4
+        slots = self.slot_count + self.stack.count
+        return self.count * self.lineup_size + slots * sizeof(int32_t)
 
     def run(self, int64_t effort):
         """Search on for about this many moves of a unit."""

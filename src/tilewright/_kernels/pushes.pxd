@@ -26,6 +26,9 @@ cdef class Pusher:
     cdef int32_t[::1] cells
     cdef int32_t[::1] targets
     cdef int8_t[::1] moves
+    # The units that have found a step, in the order in which they did.
+    cdef int32_t[::1] movers
+    cdef int mover_count
 
     cdef void line_up(self, const int32_t* cells) noexcept nogil
     cdef void dismiss(self) noexcept nogil
@@ -39,3 +42,4 @@ cdef class Pusher:
     cdef bint holds_claim(self, int unit) noexcept nogil
     cdef void claim(self, int unit, int move) noexcept nogil
     cdef void release(self, int unit) noexcept nogil
+    cdef void take_back(self, int mover_count) noexcept nogil

@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,4 +9,6 @@ from tilewright._kernels.graph import StepGraph
 class Pusher:
     def __init__(self, graph: StepGraph, parts: NDArray[np.int32], seed: int) -> None: ...
     def enlist(self, tables: GoalTables, goals: NDArray[np.int32]) -> None: ...
-    def tick(self, cells: NDArray[np.int32], order: NDArray[np.int32]) -> NDArray[np.int32]: ...
+    def tick(
+        self, cells: NDArray[np.int32], order: NDArray[np.int32], holders: Sequence[int] = ()
+    ) -> NDArray[np.int32]: ...

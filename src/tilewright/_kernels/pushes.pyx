@@ -31,44 +31,45 @@ cdef enum:
     IS_DIAGONAL = 16
 
 
-cdef inline int32_t part_of(Pusher crowd, int32_t cell, int part) noexcept nogil:
+cdef inline int32_t part_of(Pusher pusher, int32_t cell, int part) noexcept nogil:
     """One of the cells that a unit covers when it stands on `cell`."""
-    if crowd.part_count == 1:
+    if pusher.part_count == 1:
         return cell
-    cdef Spot spot = spot_of(crowd.graph, cell)
-    cdef int shift = shift_of(&crowd.graph.lattice, spot)
+    cdef Spot spot = spot_of(pusher.graph, cell)
+    cdef int shift = shift_of(&pusher.graph.lattice, spot)
     spot = spot_at(
-        wrapped(spot.row + crowd.parts[part, shift, 0], crowd.graph.lattice.rows),
-        wrapped(spot.col + crowd.parts[part, shift, 1], crowd.graph.lattice.cols),
+        wrapped(spot.row + pusher.parts[part, shift, 0], pusher.graph.lattice.rows),
+        wrapped(spot.col + pusher.parts[part, shift, 1], pusher.graph.lattice.cols),
     )
-    return <int32_t>index_of(&crowd.graph.lattice, spot)
+    return <int32_t>index_of(&pusher.graph.lattice, spot)
 
 
-cdef inline bint is_left_by(Pusher crowd, int32_t cell, int heading) noexcept nogil:
+cdef inline bint is_left_by(Pusher pusher, int32_t cell, int heading) noexcept nogil:
     """Whether a unit on this cell has chosen that heading."""
-    cdef int unit = crowd.standing[cell] - 1
-    return unit != NOBODY and crowd.moves[unit] == heading
+    cdef int unit = pusher.standing[cell] - 1
+    return unit != NOBODY and pusher.moves[unit] == heading
 
 
-cdef inline bint is_crossed(Pusher crowd, int32_t cell, int heading) noexcept nogil:
+cdef inline bint is_crossed(Pusher pusher, int32_t cell, int heading) noexcept nogil:
     """Whether another unit takes the other diagonal of the same four squares."""
-    cdef int32_t left = cell_after(crowd.graph, cell, turned(heading, -1))
-    cdef int32_t right = cell_after(crowd.graph, cell, turned(heading, 1))
+    cdef int32_t left = cell_after(pusher.graph, cell, turned(heading, -1))
+    cdef int32_t right = cell_after(pusher.graph, cell, turned(heading, 1))
     return (
-        is_left_by(crowd, left, turned(heading, 2)) or is_left_by(crowd, right, turned(heading, -2))
+        is_left_by(pusher, left, turned(heading, 2))
+        or is_left_by(pusher, right, turned(heading, -2))
     )
 
 
 cdef inline bint comes_the_other_way(
-    Pusher crowd, int unit, int32_t cell, int32_t target
+    Pusher pusher, int unit, int32_t cell, int32_t target
 ) noexcept nogil:
     """Whether a unit has chosen the opposite of the step from `cell` to `target`."""
-    if crowd.moves[unit] == UNDECIDED:
+    if pusher.moves[unit] == UNDECIDED:
         return False
-    if crowd.part_count == 1:
-        return crowd.targets[unit] == cell
-    cdef Offset there = stride(crowd.graph, cell, target)
-    cdef Offset back = stride(crowd.graph, crowd.targets[unit], crowd.cells[unit])
+    if pusher.part_count == 1:
+        return pusher.targets[unit] == cell
+    cdef Offset there = stride(pusher.graph, cell, target)
+    cdef Offset back = stride(pusher.graph, pusher.targets[unit], pusher.cells[unit])
     return there.down == back.down and there.right == back.right
 
 
@@ -91,17 +92,21 @@ cdef class Pusher:
         """Give each unit its goal's number in `tables`, or -1 if it need only make way."""
         self.tables = tables
         self.goals = goals.copy()
-        self.cells, self.targets = np.empty((2, len(goals)), np.int32)
+        self.cells, self.targets, self.movers = np.zeros((3, len(goals)), np.int32)
         self.moves = np.empty(len(goals), np.int8)
 
-    def tick(self, const int32_t[::1] cells, const int32_t[::1] order):
-        """Where each unit stands next. `order` lists them, the most urgent first."""
+    def tick(self, const int32_t[::1] cells, const int32_t[::1] order, holders=()):
+        """Where each unit stands next. `order` has the most urgent first, and `holders` wait."""
+        cdef bint is_decided
         self.line_up(&cells[0])
         try:
+            for unit in holders:
+                self.claim(unit, WAIT)
             with nogil:
-                self.push_all(&order[0])
+                is_decided = self.push_all(&order[0])
         finally:
             self.dismiss()
+        assert is_decided  # as any unit that nobody pushes can wait
         return np.array(self.targets)
 
     cdef void line_up(self, const int32_t* cells) noexcept nogil:
@@ -111,6 +116,7 @@ cdef class Pusher:
             self.moves[unit] = UNDECIDED
             for part in range(self.part_count):
                 self.standing[part_of(self, cells[unit], part)] = unit + 1
+        self.mover_count = 0
         self.effort += self.cells.shape[0] * self.part_count
 
     cdef void dismiss(self) noexcept nogil:
@@ -150,6 +156,7 @@ cdef class Pusher:
         cdef int count = self.rank_moves(unit, moves)
         cdef int toward_partner = NO_PARTNER
         cdef int attempt, move, partner
+        cdef int earlier_movers = self.mover_count
         cdef int32_t cell = self.cells[unit]
         if self.part_count == 1:
             toward_partner = swap_partner(self, unit, moves[0])
@@ -159,8 +166,13 @@ cdef class Pusher:
                 continue
             self.claim(unit, move)
             if not self.clear_way(unit, depth):
+                # A large unit may have pushed some aside, even into its own place, in vain.
+                self.take_back(earlier_movers)
                 self.release(unit)
                 continue
+            if move != WAIT:
+                self.movers[self.mover_count] = unit
+                self.mover_count += 1
             if attempt == 0 and toward_partner != NO_PARTNER:
                 cell = cell_after(self.graph, cell, toward_partner)
                 partner = self.standing[cell] - 1
@@ -207,10 +219,10 @@ cdef class Pusher:
     cdef int hindrance(self, int unit, int32_t target) except -1 nogil:
         """1 if the unit that pushes this one wants to go on to `target`, and would push again."""
         cdef int32_t cell = self.cells[unit]
-        cdef int pusher = self.coming[cell] - 1
-        if pusher == NOBODY or self.part_count > 1:
+        cdef int leader = self.coming[cell] - 1
+        if leader == NOBODY or self.part_count > 1:
             return 0
-        cdef int goal = self.goals[pusher]
+        cdef int goal = self.goals[leader]
         return steps_to(self.tables, goal, target) < steps_to(self.tables, goal, cell)
 
     cdef int clear_way(self, int unit, int depth) except -1 nogil:
@@ -252,6 +264,12 @@ cdef class Pusher:
         self.targets[unit] = cell_after(self.graph, self.cells[unit], move)
         for part in range(self.part_count):
             self.coming[part_of(self, self.targets[unit], part)] = unit + 1
+
+    cdef void take_back(self, int mover_count) noexcept nogil:
+        """Units that must wait stay decided, which bounds the work of a tick."""
+        while self.mover_count > mover_count:
+            self.mover_count -= 1
+            self.release(self.movers[self.mover_count])
 
     cdef void release(self, int unit) noexcept nogil:
         cdef int part

@@ -205,7 +205,7 @@ cdef class Timetable:
     cdef int trace(self, int32_t visit, CellList* way) except -1 nogil:
         cdef int tick
         way.count = 0
-        for tick in range(self.visits[visit].tick + 1):
+        for _ in range(self.visits[visit].tick + 1):
             append_cell(way, 0)
         for tick in range(way.count - 1, -1, -1):
             if tick < self.visits[visit].tick:

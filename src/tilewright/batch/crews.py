@@ -1,21 +1,31 @@
 """Who does the work: local processes, a Dask cluster, or the caller's own executor."""
 
+import asyncio
 import multiprocessing
 import os
+import pickle
 import signal
+import sys
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, contextmanager
 from multiprocessing.connection import Connection, wait
+from typing import TypeVar
 
 from tilewright.errors import InputError, quote, whole_number
 from tilewright.log import log
 from tilewright.routing.batches import usable_cores
 
 CONNECTING_SECONDS = 4
-MOST_WORKERS = 1024
+DISMISSAL_SECONDS = 0.05
+MOST_WORKERS = 61 if sys.platform == "win32" else 1024
+
+Answer = TypeVar("Answer")
+
+# A worker that ended halfway through sending an answer would leave the pool waiting for the rest.
+_outside_a_task = threading.Lock()
 
 
 class Crew:
@@ -26,6 +36,9 @@ class Crew:
     def __init__(self, executor: Executor, workers: int) -> None:
         self.executor = executor
         self.workers = workers
+
+    def submit(self, task: Callable[..., Answer], *arguments: object) -> Future[Answer]:
+        return self.executor.submit(task, *arguments)
 
     def recover(self) -> None:
         """Be ready for more work after a crash."""
@@ -43,6 +56,16 @@ class LocalCrew(Crew):
         self.executor = ProcessPoolExecutor(
             self.workers, initializer=_begin_work, initargs=(self._dismissal,)
         )
+
+    def submit(self, task: Callable[..., Answer], *arguments: object) -> Future[Answer]:
+        try:
+            pickle.dumps(arguments)
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            raise InputError(
+                f"A measure or an option cannot be sent to another process ({error}). Define it "
+                "with def, at the top level of a module."
+            ) from None
+        return self.executor.submit(_dismissable, task, *arguments)
 
     def recover(self) -> None:
         self.close()
@@ -62,16 +85,29 @@ def _begin_work(dismissal: Connection) -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
 
+    _outside_a_task.acquire()
+
     def leave() -> None:
         wait([dismissal, parent.sentinel])
+        while parent.is_alive() and not _outside_a_task.acquire(timeout=DISMISSAL_SECONDS):
+            pass
         os._exit(0)
 
     threading.Thread(target=leave, daemon=True).start()
 
 
+def _dismissable(task: Callable[..., Answer], *arguments: object) -> Answer:
+    _outside_a_task.release()
+    try:
+        return task(*arguments)
+    finally:
+        _outside_a_task.acquire()
+
+
 @contextmanager
 def hired(executor: Executor | None, workers: int | None, scheduler: str | None) -> Iterator[Crew]:
-    count = usable_cores() if workers is None else whole_number("workers", workers, least=1)
+    count = min(usable_cores(), MOST_WORKERS)
+    count = count if workers is None else whole_number("workers", workers, least=1)
     if count > MOST_WORKERS:
         raise InputError(f"workers cannot be {count:,}: give at most {MOST_WORKERS:,}.")
     if scheduler is not None:
@@ -88,6 +124,16 @@ def hired(executor: Executor | None, workers: int | None, scheduler: str | None)
         raise InputError(f"{quote(executor)} is no concurrent.futures.Executor.")
 
 
+async def _knock(address: str) -> None:
+    """A client would wait for ever on a port that lets it in and then says nothing."""
+    from distributed import Security
+    from distributed.comm import connect
+
+    settings = Security().get_connection_args("client")
+    connecting = connect(address, CONNECTING_SECONDS, **settings)
+    await (await asyncio.wait_for(connecting, CONNECTING_SECONDS)).close()
+
+
 @contextmanager
 def _cluster(address: str) -> Iterator[Crew]:
     try:
@@ -97,6 +143,8 @@ def _cluster(address: str) -> Iterator[Crew]:
     try:
         if not isinstance(address, str) or not address.strip():  # or Dask would start its own
             raise ValueError("no address")
+        with ThreadPoolExecutor(1) as thread:  # as a notebook's own thread has a loop already
+            thread.submit(asyncio.run, _knock(address)).result()
         client = Client(address, timeout=CONNECTING_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         cause = "nothing answers" if isinstance(error, OSError) else str(error)

@@ -1,11 +1,11 @@
 """Deals seeds to a crew, and takes the answers back in the order of the seeds."""
 
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future
 
 from tilewright.batch.crews import Crew
-from tilewright.batch.order import Batch, Order, work_on
+from tilewright.batch.job import Batch, Job, work_on
 from tilewright.errors import InputError
 
 # A batch lasts long enough to hide the cost of sending it, and is little to lose.
@@ -16,9 +16,9 @@ BATCHES_PER_WORKER = 3
 class Dealer:
     """Only a few batches are out at a time, so memory does not grow with the seeds."""
 
-    def __init__(self, crew: Crew, order: Order) -> None:
-        self._crew, self._order = crew, order
-        self._fingerprint = order.fingerprint()
+    def __init__(self, crew: Crew, job: Job) -> None:
+        self._crew, self._job = crew, job
+        self._fingerprint = job.fingerprint()
 
     def batches(self, seeds: Sequence[int]) -> Generator[Batch, None, None]:
         out: deque[tuple[Sequence[int], Future[Batch]]] = deque()
@@ -36,10 +36,11 @@ class Dealer:
                     out.popleft()
                 except self._crew.crashes:
                     # Any of the seeds that are out may be the cause.
-                    suspects = [seed for hand, _ in out for seed in hand]
+                    suspects = [hand for hand, _ in out]
                     _cancel(out)
                     self._crew.recover()
-                    yield from map(self._alone, suspects)
+                    for hand in suspects:
+                        yield from self._one_by_one(hand)
                 else:
                     size = _next_size(batch)
                     yield batch
@@ -51,13 +52,21 @@ class Dealer:
             _cancel(out)
 
     def _submit(self, seeds: Sequence[int]) -> Future[Batch]:
-        return self._crew.executor.submit(work_on, self._order, self._fingerprint, seeds)
+        return self._crew.submit(work_on, self._job, self._fingerprint, seeds)
 
-    def _alone(self, seed: int) -> Batch:
+    def _one_by_one(self, seeds: Sequence[int]) -> Iterator[Batch]:
+        """With nothing else out, halve the seeds until the one that crashes is alone."""
         try:
-            return self._submit([seed]).result()
+            batch = self._submit(seeds).result()
         except self._crew.crashes:
             self._crew.recover()
+        else:
+            yield batch
+            return
+        if len(seeds) > 1:
+            yield from self._one_by_one(seeds[: len(seeds) // 2])
+            yield from self._one_by_one(seeds[len(seeds) // 2 :])
+            return
         try:
             self._submit([]).result()
         except self._crew.crashes:
@@ -65,7 +74,7 @@ class Dealer:
                 "The workers end before they begin. In a script, call tw.survey under "
                 "`if __name__ == '__main__':`, and define your measures at its top level."
             ) from None
-        return Batch([self._order.failure("The worker's process ended abruptly.")], {}, [], 0)
+        yield Batch([self._job.failure("The worker's process ended abruptly.")], {}, [], 0)
 
 
 def _cancel(out: deque[tuple[Sequence[int], Future[Batch]]]) -> None:

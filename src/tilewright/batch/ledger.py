@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from tilewright.batch.conditions import Rank
-from tilewright.batch.order import Finding
+from tilewright.batch.job import Finding
 from tilewright.errors import InputError
 
 AGAIN = "Delete it, or add --restart, to begin again."

@@ -1,6 +1,7 @@
 """The files of a survey."""
 
 import csv
+import glob
 import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,9 +10,10 @@ from typing import IO, NamedTuple
 from tilewright import files, formats
 from tilewright.batch import pictures
 from tilewright.batch.conditions import Rank
-from tilewright.batch.order import SEED_MARK, Order
+from tilewright.batch.job import SEED_MARK, Job
 from tilewright.batch.report import Row, Survey
 from tilewright.errors import InputError
+from tilewright.log import log
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 PICTURES = (".png",)
@@ -55,19 +57,27 @@ class Outputs(NamedTuple):
             return self.reports[0].with_name(self.reports[0].name + LEDGER_SUFFIX)
         return self.maps and self.maps.with_name(f"survey{LEDGER_SUFFIX}")
 
-    def write(
-        self, survey: Survey, order: Order, ranks: Sequence[Rank], rows: Iterable[Row]
-    ) -> None:
+    def warn_of_earlier_maps(self) -> None:
+        if self.maps is not None:
+            folder, pattern = self.maps.parent, glob.escape(self.maps.name)
+            if earlier := next(folder.glob(pattern.replace(SEED_MARK, "[0-9]*")), None):
+                log.warning(
+                    "Maps such as %s are there already. They stay, even if this survey does not "
+                    "keep their seeds.",
+                    earlier,
+                )
+
+    def write(self, survey: Survey, job: Job, ranks: Sequence[Rank], rows: Iterable[Row]) -> None:
         """Every report, or none."""
         with files.drafts_for(self.reports) as drafts:
             for path, draft in zip(self.reports, drafts, strict=True):
                 with files.writing(path), files.synced(draft) as file:
                     if path == self.table:
-                        _write_table(file, order, rows, SEPARATORS[path.suffix.lower()])
+                        _write_table(file, job, rows, SEPARATORS[path.suffix.lower()])
                     elif path == self.sheet:
-                        pictures.contact_sheet(survey, order, ranks).save(file, "PNG")
+                        pictures.contact_sheet(survey, job, ranks).save(file, "PNG")
                     else:
-                        pictures.histogram_sheet(survey, order).save(file, "PNG")
+                        pictures.histogram_sheet(survey, job).save(file, "PNG")
 
 
 def _map_pattern(path: Path) -> Path:
@@ -83,9 +93,9 @@ def _map_pattern(path: Path) -> Path:
     return pattern
 
 
-def _write_table(file: IO[bytes], order: Order, rows: Iterable[Row], separator: str) -> None:
+def _write_table(file: IO[bytes], job: Job, rows: Iterable[Row], separator: str) -> None:
     text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
-    columns = ["seed", *order.measures, "error"]
+    columns = ["seed", *job.measures, "error"]
     writer = csv.DictWriter(text, columns, delimiter=separator, lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)

@@ -8,8 +8,8 @@ from pathlib import PurePath
 from PIL import Image, ImageDraw
 
 from tilewright.batch.conditions import Rank
+from tilewright.batch.job import Job
 from tilewright.batch.measures import MEASURES
-from tilewright.batch.order import Order
 from tilewright.batch.report import Histogram, Row, Survey
 from tilewright.drawing import Scene, lay_out
 from tilewright.drawing.lettering import fitting_size, font, one_line
@@ -63,8 +63,8 @@ class _Page:
         self.draw.text((x, y), line, color, face, anchor)
 
 
-def contact_sheet(survey: Survey, order: Order, ranks: Sequence[Rank]) -> Image.Image:
-    thumbnails = [_thumbnail(order, row["seed"]) for row in survey.best]
+def contact_sheet(survey: Survey, job: Job, ranks: Sequence[Rank]) -> Image.Image:
+    thumbnails = [_thumbnail(job, row["seed"]) for row in survey.best]
     width, height = (max((each.size[axis] for each in thumbnails), default=1) for axis in (0, 1))
     count = len(thumbnails)
     across = max(1, min(count, round(math.sqrt(count * height / width * 1.6))))
@@ -73,9 +73,15 @@ def contact_sheet(survey: Survey, order: Order, ranks: Sequence[Rank]) -> Image.
     title = f"{_name(survey)}: the best {count:,} of {survey.kept:,}, by {ranking}"
     if not count:
         title = f"{_name(survey)}: no map was kept"
-    page = _Page(count, across, (width, height + 2 * LINE), title, _scope(survey, order))
-    sides = (side for condition in order.conditions for side in condition[::2])
-    named = [*(rank.measure for rank in ranks), *sides, "rooms", "loops", "towns", "water_share"]
+    page = _Page(count, across, (width, height + 2 * LINE), title, _scope(survey, job))
+    named = [
+        *(rank.measure for rank in ranks),
+        *job.measures_in_conditions,
+        "rooms",
+        "loops",
+        "towns",
+        "water_share",
+    ]
     shown = [name for name in dict.fromkeys(named) if name in _varying(survey)]
     for index, (row, thumbnail) in enumerate(zip(survey.best, thumbnails, strict=True)):
         x, y = page.corner(index)
@@ -86,29 +92,29 @@ def contact_sheet(survey: Survey, order: Order, ranks: Sequence[Rank]) -> Image.
     return page.image
 
 
-def _thumbnail(order: Order, seed: int) -> Image.Image:
+def _thumbnail(job: Job, seed: int) -> Image.Image:
     with collected_notes():  # the survey has told them
-        scene, options = Scene(order.board(seed)), replace(order.writing, frame=False, scale=1)
-    side = round(THUMBNAIL_SIDE * order.writing.scale) + 1
-    scale = min(OVERSIZE * side / max(lay_out(scene, options).size), order.writing.scale)
+        scene, options = Scene(job.board(seed)), replace(job.writing, frame=False, scale=1)
+    side = round(THUMBNAIL_SIDE * job.writing.scale) + 1
+    scale = min(OVERSIZE * side / max(lay_out(scene, options).size), job.writing.scale)
     image = lay_out(scene, replace(options, scale=max(scale, SCALE_RANGE[0]))).draw()
     image.thumbnail((side, side), Image.Resampling.LANCZOS)
     return image
 
 
-def _values(row: Row, names: Sequence[object]) -> str:
-    known = [str(name) for name in names if row[str(name)] is not None][:MOST_MEASURES_SHOWN]
+def _values(row: Row, names: Sequence[str]) -> str:
+    known = [name for name in names if row[name] is not None][:MOST_MEASURES_SHOWN]
     return " · ".join(f"{name} {number_text(row[name])}" for name in known)
 
 
-def histogram_sheet(survey: Survey, order: Order) -> Image.Image:
+def histogram_sheet(survey: Survey, job: Job) -> Image.Image:
     names = _varying(survey)
     constant = [
         f"{name} {number_text(each.lowest)}"
         for name, each in survey.histograms.items()
         if name not in names
     ]
-    notes = _scope(survey, order) + " Those are blue." * bool(order.conditions)
+    notes = _scope(survey, job) + " Those are blue." * bool(job.conditions)
     notes += f" Always {', '.join(constant)}." * bool(constant)
     panel = CHART_WIDTH, BARS_HEIGHT + 3 * LINE
     page = _Page(len(names), CHARTS_ACROSS, panel, f"{_name(survey)}: its measures", notes)
@@ -118,7 +124,9 @@ def histogram_sheet(survey: Survey, order: Order) -> Image.Image:
 
 
 def _draw_chart(page: _Page, x: int, y: int, name: str, histogram: Histogram) -> None:
-    page.write(x, y + LINE / 2, name, CHART_WIDTH, TEXT_SIZE, INK)
+    page.write(x, y + LINE / 2, name, CHART_WIDTH * 0.38, TEXT_SIZE, INK)
+    facts = f"mean {number_text(histogram.mean)} · tallest {max(histogram.counts):,}"
+    page.write(x + CHART_WIDTH, y + LINE / 2, facts, CHART_WIDTH * 0.6, SMALL_SIZE, FAINT_INK, "rm")
     if name in MEASURES:
         page.write(x, y + 1.35 * LINE, MEASURES[name].help, CHART_WIDTH, SMALL_SIZE, FAINT_INK)
     floor, pitch = y + 2 * LINE + BARS_HEIGHT, CHART_WIDTH / len(histogram.counts)
@@ -131,7 +139,6 @@ def _draw_chart(page: _Page, x: int, y: int, name: str, histogram: Histogram) ->
     page.draw.line((x, floor, x + CHART_WIDTH, floor), FAINT_INK)
     for share, text, anchor in (
         (0, number_text(histogram.lowest), "lm"),
-        (0.5, f"mean {number_text(histogram.mean)}", "mm"),
         (1, number_text(histogram.highest), "rm"),
     ):
         place_of_text = x + share * CHART_WIDTH, floor + 0.6 * LINE
@@ -150,8 +157,8 @@ def _name(survey: Survey) -> str:
     return PurePath(survey.name).stem.capitalize()
 
 
-def _scope(survey: Survey, order: Order) -> str:
+def _scope(survey: Survey, job: Job) -> str:
     seeds = count_of(survey.seeds, "seed")
-    if not order.conditions:
+    if not job.conditions:
         return f"{seeds}."
-    return f"Of {seeds}, {survey.kept:,} have {' and '.join(map(str, order.conditions))}."
+    return f"Of {seeds}, {survey.kept:,} have {' and '.join(map(str, job.conditions))}."

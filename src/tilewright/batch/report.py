@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.batch.conditions import Rank
+from tilewright.batch.job import Finding, Job
 from tilewright.batch.ledger import Ledger
-from tilewright.batch.order import Finding, Order
 from tilewright.errors import count_of
 
 # Its keys are "seed", each measure, and "error", which is empty unless the seed failed.
@@ -56,16 +56,16 @@ class Survey:
         )
 
 
-def table_rows(ledger: Ledger, order: Order, ranks: Sequence[Rank]) -> Iterator[Row]:
+def table_rows(ledger: Ledger, job: Job, ranks: Sequence[Rank]) -> Iterator[Row]:
     """The maps that were kept, and the seeds that failed."""
     for seed, finding in ledger.findings(ranks):
-        if finding.error or order.keeps(finding):
-            values = dict(zip(order.measures, finding.values, strict=True))
+        if finding.error or job.keeps(finding):
+            values = dict(zip(job.measures, finding.values, strict=True))
             yield {"seed": seed, **values, "error": finding.error}
 
 
-def summed_up(ledger: Ledger, order: Order, ranks: Sequence[Rank], best: int) -> Survey:
-    count = len(order.measures)
+def summed_up(ledger: Ledger, job: Job, ranks: Sequence[Rank], best: int) -> Survey:
+    count = len(job.measures)
     lowest, highest = np.full(count, np.nan), np.full(count, np.nan)
     is_whole, sums = np.ones(count, bool), np.zeros(count)
     kept = failed = 0
@@ -74,22 +74,22 @@ def summed_up(ledger: Ledger, order: Order, ranks: Sequence[Rank], best: int) ->
         highest = np.fmax(highest, np.fmax.reduce(values))
         is_whole &= (np.isnan(values) | (values == values.round())).all(axis=0)
         sums += np.nansum(values, axis=0)
-        kept += sum(map(order.keeps, findings))
+        kept += sum(map(job.keeps, findings))
         failed += sum(bool(finding.error) for finding in findings)
     widths = np.array(list(map(_bin_width, highest - lowest, is_whole)))
-    counts = _counts(ledger, order, lowest, widths)
+    counts = _counts(ledger, job, lowest, widths)
     histograms = {}
     for index in np.flatnonzero(~np.isnan(lowest)):
         every, chosen = counts[index, :, : np.flatnonzero(counts[index, 0])[-1] + 1]
         facts = (lowest[index], highest[index], sums[index] / every.sum(), widths[index])
         low, high, mean, width = map(float, facts)
-        histograms[order.measures[index]] = Histogram(
+        histograms[job.measures[index]] = Histogram(
             low, high, mean, width, tuple(every.tolist()), tuple(chosen.tolist())
         )
-    winners = islice((row for row in table_rows(ledger, order, ranks) if not row["error"]), best)
+    winners = islice((row for row in table_rows(ledger, job, ranks) if not row["error"]), best)
     failures = (f"{seed}: {each.error}" for seed, each in ledger.findings() if each.error)
     first = next(failures) if failed else ""
-    return Survey(order.name, ledger.count, kept, failed, list(winners), histograms, first)
+    return Survey(job.name, ledger.count, kept, failed, list(winners), histograms, first)
 
 
 def _chunks(ledger: Ledger) -> Iterator[tuple[list[Finding], NDArray[np.float64]]]:
@@ -107,14 +107,14 @@ def _bin_width(span: float, is_whole: bool) -> float:
 
 
 def _counts(
-    ledger: Ledger, order: Order, lowest: NDArray[Any], widths: NDArray[Any]
+    ledger: Ledger, job: Job, lowest: NDArray[Any], widths: NDArray[Any]
 ) -> NDArray[np.int64]:
     """By measure, then of all and of those kept, then by bin."""
     counts = np.zeros((len(lowest), 2, MOST_BINS), np.int64)
     for findings, values in _chunks(ledger):
         rows, measures = np.nonzero(~np.isnan(values))
         bins = ((values - lowest) / widths)[rows, measures].clip(max=MOST_BINS - 1).astype(int)
-        is_kept = np.array(list(map(order.keeps, findings)))[rows]
+        is_kept = np.array(list(map(job.keeps, findings)))[rows]
         np.add.at(counts[:, 0], (measures, bins), 1)
         np.add.at(counts[:, 1], (measures, bins), is_kept)
     return counts

@@ -1,10 +1,12 @@
 """A survey from its beginning to its end."""
 
+import inspect
+import json
 import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,9 +16,9 @@ from tilewright.batch import ledger as ledgers
 from tilewright.batch.conditions import Rank, read_conditions, read_ranks
 from tilewright.batch.crews import hired
 from tilewright.batch.dealing import Dealer
+from tilewright.batch.job import Job
 from tilewright.batch.ledger import Ledger
 from tilewright.batch.measures import MEASURES, Value
-from tilewright.batch.order import Order
 from tilewright.batch.outputs import Outputs
 from tilewright.batch.report import Survey, summed_up, table_rows
 from tilewright.board import Board
@@ -72,7 +74,7 @@ def survey(
     if style is not None:
         require_choice("style", style, STYLES)
     outputs, generator = Outputs.checked(table, sheet, histograms, maps), generators.find(name)
-    order = Order(
+    job = Job(
         os.fspath(name),
         options,
         read_movement(movement),
@@ -83,7 +85,7 @@ def survey(
         # Dask can send any function, where other executors can send only its name.
         generator.registration if scheduler is not None else (),
     )
-    fingerprint = order.fingerprint()
+    fingerprint = _fingerprint(job, outputs)
     with (
         hired(executor, workers, scheduler) as crew,
         _ledger_path(outputs) as path,
@@ -91,11 +93,18 @@ def survey(
     ):
         if ledger.count:
             log.info("Resuming after %s, from %s.", count_of(ledger.count, "seed"), path)
-        _fill(ledger, Dealer(crew, order), seeds, outputs, progress or (lambda *_: None))
-        found = summed_up(ledger, order, ranks or USUAL_RANKS, best)
-        outputs.write(found, order, ranks or USUAL_RANKS, table_rows(ledger, order, ranks))
+        else:
+            outputs.warn_of_earlier_maps()
+        _fill(ledger, Dealer(crew, job), seeds, outputs, progress or (lambda *_: None))
+        found = summed_up(ledger, job, ranks or USUAL_RANKS, best)
+        for measure in job.measures_in_conditions:
+            if measure not in found.histograms:
+                log.warning(
+                    "%s applies to none of these maps, so no map meets its condition.", measure
+                )
+        outputs.write(found, job, ranks or USUAL_RANKS, table_rows(ledger, job, ranks))
         if table is None if keep_rows is None else keep_rows:
-            found = replace(found, rows=list(table_rows(ledger, order, ranks)))
+            found = replace(found, rows=list(table_rows(ledger, job, ranks)))
     return found
 
 
@@ -129,6 +138,15 @@ def _read_measures(measures: Mapping[str, Callable[[Board], Value]]) -> dict[str
                 "a function that takes a board."
             )
     return dict(measures)
+
+
+def _fingerprint(job: Job, outputs: Outputs) -> str:
+    """A survey resumes only if this is unchanged."""
+    sources = []
+    for function in (*job.own_measures.values(), *generators.find(job.name).registration[:1]):
+        with suppress(OSError, TypeError):  # not every function has a source
+            sources.append(inspect.getsource(function))
+    return json.dumps([job.fingerprint(), outputs.maps and str(outputs.maps.resolve()), sources])
 
 
 @contextmanager

@@ -44,7 +44,10 @@ def plan(
     ] = None,
     /,
     *,
-    units: Annotated[int | None, Parameter(help="Take only this many trips, the first.")] = None,
+    units: Annotated[
+        int | None,
+        Parameter(help="Take the first this many trips of SCEN. Without it, scatter this many."),
+    ] = None,
     mover: MoverFlags = NO_MOVER_FLAGS,
     effort: Annotated[float, Parameter(help="Search this many times as long for a plan.")] = 1,
     improve: Annotated[float, Parameter(help="Spend this many times as long shortening it.")] = 1,

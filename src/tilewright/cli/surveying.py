@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import App, Group, Parameter
 
+from tilewright.batch.measures import MEASURES
 from tilewright.cli.flags import WRITING, AsJson
 from tilewright.cli.generating import Command, Flags, app_by_generator, flags_of, with_flags
 from tilewright.cli.output import ExitCode, progress_bar
@@ -41,8 +42,7 @@ class SurveyFlags:
     where: Annotated[
         tuple[str, ...],
         _flag(
-            "Keep maps with, say, 'loops>=2'. The measures are rooms, loops, dead_ends, end_rooms, "
-            "route_steps, route_cost, floor_share, water_share, towns, fairness and faults.",
+            f"Keep maps with, say, 'loops>=2'. The measures are {', '.join(MEASURES)}.",
             "CONDITION",
         ),
     ] = ()
@@ -138,11 +138,14 @@ def _command_for(name: str, generator: Generator) -> Command:
     return with_flags(command, flags | flags_of(generator))
 
 
-def _read_seeds(text: str) -> range:
+def _read_seeds(text: str) -> Sequence[int]:
+    if re.fullmatch(r"[0-9]{1,20}(,[0-9]{1,20})+", text):
+        return list(map(int, text.split(",")))
     ends = re.fullmatch(r"\s*([0-9]{0,20}):([0-9]{1,20})\s*", text)
     if ends is None or int(ends[1] or 0) >= int(ends[2]):
         raise InputError(
-            f"--seeds cannot be {quote(text)}: give the first, and one past the last, as in 0:1000."
+            f"--seeds cannot be {quote(text)}: give the first and one past the last, as in 0:1000, "
+            "or list several, as in 3,14,15."
         )
     return range(int(ends[1] or 0), int(ends[2]))
 

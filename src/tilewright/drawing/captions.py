@@ -21,7 +21,7 @@ DIAGONALS_IN_WORDS = {
 OUTCOMES_IN_WORDS = {
     "done": "",
     "out-of-ticks": "It stopped at the limit of ticks, with work left.",
-    "stuck": "The units cannot get past each other, so no more can be delivered. Give them room.",
+    "stuck": "It ended with units that cannot get past each other. Give them room.",
     "gave-up": "The units are jammed, and no way out was found. Use fewer, or give them room.",
 }
 PLACES_LISTED = 6
@@ -93,9 +93,7 @@ def tick(moves: Moves, number: int) -> str:
 def delay(plan: Plan) -> str:
     least = sum(plan.distances)
     times = f"{plan.cost / least:.2f} times" if plan.cost > least > 0 else "the same as"
-    return (
-        f"They take {count_of(plan.cost, 'tick')} in all, {times} their steps if each were alone."
-    )
+    return f"The arrivals add up to {plan.cost:,}, {times} the distances."
 
 
 def shortfall(scene: Scene, gathering: Gathering) -> str:
@@ -122,7 +120,7 @@ def subtitle(scene: Scene) -> str:
     wave, moves = scene.wave, scene.moves
     if moves is not None:
         is_plan = isinstance(moves, Plan)
-        key = "Each heads for a ring of its color." if is_plan else "A gold diamond is a load."
+        key = "Rings are their goals." if is_plan else "A gold diamond is a load."
         return (
             f"{moves_in_words(moves.grid, moves.movement)} Each tick a unit steps or waits. {key}"
         )

@@ -1,5 +1,6 @@
 """Many units as colored tokens, with their goals and their trails."""
 
+import math
 from collections.abc import Callable
 from functools import cache, cached_property
 from typing import Any
@@ -8,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.drawing.canvas import Canvas, Sprite, faded
-from tilewright.drawing.lettering import fitting_size
-from tilewright.drawing.palette import INK, LOAD, UNIT_COLORS, WHITE
+from tilewright.drawing.lettering import fitting_size, lettered
+from tilewright.drawing.palette import INK, LOAD, UNIT_COLORS, WHITE, Color
 from tilewright.drawing.pen import Pen
 from tilewright.grid import Cells
 from tilewright.routing.crowds.moves import Gathering, Moves, Plan
@@ -19,12 +20,17 @@ Centers = Callable[[NDArray[Any]], NDArray[np.float64]]
 
 # Shares of a cell's width.
 TOKEN_RADIUS, RING_RADIUS, TRAIL_WIDTH = 0.4, 0.3, 0.1
+STOCK_SIZE, STOCK_OFFSET = 0.36, 0.42
 # Pixels.
 SMALLEST_RADIUS, SMALLEST_RIMMED, SMALLEST_NUMBERED = 2, 4, 8
 TRAIL_OPACITY, RING_OPACITY = 0.6, 0.85
 # A longer step crosses the seam of a wrapped map.
 LONGEST_STEP = 1.6
 STEPS_AT_A_TIME = 2**20
+
+
+def _color_of(unit: int) -> Color:
+    return UNIT_COLORS[unit % len(UNIT_COLORS)]
 
 
 class Tokens:
@@ -37,6 +43,8 @@ class Tokens:
         self._width = cell_size * (2 * size - 1 if is_hex else size)
         self._radius = max(TOKEN_RADIUS * self._width, SMALLEST_RADIUS)
         self._colors = np.arange(moves.units) % len(UNIT_COLORS)
+        self._looks = np.arange(moves.units) if self._radius >= SMALLEST_NUMBERED else self._colors
+        self._stock = cache(self._draw_stock)
         self._token, self._ring = cache(self._draw_token), cache(self._draw_ring)
         self._stroke = cache(self._draw_stroke)
 
@@ -53,16 +61,19 @@ class Tokens:
     def paint_goals(self, canvas: Canvas) -> None:
         if isinstance(self._moves, Plan):
             points = self._centers(self._moves.array[-1]).round()
-            canvas.press_by_key(self._ring, self._colors, *points.T)
+            canvas.press_by_key(self._ring, self._looks, *points.T)
 
     def paint_units(self, canvas: Canvas, tick: float) -> None:
         """Between two ticks they are on their way."""
         moves, whole = self._moves, int(tick)
         before, after = (self._centers(moves.at(whole + later).array) for later in (0, 1))
         points = (before + (tick - whole) * self._strides(before, after)).round()
-        looks = np.arange(moves.units) if self._radius >= SMALLEST_NUMBERED else self._colors
         is_loaded = moves.is_loaded[whole] if isinstance(moves, Gathering) else False
-        canvas.press_by_key(self._token, 2 * looks + is_loaded, *points.T)
+        canvas.press_by_key(self._token, 2 * self._looks + is_loaded, *points.T)
+        if isinstance(moves, Gathering) and self._radius >= SMALLEST_NUMBERED:
+            stock = moves.stock_at(whole)
+            corners = self._cell_centers(Cells(list(stock)).array) + STOCK_OFFSET * self._cell_size
+            canvas.press_by_key(self._stock, list(stock.values()), *corners.round().T)
 
     def _sites_on(self, canvas: Canvas) -> NDArray[np.bool_]:
         """The pixels of the badges of resources and bases, which trails pass under."""
@@ -103,21 +114,28 @@ class Tokens:
         pen.line([(lane, lane), (across + lane, down + lane)], width, UNIT_COLORS[color])
         return faded(pen.sprite(), TRAIL_OPACITY)
 
-    def _draw_ring(self, color: int) -> Sprite:
-        radius = max(RING_RADIUS * self._width, SMALLEST_RADIUS)
+    def _draw_ring(self, unit: int) -> Sprite:
+        radius, color = max(RING_RADIUS * self._width, SMALLEST_RADIUS), _color_of(unit)
         pen = Pen(1.2 * radius + 1)
         if radius >= SMALLEST_RIMMED:
             pen.dot((0, 0), 1.2 * radius, WHITE)
-        pen.dot((0, 0), radius, UNIT_COLORS[color])
-        pen.dot((0, 0), 0.6 * radius, WHITE)
+        pen.dot((0, 0), radius, color)
+        pen.dot((0, 0), radius - max(1, 0.22 * radius), WHITE)
+        if self._radius >= SMALLEST_NUMBERED:
+            size = fitting_size(str(unit), radius, 1.3 * radius, bold=True)
+            pen.text((0, 0), str(unit), size, color, bold=True)
         return faded(pen.sprite(), RING_OPACITY)
+
+    def _draw_stock(self, loads: float) -> Sprite:
+        text = "∞" if loads == math.inf else f"{loads:,.0f}"
+        return lettered(text, STOCK_SIZE * self._cell_size, INK, bold=True, halo=WHITE)
 
     def _draw_token(self, key: int) -> Sprite:
         (unit, is_loaded), radius = divmod(key, 2), self._radius
         pen = Pen(1.5 * radius + 1)
         if radius >= SMALLEST_RIMMED:
             pen.dot((0, 0), radius * 1.12, WHITE)
-        pen.dot((0, 0), radius, UNIT_COLORS[unit % len(UNIT_COLORS)])
+        pen.dot((0, 0), radius, _color_of(unit))
         if radius >= SMALLEST_NUMBERED:
             size = fitting_size(str(unit), radius * 1.15, radius * 1.55, bold=True)
             pen.text((0, 0), str(unit), size, WHITE, bold=True)

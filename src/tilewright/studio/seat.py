@@ -157,8 +157,7 @@ class Seat:
         workshop, plan = self._workshop, self._painter.plan
         board, revision = workshop.board, workshop.revision
         if self._is_news("board"):
-            saved = crowds.saved_moves(board)
-            own = {"serial": workshop.serial, "savedMoves": saved and saved.kind}
+            own = {"serial": workshop.serial, "savedMoves": crowds.settings_of(board)}
             return Frame(facts.board_facts(board, plan) | own)
         # After an edit, its pixels come before all else.
         if (

@@ -8,6 +8,7 @@ import numpy as np
 from tilewright.errors import InputError, count_of, quote
 from tilewright.grid import Cell, CellLike, Cells, CellsLike
 from tilewright.routing.crowds.floor import NO_GOAL, Floor, Numbers, standing_on
+from tilewright.routing.occupants import cells_covered, places_covering
 from tilewright.routing.presets import MovementLike
 from tilewright.routing.router import Router, Source, ground_of
 
@@ -47,25 +48,40 @@ class Crowd:
             self._revision = searcher.network.revision
         self._tables: dict[Goal, int] = {}
         self._cells_in_use = 0
+        self._held = Cells([])
         # For each unit, the ticks since it last stood on its goal.
         self._ticks_under_way: dict[Hashable, int] = {}
+        self.cut_off: tuple[Hashable, ...] = ()
 
     @overload
     def step(  # type: ignore[overload-overlap]
-        self, cells: Mapping[Name, CellLike], goals: Mapping[Name, CellsLike | None]
+        self,
+        cells: Mapping[Name, CellLike],
+        goals: Mapping[Name, CellsLike | None],
+        *,
+        hold: Iterable[Name] = (),
     ) -> dict[Name, Cell]: ...
     @overload
-    def step(self, cells: Iterable[CellLike], goals: Iterable[CellsLike | None]) -> Cells: ...
-    def step(self, cells: Any, goals: Any) -> dict[Any, Cell] | Cells:
+    def step(
+        self,
+        cells: Iterable[CellLike],
+        goals: Iterable[CellsLike | None],
+        *,
+        hold: Iterable[int] = (),
+    ) -> Cells: ...
+    def step(self, cells: Any, goals: Any, *, hold: Iterable[Any] = ()) -> dict[Any, Cell] | Cells:
         """Where each unit stands next. Give two lists, or two dicts by the units' names.
 
-        Units may share a goal, and of several cells the nearest counts. A unit with no goal, or
-        none in reach, moves only to make way.
+        Units may share a goal, and of several cells the nearest counts. A unit with no goal moves
+        only to make way, as does one with none in reach, which is then listed in `cut_off`. The
+        units named in `hold` do not move at all, and the others go around them.
         """
         names, places, wishes = self._read(cells, goals)
+        holders = _numbers_of([hold] if isinstance(hold, str) else hold, names)
+        self.cut_off = ()
         if names:
             with standing_on(self._ground):
-                places = self._tick(names, places, wishes)
+                places = self._tick(names, places, wishes, holders)
         return dict(zip(names, places, strict=True)) if isinstance(cells, Mapping) else places
 
     def _read(self, cells: Any, goals: Any) -> tuple[Sequence[Hashable], Cells, list[Goal]]:
@@ -88,43 +104,71 @@ class Crowd:
         ends = (() if wish is None else addresses.pairs(wish) for wish in wishes)
         return names, places, [tuple(row * cols + col for row, col in end) for end in ends]
 
-    def _tick(self, names: Sequence[Hashable], places: Cells, wishes: list[Goal]) -> Cells:
+    def _tick(
+        self, names: Sequence[Hashable], places: Cells, wishes: list[Goal], holders: list[int]
+    ) -> Cells:
         floor = self._floor
         floor.check_standing(places, names)
-        self._drop_stale_tables(len(names))
+        self._drop_stale_tables(len(names), Cells(places.array[holders]))
         cells = floor.numbers(places)
-        tables = [self._table(*asked) for asked in zip(wishes, cells.tolist(), strict=True)]
-        goals = floor.within_reach(np.array(tables, np.int32), cells)
+        for holder in holders:
+            wishes[holder] = ()
+        wished = np.array(list(map(self._table, wishes, cells.tolist())), np.int32)
+        goals = floor.within_reach(wished, cells)
+        self.cut_off = tuple(names[unit] for unit in np.flatnonzero(goals != wished).tolist())
         self._cells_in_use = self._cells_in_use or floor.tables.pool_size
         self._pusher.enlist(floor.tables, goals)
         waits = np.array([self._ticks_under_way.get(name, 0) for name in names])
-        order: Numbers = np.lexsort((-floor.tables.steps(goals, cells), -waits)).astype(np.int32)
-        moved = self._pusher.tick(cells, order)
+        order = _by_urgency(goals, floor.tables.steps(goals, cells), waits)
+        moved = self._pusher.tick(cells, order, holders)
         waits = np.where(floor.tables.steps(goals, moved) == 0, 0, waits + 1)
         self._ticks_under_way = dict(zip(names, waits.tolist(), strict=True))
         return Cells(floor.pairs(moved))
 
-    def _drop_stale_tables(self, units: int) -> None:
-        tables, network = self._floor.tables, self._floor.network
+    def _drop_stale_tables(self, units: int, held: Cells) -> None:
+        tables, revision = self._floor.tables, self._floor.network.revision
         if (
-            network.revision != self._revision
+            (revision, held) != (self._revision, self._held)
             or tables.count > SPARE_TABLES_PER_UNIT * units
             or tables.pool_size > 2 * self._cells_in_use + SPARE_TABLE_CELLS
         ):
             self._tables, self._cells_in_use = {}, 0
             self._floor.forget_goals()
-            self._revision = network.revision
+            self._revision, self._held = revision, held
 
     def _table(self, goal: Goal, asker: int) -> int:
         if not goal:
             return NO_GOAL
         if goal not in self._tables:
-            is_free = self._floor.network.graph.free_cells.ravel()
-            self._tables[goal] = self._floor.tables.add(
-                [end for end in goal if is_free[end]], asker
-            )
+            floor, ground = self._floor, self._ground
+            is_free = floor.network.graph.free_cells.ravel()
+            # A holder that stands on the goal is walked up to, and not around.
+            in_the_way = Cells(self._held.array[~np.isin(floor.numbers(self._held), goal)])
+            bodies = cells_covered(ground.grid, ground.movement, in_the_way)
+            closed = floor.numbers(places_covering(ground.grid, ground.movement, bodies))
+            ends = [end for end in goal if is_free[end]]
+            self._tables[goal] = floor.tables.add(ends, asker, closed.tolist())
         return self._tables[goal]
 
     def __repr__(self) -> str:
         grid = self._ground.grid
         return f"<Crowd of {self._ground.movement.name} on {grid.rows}×{grid.cols} {grid.layout}>"
+
+
+def _numbers_of(chosen: Iterable[Hashable], names: Sequence[Hashable]) -> list[int]:
+    numbers = {name: number for number, name in enumerate(names)}
+    try:
+        return sorted({numbers[name] for name in chosen})
+    except (KeyError, TypeError):
+        raise InputError(
+            f"hold cannot be {quote(chosen)}: list some of the units' names, or their numbers."
+        ) from None
+
+
+def _by_urgency(goals: Numbers, steps: Numbers, waits: Numbers) -> Numbers:
+    """Units that share a goal take their turn together, the nearest first, and so come to rest."""
+    _, parties = np.unique(goals, return_inverse=True)
+    least_wait, farthest = np.full(len(goals), waits.max()), np.zeros_like(steps)
+    np.minimum.at(least_wait, parties, waits)
+    np.maximum.at(farthest, parties, steps)
+    return np.lexsort((steps, parties, -farthest[parties], -least_wait[parties])).astype(np.int32)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.goals import UNREACHABLE, GoalTables, TablesFull
+from tilewright._kernels.goals import UNREACHABLE, WITHOUT_GOAL, GoalTables, TablesFull
 from tilewright._kernels.lineups import LineupSearch
 from tilewright._kernels.pushes import Pusher
 from tilewright.errors import InputError, whole_number
@@ -21,7 +21,7 @@ from tilewright.routing.searcher import Searcher
 # Cells by their number in reading order, goals by their number in the tables, or units.
 Numbers = NDArray[np.int32]
 
-NO_GOAL = -1
+NO_GOAL = WITHOUT_GOAL
 MOST_TABLE_CELLS = 2**29
 MOST_SEARCH_BYTES = 2**30
 # Kernels return after about this much work, so that Ctrl-C is heard.

@@ -4,14 +4,14 @@ Whatever is impossible for some of the units is impossible for all. Every arrang
 be tried, where that of a crowd cannot.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 
 from tilewright._kernels.lineups import LineupSearch
 from tilewright.errors import NoPlan, units_in_words
 from tilewright.routing.crowds.floor import Floor, Numbers, farthest_first, search_on
+from tilewright.routing.crowds.party import Party
 
 MOST_SUSPECTS = 6
 NEIGHBORS_TRIED = 4
@@ -22,35 +22,19 @@ MOST_TRIMMED = 16
 TRIPS_TOLD = 3
 
 
-class Party(NamedTuple):
-    """Some units, with their first and last cells. A unit's number is also that of its table."""
-
-    units: Numbers
-    starts: Numbers
-    goals: Numbers
-
-    def part(self, members: Sequence[int]) -> "Party":
-        return Party(*(numbers[sorted(members)] for numbers in self))
-
-    def search(self, floor: Floor, order: Numbers) -> LineupSearch:
-        pusher = floor.new_pusher()
-        pusher.enlist(floor.tables, self.units)
-        return LineupSearch(pusher, self.starts, order)
-
-
-def _trial(floor: Floor, party: Party, multiple: float) -> LineupSearch:
+def _trial(floor: Floor, party: Party, effort_factor: float) -> LineupSearch:
     search = party.search(floor, farthest_first(floor.tables.steps(party.units, party.starts)))
-    search_on(search, multiple * EFFORT_PER_TRIAL)
+    search_on(search, effort_factor * EFFORT_PER_TRIAL)
     return search
 
 
-def find(floor: Floor, party: Party, search: LineupSearch, multiple: float) -> Party | None:
+def find(floor: Floor, party: Party, search: LineupSearch, effort_factor: float) -> Party | None:
     """Try those that the search has failed to bring home, with the units nearest to them."""
     tried, vain_trials = {frozenset(range(len(party.units)))}, 0
     for members in sorted(_suspects(floor, party, search.history()[-1]), key=len):
         if members not in tried and vain_trials < MOST_VAIN_TRIALS:
             tried.add(members)
-            trial = _trial(floor, party.part(list(members)), multiple)
+            trial = _trial(floor, party.part(list(members)), effort_factor)
             if trial.is_exhausted:
                 return party.part(list(members))
             vain_trials += not trial.is_solved
@@ -74,12 +58,12 @@ def _suspects(floor: Floor, party: Party, cells: Numbers) -> Iterator[frozenset[
         yield frozenset([unit, *nearest])
 
 
-def smallest(floor: Floor, jam: Party, multiple: float) -> Party:
+def smallest(floor: Floor, jam: Party, effort_factor: float) -> Party:
     """Leave out each unit that the others are stuck without."""
     members = list(range(len(jam.units)))
     for member in members[-MOST_TRIMMED:][::-1]:
         rest = [other for other in members if other != member]
-        if len(rest) > 1 and _trial(floor, jam.part(rest), multiple).is_exhausted:
+        if len(rest) > 1 and _trial(floor, jam.part(rest), effort_factor).is_exhausted:
             members = rest
     return jam.part(members)
 

@@ -1,6 +1,7 @@
 """Where many units stand, tick by tick."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple
 
@@ -116,7 +117,7 @@ class Gathering(Moves):
 
     `hauls` are in the order of loading, and `stock` is what each resource has left. `unreached`
     are the resources and bases that no unit can use, and `cut_off` the units that have none to use.
-    `outcome` is "done", "out-of-ticks", "stuck" (no way to pass each other exists) or "gave-up".
+    `outcome` is "done", "out-of-ticks", "stuck" (no move can free them) or "gave-up".
     """
 
     kind = "gathering"
@@ -149,6 +150,11 @@ class Gathering(Moves):
     @cached_property
     def done_at(self) -> tuple[int, ...]:
         return tuple(sorted(haul.delivered for haul in self.hauls if haul.delivered is not None))
+
+    def stock_at(self, tick: int) -> dict[Cell, float]:
+        """What each resource has left at a tick."""
+        later = Counter(haul.resource for haul in self.hauls if haul.loaded > tick)
+        return {cell: loads + later[cell] for cell, loads in self.stock.items()}
 
     @cached_property
     def is_loaded(self) -> NDArray[np.bool_]:

@@ -1,6 +1,7 @@
 """A plan for many units: the search for any, and then its improvement."""
 
 import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from tilewright._kernels.goals import UNREACHABLE
 from tilewright._kernels.improving import Improver
 from tilewright.errors import InputError, NoPlan, count_of, quote, real_number, units_in_words
 from tilewright.grid import Cells, CellsLike
-from tilewright.routing.crowds import jams
+from tilewright.routing.crowds import jams, lanes
 from tilewright.routing.crowds.floor import (
     EFFORT_AT_A_TIME,
     Floor,
@@ -18,8 +19,8 @@ from tilewright.routing.crowds.floor import (
     search_on,
     standing_on,
 )
-from tilewright.routing.crowds.jams import Party
 from tilewright.routing.crowds.moves import MOST_PLACES, Plan
+from tilewright.routing.crowds.party import Party
 from tilewright.routing.ground import Ground
 
 # Effort counts moves of a unit, or steps of a search, and never time. So plans can be repeated.
@@ -52,6 +53,8 @@ class Efforts(NamedTuple):
 def find_plan(
     ground: Ground, starts: CellsLike, goals: CellsLike, efforts: Efforts, seed: int
 ) -> Plan:
+    if isinstance(starts, Mapping) or isinstance(goals, Mapping):
+        raise InputError("A plan's units are numbered: give the starts and the goals as lists.")
     firsts, lasts = ground.addresses.cells(starts), ground.addresses.cells(goals)
     if len(firsts) != len(lasts):
         raise InputError(
@@ -110,18 +113,19 @@ def _others(units: list[int]) -> str:
     return f" The same holds for {units_in_words(units[1:])}." if len(units) > 1 else ""
 
 
-def _search(floor: Floor, party: Party, distances: Numbers, multiple: float) -> Numbers:
+def _search(floor: Floor, party: Party, distances: Numbers, effort_factor: float) -> Numbers:
     moves = len(distances) * int(distances.max()) * floor.ground.movement.size**2
-    effort = multiple * (SEARCH_EFFORT + SEARCH_EFFORT_PER_MOVE * moves)
+    effort = effort_factor * (SEARCH_EFFORT + SEARCH_EFFORT_PER_MOVE * moves)
     search = party.search(floor, farthest_first(distances))
     search_on(search, FIRST_SHARE * effort)
     if not search.is_solved:
-        jam = party if search.is_exhausted else jams.find(floor, party, search, multiple)
+        jam = party if search.is_exhausted else lanes.find_jam(floor, party)
+        jam = jam or jams.find(floor, party, search, effort_factor)
         if jam is None:
             search_on(search, (1 - FIRST_SHARE) * effort)
             jam = party if search.is_exhausted else None
         if jam is not None:
-            raise jams.refusal(floor, jams.smallest(floor, jam, multiple))
+            raise jams.refusal(floor, jams.smallest(floor, jam, effort_factor))
     history = search.history()
     if not search.is_solved:
         late = np.flatnonzero(history[-1] != party.goals).tolist()
@@ -135,9 +139,11 @@ def _search(floor: Floor, party: Party, distances: Numbers, multiple: float) -> 
     return history
 
 
-def _improved(floor: Floor, party: Party, history: Numbers, steps: int, multiple: float) -> Numbers:
+def _improved(
+    floor: Floor, party: Party, history: Numbers, steps: int, effort_factor: float
+) -> Numbers:
     least, most = IMPROVING_EFFORT_RANGE
-    effort = multiple * min(max(IMPROVING_EFFORT_PER_STEP * steps, least), most)
+    effort = effort_factor * min(max(IMPROVING_EFFORT_PER_STEP * steps, least), most)
     improver = Improver(floor.tables, party.units, history, floor.roll())
     while effort > 0 and not improver.has_settled:
         improver.run(int(min(effort, EFFORT_AT_A_TIME)))

@@ -43,7 +43,7 @@ on("hello", ({ movements }) => {
 });
 on("board", ({ outline, savedMoves }) => {
   if (savedMoves) {
-    select("shown").value = savedMoves;
+    for (const [id, value] of Object.entries(savedMoves)) Object.assign(element(id), { value });
     element("route-tab").click();
   }
   element("diagonals-row").hidden = outline.length === 6;

@@ -19,7 +19,7 @@
  * @property {string[]} styles
  * @property {{name: string, kind: "area" | "line" | "side"}[]} terrains
  * @property {Recipe | null} recipe
- * @property {string | null} savedMoves
+ * @property {{shown: string, movement: string, diagonals: string, points: number} | null} savedMoves
  *
  * @typedef {object} Cell
  * @property {Point} cell

@@ -41,7 +41,7 @@ class Batch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Order:
+class Job:
     name: str
     options: Mapping[str, Any]
     movement: Movement
@@ -56,6 +56,11 @@ class Order:
     def measures(self) -> list[str]:
         return [*MEASURES, *self.own_measures]
 
+    @property
+    def measures_in_conditions(self) -> list[str]:
+        sides = (side for condition in self.conditions for side in condition[::2])
+        return list(dict.fromkeys(side for side in sides if isinstance(side, str)))
+
     def board(self, seed: int) -> Board:
         return api.generate(self.name, seed=seed, **self.options)
 
@@ -64,10 +69,11 @@ class Order:
         return not finding.error and all(condition.holds(row) for condition in self.conditions)
 
     def failure(self, error: str) -> Finding:
-        return Finding([None] * len(self.measures), " ".join(error.split())[:LONGEST_ERROR])
+        line = " ".join(error.split())[:LONGEST_ERROR].encode(errors="backslashreplace").decode()
+        return Finding([None] * len(self.measures), line)
 
     def fingerprint(self) -> str:
-        """It differs wherever the findings or the files could."""
+        """Of the generator and the options, as this process has them."""
         recipe = recipe_of(self.name, self.options)
         is_file = self.name not in generators.GENERATORS
         theme = files.decode(files.read_bytes(Path(self.name))) if is_file else self.name
@@ -76,26 +82,28 @@ class Order:
         return hashlib.sha256(json.dumps(facts, default=repr).encode()).hexdigest()
 
 
-def work_on(order: Order, fingerprint: str, seeds: Sequence[int]) -> Batch:
+def work_on(job: Job, fingerprint: str, seeds: Sequence[int]) -> Batch:
     """Runs on a worker."""
     began, findings, saved = time.perf_counter(), [], dict[str, bytes]()
-    if order.registration:
-        generators.register(*order.registration)
-    if order.fingerprint() != fingerprint:
+    if job.registration:
+        generators.register(*job.registration)
+    if job.fingerprint() != fingerprint:
         raise InputError(
-            f"A worker has another {order.name} than the survey began with. Give every machine "
+            f"A worker has another {job.name} than the survey began with. Give every machine "
             "the same Tilewright and the same theme, and leave the theme as it is."
         )
     with collected_notes() as notes:
         for seed in seeds:
             try:
-                board = order.board(seed)
-                own = [_own_value(name, of(board)) for name, of in order.own_measures.items()]
-                finding = Finding([*measure(board, order.movement), *own])
-                if order.map_name is not None and order.keeps(finding):
-                    saved |= _files_of(board, order.map_name, seed, order.writing, notes)
+                board = job.board(seed)
+                own = [_own_value(name, of(board)) for name, of in job.own_measures.items()]
+                finding = Finding([*measure(board, job.movement), *own])
+                if job.map_name is not None and job.keeps(finding):
+                    saved |= _files_of(board, job.map_name, seed, job.writing, notes)
             except Exception as error:
-                finding = order.failure(f"{type(error).__name__}: {error}")
+                if isinstance(error, InputError) and isinstance(error.__cause__, OSError):
+                    raise  # a full disk is no fault of the seed
+                finding = job.failure(f"{type(error).__name__}: {error}")
             findings.append(finding)
     return Batch(findings, saved, list(dict.fromkeys(notes)), time.perf_counter() - began)
 
