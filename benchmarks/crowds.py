@@ -91,15 +91,11 @@ def plans(folder: Path) -> Iterator[Result]:
             plan = instance.ours(improve)
             seconds.append(time.process_time() - began)
             delays.append(instance.delay_of(plan))
-        work = f"Plan, {name}, all {plan.units:,} units, at {delays[1]:.2f}× the distances"
+        work = f"Plan, {name}, all {plan.units:,} units"
         if name in BUDGETS:
-            yield Result(work, seconds[1], "budget", BUDGETS[name], 1)
-            work = f"The same, first plan only, at {delays[0]:.2f}×"
-            yield Result(work, seconds[0], "ours, shortened", seconds[1], None)
-        else:
-            yield Result(
-                work, seconds[1], f"ours unshortened, at {delays[0]:.2f}×", seconds[0], None
-            )
+            yield Result(f"{work}, at {delays[1]:.2f}×", seconds[1], "budget", BUDGETS[name], 1)
+        shortened = f"ours shortened, at {delays[1]:.2f}×"
+        yield Result(f"{work}, first, at {delays[0]:.2f}×", seconds[0], shortened, seconds[1], None)
 
 
 def _against_whca(instance: _Instance) -> Iterator[Result]:

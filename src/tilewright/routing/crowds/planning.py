@@ -30,7 +30,7 @@ SEARCH_EFFORT_PER_MOVE = 32
 # After this share of its effort, the search stops to look for a few units that can never pass.
 FIRST_SHARE = 1 / 8
 IMPROVING_EFFORT_PER_STEP = 400
-IMPROVING_EFFORT_RANGE = (200_000, 16_000_000)
+IMPROVING_EFFORT_RANGE = (200_000, 10_000_000)
 
 
 class Efforts(NamedTuple):
