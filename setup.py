@@ -43,6 +43,7 @@ setup(
         extensions,
         build_dir="build/cython",
         include_path=["src"],
+        nthreads=os.cpu_count() if sys.platform == "linux" else 0,
         force=True,  # file times are no proof that a build is current
         shared_utility_qualified_name=SHARED_SUPPORT,
         compiler_directives={

@@ -54,7 +54,8 @@ def test_bounds_are_checked_exactly_when_that_was_asked_for():
 def test_examples_in_docstrings():
     names = [module.name for module in pkgutil.walk_packages([str(PACKAGE)], "tilewright.")]
     names = ["tilewright", *(name for name in names if not name.endswith("__main__"))]
-    results = [doctest.testmod(importlib.import_module(name)) for name in names]
+    public = {name: getattr(tw, name) for name in tw.__all__}
+    results = [doctest.testmod(importlib.import_module(name), extraglobs=public) for name in names]
     assert sum(result.attempted for result in results) > 20
     assert sum(result.failed for result in results) == 0
 

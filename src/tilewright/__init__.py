@@ -51,6 +51,7 @@ from tilewright.sight import Sight, sees, visible
 if TYPE_CHECKING:
     from tilewright.batch.report import Survey
     from tilewright.batch.surveying import survey
+    from tilewright.drawing.picture import Picture
     from tilewright.generators.dungeon.template import Template
     from tilewright.routing.crowds.crowd import Crowd
     from tilewright.routing.crowds.moves import Gathering, Haul, Plan
@@ -78,6 +79,7 @@ __all__ = [
     "NoRoute",
     "Outline",
     "Patch",
+    "Picture",
     "Plan",
     "Recipe",
     "Rng",
@@ -121,6 +123,7 @@ _IMPORTED_ON_FIRST_USE = {
     "Crowd": "routing.crowds.crowd",
     "Gathering": "routing.crowds.moves",
     "Haul": "routing.crowds.moves",
+    "Picture": "drawing.picture",
     "Plan": "routing.crowds.moves",
     "Survey": "batch.report",
     "survey": "batch.surveying",

@@ -99,6 +99,9 @@ class Rng:
         """An array of `chance(probability)` draws, in reading order."""
         return self._words(shape) >> (64 - CHANCE_BITS) < np.uint64(_threshold(probability))
 
+    def __repr__(self) -> str:
+        return f"<Rng of seed {self.seed}{f', stage {self._stage[1:]}' * bool(self._stage)}>"
+
     def _word(self) -> int:
         self._state = (self._state + GOLDEN_GAMMA) & WORD_MASK
         return _mix(self._state)

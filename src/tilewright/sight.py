@@ -12,13 +12,14 @@ from tilewright.board import Board
 from tilewright.errors import InputError, count_of, quote, real_number
 from tilewright.grid import AddressBook, Cell, CellLike, Cells, Grid, Window
 from tilewright.grid.block import Block
+from tilewright.showing import ShownOverSource
 
 BOOL = np.dtype(bool)
 
 _grid_of = lru_cache(maxsize=64)(Grid)
 
 
-class Sight:
+class Sight(ShownOverSource):
     """The cells seen from `origin`. It is a snapshot, which later edits do not change."""
 
     def __init__(
@@ -28,7 +29,9 @@ class Sight:
         origin: tuple[int, int],
         window: tuple[int, int, int, int],
         seen: bytearray,
+        source: Board | NDArray[Any],
     ) -> None:
+        self._source = source
         self.grid = grid
         self._addresses = addresses
         self._origin = origin
@@ -70,6 +73,10 @@ class Sight:
         top, left, bottom, right = self._window
         is_inside = top <= row < bottom and left <= col < right
         return is_inside and self._seen[(row - top) * (right - left) + col - left] != 0
+
+    def _backdrop(self) -> object:
+        """In an array, any value but 0 is clear, though it may be no cost."""
+        return self._source != 0 if isinstance(self._source, np.ndarray) else self._source
 
     def __repr__(self) -> str:
         return f"<Sight from {self.origin}: {count_of(len(self.cells), 'cell')}>"
@@ -116,7 +123,7 @@ def visible(
         is_hex and grid.arrangement.staggers_cols,
         is_hex and grid.shift(row, col),
     )
-    return Sight(grid, addresses, (row, col), window, seen)
+    return Sight(grid, addresses, (row, col), window, seen, plane)
 
 
 def sees(

@@ -192,6 +192,12 @@ def test_a_one_call_route_does_not_keep_its_router_alive(monkeypatch):
     assert len(route.waypoints()) == 2
 
 
+def test_the_nearest_cells_of_a_field():
+    field = tw.field(costs_from("131/1#1"), (0, 0))
+    assert field.nearest(3) == [(0, 0), (1, 0), (0, 1)]
+    assert len(field.nearest(99)) == 5
+
+
 def test_a_pickled_field_keeps_its_costs_and_routes():
     field = pickle.loads(pickle.dumps(tw.field(costs_from("123"), (0, 0))))
     assert field.route((0, 2)).step_costs.tolist() == [2, 3]

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tilewright.board.areas import area_masks
-from tilewright.board.attributes import AttributeValue
 from tilewright.board.contents import Contents, MaskPlane, mask_dtype
 from tilewright.board.cost_arrays import read_cost_array
 from tilewright.board.costs import ENTRY_COST
@@ -21,22 +20,15 @@ from tilewright.board.patch import Patch
 from tilewright.board.rooms import Room
 from tilewright.board.source import Source
 from tilewright.board.terrain import OPEN, Terrain
+from tilewright.board.tile import Tile
 from tilewright.errors import InputError, quote, require_choice, unknown_name
 from tilewright.grid import AddressBook, Cell, CellLike, Grid, Window
 from tilewright.grid.addresses import read_pair
+from tilewright.showing import Shown
 
 Array = TypeVar("Array", bound=NDArray[Any])
 
 EDGE_RULES = ("stop", "continue")
-
-
-class Tile(NamedTuple):
-    """What one cell held when it was asked for. Open ground has no terrain."""
-
-    cell: Cell
-    terrain: dict[str, int]
-    attributes: dict[str, AttributeValue]
-    markers: tuple[str, ...]
 
 
 class Recipe(NamedTuple):
@@ -48,7 +40,7 @@ class Recipe(NamedTuple):
     options: Mapping[str, Any]
 
 
-class Board:
+class Board(Shown):
     """A map: a plane of masks for each terrain, attributes, markers and rooms.
 
     `terrains` adds your own to the standard set. With `edges="continue"`, areas at the map's edge
@@ -282,6 +274,9 @@ class Board:
         markers = {name: set(cells) for name, cells in self.markers.items()}
         frame = (self.grid, self.origin, self.edges)
         return frame, terrains, markers, self.attribute_names, self.rooms
+
+    def _backdrop(self) -> "Board":
+        return self
 
     def __repr__(self) -> str:
         terrain = ", ".join(self.layers()) or OPEN

@@ -12,6 +12,7 @@ from tilewright.board import brushes
 from tilewright.board.attributes import TEXT, AttributePlane, AttributeValue, read_values
 from tilewright.board.contents import Contents
 from tilewright.board.costs import ENTRY_COST, bad_entry_cost, is_entry_cost
+from tilewright.board.markers import LOCK_PREFIX
 from tilewright.board.outline import Outline
 from tilewright.board.patch import (
     AttributeChange,
@@ -24,7 +25,7 @@ from tilewright.board.patch import (
     windows_over,
 )
 from tilewright.board.rooms import Room
-from tilewright.board.terrain import OPEN, Terrain
+from tilewright.board.terrain import OPEN, OPEN_DOOR, SHUT_DOORS, Terrain
 from tilewright.errors import InputError, quote, require_choice, whole_number
 from tilewright.grid import AddressBook, Cell, CellLike, Cells, CellsLike, MaskLike
 
@@ -146,6 +147,20 @@ class Edit:
                 f"The mask of {name} at {cell} is {plane[cell]}: use 0 to {grid.center_mask}."
             )
         self._make(brushes.replace_masks(self._contents, name, grid.window.slices, plane))
+
+    def open_door(self, cell: CellLike) -> None:
+        """Turn a shut door of any kind into an `open_door`, and take off its lock."""
+        place, contents = self._addresses.cell(cell), self._contents
+        shut = [
+            name for name in SHUT_DOORS if name in contents.masks and contents.masks[name][place]
+        ]
+        if not shut:
+            raise InputError(f"There is no shut door on {place}. A tile's .door tells of one.")
+        for name in shut:
+            self.erase(name, place)
+        self.paint(OPEN_DOOR, place)
+        for name in [name for name in contents.markers if name.startswith(LOCK_PREFIX)]:
+            self.unmark(name, place)
 
     def _link(self, terrain: str | Terrain, cells: CellsLike, *, linked: bool) -> None:
         line = self._terrain(terrain)

@@ -16,6 +16,8 @@ KINDS = ("area", "line", "side")
 IMPASSABLE = math.inf
 OPEN = "open"
 ROAD = "road"
+OPEN_DOOR = "open_door"
+SHUT_DOORS = ("locked_door", "secret_door", "door")
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,7 @@ _STANDARD = (
     Terrain("door", blocks_sight=True),
     Terrain("secret_door", blocks_sight=True),
     Terrain("locked_door", blocks_sight=True),
-    Terrain("open_door"),
+    Terrain(OPEN_DOOR),
     Terrain("stairs_up"),
     Terrain("stairs_down"),
     Terrain("trap"),

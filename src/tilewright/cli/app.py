@@ -13,6 +13,7 @@ from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 from tilewright.cli import (
     batches,
     carving,
+    completion,
     crowds,
     generating,
     inspecting,
@@ -26,7 +27,8 @@ from tilewright.errors import InputError
 from tilewright.log import log
 
 
-def build_app(arguments: Sequence[str] = ("generate",)) -> App:
+def build_app(arguments: Sequence[str] | None = None) -> App:
+    """With every generator's flags, or only those that the `arguments` need."""
     app = App(
         name="tilewright",
         help="Generate tile maps, route across them, draw them and convert them.",
@@ -44,6 +46,7 @@ def build_app(arguments: Sequence[str] = ("generate",)) -> App:
     )
     for command in commands:
         app.command(command)
+    app.command(completion.command_for(build_app))
     return app
 
 

@@ -31,15 +31,16 @@ Command = Callable[..., object]
 Flags = dict[str, tuple[Any, Any]]  # each one's annotation and default
 
 
-def build_app(arguments: Sequence[str]) -> App:
+def build_app(arguments: Sequence[str] | None) -> App:
     help = "Make a new map. NAME may also be a theme's .toml file."
     return app_by_generator(App(name="generate", help=help), arguments, _command_for)
 
 
 def app_by_generator(
-    app: App, arguments: Sequence[str], command_for: Callable[[str, Generator], Command]
+    app: App, arguments: Sequence[str] | None, command_for: Callable[[str, Generator], Command]
 ) -> App:
     """Only a generator that the arguments name gets its flags built, as that takes time."""
+    arguments = app.name if arguments is None else arguments
     name = arguments[1] if len(arguments) > 1 and arguments[0] in app.name else "-"
     if not name.startswith("-"):
         generator = find(name)

@@ -92,7 +92,7 @@ class SurveyOutputs:
 NO_OUTPUTS = SurveyOutputs()
 
 
-def build_app(arguments: Sequence[str]) -> App:
+def build_app(arguments: Sequence[str] | None) -> App:
     help = "Generate and measure many maps, and keep the best."
     return app_by_generator(App(name="survey", help=help), arguments, _command_for)
 

@@ -1,11 +1,11 @@
 """A scene laid out in pixels. Any window of it can be drawn, and matches the whole."""
 
+import io
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from tilewright.drawing.canvas import Box, Canvas, Pixels
@@ -60,9 +60,9 @@ class Picture:
         x, y = self._painter.shape.geometry.center(self._board.cell(cell))
         return (x - self._page.left) * self._factor, (y - self._page.top) * self._factor
 
-    def centers(self, cells: NDArray[Any]) -> NDArray[np.float64]:
-        """The same for an array with (row, col) on its last axis."""
-        return (self._painter.shape.centers(cells) - self._page[:2]) * self._factor
+    def centers(self, cells: ArrayLike) -> NDArray[np.float64]:
+        """The (x, y) of the middle of each of many cells, such as a route's."""
+        return (self._painter.shape.centers(np.asarray(cells)) - self._page[:2]) * self._factor
 
     def cell_at(self, x: float, y: float) -> Cell | None:
         """The cell under a pixel, or None off the map."""
@@ -117,6 +117,13 @@ class Picture:
             top += len(strip)
         return image
 
+    def _repr_png_(self) -> bytes | None:
+        width, height = self.size
+        return png_of(self.draw()) if width * height <= PIXELS_PER_STRIP else None
+
+    def __repr__(self) -> str:
+        return f"<Picture of {self.size[0]:,} × {self.size[1]:,} pixels>"
+
     def box_of(self, window: PixelWindow | None) -> Box:
         """Check a window, or the whole picture, against the limit on size."""
         box = Box(0, 0, *self.size) if window is None else _read_window(window, self.size)
@@ -155,6 +162,12 @@ class Picture:
 
     def _sources(self, first: int, last: int) -> NDArray[np.int64]:
         return np.floor(np.arange(first, last + 1) / self._factor).astype(np.int64)
+
+
+def png_of(image: Image.Image) -> bytes:
+    file = io.BytesIO()
+    image.save(file, "PNG", compress_level=1)
+    return file.getvalue()
 
 
 def _read_window(window: object, size: tuple[int, int]) -> Box:

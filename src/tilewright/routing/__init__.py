@@ -4,7 +4,7 @@ from tilewright.routing.field import Field
 from tilewright.routing.movement import Movement
 from tilewright.routing.presets import MOVEMENTS, MovementLike, read_movement, usual_movement
 from tilewright.routing.route import Route
-from tilewright.routing.router import Router, Source, ground_of, release_router
+from tilewright.routing.router import Router, Source, ground_of, release_router, router_for
 from tilewright.routing.scenario import Scenario
 from tilewright.routing.wave import Wave
 
@@ -21,5 +21,6 @@ __all__ = [
     "ground_of",
     "read_movement",
     "release_router",
+    "router_for",
     "usual_movement",
 ]

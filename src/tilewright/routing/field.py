@@ -8,20 +8,21 @@ from numpy.typing import NDArray
 
 from tilewright._kernels.field import follow_links
 from tilewright.board.cost_arrays import CostPlane
-from tilewright.errors import InputError, NoRoute, count_of, quote, real_number
+from tilewright.errors import InputError, NoRoute, count_of, quote, real_number, whole_number
 from tilewright.grid import Cell, CellLike, Cells, CellsLike, Grid
 from tilewright.routing.ground import Ground
 from tilewright.routing.movement import Movement
 from tilewright.routing.occupants import Occupants, cell_numbers, places_covering
 from tilewright.routing.route import Route
 from tilewright.routing.searcher import Spread
+from tilewright.showing import Shown
 
 # Above 1, a far refuge is worth passing close by the danger. Brogue's monsters use this value.
 USUAL_FEAR = 1.2
 HIGHEST_FEAR = 1e6
 
 
-class Field:
+class Field(Shown):
     """Its costs are a snapshot. `toward` says whether they lead to the sources or from them."""
 
     def __init__(
@@ -82,6 +83,12 @@ class Field:
     def array(self) -> NDArray[np.int32]:
         """The same cells as n×2 (row, col) pairs."""
         return self.cells.array
+
+    def nearest(self, count: int) -> Cells:
+        """The cheapest cells, cheapest first, and among equals in reading order."""
+        cells, costs = self._spread.reached(self.grid.shape)
+        order = np.lexsort((*cells.indices[::-1], costs))
+        return Cells(cells.array[order[: whole_number("count", count, least=0)]])
 
     def __getitem__(self, cell: CellLike) -> float:
         return self._measured(*self._ground.addresses.pair(cell)) + self._offset
@@ -186,6 +193,9 @@ class Field:
                 f"{method} needs costs to the goals, and these lead from the sources: "
                 "make the field with toward=True."
             )
+
+    def _backdrop(self) -> object:
+        return self._ground.source
 
     def __repr__(self) -> str:
         way = "toward" if self.toward else "from"

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from numpy.typing import ArrayLike
+
 from tilewright.board import Board
 from tilewright.errors import InputError, NoRoute, NoRouteReason
 from tilewright.grid import AddressBook, Cell, Grid
@@ -12,7 +14,7 @@ from tilewright.routing.occupants import Occupants
 
 
 def _left_behind() -> Dispatcher:
-    raise InputError("A copied or pickled result has left its map behind: ask its router again.")
+    raise InputError("A pickled result has left its map behind: ask its router again.")
 
 
 class Ground(NamedTuple):
@@ -22,9 +24,18 @@ class Ground(NamedTuple):
     board: Board | None = None
     occupants: Occupants | None = None
     dispatcher: Callable[[], Dispatcher] = _left_behind
+    costs: ArrayLike | None = None  # in place of a board
 
     def __reduce__(self) -> tuple[type["Ground"], tuple[object, ...]]:
         return Ground, (self.grid, self.movement, self.addresses)
+
+    def __deepcopy__(self, memo: object) -> "Ground":
+        """A copy of a result lies on the same map."""
+        return self
+
+    @property
+    def source(self) -> Board | ArrayLike | None:
+        return self.costs if self.board is None else self.board
 
     @property
     def has_map(self) -> bool:

@@ -9,13 +9,14 @@ from tilewright.routing.explanation import Explanation, explain
 from tilewright.routing.ground import Ground
 from tilewright.routing.movement import Movement
 from tilewright.routing.waypoints import find_waypoints
+from tilewright.showing import Shown
 
 BYTES_PER_CELL = 8
 # Costs within this share of a budget fit it, so that 0.1 + 0.2 fits in 0.3.
 BUDGET_SLACK = 1e-9
 
 
-class Route:
+class Route(Shown):
     """A way from a start. It is `complete` unless a fallback ended it short of the goal."""
 
     __slots__ = ("_packed", "_step_costs", "complete", "cost", "ground")
@@ -128,6 +129,9 @@ class Route:
 
     def __hash__(self) -> int:
         return hash(self._packed)
+
+    def _backdrop(self) -> object:
+        return self.ground.source
 
     def __repr__(self) -> str:
         steps, short = count_of(self.steps, "step"), "" if self.complete else ", incomplete"

@@ -1,7 +1,8 @@
 """The router: checks a query, hands it to a searcher, and wraps the answer."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,7 @@ class Router:
             grid = Grid(costs.shape[0], costs.shape[1], layout or "square", wrap or "none")
             rules.check_terrains(STANDARD_TERRAINS)
             dispatcher = Dispatcher(costs, grid, rules)
-            ground = Ground(grid, rules, grid.addresses)
+            ground = Ground(grid, rules, grid.addresses, costs=costs)
         self._dispatcher = dispatcher
         self._addresses = ground.addresses
         self._ground = ground._replace(dispatcher=lambda: dispatcher)
@@ -212,7 +213,7 @@ class Router:
                 first, free_goals, ties == "reading-order"
             )
             route = Route(ground, *searcher.trail.export()) if found else None
-        return Wave(*ground[:3], first, goals, (top, left), labels, route)
+        return Wave(*ground[:3], first, goals, (top, left), labels, route, ground.source)
 
     def _among(
         self, avoid: CellsLike | None, enemies: CellsLike | None, origins: Sequence[tuple[int, int]]
@@ -268,20 +269,30 @@ class Router:
         number = cost if isinstance(cost, bool | np.bool_) else real_number("A cost", cost)
         self._dispatcher.set_cost(place, entry_costs(np.array([[number]]), place).item())
 
+    def __reduce__(self) -> tuple[Callable[..., "Router"], tuple[Any, ...]]:
+        """A copy is made afresh from the map, and is not prepared."""
+        grid = self.grid
+        rebuild = partial(Router, layout=grid.layout, wrap=grid.wrap)
+        return rebuild, (self._ground.source, self.movement)
+
     def __repr__(self) -> str:
         grid = self.grid
         return f"<Router for {self.movement.name} on {grid.rows}×{grid.cols} {grid.layout}>"
 
 
-def ground_of(
+def router_for(
     source: Source | Router, movement: MovementLike | None, layout: str | None, wrap: str | None
-) -> Ground:
-    """A router's map and movement, for the queries that are not its own methods."""
+) -> Router:
     if not isinstance(source, Router):
-        return Router(source, movement, layout=layout, wrap=wrap)._ground
+        return Router(source, movement, layout=layout, wrap=wrap)
     if (movement, layout, wrap) != (None, None, None):
         raise InputError("A router has its movement and grid: leave out movement, layout and wrap.")
-    return source._ground
+    return source
+
+
+def ground_of(router: Router) -> Ground:
+    """Its map and movement, for the queries that are not its own methods."""
+    return router._ground
 
 
 def release_router(route: Route, source: Source) -> Route:
@@ -292,5 +303,6 @@ def release_router(route: Route, source: Source) -> Route:
     def rebuild() -> Dispatcher:
         return Router(kept, movement, layout=grid.layout, wrap=grid.wrap)._dispatcher
 
-    route.ground = route.ground._replace(dispatcher=rebuild)
+    costs = None if isinstance(kept, Board) else kept
+    route.ground = route.ground._replace(dispatcher=rebuild, costs=costs)
     return route

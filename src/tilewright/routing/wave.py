@@ -10,11 +10,12 @@ from tilewright.grid import AddressBook, Cell, CellLike, Cells, Grid, Window
 from tilewright.routing.lesson import Stage, stages_of
 from tilewright.routing.movement import Movement
 from tilewright.routing.route import Route
+from tilewright.showing import ShownOverSource
 
 UNREACHED = -1
 
 
-class Wave:
+class Wave(ShownOverSource):
     """The number of steps from `start` to every cell that a wave reached.
 
     `goals` are the cells it sought, if any, and `route` leads to the first that it met.
@@ -30,7 +31,9 @@ class Wave:
         corner: tuple[int, int],
         window_labels: NDArray[np.int32],
         route: Route | None,
+        source: object = None,
     ) -> None:
+        self._source = source
         self.grid = grid
         self.movement = movement
         self.addresses = addresses
@@ -82,14 +85,14 @@ class Wave:
 
     def __getitem__(self, cell: CellLike) -> int:
         """One cell's label."""
-        row, col = self.grid.cell(cell)
+        row, col = self.addresses.cell(cell)
         top, left, bottom, right = self._window
         if top <= row < bottom and left <= col < right:
             return int(self._window_labels[row - top, col - left])
         return UNREACHED
 
     def __contains__(self, cell: CellLike) -> bool:
-        return cell in self.grid and self[cell] != UNREACHED
+        return not self.grid.lacks(cell) and self[cell] != UNREACHED
 
     __iter__ = None  # or Python would iterate by indexing with 0, 1, 2
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tilewright.board import Board
-from tilewright.board.markers import GOAL_MARKERS, KEY_PREFIX, LOCK_PREFIX
+from tilewright.board.markers import GOAL_MARKERS, KEY_PREFIX
 from tilewright.errors import count_of
 from tilewright.grid import Cell
 from tilewright.grid.layouts import COMPASS
@@ -37,8 +37,9 @@ class Explorer:
 
     def _open(self, cells: list[Cell]) -> None:
         with self._board.edit() as edit:
-            for name in OPENINGS if cells else ():
-                edit.erase(name, cells)
+            for cell in cells:
+                if self._board.tile(cell).door:
+                    edit.open_door(cell)
 
     def overlay(self) -> Overlay:
         is_seen = visible(self._board, self.cell, SIGHT_RADIUS).mask
@@ -58,12 +59,9 @@ class Explorer:
             self.words = "The map ends here."
             return
         tile = self._board.tile(target)
-        door = next((name for name in OPENINGS if name in tile.terrain), None)
-        locks = [
-            name.removeprefix(LOCK_PREFIX) for name in tile.markers if name.startswith(LOCK_PREFIX)
-        ]
-        if door == "locked_door" and not set(locks) <= set(self.keys):
-            self.words = f"The door is locked. It needs key {locks[0]}."
+        door, key = tile.door, tile.needed_key
+        if door == "locked_door" and key and key.removeprefix(KEY_PREFIX) not in self.keys:
+            self.words = f"The door is locked. It needs key {key.removeprefix(KEY_PREFIX)}."
         elif self._router.step_cost(self.cell, target) == np.inf:
             barrier = (
                 ", ".join(tile.terrain).replace("_", " ")

@@ -1,6 +1,7 @@
 """One tick at a time, for units that come and go and whose goals change."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar, overload
 
 import numpy as np
@@ -10,7 +11,7 @@ from tilewright.grid import Cell, CellLike, Cells, CellsLike
 from tilewright.routing.crowds.floor import NO_GOAL, Floor, Numbers, standing_on
 from tilewright.routing.occupants import cells_covered, places_covering
 from tilewright.routing.presets import MovementLike
-from tilewright.routing.router import Router, Source, ground_of
+from tilewright.routing.router import Router, Source, ground_of, router_for
 
 Name = TypeVar("Name", bound=Hashable)
 Goal = tuple[int, ...]  # the numbers of its cells
@@ -41,7 +42,8 @@ class Crowd:
         layout: str | None = None,
         wrap: str | None = None,
     ) -> None:
-        self._ground = ground_of(source, movement, layout, wrap)
+        self._router, self._seed = router_for(source, movement, layout, wrap), seed
+        self._ground = ground_of(self._router)
         with standing_on(self._ground) as searcher:
             self._floor = Floor(self._ground, searcher.network, seed)
             self._pusher = self._floor.new_pusher()
@@ -149,6 +151,11 @@ class Crowd:
             ends = [end for end in goal if is_free[end]]
             self._tables[goal] = floor.tables.add(ends, asker, closed.tolist())
         return self._tables[goal]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy knows how long each unit has been under way, and breaks ties afresh."""
+        state = {"_ticks_under_way": self._ticks_under_way, "cut_off": self.cut_off}
+        return partial(Crowd, seed=self._seed), (self._router,), state
 
     def __repr__(self) -> str:
         grid = self._ground.grid

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from functools import cached_property
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from tilewright.errors import InputError, count_of, whole_number
 from tilewright.grid import Cell, Cells, Grid
 from tilewright.routing.movement import Movement
+from tilewright.showing import ShownOverSource
 
 # Ticks times units.
 MOST_PLACES = 2**26
@@ -18,7 +19,7 @@ MOST_PLACES = 2**26
 Outcome = Literal["done", "out-of-ticks", "stuck", "gave-up"]
 
 
-class Moves(ABC):
+class Moves(ShownOverSource, ABC):
     """`array[tick, unit]` is a (row, col), read-only. Tick 0 has the starts."""
 
     kind: ClassVar[str]
@@ -28,6 +29,11 @@ class Moves(ABC):
         self.movement = movement
         self.array = array
         array.flags.writeable = False
+
+    def lying_on(self, source: object) -> Self:
+        """Remember the map, to be shown over it."""
+        self._source = source
+        return self
 
     @property
     def ticks(self) -> int:

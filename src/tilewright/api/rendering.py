@@ -1,0 +1,98 @@
+"""Pictures and text."""
+
+from typing import TYPE_CHECKING, Any
+
+from tilewright.api.arguments import Result, require_board
+from tilewright.board import Board
+from tilewright.showing import Shown
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from tilewright.drawing.options import PixelWindow
+    from tilewright.drawing.picture import Picture
+    from tilewright.files import FilePath
+
+
+def render(
+    board: Board,
+    *results: Result,
+    style: str | None = None,
+    scale: float = 1,
+    frame: bool | None = None,
+    sheets: "FilePath | None" = None,
+    pitch: int | None = None,
+    numbers: bool = False,
+    for_players: bool = False,
+    window: "PixelWindow | None" = None,
+) -> "Image":
+    """A picture of a board, with any routes, a wave or a field, and a sight over it.
+
+    `style` is "atlas", "ink", "plain" or a Tiled map's own "tiles", and by default suits the board.
+    `sheets` names a folder of your own sprite sheets, and `pitch` overrides the one found there.
+    `frame=False` leaves out the title, rulers and legend. `numbers` writes each cell's row and col
+    in it. `for_players` hides a dungeon's secrets. `window` is the (left, top, right, bottom) to
+    draw, in pixels of the whole picture.
+
+    >>> render(generate("scatter", seed=7), frame=False).size
+    (465, 546)
+    """
+    return lay_out(
+        board,
+        *results,
+        style=style,
+        scale=scale,
+        frame=frame,
+        sheets=sheets,
+        pitch=pitch,
+        numbers=numbers,
+        for_players=for_players,
+    ).draw(window)
+
+
+def lay_out(
+    board: Board,
+    *results: Result,
+    style: str | None = None,
+    scale: float = 1,
+    frame: bool | None = None,
+    sheets: "FilePath | None" = None,
+    pitch: int | None = None,
+    numbers: bool = False,
+    for_players: bool = False,
+) -> "Picture":
+    """The picture of `render`, not yet drawn: its size, its cells' places, and any window of it."""
+    from tilewright import drawing
+
+    scene = drawing.Scene.of(require_board(board), results)
+    return drawing.lay_out(
+        scene,
+        drawing.PictureOptions(
+            style, scale, frame, sheets, numbers, pitch=pitch, for_players=for_players
+        ),
+    )
+
+
+def render_text(
+    board: Board, *results: Result, color: bool = False, width: int | None = None
+) -> str:
+    """A board and its results as text, with ANSI colors if asked, shrunk to fit any `width`.
+
+    >>> from tilewright import Board, Grid
+    >>> field = Board(Grid(1, 4))
+    >>> print(render_text(field, route(field, (0, 0), (0, 2))))
+    S * G .
+    """
+    from tilewright import drawing
+
+    scene = drawing.Scene.of(require_board(board), results)
+    return drawing.draw_text(scene, color=color, width=width)
+
+
+def _preview(shown: Any) -> bytes | None:
+    from tilewright.drawing.preview import preview
+
+    return preview(shown.grid, shown._backdrop(), None if isinstance(shown, Board) else shown)
+
+
+Shown._painter = _preview

@@ -1,0 +1,166 @@
+"""Routes, ranges, plans and checks, each in one call."""
+
+from typing import TYPE_CHECKING
+
+from tilewright.api.arguments import require_board
+from tilewright.board import Board
+from tilewright.checking import Fault, find_faults
+from tilewright.grid import CellLike, CellsLike
+from tilewright.routing import (
+    Field,
+    MovementLike,
+    Route,
+    Router,
+    Source,
+    Wave,
+    ground_of,
+    read_movement,
+    release_router,
+    router_for,
+    usual_movement,
+)
+
+if TYPE_CHECKING:
+    from tilewright.routing.crowds.moves import Gathering, Plan
+
+
+def route(
+    source: Source,
+    start: CellLike,
+    goal: CellsLike,
+    *,
+    movement: MovementLike | None = None,
+    avoid: CellsLike | None = None,
+    enemies: CellsLike | None = None,
+    fallback: str | None = None,
+    ties: str = "straight",
+    layout: str | None = None,
+    wrap: str | None = None,
+) -> Route:
+    """The cheapest route on a board or an array of costs. For many queries, keep a `Router`.
+
+    >>> route([[1, 0, 1], [1, 1, 1]], (0, 0), (0, 2)).steps
+    4
+    """
+    router = Router(source, movement, layout=layout, wrap=wrap)
+    found = router.route(start, goal, avoid=avoid, enemies=enemies, fallback=fallback, ties=ties)
+    return release_router(found, source)
+
+
+def field(
+    source: Source,
+    sources: CellsLike,
+    *,
+    toward: bool = False,
+    movement: MovementLike | None = None,
+    avoid: CellsLike | None = None,
+    fallback: str | None = None,
+    layout: str | None = None,
+    wrap: str | None = None,
+) -> Field:
+    """The cost from the nearest of `sources` to every cell, or toward it. See `Router.field`.
+
+    >>> field([[1, 2, 3]], (0, 0)).cost.tolist()
+    [[0.0, 2.0, 5.0]]
+    """
+    return Router(source, movement, layout=layout, wrap=wrap).field(
+        sources, toward=toward, avoid=avoid, fallback=fallback
+    )
+
+
+def reach(
+    source: Source,
+    start: CellLike,
+    budget: float,
+    *,
+    movement: MovementLike | None = None,
+    avoid: CellsLike | None = None,
+    enemies: CellsLike | None = None,
+    layout: str | None = None,
+    wrap: str | None = None,
+) -> Field:
+    """The cells that a mover can get to for at most `budget`. See `Router.reach`.
+
+    >>> reach([[1, 2, 3]], (0, 0), 4).cells
+    Cells([(0, 0), (0, 1)])
+    """
+    return Router(source, movement, layout=layout, wrap=wrap).reach(
+        start, budget, avoid=avoid, enemies=enemies
+    )
+
+
+def wave(
+    source: Source,
+    start: CellLike,
+    goal: CellsLike | None = None,
+    *,
+    movement: MovementLike | None = None,
+    ties: str = "straight",
+    layout: str | None = None,
+    wrap: str | None = None,
+) -> Wave:
+    """Count steps outward from `start`, by default in all eight directions. See `Router.wave`.
+
+    >>> wave([[1, 0, 1], [1, 1, 1]], (0, 0)).labels.tolist()
+    [[0, -1, 2], [1, 1, 2]]
+    """
+    rules = usual_movement(source, "king") if movement is None else movement
+    spread = Router(source, rules, layout=layout, wrap=wrap).wave(start, goal, ties=ties)
+    if spread.route is not None:
+        release_router(spread.route, source)
+    return spread
+
+
+def plan(
+    source: Source | Router,
+    starts: CellsLike,
+    goals: CellsLike,
+    *,
+    movement: MovementLike | None = None,
+    effort: float = 1,
+    improve: float = 1,
+    seed: int = 0,
+    layout: str | None = None,
+    wrap: str | None = None,
+) -> "Plan":
+    """Moves that take each unit from its start to its goal, with no collision.
+
+    Each tick a unit steps or waits, whatever the step would cost. `effort` multiplies the work
+    allowed for finding a plan, and `improve` that for shortening it. Raises `NoPlan`.
+
+    >>> plan([[1, 1, 1], [0, 1, 0]], [(0, 0), (0, 2)], [(0, 2), (0, 0)])
+    <Plan for 2 units: 4 ticks, cost 7>
+    """
+    from tilewright.routing.crowds.planning import Efforts, find_plan
+
+    efforts = Efforts.of(effort, improve)
+    ground = ground_of(router_for(source, movement, layout, wrap))
+    return find_plan(ground, starts, goals, efforts, seed).lying_on(ground.source)
+
+
+def gather(
+    board: Board,
+    *,
+    movement: MovementLike | None = None,
+    stock: float | None = None,
+    ticks: int | None = None,
+    seed: int = 0,
+) -> "Gathering":
+    """Each `U` takes loads from the nearest `Res` that has any to the nearest `B`.
+
+    A resource's loads are its attribute "stock", or else `stock`, or else its share of three for
+    each unit. It ends when no unit has work left, or after `ticks`.
+    """
+    from tilewright.routing.crowds.gathering import run_gathering
+
+    ground = ground_of(Router(require_board(board), movement))
+    return run_gathering(ground, stock, ticks, seed).lying_on(board)
+
+
+def check(board: Board, *, movement: MovementLike = "standard") -> list[Fault]:
+    """What is wrong with a board: broken masks and links, and places that cannot be reached.
+
+    >>> check(generate("rogue", seed=1))
+    []
+    """
+    return find_faults(require_board(board), read_movement(movement))

@@ -1,0 +1,33 @@
+"""One cell's contents."""
+
+from typing import NamedTuple
+
+from tilewright.board.attributes import AttributeValue
+from tilewright.board.markers import KEY_PREFIX, LOCK_PREFIX
+from tilewright.board.terrain import SHUT_DOORS
+from tilewright.grid import Cell
+
+
+class Tile(NamedTuple):
+    """What one cell held when it was asked for. Open ground has no terrain."""
+
+    cell: Cell
+    terrain: dict[str, int]
+    attributes: dict[str, AttributeValue]
+    markers: tuple[str, ...]
+
+    @property
+    def door(self) -> str | None:
+        """The kind of shut door here, if any: "door", "secret_door" or "locked_door"."""
+        return next((name for name in SHUT_DOORS if name in self.terrain), None)
+
+    @property
+    def key(self) -> str | None:
+        """The marker of the key that lies here, such as "key:1"."""
+        return next((name for name in self.markers if name.startswith(KEY_PREFIX)), None)
+
+    @property
+    def needed_key(self) -> str | None:
+        """The marker of the key that fits the lock here."""
+        lock = next((name for name in self.markers if name.startswith(LOCK_PREFIX)), None)
+        return lock and KEY_PREFIX + lock.removeprefix(LOCK_PREFIX)

@@ -1,0 +1,24 @@
+"""Getting bytes and text off the disk, and putting files on it whole or not at all."""
+
+from tilewright.files.decoding import BYTES_SNIFFED, decode
+from tilewright.files.drafts import drafts_for, synced, write_all, writing
+from tilewright.files.paths import FilePath, as_path, check_confined, confined_to, naming, referred
+from tilewright.files.reading import LARGEST_FILE, read_bytes, read_toml
+
+__all__ = [
+    "BYTES_SNIFFED",
+    "LARGEST_FILE",
+    "FilePath",
+    "as_path",
+    "check_confined",
+    "confined_to",
+    "decode",
+    "drafts_for",
+    "naming",
+    "read_bytes",
+    "read_toml",
+    "referred",
+    "synced",
+    "write_all",
+    "writing",
+]

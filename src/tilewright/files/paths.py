@@ -1,0 +1,55 @@
+"""Paths: in messages, in other files, and within the one folder that the studio may use."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+
+from tilewright.errors import InputError, quote
+
+FilePath = str | os.PathLike[str]
+
+_confinement: ContextVar[Path | None] = ContextVar("confinement", default=None)
+
+
+def as_path(path: FilePath) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise InputError(f"{quote(path)} is not a file's path.")
+    return Path(path)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name before the message of any input error."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"{path}: {error}",)
+        raise
+
+
+@contextmanager
+def confined_to(folder: Path) -> Iterator[None]:
+    """Within the block, files outside this folder can be neither read nor written."""
+    earlier = _confinement.set(folder)
+    try:
+        yield
+    finally:
+        _confinement.reset(earlier)
+
+
+def check_confined(path: Path, *also_allowed: Path) -> None:
+    folder = _confinement.get()
+    if folder is None:
+        return
+    if not any(map(Path(os.path.realpath(path)).is_relative_to, (folder, *also_allowed))):
+        raise InputError(
+            f"This lies outside {folder}, where the studio works. Copy it there, or start the "
+            "studio with --folder."
+        )
+
+
+def referred(folder: Path, reference: str) -> Path:
+    """The file that another one in `folder` names, perhaps with Windows' backslashes."""
+    return Path(os.path.normpath(folder / as_path(reference.replace("\\", "/"))))

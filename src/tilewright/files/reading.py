@@ -1,0 +1,45 @@
+"""A file's content, or a message that says why it cannot be had."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from tilewright.errors import InputError
+from tilewright.files.decoding import decode
+from tilewright.files.paths import check_confined
+
+LARGEST_FILE = 2**30
+# Our own themes lie here, and can be read from within any confinement.
+PACKAGE = Path(os.path.realpath(__file__)).parent.parent
+
+
+def read_bytes(path: Path) -> bytes:
+    check_confined(path, PACKAGE)
+    try:
+        if path.is_dir():
+            raise InputError("This is a folder. Name a file inside it.")
+        size = path.stat().st_size
+        if not path.is_file():
+            raise InputError("This is a device or a pipe. Save the map to a file first.")
+        if size > LARGEST_FILE:
+            raise InputError(
+                f"The file has {size:,} bytes, and the limit is {LARGEST_FILE:,}. "
+                "Use a smaller map."
+            )
+        content = path.read_bytes()
+    except FileNotFoundError:
+        raise InputError("There is no such file. Check the name and the folder.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read the file: {error.strerror}.") from None
+    if not content:
+        raise InputError("The file is empty. Save the map again.")
+    return content
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    import tomllib  # spares start-up the parser
+
+    try:
+        return tomllib.loads(decode(read_bytes(path)))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"This is not valid TOML: {error}.") from None

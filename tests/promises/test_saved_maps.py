@@ -1,0 +1,45 @@
+"""Files that a release wrote. Never change one, or its digest: add others beside them."""
+
+import hashlib
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import tilewright as tw
+
+MAPS = Path(__file__).with_name("maps")
+DIGESTS = json.loads((MAPS / "digests.json").read_text())
+
+
+def digest(board):
+    """Of all that a program can read from a board."""
+    grid, recipe = board.grid, board.recipe
+    facts = [
+        (grid.rows, grid.cols, grid.layout, grid.wrap, board.origin, board.edges),
+        [board.tile((row, col))[:3] for row in range(grid.rows) for col in range(grid.cols)],
+        dict(board.markers),
+        [(room.kind, room.name, room.outline.corners, room.links) for room in board.rooms],
+        [(each.name, each.kind, each.cost) for each in map(board.terrains.get, board.layers())],
+        recipe and (recipe.generator, recipe.version, recipe.seed, dict(recipe.options)),
+        tw.Router(board).movement.diagonals,
+    ]
+    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:20]
+
+
+@pytest.mark.parametrize("name", DIGESTS)
+def test_it_opens_as_the_board_that_was_saved(tmp_path, name):
+    board = tw.load(MAPS / name)
+    assert digest(board) == DIGESTS[name]
+    tw.save(board, tmp_path / name)
+    assert tw.load(tmp_path / name) == board
+
+
+def test_a_newer_version_is_refused_with_advice(tmp_path):
+    path = tmp_path / "newer.twmap"
+    with zipfile.ZipFile(MAPS / "1-world.twmap") as old, zipfile.ZipFile(path, "w") as new:
+        manifest = json.loads(old.read("board.json")) | {"version": 99, "grid": "of a new kind"}
+        new.writestr("board.json", json.dumps(manifest))
+    with pytest.raises(tw.InputError, match=r"version 99 of \.twmap.*Upgrade Tilewright"):
+        tw.load(path)
