@@ -15,6 +15,7 @@ from benchmarks import (
     spreadsheets,
     studio,
     surveys,
+    tenfold,
     tiled,
     worlds,
 )
@@ -45,6 +46,7 @@ RACES = {
     "spreadsheets": spreadsheets.workbooks,
     "studio": studio.strokes,
     "surveys": surveys.scaling,
+    "tenfold": tenfold.commands,
 }
 PACKAGES = ("tilewright", "numpy", "pillow", "w9-pathfinding", "dijkstra3d", "tcod", "scipy")
 HEADINGS = (

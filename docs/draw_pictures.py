@@ -1,6 +1,8 @@
 """Redraws every picture in the docs."""
 
 import io
+import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -8,6 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import pygame
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
@@ -15,6 +18,7 @@ import tilewright as tw
 from tilewright.api import Result
 
 DOCS = Path(__file__).parent
+EXAMPLES = DOCS.parent / "examples"
 GAP = 8
 GENERATORS: dict[str, dict[str, Any]] = {
     "rogue": {"depth": 8},
@@ -97,6 +101,34 @@ def studio() -> Image.Image:
             server.terminate()
 
 
+def games() -> Image.Image:
+    """Each of the examples, some turns in."""
+    os.environ |= {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+    pygame.init()
+
+    def shot(window: Any) -> Image.Image:
+        window.draw()
+        pixels = pygame.image.tobytes(window.screen, "RGB")
+        image = Image.frombytes("RGB", window.screen.get_size(), pixels)
+        return image.resize((image.width * 560 // image.height, 560), Image.Resampling.LANCZOS)
+
+    hexes, rooms = (
+        runpy.run_path(str(EXAMPLES / name)) for name in ("skirmish.py", "roguelike.py")
+    )
+    battle = hexes["Window"](skirmish := hexes["Skirmish"](5))
+    skirmish.end_turn()
+    skirmish.end_turn()
+    battle.click(skirmish.squad("blue")[0].cell)
+    battle.pointed = skirmish.range_of(battle.chosen).cells[-1]
+    first = shot(battle)
+    dungeon = rooms["Window"](delve := rooms["Delve"](1))
+    for _ in range(36):
+        dungeon.draw()
+        step, grid = delve.walker.route(delve.hero, "goal").cells[1], delve.board.grid
+        delve.act(next(way for way in grid.directions if grid.neighbor(delve.hero, way) == step))
+    return side_by_side(first, shot(dungeon))
+
+
 def best_crypts() -> Image.Image:
     with tempfile.TemporaryDirectory() as folder:
         sheet = Path(folder, "best.png")
@@ -105,8 +137,8 @@ def best_crypts() -> Image.Image:
             return picture.convert("RGB")
 
 
-def main() -> None:
-    outpost = tw.load(DOCS.parent / "examples" / "outpost.csv")
+def main(folder: Path) -> None:
+    outpost = tw.load(EXAMPLES / "outpost.csv")
     hexes = countryside()
     world = tw.generate("world", seed=10)
     islands = tw.generate("world", seed=4, shape="islands", layout="odd-r", players=4)
@@ -130,28 +162,31 @@ def main() -> None:
         "studio": studio(),
         "generators": gallery(GENERATORS),
         "themes": gallery({name: {} for name in THEMES}),
+        "games": games(),
         "survey": best_crypts(),
         "scatter": tw.render(tw.generate("scatter", seed=3)),
     }
     steps = tw.Outline.rectangle(0, 0, 9, 14).carve(7, bays=1, seed=4)
-    tw.save_carving(steps, DOCS / "pictures" / "carving.gif")
-    seven = tw.load(DOCS.parent / "examples" / "seven.csv")
+    tw.save_carving(steps, folder / "carving.gif")
+    seven = tw.load(EXAMPLES / "seven.csv")
     lesson = tw.wave(seven, "U", "Res", ties="reading-order")
-    tw.save(seven, DOCS / "pictures" / "seven.gif", lesson, scale=1.25)
-    camp = tw.load(DOCS.parent / "examples" / "outpost.xlsx")
-    tw.save(camp, DOCS / "pictures" / "gather.gif", tw.gather(camp, ticks=120), scale=0.55)
-    field = tw.load(DOCS.parent / "examples" / "field.csv")
+    tw.save(seven, folder / "seven.gif", lesson, scale=1.25)
+    camp = tw.load(EXAMPLES / "outpost.xlsx")
+    tw.save(camp, folder / "gather.gif", tw.gather(camp, ticks=120), scale=0.55)
+    field = tw.load(EXAMPLES / "field.csv")
     exact["field"] = side_by_side(
         *(
             tw.render(field, tw.wave(field, "U", "Res", ties=ties), scale=0.6)
             for ties in ("reading-order", "straight")
         )
     )
+    maze = tw.load(EXAMPLES / "maze.xlsx")
+    exact["maze"] = tw.render(maze, tw.wave(maze, "U", "Res"))
     for name, picture in exact.items():
-        picture.save(DOCS / "pictures" / f"{name}.png", optimize=True)
+        picture.save(folder / f"{name}.png", optimize=True)
     for name, picture in compressed.items():  # as PNG files they would take megabytes
-        picture.save(DOCS / "pictures" / f"{name}.jpg", quality=85, subsampling=0, optimize=True)
+        picture.save(folder / f"{name}.jpg", quality=85, subsampling=0, optimize=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(Path(sys.argv[1]) if len(sys.argv) > 1 else DOCS / "pictures")

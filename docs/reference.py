@@ -13,6 +13,11 @@ INTRODUCTION = """\
 
 All of this is under `import tilewright as tw`, and stays in every later release. What is not listed
 here is internal, and may change. The other pages explain; `help()` has each function's types.
+
+Boards, results and pictures show as images in Jupyter, up to 2²⁰ cells. Boards, results, routers
+and crowds can be copied and pickled. A pickled result leaves its map behind, so it keeps its cells
+and costs but cannot `explain`, `step` or `flee`. Pickles are for one version: store a board as
+`.twmap`. Of `board.source`, `path` and `moves` are public.
 """
 # Our own packages call these on each other.
 INTERNAL = {
@@ -114,7 +119,10 @@ def page() -> str:
     for entry, inside in listed:
         if not (entry.name.islower() or entry.name.isupper()):
             opening = [_code(entry, "tw.") + "." if entry.signature else "", entry.summary]
-            plain = ", ".join(_code(each) for each in inside if not each.summary)
+            taken = entry.signature.parameters if entry.signature else ()
+            plain = ", ".join(
+                _code(each) for each in inside if not each.summary and each.name not in taken
+            )
             parts += [
                 f"## {entry.name}\n",
                 " ".join([*opening, f"It has {plain}." * bool(plain)]).strip() + "\n",

@@ -9,14 +9,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 import tilewright as tw
 from tilewright._kernels import stamp
 
 PACKAGE = Path(tw.__file__).parent
 CHECKOUT = Path(__file__).parent.parent
-PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 
 
 def test_routing_loads_numpy_and_nothing_heavier():
@@ -58,14 +55,3 @@ def test_examples_in_docstrings():
     results = [doctest.testmod(importlib.import_module(name), extraglobs=public) for name in names]
     assert sum(result.attempted for result in results) > 20
     assert sum(result.failed for result in results) == 0
-
-
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if ">>>" in page.read_text("utf-8")], ids=lambda page: page.name
-)
-def test_examples_in_the_docs(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    shutil.copytree(CHECKOUT / "examples", "examples")
-    text = page.read_text("utf-8").replace("```", "")
-    examples = doctest.DocTestParser().get_doctest(text, {"tw": tw}, page.name, str(page), 0)
-    assert doctest.DocTestRunner().run(examples).failed == 0

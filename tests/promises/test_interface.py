@@ -14,6 +14,7 @@ import pytest
 
 import tilewright as tw
 from docs import reference
+from tilewright.board import Source
 from tilewright.cli.app import build_app
 
 PROMISES = Path(__file__).with_name("interface.txt")
@@ -47,6 +48,7 @@ def python_lines():
         if inspect.isclass(value):
             supported = [name for name in reference.PROTOCOLS if getattr(value, name, None)]
             yield from (f"tw.{entry.name} supports {name}" for name in supported)
+    yield from (f"board.source.{name}" for name in ("path", "moves") if hasattr(Source, name))
     yield from (f"movement {name}" for name in tw.MOVEMENTS)
     yield from (f"terrain {name}" for name in tw.STANDARD_TERRAINS)
 

@@ -35,9 +35,10 @@ class Histogram:
 
 @dataclass(frozen=True)
 class Survey:
-    """`histograms` cover all seeds, and leave out a measure that applies to none.
+    """What a survey found: its counts of seeds, its best rows, and the spread of each measure.
 
-    `rows` are those of the table. They are held only if no table was written.
+    `histograms` cover all seeds, and leave out a measure that applies to none. `rows` are those
+    of the table, and are held only if no table was written.
     """
 
     name: str

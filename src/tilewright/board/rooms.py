@@ -9,7 +9,7 @@ from tilewright.grid import Cells
 
 @dataclass(frozen=True)
 class Room:
-    """`links` are the indices in `board.rooms` of the rooms that this one is joined to."""
+    """A part of a level. `links` are the indices in `board.rooms` of those it is joined to."""
 
     kind: str
     outline: Outline

@@ -23,7 +23,7 @@ HIGHEST_FEAR = 1e6
 
 
 class Field(Shown):
-    """Its costs are a snapshot. `toward` says whether they lead to the sources or from them."""
+    """A snapshot of each cell's cost from the nearest source, or with `toward`, to it."""
 
     def __init__(
         self,

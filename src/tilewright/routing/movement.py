@@ -45,7 +45,7 @@ class CostTable(Mapping[str, float]):
 
 @dataclass(frozen=True, kw_only=True)
 class Movement:
-    """The rules of a step. docs/movement.md explains each; the defaults are `standard`.
+    """The rules of a step. The defaults are those of `standard`.
 
     >>> scout = Movement(terrain_costs={"forest": 0, "marsh": math.inf}, diagonals="never")
     >>> scout.terrain_costs["forest"]
