@@ -43,3 +43,20 @@ ROOM, CAVE, MAZE, JUNCTION = "room", "cave", "maze", "junction"
 def first_of(names: Iterable[str], markers: Container[str]) -> str | None:
     """The first of `names` that is among `markers`."""
     return next((name for name in names if name in markers), None)
+
+
+def is_key(marker: str) -> bool:
+    return marker.startswith(KEY_PREFIX)
+
+
+def is_lock(marker: str) -> bool:
+    return marker.startswith(LOCK_PREFIX)
+
+
+def is_key_or_lock(marker: str) -> bool:
+    return is_key(marker) or is_lock(marker)
+
+
+def key_to(lock: str) -> str:
+    """The marker of the key that opens a lock."""
+    return KEY_PREFIX + lock.removeprefix(LOCK_PREFIX)

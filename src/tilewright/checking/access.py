@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tilewright.board import Board
-from tilewright.board.markers import GOAL_MARKERS, KEY_PREFIX, LOCK_PREFIX, START_MARKERS, first_of
+from tilewright.board.markers import GOAL_MARKERS, START_MARKERS, first_of, is_lock, key_to
 from tilewright.checking.fault import Fault
 from tilewright.grid import Cell
 from tilewright.routing import Movement, Router
@@ -46,11 +46,7 @@ def access_faults(board: Board, movement: Movement) -> Iterator[Fault]:
 
 def _key_faults(board: Board, router: Router, start: Cell) -> Iterator[Fault]:
     """Play the level: with every lock shut, open each one whose key is in reach."""
-    locks = {
-        KEY_PREFIX + name.removeprefix(LOCK_PREFIX): name
-        for name in board.markers
-        if name.startswith(LOCK_PREFIX)
-    }
+    locks = {key_to(name): name for name in board.markers if is_lock(name)}
     if not locks:
         return
     everywhere = len(router.field(start).cells)

@@ -32,7 +32,7 @@ def as_players_see(board: Board) -> Board:
             is_telltale |= name.startswith(markers.LAYER_PREFIX)
             edit.clear_attribute(name, board.has_attribute(name) & (is_hidden | is_telltale))
         for name in board.markers:
-            is_find = name in FINDS or name.startswith((markers.KEY_PREFIX, markers.LOCK_PREFIX))
+            is_find = name in FINDS or markers.is_key_or_lock(name)
             edit.unmark(name, None if is_find else is_hidden)
         edit.set_rooms([])
     return seen

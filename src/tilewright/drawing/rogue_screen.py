@@ -52,6 +52,6 @@ def glyph_of(board: Board, marker: str, cell: Cell) -> str:
     if marker in (markers.MONSTER, markers.ITEM):
         kind = str(board.tile(cell).attributes.get(marker, ""))
         return ITEMS.get(kind, "?") if marker == markers.ITEM else kind[:1].upper() or "M"
-    if marker.startswith((markers.KEY_PREFIX, markers.LOCK_PREFIX)):
-        return KEY if marker.startswith(markers.KEY_PREFIX) else "+"
+    if markers.is_key_or_lock(marker):
+        return KEY if markers.is_key(marker) else "+"
     return MARKERS.get(marker, "")

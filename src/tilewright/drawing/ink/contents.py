@@ -75,9 +75,9 @@ def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
     for marker, cells in board.markers.items():
         number = marker.partition(":")[2]
         for cell in cells:
-            if marker.startswith(markers.KEY_PREFIX):
+            if markers.is_key(marker):
                 symbols[cell] = Symbol("Key", text=number)
-            elif marker.startswith(markers.LOCK_PREFIX):
+            elif markers.is_lock(marker):
                 symbols[cell] = Symbol("Locked door", toward_floor(board, shape, cell), number)
             elif marker in TOKENS and cell not in symbols:
                 kind = (
@@ -90,7 +90,7 @@ def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
 def is_drawn_as_symbol(board: Board, marker: str, cell: Cell) -> bool:
     if marker in (*markers.START_MARKERS, *markers.GOAL_MARKERS):
         return any(board.masks(terrain)[cell] for terrain in STAIRS)
-    return marker in TOKENS or marker.startswith((markers.KEY_PREFIX, markers.LOCK_PREFIX))
+    return marker in TOKENS or markers.is_key_or_lock(marker)
 
 
 def numbered_rooms(board: Board) -> list[Room]:

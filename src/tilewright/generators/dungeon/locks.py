@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.board.markers import GOLD, KEY_PREFIX, LOCK_PREFIX
+from tilewright.board.markers import GOLD, LOCK_PREFIX, is_lock, key_to
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, FLOOR, LOCKED_DOOR, WALL, Level
 from tilewright.generators.dungeon.mesh import Flags, Numbers, grown
 from tilewright.rng import Rng
@@ -107,7 +107,7 @@ def _dig_vault(level: Level, rng: Rng) -> int | None:
 def hide_keys(level: Level, start: int, from_start: Numbers) -> bool:
     """Each lies where the locks before it give access, and if it can, behind the last of them."""
     mesh, is_walkable = level.mesh, level.is_walkable
-    locks = [name for name in level.markers if name.startswith(LOCK_PREFIX)]
+    locks = [name for name in level.markers if is_lock(name)]
     is_open, was_reached = level.places != LOCKED_DOOR, np.zeros(len(is_walkable), bool)
     for name in locks:
         (door,) = level.markers[name]
@@ -117,6 +117,6 @@ def hide_keys(level: Level, start: int, from_start: Numbers) -> bool:
         merit *= is_reached & level.is_bare
         if not merit.any():
             return False
-        level.markers[KEY_PREFIX + name.removeprefix(LOCK_PREFIX)].append(int(merit.argmax()))
+        level.markers[key_to(name)].append(int(merit.argmax()))
         is_open[door], was_reached = True, is_reached
     return True

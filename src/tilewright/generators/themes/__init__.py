@@ -67,7 +67,7 @@ def _stock(theme: Theme, base: Dungeon, level: Level, options: Any, rng: Rng) ->
         # The ways to the goal, the keys and the locks stay in plain sight.
         may_hide = level.places == DOOR
         for name, places in level.markers.items():
-            if name == "goal" or name.startswith((markers.KEY_PREFIX, markers.LOCK_PREFIX)):
+            if name == "goal" or markers.is_key_or_lock(name):
                 may_hide[from_start.way_back(places[0])] = False
         _turn_some(level, may_hide, theme.secret_doors, SECRET_DOOR, rng.stage("secrets"))
     if theme.traps:
