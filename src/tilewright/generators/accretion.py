@@ -13,10 +13,11 @@ from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.lakes import fill_lakes
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, WALL, Level
 from tilewright.generators.dungeon.loops import add_loops
-from tilewright.generators.dungeon.mesh import Flags, haloed
 from tilewright.generators.dungeon.options import LakeOptions, check_between, check_share
+from tilewright.generators.dungeon.squares import haloed
 from tilewright.generators.dungeon.template import Template
 from tilewright.generators.generator import option
+from tilewright.generators.places import Flags
 from tilewright.rng import Rng
 
 Step = tuple[int, int]

@@ -12,9 +12,10 @@ from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.lakes import fill_lakes
 from tilewright.generators.dungeon.level import FLOOR, Chamber, Level
 from tilewright.generators.dungeon.mending import drop_pockets, join_regions, widen_diagonals
-from tilewright.generators.dungeon.mesh import Flags, grown
 from tilewright.generators.dungeon.options import LakeOptions, check_between
+from tilewright.generators.dungeon.squares import grown
 from tilewright.generators.generator import option
+from tilewright.generators.places import Flags
 from tilewright.grid import LAYOUTS, Grid
 from tilewright.rng import Rng
 
@@ -114,8 +115,8 @@ def _run_through(is_floor: list[bool], middle: int) -> tuple[int, int]:
 
 
 def _join_neighbors(level: Level, owners: NDArray[np.int64], is_floor: Flags) -> None:
-    beside = level.mesh.around(owners)
-    sides, places = np.nonzero((beside > owners) & level.mesh.around(is_floor) & is_floor.ravel())
+    beside = level.mesh.across(owners)
+    sides, places = np.nonzero((beside > owners) & level.mesh.across(is_floor) & is_floor.ravel())
     for pair in set(zip(owners[places].tolist(), beside[sides, places].tolist(), strict=True)):
         level.join(*pair)
 

@@ -8,8 +8,8 @@ from tilewright.board import Outline
 from tilewright.board.markers import ROOM
 from tilewright.errors import InputError, require_choice
 from tilewright.generators.dungeon.building import Dungeon
+from tilewright.generators.dungeon.lattice import carve_lattice
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, WALL, Level
-from tilewright.generators.dungeon.mazes import carve_lattice
 from tilewright.generators.dungeon.options import DungeonOptions, check_between, check_share
 from tilewright.generators.generator import option
 from tilewright.grid import LAYOUTS, Grid, Window

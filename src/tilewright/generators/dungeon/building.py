@@ -7,10 +7,10 @@ from tilewright.board import Board
 from tilewright.errors import InputError, count_of
 from tilewright.generators.dungeon.level import STAIRS_DOWN, STAIRS_UP, Level
 from tilewright.generators.dungeon.locks import hide_keys, lock_doors
-from tilewright.generators.dungeon.mesh import Flags
 from tilewright.generators.dungeon.options import DungeonOptions
 from tilewright.generators.dungeon.stairs import choose_far, choose_start, stair_sites
 from tilewright.generators.generator import Generator
+from tilewright.generators.places import Flags
 from tilewright.rng import Rng
 
 # A layout with no place for its stairs or its locks is dug again, but a large one less often.

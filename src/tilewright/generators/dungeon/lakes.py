@@ -3,9 +3,10 @@
 import numpy as np
 
 from tilewright.generators.dungeon.level import FLOOR, NO_ROOM, SHALLOWS, TERRAINS, Level
-from tilewright.generators.dungeon.mending import diagonal_gaps
-from tilewright.generators.dungeon.mesh import Flags, Mesh, Numbers
+from tilewright.generators.dungeon.mesh import Mesh, Numbers
 from tilewright.generators.dungeon.options import LakeOptions
+from tilewright.generators.dungeon.squares import diagonal_gaps
+from tilewright.generators.places import Flags
 from tilewright.grid import Grid, Window
 from tilewright.rng import Rng
 

@@ -9,7 +9,8 @@ from tilewright.board import Board, Outline, Room
 from tilewright.board.areas import sides_alike
 from tilewright.board.attributes import AttributeValue
 from tilewright.board.markers import CAVE, DARK, FURNITURE, ROUGH
-from tilewright.generators.dungeon.mesh import Flags, Mesh, Numbers
+from tilewright.generators.dungeon.mesh import Mesh, Numbers
+from tilewright.generators.places import Flags
 from tilewright.grid import Grid
 
 # A tile is an index into this. From `FLOOR` on they can be walked on, and from `DOOR` on are doors.

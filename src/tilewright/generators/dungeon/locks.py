@@ -6,7 +6,9 @@ import numpy as np
 
 from tilewright.board.markers import GOLD, LOCK_PREFIX, is_lock, key_to
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, FLOOR, LOCKED_DOOR, WALL, Level
-from tilewright.generators.dungeon.mesh import Flags, Numbers, grown
+from tilewright.generators.dungeon.mesh import Numbers
+from tilewright.generators.dungeon.squares import grown
+from tilewright.generators.places import Flags
 from tilewright.rng import Rng
 
 # The part that a lock opens has at least this many cells of its own, and if it can, this share of
@@ -77,7 +79,7 @@ def _own_cells(zone: Cut, cuts: list[Cut]) -> int:
 def _is_gateway(level: Level) -> Flags:
     """Doors, and bare places where one would fit: between two walls, and beside no other."""
     mesh = level.mesh
-    is_wall = mesh.around(level.places == WALL)
+    is_wall = mesh.across(level.places == WALL)
     fits = (mesh.count_around(level.is_walkable) == 2) & (is_wall.sum(axis=0) == len(is_wall) - 2)
     if not level.grid.is_hex:
         fits &= is_wall[0] == is_wall[2]
@@ -94,7 +96,7 @@ def _dig_vault(level: Level, rng: Rng) -> int | None:
     is_approach = level.is_bare & (mesh.count_around(level.places >= DOOR) == 0)
     may_open = ~is_dug.ravel() & mesh.is_inner & (mesh.count_around(is_dug) == 1)
     may_open &= mesh.count_around(is_approach) == 1
-    sides, vaults = np.nonzero(mesh.around(may_open) & is_solid)
+    sides, vaults = np.nonzero(mesh.across(may_open) & is_solid)
     if not len(vaults):
         return None
     index = rng.below(len(vaults))

@@ -3,7 +3,8 @@
 import numpy as np
 
 from tilewright.generators.dungeon.level import WALL, Level
-from tilewright.generators.dungeon.mesh import Flags
+from tilewright.generators.dungeon.squares import diagonal_gaps
+from tilewright.generators.places import Flags
 
 
 class Groups:
@@ -41,7 +42,7 @@ def join_regions(level: Level, tile: int) -> None:
         return
     rock = mesh.spread(mesh.is_inner, np.flatnonzero(regions))
     nearest = rock.inherited(regions)
-    beside = mesh.around(nearest)
+    beside = mesh.across(nearest)
     sides, here = np.nonzero((beside > nearest) & (nearest > 0))
     there = mesh.by_side[sides, here]
     shortest = np.argsort(rock.steps[here] + rock.steps[there], kind="stable")
@@ -53,14 +54,6 @@ def join_regions(level: Level, tile: int) -> None:
         if groups.join(int(nearest[ends[0]]), int(nearest[ends[1]])):
             for end in ends:
                 level.places[rock.way_back(end)[:-1]] = tile
-
-
-def diagonal_gaps(is_open: Flags) -> tuple[Flags, Flags]:
-    """The 2×2 blocks of squares that are open on the falling diagonal alone, and on the rising."""
-    top_left, top_right = is_open[:-1, :-1], is_open[:-1, 1:]
-    is_checkered = (top_left != top_right) & (top_left == is_open[1:, 1:])
-    is_checkered &= top_right == is_open[1:, :-1]
-    return is_checkered & top_left, is_checkered & top_right
 
 
 def widen_diagonals(level: Level, tile: int, is_protected: Flags | None = None) -> None:

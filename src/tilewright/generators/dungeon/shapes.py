@@ -8,7 +8,7 @@ import numpy as np
 
 from tilewright.board import Outline, loops
 from tilewright.board.outline import sound_outline
-from tilewright.generators.dungeon.mesh import Flags
+from tilewright.generators.places import Flags
 from tilewright.rng import Rng
 
 SMALLEST_SHAPED = 5  # a smaller room is a plain rectangle

@@ -4,7 +4,8 @@ import numpy as np
 
 from tilewright.board.markers import MAZE
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, FLOOR, WALL, Level
-from tilewright.generators.dungeon.mesh import Flags, Numbers
+from tilewright.generators.dungeon.mesh import Numbers
+from tilewright.generators.places import Flags
 from tilewright.rng import Rng
 
 # A goal is at least this far from the start, in percent of the farthest that anything is.

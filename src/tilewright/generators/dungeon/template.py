@@ -15,8 +15,9 @@ from tilewright.board.markers import FURNITURE, ROOM
 from tilewright.errors import InputError, quote, require_choice, whole_number
 from tilewright.generators.dungeon import shapes
 from tilewright.generators.dungeon.level import DOOR, FLOOR, TERRAINS, WALL
-from tilewright.generators.dungeon.mending import diagonal_gaps
-from tilewright.generators.dungeon.mesh import Flags, Mesh, grown
+from tilewright.generators.dungeon.mesh import Mesh
+from tilewright.generators.dungeon.squares import diagonal_gaps, grown
+from tilewright.generators.places import Flags
 from tilewright.grid import CellLike, Grid
 
 SYMBOLS = {
@@ -178,7 +179,7 @@ class Template:
         for is_open in (self.is_inside, is_walkable, self.is_free):
             regions = mesh.regions(is_open).reshape(is_open.shape)
             refuse(regions > 1, "this floor is cut off from the rest. Clear a way to it.")
-        walls, frees = (mesh.around(flags) for flags in (self.tiles == WALL, self.is_free))
+        walls, frees = (mesh.across(flags) for flags in (self.tiles == WALL, self.is_free))
         ways_on = 2 - self.is_doorway.ravel()
         fits = (walls[0] & walls[2] | walls[1] & walls[3]) & (frees.sum(axis=0) == ways_on)
         fits = fits.reshape(self.tiles.shape)

@@ -6,10 +6,10 @@ import numpy as np
 
 from tilewright.board import Outline
 from tilewright.board.markers import JUNCTION, MAZE, ROOM
+from tilewright.generators.dungeon.lattice import carve_lattice
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, FLOOR, Chamber, Level
-from tilewright.generators.dungeon.mazes import carve_lattice
 from tilewright.generators.dungeon.mending import widen_diagonals
-from tilewright.generators.dungeon.mesh import grown
+from tilewright.generators.dungeon.squares import grown
 from tilewright.generators.rogue.options import SMALLEST_ROOM, RogueOptions
 from tilewright.grid import Window
 from tilewright.rng import Rng

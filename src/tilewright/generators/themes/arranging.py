@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from tilewright.board import Outline
-from tilewright.generators.dungeon.mesh import Flags
+from tilewright.generators.places import Flags
 from tilewright.grid import Window
 from tilewright.rng import Rng
 

@@ -1,20 +1,20 @@
-"""A hex grid as a flat list, and the whole-number arithmetic that the stages share."""
+"""A world's places, and the whole-number arithmetic that the stages share."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tilewright._kernels import flood, noise
-from tilewright.grid import Cell, Grid
+from tilewright.generators.places import Flags, Places, Tree
+from tilewright.grid import Grid
 from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import SIDES
 from tilewright.rng import Rng
-from tilewright.routing import Router
 
-# One value for each hex, in reading order. A hex is named by its place in that order.
-Flags = NDArray[np.bool_]
+# One value for each place.
 Numbers = NDArray[np.int64]
 
 FAR = 2**30
@@ -39,27 +39,16 @@ def ranks(values: NDArray[Any], among: Flags) -> Numbers:
     return places
 
 
-class Flood(NamedTuple):
-    """A tree grown outward from some sources. `levels` is `FAR` where it never came."""
+@dataclass(frozen=True, eq=False)
+class Flood(Tree):
+    """`levels` is `FAR` where it never came."""
 
     levels: Numbers
-    parents: NDArray[np.int32]
-    order: NDArray[np.int32]
-
-    def gathered(self, amounts: NDArray[Any]) -> Numbers:
-        """Each hex's amount, plus those of all the hexes that lie beyond it."""
-        return flood.gather(self.parents, self.order, amounts)
-
-    def inherited(self, amounts: NDArray[Any]) -> Numbers:
-        """Each hex's amount, plus those of all the hexes on its way to the source."""
-        return flood.inherit(self.parents, self.order, amounts)
 
 
-class Chart:
+class Chart(Places):
     def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-        self.count = grid.rows * grid.cols
-        self.neighbors = grid.neighbor_table()
+        super().__init__(grid)
         self.is_edge: Flags = self.neighbors.min(axis=1) == NOWHERE
         rows, cols = np.divmod(np.arange(self.count, dtype=np.int32), grid.cols)
         stagger = grid.shift(rows, cols) * (STEP // 2)
@@ -71,9 +60,6 @@ class Chart:
         self.width, self.height = int(xs.max()), int(ys.max())
 
     # Single hexes
-
-    def cell(self, place: int) -> Cell:
-        return Cell(*divmod(place, self.grid.cols))
 
     def around(self, place: int) -> list[int]:
         return [other for other in self.neighbors[place].tolist() if other != NOWHERE]
@@ -110,9 +96,6 @@ class Chart:
 
     # The whole map
 
-    def plane(self, values: NDArray[Any]) -> NDArray[Any]:
-        return values.reshape(self.grid.shape)
-
     def flags(self, places: ArrayLike) -> Flags:
         is_listed = np.zeros(self.count, bool)
         is_listed[np.asarray(places, np.int64)] = True
@@ -122,10 +105,10 @@ class Chart:
         """The value of each hex's neighbor on one side."""
         return self.grid.neighbor_plane(self.plane(values), side, outside=outside).ravel()
 
-    def count_around(self, flags: Flags, *, outside: bool = False) -> Numbers:
+    def count_around(self, flags: Flags) -> Numbers:
         counts = np.zeros(self.count, np.int8)
         for side in range(SIDES):
-            counts += self.across(flags, side, outside)
+            counts += self.across(flags, side, False)
         return counts.astype(np.int64)
 
     def grown(self, flags: Flags, steps: int = 1) -> Flags:
@@ -146,11 +129,6 @@ class Chart:
                 total += np.where(is_off_map, values, self.across(values, side, 0))
             values = total // (SIDES + 1)
         return values
-
-    def regions(self, flags: Flags) -> Numbers:
-        """A number from 1 for each connected patch, and 0 elsewhere."""
-        router = Router(self.plane(flags), layout=self.grid.layout)
-        return router.regions().ravel().astype(np.int64)
 
     def dice(self, rng: Rng, sides: int) -> Numbers:
         return rng.below_each(sides, (self.count,)).astype(np.int64)
@@ -175,7 +153,7 @@ class Chart:
             np.full(self.count, floors, np.int32),
             np.full(self.count, rises, np.int32),
         )
-        return Flood(np.where(levels < 0, FAR, levels).astype(np.int64), parents, order)
+        return Flood(parents, order, np.where(levels < 0, FAR, levels).astype(np.int64))
 
     def steps_from(self, sources: Flags) -> Numbers:
         return self.flood(sources).levels

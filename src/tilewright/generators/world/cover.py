@@ -1,6 +1,7 @@
 """What grows or lies on each hex, by its height, rain and warmth."""
 
-from tilewright.generators.world.chart import STEP, WHOLE, Chart, Flags, Numbers, ranks
+from tilewright.generators.places import Flags
+from tilewright.generators.world.chart import STEP, WHOLE, Chart, Numbers, ranks
 from tilewright.generators.world.climate import Climate
 from tilewright.generators.world.land import Land
 from tilewright.generators.world.relief import ALPINE, Relief

@@ -4,7 +4,8 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.costs import ENTRY_COST
-from tilewright.generators.world.chart import STEP, WHOLE, Chart, Flags, Numbers
+from tilewright.generators.places import Flags
+from tilewright.generators.world.chart import STEP, WHOLE, Chart, Numbers
 from tilewright.generators.world.cover import Cover
 from tilewright.generators.world.rivers import Rivers
 from tilewright.grid.grid import NOWHERE

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.generators.world.chart import STEP, WHOLE, Chart, Flags, Numbers, best_first
+from tilewright.generators.places import Flags
+from tilewright.generators.world.chart import STEP, WHOLE, Chart, Numbers, best_first
 from tilewright.grid.hex_sides import SIDES
 from tilewright.log import log
 from tilewright.rng import Rng

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.generators.world.chart import STEP, WHOLE, Chart, Flags, Numbers, best_first
+from tilewright.generators.places import Flags
+from tilewright.generators.world.chart import STEP, WHOLE, Chart, Numbers, best_first
 from tilewright.generators.world.land import Land
 from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import SIDES, opposite

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.generators.world.chart import Chart, Flags, Flood, Numbers, best_first
+from tilewright.generators.places import Flags
+from tilewright.generators.world.chart import Chart, Flood, Numbers, best_first
 from tilewright.generators.world.climate import Climate
 from tilewright.generators.world.land import Land
 from tilewright.generators.world.relief import Relief

@@ -7,7 +7,8 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.errors import InputError
-from tilewright.generators.world.chart import FAR, WHOLE, Chart, Flags, Numbers, best_first
+from tilewright.generators.places import Flags
+from tilewright.generators.world.chart import FAR, WHOLE, Chart, Numbers, best_first
 from tilewright.grid.hex_sides import SIDES
 from tilewright.rng import Rng
 from tilewright.routing import Router

@@ -8,7 +8,8 @@ import numpy as np
 
 from tilewright.board.markers import CASTLE
 from tilewright.errors import InputError, count_of
-from tilewright.generators.world.chart import Chart, Flags, Numbers, best_first
+from tilewright.generators.places import Flags
+from tilewright.generators.world.chart import Chart, Numbers, best_first
 from tilewright.generators.world.cover import Cover, replace_cover
 from tilewright.generators.world.going import Going
 from tilewright.generators.world.land import Land
