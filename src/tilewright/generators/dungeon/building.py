@@ -7,6 +7,7 @@ from tilewright.board import Board
 from tilewright.errors import InputError, count_of
 from tilewright.generators.dungeon.level import STAIRS_DOWN, STAIRS_UP, Level
 from tilewright.generators.dungeon.locks import hide_keys, lock_doors
+from tilewright.generators.dungeon.mesh import Numbers
 from tilewright.generators.dungeon.options import DungeonOptions
 from tilewright.generators.dungeon.stairs import choose_far, choose_start, stair_sites
 from tilewright.generators.generator import Generator
@@ -17,6 +18,26 @@ from tilewright.rng import Rng
 ATTEMPTS, FEWEST_ATTEMPTS, CELLS_DUG = 200, 8, 2**21
 # After this many, vaults are dug for the locks that have no door.
 ATTEMPTS_WITHOUT_VAULTS = 3
+
+
+class Opened(NamedTuple):
+    """A level with its start, locks and keys, and what is needed to choose its goal."""
+
+    level: Level
+    from_start: Numbers
+    stair_sites: list[Flags]
+
+    @property
+    def start(self) -> int:
+        return self.level.markers["start"][0]
+
+    def goal(self) -> int | None:
+        return choose_far(self.from_start, self.stair_sites)
+
+    def goal_over(self, below: Level) -> int | None:
+        """A place that suits the stairs on both levels."""
+        kinds = zip(self.stair_sites, stair_sites(below), strict=True)
+        return choose_far(self.from_start, [upper & lower for upper, lower in kinds])
 
 
 class Dungeon(NamedTuple):
@@ -33,31 +54,28 @@ class Dungeon(NamedTuple):
 
     def stack(self, options: DungeonOptions, count: int, rng: Rng) -> Iterator[Board]:
         """Levels from the top down. Each one's goal lies over the start of the next."""
-        level = self._opened(options, None, rng)
+        upper = self._opened(options, None, rng)
         for number in range(1, count + 1):
             below, deeper, stream = None, options.deeper(), rng.stage(f"level {number + 1}")
             if number < count:
-                below = self._opened(deeper, level, stream)
-            yield self._finished(level, below, options, rng.stage(f"contents {number}"))
-            level, options = below or level, deeper
+                below = self._opened(deeper, upper, stream)
+            yield self._finished(upper, below, options, rng.stage(f"contents {number}"))
+            upper, options = below or upper, deeper
 
-    def _opened(self, options: DungeonOptions, above: Level | None, rng: Rng) -> Level:
-        """A level with its start and its locks, and a place for everything else."""
-        sites_above = None if above is None else _far_sites(above)
+    def _opened(self, options: DungeonOptions, above: Opened | None, rng: Rng) -> Opened:
+        """Dig until a layout has a place for everything."""
         attempts = max(FEWEST_ATTEMPTS, min(ATTEMPTS, CELLS_DUG // options.grid.window.area))
         for attempt in range(attempts):
             stream = rng.stage(f"attempt {attempt}") if attempt else rng
             level = self.dig(options, stream)
-            if sites_above is None:
+            if above is None:
                 start = choose_start(level, stream.stage("stairs"))
             else:
-                steps, kinds = sites_above
-                both = [
-                    ours & theirs for ours, theirs in zip(stair_sites(level), kinds, strict=True)
-                ]
-                start = choose_far(steps, both)
-            if start is not None and _fit_out(level, start, options.locks, attempt, stream):
-                return level
+                start = above.goal_over(level)
+            if start is not None and (
+                opened := _open(level, start, options.locks, attempt, stream)
+            ):
+                return opened
         locks = f" and {count_of(options.locks, 'lock')}" if options.locks else ""
         raise InputError(
             f"No layout of {options.rows} rows × {options.cols} cols had room for its stairs"
@@ -65,8 +83,8 @@ class Dungeon(NamedTuple):
             "for a less open level or a larger one."
         )
 
-    def _finished(self, level: Level, below: Level | None, options: Any, rng: Rng) -> Board:
-        goal = choose_far(*_far_sites(level)) if below is None else below.markers["start"][0]
+    def _finished(self, opened: Opened, below: Opened | None, options: Any, rng: Rng) -> Board:
+        level, goal = opened.level, opened.goal() if below is None else below.start
         assert goal is not None
         level.places[goal] = STAIRS_DOWN
         level.markers["goal"].append(goal)
@@ -75,15 +93,16 @@ class Dungeon(NamedTuple):
         return level.board()
 
 
-def _fit_out(level: Level, start: int, locks: int, attempt: int, rng: Rng) -> bool:
+def _open(level: Level, start: int, locks: int, attempt: int, rng: Rng) -> Opened | None:
+    """None if the locks, the keys or a goal do not fit. The level is then spoiled."""
     level.places[start] = STAIRS_UP
     level.markers["start"].append(start)
     may_dig = attempt >= ATTEMPTS_WITHOUT_VAULTS
-    if not lock_doors(level, start, locks, rng.stage("locks"), may_dig=may_dig):
-        return False
-    steps = level.mesh.spread(level.is_walkable, start).steps
-    return hide_keys(level, start, steps) and choose_far(steps, stair_sites(level)) is not None
-
-
-def _far_sites(level: Level) -> tuple[Any, list[Flags]]:
-    return level.mesh.spread(level.is_walkable, level.markers["start"]).steps, stair_sites(level)
+    doors = lock_doors(level, start, locks, rng.stage("locks"), may_dig=may_dig)
+    if len(doors) < locks:
+        return None
+    from_start = level.mesh.spread(level.is_walkable, start).steps
+    if not hide_keys(level, start, doors, from_start):
+        return None
+    opened = Opened(level, from_start, stair_sites(level))
+    return None if opened.goal() is None else opened

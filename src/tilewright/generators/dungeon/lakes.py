@@ -27,9 +27,7 @@ def fill_lakes(level: Level, options: LakeOptions, rng: Rng) -> None:
     is_way_in = level.is_walkable & ~is_floor
     may_flood = level.is_bare & is_floor & (level.mesh.count_around(is_way_in) == 0)
     owners = level.owners()
-    may_flood &= ~np.isin(
-        owners.ravel(), [at for at, room in enumerate(level.rooms) if room.is_drawn]
-    )
+    may_flood &= ~np.isin(owners.ravel(), level.drawn_rooms)
     in_caves = may_flood & level.is_rough.ravel()
     sites = np.flatnonzero(in_caves if in_caves.sum() > wanted else may_flood)
     for _ in range(wanted // CELLS_PER_TRY + POOLS_PER_LAKE if len(sites) else 0):

@@ -64,6 +64,15 @@ class Level:
             is_bare[taken] = False
         return is_bare
 
+    @property
+    def is_by_door(self) -> Flags:
+        return self.mesh.count_around(self.places >= DOOR) > 0
+
+    @property
+    def drawn_rooms(self) -> list[int]:
+        """The indices of those from templates, which are left as their author drew them."""
+        return [index for index, room in enumerate(self.rooms) if room.is_drawn]
+
     def add_room(self, kind: str, outline: Outline) -> int:
         """Dig a room's floor, and return its index. A cave is rough."""
         place = outline.window.slices

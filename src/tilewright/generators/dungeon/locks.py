@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.board.markers import GOLD, LOCK_PREFIX, is_lock, key_to
+from tilewright.board.markers import GOLD, LOCK_PREFIX, key_to
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, FLOOR, LOCKED_DOOR, WALL, Level
 from tilewright.generators.dungeon.mesh import Numbers
 from tilewright.generators.dungeon.squares import grown
@@ -30,18 +30,15 @@ class Cut(NamedTuple):
         return self.turn < other.turn <= self.turn + self.size
 
 
-def lock_doors(level: Level, start: int, count: int, rng: Rng, *, may_dig: bool) -> bool:
-    """Returns whether there was room for them all. If not, the level is spoiled."""
+def lock_doors(level: Level, start: int, count: int, rng: Rng, *, may_dig: bool) -> list[int]:
+    """Returns their places, which are fewer than `count` if there was no room for more."""
     if not count:
-        return True
+        return []
     places = _choose_cuts(level, start, count, rng)
     level.places[places] = LOCKED_DOOR
     while may_dig and len(places) < count and (door := _dig_vault(level, rng)) is not None:
         places.append(door)
-    steps = level.mesh.spread(level.is_walkable, start).steps
-    for number, place in enumerate(sorted(places, key=lambda place: steps[place]), start=1):
-        level.markers[f"{LOCK_PREFIX}{number}"].append(place)
-    return len(places) == count
+    return places
 
 
 def _choose_cuts(level: Level, start: int, count: int, rng: Rng) -> list[int]:
@@ -83,7 +80,7 @@ def _is_gateway(level: Level) -> Flags:
     fits = (mesh.count_around(level.is_walkable) == 2) & (is_wall.sum(axis=0) == len(is_wall) - 2)
     if not level.grid.is_hex:
         fits &= is_wall[0] == is_wall[2]
-    fits &= level.is_bare & (mesh.count_around(level.places >= DOOR) == 0)
+    fits &= level.is_bare & ~level.is_by_door
     is_gateway: Flags = fits | (level.places == DOOR)
     return is_gateway
 
@@ -93,7 +90,7 @@ def _dig_vault(level: Level, rng: Rng) -> int | None:
     mesh, is_dug = level.mesh, level.tiles != WALL
     is_near = is_dug.ravel() | (mesh.count_around(is_dug) > 0)
     is_solid = mesh.is_inner & ~(is_near if level.grid.is_hex else grown(is_dug).ravel())
-    is_approach = level.is_bare & (mesh.count_around(level.places >= DOOR) == 0)
+    is_approach = level.is_bare & ~level.is_by_door
     may_open = ~is_dug.ravel() & mesh.is_inner & (mesh.count_around(is_dug) == 1)
     may_open &= mesh.count_around(is_approach) == 1
     sides, vaults = np.nonzero(mesh.across(may_open) & is_solid)
@@ -106,13 +103,17 @@ def _dig_vault(level: Level, rng: Rng) -> int | None:
     return door
 
 
-def hide_keys(level: Level, start: int, from_start: Numbers) -> bool:
-    """Each lies where the locks before it give access, and if it can, behind the last of them."""
+def hide_keys(level: Level, start: int, doors: list[int], from_start: Numbers) -> bool:
+    """Number the locks from the nearest on, and return whether every key found a place.
+
+    Each lies where the locks before it give access, and if it can, behind the last of them.
+    """
     mesh, is_walkable = level.mesh, level.is_walkable
-    locks = [name for name in level.markers if is_lock(name)]
+    nearest_first = sorted(doors, key=from_start.item)
+    locks = {f"{LOCK_PREFIX}{number}": door for number, door in enumerate(nearest_first, start=1)}
+    level.markers.update({name: [door] for name, door in locks.items()})
     is_open, was_reached = level.places != LOCKED_DOOR, np.zeros(len(is_walkable), bool)
-    for name in locks:
-        (door,) = level.markers[name]
+    for name, door in locks.items():
         is_reached = mesh.spread(is_walkable & is_open, start).steps >= 0
         detour = np.minimum(mesh.spread(is_walkable, door).steps, from_start).astype(np.int64)
         merit = detour + len(detour) * (2 * ~was_reached + (level.places == FLOOR))

@@ -14,9 +14,7 @@ NEAR_LINKS = 3
 def add_loops(level: Level, share: float, rng: Rng) -> None:
     owners = level.owners()
     # A template has its own doors.
-    owners[np.isin(owners, [index for index, room in enumerate(level.rooms) if room.is_drawn])] = (
-        NO_ROOM
-    )
+    owners[np.isin(owners, level.drawn_rooms)] = NO_ROOM
     owners[level.tiles != FLOOR] = NO_ROOM
     seen = set()
     for thickness in range(1, THICKEST_WALL + 1) if share else ():

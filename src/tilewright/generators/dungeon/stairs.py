@@ -3,7 +3,7 @@
 import numpy as np
 
 from tilewright.board.markers import MAZE
-from tilewright.generators.dungeon.level import CORRIDOR, DOOR, FLOOR, WALL, Level
+from tilewright.generators.dungeon.level import CORRIDOR, FLOOR, WALL, Level
 from tilewright.generators.dungeon.mesh import Numbers
 from tilewright.generators.places import Flags
 from tilewright.rng import Rng
@@ -17,7 +17,7 @@ MAZE_RATIO = 4
 def stair_sites(level: Level) -> list[Flags]:
     """Kinds of site, the best first. Stairs stand in a room, except in a maze."""
     mesh, is_bare = level.mesh, level.is_bare
-    is_clear = is_bare & (mesh.count_around(level.places >= DOOR) == 0)
+    is_clear = is_bare & ~level.is_by_door
     walls, is_floor = mesh.count_around(level.places == WALL), level.places == FLOOR
     at_wall = is_clear & is_floor & (walls == 1)
     if (level.places == CORRIDOR).sum() < MAZE_RATIO * is_floor.sum():
