@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.drawing.atlas.art.catalog import Sheet, sheet_named
-from tilewright.drawing.atlas.survey import Flags, Masks, Survey
+from tilewright.drawing.atlas.vicinity import Flags, Masks, Vicinity
 from tilewright.grid.hex_sides import EVERY_SIDE
 
 # A tile is a sheet's number, a variant and a mask in one whole number. 0 is no sprite.
@@ -19,14 +19,14 @@ VARIANT_BITS = 8
 class Layers:
     """They are drawn in order, and each from the top of the map down."""
 
-    def __init__(self, survey: Survey) -> None:
-        self.survey = survey
+    def __init__(self, vicinity: Vicinity) -> None:
+        self.vicinity = vicinity
         self._sheets: list[Sheet] = []
         self._layers: list[Tiles] = []
 
     def __iter__(self) -> Iterator[Tiles]:
         """Over the window that was asked for."""
-        return (layer[self.survey.wanted] for layer in self._layers)
+        return (layer[self.vicinity.wanted] for layer in self._layers)
 
     def tiles(self, name: str, masks: Masks | Flags, variants: Masks | int | None = None) -> Tiles:
         """Flags stand for full masks. Variants go by phase or by lot, unless they are given."""
@@ -35,7 +35,9 @@ class Layers:
         sheet = sheet_named(name)
         if variants is None:
             is_phased = sheet.choice == "phase"
-            variants = self.survey.phases() if is_phased else self.survey.lots(name, sheet.variants)
+            variants = (
+                self.vicinity.phases() if is_phased else self.vicinity.lots(name, sheet.variants)
+            )
         self._sheets.append(sheet)
         numbers = ((len(self._sheets) - 1) << VARIANT_BITS | variants) << MASK_BITS
         sides = masks * EVERY_SIDE if masks.dtype == bool else masks

@@ -8,31 +8,27 @@ from numpy.typing import NDArray
 from tilewright._kernels.distances import measure
 from tilewright._kernels.noise import noise
 from tilewright.drawing.canvas import Box
+from tilewright.drawing.excerpt import Excerpt
 from tilewright.drawing.shape import CellShape
-from tilewright.grid import Grid, Window
 
 Flags = NDArray[np.bool_]
 Points = NDArray[np.float64]
 
 PIECES_PER_SIDE = 4
 SMOOTHINGS = 9
-# Smoothing carries a change this many cells at most, so a patch needs this margin.
+# Smoothing carries a change this many cells at most, so a tracer needs this margin.
 MARGIN = 5
 # Shares of a cell. Rounding shrinks a narrow place, and the swell makes up for it.
 SWELL, WOBBLE, WOBBLE_LENGTH = 0.07, 0.085, 1.5
 NOISE_GRAIN, NOISE_DEVIATION = 256, 1000
 
 
-class Patch:
-    """Some cells of a map, with a margin. Off the map everything is false."""
+class Tracer(Excerpt):
+    """Finds borders among the cells around a box of pixels. Off the map everything is false."""
 
     def __init__(self, shape: CellShape, box: Box, reach: int) -> None:
+        super().__init__(shape.geometry.grid, shape.cells_around(box, reach), MARGIN)
         self.shape = shape
-        near = shape.cells_around(box, reach)
-        # An even corner keeps the stagger of hexes.
-        top, left = ((edge - MARGIN) // 2 * 2 for edge in near[:2])
-        self.window = Window(top, left, near.bottom + MARGIN, near.right + MARGIN)
-        self.grid = Grid(*self.window.shape, shape.geometry.grid.layout)
         self.sides = self.grid.straight_sides
 
     def take(self, plane: NDArray[Any]) -> Flags:
@@ -68,14 +64,12 @@ class Patch:
         border = _trace(self, is_inside)
         rows, cols = border.rows + self.window.top, border.cols + self.window.left
         geometry, outline = self.shape.geometry, self._corners()
-        middles = np.stack(self.shape.corners(rows, cols), 1) + np.divide(
-            (geometry.width, geometry.height), 2
-        )
+        half_cell = np.divide((geometry.width, geometry.height), 2)
+        middles = np.stack(self.shape.corners(rows, cols), 1) + half_cell
         first, last = outline[border.turns], outline[(border.turns + 1) % len(outline)]
         shares = (np.arange(PIECES_PER_SIDE) / PIECES_PER_SIDE)[:, None]
-        points = (middles[:, None] + first[:, None] + (last - first)[:, None] * shares).reshape(
-            -1, 2
-        )
+        by_side = middles[:, None] + first[:, None] + (last - first)[:, None] * shares
+        points = by_side.reshape(-1, 2)
         after = np.arange(1, len(points) + 1)
         after[PIECES_PER_SIDE - 1 :: PIECES_PER_SIDE] = border.following * PIECES_PER_SIDE
         is_soft = np.repeat(is_rough[border.rows, border.cols], PIECES_PER_SIDE)
@@ -99,8 +93,8 @@ class Border(NamedTuple):
     following: NDArray[np.intp]
 
 
-def _trace(patch: Patch, is_inside: Flags) -> Border:
-    grid, count = patch.grid, len(patch.sides)
+def _trace(tracer: Tracer, is_inside: Flags) -> Border:
+    grid, count = tracer.grid, len(tracer.sides)
     neighbors = grid.neighbor_table()
     leads_on = (neighbors >= 0) & is_inside.ravel()[neighbors]
     is_border = is_inside.reshape(-1, 1) & ~leads_on

@@ -12,7 +12,7 @@ from tilewright.board.markers import DARK, ROUGH
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.dice import Dice, lots
 from tilewright.drawing.ink import colors, textures
-from tilewright.drawing.ink.contours import Flags, Patch
+from tilewright.drawing.ink.contours import Flags, Tracer
 from tilewright.drawing.ink.sketch import Sketch
 from tilewright.drawing.palette import rgb
 from tilewright.drawing.ramps import Field, Ramp
@@ -67,11 +67,11 @@ class Ground:
         """`furnish` paints what stands on the floor, and so is cut off by the walls."""
         size, box = self._shape.size, canvas.box
         margin = round(HATCH_MARGIN * size) + 2
-        patch = Patch(self._shape, box, margin + round(REACH * size))
-        is_open, is_rough = patch.take(self._is_open), patch.take(self._is_rough)
+        tracer = Tracer(self._shape, box, margin + round(REACH * size))
+        is_open, is_rough = tracer.take(self._is_open), tracer.take(self._is_rough)
         if not is_open.any():
             return
-        wide = patch.distances(is_open, is_rough, box.grown(margin), REACH * size)
+        wide = tracer.distances(is_open, is_rough, box.grown(margin), REACH * size)
         distances = wide[margin:-margin, margin:-margin]
         canvas.tint(
             STAIN, _bytes((REACH - distances / size) * (STAIN_OPACITY / 255 / 0.7), STAIN_OPACITY)
@@ -81,11 +81,11 @@ class Ground:
         canvas.tint(colors.INK, _bytes(max(1, WALL_WIDTH * size) + 0.5 - distances))
 
         floor = Canvas.filled(box, colors.FLOOR)
-        self._strew(floor, patch, is_open, is_rough)
-        self._flood(floor, patch, is_open, is_rough)
-        self._pave(floor, patch, is_open)
-        if (is_dark := patch.take(self.is_dark)).any():
-            floor.tint(SHADOW, self._shape.spread(is_dark * np.uint8(GLOOM), patch.window, 0, box))
+        self._strew(floor, tracer, is_open, is_rough)
+        self._flood(floor, tracer, is_open, is_rough)
+        self._pave(floor, tracer, is_open)
+        if (is_dark := tracer.take(self.is_dark)).any():
+            floor.tint(SHADOW, self._shape.spread(is_dark * np.uint8(GLOOM), tracer.window, 0, box))
         shift = margin - max(1, round(SHADOW_WIDTH * size))
         behind = wide[shift : shift + box.height, shift : shift + box.width]
         floor.tint(SHADOW, _bytes((behind + 0.5) * (SHADOW_OPACITY / 255), SHADOW_OPACITY))
@@ -103,42 +103,42 @@ class Ground:
         )
         return hatched
 
-    def _flood(self, floor: Canvas, patch: Patch, is_open: Flags, is_rough: Flags) -> None:
+    def _flood(self, floor: Canvas, tracer: Tracer, is_open: Flags, is_rough: Flags) -> None:
         size = self._shape.size
         # A canal between walkways keeps its straight banks.
-        is_natural = ~patch.is_beside(patch.take(self._board.masks("corridor")), corners=True)
-        is_natural |= patch.is_beside(is_rough, corners=True)
+        is_natural = ~tracer.is_beside(tracer.take(self._board.masks("corridor")), corners=True)
+        is_natural |= tracer.is_beside(is_rough, corners=True)
         for liquid, coat in LIQUIDS.items():
             terrains = (liquid, "water") if liquid == "shallows" else (liquid,)
-            is_wet = np.any([patch.take(self._board.masks(name)) for name in terrains], axis=0)
+            is_wet = np.any([tracer.take(self._board.masks(name)) for name in terrains], axis=0)
             if is_wet.any():
                 # It runs on under the walls, so that no shore shows along them.
-                is_under = ~is_open & patch.is_beside(is_wet, corners=True)
-                is_wet |= is_under & ~patch.is_beside(is_open & ~is_wet)
-                depths = patch.distances(is_wet, is_natural, floor.box, size)
+                is_under = ~is_open & tracer.is_beside(is_wet, corners=True)
+                is_wet |= is_under & ~tracer.is_beside(is_open & ~is_wet)
+                depths = tracer.distances(is_wet, is_natural, floor.box, size)
                 floor.press(Sprite(coat(depths / size), 0, 0), floor.box.left, floor.box.top)
 
     def _press(
-        self, floor: Canvas, patch: Patch, where: Flags, draw: Callable[[int], Sprite], count: int
+        self, floor: Canvas, tracer: Tracer, where: Flags, draw: Callable[[int], Sprite], count: int
     ) -> None:
         if self._shape.is_detailed:
             rows, cols = np.nonzero(where)
-            rows, cols = rows + patch.window.top, cols + patch.window.left
+            rows, cols = rows + tracer.window.top, cols + tracer.window.left
             floor.press_by_key(
                 draw, lots(rows, cols, "ink", count), *self._shape.corners(rows, cols)
             )
 
-    def _pave(self, floor: Canvas, patch: Patch, is_open: Flags) -> None:
-        is_pit = patch.take(self._board.masks("chasm")) | patch.take(self._board.masks("lava"))
-        self._press(floor, patch, is_open & ~is_pit, self._flagstone, FLAGSTONES)
+    def _pave(self, floor: Canvas, tracer: Tracer, is_open: Flags) -> None:
+        is_pit = tracer.take(self._board.masks("chasm")) | tracer.take(self._board.masks("lava"))
+        self._press(floor, tracer, is_open & ~is_pit, self._flagstone, FLAGSTONES)
 
-    def _strew(self, floor: Canvas, patch: Patch, is_open: Flags, is_rough: Flags) -> None:
+    def _strew(self, floor: Canvas, tracer: Tracer, is_open: Flags, is_rough: Flags) -> None:
         """Grit lies all over a cave, and stones gather along its walls."""
         is_bare = is_rough & is_open
-        is_by_wall = patch.is_beside(~is_open)
-        self._press(floor, patch, is_bare & is_by_wall, self._pebbles, PEBBLES)
+        is_by_wall = tracer.is_beside(~is_open)
+        self._press(floor, tracer, is_bare & is_by_wall, self._pebbles, PEBBLES)
         self._press(
-            floor, patch, is_bare & ~is_by_wall, lambda lot: self._pebbles(lot | 1), PEBBLES
+            floor, tracer, is_bare & ~is_by_wall, lambda lot: self._pebbles(lot | 1), PEBBLES
         )
 
     def _draw_flagstone(self, variant: int) -> Sprite:

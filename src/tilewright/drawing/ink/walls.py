@@ -9,7 +9,7 @@ from tilewright.board import Board
 from tilewright.board.markers import ROUGH
 from tilewright.drawing.canvas import Box
 from tilewright.drawing.ink import contents
-from tilewright.drawing.ink.contours import Patch, Points
+from tilewright.drawing.ink.contours import Points, Tracer
 from tilewright.drawing.ink.ground import is_true
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell
@@ -24,10 +24,13 @@ class Walls:
 
     def __init__(self, board: Board, shape: CellShape) -> None:
         self._board, self._shape = board, shape
-        patch = Patch(shape, Box(0, 0, *shape.geometry.size), 0)
-        is_open, is_rough = patch.take(board.masks("wall") == 0), patch.take(is_true(board, ROUGH))
+        tracer = Tracer(shape, Box(0, 0, *shape.geometry.size), 0)
+        is_open, is_rough = (
+            tracer.take(board.masks("wall") == 0),
+            tracer.take(is_true(board, ROUGH)),
+        )
         if is_open.any():
-            points, self._after = patch.chained(is_open, is_rough)
+            points, self._after = tracer.chained(is_open, is_rough)
         else:
             points, self._after = np.zeros((0, 2)), np.zeros(0, np.intp)
         self._points = points / shape.size

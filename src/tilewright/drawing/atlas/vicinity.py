@@ -1,4 +1,4 @@
-"""The part of a board that some window of a picture depends on."""
+"""The terrain and attributes in and around a window of the atlas."""
 
 from typing import Any
 
@@ -9,7 +9,8 @@ from tilewright.board import Board
 from tilewright.board.areas import area_masks
 from tilewright.drawing.atlas.art.easel import phase_of
 from tilewright.drawing.dice import lots
-from tilewright.grid import Grid, Window
+from tilewright.drawing.excerpt import Excerpt
+from tilewright.grid import Window
 from tilewright.grid.hex_sides import SIDES
 
 Flags = NDArray[np.bool_]
@@ -19,20 +20,17 @@ Masks = NDArray[np.int64]
 MARGIN = 7
 
 
-class Survey:
+class Vicinity(Excerpt):
     """Planes over a window and a margin. Beyond the map, they repeat its edge or its far side.
 
     That fills the notches along the map's edge, so that the picture is a clean rectangle.
     """
 
     def __init__(self, board: Board, window: Window) -> None:
+        super().__init__(board.grid, window, MARGIN)
         self.board = board
-        whole = board.grid
-        # An even corner keeps every hex's stagger.
-        top, left = ((edge - MARGIN) // 2 * 2 for edge in (window.top, window.left))
-        self.rows = np.arange(top, window.bottom + MARGIN)[:, None]
-        self.cols = np.arange(left, window.right + MARGIN)[None]
-        self.grid = Grid(self.rows.size, self.cols.size, whole.layout)
+        whole, (top, left, bottom, right) = board.grid, self.window
+        self.rows, self.cols = np.arange(top, bottom)[:, None], np.arange(left, right)[None]
         self.wanted = np.s_[window.top - top : -MARGIN, window.left - left : -MARGIN]
         rows = self.rows if whole.wraps_rows else self.rows.clip(0, whole.rows - 1)
         cols = self.cols if whole.wraps_cols else self.cols.clip(0, whole.cols - 1)
