@@ -14,6 +14,7 @@ from tilewright.drawing.atlas.ground import paint_ground
 from tilewright.drawing.atlas.pins import shown_pins
 from tilewright.drawing.atlas.scenery import SNOW_LIES
 from tilewright.drawing.atlas.store import geometry_at, lone_hex
+from tilewright.drawing.atlas.vicinity import holds_numbers
 from tilewright.drawing.canvas import Box, Canvas, Sprite, resized
 from tilewright.drawing.legend import listed_pins
 from tilewright.drawing.pen import Pen
@@ -52,12 +53,10 @@ def _ground_covers(board: Board) -> Iterator[tuple[str, str, int]]:
     """What attributes draw on this map, each with a value that brings it about."""
 
     def numbers(attribute: str) -> NDArray[Any]:
-        is_there = attribute in board.attribute_names
-        is_number = is_there and board.attribute(attribute).dtype.kind in "biuf"
-        is_shown = board.has_attribute(attribute) & (
-            (board.masks("alpine") | board.masks("mountains")) == 0
-        )
-        return board.attribute(attribute)[is_shown] if is_number else np.zeros(0)
+        if not holds_numbers(board, attribute):
+            return np.zeros(0)
+        is_peak = (board.masks("alpine") | board.masks("mountains")) != 0
+        return board.attribute(attribute)[board.has_attribute(attribute) & ~is_peak]
 
     if numbers(PAVED).any():
         yield "paved", PAVED, 1

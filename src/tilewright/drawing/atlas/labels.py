@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import markers
+from tilewright.drawing.atlas.vicinity import holds_numbers
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.lettering import font, lettered, one_line
 from tilewright.drawing.palette import HALO, SEPIA
@@ -71,9 +72,9 @@ class Labels:
         if not len(rows):
             return []
         rank = np.zeros(len(rows))
-        if markers.FORTIFICATION in board.attribute_names:
+        if holds_numbers(board, markers.FORTIFICATION):
             fortification = board.attribute(markers.FORTIFICATION)
-            rank = fortification[rows, cols] * 1.0 if fortification.dtype.kind in "iuf" else rank
+            rank = fortification[rows, cols] * 1.0 if fortification.dtype != bool else rank
         names = board.attribute(markers.NAME)
         places = []
         for index in np.argsort(-rank, kind="stable")[:MOST_LABELS].tolist():

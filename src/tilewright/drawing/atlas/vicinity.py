@@ -65,7 +65,7 @@ class Vicinity(Excerpt):
 
     def number(self, attribute: str, default: float) -> NDArray[Any]:
         board = self.board
-        if attribute in board.attribute_names and board.attribute(attribute).dtype.kind in "biuf":
+        if holds_numbers(board, attribute):
             is_set = board.has_attribute(attribute)[self._on_board]
             return np.where(is_set, board.attribute(attribute)[self._on_board], default)
         return np.full(self.grid.shape, default)
@@ -106,3 +106,8 @@ class Vicinity(Excerpt):
 
     def lots(self, name: str, count: int) -> Masks:
         return lots(self.rows, self.cols, name, count)
+
+
+def holds_numbers(board: Board, attribute: str) -> bool:
+    """A user's map may give one of our attributes as text, which the atlas passes over."""
+    return attribute in board.attribute_names and board.attribute(attribute).dtype.kind in "biuf"
