@@ -3,25 +3,18 @@
 from collections.abc import Iterator
 from functools import cache, partial
 
-import numpy as np
-
 from tilewright.board import Board
 from tilewright.drawing import marks
-from tilewright.drawing.canvas import Box, Canvas, Pixels, Sprite, on_box
+from tilewright.drawing.canvas import Canvas
 from tilewright.drawing.frame import zoom_for
-from tilewright.drawing.ink import colors, contents, textures
-from tilewright.drawing.ink.contents import Piece, Symbol
-from tilewright.drawing.ink.ground import GLOOM, LIQUIDS, SHADOW, Ground
+from tilewright.drawing.ink import colors, contents, key, textures
+from tilewright.drawing.ink.ground import LIQUIDS, Ground
 from tilewright.drawing.ink.page import Page
 from tilewright.drawing.ink.sprites import other_terrain_sprite, piece_sprite, symbol_sprite
-from tilewright.drawing.ink.symbols import SYMBOLS
-from tilewright.drawing.legend import listed_pins
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import Overlays
-from tilewright.drawing.palette import mixed
 from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.shields import pin_sprite
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.grid import Cell, Grid
 
@@ -30,8 +23,6 @@ CELL_SIZE, SMALLEST_CELL, LONGEST_SIDE = 32, 4, 8192
 LARGEST_PAINTED = 256
 # Painted a block at a time, so that the planes of numbers stay in the processor's cache.
 BLOCK = 512
-KEY_CELL = 26
-MOST_ROOMS_LISTED, MOST_PIECES_LISTED = 90, 24
 BUILT_IN = (*contents.DOORS.values(), *contents.STAIRS.values())
 OWN_TERRAINS = ("wall", "corridor", "trap", *LIQUIDS, *contents.DOORS, *contents.STAIRS)
 
@@ -83,63 +74,27 @@ class Painter(MapPainter):
         board, shape = self._board, self.shape
         window = shape.cells_under(floor.box, shape.size)
         for name in self._others:
-            masks, sprite_for = (
-                board.masks(name)[window.slices],
-                partial(self._other_sprite, board.terrains[name]),
-            )
-            floor.press_by_key(
-                sprite_for, masks[masks != 0], *shape.corners_where(masks != 0, window)
-            )
+            masks = board.masks(name)[window.slices]
+            sprite_for = partial(self._other_sprite, board.terrains[name])
+            xs, ys = shape.corners_where(masks != 0, window)
+            floor.press_by_key(sprite_for, masks[masks != 0], xs, ys)
         self._furniture.paint(floor, (self._longest_piece + 1) * shape.size + 2)
         self._fixtures.paint(floor, 2 * shape.size + 2)
 
     def own_frame(self, scale: float) -> Page:
         zoom = zoom_for(self.box, scale, screen_width=1600)
-        return Page(self._scene, self.box, [list(self.legend(zoom)), list(self._rooms(zoom))], zoom)
+        keys = [list(self.legend(zoom)), list(key.rooms(self._board, zoom))]
+        return Page(self._scene, self.box, keys, zoom)
 
     def legend(self, zoom: float) -> Iterator[LegendEntry]:
-        cell = _key_cell(zoom)
-        for pin in listed_pins(self._pins.values()):
-            yield LegendEntry(pin_sprite(pin, cell.size), pin.meaning.capitalize())
-        shown = {symbol.name for symbol in self._symbols.values()}
-        for name in (name for name in SYMBOLS if name in shown):
-            yield LegendEntry(
-                cell.clipped(_over_cell(symbol_sprite(cell, Symbol(name)), cell)), name
-            )
-        for terrain in LIQUIDS:
-            if terrain in self._board.layers():
-                yield LegendEntry(_liquid_swatch(terrain, cell), terrain.capitalize())
+        cell = key.cell_at_zoom(zoom)
+        yield from key.pins(self._pins.values(), cell)
+        yield from key.symbols(self._symbols.values(), cell)
+        yield from key.liquids(self._board, cell)
         if self._ground.is_dark.any():
-            yield LegendEntry(cell.swatch(mixed(colors.FLOOR, SHADOW, GLOOM / 255)), "Dark room")
-        small = {piece.name for piece in self._pieces.values() if piece.rows == piece.cols == 1}
-        for name in sorted(small)[:MOST_PIECES_LISTED]:
-            yield LegendEntry(piece_sprite(cell, Piece(name, 1, 1, 0, 0)), name.capitalize())
-        for name in self._others:
-            sprite = other_terrain_sprite(
-                cell, self._board.terrains[name], cell.geometry.grid.mask("E_W")
-            )
-            yield LegendEntry(sprite, name.replace("_", " ").capitalize())
-
-    def _rooms(self, zoom: float) -> Iterator[LegendEntry]:
-        rooms = contents.numbered_rooms(self._board)[:MOST_ROOMS_LISTED]
-        for number, room in enumerate(rooms, start=1):
-            if room.name:
-                yield LegendEntry(
-                    symbol_sprite(_key_cell(zoom), Symbol("Room", text=str(number))), room.name
-                )
-
-
-def _over_cell(sprite: Sprite, cell: CellShape) -> Pixels:
-    return on_box(sprite, Box(0, 0, cell.size, cell.size))
-
-
-def _key_cell(zoom: float) -> CellShape:
-    return CellShape.of_size(Grid(1, 1), KEY_CELL * zoom)
-
-
-def _liquid_swatch(terrain: str, cell: CellShape) -> Sprite:
-    places = (np.arange(cell.size + 2, dtype=np.float32) - cell.size / 2 - 0.5) / cell.size
-    return Sprite(LIQUIDS[terrain](np.hypot(places, places[:, None]) - 0.44), 0, 0)
+            yield key.darkness(cell)
+        yield from key.furniture(self._pieces.values(), cell)
+        yield from key.terrains((self._board.terrains[name] for name in self._others), cell)
 
 
 def _unexplained_markers(board: Board) -> dict[str, list[Cell]]:

@@ -122,21 +122,18 @@ def pieces_of(board: Board) -> Iterator[tuple[Cell, Piece]]:
     for cell in _where(board.has_attribute(markers.FURNITURE)):
         cells_by_name[str(board.attribute(markers.FURNITURE)[cell])][cell] = None
     for name, left in cells_by_name.items():
-        is_large = PIECES.get(name) != (1, 1) and not board.grid.is_hex
+        size = PIECES.get(name)
+        is_large = size != (1, 1) and not board.grid.is_hex
         for corner in list(left):
-            if corner in left:
-                spot = (
-                    _rectangle_from(corner, left, PIECES.get(name))
-                    if is_large
-                    else Window(*corner, corner.row + 1, corner.col + 1)
-                )
-                for row, col in np.ndindex(spot.shape):
-                    del left[Cell(corner.row + row, corner.col + col)]
-                variant = (corner.row * 3 + corner.col * 5 + corner.row // 2) % VARIANTS
-                yield (
-                    corner,
-                    Piece(name, *spot.shape, _turns(board, spot, PIECES.get(name)), variant),
-                )
+            if corner not in left:  # a large piece has taken it
+                continue
+            spot = Window(*corner, corner.row + 1, corner.col + 1)
+            if is_large:
+                spot = _rectangle_from(corner, left, size)
+            for row, col in np.ndindex(spot.shape):
+                del left[Cell(corner.row + row, corner.col + col)]
+            variant = (corner.row * 3 + corner.col * 5 + corner.row // 2) % VARIANTS
+            yield corner, Piece(name, *spot.shape, _turns(board, spot, size), variant)
 
 
 def _rectangle_from(corner: Cell, cells: dict[Cell, None], size: tuple[int, int] | None) -> Window:
