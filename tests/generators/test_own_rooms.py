@@ -140,7 +140,7 @@ def test_a_faulty_template_names_its_file_and_line(folder, old, new, message):
         ("caves = 0", "traps = 0.1", r"traps stands under \[options\]"),
         ("caves = 0", "caves = ", "not valid TOML.*line 5"),
         ('"barrel"', '"barel"', r"number 1 \(Winery\), furniture 1: .*Did you mean 'barrel'"),
-        ("count = 2", 'count = "many"', "furniture 1.*count: Expected a whole number, not 'many'"),
+        ("count = 2", 'count = "many"', "furniture 1, count: Expected a whole number, not 'many'"),
         ("[2, 2]", "[2]", "furniture 2, size: Give a depth and a width"),
         ('name = "Winery"', "", "number 1, name: This key is missing"),
         ("[[rooms]]", "[rooms]", "rooms: Expected a list"),
@@ -150,6 +150,33 @@ def test_a_faulty_theme_names_its_file_and_key(folder, old, new, message):
     (folder / "cellar.toml").write_text(THEME.replace(old, new))
     with pytest.raises(tw.InputError, match=f"cellar.toml: .*{message}"):
         tw.generate(folder / "cellar.toml")
+
+
+def test_a_themes_error_names_its_place_once(folder):
+    (folder / "cellar.toml").write_text(THEME.replace("count = 2", "count = true"))
+    with pytest.raises(tw.InputError) as refusal:
+        tw.generate(folder / "cellar.toml")
+    assert str(refusal.value).count("Winery") == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"text": ["###", "#.#", "###"]}, "drawing must be text"),
+        ({"name": 7}, "name must be text"),
+        ({"legend": "t = table"}, "legend cannot be 't = table'"),
+        ({"legend": {"t": "table", 1: "urn"}}, "symbol 1 is not text"),
+        ({"first_line": None}, "first_line must be a whole number"),
+    ],
+)
+def test_a_template_refuses_values_of_the_wrong_type(arguments, message):
+    with pytest.raises(tw.InputError, match=message):
+        tw.Template.of(**{"text": "###\n#.#\n###"} | arguments)
+
+
+def test_a_template_is_placed_only_on_a_board(folder):
+    with pytest.raises(tw.InputError, match="placed on a Board"):
+        tw.Template.load(folder / "rooms.txt")[0].place(np.ones((9, 9)), (0, 0))
 
 
 def test_a_template_too_large_for_the_level_is_refused(folder):

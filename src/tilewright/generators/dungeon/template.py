@@ -55,9 +55,10 @@ class Template:
         first_line: int = 1,
     ) -> "Template":
         """Read and check a drawing. Errors count its lines from `first_line`."""
-        meanings = dict(legend or {})
-        for meaning in meanings.values():
-            require_choice("piece of furniture or terrain", meaning, MEANINGS)
+        for what, value in (("drawing", text), ("name", name)):
+            if not isinstance(value, str):
+                raise InputError(f"A template's {what} must be text, not {quote(value)}.")
+        meanings, first_line = _checked_legend(legend), whole_number("first_line", first_line)
         lines = [line.rstrip() for line in text.replace("\xa0", " ").splitlines()]
         drawn = [number for number, line in enumerate(lines) if line]
         if not drawn:
@@ -101,6 +102,8 @@ class Template:
 
         Returns the room's index.
         """
+        if not isinstance(board, Board):
+            raise InputError(f"A template is placed on a Board, not on {quote(board)}.")
         if board.grid.is_hex:
             raise InputError("A template is drawn in squares, and this board has hexes.")
         origin = np.array(board.cell(corner))
@@ -186,6 +189,19 @@ class Template:
         refuse((self.tiles == DOOR) & ~fits, "a door needs a wall on each hand, and free floor.")
 
 
+def _checked_legend(legend: Mapping[str, str] | None) -> dict[str, str]:
+    advice = "Give each symbol its meaning, as in {'t': 'table'}."
+    try:
+        meanings = dict(legend or {})
+    except (TypeError, ValueError):
+        raise InputError(f"The legend cannot be {quote(legend)}. {advice}") from None
+    for symbol, meaning in meanings.items():
+        if not isinstance(symbol, str):
+            raise InputError(f"The legend's symbol {quote(symbol)} is not text. {advice}")
+        require_choice("piece of furniture or terrain", meaning, MEANINGS)
+    return meanings
+
+
 def _read_all(lines: list[str]) -> list[Template]:
     starts = [number for number, line in enumerate(lines) if HEADING.fullmatch(line.strip())]
     if not starts or any(_is_drawing(line) for line in lines[: starts[0]]):
@@ -193,10 +209,8 @@ def _read_all(lines: list[str]) -> list[Template]:
     shared = _legend_of(lines[: max(0, starts[0])], 1)
     templates = []
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
-        block, name = (
-            lines[start + 1 : end],
-            lines[start].strip()[1:-1].strip() if start >= 0 else "",
-        )
+        block = lines[start + 1 : end]
+        name = lines[start].strip()[1:-1].strip() if start >= 0 else ""
         drawing = "\n".join(line if _is_drawing(line) else "" for line in block)
         legend = shared | _legend_of(block, start + 2)
         templates.append(Template.of(drawing, legend=legend, name=name, first_line=start + 2))

@@ -92,10 +92,11 @@ class Table:
             check_share(key, self._values.get(key, 0))
         return float(self._values.get(key, 0))
 
-    def count(self, key: str, default: int, least: int = 1) -> int:
+    def count(self, key: str, default: int) -> int:
+        value = self.get(key, int, default)
         with self.naming(""):
-            check_between(key, self.get(key, int, default), least, MOST_COUNTED)
-        return self.get(key, int, default)
+            check_between(key, value, 1, MOST_COUNTED)
+        return value
 
     def choice(self, key: str, choices: Any, default: str | None = None) -> str:
         value = self.get(key, str, default)
