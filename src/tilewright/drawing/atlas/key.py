@@ -56,7 +56,8 @@ def _ground_covers(board: Board) -> Iterator[tuple[str, str, int]]:
         if not holds_numbers(board, attribute):
             return np.zeros(0)
         is_peak = (board.masks("alpine") | board.masks("mountains")) != 0
-        return board.attribute(attribute)[board.has_attribute(attribute) & ~is_peak]
+        shown: NDArray[Any] = board.attribute(attribute)[board.has_attribute(attribute) & ~is_peak]
+        return shown
 
     if numbers(PAVED).any():
         yield "paved", PAVED, 1
