@@ -3,6 +3,7 @@
 import io
 import itertools
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import numpy as np
 import pytest
@@ -25,6 +26,7 @@ from tilewright.drawing.shape import CellShape
 LAYOUTS = ("even-q", "odd-q", "even-r", "odd-r")
 
 
+@cache
 def small_world(layout="even-q", seed=3):
     return tw.generate("world", seed=seed, rows=14, cols=17, layout=layout, water=0.3, players=2)
 
@@ -35,8 +37,9 @@ def pixels(board, *results, **options):
 
 def color_at(board, cell, *results):
     """The median color around a hex's center."""
-    x, y = map(round, tw.lay_out(board, style="atlas", frame=False).center(cell))
-    return np.median(pixels(board, *results)[y - 3 : y + 3, x - 3 : x + 3], axis=(0, 1))
+    picture = tw.lay_out(board, *results, style="atlas", frame=False)
+    x, y = map(round, picture.center(cell))
+    return np.median(picture.draw((x - 3, y - 3, x + 3, y + 3)), axis=(0, 1))
 
 
 def painted(layout="even-q", rows=7, cols=9, **areas):
@@ -163,12 +166,16 @@ def test_every_sheet_paints_within_its_cell(name):
         assert box.within(CELL.moved(*easel.middle)) == box
 
 
+@pytest.fixture(scope="module")
+def bare():
+    return pixels(painted(rows=16, cols=16), scale=0.5)
+
+
 @pytest.mark.parametrize("terrain", [name for name in tw.STANDARD_TERRAINS if name != "open"])
-def test_every_mask_of_every_terrain_shows(terrain):
-    board = tw.Board(tw.Grid(16, 16, "even-q"))
+def test_every_mask_of_every_terrain_shows(terrain, bare):
+    board = painted(rows=16, cols=16)
     masks = np.zeros(board.shape, int)
     masks[::2, ::2] = np.arange(1, 65).reshape(8, 8)
-    bare = pixels(board, scale=0.5)
     with board.edit() as edit:
         edit.set_masks(terrain, masks)
     is_changed = np.abs(pixels(board, scale=0.5) - bare).max(axis=2) > 24

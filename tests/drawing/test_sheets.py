@@ -1,6 +1,7 @@
 """Sheets in the classic layout, against a plain painter, and the sheets that we write."""
 
 import json
+from functools import cache
 
 import numpy as np
 import pytest
@@ -30,7 +31,13 @@ def write_sheets(folder, terrains, size=(51, 44, 40), *, transposed=False):
         Image.fromarray(sheet).save(folder / f"m_terrain_{name}.png", compress_level=0)
 
 
+def read_sheet(path):
+    with Image.open(path) as sheet:
+        return sheet.copy()
+
+
 def painted_plainly(board, folder, width, height, pitch):
+    sheet_at = cache(read_sheet)
     rows, cols = board.shape
     picture = Image.new("RGB", (cols * pitch + width - pitch, rows * height + height // 2))
     for row, col in np.ndindex(rows, cols):
@@ -40,8 +47,8 @@ def painted_plainly(board, folder, width, height, pitch):
         for name, mask in masks.items():
             if mask:
                 left, top = (mask - 1) // 8 * width, (mask - 1) % 8 * height
-                with Image.open(folder / f"m_terrain_{name}.png") as sheet:
-                    sprite = sheet.crop((left, top, left + width, top + height))
+                sheet = sheet_at(folder / f"m_terrain_{name}.png")
+                sprite = sheet.crop((left, top, left + width, top + height))
                 corner = (pitch * col, height * row + height // 2 * (col % 2 == 0))
                 picture.paste(sprite, corner, sprite)
     return picture
@@ -193,6 +200,7 @@ def test_another_engine_can_draw_our_picture_from_the_description(tmp_path, monk
     with board.edit() as edit:
         edit.paint("water", [(2, 2), (2, 3), (1, 2)])
     grid, picture = board.grid, Image.new("RGB", (285, 286))
+    sheet_at = cache(read_sheet)
     for name in wanted:
         for row, col in np.ndindex(board.shape):
             sheet, mask = name, int(board.masks("water")[row, col]) if name == "water" else 63
@@ -203,10 +211,8 @@ def test_another_engine_can_draw_our_picture_from_the_description(tmp_path, monk
             if mask:
                 q, r = grid.to_axial((row, col))
                 left, top = (mask - 1) // 8 * width, (mask - 1) % 8 * height
-                with Image.open(
-                    tmp_path / files[sheet][(q + 3 * r) % 7 % len(files[sheet])]
-                ) as file:
-                    sprite = file.crop((left, top, left + width, top + height))
+                file = sheet_at(tmp_path / files[sheet][(q + 3 * r) % 7 % len(files[sheet])])
+                sprite = file.crop((left, top, left + width, top + height))
                 x = col * hexes["pitch"] + hexes["width"] // 2
                 y = row * hexes["height"] + hexes["height"] // (1 + col % 2)
                 picture.paste(sprite, (x - center_x, y - center_y), sprite)

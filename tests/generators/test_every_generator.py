@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,7 @@ def digest(board):
     return hashlib.sha256(contents.encode()).hexdigest()[:16]
 
 
+@cache
 def catalog():
     return {
         f"{name} version {generator.version}": [
