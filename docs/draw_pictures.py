@@ -125,7 +125,7 @@ def games() -> Image.Image:
     for _ in range(36):
         dungeon.draw()
         step, grid = delve.walker.route(delve.hero, "goal").cells[1], delve.board.grid
-        delve.act(next(way for way in grid.directions if grid.neighbor(delve.hero, way) == step))
+        delve.act(grid.direction(delve.hero, step))
     return side_by_side(first, shot(dungeon))
 
 

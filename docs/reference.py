@@ -28,7 +28,7 @@ INTERNAL = {
     "Geometry": "owners",
     "Grid": "addresses arrangement axial_arrays check_agrees lacks lattice layout_from "
     "neighbor_arrays neighbor_plane neighbor_table opposite_side shift sides_along "
-    "straight_sides surroundings window direction is_diagonal",
+    "straight_sides surroundings window is_diagonal",
     "Movement": "check_attributes check_terrains heeds_height",
     "Patch": "changes",
     "Picture": "box_of cells_under lattice owners reach strips",

@@ -98,7 +98,7 @@ def test_the_roguelike_is_won_with_keys_and_fights(load):
         wish = "key:1" if "key:1" in board.markers else "goal"
         shut = [] if game.keys else [board.cell("lock:1"), board.cell("goal")]
         step = game.walker.route(game.hero, wish, avoid=shut).cells[1]
-        direction = next(way for way in grid.directions if grid.neighbor(game.hero, way) == step)
+        direction = grid.direction(game.hero, step)
         hurt = {monster: monster.cell for monster in game.monsters if monster.health == 1}
         window.handle(press(program.KEYS[direction][0]))
         steps_fled += sum(monster.cell != cell for monster, cell in hurt.items())
@@ -122,7 +122,7 @@ def test_a_locked_door_opens_only_with_its_key(load):
     game = load("roguelike").Delve(1)
     grid, door = game.board.grid, game.board.cell("lock:1")
     game.hero, game.monsters = game.walker.route("start", door).cells[-2], []
-    direction = next(way for way in grid.directions if grid.neighbor(game.hero, way) == door)
+    direction = grid.direction(game.hero, door)
     game.act(direction)
     assert (game.news, game.board.tile(door).door) == ("The door is locked.", "locked_door")
     game.keys.add("key:1")

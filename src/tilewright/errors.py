@@ -50,7 +50,10 @@ class NoPlan(TilewrightError):
 
 def quote(value: object) -> str:
     """Show a user's value on one short line, however large it is."""
-    text = str(value) if isinstance(value, numbers.Number) else " ".join(repr(value).split("\n"))
+    try:
+        text = str(value) if isinstance(value, numbers.Number) else repr(value).replace("\n", " ")
+    except ValueError:  # Python will not write out an integer of thousands of digits
+        return "a huge number"
     return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 3] + "..."
 
 

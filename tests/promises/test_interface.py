@@ -69,7 +69,9 @@ def studio_lines():
     for path in STUDIO.glob("*.py"):
         source = path.read_text("utf-8")
         yield from (f"studio sends {kind}" for kind in re.findall(r'"type": "(\w+)"', source))
-        yield from (f"studio route {route}" for route in re.findall(r'Route\("(/[^"]*)"', source))
+        yield from (
+            f"studio route {route}" for route in re.findall(r'Route\(f"{PRIVATE}(\w+)', source)
+        )
         yield from (f"studio reads {key}" for key in re.findall(r'message\.\w+\("(\w+)"', source))
         yield from (f"studio takes {kind}" for kind in re.findall(r'kind == "(cancel)"', source))
         for node in ast.walk(ast.parse(source)):

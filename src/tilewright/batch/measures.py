@@ -17,6 +17,7 @@ from tilewright.board.markers import (
     first_of,
 )
 from tilewright.errors import NoRoute
+from tilewright.grid.grid import NOWHERE
 from tilewright.routing import Movement, Route, Router
 
 Value = int | float | None
@@ -56,11 +57,9 @@ def _loops(sample: Sample) -> int:
 
 
 def _dead_ends(sample: Sample) -> int:
-    grid = sample.board.grid
-    rows, cols, is_beside = grid.neighbor_arrays(*np.nonzero(sample.is_free))
-    is_beside &= [not grid.is_diagonal(side) for side in range(len(grid.directions))]
-    is_beside[is_beside] = sample.is_free[rows[is_beside], cols[is_beside]]
-    return int(np.count_nonzero(is_beside.sum(axis=1) == 1))
+    is_free, around = sample.is_free.ravel(), sample.board.grid.neighbor_table()
+    ways = np.count_nonzero(is_free[around] & (around != NOWHERE), axis=1)
+    return int(np.count_nonzero(is_free & (ways == 1)))
 
 
 def _rooms(sample: Sample) -> int:

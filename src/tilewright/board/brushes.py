@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board.areas import area_masks, area_masks_at
+from tilewright.board.changes import MaskChange
 from tilewright.board.contents import Contents, MaskPlane
-from tilewright.board.patch import MaskChange, Place
+from tilewright.board.places import Place
 from tilewright.board.terrain import Terrain
 from tilewright.errors import InputError
 from tilewright.grid import Cells, Grid

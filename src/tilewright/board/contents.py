@@ -22,7 +22,7 @@ def mask_dtype(grid: Grid) -> np.dtype[np.unsignedinteger]:
 
 
 class Contents:
-    """Only the changes in `patch.py` write here, so that every write can be undone and seen.
+    """Only the changes in `changes.py` write here, so that every write can be undone and seen.
 
     A plane stays allocated once it has been used, even if it is all zeros again. Telling whether
     it is would make a small edit cost as much as the map is large.

@@ -10,20 +10,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from tilewright.board import brushes
 from tilewright.board.attributes import TEXT, AttributePlane, AttributeValue, read_values
-from tilewright.board.contents import Contents
-from tilewright.board.costs import ENTRY_COST, bad_entry_cost, is_entry_cost
-from tilewright.board.markers import LOCK_PREFIX
-from tilewright.board.outline import Outline
-from tilewright.board.patch import (
+from tilewright.board.changes import (
     AttributeChange,
     Change,
     DefinitionChange,
     MarkerChange,
-    Patch,
-    Place,
     RoomsChange,
-    windows_over,
 )
+from tilewright.board.contents import Contents
+from tilewright.board.costs import ENTRY_COST, bad_entry_cost, is_entry_cost
+from tilewright.board.markers import is_lock
+from tilewright.board.outline import Outline
+from tilewright.board.patch import Patch
+from tilewright.board.places import Place, windows_over
 from tilewright.board.rooms import Room
 from tilewright.board.terrain import OPEN, OPEN_DOOR, SHUT_DOORS, Terrain
 from tilewright.errors import InputError, quote, require_choice, whole_number
@@ -159,7 +158,7 @@ class Edit:
         for name in shut:
             self.erase(name, place)
         self.paint(OPEN_DOOR, place)
-        for name in [name for name in contents.markers if name.startswith(LOCK_PREFIX)]:
+        for name in list(filter(is_lock, contents.markers)):
             self.unmark(name, place)
 
     def _link(self, terrain: str | Terrain, cells: CellsLike, *, linked: bool) -> None:

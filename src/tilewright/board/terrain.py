@@ -18,6 +18,7 @@ OPEN = "open"
 ROAD = "road"
 OPEN_DOOR = "open_door"
 SHUT_DOORS = ("locked_door", "secret_door", "door")
+DOORS = (*SHUT_DOORS, OPEN_DOOR)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tilewright.board.attributes import AttributeValue
-from tilewright.board.markers import KEY_PREFIX, LOCK_PREFIX
+from tilewright.board.markers import is_key, is_lock, key_to
 from tilewright.board.terrain import SHUT_DOORS
 from tilewright.grid import Cell
 
@@ -24,10 +24,9 @@ class Tile(NamedTuple):
     @property
     def key(self) -> str | None:
         """The marker of the key that lies here, such as "key:1"."""
-        return next((name for name in self.markers if name.startswith(KEY_PREFIX)), None)
+        return next(filter(is_key, self.markers), None)
 
     @property
     def needed_key(self) -> str | None:
         """The marker of the key that fits the lock here."""
-        lock = next((name for name in self.markers if name.startswith(LOCK_PREFIX)), None)
-        return lock and KEY_PREFIX + lock.removeprefix(LOCK_PREFIX)
+        return next(map(key_to, filter(is_lock, self.markers)), None)

@@ -39,7 +39,8 @@ def read_bytes(path: Path) -> bytes:
 def read_toml(path: Path) -> dict[str, Any]:
     import tomllib  # spares start-up the parser
 
+    text = decode(read_bytes(path))
     try:
-        return tomllib.loads(decode(read_bytes(path)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:  # also an integer of thousands of digits
         raise InputError(f"This is not valid TOML: {error}.") from None

@@ -8,6 +8,7 @@ import numpy as np
 
 from tilewright.board import OPEN, Board, Edit, Outline, Room
 from tilewright.board.markers import GOAL_MARKERS, ROOM, START_MARKERS
+from tilewright.board.terrain import DOORS
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Cells, Window
 from tilewright.routing import Movement, Router
@@ -17,7 +18,7 @@ RIVALS = (
     ("forest", "light_woods", "croplands", "urban"),
     ("hills", "mountains"),
     ("sand", "marsh", "shallows"),
-    ("door", "open_door", "locked_door", "secret_door", "stairs_up", "stairs_down", "trap"),
+    (*DOORS, "stairs_up", "stairs_down", "trap"),
 )
 SINGLE_MARKERS = (START_MARKERS[0], GOAL_MARKERS[0])
 SMALLEST_ROOM = 2

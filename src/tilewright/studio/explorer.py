@@ -3,7 +3,7 @@
 import numpy as np
 
 from tilewright.board import Board
-from tilewright.board.markers import GOAL_MARKERS, KEY_PREFIX
+from tilewright.board.markers import GOAL_MARKERS, KEY_PREFIX, is_key
 from tilewright.errors import count_of
 from tilewright.grid import Cell
 from tilewright.grid.layouts import COMPASS
@@ -78,9 +78,7 @@ class Explorer:
 
     def _enter(self, cell: Cell) -> None:
         tile, self.cell, self.steps = self._board.tile(cell), cell, self.steps + 1
-        found = [
-            name.removeprefix(KEY_PREFIX) for name in tile.markers if name.startswith(KEY_PREFIX)
-        ]
+        found = [name.removeprefix(KEY_PREFIX) for name in tile.markers if is_key(name)]
         new_keys = [key for key in found if key not in self.keys]
         self.keys += new_keys
         if new_keys:

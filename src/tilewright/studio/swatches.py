@@ -4,13 +4,13 @@ import io
 
 from tilewright import api
 from tilewright.board import OPEN, Board
+from tilewright.board.terrain import DOORS
 from tilewright.errors import require_choice
 from tilewright.grid import Grid
 
 SIDE, MIDDLE = 5, (2, 2)
 # The swatch is this many cells wide.
 SPAN = 1.5
-FRAMED_BY_WALLS = ("door", "open_door", "locked_door", "secret_door")
 
 
 def swatch(board: Board, terrain: str, style: str) -> bytes:
@@ -18,7 +18,7 @@ def swatch(board: Board, terrain: str, style: str) -> bytes:
     shown, grid = board.terrains[terrain], Grid(SIDE, SIDE, board.grid.layout)
     sample = Board(grid, terrains=[shown])
     with sample.edit() as edit:
-        if terrain in FRAMED_BY_WALLS and not grid.is_hex:
+        if terrain in DOORS and not grid.is_hex:
             edit.paint("wall", [(2, 1), (2, 3)])
         if shown.kind == "line":
             edit.link(terrain, grid.line((2, 0), (2, SIDE - 1)))
