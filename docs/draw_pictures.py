@@ -119,10 +119,10 @@ def games() -> Image.Image:
     skirmish.end_turn()
     skirmish.end_turn()
     battle.click(skirmish.squad("blue")[0].cell)
-    battle.pointed = skirmish.range_of(battle.chosen).cells[-1]
+    battle.pointed = skirmish.range_of(battle.chosen).nearest(99)[-1]
     first = shot(battle)
     dungeon = rooms["Window"](delve := rooms["Delve"](1))
-    for _ in range(36):
+    for _ in range(24):
         dungeon.draw()
         step, grid = delve.walker.route(delve.hero, "goal").cells[1], delve.board.grid
         delve.act(grid.direction(delve.hero, step))

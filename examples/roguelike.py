@@ -44,6 +44,8 @@ class Delve:
 
     def descend(self) -> None:
         self.board = self.levels.pop(0)
+        with self.board.edit() as edit:
+            edit.set_rooms([])  # or their numbers would be drawn
         self.hero, self.keys = self.board.cell("start"), set()
         self.walker, self.beasts = tw.Router(self.board), tw.Router(self.board, BEAST)
         distance = self.walker.field(self.hero)

@@ -1,6 +1,7 @@
 """A real studio in its own process, and two ways to talk to it."""
 
 import json
+import os
 import re
 import signal
 import struct
@@ -12,6 +13,7 @@ from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 PATIENCE = 60
+os.environ["no_proxy"] = "127.0.0.1"
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -25,7 +27,7 @@ class Server:
 
     def socket(self, token=None, origin=None):
         address = f"ws://127.0.0.1:{self.port}/api/socket?token={token or self.token}"
-        return connect(address, origin=origin or self.origin, max_size=None, proxy=None)
+        return connect(address, origin=origin or self.origin, max_size=None)
 
     def stop(self, how=signal.SIGINT):
         self.process.send_signal(how)
