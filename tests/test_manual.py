@@ -19,7 +19,6 @@ PAGES = {page.name: page for page in (CHECKOUT / "README.md", *sorted(CHECKOUT.g
 TEXTS = {name: page.read_text("utf-8") for name, page in PAGES.items()}
 # The public maps that examples name.
 BORROWED = {
-    "Aftershock.map": "movingai/sc1/Aftershock.map",
     "warehouse.map": "mapf/warehouse-10-20-10-2-1.map",
     "warehouse.scen": "mapf/warehouse-10-20-10-2-1-random-1.scen",
 }
