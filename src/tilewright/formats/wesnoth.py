@@ -11,6 +11,7 @@ from tilewright import files
 from tilewright.board import OPEN, Board, markers
 from tilewright.board.terrain import ROAD
 from tilewright.errors import InputError, count_of, quote
+from tilewright.formats.ambiguity import AmbiguousMap, Choice
 from tilewright.formats.format import Format, Reading, ReadOptions
 from tilewright.formats.wesnoth_codes import CODE, Meaning, meaning_of, unknown_overlays
 from tilewright.grid import Cell, Grid
@@ -108,9 +109,11 @@ def _meanings(
         if not re.fullmatch(CODE, names[0]):
             raise InputError(f"{place}: {quote(names[0])} is not a terrain code, such as Gg^Fp.")
         listed = ", ".join(names[:CODES_LISTED]) + ", ..." * (len(names) > CODES_LISTED)
-        raise InputError(
+        example = Choice("legend", f"{names[0]}=forest")
+        raise AmbiguousMap(
             f"{place}: the map has terrain codes of its own: {listed}. Say what each means, as "
-            f"in --legend '{names[0]}=forest'."
+            f"in --legend '{example.value}'.",
+            [example],
         )
     return [meaning for meaning in meanings if meaning is not None]
 

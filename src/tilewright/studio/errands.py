@@ -103,7 +103,7 @@ class Errands:
             words = folder.in_short(str(error))
             if folder.is_upload(path) and "no such file" in words:
                 words += " Pick or drop it together with the map."
-            question = {"words": words, "choices": documents.choices_in(words)}
+            question = {"words": words, "choices": documents.choices_of(error)}
             await self._send({"type": "question", "name": message.text("name"), **question})
             return
         if await self._may_replace_board(message):

@@ -5,6 +5,7 @@ import numpy as np
 from tilewright.board import STANDARD_TERRAINS
 from tilewright.board.markers import GOAL_MARKERS, ROUTE_MARKER, START_MARKERS
 from tilewright.errors import InputError, quote
+from tilewright.formats.ambiguity import AmbiguousMap, Choice
 from tilewright.formats.drawn.blocks import is_ringed
 from tilewright.formats.drawn.colors import is_dark
 from tilewright.formats.drawn.ledger import Ledger
@@ -94,10 +95,11 @@ def _refuse_captions(ledger: Ledger) -> None:
         words = [index for index in marked if is_word(ledger.text(index))]
         if words and len(words) < len(marked):
             word, place = ledger.text(words[0]), ledger.sheet.first_address(words)
-            raise InputError(
+            raise AmbiguousMap(
                 f"{quote(word)} at {place} may be a caption, as the {names[0]} is also marked "
                 f"elsewhere. Leave it out with --range, or add --legend {word}=floor, or "
-                f"--legend {word}={names[0]} if it is meant."
+                f"--legend {word}={names[0]} if it is meant.",
+                [Choice("legend", f"{word}={meaning}") for meaning in ("floor", names[0])],
             )
 
 

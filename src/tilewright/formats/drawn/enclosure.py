@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.errors import InputError
+from tilewright.formats.ambiguity import either_range
 from tilewright.formats.drawn.blocks import bounds, is_framed, is_ringed
 from tilewright.formats.drawn.evidence import Plane
 from tilewright.formats.drawn.ledger import Ledger
@@ -63,8 +63,10 @@ def _refuse_numbers_outside(ledger: Ledger, is_outside: Plane, walls: Window) ->
     sheet = ledger.sheet
     is_cost = sheet.where(index for index, item in ledger.meanings.items() if item.cost is not None)
     if is_cost.any() and not is_cost[~is_outside].any():
-        raise InputError(
+        narrow, wide = range_name(walls.moved(*sheet.origin)), range_name(sheet.window)
+        raise either_range(
             "Numbers lie outside the outer wall, and may be labels or sums. Add --range "
-            f"{range_name(walls.moved(*sheet.origin))} to leave them out, or --range "
-            f"{range_name(sheet.window)} to read them as costs."
+            f"{narrow} to leave them out, or --range {wide} to read them as costs.",
+            narrow,
+            wide,
         )

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board
-from tilewright.errors import InputError, NoRoute, count_of
+from tilewright.errors import NoRoute, count_of
+from tilewright.formats.ambiguity import AmbiguousMap, Choice
 from tilewright.formats.drawn.evidence import FOUR_WAY
 from tilewright.formats.drawn.ledger import Ledger
 from tilewright.formats.drawn.legend import BORDER_NAME, Legend
@@ -40,10 +41,11 @@ def lines_that_divide(sheet: Sheet, is_open: NDArray[np.bool_], legend: Legend) 
         if lines.keys() == {THIN, COLORED} and not any(
             legend.of_border(BORDER_NAMES[weight]) for weight in lines
         ):
-            raise InputError(
+            raise AmbiguousMap(
                 f"Black and colored borders make up a grid ({lines[THIN]:,} and "
                 f"{lines[COLORED]:,} lines). Add --wall {BORDER_NAME}:colored or --wall "
-                f"{BORDER_NAME}:thin for those that are walls."
+                f"{BORDER_NAME}:thin for those that are walls.",
+                [Choice("wall", f"{BORDER_NAME}:{name}") for name in ("colored", "thin")],
             )
         if not any(legend.of_border(BORDER_NAMES[weight]) for weight in lines):
             del lines[min(lines)]
@@ -60,9 +62,10 @@ def settle_fences(sheet: Sheet, is_wall: NDArray[np.bool_], legend: Legend) -> l
     if sheet.borders is None or not lines:
         return []
     if legend.grid.is_hex:
-        raise InputError(
+        raise AmbiguousMap(
             "Borders divide the cells, but a square's sides are not a hex's. Draw the walls as "
-            f"cells, and add --legend {BORDER_NAME}=floor."
+            f"cells, and add --legend {BORDER_NAME}=floor.",
+            [Choice("legend", f"{BORDER_NAME}=floor")],
         )
     sides = len(_between(sheet.borders, ~is_wall))
     is_dense = sides >= SIDES_TO_JUDGE_BY and sum(lines.values()) > MOST_WALLED * sides
@@ -75,10 +78,12 @@ def settle_fences(sheet: Sheet, is_wall: NDArray[np.bool_], legend: Legend) -> l
     return list(lines)
 
 
-def _question(name: str, borders: str) -> InputError:
-    return InputError(
+def _question(name: str, borders: str) -> AmbiguousMap:
+    symbol = f"{BORDER_NAME}:{name}"
+    return AmbiguousMap(
         f"The {borders} between open cells could be walls or decoration. Add --wall "
-        f"{BORDER_NAME}:{name} if they are walls, or else --legend {BORDER_NAME}:{name}=floor."
+        f"{symbol} if they are walls, or else --legend {symbol}=floor.",
+        [Choice("wall", symbol), Choice("legend", f"{symbol}=floor")],
     )
 
 

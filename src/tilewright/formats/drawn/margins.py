@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.errors import InputError
+from tilewright.formats.ambiguity import AmbiguousMap, either_range
 from tilewright.formats.drawn.blocks import is_framed, is_ringed, rim_sides
 from tilewright.formats.drawn.evidence import FOUR_WAY, Plane
 from tilewright.formats.drawn.ledger import Ledger
@@ -29,27 +29,27 @@ class Extent(NamedTuple):
     is_exact: bool
 
 
-class Choice(NamedTuple):
+class Framing(NamedTuple):
     window: Window
     remark: str = ""
 
 
-def choose_window(ledger: Ledger, site: Site, extent: Extent, *, has_fences: bool) -> Choice:
+def choose_window(ledger: Ledger, site: Site, extent: Extent, *, has_fences: bool) -> Framing:
     drawn, is_wall = site.drawn, ledger.sheet.where(ledger.having(WALL))
     if _shows_its_edge(ledger, is_wall):
-        return Choice(drawn)
+        return Framing(drawn)
     if site.stated is not None:
-        return Choice(site.stated.joined(drawn))
+        return Framing(site.stated.joined(drawn))
     if has_fences:
-        return Choice(drawn)
+        return Framing(drawn)
     roomy = drawn if site.left_out else extent.covered.joined(drawn)
     if site.left_out and extent.is_exact and site.is_under_its_notes:
         roomy = extent.covered._replace(top=drawn.top).joined(drawn)
     if ledger.legend.grid.is_hex:  # another window might be staggered the other way
-        return Choice(roomy)
+        return Framing(roomy)
     if not any(side.any() for side in rim_sides(is_wall)):  # then a margin changes no route
         is_near = max(drawn.top, drawn.left) <= NEAR_THE_CORNER and not site.left_out
-        return Choice(roomy._replace(top=0, left=0) if is_near and not extent.is_exact else roomy)
+        return Framing(roomy._replace(top=0, left=0) if is_near and not extent.is_exact else roomy)
     if extent.is_exact and not site.left_out:
         return _within_saved_cells(_Trial(ledger, is_wall), drawn, roomy)
     around = drawn.grown(1)
@@ -96,29 +96,32 @@ class _Trial:
         )
 
 
-def _within_saved_cells(trial: _Trial, drawn: Window, saved: Window) -> Choice:
+def _within_saved_cells(trial: _Trial, drawn: Window, saved: Window) -> Framing:
     if not trial.is_shortened(drawn, saved):
-        return Choice(saved)
+        return Framing(saved)
     # A spreadsheet saves the blank cells before a map, but those after it only if they are meant.
     is_only_before = (saved.bottom, saved.right) == (drawn.bottom, drawn.right)
     if is_only_before and trial.steps(drawn, FOUR_WAY) < np.inf:
         raise _which_range(drawn, saved)
-    return Choice(saved, f"the route may leave {range_name(drawn)}, which --range would forbid")
+    return Framing(saved, f"the route may leave {range_name(drawn)}, which --range would forbid")
 
 
-def _on_an_endless_sheet(trial: _Trial, drawn: Window, roomy: Window, around: Window) -> Choice:
+def _on_an_endless_sheet(trial: _Trial, drawn: Window, roomy: Window, around: Window) -> Framing:
     widest = roomy.joined(around)
     if not trial.is_shortened(drawn, widest):
-        return Choice(roomy)
+        return Framing(roomy)
     if trial.steps(drawn) < np.inf:
-        return Choice(drawn, f"--range {range_name(widest)} would open a way around it")
+        return Framing(drawn, f"--range {range_name(widest)} would open a way around it")
     if trial.steps(roomy) < np.inf:
-        return Choice(roomy, f"the route leaves {range_name(drawn)}, which --range would forbid")
+        return Framing(roomy, f"the route leaves {range_name(drawn)}, which --range would forbid")
     raise _which_range(drawn, widest)
 
 
-def _which_range(drawn: Window, wide: Window) -> InputError:
-    return InputError(
+def _which_range(drawn: Window, wide: Window) -> AmbiguousMap:
+    allowing, forbidding = range_name(wide), range_name(drawn)
+    return either_range(
         "The map has no outer wall, and a route could walk around it over the blank cells. Add "
-        f"--range {range_name(wide)} to allow that, or --range {range_name(drawn)} to forbid it."
+        f"--range {allowing} to allow that, or --range {forbidding} to forbid it.",
+        allowing,
+        forbidding,
     )

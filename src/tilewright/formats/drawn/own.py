@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from tilewright.board import Board
-from tilewright.errors import InputError
+from tilewright.formats.ambiguity import either_range
 from tilewright.formats.drawn.blocks import bounds
 from tilewright.formats.drawn.building import fill_board
 from tilewright.formats.drawn.fences import FENCE, settle_fences
@@ -79,9 +79,11 @@ def _refuse_additions(sheet: Sheet, saved: Window, legend: Legend) -> None:
     drawn = bounds(survey.where(Trait.TEXT) & ~survey.where(Trait.NOTE))
     whole = saved if drawn is None else saved.joined(drawn.moved(*sheet.origin))
     if drawn is not None and whole != saved:
-        raise InputError(
+        name = range_name(drawn.moved(*sheet.origin))
+        raise either_range(
             f"The map was saved as {range_name(saved)}, but cells are drawn beyond that. Add "
-            f"--range {range_name(drawn.moved(*sheet.origin))} to read what is drawn now."
+            f"--range {name} to read what is drawn now.",
+            name,
         )
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.errors import InputError
+from tilewright.formats.ambiguity import either_range
 from tilewright.formats.drawn.colors import is_dark
 from tilewright.formats.drawn.conditions import Condition
 from tilewright.formats.drawn.sheet import (
@@ -105,10 +105,11 @@ class Page:
             whole = reduce(Window.joined, near, whole)
         is_tall = (largest[:, 2] - largest[:, 0]).max() >= ENDLESS_ROWS
         if is_tall or whole.area > max(LARGEST_SPARSE, len(runs) / SPARSE_SHARE):
-            example = "" if is_tall else f" {range_name(_around(largest))}"
-            raise InputError(
+            examples = [] if is_tall else [range_name(_around(largest))]
+            raise either_range(
                 f"The sheet's cells reach over {range_name(whole)}. Pick out the map with "
-                f"--range{example}."
+                f"{' '.join(['--range', *examples])}.",
+                *examples,
             )
         # A map that is cleared out of a black sheet has the sheet for its outer wall.
         return whole.grown(1).within(WHOLE_SHEET) if is_dark(background.entry.fill) else whole

@@ -3,6 +3,7 @@
 import shlex
 
 from tilewright.errors import InputError, count_of, quote
+from tilewright.formats.ambiguity import AmbiguousMap, Choice
 from tilewright.formats.drawn.ledger import Ledger
 from tilewright.formats.drawn.legend import BLANK_NAME
 from tilewright.formats.drawn.sheet import CONDITIONAL, MERGED
@@ -34,22 +35,26 @@ def questions(ledger: Ledger) -> InputError:
 
     more = f" and {len(names) - len(listed):,} more" * (len(names) > len(listed))
     has_words = any(len(name) >= SHORTEST_NOTE for name in symbols)
-    return InputError(
+    advice, choices = _advice(ledger, [name[:LONGEST_SYMBOL] for name in listed])
+    return AmbiguousMap(
         f"Cannot tell the meaning of {', '.join(map(in_words, listed))}{more}. "
-        f"{_advice(ledger, [name[:LONGEST_SYMBOL] for name in listed])}"
-        f"{' Leave notes out with --range.' * has_words}"
+        f"{advice}{' Leave notes out with --range.' * has_words}",
+        choices,
     )
 
 
-def _advice(ledger: Ledger, names: list[str]) -> str:
+def _advice(ledger: Ledger, names: list[str]) -> tuple[str, list[Choice]]:
     if ledger.waiting_values.keys() == {0, 1} and len(names) == 2 and not ledger.has(FLOOR):
-        return "Either could be wall or floor. Add --wall 1 if 1 is wall, or else --wall 0."
+        advice = "Either could be wall or floor. Add --wall 1 if 1 is wall, or else --wall 0."
+        return advice, [Choice("wall", "1"), Choice("wall", "0")]
     otherwise = ",".join(f"{name}={_if_no_wall(ledger, name)}" for name in names)
     as_wall = f"--wall{'=' if names[0].startswith('-') else ' '}{shlex.quote(names[0])}"
     advice = f"Add {as_wall} if that is wall, or else --legend {shlex.quote(otherwise)}"
+    choices = [Choice("wall", names[0]), Choice("legend", otherwise)]
     if len(names) == 1 and ledger.waiting_fills and not ledger.has(WALL):
-        return f"{advice}, with --wall {BLANK_NAME} if the cells without it are wall."
-    return f"{advice} (a legend also takes =wall, =start, =goal, =forest)."
+        advice += f", with --wall {BLANK_NAME} if the cells without it are wall."
+        return advice, [*choices, Choice("wall", BLANK_NAME)]
+    return f"{advice} (a legend also takes =wall, =start, =goal, =forest).", choices
 
 
 def _if_no_wall(ledger: Ledger, name: str) -> str:

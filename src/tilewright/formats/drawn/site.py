@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.errors import InputError, quote
+from tilewright.errors import quote
+from tilewright.formats.ambiguity import either_range
 from tilewright.formats.drawn import rulers
 from tilewright.formats.drawn.blocks import blocks_of, bordered_cells, bounds, is_ringed
 from tilewright.formats.drawn.sheet import range_name
@@ -155,12 +156,14 @@ class _Finder:
             is_aside = self._holds(block, Trait.WORD) or not self._holds(block, Trait.TEXT)
             is_ruler = 1 in block.shape and rulers.is_ruler(self._survey.texts(block))
             if not ((is_small and is_aside) or is_ruler or self._is_key(block)):
-                whole = reduce(Window.joined, others, main)
+                whole = self._name(reduce(Window.joined, others, main))
                 chosen = self._name(self._without_labels(main)[0])
-                raise InputError(
+                raise either_range(
                     f"There seems to be a map in {chosen}, and more is drawn in "
                     f"{self._name(block)}. Add --range {chosen} to read the first alone, or "
-                    f"--range {self._name(whole)} if it is all one map."
+                    f"--range {whole} if it is all one map.",
+                    chosen,
+                    whole,
                 )
 
     def _keys(self, blocks: list[Window]) -> list[Window]:
@@ -258,7 +261,10 @@ class _Finder:
         numbers = self._survey.numbers(inside)
         is_filled = self._is_map[inside.slices].all()
         if numbers - {0, 1} or (numbers == {1} and is_filled):
-            raise InputError(
-                f"{labels} look like labels, but may be costs. Add --range {self._name(inside)} "
-                f"to leave them out, or --range {self._name(whole)} to read them as cells."
+            narrow, wide = self._name(inside), self._name(whole)
+            raise either_range(
+                f"{labels} look like labels, but may be costs. Add --range {narrow} "
+                f"to leave them out, or --range {wide} to read them as cells.",
+                narrow,
+                wide,
             )

@@ -4,13 +4,14 @@ import math
 from itertools import permutations
 
 from tilewright.board.costs import bad_entry_cost, is_entry_cost
-from tilewright.errors import InputError
+from tilewright.formats.ambiguity import AmbiguousMap, Choice
 from tilewright.formats.drawn import evidence
 from tilewright.formats.drawn.colors import is_dark
 from tilewright.formats.drawn.ledger import Ledger, Value
 from tilewright.formats.drawn.symbols import FLOOR, LIGHT_SHADE, WALL, Meaning
 
 DIGITS = {0, 1}
+LONGEST_NUMBER = 20
 
 
 def settle_values(ledger: Ledger) -> None:
@@ -121,5 +122,8 @@ def _settle_costs(ledger: Ledger) -> None:
             if not is_entry_cost(value):
                 text = ledger.text(indices[0])
                 problem = bad_entry_cost(text, ledger.sheet.first_address(indices))
-                raise InputError(f"{problem} If it stands for a wall, add --wall={text[:20]}.")
+                wall = Choice("wall", text[:LONGEST_NUMBER])
+                raise AmbiguousMap(
+                    f"{problem} If it stands for a wall, add --wall={wall.value}.", [wall]
+                )
             ledger.decide_value(value, Meaning(cost=value))

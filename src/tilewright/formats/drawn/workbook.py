@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.errors import InputError, quote, unknown_name
+from tilewright.formats.ambiguity import AmbiguousMap, Choice
 from tilewright.formats.drawn import own
 from tilewright.formats.drawn.margins import Extent
 from tilewright.formats.drawn.page import FAR, Page
@@ -45,9 +46,9 @@ def read_workbook(pages: Sequence[Page], options: ReadOptions) -> Reading:
         else:
             board, understood = _read_page(page, options)
     except InputError as error:
-        if len(pages) == 1:
-            raise
-        raise InputError(f"On sheet {quote(page.name)}: {error}") from None
+        if len(pages) > 1:  # the same error goes on, with any choices that it holds
+            error.args = (f"On sheet {quote(page.name)}: {error}",)
+        raise
     window = Window(0, 0, *board.shape).moved(*board.origin)
     remarks = [understood]
     remarks += _hidden_lines(page, window) + ["shapes and pictures are not read"] * page.has_shapes
@@ -68,8 +69,9 @@ def _choose(pages: Sequence[Page], options: ReadOptions) -> Page:
         rivals = [page for page, (_, drawn) in zip(shown, prospects, strict=True) if drawn]
     rivals = rivals or [page for page in shown if len(page.looks) > 1]
     if len(rivals) > 1:
-        flags = " or ".join(f"--sheet {shlex.quote(page.name)}" for page in rivals[:SHEETS_LISTED])
-        raise InputError(f"{len(rivals)} sheets could hold the map. Add {flags}.")
+        choices = [Choice("sheet", page.name) for page in rivals[:SHEETS_LISTED]]
+        flags = " or ".join(f"--sheet {shlex.quote(name)}" for _, name in choices)
+        raise AmbiguousMap(f"{len(rivals)} sheets could hold the map. Add {flags}.", choices)
     return (rivals or shown)[0]
 
 

@@ -1,0 +1,71 @@
+"""A reader that cannot decide offers its options as data, the same that its message spells."""
+
+import io
+import pickle
+
+import pytest
+
+import tilewright as tw
+from tests.support.workbooks import MAZE, draw, drawn, lines
+from tilewright.formats import AmbiguousMap
+from tilewright.studio.documents import choices_of
+
+BARE = "1,1,1,1\n1,0,0,1\n1,1,1,1\n"
+RING = "#,#,#\n#,.,#\n#,#,#\n"
+
+
+def saved(sheet):
+    file = io.BytesIO()
+    sheet.parent.save(file)
+    return file.getvalue()
+
+
+def refusal(load, name, content, **options):
+    with pytest.raises(AmbiguousMap) as caught:
+        load(name, content, **options)
+    return caught.value
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "choices"),
+    [
+        ("a.csv", BARE, [("wall", "1"), ("wall", "0")]),
+        ("a.csv", "#,#,#\n.,M,.\n#,#,#\n", [("wall", "M"), ("legend", "M=floor")]),
+        ("a.csv", "#,#,#\n.,or,.\n#,#,#\n", [("wall", "or"), ("legend", "or=floor")]),
+        ("a.csv", "2,3,4\n5,-1,6\n", [("wall", "-1")]),
+        ("a.csv", f"{RING},,\n{RING}", [("range", "A1:C3"), ("range", "A1:C7")]),
+        ("a.csv", "1,2,3\n5,9,5\n7,7,4\n", [("range", "A2:C3"), ("range", "A1:C3")]),
+        ("a.csv", ",,\nS,#,G\n,#,\n,#,\n,,B\n", [("range", "A1:C5"), ("range", "A2:C5")]),
+        ("a.map", "Gg, Gg, Gg\nGg, Yy, Gg\nGg, Gg, Gg\n", [("legend", "Yy=forest")]),
+    ],
+)
+def test_each_choice_settles_the_question(load, name, content, choices):
+    assert list(refusal(load, name, content).choices) == choices
+    for flag, value in choices:
+        load(name, content, **{flag: value})
+
+
+def test_sheets_are_offered_by_their_plain_names(load):
+    sheet = drawn()
+    draw(sheet.parent.create_sheet("Bo's maze"))
+    choices = refusal(load, "a.xlsx", saved(sheet)).choices
+    assert choices == (("sheet", "Sheet"), ("sheet", "Bo's maze"))
+
+
+def test_choices_outlast_the_names_of_the_sheet_and_the_file(load):
+    sheet = drawn(MAZE)
+    sheet["E3"].border = lines(sides=["right"])
+    sheet.parent.create_sheet("Notes")
+    error = refusal(load, "a.xlsx", saved(sheet))
+    assert "a.xlsx: On sheet 'Sheet': " in str(error)
+    assert error.choices == (("wall", "border:thin"), ("legend", "border:thin=floor"))
+    twin = pickle.loads(pickle.dumps(error))
+    assert (str(twin), twin.choices) == (str(error), error.choices)
+
+
+def test_the_studio_offers_choices_and_never_the_words_of_a_message(load):
+    assert choices_of(refusal(load, "a.csv", BARE)) == [
+        {"flag": "wall", "value": "1"},
+        {"flag": "wall", "value": "0"},
+    ]
+    assert choices_of(tw.InputError("Leave out --range and --layout.")) == []
