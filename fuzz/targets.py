@@ -1,0 +1,164 @@
+"""The table of parsers: how to call each one, what to start from, and how to damage that."""
+
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import tilewright as tw
+from fuzz import seeds
+from fuzz.mutations import Mutation, of_json, of_png, of_text, of_xml, of_zip
+from tilewright import files
+from tilewright.batch.conditions import read_conditions, read_ranks
+from tilewright.drawing.classic.tile_set import file_name
+from tilewright.generators import GENERATORS
+from tilewright.generators.themes import theme_generator
+
+Parser = Callable[[bytes, Path], object]
+Maker = Callable[[Path], list[bytes]]
+
+# One of these is picked by the input's checksum, so that a saved input replays the same way.
+DRAWN_OPTIONS: list[dict[str, Any]] = [
+    *[{}] * 4,
+    {"range": "B2:E5"},
+    {"layout": "odd-r"},
+    {"wall": "1,border", "legend": "a=forest"},
+    {"start": "B2", "goal": (2, 3)},
+]
+MEASURES = ("loops", "rooms", "water_share")
+CORNER = (0, 0, 32, 32)
+
+board = cache(seeds.board)
+
+
+class Target(NamedTuple):
+    """Each of `sources` is a seed, or makes some in a folder."""
+
+    parse: Parser
+    mutation: Mutation
+    sources: list[str | Maker]
+
+    def seeds(self, folder: Path) -> list[bytes]:
+        made = ([item.encode()] if isinstance(item, str) else item(folder) for item in self.sources)
+        return [seed for some in made for seed in some]
+
+    def mutated(self, content: bytes, longest: int, seed: int) -> bytes:
+        return self.mutation(content, Random(seed))[:longest]
+
+    def run(self, content: bytes, folder: Path) -> None:
+        with files.confined_to(folder), suppress(tw.InputError):
+            self.parse(content, folder)
+
+
+def file(name: str, read: Callable[[Path], object]) -> Parser:
+    def parse(content: bytes, folder: Path) -> object:
+        (folder / name).write_bytes(content)
+        return read(folder / name)
+
+    return parse
+
+
+def text(read: Callable[[str, Path], object]) -> Parser:
+    """Bytes that are not UTF-8 arrive as they would from a command line."""
+    return lambda content, folder: read(content.decode(errors="surrogateescape"), folder)
+
+
+def load(path: Path) -> None:
+    """Some of a file is parsed only when it is drawn, or when a route goes back into it."""
+    loaded = tw.load(path)
+    source = loaded.source
+    assert source is not None
+    repr(source.moves)
+    if source.prefers_art:
+        with suppress(tw.InputError):
+            tw.render(loaded, window=CORNER)
+    if source.content:
+        _write_back(loaded, path)
+
+
+def load_drawn(path: Path) -> None:
+    options = DRAWN_OPTIONS[zlib.crc32(path.read_bytes()) % len(DRAWN_OPTIONS)]
+    tw.load(path, **options) if options else load(path)
+
+
+def _write_back(loaded: tw.Board, path: Path) -> None:
+    router = tw.Router(loaded)
+    for cell in np.argwhere(router.free_cells())[:1]:
+        tw.save(loaded, path.with_stem("copy"), router.route(cell, cell))
+
+
+def own(extension: str) -> Maker:
+    return partial(seeds.written, extension)
+
+
+def read_address(address: str, folder: Path) -> None:
+    board().addresses.cells(address)
+    board().cell(address)
+
+
+def read_mask(name: str, folder: Path) -> None:
+    board("odd-q" if len(name) % 2 else "square").grid.mask(name)
+
+
+def read_option(option: str, value: str, folder: Path) -> None:
+    extension, make = (".xlsx", seeds.xlsx) if option == "sheet" else (".csv", None)
+    path = folder / f"map{extension}"
+    if not path.exists():
+        path.write_bytes(make(folder)[0] if make else seeds.TABLES[0].encode())
+    options: dict[str, Any] = {option: value}
+    tw.load(path, **options)
+
+
+def read_condition(condition: str, folder: Path) -> None:
+    for found in read_conditions(condition, MEASURES):
+        found.holds(dict.fromkeys(MEASURES, 1))
+        str(found)
+
+
+def read_movement(path: Path) -> None:
+    with suppress(tw.NoRoute):
+        tw.route(board(), "U", "B", movement=str(path))
+
+
+def read_sheets(path: Path) -> None:
+    tw.render(tw.Board(tw.Grid(2, 2, "odd-q")), sheets=path.parent, window=CORNER)
+
+
+def option(name: str, *examples: str) -> Target:
+    return Target(text(partial(read_option, name)), of_text, list(examples))
+
+
+TARGETS = {
+    "twmap": Target(file("map.twmap", load), of_zip, [own(".twmap")]),
+    "json": Target(file("map.json", load), of_json, [own(".json"), seeds.with_moves]),
+    "npz": Target(file("map.npz", load), of_zip, [own(".npz"), seeds.costs]),
+    "moving-ai": Target(file("map.map", load), of_text, [seeds.MOVING_AI]),
+    "scen": Target(file("map.scen", tw.load_scenarios), of_text, [seeds.SCENARIOS]),
+    "wesnoth": Target(file("map.map", load), of_text, [seeds.WESNOTH]),
+    "text": Target(file("map.txt", load_drawn), of_text, [own(".txt"), *seeds.TEXTS]),
+    "csv": Target(file("map.csv", load_drawn), of_text, [own(".csv"), own(".tsv"), *seeds.TABLES]),
+    "xlsx": Target(file("map.xlsx", load_drawn), of_zip, [own(".xlsx"), seeds.xlsx]),
+    "ods": Target(file("map.ods", load_drawn), of_zip, [own(".ods"), seeds.ods]),
+    "tmx": Target(file("map.tmx", load), of_xml, [own(".tmx"), seeds.tmx]),
+    "tmj": Target(file("map.tmj", load), of_json, [own(".tmj"), seeds.tmj]),
+    "uvtt": Target(file("map.uvtt", load), of_json, [seeds.uvtt]),
+    "png": Target(file("map.png", load_drawn), of_png, [seeds.pictures]),
+    "sprite-sheet": Target(file(file_name("open"), read_sheets), of_png, [seeds.sprite_sheet]),
+    "theme": Target(
+        file("theme.toml", partial(theme_generator, generators=GENERATORS)), of_text, [seeds.THEME]
+    ),
+    "template": Target(file("rooms.txt", tw.Template.load), of_text, [seeds.TEMPLATES]),
+    "movement": Target(file("movement.toml", read_movement), of_text, [seeds.MOVEMENT]),
+    "address": Target(text(read_address), of_text, ["B2", "$C$3", "(1, 2)", "Res"]),
+    "mask": Target(text(read_mask), of_text, ["N_SE", "c", "n_s_nw"]),
+    "range": option("range", "B2:E5", "$A$1:G6"),
+    "sheet": option("sheet", "Notes", "1"),
+    "legend": option("legend", "#=forest,.=cost:3", "S=[gold] stock:2,G=fence:N_E,blank=2.5"),
+    "condition": Target(text(read_condition), of_text, ["1<loops<=2e1 and water_share≥5%"]),
+    "rank": Target(text(lambda ranks, _: read_ranks(ranks, MEASURES)), of_text, ["loops,-rooms"]),
+}
