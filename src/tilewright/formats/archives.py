@@ -8,19 +8,21 @@ from contextlib import contextmanager
 from typing import IO
 from xml.parsers.expat import ExpatError
 
-from tilewright.errors import InputError
+from tilewright.errors import InputError, quote
 
 LARGEST_UNPACKED = 2**28
 # A fixed date and system, so that equal contents make equal files.
 ENTRY_DATE = (1980, 1, 1, 0, 0, 0)
 UNIX = 3
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError)
-MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
+MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 ZIP_SIGNATURE = b"PK"
 # Excel's old format, and its wrapper for workbooks with a password.
 COMPOUND_SIGNATURE = b"\xd0\xcf\x11\xe0"
 ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 ENCRYPTED_FLAG = 1
+# Python unpacks the other methods with no bound on the size.
+METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 def new_entry(name: str) -> zipfile.ZipInfo:
@@ -29,6 +31,17 @@ def new_entry(name: str) -> zipfile.ZipInfo:
     entry.create_system = UNIX
     entry.external_attr = 0o644 << 16
     return entry
+
+
+def open_zip(content: bytes) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    for entry in archive.infolist():
+        if entry.compress_type not in METHODS and not entry.flag_bits & ENCRYPTED_FLAG:
+            raise InputError(
+                f"Its part {quote(entry.filename)} is packed by zip method {entry.compress_type}. "
+                "Save the file again, or zip it with Deflate."
+            )
+    return archive
 
 
 def read_part(archive: zipfile.ZipFile, name: str) -> bytes:
@@ -51,7 +64,7 @@ def opened(content: bytes) -> Iterator[zipfile.ZipFile]:
     if not content.startswith(ZIP_SIGNATURE):
         raise InputError("This is not a workbook. If it is CSV or text, name it .csv or .txt.")
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        with open_zip(content) as archive:
             if any(entry.flag_bits & ENCRYPTED_FLAG for entry in archive.infolist()):
                 raise password_refusal()
             # Reading stops at an entry's declared size, so these cannot be exceeded.

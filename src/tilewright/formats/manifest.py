@@ -67,11 +67,11 @@ def board_of(manifest: Manifest) -> Board:
             for room in manifest["rooms"]
         )
     if manifest["recipe"] is not None:
-        board.recipe = _read_recipe(**manifest["recipe"])
+        board.recipe = read_recipe(**manifest["recipe"])
     return board
 
 
-def _read_recipe(generator: str, version: int, seed: int, options: dict[str, Any]) -> Recipe:
+def read_recipe(generator: str, version: int, seed: int, options: dict[str, Any]) -> Recipe:
     version, seed = whole_number("A recipe's version", version), whole_number("A seed", seed)
     return Recipe(str(generator), version, seed, dict(options))
 

@@ -4,7 +4,6 @@ docs/formats.md specifies it. What a release wrote must open in every later one,
 what is stored needs a new version in `manifest`, and a reader for each older one.
 """
 
-import io
 import json
 import zipfile
 from collections.abc import Callable, Mapping
@@ -19,7 +18,7 @@ from tilewright.board import Board, Edit
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError
 from tilewright.formats import losses, manifest
-from tilewright.formats.archives import new_entry, read_part
+from tilewright.formats.archives import new_entry, open_zip, read_part
 from tilewright.formats.format import Format, Reading, ReadOptions
 from tilewright.grid import Grid
 
@@ -89,7 +88,7 @@ def check_sizes(described: int, arrays: int) -> None:
 
 def read(content: bytes, options: ReadOptions) -> Reading:
     options.refuse("A .twmap file describes itself")
-    with manifest.as_whole(".twmap"), zipfile.ZipFile(io.BytesIO(content)) as archive:
+    with manifest.as_whole(".twmap"), open_zip(content) as archive:
         check_sizes(archive.getinfo(MANIFEST).file_size, 0)
         return Reading(put_together(archive, read_part(archive, MANIFEST), ".twmap"))
 

@@ -23,7 +23,7 @@ Flags = NDArray[np.bool_]
 CODE_ATTRIBUTE = "wesnoth_code"
 # The file counts its border, and is even-q. Without the border, the columns change parity.
 LAYOUT = "odd-q"
-HEADER = re.compile(r"\s*(border_size|usage)\s*=\s*(\w*)\s*")
+HEADER = re.compile(r"\s*(border_size|usage)\s*=\s*+(\w*)\s*")
 CODES_LISTED = 6
 N, NE, SE, S = range(4)
 
@@ -120,11 +120,11 @@ def _meanings(
 
 def _starts(distinct: dict[str, int], kinds: NDArray[np.intp]) -> list[tuple[str, Cell]]:
     """A number before a code is a player's start. Any other word is a marker of that name."""
+    labels = [text.split()[:-1] for text in distinct]
     return [
-        (markers.PLAYER_PREFIX * label.isdigit() + label, Cell(*cell))
-        for text, number in distinct.items()
-        for label in text.split()[:-1]
-        for cell in np.argwhere(kinds == number).tolist()
+        (markers.PLAYER_PREFIX * label.isdigit() + label, Cell(row, col))
+        for row, col in np.argwhere(np.array(list(map(bool, labels)))[kinds]).tolist()
+        for label in labels[kinds[row, col]]
     ]
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tilewright.errors import InputError
 from tilewright.formats.ambiguity import either_range
 from tilewright.formats.drawn.colors import is_dark
 from tilewright.formats.drawn.conditions import Condition
@@ -23,7 +24,7 @@ from tilewright.formats.drawn.sheet import (
     range_name,
 )
 from tilewright.formats.drawn.survey import SHORTEST_NOTE
-from tilewright.grid import Cell, Window
+from tilewright.grid import Cell, Window, check_size
 
 WHOLE_SHEET = Window(0, 0, 2**20, 2**14)
 # A run this tall is a whole column's formatting. A row's ends at some program's last column.
@@ -35,6 +36,8 @@ WIDENINGS = 3
 # Past this many cells, a sheet that is nearly empty is more likely a map and a stray symbol.
 LARGEST_SPARSE, SPARSE_SHARE = 2**22, 0.05
 MOST_EQUAL_LINES = 16
+# Runs, merged blocks and rules may overlap, and each takes time by the cells that it covers.
+DEEPEST_PILE, FEW_CELLS = 64, 2**28
 NO_BORDERS = (0, 0, 0, 0)
 
 
@@ -69,8 +72,7 @@ class Page:
     def _background(self) -> Look:
         """The look of the whole sheet, if it was all selected and formatted."""
         runs = self._table()
-        areas = (runs[:, 2] - runs[:, 0]) * (runs[:, 3] - runs[:, 1])
-        by_look = np.bincount(runs[:, 4], areas, minlength=1)
+        by_look = np.bincount(runs[:, 4], _areas(runs), minlength=1)
         is_vast = by_look.max() > ENDLESS_ROWS * ENDLESS_COLS
         look = list(self.looks)[int(by_look.argmax())]
         return look if is_vast and not look.entry.text else Look()
@@ -117,6 +119,8 @@ class Page:
     def sheet(self, window: Window) -> Sheet:
         """What a window shows. A cell's border may be its neighbor's, so those are looked at."""
         frame, looks = window.grown(1), list(self.looks)
+        check_size(*window.shape)
+        self._refuse_piles(frame)
         numbers = self._painted(frame)
         background = self._background()
         if not is_dark(background.entry.fill):  # then it is only the color of the paper
@@ -150,10 +154,25 @@ class Page:
             yield from repeat(line, min(bottom - top, MOST_EQUAL_LINES))
             done = bottom
 
-    def _painted(self, window: Window) -> NDArray[np.int32]:
+    def _refuse_piles(self, window: Window) -> None:
+        blocks = [*self.merged, *(part for rule in self.conditions for part in rule.windows)]
+        covered = sum(block.within(window).area for block in blocks)
+        covered += int(_areas(self._runs_within(window)).sum())
+        if covered > max(FEW_CELLS, DEEPEST_PILE * window.area):
+            raise InputError(
+                f"Formatting and merged cells cover the sheet {covered // window.area:,} times "
+                "over. Clear its conditional formats, or paste the map into a new workbook."
+            )
+
+    def _runs_within(self, window: Window) -> NDArray[np.int64]:
+        """Cut to a window, and counted from its corner."""
         runs = self._table()
         runs[:, :4] = np.clip(runs[:, :4] - window[:2] * 2, 0, window.shape * 2)
-        areas = (runs[:, 2] - runs[:, 0]) * (runs[:, 3] - runs[:, 1])
+        return runs
+
+    def _painted(self, window: Window) -> NDArray[np.int32]:
+        runs = self._runs_within(window)
+        areas = _areas(runs)
         numbers = np.zeros(window.shape, np.int32)
         for top, left, bottom, right, number in runs[areas > 1].tolist():
             numbers[top:bottom, left:right] = number
@@ -214,6 +233,10 @@ def _borders(weights: NDArray[np.uint8], numbers: NDArray[np.int32]) -> Borders:
     for side, lines in enumerate((across[:-1], down[:, 1:], across[1:], down[:, :-1])):
         np.maximum(lines, weights[:, side][numbers], out=lines)
     return borders
+
+
+def _areas(runs: NDArray[np.int64]) -> NDArray[np.int64]:
+    return (runs[:, 2] - runs[:, 0]) * (runs[:, 3] - runs[:, 1])
 
 
 def _around(runs: NDArray[np.int64]) -> Window:

@@ -20,6 +20,8 @@ PLAIN = str.maketrans(
 )
 OUTER_WALL = re.compile(rf" *[{POSTS}](?:-+|[ \w@]+)[{POSTS}-].*")
 FEWEST_LINES = 3
+# Short lines are padded, which must not make a vast drawing of a small file.
+SMALL_DRAWING, MOST_PADDED = 2**20, 4
 
 
 class PostMaze(NamedTuple):
@@ -57,6 +59,9 @@ class _Lattice:
         self._first_number = first_number
         self._post = lines[0].lstrip()[0]
         length = max(len(lines[0]), len(lines[-1])) - indent
+        if len(lines) * length > max(SMALL_DRAWING, MOST_PADDED * sum(map(len, lines))):
+            shortest = min(range(len(lines)), key=lambda number: len(lines[number]))
+            raise self._fault(shortest, f"the maze stops far short of its {length:,} characters")
         self._margins = [(line[:indent], line[indent + length :]) for line in lines]
         self._lines = [line[indent : indent + length].ljust(length) for line in lines]
         is_level = ["-" in line or line[0] == self._post for line in self._lines]

@@ -20,6 +20,7 @@ from tilewright.errors import InputError, quote
 from tilewright.formats.archives import MALFORMED
 from tilewright.formats.drawn.blocks import runs_of
 from tilewright.formats.drawn.sheet import parse_range, range_name
+from tilewright.formats.manifest import read_recipe
 from tilewright.grid import Window, a1_name, check_size
 
 HEADING, VERSION = "# Tilewright", 1
@@ -169,7 +170,7 @@ class Settings:
                 }
                 self.terrains.append(Terrain(name, kind, _read_number(cost), **extras))  # type: ignore[arg-type]
             case "recipe", recipe:
-                self.recipe = Recipe(**json.loads(_read_text(recipe)))
+                self.recipe = read_recipe(**json.loads(_read_text(recipe)))
             case "room", kind, name, links, corners:
                 pairs = (corner.split(",") for corner in corners.split())
                 outline = Outline([(int(row), int(col)) for row, col in pairs])

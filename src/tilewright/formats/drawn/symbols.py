@@ -46,7 +46,8 @@ TERRAIN_GLYPHS = {
 COST_PREFIX, STOCK_PREFIX = "cost:", f"{STOCK}:"
 SHORTEST_WORD = 3
 # A comma is a decimal point, unless it could be a separator of thousands.
-NUMBER = re.compile(r"[-+−]?([0-9]+,[0-9]{1,2}|([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|nan)")
+# Digits are never given back (++), or a long run of them would take quadratic time to refuse.
+NUMBER = re.compile(r"[-+−]?([0-9]+,[0-9]{1,2}|([0-9]++\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|nan)")
 
 
 class Meaning(NamedTuple):

@@ -1,6 +1,7 @@
 """Finds the cells in typed lines, where a space may be floor or may only keep cells apart."""
 
 import re
+from collections import deque
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ class Typed(NamedTuple):
 
 def without_prose(lines: list[str], legend: Legend) -> tuple[list[str], list[str]]:
     """Empty the lines above and below a map that are titles, notes or its size, and name them."""
-    filled = [number for number, line in enumerate(lines) if line.strip()]
+    filled = deque(number for number, line in enumerate(lines) if line.strip())
     kept, notes = list(lines), []
     for edge in (0, -1):
         while len(filled) > 1:
@@ -32,12 +33,12 @@ def without_prose(lines: list[str], legend: Legend) -> tuple[list[str], list[str
             line = lines[number].strip()
             is_unlike = len(lines[number]) != len(lines[number + (-1 if edge else 1)])
             is_unlike |= "=" in line
-            is_size = edge == 0 and _states_size(line, lines[filled[1] : filled[-1] + 1])
+            is_size = edge == 0 and _states_size(line, lines, slice(filled[1], filled[-1] + 1))
             if not (is_size or (is_unlike and _is_prose(line, legend))):
                 break
             notes.append(f"{quote(line)} on line {number + 1}")
             kept[number] = ""
-            filled.pop(edge)
+            del filled[edge]
     return kept, notes
 
 
@@ -49,10 +50,11 @@ def _is_prose(line: str, legend: Legend) -> bool:
     )
 
 
-def _states_size(line: str, body: list[str]) -> bool:
+def _states_size(line: str, lines: list[str], rest: slice) -> bool:
     numbers = re.fullmatch(r"([0-9]{1,5})[ x×]+([0-9]{1,5})", line)
-    if numbers is None or len(body[0].split()) == 2:
+    if numbers is None or len(lines[rest.start].split()) == 2:
         return False
+    body = lines[rest]
     widths = {max(map(len, body)), max(len(other.split()) for other in body)}
     return any(sorted(map(int, numbers.groups())) == sorted((len(body), width)) for width in widths)
 
@@ -131,7 +133,7 @@ def _stagger(lines: list[str]) -> str | None:
 
 def _refuse_split_numbers(lines: list[str], explained: Container[str]) -> None:
     for number, line in enumerate(lines, start=1):
-        for digits in re.findall(r"(?<= )[0-9]{2,}|[0-9]{2,}(?= +\S)", line.strip()):
+        for digits in re.findall(r"(?<= )[0-9]{2,}|(?<![0-9])[0-9]{2,}(?= +\S)", line.strip()):
             if not any(digit in explained for digit in digits):
                 raise InputError(
                     f"On line {number}, {digits} could be one cell or {len(digits)}. Give every "

@@ -1,5 +1,6 @@
 """Picks the sheet of a workbook that holds the map, and reads it."""
 
+import re
 import shlex
 from collections import Counter
 from collections.abc import Sequence
@@ -79,7 +80,7 @@ def _named(pages: Sequence[Page], name: str | int) -> Page:
     for page in pages:
         if page.name.casefold() == str(name).strip().casefold():
             return page
-    if str(name).isdecimal() and 1 <= int(name) <= len(pages):
+    if re.fullmatch(r"\d{1,9}", str(name)) and 1 <= int(name) <= len(pages):
         return pages[int(name) - 1]
     raise unknown_name("sheet", name, [page.name for page in pages])
 

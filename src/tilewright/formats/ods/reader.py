@@ -162,7 +162,7 @@ def _spelled(element: Element) -> str:
 def _test_of(rule: str, windows: list[Window]) -> Test | None:
     if found := re.fullmatch(rf"(!=|{conditions.SIGN})(.*)", rule):
         return conditions.comparing(found[1].replace("!=", "<>"), found[2])
-    if found := re.fullmatch(r"between\((.*),(.*)\)", rule):
+    if found := re.fullmatch(r"between\((?>(.*),)(.*)\)", rule):
         return conditions.between(found[1], found[2])
     if found := re.fullmatch(r'contains-text\("(.*)"\)', rule):
         return conditions.containing(found[1])

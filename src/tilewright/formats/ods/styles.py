@@ -58,7 +58,7 @@ class Styles:
 
 def _weight(border: str) -> int:
     """From the likes of "0.74pt solid #000000"."""
-    width, color = re.search(r"([0-9.]+)(pt|cm|mm|in|px)", border), COLOR.search(border)
+    width, color = re.search(r"(?<![0-9.])([0-9.]+)(pt|cm|mm|in|px)", border), COLOR.search(border)
     if width is None or "none" in border or "hidden" in border:
         return 0
     points = float(width[1]) * POINTS_PER_UNIT[width[2]]

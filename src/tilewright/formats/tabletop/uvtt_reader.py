@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tilewright.board import Board
 from tilewright.drawing.canvas import Canvas, Sprite
 from tilewright.drawing.tiles import Art
-from tilewright.errors import count_of
+from tilewright.errors import InputError, count_of
 from tilewright.formats.drawn.fences import FENCE, fence_masks
 from tilewright.formats.drawn.sheet import Borders
 from tilewright.formats.format import Reading, ReadOptions
@@ -23,6 +23,7 @@ from tilewright.grid import Geometry, Grid
 
 # A wall often runs right through cells' middles. Moved this far, each lies on one side of it.
 NUDGE = (1.3e-4, 0.7e-4)
+LARGEST_CELL = 2**14  # pixels
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
@@ -78,6 +79,11 @@ class _Picture(Art):
     def __init__(self, encoded: str, grid: Grid, width: float) -> None:
         with as_whole("Universal VTT"):
             image = open_image(io.BytesIO(base64.b64decode(encoded))).convert("RGBA")
+        if image.width > LARGEST_CELL * float(width):
+            raise InputError(
+                f"The map_size is {width:g} cells across, which is too few for a picture of "
+                f"{image.width:,} pixels. Export the map again, or choose another style."
+            )
         size = max(1, round(image.width / width))
         self.geometry = Geometry(grid, size, size)
         self._sprite = Sprite(np.asarray(image), 0, 0)

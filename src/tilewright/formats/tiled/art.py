@@ -19,12 +19,14 @@ from tilewright.formats.images import open_image
 from tilewright.formats.tiled import gids, things
 from tilewright.formats.tiled.document import Document, Layer, Look, Thing, as_tiled
 from tilewright.formats.tiled.from_xml import Json
+from tilewright.formats.tiled.lattice import pixels_of
 from tilewright.formats.tiled.tileset import Tileset
 from tilewright.grid import Geometry
 
 Painting = Callable[[Canvas], None]
 
-LARGEST_OBJECT = 2**26  # pixels
+# In pixels. The second is for all the tiles and objects of a map together.
+LARGEST_OBJECT, MOST_SPRITE_PIXELS = 2**26, 2**28
 HEX_TURNS = {gids.SWAPPED: 60, gids.TURNED_TWICE: 120}
 
 
@@ -32,7 +34,7 @@ class TiledArt(Art):
     """Every picture is opened here, so that a missing one is known before any is drawn."""
 
     def __init__(self, content: bytes, folder: Path) -> None:
-        self._image = cache(_read_image)
+        self._image, self._pixels_used = cache(_read_image), 0
         with as_tiled():
             self._document = document = Document(content, folder)
             tiled, window = document.lattice.geometry, document.window
@@ -77,7 +79,7 @@ class TiledArt(Art):
             if not own.get("image"):
                 raise InputError(f"Tile {number} of {facts.get('name')!r} has no picture.")
             whole = self._picture(own, tileset.folder)
-            x, y = int(own.get("x", 0)), int(own.get("y", 0))
+            x, y = (max(int(own.get(key, 0)), 0) for key in ("x", "y"))
             width, height = int(own.get("width", whole.width)), int(own.get("height", whole.height))
             return whole.crop((x, y, min(x + width, whole.width), min(y + height, whole.height)))
         whole = self._picture(facts, tileset.folder)
@@ -124,23 +126,45 @@ class TiledArt(Art):
         x, y = _offset(tileset)
         x, y = x + look.x, y + look.y + self.geometry.height - image.height
         turn = sum(angle for flag, angle in HEX_TURNS.items() if gid & flag) if is_hex else 0
+        self._make_room(*image.size, turn)
         return _placed(_shaded(image, look), (x + image.width / 2, y + image.height / 2), turn)
 
     def _object(self, thing: Thing, layer: Layer) -> Sprite:
         assert thing.tileset is not None
         image = _mirrored(self._tile(thing.tileset, thing.tile), int(thing.facts["gid"]))
         width, height = (max(1, round(length)) for length in things.size_of(thing))
-        if width * height > LARGEST_OBJECT:
-            raise InputError(f"An object of {width:,} × {height:,} pixels is too large to draw.")
+        turn = float(thing.facts.get("rotation", 0))
+        self._make_room(width, height, turn)
         stretch = width / image.width, height / image.height
         middle = things.outline_of(thing, layer).mean(axis=0) + np.multiply(
             _offset(thing.tileset), stretch
         )
         image = _shaded(image.resize((width, height), Image.Resampling.NEAREST), layer.look)
-        return _placed(image, middle + self._shift, float(thing.facts.get("rotation", 0)))
+        return _placed(image, middle + self._shift, turn)
+
+    def _make_room(self, width: int, height: int, degrees: float) -> None:
+        """A long, thin sprite needs a far larger box once it is turned."""
+        cos, sin = (abs(ratio(math.radians(degrees))) for ratio in (math.cos, math.sin))
+        area = round((width * cos + height * sin) * (width * sin + height * cos))
+        if area > LARGEST_OBJECT:
+            raise InputError(
+                f"An object of {width:,} × {height:,} pixels is too large to draw. Shrink it in "
+                "Tiled, or choose another style."
+            )
+        self._spend(area)
+
+    def _spend(self, pixels: int) -> None:
+        self._pixels_used += pixels
+        if self._pixels_used > MOST_SPRITE_PIXELS:
+            raise InputError(
+                f"The map's tiles and objects have over {MOST_SPRITE_PIXELS:,} pixels in all, "
+                "which is too many to draw. Hide some layers in Tiled, or choose another style."
+            )
 
     def _image_layer(self, layer: Layer) -> Painting:
-        image = _shaded(self._picture(layer.facts, self._document.folder), layer.look)
+        image = self._picture(layer.facts, self._document.folder)
+        self._spend(image.width * image.height)
+        image = _shaded(image, layer.look)
         corner = np.rint(self._shift + np.array([layer.look.x, layer.look.y])).astype(int).tolist()
         repeats = layer.facts.get("repeatx", False), layer.facts.get("repeaty", False)
         return partial(_paint_repeated, Sprite(np.asarray(image), 0, 0), corner, repeats)
@@ -171,7 +195,7 @@ def _read_image(path: Path, clear_color: str | None) -> Image.Image:
 
 def _offset(tileset: Tileset) -> tuple[float, float]:
     offset = tileset.facts.get("tileoffset", {})
-    return float(offset.get("x", 0)), float(offset.get("y", 0))
+    return pixels_of(offset, "x"), pixels_of(offset, "y")
 
 
 def _mirrored(image: Image.Image, gid: int) -> Image.Image:

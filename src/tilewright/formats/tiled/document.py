@@ -21,7 +21,7 @@ from tilewright.formats.markup import read_tree
 from tilewright.formats.tiled import gids
 from tilewright.formats.tiled.from_xml import Json, translated
 from tilewright.formats.tiled.gids import Gids
-from tilewright.formats.tiled.lattice import Lattice
+from tilewright.formats.tiled.lattice import Lattice, pixels_of
 from tilewright.formats.tiled.tileset import Tileset, properties_of
 from tilewright.grid import Window, check_size
 
@@ -40,8 +40,8 @@ class Look(NamedTuple):
 
     def within(self, layer: Json) -> "Look":
         return Look(
-            self.x + float(layer.get("offsetx", 0)),
-            self.y + float(layer.get("offsety", 0)),
+            self.x + pixels_of(layer, "offsetx"),
+            self.y + pixels_of(layer, "offsety"),
             self.opacity * float(layer.get("opacity", 1)),
             self.is_visible and layer.get("visible", True),
             (*self.tints, *filter(None, [layer.get("tintcolor")])),
@@ -91,7 +91,7 @@ def as_tiled() -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (*MALFORMED, RecursionError, ZeroDivisionError) as error:
+    except (*MALFORMED, ZeroDivisionError) as error:
         problem = f"{quote(error.args[0])} is missing" if type(error) is KeyError else str(error)
         raise InputError(
             f"This is not a whole Tiled map ({problem[:120]}). Open it in Tiled and save it again."

@@ -11,6 +11,20 @@ from tilewright.grid import Geometry, Grid, Window
 
 AXES = {"x": "q", "y": "r"}
 LARGEST_TILE = 2**14
+# Sums of places must still fit NumPy's whole numbers.
+FARTHEST_PIXEL = 2**48
+
+
+def pixels_of(facts: Json, key: str, usual: float | None = 0) -> float:
+    """A place or a length, which must be given if there is no `usual` one."""
+    pixels = float(facts[key] if usual is None else facts.get(key, usual))
+    if not abs(pixels) < FARTHEST_PIXEL:
+        owner = f" of {quote(facts['name'])}" if facts.get("name") else ""
+        raise InputError(
+            f"The {key}{owner} is {quote(facts[key])}, which is no finite place on a map. "
+            "Correct it in Tiled."
+        )
+    return pixels
 
 
 class Lattice(NamedTuple):

@@ -1,8 +1,9 @@
 """A Tiled map as a board."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, count
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +44,8 @@ def _read_foreign(document: Document, options: ReadOptions) -> Reading:
     board = Board(document.lattice.grid_over(document.window), origin=document.window[:2])
     legend = Legend(options.legend, board.grid.layout)
     signs, ground, is_bare = Signs(legend), Ground(board), np.ones(board.shape, bool)
-    names: list[str] = []
+    names = _distinct_names(layer for layer in document.layers if layer.gids is not None)
+    unused_names = iter(names)
     for layer in document.layers:
         if layer.gids is None:
             _read_things(layer, document, signs, ground)
@@ -51,10 +53,8 @@ def _read_foreign(document: Document, options: ReadOptions) -> Reading:
         ids = layer.gids & np.uint32(ID_BITS)
         _read_tiles(ids, layer, document, signs, ground)
         is_bare &= ids == 0
-        numbered = (f"{layer.name} ({number})" for number in count(2))
-        names.append(next(name for name in chain([layer.name], numbered) if name not in names))
         with board.edit() as edit:
-            edit.set_attributes(LAYER_PREFIX + names[-1], ids)
+            edit.set_attributes(LAYER_PREFIX + next(unused_names), ids)
     _refuse_unused(options, signs)
     if bare_meaning := legend.get(""):
         ground.lay({1: [Sign(bare_meaning, "cells with no tile")]}, is_bare.view(np.uint8))
@@ -74,6 +74,18 @@ def _read_foreign(document: Document, options: ReadOptions) -> Reading:
         f"the offset of {listing(shifted)} moves no cell" * bool(shifted),
     ]
     return Reading(board, "; ".join(filter(None, parts))).noting(unread="the tiles and layers")
+
+
+def _distinct_names(layers: Iterable[Layer]) -> list[str]:
+    """A second Ground is "Ground (2)"."""
+    names: dict[str, None] = {}
+    numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
+    for layer in layers:
+        name = layer.name
+        while name in names:
+            name = f"{layer.name} ({next(numbers[layer.name])})"
+        names[name] = None
+    return list(names)
 
 
 def _is_shifted(layer: Layer, document: Document) -> bool:

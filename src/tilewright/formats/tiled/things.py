@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.formats.tiled.document import Document, Layer, Thing
+from tilewright.formats.tiled.from_xml import Json
+from tilewright.formats.tiled.lattice import pixels_of
 from tilewright.grid import Cell, Window
 
 Points = NDArray[np.float64]
@@ -21,7 +23,7 @@ def size_of(thing: Thing) -> tuple[float, float]:
     """An old tile object has none of its own, and is as large as its tile."""
     tileset = {} if thing.tileset is None else thing.tileset.facts
     width, height = (
-        float(thing.facts.get(key, 0)) or float(tileset.get(f"tile{key}", 0))
+        pixels_of(thing.facts, key) or pixels_of(tileset, f"tile{key}")
         for key in ("width", "height")
     )
     return width, height
@@ -41,7 +43,7 @@ def outline_of(thing: Thing, layer: Layer, *, is_isometric: bool = False) -> Poi
     facts, size = thing.facts, np.array(size_of(thing))
     listed = facts.get("polygon") or facts.get("polyline")
     if listed:
-        points = np.array([(point["x"], point["y"]) for point in listed], float)
+        points = np.array([_place_of(point, usual=None) for point in listed])
     elif is_isometric and thing.tileset is not None:
         points = np.full((1, 2), -NUDGE)
     elif facts.get("ellipse"):
@@ -53,10 +55,14 @@ def outline_of(thing: Thing, layer: Layer, *, is_isometric: bool = False) -> Poi
     turn = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
     # An isometric layer's offset is on the screen, and moves no object off its cell.
     offset = (0, 0) if is_isometric else (layer.look.x, layer.look.y)
-    placed: Points = points @ turn + (float(facts.get("x", 0)), float(facts.get("y", 0))) + offset
+    placed: Points = points @ turn + _place_of(facts) + offset
     if not np.isfinite(placed).all():
         raise ValueError("an object has no finite place")
     return placed
+
+
+def _place_of(facts: Json, usual: float | None = 0) -> tuple[float, float]:
+    return pixels_of(facts, "x", usual), pixels_of(facts, "y", usual)
 
 
 def cell_of(thing: Thing, layer: Layer, document: Document) -> Cell:
@@ -83,16 +89,25 @@ def cover(thing: Thing, layer: Layer, document: Document, is_covered: NDArray[np
         # Drawn in a little, so that an edge on a cell's side does not take the next cell too.
         points = np.vstack([points, points[:1]])
         points += np.sign(points.mean(axis=0) - points) * NUDGE
+    near = whole.grown(2)
+    box = np.array([lattice.geometry.corners(*corner) for corner in (near[:2], near[2:])])
     for start, end in pairwise(points):
-        count = min(
-            math.ceil(SAMPLES_PER_CELL * np.abs((end - start) / lattice.steps).max()), MOST_SAMPLES
-        )
-        rows, cols = lattice.geometry.owners(
-            *np.floor(np.linspace(start, end, count + 1)).astype(int).T
-        )
+        samples = _samples(start, end, lattice.steps, box)
+        rows, cols = lattice.geometry.owners(*np.floor(samples).astype(int).T)
         rows, cols = rows - whole.top, cols - whole.left
         is_on_map = (rows >= 0) & (rows < whole.shape[0]) & (cols >= 0) & (cols < whole.shape[1])
         is_covered[rows[is_on_map], cols[is_on_map]] = True
+
+
+def _samples(start: Points, end: Points, cell_steps: Points, box: Points) -> Points:
+    """Points along a line, less those far outside a box, which is given by two corners."""
+    span = end - start
+    count = min(math.ceil(SAMPLES_PER_CELL * np.abs(span / cell_steps).max()), MOST_SAMPLES)
+    if count <= SAMPLES_PER_CELL:
+        return np.linspace(start, end, count + 1)
+    axis, step = np.abs(span).argmax(), span / count
+    first, last = np.clip(np.sort((box[:, axis] - start[axis]) / step[axis]), 0, count)
+    return np.vstack([start + np.arange(math.floor(first), math.ceil(last))[:, None] * step, end])
 
 
 def _is_inside(points: Points, xs: Points, ys: Points) -> NDArray[np.bool_]:

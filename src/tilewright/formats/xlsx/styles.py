@@ -55,7 +55,7 @@ class Styles:
         borders = [self._borders(border) for border in root.iterfind("{*}borders/*")]
         dates = set(DATE_FORMATS)
         for number_format in root.iterfind("{*}numFmts/*"):
-            code = re.sub(r'"[^"]*"|\[[^]]*\]|\\.', "", number_format.get("formatCode", ""))
+            code = re.sub(r'"[^"]*"|\[[^]\[]*\]|\\.', "", number_format.get("formatCode", ""))
             if re.search("[ydh]", code, re.IGNORECASE):
                 dates.add(int(number_format.attrib["numFmtId"]))
         self.cells = [

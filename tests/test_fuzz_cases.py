@@ -1,0 +1,174 @@
+"""One small case for each kind of input that once crashed a reader, or took it far too long.
+
+The slow ones would take minutes if their fault came back. `python -m fuzz` looks for more.
+"""
+
+import base64
+import io
+import json
+import zipfile
+
+import pytest
+from PIL import Image
+
+import tilewright as tw
+from tests.support.workbooks import drawn
+from tilewright.formats.drawn import page
+from tilewright.formats.ods.writer import DECLARED
+from tilewright.formats.tiled import art
+
+LONG = 200_000
+SAVED = ".,.\n\n# Tilewright,1\n# range,A1:B1\n"
+
+
+@pytest.fixture
+def load(tmp_path):
+    Image.new("RGB", (4, 4)).save(tmp_path / "tile.png")
+
+    def write_and_load(name, content, **options):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tw.load(tmp_path / name, **options)
+
+    return write_and_load
+
+
+def zipped(members, method=zipfile.ZIP_DEFLATED):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", method) as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return file.getvalue()
+
+
+def workbook(sheet, part="xl/styles.xml", old="", new=""):
+    file = io.BytesIO()
+    sheet.parent.save(file)
+    with zipfile.ZipFile(file) as archive:
+        members = {name: archive.read(name).decode() for name in archive.namelist()}
+    assert old in members[part]
+    return zipped(members | {part: members[part].replace(old, new)})
+
+
+def spreadsheet(border="", rule=""):
+    content = f"""<office:document-content {DECLARED}>
+    <style:style style:name="a" style:family="table-cell">
+    <style:table-cell-properties fo:background-color="#ffffff" fo:border="{border}"/></style:style>
+    <table:table><table:table-row><table:table-cell table:style-name="a"><text:p>S</text:p>
+    </table:table-cell></table:table-row>
+    <calcext:conditional-format calcext:target-range-address="a.C3">
+    <calcext:condition calcext:apply-style-name="a" calcext:value="{rule}"/>
+    </calcext:conditional-format></table:table></office:document-content>"""
+    return zipped({"content.xml": content})
+
+
+def tiled(layers, tile=""):
+    return f"""<map orientation="orthogonal" width="3" height="1" tilewidth="4" tileheight="4">
+    <tileset firstgid="1"><tile id="0" {tile}><image source="tile.png"/></tile></tileset>
+    {layers}</map>"""
+
+
+def objects(items):
+    return tiled(f'<objectgroup name="walls">{items}</objectgroup>')
+
+
+REFUSED = {
+    "digits and then a letter": ("a.csv", "1," + "1" * (LONG // 2) + "x\n1,1\n", "Cannot tell"),
+    "digits on a line of their own": ("a.txt", ". .\n" + "1" * (LONG // 2), "Line 2 has"),
+    "spaces in a header": ("a.map", "usage=" + " " * LONG + "?", "nothing inside"),
+    "a vast maze of short lines": (
+        "a.txt",
+        "{0}\n{1}|\n{0}".format("+" + "-+" * 5000, "|\n+\n" * 5000),
+        "On line 2, the maze stops far short",
+    ),
+    "a deep recipe": ("a.csv", SAVED + "# recipe," + "[" * 5000, "'# recipe' in row 5"),
+    "a recipe of the wrong types": (
+        "a.csv",
+        SAVED + '# recipe,"{""generator"":""a"",""version"":1,""seed"":1,""options"":3}"',
+        "'# recipe' in row 5",
+    ),
+    "an infinite size": ("a.tmx", objects('<object width="inf"/>'), "The width is 'inf'"),
+    "a far place": ("a.tmx", objects('<object name="a" x="1e308"/>'), "The x of 'a' is '1e308'"),
+    "a far layer": ("a.tmx", tiled('<imagelayer offsety="nan"/>'), "The offsety is 'nan'"),
+}
+
+
+@pytest.mark.parametrize(("name", "content", "message"), REFUSED.values(), ids=REFUSED)
+def test_it_is_refused(load, name, content, message):
+    with pytest.raises(tw.InputError, match=message):
+        load(name, content)
+
+
+@pytest.mark.parametrize("name", ["a.twmap", "a.npz", "a.xlsx"])
+def test_a_zip_method_that_unpacks_without_bound_is_refused(load, name):
+    with pytest.raises(tw.InputError, match=r"'board\.json' is packed by zip method 14"):
+        load(name, zipped({"board.json": "{}"}, zipfile.ZIP_LZMA))
+
+
+def test_long_texts_in_styles_are_passed_over(load):
+    assert load("a.ods", spreadsheet(border="1" * LONG)).markers
+    assert load("a.ods", spreadsheet(rule="between(" + "," * LONG)).markers
+    formats = f'<numFmts><numFmt formatCode="{"[" * LONG}"/></numFmts><fonts'
+    assert load("a.xlsx", workbook(drawn(), old="<fonts", new=formats)).markers
+
+
+def test_a_sheet_number_too_long_to_convert_is_unknown(load):
+    with pytest.raises(tw.InputError, match="Unknown sheet"):
+        load("a.ods", spreadsheet(), sheet="9" * 5000)
+
+
+def test_a_saved_range_far_from_the_cells_is_too_large(load):
+    sheet = drawn()
+    sheet.title = "Map"
+    settings = sheet.parent.create_sheet("Tilewright")
+    settings.append(["# Tilewright", 1, "Made by Tilewright."])
+    settings.append(["# range", "XFD1048576"])
+    with pytest.raises(tw.InputError, match="too large"):
+        load("a.xlsx", workbook(sheet))
+
+
+def test_piles_of_merged_blocks_are_refused(load, monkeypatch):
+    monkeypatch.setattr(page, "FEW_CELLS", 1000)
+    sheet = drawn()
+    sheet.merge_cells("A1:G6")
+    content = workbook(
+        sheet, "xl/worksheets/sheet1.xml", 'Cell ref="', 'Cell ref="' + "A1:G6 " * 200 + "Z99:Z100 "
+    )
+    with pytest.raises(tw.InputError, match="times over"):
+        load("a.xlsx", content, range="A1:G6")
+
+
+def test_layers_of_one_name_are_numbered(load):
+    layer = '<layer name="{}" width="3" height="1"><data encoding="csv">0,0,0</data></layer>'
+    board = load("a.tmx", tiled("".join(map(layer.format, ["a", "a (2)", "a", "a"]))))
+    assert [name[-3:] for name in board.attribute_names][1:] == ["(2)", "(3)", "(4)"]
+
+
+def test_a_line_from_afar_is_followed_only_over_the_map(load):
+    line = '<object x="6"><polyline points="{}"/></object>'.format("0,-60000 0,60000 " * 200)
+    assert (load("a.tmx", objects(line)).masks("wall") != 0).tolist() == [[False, True, False]]
+
+
+def test_a_tile_is_cut_from_within_its_picture(load):
+    layer = '<layer width="3" height="1"><data encoding="csv">1,1,1</data></layer>'
+    tw.render(load("a.tmx", tiled(layer, 'x="-99999" y="-99999" width="999999" height="999999"')))
+
+
+def test_a_thin_object_is_measured_as_it_is_turned(load):
+    board = load("a.tmx", objects('<object gid="1" width="999999" height="1" rotation="45"/>'))
+    with pytest.raises(tw.InputError, match="999,999 × 1 pixels is too large"):
+        tw.render(board, style="tiles")
+
+
+def test_objects_have_a_limit_together(load, monkeypatch):
+    monkeypatch.setattr(art, "MOST_SPRITE_PIXELS", 1000)
+    board = load("a.tmx", objects('<object gid="1" width="20" height="20"/>' * 3))
+    with pytest.raises(tw.InputError, match="1,000 pixels in all"):
+        tw.render(board, style="tiles")
+
+
+def test_a_tabletop_map_of_next_to_no_width_has_no_picture(load, tmp_path):
+    resolution = {"map_origin": {"x": 0, "y": 0}, "map_size": {"x": 1e-320, "y": 1}}
+    image = base64.b64encode((tmp_path / "tile.png").read_bytes()).decode()
+    board = load("a.uvtt", json.dumps({"resolution": resolution, "image": image}))
+    with pytest.raises(tw.InputError, match="map_size"):
+        tw.render(board, style="tiles")
