@@ -2,8 +2,9 @@
 
 from tilewright.formats.ambiguity import AmbiguousMap
 from tilewright.formats.format import Format, ReadOptions, WriteOptions
-from tilewright.formats.moving_ai import load_scenarios
-from tilewright.formats.registry import FORMATS, check_outputs, load, save, save_levels, writer_of
+from tilewright.formats.registry import FORMATS, load, writer_of
+from tilewright.formats.saving import check_outputs, save, save_levels
+from tilewright.formats.scenarios import load_scenarios
 
 __all__ = [
     "FORMATS",

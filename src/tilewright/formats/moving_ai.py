@@ -1,7 +1,7 @@
-"""Maps and scenarios of the Moving AI pathfinding benchmarks."""
+"""Maps of the Moving AI pathfinding benchmarks."""
 
-import math
 import re
+from functools import cache
 from typing import IO
 
 import numpy as np
@@ -14,12 +14,11 @@ from tilewright.errors import InputError, count_of, quote
 from tilewright.formats import losses
 from tilewright.formats.format import Format, Reading, ReadOptions
 from tilewright.grid import Cell, Grid
-from tilewright.routing import Router, Scenario
+from tilewright.routing import Router
 
 # Swamp (S) is ground and water (W) is not: that reading gives the published lengths.
 GROUND, WALLS, WATER = ".GS", "@OT", "W"
 HEADER_LINES = 4
-SCENARIO_FIELDS = "bucket, map, width, height, start x, start y, goal x, goal y, length"
 
 
 def recognizes(content: bytes) -> bool:
@@ -43,6 +42,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     return Reading(board)
 
 
+@cache
 def _among(letters: str) -> NDArray[np.bool_]:
     """A table of which bytes are among `letters`."""
     return np.array([chr(byte) in letters for byte in range(256)])
@@ -118,54 +118,4 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
     ]
 
 
-def load_scenarios(location: files.FilePath, board: Board | None) -> list[Scenario]:
-    """The scenarios of a file, in its order."""
-    path = files.as_path(location)
-    with files.naming(path):
-        lines = enumerate(files.decode(files.read_bytes(path)).split("\n"), start=1)
-        filled = [(number, line.strip()) for number, line in lines if line.strip()]
-        number, header = filled[0] if filled else (1, "")
-        if header.lower().split() not in (["version", "1"], ["version", "1.0"]):
-            raise InputError(
-                f"Line {number} is {quote(header)}, but a scenario file begins with 'version 1'."
-            )
-        return [_read_scenario(number, line, board) for number, line in filled[1:]]
-
-
-def _read_scenario(number: int, line: str, board: Board | None) -> Scenario:
-    try:
-        # From both ends, since the map's name may hold spaces.
-        bucket, rest = line.split(None, 1)
-        map_path, *whole_numbers, written_length = rest.rsplit(None, 7)
-        width, height, start_col, start_row, goal_col, goal_row = map(int, whole_numbers)
-        length, bucket_number = float(written_length), int(bucket)
-    except ValueError:
-        raise InputError(
-            f"Line {number} is {quote(line)}, but a scenario has nine fields: {SCENARIO_FIELDS}."
-        ) from None
-    if not 0 <= length < math.inf:
-        raise InputError(f"Line {number} gives the length {written_length}: it must be 0 or more.")
-    if board is not None and board.shape != (height, width):
-        raise InputError(
-            f"Line {number} is for a map of {height} rows × {width} cols, but this one has "
-            f"{board.grid.rows} × {board.grid.cols}. Use the map that it names, {quote(map_path)}."
-        )
-    start, goal = Cell(start_row, start_col), Cell(goal_row, goal_col)
-    for row, col in (start, goal):
-        if not (0 <= row < height and 0 <= col < width):
-            raise InputError(
-                f"Line {number} has x = {col}, y = {row}, which is off its map of width {width} "
-                f"and height {height}. Correct or remove the line."
-            )
-    # The folder is often one from the author's own machine.
-    return Scenario(start, goal, length, re.split(r"[/\\]", map_path)[-1], bucket_number)
-
-
-def _refuse_scenarios(content: bytes, options: ReadOptions) -> Reading:
-    raise InputError(
-        "A .scen file lists trips, not a map. Open its .map file, or use tw.load_scenarios."
-    )
-
-
 MOVING_AI = Format("Moving AI", (".map", ".txt", ""), read, write, recognizes)
-SCENARIOS = Format("Moving AI scenarios", (".scen",), _refuse_scenarios)
