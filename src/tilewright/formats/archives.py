@@ -1,21 +1,20 @@
-"""Zip archives of XML, which workbooks are."""
+"""Zip archives: workbooks, and our own files of arrays."""
 
 import io
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import IO
 from xml.parsers.expat import ExpatError
 
 from tilewright.errors import InputError, quote
+from tilewright.formats.damage import BROKEN_ZIP, LONGEST_PROBLEM
+from tilewright.formats.damage import MALFORMED as MALFORMED
 
 LARGEST_UNPACKED = 2**28
 # A fixed date and system, so that equal contents make equal files.
 ENTRY_DATE = (1980, 1, 1, 0, 0, 0)
 UNIX = 3
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError)
-MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 ZIP_SIGNATURE = b"PK"
 # Excel's old format, and its wrapper for workbooks with a password.
 COMPOUND_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -68,17 +67,18 @@ def opened(content: bytes) -> Iterator[zipfile.ZipFile]:
             if any(entry.flag_bits & ENCRYPTED_FLAG for entry in archive.infolist()):
                 raise password_refusal()
             # Reading stops at an entry's declared size, so these cannot be exceeded.
-            check_unpacked(sum(entry.file_size for entry in archive.infolist()))
+            _check_unpacked(sum(entry.file_size for entry in archive.infolist()))
             yield archive
     except InputError:
         raise
-    except (*DAMAGE, *MALFORMED, SyntaxError, StopIteration) as error:
+    except (*BROKEN_ZIP, *MALFORMED, SyntaxError, StopIteration) as error:
+        problem = str(error)[:LONGEST_PROBLEM]
         raise InputError(
-            f"This is not a whole workbook ({str(error)[:120]}). Save or copy it again."
+            f"This is not a whole workbook ({problem}). Save or copy it again."
         ) from None
 
 
-def check_unpacked(size: int) -> None:
+def _check_unpacked(size: int) -> None:
     if size > LARGEST_UNPACKED:
         raise InputError(
             f"The workbook unpacks to over {size - 1:,} bytes, and the limit is "
@@ -119,9 +119,10 @@ def copied(content: bytes) -> Iterator[zipfile.ZipFile]:
             yield archive
     except (InputError, OSError):  # the second is the output's own
         raise
-    except (*DAMAGE, *MALFORMED, SyntaxError, ExpatError) as error:
+    except (*BROKEN_ZIP, *MALFORMED, SyntaxError, ExpatError) as error:
+        problem = str(error)[:LONGEST_PROBLEM]
         raise InputError(
-            f"The workbook that the map came from is damaged ({str(error)[:120]}), and cannot be "
+            f"The workbook that the map came from is damaged ({problem}), and cannot be "
             "copied. Open it and save it again."
         ) from None
 

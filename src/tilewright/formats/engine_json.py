@@ -10,6 +10,7 @@ from tilewright.board import Board
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError
 from tilewright.formats import manifest, moves
+from tilewright.formats.damage import as_whole
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.json_files import parse_json
 from tilewright.routing import Router
@@ -75,7 +76,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
         raise InputError(
             "This JSON is no map of Tilewright, Tiled or Universal VTT. Open one of those."
         )
-    with manifest.as_whole(".json"):
+    with as_whole(".json"):
         manifest.check_version(document, ".json")
         usual: dict[str, Any] = {
             "terrains": [],

@@ -1,14 +1,10 @@
 """All of a board but its planes, as plain JSON values. Our own three formats share it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
-from tokenize import TokenError
 from typing import Any
 
 from tilewright.board import IMPASSABLE, STANDARD_TERRAINS, Board, Outline, Recipe, Room, Terrain
 from tilewright.errors import InputError, quote, whole_number
-from tilewright.formats.archives import DAMAGE, MALFORMED
 from tilewright.grid import Grid
 
 Manifest = dict[str, Any]
@@ -74,21 +70,3 @@ def board_of(manifest: Manifest) -> Board:
 def read_recipe(generator: str, version: int, seed: int, options: dict[str, Any]) -> Recipe:
     version, seed = whole_number("A recipe's version", version), whole_number("A seed", seed)
     return Recipe(str(generator), version, seed, dict(options))
-
-
-@contextmanager
-def as_whole(extension: str) -> Iterator[None]:
-    """Any sign of damage within the block becomes an input error."""
-    try:
-        yield
-        return
-    except InputError:
-        raise
-    except RecursionError:
-        problem = "its JSON is nested too deeply"
-    except DAMAGE as error:
-        problem = f"it is cut short, or is not a zip archive: {error}"
-    except (*MALFORMED, SyntaxError, TokenError) as error:  # the last two from an array's header
-        is_missing = isinstance(error, KeyError)
-        problem = f"{quote(error.args[0])} is missing" if is_missing else str(error)
-    raise InputError(f"This is not a whole {extension} file ({problem}). Save or copy it again.")

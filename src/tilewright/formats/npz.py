@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from tilewright.board import Board
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError, quote
-from tilewright.formats import manifest, twmap
+from tilewright.formats import twmap
 from tilewright.formats.archives import open_zip
+from tilewright.formats.damage import as_whole
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.grid import Grid
 from tilewright.routing import Router
@@ -50,7 +51,7 @@ def _safe(name: str) -> str:
 
 def read(content: bytes, options: ReadOptions) -> Reading:
     options.refuse("An array has no symbols", except_layout=True)
-    with manifest.as_whole(".npz"), open_zip(content) as archive:
+    with as_whole(".npz"), open_zip(content) as archive:
         names = archive.namelist()
         if f"{BOARD}.npy" in names and "passable.npy" in names:
             options.refuse("This .npz file describes itself")

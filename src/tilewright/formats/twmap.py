@@ -19,6 +19,7 @@ from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError
 from tilewright.formats import losses, manifest
 from tilewright.formats.archives import new_entry, open_zip, read_part
+from tilewright.formats.damage import as_whole
 from tilewright.formats.format import Format, Reading, ReadOptions
 from tilewright.grid import Grid
 
@@ -88,7 +89,7 @@ def check_sizes(described: int, arrays: int) -> None:
 
 def read(content: bytes, options: ReadOptions) -> Reading:
     options.refuse("A .twmap file describes itself")
-    with manifest.as_whole(".twmap"), open_zip(content) as archive:
+    with as_whole(".twmap"), open_zip(content) as archive:
         check_sizes(archive.getinfo(MANIFEST).file_size, 0)
         return Reading(put_together(archive, read_part(archive, MANIFEST), ".twmap"))
 

@@ -17,7 +17,7 @@ import numpy as np
 from tilewright.board import STANDARD_TERRAINS, Board, Outline, Recipe, Room, Terrain
 from tilewright.board.costs import ENTRY_COST
 from tilewright.errors import InputError, quote
-from tilewright.formats.archives import MALFORMED
+from tilewright.formats.damage import MALFORMED
 from tilewright.formats.drawn.blocks import runs_of
 from tilewright.formats.drawn.sheet import parse_range, range_name
 from tilewright.formats.manifest import read_recipe

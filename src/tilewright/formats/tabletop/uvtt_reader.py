@@ -13,12 +13,12 @@ from tilewright.board import Board
 from tilewright.drawing.canvas import Canvas, Sprite
 from tilewright.drawing.tiles import Art
 from tilewright.errors import InputError, count_of
+from tilewright.formats.damage import as_whole
 from tilewright.formats.drawn.fences import FENCE, fence_masks
 from tilewright.formats.drawn.sheet import Borders
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.images import open_image
 from tilewright.formats.json_files import parse_json
-from tilewright.formats.manifest import as_whole
 from tilewright.grid import Geometry, Grid
 
 # A wall often runs right through cells' middles. Moved this far, each lies on one side of it.

@@ -15,7 +15,7 @@ import numpy as np
 
 from tilewright import files
 from tilewright.errors import InputError, quote
-from tilewright.formats.archives import MALFORMED
+from tilewright.formats.damage import LONGEST_PROBLEM, MALFORMED, problem_in
 from tilewright.formats.json_files import parse_json
 from tilewright.formats.markup import read_tree
 from tilewright.formats.tiled import gids
@@ -92,9 +92,9 @@ def as_tiled() -> Iterator[None]:
     except InputError:
         raise
     except (*MALFORMED, ZeroDivisionError) as error:
-        problem = f"{quote(error.args[0])} is missing" if type(error) is KeyError else str(error)
+        problem = problem_in(error)[:LONGEST_PROBLEM]
         raise InputError(
-            f"This is not a whole Tiled map ({problem[:120]}). Open it in Tiled and save it again."
+            f"This is not a whole Tiled map ({problem}). Open it in Tiled and save it again."
         ) from None
 
 
@@ -164,7 +164,7 @@ class Document:
                 cells = gids.decoded(part["data"], *how, window.shape)
             except (ValueError, zlib.error) as error:
                 raise InputError(
-                    f"Cannot read the layer {quote(layer.name)}: {str(error)[:120]}. "
+                    f"Cannot read the layer {quote(layer.name)}: {str(error)[:LONGEST_PROBLEM]}. "
                     "Save the map again."
                 ) from None
             plane[window.moved(-self.window.top, -self.window.left).slices] = cells
