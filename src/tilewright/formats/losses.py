@@ -3,14 +3,12 @@
 from collections.abc import Collection
 
 from tilewright.drawing import Scene
-
-NAMES_LISTED = 6
+from tilewright.formats.wording import listing
 
 
 def listed(what: str, names: Collection[str]) -> list[str]:
     """One loss, such as "the markers a, b"; or none if there are no names."""
-    shown = ", ".join(list(names)[:NAMES_LISTED]) + (", ..." if len(names) > NAMES_LISTED else "")
-    return [f"{what} {shown}"] if names else []
+    return [f"{what} {listing(names)}"] if names else []
 
 
 def lost_results(scene: Scene, *, keeps_routes: bool = False) -> list[str]:

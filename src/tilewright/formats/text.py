@@ -16,10 +16,10 @@ from tilewright.formats import delimited, losses
 from tilewright.formats.drawn.lines import decoded, read_lines
 from tilewright.formats.drawn.posts import read_posts
 from tilewright.formats.drawn.reading import legend_of, read_posted
-from tilewright.formats.drawn.summary import listing
 from tilewright.formats.drawn.symbols import MARKER_SYMBOLS, ROUTE_SYMBOL
 from tilewright.formats.drawn.typed import find_cells, without_prose
 from tilewright.formats.format import Reading, ReadOptions
+from tilewright.formats.wording import listing
 from tilewright.grid import MOST_CELLS, Cells
 
 MARKER_LETTERS = {name: symbol for symbol, name in MARKER_SYMBOLS.items() if len(symbol) == 1}

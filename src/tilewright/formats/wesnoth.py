@@ -14,6 +14,7 @@ from tilewright.errors import InputError, count_of, quote
 from tilewright.formats.ambiguity import AmbiguousMap, Choice
 from tilewright.formats.format import Format, Reading, ReadOptions
 from tilewright.formats.wesnoth_codes import CODE, Meaning, meaning_of, unknown_overlays
+from tilewright.formats.wording import listing
 from tilewright.grid import Cell, Grid
 from tilewright.grid.grid import check_size
 from tilewright.grid.hex_sides import CENTER, SIDES
@@ -24,7 +25,6 @@ CODE_ATTRIBUTE = "wesnoth_code"
 # The file counts its border, and is even-q. Without the border, the columns change parity.
 LAYOUT = "odd-q"
 HEADER = re.compile(r"\s*(border_size|usage)\s*=\s*+(\w*)\s*")
-CODES_LISTED = 6
 N, NE, SE, S = range(4)
 
 
@@ -108,11 +108,10 @@ def _meanings(
         place = f"Line {lines[row][0]}, cell {col + border + 1}"
         if not re.fullmatch(CODE, names[0]):
             raise InputError(f"{place}: {quote(names[0])} is not a terrain code, such as Gg^Fp.")
-        listed = ", ".join(names[:CODES_LISTED]) + ", ..." * (len(names) > CODES_LISTED)
         example = Choice("legend", f"{names[0]}=forest")
         raise AmbiguousMap(
-            f"{place}: the map has terrain codes of its own: {listed}. Say what each means, as "
-            f"in --legend '{example.value}'.",
+            f"{place}: the map has terrain codes of its own: {listing(names)}. Say what each "
+            f"means, as in --legend '{example.value}'.",
             [example],
         )
     return [meaning for meaning in meanings if meaning is not None]

@@ -37,18 +37,16 @@ def lines_that_divide(sheet: Sheet, is_open: NDArray[np.bool_], legend: Legend) 
     named = [weight for weight in lines if legend.of_border(BORDER_NAMES[weight]) == WALL]
     if named:
         return {weight: lines[weight] for weight in named}
-    if lines and not counts[0]:
-        if lines.keys() == {THIN, COLORED} and not any(
-            legend.of_border(BORDER_NAMES[weight]) for weight in lines
-        ):
+    is_explained = any(legend.of_border(BORDER_NAMES[weight]) for weight in lines)
+    if lines and not counts[0] and not is_explained:
+        if lines.keys() == {THIN, COLORED}:
             raise AmbiguousMap(
                 f"Black and colored borders make up a grid ({lines[THIN]:,} and "
                 f"{lines[COLORED]:,} lines). Add --wall {BORDER_NAME}:colored or --wall "
                 f"{BORDER_NAME}:thin for those that are walls.",
                 [Choice("wall", f"{BORDER_NAME}:{name}") for name in ("colored", "thin")],
             )
-        if not any(legend.of_border(BORDER_NAMES[weight]) for weight in lines):
-            del lines[min(lines)]
+        del lines[min(lines)]
     return {
         weight: count
         for weight, count in lines.items()
@@ -103,19 +101,15 @@ def refuse_sealing_borders(board: Board, ledger: Ledger, fences: list[int]) -> N
 
 def fence_masks(borders: Borders, weights: list[int], board: Board) -> NDArray[np.uint16]:
     """Both cells beside a line get the fence."""
-    across, down = (np.isin(lines, weights) for lines in borders)
     masks = np.zeros(board.shape, np.uint16)
-    sides = {"N": across[:-1], "E": down[:, 1:], "S": across[1:], "W": down[:, :-1]}
-    for direction, is_fenced in sides.items():
-        masks[is_fenced] |= board.grid.mask(direction)
+    for direction, lines in borders.sides.items():
+        masks[np.isin(lines, weights)] |= board.grid.mask(direction)
     return masks
 
 
 def fence_borders(board: Board, weight: int) -> Borders:
     """The reverse, for a board of squares."""
     borders, masks = Borders.none(*board.shape), board.masks(FENCE)
-    across, down = borders
-    sides = {"N": across[:-1], "E": down[:, 1:], "S": across[1:], "W": down[:, :-1]}
-    for direction, lines in sides.items():
+    for direction, lines in borders.sides.items():
         lines[(masks & board.grid.mask(direction)) != 0] = weight
     return borders

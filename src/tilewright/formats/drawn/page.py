@@ -229,8 +229,7 @@ class Page:
 
 def _borders(weights: NDArray[np.uint8], numbers: NDArray[np.int32]) -> Borders:
     borders = Borders.none(*numbers.shape)
-    across, down = borders
-    for side, lines in enumerate((across[:-1], down[:, 1:], across[1:], down[:, :-1])):
+    for side, lines in enumerate(borders.sides.values()):
         np.maximum(lines, weights[:, side][numbers], out=lines)
     return borders
 

@@ -16,10 +16,11 @@ from tilewright.formats.drawn.margins import Extent
 from tilewright.formats.drawn.meanings import settle
 from tilewright.formats.drawn.sheet import BORDER_NAMES, THIN, Sheet, range_name, read_range
 from tilewright.formats.drawn.site import Site, find_site
-from tilewright.formats.drawn.summary import listing, meanings_in_words, unused_in_words
+from tilewright.formats.drawn.summary import meanings_in_words, unused_in_words
 from tilewright.formats.drawn.survey import Survey
 from tilewright.formats.drawn.symbols import WALL, WALL_SYMBOLS, read_number
 from tilewright.formats.format import Reading, ReadOptions
+from tilewright.formats.wording import listing
 from tilewright.grid import Grid, Window
 
 FOUR_WAY_REMARK = "walls lie between cells, so moves are four-way by default"

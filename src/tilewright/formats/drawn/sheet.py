@@ -47,6 +47,12 @@ class Borders(NamedTuple):
     def none(cls, rows: int, cols: int) -> "Borders":
         return cls(np.zeros((rows + 1, cols), np.uint8), np.zeros((rows, cols + 1), np.uint8))
 
+    @property
+    def sides(self) -> dict[str, NDArray[np.uint8]]:
+        """Views of the lines on each side of every cell, clockwise from the top."""
+        across, down = self
+        return {"N": across[:-1], "E": down[:, 1:], "S": across[1:], "W": down[:, :-1]}
+
 
 class Sheet(NamedTuple):
     """Each cell is an index into `entries`, whose first is blank. Windows count from A1."""

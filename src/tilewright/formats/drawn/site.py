@@ -10,8 +10,8 @@ from tilewright.formats.ambiguity import either_range
 from tilewright.formats.drawn import rulers
 from tilewright.formats.drawn.blocks import blocks_of, bordered_cells, bounds, is_ringed
 from tilewright.formats.drawn.sheet import range_name
-from tilewright.formats.drawn.summary import NAMES_LISTED
 from tilewright.formats.drawn.survey import Survey, Trait
+from tilewright.formats.wording import NAMES_LISTED
 from tilewright.grid import Window
 
 # A key's sample lies at most this many cells from its caption.

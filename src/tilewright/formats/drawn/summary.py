@@ -7,13 +7,7 @@ from tilewright.errors import quote
 from tilewright.formats.drawn.ledger import Ledger
 from tilewright.formats.drawn.legend import BORDER_NAME, Legend
 from tilewright.formats.drawn.symbols import FLOOR, WALL, Meaning
-
-NAMES_LISTED = 6
-
-
-def listing(names: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    return ", ".join(distinct[:NAMES_LISTED]) + ", ..." * (len(distinct) > NAMES_LISTED)
+from tilewright.formats.wording import NAMES_LISTED, listing
 
 
 def meanings_in_words(ledger: Ledger, fences: list[str], given: Mapping[str, str]) -> str:

@@ -17,9 +17,9 @@ from tilewright.formats.drawn.margins import Extent
 from tilewright.formats.drawn.page import FAR, Page
 from tilewright.formats.drawn.reading import legend_of, locate, read_site
 from tilewright.formats.drawn.sheet import range_name, read_range
-from tilewright.formats.drawn.summary import listing
 from tilewright.formats.drawn.survey import Survey, Trait
 from tilewright.formats.format import Reading, ReadOptions
+from tilewright.formats.wording import listing
 from tilewright.grid import Window
 from tilewright.grid.cell import column_letters
 

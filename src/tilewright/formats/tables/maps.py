@@ -41,8 +41,7 @@ def fence_sides(board: Board) -> list[list[tuple[int, int, int, int]]] | None:
     """Each cell's borders, if the board has fences on squares."""
     if board.grid.is_hex or FENCE not in board.layers():
         return None
-    across, down = fence_borders(board, THICK)
-    sides = np.stack([across[:-1], down[:, 1:], across[1:], down[:, :-1]], axis=-1)
+    sides = np.stack(list(fence_borders(board, THICK).sides.values()), axis=-1)
     return [list(map(tuple, row)) for row in sides.tolist()]
 
 

@@ -63,12 +63,10 @@ def _heat_rows(scene: Scene) -> Iterator[Row]:
     colors = flat.diagram_colors(scene)
     flat.paint_heat(colors, scene)
     colors[scene.route_mask] = ROUTE_COLORS[0]
-    values = _numbers(scene)
+    values, sides, is_bold = _numbers(scene), fence_sides(board), scene.route_mask.copy()
     for cell, pin in scene.pins().items():
         if pin.is_end and values[cell] is None:
             values[cell] = pin.label
-    sides, is_bold = fence_sides(board), scene.route_mask.copy()
-    for cell, pin in scene.pins().items():
         is_bold[cell] |= pin.is_end
 
     @cache

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.costs import ENTRY_COST
-from tilewright.formats.drawn.summary import listing
 from tilewright.formats.tiled.meanings import Sign
+from tilewright.formats.wording import listing
 
 # In a plane of masks, this stands for whatever the neighbors make it.
 BY_NEIGHBORS = -1

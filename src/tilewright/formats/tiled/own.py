@@ -16,7 +16,6 @@ from tilewright.board import Board, Outline, Room
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError, count_of, quote
 from tilewright.formats import twmap
-from tilewright.formats.drawn.summary import listing
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.markup import writable
 from tilewright.formats.tiled import blobs, things
@@ -24,6 +23,7 @@ from tilewright.formats.tiled.document import Document
 from tilewright.formats.tiled.gids import ID_BITS, Gids, turned_mask
 from tilewright.formats.tiled.objects import COLORS, ROOM_CLASS, markers_of
 from tilewright.formats.tiled.tileset import class_of, properties_of
+from tilewright.formats.wording import listing
 
 BOARD_PROPERTY = "tilewright"
 # In the saved board, these attributes count the tiles that stood for each terrain on each cell.

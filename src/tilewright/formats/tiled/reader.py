@@ -12,7 +12,6 @@ from tilewright.board import Board
 from tilewright.board.markers import LAYER_PREFIX
 from tilewright.errors import InputError, count_of, quote
 from tilewright.formats.drawn.legend import BLANK_NAME, Legend
-from tilewright.formats.drawn.summary import listing
 from tilewright.formats.format import Reading, ReadOptions, deferred
 from tilewright.formats.tiled import own, things
 from tilewright.formats.tiled.document import Document, Layer, as_tiled, is_xml
@@ -20,6 +19,7 @@ from tilewright.formats.tiled.gids import ID_BITS
 from tilewright.formats.tiled.ground import Ground
 from tilewright.formats.tiled.meanings import Sign, Signs
 from tilewright.formats.tiled.objects import is_on_the_ground, markers_of
+from tilewright.formats.wording import listing
 
 NAMES_OFFERED = 20
 
