@@ -7,15 +7,16 @@ from typing import Any
 from tilewright import files
 from tilewright.errors import InputError
 
+Json = dict[str, Any]
 
-def parse_json(content: bytes) -> dict[str, Any]:
+
+def parse_json(content: bytes) -> Json:
+    text = files.decode(content)
     try:
-        found = json.loads(files.decode(content))
+        found = json.loads(text)
     except RecursionError:
         raise InputError("This JSON is nested too deeply to be a map.") from None
     except ValueError as error:
-        if isinstance(error, InputError):
-            raise
         raise InputError(f"This is not whole JSON ({error}). Save or copy it again.") from None
     if not isinstance(found, dict):
         raise InputError(
@@ -26,10 +27,5 @@ def parse_json(content: bytes) -> dict[str, Any]:
 
 def has_key(key: str, content: bytes) -> bool:
     """Whether a key occurs anywhere. In UTF-16 its letters have zeros between them."""
-    return (
-        re.search(
-            b"\0?".join(re.escape(bytes([byte])) for byte in f'"{key}"'.encode()) + rb"[\0\s]*:",
-            content,
-        )
-        is not None
-    )
+    spelled = b"\0?".join(re.escape(bytes([byte])) for byte in f'"{key}"'.encode())
+    return re.search(spelled + rb"[\0\s]*:", content) is not None

@@ -57,7 +57,7 @@ def escaped(text: str) -> str:
     return writable(text).translate(ESCAPES)
 
 
-class Document:
+class EditedXml:
     """XML to be added to. Its prefixes are kept, as attributes such as Ignorable name them."""
 
     def __init__(self, content: bytes) -> None:

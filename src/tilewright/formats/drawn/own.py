@@ -13,7 +13,7 @@ from tilewright.formats.drawn.ledger import Ledger
 from tilewright.formats.drawn.legend import Legend
 from tilewright.formats.drawn.meanings import settle
 from tilewright.formats.drawn.page import Page
-from tilewright.formats.drawn.reading import finish
+from tilewright.formats.drawn.reading import with_summary
 from tilewright.formats.drawn.settings import HEADING, SIGNATURE, Settings
 from tilewright.formats.drawn.sheet import BORDER_NAMES, Sheet, range_name, read_range
 from tilewright.formats.drawn.survey import Survey, Trait
@@ -71,7 +71,7 @@ def read_saved(sheet: Sheet, settings: Settings, options: ReadOptions) -> Readin
     remark = "left out the saved attributes and rooms" * bool(has_more and not is_whole)
     is_maze = list(board.layers()) == [FENCE]
     lines = [f"{BORDER_NAMES[weight]} borders" for weight in fences if is_maze]
-    return finish(board, ledger, window, options, lines, [remark])
+    return with_summary(board, ledger, window, options, lines, [remark])
 
 
 def _refuse_additions(sheet: Sheet, saved: Window, legend: Legend) -> None:

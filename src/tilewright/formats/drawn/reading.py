@@ -67,7 +67,7 @@ def read_site(sheet: Sheet, site: Site, options: ReadOptions, extent: Extent) ->
     refuse_sealing_borders(board, ledger, fences)
     lines = [f"{BORDER_NAMES[weight]} borders" for weight in fences]
     remarks = [f"left out {listing(site.left_out)}" * bool(site.left_out), remark]
-    return finish(board, ledger, window, options, lines, remarks)
+    return with_summary(board, ledger, window, options, lines, remarks)
 
 
 def read_posted(sheet: Sheet, notes: list[str], options: ReadOptions) -> Reading:
@@ -84,10 +84,10 @@ def read_posted(sheet: Sheet, notes: list[str], options: ReadOptions) -> Reading
         Board(Grid(*sheet.cells.shape), origin=sheet.origin), sheet, ledger.meanings, [THIN]
     )
     remark = f"left out {listing(map(quote, notes))}" * bool(notes)
-    return finish(board, ledger, sheet.window, options, ["lines"], [remark])
+    return with_summary(board, ledger, sheet.window, options, ["lines"], [remark])
 
 
-def finish(
+def with_summary(
     board: Board,
     ledger: Ledger,
     window: Window,

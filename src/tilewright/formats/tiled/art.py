@@ -16,9 +16,9 @@ from tilewright.drawing.shape import CellShape
 from tilewright.drawing.tiles import Art
 from tilewright.errors import InputError
 from tilewright.formats.images import open_image
+from tilewright.formats.json_files import Json
 from tilewright.formats.tiled import gids, things
 from tilewright.formats.tiled.document import Document, Layer, Look, Thing, as_tiled
-from tilewright.formats.tiled.from_xml import Json
 from tilewright.formats.tiled.lattice import pixels_of
 from tilewright.formats.tiled.tileset import Tileset
 from tilewright.grid import Geometry

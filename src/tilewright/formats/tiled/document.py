@@ -16,10 +16,10 @@ import numpy as np
 from tilewright import files
 from tilewright.errors import InputError, quote
 from tilewright.formats.damage import LONGEST_PROBLEM, MALFORMED, problem_in
-from tilewright.formats.json_files import parse_json
+from tilewright.formats.json_files import Json, parse_json
 from tilewright.formats.markup import read_tree
 from tilewright.formats.tiled import gids
-from tilewright.formats.tiled.from_xml import Json, translated
+from tilewright.formats.tiled.from_xml import translated
 from tilewright.formats.tiled.gids import Gids
 from tilewright.formats.tiled.lattice import Lattice, pixels_of
 from tilewright.formats.tiled.tileset import Tileset, properties_of

@@ -1,9 +1,8 @@
 """TMX, TSX and TX files, translated into the shape of Tiled's JSON."""
 
-from typing import Any
 from xml.etree.ElementTree import Element
 
-Json = dict[str, Any]
+from tilewright.formats.json_files import Json
 
 LAYER_TYPES = {
     "layer": "tilelayer",

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.errors import InputError, quote
-from tilewright.formats.tiled.from_xml import Json
+from tilewright.formats.json_files import Json
 from tilewright.grid import Geometry, Grid, Window
 
 AXES = {"x": "q", "y": "r"}

@@ -9,8 +9,8 @@ from tilewright.board import OPEN, STANDARD_TERRAINS
 from tilewright.errors import quote
 from tilewright.formats.drawn.legend import Legend
 from tilewright.formats.drawn.symbols import FLOOR, WALL, Meaning, read_number
+from tilewright.formats.json_files import Json
 from tilewright.formats.tiled.document import Layer, Thing
-from tilewright.formats.tiled.from_xml import Json
 from tilewright.formats.tiled.own import BOARD_PROPERTY, CLAIM_KEYS
 from tilewright.formats.tiled.tileset import Tileset, class_of, properties_of
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from tilewright.board import Board, Room
 from tilewright.drawing import Scene
 from tilewright.errors import quote
+from tilewright.formats.json_files import Json
 from tilewright.formats.tiled import things
 from tilewright.formats.tiled.document import Document, Thing
-from tilewright.formats.tiled.from_xml import Json
 from tilewright.formats.tiled.lattice import Lattice
 from tilewright.formats.tiled.tileset import class_of
 from tilewright.grid import Cell, Cells

@@ -37,6 +37,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
 
 
 def _art_of(*arguments: object) -> object:
+    """A board is pickled with its source, and what `deferred` returns cannot be."""
     return deferred("tiled.art", "TiledArt")(*arguments)
 
 

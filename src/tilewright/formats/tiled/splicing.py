@@ -13,9 +13,9 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from tilewright import files
 from tilewright.drawing import Scene
 from tilewright.errors import InputError
+from tilewright.formats.json_files import Json
 from tilewright.formats.markup import escaped
 from tilewright.formats.tiled.document import Document, as_tiled, is_xml
-from tilewright.formats.tiled.from_xml import Json
 from tilewright.formats.tiled.objects import Objects, object_layer
 from tilewright.formats.tiled.to_xml import layer_lines
 

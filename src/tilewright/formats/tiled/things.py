@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from tilewright.formats.json_files import Json
 from tilewright.formats.tiled.document import Document, Layer, Thing
-from tilewright.formats.tiled.from_xml import Json
 from tilewright.formats.tiled.lattice import pixels_of
 from tilewright.grid import Cell, Window
 

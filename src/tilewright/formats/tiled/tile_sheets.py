@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tilewright.drawing.canvas import Box, Sprite, on_box
-from tilewright.formats.tiled.from_xml import Json
+from tilewright.formats.json_files import Json
 from tilewright.formats.tiled.objects import properties
 from tilewright.formats.tiled.own import BOARD_PROPERTY, CLAIM_KEYS
 from tilewright.grid import Geometry

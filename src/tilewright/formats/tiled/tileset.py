@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from tilewright.formats.tiled.from_xml import Json
+from tilewright.formats.json_files import Json
 
 
 def properties_of(facts: Json) -> dict[str, Any]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from tilewright.formats.json_files import Json
 from tilewright.formats.markup import escaped
-from tilewright.formats.tiled.from_xml import LAYER_TYPES, Json
+from tilewright.formats.tiled.from_xml import LAYER_TYPES
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 TAGS = {kind: tag for tag, kind in LAYER_TYPES.items()}

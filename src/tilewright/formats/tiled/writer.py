@@ -8,8 +8,8 @@ from tilewright.drawing import Scene
 from tilewright.errors import InputError
 from tilewright.formats import losses
 from tilewright.formats.format import WriteOptions
+from tilewright.formats.json_files import Json
 from tilewright.formats.tiled import gids, own
-from tilewright.formats.tiled.from_xml import Json
 from tilewright.formats.tiled.lattice import Lattice
 from tilewright.formats.tiled.objects import Objects, object_layer, properties
 from tilewright.formats.tiled.splicing import with_route

@@ -3,7 +3,7 @@
 from tilewright.drawing.palette import INK, Color
 from tilewright.drawing.ramps import code_of
 from tilewright.formats.drawn.sheet import BORDER_NAMES
-from tilewright.formats.markup import Document
+from tilewright.formats.markup import EditedXml
 from tilewright.formats.tables.table import Style
 
 # The lists of a style sheet, in the order that the standard demands.
@@ -27,7 +27,7 @@ def color_element(tag: str, color: Color) -> str:
 
 
 class Stylebook:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: EditedXml) -> None:
         self._document = document
         self._numbers: dict[Style, int] = {}
         self._added: dict[str, int] = {}

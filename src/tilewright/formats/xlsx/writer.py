@@ -7,7 +7,7 @@ from typing import IO
 
 from tilewright.formats import archives
 from tilewright.formats.archives import read_part
-from tilewright.formats.markup import Document, escaped
+from tilewright.formats.markup import EditedXml, escaped
 from tilewright.formats.tables.table import Table
 from tilewright.formats.xlsx.package import TYPES_PART, Package
 from tilewright.formats.xlsx.sheets import worksheet
@@ -55,7 +55,7 @@ def add_tables(package: Package, tables: list[Table], file: IO[bytes], *, calcul
 class _Book:
     def __init__(self, package: Package) -> None:
         self._package = package
-        self._documents: dict[str, Document] = {}
+        self._documents: dict[str, EditedXml] = {}
         self._sheets: dict[str, list[bytes]] = {}
         self._workbook = self._open(package.workbook_part)
         self._links = self._open(package.links_part(package.workbook_part))
@@ -75,11 +75,11 @@ class _Book:
             linked = (link.part for link in package.links if link.kind == "styles")
             part = next(linked, None) or self._new_part("styles", "styles{}.xml")[0]
             blank = f'<styleSheet xmlns="{self._workbook.namespace}"/>'
-            self._documents[part] = Document(blank.encode())
+            self._documents[part] = EditedXml(blank.encode())
         self._styles = Stylebook(self._documents.get(part) or self._open(part))
 
-    def _open(self, part: str) -> Document:
-        return self._documents.setdefault(part, Document(read_part(self._package.archive, part)))
+    def _open(self, part: str) -> EditedXml:
+        return self._documents.setdefault(part, EditedXml(read_part(self._package.archive, part)))
 
     def _new_part(self, kind: str, pattern: str) -> tuple[str, str]:
         """A part's name, and the id of the workbook's link to it."""
