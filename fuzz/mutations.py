@@ -8,12 +8,15 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from lzma import LZMAError
 from random import Random
 from typing import Any
 from xml.dom import minidom
 from xml.parsers.expat import ExpatError
 
 import atheris
+
+from tilewright.formats.damage import BROKEN_ZIP, MALFORMED
 
 Mutation = Callable[[bytes, Random], bytes]
 
@@ -110,7 +113,7 @@ def of_zip(content: bytes, dice: Random) -> bytes:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = {name: archive.read(name) for name in archive.namelist()}
-    except Exception:  # whatever an earlier round did to it
+    except (*BROKEN_ZIP, *MALFORMED, LZMAError):  # by an earlier round
         members = {}
     if not members or dice.random() < 0.05:
         return of_bytes(content, dice)

@@ -16,8 +16,6 @@ from fuzz.mutations import Mutation, of_json, of_png, of_text, of_xml, of_zip
 from tilewright import files
 from tilewright.batch.conditions import read_conditions, read_ranks
 from tilewright.drawing.classic.tile_set import file_name
-from tilewright.generators import GENERATORS
-from tilewright.generators.themes import theme_generator
 
 Parser = Callable[[bytes, Path], object]
 Maker = Callable[[Path], list[bytes]]
@@ -68,12 +66,14 @@ def text(read: Callable[[str, Path], object]) -> Parser:
     return lambda content, folder: read(content.decode(errors="surrogateescape"), folder)
 
 
-def load(path: Path) -> None:
+def load(path: Path, **options: Any) -> None:
     """Some of a file is parsed only when it is drawn, or when a route goes back into it."""
-    loaded = tw.load(path)
+    loaded = tw.load(path, **options)
     source = loaded.source
     assert source is not None
-    repr(source.moves)
+    if source.moves is not None:
+        tw.save(loaded, path.with_stem("copy"), source.moves)
+        tw.render(loaded, source.moves, style="plain")
     if source.prefers_art:
         with suppress(tw.InputError):
             tw.render(loaded, window=CORNER)
@@ -83,7 +83,7 @@ def load(path: Path) -> None:
 
 def load_drawn(path: Path) -> None:
     options = DRAWN_OPTIONS[zlib.crc32(path.read_bytes()) % len(DRAWN_OPTIONS)]
-    tw.load(path, **options) if options else load(path)
+    load(path, **options)
 
 
 def _write_back(loaded: tw.Board, path: Path) -> None:
@@ -106,10 +106,9 @@ def read_mask(name: str, folder: Path) -> None:
 
 
 def read_option(option: str, value: str, folder: Path) -> None:
-    extension, make = (".xlsx", seeds.xlsx) if option == "sheet" else (".csv", None)
-    path = folder / f"map{extension}"
+    path = folder / ("map.xlsx" if option == "sheet" else "map.csv")
     if not path.exists():
-        path.write_bytes(make(folder)[0] if make else seeds.TABLES[0].encode())
+        path.write_bytes(seeds.xlsx(folder)[0] if option == "sheet" else seeds.TABLES[0].encode())
     options: dict[str, Any] = {option: value}
     tw.load(path, **options)
 
@@ -149,9 +148,7 @@ TARGETS = {
     "uvtt": Target(file("map.uvtt", load), of_json, [seeds.uvtt]),
     "png": Target(file("map.png", load_drawn), of_png, [seeds.pictures]),
     "sprite-sheet": Target(file(file_name("open"), read_sheets), of_png, [seeds.sprite_sheet]),
-    "theme": Target(
-        file("theme.toml", partial(theme_generator, generators=GENERATORS)), of_text, [seeds.THEME]
-    ),
+    "theme": Target(file("theme.toml", partial(tw.generate, seed=1)), of_text, [seeds.THEME]),
     "template": Target(file("rooms.txt", tw.Template.load), of_text, [seeds.TEMPLATES]),
     "movement": Target(file("movement.toml", read_movement), of_text, [seeds.MOVEMENT]),
     "address": Target(text(read_address), of_text, ["B2", "$C$3", "(1, 2)", "Res"]),

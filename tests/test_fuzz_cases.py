@@ -131,7 +131,7 @@ def test_piles_of_merged_blocks_are_refused(load, monkeypatch):
     sheet = drawn()
     sheet.merge_cells("A1:G6")
     content = workbook(
-        sheet, "xl/worksheets/sheet1.xml", 'Cell ref="', 'Cell ref="' + "A1:G6 " * 200 + "Z99:Z100 "
+        sheet, "xl/worksheets/sheet1.xml", 'Cell ref="', 'Cell ref="' + "A1:G6 " * 200 + "Z999:Z1000 "
     )
     with pytest.raises(tw.InputError, match="times over"):
         load("a.xlsx", content, range="A1:G6")
