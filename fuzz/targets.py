@@ -87,9 +87,11 @@ def load_drawn(path: Path) -> None:
 
 
 def _write_back(loaded: tw.Board, path: Path) -> None:
-    router = tw.Router(loaded)
+    """Into another folder, so that a map's references are rewritten too."""
+    router, copy = tw.Router(loaded), path.parent / "copies" / path.name
+    copy.parent.mkdir(exist_ok=True)
     for cell in np.argwhere(router.free_cells())[:1]:
-        tw.save(loaded, path.with_stem("copy"), router.route(cell, cell))
+        tw.save(loaded, copy, router.route(cell, cell))
 
 
 def own(extension: str) -> Maker:

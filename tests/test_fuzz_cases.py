@@ -131,7 +131,10 @@ def test_piles_of_merged_blocks_are_refused(load, monkeypatch):
     sheet = drawn()
     sheet.merge_cells("A1:G6")
     content = workbook(
-        sheet, "xl/worksheets/sheet1.xml", 'Cell ref="', 'Cell ref="' + "A1:G6 " * 200 + "Z999:Z1000 "
+        sheet,
+        "xl/worksheets/sheet1.xml",
+        'Cell ref="',
+        'Cell ref="' + "A1:G6 " * 200 + "Z999:Z1000 ",
     )
     with pytest.raises(tw.InputError, match="times over"):
         load("a.xlsx", content, range="A1:G6")
@@ -146,6 +149,18 @@ def test_layers_of_one_name_are_numbered(load):
 def test_a_line_from_afar_is_followed_only_over_the_map(load):
     line = '<object x="6"><polyline points="{}"/></object>'.format("0,-60000 0,60000 " * 200)
     assert (load("a.tmx", objects(line)).masks("wall") != 0).tolist() == [[False, True, False]]
+
+
+def test_a_route_is_added_past_a_long_comment(load, tmp_path):
+    board = load("a.tmx", tiled(f"<!--{'<image ' * 30_000}-->"))
+    (tmp_path / "other").mkdir()
+    tw.save(board, tmp_path / "other" / "b.tmx", tw.route(board, (0, 0), (0, 2)))
+
+
+def test_a_route_needs_a_free_id(load, tmp_path):
+    board = load("a.tmx", objects(f'<object id="{"9" * 4300}" x="-9"/>'))
+    with pytest.raises(tw.InputError, match="object ids run past"):
+        tw.save(board, tmp_path / "b.tmx", tw.route(board, (0, 0), (0, 2)))
 
 
 def test_a_tile_is_cut_from_within_its_picture(load):

@@ -19,9 +19,10 @@ from tilewright.formats.tiled.document import Document, as_tiled, is_xml
 from tilewright.formats.tiled.objects import Objects, object_layer
 from tilewright.formats.tiled.to_xml import layer_lines
 
+HIGHEST_ID = 2**31 - 1
 XML_REFERENCE = re.compile(
-    r"""(<(?:tileset|image|object)\s[^>]*?\b(?:source|template)\s*=\s*|"""
-    r"""<property\s[^>]*?type="file"[^>]*?\bvalue=)(["'])((?:(?!\2).)+)\2"""
+    r"""(<(?:tileset|image|object)\s[^<>]*?\b(?:source|template)\s*=\s*|"""
+    r"""<property\s[^<>]*?type="file"[^<>]*?\bvalue=)(["'])((?:(?!\2).)+)\2"""
 )
 JSON_REFERENCE = re.compile(
     r'("(?:source|image|template)"\s*:\s*|"type"\s*:\s*"file",\s*"value"\s*:\s*)("(?:[^"\\]|\\.)+")'
@@ -55,7 +56,13 @@ def with_route(content: bytes, folder: Path, scene: Scene, new_folder: Path) -> 
 
 def _next_id(document: Document, what: str, items: list[Json]) -> int:
     used = max((int(item.get("id", 0)) for item in items), default=0)
-    return max(int(document.facts.get(f"next{what}id", 1)), used + 1, len(items) + 1)
+    number = max(int(document.facts.get(f"next{what}id", 1)), used + 1, len(items) + 1)
+    if number > HIGHEST_ID:
+        raise InputError(
+            f"The map's {what} ids run past {HIGHEST_ID:,}, which is Tiled's limit. Correct "
+            f"next{what}id and any id that high."
+        )
+    return number
 
 
 class _Paths:
