@@ -26,7 +26,7 @@ LONGEST_INPUT = 2**16
 MOST_CELLS = 2**16
 # Coverage is counted only in parsers, as counting slows code down.
 WATCHED = ("formats", "grid", "board", "batch.conditions", "generators.themes")
-WATCHED += ("generators.dungeon.template", "routing.movement", "routing.movement_file")
+WATCHED += ("generators.dungeon.template", "routing.movement", "routing.movement_file", "studio")
 
 
 def main() -> int:

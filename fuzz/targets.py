@@ -16,6 +16,11 @@ from fuzz.mutations import Mutation, of_json, of_png, of_text, of_xml, of_zip
 from tilewright import files
 from tilewright.batch.conditions import read_conditions, read_ranks
 from tilewright.drawing.classic.tile_set import file_name
+from tilewright.studio.folder import UNTITLED, Folder
+from tilewright.studio.journal import Journal
+from tilewright.studio.messages import Message
+from tilewright.studio.seat import Seat
+from tilewright.studio.workshop import Workshop
 
 Parser = Callable[[bytes, Path], object]
 Maker = Callable[[Path], list[bytes]]
@@ -30,6 +35,18 @@ DRAWN_OPTIONS: list[dict[str, Any]] = [
 ]
 MEASURES = ("loops", "rooms", "water_share")
 CORNER = (0, 0, 32, 32)
+FRAMES_FOLLOWED = 9
+MESSAGES = (
+    '{"type": "view", "box": [0, 0, 90, 90], "zoom": 0.3, "style": "plain"}',
+    '{"type": "stroke", "stroke": "a", "tool": "brush", "terrain": "road", "size": 2, '
+    '"points": [[9, 9], [70, 70]], "serial": 0}',
+    '{"type": "stroke", "stroke": "a", "tool": "room", "points": [[9, 9], [70, 70]]}',
+    '{"type": "set_sides", "cell": [1, 1], "terrain": "fence", "mask": 5}',
+    '{"type": "set_attribute", "cell": [1, 1], "name": "entry_cost", "value": "2"}',
+    '{"type": "trip", "start": [9, 9], "shown": "range", "movement": "foot", "diagonals": "", '
+    '"points": 4}',
+    '{"type": "hover", "point": [9, 9]}',
+)
 
 board = cache(seeds.board)
 
@@ -130,6 +147,15 @@ def read_sheets(path: Path) -> None:
     tw.render(tw.Board(tw.Grid(2, 2, "odd-q")), sheets=path.parent, window=CORNER)
 
 
+def obey(message: str, folder: Path) -> None:
+    """The studio's commands, and the frames that follow from them."""
+    workshop = Workshop(board().copy(), UNTITLED, Journal(Folder(folder, None)))
+    seat, fields = Seat(workshop), Message(message)
+    seat.obey(fields.choice("type", seat.commands), fields)
+    for _ in range(FRAMES_FOLLOWED):
+        seat.next_frame()
+
+
 def option(name: str, *examples: str) -> Target:
     return Target(text(partial(read_option, name)), of_text, list(examples))
 
@@ -159,5 +185,6 @@ TARGETS = {
     "sheet": option("sheet", "Notes", "1"),
     "legend": option("legend", "#=forest,.=cost:3", "S=[gold] stock:2,G=fence:N_E,blank=2.5"),
     "condition": Target(text(read_condition), of_text, ["1<loops<=2e1 and water_share≥5%"]),
+    "message": Target(text(obey), of_json, list(MESSAGES)),
     "rank": Target(text(lambda ranks, _: read_ranks(ranks, MEASURES)), of_text, ["loops,-rooms"]),
 }

@@ -42,13 +42,6 @@ def entry_cost(board, movement, side, **units):
         ({}, "N", [(3, 2)], [3, 3, 4, 4]),
     ],
 )
-def test_a_number_of_thousands_of_digits_is_refused(tmp_path):
-    for digits in ("9" * 5000, "0x" + "f" * 5000):
-        (tmp_path / "huge.toml").write_text(f"diagonals = {digits}")
-        with pytest.raises(tw.InputError, match=r"huge\.toml"):
-            tw.Router([[1]], tmp_path / "huge.toml")
-
-
 def test_the_wargame_table(terrain, sides, enemies, costs):
     board = board_with(terrain)
     for side in board.grid.directions if sides == "any" else [sides]:
@@ -169,3 +162,10 @@ def test_a_misspelled_attribute_is_refused():
         edit.set_attribute("height", (0, 0), 1)
     with pytest.raises(tw.InputError, match="Did you mean 'height'"):
         tw.Router(board, tw.Movement(climb_cost=1, height_attribute="hieght"))
+
+
+def test_a_number_of_thousands_of_digits_is_refused(tmp_path):
+    for digits in ("9" * 5000, "0x" + "f" * 5000):
+        (tmp_path / "huge.toml").write_text(f"diagonals = {digits}")
+        with pytest.raises(tw.InputError, match=r"huge\.toml"):
+            tw.Router([[1]], tmp_path / "huge.toml")

@@ -121,7 +121,7 @@ def save_sheets(
 
 def save_carving(steps: "Sequence[Outline]", path: "FilePath") -> None:
     """Write a GIF of an outline being cut, from the list that `Outline.carve` returns."""
-    from tilewright.drawing.carving import carving_frames
+    from tilewright.drawing.animations.carving import carving_frames
     from tilewright.formats.gif import save_animation
 
     if (

@@ -16,8 +16,9 @@ LOWEST_COST = 1 / HIGHEST_COST
 
 def is_entry_cost(values: NDArray[Any] | float) -> NDArray[np.bool_]:
     """Which numbers are positive costs, or else 0 or infinity, which are walls."""
-    costs = np.asarray(values, np.float64)
-    is_wall = (costs == 0) | (costs == np.inf)
+    with np.errstate(over="ignore"):  # a long double may be too large, and is then no wall
+        costs = np.asarray(values, np.float64)
+    is_wall = (costs == 0) | (np.asarray(values) == np.inf)
     return np.asarray(is_wall | (costs >= LOWEST_COST) & (costs <= HIGHEST_COST))
 
 

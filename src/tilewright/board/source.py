@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 
 class Source(NamedTuple):
-    """What a board remembers of its file. It is not saved, and does not count in comparisons.
+    """What a board remembers of its file. It does not count in comparisons.
 
+    Only `has_thin_walls` is saved with the board.
     `content` is kept only by formats that write results back into the user's own file, and is good
     only while the board is as `state` describes. `kind` is the extension that suits the content,
     and `sheet` names the part of it that was read.

@@ -8,8 +8,7 @@ from typing import IO
 from xml.parsers.expat import ExpatError
 
 from tilewright.errors import InputError, quote
-from tilewright.formats.damage import BROKEN_ZIP, LONGEST_PROBLEM
-from tilewright.formats.damage import MALFORMED as MALFORMED
+from tilewright.formats.damage import BROKEN_ZIP, LONGEST_PROBLEM, MALFORMED
 
 LARGEST_UNPACKED = 2**28
 # A fixed date and system, so that equal contents make equal files.

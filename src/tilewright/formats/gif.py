@@ -8,7 +8,7 @@ from PIL import GifImagePlugin, Image
 
 from tilewright import files
 from tilewright.drawing import PictureOptions, Scene
-from tilewright.drawing.animation import (
+from tilewright.drawing.animations.frames import (
     COLORS,
     LAST_MILLISECONDS,
     SLOWEST_MILLISECONDS,
@@ -16,8 +16,8 @@ from tilewright.drawing.animation import (
     Indices,
     Palette,
 )
-from tilewright.drawing.marching import marching_frames
-from tilewright.drawing.spreading import spreading_frames
+from tilewright.drawing.animations.marching import marching_frames
+from tilewright.drawing.animations.spreading import spreading_frames
 from tilewright.errors import InputError
 
 UNCHANGED = COLORS

@@ -3,7 +3,16 @@
 from dataclasses import asdict
 from typing import Any
 
-from tilewright.board import IMPASSABLE, STANDARD_TERRAINS, Board, Outline, Recipe, Room, Terrain
+from tilewright.board import (
+    IMPASSABLE,
+    STANDARD_TERRAINS,
+    Board,
+    Outline,
+    Recipe,
+    Room,
+    Source,
+    Terrain,
+)
 from tilewright.errors import InputError, quote, whole_number
 from tilewright.grid import Grid
 
@@ -21,6 +30,7 @@ def manifest_of(board: Board, planes: Manifest) -> Manifest:
         "grid": asdict(board.grid),
         "origin": board.origin,
         "edges": board.edges,
+        **({"thin_walls": True} if board.source and board.source.has_thin_walls else {}),
         "terrains": [
             asdict(terrain) | {"cost": None if terrain.impassable else terrain.cost}
             for terrain in board.terrains.values()
@@ -62,6 +72,8 @@ def board_of(manifest: Manifest) -> Board:
             Room(room["kind"], Outline(room["corners"]), room["links"], room.get("name", ""))
             for room in manifest["rooms"]
         )
+    if manifest.get("thin_walls") is True:
+        board.source = Source(has_thin_walls=True)
     if manifest["recipe"] is not None:
         board.recipe = read_recipe(**manifest["recipe"])
     return board

@@ -4,6 +4,7 @@ docs/formats.md specifies it. What a release wrote must open in every later one,
 what is stored needs a new version in `manifest`, and a reader for each older one.
 """
 
+import io
 import json
 import zipfile
 from collections.abc import Callable, Mapping
@@ -38,6 +39,12 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
         archive.writestr(new_entry(MANIFEST), described)
         write_arrays(archive, arrays)
     return losses.lost_results(scene)
+
+
+def packed(board: Board) -> bytes:
+    file = io.BytesIO()
+    write(file, Scene(board), PictureOptions())
+    return file.getvalue()
 
 
 def taken_apart(board: Board, member_for: Callable[[str, str], str]) -> tuple[str, Arrays]:

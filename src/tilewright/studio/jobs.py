@@ -5,14 +5,13 @@ Run as a module, this is that process. It reads one order, and writes a line for
 
 import asyncio
 import base64
-import io
 import json
 import sys
 from collections.abc import AsyncGenerator
 from pathlib import Path
 
 from tilewright import api, files
-from tilewright.drawing import PictureOptions, Scene
+from tilewright.drawing.picture import png_of
 from tilewright.errors import InputError
 from tilewright.formats import twmap
 
@@ -71,14 +70,12 @@ def _content(name: str, seed: int, options: dict[str, object], as_thumbnail: boo
         and rows * cols > MOST_CELLS_PREVIEWED
     ):
         raise InputError("This map is too large to preview.")
-    board, file = api.generate(name, seed=seed, **options), io.BytesIO()
-    if as_thumbnail:
-        image = api.render(board, frame=False, scale=THUMBNAIL_SCALE)
-        image.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
-        image.save(file, "PNG")
-    else:
-        twmap.write(file, Scene(board), PictureOptions())
-    return file.getvalue()
+    board = api.generate(name, seed=seed, **options)
+    if not as_thumbnail:
+        return twmap.packed(board)
+    image = api.render(board, frame=False, scale=THUMBNAIL_SCALE)
+    image.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+    return png_of(image)
 
 
 def _serve(

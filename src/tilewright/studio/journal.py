@@ -1,6 +1,5 @@
 """Keeps unsaved work on the disk: the board as it last stood whole, and a line for each deed."""
 
-import io
 import json
 import secrets
 from collections.abc import Iterator
@@ -12,10 +11,9 @@ import filelock
 
 from tilewright import files
 from tilewright.board import Board
-from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError
 from tilewright.formats import ReadOptions, twmap
-from tilewright.formats.archives import MALFORMED
+from tilewright.formats.damage import MALFORMED
 from tilewright.studio.folder import Folder
 from tilewright.studio.messages import Json
 
@@ -71,11 +69,9 @@ class Journal:
     def begin(self, board: Board, heading: Json) -> None:
         """The new snapshot has a new name, so the journal never names one that it does not fit."""
         snapshot = self._path.with_name(f"{self._stem}-{secrets.token_hex(4)}.twmap")
-        packed = io.BytesIO()
-        twmap.write(packed, Scene(board), PictureOptions())
         own = {"version": VERSION, "launched_on": self._launched_on, "snapshot": snapshot.name}
         first_line = json.dumps(heading | own) + "\n"
-        files.write_all({snapshot: packed.getvalue(), self._path: first_line.encode()})
+        files.write_all({snapshot: twmap.packed(board), self._path: first_line.encode()})
         for older in set(self._snapshots()) - {snapshot}:
             older.unlink()
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from tilewright import api, files, formats
 from tilewright.errors import InputError
 from tilewright.formats import ReadOptions
-from tilewright.formats.archives import MALFORMED
+from tilewright.formats.damage import MALFORMED
 from tilewright.log import log
 from tilewright.studio.folder import UNTITLED, Folder
 from tilewright.studio.journal import Journal

@@ -1,10 +1,10 @@
 """A small picture of each terrain, drawn as the map itself is."""
 
-import io
 
 from tilewright import api
 from tilewright.board import OPEN, Board
 from tilewright.board.terrain import DOORS
+from tilewright.drawing.picture import png_of
 from tilewright.errors import require_choice
 from tilewright.grid import Grid
 
@@ -29,6 +29,4 @@ def swatch(board: Board, terrain: str, style: str) -> bytes:
     picture = api.lay_out(sample, style="plain" if style == "tiles" else style, frame=False)
     (x, y), half = picture.center(MIDDLE), picture.cell_size * SPAN / 2
     left, top, right, bottom = (round(edge) for edge in (x - half, y - half, x + half, y + half))
-    file = io.BytesIO()
-    picture.draw((left, top, right, bottom)).save(file, "PNG")
-    return file.getvalue()
+    return png_of(picture.draw((left, top, right, bottom)))

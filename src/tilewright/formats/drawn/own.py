@@ -8,6 +8,7 @@ from tilewright.board import Board
 from tilewright.formats.ambiguity import either_range
 from tilewright.formats.drawn.blocks import bounds
 from tilewright.formats.drawn.building import fill_board
+from tilewright.formats.drawn.census import Census, Trait
 from tilewright.formats.drawn.fences import FENCE, settle_fences
 from tilewright.formats.drawn.ledger import Ledger
 from tilewright.formats.drawn.legend import Legend
@@ -16,7 +17,6 @@ from tilewright.formats.drawn.page import Page
 from tilewright.formats.drawn.reading import with_summary
 from tilewright.formats.drawn.settings import HEADING, SIGNATURE, Settings
 from tilewright.formats.drawn.sheet import BORDER_NAMES, Sheet, range_name, read_range
-from tilewright.formats.drawn.survey import Survey, Trait
 from tilewright.formats.drawn.symbols import WALL
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.grid import Grid, Window
@@ -75,8 +75,8 @@ def read_saved(sheet: Sheet, settings: Settings, options: ReadOptions) -> Readin
 
 
 def _refuse_additions(sheet: Sheet, saved: Window, legend: Legend) -> None:
-    survey = Survey(sheet, legend)
-    drawn = bounds(survey.where(Trait.TEXT) & ~survey.where(Trait.NOTE))
+    census = Census(sheet, legend)
+    drawn = bounds(census.where(Trait.TEXT) & ~census.where(Trait.NOTE))
     whole = saved if drawn is None else saved.joined(drawn.moved(*sheet.origin))
     if drawn is not None and whole != saved:
         name = range_name(drawn.moved(*sheet.origin))

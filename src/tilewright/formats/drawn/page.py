@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from tilewright.errors import InputError
 from tilewright.formats.ambiguity import either_range
+from tilewright.formats.drawn.census import SHORTEST_NOTE
 from tilewright.formats.drawn.colors import is_dark
 from tilewright.formats.drawn.conditions import Condition
 from tilewright.formats.drawn.sheet import (
@@ -23,7 +24,6 @@ from tilewright.formats.drawn.sheet import (
     Sheet,
     range_name,
 )
-from tilewright.formats.drawn.survey import SHORTEST_NOTE
 from tilewright.grid import Cell, Window, check_size
 
 WHOLE_SHEET = Window(0, 0, 2**20, 2**14)

@@ -4,10 +4,10 @@ import shlex
 
 from tilewright.errors import InputError, count_of, quote
 from tilewright.formats.ambiguity import AmbiguousMap, Choice
+from tilewright.formats.drawn.census import SHORTEST_NOTE
 from tilewright.formats.drawn.ledger import Ledger
 from tilewright.formats.drawn.legend import BLANK_NAME
 from tilewright.formats.drawn.sheet import CONDITIONAL, MERGED
-from tilewright.formats.drawn.survey import SHORTEST_NOTE
 from tilewright.formats.drawn.symbols import FLOOR, WALL, read_number
 
 DOUBTS_LISTED = 8

@@ -6,6 +6,7 @@ from tilewright.board import Board
 from tilewright.errors import InputError, quote
 from tilewright.formats.drawn import margins
 from tilewright.formats.drawn.building import fill_board
+from tilewright.formats.drawn.census import Census
 from tilewright.formats.drawn.conditions import TRUTHS
 from tilewright.formats.drawn.enclosure import find_enclosure
 from tilewright.formats.drawn.fences import refuse_sealing_borders, settle_fences
@@ -17,7 +18,6 @@ from tilewright.formats.drawn.meanings import settle
 from tilewright.formats.drawn.sheet import BORDER_NAMES, THIN, Sheet, range_name, read_range
 from tilewright.formats.drawn.site import Site, find_site
 from tilewright.formats.drawn.summary import meanings_in_words, unused_in_words
-from tilewright.formats.drawn.survey import Survey
 from tilewright.formats.drawn.symbols import WALL, WALL_SYMBOLS, read_number
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.wording import listing
@@ -38,7 +38,7 @@ def locate(sheet: Sheet, options: ReadOptions, extent: Extent) -> Site:
     """Where the map is drawn. With a range, the sheet is that range already."""
     if options.range is not None:
         return Site(sheet.window, sheet.window)
-    site = find_site(Survey(sheet, legend_of(options)))
+    site = find_site(Census(sheet, legend_of(options)))
     if site is None and not extent.is_exact:
         raise InputError("The sheet holds no cells. Draw a map in it, or give its --range.")
     return site or Site(sheet.window, sheet.window)

@@ -9,8 +9,8 @@ from tilewright.errors import quote
 from tilewright.formats.ambiguity import either_range
 from tilewright.formats.drawn import rulers
 from tilewright.formats.drawn.blocks import blocks_of, bordered_cells, bounds, is_ringed
+from tilewright.formats.drawn.census import Census, Trait
 from tilewright.formats.drawn.sheet import range_name
-from tilewright.formats.drawn.survey import Survey, Trait
 from tilewright.formats.wording import NAMES_LISTED
 from tilewright.grid import Window
 
@@ -38,20 +38,20 @@ class Site(NamedTuple):
     is_under_its_notes: bool = False
 
 
-def find_site(survey: Survey) -> Site | None:
+def find_site(census: Census) -> Site | None:
     """None if nothing is drawn."""
-    return _Finder(survey).find()
+    return _Finder(census).find()
 
 
 class _Finder:
-    def __init__(self, survey: Survey) -> None:
-        self._survey = survey
-        self._is_note = survey.where(Trait.NOTE)
-        self._is_map = survey.where(Trait.DRAWN) & ~self._is_note
+    def __init__(self, census: Census) -> None:
+        self._census = census
+        self._is_note = census.where(Trait.NOTE)
+        self._is_map = census.where(Trait.DRAWN) & ~self._is_note
         self._left_out: list[str] = []
 
     def find(self) -> Site | None:
-        sheet = self._survey.sheet
+        sheet = self._census.sheet
         if self._is_note.any():
             self._join_titles()
             self._join_key_columns()
@@ -64,13 +64,13 @@ class _Finder:
         whole = reduce(Window.joined, self._map_blocks(blocks))
         drawn, stated = self._without_labels(whole)
         self._leave_out_notes(drawn)
-        is_aside = self._survey.where(Trait.DRAWN)
+        is_aside = self._census.where(Trait.DRAWN)
         is_aside[drawn.slices] = False
         places = self._in_file(drawn), stated and self._in_file(stated)
         return Site(*places, tuple(self._left_out), not is_aside[drawn.top :].any())
 
     def _in_file(self, window: Window) -> Window:
-        return window.moved(*self._survey.sheet.origin)
+        return window.moved(*self._census.sheet.origin)
 
     def _name(self, window: Window) -> str:
         return range_name(self._in_file(window))
@@ -82,16 +82,16 @@ class _Finder:
 
         So is a key that runs along a row, with a caption for each sample.
         """
-        survey, sheet = self._survey, self._survey.sheet
+        census, sheet = self._census, self._census.sheet
         has_note = self._is_note.any(axis=1)
         elsewhere = np.flatnonzero(np.bincount(sheet.cells[~has_note].ravel()))
-        bands = {sheet.entries[index].fill for index in survey.having(Trait.NOTE)}
+        bands = {sheet.entries[index].fill for index in census.having(Trait.NOTE)}
         bands -= {sheet.entries[index].fill for index in elsewhere.tolist()} | {""}
         is_band = sheet.where(
             index for index, entry in enumerate(sheet.entries) if entry.fill in bands
         )
-        is_band &= ~survey.where(Trait.TEXT)
-        is_number = survey.where(Trait.NUMBER)
+        is_band &= ~census.where(Trait.TEXT)
+        is_number = census.where(Trait.NUMBER)
         for row in np.flatnonzero(has_note).tolist():
             rest = self._is_map[row] & ~is_band[row]
             beside = self._is_map[max(row - 1, 0) : row + 2].sum(axis=1).max()
@@ -107,7 +107,7 @@ class _Finder:
     def _join_key_columns(self) -> None:
         """The same for a key that runs down a column, and has a marker that the map has too."""
         has_caption = np.roll(self._is_note, -1, axis=1)
-        is_end = self._survey.where(Trait.START)
+        is_end = self._census.where(Trait.START)
         for col in np.flatnonzero((self._is_map & has_caption & is_end).any(axis=0)).tolist():
             samples = self._is_map[:, col]
             if has_caption[samples, col].all() and np.delete(is_end, col, axis=1).any():
@@ -115,13 +115,13 @@ class _Finder:
                 self._is_map[:, col] = False
 
     def _leave_out_notes(self, drawn: Window) -> None:
-        is_outside = self._survey.where(Trait.NOTE)
-        sheet = self._survey.sheet
+        is_outside = self._census.where(Trait.NOTE)
+        sheet = self._census.sheet
         is_outside &= ~sheet.where(i for i, entry in enumerate(sheet.entries) if entry.is_spread)
         is_outside[drawn.slices] = False
         for row, col in np.argwhere(is_outside)[: NAMES_LISTED + 1].tolist():
             cell = Window(row, col, row + 1, col + 1)
-            self._left_out.append(f"{quote(self._survey.texts(cell)[0])} at {self._name(cell)}")
+            self._left_out.append(f"{quote(self._census.texts(cell)[0])} at {self._name(cell)}")
 
     # Blocks
 
@@ -129,7 +129,7 @@ class _Finder:
         return int(np.count_nonzero(self._is_map[block.slices]))
 
     def _holds(self, block: Window, trait: Trait) -> bool:
-        return bool(self._survey.where(trait, block).any())
+        return bool(self._census.where(trait, block).any())
 
     def _map_blocks(self, blocks: list[Window]) -> list[Window]:
         """An open field is many blocks. A map with a closed rim is one, and the rest are asides."""
@@ -139,7 +139,7 @@ class _Finder:
         is_whole = (
             is_ringed(self._is_map[main.slices])
             and self._count(main) >= MAIN_SHARE * self._is_map.sum()
-            and all(self._holds(main, end) or not self._survey.having(end) for end in ENDS)
+            and all(self._holds(main, end) or not self._census.having(end) for end in ENDS)
         )
         if is_whole:
             asides = [block for block in blocks if block != main]
@@ -154,7 +154,7 @@ class _Finder:
         for block in others:
             is_small = self._count(block) < ASIDE_SHARE * self._count(main)
             is_aside = self._holds(block, Trait.WORD) or not self._holds(block, Trait.TEXT)
-            is_ruler = 1 in block.shape and rulers.is_ruler(self._survey.texts(block))
+            is_ruler = 1 in block.shape and rulers.is_ruler(self._census.texts(block))
             if not ((is_small and is_aside) or is_ruler or self._is_key(block)):
                 whole = self._name(reduce(Window.joined, others, main))
                 chosen = self._name(self._without_labels(main)[0])
@@ -182,7 +182,7 @@ class _Finder:
         top, left, bottom, right = block
         near = Window(top, max(left - KEY_REACH, 0), bottom, right + KEY_REACH)
         has_note = self._is_note[near.slices].any(axis=1)
-        is_word = self._survey.where(Trait.WORD, block)
+        is_word = self._census.where(Trait.WORD, block)
         is_named = is_word[:, -1] & ~is_word[:, 0] & self._is_map[top:bottom, left]
         return bool((has_note | is_named).all() and (has_note.any() or len(is_named) > 1))
 
@@ -206,7 +206,7 @@ class _Finder:
         }
         if min(whole.shape) < 2:
             return None
-        texts = {side: self._survey.texts(line) for side, line in lines.items()}
+        texts = {side: self._census.texts(line) for side, line in lines.items()}
         is_pair = not texts["top"][0] and all(
             rulers.ruler_span(texts[side], from_anywhere=True) for side in ("top", "left")
         )
@@ -232,14 +232,14 @@ class _Finder:
 
     def _under_dimensions(self, whole: Window) -> Window | None:
         first_row = whole._replace(bottom=whole.top + 1)
-        texts = self._survey.texts(first_row)
+        texts = self._census.texts(first_row)
         size = rulers.stated_size(texts)
         body = bounds(self._is_map[whole.top + 1 : whole.bottom, whole.left : whole.right])
         if size is None or body is None:
             return None
         body = body.moved(whole.top + 1, whole.left)
         left = whole.left + next(place for place, text in enumerate(texts) if text)
-        covered = self._survey.sheet.cells.shape
+        covered = self._census.sheet.cells.shape
         fitting = [
             window
             for rows, cols in dict.fromkeys((size, size[::-1]))
@@ -258,7 +258,7 @@ class _Finder:
         return fitting[0]
 
     def _refuse_among_costs(self, inside: Window, whole: Window, labels: str) -> None:
-        numbers = self._survey.numbers(inside)
+        numbers = self._census.numbers(inside)
         is_filled = self._is_map[inside.slices].all()
         if numbers - {0, 1} or (numbers == {1} and is_filled):
             narrow, wide = self._name(inside), self._name(whole)

@@ -13,11 +13,11 @@ import numpy as np
 from tilewright.errors import InputError, quote, unknown_name
 from tilewright.formats.ambiguity import AmbiguousMap, Choice
 from tilewright.formats.drawn import own
+from tilewright.formats.drawn.census import Census, Trait
 from tilewright.formats.drawn.margins import Extent
 from tilewright.formats.drawn.page import FAR, Page
 from tilewright.formats.drawn.reading import legend_of, locate, read_site
 from tilewright.formats.drawn.sheet import range_name, read_range
-from tilewright.formats.drawn.survey import Survey, Trait
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.wording import listing
 from tilewright.grid import Window
@@ -92,13 +92,13 @@ def _prospect(page: Page, options: ReadOptions) -> Prospect:
         return Prospect(False, True)
     if window is None:
         return Prospect(False, False)
-    survey = Survey(page.sheet(window), legend_of(options))
-    is_wordy = survey.where(Trait.NOTE | Trait.WORD).any(axis=1)
-    row_sizes = np.count_nonzero(survey.where(Trait.DRAWN), axis=1)
+    census = Census(page.sheet(window), legend_of(options))
+    is_wordy = census.where(Trait.NOTE | Trait.WORD).any(axis=1)
+    row_sizes = np.count_nonzero(census.where(Trait.DRAWN), axis=1)
     # A page of instructions may have a start and a goal in its key, with a caption for each.
     symbols = row_sizes[~is_wordy | (row_sizes > WIDEST_CAPTIONED)].sum()
-    has_drawing = bool(symbols) or (survey.sheet.borders is not None and not is_wordy.any())
-    return Prospect(bool(has_drawing and survey.having(Trait.START | Trait.GOAL)), has_drawing)
+    has_drawing = bool(symbols) or (census.sheet.borders is not None and not is_wordy.any())
+    return Prospect(bool(has_drawing and census.having(Trait.START | Trait.GOAL)), has_drawing)
 
 
 def _refuse_merged_lattice(page: Page) -> None:

@@ -4,7 +4,6 @@ A map property holds the whole board as it was saved. The tiles and objects are 
 """
 
 import base64
-import io
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -13,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Outline, Room
-from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError, count_of, quote
 from tilewright.formats import twmap
 from tilewright.formats.format import Reading, ReadOptions
@@ -36,14 +34,13 @@ Masks = NDArray[np.int64]
 
 def saved_board(board: Board, counts: Mapping[str, NDArray[np.uint8]]) -> str:
     """A .twmap file in base64. Only counts other than one are stored."""
-    twin, file = board.copy(), io.BytesIO()
+    twin = board.copy()
     with twin.edit() as edit:
         for name, masks in board.layers().items():
             count = counts.get(name, np.zeros(board.shape, np.uint8))
             is_unusual = (masks != 0) & (count != 1)
             edit.set_attribute(COUNT_PREFIX + name, is_unusual, count[is_unusual])
-    twmap.write(file, Scene(twin), PictureOptions())
-    return base64.b64encode(file.getvalue()).decode()
+    return base64.b64encode(twmap.packed(twin)).decode()
 
 
 def read_own(document: Document, options: ReadOptions) -> Reading:

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from tilewright.board.markers import UNIT_MARKER
 from tilewright.drawing import flat, palette
 from tilewright.drawing.palette import Color
-from tilewright.drawing.rogue_screen import glyph_of, is_rogue, rogue_glyphs
 from tilewright.drawing.scene import Scene
+from tilewright.drawing.text.rogue_screen import glyph_of, is_rogue, rogue_glyphs
 from tilewright.errors import whole_number
 from tilewright.grid import Grid
 from tilewright.routing.crowds.moves import Moves

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from tilewright.drawing import captions
-from tilewright.drawing.animation import (
+from tilewright.drawing.animations.frames import (
     LAST_MILLISECONDS,
     SLOWEST_MILLISECONDS,
     Frame,

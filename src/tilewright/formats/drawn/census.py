@@ -26,7 +26,7 @@ class Trait(IntFlag):
     GOAL = auto()
 
 
-class Survey:
+class Census:
     """Windows and planes here count from the sheet's own first cell."""
 
     def __init__(self, sheet: Sheet, legend: Legend) -> None:

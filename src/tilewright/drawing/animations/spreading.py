@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from tilewright.drawing.animation import (
+from tilewright.drawing.animations.frames import (
     LAST_MILLISECONDS,
     SLOWEST_MILLISECONDS,
     Frame,

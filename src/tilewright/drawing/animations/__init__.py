@@ -1,0 +1,1 @@
+"""The frames of each kind of GIF."""
