@@ -14,7 +14,7 @@ BOUNDS_CHECKED = os.environ.get("TILEWRIGHT_BOUNDS_CHECKS") == "1"
 # One copy of Cython's memoryview support serves every kernel, which halves the build.
 SHARED_SUPPORT = "tilewright._kernels._tilewright_cython"
 # Fused multiply-add rounds differently, which would break ties differently by processor.
-GCC_FLAGS = ["-O3", "-g0", "-ffp-contract=off"]
+GCC_FLAGS = ["-ffp-contract=off", *(["-O1", "-g1"] if BOUNDS_CHECKED else ["-O3", "-g0"])]
 
 fingerprint = runpy.run_path(str(KERNELS / "freshness.py"))["fingerprint"]
 

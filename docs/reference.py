@@ -2,10 +2,16 @@
 
 import inspect
 from collections.abc import Iterator
+from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import tilewright as tw
+from tilewright.batch.report import Histogram
+from tilewright.board import Source
+from tilewright.board.outline import Wall
+from tilewright.routing.explanation import ExplainedStep, Explanation
+from tilewright.routing.lesson import Stage
 
 PAGE = Path(__file__).with_name("api.md")
 INTRODUCTION = """\
@@ -14,10 +20,19 @@ INTRODUCTION = """\
 All of this is under `import tilewright as tw`, and stays in every later release. What is not listed
 here is internal, and may change. The other pages explain; `help()` has each function's types.
 
+A record such as `Tile` or `Grid` has its constructor's arguments as attributes. Records may gain
+fields, so read them by name: only `Cell` and `Window` are for unpacking.
+
 Boards, results and pictures show as images in Jupyter, up to 2²⁰ cells. Boards, results, routers
-and crowds can be copied and pickled. A pickled result leaves its map behind, so it keeps its cells
-and costs but cannot `explain`, `step` or `flee`. Pickles are for one version: store a board as
-`.twmap`. Of `board.source`, `path` and `moves` are public.
+and crowds can be copied and pickled. A deep copy of a result lies on a copy of its map. A pickled
+one leaves its map behind: it keeps its cells and costs, but a route has no `explain` or
+`waypoints`, and a field no `step` or `flee`. Pickles are for one version, so store a board as
+`.twmap`.
+
+These come back from other calls:
+
+| From | Has |
+|---|---|
 """
 # Our own packages call these on each other.
 INTERNAL = {
@@ -35,11 +50,32 @@ INTERNAL = {
     "Plan": "lying_on",
     "Route": "ground",
     "Template": "furniture is_doorway is_free is_inside legend tiles",
+    "Window": "bands",
     "Wave": "addresses at_the_start",
 }
 # Only the library makes these.
 RESULTS = "Edit Field Gathering NoPlan NoRoute Patch Picture Plan Route Sight Survey Wave"
-PROTOCOLS = ("__contains__", "__getitem__", "__iter__", "__len__", "__enter__", "_repr_png_")
+PROTOCOLS = {
+    "__contains__": "`in`",
+    "__getitem__": "`[]`",
+    "__len__": "`len`",
+    "__eq__": "`==`",
+    "__enter__": "`with`",
+    "__array__": "`np.asarray`",
+    "_repr_png_": "Jupyter",
+}
+UNNAMED = {
+    "board.source": (Source, "path moves"),
+    "route.explain()": (Explanation, "steps by_terrain"),
+    "route.explain().steps[n]": (ExplainedStep, "cell direction terrain notes cost"),
+    "wave.stages()[n]": (Stage, "round traced caption detail"),
+    "outline.walls[n]": (Wall, "row col down right"),
+    "survey.histograms[name]": (Histogram, "lowest highest mean width counts kept"),
+}
+CONSTANTS = (
+    "`IMPASSABLE` is the cost of what cannot be entered. `MOVEMENTS` has the presets by name, and "
+    "`STANDARD_TERRAINS` the terrains.\n"
+)
 
 
 class Entry(NamedTuple):
@@ -56,6 +92,7 @@ def _samples() -> dict[type, Any]:
             edit.mark(marker, (0, col))
     outline = tw.Outline.rectangle(0, 0, 1, 1)
     samples = (
+        tw.Template.of("###\n#.+\n###"),
         *(board, board.grid, edit.patch, outline, tw.Room("hall", outline), tw.Terrain("ice")),
         *(tw.field(board, "U"), tw.wave(board, "U"), tw.visible(board, "U"), tw.gather(board)),
         *(tw.plan(board, "U", "B"), tw.Crowd(board), tw.Rng(0), tw.Geometry(board.grid, 8, 8)),
@@ -74,7 +111,7 @@ def _entry(name: str, value: Any, *, is_called: bool) -> Entry:
         ]
         signature = inspect.Signature(parameters)
     is_ours = inspect.isroutine(value) or inspect.isclass(value) or hasattr(value, "__get__")
-    text = (inspect.getdoc(value) or "") if is_ours else ""
+    text = inspect.cleandoc(value.__doc__ or "") if is_ours else ""
     is_made_up = text.startswith(("Alias for field", f"{name}("))
     return Entry(name, signature, "" if is_made_up else " ".join(text.split("\n\n")[0].split()))
 
@@ -90,6 +127,11 @@ def members(kind: type, sample: Any) -> Iterator[Entry]:
             yield _entry(
                 name, value, is_called=inspect.isfunction(value) or inspect.ismethod(value)
             )
+
+
+def protocols(kind: type) -> list[str]:
+    ours = [base for base in kind.__mro__ if "tilewright" in base.__module__]
+    return [name for name in PROTOCOLS if any(name in vars(base) for base in ours)]
 
 
 def interface() -> Iterator[tuple[Entry, list[Entry]]]:
@@ -114,12 +156,19 @@ def _table(entries: list[Entry]) -> str:
 def page() -> str:
     listed = list(interface())
     functions = [entry for entry, _ in listed if entry.name.islower()]
-    constants = ", ".join(_code(entry) for entry, _ in listed if entry.name.isupper())
-    parts = [INTRODUCTION, "## Functions\n", _table(functions), f"The constants are {constants}.\n"]
+    unnamed = "".join(
+        f"| `{origin}` | `{'`, `'.join(names.split())}` |\n"
+        for origin, (_, names) in UNNAMED.items()
+    )
+    parts = [INTRODUCTION + unnamed, "## Functions\n", _table(functions), CONSTANTS]
     for entry, inside in listed:
         if not (entry.name.islower() or entry.name.isupper()):
             opening = [_code(entry, "tw.") + "." if entry.signature else "", entry.summary]
-            taken = entry.signature.parameters if entry.signature else ()
+            if supported := [PROTOCOLS[name] for name in protocols(getattr(tw, entry.name))]:
+                opening.append(f"It works with {', '.join(supported)}.")
+            kind = getattr(tw, entry.name)
+            is_record = is_dataclass(kind) or issubclass(kind, tuple)
+            taken = entry.signature.parameters if entry.signature and is_record else ()
             plain = ", ".join(
                 _code(each) for each in inside if not each.summary and each.name not in taken
             )

@@ -14,7 +14,7 @@ import tilewright as tw
 THEMES = ("crypt", "sewer", "fortress")
 SIGHT, HEALTH, MONSTERS, MONSTER_HEALTH = 8, 30, 9, 3
 # Monsters cannot work a handle.
-BEAST = tw.Movement(terrain_costs=dict.fromkeys(("door", "secret_door", "locked_door"), np.inf))
+BEAST = tw.Movement(terrain_costs={"door": tw.IMPASSABLE, "locked_door": tw.IMPASSABLE})
 KEYS = {
     "N": ("up", "[8]", "k"),
     "S": ("down", "[2]", "j"),
@@ -46,6 +46,10 @@ class Delve:
         self.board = self.levels.pop(0)
         with self.board.edit() as edit:
             edit.set_rooms([])  # or their numbers would be drawn
+            is_secret = self.board.masks("secret_door") != 0
+            for terrain in ("secret_door", "trap"):  # this game has neither
+                edit.erase(terrain, self.board.masks(terrain) != 0)
+            edit.paint("door", is_secret)
         self.hero, self.keys = self.board.cell("start"), set()
         self.walker, self.beasts = tw.Router(self.board), tw.Router(self.board, BEAST)
         distance = self.walker.field(self.hero)
@@ -100,7 +104,7 @@ class Delve:
             field = chase if monster.health > 1 else flight
             step = field.step(monster.cell, avoid=[each.cell for each in self.monsters])
             if monster.is_awake and step == self.hero:
-                self.health -= 1
+                self.health = max(self.health - 1, 0)
             elif monster.is_awake and step:
                 monster.cell = step
         if self.health <= 0:
@@ -163,4 +167,6 @@ def main(seed: int = 1) -> Window:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    if not all(map(str.isdecimal, sys.argv[1:])):
+        sys.exit(__doc__)
+    main(*map(int, sys.argv[1:2]))

@@ -93,7 +93,7 @@ class Window:
     def handle(self, event: pygame.event.Event) -> None:
         if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
             self.pointed = self.picture.cell_at(*event.pos)
-        if event.type == pygame.MOUSEBUTTONDOWN and self.pointed:
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == 1 and self.pointed:
             self.click(self.pointed)
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_SPACE:
             self.chosen = None
@@ -143,4 +143,6 @@ def main(seed: int = 5) -> Window:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    if not all(map(str.isdecimal, sys.argv[1:])):
+        sys.exit(__doc__)
+    main(*map(int, sys.argv[1:2]))

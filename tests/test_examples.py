@@ -25,8 +25,8 @@ def press(name):
     return pygame.event.Event(pygame.KEYDOWN, key=pygame.key.key_code(name))
 
 
-def point(window, cell, kind=pygame.MOUSEBUTTONDOWN):
-    window.handle(pygame.event.Event(kind, pos=window.picture.center(cell)))
+def point(window, cell, kind=pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_LEFT):
+    window.handle(pygame.event.Event(kind, pos=window.picture.center(cell), button=button))
 
 
 def color_at(window, place):
@@ -61,6 +61,8 @@ def test_the_skirmish_is_played_to_its_end(load):
     unlit = color_at(window, window.picture.center(far))
     point(window, scout.cell)
     lit = color_at(window, window.picture.center(far))
+    point(window, far, button=pygame.BUTTON_WHEELUP)
+    assert scout.can_move
     point(window, far, pygame.MOUSEMOTION)
     window.draw()
     route_pixels = pygame.mask.from_threshold(window.screen, "navy", (1, 1, 1)).count()

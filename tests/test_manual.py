@@ -84,7 +84,13 @@ def test_one_script_redraws_every_picture(tmp_path, browser):
 
 @pytest.mark.parametrize(
     ("line", "offered"),
-    [("ga", "gather"), ("generate cr", "crypt"), ("generate world --pla", "--players")],
+    [
+        ("ga", "gather"),
+        ("generate cr", "crypt"),
+        ("generate world --pla", "--players"),
+        ("route a --movement wa", "walker"),
+        ("generate world --shape is", "islands"),
+    ],
 )
 def test_bash_completes_commands_generators_and_flags(completion, line, offered):
     words = f"tilewright {line}"
@@ -93,7 +99,11 @@ def test_bash_completes_commands_generators_and_flags(completion, line, offered)
         f"COMP_CWORD={len(line.split())}; "
         '$(complete -p tilewright | sed -E "s/.*-F ([^ ]+).*/\\1/"); echo "${COMPREPLY[@]}"'
     )
-    printed = subprocess.check_output(["bash"], input=f"{completion}\n{press_tab}", text=True)
+    printed = subprocess.check_output(
+        ["bash"],
+        input=f'PATH="{Path(sys.executable).parent}:$PATH"\n{completion}\n{press_tab}',
+        text=True,
+    )
     assert printed.split() == [offered]
 
 

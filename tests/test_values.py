@@ -19,7 +19,7 @@ QUERIES = {
     "Route from (0, 0) to (0, 4)": lambda source: tw.route(source, (0, 0), (0, 4)),
     "Wave from (0, 0)": lambda source: tw.wave(source, (0, 0), (0, 4)),
     "Field from (0, 0)": lambda source: tw.field(source, (0, 0)),
-    "Field toward (0, 0)": lambda source: tw.field(source, (0, 0), toward=True).flee(),
+    "Field fleeing (0, 0)": lambda source: tw.field(source, (0, 0), toward=True).flee(),
     "Sight from (0, 0)": lambda source: tw.visible(source, (0, 0)),
     "Plan for 1 unit": lambda source: tw.plan(source, (0, 0), (0, 4)),
 }
@@ -44,7 +44,8 @@ def test_a_result_shows_over_its_map(source, words):
     assert np.array_equal(shown(result), tw.render(board, result))
     for duplicate in DUPLICATES:
         twin = duplicate(result)
-        assert repr(twin) == repr(result)
+        assert (twin, repr(twin)) == (result, repr(result))
+        assert not getattr(twin, "labels", np.broadcast_to(0, 1)).flags.writeable
         assert tw.render(board, twin) == tw.render(board, result)
     assert np.array_equal(shown(copy.deepcopy(result)), shown(result))
     assert shown(pickle.loads(pickle.dumps(result))).size
@@ -87,9 +88,24 @@ def test_a_copied_router_has_its_own_costs(duplicate):
     assert (twin.route((0, 0), (0, 2)).cost, twin.grid) == (6, router.grid)
 
 
-def test_a_deep_copy_of_a_route_still_explains_itself():
-    route = tw.route(camp(), "start", "goal")
-    assert str(copy.deepcopy(route).explain()) == str(route.explain())
+def test_a_deep_copy_of_a_game_goes_its_own_way():
+    board = camp()
+    route, chase = tw.route(board, "start", "goal"), tw.field(board, "start", toward=True)
+    words, straight = str(route.explain()), chase.route("goal")
+    copied_board, copied_route, copied_chase = copy.deepcopy((board, route, chase))
+    with board.edit() as edit:
+        edit.paint("wall", [(0, 1), (1, 0), (1, 1)])
+    assert (str(copied_route.explain()), copied_chase.route("goal")) == (words, straight)
+    assert (chase.step((2, 0)), copied_chase.step((2, 0))) == (None, (1, 0))
+    with copied_board.edit() as edit:
+        edit.paint("wall", [(1, 0), (1, 1)])
+    assert copied_chase.step((2, 0)) is None
+
+
+def test_a_window_of_cells_is_not_taken_for_pixels():
+    assert list(camp().layers((0, 2, 1, 3))) == ["wall"]
+    with pytest.raises(tw.InputError, match="counts cells"):
+        tw.render(camp(), window=tw.Window(0, 0, 2, 2))
 
 
 @pytest.mark.parametrize("extension", ["twmap", "json", "csv", "xlsx", "ods", "tmx", "tmj", "npz"])

@@ -43,7 +43,7 @@ from tilewright.board import (
 )
 from tilewright.checking import Fault
 from tilewright.errors import InputError, NoPlan, NoRoute, TilewrightError
-from tilewright.grid import Cell, Cells, Geometry, Grid
+from tilewright.grid import Cell, Cells, Geometry, Grid, Window
 from tilewright.rng import Rng
 from tilewright.routing import MOVEMENTS, Field, Movement, Route, Router, Scenario, Wave
 from tilewright.sight import Sight, sees, visible
@@ -94,6 +94,7 @@ __all__ = [
     "Tile",
     "TilewrightError",
     "Wave",
+    "Window",
     "check",
     "field",
     "gather",

@@ -1,6 +1,7 @@
 """The errors that Tilewright raises, and the wording they share."""
 
 import numbers
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -57,6 +58,14 @@ def quote(value: object) -> str:
     return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 3] + "..."
 
 
+def for_shell(word: str) -> str:
+    """A word of a command that we suggest, in the quotes that the user's shell takes."""
+    import shlex  # only error paths pay for the import
+
+    quoted = shlex.quote(word)
+    return f'"{word}"' if sys.platform == "win32" and quoted != word else quoted
+
+
 def count_of(count: int, noun: str) -> str:
     """Say "1 step" or "1,200 steps"."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
@@ -76,7 +85,8 @@ def nearest_name(name: object, choices: Iterable[str]) -> str | None:
     """The choice that `name` looks like a misspelling of, if any."""
     import difflib  # only error paths pay for the import
 
-    nearest = difflib.get_close_matches(str(name)[:LONGEST_QUOTE].lower(), list(choices), n=1)
+    text = name if isinstance(name, str) else quote(name)
+    nearest = difflib.get_close_matches(text[:LONGEST_QUOTE].lower(), list(choices), n=1)
     return nearest[0] if nearest else None
 
 

@@ -1,7 +1,10 @@
 """Lets boards and results show as pictures in a notebook, and be pickled without their maps."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any, ClassVar, Self
+
+import numpy as np
 
 
 class Shown:
@@ -29,11 +32,18 @@ class ShownOverSource(Shown):
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_source": None}
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        for value in state.values():
+            if isinstance(value, np.ndarray) and value is not self._source:
+                value.flags.writeable = False
+
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         return twin
 
-    def __deepcopy__(self, memo: object) -> Self:
-        """A result never changes, and its copy lies on the same map."""
-        return self.__copy__()
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = object.__new__(type(self))
+        twin.__setstate__(deepcopy(vars(self), memo))
+        return twin

@@ -78,6 +78,14 @@ class Sight(ShownOverSource):
         """In an array, any value but 0 is clear, though it may be no cost."""
         return self._source != 0 if isinstance(self._source, np.ndarray) else self._source
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sight):
+            return NotImplemented
+        return (self.grid, self.origin, self.cells) == (other.grid, other.origin, other.cells)
+
+    def __hash__(self) -> int:
+        return hash((self.grid, self.origin))
+
     def __repr__(self) -> str:
         return f"<Sight from {self.origin}: {count_of(len(self.cells), 'cell')}>"
 

@@ -60,6 +60,7 @@ def test_no_seed_is_lost_or_doubled_when_a_worker_is_killed(tmp_path, start):
 
 
 @pytest.mark.parametrize("lets_in", [False, True])
+@pytest.mark.long
 def test_an_unreachable_scheduler_is_an_error(tmp_path, lets_in):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

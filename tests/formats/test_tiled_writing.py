@@ -34,6 +34,7 @@ def unlabeled_world(layout):
 @pytest.mark.parametrize(
     ("layout", "kind"), [("even-q", "tmx"), ("odd-q", "tmj"), ("even-r", "tmj"), ("odd-r", "tmx")]
 )
+@pytest.mark.long
 def test_tiled_shows_the_atlas(tmp_path, tiled, layout, kind):
     world, path = unlabeled_world(layout), tmp_path / f"world.{kind}"
     tw.save(world, path)

@@ -112,6 +112,7 @@ def is_walkable(code, table):
     return all(verdicts) if "-" in entry["mvt_type"] else any(verdicts)
 
 
+@pytest.mark.long
 def test_real_maps_load_route_and_draw(corpus):
     table = json.loads((corpus / "wesnoth" / "terrain_db.json").read_text())
     paths = sorted((corpus / "wesnoth").glob("*.map"))
@@ -121,6 +122,7 @@ def test_real_maps_load_route_and_draw(corpus):
         assert tw.check(board) == []
         codes, which = np.unique(board.attribute("wesnoth_code"), return_inverse=True)
         walkable = np.array([is_walkable(code, table) for code in codes.tolist()])[which]
+        walkable = walkable.reshape(board.shape)  # which NumPy 1 leaves flat
         router, plain = tw.Router(board), tw.Router(walkable, layout="odd-q")
         assert np.array_equal(router.free_cells(), walkable), path.name
         starts = [cells[0] for name, cells in board.markers.items() if name.startswith("player")]

@@ -221,6 +221,7 @@ def test_borders_are_fences_and_moves_are_four_way(read, way, caplog):
     assert "four-way" in caplog.text
 
 
+@pytest.mark.long
 def test_libreoffice_saves_all_of_these_so_that_they_read_the_same(tmp_path, office):
     # LibreOffice itself forgets merged blocks that have neither text nor style.
     sheets = [way() for name, way in (WAYS | BORDERED).items() if name != "merged alone"]

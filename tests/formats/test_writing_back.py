@@ -167,6 +167,7 @@ def test_an_edited_board_and_a_players_copy_are_written_afresh(tmp_path, homewor
         ]
 
 
+@pytest.mark.long
 def test_an_ods_gets_its_sheets_too(tmp_path, office, homework):
     convert(office, [homework], "ods", tmp_path)
     solve(tmp_path / "maze.ods", tmp_path / "solved.ods")
@@ -197,6 +198,7 @@ def live_cases():
     yield board_from("S.#./..#./..#./..##/.##G", S="S", G="G"), tw.MOVEMENTS["standard"]
 
 
+@pytest.mark.long
 def test_the_live_sheet_recomputes_in_libreoffice(tmp_path, office):
     expected = {}
     for number, (board, movement) in enumerate(live_cases()):

@@ -8,17 +8,39 @@ import inspect
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 
 import tilewright as tw
 from docs import reference
-from tilewright.board import Source
+from tilewright.batch.measures import MEASURES
 from tilewright.cli.app import build_app
+from tilewright.cli.output import ExitCode
+from tilewright.drawing import STYLES
+from tilewright.formats import FORMATS
+from tilewright.grid import LAYOUTS
+from tilewright.studio.folder import UNTITLED, Folder
+from tilewright.studio.journal import Journal
+from tilewright.studio.messages import Message
+from tilewright.studio.seat import Seat
+from tilewright.studio.workshop import Workshop
 
 PROMISES = Path(__file__).with_name("interface.txt")
 STUDIO = Path(tw.__file__).parent / "studio"
+RULES = {"movement": "standard", "diagonals": "", "points": 3}
+SESSION = [
+    ("view", {"box": [0, 0, 99, 99], "zoom": 0.3}),
+    *((kind, {"point": [40, 40]}) for kind in ("hover", "select")),
+    ("stroke", {"stroke": "a", "tool": "brush", "terrain": "lava", "size": 1, "points": [[9, 9]]}),
+    ("stroke", {"stroke": "b", "tool": "marker", "marker": "gold", "points": [[9, 9]]}),
+    ("set_sides", {"cell": [0, 0], "terrain": "fence", "mask": 1}),
+    ("set_attribute", {"cell": [0, 0], "name": "mud", "value": "2"}),
+    *(("trip", {"shown": shown, **RULES}) for shown in ("wave", "plan")),
+    ("explore", {"is_on": True}),
+    ("walk", {"heading": "N"}),
+]
 
 
 def lines_of_call(name, signature):
@@ -46,9 +68,18 @@ def python_lines():
             yield from lines_of_call(f"tw.{entry.name}.{member.name}", member.signature)
         value = getattr(tw, entry.name)
         if inspect.isclass(value):
-            supported = [name for name in reference.PROTOCOLS if getattr(value, name, None)]
-            yield from (f"tw.{entry.name} supports {name}" for name in supported)
-    yield from (f"board.source.{name}" for name in ("path", "moves") if hasattr(Source, name))
+            yield from (f"tw.{entry.name} supports {name}" for name in reference.protocols(value))
+            if issubclass(value, Exception):
+                yield from (f"tw.{entry.name} is a {base.__name__}" for base in value.__mro__[1:-1])
+    for origin, (kind, names) in reference.UNNAMED.items():
+        yield from (f"{origin}.{name}" for name in names.split() if name in kind.__annotations__)
+    yield from (f"layout {name}" for name in LAYOUTS)
+    yield from (f"style {name}" for name in STYLES)
+    yield from (f"measure {name}" for name in MEASURES)
+    for entry in FORMATS:
+        yield from (f"reads {extension!r}" for extension in entry.extensions if entry.read)
+        yield from (f"writes {extension!r}" for extension in entry.extensions[:1] if entry.write)
+    yield from (f"exit code {code.value} {code.name}" for code in ExitCode)
     yield from (f"movement {name}" for name in tw.MOVEMENTS)
     yield from (f"terrain {name}" for name in tw.STANDARD_TERRAINS)
 
@@ -56,25 +87,33 @@ def python_lines():
 def command_lines(app, words="tilewright"):
     yield words
     if app.default_command is not None:
-        for argument in app.assemble_argument_collection():
-            if not argument.children:
-                yield from (f"{words} {name}" for name in argument.names)
+        arguments = [each for each in app.assemble_argument_collection() if not each.children]
+        yield f"{words} needs ({', '.join(each.name for each in arguments if each.required)})"
+        for argument in arguments:
+            place = "" if argument.index is None else f" at {argument.index}"
+            usual = "" if argument.required else f" = {argument.field_info.default!r}"
+            yield from (f"{words} {name}{place}{usual}" for name in argument.names)
+            for value in argument.parameter.completer(None) if argument.parameter.completer else ():
+                yield f"tilewright ... {argument.name} {value}"
     for name in app:
         if not name.startswith("-"):
             yield from command_lines(app[name], f"{words} {name}")
 
 
 def studio_lines():
-    """The server's source has the messages and the fields it reads, and the page those it sends."""
+    """From the source, for what a short session does not reach."""
     for path in STUDIO.glob("*.py"):
         source = path.read_text("utf-8")
-        yield from (f"studio sends {kind}" for kind in re.findall(r'"type": "(\w+)"', source))
         yield from (
             f"studio route {route}" for route in re.findall(r'Route\(f"{PRIVATE}(\w+)', source)
         )
         yield from (f"studio reads {key}" for key in re.findall(r'message\.\w+\("(\w+)"', source))
         yield from (f"studio takes {kind}" for kind in re.findall(r'kind == "(cancel)"', source))
         for node in ast.walk(ast.parse(source)):
+            keys = [getattr(key, "value", None) for key in getattr(node, "keys", ())]
+            if "type" in keys:
+                kind = node.values[keys.index("type")].value
+                yield from (f"studio sends {kind} {key}" for key in filter(None, keys))
             target = (
                 node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", None)
             )
@@ -90,8 +129,35 @@ def studio_lines():
             yield from (f"studio field {whole}.{key}" for key in re.findall(r"(\w+)\??:", shape))
 
 
+class Watched(dict):
+    """A message's fields, which note each that is asked for."""
+
+    def get(self, key):
+        self.asked.add(key)
+        return super().get(key)
+
+    def __contains__(self, key):
+        self.asked.add(key)
+        return super().__contains__(key)
+
+
+def session_lines():
+    """What each message is really asked for, and what the frames really hold."""
+    with tempfile.TemporaryDirectory() as folder:
+        board = tw.generate("crypt", seed=1)
+        seat = Seat(Workshop(board, UNTITLED, Journal(Folder(Path(folder), None))))
+        for kind, fields in SESSION:
+            message = Message("{}")
+            message.fields = Watched(fields)
+            message.fields.asked = set()
+            seat.obey(kind, message)
+            yield from (f"studio takes {kind} {key}" for key in message.fields.asked)
+            while frame := seat.next_frame():
+                yield from (f"studio sends {frame.heading['type']} {key}" for key in frame.heading)
+
+
 def offered():
-    return {*python_lines(), *command_lines(build_app()), *studio_lines()}
+    return {*python_lines(), *command_lines(build_app()), *studio_lines(), *session_lines()}
 
 
 def promised():

@@ -74,6 +74,7 @@ def test_paint_route_undo_save_and_reopen(launch, visit, folder):
     visitor.points_at(at((3, 6)), "wall N_S")
 
 
+@pytest.mark.long
 def test_the_cell_under_the_pointer_is_the_one_drawn_there(launch, visit, folder):
     """It is found by its color on the screen, so the page's own sums prove nothing here."""
     page = (visitor := visit(launch())).page
@@ -105,6 +106,7 @@ def test_the_cell_under_the_pointer_is_the_one_drawn_there(launch, visit, folder
                 expect(page.locator("#at-cell")).to_be_empty()
 
 
+@pytest.mark.long
 def test_two_tabs_stay_in_step_through_a_reload_and_a_dropped_connection(launch, visit):
     server = launch()
     first, second = visit(server), visit(server)
@@ -175,6 +177,7 @@ def test_the_wave_steps_and_the_token_walks(launch, visit):
 
 
 @pytest.mark.parametrize("width", [768, 1024])
+@pytest.mark.long
 def test_on_a_tablet_a_tap_paints_and_every_control_fits_and_has_a_name(launch, visit, width):
     visitor = visit(launch(), viewport={"width": width, "height": 1792 - width}, has_touch=True)
     page = visitor.page

@@ -137,7 +137,7 @@ def test_an_edit_during_a_save_leaves_the_map_unsaved_even_when_undone(tmp_path)
 def test_the_route_follows_a_moved_marker(tmp_path):
     desk = Desk(tmp_path, tw.Board(tw.Grid(5, 7)))
     desk.stroke(desk.plan.center((2, 3)), tool="marker", marker="start")
-    assert desk.seat.results("route")[0].start == (2, 3)
+    assert desk.seat.results(("route",))[0].start == (2, 3)
 
 
 def test_undo_brings_back_a_files_own_terrain(tmp_path):

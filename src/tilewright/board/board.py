@@ -183,9 +183,9 @@ class Board(Shown):
             return _read_only(np.zeros(self.shape, mask_dtype(self.grid)))
         return _read_only(self._contents.masks[terrain])
 
-    def layers(self, window: Window | None = None) -> dict[str, MaskPlane]:
-        """The masks of each terrain present on the map, or in a window, in painting order."""
-        place = (window or self.grid.window).slices
+    def layers(self, window: tuple[int, int, int, int] | None = None) -> dict[str, MaskPlane]:
+        """The masks of each terrain present on the map, or in a `Window`, in painting order."""
+        place = Window(*(window or self.grid.window)).slices
         parts = ((name, plane[place]) for name, plane in self._planes())
         return {name: _read_only(part) for name, part in parts if part.any()}
 

@@ -25,7 +25,7 @@ from tilewright.board.patch import Patch
 from tilewright.board.places import Place, windows_over
 from tilewright.board.rooms import Room
 from tilewright.board.terrain import OPEN, OPEN_DOOR, SHUT_DOORS, Terrain
-from tilewright.errors import InputError, quote, require_choice, whole_number
+from tilewright.errors import InputError, count_of, quote, require_choice, whole_number
 from tilewright.grid import AddressBook, Cell, CellLike, Cells, CellsLike, MaskLike
 
 
@@ -57,6 +57,9 @@ class Edit:
             for change in reversed(self._changes):
                 self._write(change.inverse())
             self._changes = []
+
+    def __repr__(self) -> str:
+        return f"<Edit of {count_of(len(self._changes), 'change')}{', open' * self._is_open}>"
 
     @property
     def patch(self) -> Patch:

@@ -1,5 +1,6 @@
 """Gathers the commands, and turns every way of ending into an exit code."""
 
+import errno
 import logging
 import os
 import signal
@@ -25,6 +26,9 @@ from tilewright.cli import (
 from tilewright.cli.output import ExitCode
 from tilewright.errors import InputError
 from tilewright.log import log
+
+# As `head` does. Windows calls that an invalid argument.
+READER_HAS_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def build_app(arguments: Sequence[str] | None = None) -> App:
@@ -53,6 +57,9 @@ def build_app(arguments: Sequence[str] | None = None) -> App:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command. Results go to stdout, and notes and errors to stderr."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    if completion.ASKS_FOR_VALUES in arguments[:1]:
+        build_app()(list(arguments))
+        return ExitCode.DONE
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a glyph that the terminal lacks is no reason to stop
             stream.reconfigure(errors="replace")
@@ -77,7 +84,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except OSError as error:  # from stdout, as files give input errors
             # Python would try to flush it, and complain again, as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            if isinstance(error, BrokenPipeError):  # the reader has left, as `head` does
+            if error.errno in READER_HAS_LEFT:
                 return ExitCode.PIPE_CLOSED
             log.error("Error: Cannot print the result: %s.", error.strerror or error)
             return ExitCode.BAD_INPUT

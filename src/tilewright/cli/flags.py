@@ -8,10 +8,14 @@ from cyclopts import Group, Parameter
 
 from tilewright import formats
 from tilewright.board import Board
+from tilewright.cli.completion import offering
 from tilewright.drawing import STYLES
 from tilewright.drawing.options import PixelWindow
 from tilewright.errors import InputError, quote
 from tilewright.formats import ReadOptions, WriteOptions
+from tilewright.formats.format import TABLETOPS
+from tilewright.formats.tabletop.cutting import PAPERS
+from tilewright.grid import LAYOUTS
 
 READING = Group("Reading", sort_key=3)
 WRITING = Group("Writing", sort_key=2)
@@ -51,7 +55,11 @@ class ReadFlags:
         ),
     ] = ()
     layout: Annotated[
-        str | None, Parameter(help="Read the cells as hexes: even-q, odd-q, even-r or odd-r.")
+        str | None,
+        Parameter(
+            help="Read the cells as hexes: even-q, odd-q, even-r or odd-r.",
+            completer=offering(LAYOUTS),
+        ),
     ] = None
     range: Annotated[
         str | None, Parameter(metavar="RANGE", help="The part that is the map, such as B2:Z26.")
@@ -72,7 +80,10 @@ class ReadFlags:
 class PictureFlags:
     style: Annotated[
         str | None,
-        Parameter(help=f"The style of pictures: {', '.join(STYLES)}. By default it suits the map."),
+        Parameter(
+            help=f"The style of pictures: {', '.join(STYLES)}. By default it suits the map.",
+            completer=offering(STYLES),
+        ),
     ] = None
     sheets: Annotated[
         Path | None, Parameter(metavar="DIR", help="Draw with your own m_terrain_*.png sheets.")
@@ -96,13 +107,18 @@ class PictureFlags:
         ),
     ] = None
 
-    paper: Annotated[str, Parameter(help="The paper of a PDF: a4 or letter.")] = "a4"
+    paper: Annotated[
+        str, Parameter(help="The paper of a PDF: a4 or letter.", completer=offering(PAPERS))
+    ] = "a4"
     inch: Annotated[bool, Parameter(help="Print a PDF at one inch to a cell, across pages.")] = (
         False
     )
-    vtt: Annotated[str | None, Parameter(help="Size a PNG for the grid of foundry or roll20.")] = (
-        None
-    )
+    vtt: Annotated[
+        str | None,
+        Parameter(
+            help="Size a PNG for the grid of foundry or roll20.", completer=offering(TABLETOPS)
+        ),
+    ] = None
 
     def options(self) -> WriteOptions:
         frame = False if self.bare else None

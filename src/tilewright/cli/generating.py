@@ -9,6 +9,7 @@ from typing import Annotated, Any, get_type_hints
 from cyclopts import App, Parameter
 
 from tilewright import api
+from tilewright.cli.completion import offering
 from tilewright.cli.flags import NO_PICTURE_FLAGS, Outputs, PictureFlags
 from tilewright.cli.output import Destination
 from tilewright.drawing import Scene
@@ -86,6 +87,7 @@ def flags_of(generator: Generator) -> Flags:
     for field in fields(generator.options):
         explained = Parameter(
             help=field.metadata["help"],
+            completer=offering(choices) if (choices := field.metadata.get("choices")) else None,
             negative=f"--no-{field.name}".replace("_", "-") if field.default is True else (),
         )
         flags[field.name] = (Annotated[types[field.name], explained], field.default)

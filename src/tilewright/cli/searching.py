@@ -9,6 +9,7 @@ from cyclopts import Parameter
 
 from tilewright.board.costs import ENTRY_COST
 from tilewright.cli import trips
+from tilewright.cli.completion import offering
 from tilewright.cli.flags import (
     NO_PICTURE_FLAGS,
     NO_READ_FLAGS,
@@ -25,6 +26,8 @@ from tilewright.drawing import Scene, captions
 from tilewright.errors import InputError, NoRoute
 from tilewright.log import log
 from tilewright.routing import Route, Router
+from tilewright.routing.router import WAVE_TIES
+from tilewright.routing.trips import FALLBACKS, ROUTE_TIES
 
 
 def route(
@@ -37,10 +40,18 @@ def route(
     avoid: trips.Avoid = (),
     enemies: trips.Enemies = (),
     fallback: Annotated[
-        str | None, Parameter(help="With no route, end adjacent to the goal, or nearest to it.")
+        str | None,
+        Parameter(
+            help="With no route, end adjacent to the goal, or nearest to it.",
+            completer=offering(FALLBACKS),
+        ),
     ] = None,
     ties: Annotated[
-        str, Parameter(help="Among equal routes, take the straight one or the fewest-bends.")
+        str,
+        Parameter(
+            help="Among equal routes, take the straight one or the fewest-bends.",
+            completer=offering(ROUTE_TIES),
+        ),
     ] = "straight",
     explain: Annotated[bool, Parameter(help="Tell what each step costs, and why.")] = False,
     as_json: AsJson = False,
@@ -108,7 +119,11 @@ def wave(
     goal: trips.Goal = None,
     mover: MoverFlags = NO_MOVER_FLAGS,
     ties: Annotated[
-        str, Parameter(help="Among equal routes, take the straight one or go by reading-order.")
+        str,
+        Parameter(
+            help="Among equal routes, take the straight one or go by reading-order.",
+            completer=offering(WAVE_TIES),
+        ),
     ] = "straight",
     no_goal: Annotated[bool, Parameter(help="Seek no goal, and number every cell.")] = False,
     explain: Annotated[

@@ -14,10 +14,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import App, Group, Parameter
 
 from tilewright.batch.measures import MEASURES
+from tilewright.cli.completion import offering
 from tilewright.cli.flags import WRITING, AsJson
 from tilewright.cli.generating import Command, Flags, app_by_generator, flags_of, with_flags
 from tilewright.cli.output import ExitCode, progress_bar
 from tilewright.cli.trips import MovementName
+from tilewright.drawing import STYLES
 from tilewright.errors import InputError, count_of, quote
 from tilewright.generators import Generator
 from tilewright.log import log
@@ -53,6 +55,7 @@ class SurveyFlags:
             "have the most route_steps.",
             "MEASURES",
             allow_leading_hyphen=True,
+            completer=offering(MEASURES),
         ),
     ] = ()
     best: Annotated[int, Parameter(help="How many maps the contact sheet shows.")] = 12
@@ -74,7 +77,7 @@ class SurveyOutputs:
     maps: Annotated[
         Path | None, _flag("Save every kept map: in a folder, or as maps/{seed}.png.", "PATH")
     ] = None
-    style: Annotated[str | None, _flag("The style of pictures.")] = None
+    style: Annotated[str | None, _flag("The style of pictures.", completer=offering(STYLES))] = None
     scale: Annotated[float, Parameter(help="Enlarge or shrink the maps in pictures.")] = 1
 
     def keywords(self) -> dict[str, Any]:

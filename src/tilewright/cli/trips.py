@@ -8,10 +8,12 @@ from cyclopts import Parameter
 
 from tilewright.board import Board
 from tilewright.board.markers import GOAL_MARKERS, PLAYER_PREFIX, START_MARKERS, first_of
+from tilewright.cli.completion import offering
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Cells
 from tilewright.log import log
 from tilewright.routing import MOVEMENTS, Movement, Router, read_movement, usual_movement
+from tilewright.routing.movement import DIAGONAL_RULES
 
 # On a map with no start and goal of its own, a trip runs between these players.
 PLAYER_AT = {"--from": 1, "--to": 2}
@@ -37,7 +39,12 @@ Enemies = Annotated[
     tuple[str, ...], _cell_flag("--enemy", "The same, with a zone of control around it.")
 ]
 MovementName = Annotated[
-    str | None, Parameter(metavar="NAME", help=f"A .toml file, or {', '.join(MOVEMENTS)}.")
+    str | None,
+    Parameter(
+        metavar="NAME",
+        help=f"A .toml file, or {', '.join(MOVEMENTS)}.",
+        completer=offering(MOVEMENTS),
+    ),
 ]
 
 
@@ -49,6 +56,7 @@ class MoverFlags:
         str | None,
         Parameter(
             metavar="RULE",
+            completer=offering(DIAGONAL_RULES),
             help="What a diagonal needs beside it: clear (both cells free), corner (one), "
             "always or never.",
         ),

@@ -171,6 +171,11 @@ def png_of(image: Image.Image) -> bytes:
 
 
 def _read_window(window: object, size: tuple[int, int]) -> Box:
+    if isinstance(window, Window):
+        raise InputError(
+            f"{window} counts cells, and a picture's window counts pixels: give left, top, right "
+            "and bottom, as from picture.center."
+        )
     if not isinstance(window, tuple | list) or len(window) != len(Box._fields):
         raise InputError(
             f"The window cannot be {quote(window)}: give left, top, right and bottom in pixels."

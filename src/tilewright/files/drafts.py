@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -19,6 +19,9 @@ def drafts_for(paths: Sequence[Path]) -> Iterator[list[Path]]:
         check_confined(path)
     # Through any symbolic link, so that the link itself survives.
     targets = [Path(os.path.realpath(path)) for path in paths]
+    for path, target in zip(paths, targets, strict=True):
+        if os.path.isdir(target):  # noqa: PTH112 (which never raises)
+            raise InputError(f"Cannot write {path}: it is a folder. Choose another name.")
     drafts = [target.with_name(f".tilewright-{secrets.token_hex(8)}.tmp") for target in targets]
     try:
         yield drafts
@@ -29,7 +32,7 @@ def drafts_for(paths: Sequence[Path]) -> Iterator[list[Path]]:
                 draft.replace(target)
     finally:
         for draft in drafts:
-            if os.path.lexists(draft):
+            with suppress(OSError):
                 draft.unlink()
 
 
@@ -43,7 +46,7 @@ def synced(draft: Path) -> Iterator[IO[bytes]]:
 
 
 def write_all(contents: Mapping[Path, bytes]) -> None:
-    """Write every file or none. A missing folder is made."""
+    """No file is replaced until all are on the disk. A missing folder is made."""
     with drafts_for(list(contents)) as drafts:
         for (path, content), draft in zip(contents.items(), drafts, strict=True):
             with writing(path):
@@ -58,7 +61,9 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        is_refused = isinstance(error, PermissionError)
+        advice = "Close it in any other program, check" if is_refused else "Check"
         raise InputError(
-            f"Cannot write {path}: {error.strerror or error}. Check the folder's permissions "
+            f"Cannot write {path}: {error.strerror or error}. {advice} the folder's permissions "
             "and free space, or write elsewhere."
         ) from error

@@ -6,7 +6,7 @@ CELLS_PER_BAND = 2**18
 
 
 class Window(NamedTuple):
-    """The rows from `top` and columns from `left`, up to but not including the other two."""
+    """The cells from row `top` and col `left`, up to but not including the other two."""
 
     top: int
     left: int

@@ -1,7 +1,9 @@
 """A field: the cost from or to the nearest source, on every cell that was reached."""
 
+import copy
 import math
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +22,7 @@ from tilewright.showing import Shown
 # Above 1, a far refuge is worth passing close by the danger. Brogue's monsters use this value.
 USUAL_FEAR = 1.2
 HIGHEST_FEAR = 1e6
+OUTDATED = -1  # in place of a revision
 
 
 class Field(Shown):
@@ -197,7 +200,29 @@ class Field(Shown):
     def _backdrop(self) -> object:
         return self._ground.source
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Field":
+        twin = copy.copy(self)
+        twin._ground = copy.deepcopy(self._ground, memo)
+        if self._ground.has_map:  # the copy's map counts its own revisions
+            own, copied = (each._ground.dispatcher().searcher().network for each in (self, twin))
+            twin._revision = copied.revision if own.revision == self._revision else OUTDATED
+        return twin
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Field):
+            return NotImplemented
+        is_alike = (self.grid, self.toward, self.sources) == (
+            other.grid,
+            other.toward,
+            other.sources,
+        )
+        return is_alike and np.array_equal(self.cost, other.cost)
+
+    def __hash__(self) -> int:
+        return hash((self.grid, self.toward, len(self.sources)))
+
     def __repr__(self) -> str:
-        way = "toward" if self.toward else "from"
+        way = "fleeing" if self.flees else "toward" if self.toward else "from"
         sources = self.sources[0] if len(self.sources) == 1 else count_of(len(self.sources), "cell")
-        return f"<Field {way} {sources}: {count_of(len(self.cells), 'cell')} reached>"
+        within = f", within {self.budget:g}" if self.budget < math.inf else ""
+        return f"<Field {way} {sources}{within}: {count_of(len(self.cells), 'cell')} reached>"

@@ -1,11 +1,13 @@
 """What a result knows of the map that it was found on."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from copy import deepcopy
+from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
 from tilewright.board import Board
+from tilewright.board.cost_arrays import read_cost_array
 from tilewright.errors import InputError, NoRoute, NoRouteReason
 from tilewright.grid import AddressBook, Cell, Grid
 from tilewright.routing.dispatcher import Dispatcher
@@ -29,9 +31,21 @@ class Ground(NamedTuple):
     def __reduce__(self) -> tuple[type["Ground"], tuple[object, ...]]:
         return Ground, (self.grid, self.movement, self.addresses)
 
-    def __deepcopy__(self, memo: object) -> "Ground":
-        """A copy of a result lies on the same map."""
-        return self
+    def __deepcopy__(self, memo: dict[Any, Any]) -> "Ground":
+        """It lies on a copy of the map, which all that is copied with it shares."""
+        if self.source is None:
+            return self
+        key, board = (Ground, id(self.source), self.movement), deepcopy(self.board, memo)
+        if key not in memo:
+            source = read_cost_array(self.costs) if board is None else board  # type: ignore[arg-type]
+            memo[key] = source, Dispatcher(source, self.grid, self.movement)
+        source, dispatcher = memo[key]
+        return self._replace(
+            addresses=self.addresses if board is None else board.addresses,
+            board=board,
+            dispatcher=lambda: dispatcher,
+            costs=source if board is None else None,
+        )
 
     @property
     def source(self) -> Board | ArrayLike | None:

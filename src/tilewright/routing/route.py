@@ -65,7 +65,7 @@ class Route(Shown):
 
     @property
     def goal(self) -> Cell:
-        """The last cell."""
+        """The last cell, which after a fallback is short of the goal that was asked for."""
         return self.cells[-1]
 
     @property

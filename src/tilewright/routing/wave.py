@@ -96,5 +96,14 @@ class Wave(ShownOverSource):
 
     __iter__ = None  # or Python would iterate by indexing with 0, 1, 2
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Wave):
+            return NotImplemented
+        is_alike = (self.grid, self.goals, self.route) == (other.grid, other.goals, other.route)
+        return is_alike and np.array_equal(self.labels, other.labels)
+
+    def __hash__(self) -> int:
+        return hash((self.grid, self.start))
+
     def __repr__(self) -> str:
         return f"<Wave from {self.start}: {count_of(self.last_round, 'round')}>"

@@ -1,9 +1,9 @@
 """Each generator's options as a form, and a filled-in form as a command and as Python."""
 
-import shlex
 from dataclasses import fields
 from typing import get_args, get_type_hints
 
+from tilewright.errors import for_shell
 from tilewright.generators import GENERATORS
 from tilewright.generators.registry import load_plugins
 from tilewright.generators.themes import STANDARD_THEMES
@@ -62,4 +62,7 @@ def recipe_in_code(name: str, seed: int, options: Json) -> Json:
                 [f"--{flag}={value}"] if str(value).startswith("-") else [f"--{flag}", str(value)]
             )
     keywords = ", ".join(f"{key}={value!r}" for key, value in given.items())
-    return {"command": shlex.join(words), "python": f"tw.generate({name!r}, {keywords})"}
+    return {
+        "command": " ".join(map(for_shell, words)),
+        "python": f"tw.generate({name!r}, {keywords})",
+    }

@@ -39,6 +39,7 @@ class Journal:
         """Two studios would spoil each other's journal. The claim ends with the process."""
         files.check_confined(Path(self._lock.lock_file))
         try:
+            self._path.parent.mkdir(exist_ok=True)
             self._lock.acquire()
         except filelock.Timeout:
             raise InputError(

@@ -1,14 +1,13 @@
 """What the tabs share: the folder, the workshop, and the one thread that touches the board."""
 
 import asyncio
-import shlex
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
 from tilewright import api, files, formats
-from tilewright.errors import InputError
+from tilewright.errors import InputError, for_shell
 from tilewright.formats import ReadOptions
 from tilewright.formats.damage import MALFORMED
 from tilewright.log import log
@@ -39,9 +38,7 @@ class Studio:
                 raise
             self.workshop.begin_journal()
             for name in journal.others_unsaved():
-                command = shlex.join(
-                    ["tilewright", "studio", name] if name else ["tilewright", "studio"]
-                )
+                command = "tilewright studio" + (f" {for_shell(name)}" if name else "")
                 remarks.append(f"Other unsaved work in this folder opens with `{command}`.")
         self.greeting = " ".join(remarks)
         if self.greeting:

@@ -1,6 +1,5 @@
 """A small picture of each terrain, drawn as the map itself is."""
 
-
 from tilewright import api
 from tilewright.board import OPEN, Board
 from tilewright.board.terrain import DOORS

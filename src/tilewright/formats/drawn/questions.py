@@ -1,8 +1,6 @@
 """The error that lists what could not be settled, with the flags that settle it."""
 
-import shlex
-
-from tilewright.errors import InputError, count_of, quote
+from tilewright.errors import InputError, count_of, for_shell, quote
 from tilewright.formats.ambiguity import AmbiguousMap, Choice
 from tilewright.formats.drawn.census import SHORTEST_NOTE
 from tilewright.formats.drawn.ledger import Ledger
@@ -48,8 +46,8 @@ def _advice(ledger: Ledger, names: list[str]) -> tuple[str, list[Choice]]:
         advice = "Either could be wall or floor. Add --wall 1 if 1 is wall, or else --wall 0."
         return advice, [Choice("wall", "1"), Choice("wall", "0")]
     otherwise = ",".join(f"{name}={_if_no_wall(ledger, name)}" for name in names)
-    as_wall = f"--wall{'=' if names[0].startswith('-') else ' '}{shlex.quote(names[0])}"
-    advice = f"Add {as_wall} if that is wall, or else --legend {shlex.quote(otherwise)}"
+    as_wall = f"--wall{'=' if names[0].startswith('-') else ' '}{for_shell(names[0])}"
+    advice = f"Add {as_wall} if that is wall, or else --legend {for_shell(otherwise)}"
     choices = [Choice("wall", names[0]), Choice("legend", otherwise)]
     if len(names) == 1 and ledger.waiting_fills and not ledger.has(WALL):
         advice += f", with --wall {BLANK_NAME} if the cells without it are wall."

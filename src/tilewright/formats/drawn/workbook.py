@@ -1,7 +1,6 @@
 """Picks the sheet of a workbook that holds the map, and reads it."""
 
 import re
-import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.errors import InputError, quote, unknown_name
+from tilewright.errors import InputError, for_shell, quote, unknown_name
 from tilewright.formats.ambiguity import AmbiguousMap, Choice
 from tilewright.formats.drawn import own
 from tilewright.formats.drawn.census import Census, Trait
@@ -71,7 +70,7 @@ def _choose(pages: Sequence[Page], options: ReadOptions) -> Page:
     rivals = rivals or [page for page in shown if len(page.looks) > 1]
     if len(rivals) > 1:
         choices = [Choice("sheet", page.name) for page in rivals[:SHEETS_LISTED]]
-        flags = " or ".join(f"--sheet {shlex.quote(name)}" for _, name in choices)
+        flags = " or ".join(f"--sheet {for_shell(name)}" for _, name in choices)
         raise AmbiguousMap(f"{len(rivals)} sheets could hold the map. Add {flags}.", choices)
     return (rivals or shown)[0]
 

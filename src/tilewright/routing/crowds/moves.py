@@ -42,6 +42,7 @@ class Moves(ShownOverSource, ABC):
 
     @property
     def units(self) -> int:
+        """How many there are."""
         return int(self.array.shape[1])
 
     @property
@@ -96,6 +97,7 @@ class Plan(Moves):
 
     @cached_property
     def done_at(self) -> tuple[int, ...]:
+        """The ticks of the arrivals, earliest first."""
         return tuple(sorted(self.arrivals))
 
     @property
@@ -155,6 +157,7 @@ class Gathering(Moves):
 
     @cached_property
     def done_at(self) -> tuple[int, ...]:
+        """The ticks of the deliveries, earliest first."""
         return tuple(sorted(haul.delivered for haul in self.hauls if haul.delivered is not None))
 
     def stock_at(self, tick: int) -> dict[Cell, float]:

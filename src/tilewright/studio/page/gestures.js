@@ -111,6 +111,7 @@ export function listen(currentTool, hover) {
     { passive: false },
   );
 
+  window.addEventListener("blur", () => (isSpaceDown = false));
   document.addEventListener("keyup", (event) => (isSpaceDown &&= event.key !== " "));
   document.addEventListener("keydown", (event) => {
     if (event.defaultPrevented || (event.target !== canvas && event.target !== document.body))
