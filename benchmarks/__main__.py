@@ -45,7 +45,8 @@ RACES = {
     "tiled": tiled.maps,
     "spreadsheets": spreadsheets.workbooks,
     "studio": studio.strokes,
-    "surveys": surveys.scaling,
+    "survey-memory": surveys.memory,
+    "survey-processes": surveys.processes,
     "tenfold": tenfold.commands,
 }
 PACKAGES = ("tilewright", "numpy", "pillow", "w9-pathfinding", "dijkstra3d", "tcod", "scipy")
@@ -65,7 +66,7 @@ def duration(seconds: float) -> str:
         return f"{seconds * 1e9:.3g} ns"
     if seconds < 1e-3:
         return f"{seconds * 1e6:.3g} µs"
-    return f"{seconds * 1e3:.3g} ms" if seconds < 1 else f"{seconds:.3g} s"
+    return f"{seconds * 1e3:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
 
 
 def times(ratio: float) -> str:

@@ -11,6 +11,8 @@ from pathlib import Path
 from benchmarks.timing import Result, WrongAnswer
 
 TIMED_SEEDS = 1500
+# One and two processes take turns, so that a busy spell falls on both.
+TURNS = 3
 FEW_SEEDS, MANY_SEEDS = 1000, 100_000
 SMALL_MAZES = ("maze", "--rows", "9", "--cols", "9", "--rank", "route_steps")
 # On Linux. `getrusage` would count the peak of the benchmark itself, which started the command.
@@ -39,11 +41,15 @@ def _survey(seeds: int, workers: int, *arguments: str) -> tuple[float, float, by
     return seconds, max(map(int, re.findall(r"VmHWM:\s*(\d+)", printed))) / 1024, rows
 
 
-def scaling() -> Iterator[Result]:
+def memory() -> Iterator[Result]:
     few, many = (_survey(seeds, 2, *SMALL_MAZES)[1] for seeds in (FEW_SEEDS, MANY_SEEDS))
     work = f"Survey of {MANY_SEEDS:,} mazes, peak memory"
     yield Result(work, many, f"ours on {FEW_SEEDS:,}", few, 0.9, unit="MB")
-    one, two = (_survey(TIMED_SEEDS, workers, "crypt") for workers in (1, 2))
-    if one[2] != two[2]:
+
+
+def processes() -> Iterator[Result]:
+    runs = [_survey(TIMED_SEEDS, workers, "crypt") for _ in range(TURNS) for workers in (1, 2)]
+    if len({table for _, _, table in runs}) > 1:
         raise WrongAnswer("a survey's table depends on its workers")
-    yield Result(f"Survey of {TIMED_SEEDS:,} crypts, two processes", two[0], "one", one[0], 1.7)
+    one, two = min(runs[::2])[0], min(runs[1::2])[0]
+    yield Result(f"Survey of {TIMED_SEEDS:,} crypts, two processes", two, "ours on one", one, 1.7)

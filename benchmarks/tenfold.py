@@ -32,7 +32,7 @@ COMMANDS = {
     "plan crypt.twmap --units {20} -o plan.gif": 100,
     "gather camp.twmap -o gather.gif": 100,
     "survey crypt --seeds 0:{100} -o best.png": 10,
-    "carve --rows {12} --cols {18} --cuts {10} --seed 1 -o room.gif": 10,
+    "carve --rows {12} --cols {18} --cuts {10} --seed 1 -o room.gif": 100,
 }
 TRIPS, GATHERERS = 100, 6
 
