@@ -11,6 +11,8 @@ from tilewright.errors import InputError
 # A batch lasts long enough to hide the cost of sending it, and is little to lose.
 BATCH_SECONDS, LARGEST_BATCH, LARGEST_BATCH_BYTES = 0.25, 256, 2**24
 BATCHES_PER_WORKER = 3
+# One quick batch makes the next at most this many times as large.
+FASTEST_GROWTH = 4
 
 
 class Dealer:
@@ -87,4 +89,4 @@ def _next_size(batch: Batch) -> int:
         batch.seconds / BATCH_SECONDS, sum(map(len, batch.saved.values())) / LARGEST_BATCH_BYTES
     )
     count = len(batch.findings)
-    return max(1, min(int(count / max(load, 0.25)), LARGEST_BATCH))
+    return max(1, min(int(count / max(load, 1 / FASTEST_GROWTH)), LARGEST_BATCH))

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from tilewright.batch.conditions import Rank
 from tilewright.batch.job import Job
 from tilewright.batch.measures import MEASURES
-from tilewright.batch.report import Histogram, Row, Survey
+from tilewright.batch.report import Histogram, Row, Survey, number_text
 from tilewright.drawing import Scene, lay_out
 from tilewright.drawing.lettering import fitting_size, font, one_line
 from tilewright.drawing.options import SCALE_RANGE, check_picture_size
@@ -143,10 +143,6 @@ def _draw_chart(page: _Page, x: int, y: int, name: str, histogram: Histogram) ->
     ):
         place_of_text = x + share * CHART_WIDTH, floor + 0.6 * LINE
         page.write(*place_of_text, text, CHART_WIDTH / 3, SMALL_SIZE, FAINT_INK, anchor)
-
-
-def number_text(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
 
 def _varying(survey: Survey) -> list[str]:

@@ -57,6 +57,10 @@ class Survey:
         )
 
 
+def number_text(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+
+
 def table_rows(ledger: Ledger, job: Job, ranks: Sequence[Rank]) -> Iterator[Row]:
     """The maps that were kept, and the seeds that failed."""
     for seed, finding in ledger.findings(ranks):

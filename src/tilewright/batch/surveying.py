@@ -85,7 +85,7 @@ def survey(
         # Dask can send any function, where other executors can send only its name.
         generator.registration if scheduler is not None else (),
     )
-    fingerprint = _fingerprint(job, outputs)
+    fingerprint = _fingerprint(job, generator, outputs)
     with (
         hired(executor, workers, scheduler) as crew,
         _ledger_path(outputs) as path,
@@ -111,13 +111,11 @@ def survey(
 def _read_seeds(seeds: Iterable[int]) -> Sequence[int]:
     if isinstance(seeds, range):
         ends = [*seeds[:1], *seeds[-1:]]
-        is_too_long = bool(seeds[MOST_SEEDS:])
     elif isinstance(seeds, Iterable) and not isinstance(seeds, str):
         seeds = ends = list(dict.fromkeys(whole_number("A seed", seed) for seed in seeds))
-        is_too_long = False
     else:
         raise InputError(f"{quote(seeds)} are no seeds: give a range, such as range(1000).")
-    if not ends or is_too_long:
+    if not ends or seeds[MOST_SEEDS:]:  # a long range has no len
         raise InputError(f"The seeds cannot be {quote(seeds)}: give 1 to {MOST_SEEDS:,} of them.")
     for seed in (min(ends), max(ends)):
         Rng(seed)  # refuses what is out of range
@@ -140,10 +138,10 @@ def _read_measures(measures: Mapping[str, Callable[[Board], Value]]) -> dict[str
     return dict(measures)
 
 
-def _fingerprint(job: Job, outputs: Outputs) -> str:
+def _fingerprint(job: Job, generator: generators.Generator, outputs: Outputs) -> str:
     """A survey resumes only if this is unchanged."""
     sources = []
-    for function in (*job.own_measures.values(), *generators.find(job.name).registration[:1]):
+    for function in (*job.own_measures.values(), *generator.registration[:1]):
         with suppress(OSError, TypeError):  # not every function has a source
             sources.append(inspect.getsource(function))
     return json.dumps([job.fingerprint(), outputs.maps and str(outputs.maps.resolve()), sources])

@@ -174,7 +174,7 @@ def _facts(found: "Survey") -> dict[str, Any]:
 
 
 def _summary(found: "Survey") -> Iterator[str]:
-    from tilewright.batch.pictures import number_text
+    from tilewright.batch.report import number_text
 
     width = max(map(len, found.histograms), default=0)
     if found.histograms:

@@ -77,14 +77,17 @@ class Tokens:
 
     def _sites_on(self, canvas: Canvas) -> NDArray[np.bool_]:
         """The pixels of the badges of resources and bases, which trails pass under."""
-        hauls = self._moves.hauls if isinstance(self._moves, Gathering) else ()
-        sites = Cells(
-            sorted({site for haul in hauls for site in (haul.resource, haul.base) if site})
-        )
-        cover, pen = Canvas.blank(canvas.box), Pen(self._cell_size)
-        pen.dot((0, 0), TOKEN_RADIUS * self._cell_size, INK)
-        cover.press(pen.sprite(), *self._cell_centers(sites.array).round().T)
+        cover, (badge, points) = Canvas.blank(canvas.box), self._sites
+        cover.press(badge, *points.T)
         return np.asarray(cover.pixels[..., 3] > 0)
+
+    @cached_property
+    def _sites(self) -> tuple[Sprite, NDArray[np.float64]]:
+        hauls = self._moves.hauls if isinstance(self._moves, Gathering) else ()
+        sites = sorted({site for haul in hauls for site in (haul.resource, haul.base) if site})
+        pen = Pen(self._cell_size)
+        pen.dot((0, 0), TOKEN_RADIUS * self._cell_size, INK)
+        return pen.sprite(), self._cell_centers(Cells(sites).array).round()
 
     def _strides(self, before: NDArray[Any], after: NDArray[Any]) -> NDArray[np.float64]:
         strides: NDArray[np.float64] = after - before

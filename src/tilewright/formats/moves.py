@@ -16,16 +16,16 @@ COLUMNS = ("tick", "unit", "row", "col")
 
 
 def rows_of(moves: Moves, board: Board) -> Iterator[list[object]]:
-    is_gathering = isinstance(moves, Gathering)
-    yield [*COLUMNS, *["cell"] * board.is_table, *["loaded"] * is_gathering]
-    addresses = board.addresses
+    is_loaded = moves.is_loaded if isinstance(moves, Gathering) else None
+    addresses, is_table = board.addresses, board.is_table
+    yield [*COLUMNS, *["cell"] * is_table, *["loaded"] * (is_loaded is not None)]
     for tick, cells in enumerate(moves.array):
         for unit, (row, col) in enumerate(cells.tolist()):
             fields: list[object] = [tick, unit, row, col]
-            if board.is_table:
+            if is_table:
                 fields.append(addresses.a1((row, col)))
-            if isinstance(moves, Gathering):
-                fields.append(int(moves.is_loaded[tick, unit]))
+            if is_loaded is not None:
+                fields.append(int(is_loaded[tick, unit]))
             yield fields
 
 

@@ -13,7 +13,14 @@ from urllib.parse import quote as percent_encode
 from urllib.parse import unquote as percent_decode
 
 from tilewright.board import OPEN, STANDARD_TERRAINS, Terrain
-from tilewright.board.markers import BASE_MARKER, GOAL_MARKERS, ROUTE_MARKER, START_MARKERS, STOCK
+from tilewright.board.markers import (
+    BASE_MARKER,
+    GOAL_MARKERS,
+    RESOURCE_MARKER,
+    ROUTE_MARKER,
+    START_MARKERS,
+    STOCK,
+)
 from tilewright.drawing.palette import FLOOR_GLYPH, LOOKS
 from tilewright.errors import InputError
 from tilewright.grid import Grid
@@ -39,7 +46,7 @@ MARKER_SYMBOLS = {name: name for name in (*START_MARKERS, *GOAL_MARKERS, BASE_MA
 # A route is no star here, as in the terminal, because people draw walls with stars.
 ROUTE_SYMBOL = "•"
 MARKER_SYMBOLS |= dict.fromkeys(("end", "finish", "exit"), GOAL_MARKERS[0])
-MARKER_SYMBOLS |= {"R": "Res", ROUTE_MARKER: ROUTE_MARKER, ROUTE_SYMBOL: ROUTE_MARKER}
+MARKER_SYMBOLS |= {"R": RESOURCE_MARKER, ROUTE_MARKER: ROUTE_MARKER, ROUTE_SYMBOL: ROUTE_MARKER}
 TERRAIN_GLYPHS = {
     look.glyph: name for name, look in LOOKS.items() if STANDARD_TERRAINS[name].kind != "side"
 }

@@ -10,6 +10,7 @@ from itertools import chain
 import numpy as np
 
 from tilewright.board import Board, Source
+from tilewright.board.markers import RESOURCE_MARKER, UNIT_MARKER
 from tilewright.drawing import Scene, captions
 from tilewright.drawing.palette import FLOOR, WAVE_COLORS
 from tilewright.errors import InputError
@@ -85,7 +86,7 @@ class _LiveSheet:
         self._refuse_other_rules(bare.copy(), rule, wave)
         pins = scene.pins()
         self._start = pins[wave.start].label if pins[wave.start].role == "start" else "S"
-        self._goal = "Res" if self._start == "U" else "G"
+        self._goal = RESOURCE_MARKER if self._start == UNIT_MARKER else "G"
         self._ends = dict.fromkeys(wave.goals, self._goal) | {wave.start: self._start}
         goal = self._start if wave.start in wave.goals else self._goal
         self.queue = Queue(Router(bare, rule), name, self._map, self._start, goal)
