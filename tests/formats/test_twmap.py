@@ -89,7 +89,7 @@ def test_numpy_alone_reads_the_arrays():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda manifest: manifest.update(version=2), "version 2.*Upgrade Tilewright"),
+        (lambda manifest: manifest.update(version=3), "version 3.*Upgrade Tilewright"),
         (lambda manifest: manifest.update(format="other"), "its format is 'other'"),
         (lambda manifest: manifest.pop("rooms"), "'rooms' is missing"),
         (lambda manifest: manifest.update(markers=[1]), "not a whole .twmap"),

@@ -1,5 +1,6 @@
 """The one map model: terrains, tiles, markers, rooms and edits."""
 
+from tilewright.board.attachment import Attachment
 from tilewright.board.board import Board, Recipe
 from tilewright.board.edit import Edit
 from tilewright.board.outline import Outline, Wall
@@ -13,6 +14,7 @@ __all__ = [
     "IMPASSABLE",
     "OPEN",
     "STANDARD_TERRAINS",
+    "Attachment",
     "Board",
     "Edit",
     "Outline",

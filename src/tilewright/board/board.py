@@ -11,15 +11,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tilewright.board.areas import area_masks
+from tilewright.board.attachment import Attachment
+from tilewright.board.attributes import TEXT
 from tilewright.board.contents import Contents, MaskPlane, mask_dtype
 from tilewright.board.cost_arrays import read_cost_array
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.edit import Edit
-from tilewright.board.markers import NAME
 from tilewright.board.patch import Patch
 from tilewright.board.rooms import Room
 from tilewright.board.source import Source
-from tilewright.board.terrain import OPEN, Terrain
+from tilewright.board.terrain import OPEN, STANDARD_TERRAINS, Terrain
 from tilewright.board.tile import Tile
 from tilewright.errors import InputError, quote, require_choice, unknown_name
 from tilewright.grid import AddressBook, Cell, CellLike, Grid, Window
@@ -45,7 +46,8 @@ class Board(Shown):
 
     `terrains` adds your own to the standard set. With `edges="continue"`, areas at the map's edge
     are masked as if they went on beyond it. `origin` is where cell (0, 0) lay in the sheet that
-    the map was cut from, and A1 notation counts it in.
+    the map was cut from, and A1 notation counts it in. On a `four_way` board, such as a maze whose
+    walls lie between its cells, there are no diagonal steps unless a movement is given.
 
     >>> board = Board(Grid(5, 5, "even-q"))
     >>> with board.edit() as edit:
@@ -65,6 +67,7 @@ class Board(Shown):
         terrains: Iterable[Terrain] = (),
         edges: str = "stop",
         origin: tuple[int, int] = (0, 0),
+        four_way: bool = False,
     ) -> None:
         if not isinstance(grid, Grid):
             raise InputError(f"A board needs a tw.Grid(rows, cols), not {quote(grid)}.")
@@ -76,6 +79,8 @@ class Board(Shown):
         self._contents = Contents(grid, edges_continue=edges == "continue")
         self.recipe: Recipe | None = None
         self.source: Source | None = None
+        self.attachments: dict[str, Attachment] = {}  # by format
+        self._four_way = bool(four_way)
         with self.edit() as edit:
             for terrain in terrains:
                 edit.define(terrain)
@@ -110,6 +115,10 @@ class Board(Shown):
         return "continue" if self._contents.edges_continue else "stop"
 
     @property
+    def four_way(self) -> bool:
+        return self._four_way
+
+    @property
     def addresses(self) -> AddressBook:
         """The reader of this board's cell addresses. It follows the markers as they change."""
         contents = self._contents
@@ -119,7 +128,7 @@ class Board(Shown):
             *self.shape,
             self._origin,
             contents.markers,
-            contents.marker_names,
+            contents.markers.names_ever_used,
             places,
             self.is_table,
         )
@@ -145,6 +154,12 @@ class Board(Shown):
         return MappingProxyType(self._contents.terrains)
 
     @property
+    def own_terrains(self) -> tuple[Terrain, ...]:
+        """Those that this board defines itself, whether or not a standard one has the name."""
+        terrains = self._contents.terrains.copy()
+        return tuple(each for name, each in terrains.items() if each != STANDARD_TERRAINS.get(name))
+
+    @property
     def markers(self) -> Mapping[str, tuple[Cell, ...]]:
         """The cells of each marker, in the order they were marked."""
         return MappingProxyType(self._contents.markers)
@@ -156,8 +171,7 @@ class Board(Shown):
     @property
     def attribute_names(self) -> tuple[str, ...]:
         """The attributes that some cell has."""
-        planes = self._contents.attributes
-        return tuple(sorted(name for name, plane in planes.items() if plane.is_set.any()))
+        return tuple(sorted(self._contents.attributes))
 
     def tile(self, cell: CellLike) -> Tile:
         """All that one cell holds."""
@@ -165,18 +179,17 @@ class Board(Shown):
         terrain = {name: int(plane[place]) for name, plane in self._planes() if plane[place]}
         attributes = {
             name: plane.values.item(place)
-            for name, plane in contents.attributes.items()
+            for name, plane in contents.attributes.copy().items()
             if plane.is_set[place]
         }
-        markers = tuple(name for name, cells in contents.markers.items() if place in cells)
-        return Tile(place, terrain, attributes, markers)
+        return Tile(place, terrain, attributes, contents.markers.names_on(place))
 
     def masks(self, terrain: str) -> MaskPlane:
         """A terrain's mask on every cell, read-only, and zero where it is absent."""
         require_choice("terrain", terrain, self.terrains)
         if terrain == OPEN:
             is_open = np.ones(self.shape, bool)
-            for plane in self._contents.masks.values():
+            for _, plane in self._planes():
                 is_open &= plane == 0
             return _read_only(area_masks(self.grid, is_open, self._contents.edges_continue))
         if terrain not in self._contents.masks:
@@ -191,9 +204,12 @@ class Board(Shown):
 
     def attribute(self, name: str) -> NDArray[Any]:
         """An attribute on every cell, read-only. Cells without it hold 0, False or ""."""
-        if name not in self._contents.attributes:
+        if plane := self._contents.attributes.get(name):
+            return _read_only(plane.values)
+        if name not in self._contents.attribute_types:
             raise unknown_name("attribute", name, self.attribute_names)
-        return _read_only(self._contents.attributes[name].values)
+        dtype = self._contents.attribute_types[name]
+        return np.broadcast_to(np.array("" if dtype == TEXT else 0, dtype), self.shape)
 
     def has_attribute(self, name: str) -> NDArray[np.bool_]:
         """Which cells have an attribute, read-only."""
@@ -201,8 +217,9 @@ class Board(Shown):
         return np.broadcast_to(False, self.shape) if plane is None else _read_only(plane.is_set)
 
     def _planes(self) -> list[tuple[str, MaskPlane]]:
-        planes = self._contents.masks
-        return [(name, planes[name]) for name in self._contents.terrains if name in planes]
+        # Each dictionary is copied in one step, as another thread may be editing.
+        planes, names = self._contents.masks.copy(), self._contents.terrains.copy()
+        return [(name, planes[name]) for name in names if name in planes]
 
     # Changes
 
@@ -257,7 +274,7 @@ class Board(Shown):
     __copy__ = copy
 
     def __eq__(self, other: object) -> bool:
-        """Whether the contents are the same. The recipe and the order of marking do not count."""
+        """Whether the contents are the same, but for recipes, attachments and markers' order."""
         if not isinstance(other, Board):
             return NotImplemented
         if self._outline_of_contents() != other._outline_of_contents():
@@ -272,7 +289,7 @@ class Board(Shown):
     def _outline_of_contents(self) -> tuple[object, ...]:
         terrains = {self.terrains[name] for name in self.layers()}
         markers = {name: set(cells) for name, cells in self.markers.items()}
-        frame = (self.grid, self.origin, self.edges)
+        frame = (self.grid, self.origin, self.edges, self.four_way)
         return frame, terrains, markers, self.attribute_names, self.rooms
 
     def _backdrop(self) -> "Board":
@@ -285,12 +302,7 @@ class Board(Shown):
 
 def _named_places(source: "weakref.ref[Contents]") -> dict[str, tuple[Cell, ...]]:
     contents = source()
-    names = None if contents is None else contents.attributes.get(NAME)
-    places: dict[str, list[Cell]] = {}
-    if names is not None and names.holds_text:
-        for row, col in np.argwhere(names.is_set).tolist():
-            places.setdefault(names.values[row, col], []).append(Cell(row, col))
-    return {name: tuple(cells) for name, cells in places.items()}
+    return {} if contents is None else contents.named_places()
 
 
 def _read_only(array: Array) -> Array:

@@ -6,10 +6,11 @@ import numpy as np
 
 from tilewright.board.attributes import AttributePlane, converts_exactly
 from tilewright.board.contents import Contents, MaskPlane
+from tilewright.board.marker_table import Ranks, checksum_of
+from tilewright.board.markers import NAME
 from tilewright.board.places import Place
 from tilewright.board.rooms import Room
 from tilewright.board.terrain import Terrain
-from tilewright.grid import Cell
 
 
 class Change(Protocol):
@@ -60,8 +61,6 @@ class AttributeChange(NamedTuple):
     place: Place
     before: AttributePlane
     after: AttributePlane
-    existed: bool = True
-    remains: bool = True
 
     @property
     def subject(self) -> str:
@@ -83,25 +82,35 @@ class AttributeChange(NamedTuple):
         if not after.is_set.any():
             after = AttributePlane.blank(after.is_set.shape, plane.values.dtype)
         values = plane.values.astype(np.result_type(plane.values, after.values), copy=False)
+        count = contents.attribute_counts.get(self.name, 0) + np.count_nonzero(after.is_set)
+        count -= np.count_nonzero(plane.is_set[self.place])
         values[self.place] = after.values
         plane.is_set[self.place] = after.is_set
         # Undoing narrows the type again, unless a later edit's values need the wider one.
         if plane.holds_text == self.after.holds_text and converts_exactly(values, wanted):
             values = values.astype(wanted, copy=False)
-        contents.attributes[self.name] = plane._replace(values=values)
-        if not self.remains and not plane.is_set.any():
-            del contents.attributes[self.name]
+        contents.attribute_types[self.name] = values.dtype
+        if count <= 0:  # counted again before it is freed, as Ctrl-C can leave a count too low
+            count = np.count_nonzero(plane.is_set)
+        if count:
+            contents.attributes[self.name] = plane._replace(values=values)
+            contents.attribute_counts[self.name] = int(count)
+        else:
+            contents.attributes.pop(self.name, None)
+            contents.attribute_counts.pop(self.name, None)
+        contents.names_revision += self.name == NAME
 
     def inverse(self) -> "AttributeChange":
-        return self._replace(
-            before=self.after, after=self.before, existed=self.remains, remains=self.existed
-        )
+        return self._replace(before=self.after, after=self.before)
 
 
 class MarkerChange(NamedTuple):
+    """`checksum` is that of all the marker's cells before the change."""
+
     name: str
-    before: tuple[Cell, ...]
-    after: tuple[Cell, ...]
+    checksum: int
+    removed: Ranks
+    added: Ranks
 
     @property
     def subject(self) -> str:
@@ -112,19 +121,21 @@ class MarkerChange(NamedTuple):
         return None
 
     def fits(self, contents: Contents) -> bool:
-        return contents.markers.get(self.name, ()) == self.before
+        return contents.markers.checksum(self.name) == self.checksum
 
     def apply(self, contents: Contents) -> None:
-        contents.marker_names.add(self.name)
-        contents.markers[self.name] = self.after
-        if not self.after:
-            del contents.markers[self.name]
+        contents.markers.exchange(self.name, self.removed, self.added)
 
     def inverse(self) -> "MarkerChange":
-        return self._replace(before=self.after, after=self.before)
+        checksum = self.checksum + checksum_of(self.added) - checksum_of(self.removed)
+        return MarkerChange(self.name, checksum, self.added, self.removed)
 
 
 class RoomsChange(NamedTuple):
+    """Replaces the rooms from the index `first` on, all but the last `kept` of them."""
+
+    first: int
+    kept: int
     before: tuple[Room, ...]
     after: tuple[Room, ...]
 
@@ -137,42 +148,46 @@ class RoomsChange(NamedTuple):
         return None
 
     def fits(self, contents: Contents) -> bool:
-        return contents.rooms == self.before
+        rooms = contents.room_list
+        is_as_long = len(rooms) == self.first + len(self.before) + self.kept
+        return is_as_long and tuple(rooms[self._span(contents)]) == self.before
 
     def apply(self, contents: Contents) -> None:
-        contents.rooms = self.after
+        contents.replace_rooms(self._span(contents), self.after)
 
     def inverse(self) -> "RoomsChange":
         return self._replace(before=self.after, after=self.before)
 
+    def _span(self, contents: Contents) -> slice:
+        return slice(self.first, len(contents.room_list) - self.kept)
+
 
 class DefinitionChange(NamedTuple):
-    """A terrain of the user's own is added to the board, or withdrawn."""
+    """What a terrain's name means on the board. None is that it means nothing."""
 
-    terrain: Terrain
-    is_added: bool
+    name: str
+    before: Terrain | None
+    after: Terrain | None
+    # The whole map, if the name already had a meaning, so that routers price it again.
+    place: Place | None = None
 
     @property
     def subject(self) -> str:
-        return f"terrain {self.terrain.name!r}"
-
-    @property
-    def place(self) -> None:
-        return None
+        return f"terrain {self.name!r}"
 
     def fits(self, contents: Contents) -> bool:
-        name = self.terrain.name
-        if self.is_added:
-            return name not in contents.terrains
-        is_in_use = name in contents.masks and contents.masks[name].any()
-        return contents.terrains.get(name) == self.terrain and not is_in_use
+        if contents.terrains.get(self.name) != self.before:
+            return False
+        is_same_kind = self.before and self.after and self.before.kind == self.after.kind
+        plane = contents.masks.get(self.name)
+        return bool(is_same_kind) or plane is None or not plane.any()
 
     def apply(self, contents: Contents) -> None:
-        if self.is_added:
-            contents.terrains[self.terrain.name] = self.terrain
+        if self.after is None:
+            contents.terrains.pop(self.name, None)
+            contents.masks.pop(self.name, None)
         else:
-            del contents.terrains[self.terrain.name]
-            contents.masks.pop(self.terrain.name, None)
+            contents.terrains[self.name] = self.after
 
     def inverse(self) -> "DefinitionChange":
-        return self._replace(is_added=not self.is_added)
+        return self._replace(before=self.after, after=self.before)

@@ -1,12 +1,14 @@
 """What a board stores, and a short journal of where it last changed."""
 
-from collections import deque
-from itertools import islice
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board.attributes import AttributePlane
+from tilewright.board.marker_table import MarkerTable
+from tilewright.board.markers import NAME
 from tilewright.board.rooms import Room
 from tilewright.board.terrain import STANDARD_TERRAINS, Terrain
 from tilewright.grid import Cell, Grid, Window
@@ -24,8 +26,8 @@ def mask_dtype(grid: Grid) -> np.dtype[np.unsignedinteger]:
 class Contents:
     """Only the changes in `changes.py` write here, so that every write can be undone and seen.
 
-    A plane stays allocated once it has been used, even if it is all zeros again. Telling whether
-    it is would make a small edit cost as much as the map is large.
+    A terrain's plane stays allocated once it has been used, as there are few terrains. There may
+    be any number of attributes, so their cells are counted, and an empty plane is freed.
     """
 
     def __init__(self, grid: Grid, edges_continue: bool) -> None:
@@ -34,12 +36,16 @@ class Contents:
         self.terrains: dict[str, Terrain] = dict(STANDARD_TERRAINS)
         self.masks: dict[str, MaskPlane] = {}
         self.attributes: dict[str, AttributePlane] = {}
-        self.markers: dict[str, tuple[Cell, ...]] = {}
-        self.marker_names: set[str] = set()  # all that were ever used
-        self.rooms: tuple[Room, ...] = ()
+        self.attribute_counts: dict[str, int] = {}
+        # Of freed attributes too, which still read as blank planes.
+        self.attribute_types: dict[str, np.dtype[Any]] = {}
+        self.markers = MarkerTable()
+        self.room_list: list[Room] = []
         self.is_being_edited = False
         self.version = 0
-        self._journal: deque[tuple[int, Window]] = deque(maxlen=JOURNAL_LENGTH)
+        self._journal: dict[int, Window] = {}  # by the version that each change led to
+        self._places: tuple[object, dict[str, tuple[Cell, ...]]] = (None, {})
+        self.names_revision = 0  # grows when the attribute `name` changes
 
     def mask_plane(self, terrain: str) -> MaskPlane:
         """A terrain's plane, allocated if need be."""
@@ -47,16 +53,37 @@ class Contents:
             self.masks[terrain] = np.zeros(self.grid.shape, mask_dtype(self.grid))
         return self.masks[terrain]
 
+    @cached_property
+    def rooms(self) -> tuple[Room, ...]:
+        return tuple(self.room_list)
+
+    def replace_rooms(self, span: slice, rooms: tuple[Room, ...]) -> None:
+        self.room_list[span] = rooms
+        vars(self).pop("rooms", None)
+
+    def named_places(self) -> dict[str, tuple[Cell, ...]]:
+        """The cells of each name, such as a town's. The map is searched only when names change."""
+        revision, names = self.names_revision, self.attributes.get(NAME)
+        if self._places[0] != revision:
+            places: dict[str, list[Cell]] = {}
+            if names is not None and names.holds_text:
+                for row, col in np.argwhere(names.is_set.copy()).tolist():
+                    places.setdefault(names.values[row, col], []).append(Cell(row, col))
+            self._places = revision, {name: tuple(cells) for name, cells in places.items()}
+        return self._places[1]
+
     def note_change(self, windows: list[Window]) -> None:
         for window in windows:
-            self._journal.append((self.version + 1, window))
+            self._journal[self.version + 1] = window
+            self._journal.pop(self.version + 1 - JOURNAL_LENGTH, None)
             self.version += 1
 
     def changes_since(self, version: int) -> tuple[int, list[Window]]:
         """The present version, and windows that cover every cell changed after `version`."""
-        # Entries carry their version and are copied in one step, as another thread may be editing.
+        # Entries are looked up, not iterated over, as another thread may be editing.
         present = self.version
-        latest = list(islice(reversed(self._journal), present - version))
-        if latest and latest[-1][0] != version + 1:
-            return present, [self.grid.window]
-        return present, list(dict.fromkeys(window for _, window in latest))
+        try:
+            windows = [self._journal[later] for later in range(version + 1, present + 1)]
+        except KeyError:
+            windows = [self.grid.window]
+        return present, list(dict.fromkeys(reversed(windows)))

@@ -19,12 +19,13 @@ from tilewright.board.changes import (
 )
 from tilewright.board.contents import Contents
 from tilewright.board.costs import ENTRY_COST, bad_entry_cost, is_entry_cost
+from tilewright.board.marker_table import Ranks
 from tilewright.board.markers import is_lock
 from tilewright.board.outline import Outline
 from tilewright.board.patch import Patch
 from tilewright.board.places import Place, windows_over
 from tilewright.board.rooms import Room
-from tilewright.board.terrain import OPEN, OPEN_DOOR, SHUT_DOORS, Terrain
+from tilewright.board.terrain import OPEN, OPEN_DOOR, SHUT_DOORS, STANDARD_TERRAINS, Terrain
 from tilewright.errors import InputError, count_of, quote, require_choice, whole_number
 from tilewright.grid import AddressBook, Cell, CellLike, Cells, CellsLike, MaskLike
 
@@ -81,14 +82,23 @@ class Edit:
     # Terrain
 
     def define(self, terrain: Terrain) -> None:
-        """Add a terrain of your own to this board."""
+        """Add a terrain of your own to this board. It replaces a standard one of its name."""
         if not isinstance(terrain, Terrain):
             raise InputError(f"{quote(terrain)} is not a terrain: give a tw.Terrain(name, ...).")
-        existing = self._contents.terrains.get(terrain.name)
-        if existing is None:
-            self._make(DefinitionChange(terrain, is_added=True))
-        elif existing != terrain:
-            raise InputError(f"The terrain {terrain.name!r} already exists: choose another name.")
+        name, contents = terrain.name, self._contents
+        existing = contents.terrains.get(name)
+        if existing == terrain:
+            return
+        if name == OPEN or existing != STANDARD_TERRAINS.get(name):
+            raise InputError(f"The terrain {name!r} already exists: choose another name.")
+        place = None if existing is None else contents.grid.window.slices
+        change = DefinitionChange(name, existing, terrain, place)
+        if not change.fits(contents):
+            raise InputError(
+                f"The terrain {name!r} is already on the map as another kind than "
+                f"{terrain.kind!r}: erase it first, or choose another name."
+            )
+        self._make(change)
 
     def paint(self, terrain: str | Terrain, cells: CellsLike) -> None:
         """Add a terrain to cells, over whatever they hold. Painting "open" clears them.
@@ -161,7 +171,7 @@ class Edit:
         for name in shut:
             self.erase(name, place)
         self.paint(OPEN_DOOR, place)
-        for name in list(filter(is_lock, contents.markers)):
+        for name in filter(is_lock, contents.markers.names_on(place)):
             self.unmark(name, place)
 
     def _link(self, terrain: str | Terrain, cells: CellsLike, *, linked: bool) -> None:
@@ -251,7 +261,7 @@ class Edit:
             dtype = np.promote_types(plane.values.dtype, dtype)
         before = AttributePlane.blank(values.shape, dtype) if plane is None else plane.at(place)
         after = AttributePlane(values.astype(dtype), np.ones(values.shape, bool))
-        self._make(AttributeChange(name, place, before, after, existed=plane is not None))
+        self._make(AttributeChange(name, place, before, after))
 
     def _check_entry_costs(self, place: Place, values: NDArray[Any]) -> None:
         is_usable = np.zeros(values.shape, bool) if values.dtype == TEXT else is_entry_cost(values)
@@ -266,48 +276,50 @@ class Edit:
     def mark(self, name: str, cells: CellsLike) -> None:
         """Put a marker on cells, besides those that have it."""
         _check_name("a marker", name)
-        marked = self._contents.markers.get(name, ())
-        self._set_marker(name, tuple(dict.fromkeys((*marked, *self._addresses.cells(cells)))))
+        table = self._contents.markers
+        marked, listed = table.ranks(name), dict.fromkeys(self._addresses.cells(cells))
+        fresh = (cell for cell in listed if cell not in marked)
+        self._exchange(name, {}, {cell: rank for rank, cell in enumerate(fresh, table.next_rank)})
 
     def unmark(self, name: str, cells: CellsLike | None = None) -> None:
         """Take a marker off these cells, or off all."""
-        marked = self._contents.markers.get(name, ())
-        removed = set(marked if cells is None else self._addresses.cells(cells))
-        self._set_marker(name, tuple(cell for cell in marked if cell not in removed))
+        marked = self._contents.markers.ranks(name)
+        listed = marked if cells is None else self._addresses.cells(cells)
+        self._exchange(name, {cell: marked[cell] for cell in listed if cell in marked}, {})
 
     def move(self, name: str, to: CellLike, *, origin: CellLike | None = None) -> None:
         """Move a marker. If it is on several cells, `origin` says which of them moves."""
         require_choice("marker", name, self._contents.markers)
-        marked, target = self._contents.markers[name], self._addresses.cell(to)
+        marked, target = self._contents.markers.ranks(name), self._addresses.cell(to)
         source = self._addresses.cell(name if origin is None else origin)
         if source not in marked:
             raise InputError(f"The marker {name!r} is not on {source}: give one of its cells.")
         if target != source and target in marked:
             raise InputError(f"The marker {name!r} is already on {target}: choose another cell.")
-        self._set_marker(name, tuple(target if cell == source else cell for cell in marked))
+        if target != source:
+            self._exchange(name, {source: marked[source]}, {target: marked[source]})
 
-    def _set_marker(self, name: str, cells: tuple[Cell, ...]) -> None:
-        before = self._contents.markers.get(name, ())
-        if cells != before:
-            self._make(MarkerChange(name, before, cells))
+    def _exchange(self, name: str, removed: Ranks, added: Ranks) -> None:
+        if removed or added:
+            self._make(MarkerChange(name, self._contents.markers.checksum(name), removed, added))
 
     # Rooms
 
     def add_room(self, kind: str, outline: Outline) -> int:
         """Record a room and return its index. It paints nothing."""
-        rooms = self._contents.rooms
-        room = Room(kind, outline)
+        index, room = len(self._contents.room_list), Room(kind, outline)
         self._check_room_fits(room)
-        self._make(RoomsChange(rooms, (*rooms, room)))
-        return len(rooms)
+        self._make(RoomsChange(index, 0, (), (room,)))
+        return index
 
     def join_rooms(self, first: int, second: int) -> None:
         """Record that a passage joins two rooms, given by index."""
-        rooms = list(self._contents.rooms)
-        for index, other in ((first, second), (second, first)):
+        rooms = self._contents.room_list
+        for index in (first, second):
             self._check_room_index(index, len(rooms))
-            rooms[index] = replace(rooms[index], links=(*rooms[index].links, other))
-        self._make(RoomsChange(self._contents.rooms, tuple(rooms)))
+        for index, other in ((int(first), second), (int(second), first)):
+            joined = replace(rooms[index], links=(*rooms[index].links, other))
+            self._make(RoomsChange(index, len(rooms) - index - 1, (rooms[index],), (joined,)))
 
     def set_rooms(self, rooms: Iterable[Room]) -> None:
         """Replace the whole list of rooms."""
@@ -316,7 +328,7 @@ class Edit:
             self._check_room_fits(room)
             for link in room.links:
                 self._check_room_index(link, len(listed))
-        self._make(RoomsChange(self._contents.rooms, listed))
+        self._make(RoomsChange(0, 0, self._contents.rooms, listed))
 
     def _check_room_fits(self, room: Room) -> None:
         if not isinstance(room, Room):

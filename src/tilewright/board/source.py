@@ -1,6 +1,5 @@
 """The file that a board was read from."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,7 +9,6 @@ from numpy.typing import NDArray
 class Source(NamedTuple):
     """What a board remembers of its file. It does not count in comparisons.
 
-    Only `has_thin_walls` is saved with the board.
     `content` is kept only by formats that write results back into the user's own file, and is good
     only while the board is as `state` describes. `kind` is the extension that suits the content,
     and `sheet` names the part of it that was read.
@@ -24,12 +22,8 @@ class Source(NamedTuple):
     sheet: str = ""
     # Whether the user knows its cells by their A1 names.
     is_table: bool = False
-    has_thin_walls: bool = False
     # What the file holds that the board does not, in words.
     unread: str = ""
-    # Makes the file's own picture of the board, and whether to draw that by default.
-    art: Callable[[], Any] | None = None
-    prefers_art: bool = False
     # The texts that stood for walls, and the cells that held them.
     wall_texts: tuple[str, ...] = ()
     is_typed_wall: NDArray[Any] | None = None

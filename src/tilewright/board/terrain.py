@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from types import MappingProxyType
 from typing import Literal
 
@@ -111,3 +111,5 @@ COUNTRY_TERRAINS = tuple(terrain.name for terrain in _COUNTRY)
 STANDARD_TERRAINS: Mapping[str, Terrain] = MappingProxyType(
     {terrain.name: terrain for terrain in _STANDARD}
 )
+# A board whose walls lie between its cells defines its `fence` as this.
+THIN_WALL = replace(STANDARD_TERRAINS["fence"], blocks_sight=True)

@@ -17,7 +17,7 @@ PAST_ALL_BUT_ROCK = Movement(
 def as_players_see(board: Board) -> Board:
     """Secret ways are rock. Traps, locks, keys, finds and rooms are gone."""
     seen, is_hidden = board.copy(), _with_stubs(board, _is_hidden(board))
-    seen.source = None  # the file has the secrets
+    seen.source, seen.attachments = None, {}  # the file has the secrets
     is_trap, is_locked = board.masks("trap") != 0, board.masks("locked_door") != 0
     with seen.edit() as edit:
         edit.erase("trap", is_trap)

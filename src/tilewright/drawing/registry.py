@@ -9,6 +9,7 @@ from tilewright.board.costs import ENTRY_COST
 from tilewright.board.terrain import COUNTRY_TERRAINS
 from tilewright.drawing.options import SCALE_RANGE, PictureOptions
 from tilewright.drawing.scene import Scene
+from tilewright.drawing.source_art import illustrated
 from tilewright.errors import InputError, require_choice
 from tilewright.log import log
 
@@ -52,9 +53,8 @@ def usual_style(board: Board) -> str:
 
 
 def _prefers_art(board: Board) -> bool:
-    """A file's own picture would not show terrain that was edited since."""
-    source = board.source
-    return source is not None and source.prefers_art and board.has_terrain_of(source)
+    attachment = illustrated(board)
+    return attachment is not None and attachment.is_usual_for(board)
 
 
 def _style_for(board: Board) -> str:

@@ -10,6 +10,7 @@ from tilewright.drawing.overlays import Overlays
 from tilewright.drawing.palette import PAPER, Color
 from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
+from tilewright.drawing.source_art import illustrated
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.errors import InputError
 from tilewright.grid import Geometry
@@ -32,13 +33,13 @@ class Painter(MapPainter):
     is_framed_by_default = False
 
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
-        source = scene.board.source
-        if source is None or source.art is None:
+        attachment = illustrated(scene.board)
+        if attachment is None:
             raise InputError(
                 "The style tiles needs an orthogonal or hex map from Tiled, or one from a virtual "
                 "tabletop. Use another style."
             )
-        self._art: Art = source.art()
+        self._art = attachment.art()
         own, self.paper = self._art.geometry, self._art.paper
         self._zoom = zoom = max(1, min(math.ceil(options.scale), LARGEST_PAINTED // own.width))
         self.enlargement = options.scale / zoom

@@ -3,7 +3,7 @@
 from tilewright.files.decoding import BYTES_SNIFFED, decode
 from tilewright.files.drafts import drafts_for, synced, write_all, writing
 from tilewright.files.paths import FilePath, as_path, check_confined, confined_to, naming, referred
-from tilewright.files.reading import LARGEST_FILE, read_bytes, read_toml
+from tilewright.files.reading import LARGEST_FILE, holds, read_bytes, read_toml
 
 __all__ = [
     "BYTES_SNIFFED",
@@ -14,6 +14,7 @@ __all__ = [
     "confined_to",
     "decode",
     "drafts_for",
+    "holds",
     "naming",
     "read_bytes",
     "read_toml",

@@ -50,7 +50,7 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
     with drafts_for(list(contents)) as drafts:
         for (path, content), draft in zip(contents.items(), drafts, strict=True):
             with writing(path):
-                path.parent.mkdir(exist_ok=True)
+                path.parent.mkdir(parents=True, exist_ok=True)
                 with synced(draft) as file:
                     file.write(content)
 

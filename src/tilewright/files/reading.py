@@ -36,6 +36,16 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
+def holds(path: Path, content: bytes) -> bool:
+    """Whether the file exists, and has exactly this content."""
+    try:
+        return (
+            path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
+        )
+    except (OSError, ValueError):
+        return False
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     import tomllib  # spares start-up the parser
 

@@ -10,6 +10,7 @@ from typing import IO, Any, NamedTuple
 from tilewright.board import Board, Source
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError, quote, require_choice
+from tilewright.formats.companions import Companions
 from tilewright.formats.tabletop.cutting import PAPERS
 from tilewright.grid import LAYOUTS, CellLike
 
@@ -21,7 +22,7 @@ class ReadOptions:
     """What the user says about a drawn map. `legend` maps a symbol to a description of a cell.
 
     `start` and `goal` are the cells that a trip will use. Any format may ignore them. `folder`
-    is where the file lies, and so where its references to other files begin.
+    is where the file lies, and so where its references to other files begin. `name` is its name.
     """
 
     legend: Mapping[str, str] = field(default_factory=dict)
@@ -31,6 +32,7 @@ class ReadOptions:
     start: CellLike | None = None
     goal: CellLike | None = None
     folder: Path = Path()
+    name: str = "map"
 
     @classmethod
     def of(
@@ -72,7 +74,7 @@ class WriteOptions(PictureOptions):
     inch: bool = False
     vtt: str | None = None
     path: Path = Path()
-    companions: dict[Path, bytes] = field(default_factory=dict)
+    companions: Companions = field(default_factory=Companions)
 
     def __post_init__(self) -> None:
         super().__post_init__()

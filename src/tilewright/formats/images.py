@@ -1,14 +1,17 @@
 """Opens pictures from files, within limits."""
 
+import io
 import warnings
 from typing import IO
 
 from PIL import Image
 
+from tilewright import files
 from tilewright.errors import InputError
 
 MOST_IMAGE_PIXELS = 2**27
 KINDS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TGA", "TIFF")
+DAMAGED = (OSError, SyntaxError, ValueError, EOFError)
 
 
 def open_image(stream: IO[bytes], most_pixels: int = MOST_IMAGE_PIXELS) -> Image.Image:
@@ -24,6 +27,19 @@ def open_image(stream: IO[bytes], most_pixels: int = MOST_IMAGE_PIXELS) -> Image
         raise InputError(
             f"The picture has over {most_pixels:,} pixels. Use a smaller one."
         ) from None
-    except (OSError, SyntaxError, ValueError, EOFError):
+    except DAMAGED:
         raise InputError("This is not a whole picture. Save or copy it again.") from None
     return image
+
+
+def is_image(content: bytes) -> bool:
+    """By its header alone. SVG counts, though we cannot draw it."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            Image.open(io.BytesIO(content), formats=KINDS)
+    except Image.DecompressionBombError:
+        return True
+    except DAMAGED:
+        return b"<svg" in content[: files.BYTES_SNIFFED]
+    return True

@@ -3,23 +3,15 @@
 from dataclasses import asdict
 from typing import Any
 
-from tilewright.board import (
-    IMPASSABLE,
-    STANDARD_TERRAINS,
-    Board,
-    Outline,
-    Recipe,
-    Room,
-    Source,
-    Terrain,
-)
+from tilewright.board import IMPASSABLE, Board, Outline, Recipe, Room, Terrain
+from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, quote, whole_number
 from tilewright.grid import Grid
 
 Manifest = dict[str, Any]
 
 SIGNATURE = "tilewright-map"
-VERSION = 1
+VERSION = 2
 
 
 def manifest_of(board: Board, planes: Manifest) -> Manifest:
@@ -30,11 +22,10 @@ def manifest_of(board: Board, planes: Manifest) -> Manifest:
         "grid": asdict(board.grid),
         "origin": board.origin,
         "edges": board.edges,
-        **({"thin_walls": True} if board.source and board.source.has_thin_walls else {}),
+        "four_way": board.four_way,
         "terrains": [
             asdict(terrain) | {"cost": None if terrain.impassable else terrain.cost}
-            for terrain in board.terrains.values()
-            if terrain.name not in STANDARD_TERRAINS
+            for terrain in board.own_terrains
         ],
         **planes,
         "markers": dict(board.markers),
@@ -63,8 +54,15 @@ def board_of(manifest: Manifest) -> Board:
         Terrain(**stored | {"cost": IMPASSABLE if stored["cost"] is None else stored["cost"]})
         for stored in manifest["terrains"]
     ]
-    grid = Grid(**manifest["grid"])
-    board = Board(grid, terrains=terrains, edges=manifest["edges"], origin=manifest["origin"])
+    # Version 1 has one flag for both of what a maze with walls between its cells needs.
+    has_thin_walls = manifest["version"] == 1 and manifest.get("thin_walls") is True
+    board = Board(
+        Grid(**manifest["grid"]),
+        terrains=[THIN_WALL, *terrains] if has_thin_walls else terrains,
+        edges=manifest["edges"],
+        origin=manifest["origin"],
+        four_way=has_thin_walls or manifest.get("four_way") is True,
+    )
     with board.edit() as edit:
         for name, cells in manifest["markers"].items():
             edit.mark(name, cells)
@@ -72,8 +70,6 @@ def board_of(manifest: Manifest) -> Board:
             Room(room["kind"], Outline(room["corners"]), room["links"], room.get("name", ""))
             for room in manifest["rooms"]
         )
-    if manifest.get("thin_walls") is True:
-        board.source = Source(has_thin_walls=True)
     if manifest["recipe"] is not None:
         board.recipe = read_recipe(**manifest["recipe"])
     return board

@@ -84,7 +84,7 @@ def load(location: files.FilePath, options: ReadOptions) -> Board:
             raise InputError("Only a workbook has sheets: leave out --sheet.")
         assert chosen.read is not None
         folder = path.absolute().parent
-        reading = chosen.read(content, replace(options, folder=folder))
+        reading = chosen.read(content, replace(options, folder=folder, name=path.name))
         board, understood = reading.noting(path=path, folder=folder)
     if understood:
         log.info("%s: %s", path, understood)

@@ -7,6 +7,7 @@ from pathlib import Path
 from tilewright import files
 from tilewright.drawing import Scene
 from tilewright.errors import InputError
+from tilewright.formats.companions import Companions
 from tilewright.formats.format import Format, WriteOptions
 from tilewright.formats.png import PNG, write_column
 from tilewright.formats.registry import writer_of
@@ -58,7 +59,7 @@ def save_levels(
 
 
 def _write_all(contents: dict[Path, list[Scene]], options: WriteOptions) -> None:
-    losses, companions = {}, dict[Path, bytes]()
+    losses, companions = {}, Companions(contents)
     with files.drafts_for(list(contents)) as drafts:
         for (path, scenes), draft in zip(contents.items(), drafts, strict=True):
             chosen = _writer_for(path, scenes[0])
@@ -71,7 +72,7 @@ def _write_all(contents: dict[Path, list[Scene]], options: WriteOptions) -> None
                         losses[path].append("the units' moves")
                 else:
                     write_column(file, scenes, own)
-        files.write_all(companions)
+        files.write_all(companions.new)
     for path, lost in losses.items():
         if lost:
             log.warning("%s leaves out %s.", path, "; ".join(lost))
@@ -79,10 +80,8 @@ def _write_all(contents: dict[Path, list[Scene]], options: WriteOptions) -> None
 
 def _writer_for(path: Path, scene: Scene) -> Format:
     """A route goes back into a Tiled map that was named .json, and keeps that name's meaning."""
-    source = scene.board.unchanged_source
-    is_tiled_json = (
-        source and source.path and (source.kind, source.path.suffix) == (".tmj", ".json")
-    )
+    attached = scene.board.attachments.get("tiled")
+    is_tiled_json = attached is not None and attached.name.lower().endswith(".json")
     if is_tiled_json and scene.routes and path.suffix.lower() == ".json":
         path = path.with_suffix(".tmj")
     return writer_of(path)

@@ -7,7 +7,7 @@ what is stored needs a new version in `manifest`, and a reader for each older on
 import io
 import json
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from typing import IO, Any
 
@@ -15,10 +15,10 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from tilewright.board import Board, Edit
+from tilewright.board import Attachment, Board, Edit
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError
-from tilewright.formats import losses, manifest
+from tilewright.formats import attachments, losses, manifest
 from tilewright.formats.archives import new_entry, open_zip, read_part
 from tilewright.formats.damage import as_whole
 from tilewright.formats.format import Format, Reading, ReadOptions
@@ -33,22 +33,33 @@ Arrays = dict[str, NDArray[Any]]
 
 
 def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
-    numbers = count()
-    described, arrays = taken_apart(scene.board, lambda kind, name: f"arrays/{next(numbers)}.npy")
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(new_entry(MANIFEST), described)
-        write_arrays(archive, arrays)
+    _pack(file, scene.board, scene.board.attachments.values())
     return losses.lost_results(scene)
 
 
-def packed(board: Board) -> bytes:
+def packed(board: Board, *, with_attachments: bool = True) -> bytes:
     file = io.BytesIO()
-    write(file, Scene(board), PictureOptions())
+    _pack(file, board, board.attachments.values() if with_attachments else ())
     return file.getvalue()
 
 
-def taken_apart(board: Board, member_for: Callable[[str, str], str]) -> tuple[str, Arrays]:
-    """The manifest, and the planes by the names that `member_for` gives a kind and a name."""
+def _pack(file: IO[bytes], board: Board, attached: Iterable[Attachment]) -> None:
+    numbers, (entries, members) = count(), attachments.described(attached)
+    described, arrays = taken_apart(
+        board, lambda kind, name: f"arrays/{next(numbers)}.npy", {"attachments": entries}
+    )
+    check_sizes(0, sum(array.nbytes for array in arrays.values()) + sum(map(len, members.values())))
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(new_entry(MANIFEST), described)
+        write_arrays(archive, arrays)
+        for name, content in members.items():
+            archive.writestr(new_entry(name), content, compresslevel=1)
+
+
+def taken_apart(
+    board: Board, member_for: Callable[[str, str], str], keys: manifest.Manifest | None = None
+) -> tuple[str, Arrays]:
+    """The manifest with any further `keys`, and the planes by the names that `member_for` gives."""
     arrays: Arrays = {}
 
     def store(kind: str, name: str, array: NDArray[Any]) -> str:
@@ -70,7 +81,8 @@ def taken_apart(board: Board, member_for: Callable[[str, str], str]) -> tuple[st
             **extra,
         }
     masks = {name: store("mask", name, plane) for name, plane in board.layers().items()}
-    described = json.dumps(manifest.manifest_of(board, {"masks": masks, "attributes": attributes}))
+    planes = {"masks": masks, "attributes": attributes, **(keys or {})}
+    described = json.dumps(manifest.manifest_of(board, planes))
     check_sizes(len(described), sum(array.nbytes for array in arrays.values()))
     return described, arrays
 
@@ -85,7 +97,7 @@ def write_arrays(archive: zipfile.ZipFile, arrays: Mapping[str, NDArray[Any]]) -
 def check_sizes(described: int, arrays: int) -> None:
     for what, size, limit in (
         (MANIFEST, described, LARGEST_MANIFEST),
-        ("arrays", arrays, LARGEST_UNPACKED),
+        ("arrays and attachments", arrays, LARGEST_UNPACKED),
     ):
         if size > limit:
             raise InputError(
@@ -107,8 +119,10 @@ def put_together(archive: zipfile.ZipFile, described: str | bytes, extension: st
     # By use, not by entry: many layers may name one array.
     names = list(facts["masks"].values())
     names += [stored[key] for stored in facts["attributes"].values() for key in ("values", "set")]
+    names += attachments.members_of(facts.get("attachments", ()))
     check_sizes(0, sum(archive.getinfo(name).file_size for name in names))
     board = manifest.board_of(facts)
+    attachments.attach(board, facts.get("attachments", ()), archive)
     # An edit for each plane, so that its patch is let go before the next is read.
     for name, member in facts["masks"].items():
         with board.edit() as edit:

@@ -177,6 +177,8 @@ class AddressBook:
             return (self._on_map(*pair),)
         in_sheet = parse_a1(text)
         if in_sheet is None and (places := self._places()):
+            if text in places:
+                return places[text]
             for name, cells in places.items():
                 if name.casefold() == text.strip().casefold():
                     return cells

@@ -37,8 +37,7 @@ MOVEMENTS: Mapping[str, Movement] = MappingProxyType({preset.name: preset for pr
 
 def usual_movement(source: object, preset: str = "standard") -> Movement:
     """The preset, but with no diagonals in a maze file whose walls lie between its cells."""
-    origin = source.source if isinstance(source, Board) else None
-    if origin is not None and origin.has_thin_walls:
+    if isinstance(source, Board) and source.four_way:
         return replace(MOVEMENTS[preset], diagonals="never", name="four-way")
     return MOVEMENTS[preset]
 

@@ -8,6 +8,7 @@ from tilewright.board import Board
 from tilewright.board.markers import NAME
 from tilewright.drawing import captions
 from tilewright.drawing.shape import CellShape
+from tilewright.drawing.source_art import illustrated
 from tilewright.grid import Cell
 from tilewright.routing import Router
 from tilewright.studio.messages import Json
@@ -18,11 +19,7 @@ MOST_SHOWN = 2000
 
 def board_facts(board: Board, plan: CellShape) -> Json:
     grid, recipe = board.grid, board.recipe
-    styles = (
-        ["atlas"] * grid.is_hex
-        + ["ink", "plain"]
-        + ["tiles"] * bool(board.source and board.source.art)
-    )
+    styles = ["atlas"] * grid.is_hex + ["ink", "plain"] + ["tiles"] * bool(illustrated(board))
     return {
         "type": "board",
         "rows": grid.rows,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tilewright import files
 from tilewright.errors import InputError, quote
 from tilewright.formats import FORMATS
-from tilewright.formats.tiled.writer import FOLDER_SUFFIX, tilesets_folder
+from tilewright.formats.tiled.own_map import FOLDER_SUFFIX, tilesets_folder
 
 OWN_FOLDER = ".tilewright-studio"
 MOST_LISTED, DEEPEST_LISTED, MOST_FOLDERS_SEARCHED = 500, 3, 2000

@@ -20,6 +20,7 @@ from tilewright.drawing.canvas import Box
 from tilewright.drawing.ink import CELL_SIZE
 from tilewright.drawing.picture import Picture
 from tilewright.drawing.shape import CellShape
+from tilewright.drawing.source_art import illustrated
 from tilewright.grid import Grid, Window
 from tilewright.studio.messages import Json
 
@@ -79,7 +80,7 @@ class Painter:
         )
 
     def style_for(self, view: View) -> str:
-        if self.board.source and self.board.source.art:  # which fits only until an edit
+        if illustrated(self.board):  # which fits only until an edit
             self._usual_style = usual_style(self.board)
         return view.style or self._usual_style
 

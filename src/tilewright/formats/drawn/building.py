@@ -10,9 +10,17 @@ from numpy.typing import NDArray
 from tilewright.board import Board, Edit
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import STOCK
+from tilewright.board.terrain import THIN_WALL
 from tilewright.formats.drawn.fences import FENCE, fence_masks
 from tilewright.formats.drawn.sheet import Sheet
 from tilewright.formats.drawn.symbols import Meaning
+from tilewright.grid import Grid
+
+
+def blank_board(grid: Grid, sheet: Sheet, fences: list[int]) -> Board:
+    """Lines between a maze's cells are walls: they block sight, and moves are four-way."""
+    terrains = [THIN_WALL] if fences else []
+    return Board(grid, terrains=terrains, origin=sheet.origin, four_way=bool(fences))
 
 
 def fill_board(

@@ -5,7 +5,7 @@ from contextlib import suppress
 from tilewright.board import Board
 from tilewright.errors import InputError, quote
 from tilewright.formats.drawn import margins
-from tilewright.formats.drawn.building import fill_board
+from tilewright.formats.drawn.building import blank_board, fill_board
 from tilewright.formats.drawn.census import Census
 from tilewright.formats.drawn.conditions import TRUTHS
 from tilewright.formats.drawn.enclosure import find_enclosure
@@ -58,7 +58,7 @@ def read_site(sheet: Sheet, site: Site, options: ReadOptions, extent: Extent) ->
     elif options.range is None:
         window, remark = margins.choose_window(ledger, site, extent, has_fences=bool(fences))
     sheet = sheet.cut(window)
-    board = Board(Grid(*window.shape, legend.grid.layout), origin=sheet.origin)
+    board = blank_board(Grid(*window.shape, legend.grid.layout), sheet, fences)
     fill_board(board, sheet, ledger.meanings, fences)
     if enclosure is not None and enclosure.beyond.any():
         remark = "the blank cells outside the outer wall are wall too"
@@ -80,9 +80,8 @@ def read_posted(sheet: Sheet, notes: list[str], options: ReadOptions) -> Reading
         sheet = sheet.cut(read_range(options.range, sheet.window))
     ledger = Ledger(sheet, legend_of(options), None, None)
     settle(ledger)
-    board = fill_board(
-        Board(Grid(*sheet.cells.shape), origin=sheet.origin), sheet, ledger.meanings, [THIN]
-    )
+    board = blank_board(Grid(*sheet.cells.shape), sheet, [THIN])
+    fill_board(board, sheet, ledger.meanings, [THIN])
     remark = f"left out {listing(map(quote, notes))}" * bool(notes)
     return with_summary(board, ledger, sheet.window, options, ["lines"], [remark])
 
@@ -116,7 +115,6 @@ def with_summary(
     return Reading(
         board, f"read {range_name(window)}{shape} with {'; '.join(filter(None, parts))}"
     ).noting(
-        has_thin_walls=bool(lines),
         wall_texts=(*(text for index in typed for text in _as_shown(ledger.text(index))), *usual),
         is_typed_wall=ledger.sheet.cut(window).where(typed) if options.sheet else None,
     )

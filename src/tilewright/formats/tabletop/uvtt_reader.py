@@ -2,7 +2,7 @@
 
 import base64
 import io
-from functools import partial
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.drawing.canvas import Canvas, Sprite
+from tilewright.drawing.source_art import IllustratedAttachment, has_same_terrain
 from tilewright.drawing.tiles import Art
 from tilewright.errors import InputError, count_of
 from tilewright.formats.damage import as_whole
@@ -21,6 +22,7 @@ from tilewright.formats.images import open_image
 from tilewright.formats.json_files import parse_json
 from tilewright.grid import Geometry, Grid
 
+FORMAT = "uvtt"
 # A wall often runs right through cells' middles. Moved this far, each lies on one side of it.
 NUDGE = (1.3e-4, 0.7e-4)
 LARGEST_CELL = 2**14  # pixels
@@ -46,16 +48,36 @@ def read(content: bytes, options: ReadOptions) -> Reading:
                 _cross(borders.across.T, start[::-1], end[::-1])
         with board.edit() as edit:
             edit.set_masks(FENCE, fence_masks(borders, [1], board))
-    art = (
-        partial(_Picture, document["image"], board.grid, size[0]) if document.get("image") else None
-    )
     understood = (
         f"read {count_of(len(lines), 'wall line')} as fences between cells; doors are left open, "
         "and lights out"
     )
-    return Reading(board, understood).noting(
-        art=art, prefers_art=bool(art), unread="the picture, doors, lights and exact walls"
+    extras = "the picture, doors, lights and exact walls"
+    board.attachments[FORMAT] = TabletopMap(
+        FORMAT, options.name, {options.name: content}, {}, extras
     )
+    return Reading(board, understood)
+
+
+class TabletopMap(IllustratedAttachment):
+    @cached_property
+    def _document(self) -> dict[str, Any]:
+        return parse_json(self.content)
+
+    @cached_property
+    def as_read(self) -> Board:
+        return read(self.content, ReadOptions()).board
+
+    @property
+    def has_art(self) -> bool:
+        return bool(self._document.get("image"))
+
+    def art(self) -> Art:
+        grid, width = self.as_read.grid, _pair(self._document["resolution"]["map_size"])[0]
+        return _Picture(self._document["image"], grid, width)
+
+    def is_usual_for(self, board: Board) -> bool:
+        return has_same_terrain(board, self.as_read)
 
 
 def _pair(point: dict[str, Any]) -> NDArray[np.float64]:

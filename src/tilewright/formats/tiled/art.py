@@ -4,7 +4,6 @@ import io
 import math
 from collections.abc import Callable
 from functools import cache, partial
-from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageChops
@@ -20,6 +19,7 @@ from tilewright.formats.json_files import Json
 from tilewright.formats.tiled import gids, things
 from tilewright.formats.tiled.document import Document, Layer, Look, Thing, as_tiled
 from tilewright.formats.tiled.lattice import pixels_of
+from tilewright.formats.tiled.referred import ReferredFiles, name_of
 from tilewright.formats.tiled.tileset import Tileset
 from tilewright.grid import Geometry
 
@@ -33,10 +33,10 @@ HEX_TURNS = {gids.SWAPPED: 60, gids.TURNED_TWICE: 120}
 class TiledArt(Art):
     """Every picture is opened here, so that a missing one is known before any is drawn."""
 
-    def __init__(self, content: bytes, folder: Path) -> None:
-        self._image, self._pixels_used = cache(_read_image), 0
+    def __init__(self, document: Document) -> None:
+        self._image, self._pixels_used = cache(partial(_read_image, document.referred)), 0
+        self._document = document
         with as_tiled():
-            self._document = document = Document(content, folder)
             tiled, window = document.lattice.geometry, document.window
             grid = document.lattice.grid_over(window)
             self.geometry = Geometry(grid, tiled.width, tiled.height, tiled.pitch)
@@ -67,8 +67,8 @@ class TiledArt(Art):
         zeros = np.zeros(len(sprites), np.int64)
         return lambda canvas: canvas.press_each(sprites, np.arange(len(sprites)), zeros, zeros)
 
-    def _picture(self, facts: Json, folder: Path) -> Image.Image:
-        return self._image(files.referred(folder, facts["image"]), facts.get("transparentcolor"))
+    def _picture(self, facts: Json, folder: str) -> Image.Image:
+        return self._image(name_of(folder, facts["image"]), facts.get("transparentcolor"))
 
     def _tile(self, tileset: Tileset, number: int) -> Image.Image:
         facts, own = tileset.facts, tileset.tile(number)
@@ -162,7 +162,7 @@ class TiledArt(Art):
             )
 
     def _image_layer(self, layer: Layer) -> Painting:
-        image = self._picture(layer.facts, self._document.folder)
+        image = self._picture(layer.facts, "")
         self._spend(image.width * image.height)
         image = _shaded(image, layer.look)
         corner = np.rint(self._shift + np.array([layer.look.x, layer.look.y])).astype(int).tolist()
@@ -183,9 +183,9 @@ def _paint_repeated(
     canvas.press(sprite, *np.meshgrid(xs, ys))
 
 
-def _read_image(path: Path, clear_color: str | None) -> Image.Image:
-    with files.naming(path):
-        image = open_image(io.BytesIO(files.read_bytes(path))).convert("RGBA")
+def _read_image(referred: ReferredFiles, name: str, clear_color: str | None) -> Image.Image:
+    with files.naming(referred.path_of(name)):
+        image = open_image(io.BytesIO(referred.read(name))).convert("RGBA")
     if not clear_color:
         return image
     pixels = np.array(image)

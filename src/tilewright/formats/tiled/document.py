@@ -1,14 +1,13 @@
 """A Tiled map with all that it refers to, as plain objects."""
 
 import io
-import os
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, reduce
-from pathlib import Path
+from posixpath import dirname
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +21,7 @@ from tilewright.formats.tiled import gids
 from tilewright.formats.tiled.from_xml import translated
 from tilewright.formats.tiled.gids import Gids
 from tilewright.formats.tiled.lattice import Lattice, pixels_of
+from tilewright.formats.tiled.referred import ReferredFiles, name_of
 from tilewright.formats.tiled.tileset import Tileset, properties_of
 from tilewright.grid import Window, check_size
 
@@ -101,16 +101,17 @@ def as_tiled() -> Iterator[None]:
 class Document:
     """`window` is the part of Tiled's own rows and cols that the map covers."""
 
-    def __init__(self, content: bytes, folder: Path) -> None:
-        self.facts, self.folder = parse(content), folder
+    def __init__(self, content: bytes, referred: ReferredFiles) -> None:
+        self.facts, self.referred = parse(content), referred
         if self.facts.get("type", "map") != "map" or "layers" not in self.facts:
             raise InputError("This is no Tiled map. If it is a tileset or template, open its map.")
         self.lattice = Lattice.of(self.facts)
         self.properties = properties_of(self.facts)
         self._referred = cache(self._read_referred)
+        self._external = cache(lambda name: Tileset(self._referred(name), dirname(name)))
         listed = sorted(self.facts.get("tilesets", ()), key=lambda item: int(item["firstgid"]))
         self.first_gids = [int(item["firstgid"]) for item in listed]
-        self.tilesets = [self._tileset(item, folder) for item in listed]
+        self.tilesets = [self._tileset(item, "") for item in listed]
         layers = list(_flattened(self.facts, Look(), ()))
         self.window = self._window(layers)
         self.layers = [self._filled(layer) for layer in layers]
@@ -123,18 +124,23 @@ class Document:
             raise InputError(f"No tileset has tile {gid}. Add the tileset to the map in Tiled.")
         return self.tilesets[place], gid - self.first_gids[place]
 
-    def _read_referred(self, path: Path) -> Json:
-        with files.naming(path):
-            files.check_confined(path)
-            if not os.path.exists(path):  # noqa: PTH110 (this one does not raise on a bad name)
-                raise InputError("The map needs this file, which is missing. Copy it there too.")
-            return parse(files.read_bytes(path))
+    def picture_names(self) -> list[str]:
+        """Of all the pictures that the map refers to, as paths from its folder."""
+        of_things = (thing.tileset for layer in self.layers for thing in layer.things)
+        holders = [("", layer.facts) for layer in self.layers]
+        for tileset in dict.fromkeys(filter(None, (*self.tilesets, *of_things))):
+            holders += [(tileset.folder, facts) for facts in (tileset.facts, *tileset.tiles)]
+        found = (name_of(folder, facts["image"]) for folder, facts in holders if facts.get("image"))
+        return list(dict.fromkeys(found))
 
-    def _tileset(self, listed: Json, folder: Path) -> Tileset:
+    def _read_referred(self, name: str) -> Json:
+        with files.naming(self.referred.path_of(name)):
+            return parse(self.referred.read(name))
+
+    def _tileset(self, listed: Json, folder: str) -> Tileset:
         if "source" not in listed:
             return Tileset(listed, folder)
-        path = files.referred(folder, listed["source"])
-        return Tileset(self._referred(path), path.parent)
+        return self._external(name_of(folder, listed["source"]))
 
     def _window(self, layers: list[Layer]) -> Window:
         chunks = [_window_of(chunk) for layer in layers for chunk in layer.facts.get("chunks", ())]
@@ -173,14 +179,14 @@ class Document:
     def _thing(self, facts: Json) -> Thing:
         thing = Thing(facts)
         if "template" in facts:
-            path = files.referred(self.folder, facts["template"])
-            template = self._referred(path)
+            name = name_of("", facts["template"])
+            template = self._referred(name)
             defaults, listed = template["object"], template.get("tileset")
             properties = [*defaults.get("properties", ()), *facts.get("properties", ())]
             thing = Thing(defaults | facts | {"properties": properties})
             if listed and "gid" in defaults and "gid" not in facts:
                 tile = (int(defaults["gid"]) & gids.ID_BITS) - int(listed["firstgid"])
-                return Thing(thing.facts, self._tileset(listed, path.parent), tile)
+                return Thing(thing.facts, self._tileset(listed, dirname(name)), tile)
         gid = int(facts.get("gid", 0))
         return Thing(thing.facts, *self.tile_of(gid)) if gid & gids.ID_BITS else thing
 

@@ -10,8 +10,8 @@ from tilewright.drawing.atlas.art.catalog import sheet_for, sheet_named
 from tilewright.drawing.atlas.layers import Layers, Tiles
 from tilewright.drawing.atlas.scenery import plan_layers
 from tilewright.drawing.atlas.store import Store, geometry_at
-from tilewright.formats.tiled.own import CLAIM_KEYS
 from tilewright.formats.tiled.tile_sheets import TileSheets
+from tilewright.formats.tiled.tileset import CLAIM_KEYS
 from tilewright.grid import Geometry
 
 # The terrains that a sheet stands for, where its name is not simply the terrain's own.

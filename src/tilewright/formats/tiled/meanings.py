@@ -11,8 +11,13 @@ from tilewright.formats.drawn.legend import Legend
 from tilewright.formats.drawn.symbols import FLOOR, WALL, Meaning, read_number
 from tilewright.formats.json_files import Json
 from tilewright.formats.tiled.document import Layer, Thing
-from tilewright.formats.tiled.own import BOARD_PROPERTY, CLAIM_KEYS
-from tilewright.formats.tiled.tileset import Tileset, class_of, properties_of
+from tilewright.formats.tiled.tileset import (
+    BOARD_PROPERTY,
+    CLAIM_KEYS,
+    Tileset,
+    class_of,
+    properties_of,
+)
 
 WALL_WORDS = (
     *("wall", "collide", "collision", "collider", "collidable", "solid", "blocked", "blocking"),

@@ -19,15 +19,12 @@ from tilewright.formats.markup import writable
 from tilewright.formats.tiled import blobs, things
 from tilewright.formats.tiled.document import Document
 from tilewright.formats.tiled.gids import ID_BITS, Gids, turned_mask
-from tilewright.formats.tiled.objects import COLORS, ROOM_CLASS, markers_of
-from tilewright.formats.tiled.tileset import class_of, properties_of
+from tilewright.formats.tiled.objects import ROOM_CLASS, markers_of
+from tilewright.formats.tiled.tileset import BOARD_PROPERTY, CLAIM_KEYS, class_of, properties_of
 from tilewright.formats.wording import listing
 
-BOARD_PROPERTY = "tilewright"
 # In the saved board, these attributes count the tiles that stood for each terrain on each cell.
 COUNT_PREFIX = "tilewright tiles of "
-# A tile may stand for two terrains, as wooded hills do.
-CLAIM_KEYS = (("terrain", "mask"), ("terrain2", "mask2"))
 
 Masks = NDArray[np.int64]
 
@@ -40,7 +37,7 @@ def saved_board(board: Board, counts: Mapping[str, NDArray[np.uint8]]) -> str:
             count = counts.get(name, np.zeros(board.shape, np.uint8))
             is_unusual = (masks != 0) & (count != 1)
             edit.set_attribute(COUNT_PREFIX + name, is_unusual, count[is_unusual])
-    return base64.b64encode(twmap.packed(twin)).decode()
+    return base64.b64encode(twmap.packed(twin, with_attachments=False)).decode()
 
 
 def read_own(document: Document, options: ReadOptions) -> Reading:
@@ -66,16 +63,11 @@ def read_own(document: Document, options: ReadOptions) -> Reading:
         f"tiles of {listing(foreign)} are taken as decoration" * bool(foreign),
         f"left out {listing(astray)}, off the map" * bool(astray),
     ]
-    is_added_to = (
-        foreign
-        or len(document.properties) > 1
-        or any(
-            layer.gids is None and layer.name.rstrip("0123456789 ") not in COLORS
-            for layer in document.layers
-        )
-    )
-    unread = "what was added in Tiled, other than terrain and markers," * bool(is_added_to)
-    return Reading(board, "; ".join(filter(None, remarks))).noting(unread=unread)
+    return Reading(board, "; ".join(filter(None, remarks)))
+
+
+def additions_to(document: Document) -> str:
+    return "what was added in Tiled"
 
 
 def _claims(gids: Gids, document: Document, board: Board, foreign: list[str]) -> dict[str, Masks]:

@@ -17,6 +17,7 @@ from tilewright.formats.json_files import Json
 from tilewright.formats.markup import escaped
 from tilewright.formats.tiled.document import Document, as_tiled, is_xml
 from tilewright.formats.tiled.objects import Objects, object_layer
+from tilewright.formats.tiled.referred import ReferredFiles
 from tilewright.formats.tiled.to_xml import layer_lines
 
 HIGHEST_ID = 2**31 - 1
@@ -33,7 +34,7 @@ def with_route(content: bytes, folder: Path, scene: Scene, new_folder: Path) -> 
     if b"\0" in content[: files.BYTES_SNIFFED]:
         raise InputError("The map is in UTF-16. Save it again in Tiled, and then add the route.")
     with as_tiled():
-        document = Document(content, folder)
+        document = Document(content, ReferredFiles({}, folder))
         things = [thing.facts for layer in document.layers for thing in layer.things]
         objects = Objects(
             document.lattice, document.window[:2], _next_id(document, "object", things)

@@ -13,7 +13,7 @@ from PIL import Image
 from tilewright.drawing.canvas import Box, Sprite, on_box
 from tilewright.formats.json_files import Json
 from tilewright.formats.tiled.objects import properties
-from tilewright.formats.tiled.own import BOARD_PROPERTY, CLAIM_KEYS
+from tilewright.formats.tiled.tileset import BOARD_PROPERTY, CLAIM_KEYS
 from tilewright.grid import Geometry
 
 # A terrain and its mask, which a tile stands for.

@@ -1,12 +1,16 @@
 """A tileset, and the properties that anything in Tiled may have."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from tilewright.formats.json_files import Json
+
+# Marks our own tilesets. On a map, it holds the board as it was saved.
+BOARD_PROPERTY = "tilewright"
+# The properties by which one of our tiles stands for a terrain, or for two, as wooded hills do.
+CLAIM_KEYS = (("terrain", "mask"), ("terrain2", "mask2"))
 
 
 def properties_of(facts: Json) -> dict[str, Any]:
@@ -33,9 +37,9 @@ def class_of(facts: Json) -> str:
 
 
 class Tileset:
-    """Its images are found from `folder`."""
+    """Its images are found from `folder`, which is a path from the map's own."""
 
-    def __init__(self, facts: Json, folder: Path) -> None:
+    def __init__(self, facts: Json, folder: str) -> None:
         self.facts, self.folder = facts, folder
 
     @cached_property
@@ -48,6 +52,11 @@ class Tileset:
             int(key): listed.get(key, {}) | {"properties": properties.get(key)}
             for key in {*listed, *properties}
         }
+
+    @property
+    def tiles(self) -> Iterable[Json]:
+        """Those that have properties, shapes or a picture of their own."""
+        return self._tiles.values()
 
     def tile(self, number: int) -> Json:
         return self._tiles.get(number, {})

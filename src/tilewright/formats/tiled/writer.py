@@ -1,91 +1,28 @@
-"""Writes a board as a Tiled map with our tilesets, or a route into the user's own map."""
+"""Writes a board as a Tiled map with our tilesets, or back into the map that it came from."""
 
 import json
-from pathlib import Path
 from typing import IO
 
 from tilewright.drawing import Scene
-from tilewright.errors import InputError
 from tilewright.formats import losses
 from tilewright.formats.format import WriteOptions
-from tilewright.formats.json_files import Json
-from tilewright.formats.tiled import gids, own
-from tilewright.formats.tiled.lattice import Lattice
-from tilewright.formats.tiled.objects import Objects, object_layer, properties
+from tilewright.formats.tiled.document import is_xml
+from tilewright.formats.tiled.own_map import document_of
 from tilewright.formats.tiled.splicing import with_route
-from tilewright.formats.tiled.tile_sheets import TileSheets
 from tilewright.formats.tiled.to_xml import DECLARATION, map_lines
-
-MOST_TILED_CELLS = 2**22
-FORMAT_VERSION = "1.8"
-FOLDER_SUFFIX = "_tiles"
-
-
-def tilesets_folder(path: Path) -> Path:
-    """A TMX and a TMJ of one name must not replace each other's pictures."""
-    return path.with_name(path.stem + "_tmj" * (path.suffix.lower() != ".tmx") + FOLDER_SUFFIX)
 
 
 def write(kind: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     """`kind` is ".tmx" or ".tmj"."""
     source, lost = scene.board.unchanged_source, losses.lost_results(scene, keeps_routes=True)
-    if source and source.path and source.kind == kind and scene.routes:
-        file.write(with_route(source.content, source.folder, scene, options.path.parent))
+    attached = scene.board.attachments.get("tiled")
+    if source and attached and is_xml(attached.content) == (kind == ".tmx") and scene.routes:
+        file.write(with_route(attached.content, source.folder, scene, options.path.parent))
         return lost
-    document = _document(scene, options)
+    document = document_of(scene, options)
     if kind == ".tmx":
         file.write(DECLARATION.encode())
         file.writelines(f"{line}\n".encode() for line in map_lines(document))
     else:
         file.write(json.dumps(document).encode())
-    return lost + losses.lost_of_source(scene)
-
-
-def _tiles_of(scene: Scene, options: WriteOptions) -> TileSheets:
-    board = scene.board
-    if board.grid.window.area > MOST_TILED_CELLS:
-        raise InputError(
-            f"A Tiled map is written for up to {MOST_TILED_CELLS:,} cells, and this one has "
-            f"{board.grid.window.area:,}. Use a smaller map, or .npz."
-        )
-    if board.grid.is_hex:
-        from tilewright.formats.tiled.hex_tiles import hex_tiles
-
-        return hex_tiles(board, options.scale)
-    from tilewright.formats.tiled.square_tiles import square_tiles
-
-    return square_tiles(board, options.scale)
-
-
-def _document(scene: Scene, options: WriteOptions) -> Json:
-    board, sheets = scene.board, _tiles_of(scene, options)
-    folder = tilesets_folder(options.path).name
-    tilesets, pictures, gid_of = sheets.packed(folder)
-    options.companions.update(
-        {options.path.parent / folder / name: png for name, png in pictures.items()}
-    )
-    size = {"width": board.grid.cols, "height": board.grid.rows}
-    layers = [
-        {"type": "tilelayer", "id": number, "name": layer.name, **size, "x": 0, "y": 0}
-        | {"opacity": 1, "visible": True, **gids.encoded(gid_of[layer.cells])}
-        for number, layer in enumerate(sheets.layers, start=1)
-    ]
-    lattice = Lattice(sheets.geometry)
-    objects = Objects(lattice, (0, 0), 1)
-    # Markers and rooms begin hidden, as Tiled would draw them over the picture.
-    groups = {
-        "Rooms": objects.rooms(board),
-        "Markers": objects.markers(board),
-        "Route": objects.routes(scene),
-    }
-    for name, items in groups.items():
-        layer = object_layer(name, len(layers) + 1, items, is_visible=name == "Route")
-        layers += [layer] * bool(layer["objects"])
-    return {
-        **{"type": "map", "version": FORMAT_VERSION, **lattice.keys(), **size},
-        **{"renderorder": "right-down", "infinite": False},
-        **{"nextlayerid": len(layers) + 1, "nextobjectid": objects.next_id()},
-        "properties": properties(**{own.BOARD_PROPERTY: own.saved_board(board, sheets.counts())}),
-        "tilesets": tilesets,
-        "layers": layers,
-    }
+    return lost

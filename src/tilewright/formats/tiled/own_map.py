@@ -1,0 +1,72 @@
+"""A board as a Tiled map with our own tilesets, in the shape of Tiled's JSON."""
+
+from pathlib import Path
+
+from tilewright.drawing import Scene
+from tilewright.errors import InputError
+from tilewright.formats.format import WriteOptions
+from tilewright.formats.json_files import Json
+from tilewright.formats.tiled import gids, own
+from tilewright.formats.tiled.lattice import Lattice
+from tilewright.formats.tiled.objects import Objects, object_layer, properties
+from tilewright.formats.tiled.tile_sheets import TileSheets
+from tilewright.formats.tiled.tileset import BOARD_PROPERTY
+
+MOST_TILED_CELLS = 2**22
+FORMAT_VERSION = "1.8"
+FOLDER_SUFFIX = "_tiles"
+
+
+def tilesets_folder(path: Path) -> Path:
+    """A TMX and a TMJ of one name must not replace each other's pictures."""
+    return path.with_name(path.stem + "_tmj" * (path.suffix.lower() != ".tmx") + FOLDER_SUFFIX)
+
+
+def _tiles_of(scene: Scene, options: WriteOptions) -> TileSheets:
+    board = scene.board
+    if board.grid.window.area > MOST_TILED_CELLS:
+        raise InputError(
+            f"A Tiled map is written for up to {MOST_TILED_CELLS:,} cells, and this one has "
+            f"{board.grid.window.area:,}. Use a smaller map, or .npz."
+        )
+    if board.grid.is_hex:
+        from tilewright.formats.tiled.hex_tiles import hex_tiles
+
+        return hex_tiles(board, options.scale)
+    from tilewright.formats.tiled.square_tiles import square_tiles
+
+    return square_tiles(board, options.scale)
+
+
+def document_of(scene: Scene, options: WriteOptions) -> Json:
+    board, sheets = scene.board, _tiles_of(scene, options)
+    folder = tilesets_folder(options.path).name
+    tilesets, pictures, gid_of = sheets.packed(folder)
+    for tileset, (name, png) in zip(tilesets, pictures.items(), strict=True):
+        placed = options.companions.add(options.path.parent / folder / name, png)
+        tileset["image"] = f"{folder}/{placed.name}"
+    size = {"width": board.grid.cols, "height": board.grid.rows}
+    layers = [
+        {"type": "tilelayer", "id": number, "name": layer.name, **size, "x": 0, "y": 0}
+        | {"opacity": 1, "visible": True, **gids.encoded(gid_of[layer.cells])}
+        for number, layer in enumerate(sheets.layers, start=1)
+    ]
+    lattice = Lattice(sheets.geometry)
+    objects = Objects(lattice, (0, 0), 1)
+    # Markers and rooms begin hidden, as Tiled would draw them over the picture.
+    groups = {
+        "Rooms": objects.rooms(board),
+        "Markers": objects.markers(board),
+        "Route": objects.routes(scene),
+    }
+    for name, items in groups.items():
+        layer = object_layer(name, len(layers) + 1, items, is_visible=name == "Route")
+        layers += [layer] * bool(layer["objects"])
+    return {
+        **{"type": "map", "version": FORMAT_VERSION, **lattice.keys(), **size},
+        **{"renderorder": "right-down", "infinite": False},
+        **{"nextlayerid": len(layers) + 1, "nextobjectid": objects.next_id()},
+        "properties": properties(**{BOARD_PROPERTY: own.saved_board(board, sheets.counts())}),
+        "tilesets": tilesets,
+        "layers": layers,
+    }
