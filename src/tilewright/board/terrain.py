@@ -29,9 +29,9 @@ class Terrain:
     - "line": stored links from the center through those sides.
     - "side": a feature along those sides.
 
-    `cost` is added to a step that enters it, and may be `IMPASSABLE`. An impassable side blocks
-    entering only, unless it is `two_way`. A line may link to the terrains that it `joins` as well
-    as to itself.
+    `cost` is added to a step that enters it, and may be `IMPASSABLE`. A side bears on entering
+    only, unless it is `two_way`. One that `blocks_sight` always does so both ways. A line may link
+    to the terrains that it `joins` as well as to itself.
 
     >>> Terrain("ice", cost=1).impassable
     False
@@ -58,8 +58,8 @@ class Terrain:
                 f"The extra cost of {self.name} cannot be {quote(self.cost)}: "
                 f"give 0 to {HIGHEST_COST:g}, or infinity for impassable."
             )
-        if self.two_way and not (self.kind == "side" and cost == IMPASSABLE):
-            raise InputError(f"{self.name} cannot be two_way: only an impassable side can.")
+        if self.two_way and self.kind != "side":
+            raise InputError(f'{self.name} cannot be two_way, as its kind is not "side".')
         joins = (self.joins,) if isinstance(self.joins, str) else tuple(map(str, self.joins))
         object.__setattr__(self, "cost", cost)
         object.__setattr__(self, "joins", joins)
