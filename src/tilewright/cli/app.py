@@ -60,9 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if completion.ASKS_FOR_VALUES in arguments[:1]:
         build_app()(list(arguments))
         return ExitCode.DONE
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):  # a glyph that the terminal lacks is no reason to stop
-            stream.reconfigure(errors="replace")
+    _set_up_streams()
     with _notes_on_stderr(), _termination_as_interrupt():
         try:
             command, bound, _ = build_app(arguments).parse_args(
@@ -89,6 +87,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
             log.error("Error: Cannot print the result: %s.", error.strerror or error)
             return ExitCode.BAD_INPUT
     return int(code or ExitCode.DONE)
+
+
+def _set_up_streams() -> None:
+    """A redirected map must read back, so it is UTF-8. A terminal shows the glyphs that it has."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            is_redirected = stream is sys.stdout and not stream.isatty()
+            stream.reconfigure(encoding="utf-8" if is_redirected else None, errors="replace")
 
 
 @contextmanager

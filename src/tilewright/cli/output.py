@@ -63,7 +63,7 @@ class Destination:
             log.info("Wrote %s.", ", ".join(map(str, self.paths)))
         elif draws:
             shown = scene.for_players() if self._options.for_players else scene
-            print(draw_text(shown, color=_wants_color(), width=_width(scene)))
+            _print_map(draw_text(shown, color=_wants_color(), width=_width(scene)))
 
     def deliver_levels(self, scenes: Sequence[Scene]) -> None:
         if self.paths:
@@ -118,6 +118,19 @@ def _is_same_file(first: Path, second: Path) -> bool:
         return first.samefile(second)
     except OSError:  # one of them does not exist
         return False
+
+
+def _print_map(text: str) -> None:
+    """Older Windows consoles show ANSI codes as text, so there Rich turns them into calls."""
+    if sys.stdout.isatty():
+        from rich.console import Console  # slow to import
+        from rich.text import Text
+
+        console = Console()
+        if console.legacy_windows:
+            console.print(Text.from_ansi(text), soft_wrap=True)
+            return
+    print(text)
 
 
 def _wants_color() -> bool:

@@ -173,7 +173,8 @@ def _report_route(scene: Scene, found: Route, as_json: bool) -> ExitCode:
     if as_json:
         answer["cells"] = found.array.tolist()
         board = scene.board
-        if board.source and board.is_table and (board.source.sheet or board.origin != (0, 0)):
+        is_workbook = "xlsx" in board.attachments or "ods" in board.attachments
+        if board.is_table and (is_workbook or board.origin != (0, 0)):
             answer["addresses"] = list(map(board.a1, found.cells))
     print(json.dumps(answer) if as_json else f"{captions.title(scene)}.")
     return ExitCode.DONE

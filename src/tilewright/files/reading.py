@@ -1,11 +1,11 @@
 """A file's content, or a message that says why it cannot be had."""
 
+import codecs
 import os
 from pathlib import Path
 from typing import Any
 
 from tilewright.errors import InputError
-from tilewright.files.decoding import decode
 from tilewright.files.paths import check_confined
 
 LARGEST_FILE = 2**30
@@ -49,8 +49,15 @@ def holds(path: Path, content: bytes) -> bool:
 def read_toml(path: Path) -> dict[str, Any]:
     import tomllib  # spares start-up the parser
 
-    text = decode(read_bytes(path))
+    content = read_bytes(path)
+    # Windows PowerShell saves UTF-16, with a byte order mark that leaves nothing to guess.
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(content.decode("utf-16" if is_utf16 else "utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"TOML is UTF-8, and line {line} of this file is not. Save the file as UTF-8."
+        ) from None
     except (ValueError, RecursionError) as error:  # also an integer of thousands of digits
         raise InputError(f"This is not valid TOML: {error}.") from None

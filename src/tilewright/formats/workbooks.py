@@ -2,6 +2,7 @@
 
 from typing import IO
 
+from tilewright.board import Attachment
 from tilewright.drawing import Scene
 from tilewright.formats import archives
 from tilewright.formats.drawn.workbook import read_workbook
@@ -22,7 +23,10 @@ def read(content: bytes, options: ReadOptions) -> Reading:
         else:
             package = Package(archive)
             pages, kind = xlsx_reader.read_pages(package), package.extension()
-    return read_workbook(pages, options).noting(content=content, kind=kind)
+    reading = read_workbook(pages, options).noting(content=content, kind=kind)
+    name = "ods" if kind == ".ods" else "xlsx"
+    reading.board.attachments[name] = Attachment(name, options.name, {options.name: content})
+    return reading
 
 
 def write_xlsx(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
