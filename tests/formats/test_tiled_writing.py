@@ -2,7 +2,6 @@
 
 import base64
 import json
-import zlib
 
 import numpy as np
 import pytest
@@ -11,7 +10,7 @@ from PIL import Image
 
 import tilewright as tw
 from tests.support.maps import awkward_board, board_from
-from tests.support.tiled import differing, rasterized
+from tests.support.tiled import differing, rasterized, rasterized_map, unlabeled_world
 
 # Small tiles keep these tests quick.
 SMALL = 0.25
@@ -22,15 +21,6 @@ def crypt():
     return tw.generate("crypt", seed=5, locks=1)
 
 
-def unlabeled_world(layout):
-    world = tw.generate("world", seed=2, rows=14, cols=16, layout=layout)
-    with world.edit() as edit:
-        edit.clear_attribute("name", np.ones(world.shape, bool))
-        for name in list(world.markers):
-            edit.unmark(name)
-    return world
-
-
 @pytest.mark.parametrize(
     ("layout", "kind"), [("even-q", "tmx"), ("odd-q", "tmj"), ("even-r", "tmj"), ("odd-r", "tmx")]
 )
@@ -38,10 +28,8 @@ def unlabeled_world(layout):
 def test_tiled_shows_the_atlas(tmp_path, tiled, layout, kind):
     world, path = unlabeled_world(layout), tmp_path / f"world.{kind}"
     tw.save(world, path)
-    theirs, picture = (
-        rasterized(tiled, path, tmp_path / "theirs.png"),
-        tw.lay_out(world, frame=False),
-    )
+    theirs = rasterized_map(tiled, path, tmp_path / "theirs.png")
+    picture = tw.lay_out(world, frame=False)
     assert theirs.size == picture.size
     rows, cols = picture.owners()
     # The atlas also draws hexes off the map, which overhang the outermost ones.
@@ -56,7 +44,7 @@ def test_tiled_shows_the_atlas(tmp_path, tiled, layout, kind):
 def layers_of(document):
     for layer in document["layers"]:
         if layer["type"] == "tilelayer":
-            cells = np.frombuffer(zlib.decompress(base64.b64decode(layer["data"])), "<u4")
+            cells = np.frombuffer(base64.b64decode(layer["data"]), "<u4")
             yield layer, cells.reshape(layer["height"], layer["width"]).copy()
 
 
@@ -229,7 +217,7 @@ def test_a_flipped_or_turned_tile_has_the_mask_that_tiled_shows(tmp_path, tiled,
         editor.gid("rail", int(board.masks("rail")[1, 0])) | np.arange(16, dtype=np.uint32) << 28
     )
     masks = editor.reopened().masks("rail")
-    shown = rasterized(
+    shown = rasterized_map(
         tiled, editor.path, tmp_path / "a.png", ["grass", "floor", "grid", "tufts", "rail_end"]
     )
     picture, alpha = tw.lay_out(tw.load(editor.path), style="tiles"), np.asarray(shown)[..., 3]

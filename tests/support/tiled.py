@@ -1,7 +1,12 @@
 """Small Tiled maps as text, and what Tiled's own programs make of a map."""
 
+import json
+from xml.etree import ElementTree
+
 import numpy as np
 from PIL import Image
+
+import tilewright as tw
 
 TILESET = '<tileset firstgid="1" name="set" tilewidth="32" tileheight="32">{}</tileset>'
 
@@ -38,6 +43,26 @@ def rasterized(tiled, path, output, hidden=()):
     tiled("tmxrasterizer", "--no-smoothing", *hiding, path, output)
     with Image.open(output) as image:
         return image.convert("RGBA")
+
+
+def rasterized_map(tiled, path, output, hidden=()):
+    """Without the margins that the rasterizer adds for the offsets of our layers."""
+    image = rasterized(tiled, path, output, hidden)
+    if path.suffix == ".tmx":
+        first = ElementTree.parse(path).find("layer").attrib
+    else:
+        first = json.loads(path.read_text())["layers"][0]
+    x, y = (int(first.get(key, 0)) for key in ("offsetx", "offsety"))
+    return image.crop((max(-x, 0), max(-y, 0), image.width - max(x, 0), image.height - max(y, 0)))
+
+
+def unlabeled_world(layout):
+    world = tw.generate("world", seed=2, rows=14, cols=16, layout=layout)
+    with world.edit() as edit:
+        edit.clear_attribute("name", np.ones(world.shape, bool))
+        for name in list(world.markers):
+            edit.unmark(name)
+    return world
 
 
 def differing(first, second):

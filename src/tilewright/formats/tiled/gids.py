@@ -86,7 +86,9 @@ def turned_mask(mask: int, gid: int, grid: Grid) -> int:
     return int((1 << sides % count).sum()) or mask
 
 
-def encoded(gids: Gids) -> dict[str, str]:
-    """The keys of a layer that hold its cells."""
-    packed = zlib.compress(gids.astype(STORED).tobytes(), 3)
-    return {"encoding": "base64", "compression": "zlib", "data": base64.b64encode(packed).decode()}
+def encoded(gids: Gids, *, is_compressed: bool = False) -> dict[str, str]:
+    """The keys of a layer that hold its cells. Phaser skips a layer that is compressed."""
+    cells, keys = gids.astype(STORED).tobytes(), {"encoding": "base64"}
+    if is_compressed:
+        cells, keys["compression"] = zlib.compress(cells, 3), "zlib"
+    return keys | {"data": base64.b64encode(cells).decode()}

@@ -33,7 +33,7 @@ def hex_tiles(board: Board, scale: float) -> TileSheets:
     sized = geometry_at(board.grid, scale)
     # Versions of Tiled round odd sizes differently.
     geometry = Geometry(board.grid, sized.width + sized.width % 2, sized.height + sized.height % 2)
-    sheets, store = TileSheets(geometry), Store.of(geometry)
+    sheets, store = TileSheets(geometry, board.terrains), Store.of(geometry)
     present = board.layers()
     for name in present:
         _add_every_mask(sheets, store, board, name)

@@ -19,7 +19,10 @@ from tilewright.grid import Cell, Cells
 
 ROOM_CLASS, ROUTE_CLASS = "tilewright-room", "tilewright-route"
 COLORS = {"Markers": "#22346e", "Rooms": "#a8392b", "Route": "#d8352a"}
-PROPERTY_TYPES = {int: "int", float: "float", str: "string"}
+USUAL_COLOR = "#a0a0a4"
+# Without this property YATI, which imports maps into Godot, makes every shape a solid body.
+GODOT_NODE = "godot_node_type"
+PROPERTY_TYPES = {bool: "bool", int: "int", float: "float", str: "string"}
 
 
 def is_on_the_ground(thing: Thing) -> bool:
@@ -49,6 +52,17 @@ def properties(**values: float | str) -> list[Json]:
     ]
 
 
+def object_of(number: int, name: str, kind: str, shape: str, points: NDArray[np.float64]) -> Json:
+    """`shape` is point, polyline or polygon."""
+    x, y = map(_tidy, points[0].tolist())
+    steps = [{"x": _tidy(dx), "y": _tidy(dy)} for dx, dy in (points - points[0]).tolist()]
+    return {
+        **{"id": number, "name": name, "type": kind, "x": x, "y": y},
+        **{"width": 0, "height": 0, "rotation": 0, "visible": True},
+        shape: True if shape == "point" else steps,
+    }
+
+
 class Objects:
     """Makes object layers. `corner` is the place of the board's first cell among Tiled's."""
 
@@ -63,13 +77,7 @@ class Objects:
         return np.stack(self._lattice.centers(*(cells.array + np.array(self._corner)).T), axis=1)
 
     def _object(self, name: str, kind: str, shape: str, points: NDArray[np.float64]) -> Json:
-        x, y = map(_tidy, points[0].tolist())
-        steps = [{"x": _tidy(dx), "y": _tidy(dy)} for dx, dy in (points - points[0]).tolist()]
-        return {
-            **{"id": self.next_id(), "name": name, "type": kind, "x": x, "y": y},
-            **{"width": 0, "height": 0, "rotation": 0, "visible": True},
-            shape: True if shape == "point" else steps,
-        }
+        return object_of(self.next_id(), name, kind, shape, points)
 
     def markers(self, board: Board) -> Iterator[Json]:
         for name, cells in board.markers.items():
@@ -84,18 +92,21 @@ class Objects:
     def rooms(self, board: Board) -> Iterator[Json]:
         for index, room in enumerate(board.rooms):
             shape = self._object(room.name, ROOM_CLASS, "polygon", self.room_outline(room))
-            yield shape | {"properties": properties(index=index, kind=room.kind)}
+            facts = properties(index=index, kind=room.kind, **{GODOT_NODE: "area"})
+            yield shape | {"properties": facts}
 
     def routes(self, scene: Scene) -> Iterator[Json]:
         for route in scene.routes:
             kind = "polyline" if route.steps else "point"
             shape = self._object("route", ROUTE_CLASS, kind, self._centers(route.cells))
-            yield shape | {"properties": properties(cost=float(route.cost), steps=route.steps)}
+            facts = properties(cost=float(route.cost), steps=route.steps, **{GODOT_NODE: "line"})
+            yield shape | {"properties": facts}
 
 
 def object_layer(name: str, number: int, objects: Iterable[Json], *, is_visible: bool) -> Json:
+    color = COLORS.get(name.partition(" ")[0], USUAL_COLOR)
     return {
-        **{"type": "objectgroup", "id": number, "name": name, "color": COLORS[name.split()[0]]},
+        **{"type": "objectgroup", "id": number, "name": name, "color": color},
         **{"x": 0, "y": 0, "opacity": 1, "visible": is_visible, "draworder": "topdown"},
         "objects": list(objects),
     }

@@ -11,15 +11,34 @@ from tilewright.formats.tiled.lattice import Lattice
 from tilewright.formats.tiled.objects import Objects, object_layer, properties
 from tilewright.formats.tiled.tile_sheets import TileSheets
 from tilewright.formats.tiled.tileset import BOARD_PROPERTY
+from tilewright.log import log
 
 MOST_TILED_CELLS = 2**22
+# Layers are compressed past these numbers of cells in all. Phaser reads only plain layers, and only
+# TMJ, but Tiled keeps the compression when it exports a TMX as that.
+MOST_PLAIN_TMX_CELLS, MOST_PLAIN_TMJ_CELLS = 2**20, 2**25
 FORMAT_VERSION = "1.8"
 FOLDER_SUFFIX = "_tiles"
 
 
 def tilesets_folder(path: Path) -> Path:
     """A TMX and a TMJ of one name must not replace each other's pictures."""
-    return path.with_name(path.stem + "_tmj" * (path.suffix.lower() != ".tmx") + FOLDER_SUFFIX)
+    return path.with_name(path.stem + ("" if _is_tmx(path) else "_tmj") + FOLDER_SUFFIX)
+
+
+def _is_tmx(path: Path) -> bool:
+    return path.suffix.lower() == ".tmx"
+
+
+def _is_compressed(layer_cells: int, path: Path) -> bool:
+    if _is_tmx(path):
+        return layer_cells > MOST_PLAIN_TMX_CELLS
+    if layer_cells > MOST_PLAIN_TMJ_CELLS:
+        log.warning(
+            f"{path} has {layer_cells:,} cells over all its layers, so they are compressed, and "
+            f"Phaser will skip them. Use a map of up to {MOST_PLAIN_TMJ_CELLS:,} for Phaser."
+        )
+    return layer_cells > MOST_PLAIN_TMJ_CELLS
 
 
 def _tiles_of(scene: Scene, options: WriteOptions) -> TileSheets:
@@ -41,14 +60,22 @@ def _tiles_of(scene: Scene, options: WriteOptions) -> TileSheets:
 def document_of(scene: Scene, options: WriteOptions) -> Json:
     board, sheets = scene.board, _tiles_of(scene, options)
     folder = tilesets_folder(options.path).name
-    tilesets, pictures, gid_of = sheets.packed(folder)
-    for tileset, (name, png) in zip(tilesets, pictures.items(), strict=True):
+    packed = sheets.packed(folder)
+    for tileset, (name, png) in zip(packed.tilesets, packed.pictures.items(), strict=True):
         placed = options.companions.add(options.path.parent / folder / name, png)
         tileset["image"] = f"{folder}/{placed.name}"
     size = {"width": board.grid.cols, "height": board.grid.rows}
+    is_compressed = _is_compressed(len(sheets.layers) * board.grid.window.area, options.path)
+    offsets = zip(("offsetx", "offsety"), packed.layer_offset, strict=True)
+    shared = {
+        **{**size, "x": 0, "y": 0, "opacity": 1, "visible": True},
+        **{key: pixels for key, pixels in offsets if pixels},
+        # Godot then draws nearer sprites over farther ones, as Tiled does.
+        "properties": properties(y_sort_enabled=True),
+    }
     layers = [
-        {"type": "tilelayer", "id": number, "name": layer.name, **size, "x": 0, "y": 0}
-        | {"opacity": 1, "visible": True, **gids.encoded(gid_of[layer.cells])}
+        {"type": "tilelayer", "id": number, "name": layer.name, **shared}
+        | gids.encoded(packed.gids[layer.cells], is_compressed=is_compressed)
         for number, layer in enumerate(sheets.layers, start=1)
     ]
     lattice = Lattice(sheets.geometry)
@@ -61,12 +88,13 @@ def document_of(scene: Scene, options: WriteOptions) -> Json:
     }
     for name, items in groups.items():
         layer = object_layer(name, len(layers) + 1, items, is_visible=name == "Route")
-        layers += [layer] * bool(layer["objects"])
+        if layer["objects"]:
+            layers.append(layer)
     return {
         **{"type": "map", "version": FORMAT_VERSION, **lattice.keys(), **size},
         **{"renderorder": "right-down", "infinite": False},
         **{"nextlayerid": len(layers) + 1, "nextobjectid": objects.next_id()},
         "properties": properties(**{BOARD_PROPERTY: own.saved_board(board, sheets.counts())}),
-        "tilesets": tilesets,
+        "tilesets": packed.tilesets,
         "layers": layers,
     }

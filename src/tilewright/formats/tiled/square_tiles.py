@@ -24,7 +24,7 @@ WANG_COLOR = {"name": "Wall", "color": "#2a2420", "tile": -1, "probability": 1}
 def square_tiles(board: Board, scale: float) -> TileSheets:
     size = min(max(round(CELL_SIZE * scale), SMALLEST_TILE), LARGEST_PAINTED)
     shape = CellShape.of_size(board.grid, size)
-    sheets = TileSheets(shape.geometry)
+    sheets = TileSheets(shape.geometry, board.terrains)
     rows, cols = np.ogrid[board.grid.window.slices]
     sheets.add_layer(
         "floor",

@@ -9,8 +9,9 @@ from tilewright.formats.tiled.from_xml import LAYER_TYPES
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 TAGS = {kind: tag for tag, kind in LAYER_TYPES.items()}
 IMAGE_KEYS = {"image": "source", "imagewidth": "width", "imageheight": "height"}
+DATA_KEYS = ("encoding", "compression")
 # Keys that are no attribute of their own element, though their values are plain.
-ELSEWHERE = {"data", "encoding", "compression", "point", *IMAGE_KEYS}
+ELSEWHERE = {"data", *DATA_KEYS, "point", *IMAGE_KEYS}
 
 
 def map_lines(document: Json) -> Iterator[str]:
@@ -24,7 +25,7 @@ def map_lines(document: Json) -> Iterator[str]:
 def layer_lines(layer: Json) -> Iterator[str]:
     children = [line for item in layer.get("objects", ()) for line in _object(item)]
     if "data" in layer:
-        how = f'encoding="{layer["encoding"]}" compression="{layer["compression"]}"'
+        how = " ".join(f'{key}="{layer[key]}"' for key in DATA_KEYS if layer.get(key))
         children.append(f"<data {how}>{layer['data']}</data>")
     return _element(TAGS[layer["type"]], _without(layer, "type", "x", "y"), children)
 
@@ -41,9 +42,7 @@ def _element(tag: str, item: Json, children: Iterable[str] = ()) -> Iterator[str
         and not isinstance(value, list | dict)
         and (value != "" or key == "value")
     )
-    properties = [
-        line for part in item.get("properties", ()) for line in _element("property", part)
-    ]
+    properties = [line for part in item.get("properties", ()) for line in _property(part)]
     inner = [*(_element("properties", {}, properties) if properties else ()), *children]
     if not inner:
         yield f"<{tag}{attributes}/>"
@@ -51,6 +50,13 @@ def _element(tag: str, item: Json, children: Iterable[str] = ()) -> Iterator[str
         yield f"<{tag}{attributes}>"
         yield from (" " + line for line in inner)
         yield f"</{tag}>"
+
+
+def _property(item: Json) -> Iterator[str]:
+    """A property spells a truth as a word, though an attribute has 0 or 1."""
+    if isinstance(item["value"], bool):
+        item = item | {"value": str(item["value"]).lower()}
+    return _element("property", item)
 
 
 def _object(item: Json) -> Iterator[str]:
@@ -64,7 +70,9 @@ def _object(item: Json) -> Iterator[str]:
 def _tileset(tileset: Json) -> Iterator[str]:
     children = [*_element("tileoffset", tileset["tileoffset"])]
     children += _element("image", {name: tileset[key] for key, name in IMAGE_KEYS.items()})
-    children += (line for tile in tileset["tiles"] for line in _element("tile", tile))
+    for tile in tileset["tiles"]:
+        shapes = layer_lines(tile["objectgroup"]) if "objectgroup" in tile else ()
+        children += _element("tile", tile, shapes)
     for wang in tileset.get("wangsets", ()):
         parts = [line for color in wang["colors"] for line in _element("wangcolor", color)]
         for tile in wang["wangtiles"]:
