@@ -107,8 +107,12 @@ def sight() -> Iterator[Result]:
                 clear[near], (radius, radius), radius, algorithm=symmetric
             ),
         }
-        # tcod leaves out the circle's rim, and rounds slopes as floats, so a few cells differ.
-        differing = np.count_nonzero(asks["ours"]().mask[near] != asks["tcod"]())
+        # tcod sees between walls that touch at a corner, so answers are compared with none such.
+        parted = clear.copy()
+        parted[1:, 1:] |= ~clear[:-1, :-1]
+        parted[1:, :-1] |= ~clear[:-1, 1:]
+        # It also leaves out the circle's rim, and rounds slopes as floats, so a few cells differ.
+        differing = np.count_nonzero(asks["ours"](parted).mask[near] != asks["tcod"](parted))
         if differing > 2 * radius:
             raise WrongAnswer(f"Sight differs from tcod's in {differing} cells")
         best = best_heats(asks, [()] * 100)

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -11,29 +10,19 @@ from hypothesis import given
 import tilewright as tw
 from tests.support import maps, reference
 from tests.support.maps import board_from, costs_from
+from tilewright.board.terrain import THIN_WALL
+
+HEDGE = tw.Terrain("hedge", "side", cost=1, blocks_sight=True)
 
 
-def line_is_clear(grid, clear, start, end):
-    """A line is blocked where it crosses an opaque cell, or grazes one on each hand."""
-    (q, r), (last_q, last_r) = grid.to_axial(start), grid.to_axial(end)
-    steps = grid.distance(start, end)
-    grazed = set()
-    for step in range(1, steps):
-        point = [Fraction((b - a) * step, steps) + a for a, b in ((q, last_q), (r, last_r))]
-        choices = [
-            {math.ceil(part - Fraction(1, 2)), math.floor(part + Fraction(1, 2))} for part in point
-        ]
-        cells = [
-            axial
-            for axial in itertools.product(*choices)
-            if not grid.is_hex or abs(sum(axial) - sum(point)) <= Fraction(1, 2)
-        ]
-        for axial in cells:
-            cell = grid.from_axial(axial)
-            if cell not in grid or not clear[cell]:
-                side = (axial[0] - q) * (last_r - r) - (axial[1] - r) * (last_q - q)
-                grazed |= {side > 0} if len(cells) > 1 else {True, False}
-    return len(grazed) < 2
+def hedged_board(random, grid):
+    """Walls in cells, and hedges on single sides, some of them on corners."""
+    board = tw.Board(grid, terrains=[HEDGE])
+    is_hedged = random.random((*grid.shape, len(grid.directions))) < random.choice([0.02, 0.08])
+    with board.edit() as edit:
+        edit.paint("wall", random.random(grid.shape) < random.choice([0, 0.1, 0.25]))
+        edit.set_masks("hedge", np.packbits(is_hedged, axis=2, bitorder="little")[..., 0])
+    return board
 
 
 @given(maps.randoms)
@@ -49,7 +38,93 @@ def test_clear_cells_are_seen_exactly_where_the_line_is_clear(random):
         assert (cell in sight) == sight.mask[cell] == (is_near and cell in whole_view)
         assert tw.sees(clear, eye, cell, layout=grid.layout) == (cell in whole_view)
         if clear[cell]:
-            assert (cell in whole_view) == line_is_clear(grid, clear, eye, cell)
+            assert (cell in whole_view) == reference.Lines(grid, clear).is_clear(eye, cell)
+
+
+@given(maps.randoms)
+def test_opaque_sides_stop_exactly_the_lines_that_cross_them(random):
+    grid = maps.random_grid(random, longest=11, wraps=False)
+    board, eye = hedged_board(random, grid), maps.random_cell(random, grid)
+    clear, hedges = board.masks("wall") == 0, board.masks("hedge")
+    sides = [
+        (cell, other)
+        for cell in reference.all_cells(grid)
+        for way, other in reference.neighbors(grid, cell).items()
+        if hedges[cell] & grid.mask(way)
+    ]
+    lines, whole_view, near = (
+        reference.Lines(grid, clear, sides),
+        tw.visible(board, eye),
+        tw.visible(board, eye, 4),
+    )
+    for cell in reference.all_cells(grid):
+        distance = grid.distance(eye, cell) if grid.is_hex else math.dist(eye, cell)
+        assert (cell in near) == (distance <= 4 and cell in whole_view)
+        assert tw.sees(board, eye, cell) == (cell in whole_view)
+        if clear[cell]:
+            assert (cell in whole_view) == lines.is_clear(eye, cell)
+
+
+@given(maps.randoms)
+def test_sight_is_symmetric_among_opaque_sides(random):
+    board = hedged_board(random, maps.random_grid(random, longest=8))
+    floor = np.nonzero(board.masks("wall") == 0)
+    seen = np.array([tw.visible(board, cell, 6).mask[floor] for cell in zip(*floor, strict=True)])
+    assert np.array_equal(seen, seen.T)
+
+
+@given(maps.randoms)
+def test_no_floor_is_seen_that_walls_seal_off(random):
+    """Walls in cells and between them may join in any way."""
+    grid = maps.random_grid(random, longest=10)
+    board, eye = tw.Board(grid, terrains=[THIN_WALL]), maps.random_cell(random, grid)
+    with board.edit() as edit:
+        edit.paint("wall", random.random(grid.shape) < 0.2)
+        edit.erase("wall", eye)
+        edit.set_masks(
+            "fence", np.bitwise_and(*random.integers(0, grid.center_mask, (2, *grid.shape)))
+        )
+    corner = tw.Movement(diagonals="corner")
+    reached = tw.field(board, eye, movement=corner).mask
+    assert not (tw.visible(board, eye).mask & ~reached & (board.masks("wall") == 0)).any()
+
+
+def test_sight_does_not_slip_through_a_diagonal_wall(checkout):
+    board = tw.load(checkout / "tests/cases/04-diagonal-wall.txt")
+    assert not tw.sees(board, (0, 1), (1, 2))
+    assert not tw.sees(board, (1, 2), (0, 1))
+    for eye in [(0, 0), (0, 1), (1, 0)]:
+        assert tw.visible(board, eye).cells == [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (2, 0)]
+
+
+@pytest.mark.parametrize("flagged", [[(2, "E")], [(3, "W")], [(2, "E"), (3, "W")]])
+@pytest.mark.parametrize(
+    ("terrain", "count"), [(HEDGE, 9), (THIN_WALL, 9), (tw.Terrain("rope", "side"), 18)]
+)
+def test_a_side_blocks_both_ways_whichever_cell_has_it(terrain, count, flagged):
+    board = tw.Board(tw.Grid(3, 6), terrains=[terrain])
+    with board.edit() as edit:
+        for col, side in flagged:
+            edit.set_mask(terrain.name, [(row, col) for row in range(3)], side)
+    assert {len(tw.visible(board, cell).cells) for cell in reference.all_cells(board.grid)} == {
+        count
+    }
+
+
+def test_an_ordinary_fence_passes_sight_until_the_board_makes_it_a_wall():
+    board = board_from("S.G")
+    with board.edit() as edit:
+        edit.set_mask("fence", (0, 1), "E")
+    assert tw.sees(board, "start", "goal")
+    with board.edit() as edit:
+        edit.define(THIN_WALL)
+    assert not tw.sees(board, "start", "goal")
+
+
+def test_the_walls_of_a_text_maze_block_sight(tmp_path):
+    path = tmp_path / "maze.txt"
+    path.write_text("+--+--+--+\n|     |  |\n+--+  +  +\n|        |\n+--+--+--+\n")
+    assert tw.visible(tw.load(path), (0, 1)).cells == [(0, 0), (0, 1), (1, 0), (1, 1), (1, 2)]
 
 
 @given(maps.randoms)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tilewright._kernels.shadows import cast_shadows
 from tilewright.board import Board
+from tilewright.board.nearby import masks_in, terrains_near
 from tilewright.errors import InputError, count_of, quote, real_number
 from tilewright.grid import AddressBook, Cell, CellLike, Cells, Grid, Window
 from tilewright.grid.block import Block
@@ -100,8 +101,9 @@ def visible(
 ) -> Sight:
     """The cells seen from `origin`, within `radius` if one is given.
 
-    On a board, terrains say what blocks sight. In an array, what is truthy is transparent.
-    Between transparent cells sight is symmetric. An opaque cell is seen if any part of it is.
+    On a board, terrains say what blocks sight, in cells or between them. In an array, what is
+    truthy is transparent. Between transparent cells sight is symmetric. An opaque cell is seen if
+    any part of it is.
 
     >>> (0, 2) in visible([[1, 0, 1], [1, 1, 1]], (0, 0))
     False
@@ -119,12 +121,16 @@ def visible(
     left, right = _span(col, reach, grid.cols, grid.wraps_cols)
     window = (top, left, bottom, right)
     is_hex = grid.is_hex
-    if isinstance(plane, Board) or grid.wrap != "none":
-        clear = _clear_cells(plane, Block(grid, Window(*window), 0))
+    opaque_sides = None
+    if isinstance(plane, Board):
+        clear, opaque_sides = _read_opacity(plane, Block(grid, Window(*window), 0))
+    elif grid.wrap != "none":
+        clear = Block(grid, Window(*window), 0).take(plane)
     else:
         clear = plane[top:bottom, left:right]
     seen = cast_shadows(
         clear if clear.dtype == BOOL else clear.astype(BOOL),
+        opaque_sides,
         (row - top, col - left),
         radius,
         is_hex,
@@ -184,14 +190,15 @@ def _span(middle: int, reach: int, size: int, wraps: bool) -> tuple[int, int]:
     return (first if first > 0 else 0), (end if end < size else size)
 
 
-def _clear_cells(source: Board | NDArray[Any], block: Block) -> NDArray[Any]:
-    if not isinstance(source, Board):
-        return block.take(source)
-    clear = np.ones(block.shape, bool)
-    for name in {
-        name for part in block.grid.surroundings(block.window, 0) for name in source.layers(part)
-    }:
-        terrain = source.terrains[name]
-        if terrain.blocks_sight and terrain.kind != "side":
-            clear &= block.take(source.masks(name)) == 0
-    return clear
+def _read_opacity(board: Board, block: Block) -> tuple[NDArray[Any], bytes | None]:
+    """The block's transparent cells, and the sides of each that block sight, if any do."""
+    clear, sides = np.ones(block.shape, bool), None
+    for terrain in terrains_near(board, block.window, 0):
+        if not terrain.blocks_sight:
+            continue
+        masks = masks_in(board, terrain, block)
+        if terrain.kind == "side":
+            sides = masks if sides is None else sides | masks
+        else:
+            clear &= masks == 0
+    return clear, None if sides is None else sides.astype(np.uint8).tobytes()

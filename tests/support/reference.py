@@ -2,6 +2,8 @@
 
 import copy
 import math
+from fractions import Fraction
+from itertools import pairwise
 
 from scipy import sparse
 from scipy.sparse import csgraph
@@ -275,3 +277,77 @@ class Steps:
                     labels[cell] = count
                     stack += joined[cell] - labels.keys()
         return labels
+
+
+class Lines:
+    """Lines of sight between the centers of cells, followed exactly, on a map with no seam.
+
+    `opaque_sides` holds pairs of neighbors, in either order.
+    """
+
+    def __init__(self, grid, clear, opaque_sides=()):
+        self.grid, self.clear = grid, clear
+        self.walls = {frozenset(map(grid.to_axial, pair)) for pair in opaque_sides}
+        self.strides = [(1, 0), (0, 1), (-1, 0), (0, -1)]
+        if grid.is_hex:
+            self.strides += [(1, -1), (-1, 1)]
+
+    def is_clear(self, start, end):
+        """A line may graze on one hand: it is clear if it is so when moved a little to a side."""
+        steps = self.grid.distance(start, end)
+        start, end = self.grid.to_axial(start), self.grid.to_axial(end)
+        return not steps or any(self._passes(start, end, steps, hand) for hand in (-1, 1))
+
+    def _passes(self, start, end, steps, hand):
+        cells, times = self._cells_crossed(start, end, hand)
+        if any(self._is_walled(*pair) for pair in pairwise(cells)):
+            return False
+        # It stands in one cell at each step of its length, and only cuts the corners of the rest.
+        stops = [
+            cells[sum(time < Fraction(step, steps) for time in times)] for step in range(steps + 1)
+        ]
+        if any(map(self._is_opaque, stops[1:-1])):
+            return False
+        for source, target in pairwise(stops):
+            cut = cells[cells.index(source) + 1]
+            if self.grid.is_hex:
+                is_other_way_shut = self._is_walled(source, target)
+            elif self._is_walled(source, target):  # the corner itself is flagged
+                return False
+            else:
+                other = (source[0] + target[0] - cut[0], source[1] + target[1] - cut[1])
+                is_other_way_shut = (
+                    self._is_opaque(other)
+                    or self._is_walled(source, other)
+                    or self._is_walled(other, target)
+                )
+            if cut != target and self._is_opaque(cut) and is_other_way_shut:
+                return False
+        return True
+
+    def _cells_crossed(self, start, end, hand):
+        """The cells in order, and the share of the line at which each but the last is left."""
+
+        def dot(a, b):
+            return 2 * (a[0] * b[0] + a[1] * b[1]) + self.grid.is_hex * (a[0] * b[1] + a[1] * b[0])
+
+        line, nudge = (end[0] - start[0], end[1] - start[1]), Fraction(hand, 10**6)
+        origin = (start[0] - nudge * line[1], start[1] + nudge * line[0])
+        cells, times = [start], []
+        while cells[-1] != end:
+            place = (cells[-1][0] - origin[0], cells[-1][1] - origin[1])
+            time, stride = min(
+                ((dot(stride, stride) // 2 + dot(stride, place)) / dot(stride, line), stride)
+                for stride in self.strides
+                if dot(stride, line) > 0
+            )
+            cells.append((cells[-1][0] + stride[0], cells[-1][1] + stride[1]))
+            times.append(time)
+        return cells, times
+
+    def _is_walled(self, first, second):
+        return frozenset((first, second)) in self.walls
+
+    def _is_opaque(self, axial):
+        cell = self.grid.from_axial(axial)
+        return cell not in self.grid or not self.clear[cell]

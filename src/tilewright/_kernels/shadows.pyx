@@ -3,9 +3,14 @@
 The view is cut into wedges, and each wedge into rows at growing depth. A cell is one unit of its
 row. A clear cell is seen if the line to its center is not blocked, which is the same line from
 either end. An opaque cell is seen if any of it is lit, so that a room shows all its walls.
+
+An opaque side is a segment between two corners, which is cut out of a beam on its way from one row
+to the next. An opaque cell does not fill its corners, so each gap that would leave between it and
+another opaque cell or side is closed.
 """
 
 from cpython.bytearray cimport PyByteArray_AsString
+from cpython.bytes cimport PyBytes_AsString
 from libc.math cimport sqrt
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free
@@ -16,12 +21,17 @@ from tilewright._kernels.lattice cimport Spot, spot_at
 cdef enum:
     SQUARE_WEDGES = 4
     HEX_WEDGES = 6
+    FLAT_SOUTH_WEST = 4  # its number among the directions of flat hexes
 
 # The way out through each wedge, as (down, right). Hexes count half cells to the right.
 cdef int[SQUARE_WEDGES + 1][2] SQUARE_AXES = [[-1, 0], [0, 1], [1, 0], [0, -1], [-1, 0]]
 cdef int[HEX_WEDGES + 1][2] HEX_AXES = [
     [-1, 1], [0, 2], [1, 1], [1, -1], [0, -2], [-1, -1], [-1, 1]
 ]
+# How many directions clockwise from the way out a neighbor lies, by its change of depth and of
+# place, each from -1 to 1. Two entries for hexes are no neighbors.
+cdef int[3][3] SQUARE_TURNS = [[5, 4, 3], [6, 0, 2], [7, 0, 1]]
+cdef int[3][3] HEX_TURNS = [[4, 3, 0], [5, 0, 2], [0, 0, 1]]
 
 
 # A slope is a cell's place in its row over the row's depth.
@@ -43,11 +53,18 @@ cdef struct Beams:
     Py_ssize_t capacity
 
 
+# A cell of a wedge.
+cdef struct Cell:
+    int64_t depth
+    int64_t place
+
+
 cdef struct View:
     const uint8_t* clear  # the cell at the window's top left
     Py_ssize_t row_stride
     Py_ssize_t col_stride
     uint8_t* seen
+    const uint8_t* opaque_sides  # laid out as `seen` is, or null if there are none
     Py_ssize_t seen_row_stride
     Py_ssize_t seen_col_stride
     int rows
@@ -55,7 +72,9 @@ cdef struct View:
     Spot eye
     double radius
     bint is_hex
+    bint is_flat
     int eye_shift
+    int wedge
     Spot outward  # one step deeper into the wedge
     Spot along  # one step along a row
     # On squares, how far the wedge stays within the array.
@@ -70,18 +89,61 @@ cdef inline int64_t nearest_place(int64_t depth, int64_t rise, int64_t run) noex
     return <int64_t>(<uint64_t>(2 * depth * (rise + run) + run) // <uint64_t>(2 * run)) - depth
 
 
+cdef inline bint is_below(Slope first, Slope second) noexcept nogil:
+    return first.rise * second.run < second.rise * first.run
+
+
+cdef inline int64_t row_of(const View* view, int64_t depth, int64_t place) noexcept nogil:
+    return view.eye.row + depth * view.outward.row + place * view.along.row
+
+
+cdef inline int64_t col_of(
+    const View* view, bint is_hex, int64_t depth, int64_t place
+) noexcept nogil:
+    cdef int64_t right = depth * view.outward.col + place * view.along.col
+    return view.eye.col + ((right + view.eye_shift) >> 1 if is_hex else right)
+
+
+cdef inline bint is_in_window(const View* view, int64_t row, int64_t col) noexcept nogil:
+    return 0 <= row < view.rows and 0 <= col < view.cols
+
+
+cdef inline bint is_opaque(
+    const View* view, bint is_hex, int64_t depth, int64_t place
+) noexcept nogil:
+    cdef int64_t row = row_of(view, depth, place)
+    cdef int64_t col = col_of(view, is_hex, depth, place)
+    if is_hex and not is_in_window(view, row, col):
+        return True
+    return not view.clear[row * view.row_stride + col * view.col_stride]
+
+
 cdef inline bint look_at(
     const View* view, bint is_hex, int64_t depth, int64_t place, bint is_lit
 ) noexcept nogil:
     """Say whether a cell is clear. Mark it seen if its center `is_lit`, or if it is opaque."""
-    cdef int64_t row = depth * view.outward.row + place * view.along.row + view.eye.row
-    cdef int64_t col = depth * view.outward.col + place * view.along.col
-    col = view.eye.col + ((col + view.eye_shift) >> 1 if is_hex else col)
-    if is_hex and not (0 <= row < view.rows and 0 <= col < view.cols):
+    cdef int64_t row = row_of(view, depth, place)
+    cdef int64_t col = col_of(view, is_hex, depth, place)
+    if is_hex and not is_in_window(view, row, col):
         return False
     cdef bint clear = view.clear[row * view.row_stride + col * view.col_stride] != 0
-    view.seen[row * view.seen_row_stride + col * view.seen_col_stride] |= is_lit | (not clear)
+    if is_lit or not clear:
+        view.seen[row * view.seen_row_stride + col * view.seen_col_stride] = True
     return clear
+
+
+cdef inline bint is_behind_diagonal_wall(
+    const View* view, int64_t depth, int64_t place, int hand
+) noexcept nogil:
+    """Whether a square is clear, and both its neighbors toward the eye are opaque.
+
+    `hand` is the sign of `place`. An opaque square there is still seen, as the corner of a room.
+    """
+    return (
+        is_opaque(view, False, depth - 1, place)
+        and is_opaque(view, False, depth, place - hand)
+        and not is_opaque(view, False, depth, place)
+    )
 
 
 cdef inline int add_beam(Beams* beams, int64_t depth, Slope low, Slope high) except -1 nogil:
@@ -94,15 +156,123 @@ cdef inline int add_beam(Beams* beams, int64_t depth, Slope low, Slope high) exc
     return 0
 
 
+cdef inline bint has_opaque_side(const View* view, Cell cell, Cell toward) noexcept nogil:
+    """Whether a cell's own mask has the side that it shares with a neighbor."""
+    cdef int64_t row = row_of(view, cell.depth, cell.place)
+    cdef int64_t col = col_of(view, view.is_hex, cell.depth, cell.place)
+    if not is_in_window(view, row, col):
+        return False
+    cdef int64_t deeper = toward.depth - cell.depth + 1
+    cdef int64_t along = toward.place - cell.place + 1
+    cdef int side
+    if not view.is_hex:
+        side = (2 * view.wedge + SQUARE_TURNS[deeper][along]) % 8
+    elif view.is_flat:  # exchanging the axes reverses the directions, and NE becomes SW
+        side = (FLAT_SOUTH_WEST + 12 - view.wedge - HEX_TURNS[deeper][along]) % 6
+    else:
+        side = (view.wedge + HEX_TURNS[deeper][along]) % 6
+    return view.opaque_sides[row * view.seen_row_stride + col * view.seen_col_stride] >> side & 1
+
+
+cdef inline bint is_walled(const View* view, Cell first, Cell second) noexcept nogil:
+    return has_opaque_side(view, first, second) or has_opaque_side(view, second, first)
+
+
+cdef inline int shade(Beams* beams, Beam* beam, Slope start, Slope end) except -1 nogil:
+    """Take the slopes between two out of a beam. Its part below them is left for later."""
+    if is_below(end, start):
+        start, end = end, start
+    if is_below(beam.low, end) and is_below(start, beam.high) and is_below(beam.low, beam.high):
+        if is_below(beam.low, start):
+            add_beam(beams, beam.depth, beam.low, start)
+        beam.low = end
+    return 0
+
+
+cdef int shade_square(const View* view, Beams* beams, Beam* beam, Cell cell) except -1 nogil:
+    """Stop the light that meets an opaque side between the last row and this square."""
+    cdef Cell front = Cell(cell.depth - 1, cell.place)
+    cdef int64_t run = 2 * cell.depth - 1
+    if is_walled(view, front, cell):
+        shade(beams, beam, Slope(2 * cell.place - 1, run), Slope(2 * cell.place + 1, run))
+    if cell.place == 0:
+        return 0
+    # Light from the diagonal neighbor passes their corner on one hand or the other.
+    cdef int hand = 1 if cell.place > 0 else -1
+    cdef Cell source = Cell(cell.depth - 1, cell.place - hand)
+    cdef Cell inner = Cell(cell.depth, cell.place - hand)
+    cdef bint inner_is_shut = is_walled(view, source, inner) or is_walled(view, inner, cell)
+    cdef bint front_is_shut = is_walled(view, source, front) or is_walled(view, front, cell)
+    cdef bint is_sealed = (
+        is_walled(view, source, cell)
+        or (inner_is_shut and is_opaque(view, False, front.depth, front.place))
+        or (front_is_shut and is_opaque(view, False, inner.depth, inner.place))
+    )
+    cdef int64_t rise = 2 * cell.place - hand
+    if inner_is_shut or is_sealed:
+        shade(beams, beam, Slope(rise, run + 1), Slope(rise, run))
+    if front_is_shut or is_sealed:
+        shade(beams, beam, Slope(rise, run), Slope(rise, run - 1))
+    return 0
+
+
+cdef int shade_hex(const View* view, Beams* beams, Beam* beam, Cell cell) except -1 nogil:
+    """The same for a hex, which has two neighbors in the last row. Slopes count sixths."""
+    cdef int64_t rise = 6 * cell.place
+    cdef int64_t run = 6 * cell.depth
+    cdef Slope tip = Slope(rise - 2, run - 4)  # the corner that it shares with both
+    cdef Slope shoulder
+    cdef Cell source, other_source, beside
+    cdef bint is_shut
+    cdef int hand
+    for hand in range(-1, 2, 2):
+        source = Cell(cell.depth - 1, cell.place - (hand < 0))
+        other_source = Cell(cell.depth - 1, cell.place - (hand > 0))
+        beside = Cell(cell.depth, cell.place + hand)
+        shoulder = Slope(rise - 1 + 3 * hand, run - 2)  # shared with `source` and `beside`
+        is_shut = is_walled(view, source, cell)
+        if is_shut:
+            shade(beams, beam, tip, shoulder)
+        if is_walled(view, beside, cell) or (
+            is_shut and is_opaque(view, True, beside.depth, beside.place)
+        ):
+            shade(beams, beam, shoulder, Slope(rise + 3 * hand, run))
+        if is_walled(view, source, other_source) or (
+            is_shut and is_opaque(view, True, other_source.depth, other_source.place)
+        ):
+            shade(beams, beam, tip, Slope(rise - 3, run - 6))
+    return 0
+
+
+cdef int shade_row(const View* view, Beams* beams, Beam* beam) except -1 nogil:
+    """Cut the opaque sides before its next row out of a beam. It may be left with no width."""
+    cdef int64_t first = nearest_place(beam.depth, beam.low.rise, beam.low.run)
+    cdef int64_t last = -nearest_place(beam.depth, -beam.high.rise, beam.high.run)
+    cdef int64_t place
+    if view.is_hex:  # light may cut across a hex beside those that it ends in
+        for place in range(first - 1, last + 2):
+            shade_hex(view, beams, beam, Cell(beam.depth, place))
+    else:
+        for place in range(max(first, view.first_place), min(last, view.last_place) + 1):
+            shade_square(view, beams, beam, Cell(beam.depth, place))
+    return 0
+
+
 cdef int light_wedge(const View* shared, Beams* beams) except -1 nogil:
     cdef View view = shared[0]  # a copy, which writes to `seen` cannot be suspected of changing
+    cdef Beam beam
     add_beam(beams, 1, Slope(0 if view.is_hex else -1, 1), Slope(1, 1))
     while beams.count:
         beams.count -= 1
+        beam = beams.waiting[beams.count]
+        if view.opaque_sides != NULL and beam.depth <= view.deepest:
+            shade_row(shared, beams, &beam)
+            if not is_below(beam.low, beam.high):
+                continue
         if view.is_hex:  # as two calls, so that the compiler makes a loop for each
-            follow(&view, True, beams, beams.waiting[beams.count])
+            follow(&view, True, beams, beam)
         else:
-            follow(&view, False, beams, beams.waiting[beams.count])
+            follow(&view, False, beams, beam)
     return 0
 
 
@@ -125,6 +295,13 @@ cdef inline int follow(const View* view, bint is_hex, Beams* beams, Beam beam) e
             if max(first * first, last * last) > room:
                 reach = <int64_t>sqrt(room)
                 first, last = max(first, -reach), min(last, reach)
+            # Within the beam the last row was clear, so only an end can be behind a diagonal wall.
+            if first <= last and last > 0 and is_behind_diagonal_wall(view, depth, last, 1):
+                high = Slope(2 * last - 1, 2 * depth)
+                last -= 1
+            if first <= last and first < 0 and is_behind_diagonal_wall(view, depth, first, -1):
+                low = Slope(2 * first + 1, 2 * depth)
+                first += 1
         if first > last:
             break
         # Only the two end cells can have their centers outside the beam.
@@ -144,14 +321,23 @@ cdef inline int follow(const View* view, bint is_hex, Beams* beams, Beam beam) e
         if not was_clear:
             break
         depth += 1
+        if view.opaque_sides != NULL:  # they must be cut out before each row
+            return add_beam(beams, depth, low, high)
     return 0
 
 
 def cast_shadows(
-    const uint8_t[:, :] clear, (int, int) eye, double radius, bint is_hex, bint is_flat, int shift
+    const uint8_t[:, :] clear,
+    bytes opaque_sides,
+    (int, int) eye,
+    double radius,
+    bint is_hex,
+    bint is_flat,
+    int shift,
 ):
     """Which cells of `clear` are seen from `eye`, as a byte for each in reading order.
 
+    `opaque_sides` is None, or in the same order a mask of each cell's sides that stop sight.
     `shift` is 1 if the eye is a hex in a shifted row or column. Beyond the array all is opaque.
     """
     seen = bytearray(clear.shape[0] * clear.shape[1])
@@ -161,11 +347,15 @@ def cast_shadows(
     view.rows, view.cols = clear.shape[is_flat], clear.shape[1 - is_flat]
     view.row_stride, view.col_stride = clear.strides[is_flat], clear.strides[1 - is_flat]
     view.seen = <uint8_t*>PyByteArray_AsString(seen)
+    view.opaque_sides = NULL
+    if opaque_sides is not None:
+        view.opaque_sides = <const uint8_t*>PyBytes_AsString(opaque_sides)
     view.seen_row_stride = 1 if is_flat else clear.shape[1]
     view.seen_col_stride = clear.shape[1] if is_flat else 1
     view.eye = spot_at(eye[1], eye[0]) if is_flat else spot_at(eye[0], eye[1])
     view.radius = radius
     view.is_hex = is_hex
+    view.is_flat = is_flat
     view.eye_shift = shift
     view.seen[eye[0] * clear.shape[1] + eye[1]] = True
     cdef Beams beams = Beams(NULL, 0, 0)
@@ -188,6 +378,7 @@ cdef inline int64_t room_toward(const View* view, int down, int right) noexcept 
 
 
 cdef inline void aim(View* view, int wedge) noexcept nogil:
+    view.wedge = wedge
     view.deepest = <int64_t>view.radius
     view.first_place = view.last_place = 0
     if view.is_hex:

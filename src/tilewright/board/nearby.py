@@ -1,0 +1,44 @@
+"""Reads one part of a board for a query, while another thread may be editing it.
+
+An edit shows in the board's version once it is made, so a reader that met half of one reads again.
+Until then any answer will do, but an error will not.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board.board import Board
+from tilewright.board.contents import MaskPlane, mask_dtype
+from tilewright.board.terrain import Terrain
+from tilewright.errors import InputError
+from tilewright.grid import Window
+from tilewright.grid.block import Block
+
+
+def terrains_near(board: Board, window: Window, margin: int) -> list[Terrain]:
+    """The terrains present in a window or within `margin` cells of it, in painting order."""
+    parts = board.grid.surroundings(window, margin)
+    present = {name for part in parts for name in board.layers(part)}
+    terrains = board.terrains
+    return list(filter(None, map(terrains.get, filter(present.__contains__, list(terrains)))))
+
+
+def masks_in(board: Board, terrain: Terrain, block: Block) -> MaskPlane:
+    """A terrain's masks over a block. They may be a view."""
+    try:
+        return block.take(board.masks(terrain.name))
+    except InputError:  # its definition has just been undone
+        return np.zeros(block.shape, mask_dtype(board.grid))
+
+
+def attribute_in(
+    board: Board, name: str, block: Block
+) -> tuple[NDArray[np.bool_], NDArray[Any]] | None:
+    """Which cells of a block have an attribute, and their values. None if no cell has it."""
+    is_set = block.take(board.has_attribute(name))
+    if not is_set.any():
+        return None
+    is_set = is_set.copy()
+    return is_set, block.take(board.attribute(name))[is_set]
