@@ -8,7 +8,6 @@ from PIL import Image, ImageChops
 from scipy import ndimage
 
 import tilewright as tw
-from tests.support.dungeons import beside, having
 from tests.support.pictures import assert_windows_match_the_whole
 from tilewright._kernels.distances import measure
 from tilewright.board.furniture import PIECES
@@ -134,34 +133,6 @@ def test_players_see_nothing_of_what_is_hidden():
         edit.set_rooms([])
     assert tw.render(board, for_players=True) == tw.render(plain)
     assert tw.render(board) != tw.render(board, for_players=True)
-
-
-def test_a_file_for_the_players_holds_no_secret(tmp_path):
-    board = tw.generate("labyrinth", seed=0, locks=1)
-    tw.save(board, tmp_path / "players.twmap", for_players=True)
-    seen = tw.load(tmp_path / "players.twmap")
-    was_trap = (board.masks("trap") != 0) & (seen.masks("wall") == 0)
-    assert was_trap.any()
-    assert seen.masks("corridor")[was_trap].all()
-    assert (seen.recipe, seen.rooms, set(seen.markers)) == (None, (), {"start", "goal"})
-    assert not {"trap", "secret_door", "locked_door"} & set(seen.layers())
-
-
-def test_no_dead_end_points_players_at_a_secret_door(tmp_path):
-    for seed in range(8):
-        tw.save(tw.generate("sewer", seed=seed), tmp_path / "players.twmap", for_players=True)
-        seen = tw.load(tmp_path / "players.twmap")
-        ways = beside(seen, ~having(seen, "wall")).sum(axis=0)
-        assert ways[having(seen, "corridor", "door")].min() >= 2
-
-
-def test_players_keep_the_map_where_the_way_on_is_secret_but_see_no_route_through_it():
-    board = two_rooms("secret_door")
-    with board.edit() as edit:
-        edit.mark("goal", (3, 9))
-    assert (cell_of(pixels(board, for_players=True), (2, 8)).sum(axis=2) > 680).mean() > 0.7
-    with pytest.raises(tw.InputError, match="would give them away"):
-        tw.render(board, tw.route(board, "start", "goal"), for_players=True)
 
 
 def test_the_key_lists_named_rooms():

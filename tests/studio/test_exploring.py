@@ -19,3 +19,20 @@ def test_a_locked_door_needs_its_key_and_hides_what_is_behind_it():
         explorer.walk(heading)
     assert (explorer.cell, explorer.keys, fog_behind()) == ((0, 2), ["1"], 0)
     assert board == before
+
+
+def test_secret_ways_and_traps_show_only_once_they_are_found():
+    board = tw.Board(tw.Grid(1, 7))
+    with board.edit() as edit:
+        edit.paint("trap", (0, 1))
+        edit.paint("secret_door", (0, 2))
+        edit.paint("corridor", [(0, 3), (0, 4)])
+        edit.set_attribute("secret", (0, 4), True)
+        edit.mark("ambush", (0, 0))
+    explorer = Explorer(board, tw.Cell(0, 0), tw.MOVEMENTS["walker"])
+    seen = [tw.render_text(explorer.shown).replace(" ", "")]
+    for _ in range(5):
+        explorer.walk("E")
+        seen.append(tw.render_text(explorer.shown).replace(" ", ""))
+    assert seen == ["..#####", ".^#####", ".^':###", ".^':###", ".^':###", ".^'::.."]
+    assert explorer.words == "You find a secret passage."

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import tilewright as tw
+from tests.support.tiled import layer, tmx
+from tilewright.drawing import usual_style
 from tilewright.formats import ReadOptions
 from tilewright.studio.messages import Message
 from tilewright.studio.painter import plan_of
@@ -140,14 +142,15 @@ def test_the_route_follows_a_moved_marker(tmp_path):
     assert desk.seat.results(("route",))[0].start == (2, 3)
 
 
-def test_undo_brings_back_a_files_own_terrain(tmp_path):
-    desk = Desk(tmp_path, tw.Board(tw.Grid(5, 7)))
+def test_undo_brings_back_a_files_own_tiles(tmp_path):
+    (tmp_path / "own.tmx").write_text(tmx(layer("1,1,1,1,1,1")))
+    desk = Desk(tmp_path, tw.load(tmp_path / "own.tmx"))
     desk.stroke(desk.plan.center((1, 1)), terrain="water")
-    desk.stroke(desk.plan.center((2, 2)), terrain="water")
+    desk.stroke(desk.plan.center((0, 2)), terrain="water")
     desk.send("undo")
-    assert not desk.board.has_terrain_of(desk.board.source)
+    assert usual_style(desk.board) == "plain"
     desk.send("undo")
-    assert desk.board.has_terrain_of(desk.board.source)
+    assert usual_style(desk.board) == "tiles"
 
 
 def test_undo_forgets_its_oldest_steps_once_they_hold_too_many_cells(tmp_path, monkeypatch):

@@ -129,9 +129,6 @@ def test_it_asks_before_edits_or_a_changed_file_are_lost(launch, call, folder):
     tw.save(tw.Board(tw.Grid(2, 2)), folder / "field.twmap")
     caller.send("save", name="field.twmap")
     assert "changed by another program" in caller.next("confirm", "done")["words"]
-    (folder / "level_tiles").mkdir()
-    caller.send("save", name="level.tmx")
-    assert "level_tiles is already there" in caller.next("confirm", "done")["words"]
     caller.socket.send(json.dumps(leaving))
     assert caller.next("board")["rows"] == 10
     caller.send("stroke", **STROKE, serial=caller.board["serial"])

@@ -6,7 +6,7 @@ starts almost as fast as NumPy does.
 
 from tilewright.api.arguments import Result
 from tilewright.api.generating import generate, generate_levels, register_generator
-from tilewright.api.rendering import lay_out, render, render_text
+from tilewright.api.rendering import lay_out, players_version, render, render_text
 from tilewright.api.searching import check, field, gather, plan, reach, route, wave
 from tilewright.api.storing import load, load_scenarios, save, save_carving, save_sheets
 
@@ -21,6 +21,7 @@ __all__ = [
     "load",
     "load_scenarios",
     "plan",
+    "players_version",
     "reach",
     "register_generator",
     "render",

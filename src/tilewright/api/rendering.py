@@ -1,5 +1,6 @@
 """Pictures and text."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from tilewright.api.arguments import Result, require_board
@@ -24,6 +25,7 @@ def render(
     pitch: int | None = None,
     numbers: bool = False,
     for_players: bool = False,
+    public: str | Sequence[str] = (),
     window: "PixelWindow | None" = None,
 ) -> "Image":
     """A picture of a board, with any routes, a wave or a field, and a sight over it.
@@ -31,8 +33,8 @@ def render(
     `style` is "atlas", "ink", "plain" or a Tiled map's own "tiles", and by default suits the board.
     `sheets` names a folder of your own sprite sheets, and `pitch` overrides the one found there.
     `frame=False` leaves out the title, rulers and legend. `numbers` writes each cell's row and col
-    in it. `for_players` hides a dungeon's secrets. `window` is the (left, top, right, bottom) to
-    draw, in pixels of the whole picture.
+    in it. `for_players` draws the `players_version`, with whatever else is `public`. `window` is
+    the (left, top, right, bottom) to draw, in pixels of the whole picture.
 
     >>> render(generate("scatter", seed=7), frame=False).size
     (465, 546)
@@ -47,6 +49,7 @@ def render(
         pitch=pitch,
         numbers=numbers,
         for_players=for_players,
+        public=public,
     ).draw(window)
 
 
@@ -60,6 +63,7 @@ def lay_out(
     pitch: int | None = None,
     numbers: bool = False,
     for_players: bool = False,
+    public: str | Sequence[str] = (),
 ) -> "Picture":
     """The picture of `render`, not yet drawn: its size, its cells' places, and any window of it."""
     from tilewright import drawing
@@ -68,7 +72,14 @@ def lay_out(
     return drawing.lay_out(
         scene,
         drawing.PictureOptions(
-            style, scale, frame, sheets, numbers, pitch=pitch, for_players=for_players
+            style,
+            scale,
+            frame,
+            sheets,
+            numbers,
+            pitch=pitch,
+            for_players=for_players,
+            public=public,
         ),
     )
 
@@ -87,6 +98,18 @@ def render_text(
 
     scene = drawing.Scene.of(require_board(board), results)
     return drawing.draw_text(scene, color=color, width=width)
+
+
+def players_version(board: Board, *, public: str | Sequence[str] = ()) -> Board:
+    """A new board with only what players may see. `public` names more markers and attributes.
+
+    >>> level = generate("rogue", seed=1)
+    >>> sorted(players_version(level, public="gold").markers)
+    ['goal', 'gold', 'start']
+    """
+    from tilewright.players import players_view
+
+    return players_view(require_board(board), public).board
 
 
 def _preview(shown: Any) -> bytes | None:

@@ -61,6 +61,7 @@ def save(
     pitch: int | None = None,
     numbers: bool = False,
     for_players: bool = False,
+    public: str | Sequence[str] = (),
     window: "PixelWindow | None" = None,
     progress: Callable[[int, int], None] | None = None,
     live: bool = False,
@@ -72,8 +73,8 @@ def save(
 
     The file appears whole or not at all. What a format cannot hold is logged as a warning on the
     "tilewright" logger. The keywords are those of `render`, for pictures. As one is written,
-    `progress` is called with the rows done and the rows in all. Results on a board from a
-    workbook go into a copy of that workbook, and `live` adds a sheet that recomputes a wave.
+    `progress` is called with the rows done and the rows in all. A board from a workbook, Tiled
+    or a tabletop goes back into a copy of that document. `live` adds a sheet that recomputes waves.
     A PDF is on `paper` "a4" or "letter", on one page or with `inch` at an inch to a cell.
     `vtt` sizes a PNG for the grid of "foundry" or "roll20".
     """
@@ -90,6 +91,7 @@ def save(
         progress,
         pitch=pitch,
         for_players=for_players,
+        public=public,
         live=live,
         paper=paper,
         inch=inch,

@@ -256,10 +256,6 @@ class Board(Shown):
         """The board's file, unless the board has been edited since."""
         return self.source if self.source and self.source.state == self._state() else None
 
-    def has_terrain_of(self, source: Source) -> bool:
-        """Whether terrain and attributes are as they were read, whatever became of the markers."""
-        return source.state[:1] == (self.version,)
-
     def _state(self) -> tuple[object, ...]:
         return self.version, dict(self.markers), self.rooms, len(self.terrains)
 

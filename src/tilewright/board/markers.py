@@ -27,6 +27,7 @@ PAVED = "paved"  # true where a road fills its hex, as a yard or a floor does
 
 # Markers in dungeons. The attribute of the same name says which kind, or how much.
 GOLD, MONSTER, ITEM, AMULET = "gold", "monster", "item", "amulet"
+FINDS = (GOLD, MONSTER, ITEM, AMULET)
 # Attributes in dungeons.
 TRAP = "trap"  # its kind
 DARK = "dark"

@@ -15,7 +15,8 @@ class Source(NamedTuple):
     """
 
     path: Path | None = None
-    folder: Path = Path()
+    whole_path: Path | None = None
+    format: str = ""
     content: bytes = b""
     kind: str = ""
     state: tuple[object, ...] = ()
@@ -29,10 +30,6 @@ class Source(NamedTuple):
     is_typed_wall: NDArray[Any] | None = None
     # The Plan or Gathering that was saved with the map.
     moves: Any = None
-
-    def restored_at(self, version: int) -> "Source":
-        """For a board whose terrain was edited, and at this version is again as it was read."""
-        return self._replace(state=(version, *self.state[1:]))
 
     def __repr__(self) -> str:
         return f"<Source {self.path}{f', sheet {self.sheet!r}' * bool(self.sheet)}>"

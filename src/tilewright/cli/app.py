@@ -25,6 +25,7 @@ from tilewright.cli import (
 )
 from tilewright.cli.output import ExitCode
 from tilewright.errors import InputError
+from tilewright.files import inputs_protected
 from tilewright.log import log
 
 # As `head` does. Windows calls that an invalid argument.
@@ -61,7 +62,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         build_app()(list(arguments))
         return ExitCode.DONE
     _set_up_streams()
-    with _notes_on_stderr(), _termination_as_interrupt():
+    with _notes_on_stderr(), _termination_as_interrupt(), inputs_protected():
         try:
             command, bound, _ = build_app(arguments).parse_args(
                 arguments, print_error=False, exit_on_error=False

@@ -33,7 +33,9 @@ Outputs = Annotated[
         help="Write this file in place of drawing in the terminal. Repeat for several.",
     ),
 ]
-Force = Annotated[bool, Parameter(group=WRITING, help="Allow an output to replace the input.")]
+Force = Annotated[
+    bool, Parameter(group=WRITING, help="Allow an output to replace a file that is read.")
+]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.")]
 
 
@@ -95,9 +97,15 @@ class PictureFlags:
     scale: Annotated[float, Parameter(help="Enlarge or shrink pictures by this factor.")] = 1
     bare: Annotated[bool, Parameter(help="Draw pictures without title, rulers or legend.")] = False
     numbers: Annotated[bool, Parameter(help="Write each cell's row and col in it.")] = False
-    for_players: Annotated[bool, Parameter(help="Hide a dungeon's secrets, traps and numbers.")] = (
-        False
-    )
+    for_players: Annotated[bool, Parameter(help="Show only what players may see.")] = False
+    public: Annotated[
+        tuple[str, ...],
+        Parameter(
+            metavar="NAME",
+            show_default=False,
+            help="A further marker or attribute for the players. Repeat for several.",
+        ),
+    ] = ()
     window: Annotated[
         str | None,
         Parameter(
@@ -132,6 +140,7 @@ class PictureFlags:
             window,
             pitch=self.pitch,
             for_players=self.for_players,
+            public=self.public,
             paper=self.paper,
             inch=self.inch,
             vtt=self.vtt,

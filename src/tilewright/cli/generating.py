@@ -10,7 +10,7 @@ from cyclopts import App, Parameter
 
 from tilewright import api
 from tilewright.cli.completion import offering
-from tilewright.cli.flags import NO_PICTURE_FLAGS, Outputs, PictureFlags
+from tilewright.cli.flags import NO_PICTURE_FLAGS, Force, Outputs, PictureFlags
 from tilewright.cli.output import Destination
 from tilewright.drawing import Scene
 from tilewright.generators import GENERATORS, Generator, find
@@ -60,9 +60,10 @@ def _command_for(name: str, generator: Generator) -> Command:
         levels: int | None = None,
         output: tuple[Path, ...] = (),
         picture: PictureFlags = NO_PICTURE_FLAGS,
+        replaces_inputs: bool = False,
         **options: Any,
     ) -> None:
-        destination = Destination(output, picture)
+        destination = Destination(output, picture, force=replaces_inputs)
         if levels is None:
             boards = [api.generate(name, seed=seed, **options)]
         else:
@@ -79,7 +80,13 @@ def _command_for(name: str, generator: Generator) -> Command:
         flags["levels"] = (Levels, None)
     flags |= flags_of(generator)
     flags |= {"output": (Outputs, ()), "picture": (PictureFlags, NO_PICTURE_FLAGS)}
-    return with_flags(command, flags)
+    return with_flags(command, flags | force_flag(flags))
+
+
+def force_flag(others: Flags) -> Flags:
+    """`--force`, unless a generator has an option of that name."""
+    named = Annotated[Force, Parameter(name="--force")]
+    return {} if "force" in others else {"replaces_inputs": (named, False)}
 
 
 def flags_of(generator: Generator) -> Flags:

@@ -39,7 +39,8 @@ def convert(
     """Write a map in another format, or as a picture."""
     destination = Destination([output], picture, source=path, force=force)
     board = reading.load(path)
-    destination.deliver(Scene.of(board, [board.source and board.source.moves]))
+    moves = board.source.moves if board.source and not picture.for_players else None
+    destination.deliver(Scene.of(board, [moves]))
 
 
 def info(path: MapFile, /, *, as_json: AsJson = False, reading: ReadFlags = NO_READ_FLAGS) -> None:

@@ -12,10 +12,10 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tilewright import formats
+from tilewright import files, formats
 from tilewright.cli.flags import PictureFlags
 from tilewright.drawing import Scene, draw_text
-from tilewright.errors import InputError, NoPlan, NoRoute
+from tilewright.errors import NoPlan, NoRoute
 from tilewright.log import log
 
 if TYPE_CHECKING:
@@ -47,13 +47,11 @@ class Destination:
         live: bool = False,
     ) -> None:
         self._options = replace(picture.options(), live=live)
+        if force:
+            files.allow_replacing_inputs()
+        if source is not None:
+            files.note_input(source)
         self.paths = formats.check_outputs(outputs, self._options)
-        for path in self.paths:
-            if source is not None and not force and _is_same_file(path, source):
-                raise InputError(
-                    f"{path} is the input, and writing would replace it. Choose another name, "
-                    "or add --force."
-                )
 
     def deliver(self, scene: Scene, *, draws: bool = True) -> None:
         """Write the files; with none to write, draw on stdout unless told not to."""
@@ -62,7 +60,7 @@ class Destination:
                 formats.save(scene, self.paths, replace(self._options, progress=progress))
             log.info("Wrote %s.", ", ".join(map(str, self.paths)))
         elif draws:
-            shown = scene.for_players() if self._options.for_players else scene
+            shown = self._options.shown(scene)
             _print_map(draw_text(shown, color=_wants_color(), width=_width(scene)))
 
     def deliver_levels(self, scenes: Sequence[Scene]) -> None:
@@ -111,13 +109,6 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
                 bar().update(bar().task_ids[0], completed=done, total=total)
 
         yield report
-
-
-def _is_same_file(first: Path, second: Path) -> bool:
-    try:
-        return first.samefile(second)
-    except OSError:  # one of them does not exist
-        return False
 
 
 def _print_map(text: str) -> None:

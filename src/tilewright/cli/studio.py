@@ -7,6 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from tilewright.cli.flags import NO_READ_FLAGS, ReadFlags
+from tilewright.files import allow_replacing_inputs
 
 
 def studio(
@@ -29,5 +30,6 @@ def studio(
     """Generate, paint, route and explore in the browser."""
     from tilewright.studio.launch import launch
 
+    allow_replacing_inputs()  # the page asks before it replaces a file
     with suppress(KeyboardInterrupt):  # which is how it is meant to end
         launch(path, reading.options(), folder=folder, port=port, opens_browser=not no_browser)

@@ -16,11 +16,19 @@ from cyclopts import App, Group, Parameter
 from tilewright.batch.measures import MEASURES
 from tilewright.cli.completion import offering
 from tilewright.cli.flags import WRITING, AsJson
-from tilewright.cli.generating import Command, Flags, app_by_generator, flags_of, with_flags
+from tilewright.cli.generating import (
+    Command,
+    Flags,
+    app_by_generator,
+    flags_of,
+    force_flag,
+    with_flags,
+)
 from tilewright.cli.output import ExitCode, progress_bar
 from tilewright.cli.trips import MovementName
 from tilewright.drawing import STYLES
 from tilewright.errors import InputError, count_of, quote
+from tilewright.files import allow_replacing_inputs
 from tilewright.generators import Generator
 from tilewright.log import log
 
@@ -102,10 +110,16 @@ def build_app(arguments: Sequence[str] | None) -> App:
 
 def _command_for(name: str, generator: Generator) -> Command:
     def command(
-        *, surveying: SurveyFlags, outputs: SurveyOutputs = NO_OUTPUTS, **options: Any
+        *,
+        surveying: SurveyFlags,
+        outputs: SurveyOutputs = NO_OUTPUTS,
+        replaces_inputs: bool = False,
+        **options: Any,
     ) -> ExitCode:
         from tilewright.batch.surveying import survey
 
+        if replaces_inputs:
+            allow_replacing_inputs()
         keywords = outputs.keywords()
         written = [keywords.get(kind) for kind in ("table", "sheet", "histograms", "maps")]
         try:
@@ -138,7 +152,8 @@ def _command_for(name: str, generator: Generator) -> Command:
         "surveying": (SurveyFlags, inspect.Parameter.empty),
         "outputs": (SurveyOutputs, NO_OUTPUTS),
     }
-    return with_flags(command, flags | flags_of(generator))
+    flags |= flags_of(generator)
+    return with_flags(command, flags | force_flag(flags))
 
 
 def _read_seeds(text: str) -> Sequence[int]:

@@ -55,7 +55,6 @@ def title(scene: Scene) -> str:
         return count_of(len(scene.routes), "route")
     if recipe is None:
         return "Map"
-    # With the seed, players could make the whole level again.
     seed = "" if scene.is_for_players else f", seed {recipe.seed}"
     return PurePath(recipe.generator).stem.capitalize() + seed
 

@@ -1,9 +1,10 @@
 """How a picture is to be drawn, and the limit on its size."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from tilewright.drawing.scene import Scene
 from tilewright.errors import InputError, quote, real_number
 from tilewright.files import FilePath
 
@@ -30,6 +31,8 @@ class PictureOptions:
     progress: Callable[[int, int], None] | None = None
     pitch: int | None = None
     for_players: bool = False
+    # Further markers and attributes for the players.
+    public: str | Sequence[str] = ()
     # Whether the rulers give A1 names on any board, and not only on one from a spreadsheet.
     lettered: bool = False
     # An animation leaves the units out of its backdrop.
@@ -46,6 +49,15 @@ class PictureOptions:
                 f"Your own sheets take the place of the style {quote(self.style)}: give one or "
                 "the other."
             )
+        if self.public and not self.for_players:
+            raise InputError(
+                f"Making {quote(self.public)} public has no effect on the whole map: ask for the "
+                "players' version, or leave it out."
+            )
+
+    def shown(self, scene: Scene) -> Scene:
+        """The scene itself, or its players' version."""
+        return scene.for_players(self.public) if self.for_players else scene
 
 
 def check_picture_size(width: int, height: int) -> None:

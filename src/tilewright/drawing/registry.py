@@ -1,10 +1,11 @@
 """The picture styles by name."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tilewright.board import Board
+from tilewright.board import Board, Room
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.terrain import COUNTRY_TERRAINS
 from tilewright.drawing.options import SCALE_RANGE, PictureOptions
@@ -30,8 +31,8 @@ OWN_SHEETS = "tilewright.drawing.classic"
 def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
     from tilewright.drawing.picture import Picture
 
-    style = _style_for(scene.board) if options.style is None else options.style
-    scene = scene.for_players() if options.for_players else scene
+    scene = options.shown(scene)
+    style = _style_for(scene.board, scene.shown_rooms) if options.style is None else options.style
     if options.style is None and options.sheets is None and _prefers_art(scene.board):
         try:
             return lay_out(scene, replace(options, style="tiles"))
@@ -57,10 +58,11 @@ def _prefers_art(board: Board) -> bool:
     return attachment is not None and attachment.is_usual_for(board)
 
 
-def _style_for(board: Board) -> str:
+def _style_for(board: Board, shown_rooms: Sequence[Room] = ()) -> str:
     """Dungeons are inked, and open country on hexes is an atlas. The rest are diagrams."""
     layers = board.layers()
-    if "wall" in layers and (board.rooms or layers.keys() & {"stairs_up", "stairs_down"}):
+    has_rooms = shown_rooms or board.rooms
+    if "wall" in layers and (has_rooms or layers.keys() & {"stairs_up", "stairs_down"}):
         return "ink"
     is_country = not layers or any(name in COUNTRY_TERRAINS for name in layers)
     has_own_costs = ENTRY_COST in board.attribute_names

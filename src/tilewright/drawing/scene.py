@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board
+from tilewright.board import Board, Room
 from tilewright.board.markers import (
     BASE_MARKER,
     GOAL_MARKERS,
@@ -21,9 +21,9 @@ from tilewright.board.markers import (
     UNIT_MARKER,
 )
 from tilewright.drawing.heat import Heat
-from tilewright.drawing.players import as_players_see
 from tilewright.errors import InputError, quote
 from tilewright.grid import Cell
+from tilewright.players import players_view
 from tilewright.routing import Field, Route, Wave
 from tilewright.routing.crowds.moves import Moves
 from tilewright.sight import Sight
@@ -32,6 +32,8 @@ Role = Literal["start", "goal", "base", "other", "route"]
 ROLES = get_args(Role)  # most important first
 
 LONGEST_LABEL = 3
+# The options of a recipe that tell how deep a level lies.
+LEVEL_OPTIONS = ("depth", "level")
 MARKER_MEANINGS = {UNIT_MARKER: "unit", RESOURCE_MARKER: "resource", BASE_MARKER: "base"}
 
 
@@ -49,7 +51,7 @@ class Pin(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
-    """`routes` includes the wave's own."""
+    """`routes` includes the wave's own. The players' board lists no rooms, so see `shown_rooms`."""
 
     board: Board
     routes: tuple[Route, ...] = ()
@@ -58,6 +60,7 @@ class Scene:
     sight: Sight | None = None
     moves: Moves | None = None
     is_for_players: bool = False
+    shown_rooms: tuple[Room, ...] = ()
 
     @classmethod
     def of(cls, board: Board, results: Iterable[object]) -> "Scene":
@@ -99,21 +102,32 @@ class Scene:
         """Whether there is a route, a wave or a field."""
         return bool(self.routes) or self.heat is not None
 
-    def for_players(self) -> "Scene":
+    def for_players(self, public: Iterable[str] = ()) -> "Scene":
+        """Its recipe keeps only what titles show. With the seed, players could make it again."""
         if self.is_for_players:
             return self
-        seen = as_players_see(self.board)
-        is_hidden = (seen.masks("wall") != 0) & (self.board.masks("wall") == 0)
-        is_drawn = (
-            self.route_mask if self.heat is None else self.route_mask | (self.heat.levels >= 0)
-        )
-        is_trodden = self.moves is not None and is_hidden[tuple(self.moves.array.T)].any()
-        if is_trodden or (is_hidden & is_drawn).any():
+        view, recipe = players_view(self.board, public), self.board.recipe
+        if (view.is_hidden & self._cells_of_results()).any():
             raise InputError(
                 "This result reaches cells that the players do not see, and would give them away. "
-                "Draw a route of the movement 'walker', or leave out --for-players."
+                "Draw a route of the movement 'walker', or find it on the players' version."
             )
-        return replace(self, board=seen, is_for_players=True)
+        if recipe is not None:
+            levels = {key: recipe.options[key] for key in LEVEL_OPTIONS if key in recipe.options}
+            view.board.recipe = recipe._replace(seed=0, options=levels)
+        return replace(self, board=view.board, is_for_players=True, shown_rooms=view.rooms)
+
+    def _cells_of_results(self) -> NDArray[np.bool_]:
+        is_drawn = self.route_mask.copy()
+        if self.heat is not None:
+            is_drawn |= self.heat.levels >= 0
+        if self.moves is not None:
+            is_drawn[tuple(self.moves.array.T)] = True
+        if self.sight_mask is not None:  # a secret door is seen just as a wall would be
+            is_drawn |= self.sight_mask & (self.board.masks("secret_door") == 0)
+        for cell in self.pins({}):
+            is_drawn[cell] = True
+        return is_drawn
 
     @cached_property
     def heat(self) -> Heat | None:

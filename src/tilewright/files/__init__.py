@@ -2,6 +2,13 @@
 
 from tilewright.files.decoding import BYTES_SNIFFED, decode
 from tilewright.files.drafts import drafts_for, synced, write_all, writing
+from tilewright.files.inputs import (
+    allow_replacing_inputs,
+    check_not_input,
+    inputs_protected,
+    is_same_file,
+    note_input,
+)
 from tilewright.files.paths import FilePath, as_path, check_confined, confined_to, naming, referred
 from tilewright.files.reading import LARGEST_FILE, holds, read_bytes, read_toml
 
@@ -9,13 +16,18 @@ __all__ = [
     "BYTES_SNIFFED",
     "LARGEST_FILE",
     "FilePath",
+    "allow_replacing_inputs",
     "as_path",
     "check_confined",
+    "check_not_input",
     "confined_to",
     "decode",
     "drafts_for",
     "holds",
+    "inputs_protected",
+    "is_same_file",
     "naming",
+    "note_input",
     "read_bytes",
     "read_toml",
     "referred",

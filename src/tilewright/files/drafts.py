@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from tilewright.errors import InputError
+from tilewright.files.inputs import check_not_input
 from tilewright.files.paths import check_confined
 
 
@@ -25,6 +26,8 @@ def drafts_for(paths: Sequence[Path]) -> Iterator[list[Path]]:
     drafts = [target.with_name(f".tilewright-{secrets.token_hex(8)}.tmp") for target in targets]
     try:
         yield drafts
+        for path in paths:  # now, as drawing reads files too
+            check_not_input(path)
         for path, target, draft in zip(paths, targets, drafts, strict=True):
             with writing(path):
                 if target.exists():

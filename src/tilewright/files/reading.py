@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.errors import InputError
+from tilewright.files.inputs import note_input
 from tilewright.files.paths import check_confined
 
 LARGEST_FILE = 2**30
@@ -15,6 +16,7 @@ PACKAGE = Path(os.path.realpath(__file__)).parent.parent
 
 def read_bytes(path: Path) -> bytes:
     check_confined(path, PACKAGE)
+    note_input(path)
     try:
         if path.is_dir():
             raise InputError("This is a folder. Name a file inside it.")

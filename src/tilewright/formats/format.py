@@ -142,8 +142,10 @@ class Format(NamedTuple):
     has_sheets: bool = False
     # Whether a file is written under any of the extensions, and not only under the first.
     writes_any: bool = False
-    # Its writer hides secrets from players itself. Other files get a board without them.
+    # It shows a board and does not store it, so a recipe may give it a title.
     is_picture: bool = False
+    # The format of the attachment that it writes back into.
+    keeps: str = ""
     keeps_moves: bool = False
     # The kinds of result of which it needs one, as it is no file of a map alone.
     plays: tuple[str, ...] = ()

@@ -28,17 +28,22 @@ _read_uvtt, _write_uvtt = (
 )
 _read_table, _read_workbook = deferred("delimited", "read"), deferred("workbooks", "read")
 _write_xlsx, _write_ods = deferred("workbooks", "write_xlsx"), deferred("workbooks", "write_ods")
+_read_text, _write_text = deferred("text", "read"), deferred("text", "write")
+_write_csv, _write_tsv = (deferred("delimited", "write", separator) for separator in ",\t")
+_write_tmx, _write_tmj = (deferred("tiled.writer", "write", kind) for kind in (".tmx", ".tmj"))
 
 FORMATS = (
     *(TWMAP, MOVING_AI, WESNOTH, SCENARIOS),
-    Format("text", (".txt", ".map", ""), deferred("text", "read"), deferred("text", "write")),
-    Format("CSV", (".csv",), _read_table, deferred("delimited", "write", ","), keeps_moves=True),
-    Format("TSV", (".tsv",), _read_table, deferred("delimited", "write", "\t"), keeps_moves=True),
-    Format("Excel", (".xlsx", ".xls"), _read_workbook, _write_xlsx, has_sheets=True),
-    Format("Excel with macros", (".xlsm",), _read_workbook, _write_xlsx, has_sheets=True),
-    Format("OpenDocument", (".ods",), _read_workbook, _write_ods, has_sheets=True),
-    Format("Tiled TMX", (".tmx",), _read_tiled, deferred("tiled.writer", "write", ".tmx")),
-    Format("Tiled TMJ", (".tmj",), _read_tiled, deferred("tiled.writer", "write", ".tmj")),
+    Format("text", (".txt", ".map", ""), _read_text, _write_text, keeps="text"),
+    Format("CSV", (".csv",), _read_table, _write_csv, keeps_moves=True, keeps="csv"),
+    Format("TSV", (".tsv",), _read_table, _write_tsv, keeps_moves=True, keeps="csv"),
+    Format("Excel", (".xlsx", ".xls"), _read_workbook, _write_xlsx, has_sheets=True, keeps="xlsx"),
+    Format(
+        "Excel with macros", (".xlsm",), _read_workbook, _write_xlsx, has_sheets=True, keeps="xlsx"
+    ),
+    Format("OpenDocument", (".ods",), _read_workbook, _write_ods, has_sheets=True, keeps="ods"),
+    Format("Tiled TMX", (".tmx",), _read_tiled, _write_tmx, keeps="tiled"),
+    Format("Tiled TMJ", (".tmj",), _read_tiled, _write_tmj, keeps="tiled"),
     Format(
         "Universal VTT",
         (".dd2vtt", ".uvtt", ".df2vtt"),
@@ -46,6 +51,7 @@ FORMATS = (
         _write_uvtt,
         writes_any=True,
         is_picture=True,
+        keeps="uvtt",
     ),
     # Three formats share this extension. Ours comes last, and explains a file that is none of them.
     Format("Tiled JSON", (".json",), _read_tiled, recognizes=partial(_is_foreign, "tilewidth")),
@@ -86,7 +92,9 @@ def load(location: files.FilePath, options: ReadOptions) -> Board:
         assert chosen.read is not None
         folder = path.absolute().parent
         reading = chosen.read(content, replace(options, folder=folder, name=path.name))
-        board, understood = reading.noting(path=path, folder=folder)
+        board, understood = reading.noting(
+            path=path, whole_path=path.absolute(), format=chosen.name
+        )
     if understood:
         log.info("%s: %s", path, understood)
     return board

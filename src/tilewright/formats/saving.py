@@ -3,17 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import IO
 
 from tilewright import files
+from tilewright.board import Board
 from tilewright.drawing import Scene
 from tilewright.errors import InputError
 from tilewright.formats.companions import Companions
 from tilewright.formats.format import Format, WriteOptions
 from tilewright.formats.png import PNG, write_column
 from tilewright.formats.registry import writer_of
+from tilewright.formats.twmap import TWMAP
 from tilewright.log import log
 
 LEVEL_MARK = "{level}"
+# The attachments that may be named .json, and the extensions of their writers.
+JSON_DOCUMENTS = {"tiled": ".tmj", "uvtt": ".uvtt"}
 
 
 def check_outputs(
@@ -24,6 +29,7 @@ def check_outputs(
     if options is not None:
         options.check_used({path.suffix.lower() for path in paths})
     for path in paths:
+        files.check_not_input(path)
         with files.writing(path), files.naming(path):
             if path.exists() and not path.is_file():
                 raise InputError("This is not a file that can be replaced. Choose another name.")
@@ -62,35 +68,66 @@ def _write_all(contents: dict[Path, list[Scene]], options: WriteOptions) -> None
     losses, companions = {}, Companions(contents)
     with files.drafts_for(list(contents)) as drafts:
         for (path, scenes), draft in zip(contents.items(), drafts, strict=True):
-            chosen = _writer_for(path, scenes[0])
-            write, own = chosen.write, replace(options, path=path, companions=companions)
-            assert write is not None
+            own = replace(options, path=path, companions=companions)
             with files.writing(path), files.naming(path), files.synced(draft) as file:
                 if len(scenes) == 1:
-                    losses[path] = write(file, _as_stored(scenes[0], chosen, own), own)
-                    if scenes[0].moves and not (chosen.keeps_moves or chosen.is_picture):
-                        losses[path].append("the units' moves")
+                    losses[path] = _write(file, scenes[0], own)
                 else:
                     write_column(file, scenes, own)
+        for path in contents:  # before anything is put beside them
+            files.check_not_input(path)
         files.write_all(companions.new)
     for path, lost in losses.items():
         if lost:
             log.warning("%s leaves out %s.", path, "; ".join(lost))
 
 
-def _writer_for(path: Path, scene: Scene) -> Format:
-    """A route goes back into a Tiled map that was named .json, and keeps that name's meaning."""
-    attached = scene.board.attachments.get("tiled")
-    is_tiled_json = attached is not None and attached.name.lower().endswith(".json")
-    if is_tiled_json and scene.routes and path.suffix.lower() == ".json":
-        path = path.with_suffix(".tmj")
+def _write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+    """Returns what the file leaves out."""
+    source = scene.board.source
+    is_source = bool(
+        source and source.whole_path and files.is_same_file(source.whole_path, options.path)
+    )
+    chosen = _writer_for(options.path, scene, is_source=is_source)
+    if is_source:
+        _refuse_to_destroy(scene.board, chosen, options)
+    scene = options.shown(scene)
+    if scene.is_for_players and not chosen.is_picture:
+        scene.board.recipe = None
+    assert chosen.write is not None
+    lost = chosen.write(file, scene, options)
+    if scene.moves and not (chosen.keeps_moves or chosen.is_picture):
+        lost.append("the units' moves")
+    # Nobody expects a picture or a page, which we cannot read back, to hold a document.
+    return lost + (_lost_documents(scene.board, chosen) if chosen.read and chosen != PNG else [])
+
+
+def _writer_for(path: Path, scene: Scene, *, is_source: bool) -> Format:
+    """A document that was named .json keeps that name's meaning when it is written back."""
+    for each in scene.board.attachments.values() if path.suffix.lower() == ".json" else ():
+        is_back = is_source or (bool(scene.routes) and each.format == "tiled")
+        if is_back and each.name.lower().endswith(".json") and each.format in JSON_DOCUMENTS:
+            return writer_of(path.with_suffix(JSON_DOCUMENTS[each.format]))
     return writer_of(path)
 
 
-def _as_stored(scene: Scene, chosen: Format, options: WriteOptions) -> Scene:
-    """A file for the players holds no secret, and no recipe to make the secrets again from."""
-    if chosen.is_picture or not options.for_players:
-        return scene
-    seen = scene.for_players()
-    seen.board.recipe = None
-    return seen
+def _lost_documents(board: Board, chosen: Format) -> list[str]:
+    lost = (each for each in board.attachments.values() if each.format != chosen.keeps)
+    return [] if chosen == TWMAP else [f"{a.extras} of {a.name}" for a in lost if a.extras]
+
+
+def _refuse_to_destroy(board: Board, chosen: Format, options: WriteOptions) -> None:
+    """The board is about to replace the file that it was read from."""
+    assert board.source is not None
+    source, lost = board.source, _lost_documents(board, chosen)
+    if options.for_players:
+        lost = ["all that the players do not see"]
+    elif source.unread:
+        lost = [source.unread]
+    elif source.format != chosen.name and chosen.keeps not in board.attachments:
+        lost = [f"it as {source.format}, since this extension is written as {chosen.name}"]
+    if lost:
+        raise InputError(
+            f"The map was read from this file, and saving over it would destroy {'; '.join(lost)}. "
+            "Choose another name."
+        )

@@ -106,6 +106,8 @@ class Errands:
             question = {"words": words, "choices": documents.choices_of(error)}
             await self._send({"type": "question", "name": message.text("name"), **question})
             return
+        if folder.is_upload(path) and board.source:  # which is deleted when the studio ends
+            board.source = board.source._replace(whole_path=None)
         if await self._may_replace_board(message):
             await self._take(board, origin)
             await self._report(f"Opened {name}.", notes, path)
@@ -113,11 +115,14 @@ class Errands:
     async def _save(self, message: Message) -> None:
         studio, workshop, folder = self._studio, self._studio.workshop, self._studio.folder
         path = folder.file_to_write(message.text("name"))
-        is_own, is_sure = path.suffix.lower() == OWN_EXTENSION, message.flag("is_sure")
-        has_results = message.flag("with_results") and not is_own
+        for_players, is_sure = message.flag("for_players"), message.flag("is_sure")
+        # The players' map is an export in any format, and the open map stays the game master's.
+        is_own = path.suffix.lower() == OWN_EXTENSION and not for_players
+        has_results = message.flag("with_results") and path.suffix.lower() != OWN_EXTENSION
         options = WriteOptions(
             self._seat.style,
-            for_players=message.flag("for_players") and not is_own,
+            for_players=for_players,
+            public=_names_in(message.text("public")) if message.has("public") else (),
             paper=message.text("paper") if message.has("paper") else WriteOptions.paper,
             inch=message.flag("inch"),
         )
@@ -129,6 +134,11 @@ class Errands:
             return scene, workshop.origin, (workshop.serial, workshop.revision)
 
         scene, origin, moment = await studio.work(snapshot)
+        if for_players and folder.is_file_of(path, origin):
+            raise InputError(
+                f"{origin.name} is this map's own file, and the players' version would destroy "
+                "its secrets. Choose another name."
+            )
         if not is_sure and (words := folder.at_risk(path, origin if is_own else UNTITLED)):
             await self._ask(message, words, "Replace it")
             return
@@ -153,6 +163,10 @@ def _order_in(message: Message) -> tuple[str, int, Json]:
         message.whole("seed", 0, HIGHEST_SEED),
         message.table("options"),
     )
+
+
+def _names_in(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 def _noted(job: Callable[..., Any], *arguments: object) -> tuple[Any, list[str]]:

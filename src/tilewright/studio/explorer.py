@@ -1,12 +1,23 @@
 """A token that walks the map. It plays on a copy, so that opening a door changes no file."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from tilewright.board import Board
-from tilewright.board.markers import GOAL_MARKERS, KEY_PREFIX, is_key
+from tilewright.board.markers import (
+    FINDS,
+    FURNITURE,
+    GOAL_MARKERS,
+    KEY_PREFIX,
+    SECRET,
+    is_key,
+    is_key_or_lock,
+)
 from tilewright.errors import count_of
-from tilewright.grid import Cell
+from tilewright.grid import Cell, Cells
 from tilewright.grid.layouts import COMPASS
+from tilewright.players import players_view, secret_ways
 from tilewright.routing import Movement, Router
 from tilewright.sight import visible
 from tilewright.studio.overlays import Overlay, fog_overlay
@@ -20,29 +31,42 @@ OPENINGS = {
 
 
 class Explorer:
+    """`shown` is the board as the token knows it: what it has not found yet is rock or floor."""
+
     def __init__(self, board: Board, start: Cell, movement: Movement) -> None:
         self.cell, self.words = start, "Walk with the arrow keys."
         self.keys: list[str] = []
         self.steps = 0
         self._movement = movement
-        self._opened: list[Cell] = []
+        self._found = np.zeros(board.shape, bool)  # doors, passages and traps
+        self._found[start] = True
         self._is_known = np.zeros(board.shape, bool)
         self.follow(board)
 
     def follow(self, board: Board) -> None:
-        """Take up the board as it now is, with the doors that were opened."""
+        """Take up the board as it now is, with all that was opened and found."""
         self._board = board.copy()
         self._router = Router(self._board, self._movement)
-        self._open(self._opened)
+        self._find(Cells(np.argwhere(self._found)))
 
-    def _open(self, cells: list[Cell]) -> None:
-        with self._board.edit() as edit:
+    def _find(self, cells: Iterable[Cell]) -> None:
+        board = self._board
+        with board.edit() as edit:
             for cell in cells:
-                if self._board.tile(cell).door:
+                self._found[cell] = True
+                edit.clear_attribute(SECRET, cell)
+                if board.tile(cell).door:
                     edit.open_door(cell)
+        # A game shows what lies in sight, and a game master's own markers do not lie anywhere.
+        public = [*filter(is_key_or_lock, board.markers), *FINDS, "locked_door"]
+        view = players_view(board, public, explored_from=self.cell)
+        self.shown, self._is_hidden = view.board, view.is_hidden
+        self.shown.attachments = board.attachments
+        with self.shown.edit() as edit:
+            edit.paint("trap", self._found & (board.masks("trap") != 0) & ~view.is_hidden)
 
     def overlay(self) -> Overlay:
-        is_seen = visible(self._board, self.cell, SIGHT_RADIUS).mask
+        is_seen = visible(self.shown, self.cell, SIGHT_RADIUS).mask
         self._is_known |= is_seen
         return fog_overlay(is_seen, self._is_known)
 
@@ -60,32 +84,51 @@ class Explorer:
             return
         tile = self._board.tile(target)
         door, key = tile.door, tile.needed_key
-        if door == "locked_door" and key and key.removeprefix(KEY_PREFIX) not in self.keys:
+        if self._is_hidden[target]:
+            self._search(target)
+        elif door == "locked_door" and key and key.removeprefix(KEY_PREFIX) not in self.keys:
             self.words = f"The door is locked. It needs key {key.removeprefix(KEY_PREFIX)}."
         elif self._router.step_cost(self.cell, target) == np.inf:
-            barrier = (
-                ", ".join(tile.terrain).replace("_", " ")
-                if not self._router.is_free(target)
-                else ""
-            )
-            self.words = f"The way is blocked{f' by {barrier}' * bool(barrier)}."
+            barrier = "" if self._router.is_free(target) else f" by {self._barrier_at(target)}"
+            self.words = f"The way is blocked{barrier}."
         elif door is not None:
-            self._opened.append(target)
-            self._open([target])
+            self._find([target])
             self.words = OPENINGS[door]
         else:
             self._enter(target)
+
+    def _search(self, cell: Cell) -> None:
+        """Walking straight at a secret way finds it."""
+        grid = self._board.grid
+        straight = [grid.directions[side] for side in grid.straight_sides]
+        if grid.direction(self.cell, cell) in straight and secret_ways(self._board)[cell]:
+            self.words = OPENINGS.get(
+                self._board.tile(cell).door or "", "You find a secret passage."
+            )
+            self._find([cell])
+        else:
+            self.words = f"The way is blocked by {self._terrain_at(cell)}."
+
+    def _terrain_at(self, cell: Cell) -> str:
+        return ", ".join(self.shown.tile(cell).terrain).replace("_", " ")
+
+    def _barrier_at(self, cell: Cell) -> str:
+        furniture = self.shown.tile(cell).attributes.get(FURNITURE)
+        return str(furniture or self._terrain_at(cell))
 
     def _enter(self, cell: Cell) -> None:
         tile, self.cell, self.steps = self._board.tile(cell), cell, self.steps + 1
         found = [name.removeprefix(KEY_PREFIX) for name in tile.markers if is_key(name)]
         new_keys = [key for key in found if key not in self.keys]
         self.keys += new_keys
-        if new_keys:
+        is_trap = "trap" in tile.terrain and not self._found[cell]
+        if is_trap or tile.attributes.get(SECRET):
+            self._find([cell])
+        if is_trap:
+            self.words = "You set off a trap."
+        elif new_keys:
             self.words = f"You pick up key {new_keys[0]}."
         elif set(tile.markers) & set(GOAL_MARKERS):
             self.words = f"You reach the goal in {count_of(self.steps, 'step')}."
         else:
-            self.words = (
-                ", ".join(tile.terrain).replace("_", " ") or "open ground"
-            ).capitalize() + "."
+            self.words = f"{(self._terrain_at(cell) or 'open ground').capitalize()}."

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tilewright import files
 from tilewright.errors import InputError, quote
 from tilewright.formats import FORMATS
-from tilewright.formats.tiled.own_map import FOLDER_SUFFIX, tilesets_folder
+from tilewright.formats.tiled.own_map import FOLDER_SUFFIX
 
 OWN_FOLDER = ".tilewright-studio"
 MOST_LISTED, DEEPEST_LISTED, MOST_FOLDERS_SEARCHED = 500, 3, 2000
@@ -82,9 +82,14 @@ class Folder:
         found = self.origin_of(path)
         if found != UNTITLED and found.name == known.name:
             return f"{found.name} has been changed by another program." * (found != known)
-        is_tiled = path.suffix.lower() in (".tmx", ".tmj")
-        taken = list(filter(os.path.lexists, [path] + [tilesets_folder(path)] * is_tiled))
-        return f"{self.name_of(taken[0])} is already there." if taken else ""
+        return f"{self.name_of(path)} is already there." if os.path.lexists(path) else ""
+
+    def is_file_of(self, path: Path, origin: Origin) -> bool:
+        return origin != UNTITLED and files.is_same_file(path, self.path / origin.name)
+
+    def has_changed(self, origin: Origin) -> bool:
+        """Whether the file is still there, and no longer as it was."""
+        return self.origin_of(self.path / origin.name) not in (origin, UNTITLED)
 
     def maps(self) -> list[str]:
         """The files that might be maps, here and a few folders down."""

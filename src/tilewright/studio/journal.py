@@ -60,7 +60,7 @@ class Journal:
         for path in sorted(set(self._path.parent.glob("*.journal")) - {self._path}):
             with suppress(*MALFORMED):
                 heading, lines = _read(path)
-                if lines or heading["is_unsaved"]:
+                if _is_unsaved(heading, lines):
                     found.append(heading["launched_on"])
         return found
 
@@ -86,7 +86,7 @@ class Journal:
         if not self._path.exists():
             return None
         heading, lines = _read(self._path)
-        if not lines and not heading["is_unsaved"]:
+        if not _is_unsaved(heading, lines):
             return None
         content = files.read_bytes(self._path.with_name(heading["snapshot"]))
         return Recovered(twmap.read(content, ReadOptions()).board, heading, lines)
@@ -103,6 +103,13 @@ class Journal:
         with suppress(OSError):
             for path in (self._path, *list(self._snapshots())):
                 path.unlink()
+
+
+def _is_unsaved(heading: Json, lines: list[bytes]) -> bool:
+    """As the last line says, since edits that were all undone are no work. Damage may be some."""
+    with suppress(*MALFORMED):
+        return bool((json.loads(lines[-1]) if lines else heading)["is_unsaved"])
+    return True
 
 
 def _read(path: Path) -> tuple[Json, list[bytes]]:

@@ -56,11 +56,14 @@ def plan_of(grid: Grid) -> CellShape:
 
 
 class Painter:
-    """It remembers which tiles its tab holds, and keeps them true."""
+    """It remembers which tiles its tab holds, and keeps them true.
 
-    def __init__(self, board: Board) -> None:
-        self.board, self.plan = board, plan_of(board.grid)
-        self._usual_style = usual_style(board)
+    A board that stands in for another is drawn in the usual style of the one that it is `like`.
+    """
+
+    def __init__(self, board: Board, like: Board | None = None) -> None:
+        self.board, self.plan, self._like = board, plan_of(board.grid), like or board
+        self._usual_style = usual_style(self._like)
         self._version, self._marks = board.version, self._marks_now()
         self._stretch, self._shift = np.ones(2), np.zeros(2)
         self._level: tuple[str, int] | None = None
@@ -80,8 +83,8 @@ class Painter:
         )
 
     def style_for(self, view: View) -> str:
-        if illustrated(self.board):  # which fits only until an edit
-            self._usual_style = usual_style(self.board)
+        if illustrated(self._like):  # which fits only until an edit
+            self._usual_style = usual_style(self._like)
         return view.style or self._usual_style
 
     def next_frame(self, view: View) -> Frame | None:
@@ -111,7 +114,15 @@ class Painter:
         self._stretch = own_steps / steps
         self._shift = geometry.center((0, 0)) - self._stretch * first
         placing = {"stretch": self._stretch.tolist(), "shift": self._shift.tolist()}
-        return Frame({"type": "level", "tile": TILE, "mapStyle": style, **placing})
+        return Frame(
+            {
+                "type": "level",
+                "tile": TILE,
+                "mapStyle": style,
+                "isExplored": self._like is not self.board,
+                **placing,
+            }
+        )
 
     def _seen(self, view: View) -> Box:
         assert self._picture is not None

@@ -156,6 +156,7 @@ class Seat:
         self._follow_board()
         workshop, plan = self._workshop, self._painter.plan
         board, revision = workshop.board, workshop.revision
+        self._follow_explorer()
         if self._is_news("board"):
             own = {"serial": workshop.serial, "savedMoves": crowds.settings_of(board)}
             return Frame(facts.board_facts(board, plan) | own)
@@ -184,6 +185,15 @@ class Seat:
             return Frame(facts.room_facts(board, plan))
         return self._results() or (self._view and self._pixels(self._view))
 
+    def _follow_explorer(self) -> None:
+        """While a token walks, the page gets no pixels but those of what the token knows."""
+        board, explorer = self._workshop.board, self._explorer
+        if explorer is not None and self._is_news("explored", explorer, self._workshop.revision):
+            explorer.follow(board)
+        shown = board if explorer is None else explorer.shown
+        if self._painter.board is not shown:
+            self._painter = Painter(shown, like=board)
+
     def _state(self) -> Json:
         workshop = self._workshop
         return {
@@ -203,8 +213,6 @@ class Seat:
             return Frame(answer.facts)
         if self._is_news("moves", self._moves):
             return crowds.frame_of(self._moves)
-        if explorer is not None and self._is_news("explored", explorer, workshop.revision):
-            explorer.follow(workshop.board)
         token = explorer and {
             "center": plan.geometry.center(explorer.cell),
             "words": explorer.words,

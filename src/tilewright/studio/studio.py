@@ -13,6 +13,7 @@ from tilewright.formats.damage import MALFORMED
 from tilewright.log import log
 from tilewright.studio.folder import UNTITLED, Folder
 from tilewright.studio.journal import Journal
+from tilewright.studio.messages import Json
 from tilewright.studio.workshop import Workshop
 
 Result = TypeVar("Result")
@@ -43,6 +44,22 @@ class Studio:
         self.greeting = " ".join(remarks)
         if self.greeting:
             log.warning("%s", self.greeting)
+        self._first_revision = self.workshop.revision
+
+    @property
+    def question(self) -> Json | None:
+        """What to ask a tab that opens, if recovered work hides a newer file."""
+        workshop, name = self.workshop, self.workshop.origin.name
+        is_as_recovered = workshop.is_unsaved and workshop.revision == self._first_revision
+        if not (is_as_recovered and self.folder.has_changed(workshop.origin)):
+            return None
+        return {
+            "type": "confirm",
+            "words": f"{name} has been changed by another program since your unsaved work on it, "
+            "which is what you see. Cancel keeps that work.",
+            "action": "Discard it, and open the file",
+            "order": {"type": "open", "name": name, "is_sure": True},
+        }
 
     def _opened(self, journal: Journal, options: ReadOptions) -> Workshop:
         if not self.folder.launched_on:

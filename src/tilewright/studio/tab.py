@@ -40,6 +40,8 @@ class Tab:
         await self._send(
             {"type": "hello", "folder": str(studio.folder.path), "greeting": greeting, **catalog}
         )
+        if question := studio.question:
+            await self._send(question)
         self._is_due.set()
         self._jobs["refresh"] = asyncio.create_task(self._refresh())
         try:

@@ -25,13 +25,11 @@ MOST_LINES = 5000
 class Step:
     """One undo step: the patches of a stroke, or the board and origin that another replaced.
 
-    `chapter` tells whether the journal, as it now is, saw the step being made. `was_as_read`
-    tells whether the terrain before it was still that of the board's file.
+    `chapter` tells whether the journal, as it now is, saw the step being made.
     """
 
     stroke: str
     chapter: int
-    was_as_read: bool = False
     cells: int = 0
     patches: list[Patch] = field(default_factory=list)
     replaced: tuple[Board, Origin] | None = None
@@ -102,8 +100,6 @@ class Workshop:
         last = self._done[-1] if self._done else None
         if self._lines >= MOST_LINES and not (stroke and last and last.stroke == stroke):
             self.begin_journal()
-        source = self.board.source
-        was_as_read = source is not None and self.board.has_terrain_of(source)
         with self.board.edit() as edit:
             for deed in deeds:
                 facts = {key: value for key, value in deed.items() if key != "deed"}
@@ -112,7 +108,7 @@ class Workshop:
             return
         is_same_stroke = last and (last.stroke, last.chapter) == (stroke, self._chapter)
         if not (stroke and is_same_stroke) or self._undone:
-            self._push(Step(stroke, self._chapter, was_as_read))
+            self._push(Step(stroke, self._chapter))
         self._done[-1].patches.append(edit.patch)
         self._done[-1].cells += sum(window.area for window in edit.patch.windows)
         self._forget_oldest()
@@ -161,8 +157,6 @@ class Workshop:
             self._swap(step)
         for patch in step.patches[::-1] if is_undo else step.patches:
             self.board.redo(patch.inverse() if is_undo else patch)
-        if is_undo and step.was_as_read and self.board.source:
-            self.board.source = self.board.source.restored_at(self.board.version)
         self.revision += 1
         if step.replaced is None and step.chapter == self._chapter:
             self._note({"is_undo": is_undo})
@@ -190,7 +184,7 @@ class Workshop:
     def _note(self, line: Json) -> None:
         try:
             if self._journal is not None:
-                self._journal.add(line)
+                self._journal.add(line | {"is_unsaved": self.is_unsaved})
                 self._lines += 1
         except InputError as error:
             self._give_up(error)

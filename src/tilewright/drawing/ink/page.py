@@ -8,7 +8,7 @@ from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.ink import textures
 from tilewright.drawing.ink.colors import FAINT_INK, INK
 from tilewright.drawing.lettering import fitting_size, lettered, one_line
-from tilewright.drawing.scene import Scene
+from tilewright.drawing.scene import LEVEL_OPTIONS, Scene
 from tilewright.drawing.style import LegendEntry
 
 # Pixels, at zoom 1.
@@ -96,7 +96,7 @@ class Page:
 def _headings(scene: Scene) -> tuple[str, str]:
     board, recipe = scene.board, scene.board.recipe
     own = captions.own_title(board)
-    counts = (recipe.options.get(name, 1) for name in ("depth", "level")) if recipe else ()
+    counts = (recipe.options.get(name, 1) for name in LEVEL_OPTIONS) if recipe else ()
     level = recipe and 1 + sum(count - 1 for count in counts if isinstance(count, int))
     scale = f"One {'hex' if board.grid.is_hex else 'square'} is 5 ft"
     parts = (own and captions.title(scene), level and f"Level {level}", scale)

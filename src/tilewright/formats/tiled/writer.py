@@ -17,7 +17,9 @@ def write(kind: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> li
     source, lost = scene.board.unchanged_source, losses.lost_results(scene, keeps_routes=True)
     attached = scene.board.attachments.get("tiled")
     if source and attached and is_xml(attached.content) == (kind == ".tmx") and scene.routes:
-        file.write(with_route(attached.content, source.folder, scene, options.path.parent))
+        file.write(
+            with_route(attached.content, source.whole_path.parent, scene, options.path.parent)
+        )
         return lost
     document = document_of(scene, options)
     if kind == ".tmx":

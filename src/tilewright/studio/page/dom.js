@@ -82,5 +82,11 @@ export function notify(words, isError = false) {
   }
   notices.append(notice);
   while (notices.childElementCount > MOST_NOTICES) notices.firstElementChild?.remove();
-  if (!isError) setTimeout(() => notice.remove(), NOTICE_MS);
+  if (isError) notice.dataset.isNew = "true";
+  setTimeout(() => (isError ? delete notice.dataset.isNew : notice.remove()), NOTICE_MS);
+}
+
+/** A new error stays, as it may say that what was typed just before a save is not in the file. */
+export function clearNotices() {
+  for (const notice of all(".notice:not([data-is-new])")) notice.remove();
 }

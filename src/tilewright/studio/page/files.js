@@ -14,8 +14,10 @@ import {
   onSubmit,
   select,
 } from "./dom.js";
+import { commitTyping } from "./inspect.js";
 
 const OWN = ".twmap";
+const PLAYERS_SUFFIX = "-players";
 // Of files that are dropped together, the map is the first with one of these.
 const MAPS_FIRST = [/\.tm[xj]$/i, /\.json$/i, /./];
 /** @type {Record<string, string>} */
@@ -95,9 +97,24 @@ async function upload(files) {
 }
 
 function showOptions() {
-  element("export-options").hidden = select("save-format").value === OWN;
+  element("results-row").hidden = select("save-format").value === OWN;
+  element("public-row").hidden = !input("for-players").checked;
   element("pdf-options").hidden = select("save-format").value !== ".pdf";
 }
+
+/** A route is the solution, so players get it only if it is ticked again. */
+function followAudience() {
+  const isForPlayers = input("for-players").checked;
+  const name = input("save-name");
+  const stem = name.value.endsWith(PLAYERS_SUFFIX)
+    ? name.value.slice(0, -PLAYERS_SUFFIX.length)
+    : name.value;
+  if (stem === usualStem()) name.value = isForPlayers ? stem + PLAYERS_SUFFIX : stem;
+  input("with-results").checked = !isForPlayers;
+  showOptions();
+}
+
+const usualStem = () => currentName.replace(/\.[^./]*$/, "") || "map";
 
 /**
  * @param {string} title
@@ -106,8 +123,10 @@ function showOptions() {
 function askName(title, extension) {
   element("save-title").textContent = element("save-now").textContent = title;
   select("save-format").value = extension;
-  input("save-name").value = currentName.replace(/\.[^./]*$/, "") || "map";
-  showOptions();
+  input("save-name").value = usualStem();
+  // Save is always the game master's whole map, whoever the last export was for.
+  if (extension === OWN) input("for-players").checked = false;
+  followAudience();
   dialog("save-dialog").showModal();
   input("save-name").select();
 }
@@ -138,6 +157,7 @@ on("confirm", ({ words, action, order }) => {
 });
 
 button("open").onclick = () => {
+  commitTyping();
   send("list");
   dialog("open-dialog").showModal();
 };
@@ -153,11 +173,16 @@ document.addEventListener("drop", (event) => {
 });
 onSubmit("answers", answer);
 
-button("save").onclick = () =>
-  currentName.toLowerCase().endsWith(OWN)
-    ? send("save", { name: currentName })
-    : askName("Save", OWN);
-button("export").onclick = () => askName("Export", ".png");
+button("save").onclick = () => {
+  commitTyping();
+  if (currentName.toLowerCase().endsWith(OWN)) send("save", { name: currentName });
+  else askName("Save", OWN);
+};
+button("export").onclick = () => {
+  commitTyping();
+  askName("Export", ".png");
+};
+input("for-players").onchange = followAudience;
 select("save-format").onchange = showOptions;
 onSubmit("saving", () => {
   const [stem, extension] = [input("save-name").value.trim(), select("save-format").value];
@@ -166,6 +191,7 @@ onSubmit("saving", () => {
     name: stem.endsWith(extension) ? stem : stem + extension,
     with_results: input("with-results").checked,
     for_players: input("for-players").checked,
+    ...(input("for-players").checked && { public: input("public").value }),
     ...(extension === ".pdf" && { paper: select("paper").value, inch: input("inch").checked }),
   });
 });

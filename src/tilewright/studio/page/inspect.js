@@ -121,6 +121,17 @@ onSubmit("add-attribute", () => {
   form("add-attribute").reset();
 });
 
+/** Send what is typed and not yet entered, so that a save which follows has it. */
+export function commitTyping() {
+  const field = document.activeElement;
+  if (field instanceof HTMLInputElement && element("attributes").contains(field)) {
+    field.blur();
+    field.focus();
+  }
+  if (input("attribute-name").value && input("attribute-value").value)
+    form("add-attribute").requestSubmit();
+}
+
 /** @type {import("./main.js").Mode} */
 export const inspectMode = {
   tool: {

@@ -2,7 +2,17 @@
 
 import { camera } from "./camera.js";
 import { connect, on, send } from "./connection.js";
-import { all, button, canvas, element, inWords, notify, offer, select } from "./dom.js";
+import {
+  all,
+  button,
+  canvas,
+  clearNotices,
+  element,
+  inWords,
+  notify,
+  offer,
+  select,
+} from "./dom.js";
 import { exploreMode } from "./explore.js";
 import "./files.js";
 import { generateMode } from "./generate.js";
@@ -46,7 +56,7 @@ function enter(mode) {
 on("hello", ({ greeting }) => greeting && notify(greeting));
 on("saving", ({ name }) => notify(`Saving ${name}…`));
 on("done", ({ words }) => {
-  element("notices").replaceChildren();
+  clearNotices();
   notify(words);
 });
 on("error", ({ words }) => notify(words, true));

@@ -37,6 +37,8 @@ export const scene = {
   /** The corners of a room that is being dragged out. @type {[Point, Point] | null} */ draft: null,
   /** @type {{name: string, center: Point}[]} */ markers: [],
   mapStyle: "",
+  /** Whether the tiles show only what a token knows. */
+  isExplored: false,
   mode: "",
   showsGrid: false,
   showsRooms: false,
@@ -147,10 +149,11 @@ function draw() {
     lineJoin: "round",
     lineCap: "round",
   });
-  // Nothing of the map shows until its fog has come.
-  if (scene.mode !== "explore" || (token && overlay?.window)) drawTiles(pen);
+  // Nothing of the map shows until its fog, and tiles without its secrets, have come.
+  const isExploring = scene.mode === "explore";
+  if (!isExploring || (token && overlay?.window && scene.isExplored)) drawTiles(pen);
   if (scene.showsGrid) drawGrid(board);
-  for (const { name, center } of scene.mapStyle === "tiles" ? scene.markers : [])
+  for (const { name, center } of scene.mapStyle === "tiles" && !isExploring ? scene.markers : [])
     drawBadge(pen, center, handleRadius() * 0.8, NAVY, [...name][0]);
   if (overlay?.window)
     drawOverlay(pen, board, overlay, trip?.shown === "wave" && !token ? scene.moment : Infinity);
@@ -189,7 +192,8 @@ on("level", (level) => {
       "The file's own tiles cannot show this edit, so its terrain is drawn. Undo brings them back.",
     );
   }
-  scene.mapStyle = level.mapStyle;
+  if (level.isExplored && !scene.isExplored) forgetTiles();
+  Object.assign(scene, { mapStyle: level.mapStyle, isExplored: level.isExplored });
   beginLevel(level);
   canvas.ariaBusy = "true";
 });

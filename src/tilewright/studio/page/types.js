@@ -39,7 +39,7 @@
  * @property {{folder: string, greeting: string, generators: Generator[], movements: string[], formats: {name: string, extension: string}[]}} hello
  * @property {Board} board
  * @property {{name: string, isUnsaved: boolean, canUndo: boolean, canRedo: boolean, trouble: string}} state
- * @property {{tile: number, mapStyle: string, stretch: Point, shift: Point}} level
+ * @property {{tile: number, mapStyle: string, isExplored: boolean, stretch: Point, shift: Point}} level
  * @property {{box: Box, isPatch?: boolean, isLast?: boolean, dropped?: Point[], payload: ArrayBuffer}} pixels
  * @property {{hovered: Cell | null, selected: Cell | null}} cells
  * @property {{outlines: Point[][], markers: {name: string, center: Point}[]}} rooms

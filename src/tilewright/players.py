@@ -1,0 +1,345 @@
+"""The players' version of a board: a new board, built up from what is known to be public.
+
+Nothing is copied and then deleted, so whatever this module does not name stays secret. Hidden
+cells become rock, and rock holds nothing else, so that the two cannot be told apart.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board import Board, Edit, Room, markers
+from tilewright.board.costs import ENTRY_COST
+from tilewright.board.terrain import DOORS, THIN_WALL
+from tilewright.errors import InputError, unknown_name
+from tilewright.grid import Cell, Grid
+from tilewright.routing import Movement, Router
+
+Flags = NDArray[np.bool_]
+
+ROCK, CORRIDOR, SECRET_DOOR, TRAP = "wall", "corridor", "secret_door", "trap"
+# What players see in place of these terrains, unless they are declared public.
+DISGUISES = {TRAP: None, "locked_door": "door"}
+PASSAGES = (CORRIDOR, *DOORS)
+# What is built on the ground, and so goes when its cell is secret.
+BUILT = ("urban", "stairs_up", "stairs_down", TRAP)
+
+ENDS = (*markers.START_MARKERS, *markers.GOAL_MARKERS)
+PLAYERS_START = re.compile(markers.PLAYER_PREFIX + "[0-9]+")
+# The public attributes. The first two kinds describe the ground, and stay on a secret cell.
+GROUND_FLAGS = (markers.ROUGH, markers.DARK, markers.PAVED)
+GROUND_FACTS = (ENTRY_COST, markers.HEIGHT, markers.MOISTURE, markers.TEMPERATURE, markers.TITLE)
+FEATURES = (markers.NAME, markers.FORTIFICATION, markers.DEFENSE, markers.FURNITURE)
+
+ROOMS = "rooms"
+# These may be declared for a level that happens to have none.
+DECLARABLE = (ROOMS, *DISGUISES, *markers.FINDS)
+
+
+@dataclass(frozen=True)
+class PlayersView:
+    """`is_hidden` flags the cells that became rock. `rooms` are those that show whole."""
+
+    board: Board
+    is_hidden: Flags
+    rooms: tuple[Room, ...]
+
+
+def players_view(
+    board: Board, public: str | Iterable[str] = (), *, explored_from: Cell | None = None
+) -> PlayersView:
+    """`public` names further markers and attributes to show.
+
+    Someone who walks the map gives the cell that it is `explored_from`, and is shown the dead ends
+    that lead to secret ways, so as to search them.
+    """
+    declared = _declared(board, public)
+    is_way = secret_ways(board)
+    is_hidden = _cut_off(board, is_way, explored_from) if is_way.any() else is_way
+    is_veiled = _is_secret(board) & ~is_hidden
+    terrain = _public_terrain(board, is_hidden, is_veiled, declared)
+    if is_hidden.any() and explored_from is None:
+        is_hidden = is_hidden | _dead_ends(board, terrain, is_hidden)
+    rock = _rock_around(board, is_hidden)
+    is_shown = ~(is_hidden | _is_solid(board, (ROCK, rock)))
+    terrain = {name: np.where(is_shown, masks, 0) for name, masks in terrain.items()}
+    is_rock = {name: _is_solid(board, [name]) & ~is_hidden for name in (ROCK, rock)}
+    is_rock[rock] |= is_hidden
+    for name, cells in is_rock.items():
+        terrain[name] = terrain.get(name, 0) | cells
+
+    used = [name for name, masks in terrain.items() if masks.any()]
+    seen = Board(
+        board.grid,
+        terrains=[each for each in board.own_terrains if each.name in used],
+        edges=board.edges,
+        origin=board.origin,
+        four_way=board.four_way,
+    )
+    # A room's links may run through secret doors.
+    whole = (room for room in board.rooms if not is_hidden[room.cells.indices].any())
+    rooms = tuple(replace(room, links=()) for room in whole)
+    with seen.edit() as edit:
+        for name in sorted(used):
+            _add_terrain(edit, seen, name, terrain[name], is_shown)
+        _add_attributes(edit, board, declared, is_shown, is_veiled, is_hidden)
+        _add_markers(edit, board, declared, is_shown, is_veiled)
+        if ROOMS in declared:
+            edit.set_rooms(rooms)
+    return PlayersView(seen, is_hidden, rooms)
+
+
+def _declared(board: Board, public: str | Iterable[str]) -> list[str]:
+    names = [public] if isinstance(public, str) else list(public)
+    known = dict.fromkeys((*board.markers, *board.attribute_names, *DECLARABLE))
+    for name in names:
+        if not isinstance(name, str) or name not in known:
+            raise unknown_name("marker or attribute to make public", name, known)
+    return names
+
+
+# Which cells are hidden
+
+
+def secret_ways(board: Board) -> Flags:
+    """Secret doors, and the secret cells that form a passage or a nook in the rock."""
+    is_way, is_secret = _has(board, [SECRET_DOOR]), _is_secret(board)
+    is_rock, grid = _has(board, [ROCK]), board.grid
+    is_way |= is_secret & _has(board, PASSAGES)
+    if not (is_secret & ~is_way).any() or not is_rock.any():
+        return is_way
+    walled = [grid.neighbor_plane(is_rock, side, outside=True) for side in grid.straight_sides]
+    half = len(walled) // 2
+    is_pinched = np.any([walled[side] & walled[side + half] for side in range(half)], axis=0)
+    # Something secret in a room or in the open would be given away by rock in its place.
+    enclosure = np.sum(walled, axis=0) - _count_beside(grid, ~is_rock & ~is_secret)
+    for patch in _patches(grid, is_secret & ~is_rock):
+        if is_pinched[patch].any() or enclosure[patch].sum() > 0:
+            is_way[patch] = True
+    return is_way
+
+
+def _is_secret(board: Board) -> Flags:
+    if markers.SECRET not in board.attribute_names:
+        return np.zeros(board.shape, bool)
+    return board.attribute(markers.SECRET).astype(bool)
+
+
+def _barriers(board: Board, kind: str) -> list[str]:
+    """Players can see, swim or break their way past any other terrain."""
+    present = map(board.terrains.__getitem__, board.layers())
+    return [t.name for t in present if t.kind == kind and t.impassable and t.blocks_sight]
+
+
+def _cut_off(board: Board, is_way: Flags, explored_from: Cell | None) -> Flags:
+    """The secret ways, and the ground that cannot be reached without them."""
+    grid, is_barrier = board.grid, _is_solid(board, _barriers(board, "area")) & ~is_way
+    skeleton = Board(grid, terrains=[THIN_WALL])
+    with skeleton.edit() as edit:
+        edit.paint(ROCK, is_barrier)
+        for name in _barriers(board, "side"):
+            edit.set_masks(THIN_WALL, skeleton.masks(THIN_WALL.name) | board.masks(name))
+    walk, squeeze = (Router(skeleton, Movement(diagonals=rule)) for rule in ("never", "always"))
+    is_joined = squeeze.field(is_way).mask
+    is_ground = ~is_barrier & ~is_way
+    entrances = [explored_from] if explored_from else _entrances(board, walk, is_joined, is_way)
+    is_reached = np.zeros(board.shape, bool)
+    if entrances := [cell for cell in entrances if is_ground[cell]]:
+        is_reached = walk.field(entrances, avoid=is_way).mask
+    # Ground that touches a hidden place only at a corner would be an island that points to it.
+    is_hidden = squeeze.field(is_way, avoid=is_reached).mask
+    # The walls of a hidden room would show its shape if they differ from the rock around.
+    is_buried = is_barrier & ~_is_near(grid, is_ground & ~is_hidden) & ~_has(board, [ROCK])
+    return is_hidden | (is_buried & _is_near(grid, is_hidden))
+
+
+def _entrances(board: Board, walk: Router, is_joined: Flags, is_way: Flags) -> list[Cell]:
+    """Where players come in. Only the ground that `is_joined` to a secret way needs one."""
+    is_ground = is_joined & ~is_way
+    start = markers.first_of(markers.START_MARKERS, board.markers)
+    names = [name for name in board.markers if name == start or PLAYERS_START.fullmatch(name)]
+    marked = [cell for name in names for cell in board.markers[name]]
+    if marked := [cell for cell in marked if walk.is_free(cell) and not is_way[cell]]:
+        return marked
+    for stairs in ("stairs_up", "stairs_down"):
+        if cells := _cells(is_ground & _has(board, [stairs])):
+            is_reached = walk.field(cells[0], avoid=is_way).mask
+            # Stairs down are as often what the secret way leads to, and that is the lesser part.
+            is_likely = stairs == "stairs_up" or 2 * is_reached.sum() > is_ground.sum()
+            if is_likely and all(is_reached[cell] for cell in cells):
+                return cells
+            break
+    first = _cells(is_ground)[:1]
+    if not first or walk.field(first, avoid=is_way).mask[is_ground].all():
+        return first
+    raise InputError(
+        f"The secret way at {board.addresses.shown(_cells(is_way)[0])} divides the map, and "
+        "nothing says on which side the players come in. Put the marker 'start' there."
+    )
+
+
+def _dead_ends(board: Board, terrain: dict[str, NDArray[Any]], is_hidden: Flags) -> Flags:
+    """The passages that would be left pointing at what is hidden."""
+    grid, is_dead = board.grid, np.zeros(board.shape, bool)
+    is_open = ~is_hidden & ~_is_solid(board, _barriers(board, "area"))
+    is_passage = np.zeros(board.shape, bool)
+    for name in terrain.keys() & set(PASSAGES):
+        is_passage |= terrain[name] != 0
+    for name in filter(_is_end, board.markers):
+        is_passage[tuple(np.transpose(board.markers[name]))] = False
+    ends = _cells(is_hidden & (_count_beside(grid, is_open) > 0))
+    while ends:
+        for cell in _beside(grid, ends.pop(), is_open):
+            if is_passage[cell] and len(_beside(grid, cell, is_open)) <= 1:
+                is_open[cell], is_dead[cell] = False, True
+                ends.append(cell)
+    return is_dead
+
+
+def _rock_around(board: Board, is_hidden: Flags) -> str:
+    """Walls, or a terrain of the board's own if more of the map is walled with that."""
+    own = {each.name for each in board.own_terrains}
+    names = [ROCK, *(name for name in _barriers(board, "area") if name in own)]
+    if len(names) == 1 or not is_hidden.any():
+        return ROCK
+    is_in_view = _is_near(board.grid, ~is_hidden & ~_has(board, names)) & ~is_hidden
+    return max(names, key=lambda name: int(np.count_nonzero(_has(board, [name]) & is_in_view)))
+
+
+# What the shown cells hold
+
+
+def _public_terrain(
+    board: Board, is_hidden: Flags, is_veiled: Flags, declared: Collection[str]
+) -> dict[str, NDArray[Any]]:
+    """Masks by name. Those of areas only tell where they are."""
+    terrain: dict[str, NDArray[Any]] = {}
+    for name, masks in board.layers().items():
+        shown = name if name in declared else DISGUISES.get(name, name)
+        if shown is not None:
+            is_kept = ~(is_hidden | is_veiled) if name in BUILT else ~is_hidden
+            terrain[shown] = terrain.get(shown, 0) | (masks * is_kept)
+    if TRAP not in declared and np.any(terrain.get(CORRIDOR, 0)):
+        terrain[CORRIDOR] = terrain[CORRIDOR] | _traps_in_corridors(board, is_hidden)
+    return terrain
+
+
+def _traps_in_corridors(board: Board, is_hidden: Flags) -> Flags:
+    """A trap may take its corridor's place, and a gap in the corridor would give it away."""
+    others = [name for name in board.layers() if name != TRAP]
+    is_bare = ~_has(board, [name for name in others if board.terrains[name].kind == "area"])
+    for room in board.rooms:
+        is_bare[room.cells.indices] = False
+    is_trap = _has(board, [TRAP]) & is_bare & ~is_hidden
+    is_by_floor = _count_beside(board.grid, is_bare & ~is_trap & ~is_hidden) > 0
+    for patch in _patches(board.grid, is_trap.copy()):
+        is_trap[patch] = not is_by_floor[patch].any()
+    return is_trap
+
+
+def _add_terrain(edit: Edit, seen: Board, name: str, masks: NDArray[Any], is_shown: Flags) -> None:
+    kind, grid = seen.terrains[name].kind, seen.grid
+    if kind == "area":
+        edit.paint(name, masks != 0)
+        return
+    kept = masks.astype(np.uint16)
+    if kind == "line":  # a track that runs into the rock would point at a secret door
+        for side in range(len(grid.directions)):
+            kept[~grid.neighbor_plane(is_shown, side, outside=True)] &= ~np.uint16(1 << side)
+        kept[(masks != 0) & (kept == 0)] = grid.center_mask
+    edit.set_masks(name, kept)
+
+
+def _add_attributes(
+    edit: Edit,
+    board: Board,
+    declared: Collection[str],
+    is_shown: Flags,
+    is_veiled: Flags,
+    is_hidden: Flags,
+) -> None:
+    where = dict.fromkeys((*declared, *FEATURES), is_shown & ~is_veiled)
+    where |= dict.fromkeys((*GROUND_FLAGS, *GROUND_FACTS), is_shown)
+    where[markers.TITLE] = ~is_hidden  # it is the whole map's, and may lie on rock
+    for name in board.attribute_names:
+        if name in where:
+            is_set = board.has_attribute(name) & where[name]
+            edit.set_attribute(name, is_set, _plain(name, board.attribute(name)[is_set]))
+
+
+def _plain(name: str, values: NDArray[Any]) -> NDArray[Any]:
+    """In the simplest type that fits, as a hidden cell's value may have widened the whole plane."""
+    if values.dtype.kind not in "if":
+        return values
+    if name in GROUND_FLAGS:
+        return values.astype(bool)
+    with np.errstate(invalid="ignore"):
+        whole = values.astype(np.int64)
+    return whole if np.array_equal(whole, values) else values
+
+
+def _is_end(name: str) -> bool:
+    return name in ENDS or PLAYERS_START.fullmatch(name) is not None
+
+
+def _add_markers(
+    edit: Edit, board: Board, declared: Collection[str], is_shown: Flags, is_veiled: Flags
+) -> None:
+    is_open = is_shown & ~is_veiled
+    for name in sorted(board.markers):
+        if _is_end(name) or name in (markers.TOWN_MARKER, *declared):
+            is_public = is_shown if name in markers.START_MARKERS else is_open
+            edit.mark(name, [cell for cell in board.markers[name] if is_public[cell]])
+
+
+# Planes of cells
+
+
+def _has(board: Board, terrains: Iterable[str]) -> Flags:
+    has_any = np.zeros(board.shape, bool)
+    for name in terrains:
+        has_any |= board.masks(name) != 0
+    return has_any
+
+
+def _is_solid(board: Board, terrains: Iterable[str]) -> Flags:
+    """Cells of these terrains, but for gates and tunnels, which a road or a river runs through."""
+    lines = [name for name in board.layers() if board.terrains[name].kind == "line"]
+    return _has(board, terrains) & ~_has(board, lines)
+
+
+def _cells(flags: Flags) -> list[Cell]:
+    return [Cell(row, col) for row, col in np.argwhere(flags).tolist()]
+
+
+def _is_near(grid: Grid, flags: Flags) -> Flags:
+    sides = range(len(grid.directions))
+    is_near: Flags = np.any([grid.neighbor_plane(flags, side, outside=False) for side in sides], 0)
+    return is_near
+
+
+def _count_beside(grid: Grid, flags: Flags) -> NDArray[np.int64]:
+    planes = [grid.neighbor_plane(flags, side, outside=False) for side in grid.straight_sides]
+    counts: NDArray[np.int64] = np.sum(planes, axis=0)
+    return counts
+
+
+def _beside(grid: Grid, cell: Cell, flags: Flags) -> list[Cell]:
+    around = (grid.neighbor(cell, grid.directions[side]) for side in grid.straight_sides)
+    return [other for other in around if other is not None and flags[other]]
+
+
+def _patches(grid: Grid, flags: Flags) -> Iterator[tuple[NDArray[np.intp], ...]]:
+    """The NumPy index of each connected group of flagged cells. It clears the flags."""
+    for first in _cells(flags):
+        if flags[first]:
+            flags[first], patch = False, [first]
+            for cell in patch:  # it grows while it is read
+                for other in _beside(grid, cell, flags):
+                    flags[other] = False
+                    patch.append(other)
+            yield tuple(np.transpose(patch))

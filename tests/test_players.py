@@ -1,0 +1,276 @@
+"""The players' version holds what is public, and nothing that depends on a secret."""
+
+import zipfile
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import tilewright as tw
+from tests.support.dungeons import beside, having, regions
+from tilewright.board import Attachment
+from tilewright.board.terrain import THIN_WALL
+from tilewright.formats import FORMATS
+
+TERRAINS = {"#": "wall", "¿": "secret_door", "+": "door", "±": "locked_door", ":": "corridor"}
+TERRAINS |= {"^": "trap", "<": "stairs_up", ">": "stairs_down", "~": "water", "s": "corridor"}
+WRITTEN = sorted({item.extensions[0] for item in FORMATS if item.write})
+SLOW = (".pdf", ".gif", ".tmx", ".tmj", ".dd2vtt")
+
+
+def drawn(rows):
+    """`s` is a secret corridor, and `?` a secret cell of bare floor."""
+    symbols = np.array([list(row) for row in rows.split()])
+    board = tw.Board(tw.Grid(*symbols.shape))
+    with board.edit() as edit:
+        for symbol, terrain in TERRAINS.items():
+            edit.paint(terrain, symbols == symbol)
+        edit.mark("start", symbols == "S")
+        edit.mark("goal", symbols == "G")
+        edit.set_attribute("secret", np.isin(symbols, ["s", "?"]), True)
+    return board
+
+
+@pytest.mark.parametrize(
+    ("whole", "seen"),
+    [
+        ("S.¿.G", "S.###"),
+        ("S.¿.. ..#..", "S.### ..###"),
+        ("S.±.G", "S.+.G"),
+        ("S~.¿.", "S~.##"),
+        ("S.¿.. .....", "S.#.. ....."),
+        ("..¿.. .....", "..#.. ....."),
+        ("S.¿.#.", "S.###."),
+        ("..±.~.^", "..+.~.."),
+        ("<.¿.>", "<.###"),
+        (">..¿.", ">..##"),
+        ("S.::s::.G", "S.#######"),
+        ("S.+:^:¿.", "S.######"),
+        ("S:^:+.", "S:::+."),
+        ("S:¿.", "S###"),
+        ("S.### ..?.. ..###", "S.### ..### ..###"),
+        ("S.... ..?.. .....", "S.... ..... ....."),
+        ("##### S.?.. .....", "##### S.... ....."),
+        ("S.#### ..+??# ..#??# ..####", "S.#### ..#### ..#### ..####"),
+        ("S.¿.## ..##.#", "S.#### ..####"),
+    ],
+)
+def test_what_is_hidden(whole, seen):
+    assert tw.players_version(drawn(whole)) == drawn(seen)
+
+
+@pytest.mark.parametrize("rows", ["..¿..", "<.¿.<", "...¿>", "G.¿.."])
+def test_it_asks_where_players_come_in_if_that_matters(rows):
+    with pytest.raises(tw.InputError, match=r"secret way at \(0, \d\).*marker 'start'"):
+        tw.players_version(drawn(rows))
+
+
+def test_walls_between_cells_hide_a_room_too():
+    board = drawn("S.¿. ....")
+    with board.edit() as edit:
+        edit.set_mask(THIN_WALL, (1, 2), "W")
+    assert having(tw.players_version(board), "wall").tolist() == [[0, 0, 1, 1], [0, 0, 1, 1]]
+
+
+def test_a_hidden_room_is_filled_with_the_maps_own_rock():
+    board = drawn("...... S.¿... ......")
+    with board.edit() as edit:
+        stone = tw.Terrain("stone", cost=tw.IMPASSABLE, blocks_sight=True)
+        edit.paint(stone, [(0, 2), (2, 2)])
+    seen = tw.players_version(board)
+    assert list(seen.layers()) == ["stone"]
+    assert having(seen, "stone").tolist() == [[0, 0, 1, 1, 1, 1]] * 3
+
+
+def test_no_track_runs_into_a_secret_door():
+    board = drawn("S..¿.")
+    with board.edit() as edit:
+        edit.link("rail", [(0, col) for col in range(1, 5)])
+    seen = tw.players_version(board)
+    assert [seen.grid.mask_name(mask) for mask in seen.masks("rail")[0, 1:3]] == ["E", "W"]
+    assert not seen.masks("rail")[0, 3:].any()
+
+
+@pytest.mark.parametrize(("name", "flag"), [("crypt", "rough"), ("rogue", "dark")])
+def test_hidden_cells_cannot_be_told_from_rock(tmp_path, name, flag):
+    board = tw.generate(name, seed=1, **({"depth": 12} if name == "rogue" else {}))
+    tw.save(board, tmp_path / "p.json", for_players=True)
+    seen = tw.load(tmp_path / "p.json")
+    is_rock = having(seen, "wall")
+    assert (is_rock & ~having(board, "wall")).any()
+    assert np.array_equal(seen.has_attribute(flag), ~is_rock)
+    assert not any(seen.has_attribute(each)[is_rock].any() for each in seen.attribute_names)
+    assert (seen.recipe, seen.rooms) == (None, ())
+
+
+def test_a_deep_level_shows_only_what_can_be_reached_without_finding_a_secret():
+    lost_goals = 0
+    for seed in range(30):
+        board = tw.generate("rogue", seed=seed, depth=12)
+        is_secret = having(board, "secret_door") | board.has_attribute("secret")
+        labels = regions(board, ~having(board, "wall") & ~is_secret)
+        is_reached = labels == labels[board.markers["start"][0]]
+        seen = tw.players_version(board)
+        is_shown = ~having(seen, "wall")
+        assert not (is_shown & ~is_reached).any()
+        assert not (is_reached & ~is_shown & ~having(board, "corridor", "door", "trap")).any()
+        assert ("goal" in seen.markers) == is_reached[board.markers["goal"][0]]
+        lost_goals += "goal" not in seen.markers
+    assert lost_goals > 20
+
+
+def test_no_dead_end_points_at_a_secret_door_and_no_gap_at_a_trap():
+    for seed in range(8):
+        seen = tw.players_version(tw.generate("sewer", seed=seed))
+        ways = beside(seen, ~having(seen, "wall")).sum(axis=0)
+        assert ways[having(seen, "corridor", "door")].min() >= 2
+    board = tw.generate("labyrinth", seed=0, locks=1)
+    seen = tw.players_version(board)
+    was_trap = having(board, "trap") & ~having(seen, "wall")
+    assert was_trap.any()
+    assert seen.masks("corridor")[was_trap].all()
+    assert not {"trap", "secret_door", "locked_door"} & set(seen.layers())
+
+
+def test_a_secret_hex_keeps_its_ground_and_its_road():
+    world = tw.generate("world", seed=10, rows=14, cols=18, players=2)
+    assert tw.players_version(world) == world
+    town = world.markers["town"][0]
+    with world.edit() as edit:
+        edit.set_attribute("secret", town, True)
+    whole, seen = world.tile(town), tw.players_version(world).tile(town)
+    kept = ("start",) if "start" in whole.markers else ()
+    assert "road" in seen.terrain
+    assert seen.terrain == {name: mask for name, mask in whole.terrain.items() if name != "urban"}
+    assert (set(seen.attributes), seen.markers) == ({"height", "moisture", "temperature"}, kept)
+
+
+def test_more_can_be_declared_public(tmp_path):
+    board = drawn("S.^.¿.")
+    with board.edit() as edit:
+        edit.mark("inn", [(0, 1), (0, 5)])
+        edit.mark("ambush", (0, 3))
+        edit.set_attribute("sign", [(0, 1), (0, 5)], "Beds")
+        edit.set_attribute("note", (0, 1), "The host is a ghoul")
+        edit.set_rooms(tw.Room("room", tw.Outline.rectangle(0, col, 1, 1)) for col in (1, 5))
+    tw.save(board, tmp_path / "p.twmap", for_players=True, public=["inn", "sign", "trap", "rooms"])
+    seen = tw.load(tmp_path / "p.twmap")
+    assert dict(seen.markers) == {"inn": ((0, 1),), "start": ((0, 0),)}
+    assert (seen.attribute_names, seen.attribute("sign")[0, 5]) == (("sign",), "")
+    assert (seen.rooms, "trap" in seen.layers()) == (board.rooms[:1], True)
+    with pytest.raises(tw.InputError, match="Did you mean 'inn'"):
+        tw.players_version(board, public="in")
+    with pytest.raises(tw.InputError, match="ask for the players' version"):
+        tw.render(board, public="inn")
+
+
+def test_a_result_that_reaches_a_hidden_cell_is_refused():
+    board = drawn("S.s.G")
+    for result in (tw.route(board, "start", "goal"), tw.visible(board, "start")):
+        with pytest.raises(tw.InputError, match="would give them away"):
+            tw.render(board, result, for_players=True)
+    door = drawn("S.¿.G")
+    with pytest.raises(tw.InputError, match="would give them away"):  # by its goal alone
+        tw.render(door, tw.wave(door, "start", "goal", movement="walker"), for_players=True)
+    rock = drawn("S.###")
+    seen = tw.render(door, tw.visible(door, "start"), for_players=True)
+    assert seen == tw.render(rock, tw.visible(rock, "start"))
+
+
+def with_other_secrets(board, random):
+    twin, seen = board.copy(), tw.players_version(board)
+    is_hidden = having(seen, "wall") & ~having(board, "wall")
+    is_bare = having(board, "open", "corridor") & ~is_hidden
+
+    def some(cells, count=4):
+        return random.permutation(np.argwhere(cells))[:count]
+
+    everywhere = np.ones(board.shape, bool)
+    is_inner = is_hidden & ~having(board, "secret_door", "corridor", "door", "trap")
+    with twin.edit() as edit:
+        for name in [name for name in board.markers if name not in seen.markers]:
+            edit.unmark(name)
+        edit.paint("trap", some(is_bare))
+        for cell in some(having(board, "door"), 2):
+            edit.erase("door", cell)
+            edit.paint("locked_door", cell)
+            edit.mark("lock:7", cell)
+        for name in ("ambush", "key:7", "monster", "player_killer", "route", "B"):
+            edit.mark(name, some(everywhere))
+        for name, value in (("note", "A lich"), ("hit points", 9), ("layer:Traps", 4)):
+            edit.set_attribute(name, some(everywhere), value)
+        for terrain in ("lava", "stairs_up", "road", tw.Terrain("dragon_hoard", cost=3)):
+            edit.paint(terrain, some(is_inner))
+        edit.set_mask("fence", some(is_inner), "N")
+        for name, value in (("name", "Vault"), ("furniture", "chest"), ("entry_cost", 2.5)):
+            edit.set_attribute(name, some(is_hidden), value)
+        edit.set_attribute("rough", some(is_hidden), 0.5)
+        edit.mark("town", some(is_hidden))
+        edit.mark("goal", some(is_inner))
+        edit.set_rooms(tw.Room(r.kind, r.outline, name=f"{r.name}!") for r in board.rooms)
+    twin.recipe = board.recipe._replace(seed=board.recipe.seed + 1)
+    twin.attachments["xlsx"] = Attachment("xlsx", "gm.xlsx", {"gm.xlsx": b"notes"}, {}, "notes")
+    return twin
+
+
+def contents(path):
+    """PDFs carry the time, and equal pictures may be compressed differently."""
+    if path.suffix == ".pdf":
+        import pypdfium2
+
+        with pypdfium2.PdfDocument(path) as pages:
+            return [page.render(scale=0.5).to_pil().tobytes() for page in pages]
+    if path.suffix == ".png":
+        with Image.open(path) as picture:
+            return picture.size, picture.info, picture.tobytes()
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            return [(name, archive.read(name)) for name in archive.namelist()]
+    return path.read_bytes()
+
+
+def files_for_players(board, folder, extensions):
+    folder.mkdir()
+    wave = tw.wave(tw.players_version(board), "start")
+    for extension in extensions:
+        results = [wave] if extension in (".gif", ".html") else []
+        tw.save(board, folder / f"p{extension}", *results, for_players=True, scale=0.3)
+    return {path.name: contents(path) for path in folder.rglob("*.*")}
+
+
+LEVELS = [
+    ("crypt", {"locks": 1, "rows": 22, "cols": 30}),
+    ("rogue", {"depth": 12}),
+    ("sewer", {"rows": 22, "cols": 30}),
+    ("labyrinth", {}),
+    ("mine", {"rows": 22, "cols": 30}),
+    ("world", {"rows": 10, "cols": 12}),
+]
+
+
+@pytest.mark.parametrize(("name", "options"), LEVELS)
+def test_other_secrets_give_the_same_board(name, options):
+    for seed in range(6):
+        board = tw.generate(name, seed=seed, **options)
+        twin = with_other_secrets(board, np.random.default_rng(seed))
+        assert twin != board
+        assert tw.players_version(twin) == tw.players_version(board)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "extensions"),
+    [
+        (*LEVELS[0], WRITTEN),
+        (*LEVELS[1], [each for each in WRITTEN if each not in SLOW]),
+        (*LEVELS[-1], [".twmap", ".json", ".csv", ".png"]),
+    ],
+)
+def test_other_secrets_give_the_same_files(tmp_path, name, options, extensions):
+    board = tw.generate(name, seed=1, **options)
+    twin = with_other_secrets(board, np.random.default_rng(1))
+    extensions = [each for each in extensions if each != ".xlsm"]
+    first = files_for_players(board, tmp_path / "first", extensions)
+    second = files_for_players(twin, tmp_path / "second", extensions)
+    assert first.keys() == second.keys()
+    assert [name for name in first if first[name] != second[name]] == []
+    assert len(first) >= len(extensions)
