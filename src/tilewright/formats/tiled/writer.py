@@ -18,7 +18,12 @@ def write(kind: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> li
     attached = scene.board.attachments.get("tiled")
     if source and attached and is_xml(attached.content) == (kind == ".tmx") and scene.routes:
         file.write(
-            with_route(attached.content, source.whole_path.parent, scene, options.path.parent)
+            with_route(
+                attached.content,
+                (source.whole_path or options.path).parent,
+                scene,
+                options.path.parent,
+            )
         )
         return lost
     document = document_of(scene, options)
