@@ -70,12 +70,13 @@ def test_phaser_shows_what_tiled_shows(
         for each in saved(board, tmp_path)["tilesets"]
     ]
     expected = rasterized_map(tiled, tmp_path / "a.tmj", tmp_path / "tiled.png")
+    # Phaser 3 moves its camera by a pixel on a canvas of odd size.
+    expected = expected.crop((0, 0, expected.width // 2 * 2, expected.height // 2 * 2))
     with browser.new_page() as page:
         page.goto(address)
         page.add_script_tag(path=script)
         png = bytes(page.evaluate(SHOW_IN_PHASER, [tilesets, *expected.size]))
     shown = Image.open(io.BytesIO(png))
-    shown.save(tmp_path / "phaser.png")
     on_black = Image.alpha_composite(Image.new("RGBA", expected.size, "black"), expected)
     # Phaser draws a row from left to right, and Tiled its raised hexes first, so on columns of
     # hexes some peaks overlap the other way. A picture that is one pixel off differs in a quarter.
