@@ -5,22 +5,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.markers import LAYER_PREFIX
 from tilewright.errors import InputError, count_of, quote
 from tilewright.formats.drawn.legend import BLANK_NAME, Legend
 from tilewright.formats.format import Reading, ReadOptions
-from tilewright.formats.tiled import things
 from tilewright.formats.tiled.document import Document, Layer
 from tilewright.formats.tiled.gids import ID_BITS
 from tilewright.formats.tiled.ground import Ground
-from tilewright.formats.tiled.meanings import Sign, Signs
-from tilewright.formats.tiled.objects import is_on_the_ground, markers_of
+from tilewright.formats.tiled.layer_reader import LayerReader
+from tilewright.formats.tiled.meanings import Sign
+from tilewright.formats.tiled.objects import markers_of
 from tilewright.formats.wording import listing
+from tilewright.log import log
 
 NAMES_OFFERED = 20
+NO_WALLS = "found no walls, as nothing marks any. Add --wall with a layer, a class or a tile's id."
 
 
 def read_foreign(document: Document, options: ReadOptions) -> Reading:
@@ -35,14 +36,16 @@ def read_foreign(document: Document, options: ReadOptions) -> Reading:
     with board.edit() as edit:
         for name, cells in markers.items():
             edit.mark(name, cells)
-    shifted = [quote(layer.name) for layer in document.layers if _is_shifted(layer, document)]
-    parts = [
-        f"read {count_of(len(layers), 'tile layer')} with {found}",
-        f"markers {listing(markers)}" * bool(markers),
-        f"left out {listing(astray)}, off the map" * bool(astray),
-        f"the offset of {listing(shifted)} moves no cell" * bool(shifted),
-    ]
-    return Reading(board, "; ".join(filter(None, parts)))
+    if not (board.masks("wall").any() or board.masks("fence").any()):
+        _warn(options, NO_WALLS)
+    parts = [f"read {count_of(len(layers), 'tile layer')} with {found}"]
+    if markers:
+        parts.append(f"markers {listing(markers)}")
+    if astray:
+        parts.append(f"left out {listing(astray)}, off the map")
+    if shifted := [quote(layer.name) for layer in layers.values() if _is_shifted(layer, document)]:
+        parts.append(f"the offset of {listing(shifted)} moves no cell")
+    return Reading(board, "; ".join(parts))
 
 
 def tile_layers(document: Document) -> dict[str, Layer]:
@@ -57,22 +60,47 @@ def read_ground(
 ) -> str:
     """Add what these layers mean to the board's terrain, and say in words how that was found."""
     legend = Legend(options.legend, board.grid.layout)
-    signs, ground, is_bare = Signs(legend), Ground(board), np.ones(board.shape, bool)
+    ground = Ground(board)
+    reader = LayerReader(document, legend, ground)
     for layer in layers:
-        if layer.gids is None:
-            _read_things(layer, document, signs, ground)
-            continue
-        ids = layer.gids & np.uint32(ID_BITS)
-        _read_tiles(ids, layer, document, signs, ground)
-        is_bare &= ids == 0
-    _refuse_unused(options, signs)
+        reader.read(layer)
+    _refuse_unused(options, reader.names_seen)
     if bare_meaning := legend.get(""):
-        ground.lay({1: [Sign(bare_meaning, "cells with no tile")]}, is_bare.view(np.uint8))
+        ground.lay({1: [Sign(bare_meaning, "cells with no tile")]}, reader.is_bare.view(np.uint8))
     ground.apply()
+    _warn_of_doubts(reader, ground, options)
     has_tiles = any(layer.gids is not None for layer in layers)
-    bare = 0 if bare_meaning or not has_tiles else int(np.count_nonzero(is_bare))
+    bare = 0 if bare_meaning or not has_tiles else int(np.count_nonzero(reader.is_bare))
     remark = f"; {count_of(bare, 'cell')} with no tile, which --wall {BLANK_NAME} would close"
     return ground.in_words() + (remark if bare else "")
+
+
+def _warn(options: ReadOptions, message: str) -> None:
+    """Only a file that is opened has a folder. An attachment is read again in silence."""
+    if options.folder != ReadOptions.folder:
+        log.warning("%s: %s", options.name, message)
+
+
+def _warn_of_doubts(reader: LayerReader, ground: Ground, options: ReadOptions) -> None:
+    """What lies wholly on blocked cells changes no answer, whatever it is."""
+    is_blocked = ground.is_blocked().ravel() if reader.unclear else np.zeros(0, bool)
+    names = [
+        quote(name)
+        for name, cells in reader.unclear.items()
+        if not is_blocked[np.concatenate(cells)].all()
+    ]
+    if names:
+        _warn(
+            options,
+            f"took {', '.join(names[:NAMES_OFFERED])} as floor, but the name does not tell. Add "
+            f"--wall {names[0]} for each that blocks.",
+        )
+    if names := [quote(name) for name in reader.guessed]:
+        _warn(
+            options,
+            f"took {listing(names)} as wall, but the name is unclear. For each that does not "
+            "block, add a property collides that is false in Tiled, or --legend NAME=floor.",
+        )
 
 
 def _distinct_names(layers: Iterable[Layer]) -> list[str]:
@@ -90,40 +118,15 @@ def _distinct_names(layers: Iterable[Layer]) -> list[str]:
 def _is_shifted(layer: Layer, document: Document) -> bool:
     geometry = document.lattice.geometry
     is_far = 2 * abs(layer.look.x) > geometry.width or 2 * abs(layer.look.y) > geometry.height
-    return is_far and layer.gids is not None
+    return is_far and (geometry.grid.is_hex or document.lattice.is_isometric)
 
 
-def _read_tiles(
-    ids: NDArray[np.uint32], layer: Layer, document: Document, signs: Signs, ground: Ground
-) -> None:
-    gids = np.unique(ids)
-    found = {
-        place: signs.of_tile(gid, *document.tile_of(gid), layer)
-        for place, gid in enumerate(gids.tolist())
-        if gid
-    }
-    if any(found.values()):
-        ground.lay(found, np.searchsorted(gids, ids))
-
-
-def _read_things(layer: Layer, document: Document, signs: Signs, ground: Ground) -> None:
-    alike = defaultdict(list)
-    for thing in filter(is_on_the_ground, layer.things):
-        if found := signs.of_thing(thing, layer):
-            alike[tuple(found)].append(thing)
-    for shared, group in alike.items():
-        is_covered = np.zeros(document.window.shape, bool)
-        for thing in group:
-            things.cover(thing, layer, document, is_covered)
-        ground.lay({1: list(shared)}, is_covered.view(np.uint8))
-
-
-def _refuse_unused(options: ReadOptions, signs: Signs) -> None:
+def _refuse_unused(options: ReadOptions, names_seen: set[str]) -> None:
     """A name that matches nothing is mistyped, and ignoring it would leave the walls out."""
-    seen = {name.casefold() for name in (*signs.names_seen, BLANK_NAME)}
+    seen = {name.casefold() for name in (*names_seen, BLANK_NAME)}
     for symbol in options.legend:
         if symbol.casefold() not in seen:
-            names = sorted(name for name in signs.names_seen if not name.isdecimal())
+            names = sorted(name for name in names_seen if not name.isdecimal())
             raise InputError(
                 f"No tile, layer, class or property on the map is called {quote(symbol)}. Give a "
                 f"tile's global id, or one of {', '.join(map(quote, names[:NAMES_OFFERED]))}."

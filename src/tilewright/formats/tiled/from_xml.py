@@ -35,7 +35,7 @@ def _plain(element: Element) -> Json:
     image = element.find("image")
     if image is not None:
         found |= {"image": image.get("source"), "transparentcolor": image.get("trans")}
-        found["imagewidth"] = image.get("width", 0)
+        found |= {f"image{key}": image.get(key, 0) for key in ("width", "height")}
     return found
 
 
@@ -79,8 +79,7 @@ def _object(element: Element) -> Json:
 
 def _tileset(element: Element) -> Json:
     tileset = _plain(element)
-    for offset in element.iterfind("tileoffset"):
-        tileset["tileoffset"] = offset.attrib
+    tileset |= {part.tag: part.attrib for part in element if part.tag in ("tileoffset", "grid")}
     tileset["tiles"] = []
     for child in element.iterfind("tile"):
         tile, shapes = _plain(child), child.find("objectgroup")

@@ -7,64 +7,139 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board
+from tilewright.board import Board, Edit
 from tilewright.board.costs import ENTRY_COST
+from tilewright.board.terrain import THIN_WALL
+from tilewright.formats.coverage import Coverage, sides_between
+from tilewright.formats.links import links_among
 from tilewright.formats.tiled.meanings import Sign
 from tilewright.formats.wording import listing
 
+Flags = NDArray[np.bool_]
+
 # In a plane of masks, this stands for whatever the neighbors make it.
 BY_NEIGHBORS = -1
+WALL = "wall"
 
 
 class Ground:
     def __init__(self, board: Board) -> None:
         self._board = board
         self._masks: dict[str, NDArray[np.int16]] = {}
-        self._markers: dict[str, NDArray[np.bool_]] = {}
+        self._markers: dict[str, Flags] = {}
         self._costs = np.zeros(board.shape)
+        # The sides that shapes close, and the cells that were said to block.
+        self._crossed = np.zeros(board.shape, np.uint8)
+        self._is_firm = np.zeros(board.shape, bool)
         self._causes: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
     def lay(self, signs: Mapping[int, list[Sign]], which: NDArray[Any]) -> None:
         """`which` gives each cell a key of `signs`, or another number if it has none."""
         count = max(int(which.max()), *signs, 0) + 1
-        clears, costs = np.zeros(count, bool), np.zeros(count)
+        (clears, covers, firm), costs = np.zeros((3, count), bool), np.zeros(count)
         masks: defaultdict[str, NDArray[np.int16]] = defaultdict(lambda: np.zeros(count, np.int16))
-        markers: defaultdict[str, NDArray[np.bool_]] = defaultdict(lambda: np.zeros(count, bool))
-        listed = [(number, sign) for number, found in signs.items() for sign in found]
-        for key, (meaning, cause, does_clear) in listed:
-            clears[key] |= does_clear
-            costs[key] = meaning.cost or costs[key]
-            for name, mask in meaning.terrains:
-                masks[name][key] = mask or BY_NEIGHBORS
-            for name in meaning.markers:
+        markers: defaultdict[str, Flags] = defaultdict(lambda: np.zeros(count, bool))
+        for key, sign in ((key, sign) for key, found in signs.items() for sign in found):
+            clears[key] |= sign.clears
+            covers[key] |= sign.covers
+            costs[key] = sign.meaning.cost or costs[key]
+            for name, mask in sign.meaning.terrains:
+                masks[name][key] |= mask or BY_NEIGHBORS
+                firm[key] |= sign.firm and name != WALL and sign.blocks
+            for name in sign.meaning.markers:
                 markers[name][key] = True
-            names = [*(name for name, _ in meaning.terrains), *meaning.markers]
-            for name in names or ["costs"] * bool(meaning.cost) or ["floor"] * does_clear:
-                self._causes[name][cause] = None
-        for name, plane in self._masks.items() if clears.any() else ():
-            if self._board.terrains[name].impassable:
-                plane[clears[which]] = 0
+            self._note(sign)
+        if clears.any():
+            self._clear(clears[which])
+        if covers.any() and self._masks:
+            self._cover(covers[which] & ~self._is_firm)
+        if firm.any():
+            self._is_firm |= firm[which]
         if costs.any():
             np.copyto(self._costs, costs[which], where=(costs > 0)[which])
         for name, table in masks.items():
             plane = self._masks.setdefault(name, np.zeros(self._board.shape, np.int16))
-            np.copyto(plane, table[which], where=(table != 0)[which])
+            if self._board.terrains[name].kind == "side":
+                plane |= table[which]
+            else:
+                np.copyto(plane, table[which], where=(table != 0)[which])
         for name, is_marked in markers.items():
             self._markers[name] = self._markers.get(name, np.False_) | is_marked[which]
 
+    def lay_shapes(self, signs: list[Sign], coverage: Coverage) -> None:
+        """Shapes that block take the cells whose middles they cover, and close other steps."""
+        is_covered = coverage.covered()
+        if is_covered.any():
+            self.lay({1: signs}, is_covered.view(np.uint8))
+        crossed = coverage.crossed() & sides_between(self._board.grid, ~is_covered)
+        if crossed.any():
+            self._crossed |= crossed
+            self._causes[THIN_WALL.name] |= {sign.cause: None for sign in signs if sign.blocks}
+
+    def _note(self, sign: Sign) -> None:
+        names = [*(name for name, _ in sign.meaning.terrains), *sign.meaning.markers]
+        if not names and (sign.meaning.cost or sign.clears):
+            names = ["costs" if sign.meaning.cost else "floor"]
+        for name in names:
+            self._causes[name][sign.cause] = None
+
+    def _clear(self, is_cleared: Flags) -> None:
+        self._crossed &= ~sides_between(self._board.grid, is_cleared)
+        for name, plane in self._masks.items():
+            if self._board.terrains[name].impassable:
+                plane[is_cleared] = 0
+
+    def _cover(self, is_covered: Flags) -> None:
+        for name, plane in self._masks.items():
+            terrain = self._board.terrains[name]
+            if terrain.impassable and terrain.kind != "side" and not terrain.blocks_sight:
+                plane[is_covered] = 0
+
     def apply(self) -> None:
-        with self._board.edit() as edit:
+        board, lines = self._board, dict[str, Flags]()
+        with board.edit() as edit:
             for name, plane in self._masks.items():
                 if (plane == BY_NEIGHBORS).any():
                     edit.paint(name, plane != 0)
+                    if board.terrains[name].kind == "line":
+                        lines[name] = plane == BY_NEIGHBORS
                 if (plane > 0).any():
-                    edit.set_masks(name, np.where(plane > 0, plane, self._board.masks(name)))
+                    edit.set_masks(name, np.where(plane > 0, plane, board.masks(name)))
+            for name, is_line in lines.items():
+                self._link(edit, name, is_line)
+            self._close_crossed(edit)
             for name, cells in self._markers.items():
                 edit.mark(name, cells)
             edit.set_attribute(ENTRY_COST, self._costs > 0, self._costs[self._costs > 0])
 
+    def _link(self, edit: Edit, name: str, is_line: Flags) -> None:
+        """A link would undercut a wall on a road, or a stated cost, so such cells get none."""
+        grid, is_free = self._board.grid, ~self.is_blocked() & (self._costs == 0)
+        links = links_among(grid, is_line & is_free) & sides_between(grid, ~self.is_blocked())
+        masks = self._board.masks(name)
+        edit.set_masks(name, np.where(links != 0, links | masks & grid.center_mask - 1, masks))
+
+    def _close_crossed(self, edit: Edit) -> None:
+        board, name = self._board, THIN_WALL.name
+        if self._crossed.any():
+            self._crossed &= sides_between(board.grid, board.masks(WALL) == 0)
+        if not self._crossed.any():
+            if name not in self._masks:
+                self._causes.pop(name, None)
+            return
+        if name not in board.layers() and board.terrains[name] not in board.own_terrains:
+            edit.define(THIN_WALL)
+        sides = board.masks(name) & board.grid.center_mask - 1 | self._crossed
+        edit.set_masks(name, np.where(sides != 0, sides, board.masks(name)))
+
+    def is_blocked(self) -> Flags:
+        """The board's cells that hold an impassable area."""
+        is_blocked = np.zeros(self._board.shape, bool)
+        for name, masks in self._board.layers().items():
+            if self._board.terrains[name].impassable and self._board.terrains[name].kind == "area":
+                is_blocked |= masks != 0
+        return is_blocked
+
     def in_words(self) -> str:
         found = [f"{what} from {listing(causes)}" for what, causes in self._causes.items()]
-        return "; ".join(found) or (
-            "no walls, as nothing marks any: add --wall with a layer, a class or a tile's id"
-        )
+        return "; ".join(found) or "no walls"

@@ -51,14 +51,24 @@ def outline_of(thing: Thing, layer: Layer, *, is_isometric: bool = False) -> Poi
         points = (np.stack([np.cos(turns), np.sin(turns)], axis=1) + 1) * size / 2
     else:
         points = (np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) - anchor_of(thing)) * size
-    angle = math.radians(float(facts.get("rotation", 0)))
-    turn = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
+    points = turned(points, math.radians(float(facts.get("rotation", 0))))
     # An isometric layer's offset is on the screen, and moves no object off its cell.
     offset = (0, 0) if is_isometric else (layer.look.x, layer.look.y)
-    placed: Points = points @ turn + _place_of(facts) + offset
+    placed: Points = points + _place_of(facts) + offset
     if not np.isfinite(placed).all():
         raise ValueError("an object has no finite place")
     return placed
+
+
+def turned(points: Points, angle: float) -> Points:
+    """Clockwise about (0, 0)."""
+    cos, sin = math.cos(angle), math.sin(angle)
+    return points @ np.array([[cos, sin], [-sin, cos]])
+
+
+def is_point(thing: Thing, layer: Layer, document: Document) -> bool:
+    points = outline_of(thing, layer, is_isometric=document.lattice.is_isometric)
+    return not np.ptp(points, axis=0).any()
 
 
 def _place_of(facts: Json, usual: float | None = 0) -> tuple[float, float]:
@@ -82,9 +92,9 @@ def cover(thing: Thing, layer: Layer, document: Document, is_covered: NDArray[np
     if not window.area:
         return
     if "polyline" not in thing.facts:
-        is_inside = _is_inside(points, *lattice.centers(*np.mgrid[window.slices]))
-        is_covered[window.moved(-whole.top, -whole.left).slices] |= is_inside
-        if is_inside.any():
+        is_within = is_inside(points, *lattice.centers(*np.mgrid[window.slices]))
+        is_covered[window.moved(-whole.top, -whole.left).slices] |= is_within
+        if is_within.any():
             return
         # Drawn in a little, so that an edge on a cell's side does not take the next cell too.
         points = np.vstack([points, points[:1]])
@@ -110,10 +120,10 @@ def _samples(start: Points, end: Points, cell_steps: Points, box: Points) -> Poi
     return np.vstack([start + np.arange(math.floor(first), math.ceil(last))[:, None] * step, end])
 
 
-def _is_inside(points: Points, xs: Points, ys: Points) -> NDArray[np.bool_]:
+def is_inside(points: Points, xs: Points, ys: Points) -> NDArray[np.bool_]:
     """A point is inside if an odd number of edges pass to its right."""
-    is_inside = np.zeros(xs.shape, bool)
+    is_odd = np.zeros(xs.shape, bool)
     for (x0, y0), (x1, y1) in zip(points, np.roll(points, 1, axis=0), strict=True):
         if y0 != y1:
-            is_inside ^= ((y0 > ys) != (y1 > ys)) & (xs < x0 + (ys - y0) * (x1 - x0) / (y1 - y0))
-    return is_inside
+            is_odd ^= ((y0 > ys) != (y1 > ys)) & (xs < x0 + (ys - y0) * (x1 - x0) / (y1 - y0))
+    return is_odd

@@ -14,13 +14,18 @@ CLAIM_KEYS = (("terrain", "mask"), ("terrain2", "mask2"))
 
 
 def properties_of(facts: Json) -> dict[str, Any]:
-    """By their names in lower case. The members of a class count as properties too."""
+    """By their names in lower case."""
+    return {name.casefold(): value for name, value in spelled_properties(facts)}
+
+
+def spelled_properties(facts: Json) -> Iterator[tuple[str, Any]]:
+    """Their names as they are written, and values. The members of a class count as properties."""
     listed = facts.get("properties") or {}
     # Old files have an object where newer ones have a list.
     pairs = (
         listed if isinstance(listed, dict) else {item["name"]: item.get("value") for item in listed}
     )
-    return dict(_flattened(pairs))
+    return _flattened(pairs)
 
 
 def _flattened(pairs: dict[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -28,7 +33,7 @@ def _flattened(pairs: dict[str, Any]) -> Iterator[tuple[str, Any]]:
         if isinstance(value, dict):
             yield from _flattened(value)
         else:
-            yield name.casefold(), value
+            yield name, value
 
 
 def class_of(facts: Json) -> str:

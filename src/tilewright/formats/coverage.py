@@ -1,0 +1,142 @@
+"""Which cells' middles some shapes cover, and which steps between cells they cross.
+
+In axial coordinates the middles of squares and of hexes are whole numbers, and the steps in one
+direction lie on parallel lines. So each direction is one scanline pass over the shapes' edges.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tilewright.grid import Grid
+
+Points = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+# An edge often runs right through cells' middles. Moved this far, each lies on one side of it.
+NUDGE = (1.3e-4, 0.7e-4)
+CROSSINGS_AT_ONCE = 2**20
+ALONG_LANE = (1, 0)
+
+
+def edges_of(points: Points, *, is_closed: bool) -> Points:
+    """An array of (start, end) pairs. Those of a closed outline run clockwise."""
+    if not is_closed:
+        return np.stack([points[:-1], points[1:]], axis=1)
+    edges = np.stack([points, np.roll(points, -1, axis=0)], axis=1)
+    (x0, y0), (x1, y1) = (edges - points[0]).transpose(1, 2, 0)
+    return edges if (x0 * y1 - x1 * y0).sum() >= 0 else edges[:, ::-1]
+
+
+class Coverage:
+    """`middle` is the (x, y) of cell (0, 0), and `steps` lead to the next column and row.
+
+    Shapes are moved by `nudge`, in cells.
+    """
+
+    def __init__(self, grid: Grid, middle: ArrayLike, steps: ArrayLike, nudge: ArrayLike) -> None:
+        self._grid, self._middle, self._steps = grid, np.array(middle), np.array(steps)
+        self._nudge = np.array(nudge)
+        # A lane is a row, or on flat hexes a column. The planes here are by lane and place.
+        self._is_transposed = grid.arrangement.staggers_cols
+        lanes, places = grid.shape[::-1] if self._is_transposed else grid.shape
+        self._windings = np.zeros((lanes, places + 1), np.int32)
+        # The sides that are crossed with the nudge, and those that are with the opposite one.
+        self._crossed = np.zeros((2, lanes, places), np.uint8)
+
+    def add(self, edges: Points, *, is_closed: bool) -> None:
+        """`edges` are those of any number of shapes, from `edges_of`."""
+        in_cells = (edges.reshape(-1, 2, 2) - self._middle) / self._steps
+        nudged = [self._axial(in_cells + way * self._nudge) for way in (1, -1)]
+        for side, step in self._forward_steps():
+            for way in range(2 if self._grid.is_diagonal(side) else 1):
+                for starts, signs in self._crossings(nudged[way], step):
+                    self._flag(self._crossed[way], starts, side)
+                    self._flag(self._crossed[way], starts + step, self._grid.opposite_side(side))
+                    if is_closed and step == ALONG_LANE:
+                        self._wind(starts + step, signs)
+
+    def covered(self) -> NDArray[np.bool_]:
+        is_covered = self._windings.cumsum(axis=1, dtype=np.int32)[:, :-1] != 0
+        return is_covered.T if self._is_transposed else is_covered
+
+    def crossed(self) -> NDArray[np.uint8]:
+        """Each cell's mask of the sides whose steps cross an edge.
+
+        A diagonal is left out if it only grazes a corner, or if both ways around it are closed.
+        """
+        masks, opposite = self._crossed.transpose(0, 2, 1) if self._is_transposed else self._crossed
+        grid, masks = self._grid, masks.copy()
+        for side in filter(grid.is_diagonal, range(len(grid.directions))):
+            is_needless = np.ones(grid.shape, bool)
+            flanks = side - 1, (side + 1) % len(grid.directions)
+            for first, second in (flanks, flanks[::-1]):
+                beyond = grid.neighbor_plane(masks, first, outside=0xFF)
+                is_needless &= (masks >> first | beyond >> second) & 1 == 1
+            is_needless |= opposite >> side & 1 == 0
+            masks[is_needless] &= 0xFF ^ 1 << side
+        crossed: NDArray[np.uint8] = masks
+        return crossed
+
+    def _axial(self, points: Points) -> Points:
+        """From columns and rows in the picture to (place along the lane, lane)."""
+        axial = (points[..., ::-1] if self._is_transposed else points).copy()
+        if self._grid.is_hex:
+            axial[..., 0] -= axial[..., 1] / 2
+        return axial
+
+    def _slant(self, lanes: Indices) -> Indices:
+        """What a cell's place in its lane has more than its first axial coordinate."""
+        if not self._grid.is_hex:
+            return np.zeros_like(lanes)
+        return (lanes - self._grid.shift(lanes, lanes) + self._grid.shift(0, 0)) // 2
+
+    def _forward_steps(self) -> Iterator[tuple[int, tuple[int, int]]]:
+        """Of each two opposite sides, the one that leads along the lane or to the next lane."""
+        steps = self._grid.arrangement.steps_by_shift[self._grid.shift(0, 0)]
+        for side, (down, right) in enumerate(steps):
+            lane, place = (right, down) if self._is_transposed else (down, right)
+            if (lane, place) > (0, 0):
+                yield side, (place - int(self._slant(np.array(lane))), lane)
+
+    def _crossings(self, edges: Points, step: tuple[int, int]) -> Iterator[tuple[Indices, Indices]]:
+        """The first cell of each such step that an edge crosses, and which way the edge runs."""
+        basis = np.array([step, (0, 1) if step == ALONG_LANE else ALONG_LANE])
+        inverse = np.linalg.inv(basis).round()
+        lanes, places = self._crossed.shape[1:]
+        corners = [(x, y) for x in (-1 - lanes // 2, places) for y in (-1, lanes)]
+        on_map = (np.array(corners) @ inverse)[:, 1]
+        alongs, lines = (edges @ inverse).transpose(2, 0, 1)
+        bounds = np.ceil(np.sort(lines, axis=1)).clip(on_map.min(), on_map.max() + 1)
+        firsts, counts = bounds[:, 0].astype(np.intp), np.diff(bounds)[:, 0].astype(np.intp)
+        for part in np.array_split(np.flatnonzero(counts), counts.sum() // CROSSINGS_AT_ONCE + 1):
+            edge = np.repeat(part, counts[part])
+            line = firsts[edge] + np.arange(len(edge)) - np.searchsorted(edge, edge)
+            (x0, x1), (y0, y1) = alongs[edge].T, lines[edge].T
+            along = np.floor(x0 + (line - y0) / (y1 - y0) * (x1 - x0)).astype(np.intp)
+            yield np.stack([along, line], axis=1) @ basis, np.where(y1 > y0, 1, -1)
+
+    def _flag(self, masks: NDArray[np.uint8], cells: Indices, side: int) -> None:
+        lanes, places = cells[:, 1], cells[:, 0] + self._slant(cells[:, 1])
+        is_on_map = (lanes >= 0) & (lanes < len(masks)) & (places >= 0) & (places < masks.shape[1])
+        masks[lanes[is_on_map], places[is_on_map]] |= 1 << side
+
+    def _wind(self, cells: Indices, signs: Indices) -> None:
+        """From each of these cells on, its lane has entered or left a shape."""
+        lanes, places = cells[:, 1], cells[:, 0] + self._slant(cells[:, 1])
+        is_on_map = (lanes >= 0) & (lanes < len(self._windings))
+        places = places.clip(0, self._windings.shape[1] - 1)
+        np.add.at(self._windings, (lanes[is_on_map], places[is_on_map]), signs[is_on_map])
+
+
+def sides_between(grid: Grid, is_chosen: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """The sides whose steps touch only chosen cells. A diagonal touches the two beside it too."""
+    count, masks = len(grid.directions), np.zeros(grid.shape, np.uint8)
+    around = [grid.neighbor_plane(is_chosen, side, outside=False) for side in range(count)]
+    for side in range(count):
+        is_between = is_chosen & around[side]
+        if grid.is_diagonal(side):
+            is_between &= around[side - 1] & around[(side + 1) % count]
+        masks[is_between] |= 1 << side
+    return masks

@@ -1,0 +1,26 @@
+"""Links for the roads and rivers of a file that says only which cells have them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.grid import Grid
+
+
+def links_among(grid: Grid, is_line: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """The masks that join neighbors, but for links that would only close a triangle."""
+    count, links = len(grid.directions), np.zeros(grid.shape, np.int64)
+    around = [grid.neighbor_plane(is_line, side, outside=False) for side in range(count)]
+    for side in range(count // 2):
+        is_linked = is_line & around[side]
+        # Every triangle has one such link, and is joined up without it.
+        if grid.is_diagonal(side) or (grid.is_hex and side == count // 2 - 1):
+            is_linked &= ~around[side - 1] & ~around[side + 1]
+        links |= both_ends(grid, is_linked, side)
+    return links
+
+
+def both_ends(grid: Grid, is_linked: NDArray[np.bool_], side: int) -> NDArray[np.int64]:
+    """The masks of links that leave these cells through one side."""
+    back = grid.opposite_side(side)
+    is_reached = grid.neighbor_plane(is_linked, back, outside=False)
+    return is_linked.astype(np.int64) << side | is_reached.astype(np.int64) << back
