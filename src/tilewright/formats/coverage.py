@@ -16,6 +16,8 @@ Indices = NDArray[np.intp]
 
 # An edge often runs right through cells' middles. Moved this far, each lies on one side of it.
 NUDGE = (1.3e-4, 0.7e-4)
+# A line passes through a middle if it comes within this share of a step.
+TOUCHING = 5e-4
 CROSSINGS_AT_ONCE = 2**20
 ALONG_LANE = (1, 0)
 
@@ -42,6 +44,7 @@ class Coverage:
         self._is_transposed = grid.arrangement.staggers_cols
         lanes, places = grid.shape[::-1] if self._is_transposed else grid.shape
         self._windings = np.zeros((lanes, places + 1), np.int32)
+        self._touched = np.zeros((lanes, places), np.uint8)
         # The sides that are crossed with the nudge, and those that are with the opposite one.
         self._crossed = np.zeros((2, lanes, places), np.uint8)
 
@@ -50,15 +53,21 @@ class Coverage:
         in_cells = (edges.reshape(-1, 2, 2) - self._middle) / self._steps
         nudged = [self._axial(in_cells + way * self._nudge) for way in (1, -1)]
         for side, step in self._forward_steps():
-            for way in range(2 if self._grid.is_diagonal(side) else 1):
-                for starts, signs in self._crossings(nudged[way], step):
-                    self._flag(self._crossed[way], starts, side)
-                    self._flag(self._crossed[way], starts + step, self._grid.opposite_side(side))
-                    if is_closed and step == ALONG_LANE:
-                        self._wind(starts + step, signs)
+            for way in range(1 if is_closed and not self._grid.is_diagonal(side) else 2):
+                for starts, shares, signs in self._crossings(nudged[way], step):
+                    ends, back = starts + step, self._grid.opposite_side(side)
+                    self._flag(self._crossed[way], starts, 1 << side)
+                    self._flag(self._crossed[way], ends, 1 << back)
+                    if not is_closed:
+                        self._flag(self._touched, starts[shares < TOUCHING], 1)
+                        self._flag(self._touched, ends[shares > 1 - TOUCHING], 1)
+                    elif step == ALONG_LANE:
+                        self._wind(ends, signs)
 
     def covered(self) -> NDArray[np.bool_]:
-        is_covered = self._windings.cumsum(axis=1, dtype=np.int32)[:, :-1] != 0
+        """The cells whose middles lie inside an outline, or on a line."""
+        is_inside = self._windings.cumsum(axis=1, dtype=np.int32)[:, :-1] != 0
+        is_covered: NDArray[np.bool_] = is_inside | (self._touched != 0)
         return is_covered.T if self._is_transposed else is_covered
 
     def crossed(self) -> NDArray[np.uint8]:
@@ -100,8 +109,10 @@ class Coverage:
             if (lane, place) > (0, 0):
                 yield side, (place - int(self._slant(np.array(lane))), lane)
 
-    def _crossings(self, edges: Points, step: tuple[int, int]) -> Iterator[tuple[Indices, Indices]]:
-        """The first cell of each such step that an edge crosses, and which way the edge runs."""
+    def _crossings(
+        self, edges: Points, step: tuple[int, int]
+    ) -> Iterator[tuple[Indices, Points, Indices]]:
+        """The first cell of each such step that an edge crosses, how far along, and which way."""
         basis = np.array([step, (0, 1) if step == ALONG_LANE else ALONG_LANE])
         inverse = np.linalg.inv(basis).round()
         lanes, places = self._crossed.shape[1:]
@@ -114,13 +125,14 @@ class Coverage:
             edge = np.repeat(part, counts[part])
             line = firsts[edge] + np.arange(len(edge)) - np.searchsorted(edge, edge)
             (x0, x1), (y0, y1) = alongs[edge].T, lines[edge].T
-            along = np.floor(x0 + (line - y0) / (y1 - y0) * (x1 - x0)).astype(np.intp)
-            yield np.stack([along, line], axis=1) @ basis, np.where(y1 > y0, 1, -1)
+            along, shares = np.divmod(x0 + (line - y0) / (y1 - y0) * (x1 - x0), 1)
+            starts = np.stack([along.astype(np.intp), line], axis=1) @ basis
+            yield starts, shares, np.where(y1 > y0, 1, -1)
 
-    def _flag(self, masks: NDArray[np.uint8], cells: Indices, side: int) -> None:
+    def _flag(self, masks: NDArray[np.uint8], cells: Indices, bit: int) -> None:
         lanes, places = cells[:, 1], cells[:, 0] + self._slant(cells[:, 1])
         is_on_map = (lanes >= 0) & (lanes < len(masks)) & (places >= 0) & (places < masks.shape[1])
-        masks[lanes[is_on_map], places[is_on_map]] |= 1 << side
+        masks[lanes[is_on_map], places[is_on_map]] |= bit
 
     def _wind(self, cells: Indices, signs: Indices) -> None:
         """From each of these cells on, its lane has entered or left a shape."""
