@@ -196,7 +196,7 @@ def _read_opacity(board: Board, block: Block) -> tuple[NDArray[Any], bytes | Non
     for terrain in terrains_near(board, block.window, 0):
         if not terrain.blocks_sight:
             continue
-        masks = masks_in(board, terrain, block)
+        masks = masks_in(board, terrain.name, block)
         if terrain.kind == "side":
             sides = masks if sides is None else sides | masks
         else:

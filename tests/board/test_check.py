@@ -50,6 +50,15 @@ def test_a_room_behind_a_diagonal_gap_is_cut_off():
     assert faults_of(board) == [("cut-off-room", (1, 2))]
 
 
+def test_furniture_may_fill_a_room_but_not_bar_the_way_to_one():
+    board = board_from("S....")
+    with board.edit() as edit:
+        edit.add_room("junction", tw.Outline.rectangle(0, 2, 1, 1))
+        edit.add_room("room", tw.Outline.rectangle(0, 3, 1, 2))
+        edit.set_attribute("furniture", (0, 2), "statue")
+    assert faults_of(board) == [("cut-off-room", (0, 3))]
+
+
 def test_broken_masks():
     board = tw.Board(tw.Grid(4, 6, "even-q"))
     with board.edit() as edit:

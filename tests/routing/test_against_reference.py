@@ -88,6 +88,29 @@ def test_boards(random, movement):
             assert router.step_cost(cell, target) == pytest.approx(expected)
 
 
+@given(maps.randoms)
+def test_what_steps_cross_on_a_board_that_changes(random):
+    grid = maps.random_grid(random, longest=9, layouts=("square",) * 8 + tuple(maps.LAYOUTS))
+    board, movement = tw.Board(grid), maps.random_movement(random)
+    router = tw.Router(board, movement)
+    for _ in range(14):
+        with board.edit() as edit:
+            maps.random_crossing(random, edit, grid)
+        router.regions()
+    steps = Steps.on_board(board, movement)
+    for cell in all_cells(grid):
+        costs = {target: router.step_cost(cell, target) for target in grid.neighbors(cell)}
+        assert {to: cost for to, cost in costs.items() if cost < math.inf} == pytest.approx(
+            steps.of[cell]
+        )
+    check_everything(random, router, steps)
+    for start in sorted(steps.free)[:1]:
+        for toward in (False, True):
+            field = router.field(start, toward=toward)
+            costs = {cell: field[cell] for cell in field.cells}
+            assert costs == pytest.approx(steps.cheapest_costs(start, toward=toward))
+
+
 @given(maps.randoms, maps.movements, st.sampled_from([(17, 23), (5, 330), (330, 5), (62, 66)]))
 def test_uniform_squares_across_word_boundaries(random, movement, shape):
     """Jump point search, on maps long enough that dashes and sweeps pause."""

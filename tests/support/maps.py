@@ -7,6 +7,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import tilewright as tw
+from tilewright.board.terrain import THIN_WALL
 
 LAYOUTS = ["square", "even-q", "odd-q", "even-r", "odd-r"]
 HEX_LAYOUTS = LAYOUTS[1:]
@@ -50,6 +51,8 @@ def random_movement(random):
         "diagonal_cost": [1, 1, 1.5, 0.5, 3],
         "size": [2, 2, 3],
         "terrain_costs": [{"forest": -0.25, "water": 4}, {"fence": 2, "hills": math.inf}],
+        "furniture_cost": [0, 1.5],
+        "secret_corridor_cost": [2, math.inf],
         "attribute_costs": [{"mud": 1.5}],
         "cap": [2, 4],
         "link_costs": [{}, {"road": 0.5, "river": 2}],
@@ -136,6 +139,31 @@ def random_edit(random, edit, grid):
         lambda: edit.set_attribute("entry_cost", blob, [0, 0.5, 3][random.integers(3)]),
     ]
     changes[random.integers(len(changes))]()
+
+
+STREAM = tw.Terrain("stream", "side", cost=2, two_way=True)
+
+
+def random_crossing(random, edit, grid):
+    """Make one change among those whose effect depends on the cells around, densely."""
+    cell = random_cell(random, grid)
+    chain = grid.line(cell, random_cell(random, grid))
+    some = random.random(grid.shape) < 0.25
+    side = [STREAM, STREAM, "escarpment", "escarpment", "fence", "ledge"][random.integers(6)]
+    changes = [
+        lambda: edit.set_mask(side, some, str(random.choice(grid.directions))),
+        lambda: edit.set_mask(side, cell, int(random.integers(1, grid.center_mask))),
+        lambda: edit.link(str(random.choice(["road", "road", "river", "super_river"])), chain),
+        lambda: edit.paint(str(random.choice(["wall", "water", "corridor"])), some),
+        lambda: edit.paint(str(random.choice(["wall", "water", "open"])), cell),
+        lambda: edit.set_attribute(
+            "furniture", some, str(random.choice(["pillar", "coffin", "rug", "piano"]))
+        ),
+        lambda: edit.set_attribute("secret", some, bool(random.random() < 0.8)),
+        lambda: edit.clear_attribute(str(random.choice(["furniture", "secret"])), chain),
+        lambda: edit.define(THIN_WALL),
+    ]
+    changes[random.choice([0, 0, 1, 2, 2, 2, 3, 3, 4, 5, 6, 7, 8])]()
 
 
 def random_board(random, grid, edits=12):

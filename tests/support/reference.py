@@ -22,6 +22,8 @@ SQUARE = {
 FLAT = {"N": (-2, 0), "NE": (-1, 1), "SE": (1, 1), "S": (2, 0), "SW": (1, -1), "NW": (-1, -1)}
 POINTY = {"NE": (-1, 1), "E": (0, 2), "SE": (1, 1), "SW": (1, -1), "W": (0, -2), "NW": (-1, -1)}
 BACK = dict(zip(SQUARE, ["S", "SW", "W", "NW", "N", "NE", "E", "SE"], strict=True))
+# Of the furniture that `maps.random_edit` puts down.
+SOLID = ("pillar", "coffin")
 
 
 def neighbors(grid, cell):
@@ -72,10 +74,133 @@ def body(grid, cell, size):
     return cells
 
 
+class TileRules:
+    """What the cells of a board, and the sides between them, mean to a mover of one cell."""
+
+    def __init__(self, board, movement):
+        self.grid, self.movement, self.terrains = board.grid, movement, board.terrains
+        self.tiles = {cell: board.tile(cell) for cell in all_cells(self.grid)}
+        self.around = {cell: neighbors(self.grid, cell) for cell in self.tiles}
+        self.own_costs = {cell: self._own_cost(cell) for cell in self.tiles}
+
+    def cost(self, cell, side):
+        """Of entering a cell by a side, before the factor for a diagonal."""
+        cost = self.own_costs[cell] + sum(map(self._extra, self._crossed(cell, side)))
+        cost = min(cost, self.movement.cap) if cost < math.inf else cost
+        return min([cost, *self._links(cell, side)])
+
+    def closes_entry(self, cell, side):
+        return any(self._extra(name) == math.inf for name in self._on_side(cell, side, "side"))
+
+    def closes_exit(self, cell, side):
+        names = self._on_side(cell, side, "side")
+        return any(self._extra(name) == math.inf and self.terrains[name].two_way for name in names)
+
+    def is_bridge(self, cell, way):
+        """A diagonal along a link passes anything that is not solid, and in a tunnel that too."""
+        target = self.around[cell].get(way)
+        if target is None or not self._links(cell, way) + self._links(target, BACK[way]):
+            return False
+        beside = [self.around[cell][one] for one in way]
+        return any(map(self._is_solid, (cell, target))) or not any(map(self._is_solid, beside))
+
+    def _extra(self, name):
+        costs, other = self.movement.terrain_costs, self.movement.other_terrain_cost
+        if name == "fence" and self.terrains[name].blocks_sight and costs.get("wall") == math.inf:
+            other = math.inf
+        return costs.get(name, self.terrains[name].cost if other is None else other)
+
+    def _on_side(self, cell, side, kind):
+        bit = self.grid.directions.index(side)
+        masks = self.tiles[cell].terrain
+        return {
+            name for name in masks if masks[name] >> bit & 1 and self.terrains[name].kind == kind
+        }
+
+    def _is_shut_out(self, cell):
+        """Even a link does not lead in."""
+        only_on = set(self.movement.only_on)
+        is_barred = only_on and not self.tiles[cell].terrain.keys() & only_on
+        return is_barred or self._obstacles(cell) == math.inf
+
+    def _links(self, cell, side):
+        names = self._on_side(cell, side, "line") & self.movement.link_costs.keys()
+        return [self.movement.link_costs[name] for name in names if not self._is_shut_out(cell)]
+
+    def _obstacles(self, cell):
+        movement, (_, terrain, attributes, _) = self.movement, self.tiles[cell]
+        cost = movement.furniture_cost if attributes.get("furniture") in SOLID else 0
+        if not attributes.get("secret"):
+            return cost
+        walls = {
+            way for way, other in self.around[cell].items() if "wall" in self.tiles[other].terrain
+        }
+        is_gap = any(
+            BACK[way] in walls or BACK[way] not in self.around[cell]
+            for way in walls
+            if self.grid.is_hex or len(way) == 1
+        )
+        if is_gap or terrain.keys() & {"corridor", "door"}:
+            own = movement.secret_corridor_cost
+            cost += movement.terrain_costs.get("secret_door", 0) if own is None else own
+        return cost
+
+    def _is_solid(self, cell):
+        return self._obstacles(cell) == math.inf or any(
+            terrain.kind != "side"
+            and terrain.blocks_sight
+            and self._extra(terrain.name) == math.inf
+            for terrain in map(self.terrains.get, self.tiles[cell].terrain)
+        )
+
+    def _own_cost(self, cell):
+        _, terrain, attributes, _ = self.tiles[cell]
+        cost = self.movement.base_cost * (attributes.get("entry_cost", 1) or math.inf)
+        for name, rate in self.movement.attribute_costs.items():
+            cost += rate * attributes.get(name, 0)
+        cost += sum(self._extra(name) for name in terrain if self.terrains[name].kind != "side")
+        return math.inf if self._is_shut_out(cell) else cost + self._obstacles(cell)
+
+    def _between(self, cell, side):
+        """The side terrains that bear on a step into a cell from its neighbor on that side."""
+        source = self.around[cell].get(side)
+        left = self._on_side(source, BACK[side], "side") if source else ()
+        entered = self._on_side(cell, side, "side")
+        return entered | {name for name in left if self.terrains[name].two_way}
+
+    def _crossed(self, cell, side):
+        """The terrains that a step pays for, besides those in the cell."""
+
+        def passable(names):
+            return {name for name in names if self._extra(name) < math.inf}
+
+        direct = passable(self._between(cell, side))
+        is_diagonal = self.grid.layout == "square" and len(side) == 2
+        if not is_diagonal or side not in self.around[cell] or self.movement.diagonals == "never":
+            return direct
+        detours, lines = [], set()
+        for one, two in (side, side[::-1]):
+            corner = self.around[cell][one]
+            met = self._between(cell, one) | self._between(corner, two)
+            is_blocked = self.own_costs[corner] == math.inf and not any(
+                self._links(corner, way) for way in SQUARE
+            )
+            paid = direct | passable(met)
+            detours.append((met != passable(met), is_blocked, sum(map(self._extra, paid)), paid))
+            across = "".join(sorted(BACK[one] + two, key="NSEW".index))
+            lines |= self._on_side(corner, across, "line")
+        lines = {name for name in lines - self.tiles[cell].terrain.keys() if self._extra(name) > 0}
+        return min(detours, key=lambda detour: detour[:3])[3] | lines
+
+
+def _never(cell, way):
+    return False
+
+
 class Steps:
     """Every legal step of a map: `self.of[cell][next_cell]` is its cost."""
 
-    def __init__(self, grid, movement, entry_cost, is_closed=lambda cell, way: False):
+    def __init__(self, grid, movement, entry_cost, is_closed=_never, is_bridge=_never):
         self.grid, self.movement = grid, movement
         cells = all_cells(grid)
         around = {cell: neighbors(grid, cell) for cell in cells}
@@ -95,7 +220,9 @@ class Steps:
                         for corner, one, two in detours
                         if not is_closed(cell, one) and not is_closed(corner, two)
                     ]
-                    walkable = [corner for corner in unfenced if corner in self.free]
+                    walkable = [
+                        corner for corner in unfenced if corner in self.free or is_bridge(cell, way)
+                    ]
                     allowed = {
                         "clear": len(walkable) == 2,
                         "corner": len(walkable) >= 1,
@@ -117,36 +244,9 @@ class Steps:
 
     @classmethod
     def on_board(cls, board, movement):
-        grid = board.grid
-        tiles = {cell: board.tile(cell) for cell in all_cells(grid)}
-        around = {cell: neighbors(grid, cell) for cell in tiles}
+        grid, rules = board.grid, TileRules(board, movement)
+        tiles, around = rules.tiles, rules.around
         bodies = {cell: body(grid, cell, movement.size) for cell in tiles}
-
-        def has(cell, terrain, side):
-            return tiles[cell].terrain.get(terrain, 0) >> grid.directions.index(side) & 1
-
-        def extra(name):
-            other = movement.other_terrain_cost
-            usual = board.terrains[name].cost if other is None else other
-            return movement.terrain_costs.get(name, usual)
-
-        def closes(cell, terrain, side):
-            return has(cell, terrain, side) and extra(terrain) == math.inf
-
-        def tile_cost(cell, side):
-            terrain, attributes = tiles[cell].terrain, tiles[cell].attributes
-            cost = movement.base_cost * (attributes.get("entry_cost", 1) or math.inf)
-            for name, rate in movement.attribute_costs.items():
-                cost += rate * attributes.get(name, 0)
-            for name in terrain:
-                is_side = board.terrains[name].kind == "side"
-                if not is_side or (has(cell, name, side) and extra(name) < math.inf):
-                    cost += extra(name)
-            if movement.only_on and not terrain.keys() & set(movement.only_on):
-                return math.inf
-            cost = min(cost, movement.cap) if cost < math.inf else cost
-            links = [price for name, price in movement.link_costs.items() if has(cell, name, side)]
-            return min([cost, *links])
 
         def rise(source, target):
             return tiles[target].attributes.get("height", 0) - tiles[source].attributes.get(
@@ -156,12 +256,12 @@ class Steps:
         def entry_cost(cell, side):
             parts = bodies[cell]
             if parts is None or any(
-                closes(part, "fence", way) and other in parts
+                rules.closes_exit(part, way) and other in parts
                 for part in parts
                 for way, other in around[part].items()
             ):
                 return math.inf
-            cost = max(tile_cost(part, side) for part in parts)
+            cost = max(rules.cost(part, side) for part in parts)
             if side in around[cell]:
                 up = rise(around[cell][side], cell)
                 is_diagonal = grid.layout == "square" and len(side) == 2
@@ -172,16 +272,15 @@ class Steps:
         def is_closed(cell, way):
             target = around[cell][way]
             return (
-                any(closes(part, "fence", way) for part in bodies[cell] or ())
-                or any(
-                    closes(part, name, BACK[way])
-                    for part in bodies[target] or ()
-                    for name in ("fence", "ledge")
-                )
+                any(rules.closes_exit(part, way) for part in bodies[cell] or ())
+                or any(rules.closes_entry(part, BACK[way]) for part in bodies[target] or ())
                 or rise(cell, target) > movement.steepest_climb
             )
 
-        return cls(grid, movement, entry_cost, is_closed)
+        def is_bridge(cell, way):
+            return all(rules.is_bridge(part, way) for part in bodies[cell])
+
+        return cls(grid, movement, entry_cost, is_closed, is_bridge)
 
     def beside(self, cell):
         """The neighbors that count as next to a cell for this mover."""

@@ -24,8 +24,10 @@ cdef class StepGraph:
     cdef double[:, ::1] side_costs
     cdef uint8_t[::1] closed_entries
     cdef uint8_t[::1] closed_exits
+    cdef uint8_t[::1] bridges
     cdef bint has_side_costs
     cdef bint has_closed_sides
+    cdef bint has_bridges
 
     # Derived from them.
     cdef uint8_t[::1] free

@@ -69,6 +69,11 @@ cdef class StepGraph:
         self.closed_exits = exits.reshape(-1)
         self.has_closed_sides = True
 
+    def use_bridges(self, headings):
+        """Let some diagonals from each cell pass blocked cells. Both ends must have the heading."""
+        self.bridges = headings.reshape(-1)
+        self.has_bridges = True
+
     def is_free(self, int row, int col):
         """Whether the cell has a finite cost from some side. Closed sides do not count."""
         return self.free[index_of(&self.lattice, spot_at(row, col))] != 0
@@ -129,6 +134,10 @@ cdef class StepGraph:
             self.free[cell] = cost < INFINITY
             cheapest = min(cheapest, cost)
             dearest = max(dearest, cost if cost < INFINITY else 0)
+        if self.has_bridges:
+            for cell in range(first, first + self.lattice.cols):
+                if self.bridges[cell]:
+                    dearest = INFINITY
         self.cheapest_in_row[row] = cheapest
         self.dearest_in_row[row] = dearest
 
@@ -154,7 +163,7 @@ cdef class StepGraph:
                         )
 
     cdef void link_plain_run(self, int row, int left, int right) noexcept nogil:
-        """The quick case of `exits_anywhere`: away from edges, side costs and closed sides."""
+        """The quick case of `exits_anywhere`: away from edges, and from all that a side holds."""
         cdef uint8_t[::1] free = self.free
         cdef uint8_t[::1] exits = self.exits
         cdef DiagonalRule rule = self.rule
@@ -205,7 +214,12 @@ cdef class StepGraph:
                 if not self.is_detour_open(spot, turned(heading, 1), turned(heading, -1)):
                     open_right ^= 1 << heading
         enterable &= self.headings_by_shift[shift_of(&self.lattice, spot)]
-        return enterable & permitted_headings(self.rule, free, open_left, open_right)
+        cdef uint8_t permitted = permitted_headings(self.rule, free, open_left, open_right)
+        if self.has_bridges:
+            permitted |= self.bridges[index_of(&self.lattice, spot)] & permitted_headings(
+                self.rule, ALL_HEADINGS, open_left, open_right
+            )
+        return enterable & permitted
 
     cdef bint is_closed(self, Spot spot, int heading) noexcept nogil:
         """Whether a closed side stops a step that stays on the map."""

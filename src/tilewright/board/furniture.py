@@ -17,3 +17,9 @@ PIECES: Mapping[str, tuple[int, int]] = MappingProxyType(
         **dict.fromkeys(("circle", "fountain", "rug"), (3, 3)),
     }
 )
+# These stand in a mover's way. The rest lie flat or give way, and so does any piece not listed.
+_SOLID = (
+    "altar anvil barrel bed brazier cart chest coffin crate crystals fountain pillar rack shelf "
+    "stalagmite statue table throne urn well"
+)
+SOLID_PIECES = frozenset(_SOLID.split())

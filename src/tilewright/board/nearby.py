@@ -25,10 +25,10 @@ def terrains_near(board: Board, window: Window, margin: int) -> list[Terrain]:
     return list(filter(None, map(terrains.get, filter(present.__contains__, list(terrains)))))
 
 
-def masks_in(board: Board, terrain: Terrain, block: Block) -> MaskPlane:
+def masks_in(board: Board, terrain: str, block: Block) -> MaskPlane:
     """A terrain's masks over a block. They may be a view."""
     try:
-        return block.take(board.masks(terrain.name))
+        return block.take(board.masks(terrain))
     except InputError:  # its definition has just been undone
         return np.zeros(block.shape, mask_dtype(board.grid))
 
@@ -36,9 +36,14 @@ def masks_in(board: Board, terrain: Terrain, block: Block) -> MaskPlane:
 def attribute_in(
     board: Board, name: str, block: Block
 ) -> tuple[NDArray[np.bool_], NDArray[Any]] | None:
-    """Which cells of a block have an attribute, and their values. None if no cell has it."""
+    """Which cells of a block have an attribute, and a view of its values. None if none has."""
     is_set = block.take(board.has_attribute(name))
-    if not is_set.any():
-        return None
-    is_set = is_set.copy()
-    return is_set, block.take(board.attribute(name))[is_set]
+    return (is_set.copy(), block.take(board.attribute(name))) if is_set.any() else None
+
+
+def widened(block: Block) -> Block:
+    """A block whose window is all of this one, margin included, with one more cell around it."""
+    (top, left, bottom, right), margin = block.window, block.margin
+    return Block(
+        block.grid, Window(top - margin, left - margin, bottom + margin, right + margin), 1
+    )

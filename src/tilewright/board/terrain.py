@@ -16,6 +16,7 @@ KINDS = ("area", "line", "side")
 IMPASSABLE = math.inf
 OPEN = "open"
 ROAD = "road"
+WALL = "wall"
 OPEN_DOOR = "open_door"
 SHUT_DOORS = ("locked_door", "secret_door", "door")
 DOORS = (*SHUT_DOORS, OPEN_DOOR)
@@ -97,7 +98,7 @@ _STANDARD = (
     Terrain("shallows", cost=1),
     Terrain("lava", cost=IMPASSABLE),
     Terrain("chasm", cost=IMPASSABLE),
-    Terrain("wall", cost=IMPASSABLE, blocks_sight=True),
+    Terrain(WALL, cost=IMPASSABLE, blocks_sight=True),
     Terrain("door", blocks_sight=True),
     Terrain("secret_door", blocks_sight=True),
     Terrain("locked_door", blocks_sight=True),

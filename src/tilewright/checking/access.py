@@ -1,6 +1,11 @@
 """Faults in access: goals, rooms and keys that a player cannot reach."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS, first_of, is_lock, key_to
@@ -36,12 +41,26 @@ def access_faults(board: Board, movement: Movement) -> Iterator[Fault]:
                     f"No route leads from {start_name!r} at {origin} to {goal_name!r} at {cell}."
                 )
                 yield Fault("unreachable-goal", cell, message)
-    for index, room in enumerate(board.rooms):
-        if room.cells and not reached[room.cells.indices].any():
-            message = f"Room {index} ({room.kind}) at {room.cells[0]} is cut off from {origin}."
-            yield Fault("cut-off-room", room.cells[0], message)
+    yield from _room_faults(board, router, origin, reached)
     if start_name is not None:
         yield from _key_faults(board, router, origin)
+
+
+def _room_faults(
+    board: Board, router: Router, origin: Cell, reached: NDArray[np.bool_]
+) -> Iterator[Fault]:
+    @cache
+    def reached_over_furniture() -> NDArray[np.bool_]:
+        return Router(board, replace(router.movement, furniture_cost=0)).wave(origin).labels >= 0
+
+    for index, room in enumerate(board.rooms):
+        if not room.cells or reached[room.cells.indices].any():
+            continue
+        # A niche that a statue fills is not meant to be entered.
+        is_full = not any(map(router.is_free, room.cells))
+        if not (is_full and reached_over_furniture()[room.cells.indices].any()):
+            message = f"Room {index} ({room.kind}) at {room.cells[0]} is cut off from {origin}."
+            yield Fault("cut-off-room", room.cells[0], message)
 
 
 def _key_faults(board: Board, router: Router, start: Cell) -> Iterator[Fault]:

@@ -12,7 +12,7 @@ from tilewright.grid import Cell, Grid, Window
 from tilewright.routing.movement import Movement
 from tilewright.routing.network import Network
 from tilewright.routing.prices import Prices
-from tilewright.routing.pricing import price_array, price_board, reach_of
+from tilewright.routing.pricing import BOARD_REACH, price_array, price_board, reach_of
 from tilewright.routing.searcher import Searcher
 
 # Pricing a window at all costs about as much as this many of its cells.
@@ -37,6 +37,7 @@ class Dispatcher:
         self._must_refresh = False
         self._price: Callable[[Window], Prices]
         if isinstance(source, Board):
+            self._reach += BOARD_REACH
             self._price = partial(price_board, source, movement)
             costs = np.zeros(grid.shape)
         else:

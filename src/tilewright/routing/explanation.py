@@ -7,8 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import OPEN
+from tilewright.board.nearby import terrains_near
 from tilewright.errors import InputError, count_of
-from tilewright.grid import Cell, Cells
+from tilewright.grid import Cell, Cells, Window
+from tilewright.grid.block import Block
+from tilewright.routing.cell_costs import name_obstacles
+from tilewright.routing.crossings import Crossings
 from tilewright.routing.ground import Ground
 
 
@@ -70,16 +74,22 @@ def _explain_step(
     terrain, notes = "ground", []
     if board is not None:
         tile, entry_bit = board.tile(cell), 1 << grid.opposite_side(side)
+        block = Block(grid, Window(cell.row, cell.col, cell.row + 1, cell.col + 1), 0)
+        near = terrains_near(board, block.window, 1)
+        side_terrains = [each.name for each in near if each.kind == "side"]
+        paid_sides = Crossings(board, movement, near, block).paid_sides()
+        crossed = [each.name for each, sides in paid_sides.items() if sides.item() & entry_bit]
         entered = [
             name
             for name, mask in tile.terrain.items()
-            if mask & entry_bit
-            or (board.terrains[name].kind != "side" and name not in movement.link_costs)
+            if mask & entry_bit or (name not in side_terrains and name not in movement.link_costs)
         ]
         # A link that costs more than the step did was not taken.
         paid = cost / (movement.diagonal_cost if grid.is_diagonal(side) else 1) * (1 + 1e-9)
         entered = [name for name in entered if movement.link_costs.get(name, 0) <= paid]
         links = [name for name in entered if name in movement.link_costs]
+        entered += [name for name in crossed if name not in entered]
+        entered += name_obstacles(board, movement, cell)
         terrain = " + ".join(links or entered) or OPEN
         notes += [f"over {name}" for name in entered if links and name not in links]
         notes += [

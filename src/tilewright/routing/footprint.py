@@ -61,5 +61,8 @@ def price_footprint(prices: Prices, block: Block, size: int) -> Prices:
             dearest[fences & inner_sides != 0] = np.inf  # it cannot stand astride one
             entries |= block.at(prices.closed_entries, *steps)
             exits |= fences
-    whole = Prices(dearest, closed_entries=entries, closed_exits=exits)
+    bridges = prices.bridges
+    if bridges is not None:  # every part must be on one
+        bridges = reduce(np.bitwise_and, [block.at(bridges, *part.steps) for part in parts])
+    whole = Prices(dearest, closed_entries=entries, closed_exits=exits, bridges=bridges)
     return whole if dearest.ndim == 2 else whole.with_costs_by_side(dearest)

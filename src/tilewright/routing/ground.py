@@ -10,6 +10,7 @@ from tilewright.board import Board
 from tilewright.board.cost_arrays import read_cost_array
 from tilewright.errors import InputError, NoRoute, NoRouteReason
 from tilewright.grid import AddressBook, Cell, Grid
+from tilewright.routing.cell_costs import name_obstacles
 from tilewright.routing.dispatcher import Dispatcher
 from tilewright.routing.movement import Movement
 from tilewright.routing.occupants import Occupants
@@ -69,7 +70,10 @@ class Ground(NamedTuple):
         return NoRoute(reason, f"No route: {self.why_blocked(end, cell, is_taken)}{others}.")
 
     def why_blocked(self, what: str, cell: tuple[int, int], is_taken: bool = False) -> str:
-        cause = ", ".join(self.board.tile(cell).terrain) if self.board else ""
+        cause = ""
+        if self.board is not None:
+            obstacles = name_obstacles(self.board, self.movement, Cell(*cell))
+            cause = ", ".join(obstacles or self.board.tile(cell).terrain)
         if is_taken:
             cause = "by another unit; the fallback 'adjacent' ends beside it"
         elif self.movement.size > 1:

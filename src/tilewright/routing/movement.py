@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from tilewright.board import Board, Terrain
 from tilewright.board.costs import HIGHEST_COST, LOWEST_COST
+from tilewright.board.terrain import THIN_WALL, WALL
 from tilewright.errors import (
     InputError,
     nearest_name,
@@ -63,6 +64,8 @@ class Movement:
     cap: float = math.inf
     only_on: tuple[str, ...] = ()
     link_costs: Mapping[str, float] = CostTable({"road": 1})
+    furniture_cost: float = math.inf
+    secret_corridor_cost: float | None = None
 
     height_attribute: str = "height"
     climb_cost: float = 0
@@ -100,10 +103,11 @@ class Movement:
             "diagonal_cost": DIAGONAL_COST_RANGE,
             **dict.fromkeys(("base_cost", "cap"), positive),
             **dict.fromkeys(("climb_cost", "descent_cost", "zone_cost"), (0, HIGHEST_COST)),
-            "steepest_climb": (0, math.inf),
+            **dict.fromkeys(("steepest_climb", "furniture_cost"), (0, math.inf)),
         }
-        if self.other_terrain_cost is not None:
-            ranges["other_terrain_cost"] = (0, math.inf)
+        for key in ("other_terrain_cost", "secret_corridor_cost"):
+            if getattr(self, key) is not None:
+                ranges[key] = (0, math.inf)
         for key, bounds in ranges.items():
             checked[key] = _read_cost(key, getattr(self, key), *bounds)
         for key, value in checked.items():
@@ -131,10 +135,13 @@ class Movement:
     def extra_cost(self, terrain: Terrain) -> float:
         """What a terrain adds to this mover's step."""
         usual = terrain.cost if self.other_terrain_cost is None else self.other_terrain_cost
+        if self.terrain_costs.get(WALL) == math.inf and terrain == THIN_WALL:
+            usual = math.inf  # what a wall in a cell stops, one between cells stops too
         return self.terrain_costs.get(terrain.name, usual)
 
     def check_terrains(self, known: Mapping[str, Terrain]) -> None:
         """Refuse a terrain's name that the map does not know, as it is most likely misspelled."""
+        known = dict(known)  # another thread may be defining one
         areas_and_lines = [name for name, terrain in known.items() if terrain.kind != "side"]
         lines = [name for name, terrain in known.items() if terrain.kind == "line"]
         for key, what, choices in (

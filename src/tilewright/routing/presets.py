@@ -27,7 +27,13 @@ _PRESETS = (
         terrain_costs={"wall": IMPASSABLE},
         link_costs={},
     ),
-    Movement(name="flyer", other_terrain_cost=0, terrain_costs={"wall": IMPASSABLE}, link_costs={}),
+    Movement(
+        name="flyer",
+        other_terrain_cost=0,
+        terrain_costs={"wall": IMPASSABLE},
+        link_costs={},
+        furniture_cost=0,
+    ),
     # A diagonal track needs no room beside it.
     Movement(name="train", base_cost=IMPASSABLE, link_costs={"rail": 1}, diagonals="always"),
 )

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright._kernels.graph import StepGraph
+from tilewright.board.contents import MaskPlane
 from tilewright.board.cost_arrays import CostPlane
 from tilewright.grid import LAYOUTS, Grid, Window
 from tilewright.grid.block import Block
@@ -16,6 +17,17 @@ HEADING_COUNT = len(COMPASS)
 
 # For each cell, a bit for each of the grid's directions.
 Sides = NDArray[np.uint8]
+SideCosts = list[tuple[Sides, float]]
+
+
+def sides_of(masks: MaskPlane, grid: Grid) -> Sides:
+    """A terrain's masks without the bit for the center."""
+    return (masks & (grid.center_mask - 1)).astype(np.uint8)
+
+
+def unpack_sides(sides: Sides, side_count: int = HEADING_COUNT) -> NDArray[np.bool_]:
+    """A flag for each side, on one more axis."""
+    return np.unpackbits(sides[..., None], -1, side_count, "little").view(bool)
 
 
 class Prices(NamedTuple):
@@ -26,6 +38,8 @@ class Prices(NamedTuple):
     # The sides by which each cell cannot be entered, and cannot be left.
     closed_entries: Sides | None = None
     closed_exits: Sides | None = None
+    # The diagonals that need no free cell beside them. Both ends of one have it.
+    bridges: Sides | None = None
 
     def by_side(self, side_count: int) -> CostPlane:
         """Every cell's cost by side, on one more axis."""
@@ -51,12 +65,27 @@ class PricePlanes:
         self._side_costs = np.zeros((1, HEADING_COUNT))  # row 0 stands for "none"
         self._spare_rows = np.empty(0, np.int32)
         self._closed_sides: tuple[Sides, Sides] | None = None
+        self._bridges: Sides | None = None
 
     def store(self, window: Window, prices: Prices) -> bool:
         """Write a window's prices, and say whether any differ from before."""
         differs = not np.array_equal(self._costs[window.slices], prices.costs)
         self._costs[window.slices] = prices.costs
-        return differs | self._store_side_costs(window, prices) | self._store_closed(window, prices)
+        differs |= self._store_side_costs(window, prices)
+        return differs | self._store_closed(window, prices) | self._store_bridges(window, prices)
+
+    def _store_bridges(self, window: Window, prices: Prices) -> bool:
+        if self._bridges is None:
+            if prices.bridges is None:
+                return False
+            bridges = np.zeros(self._grid.shape, np.uint8)
+            self._graph.use_bridges(bridges)
+            self._bridges = bridges
+        # Only squares have diagonals, and their sides are numbered as headings are.
+        headings = 0 if prices.bridges is None else prices.bridges
+        differs = bool((self._bridges[window.slices] != headings).any())
+        self._bridges[window.slices] = headings
+        return differs
 
     def _store_closed(self, window: Window, prices: Prices) -> bool:
         if self._closed_sides is None:

@@ -1,25 +1,25 @@
-"""The price of entering each cell: the one place where terrain and a movement become cost."""
-
-import math
+"""The price of each step into a cell: where terrain and a movement become cost."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import OPEN, Board
+from tilewright.board import Board
 from tilewright.board.cost_arrays import CostPlane
-from tilewright.board.costs import ENTRY_COST, HIGHEST_COST
-from tilewright.errors import InputError, quote
-from tilewright.grid import Cell, Grid, Window
+from tilewright.board.nearby import terrains_near
+from tilewright.grid import Grid, Window
 from tilewright.grid.block import Block
+from tilewright.routing.cell_costs import price_cells, read_numbers
+from tilewright.routing.crossings import Crossings
 from tilewright.routing.footprint import price_footprint
 from tilewright.routing.movement import Movement
-from tilewright.routing.prices import Prices, Sides
+from tilewright.routing.prices import Prices, SideCosts, Sides, unpack_sides
 
-SideCosts = list[tuple[Sides, float]]
+# On a board a step's price heeds the cells beside it, and a secret corridor the walls beside those.
+BOARD_REACH = 2
 
 
 def reach_of(movement: Movement) -> int:
-    """How far away a cell can be, and still bear on another's price."""
+    """How far off a cell can be, and bear on another's price by the mover's size or by height."""
     return max(movement.size - 1, int(movement.heeds_height))
 
 
@@ -35,83 +35,21 @@ def price_board(board: Board, movement: Movement, window: Window) -> Prices:
         prices = price_footprint(prices, block, movement.size)
     if movement.heeds_height:
         prices = _add_climbing(
-            prices, _numbers(board, movement.height_attribute, block), movement, block
+            prices, read_numbers(board, movement.height_attribute, block), movement, block
         )
     return prices
 
 
 def _price_tiles(board: Board, movement: Movement, block: Block) -> Prices:
-    """Price each cell of a block by what it holds itself."""
-    nearby = board.grid.surroundings(block.window, block.margin)
-    present = {name for window in nearby for name in board.layers(window)}
-    costs = _base_costs(board, movement, block)
-    is_allowed = np.full(block.shape, not movement.only_on)
-    is_bare = np.ones(block.shape, bool)
-    surcharges: SideCosts = []
-    links: SideCosts = []
-    closed: NDArray[np.uint8] | None = None
-    for name in filter(present.__contains__, board.terrains):
-        terrain, masks = board.terrains[name], block.take(board.masks(name))
-        extra = movement.extra_cost(terrain)
-        if terrain.kind != "side":
-            is_present = masks != 0
-            np.add(costs, extra, out=costs, where=is_present)
-            is_allowed |= is_present & (name in movement.only_on)
-            is_bare &= ~is_present
-        if terrain.kind == "area":
-            continue
-        sides = (masks & (board.grid.center_mask - 1)).astype(np.uint8)
-        if name in movement.link_costs:
-            links.append((sides, movement.link_costs[name]))
-        elif terrain.kind == "side" and extra == math.inf:
-            closed = np.zeros((2, *block.shape), np.uint8) if closed is None else closed
-            closed[: 1 + terrain.two_way] |= sides
-        elif terrain.kind == "side" and extra:
-            surcharges.append((sides, extra))
-    is_allowed |= is_bare & (OPEN in movement.only_on)
-    costs[~is_allowed] = np.inf
-    links = [(sides * is_allowed, cost) for sides, cost in links]
+    """Price each cell of a block for a mover of one cell on level ground."""
+    terrains = terrains_near(board, block.window, block.margin + 1)
+    costs, links, _ = price_cells(board, movement, terrains, block)
+    crossings = Crossings(board, movement, terrains, block)
+    paid = crossings.paid_sides()
+    surcharges = [(sides, movement.extra_cost(terrain)) for terrain, sides in paid.items()]
     prices = _with_sides(costs, surcharges, links, movement, len(board.grid.directions))
-    return (
-        prices
-        if closed is None
-        else prices._replace(closed_entries=closed[0], closed_exits=closed[1])
-    )
-
-
-def _base_costs(board: Board, movement: Movement, block: Block) -> CostPlane:
-    """The cost of bare ground, with what attributes add. Off the map it is infinite."""
-    on_map = block.take(np.broadcast_to(True, board.shape), False)
-    costs = np.where(on_map, movement.base_cost, np.inf)
-    has_own_cost = block.take(board.has_attribute(ENTRY_COST))
-    if has_own_cost.any():
-        factors = block.take(board.attribute(ENTRY_COST))[has_own_cost]
-        costs[has_own_cost] *= np.where(factors == 0, np.inf, factors)
-        if (costs + sum(min(cost, 0) for cost in movement.terrain_costs.values()) <= 0).any():
-            raise InputError(
-                f"With an {ENTRY_COST} of {factors[factors > 0].min():g}, the bonuses of the "
-                f"movement {movement.name} can make a step free. Raise the one, or cut the others."
-            )
-    for name, rate in movement.attribute_costs.items():
-        costs += rate * _numbers(board, name, block, lowest=0)
-    return costs
-
-
-def _numbers(board: Board, name: str, block: Block, lowest: float = -HIGHEST_COST) -> CostPlane:
-    """An attribute over a block, and 0 where it is not set."""
-    if not block.take(board.has_attribute(name)).any():
-        return np.zeros(block.shape)
-    plane = board.attribute(name)
-    if plane.dtype == object:
-        raise InputError(f"The attribute {name!r} holds text, but this movement needs numbers.")
-    values = block.take(plane).astype(np.float64)
-    if not ((values >= lowest) & (values <= HIGHEST_COST)).all():
-        cell = Cell(*np.argwhere(~((plane >= lowest) & (plane <= HIGHEST_COST)))[0].tolist())
-        raise InputError(
-            f"The attribute {name!r} at {cell} is {quote(plane[cell])}, but this movement needs "
-            f"a number from {lowest:g} to {HIGHEST_COST:g}."
-        )
-    return values
+    entries, exits = crossings.closed_sides()
+    return prices._replace(closed_entries=entries, closed_exits=exits, bridges=crossings.bridges())
 
 
 def _with_sides(
@@ -123,7 +61,7 @@ def _with_sides(
         return np.minimum(uncapped, movement.cap, out=uncapped, where=uncapped < np.inf)
 
     def by_side(sides: Sides) -> NDArray[np.bool_]:
-        return np.unpackbits(sides[is_sided][:, None], 1, side_count, "little").view(bool)
+        return unpack_sides(sides[is_sided], side_count)
 
     is_sided = np.zeros(costs.shape, bool)
     for sides, _ in surcharges:
