@@ -52,6 +52,7 @@ def test_walls_sit_on_the_drawn_walls_and_doors_close_them(tmp_path, theme):
     gray = np.asarray(Image.open(io.BytesIO(base64.b64decode(document["image"]))).convert("L"))
     assert gray.shape == (size * level.grid.rows, size * level.grid.cols)
     lines = list(map(points_of, document["line_of_sight"]))
+    lines = [line for line in lines if np.ptp(line, axis=0).max() > 0.7]  # the rest are pillars
     segments = np.array([pair for line in lines for pair in pairwise(line)])
     steps = segments[:, 1] - segments[:, 0]
     outward = steps[:, ::-1] * (1, -1) / np.hypot(*steps.T)[:, None]

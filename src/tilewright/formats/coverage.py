@@ -73,7 +73,8 @@ class Coverage:
     def crossed(self) -> NDArray[np.uint8]:
         """Each cell's mask of the sides whose steps cross an edge.
 
-        A diagonal is left out if it only grazes a corner, or if both ways around it are closed.
+        A diagonal is left out if it only grazes a corner, leads off the map, or if both ways
+        around it are closed.
         """
         masks, opposite = self._crossed.transpose(0, 2, 1) if self._is_transposed else self._crossed
         grid, masks = self._grid, masks.copy()
@@ -84,6 +85,7 @@ class Coverage:
                 beyond = grid.neighbor_plane(masks, first, outside=0xFF)
                 is_needless &= (masks >> first | beyond >> second) & 1 == 1
             is_needless |= opposite >> side & 1 == 0
+            is_needless |= ~grid.neighbor_plane(np.ones(grid.shape, bool), side, outside=False)
             masks[is_needless] &= 0xFF ^ 1 << side
         crossed: NDArray[np.uint8] = masks
         return crossed

@@ -17,6 +17,8 @@ GLYPH_SIZE = 0.46
 SIDE_WIDTH = 0.16
 LINE_WIDTHS = {"super_river": 0.42, "river": 0.24, "rail": 0.1}
 USUAL_LINE_WIDTH = 0.13
+# A map from a tabletop defines these itself.
+SIDE_COLORS = {"window": look_of("water").color, "side_door": look_of("door").color}
 HATCHES_PER_CELL = 4
 # Higher values give patches sharper corners.
 PULL_FALLOFF = 7
@@ -32,7 +34,8 @@ def terrain_sprite(shape: CellShape, terrain: Terrain, mask: int, *, lettered: b
     if terrain.kind == "line":
         _draw_line(pen, shape, sides, look.color, LINE_WIDTHS.get(terrain.name, USUAL_LINE_WIDTH))
     elif terrain.kind == "side":
-        _draw_sides(pen, shape, sides, look.color, ticked=not terrain.two_way)
+        color = SIDE_COLORS.get(terrain.name, look.color)
+        _draw_sides(pen, shape, sides, color, ticked=not terrain.two_way)
     else:
         if look.solid:
             pen.polygon(shape.grown_outline(1), look.color)

@@ -21,12 +21,13 @@ from tilewright.grid import Grid
 Pair = tuple[float, float]
 
 FOUNDRY_SIZE, SMALLEST_FOUNDRY_SIZE = 100, 20
+# Foundry cuts its first raised hex in half, so whole hexes lie on its grid of the other parity.
 FOUNDRY_TYPES = {
     "square": "Square",
-    "odd-r": "Hexagonal Rows - Odd",
-    "even-r": "Hexagonal Rows - Even",
-    "odd-q": "Hexagonal Columns - Odd",
-    "even-q": "Hexagonal Columns - Even",
+    "odd-r": "Hexagonal Rows - Even",
+    "even-r": "Hexagonal Rows - Odd",
+    "odd-q": "Hexagonal Columns - Even",
+    "even-q": "Hexagonal Columns - Odd",
 }
 ROLL20_UNIT = 70
 ROWS_PER_STRIP = 512
@@ -84,7 +85,8 @@ class FittedPicture:
                 f"px), and the page to {width // unit} × {height // unit} units. Put the picture "
                 f"in the top left corner, at {width} × {height} px."
             )
-        self.settings += " Then check the first hex, and move the picture if need be." * grid.is_hex
+        if grid.is_hex:
+            self.settings += " Then check the first hex, and move the picture if need be."
 
     def center(self, cell: tuple[int, int]) -> NDArray[np.float64]:
         placed: NDArray[np.float64] = self._stretch * self._picture.center(cell) + self._shift

@@ -1,100 +1,134 @@
-"""Reads Universal VTT. A wall becomes a fence wherever it comes between two cells' middles."""
+"""Reads Universal VTT. Walls, doors and windows close or mark the steps that cross them."""
 
 import base64
 import io
+import json
+from collections import Counter
+from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tilewright.board import Board
+from tilewright.board import Board, Terrain
+from tilewright.board.terrain import THIN_WALL
 from tilewright.drawing.canvas import Canvas, Sprite
 from tilewright.drawing.source_art import IllustratedAttachment, has_same_terrain
 from tilewright.drawing.tiles import Art
 from tilewright.errors import InputError, count_of
+from tilewright.formats import twmap
 from tilewright.formats.damage import as_whole
-from tilewright.formats.drawn.fences import FENCE, fence_masks
-from tilewright.formats.drawn.sheet import Borders
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.images import open_image
-from tilewright.formats.json_files import parse_json
+from tilewright.formats.json_files import Json, parse_json
+from tilewright.formats.tabletop import uvtt_sides as sides
 from tilewright.grid import Geometry, Grid
 
 FORMAT = "uvtt"
-# A wall often runs right through cells' middles. Moved this far, each lies on one side of it.
-NUDGE = (1.3e-4, 0.7e-4)
+# Tabletops skip this key. It holds an edited `board` that lines and portals cannot describe, and
+# the `parts` that were added to the file's lists for its cells.
+OUR_KEY = "tilewright"
 LARGEST_CELL = 2**14  # pixels
+EFFECTS: dict[Terrain | None, str] = {
+    THIN_WALL: "stopping steps and sight",
+    sides.WINDOW: "stopping steps but not sight",
+    sides.DOOR: "stopping sight but not steps",
+    None: "floor",
+}
+NOUNS = {"wall": "wall line", "object": "object", "door": "shut door", "window": "window"}
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
-    options.refuse("A Universal VTT file describes itself")
+    replace(options, legend={}).refuse("A Universal VTT file has its own size and layout")
     document = parse_json(content)
     with as_whole("Universal VTT"):
-        resolution = document["resolution"]
-        corner, size = _pair(resolution["map_origin"]), _pair(resolution["map_size"])
-        cols, rows = np.ceil(size).astype(int).tolist()
-        left, top = np.floor(corner).astype(int).tolist()
-        board = Board(Grid(rows, cols), origin=(top, left))
-        lines = [*document.get("line_of_sight", ()), *document.get("objects_line_of_sight", ())]
-        portals = document.get("portals", ())
-        # One that is not closed is a window.
-        lines += [portal["bounds"] for portal in portals if not portal.get("closed", True)]
-        borders = Borders.none(rows, cols)
-        for line in lines:
-            for start, end in pairwise(_pair(point) - corner + NUDGE for point in line):
-                _cross(borders.down, start, end)
-                _cross(borders.across.T, start[::-1], end[::-1])
-        with board.edit() as edit:
-            edit.set_masks(FENCE, fence_masks(borders, [1], board))
-    understood = (
-        f"read {count_of(len(lines), 'wall line')} as fences between cells; doors are left open, "
-        "and lights out"
-    )
-    extras = "the picture, doors, lights and exact walls"
+        board = board_of(document, options)
+        understood = _in_words(document, options)
+    facts, extras = {"legend": dict(options.legend)}, "the picture, lights and exact walls"
     board.attachments[FORMAT] = TabletopMap(
-        FORMAT, options.name, {options.name: content}, {}, extras
+        FORMAT, options.name, {options.name: content}, facts, extras
     )
     return Reading(board, understood)
 
 
+def board_of(document: Json, options: ReadOptions) -> Board:
+    """It takes our own parts out of the document."""
+    cols, rows = np.ceil(sides.pair_of(document["resolution"]["map_size"])).astype(int).tolist()
+    left, top = np.floor(sides.corner_of(document)).astype(int).tolist()
+    board = Board(Grid(rows, cols), terrains=sides.SIDE_TERRAINS, origin=(top, left))
+    if packed := take_our_parts(document):
+        saved = twmap.read(base64.b64decode(packed), ReadOptions()).board
+        if (saved.shape, saved.origin) != (board.shape, board.origin) or saved.grid.is_hex:
+            raise InputError(
+                f"The map was saved as {saved.grid} from {saved.origin}, and is now {board.grid} "
+                f"from {board.origin}. Undo that, or delete the key {OUR_KEY!r} from the file."
+            )
+        board = saved
+    with board.edit() as edit:
+        # The saved masks stand, unless the lines have changed since or the legend is another.
+        for terrain, masks in sides.read_sides(document, board.grid, options.legend).items():
+            borders = sides.borders_of(board.grid, masks)
+            if not (packed and np.array_equal(borders, sides.written_borders(board, terrain))):
+                edit.set_masks(terrain, masks)
+    return board
+
+
+def take_our_parts(document: Json) -> str:
+    """Remove what an earlier save added for the board's cells, and return that board in base64."""
+    ours = document.pop(OUR_KEY, {"parts": {}, "board": ""})
+    for key, items in ours["parts"].items():
+        added, kept = Counter(json.dumps(item, sort_keys=True) for item in items), []
+        for item in document.get(key) or ():
+            text = json.dumps(item, sort_keys=True)
+            added[text] -= 1
+            if added[text] < 0:
+                kept.append(item)
+        document[key] = kept
+    return str(ours["board"])
+
+
+def _in_words(document: Json, options: ReadOptions) -> str:
+    counts = Counter(kind for _, kind, _, _ in sides.parts_of(document))
+    meanings = sides.meanings_of(options.legend)
+    parts = [
+        f"{count_of(count, NOUNS[kind])} as {EFFECTS[meanings[kind]]}"
+        for kind, count in counts.items()
+    ]
+    words = f"read {'; '.join(parts) or 'no walls'}"
+    if counts["window"] and meanings["window"] == sides.WINDOW:
+        words += (
+            ". The format cannot tell a window from an open door: if those are doors, add "
+            "--legend window=floor"
+        )
+    return words
+
+
 class TabletopMap(IllustratedAttachment):
+    """Its `facts` are the `legend` that it was read with."""
+
     @cached_property
-    def _document(self) -> dict[str, Any]:
+    def _document(self) -> Json:
         return parse_json(self.content)
+
+    @property
+    def options(self) -> ReadOptions:
+        return ReadOptions.of(legend=self.facts.get("legend"))
 
     @cached_property
     def as_read(self) -> Board:
-        return read(self.content, ReadOptions()).board
+        return read(self.content, self.options).board
 
     @property
     def has_art(self) -> bool:
         return bool(self._document.get("image"))
 
     def art(self) -> Art:
-        grid, width = self.as_read.grid, _pair(self._document["resolution"]["map_size"])[0]
+        grid, width = self.as_read.grid, sides.pair_of(self._document["resolution"]["map_size"])[0]
         return _Picture(self._document["image"], grid, width)
 
     def is_usual_for(self, board: Board) -> bool:
-        return has_same_terrain(board, self.as_read)
-
-
-def _pair(point: dict[str, Any]) -> NDArray[np.float64]:
-    pair = np.array([point["x"], point["y"]], float)
-    if not (np.abs(pair) < 2**31).all():
-        raise ValueError(f"{point} is no place on a map")
-    return pair
-
-
-def _cross(sides: NDArray[np.uint8], start: NDArray[np.float64], end: NDArray[np.float64]) -> None:
-    """Flag the upright sides nearest to where a wall crosses the middle of each row."""
-    (x0, y0), (x1, y1) = start, end
-    first, last = np.clip(np.ceil(np.sort([y0, y1]) - 0.5), 0, len(sides)).astype(int)
-    rows = np.arange(first, last)
-    places = np.floor(x0 + (rows + 0.5 - y0) * (x1 - x0) / (y1 - y0 or 1) + 0.5).astype(int)
-    is_on_map = (places >= 0) & (places < sides.shape[1])
-    sides[rows[is_on_map], places[is_on_map]] = 1
+        """The picture shows no terrain that was painted here, even once that is saved with it."""
+        is_bare = board.layers().keys() <= {terrain.name for terrain in sides.SIDE_TERRAINS}
+        return is_bare and has_same_terrain(board, self.as_read)
 
 
 class _Picture(Art):

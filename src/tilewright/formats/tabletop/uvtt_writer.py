@@ -1,117 +1,82 @@
-"""Universal VTT: a level's picture with its walls, doors and lights. Places are in cells."""
+"""Writes Universal VTT: a level's picture with its walls, or the file that a board came from."""
 
 import base64
 import io
 import json
-import math
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import IO, Any, NamedTuple
+from typing import IO
 
 import numpy as np
 
-from tilewright.board import Board, markers
-from tilewright.drawing import Scene, ink
-from tilewright.drawing.ink.contents import DOORS, numbered_rooms
-from tilewright.drawing.ink.contours import Points
-from tilewright.drawing.ink.ground import is_true
-from tilewright.drawing.ink.sketch import around
-from tilewright.drawing.ink.walls import Walls
-from tilewright.drawing.shape import CellShape
+from tilewright import files
+from tilewright.board import Board
+from tilewright.drawing import Scene, ink, lay_out
 from tilewright.errors import InputError
-from tilewright.formats import losses, png
-from tilewright.formats.drawn.blocks import runs_of
-from tilewright.formats.drawn.fences import fence_borders
+from tilewright.formats import losses, png, twmap
 from tilewright.formats.format import WriteOptions
-from tilewright.grid import Cell
+from tilewright.formats.json_files import Json, parse_json
+from tilewright.formats.tabletop import uvtt_reader
+from tilewright.formats.tabletop.uvtt_editing import change_sides
+from tilewright.formats.tabletop.uvtt_level import level_parts
+from tilewright.formats.tabletop.uvtt_reader import OUR_KEY, TabletopMap
+from tilewright.formats.tabletop.uvtt_sides import (
+    OBJECTS,
+    SIDE_TERRAINS,
+    add_borders,
+    corner_of,
+    pair_of,
+    point_of,
+    written_borders,
+)
 
-FORMAT = 0.3
-PIXELS_PER_CELL, FEWEST_PIXELS_PER_CELL = 70, 20
+VERSION = 0.3
+# Foundry's importer may leave the scene's grid at 100 pixels, whatever the file says.
+PIXELS_PER_CELL, FEWEST_PIXELS_PER_CELL = 100, 20
 # Larger pictures do not fit the graphics cards that tabletops draw with.
 LONGEST_SIDE = 16384
-DECIMALS = 4
-# An open doorway has no portal: tabletops take one that is not closed for a window.
-SHUT_DOORS = [name for name in DOORS if name != "open_door"]
-PILLAR_RADIUS, PILLAR_SIDES = 0.3, 8
 DARKNESS, DAYLIGHT = "ff303038", "ffffffff"
 
 
-class Light(NamedTuple):
-    """Its range in cells, and its color as AARRGGBB."""
-
-    range: float
-    color: str
-
-
-GLOWING = {"brazier": Light(6, "ffffad58"), "crystals": Light(3, "ffb9b3e0")}
-ROOM_LIGHT = "ffffe9c4"
-
-
 def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
-    whole = scene.board
-    board = scene.for_players().board if options.for_players else whole
+    scene = options.shown(scene)
+    attached = scene.board.attachments.get(uvtt_reader.FORMAT)
+    if isinstance(attached, TabletopMap) and not scene.is_for_players:
+        return _write_back(file, scene, attached, options)
+    file.write(json.dumps(_document_of(scene, options)).encode())
+    return losses.lost_of_source(scene)
+
+
+def _document_of(scene: Scene, options: WriteOptions) -> Json:
+    board = scene.board
     if board.grid.is_hex:
         raise InputError(
             "Universal VTT has no hexes. Write a PNG with --vtt foundry or --vtt roll20."
         )
-    size = _cell_size(board, options.scale)
-    shape, picture = CellShape.of_size(board.grid, size), io.BytesIO()
-    scale = size / ink.cell_size(board.grid)
-    drawn = replace(
-        options,
-        style="ink",
-        sheets=None,
-        pitch=None,
-        scale=scale,
-        frame=False,
-        window=None,
-        vtt=None,
-    )
-    png.write(picture, scene, drawn)
-    walls, corner = Walls(board, shape), np.array(board.origin[::-1])
-
-    def points(line: Points) -> list[dict[str, float]]:
-        return [_point(x, y) for x, y in (line + corner).tolist()]
-
-    def portal(ends: Points) -> dict[str, Any]:
-        (x, y), middle = (ends[1] - ends[0]).tolist(), points(ends.mean(axis=0)[None])[0]
-        rotation = round(math.atan2(y, x) % math.pi, 6)
-        return {
-            "position": middle,
-            "bounds": points(ends),
-            "rotation": rotation,
-            "closed": True,
-            "freestanding": False,
-        }
-
-    lights = [
-        {
-            "position": points(place[None])[0],
-            "range": light.range,
-            "intensity": 1,
-            "color": light.color,
-            "shadows": True,
-        }
-        for place, light in _lights(whole)
-        if not board.masks("wall")[int(place[1]), int(place[0])]
-    ]
-    doors = np.argwhere(np.any([board.masks(name) for name in SHUT_DOORS], axis=0)).tolist()
+    size, picture = _cell_size(board, options.scale), io.BytesIO()
+    png.write(picture, scene, _bare(options, "ink", size / ink.cell_size(board.grid)))
+    corner = np.array(board.origin[::-1], float)
+    parts = level_parts(board, scene.shown_rooms or board.rooms, size, corner)
+    ambient = DARKNESS if parts["lights"] else DAYLIGHT
     document = {
-        "format": FORMAT,
+        "format": VERSION,
         "resolution": {
-            "map_origin": _point(*corner.tolist()),
-            "map_size": _point(board.grid.cols, board.grid.rows),
+            "map_origin": point_of(*corner.tolist()),
+            "map_size": point_of(board.grid.cols, board.grid.rows),
             "pixels_per_grid": size,
         },
-        "line_of_sight": [points(line) for line in (*walls.lines(), *_fences(board))],
-        "objects_line_of_sight": list(map(points, _pillars(board))),
-        "portals": [portal(walls.door(Cell(*cell))) for cell in doors],
-        "environment": {"baked_lighting": False, "ambient_light": DARKNESS if lights else DAYLIGHT},
-        "lights": lights,
+        **parts,
+        OBJECTS: [],
+        "environment": {"baked_lighting": False, "ambient_light": ambient},
         "image": base64.b64encode(picture.getvalue()).decode(),
     }
-    file.write(json.dumps(document).encode())
-    return losses.lost_of_source(scene)
+    for terrain in SIDE_TERRAINS:
+        add_borders(document, terrain, written_borders(board, terrain))
+    return document
+
+
+def _bare(options: WriteOptions, style: str, scale: float) -> WriteOptions:
+    unused = dict.fromkeys(("sheets", "pitch", "window", "vtt"))
+    return replace(options, style=style, scale=scale, frame=False, **unused)
 
 
 def _cell_size(board: Board, scale: float) -> int:
@@ -127,49 +92,49 @@ def _cell_size(board: Board, scale: float) -> int:
     return size
 
 
-def _point(x: float, y: float) -> dict[str, float]:
-    rounded = (round(value, DECIMALS) for value in (x, y))
-    return {
-        axis: int(value) if value % 1 == 0 else value
-        for axis, value in zip("xy", rounded, strict=True)
-    }
-
-
-def _fences(board: Board) -> Iterator[Points]:
-    across, down = fence_borders(board, 1)
-    for y in np.flatnonzero(across.any(axis=1)).tolist():
-        yield from (
-            np.array([(left, y), (right, y)], float) for left, right in runs_of(across[y] > 0)
+def _write_back(
+    file: IO[bytes], scene: Scene, attached: TabletopMap, options: WriteOptions
+) -> list[str]:
+    board, source = scene.board, scene.board.source
+    results = losses.lost_results(scene)
+    if scene.moves:
+        results.append("the units' moves")
+    if board == attached.as_read and not results:
+        file.write(attached.content)
+        return []
+    is_source = source and source.whole_path and files.is_same_file(source.whole_path, options.path)
+    document, lost = parse_json(attached.content), []
+    if board != attached.as_read:
+        lost = _add_changes(document, board, attached)
+    if results and attached.has_art and not is_source:
+        document["image"] = _picture_with_results(document, scene, options)
+    else:
+        lost += results
+    if lost and is_source:
+        raise InputError(
+            f"The map was read from this file, which cannot take {'; '.join(lost)}. Choose "
+            "another name."
         )
-    for x in np.flatnonzero(down.any(axis=0)).tolist():
-        yield from (
-            np.array([(x, top), (x, bottom)], float) for top, bottom in runs_of(down[:, x] > 0)
-        )
+    file.write(json.dumps(document).encode())
+    return lost
 
 
-def _middles(board: Board, piece: str) -> Points:
-    if markers.FURNITURE not in board.attribute_names:
-        return np.zeros((0, 2))
-    return np.argwhere(board.attribute(markers.FURNITURE) == piece)[:, ::-1] + np.float64(0.5)
+def _add_changes(document: Json, board: Board, attached: TabletopMap) -> list[str]:
+    """Returns what could not be added."""
+    uvtt_reader.take_our_parts(document)
+    wrong = change_sides(document, board, attached.options.legend)
+    if uvtt_reader.board_of(document, attached.options) != board:
+        parts = level_parts(board, board.rooms, FEWEST_PIXELS_PER_CELL, corner_of(document))
+        for key, items in parts.items():
+            document[key] = [*(document.get(key) or ()), *items]
+        packed = twmap.packed(board, with_attachments=False)
+        document[OUR_KEY] = {"board": base64.b64encode(packed).decode(), "parts": parts}
+    return losses.listed("the walls, doors or windows beside", list(map(str, wrong)))
 
 
-def _pillars(board: Board) -> Iterator[Points]:
-    ring = np.array(around(PILLAR_SIDES, PILLAR_RADIUS))
-    return (np.vstack([ring, ring[:1]]) + middle for middle in _middles(board, "pillar"))
-
-
-def _lights(board: Board) -> Iterator[tuple[Points, Light]]:
-    """What glows, and one for each room that is not dark and has no fire of its own."""
-    is_lit = np.zeros(board.shape, bool)
-    for piece, light in GLOWING.items():
-        for middle in _middles(board, piece):
-            is_lit[int(middle[1]), int(middle[0])] = True
-            yield middle, light
-    is_unlit = is_lit | is_true(board, markers.DARK)
-    is_blocked = (board.masks("wall") != 0) | board.has_attribute(markers.FURNITURE)
-    for room in numbered_rooms(board):
-        cells = room.cells.array[~is_blocked[room.cells.indices]]
-        if len(cells) and not is_unlit[room.cells.indices].any():
-            middle = cells[np.hypot(*(cells - cells.mean(axis=0)).T).argmin()]
-            reach = math.ceil(np.hypot(*(cells - middle).T).max()) + 1
-            yield middle[::-1] + 0.5, Light(reach, ROOM_LIGHT)
+def _picture_with_results(document: Json, scene: Scene, options: WriteOptions) -> str:
+    image, file = lay_out(scene, _bare(options, "tiles", 1)).draw(), io.BytesIO()
+    # The last row and col may be only partly in the file's picture.
+    size = pair_of(document["resolution"]["map_size"]) / scene.board.shape[::-1] * image.size
+    image.crop((0, 0, *size.round().astype(int).tolist())).save(file, "PNG", compress_level=3)
+    return base64.b64encode(file.getvalue()).decode()
