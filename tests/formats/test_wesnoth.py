@@ -53,6 +53,26 @@ def test_every_way_of_saving_reads_alike(tmp_path, text, encoding):
     assert load(tmp_path, text, encoding) == load(tmp_path, FORD)
 
 
+@pytest.mark.parametrize(
+    ("name", "steps"), [("06a-rubble-on-wall", None), ("06b-bridge-sideways", 2)]
+)
+def test_rubble_opens_no_wall_and_a_bridge_is_entered_from_any_side(checkout, name, steps):
+    route = tw.wave(tw.load(checkout / f"tests/cases/{name}.map"), "player1", "player2").route
+    assert (route and route.steps) == steps
+
+
+def test_a_bridge_with_ground_only_at_its_ends_keeps_what_it_spans(tmp_path):
+    text = "Xu, Xu, Xu\nXu, Gg, Xu\nXu, Qxu^Bh|, Xu\nXu, Gg, Xu\nXu, Xu, Xu"
+    assert set(load(tmp_path, text).tile((1, 0)).terrain) == {"chasm", "road"}
+
+
+@pytest.mark.parametrize("text", [FORD, "type octile\nheight 1\nwidth 3\nmap\n.TS\n"])
+def test_a_map_that_we_could_not_write_again_is_not_saved_over(tmp_path, text):
+    with pytest.raises(tw.InputError, match=r"would destroy the (border|letters S, T)"):
+        tw.save(load(tmp_path, text), tmp_path / "ford.map")
+    assert (tmp_path / "ford.map").read_text() == text
+
+
 def test_an_unknown_overlay_is_mentioned(tmp_path, caplog):
     with caplog.at_level("INFO", "tilewright"):
         load(tmp_path, FORD.replace("Aa", "Aa^Qq").replace("Dd", "Dd^Edp"))
@@ -106,10 +126,31 @@ def is_walkable(code, table):
     entry = table.get(code) or table.get(f"^{overlay}", table[base])
     kinds = [kind for kind in entry["mvt_type"] if kind not in "+-"]
     verdicts = [
-        is_walkable(base, table) if kind == "_bas" else kind not in ("Wdt", "Xt", "Qt", "^_fme")
+        is_walkable(base, table)
+        if kind == "_bas"
+        else kind not in ("Wdt", "Xt", "Qt", "^_fme", "^_s")
         for kind in kinds
     ]
     return all(verdicts) if "-" in entry["mvt_type"] else any(verdicts)
+
+
+def test_every_overlay_on_every_kind_of_base_is_passable_as_in_the_game(corpus, tmp_path):
+    table = json.loads((corpus / "wesnoth" / "terrain_db.json").read_text())
+    bases = [code for code in table if "^" not in code and not code.startswith("_")]
+    overlays = ["", *(code for code in table if code.startswith("^"))]
+    codes = [[base + overlay for overlay in overlays] for base in bases]
+    rows = np.pad(np.array(codes), 1, constant_values="Gg").tolist()
+    board = load(tmp_path, "\n".join(map(", ".join, rows)))
+    walkable = np.array([[is_walkable(code, table) for code in row] for row in codes])
+    assert np.array(codes)[tw.Router(board).free_cells() != walkable].tolist() == []
+    assert_every_step_is_open(board, walkable)
+
+
+def assert_every_step_is_open(board, walkable):
+    router = tw.Router(board)
+    for cell in map(tuple, np.argwhere(walkable & (board.masks("road") != 0)).tolist()):
+        for other in board.grid.neighbors(cell):
+            assert not walkable[other] or router.step_cost(other, cell) < np.inf, (other, cell)
 
 
 @pytest.mark.long
@@ -125,6 +166,7 @@ def test_real_maps_load_route_and_draw(corpus):
         walkable = walkable.reshape(board.shape)  # which NumPy 1 leaves flat
         router, plain = tw.Router(board), tw.Router(walkable, layout="odd-q")
         assert np.array_equal(router.free_cells(), walkable), path.name
+        assert_every_step_is_open(board, walkable)
         starts = [cells[0] for name, cells in board.markers.items() if name.startswith("player")]
         assert len(starts) >= 2
         ours, theirs = router.field(starts[1]), plain.field(starts[1])

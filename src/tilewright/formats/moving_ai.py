@@ -39,7 +39,9 @@ def read(content: bytes, options: ReadOptions) -> Reading:
             present = _among(letters)[symbols]
             if present.any():
                 edit.paint(terrain, present)
-    return Reading(board)
+    # The writer has one letter for ground and one for walls.
+    merged = [letter for letter in GROUND[1:] + WALLS[1:] if letter in body]
+    return Reading(board).noting(unread=f"the letters {', '.join(merged)}" if merged else "")
 
 
 @cache

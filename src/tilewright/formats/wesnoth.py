@@ -12,7 +12,9 @@ from tilewright.board import OPEN, Board, markers
 from tilewright.board.terrain import ROAD
 from tilewright.errors import InputError, count_of, quote
 from tilewright.formats.ambiguity import AmbiguousMap, Choice
+from tilewright.formats.coverage import sides_between
 from tilewright.formats.format import Format, Reading, ReadOptions
+from tilewright.formats.links import both_ends, links_among
 from tilewright.formats.wesnoth_codes import CODE, Meaning, meaning_of, unknown_overlays
 from tilewright.formats.wording import listing
 from tilewright.grid import Cell, Grid
@@ -25,7 +27,8 @@ CODE_ATTRIBUTE = "wesnoth_code"
 # The file counts its border, and is even-q. Without the border, the columns change parity.
 LAYOUT = "odd-q"
 HEADER = re.compile(r"\s*(border_size|usage)\s*=\s*+(\w*)\s*")
-N, NE, SE, S = range(4)
+# We write no Wesnoth maps, so nothing may be saved over one.
+UNREAD = "the border and the Wesnoth format"
 
 
 def recognizes(content: bytes) -> bool:
@@ -53,7 +56,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
             edit.mark(name, cell)
     ignored = ", ".join(f"^{overlay}" for overlay in unknown_overlays(codes, options.legend))
     note = f"took the overlays {ignored} as decoration. Add --legend if they are more."
-    return Reading(board, note if ignored else "")
+    return Reading(board, note if ignored else "").noting(unread=UNREAD)
 
 
 def _split_header(text: str) -> tuple[int, list[tuple[int, str]]]:
@@ -108,7 +111,9 @@ def _meanings(
         place = f"Line {lines[row][0]}, cell {col + border + 1}"
         if not re.fullmatch(CODE, names[0]):
             raise InputError(f"{place}: {quote(names[0])} is not a terrain code, such as Gg^Fp.")
-        example = Choice("legend", f"{names[0]}=forest")
+        base, _, overlay = names[0].partition("^")
+        is_overlay = meaning_of(base, options.legend) is not None
+        example = Choice("legend", f"^{overlay}=floor" if is_overlay else f"{base}=forest")
         raise AmbiguousMap(
             f"{place}: the map has terrain codes of its own: {listing(names)}. Say what each "
             f"means, as in --legend '{example.value}'.",
@@ -121,7 +126,7 @@ def _starts(distinct: dict[str, int], kinds: NDArray[np.intp]) -> list[tuple[str
     """A number before a code is a player's start. Any other word is a marker of that name."""
     labels = [text.split()[:-1] for text in distinct]
     return [
-        (markers.PLAYER_PREFIX * label.isdigit() + label, Cell(row, col))
+        (markers.PLAYER_PREFIX + label if label.isdigit() else label, Cell(row, col))
         for row, col in np.argwhere(np.array(list(map(bool, labels)))[kinds]).tolist()
         for label in labels[kinds[row, col]]
     ]
@@ -131,14 +136,20 @@ def _paint(board: Board, meanings: list[Meaning], kinds: NDArray[np.intp]) -> No
     def where(terrain: str) -> Flags:
         return np.array([terrain in meaning.terrains for meaning in meanings])[kinds]
 
-    named = {terrain for meaning in meanings for terrain in meaning.terrains}
-    is_impassable = np.zeros(board.shape, bool)
+    named = sorted({terrain for meaning in meanings for terrain in meaning.terrains} - {OPEN, ROAD})
+    areas = {terrain: where(terrain) for terrain in named}
+    barriers = [terrain for terrain in named if board.terrains[terrain].impassable]
+    is_passable = where(ROAD) | ~np.any([areas[terrain] for terrain in barriers], axis=0)
+    spans = np.array([meaning.span for meaning in meanings])[kinds]
+    links = _road_links(board.grid, where(ROAD), spans, is_passable)
+    # In the game a bridge is entered from any side. Here what it spans would close all but its
+    # ends, so where there is ground at another side, that gives way: deep water to shallows.
+    is_boarded = (spans != 0) & (sides_between(board.grid, is_passable) & ~links != 0)
+    if "water" in areas:
+        areas["shallows"] = where("shallows") | (areas["water"] & is_boarded)
     with board.edit() as edit:
-        for terrain in sorted(named - {OPEN, ROAD}):
-            edit.paint(terrain, where(terrain))
-            is_impassable |= where(terrain) & board.terrains[terrain].impassable
-        spans = np.array([meaning.span for meaning in meanings])[kinds]
-        links = _road_links(board.grid, where(ROAD), spans, is_impassable)
+        for terrain, is_present in areas.items():
+            edit.paint(terrain, is_present & ~is_boarded if terrain in barriers else is_present)
         edit.set_masks(ROAD, links)
         is_floor = np.array([meaning.is_floor for meaning in meanings])[kinds]
         is_wide = _is_wide(board.grid, where(ROAD) & (spans == 0))
@@ -160,23 +171,14 @@ def _is_wide(grid: Grid, is_road: Flags) -> Flags:
 
 
 def _road_links(
-    grid: Grid, is_road: Flags, spans: NDArray[np.int64], is_impassable: Flags
+    grid: Grid, is_road: Flags, spans: NDArray[np.int64], is_passable: Flags
 ) -> NDArray[np.int64]:
     """The file has no links. Roads join their neighbors, and a bridge what lies at its ends."""
 
-    def across(flags: Flags, side: int) -> Flags:
-        return grid.neighbor_plane(flags, side, outside=False)
-
-    is_aground, is_landing = is_road & (spans == 0), is_road | ~is_impassable
-    links = np.zeros(grid.shape, np.int64)
-    for side in (N, NE, SE):
-        is_linked = is_aground & across(is_aground, side)
-        if side == SE:  # every triangle has one such link, and is joined up without it
-            is_linked &= ~across(is_aground, NE) & ~across(is_aground, S)
-        is_spanned = (spans >> side & 1) == 1
-        is_linked |= is_spanned & across(is_landing, side) | is_landing & across(is_spanned, side)
-        back = grid.opposite_side(side)
-        links |= is_linked * (1 << side) | across(is_linked, back) * (1 << back)
+    links = links_among(grid, is_road & (spans == 0))
+    for side in range(SIDES):
+        is_landing = grid.neighbor_plane(is_passable, side, outside=False)
+        links |= both_ends(grid, (spans >> side & 1 == 1) & is_landing, side)
     return np.where(is_road & (links == 0), CENTER, links)
 
 

@@ -38,13 +38,18 @@ OVERLAYS = {
     r"Xm": "alpine",
     r"B": ROAD,
     r"Qov|Qhux|Eqf|Eqp": "chasm",
-    r"_fme|Xo|P(?!.*o$)": "wall",
+    r"_fme|_s|Xo|P(?!.*o$)": "wall",
     r"V": "urban",
     r"Gvs|Emf": "croplands",
     r"Fet|Fts|Ftd|Ftp|Tf|Uf|Do": "light_woods",
     r"F|Qhhf|Qhuf": "forest",
     r"Dr": "rocky",
+    r"Dc": "sand",
+    r"Wkf": "marsh",
 }
+# Bridges, villages on land and old fungus can be entered whatever their base. Any other overlay
+# leaves an impassable base impassable.
+OPENING = r"B|V(?!m|ov)|Uf"
 # Ground that stays under a passable overlay. A bridge keeps whatever it spans.
 LASTING = ("sand", "hills", "marsh", "shallows", ROAD)
 SPANNED = ("water", "shallows", "marsh", "chasm", "lava")
@@ -55,7 +60,7 @@ TEMPERATURES = {r"A|Ha|Ms|[CK][eh]a": -12, r".*\^Fp": 5, r".*\^Fm": 9}
 FORTIFICATIONS = {"K": CASTLE, "C": CASTLE - 1}  # keeps and castles
 FLOORS = r"Ur|I"
 # Overlays that the game has, and that mean nothing here: embellishments, windmills and bluffs.
-DECORATIONS = r"E|Wm|Qh|_m|I|P"
+DECORATIONS = r"E|Wm|Qh|_m|I|P|[CK]ov|Xxxx"
 LEGEND_MEANINGS = [name for name, kind in STANDARD_TERRAINS.items() if kind.kind == "area"] + [ROAD]
 
 
@@ -79,6 +84,9 @@ def meaning_of(code: str, legend: Mapping[str, str]) -> Meaning | None:
     cover = _terrain_of(overlay, OVERLAYS, OPEN) if on_top is None else _given(on_top)
     if ground is None or cover is None:
         return None
+    is_closed = STANDARD_TERRAINS[ground].impassable and not STANDARD_TERRAINS[cover].impassable
+    if is_closed and on_top is None and not re.match(OPENING, overlay):
+        cover = OPEN
     temperature = next(
         (heat for start, heat in TEMPERATURES.items() if re.match(start, code)), None
     )
