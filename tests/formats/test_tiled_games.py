@@ -63,7 +63,8 @@ def test_routes_on_maps_from_games(checkout, capsys, name, start, goal, steps):
         obstacles2, Colliders, colisões, Kollision, Murs, Стены, trees_blocking, furniture-solid,
         decor_collide, Solid Ground, non-walkable objects, NotWalkable, unwalkable, NoWalk, nogo,
         Impassable, blockedTiles, Blocks, FloorBlocks, Barriers, Boundaries, hitboxes,
-        PlayerCollision, collision zones, WALLSBLOCKING, walls no shadow, Ground Obstacles
+        PlayerCollision, collision zones, WALLSBLOCKING, walls no shadow, Ground Obstacles,
+        chests_blocking, EntityCollision
     """),
 )
 def test_layers_that_are_walls(load, caplog, name):
@@ -108,9 +109,17 @@ def test_an_unclear_layer_is_not_named_if_it_changes_nothing(load, caplog):
     assert not warnings(caplog)
 
 
-def test_walls_with_an_unknown_word_are_walls_and_are_named(load, caplog):
-    assert walls(load("a.tmx", tmx(GROUND + layer(COLUMN, "Walls Misc")))) == [[0, 1], [1, 1]]
-    assert "took 'Walls Misc' as wall" in warnings(caplog)
+@pytest.mark.parametrize("name", ["Walls Misc", "walls and doors", "WallsAndDecor"])
+def test_walls_with_something_else_are_walls_and_are_named(load, caplog, name):
+    assert walls(load("a.tmx", tmx(GROUND + layer(COLUMN, name)))) == [[0, 1], [1, 1]]
+    assert f"took {name!r} as wall" in warnings(caplog)
+
+
+@pytest.mark.parametrize(("name", "count"), [("Walls", 0), ("Collision", 2)])
+def test_shadows_in_a_group_block_only_if_it_says_that_they_do(load, caplog, name, count):
+    body = f'{GROUND}<group name="{name}">{layer(COLUMN, "Shadows")}</group>'
+    assert len(walls(load("a.tmx", tmx(body)))) == count
+    assert ("--wall 'Shadows'" in warnings(caplog)) == (count == 0)
 
 
 @pytest.mark.parametrize("name", ["doors", "Water", "Grass"])

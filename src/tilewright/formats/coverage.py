@@ -101,7 +101,8 @@ class Coverage:
         """What a cell's place in its lane has more than its first axial coordinate."""
         if not self._grid.is_hex:
             return np.zeros_like(lanes)
-        return (lanes - self._grid.shift(lanes, lanes) + self._grid.shift(0, 0)) // 2
+        slant: Indices = (lanes - self._grid.shift(lanes, lanes) + self._grid.shift(0, 0)) // 2
+        return slant
 
     def _forward_steps(self) -> Iterator[tuple[int, tuple[int, int]]]:
         """Of each two opposite sides, the one that leads along the lane or to the next lane."""

@@ -75,8 +75,8 @@ def _document_of(scene: Scene, options: WriteOptions) -> Json:
 
 
 def _bare(options: WriteOptions, style: str, scale: float) -> WriteOptions:
-    unused = dict.fromkeys(("sheets", "pitch", "window", "vtt"))
-    return replace(options, style=style, scale=scale, frame=False, **unused)
+    whole = replace(options, sheets=None, pitch=None, window=None, vtt=None)
+    return replace(whole, style=style, scale=scale, frame=False)
 
 
 def _cell_size(board: Board, scale: float) -> int:
@@ -136,5 +136,5 @@ def _picture_with_results(document: Json, scene: Scene, options: WriteOptions) -
     image, file = lay_out(scene, _bare(options, "tiles", 1)).draw(), io.BytesIO()
     # The last row and col may be only partly in the file's picture.
     size = pair_of(document["resolution"]["map_size"]) / scene.board.shape[::-1] * image.size
-    image.crop((0, 0, *size.round().astype(int).tolist())).save(file, "PNG", compress_level=3)
+    image.crop((0, 0, round(size[0]), round(size[1]))).save(file, "PNG", compress_level=3)
     return base64.b64encode(file.getvalue()).decode()

@@ -39,7 +39,6 @@ STATING_EXTRAS = {PLAYER, "type", "enabled", "enable", "allow", "allowed", "thro
 WALL_VERDICTS = (Verdict.BLOCKS, Verdict.WALL)
 OPEN_VERDICTS = (Verdict.PASSES, Verdict.WALKABLE, Verdict.OTHER)
 SHAPE_USES = ("sensor", "trigger", "navigation", "occlusion")
-DOUBTFUL_VERDICTS = (Verdict.UNCLEAR, Verdict.UNKNOWN, Verdict.BLANK)
 
 
 class Sign(NamedTuple):
@@ -77,15 +76,19 @@ class Signs:
         self._holders = (layer.facts, *layer.groups[::-1])
         self._of_layer = [sign for facts in self._holders for sign in _of_layer(facts)]
         self.names_seen: set[str] = set()
+        # The layer Shadows in the group Walls is no wall, or not surely.
+        is_art = judge(layer.name) in (Verdict.DECORATION, Verdict.OTHER)
+        named = [sign for sign in self._of_layer if is_art and sign.blocks and not sign.firm]
+        self._of_layer = [sign for sign in self._of_layer if sign not in named]
+        self._is_disputed = bool(named)
 
     @property
     def is_doubtful(self) -> bool:
         """Whether the layer's name leaves open if its contents block."""
         names = [str(facts.get(key, "")) for facts in self._holders for key in ("name", "class")]
         verdicts = [verdict for verdict in map(judge, names) if verdict != Verdict.BLANK]
-        return not (self._of_layer or self._told([])) and (
-            Verdict.UNCLEAR in verdicts or all(each in DOUBTFUL_VERDICTS for each in verdicts)
-        )
+        is_vague = Verdict.UNCLEAR in verdicts or set(verdicts) <= {Verdict.UNKNOWN}
+        return (is_vague or self._is_disputed) and not (self._of_layer or self._told([]))
 
     @property
     def is_guessed(self) -> bool:

@@ -12,6 +12,7 @@ LONGEST_NAME, LONGEST_WORD = 200, 16
 # Within a run of letters, a shorter word is too likely to be there by chance.
 SHORTEST_PART, SHORT_PARTS = 3, ("no", "un", "is", "bg", "fg", "go", "up")
 NAMES_CACHED = 4096
+AND = "[&+]|[ _-](?i:and)[ _-]|[a-z]And[A-Z]"
 TERRAINS = {
     name.replace("_", "").removesuffix("s").replace("stairs", "stair"): name
     for name, terrain in STANDARD_TERRAINS.items()
@@ -44,6 +45,7 @@ class Verdict(Enum):
 
 HEADS = {
     Word.SOLID: Verdict.UNCLEAR,
+    Word.PIECE: Verdict.OTHER,
     Word.OTHER: Verdict.OTHER,
     Word.DECORATION: Verdict.DECORATION,
 }
@@ -119,7 +121,10 @@ def judge(name: str) -> Verdict:
     if Word.BLOCKING in kinds:
         return Verdict.UNCLEAR if Word.OTHER in kinds else Verdict.BLOCKS
     if Word.WALL in kinds:
-        return _judge_wall(words)
+        verdict = _judge_wall(words)
+        # "Walls and doors" has walls, but not only.
+        is_list = verdict != Verdict.WALL and Word.GROUND not in kinds and re.search(AND, name)
+        return Verdict.LIKELY_WALL if is_list else verdict
     nouns = [Word.SOLID if _is_impassable(word) else kind for word, kind in words]
     # In English the last noun says what a thing is: a tree shadow is no tree.
     if heads := [kind for kind in nouns if kind in HEADS]:
@@ -140,7 +145,7 @@ def _judge_wall(words: list[tuple[str, Word | None]]) -> Verdict:
     if Word.DECORATION in after:
         return Verdict.DECORATION
     is_mixed = "wall" in spelled and Word.GROUND in before | after
-    if is_mixed or (before | after) & {Word.DECORATION, Word.DEPTH, Word.OTHER}:
+    if is_mixed or (before | after) & {Word.DECORATION, Word.DEPTH, Word.PIECE, Word.OTHER}:
         return Verdict.UNCLEAR
     if None not in after:
         return Verdict.WALL

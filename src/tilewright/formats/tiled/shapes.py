@@ -121,8 +121,8 @@ def _around_middle(points: Points, gid: int, document: Document) -> Points:
     grid = tileset.facts.get("grid", {})
     if lattice.is_isometric and grid.get("orientation") == "isometric":
         # Such a tileset's shapes are already on the lattice. A mirror exchanges its axes.
-        placed: Points = (points / max(pixels_of(grid, "height"), 1) - 0.5) * cell[1]
-        return placed[:, ::-1] if gid & gids.MIRRORED else placed
+        points = (points / max(pixels_of(grid, "height"), 1) - 0.5) * cell[1]
+        return points[:, ::-1] if gid & gids.MIRRORED else points
     points = points - size / 2
     if tileset.facts.get("tilerendersize") == "grid":
         points, size = points * cell / size, cell
@@ -134,7 +134,7 @@ def _around_middle(points: Points, gid: int, document: Document) -> Points:
         sixths = bool(gid & gids.SWAPPED) + 2 * bool(gid & gids.TURNED_TWICE)
         points = things.turned(points, math.tau * sixths / 6)
     # A tile stands on its cell's bottom left corner.
-    placed = points + (size - cell) / 2 * (1, -1) + _offset_of(tileset)
+    points = points + (size - cell) / 2 * (1, -1) + _offset_of(tileset)
     if lattice.is_isometric:
-        placed = placed / cell @ np.array([(1, -1), (1, 1)]) * cell[1]
-    return placed
+        points = points / cell @ np.array([(1, -1), (1, 1)]) * cell[1]
+    return points

@@ -63,7 +63,7 @@ def outline_of(thing: Thing, layer: Layer, *, is_isometric: bool = False) -> Poi
 def turned(points: Points, angle: float) -> Points:
     """Clockwise about (0, 0)."""
     cos, sin = math.cos(angle), math.sin(angle)
-    return points @ np.array([[cos, sin], [-sin, cos]])
+    return np.asarray(points @ np.array([[cos, sin], [-sin, cos]]))
 
 
 def is_point(thing: Thing, layer: Layer, document: Document) -> bool:

@@ -18,7 +18,8 @@ class Word(Enum):
     GROUND = auto()
     DECORATION = auto()
     DEPTH = auto()  # drawn over or under the player, often so that the player passes
-    OTHER = auto()  # an actor, an item, a trigger, or something else than walking
+    PIECE = auto()  # an actor or an item, which blocks only if that is stated
+    OTHER = auto()  # its collisions are about something else than the player's walking
     QUALITY = auto()  # a material or a place, which says nothing of blocking
     FILLER = auto()
 
@@ -58,15 +59,17 @@ _WORDS = {
     Word.DEPTH: """
         top upper above over overhead overhang behind back background backdrop bg foreground fg
         fringe roof rooftop ceiling cap canopy""",
+    Word.PIECE: """
+        hero character actor entity item pickup powerup collectible collectable gem gold key chest
+        treasure loot health heart potion food fruit apple ammo weapon gun stair ladder switch
+        lever button interactive interactable""",
     Word.OTHER: """
-        hero character actor entity spawn spawner spawnpoint respawn start goal end finish exit
-        entrance entry checkpoint waypoint target destination marker flag npc enemy mob monster
-        boss zombie guard villager ghost slime creature item pickup powerup collectible
-        collectable coin gem gold key chest treasure loot health heart potion food fruit apple
-        ammo weapon gun trigger sensor event portal warp teleport teleporter transition door
-        doorway stair ladder switch lever button interact interaction interactive dialog dialogue
-        camera bullet projectile sight vision view light sound audio music damage hurt death kill
-        hazard spike color colour label text note occluder occlusion navigation jump""",
+        spawn spawner spawnpoint respawn start goal end finish exit entrance entry checkpoint
+        waypoint target destination marker flag npc enemy mob monster boss zombie guard villager
+        ghost slime creature coin trigger sensor event portal warp teleport teleporter transition
+        door doorway interact interaction dialog dialogue camera bullet projectile sight vision view
+        light sound audio music damage hurt death kill hazard spike color colour label text note
+        occluder occlusion navigation jump""",
     Word.QUALITY: """
         stone brick wood wooden metal iron glass ice cave dungeon room inner outer inside outside
         interior exterior indoor outdoor invisible hidden visible static breakable destructible
