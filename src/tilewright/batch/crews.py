@@ -1,6 +1,7 @@
 """Who does the work: local processes, a Dask cluster, or the caller's own executor."""
 
 import asyncio
+import io
 import multiprocessing
 import os
 import pickle
@@ -12,7 +13,8 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, contextmanager
 from multiprocessing.connection import Connection, wait
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
 from tilewright.errors import InputError, quote, whole_number
 from tilewright.log import log
@@ -44,6 +46,24 @@ class Crew:
         """Be ready for more work after a crash."""
 
 
+class _ImportablePickler(pickle.Pickler):
+    """Refuses what was typed at a prompt or in a notebook, unless workers are forked with it."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if getattr(value, "__module__", None) == "__main__" and not _workers_have_main():
+            raise InputError(
+                f"{getattr(value, '__name__', type(value).__name__)} was defined interactively, "
+                "and worker processes cannot import it. Put it in a module and import it from "
+                "there, or give executor=ThreadPoolExecutor()."
+            )
+        return NotImplemented
+
+
+def _workers_have_main() -> bool:
+    script = getattr(sys.modules["__main__"], "__file__", "")
+    return multiprocessing.get_start_method() == "fork" or Path(script).is_file()
+
+
 class LocalCrew(Crew):
     crashes = (BrokenProcessPool,)
 
@@ -59,7 +79,7 @@ class LocalCrew(Crew):
 
     def submit(self, task: Callable[..., Answer], *arguments: object) -> Future[Answer]:
         try:
-            pickle.dumps(arguments)
+            _ImportablePickler(io.BytesIO()).dump(arguments)
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             raise InputError(
                 f"A measure or an option cannot be sent to another process ({error}). Define it "
@@ -72,7 +92,8 @@ class LocalCrew(Crew):
         self._start()
 
     def close(self) -> None:
-        self._dismisser.send_bytes(b"")
+        # Nobody reads it, so all see it. On Windows, looking at an empty message would take it.
+        self._dismisser.send_bytes(b"\0")
         self.executor.shutdown(cancel_futures=True)
         self._dismisser.close()
         self._dismissal.close()

@@ -74,7 +74,8 @@ class Dealer:
         except self._crew.crashes:
             raise InputError(
                 "The workers end before they begin. In a script, call tw.survey under "
-                "`if __name__ == '__main__':`, and define your measures at its top level."
+                "`if __name__ == '__main__':`, and define your measures outside that block, or in "
+                "a module that you import."
             ) from None
         yield Batch([self._job.failure("The worker's process ended abruptly.")], {}, [], 0)
 
