@@ -2,6 +2,9 @@
 
 import io
 import json
+import runpy
+import sys
+import zlib
 from importlib.resources import files
 
 import jsonschema
@@ -11,6 +14,7 @@ from PIL import Image
 
 import tilewright as tw
 from tests.support.maps import awkward_board, board_from
+from tilewright.files import compression
 
 MAZE = board_from("S#../.#.G/....")
 IS_WALL = MAZE.masks("wall") != 0
@@ -131,3 +135,26 @@ BARE = {"format": "tilewright-map", "version": 1, "grid": {"rows": 1, "cols": 2}
 def test_what_is_no_map_is_named(load, name, content, message):
     with pytest.raises(tw.InputError, match=message):
         load(name, content)
+
+
+def test_a_png_is_the_same_picture_without_isal(tmp_path, monkeypatch):
+    tw.save(MAZE, tmp_path / "isal.png", style="plain")
+    monkeypatch.setitem(sys.modules, "isal", None)
+    fallback = runpy.run_path(compression.__file__)["zlib"]
+    assert fallback is zlib
+    monkeypatch.setattr("tilewright.formats.png.zlib", fallback)
+    tw.save(MAZE, tmp_path / "zlib.png", style="plain")
+    with Image.open(tmp_path / "isal.png") as first, Image.open(tmp_path / "zlib.png") as second:
+        assert first.tobytes() == second.tobytes()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32-be", "cp1251"])
+def test_json_is_unicode_and_never_garbled(tmp_path, load, encoding):
+    tw.save(MAZE, tmp_path / "a.json")
+    document = json.loads((tmp_path / "a.json").read_bytes()) | {"markers": {"Склеп": [[0, 0]]}}
+    content = json.dumps(document, ensure_ascii=False).encode(encoding)
+    if encoding == "cp1251":
+        with pytest.raises(tw.InputError, match="JSON is UTF-8"):
+            load("b.json", content)
+    else:
+        assert list(load("b.json", content).markers) == ["Склеп"]

@@ -4,16 +4,18 @@ import json
 import re
 from typing import Any
 
-from tilewright import files
 from tilewright.errors import InputError
 
 Json = dict[str, Any]
 
 
 def parse_json(content: bytes) -> Json:
-    text = files.decode(content)
     try:
-        found = json.loads(text)
+        found = json.loads(content)
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"JSON is UTF-8, and byte {error.start + 1:,} of this file is not. Save it as UTF-8."
+        ) from None
     except RecursionError:
         raise InputError("This JSON is nested too deeply to be a map.") from None
     except ValueError as error:

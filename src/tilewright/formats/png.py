@@ -5,19 +5,19 @@ from collections.abc import Iterable, Sequence
 from typing import IO
 
 import numpy as np
-from isal import isal_zlib
 from numpy.typing import NDArray
 
 from tilewright._kernels.scanlines import scanlines
 from tilewright.drawing import Scene, lay_out
 from tilewright.drawing.options import check_picture_size
+from tilewright.files.compression import zlib
 from tilewright.formats.format import Format, WriteOptions, deferred
 from tilewright.log import log
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 BITS_PER_CHANNEL = 8
 TRUE_COLOR = 2
-# Of ISA-L's levels 0 to 3.
+# Of ISA-L's levels 0 to 3, and the fastest of zlib's.
 COMPRESSION = 1
 # Rows are packed and compressed in batches that stay in the processor's cache.
 BYTES_PER_BATCH = 2**19
@@ -61,7 +61,7 @@ def write_strips(
     """Write rows of opaque RGBA pixels, from the top down."""
     file.write(SIGNATURE)
     _write_chunk(file, b"IHDR", struct.pack(">IIBB3x", width, height, BITS_PER_CHANNEL, TRUE_COLOR))
-    compressor = isal_zlib.compressobj(COMPRESSION)
+    compressor = zlib.compressobj(COMPRESSION)
     rows = max(1, BYTES_PER_BATCH // (3 * width))
     for strip in strips:
         for top in range(0, len(strip), rows):
@@ -74,7 +74,7 @@ def write_strips(
 def _write_chunk(file: IO[bytes], kind: bytes, content: bytes) -> None:
     file.write(struct.pack(">I", len(content)) + kind)
     file.write(content)
-    file.write(struct.pack(">I", isal_zlib.crc32(content, isal_zlib.crc32(kind))))
+    file.write(struct.pack(">I", zlib.crc32(content, zlib.crc32(kind))))
 
 
 PNG = Format("PNG", (".png",), deferred("pixels", "read"), write, is_picture=True)
