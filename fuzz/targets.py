@@ -91,10 +91,9 @@ def load(path: Path, **options: Any) -> None:
     if source.moves is not None:
         tw.save(loaded, path.with_stem("copy"), source.moves)
         tw.render(loaded, source.moves, style="plain")
-    if source.prefers_art:
+    if loaded.attachments:
         with suppress(tw.InputError):
             tw.render(loaded, window=CORNER)
-    if source.content:
         _write_back(loaded, path)
 
 
@@ -109,6 +108,9 @@ def _write_back(loaded: tw.Board, path: Path) -> None:
     copy.parent.mkdir(exist_ok=True)
     for cell in np.argwhere(router.free_cells())[:1]:
         tw.save(loaded, copy, router.route(cell, cell))
+        with loaded.edit() as edit:
+            edit.paint("wall", cell)
+        tw.save(loaded, copy)
 
 
 def own(extension: str) -> Maker:

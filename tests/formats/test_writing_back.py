@@ -92,7 +92,7 @@ def test_edits_to_our_workbook_come_back(tmp_path):
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
-    [("Tilewright,1", "Tilewright,2", "newer Tilewright"), ("# grid", "# grit", "'# grit' in row")],
+    [("Tilewright,2", "Tilewright,3", "newer Tilewright"), ("# grid", "# grit", "'# grit' in row")],
 )
 def test_altered_settings_are_refused(tmp_path, load, old, new, message):
     tw.save(board_from("S#G", "odd-r"), tmp_path / "a.csv")
@@ -150,21 +150,11 @@ def test_results_go_into_a_copy_of_the_users_workbook(tmp_path, homework):
     assert tw.load(solved) == tw.load(homework)
 
 
-def test_an_edited_board_and_a_players_copy_are_written_afresh(tmp_path, homework, caplog):
+def test_a_players_copy_is_written_afresh(tmp_path, homework):
     board = tw.load(homework)
     tw.save(board, tmp_path / "players.xlsx", tw.route(board, "S", "G"), for_players=True)
-    with board.edit() as edit:
-        edit.move("G", "G4")
-    tw.save(board, tmp_path / "edited.xlsx", tw.route(board, "S", "G"))
-    assert tw.load(tmp_path / "edited.xlsx") == board
-    assert "leaves out the sheets of maze.xlsx" in caplog.text
-    for name in ("players.xlsx", "edited.xlsx"):
-        assert openpyxl.load_workbook(tmp_path / name).sheetnames == [
-            "Map",
-            "Route",
-            "Steps",
-            "Tilewright",
-        ]
+    sheets = openpyxl.load_workbook(tmp_path / "players.xlsx").sheetnames
+    assert sheets == ["Map", "Route", "Steps", "Tilewright"]
 
 
 @pytest.mark.long

@@ -2,7 +2,8 @@
 
 import io
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+import zlib
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import IO
 from xml.parsers.expat import ExpatError
@@ -86,12 +87,19 @@ def _check_unpacked(size: int) -> None:
 
 
 def copy_with(
-    original: zipfile.ZipFile, file: IO[bytes], parts: Mapping[str, Iterable[bytes]]
+    original: zipfile.ZipFile,
+    file: IO[bytes],
+    parts: Mapping[str, Iterable[bytes]],
+    *,
+    without: Container[str] = (),
+    note: str = "",
 ) -> None:
     """Write an archive again, byte for byte, but for these parts, which are changed or new."""
     size = 0
     with zipfile.ZipFile(file, "w") as copy:
         for name in dict.fromkeys([*original.namelist(), *parts]):
+            if name in without:
+                continue
             entry = new_entry(name)
             if name not in parts:
                 entry.compress_type = original.getinfo(name).compress_type
@@ -99,6 +107,19 @@ def copy_with(
                 for piece in parts[name] if name in parts else [read_part(original, name)]:
                     _check_written(size := size + len(piece))
                     member.write(piece)
+        if note:
+            copy.comment = _stamp(copy) + note.encode()
+
+
+def note_of(archive: zipfile.ZipFile) -> str:
+    """The note that it was copied with, unless any of its parts has changed since."""
+    stamp = _stamp(archive)
+    return archive.comment[len(stamp) :].decode() if archive.comment.startswith(stamp) else ""
+
+
+def _stamp(archive: zipfile.ZipFile) -> bytes:
+    checksums = sorted((entry.filename, entry.CRC) for entry in archive.infolist())
+    return f"Tilewright {zlib.crc32(ascii(checksums).encode()):08x} ".encode()
 
 
 def archive_of(parts: Mapping[str, str]) -> bytes:

@@ -4,21 +4,36 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import IO
 
-from tilewright.board import STANDARD_TERRAINS, Board
+from tilewright.board import Board
 from tilewright.board.costs import ENTRY_COST
-from tilewright.board.markers import ROUTE_MARKER
-from tilewright.drawing import PictureOptions, Scene
+from tilewright.drawing import Scene
 from tilewright.errors import InputError
 from tilewright.formats import losses, moves
 from tilewright.formats.drawn import own, settings
-from tilewright.formats.drawn.describing import describe
+from tilewright.formats.drawn.attachment import (
+    NOTES,
+    attach,
+    check_read_back,
+    difference,
+    has_extension_of,
+    is_source,
+    lost_extras,
+    options_of,
+    refusal,
+)
+from tilewright.formats.drawn.changes import Changes
+from tilewright.formats.drawn.describing import describe, with_routes_marked
 from tilewright.formats.drawn.lines import decoded, read_lines
+from tilewright.formats.drawn.reading import DrawnMap
 from tilewright.formats.drawn.settings import Settings
 from tilewright.formats.drawn.sheet import Sheet
-from tilewright.formats.format import Reading, ReadOptions
+from tilewright.formats.drawn.text_file import TextFile
+from tilewright.formats.drawn.typed import MARKDOWN_RULE
+from tilewright.formats.format import Reading, ReadOptions, WriteOptions
 from tilewright.formats.tables.table import place_of
 from tilewright.grid import MOST_CELLS, Window, check_size
 
@@ -52,11 +67,7 @@ def from_markdown(text: str) -> str | None:
     rows = [line.strip().split("|") for line in text.split("\n") if line.strip()]
     if len({len(row) for row in rows}) > 1 or any(row[0] or row[-1] for row in rows):
         return None
-    kept = [
-        row[1:-1]
-        for row in rows
-        if not all(re.fullmatch(r" *:?-+:? *", field) for field in row[1:-1])
-    ]
+    kept = [row[1:-1] for row in rows if not MARKDOWN_RULE.fullmatch("|".join(row))]
     return "".join("\t".join(row) + "\n" for row in kept) if len(rows[0]) > 3 else None
 
 
@@ -71,6 +82,12 @@ def _evenness(lines: list[str], separator: str) -> float:
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
+    drawn = read_table(content, options)
+    attach(drawn.board, "csv", content, options, NOTES if drawn.has_notes else "")
+    return Reading(drawn.board, drawn.understood).noting(is_table=True)
+
+
+def read_table(content: bytes, options: ReadOptions) -> DrawnMap:
     text, separator = _without_hint(decoded(content))
     if text.startswith(separator.join(moves.COLUMNS)):
         raise InputError("This table lists moves, and is no map. Save them as .json to keep both.")
@@ -88,17 +105,16 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     lengths = [len(row) for row in _rows(text, separator)]
     if footer:
         saved = Settings.of_rows(rows, len(lengths) + 1)
-        reading = own.read_saved(_saved_sheet(text, separator, lengths, saved), saved, options)
-    else:
-        if max(lengths, default=0) == 1:  # in a single column, a blank cell is an empty line
-            filled = [number for number, length in enumerate(lengths) if length]
-            lengths[filled[0] : filled[-1]] = [1] * (filled[-1] - filled[0])
-        reading = read_lines(_rows(text, separator), lengths, options)
-    return reading.noting(is_table=True)
+        return own.read_saved(_saved_sheet(text, separator, lengths, saved), saved, options)
+    if max(lengths, default=0) == 1:  # in a single column, a blank cell is an empty line
+        filled = [number for number, length in enumerate(lengths) if length]
+        lengths[filled[0] : filled[-1]] = [1] * (filled[-1] - filled[0])
+    return read_lines(_rows(text, separator), lengths, options)
 
 
 def _saved_sheet(text: str, separator: str, lengths: list[int], saved: Settings) -> Sheet:
-    if len(lengths) <= saved.window.bottom:
+    # An empty line follows a table that we wrote.
+    if len(lengths) < saved.window.bottom + (saved.drawing is None):
         raise InputError(
             "The map has fewer rows than it was saved with. Restore them, or delete the rows "
             f"from '{settings.HEADING}' on."
@@ -132,24 +148,100 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
         ) from None
 
 
-def write(separator: str, file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
-    board, window = scene.board, place_of(scene.board)
+def write(separator: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+    attachment, path = scene.board.attachments.get("csv"), options.path
+    is_over_source = attachment is not None and is_source(path, scene.board, attachment)
     if scene.moves is not None:
-        table = moves.rows_of(scene.moves, board)
+        if is_over_source:
+            raise InputError("A table of moves would replace the map. Choose another name.")
+        table = moves.rows_of(scene.moves, scene.board)
         while rows_of_moves := list(islice(table, ROWS_AT_A_TIME)):
             file.write(_joined(rows_of_moves, separator).encode())
         return losses.lost_results(scene)
+    board, lost = with_routes_marked(scene), losses.lost_results(scene, keeps_routes=True)
+    if attachment is not None and has_extension_of(attachment, path):
+        drawn = read_table(attachment.content, options_of(attachment))
+        # A file of another name must be readable by someone who does not know the options.
+        reading = options_of(attachment) if is_over_source else ReadOptions()
+        try:
+            if attachment.content != _new_table(drawn.board, separator):
+                file.write(rewritten(attachment.content, drawn, board, reading))
+                return lost
+        except InputError as cause:
+            if is_over_source:
+                raise refusal(
+                    attachment, cause, "Undo that edit, or choose another name."
+                ) from None
+    file.write(_new_table(board, separator))
+    return lost + lost_extras(attachment)
+
+
+def _new_table(board: Board, separator: str) -> bytes:
+    window = place_of(board)
     if window.bottom * window.right > window.area + MOST_PADDING:
         window = board.grid.window
     margin = [""] * window.left
-    rows = chain([[""] * window.right] * window.top, ([*margin, *row] for row in describe(scene)))
+    rows = chain([[""] * window.right] * window.top, ([*margin, *row] for row in describe(board)))
     text = _joined(rows, separator)
     if not _reads_back(text, board):
-        footer = (map(_inert, row) for row in settings.setting_rows(board, window))
-        text += _joined(chain([[]], footer), separator)
+        text += "\n" + _footer(settings.setting_rows(board, window), separator)
     # Excel needs the byte order mark to read anything beyond ASCII.
-    file.write(text.encode("utf-8" if text.isascii() else "utf-8-sig"))
-    return losses.lost_results(scene, keeps_routes=True)
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
+
+
+def rewritten(content: bytes, drawn: DrawnMap, board: Board, options: ReadOptions) -> bytes:
+    """The user's table with the board's changes, and with settings if those are not enough."""
+    text, changes = TextFile(content), Changes(drawn, board)
+    table, separator = _without_hint(whole := decoded(content))
+    first = 0 if len(table) == len(whole) else 1
+    if footer := SETTINGS_LINE.search(table):
+        table, separator = table[: footer.start()], footer[1]
+    lines = table.removesuffix("\n").split("\n")
+    end = first + len(lines)
+    missing = drawn.window.bottom - len(starts := _record_starts(lines, separator))
+    if missing > 0 and not footer:  # a range may reach beyond the file
+        starts += range(len(lines), len(lines) + missing)
+        text.set_tail(end, [""] * missing)
+        end += missing
+    for (row, col), change in changes.cells.items():
+        if change.text is not None:
+            number = first + starts[row]
+            text.lines[number] = _with_field(text.lines[number], col, change.text, separator)
+
+    def checked() -> bytes:
+        text.has_mark |= content.isascii() and not bytes(text).isascii()
+        check_read_back(board, read_table(bytes(text), options).board)
+        return bytes(text)
+
+    with suppress(InputError):
+        return checked()
+    near = own.surroundings(drawn.window)
+    around = Sheet.of_rows(islice(_rows(table, separator), near.top, near.bottom), near)
+    rows = _footer(changes.settings(around), separator).removesuffix("\n").split("\n")
+    text.set_tail(end, rows if text.is_double_spaced or not text.lines[end - 1] else ["", *rows])
+    return checked()
+
+
+def _record_starts(lines: list[str], separator: str) -> list[int]:
+    """The line on which each row begins. A note in quotes may take several."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return [0, *(reader.line_num for _ in reader)][:-1]
+
+
+def _with_field(line: str, col: int, text: str, separator: str) -> str:
+    """The field keeps its quotes, and the spaces before it."""
+    mark = re.escape(separator)
+    fields = re.findall(rf'( *"(?:[^"]|"")*"|[^{mark}]*){mark}', line + separator)
+    fields += [""] * (col + 1 - len(fields))
+    old = fields[col].lstrip(" ")
+    if old.startswith('"') or separator in text or '"' in text:
+        text = '"' + text.replace('"', '""') + '"'
+    fields[col] = (fields[col].removesuffix(old) if old or not text else "") + text
+    return separator.join(fields)
+
+
+def _footer(rows: Iterable[list[settings.Field]], separator: str) -> str:
+    return _joined((map(_inert, row) for row in rows), separator)
 
 
 def _joined(rows: Iterable[Iterable[object]], separator: str) -> str:
@@ -165,18 +257,12 @@ def _inert(field: settings.Field) -> settings.Field:
 
 def _reads_back(text: str, board: Board) -> bool:
     """Whether the bare table is enough. Other programs read it more easily without settings."""
-    has_more = (
-        board.rooms
-        or set(board.attribute_names) - {ENTRY_COST}
-        or len(board.terrains) > len(STANDARD_TERRAINS)
-    )
+    has_more = board.rooms or board.own_terrains or set(board.attribute_names) - {ENTRY_COST}
     if has_more or board.grid.is_hex:
         return False
     try:
-        twin = read(text.encode(), ReadOptions()).board
+        twin = read_table(text.encode(), ReadOptions()).board
     except InputError:
         return False
-    if ROUTE_MARKER not in board.markers:
-        with twin.edit() as edit:
-            edit.unmark(ROUTE_MARKER)
-    return twin == board
+    twin.recipe = board.recipe  # it is not worth the settings
+    return not difference(board, twin)

@@ -69,7 +69,7 @@ class EditedXml:
     def children(parent: Node) -> list[Node]:
         return [node for node in parent.childNodes if isinstance(node, Node)]
 
-    def _parsed(self, item: str) -> Node:
+    def parsed(self, item: str) -> Node:
         node = cast(Node, guarded_dom.parseString(item).documentElement)
         if self.root.prefix:  # then a name without one would be in no namespace
             node.setAttribute("xmlns", self.namespace)
@@ -77,14 +77,28 @@ class EditedXml:
         return adopted
 
     def append(self, parent: Node, item: str) -> None:
-        parent.appendChild(self._parsed(item))
+        parent.appendChild(self.parsed(item))
+
+    def remove(self, parent: Node, attribute: str, value: str) -> None:
+        """Take out the children that have this value."""
+        for node in self.children(parent):
+            if node.getAttribute(attribute) == value:
+                parent.removeChild(node)
+
+    def renamed(self, node: Node, name: str) -> Node:
+        """A copy under another name."""
+        twin = cast(Node, node.cloneNode(True))
+        self._document.renameNode(
+            twin, self.namespace, f"{node.prefix}:{name}" if node.prefix else name
+        )
+        return twin
 
     def child(self, name: str, before: Container[str] = ()) -> Node:
         """A child of the root. If there is none, it is put in ahead of any of `before`."""
         children = self.children(self.root)
         found = next((node for node in children if node.localName == name), None)
         if found is None:
-            found = self._parsed(f"<{name}/>")
+            found = self.parsed(f"<{name}/>")
             later = next((node for node in children if node.localName in before), None)
             self.root.insertBefore(found, later)
         return found

@@ -9,6 +9,7 @@ from PIL import Image
 from tilewright.drawing.palette import WHITE
 from tilewright.errors import InputError
 from tilewright.formats.drawn.colors import fill_of
+from tilewright.formats.drawn.gates import fence_off_margin
 from tilewright.formats.drawn.margins import Extent
 from tilewright.formats.drawn.reading import locate, read_site
 from tilewright.formats.drawn.sheet import Entry, Sheet, range_name, read_range
@@ -43,7 +44,13 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     sheet = Sheet.of_entries(entries, cells.astype(np.int32), Cell(0, 0))
     whole = sheet.window
     window = whole if options.range is None else read_range(options.range, whole).within(whole)
-    options = replace(options, range=range_name(window))
+    is_whole, options = options.range is None, replace(options, range=range_name(window))
     sheet, extent = sheet.cut(window), Extent(whole, is_exact=True)
-    board, understood = read_site(sheet, locate(sheet, options, extent), options, extent)
-    return Reading(board, understood.replace("floor blank", "floor white"))
+    drawn = read_site(sheet, locate(sheet, options, extent), options, extent)
+    if is_whole and fence_off_margin(drawn.board):
+        drawn = drawn.remarking(
+            f"fences across the margin keep routes in the maze, unless --range {options.range} "
+            "is given"
+        )
+    understood = drawn.understood.replace("floor blank", "floor white")
+    return Reading(drawn.board, understood).noting(unread="the original picture")

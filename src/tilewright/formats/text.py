@@ -1,24 +1,38 @@
 """Text maps: a line for each row, and a character for each cell."""
 
 from dataclasses import replace
-from typing import IO
+from typing import IO, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board
+from tilewright.board import Attachment, Board
 from tilewright.board.areas import area_masks
 from tilewright.board.costs import ENTRY_COST
-from tilewright.drawing import PictureOptions, Scene, flat
+from tilewright.board.markers import ROUTE_MARKER
+from tilewright.drawing import Scene, flat
 from tilewright.drawing.palette import LOOKS
 from tilewright.errors import InputError
 from tilewright.formats import delimited, losses
+from tilewright.formats.drawn.attachment import (
+    NOTES,
+    attach,
+    check_read_back,
+    is_source,
+    lost_extras,
+    options_of,
+    refusal,
+)
+from tilewright.formats.drawn.changes import Changes
+from tilewright.formats.drawn.describing import with_routes_marked
 from tilewright.formats.drawn.lines import decoded, read_lines
-from tilewright.formats.drawn.posts import read_posts
-from tilewright.formats.drawn.reading import legend_of, read_posted
-from tilewright.formats.drawn.symbols import MARKER_SYMBOLS, ROUTE_SYMBOL
-from tilewright.formats.drawn.typed import find_cells, without_prose
-from tilewright.formats.format import Reading, ReadOptions
+from tilewright.formats.drawn.posts import PostMaze, read_posts
+from tilewright.formats.drawn.reading import DrawnMap, legend_of, read_posted
+from tilewright.formats.drawn.retyping import retype, retype_markdown, retype_posts
+from tilewright.formats.drawn.symbols import MARKER_SYMBOLS
+from tilewright.formats.drawn.text_file import TextFile
+from tilewright.formats.drawn.typed import Typed, find_cells, without_prose
+from tilewright.formats.format import Reading, ReadOptions, WriteOptions
 from tilewright.formats.wording import listing
 from tilewright.grid import MOST_CELLS, Cells
 
@@ -28,25 +42,38 @@ MARKER_LETTERS |= {"start": "S", "goal": "G"}
 MOST_CHARACTERS = 3 * MOST_CELLS
 
 
+class TypedMap(NamedTuple):
+    """A map, and how its cells lie in the file's lines."""
+
+    drawn: DrawnMap
+    arrangement: Typed | PostMaze | Literal["markdown", "table"]
+
+
 def read(content: bytes, options: ReadOptions) -> Reading:
+    drawn, arrangement = _read(content, options)
+    attach(drawn.board, "text", content, options, NOTES if drawn.has_notes else "")
+    is_table = arrangement in ("markdown", "table")
+    return Reading(drawn.board, drawn.understood).noting(is_table=is_table)
+
+
+def _read(content: bytes, options: ReadOptions) -> TypedMap:
     text = decoded(content)
     if table := delimited.from_markdown(text):
-        return delimited.read(table.encode(), options)
+        return TypedMap(delimited.read_table(table.encode(), options), "markdown")
     if delimited.is_table(text, options):
-        return delimited.read(content, options)
+        return TypedMap(delimited.read_table(content, options), "table")
     if len(text) > MOST_CHARACTERS:
         raise InputError(
             f"The file has {len(text):,} characters, and a map has at most {MOST_CELLS:,} cells. "
             "Use a smaller map."
         )
     if not options.legend.keys() & set("-|+") and (maze := read_posts(text)):
-        return read_posted(maze.sheet, maze.notes, options)
+        return TypedMap(read_posted(maze.sheet, maze.notes, options), maze)
     lines, notes = text.split("\n"), list[str]()
     if options.range is None:
         lines, notes = without_prose(lines, legend_of(options))
-    rows, remark, drawn_layout = find_cells(
-        lines, options.legend, as_drawn=options.range is not None
-    )
+    typed = find_cells(lines, options.legend, as_drawn=options.range is not None)
+    drawn_layout = typed.layout
     if drawn_layout is not None and options.range is None:
         if options.layout not in (None, drawn_layout, "square"):
             raise InputError(
@@ -55,26 +82,71 @@ def read(content: bytes, options: ReadOptions) -> Reading:
             )
         options = replace(options, layout=options.layout or drawn_layout)
     advice = ", drawing floor as '.' if an editor trims spaces" if " " in text else ""
-    board, understood = read_lines(rows, list(map(len, rows)), options, advice)
-    remarks = [remark, f"left out {listing(notes)}" * bool(notes)]
-    return Reading(board, "; ".join(filter(None, [understood, *remarks])))
+    drawn = read_lines(typed.rows, list(map(len, typed.rows)), options, advice)
+    drawn = drawn.remarking(typed.remark, f"left out {listing(notes)}" if notes else "")
+    return TypedMap(drawn._replace(has_notes=drawn.has_notes or bool(notes)), typed)
 
 
-def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
-    board = scene.board
+def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+    board, attachment = with_routes_marked(scene), scene.board.attachments.get("text")
+    lost = losses.lost_results(scene, keeps_routes=True)
+    if attachment is not None:
+        is_over_source = is_source(options.path, board, attachment)
+        # A file of another name must be readable by someone who does not know the options.
+        reading = options_of(attachment) if is_over_source else ReadOptions()
+        try:
+            file.write(_rewritten(attachment, board, reading))
+            return lost
+        except InputError as cause:
+            if is_over_source and not _is_replaceable(attachment, board):
+                advice = "Undo that edit, choose another name, or save the map as .twmap."
+                raise refusal(attachment, cause, advice) from None
+    glyphs = _glyphs(board)
+    file.write(_new_text(glyphs))
+    return _lost(board, glyphs) + lost + lost_extras(attachment)
+
+
+def _rewritten(attachment: Attachment, board: Board, options: ReadOptions) -> bytes:
+    drawn, arrangement = _read(attachment.content, options_of(attachment))
+    if arrangement == "table":
+        content = delimited.rewritten(attachment.content, drawn, board, options)
+    else:
+        text, changes = TextFile(attachment.content), Changes(drawn, board)
+        if isinstance(arrangement, PostMaze):
+            retype_posts(text.lines, arrangement, changes)
+        elif isinstance(arrangement, Typed):
+            retype(text.lines, arrangement, changes)
+        else:
+            retype_markdown(text.lines, changes)
+        content = bytes(text)
+    check_read_back(board, _read(content, options).drawn.board, keeps_order=False)
+    return content
+
+
+def _is_replaceable(attachment: Attachment, board: Board) -> bool:
+    """Whether the file is only what we would write of its map, and a new one would lose nothing."""
+    as_read = _read(attachment.content, options_of(attachment)).drawn.board
+    return attachment.content == _new_text(_glyphs(as_read)) and not _lost(board, _glyphs(board))
+
+
+def _glyphs(board: Board) -> NDArray[np.str_]:
     glyphs = flat.terrain_glyphs(board)
-    for route in scene.routes:
-        glyphs[route.indices] = ROUTE_SYMBOL
-    for name, cells in board.markers.items():
+    # The route comes first, so that other markers show over it.
+    for name in sorted(board.markers, key=lambda name: name != ROUTE_MARKER):
         if name in MARKER_LETTERS:
-            glyphs[Cells(cells).indices] = MARKER_LETTERS[name]
-    for row in glyphs:
-        file.write(row.view(f"U{len(row)}").item().encode() + b"\n")
+            glyphs[Cells(board.markers[name]).indices] = MARKER_LETTERS[name]
+    return glyphs
+
+
+def _new_text(glyphs: NDArray[np.str_]) -> bytes:
+    return b"".join(row.view(f"U{len(row)}").item().encode() + b"\n" for row in glyphs)
+
+
+def _lost(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
     return [
         *_lost_terrain(board, glyphs),
         *losses.listed("the markers", _lost_markers(board, glyphs)),
-        *losses.lost_structure(scene, keeps_attributes=_kept_attributes(board, glyphs)),
-        *losses.lost_results(scene, keeps_routes=True),
+        *losses.lost_structure(Scene(board), keeps_attributes=_kept_attributes(board, glyphs)),
     ]
 
 
@@ -95,7 +167,8 @@ def _lost_markers(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
     return [
         name
         for name, cells in board.markers.items()
-        if (glyphs[Cells(cells).indices] != MARKER_LETTERS.get(name, "")).any()
+        if name != ROUTE_MARKER
+        and (glyphs[Cells(cells).indices] != MARKER_LETTERS.get(name, "")).any()
     ]
 
 

@@ -7,7 +7,7 @@ from tilewright.formats.drawn.blocks import is_ringed
 from tilewright.formats.drawn.colors import is_dark
 from tilewright.formats.drawn.fences import lines_that_divide
 from tilewright.formats.drawn.ledger import Ledger
-from tilewright.formats.drawn.sheet import CONDITIONAL
+from tilewright.formats.drawn.sheet import CONDITIONAL, FONT
 from tilewright.formats.drawn.symbols import FLOOR, WALL, Meaning
 
 SHORTEST_DARK_PATH = 6
@@ -92,7 +92,7 @@ def _decide(ledger: Ledger, fill: str, meaning: Meaning) -> None:
     """A floor's color leaves the cell to its text."""
     for index in ledger.waiting_fills.pop(fill):
         text = ledger.text(index)
-        if meaning != FLOOR or not text:
+        if meaning != FLOOR or not text or fill.startswith(FONT):
             ledger.decide([index], meaning, fill)
         elif own := ledger.legend.read(text):
             ledger.decide([index], own)

@@ -11,7 +11,7 @@ from tilewright.grid import Grid
 
 # The name for empty cells, which have no symbol to give.
 BLANK_NAME = "blank"
-BORDER_NAME = "border"
+BORDER_NAME, SHAPES_NAME = "border", "shapes"
 COLOR = re.compile(r"#?(?:FF)?([0-9A-F]{6})", re.IGNORECASE)
 
 
@@ -29,7 +29,7 @@ class Legend:
         *,
         is_own: bool = False,
     ) -> None:
-        self._terrains = {**STANDARD_TERRAINS, **{terrain.name: terrain for terrain in terrains}}
+        self.terrains = {**STANDARD_TERRAINS, **{terrain.name: terrain for terrain in terrains}}
         self.is_own = is_own
         self.grid = Grid(1, 1, layout)  # for the names of its sides
         self._meanings: dict[str | float, Meaning] = {}
@@ -47,7 +47,7 @@ class Legend:
     def _read(self, symbol: str, words: str) -> Meaning:
         is_border = symbol.casefold().startswith(BORDER_NAME)
         meaning = read_cell(
-            "wall" if is_border and words == "fence" else words, self.grid, self._terrains
+            "wall" if is_border and words == "fence" else words, self.grid, self.terrains
         )
         if meaning is None:
             raise InputError(
@@ -72,7 +72,7 @@ class Legend:
         found = self.get(text)
         if found or read_number(text) is not None:
             return found
-        return read_cell(text, self.grid, self._terrains)
+        return read_cell(text, self.grid, self.terrains)
 
     def name_marker(self, name: str) -> None:
         """A trip's end is called by this name, so a cell with this text is that marker."""

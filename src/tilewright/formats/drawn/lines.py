@@ -8,10 +8,10 @@ import numpy as np
 from tilewright import files
 from tilewright.errors import InputError, count_of
 from tilewright.formats.drawn.margins import Extent
-from tilewright.formats.drawn.reading import locate, read_site
+from tilewright.formats.drawn.reading import DrawnMap, locate, read_site
 from tilewright.formats.drawn.sheet import Sheet, range_name, read_range
 from tilewright.formats.drawn.symbols import FOREIGN_WALLS
-from tilewright.formats.format import Reading, ReadOptions
+from tilewright.formats.format import ReadOptions
 from tilewright.grid import Window, check_size
 from tilewright.log import log
 
@@ -19,18 +19,25 @@ FEWEST_DOUBLE_SPACED = 2
 
 
 def decoded(content: bytes) -> str:
-    """Some programs leave an empty line after every row. Those are no rows of the map."""
     text = files.decode(content, FOREIGN_WALLS)
+    return text.replace("\n\n", "\n") if is_double_spaced(text) else text
+
+
+def is_double_spaced(text: str) -> bool:
+    """Some programs leave an empty line after every row. Those are no rows of the map."""
     body = text.strip("\n")
     doubles = body.count("\n\n")
-    is_double_spaced = doubles >= FEWEST_DOUBLE_SPACED and body.count("\n") == 2 * doubles
-    is_double_spaced = is_double_spaced and "\n\n\n" not in body and len(body.split("\n", 1)[0]) > 2
-    return text.replace("\n\n", "\n") if is_double_spaced else text
+    return (
+        doubles >= FEWEST_DOUBLE_SPACED
+        and body.count("\n") == 2 * doubles
+        and "\n\n\n" not in body
+        and len(body.split("\n", 1)[0]) > 2
+    )
 
 
 def read_lines(
     rows: Iterable[Sequence[str]], lengths: Sequence[int], options: ReadOptions, advice: str = ""
-) -> Reading:
+) -> DrawnMap:
     """`lengths` are the number of cells in each row, and `advice` is for evening them out."""
     filled = np.flatnonzero(lengths).tolist()
     if not filled:

@@ -5,6 +5,7 @@ from tilewright.formats.drawn.doubts import raise_doubts
 from tilewright.formats.drawn.fills import settle_fills
 from tilewright.formats.drawn.ledger import Ledger, Value
 from tilewright.formats.drawn.questions import questions
+from tilewright.formats.drawn.sheet import FONT
 from tilewright.formats.drawn.symbols import FLOOR
 from tilewright.formats.drawn.values import settle_values
 
@@ -48,7 +49,8 @@ def _read_text(ledger: Ledger, value: Value, indices: list[int]) -> None:
     )
     for index in indices:
         fill = ledger.fill(index)
-        if fill and is_ground and (not is_echo or legend.of_fill(fill)):
+        is_telling = is_ground and (not is_echo or legend.of_fill(fill))
+        if fill.startswith(FONT) or (fill and is_telling):
             ledger.waiting_fills.setdefault(fill, []).append(index)
         elif meaning is None:
             ledger.wait_on_value(index)

@@ -14,7 +14,7 @@ from tilewright.errors import InputError
 from tilewright.formats.ambiguity import either_range
 from tilewright.formats.drawn.census import SHORTEST_NOTE
 from tilewright.formats.drawn.colors import is_dark
-from tilewright.formats.drawn.conditions import Condition
+from tilewright.formats.drawn.conditions import Condition, Scale, Value
 from tilewright.formats.drawn.sheet import (
     BLANK,
     CONDITIONAL,
@@ -24,6 +24,7 @@ from tilewright.formats.drawn.sheet import (
     Sheet,
     range_name,
 )
+from tilewright.formats.drawn.symbols import read_number
 from tilewright.grid import Cell, Window, check_size
 
 WHOLE_SHEET = Window(0, 0, 2**20, 2**14)
@@ -42,10 +43,21 @@ NO_BORDERS = (0, 0, 0, 0)
 
 
 class Look(NamedTuple):
-    """`borders` are the weights at the top, right, bottom and left."""
+    """`borders` are the weights at the top, right, bottom and left.
+
+    `ink` is the color of its text. It `is_text` even if that is empty, or spells a number.
+    """
 
     entry: Entry = BLANK
     borders: tuple[int, int, int, int] = NO_BORDERS
+    ink: str = ""
+    is_text: bool = False
+
+    @property
+    def value(self) -> Value:
+        text = self.entry.text
+        number = None if self.is_text else read_number(text)
+        return number if number is not None else text if text or self.is_text else None
 
 
 class Page:
@@ -55,10 +67,13 @@ class Page:
         self.name, self.is_hidden = name, is_hidden
         self.used: Window | None = None
         self.merged: list[Window] = []
+        self.formulas: list[Window] = []
         self.conditions: list[Condition] = []  # the strongest first
+        self.scales: list[Scale] = []
         self.hidden_rows: list[range] = []
         self.hidden_cols: list[range] = []
         self.has_shapes = False
+        self.sketches: list[Window] = []  # under the shapes that are no chart or text box
         self.looks = {Look(): 0}
         # Five numbers for each: top, left, bottom, right and the number of its look.
         self.runs = array("i")
@@ -89,7 +104,7 @@ class Page:
         merged = [(*window, len(looks)) for window in self.merged]
         runs = np.concatenate([self._table(), np.array(merged, np.int64).reshape(-1, 5)])
         lengths = np.array([len(look.entry.text) or look.entry.is_pending for look in looks] + [0])
-        is_shown = np.array([look != background for look in looks] + [True])
+        is_shown = np.array([look[:2] != background[:2] for look in looks] + [True])
         heights, widths = runs[:, 2] - runs[:, 0], runs[:, 3] - runs[:, 1]
         is_wide = np.isin(runs[:, 3], LAST_COLS) & (widths > ENDLESS_COLS)
         is_endless = ((heights >= ENDLESS_ROWS) | is_wide) & (lengths[runs[:, 4]] == 0)
@@ -134,11 +149,20 @@ class Page:
         weights = np.array([look.borders for look in looks], np.uint8)
         weights[weights <= min(background.borders)] = 0
         borders = _borders(weights, numbers) if weights.any() else None
+        values = [look.value for look in looks] if self.conditions or self.scales else []
         for block in self.merged:
-            self._merge(block, frame, numbers, entries, weights, borders)
-        self._apply_conditions(frame, numbers, entries)
+            first = self._merge(block, frame, numbers, entries, weights, borders)
+            values += values[first : first + 1] * (len(entries) - len(values))
+        self._apply_conditions(frame, numbers, entries, values)
         sheet = Sheet.of_entries(entries, numbers, Cell(frame.top, frame.left))
         return sheet._replace(borders=borders).cut(window)
+
+    def inks(self, window: Window) -> NDArray[np.str_]:
+        return np.array([look.ink for look in self.looks])[self._painted(window)]
+
+    def own_borders(self, window: Window) -> NDArray[np.uint8]:
+        """Each cell's weights, clockwise from the top, without those of its neighbors."""
+        return np.array([look.borders for look in self.looks], np.uint8)[self._painted(window)]
 
     def lines(self) -> Iterator[list[str]]:
         """The text of each row, as far as its last."""
@@ -155,7 +179,10 @@ class Page:
             done = bottom
 
     def _refuse_piles(self, window: Window) -> None:
-        blocks = [*self.merged, *(part for rule in self.conditions for part in rule.windows)]
+        blocks = [*self.merged]
+        blocks += (
+            part for rules in (self.conditions, self.scales) for rule in rules for part in rule[0]
+        )
         covered = sum(block.within(window).area for block in blocks)
         covered += int(_areas(self._runs_within(window)).sum())
         if covered > max(FEW_CELLS, DEEPEST_PILE * window.area):
@@ -188,11 +215,11 @@ class Page:
         entries: list[Entry],
         weights: NDArray[np.uint8],
         borders: Borders | None,
-    ) -> None:
-        """A block shows its first cell throughout, and no lines within."""
+    ) -> int:
+        """A block shows its first cell, whose entry is returned, throughout and with no lines."""
         part = block.within(frame).moved(-frame.top, -frame.left)
         if not part.area:
-            return
+            return 0
         corner = Window(*block[:2], block.top + 1, block.left + 1)
         is_near = frame.covers(corner)
         first = int(numbers[part[:2]] if is_near else self._painted(corner)[0, 0])
@@ -212,18 +239,26 @@ class Page:
             rim += [across[bottom, left:right], down[top:bottom, left]]
             for line, weight in zip(rim, weights[first], strict=True):
                 np.maximum(line, weight, out=line)
+        return first
 
     def _apply_conditions(
-        self, frame: Window, numbers: NDArray[np.int32], entries: list[Entry]
+        self, frame: Window, numbers: NDArray[np.int32], entries: list[Entry], values: list[Value]
     ) -> None:
-        for windows, test, fill in reversed(self.conditions):
-            for window in windows:
-                part = numbers[window.within(frame).moved(-frame.top, -frame.left).slices]
+        def part_in(window: Window) -> NDArray[np.int32]:
+            return numbers[window.within(frame).moved(-frame.top, -frame.left).slices]
+
+        conditions = list(self.conditions)
+        for scale in self.scales:
+            shown = (values[index] for each in scale.windows for index in np.unique(part_in(each)))
+            conditions += scale.conditions({value for value in shown if isinstance(value, float)})
+        for windows, test, fill in reversed(conditions):
+            for part in map(part_in, windows):
                 recolored = np.arange(len(entries), dtype=np.int32)
                 for number in np.unique(part).tolist():
-                    if test is None or test(entries[number].text):
+                    if test is None or test(values[number]):
                         recolored[number] = len(entries)
                         entries.append(entries[number]._replace(fill=fill if test else CONDITIONAL))
+                        values.append(values[number])
                 part[:] = recolored[part]
 
 

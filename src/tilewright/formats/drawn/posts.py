@@ -25,8 +25,12 @@ SMALL_DRAWING, MOST_PADDED = 2**20, 4
 
 
 class PostMaze(NamedTuple):
+    """The first post is at (line, character) `corner`, and others every (lines, characters)."""
+
     sheet: Sheet
     notes: list[str]
+    corner: tuple[int, int]
+    spacing: tuple[int, int]
 
 
 def read_posts(text: str) -> PostMaze | None:
@@ -45,7 +49,7 @@ def read_posts(text: str) -> PostMaze | None:
     indent = min(len(line) - len(line.lstrip()) for line in (lines[first], lines[last]))
     maze = _Lattice(lines[first : last + 1], indent, first)
     notes = [line.strip() for line in typed[:first] + typed[last + 1 :] if line.strip()]
-    return PostMaze(maze.sheet(), notes)
+    return PostMaze(maze.sheet(), notes, (first, indent), maze.spacing)
 
 
 def _is_wall_line(line: str) -> bool:
@@ -80,6 +84,10 @@ class _Lattice:
                 n for n in range(1, len(lines)) if is_level[n] and (n % 2 or is_level[n - 1])
             )
             raise self._fault(pair, "walls and cells should take turns, line by line")
+
+    @property
+    def spacing(self) -> tuple[int, int]:
+        return self._height, self._width
 
     def _fault(self, number: int, problem: str) -> InputError:
         return InputError(f"On line {self._first_number + number + 1}, {problem}. Redraw it.")

@@ -5,7 +5,7 @@ from tilewright.formats.ambiguity import AmbiguousMap, Choice
 from tilewright.formats.drawn.census import SHORTEST_NOTE
 from tilewright.formats.drawn.ledger import Ledger
 from tilewright.formats.drawn.legend import BLANK_NAME
-from tilewright.formats.drawn.sheet import CONDITIONAL, MERGED
+from tilewright.formats.drawn.sheet import CONDITIONAL, FONT, MERGED
 from tilewright.formats.drawn.symbols import FLOOR, WALL, read_number
 
 DOUBTS_LISTED = 8
@@ -27,7 +27,7 @@ def questions(ledger: Ledger) -> InputError:
     listed = names[:DOUBTS_LISTED]
 
     def in_words(name: str) -> str:
-        shown = quote(name) if name in symbols else LOOKS_IN_WORDS.get(name, f"the fill {name}")
+        shown = quote(name) if name in symbols else _look_in_words(name)
         cells = count_of(ledger.size(doubts[name]), "cell")
         return f"{shown} ({cells}, first at {ledger.sheet.first_address(doubts[name])})"
 
@@ -39,6 +39,12 @@ def questions(ledger: Ledger) -> InputError:
         f"{advice}{' Leave notes out with --range.' * has_words}",
         choices,
     )
+
+
+def _look_in_words(name: str) -> str:
+    if name.startswith(FONT):
+        return f"the font color {name.removeprefix(FONT)}"
+    return LOOKS_IN_WORDS.get(name, f"the fill {name}")
 
 
 def _advice(ledger: Ledger, names: list[str]) -> tuple[str, list[Choice]]:

@@ -1,13 +1,13 @@
 """From a sheet to a board: finds the map, settles its meanings, and says what it understood."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 from tilewright.board import Board
 from tilewright.errors import InputError, quote
 from tilewright.formats.drawn import margins
 from tilewright.formats.drawn.building import blank_board, fill_board
 from tilewright.formats.drawn.census import Census
-from tilewright.formats.drawn.conditions import TRUTHS
 from tilewright.formats.drawn.enclosure import find_enclosure
 from tilewright.formats.drawn.fences import refuse_sealing_borders, settle_fences
 from tilewright.formats.drawn.given import place_ends
@@ -15,15 +15,38 @@ from tilewright.formats.drawn.ledger import Ledger
 from tilewright.formats.drawn.legend import Legend
 from tilewright.formats.drawn.margins import Extent
 from tilewright.formats.drawn.meanings import settle
+from tilewright.formats.drawn.settings import Settings
 from tilewright.formats.drawn.sheet import BORDER_NAMES, THIN, Sheet, range_name, read_range
 from tilewright.formats.drawn.site import Site, find_site
 from tilewright.formats.drawn.summary import meanings_in_words, unused_in_words
-from tilewright.formats.drawn.symbols import WALL, WALL_SYMBOLS, read_number
-from tilewright.formats.format import Reading, ReadOptions
+from tilewright.formats.drawn.symbols import WALL
+from tilewright.formats.format import ReadOptions
 from tilewright.formats.wording import listing
 from tilewright.grid import Grid, Window
 
 FOUR_WAY_REMARK = "walls lie between cells, so moves are four-way by default"
+
+
+class DrawnMap(NamedTuple):
+    """A board, and how it is drawn in its file.
+
+    `window` is where it lies there, and `fences` are the weights of border that are walls.
+    """
+
+    board: Board
+    understood: str
+    ledger: Ledger
+    window: Window
+    fences: list[int]
+    has_notes: bool = False
+    settings: Settings | None = None
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.ledger.sheet.cut(self.window)
+
+    def remarking(self, *remarks: str) -> "DrawnMap":
+        return self._replace(understood="; ".join(filter(None, [self.understood, *remarks])))
 
 
 def legend_of(options: ReadOptions) -> Legend:
@@ -44,7 +67,7 @@ def locate(sheet: Sheet, options: ReadOptions, extent: Extent) -> Site:
     return site or Site(sheet.window, sheet.window)
 
 
-def read_site(sheet: Sheet, site: Site, options: ReadOptions, extent: Extent) -> Reading:
+def read_site(sheet: Sheet, site: Site, options: ReadOptions, extent: Extent) -> DrawnMap:
     legend, sheet = legend_of(options), sheet.cut(site.drawn)
     drawn, ends = place_ends(sheet, site, options, extent)
     site, sheet = site._replace(drawn=drawn), sheet.cut(drawn)
@@ -67,10 +90,11 @@ def read_site(sheet: Sheet, site: Site, options: ReadOptions, extent: Extent) ->
     refuse_sealing_borders(board, ledger, fences)
     lines = [f"{BORDER_NAMES[weight]} borders" for weight in fences]
     remarks = [f"left out {listing(site.left_out)}" * bool(site.left_out), remark]
-    return with_summary(board, ledger, window, options, lines, remarks)
+    understood = summary_of(board, ledger, window, options, lines, remarks)
+    return DrawnMap(board, understood, ledger, window, fences, has_notes=bool(site.left_out))
 
 
-def read_posted(sheet: Sheet, notes: list[str], options: ReadOptions) -> Reading:
+def read_posted(sheet: Sheet, notes: list[str], options: ReadOptions) -> DrawnMap:
     """A text maze with its walls between its cells, whose extent is never in doubt."""
     if options.layout not in (None, "square"):
         raise InputError(
@@ -83,17 +107,18 @@ def read_posted(sheet: Sheet, notes: list[str], options: ReadOptions) -> Reading
     board = blank_board(Grid(*sheet.cells.shape), sheet, [THIN])
     fill_board(board, sheet, ledger.meanings, [THIN])
     remark = f"left out {listing(map(quote, notes))}" * bool(notes)
-    return with_summary(board, ledger, sheet.window, options, ["lines"], [remark])
+    understood = summary_of(board, ledger, sheet.window, options, ["lines"], [remark])
+    return DrawnMap(board, understood, ledger, sheet.window, [THIN], has_notes=bool(notes))
 
 
-def with_summary(
+def summary_of(
     board: Board,
     ledger: Ledger,
     window: Window,
     options: ReadOptions,
     lines: list[str],
     remarks: list[str],
-) -> Reading:
+) -> str:
     """`lines` name whatever was read as walls between cells."""
     given: dict[str, str] = {}
     for role, address in (("start", options.start), ("goal", options.goal)):
@@ -105,23 +130,4 @@ def with_summary(
     parts.append(unused_in_words(ledger, options.legend))
     shape = f" as {board.grid.layout} hexes" if board.grid.is_hex else ""
     shape += f" of sheet {quote(options.sheet)}" * (options.sheet is not None)
-    typed = [
-        index
-        for index in ledger.having(WALL)
-        if ledger.causes.get(index) == ledger.text(index)
-        and not ledger.sheet.entries[index].is_spread
-    ]
-    usual = [text for text in WALL_SYMBOLS if ledger.legend.read(text) == WALL]
-    return Reading(
-        board, f"read {range_name(window)}{shape} with {'; '.join(filter(None, parts))}"
-    ).noting(
-        wall_texts=(*(text for index in typed for text in _as_shown(ledger.text(index))), *usual),
-        is_typed_wall=ledger.sheet.cut(window).where(typed) if options.sheet else None,
-    )
-
-
-def _as_shown(text: str) -> list[str]:
-    """What a formula may make of a cell's text. A 1 or a 0 may be a checkbox."""
-    number = read_number(text)
-    truths = [name for name, value in TRUTHS.items() if value == number]
-    return [text] if number is None else [text, f"{number:.15g}", *truths]
+    return f"read {range_name(window)}{shape} with {'; '.join(filter(None, parts))}"

@@ -7,23 +7,26 @@ to what is stored needs a new VERSION and a reader for each older one.
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 from urllib.parse import unquote as percent_decode
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tilewright.board import STANDARD_TERRAINS, Board, Outline, Recipe, Room, Terrain
+from tilewright.board import Board, Outline, Recipe, Room, Terrain
 from tilewright.board.costs import ENTRY_COST
 from tilewright.errors import InputError, quote
 from tilewright.formats.damage import MALFORMED
 from tilewright.formats.drawn.blocks import runs_of
+from tilewright.formats.drawn.fences import FENCE
 from tilewright.formats.drawn.sheet import parse_range, range_name
 from tilewright.formats.manifest import read_recipe
-from tilewright.grid import Window, a1_name, check_size
+from tilewright.grid import Cell, Window, a1_name, check_size
 
-HEADING, VERSION = "# Tilewright", 1
+HEADING, VERSION = "# Tilewright", 2
 SIGNATURE = "Made by Tilewright."
 KEY_MARK = "# "
 EMPTY_TEXT = "%"
@@ -35,27 +38,71 @@ AWKWARD = re.compile(
 LARGEST_NUMBER = 10**15
 KINDS = {"b": "boolean", "i": "whole", "f": "number", "O": "text"}
 
+ADDRESSES_IN_A_ROW = 100
+
 NO_CELLS = Window(0, 0, 0, 0)
 
 Field = str | float
 
 
-def setting_rows(board: Board, window: Window) -> Iterator[list[Field]]:
-    """`window` is where the map lies in the file."""
+@dataclass
+class Drawing:
+    """How a map is read that the user drew, in their own symbols and among their own notes.
+
+    `sheet` names it in a workbook, and it `is_default` if it is read when none is chosen. `beside`
+    counts the symbols and lines around it, to notice that it has moved or grown. `walled` are the
+    blank cells outside its outer wall, which count as wall.
+    """
+
+    sheet: str = ""
+    is_default: bool = False
+    beside: int = 0
+    legend: dict[str, str] = field(default_factory=dict)
+    walled: list[Window] = field(default_factory=list)
+
+
+def setting_rows(
+    board: Board,
+    window: Window,
+    drawing: Drawing | None = None,
+    in_cells: Container[str] = (ENTRY_COST,),
+) -> Iterator[list[Field]]:
+    """`window` is where the map lies in the file, and its cells hold the attributes `in_cells`."""
     yield [HEADING, VERSION, f"{SIGNATURE} These rows hold what the map's cells do not."]
-    for key, *values in _settings(board, window):
+    rows = _settings(board, window, in_cells)
+    if drawing is not None:
+        is_under_wall = board.has_attribute(ENTRY_COST) & (board.masks("wall") != 0)
+        hidden = _attribute_runs(board, ENTRY_COST, window, is_under_wall)
+        rows = chain(_drawing_settings(drawing), rows, hidden if is_under_wall.any() else ())
+    for key, *values in rows:
         yield [KEY_MARK + key, *values]
 
 
-def _settings(board: Board, window: Window) -> Iterator[list[Any]]:
+def _drawing_settings(drawing: Drawing) -> Iterator[list[Any]]:
+    if drawing.sheet:
+        yield ["sheet", _text(drawing.sheet), int(drawing.is_default)]
+    yield ["beside", drawing.beside]
+    for symbol, meaning in drawing.legend.items():
+        yield ["legend", _text(symbol), _text(meaning)]
+    for window in drawing.walled:
+        yield ["walled", range_name(window)]
+
+
+def _settings(board: Board, window: Window, in_cells: Container[str]) -> Iterator[list[Any]]:
     yield ["range", range_name(window)]
     yield ["grid", board.grid.layout, board.grid.wrap, board.edges]
+    if board.four_way or FENCE in board.layers():
+        yield ["four_way", int(board.four_way)]
     if board.origin != window[:2]:
         yield ["origin", *board.origin]
-    for name, own in board.terrains.items():
-        if name not in STANDARD_TERRAINS:
-            flags = int(own.blocks_sight), int(own.two_way)
-            yield ["terrain", name, own.kind, _number(own.cost), *flags, *own.joins]
+    for own in board.own_terrains:
+        flags = int(own.blocks_sight), int(own.two_way)
+        yield ["terrain", own.name, own.kind, _number(own.cost), *flags, *map(_text, own.joins)]
+    for name, cells in board.markers.items():
+        if list(cells) != sorted(cells):
+            addresses = [a1_name(window.top + row, window.left + col) for row, col in cells]
+            for first in range(0, len(cells), ADDRESSES_IN_A_ROW):
+                yield ["order", _text(name), *addresses[first : first + ADDRESSES_IN_A_ROW]]
     if board.recipe is not None:
         yield ["recipe", _text(json.dumps(board.recipe._asdict()))]
     for room in board.rooms:
@@ -63,12 +110,14 @@ def _settings(board: Board, window: Window) -> Iterator[list[Any]]:
         links = " ".join(map(str, ("to", *room.links)))
         yield ["room", _text(room.kind), _text(room.name), links, corners]
     for name in board.attribute_names:
-        if name != ENTRY_COST:
-            yield from _attribute_runs(board, name, window)
+        if name not in in_cells:
+            yield from _attribute_runs(board, name, window, board.has_attribute(name))
 
 
-def _attribute_runs(board: Board, name: str, window: Window) -> Iterator[list[Any]]:
-    values, is_set = board.attribute(name), board.has_attribute(name)
+def _attribute_runs(
+    board: Board, name: str, window: Window, is_set: NDArray[np.bool_]
+) -> Iterator[list[Any]]:
+    values = board.attribute(name)
     kind = KINDS[values.dtype.kind]
     written: Callable[[Any], Field] = _text if kind == "text" else _number
     for row in np.flatnonzero(is_set.any(axis=1)).tolist():
@@ -115,12 +164,18 @@ READERS: dict[str, Callable[[str], Any]] = {
 
 @dataclass
 class Settings:
-    """Attributes are by name: the cells, counted in the file, and their values."""
+    """Attributes are by name: their cells and their values. Cells are counted in the file.
+
+    `four_way` is None where the rows do not say, as those of version 1 never do.
+    """
 
     window: Window = NO_CELLS
     layout: str = "square"
     wrap: str = "none"
     edges: str = "stop"
+    four_way: bool | None = None
+    drawing: Drawing | None = None
+    orders: dict[str, list[Cell]] = field(default_factory=dict)
     origin: tuple[int, int] | None = None
     recipe: Recipe | None = None
     terrains: list[Terrain] = field(default_factory=list)
@@ -159,6 +214,20 @@ class Settings:
                 check_size(*self.window.shape)
             case "grid", layout, wrap, edges:
                 self.layout, self.wrap, self.edges = layout, wrap, edges
+            case "four_way", flag:
+                self.four_way = READERS["boolean"](flag)
+            case "order", name, *addresses:
+                order = self.orders.setdefault(_read_text(name), [])
+                order += (Cell(*_window(address)[:2]) for address in addresses)
+            case "sheet", name, flag:
+                self.drawing = Drawing(_read_text(name), READERS["boolean"](flag))
+            case "beside", count:
+                self.drawing = self.drawing or Drawing()
+                self.drawing.beside = _read_whole(count)
+            case "legend", symbol, meaning if self.drawing:
+                self.drawing.legend[_read_text(symbol)] = _read_text(meaning)
+            case "walled", extent if self.drawing:
+                self.drawing.walled.append(_window(extent))
             case "origin", row, col:
                 self.origin = _read_whole(row), _read_whole(col)
             case "terrain", name, kind, cost, blocks_sight, two_way, *joins:
@@ -166,7 +235,7 @@ class Settings:
                 extras: dict[str, Any] = {
                     "blocks_sight": sight,
                     "two_way": both_ways,
-                    "joins": joins,
+                    "joins": list(map(_read_text, joins)),
                 }
                 self.terrains.append(Terrain(name, kind, _read_number(cost), **extras))  # type: ignore[arg-type]
             case "recipe", recipe:
@@ -185,6 +254,14 @@ class Settings:
                 values += map(READERS[kind], run)
             case _:
                 raise ValueError(key)
+
+
+def sheet_named_in(row: Sequence[str]) -> Drawing | None:
+    """What the row under the heading says of the map's sheet, without reading all the rest."""
+    match row:
+        case key, name, flag if key == f"{KEY_MARK}sheet":
+            return Drawing(_read_text(name), is_default=flag != "0")
+    return None
 
 
 def _window(text: str) -> Window:

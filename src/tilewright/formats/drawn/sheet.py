@@ -15,6 +15,8 @@ from tilewright.grid.cell import parse_a1
 INVISIBLE = "\ufeff\u200b"
 # Two looks that are told apart like fills. The second is a rule's color that we cannot work out.
 MERGED, CONDITIONAL = "merged", "conditional"
+# So are the colors of a symbol, as in "font:#FF0000", where nothing else tells its cells apart.
+FONT = "font:"
 # The text of a date, which would otherwise pass for a cost.
 DATE = "(a date)"
 # Weights of border, lightest first. 0 is none, and a thin line in a color stands apart.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
 from tilewright.errors import quote
 from tilewright.formats.drawn.ledger import Ledger
-from tilewright.formats.drawn.legend import BORDER_NAME, Legend
+from tilewright.formats.drawn.legend import BORDER_NAME, SHAPES_NAME, Legend
 from tilewright.formats.drawn.symbols import FLOOR, WALL, Meaning
 from tilewright.formats.wording import NAMES_LISTED, listing
 
@@ -25,7 +25,7 @@ def meanings_in_words(ledger: Ledger, fences: list[str], given: Mapping[str, str
         elif meaning.cost is not None:
             costs.append(meaning.cost)
         elif meaning in (WALL, FLOOR):
-            name = f"fill {cause}" if cause == ledger.fill(index) and "#" in cause else cause
+            name = f"fill {cause}" if cause == ledger.fill(index) and cause[0] == "#" else cause
             groups["wall" if meaning == WALL else "floor"].append(name)
         else:
             names = [name for name, _ in meaning.terrains]
@@ -50,7 +50,7 @@ def unused_in_words(ledger: Ledger, symbols: Iterable[str]) -> str:
     for symbol in symbols:
         alone = Legend({symbol: "wall"}, "square")
         is_border = symbol.startswith(BORDER_NAME) and ledger.sheet.borders is not None
-        if not is_border and not any(
+        if not (is_border or symbol == SHAPES_NAME) and not any(
             alone.get(ledger.text(index)) or alone.of_fill(ledger.fill(index))
             for index in ledger.counts
         ):

@@ -94,7 +94,9 @@ def read_cell(
     def read(word: str) -> Meaning | None:
         return _read_word(word, grid, terrains) or _read_word(_plain(word), grid, terrains)
 
-    whole = read(text.replace(" ", "_")) if not text.startswith("[") else None
+    # "light woods" is one terrain, but "fence:N E" is a fence and the marker E.
+    is_one_name = not text.startswith("[") and ":" not in text
+    whole = read(text.replace(" ", "_")) if is_one_name else None
     words = [whole] if whole else [read(word) for word in text.split()]
     known = [word for word in words if word is not None]
     costs = [word.cost for word in known if word.cost is not None]
@@ -128,7 +130,7 @@ def _read_word(word: str, grid: Grid, terrains: Mapping[str, Terrain]) -> Meanin
         if spelling in MARKER_SYMBOLS:
             return Meaning(markers=(MARKER_SYMBOLS[spelling],))
     if re.fullmatch(r"\[[^\[\]]+\]", word):
-        return Meaning(markers=(percent_decode(word[1:-1]),))
+        return Meaning(markers=(percent_decode(word[1:-1], errors="surrogatepass"),))
     cost = read_number(lowered.removeprefix(COST_PREFIX))
     if cost is not None:
         return Meaning(cost=cost)
@@ -154,5 +156,20 @@ def marker_word(name: str) -> str:
     """A marker as a word of a description. It never begins like a spreadsheet's formula."""
     if MARKER_SYMBOLS.get(name) == name and name.isalpha():
         return name
-    escaped = re.sub(r"[^\w:.@=+-]", lambda found: percent_encode(found[0], safe=""), name)
+    escaped = re.sub(
+        r"[^\w:.@=+-]", lambda found: percent_encode(found[0], "", errors="surrogatepass"), name
+    )
     return f"[{escaped}]"
+
+
+def in_words(meaning: Meaning, grid: Grid) -> str:
+    """The reverse of `read_cell`."""
+    words = [
+        name if mask is None else f"{name}:{grid.mask_name(mask)}"
+        for name, mask in meaning.terrains
+    ]
+    words += map(marker_word, meaning.markers)
+    for prefix, number in ((COST_PREFIX, meaning.cost), (STOCK_PREFIX, meaning.stock)):
+        if number is not None:
+            words.append(prefix + number_text(number))
+    return " ".join(words) or "floor"

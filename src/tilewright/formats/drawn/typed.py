@@ -11,16 +11,24 @@ from tilewright.formats.drawn.legend import Legend
 from tilewright.formats.drawn.symbols import read_number
 
 KEY_LINE = re.compile(r"\S{1,3}(?: ?[=:] ?| - | +)[^\W\d_]{4,}")
+MARKDOWN_RULE = re.compile(r"\|(?: *:?-+:? *\|)+")
 BLOCKS = "█▓▒"
 SPACED = "spaces between cells"
 
 
 class Typed(NamedTuple):
-    """The cells of each line of the file, and the hex layout if the lines are indented as one."""
+    """The cells of each line of the file, and the hex layout if the lines are indented as one.
+
+    Cells are `width` characters wide, and begin every `step` from `indent`. With no step, they are
+    the words of their line.
+    """
 
     rows: Sequence[str] | Sequence[list[str]]
     remark: str = ""
     layout: str | None = None
+    indent: int = 0
+    step: int | None = 1
+    width: int = 1
 
 
 def without_prose(lines: list[str], legend: Legend) -> tuple[list[str], list[str]]:
@@ -63,25 +71,27 @@ def find_cells(lines: list[str], explained: Container[str], *, as_drawn: bool) -
     """`explained` are the symbols in the user's legend. `as_drawn` keeps every column in place."""
     filled = [line for line in lines if line.strip()]
     if (halved := _halved(lines)) is not None:
-        return Typed(_evened(halved), "two characters to a cell")
+        return Typed(_evened(halved), "two characters to a cell", step=2, width=2)
     if not any(" " in line for line in lines):
         return Typed(lines)
     if _are_words(filled, explained):
-        return Typed([line.split() for line in lines], SPACED, _stagger(lines))
+        return Typed([line.split() for line in lines], SPACED, _stagger(lines), step=None)
     indent = min(map(_indent, filled), default=0)
     if _are_spaced_with_blanks([line[indent:] for line in filled]):
-        return Typed(_evened([line[indent::2] for line in lines]), SPACED)
+        return Typed(_evened([line[indent::2] for line in lines]), SPACED, indent=indent, step=2)
     _refuse_split_numbers(lines, explained)
     if as_drawn:
         return Typed(lines)
-    if any(FLOOR_GLYPH in line for line in filled):  # then a margin of spaces is not floor
+    is_floor_drawn = any(FLOOR_GLYPH in line for line in filled)
+    if is_floor_drawn:  # then a margin of spaces is not floor
         width = max(len(line.rstrip()) for line in filled)
         lines = [line[indent:width] for line in lines]
         # But spaces that were typed out to the map's whole width are a row of it.
         whole_row = " " * (width - indent)
         lines = [FLOOR_GLYPH * len(line) if line == whole_row else line for line in lines]
     is_sparse = len(filled) > 2 and not any(line[1::2].strip() for line in filled)
-    return Typed(_evened(lines), "every other column is blank, and counts too" * is_sparse)
+    remark = "every other column is blank, and counts too" if is_sparse else ""
+    return Typed(_evened(lines), remark, indent=indent if is_floor_drawn else 0)
 
 
 def _halved(lines: list[str]) -> list[str] | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple
@@ -12,12 +12,16 @@ import numpy as np
 from tilewright.errors import InputError, for_shell, quote, unknown_name
 from tilewright.formats.ambiguity import AmbiguousMap, Choice
 from tilewright.formats.drawn import own
+from tilewright.formats.drawn.blocks import is_ringed
 from tilewright.formats.drawn.census import Census, Trait
+from tilewright.formats.drawn.fonts import with_font_colors
+from tilewright.formats.drawn.legend import SHAPES_NAME
 from tilewright.formats.drawn.margins import Extent
 from tilewright.formats.drawn.page import FAR, Page
-from tilewright.formats.drawn.reading import legend_of, locate, read_site
+from tilewright.formats.drawn.reading import DrawnMap, legend_of, locate, read_site
 from tilewright.formats.drawn.sheet import range_name, read_range
-from tilewright.formats.format import Reading, ReadOptions
+from tilewright.formats.drawn.symbols import FLOOR
+from tilewright.formats.format import ReadOptions
 from tilewright.formats.wording import listing
 from tilewright.grid import Window
 from tilewright.grid.cell import column_letters
@@ -36,26 +40,38 @@ class Prospect(NamedTuple):
     has_drawing: bool
 
 
-def read_workbook(pages: Sequence[Page], options: ReadOptions) -> Reading:
-    settings = next((page for page in pages if own.is_settings(page)), None)
-    page = _choose(pages, options)
+class DrawnSheet(NamedTuple):
+    """A map, the sheet that it was read from, and that of its settings if it has any."""
+
+    drawn: DrawnMap
+    page: Page
+    settings_page: Page | None
+
+
+def read_workbook(pages: Sequence[Page], options: ReadOptions) -> DrawnSheet:
+    settings = {own.sheet_of(page).sheet: page for page in pages if own.is_settings(page)}
+    page = _choose(pages, settings, options)
     options = replace(options, sheet=page.name)
     try:
-        if settings is not None and page.name == own.MAP_SHEET:
-            board, understood = own.read_map_sheet(page, settings, options)
+        if page.name in settings:
+            drawn = own.read_map_sheet(page, settings[page.name], options)
         else:
-            board, understood = _read_page(page, options)
+            drawn = _read_page(page, options)
     except InputError as error:
         if len(pages) > 1:  # the same error goes on, with any choices that it holds
             error.args = (f"On sheet {quote(page.name)}: {error}",)
         raise
-    window = Window(0, 0, *board.shape).moved(*board.origin)
-    remarks = [understood]
-    remarks += _hidden_lines(page, window) + ["shapes and pictures are not read"] * page.has_shapes
-    return Reading(board, "; ".join(remarks)).noting(sheet=page.name, is_table=True)
+    remarks = _hidden_lines(page, drawn.window)
+    if page.has_shapes:
+        remarks.append("shapes and pictures are not read")
+    remarks += (
+        f"left out the settings of sheet {quote(name)}, as no sheet has that name now"
+        for name in sorted(settings.keys() - {each.name for each in pages})
+    )
+    return DrawnSheet(drawn.remarking(*remarks), page, settings.get(page.name))
 
 
-def _choose(pages: Sequence[Page], options: ReadOptions) -> Page:
+def _choose(pages: Sequence[Page], settings: Mapping[str, Page], options: ReadOptions) -> Page:
     if options.sheet is not None:
         return _named(pages, options.sheet)
     shown = [page for page in pages if not page.is_hidden and not own.is_ours(page)]
@@ -63,6 +79,9 @@ def _choose(pages: Sequence[Page], options: ReadOptions) -> Page:
         raise InputError("The workbook shows no sheet of your own. Choose one with --sheet.")
     if len(shown) == 1:
         return shown[0]
+    for page in shown:
+        if page.name in settings and own.sheet_of(settings[page.name]).is_default:
+            return page
     prospects = [_prospect(page, options) for page in shown]
     rivals = [page for page, prospect in zip(shown, prospects, strict=True) if prospect.has_ends]
     if options.start is not None or options.goal is not None or not rivals:
@@ -111,7 +130,7 @@ def _refuse_merged_lattice(page: Page) -> None:
             )
 
 
-def _read_page(page: Page, options: ReadOptions) -> Reading:
+def _read_page(page: Page, options: ReadOptions) -> DrawnMap:
     _refuse_merged_lattice(page)
     if options.range is not None:
         covered = window = read_range(options.range, page.reach())
@@ -124,7 +143,27 @@ def _read_page(page: Page, options: ReadOptions) -> Reading:
         covered = window = used.joined(inhabited)
     sheet = page.sheet(window)
     extent = Extent(covered, is_exact=False)
-    return read_site(sheet, locate(sheet, options, extent), options, extent)
+    site = locate(sheet, options, extent)
+    sheet = with_font_colors(page, sheet.cut(site.drawn), options.legend)
+    drawn = read_site(sheet, site, options, extent)
+    if drawn.ledger.legend.get(SHAPES_NAME) != FLOOR:
+        _refuse_walls_of_shapes(page, drawn)
+    return drawn
+
+
+def _refuse_walls_of_shapes(page: Page, drawn: DrawnMap) -> None:
+    """Shapes over a map whose cells have nothing in the way are likely to be its walls."""
+    if not any(each.within(drawn.window.grown(1)).area for each in page.sketches):
+        return
+    board, is_wall = drawn.board, drawn.board.masks("wall") != 0
+    has_walls = (is_wall[1:-1, 1:-1] if is_ringed(is_wall) else is_wall).any()
+    if not (has_walls or board.layers().keys() - {"wall"} or board.attribute_names):
+        raise AmbiguousMap(
+            f"Shapes or pictures lie over {range_name(drawn.window)}, and its cells have no walls "
+            "inside. If those are the walls, draw them with fills, borders or symbols. If not, "
+            f"add --legend {SHAPES_NAME}=floor.",
+            [Choice("legend", f"{SHAPES_NAME}=floor")],
+        )
 
 
 def _hidden_lines(page: Page, window: Window) -> list[str]:

@@ -9,20 +9,26 @@ from zipfile import ZipFile
 from tilewright.formats import archives
 from tilewright.formats.archives import read_part
 from tilewright.formats.drawn import conditions
-from tilewright.formats.drawn.conditions import Condition, Test
+from tilewright.formats.drawn.conditions import Condition, Scale, Test
 from tilewright.formats.drawn.page import WHOLE_SHEET, Look, Page
 from tilewright.formats.drawn.sheet import DATE, parse_range, tidy
-from tilewright.formats.markup import read_elements, read_tree
+from tilewright.formats.drawn.symbols import read_number
+from tilewright.formats.markup import read_elements
 from tilewright.formats.ods import CALCEXT, CONTENT, OFFICE, STYLE, TABLE, TEXT
-from tilewright.formats.ods.styles import Styles
+from tilewright.formats.ods.styles import Styles, as_fill
 from tilewright.grid import Window
 
 MANIFEST = "META-INF/manifest.xml"
+DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
+LINK = "{http://www.w3.org/1999/xlink}href"
+SHAPES = ("custom-shape", "rect", "line", "polyline", "polygon", "path", "connector", "image")
 MOST_SPACES = 1000
 NUMERIC = ("float", "percentage", "currency")
 REPEATED_COLS, STYLE_NAME = TABLE + "number-columns-repeated", TABLE + "style-name"
 DEFAULT_STYLE = TABLE + "default-cell-style-name"
 SPANNED_ROWS, SPANNED_COLS = TABLE + "number-rows-spanned", TABLE + "number-columns-spanned"
+ARRAY_ROWS = TABLE + "number-matrix-rows-spanned"
+ARRAY_COLS = TABLE + "number-matrix-columns-spanned"
 VALUE_TYPE, FORMULA, PARAGRAPH = OFFICE + "value-type", TABLE + "formula", TEXT + "p"
 
 
@@ -30,11 +36,7 @@ def read_pages(archive: ZipFile) -> list[Page]:
     names = archive.namelist()
     if MANIFEST in names and b"encryption-data" in read_part(archive, MANIFEST):
         raise archives.password_refusal()
-    styles = Styles()
-    if "styles.xml" in names:
-        with archive.open("styles.xml") as stream:
-            for style in read_tree(stream).iter(STYLE + "style"):
-                styles.add(style)
+    styles = Styles.of_parts(archive, "styles.xml")
     pages, table = [], _TableReader(styles)
     with archive.open(CONTENT) as stream:
         for element in read_elements(stream)[1]:
@@ -67,11 +69,18 @@ class _TableReader:
             TABLE + "table-row": self._read_row,
             TABLE + "shapes": lambda _: setattr(self._page, "has_shapes", True),
             CALCEXT + "conditional-format": self._read_rules,
+            **{DRAW + name: self._read_shape for name in SHAPES},
         }
 
-    def _look_number(self, style: str, text: str, is_pending: bool) -> int:
-        entry, borders = self._styles.look(style)
-        return self._page.number(Look(entry._replace(text=text, is_pending=is_pending), borders))
+    def _look_number(self, style: str, text: str, is_pending: bool, is_text: bool) -> int:
+        entry, borders, ink, _ = self._styles.look(style)
+        entry = entry._replace(text=text, is_pending=is_pending)
+        return self._page.number(Look(entry, borders, ink if text else "", is_text))
+
+    def _read_shape(self, shape: Element) -> None:
+        """Its place is in centimeters, so it may lie over any cell. A chart has a picture too."""
+        if "ObjectReplacements" not in shape.get(LINK, ""):
+            self._page.has_shapes, self._page.sketches = True, [WHOLE_SHEET]
 
     def _read_columns(self, columns: Element) -> None:
         left = self._column_ends[-1]
@@ -98,10 +107,14 @@ class _TableReader:
                 page.merged += [block.moved(top, left)] * (block.area > 1)
             text = _text_of(cell)
             is_pending = FORMULA in cell.attrib and text is None
+            if FORMULA in cell.attrib:  # an array formula also fills cells that have none
+                rows, cols = _count(cell, ARRAY_ROWS), _count(cell, ARRAY_COLS)
+                page.formulas.append(Window(top, left, bottom + rows - 1, right + cols - 1))
+            is_text = text is not None and cell.get(VALUE_TYPE, "string") == "string"
             own_style = cell.get(STYLE_NAME) or row.get(DEFAULT_STYLE)
             while left < right:
                 style, end = (own_style, right) if own_style else self._column_style(left, right)
-                look = self._number_of(style, text or "", is_pending)
+                look = self._number_of(style, text or "", is_pending, is_text)
                 page.runs.extend((top, left, bottom, end, look))
                 left = end
         row.clear()
@@ -121,6 +134,8 @@ class _TableReader:
         windows = [
             window for ends in ranges if (window := parse_range(":".join(filter(None, ends))))
         ]
+        for scale in rules.iterfind(CALCEXT + "color-scale"):
+            self._page.scales.append(Scale(windows, _stop(scale[0]), _stop(scale[-1])))
         for rule in rules.iterfind(CALCEXT + "condition") if windows else ():
             fill = self._styles.fill(rule.get(CALCEXT + "apply-style-name", ""))
             if fill is not None:
@@ -132,6 +147,12 @@ class _TableReader:
         self._page.name = table.get(TABLE + "name", "")
         self._page.is_hidden = table.get(STYLE_NAME) in self._styles.hidden_tables
         return self._page
+
+
+def _stop(entry: Element) -> tuple[str, float | None]:
+    is_fixed = entry.get(CALCEXT + "type") == "number"
+    number = read_number(entry.get(CALCEXT + "value", "")) if is_fixed else None
+    return as_fill(entry.get(CALCEXT + "color", "")), number
 
 
 def _text_of(cell: Element) -> str | None:

@@ -2,11 +2,13 @@
 
 import re
 from xml.etree.ElementTree import Element
+from zipfile import ZipFile
 
 from tilewright.drawing.palette import rgb
 from tilewright.formats.drawn.colors import as_seen, fill_of
 from tilewright.formats.drawn.page import Look
 from tilewright.formats.drawn.sheet import DASHED, HAIR, MEDIUM, THICK, THIN, Entry
+from tilewright.formats.markup import read_tree
 from tilewright.formats.ods import FO, STYLE, TABLE
 
 POINTS_PER_UNIT = {"pt": 1, "cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "px": 0.75}
@@ -23,17 +25,30 @@ class Styles:
         self._names: dict[str, str] = {}
         self.hidden_tables: set[str] = set()
 
+    @classmethod
+    def of_parts(cls, archive: ZipFile, *parts: str) -> "Styles":
+        styles = cls()
+        for part in parts:
+            if part in archive.NameToInfo:
+                with archive.open(part) as stream:
+                    for style in read_tree(stream).iter(STYLE + "style"):
+                        styles.add(style)
+        return styles
+
     def add(self, style: Element) -> None:
         name = style.get(STYLE + "name", "")
         if style.get(STYLE + "family") == "table-cell":
             properties = style.find(STYLE + "table-cell-properties")
             self._cells[name] = {} if properties is None else dict(properties.attrib)
+            lettering = style.find(STYLE + "text-properties")
+            if lettering is not None and (ink := lettering.get(FO + "color")):
+                self._cells[name][FO + "color"] = ink
             self._parents[name] = style.get(STYLE + "parent-style-name", "")
             self._names[style.get(STYLE + "display-name", name)] = name
         elif any(part.get(TABLE + "display") == "false" for part in style):
             self.hidden_tables.add(name)
 
-    def _property(self, name: str, *keys: str) -> str | None:
+    def property_of(self, name: str, *keys: str) -> str | None:
         """From the nearest style that has it. The count bounds a loop of parents."""
         for _ in range(len(self._cells)):
             if name not in self._cells:
@@ -46,14 +61,20 @@ class Styles:
 
     def fill(self, name: str) -> str | None:
         """None if the style does not say. Rules know a style by the name that is displayed."""
-        color = self._property(self._names.get(name, name), "background-color")
-        return color and (fill_of(rgb(color)) if COLOR.fullmatch(color) else "")
+        color = self.property_of(self._names.get(name, name), "background-color")
+        return color and as_fill(color)
+
+    def border(self, name: str, side: str) -> str:
+        return self.property_of(name, f"border-{side}", "border") or "none"
 
     def look(self, name: str) -> Look:
-        top, right, bottom, left = (
-            _weight(self._property(name, f"border-{side}", "border") or "") for side in SIDES
-        )
-        return Look(Entry(fill=self.fill(name) or ""), (top, right, bottom, left))
+        top, right, bottom, left = (_weight(self.border(name, side)) for side in SIDES)
+        ink = (self.property_of(name, "color") or "#000000").upper()
+        return Look(Entry(fill=self.fill(name) or ""), (top, right, bottom, left), ink)
+
+
+def as_fill(color: str) -> str:
+    return fill_of(rgb(color)) if COLOR.fullmatch(color) else ""
 
 
 def _weight(border: str) -> int:

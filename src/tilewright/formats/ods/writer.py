@@ -1,4 +1,4 @@
-"""Adds tables to a spreadsheet's content. A new spreadsheet is an empty one with tables added."""
+"""Revises a spreadsheet's content. A new spreadsheet is an empty one with tables added."""
 
 import re
 from collections.abc import Iterator
@@ -10,10 +10,11 @@ from tilewright.drawing.ramps import code_of
 from tilewright.errors import InputError
 from tilewright.formats import archives
 from tilewright.formats.archives import read_part
-from tilewright.formats.drawn.symbols import number_text
 from tilewright.formats.markup import escaped
 from tilewright.formats.ods import CONTENT, NAMESPACES
-from tilewright.formats.tables.table import CELL_HEIGHT, Style, Table, TextRule, Value
+from tilewright.formats.ods.cells import StyleMixer, cell_content, with_edits
+from tilewright.formats.tables.table import CELL_HEIGHT, Revision, Style, Table, TextRule, Value
+from tilewright.formats.tables.xml_spans import elements, replaced
 
 MEDIA_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
 DECLARED = " ".join(f'xmlns:{prefix}="{name}"' for prefix, name in NAMESPACES.items())
@@ -33,17 +34,16 @@ EMPTY_PARTS = {
 STYLES_END = re.compile(
     r"</office:automatic-styles>|<office:automatic-styles\s*/>|(?=<office:body)"
 )
-TABLE_NAME = re.compile(r'<table:table\s[^>]*?table:name="([^"]*)"')
+# LibreOffice works formulas out again only in a file that another program wrote last.
+META, GENERATOR = "meta.xml", re.compile(rb"(<meta:generator>)[^<]*")
 
 
-def table_names(archive: ZipFile) -> list[str]:
-    return TABLE_NAME.findall(read_part(archive, CONTENT).decode())
-
-
-def add_tables(archive: ZipFile, tables: list[Table], file: IO[bytes]) -> None:
+def revise(archive: ZipFile, revision: Revision, file: IO[bytes]) -> None:
     content = read_part(archive, CONTENT).decode()
     styles = _Styles(content)
-    added = archives.encoded(piece for table in tables for piece in _table(table, styles))
+    if revision.removed or revision.edited:
+        content = _with_tables_changed(archive, content, revision, styles)
+    added = archives.encoded(piece for table in revision.added for piece in _table(table, styles))
     last_table, styles_end = content.rfind("</table:table>"), STYLES_END.search(content)
     place = content.rfind("</office:spreadsheet>")
     place = place if last_table < 0 else last_table + len("</table:table>")
@@ -52,7 +52,27 @@ def add_tables(archive: ZipFile, tables: list[Table], file: IO[bytes]) -> None:
     opening = "" if styles_end[0].startswith("</") else "<office:automatic-styles>"
     head = f"{content[: styles_end.start()]}{opening}{styles}</office:automatic-styles>"
     pieces = [head.encode(), content[styles_end.end() : place].encode(), *added]
-    archives.copy_with(archive, file, {CONTENT: [*pieces, content[place:].encode()]})
+    parts = {CONTENT: [*pieces, content[place:].encode()]}
+    if revision.calculation is not None and META in archive.NameToInfo:
+        parts[META] = [GENERATOR.sub(rb"\1Tilewright", read_part(archive, META))]
+    archives.copy_with(archive, file, parts, note=revision.note)
+
+
+def _with_tables_changed(
+    archive: ZipFile, content: str, revision: Revision, styles: "_Styles"
+) -> str:
+    mixer, changes = StyleMixer(archive, content, styles.add), []
+    for table in elements(content, "table"):
+        name = table.get("table:name")
+        if name in revision.removed:
+            changes.append((table, ""))
+        elif name in revision.edited:
+            changes.append((table, str(with_edits(table, revision.edited[name], mixer))))
+    content = replaced(content, changes)
+    # Our styles go with the last cell that has them, or each save would add more.
+    used = set(re.findall(r'style-name="([^"]*)"', content + str(styles)))
+    ours = (style for style in elements(content, "style") if DECLARED in style.attributes)
+    return replaced(content, ((style, "") for style in ours if style.get("style:name") not in used))
 
 
 class _Styles:
@@ -63,8 +83,12 @@ class _Styles:
         self._names: dict[tuple[str, str], str] = {}
         self._cells: dict[Style, str] = {}
 
+    def add(self, attributes: str, properties: str) -> str:
+        key = attributes, properties
+        return self._names.setdefault(key, f"{self._prefix}{len(self._names)}")
+
     def name(self, family: str, properties: str) -> str:
-        return self._names.setdefault((family, properties), f"{self._prefix}{len(self._names)}")
+        return self.add(f' style:family="{family}"', properties)
 
     def of_cell(self, style: Style) -> str:
         if style not in self._cells:
@@ -83,15 +107,19 @@ class _Styles:
 
     def __str__(self) -> str:
         return "".join(
-            f'<style:style {DECLARED} style:name="{name}" style:family="{family}">'
-            f"{properties}</style:style>"
-            for (family, properties), name in self._names.items()
+            f'<style:style {DECLARED} style:name="{name}"{attributes}>{properties}</style:style>'
+            for (attributes, properties), name in self._names.items()
         )
 
 
 def _table(table: Table, styles: _Styles) -> Iterator[str]:
     yield f'<table:table {DECLARED} table:name="{escaped(table.name)}">'
-    for left, right, width in table.columns:
+    # Every cell must lie in a declared column. A map's are known, and its rows may be very many.
+    rows, columns = table.rows if table.is_map else list(table.rows), list(table.columns)
+    if not table.is_map:
+        widest = max(cells[-1][0] + 1 for _, cells in rows)
+        columns[-1] = columns[-1]._replace(right=max(columns[-1].right, widest))
+    for left, right, width in columns:
         size = f'style:column-width="{width * POINTS_PER_CHARACTER:.1f}pt"'
         name = styles.name("table-column", f"<style:table-column-properties {size}/>")
         count = _repeated("columns", right - left)
@@ -100,7 +128,7 @@ def _table(table: Table, styles: _Styles) -> Iterator[str]:
     row_style = f' table:style-name="{styles.name("table-row", height)}"' * table.is_map
     rules = [rule for rule in table.rules if isinstance(rule, TextRule)]
     next_row = 0
-    for row, cells in table.rows:
+    for row, cells in rows:
         if row > next_row:
             yield f"<table:table-row {_repeated('rows', row - next_row)}>"
             yield "<table:table-cell/></table:table-row>"
@@ -109,7 +137,7 @@ def _table(table: Table, styles: _Styles) -> Iterator[str]:
             yield f"<table:table-cell {_repeated('columns', cells[0][0])}/>"
         names = (styles.of_cell(_ruled(style, value, rules)) for _, value, style in cells)
         yield "".join(
-            f'<table:table-cell table:style-name="{name}"{_content(value)}'
+            f'<table:table-cell table:style-name="{name}"{cell_content(value)}'
             for name, (_, value, _) in zip(names, cells, strict=True)
         )
         yield "</table:table-row>"
@@ -127,14 +155,3 @@ def _ruled(style: Style, value: Value, rules: list[TextRule]) -> Style:
         if rule.text == value or (rule.is_partial and rule.text in str(value)):
             return style._replace(fill=rule.style.fill, ink=rule.style.ink)
     return style
-
-
-def _content(value: Value) -> str:
-    if value is None:
-        return "/>"
-    if isinstance(value, str):
-        kind, text = 'office:value-type="string"', escaped(value).replace("  ", " <text:s/>")
-    else:
-        text = number_text(value)
-        kind = f'office:value-type="float" office:value="{text}"'
-    return f" {kind}><text:p>{text}</text:p></table:table-cell>"

@@ -3,45 +3,41 @@
 from collections.abc import Iterable
 from itertools import count
 
-from tilewright.board import Board, Source
 from tilewright.drawing import Scene
 from tilewright.formats.drawn.describing import describe
-from tilewright.formats.drawn.own import LIVE, MAP_SHEET, QUEUE, STEPS
+from tilewright.formats.drawn.own import LIVE, MAP_SHEET, QUEUE, SETTINGS_SHEET, STEPS
+from tilewright.formats.drawn.settings import setting_rows
 from tilewright.formats.drawn.symbols import WALL_WORD
-from tilewright.formats.tables.live import live_tables
+from tilewright.formats.tables.live import TypedWalls, live_tables
 from tilewright.formats.tables.maps import map_table, settings_table
 from tilewright.formats.tables.results import heat_name, heat_table, steps_table
 from tilewright.formats.tables.table import Table, check_on_sheet, place_of
 
 
-def original_of(scene: Scene, extension: str) -> bytes | None:
-    """The user's own workbook, if results can go back into a copy of it."""
-    source = scene.board.unchanged_source
-    return source.content if source and source.kind == extension and scene.has_search else None
+def new_tables(scene: Scene, *, is_live: bool) -> list[Table]:
+    """All the sheets of a new workbook: the map, any results, and the settings."""
+    board, window = scene.board, place_of(scene.board)
+    check_on_sheet(window, board)
+    followed = TypedWalls(MAP_SHEET, window, describe(board) == WALL_WORD) if is_live else None
+    settings = settings_table(SETTINGS_SHEET, setting_rows(board, window))
+    return [map_table(board), *result_tables(scene, (), followed), settings]
 
 
-def tables_for(scene: Scene, taken: Iterable[str] | None, *, is_live: bool) -> list[Table]:
-    """`taken` are the sheets of the user's workbook, or None if the workbook is new."""
-    board = scene.board
-    check_on_sheet(place_of(board), board)
-    in_use = {name.casefold() for name in taken or ()}
-    suffix = next(
-        suffix
-        for suffix in ("" if number == 1 else f" {number}" for number in count(1))
-        if not in_use
-        & {f"{name}{suffix}".casefold() for name in (heat_name(scene), STEPS, LIVE, QUEUE)}
-    )
-    tables = [map_table(board)] if taken is None else []
+def result_tables(scene: Scene, taken: Iterable[str], followed: TypedWalls | None) -> list[Table]:
+    """`taken` are the names of the other sheets. With walls to follow, there is a live sheet."""
+    suffix, tables = free_suffix((heat_name(scene), STEPS, LIVE, QUEUE), taken), []
     if scene.has_search:
+        check_on_sheet(place_of(scene.board), scene.board)
         tables.append(heat_table(scene, heat_name(scene) + suffix))
     if scene.routes or scene.wave is not None:
         tables.append(steps_table(scene, STEPS + suffix))
-    if is_live:
-        drawing = _own_drawing(board) if taken is None else board.source
-        assert drawing is not None
-        tables += live_tables(scene, LIVE + suffix, QUEUE + suffix, drawing)
-    return [*tables, settings_table(board)] if taken is None else tables
+    if followed is not None:
+        tables += live_tables(scene, LIVE + suffix, QUEUE + suffix, followed)
+    return tables
 
 
-def _own_drawing(board: Board) -> Source:
-    return Source(sheet=MAP_SHEET, is_typed_wall=describe(Scene(board)) == WALL_WORD)
+def free_suffix(names: tuple[str, ...], taken: Iterable[str]) -> str:
+    """Nothing, or the first number that makes all the names new."""
+    in_use = {name.casefold() for name in taken}
+    suffixes = ("" if number == 1 else f" {number}" for number in count(1))
+    return next(end for end in suffixes if all((n + end).casefold() not in in_use for n in names))

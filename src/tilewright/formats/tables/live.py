@@ -6,17 +6,21 @@ wave's queue, a row for each cell taken from it, and each row looks only at the 
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tilewright.board import Board, Source
+from tilewright.board import Board
 from tilewright.board.markers import RESOURCE_MARKER, UNIT_MARKER
 from tilewright.drawing import Scene, captions
 from tilewright.drawing.palette import FLOOR, WAVE_COLORS
 from tilewright.errors import InputError
+from tilewright.formats.drawn.conditions import TRUTHS
 from tilewright.formats.drawn.page import NO_BORDERS
+from tilewright.formats.drawn.reading import DrawnMap
 from tilewright.formats.drawn.settings import SIGNATURE
-from tilewright.formats.drawn.symbols import WALL_SYMBOLS, WALL_WORD
+from tilewright.formats.drawn.symbols import WALL, WALL_SYMBOLS, WALL_WORD, read_number
 from tilewright.formats.tables.maps import WALL_STYLE, fence_sides
 from tilewright.formats.tables.queue import Queue, reference, wall_test
 from tilewright.formats.tables.results import END_STYLE, NOTE_STYLE, ROUTE_STYLE
@@ -38,15 +42,43 @@ from tilewright.formats.tables.table import (
     listed,
     place_of,
 )
-from tilewright.grid import Cell, a1_name
+from tilewright.grid import Cell, Window, a1_name
 from tilewright.routing import Movement, Router, Wave
 
 # The work grows with the square of this.
 MOST_LIVE_CELLS = 2500
 
 
-def live_tables(scene: Scene, name: str, queue_name: str, source: Source) -> list[Table]:
-    """`source` tells of the sheet whose walls the live one follows."""
+class TypedWalls(NamedTuple):
+    """Where the map lies that a live sheet follows, its cells with a typed wall, and the texts."""
+
+    sheet: str
+    window: Window
+    is_typed: NDArray[np.bool_]
+    texts: tuple[str, ...] = WALL_SYMBOLS
+
+
+def typed_walls(sheet: str, drawn: DrawnMap) -> TypedWalls:
+    ledger = drawn.ledger
+    typed = [
+        index
+        for index in ledger.having(WALL)
+        if ledger.causes.get(index) == ledger.text(index)
+        and not ledger.sheet.entries[index].is_spread
+    ]
+    texts = [text for index in typed for text in _as_shown(ledger.text(index))]
+    texts += [text for text in WALL_SYMBOLS if ledger.legend.read(text) == WALL]
+    return TypedWalls(sheet, drawn.window, drawn.sheet.where(typed), tuple(texts) or WALL_SYMBOLS)
+
+
+def _as_shown(text: str) -> list[str]:
+    """What a formula may make of a cell's text. A 1 or a 0 may be a checkbox."""
+    number = read_number(text)
+    truths = [name for name, value in TRUTHS.items() if value == number]
+    return [text] if number is None else [text, f"{number:.15g}", *truths]
+
+
+def live_tables(scene: Scene, name: str, queue_name: str, source: TypedWalls) -> list[Table]:
     wave, board = scene.wave, scene.board
     if wave is None:
         raise InputError("A live sheet recomputes a wave. Save one, or leave out --live.")
@@ -73,7 +105,7 @@ class _LiveSheet:
     """Three grids side by side: the map to type in, the wave, and hidden flags of the route."""
 
     def __init__(
-        self, scene: Scene, wave: Wave, name: str, queue_name: str, source: Source
+        self, scene: Scene, wave: Wave, name: str, queue_name: str, source: TypedWalls
     ) -> None:
         board = self._board = scene.board
         self._scene, self._name, self._source = scene, name, source
@@ -139,12 +171,11 @@ class _LiveSheet:
         if cell in self._ends:
             return self._ends[cell]
         source = self._source
-        is_typed = source.is_typed_wall is not None and source.is_typed_wall[cell]
-        if not (self._is_free[cell] or is_typed):
+        if not (self._is_free[cell] or source.is_typed[cell]):
             return WALL_WORD
-        top, left = self._map[:2]
+        top, left = source.window[:2]
         original = reference(source.sheet, a1_name(top + cell.row, left + cell.col))
-        test = wall_test(original, source.wall_texts or WALL_SYMBOLS)
+        test = wall_test(original, source.texts)
         return Formula(f'IF({test},"{WALL_WORD}","")')
 
     def _notes(self) -> Iterable[Row]:

@@ -1,16 +1,16 @@
 """A board as a sheet that can be edited and read back, and the sheet of its settings."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from tilewright.board import Board
-from tilewright.drawing import Scene
 from tilewright.drawing.palette import Color, ink_on, look_of
 from tilewright.formats.drawn.describing import describe
 from tilewright.formats.drawn.fences import FENCE, fence_borders, fence_masks
-from tilewright.formats.drawn.own import MAP_SHEET, SETTINGS_SHEET
-from tilewright.formats.drawn.settings import setting_rows
+from tilewright.formats.drawn.own import MAP_SHEET
+from tilewright.formats.drawn.settings import Field
 from tilewright.formats.drawn.sheet import THICK
 from tilewright.formats.drawn.symbols import WALL_WORD, read_number
 from tilewright.formats.tables.table import (
@@ -59,7 +59,7 @@ def map_table(board: Board) -> Table:
 def _map_rows(board: Board) -> Iterator[Row]:
     top, left = place_of(board)[:2]
     sides = fence_sides(board) if _borders_say_it_all(board) else None
-    texts = describe(Scene(board), unsaid=[FENCE] * (sides is not None))
+    texts = describe(board, None if sides is None else board.masks(FENCE))
     for row, line in enumerate(texts.tolist()):
         cells: list[tuple[int, Value, Style]] = []
         for col, text in enumerate(line):
@@ -67,9 +67,14 @@ def _map_rows(board: Board) -> Iterator[Row]:
             style = CENTERED if len(text) <= LONGEST_CENTERED else Style()
             if sides is not None:
                 style = style._replace(borders=sides[row][col])
-            number = read_number(text) if text[:1].isdigit() else None
-            cells.append((left + col, (text or None) if number is None else number, style))
+            cells.append((left + col, as_value(text), style))
         yield top + row, cells
+
+
+def as_value(text: str) -> Value:
+    """What a spreadsheet makes of a text that is typed into it."""
+    number = read_number(text) if text.removeprefix("-")[:1].isdigit() else None
+    return (text or None) if number is None or math.isinf(number) else number
 
 
 def _borders_say_it_all(board: Board) -> bool:
@@ -82,6 +87,5 @@ def _borders_say_it_all(board: Board) -> bool:
     return bool(is_same and inner.any() and not inner.all())
 
 
-def settings_table(board: Board) -> Table:
-    rows = listed(setting_rows(board, place_of(board)), 0)
-    return Table(SETTINGS_SHEET, rows, [Columns(0, 4, SETTING_WIDTH)])
+def settings_table(name: str, rows: Iterable[list[Field]]) -> Table:
+    return Table(name, listed(rows, 0), [Columns(0, 4, SETTING_WIDTH)])

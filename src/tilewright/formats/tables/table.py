@@ -1,13 +1,13 @@
 """A sheet to be written: values, styles and rules."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple
 
 from tilewright.board import Board
 from tilewright.drawing.palette import Color
 from tilewright.errors import InputError
 from tilewright.formats.drawn.page import NO_BORDERS, WHOLE_SHEET
-from tilewright.grid import Window, a1_name
+from tilewright.grid import Cell, Window, a1_name
 
 MOST_WORKBOOK_CELLS = 2**22
 # Rows are kept free under a map, for its captions.
@@ -77,6 +77,37 @@ class Table(NamedTuple):
     columns: Sequence[Columns] = ()
     rules: Sequence[Rule] = ()
     is_map: bool = False
+
+
+class CellEdit(NamedTuple):
+    """A change to a cell of an existing sheet. All that it does not name stays.
+
+    The cell takes its fill and its font from other cells of the sheet, and each of its `borders`
+    from a side of another cell. Sides count clockwise from the top. Its value is a checkbox's if
+    that of the cell `type_from` is.
+    """
+
+    value: Value = None
+    keeps_value: bool = False
+    fill_from: Cell | None = None
+    font_from: Cell | None = None
+    type_from: Cell | None = None
+    borders: tuple[tuple[int, Cell, int], ...] = ()
+
+    @property
+    def keeps_style(self) -> bool:
+        return self.fill_from is None and self.font_from is None and not self.borders
+
+
+class Revision(NamedTuple):
+    """What to do to a workbook, with its sheets by name. `note` goes into its archive's comment."""
+
+    added: Sequence[Table] = ()
+    removed: Collection[str] = ()
+    edited: Mapping[str, Mapping[Cell, CellEdit]] = {}
+    note: str = ""
+    # Whether its formulas are to be worked out again when it is opened, or after every entry.
+    calculation: Literal["once", "live"] | None = None
 
 
 def listed(

@@ -6,7 +6,6 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
-from tilewright.formats.archives import read_part
 from tilewright.formats.markup import local_name, read_tree
 
 TYPES_PART = "[Content_Types].xml"
@@ -25,9 +24,9 @@ class Package:
         self.archive = archive
         self._names = {name.replace("\\", "/").casefold(): name for name in archive.namelist()}
         self.workbook_part = next(
-            link.part for link in self._links_of("") if link.kind == "officeDocument"
+            link.part for link in self.links_of("") if link.kind == "officeDocument"
         )
-        self.links = self._links_of(self.workbook_part)
+        self.links = self.links_of(self.workbook_part)
         self.workbook = self.tree(self.workbook_part)
         if local_name(self.workbook.tag) != "workbook":
             raise ValueError("it is another kind of document")
@@ -44,21 +43,13 @@ class Package:
         folder, name = posixpath.split(part)
         return self.stored_name(posixpath.join(folder, "_rels", f"{name}.rels"))
 
-    def _links_of(self, part: str) -> list[Link]:
+    def links_of(self, part: str) -> list[Link]:
         links = []
         for link in self.tree(self.links_part(part)):
             target = posixpath.join("/", posixpath.dirname(part), unquote(link.attrib["Target"]))
             name = self.stored_name(posixpath.normpath(target).lstrip("/"))
             links.append(Link(link.attrib["Id"], link.attrib["Type"].rpartition("/")[2], name))
         return links
-
-    def extension(self) -> str:
-        """A workbook with macros opens under its own extension only."""
-        types = self.stored_name(TYPES_PART)
-        has_macros = types in self.archive.NameToInfo and b"macroEnabled" in read_part(
-            self.archive, types
-        )
-        return ".xlsm" if has_macros else ".xlsx"
 
     def part_of(self, kind: str) -> str | None:
         parts = (link.part for link in self.links if link.kind == kind)

@@ -1,13 +1,15 @@
 """Reads the sheets of a workbook as pages."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from xml.etree.ElementTree import Element
 
 from tilewright.formats.drawn import conditions
-from tilewright.formats.drawn.conditions import Condition, Test
+from tilewright.formats.drawn.conditions import Condition, Scale, Test
 from tilewright.formats.drawn.page import WHOLE_SHEET, Look, Page
 from tilewright.formats.drawn.sheet import DATE, Entry, parse_range, tidy
+from tilewright.formats.drawn.symbols import read_number
 from tilewright.formats.markup import local_name, read_elements
 from tilewright.formats.xlsx.package import Package, is_true
 from tilewright.formats.xlsx.styles import Styles
@@ -19,6 +21,7 @@ SIGNS = {
     **{"lessThanOrEqual": "<=", "greaterThanOrEqual": ">="},
 }
 DIGITS = "0123456789"
+TEXTS = ("s", "str", "inlineStr")
 
 
 def read_pages(package: Package) -> list[Page]:
@@ -34,10 +37,32 @@ def read_pages(package: Package) -> list[Page]:
             for element in elements:
                 if element.tag in reader.handlers:
                     reader.handlers[element.tag](element)
+        if page.has_shapes:
+            page.sketches = list(_sketches(package, part))
         readers.append(reader)
     # A program that cannot calculate writes 0 for every result, and asks Excel to do it.
     are_placeholders = is_uncalculated and set().union(*(item.results for item in readers)) == {"0"}
     return [reader.finish(are_placeholders) for reader in readers]
+
+
+def _sketches(package: Package, sheet_part: str) -> Iterator[Window]:
+    """The cells under each line, shape and picture. Where its end is not given, it has none."""
+    parts = package.archive.NameToInfo
+    links = package.links_of(sheet_part) if package.links_part(sheet_part) in parts else []
+    for link in links:
+        for anchor in (
+            package.tree(link.part) if link.kind == "drawing" and link.part in parts else ()
+        ):
+            is_shape = any(
+                local_name(each.tag) in ("sp", "cxnSp", "grpSp", "pic") for each in anchor
+            )
+            if is_shape and anchor.find("{*}sp/*/{*}cNvSpPr[@txBox='1']") is None:
+                top, left, bottom, right = (
+                    int(anchor.findtext(f"{{*}}{corner}/{{*}}{axis}") or unknown)
+                    for corner, unknown in (("from", 0), ("to", WHOLE_SHEET.bottom))
+                    for axis in ("row", "col")
+                )
+                yield Window(top, left, bottom + 1, right + 1)
 
 
 def _shared_strings(package: Package) -> list[str]:
@@ -73,7 +98,6 @@ class _SheetReader:
         self._row = -1
         self._number_of = cache(self._look_number)
         self.results: set[str | None] = set()
-        self._formula_cells: list[tuple[int, int]] = []
         self._rules: list[tuple[int, Condition]] = []
         handlers = {
             "row": self._read_row,
@@ -89,14 +113,15 @@ class _SheetReader:
     def _look_number(
         self, style: str, kind: str | None, value: str | None, is_formula: bool
     ) -> int:
-        fill, borders, is_date = self._styles.cells[int(style)]
+        fill, borders, is_date, ink = self._styles.cells[int(style)]
         text = value or ""
         if kind == "s" and text:
             text = self._strings[int(text)]
         elif is_date and text and kind in (None, "n"):
             text = DATE
         is_pending = is_formula and (value is None or (not value and kind != "str"))
-        return self._page.number(Look(Entry(tidy(text), fill, is_pending), borders))
+        entry, is_text = Entry(tidy(text), fill, is_pending), kind in TEXTS and value is not None
+        return self._page.number(Look(entry, borders, ink if entry.text else "", is_text))
 
     def _read_row(self, row: Element) -> None:
         top = self._row = int(row.get("r", self._row + 2)) - 1
@@ -111,13 +136,16 @@ class _SheetReader:
         for cell in row:
             address, kind = cell.get("r"), cell.get("t")
             col = col + 1 if address is None else _column(address.rstrip(DIGITS))
-            value, is_formula = cell.findtext(self._value), cell.find(self._formula) is not None
+            value, formula = cell.findtext(self._value), cell.find(self._formula)
             if kind == "inlineStr":
-                value = "".join(_text_of(item) for item in cell if local_name(item.tag) == "is")
-            if is_formula:
+                texts = [_text_of(item) for item in cell if local_name(item.tag) == "is"]
+                value = "".join(texts) if texts else None
+            if formula is not None:
                 self.results.add(value)
-                self._formula_cells.append((top, col))
-            look = self._number_of(cell.get("s", "0"), kind, value, is_formula)
+                # An array formula also fills cells that have none of their own.
+                filled = _windows(formula.get("ref", "")) if formula.get("t") == "array" else []
+                self._page.formulas += filled or [Window(top, col, top + 1, col + 1)]
+            look = self._number_of(cell.get("s", "0"), kind, value, formula is not None)
             runs.extend((top, col, top + 1, col + 1, look))
         row.clear()
 
@@ -134,6 +162,15 @@ class _SheetReader:
     def _read_rules(self, rules: Element) -> None:
         windows = _windows(rules.get("sqref") or rules.findtext("{*}sqref") or "")
         for rule in rules.iterfind("{*}cfRule"):
+            stops, colors = (
+                rule.findall(f"{{*}}colorScale/{{*}}{tag}") for tag in ("cfvo", "color")
+            )
+            if stops and colors:
+                low, high = (
+                    (self._styles.color_fill(colors[end]), _stop_number(stops[end]))
+                    for end in (0, -1)
+                )
+                self._page.scales.append(Scale(windows, low, high))
             if "dxfId" in rule.attrib:
                 fill = self._styles.rule_fills[int(rule.attrib["dxfId"])]
             else:
@@ -151,11 +188,15 @@ class _SheetReader:
     def finish(self, are_placeholders: bool) -> Page:
         page = self._page
         page.conditions = [rule for _, rule in sorted(self._rules, key=lambda item: item[0])]
-        for row, col in self._formula_cells if are_placeholders else ():
+        for row, col, _, _ in page.formulas if are_placeholders else ():
             page.runs.extend(
                 (row, col, row + 1, col + 1, page.number(Look(Entry(is_pending=True))))
             )
         return page
+
+
+def _stop_number(stop: Element) -> float | None:
+    return read_number(stop.get("val", "")) if stop.get("type") == "num" else None
 
 
 def _test_of(rule: Element, windows: list[Window]) -> Test | None:

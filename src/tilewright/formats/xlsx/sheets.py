@@ -47,7 +47,7 @@ def worksheet(table: Table, styles: Stylebook, namespace: str) -> Iterator[str]:
         yield (
             f'<row r="{row + 1}"{height}>'
             + "".join(
-                f'<c r="{_letters(col)}{row + 1}" s="{styles.number(style)}"{_content(value)}'
+                f'<c r="{_letters(col)}{row + 1}" s="{styles.number(style)}"{cell_content(value)}'
                 for col, value, style in cells
             )
             + "</row>"
@@ -60,8 +60,8 @@ def worksheet(table: Table, styles: Stylebook, namespace: str) -> Iterator[str]:
     yield f'{MARGINS}<pageSetup fitToHeight="{int(table.is_map)}"/></worksheet>'
 
 
-def _content(value: Value) -> str:
-    """A formula has no cached value, so it can never show a stale one."""
+def cell_content(value: Value) -> str:
+    """All that follows a cell's style. A formula has no cached value, so never a stale one."""
     if value is None:
         return "/>"
     if isinstance(value, Formula):

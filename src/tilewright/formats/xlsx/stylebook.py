@@ -1,5 +1,7 @@
 """Adds our styles after a workbook's own, whose numbers therefore stay as they are."""
 
+from xml.dom.minidom import Element as Node
+
 from tilewright.drawing.palette import INK, Color
 from tilewright.drawing.ramps import code_of
 from tilewright.formats.drawn.sheet import BORDER_NAMES
@@ -19,6 +21,10 @@ DEFAULTS = {
     "cellStyles": ['<cellStyle name="Normal" xfId="0" builtinId="0"/>'],
     "dxfs": [],
 }
+STRICT = "http://purl.oclc.org/ooxml/spreadsheetml/main"
+SIDES, STRICT_SIDES = ("top", "right", "bottom", "left"), ("top", "end", "bottom", "start")
+# A border lists its sides as left, right, top and bottom.
+SIDE_ORDER = (3, 1, 0, 2)
 CENTERING = '<alignment horizontal="center" vertical="center" shrinkToFit="1"/>'
 
 
@@ -30,32 +36,78 @@ class Stylebook:
     def __init__(self, document: EditedXml) -> None:
         self._document = document
         self._numbers: dict[Style, int] = {}
-        self._added: dict[str, int] = {}
+        self._side_names = STRICT_SIDES if document.namespace == STRICT else SIDES
         self._lists = {
             name: document.child(name, before=(*LISTS[LISTS.index(name) + 1 :], *LATER))
             for name in DEFAULTS
         }
+        self._items = {name: document.children(node) for name, node in self._lists.items()}
+        # An item that is there already is used again, so that saving often adds nothing.
+        self._known = {
+            (name, item.toxml()): number
+            for name, items in self._items.items()
+            for number, item in enumerate(items)
+        }
         for name, defaults in DEFAULTS.items():
-            for item in defaults[len(document.children(self._lists[name])) :]:
-                self._append(name, item)
+            for item in defaults[len(self._items[name]) :]:
+                self._append(name, document.parsed(item))
 
-    def _append(self, name: str, item: str) -> int:
-        count = len(self._document.children(self._lists[name]))
-        self._document.append(self._lists[name], item)
-        self._lists[name].setAttribute("count", str(count + 1))
-        return count
+    def _append(self, name: str, item: Node) -> int:
+        self._items[name].append(self._lists[name].appendChild(item))
+        self._lists[name].setAttribute("count", str(len(self._items[name])))
+        return len(self._items[name]) - 1
 
-    def _add(self, name: str, item: str) -> int:
-        if item not in self._added:
-            self._added[item] = self._append(name, item)
-        return self._added[item]
+    def _add(self, name: str, item: str | Node) -> int:
+        key = name, item if isinstance(item, str) else item.toxml()
+        if key not in self._known:
+            node = self._document.parsed(item) if isinstance(item, str) else item
+            self._known[key] = self._append(name, node)
+        return self._known[key]
+
+    def mixed(
+        self, own: int, fill_from: int, font_from: int, borders: tuple[tuple[int, int, int], ...]
+    ) -> int:
+        """A style with parts of others. `borders` are a side, and the style and side to copy."""
+        styles = self._items["cellXfs"]
+        style = self._document.renamed(styles[own], "xf")
+        parts = {
+            "Fill": styles[fill_from].getAttribute("fillId") or "0",
+            "Font": styles[font_from].getAttribute("fontId") or "0",
+        }
+        if borders:
+            parts["Border"] = str(self._mixed_border(own, borders))
+        for name, number in parts.items():
+            if number != (style.getAttribute(f"{name.lower()}Id") or "0"):
+                style.setAttribute(f"{name.lower()}Id", number)
+                style.setAttribute(f"apply{name}", "1")
+        if not _named(style, "alignment") and (found := _named(styles[font_from], "alignment")):
+            style.insertBefore(self._document.renamed(found, "alignment"), style.firstChild)
+            style.setAttribute("applyAlignment", "1")
+        return own if style.toxml() == styles[own].toxml() else self._add("cellXfs", style)
+
+    def _border_of(self, style: int) -> Node:
+        number = self._items["cellXfs"][style].getAttribute("borderId")
+        return self._items["borders"][int(number or 0)]
+
+    def _mixed_border(self, own: int, borders: tuple[tuple[int, int, int], ...]) -> int:
+        border = self._document.renamed(self._border_of(own), "border")
+        models = {side: (own, side) for side in SIDE_ORDER}
+        models |= {side: (style, its_side) for side, style, its_side in borders}
+        for side in reversed(SIDE_ORDER):
+            name, (style, its_side) = self._side_names[side], models[side]
+            while old := _named(border, SIDES[side], STRICT_SIDES[side]):
+                border.removeChild(old)
+            line = _named(self._border_of(style), SIDES[its_side], STRICT_SIDES[its_side])
+            line = self._document.renamed(line or self._document.parsed("<top/>"), name)
+            border.insertBefore(line, border.firstChild)
+        return self._add("borders", border)
 
     def number(self, style: Style) -> int:
         if style not in self._numbers:
             font = f'<font>{_lettering(style)}<sz val="10"/><name val="Arial"/></font>'
             fill = 0 if style.fill is None else self._add("fills", _fill(style.fill))
             parts = f'fontId="{self._add("fonts", font)}" fillId="{fill}" '
-            parts += f'borderId="{self._add("borders", _border(style))}"'
+            parts += f'borderId="{self._add("borders", _border(style, self._side_names))}"'
             applied = 'applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1"'
             alignment = CENTERING if style.is_centered else '<alignment vertical="center"/>'
             item = f'<xf numFmtId="0" {parts} xfId="0" {applied}>{alignment}</xf>'
@@ -77,12 +129,15 @@ def _fill(color: Color) -> str:
     return f'<fill><patternFill patternType="solid">{colors}</patternFill></fill>'
 
 
-def _border(style: Style) -> str:
-    top, right, bottom, left = style.borders
+def _border(style: Style, names: tuple[str, ...]) -> str:
     sides = "".join(
-        f'<{side} style="{BORDER_NAMES[weight]}">{color_element("color", INK)}</{side}>'
+        f'<{name} style="{BORDER_NAMES[weight]}">{color_element("color", INK)}</{name}>'
         if weight
-        else f"<{side}/>"
-        for side, weight in (("left", left), ("right", right), ("top", top), ("bottom", bottom))
+        else f"<{name}/>"
+        for name, weight in ((names[side], style.borders[side]) for side in SIDE_ORDER)
     )
     return f"<border>{sides}<diagonal/></border>"
+
+
+def _named(parent: Node, *names: str) -> Node | None:
+    return next((node for node in EditedXml.children(parent) if node.localName in names), None)

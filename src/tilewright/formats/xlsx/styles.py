@@ -6,6 +6,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from tilewright.drawing.palette import WHITE, Color, mixed, rgb
+from tilewright.drawing.ramps import code_of
 from tilewright.formats.drawn.colors import as_seen, fill_of
 from tilewright.formats.drawn.page import NO_BORDERS
 from tilewright.formats.drawn.sheet import DASHED, HAIR, MEDIUM, THICK, THIN
@@ -40,6 +41,7 @@ class Style(NamedTuple):
     fill: str = ""
     borders: tuple[int, int, int, int] = NO_BORDERS
     is_date: bool = False
+    ink: str = code_of(BLACK)
 
 
 class Styles:
@@ -53,6 +55,8 @@ class Styles:
         self._indexed = own or INDEXED.split()[:8] + INDEXED.split()
         fills = [self._fill(fill) for fill in root.iterfind("{*}fills/*")]
         borders = [self._borders(border) for border in root.iterfind("{*}borders/*")]
+        fonts = root.iterfind("{*}fonts/*")
+        inks = dict(enumerate(code_of(self._color(font.find("{*}color"), BLACK)) for font in fonts))
         dates = set(DATE_FORMATS)
         for number_format in root.iterfind("{*}numFmts/*"):
             code = re.sub(r'"[^"]*"|\[[^]\[]*\]|\\.', "", number_format.get("formatCode", ""))
@@ -63,6 +67,7 @@ class Styles:
                 fills[int(style.get("fillId", 0))] if fills else "",
                 borders[int(style.get("borderId", 0))] if borders else NO_BORDERS,
                 int(style.get("numFmtId", 0)) in dates,
+                inks.get(int(style.get("fontId", 0)), code_of(BLACK)),
             )
             for style in root.iterfind("{*}cellXfs/*")
         ] or [Style()]
@@ -94,7 +99,10 @@ class Styles:
         """None if the rule leaves the fill alone. A rule's solid color is its background."""
         colors = {local_name(color.tag): color for color in rule_style.iterfind("{*}fill/*/*")}
         color = colors.get("bgColor", colors.get("fgColor"))
-        return None if color is None else fill_of(self._color(color, WHITE))
+        return None if color is None else self.color_fill(color)
+
+    def color_fill(self, color: Element) -> str:
+        return fill_of(self._color(color, WHITE))
 
     def _borders(self, border: Element) -> tuple[int, int, int, int]:
         weights = {local_name(side.tag): self._weight(side) for side in border}

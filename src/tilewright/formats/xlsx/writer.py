@@ -1,22 +1,29 @@
-"""Adds sheets to a workbook's archive. A new workbook is an empty one with sheets added."""
+"""Revises a workbook's archive. A new workbook is an empty one with sheets added."""
 
 import posixpath
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from itertools import count
 from typing import IO
+from xml.etree.ElementTree import Element
 
 from tilewright.formats import archives
 from tilewright.formats.archives import read_part
 from tilewright.formats.markup import EditedXml, escaped
-from tilewright.formats.tables.table import Table
+from tilewright.formats.tables.table import CellEdit, Revision, Table
+from tilewright.formats.xlsx.cells import with_edits
 from tilewright.formats.xlsx.package import TYPES_PART, Package
 from tilewright.formats.xlsx.sheets import worksheet
 from tilewright.formats.xlsx.stylebook import Stylebook
+from tilewright.grid import Cell
 
 SCHEMAS = "http://schemas.openxmlformats.org"
 MAIN = f"{SCHEMAS}/spreadsheetml/2006/main"
 LINKS = f"{SCHEMAS}/officeDocument/2006/relationships"
 TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"
+KINDS = {
+    ".xlsx": TYPE.format("sheet.main"),
+    ".xlsm": "application/vnd.ms-excel.sheet.macroEnabled.main+xml",
+}
 # What follows the calculation settings in a workbook, by the standard.
 AFTER_CALCULATION = (
     *("oleSize", "customWorkbookViews", "pivotCaches", "smartTagPr", "smartTagTypes"),
@@ -42,14 +49,25 @@ def sheet_names(package: Package) -> list[str]:
     return [sheet.attrib["name"] for sheet in package.workbook.iterfind("{*}sheets/{*}sheet")]
 
 
-def add_tables(package: Package, tables: list[Table], file: IO[bytes], *, calculates: bool) -> None:
-    """Every part is copied as it is, but for the lists that name sheets and styles."""
+def revise(package: Package, revision: Revision, file: IO[bytes], extension: str | None) -> None:
+    """Every part that the revision does not concern is copied as it is.
+
+    With an `extension`, the workbook becomes that kind: one with macros, or one without.
+    """
     book = _Book(package)
-    for table in tables:
+    for name in revision.removed:
+        book.remove(name)
+    for name, edits in revision.edited.items():
+        book.edit(name, edits)
+    for table in revision.added:
         book.add(table)
-    if calculates:
-        book.ask_for_calculation()
-    archives.copy_with(package.archive, file, book.parts())
+    if revision.calculation is not None:
+        book.ask_for_calculation(is_live=revision.calculation == "live")
+    if extension is not None:
+        book.set_kind(extension)
+    archives.copy_with(
+        package.archive, file, book.parts(), without=book.removed, note=revision.note
+    )
 
 
 class _Book:
@@ -57,6 +75,7 @@ class _Book:
         self._package = package
         self._documents: dict[str, EditedXml] = {}
         self._sheets: dict[str, list[bytes]] = {}
+        self.removed: set[str] = set()
         self._workbook = self._open(package.workbook_part)
         self._links = self._open(package.links_part(package.workbook_part))
         self._types = self._open(package.stored_name(TYPES_PART))
@@ -111,8 +130,40 @@ class _Book:
             f'sheetId="{max(numbers, default=0) + 1}" r:id="{link}"/>',
         )
 
-    def ask_for_calculation(self) -> None:
-        self._workbook.child("calcPr", before=AFTER_CALCULATION).setAttribute("fullCalcOnLoad", "1")
+    def _sheet(self, name: str) -> tuple[Element, str]:
+        return next(sheet for sheet in self._package.worksheets() if sheet[0].get("name") == name)
+
+    def edit(self, name: str, edits: Mapping[Cell, CellEdit]) -> None:
+        _, part = self._sheet(name)
+        text = read_part(self._package.archive, part).decode()
+        self._sheets[part] = [with_edits(text, edits, self._styles).encode()]
+
+    def remove(self, name: str) -> None:
+        """Only for a sheet that we added, as nothing else refers to those."""
+        self._workbook.remove(self._workbook.child("sheets"), "name", name)
+        self._remove_part(self._sheet(name)[1])
+
+    def _remove_part(self, part: str) -> None:
+        self.removed |= {part, self._package.links_part(part)}
+        self._types.remove(self._types.root, "PartName", f"/{part}")
+        for link in self._package.links:
+            if link.part == part:
+                self._links.remove(self._links.root, "Id", link.id)
+
+    def set_kind(self, extension: str) -> None:
+        part = f"/{self._package.workbook_part}"
+        self._types.remove(self._types.root, "PartName", part)
+        override = f'<Override PartName="{escaped(part)}" ContentType="{KINDS[extension]}"/>'
+        self._types.append(self._types.root, override)
+        if extension == ".xlsx" and (macros := self._package.part_of("vbaProject")):
+            self._remove_part(macros)
+
+    def ask_for_calculation(self, *, is_live: bool) -> None:
+        """When the workbook is opened, and if it `is_live`, after every entry too."""
+        settings = self._workbook.child("calcPr", before=AFTER_CALCULATION)
+        settings.setAttribute("fullCalcOnLoad", "1")
+        if is_live and settings.hasAttribute("calcMode"):
+            settings.setAttribute("calcMode", "auto")
 
     def parts(self) -> dict[str, list[bytes]]:
         return {

@@ -1,0 +1,97 @@
+"""The workbook, table or text that a board was read from, and the checks on writing it back."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tilewright import files
+from tilewright.board import Attachment, Board
+from tilewright.errors import InputError, quote
+from tilewright.formats.drawn.describing import describe
+from tilewright.formats.format import ReadOptions
+from tilewright.grid import CellLike
+from tilewright.grid.addresses import read_pair
+
+NOTES = "the titles and notes"
+
+
+def attach(
+    board: Board, kind: str, content: bytes, options: ReadOptions, extras: str, **facts: Any
+) -> None:
+    """Its facts hold the `options` that it was read with, as JSON values."""
+    stored = {
+        "legend": dict(options.legend),
+        "layout": options.layout,
+        "range": _as_text(options.range),
+        "sheet": _as_text(options.sheet),
+        "start": _as_address(options.start),
+        "goal": _as_address(options.goal),
+    }
+    facts["options"] = {name: value for name, value in stored.items() if value}
+    board.attachments[kind] = Attachment(kind, options.name, {options.name: content}, facts, extras)
+
+
+def _as_text(value: object) -> str | None:
+    return None if value is None else str(value)
+
+
+def _as_address(cell: CellLike | None) -> str | list[int]:
+    return cell if isinstance(cell, str) else list(read_pair(cell) or ())
+
+
+def options_of(attachment: Attachment) -> ReadOptions:
+    return ReadOptions(**attachment.facts.get("options", {}), name=attachment.name)
+
+
+def has_extension_of(attachment: Attachment, path: Path) -> bool:
+    return Path(attachment.name).suffix.lower() == path.suffix.lower()
+
+
+def is_source(path: Path, board: Board, attachment: Attachment) -> bool:
+    """Whether saving there would replace the file that the board was read from."""
+    read_from = None if board.source is None else board.source.whole_path
+    is_same_file = read_from is not None and files.is_same_file(read_from, path)
+    return is_same_file or files.holds(path, attachment.content)
+
+
+# What `==` leaves out, or would not name.
+ASPECTS: dict[str, Callable[[Board], object]] = {
+    "its size or place": lambda board: (board.grid, board.origin),
+    "its own terrains": lambda board: board.own_terrains,
+    "its rooms": lambda board: board.rooms,
+    "its recipe": lambda board: json.dumps(board.recipe),
+}
+
+
+def difference(board: Board, twin: Board, *, keeps_order: bool = True) -> str:
+    """What `twin` does not have as `board` does, in words; or "" if they are the same."""
+    for aspect, of in ASPECTS.items():
+        if of(board) != of(twin):
+            return aspect
+    if board == twin:
+        is_reordered = keeps_order and dict(board.markers) != dict(twin.markers)
+        return "the order of its markers" if is_reordered else ""
+    words, other_words = (describe(each, bare_costs=False) for each in (board, twin))
+    for row, col in np.argwhere(words != other_words)[:1].tolist():
+        place = board.addresses.short_name(board.cell((row, col)))
+        return f"{quote(words[row, col] or 'floor')} at {place}"
+    return "its attributes"
+
+
+def check_read_back(board: Board, twin: Board, *, keeps_order: bool = True) -> None:
+    if lost := difference(board, twin, keeps_order=keeps_order):
+        raise InputError(f"it would not read back with {lost}")
+
+
+def lost_extras(attachment: Attachment | None) -> list[str]:
+    """What a new file lacks that is written in place of the attachment."""
+    return [f"{attachment.extras} of {attachment.name}"] if attachment and attachment.extras else []
+
+
+def refusal(attachment: Attachment, cause: InputError, advice: str) -> InputError:
+    return InputError(
+        f"Cannot write the map back into {attachment.name}: {str(cause).rstrip('.')}. {advice}"
+    )
