@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from tilewright.files import is_same_file
+
 
 class Source(NamedTuple):
     """What a board remembers of its file. It does not count in comparisons.
@@ -30,6 +32,9 @@ class Source(NamedTuple):
     is_typed_wall: NDArray[Any] | None = None
     # The Plan or Gathering that was saved with the map.
     moves: Any = None
+
+    def is_at(self, path: Path) -> bool:
+        return self.whole_path is not None and is_same_file(self.whole_path, path)
 
     def __repr__(self) -> str:
         return f"<Source {self.path}{f', sheet {self.sheet!r}' * bool(self.sheet)}>"

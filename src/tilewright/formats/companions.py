@@ -14,7 +14,8 @@ class Companions:
 
     def __init__(self, named: Iterable[Path] = ()) -> None:
         self._named = {Path(os.path.realpath(path)) for path in named}
-        self.new: dict[Path, bytes] = {}
+        self._placed: dict[Path, bytes] = {}
+        self.new: dict[Path, bytes] = {}  # those of them that are not on the disk yet
 
     def add(self, path: Path, content: bytes) -> Path:
         """Where the content will lie: at `path`, or beside it under another name."""
@@ -28,4 +29,11 @@ class Companions:
                 self.new[path] = content
                 break
             path = path.with_stem(stem if attempt == 1 else f"{stem}-{attempt}")
+        self._placed[path] = content
         return path
+
+    def beside(self, output: Path) -> dict[str, bytes]:
+        """All that were added so far, by their paths from an output's folder."""
+        folder = output.parent
+        inside = (path for path in self._placed if path.is_relative_to(folder))
+        return {path.relative_to(folder).as_posix(): self._placed[path] for path in inside}

@@ -85,9 +85,7 @@ def _write_all(contents: dict[Path, list[Scene]], options: WriteOptions) -> None
 def _write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     """Returns what the file leaves out."""
     source = scene.board.source
-    is_source = bool(
-        source and source.whole_path and files.is_same_file(source.whole_path, options.path)
-    )
+    is_source = source is not None and source.is_at(options.path)
     chosen = _writer_for(options.path, scene, is_source=is_source)
     if is_source:
         _refuse_to_destroy(scene.board, chosen, options)

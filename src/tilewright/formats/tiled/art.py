@@ -120,10 +120,18 @@ class TiledArt(Art):
             return sprite_of(Image.new("RGBA", (1, 1)))
         tileset, number = self._document.tile_of(gid)
         image, is_hex = self._tile(tileset, number), self.geometry.grid.is_hex
+        cell = self.geometry.width, self.geometry.height
+        is_fitted = tileset.facts.get("tilerendersize") == "grid"
+        stretch = _stretch(image, cell, tileset) if is_fitted else (1, 1)
+        if is_fitted:
+            self._make_room(*_stretched(image, stretch), 0)
+            image = image.resize(_stretched(image, stretch), Image.Resampling.NEAREST)
+        # A tile that keeps its proportions is centered in the cell.
+        spare = np.subtract(cell, image.size) / 2 if is_fitted else (0, 0)
         if gid & gids.SWAPPED and not is_hex:
             image = image.transpose(Image.Transpose.TRANSPOSE)
         image = _mirrored(image, gid)
-        x, y = _offset(tileset)
+        x, y = np.multiply(_offset(tileset), stretch) + np.multiply(spare, (1, -1))
         x, y = x + look.x, y + look.y + self.geometry.height - image.height
         turn = sum(angle for flag, angle in HEX_TURNS.items() if gid & flag) if is_hex else 0
         self._make_room(*image.size, turn)
@@ -135,11 +143,13 @@ class TiledArt(Art):
         width, height = (max(1, round(length)) for length in things.size_of(thing))
         turn = float(thing.facts.get("rotation", 0))
         self._make_room(width, height, turn)
-        stretch = width / image.width, height / image.height
+        stretch = _stretch(image, (width, height), thing.tileset)
         middle = things.outline_of(thing, layer).mean(axis=0) + np.multiply(
             _offset(thing.tileset), stretch
         )
-        image = _shaded(image.resize((width, height), Image.Resampling.NEAREST), layer.look)
+        image = _shaded(
+            image.resize(_stretched(image, stretch), Image.Resampling.NEAREST), layer.look
+        )
         return _placed(image, middle + self._shift, turn)
 
     def _make_room(self, width: int, height: int, degrees: float) -> None:
@@ -196,6 +206,17 @@ def _read_image(referred: ReferredFiles, name: str, clear_color: str | None) -> 
 def _offset(tileset: Tileset) -> tuple[float, float]:
     offset = tileset.facts.get("tileoffset", {})
     return pixels_of(offset, "x"), pixels_of(offset, "y")
+
+
+def _stretch(image: Image.Image, size: tuple[int, int], tileset: Tileset) -> tuple[float, float]:
+    """The factors that fit a tile to this size."""
+    across, down = size[0] / image.width, size[1] / image.height
+    keeps_proportions = tileset.facts.get("fillmode") == "preserve-aspect-fit"
+    return (min(across, down),) * 2 if keeps_proportions else (across, down)
+
+
+def _stretched(image: Image.Image, stretch: tuple[float, float]) -> tuple[int, int]:
+    return max(1, round(image.width * stretch[0])), max(1, round(image.height * stretch[1]))
 
 
 def _mirrored(image: Image.Image, gid: int) -> Image.Image:

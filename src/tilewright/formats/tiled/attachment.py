@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 from tilewright.board import Board
 from tilewright.drawing.source_art import IllustratedAttachment, has_same_terrain
-from tilewright.formats.format import ReadOptions
-from tilewright.formats.tiled import foreign, own
-from tilewright.formats.tiled.document import Document, as_tiled
+from tilewright.formats.format import Reading, ReadOptions
+from tilewright.formats.tiled import edits, foreign, own
+from tilewright.formats.tiled.document import Document, as_tiled, parse
 from tilewright.formats.tiled.referred import ReferredFiles
+from tilewright.formats.tiled.tileset import BOARD_PROPERTY
+from tilewright.log import collected_notes
 
 if TYPE_CHECKING:
     from tilewright.drawing.tiles import Art
@@ -16,22 +18,33 @@ if TYPE_CHECKING:
 FORMAT = "tiled"
 
 
+def read_document(document: Document, options: ReadOptions) -> Reading:
+    read = own.read_own if BOARD_PROPERTY in document.properties else foreign.read_foreign
+    reading = read(edits.without_edits(document), options)
+    edits.follow_edits(reading.board, document)
+    return reading
+
+
 class TiledMap(IllustratedAttachment):
     """Its `facts` are the `legend` that it was read with, and whether it `has_art` and `is_own`."""
 
-    def document(self) -> Document:
+    def document(self, content: bytes | None = None) -> Document:
+        """Of the map itself, or of other `content` that refers to the same files."""
         with as_tiled():
-            return Document(self.content, ReferredFiles(self.files))
+            return Document(parse(content or self.content), ReferredFiles(self.files))
 
     @property
     def options(self) -> ReadOptions:
         return ReadOptions.of(legend=self.facts.get("legend"))
 
+    @property
+    def is_own(self) -> bool:
+        return bool(self.facts.get("is_own"))
+
     @cached_property
     def as_read(self) -> Board:
-        with as_tiled():
-            read = own.read_own if self.facts.get("is_own") else foreign.read_foreign
-            return read(self.document(), self.options).board
+        with as_tiled(), collected_notes():  # which were given when it was first read
+            return read_document(self.document(), self.options).board
 
     @property
     def has_art(self) -> bool:
@@ -43,4 +56,4 @@ class TiledMap(IllustratedAttachment):
         return TiledArt(self.document())
 
     def is_usual_for(self, board: Board) -> bool:
-        return not self.facts.get("is_own") and has_same_terrain(board, self.as_read)
+        return not self.is_own and has_same_terrain(board, self.as_read)

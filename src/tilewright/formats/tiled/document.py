@@ -18,10 +18,10 @@ from tilewright.formats.damage import LONGEST_PROBLEM, MALFORMED, problem_in
 from tilewright.formats.json_files import Json, parse_json
 from tilewright.formats.markup import read_tree
 from tilewright.formats.tiled import gids
-from tilewright.formats.tiled.from_xml import translated
 from tilewright.formats.tiled.gids import Gids
 from tilewright.formats.tiled.lattice import Lattice, pixels_of
 from tilewright.formats.tiled.referred import ReferredFiles, name_of
+from tilewright.formats.tiled.syntax import from_xml
 from tilewright.formats.tiled.tileset import Tileset, properties_of
 from tilewright.grid import Window, check_size
 
@@ -75,11 +75,12 @@ def is_xml(content: bytes) -> bool:
     return files.decode(content[: files.BYTES_SNIFFED]).lstrip().startswith("<")
 
 
-def parse(content: bytes) -> Json:
+def parse(content: bytes, *, is_whole: bool = False) -> Json:
+    """Unless it `is_whole`, a layer's cells may be left as text."""
     if not is_xml(content):
         return parse_json(content)
     try:
-        return translated(read_tree(io.BytesIO(content.lstrip())))
+        return from_xml(read_tree(io.BytesIO(content.lstrip())), is_whole=is_whole)
     except (SyntaxError, LookupError) as error:
         raise InputError(f"This is not whole XML ({error}). Save or copy it again.") from None
 
@@ -101,8 +102,8 @@ def as_tiled() -> Iterator[None]:
 class Document:
     """`window` is the part of Tiled's own rows and cols that the map covers."""
 
-    def __init__(self, content: bytes, referred: ReferredFiles) -> None:
-        self.facts, self.referred = parse(content), referred
+    def __init__(self, facts: Json, referred: ReferredFiles) -> None:
+        self.facts, self.referred = facts, referred
         if self.facts.get("type", "map") != "map" or "layers" not in self.facts:
             raise InputError("This is no Tiled map. If it is a tileset or template, open its map.")
         self.lattice = Lattice.of(self.facts)
@@ -143,7 +144,7 @@ class Document:
         return self._external(name_of(folder, listed["source"]))
 
     def _window(self, layers: list[Layer]) -> Window:
-        chunks = [_window_of(chunk) for layer in layers for chunk in layer.facts.get("chunks", ())]
+        chunks = [window_of(chunk) for layer in layers for chunk in layer.facts.get("chunks", ())]
         declared = Window(0, 0, int(self.facts["height"]), int(self.facts["width"]))
         window = reduce(Window.joined, chunks) if chunks else declared
         check_size(*window.shape)
@@ -162,7 +163,7 @@ class Document:
         plane = np.zeros(self.window.shape, np.uint32)
         is_empty = self.facts.get("infinite") and not str(facts.get("data") or "").strip()
         for part in facts.get("chunks") or ([] if is_empty else [facts]):
-            window = _window_of(part)
+            window = window_of(part)
             try:
                 if not self.window.covers(window) or min(window.shape) < 1:
                     raise InputError("it does not fit the map")
@@ -191,7 +192,7 @@ class Document:
         return Thing(thing.facts, *self.tile_of(gid)) if gid & gids.ID_BITS else thing
 
 
-def _window_of(part: Json) -> Window:
+def window_of(part: Json) -> Window:
     top, left = int(part.get("y", 0)), int(part.get("x", 0))
     return Window(top, left, top + int(part["height"]), left + int(part["width"]))
 

@@ -4,6 +4,8 @@ A map property holds the whole board as it was saved. The tiles and objects are 
 """
 
 import base64
+import copy
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,15 +18,23 @@ from tilewright.errors import InputError, count_of, quote
 from tilewright.formats import twmap
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.markup import writable
-from tilewright.formats.tiled import blobs, things
-from tilewright.formats.tiled.document import Document
+from tilewright.formats.tiled import blobs, foreign, things
+from tilewright.formats.tiled.document import Document, Layer, Thing
 from tilewright.formats.tiled.gids import ID_BITS, Gids, turned_mask
-from tilewright.formats.tiled.objects import ROOM_CLASS, markers_of
-from tilewright.formats.tiled.tileset import BOARD_PROPERTY, CLAIM_KEYS, class_of, properties_of
+from tilewright.formats.tiled.objects import COLORS, ROOM_CLASS, is_on_the_ground, markers_of
+from tilewright.formats.tiled.tileset import (
+    BOARD_PROPERTY,
+    CLAIM_KEYS,
+    Tileset,
+    class_of,
+    properties_of,
+)
 from tilewright.formats.wording import listing
 
 # In the saved board, these attributes count the tiles that stood for each terrain on each cell.
 COUNT_PREFIX = "tilewright tiles of "
+# The one layer of ours that no tileset is named after.
+GROUND_LAYER = "grass"
 
 Masks = NDArray[np.int64]
 
@@ -40,10 +50,86 @@ def saved_board(board: Board, counts: Mapping[str, NDArray[np.uint8]]) -> str:
     return base64.b64encode(twmap.packed(twin, with_attachments=False)).decode()
 
 
+def is_ours(tileset: Tileset) -> bool:
+    return BOARD_PROPERTY in properties_of(tileset.facts)
+
+
+def tilesets_of(document: Document) -> list[Tileset]:
+    return list(filter(is_ours, document.tilesets))
+
+
+def layers_of(document: Document) -> list[Layer]:
+    """The tile layers that we drew. Each is named after a tileset, and may have a number."""
+    sheets = [str(tileset.facts.get("name")) for tileset in tilesets_of(document)]
+
+    def is_drawn(layer: Layer) -> bool:
+        name = re.sub(r"\W", "_", re.sub(r" \d+$", "", layer.name))
+        return name == GROUND_LAYER or any(re.fullmatch(rf"{name}([_-].*)?", s) for s in sheets)
+
+    return [layer for layer in document.layers if layer.gids is not None and is_drawn(layer)]
+
+
+def added_layers(document: Document) -> list[Layer]:
+    """Those that someone added in Tiled, and those of our objects that they put shapes on."""
+    ours = set(map(id, layers_of(document)))
+
+    def is_added(layer: Layer) -> bool:
+        if layer.gids is None and layer.name.partition(" ")[0] in COLORS:
+            return any(is_on_the_ground(t) and not t.facts.get("point") for t in layer.things)
+        return id(layer) not in ours
+
+    return list(filter(is_added, document.layers))
+
+
+def additions_to(document: Document) -> str:
+    """In words, or "" if there are none."""
+    is_added_to = (
+        added_layers(document)
+        or not all(map(is_ours, document.tilesets))
+        or not all(name.startswith(BOARD_PROPERTY) for name in document.properties)
+    )
+    return "what was added in Tiled" if is_added_to else ""
+
+
 def read_own(document: Document, options: ReadOptions) -> Reading:
-    options.refuse("This map was written by Tilewright, and describes itself")
+    """What was added in Tiled is read as it would be in anyone's map."""
+    has_other_tiles = not all(map(is_ours, document.tilesets))
+    if not (added_layers(document) or has_other_tiles):
+        options.refuse("This map was written by Tilewright, and describes itself")
+    board, remarks = read_own_layers(document)
+    if added_layers(document) or has_other_tiles:
+        found = foreign.read_ground(board, *_as_foreign(document), options)
+        remarks.append(f"in what was added in Tiled, {found}")
+    return Reading(board, "; ".join(remarks))
+
+
+def _as_foreign(document: Document) -> tuple[Document, list[Layer]]:
+    """Our tiles have said what they stand for. On an added layer they mean what that layer does."""
+    plain, ours, added = (
+        copy.copy(document),
+        layers_of(document),
+        set(map(id, added_layers(document))),
+    )
+    plain.tilesets = [Tileset({}, "") if is_ours(each) else each for each in document.tilesets]
+    is_theirs = np.array([False, *(not is_ours(each) for each in document.tilesets)])
+    layers = []
+    for layer in document.layers:
+        if id(layer) in added:
+            layers.append(layer)
+        elif is_theirs.any() and any(layer is each for each in ours):
+            assert layer.gids is not None
+            owners = np.searchsorted(document.first_gids, layer.gids & np.uint32(ID_BITS), "right")
+            if (theirs := layer.gids * is_theirs[owners]).any():
+                layers.append(Layer({"type": "tilelayer"}, layer.look, (), theirs))
+    return plain, layers
+
+
+def read_own_layers(document: Document) -> tuple[Board, list[str]]:
+    """The saved board, with what was changed in our own tiles and objects, and remarks on that."""
     try:
-        board = twmap.read(base64.b64decode(document.properties[BOARD_PROPERTY]), options).board
+        board = twmap.read(
+            base64.b64decode(document.properties[BOARD_PROPERTY]), ReadOptions()
+        ).board
     except ValueError as error:
         raise InputError(
             f"Cannot read the map property {BOARD_PROPERTY!r}: {error} Or delete the property."
@@ -55,48 +141,38 @@ def read_own(document: Document, options: ReadOptions) -> Reading:
             f"fit. Undo that in Tiled, or delete the map property {BOARD_PROPERTY!r} to read the "
             "tiles alone."
         )
-    changed, foreign = _follow_tiles(board, document)
+    changed = _follow_tiles(board, document)
     astray = _follow_markers(board, document)
     _follow_rooms(board, document)
-    remarks = [
-        f"{count_of(changed, 'cell')} changed since Tilewright wrote it" * bool(changed),
-        f"tiles of {listing(foreign)} are taken as decoration" * bool(foreign),
-        f"left out {listing(astray)}, off the map" * bool(astray),
-    ]
-    return Reading(board, "; ".join(filter(None, remarks)))
+    remarks = [f"{count_of(changed, 'cell')} changed since Tilewright wrote it"] if changed else []
+    return board, remarks + ([f"left out {listing(astray)}, off the map"] if astray else [])
 
 
-def additions_to(document: Document) -> str:
-    return "what was added in Tiled"
-
-
-def _claims(gids: Gids, document: Document, board: Board, foreign: list[str]) -> dict[str, Masks]:
+def _claims(gids: Gids, document: Document, board: Board) -> dict[str, Masks]:
     """The mask that each tile of a layer gives each terrain."""
     ids, which = np.unique(gids, return_inverse=True)
     tables: defaultdict[str, Masks] = defaultdict(lambda: np.zeros(len(ids), np.int64))
     for place, gid in enumerate(ids.tolist()):
         if gid & ID_BITS:
             tileset, number = document.tile_of(gid)
-            if BOARD_PROPERTY not in properties_of(tileset.facts):
-                foreign.append(quote(tileset.facts.get("name", "")))
             facts = properties_of(tileset.tile(number))
             for terrain, mask in CLAIM_KEYS:
-                if terrain in facts:
+                if terrain in facts and (is_ours(tileset) or mask in facts):
                     board.masks(facts[terrain])  # refuses an unknown name
                     stored = int(facts.get(mask, board.grid.center_mask))
                     tables[facts[terrain]][place] = turned_mask(stored, gid, board.grid)
     return {name: table[which].reshape(gids.shape) for name, table in tables.items()}
 
 
-def _follow_tiles(board: Board, document: Document) -> tuple[int, list[str]]:
+def _follow_tiles(board: Board, document: Document) -> int:
     """A tile that differs from the saved board wins. One that is gone takes its terrain along."""
     saved = {name: masks.copy() for name, masks in board.layers().items()}
-    nothing, foreign = np.zeros(board.shape, np.int64), list[str]()
+    nothing = np.zeros(board.shape, np.int64)
     counts: defaultdict[str, Masks] = defaultdict(nothing.copy)
     novel: defaultdict[str, Masks] = defaultdict(nothing.copy)
     shown = {name: blobs.as_shown(board, name, masks) for name, masks in saved.items()}
     for gids in (layer.gids for layer in document.layers if layer.gids is not None):
-        for name, masks in _claims(gids, document, board, foreign).items():
+        for name, masks in _claims(gids, document, board).items():
             counts[name] += masks != 0
             np.copyto(novel[name], masks, where=(masks != 0) & (masks != shown.get(name, 0)))
     is_changed = np.zeros(board.shape, bool)
@@ -111,7 +187,7 @@ def _follow_tiles(board: Board, document: Document) -> tuple[int, list[str]]:
             if not np.array_equal(after, before):
                 is_changed |= after != before
                 edit.set_masks(name, after)
-    return int(np.count_nonzero(is_changed)), foreign
+    return int(np.count_nonzero(is_changed))
 
 
 def _follow_markers(board: Board, document: Document) -> list[str]:
@@ -126,17 +202,23 @@ def _follow_markers(board: Board, document: Document) -> list[str]:
     return astray
 
 
+def outline_of(room: Thing, layer: Layer, document: Document) -> Outline:
+    corners = np.rint(things.outline_of(room, layer) / document.lattice.steps).astype(int)
+    try:
+        return Outline(corners[:, ::-1].tolist())
+    except InputError as error:
+        raise InputError(f"The room {quote(room.facts.get('name', ''))}: {error}") from None
+
+
 def _follow_rooms(board: Board, document: Document) -> None:
-    step, kept = document.lattice.steps, dict[int, Room]()
+    kept = dict[int, Room]()
     for layer in document.layers:
         for thing in (item for item in layer.things if class_of(item.facts) == ROOM_CLASS):
             facts = properties_of(thing.facts)
-            corners = np.rint(things.outline_of(thing, layer) / step).astype(int)[:, ::-1]
             name, index = str(thing.facts.get("name", "")), int(facts.get("index", -1))
-            try:
-                room = Room(str(facts.get("kind", "room")), Outline(corners.tolist()), name=name)
-            except InputError as error:
-                raise InputError(f"The room {quote(name)}: {error}") from None
+            room = Room(
+                str(facts.get("kind", "room")), outline_of(thing, layer, document), name=name
+            )
             if 0 <= index < len(board.rooms) and index not in kept:
                 saved = board.rooms[index]
                 room = replace(room, links=saved.links)

@@ -6,9 +6,9 @@ from tilewright import files
 from tilewright.errors import InputError
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.images import is_image
-from tilewright.formats.tiled import foreign, own
-from tilewright.formats.tiled.attachment import FORMAT, TiledMap
-from tilewright.formats.tiled.document import Document, as_tiled
+from tilewright.formats.tiled import own
+from tilewright.formats.tiled.attachment import FORMAT, TiledMap, read_document
+from tilewright.formats.tiled.document import Document, as_tiled, parse
 from tilewright.formats.tiled.referred import ReferredFiles
 from tilewright.formats.tiled.tileset import BOARD_PROPERTY
 
@@ -17,9 +17,9 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     if options.range is not None or options.layout is not None:
         raise InputError("A Tiled map has its own size and layout: leave out --range and --layout.")
     with as_tiled():
-        document = Document(content, ReferredFiles({}, options.folder))
+        document = Document(parse(content), ReferredFiles({}, options.folder))
         is_own = BOARD_PROPERTY in document.properties
-        reading = (own.read_own if is_own else foreign.read_foreign)(document, options)
+        reading = read_document(document, options)
         _keep_pictures(document)
     facts = {
         "legend": dict(options.legend),

@@ -1,35 +1,72 @@
 """Writes a board as a Tiled map with our tilesets, or back into the map that it came from."""
 
 import json
+from pathlib import Path
 from typing import IO
 
+from tilewright.board import Board
 from tilewright.drawing import Scene
+from tilewright.errors import InputError
 from tilewright.formats import losses
 from tilewright.formats.format import WriteOptions
-from tilewright.formats.tiled.document import is_xml
+from tilewright.formats.json_files import Json
+from tilewright.formats.tiled import redrawing, syntax
+from tilewright.formats.tiled.attachment import FORMAT, TiledMap
+from tilewright.formats.tiled.document import Document, as_tiled, is_xml, parse
+from tilewright.formats.tiled.objects import properties
 from tilewright.formats.tiled.own_map import document_of
-from tilewright.formats.tiled.splicing import with_route
-from tilewright.formats.tiled.to_xml import DECLARATION, map_lines
+from tilewright.formats.tiled.referred import ReferredFiles
+from tilewright.formats.tiled.write_back import written_back
+
+# A scale that is this near to a map's own gives the same tiles.
+SAME_SCALE = 0.04
 
 
 def write(kind: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     """`kind` is ".tmx" or ".tmj"."""
-    source, lost = scene.board.unchanged_source, losses.lost_results(scene, keeps_routes=True)
-    attached = scene.board.attachments.get("tiled")
-    if source and attached and is_xml(attached.content) == (kind == ".tmx") and scene.routes:
-        file.write(
-            with_route(
-                attached.content,
-                (source.whole_path or options.path).parent,
-                scene,
-                options.path.parent,
-            )
-        )
-        return lost
-    document = document_of(scene, options)
-    if kind == ".tmx":
-        file.write(DECLARATION.encode())
-        file.writelines(f"{line}\n".encode() for line in map_lines(document))
-    else:
-        file.write(json.dumps(document).encode())
+    board, lost = scene.board, losses.lost_results(scene, keeps_routes=True)
+    attached = board.attachments.get(FORMAT)
+    if isinstance(attached, TiledMap):
+        if not _is_rescaled(attached, scene, options):
+            is_translated = is_xml(attached.content) != (kind == ".tmx")
+            with as_tiled():
+                content = attached.content
+                if is_translated:
+                    content = _in(kind, parse(content, is_whole=True))
+                redraws = is_translated and attached.is_own
+                file.write(written_back(content, attached, scene, options, redraws=redraws))
+            return lost
+        if attached.extras:
+            _refuse_over_source(board, options.path, attached.extras)
+            lost.append(f"{attached.extras}, as it has another scale")
+    file.write(_in(kind, _afresh(scene, options)))
     return lost
+
+
+def _is_rescaled(attached: TiledMap, scene: Scene, options: WriteOptions) -> bool:
+    """Only our own tiles can be drawn at another size, and a route is only ever added."""
+    if not attached.is_own or scene.routes or options.scale == 1:
+        return False
+    return abs(options.scale / redrawing.scale_of(attached.document()) - 1) > SAME_SCALE
+
+
+def _refuse_over_source(board: Board, path: Path, extras: str) -> None:
+    if board.source and board.source.is_at(path):
+        raise InputError(
+            f"At another scale the map is drawn anew, which would destroy {extras}. Leave out the "
+            "scale, or choose another name."
+        )
+
+
+def _afresh(scene: Scene, options: WriteOptions) -> Json:
+    document = document_of(scene, options)
+    pictures = ReferredFiles(options.companions.beside(options.path))
+    checksum = redrawing.art_checksum(Document(document, pictures))
+    document["properties"] += properties(**{redrawing.ART_PROPERTY: checksum})
+    return document
+
+
+def _in(kind: str, document: Json) -> bytes:
+    if kind == ".tmx":
+        return "".join(f"{line}\n" for line in syntax.map_lines(document)).encode()
+    return json.dumps(document).encode()

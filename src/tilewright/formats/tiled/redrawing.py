@@ -1,0 +1,112 @@
+"""Draws our own layers again in a map that we wrote, and leaves what was added to it in Tiled."""
+
+import json
+import zlib
+from dataclasses import replace
+
+import numpy as np
+
+from tilewright.board import Board
+from tilewright.drawing import Scene
+from tilewright.drawing.atlas.art.easel import BREADTH
+from tilewright.drawing.ink import CELL_SIZE
+from tilewright.drawing.shape import CellShape
+from tilewright.formats.format import WriteOptions
+from tilewright.formats.tiled import gids, own
+from tilewright.formats.tiled.document import Document, Layer
+from tilewright.formats.tiled.lattice import Lattice
+from tilewright.formats.tiled.map_editor import MapEditor
+from tilewright.formats.tiled.map_text import Node
+from tilewright.formats.tiled.own_map import document_of
+from tilewright.formats.tiled.referred import name_of
+from tilewright.formats.tiled.tileset import BOARD_PROPERTY, CLAIM_KEYS, Tileset, properties_of
+
+# The map property that holds the `art_checksum` of the map as we wrote it.
+ART_PROPERTY = "tilewright_art"
+
+
+def scale_of(document: Document) -> float:
+    geometry = document.lattice.geometry
+    return CellShape(geometry).size / (BREADTH if geometry.grid.is_hex else CELL_SIZE)
+
+
+def art_checksum(document: Document) -> str:
+    """Of our tilesets and of the decoration on our layers, however Tiled has saved them since."""
+    checksum = 0
+    for tileset in own.tilesets_of(document):
+        picture = name_of(tileset.folder, tileset.facts.get("image") or "")
+        facts = sorted(
+            (key, str(value))
+            for tile in tileset.tiles
+            for key, value in properties_of(tile).items()
+        )
+        shapes = sum(len(tile.get("objectgroup", {}).get("objects", ())) for tile in tileset.tiles)
+        checksum += zlib.crc32(document.referred.kept.get(picture, b""))
+        checksum += zlib.crc32(json.dumps([facts, shapes]).encode())
+    for layer in own.layers_of(document):
+        assert layer.gids is not None
+        ids, which = np.unique(layer.gids, return_inverse=True)
+        looks = np.array([_decoration(document, gid) for gid in ids.tolist()], np.uint32)
+        checksum += zlib.crc32(looks[which].tobytes()) if looks.any() else 0
+    return f"{checksum % 2**32:08x}"
+
+
+def _decoration(document: Document, gid: int) -> int:
+    """A number for a tile that is there only for its look, and 0 for any other."""
+    if not gid & gids.ID_BITS:
+        return 0
+    tileset, number = document.tile_of(gid)
+    if own.is_ours(tileset) and CLAIM_KEYS[0][0] in properties_of(tileset.tile(number)):
+        return 0
+    look = f"{tileset.facts.get('name')} {number} {gid & ~gids.ID_BITS}"
+    return zlib.crc32(look.encode(errors="replace"))
+
+
+def is_as_we_drew_it(document: Document) -> bool:
+    """If not, drawing our layers again would destroy what someone did to them."""
+    if ART_PROPERTY in document.properties:
+        return bool(document.properties[ART_PROPERTY] == art_checksum(document))
+    return all(map(own.is_ours, _tilesets_used(document, own.layers_of(document))))
+
+
+def _tilesets_used(document: Document, layers: list[Layer]) -> set[Tileset]:
+    ids = {gid for layer in layers for gid in np.unique(np.asarray(layer.gids)).tolist()}
+    return {document.tile_of(gid)[0] for gid in ids if gid & gids.ID_BITS}
+
+
+def redraw(editor: MapEditor, board: Board, options: WriteOptions) -> None:
+    """A layer that we draw again keeps its place among the others, and its own settings."""
+    document = editor.document
+    drawn = document_of(Scene(board), replace(options, scale=scale_of(document)))
+    assert Lattice.of(drawn) == document.lattice
+    ours = own.layers_of(document)
+    editor.remove_tilesets(own.tilesets_of(document), ours)
+    shift = editor.add_tilesets(drawn["tilesets"])
+    unused, below = {layer.name: layer for layer in ours}, editor.node(ours[0]) if ours else None
+    for layer in ours:
+        if unused[layer.name] is not layer:
+            editor.remove_layer(layer)
+    for facts in (each for each in drawn["layers"] if each["type"] == "tilelayer"):
+        cells = gids.decoded(facts["data"], "base64", facts.get("compression", ""), board.shape)
+        cells[cells != 0] += np.uint32(shift)
+        if old := unused.pop(facts["name"], None):
+            node = editor.node(old)
+            editor.set_cells(old, cells)
+            for key in facts.keys() & {"offsetx", "offsety"} | old.facts.keys() & {
+                "offsetx",
+                "offsety",
+            }:
+                editor.text.set(node, key, facts.get(key, 0))
+        else:
+            node = editor.add_tile_layer(facts, cells)
+        if below is not None and node is not below and (not old or _is_below(editor, node, below)):
+            editor.text.move_after(node, below)
+        below = node
+    for layer in unused.values():
+        editor.remove_layer(layer)
+    editor.set_property(BOARD_PROPERTY, properties_of(drawn)[BOARD_PROPERTY])
+
+
+def _is_below(editor: MapEditor, first: Node, second: Node) -> bool:
+    layers = editor.text.layers()
+    return layers.index(first) < layers.index(second)

@@ -1,0 +1,252 @@
+"""Writes a board into the Tiled map that it came from, changing only what was changed."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from tilewright.board import Board
+from tilewright.board.costs import ENTRY_COST
+from tilewright.drawing import Scene
+from tilewright.errors import InputError
+from tilewright.formats.format import WriteOptions
+from tilewright.formats.markup import writable
+from tilewright.formats.tiled import edits, foreign, own, redrawing, things
+from tilewright.formats.tiled.attachment import TiledMap, read_document
+from tilewright.formats.tiled.document import Document, Layer, Thing, parse
+from tilewright.formats.tiled.edit_tiles import add_layer_of_edits
+from tilewright.formats.tiled.gids import ID_BITS
+from tilewright.formats.tiled.lattice import pixels_of
+from tilewright.formats.tiled.map_editor import MapEditor
+from tilewright.formats.tiled.objects import ROOM_CLASS, ROUTE_CLASS, Objects, is_on_the_ground
+from tilewright.formats.tiled.references import References
+from tilewright.formats.tiled.referred import ReferredFiles, name_of
+from tilewright.formats.tiled.tileset import BOARD_PROPERTY, Tileset, class_of, properties_of
+from tilewright.grid import Cell, Cells
+
+
+def written_back(
+    content: bytes, attached: TiledMap, scene: Scene, options: WriteOptions, *, redraws: bool
+) -> bytes:
+    """`content` is the attached map, perhaps in the other syntax. Ours `redraws` even unedited."""
+    board, document = scene.board, attached.document(content)
+    ours = [*own.tilesets_of(document), *_tilesets_of_edits(document)]
+    pictures = {name_of(each.folder, each.facts.get("image") or "") for each in ours}
+    draft = _Draft(content, attached, options)
+    if redraws or board != attached.as_read:
+        _edit(draft, board, attached, options, redraws=redraws)
+    if scene.routes:
+        _replace_routes(editor := draft.editor(), scene)
+        draft.content = bytes(editor.text)
+    references = References(
+        attached.files,
+        _origin(board, attached),
+        options,
+        leads_back=bool(scene.routes),
+        ours=pictures,
+        placed=options.companions.beside(options.path),
+    )
+    return references.followed(draft.content)
+
+
+class _Draft:
+    """The map as it is being changed, which can be read again between the steps."""
+
+    def __init__(self, content: bytes, attached: TiledMap, options: WriteOptions) -> None:
+        self.content, self._attached, self._options = content, attached, options
+
+    def document(self) -> Document:
+        made = self._options.companions.beside(self._options.path)
+        return Document(parse(self.content), ReferredFiles({**self._attached.files, **made}))
+
+    def editor(self) -> MapEditor:
+        return MapEditor(self.content, self.document())
+
+
+def _origin(board: Board, attached: TiledMap) -> Path | None:
+    """The map's folder, unless the board has been through another file since."""
+    path = board.source and board.source.whole_path
+    return path.parent if path and path.name == attached.name else None
+
+
+def _tilesets_of_edits(document: Document) -> list[Tileset]:
+    return [each for each in document.tilesets if edits.PROPERTY in properties_of(each.facts)]
+
+
+def _edit(
+    draft: _Draft, board: Board, attached: TiledMap, options: WriteOptions, *, redraws: bool
+) -> None:
+    """Whatever the map's own layers and objects can say goes into them, and the rest on top."""
+    editor, before = draft.editor(), attached.as_read
+    document = editor.document
+    old_edits = list(filter(edits.is_layer_of_edits, document.layers))
+    for layer in old_edits:
+        editor.remove_layer(layer)
+    editor.remove_tilesets(_tilesets_of_edits(document), old_edits)
+    editor.set_property(edits.PROPERTY, None)
+    _change_markers(editor, board)
+    is_retiled, is_redrawn = np.zeros(board.shape, bool), False
+    if not attached.is_own:
+        is_retiled = _change_tiles(editor, board)
+    elif (redraws or _needs_redrawing(before, board) or old_edits) and redrawing.is_as_we_drew_it(
+        document
+    ):
+        is_redrawn = True
+        redrawing.redraw(editor, _own_part(document, before, board), options)
+        _change_rooms(editor, board)
+    draft.content = bytes(editor.text)
+
+    editor = draft.editor()
+    if is_redrawn:
+        editor.set_property(redrawing.ART_PROPERTY, redrawing.art_checksum(editor.document))
+    plain = read_document(editor.document, attached.options).board
+    target = _with_meanings(board, before, plain, is_retiled) if is_retiled.any() else board
+    cells, masks = edits.terrain_changes(plain, target)
+    if cells.any():
+        add_layer_of_edits(editor, target, cells, masks, options)
+    editor.set_property(edits.PROPERTY, edits.packed(edits.other_changes(plain, target)))
+    draft.content = bytes(editor.text)
+    if read_document(draft.document(), attached.options).board != target:
+        raise InputError(
+            f"{attached.name} would not read back as this board. Save it as .twmap, which keeps "
+            "the map too."
+        )
+
+
+def _needs_redrawing(before: Board, after: Board) -> bool:
+    """Markers are objects, and need no more. All else is in our tiles, or saved along with them."""
+    unmarked = before.copy()
+    with unmarked.edit() as edit:
+        for name in before.markers:
+            edit.unmark(name)
+        for name, cells in after.markers.items():
+            edit.mark(name, cells if name == writable(name) else [])
+    return unmarked != after
+
+
+def _own_part(document: Document, before: Board, board: Board) -> Board:
+    """The board without the terrain that added layers give it, as they will give it again."""
+    ours = own.read_own_layers(edits.without_edits(document))[0]
+    edits.follow_edits(ours, document)
+    if ours == before:
+        return board
+    edits.make_other_changes(ours, edits.other_changes(before, board))
+    edits.replace_terrain(ours, *edits.terrain_changes(before, board))
+    return ours
+
+
+def _with_meanings(board: Board, before: Board, plain: Board, is_retiled: edits.Flags) -> Board:
+    """Where a cell's tile was changed and its terrain was not, it means what the new tile means."""
+    target = board.copy()
+    cells, masks = edits.terrain_changes(board, plain)
+    edits.replace_terrain(target, cells & is_retiled & ~edits.differing(before, board), masks)
+    is_repriced = edits.other_changes(before, board).has_attribute(ENTRY_COST)
+    with target.edit() as edit:
+        edit.clear_attribute(ENTRY_COST, is_retiled & ~is_repriced)
+        if (is_priced := is_retiled & ~is_repriced & plain.has_attribute(ENTRY_COST)).any():
+            edit.set_attribute(ENTRY_COST, is_priced, plain.attribute(ENTRY_COST)[is_priced])
+    return target
+
+
+def _change_tiles(editor: MapEditor, board: Board) -> edits.Flags:
+    """Put the ids of the attributes `layer:NAME` in their layers. Returns the changed cells."""
+    is_retiled = np.zeros(board.shape, bool)
+    for name, layer in foreign.tile_layers(edits.without_edits(editor.document)).items():
+        assert layer.gids is not None
+        if name not in board.attribute_names:
+            continue
+        ids = board.attribute(name)
+        if ids.dtype.kind != "i" or ids.min() < 0 or ids.max() > ID_BITS:
+            raise InputError(
+                f"The attribute {name!r} holds a layer's tiles: give it whole numbers from 0 to "
+                f"{ID_BITS:,}, or use another attribute."
+            )
+        is_new = ids != layer.gids & np.uint32(ID_BITS)
+        editor.set_cells(layer, np.where(is_new, ids, layer.gids).astype(np.uint32))
+        is_retiled |= is_new
+    return is_retiled
+
+
+def _change_markers(editor: MapEditor, board: Board) -> None:
+    """An object follows its marker, and keeps its properties and its picture."""
+    document, text = editor.document, editor.text
+    placed: defaultdict[str, defaultdict[Cell, list[Thing]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for layer in document.layers:
+        for thing in filter(is_on_the_ground, layer.things):
+            name, cell = str(thing.facts.get("name", "")), things.cell_of(thing, layer, document)
+            if name.strip() and cell in board.grid:
+                placed[name][cell].append(thing)
+    added = Board(board.grid)
+    # A name that XML cannot hold is kept with the other edits, unless the map is our own.
+    spelled = {writable(name): cells for name, cells in board.markers.items()}
+    wanted = (
+        spelled
+        if BOARD_PROPERTY in document.properties
+        else {n: c for n, c in board.markers.items() if n == writable(n)}
+    )
+    for name in dict.fromkeys((*placed, *wanted)):
+        cells = dict.fromkeys(wanted.get(name, ()))
+        fresh = iter([cell for cell in cells if cell not in placed[name]])
+        for cell in [cell for cell in placed[name] if cell not in cells]:
+            to = next(fresh, None)
+            for thing in placed[name][cell]:
+                if to is not None:
+                    _move(editor, thing, cell, to)
+                elif _is_bare(thing):
+                    text.remove(editor.node(thing))
+                else:
+                    text.set(editor.node(thing), "name", "")
+        with added.edit() as edit:
+            edit.mark(name, list(fresh))
+    editor.add_objects("Markers", _objects(document).markers(added), is_visible=True)
+
+
+def _objects(document: Document) -> Objects:
+    return Objects(document.lattice, document.window[:2], 1)
+
+
+def _is_bare(thing: Thing) -> bool:
+    """Whether it is nothing but a named point."""
+    facts = thing.facts
+    return bool(facts.get("point")) and not (facts.get("properties") or class_of(facts))
+
+
+def _move(editor: MapEditor, thing: Thing, start: Cell, end: Cell) -> None:
+    cells = Cells([start, end]).array + np.array(editor.document.window[:2])
+    for key, (first, last) in zip("xy", editor.document.lattice.centers(*cells.T), strict=True):
+        pixels = pixels_of(thing.facts, key) + float(last - first)
+        editor.text.set(editor.node(thing), key, int(pixels) if pixels.is_integer() else pixels)
+
+
+def _of_class(document: Document, kind: str) -> list[tuple[Layer, Thing]]:
+    pairs = ((layer, thing) for layer in document.layers for thing in layer.things)
+    return [(layer, thing) for layer, thing in pairs if class_of(thing.facts) == kind]
+
+
+def _change_rooms(editor: MapEditor, board: Board) -> None:
+    """A room that keeps its outline keeps its object, with whatever properties were added to it."""
+    document = editor.document
+    fresh = dict(enumerate(_objects(document).rooms(board)))
+    indices = {room.outline: index for index, room in enumerate(board.rooms)}
+    for layer, thing in _of_class(document, ROOM_CLASS):
+        node, index = editor.node(thing), indices.pop(own.outline_of(thing, layer, document), None)
+        if index is None:
+            editor.text.remove(node)
+            continue
+        del fresh[index]
+        editor.text.set(node, "name", board.rooms[index].name)
+        for key, value in {"index": index, "kind": board.rooms[index].kind}.items():
+            if str(properties_of(thing.facts).get(key)) != str(value):
+                editor.set_property(key, value, node)
+    editor.add_objects("Rooms", fresh.values(), is_visible=False)
+
+
+def _replace_routes(editor: MapEditor, scene: Scene) -> None:
+    old = _of_class(editor.document, ROUTE_CLASS)
+    for _, thing in old:
+        editor.text.remove(editor.node(thing))
+    routes = _objects(editor.document).routes(scene)
+    is_ours = any(layer.name == "Route" for layer, _ in old)
+    editor.add_objects("Route", routes, is_visible=True, is_apart=not is_ours)

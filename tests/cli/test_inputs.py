@@ -1,0 +1,68 @@
+"""A command replaces a file that it read only with --force, and a save destroys nothing."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import tilewright as tw
+from tests.support.maps import board_from
+from tests.support.tiled import layer, tmx
+
+ROOMS = "#####\n#...#\n#...#\n#####\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "victim"),
+    [
+        ("convert level.tmx tiles.png", "tiles.png"),
+        ("route level.tmx --from 0,0 --to 1,2 -o other.png -o tiles.png", "tiles.png"),
+        ("generate accretion --seed 1 --templates rooms.txt -o rooms.txt", "rooms.txt"),
+        ("generate accretion --seed 1 --templates rooms.txt -o link.txt", "rooms.txt"),
+    ],
+)
+def test_no_file_that_was_read_is_replaced_without_force(run, line, victim):
+    Image.new("RGB", (32, 32), "red").save("tiles.png")
+    Path("level.tmx").write_text(tmx(layer("1,1,1,1,1,1"), '<image source="tiles.png"/>'))
+    Path("rooms.txt").write_text(ROOMS)
+    Path("link.txt").symlink_to("rooms.txt")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    outcome = run(line)
+    assert (outcome.code, "is an input" in outcome.err, "--force" in outcome.err) == (2, True, True)
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+    assert run(f"{line} --force").code == 0
+    assert Path(victim).read_bytes() != before[Path(victim)]
+
+
+def test_the_players_version_never_takes_the_maps_place(run):
+    tw.save(tw.generate("crypt", seed=1), "crypt.twmap")
+    outcome = run("convert crypt.twmap crypt.twmap --for-players --force")
+    assert (outcome.code, "would destroy all that the players" in outcome.err) == (2, True)
+    assert run("convert crypt.twmap seen.twmap --for-players --public rooms").code == 0
+    assert 0 < len(tw.load("seen.twmap").rooms) < len(tw.load("crypt.twmap").rooms)
+
+
+def test_a_file_is_not_saved_over_as_another_format_of_its_extension(run):
+    Path("maze.map").write_text("#####\n#S.G#\n#####\n")
+    with pytest.raises(tw.InputError, match="would destroy it as text"):
+        tw.save(tw.load("maze.map"), "maze.map")
+    assert "S" in Path("maze.map").read_text()
+
+
+@pytest.mark.parametrize("extension", ["tmj", "uvtt"])
+def test_a_document_that_is_named_json_stays_what_it_is(run, extension):
+    tw.save(board_from("S.#/..G"), f"a.{extension}", scale=0.5)
+    shutil.move(f"a.{extension}", "a.json")
+    keys = json.loads(Path("a.json").read_text()).keys()
+    tw.save(tw.load("a.json"), "a.json")
+    assert json.loads(Path("a.json").read_text()).keys() == keys
+    assert run("convert a.json ours.json").code == 0
+    assert json.loads(Path("ours.json").read_text())["format"] == "tilewright-map"
+
+
+def test_another_format_says_that_it_leaves_the_document_out(run):
+    Path("level.tmx").write_text(tmx(layer("1,1,1,1,1,1")))
+    assert "leaves out the tiles and layers of level.tmx" in run("convert level.tmx a.npz").err
+    assert "leaves out" not in run("convert level.tmx a.twmap").err
