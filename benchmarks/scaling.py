@@ -28,6 +28,8 @@ def _walled_board(side: int) -> tw.Board:
 
 def _local_queries(side: int) -> dict[str, Callable[[], object]]:
     board = _walled_board(side)
+    with board.edit() as edit:
+        edit.set_attribute("name", (60, 60), "Ashford")
     router, brushes = tw.Router(board), cycle(["paint", "erase"])
 
     def toggle_and_route() -> tw.Route:
@@ -38,6 +40,7 @@ def _local_queries(side: int) -> dict[str, Callable[[], object]]:
     return {
         "Toggle a door and route": toggle_and_route,
         "Short route": lambda: router.route((60, 60), (70, 76)),
+        "Short route from a town's name": lambda: router.route("Ashford", (70, 76)),
         "Reach, budget 12": lambda: router.reach((60, 60), 12),
     }
 
@@ -47,6 +50,22 @@ def local() -> Iterator[Result]:
     for work in small:
         best = best_heats({"small": small[work], "large": large[work]}, [()])
         yield Result(f"{work}, 2048²", best["large"], "ours on 128²", best["small"], 1 / 3)
+
+
+def _pile_up(count: int) -> None:
+    board, outline = tw.Board(tw.Grid(128, 128)), tw.Outline.rectangle(0, 0, 2, 2)
+    with board.edit() as edit:
+        for number in range(count):
+            edit.mark("tree", divmod(number, 128))
+            edit.add_room("room", outline)
+    if (len(board.markers["tree"]), len(board.rooms)) != (count, count):
+        raise WrongAnswer(f"{count} marks and rooms did not all stay")
+
+
+def piling() -> Iterator[Result]:
+    best = best_heats({"few": lambda: _pile_up(1000), "many": lambda: _pile_up(16_000)}, [()])
+    work = "A mark and a room, of 16,000 added one at a time"
+    yield Result(work, best["many"] / 16_000, "ours of 1,000", best["few"] / 1000, 1 / 2)
 
 
 def _kilobytes(measure: str) -> int:

@@ -1,7 +1,7 @@
 """Translates between Tiled's two syntaxes: the XML of TMX, TSX and TX files, and its JSON."""
 
+import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -22,6 +22,7 @@ NUMBERS = {
     *("parallaxx", "parallaxy", "parallaxoriginx", "parallaxoriginy", "gid", "probability"),
     *("nextlayerid", "nextobjectid", "compressionlevel", "tile", "tileid", "duration", "pixelsize"),
 }
+NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{0,30})?([eE][-+]?[0-9]{1,2})?")
 FLAGS = {
     *("visible", "locked", "infinite", "repeatx", "repeaty", "hflip", "vflip", "dflip", "rotate"),
     *("preferuntransformed", "wrap", "bold", "italic", "underline", "strikeout", "kerning"),
@@ -103,10 +104,9 @@ def _attributes(element: Element) -> Json:
 
 def _number(text: str) -> float | str:
     """Anything else stays a text, and is refused by whoever needs the number."""
-    for kind in (int, float):
-        with suppress(ValueError):
-            return kind(text)  # type: ignore[no-any-return]
-    return text
+    if not NUMBER.fullmatch(text):
+        return text
+    return int(text) if text.lstrip("-").isdigit() else float(text)
 
 
 def _special(child: Element) -> Json:
