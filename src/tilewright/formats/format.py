@@ -65,8 +65,8 @@ class ReadOptions:
 class WriteOptions(PictureOptions):
     """`live` is for workbooks, `paper` and `inch` for PDF, and `vtt` for PNG.
 
-    The registry sets `path`, where the file will lie. A writer puts any further files that belong
-    with it into `companions`.
+    Saving sets `path`, where the file will lie, and whether the board was read from that file. A
+    writer puts any further files that belong with it into `companions`.
     """
 
     live: bool = False
@@ -74,6 +74,7 @@ class WriteOptions(PictureOptions):
     inch: bool = False
     vtt: str | None = None
     path: Path = Path()
+    replaces_source: bool = False
     companions: Companions = field(default_factory=Companions)
 
     def __post_init__(self) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO
 
 from tilewright import files
-from tilewright.board import Board
+from tilewright.board import Board, Source
 from tilewright.drawing import Scene
 from tilewright.errors import InputError
 from tilewright.formats.companions import Companions
@@ -85,10 +85,11 @@ def _write_all(contents: dict[Path, list[Scene]], options: WriteOptions) -> None
 def _write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     """Returns what the file leaves out."""
     source = scene.board.source
-    is_source = source is not None and source.is_at(options.path)
-    chosen = _writer_for(options.path, scene, is_source=is_source)
-    if is_source:
-        _refuse_to_destroy(scene.board, chosen, options)
+    if source and source.whole_path and files.is_same_file(source.whole_path, options.path):
+        options = replace(options, replaces_source=True)
+    chosen = _writer_for(scene, options)
+    if source and options.replaces_source:
+        _refuse_to_destroy(scene.board, source, chosen, options)
     scene = options.shown(scene)
     if scene.is_for_players and not chosen.is_picture:
         scene.board.recipe = None
@@ -100,10 +101,11 @@ def _write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     return lost + (_lost_documents(scene.board, chosen) if chosen.read and chosen != PNG else [])
 
 
-def _writer_for(path: Path, scene: Scene, *, is_source: bool) -> Format:
+def _writer_for(scene: Scene, options: WriteOptions) -> Format:
     """A document that was named .json keeps that name's meaning when it is written back."""
+    path = options.path
     for each in scene.board.attachments.values() if path.suffix.lower() == ".json" else ():
-        is_back = is_source or (bool(scene.routes) and each.format == "tiled")
+        is_back = options.replaces_source or (bool(scene.routes) and each.format == "tiled")
         if is_back and each.name.lower().endswith(".json") and each.format in JSON_DOCUMENTS:
             return writer_of(path.with_suffix(JSON_DOCUMENTS[each.format]))
     return writer_of(path)
@@ -114,10 +116,9 @@ def _lost_documents(board: Board, chosen: Format) -> list[str]:
     return [] if chosen == TWMAP else [f"{a.extras} of {a.name}" for a in lost if a.extras]
 
 
-def _refuse_to_destroy(board: Board, chosen: Format, options: WriteOptions) -> None:
+def _refuse_to_destroy(board: Board, source: Source, chosen: Format, options: WriteOptions) -> None:
     """The board is about to replace the file that it was read from."""
-    assert board.source is not None
-    source, lost = board.source, _lost_documents(board, chosen)
+    lost = _lost_documents(board, chosen)
     if options.for_players:
         lost = ["all that the players do not see"]
     elif source.unread:

@@ -187,8 +187,6 @@ class MapEditor:
                 )
                 size = max(int(tileset.facts.get("tilecount", MOST_UNCOUNTED_TILES)), listed)
                 shift = max(shift, first - 1 + size)
-        for tileset in tilesets:
-            self.text.add(
-                self.text.root, "tileset", tileset | {"firstgid": tileset["firstgid"] + shift}
-            )
+        for new in tilesets:
+            self.text.add(self.text.root, "tileset", new | {"firstgid": new["firstgid"] + shift})
         return shift

@@ -237,7 +237,8 @@ def _change_rooms(editor: MapEditor, board: Board) -> None:
             continue
         del fresh[index]
         editor.text.set(node, "name", board.rooms[index].name)
-        for key, value in {"index": index, "kind": board.rooms[index].kind}.items():
+        facts: dict[str, int | str] = {"index": index, "kind": board.rooms[index].kind}
+        for key, value in facts.items():
             if str(properties_of(thing.facts).get(key)) != str(value):
                 editor.set_property(key, value, node)
     editor.add_objects("Rooms", fresh.values(), is_visible=False)

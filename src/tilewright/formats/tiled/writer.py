@@ -1,10 +1,8 @@
 """Writes a board as a Tiled map with our tilesets, or back into the map that it came from."""
 
 import json
-from pathlib import Path
 from typing import IO
 
-from tilewright.board import Board
 from tilewright.drawing import Scene
 from tilewright.errors import InputError
 from tilewright.formats import losses
@@ -36,8 +34,12 @@ def write(kind: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> li
                 redraws = is_translated and attached.is_own
                 file.write(written_back(content, attached, scene, options, redraws=redraws))
             return lost
+        if attached.extras and options.replaces_source:
+            raise InputError(
+                f"At another scale the map is drawn anew, which would destroy {attached.extras}. "
+                "Leave out the scale, or choose another name."
+            )
         if attached.extras:
-            _refuse_over_source(board, options.path, attached.extras)
             lost.append(f"{attached.extras}, as it has another scale")
     file.write(_in(kind, _afresh(scene, options)))
     return lost
@@ -48,14 +50,6 @@ def _is_rescaled(attached: TiledMap, scene: Scene, options: WriteOptions) -> boo
     if not attached.is_own or scene.routes or options.scale == 1:
         return False
     return abs(options.scale / redrawing.scale_of(attached.document()) - 1) > SAME_SCALE
-
-
-def _refuse_over_source(board: Board, path: Path, extras: str) -> None:
-    if board.source and board.source.is_at(path):
-        raise InputError(
-            f"At another scale the map is drawn anew, which would destroy {extras}. Leave out the "
-            "scale, or choose another name."
-        )
 
 
 def _afresh(scene: Scene, options: WriteOptions) -> Json:
