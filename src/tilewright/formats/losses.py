@@ -17,6 +17,14 @@ def lost_results(scene: Scene, *, keeps_routes: bool = False) -> list[str]:
     return lost + [name for name, result in others.items() if result is not None]
 
 
+def lost_of_source(scene: Scene) -> list[str]:
+    """What the map's own file has, and another one made from the board will lack."""
+    source = scene.board.source
+    if source is None or source.path is None or not source.unread:
+        return []
+    return [f"{source.unread} of {source.path.name}"]
+
+
 def lost_structure(scene: Scene, *, keeps_attributes: Collection[str] = ()) -> list[str]:
     """What a format that holds only a table of cells loses."""
     board = scene.board
