@@ -36,7 +36,7 @@ These come back from other calls:
 """
 # Our own packages call these on each other.
 INTERNAL = {
-    "Board": "addresses has_terrain_of is_table remember unchanged_source",
+    "Board": "addresses is_table remember unchanged_source",
     "Edit": "replay",
     "Field": "flees",
     "Gathering": "lying_on",
