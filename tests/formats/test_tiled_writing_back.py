@@ -3,6 +3,8 @@
 import json
 import re
 import shutil
+import zipfile
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -247,7 +249,8 @@ def added_in_tiled(path, markup):
 @pytest.mark.parametrize("seed", range(6))
 def test_our_own_map_is_drawn_again_at_its_own_scale(tmp_path, seed):
     random, path = np.random.default_rng(seed), tmp_path / f"a.{('tmx', 'tmj')[seed % 2]}"
-    tw.save(awkward_board(random), path, scale=0.3)
+    scale = 0.25 + 0.03 * seed
+    tw.save(awkward_board(random), path, scale=scale)
     board = tw.load(path)
     with board.edit() as edit:
         for _ in range(4):
@@ -255,7 +258,7 @@ def test_our_own_map_is_drawn_again_at_its_own_scale(tmp_path, seed):
     tw.save(board, path)
     assert tw.load(path) == board
     board.attachments.clear()
-    tw.save(board, fresh := path.with_stem("fresh"), scale=0.3)
+    tw.save(board, fresh := path.with_stem("fresh"), scale=scale)
     assert tw.render(tw.load(path), style="tiles") == tw.render(tw.load(fresh), style="tiles")
 
 
@@ -292,6 +295,30 @@ def test_our_tiles_are_not_drawn_again_once_someone_has_repainted_them(tmp_path)
     tw.save(board, path)
     assert tw.load(path) == board
     assert tw.render(tw.load(path), style="tiles").getpixel((20, 4))[:3] == (0, 0, 255)
+
+
+def test_a_map_of_version_1_is_drawn_again_unless_it_was_decorated(tmp_path):
+    with zipfile.ZipFile(Path(__file__).with_name("samples") / "first-tiled-maps.zip") as samples:
+        samples.extractall(tmp_path)
+    (tmp_path / "copies").mkdir()
+    for path in tmp_path.glob("*.tm[xj]"):
+        board = tw.load(path)
+        with board.edit() as edit:
+            edit.paint("lava", (0, 0))
+        tw.save(board, copy := tmp_path / "copies" / path.name)
+        assert (tw.load(copy), "Tilewright edits" in copy.read_text()) == (board, False)
+    document = json.loads((path := next(tmp_path.glob("*.tmj"))).read_text())
+    document["layers"][0] |= {
+        "data": [0] * document["width"] * document["height"],
+        "encoding": "csv",
+    }
+    path.write_text(json.dumps(document))
+    board = tw.load(path)
+    with board.edit() as edit:
+        edit.paint("lava", (0, 0))
+    tw.save(board, path)
+    assert json.loads(path.read_text())["layers"][0] == document["layers"][0]
+    assert tw.load(path) == board
 
 
 def test_rooms_keep_their_objects(tmp_path):

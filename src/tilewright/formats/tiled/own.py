@@ -124,16 +124,19 @@ def _as_foreign(document: Document) -> tuple[Document, list[Layer]]:
     return plain, layers
 
 
-def read_own_layers(document: Document) -> tuple[Board, list[str]]:
-    """The saved board, with what was changed in our own tiles and objects, and remarks on that."""
+def saved_in(document: Document) -> Board:
     try:
-        board = twmap.read(
-            base64.b64decode(document.properties[BOARD_PROPERTY]), ReadOptions()
-        ).board
+        content = base64.b64decode(document.properties[BOARD_PROPERTY])
+        return twmap.read(content, ReadOptions()).board
     except ValueError as error:
         raise InputError(
             f"Cannot read the map property {BOARD_PROPERTY!r}: {error} Or delete the property."
         ) from None
+
+
+def read_own_layers(document: Document) -> tuple[Board, list[str]]:
+    """The saved board, with what was changed in our own tiles and objects, and remarks on that."""
+    board = saved_in(document)
     grid = document.lattice.grid_over(document.window)
     if (grid.shape, grid.layout, document.window[:2]) != (board.shape, board.grid.layout, (0, 0)):
         raise InputError(

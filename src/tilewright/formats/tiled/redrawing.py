@@ -9,46 +9,58 @@ import numpy as np
 from tilewright.board import Board
 from tilewright.drawing import Scene
 from tilewright.drawing.atlas.art.easel import BREADTH
+from tilewright.drawing.atlas.store import geometry_at
 from tilewright.drawing.ink import CELL_SIZE
 from tilewright.drawing.shape import CellShape
+from tilewright.formats.companions import Companions
 from tilewright.formats.format import WriteOptions
 from tilewright.formats.tiled import gids, own
-from tilewright.formats.tiled.document import Document, Layer
-from tilewright.formats.tiled.lattice import Lattice
+from tilewright.formats.tiled.document import Document
 from tilewright.formats.tiled.map_editor import MapEditor
 from tilewright.formats.tiled.map_text import Node
 from tilewright.formats.tiled.own_map import document_of
 from tilewright.formats.tiled.referred import name_of
-from tilewright.formats.tiled.tileset import BOARD_PROPERTY, CLAIM_KEYS, Tileset, properties_of
+from tilewright.formats.tiled.tileset import BOARD_PROPERTY, CLAIM_KEYS, properties_of
 
 # The map property that holds the `art_checksum` of the map as we wrote it.
 ART_PROPERTY = "tilewright_art"
 
 
 def scale_of(document: Document) -> float:
+    """One that gives the map's size of tile. A hex's two lengths are rounded apart."""
     geometry = document.lattice.geometry
-    return CellShape(geometry).size / (BREADTH if geometry.grid.is_hex else CELL_SIZE)
+    size = CellShape(geometry).size
+    if not geometry.grid.is_hex:
+        return size / CELL_SIZE
+
+    def misfit(scale: float) -> tuple[int, float]:
+        drawn = geometry_at(geometry.grid, scale)
+        gaps = (geometry.width - drawn.width, geometry.height - drawn.height)
+        return sum(gap not in (0, 1) for gap in gaps), abs(scale * BREADTH - size)
+
+    return min(((size + share / 50) / BREADTH for share in range(-50, 51)), key=misfit)
 
 
 def art_checksum(document: Document) -> str:
     """Of our tilesets and of the decoration on our layers, however Tiled has saved them since."""
-    checksum = 0
+    checksum = _decoration_checksum(document) + zlib.crc32(repr(document.lattice.keys()).encode())
     for tileset in own.tilesets_of(document):
         picture = name_of(tileset.folder, tileset.facts.get("image") or "")
-        facts = sorted(
-            (key, str(value))
-            for tile in tileset.tiles
-            for key, value in properties_of(tile).items()
-        )
+        facts = (pair for tile in tileset.tiles for pair in properties_of(tile).items())
         shapes = sum(len(tile.get("objectgroup", {}).get("objects", ())) for tile in tileset.tiles)
         checksum += zlib.crc32(document.referred.kept.get(picture, b""))
-        checksum += zlib.crc32(json.dumps([facts, shapes]).encode())
+        checksum += zlib.crc32(json.dumps([sorted(map(str, facts)), shapes]).encode())
+    return f"{checksum % 2**32:08x}"
+
+
+def _decoration_checksum(document: Document) -> int:
+    checksum = 0
     for layer in own.layers_of(document):
         assert layer.gids is not None
         ids, which = np.unique(layer.gids, return_inverse=True)
         looks = np.array([_decoration(document, gid) for gid in ids.tolist()], np.uint32)
         checksum += zlib.crc32(looks[which].tobytes()) if looks.any() else 0
-    return f"{checksum % 2**32:08x}"
+    return checksum
 
 
 def _decoration(document: Document, gid: int) -> int:
@@ -62,23 +74,21 @@ def _decoration(document: Document, gid: int) -> int:
     return zlib.crc32(look.encode(errors="replace"))
 
 
-def is_as_we_drew_it(document: Document) -> bool:
+def is_as_we_drew_it(document: Document, options: WriteOptions) -> bool:
     """If not, drawing our layers again would destroy what someone did to them."""
     if ART_PROPERTY in document.properties:
         return bool(document.properties[ART_PROPERTY] == art_checksum(document))
-    return all(map(own.is_ours, _tilesets_used(document, own.layers_of(document))))
-
-
-def _tilesets_used(document: Document, layers: list[Layer]) -> set[Tileset]:
-    ids = {gid for layer in layers for gid in np.unique(np.asarray(layer.gids)).tolist()}
-    return {document.tile_of(gid)[0] for gid in ids if gid & gids.ID_BITS}
+    # A map of version 1 has no checksum, so it is compared with a trial drawing.
+    trial = replace(options, scale=scale_of(document), companions=Companions())
+    drawn = Document(document_of(Scene(own.saved_in(document)), trial), document.referred)
+    is_as_large = drawn.lattice == document.lattice
+    return is_as_large and _decoration_checksum(drawn) == _decoration_checksum(document)
 
 
 def redraw(editor: MapEditor, board: Board, options: WriteOptions) -> None:
     """A layer that we draw again keeps its place among the others, and its own settings."""
     document = editor.document
     drawn = document_of(Scene(board), replace(options, scale=scale_of(document)))
-    assert Lattice.of(drawn) == document.lattice
     ours = own.layers_of(document)
     editor.remove_tilesets(own.tilesets_of(document), ours)
     shift = editor.add_tilesets(drawn["tilesets"])

@@ -1,6 +1,5 @@
 """Writes a board into the Tiled map that it came from, changing only what was changed."""
 
-from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -11,18 +10,15 @@ from tilewright.drawing import Scene
 from tilewright.errors import InputError
 from tilewright.formats.format import WriteOptions
 from tilewright.formats.markup import writable
-from tilewright.formats.tiled import edits, foreign, own, redrawing, things
+from tilewright.formats.tiled import edits, foreign, object_changes, own, redrawing
 from tilewright.formats.tiled.attachment import TiledMap, read_document
-from tilewright.formats.tiled.document import Document, Layer, Thing, parse
+from tilewright.formats.tiled.document import Document, parse
 from tilewright.formats.tiled.edit_tiles import add_layer_of_edits
 from tilewright.formats.tiled.gids import ID_BITS
-from tilewright.formats.tiled.lattice import pixels_of
 from tilewright.formats.tiled.map_editor import MapEditor
-from tilewright.formats.tiled.objects import ROOM_CLASS, ROUTE_CLASS, Objects, is_on_the_ground
 from tilewright.formats.tiled.references import References
 from tilewright.formats.tiled.referred import ReferredFiles, name_of
-from tilewright.formats.tiled.tileset import BOARD_PROPERTY, Tileset, class_of, properties_of
-from tilewright.grid import Cell, Cells
+from tilewright.formats.tiled.tileset import Tileset, properties_of
 
 
 def written_back(
@@ -32,11 +28,13 @@ def written_back(
     board, document = scene.board, attached.document(content)
     ours = [*own.tilesets_of(document), *_tilesets_of_edits(document)]
     pictures = {name_of(each.folder, each.facts.get("image") or "") for each in ours}
+    for name in pictures & attached.files.keys():  # a tileset that stays may still need it
+        options.companions.reserve(options.path.parent / name, attached.files[name])
     draft = _Draft(content, attached, options)
     if redraws or board != attached.as_read:
         _edit(draft, board, attached, options, redraws=redraws)
     if scene.routes:
-        _replace_routes(editor := draft.editor(), scene)
+        object_changes.replace_routes(editor := draft.editor(), scene)
         draft.content = bytes(editor.text)
     references = References(
         attached.files,
@@ -84,16 +82,13 @@ def _edit(
         editor.remove_layer(layer)
     editor.remove_tilesets(_tilesets_of_edits(document), old_edits)
     editor.set_property(edits.PROPERTY, None)
-    _change_markers(editor, board)
-    is_retiled, is_redrawn = np.zeros(board.shape, bool), False
-    if not attached.is_own:
-        is_retiled = _change_tiles(editor, board)
-    elif (redraws or _needs_redrawing(before, board) or old_edits) and redrawing.is_as_we_drew_it(
-        document
-    ):
-        is_redrawn = True
+    object_changes.change_markers(editor, board)
+    is_retiled = np.zeros(board.shape, bool) if attached.is_own else _change_tiles(editor, board)
+    is_outdated = attached.is_own and (redraws or old_edits or _needs_redrawing(before, board))
+    is_redrawn = is_outdated and redrawing.is_as_we_drew_it(document, options)
+    if is_redrawn:
         redrawing.redraw(editor, _own_part(document, before, board), options)
-        _change_rooms(editor, board)
+        object_changes.change_rooms(editor, board)
     draft.content = bytes(editor.text)
 
     editor = draft.editor()
@@ -165,89 +160,3 @@ def _change_tiles(editor: MapEditor, board: Board) -> edits.Flags:
         editor.set_cells(layer, np.where(is_new, ids, layer.gids).astype(np.uint32))
         is_retiled |= is_new
     return is_retiled
-
-
-def _change_markers(editor: MapEditor, board: Board) -> None:
-    """An object follows its marker, and keeps its properties and its picture."""
-    document, text = editor.document, editor.text
-    placed: defaultdict[str, defaultdict[Cell, list[Thing]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
-    for layer in document.layers:
-        for thing in filter(is_on_the_ground, layer.things):
-            name, cell = str(thing.facts.get("name", "")), things.cell_of(thing, layer, document)
-            if name.strip() and cell in board.grid:
-                placed[name][cell].append(thing)
-    added = Board(board.grid)
-    # A name that XML cannot hold is kept with the other edits, unless the map is our own.
-    spelled = {writable(name): cells for name, cells in board.markers.items()}
-    wanted = (
-        spelled
-        if BOARD_PROPERTY in document.properties
-        else {n: c for n, c in board.markers.items() if n == writable(n)}
-    )
-    for name in dict.fromkeys((*placed, *wanted)):
-        cells = dict.fromkeys(wanted.get(name, ()))
-        fresh = iter([cell for cell in cells if cell not in placed[name]])
-        for cell in [cell for cell in placed[name] if cell not in cells]:
-            to = next(fresh, None)
-            for thing in placed[name][cell]:
-                if to is not None:
-                    _move(editor, thing, cell, to)
-                elif _is_bare(thing):
-                    text.remove(editor.node(thing))
-                else:
-                    text.set(editor.node(thing), "name", "")
-        with added.edit() as edit:
-            edit.mark(name, list(fresh))
-    editor.add_objects("Markers", _objects(document).markers(added), is_visible=True)
-
-
-def _objects(document: Document) -> Objects:
-    return Objects(document.lattice, document.window[:2], 1)
-
-
-def _is_bare(thing: Thing) -> bool:
-    """Whether it is nothing but a named point."""
-    facts = thing.facts
-    return bool(facts.get("point")) and not (facts.get("properties") or class_of(facts))
-
-
-def _move(editor: MapEditor, thing: Thing, start: Cell, end: Cell) -> None:
-    cells = Cells([start, end]).array + np.array(editor.document.window[:2])
-    for key, (first, last) in zip("xy", editor.document.lattice.centers(*cells.T), strict=True):
-        pixels = pixels_of(thing.facts, key) + float(last - first)
-        editor.text.set(editor.node(thing), key, int(pixels) if pixels.is_integer() else pixels)
-
-
-def _of_class(document: Document, kind: str) -> list[tuple[Layer, Thing]]:
-    pairs = ((layer, thing) for layer in document.layers for thing in layer.things)
-    return [(layer, thing) for layer, thing in pairs if class_of(thing.facts) == kind]
-
-
-def _change_rooms(editor: MapEditor, board: Board) -> None:
-    """A room that keeps its outline keeps its object, with whatever properties were added to it."""
-    document = editor.document
-    fresh = dict(enumerate(_objects(document).rooms(board)))
-    indices = {room.outline: index for index, room in enumerate(board.rooms)}
-    for layer, thing in _of_class(document, ROOM_CLASS):
-        node, index = editor.node(thing), indices.pop(own.outline_of(thing, layer, document), None)
-        if index is None:
-            editor.text.remove(node)
-            continue
-        del fresh[index]
-        editor.text.set(node, "name", board.rooms[index].name)
-        facts: dict[str, int | str] = {"index": index, "kind": board.rooms[index].kind}
-        for key, value in facts.items():
-            if str(properties_of(thing.facts).get(key)) != str(value):
-                editor.set_property(key, value, node)
-    editor.add_objects("Rooms", fresh.values(), is_visible=False)
-
-
-def _replace_routes(editor: MapEditor, scene: Scene) -> None:
-    old = _of_class(editor.document, ROUTE_CLASS)
-    for _, thing in old:
-        editor.text.remove(editor.node(thing))
-    routes = _objects(editor.document).routes(scene)
-    is_ours = any(layer.name == "Route" for layer, _ in old)
-    editor.add_objects("Route", routes, is_visible=True, is_apart=not is_ours)
