@@ -64,7 +64,7 @@ def test_routes_on_maps_from_games(checkout, capsys, name, start, goal, steps):
         decor_collide, Solid Ground, non-walkable objects, NotWalkable, unwalkable, NoWalk, nogo,
         Impassable, blockedTiles, Blocks, FloorBlocks, Barriers, Boundaries, hitboxes,
         PlayerCollision, collision zones, WALLSBLOCKING, walls no shadow, Ground Obstacles,
-        chests_blocking, EntityCollision
+        chests_blocking, HitBoxes, EntityCollision
     """),
 )
 def test_layers_that_are_walls(load, caplog, name):
@@ -80,7 +80,8 @@ def test_layers_that_are_walls(load, caplog, name):
         water_nonblocking, passable walls, Walkable, walk through, Walkways, walls decor,
         wall_props, Wall Detail, WallDecorations, wall shadows, wallshadow, wallpaper, Wall Torches,
         Triggers, MAP_SPAWNS_LAYER, MAP_PORTAL_LAYER, Above Player, Foreground, tree shadows,
-        Shadows, Coins
+        Shadows, Coins,
+        Collision (ignore), wall art
     """),
 )
 def test_layers_that_are_clearly_no_walls(load, caplog, name):

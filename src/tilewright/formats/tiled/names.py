@@ -61,6 +61,9 @@ def words_of(name: str) -> tuple[str, ...]:
     plain = re.sub("[\u0300-\u036f']", "", unicodedata.normalize("NFKD", name[:LONGEST_NAME]))
     spaced = re.sub("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", plain)
     runs = re.findall(r"[^\W\d_]+", unicodedata.normalize("NFC", spaced).casefold())
+    for index in reversed(range(1, len(runs))):
+        if WORDS.get(_known(runs[index - 1] + runs[index]) or "") in (Word.BLOCKING, Word.PASSING):
+            runs[index - 1 : index + 1] = [runs[index - 1] + runs[index]]  # HitBox, pass through
     words = (word for run in runs for word in _parts(run) or _around_stems(run))
     return tuple(word for word in words if WORDS.get(word) != Word.FILLER)
 
@@ -95,8 +98,10 @@ def _around_stems(run: str) -> list[str]:
 def _with_kinds(words: tuple[str, ...]) -> list[tuple[str, Word | None]]:
     """A negation is merged with its word. "No shadow" says nothing of blocking, and is dropped."""
     merged: list[tuple[str, Word | None]] = []
-    for word in words:
+    for place, word in enumerate(words, start=1):
         kind, before = WORDS.get(word), merged[-1][1] if merged else None
+        if kind == Word.NEGATION and place == len(words):
+            kind = Word.DENIAL
         if before == Word.NEGATION and word != PLAYER:
             merged[-1] = word, NEGATED.get(kind, Word.FILLER) if kind else Word.FILLER
         elif kind == Word.DENIAL and before in NEGATED:

@@ -31,7 +31,7 @@ _WORDS = {
         colisao colisoe colisor colisione collisione kollision kolize kolizje коллизия коллизии
         碰撞 衝突 当たり判定 충돌 solid solide solido blocked blocking blocker blockage bloque
         bloquant bloqueo bloqueio impassable impassible impasable unpassible inaccessible hitbox
-        obstructed obstructing impenetrable""",
+        blocage obstructed obstructing impenetrable""",
     Word.PASSING: "passthrough walkthrough noclip",
     Word.WALKABLE: """
         walkable passable passible traversable traversible navigable pathable crossable
@@ -55,7 +55,7 @@ _WORDS = {
         decor deco decoration decorative decal detail ornament shadow shade shading paper painting
         picture poster banner torch lamp lighting trim overlay effect fx flower carpet rug moss
         vine crack hanging accessory prop fake visual cosmetic sky cloud parallax fog reflection
-        foam ripple""",
+        foam ripple art""",
     Word.DEPTH: """
         top upper above over overhead overhang behind back background backdrop bg foreground fg
         fringe roof rooftop ceiling cap canopy""",
@@ -74,7 +74,7 @@ _WORDS = {
         stone brick wood wooden metal iron glass ice cave dungeon room inner outer inside outside
         interior exterior indoor outdoor invisible hidden visible static breakable destructible
         front bottom lower below under base side corner middle left right up down north south east
-        west horizontal vertical high low tall big small deep main extra secret""",
+        west horizontal vertical high low tall big small deep main extra secret face""",
     Word.FILLER: """
         layer tile tileset tilemap map level world object obj group set data area zone region shape
         rect rectangle polygon poly line is has can be the a and of for with by on in ge copy new
