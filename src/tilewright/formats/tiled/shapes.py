@@ -114,16 +114,16 @@ def _mirrored(points: Points, gid: int) -> Points:
     return points * (-1 if gid & gids.MIRRORED else 1, -1 if gid & gids.UPSIDE_DOWN else 1)
 
 
-def _around_middle(points: Points, gid: int, document: Document) -> Points:
+def _around_middle(drawn: Points, gid: int, document: Document) -> Points:
     tileset, number = document.tile_of(gid)
     lattice, size = document.lattice, _size_of_tile(tileset, number)
     cell = np.array([pixels_of(document.facts, f"tile{key}") for key in ("width", "height")])
     grid = tileset.facts.get("grid", {})
     if lattice.is_isometric and grid.get("orientation") == "isometric":
         # Such a tileset's shapes are already on the lattice. A mirror exchanges its axes.
-        points = (points / max(pixels_of(grid, "height"), 1) - 0.5) * cell[1]
+        points: Points = (drawn / max(pixels_of(grid, "height"), 1) - 0.5) * cell[1]
         return points[:, ::-1] if gid & gids.MIRRORED else points
-    points = points - size / 2
+    points = drawn - size / 2
     if tileset.facts.get("tilerendersize") == "grid":
         points, size = points * cell / size, cell
     is_hex = lattice.geometry.grid.is_hex
