@@ -74,6 +74,15 @@ def test_sight_is_symmetric_among_opaque_sides(random):
 
 
 @given(maps.randoms)
+def test_sees_agrees_with_visible_across_seams(random):
+    shape = 2 * random.integers(2, 6, 2)
+    grid = tw.Grid(*shape.tolist(), str(random.choice(maps.LAYOUTS)), "both")
+    board, eye = hedged_board(random, grid), maps.random_cell(random, grid)
+    seen = [cell for cell in reference.all_cells(grid) if tw.sees(board, eye, cell)]
+    assert tw.visible(board, eye).cells == seen
+
+
+@given(maps.randoms)
 def test_no_floor_is_seen_that_walls_seal_off(random):
     """Walls in cells and between them may join in any way."""
     grid = maps.random_grid(random, longest=10)

@@ -157,9 +157,7 @@ def sees(
     start, end = addresses.cell(origin), addresses.cell(target)
     # One cell more, for an opaque target that is lit at a corner.
     radius = grid.distance(start, end) * (1 if grid.is_hex else math.sqrt(2)) + 1
-    return end in visible(
-        plane, start, radius if grid.wrap == "none" else None, layout=layout, wrap=wrap
-    )
+    return end in visible(plane, start, radius, layout=layout, wrap=wrap)
 
 
 def _read_source(

@@ -51,6 +51,7 @@ def test_queries_are_answered_during_edits_and_are_right_after_them(layout):
         lambda: tw.reach(board, (9, 9), 6, movement=MOVER),
         lambda: router.wave((3, 3)),
         lambda: tw.visible(board, "start", 12),
+        lambda: tw.check(board),
     ]
 
     def ask():

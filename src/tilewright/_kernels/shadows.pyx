@@ -59,14 +59,22 @@ cdef struct Cell:
     int64_t place
 
 
-cdef struct View:
-    const uint8_t* clear  # the cell at the window's top left
+# Where cells lie in an array's bytes.
+cdef struct Layout:
     Py_ssize_t row_stride
     Py_ssize_t col_stride
+    # On squares, the eye's index, and what a step deeper into the wedge or along a row adds.
+    Py_ssize_t eye
+    Py_ssize_t outward
+    Py_ssize_t along
+
+
+cdef struct View:
+    const uint8_t* clear  # the cell at the window's top left
     uint8_t* seen
     const uint8_t* opaque_sides  # laid out as `seen` is, or null if there are none
-    Py_ssize_t seen_row_stride
-    Py_ssize_t seen_col_stride
+    Layout clear_layout
+    Layout seen_layout
     int rows
     int cols
     Spot eye
@@ -104,32 +112,61 @@ cdef inline int64_t col_of(
     return view.eye.col + ((right + view.eye_shift) >> 1 if is_hex else right)
 
 
-cdef inline bint is_in_window(const View* view, int64_t row, int64_t col) noexcept nogil:
-    return 0 <= row < view.rows and 0 <= col < view.cols
+cdef inline bint is_in_window(
+    const View* view, bint is_hex, int64_t depth, int64_t place
+) noexcept nogil:
+    return (
+        0 <= row_of(view, depth, place) < view.rows
+        and 0 <= col_of(view, is_hex, depth, place) < view.cols
+    )
+
+
+cdef inline Py_ssize_t index_in(
+    const View* view, const Layout* layout, bint is_hex, int64_t depth, int64_t place
+) noexcept nogil:
+    if is_hex:
+        return (
+            row_of(view, depth, place) * layout.row_stride
+            + col_of(view, True, depth, place) * layout.col_stride
+        )
+    return layout.eye + depth * layout.outward + place * layout.along
 
 
 cdef inline bint is_opaque(
     const View* view, bint is_hex, int64_t depth, int64_t place
 ) noexcept nogil:
-    cdef int64_t row = row_of(view, depth, place)
-    cdef int64_t col = col_of(view, is_hex, depth, place)
-    if is_hex and not is_in_window(view, row, col):
+    if is_hex and not is_in_window(view, True, depth, place):
         return True
-    return not view.clear[row * view.row_stride + col * view.col_stride]
+    return not view.clear[index_in(view, &view.clear_layout, is_hex, depth, place)]
 
 
 cdef inline bint look_at(
     const View* view, bint is_hex, int64_t depth, int64_t place, bint is_lit
 ) noexcept nogil:
     """Say whether a cell is clear. Mark it seen if its center `is_lit`, or if it is opaque."""
-    cdef int64_t row = row_of(view, depth, place)
-    cdef int64_t col = col_of(view, is_hex, depth, place)
-    if is_hex and not is_in_window(view, row, col):
+    if is_hex and not is_in_window(view, True, depth, place):
         return False
-    cdef bint clear = view.clear[row * view.row_stride + col * view.col_stride] != 0
+    cdef bint clear = not is_opaque(view, is_hex, depth, place)
     if is_lit or not clear:
-        view.seen[row * view.seen_row_stride + col * view.seen_col_stride] = True
+        view.seen[index_in(view, &view.seen_layout, is_hex, depth, place)] = True
     return clear
+
+
+cdef inline int64_t light_run(
+    const View* view, int64_t depth, int64_t place, int64_t end, bint clear
+) noexcept nogil:
+    """Mark lit squares up to `end` while they are as `clear` says. Return where that stopped.
+
+    This is the quick case of `look_at`, which most squares take.
+    """
+    cdef Py_ssize_t cell = index_in(view, &view.clear_layout, False, depth, place)
+    cdef Py_ssize_t mark = index_in(view, &view.seen_layout, False, depth, place)
+    while place < end and (view.clear[cell] != 0) == clear:
+        view.seen[mark] = True
+        cell += view.clear_layout.along
+        mark += view.seen_layout.along
+        place += 1
+    return place
 
 
 cdef inline bint is_behind_diagonal_wall(
@@ -158,10 +195,9 @@ cdef inline int add_beam(Beams* beams, int64_t depth, Slope low, Slope high) exc
 
 cdef inline bint has_opaque_side(const View* view, Cell cell, Cell toward) noexcept nogil:
     """Whether a cell's own mask has the side that it shares with a neighbor."""
-    cdef int64_t row = row_of(view, cell.depth, cell.place)
-    cdef int64_t col = col_of(view, view.is_hex, cell.depth, cell.place)
-    if not is_in_window(view, row, col):
+    if not is_in_window(view, view.is_hex, cell.depth, cell.place):
         return False
+    cdef Py_ssize_t index = index_in(view, &view.seen_layout, view.is_hex, cell.depth, cell.place)
     cdef int64_t deeper = toward.depth - cell.depth + 1
     cdef int64_t along = toward.place - cell.place + 1
     cdef int side
@@ -171,7 +207,7 @@ cdef inline bint has_opaque_side(const View* view, Cell cell, Cell toward) noexc
         side = (FLAT_SOUTH_WEST + 12 - view.wedge - HEX_TURNS[deeper][along]) % 6
     else:
         side = (view.wedge + HEX_TURNS[deeper][along]) % 6
-    return view.opaque_sides[row * view.seen_row_stride + col * view.seen_col_stride] >> side & 1
+    return view.opaque_sides[index] >> side & 1
 
 
 cdef inline bint is_walled(const View* view, Cell first, Cell second) noexcept nogil:
@@ -310,7 +346,9 @@ cdef inline int follow(const View* view, bint is_hex, Beams* beams, Beam beam) e
         was_clear = look_at(
             view, is_hex, depth, first, first_is_lit & (last_is_lit | (first < last))
         )
-        for place in range(first + 1, last + 1):
+        place = first
+        while place < last:
+            place = place + 1 if is_hex else light_run(view, depth, place + 1, last, was_clear)
             clear = look_at(view, is_hex, depth, place, last_is_lit | (place < last))
             if clear != was_clear:
                 if clear:
@@ -345,13 +383,12 @@ def cast_shadows(
     # Flat hexes are pointy ones with the axes exchanged.
     view.clear = &clear[0, 0]
     view.rows, view.cols = clear.shape[is_flat], clear.shape[1 - is_flat]
-    view.row_stride, view.col_stride = clear.strides[is_flat], clear.strides[1 - is_flat]
+    view.clear_layout = Layout(clear.strides[is_flat], clear.strides[1 - is_flat], 0, 0, 0)
     view.seen = <uint8_t*>PyByteArray_AsString(seen)
     view.opaque_sides = NULL
     if opaque_sides is not None:
         view.opaque_sides = <const uint8_t*>PyBytes_AsString(opaque_sides)
-    view.seen_row_stride = 1 if is_flat else clear.shape[1]
-    view.seen_col_stride = clear.shape[1] if is_flat else 1
+    view.seen_layout = Layout(1, view.rows, 0, 0, 0) if is_flat else Layout(view.cols, 1, 0, 0, 0)
     view.eye = spot_at(eye[1], eye[0]) if is_flat else spot_at(eye[0], eye[1])
     view.radius = radius
     view.is_hex = is_hex
@@ -377,6 +414,12 @@ cdef inline int64_t room_toward(const View* view, int down, int right) noexcept 
     return view.eye.col if right < 0 else view.cols - 1 - view.eye.col
 
 
+cdef inline void aim_layout(const View* view, Layout* layout) noexcept nogil:
+    layout.eye = view.eye.row * layout.row_stride + view.eye.col * layout.col_stride
+    layout.outward = view.outward.row * layout.row_stride + view.outward.col * layout.col_stride
+    layout.along = view.along.row * layout.row_stride + view.along.col * layout.col_stride
+
+
 cdef inline void aim(View* view, int wedge) noexcept nogil:
     view.wedge = wedge
     view.deepest = <int64_t>view.radius
@@ -391,3 +434,5 @@ cdef inline void aim(View* view, int wedge) noexcept nogil:
         view.deepest = min(view.deepest, room_toward(view, view.outward.row, view.outward.col))
         view.first_place = -room_toward(view, -view.along.row, -view.along.col)
         view.last_place = room_toward(view, view.along.row, view.along.col)
+        aim_layout(view, &view.clear_layout)
+        aim_layout(view, &view.seen_layout)

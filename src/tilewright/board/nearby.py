@@ -13,7 +13,7 @@ from tilewright.board.board import Board
 from tilewright.board.contents import MaskPlane, mask_dtype
 from tilewright.board.terrain import Terrain
 from tilewright.errors import InputError
-from tilewright.grid import Window
+from tilewright.grid import Cell, Window
 from tilewright.grid.block import Block
 
 
@@ -39,6 +39,10 @@ def attribute_in(
     """Which cells of a block have an attribute, and a view of its values. None if none has."""
     is_set = block.take(board.has_attribute(name))
     return (is_set.copy(), block.take(board.attribute(name))) if is_set.any() else None
+
+
+def block_of(board: Board, cell: Cell) -> Block:
+    return Block(board.grid, Window(cell.row, cell.col, cell.row + 1, cell.col + 1), 0)
 
 
 def widened(block: Block) -> Block:

@@ -6,37 +6,41 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board
+from tilewright.board import Board, Terrain
 from tilewright.board.areas import area_masks
 from tilewright.board.contents import MaskPlane
 from tilewright.checking.fault import Fault
-from tilewright.grid import Cell
+from tilewright.grid import Cell, Grid
 
 # Of one kind on one terrain. The last one listed counts the rest.
 MOST_FAULTS_LISTED = 1000
 
 
 def mask_faults(board: Board) -> Iterator[Fault]:
-    layers = board.layers()
+    # Copies, as another thread may be editing.
+    terrains = dict(board.terrains)
+    layers = {name: masks.copy() for name, masks in board.layers().items() if name in terrains}
     for name, masks in layers.items():
-        kind = board.terrains[name].kind
+        kind = terrains[name].kind
         if kind == "area":
             right = area_masks(board.grid, masks != 0, board.edges == "continue")
             describe = partial(_describe_area, board, name, masks, right)
             yield from _listed("area-mask", masks != right, describe)
         elif kind == "line":
-            loose = _loose_ends(board, name, layers)
+            loose = _loose_ends(board.grid, terrains, name, layers)
             describe = partial(_describe_link, board, name, loose)
             yield from _listed("one-sided-link", loose != 0, describe)
 
 
-def _loose_ends(board: Board, name: str, layers: dict[str, MaskPlane]) -> MaskPlane:
+def _loose_ends(
+    grid: Grid, terrains: dict[str, Terrain], name: str, layers: dict[str, MaskPlane]
+) -> MaskPlane:
     """The links of a line that nothing answers. One that leaves the map needs no answer."""
-    grid, masks = board.grid, layers[name]
+    masks = layers[name]
     every_side = masks.dtype.type(grid.center_mask - 1)
     answers = masks.copy()
-    for partner in layers.keys() & set(board.terrains[name].joins):
-        is_line = board.terrains[partner].kind == "line"
+    for partner in layers.keys() & set(terrains[name].joins):
+        is_line = terrains[partner].kind == "line"
         answers |= layers[partner] if is_line else (layers[partner] != 0) * every_side
     answered = np.zeros_like(masks)
     for side in range(len(grid.directions)):

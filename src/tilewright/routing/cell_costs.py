@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import OPEN, Board, Terrain
+from tilewright.board import OPEN, Board, Terrain, Tile
 from tilewright.board.cost_arrays import CostPlane
 from tilewright.board.costs import ENTRY_COST, HIGHEST_COST
 from tilewright.board.furniture import SOLID_PIECES
 from tilewright.board.markers import FURNITURE, SECRET
-from tilewright.board.nearby import attribute_in, masks_in, widened
+from tilewright.board.nearby import attribute_in, block_of, masks_in, widened
 from tilewright.board.terrain import DOORS, WALL
 from tilewright.errors import InputError, quote
-from tilewright.grid import Cell, Window
+from tilewright.grid import Cell
 from tilewright.grid.block import Block
 from tilewright.routing.movement import Movement
 from tilewright.routing.prices import SideCosts, sides_of
@@ -81,11 +81,12 @@ def find_obstacles(
     return found
 
 
-def name_obstacles(board: Board, movement: Movement, cell: Cell) -> list[str]:
+def name_obstacles(board: Board, movement: Movement, tile: Tile) -> list[str]:
     """The same for one cell, in words."""
-    block = Block(board.grid, Window(cell.row, cell.col, cell.row + 1, cell.col + 1), 0)
-    names = {FURNITURE: str(board.tile(cell).attributes.get(FURNITURE)), SECRET: "secret corridor"}
-    found = find_obstacles(board, movement, block)
+    if tile.attributes.keys().isdisjoint((FURNITURE, SECRET)):
+        return []
+    names = {FURNITURE: str(tile.attributes.get(FURNITURE)), SECRET: "secret corridor"}
+    found = find_obstacles(board, movement, block_of(board, tile.cell))
     return [names[attribute] for attribute, (is_there, _) in found.items() if is_there.any()]
 
 

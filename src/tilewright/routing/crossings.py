@@ -180,5 +180,7 @@ class Crossings:
             else:
                 way = (side + neighbor) % len(plain)
                 near = self._wide.at(masks, plain[way], shifted[way])
-            gathered |= (near >> (side + turn) % len(plain) & 1) << side
+            # NumPy masks and multiplies bytes several times faster than it shifts them.
+            has_bit = (near & (1 << (side + turn) % len(plain))) != 0
+            gathered |= has_bit.view(np.uint8) * (1 << side)
         return gathered

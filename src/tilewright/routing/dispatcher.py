@@ -85,14 +85,16 @@ class Dispatcher:
             windows = [grid.window]
         # If storing is cut short, the next attempt cannot tell what this one changed.
         was_due, self._must_refresh = self._must_refresh, True
-        if self._store(windows) or was_due:
-            self._network.refresh(windows)
+        differing = self._store(windows)
+        if differing or was_due:
+            self._network.refresh(windows if was_due else differing)
         self._changed, self._must_refresh = [], False
 
-    def _store(self, windows: list[Window]) -> bool:
-        """Price some windows again, and say whether any price differs."""
+    def _store(self, windows: list[Window]) -> list[Window]:
+        """Price some windows again, and return the parts where any price differs."""
         bands = [band for window in windows for band in window.bands()]
-        return sum(self._network.prices.store(band, self._price(band)) for band in bands) > 0
+        parts = [self._network.prices.store(band, self._price(band)) for band in bands]
+        return [part for part in parts if part is not None]
 
 
 def _while_holding(searchers: Sequence[Searcher], action: Callable[[], None]) -> None:

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import OPEN
-from tilewright.board.nearby import terrains_near
+from tilewright.board import OPEN, Board, Tile
+from tilewright.board.nearby import block_of, terrains_near
 from tilewright.errors import InputError, count_of
-from tilewright.grid import Cell, Cells, Window
-from tilewright.grid.block import Block
+from tilewright.grid import Cell, Cells
 from tilewright.routing.cell_costs import name_obstacles
 from tilewright.routing.crossings import Crossings
 from tilewright.routing.ground import Ground
+from tilewright.routing.movement import Movement
 
 
 class ExplainedStep(NamedTuple):
@@ -67,6 +67,18 @@ def _still_costs(ground: Ground, cells: Cells, step_costs: NDArray[np.float64]) 
     return np.allclose(present, step_costs, atol=0)
 
 
+def _terrains_met(
+    board: Board, movement: Movement, tile: Tile, entry_bit: int
+) -> tuple[list[str], list[str]]:
+    """Those of a tile that bear on a step into it, and those that the step pays to cross."""
+    block = block_of(board, tile.cell)
+    near = terrains_near(board, block.window, 1)
+    sided = [*movement.link_costs, *(each.name for each in near if each.kind == "side")]
+    entered = [name for name, mask in tile.terrain.items() if mask & entry_bit or name not in sided]
+    paid = Crossings(board, movement, near, block).paid_sides()
+    return entered, [each.name for each, sides in paid.items() if sides.item() & entry_bit]
+
+
 def _explain_step(
     ground: Ground, source: Cell, cell: Cell, side: int, cost: float
 ) -> ExplainedStep:
@@ -74,22 +86,13 @@ def _explain_step(
     terrain, notes = "ground", []
     if board is not None:
         tile, entry_bit = board.tile(cell), 1 << grid.opposite_side(side)
-        block = Block(grid, Window(cell.row, cell.col, cell.row + 1, cell.col + 1), 0)
-        near = terrains_near(board, block.window, 1)
-        side_terrains = [each.name for each in near if each.kind == "side"]
-        paid_sides = Crossings(board, movement, near, block).paid_sides()
-        crossed = [each.name for each, sides in paid_sides.items() if sides.item() & entry_bit]
-        entered = [
-            name
-            for name, mask in tile.terrain.items()
-            if mask & entry_bit or (name not in side_terrains and name not in movement.link_costs)
-        ]
+        entered, crossed = _terrains_met(board, movement, tile, entry_bit)
         # A link that costs more than the step did was not taken.
         paid = cost / (movement.diagonal_cost if grid.is_diagonal(side) else 1) * (1 + 1e-9)
         entered = [name for name in entered if movement.link_costs.get(name, 0) <= paid]
         links = [name for name in entered if name in movement.link_costs]
         entered += [name for name in crossed if name not in entered]
-        entered += name_obstacles(board, movement, cell)
+        entered += name_obstacles(board, movement, tile)
         terrain = " + ".join(links or entered) or OPEN
         notes += [f"over {name}" for name in entered if links and name not in links]
         notes += [

@@ -72,8 +72,8 @@ class Ground(NamedTuple):
     def why_blocked(self, what: str, cell: tuple[int, int], is_taken: bool = False) -> str:
         cause = ""
         if self.board is not None:
-            obstacles = name_obstacles(self.board, self.movement, Cell(*cell))
-            cause = ", ".join(obstacles or self.board.tile(cell).terrain)
+            tile = self.board.tile(cell)
+            cause = ", ".join([*tile.terrain, *name_obstacles(self.board, self.movement, tile)])
         if is_taken:
             cause = "by another unit; the fallback 'adjacent' ends beside it"
         elif self.movement.size > 1:

@@ -67,12 +67,16 @@ class PricePlanes:
         self._closed_sides: tuple[Sides, Sides] | None = None
         self._bridges: Sides | None = None
 
-    def store(self, window: Window, prices: Prices) -> bool:
-        """Write a window's prices, and say whether any differ from before."""
-        differs = not np.array_equal(self._costs[window.slices], prices.costs)
-        self._costs[window.slices] = prices.costs
-        differs |= self._store_side_costs(window, prices)
-        return differs | self._store_closed(window, prices) | self._store_bridges(window, prices)
+    def store(self, window: Window, prices: Prices) -> Window | None:
+        """Write a window's prices. Return a part of it that holds all that differ, if any do."""
+        costs = self._costs[window.slices]
+        rows = (costs != prices.costs).any(axis=1).nonzero()[0].tolist()
+        costs[...] = prices.costs
+        sides_differ = self._store_side_costs(window, prices) | self._store_closed(window, prices)
+        if sides_differ | self._store_bridges(window, prices):
+            return window
+        top, left, _, right = window
+        return Window(top + rows[0], left, top + rows[-1] + 1, right) if rows else None
 
     def _store_bridges(self, window: Window, prices: Prices) -> bool:
         if self._bridges is None:

@@ -44,6 +44,8 @@ def _price_tiles(board: Board, movement: Movement, block: Block) -> Prices:
     """Price each cell of a block for a mover of one cell on level ground."""
     terrains = terrains_near(board, block.window, block.margin + 1)
     costs, links, _ = price_cells(board, movement, terrains, block)
+    if all(terrain.kind == "area" for terrain in terrains):
+        return Prices(_capped(costs, movement))
     crossings = Crossings(board, movement, terrains, block)
     paid = crossings.paid_sides()
     surcharges = [(sides, movement.extra_cost(terrain)) for terrain, sides in paid.items()]
@@ -52,13 +54,17 @@ def _price_tiles(board: Board, movement: Movement, block: Block) -> Prices:
     return prices._replace(closed_entries=entries, closed_exits=exits, bridges=crossings.bridges())
 
 
+def _capped(costs: CostPlane, movement: Movement) -> CostPlane:
+    """Lower what is passable to the cap, in place."""
+    if movement.cap < np.inf:
+        np.minimum(costs, movement.cap, out=costs, where=costs < np.inf)
+    return costs
+
+
 def _with_sides(
     costs: CostPlane, surcharges: SideCosts, links: SideCosts, movement: Movement, side_count: int
 ) -> Prices:
     """Add side terrains, apply the cap, and then let links undercut the result."""
-
-    def capped(uncapped: CostPlane) -> CostPlane:
-        return np.minimum(uncapped, movement.cap, out=uncapped, where=uncapped < np.inf)
 
     def by_side(sides: Sides) -> NDArray[np.bool_]:
         return unpack_sides(sides[is_sided], side_count)
@@ -69,14 +75,14 @@ def _with_sides(
     for sides, link_cost in links:
         is_sided |= (sides != 0) & (costs > link_cost)
     if not is_sided.any():
-        return Prices(capped(costs))
+        return Prices(_capped(costs, movement))
     side_costs = np.repeat(costs[is_sided][:, None], side_count, axis=1)
     for sides, surcharge in surcharges:
         side_costs[by_side(sides)] += surcharge
-    capped(side_costs)
+    _capped(side_costs, movement)
     for sides, link_cost in links:
         np.minimum(side_costs, link_cost, out=side_costs, where=by_side(sides))
-    return Prices(capped(costs), is_sided, side_costs)
+    return Prices(_capped(costs, movement), is_sided, side_costs)
 
 
 def _add_climbing(prices: Prices, heights: CostPlane, movement: Movement, block: Block) -> Prices:
