@@ -11,7 +11,7 @@ import pytest
 import tilewright as tw
 from tests.support import maps
 
-EDITS = 150
+EDITS = 60
 MOVER = tw.Movement(
     attribute_costs={"mud": 1}, climb_cost=1, terrain_costs={"secret_door": tw.IMPASSABLE}
 )

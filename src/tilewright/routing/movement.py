@@ -160,9 +160,10 @@ class Movement:
 
     def check_attributes(self, board: Board) -> None:
         """Refuse a near miss of an attribute's name. One that a board simply lacks counts as 0."""
+        present = board.attribute_names  # read once, as another thread may be editing
         for name in [*self.attribute_costs, *[self.height_attribute] * self.heeds_height]:
-            if name not in board.attribute_names:
-                nearest = nearest_name(name, board.attribute_names)
+            if name not in present:
+                nearest = nearest_name(name, present)
                 if nearest is not None:
                     raise InputError(
                         f"The movement {self.name} reads the attribute {name!r}, which no cell "
