@@ -5,18 +5,10 @@ import pytest
 
 import tilewright as tw
 from tests.support.maps import board_from
-from tests.support.workbooks import MAZE
+from tests.support.workbooks import MAZE, dig_and_build
 from tilewright.cli import main
 
 EDITED = ["#######", "#S....#", "#.#..G#", "#.#.###", "#..#..#", "#######"]
-
-
-def dig_and_build(board):
-    with board.edit() as edit:
-        edit.erase("wall", (1, 2))
-        edit.paint("wall", (4, 3))
-        edit.move("G", (2, 5))
-    return board
 
 
 def typed(rows, joiner="", line="{}\n", wall="#", floor=".", marker="{}"):
@@ -114,6 +106,14 @@ def test_an_edit_that_text_cannot_hold_is_refused_only_over_the_source(tmp_path,
     tw.save(board, tmp_path / "b.txt")
     assert "the markers treasure" in caplog.text
     assert "the titles and notes of a.txt" in caplog.text
+
+
+def test_a_new_start_is_typed_as_its_letter(tmp_path, load):
+    board = load("a.txt", "Level one\n\nxxxx\nx..x\nxxxx\n")
+    with board.edit() as edit:
+        edit.mark("start", (1, 1))
+    tw.save(board, tmp_path / "a.txt")
+    assert (tmp_path / "a.txt").read_text() == "Level one\n\nxxxx\nxS.x\nxxxx\n"
 
 
 def test_a_table_of_moves_never_replaces_the_map(tmp_path):

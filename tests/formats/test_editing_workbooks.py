@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -21,6 +22,7 @@ from tests.support.workbooks import (
     MAZE,
     YELLOW,
     convert,
+    dig_and_build,
     draw,
     drawn,
     lines,
@@ -45,15 +47,6 @@ def write_parts(path, parts):
 def saved(sheet, path):
     sheet.parent.save(path)
     return path
-
-
-def dig_and_build(board):
-    """In MAZE: opens the wall between S and G, builds another, and moves the goal."""
-    with board.edit() as edit:
-        edit.erase("wall", (1, 2))
-        edit.paint("wall", (4, 3))
-        edit.move("G", (2, 5))
-    return board
 
 
 def save_and_check(board, path, *results, **options):
@@ -113,6 +106,26 @@ def test_the_workbook_survives_a_twmap(tmp_path, homework):
     assert "the sheet 'Notes'" in board.attachments["xlsx"].extras
     save_and_check(board, tmp_path / "again.xlsx")
     assert openpyxl.load_workbook(tmp_path / "again.xlsx").sheetnames == ["Maze", "Notes"]
+
+
+def test_damaged_options_of_an_attachment_are_named(tmp_path, homework):
+    board = tw.load(homework)
+    board.attachments["xlsx"] = replace(board.attachments["xlsx"], facts={"options": {"x": 1}})
+    with pytest.raises(tw.InputError, match=r"options stored with maze\.xlsx are damaged"):
+        tw.save(board, tmp_path / "a.xlsx")
+
+
+def test_a_wall_on_a_cost_is_drawn_as_a_wall_and_the_cost_lasts_as_long(tmp_path):
+    path = saved(drawn(["S35", "3#G"], wall="x", **{"3": 3, "5": 5}), tmp_path / "a.xlsx")
+    board = tw.load(path)
+    with board.edit() as edit:
+        edit.paint("wall", (0, 2))
+    save_and_check(board, path)
+    book = openpyxl.load_workbook(path)
+    assert book["Sheet"]["C1"].value == "x"
+    book["Sheet"]["C1"] = 8
+    book.save(path)
+    assert tw.load(path).attribute("entry_cost")[0, 2] == 8
 
 
 def test_gathering_over_the_input_keeps_its_sheets(tmp_path):
@@ -442,8 +455,10 @@ def test_libreoffice_agrees_with_edited_workbooks(tmp_path, office, homework):
     for path, board in boards.items():
         assert tw.load(tmp_path / "again" / f"{path.stem}.xlsx") == board
     convert(office, list(boards), EVERY_SHEET_AS_CSV, tmp_path)
-    for kind in ("xlsx", "ods"):  # the formula counts the markers in the first three rows
-        assert rows_of(tmp_path / f"maze-{kind}-Notes.csv") == [["44"]]
+    # The formula counts the markers in the first three rows. By default LibreOffice never
+    # recalculates an .xlsx as it opens it, whatever the file asks for.
+    assert rows_of(tmp_path / "maze-ods-Notes.csv") == [["44"]]
+    assert openpyxl.load_workbook(tmp_path / "maze-xlsx.xlsx").calculation.fullCalcOnLoad
 
 
 @pytest.mark.parametrize(

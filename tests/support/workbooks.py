@@ -43,6 +43,15 @@ def drawn(*arguments, **looks):
     return draw(openpyxl.Workbook().active, *arguments, **looks)
 
 
+def dig_and_build(board):
+    """In MAZE: opens the wall between S and G, builds another, and moves the goal."""
+    with board.edit() as edit:
+        edit.erase("wall", (1, 2))
+        edit.paint("wall", (4, 3))
+        edit.move("G", (2, 5))
+    return board
+
+
 def convert(office, paths, kind, folder):
     """LibreOffice's own conversion of each file, into a folder."""
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"

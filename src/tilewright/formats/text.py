@@ -37,7 +37,8 @@ from tilewright.formats.wording import listing
 from tilewright.grid import MOST_CELLS, Cells
 
 MARKER_LETTERS = {name: symbol for symbol, name in MARKER_SYMBOLS.items() if len(symbol) == 1}
-MARKER_LETTERS |= {"start": "S", "goal": "G"}
+END_LETTERS = {"start": "S", "goal": "G"}
+MARKER_LETTERS |= END_LETTERS
 # A cell may be followed by a space or a line end, so no map has more characters than this.
 MOST_CHARACTERS = 3 * MOST_CELLS
 
@@ -111,6 +112,7 @@ def _rewritten(attachment: Attachment, board: Board, options: ReadOptions) -> by
     if arrangement == "table":
         content = delimited.rewritten(attachment.content, drawn, board, options)
     else:
+        board = _with_lettered_ends(board, drawn.board)
         text, changes = TextFile(attachment.content), Changes(drawn, board)
         if isinstance(arrangement, PostMaze):
             retype_posts(text.lines, arrangement, changes)
@@ -121,6 +123,17 @@ def _rewritten(attachment: Attachment, board: Board, options: ReadOptions) -> by
         content = bytes(text)
     check_read_back(board, _read(content, options).drawn.board, keeps_order=False)
     return content
+
+
+def _with_lettered_ends(board: Board, as_read: Board) -> Board:
+    """A new start or goal becomes the letter that stands for it in text."""
+    lettered = board.copy()
+    with lettered.edit() as edit:
+        for name, letter in END_LETTERS.items():
+            if name in board.markers and name not in as_read.markers:
+                edit.mark(letter, board.markers[name])
+                edit.unmark(name)
+    return lettered
 
 
 def _is_replaceable(attachment: Attachment, board: Board) -> bool:

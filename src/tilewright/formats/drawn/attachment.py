@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from tilewright import files
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, quote
+from tilewright.formats.damage import MALFORMED
 from tilewright.formats.drawn.describing import describe
 from tilewright.formats.format import ReadOptions
 from tilewright.grid import CellLike
@@ -43,7 +45,14 @@ def _as_address(cell: CellLike | None) -> str | list[int]:
 
 
 def options_of(attachment: Attachment) -> ReadOptions:
-    return ReadOptions(**attachment.facts.get("options", {}), name=attachment.name)
+    try:
+        stored = dict(attachment.facts.get("options", {}))
+        start, goal = stored.pop("start", None), stored.pop("goal", None)
+        return replace(ReadOptions.of(**stored), start=start, goal=goal)
+    except MALFORMED:
+        raise InputError(
+            f"The options stored with {attachment.name} are damaged. Load that file itself again."
+        ) from None
 
 
 def has_extension_of(attachment: Attachment, path: Path) -> bool:
