@@ -475,3 +475,11 @@ def test_real_workbooks_take_random_edits(tmp_path, corpus, name, options):
             edit.erase("wall", random.random(board.shape) < 0.1)
             edit.mark("U", tuple(random.integers(board.shape)))
         board = save_and_check(board, path, **options)
+
+
+def test_a_sheet_that_reads_but_cannot_be_edited_is_named_as_damaged(tmp_path):
+    parts = parts_of(saved(drawn(), tmp_path / "a.xlsx"))
+    parts = {name: content.replace(b"sheetData", b"data") for name, content in parts.items()}
+    path = write_parts(tmp_path / "a.xlsx", parts)
+    with pytest.raises(tw.InputError, match="came from is damaged"):
+        tw.save(dig_and_build(tw.load(path)), path)

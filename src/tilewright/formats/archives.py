@@ -139,7 +139,7 @@ def copied(content: bytes) -> Iterator[zipfile.ZipFile]:
             yield archive
     except (InputError, OSError):  # the second is the output's own
         raise
-    except (*BROKEN_ZIP, *MALFORMED, SyntaxError, ExpatError) as error:
+    except (*BROKEN_ZIP, *MALFORMED, SyntaxError, ExpatError, StopIteration) as error:
         problem = str(error)[:LONGEST_PROBLEM]
         raise InputError(
             f"The workbook that the map came from is damaged ({problem}), and cannot be "

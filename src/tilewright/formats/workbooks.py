@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
+from weakref import WeakKeyDictionary
 
 from tilewright.board import Attachment, Board
 from tilewright.drawing import Scene
@@ -54,6 +55,10 @@ class Workbook(NamedTuple):
     has_only_our_parts: bool
 
 
+# Reading is most of the work of solving a large workbook, so saving does not repeat it.
+_AS_READ = WeakKeyDictionary[Attachment, Workbook]()
+
+
 def _open(content: bytes, options: ReadOptions) -> Workbook:
     with archives.opened(content) as archive:
         parts = archive.namelist()
@@ -70,8 +75,10 @@ def _open(content: bytes, options: ReadOptions) -> Workbook:
 def read(content: bytes, options: ReadOptions) -> Reading:
     book = _open(content, options)
     drawn, extras = book.found.drawn, _extras(book)
-    attach(drawn.board, book.kind, content, options, extras, sheet=book.found.page.name)
-    return Reading(drawn.board, drawn.understood).noting(is_table=True)
+    board = drawn.board.copy()
+    attach(board, book.kind, content, options, extras, sheet=book.found.page.name)
+    _AS_READ[board.attachments[book.kind]] = book
+    return Reading(board, drawn.understood).noting(is_table=True)
 
 
 def _extras(book: Workbook) -> str:
@@ -99,13 +106,17 @@ def _write(kind: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> l
     lost = [] if scene.sight is None else ["the sight"]
     attachment, extension = scene.board.attachments.get(kind), options.path.suffix.lower()
     is_live = options.live and kind == "xlsx"
-    book = None if attachment is None else _open(attachment.content, options_of(attachment))
-    if attachment is None or book is None or _is_only_the_board(book, attachment):
+    if attachment is None:
         file.write(_new(kind, scene, extension, is_live=is_live))
         return lost
+    book = _AS_READ.get(attachment) or _open(attachment.content, options_of(attachment))
     if difference(scene.board, book.found.drawn.board):
+        if _is_only_the_board(book, attachment):
+            file.write(_new(kind, scene, extension, is_live=is_live))
+            return lost
+        reading = options_of(attachment)
         try:
-            book = _with_edits(book, scene.board, options_of(attachment))
+            book = _with_edits(book, scene.board, reading)
         except InputError as cause:
             raise refusal(attachment, cause, ADVICE) from None
     new_extension = None if has_extension_of(attachment, options.path) else extension
