@@ -156,6 +156,15 @@ def test_what_a_file_cannot_take_is_refused_over_it_and_else_reported(doorway, t
     assert "leaves out the walls, doors or windows" in caplog.text
 
 
+def test_damaged_lights_are_refused_when_a_change_is_written_back(doorway):
+    doorway.write_text(json.dumps(json.loads(doorway.read_text()) | {"lights": 5}))
+    board = tw.load(doorway)
+    with board.edit() as edit:
+        edit.paint("wall", (0, 0))
+    with pytest.raises(tw.InputError, match="not a whole Universal VTT"):
+        tw.save(board, doorway)
+
+
 def picture_in(path):
     return Image.open(io.BytesIO(base64.b64decode(json.loads(path.read_text())["image"])))
 

@@ -13,6 +13,7 @@ from tilewright.board import Board
 from tilewright.drawing import Scene, ink, lay_out
 from tilewright.errors import InputError
 from tilewright.formats import losses, png, twmap
+from tilewright.formats.damage import as_whole
 from tilewright.formats.format import WriteOptions
 from tilewright.formats.json_files import Json, parse_json
 from tilewright.formats.tabletop import uvtt_reader
@@ -105,7 +106,8 @@ def _write_back(
     is_source = source and source.whole_path and files.is_same_file(source.whole_path, options.path)
     document, lost = parse_json(attached.content), []
     if board != attached.as_read:
-        lost = _add_changes(document, board, attached)
+        with as_whole("Universal VTT"):  # reading did not need its lights
+            lost = _add_changes(document, board, attached)
     if results and attached.has_art and not is_source:
         document["image"] = _picture_with_results(document, scene, options)
     else:

@@ -42,7 +42,7 @@ class LayerReader:
         self.names_seen |= signs.names_seen
 
     def _read_tiles(self, cells: Gids, layer: Layer, signs: Signs) -> None:
-        gids = np.unique(cells)
+        gids, which = _distinct(cells)
         found = {
             place: signs.of_tile(gid & ID_BITS, *self._document.tile_of(gid))
             for place, gid in enumerate(gids.tolist())
@@ -50,7 +50,7 @@ class LayerReader:
         }
         has_tile = cells & np.uint32(ID_BITS) != 0
         if any(found.values()):
-            self._lay_tiles(found, gids, np.searchsorted(gids, cells))
+            self._lay_tiles(found, gids, which)
         elif signs.is_doubtful and not self._is_backdrop(has_tile, layer):
             self.unclear[layer.name].append(np.flatnonzero(has_tile))
         self.is_bare &= ~has_tile
@@ -120,6 +120,15 @@ class LayerReader:
             return
         cell, shape = things.cell_of(thing, layer, self._document), self._document.window.shape
         self.unclear[key].append(np.ravel_multi_index(np.array([cell]).T, shape, mode="clip"))
+
+
+def _distinct(cells: Gids) -> tuple[Gids, NDArray[np.intp]]:
+    """The ids in order, and each cell's index into them. Counting is much faster than sorting."""
+    if cells.max() > cells.size:
+        gids = np.unique(cells)
+        return gids, np.searchsorted(gids, cells)
+    is_used = np.bincount(cells.ravel()) > 0
+    return np.flatnonzero(is_used).astype(np.uint32), (is_used.cumsum() - 1)[cells]
 
 
 def _as_placed(cells: Gids, layer: Layer, document: Document) -> Gids:

@@ -137,4 +137,4 @@ def _around_middle(drawn: Points, gid: int, document: Document) -> Points:
     points = points + (size - cell) / 2 * (1, -1) + _offset_of(tileset)
     if lattice.is_isometric:
         points = points / cell @ np.array([(1, -1), (1, 1)]) * cell[1]
-    return points
+    return np.asarray(points)
