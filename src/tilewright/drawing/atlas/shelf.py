@@ -19,9 +19,9 @@ from typing import cast
 
 import numpy as np
 import PIL
-from isal import isal_zlib
 
 from tilewright.drawing.canvas import Sprite
+from tilewright.files.compression import zlib
 
 FOLDER_VARIABLE = "TILEWRIGHT_CACHE"
 PREFIX = "sprites-"
@@ -45,7 +45,7 @@ ART_SOURCES = (
 )
 # Left, top, width and height. It is compressed with the pixels, under the same checksum.
 HEADER = struct.Struct("<4i")
-INFLATE_ERROR = cast(type[Exception], isal_zlib.error)  # its stub gives it the wrong type
+INFLATE_ERROR = cast(type[Exception], zlib.error)  # its stub gives it the wrong type
 # The sprites of other versions are removed once no run has used them for this long.
 STALE_SECONDS = 30 * 24 * 3600
 
@@ -110,11 +110,11 @@ def _remove_stale(home: Path) -> None:
 def _packed(sprite: Sprite) -> bytes:
     height, width, _ = sprite.pixels.shape
     header = HEADER.pack(sprite.left, sprite.top, width, height)
-    return isal_zlib.compress(header + sprite.pixels.tobytes())
+    return zlib.compress(header + sprite.pixels.tobytes())
 
 
 def _unpacked(packed: bytes) -> Sprite:
-    contents = isal_zlib.decompress(packed)
+    contents = zlib.decompress(packed)
     left, top, width, height = HEADER.unpack_from(contents)
     pixels = np.frombuffer(contents, np.uint8, offset=HEADER.size)
     return Sprite(pixels.reshape(height, width, 4), left, top)
