@@ -16,7 +16,7 @@ import tilewright as tw
 from fuzz.mutations import zipped
 from tilewright.formats.markup import read_tree
 from tilewright.formats.ods.writer import DECLARED
-from tilewright.formats.tiled.from_xml import translated
+from tilewright.formats.tiled.syntax import from_xml
 
 MAZE = ["#######", "#S#G..#", "#.#...#", "#.#.###", "#.....#", "#######"]
 TEXTS = [
@@ -184,7 +184,7 @@ def tmx(folder: Path) -> list[bytes]:
 
 
 def tmj(folder: Path) -> list[bytes]:
-    return [json.dumps(translated(read_tree(io.BytesIO(text)))).encode() for text in tmx(folder)]
+    return [json.dumps(from_xml(read_tree(io.BytesIO(text)))).encode() for text in tmx(folder)]
 
 
 def uvtt(folder: Path) -> list[bytes]:

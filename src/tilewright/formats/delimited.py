@@ -21,7 +21,6 @@ from tilewright.formats.drawn.attachment import (
     difference,
     has_extension_of,
     is_source,
-    lost_extras,
     options_of,
     refusal,
 )
@@ -150,7 +149,7 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
 
 def write(separator: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     attachment, path = scene.board.attachments.get("csv"), options.path
-    is_over_source = attachment is not None and is_source(path, scene.board, attachment)
+    is_over_source = attachment is not None and is_source(options, attachment)
     if scene.moves is not None:
         if is_over_source:
             raise InputError("A table of moves would replace the map. Choose another name.")
@@ -173,7 +172,7 @@ def write(separator: str, file: IO[bytes], scene: Scene, options: WriteOptions) 
                     attachment, cause, "Undo that edit, or choose another name."
                 ) from None
     file.write(_new_table(board, separator))
-    return lost + lost_extras(attachment)
+    return lost + losses.lost_extras(attachment)
 
 
 def _new_table(board: Board, separator: str) -> bytes:

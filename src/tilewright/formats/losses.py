@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from tilewright.board import Attachment
 from tilewright.drawing import Scene
 from tilewright.formats.wording import listing
 
@@ -17,12 +18,9 @@ def lost_results(scene: Scene, *, keeps_routes: bool = False) -> list[str]:
     return lost + [name for name, result in others.items() if result is not None]
 
 
-def lost_of_source(scene: Scene) -> list[str]:
-    """What the map's own file has, and another one made from the board will lack."""
-    source = scene.board.source
-    if source is None or source.path is None or not source.unread:
-        return []
-    return [f"{source.unread} of {source.path.name}"]
+def lost_extras(attachment: Attachment | None) -> list[str]:
+    """What a file lacks that is written in place of the attachment."""
+    return [f"{attachment.extras} of {attachment.name}"] if attachment and attachment.extras else []
 
 
 def lost_structure(scene: Scene, *, keeps_attributes: Collection[str] = ()) -> list[str]:

@@ -11,6 +11,7 @@ from tilewright.drawing import Scene
 from tilewright.errors import InputError
 from tilewright.formats.companions import Companions
 from tilewright.formats.format import Format, WriteOptions
+from tilewright.formats.losses import lost_extras
 from tilewright.formats.png import PNG, write_column
 from tilewright.formats.registry import writer_of
 from tilewright.formats.twmap import TWMAP
@@ -112,8 +113,8 @@ def _writer_for(scene: Scene, options: WriteOptions) -> Format:
 
 
 def _lost_documents(board: Board, chosen: Format) -> list[str]:
-    lost = (each for each in board.attachments.values() if each.format != chosen.keeps)
-    return [] if chosen == TWMAP else [f"{a.extras} of {a.name}" for a in lost if a.extras]
+    others = (each for each in board.attachments.values() if each.format != chosen.keeps)
+    return [] if chosen == TWMAP else [words for each in others for words in lost_extras(each)]
 
 
 def _refuse_to_destroy(board: Board, source: Source, chosen: Format, options: WriteOptions) -> None:

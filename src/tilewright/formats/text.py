@@ -19,7 +19,6 @@ from tilewright.formats.drawn.attachment import (
     attach,
     check_read_back,
     is_source,
-    lost_extras,
     options_of,
     refusal,
 )
@@ -92,7 +91,7 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     board, attachment = with_routes_marked(scene), scene.board.attachments.get("text")
     lost = losses.lost_results(scene, keeps_routes=True)
     if attachment is not None:
-        is_over_source = is_source(options.path, board, attachment)
+        is_over_source = is_source(options, attachment)
         # A file of another name must be readable by someone who does not know the options.
         reading = options_of(attachment) if is_over_source else ReadOptions()
         try:
@@ -104,7 +103,7 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
                 raise refusal(attachment, cause, advice) from None
     glyphs = _glyphs(board)
     file.write(_new_text(glyphs))
-    return _lost(board, glyphs) + lost + lost_extras(attachment)
+    return _lost(board, glyphs) + lost + losses.lost_extras(attachment)
 
 
 def _rewritten(attachment: Attachment, board: Board, options: ReadOptions) -> bytes:

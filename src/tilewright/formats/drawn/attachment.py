@@ -13,7 +13,7 @@ from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, quote
 from tilewright.formats.damage import MALFORMED
 from tilewright.formats.drawn.describing import describe
-from tilewright.formats.format import ReadOptions
+from tilewright.formats.format import ReadOptions, WriteOptions
 from tilewright.grid import CellLike
 from tilewright.grid.addresses import read_pair
 
@@ -59,11 +59,9 @@ def has_extension_of(attachment: Attachment, path: Path) -> bool:
     return Path(attachment.name).suffix.lower() == path.suffix.lower()
 
 
-def is_source(path: Path, board: Board, attachment: Attachment) -> bool:
-    """Whether saving there would replace the file that the board was read from."""
-    read_from = None if board.source is None else board.source.whole_path
-    is_same_file = read_from is not None and files.is_same_file(read_from, path)
-    return is_same_file or files.holds(path, attachment.content)
+def is_source(options: WriteOptions, attachment: Attachment) -> bool:
+    """Whether the save would replace the attachment's file, even by way of a .twmap."""
+    return options.replaces_source or files.holds(options.path, attachment.content)
 
 
 # What `==` leaves out, or would not name.
@@ -93,11 +91,6 @@ def difference(board: Board, twin: Board, *, keeps_order: bool = True) -> str:
 def check_read_back(board: Board, twin: Board, *, keeps_order: bool = True) -> None:
     if lost := difference(board, twin, keeps_order=keeps_order):
         raise InputError(f"it would not read back with {lost}")
-
-
-def lost_extras(attachment: Attachment | None) -> list[str]:
-    """What a new file lacks that is written in place of the attachment."""
-    return [f"{attachment.extras} of {attachment.name}"] if attachment and attachment.extras else []
 
 
 def refusal(attachment: Attachment, cause: InputError, advice: str) -> InputError:

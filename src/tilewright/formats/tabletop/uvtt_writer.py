@@ -8,7 +8,6 @@ from typing import IO
 
 import numpy as np
 
-from tilewright import files
 from tilewright.board import Board
 from tilewright.drawing import Scene, ink, lay_out
 from tilewright.errors import InputError
@@ -39,12 +38,11 @@ DARKNESS, DAYLIGHT = "ff303038", "ffffffff"
 
 
 def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
-    scene = options.shown(scene)
     attached = scene.board.attachments.get(uvtt_reader.FORMAT)
-    if isinstance(attached, TabletopMap) and not scene.is_for_players:
+    if isinstance(attached, TabletopMap):
         return _write_back(file, scene, attached, options)
     file.write(json.dumps(_document_of(scene, options)).encode())
-    return losses.lost_of_source(scene)
+    return []
 
 
 def _document_of(scene: Scene, options: WriteOptions) -> Json:
@@ -96,14 +94,13 @@ def _cell_size(board: Board, scale: float) -> int:
 def _write_back(
     file: IO[bytes], scene: Scene, attached: TabletopMap, options: WriteOptions
 ) -> list[str]:
-    board, source = scene.board, scene.board.source
+    board, is_source = scene.board, options.replaces_source
     results = losses.lost_results(scene)
     if scene.moves:
         results.append("the units' moves")
     if board == attached.as_read and not results:
         file.write(attached.content)
         return []
-    is_source = source and source.whole_path and files.is_same_file(source.whole_path, options.path)
     document, lost = parse_json(attached.content), []
     if board != attached.as_read:
         with as_whole("Universal VTT"):  # reading did not need its lights
