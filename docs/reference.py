@@ -44,7 +44,7 @@ INTERNAL = {
     "Grid": "addresses arrangement axial_arrays check_agrees lacks lattice layout_from "
     "neighbor_arrays neighbor_plane neighbor_table opposite_side shift sides_along "
     "straight_sides surroundings window is_diagonal",
-    "Movement": "check_attributes check_terrains heeds_height",
+    "Movement": "check_attributes check_terrains follows_links_of heeds_height",
     "Patch": "changes",
     "Picture": "box_of cells_under lattice owners reach strips",
     "Plan": "lying_on",

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board, Edit, Room, markers
 from tilewright.board.costs import ENTRY_COST
-from tilewright.board.terrain import DOORS, THIN_WALL
+from tilewright.board.terrain import PASSAGES, THIN_WALL
 from tilewright.errors import InputError, unknown_name
 from tilewright.grid import Cell, Grid
 from tilewright.routing import Movement, Router
@@ -24,7 +24,6 @@ Flags = NDArray[np.bool_]
 ROCK, CORRIDOR, SECRET_DOOR, TRAP = "wall", "corridor", "secret_door", "trap"
 # What players see in place of these terrains, unless they are declared public.
 DISGUISES = {TRAP: None, "locked_door": "door"}
-PASSAGES = (CORRIDOR, *DOORS)
 # What is built on the ground, and so goes when its cell is secret.
 BUILT = ("urban", "stairs_up", "stairs_down", TRAP)
 

@@ -219,3 +219,11 @@ def test_bad_flags_are_refused_before_any_work(tmp_path, monkeypatch, capsys, fl
 def test_bad_seeds_are_refused(seeds):
     with pytest.raises(tw.InputError, match="seed"):
         tw.survey("maze", seeds)
+
+
+def test_furniture_makes_no_dead_end():
+    board = tw.Board(tw.Grid(3, 3))
+    with board.edit() as edit:
+        edit.set_attribute("furniture", [(0, 1), (1, 1)], "pillar")
+    found = dict(zip(MEASURES, measure(board, tw.Movement()), strict=True))
+    assert (found["dead_ends"], found["floor_share"], found["loops"]) == (0, 1, 0)

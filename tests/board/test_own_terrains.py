@@ -3,6 +3,7 @@
 import pytest
 
 import tilewright as tw
+from tests.support.maps import LAYOUTS
 from tilewright.board import terrain
 
 
@@ -41,3 +42,20 @@ def test_a_terrain_is_defined_once_and_keeps_its_kind_while_it_is_on_the_map():
             edit.define(tw.Terrain("forest", cost=8))
         with pytest.raises(tw.InputError, match="erase it first"):
             edit.define(tw.Terrain("sand", "line"))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS[:2])
+def test_it_is_drawn_and_saved_whatever_kind_the_standard_one_is(tmp_path, layout):
+    kinds = {"forest": "side", "road": "area", "water": "line", "fence": "area", "door": "line"}
+    board = tw.Board(tw.Grid(3, 6, layout))
+    with board.edit() as edit:
+        for col, (name, kind) in enumerate(kinds.items()):
+            edit.set_mask(tw.Terrain(name, kind, cost=5), (1, col), board.grid.center_mask >> 1)
+    blank = tw.Board(board.grid)
+    for style in ("plain", "ink", "atlas")[: 2 + board.grid.is_hex]:
+        assert tw.render(board, style=style, frame=False) != tw.render(
+            blank, style=style, frame=False
+        )
+    tw.save(board, tmp_path / "a.tmj", scale=0.3)
+    assert tw.load(tmp_path / "a.tmj") == board
+    assert tw.route(board, (1, 0), (1, 1)).explain().by_terrain == {"road": 6}

@@ -43,3 +43,19 @@ def test_a_newer_version_is_refused_with_advice(tmp_path):
         new.writestr("board.json", json.dumps(manifest))
     with pytest.raises(tw.InputError, match=r"version 99 of \.twmap.*Upgrade Tilewright"):
         tw.load(path)
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in MAPS.glob("*-thin-walls.*")))
+def test_thin_walls_block_sight_in_every_version(name):
+    board = tw.load(MAPS / name)
+    assert (board.four_way, board.terrains["fence"].blocks_sight) == (True, True)
+    col = [board.grid.has_side(mask, "S") for mask in board.masks("fence")[0]].index(True)
+    assert not tw.sees(board, (0, col), (1, col))
+
+
+def test_attachments_are_still_understood(tmp_path):
+    level = tw.load(MAPS / "2-tiled-map.twmap")
+    assert tw.render(level).getpixel((5, 5))[:3] == (0, 128, 128)
+    tw.save(tw.load(MAPS / "2-workbook.twmap"), tmp_path / "a.xlsx")
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as book:
+        assert any(b"Due on Friday" in book.read(part) for part in book.namelist())

@@ -1,6 +1,7 @@
 """What a survey measures on each map. A measure that does not apply is None."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 from tilewright import api
 from tilewright.board import Board
 from tilewright.board.markers import (
+    FURNITURE,
     GOAL_MARKERS,
     JUNCTION,
     PLAYER_PREFIX,
@@ -32,7 +34,10 @@ class Sample:
     def __init__(self, board: Board, movement: Movement) -> None:
         self.board = board
         self.router = Router(board, movement)
-        self.is_free = self.router.free_cells()
+        # The gaps between pieces of furniture are no dead ends of the level.
+        is_furnished = FURNITURE in board.attribute_names
+        bare = Router(board, replace(movement, furniture_cost=0)) if is_furnished else self.router
+        self.is_free = bare.free_cells()
 
     @cached_property
     def route(self) -> Route | None:

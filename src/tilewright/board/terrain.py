@@ -20,6 +20,8 @@ WALL = "wall"
 OPEN_DOOR = "open_door"
 SHUT_DOORS = ("locked_door", "secret_door", "door")
 DOORS = (*SHUT_DOORS, OPEN_DOOR)
+# A secret cell with one of these is a secret way.
+PASSAGES = ("corridor", *DOORS)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from tilewright.board.costs import ENTRY_COST, HIGHEST_COST
 from tilewright.board.furniture import SOLID_PIECES
 from tilewright.board.markers import FURNITURE, SECRET
 from tilewright.board.nearby import attribute_in, block_of, masks_in, widened
-from tilewright.board.terrain import DOORS, WALL
+from tilewright.board.terrain import PASSAGES, WALL
 from tilewright.errors import InputError, quote
 from tilewright.grid import Cell
 from tilewright.grid.block import Block
@@ -20,8 +20,6 @@ from tilewright.routing.movement import Movement
 from tilewright.routing.prices import SideCosts, sides_of
 
 Flags = NDArray[np.bool_]
-
-PASSAGES = ("corridor", *DOORS)
 
 
 class CellCosts(NamedTuple):
@@ -51,7 +49,7 @@ def price_cells(
             is_bare &= ~is_present
         if terrain.blocks_sight and extra == math.inf:
             is_solid |= is_present
-        if terrain.name in movement.link_costs:
+        if movement.follows_links_of(terrain):
             links.append((sides_of(masks, board.grid), movement.link_costs[terrain.name]))
     if OPEN in movement.only_on:
         is_allowed |= is_bare

@@ -70,7 +70,7 @@ class Crossings:
 
     def bridges(self) -> Sides | None:
         """The diagonals along a link, which need no free cell beside them unless one is solid."""
-        linking = [each for each in self._terrains if each.name in self._movement.link_costs]
+        linking = list(filter(self._movement.follows_links_of, self._terrains))
         if not self._has_diagonals or not any(
             (self._sides(terrain, self._wide) & DIAGONALS).any() for terrain in linking
         ):

@@ -73,7 +73,7 @@ def _terrains_met(
     """Those of a tile that bear on a step into it, and those that the step pays to cross."""
     block = block_of(board, tile.cell)
     near = terrains_near(board, block.window, 1)
-    sided = [*movement.link_costs, *(each.name for each in near if each.kind == "side")]
+    sided = [each.name for each in near if each.kind == "side" or movement.follows_links_of(each)]
     entered = [name for name, mask in tile.terrain.items() if mask & entry_bit or name not in sided]
     paid = Crossings(board, movement, near, block).paid_sides()
     return entered, [each.name for each, sides in paid.items() if sides.item() & entry_bit]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from tilewright.board import Board, Terrain
+from tilewright.board import STANDARD_TERRAINS, Board, Terrain
 from tilewright.board.costs import HIGHEST_COST, LOWEST_COST
 from tilewright.board.terrain import THIN_WALL, WALL
 from tilewright.errors import (
@@ -139,11 +139,16 @@ class Movement:
             usual = math.inf  # what a wall in a cell stops, one between cells stops too
         return self.terrain_costs.get(terrain.name, usual)
 
+    def follows_links_of(self, terrain: Terrain) -> bool:
+        return terrain.kind == "line" and terrain.name in self.link_costs
+
     def check_terrains(self, known: Mapping[str, Terrain]) -> None:
         """Refuse a terrain's name that the map does not know, as it is most likely misspelled."""
         known = dict(known)  # another thread may be defining one
         areas_and_lines = [name for name, terrain in known.items() if terrain.kind != "side"]
-        lines = [name for name, terrain in known.items() if terrain.kind == "line"]
+        # A board may define its own road as an area, which then has no links to follow.
+        usable = (*known.values(), *STANDARD_TERRAINS.values())
+        lines = list({terrain.name: None for terrain in usable if terrain.kind == "line"})
         for key, what, choices in (
             ("terrain_costs", "terrain", [name for name in known if name != "open"]),
             ("only_on", "area or line terrain", areas_and_lines),

@@ -123,14 +123,14 @@ def _lay_area(layers: Layers, name: str, *terrains: str) -> None:
 
 
 def _lay_areas_without_art(layers: Layers) -> None:
-    for name, terrain in layers.vicinity.board.terrains.items():
+    for name, terrain in layers.vicinity.terrains.items():
         if terrain.kind == "area" and sheet_for(terrain) != name:
             _lay_area(layers, sheet_for(terrain), name)
 
 
 def _lay_sides(layers: Layers) -> None:
     vicinity = layers.vicinity
-    for name, terrain in vicinity.board.terrains.items():
+    for name, terrain in vicinity.terrains.items():
         if terrain.kind == "side":
             layers.add(layers.tiles(sheet_for(terrain), vicinity.masks(name)))
 

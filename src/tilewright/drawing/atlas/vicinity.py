@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board
+from tilewright.board import STANDARD_TERRAINS, Board
 from tilewright.board.areas import area_masks
 from tilewright.drawing.atlas.art.easel import phase_of
 from tilewright.drawing.dice import lots
@@ -40,11 +40,18 @@ class Vicinity(Excerpt):
         self._edges_continue = board.edges == "continue"
         self.nowhere: Flags = np.zeros(self.grid.shape, bool)
         self._masks: dict[str, Masks] = {}
+        # A standard name's art suits one kind of terrain. A board's own terrain of another kind
+        # is listed under a name of its own, and leaves the standard one absent.
+        self.terrains = dict(board.terrains)
+        for own in board.own_terrains:
+            if STANDARD_TERRAINS.get(own.name, own).kind != own.kind:
+                self.terrains |= {own.name: STANDARD_TERRAINS[own.name], f"own {own.name}": own}
+                self._masks[own.name] = np.zeros(self.grid.shape, np.int64)
 
     def masks(self, terrain: str) -> Masks:
         """The stored masks, and 0 off the map."""
         if terrain not in self._masks:
-            stored = self.board.masks(terrain)[self._on_board]
+            stored = self.board.masks(self.terrains[terrain].name)[self._on_board]
             self._masks[terrain] = stored.astype(np.int64) * self.is_on_map
         return self._masks[terrain]
 

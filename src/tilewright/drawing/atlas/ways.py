@@ -25,7 +25,7 @@ class Ways:
         self._vicinity = vicinity = layers.vicinity
         self._links = {
             name: self._run_off_map(vicinity.masks(name))
-            for name, terrain in vicinity.board.terrains.items()
+            for name, terrain in vicinity.terrains.items()
             if terrain.kind == "line"
         }
         self._is_wet = vicinity.has(*WATERS)
@@ -78,7 +78,7 @@ class Ways:
                 in_yard = (vicinity.sides_where(self.is_paved) | CENTER) * self.is_paved
                 layers.add(layers.tiles("causeway", links * is_over_gap))
                 links = links * ~is_over_gap & ~in_yard
-            self._lay_line(sheet_for(vicinity.board.terrains[name]), links, answers, is_raised)
+            self._lay_line(sheet_for(vicinity.terrains[name]), links, answers, is_raised)
         spans = (self._links["super_river"] != 0).astype(np.int64)
         roads = self._links["road"]
         layers.add(layers.tiles("bridge", roads * self._crosses_river(roads), spans))

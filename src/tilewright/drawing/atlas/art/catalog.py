@@ -106,7 +106,8 @@ SHEETS = {sheet.name: sheet for sheet in _standard_sheets()}
 
 def sheet_for(terrain: Terrain) -> str:
     """The name of a terrain's sheet, or of a plain one if it has no art."""
-    if terrain.name in SHEETS and terrain.name in STANDARD_TERRAINS:
+    standard = STANDARD_TERRAINS.get(terrain.name)
+    if terrain.name in SHEETS and standard is not None and standard.kind == terrain.kind:
         return terrain.name
     return PLAIN_MARK.join((terrain.kind, code_of(look_of(terrain.name).color)[1:], ""))
 
