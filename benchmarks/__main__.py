@@ -34,7 +34,7 @@ RACES = {
     "threads": races.threads,
     "start-up": races.start_up,
     "local": scaling.local,
-    "piling": scaling.piling,
+    "many-marks": scaling.many_marks,
     "large": scaling.large,
     "world": worlds.whole_command,
     "world-scaling": worlds.scaling,

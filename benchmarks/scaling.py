@@ -52,7 +52,7 @@ def local() -> Iterator[Result]:
         yield Result(f"{work}, 2048²", best["large"], "ours on 128²", best["small"], 1 / 3)
 
 
-def _pile_up(count: int) -> None:
+def _mark_one_by_one(count: int) -> None:
     board, outline = tw.Board(tw.Grid(128, 128)), tw.Outline.rectangle(0, 0, 2, 2)
     with board.edit() as edit:
         for number in range(count):
@@ -62,8 +62,10 @@ def _pile_up(count: int) -> None:
         raise WrongAnswer(f"{count} marks and rooms did not all stay")
 
 
-def piling() -> Iterator[Result]:
-    best = best_heats({"few": lambda: _pile_up(1000), "many": lambda: _pile_up(16_000)}, [()])
+def many_marks() -> Iterator[Result]:
+    best = best_heats(
+        {"few": lambda: _mark_one_by_one(1000), "many": lambda: _mark_one_by_one(16_000)}, [()]
+    )
     work = "A mark and a room, of 16,000 added one at a time"
     yield Result(work, best["many"] / 16_000, "ours of 1,000", best["few"] / 1000, 1 / 2)
 

@@ -50,6 +50,7 @@ INTERNAL = {
     "Plan": "lying_on",
     "Route": "ground",
     "Template": "furniture is_doorway is_free is_inside legend tiles",
+    "Terrain": "is_barrier",
     "Window": "bands",
     "Wave": "addresses at_the_start",
 }

@@ -82,6 +82,46 @@ def test_a_hidden_room_is_filled_with_the_maps_own_rock():
     assert having(seen, "stone").tolist() == [[0, 0, 1, 1, 1, 1]] * 3
 
 
+@pytest.mark.parametrize("kind", ["area", "side"])
+@pytest.mark.parametrize("name", ["granite", "wall"])
+def test_a_secret_gap_in_the_maps_own_walls_is_hidden_and_stops_a_walker(kind, name):
+    board, wall = (
+        drawn("..... S.?.G ....."),
+        tw.Terrain(name, kind, tw.IMPASSABLE, blocks_sight=True, two_way=kind == "side"),
+    )
+    with board.edit() as edit:
+        if kind == "area":
+            edit.paint(wall, [(0, 2), (2, 2)])
+        else:
+            edit.set_mask(wall, [(0, 2), (2, 2)], "W_E")
+            edit.set_mask(wall, (1, 2), "N_S")
+    assert tw.route(board, "start", "goal", movement="flyer").steps == 4
+    with pytest.raises(tw.NoRoute):
+        tw.route(board, "start", "goal", movement="walker")
+    if kind == "side":
+        assert (0, 2) not in tw.field(board, "start", movement="flyer")
+    seen = tw.players_version(board)
+    assert "goal" not in seen.markers
+    assert tw.field(seen, "start").mask.sum() == 6
+
+
+@pytest.mark.parametrize("rows", ["S#### .#### ..?## ##.## ##G##", "##### S.?.. ..?.G #####"])
+def test_a_secret_bend_or_a_wide_gap_is_a_secret_corridor_too(rows):
+    with pytest.raises(tw.NoRoute):
+        tw.route(drawn(rows), "start", "goal", movement="walker")
+    assert "goal" not in tw.players_version(drawn(rows)).markers
+
+
+def test_a_hidden_value_does_not_show_in_an_attributes_type(tmp_path):
+    board = drawn("S.¿.")
+    for value in (True, 5, 0.5):
+        with board.edit() as edit:
+            edit.set_attribute("lit", (0, 1), True)
+            edit.set_attribute("lit", (0, 3), value)
+        tw.save(board, tmp_path / f"{value}.json", for_players=True, public="lit")
+    assert len({path.read_bytes() for path in tmp_path.iterdir()}) == 1
+
+
 def test_no_track_runs_into_a_secret_door():
     board = drawn("S..¿.")
     with board.edit() as edit:

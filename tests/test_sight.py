@@ -99,7 +99,7 @@ def test_no_floor_is_seen_that_walls_seal_off(random):
 
 
 def test_sight_does_not_slip_through_a_diagonal_wall(checkout):
-    board = tw.load(checkout / "tests/cases/04-diagonal-wall.txt")
+    board = tw.load(checkout / "tests/formats/samples/diagonal-wall.txt")
     assert not tw.sees(board, (0, 1), (1, 2))
     assert not tw.sees(board, (1, 2), (0, 1))
     for eye in [(0, 0), (0, 1), (1, 0)]:

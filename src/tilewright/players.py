@@ -5,23 +5,28 @@ cells become rock, and rock holds nothing else, so that the two cannot be told a
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board, Edit, Room, markers
+from tilewright.board import IMPASSABLE, Board, Edit, Room, Terrain, markers
 from tilewright.board.costs import ENTRY_COST
-from tilewright.board.terrain import PASSAGES, THIN_WALL
+from tilewright.board.secrets import is_walling, secret_cells, secret_corridors, walled_sides
+from tilewright.board.terrain import PASSAGES, THIN_WALL, WALL
 from tilewright.errors import InputError, unknown_name
 from tilewright.grid import Cell, Grid
+from tilewright.grid.block import Block
 from tilewright.routing import Movement, Router
 
 Flags = NDArray[np.bool_]
 
-ROCK, CORRIDOR, SECRET_DOOR, TRAP = "wall", "corridor", "secret_door", "trap"
+ALL_SECRETS = "all that the players do not see"
+CORRIDOR, SECRET_DOOR, TRAP = "corridor", "secret_door", "trap"
+# The rock of a board whose own `wall` is no area.
+ROCK = Terrain("solid_rock", cost=IMPASSABLE, blocks_sight=True)
 # What players see in place of these terrains, unless they are declared public.
 DISGUISES = {TRAP: None, "locked_door": "door"}
 # What is built on the ground, and so goes when its cell is secret.
@@ -33,6 +38,8 @@ PLAYERS_START = re.compile(markers.PLAYER_PREFIX + "[0-9]+")
 GROUND_FLAGS = (markers.ROUGH, markers.DARK, markers.PAVED)
 GROUND_FACTS = (ENTRY_COST, markers.HEIGHT, markers.MOISTURE, markers.TEMPERATURE, markers.TITLE)
 FEATURES = (markers.NAME, markers.FORTIFICATION, markers.DEFENSE, markers.FURNITURE)
+
+FOUR_WAY = Movement(diagonals="never")
 
 ROOMS = "rooms"
 # These may be declared for a level that happens to have none.
@@ -59,22 +66,22 @@ def players_view(
     declared = _declared(board, public)
     is_way = secret_ways(board)
     is_hidden = _cut_off(board, is_way, explored_from) if is_way.any() else is_way
-    is_veiled = _is_secret(board) & ~is_hidden
-    terrain = _public_terrain(board, is_hidden, is_veiled, declared)
+    is_secret_spot = secret_cells(board, _whole(board)) & ~is_hidden
+    terrain = _public_terrain(board, is_hidden, is_secret_spot, declared)
     if is_hidden.any() and explored_from is None:
         is_hidden = is_hidden | _dead_ends(board, terrain, is_hidden)
-    rock = _rock_around(board, is_hidden)
-    is_shown = ~(is_hidden | _is_solid(board, (ROCK, rock)))
+    filling = _rock_around(board, is_hidden)
+    rocks = {name: _is_solid(board, [name]) & ~is_hidden for name in _rocks(board, filling)}
+    rocks[filling.name] = rocks.get(filling.name, np.False_) | is_hidden
+    is_shown = ~np.any(list(rocks.values()), axis=0)
     terrain = {name: np.where(is_shown, masks, 0) for name, masks in terrain.items()}
-    is_rock = {name: _is_solid(board, [name]) & ~is_hidden for name in (ROCK, rock)}
-    is_rock[rock] |= is_hidden
-    for name, cells in is_rock.items():
+    for name, cells in rocks.items():
         terrain[name] = terrain.get(name, 0) | cells
 
     used = [name for name, masks in terrain.items() if masks.any()]
     seen = Board(
         board.grid,
-        terrains=[each for each in board.own_terrains if each.name in used],
+        terrains=[each for each in (*board.own_terrains, filling) if each.name in used],
         edges=board.edges,
         origin=board.origin,
         four_way=board.four_way,
@@ -85,8 +92,8 @@ def players_view(
     with seen.edit() as edit:
         for name in sorted(used):
             _add_terrain(edit, seen, name, terrain[name], is_shown)
-        _add_attributes(edit, board, declared, is_shown, is_veiled, is_hidden)
-        _add_markers(edit, board, declared, is_shown, is_veiled)
+        _add_attributes(edit, board, declared, is_shown, is_secret_spot, is_hidden)
+        _add_markers(edit, board, declared, is_shown, is_secret_spot)
         if ROOMS in declared:
             edit.set_rooms(rooms)
     return PlayersView(seen, is_hidden, rooms)
@@ -106,32 +113,33 @@ def _declared(board: Board, public: str | Iterable[str]) -> list[str]:
 
 def secret_ways(board: Board) -> Flags:
     """Secret doors, and the secret cells that form a passage or a nook in the rock."""
-    is_way, is_secret = _has(board, [SECRET_DOOR]), _is_secret(board)
-    is_rock, grid = _has(board, [ROCK]), board.grid
-    is_way |= is_secret & _has(board, PASSAGES)
-    if not (is_secret & ~is_way).any() or not is_rock.any():
+    grid, whole = board.grid, _whole(board)
+    is_way = _has(board, [SECRET_DOOR]) | secret_corridors(board, whole)
+    is_secret = secret_cells(board, whole)
+    if not (is_secret & ~is_way).any():
         return is_way
-    walled = [grid.neighbor_plane(is_rock, side, outside=True) for side in grid.straight_sides]
-    half = len(walled) // 2
-    is_pinched = np.any([walled[side] & walled[side + half] for side in range(half)], axis=0)
     # Something secret in a room or in the open would be given away by rock in its place.
-    enclosure = np.sum(walled, axis=0) - _count_beside(grid, ~is_rock & ~is_secret)
-    for patch in _patches(grid, is_secret & ~is_rock):
-        if is_pinched[patch].any() or enclosure[patch].sum() > 0:
-            is_way[patch] = True
-    return is_way
+    is_solid = _has(board, _barriers(board, "area"))
+    patches = _patches(grid, is_secret & ~is_solid)
+    is_plain = ~is_secret & ~is_solid
+    enclosure = np.zeros(board.shape, int)
+    for side, is_walled in walled_sides(board, whole).items():
+        enclosure += np.where(is_walled, 1, -1 * grid.neighbor_plane(is_plain, side, outside=False))
+    is_enclosed = np.bincount(patches.ravel(), enclosure.ravel()) > 0
+    is_enclosed[patches[is_way]] = True
+    is_enclosed[0] = False
+    joined: Flags = is_way | is_enclosed[patches]
+    return joined
 
 
-def _is_secret(board: Board) -> Flags:
-    if markers.SECRET not in board.attribute_names:
-        return np.zeros(board.shape, bool)
-    return board.attribute(markers.SECRET).astype(bool)
+def _whole(board: Board) -> Block:
+    return Block(board.grid, board.grid.window, 0)
 
 
 def _barriers(board: Board, kind: str) -> list[str]:
     """Players can see, swim or break their way past any other terrain."""
     present = map(board.terrains.__getitem__, board.layers())
-    return [t.name for t in present if t.kind == kind and t.impassable and t.blocks_sight]
+    return [terrain.name for terrain in present if terrain.kind == kind and terrain.is_barrier]
 
 
 def _cut_off(board: Board, is_way: Flags, explored_from: Cell | None) -> Flags:
@@ -139,10 +147,10 @@ def _cut_off(board: Board, is_way: Flags, explored_from: Cell | None) -> Flags:
     grid, is_barrier = board.grid, _is_solid(board, _barriers(board, "area")) & ~is_way
     skeleton = Board(grid, terrains=[THIN_WALL])
     with skeleton.edit() as edit:
-        edit.paint(ROCK, is_barrier)
+        edit.paint(WALL, is_barrier)
         for name in _barriers(board, "side"):
             edit.set_masks(THIN_WALL, skeleton.masks(THIN_WALL.name) | board.masks(name))
-    walk, squeeze = (Router(skeleton, Movement(diagonals=rule)) for rule in ("never", "always"))
+    walk, squeeze = Router(skeleton, FOUR_WAY), Router(skeleton, Movement(diagonals="always"))
     is_joined = squeeze.field(is_way).mask
     is_ground = ~is_barrier & ~is_way
     entrances = [explored_from] if explored_from else _entrances(board, walk, is_joined, is_way)
@@ -152,7 +160,7 @@ def _cut_off(board: Board, is_way: Flags, explored_from: Cell | None) -> Flags:
     # Ground that touches a hidden place only at a corner would be an island that points to it.
     is_hidden = squeeze.field(is_way, avoid=is_reached).mask
     # The walls of a hidden room would show its shape if they differ from the rock around.
-    is_buried = is_barrier & ~_is_near(grid, is_ground & ~is_hidden) & ~_has(board, [ROCK])
+    is_buried = is_barrier & ~_is_near(grid, is_ground & ~is_hidden) & ~_has(board, [WALL])
     return is_hidden | (is_buried & _is_near(grid, is_hidden))
 
 
@@ -199,28 +207,36 @@ def _dead_ends(board: Board, terrain: dict[str, NDArray[Any]], is_hidden: Flags)
     return is_dead
 
 
-def _rock_around(board: Board, is_hidden: Flags) -> str:
+def _rock_around(board: Board, is_hidden: Flags) -> Terrain:
     """Walls, or a terrain of the board's own if more of the map is walled with that."""
-    own = {each.name for each in board.own_terrains}
-    names = [ROCK, *(name for name in _barriers(board, "area") if name in own)]
-    if len(names) == 1 or not is_hidden.any():
-        return ROCK
-    is_in_view = _is_near(board.grid, ~is_hidden & ~_has(board, names)) & ~is_hidden
-    return max(names, key=lambda name: int(np.count_nonzero(_has(board, [name]) & is_in_view)))
+    usual = board.terrains[WALL] if board.terrains[WALL].kind == "area" else ROCK
+    own = [each for each in board.own_terrains if each.kind == "area" and is_walling(each)]
+    if not own or not is_hidden.any():
+        return usual
+    is_ground = ~is_hidden & ~_has(board, _barriers(board, "area"))
+    is_in_view = _is_near(board.grid, is_ground) & ~is_hidden
+    in_view = {name: np.count_nonzero(masks * is_in_view) for name, masks in board.layers().items()}
+    return max((usual, *own), key=lambda each: int(in_view.get(each.name, 0)))
+
+
+def _rocks(board: Board, filling: Terrain) -> list[str]:
+    """The terrains whose cells must hold nothing else, as hidden cells might be among them."""
+    areas = [name for name, terrain in board.terrains.items() if terrain.kind == "area"]
+    return [name for name in dict.fromkeys((WALL, filling.name)) if name in areas]
 
 
 # What the shown cells hold
 
 
 def _public_terrain(
-    board: Board, is_hidden: Flags, is_veiled: Flags, declared: Collection[str]
+    board: Board, is_hidden: Flags, is_secret_spot: Flags, declared: Collection[str]
 ) -> dict[str, NDArray[Any]]:
     """Masks by name. Those of areas only tell where they are."""
     terrain: dict[str, NDArray[Any]] = {}
     for name, masks in board.layers().items():
         shown = name if name in declared else DISGUISES.get(name, name)
-        if shown is not None:
-            is_kept = ~(is_hidden | is_veiled) if name in BUILT else ~is_hidden
+        if shown is not None and board.terrains[shown].kind == board.terrains[name].kind:
+            is_kept = ~(is_hidden | is_secret_spot) if name in BUILT else ~is_hidden
             terrain[shown] = terrain.get(shown, 0) | (masks * is_kept)
     if TRAP not in declared and np.any(terrain.get(CORRIDOR, 0)):
         terrain[CORRIDOR] = terrain[CORRIDOR] | _traps_in_corridors(board, is_hidden)
@@ -235,9 +251,8 @@ def _traps_in_corridors(board: Board, is_hidden: Flags) -> Flags:
         is_bare[room.cells.indices] = False
     is_trap = _has(board, [TRAP]) & is_bare & ~is_hidden
     is_by_floor = _count_beside(board.grid, is_bare & ~is_trap & ~is_hidden) > 0
-    for patch in _patches(board.grid, is_trap.copy()):
-        is_trap[patch] = not is_by_floor[patch].any()
-    return is_trap
+    patches = _patches(board.grid, is_trap)
+    return is_trap & ~np.isin(patches, patches[is_by_floor])
 
 
 def _add_terrain(edit: Edit, seen: Board, name: str, masks: NDArray[Any], is_shown: Flags) -> None:
@@ -258,21 +273,21 @@ def _add_attributes(
     board: Board,
     declared: Collection[str],
     is_shown: Flags,
-    is_veiled: Flags,
+    is_secret_spot: Flags,
     is_hidden: Flags,
 ) -> None:
-    where = dict.fromkeys((*declared, *FEATURES), is_shown & ~is_veiled)
+    where = dict.fromkeys((*declared, *FEATURES), is_shown & ~is_secret_spot)
     where |= dict.fromkeys((*GROUND_FLAGS, *GROUND_FACTS), is_shown)
     where[markers.TITLE] = ~is_hidden  # it is the whole map's, and may lie on rock
     for name in board.attribute_names:
         if name in where:
             is_set = board.has_attribute(name) & where[name]
-            edit.set_attribute(name, is_set, _plain(name, board.attribute(name)[is_set]))
+            edit.set_attribute(name, is_set, _narrowed(name, board.attribute(name)[is_set]))
 
 
-def _plain(name: str, values: NDArray[Any]) -> NDArray[Any]:
+def _narrowed(name: str, values: NDArray[Any]) -> NDArray[Any]:
     """In the simplest type that fits, as a hidden cell's value may have widened the whole plane."""
-    if values.dtype.kind not in "if":
+    if values.dtype.kind not in "bif":
         return values
     if name in GROUND_FLAGS:
         return values.astype(bool)
@@ -286,9 +301,9 @@ def _is_end(name: str) -> bool:
 
 
 def _add_markers(
-    edit: Edit, board: Board, declared: Collection[str], is_shown: Flags, is_veiled: Flags
+    edit: Edit, board: Board, declared: Collection[str], is_shown: Flags, is_secret_spot: Flags
 ) -> None:
-    is_open = is_shown & ~is_veiled
+    is_open = is_shown & ~is_secret_spot
     for name in sorted(board.markers):
         if _is_end(name) or name in (markers.TOWN_MARKER, *declared):
             is_public = is_shown if name in markers.START_MARKERS else is_open
@@ -332,13 +347,6 @@ def _beside(grid: Grid, cell: Cell, flags: Flags) -> list[Cell]:
     return [other for other in around if other is not None and flags[other]]
 
 
-def _patches(grid: Grid, flags: Flags) -> Iterator[tuple[NDArray[np.intp], ...]]:
-    """The NumPy index of each connected group of flagged cells. It clears the flags."""
-    for first in _cells(flags):
-        if flags[first]:
-            flags[first], patch = False, [first]
-            for cell in patch:  # it grows while it is read
-                for other in _beside(grid, cell, flags):
-                    flags[other] = False
-                    patch.append(other)
-            yield tuple(np.transpose(patch))
+def _patches(grid: Grid, flags: Flags) -> NDArray[np.int32]:
+    """A number for each connected group of flagged cells, and 0 for the others."""
+    return Router(flags, FOUR_WAY, layout=grid.layout, wrap=grid.wrap).regions()

@@ -66,3 +66,36 @@ def test_another_format_says_that_it_leaves_the_document_out(run):
     Path("level.tmx").write_text(tmx(layer("1,1,1,1,1,1")))
     assert "leaves out the tiles and layers of level.tmx" in run("convert level.tmx a.npz").err
     assert "leaves out" not in run("convert level.tmx a.twmap").err
+
+
+def test_the_players_version_never_replaces_the_document_by_another_way(run):
+    Path("gm.csv").write_text("The vault\n\n#,#,#,#,#\n#,S,¿,G,#\n#,#,#,#,#\n", "utf-8")
+    before = Path("gm.csv").read_bytes()
+    assert run("convert gm.csv gm.twmap").code == 0
+    assert "would destroy" in run("convert gm.twmap gm.csv --for-players").err
+    with pytest.raises(tw.InputError, match="would destroy all that the players"):
+        tw.save(tw.players_version(tw.load("gm.csv")), "gm.csv")
+    assert Path("gm.csv").read_bytes() == before
+
+
+def test_a_save_does_not_undo_what_was_changed_in_the_file_since(run):
+    Path("maze.csv").write_text("#,#,#,#,#\n#,S,.,G,#\n#,.,.,.,#\n#,#,#,#,#\n")
+    first, second = tw.load("maze.csv"), tw.load("maze.csv")
+    for col in (1, 2):
+        with first.edit() as edit:
+            edit.paint("wall", (2, col))
+        tw.save(first.copy(), "maze.csv")
+    with pytest.raises(tw.InputError, match="changed since the map was read"):
+        tw.save(second, "maze.csv")
+    assert tw.load("maze.csv") == first
+
+
+def test_saved_moves_stay_in_their_file(run):
+    board = board_from("S../..G")
+    tw.save(board, "plan.json", plan := tw.plan(board, ["start"], ["goal"]))
+    tw.save(board := tw.load("plan.json"), "plan.json")
+    assert tw.load("plan.json").source.moves == plan
+    with board.edit() as edit:
+        edit.paint("wall", (0, 1))
+    with pytest.raises(tw.InputError, match="would destroy the units' moves"):
+        tw.save(board, "plan.json")

@@ -13,7 +13,7 @@ from PIL import Image
 import tilewright as tw
 from tests.support.workbooks import MAZE, convert, drawn
 
-CASES = Path(__file__).parents[1] / "cases"
+CASES = Path(__file__).with_name("samples")
 IS_WALL = np.array([list(row) for row in MAZE]) == "#"
 FOUR_WAY = tw.Movement(diagonals="never")
 
@@ -23,7 +23,7 @@ def walls_of(path, **options):
 
 
 def test_an_empty_text_is_not_zero():
-    assert np.count_nonzero(walls_of(CASES / "05-zero-is-black.xlsx")) == 22
+    assert np.count_nonzero(walls_of(CASES / "zero-is-black.xlsx")) == 22
 
 
 def test_a_rule_tells_a_text_from_the_number_that_it_spells(tmp_path):
@@ -94,7 +94,7 @@ def test_a_shape_over_open_ground_is_asked_about(tmp_path):
 @pytest.mark.long
 def test_the_same_as_libreoffice_saves_them(tmp_path, office):
     paths = [
-        CASES / "05-zero-is-black.xlsx",
+        CASES / "zero-is-black.xlsx",
         scaled(tmp_path / "scale.xlsx", ["S#.", ".#G", "..."]),
     ]
     fonts = maze_of_font_colors(tmp_path / "fonts.xlsx", ".")

@@ -40,14 +40,14 @@ def warnings(caplog):
 @pytest.mark.parametrize(
     ("name", "start", "goal", "steps"),
     [
-        ("01-compound-name.tmx", "0,0", "0,4", 8),
-        ("02a-collision-layer.tmx", "0,0", "0,4", 8),
-        ("07-hero-in-obstacles.tmx", "player", "apple", 8),
-        ("08-slivers.tmx", "1,0", "1,4", 4),
+        ("compound-name.tmx", "0,0", "0,4", 8),
+        ("collision-layer.tmx", "0,0", "0,4", 8),
+        ("hero-in-obstacles.tmx", "player", "apple", 8),
+        ("slivers.tmx", "1,0", "1,4", 4),
     ],
 )
 def test_routes_on_maps_from_games(checkout, capsys, name, start, goal, steps):
-    path = str(checkout / "tests/cases" / name)
+    path = str(checkout / "tests/formats/samples" / name)
     assert main(["route", path, "--from", start, "--to", goal, "--diagonals=never", "--json"]) == 0
     printed = capsys.readouterr()
     assert len(json.loads(printed.out)["cells"]) == steps + 1
@@ -61,7 +61,7 @@ def test_routes_on_maps_from_games(checkout, capsys, name, start, goal, steps):
         Walls Below, walls 3d, HouseWalls, stonewall, outerwalls, InvisibleWalls,
         MAP_COLLISION_LAYER, collisionLayer, collisionmap, Collisions Layer, mycollisions,
         obstacles2, Colliders, colisões, Kollision, Murs, Стены, trees_blocking, furniture-solid,
-        decor_collide, Solid Ground, non-walkable objects, NotWalkable, unwalkable, NoWalk, nogo,
+        decor_collide, non-walkable objects, NotWalkable, unwalkable, NoWalk, nogo,
         Impassable, blockedTiles, Blocks, FloorBlocks, Barriers, Boundaries, hitboxes,
         PlayerCollision, collision zones, WALLSBLOCKING, walls no shadow, Ground Obstacles,
         chests_blocking, HitBoxes, EntityCollision
@@ -110,7 +110,7 @@ def test_an_unclear_layer_is_not_named_if_it_changes_nothing(load, caplog):
     assert not warnings(caplog)
 
 
-@pytest.mark.parametrize("name", ["Walls Misc", "walls and doors", "WallsAndDecor"])
+@pytest.mark.parametrize("name", ["Walls Misc", "walls and doors", "WallsAndDecor", "Solid Ground"])
 def test_walls_with_something_else_are_walls_and_are_named(load, caplog, name):
     assert walls(load("a.tmx", tmx(GROUND + layer(COLUMN, name)))) == [[0, 1], [1, 1]]
     assert f"took {name!r} as wall" in warnings(caplog)
@@ -225,7 +225,7 @@ def test_an_offset_moves_a_layers_walls(load):
 
 
 def test_slivers_close_steps_and_sight_but_no_cell(checkout):
-    board = tw.load(checkout / "tests/cases/08-slivers.tmx")
+    board = tw.load(checkout / "tests/formats/samples/slivers.tmx")
     assert not walls(board)
     assert fences(board) == {
         (row, col): side for row, side in enumerate(["S", "N_S", "N"]) for col in range(5)

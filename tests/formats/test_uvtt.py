@@ -22,13 +22,13 @@ from tilewright.drawing.shape import CellShape
 
 @pytest.fixture
 def case(checkout, tmp_path):
-    return lambda name: shutil.copyfile(checkout / "tests/cases" / name, tmp_path / name)
+    return lambda name: shutil.copyfile(checkout / "tests/formats/samples" / name, tmp_path / name)
 
 
 @pytest.fixture
 def doorway(case):
     """Two rooms of 3×3 with a shut door between them, a light, and a key that we do not know."""
-    path = case("09-door-ajar.uvtt")
+    path = case("door-ajar.uvtt")
     document = json.loads(path.read_text())
     document["portals"][0]["closed"] = True
     document["lights"] = [{"position": {"x": 1.25, "y": 1}, "range": 3, "color": "ffeccd8b"}]
@@ -42,14 +42,14 @@ def steps(board):
 
 
 def test_a_wall_stops_sight(case):
-    board = tw.load(case("03-solid-wall.dd2vtt"))
+    board = tw.load(case("solid-wall.dd2vtt"))
     assert tw.visible(board, (1, 0)).mask.sum() == 9
     assert (list(board.layers()), board.four_way) == (["fence"], False)
 
 
 def test_a_window_stops_steps_and_a_shut_door_sight(case, doorway):
     door = tw.load(doorway)
-    window = tw.load(case("09-door-ajar.uvtt"))
+    window = tw.load(case("door-ajar.uvtt"))
     assert (steps(window), tw.sees(window, (1, 0), (1, 5))) == (None, True)
     assert (steps(door), tw.sees(door, (1, 0), (1, 5))) == (7, False)
 
@@ -70,7 +70,7 @@ def test_a_mistyped_legend_is_refused(doorway, legend):
 
 
 def test_what_was_assumed_of_a_portal_is_said(case, capsys):
-    command = ["route", str(case("09-door-ajar.uvtt")), "--from", "0,0", "--to", "0,5"]
+    command = ["route", str(case("door-ajar.uvtt")), "--from", "0,0", "--to", "0,5"]
     command += ["--diagonals", "never", "--json"]
     assert main(command) != 0
     assert re.search("1 window as stopping steps.*--legend window=floor", capsys.readouterr().err)

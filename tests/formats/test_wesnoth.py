@@ -53,11 +53,11 @@ def test_every_way_of_saving_reads_alike(tmp_path, text, encoding):
     assert load(tmp_path, text, encoding) == load(tmp_path, FORD)
 
 
-@pytest.mark.parametrize(
-    ("name", "steps"), [("06a-rubble-on-wall", None), ("06b-bridge-sideways", 2)]
-)
+@pytest.mark.parametrize(("name", "steps"), [("rubble-on-wall", None), ("bridge-sideways", 2)])
 def test_rubble_opens_no_wall_and_a_bridge_is_entered_from_any_side(checkout, name, steps):
-    route = tw.wave(tw.load(checkout / f"tests/cases/{name}.map"), "player1", "player2").route
+    route = tw.wave(
+        tw.load(checkout / f"tests/formats/samples/{name}.map"), "player1", "player2"
+    ).route
     assert (route and route.steps) == steps
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from tilewright.api.arguments import Result, require_board
-from tilewright.board import Board
+from tilewright.board import Board, Source
 from tilewright.showing import Shown
 
 if TYPE_CHECKING:
@@ -107,9 +107,12 @@ def players_version(board: Board, *, public: str | Sequence[str] = ()) -> Board:
     >>> sorted(players_version(level, public="gold").markers)
     ['goal', 'gold', 'start']
     """
-    from tilewright.players import players_view
+    from tilewright.players import ALL_SECRETS, players_view
 
-    return players_view(require_board(board), public).board
+    seen = players_view(require_board(board), public).board
+    if board.source is not None:  # so that it is never saved over the whole map
+        seen.source = Source(whole_path=board.source.whole_path, unread=ALL_SECRETS)
+    return seen
 
 
 def _preview(shown: Any) -> bytes | None:

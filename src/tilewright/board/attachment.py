@@ -19,13 +19,15 @@ class Attachment:
     files: Mapping[str, bytes]
     facts: Mapping[str, Any] = field(default_factory=dict)
     extras: str = ""
+    # Of what its board has saved over the document since. Copies of the board share these.
+    saved_digests: set[bytes] = field(default_factory=set)
 
     @property
     def content(self) -> bytes:
         return self.files[self.name]
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return self  # it never changes, so copies of a board share it
+        return self  # its document never changes, so copies of a board share it
 
     def __repr__(self) -> str:
         return f"<Attachment {self.name!r}: {self.format}>"

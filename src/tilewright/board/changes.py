@@ -98,7 +98,8 @@ class AttributeChange(NamedTuple):
         else:
             contents.attributes.pop(self.name, None)
             contents.attribute_counts.pop(self.name, None)
-        contents.names_revision += self.name == NAME
+        if self.name == NAME:
+            contents.names_revision += 1
 
     def inverse(self) -> "AttributeChange":
         return self._replace(before=self.after, after=self.before)

@@ -71,6 +71,11 @@ class Terrain:
     def impassable(self) -> bool:
         return self.cost == IMPASSABLE
 
+    @property
+    def is_barrier(self) -> bool:
+        """Whether it stops both steps and sight, as a wall does."""
+        return self.impassable and self.blocks_sight
+
 
 # In painting order: later ones are drawn over earlier ones.
 _COUNTRY = (

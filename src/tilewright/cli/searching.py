@@ -24,6 +24,7 @@ from tilewright.cli.output import Destination, ExitCode, report_refusal
 from tilewright.cli.trips import NO_MOVER_FLAGS, MoverFlags
 from tilewright.drawing import Scene, captions
 from tilewright.errors import InputError, NoRoute
+from tilewright.formats import FORMATS
 from tilewright.log import log
 from tilewright.routing import Route, Router
 from tilewright.routing.router import WAVE_TIES
@@ -173,7 +174,7 @@ def _report_route(scene: Scene, found: Route, as_json: bool) -> ExitCode:
     if as_json:
         answer["cells"] = found.array.tolist()
         board = scene.board
-        is_workbook = "xlsx" in board.attachments or "ods" in board.attachments
+        is_workbook = any(item.has_sheets and item.keeps in board.attachments for item in FORMATS)
         if board.is_table and (is_workbook or board.origin != (0, 0)):
             answer["addresses"] = list(map(board.a1, found.cells))
     print(json.dumps(answer) if as_json else f"{captions.title(scene)}.")

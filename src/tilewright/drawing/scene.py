@@ -110,7 +110,7 @@ class Scene:
         if (view.is_hidden & self._cells_of_results()).any():
             raise InputError(
                 "This result reaches cells that the players do not see, and would give them away. "
-                "Draw a route of the movement 'walker', or find it on the players' version."
+                "Find it on the players' version, or with a movement that secret ways stop."
             )
         if recipe is not None:
             levels = {key: recipe.options[key] for key in LEVEL_OPTIONS if key in recipe.options}

@@ -34,6 +34,11 @@ class Painter(MapPainter):
 
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
         attachment = illustrated(scene.board)
+        if scene.is_for_players:
+            raise InputError(
+                "A file's own art may show secrets, so the players' version is not drawn in the "
+                "style tiles. Use another style."
+            )
         if attachment is None:
             raise InputError(
                 "The style tiles needs an orthogonal or hex map from Tiled, or one from a virtual "

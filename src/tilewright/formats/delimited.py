@@ -20,9 +20,8 @@ from tilewright.formats.drawn.attachment import (
     check_read_back,
     difference,
     has_extension_of,
-    is_source,
     options_of,
-    refusal,
+    written_back,
 )
 from tilewright.formats.drawn.changes import Changes
 from tilewright.formats.drawn.describing import describe, with_routes_marked
@@ -149,9 +148,8 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
 
 def write(separator: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     attachment, path = scene.board.attachments.get("csv"), options.path
-    is_over_source = attachment is not None and is_source(options, attachment)
     if scene.moves is not None:
-        if is_over_source:
+        if options.replaces_source:
             raise InputError("A table of moves would replace the map. Choose another name.")
         table = moves.rows_of(scene.moves, scene.board)
         while rows_of_moves := list(islice(table, ROWS_AT_A_TIME)):
@@ -159,18 +157,16 @@ def write(separator: str, file: IO[bytes], scene: Scene, options: WriteOptions) 
         return losses.lost_results(scene)
     board, lost = with_routes_marked(scene), losses.lost_results(scene, keeps_routes=True)
     if attachment is not None and has_extension_of(attachment, path):
-        drawn = read_table(attachment.content, options_of(attachment))
-        # A file of another name must be readable by someone who does not know the options.
-        reading = options_of(attachment) if is_over_source else ReadOptions()
-        try:
-            if attachment.content != _new_table(drawn.board, separator):
-                file.write(rewritten(attachment.content, drawn, board, reading))
-                return lost
-        except InputError as cause:
-            if is_over_source:
-                raise refusal(
-                    attachment, cause, "Undo that edit, or choose another name."
-                ) from None
+        content, drawn = attachment.content, read_table(attachment.content, options_of(attachment))
+
+        def rewrite(reading: ReadOptions) -> bytes | None:
+            is_ours = content == _new_table(drawn.board, separator)
+            return None if is_ours else rewritten(content, drawn, board, reading)
+
+        advice = "Undo that edit, or choose another name."
+        if (text := written_back(attachment, options, rewrite, advice)) is not None:
+            file.write(text)
+            return lost
     file.write(_new_table(board, separator))
     return lost + losses.lost_extras(attachment)
 

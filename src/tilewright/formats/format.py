@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from tilewright.board import Board, Source
+from tilewright.board import Attachment, Board, Source
 from tilewright.drawing import PictureOptions, Scene
 from tilewright.errors import InputError, quote, require_choice
 from tilewright.formats.companions import Companions
@@ -150,6 +150,16 @@ class Format(NamedTuple):
     keeps_moves: bool = False
     # The kinds of result of which it needs one, as it is no file of a map alone.
     plays: tuple[str, ...] = ()
+    # Whether it stores every attachment, whatever the format.
+    keeps_all: bool = False
+
+    @property
+    def stores_maps(self) -> bool:
+        """Nobody expects a picture or a page to hold a map's document."""
+        return self.read is not None and (bool(self.keeps) or not self.is_picture)
+
+    def keeps_document(self, attachment: Attachment) -> bool:
+        return self.keeps_all or attachment.format == self.keeps
 
 
 def deferred(module: str, function: str, *first: object) -> Callable[..., Any]:

@@ -6,15 +6,13 @@ from pathlib import Path
 from typing import IO
 
 from tilewright import files
-from tilewright.board import Board, Source
 from tilewright.drawing import Scene
 from tilewright.errors import InputError
+from tilewright.formats import replacing
 from tilewright.formats.companions import Companions
 from tilewright.formats.format import Format, WriteOptions
-from tilewright.formats.losses import lost_extras
 from tilewright.formats.png import PNG, write_column
 from tilewright.formats.registry import writer_of
-from tilewright.formats.twmap import TWMAP
 from tilewright.log import log
 
 LEVEL_MARK = "{level}"
@@ -79,18 +77,17 @@ def _write_all(contents: dict[Path, list[Scene]], options: WriteOptions) -> None
             files.check_not_input(path)
         files.write_all(companions.new)
     for path, lost in losses.items():
+        replacing.note_saved(contents[path][0].board, path)
         if lost:
             log.warning("%s leaves out %s.", path, "; ".join(lost))
 
 
 def _write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     """Returns what the file leaves out."""
-    source = scene.board.source
-    if source and source.whole_path and files.is_same_file(source.whole_path, options.path):
-        options = replace(options, replaces_source=True)
+    options = replace(options, replaces_source=replacing.is_source(scene.board, options.path))
     chosen = _writer_for(scene, options)
-    if source and options.replaces_source:
-        _refuse_to_destroy(scene.board, source, chosen, options)
+    if options.replaces_source:
+        scene = replacing.with_all_kept(scene, chosen, options)
     scene = options.shown(scene)
     if scene.is_for_players and not chosen.is_picture:
         scene.board.recipe = None
@@ -98,8 +95,7 @@ def _write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     lost = chosen.write(file, scene, options)
     if scene.moves and not (chosen.keeps_moves or chosen.is_picture):
         lost.append("the units' moves")
-    # Nobody expects a picture or a page, which we cannot read back, to hold a document.
-    return lost + (_lost_documents(scene.board, chosen) if chosen.read and chosen != PNG else [])
+    return lost + (replacing.lost_documents(scene.board, chosen) if chosen.stores_maps else [])
 
 
 def _writer_for(scene: Scene, options: WriteOptions) -> Format:
@@ -110,24 +106,3 @@ def _writer_for(scene: Scene, options: WriteOptions) -> Format:
         if is_back and each.name.lower().endswith(".json") and each.format in JSON_DOCUMENTS:
             return writer_of(path.with_suffix(JSON_DOCUMENTS[each.format]))
     return writer_of(path)
-
-
-def _lost_documents(board: Board, chosen: Format) -> list[str]:
-    others = (each for each in board.attachments.values() if each.format != chosen.keeps)
-    return [] if chosen == TWMAP else [words for each in others for words in lost_extras(each)]
-
-
-def _refuse_to_destroy(board: Board, source: Source, chosen: Format, options: WriteOptions) -> None:
-    """The board is about to replace the file that it was read from."""
-    lost = _lost_documents(board, chosen)
-    if options.for_players:
-        lost = ["all that the players do not see"]
-    elif source.unread:
-        lost = [source.unread]
-    elif source.format != chosen.name and chosen.keeps not in board.attachments:
-        lost = [f"it as {source.format}, since this extension is written as {chosen.name}"]
-    if lost:
-        raise InputError(
-            f"The map was read from this file, and saving over it would destroy {'; '.join(lost)}. "
-            "Choose another name."
-        )

@@ -18,9 +18,8 @@ from tilewright.formats.drawn.attachment import (
     NOTES,
     attach,
     check_read_back,
-    is_source,
     options_of,
-    refusal,
+    written_back,
 )
 from tilewright.formats.drawn.changes import Changes
 from tilewright.formats.drawn.describing import with_routes_marked
@@ -91,16 +90,19 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     board, attachment = with_routes_marked(scene), scene.board.attachments.get("text")
     lost = losses.lost_results(scene, keeps_routes=True)
     if attachment is not None:
-        is_over_source = is_source(options, attachment)
-        # A file of another name must be readable by someone who does not know the options.
-        reading = options_of(attachment) if is_over_source else ReadOptions()
-        try:
-            file.write(_rewritten(attachment, board, reading))
+
+        def rewrite(reading: ReadOptions) -> bytes | None:
+            try:
+                return _rewritten(attachment, board, reading)
+            except InputError:
+                if _is_replaceable(attachment, board):
+                    return None
+                raise
+
+        advice = "Undo that edit, choose another name, or save the map as .twmap."
+        if (text := written_back(attachment, options, rewrite, advice)) is not None:
+            file.write(text)
             return lost
-        except InputError as cause:
-            if is_over_source and not _is_replaceable(attachment, board):
-                advice = "Undo that edit, choose another name, or save the map as .twmap."
-                raise refusal(attachment, cause, advice) from None
     glyphs = _glyphs(board)
     file.write(_new_text(glyphs))
     return _lost(board, glyphs) + lost + losses.lost_extras(attachment)

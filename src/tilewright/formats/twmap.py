@@ -164,4 +164,4 @@ def _read_array(archive: zipfile.ZipFile, name: str, grid: Grid, kinds: str) -> 
     return np.frombuffer(packed, dtype).reshape(grid.shape)
 
 
-TWMAP = Format("Tilewright", (".twmap",), read, write)
+TWMAP = Format("Tilewright", (".twmap",), read, write, keeps_all=True)

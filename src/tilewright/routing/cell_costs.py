@@ -11,8 +11,8 @@ from tilewright.board.cost_arrays import CostPlane
 from tilewright.board.costs import ENTRY_COST, HIGHEST_COST
 from tilewright.board.furniture import SOLID_PIECES
 from tilewright.board.markers import FURNITURE, SECRET
-from tilewright.board.nearby import attribute_in, block_of, masks_in, widened
-from tilewright.board.terrain import PASSAGES, WALL
+from tilewright.board.nearby import attribute_in, block_of, masks_in
+from tilewright.board.secrets import secret_corridors
 from tilewright.errors import InputError, quote
 from tilewright.grid import Cell
 from tilewright.grid.block import Block
@@ -74,8 +74,8 @@ def find_obstacles(
     secret_cost = movement.secret_corridor_cost
     if secret_cost is None:
         secret_cost = max(movement.terrain_costs.get("secret_door", 0), 0)
-    if secret_cost and (secret := attribute_in(board, SECRET, block)):
-        found[SECRET] = secret[1].astype(bool) & _passages(board, block), secret_cost
+    if secret_cost and SECRET in board.attribute_names:
+        found[SECRET] = secret_corridors(board, block), secret_cost
     return found
 
 
@@ -86,19 +86,6 @@ def name_obstacles(board: Board, movement: Movement, tile: Tile) -> list[str]:
     names = {FURNITURE: str(tile.attributes.get(FURNITURE)), SECRET: "secret corridor"}
     found = find_obstacles(board, movement, block_of(board, tile.cell))
     return [names[attribute] for attribute, (is_there, _) in found.items() if is_there.any()]
-
-
-def _passages(board: Board, block: Block) -> Flags:
-    """Corridors, doors and the gaps between two walls. Elsewhere a secret is no secret way."""
-    grid, wide = board.grid, widened(block)
-    is_passage = np.any([masks_in(board, name, block) for name in PASSAGES], axis=0)
-    is_wall = masks_in(board, WALL, wide) != 0
-    is_shut = is_wall | ~_on_map(wide)
-    steps = list(zip(*grid.arrangement.steps_by_shift, strict=True))
-    for side in grid.straight_sides:
-        facing = steps[grid.opposite_side(side)]
-        is_passage |= wide.at(is_wall, *steps[side]) & wide.at(is_shut, *facing)
-    return np.asarray(is_passage)
 
 
 def _on_map(block: Block) -> Flags:

@@ -18,7 +18,7 @@ from tilewright.routing.movement import Movement
 from tilewright.routing.prices import Sides, sides_of, unpack_sides
 
 # A detour's cell lies this many directions clockwise from the side of the diagonal.
-HANDS = (-1, 1)
+DETOUR_TURNS = (-1, 1)
 DIAGONAL_SIDES = (1, 3, 5, 7)
 DIAGONALS = np.uint8(sum(1 << side for side in DIAGONAL_SIDES))
 
@@ -48,7 +48,10 @@ class Crossings:
             return None, None
         closed = np.zeros((2, *self._block.shape), np.uint8)
         for terrain in fences:
-            closed[: 1 + terrain.two_way] |= self._sides(terrain, self._block)
+            sides = self._sides(terrain, self._block)
+            closed[0] |= sides
+            if terrain.two_way:
+                closed[1] |= sides
         return closed[0], closed[1]
 
     def paid_sides(self) -> dict[Terrain, Sides]:
@@ -103,8 +106,8 @@ class Crossings:
     def _crossed_by_detours(self, terrain: Terrain) -> Sides:
         """For each hand, the diagonals whose detour crosses a side terrain on either leg."""
         sides = self._sides(terrain, self._wide)
-        crossed = np.zeros((len(HANDS), *self._block.shape), np.uint8)
-        for plane, hand in zip(crossed, HANDS, strict=True):
+        crossed = np.zeros((len(DETOUR_TURNS), *self._block.shape), np.uint8)
+        for plane, hand in zip(crossed, DETOUR_TURNS, strict=True):
             plane |= self._gather(sides, hand, -hand) | self._gather(sides, None, hand)
             if terrain.two_way:
                 plane |= self._gather(sides, 0, 4 - hand) | self._gather(sides, hand, 4 + hand)
@@ -119,7 +122,7 @@ class Crossings:
             costs = [unpack_sides(detours[each][:, differs]) * self._extras[each] for each in paid]
             left, right = np.sum(costs, axis=0)
             takes_right[differs] = np.packbits(right < left, axis=-1, bitorder="little")[:, 0]
-            blocked = np.stack([self._beside(self._is_blocked, hand) for hand in HANDS])
+            blocked = np.stack([self._beside(self._is_blocked, hand) for hand in DETOUR_TURNS])
             fenced = np.zeros_like(blocked)
             for terrain in self._fences():
                 fenced |= self._crossed_by_detours(terrain)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from tilewright.board import STANDARD_TERRAINS, Board, Terrain
 from tilewright.board.costs import HIGHEST_COST, LOWEST_COST
-from tilewright.board.terrain import THIN_WALL, WALL
+from tilewright.board.terrain import WALL
 from tilewright.errors import (
     InputError,
     nearest_name,
@@ -135,7 +135,11 @@ class Movement:
     def extra_cost(self, terrain: Terrain) -> float:
         """What a terrain adds to this mover's step."""
         usual = terrain.cost if self.other_terrain_cost is None else self.other_terrain_cost
-        if self.terrain_costs.get(WALL) == math.inf and terrain == THIN_WALL:
+        if (
+            self.terrain_costs.get(WALL) == math.inf
+            and terrain.kind == "side"
+            and terrain.is_barrier
+        ):
             usual = math.inf  # what a wall in a cell stops, one between cells stops too
         return self.terrain_costs.get(terrain.name, usual)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from tilewright.board import Board, Room, markers
 from tilewright.board.furniture import PIECES
+from tilewright.drawing.ink.ground import is_true
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell, Window
 
@@ -63,9 +64,7 @@ def toward_floor(board: Board, shape: CellShape, cell: tuple[int, int]) -> float
 
 
 def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
-    symbols = {
-        cell: Symbol("Secret passage") for cell in _where(board.has_attribute(markers.SECRET))
-    }
+    symbols = {cell: Symbol("Secret passage") for cell in _where(is_true(board, markers.SECRET))}
     symbols |= {cell: Symbol("Trap") for cell in _where(board.masks("trap"))}
     for terrain, name in (DOORS | STAIRS).items():
         symbols |= {

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from tilewright import files
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, quote
 from tilewright.formats.damage import MALFORMED
@@ -59,9 +58,21 @@ def has_extension_of(attachment: Attachment, path: Path) -> bool:
     return Path(attachment.name).suffix.lower() == path.suffix.lower()
 
 
-def is_source(options: WriteOptions, attachment: Attachment) -> bool:
-    """Whether the save would replace the attachment's file, even by way of a .twmap."""
-    return options.replaces_source or files.holds(options.path, attachment.content)
+def written_back(
+    attachment: Attachment,
+    options: WriteOptions,
+    rewrite: Callable[[ReadOptions], bytes | None],
+    advice: str,
+) -> bytes | None:
+    """The user's text with the edits in it, or None if the map is to be written anew."""
+    # A file of another name must be readable by someone who does not know the options.
+    reading = options_of(attachment) if options.replaces_source else ReadOptions()
+    try:
+        return rewrite(reading)
+    except InputError as cause:
+        if options.replaces_source:
+            raise refusal(attachment, cause, advice) from None
+        return None
 
 
 # What `==` leaves out, or would not name.

@@ -17,9 +17,9 @@ from tilewright.errors import InputError
 from tilewright.formats.images import open_image
 from tilewright.formats.json_files import Json
 from tilewright.formats.tiled import gids, things
+from tilewright.formats.tiled.dependencies import Dependencies, name_of
 from tilewright.formats.tiled.document import Document, Layer, Look, Thing, as_tiled
 from tilewright.formats.tiled.lattice import pixels_of
-from tilewright.formats.tiled.referred import ReferredFiles, name_of
 from tilewright.formats.tiled.tileset import Tileset
 from tilewright.grid import Geometry
 
@@ -34,7 +34,7 @@ class TiledArt(Art):
     """Every picture is opened here, so that a missing one is known before any is drawn."""
 
     def __init__(self, document: Document) -> None:
-        self._image, self._pixels_used = cache(partial(_read_image, document.referred)), 0
+        self._image, self._pixels_used = cache(partial(_read_image, document.dependencies)), 0
         self._document = document
         with as_tiled():
             tiled, window = document.lattice.geometry, document.window
@@ -193,9 +193,9 @@ def _paint_repeated(
     canvas.press(sprite, *np.meshgrid(xs, ys))
 
 
-def _read_image(referred: ReferredFiles, name: str, clear_color: str | None) -> Image.Image:
-    with files.naming(referred.path_of(name)):
-        image = open_image(io.BytesIO(referred.read(name))).convert("RGBA")
+def _read_image(dependencies: Dependencies, name: str, clear_color: str | None) -> Image.Image:
+    with files.naming(dependencies.path_of(name)):
+        image = open_image(io.BytesIO(dependencies.read(name))).convert("RGBA")
     if not clear_color:
         return image
     pixels = np.array(image)

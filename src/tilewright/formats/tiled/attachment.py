@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from tilewright.board import Board
 from tilewright.drawing.source_art import IllustratedAttachment, has_same_terrain
 from tilewright.formats.format import Reading, ReadOptions
-from tilewright.formats.tiled import edits, foreign, own
+from tilewright.formats.tiled import edit_layer, foreign, own
+from tilewright.formats.tiled.dependencies import Dependencies
 from tilewright.formats.tiled.document import Document, as_tiled, parse
-from tilewright.formats.tiled.referred import ReferredFiles
 from tilewright.formats.tiled.tileset import BOARD_PROPERTY
 from tilewright.log import collected_notes
 
@@ -20,8 +20,8 @@ FORMAT = "tiled"
 
 def read_document(document: Document, options: ReadOptions) -> Reading:
     read = own.read_own if BOARD_PROPERTY in document.properties else foreign.read_foreign
-    reading = read(edits.without_edits(document), options)
-    edits.follow_edits(reading.board, document)
+    reading = read(edit_layer.without_edits(document), options)
+    edit_layer.follow_edits(reading.board, document)
     return reading
 
 
@@ -31,7 +31,7 @@ class TiledMap(IllustratedAttachment):
     def document(self, content: bytes | None = None) -> Document:
         """Of the map itself, or of other `content` that refers to the same files."""
         with as_tiled():
-            return Document(parse(content or self.content), ReferredFiles(self.files))
+            return Document(parse(content or self.content), Dependencies(self.files))
 
     @property
     def options(self) -> ReadOptions:

@@ -18,9 +18,9 @@ from tilewright.formats.damage import LONGEST_PROBLEM, MALFORMED, problem_in
 from tilewright.formats.json_files import Json, parse_json
 from tilewright.formats.markup import read_tree
 from tilewright.formats.tiled import gids
+from tilewright.formats.tiled.dependencies import Dependencies, name_of
 from tilewright.formats.tiled.gids import Gids
 from tilewright.formats.tiled.lattice import Lattice, pixels_of
-from tilewright.formats.tiled.referred import ReferredFiles, name_of
 from tilewright.formats.tiled.syntax import from_xml
 from tilewright.formats.tiled.tileset import Tileset, properties_of
 from tilewright.grid import Window, check_size
@@ -102,8 +102,8 @@ def as_tiled() -> Iterator[None]:
 class Document:
     """`window` is the part of Tiled's own rows and cols that the map covers."""
 
-    def __init__(self, facts: Json, referred: ReferredFiles) -> None:
-        self.facts, self.referred = facts, referred
+    def __init__(self, facts: Json, dependencies: Dependencies) -> None:
+        self.facts, self.dependencies = facts, dependencies
         if self.facts.get("type", "map") != "map" or "layers" not in self.facts:
             raise InputError("This is no Tiled map. If it is a tileset or template, open its map.")
         self.lattice = Lattice.of(self.facts)
@@ -135,8 +135,8 @@ class Document:
         return list(dict.fromkeys(found))
 
     def _read_referred(self, name: str) -> Json:
-        with files.naming(self.referred.path_of(name)):
-            return parse(self.referred.read(name))
+        with files.naming(self.dependencies.path_of(name)):
+            return parse(self.dependencies.read(name))
 
     def _tileset(self, listed: Json, folder: str) -> Tileset:
         if "source" not in listed:

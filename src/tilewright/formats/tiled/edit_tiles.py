@@ -7,13 +7,14 @@ import numpy as np
 from PIL import Image
 
 from tilewright.board import Board
+from tilewright.board.difference import BY_NEIGHBORS, TerrainDifference
 from tilewright.drawing.canvas import Box, Canvas, faded
 from tilewright.drawing.palette import FLOOR
 from tilewright.drawing.plain.sprites import terrain_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.errors import InputError
 from tilewright.formats.format import WriteOptions
-from tilewright.formats.tiled import edits
+from tilewright.formats.tiled import edit_layer
 from tilewright.formats.tiled.document import Document
 from tilewright.formats.tiled.map_editor import MapEditor
 from tilewright.formats.tiled.objects import properties
@@ -27,9 +28,11 @@ LARGEST_TILE, MOST_TILES = 256, 2**12
 
 
 def add_layer_of_edits(
-    editor: MapEditor, board: Board, cells: edits.Flags, masks: edits.Masks, options: WriteOptions
+    editor: MapEditor, board: Board, terrain: TerrainDifference, options: WriteOptions
 ) -> None:
-    stacked = np.array([plane[cells] for plane in masks.values()] or [cells[cells] * 0]).T
+    cells, masks = terrain
+    # The last plane is blank, so that there is one even if no terrain is left.
+    stacked = np.stack([plane[cells] for plane in (*masks.values(), np.zeros(board.shape, int))], 1)
     rows, which = np.unique(stacked, axis=0, return_inverse=True)
     if len(rows) > MOST_TILES:
         raise InputError(
@@ -46,20 +49,27 @@ def add_layer_of_edits(
         sheet.paste(tile, (number % columns * width, number // columns * height))
     sheet.save(png := io.BytesIO(), "PNG")
     path = options.companions.add(tilesets_folder(options.path) / PICTURE_NAME, png.getvalue())
-    flag = properties(**{edits.PROPERTY: True})
+    flag = properties(**{edit_layer.FLAG: True})
     tileset = {
-        **{"firstgid": 1, "name": edits.LAYER_NAME, "image": f"{path.parent.name}/{path.name}"},
+        **{
+            "firstgid": 1,
+            "name": edit_layer.LAYER_NAME,
+            "image": f"{path.parent.name}/{path.name}",
+        },
         **{"tilewidth": width, "tileheight": height, "margin": 0, "spacing": 0},
         **{"tilecount": columns * (sheet.height // height), "columns": columns},
         **{"imagewidth": sheet.width, "imageheight": sheet.height, "properties": flag},
         "tiles": [
-            {"id": number, "properties": properties(**{edits.PROPERTY: edits.in_words(kind)})}
+            {
+                "id": number,
+                "properties": properties(**{edit_layer.TERRAIN: edit_layer.in_words(kind)}),
+            }
             for number, kind in enumerate(kinds)
         ],
     }
     gids = np.zeros(board.shape, np.uint32)
     gids[cells] = which.ravel() + 1 + editor.add_tilesets([tileset])
-    editor.add_tile_layer({"name": edits.LAYER_NAME, "properties": flag}, gids)
+    editor.add_tile_layer({"name": edit_layer.LAYER_NAME, "properties": flag}, gids)
 
 
 def _tile(document: Document, board: Board, terrain: dict[str, int]) -> Image.Image:
@@ -72,7 +82,7 @@ def _tile(document: Document, board: Board, terrain: dict[str, int]) -> Image.Im
     pen.polygon(shape.outline, FLOOR)
     canvas.press(faded(pen.sprite(), FLOOR_OPACITY), 0, 0)
     for name, mask in terrain.items():
-        shown = board.grid.center_mask - 1 if mask == edits.BY_NEIGHBORS else mask
+        shown = board.grid.center_mask - 1 if mask == BY_NEIGHBORS else mask
         canvas.press(terrain_sprite(shape, board.terrains[name], shown, lettered=True), 0, 0)
     if not document.lattice.is_isometric:
         return canvas.image()

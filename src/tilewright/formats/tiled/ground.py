@@ -9,17 +9,14 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board, Edit
 from tilewright.board.costs import ENTRY_COST
-from tilewright.board.terrain import THIN_WALL
+from tilewright.board.difference import BY_NEIGHBORS
+from tilewright.board.terrain import THIN_WALL, WALL
 from tilewright.formats.coverage import Coverage, sides_between
 from tilewright.formats.links import links_among
 from tilewright.formats.tiled.meanings import Sign
 from tilewright.formats.wording import listing
 
 Flags = NDArray[np.bool_]
-
-# In a plane of masks, this stands for whatever the neighbors make it.
-BY_NEIGHBORS = -1
-WALL = "wall"
 
 
 class Ground:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from tilewright.board import OPEN, STANDARD_TERRAINS
-from tilewright.formats.tiled.vocabulary import PLAYER, STEMS, WORDS, Word
+from tilewright.formats.tiled.vocabulary import PLAYER, STEMS, WALLS_ALONE, WORDS, Word
 
 LONGEST_NAME, LONGEST_WORD = 200, 16
 # Within a run of letters, a shorter word is too likely to be there by chance.
@@ -119,10 +119,16 @@ def judge(name: str) -> Verdict:
     """
     words = _with_kinds(words_of(name))
     kinds = {kind for _, kind in words}
+    if len(words) == 1 and words[0][0] in WALLS_ALONE:
+        return Verdict.LIKELY_WALL
+    if Word.WALKABLE in kinds and Word.BLOCKING in kinds:
+        return Verdict.UNCLEAR
     if Word.PASSING in kinds:
         return Verdict.PASSES
     if Word.WALKABLE in kinds:
         return Verdict.WALKABLE
+    if Word.GROUND in kinds and ("solid", Word.BLOCKING) in words:
+        return Verdict.LIKELY_WALL  # seen from the side it is a wall, and from above a floor
     if Word.BLOCKING in kinds:
         return Verdict.UNCLEAR if Word.OTHER in kinds else Verdict.BLOCKS
     if Word.WALL in kinds:

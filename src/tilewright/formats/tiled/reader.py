@@ -8,8 +8,8 @@ from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.images import is_image
 from tilewright.formats.tiled import own
 from tilewright.formats.tiled.attachment import FORMAT, TiledMap, read_document
+from tilewright.formats.tiled.dependencies import Dependencies
 from tilewright.formats.tiled.document import Document, as_tiled, parse
-from tilewright.formats.tiled.referred import ReferredFiles
 from tilewright.formats.tiled.tileset import BOARD_PROPERTY
 
 
@@ -17,7 +17,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     if options.range is not None or options.layout is not None:
         raise InputError("A Tiled map has its own size and layout: leave out --range and --layout.")
     with as_tiled():
-        document = Document(parse(content), ReferredFiles({}, options.folder))
+        document = Document(parse(content), Dependencies({}, options.folder))
         is_own = BOARD_PROPERTY in document.properties
         reading = read_document(document, options)
         _keep_pictures(document)
@@ -27,18 +27,18 @@ def read(content: bytes, options: ReadOptions) -> Reading:
         "has_art": not document.lattice.is_isometric,
     }
     extras = own.additions_to(document) if is_own else "the tiles and layers"
-    kept = document.referred.kept | {options.name: content}
+    kept = document.dependencies.kept | {options.name: content}
     reading.board.attachments[FORMAT] = TiledMap(FORMAT, options.name, kept, facts, extras)
     return reading
 
 
 def _keep_pictures(document: Document) -> None:
     """Routes need none of them, so a missing one matters only when the map is drawn."""
-    kept = document.referred.kept
+    kept = document.dependencies.kept
     room = files.LARGEST_FILE - sum(map(len, kept.values()))
     for name in [name for name in document.picture_names() if name not in kept]:
         with suppress(InputError):
-            content = document.referred.read(name)
+            content = document.dependencies.read(name)
             room -= len(content)
             # A map from a stranger may name any file, which must not travel on in a saved board.
             if not is_image(content):

@@ -15,11 +15,11 @@ from tilewright.drawing.shape import CellShape
 from tilewright.formats.companions import Companions
 from tilewright.formats.format import WriteOptions
 from tilewright.formats.tiled import gids, own
+from tilewright.formats.tiled.dependencies import name_of
 from tilewright.formats.tiled.document import Document
 from tilewright.formats.tiled.map_editor import MapEditor
 from tilewright.formats.tiled.map_text import Node
 from tilewright.formats.tiled.own_map import document_of
-from tilewright.formats.tiled.referred import name_of
 from tilewright.formats.tiled.tileset import BOARD_PROPERTY, CLAIM_KEYS, properties_of
 
 # The map property that holds the `art_checksum` of the map as we wrote it.
@@ -48,7 +48,7 @@ def art_checksum(document: Document) -> str:
         picture = name_of(tileset.folder, tileset.facts.get("image") or "")
         facts = (pair for tile in tileset.tiles for pair in properties_of(tile).items())
         shapes = sum(len(tile.get("objectgroup", {}).get("objects", ())) for tile in tileset.tiles)
-        checksum += zlib.crc32(document.referred.kept.get(picture, b""))
+        checksum += zlib.crc32(document.dependencies.kept.get(picture, b""))
         checksum += zlib.crc32(json.dumps([sorted(map(str, facts)), shapes]).encode())
     return f"{checksum % 2**32:08x}"
 
@@ -80,7 +80,7 @@ def is_as_we_drew_it(document: Document, options: WriteOptions) -> bool:
         return bool(document.properties[ART_PROPERTY] == art_checksum(document))
     # A map of version 1 has no checksum, so it is compared with a trial drawing.
     trial = replace(options, scale=scale_of(document), companions=Companions())
-    drawn = Document(document_of(Scene(own.saved_in(document)), trial), document.referred)
+    drawn = Document(document_of(Scene(own.saved_in(document)), trial), document.dependencies)
     is_as_large = drawn.lattice == document.lattice
     return is_as_large and _decoration_checksum(drawn) == _decoration_checksum(document)
 
@@ -102,10 +102,7 @@ def redraw(editor: MapEditor, board: Board, options: WriteOptions) -> None:
         if old := unused.pop(facts["name"], None):
             node = editor.node(old)
             editor.set_cells(old, cells)
-            for key in facts.keys() & {"offsetx", "offsety"} | old.facts.keys() & {
-                "offsetx",
-                "offsety",
-            }:
+            for key in (key for key in ("offsetx", "offsety") if key in facts or key in old.facts):
                 editor.text.set(node, key, facts.get(key, 0))
         else:
             node = editor.add_tile_layer(facts, cells)

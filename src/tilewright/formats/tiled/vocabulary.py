@@ -41,7 +41,7 @@ _WORDS = {
     Word.MOTION: "walk walking move movement pass go access",
     Word.WALL: """
         wall obstacle obstruction barrier barricade blockade block boundary mur muro muralla pared
-        parede wand waende wande mauer obstaculo ostacolo ostacoli hindernis hindernisse sciana
+        parede waende wande mauer obstaculo ostacolo ostacoli hindernis hindernisse sciana
         sciany стена стены препятствие препятствия 墙 墙壁 障碍 障碍物 壁 障害物 벽 장애물""",
     Word.SOLID: """
         tree trunk stump log bush shrub hedge fence gate railing rock boulder cliff ledge pillar
@@ -81,6 +81,8 @@ _WORDS = {
         all capa camada calque ebene de слой""",
 }
 WORDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+# These are walls as a whole name. With other words they are English, as in "magic wand".
+WALLS_ALONE = ("wand",)
 # Alone it is an actor, and beside other words it is who collides, or what a layer is drawn over.
 PLAYER = "player"
 # These count even within a longer word that is not made of known ones.

@@ -6,19 +6,20 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.costs import ENTRY_COST
+from tilewright.board.difference import Difference, Flags, TerrainDifference, differing
 from tilewright.drawing import Scene
 from tilewright.errors import InputError
+from tilewright.formats.drawn.attachment import difference
 from tilewright.formats.format import WriteOptions
 from tilewright.formats.markup import writable
-from tilewright.formats.tiled import edits, foreign, object_changes, own, redrawing
+from tilewright.formats.tiled import edit_layer, foreign, object_changes, own, redrawing
 from tilewright.formats.tiled.attachment import TiledMap, read_document
+from tilewright.formats.tiled.dependencies import Dependencies, name_of
 from tilewright.formats.tiled.document import Document, parse
 from tilewright.formats.tiled.edit_tiles import add_layer_of_edits
 from tilewright.formats.tiled.gids import ID_BITS
 from tilewright.formats.tiled.map_editor import MapEditor
-from tilewright.formats.tiled.references import References
-from tilewright.formats.tiled.referred import ReferredFiles, name_of
-from tilewright.formats.tiled.tileset import Tileset, properties_of
+from tilewright.formats.tiled.relocation import Relocation
 
 
 def written_back(
@@ -26,7 +27,7 @@ def written_back(
 ) -> bytes:
     """`content` is the attached map, perhaps in the other syntax. Ours `redraws` even unedited."""
     board, document = scene.board, attached.document(content)
-    ours = [*own.tilesets_of(document), *_tilesets_of_edits(document)]
+    ours = [*own.tilesets_of(document), *edit_layer.tilesets_of(document)]
     pictures = {name_of(each.folder, each.facts.get("image") or "") for each in ours}
     for name in pictures & attached.files.keys():  # a tileset that stays may still need it
         options.companions.reserve(options.path.parent / name, attached.files[name])
@@ -36,15 +37,15 @@ def written_back(
     if scene.routes:
         object_changes.replace_routes(editor := draft.editor(), scene)
         draft.content = bytes(editor.text)
-    references = References(
+    relocation = Relocation(
         attached.files,
         _origin(board, attached),
         options,
-        leads_back=bool(scene.routes),
+        links_to_originals=bool(scene.routes),
         ours=pictures,
         placed=options.companions.beside(options.path),
     )
-    return references.followed(draft.content)
+    return relocation.relocated(draft.content)
 
 
 class _Draft:
@@ -55,7 +56,7 @@ class _Draft:
 
     def document(self) -> Document:
         made = self._options.companions.beside(self._options.path)
-        return Document(parse(self.content), ReferredFiles({**self._attached.files, **made}))
+        return Document(parse(self.content), Dependencies({**self._attached.files, **made}))
 
     def editor(self) -> MapEditor:
         return MapEditor(self.content, self.document())
@@ -67,21 +68,17 @@ def _origin(board: Board, attached: TiledMap) -> Path | None:
     return path.parent if path and path.name == attached.name else None
 
 
-def _tilesets_of_edits(document: Document) -> list[Tileset]:
-    return [each for each in document.tilesets if edits.PROPERTY in properties_of(each.facts)]
-
-
 def _edit(
     draft: _Draft, board: Board, attached: TiledMap, options: WriteOptions, *, redraws: bool
 ) -> None:
     """Whatever the map's own layers and objects can say goes into them, and the rest on top."""
     editor, before = draft.editor(), attached.as_read
     document = editor.document
-    old_edits = list(filter(edits.is_layer_of_edits, document.layers))
+    old_edits = list(filter(edit_layer.is_layer_of_edits, document.layers))
     for layer in old_edits:
         editor.remove_layer(layer)
-    editor.remove_tilesets(_tilesets_of_edits(document), old_edits)
-    editor.set_property(edits.PROPERTY, None)
+    editor.remove_tilesets(edit_layer.tilesets_of(document), old_edits)
+    editor.set_property(edit_layer.DIFFERENCE, None)
     object_changes.change_markers(editor, board)
     is_retiled = np.zeros(board.shape, bool) if attached.is_own else _change_tiles(editor, board)
     is_outdated = attached.is_own and (redraws or old_edits or _needs_redrawing(before, board))
@@ -96,15 +93,17 @@ def _edit(
         editor.set_property(redrawing.ART_PROPERTY, redrawing.art_checksum(editor.document))
     plain = read_document(editor.document, attached.options).board
     target = _with_meanings(board, before, plain, is_retiled) if is_retiled.any() else board
-    cells, masks = edits.terrain_changes(plain, target)
-    if cells.any():
-        add_layer_of_edits(editor, target, cells, masks, options)
-    editor.set_property(edits.PROPERTY, edits.packed(edits.other_changes(plain, target)))
+    if (terrain := TerrainDifference.between(plain, target)).cells.any():
+        add_layer_of_edits(editor, target, terrain, options)
+    if not (rest := Difference.between(plain, target)).is_empty:
+        editor.set_property(edit_layer.DIFFERENCE, edit_layer.packed(rest))
     draft.content = bytes(editor.text)
-    if read_document(draft.document(), attached.options).board != target:
+    twin = read_document(draft.document(), attached.options).board
+    if twin != target:
+        twin.recipe = target.recipe
         raise InputError(
-            f"{attached.name} would not read back as this board. Save it as .twmap, which keeps "
-            "the map too."
+            f"{attached.name} would not read back with {difference(target, twin)}. Undo that edit, "
+            "or save the map as .twmap, which keeps the Tiled map too."
         )
 
 
@@ -121,21 +120,21 @@ def _needs_redrawing(before: Board, after: Board) -> bool:
 
 def _own_part(document: Document, before: Board, board: Board) -> Board:
     """The board without the terrain that added layers give it, as they will give it again."""
-    ours = own.read_own_layers(edits.without_edits(document))[0]
-    edits.follow_edits(ours, document)
+    ours = own.read_own_layers(edit_layer.without_edits(document))[0]
+    edit_layer.follow_edits(ours, document)
     if ours == before:
         return board
-    edits.make_other_changes(ours, edits.other_changes(before, board))
-    edits.replace_terrain(ours, *edits.terrain_changes(before, board))
+    Difference.between(before, board).apply(ours)
+    TerrainDifference.between(before, board).apply(ours)
     return ours
 
 
-def _with_meanings(board: Board, before: Board, plain: Board, is_retiled: edits.Flags) -> Board:
+def _with_meanings(board: Board, before: Board, plain: Board, is_retiled: Flags) -> Board:
     """Where a cell's tile was changed and its terrain was not, it means what the new tile means."""
     target = board.copy()
-    cells, masks = edits.terrain_changes(board, plain)
-    edits.replace_terrain(target, cells & is_retiled & ~edits.differing(before, board), masks)
-    is_repriced = edits.other_changes(before, board).has_attribute(ENTRY_COST)
+    cells, masks = TerrainDifference.between(board, plain)
+    TerrainDifference(cells & is_retiled & ~differing(before, board), masks).apply(target)
+    is_repriced = Difference.between(before, board).added.has_attribute(ENTRY_COST)
     with target.edit() as edit:
         edit.clear_attribute(ENTRY_COST, is_retiled & ~is_repriced)
         if (is_priced := is_retiled & ~is_repriced & plain.has_attribute(ENTRY_COST)).any():
@@ -143,10 +142,10 @@ def _with_meanings(board: Board, before: Board, plain: Board, is_retiled: edits.
     return target
 
 
-def _change_tiles(editor: MapEditor, board: Board) -> edits.Flags:
+def _change_tiles(editor: MapEditor, board: Board) -> Flags:
     """Put the ids of the attributes `layer:NAME` in their layers. Returns the changed cells."""
     is_retiled = np.zeros(board.shape, bool)
-    for name, layer in foreign.tile_layers(edits.without_edits(editor.document)).items():
+    for name, layer in foreign.tile_layers(edit_layer.without_edits(editor.document)).items():
         assert layer.gids is not None
         if name not in board.attribute_names:
             continue

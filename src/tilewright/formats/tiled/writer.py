@@ -10,10 +10,10 @@ from tilewright.formats.format import WriteOptions
 from tilewright.formats.json_files import Json
 from tilewright.formats.tiled import redrawing, syntax
 from tilewright.formats.tiled.attachment import FORMAT, TiledMap
+from tilewright.formats.tiled.dependencies import Dependencies
 from tilewright.formats.tiled.document import Document, as_tiled, is_xml, parse
 from tilewright.formats.tiled.objects import properties
 from tilewright.formats.tiled.own_map import document_of
-from tilewright.formats.tiled.referred import ReferredFiles
 from tilewright.formats.tiled.write_back import written_back
 
 # A scale that is this near to a map's own gives the same tiles.
@@ -54,7 +54,7 @@ def _is_rescaled(attached: TiledMap, scene: Scene, options: WriteOptions) -> boo
 
 def _afresh(scene: Scene, options: WriteOptions) -> Json:
     document = document_of(scene, options)
-    pictures = ReferredFiles(options.companions.beside(options.path))
+    pictures = Dependencies(options.companions.beside(options.path))
     checksum = redrawing.art_checksum(Document(document, pictures))
     document["properties"] += properties(**{redrawing.ART_PROPERTY: checksum})
     return document

@@ -16,7 +16,7 @@ def name_of(folder: str, reference: str) -> str:
     return posixpath.normpath(posixpath.join(folder, reference.replace("\\", "/")))
 
 
-class ReferredFiles:
+class Dependencies:
     """Files by their paths from the map's folder. Those that are read from the disk are kept."""
 
     def __init__(self, kept: Mapping[str, bytes], disk: Path | None = None) -> None:

@@ -12,9 +12,9 @@ from posixpath import dirname
 from tilewright import files
 from tilewright.formats.format import WriteOptions
 from tilewright.formats.markup import escaped
+from tilewright.formats.tiled.dependencies import name_of
 from tilewright.formats.tiled.document import is_xml
 from tilewright.formats.tiled.own_map import tilesets_folder
-from tilewright.formats.tiled.referred import name_of
 
 XML_REFERENCE = re.compile(
     r"""(<(?:tileset|image|object)\s[^<>]*?\b(?:source|template)\s*=\s*|"""
@@ -27,10 +27,10 @@ DOCUMENTS = (".tsx", ".tsj", ".tx", ".tj", ".json", ".xml")
 PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga", ".tif", ".tiff", ".svg")
 
 
-class References:
+class Relocation:
     """The files that are `kept` lay in the folder `origin`, if that is known.
 
-    They are copied to the same place beside the output, unless the output `leads_back` to them.
+    They are copied to the same place beside the output, unless the output `links_to_originals`.
     Those that are `ours` are the pictures of our own tiles, whose folder is named after the map.
     Those that are `placed` were made for this output, and already lie where they should.
     """
@@ -41,19 +41,24 @@ class References:
         origin: Path | None,
         options: WriteOptions,
         *,
-        leads_back: bool,
+        links_to_originals: bool,
         ours: Container[str],
         placed: Container[str],
     ) -> None:
         self._placed = placed
-        self._kept, self._options, self._ours, self._leads_back = kept, options, ours, leads_back
+        self._kept, self._options, self._ours, self._links_to_originals = (
+            kept,
+            options,
+            ours,
+            links_to_originals,
+        )
         self._origin = origin and origin.resolve()
         self._folder = options.path.parent.resolve()
         self._tiles_folder = self._folder / tilesets_folder(options.path).name
         self._place = cache(self._new_place)
         self._being_copied: set[str] = set()
 
-    def followed(self, content: bytes, folder: str = "", new_folder: Path | None = None) -> bytes:
+    def relocated(self, content: bytes, folder: str = "", new_folder: Path | None = None) -> bytes:
         """A file that lay in `folder`, from the map's own, as it must be in `new_folder`."""
         start = new_folder or self._folder
 
@@ -77,7 +82,7 @@ class References:
         if name not in self._kept or name in self._being_copied:
             return original
         beside, is_ours = files.referred(self._folder, name), name in self._ours
-        if original and (self._leads_back or not (is_ours or _is_within(name))):
+        if original and (self._links_to_originals or not (is_ours or _is_within(name))):
             return original
         if is_ours:
             return self._copied(name, self._tiles_folder / beside.name)
@@ -94,7 +99,7 @@ class References:
         content = self._kept[name]
         if place.suffix.lower() in DOCUMENTS:
             self._being_copied.add(name)
-            content = self.followed(content, dirname(name), place.parent)
+            content = self.relocated(content, dirname(name), place.parent)
         return self._options.companions.add(place, content)
 
 

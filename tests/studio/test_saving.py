@@ -16,6 +16,10 @@ import tilewright as tw
 from tests.support.workbooks import drawn
 
 STROKE = {"stroke": "a", "tool": "brush", "terrain": "water", "size": 1, "points": [[80, 80]]}
+UNTIL_EXPLORED = """async () => {
+  const { scene } = await import("./stage.js");
+  while (!(scene.isExplored && scene.overlay?.window)) await new Promise(requestAnimationFrame);
+}"""
 
 
 @pytest.fixture
@@ -74,9 +78,8 @@ def test_exploring_looks_as_it_would_without_the_secrets(launch, visit, folder, 
     for name in ("vault.twmap", "plain.twmap"):
         visitor = visit(launch(name))
         visitor.page.get_by_role("tab", name="Explore").click()
-        visitor.page.wait_for_function("import('./stage.js').then(({scene}) => scene.isExplored)")
         visitor.sees("#token-facts", "Steps: 0")
-        visitor.page.wait_for_timeout(300)
+        visitor.page.evaluate(UNTIL_EXPLORED)
         visitor.settle()
         pictures.append(Image.open(io.BytesIO(visitor.page.locator("#map").screenshot())))
     assert len(pictures[0].getcolors(2**24)) > 20

@@ -1,0 +1,67 @@
+"""Which cells are secret, and which of those are corridors. Routes and players' maps both ask."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board.board import Board
+from tilewright.board.markers import SECRET
+from tilewright.board.nearby import attribute_in, masks_in, terrains_near, widened
+from tilewright.board.terrain import COUNTRY_TERRAINS, PASSAGES, Terrain
+from tilewright.grid.block import Block
+
+Flags = NDArray[np.bool_]
+
+
+def is_walling(terrain: Terrain) -> bool:
+    """Whether a passage can be dug between two of it. A hex between two peaks is only a pass."""
+    return terrain.is_barrier and terrain.name not in COUNTRY_TERRAINS
+
+
+def secret_cells(board: Board, block: Block) -> Flags:
+    """Any text counts as true, as it is most likely a note of what the secret is."""
+    found = attribute_in(board, SECRET, block)
+    return np.zeros(block.shape, bool) if found is None else found[1].astype(bool)
+
+
+def secret_corridors(board: Board, block: Block) -> Flags:
+    """The secret cells that are a corridor, a door, or a gap between two walls."""
+    is_secret = secret_cells(board, block)
+    if not is_secret.any():
+        return is_secret
+    grid, wide = board.grid, widened(block)
+    is_passage = np.any([masks_in(board, name, block) for name in PASSAGES], axis=0)
+    is_off_map = ~wide.take(np.broadcast_to(True, grid.shape), False)
+    steps = list(zip(*grid.arrangement.steps_by_shift, strict=True))
+    walls = walled_sides(board, block)
+    for side, is_walled in walls.items():
+        facing = grid.opposite_side(side)
+        is_passage |= is_walled & (walls[facing] | wide.at(is_off_map, *steps[facing]))
+    # At a bend, or across a wider passage, the open cells around it fall into separate runs.
+    is_shut = is_off_map | secret_cells(board, wide)
+    for terrain in _walls_near(board, block):
+        if terrain.kind == "area":
+            is_shut |= masks_in(board, terrain.name, wide) != 0
+    ring = np.array([wide.at(is_shut, *step) for step in steps])
+    runs = np.count_nonzero(ring & ~np.roll(ring, 1, axis=0), axis=0)
+    is_passage |= (runs > 1) & np.any(list(walls.values()), axis=0)
+    corridors: Flags = is_secret & is_passage
+    return corridors
+
+
+def _walls_near(board: Board, block: Block) -> list[Terrain]:
+    return list(filter(is_walling, terrains_near(board, block.window, block.margin + 1)))
+
+
+def walled_sides(board: Board, block: Block) -> dict[int, Flags]:
+    """For each straight side, the cells that have a wall on it or in the cell beyond it."""
+    grid, wide = board.grid, widened(block)
+    steps = list(zip(*grid.arrangement.steps_by_shift, strict=True))
+    walls = {side: np.zeros(block.shape, bool) for side in grid.straight_sides}
+    for terrain in _walls_near(board, block):
+        masks = masks_in(board, terrain.name, wide)
+        for side, is_walled in walls.items():
+            beyond = wide.at(masks, *steps[side])
+            if terrain.kind == "side":
+                beyond = (beyond >> grid.opposite_side(side) | wide.at(masks) >> side) & 1
+            is_walled |= beyond != 0
+    return walls

@@ -1,0 +1,76 @@
+"""What a save may do to the file that its board was read from."""
+
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+
+from tilewright import files
+from tilewright.board import Attachment, Board
+from tilewright.drawing import Scene
+from tilewright.errors import InputError
+from tilewright.formats.format import Format, WriteOptions
+from tilewright.formats.losses import lost_extras
+from tilewright.players import ALL_SECRETS
+
+
+def is_source(board: Board, path: Path) -> bool:
+    """Whether it is the board's own file, or the document that it came from by way of a .twmap."""
+    documents = (each for each in board.attachments.values() if each.name == path.name)
+    return _was_read_from(board, path) or any(files.holds(path, each.content) for each in documents)
+
+
+def _was_read_from(board: Board, path: Path) -> bool:
+    read_from = board.source and board.source.whole_path
+    return read_from is not None and files.is_same_file(read_from, path)
+
+
+def lost_documents(board: Board, chosen: Format) -> list[str]:
+    others = (each for each in board.attachments.values() if not chosen.keeps_document(each))
+    return [words for each in others for words in lost_extras(each)]
+
+
+def with_all_kept(scene: Scene, chosen: Format, options: WriteOptions) -> Scene:
+    """The scene to save over its own file. It is refused if that would destroy anything."""
+    board, lost = scene.board, lost_documents(scene.board, chosen)
+    source = board.source if _was_read_from(board, options.path) else None
+    if options.for_players:
+        lost = [ALL_SECRETS]
+    elif source is None:
+        pass
+    elif source.unread:
+        lost = [source.unread]
+    elif attachment := board.attachments.get(chosen.keeps):
+        _refuse_if_changed(options.path, attachment)
+    elif source.format != chosen.name:
+        lost = [f"it as {source.format}, since this extension is written as {chosen.name}"]
+    elif source.moves is not None and scene.moves is None:
+        if board.unchanged_source:
+            return replace(scene, moves=source.moves)
+        lost = ["the units' moves, which were made for the map as it was"]
+    if lost:
+        raise InputError(
+            f"The map was read from this file, and saving over it would destroy {'; '.join(lost)}. "
+            "Choose another name."
+        )
+    return scene
+
+
+def _refuse_if_changed(path: Path, attachment: Attachment) -> None:
+    """Writing back starts from the document as it was read, so later changes to it would go."""
+    if not files.holds(path, attachment.content) and _digest(path) not in attachment.saved_digests:
+        raise InputError(
+            "The file has been changed since the map was read from it, and saving over it would "
+            "undo that. Load it again and repeat the edits, or choose another name."
+        )
+
+
+def note_saved(board: Board, path: Path) -> None:
+    """So that the board may replace what it wrote itself."""
+    if _was_read_from(board, path):
+        for attachment in board.attachments.values():
+            attachment.saved_digests.add(_digest(path))
+
+
+def _digest(path: Path) -> bytes:
+    with files.writing(path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
