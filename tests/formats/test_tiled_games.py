@@ -296,3 +296,85 @@ def test_a_shape_on_an_isometric_tile_lies_on_its_diamond(load):
     tile = shaped('x="0" y="24"', '<polyline points="0,0 16,-8"/>')
     board = load("a.tmx", tmx(layer("1,2,1,1,1,1"), tile, orientation="isometric", tileheight=16))
     assert fences(board) == {(0, 0): "E", (0, 1): "W"}
+
+
+def tile(number, **values):
+    return f'<tile id="{number}">{properties(**values)}</tile>'
+
+
+@pytest.mark.parametrize(
+    ("lower", "upper", "is_open"),
+    [("Walls", "Gates", True), ("Walls", "Shadows", False), ("Collision", "Ground", False)],
+)
+def test_what_a_walkable_tile_opens(load, lower, upper, is_open):
+    text = tmx(layer(COLUMN, lower) + layer("1,1,1,1,1,1", upper), tile(0, walkable=True))
+    assert bool(walls(load("a.tmx", text))) != is_open
+    assert not walls(load("b.tmx", text, legend=f"{upper}=floor"))
+
+
+@pytest.mark.parametrize(
+    ("body", "tiles", "name"),
+    [
+        (layer(COLUMN, "Collision"), tile(1, collides=False), "Collision"),
+        (layer(COLUMN, "Foreground"), tile(1, collides=True), "Foreground"),
+        (objects("Collisions", f'name="street light" {BAR}'), "", "street light"),
+        (
+            objects("Walls", f'type="vase" {BAR}', 'name="wall" x="200" width="9" height="9"'),
+            "",
+            "vase",
+        ),
+    ],
+)
+def test_a_wall_that_is_disputed_is_named(load, caplog, body, tiles, name):
+    assert walls(load("a.tmx", tmx(GROUND + body, tiles))) == [[0, 1], [1, 1]]
+    assert f"took {name!r} as wall" in warnings(caplog)
+
+
+@pytest.mark.parametrize(
+    ("body", "tiles", "name"),
+    [
+        (GROUND + layer("0,2,0,0,3,0", "Trees"), tile(2, cost=2), "Trees"),
+        (layer(COLUMN, "Bricks"), "", "Bricks"),
+        (layer("1,2,1,1,2,1"), '<tile id="1" type="Tree"/>', "Tree"),
+        (GROUND + objects("Ground", BAR), "", "Ground"),
+    ],
+)
+def test_floor_that_may_block_is_named_though_there_are_walls(load, caplog, body, tiles, name):
+    assert walls(load("a.tmx", tmx(body + layer("2,0,0,0,0,0", "Walls"), tiles))) == [[0, 0]]
+    assert f"Add --wall {name!r}" in warnings(caplog)
+
+
+@pytest.mark.parametrize("name", ["Tile Layer 1", "Hills", "Background"])
+def test_land_lies_over_a_sea_that_fills_the_map(load, name):
+    board = load("a.tmx", tmx(layer("1,1,1,1,1,1", "Water") + layer(COLUMN, name)))
+    assert tw.Router(board).free_cells().tolist() == [[False, True, False]] * 2
+
+
+def test_a_bridge_lies_over_a_river(load):
+    body = GROUND + layer(COLUMN, "River") + layer("0,2,0,0,0,0", "Bridge")
+    assert tw.route(load("a.tmx", tmx(body)), (0, 0), (0, 2)).cost == 2
+
+
+@pytest.mark.parametrize(
+    "tiles",
+    [
+        tile(1, collision="box"),
+        tile(1, walkable="n"),
+        tile(1, movement_cost="impassable"),
+        '<terraintypes><terrain name="Wall"/></terraintypes><tile id="1" terrain="0,0,,0"/>',
+        f'<wangsets><wangset><wangcolor name="Red">{properties(passable=False)}</wangcolor>'
+        '<wangtile tileid="1" wangid="0,1,0,1,0,1,0,1"/></wangset></wangsets>',
+    ],
+)
+def test_other_ways_that_tiles_say_they_block(load, tiles):
+    assert walls(load("a.tmx", tmx(layer("1,2,1,1,2,1"), tiles))) == [[0, 1], [1, 1]]
+
+
+def test_a_point_and_a_wand_are_no_walls(load):
+    body = objects("Things", 'type="collision" x="48" y="16"', f'name="Magic Wand" {BAR}')
+    assert not walls(load("a.tmx", tmx(GROUND + body)))
+
+
+def test_a_wall_on_a_tiles_side_stops_sight(load):
+    board = load("a.tmx", tmx(layer("2,1,1,2,1,1"), tile(1, wallEast=True)))
+    assert tw.visible(board, (0, 0)).mask.sum() == 2

@@ -257,3 +257,13 @@ def test_hexes_lie_on_the_foundry_grid_that_is_printed(tmp_path, caplog, layout,
         ys, xs = np.nonzero(np.asarray(image.convert("L")) < 110)
     theirs = foundry_centers(grid_type, int(size))
     assert np.hypot(theirs[0] - xs.mean() - 0.5, theirs[1] - ys.mean() - 0.5).min() < 1.5
+
+
+@pytest.mark.parametrize("legend", [None, "door=floor"])
+def test_a_narrow_door_between_two_rows_joins_the_nearer(doorway, legend):
+    document = json.loads(doorway.read_text())
+    ends = [{"x": 3, "y": y} for y in (0, 1.55, 2.3, 3)]
+    document["line_of_sight"], document["portals"][0]["bounds"] = [ends[:2], ends[2:]], ends[1:3]
+    doorway.write_text(json.dumps(document))
+    board = tw.load(doorway, legend=legend)
+    assert (steps(board), tw.sees(board, (1, 0), (1, 5))) == (7, bool(legend))

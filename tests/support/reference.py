@@ -140,6 +140,15 @@ class TileRules:
             for way in walls
             if self.grid.is_hex or len(way) == 1
         )
+        others = [self.around[cell].get(way) for way in self.grid.directions]
+        ring = [
+            other is None
+            or "wall" in self.tiles[other].terrain
+            or bool(self.tiles[other].attributes.get("secret"))
+            for other in others
+        ]
+        runs = sum(is_shut and not ring[place - 1] for place, is_shut in enumerate(ring))
+        is_gap |= runs > 1 and any(self.grid.is_hex or len(way) == 1 for way in walls)
         if is_gap or terrain.keys() & {"corridor", "door"}:
             own = movement.secret_corridor_cost
             cost += movement.terrain_costs.get("secret_door", 0) if own is None else own

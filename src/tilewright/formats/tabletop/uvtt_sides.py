@@ -27,6 +27,7 @@ MEANINGS = {"wall": THIN_WALL, "object": THIN_WALL, "door": DOOR, "window": WIND
 LEGEND_MEANINGS = {"floor": None, "open": None, "fence": THIN_WALL, DOOR.name: DOOR} | MEANINGS
 WALLS, OBJECTS, PORTALS = "line_of_sight", "objects_line_of_sight", "portals"
 DECIMALS = 4
+NARROWEST_PORTAL = 0.2  # of a cell
 
 
 def meanings_of(legend: Mapping[str, str]) -> dict[str, Terrain | None]:
@@ -65,10 +66,30 @@ def read_sides(document: Json, grid: Grid, legend: Mapping[str, str]) -> dict[Te
     """The masks of the steps that each terrain's lines cross."""
     meanings = meanings_of(legend)
     edges: dict[Terrain, list[Points]] = {terrain: [] for terrain in SIDE_TERRAINS}
-    for _, kind, _, points in parts_of(document):
-        if terrain := meanings[kind]:
-            edges[terrain].append(edges_of(points, is_closed=False))
-    return {terrain: _crossed(grid, lines) for terrain, lines in edges.items()}
+    openings: list[Points] = []
+    for key, kind, _, points in parts_of(document):
+        terrain, lines = meanings[kind], edges_of(points, is_closed=False)
+        if key == PORTALS and terrain != THIN_WALL and (moved := _onto_a_step(points)) is not None:
+            openings.append(lines := edges_of(moved, is_closed=False))
+        if terrain:
+            edges[terrain].append(lines)
+    masks = {terrain: _crossed(grid, lines) for terrain, lines in edges.items()}
+    masks[THIN_WALL] = masks[THIN_WALL] & ~_crossed(grid, openings)
+    return masks
+
+
+def _onto_a_step(ends: Points) -> Points | None:
+    """A narrow portal between two rows of middles would join no cells, so it takes the nearer."""
+    if len(ends) != 2:
+        return None
+    axis = int(np.abs(ends[1] - ends[0]).argmax())
+    first, last = np.sort(ends[:, axis]) + NUDGE[axis] - 0.5
+    if last - first < NARROWEST_PORTAL or np.floor(first) != np.floor(last):
+        return None
+    middle = ends.mean(axis=0)
+    moved: Points = np.array([middle, middle])
+    moved[:, axis] = np.floor(middle[axis]) + 0.5 + np.array([-1, 1]) * NARROWEST_PORTAL / 2
+    return moved
 
 
 def _crossed(grid: Grid, edges: list[Points]) -> Masks:

@@ -18,6 +18,9 @@ from tilewright.formats.wording import listing
 
 Flags = NDArray[np.bool_]
 
+# Ground and bridges lie over these too, though they can be passed.
+WADED = ("river", "shallows")
+
 
 class Ground:
     def __init__(self, board: Board) -> None:
@@ -28,17 +31,21 @@ class Ground:
         # The sides that shapes close, and the cells that were said to block.
         self._crossed = np.zeros(board.shape, np.uint8)
         self._is_firm = np.zeros(board.shape, bool)
+        self._is_final = np.zeros(board.shape, bool)
+        self._has_thin_walls = False
         self._causes: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
     def lay(self, signs: Mapping[int, list[Sign]], which: NDArray[Any]) -> None:
         """`which` gives each cell a key of `signs`, or another number if it has none."""
         count = max(int(which.max()), *signs, 0) + 1
-        (clears, covers, firm), costs = np.zeros((3, count), bool), np.zeros(count)
+        (clears, covers, firm, final), costs = np.zeros((4, count), bool), np.zeros(count)
         masks: defaultdict[str, NDArray[np.int16]] = defaultdict(lambda: np.zeros(count, np.int16))
         markers: defaultdict[str, Flags] = defaultdict(lambda: np.zeros(count, bool))
         for key, sign in ((key, sign) for key, found in signs.items() for sign in found):
             clears[key] |= sign.clears
             covers[key] |= sign.covers
+            final[key] |= sign.is_final
+            self._has_thin_walls |= sign.is_thin_wall
             costs[key] = sign.meaning.cost or costs[key]
             for name, mask in sign.meaning.terrains:
                 masks[name][key] |= mask or BY_NEIGHBORS
@@ -47,7 +54,9 @@ class Ground:
                 markers[name][key] = True
             self._note(sign)
         if clears.any():
-            self._clear(clears[which])
+            self._clear(clears[which] & (final[which] | ~self._is_final))
+        if (final & ~clears).any():
+            self._is_final |= (final & ~clears)[which]
         if covers.any() and self._masks:
             self._cover(covers[which] & ~self._is_firm)
         if firm.any():
@@ -89,12 +98,20 @@ class Ground:
     def _cover(self, is_covered: Flags) -> None:
         for name, plane in self._masks.items():
             terrain = self._board.terrains[name]
-            if terrain.impassable and terrain.kind != "side" and not terrain.blocks_sight:
+            is_low = terrain.impassable or name in WADED
+            if is_low and terrain.kind != "side" and not terrain.blocks_sight:
                 plane[is_covered] = 0
 
     def apply(self) -> None:
         board, lines = self._board, dict[str, Flags]()
+        if self._crossed.any():
+            is_wall = (self._masks.get(WALL, 0) != 0) | (board.masks(WALL) != 0)
+            self._crossed &= sides_between(board.grid, ~is_wall)
+        fence = board.terrains[THIN_WALL.name]
+        is_unused = fence not in board.own_terrains and fence.name not in board.layers()
         with board.edit() as edit:
+            if is_unused and (self._has_thin_walls or self._crossed.any()):
+                edit.define(THIN_WALL)
             for name, plane in self._masks.items():
                 if (plane == BY_NEIGHBORS).any():
                     edit.paint(name, plane != 0)
@@ -118,14 +135,10 @@ class Ground:
 
     def _close_crossed(self, edit: Edit) -> None:
         board, name = self._board, THIN_WALL.name
-        if self._crossed.any():
-            self._crossed &= sides_between(board.grid, board.masks(WALL) == 0)
         if not self._crossed.any():
             if name not in self._masks:
                 self._causes.pop(name, None)
             return
-        if name not in board.layers() and board.terrains[name] not in board.own_terrains:
-            edit.define(THIN_WALL)
         sides = board.masks(name) & board.grid.center_mask - 1 | self._crossed
         edit.set_masks(name, np.where(sides != 0, sides, board.masks(name)))
 

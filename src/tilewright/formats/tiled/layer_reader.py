@@ -5,14 +5,17 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
+from tilewright.errors import quote
 from tilewright.formats.drawn.legend import Legend
+from tilewright.formats.drawn.symbols import FLOOR
 from tilewright.formats.tiled import shapes, things
 from tilewright.formats.tiled.document import Document, Layer, Thing
 from tilewright.formats.tiled.gids import ID_BITS, Gids
 from tilewright.formats.tiled.ground import Flags, Ground
 from tilewright.formats.tiled.meanings import SHAPES, Sign, Signs, verdict_of
-from tilewright.formats.tiled.names import Verdict, judge
+from tilewright.formats.tiled.names import Verdict, judge, may_be_land
 from tilewright.formats.tiled.objects import is_on_the_ground
+from tilewright.formats.tiled.tileset import class_of
 
 # An object that is called so may be a wall, whatever its layer is called.
 SUSPECT_VERDICTS = (Verdict.UNCLEAR, Verdict.LIKELY_WALL)
@@ -29,7 +32,8 @@ class LayerReader:
         self.is_bare = np.ones(document.window.shape, bool)
         self.names_seen: set[str] = set()
         self.unclear: defaultdict[str, list[NDArray[np.intp]]] = defaultdict(list)
-        self.guessed: list[str] = []
+        self.guessed: dict[str, None] = {}
+        self._is_all_sea = False
 
     def read(self, layer: Layer) -> None:
         signs = Signs(self._legend, layer)
@@ -38,7 +42,8 @@ class LayerReader:
         else:
             self._read_tiles(_as_placed(layer.gids, layer, self._document), layer, signs)
         if signs.is_guessed and (layer.things or (layer.gids is not None and layer.gids.any())):
-            self.guessed.append(layer.name)
+            self.guessed[layer.name] = None
+        self.guessed |= signs.guessed
         self.names_seen |= signs.names_seen
 
     def _read_tiles(self, cells: Gids, layer: Layer, signs: Signs) -> None:
@@ -49,16 +54,30 @@ class LayerReader:
             if gid & ID_BITS
         }
         has_tile = cells & np.uint32(ID_BITS) != 0
+        if self._is_all_sea and may_be_land(layer.name):
+            land = Sign(FLOOR, f"layer {quote(layer.name)}", covers=True)
+            self._ground.lay({1: [land]}, has_tile.view(np.uint8))
         if any(found.values()):
             self._lay_tiles(found, gids, which)
-        elif signs.is_doubtful and not self._is_backdrop(has_tile, layer):
-            self.unclear[layer.name].append(np.flatnonzero(has_tile))
+        blocks = [any(sign.blocks for sign in each) for each in found.values()]
+        self._is_all_sea |= bool(has_tile.all()) and all(blocks) and signs.is_blocking
+        # Where some tiles say that they block, the others on the layer do not.
+        is_doubtful = signs.is_doubtful and not (any(blocks) or self._is_backdrop(has_tile, layer))
+        suspects: defaultdict[str, list[int]] = defaultdict(list)
+        for place in (place for place, each in found.items() if all(sign.covers for sign in each)):
+            tileset, number = self._document.tile_of(int(gids[place]))
+            if judge(kind := class_of(tileset.tile(number))) == Verdict.UNCLEAR:
+                suspects[kind].append(place)
+            elif is_doubtful:
+                suspects[layer.name].append(place)
+        for name, places in suspects.items():
+            self.unclear[name].append(np.flatnonzero(np.isin(which, places)))
         self.is_bare &= ~has_tile
 
     def _is_backdrop(self, has_tile: Flags, layer: Layer) -> bool:
         """A layer that fills the map cannot be all walls. The lowest is usually the floor."""
         is_lowest = self.is_bare.all() and judge(layer.name) != Verdict.UNCLEAR
-        return bool(has_tile.all() or is_lowest)
+        return bool(has_tile.all() or (is_lowest and has_tile.mean() >= 1 / 2))
 
     def _lay_tiles(self, found: dict[int, list[Sign]], gids: Gids, which: NDArray[np.intp]) -> None:
         shaped = {}
@@ -88,7 +107,7 @@ class LayerReader:
             has_extent = bool(width or height)
             if found := signs.of_thing(thing, is_small=is_small, has_extent=has_extent):
                 alike[tuple(found)].append(thing)
-            elif has_extent:
+            if has_extent and all(sign.covers for sign in found):
                 self._note_if_unclear(thing, layer, signs)
         for shared, group in alike.items():
             self._lay_things(list(shared), group, layer)
@@ -109,7 +128,10 @@ class LayerReader:
             self._ground.lay_shapes(signs, coverage)
 
     def _note_if_unclear(self, thing: Thing, layer: Layer, signs: Signs) -> None:
-        verdict, name = verdict_of(thing.facts), str(thing.facts.get("name", ""))
+        verdict, name = (
+            verdict_of(thing.facts),
+            str(thing.facts.get("name") or class_of(thing.facts)),
+        )
         if name and (
             verdict in SUSPECT_VERDICTS or (verdict == Verdict.UNKNOWN and signs.is_blocking)
         ):

@@ -12,7 +12,7 @@ from tilewright.formats.drawn.legend import Legend
 from tilewright.formats.drawn.symbols import FLOOR, WALL, Meaning, read_number
 from tilewright.formats.json_files import Json
 from tilewright.formats.tiled.document import Layer, Thing
-from tilewright.formats.tiled.names import Verdict, judge, terrain_named, words_of
+from tilewright.formats.tiled.names import Verdict, has_other_words, judge, terrain_named, words_of
 from tilewright.formats.tiled.tileset import (
     BOARD_PROPERTY,
     CLAIM_KEYS,
@@ -27,9 +27,11 @@ from tilewright.grid import Grid
 TERRAIN_PROPERTIES = {"terrain", "type", "biome", "kind", "class", "tag", "tiletype", "terraintype"}
 COST_PROPERTY = re.compile("(ge|move|movement|entry|tile|path|walk)?cost")
 TRUTHS = {
-    **dict.fromkeys(("true", "t", "1", "yes", "on", "full", "all"), True),
-    **dict.fromkeys(("false", "f", "0", "no", "off", "none"), False),
+    **dict.fromkeys(("true", "t", "1", "yes", "y", "on", "full", "all"), True),
+    **dict.fromkeys(("false", "f", "0", "no", "n", "off", "none"), False),
 }
+# Values that say how something blocks: by a shape, or on all four sides.
+WHOLE_CELL = ("box", "rect", "rectangle", "square", "circle", "static", "tlrb", "trbl", "nesw")
 # With any other word, a property tells of something else, as wall_height and collisionMask do.
 STATING_WORDS = {
     *(Word.BLOCKING, Word.PASSING, Word.WALKABLE, Word.WALL),
@@ -46,6 +48,8 @@ class Sign(NamedTuple):
 
     One that `clears` opens what lower layers block. One that `covers` is ground, which lies over
     their water, lava and chasms unless those are `firm`: said to block, and not only named.
+    What a layer of collisions blocks `is_final`, and only the legend opens it. A fence that
+    `is_thin_wall` stops sight.
     """
 
     meaning: Meaning
@@ -53,6 +57,8 @@ class Sign(NamedTuple):
     clears: bool = False
     covers: bool = False
     firm: bool = False
+    is_final: bool = False
+    is_thin_wall: bool = False
 
     @property
     def is_sided(self) -> bool:
@@ -81,6 +87,10 @@ class Signs:
         named = [sign for sign in self._of_layer if is_art and sign.blocks and not sign.firm]
         self._of_layer = [sign for sign in self._of_layer if sign not in named]
         self._is_disputed = bool(named)
+        self._is_scenery = judge(layer.name) == Verdict.DECORATION and not self.is_blocking
+        self._is_collisions = judge(layer.name) == Verdict.BLOCKS and self.is_blocking
+        # What was taken as wall and may not be, by its name for a legend.
+        self.guessed: dict[str, None] = {}
 
     @property
     def is_doubtful(self) -> bool:
@@ -88,6 +98,8 @@ class Signs:
         names = [str(facts.get(key, "")) for facts in self._holders for key in ("name", "class")]
         verdicts = [verdict for verdict in map(judge, names) if verdict != Verdict.BLANK]
         is_vague = Verdict.UNCLEAR in verdicts or set(verdicts) <= {Verdict.UNKNOWN}
+        if self._layer.things and set(verdicts) == {Verdict.GROUND}:
+            return not self._told([])  # seen from the side, shapes called Ground are solid
         return (is_vague or self._is_disputed) and not (self._of_layer or self._told([]))
 
     @property
@@ -100,24 +112,53 @@ class Signs:
         told = self._told([("tile", gid), *_names_of_tile(tileset, number)])
         if not told and BOARD_PROPERTY in properties_of(tileset.facts):
             return _claimed(tileset.tile(number)) or self._only_stated()
-        return told or self._merged(
-            [*self._exemption(), *_of_tile(tileset, number), *self._of_layer]
-        )
+        return self._settled(told or self._of_tile(tileset, number), is_told=bool(told))
+
+    def _of_tile(self, tileset: Tileset, number: int) -> list[Sign]:
+        own = list(_of_tile(tileset, number))
+        if self._is_collisions and any(sign.meaning == FLOOR for sign in _stated(own)):
+            # A tileset may say so of all its tiles, and any tile serves to mark such a layer.
+            self.guessed[self._layer.name], own = None, []
+        elif self._is_scenery and any(sign.blocks for sign in own) and not self._exemption():
+            self.guessed[self._layer.name] = None
+        return self._merged([*self._exemption(), *own, *self._of_layer])
+
+    def _settled(self, signs: list[Sign], *, is_told: bool) -> list[Sign]:
+        """What the layer makes of them. A walkable shadow is no bridge over the wall beneath."""
+        is_shadow = self._is_scenery and not is_told
+        return [
+            sign._replace(
+                clears=sign.clears and not is_shadow,
+                is_final=is_told if sign.clears else sign.blocks and self._is_collisions,
+            )
+            if sign != SHAPES
+            else sign
+            for sign in signs
+        ]
 
     def of_thing(self, thing: Thing, *, is_small: bool, has_extent: bool) -> list[Sign]:
         """A small object, of a cell or less, may be an actor or an item."""
         name = str(thing.facts.get("name", ""))
         names = [("object", name), *_names_of(thing.facts)]
         named = _of_object_name(name) if has_extent else ()
-        own = [*_of_properties(thing.facts), *_of_class(thing.facts), *named, *self._exemption()]
+        classed = [sign for sign in _of_class(thing.facts) if has_extent or not sign.blocks]
+        own = [*_of_properties(thing.facts), *classed, *named, *self._exemption()]
         if thing.tileset is not None:
             names += _names_of_tile(thing.tileset, thing.tile)
             own += _of_tile(thing.tileset, thing.tile)
-        verdict = verdict_of(thing.facts)
-        is_stranger = verdict == Verdict.UNKNOWN and (is_small or self._names_its_walls)
-        is_exempt = is_stranger or verdict == Verdict.OTHER or not has_extent
+        if told := self._told(names):
+            return self._settled(told, is_told=True)
+        verdict, label = verdict_of(thing.facts), name or class_of(thing.facts)
+        # A name makes it a marker, which a route may have to reach. A class alone does not.
+        may_be_marker = verdict == Verdict.UNKNOWN and (is_small or self._names_its_walls)
+        # A street light is no light, and the north end no goal.
+        may_be_wall = verdict == Verdict.OTHER and not is_small and has_other_words(label)
+        is_actor = verdict == Verdict.OTHER and not may_be_wall
+        is_exempt = (may_be_marker and bool(name)) or is_actor or not has_extent
+        if self.is_blocking and not (is_exempt or own) and (may_be_marker or may_be_wall):
+            self.guessed[label] = None
         inherited = [sign for sign in self._of_layer if not (is_exempt and sign.blocks)]
-        return self._told(names) or self._merged([*own, *inherited])
+        return self._settled(self._merged([*own, *inherited]), is_told=False)
 
     @property
     def is_blocking(self) -> bool:
@@ -196,7 +237,7 @@ def _names_of(facts: Json) -> Iterator[tuple[str, object]]:
 
 def _names_of_tile(tileset: Tileset, number: int) -> Iterator[tuple[str, object]]:
     yield from _names_of(tileset.tile(number))
-    yield "terrain set color", tileset.wang_names.get(number, "")
+    yield "terrain set color", tileset.color_of(number)[0].get("name", "")
     yield "tileset", tileset.facts.get("name", "")
 
 
@@ -218,6 +259,11 @@ def _of_tile(tileset: Tileset, number: int) -> Iterator[Sign]:
     if collision_shapes(facts):
         yield SHAPES
     yield from _of_class(facts)
+    color, share = tileset.color_of(number)
+    if share > 1 / 2:
+        spelled = str(color.get("name", ""))
+        signs = [*_of_properties(color), *_of_name(spelled, f"terrain set color {quote(spelled)}")]
+        yield from (sign for sign in signs if sign.blocks or sign.meaning == FLOOR)
     yield from _of_properties(tileset.facts)
     if judge(name) == Verdict.BLOCKS and any(word.startswith("col") for word in words_of(name)):
         yield Sign(WALL, f"tileset {quote(name)}")
@@ -265,6 +311,8 @@ def _of_property(name: str, value: Any) -> Iterator[Sign]:
     if COST_PROPERTY.fullmatch(letters):
         if number:  # 0 is what Tiled gives a number that was never set
             yield Sign(Meaning(cost=number) if 0 < number < math.inf else WALL, cause)
+        elif judge(text) in WALL_VERDICTS:
+            yield Sign(WALL, cause)
     elif letters in TERRAIN_PROPERTIES:
         yield from _of_name(text, cause)
     elif (blocks := _says_it_blocks([word for word in words if word not in SIDES], text)) is None:
@@ -276,7 +324,8 @@ def _of_property(name: str, value: Any) -> Iterator[Sign]:
     elif blocks and len(sides) == 1 and ("wall" not in words or set(words) & set(COMPASS)):
         # A wall stops steps both ways. Engines' flags, such as collideUp, only stop entering.
         terrain = "fence" if "wall" in words else "ledge"
-        yield Sign(Meaning(((terrain, SQUARES.mask(sides[0])),)), cause)
+        meaning = Meaning(((terrain, SQUARES.mask(sides[0])),))
+        yield Sign(meaning, cause, is_thin_wall=terrain == "fence")
 
 
 def _says_it_blocks(words: list[str], value: str) -> bool | None:
@@ -295,6 +344,8 @@ def _says_it_blocks(words: list[str], value: str) -> bool | None:
         return is_true
     # Many games only ask whether such a property is there, and leave it empty.
     if (not value and stating == words) or judge(value) in WALL_VERDICTS:
+        return True
+    if value.casefold() in WHOLE_CELL:
         return True
     return True if (read_number(value) or 0) > 0 else None
 

@@ -165,6 +165,19 @@ def _judge_wall(words: list[tuple[str, Word | None]]) -> Verdict:
     return Verdict.UNCLEAR if kind is None and last.endswith("s") else Verdict.LIKELY_WALL
 
 
+def has_other_words(name: str) -> bool:
+    """Whether it says more than what actor, item or trigger something is."""
+    return any(kind not in (Word.PIECE, Word.OTHER) for _, kind in _with_kinds(words_of(name)))
+
+
+def may_be_land(name: str) -> bool:
+    """Whether a layer of this name may be land, where it is drawn over a sea that fills the map."""
+    kinds = {
+        Word.SOLID if _is_impassable(word) else kind for word, kind in _with_kinds(words_of(name))
+    }
+    return not kinds & {Word.DECORATION, Word.SOLID, Word.OTHER, Word.PIECE}
+
+
 def _is_impassable(word: str) -> bool:
     return word in TERRAINS and STANDARD_TERRAINS[TERRAINS[word]].impassable
 

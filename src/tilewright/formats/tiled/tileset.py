@@ -1,6 +1,5 @@
 """A tileset, and the properties that anything in Tiled may have."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
@@ -66,13 +65,24 @@ class Tileset:
     def tile(self, number: int) -> Json:
         return self._tiles.get(number, {})
 
+    def color_of(self, number: int) -> tuple[Json, float]:
+        """A tile's commonest color in a terrain set, if it is in one, and its share of the tile."""
+        used = self._colors.get(number) or [{}]
+        color = max(used, key=used.count)
+        return color, used.count(color) / len(used)
+
     @cached_property
-    def wang_names(self) -> dict[int, str]:
-        """For each tile of a terrain set, the name of its commonest color."""
-        names = {}
+    def _colors(self) -> dict[int, list[Json]]:
+        """At each tile's corners and sides. Old files have one list of `terrains` instead."""
+        terrains = self.facts.get("terrains")
+        found = {
+            number: [terrains[index] for index in tile["terrain"][:4] if index >= 0]
+            for number, tile in self._tiles.items()
+            if terrains and "terrain" in tile
+        }
         for wang in self.facts.get("wangsets", ()):
-            colors = [color.get("name", "") for color in wang.get("colors", ())]
+            colors = wang.get("colors", ())
             for tile in wang.get("wangtiles", ()) if colors else ():
-                if used := Counter(filter(None, map(int, tile["wangid"]))):
-                    names[int(tile["tileid"])] = colors[used.most_common(1)[0][0] - 1]
-        return names
+                used = filter(None, map(int, tile["wangid"][:8]))
+                found[int(tile["tileid"])] = [colors[index - 1] for index in used]
+        return found
