@@ -40,7 +40,8 @@ def drawn(rows):
         ("S~.¿.", "S~.##"),
         ("S.¿.. .....", "S.#.. ....."),
         ("..¿.. .....", "..#.. ....."),
-        ("S.¿.#.", "S.###."),
+        ("####### S.¿.#.# #######", "####### S.###.# #######"),
+        ("###... S.#### ..¿.G# ######", "###### S.#### ..#### ######"),
         ("..±.~.^", "..+.~.."),
         ("<.¿.>", "<.###"),
         (">..¿.", ">..##"),
@@ -110,6 +111,44 @@ def test_a_secret_bend_or_a_wide_gap_is_a_secret_corridor_too(rows):
     with pytest.raises(tw.NoRoute):
         tw.route(drawn(rows), "start", "goal", movement="walker")
     assert "goal" not in tw.players_version(drawn(rows)).markers
+
+
+def test_a_walkers_wave_is_drawn_with_the_dead_ends_that_it_enters():
+    board = drawn("S.::¿.")
+    wave, plain = tw.wave(board, "start", movement="walker"), drawn("S.::##")
+    assert tw.render(board, wave, for_players=True) == tw.render(plain, wave)
+
+
+def test_a_valley_is_hidden_by_peaks_and_a_trap_by_what_is_around_it():
+    board = drawn("S..... .^.¿.. ......")
+    with board.edit() as edit:
+        edit.paint("alpine", [(0, 3), (2, 3)])
+        edit.paint("forest", [(row, col) for row in range(3) for col in range(3)])
+        edit.erase("forest", (1, 1))
+    seen = tw.players_version(board)
+    assert list(seen.layers()) == ["alpine", "forest"]
+    assert (having(seen, "forest")[:, :3].all(), having(seen, "alpine")[:, 3:].all()) == (
+        True,
+        True,
+    )
+
+
+def test_an_own_terrain_on_a_secret_cell_stays_only_if_it_is_the_ground():
+    board = drawn("S.... ..?.. .....")
+    with board.edit() as edit:
+        edit.paint(tw.Terrain("lair"), (1, 2))
+        edit.paint(tw.Terrain("moss"), [(1, 2), (1, 3)])
+    assert list(tw.players_version(board).tile((1, 2)).terrain) == ["moss"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_secret"), [("No", False), ("false", False), ("A lever", True)]
+)
+def test_a_text_is_a_secret_unless_it_says_no(text, is_secret):
+    board = drawn("S:G")
+    with board.edit() as edit:
+        edit.set_attribute("secret", (0, 1), text)
+    assert ("goal" not in tw.players_version(board).markers) == is_secret
 
 
 def test_a_hidden_value_does_not_show_in_an_attributes_type(tmp_path):

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import IMPASSABLE, Board, Edit, Room, Terrain, markers
+from tilewright.board import IMPASSABLE, STANDARD_TERRAINS, Board, Edit, Room, Terrain, markers
 from tilewright.board.costs import ENTRY_COST
-from tilewright.board.secrets import is_walling, secret_cells, secret_corridors, walled_sides
+from tilewright.board.secrets import secret_cells, secret_corridors, walled_sides
 from tilewright.board.terrain import PASSAGES, THIN_WALL, WALL
 from tilewright.errors import InputError, unknown_name
 from tilewright.grid import Cell, Grid
@@ -56,12 +56,16 @@ class PlayersView:
 
 
 def players_view(
-    board: Board, public: str | Iterable[str] = (), *, explored_from: Cell | None = None
+    board: Board,
+    public: str | Iterable[str] = (),
+    *,
+    explored_from: Cell | None = None,
+    in_use: Flags | None = None,
 ) -> PlayersView:
     """`public` names further markers and attributes to show.
 
-    Someone who walks the map gives the cell that it is `explored_from`, and is shown the dead ends
-    that lead to secret ways, so as to search them.
+    The dead ends that lead to secret ways are shown where a result has them `in_use`. Someone who
+    walks the map gives the cell that it is `explored_from`, and is shown them all, to search them.
     """
     declared = _declared(board, public)
     is_way = secret_ways(board)
@@ -69,7 +73,7 @@ def players_view(
     is_secret_spot = secret_cells(board, _whole(board)) & ~is_hidden
     terrain = _public_terrain(board, is_hidden, is_secret_spot, declared)
     if is_hidden.any() and explored_from is None:
-        is_hidden = is_hidden | _dead_ends(board, terrain, is_hidden)
+        is_hidden = is_hidden | _dead_ends(board, terrain, is_hidden, in_use)
     filling = _rock_around(board, is_hidden)
     rocks = {name: _is_solid(board, [name]) & ~is_hidden for name in _rocks(board, filling)}
     rocks[filling.name] = rocks.get(filling.name, np.False_) | is_hidden
@@ -159,9 +163,22 @@ def _cut_off(board: Board, is_way: Flags, explored_from: Cell | None) -> Flags:
         is_reached = walk.field(entrances, avoid=is_way).mask
     # Ground that touches a hidden place only at a corner would be an island that points to it.
     is_hidden = squeeze.field(is_way, avoid=is_reached).mask
+    is_hidden |= _outside(board, is_ground & ~is_reached & ~is_hidden, is_hidden)
     # The walls of a hidden room would show its shape if they differ from the rock around.
     is_buried = is_barrier & ~_is_near(grid, is_ground & ~is_hidden) & ~_has(board, [WALL])
     return is_hidden | (is_buried & _is_near(grid, is_hidden))
+
+
+def _outside(board: Board, is_unreached: Flags, is_hidden: Flags) -> Flags:
+    """The blank paper around a hidden room, against which rock would show the room's shape."""
+    patches, is_by_edge = _patches(board.grid, is_unreached), np.ones(board.shape, bool)
+    is_by_edge[1:-1, 1:-1] = False
+    is_by_room = _is_near(board.grid, _is_near(board.grid, is_hidden))
+    is_blank = ~_has(board, [name for name in board.layers() if name != TRAP])
+    for name in filter(_is_end, board.markers):
+        is_blank[tuple(np.transpose(board.markers[name]))] = False
+    around = np.intersect1d(patches[is_by_edge], patches[is_by_room])
+    return is_unreached & np.isin(patches, np.setdiff1d(around, patches[~is_blank]))
 
 
 def _entrances(board: Board, walk: Router, is_joined: Flags, is_way: Flags) -> list[Cell]:
@@ -189,13 +206,17 @@ def _entrances(board: Board, walk: Router, is_joined: Flags, is_way: Flags) -> l
     )
 
 
-def _dead_ends(board: Board, terrain: dict[str, NDArray[Any]], is_hidden: Flags) -> Flags:
+def _dead_ends(
+    board: Board, terrain: dict[str, NDArray[Any]], is_hidden: Flags, in_use: Flags | None
+) -> Flags:
     """The passages that would be left pointing at what is hidden."""
     grid, is_dead = board.grid, np.zeros(board.shape, bool)
     is_open = ~is_hidden & ~_is_solid(board, _barriers(board, "area"))
     is_passage = np.zeros(board.shape, bool)
     for name in terrain.keys() & set(PASSAGES):
         is_passage |= terrain[name] != 0
+    if in_use is not None:
+        is_passage &= ~in_use
     for name in filter(_is_end, board.markers):
         is_passage[tuple(np.transpose(board.markers[name]))] = False
     ends = _cells(is_hidden & (_count_beside(grid, is_open) > 0))
@@ -208,15 +229,15 @@ def _dead_ends(board: Board, terrain: dict[str, NDArray[Any]], is_hidden: Flags)
 
 
 def _rock_around(board: Board, is_hidden: Flags) -> Terrain:
-    """Walls, or a terrain of the board's own if more of the map is walled with that."""
+    """Walls, or another barrier if more of what players see is walled with that."""
     usual = board.terrains[WALL] if board.terrains[WALL].kind == "area" else ROCK
-    own = [each for each in board.own_terrains if each.kind == "area" and is_walling(each)]
-    if not own or not is_hidden.any():
+    others = [board.terrains[name] for name in _barriers(board, "area") if name != WALL]
+    if not others or not is_hidden.any():
         return usual
     is_ground = ~is_hidden & ~_has(board, _barriers(board, "area"))
     is_in_view = _is_near(board.grid, is_ground) & ~is_hidden
     in_view = {name: np.count_nonzero(masks * is_in_view) for name, masks in board.layers().items()}
-    return max((usual, *own), key=lambda each: int(in_view.get(each.name, 0)))
+    return max((usual, *others), key=lambda each: int(in_view.get(each.name, 0)))
 
 
 def _rocks(board: Board, filling: Terrain) -> list[str]:
@@ -236,23 +257,44 @@ def _public_terrain(
     for name, masks in board.layers().items():
         shown = name if name in declared else DISGUISES.get(name, name)
         if shown is not None and board.terrains[shown].kind == board.terrains[name].kind:
-            is_kept = ~(is_hidden | is_secret_spot) if name in BUILT else ~is_hidden
+            is_kept = ~is_hidden & ~_features(board, name, is_secret_spot, is_hidden)
             terrain[shown] = terrain.get(shown, 0) | (masks * is_kept)
-    if TRAP not in declared and np.any(terrain.get(CORRIDOR, 0)):
-        terrain[CORRIDOR] = terrain[CORRIDOR] | _traps_in_corridors(board, is_hidden)
+    if TRAP in board.layers() and TRAP not in declared:
+        _cover_traps(board, terrain, is_hidden)
     return terrain
 
 
-def _traps_in_corridors(board: Board, is_hidden: Flags) -> Flags:
-    """A trap may take its corridor's place, and a gap in the corridor would give it away."""
-    others = [name for name in board.layers() if name != TRAP]
-    is_bare = ~_has(board, [name for name in others if board.terrains[name].kind == "area"])
-    for room in board.rooms:
-        is_bare[room.cells.indices] = False
-    is_trap = _has(board, [TRAP]) & is_bare & ~is_hidden
-    is_by_floor = _count_beside(board.grid, is_bare & ~is_trap & ~is_hidden) > 0
-    patches = _patches(board.grid, is_trap)
-    return is_trap & ~np.isin(patches, patches[is_by_floor])
+def _features(board: Board, name: str, is_secret_spot: Flags, is_hidden: Flags) -> Flags:
+    """The secret cells where a terrain stands on the ground, and is no part of it."""
+    terrain = board.terrains[name]
+    if name in BUILT or not is_secret_spot.any():
+        return is_secret_spot
+    if name in STANDARD_TERRAINS or terrain.kind != "area":
+        return np.zeros(board.shape, bool)
+    # A jungle goes on into the next cell, and a lair does not.
+    return is_secret_spot & ~_is_near(
+        board.grid, _has(board, [name]) & ~is_secret_spot & ~is_hidden
+    )
+
+
+def _cover_traps(board: Board, terrain: dict[str, NDArray[Any]], is_hidden: Flags) -> None:
+    """A trap may take the place of its cell's terrain, and the gap would give it away."""
+    grid, areas = board.grid, [name for name in terrain if board.terrains[name].kind == "area"]
+    is_bare = ~is_hidden & ~_has(board, [name for name in areas if name in board.layers()])
+    is_bare &= ~_has(board, ["locked_door"])
+    is_trap = _has(board, [TRAP]) & is_bare
+    # A world's lone clearing is common, so only a drawing on squares is taken to have lost one.
+    for name in () if grid.is_hex else set(areas) - {*BUILT, *PASSAGES, *_barriers(board, "area")}:
+        is_there = terrain[name] != 0
+        is_other = ~is_there & ~is_trap & ~is_hidden & ~_has(board, _barriers(board, "area"))
+        is_amid = _is_near(grid, is_there) & ~_is_near(grid, is_other)
+        terrain[name] = terrain[name] | (is_trap & is_amid)
+    if np.any(terrain.get(CORRIDOR, 0)):
+        for room in board.rooms:
+            is_bare[room.cells.indices] = False
+        patches = _patches(grid, is_trap & is_bare)
+        is_by_floor = _count_beside(grid, is_bare & ~is_trap) > 0
+        terrain[CORRIDOR] = terrain[CORRIDOR] | ~np.isin(patches, [0, *patches[is_by_floor]])
 
 
 def _add_terrain(edit: Edit, seen: Board, name: str, masks: NDArray[Any], is_shown: Flags) -> None:

@@ -1,15 +1,18 @@
 """A command replaces a file that it read only with --force, and a save destroys nothing."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
 from PIL import Image
 
 import tilewright as tw
 from tests.support.maps import board_from
 from tests.support.tiled import layer, tmx
+from tests.support.workbooks import draw, drawn
 
 ROOMS = "#####\n#...#\n#...#\n#####\n"
 
@@ -85,7 +88,7 @@ def test_a_save_does_not_undo_what_was_changed_in_the_file_since(run):
         with first.edit() as edit:
             edit.paint("wall", (2, col))
         tw.save(first.copy(), "maze.csv")
-    with pytest.raises(tw.InputError, match="changed since the map was read"):
+    with pytest.raises(tw.InputError, match="has been changed since it was read"):
         tw.save(second, "maze.csv")
     assert tw.load("maze.csv") == first
 
@@ -99,3 +102,52 @@ def test_saved_moves_stay_in_their_file(run):
         edit.paint("wall", (0, 1))
     with pytest.raises(tw.InputError, match="would destroy the units' moves"):
         tw.save(board, "plan.json")
+
+
+def change_workbook(path, change):
+    book = openpyxl.load_workbook(path)
+    change(book)
+    book.save(path)
+
+
+def test_what_a_workbook_has_gained_since_is_kept(run):
+    book = drawn().parent
+    draw(book.create_sheet("Second"))
+    book.save("m.xlsx")
+    boards = [tw.load("m.xlsx", sheet=number) for number in (1, 2)]
+    tw.save(boards[0], "m.twmap")
+    boards[0] = tw.load("m.twmap")
+    change_workbook("m.xlsx", lambda book: book.create_sheet("Grades"))
+    for col, board in enumerate(boards, start=2):
+        with board.edit() as edit:
+            edit.paint("wall", (4, col))
+        tw.save(board, "m.xlsx")
+    assert [tw.load("m.xlsx", sheet=number) for number in (1, 2)] == boards
+    assert "Grades" in openpyxl.load_workbook("m.xlsx").sheetnames
+
+
+def test_settings_follow_a_renamed_sheet(run):
+    board = board_from("#####/#S.G#/#####")
+    with board.edit() as edit:
+        edit.set_attribute("secret", (1, 2), True)
+    tw.save(board, "m.xlsx")
+    change_workbook("m.xlsx", lambda book: setattr(book["Map"], "title", "Level 1"))
+    assert tw.load("m.xlsx") == board
+    change_workbook("m.xlsx", lambda book: draw(book.create_sheet("Level 2")))
+    with pytest.raises(tw.InputError, match="settings of a sheet 'Map', and none has that name"):
+        tw.load("m.xlsx", sheet="Level 1")
+
+
+def test_a_map_keeps_its_tileset_though_that_was_changed_since(run):
+    tileset = '<tileset name="{}" tilewidth="32" tileheight="32"/>'
+    Path("set.tsx").write_text(tileset.format("old"))
+    text = re.sub(
+        "<tileset.*</tileset>",
+        '<tileset firstgid="1" source="set.tsx"/>',
+        tmx(layer("1,1,1,1,1,1")),
+    )
+    Path("a.tmx").write_text(text)
+    assert run("convert a.tmx a.twmap").code == 0
+    Path("set.tsx").write_text(tileset.format("new"))
+    assert run("convert a.twmap a.tmx").code == 0
+    assert Path("a.tmx").read_text() == text

@@ -110,6 +110,15 @@ def test_objects_follow_their_markers_and_keep_their_properties(level):
     assert found == [("hero", "68", "4", "hp"), ("", "48", "48", "gold")]
 
 
+def test_an_object_that_a_property_refers_to_only_loses_its_name(level):
+    level.write_text(level.read_text().replace('type="int" value="7"', 'type="object" value="2"'))
+    board = tw.load(level)
+    with board.edit() as edit:
+        edit.unmark("exit")
+    tw.save(board, level)
+    assert '<object id="2" name=""' in level.read_text()
+
+
 def test_terrain_goes_on_a_layer_of_its_own_which_tiled_can_change(level):
     board, before = tw.load(level), level.read_text()
     with board.edit() as edit:

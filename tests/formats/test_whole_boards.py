@@ -1,6 +1,6 @@
 """Every format that claims to keep the whole board does, and older settings rows still read."""
 
-import gc
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -128,9 +128,10 @@ def test_version_1_reads_and_its_own_terrain_wins(monkeypatch, extension):
         edit.mark("E", (1, 1))
         edit.set_attribute("name", (1, 2), "=Tver")
     assert_same(tw.load(SAMPLES / f"settings-1-jungle.{extension}"), expected)
-    # The standard terrains are a read-only view of this one dictionary.
-    (standard,) = gc.get_referents(terrain.STANDARD_TERRAINS)
-    monkeypatch.setitem(standard, "jungle", tw.Terrain("jungle", cost=1))
+    later = {**terrain.STANDARD_TERRAINS, "jungle": tw.Terrain("jungle", cost=1)}
+    for name, module in list(sys.modules.items()):
+        if name.startswith("tilewright") and hasattr(module, "STANDARD_TERRAINS"):
+            monkeypatch.setattr(module, "STANDARD_TERRAINS", later)
     assert tw.load(SAMPLES / f"settings-1-jungle.{extension}").terrains["jungle"] == jungle
 
 

@@ -1,4 +1,5 @@
 import tilewright as tw
+from tests.support.tiled import layer, tmx
 from tilewright.studio.explorer import Explorer
 
 
@@ -36,3 +37,10 @@ def test_secret_ways_and_traps_show_only_once_they_are_found():
         seen.append(tw.render_text(explorer.shown).replace(" ", ""))
     assert seen == ["..#####", ".^#####", ".^':###", ".^':###", ".^':###", ".^'::.."]
     assert explorer.words == "You find a secret passage."
+
+
+def test_a_files_own_art_is_explored_only_if_it_hides_nothing(tmp_path):
+    for kind, style in (("door", "tiles"), ("trap", "plain")):
+        path = tmp_path / f"{kind}.tmx"
+        path.write_text(tmx(layer("1,1,2,1,1,1"), f'<tile id="1" type="{kind}"/>'))
+        assert Explorer(tw.load(path), tw.Cell(0, 0), tw.Movement()).style == style

@@ -142,7 +142,9 @@ def test_a_recovered_workbook_keeps_its_sheets(launch, call, folder):
     caller.send("stroke", **STROKE | {"points": [[48, 80]]})
     caller.next("state", isUnsaved=True)
     server.stop(signal.SIGKILL)
-    call(launch("maze.xlsx")).save("maze.xlsx")
+    caller = call(launch("maze.xlsx"))
+    caller.send("save", name="maze.xlsx", is_sure=True)
+    caller.next("state", isUnsaved=False)
     assert openpyxl.load_workbook(folder / "maze.xlsx")["Notes"]["A1"].value == "Due on Friday"
     assert "water" in tw.load(folder / "maze.xlsx").layers()
 

@@ -127,14 +127,22 @@ class TileRules:
         names = self._on_side(cell, side, "line") & self.movement.link_costs.keys()
         return [self.movement.link_costs[name] for name in names if not self._is_shut_out(cell)]
 
+    def _is_walled(self, cell, way):
+        other = self.around[cell].get(way)
+        sides = self._on_side(cell, way, "side")
+        if other is not None:
+            sides |= self._on_side(other, BACK[way], "side")
+        is_thin = any(
+            self.terrains[name].impassable and self.terrains[name].blocks_sight for name in sides
+        )
+        return is_thin or (other is not None and "wall" in self.tiles[other].terrain)
+
     def _obstacles(self, cell):
         movement, (_, terrain, attributes, _) = self.movement, self.tiles[cell]
         cost = movement.furniture_cost if attributes.get("furniture") in SOLID else 0
         if not attributes.get("secret"):
             return cost
-        walls = {
-            way for way, other in self.around[cell].items() if "wall" in self.tiles[other].terrain
-        }
+        walls = {way for way in self.grid.directions if self._is_walled(cell, way)}
         is_gap = any(
             BACK[way] in walls or BACK[way] not in self.around[cell]
             for way in walls

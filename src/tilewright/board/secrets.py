@@ -11,6 +11,8 @@ from tilewright.grid.block import Block
 
 Flags = NDArray[np.bool_]
 
+DENIALS = ("", "0", "0.0", "false", "no")
+
 
 def is_walling(terrain: Terrain) -> bool:
     """Whether a passage can be dug between two of it. A hex between two peaks is only a pass."""
@@ -18,9 +20,11 @@ def is_walling(terrain: Terrain) -> bool:
 
 
 def secret_cells(board: Board, block: Block) -> Flags:
-    """Any text counts as true, as it is most likely a note of what the secret is."""
-    found = attribute_in(board, SECRET, block)
-    return np.zeros(block.shape, bool) if found is None else found[1].astype(bool)
+    """Any text but a no counts, as it is most likely a note of what the secret is."""
+    is_set, values = attribute_in(board, SECRET, block) or (np.zeros(block.shape, bool), None)
+    if values is not None:
+        is_set[is_set] = [str(each).casefold() not in DENIALS for each in values[is_set].tolist()]
+    return is_set
 
 
 def secret_corridors(board: Board, block: Block) -> Flags:

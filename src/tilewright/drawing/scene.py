@@ -106,8 +106,9 @@ class Scene:
         """Its recipe keeps only what titles show. With the seed, players could make it again."""
         if self.is_for_players:
             return self
-        view, recipe = players_view(self.board, public), self.board.recipe
-        if (view.is_hidden & self._cells_of_results()).any():
+        in_use, recipe = self._cells_of_results(), self.board.recipe
+        view = players_view(self.board, public, in_use=in_use)
+        if (view.is_hidden & in_use).any():
             raise InputError(
                 "This result reaches cells that the players do not see, and would give them away. "
                 "Find it on the players' version, or with a movement that secret ways stop."

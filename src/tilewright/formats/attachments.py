@@ -1,19 +1,56 @@
-"""Stores a board's attachments in a zip archive, and gives each back to its format."""
+"""Stores a board's attachments and their reading options, and gives each back to its format."""
 
 import zipfile
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
 from tilewright.board import Attachment, Board
+from tilewright.errors import InputError
 from tilewright.formats.archives import read_part
-from tilewright.formats.format import deferred
+from tilewright.formats.damage import MALFORMED
+from tilewright.formats.format import ReadOptions, deferred
+from tilewright.grid import CellLike
+from tilewright.grid.addresses import read_pair
 
 # The formats whose attachments have behavior of their own. Others are kept as they are.
 CLASSES = {
     "tiled": deferred("tiled.attachment", "TiledMap"),
     "uvtt": deferred("tabletop.uvtt_reader", "TabletopMap"),
 }
+
+
+def facts_of(options: ReadOptions) -> dict[str, Any]:
+    """The options that a document was read with, as JSON values."""
+    stored = {
+        "legend": dict(options.legend),
+        "layout": options.layout,
+        "range": _as_text(options.range),
+        "sheet": _as_text(options.sheet),
+        "start": _as_address(options.start),
+        "goal": _as_address(options.goal),
+    }
+    return {"options": {name: value for name, value in stored.items() if value}}
+
+
+def _as_text(value: object) -> str | None:
+    return None if value is None else str(value)
+
+
+def _as_address(cell: CellLike | None) -> str | list[int]:
+    return cell if isinstance(cell, str) else list(read_pair(cell) or ())
+
+
+def options_of(attachment: Attachment) -> ReadOptions:
+    try:
+        stored = dict(attachment.facts.get("options", {}))
+        start, goal = stored.pop("start", None), stored.pop("goal", None)
+        return replace(ReadOptions.of(**stored), start=start, goal=goal)
+    except MALFORMED:
+        raise InputError(
+            f"The options stored with {attachment.name} are damaged. Load that file itself again."
+        ) from None
 
 
 def described(attachments: Iterable[Attachment]) -> tuple[list[dict[str, Any]], dict[str, bytes]]:

@@ -13,6 +13,7 @@ from tilewright.board.costs import ENTRY_COST
 from tilewright.drawing import Scene
 from tilewright.errors import InputError
 from tilewright.formats import losses, moves
+from tilewright.formats.attachments import options_of
 from tilewright.formats.drawn import own, settings
 from tilewright.formats.drawn.attachment import (
     NOTES,
@@ -20,7 +21,6 @@ from tilewright.formats.drawn.attachment import (
     check_read_back,
     difference,
     has_extension_of,
-    options_of,
     written_back,
 )
 from tilewright.formats.drawn.changes import Changes

@@ -14,11 +14,11 @@ from tilewright.drawing import Scene, flat
 from tilewright.drawing.palette import LOOKS
 from tilewright.errors import InputError
 from tilewright.formats import delimited, losses
+from tilewright.formats.attachments import options_of
 from tilewright.formats.drawn.attachment import (
     NOTES,
     attach,
     check_read_back,
-    options_of,
     written_back,
 )
 from tilewright.formats.drawn.changes import Changes

@@ -12,13 +12,13 @@ from tilewright.board import Attachment, Board
 from tilewright.drawing import Scene
 from tilewright.errors import InputError, quote
 from tilewright.formats import archives
+from tilewright.formats.attachments import options_of
 from tilewright.formats.drawn import own
 from tilewright.formats.drawn.attachment import (
     attach,
     check_read_back,
     difference,
     has_extension_of,
-    options_of,
     refusal,
 )
 from tilewright.formats.drawn.changes import Changes

@@ -144,7 +144,8 @@ class Errands:
             return
         await self._send({"type": "saving", "name": folder.name_of(path)})
         _, notes = await studio.aside(_noted, formats.save, scene, [path], options)
-        if is_own:
+        # An export over the map's own file is a save too, if it left nothing out.
+        if is_own or (folder.is_file_of(path, origin) and not notes):
             await studio.work(workshop.mark_saved, folder.origin_of(path), *moment)
             studio.announce()
         await self._report(f"Saved {folder.name_of(path)}.", notes, path)

@@ -14,6 +14,7 @@ from tilewright.board.markers import (
     is_key,
     is_key_or_lock,
 )
+from tilewright.drawing import usual_style
 from tilewright.errors import count_of
 from tilewright.grid import Cell, Cells
 from tilewright.grid.layouts import COMPASS
@@ -46,6 +47,10 @@ class Explorer:
     def follow(self, board: Board) -> None:
         """Take up the board as it now is, with all that was opened and found."""
         self._board = board.copy()
+        # A file's own art would show every trap and secret door.
+        if SECRET in board.attribute_names or board.layers().keys() & {"trap", "secret_door"}:
+            self._board.attachments = {}
+        self.style = usual_style(self._board)
         self._router = Router(self._board, self._movement)
         self._find(Cells(np.argwhere(self._found)))
 

@@ -58,12 +58,12 @@ def plan_of(grid: Grid) -> CellShape:
 class Painter:
     """It remembers which tiles its tab holds, and keeps them true.
 
-    A board that stands in for another is drawn in the usual style of the one that it is `like`.
+    The board that a token knows has no rooms to choose a style by, so it comes `explored_in` one.
     """
 
-    def __init__(self, board: Board, like: Board | None = None) -> None:
-        self.board, self.plan, self._like = board, plan_of(board.grid), like or board
-        self._usual_style = usual_style(self._like)
+    def __init__(self, board: Board, explored_in: str | None = None) -> None:
+        self.board, self.plan, self._is_explored = board, plan_of(board.grid), bool(explored_in)
+        self._usual_style = explored_in or usual_style(board)
         self._version, self._marks = board.version, self._marks_now()
         self._stretch, self._shift = np.ones(2), np.zeros(2)
         self._level: tuple[str, int] | None = None
@@ -83,8 +83,8 @@ class Painter:
         )
 
     def style_for(self, view: View) -> str:
-        if illustrated(self._like):  # which fits only until an edit
-            self._usual_style = usual_style(self._like)
+        if illustrated(self.board) and not self._is_explored:  # which fits only until an edit
+            self._usual_style = usual_style(self.board)
         return view.style or self._usual_style
 
     def next_frame(self, view: View) -> Frame | None:
@@ -119,7 +119,7 @@ class Painter:
                 "type": "level",
                 "tile": TILE,
                 "mapStyle": style,
-                "isExplored": self._like is not self.board,
+                "isExplored": self._is_explored,
                 **placing,
             }
         )

@@ -192,7 +192,7 @@ class Seat:
             explorer.follow(board)
         shown = board if explorer is None else explorer.shown
         if self._painter.board is not shown:
-            self._painter = Painter(shown, like=board)
+            self._painter = Painter(shown, None if explorer is None else explorer.style)
 
     def _state(self) -> Json:
         workshop = self._workshop

@@ -9,9 +9,10 @@ import numpy as np
 
 from tilewright.board import Board, Room, markers
 from tilewright.board.furniture import PIECES
-from tilewright.drawing.ink.ground import is_true
+from tilewright.board.secrets import secret_cells
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell, Window
+from tilewright.grid.block import Block
 
 DOORS = {
     "door": "Door",
@@ -64,7 +65,10 @@ def toward_floor(board: Board, shape: CellShape, cell: tuple[int, int]) -> float
 
 
 def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
-    symbols = {cell: Symbol("Secret passage") for cell in _where(is_true(board, markers.SECRET))}
+    symbols = {
+        cell: Symbol("Secret passage")
+        for cell in _where(secret_cells(board, Block(board.grid, board.grid.window, 0)))
+    }
     symbols |= {cell: Symbol("Trap") for cell in _where(board.masks("trap"))}
     for terrain, name in (DOORS | STAIRS).items():
         symbols |= {

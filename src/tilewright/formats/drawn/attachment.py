@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +9,9 @@ import numpy as np
 
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, quote
-from tilewright.formats.damage import MALFORMED
+from tilewright.formats.attachments import facts_of, options_of
 from tilewright.formats.drawn.describing import describe
 from tilewright.formats.format import ReadOptions, WriteOptions
-from tilewright.grid import CellLike
-from tilewright.grid.addresses import read_pair
 
 NOTES = "the titles and notes"
 
@@ -22,36 +19,8 @@ NOTES = "the titles and notes"
 def attach(
     board: Board, kind: str, content: bytes, options: ReadOptions, extras: str, **facts: Any
 ) -> None:
-    """Its facts hold the `options` that it was read with, as JSON values."""
-    stored = {
-        "legend": dict(options.legend),
-        "layout": options.layout,
-        "range": _as_text(options.range),
-        "sheet": _as_text(options.sheet),
-        "start": _as_address(options.start),
-        "goal": _as_address(options.goal),
-    }
-    facts["options"] = {name: value for name, value in stored.items() if value}
+    facts |= facts_of(options)
     board.attachments[kind] = Attachment(kind, options.name, {options.name: content}, facts, extras)
-
-
-def _as_text(value: object) -> str | None:
-    return None if value is None else str(value)
-
-
-def _as_address(cell: CellLike | None) -> str | list[int]:
-    return cell if isinstance(cell, str) else list(read_pair(cell) or ())
-
-
-def options_of(attachment: Attachment) -> ReadOptions:
-    try:
-        stored = dict(attachment.facts.get("options", {}))
-        start, goal = stored.pop("start", None), stored.pop("goal", None)
-        return replace(ReadOptions.of(**stored), start=start, goal=goal)
-    except MALFORMED:
-        raise InputError(
-            f"The options stored with {attachment.name} are damaged. Load that file itself again."
-        ) from None
 
 
 def has_extension_of(attachment: Attachment, path: Path) -> bool:

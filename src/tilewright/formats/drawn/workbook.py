@@ -50,6 +50,7 @@ class DrawnSheet(NamedTuple):
 
 def read_workbook(pages: Sequence[Page], options: ReadOptions) -> DrawnSheet:
     settings = {own.sheet_of(page).sheet: page for page in pages if own.is_settings(page)}
+    settings = _following_a_new_name(pages, settings, options)
     page = _choose(pages, settings, options)
     options = replace(options, sheet=page.name)
     try:
@@ -69,6 +70,28 @@ def read_workbook(pages: Sequence[Page], options: ReadOptions) -> DrawnSheet:
         for name in sorted(settings.keys() - {each.name for each in pages})
     )
     return DrawnSheet(drawn.remarking(*remarks), page, settings.get(page.name))
+
+
+def _following_a_new_name(
+    pages: Sequence[Page], settings: dict[str, Page], options: ReadOptions
+) -> dict[str, Page]:
+    """Settings hold attributes such as `secret`, so they must not get lost with a sheet's name."""
+    lost = sorted(settings.keys() - {page.name for page in pages})
+    others = [
+        page for page in pages if lost and not own.is_ours(page) and page.name not in settings
+    ]
+    prospects = [(page, _prospect(page, options)) for page in others]
+    heirs = [page for page, each in prospects if each.has_ends]
+    heirs = heirs or [page for page, each in prospects if each.has_drawing]
+    if len(lost) == len(heirs) == 1:
+        return {heirs[0].name if name in lost else name: page for name, page in settings.items()}
+    if heirs:
+        raise InputError(
+            f"The sheet {quote(settings[lost[0]].name)} holds the settings of a sheet "
+            f"{quote(lost[0])}, and none has that name now. Give the map's sheet that name again, "
+            "or delete the settings."
+        )
+    return settings
 
 
 def _choose(pages: Sequence[Page], settings: Mapping[str, Page], options: ReadOptions) -> Page:

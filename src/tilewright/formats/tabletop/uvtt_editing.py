@@ -1,5 +1,6 @@
 """Writes a board's changes into the Universal VTT document that it was read from."""
 
+import base64
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
@@ -7,8 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Terrain
+from tilewright.formats import losses, twmap
 from tilewright.formats.coverage import NUDGE, Points
 from tilewright.formats.json_files import Json
+from tilewright.formats.tabletop.uvtt_level import FEWEST_PIXELS_PER_CELL, level_parts
+from tilewright.formats.tabletop.uvtt_reader import (
+    OUR_KEY,
+    TabletopMap,
+    board_of,
+    without_our_parts,
+)
 from tilewright.formats.tabletop.uvtt_sides import (
     PORTALS,
     SIDE_TERRAINS,
@@ -17,6 +26,7 @@ from tilewright.formats.tabletop.uvtt_sides import (
     borders_of,
     corner_of,
     meanings_of,
+    onto_a_step,
     parts_of,
     portal_of,
     read_sides,
@@ -28,12 +38,27 @@ from tilewright.grid import Cell
 MARGIN = 1e-5
 
 
-def change_sides(document: Json, board: Board, legend: Mapping[str, str]) -> list[Cell]:
+def with_changes(saved: Json, board: Board, attached: TabletopMap) -> tuple[Json, list[str]]:
+    """The document with the board's changes, and what could not be added."""
+    document = without_our_parts(saved)
+    wrong = _change_sides(document, board, attached.options.legend)
+    if board_of(document, attached.options) != board:
+        parts = level_parts(board, board.rooms, FEWEST_PIXELS_PER_CELL, corner_of(document))
+        for key, items in parts.items():
+            document[key] = [*(document.get(key) or ()), *items]
+        packed = twmap.packed(board, with_attachments=False)
+        document[OUR_KEY] = {"board": base64.b64encode(packed).decode(), "parts": parts}
+    return document, losses.listed("the walls, doors or windows beside", list(map(str, wrong)))
+
+
+def _change_sides(document: Json, board: Board, legend: Mapping[str, str]) -> list[Cell]:
     """Cut out and add lines until they are the board's. Returns the cells where that failed."""
     wanted = {terrain: written_borders(board, terrain) for terrain in SIDE_TERRAINS}
     for key in (WALLS, PORTALS):
         document[key] = list(document.get(key) or ())
-    for terrain, borders in _borders_in(document, board, legend):
+    # Walls come last, as one shows again where a narrow portal is taken away.
+    for terrain in reversed(SIDE_TERRAINS):
+        borders = dict(_borders_in(document, board, legend))[terrain]
         _cut(document, terrain, borders & ~wanted[terrain], legend)
     for terrain, borders in _borders_in(document, board, legend):
         add_borders(document, terrain, wanted[terrain] & ~borders)
@@ -59,11 +84,14 @@ def _cut(
     for key, *_ in parts:
         document[key] = []
     for key, kind, item, points in parts:
+        moved = onto_a_step(points) if key == PORTALS else None
+        points = points if moved is None else moved
         pieces = _pieces_left(points, borders) if meanings[kind] == terrain else [points]
         if len(pieces) == 1 and pieces[0] is points:
             document[key].append(item)
             continue
-        for piece in pieces:
+        # What is left of a portal must not come to open the wall beside it.
+        for piece in (each for each in pieces if key != PORTALS or onto_a_step(each) is None):
             # Not rounded, which could move an end across a step.
             line = [{"x": x, "y": y} for x, y in (piece + corner).tolist()]
             if key == PORTALS:

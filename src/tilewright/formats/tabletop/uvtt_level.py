@@ -21,6 +21,7 @@ from tilewright.formats.json_files import Json
 from tilewright.formats.tabletop.uvtt_sides import PORTALS, WALLS, line_of, point_of, portal_of
 from tilewright.grid import Cell
 
+FEWEST_PIXELS_PER_CELL = 20
 # Foundry's importer drops segments that are shorter than 0.3 of a cell.
 SHORTEST_SEGMENT = 0.302
 # In straightening a wall: the points that one segment may pass by, and the cost of each corner.

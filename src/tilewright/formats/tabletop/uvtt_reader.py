@@ -16,6 +16,7 @@ from tilewright.drawing.source_art import IllustratedAttachment, has_same_terrai
 from tilewright.drawing.tiles import Art
 from tilewright.errors import InputError, count_of
 from tilewright.formats import twmap
+from tilewright.formats.attachments import facts_of, options_of
 from tilewright.formats.damage import as_whole
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.images import open_image
@@ -42,8 +43,8 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     document = parse_json(content)
     with as_whole("Universal VTT"):
         board = board_of(document, options)
-        understood = _in_words(document, options)
-    facts, extras = {"legend": dict(options.legend)}, "the picture, lights and exact walls"
+        understood = _in_words(without_our_parts(document), options)
+    facts, extras = facts_of(options), "the picture, lights and exact walls"
     board.attachments[FORMAT] = TabletopMap(
         FORMAT, options.name, {options.name: content}, facts, extras
     )
@@ -51,11 +52,11 @@ def read(content: bytes, options: ReadOptions) -> Reading:
 
 
 def board_of(document: Json, options: ReadOptions) -> Board:
-    """It takes our own parts out of the document."""
     cols, rows = np.ceil(sides.pair_of(document["resolution"]["map_size"])).astype(int).tolist()
     left, top = np.floor(sides.corner_of(document)).astype(int).tolist()
     board = Board(Grid(rows, cols), terrains=sides.SIDE_TERRAINS, origin=(top, left))
-    if packed := take_our_parts(document):
+    packed, document = document.get(OUR_KEY, {}).get("board"), without_our_parts(document)
+    if packed:
         saved = twmap.read(base64.b64decode(packed), ReadOptions()).board
         if (saved.shape, saved.origin) != (board.shape, board.origin) or saved.grid.is_hex:
             raise InputError(
@@ -72,9 +73,10 @@ def board_of(document: Json, options: ReadOptions) -> Board:
     return board
 
 
-def take_our_parts(document: Json) -> str:
-    """Remove what an earlier save added for the board's cells, and return that board in base64."""
-    ours = document.pop(OUR_KEY, {"parts": {}, "board": ""})
+def without_our_parts(saved: Json) -> Json:
+    """A copy of the document without what an earlier save added for the board's cells."""
+    document = dict(saved)
+    ours = document.pop(OUR_KEY, {"parts": {}})
     for key, items in ours["parts"].items():
         added, kept = Counter(json.dumps(item, sort_keys=True) for item in items), []
         for item in document.get(key) or ():
@@ -83,7 +85,7 @@ def take_our_parts(document: Json) -> str:
             if added[text] < 0:
                 kept.append(item)
         document[key] = kept
-    return str(ours["board"])
+    return document
 
 
 def _in_words(document: Json, options: ReadOptions) -> str:
@@ -103,15 +105,13 @@ def _in_words(document: Json, options: ReadOptions) -> str:
 
 
 class TabletopMap(IllustratedAttachment):
-    """Its `facts` are the `legend` that it was read with."""
-
     @cached_property
     def _document(self) -> Json:
         return parse_json(self.content)
 
     @property
     def options(self) -> ReadOptions:
-        return ReadOptions.of(legend=self.facts.get("legend"))
+        return options_of(self)
 
     @cached_property
     def as_read(self) -> Board:

@@ -69,7 +69,7 @@ def read_sides(document: Json, grid: Grid, legend: Mapping[str, str]) -> dict[Te
     openings: list[Points] = []
     for key, kind, _, points in parts_of(document):
         terrain, lines = meanings[kind], edges_of(points, is_closed=False)
-        if key == PORTALS and terrain != THIN_WALL and (moved := _onto_a_step(points)) is not None:
+        if key == PORTALS and terrain != THIN_WALL and (moved := onto_a_step(points)) is not None:
             openings.append(lines := edges_of(moved, is_closed=False))
         if terrain:
             edges[terrain].append(lines)
@@ -78,7 +78,7 @@ def read_sides(document: Json, grid: Grid, legend: Mapping[str, str]) -> dict[Te
     return masks
 
 
-def _onto_a_step(ends: Points) -> Points | None:
+def onto_a_step(ends: Points) -> Points | None:
     """A narrow portal between two rows of middles would join no cells, so it takes the nearer."""
     if len(ends) != 2:
         return None

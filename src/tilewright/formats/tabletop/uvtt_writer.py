@@ -11,19 +11,18 @@ import numpy as np
 from tilewright.board import Board
 from tilewright.drawing import Scene, ink, lay_out
 from tilewright.errors import InputError
-from tilewright.formats import losses, png, twmap
+from tilewright.formats import losses, png
 from tilewright.formats.damage import as_whole
 from tilewright.formats.format import WriteOptions
 from tilewright.formats.json_files import Json, parse_json
 from tilewright.formats.tabletop import uvtt_reader
-from tilewright.formats.tabletop.uvtt_editing import change_sides
-from tilewright.formats.tabletop.uvtt_level import level_parts
-from tilewright.formats.tabletop.uvtt_reader import OUR_KEY, TabletopMap
+from tilewright.formats.tabletop.uvtt_editing import with_changes
+from tilewright.formats.tabletop.uvtt_level import FEWEST_PIXELS_PER_CELL, level_parts
+from tilewright.formats.tabletop.uvtt_reader import TabletopMap
 from tilewright.formats.tabletop.uvtt_sides import (
     OBJECTS,
     SIDE_TERRAINS,
     add_borders,
-    corner_of,
     pair_of,
     point_of,
     written_borders,
@@ -31,7 +30,7 @@ from tilewright.formats.tabletop.uvtt_sides import (
 
 VERSION = 0.3
 # Foundry's importer may leave the scene's grid at 100 pixels, whatever the file says.
-PIXELS_PER_CELL, FEWEST_PIXELS_PER_CELL = 100, 20
+PIXELS_PER_CELL = 100
 # Larger pictures do not fit the graphics cards that tabletops draw with.
 LONGEST_SIDE = 16384
 DARKNESS, DAYLIGHT = "ff303038", "ffffffff"
@@ -104,7 +103,7 @@ def _write_back(
     document, lost = parse_json(attached.content), []
     if board != attached.as_read:
         with as_whole("Universal VTT"):  # reading did not need its lights
-            lost = _add_changes(document, board, attached)
+            document, lost = with_changes(document, board, attached)
     if results and attached.has_art and not is_source:
         document["image"] = _picture_with_results(document, scene, options)
     else:
@@ -116,19 +115,6 @@ def _write_back(
         )
     file.write(json.dumps(document).encode())
     return lost
-
-
-def _add_changes(document: Json, board: Board, attached: TabletopMap) -> list[str]:
-    """Returns what could not be added."""
-    uvtt_reader.take_our_parts(document)
-    wrong = change_sides(document, board, attached.options.legend)
-    if uvtt_reader.board_of(document, attached.options) != board:
-        parts = level_parts(board, board.rooms, FEWEST_PIXELS_PER_CELL, corner_of(document))
-        for key, items in parts.items():
-            document[key] = [*(document.get(key) or ()), *items]
-        packed = twmap.packed(board, with_attachments=False)
-        document[OUR_KEY] = {"board": base64.b64encode(packed).decode(), "parts": parts}
-    return losses.listed("the walls, doors or windows beside", list(map(str, wrong)))
 
 
 def _picture_with_results(document: Json, scene: Scene, options: WriteOptions) -> str:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from tilewright.board import Board
 from tilewright.drawing.source_art import IllustratedAttachment, has_same_terrain
+from tilewright.formats.attachments import options_of
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.tiled import edit_layer, foreign, own
 from tilewright.formats.tiled.dependencies import Dependencies
@@ -26,7 +27,7 @@ def read_document(document: Document, options: ReadOptions) -> Reading:
 
 
 class TiledMap(IllustratedAttachment):
-    """Its `facts` are the `legend` that it was read with, and whether it `has_art` and `is_own`."""
+    """Its `facts` also say whether it `has_art` and `is_own`."""
 
     def document(self, content: bytes | None = None) -> Document:
         """Of the map itself, or of other `content` that refers to the same files."""
@@ -35,7 +36,7 @@ class TiledMap(IllustratedAttachment):
 
     @property
     def options(self) -> ReadOptions:
-        return ReadOptions.of(legend=self.facts.get("legend"))
+        return options_of(self)
 
     @property
     def is_own(self) -> bool:

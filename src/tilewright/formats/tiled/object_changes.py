@@ -27,7 +27,7 @@ def change_markers(editor: MapEditor, board: Board) -> None:
             name, cell = str(thing.facts.get("name", "")), things.cell_of(thing, layer, document)
             if name.strip() and cell in board.grid:
                 placed[name][cell].append(thing)
-    added = Board(board.grid)
+    added, referenced = Board(board.grid), _referenced(document)
     # A name that XML cannot hold is kept with the other edits, unless the map is our own.
     spelled = {writable(name): cells for name, cells in board.markers.items()}
     wanted = (
@@ -43,7 +43,7 @@ def change_markers(editor: MapEditor, board: Board) -> None:
             for thing in placed[name][cell]:
                 if to is not None:
                     _move(editor, thing, cell, to)
-                elif _is_bare(thing):
+                elif _is_bare(thing) and thing.facts.get("id") not in referenced:
                     text.remove(editor.node(thing))
                 else:
                     text.set(editor.node(thing), "name", "")
@@ -60,6 +60,16 @@ def _is_bare(thing: Thing) -> bool:
     """Whether it is nothing but a named point."""
     facts = thing.facts
     return bool(facts.get("point")) and not (facts.get("properties") or class_of(facts))
+
+
+def _referenced(document: Document) -> set[object]:
+    """The ids of the objects that properties point to."""
+    holders = [document.facts, *(layer.facts for layer in document.layers)]
+    holders += [thing.facts for layer in document.layers for thing in layer.things]
+    listed = (item for facts in holders for item in facts.get("properties") or ())
+    return {
+        item["value"] for item in listed if isinstance(item, dict) and item.get("type") == "object"
+    }
 
 
 def _move(editor: MapEditor, thing: Thing, start: Cell, end: Cell) -> None:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from tilewright import files
 from tilewright.errors import InputError
+from tilewright.formats.attachments import facts_of
 from tilewright.formats.format import Reading, ReadOptions
 from tilewright.formats.images import is_image
 from tilewright.formats.tiled import own
@@ -22,7 +23,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
         reading = read_document(document, options)
         _keep_pictures(document)
     facts = {
-        "legend": dict(options.legend),
+        **facts_of(options),
         "is_own": is_own,
         "has_art": not document.lattice.is_isometric,
     }

@@ -39,7 +39,7 @@ def written_back(
         draft.content = bytes(editor.text)
     relocation = Relocation(
         attached.files,
-        _origin(board, attached),
+        options.path.parent if options.replaces_source else _origin(board, attached),
         options,
         links_to_originals=bool(scene.routes),
         ours=pictures,
