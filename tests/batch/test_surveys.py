@@ -176,6 +176,7 @@ def test_an_interrupted_survey_resumes_and_repeats_no_work(tmp_path, threads):
     assert resumed == table.read_text()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_command_resumes_to_the_same_table_on_other_workers(tmp_path, threads, how):
     command = surveys.command("--seeds", "0:400", "-o", "a.csv")

@@ -111,6 +111,7 @@ READ_COLORS = """cells => {
 }"""
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("drawing", "layout"), SCENES)
 def test_the_page_steps_forward_and_back_by_keyboard(open_lesson, drawing, layout):
     board, wave = searched(drawing, layout)

@@ -111,6 +111,7 @@ def test_what_steps_cross_on_a_board_that_changes(random):
             assert costs == pytest.approx(steps.cheapest_costs(start, toward=toward))
 
 
+@pytest.mark.long
 @given(maps.randoms, maps.movements, st.sampled_from([(17, 23), (5, 330), (330, 5), (62, 66)]))
 def test_uniform_squares_across_word_boundaries(random, movement, shape):
     """Jump point search, on maps long enough that dashes and sweeps pause."""

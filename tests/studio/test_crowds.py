@@ -1,3 +1,5 @@
+import pytest
+
 import tilewright as tw
 from tests.support.maps import FOUR_WAY, board_from
 
@@ -16,6 +18,7 @@ def is_unit_at(visitor, point):
     return blue > 2 * red
 
 
+@pytest.mark.long
 def test_a_saved_plan_plays_and_follows_edits(folder, launch, visit):
     board = tw.Board(tw.Grid(3, 7))
     tw.save(

@@ -24,6 +24,7 @@ def color_at(visitor, point):
     return np.asarray(Image.open(io.BytesIO(shot)).convert("RGB")).mean(axis=(0, 1))
 
 
+@pytest.mark.long
 def test_generate_gives_the_map_of_its_command_and_its_python(launch, visit, folder):
     page = (visitor := visit(launch())).page
     page.select_option("#generator", "scatter")
@@ -129,6 +130,7 @@ def test_two_tabs_stay_in_step_through_a_reload_and_a_dropped_connection(launch,
     second.points_at(at((6, 6)), "open")
 
 
+@pytest.mark.long
 def test_unsaved_work_survives_a_killed_server(launch, visit):
     visitor = visit(server := launch())
     visitor.paint("water", at((2, 2)))
@@ -140,6 +142,7 @@ def test_unsaved_work_survives_a_killed_server(launch, visit):
     visitor.points_at(at((2, 2)), "water")
 
 
+@pytest.mark.long
 def test_an_ambiguous_upload_is_asked_about_and_names_stay_text(launch, visit, tmp_path):
     (tmp_path / "odd.csv").write_text("#,#,#,#\n#,M,.,#\n#,.,.,#\n#,#,#,#\n")
     page = (visitor := visit(launch())).page
@@ -159,6 +162,7 @@ def test_an_ambiguous_upload_is_asked_about_and_names_stay_text(launch, visit, t
     visitor.points_at(at((1, 1)), "marsh E")
 
 
+@pytest.mark.long
 def test_the_wave_steps_and_the_token_walks(launch, visit):
     page = (visitor := visit(launch())).page
     visitor.paint("door", at((4, 3)))
@@ -190,6 +194,7 @@ def test_on_a_tablet_a_tap_paints_and_every_control_fits_and_has_a_name(launch, 
     visitor.points_at(at((2, 2)), "forest")
 
 
+@pytest.mark.long
 def test_a_pinch_zooms_without_painting_and_a_dropped_file_opens(launch, visit):
     page = (visitor := visit(launch(), has_touch=True)).page
     page.keyboard.press("2")

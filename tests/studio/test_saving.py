@@ -47,6 +47,7 @@ def export(visitor, extension, *, for_players):
     page.click("#save-now")
 
 
+@pytest.mark.long
 def test_a_players_export_has_no_secret_or_route_and_the_open_map_keeps_its_name(
     launch, visit, folder, vault
 ):
@@ -86,6 +87,7 @@ def test_exploring_looks_as_it_would_without_the_secrets(launch, visit, folder, 
     assert pictures[0].tobytes() == pictures[1].tobytes()
 
 
+@pytest.mark.long
 def test_saving_from_within_a_field_saves_what_was_typed(launch, visit, folder):
     visitor = visit(launch())
     page = visitor.page

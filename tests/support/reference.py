@@ -137,6 +137,12 @@ class TileRules:
         )
         return is_thin or (other is not None and "wall" in self.tiles[other].terrain)
 
+    def _shuts_in(self, cell, way):
+        other = self.tiles.get(self.around[cell].get(way))
+        if other is None or "wall" in other.terrain:
+            return True
+        return (self.grid.is_hex or len(way) == 1) and bool(other.attributes.get("secret"))
+
     def _obstacles(self, cell):
         movement, (_, terrain, attributes, _) = self.movement, self.tiles[cell]
         cost = movement.furniture_cost if attributes.get("furniture") in SOLID else 0
@@ -148,13 +154,7 @@ class TileRules:
             for way in walls
             if self.grid.is_hex or len(way) == 1
         )
-        others = [self.around[cell].get(way) for way in self.grid.directions]
-        ring = [
-            other is None
-            or "wall" in self.tiles[other].terrain
-            or bool(self.tiles[other].attributes.get("secret"))
-            for other in others
-        ]
+        ring = [self._shuts_in(cell, way) for way in self.grid.directions]
         runs = sum(is_shut and not ring[place - 1] for place, is_shut in enumerate(ring))
         is_gap |= runs > 1 and any(self.grid.is_hex or len(way) == 1 for way in walls)
         if is_gap or terrain.keys() & {"corridor", "door"}:

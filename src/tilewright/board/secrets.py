@@ -41,11 +41,13 @@ def secret_corridors(board: Board, block: Block) -> Flags:
         facing = grid.opposite_side(side)
         is_passage |= is_walled & (walls[facing] | wide.at(is_off_map, *steps[facing]))
     # At a bend, or across a wider passage, the open cells around it fall into separate runs.
-    is_shut = is_off_map | secret_cells(board, wide)
+    is_shut, is_also_secret = is_off_map.copy(), secret_cells(board, wide)
     for terrain in _walls_near(board, block):
         if terrain.kind == "area":
             is_shut |= masks_in(board, terrain.name, wide) != 0
     ring = np.array([wide.at(is_shut, *step) for step in steps])
+    for side in grid.straight_sides:
+        ring[side] |= wide.at(is_also_secret, *steps[side])
     runs = np.count_nonzero(ring & ~np.roll(ring, 1, axis=0), axis=0)
     is_passage |= (runs > 1) & np.any(list(walls.values()), axis=0)
     corridors: Flags = is_secret & is_passage

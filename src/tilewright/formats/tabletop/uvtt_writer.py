@@ -100,7 +100,7 @@ def _write_back(
     if board == attached.as_read and not results:
         file.write(attached.content)
         return []
-    document, lost = parse_json(attached.content), []
+    document, lost = parse_json(attached.content), list[str]()
     if board != attached.as_read:
         with as_whole("Universal VTT"):  # reading did not need its lights
             document, lost = with_changes(document, board, attached)
