@@ -69,6 +69,15 @@ def _unpacked(packed: bytes, compression: str, most: int) -> bytes:
         raise InputError(str(error)) from None
 
 
+def distinct(cells: Gids) -> tuple[Gids, NDArray[np.intp]]:
+    """The ids in order, and each cell's index into them. Counting is much faster than sorting."""
+    if cells.max() > cells.size:
+        gids = np.unique(cells)
+        return gids, np.searchsorted(gids, cells)
+    is_used = np.bincount(cells.ravel()) > 0
+    return np.flatnonzero(is_used).astype(np.uint32), (is_used.cumsum() - 1)[cells]
+
+
 def turned_mask(mask: int, gid: int, grid: Grid) -> int:
     """The mask that a tile shows once it is mirrored and turned as its flags say."""
     count = len(grid.directions)

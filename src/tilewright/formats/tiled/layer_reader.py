@@ -10,7 +10,7 @@ from tilewright.formats.drawn.legend import Legend
 from tilewright.formats.drawn.symbols import FLOOR
 from tilewright.formats.tiled import shapes, things
 from tilewright.formats.tiled.document import Document, Layer, Thing
-from tilewright.formats.tiled.gids import ID_BITS, Gids
+from tilewright.formats.tiled.gids import ID_BITS, Gids, distinct
 from tilewright.formats.tiled.ground import Flags, Ground
 from tilewright.formats.tiled.meanings import SHAPES, Sign, Signs, verdict_of
 from tilewright.formats.tiled.names import Verdict, judge, may_be_land
@@ -47,7 +47,7 @@ class LayerReader:
         self.names_seen |= signs.names_seen
 
     def _read_tiles(self, cells: Gids, layer: Layer, signs: Signs) -> None:
-        gids, which = _distinct(cells)
+        gids, which = distinct(cells)
         found = {
             place: signs.of_tile(gid & ID_BITS, *self._document.tile_of(gid))
             for place, gid in enumerate(gids.tolist())
@@ -142,15 +142,6 @@ class LayerReader:
             return
         cell, shape = things.cell_of(thing, layer, self._document), self._document.window.shape
         self.unclear[key].append(np.ravel_multi_index(np.array([cell]).T, shape, mode="clip"))
-
-
-def _distinct(cells: Gids) -> tuple[Gids, NDArray[np.intp]]:
-    """The ids in order, and each cell's index into them. Counting is much faster than sorting."""
-    if cells.max() > cells.size:
-        gids = np.unique(cells)
-        return gids, np.searchsorted(gids, cells)
-    is_used = np.bincount(cells.ravel()) > 0
-    return np.flatnonzero(is_used).astype(np.uint32), (is_used.cumsum() - 1)[cells]
 
 
 def _as_placed(cells: Gids, layer: Layer, document: Document) -> Gids:

@@ -57,7 +57,7 @@ def _decoration_checksum(document: Document) -> int:
     checksum = 0
     for layer in own.layers_of(document):
         assert layer.gids is not None
-        ids, which = np.unique(layer.gids, return_inverse=True)
+        ids, which = gids.distinct(layer.gids)
         looks = np.array([_decoration(document, gid) for gid in ids.tolist()], np.uint32)
         checksum += zlib.crc32(looks[which].tobytes()) if looks.any() else 0
     return checksum
