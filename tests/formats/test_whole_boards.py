@@ -139,3 +139,13 @@ def test_version_1_reads_and_its_own_terrain_wins(monkeypatch, extension):
 def test_version_1_borders_are_thin_walls(load, extension):
     maze = load("maze.txt", THIN_MAZE.replace("E", "G"))
     assert_same(tw.load(SAMPLES / f"settings-1-thin-walls.{extension}"), maze)
+
+
+@pytest.mark.parametrize("extension", ["tmx", "tmj"])
+def test_rooms_keep_words_that_xml_cannot_hold(tmp_path, extension):
+    board = tw.Board(tw.Grid(2, 2))
+    box = tw.Outline([(0, 0), (0, 2), (2, 2), (2, 0)])
+    with board.edit() as edit:
+        edit.set_rooms(tw.Room(name, box, (), name) for name in AWKWARD_NAMES)
+    tw.save(board, tmp_path / f"rooms.{extension}")
+    assert tw.load(tmp_path / f"rooms.{extension}").rooms == board.rooms

@@ -213,6 +213,11 @@ def outline_of(room: Thing, layer: Layer, document: Document) -> Outline:
         raise InputError(f"The room {quote(room.facts.get('name', ''))}: {error}") from None
 
 
+def _as_saved(text: str, saved: str) -> str:
+    """XML cannot hold every character, so text that differs only in those was not edited."""
+    return saved if text == writable(saved) else text
+
+
 def _follow_rooms(board: Board, document: Document) -> None:
     kept = dict[int, Room]()
     for layer in document.layers:
@@ -224,9 +229,11 @@ def _follow_rooms(board: Board, document: Document) -> None:
             )
             if 0 <= index < len(board.rooms) and index not in kept:
                 saved = board.rooms[index]
-                room = replace(room, links=saved.links)
-                kept[index] = (
-                    replace(room, name=saved.name) if name == writable(saved.name) else room
+                kept[index] = replace(
+                    room,
+                    kind=_as_saved(room.kind, saved.kind),
+                    name=_as_saved(room.name, saved.name),
+                    links=saved.links,
                 )
             else:
                 kept[len(board.rooms) + len(kept)] = room
