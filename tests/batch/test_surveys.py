@@ -122,6 +122,12 @@ def test_filtering_ranking_and_every_output(tmp_path, threads):
     assert names_in(tmp_path) == ["a.csv", "a.png", "h.png", "maps"]
 
 
+def test_workers_in_other_processes_save_maps(tmp_path):
+    tw.survey("maze", range(3), maps=tmp_path / "{seed}.npz", workers=2, **SMALL)
+    for seed in range(3):
+        assert tw.load(tmp_path / f"{seed}.npz") == tw.generate("maze", seed=seed, **SMALL)
+
+
 def test_a_failing_seed_is_a_row_and_the_rest_go_on(threads):
     found = tw.survey(
         "maze", [2**64 - 1, 3, 4], measures={"own": surveys.fail_on_3}, executor=threads

@@ -75,7 +75,8 @@ class WriteOptions(PictureOptions):
     vtt: str | None = None
     path: Path = Path()
     replaces_source: bool = False
-    companions: Companions = field(default_factory=Companions)
+    # Left out of the repr, by which a survey's workers check that they have the same options.
+    companions: Companions = field(default_factory=Companions, repr=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
