@@ -175,8 +175,7 @@ def _outside(board: Board, is_unreached: Flags, is_hidden: Flags) -> Flags:
     is_by_edge[1:-1, 1:-1] = False
     is_by_room = _is_near(board.grid, _is_near(board.grid, is_hidden))
     is_blank = ~_has(board, [name for name in board.layers() if name != TRAP])
-    for name in filter(_is_end, board.markers):
-        is_blank[tuple(np.transpose(board.markers[name]))] = False
+    is_blank &= ~_has_end(board)
     around = np.intersect1d(patches[is_by_edge], patches[is_by_room])
     return is_unreached & np.isin(patches, np.setdiff1d(around, patches[~is_blank]))
 
@@ -217,8 +216,7 @@ def _dead_ends(
         is_passage |= terrain[name] != 0
     if in_use is not None:
         is_passage &= ~in_use
-    for name in filter(_is_end, board.markers):
-        is_passage[tuple(np.transpose(board.markers[name]))] = False
+    is_passage &= ~_has_end(board)
     ends = _cells(is_hidden & (_count_beside(grid, is_open) > 0))
     while ends:
         for cell in _beside(grid, ends.pop(), is_open):
@@ -283,11 +281,12 @@ def _cover_traps(board: Board, terrain: dict[str, NDArray[Any]], is_hidden: Flag
     is_bare = ~is_hidden & ~_has(board, [name for name in areas if name in board.layers()])
     is_bare &= ~_has(board, ["locked_door"])
     is_trap = _has(board, [TRAP]) & is_bare
+    barriers = _barriers(board, "area")
+    is_ground = ~is_trap & ~is_hidden & ~_has(board, barriers)
     # A world's lone clearing is common, so only a drawing on squares is taken to have lost one.
-    for name in () if grid.is_hex else set(areas) - {*BUILT, *PASSAGES, *_barriers(board, "area")}:
+    for name in () if grid.is_hex else set(areas) - {*BUILT, *PASSAGES, *barriers}:
         is_there = terrain[name] != 0
-        is_other = ~is_there & ~is_trap & ~is_hidden & ~_has(board, _barriers(board, "area"))
-        is_amid = _is_near(grid, is_there) & ~_is_near(grid, is_other)
+        is_amid = _is_near(grid, is_there) & ~_is_near(grid, is_ground & ~is_there)
         terrain[name] = terrain[name] | (is_trap & is_amid)
     if np.any(terrain.get(CORRIDOR, 0)):
         for room in board.rooms:
@@ -360,6 +359,14 @@ def _has(board: Board, terrains: Iterable[str]) -> Flags:
     for name in terrains:
         has_any |= board.masks(name) != 0
     return has_any
+
+
+def _has_end(board: Board) -> Flags:
+    """The cells marked as a start or a goal."""
+    has_end = np.zeros(board.shape, bool)
+    for name in filter(_is_end, board.markers):
+        has_end[tuple(np.transpose(board.markers[name]))] = True
+    return has_end
 
 
 def _is_solid(board: Board, terrains: Iterable[str]) -> Flags:
