@@ -20,7 +20,7 @@ from tilewright.drawing.atlas.ground import pressings_over
 from tilewright.drawing.atlas.store import geometry_at
 from tilewright.drawing.canvas import Box, Canvas, image_of
 from tilewright.drawing.shape import CellShape
-from tilewright.formats.png import write_strips
+from tilewright.export.png import write_strips
 
 SEED = 7
 WARMING_SEEDS = range(100, 120)

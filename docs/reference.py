@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import tilewright as tw
-from tilewright.batch.report import Histogram
 from tilewright.board import Source
 from tilewright.board.outline import Wall
 from tilewright.routing.explanation import ExplainedStep, Explanation
 from tilewright.routing.lesson import Stage
+from tilewright.surveys.report import Histogram
 
 PAGE = Path(__file__).with_name("api.md")
 INTRODUCTION = """\

@@ -25,7 +25,7 @@ LONGEST_INPUT = 2**16
 # In place of the real limit. A map that is merely large then cannot pass for a hang or a leak.
 MOST_CELLS = 2**16
 # Coverage is counted only in parsers, as counting slows code down.
-WATCHED = ("formats", "grid", "board", "batch.conditions", "generators.themes")
+WATCHED = ("io", "export", "grid", "board", "surveys.conditions", "generators.themes")
 WATCHED += ("generators.dungeon.template", "routing.movement", "routing.movement_file", "studio")
 
 
@@ -66,9 +66,9 @@ def main() -> int:
 
 def import_watched() -> None:
     """All at once, since the formats would otherwise be imported on first use, unwatched."""
-    import tilewright.formats
+    import tilewright.io
 
-    for module in pkgutil.walk_packages(tilewright.formats.__path__, "tilewright.formats."):
+    for module in pkgutil.walk_packages(tilewright.io.__path__, "tilewright.io."):
         importlib.import_module(module.name)
     importlib.import_module("fuzz.targets")
     prefixes = tuple(f"tilewright.{name}" for name in WATCHED)

@@ -16,7 +16,7 @@ from xml.parsers.expat import ExpatError
 
 import atheris
 
-from tilewright.formats.damage import BROKEN_ZIP, MALFORMED
+from tilewright.io.damage import BROKEN_ZIP, MALFORMED
 
 Mutation = Callable[[bytes, Random], bytes]
 

@@ -14,9 +14,9 @@ from PIL import Image
 
 import tilewright as tw
 from fuzz.mutations import zipped
-from tilewright.formats.markup import read_tree
-from tilewright.formats.ods.writer import DECLARED
-from tilewright.formats.tiled.syntax import from_xml
+from tilewright.io.markup import read_tree
+from tilewright.io.ods.writer import DECLARED
+from tilewright.io.tiled.syntax import from_xml
 
 MAZE = ["#######", "#S#G..#", "#.#...#", "#.#.###", "#.....#", "#######"]
 TEXTS = [

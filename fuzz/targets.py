@@ -14,13 +14,13 @@ import tilewright as tw
 from fuzz import seeds
 from fuzz.mutations import Mutation, of_json, of_png, of_text, of_xml, of_zip
 from tilewright import files
-from tilewright.batch.conditions import read_conditions, read_ranks
 from tilewright.drawing.classic.tile_set import file_name
 from tilewright.studio.folder import UNTITLED, Folder
 from tilewright.studio.journal import Journal
 from tilewright.studio.messages import Message
 from tilewright.studio.seat import Seat
 from tilewright.studio.workshop import Workshop
+from tilewright.surveys.conditions import read_conditions, read_ranks
 
 Parser = Callable[[bytes, Path], object]
 Maker = Callable[[Path], list[bytes]]

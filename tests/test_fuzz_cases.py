@@ -13,9 +13,9 @@ from PIL import Image
 
 import tilewright as tw
 from tests.support.workbooks import drawn
-from tilewright.formats.drawn import page
-from tilewright.formats.ods.writer import DECLARED
-from tilewright.formats.tiled import art
+from tilewright.io.drawn import page
+from tilewright.io.ods.writer import DECLARED
+from tilewright.io.tiled import art
 
 LONG = 200_000
 SAVED = ".,.\n\n# Tilewright,1\n# range,A1:B1\n"

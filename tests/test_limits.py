@@ -13,7 +13,7 @@ import zlib
 import pytest
 
 import tilewright as tw
-from tilewright.formats import FORMATS
+from tilewright.io import FORMATS
 
 resource = pytest.importorskip("resource")
 

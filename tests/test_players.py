@@ -10,7 +10,7 @@ import tilewright as tw
 from tests.support.dungeons import beside, having, regions
 from tilewright.board import Attachment
 from tilewright.board.terrain import THIN_WALL
-from tilewright.formats import FORMATS
+from tilewright.io import FORMATS
 
 TERRAINS = {"#": "wall", "¿": "secret_door", "+": "door", "±": "locked_door", ":": "corridor"}
 TERRAINS |= {"^": "trap", "<": "stairs_up", ">": "stairs_down", "~": "water", "s": "corridor"}

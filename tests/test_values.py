@@ -11,7 +11,7 @@ from PIL import Image
 
 import tilewright as tw
 from tests.support.maps import board_from, costs_from
-from tilewright.drawing.palette import LOOKS
+from tilewright.scene.palette import LOOKS
 
 DRAWING = "S.#../..#R./U...B/....G"
 DUPLICATES = [copy.copy, copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))]

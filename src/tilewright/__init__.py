@@ -50,12 +50,12 @@ from tilewright.routing import MOVEMENTS, Field, Movement, Route, Router, Scenar
 from tilewright.sight import Sight, sees, visible
 
 if TYPE_CHECKING:
-    from tilewright.batch.report import Survey
-    from tilewright.batch.surveying import survey
     from tilewright.drawing.picture import Picture
     from tilewright.generators.dungeon.template import Template
     from tilewright.routing.crowds.crowd import Crowd
     from tilewright.routing.crowds.moves import Gathering, Haul, Plan
+    from tilewright.surveys.report import Survey
+    from tilewright.surveys.surveying import survey
 
 __version__ = "0.1.0"
 
@@ -128,8 +128,8 @@ _IMPORTED_ON_FIRST_USE = {
     "Haul": "routing.crowds.moves",
     "Picture": "drawing.picture",
     "Plan": "routing.crowds.moves",
-    "Survey": "batch.report",
-    "survey": "batch.surveying",
+    "Survey": "surveys.report",
+    "survey": "surveys.surveying",
     "Template": "generators.dungeon.template",
 }
 

@@ -8,9 +8,9 @@ import pytest
 from PIL import Image, ImageSequence
 
 import tilewright as tw
-from tilewright.drawing.palette import LOAD, UNIT_COLORS
+from tilewright.scene.palette import LOAD, UNIT_COLORS
 
-SCHEMA = json.loads((Path(tw.__file__).parent / "formats" / "map.schema.json").read_text())
+SCHEMA = json.loads((Path(tw.__file__).parent / "io" / "map.schema.json").read_text())
 FILES = {
     "nook.txt": "...\n#.#\n",
     "lane.txt": "...\n###\n",

@@ -12,7 +12,6 @@ from PIL import Image
 import tilewright as tw
 from tests.support.pictures import assert_windows_match_the_whole
 from tilewright.board.terrain import COUNTRY_TERRAINS
-from tilewright.drawing import Scene
 from tilewright.drawing.atlas.art import lines, washes
 from tilewright.drawing.atlas.art.catalog import SHEETS
 from tilewright.drawing.atlas.art.easel import CELL, depth_of
@@ -22,6 +21,7 @@ from tilewright.drawing.atlas.layers import Layers
 from tilewright.drawing.atlas.store import easel_for, geometry_at
 from tilewright.drawing.canvas import Box, Canvas
 from tilewright.drawing.shape import CellShape
+from tilewright.scene import Scene
 
 LAYOUTS = ("even-q", "odd-q", "even-r", "odd-r")
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 
 import tilewright as tw
 from tests.support import maps, reference
-from tilewright.drawing import palette
 from tilewright.drawing.plain import shape_for
+from tilewright.scene import palette
 
 
 def bare_picture(board, *results, scale=1):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import tilewright as tw
-from tilewright.formats.coverage import NUDGE, Coverage, edges_of
+from tilewright.io.coverage import NUDGE, Coverage, edges_of
 
 
 def turn(a, b, c):

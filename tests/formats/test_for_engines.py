@@ -18,7 +18,7 @@ from tilewright.files import compression
 
 MAZE = board_from("S#../.#.G/....")
 IS_WALL = MAZE.masks("wall") != 0
-SCHEMA = json.loads(files("tilewright.formats").joinpath("map.schema.json").read_text())
+SCHEMA = json.loads(files("tilewright.io").joinpath("map.schema.json").read_text())
 
 
 def strict(path):
@@ -142,7 +142,7 @@ def test_a_png_is_the_same_picture_without_isal(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "isal", None)
     fallback = runpy.run_path(compression.__file__)["zlib"]
     assert fallback is zlib
-    monkeypatch.setattr("tilewright.formats.png.zlib", fallback)
+    monkeypatch.setattr("tilewright.export.png.zlib", fallback)
     tw.save(MAZE, tmp_path / "zlib.png", style="plain")
     with Image.open(tmp_path / "isal.png") as first, Image.open(tmp_path / "zlib.png") as second:
         assert first.tobytes() == second.tobytes()

@@ -6,7 +6,7 @@ from PIL import Image, ImageSequence
 
 import tilewright as tw
 from tests.support.maps import board_from
-from tilewright.drawing.palette import FLOOR, ROUTE_COLORS, wave_colors
+from tilewright.scene.palette import FLOOR, ROUTE_COLORS, wave_colors
 
 SEVEN = "..#..../.U#R.../..##.../..##.../...#.../......./......."
 SEALED = "U.#.R/..#../..#.."

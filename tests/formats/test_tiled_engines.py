@@ -14,7 +14,7 @@ from PIL import Image
 import tilewright as tw
 from tests.support.maps import board_from
 from tests.support.tiled import differing, rasterized_map, unlabeled_world
-from tilewright.formats.tiled import own_map
+from tilewright.export.tiled import own_map
 
 HEX_LAYOUTS = ["odd-q", "even-q", "odd-r", "even-r"]
 # Loads a map as Phaser's manual says to, and resolves once it has been drawn.

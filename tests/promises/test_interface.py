@@ -15,17 +15,17 @@ import pytest
 
 import tilewright as tw
 from docs import reference
-from tilewright.batch.measures import MEASURES
 from tilewright.cli.app import build_app
 from tilewright.cli.output import ExitCode
 from tilewright.drawing import STYLES
-from tilewright.formats import FORMATS
 from tilewright.grid import LAYOUTS
+from tilewright.io import FORMATS
 from tilewright.studio.folder import UNTITLED, Folder
 from tilewright.studio.journal import Journal
 from tilewright.studio.messages import Message
 from tilewright.studio.seat import Seat
 from tilewright.studio.workshop import Workshop
+from tilewright.surveys.measures import MEASURES
 
 PROMISES = Path(__file__).with_name("interface.txt")
 STUDIO = Path(tw.__file__).parent / "studio"

@@ -67,8 +67,9 @@ def lay_out(
 ) -> "Picture":
     """The picture of `render`, not yet drawn: its size, its cells' places, and any window of it."""
     from tilewright import drawing
+    from tilewright.scene import Scene
 
-    scene = drawing.Scene.of(require_board(board), results)
+    scene = Scene.of(require_board(board), results)
     return drawing.lay_out(
         scene,
         drawing.PictureOptions(
@@ -95,8 +96,9 @@ def render_text(
     S * G .
     """
     from tilewright import drawing
+    from tilewright.scene import Scene
 
-    scene = drawing.Scene.of(require_board(board), results)
+    scene = Scene.of(require_board(board), results)
     return drawing.draw_text(scene, color=color, width=width)
 
 
@@ -107,7 +109,7 @@ def players_version(board: Board, *, public: str | Sequence[str] = ()) -> Board:
     >>> sorted(players_version(level, public="gold").markers)
     ['goal', 'gold', 'start']
     """
-    from tilewright.players import ALL_SECRETS, players_view
+    from tilewright.scene.players import ALL_SECRETS, players_view
 
     seen = players_view(require_board(board), public).board
     if board.source is not None:  # so that it is never saved over the whole map

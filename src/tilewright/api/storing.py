@@ -37,7 +37,7 @@ def load(
     hexes. `range` picks out the map, as in "B2:Z26", and `sheet` its sheet, by name or from 1.
     `start` and `goal` are cells known to be floor, which can settle whether 0 or 1 is the wall.
     """
-    from tilewright import formats
+    from tilewright import io as formats
 
     options = formats.ReadOptions.of(wall, legend, layout, range, sheet)
     return formats.load(path, replace(options, start=start, goal=goal))
@@ -45,7 +45,7 @@ def load(
 
 def load_scenarios(path: "FilePath", board: Board | None = None) -> list[Scenario]:
     """Read a Moving AI `.scen` file. Given a board, refuse scenarios meant for another size."""
-    from tilewright import formats
+    from tilewright import io as formats
 
     return formats.load_scenarios(path, None if board is None else require_board(board))
 
@@ -78,9 +78,10 @@ def save(
     A PDF is on `paper` "a4" or "letter", on one page or with `inch` at an inch to a cell.
     `vtt` sizes a PNG for the grid of "foundry" or "roll20".
     """
-    from tilewright import drawing, formats
+    from tilewright import io as formats
+    from tilewright.scene import Scene
 
-    scene = drawing.Scene.of(require_board(board), results)
+    scene = Scene.of(require_board(board), results)
     options = formats.WriteOptions(
         style,
         scale,
@@ -114,7 +115,7 @@ def save_sheets(
     `only` is "atlas" or "classic", and `scale` is 1, 2 or 4. Sheets that are already there are
     replaced only with `force`. `progress` is told the sheets done and the sheets in all.
     """
-    from tilewright.formats import sprite_sheets
+    from tilewright.export import sprite_sheets
 
     return sprite_sheets.save_sheets(
         folder, layout=layout, scale=scale, only=only, force=force, progress=progress
@@ -123,8 +124,8 @@ def save_sheets(
 
 def save_carving(steps: "Sequence[Outline]", path: "FilePath") -> None:
     """Write a GIF of an outline being cut, from the list that `Outline.carve` returns."""
-    from tilewright.drawing.animations.carving import carving_frames
-    from tilewright.formats.gif import save_animation
+    from tilewright.export.animations.carving import carving_frames
+    from tilewright.export.gif import save_animation
 
     if (
         not isinstance(steps, Sequence)

@@ -6,16 +6,16 @@ from typing import Annotated
 
 from cyclopts import Group, Parameter
 
-from tilewright import formats
+from tilewright import io as formats
 from tilewright.board import Board
 from tilewright.cli.completion import offering
 from tilewright.drawing import STYLES
 from tilewright.drawing.options import PixelWindow
 from tilewright.errors import InputError, quote
-from tilewright.formats import ReadOptions, WriteOptions
-from tilewright.formats.format import TABLETOPS
-from tilewright.formats.tabletop.cutting import PAPERS
+from tilewright.export.tabletop.cutting import PAPERS
 from tilewright.grid import LAYOUTS
+from tilewright.io import ReadOptions, WriteOptions
+from tilewright.io.format import TABLETOPS
 
 READING = Group("Reading", sort_key=3)
 WRITING = Group("Writing", sort_key=2)

@@ -12,10 +12,10 @@ from tilewright import api
 from tilewright.cli.completion import offering
 from tilewright.cli.flags import NO_PICTURE_FLAGS, Force, Outputs, PictureFlags
 from tilewright.cli.output import Destination
-from tilewright.drawing import Scene
 from tilewright.generators import GENERATORS, Generator, find
 from tilewright.generators.registry import load_plugins
 from tilewright.log import log
+from tilewright.scene import Scene
 
 Seed = Annotated[
     int | None, Parameter(help="One seed gives one map. Without it, one is chosen and printed.")

@@ -20,8 +20,9 @@ from tilewright.cli.flags import (
 )
 from tilewright.cli.output import Destination, ExitCode
 from tilewright.cli.trips import MovementName
-from tilewright.drawing import Scene, captions
+from tilewright.drawing import captions
 from tilewright.errors import count_of
+from tilewright.scene import Scene
 
 MARKERS_SHOWN = 4
 FAULTS_SHOWN = 20

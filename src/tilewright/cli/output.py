@@ -12,11 +12,13 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tilewright import files, formats
+from tilewright import files
+from tilewright import io as formats
 from tilewright.cli.flags import PictureFlags
-from tilewright.drawing import Scene, draw_text
+from tilewright.drawing import draw_text
 from tilewright.errors import NoPlan, NoRoute
 from tilewright.log import log
+from tilewright.scene import Scene
 
 if TYPE_CHECKING:
     from rich.progress import Progress

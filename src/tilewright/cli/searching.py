@@ -22,13 +22,14 @@ from tilewright.cli.flags import (
 )
 from tilewright.cli.output import Destination, ExitCode, report_refusal
 from tilewright.cli.trips import NO_MOVER_FLAGS, MoverFlags
-from tilewright.drawing import Scene, captions
+from tilewright.drawing import captions
 from tilewright.errors import InputError, NoRoute
-from tilewright.formats import FORMATS
+from tilewright.io import FORMATS
 from tilewright.log import log
 from tilewright.routing import Route, Router
 from tilewright.routing.router import WAVE_TIES
 from tilewright.routing.trips import FALLBACKS, ROUTE_TIES
+from tilewright.scene import Scene
 
 
 def route(

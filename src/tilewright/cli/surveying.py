@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import App, Group, Parameter
 
-from tilewright.batch.measures import MEASURES
 from tilewright.cli.completion import offering
 from tilewright.cli.flags import WRITING, AsJson
 from tilewright.cli.generating import (
@@ -31,9 +30,10 @@ from tilewright.errors import InputError, count_of, quote
 from tilewright.files import allow_replacing_inputs
 from tilewright.generators import Generator
 from tilewright.log import log
+from tilewright.surveys.measures import MEASURES
 
 if TYPE_CHECKING:
-    from tilewright.batch.report import Survey
+    from tilewright.surveys.report import Survey
 
 SURVEYING = Group("Surveying", sort_key=0)
 SECONDS_BETWEEN_LINES = 10
@@ -116,7 +116,7 @@ def _command_for(name: str, generator: Generator) -> Command:
         replaces_inputs: bool = False,
         **options: Any,
     ) -> ExitCode:
-        from tilewright.batch.surveying import survey
+        from tilewright.surveys.surveying import survey
 
         if replaces_inputs:
             allow_replacing_inputs()
@@ -189,7 +189,7 @@ def _facts(found: "Survey") -> dict[str, Any]:
 
 
 def _summary(found: "Survey") -> Iterator[str]:
-    from tilewright.batch.report import number_text
+    from tilewright.surveys.report import number_text
 
     width = max(map(len, found.histograms), default=0)
     if found.histograms:

@@ -2,13 +2,11 @@
 
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.registry import STYLES, lay_out, lay_out_for, usual_style
-from tilewright.drawing.scene import Scene
 from tilewright.drawing.text.terminal import draw_text
 
 __all__ = [
     "STYLES",
     "PictureOptions",
-    "Scene",
     "draw_text",
     "lay_out",
     "lay_out_for",

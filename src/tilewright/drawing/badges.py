@@ -3,9 +3,9 @@
 import math
 
 from tilewright.drawing.lettering import fitting_size
-from tilewright.drawing.palette import INK, ROUTE_COLORS, WHITE
 from tilewright.drawing.pen import Pen, Point
-from tilewright.drawing.scene import Pin
+from tilewright.scene.palette import INK, ROUTE_COLORS, WHITE
+from tilewright.scene.scene import Pin
 
 ROUND = 48
 

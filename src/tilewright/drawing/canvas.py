@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from tilewright._kernels.sprites import Sprite, press
-from tilewright.drawing.palette import Color
+from tilewright.scene.palette import Color
 
 __all__ = ["Box", "Canvas", "Sprite", "faded", "image_of", "on_box", "resized", "sprite_of"]
 

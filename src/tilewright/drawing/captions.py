@@ -6,11 +6,11 @@ from pathlib import PurePath
 
 from tilewright.board import Board
 from tilewright.board.markers import TITLE
-from tilewright.drawing.scene import Scene
 from tilewright.errors import count_of, units_in_words
 from tilewright.grid import Grid
 from tilewright.routing import Field, Movement
 from tilewright.routing.crowds.moves import Gathering, Moves, Plan
+from tilewright.scene import Scene
 
 DIAGONALS_IN_WORDS = {
     "clear": "Eight directions, no corner cutting.",

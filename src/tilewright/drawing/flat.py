@@ -5,9 +5,8 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.costs import ENTRY_COST
-from tilewright.drawing import palette
-from tilewright.drawing.scene import Scene
 from tilewright.routing import Router
+from tilewright.scene import Scene, palette
 
 Part = tuple[slice, slice]
 

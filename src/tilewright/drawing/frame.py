@@ -8,10 +8,10 @@ from tilewright.drawing import captions
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.legend import Legend
 from tilewright.drawing.lettering import fitting_size, font, lettered, one_line
-from tilewright.drawing.palette import FAINT_INK, INK
-from tilewright.drawing.scene import Scene
 from tilewright.drawing.style import MapPainter
 from tilewright.grid.cell import column_letters
+from tilewright.scene import Scene
+from tilewright.scene.palette import FAINT_INK, INK
 
 # Pixels, at zoom 1. The title's heights are measured up from the map.
 MARGIN = 28

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 from PIL import Image, ImageDraw
 
-from tilewright.drawing import palette
 from tilewright.drawing.canvas import Canvas, Sprite, sprite_of
 from tilewright.drawing.captions import heat_meaning
-from tilewright.drawing.heat import Heat
 from tilewright.drawing.lettering import font, lettered, one_line
-from tilewright.drawing.scene import ROLES, Pin, Scene
 from tilewright.drawing.style import LegendEntry, MapPainter
+from tilewright.scene import palette
+from tilewright.scene.heat import Heat
+from tilewright.scene.scene import ROLES, Pin, Scene
 
 # Pixels, at zoom 1.
 TEXT_SIZE, SMALL_TEXT_SIZE = 14, 11

@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from tilewright.drawing.canvas import Sprite, sprite_of
-from tilewright.drawing.palette import Color
+from tilewright.scene.palette import Color
 
 FONTS = Path(__file__).parent / "fonts"
 # The width of a halo, as a share of the text's size.

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.drawing.canvas import Box, Canvas, Sprite
-from tilewright.drawing.heat import Heat
 from tilewright.drawing.lettering import fitting_size, lettered
-from tilewright.drawing.palette import FOG, FOG_OPACITY, Color
 from tilewright.drawing.shape import CellShape, Coordinates
 from tilewright.drawing.stencil import Stencil
 from tilewright.grid import Cell, Window
 from tilewright.grid.block import Block
 from tilewright.routing import Route
+from tilewright.scene.heat import Heat
+from tilewright.scene.palette import FOG, FOG_OPACITY, Color
 
 Pinned = TypeVar("Pinned", bound=Hashable)
 

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from tilewright.drawing.scene import Scene
 from tilewright.errors import InputError, quote, real_number
 from tilewright.files import FilePath
+from tilewright.scene import Scene
 
 # Left, top, right and bottom, in pixels of the whole picture, as for Pillow's `crop`.
 PixelWindow = tuple[int, int, int, int]

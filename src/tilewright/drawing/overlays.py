@@ -5,16 +5,17 @@ from functools import cache
 
 import numpy as np
 
-from tilewright.drawing import marks, palette
+from tilewright.drawing import marks
 from tilewright.drawing.canvas import Canvas, Sprite, faded
-from tilewright.drawing.heat import Heat
 from tilewright.drawing.lettering import fitting_size, lettered
-from tilewright.drawing.palette import HALO, RANGE, WHITE, rgb
-from tilewright.drawing.scene import Pin, Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.shields import CREAM, DARK, RED, pin_sprite
 from tilewright.drawing.stencil import Stencil
 from tilewright.grid import Cell, Window
+from tilewright.scene import palette
+from tilewright.scene.heat import Heat
+from tilewright.scene.palette import HALO, RANGE, WHITE, rgb
+from tilewright.scene.scene import Pin, Scene
 
 ROUTE_COLORS = (RED, *map(rgb, ("#1F3FA8", "#7B2D9B", "#B85C00", "#14141C")))
 # Sizes are shares of a hex's width.

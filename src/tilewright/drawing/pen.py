@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageDraw
 
 from tilewright.drawing.canvas import Sprite, sprite_of
 from tilewright.drawing.lettering import font
-from tilewright.drawing.palette import Color
+from tilewright.scene.palette import Color
 
 Point = tuple[float, float]
 PointLike = Point | NDArray[Any]

@@ -11,11 +11,11 @@ from PIL import Image
 from tilewright.drawing.canvas import Box, Canvas, Pixels
 from tilewright.drawing.frame import Frame
 from tilewright.drawing.options import PictureOptions, PixelWindow, check_picture_size
-from tilewright.drawing.scene import Scene
 from tilewright.drawing.style import MapPainter
 from tilewright.drawing.tokens import Tokens
 from tilewright.errors import InputError, quote, real_number, whole_number
 from tilewright.grid import Cell, CellLike, Window
+from tilewright.scene import Scene
 
 # Enough that the work of setting up a strip is small, and few enough to stay in the cache.
 PIXELS_PER_STRIP = 2**22

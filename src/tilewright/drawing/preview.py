@@ -6,9 +6,9 @@ from tilewright.board import Board
 from tilewright.drawing.options import SCALE_RANGE, PictureOptions
 from tilewright.drawing.picture import png_of
 from tilewright.drawing.registry import lay_out
-from tilewright.drawing.scene import Scene
 from tilewright.grid import Grid
 from tilewright.log import collected_notes
+from tilewright.scene import Scene
 
 LONGEST_SIDE = 900
 # A larger map would keep its user waiting, so it shows as text alone.

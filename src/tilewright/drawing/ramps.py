@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.drawing.palette import Color, rgb
+from tilewright.scene.palette import Color, rgb
 
 Field = NDArray[np.floating[Any]]
 Stop = tuple[float, str] | tuple[float, str, float]
@@ -23,10 +23,6 @@ def ease(start: float, end: float, values: Field) -> Field:
 def shaded(color: Color, light: float) -> Color:
     red, green, blue = (min(255, round(part * light)) for part in color)
     return red, green, blue
-
-
-def code_of(color: Color) -> str:
-    return "#" + bytes(color).hex().upper()
 
 
 class Ramp:

@@ -9,10 +9,10 @@ from tilewright.board import Board, Room
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.terrain import COUNTRY_TERRAINS
 from tilewright.drawing.options import SCALE_RANGE, PictureOptions
-from tilewright.drawing.scene import Scene
 from tilewright.drawing.source_art import illustrated
 from tilewright.errors import InputError, require_choice
 from tilewright.log import log
+from tilewright.scene import Scene
 
 if TYPE_CHECKING:
     from tilewright.drawing.picture import Picture

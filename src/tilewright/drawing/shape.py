@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.drawing.canvas import Box, Sprite
-from tilewright.drawing.palette import Color
 from tilewright.drawing.pen import Pen, Point
 from tilewright.grid import Geometry, Grid, Window
+from tilewright.scene.palette import Color
 
 Coordinates = NDArray[np.int64]
 

@@ -5,9 +5,9 @@ import re
 from tilewright.board.markers import PLAYER_PREFIX
 from tilewright.drawing import badges
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.palette import Color, rgb
 from tilewright.drawing.pen import Pen, Point
-from tilewright.drawing.scene import Pin
+from tilewright.scene.palette import Color, rgb
+from tilewright.scene.scene import Pin
 
 RED, CREAM, DARK = rgb("#D8352A"), rgb("#FFFBEF"), rgb("#22283A")
 PLAYER_COLORS = tuple(

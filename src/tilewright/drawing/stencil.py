@@ -4,8 +4,8 @@ import numpy as np
 
 from tilewright._kernels.sprites import cut
 from tilewright.drawing.canvas import Box, Canvas, Sprite
-from tilewright.drawing.palette import Color
 from tilewright.drawing.shape import Coordinates
+from tilewright.scene.palette import Color
 
 
 class Stencil:

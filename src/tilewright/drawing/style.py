@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 from tilewright.drawing.canvas import Box, Canvas, Sprite
-from tilewright.drawing.palette import PAPER, Color
 from tilewright.drawing.shape import CellShape
+from tilewright.scene.palette import PAPER, Color
 
 
 class LegendEntry(NamedTuple):

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from tilewright.drawing.canvas import Box, Canvas
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import Overlays
-from tilewright.drawing.palette import PAPER, Color
-from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.source_art import illustrated
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.errors import InputError
 from tilewright.grid import Geometry
+from tilewright.scene import Scene
+from tilewright.scene.palette import PAPER, Color
 
 # Up to this many pixels a cell, overlays are drawn sharp. Beyond, they are enlarged with the art.
 LARGEST_PAINTED = 256

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from tilewright.drawing.canvas import Canvas, Sprite, faded
 from tilewright.drawing.lettering import fitting_size, lettered
-from tilewright.drawing.palette import INK, LOAD, UNIT_COLORS, WHITE, Color
 from tilewright.drawing.pen import Pen
 from tilewright.grid import Cells
 from tilewright.routing.crowds.moves import Gathering, Moves, Plan
+from tilewright.scene.palette import INK, LOAD, UNIT_COLORS, WHITE, Color
 
 # Takes (row, col) pairs on a last axis, and gives the (x, y) of their middles.
 Centers = Callable[[NDArray[Any]], NDArray[np.float64]]

@@ -1,7 +1,7 @@
 """Opening and saving for the page: the reader's options, and its questions as choices."""
 
 from tilewright.errors import InputError
-from tilewright.formats import FORMATS, AmbiguousMap, ReadOptions
+from tilewright.io import FORMATS, AmbiguousMap, ReadOptions
 from tilewright.studio.messages import Json, Message
 
 READING_FLAGS = ("wall", "legend", "range", "sheet", "layout")

@@ -6,13 +6,13 @@ from contextlib import aclosing
 from pathlib import Path
 from typing import Any
 
-from tilewright import formats
+from tilewright import io as formats
 from tilewright.board import Board
-from tilewright.drawing import Scene
 from tilewright.errors import InputError
-from tilewright.formats import ReadOptions, WriteOptions, twmap
 from tilewright.generators import GENERATORS
+from tilewright.io import ReadOptions, WriteOptions, twmap
 from tilewright.log import collected_notes
+from tilewright.scene import Scene
 from tilewright.studio import documents, forms, jobs
 from tilewright.studio.folder import UNTITLED, Origin
 from tilewright.studio.messages import Json, Message

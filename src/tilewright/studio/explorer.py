@@ -18,8 +18,8 @@ from tilewright.drawing import usual_style
 from tilewright.errors import count_of
 from tilewright.grid import Cell, Cells
 from tilewright.grid.layouts import COMPASS
-from tilewright.players import players_view, secret_ways
 from tilewright.routing import Movement, Router
+from tilewright.scene.players import players_view, secret_ways
 from tilewright.sight import visible
 from tilewright.studio.overlays import Overlay, fog_overlay
 

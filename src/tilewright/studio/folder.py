@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from tilewright import files
 from tilewright.errors import InputError, quote
-from tilewright.formats import FORMATS
-from tilewright.formats.tiled.own_map import FOLDER_SUFFIX
+from tilewright.export.tiled.own_map import FOLDER_SUFFIX
+from tilewright.io import FORMATS
 
 OWN_FOLDER = ".tilewright-studio"
 MOST_LISTED, DEEPEST_LISTED, MOST_FOLDERS_SEARCHED = 500, 3, 2000

@@ -13,7 +13,7 @@ from pathlib import Path
 from tilewright import api, files
 from tilewright.drawing.picture import png_of
 from tilewright.errors import InputError
-from tilewright.formats import twmap
+from tilewright.io import twmap
 
 LONGEST_LINE = 2**31
 THUMBNAIL_SIDE = 280

@@ -12,8 +12,8 @@ import filelock
 from tilewright import files
 from tilewright.board import Board
 from tilewright.errors import InputError
-from tilewright.formats import ReadOptions, twmap
-from tilewright.formats.damage import MALFORMED
+from tilewright.io import ReadOptions, twmap
+from tilewright.io.damage import MALFORMED
 from tilewright.studio.folder import Folder
 from tilewright.studio.messages import Json
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.drawing import palette
 from tilewright.drawing.canvas import Box
-from tilewright.drawing.heat import Heat
 from tilewright.drawing.shape import CellShape
+from tilewright.scene import palette
+from tilewright.scene.heat import Heat
 from tilewright.studio.painter import Frame, View
 
 Part = tuple[slice, slice]

@@ -13,7 +13,7 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.markers import NAME
-from tilewright.drawing import PictureOptions, Scene, lay_out, lay_out_for, usual_style
+from tilewright.drawing import PictureOptions, lay_out, lay_out_for, usual_style
 from tilewright.drawing.atlas.art.easel import BREADTH
 from tilewright.drawing.atlas.scenery import reach_of_change
 from tilewright.drawing.canvas import Box
@@ -22,6 +22,7 @@ from tilewright.drawing.picture import Picture
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.source_art import illustrated
 from tilewright.grid import Grid, Window
+from tilewright.scene import Scene
 from tilewright.studio.messages import Json
 
 TILE = 512

@@ -6,10 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tilewright import api, files, formats
+from tilewright import api, files
+from tilewright import io as formats
 from tilewright.errors import InputError, for_shell
-from tilewright.formats import ReadOptions
-from tilewright.formats.damage import MALFORMED
+from tilewright.io import ReadOptions
+from tilewright.io.damage import MALFORMED
 from tilewright.log import log
 from tilewright.studio.folder import UNTITLED, Folder
 from tilewright.studio.journal import Journal

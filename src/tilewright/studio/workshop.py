@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from tilewright.board import Board, Patch
 from tilewright.errors import InputError
-from tilewright.formats.damage import MALFORMED
+from tilewright.io.damage import MALFORMED
 from tilewright.routing import Movement, Router
 from tilewright.studio.deeds import DEEDS
 from tilewright.studio.folder import UNTITLED, Origin

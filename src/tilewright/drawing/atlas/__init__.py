@@ -11,11 +11,11 @@ from tilewright.drawing.atlas.store import ZOOMS, geometry_at
 from tilewright.drawing.canvas import Canvas
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import Overlays
-from tilewright.drawing.palette import SEPIA
-from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.errors import InputError
+from tilewright.scene import Scene
+from tilewright.scene.palette import SEPIA
 
 
 class Painter(MapPainter):

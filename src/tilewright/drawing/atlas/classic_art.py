@@ -10,8 +10,8 @@ from tilewright.drawing.atlas.art.curves import PINNED
 from tilewright.drawing.atlas.art.plantings import LANDMARKS, TOWN_VARIANTS
 from tilewright.drawing.atlas.store import Store
 from tilewright.drawing.canvas import Box, Canvas, Sprite, resized
-from tilewright.drawing.palette import look_of
 from tilewright.grid.hex_sides import EVERY_SIDE
+from tilewright.scene.palette import look_of
 
 # An area's wash, and the sheet of what stands on it, shrunk by this much to stay in its hex.
 PARTS = {

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.palette import HALO, rgb
 from tilewright.drawing.pen import Pen, Point
-from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell
 from tilewright.grid.hex_sides import SIDES
+from tilewright.scene import Scene
+from tilewright.scene.palette import HALO, rgb
 
 LIGHT, DARK, RING = HALO, rgb("#1B4A6B"), (*rgb("#DCEFF2"), 190)
 # Shares of a hex's width.

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board, Terrain
 from tilewright.board.markers import PAVED, TEMPERATURE
-from tilewright.drawing import palette
 from tilewright.drawing.atlas.art.easel import BREADTH
 from tilewright.drawing.atlas.ground import paint_ground
 from tilewright.drawing.atlas.pins import shown_pins
@@ -18,11 +17,11 @@ from tilewright.drawing.atlas.vicinity import holds_numbers
 from tilewright.drawing.canvas import Box, Canvas, Sprite, resized
 from tilewright.drawing.legend import listed_pins
 from tilewright.drawing.pen import Pen
-from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.shields import CREAM, RED, pin_sprite
 from tilewright.drawing.style import LegendEntry
 from tilewright.grid import Grid
+from tilewright.scene import Scene, palette
 
 SWATCH_SIZE = 34  # pixels, at zoom 1
 # Swatches are resized from scale 1, whose sprites the map has mostly painted already, or from 2.

@@ -12,10 +12,10 @@ from tilewright.board import markers
 from tilewright.drawing.atlas.vicinity import holds_numbers
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.lettering import font, lettered, one_line
-from tilewright.drawing.palette import HALO, SEPIA
-from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell
+from tilewright.scene import Scene
+from tilewright.scene.palette import HALO, SEPIA
 
 # Shares of a hex's width.
 TOWN_SIZE, CAPITAL_SIZE = 0.31, 0.42

@@ -1,8 +1,8 @@
 """Which markers the atlas shows."""
 
 from tilewright.board.markers import GOAL_MARKERS, NAME, START_MARKERS, TOWN_MARKER
-from tilewright.drawing.scene import Pin, Scene
 from tilewright.grid import Cell
+from tilewright.scene.scene import Pin, Scene
 
 
 def shown_pins(scene: Scene) -> dict[Cell, Pin]:

@@ -10,10 +10,10 @@ from tilewright.drawing.classic.tile_set import TileSet
 from tilewright.drawing.legend import SWATCH
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import Overlays
-from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.files import as_path
+from tilewright.scene import Scene
 
 BLACK = (0, 0, 0)
 # Open ground has one sprite, the sheet's first.

@@ -13,10 +13,10 @@ from tilewright.drawing.ink.page import Page
 from tilewright.drawing.ink.sprites import other_terrain_sprite, piece_sprite, symbol_sprite
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import Overlays
-from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.grid import Cell, Grid
+from tilewright.scene import Scene
 
 # At scale 1 a cell is this wide, or less so that the map's longer side fits.
 CELL_SIZE, SMALLEST_CELL, LONGEST_SIDE = 32, 4, 8192

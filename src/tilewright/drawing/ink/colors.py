@@ -1,6 +1,6 @@
 """The ink style's few colors."""
 
-from tilewright.drawing.palette import rgb
+from tilewright.scene.palette import rgb
 
 INK, FAINT_INK, RED = rgb("#2A2420"), rgb("#6B5B45"), rgb("#A8392B")
 PAPER, FLOOR, SHADE = rgb("#EBDDBC"), rgb("#FAF3E1"), rgb("#D9CFB8")

@@ -14,9 +14,9 @@ from tilewright.drawing.dice import Dice, lots
 from tilewright.drawing.ink import colors, textures
 from tilewright.drawing.ink.contours import Flags, Tracer
 from tilewright.drawing.ink.sketch import Sketch
-from tilewright.drawing.palette import rgb
 from tilewright.drawing.ramps import Field, Ramp
 from tilewright.drawing.shape import CellShape
+from tilewright.scene.palette import rgb
 
 Distances = NDArray[np.float32]
 

@@ -12,12 +12,12 @@ from tilewright.drawing.ink.ground import GLOOM, LIQUIDS, SHADOW
 from tilewright.drawing.ink.sprites import other_terrain_sprite, piece_sprite, symbol_sprite
 from tilewright.drawing.ink.symbols import SYMBOLS
 from tilewright.drawing.legend import listed_pins
-from tilewright.drawing.palette import mixed
-from tilewright.drawing.scene import Pin
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.shields import pin_sprite
 from tilewright.drawing.style import LegendEntry
 from tilewright.grid import Grid
+from tilewright.scene.palette import mixed
+from tilewright.scene.scene import Pin
 
 KEY_CELL = 26
 MOST_ROOMS_LISTED, MOST_PIECES_LISTED = 90, 24

@@ -8,8 +8,8 @@ from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.ink import textures
 from tilewright.drawing.ink.colors import FAINT_INK, INK
 from tilewright.drawing.lettering import fitting_size, lettered, one_line
-from tilewright.drawing.scene import LEVEL_OPTIONS, Scene
 from tilewright.drawing.style import LegendEntry
+from tilewright.scene.scene import LEVEL_OPTIONS, Scene
 
 # Pixels, at zoom 1.
 MARGIN, NARROWEST = 44, 640

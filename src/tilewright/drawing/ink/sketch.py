@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from tilewright.drawing.dice import Dice
 from tilewright.drawing.ink.colors import FLOOR, INK
-from tilewright.drawing.palette import Color
 from tilewright.drawing.pen import Pen, Point, PointLike
 from tilewright.drawing.shape import CellShape
+from tilewright.scene.palette import Color
 
 BOLD, FINE = 0.05, 0.03
 STONE_CORNERS = 6

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tilewright.drawing.ink.colors import BRASS, CRYSTAL, FAINT_INK, FLOOR, INK, IRON, RED, SHADE
 from tilewright.drawing.ink.sketch import FINE, Sketch, around
 from tilewright.drawing.lettering import fitting_size
-from tilewright.drawing.palette import Color, mixed
+from tilewright.scene.palette import Color, mixed
 
 MIDDLE = (0, 0)
 STEPS = 6

@@ -7,10 +7,10 @@ from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.plain.ground import Ground
 from tilewright.drawing.plain.key import legend_entries
 from tilewright.drawing.plain.overlays import Overlays
-from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.grid import Grid
+from tilewright.scene import Scene
 
 # At scale 1, cells shrink from the largest size until the map's longer side fits.
 LONGEST_SIDE = 2048

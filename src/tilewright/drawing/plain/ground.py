@@ -6,11 +6,11 @@ import numpy as np
 
 from tilewright.drawing import flat
 from tilewright.drawing.canvas import Box, Canvas, Sprite, faded
-from tilewright.drawing.palette import PAPER, look_of
 from tilewright.drawing.plain.sprites import grid_sprite, terrain_sprite
-from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Window
+from tilewright.scene import Scene
+from tilewright.scene.palette import PAPER, look_of
 
 # Terrain under a wave or a field is faint, so that their colors and numbers show through.
 OPACITY_UNDER_HEAT = 0.5

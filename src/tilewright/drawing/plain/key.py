@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tilewright.drawing import badges, flat, palette
+from tilewright.drawing import badges, flat
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.captions import cost_in_words
 from tilewright.drawing.legend import SWATCH, listed_pins
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.plain.sprites import terrain_sprite
-from tilewright.drawing.scene import Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry
+from tilewright.scene import Scene, palette
 
 
 def legend_entries(scene: Scene, zoom: float) -> Iterator[LegendEntry]:

@@ -7,12 +7,12 @@ import numpy as np
 
 from tilewright.drawing import badges, marks
 from tilewright.drawing.canvas import Canvas, Sprite
-from tilewright.drawing.heat import Heat
 from tilewright.drawing.lettering import fitting_size, lettered
-from tilewright.drawing.palette import FAINT_INK, INK, RANGE, ROUTE_COLORS
-from tilewright.drawing.scene import Pin, Scene
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.stencil import Stencil
+from tilewright.scene.heat import Heat
+from tilewright.scene.palette import FAINT_INK, INK, RANGE, ROUTE_COLORS
+from tilewright.scene.scene import Pin, Scene
 
 # Sizes are shares of a cell's width.
 ROUTE_WIDTH = 0.16

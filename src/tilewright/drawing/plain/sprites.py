@@ -6,9 +6,9 @@ import numpy as np
 
 from tilewright.board import Terrain
 from tilewright.drawing.canvas import Sprite, faded
-from tilewright.drawing.palette import INK, UNKNOWN_GLYPH, WHITE, Color, ink_on, look_of, mixed
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.shape import CellShape
+from tilewright.scene.palette import INK, UNKNOWN_GLYPH, WHITE, Color, ink_on, look_of, mixed
 
 # Sizes are shares of a cell's width.
 PATCH_INSET = 0.09

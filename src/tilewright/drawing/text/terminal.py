@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board.markers import UNIT_MARKER
-from tilewright.drawing import flat, palette
-from tilewright.drawing.palette import Color
-from tilewright.drawing.scene import Scene
+from tilewright.drawing import flat
 from tilewright.drawing.text.rogue_screen import glyph_of, is_rogue, rogue_glyphs
 from tilewright.errors import whole_number
 from tilewright.grid import Grid
 from tilewright.routing.crowds.moves import Moves
+from tilewright.scene import Scene, palette
+from tilewright.scene.palette import Color
 
 # With no terminal to fit, cells are spread out only while lines stay this short.
 COMFORTABLE_WIDTH = 120

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from tilewright.drawing.atlas.art.easel import Easel
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.dice import Dice
-from tilewright.drawing.palette import OUTLINE, Color, rgb
 from tilewright.drawing.pen import Pen, Point
 from tilewright.drawing.ramps import shaded
+from tilewright.scene.palette import OUTLINE, Color, rgb
 
 SHAPES = 10
 INK, INK_WIDTH = OUTLINE, 0.5

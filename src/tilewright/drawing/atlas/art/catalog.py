@@ -9,8 +9,7 @@ from tilewright.drawing.atlas.art import cliffs, fields, lines, plantings, washe
 from tilewright.drawing.atlas.art.easel import PHASES, Easel
 from tilewright.drawing.atlas.art.plantings import Planting
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.palette import look_of, rgb
-from tilewright.drawing.ramps import code_of
+from tilewright.scene.palette import code_of, look_of, rgb
 
 Painter = Callable[[Easel, int, int], Sprite]
 # How a hex's variant is chosen.

@@ -7,10 +7,10 @@ import numpy as np
 from tilewright.drawing.atlas.art.easel import Easel, Points
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.dice import Dice
-from tilewright.drawing.palette import Color, rgb
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.ramps import shaded
 from tilewright.grid.hex_sides import EVERY_SIDE, SIDES, sides_of
+from tilewright.scene.palette import Color, rgb
 
 FACETS = 10
 SIDE_LENGTH = 30

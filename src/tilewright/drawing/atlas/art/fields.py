@@ -8,9 +8,9 @@ import numpy as np
 from tilewright.drawing.atlas.art.easel import Easel, Points, depth_of
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.dice import Dice
-from tilewright.drawing.palette import rgb
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.ramps import shaded
+from tilewright.scene.palette import rgb
 
 CROPS = tuple(
     map(rgb, ["#E8C95E", "#E8C95E", "#DDB44E", "#EFDB8A", "#B9C95E", "#8FB552", "#B98F5A"])

@@ -8,10 +8,10 @@ from tilewright.drawing.atlas.art.curves import PINNED, Lane, distance_to, norma
 from tilewright.drawing.atlas.art.easel import Easel, Planted, Points
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.dice import Dice
-from tilewright.drawing.palette import OUTLINE, Color, rgb
 from tilewright.drawing.pen import Pen
-from tilewright.drawing.ramps import Field, Ramp, Stop, code_of, ease, shaded
+from tilewright.drawing.ramps import Field, Ramp, Stop, ease, shaded
 from tilewright.grid.hex_sides import opposite, sides_of
+from tilewright.scene.palette import OUTLINE, Color, code_of, rgb
 
 RIVER_LANE = Lane(offset=-6, meander=7)
 ROAD_LANE = Lane(offset=0, meander=3.2)

@@ -9,8 +9,8 @@ from tilewright.drawing.atlas.art.easel import Easel
 from tilewright.drawing.atlas.art.plate import Plate
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.dice import Dice
-from tilewright.drawing.palette import rgb
 from tilewright.drawing.ramps import Field, Ramp, ease
+from tilewright.scene.palette import rgb
 
 SHAPES = 4
 SPURS = 6

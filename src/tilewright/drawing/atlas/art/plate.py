@@ -9,8 +9,8 @@ from PIL import Image
 from tilewright._kernels.noise import noise
 from tilewright.drawing.canvas import Sprite, sprite_of
 from tilewright.drawing.dice import Dice
-from tilewright.drawing.palette import Color
 from tilewright.drawing.ramps import Field
+from tilewright.scene.palette import Color
 
 # Left, top, right and bottom, in units.
 Bounds = tuple[float, float, float, float]

@@ -7,8 +7,8 @@ import numpy as np
 from tilewright.drawing.atlas.art.easel import Easel
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.dice import Dice
-from tilewright.drawing.palette import rgb
 from tilewright.drawing.ramps import Ramp, ease, shaded
+from tilewright.scene.palette import rgb
 
 SHAPES = 8
 # Shade, body and highlight. The last is a tree in autumn.

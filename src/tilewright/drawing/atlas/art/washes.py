@@ -7,9 +7,9 @@ import numpy as np
 from tilewright.drawing.atlas.art.curves import distance_to
 from tilewright.drawing.atlas.art.easel import PHASES, Easel, depth_of
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.palette import Color, rgb
-from tilewright.drawing.ramps import Field, Ramp, code_of, ease, shaded
+from tilewright.drawing.ramps import Field, Ramp, ease, shaded
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE, SIDES, sides_of
+from tilewright.scene.palette import Color, code_of, rgb
 
 # Every wash is clear below this depth.
 BARE = 0.2

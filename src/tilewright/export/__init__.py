@@ -1,0 +1,1 @@
+"""The files that need a picture: images, GIF, PDF, tabletops, tilesets and lessons."""

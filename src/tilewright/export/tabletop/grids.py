@@ -1,0 +1,121 @@
+"""Pictures that are sized to lie under the grid of Foundry VTT or Roll20.
+
+Our hexes have whole sizes in pixels, and theirs do not, so each axis is stretched apart.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from tilewright.drawing import lay_out_for
+from tilewright.drawing.canvas import Box
+from tilewright.drawing.picture import Picture
+from tilewright.grid import Grid
+from tilewright.io.format import WriteOptions
+from tilewright.scene import Scene
+
+Pair = tuple[float, float]
+
+FOUNDRY_SIZE, SMALLEST_FOUNDRY_SIZE = 100, 20
+# Foundry cuts its first raised hex in half, so whole hexes lie on its grid of the other parity.
+FOUNDRY_TYPES = {
+    "square": "Square",
+    "odd-r": "Hexagonal Rows - Even",
+    "even-r": "Hexagonal Rows - Odd",
+    "odd-q": "Hexagonal Columns - Even",
+    "even-q": "Hexagonal Columns - Odd",
+}
+ROLL20_UNIT = 70
+ROWS_PER_STRIP = 512
+# The pixels that resampling looks at, beyond a strip.
+SUPPORT = 8
+
+
+class Roll20Grid(NamedTuple):
+    """The steps between columns and between rows, and the middle of the first cell."""
+
+    name: str
+    steps: Pair
+    first: Pair
+
+
+ROLL20_SQUARES = Roll20Grid("Square", (70, 70), (35, 35))
+ROLL20_POINTY = Roll20Grid("Hex (V)", (75.19856, 66.96583), (37.6, 43.9))
+ROLL20_FLAT = Roll20Grid("Hex (H)", (69.58513, 79.68879), (47, 40.5))
+
+
+class FittedPicture:
+    """A pixel (x, y) of the picture goes to `stretch` × (x, y) + `shift`."""
+
+    def __init__(self, scene: Scene, options: WriteOptions) -> None:
+        grid, is_foundry = scene.board.grid, options.vtt == "foundry"
+        size = max(round(FOUNDRY_SIZE * options.scale), SMALLEST_FOUNDRY_SIZE)
+        roll20 = _roll20_grid(grid)
+        steps = _regular_steps(grid, size) if is_foundry else roll20.steps
+        bare = replace(options, frame=False, window=None)
+        self._picture: Picture = lay_out_for(scene, bare, max(steps))
+        own_steps, own_first = self._picture.lattice()
+        self._stretch, self._shift = np.divide(steps, own_steps), np.zeros(2)
+        is_padded = not is_foundry and grid.layout.startswith("even")
+        if not is_foundry:
+            # Roll20 shifts odd lanes only, so an even layout begins one lane in.
+            lanes = (
+                np.array([grid.arrangement.staggers_cols, grid.arrangement.staggers_rows])
+                * is_padded
+            )
+            self._shift = (
+                roll20.first + (lanes + lanes[::-1] / 2) * steps - self._stretch * own_first
+            )
+        extent = self._stretch * self._picture.size + self._shift
+        unit = 1 if is_foundry else ROLL20_UNIT
+        width, height = (math.ceil(round(length / unit, 6)) * unit for length in extent.tolist())
+        self.size = width, height
+        if is_foundry:
+            self.settings = (
+                f"In Foundry, set Grid Type to {FOUNDRY_TYPES[grid.layout]}, Grid Size to {size}, "
+                f"Scene Dimensions to {width} × {height}, and Padding to 0."
+            )
+        else:
+            self.settings = (
+                f"In Roll20, set the grid's Type to {roll20.name}, its Cell Width to 1 ({unit} "
+                f"px), and the page to {width // unit} × {height // unit} units. Put the picture "
+                f"in the top left corner, at {width} × {height} px."
+            )
+        if grid.is_hex:
+            self.settings += " Then check the first hex, and move the picture if need be."
+
+    def center(self, cell: tuple[int, int]) -> NDArray[np.float64]:
+        placed: NDArray[np.float64] = self._stretch * self._picture.center(cell) + self._shift
+        return placed
+
+    def strips(self) -> Iterator[NDArray[np.uint8]]:
+        width, height = self.size
+        for top in range(0, height, ROWS_PER_STRIP):
+            corners = np.array([(0, top), (width, min(top + ROWS_PER_STRIP, height))])
+            source = (corners - self._shift) / self._stretch
+            box = Box(
+                *np.floor(source[0]).astype(int).tolist(), *np.ceil(source[1]).astype(int).tolist()
+            ).grown(SUPPORT)
+            image = Image.fromarray(np.concatenate(list(self._picture.strips(box))))
+            left, upper, right, lower = (source - box[:2]).ravel().tolist()
+            size = (width, int(corners[1, 1]) - top)
+            yield np.asarray(
+                image.resize(size, Image.Resampling.BICUBIC, (left, upper, right, lower))
+            )
+
+
+def _regular_steps(grid: Grid, size: int) -> Pair:
+    """Foundry's size is a hex's width from flat to flat."""
+    pitch = size * math.sqrt(3) / 2 if grid.is_hex else size
+    return (pitch, size) if grid.arrangement.staggers_cols else (size, pitch)
+
+
+def _roll20_grid(grid: Grid) -> Roll20Grid:
+    if not grid.is_hex:
+        return ROLL20_SQUARES
+    return ROLL20_FLAT if grid.arrangement.staggers_cols else ROLL20_POINTY

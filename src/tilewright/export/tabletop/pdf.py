@@ -1,0 +1,263 @@
+"""PDF for the table: the map on one page or at one inch to a cell, and then its key."""
+
+import io
+import math
+from dataclasses import replace
+from typing import IO
+
+import numpy as np
+from PIL import Image
+from reportlab.lib.utils import ImageReader, simpleSplit
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+
+from tilewright.drawing import PictureOptions, captions, lay_out, lay_out_for
+from tilewright.drawing.lettering import FONTS, one_line
+from tilewright.drawing.options import PixelWindow
+from tilewright.drawing.picture import Picture
+from tilewright.errors import InputError, count_of
+from tilewright.export.tabletop.cutting import INCH, MARGIN, PAPERS, Cutting, Part
+from tilewright.export.tabletop.key import key_of
+from tilewright.io.format import WriteOptions
+from tilewright.scene import Scene
+
+PLAIN, BOLD = "DejaVuSans", "DejaVuSans-Bold"
+# Pixels: the most that one page's picture needs, and those of a cell that is an inch wide.
+PAGE_PIXELS, INCH_PIXELS, OVERVIEW_PIXELS = 3300, 104, 1600
+LARGEST_SCALE = 3
+# On one page, more hexes than this are too small to need outlines.
+MOST_OUTLINED = 10_000
+OUTLINE_COLOR, OUTLINE_OPACITY, OUTLINE_WIDTH = (0.2, 0.15, 0.12), 0.55, 1 / 110
+JPEG_QUALITY = 90
+MOST_PAGES = 1000
+HEADING_SIZE, TEXT_SIZE, LABEL_SIZE, LEADING = 18, 9.5, 8, 12.5
+KEY_MARGIN, KEY_GAP, KEY_INDENT = 0.7 * INCH, 0.3 * INCH, 0.6 * INCH
+LONGEST_LINE, LONGEST_NOTES = 120, 1200
+CUT_COLOR, MARK_LENGTH = (0.75, 0.1, 0.1), 10
+
+
+def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+    for name in (PLAIN, BOLD):
+        if name not in pdfmetrics.getRegisteredFontNames():
+            pdfmetrics.registerFont(TTFont(name, FONTS / f"{name}.ttf"))
+    if options.scale > LARGEST_SCALE:
+        raise InputError(f"A PDF's scale is its resolution, and at most {LARGEST_SCALE}. Lower it.")
+    numbers = options.numbers or scene.board.grid.is_hex
+    book = _Book(file, scene, replace(options, numbers=numbers, window=None))
+    if options.inch:
+        book.add_life_size_pages()
+    else:
+        book.add_whole_map()
+    book.add_key()
+    book.canvas.save()
+    return []
+
+
+class _Book:
+    def __init__(self, file: IO[bytes], scene: Scene, options: WriteOptions) -> None:
+        self._scene, self._options = scene, options
+        self._paper = PAPERS[options.paper.lower()]
+        self._title = one_line(
+            captions.own_title(scene.board) or captions.title(scene), LONGEST_LINE
+        )
+        self.canvas = Canvas(file, invariant=True, pageCompression=True)
+        self.canvas.setTitle(self._title)
+        self.canvas.setCreator("Tilewright")
+        self.canvas.setAuthor("")
+        self.canvas.setSubject("")
+        self.canvas.setViewerPreference("PrintScaling", "None")
+
+    def _draw(
+        self, image: Image.Image, left: float, bottom: float, width: float, height: float
+    ) -> None:
+        packed = io.BytesIO()
+        image.save(packed, "JPEG", quality=JPEG_QUALITY, subsampling=0)
+        packed.seek(0)
+        self.canvas.drawImage(ImageReader(packed), left, bottom, width, height)
+
+    def _outline_hexes(
+        self, picture: Picture, window: PixelWindow, left: float, top: float, factor: float
+    ) -> None:
+        """Over the scenery, which hides the picture's own. `factor` is the points in a pixel."""
+        cells, canvas = picture.cells_under(window), self.canvas
+        if not self._scene.board.grid.is_hex or cells.area > MOST_OUTLINED:
+            return
+        canvas.saveState()
+        width, height = (window[2] - window[0]) * factor, (window[3] - window[1]) * factor
+        frame, lines = canvas.beginPath(), canvas.beginPath()
+        frame.rect(left, top - height, width, height)
+        canvas.clipPath(frame, stroke=False)
+        for row, col in np.ndindex(cells.shape):
+            corners = np.subtract(picture.outline((cells.top + row, cells.left + col)), window[:2])
+            first, *rest = (corners * (factor, -factor) + (left, top)).tolist()
+            lines.moveTo(*first)
+            for point in rest:
+                lines.lineTo(*point)
+            lines.close()
+        canvas.setStrokeColorRGB(*OUTLINE_COLOR, alpha=OUTLINE_OPACITY)
+        canvas.setLineWidth(picture.cell_size * factor * OUTLINE_WIDTH)
+        canvas.drawPath(lines)
+        canvas.restoreState()
+
+    def _write(self, text: str, x: float, y: float, size: float, font: str = PLAIN) -> None:
+        self.canvas.setFont(font, size)
+        self.canvas.drawString(x, y, text)
+
+    def _within(self, options: PictureOptions, pixels: int) -> Picture:
+        """At the largest whole scale that fits, as the atlas's sprites are sharpest there."""
+        natural = lay_out(self._scene, replace(options, scale=1))
+        fitting = pixels / max(natural.size)
+        largest = max(2, INCH_PIXELS // natural.cell_size)
+        scale = min(math.floor(fitting), largest) if fitting >= 1 else max(fitting, 0.01)
+        return lay_out(self._scene, replace(options, scale=min(scale * options.scale, 100)))
+
+    def _fit(self, picture: Picture, headroom: float = 0) -> tuple[float, float, float]:
+        """Fill a new page with a picture. Returns its left, its top, and the points in a pixel."""
+        width, height = picture.size
+        paper = self._paper[::-1] if width > height else self._paper
+        self.canvas.setPageSize(paper)
+        factor = min((paper[0] - 2 * MARGIN) / width, (paper[1] - 2 * MARGIN - headroom) / height)
+        left, top = (paper[0] - width * factor) / 2, (paper[1] - headroom + height * factor) / 2
+        self._draw(picture.draw(), left, top - height * factor, width * factor, height * factor)
+        return left, top, factor
+
+    def add_whole_map(self) -> None:
+        picture = self._within(self._options, PAGE_PIXELS)
+        self._outline_hexes(picture, (0, 0, *picture.size), *self._fit(picture))
+        self.canvas.showPage()
+
+    # One inch to a cell
+
+    def add_life_size_pages(self) -> None:
+        bare = replace(self._options, frame=False)
+        picture = lay_out_for(self._scene, bare, INCH_PIXELS * self._options.scale)
+        density = picture.cell_size / INCH
+        cutting = Cutting.best(self._paper, (picture.size[0] / density, picture.size[1] / density))
+        if math.prod(cutting.counts) > MOST_PAGES:
+            raise InputError(
+                f"At an inch to a cell this map takes {math.prod(cutting.counts):,} pages, and the "
+                f"limit is {MOST_PAGES:,}. Use a smaller map, or leave out --inch."
+            )
+        parts = [part for part in cutting.parts() if self._shows_floor(part, picture, density)]
+        self._add_overview(cutting, parts, replace(bare, numbers=False, scale=1))
+        for done, part in enumerate(parts, start=1):
+            self._add_part(cutting, part, picture, density)
+            if self._options.progress is not None:
+                self._options.progress(done, len(parts))
+
+    def _shows_floor(self, part: Part, picture: Picture, density: float) -> bool:
+        """Pages of solid rock are not worth their ink."""
+        window = picture.cells_under(tuple(round(edge * density) for edge in part[2:]))
+        return bool((self._scene.board.masks("wall")[window.slices] == 0).any())
+
+    def _add_overview(self, cutting: Cutting, parts: list[Part], options: PictureOptions) -> None:
+        picture, canvas = self._within(options, OVERVIEW_PIXELS), self.canvas
+        left, top, factor = self._fit(picture, headroom=4 * LEADING)
+        shrink = picture.size[0] * factor / cutting.size[0]
+        page_top = (
+            self._paper[0] if picture.size[0] > picture.size[1] else self._paper[1]
+        ) - MARGIN
+        self._write(self._title, MARGIN, page_top - HEADING_SIZE, HEADING_SIZE, BOLD)
+        advice = (
+            f"{count_of(len(parts), 'page')}. Print at 100%. Trim each along its top and left, "
+            "and lay it on the marks of the page before."
+        )
+        self._write(advice, MARGIN, page_top - HEADING_SIZE - 1.5 * LEADING, LABEL_SIZE)
+        canvas.setStrokeColorRGB(*CUT_COLOR)
+        for part in parts:
+            width, height = (
+                min(step, end - start) * shrink
+                for step, start, end in zip(cutting.steps, part[2:4], part[4:], strict=True)
+            )
+            x, y = left + part.left * shrink, top - part.top * shrink
+            canvas.rect(x, y - height, width, height)
+            canvas.setFillColorRGB(*CUT_COLOR)
+            canvas.rect(
+                x,
+                y - LEADING,
+                canvas.stringWidth(part.name, BOLD, LABEL_SIZE) + 6,
+                LEADING,
+                fill=True,
+            )
+            canvas.setFillGray(1)
+            self._write(part.name, x + 3, y - LABEL_SIZE - 1, LABEL_SIZE, BOLD)
+        canvas.showPage()
+
+    def _add_part(self, cutting: Cutting, part: Part, picture: Picture, density: float) -> None:
+        canvas, page_top = self.canvas, cutting.paper[1] - MARGIN
+        canvas.setPageSize(cutting.paper)
+        left, top, right, bottom = (round(edge * density) for edge in part[2:])
+        width, height = (right - left) / density, (bottom - top) / density
+        self._draw(
+            picture.draw((left, top, right, bottom)), MARGIN, page_top - height, width, height
+        )
+        self._outline_hexes(picture, (left, top, right, bottom), MARGIN, page_top, 1 / density)
+        canvas.setStrokeColorRGB(*CUT_COLOR)
+        canvas.setLineWidth(0.6)
+        (across, down), (step_x, step_y) = cutting.counts, cutting.steps
+        # The marks reach into the margins, and only dots cross the map.
+        for is_cut, start, end in (
+            (
+                part.col + 1 < across,
+                (MARGIN + step_x, page_top),
+                (MARGIN + step_x, page_top - height),
+            ),
+            (part.row + 1 < down, (MARGIN, page_top - step_y), (MARGIN + width, page_top - step_y)),
+        ):
+            if is_cut:
+                outward = np.sign(np.subtract(start, end)) * MARK_LENGTH
+                canvas.line(*start, *(start + outward).tolist())
+                canvas.line(*end, *(end - outward).tolist())
+                canvas.setDash(1, 4)
+                canvas.line(*start, *end)
+                canvas.setDash()
+        self._write(
+            f"{part.name}  ·  {self._title}"[: LONGEST_LINE // 2],
+            MARGIN,
+            page_top + LABEL_SIZE / 2,
+            LABEL_SIZE,
+            BOLD,
+        )
+        canvas.showPage()
+
+    # The key
+
+    def add_key(self) -> None:
+        heading, entries = key_of(self._scene.board)
+        if not entries:
+            return
+        (page_width, page_height), canvas = self._paper, self.canvas
+        width = (page_width - 2 * KEY_MARGIN - KEY_GAP) / 2
+        top = page_height - KEY_MARGIN - 2 * HEADING_SIZE
+        column, y = -1, 0.0
+        for place, name, notes in entries:
+            room = width - KEY_INDENT
+            lines = [
+                (BOLD, line)
+                for line in simpleSplit(one_line(name, LONGEST_LINE), BOLD, TEXT_SIZE, room)
+            ]
+            lines += [
+                (PLAIN, line)
+                for line in simpleSplit(one_line(notes, LONGEST_NOTES), PLAIN, TEXT_SIZE, room)
+            ]
+            if y - len(lines) * LEADING < KEY_MARGIN:
+                column, y = column + 1, top
+                if column % 2 == 0:
+                    if column:
+                        canvas.showPage()
+                    canvas.setPageSize(self._paper)
+                    self._write(
+                        heading,
+                        KEY_MARGIN,
+                        page_height - KEY_MARGIN - HEADING_SIZE / 2,
+                        HEADING_SIZE,
+                        BOLD,
+                    )
+            x = KEY_MARGIN + column % 2 * (width + KEY_GAP)
+            self._write(place, x, y, TEXT_SIZE, BOLD)
+            for font, line in lines:
+                self._write(line, x + KEY_INDENT, y, TEXT_SIZE, font)
+                y -= LEADING
+            y -= LEADING / 2
+        canvas.showPage()

@@ -1,0 +1,134 @@
+"""The walls, doors and lights that a tabletop needs for what a level's cells hold.
+
+Places are (x, y) in cells.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.board import Board, Room, markers
+from tilewright.board.terrain import SHUT_DOORS
+from tilewright.drawing.ink.ground import is_true
+from tilewright.drawing.ink.sketch import around
+from tilewright.drawing.ink.walls import Walls
+from tilewright.drawing.shape import CellShape
+from tilewright.grid import Cell
+from tilewright.io.coverage import Points, edges_of
+from tilewright.io.json_files import Json
+from tilewright.io.tabletop.uvtt_sides import PORTALS, WALLS, line_of, point_of, portal_of
+
+FEWEST_PIXELS_PER_CELL = 20
+# Foundry's importer drops segments that are shorter than 0.3 of a cell.
+SHORTEST_SEGMENT = 0.302
+# In straightening a wall: the points that one segment may pass by, and the cost of each corner.
+MOST_SKIPPED, CORNER_COST = 15, 1e-7
+NEAR_ENDS = (0.1, 0.2, 0.31)
+# A hexagon's sides are as long as its radius.
+PILLAR_RADIUS, PILLAR_SIDES = SHORTEST_SEGMENT, 6
+ROOM_LIGHT = "ffffe9c4"
+
+
+class Light(NamedTuple):
+    """Its range in cells, and its color as AARRGGBB."""
+
+    range: float
+    color: str
+
+
+GLOWING = {"brazier": Light(6, "ffffad58"), "crystals": Light(3, "ffb9b3e0")}
+
+
+def level_parts(board: Board, rooms: Iterable[Room], size: int, corner: Points) -> Json:
+    """By the keys of their lists in a file. Cells are drawn `size` pixels wide."""
+    walls = Walls(board, CellShape.of_size(board.grid, size))
+    lines = list(map(_with_long_segments, walls.lines()))
+    edges = np.concatenate([np.zeros((0, 2, 2)), *(edges_of(at, is_closed=False) for at in lines)])
+    # An open doorway has no portal: tabletops take one that is not closed for a window.
+    cells = np.argwhere(np.any([board.masks(name) for name in SHUT_DOORS], axis=0)).tolist()
+    doors = (np.array([_on_wall(end, edges) for end in walls.door(Cell(*at))]) for at in cells)
+    return {
+        # Foundry's importer reads the objects' own list only if it is asked to.
+        WALLS: [line_of(line + corner) for line in (*lines, *_pillars(board))],
+        PORTALS: [portal_of(ends + corner, is_closed=True) for ends in doors],
+        "lights": [
+            {"position": point_of(*(place + corner).tolist()), "range": light.range}
+            | {"intensity": 1, "color": light.color, "shadows": True}
+            for place, light in _lights(board, rooms)
+            if not board.masks("wall")[int(place[1]), int(place[0])]
+        ],
+    }
+
+
+def _with_long_segments(line: Points) -> Points:
+    """The nearest line that has no short segment, as a shortest path over points along this one."""
+    corners = line[:, 0] + 1j * line[:, 1]
+    if np.abs(np.diff(corners)).min() >= SHORTEST_SEGMENT:
+        return line
+    points = np.array([*(at for pair in pairwise(corners) for at in _spread(*pair)), corners[-1]])
+    # For each point, the way back to each of those before it, the nearest first.
+    earlier = np.arange(len(points))[:, None] - np.arange(1, MOST_SKIPPED + 2)
+    chords = points[earlier.clip(0)] - points[:, None]
+    costs = np.where((earlier >= 0) & (np.abs(chords) >= SHORTEST_SEGMENT), CORNER_COST, np.inf)
+    for skipped in range(1, MOST_SKIPPED + 1):
+        chord, between = chords[:, skipped, None], chords[:, :skipped]
+        along = (between * chord.conj()).real / np.maximum(np.abs(chord) ** 2, 1e-9)
+        # The fourth power makes one wide miss worse than many slight ones.
+        costs[:, skipped] += (np.abs(between - along.clip(0, 1) * chord) ** 4).sum(axis=1)
+    totals, before = np.zeros(len(points)), [0] * len(points)
+    for index in range(1, len(points)):
+        ways = totals[earlier[index].clip(0)] + costs[index]
+        totals[index], before[index] = ways.min(), index - 1 - int(ways.argmin())
+    kept = [len(points) - 1]
+    while kept[-1]:
+        kept.append(before[kept[-1]])
+    return np.stack([points.real, points.imag], axis=1)[kept[::-1]]
+
+
+def _spread(start: complex, end: complex) -> list[complex]:
+    """A segment's start, and the points near its ends at which a longer one might end."""
+    length = abs(end - start)
+    near = [way for way in NEAR_ENDS if way < length / 2]
+    ways = [0, *near, length / 2, *(length - way for way in reversed(near))]
+    return [start + (end - start) * way / (length or 1) for way in ways]
+
+
+def _on_wall(end: Points, edges: Points) -> Points:
+    """A door's end moves with the wall beside it, so that no slit is left."""
+    steps = edges[:, 1] - edges[:, 0]
+    along = ((end - edges[:, 0]) * steps).sum(axis=1) / np.maximum((steps**2).sum(axis=1), 1e-9)
+    nearest = edges[:, 0] + along.clip(0, 1)[:, None] * steps
+    gaps = np.hypot(*(nearest - end).T)
+    moved: Points = nearest[gaps.argmin()] if gaps.min(initial=1) < SHORTEST_SEGMENT / 2 else end
+    return moved
+
+
+def _middles(board: Board, piece: str) -> Points:
+    if markers.FURNITURE not in board.attribute_names:
+        return np.zeros((0, 2))
+    return np.argwhere(board.attribute(markers.FURNITURE) == piece)[:, ::-1] + np.float64(0.5)
+
+
+def _pillars(board: Board) -> Iterator[Points]:
+    ring = np.array(around(PILLAR_SIDES, PILLAR_RADIUS))
+    return (np.vstack([ring, ring[:1]]) + middle for middle in _middles(board, "pillar"))
+
+
+def _lights(board: Board, rooms: Iterable[Room]) -> Iterator[tuple[Points, Light]]:
+    """What glows, and one for each room that is not dark and has no fire of its own."""
+    is_lit = np.zeros(board.shape, bool)
+    for piece, light in GLOWING.items():
+        for middle in _middles(board, piece):
+            is_lit[int(middle[1]), int(middle[0])] = True
+            yield middle, light
+    is_unlit = is_lit | is_true(board, markers.DARK)
+    is_blocked = (board.masks("wall") != 0) | board.has_attribute(markers.FURNITURE)
+    for room in (room for room in rooms if room.kind != markers.JUNCTION):
+        cells = room.cells.array[~is_blocked[room.cells.indices]]
+        if len(cells) and not is_unlit[room.cells.indices].any():
+            middle = cells[np.hypot(*(cells - cells.mean(axis=0)).T).argmin()]
+            reach = math.ceil(np.hypot(*(cells - middle).T).max()) + 1
+            yield middle[::-1] + 0.5, Light(reach, ROOM_LIGHT)

@@ -1,0 +1,79 @@
+"""The workbook, table or text that a board was read from, and the checks on writing it back."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tilewright.board import Attachment, Board
+from tilewright.errors import InputError, quote
+from tilewright.io.attachments import facts_of, options_of
+from tilewright.io.drawn.describing import describe
+from tilewright.io.format import ReadOptions, WriteOptions
+
+NOTES = "the titles and notes"
+
+
+def attach(
+    board: Board, kind: str, content: bytes, options: ReadOptions, extras: str, **facts: Any
+) -> None:
+    facts |= facts_of(options)
+    board.attachments[kind] = Attachment(kind, options.name, {options.name: content}, facts, extras)
+
+
+def has_extension_of(attachment: Attachment, path: Path) -> bool:
+    return Path(attachment.name).suffix.lower() == path.suffix.lower()
+
+
+def written_back(
+    attachment: Attachment,
+    options: WriteOptions,
+    rewrite: Callable[[ReadOptions], bytes | None],
+    advice: str,
+) -> bytes | None:
+    """The user's text with the edits in it, or None if the map is to be written anew."""
+    # A file of another name must be readable by someone who does not know the options.
+    reading = options_of(attachment) if options.replaces_source else ReadOptions()
+    try:
+        return rewrite(reading)
+    except InputError as cause:
+        if options.replaces_source:
+            raise refusal(attachment, cause, advice) from None
+        return None
+
+
+# What `==` leaves out, or would not name.
+ASPECTS: dict[str, Callable[[Board], object]] = {
+    "its size or place": lambda board: (board.grid, board.origin),
+    "its own terrains": lambda board: board.own_terrains,
+    "its rooms": lambda board: board.rooms,
+    "its recipe": lambda board: json.dumps(board.recipe),
+}
+
+
+def difference(board: Board, twin: Board, *, keeps_order: bool = True) -> str:
+    """What `twin` does not have as `board` does, in words; or "" if they are the same."""
+    for aspect, of in ASPECTS.items():
+        if of(board) != of(twin):
+            return aspect
+    if board == twin:
+        is_reordered = keeps_order and dict(board.markers) != dict(twin.markers)
+        return "the order of its markers" if is_reordered else ""
+    words, other_words = (describe(each, bare_costs=False) for each in (board, twin))
+    for row, col in np.argwhere(words != other_words)[:1].tolist():
+        place = board.addresses.short_name(board.cell((row, col)))
+        return f"{quote(words[row, col] or 'floor')} at {place}"
+    return "its attributes"
+
+
+def check_read_back(board: Board, twin: Board, *, keeps_order: bool = True) -> None:
+    if lost := difference(board, twin, keeps_order=keeps_order):
+        raise InputError(f"it would not read back with {lost}")
+
+
+def refusal(attachment: Attachment, cause: InputError, advice: str) -> InputError:
+    return InputError(
+        f"Cannot write the map back into {attachment.name}: {str(cause).rstrip('.')}. {advice}"
+    )

@@ -1,0 +1,208 @@
+"""Which cells of a drawing must change to show an edited board, in the user's way of drawing."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board import Board
+from tilewright.board.attributes import TEXT
+from tilewright.board.costs import ENTRY_COST
+from tilewright.board.markers import STOCK
+from tilewright.errors import InputError
+from tilewright.grid import Cell, Window
+from tilewright.io.drawn.blocks import runs_of
+from tilewright.io.drawn.describing import Texts, describe
+from tilewright.io.drawn.fences import FENCE, fence_masks
+from tilewright.io.drawn.ledger import Ledger
+from tilewright.io.drawn.legend import BLANK_NAME, BORDER_NAME
+from tilewright.io.drawn.own import count_beside
+from tilewright.io.drawn.reading import DrawnMap
+from tilewright.io.drawn.settings import Drawing, Field, setting_rows
+from tilewright.io.drawn.sheet import BLANK, BORDER_NAMES, DATE, MERGED, Borders, Entry, Sheet
+from tilewright.io.drawn.symbols import (
+    COST_PREFIX,
+    FLOOR,
+    WALL_WORD,
+    in_words,
+    read_cell,
+    read_number,
+)
+
+# No cell lies here, so it has no formatting.
+UNFORMATTED = Cell(-1, -1)
+
+
+class Model(NamedTuple):
+    """A cell of the file to imitate, and what it shows."""
+
+    cell: Cell
+    entry: Entry
+
+
+class CellChange(NamedTuple):
+    """`text` is None where it stays. `model` is a cell with that text, if the user drew one."""
+
+    text: str | None
+    fill_from: Cell | None
+    font_from: Cell | None
+    model: Cell | None
+
+
+class Changes:
+    """Cells are counted in the file. Sides count clockwise from the top.
+
+    `cells` are those whose text or fill changes. `lines` are the sides that gain or lose a wall,
+    each for both of the cells that it lies between.
+    """
+
+    def __init__(self, drawn: DrawnMap, board: Board) -> None:
+        if board.shape != drawn.board.shape:
+            raise InputError("it has another size now")
+        self._drawn, self._board, self._sheet = drawn, board, drawn.sheet
+        self._has_stock = any(each.stock is not None for each in drawn.ledger.meanings.values())
+        self._has_stock &= STOCK not in board.attribute_names or (
+            board.attribute(STOCK).dtype != TEXT
+        )
+        old_lines, new_lines = self._lines()
+        self._old = self._describe(drawn.board, old_lines)
+        self._new = self._describe(board, new_lines)
+        self._hide_costs_under_walls()
+        is_blank_floor = self._sheet.where(drawn.ledger.having(FLOOR))
+        self._is_walled = is_blank_floor & (self._old == WALL_WORD)
+        self._legend = _legend_of(drawn.ledger)
+        self._models = self._find_models()
+        self.cells = {
+            self._in_file(row, col): self._change(Cell(row, col))
+            for row, col in np.argwhere(self._old != self._new).tolist()
+        }
+        self.lines = {
+            (self._in_file(row, col), side): bool(new[row, col])
+            for side, (old, new) in enumerate(
+                zip(old_lines.sides.values(), new_lines.sides.values(), strict=True)
+            )
+            for row, col in np.argwhere(old != new).tolist()
+        }
+
+    def _in_file(self, row: int, col: int) -> Cell:
+        return Cell(self._drawn.window.top + row, self._drawn.window.left + col)
+
+    def _lines(self) -> tuple[Borders, Borders]:
+        """The walls between cells, before and after, as ones. Other fences are written as words."""
+        borders, fences = self._sheet.borders, self._drawn.fences
+        if borders is None or not fences:
+            return Borders.none(*self._board.shape), Borders.none(*self._board.shape)
+        old = Borders(*(np.isin(lines, fences).astype(np.uint8) for lines in borders))
+        before, after = _two_sided_fences(self._drawn.board), _two_sided_fences(self._board)
+        planes = zip(old, before, after, strict=True)
+        return old, Borders(*(np.where(was == now, drawn, now) for drawn, was, now in planes))
+
+    def _describe(self, board: Board, lines: Borders) -> Texts:
+        bordered = fence_masks(lines, [1], board) if self._drawn.fences else None
+        return describe(board, bordered, bare_costs=False, with_stock=self._has_stock)
+
+    def _hide_costs_under_walls(self) -> None:
+        """A wall is drawn as the user's others are, and the settings hold any cost beneath it."""
+        meanings = self._drawn.ledger.meanings.items()
+        is_said = self._sheet.where(index for index, each in meanings if each.cost is not None)
+        stays_said = is_said & (self._old == self._new)
+        pairs = (self._old, self._drawn.board, is_said), (self._new, self._board, stays_said)
+        for words, board, is_kept in pairs:
+            is_hidden = board.has_attribute(ENTRY_COST) & (board.masks("wall") != 0) & ~is_kept
+            words[is_hidden] = [
+                re.sub(rf" {COST_PREFIX}\S+", "", each) for each in words[is_hidden]
+            ]
+
+    def _find_models(self) -> dict[str, Model]:
+        """For each description, a cell with the commonest way of drawing it."""
+        places = np.flatnonzero(~self._is_walled)
+        indices, firsts, counts = np.unique(
+            self._sheet.cells.ravel()[places], return_index=True, return_counts=True
+        )
+        models: dict[str, Model] = {}
+        for rank in np.argsort(-counts, kind="stable").tolist():
+            entry = self._sheet.entries[indices[rank]]
+            row, col = divmod(int(places[firsts[rank]]), self._board.grid.cols)
+            if not (entry.is_spread or entry.fill == MERGED or entry.text == DATE):
+                models.setdefault(self._old[row, col], Model(self._in_file(row, col), entry))
+        return models
+
+    def _change(self, cell: Cell) -> CellChange:
+        own, words = self._sheet.entries[self._sheet.cells[cell]], self._new[cell]
+        floor = self._models.get("", Model(UNFORMATTED, BLANK))
+        model = self._models.get(words)
+        text = self._spelled(words) if model is None else model.entry.text
+        # New words take the color of their wall, or else of the terrain that they begin with.
+        ground = WALL_WORD if WALL_WORD in words.split() else words.partition(" ")[0]
+        backdrop = model or self._models.get(ground, floor)
+        # A color on the floor is the user's decoration, unless the new drawing needs another.
+        is_decorated = self._old[cell] == "" and backdrop.entry.fill == floor.entry.fill
+        keeps_fill = own.fill == backdrop.entry.fill or is_decorated
+        takes_font = text and (model is not None or own.text) and not (keeps_fill and own.text)
+        return CellChange(
+            None if text == own.text else text,
+            None if keeps_fill else backdrop.cell,
+            backdrop.cell if takes_font else None,
+            None if model is None else model.cell,
+        )
+
+    def _spelled(self, words: str) -> str:
+        """Our own words for a cell, in a spelling to which the user gave no other meaning."""
+        legend, number = self._drawn.ledger.legend, words.removeprefix(COST_PREFIX)
+        if (read_number(number) or 0) > 1 and number not in self._legend:
+            return number
+        if (words or BLANK_NAME) not in self._legend and (legend.is_own or not legend.get(words)):
+            return words
+        return {"": "floor", WALL_WORD: "wall"}.get(words, f"[{words}]")
+
+    def settings(
+        self, around: Sheet, sheet: str = "", is_default: bool = False
+    ) -> list[list[Field]]:
+        """Rows that leave nothing to infer. `around` is the file's cells in and near the map."""
+        drawn, saved = self._drawn, self._drawn.settings
+        if saved is not None and saved.window != drawn.window:
+            raise InputError("it is only a part of the map whose settings the file holds")
+        legend = dict(saved.drawing.legend) if saved and saved.drawing else {}
+        legend |= self._legend
+        weights = {weight for lines in self._sheet.borders or () for weight in np.unique(lines)}
+        for weight in sorted({*weights, *drawn.fences} - {0}):
+            meaning = "wall" if weight in drawn.fences else "floor"
+            legend[f"{BORDER_NAME}:{BORDER_NAMES[weight]}"] = meaning
+        walled = _runs(self._is_walled & (self._new == WALL_WORD), drawn.window)
+        drawing = Drawing(sheet, is_default, count_beside(around, drawn.window), legend, walled)
+        in_cells = (ENTRY_COST, STOCK) if self._has_stock else (ENTRY_COST,)
+        return list(setting_rows(self._board, drawn.window, drawing, in_cells))
+
+
+def _legend_of(ledger: Ledger) -> dict[str, str]:
+    """The symbols and fills that mean something else than by custom, and what they mean."""
+    legend: dict[str, str] = {}
+    grid = ledger.legend.grid
+    for index in ledger.counts:
+        entry, meaning = ledger.sheet.entries[index], ledger.meanings[index]
+        if entry.fill and ledger.causes[index] == entry.fill:
+            legend[entry.fill] = in_words(meaning, grid)
+            continue
+        is_customary = meaning == read_cell(entry.text, grid, ledger.legend.terrains)
+        if not is_customary and not entry.is_spread:
+            legend[entry.text or BLANK_NAME] = in_words(meaning, grid)
+        if entry.fill and not (meaning.terrains or meaning.markers):
+            legend.setdefault(entry.fill, "floor")
+    return legend
+
+
+def _two_sided_fences(board: Board) -> Borders:
+    """Ones where every cell beside a line has a fence along it."""
+    lines = Borders(*(plane + 1 for plane in Borders.none(*board.shape)))
+    for direction, plane in lines.sides.items():
+        plane[(board.masks(FENCE) & board.grid.mask(direction)) == 0] = 0
+    return lines
+
+
+def _runs(is_chosen: NDArray[np.bool_], window: Window) -> list[Window]:
+    return [
+        Window(row, left, row + 1, right).moved(window.top, window.left)
+        for row in np.flatnonzero(is_chosen.any(axis=1)).tolist()
+        for left, right in runs_of(is_chosen[row])
+    ]

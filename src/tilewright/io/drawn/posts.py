@@ -1,0 +1,133 @@
+"""Text mazes whose walls lie between cells, drawn with posts and lines as in `+--+` or `o---o`."""
+
+import math
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.errors import InputError, quote
+from tilewright.grid import Window
+from tilewright.io.drawn.sheet import THIN, Borders, Sheet
+
+POSTS = "+o.*O"
+# Box-drawing characters are read as the plain ones that they stand for.
+PLAIN = str.maketrans(
+    dict.fromkeys(map(chr, range(0x2500, 0x2580)), "+")
+    | dict.fromkeys("─━═—–−=", "-")
+    | dict.fromkeys("│┃║¦!", "|")
+    | {"\xa0": " "}
+)
+OUTER_WALL = re.compile(rf" *[{POSTS}](?:-+|[ \w@]+)[{POSTS}-].*")
+FEWEST_LINES = 3
+# Short lines are padded, which must not make a vast drawing of a small file.
+SMALL_DRAWING, MOST_PADDED = 2**20, 4
+
+
+class PostMaze(NamedTuple):
+    """The first post is at (line, character) `corner`, and others every (lines, characters)."""
+
+    sheet: Sheet
+    notes: list[str]
+    corner: tuple[int, int]
+    spacing: tuple[int, int]
+
+
+def read_posts(text: str) -> PostMaze | None:
+    """None if the text is not such a maze."""
+    if not any(mark in text for mark in "-─━═") or not any(mark in text for mark in "|│┃║"):
+        return None
+    typed = text.split("\n")
+    lines = [line.translate(PLAIN).rstrip() for line in typed]
+    walled = [number for number, line in enumerate(lines) if _is_wall_line(line)]
+    if len(walled) < 2 or walled[-1] - walled[0] + 1 < FEWEST_LINES:
+        return None
+    first, last = walled[0], walled[-1]
+    for number, line in enumerate(lines):
+        if "|" in line and re.match(r" *\|", line) and not first <= number <= last:
+            raise InputError(f"Line {number + 1} lies outside the maze's walls. Close them off.")
+    indent = min(len(line) - len(line.lstrip()) for line in (lines[first], lines[last]))
+    maze = _Lattice(lines[first : last + 1], indent, first)
+    notes = [line.strip() for line in typed[:first] + typed[last + 1 :] if line.strip()]
+    return PostMaze(maze.sheet(), notes, (first, indent), maze.spacing)
+
+
+def _is_wall_line(line: str) -> bool:
+    return bool(OUTER_WALL.fullmatch(line)) and "-" in line and not re.search(r"[^\W_o]{6}", line)
+
+
+class _Lattice:
+    """Posts stand every `width` characters and every `height` lines."""
+
+    def __init__(self, lines: list[str], indent: int, first_number: int) -> None:
+        self._first_number = first_number
+        self._post = lines[0].lstrip()[0]
+        length = max(len(lines[0]), len(lines[-1])) - indent
+        if len(lines) * length > max(SMALL_DRAWING, MOST_PADDED * sum(map(len, lines))):
+            shortest = min(range(len(lines)), key=lambda number: len(lines[number]))
+            raise self._fault(shortest, f"the maze stops far short of its {length:,} characters")
+        self._margins = [(line[:indent], line[indent + length :]) for line in lines]
+        self._lines = [line[indent : indent + length].ljust(length) for line in lines]
+        is_level = ["-" in line or line[0] == self._post for line in self._lines]
+        uprights = {
+            place
+            for line, level in zip(self._lines, is_level, strict=True)
+            for place, mark in enumerate(line)
+            if mark == "|" or (level and mark == self._post)
+        }
+        self._width = math.gcd(*uprights, length - 1)
+        self._height = math.gcd(*np.flatnonzero(is_level).tolist())
+        if self._width < 2:
+            raise self._crooked_upright(uprights)
+        if self._height < 2:
+            pair = next(
+                n for n in range(1, len(lines)) if is_level[n] and (n % 2 or is_level[n - 1])
+            )
+            raise self._fault(pair, "walls and cells should take turns, line by line")
+
+    @property
+    def spacing(self) -> tuple[int, int]:
+        return self._height, self._width
+
+    def _fault(self, number: int, problem: str) -> InputError:
+        return InputError(f"On line {self._first_number + number + 1}, {problem}. Redraw it.")
+
+    def _crooked_upright(self, uprights: set[int]) -> InputError:
+        usual = {place for place, mark in enumerate(self._lines[0]) if mark == self._post}
+        place = min(uprights - usual or uprights - {0})
+        number = next(n for n, line in enumerate(self._lines) if line[place] in ("|", self._post))
+        return self._fault(
+            number, f"the wall at character {place + 1} is not in line with the posts"
+        )
+
+    def sheet(self) -> Sheet:
+        width, height, lines = self._width, self._height, self._lines
+        rows, cols = (len(lines) - 1) // height, (len(lines[0]) - 1) // width
+        borders, texts = Borders.none(rows, cols), [[""] * cols for _ in range(rows)]
+        for number, line in enumerate(lines):
+            row, is_level = min(number // height, rows - 1), number % height == 0
+            before, after = (margin.strip() for margin in self._margins[number])
+            if "|" in before + after or (self._post in after[:1] and is_level):
+                raise self._fault(number, "the wall runs past the end of the first line")
+            for col in range(cols):
+                part = line[col * width + 1 : (col + 1) * width]
+                if is_level and "-" in part:
+                    if part.strip("-"):
+                        raise self._fault(number, f"{quote(part)} is half wall and half gap")
+                    borders.across[number // height, col] = THIN
+                elif not is_level or number in (0, len(lines) - 1):  # a marker in a gate
+                    texts[row][col] += f" {part.strip()}"
+            if not is_level:
+                borders.down[row] |= np.uint8(THIN) * (np.array(list(line[::width])) == "|")
+                for col, gate in ((0, line[0]), (-1, line[-1])):
+                    texts[row][col] += f" {gate.strip('|')}"
+        symbols = [[_one_symbol(text) for text in row] for row in texts]
+        return Sheet.of_rows(symbols, Window(0, 0, rows, cols))._replace(borders=borders)
+
+
+def _one_symbol(text: str) -> str:
+    """A cell is several characters wide, and may be filled with one."""
+    words = (
+        word[0] if len(set(word)) == 1 and not word.isdigit() else word for word in text.split()
+    )
+    return " ".join(dict.fromkeys(words))

@@ -1,0 +1,192 @@
+"""Reads the tables of a spreadsheet as pages. A repeated row or cell stays one run."""
+
+import re
+from bisect import bisect_right
+from functools import cache
+from xml.etree.ElementTree import Element
+from zipfile import ZipFile
+
+from tilewright.grid import Window
+from tilewright.io import archives
+from tilewright.io.archives import read_part
+from tilewright.io.drawn import conditions
+from tilewright.io.drawn.conditions import Condition, Scale, Test
+from tilewright.io.drawn.page import WHOLE_SHEET, Look, Page
+from tilewright.io.drawn.sheet import DATE, parse_range, tidy
+from tilewright.io.drawn.symbols import read_number
+from tilewright.io.markup import read_elements
+from tilewright.io.ods import CALCEXT, CONTENT, OFFICE, STYLE, TABLE, TEXT
+from tilewright.io.ods.styles import Styles, as_fill
+
+MANIFEST = "META-INF/manifest.xml"
+DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
+LINK = "{http://www.w3.org/1999/xlink}href"
+SHAPES = ("custom-shape", "rect", "line", "polyline", "polygon", "path", "connector", "image")
+MOST_SPACES = 1000
+NUMERIC = ("float", "percentage", "currency")
+REPEATED_COLS, STYLE_NAME = TABLE + "number-columns-repeated", TABLE + "style-name"
+DEFAULT_STYLE = TABLE + "default-cell-style-name"
+SPANNED_ROWS, SPANNED_COLS = TABLE + "number-rows-spanned", TABLE + "number-columns-spanned"
+ARRAY_ROWS = TABLE + "number-matrix-rows-spanned"
+ARRAY_COLS = TABLE + "number-matrix-columns-spanned"
+VALUE_TYPE, FORMULA, PARAGRAPH = OFFICE + "value-type", TABLE + "formula", TEXT + "p"
+
+
+def read_pages(archive: ZipFile) -> list[Page]:
+    names = archive.namelist()
+    if MANIFEST in names and b"encryption-data" in read_part(archive, MANIFEST):
+        raise archives.password_refusal()
+    styles = Styles.of_parts(archive, "styles.xml")
+    pages, table = [], _TableReader(styles)
+    with archive.open(CONTENT) as stream:
+        for element in read_elements(stream)[1]:
+            if element.tag in table.handlers:
+                table.handlers[element.tag](element)
+            elif element.tag == TABLE + "table":
+                pages.append(table.finish(element))
+                table = _TableReader(styles)
+    return pages
+
+
+def _count(element: Element, attribute: str) -> int:
+    return min(max(int(element.get(attribute, 1)), 1), WHOLE_SHEET.bottom)
+
+
+def _is_hidden(line: Element) -> bool:
+    return line.get(TABLE + "visibility", "visible") != "visible"
+
+
+class _TableReader:
+    def __init__(self, styles: Styles) -> None:
+        self._page, self._styles = Page(""), styles
+        self._row = 0
+        # Where each span of columns ends, and the style of its cells that name none.
+        self._column_ends, self._column_styles = [0], [""]
+        self._number_of = cache(self._look_number)
+        self.handlers = {
+            STYLE + "style": styles.add,
+            TABLE + "table-column": self._read_columns,
+            TABLE + "table-row": self._read_row,
+            TABLE + "shapes": lambda _: setattr(self._page, "has_shapes", True),
+            CALCEXT + "conditional-format": self._read_rules,
+            **{DRAW + name: self._read_shape for name in SHAPES},
+        }
+
+    def _look_number(self, style: str, text: str, is_pending: bool, is_text: bool) -> int:
+        entry, borders, ink, _ = self._styles.look(style)
+        entry = entry._replace(text=text, is_pending=is_pending)
+        return self._page.number(Look(entry, borders, ink if text else "", is_text))
+
+    def _read_shape(self, shape: Element) -> None:
+        """Its place is in centimeters, so it may lie over any cell. A chart has a picture too."""
+        if "ObjectReplacements" not in shape.get(LINK, ""):
+            self._page.has_shapes, self._page.sketches = True, [WHOLE_SHEET]
+
+    def _read_columns(self, columns: Element) -> None:
+        left = self._column_ends[-1]
+        right, style = left + _count(columns, REPEATED_COLS), columns.get(DEFAULT_STYLE, "")
+        if _is_hidden(columns):
+            self._page.hidden_cols.append(range(left, right))
+        if style == self._column_styles[-1]:
+            self._column_ends[-1] = right
+        else:
+            self._column_ends.append(right)
+            self._column_styles.append(style)
+
+    def _read_row(self, row: Element) -> None:
+        page, top, left = self._page, self._row, 0
+        bottom = self._row = min(
+            top + _count(row, TABLE + "number-rows-repeated"), WHOLE_SHEET.bottom
+        )
+        if _is_hidden(row):
+            page.hidden_rows.append(range(top, bottom))
+        for cell in row if top < bottom else ():
+            right = min(left + _count(cell, REPEATED_COLS), WHOLE_SHEET.right)
+            if SPANNED_ROWS in cell.attrib or SPANNED_COLS in cell.attrib:
+                block = Window(0, 0, _count(cell, SPANNED_ROWS), _count(cell, SPANNED_COLS))
+                page.merged += [block.moved(top, left)] * (block.area > 1)
+            text = _text_of(cell)
+            is_pending = FORMULA in cell.attrib and text is None
+            if FORMULA in cell.attrib:  # an array formula also fills cells that have none
+                rows, cols = _count(cell, ARRAY_ROWS), _count(cell, ARRAY_COLS)
+                page.formulas.append(Window(top, left, bottom + rows - 1, right + cols - 1))
+            is_text = text is not None and cell.get(VALUE_TYPE, "string") == "string"
+            own_style = cell.get(STYLE_NAME) or row.get(DEFAULT_STYLE)
+            while left < right:
+                style, end = (own_style, right) if own_style else self._column_style(left, right)
+                look = self._number_of(style, text or "", is_pending, is_text)
+                page.runs.extend((top, left, bottom, end, look))
+                left = end
+        row.clear()
+
+    def _column_style(self, left: int, right: int) -> tuple[str, int]:
+        """The style of column `left`, and how far toward `right` it goes."""
+        span = bisect_right(self._column_ends, left)
+        if span == len(self._column_ends):
+            return "", right
+        return self._column_styles[span], min(self._column_ends[span], right)
+
+    def _read_rules(self, rules: Element) -> None:
+        ranges = re.findall(
+            r"\.\$?([A-Z]+\$?[0-9]+)(?::(?:'[^']*'|[^.]*)\.\$?([A-Z]+\$?[0-9]+))?(?: |$)",
+            rules.get(CALCEXT + "target-range-address", ""),
+        )
+        windows = [
+            window for ends in ranges if (window := parse_range(":".join(filter(None, ends))))
+        ]
+        for scale in rules.iterfind(CALCEXT + "color-scale"):
+            self._page.scales.append(Scale(windows, _stop(scale[0]), _stop(scale[-1])))
+        for rule in rules.iterfind(CALCEXT + "condition") if windows else ():
+            fill = self._styles.fill(rule.get(CALCEXT + "apply-style-name", ""))
+            if fill is not None:
+                base = parse_range(rule.get(CALCEXT + "base-cell-address", "").rpartition(".")[2])
+                test = _test_of(rule.get(CALCEXT + "value", ""), [base] if base else windows)
+                self._page.conditions.append(Condition(windows, test, fill))
+
+    def finish(self, table: Element) -> Page:
+        self._page.name = table.get(TABLE + "name", "")
+        self._page.is_hidden = table.get(STYLE_NAME) in self._styles.hidden_tables
+        return self._page
+
+
+def _stop(entry: Element) -> tuple[str, float | None]:
+    is_fixed = entry.get(CALCEXT + "type") == "number"
+    number = read_number(entry.get(CALCEXT + "value", "")) if is_fixed else None
+    return as_fill(entry.get(CALCEXT + "color", "")), number
+
+
+def _text_of(cell: Element) -> str | None:
+    """None if it has no value. A comment's paragraphs lie deeper, and so are passed over."""
+    kind = cell.get(VALUE_TYPE)
+    if kind in NUMERIC:
+        return cell.get(OFFICE + "value")
+    if kind == "boolean":
+        return str(int(cell.get(OFFICE + "boolean-value") == "true"))
+    if kind in ("date", "time"):
+        return DATE
+    paragraphs = cell.findall(PARAGRAPH)
+    if not paragraphs:
+        return cell.get(OFFICE + "string-value")
+    return tidy("\n".join(map(_spelled, paragraphs)))
+
+
+def _spelled(element: Element) -> str:
+    """Spaces after the first are stored as a count."""
+    own = (
+        " " * min(_count(element, TEXT + "c"), MOST_SPACES)
+        if element.tag == TEXT + "s"
+        else element.text
+    )
+    return (own or "") + "".join(_spelled(part) + (part.tail or "") for part in element)
+
+
+def _test_of(rule: str, windows: list[Window]) -> Test | None:
+    if found := re.fullmatch(rf"(!=|{conditions.SIGN})(.*)", rule):
+        return conditions.comparing(found[1].replace("!=", "<>"), found[2])
+    if found := re.fullmatch(r"between\((?>(.*),)(.*)\)", rule):
+        return conditions.between(found[1], found[2])
+    if found := re.fullmatch(r'contains-text\("(.*)"\)', rule):
+        return conditions.containing(found[1])
+    if found := re.fullmatch(r"formula-is\((.*)\)", rule):
+        return conditions.of_formula(found[1], windows)
+    return None

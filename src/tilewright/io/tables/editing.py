@@ -1,0 +1,104 @@
+"""A board's changes as edits to the cells of its sheet, and of the sheet of its settings."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from tilewright.errors import InputError, quote
+from tilewright.grid import Cell, Window, a1_name
+from tilewright.io.drawn.changes import UNFORMATTED, Changes
+from tilewright.io.drawn.page import Page
+from tilewright.io.drawn.reading import DrawnMap
+from tilewright.io.drawn.settings import Field
+from tilewright.io.drawn.sheet import range_name
+from tilewright.io.drawn.symbols import number_text
+from tilewright.io.tables.maps import as_value
+from tilewright.io.tables.table import CellEdit
+
+# The step to the neighbor on each side, clockwise from the top.
+STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
+
+
+def map_edits(changes: Changes, drawn: DrawnMap, page: Page) -> dict[Cell, CellEdit]:
+    edits = {
+        cell: CellEdit(as_value(text or ""), text is None, fill_from, font_from, model)
+        for cell, (text, fill_from, font_from, model) in changes.cells.items()
+    }
+    _refuse_merged(page, edits)
+    if changes.lines:
+        for cell, border in _borders(changes.lines, drawn, page):
+            edit = edits.get(cell, CellEdit(keeps_value=True))
+            edits[cell] = edit._replace(borders=(*edit.borders, border))
+    _refuse_formulas(page, edits)
+    return edits
+
+
+def _borders(
+    lines: Mapping[tuple[Cell, int], bool], drawn: DrawnMap, page: Page
+) -> Iterable[tuple[Cell, tuple[int, Cell, int]]]:
+    """Each side is copied from one with the commonest line of a wall, or of a gap between walls."""
+    frame = drawn.window.grown(1)
+    weights = page.own_borders(frame)
+    is_wall, inner = np.isin(weights, drawn.fences), weights[1:-1, 1:-1]
+
+    def model(is_like: np.ndarray, within: np.ndarray, margin: int) -> tuple[Cell, int]:
+        if not is_like.any():
+            return UNFORMATTED, 0
+        is_usual = is_like & (within == np.bincount(within[is_like]).argmax())
+        row, col, side = np.argwhere(is_usual)[0].tolist()
+        return Cell(frame.top + margin + row, frame.left + margin + col), side
+
+    wall, gap = model(is_wall, weights, 0), model(~is_wall[1:-1, 1:-1], inner, 1)
+    for (cell, side), is_walled in lines.items():
+        yield cell, (side, *(wall if is_walled else gap))
+        # A line of the outer wall may belong to the cell outside.
+        row, col, facing = cell.row + STEPS[side][0], cell.col + STEPS[side][1], (side + 2) % 4
+        is_outside = not drawn.window.covers(Window(row, col, row + 1, col + 1))
+        if is_outside and not is_walled and is_wall[row - frame.top, col - frame.left, facing]:
+            yield Cell(row, col), (facing, UNFORMATTED, 0)
+
+
+def settings_edits(rows: Sequence[Sequence[Field]], page: Page) -> dict[Cell, CellEdit]:
+    old = {
+        Cell(row, col): text
+        for row, line in enumerate(page.lines())
+        for col, text in enumerate(line)
+        if text
+    }
+    edits = dict.fromkeys(old, CellEdit())
+    for row, line in enumerate(rows):
+        for col, value in enumerate(line):
+            cell = Cell(row, col)
+            if old.get(cell) == (value if isinstance(value, str) else number_text(value)):
+                del edits[cell]
+            else:
+                edits[cell] = CellEdit(value)
+    _refuse_formulas(page, edits)
+    return edits
+
+
+def _first_within(blocks: Sequence[Window], cells: Iterable[Cell]) -> tuple[Window, Cell] | None:
+    chosen = set(cells)
+    for block in blocks:
+        top, left, bottom, right = block
+        for cell in [Cell(top, left)] if block.area == 1 else sorted(chosen):
+            if cell in chosen and top <= cell.row < bottom and left <= cell.col < right:
+                return block, cell
+    return None
+
+
+def _refuse_formulas(page: Page, edits: Mapping[Cell, CellEdit]) -> None:
+    overwritten = (cell for cell, edit in edits.items() if not edit.keeps_value)
+    if found := _first_within(page.formulas, overwritten):
+        raise InputError(
+            f"the edit would replace the formula in {a1_name(*found[1])} of sheet "
+            f"{quote(page.name)}"
+        )
+
+
+def _refuse_merged(page: Page, cells: Iterable[Cell]) -> None:
+    if found := _first_within(page.merged, cells):
+        raise InputError(
+            f"{a1_name(*found[1])} of sheet {quote(page.name)} has changed, and is part of the "
+            f"merged cells {range_name(found[0])}"
+        )

@@ -1,0 +1,135 @@
+"""A sheet to be written: values, styles and rules."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from tilewright.board import Board
+from tilewright.errors import InputError
+from tilewright.grid import Cell, Window, a1_name
+from tilewright.io.drawn.page import NO_BORDERS, WHOLE_SHEET
+from tilewright.scene.palette import Color
+
+MOST_WORKBOOK_CELLS = 2**22
+# Rows are kept free under a map, for its captions.
+CAPTION_ROWS = 8
+HIDDEN = 0
+# A column's width is in characters and a row's height in points. These make squares.
+CELL_WIDTH, CELL_HEIGHT = 4.3, 24
+
+
+class Formula(str):
+    """Without its "=". Any other string is text, whatever it begins with."""
+
+
+class Style(NamedTuple):
+    fill: Color | None = None
+    ink: Color | None = None
+    is_bold: bool = False
+    is_centered: bool = False
+    borders: tuple[int, int, int, int] = NO_BORDERS
+
+
+PLAIN, BOLD, CENTERED = Style(), Style(is_bold=True), Style(is_centered=True)
+
+Value = str | float | None
+# A row's number, and the column, value and style of each of its cells, from left to right.
+Row = tuple[int, Sequence[tuple[int, Value, Style]]]
+
+
+class Columns(NamedTuple):
+    """The width may be HIDDEN."""
+
+    left: int
+    right: int
+    width: float
+
+
+class TextRule(NamedTuple):
+    """Styles the cells that hold a text, or with `is_partial`, contain it."""
+
+    window: Window
+    text: str
+    style: Style
+    is_partial: bool = False
+
+
+class FormulaRule(NamedTuple):
+    """The formula is written for the window's first cell."""
+
+    window: Window
+    formula: str
+    style: Style
+
+
+class ColorScale(NamedTuple):
+    window: Window
+    colors: tuple[Color, Color, Color]
+
+
+Rule = TextRule | FormulaRule | ColorScale
+
+
+class Table(NamedTuple):
+    """`rows` are in order, and are read once. A map is printed on one page."""
+
+    name: str
+    rows: Iterable[Row]
+    columns: Sequence[Columns] = ()
+    rules: Sequence[Rule] = ()
+    is_map: bool = False
+
+
+class CellEdit(NamedTuple):
+    """A change to a cell of an existing sheet. All that it does not name stays.
+
+    The cell takes its fill and its font from other cells of the sheet, and each of its `borders`
+    from a side of another cell. Sides count clockwise from the top. Its value is a checkbox's if
+    that of the cell `type_from` is.
+    """
+
+    value: Value = None
+    keeps_value: bool = False
+    fill_from: Cell | None = None
+    font_from: Cell | None = None
+    type_from: Cell | None = None
+    borders: tuple[tuple[int, Cell, int], ...] = ()
+
+    @property
+    def keeps_style(self) -> bool:
+        return self.fill_from is None and self.font_from is None and not self.borders
+
+
+class Revision(NamedTuple):
+    """What to do to a workbook, with its sheets by name. `note` goes into its archive's comment."""
+
+    added: Sequence[Table] = ()
+    removed: Collection[str] = ()
+    edited: Mapping[str, Mapping[Cell, CellEdit]] = {}
+    note: str = ""
+    # Whether its formulas are to be worked out again when it is opened, or after every entry.
+    calculation: Literal["once", "live"] | None = None
+
+
+def listed(
+    lines: Iterable[Sequence[Value]], top: int, style: Style = PLAIN, left: int = 0
+) -> Iterable[Row]:
+    """Plain lines of values as rows."""
+    for row, line in enumerate(lines, start=top):
+        yield row, [(col, value, style) for col, value in enumerate(line, start=left)]
+
+
+def place_of(board: Board) -> Window:
+    """Where a board lies on a sheet: at its own addresses, unless they are before A1."""
+    window = board.grid.window
+    return window.moved(*board.origin) if min(board.origin) >= 0 else window
+
+
+def check_on_sheet(window: Window, board: Board) -> None:
+    is_inside = WHOLE_SHEET.covers(window.moved(CAPTION_ROWS, 0))
+    if window.area > MOST_WORKBOOK_CELLS or not is_inside:
+        rows, cols = board.shape
+        raise InputError(
+            f"A map of {rows:,} × {cols:,} at {a1_name(*place_of(board)[:2])} is too large for a "
+            f"workbook, which takes {MOST_WORKBOOK_CELLS:,} cells, in {WHOLE_SHEET.right:,} "
+            "columns. Save it as CSV or .twmap."
+        )

@@ -1,0 +1,1 @@
+"""Maps for play: virtual tabletops and paper."""

@@ -1,0 +1,194 @@
+"""Text maps: a line for each row, and a character for each cell."""
+
+from dataclasses import replace
+from typing import IO, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board import Attachment, Board
+from tilewright.board.areas import area_masks
+from tilewright.board.costs import ENTRY_COST
+from tilewright.board.markers import ROUTE_MARKER
+from tilewright.drawing import flat
+from tilewright.errors import InputError
+from tilewright.grid import MOST_CELLS, Cells
+from tilewright.io import delimited, losses
+from tilewright.io.attachments import options_of
+from tilewright.io.drawn.attachment import (
+    NOTES,
+    attach,
+    check_read_back,
+    written_back,
+)
+from tilewright.io.drawn.changes import Changes
+from tilewright.io.drawn.describing import with_routes_marked
+from tilewright.io.drawn.lines import decoded, read_lines
+from tilewright.io.drawn.posts import PostMaze, read_posts
+from tilewright.io.drawn.reading import DrawnMap, legend_of, read_posted
+from tilewright.io.drawn.retyping import retype, retype_markdown, retype_posts
+from tilewright.io.drawn.symbols import MARKER_SYMBOLS
+from tilewright.io.drawn.text_file import TextFile
+from tilewright.io.drawn.typed import Typed, find_cells, without_prose
+from tilewright.io.format import Reading, ReadOptions, WriteOptions
+from tilewright.io.wording import listing
+from tilewright.scene import Scene
+from tilewright.scene.palette import LOOKS
+
+MARKER_LETTERS = {name: symbol for symbol, name in MARKER_SYMBOLS.items() if len(symbol) == 1}
+END_LETTERS = {"start": "S", "goal": "G"}
+MARKER_LETTERS |= END_LETTERS
+# A cell may be followed by a space or a line end, so no map has more characters than this.
+MOST_CHARACTERS = 3 * MOST_CELLS
+
+
+class TypedMap(NamedTuple):
+    """A map, and how its cells lie in the file's lines."""
+
+    drawn: DrawnMap
+    arrangement: Typed | PostMaze | Literal["markdown", "table"]
+
+
+def read(content: bytes, options: ReadOptions) -> Reading:
+    drawn, arrangement = _read(content, options)
+    attach(drawn.board, "text", content, options, NOTES if drawn.has_notes else "")
+    is_table = arrangement in ("markdown", "table")
+    return Reading(drawn.board, drawn.understood).noting(is_table=is_table)
+
+
+def _read(content: bytes, options: ReadOptions) -> TypedMap:
+    text = decoded(content)
+    if table := delimited.from_markdown(text):
+        return TypedMap(delimited.read_table(table.encode(), options), "markdown")
+    if delimited.is_table(text, options):
+        return TypedMap(delimited.read_table(content, options), "table")
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(
+            f"The file has {len(text):,} characters, and a map has at most {MOST_CELLS:,} cells. "
+            "Use a smaller map."
+        )
+    if not options.legend.keys() & set("-|+") and (maze := read_posts(text)):
+        return TypedMap(read_posted(maze.sheet, maze.notes, options), maze)
+    lines, notes = text.split("\n"), list[str]()
+    if options.range is None:
+        lines, notes = without_prose(lines, legend_of(options))
+    typed = find_cells(lines, options.legend, as_drawn=options.range is not None)
+    drawn_layout = typed.layout
+    if drawn_layout is not None and options.range is None:
+        if options.layout not in (None, drawn_layout, "square"):
+            raise InputError(
+                f"The rows are indented as {drawn_layout} hexes, not {options.layout}. "
+                "Leave out --layout, or indent the other rows."
+            )
+        options = replace(options, layout=options.layout or drawn_layout)
+    advice = ", drawing floor as '.' if an editor trims spaces" if " " in text else ""
+    drawn = read_lines(typed.rows, list(map(len, typed.rows)), options, advice)
+    drawn = drawn.remarking(typed.remark, f"left out {listing(notes)}" if notes else "")
+    return TypedMap(drawn._replace(has_notes=drawn.has_notes or bool(notes)), typed)
+
+
+def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+    board, attachment = with_routes_marked(scene), scene.board.attachments.get("text")
+    lost = losses.lost_results(scene, keeps_routes=True)
+    if attachment is not None:
+
+        def rewrite(reading: ReadOptions) -> bytes | None:
+            try:
+                return _rewritten(attachment, board, reading)
+            except InputError:
+                if _is_replaceable(attachment, board):
+                    return None
+                raise
+
+        advice = "Undo that edit, choose another name, or save the map as .twmap."
+        if (text := written_back(attachment, options, rewrite, advice)) is not None:
+            file.write(text)
+            return lost
+    glyphs = _glyphs(board)
+    file.write(_new_text(glyphs))
+    return _lost(board, glyphs) + lost + losses.lost_extras(attachment)
+
+
+def _rewritten(attachment: Attachment, board: Board, options: ReadOptions) -> bytes:
+    drawn, arrangement = _read(attachment.content, options_of(attachment))
+    if arrangement == "table":
+        content = delimited.rewritten(attachment.content, drawn, board, options)
+    else:
+        board = _with_lettered_ends(board, drawn.board)
+        text, changes = TextFile(attachment.content), Changes(drawn, board)
+        if isinstance(arrangement, PostMaze):
+            retype_posts(text.lines, arrangement, changes)
+        elif isinstance(arrangement, Typed):
+            retype(text.lines, arrangement, changes)
+        else:
+            retype_markdown(text.lines, changes)
+        content = bytes(text)
+    check_read_back(board, _read(content, options).drawn.board, keeps_order=False)
+    return content
+
+
+def _with_lettered_ends(board: Board, as_read: Board) -> Board:
+    """A new start or goal becomes the letter that stands for it in text."""
+    lettered = board.copy()
+    with lettered.edit() as edit:
+        for name, letter in END_LETTERS.items():
+            if name in board.markers and name not in as_read.markers:
+                edit.mark(letter, board.markers[name])
+                edit.unmark(name)
+    return lettered
+
+
+def _is_replaceable(attachment: Attachment, board: Board) -> bool:
+    """Whether the file is only what we would write of its map, and a new one would lose nothing."""
+    as_read = _read(attachment.content, options_of(attachment)).drawn.board
+    return attachment.content == _new_text(_glyphs(as_read)) and not _lost(board, _glyphs(board))
+
+
+def _glyphs(board: Board) -> NDArray[np.str_]:
+    glyphs = flat.terrain_glyphs(board)
+    # The route comes first, so that other markers show over it.
+    for name in sorted(board.markers, key=lambda name: name != ROUTE_MARKER):
+        if name in MARKER_LETTERS:
+            glyphs[Cells(board.markers[name]).indices] = MARKER_LETTERS[name]
+    return glyphs
+
+
+def _new_text(glyphs: NDArray[np.str_]) -> bytes:
+    return b"".join(row.view(f"U{len(row)}").item().encode() + b"\n" for row in glyphs)
+
+
+def _lost(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
+    return [
+        *_lost_terrain(board, glyphs),
+        *losses.listed("the markers", _lost_markers(board, glyphs)),
+        *losses.lost_structure(Scene(board), keeps_attributes=_kept_attributes(board, glyphs)),
+    ]
+
+
+def _lost_terrain(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
+    hidden, reshaped = [], []
+    for name, masks in board.layers().items():
+        present = masks != 0
+        if name not in LOOKS or (glyphs[present] != LOOKS[name].glyph).any():
+            hidden.append(name)
+        elif board.terrains[name].kind == "line" or not np.array_equal(
+            masks, area_masks(board.grid, present, edges_continue=False)
+        ):
+            reshaped.append(name)
+    return losses.listed("some or all of the", hidden) + losses.listed("the masks of", reshaped)
+
+
+def _lost_markers(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
+    return [
+        name
+        for name, cells in board.markers.items()
+        if name != ROUTE_MARKER
+        and (glyphs[Cells(cells).indices] != MARKER_LETTERS.get(name, "")).any()
+    ]
+
+
+def _kept_attributes(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
+    costs = flat.own_costs(board)
+    if costs is None or not np.char.isdigit(glyphs[costs != 1]).all():
+        return []
+    return [ENTRY_COST]

@@ -1,0 +1,185 @@
+"""Maps of Battle for Wesnoth: rows of terrain codes, with the players' starts."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright import files
+from tilewright.board import OPEN, Board, markers
+from tilewright.board.terrain import ROAD
+from tilewright.errors import InputError, count_of, quote
+from tilewright.grid import Cell, Grid
+from tilewright.grid.grid import check_size
+from tilewright.grid.hex_sides import CENTER, SIDES
+from tilewright.io.ambiguity import AmbiguousMap, Choice
+from tilewright.io.coverage import sides_between
+from tilewright.io.format import Format, Reading, ReadOptions
+from tilewright.io.links import both_ends, links_among
+from tilewright.io.wesnoth_codes import CODE, Meaning, meaning_of, unknown_overlays
+from tilewright.io.wording import listing
+
+Flags = NDArray[np.bool_]
+
+CODE_ATTRIBUTE = "wesnoth_code"
+# The file counts its border, and is even-q. Without the border, the columns change parity.
+LAYOUT = "odd-q"
+HEADER = re.compile(r"\s*(border_size|usage)\s*=\s*+(\w*)\s*")
+# We write no Wesnoth maps, so nothing may be saved over one.
+UNREAD = "the border and the Wesnoth format"
+
+
+def recognizes(content: bytes) -> bool:
+    start = content[: files.BYTES_SNIFFED].replace(b"\0", b"").decode("ascii", "ignore")
+    return re.match(rf"\s*(border_size\s*=|usage\s*=|(\w+ +)*{CODE}\s*,)", start) is not None
+
+
+def read(content: bytes, options: ReadOptions) -> Reading:
+    replace(options, legend={}).refuse("A Wesnoth map has its own layout and size")
+    border, lines = _split_header(files.decode(content))
+    cells = _read_rows(lines, border)
+    grid = Grid(len(cells), len(cells[0]), LAYOUT)
+    distinct = {text: number for number, text in enumerate({t: 0 for row in cells for t in row})}
+    kinds = np.array([[distinct[text] for text in row] for row in cells])
+    codes = [(text.split() or [""])[-1] for text in distinct]
+    meanings = _meanings(codes, kinds, lines[border:], border, options)
+
+    board = Board(grid, edges="continue")
+    _paint(board, meanings, kinds)
+    with board.edit() as edit:
+        edit.set_attributes(CODE_ATTRIBUTE, np.array(codes)[kinds])
+        for name, cell in sorted(
+            _starts(distinct, kinds), key=lambda start: (len(start[0]), start)
+        ):
+            edit.mark(name, cell)
+    ignored = ", ".join(f"^{overlay}" for overlay in unknown_overlays(codes, options.legend))
+    note = f"took the overlays {ignored} as decoration. Add --legend if they are more."
+    return Reading(board, note if ignored else "").noting(unread=UNREAD)
+
+
+def _split_header(text: str) -> tuple[int, list[tuple[int, str]]]:
+    """The width of the border, and each row with its line's number."""
+    border = 1
+    rows: list[tuple[int, str]] = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        setting = None if rows else HEADER.fullmatch(line)
+        if setting and setting[1] == "border_size":
+            if setting[2] not in ("0", "1"):
+                raise InputError(f"Line {number}: border_size cannot be {setting[2]!r}: use 1.")
+            border = int(setting[2])
+        elif line.strip() and not setting:
+            rows.append((number, line))
+    return border, rows
+
+
+def _read_rows(lines: list[tuple[int, str]], border: int) -> list[list[str]]:
+    """The text of each cell inside the border."""
+    widths = [line.rstrip().removesuffix(",").count(",") + 1 for _, line in lines]
+    width = Counter(widths).most_common(1)[0][0] if lines else 0
+    for (number, _), count in zip(lines, widths, strict=True):
+        if count != width:
+            raise InputError(
+                f"Line {number} has {count_of(count, 'cell')}, and most have {width}. Every row "
+                "must be equally long: check its commas, or copy the file again."
+            )
+    if min(len(lines), width) <= 2 * border:
+        raise InputError(
+            f"The map has {count_of(len(lines), 'row')} of {count_of(width, 'cell')}, which leaves "
+            "nothing inside its border. Copy the file again."
+        )
+    check_size(len(lines) - 2 * border, width - 2 * border)
+    return [
+        [text.strip() for text in line.split(",")[border : width - border]]
+        for _, line in lines[border : len(lines) - border]
+    ]
+
+
+def _meanings(
+    codes: list[str],
+    kinds: NDArray[np.intp],
+    lines: list[tuple[int, str]],
+    border: int,
+    options: ReadOptions,
+) -> list[Meaning]:
+    meanings = [meaning_of(code, options.legend) for code in codes]
+    unknown = [number for number, meaning in enumerate(meanings) if meaning is None]
+    if unknown:
+        row, col = np.argwhere(kinds == unknown[0])[0].tolist()
+        names = list(dict.fromkeys(codes[number] for number in unknown))
+        place = f"Line {lines[row][0]}, cell {col + border + 1}"
+        if not re.fullmatch(CODE, names[0]):
+            raise InputError(f"{place}: {quote(names[0])} is not a terrain code, such as Gg^Fp.")
+        base, _, overlay = names[0].partition("^")
+        is_overlay = meaning_of(base, options.legend) is not None
+        example = Choice("legend", f"^{overlay}=floor" if is_overlay else f"{base}=forest")
+        raise AmbiguousMap(
+            f"{place}: the map has terrain codes of its own: {listing(names)}. Say what each "
+            f"means, as in --legend '{example.value}'.",
+            [example],
+        )
+    return [meaning for meaning in meanings if meaning is not None]
+
+
+def _starts(distinct: dict[str, int], kinds: NDArray[np.intp]) -> list[tuple[str, Cell]]:
+    """A number before a code is a player's start. Any other word is a marker of that name."""
+    labels = [text.split()[:-1] for text in distinct]
+    return [
+        (markers.PLAYER_PREFIX + label if label.isdigit() else label, Cell(row, col))
+        for row, col in np.argwhere(np.array(list(map(bool, labels)))[kinds]).tolist()
+        for label in labels[kinds[row, col]]
+    ]
+
+
+def _paint(board: Board, meanings: list[Meaning], kinds: NDArray[np.intp]) -> None:
+    def where(terrain: str) -> Flags:
+        return np.array([terrain in meaning.terrains for meaning in meanings])[kinds]
+
+    named = sorted({terrain for meaning in meanings for terrain in meaning.terrains} - {OPEN, ROAD})
+    areas = {terrain: where(terrain) for terrain in named}
+    barriers = [terrain for terrain in named if board.terrains[terrain].impassable]
+    is_passable = where(ROAD) | ~np.any([areas[terrain] for terrain in barriers], axis=0)
+    spans = np.array([meaning.span for meaning in meanings])[kinds]
+    links = _road_links(board.grid, where(ROAD), spans, is_passable)
+    # In the game a bridge is entered from any side. Here what it spans would close all but its
+    # ends, so where there is ground at another side, that gives way: deep water to shallows.
+    is_boarded = (spans != 0) & (sides_between(board.grid, is_passable) & ~links != 0)
+    if "water" in areas:
+        areas["shallows"] = where("shallows") | (areas["water"] & is_boarded)
+    with board.edit() as edit:
+        for terrain, is_present in areas.items():
+            edit.paint(terrain, is_present & ~is_boarded if terrain in barriers else is_present)
+        edit.set_masks(ROAD, links)
+        is_floor = np.array([meaning.is_floor for meaning in meanings])[kinds]
+        is_wide = _is_wide(board.grid, where(ROAD) & (spans == 0))
+        edit.set_attribute(markers.PAVED, is_floor | is_wide | (links == CENTER), True)
+        for attribute, values in (
+            (markers.TEMPERATURE, [meaning.temperature for meaning in meanings]),
+            (markers.FORTIFICATION, [meaning.fortification for meaning in meanings]),
+        ):
+            is_set = np.array([value is not None for value in values])[kinds]
+            numbers = np.array([value or 0 for value in values], np.int16)[kinds]
+            edit.set_attribute(attribute, is_set, numbers[is_set])
+
+
+def _is_wide(grid: Grid, is_road: Flags) -> Flags:
+    """Where three hexes of road meet at a corner, they are a yard and not a lane."""
+    around = [grid.neighbor_plane(is_road, side, outside=False) for side in range(SIDES)]
+    is_wide: Flags = is_road & np.any([around[side - 1] & around[side] for side in range(SIDES)], 0)
+    return is_wide
+
+
+def _road_links(
+    grid: Grid, is_road: Flags, spans: NDArray[np.int64], is_passable: Flags
+) -> NDArray[np.int64]:
+    """The file has no links. Roads join their neighbors, and a bridge what lies at its ends."""
+
+    links = links_among(grid, is_road & (spans == 0))
+    for side in range(SIDES):
+        is_landing = grid.neighbor_plane(is_passable, side, outside=False)
+        links |= both_ends(grid, (spans >> side & 1 == 1) & is_landing, side)
+    return np.where(is_road & (links == 0), CENTER, links)
+
+
+WESNOTH = Format("Wesnoth map", (".map",), read, recognizes=recognizes)

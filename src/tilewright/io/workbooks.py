@@ -1,0 +1,209 @@
+"""Excel and OpenDocument workbooks. Edits and results go back into a copy of the user's own."""
+
+import io
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, NamedTuple
+from weakref import WeakKeyDictionary
+
+from tilewright.board import Attachment, Board
+from tilewright.errors import InputError, quote
+from tilewright.io import archives
+from tilewright.io.attachments import options_of
+from tilewright.io.drawn import own
+from tilewright.io.drawn.attachment import (
+    attach,
+    check_read_back,
+    difference,
+    has_extension_of,
+    refusal,
+)
+from tilewright.io.drawn.changes import Changes
+from tilewright.io.drawn.page import Page
+from tilewright.io.drawn.workbook import DrawnSheet, read_workbook
+from tilewright.io.format import Reading, ReadOptions, WriteOptions
+from tilewright.io.ods import CONTENT
+from tilewright.io.ods import reader as ods_reader
+from tilewright.io.ods import writer as ods_writer
+from tilewright.io.tables.book import free_suffix, new_tables, result_tables
+from tilewright.io.tables.editing import map_edits, settings_edits
+from tilewright.io.tables.live import typed_walls
+from tilewright.io.tables.maps import settings_table
+from tilewright.io.tables.table import Revision
+from tilewright.io.wording import listing
+from tilewright.io.xlsx import reader as xlsx_reader
+from tilewright.io.xlsx import writer as xlsx_writer
+from tilewright.io.xlsx.package import Package
+from tilewright.scene import Scene
+
+EMPTY_PARTS = {"xlsx": xlsx_writer.EMPTY_PARTS, "ods": ods_writer.EMPTY_PARTS}
+# Other programs add further parts to whatever they save.
+ADDED_PART = re.compile(r"xl/styles\.xml|xl/worksheets/sheet\d+\.xml")
+ADVICE = "Undo that edit, or save the map as .twmap or CSV."
+
+
+class Workbook(NamedTuple):
+    """`kind` is "xlsx" or "ods". It `has_only_our_parts` if no other program has saved it."""
+
+    content: bytes
+    kind: str
+    pages: list[Page]
+    found: DrawnSheet
+    has_macros: bool
+    has_only_our_parts: bool
+
+
+# Reading is most of the work of solving a large workbook, so saving does not repeat it.
+_AS_READ = WeakKeyDictionary[Attachment, Workbook]()
+
+
+def _open(content: bytes, options: ReadOptions) -> Workbook:
+    with archives.opened(content) as archive:
+        parts = archive.namelist()
+        if CONTENT in parts:
+            kind, pages, has_macros = "ods", ods_reader.read_pages(archive), False
+        else:
+            package = Package(archive)
+            kind, pages = "xlsx", xlsx_reader.read_pages(package)
+            has_macros = package.part_of("vbaProject") is not None
+    is_ours = all(part in EMPTY_PARTS[kind] or ADDED_PART.fullmatch(part) for part in parts)
+    return Workbook(content, kind, pages, read_workbook(pages, options), has_macros, is_ours)
+
+
+def read(content: bytes, options: ReadOptions) -> Reading:
+    book = _open(content, options)
+    drawn, extras = book.found.drawn, _extras(book)
+    board = drawn.board.copy()
+    attach(board, book.kind, content, options, extras, sheet=book.found.page.name)
+    _AS_READ[board.attachments[book.kind]] = book
+    return Reading(board, drawn.understood).noting(is_table=True)
+
+
+def _extras(book: Workbook) -> str:
+    drawn, page, settings_page = book.found
+    others = [quote(each.name) for each in book.pages if each is not page and not own.is_ours(each)]
+    extras = [f"the sheet{'s' if len(others) > 1 else ''} {listing(others)}"] if others else []
+    if settings_page is None or drawn.has_notes or not book.has_only_our_parts:
+        extras.append("the notes and formatting" if drawn.has_notes else "the formatting")
+    if any(each.formulas for each in book.pages if not own.is_ours(each)):
+        extras.append("the formulas")
+    if book.has_macros:
+        extras.append("the macros")
+    return ", ".join(extras)
+
+
+def write_xlsx(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+    return _write("xlsx", file, scene, options)
+
+
+def write_ods(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+    return _write("ods", file, scene, options)
+
+
+def _write(kind: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+    lost = [] if scene.sight is None else ["the sight"]
+    attachment, extension = scene.board.attachments.get(kind), options.path.suffix.lower()
+    is_live = options.live and kind == "xlsx"
+    if attachment is None:
+        file.write(_new(kind, scene, extension, is_live=is_live))
+        return lost
+    book = _AS_READ.get(attachment) or _open(attachment.content, options_of(attachment))
+    if difference(scene.board, book.found.drawn.board):
+        if _is_only_the_board(book, attachment):
+            file.write(_new(kind, scene, extension, is_live=is_live))
+            return lost
+        reading = options_of(attachment)
+        try:
+            book = _with_edits(book, scene.board, reading)
+        except InputError as cause:
+            raise refusal(attachment, cause, ADVICE) from None
+    new_extension = None if has_extension_of(attachment, options.path) else extension
+    if scene.has_search or is_live or new_extension:
+        revision = _with_results(book, scene, is_live=is_live)
+        file.write(_revised(book.content, kind, revision, new_extension))
+    else:
+        file.write(book.content)
+    return [*lost, "the macros"] if book.has_macros and new_extension == ".xlsx" else lost
+
+
+def _is_only_the_board(book: Workbook, attachment: Attachment) -> bool:
+    """Whether it is exactly what we would write of its map, so that writing anew loses nothing."""
+    scene, extension = Scene(book.found.drawn.board), Path(attachment.name).suffix.lower()
+    return not attachment.extras and book.content == _new(book.kind, scene, extension)
+
+
+def _new(kind: str, scene: Scene, extension: str, *, is_live: bool = False) -> bytes:
+    tables = new_tables(scene, is_live=is_live)
+    results = [table.name for table in tables[1:-1]]
+    note = json.dumps({own.MAP_SHEET: results}) if results else ""
+    revision = Revision(tables, note=note, calculation="live" if is_live else None)
+    empty = archives.archive_of(EMPTY_PARTS[kind])
+    return _revised(empty, kind, revision, extension if extension == ".xlsm" else None)
+
+
+def _revised(content: bytes, kind: str, revision: Revision, extension: str | None = None) -> bytes:
+    revised = io.BytesIO()
+    with archives.copied(content) as archive:
+        if kind == "ods":
+            ods_writer.revise(archive, revision, revised)
+        else:
+            xlsx_writer.revise(Package(archive), revision, revised, extension)
+    return revised.getvalue()
+
+
+def _with_edits(book: Workbook, board: Board, options: ReadOptions) -> Workbook:
+    """The cells alone are changed if that is enough, and otherwise the settings too."""
+    drawn, page, settings_page = book.found
+    changes = Changes(drawn, board)
+    edits = map_edits(changes, drawn, page)
+    with archives.copied(book.content) as archive:
+        note = archives.note_of(archive)
+    has_formulas = any(each.formulas for each in book.pages)
+    revision = Revision(
+        edited={page.name: edits} if edits else {},
+        note=note,
+        calculation="once" if edits and has_formulas else None,
+    )
+
+    def checked(revision: Revision) -> Workbook:
+        revised = _open(_revised(book.content, book.kind, revision), options)
+        check_read_back(board, revised.found.drawn.board)
+        return revised
+
+    with suppress(InputError):
+        return checked(revision)
+    was_default = settings_page is not None and own.sheet_of(settings_page).is_default
+    around = page.sheet(own.surroundings(drawn.window))
+    rows = changes.settings(around, page.name, is_default=was_default or options.sheet is None)
+    if settings_page is not None:
+        edited = {**revision.edited, settings_page.name: settings_edits(rows, settings_page)}
+        return checked(revision._replace(edited=edited))
+    suffix = free_suffix((own.SETTINGS_SHEET,), _sheet_names(book))
+    return checked(revision._replace(added=[settings_table(own.SETTINGS_SHEET + suffix, rows)]))
+
+
+def _with_results(book: Workbook, scene: Scene, *, is_live: bool) -> Revision:
+    """The archive's note names our earlier results, as long as no other program has saved it.
+
+    Once one has, the user may have added to those sheets, or refer to them, and so they stay.
+    """
+    drawn, page, _ = book.found
+    with archives.copied(book.content) as archive:
+        results = json.loads(archives.note_of(archive) or "{}")
+    removed = results.pop(page.name, []) if scene.has_search else []
+    taken = set(_sheet_names(book)) - set(removed)
+    added = result_tables(scene, taken, typed_walls(page.name, drawn) if is_live else None)
+    if added:
+        results[page.name] = [table.name for table in added]
+    note = json.dumps(results) if results else ""
+    return Revision(added, removed, note=note, calculation="live" if is_live else None)
+
+
+def _sheet_names(book: Workbook) -> list[str]:
+    """A sheet that is only a chart is no page, but has a name too."""
+    if book.kind == "ods":
+        return [page.name for page in book.pages]
+    with archives.copied(book.content) as archive:
+        return xlsx_writer.sheet_names(Package(archive))

@@ -1,0 +1,142 @@
+"""Adds our styles after a workbook's own, whose numbers therefore stay as they are."""
+
+from xml.dom.minidom import Element as Node
+
+from tilewright.io.drawn.sheet import BORDER_NAMES
+from tilewright.io.markup import EditedXml
+from tilewright.io.tables.table import Style
+from tilewright.scene.palette import INK, Color, code_of
+
+# The lists of a style sheet, in the order that the standard demands.
+LISTS = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "cellStyles", "dxfs")
+LATER = ("tableStyles", "colors", "extLst")
+# What a list must begin with. Excel reserves the first two fills.
+DEFAULTS = {
+    "fonts": ['<font><sz val="11"/><name val="Calibri"/></font>'],
+    "fills": [f'<fill><patternFill patternType="{kind}"/></fill>' for kind in ("none", "gray125")],
+    "borders": ["<border><left/><right/><top/><bottom/><diagonal/></border>"],
+    "cellStyleXfs": ['<xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>'],
+    "cellXfs": ['<xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>'],
+    "cellStyles": ['<cellStyle name="Normal" xfId="0" builtinId="0"/>'],
+    "dxfs": [],
+}
+STRICT = "http://purl.oclc.org/ooxml/spreadsheetml/main"
+SIDES, STRICT_SIDES = ("top", "right", "bottom", "left"), ("top", "end", "bottom", "start")
+# A border lists its sides as left, right, top and bottom.
+SIDE_ORDER = (3, 1, 0, 2)
+CENTERING = '<alignment horizontal="center" vertical="center" shrinkToFit="1"/>'
+
+
+def color_element(tag: str, color: Color) -> str:
+    return f'<{tag} rgb="FF{code_of(color)[1:]}"/>'
+
+
+class Stylebook:
+    def __init__(self, document: EditedXml) -> None:
+        self._document = document
+        self._numbers: dict[Style, int] = {}
+        self._side_names = STRICT_SIDES if document.namespace == STRICT else SIDES
+        self._lists = {
+            name: document.child(name, before=(*LISTS[LISTS.index(name) + 1 :], *LATER))
+            for name in DEFAULTS
+        }
+        self._items = {name: document.children(node) for name, node in self._lists.items()}
+        # An item that is there already is used again, so that saving often adds nothing.
+        self._known = {
+            (name, item.toxml()): number
+            for name, items in self._items.items()
+            for number, item in enumerate(items)
+        }
+        for name, defaults in DEFAULTS.items():
+            for item in defaults[len(self._items[name]) :]:
+                self._append(name, document.parsed(item))
+
+    def _append(self, name: str, item: Node) -> int:
+        self._items[name].append(self._lists[name].appendChild(item))
+        self._lists[name].setAttribute("count", str(len(self._items[name])))
+        return len(self._items[name]) - 1
+
+    def _add(self, name: str, item: str | Node) -> int:
+        key = name, item if isinstance(item, str) else item.toxml()
+        if key not in self._known:
+            node = self._document.parsed(item) if isinstance(item, str) else item
+            self._known[key] = self._append(name, node)
+        return self._known[key]
+
+    def mixed(
+        self, own: int, fill_from: int, font_from: int, borders: tuple[tuple[int, int, int], ...]
+    ) -> int:
+        """A style with parts of others. `borders` are a side, and the style and side to copy."""
+        styles = self._items["cellXfs"]
+        style = self._document.renamed(styles[own], "xf")
+        parts = {
+            "Fill": styles[fill_from].getAttribute("fillId") or "0",
+            "Font": styles[font_from].getAttribute("fontId") or "0",
+        }
+        if borders:
+            parts["Border"] = str(self._mixed_border(own, borders))
+        for name, number in parts.items():
+            if number != (style.getAttribute(f"{name.lower()}Id") or "0"):
+                style.setAttribute(f"{name.lower()}Id", number)
+                style.setAttribute(f"apply{name}", "1")
+        if not _named(style, "alignment") and (found := _named(styles[font_from], "alignment")):
+            style.insertBefore(self._document.renamed(found, "alignment"), style.firstChild)
+            style.setAttribute("applyAlignment", "1")
+        return own if style.toxml() == styles[own].toxml() else self._add("cellXfs", style)
+
+    def _border_of(self, style: int) -> Node:
+        number = self._items["cellXfs"][style].getAttribute("borderId")
+        return self._items["borders"][int(number or 0)]
+
+    def _mixed_border(self, own: int, borders: tuple[tuple[int, int, int], ...]) -> int:
+        border = self._document.renamed(self._border_of(own), "border")
+        models = {side: (own, side) for side in SIDE_ORDER}
+        models |= {side: (style, its_side) for side, style, its_side in borders}
+        for side in reversed(SIDE_ORDER):
+            name, (style, its_side) = self._side_names[side], models[side]
+            while old := _named(border, SIDES[side], STRICT_SIDES[side]):
+                border.removeChild(old)
+            line = _named(self._border_of(style), SIDES[its_side], STRICT_SIDES[its_side])
+            line = self._document.renamed(line or self._document.parsed("<top/>"), name)
+            border.insertBefore(line, border.firstChild)
+        return self._add("borders", border)
+
+    def number(self, style: Style) -> int:
+        if style not in self._numbers:
+            font = f'<font>{_lettering(style)}<sz val="10"/><name val="Arial"/></font>'
+            fill = 0 if style.fill is None else self._add("fills", _fill(style.fill))
+            parts = f'fontId="{self._add("fonts", font)}" fillId="{fill}" '
+            parts += f'borderId="{self._add("borders", _border(style, self._side_names))}"'
+            applied = 'applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1"'
+            alignment = CENTERING if style.is_centered else '<alignment vertical="center"/>'
+            item = f'<xf numFmtId="0" {parts} xfId="0" {applied}>{alignment}</xf>'
+            self._numbers[style] = self._add("cellXfs", item)
+        return self._numbers[style]
+
+    def rule_number(self, style: Style) -> int:
+        fill = "" if style.fill is None else _fill(style.fill)
+        return self._add("dxfs", f"<dxf><font>{_lettering(style)}</font>{fill}</dxf>")
+
+
+def _lettering(style: Style) -> str:
+    return "<b/>" * style.is_bold + color_element("color", style.ink or INK)
+
+
+def _fill(color: Color) -> str:
+    """A cell shows the first color, and a rule the second."""
+    colors = color_element("fgColor", color) + color_element("bgColor", color)
+    return f'<fill><patternFill patternType="solid">{colors}</patternFill></fill>'
+
+
+def _border(style: Style, names: tuple[str, ...]) -> str:
+    sides = "".join(
+        f'<{name} style="{BORDER_NAMES[weight]}">{color_element("color", INK)}</{name}>'
+        if weight
+        else f"<{name}/>"
+        for name, weight in ((names[side], style.borders[side]) for side in SIDE_ORDER)
+    )
+    return f"<border>{sides}<diagonal/></border>"
+
+
+def _named(parent: Node, *names: str) -> Node | None:
+    return next((node for node in EditedXml.children(parent) if node.localName in names), None)

@@ -1,0 +1,217 @@
+"""What is to be drawn: a board and the results over it."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from string import digits
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board import Board, Room
+from tilewright.board.markers import (
+    BASE_MARKER,
+    GOAL_MARKERS,
+    NAME,
+    RESOURCE_MARKER,
+    ROUTE_MARKER,
+    START_MARKERS,
+    UNIT_MARKER,
+)
+from tilewright.errors import InputError, quote
+from tilewright.grid import Cell
+from tilewright.routing import Field, Route, Wave
+from tilewright.routing.crowds.moves import Moves
+from tilewright.scene.heat import Heat
+from tilewright.scene.players import players_view
+from tilewright.sight import Sight
+
+Role = Literal["start", "goal", "base", "other", "route"]
+ROLES = get_args(Role)  # most important first
+
+LONGEST_LABEL = 3
+# The options of a recipe that tell how deep a level lies.
+LEVEL_OPTIONS = ("depth", "level")
+MARKER_MEANINGS = {UNIT_MARKER: "unit", RESOURCE_MARKER: "resource", BASE_MARKER: "base"}
+
+
+class Pin(NamedTuple):
+    """How a marker, or an unmarked end of a route, is shown."""
+
+    role: Role
+    label: str
+    meaning: str
+
+    @property
+    def is_end(self) -> bool:
+        return self.role in ("start", "goal")
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`routes` includes the wave's own. The players' board lists no rooms, so see `shown_rooms`."""
+
+    board: Board
+    routes: tuple[Route, ...] = ()
+    wave: Wave | None = None
+    field: Field | None = None
+    sight: Sight | None = None
+    moves: Moves | None = None
+    is_for_players: bool = False
+    shown_rooms: tuple[Room, ...] = ()
+
+    @classmethod
+    def of(cls, board: Board, results: Iterable[object]) -> "Scene":
+        """Sort out results. None is passed over, so `wave.route` can be given as it is."""
+        given = [result for result in results if result is not None]
+        for result in given:
+            if not isinstance(result, Route | Wave | Field | Sight | Moves):
+                raise InputError(
+                    f"Cannot draw {quote(result)}: give a Route, Wave, Field, Sight, Plan or "
+                    "Gathering."
+                )
+            if result.grid != board.grid:
+                raise InputError(
+                    f"{result} was found on {result.grid}, but the board is on {board.grid}: "
+                    "draw it on its own map."
+                )
+        waves = [result for result in given if isinstance(result, Wave)]
+        fields = [result for result in given if isinstance(result, Field)]
+        sights = [result for result in given if isinstance(result, Sight)]
+        moves = [result for result in given if isinstance(result, Moves)]
+        if max(len(waves) + len(fields), len(sights), len(moves)) > 1:
+            raise InputError(
+                "These would hide each other: draw one wave or field, one sight, and one plan or "
+                "gathering."
+            )
+        routes = [wave.route for wave in waves if wave.route is not None]
+        routes += [result for result in given if isinstance(result, Route)]
+        return cls(
+            board,
+            tuple(dict.fromkeys(routes)),
+            next(iter(waves), None),
+            next(iter(fields), None),
+            next(iter(sights), None),
+            next(iter(moves), None),
+        )
+
+    @property
+    def has_search(self) -> bool:
+        """Whether there is a route, a wave or a field."""
+        return bool(self.routes) or self.heat is not None
+
+    def for_players(self, public: Iterable[str] = ()) -> "Scene":
+        """Its recipe keeps only what titles show. With the seed, players could make it again."""
+        if self.is_for_players:
+            return self
+        in_use, recipe = self._cells_of_results(), self.board.recipe
+        view = players_view(self.board, public, in_use=in_use)
+        if (view.is_hidden & in_use).any():
+            raise InputError(
+                "This result reaches cells that the players do not see, and would give them away. "
+                "Find it on the players' version, or with a movement that secret ways stop."
+            )
+        if recipe is not None:
+            levels = {key: recipe.options[key] for key in LEVEL_OPTIONS if key in recipe.options}
+            view.board.recipe = recipe._replace(seed=0, options=levels)
+        return replace(self, board=view.board, is_for_players=True, shown_rooms=view.rooms)
+
+    def _cells_of_results(self) -> NDArray[np.bool_]:
+        is_drawn = self.route_mask.copy()
+        if self.heat is not None:
+            is_drawn |= self.heat.levels >= 0
+        if self.moves is not None:
+            is_drawn[tuple(self.moves.array.T)] = True
+        if self.sight_mask is not None:  # a secret door is seen just as a wall would be
+            is_drawn |= self.sight_mask & (self.board.masks("secret_door") == 0)
+        for cell in self.pins({}):
+            is_drawn[cell] = True
+        return is_drawn
+
+    @cached_property
+    def heat(self) -> Heat | None:
+        spread = self.wave or self.field
+        return None if spread is None else Heat.of(spread)
+
+    @cached_property
+    def route_mask(self) -> NDArray[np.bool_]:
+        """Which cells some route passes."""
+        is_on_route = np.zeros(self.board.shape, bool)
+        for route in self.routes:
+            is_on_route[route.indices] = True
+        return is_on_route
+
+    @cached_property
+    def range_mask(self) -> NDArray[np.bool_] | None:
+        """Which cells are in range, if the field has a budget."""
+        return self.field.mask if self.field is not None and self.field.budget < math.inf else None
+
+    @cached_property
+    def sight_mask(self) -> NDArray[np.bool_] | None:
+        return None if self.sight is None else self.sight.mask
+
+    def pins(self, markers: Mapping[str, Sequence[Cell]] | None = None) -> dict[Cell, Pin]:
+        """What stands on each cell, of the board's markers or these, and the results' ends.
+
+        A start or goal hides any other marker there.
+        """
+        shown = self.board.markers if markers is None else markers
+        pins: dict[Cell, Pin] = {}
+        for name in sorted(shown, key=_rank):
+            if self.moves is None or name != UNIT_MARKER:  # units that move are tokens
+                pins.update(dict.fromkeys(shown[name], _pin_of(name)))
+        starts = [route.start for route in self.routes]
+        goals = [route.goal for route in self.routes]
+        if self.wave is not None:
+            starts.append(self.wave.start)
+            goals += self.wave.goals
+        if self.field is not None:
+            (goals if self.field.toward else starts).extend(self.field.sources)
+        if self.sight is not None:
+            starts.append(self.sight.origin)
+        labels = {pin.label for pin in pins.values()}
+        start_label, goal_label = "AZ" if labels & {"S", "G"} else "SG"
+        ends = dict.fromkeys(goals, Pin("goal", goal_label, "to"))
+        ends |= dict.fromkeys(starts, Pin("start", start_label, "from"))
+        for cell, pin in ends.items():
+            if cell not in pins or pins[cell].role == "route":
+                pins[cell] = pin
+        return pins
+
+    def name_of(self, cell: Cell) -> str:
+        """A cell's own name, or its marker, or else its address."""
+        tile = self.board.tile(cell)
+        if name := str(tile.attributes.get(NAME, "")).strip():
+            return name
+        markers = [name for name in tile.markers if name != ROUTE_MARKER]
+        if markers:
+            return max(markers, key=_rank)
+        return self.board.a1(cell) if self.board.is_table else str(cell)
+
+
+def _role_of(name: str) -> Role:
+    if name in START_MARKERS:
+        return "start"
+    if name in GOAL_MARKERS:
+        return "goal"
+    if name == ROUTE_MARKER:
+        return "route"
+    return "base" if name == BASE_MARKER else "other"
+
+
+def _rank(name: str) -> int:
+    return -ROLES.index(_role_of(name))
+
+
+def _pin_of(name: str) -> Pin:
+    role = _role_of(name)
+    shown = "".join(letter if letter.isprintable() else "?" for letter in name.strip())
+    if role == "route":
+        return Pin(role, "*", name)
+    if role == "other":
+        number = shown[len(shown.rstrip(digits)) :][: LONGEST_LABEL - 1]
+        return Pin(role, shown if len(shown) <= LONGEST_LABEL else shown[0] + number, shown)
+    label = name if len(name) <= LONGEST_LABEL else name[0].upper()
+    return Pin(role, label, MARKER_MEANINGS.get(name, role))

@@ -1,0 +1,180 @@
+"""A survey from its beginning to its end."""
+
+import inspect
+import json
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tilewright import files, generators
+from tilewright import io as formats
+from tilewright.board import Board
+from tilewright.drawing import STYLES
+from tilewright.errors import InputError, count_of, quote, require_choice, whole_number
+from tilewright.log import log
+from tilewright.rng import Rng
+from tilewright.routing import MovementLike, read_movement
+from tilewright.surveys import ledger as ledgers
+from tilewright.surveys.conditions import Rank, read_conditions, read_ranks
+from tilewright.surveys.crews import hired
+from tilewright.surveys.dealing import Dealer
+from tilewright.surveys.job import Job
+from tilewright.surveys.ledger import Ledger
+from tilewright.surveys.measures import MEASURES, Value
+from tilewright.surveys.outputs import Outputs
+from tilewright.surveys.report import Survey, summed_up, table_rows
+
+USUAL_RANKS = (Rank("route_steps"),)
+MOST_SEEDS, MOST_BEST = 2**32, 400
+MOST_NOTES = 5
+
+
+def survey(
+    name: files.FilePath,
+    seeds: Iterable[int],
+    *,
+    where: str | Iterable[str] = (),
+    rank: str | Iterable[str] = (),
+    best: int = 12,
+    measures: Mapping[str, Callable[[Board], Value]] | None = None,
+    movement: MovementLike = "standard",
+    table: files.FilePath | None = None,
+    sheet: files.FilePath | None = None,
+    histograms: files.FilePath | None = None,
+    maps: files.FilePath | None = None,
+    style: str | None = None,
+    scale: float = 1,
+    executor: Executor | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    restart: bool = False,
+    keep_rows: bool | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    **options: Any,
+) -> Survey:
+    """Generate and measure a map for each seed. Further keywords are the generator's options.
+
+    `where` keeps maps, as in "loops>=2", and `rank` orders them, as in "rooms,-dead_ends".
+    `measures` adds functions of your own. The work runs on local processes, on any `executor`, or
+    on the Dask cluster at `scheduler`. With a file to write, an interrupted survey resumes unless
+    told to `restart`. `progress` is told the seeds done and the seeds in all.
+
+    >>> survey("rogue", range(20), where="rooms>=8 and faults=0", workers=1)
+    <Survey of rogue: 12 of 20 seeds kept>
+    """
+    seeds, own = _read_seeds(seeds), _read_measures(measures or {})
+    names = [*MEASURES, *own]
+    conditions, ranks = read_conditions(where, names), read_ranks(rank, names)
+    if whole_number("best", best, least=1) > MOST_BEST:
+        raise InputError(f"best cannot be {best:,}: give at most {MOST_BEST}, and rank the table.")
+    if style is not None:
+        require_choice("style", style, STYLES)
+    outputs, generator = Outputs.checked(table, sheet, histograms, maps), generators.find(name)
+    job = Job(
+        os.fspath(name),
+        options,
+        read_movement(movement),
+        own,
+        conditions,
+        None if outputs.maps is None else outputs.maps.name,
+        formats.WriteOptions(style, scale),
+        # Dask can send any function, where other executors can send only its name.
+        generator.registration if scheduler is not None else (),
+    )
+    fingerprint = _fingerprint(job, generator, outputs)
+    with (
+        hired(executor, workers, scheduler) as crew,
+        _ledger_path(outputs) as path,
+        ledgers.opened(path, names, fingerprint, seeds, restart=restart) as ledger,
+    ):
+        if ledger.count:
+            log.info("Resuming after %s, from %s.", count_of(ledger.count, "seed"), path)
+        else:
+            outputs.warn_of_earlier_maps()
+        _fill(ledger, Dealer(crew, job), seeds, outputs, progress or (lambda *_: None))
+        found = summed_up(ledger, job, ranks or USUAL_RANKS, best)
+        for measure in job.measures_in_conditions:
+            if measure not in found.histograms:
+                log.warning(
+                    "%s applies to none of these maps, so no map meets its condition.", measure
+                )
+        outputs.write(found, job, ranks or USUAL_RANKS, table_rows(ledger, job, ranks))
+        if table is None if keep_rows is None else keep_rows:
+            found = replace(found, rows=list(table_rows(ledger, job, ranks)))
+    return found
+
+
+def _read_seeds(seeds: Iterable[int]) -> Sequence[int]:
+    if isinstance(seeds, range):
+        ends = [*seeds[:1], *seeds[-1:]]
+    elif isinstance(seeds, Iterable) and not isinstance(seeds, str):
+        seeds = ends = list(dict.fromkeys(whole_number("A seed", seed) for seed in seeds))
+    else:
+        raise InputError(f"{quote(seeds)} are no seeds: give a range, such as range(1000).")
+    if not ends or seeds[MOST_SEEDS:]:  # a long range has no len
+        raise InputError(f"The seeds cannot be {quote(seeds)}: give 1 to {MOST_SEEDS:,} of them.")
+    for seed in (min(ends), max(ends)):
+        Rng(seed)  # refuses what is out of range
+    return seeds
+
+
+def _read_measures(measures: Mapping[str, Callable[[Board], Value]]) -> dict[str, Any]:
+    for name, function in measures.items():
+        is_taken = name in (*MEASURES, "seed", "error", "and")
+        if (
+            not isinstance(name, str)
+            or not name.isidentifier()
+            or is_taken
+            or not callable(function)
+        ):
+            raise InputError(
+                f"{quote(name)} cannot be a measure: give a new name of letters, digits and _, and "
+                "a function that takes a board."
+            )
+    return dict(measures)
+
+
+def _fingerprint(job: Job, generator: generators.Generator, outputs: Outputs) -> str:
+    """A survey resumes only if this is unchanged."""
+    sources = []
+    for function in (*job.own_measures.values(), *generator.registration[:1]):
+        with suppress(OSError, TypeError):  # not every function has a source
+            sources.append(inspect.getsource(function))
+    return json.dumps([job.fingerprint(), outputs.maps and str(outputs.maps.resolve()), sources])
+
+
+@contextmanager
+def _ledger_path(outputs: Outputs) -> Iterator[Path]:
+    if outputs.maps is not None:
+        with files.writing(outputs.maps):
+            outputs.maps.parent.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        yield outputs.ledger or Path(folder, "ledger")
+
+
+def _fill(
+    ledger: Ledger,
+    dealer: Dealer,
+    seeds: Sequence[int],
+    outputs: Outputs,
+    progress: Callable[[int, int], None],
+) -> None:
+    told = set[str]()
+    progress(ledger.count, len(seeds))
+    with closing(dealer.batches(seeds[ledger.count :])) as batches:
+        for batch in batches:
+            # The maps come first, so that a recorded seed never lacks its file.
+            if outputs.maps is not None:
+                folder = outputs.maps.parent
+                files.write_all({folder / name: content for name, content in batch.saved.items()})
+            ledger.record(seeds, batch.findings)
+            for note in batch.notes:
+                if note not in told and len(told) < MOST_NOTES:
+                    told.add(note)
+                    log.warning("%s", note)
+            progress(ledger.count, len(seeds))
