@@ -13,7 +13,7 @@ from tilewright.io.markup import escaped
 from tilewright.io.ods import CONTENT, NAMESPACES
 from tilewright.io.ods.styles import SIDES, Styles
 from tilewright.io.tables.table import CellEdit, Value
-from tilewright.io.tables.xml_spans import Span, elements, replaced
+from tilewright.io.xml_editing import XmlElement, find_elements, splice
 
 REPEATED_ROWS, REPEATED_COLS = "table:number-rows-repeated", "table:number-columns-repeated"
 STYLE_NAME, DEFAULT_STYLE = "table:style-name", "table:default-cell-style-name"
@@ -23,9 +23,9 @@ VALUE_ATTRIBUTES = (
 )
 CELL_PROPERTIES = "style:table-cell-properties"
 FONT_PROPERTIES = ("style:paragraph-properties", "style:text-properties")
-BLANK_CELL = Span("table:table-cell")
-BLANK_ROW = Span("table:table-row", body=str(BLANK_CELL))
-BLANK_COLUMN = Span("table:table-column")
+BLANK_CELL = XmlElement("table:table-cell")
+BLANK_ROW = XmlElement("table:table-row", body=str(BLANK_CELL))
+BLANK_COLUMN = XmlElement("table:table-column")
 
 
 def cell_content(value: Value) -> str:
@@ -45,15 +45,17 @@ class StyleMixer:
 
     def __init__(self, archive: ZipFile, content: str, add: Callable[[str, str], str]) -> None:
         self._archive, self._add = archive, add
-        self._automatic = {style.get("style:name"): style for style in elements(content, "style")}
+        self._automatic = {
+            style.get("style:name"): style for style in find_elements(content, "style")
+        }
 
     @cached_property
     def _styles(self) -> Styles:
         return Styles.of_parts(self._archive, "styles.xml", CONTENT)
 
-    def _definition(self, name: str) -> Span:
+    def _definition(self, name: str) -> XmlElement:
         """An automatic style is copied, as it cannot be a parent. A named one is inherited."""
-        child = Span("style:style", ' style:family="table-cell"')
+        child = XmlElement("style:style", ' style:family="table-cell"')
         return self._automatic.get(name) or child.with_attribute(
             "style:parent-style-name", name or None
         )
@@ -68,8 +70,10 @@ class StyleMixer:
         if is_unstyled and fill_from != own and not any(self._styles.look(fill_from).borders):
             return fill_from or own
         style = self._definition(own).with_attribute("style:name", None)
-        parts = list(elements(style.body))
-        cell = next((part for part in parts if part.name == CELL_PROPERTIES), Span(CELL_PROPERTIES))
+        parts = list(find_elements(style.body))
+        cell = next(
+            (part for part in parts if part.name == CELL_PROPERTIES), XmlElement(CELL_PROPERTIES)
+        )
         if fill_from != own:
             color = self._styles.property_of(fill_from, "background-color") or "transparent"
             cell = cell.with_attribute("fo:background-color", color)
@@ -79,7 +83,7 @@ class StyleMixer:
             cell = cell.with_attribute("fo:border", None)
             for side, line in lines.items():
                 cell = cell.with_attribute(f"fo:border-{side}", line)
-        lettering = elements(self._definition(font_from).body)
+        lettering = find_elements(self._definition(font_from).body)
         font = [part for part in lettering if part.name in FONT_PROPERTIES]
         rest = [part for part in parts if part.name not in (CELL_PROPERTIES, *FONT_PROPERTIES)]
         for prefix in NAMESPACES:  # an added style declares these itself
@@ -90,9 +94,9 @@ class StyleMixer:
 class _Runs:
     """Rows, columns or cells, of which each may stand for several."""
 
-    def __init__(self, text: str, name: str, repeat: str, blank: Span) -> None:
+    def __init__(self, text: str, name: str, repeat: str, blank: XmlElement) -> None:
         self._text, self._repeat = text, repeat
-        self._spans = list(elements(text, name))
+        self._spans = list(find_elements(text, name))
         self._starts = [0, *accumulate(int(span.get(repeat, "1")) for span in self._spans)]
         end = self._spans[-1].end if self._spans else 0
         self._spans.append(blank._replace(start=end, end=end))  # for all that lie beyond
@@ -100,13 +104,13 @@ class _Runs:
     def __len__(self) -> int:
         return self._starts[-1]
 
-    def __getitem__(self, number: int) -> Span:
+    def __getitem__(self, number: int) -> XmlElement:
         return self._spans[bisect_right(self._starts, number) - 1]
 
-    def _repeated(self, span: Span, count: int) -> str:
+    def _repeated(self, span: XmlElement, count: int) -> str:
         return str(span.with_attribute(self._repeat, count if count > 1 else None)) if count else ""
 
-    def with_changed(self, new: Mapping[int, Span]) -> str:
+    def with_changed(self, new: Mapping[int, XmlElement]) -> str:
         by_run = defaultdict(list)
         for number in sorted(new):
             by_run[bisect_right(self._starts, number) - 1].append(number)
@@ -119,10 +123,10 @@ class _Runs:
             if run + 1 < len(self._starts):
                 pieces.append(self._repeated(span, self._starts[run + 1] - done))
             changes.append((span, "".join(pieces)))
-        return replaced(self._text, changes)
+        return splice(self._text, changes)
 
 
-def with_edits(table: Span, edits: Mapping[Cell, CellEdit], mixer: StyleMixer) -> Span:
+def with_edits(table: XmlElement, edits: Mapping[Cell, CellEdit], mixer: StyleMixer) -> XmlElement:
     columns_in = partial(_Runs, name="table-column", repeat=REPEATED_COLS, blank=BLANK_COLUMN)
     columns, rows = columns_in(table.body), _Runs(table.body, "table-row", REPEATED_ROWS, BLANK_ROW)
     mixed = cache(mixer.mixed)
@@ -137,7 +141,7 @@ def with_edits(table: Span, edits: Mapping[Cell, CellEdit], mixer: StyleMixer) -
         inherited = rows[cell.row].get(DEFAULT_STYLE) or columns[cell.col].get(DEFAULT_STYLE)
         return cells_of(cell.row)[cell.col].get(STYLE_NAME) or inherited
 
-    by_row: defaultdict[int, dict[int, Span]] = defaultdict(dict)
+    by_row: defaultdict[int, dict[int, XmlElement]] = defaultdict(dict)
     for place, edit in edits.items():
         cell = cells_of(place.row)[place.col]
         if not edit.keeps_style:
@@ -151,22 +155,22 @@ def with_edits(table: Span, edits: Mapping[Cell, CellEdit], mixer: StyleMixer) -
             cell = _with_value(cell, edit.value, is_checkbox=is_checkbox)
         by_row[place.row][place.col] = cell
     body = rows.with_changed(
-        {row: rows[row]._replace(body=cells_of(row).with_changed(by_row[row])) for row in by_row}
+        {row: rows[row].with_body(cells_of(row).with_changed(by_row[row])) for row in by_row}
     )
     last = max((cell.col for cell in edits), default=0)
     if last >= len(columns):
         body = columns_in(body).with_changed({last: BLANK_COLUMN})
-    return table._replace(body=body)
+    return table.with_body(body)
 
 
-def _with_value(cell: Span, value: Value, *, is_checkbox: bool) -> Span:
+def _with_value(cell: XmlElement, value: Value, *, is_checkbox: bool) -> XmlElement:
     """A comment, and any shape that is anchored to the cell, stay."""
-    new = next(elements(f"<table:table-cell{cell_content(value)}"))
+    new = next(find_elements(f"<table:table-cell{cell_content(value)}"))
     if is_checkbox:
         truth = "true" if value else "false"
         kind = f' office:value-type="boolean" office:boolean-value="{truth}"'
         new = new._replace(attributes=kind, body=f"<text:p>{truth.upper()}</text:p>")
     for key in VALUE_ATTRIBUTES:
         cell = cell.with_attribute(key, None)
-    kept = "".join(str(part) for part in elements(cell.body) if part.name != "text:p")
+    kept = "".join(str(part) for part in find_elements(cell.body) if part.name != "text:p")
     return cell._replace(attributes=cell.attributes + new.attributes, body=kept + new.body)

@@ -12,7 +12,7 @@ from tilewright.io.markup import escaped
 from tilewright.io.ods import CONTENT, NAMESPACES
 from tilewright.io.ods.cells import StyleMixer, cell_content, with_edits
 from tilewright.io.tables.table import CELL_HEIGHT, Revision, Style, Table, TextRule, Value
-from tilewright.io.tables.xml_spans import elements, replaced
+from tilewright.io.xml_editing import find_elements, splice
 from tilewright.scene.palette import INK, code_of
 
 MEDIA_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
@@ -61,17 +61,17 @@ def _with_tables_changed(
     archive: ZipFile, content: str, revision: Revision, styles: "_Styles"
 ) -> str:
     mixer, changes = StyleMixer(archive, content, styles.add), []
-    for table in elements(content, "table"):
+    for table in find_elements(content, "table"):
         name = table.get("table:name")
         if name in revision.removed:
             changes.append((table, ""))
         elif name in revision.edited:
             changes.append((table, str(with_edits(table, revision.edited[name], mixer))))
-    content = replaced(content, changes)
+    content = splice(content, changes)
     # Our styles go with the last cell that has them, or each save would add more.
     used = set(re.findall(r'style-name="([^"]*)"', content + str(styles)))
-    ours = (style for style in elements(content, "style") if DECLARED in style.attributes)
-    return replaced(content, ((style, "") for style in ours if style.get("style:name") not in used))
+    ours = (style for style in find_elements(content, "style") if DECLARED in style.attributes)
+    return splice(content, ((style, "") for style in ours if style.get("style:name") not in used))
 
 
 class _Styles:
