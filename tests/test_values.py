@@ -11,7 +11,7 @@ from PIL import Image
 
 import tilewright as tw
 from tests.support.maps import board_from, costs_from
-from tilewright.scene.palette import LOOKS
+from tilewright.scene.palette import WALL_COLOR
 
 DRAWING = "S.#../..#R./U...B/....G"
 DUPLICATES = [copy.copy, copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))]
@@ -53,7 +53,7 @@ def test_a_result_shows_over_its_map(source, words):
 
 def test_boards_gatherings_and_pictures_show():
     board, done = camp(), tw.gather(camp())
-    assert (shown(board) == LOOKS["wall"].color).all(axis=2).any()
+    assert (shown(board) == WALL_COLOR).all(axis=2).any()
     assert np.array_equal(shown(done), shown(tw.lay_out(board, done)))
     assert max(shown(tw.Board(tw.Grid(60, 200))).shape) < 1100
     assert "image/png" not in DisplayFormatter().format(tw.Board(tw.Grid(2048, 2048)))[0]

@@ -2,8 +2,9 @@
 
 import numbers
 import sys
-from collections.abc import Iterable, Sequence
-from typing import Literal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal, NamedTuple, Self
 
 NoRouteReason = Literal["unreachable", "start-blocked", "goal-blocked"]
 NoPlanReason = Literal["impossible", "gave-up"]
@@ -13,12 +14,75 @@ MOST_CHOICES_LISTED = 12
 MOST_UNITS_NAMED = 6
 
 
+class Option(NamedTuple):
+    """An option that a message mentions: its Python keyword, and any value that is suggested."""
+
+    name: str
+    value: object = None
+
+
+def as_keyword(option: Option) -> str:
+    return f"{option.name}={'' if option.value is None else repr(option.value)}"
+
+
+class Message(str):
+    """Text that mentions options. Each front end words those in its own way.
+
+    As a string it has Python's keywords. An f-string keeps only that, so build a longer message
+    by passing this one to `Message` or `InputError` as a part.
+
+    >>> message = Message("Add ", Option("wall", "M"), ".")
+    >>> print(message)
+    Add wall='M'.
+    >>> message.worded(lambda option: f"the {option.name} {option.value}")
+    'Add the wall M.'
+    """
+
+    parts: tuple[str | Option, ...]
+
+    def __new__(cls, *parts: str | Option) -> Self:
+        flat: list[str | Option] = []
+        for part in parts:
+            flat += part.parts if isinstance(part, Message) else [part]
+        message = super().__new__(cls, _join(flat, as_keyword))
+        message.parts = tuple(flat)
+        return message
+
+    @property
+    def options(self) -> list[Option]:
+        return [part for part in self.parts if isinstance(part, Option)]
+
+    def worded(self, word: Callable[[Option], str]) -> str:
+        return _join(self.parts, word)
+
+
+def _join(parts: Iterable[str | Option], word: Callable[[Option], str]) -> str:
+    return "".join(word(part) if isinstance(part, Option) else str(part) for part in parts)
+
+
 class TilewrightError(Exception):
     """The base of every error that Tilewright raises on purpose."""
 
 
 class InputError(TilewrightError, ValueError):
     """A value or file cannot be used. The message names the value, the place and the fix."""
+
+    def __init__(self, *parts: str | Option) -> None:
+        super().__init__(Message(*parts))
+
+
+def message_of(error: InputError) -> Message:
+    return Message(*error.args)
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put a place, such as a file or a line, before the message of any input error."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (Message(f"{place}: ", *error.args),)
+        raise
 
 
 class NoRoute(TilewrightError):

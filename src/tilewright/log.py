@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from tilewright.errors import Message
+
 log = logging.getLogger("tilewright")
 
 _collector: ContextVar[list[str] | None] = ContextVar("collector", default=None)
@@ -21,10 +23,15 @@ def collected_notes() -> Iterator[list[str]]:
         _collector.reset(earlier)
 
 
+def note_in(record: logging.LogRecord) -> Message:
+    """A note that mentions options is logged whole, as in `log.warning(Message(...))`."""
+    return record.msg if isinstance(record.msg, Message) else Message(record.getMessage())
+
+
 def _is_passed_on(record: logging.LogRecord) -> bool:
     notes = _collector.get()
     if notes is not None:
-        notes.append(record.getMessage())
+        notes.append(note_in(record))
     return notes is None
 
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 import tilewright as tw
 from tests.support.pictures import assert_windows_match_the_whole
-from tilewright.board.terrain import COUNTRY_TERRAINS
+from tilewright.board.terrain import tagged
 from tilewright.drawing.atlas.art import lines, washes
 from tilewright.drawing.atlas.art.catalog import SHEETS
 from tilewright.drawing.atlas.art.easel import CELL, depth_of
@@ -322,7 +322,7 @@ def test_overlays_mark_their_own_hexes():
 def test_the_legend_grows_with_the_terrains():
     few, many = painted(forest=[(1, 1)]), painted()
     with many.edit() as edit:
-        for col, name in enumerate(COUNTRY_TERRAINS[1:9]):
+        for col, name in enumerate(tagged("country")[1:9]):
             edit.paint(name, (1, col))
     assert tw.lay_out(many).size[1] > tw.lay_out(few).size[1]
 

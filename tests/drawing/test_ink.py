@@ -112,7 +112,10 @@ def test_each_kind_of_door_looks_different():
 def test_every_piece_has_art_of_its_own():
     assert set(PAINTERS) == set(PIECES)
     looks = {pixels(two_rooms()).tobytes()}
-    for name, (depth, width) in (*PIECES.items(), ("my own", (2, 2))):
+    for name, (depth, width) in (
+        *((name, piece.size) for name, piece in PIECES.items()),
+        ("my own", (2, 2)),
+    ):
         board = two_rooms()
         with board.edit() as edit:
             edit.set_attribute("furniture", tw.Outline.rectangle(1, 8, depth, width).cells, name)

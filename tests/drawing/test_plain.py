@@ -39,7 +39,7 @@ def test_every_pixel_shows_the_cell_that_a_click_there_would_pick(layout):
     picture, geometry = bare_picture(board, scale=0.15)
     for x, y in np.ndindex(picture.size):
         cell = geometry.cell_at(x, y)
-        wall, floor = palette.LOOKS["wall"].color, palette.FLOOR
+        wall, floor = palette.WALL_COLOR, palette.FLOOR
         expected = palette.PAPER if cell is None else wall if is_wall[cell] else floor
         assert picture.getpixel((x, y)) == expected
 
@@ -56,7 +56,9 @@ def test_a_sprite_reaches_exactly_its_flagged_sides(layout, terrain):
     for mask, cell in enumerate(cells, start=1):
         for way, neighbor in reference.neighbors(board.grid, cell).items():
             near_side = between(geometry.center(cell), geometry.center(neighbor), 0.45)
-            is_painted = color_at(picture, near_side) == palette.LOOKS[terrain].color
+            is_painted = color_at(picture, near_side) == palette.color_of(
+                tw.STANDARD_TERRAINS[terrain]
+            )
             assert is_painted == board.grid.has_side(mask, way)
 
 
@@ -111,9 +113,10 @@ def test_numbers_can_be_read_on_every_shade_of_the_wave():
     assert ((shades + 0.05) / (luminance(np.array(palette.INK)) + 0.05)).min() >= 4.5
 
 
-def test_every_standard_terrain_has_a_look_of_its_own():
-    assert palette.LOOKS.keys() == tw.STANDARD_TERRAINS.keys() - {"open"}
-    assert len({look.glyph for look in palette.LOOKS.values()}) == len(palette.LOOKS)
+def test_every_standard_terrain_has_a_glyph_of_its_own():
+    glyphs = {terrain.glyph for terrain in tw.STANDARD_TERRAINS.values()}
+    assert len(glyphs) == len(tw.STANDARD_TERRAINS)
+    assert not any(glyph.isalnum() for glyph in glyphs)
 
 
 @settings(max_examples=25)

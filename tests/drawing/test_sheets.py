@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import tilewright as tw
-from tilewright.board.terrain import COUNTRY_TERRAINS
+from tilewright.board.terrain import tagged
 from tilewright.drawing.atlas import description
 from tilewright.drawing.atlas.art.catalog import SHEETS
 from tilewright.drawing.atlas.layers import Layers
@@ -42,7 +42,7 @@ def painted_plainly(board, folder, width, height, pitch):
     picture = Image.new("RGB", (cols * pitch + width - pitch, rows * height + height // 2))
     for row, col in np.ndindex(rows, cols):
         masks = {"open": 1} | {
-            name: int(board.masks(name)[row, col]) for name in COUNTRY_TERRAINS[1:]
+            name: int(board.masks(name)[row, col]) for name in tagged("country")[1:]
         }
         for name, mask in masks.items():
             if mask:

@@ -8,7 +8,7 @@ import pytest
 
 import tilewright as tw
 from tests.support.maps import STREAM, board_from
-from tilewright.board.furniture import PIECES, SOLID_PIECES
+from tilewright.board.furniture import PIECES, is_solid_piece
 from tilewright.board.terrain import THIN_WALL
 
 ROOT_2 = math.sqrt(2)
@@ -120,7 +120,7 @@ def test_solid_furniture_stops_every_preset_but_flyer(name):
 
 
 def test_every_solid_piece_is_a_known_one():
-    assert PIECES.keys() > SOLID_PIECES
+    assert {piece.is_solid for piece in PIECES.values()} == {True, False}
 
 
 def test_a_route_names_the_furniture_that_it_meets(tmp_path):
@@ -139,7 +139,7 @@ def test_a_route_names_the_furniture_that_it_meets(tmp_path):
 def test_routes_through_a_crypt_go_around_its_furniture(seed):
     crypt = tw.generate("crypt", seed=seed)
     met = crypt.attribute("furniture")[tw.route(crypt, "start", "goal").indices]
-    assert SOLID_PIECES.isdisjoint(met)
+    assert not any(map(is_solid_piece, met))
 
 
 def test_secret_corridors_stop_whoever_secret_doors_stop():

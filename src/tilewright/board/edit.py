@@ -25,7 +25,7 @@ from tilewright.board.outline import Outline
 from tilewright.board.patch import Patch
 from tilewright.board.places import Place, windows_over
 from tilewright.board.rooms import Room
-from tilewright.board.terrain import OPEN, OPEN_DOOR, SHUT_DOORS, STANDARD_TERRAINS, Terrain
+from tilewright.board.terrain import OPEN, OPEN_DOOR, STANDARD_TERRAINS, Terrain, tagged
 from tilewright.errors import InputError, count_of, quote, require_choice, whole_number
 from tilewright.grid import AddressBook, Cell, CellLike, Cells, CellsLike, MaskLike
 
@@ -164,7 +164,9 @@ class Edit:
         """Turn a shut door of any kind into an `open_door`, and take off its lock."""
         place, contents = self._addresses.cell(cell), self._contents
         shut = [
-            name for name in SHUT_DOORS if name in contents.masks and contents.masks[name][place]
+            name
+            for name in tagged("shut")
+            if name in contents.masks and contents.masks[name][place]
         ]
         if not shut:
             raise InputError(f"There is no shut door on {place}. A tile's .door tells of one.")

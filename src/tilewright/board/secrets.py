@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from tilewright.board.board import Board
 from tilewright.board.markers import SECRET
 from tilewright.board.nearby import attribute_in, masks_in, terrains_near, widened
-from tilewright.board.terrain import COUNTRY_TERRAINS, PASSAGES, Terrain
+from tilewright.board.terrain import Terrain, tagged
 from tilewright.grid.block import Block
 
 Flags = NDArray[np.bool_]
@@ -16,7 +16,7 @@ DENIALS = ("", "0", "0.0", "false", "no")
 
 def is_walling(terrain: Terrain) -> bool:
     """Whether a passage can be dug between two of it. A hex between two peaks is only a pass."""
-    return terrain.is_barrier and terrain.name not in COUNTRY_TERRAINS
+    return terrain.is_barrier and "country" not in terrain.tags
 
 
 def secret_cells(board: Board, block: Block) -> Flags:
@@ -33,7 +33,7 @@ def secret_corridors(board: Board, block: Block) -> Flags:
     if not is_secret.any():
         return is_secret
     grid, wide = board.grid, widened(block)
-    is_passage = np.any([masks_in(board, name, block) for name in PASSAGES], axis=0)
+    is_passage = np.any([masks_in(board, name, block) for name in tagged("passage")], axis=0)
     is_off_map = ~wide.take(np.broadcast_to(True, grid.shape), False)
     steps = list(zip(*grid.arrangement.steps_by_shift, strict=True))
     walls = walled_sides(board, block)

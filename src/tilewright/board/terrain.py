@@ -1,27 +1,42 @@
-"""Kinds of ground, and the standard set of them."""
+"""Kinds of ground: the `Terrain` class, and the one table of the standard terrains."""
 
+import colorsys
 import math
 import re
+import zlib
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from types import MappingProxyType
-from typing import Literal
+from typing import Any, Literal, NamedTuple, get_args
 
 from tilewright.board.costs import HIGHEST_COST
 from tilewright.errors import InputError, quote, real_number, require_choice
 
 TerrainKind = Literal["area", "line", "side"]
+# What code asks of a terrain in place of its name.
+Tag = Literal[
+    "built",  # made by people, so it says nothing of the ground that lies around it
+    "country",  # belongs on a world's map
+    "door",
+    "hazard",  # a pit or a pool that fills part of a dungeon's floor
+    "passage",  # a secret cell with one is a secret way
+    "peak",
+    "river",
+    "shut",  # a door that is not open
+    "solid",  # a diagram fills its whole cell, whatever its mask
+    "stairs",
+    "track",  # a line to travel along
+    "water",
+    "woods",
+]
 
-KINDS = ("area", "line", "side")
+KINDS = get_args(TerrainKind)
 IMPASSABLE = math.inf
 OPEN = "open"
 ROAD = "road"
 WALL = "wall"
 OPEN_DOOR = "open_door"
-SHUT_DOORS = ("locked_door", "secret_door", "door")
-DOORS = (*SHUT_DOORS, OPEN_DOOR)
-# A secret cell with one of these is a secret way.
-PASSAGES = ("corridor", *DOORS)
+UNKNOWN_GLYPH = "?"
 
 
 @dataclass(frozen=True)
@@ -76,48 +91,137 @@ class Terrain:
         """Whether it stops both steps and sight, as a wall does."""
         return self.impassable and self.blocks_sight
 
+    @property
+    def color(self) -> str:
+        """Its color in diagrams and spreadsheets, as "#RRGGBB"."""
+        return _row_of(self).color
 
-# In painting order: later ones are drawn over earlier ones.
-_COUNTRY = (
-    Terrain(OPEN),
-    Terrain("sand", cost=1),
-    Terrain("hills", cost=2),
-    Terrain("mountains", cost=3, blocks_sight=True),
-    Terrain("alpine", cost=IMPASSABLE, blocks_sight=True),
-    Terrain("marsh", cost=3),
-    Terrain("water", cost=IMPASSABLE),
-    Terrain("croplands", cost=1),
-    Terrain("urban"),
-    Terrain("rocky", cost=2),
-    Terrain("escarpment", "side", cost=3),
-    Terrain("river", "line", cost=2, joins=("super_river", "water")),
-    Terrain("super_river", "line", cost=IMPASSABLE, joins=("river", "water")),
-    Terrain("forest", cost=2, blocks_sight=True),
-    Terrain("light_woods", cost=1),
-    Terrain(ROAD, "line"),
-)
-_STANDARD = (
-    *_COUNTRY,
-    Terrain("rail", "line"),
-    Terrain("fence", "side", cost=IMPASSABLE, two_way=True),
-    Terrain("ledge", "side", cost=IMPASSABLE),
-    Terrain("corridor"),
-    Terrain("shallows", cost=1),
-    Terrain("lava", cost=IMPASSABLE),
-    Terrain("chasm", cost=IMPASSABLE),
-    Terrain(WALL, cost=IMPASSABLE, blocks_sight=True),
-    Terrain("door", blocks_sight=True),
-    Terrain("secret_door", blocks_sight=True),
-    Terrain("locked_door", blocks_sight=True),
-    Terrain(OPEN_DOOR),
-    Terrain("stairs_up"),
-    Terrain("stairs_down"),
-    Terrain("trap"),
-)
+    @property
+    def glyph(self) -> str:
+        """Its character in text maps."""
+        return _row_of(self).glyph
 
-COUNTRY_TERRAINS = tuple(terrain.name for terrain in _COUNTRY)
+    @property
+    def tags(self) -> frozenset[Tag]:
+        """What sort of terrain it is, such as "water", "door" or "woods"."""
+        return _row_of(self).tags
+
+    @property
+    def group(self) -> str | None:
+        """The terrains of one group, such as "cover", exclude each other in the editor."""
+        return _row_of(self).group
+
+    @property
+    def art(self) -> str:
+        """The name under which a style looks for its painter."""
+        return _row_of(self).art
+
+
+class _Row(NamedTuple):
+    terrain: Terrain
+    color: str
+    glyph: str
+    tags: frozenset[Tag]
+    group: str | None
+    art: str
+
+
+def _row(
+    name: str,
+    color: str,
+    glyph: str,
+    *tags: Tag,
+    group: str | None = None,
+    art: str = "",
+    **rules: Any,
+) -> _Row:
+    """`rules` are the arguments of `Terrain`. `art` is for one that borrows another's painter."""
+    return _Row(Terrain(name, **rules), color, glyph, frozenset(tags), group, art or name)
+
+
+# In painting order: later ones are drawn over earlier ones. No glyph is a letter or a digit, so
+# none can be mistaken for a symbol of the user's own.
+# fmt: off
+_TABLE = (
+    _row(OPEN,          "#EBE5D5", ".", "country"),
+    _row("sand",        "#EBD493", "∴", "country", group="soil", cost=1),
+    _row("hills",       "#CFC878", "∩", "country", group="relief", cost=2),
+    _row("mountains",   "#A3988C", "▲", "country", "peak", group="relief",
+         cost=3, blocks_sight=True),
+    _row("alpine",      "#DCE6F5", "△", "country", "peak", cost=IMPASSABLE, blocks_sight=True),
+    _row("marsh",       "#86B49A", "„", "country", group="soil", cost=3),
+    _row("water",       "#5FAFCB", "~", "country", "water", "hazard", cost=IMPASSABLE),
+    _row("croplands",   "#E8C95E", "≡", "country", group="cover", cost=1),
+    _row("urban",       "#D98C70", "⌂", "country", "built", group="cover"),
+    _row("rocky",       "#B9B2A6", "◊", "country", cost=2),
+    _row("escarpment",  "#7C5E3A", "¬", "country", kind="side", cost=3),
+    _row("river",       "#62BAC4", "≈", "country", "river",
+         kind="line", cost=2, joins=("super_river", "water")),
+    _row("super_river", "#3F93B8", "≋", "country", "river",
+         kind="line", cost=IMPASSABLE, joins=("river", "water")),
+    _row("forest",      "#6FA95C", "♣", "country", "woods", group="cover",
+         cost=2, blocks_sight=True),
+    _row("light_woods", "#AFCF7E", "♧", "country", "woods", group="cover", cost=1),
+    _row(ROAD,          "#E3C384", "∷", "country", "track", kind="line"),
+    _row("rail",        "#6B6F7D", "‡", "track", kind="line"),
+    _row("fence",       "#2B2D38", "¦", kind="side", cost=IMPASSABLE, two_way=True),
+    _row("ledge",       "#B5442E", "⌐", kind="side", cost=IMPASSABLE),
+    _row("corridor",    "#CFC6B0", ":", "solid", "passage"),
+    _row("shallows",    "#A9E2D0", "≀", "water", group="soil", cost=1),
+    _row("lava",        "#EE7A3C", "§", "hazard", cost=IMPASSABLE),
+    _row("chasm",       "#4C5068", "▽", "solid", "hazard", cost=IMPASSABLE),
+    _row(WALL,          "#2B2D38", "#", "solid", cost=IMPASSABLE, blocks_sight=True),
+    _row("door",        "#C08A4E", "+", "solid", "passage", "door", "shut", group="fixture",
+         blocks_sight=True),
+    _row("secret_door", "#8B7FA8", "¿", "solid", "passage", "door", "shut", group="fixture",
+         blocks_sight=True),
+    _row("locked_door", "#C9553A", "±", "solid", "passage", "door", "shut", group="fixture",
+         blocks_sight=True),
+    _row(OPEN_DOOR,     "#E4C9A0", "'", "solid", "passage", "door", group="fixture"),
+    _row("stairs_up",   "#BFDDB0", "<", "solid", "built", "stairs", group="fixture"),
+    _row("stairs_down", "#B4C8EA", ">", "solid", "built", "stairs", group="fixture"),
+    _row("trap",        "#EBB5AB", "^", "solid", "built", group="fixture"),
+)
+# fmt: on
+_ROWS = {row.terrain.name: row for row in _TABLE}
+
 STANDARD_TERRAINS: Mapping[str, Terrain] = MappingProxyType(
-    {terrain.name: terrain for terrain in _STANDARD}
+    {name: row.terrain for name, row in _ROWS.items()}
 )
 # A board whose walls lie between its cells defines its `fence` as this.
 THIN_WALL = replace(STANDARD_TERRAINS["fence"], blocks_sight=True)
+
+
+def _row_of(terrain: Terrain) -> _Row:
+    """A user's own terrain under a standard name has its own rules, and the rest of that row.
+
+    Any other gets a soft color that depends only on its name.
+    """
+    if terrain.name in _ROWS:
+        return _ROWS[terrain.name]
+    hue = zlib.crc32(terrain.name.encode()) % 360 / 360
+    color = bytes(round(255 * part) for part in colorsys.hls_to_rgb(hue, 0.7, 0.45))
+    return _Row(terrain, "#" + color.hex().upper(), UNKNOWN_GLYPH, frozenset(), None, terrain.name)
+
+
+def tagged(*tags: Tag, among: Mapping[str, Terrain] = STANDARD_TERRAINS) -> tuple[str, ...]:
+    """The names of the terrains that have any of these tags, in painting order.
+
+    Where a board is at hand, pass its `terrains` as `among`.
+
+    >>> tagged("water")
+    ('water', 'shallows')
+    """
+    return tuple(name for name, terrain in among.items() if not terrain.tags.isdisjoint(tags))
+
+
+def displaces(painted: Terrain, present: Terrain) -> bool:
+    """Whether the editor erases `present` from a cell where `painted` is painted.
+
+    What is impassable has its cell to itself, and a cell has one terrain of each group.
+    """
+    if painted.name == present.name:
+        return False
+    if painted.impassable or (present.impassable and present.kind == "area"):
+        return True
+    return painted.group is not None and painted.group == present.group

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tilewright.board.attributes import AttributeValue
 from tilewright.board.markers import is_key, is_lock, key_to
-from tilewright.board.terrain import SHUT_DOORS
+from tilewright.board.terrain import tagged
 from tilewright.grid import Cell
 
 
@@ -19,7 +19,7 @@ class Tile(NamedTuple):
     @property
     def door(self) -> str | None:
         """The kind of shut door here, if any: "door", "secret_door" or "locked_door"."""
-        return next((name for name in SHUT_DOORS if name in self.terrain), None)
+        return next((name for name in reversed(tagged("shut")) if name in self.terrain), None)
 
     @property
     def key(self) -> str | None:

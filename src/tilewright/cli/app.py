@@ -23,10 +23,11 @@ from tilewright.cli import (
     studio,
     surveying,
 )
+from tilewright.cli.flags import as_flag
 from tilewright.cli.output import ExitCode
-from tilewright.errors import InputError
+from tilewright.errors import InputError, message_of
 from tilewright.files import inputs_protected
-from tilewright.log import log
+from tilewright.log import log, note_in
 
 # As `head` does. Windows calls that an invalid argument.
 READER_HAS_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
@@ -73,7 +74,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             log.error("Error: %s A cell is one word, as in 13,17. See --help.", error)
             return ExitCode.BAD_INPUT
         except (InputError, CycloptsError) as error:
-            log.error("Error: %s", " ".join(str(error).splitlines()))
+            text = message_of(error).worded(as_flag) if isinstance(error, InputError) else error
+            log.error("Error: %s", " ".join(str(text).splitlines()))
             return ExitCode.BAD_INPUT
         except MemoryError:
             log.error("Error: Not enough memory. Use a smaller map or scale.")
@@ -98,9 +100,15 @@ def _set_up_streams() -> None:
             stream.reconfigure(encoding="utf-8" if is_redirected else None, errors="replace")
 
 
+class _FlagFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return note_in(record).worded(as_flag)
+
+
 @contextmanager
 def _notes_on_stderr() -> Iterator[None]:
     handler, level = logging.StreamHandler(sys.stderr), log.level
+    handler.setFormatter(_FlagFormatter())
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:

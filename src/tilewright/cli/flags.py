@@ -11,7 +11,7 @@ from tilewright.board import Board
 from tilewright.cli.completion import offering
 from tilewright.drawing import STYLES
 from tilewright.drawing.options import PixelWindow
-from tilewright.errors import InputError, quote
+from tilewright.errors import InputError, Option, for_shell, quote
 from tilewright.export.tabletop.cutting import PAPERS
 from tilewright.grid import LAYOUTS
 from tilewright.io import ReadOptions, WriteOptions
@@ -37,6 +37,16 @@ Force = Annotated[
     bool, Parameter(group=WRITING, help="Allow an output to replace a file that is read.")
 ]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.")]
+
+
+def as_flag(option: Option) -> str:
+    """An option as it is typed, ready to paste into the user's shell."""
+    flag = "--" + option.name.replace("_", "-")
+    if option.value is None or option.value is True:
+        return flag
+    value = str(option.value)
+    # A value that begins with a hyphen would be taken for another flag.
+    return f"{flag}{'=' if value.startswith('-') else ' '}{for_shell(value)}"
 
 
 @Parameter(name="*", group=READING)

@@ -25,7 +25,7 @@ def ground_colors(board: Board, part: Part = EVERYWHERE) -> NDArray[np.uint8]:
         weights = np.log(costs, where=is_priced, out=np.zeros(costs.shape))
         shares = (weights - weights.min()) / (np.ptp(weights) or 1)
         colors[:] = colors + shares[..., None] * np.subtract(DEAREST_GROUND, palette.FLOOR)
-        colors[~is_priced] = palette.look_of("wall").color
+        colors[~is_priced] = palette.WALL_COLOR
     return colors
 
 
@@ -40,7 +40,7 @@ def paint_terrain(colors: NDArray[np.uint8], board: Board, part: Part = EVERYWHE
     """Color each cell as its topmost terrain. Sides are too thin to show."""
     for name, masks in board.layers().items():
         if board.terrains[name].kind != "side":
-            colors[masks[part] != 0] = palette.look_of(name).color
+            colors[masks[part] != 0] = palette.color_of(board.terrains[name])
 
 
 def diagram_colors(scene: Scene) -> NDArray[np.uint8]:
@@ -50,7 +50,7 @@ def diagram_colors(scene: Scene) -> NDArray[np.uint8]:
     spread = scene.wave or scene.field
     if spread is not None:
         is_blocked = ~Router(scene.board, spread.movement).free_cells()
-        wall = np.array(palette.look_of("wall").color)
+        wall = np.array(palette.WALL_COLOR)
         colors[is_blocked] = colors[is_blocked] + (wall - colors[is_blocked]) * BLOCKED_SHADE
     return colors
 
@@ -70,5 +70,5 @@ def terrain_glyphs(board: Board, part: Part = EVERYWHERE) -> NDArray[np.str_]:
             glyphs[costs == digit] = str(digit)
     for name, masks in board.layers().items():
         if board.terrains[name].kind != "side":
-            glyphs[masks[part] != 0] = palette.look_of(name).glyph
+            glyphs[masks[part] != 0] = board.terrains[name].glyph
     return glyphs

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from tilewright.board import Board, Room
 from tilewright.board.costs import ENTRY_COST
-from tilewright.board.terrain import COUNTRY_TERRAINS
 from tilewright.drawing.options import SCALE_RANGE, PictureOptions
 from tilewright.drawing.source_art import illustrated
 from tilewright.errors import InputError, require_choice
@@ -64,6 +63,6 @@ def _style_for(board: Board, shown_rooms: Sequence[Room] = ()) -> str:
     has_rooms = shown_rooms or board.rooms
     if "wall" in layers and (has_rooms or layers.keys() & {"stairs_up", "stairs_down"}):
         return "ink"
-    is_country = not layers or any(name in COUNTRY_TERRAINS for name in layers)
+    is_country = not layers or any("country" in board.terrains[name].tags for name in layers)
     has_own_costs = ENTRY_COST in board.attribute_names
     return "atlas" if board.grid.is_hex and is_country and not has_own_costs else "plain"

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-from tilewright.errors import InputError
+from tilewright.errors import InputError, Option
 
 _inputs: ContextVar[set[Path] | None] = ContextVar("inputs", default=None)
 
@@ -32,8 +32,9 @@ def note_input(path: Path) -> None:
 def check_not_input(path: Path) -> None:
     if any(is_same_file(path, read) for read in _inputs.get() or ()):
         raise InputError(
-            f"{path} is an input, and writing would replace it. Choose another name, "
-            "or add --force."
+            f"{path} is an input, and writing would replace it. Choose another name, or add ",
+            Option("force", True),
+            ".",
         )
 
 

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-from tilewright.errors import InputError, quote
+from tilewright.errors import InputError, Option, located, quote
 
 FilePath = str | os.PathLike[str]
 
@@ -19,14 +19,9 @@ def as_path(path: FilePath) -> Path:
     return Path(path)
 
 
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
+def naming(path: Path) -> AbstractContextManager[None]:
     """Put the file's name before the message of any input error."""
-    try:
-        yield
-    except InputError as error:
-        error.args = (f"{path}: {error}",)
-        raise
+    return located(str(path))
 
 
 @contextmanager
@@ -46,7 +41,9 @@ def check_confined(path: Path, *also_allowed: Path) -> None:
     if not any(map(Path(os.path.realpath(path)).is_relative_to, (folder, *also_allowed))):
         raise InputError(
             f"This lies outside {folder}, where the studio works. Copy it there, or start the "
-            "studio with --folder."
+            "studio with ",
+            Option("folder"),
+            ".",
         )
 
 

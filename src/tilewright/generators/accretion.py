@@ -16,8 +16,8 @@ from tilewright.generators.dungeon.loops import add_loops
 from tilewright.generators.dungeon.options import LakeOptions, check_between, check_share
 from tilewright.generators.dungeon.squares import haloed
 from tilewright.generators.dungeon.template import Template
-from tilewright.generators.generator import option
 from tilewright.generators.places import Flags
+from tilewright.options import option
 from tilewright.rng import Rng
 
 Step = tuple[int, int]

@@ -20,8 +20,8 @@ from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.lakes import fill_lakes
 from tilewright.generators.dungeon.level import DOOR, Level
 from tilewright.generators.dungeon.options import LakeOptions, check_between, check_share
-from tilewright.generators.generator import option
 from tilewright.grid import Window
+from tilewright.options import option
 from tilewright.rng import Rng
 
 MOST_CANALS = 8

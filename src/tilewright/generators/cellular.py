@@ -14,9 +14,9 @@ from tilewright.generators.dungeon.level import FLOOR, Chamber, Level
 from tilewright.generators.dungeon.mending import drop_pockets, join_regions, widen_diagonals
 from tilewright.generators.dungeon.options import LakeOptions, check_between
 from tilewright.generators.dungeon.squares import grown
-from tilewright.generators.generator import option
 from tilewright.generators.places import Flags
 from tilewright.grid import LAYOUTS, Grid
+from tilewright.options import option
 from tilewright.rng import Rng
 
 LEAST_OPEN, MOST_OPEN = 0.35, 0.75

@@ -13,7 +13,8 @@ from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.level import CORRIDOR, FLOOR, Level
 from tilewright.generators.dungeon.mending import join_regions, widen_diagonals
 from tilewright.generators.dungeon.options import DungeonOptions
-from tilewright.generators.generator import Generator, option
+from tilewright.generators.generator import Generator
+from tilewright.options import option
 from tilewright.rng import Rng
 
 OPTION_TYPES = (bool, int, float, str)

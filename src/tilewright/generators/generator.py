@@ -1,13 +1,10 @@
 """What a generator consists of."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import field
-from typing import Any, NamedTuple, Protocol, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, Protocol
 
 from tilewright.board import Board
 from tilewright.rng import Rng
-
-Value = TypeVar("Value")
 
 
 class Stacker(Protocol):
@@ -32,11 +29,3 @@ class Generator(NamedTuple):
     base: str = ""
     # For a user's own, the arguments that register it again in another process.
     registration: tuple[Any, ...] = ()
-
-
-def option(default: Value, help: str, choices: Iterable[str] = ()) -> Value:
-    """A field of an options dataclass, with the sentence that explains it to users.
-
-    `choices` are for a form to offer. The dataclass still checks its own values.
-    """
-    return field(default=default, metadata={"help": help, "choices": tuple(choices)})

@@ -11,8 +11,8 @@ from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.lattice import carve_lattice
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, WALL, Level
 from tilewright.generators.dungeon.options import DungeonOptions, check_between, check_share
-from tilewright.generators.generator import option
 from tilewright.grid import LAYOUTS, Grid, Window
+from tilewright.options import option
 from tilewright.rng import Rng
 
 # A room takes one square of this side, in cells, and leaves a lane of the maze around it.

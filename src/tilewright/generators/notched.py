@@ -11,7 +11,7 @@ from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.lakes import fill_lakes
 from tilewright.generators.dungeon.level import Level
 from tilewright.generators.dungeon.options import LakeOptions, check_between, check_share
-from tilewright.generators.generator import option
+from tilewright.options import option
 from tilewright.rng import Rng
 
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from tilewright.board import OPEN, STANDARD_TERRAINS, Board
 from tilewright.errors import InputError, quote, real_number, require_choice
-from tilewright.generators.generator import Generator, option
+from tilewright.generators.generator import Generator
 from tilewright.grid import LAYOUTS, Grid
+from tilewright.options import option
 from tilewright.rng import Rng
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tilewright import files
 from tilewright.board import Board
-from tilewright.errors import InputError
+from tilewright.errors import InputError, Message
 from tilewright.export.png import PNG
 from tilewright.io.format import Format, ReadOptions, deferred
 from tilewright.io.json_files import has_key
@@ -107,7 +107,7 @@ def load(location: files.FilePath, options: ReadOptions) -> Board:
             path=path, whole_path=path.absolute(), format=chosen.name
         )
     if understood:
-        log.info("%s: %s", path, understood)
+        log.info(Message(f"{path}: ", understood))
     return board
 
 

@@ -6,7 +6,7 @@ from typing import IO, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Attachment, Board
+from tilewright.board import STANDARD_TERRAINS, Attachment, Board
 from tilewright.board.areas import area_masks
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
@@ -33,7 +33,6 @@ from tilewright.io.drawn.typed import Typed, find_cells, without_prose
 from tilewright.io.format import Reading, ReadOptions, WriteOptions
 from tilewright.io.wording import listing
 from tilewright.scene import Scene
-from tilewright.scene.palette import LOOKS
 
 MARKER_LETTERS = {name: symbol for symbol, name in MARKER_SYMBOLS.items() if len(symbol) == 1}
 END_LETTERS = {"start": "S", "goal": "G"}
@@ -169,7 +168,10 @@ def _lost_terrain(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
     hidden, reshaped = [], []
     for name, masks in board.layers().items():
         present = masks != 0
-        if name not in LOOKS or (glyphs[present] != LOOKS[name].glyph).any():
+        if (
+            name not in STANDARD_TERRAINS
+            or (glyphs[present] != STANDARD_TERRAINS[name].glyph).any()
+        ):
             hidden.append(name)
         elif board.terrains[name].kind == "line" or not np.array_equal(
             masks, area_masks(board.grid, present, edges_continue=False)

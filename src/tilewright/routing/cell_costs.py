@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tilewright.board import OPEN, Board, Terrain, Tile
 from tilewright.board.cost_arrays import CostPlane
 from tilewright.board.costs import ENTRY_COST, HIGHEST_COST
-from tilewright.board.furniture import SOLID_PIECES
+from tilewright.board.furniture import is_solid_piece
 from tilewright.board.markers import FURNITURE, SECRET
 from tilewright.board.nearby import attribute_in, block_of, masks_in
 from tilewright.board.secrets import secret_corridors
@@ -69,7 +69,7 @@ def find_obstacles(
     found = {}
     if movement.furniture_cost and (furniture := attribute_in(board, FURNITURE, block)):
         is_solid, pieces = furniture
-        is_solid[is_solid] = [piece in SOLID_PIECES for piece in pieces[is_solid].tolist()]
+        is_solid[is_solid] = list(map(is_solid_piece, pieces[is_solid].tolist()))
         found[FURNITURE] = is_solid, movement.furniture_cost
     secret_cost = movement.secret_corridor_cost
     if secret_cost is None:

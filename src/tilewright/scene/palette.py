@@ -1,11 +1,9 @@
-"""The colors and glyphs of terrains and overlays, shared by pictures, the terminal and text."""
-
-import colorsys
-import zlib
-from typing import NamedTuple
+"""The colors and glyphs of overlays, shared by pictures, the terminal and text."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from tilewright.board import OPEN, STANDARD_TERRAINS, Terrain
 
 Color = tuple[int, int, int]
 
@@ -26,7 +24,8 @@ def mixed(color: Color, other: Color, share: float) -> Color:
 
 
 PAPER = rgb("#FAF7F0")
-FLOOR = rgb("#EBE5D5")
+FLOOR = rgb(STANDARD_TERRAINS[OPEN].color)
+WALL_COLOR = rgb(STANDARD_TERRAINS["wall"].color)
 INK = rgb("#1B1E2B")
 FAINT_INK = rgb("#5C6070")
 WHITE = rgb("#FFFFFF")
@@ -60,60 +59,12 @@ def wave_colors(labels: ArrayLike, last_round: int) -> NDArray[np.uint8]:
     return shades[np.asarray(labels, np.int64) * (WAVE_SHADES - 1) // max(last_round, 1)]
 
 
-class Look(NamedTuple):
-    """A terrain's color, and its character in text. A `solid` area fills its whole cell."""
-
-    color: Color
-    glyph: str
-    solid: bool = False
-
-
-FLOOR_GLYPH = "."
+FLOOR_GLYPH = STANDARD_TERRAINS[OPEN].glyph
 ROUTE_GLYPH = "*"
-UNKNOWN_GLYPH = "?"
-
-# No glyph is a letter or a digit, so none can be mistaken for a symbol of the user's own.
-LOOKS = {
-    "sand": Look(rgb("#EBD493"), "∴"),
-    "hills": Look(rgb("#CFC878"), "∩"),
-    "mountains": Look(rgb("#A3988C"), "▲"),
-    "alpine": Look(rgb("#DCE6F5"), "△"),
-    "marsh": Look(rgb("#86B49A"), "„"),
-    "water": Look(rgb("#5FAFCB"), "~"),
-    "croplands": Look(rgb("#E8C95E"), "≡"),
-    "urban": Look(rgb("#D98C70"), "⌂"),
-    "rocky": Look(rgb("#B9B2A6"), "◊"),
-    "escarpment": Look(rgb("#7C5E3A"), "¬"),
-    "river": Look(rgb("#62BAC4"), "≈"),
-    "super_river": Look(rgb("#3F93B8"), "≋"),
-    "forest": Look(rgb("#6FA95C"), "♣"),
-    "light_woods": Look(rgb("#AFCF7E"), "♧"),
-    "road": Look(rgb("#E3C384"), "∷"),
-    "rail": Look(rgb("#6B6F7D"), "‡"),
-    "fence": Look(rgb("#2B2D38"), "¦"),
-    "ledge": Look(rgb("#B5442E"), "⌐"),
-    "corridor": Look(rgb("#CFC6B0"), ":", solid=True),
-    "shallows": Look(rgb("#A9E2D0"), "≀"),
-    "lava": Look(rgb("#EE7A3C"), "§"),
-    "chasm": Look(rgb("#4C5068"), "▽", solid=True),
-    "wall": Look(rgb("#2B2D38"), "#", solid=True),
-    "door": Look(rgb("#C08A4E"), "+", solid=True),
-    "secret_door": Look(rgb("#8B7FA8"), "¿", solid=True),
-    "locked_door": Look(rgb("#C9553A"), "±", solid=True),
-    "open_door": Look(rgb("#E4C9A0"), "'", solid=True),
-    "stairs_up": Look(rgb("#BFDDB0"), "<", solid=True),
-    "stairs_down": Look(rgb("#B4C8EA"), ">", solid=True),
-    "trap": Look(rgb("#EBB5AB"), "^", solid=True),
-}
 
 
-def look_of(terrain: str) -> Look:
-    """A user's own terrain gets a soft color that depends only on its name."""
-    if terrain in LOOKS:
-        return LOOKS[terrain]
-    hue = zlib.crc32(terrain.encode()) % 360 / 360
-    red, green, blue = (round(255 * part) for part in colorsys.hls_to_rgb(hue, 0.7, 0.45))
-    return Look((red, green, blue), UNKNOWN_GLYPH)
+def color_of(terrain: Terrain) -> Color:
+    return rgb(terrain.color)
 
 
 def ink_on(color: Color) -> Color:

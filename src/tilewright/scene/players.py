@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from tilewright.board import IMPASSABLE, STANDARD_TERRAINS, Board, Edit, Room, Terrain, markers
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.secrets import secret_cells, secret_corridors, walled_sides
-from tilewright.board.terrain import PASSAGES, THIN_WALL, WALL
+from tilewright.board.terrain import THIN_WALL, WALL, tagged
 from tilewright.errors import InputError, unknown_name
 from tilewright.grid import Cell, Grid
 from tilewright.grid.block import Block
@@ -30,7 +30,7 @@ ROCK = Terrain("solid_rock", cost=IMPASSABLE, blocks_sight=True)
 # What players see in place of these terrains, unless they are declared public.
 DISGUISES = {TRAP: None, "locked_door": "door"}
 # What is built on the ground, and so goes when its cell is secret.
-BUILT = ("urban", "stairs_up", "stairs_down", TRAP)
+BUILT, PASSAGES = tagged("built"), tagged("passage")
 
 ENDS = (*markers.START_MARKERS, *markers.GOAL_MARKERS)
 PLAYERS_START = re.compile(markers.PLAYER_PREFIX + "[0-9]+")

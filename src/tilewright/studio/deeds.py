@@ -8,38 +8,28 @@ import numpy as np
 
 from tilewright.board import OPEN, Board, Edit, Outline, Room
 from tilewright.board.markers import GOAL_MARKERS, ROOM, START_MARKERS
-from tilewright.board.terrain import DOORS
+from tilewright.board.terrain import displaces
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Cells, Window
 from tilewright.routing import Movement, Router
 
-# A cell has one of each of these, so painting one takes the others away.
-RIVALS = (
-    ("forest", "light_woods", "croplands", "urban"),
-    ("hills", "mountains"),
-    ("sand", "marsh", "shallows"),
-    (*DOORS, "stairs_up", "stairs_down", "trap"),
-)
 SINGLE_MARKERS = (START_MARKERS[0], GOAL_MARKERS[0])
 SMALLEST_ROOM = 2
 
 
 def paint(board: Board, edit: Edit, terrain: str, cells: Any) -> None:
-    """What is impassable stands alone. Other ground lies over what it does not rule out."""
+    """Paint a terrain, and erase those that cannot share a cell with it."""
     cells = Cells(cells)
     painted = board.terrains[terrain]
     if terrain == OPEN:
         edit.paint(OPEN, cells)
         return
-    rivals = next((group for group in RIVALS if terrain in group), ())
     (top, left), (bottom, right) = (
         cells.array.min(axis=0).tolist(),
         (cells.array.max(axis=0) + 1).tolist(),
     )
     for name in board.layers(Window(top, left, bottom, right)):
-        other = board.terrains[name]
-        is_blocking = other.kind == "area" and other.impassable
-        if name != terrain and (painted.impassable or is_blocking or name in rivals):
+        if displaces(painted, board.terrains[name]):
             edit.erase(name, cells)
     edit.paint(terrain, cells)
 

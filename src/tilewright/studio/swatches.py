@@ -2,7 +2,7 @@
 
 from tilewright import api
 from tilewright.board import OPEN, Board
-from tilewright.board.terrain import DOORS
+from tilewright.board.terrain import tagged
 from tilewright.drawing.picture import png_of
 from tilewright.errors import require_choice
 from tilewright.grid import Grid
@@ -17,7 +17,7 @@ def swatch(board: Board, terrain: str, style: str) -> bytes:
     shown, grid = board.terrains[terrain], Grid(SIDE, SIDE, board.grid.layout)
     sample = Board(grid, terrains=[shown])
     with sample.edit() as edit:
-        if terrain in DOORS and not grid.is_hex:
+        if terrain in tagged("door") and not grid.is_hex:
             edit.paint("wall", [(2, 1), (2, 3)])
         if shown.kind == "line":
             edit.link(terrain, grid.line((2, 0), (2, SIDE - 1)))

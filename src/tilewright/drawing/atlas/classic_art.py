@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tilewright.board import OPEN, Terrain
+from tilewright.board import OPEN, STANDARD_TERRAINS, Terrain
 from tilewright.drawing.atlas.art import washes
 from tilewright.drawing.atlas.art.buildings import church
 from tilewright.drawing.atlas.art.catalog import SHEETS, sheet_for, sheet_named
@@ -11,7 +11,7 @@ from tilewright.drawing.atlas.art.plantings import LANDMARKS, TOWN_VARIANTS
 from tilewright.drawing.atlas.store import Store
 from tilewright.drawing.canvas import Box, Canvas, Sprite, resized
 from tilewright.grid.hex_sides import EVERY_SIDE
-from tilewright.scene.palette import look_of
+from tilewright.scene.palette import color_of
 
 # An area's wash, and the sheet of what stands on it, shrunk by this much to stay in its hex.
 PARTS = {
@@ -51,7 +51,7 @@ def classic_sprite(store: Store, terrain: Terrain, mask: int) -> Sprite:
 
 def _area(store: Store, name: str, mask: int) -> list[Sprite]:
     if name not in PARTS:
-        wash = washes.WASHES.get(name) or washes.plain_wash(look_of(name).color)
+        wash = washes.WASHES.get(name) or washes.plain_wash(color_of(STANDARD_TERRAINS[name]))
         coats = [washes.WATER, wash] if wash is washes.SHALLOWS else [wash]
         return [store.cut(coat.flush(store.easel, mask)) for coat in coats]
     ground, standing, size = PARTS[name]

@@ -125,7 +125,7 @@ def pieces_of(board: Board) -> Iterator[tuple[Cell, Piece]]:
     for cell in _where(board.has_attribute(markers.FURNITURE)):
         cells_by_name[str(board.attribute(markers.FURNITURE)[cell])][cell] = None
     for name, left in cells_by_name.items():
-        size = PIECES.get(name)
+        size = PIECES[name].size if name in PIECES else None
         is_large = size != (1, 1) and not board.grid.is_hex
         for corner in list(left):
             if corner not in left:  # a large piece has taken it

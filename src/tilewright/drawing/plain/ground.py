@@ -10,7 +10,7 @@ from tilewright.drawing.plain.sprites import grid_sprite, terrain_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Window
 from tilewright.scene import Scene
-from tilewright.scene.palette import PAPER, look_of
+from tilewright.scene.palette import PAPER
 
 # Terrain under a wave or a field is faint, so that their colors and numbers show through.
 OPACITY_UNDER_HEAT = 0.5
@@ -48,7 +48,11 @@ class Ground:
         # Sides last, so that a neighbor's wall cannot hide them.
         for name in sorted(layers, key=lambda name: board.terrains[name].kind == "side"):
             # One sprite serves every mask of a solid terrain.
-            masks = np.minimum(layers[name], 1) if look_of(name).solid else layers[name]
+            masks = (
+                np.minimum(layers[name], 1)
+                if "solid" in board.terrains[name].tags
+                else layers[name]
+            )
             for faint in (True, False):
                 chosen = (masks != 0) & (is_under_heat == faint)
                 distinct, which = np.unique(masks[chosen], return_inverse=True)

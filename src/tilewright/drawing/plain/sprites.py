@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from tilewright.board import Terrain
+from tilewright.board.terrain import STANDARD_TERRAINS, UNKNOWN_GLYPH
 from tilewright.drawing.canvas import Sprite, faded
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.shape import CellShape
-from tilewright.scene.palette import INK, UNKNOWN_GLYPH, WHITE, Color, ink_on, look_of, mixed
+from tilewright.scene.palette import INK, WHITE, Color, color_of, ink_on, mixed
 
 # Sizes are shares of a cell's width.
 PATCH_INSET = 0.09
@@ -18,7 +19,10 @@ SIDE_WIDTH = 0.16
 LINE_WIDTHS = {"super_river": 0.42, "river": 0.24, "rail": 0.1}
 USUAL_LINE_WIDTH = 0.13
 # A map from a tabletop defines these itself.
-SIDE_COLORS = {"window": look_of("water").color, "side_door": look_of("door").color}
+SIDE_COLORS = {
+    "window": color_of(STANDARD_TERRAINS["water"]),
+    "side_door": color_of(STANDARD_TERRAINS["door"]),
+}
 HATCHES_PER_CELL = 4
 # Higher values give patches sharper corners.
 PULL_FALLOFF = 7
@@ -29,24 +33,24 @@ UNLETTERED = ("corridor", "water", "shallows")
 
 
 def terrain_sprite(shape: CellShape, terrain: Terrain, mask: int, *, lettered: bool) -> Sprite:
-    look, pen = look_of(terrain.name), shape.pen()
+    color, pen = color_of(terrain), shape.pen()
     sides = [side for side in range(len(shape.spokes)) if mask >> side & 1]
     if terrain.kind == "line":
-        _draw_line(pen, shape, sides, look.color, LINE_WIDTHS.get(terrain.name, USUAL_LINE_WIDTH))
+        _draw_line(pen, shape, sides, color, LINE_WIDTHS.get(terrain.name, USUAL_LINE_WIDTH))
     elif terrain.kind == "side":
-        color = SIDE_COLORS.get(terrain.name, look.color)
+        color = SIDE_COLORS.get(terrain.name, color)
         _draw_sides(pen, shape, sides, color, ticked=not terrain.two_way)
     else:
-        if look.solid:
-            pen.polygon(shape.grown_outline(1), look.color)
+        if "solid" in terrain.tags:
+            pen.polygon(shape.grown_outline(1), color)
         else:
-            _draw_patch(pen, shape, sides, look.color)
+            _draw_patch(pen, shape, sides, color)
         if terrain.name == "wall":
-            _draw_hatching(pen, shape, mixed(look.color, WHITE, 0.13))
+            _draw_hatching(pen, shape, mixed(color, WHITE, 0.13))
         elif lettered and terrain.name not in UNLETTERED:
-            glyph = terrain.name[0] if look.glyph == UNKNOWN_GLYPH else look.glyph
-            ink = mixed(look.color, ink_on(look.color), 0.75 if look.solid else 0.5)
-            pen.text(CENTER, glyph, shape.size * GLYPH_SIZE, ink, bold=look.solid)
+            glyph = terrain.name[0] if terrain.glyph == UNKNOWN_GLYPH else terrain.glyph
+            ink = mixed(color, ink_on(color), 0.75 if "solid" in terrain.tags else 0.5)
+            pen.text(CENTER, glyph, shape.size * GLYPH_SIZE, ink, bold="solid" in terrain.tags)
     # Squares meet on pixel boundaries, so they need no overlap.
     pen.clip(shape.grown_outline(OVERLAP if shape.geometry.grid.is_hex else 0))
     return pen.sprite()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.board import Board, Room, markers
-from tilewright.board.terrain import SHUT_DOORS
+from tilewright.board.terrain import tagged
 from tilewright.drawing.ink.ground import is_true
 from tilewright.drawing.ink.sketch import around
 from tilewright.drawing.ink.walls import Walls
@@ -48,7 +48,7 @@ def level_parts(board: Board, rooms: Iterable[Room], size: int, corner: Points) 
     lines = list(map(_with_long_segments, walls.lines()))
     edges = np.concatenate([np.zeros((0, 2, 2)), *(edges_of(at, is_closed=False) for at in lines)])
     # An open doorway has no portal: tabletops take one that is not closed for a window.
-    cells = np.argwhere(np.any([board.masks(name) for name in SHUT_DOORS], axis=0)).tolist()
+    cells = np.argwhere(np.any([board.masks(name) for name in tagged("shut")], axis=0)).tolist()
     doors = (np.array([_on_wall(end, edges) for end in walls.door(Cell(*at))]) for at in cells)
     return {
         # Foundry's importer reads the objects' own list only if it is asked to.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from tilewright.errors import InputError, count_of, quote, real_number, require_choice, whole_number
-from tilewright.generators.generator import option
 from tilewright.grid import Grid
+from tilewright.options import option
 
 LARGEST_LEVEL = 2048 * 2048
 MOST_LOCKS = 20

@@ -5,7 +5,7 @@ from typing import Self
 
 from tilewright.errors import InputError, whole_number
 from tilewright.generators.dungeon.options import DungeonOptions, check_between
-from tilewright.generators.generator import option
+from tilewright.options import option
 
 SMALLEST_ROOM = 4  # each way, walls included
 USUAL_SECTORS = 9

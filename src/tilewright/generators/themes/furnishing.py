@@ -64,7 +64,7 @@ class Furnisher:
         is_free = [self._is_free[place] for place in rim]
         arcs = sum(is_free[index] > is_free[index - 1] for index in range(len(rim)))
         # Large pieces of one kind stand apart, or they would read as one.
-        is_large = len(places) > 1 or PIECES.get(piece) != (1, 1)
+        is_large = len(places) > 1 or piece not in PIECES or PIECES[piece].size != (1, 1)
         if arcs > 1 or (is_large and any(self._pieces.get(place) == piece for place in rim)):
             return False
         for place in places:

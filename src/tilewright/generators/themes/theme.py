@@ -119,7 +119,7 @@ def read_theme(path: Path, generators: list[str]) -> Theme:
     with top.naming("litter"):
         for piece in litter:
             require_choice(
-                "small piece", piece, [name for name in PIECES if PIECES[name] == (1, 1)]
+                "small piece", piece, [name for name in PIECES if PIECES[name].size == (1, 1)]
             )
     return Theme(
         generator=top.choice("generator", generators),
@@ -175,5 +175,5 @@ def _read_furnishing(entry: Table) -> Furnishing:
         for side in size:
             check_between("A piece's side", side, 1, LARGEST_PIECE)
     place = entry.choice("place", ARRANGEMENTS, "scattered")
-    depth, width = size or PIECES[piece]
+    depth, width = size or PIECES[piece].size
     return Furnishing(piece, (depth, width), place, entry.count("count", 1))

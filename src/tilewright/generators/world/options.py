@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from tilewright.errors import InputError, quote, real_number, require_choice, whole_number
-from tilewright.generators.generator import option
 from tilewright.grid import Grid
+from tilewright.options import option
 
 HEX_LAYOUTS = ("even-q", "odd-q", "even-r", "odd-r")
 USUAL_WATER = {"continent": 0.44, "islands": 0.6, "inland": 0.05}

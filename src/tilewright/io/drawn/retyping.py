@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from tilewright.board import STANDARD_TERRAINS
 from tilewright.errors import InputError, quote
 from tilewright.grid import Cell, a1_name
 from tilewright.io.drawn.changes import Changes
@@ -15,12 +16,12 @@ from tilewright.io.drawn.symbols import (
     marker_word,
 )
 from tilewright.io.drawn.typed import BLOCKS, MARKDOWN_RULE, Typed
-from tilewright.scene.palette import FLOOR_GLYPH, LOOKS
+from tilewright.scene.palette import FLOOR_GLYPH
 
 # One character for each of our words that has one. A line is read unlinked, with the mask C.
 GLYPHS = {marker_word(name): each for each, name in MARKER_SYMBOLS.items() if len(each) == 1}
 GLYPHS |= {name + mask: glyph for glyph, name in TERRAIN_GLYPHS.items() for mask in ("", ":C")}
-GLYPHS |= {"": FLOOR_GLYPH, "floor": FLOOR_GLYPH, WALL_WORD: LOOKS["wall"].glyph}
+GLYPHS |= {"": FLOOR_GLYPH, "floor": FLOOR_GLYPH, WALL_WORD: STANDARD_TERRAINS["wall"].glyph}
 
 
 def _symbols(changes: Changes, room: int | None) -> Iterator[tuple[Cell, str]]:

@@ -23,7 +23,7 @@ from tilewright.board.markers import (
 )
 from tilewright.errors import InputError
 from tilewright.grid import Grid
-from tilewright.scene.palette import FLOOR_GLYPH, LOOKS
+from tilewright.scene.palette import FLOOR_GLYPH
 
 FLOOR_SYMBOLS = ("", FLOOR_GLYPH, "·", "□", "⬜", OPEN, "floor")
 WALL_WORD = "q"
@@ -48,7 +48,9 @@ ROUTE_SYMBOL = "•"
 MARKER_SYMBOLS |= dict.fromkeys(("end", "finish", "exit"), GOAL_MARKERS[0])
 MARKER_SYMBOLS |= {"R": RESOURCE_MARKER, ROUTE_MARKER: ROUTE_MARKER, ROUTE_SYMBOL: ROUTE_MARKER}
 TERRAIN_GLYPHS = {
-    look.glyph: name for name, look in LOOKS.items() if STANDARD_TERRAINS[name].kind != "side"
+    terrain.glyph: name
+    for name, terrain in STANDARD_TERRAINS.items()
+    if terrain.kind != "side" and name != OPEN
 }
 COST_PREFIX, STOCK_PREFIX = "cost:", f"{STOCK}:"
 SHORTEST_WORD = 3

@@ -24,7 +24,7 @@ from tilewright.io.tables.table import (
     listed,
     place_of,
 )
-from tilewright.scene.palette import Color, ink_on, look_of
+from tilewright.scene.palette import WALL_COLOR, Color, color_of, ink_on
 
 SETTING_WIDTH = 14
 LONGEST_CENTERED = 3
@@ -34,7 +34,7 @@ def filled(color: Color) -> Style:
     return Style(color, ink_on(color), is_centered=True)
 
 
-WALL_STYLE = filled(look_of("wall").color)
+WALL_STYLE = filled(WALL_COLOR)
 
 
 def fence_sides(board: Board) -> list[list[tuple[int, int, int, int]]] | None:
@@ -51,7 +51,9 @@ def map_table(board: Board) -> Table:
     rules = [TextRule(window, WALL_WORD, WALL_STYLE)]
     for name in reversed(board.layers()):  # the topmost terrain wins
         if board.terrains[name].kind != "side":
-            rules.append(TextRule(window, name, filled(look_of(name).color), is_partial=True))
+            rules.append(
+                TextRule(window, name, filled(color_of(board.terrains[name])), is_partial=True)
+            )
     columns = [Columns(0, window.right, CELL_WIDTH)]
     return Table(MAP_SHEET, _map_rows(board), columns, rules, is_map=True)
 

@@ -9,7 +9,7 @@ from tilewright.drawing.atlas.art import cliffs, fields, lines, plantings, washe
 from tilewright.drawing.atlas.art.easel import PHASES, Easel
 from tilewright.drawing.atlas.art.plantings import Planting
 from tilewright.drawing.canvas import Sprite
-from tilewright.scene.palette import code_of, look_of, rgb
+from tilewright.scene.palette import rgb
 
 Painter = Callable[[Easel, int, int], Sprite]
 # How a hex's variant is chosen.
@@ -108,7 +108,7 @@ def sheet_for(terrain: Terrain) -> str:
     standard = STANDARD_TERRAINS.get(terrain.name)
     if terrain.name in SHEETS and standard is not None and standard.kind == terrain.kind:
         return terrain.name
-    return PLAIN_MARK.join((terrain.kind, code_of(look_of(terrain.name).color)[1:], ""))
+    return PLAIN_MARK.join((terrain.kind, terrain.color[1:], ""))
 
 
 @cache

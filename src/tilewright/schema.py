@@ -1,0 +1,60 @@
+"""Checks parsed JSON or TOML against a msgspec type, with errors that a user can act on.
+
+Import it only where such data is read, as msgspec adds to the time of start-up.
+"""
+
+import re
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from tilewright.errors import InputError, quote, unknown_name
+
+Value = TypeVar("Value")
+
+# msgspec ends its message with the path to the value, as in " - at `$.rooms[0].name`".
+PATH = re.compile(r" - at (?:`key` in )?`\$(.*)`$")
+STEP = re.compile(r"\.([^.\[]+)|\[(\d+|\.\.\.)\]")
+LONGEST_PROBLEM = 200
+
+
+def convert(data: object, kind: type[Value], *, fix: str, strict: bool = True) -> Value:
+    """`data` as a `kind`, or an InputError that names the value and its place, and ends in `fix`.
+
+    Without `strict`, text is converted to the numbers and booleans that `kind` asks for.
+    """
+    try:
+        return msgspec.convert(data, kind, strict=strict)
+    except msgspec.ValidationError as error:
+        problem, path, *_ = *PATH.split(str(error)), ""
+    except RecursionError:
+        raise InputError(f"The values are nested too deeply. {fix}") from None
+    value, expected = _follow(path, data, inspect.type_info(kind))
+    place = path.removeprefix(".")
+    if isinstance(value, dict) and isinstance(expected, inspect.StructType):
+        keys = [field.encode_name for field in expected.fields]
+        unknown = [key for key in value if key not in (*keys, expected.tag_field)]
+        if unknown and expected.forbid_unknown_fields:
+            raise InputError(
+                f"{place}: " if place else "", *unknown_name("key", unknown[0], keys).args
+            )
+    subject = place or "The top level"
+    if not isinstance(value, dict | list):
+        subject += f" is {quote(value)}"
+    raise InputError(f"{subject}: {problem[:LONGEST_PROBLEM].replace('`', '')}. {fix}")
+
+
+def _follow(path: str, value: Any, kind: inspect.Type | None) -> tuple[Any, inspect.Type | None]:
+    """The value at a path, and its type if that is known. A path does not name a dict's keys."""
+    for key, index in STEP.findall(path):
+        if key and isinstance(value, dict) and key in value:
+            types = {field.encode_name: field.type for field in getattr(kind, "fields", ())}
+            value, kind = value[key], types.get(key)
+        elif index.isdigit() and isinstance(value, list | tuple):
+            value, kind = value[int(index)], getattr(kind, "item_type", None)
+        else:
+            return value, None
+        while isinstance(kind, inspect.Metadata | inspect.UnionType):
+            kind = kind.type if isinstance(kind, inspect.Metadata) else kind.types[0]
+    return value, kind
