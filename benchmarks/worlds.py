@@ -16,7 +16,7 @@ from PIL import Image
 
 import tilewright as tw
 from benchmarks.timing import HEATS, Result, WrongAnswer, best_heats
-from tilewright.drawing.atlas.ground import pressings_over
+from tilewright.drawing.atlas.ground import blit_batches
 from tilewright.drawing.atlas.store import geometry_at
 from tilewright.drawing.canvas import Box, Canvas, image_of
 from tilewright.drawing.shape import CellShape
@@ -81,9 +81,9 @@ def compositing() -> Iterator[Result]:
     board = tw.generate("world", seed=SEED)
     shape = CellShape(geometry_at(board.grid, 1))
     box = Box(0, 0, *shape.geometry.size)
-    pressings = list(pressings_over(box, board, shape))
+    batches = list(blit_batches(box, board, shape))
     pastes = []
-    for sprites, which, xs, ys in pressings:
+    for sprites, which, xs, ys in batches:
         images = [image_of(sprite).crop(image_of(sprite).getbbox()) for sprite in sprites]
         corners = [(image_of(sprite).getbbox() or (0, 0))[:2] for sprite in sprites]
         for index, x, y in zip(which.tolist(), xs.tolist(), ys.tolist(), strict=True):
@@ -93,8 +93,8 @@ def compositing() -> Iterator[Result]:
 
     def ours() -> Canvas:
         canvas = Canvas.filled(box, BLACK)
-        for pressing in pressings:
-            canvas.press_each(*pressing)
+        for batch in batches:
+            canvas.blit_each(*batch)
         return canvas
 
     def pillow() -> Image.Image:

@@ -46,7 +46,6 @@ INTERNAL = {
     "straight_sides surroundings window is_diagonal",
     "Movement": "check_attributes check_terrains follows_links_of heeds_height",
     "Patch": "changes",
-    "Picture": "box_of cells_under lattice owners reach strips",
     "Plan": "lying_on",
     "Route": "ground",
     "Template": "furniture is_doorway is_free is_inside legend tiles",

@@ -14,7 +14,7 @@ import tilewright as tw
 from fuzz import seeds
 from fuzz.mutations import Mutation, of_json, of_png, of_text, of_xml, of_zip
 from tilewright import files
-from tilewright.drawing.classic.tile_set import file_name
+from tilewright.drawing.classic import file_name
 from tilewright.studio.folder import UNTITLED, Folder
 from tilewright.studio.journal import Journal
 from tilewright.studio.messages import Message

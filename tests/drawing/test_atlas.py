@@ -18,7 +18,7 @@ from tilewright.drawing.atlas.art.easel import CELL, depth_of
 from tilewright.drawing.atlas.ground import paint_ground
 from tilewright.drawing.atlas.labels import Labels
 from tilewright.drawing.atlas.layers import Layers
-from tilewright.drawing.atlas.store import easel_for, geometry_at
+from tilewright.drawing.atlas.store import art_context, geometry_at
 from tilewright.drawing.canvas import Box, Canvas
 from tilewright.drawing.shape import CellShape
 from tilewright.scene import Scene
@@ -104,15 +104,15 @@ def test_the_ground_has_no_holes(layout, scale):
 
 @pytest.mark.parametrize("is_pointy", [False, True])
 def test_both_hexes_at_a_side_agree_on_an_areas_depth(is_pointy):
-    easel = easel_for(is_pointy, 1)
+    context = art_context(is_pointy, 1)
     for side, bits in itertools.product(range(6), itertools.product((0, 1), repeat=4)):
         ours, theirs, before, after = bits
-        points = np.linspace(easel.corners[side], easel.corners[(side + 1) % 6], 9)
+        points = np.linspace(context.corners[side], context.corners[(side + 1) % 6], 9)
         our_mask = theirs << side | before << (side - 1) % 6 | after << (side + 1) % 6
         their_mask = ours << (side + 3) % 6 | before << (side + 4) % 6 | after << (side + 2) % 6
         far_sides = 1 << (side + 2) % 6 | 1 << (side + 3) % 6
-        here = depth_of(easel.weights(*points.T), our_mask | far_sides, has_center=bool(ours))
-        weights_there = easel.weights(*(points - easel.spokes[side]).T)
+        here = depth_of(context.weights(*points.T), our_mask | far_sides, has_center=bool(ours))
+        weights_there = context.weights(*(points - context.spokes[side]).T)
         there = depth_of(weights_there, their_mask, has_center=bool(theirs))
         assert here == pytest.approx(there, abs=1e-4)
 
@@ -147,10 +147,10 @@ def without(names):
 
 
 def test_ground_noise_runs_on_into_every_neighbor():
-    easel = easel_for(False, 1)
+    context = art_context(False, 1)
     for phase in range(7):
-        here = easel.ground_noise("test", washes.COVES, phase)
-        beside = easel.ground_noise("test", washes.COVES, (phase + 1) % 7)
+        here = context.ground_noise("test", washes.COVES, phase)
+        beside = context.ground_noise("test", washes.COVES, (phase + 1) % 7)
         assert here[52:, 90:] == pytest.approx(beside[:52, :30], abs=1e-3)
         assert here[52:, 90:].std() > 0.2
 
@@ -159,11 +159,11 @@ def test_ground_noise_runs_on_into_every_neighbor():
 def test_every_sheet_paints_within_its_cell(name):
     sheet = SHEETS[name]
     for is_pointy, mask in ((False, 1), (False, 63), (False, 64), (True, 22), (True, 45)):
-        easel = easel_for(is_pointy, 1)
-        sprite = sheet.paint(easel, mask, mask % sheet.variants)
+        context = art_context(is_pointy, 1)
+        sprite = sheet.paint(context, mask, mask % sheet.variants)
         height, width, _ = sprite.pixels.shape
         box = Box(0, 0, width, height).moved(sprite.left, sprite.top)
-        assert box.within(CELL.moved(*easel.middle)) == box
+        assert box.within(CELL.moved(*context.middle)) == box
 
 
 @pytest.fixture(scope="module")

@@ -3,9 +3,8 @@
 import numpy as np
 from PIL import Image
 
-from tilewright.drawing.canvas import Box, Canvas, Sprite
+from tilewright.drawing.canvas import Box, Canvas, Sprite, Stencil
 from tilewright.drawing.recent import RecentSprites
-from tilewright.drawing.stencil import Stencil
 
 BOX, BLUE = Box(0, 0, 40, 30), (9, 80, 200)
 
@@ -25,7 +24,7 @@ def landings():
 def test_pressing_matches_pillow():
     canvas, expected = Canvas.filled(BOX, BLUE), Image.new("RGB", (40, 30), BLUE)
     for art, x, y in landings():
-        canvas.press(Sprite(art, 2, -3), x, y)
+        canvas.blit(Sprite(art, 2, -3), x, y)
         expected.paste(Image.fromarray(art), (x + 2, y - 3), Image.fromarray(art))
         assert np.array_equal(canvas.pixels[..., :3], expected)
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tilewright.drawing.atlas.shelf import STALE_SECONDS, Shelf
+from tilewright.drawing.atlas.shelf import STALE_SECONDS, DiskCache
 from tilewright.drawing.canvas import Sprite
 
 PIXELS = np.random.default_rng(1).integers(256, size=(5, 7, 4), dtype=np.uint8)
@@ -25,7 +25,7 @@ def home(tmp_path, monkeypatch):
 def fetch():
     """Returns whether the sprite had to be painted."""
     painted = []
-    sprite = Shelf("flat-1").keep("tree", lambda: painted.append(1) or Sprite(PIXELS, -3, 4))
+    sprite = DiskCache("flat-1").keep("tree", lambda: painted.append(1) or Sprite(PIXELS, -3, 4))
     assert (sprite.left, sprite.top, sprite.pixels.tolist()) == (-3, 4, PIXELS.tolist())
     return bool(painted)
 

@@ -11,6 +11,7 @@ from PIL import Image
 import tilewright as tw
 from tests.support.maps import awkward_board, board_from
 from tests.support.tiled import differing, rasterized, rasterized_map, unlabeled_world
+from tilewright.drawing.picture import cells_of_pixels
 
 # Small tiles keep these tests quick.
 SMALL = 0.25
@@ -31,7 +32,7 @@ def test_tiled_shows_the_atlas(tmp_path, tiled, layout, kind):
     theirs = rasterized_map(tiled, path, tmp_path / "theirs.png")
     picture = tw.lay_out(world, frame=False)
     assert theirs.size == picture.size
-    rows, cols = picture.owners()
+    rows, cols = cells_of_pixels(picture)
     # The atlas also draws hexes off the map, which overhang the outermost ones.
     is_inner = (rows > 0) & (rows < 13) & (cols > 0) & (cols < 15)
     is_on_map = (rows >= 0) & (rows < 14) & (cols >= 0) & (cols < 16)

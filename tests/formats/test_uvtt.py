@@ -16,7 +16,7 @@ from PIL import Image
 import tilewright as tw
 from tests.support.maps import FOUR_WAY
 from tilewright.cli.app import main
-from tilewright.drawing.ink.walls import Walls
+from tilewright.drawing.ink.contours import Walls
 from tilewright.drawing.shape import CellShape
 
 

@@ -124,7 +124,7 @@ def save_sheets(
 
 def save_carving(steps: "Sequence[Outline]", path: "FilePath") -> None:
     """Write a GIF of an outline being cut, from the list that `Outline.carve` returns."""
-    from tilewright.export.animations.carving import carving_frames
+    from tilewright.export.animations import room_images
     from tilewright.export.gif import save_animation
 
     if (
@@ -133,4 +133,4 @@ def save_carving(steps: "Sequence[Outline]", path: "FilePath") -> None:
         or not all(isinstance(s, Outline) for s in steps)
     ):
         raise InputError(f"Cannot show {quote(steps)}: give a list of outlines.")
-    save_animation(carving_frames(steps), path)
+    save_animation(room_images(steps), path)

@@ -2,7 +2,7 @@
 
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.registry import STYLES, lay_out, lay_out_for, usual_style
-from tilewright.drawing.text.terminal import draw_text
+from tilewright.drawing.terminal import draw_text
 
 __all__ = [
     "STYLES",

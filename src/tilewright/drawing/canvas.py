@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from tilewright._kernels.sprites import Sprite, press
+from tilewright._kernels.sprites import Sprite, cut, press
 from tilewright.scene.palette import Color
 
-__all__ = ["Box", "Canvas", "Sprite", "faded", "image_of", "on_box", "resized", "sprite_of"]
+__all__ = ["Box", "Canvas", "Sprite", "crop", "fade", "image_of", "resize", "sprite_of"]
 
 Pixels = NDArray[np.uint8]
+Coordinates = NDArray[np.int64]
 SOLID = 255
 
 
@@ -88,14 +89,14 @@ def image_of(sprite: Sprite) -> Image.Image:
     return Image.fromarray(sprite.pixels)
 
 
-def resized(sprite: Sprite, factor: float) -> Sprite:
+def resize(sprite: Sprite, factor: float) -> Sprite:
     image = image_of(sprite)
     width, height = (max(1, round(side * factor)) for side in image.size)
     left, top = round(sprite.left * factor), round(sprite.top * factor)
     return sprite_of(image.resize((width, height), Image.Resampling.LANCZOS), left, top)
 
 
-def on_box(sprite: Sprite, box: Box) -> Pixels:
+def crop(sprite: Sprite, box: Box) -> Pixels:
     """A sprite's pixels over a box: cut off beyond it, and clear where the sprite is not."""
     height, width, _ = sprite.pixels.shape
     shared = box.within(Box(0, 0, width, height).moved(sprite.left, sprite.top))
@@ -106,7 +107,7 @@ def on_box(sprite: Sprite, box: Box) -> Pixels:
     return pixels
 
 
-def faded(sprite: Sprite, opacity: float) -> Sprite:
+def fade(sprite: Sprite, opacity: float) -> Sprite:
     pixels = sprite.pixels.copy()
     pixels[..., 3] = np.rint(pixels[..., 3] * opacity)
     return Sprite(pixels, sprite.left, sprite.top)
@@ -141,11 +142,11 @@ class Canvas:
     def fill(self, color: Color) -> None:
         self.pixels.view(np.uint32)[:] = np.array([*color, SOLID], np.uint8).view(np.uint32)
 
-    def press(self, sprite: Sprite, xs: ArrayLike, ys: ArrayLike) -> None:
+    def blit(self, sprite: Sprite, xs: ArrayLike, ys: ArrayLike) -> None:
         """Press one sprite at a point, or at each of many."""
-        self.press_each((sprite,), np.zeros(np.size(xs), np.int64), xs, ys)
+        self.blit_each((sprite,), np.zeros(np.size(xs), np.int64), xs, ys)
 
-    def press_each(
+    def blit_each(
         self, sprites: Sequence[Sprite], which: ArrayLike, xs: ArrayLike, ys: ArrayLike
     ) -> None:
         """Press the sprite of each index in `which` at its point, in order."""
@@ -153,21 +154,39 @@ class Canvas:
             picks, lefts, tops = (np.ravel(values).astype(np.int64) for values in (which, xs, ys))
             press(self.pixels, tuple(sprites), picks, lefts - self.box.left, tops - self.box.top)
 
-    def press_by_key(
+    def blit_by_key(
         self, sprite_for: Callable[[Any], Sprite], keys: ArrayLike, xs: ArrayLike, ys: ArrayLike
     ) -> None:
         """Press the sprite of each key at its point, asking for each sprite once."""
         distinct, which = np.unique(keys, return_inverse=True)
-        self.press_each([sprite_for(key) for key in distinct.tolist()], which, xs, ys)
+        self.blit_each([sprite_for(key) for key in distinct.tolist()], which, xs, ys)
 
     def tint(self, color: Color, opacity: Pixels) -> None:
         """Lay a color over every pixel, as thickly as `opacity` says."""
         if not self.box.is_empty:
             film = Canvas.filled(self.box, color).pixels
             film[..., 3] = opacity
-            self.press(Sprite(film, 0, 0), self.box.left, self.box.top)
+            self.blit(Sprite(film, 0, 0), self.box.left, self.box.top)
 
     def image(self) -> Image.Image:
         """The pixels, in Pillow's mode for premultiplied alpha."""
         size = (self.box.width, self.box.height)
         return Image.frombytes("RGBa", size, np.ascontiguousarray(self.pixels).data)
+
+
+class Stencil:
+    def __init__(self, box: Box) -> None:
+        self._box = box
+        self._openings = np.zeros((box.height, box.width), np.uint8)
+
+    def cut(self, sprite: Sprite, xs: Coordinates, ys: Coordinates) -> None:
+        """Open the stencil wherever a sprite shows, at each of these points."""
+        cut(self._openings, sprite, xs - self._box.left, ys - self._box.top)
+
+    def fill(self, canvas: Canvas, color: Color) -> None:
+        """Lay a color through the openings, on a canvas of the same box."""
+        rows, cols = (np.flatnonzero(self._openings.any(axis=axis)) for axis in (1, 0))
+        if len(rows):
+            left, top, right, bottom = map(int, (cols[0], rows[0], cols[-1] + 1, rows[-1] + 1))
+            opened = Box(left, top, right, bottom).moved(self._box.left, self._box.top)
+            canvas.part(opened).tint(color, self._openings[top:bottom, left:right])

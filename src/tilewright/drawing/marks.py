@@ -7,10 +7,9 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.drawing.canvas import Box, Canvas, Sprite
-from tilewright.drawing.lettering import fitting_size, lettered
-from tilewright.drawing.shape import CellShape, Coordinates
-from tilewright.drawing.stencil import Stencil
+from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite, Stencil
+from tilewright.drawing.pen import fitting_size, text_sprite
+from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell, Window
 from tilewright.grid.block import Block
 from tilewright.routing import Route
@@ -67,7 +66,7 @@ class Trace(NamedTuple):
             line.fill(canvas, color)
 
 
-class Pinboard(Generic[Pinned]):
+class CellSprites(Generic[Pinned]):
     """Things on cells, with their sprites, which are drawn when they are first seen."""
 
     def __init__(
@@ -81,7 +80,7 @@ class Pinboard(Generic[Pinned]):
         """`reach` is the farthest that a sprite extends from its cell's corner."""
         near = np.flatnonzero(canvas.box.grown(reach).holds(self._xs, self._ys))
         sprites = [self._sprite_for(self.pins[index]) for index in near.tolist()]
-        canvas.press_each(sprites, np.arange(len(near)), self._xs[near], self._ys[near])
+        canvas.blit_each(sprites, np.arange(len(near)), self._xs[near], self._ys[near])
 
 
 def rim_of(
@@ -110,7 +109,7 @@ def paint_fog(
     """The notches are the pixels along the map's edge that lie in no cell."""
     window, thick = shape.cells_under(canvas.box), int(255 * FOG_OPACITY)
     fog = ~is_seen[window.slices] * np.uint8(thick)
-    canvas.tint(FOG, shape.spread(fog, window, thick * over_notches, canvas.box))
+    canvas.tint(FOG, shape.rasterize(fog, window, thick * over_notches, canvas.box))
 
 
 class CellNumbers:
@@ -125,7 +124,7 @@ class CellNumbers:
         # The two halves are lettered apart, so a map needs rows + cols sprites, not their product.
         @cache
         def half(text: str, anchor: str) -> Sprite:
-            return lettered(text, self._size, color, anchor=anchor, halo=halo)
+            return text_sprite(text, self._size, color, anchor=anchor, halo=halo)
 
         self._half = half
 
@@ -137,5 +136,5 @@ class CellNumbers:
             xs, ys = shape.corners(rows, cols)
             xs += geometry.width // 2 + round(self._size / 6)  # centers the comma
             ys += round(geometry.height / 2 - shape.size * HEX_NUMBER_HEIGHT)
-            canvas.press_by_key(lambda row: self._half(f"{row},", "rm"), rows, xs, ys)
-            canvas.press_by_key(lambda col: self._half(str(col), "lm"), cols, xs, ys)
+            canvas.blit_by_key(lambda row: self._half(f"{row},", "rm"), rows, xs, ys)
+            canvas.blit_by_key(lambda col: self._half(str(col), "lm"), cols, xs, ys)

@@ -6,11 +6,10 @@ from functools import cache
 import numpy as np
 
 from tilewright.drawing import marks
-from tilewright.drawing.canvas import Canvas, Sprite, faded
-from tilewright.drawing.lettering import fitting_size, lettered
+from tilewright.drawing.canvas import Canvas, Sprite, Stencil, fade
+from tilewright.drawing.pen import fitting_size, text_sprite
+from tilewright.drawing.pins import CREAM, DARK, RED, pin_sprite
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.shields import CREAM, DARK, RED, pin_sprite
-from tilewright.drawing.stencil import Stencil
 from tilewright.grid import Cell, Window
 from tilewright.scene import palette
 from tilewright.scene.heat import Heat
@@ -35,7 +34,7 @@ class Overlays:
     ) -> None:
         self._scene = scene
         self._shape = shape
-        self._pinboard = marks.Pinboard(pins, shape, self._pin)
+        self._pinboard = marks.CellSprites(pins, shape, self._pin)
         self._traces = [marks.Trace.of(route, shape) for route in scene.routes]
         self._number_size = marks.number_size(scene.heat, shape, NUMBER_SIZE, NUMBER_ROOM)
         # A range is a plain light wash, unless it is too small to carry its numbers.
@@ -76,13 +75,13 @@ class Overlays:
     def _paint_heat(self, canvas: Canvas, heat: Heat, window: Window) -> None:
         levels = heat.levels[window.slices].astype(np.int64)
         shades = levels[levels >= 0] * (HEAT_SHADES - 1) // max(heat.top, 1)
-        canvas.press_by_key(self._film, shades, *self._shape.corners_where(levels >= 0, window))
+        canvas.blit_by_key(self._film, shades, *self._shape.corners_where(levels >= 0, window))
 
     def _draw_film(self, shade: int) -> Sprite:
         if not self.shows_heat:
-            return faded(self._shape.tile(CREAM), RANGE_OPACITY)
+            return fade(self._shape.tile(CREAM), RANGE_OPACITY)
         red, green, blue = palette.wave_colors(shade, HEAT_SHADES - 1).tolist()
-        return faded(self._shape.tile((red, green, blue)), HEAT_OPACITY)
+        return fade(self._shape.tile((red, green, blue)), HEAT_OPACITY)
 
     def _draw_range_edge(self, side: int, width: float) -> Sprite:
         pen = self._shape.pen(self._shape.size)
@@ -113,9 +112,9 @@ class Overlays:
             chosen = is_reached & (self._scene.route_mask[window.slices] == is_on_route)
             values, which = np.unique(heat.values[window.slices][chosen], return_inverse=True)
             xs, ys = shape.corners_where(chosen, window)
-            canvas.press(self._bead(is_on_route), xs, ys)
+            canvas.blit(self._bead(is_on_route), xs, ys)
             texts = [self._number(heat.text(value)) for value in values.tolist()]
-            canvas.press_each(texts, which, *shape.middles(xs, ys))
+            canvas.blit_each(texts, which, *shape.middles(xs, ys))
 
     def _draw_bead(self, is_on_route: bool) -> Sprite:
         pen = self._shape.pen()
@@ -125,7 +124,7 @@ class Overlays:
     def _number(self, text: str) -> Sprite:
         size = self._shape.size
         fitted = fitting_size(text, size * NUMBER_SIZE, size * NUMBER_ROOM, bold=True)
-        return lettered(text, fitted, CREAM, bold=True)
+        return text_sprite(text, fitted, CREAM, bold=True)
 
     def _pin(self, pin: Pin) -> Sprite:
         geometry = self._shape.geometry

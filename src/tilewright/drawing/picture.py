@@ -71,24 +71,10 @@ class Picture:
             real_number("y", y) / self._factor + self._page.top,
         )
 
-    def owners(self) -> tuple[NDArray[np.intp], ...]:
-        """The row and the col under every pixel. They may lie off the map."""
-        (width, height), (left, top) = self.size, self._page[:2]
-        xs, ys = self._sources(0, width - 1) + left, self._sources(0, height - 1) + top
-        return self._painter.shape.geometry.owners(xs, ys[:, None])
-
     @property
     def cell_size(self) -> float:
         """A cell's width from side to side."""
         return self._painter.shape.size * self._factor
-
-    def lattice(self) -> tuple[tuple[float, float], tuple[float, float]]:
-        """The pixels from one column and one row to the next, and the first cell's middle."""
-        geometry = self._painter.shape.geometry
-        across, down = (
-            np.subtract(geometry.corners(2, 2), geometry.corners(0, 0)) * self._factor / 2
-        )
-        return (across, down), self.center((0, 0))
 
     def outline(self, cell: CellLike) -> list[tuple[float, float]]:
         """The corners of a cell, clockwise."""
@@ -97,21 +83,11 @@ class Picture:
             (x + dx * self._factor, y + dy * self._factor) for dx, dy in self._painter.shape.outline
         ]
 
-    def cells_under(self, window: Sequence[int]) -> Window:
-        """The cells that show in a window of pixels, and perhaps a few beside them."""
-        box = Box(*(math.floor(edge / self._factor) for edge in window))
-        return self._painter.shape.cells_under(box.moved(self._page.left, self._page.top))
-
-    @property
-    def reach(self) -> int:
-        """No route, pin or number extends farther than this from its cell's middle."""
-        return math.ceil(self._painter.shape.reach * self._factor)
-
     def draw(self, window: PixelWindow | None = None) -> Image.Image:
         """The whole picture, or its (left, top, right, bottom). Beyond its edges is paper."""
-        box = self.box_of(window)
+        box = window_box(self, window)
         image, top = Image.new("RGB", (box.width, box.height)), 0
-        for strip in self.strips(box):
+        for strip in render_strips(self, box):
             size = (box.width, len(strip))
             image.paste(Image.frombytes("RGB", size, strip.data, "raw", "RGBX"), (0, top))
             top += len(strip)
@@ -124,18 +100,7 @@ class Picture:
     def __repr__(self) -> str:
         return f"<Picture of {self.size[0]:,} × {self.size[1]:,} pixels>"
 
-    def box_of(self, window: PixelWindow | None) -> Box:
-        """Check a window, or the whole picture, against the limit on size."""
-        box = Box(0, 0, *self.size) if window is None else _read_window(window, self.size)
-        check_picture_size(box.width, box.height)
-        return box
-
-    def strips(self, box: Box) -> Iterator[Pixels]:
-        """The RGBA rows of a box from the top down, in bounded memory."""
-        for strip in box.strips(math.ceil(PIXELS_PER_STRIP * min(1, self._factor) ** 2)):
-            yield self._painted(strip) if self._factor == 1 else self._resampled(strip)
-
-    def _painted(self, box: Box) -> Pixels:
+    def _paint(self, box: Box) -> Pixels:
         canvas = Canvas.filled(box.moved(self._page.left, self._page.top), self._painter.paper)
         page = canvas.part(self._page)
         if not page.box.is_empty:
@@ -146,12 +111,12 @@ class Picture:
                 self._tokens.paint_still(page)
         return canvas.pixels
 
-    def _resampled(self, box: Box) -> Pixels:
+    def _resample(self, box: Box) -> Pixels:
         """Each pixel is the mean of those that it covers, so an enlarged one is a plain copy."""
         xs = self._sources(box.left, box.right)
         ys = self._sources(box.top, box.bottom)
         right, bottom = (max(edges[-1], edges[-2] + 1) for edges in (xs, ys))
-        pixels = self._painted(Box(int(xs[0]), int(ys[0]), int(right), int(bottom)))
+        pixels = self._paint(Box(int(xs[0]), int(ys[0]), int(right), int(bottom)))
         lefts, tops = xs[:-1] - xs[0], ys[:-1] - ys[0]
         if self._factor > 1:
             enlarged: Pixels = pixels.take(tops, axis=0).take(lefts, axis=1)
@@ -162,6 +127,47 @@ class Picture:
 
     def _sources(self, first: int, last: int) -> NDArray[np.int64]:
         return np.floor(np.arange(first, last + 1) / self._factor).astype(np.int64)
+
+
+# What exporters and the studio need of a picture, beyond its public members.
+
+
+def window_box(picture: Picture, window: PixelWindow | None) -> Box:
+    """The box of a window, or of the whole picture, checked against the limit on size."""
+    box = Box(0, 0, *picture.size) if window is None else _read_window(window, picture.size)
+    check_picture_size(box.width, box.height)
+    return box
+
+
+def render_strips(picture: Picture, box: Box) -> Iterator[Pixels]:
+    """The RGBA rows of a box from the top down, a strip at a time to bound memory."""
+    for strip in box.strips(math.ceil(PIXELS_PER_STRIP * min(1, picture._factor) ** 2)):
+        yield picture._paint(strip) if picture._factor == 1 else picture._resample(strip)
+
+
+def cell_spacing(picture: Picture) -> tuple[float, float]:
+    """The pixels from one column to the next, and from one row to the next."""
+    geometry = picture._painter.shape.geometry
+    across, down = np.subtract(geometry.corners(2, 2), geometry.corners(0, 0)) * picture._factor / 2
+    return across, down
+
+
+def cells_of_pixels(picture: Picture) -> tuple[NDArray[np.intp], ...]:
+    """The row and the col under every pixel. They may lie off the map."""
+    (width, height), page = picture.size, picture._page
+    xs, ys = picture._sources(0, width - 1) + page.left, picture._sources(0, height - 1) + page.top
+    return picture._painter.shape.geometry.owners(xs, ys[:, None])
+
+
+def cells_in_window(picture: Picture, window: Sequence[int]) -> Window:
+    """The cells that show in a window of pixels, and perhaps a few beside them."""
+    box = Box(*(math.floor(edge / picture._factor) for edge in window))
+    return picture._painter.shape.cells_under(box.moved(picture._page.left, picture._page.top))
+
+
+def overlay_reach(picture: Picture) -> int:
+    """No route, pin or number extends more pixels than this from its cell's middle."""
+    return math.ceil(picture._painter.shape.reach * picture._factor)
 
 
 def png_of(image: Image.Image) -> bytes:

@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.drawing.canvas import Box, Sprite
+from tilewright.drawing.canvas import Box, Coordinates, Sprite
 from tilewright.drawing.pen import Pen, Point
 from tilewright.grid import Geometry, Grid, Window
 from tilewright.scene.palette import Color
-
-Coordinates = NDArray[np.int64]
 
 # Smaller cells are plain blocks of color.
 SMALLEST_DETAILED = 10
@@ -75,13 +73,13 @@ class CellShape:
         is_owned: NDArray[np.bool_] = (rows == 0) & (cols == 0)
         return is_owned
 
-    def clipped(self, pixels: NDArray[np.uint8]) -> Sprite:
+    def clip(self, pixels: NDArray[np.uint8]) -> Sprite:
         """A cell's own pixels, of RGBA over its bounding box. Such sprites tile with no seam."""
         whole_pixels = pixels.view(np.uint32) * self.is_owned[..., None]
         return Sprite(whole_pixels.view(np.uint8), 0, 0)
 
     def tile(self, color: Color) -> Sprite:
-        return self.clipped(np.full((*self.is_owned.shape, 4), (*color, 255), np.uint8))
+        return self.clip(np.full((*self.is_owned.shape, 4), (*color, 255), np.uint8))
 
     @property
     def weight(self) -> float:
@@ -155,7 +153,7 @@ class CellShape:
         """The same, on the map alone. The window may be empty."""
         return self.cells_around(box, reach).within(self.geometry.grid.window)
 
-    def spread(
+    def rasterize(
         self, values: NDArray[np.uint8], window: Window, outside: int | Color, box: Box
     ) -> NDArray[np.uint8]:
         """Give each pixel of a box the value of its cell. `values` covers the cells under it."""
@@ -172,3 +170,13 @@ class CellShape:
                 -1, *channels
             ).take(row * (cols + 2) + col, axis=0)
         return pixels
+
+
+class SubGrid:
+    """`window` is where it lies on the map, margin included. It may run over the map's edges."""
+
+    def __init__(self, whole: Grid, wanted: Window, margin: int) -> None:
+        top, left, bottom, right = wanted.grown(margin)
+        # An even corner keeps the stagger of hexes.
+        self.window = Window(top // 2 * 2, left // 2 * 2, bottom, right)
+        self.grid = Grid(*self.window.shape, whole.layout)

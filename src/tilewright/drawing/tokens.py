@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.drawing.canvas import Canvas, Sprite, faded
-from tilewright.drawing.lettering import fitting_size, lettered
-from tilewright.drawing.pen import Pen
+from tilewright.drawing.canvas import Canvas, Sprite, fade
+from tilewright.drawing.pen import Pen, fitting_size, text_sprite
 from tilewright.grid import Cells
 from tilewright.routing.crowds.moves import Gathering, Moves, Plan
 from tilewright.scene.palette import INK, LOAD, UNIT_COLORS, WHITE, Color
@@ -53,7 +52,7 @@ class Tokens:
         kinds, which, points = self._trails
         is_site = self._sites_on(canvas)
         badges = canvas.pixels[is_site]
-        canvas.press_each([self._stroke(*kind) for kind in kinds], which, *points.T)
+        canvas.blit_each([self._stroke(*kind) for kind in kinds], which, *points.T)
         canvas.pixels[is_site] = badges
         self.paint_goals(canvas)
         self.paint_units(canvas, 0)
@@ -61,7 +60,7 @@ class Tokens:
     def paint_goals(self, canvas: Canvas) -> None:
         if isinstance(self._moves, Plan):
             points = self._centers(self._moves.array[-1]).round()
-            canvas.press_by_key(self._ring, self._looks, *points.T)
+            canvas.blit_by_key(self._ring, self._looks, *points.T)
 
     def paint_units(self, canvas: Canvas, tick: float) -> None:
         """Between two ticks they are on their way."""
@@ -69,16 +68,16 @@ class Tokens:
         before, after = (self._centers(moves.at(whole + later).array) for later in (0, 1))
         points = (before + (tick - whole) * self._strides(before, after)).round()
         is_loaded = moves.is_loaded[whole] if isinstance(moves, Gathering) else False
-        canvas.press_by_key(self._token, 2 * self._looks + is_loaded, *points.T)
+        canvas.blit_by_key(self._token, 2 * self._looks + is_loaded, *points.T)
         if isinstance(moves, Gathering) and self._radius >= SMALLEST_NUMBERED:
             stock = moves.stock_at(whole)
             corners = self._cell_centers(Cells(list(stock)).array) + STOCK_OFFSET * self._cell_size
-            canvas.press_by_key(self._stock, list(stock.values()), *corners.round().T)
+            canvas.blit_by_key(self._stock, list(stock.values()), *corners.round().T)
 
     def _sites_on(self, canvas: Canvas) -> NDArray[np.bool_]:
         """The pixels of the badges of resources and bases, which trails pass under."""
         cover, (badge, points) = Canvas.blank(canvas.box), self._sites
-        cover.press(badge, *points.T)
+        cover.blit(badge, *points.T)
         return np.asarray(cover.pixels[..., 3] > 0)
 
     @cached_property
@@ -115,7 +114,7 @@ class Tokens:
         lane = (color / (len(UNIT_COLORS) - 1) - 0.5) * RING_RADIUS * self._cell_size
         pen = Pen(2 * self._cell_size + 2)
         pen.line([(lane, lane), (across + lane, down + lane)], width, UNIT_COLORS[color])
-        return faded(pen.sprite(), TRAIL_OPACITY)
+        return fade(pen.sprite(), TRAIL_OPACITY)
 
     def _draw_ring(self, unit: int) -> Sprite:
         radius, color = max(RING_RADIUS * self._width, SMALLEST_RADIUS), _color_of(unit)
@@ -127,11 +126,11 @@ class Tokens:
         if self._radius >= SMALLEST_NUMBERED:
             size = fitting_size(str(unit), radius, 1.3 * radius, bold=True)
             pen.text((0, 0), str(unit), size, color, bold=True)
-        return faded(pen.sprite(), RING_OPACITY)
+        return fade(pen.sprite(), RING_OPACITY)
 
     def _draw_stock(self, loads: float) -> Sprite:
         text = "∞" if loads == math.inf else f"{loads:,.0f}"
-        return lettered(text, STOCK_SIZE * self._cell_size, INK, bold=True, halo=WHITE)
+        return text_sprite(text, STOCK_SIZE * self._cell_size, INK, bold=True, halo=WHITE)
 
     def _draw_token(self, key: int) -> Sprite:
         (unit, is_loaded), radius = divmod(key, 2), self._radius

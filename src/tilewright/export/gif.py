@@ -9,16 +9,16 @@ from PIL import GifImagePlugin, Image
 from tilewright import files
 from tilewright.drawing import PictureOptions
 from tilewright.errors import InputError
-from tilewright.export.animations.frames import (
+from tilewright.export.animations import (
     COLORS,
     LAST_MILLISECONDS,
     SLOWEST_MILLISECONDS,
-    Frame,
+    GifFrame,
     Indices,
     Palette,
+    crowd_frames,
+    wave_frames,
 )
-from tilewright.export.animations.marching import marching_frames
-from tilewright.export.animations.spreading import spreading_frames
 from tilewright.scene import Scene
 
 UNCHANGED = COLORS
@@ -28,9 +28,9 @@ TRAILER = b";"
 
 def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
     if scene.moves is not None:
-        _write_frames(file, marching_frames(scene, scene.moves, options))
+        _write_frames(file, crowd_frames(scene, scene.moves, options))
     elif scene.wave is not None:
-        _write_frames(file, spreading_frames(scene, scene.wave, options))
+        _write_frames(file, wave_frames(scene, scene.wave, options))
     else:
         raise InputError(
             "A GIF shows a wave spreading, or units moving. Write it with the command wave, plan "
@@ -48,14 +48,14 @@ def save_animation(images: Iterable[Image.Image], location: files.FilePath) -> N
         _write_frames(file, _slides(list(images)))
 
 
-def _slides(images: list[Image.Image]) -> Iterator[Frame]:
+def _slides(images: list[Image.Image]) -> Iterator[GifFrame]:
     palette = Palette([*images[:2], images[-1]])
     for image in images:
         pause = LAST_MILLISECONDS if image is images[-1] else SLOWEST_MILLISECONDS
-        yield Frame(palette.indices(image), palette.colors, pause)
+        yield GifFrame(palette.indices(image), palette.colors, pause)
 
 
-def _write_frames(file: IO[bytes], frames: Iterable[Frame]) -> None:
+def _write_frames(file: IO[bytes], frames: Iterable[GifFrame]) -> None:
     """They share their size and colors. Each holds only what differs from the one before."""
     earlier: Indices | None = None
     for pixels, colors, milliseconds in frames:

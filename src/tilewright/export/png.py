@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from tilewright._kernels.scanlines import scanlines
 from tilewright.drawing import lay_out
 from tilewright.drawing.options import check_picture_size
+from tilewright.drawing.picture import render_strips, window_box
 from tilewright.files.compression import zlib
 from tilewright.io.format import Format, WriteOptions, deferred
 from tilewright.log import log
@@ -39,14 +40,14 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
 def write_column(file: IO[bytes], scenes: Sequence[Scene], options: WriteOptions) -> list[str]:
     """The scenes' pictures, one under another."""
     pictures = [lay_out(scene, options) for scene in scenes]
-    boxes = [picture.box_of(options.window) for picture in pictures]
+    boxes = [window_box(picture, options.window) for picture in pictures]
     width, height = max(box.width for box in boxes), sum(box.height for box in boxes)
     check_picture_size(width, height)
 
     def strips() -> Iterable[NDArray[np.uint8]]:
         done = 0
         for picture, box in zip(pictures, boxes, strict=True):
-            for strip in picture.strips(box._replace(right=box.left + width)):
+            for strip in render_strips(picture, box._replace(right=box.left + width)):
                 yield strip
                 done += len(strip)
                 if options.progress is not None:

@@ -14,9 +14,9 @@ from tilewright.drawing.atlas import description
 from tilewright.drawing.atlas.art.catalog import IGNORED, Sheet
 from tilewright.drawing.atlas.art.easel import CELL
 from tilewright.drawing.atlas.classic_art import classic_sprite
-from tilewright.drawing.atlas.store import Store, geometry_at
+from tilewright.drawing.atlas.store import SpriteCache, geometry_at
 from tilewright.drawing.canvas import Box, Sprite, image_of
-from tilewright.drawing.classic.tile_set import PER_SIDE, USUAL_PITCH, USUAL_SPRITE, file_name
+from tilewright.drawing.classic import PER_SIDE, USUAL_PITCH, USUAL_SPRITE, file_name
 from tilewright.errors import InputError, quote, require_choice
 from tilewright.grid import Geometry, Grid
 from tilewright.grid.hex_sides import CENTER
@@ -44,7 +44,7 @@ def save_sheets(
     about = description.describe_masks(grid)
     jobs: list[Job] = []
     if only != "atlas":
-        store = Store.of(_classic_geometry(grid, scale))
+        store = SpriteCache.of(_classic_geometry(grid, scale))
         jobs += _classic_jobs(store)
         geometry = store.shape.geometry
         about["classic"] = {
@@ -53,9 +53,9 @@ def save_sheets(
             "files": {name: file_name(name) for name in STANDARD_TERRAINS},
         }
     if only != "classic":
-        store = Store.of(geometry_at(grid, scale))
+        store = SpriteCache.of(geometry_at(grid, scale))
         jobs += _atlas_jobs(store)
-        about["atlas"] = description.describe_atlas(store.easel)
+        about["atlas"] = description.describe_atlas(store.context)
 
     paths = [folder / DESCRIPTION_FILE, *(folder / name for name, _ in jobs)]
     _make_room(folder, paths, force=force)
@@ -111,15 +111,15 @@ def _classic_geometry(grid: Grid, scale: int) -> Geometry:
     return Geometry(grid, width * scale, height * scale, USUAL_PITCH * scale)
 
 
-def _classic_jobs(store: Store) -> Iterator[Job]:
+def _classic_jobs(store: SpriteCache) -> Iterator[Job]:
     geometry = store.shape.geometry
     cell = Box(0, 0, geometry.width, geometry.height)
     for name, terrain in STANDARD_TERRAINS.items():
         yield file_name(name), partial(_sheet, cell, partial(classic_sprite, store, terrain))
 
 
-def _atlas_jobs(store: Store) -> Iterator[Job]:
-    cell = Box(*(edge * store.easel.zoom for edge in CELL)).moved(*store.easel.middle)
+def _atlas_jobs(store: SpriteCache) -> Iterator[Job]:
+    cell = Box(*(edge * store.context.zoom for edge in CELL)).moved(*store.context.middle)
 
     def paint(sheet: Sheet, variant: int) -> Image.Image:
         if sheet.masks == IGNORED:

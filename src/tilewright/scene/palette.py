@@ -17,7 +17,7 @@ def code_of(color: Color) -> str:
     return "#" + bytes(color).hex().upper()
 
 
-def mixed(color: Color, other: Color, share: float) -> Color:
+def mix(color: Color, other: Color, share: float) -> Color:
     """`color` moved this share of the way to `other`."""
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(color, other, strict=True))
     return red, green, blue

@@ -18,7 +18,7 @@ from tilewright.drawing.atlas.art.easel import BREADTH
 from tilewright.drawing.atlas.scenery import reach_of_change
 from tilewright.drawing.canvas import Box
 from tilewright.drawing.ink import CELL_SIZE
-from tilewright.drawing.picture import Picture
+from tilewright.drawing.picture import Picture, cell_spacing, render_strips
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.source_art import illustrated
 from tilewright.grid import Grid, Window
@@ -110,7 +110,8 @@ class Painter:
         self._picture, self._level = self._laid_out(level), level
         self._version, self._marks = self.board.version, self._marks_now()
         self._held.clear()
-        (steps, first), geometry = self._picture.lattice(), self.plan.geometry
+        steps, first = cell_spacing(self._picture), self._picture.center((0, 0))
+        geometry = self.plan.geometry
         own_steps = np.subtract(geometry.corners(2, 2), geometry.corners(0, 0)) / 2
         self._stretch = own_steps / steps
         self._shift = geometry.center((0, 0)) - self._stretch * first
@@ -135,7 +136,7 @@ class Painter:
 
     def _drawn(self, box: Box, **facts: object) -> Frame:
         assert self._picture is not None
-        pixels = b"".join(strip.tobytes() for strip in self._picture.strips(box))
+        pixels = b"".join(strip.tobytes() for strip in render_strips(self._picture, box))
         return Frame({"type": "pixels", "box": box, **facts}, pixels)
 
     def _patch(self, view: View) -> Frame | None:
@@ -166,7 +167,7 @@ class Painter:
         assert self._level is not None
         is_atlas = self._level[0] == "atlas"
         near = window.grown(reach_of_change(self.board, window) if is_atlas else USUAL_REACH)
-        (across, down), (x, y) = self._picture.lattice()
+        (across, down), (x, y) = cell_spacing(self._picture), self._picture.center((0, 0))
         corners = (
             x + (near.left - 1) * across,
             y + (near.top - 1) * down,

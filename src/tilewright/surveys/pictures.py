@@ -8,12 +8,12 @@ from pathlib import PurePath
 from PIL import Image, ImageDraw
 
 from tilewright.drawing import lay_out
-from tilewright.drawing.lettering import fitting_size, font, one_line
 from tilewright.drawing.options import SCALE_RANGE, check_picture_size
+from tilewright.drawing.pen import fitting_size, font, one_line
 from tilewright.errors import count_of
 from tilewright.log import collected_notes
 from tilewright.scene import Scene
-from tilewright.scene.palette import FAINT_INK, INK, PAPER, UNIT_COLORS, Color, mixed
+from tilewright.scene.palette import FAINT_INK, INK, PAPER, UNIT_COLORS, Color, mix
 from tilewright.surveys.conditions import Rank
 from tilewright.surveys.job import Job
 from tilewright.surveys.measures import MEASURES
@@ -29,7 +29,7 @@ CHART_WIDTH, BARS_HEIGHT, CHARTS_ACROSS = 340, 120, 3
 OVERSIZE = 2
 LONGEST_LINE = 200
 MOST_MEASURES_SHOWN = 4
-KEPT, PASSED_OVER = UNIT_COLORS[0], mixed(FAINT_INK, PAPER, 0.62)
+KEPT, PASSED_OVER = UNIT_COLORS[0], mix(FAINT_INK, PAPER, 0.62)
 
 
 class _Page:

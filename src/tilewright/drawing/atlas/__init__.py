@@ -42,7 +42,7 @@ class Painter(MapPainter):
         if not on_map.box.is_empty:
             paint_ground(on_map, self._scene.board, self.shape)
             if self._compass:
-                on_map.press(*self._compass)
+                on_map.blit(*self._compass)
             self._overlays.paint(on_map)
             self._labels.paint(on_map)
             self._overlays.paint_fog(on_map)

@@ -8,8 +8,8 @@ from tilewright.drawing.atlas.art.buildings import church
 from tilewright.drawing.atlas.art.catalog import SHEETS, sheet_for, sheet_named
 from tilewright.drawing.atlas.art.curves import PINNED
 from tilewright.drawing.atlas.art.plantings import LANDMARKS, TOWN_VARIANTS
-from tilewright.drawing.atlas.store import Store
-from tilewright.drawing.canvas import Box, Canvas, Sprite, resized
+from tilewright.drawing.atlas.store import SpriteCache
+from tilewright.drawing.canvas import Box, Canvas, Sprite, resize
 from tilewright.grid.hex_sides import EVERY_SIDE
 from tilewright.scene.palette import color_of
 
@@ -26,16 +26,16 @@ PARTS = {
     "forest": ("undergrowth", "forest", 0.88),
     "light_woods": (None, "light_woods", 0.86),
 }
-# Motifs rise from their feet, so they are set down by this share of what they shrank.
+# Props rise from their feet, so they are set down by this share of what they shrank.
 SETTLING = 0.3
 TOWN_WITH_CHURCH = LANDMARKS.index(church) * TOWN_VARIANTS
 
 
-def classic_sprite(store: Store, terrain: Terrain, mask: int) -> Sprite:
+def classic_sprite(store: SpriteCache, terrain: Terrain, mask: int) -> Sprite:
     """It fills the hex's bounding box, and is clear outside the hex."""
-    easel, geometry = store.easel, store.shape.geometry
+    context, geometry = store.context, store.shape.geometry
     if terrain.name == OPEN:
-        grass = washes.GRASS.flush(easel, EVERY_SIDE)
+        grass = washes.GRASS.flush(context, EVERY_SIDE)
         parts = [store.cut(grass), store.paint(SHEETS["grid"], EVERY_SIDE, 0)]
     elif terrain.kind == "area":
         parts = _area(store, terrain.name, mask)
@@ -45,24 +45,24 @@ def classic_sprite(store: Store, terrain: Terrain, mask: int) -> Sprite:
         parts = [_shrunk(store, part, 0.88) if sheet.name == "escarpment" else part]
     canvas = Canvas.blank(Box(0, 0, geometry.width, geometry.height))
     for part in parts:
-        canvas.press(part, 0, 0)
-    return store.shape.clipped(np.asarray(canvas.image().convert("RGBA")))
+        canvas.blit(part, 0, 0)
+    return store.shape.clip(np.asarray(canvas.image().convert("RGBA")))
 
 
-def _area(store: Store, name: str, mask: int) -> list[Sprite]:
+def _area(store: SpriteCache, name: str, mask: int) -> list[Sprite]:
     if name not in PARTS:
         wash = washes.WASHES.get(name) or washes.plain_wash(color_of(STANDARD_TERRAINS[name]))
         coats = [washes.WATER, wash] if wash is washes.SHALLOWS else [wash]
-        return [store.cut(coat.flush(store.easel, mask)) for coat in coats]
+        return [store.cut(coat.flush(store.context, mask)) for coat in coats]
     ground, standing, size = PARTS[name]
-    parts = [store.cut(washes.WASHES[ground].flush(store.easel, mask))] if ground else []
+    parts = [store.cut(washes.WASHES[ground].flush(store.context, mask))] if ground else []
     variant = TOWN_WITH_CHURCH if name == "urban" else 1
     return [*parts, _shrunk(store, store.paint(SHEETS[standing], mask, variant), size)]
 
 
-def _shrunk(store: Store, sprite: Sprite, size: float) -> Sprite:
+def _shrunk(store: SpriteCache, sprite: Sprite, size: float) -> Sprite:
     """Toward the middle of its hex."""
-    geometry, small = store.shape.geometry, resized(sprite, size)
+    geometry, small = store.shape.geometry, resize(sprite, size)
     across = geometry.width * (1 - size) / 2
     down = geometry.height * (1 - size) * (0.5 + SETTLING * (sprite.top < 0))
     return Sprite(small.pixels, small.left + round(across), small.top + round(down))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tilewright.drawing.atlas.art.catalog import SHEETS, Sheet
-from tilewright.drawing.atlas.art.easel import CELL, PHASE_STEP, PHASES, PITCH, Easel
+from tilewright.drawing.atlas.art.easel import CELL, PHASE_STEP, PHASES, PITCH, ArtContext
 from tilewright.drawing.atlas.art.plantings import TOWN_VARIANTS, WOOD_VARIANTS
 from tilewright.drawing.atlas.scenery import KIN, LUSH, PARCHED, SNOW_LIES
 from tilewright.grid import Grid
@@ -86,10 +86,14 @@ def sheet_file(sheet: Sheet, variant: int) -> str:
     return f"atlas/{sheet.name}_{variant}.png"
 
 
-def describe_atlas(easel: Easel) -> dict[str, Any]:
-    zoom = easel.zoom
+def describe_atlas(context: ArtContext) -> dict[str, Any]:
+    zoom = context.zoom
     return {
-        "hex": {"width": easel.width * zoom, "height": easel.height * zoom, "pitch": PITCH * zoom},
+        "hex": {
+            "width": context.width * zoom,
+            "height": context.height * zoom,
+            "pitch": PITCH * zoom,
+        },
         "sprite": {
             "width": CELL.width * zoom,
             "height": CELL.height * zoom,

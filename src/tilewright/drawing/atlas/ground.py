@@ -9,16 +9,16 @@ from numpy.typing import NDArray
 from tilewright.board import Board
 from tilewright.drawing.atlas.art.easel import BREADTH, CELL
 from tilewright.drawing.atlas.scenery import plan_layers
-from tilewright.drawing.atlas.store import Store
-from tilewright.drawing.canvas import Box, Canvas, Sprite
-from tilewright.drawing.shape import CellShape, Coordinates
+from tilewright.drawing.atlas.store import SpriteCache
+from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite
+from tilewright.drawing.shape import CellShape
 
 # How far a sprite may overhang its hex, in hexes, and the pixels that resampling may add.
 OVERHANG = (max(-CELL.left, -CELL.top) - BREADTH / 2) / BREADTH
 SLACK = 3
 
 
-class Pressing(NamedTuple):
+class BlitBatch(NamedTuple):
     """One layer: the sprite of each index in `which` goes at its point, in order."""
 
     sprites: list[Sprite]
@@ -28,14 +28,14 @@ class Pressing(NamedTuple):
 
 
 def paint_ground(canvas: Canvas, board: Board, shape: CellShape) -> None:
-    for pressing in pressings_over(canvas.box, board, shape):
-        canvas.press_each(*pressing)
+    for pressing in blit_batches(canvas.box, board, shape):
+        canvas.blit_each(*pressing)
 
 
-def pressings_over(box: Box, board: Board, shape: CellShape) -> Iterator[Pressing]:
+def blit_batches(box: Box, board: Board, shape: CellShape) -> Iterator[BlitBatch]:
     overhang = round(OVERHANG * shape.size) + SLACK
     window = shape.cells_around(box, overhang)
-    layers, store = plan_layers(board, window), Store.of(shape.geometry)
+    layers, store = plan_layers(board, window), SpriteCache.of(shape.geometry)
     rows, cols = np.mgrid[window.slices]
     xs, ys = (axis.ravel() for axis in shape.corners(rows, cols))
     left, top, right, bottom = box.grown(overhang)
@@ -47,4 +47,4 @@ def pressings_over(box: Box, board: Board, shape: CellShape) -> Iterator[Pressin
         shown = order[tiles[order] != 0]
         distinct, which = np.unique(tiles[shown], return_inverse=True)
         sprites = [store.sprite(*layers.sprite_of(tile)) for tile in distinct.tolist()]
-        yield Pressing(sprites, which, xs[shown], ys[shown])
+        yield BlitBatch(sprites, which, xs[shown], ys[shown])

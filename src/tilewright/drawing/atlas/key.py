@@ -14,17 +14,17 @@ from tilewright.drawing.atlas.pins import shown_pins
 from tilewright.drawing.atlas.scenery import SNOW_LIES
 from tilewright.drawing.atlas.store import geometry_at, lone_hex
 from tilewright.drawing.atlas.vicinity import holds_numbers
-from tilewright.drawing.canvas import Box, Canvas, Sprite, resized
-from tilewright.drawing.legend import listed_pins
+from tilewright.drawing.canvas import Box, Canvas, Sprite, resize
+from tilewright.drawing.frame import listed_pins
 from tilewright.drawing.pen import Pen
+from tilewright.drawing.pins import CREAM, RED, pin_sprite
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.shields import CREAM, RED, pin_sprite
 from tilewright.drawing.style import LegendEntry
 from tilewright.grid import Grid
 from tilewright.scene import Scene, palette
 
 SWATCH_SIZE = 34  # pixels, at zoom 1
-# Swatches are resized from scale 1, whose sprites the map has mostly painted already, or from 2.
+# Swatches are resize from scale 1, whose sprites the map has mostly painted already, or from 2.
 LARGEST_FROM_SCALE_1 = 1.3 * BREADTH
 # A link through the hex, and three sides along its foot.
 THROUGH, FOOT = 0b010010, 0b011100
@@ -40,12 +40,12 @@ def legend_entries(scene: Scene, zoom: float) -> Iterator[LegendEntry]:
     shape = CellShape(geometry_at(lone, 1 if size <= LARGEST_FROM_SCALE_1 else 2))
     for name in board.layers():
         swatch = _swatch(_sample(board.terrains[name], lone), shape, {})
-        yield LegendEntry(resized(swatch, size / shape.size), name.replace("_", " "))
+        yield LegendEntry(resize(swatch, size / shape.size), name.replace("_", " "))
     for name, attribute, value in _ground_covers(board):
         swatch = _swatch(Board(lone, edges="continue"), shape, {attribute: value})
-        yield LegendEntry(resized(swatch, size / shape.size), name)
+        yield LegendEntry(resize(swatch, size / shape.size), name)
     if scene.sight is not None:
-        yield LegendEntry(resized(shape.swatch(palette.FOG), size / shape.size), "out of sight")
+        yield LegendEntry(resize(shape.swatch(palette.FOG), size / shape.size), "out of sight")
 
 
 def _ground_covers(board: Board) -> Iterator[tuple[str, str, int]]:
@@ -81,7 +81,7 @@ def _swatch(board: Board, shape: CellShape, attributes: dict[str, int]) -> Sprit
             edit.set_attribute(name, (0, 0), value)
     canvas = Canvas.blank(Box(0, 0, geometry.width, geometry.height))
     paint_ground(canvas, board, shape)
-    return shape.clipped(canvas.pixels)
+    return shape.clip(canvas.pixels)
 
 
 def _route_swatch(size: float) -> Sprite:

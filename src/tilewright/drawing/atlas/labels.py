@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tilewright.board import markers
 from tilewright.drawing.atlas.vicinity import holds_numbers
 from tilewright.drawing.canvas import Box, Canvas, Sprite
-from tilewright.drawing.lettering import font, lettered, one_line
+from tilewright.drawing.pen import font, one_line, text_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell
 from tilewright.scene import Scene
@@ -63,7 +63,7 @@ class Labels:
         for label in self._touching(canvas.box):
             left, top, right, bottom = label.box
             sprite = _label_sprite(label.text, label.size)
-            canvas.part(label.box).press(sprite, (left + right) // 2, (top + bottom) // 2)
+            canvas.part(label.box).blit(sprite, (left + right) // 2, (top + bottom) // 2)
 
     def _named_places(self) -> list[tuple[Cell, str, bool]]:
         """The best fortified first, as they have first choice of the room."""
@@ -125,4 +125,4 @@ def _buckets_under(box: Box) -> list[tuple[int, int]]:
 
 @lru_cache(maxsize=256)
 def _label_sprite(text: str, size: float) -> Sprite:
-    return lettered(text, size, SEPIA, bold=True, halo=HALO)
+    return text_sprite(text, size, SEPIA, bold=True, halo=HALO)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.drawing.atlas.art.catalog import Sheet, sheet_named
-from tilewright.drawing.atlas.vicinity import Flags, Masks, Vicinity
+from tilewright.drawing.atlas.vicinity import Flags, Masks, Neighborhood
 from tilewright.grid.hex_sides import EVERY_SIDE
 
 # A tile is a sheet's number, a variant and a mask in one whole number. 0 is no sprite.
@@ -19,7 +19,7 @@ VARIANT_BITS = 8
 class Layers:
     """They are drawn in order, and each from the top of the map down."""
 
-    def __init__(self, vicinity: Vicinity) -> None:
+    def __init__(self, vicinity: Neighborhood) -> None:
         self.vicinity = vicinity
         self._sheets: list[Sheet] = []
         self._layers: list[Tiles] = []
@@ -36,7 +36,9 @@ class Layers:
         if variants is None:
             is_phased = sheet.choice == "phase"
             variants = (
-                self.vicinity.phases() if is_phased else self.vicinity.lots(name, sheet.variants)
+                self.vicinity.phases()
+                if is_phased
+                else self.vicinity.hash_cells(name, sheet.variants)
             )
         self._sheets.append(sheet)
         numbers = ((len(self._sheets) - 1) << VARIANT_BITS | variants) << MASK_BITS

@@ -9,7 +9,7 @@ from tilewright.drawing.atlas.art.catalog import SHEETS, sheet_for
 from tilewright.drawing.atlas.art.plantings import LANDMARKS, TOWN_VARIANTS, WOOD_VARIANTS
 from tilewright.drawing.atlas.art.washes import WASHES
 from tilewright.drawing.atlas.layers import Layers, Tiles
-from tilewright.drawing.atlas.vicinity import Flags, Masks, Vicinity
+from tilewright.drawing.atlas.vicinity import Flags, Masks, Neighborhood
 from tilewright.grid import Window
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE
 
@@ -32,7 +32,7 @@ KIN = {
 
 
 def plan_layers(board: Board, window: Window) -> Layers:
-    layers = Layers(Vicinity(board, window))
+    layers = Layers(Neighborhood(board, window))
     vicinity = layers.vicinity
     lines = ways.Ways(layers)
     _lay_country(layers)
@@ -98,7 +98,9 @@ def _lay_waters(layers: Layers) -> None:
     _lay_wash(layers, "shallows", vicinity.is_joined("shallows"))
     _lay_wash(layers, "deep", is_deep)
     _lay_wash(layers, "abyss", vicinity.shrunk(vicinity.shrunk(is_deep)))
-    layers.add(layers.tiles("ripples", is_deep & (vicinity.lots("ripple", RIPPLE_RARITY) == 0)))
+    layers.add(
+        layers.tiles("ripples", is_deep & (vicinity.hash_cells("ripple", RIPPLE_RARITY) == 0))
+    )
     for terrain in ("lava", "chasm", "wall"):
         _lay_area(layers, terrain, terrain)
 
@@ -107,7 +109,7 @@ def _lay_wash(layers: Layers, name: str, is_inside: Flags) -> None:
     if is_inside.any():
         sides = layers.vicinity.sides_where(is_inside)
         if name in WASHES and WASHES[name].is_opaque:
-            # Motifs overhang, so they may go only if the neighbors are hidden too.
+            # Props overhang, so they may go only if the neighbors are hidden too.
             layers.cover(layers.vicinity.shrunk(is_inside & (sides == EVERY_SIDE)))
         inner = np.where(sides == 0, CENTER, sides) * is_inside
         layers.add(layers.tiles(name, inner), layers.tiles(f"{name}_fringe", sides * ~is_inside))
@@ -135,7 +137,7 @@ def _lay_sides(layers: Layers) -> None:
             layers.add(layers.tiles(sheet_for(terrain), vicinity.masks(name)))
 
 
-def _masks_of(vicinity: Vicinity, terrain: str) -> Masks:
+def _masks_of(vicinity: Neighborhood, terrain: str) -> Masks:
     """An area's masks, running on into its kin and off the map."""
     is_joined = vicinity.is_joined(terrain)
     if not is_joined.any():
@@ -152,7 +154,7 @@ def _planted(
     if masks.any() and SHEETS[name].choice == "woods":
         temperature = vicinity.number(markers.TEMPERATURE, USUAL_TEMPERATURE)
         coldness = (temperature <= MIXED_WOODS).astype(np.int64) + (temperature <= PINE_WOODS)
-        variants = coldness * WOOD_VARIANTS + vicinity.lots(name, WOOD_VARIANTS)
+        variants = coldness * WOOD_VARIANTS + vicinity.hash_cells(name, WOOD_VARIANTS)
     whole = layers.tiles(name, masks * (crossed_by == 0), variants)
     return whole + layers.tiles(f"{name}_clearing", crossed_by * (masks != 0), variants)
 
@@ -165,5 +167,5 @@ def _towns(layers: Layers) -> Tiles:
     is_center = (fortification >= 0) | (masks == CENTER)
     landmarks = fortification.clip(1, len(LANDMARKS) - 1).astype(np.int64) * is_center
     return layers.tiles(
-        "urban", masks, landmarks * TOWN_VARIANTS + vicinity.lots("urban", TOWN_VARIANTS)
+        "urban", masks, landmarks * TOWN_VARIANTS + vicinity.hash_cells("urban", TOWN_VARIANTS)
     )

@@ -29,7 +29,7 @@ ART_SOURCES = (
     *("drawing/atlas/art/*.py", "drawing/atlas/shelf.py", "drawing/atlas/store.py"),
     *(
         "drawing/canvas.py",
-        "drawing/dice.py",
+        "drawing/rng.py",
         "drawing/ramps.py",
         "drawing/palette.py",
         "drawing/pen.py",
@@ -50,7 +50,7 @@ INFLATE_ERROR = cast(type[Exception], zlib.error)  # its stub gives it the wrong
 STALE_SECONDS = 30 * 24 * 3600
 
 
-class Shelf:
+class DiskCache:
     def __init__(self, name: str) -> None:
         self._folder = _home() / f"{PREFIX}{_art_digest()}" / name
         self._is_writable = True

@@ -7,16 +7,16 @@ import numpy as np
 from PIL import Image
 
 from tilewright.drawing.atlas.art.catalog import IGNORED, Sheet
-from tilewright.drawing.atlas.art.easel import BREADTH, LENGTH, PITCH, Easel
-from tilewright.drawing.atlas.shelf import Shelf
-from tilewright.drawing.canvas import Box, Sprite, image_of, on_box, sprite_of
+from tilewright.drawing.atlas.art.easel import BREADTH, LENGTH, PITCH, ArtContext
+from tilewright.drawing.atlas.shelf import DiskCache
+from tilewright.drawing.canvas import Box, Sprite, crop, image_of, sprite_of
 from tilewright.drawing.recent import RECENT_SPRITES
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Geometry, Grid
 from tilewright.grid.hex_sides import EVERY_SIDE
 
 ZOOMS = (1, 2, 4, 8)
-# Larger ones would fill the disk. Motifs are few, and are kept at any size.
+# Larger ones would fill the disk. Props are few, and are kept at any size.
 LARGEST_SHELVED = 2
 SIZES_REMEMBERED = 16
 
@@ -32,28 +32,28 @@ def lone_hex(is_pointy: bool) -> Grid:
     return Grid(1, 1, "odd-r" if is_pointy else "odd-q")
 
 
-def _shelf_for(is_pointy: bool, zoom: int) -> Shelf:
-    return Shelf(f"{'pointy' if is_pointy else 'flat'}-{zoom}")
+def _shelf_for(is_pointy: bool, zoom: int) -> DiskCache:
+    return DiskCache(f"{'pointy' if is_pointy else 'flat'}-{zoom}")
 
 
 @cache
-def easel_for(is_pointy: bool, zoom: int) -> Easel:
-    return Easel(is_pointy, zoom, _shelf_for(is_pointy, zoom).keep)
+def art_context(is_pointy: bool, zoom: int) -> ArtContext:
+    return ArtContext(is_pointy, zoom, _shelf_for(is_pointy, zoom).keep)
 
 
-class Store:
+class SpriteCache:
     """Sprites for hexes of one size, to be pressed at a hex's corner."""
 
     def __init__(self, is_pointy: bool, width: int, height: int, pitch: int) -> None:
         self._size = (width, height)
         zoom = next((zoom for zoom in ZOOMS if zoom * LENGTH >= max(self._size)), ZOOMS[-1])
-        self.easel = easel_for(is_pointy, zoom)
+        self.context = art_context(is_pointy, zoom)
         self.shape = CellShape(Geometry(lone_hex(is_pointy), width, height, pitch))
         self._shelf = _shelf_for(is_pointy, zoom)
         self._key = (is_pointy, width, height, pitch)
 
     @staticmethod
-    def of(geometry: Geometry) -> "Store":
+    def of(geometry: Geometry) -> "SpriteCache":
         is_pointy = geometry.grid.arrangement.staggers_rows
         return _shared_store(is_pointy, geometry.width, geometry.height, geometry.pitch)
 
@@ -64,17 +64,17 @@ class Store:
 
     def paint(self, sheet: Sheet, mask: int, variant: int) -> Sprite:
         """The same sprite, painted afresh and not kept."""
-        return self._finished(sheet, sheet.paint(self.easel, mask, variant))
+        return self._finished(sheet, sheet.paint(self.context, mask, variant))
 
     def _from_shelf(self, sheet: Sheet, mask: int, variant: int) -> Sprite:
-        easel, name = self.easel, f"{sheet.name}-{mask}-{variant}"
-        if easel.zoom > LARGEST_SHELVED:
+        context, name = self.context, f"{sheet.name}-{mask}-{variant}"
+        if context.zoom > LARGEST_SHELVED:
             return self.paint(sheet, mask, variant)
         pitch = self.shape.geometry.pitch
-        if sheet.is_ground and (self._size, pitch) == (self._master_size, PITCH * easel.zoom):
+        if sheet.is_ground and (self._size, pitch) == (self._master_size, PITCH * context.zoom):
             # Cutting takes as long as reading, so at the usual sizes it is kept too.
             return self._shelf.keep(f"{name}-cut", lambda: self.paint(sheet, mask, variant))
-        master = self._shelf.keep(name, lambda: sheet.paint(easel, mask, variant))
+        master = self._shelf.keep(name, lambda: sheet.paint(context, mask, variant))
         return self._finished(sheet, master)
 
     def _finished(self, sheet: Sheet, master: Sprite) -> Sprite:
@@ -82,14 +82,14 @@ class Store:
 
     @property
     def _master_size(self) -> tuple[int, int]:
-        return self.easel.width * self.easel.zoom, self.easel.height * self.easel.zoom
+        return self.context.width * self.context.zoom, self.context.height * self.context.zoom
 
     def cut(self, master: Sprite) -> Sprite:
         """Reduce first and cut after, so that each pixel has one owner and no seam shows."""
-        box = on_box(master, Box(0, 0, *self._master_size))
+        box = crop(master, Box(0, 0, *self._master_size))
         if self._size != self._master_size:
             box = np.asarray(Image.fromarray(box).resize(self._size, Image.Resampling.HAMMING))
-        return self.shape.clipped(box)
+        return self.shape.clip(box)
 
     def _fitted(self, master: Sprite) -> Sprite:
         if self._size == self._master_size:
@@ -109,4 +109,4 @@ class Store:
         return sprite_of(reduced, left, top)
 
 
-_shared_store = lru_cache(maxsize=SIZES_REMEMBERED)(Store)
+_shared_store = lru_cache(maxsize=SIZES_REMEMBERED)(SpriteCache)

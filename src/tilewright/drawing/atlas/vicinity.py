@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from tilewright.board import STANDARD_TERRAINS, Board
 from tilewright.board.areas import area_masks
 from tilewright.drawing.atlas.art.easel import phase_of
-from tilewright.drawing.dice import lots
-from tilewright.drawing.excerpt import Excerpt
+from tilewright.drawing.procedural import hash_cells
+from tilewright.drawing.shape import SubGrid
 from tilewright.grid import Window
 from tilewright.grid.hex_sides import SIDES
 
@@ -20,7 +20,7 @@ Masks = NDArray[np.int64]
 MARGIN = 7
 
 
-class Vicinity(Excerpt):
+class Neighborhood(SubGrid):
     """Planes over a window and a margin. Beyond the map, they repeat its edge or its far side.
 
     That fills the notches along the map's edge, so that the picture is a clean rectangle.
@@ -111,8 +111,8 @@ class Vicinity(Excerpt):
     def phases(self) -> Masks:
         return phase_of(*self.board.grid.axial_arrays(self.rows, self.cols))
 
-    def lots(self, name: str, count: int) -> Masks:
-        return lots(self.rows, self.cols, name, count)
+    def hash_cells(self, name: str, count: int) -> Masks:
+        return hash_cells(self.rows, self.cols, name, count)
 
 
 def holds_numbers(board: Board, attribute: str) -> bool:

@@ -13,7 +13,7 @@ RIVERS = ("river", "super_river")
 WATERS = ("water", "shallows")
 # A road over these is built on planks.
 GAPS = (*WATERS, "chasm", "lava")
-# Motifs in these make room for a river only where it is pinned.
+# Props in these make room for a river only where it is pinned.
 STANDING = ("forest", "light_woods", "hills", "rocky", "mountains", "alpine")
 
 
@@ -86,7 +86,7 @@ class Ways:
     def _lay_line(self, name: str, links: Masks, answers: Masks, is_pinned: Flags) -> None:
         layers, vicinity = self._layers, self._vicinity
         if links.any():
-            free = 1 + vicinity.lots(name, sheet_named(name).variants - 1)
+            free = 1 + vicinity.hash_cells(name, sheet_named(name).variants - 1)
             layers.add(layers.tiles(name, links, np.where(is_pinned, PINNED, free)))
             if name != "rail":
                 loose = links & EVERY_SIDE & ~answers

@@ -50,10 +50,10 @@ class Painter(MapPainter):
         # Doors and stairs are cut off by the walls. What has to be read lies over any route.
         built = {cell: symbol for cell, symbol in self._symbols.items() if symbol.name in BUILT_IN}
         read = {cell: symbol for cell, symbol in self._symbols.items() if cell not in built}
-        self._fixtures = marks.Pinboard(built, shape, partial(symbol_sprite, shape))
-        self._marks = marks.Pinboard(read | numbers, shape, partial(symbol_sprite, shape))
+        self._fixtures = marks.CellSprites(built, shape, partial(symbol_sprite, shape))
+        self._marks = marks.CellSprites(read | numbers, shape, partial(symbol_sprite, shape))
         self._pieces = dict(contents.pieces_of(board))
-        self._furniture = marks.Pinboard(self._pieces, shape, partial(piece_sprite, shape))
+        self._furniture = marks.CellSprites(self._pieces, shape, partial(piece_sprite, shape))
         self._longest_piece = max(
             (max(piece.rows, piece.cols) for piece in self._pieces.values()), default=1
         )
@@ -77,7 +77,7 @@ class Painter(MapPainter):
             masks = board.masks(name)[window.slices]
             sprite_for = partial(self._other_sprite, board.terrains[name])
             xs, ys = shape.corners_where(masks != 0, window)
-            floor.press_by_key(sprite_for, masks[masks != 0], xs, ys)
+            floor.blit_by_key(sprite_for, masks[masks != 0], xs, ys)
         self._furniture.paint(floor, (self._longest_piece + 1) * shape.size + 2)
         self._fixtures.paint(floor, 2 * shape.size + 2)
 

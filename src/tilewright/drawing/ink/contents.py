@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tilewright.board import Board, Room, markers
 from tilewright.board.furniture import PIECES
@@ -167,3 +168,8 @@ def _turns(board: Board, spot: Window, size: tuple[int, int] | None) -> int:
 
 def _where(plane: np.ndarray) -> list[Cell]:
     return [Cell(row, col) for row, col in np.argwhere(plane).tolist()]
+
+
+def is_true(board: Board, attribute: str) -> NDArray[np.bool_]:
+    is_set = board.has_attribute(attribute)
+    return board.attribute(attribute).astype(bool) if attribute in board.attribute_names else is_set

@@ -1,5 +1,7 @@
-"""The border of a region of cells as short edges, rounded where it is natural rock."""
+"""Traces the border of a region of cells as line segments, rounded where it is natural rock."""
 
+import math
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,9 +9,13 @@ from numpy.typing import NDArray
 
 from tilewright._kernels.distances import measure
 from tilewright._kernels.noise import noise
+from tilewright.board import Board
+from tilewright.board.markers import ROUGH
 from tilewright.drawing.canvas import Box
-from tilewright.drawing.excerpt import Excerpt
-from tilewright.drawing.shape import CellShape
+from tilewright.drawing.ink import contents
+from tilewright.drawing.ink.contents import is_true
+from tilewright.drawing.shape import CellShape, SubGrid
+from tilewright.grid import Cell
 
 Flags = NDArray[np.bool_]
 Points = NDArray[np.float64]
@@ -23,7 +29,7 @@ SWELL, WOBBLE, WOBBLE_LENGTH = 0.07, 0.085, 1.5
 NOISE_GRAIN, NOISE_DEVIATION = 256, 1000
 
 
-class Tracer(Excerpt):
+class ContourTracer(SubGrid):
     """Finds borders among the cells around a box of pixels. Off the map everything is false."""
 
     def __init__(self, shape: CellShape, box: Box, reach: int) -> None:
@@ -49,7 +55,7 @@ class Tracer(Excerpt):
         self, is_inside: Flags, is_rough: Flags, box: Box, reach: float
     ) -> NDArray[np.float32]:
         """From each pixel to the region's border, negative inside, and never beyond `reach`."""
-        inside = self.shape.spread(is_inside.view(np.uint8), self.window, 0, box)
+        inside = self.shape.rasterize(is_inside.view(np.uint8), self.window, 0, box)
         distances = np.where(inside, np.float32(-reach), np.float32(reach))
         measure(distances, self.edges(is_inside, is_rough), box.left, box.top, reach)
         return distances
@@ -93,7 +99,7 @@ class Border(NamedTuple):
     following: NDArray[np.intp]
 
 
-def _trace(tracer: Tracer, is_inside: Flags) -> Border:
+def _trace(tracer: ContourTracer, is_inside: Flags) -> Border:
     grid, count = tracer.grid, len(tracer.sides)
     neighbors = grid.neighbor_table()
     leads_on = (neighbors >= 0) & is_inside.ravel()[neighbors]
@@ -127,3 +133,84 @@ def _rounded(points: Points, after: NDArray[np.intp], is_soft: Flags, size: int)
     )
     swayed: Points = points + outward * ease * size * (SWELL + WOBBLE * sway.clip(-1.5, 1.5))
     return swayed
+
+
+# In cells: how far a merged line may stray from a rounded wall, and a door look for its jambs.
+TOLERANCE, LONGEST_HALF_DOOR = 0.02, 0.95
+ON_THE_EDGE = 1e-6
+
+
+class Walls:
+    """Points are (x, y), in cells."""
+
+    def __init__(self, board: Board, shape: CellShape) -> None:
+        self._board, self._shape = board, shape
+        tracer = ContourTracer(shape, Box(0, 0, *shape.geometry.size), 0)
+        is_open, is_rough = (
+            tracer.take(board.masks("wall") == 0),
+            tracer.take(is_true(board, ROUGH)),
+        )
+        if is_open.any():
+            points, self._after = tracer.chained(is_open, is_rough)
+        else:
+            points, self._after = np.zeros((0, 2)), np.zeros(0, np.intp)
+        self._points = points / shape.size
+
+    def lines(self) -> Iterator[Points]:
+        """Merged into long runs. Where floor reaches the map's edge there is no wall."""
+        size = np.array(self._board.shape[::-1])
+        middles = (self._points + self._points[self._after]) / 2
+        is_drawn = ((middles > ON_THE_EDGE) & (middles < size - ON_THE_EDGE)).all(axis=1).tolist()
+        after = self._after.tolist()
+        openings = [after[index] for index, drawn in enumerate(is_drawn) if not drawn]
+        # A closed loop begins at a corner, so that no straight wall is cut in two.
+        steps = self._points[self._after] - self._points
+        corners = self._after[
+            np.abs(steps[self._after] - steps).max(axis=1, initial=0) > ON_THE_EDGE
+        ].tolist()
+        for index in (*openings, *corners):
+            run = [index]
+            while is_drawn[index]:
+                is_drawn[index], index = False, after[index]
+                run.append(index)
+            if len(run) > 1:
+                yield _simplified(self._points[run])
+
+    def door(self, cell: Cell) -> Points:
+        """Its two ends, on the walls at either side."""
+        angle = contents.toward_floor(self._board, self._shape, cell)
+        middle, along = np.array(cell[::-1]) + 0.5, np.array([math.cos(angle), math.sin(angle)])
+        return np.array([middle + way * self._distance(middle, way) for way in (-along, along)])
+
+    def _distance(self, start: Points, way: Points) -> float:
+        near = np.flatnonzero(
+            np.abs(self._points - start).max(axis=1, initial=0) < 2 * LONGEST_HALF_DOOR
+        )
+        first, last = self._points[near] - start, self._points[self._after[near]] - start
+        aside = [ends @ (-way[1], way[0]) for ends in (first, last)]
+        crosses = (aside[0] * aside[1] <= 0) & (aside[0] != aside[1])
+        share = (aside[0][crosses] / (aside[0] - aside[1])[crosses])[:, None]
+        reached = (first[crosses] + share * (last - first)[crosses]) @ way
+        reached = reached[(reached > 0) & (reached < LONGEST_HALF_DOOR)]
+        return float(reached.min()) if len(reached) else 0.5
+
+
+def _simplified(points: Points) -> Points:
+    """Keep the point farthest from each chord, until none strays (Douglas and Peucker)."""
+    steps = np.diff(points, axis=0)
+    points = points[
+        np.r_[True, np.abs(np.diff(steps, axis=0)).max(axis=1, initial=0) > ON_THE_EDGE, True]
+    ]
+    is_kept, spans = np.zeros(len(points), bool), [(0, len(points) - 1)]
+    is_kept[[0, -1]] = True
+    while spans:
+        first, last = spans.pop()
+        offsets, chord = points[first:last] - points[first], points[last] - points[first]
+        along = (offsets @ chord / (chord @ chord or 1)).clip(0, 1)
+        strays = np.hypot(*(offsets - along[:, None] * chord).T)
+        if strays.max() > TOLERANCE:
+            farthest = first + int(strays.argmax())
+            is_kept[farthest] = True
+            spans += [(first, farthest), (farthest, last)]
+    simplified: Points = points[is_kept]
+    return simplified

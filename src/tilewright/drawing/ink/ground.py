@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from tilewright.board import Board
 from tilewright.board.markers import DARK, ROUGH
 from tilewright.drawing.canvas import Box, Canvas, Sprite
-from tilewright.drawing.dice import Dice, lots
 from tilewright.drawing.ink import colors, textures
-from tilewright.drawing.ink.contours import Flags, Tracer
+from tilewright.drawing.ink.contents import is_true
+from tilewright.drawing.ink.contours import ContourTracer, Flags
 from tilewright.drawing.ink.sketch import Sketch
-from tilewright.drawing.ramps import Field, Ramp
+from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, hash_cells
 from tilewright.drawing.shape import CellShape
 from tilewright.scene.palette import rgb
 
@@ -30,9 +30,9 @@ GLOOM = 56
 FLAGSTONES, PEBBLES = 12, 16
 
 
-def _ringed(*stops: tuple[float, str], rim: str) -> Ramp:
+def _ringed(*stops: tuple[float, str], rim: str) -> ColorRamp:
     """By the distance outside a shore, in cells."""
-    return Ramp(*stops, (-0.045, stops[-1][1]), (-0.02, rim), (0.02, rim), (0.045, rim, 0))
+    return ColorRamp(*stops, (-0.045, stops[-1][1]), (-0.02, rim), (0.02, rim), (0.045, rim, 0))
 
 
 # In painting order. Shallows lie under all water, as its shore.
@@ -45,7 +45,7 @@ LIQUIDS = {
         (-0.1, "#CFE5E0"),
         rim="#2F5560",
     ),
-    "water": Ramp(
+    "water": ColorRamp(
         (-1, "#7FB3C0"), (-0.2, "#8BBCC6"), (-0.03, "#97C4CB"), (0, "#5C909C"), (0.04, "#5C909C", 0)
     ),
     "lava": _ringed((-1, "#F6C453"), (-0.5, "#EE9440"), (-0.15, "#D9622F"), rim="#3A2420"),
@@ -67,7 +67,7 @@ class Ground:
         """`furnish` paints what stands on the floor, and so is cut off by the walls."""
         size, box = self._shape.size, canvas.box
         margin = round(HATCH_MARGIN * size) + 2
-        tracer = Tracer(self._shape, box, margin + round(REACH * size))
+        tracer = ContourTracer(self._shape, box, margin + round(REACH * size))
         is_open, is_rough = tracer.take(self._is_open), tracer.take(self._is_rough)
         if not is_open.any():
             return
@@ -85,13 +85,15 @@ class Ground:
         self._flood(floor, tracer, is_open, is_rough)
         self._pave(floor, tracer, is_open)
         if (is_dark := tracer.take(self.is_dark)).any():
-            floor.tint(SHADOW, self._shape.spread(is_dark * np.uint8(GLOOM), tracer.window, 0, box))
+            floor.tint(
+                SHADOW, self._shape.rasterize(is_dark * np.uint8(GLOOM), tracer.window, 0, box)
+            )
         shift = margin - max(1, round(SHADOW_WIDTH * size))
         behind = wide[shift : shift + box.height, shift : shift + box.width]
         floor.tint(SHADOW, _bytes((behind + 0.5) * (SHADOW_OPACITY / 255), SHADOW_OPACITY))
         furnish(floor)
         floor.pixels[..., 3] = _bytes(0.5 - distances)
-        canvas.press(Sprite(floor.pixels, 0, 0), box.left, box.top)
+        canvas.blit(Sprite(floor.pixels, 0, 0), box.left, box.top)
 
     def _hatching(self, wide: Distances, margin: int, box: Box) -> NDArray[np.uint8]:
         ink, down, right, depth = (
@@ -103,7 +105,7 @@ class Ground:
         )
         return hatched
 
-    def _flood(self, floor: Canvas, tracer: Tracer, is_open: Flags, is_rough: Flags) -> None:
+    def _flood(self, floor: Canvas, tracer: ContourTracer, is_open: Flags, is_rough: Flags) -> None:
         size = self._shape.size
         # A canal between walkways keeps its straight banks.
         is_natural = ~tracer.is_beside(tracer.take(self._board.masks("corridor")), corners=True)
@@ -116,23 +118,28 @@ class Ground:
                 is_under = ~is_open & tracer.is_beside(is_wet, corners=True)
                 is_wet |= is_under & ~tracer.is_beside(is_open & ~is_wet)
                 depths = tracer.distances(is_wet, is_natural, floor.box, size)
-                floor.press(Sprite(coat(depths / size), 0, 0), floor.box.left, floor.box.top)
+                floor.blit(Sprite(coat(depths / size), 0, 0), floor.box.left, floor.box.top)
 
     def _press(
-        self, floor: Canvas, tracer: Tracer, where: Flags, draw: Callable[[int], Sprite], count: int
+        self,
+        floor: Canvas,
+        tracer: ContourTracer,
+        where: Flags,
+        draw: Callable[[int], Sprite],
+        count: int,
     ) -> None:
         if self._shape.is_detailed:
             rows, cols = np.nonzero(where)
             rows, cols = rows + tracer.window.top, cols + tracer.window.left
-            floor.press_by_key(
-                draw, lots(rows, cols, "ink", count), *self._shape.corners(rows, cols)
+            floor.blit_by_key(
+                draw, hash_cells(rows, cols, "ink", count), *self._shape.corners(rows, cols)
             )
 
-    def _pave(self, floor: Canvas, tracer: Tracer, is_open: Flags) -> None:
+    def _pave(self, floor: Canvas, tracer: ContourTracer, is_open: Flags) -> None:
         is_pit = tracer.take(self._board.masks("chasm")) | tracer.take(self._board.masks("lava"))
         self._press(floor, tracer, is_open & ~is_pit, self._flagstone, FLAGSTONES)
 
-    def _strew(self, floor: Canvas, tracer: Tracer, is_open: Flags, is_rough: Flags) -> None:
+    def _strew(self, floor: Canvas, tracer: ContourTracer, is_open: Flags, is_rough: Flags) -> None:
         """Grit lies all over a cave, and stones gather along its walls."""
         is_bare = is_rough & is_open
         is_by_wall = tracer.is_beside(~is_open)
@@ -143,36 +150,31 @@ class Ground:
 
     def _draw_flagstone(self, variant: int) -> Sprite:
         """Half of a cell's sides, with gaps as a pen leaves them. Its neighbors draw the rest."""
-        shape, dice = self._shape, Dice("flagstone", variant)
+        shape, rng = self._shape, SpriteRng("flagstone", variant)
         pen, corners = shape.pen(), np.array(shape.outline)
         if variant % 4 == 0:
             pen.polygon(corners * 0.93, (*colors.FAINT_INK, 11))
         for start, end in pairwise(corners[: len(corners) // 2 + 1]):
             ends = [
                 start + (end - start) * share
-                for share in (dice.uniform(0, 0.1), dice.uniform(0.9, 1))
+                for share in (rng.uniform(0, 0.1), rng.uniform(0.9, 1))
             ]
-            pen.line(ends, max(0.7, 0.03 * shape.size), (*colors.FAINT_INK, dice.between(80, 120)))
+            pen.line(ends, max(0.7, 0.03 * shape.size), (*colors.FAINT_INK, rng.between(80, 120)))
         if variant == 1:
-            crack = np.cumsum(dice.sways(0.11, 4, 2) + 0.07, axis=0) - 0.3
+            crack = np.cumsum(rng.jitters(0.11, 4, 2) + 0.07, axis=0) - 0.3
             pen.line(crack * shape.size, 0.025 * shape.size, (*colors.FAINT_INK, 170))
         return pen.sprite()
 
     def _draw_pebbles(self, variant: int) -> Sprite:
-        dice, sketch = Dice("pebbles", variant), Sketch.on_cell(self._shape)
+        rng, sketch = SpriteRng("pebbles", variant), Sketch.on_cell(self._shape)
         for _ in range(3):
-            sketch.pen.dot(dice.sways(0.45, 2), 0.012, colors.FAINT_INK)
+            sketch.pen.dot(rng.jitters(0.45, 2), 0.012, colors.FAINT_INK)
         if variant % 2 == 0:
-            for radius in (dice.uniform(0.1, 0.2), 0.07):
-                sketch.stone(dice.sways(0.28, 2), radius, dice)
+            for radius in (rng.uniform(0.1, 0.2), 0.07):
+                sketch.stone(rng.jitters(0.28, 2), radius, rng)
         return sketch.pen.sprite()
 
 
-def is_true(board: Board, attribute: str) -> Flags:
-    is_set = board.has_attribute(attribute)
-    return board.attribute(attribute).astype(bool) if attribute in board.attribute_names else is_set
-
-
-def _bytes(coverage: Field, most: int = 255) -> NDArray[np.uint8]:
+def _bytes(coverage: Floats, most: int = 255) -> NDArray[np.uint8]:
     opacity: NDArray[np.uint8] = np.clip(coverage * 255, 0, most).astype(np.uint8)
     return opacity

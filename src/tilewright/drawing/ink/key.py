@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from tilewright.board import Board, Terrain
-from tilewright.drawing.canvas import Box, Sprite, on_box
+from tilewright.drawing.canvas import Box, Sprite, crop
+from tilewright.drawing.frame import listed_pins
 from tilewright.drawing.ink import colors, contents
 from tilewright.drawing.ink.contents import Piece, Symbol
 from tilewright.drawing.ink.ground import GLOOM, LIQUIDS, SHADOW
 from tilewright.drawing.ink.sprites import other_terrain_sprite, piece_sprite, symbol_sprite
 from tilewright.drawing.ink.symbols import SYMBOLS
-from tilewright.drawing.legend import listed_pins
+from tilewright.drawing.pins import pin_sprite
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.shields import pin_sprite
 from tilewright.drawing.style import LegendEntry
 from tilewright.grid import Grid
-from tilewright.scene.palette import mixed
+from tilewright.scene.palette import mix
 from tilewright.scene.scene import Pin
 
 KEY_CELL = 26
@@ -36,8 +36,8 @@ def symbols(shown: Iterable[Symbol], cell: CellShape) -> Iterator[LegendEntry]:
     names = {symbol.name for symbol in shown}
     for name in SYMBOLS:
         if name in names:
-            pixels = on_box(symbol_sprite(cell, Symbol(name)), Box(0, 0, cell.size, cell.size))
-            yield LegendEntry(cell.clipped(pixels), name)
+            pixels = crop(symbol_sprite(cell, Symbol(name)), Box(0, 0, cell.size, cell.size))
+            yield LegendEntry(cell.clip(pixels), name)
 
 
 def liquids(board: Board, cell: CellShape) -> Iterator[LegendEntry]:
@@ -49,7 +49,7 @@ def liquids(board: Board, cell: CellShape) -> Iterator[LegendEntry]:
 
 
 def darkness(cell: CellShape) -> LegendEntry:
-    return LegendEntry(cell.swatch(mixed(colors.FLOOR, SHADOW, GLOOM / 255)), "Dark room")
+    return LegendEntry(cell.swatch(mix(colors.FLOOR, SHADOW, GLOOM / 255)), "Dark room")
 
 
 def furniture(shown: Iterable[Piece], cell: CellShape) -> Iterator[LegendEntry]:

@@ -7,7 +7,7 @@ from tilewright.drawing import captions
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.ink import textures
 from tilewright.drawing.ink.colors import FAINT_INK, INK
-from tilewright.drawing.lettering import fitting_size, lettered, one_line
+from tilewright.drawing.pen import fitting_size, one_line, text_sprite
 from tilewright.drawing.style import LegendEntry
 from tilewright.scene.scene import LEVEL_OPTIONS, Scene
 
@@ -39,7 +39,7 @@ class Page:
             strict=True,
         ):
             line, bold = one_line(text, LONGEST_TITLE), color == INK
-            sprite = lettered(
+            sprite = text_sprite(
                 line,
                 fitting_size(line, size * zoom, room, bold=bold),
                 color,
@@ -72,7 +72,7 @@ class Page:
                 name = one_line(text, LONGEST_NAME)
                 size = fitting_size(name, KEY_SIZE * zoom, width - (SWATCH_ROOM + 6) * zoom)
                 self._placed.append(
-                    (lettered(name, size, INK, anchor="lm"), x + round(SWATCH_ROOM * zoom), y)
+                    (text_sprite(name, size, INK, anchor="lm"), x + round(SWATCH_ROOM * zoom), y)
                 )
             column += math.ceil(len(key) / lines)
         return lines if any(keys) else 0
@@ -90,7 +90,7 @@ class Page:
             ):
                 canvas.part(rule).fill(INK)
         for sprite, x, y in self._placed:
-            canvas.press(sprite, x, y)
+            canvas.blit(sprite, x, y)
 
 
 def _headings(scene: Scene) -> tuple[str, str]:

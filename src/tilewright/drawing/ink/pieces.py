@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tilewright.drawing.dice import Dice
 from tilewright.drawing.ink.colors import (
     BRASS,
     CAP,
@@ -23,33 +22,34 @@ from tilewright.drawing.ink.colors import (
 )
 from tilewright.drawing.ink.sketch import FINE, Sketch, around
 from tilewright.drawing.pen import Point
+from tilewright.drawing.procedural import SpriteRng
 
-Painter = Callable[[Sketch, Point, Dice], None]
+Painter = Callable[[Sketch, Point, SpriteRng], None]
 
 MIDDLE = (0, 0)
 # A piece keeps this far inside its cells.
 CLEARANCE = 0.14
 
 
-def plain(sketch: Sketch, half: Point, dice: Dice) -> None:
+def plain(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.box(0, 0, half[0] - CLEARANCE, half[1] - CLEARANCE, WOOD)
 
 
 # Stonework
 
 
-def pillar(sketch: Sketch, half: Point, dice: Dice) -> None:
+def pillar(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.disc(MIDDLE, 0.26, rim=0.08)
     sketch.disc(MIDDLE, 0.11, SHADE, rim=0)
 
 
-def statue(sketch: Sketch, half: Point, dice: Dice) -> None:
+def statue(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.disc(MIDDLE, 0.34)
     tips, notches = around(5, 0.29), around(10, 0.11)[1::2]
     sketch.shape([point for pair in zip(tips, notches, strict=True) for point in pair], INK, rim=0)
 
 
-def coffin(sketch: Sketch, half: Point, dice: Dice) -> None:
+def coffin(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     head, foot = 0.22 - half[1], half[1] - 0.28
     side = [(0.18, head), (0.32, head + 0.42), (0.2, foot)]
     sketch.shape([*side, *((-x, y) for x, y in reversed(side))])
@@ -57,14 +57,14 @@ def coffin(sketch: Sketch, half: Point, dice: Dice) -> None:
     sketch.line((-0.14, head + 0.48), (0.14, head + 0.48), width=0.04)
 
 
-def altar(sketch: Sketch, half: Point, dice: Dice) -> None:
+def altar(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.box(0, 0, half[0] - 0.4, half[1] - CLEARANCE)
     sketch.box(0, 0, 0.3, half[1] - CLEARANCE, CLOTH, FINE)
     for hand in (-1, 1):
         sketch.disc((hand * (half[0] - 0.75), 0), 0.1, FLAME, FINE)
 
 
-def urn(sketch: Sketch, half: Point, dice: Dice) -> None:
+def urn(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.line((-0.32, 0), (0.32, 0), width=0.09)
     sketch.disc(MIDDLE, 0.23, CAP)
     sketch.disc(MIDDLE, 0.1, INK, rim=0)
@@ -76,7 +76,7 @@ def _basin(sketch: Sketch, radius: float, stones: int) -> None:
         sketch.line(outer, inner)
 
 
-def fountain(sketch: Sketch, half: Point, dice: Dice) -> None:
+def fountain(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     radius = min(half) - 0.08
     _basin(sketch, radius, 14)
     sketch.disc(MIDDLE, 0.8 * radius, WATER)
@@ -85,12 +85,12 @@ def fountain(sketch: Sketch, half: Point, dice: Dice) -> None:
     sketch.disc(MIDDLE, 0.08 * radius, INK, rim=0)
 
 
-def well(sketch: Sketch, half: Point, dice: Dice) -> None:
+def well(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     _basin(sketch, 0.42, 9)
     sketch.disc(MIDDLE, 0.26, RIPPLE)
 
 
-def circle(sketch: Sketch, half: Point, dice: Dice) -> None:
+def circle(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     radius = min(half) - 0.1
     sketch.disc(MIDDLE, radius)
     sketch.disc(MIDDLE, 0.83 * radius, rim=FINE)
@@ -98,7 +98,7 @@ def circle(sketch: Sketch, half: Point, dice: Dice) -> None:
     sketch.line(*star, star[0], width=0.045, color=RED)
 
 
-def grate(sketch: Sketch, half: Point, dice: Dice) -> None:
+def grate(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.box(0, 0, 0.32, 0.32, FAINT_INK)
     for bar in (-0.16, 0, 0.16):
         sketch.line((bar, -0.27), (bar, 0.27), width=0.06, color=FLOOR)
@@ -107,7 +107,7 @@ def grate(sketch: Sketch, half: Point, dice: Dice) -> None:
 # Woodwork and metal
 
 
-def table(sketch: Sketch, half: Point, dice: Dice) -> None:
+def table(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for x in np.arange(0.7 - half[0], half[0] - 0.5, 0.8).tolist():
         for hand in (-1, 1):
             sketch.disc((x, hand * (half[1] + 0.08)), 0.17, WOOD, 0.04)
@@ -116,14 +116,14 @@ def table(sketch: Sketch, half: Point, dice: Dice) -> None:
     sketch.line((0, -0.17), (0, 0.17))
 
 
-def shelf(sketch: Sketch, half: Point, dice: Dice) -> None:
+def shelf(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     back = 0.1 - half[1]
     sketch.box(0, back + 0.25, half[0] - 0.2, 0.25, WOOD)
     for x in np.arange(0.35 - half[0], half[0] - 0.3, 0.14).tolist():
-        sketch.line((x, back + 0.05), (x, back + dice.uniform(0.25, 0.42)), width=0.05)
+        sketch.line((x, back + 0.05), (x, back + rng.uniform(0.25, 0.42)), width=0.05)
 
 
-def rack(sketch: Sketch, half: Point, dice: Dice) -> None:
+def rack(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     back = 0.12 - half[1]
     sketch.box(0, back + 0.12, half[0] - 0.25, 0.09, WOOD)
     for x in np.arange(0.5 - half[0], half[0] - 0.4, 0.33).tolist():
@@ -133,13 +133,13 @@ def rack(sketch: Sketch, half: Point, dice: Dice) -> None:
         )
 
 
-def bed(sketch: Sketch, half: Point, dice: Dice) -> None:
+def bed(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.box(0, -0.08, 0.33, half[1] - 0.22)
     sketch.box(0, 0.16, 0.33, half[1] - 0.46, CLOTH)
     sketch.box(0, 0.36 - half[1], 0.2, 0.1, rim=FINE)
 
 
-def rug(sketch: Sketch, half: Point, dice: Dice) -> None:
+def rug(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     wide, deep = half[0] - CLEARANCE, half[1] - 0.45
     sketch.box(0, 0, wide, deep, CLOTH, FINE)
     sketch.box(0, 0, wide - 0.18, deep - 0.18, CAP, FINE)
@@ -148,45 +148,45 @@ def rug(sketch: Sketch, half: Point, dice: Dice) -> None:
     )
 
 
-def throne(sketch: Sketch, half: Point, dice: Dice) -> None:
+def throne(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.box(0, 0, 0.38, 0.36, BRASS)
     sketch.box(0, 0.1, 0.22, 0.26, RED, FINE)
 
 
-def barrel(sketch: Sketch, half: Point, dice: Dice) -> None:
+def barrel(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.disc(MIDDLE, 0.32, WOOD)
     for x in (-0.1, 0.1):
         sketch.line((x, -0.28), (x, 0.28))
 
 
-def crate(sketch: Sketch, half: Point, dice: Dice) -> None:
-    side = dice.uniform(0.3, 0.37)
+def crate(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
+    side = rng.uniform(0.3, 0.37)
     sketch.box(0, 0, side, side, WOOD)
     for hand in (-1, 1):
         sketch.line((-side, hand * side), (side, -hand * side))
 
 
-def chest(sketch: Sketch, half: Point, dice: Dice) -> None:
+def chest(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.box(0, -0.08, 0.36, 0.25, BRASS)
     for x in (-0.2, 0.2):
         sketch.line((x, -0.33), (x, 0.17), width=0.04)
     sketch.disc((0, 0.13), 0.06, INK, rim=0)
 
 
-def cart(sketch: Sketch, half: Point, dice: Dice) -> None:
+def cart(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for y in (-0.2, 0.2):
         sketch.box(0, y, 0.34, 0.07, INK, rim=0)
     sketch.box(0, 0, 0.25, 0.38, WOOD)
     for y in (-0.17, 0, 0.17):
-        sketch.stone((dice.sway(0.06), y), 0.12, dice, IRON)
+        sketch.stone((rng.jitter(0.06), y), 0.12, rng, IRON)
 
 
-def anvil(sketch: Sketch, half: Point, dice: Dice) -> None:
+def anvil(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.disc(MIDDLE, 0.28, WOOD)
     sketch.shape([(-0.32, -0.14), (0.12, -0.14), (0.44, 0), (0.12, 0.14), (-0.32, 0.14)], IRON)
 
 
-def brazier(sketch: Sketch, half: Point, dice: Dice) -> None:
+def brazier(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for foot in around(3, 0.36):
         sketch.line(MIDDLE, foot, width=0.07)
     sketch.disc(MIDDLE, 0.24, FLAME, 0.07)
@@ -196,51 +196,51 @@ def brazier(sketch: Sketch, half: Point, dice: Dice) -> None:
 # What grows or lies about
 
 
-def bones(sketch: Sketch, half: Point, dice: Dice) -> None:
+def bones(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for _ in range(2):
-        middle, reach = dice.sways(0.14, 2), np.array(dice.choice(around(12, 0.24)))
+        middle, reach = rng.jitters(0.14, 2), np.array(rng.choice(around(12, 0.24)))
         for width, color in ((0.11, INK), (0.055, FLOOR)):
             sketch.line(middle - reach, middle + reach, width=width, color=color)
             for end in (middle - reach, middle + reach):
                 sketch.disc(end, 0.02 + width / 2, color, rim=0)
-    skull = dice.sways(0.2, 2)
+    skull = rng.jitters(0.2, 2)
     sketch.disc(skull, 0.13, rim=FINE)
     for x in (-0.05, 0.05):
         sketch.disc(skull + np.array([x, 0]), 0.02, INK, rim=0)
 
 
-def rubble(sketch: Sketch, half: Point, dice: Dice) -> None:
+def rubble(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for spot in around(4, 0.26):
-        sketch.stone(spot + dice.sways(0.08, 2), dice.uniform(0.09, 0.21), dice, SHADE)
+        sketch.stone(spot + rng.jitters(0.08, 2), rng.uniform(0.09, 0.21), rng, SHADE)
 
 
-def ore(sketch: Sketch, half: Point, dice: Dice) -> None:
+def ore(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for spot in around(3, 0.2):
-        sketch.stone(spot, dice.uniform(0.16, 0.24), dice, IRON)
-        sketch.disc(spot + dice.sways(0.05, 2), 0.06, BRASS, rim=0)
+        sketch.stone(spot, rng.uniform(0.16, 0.24), rng, IRON)
+        sketch.disc(spot + rng.jitters(0.05, 2), 0.06, BRASS, rim=0)
 
 
-def mushrooms(sketch: Sketch, half: Point, dice: Dice) -> None:
+def mushrooms(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for spot in around(3, 0.24):
-        middle, radius = spot + dice.sways(0.1, 2), dice.uniform(0.12, 0.26)
+        middle, radius = spot + rng.jitters(0.1, 2), rng.uniform(0.12, 0.26)
         sketch.disc(middle, radius, CAP, 0.04)
         for speck in around(3, radius / 2):
             sketch.disc(middle + speck, 0.16 * radius, FLOOR, rim=0)
 
 
-def crystals(sketch: Sketch, half: Point, dice: Dice) -> None:
-    for way in dice.shuffled(around(5, 1)):
-        tip = np.array(way) * dice.uniform(0.3, 0.48)
+def crystals(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
+    for way in rng.shuffled(around(5, 1)):
+        tip = np.array(way) * rng.uniform(0.3, 0.48)
         aside = np.array([way[1], -way[0]]) * 0.1
         sketch.shape([MIDDLE, 0.65 * tip + aside, tip, 0.65 * tip - aside], CRYSTAL, FINE)
 
 
-def stalagmite(sketch: Sketch, half: Point, dice: Dice) -> None:
+def stalagmite(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for radius, fill in ((0.36, SHADE), (0.22, FLOOR), (0.07, INK)):
-        sketch.stone(dice.sways(0.03, 2), radius, dice, fill)
+        sketch.stone(rng.jitters(0.03, 2), radius, rng, fill)
 
 
-def web(sketch: Sketch, half: Point, dice: Dice) -> None:
+def web(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for spoke in around(7, 0.48):
         sketch.line(MIDDLE, spoke, width=0.02, color=FAINT_INK)
     for radius in (0.14, 0.26, 0.38):

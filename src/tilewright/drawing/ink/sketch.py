@@ -6,9 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.drawing.dice import Dice
 from tilewright.drawing.ink.colors import FLOOR, INK
 from tilewright.drawing.pen import Pen, Point, PointLike
+from tilewright.drawing.procedural import SpriteRng
 from tilewright.drawing.shape import CellShape
 from tilewright.scene.palette import Color
 
@@ -73,11 +73,11 @@ class Sketch:
             self.pen.dot(middle, radius + rim / 2, ink)
         self.pen.dot(middle, radius - rim / 2, fill)
 
-    def stone(self, point: PointLike, radius: float, dice: Dice, fill: Color = FLOOR) -> None:
+    def stone(self, point: PointLike, radius: float, rng: SpriteRng, fill: Color = FLOOR) -> None:
         angles = (
-            (np.arange(STONE_CORNERS) + dice.sways(0.3, STONE_CORNERS)) * math.tau / STONE_CORNERS
+            (np.arange(STONE_CORNERS) + rng.jitters(0.3, STONE_CORNERS)) * math.tau / STONE_CORNERS
         )
-        radii = radius * (0.95 + dice.sways(0.2, STONE_CORNERS, 1))
+        radii = radius * (0.95 + rng.jitters(0.2, STONE_CORNERS, 1))
         self.shape(
             np.asarray(point) + np.stack([np.cos(angles), np.sin(angles)], 1) * radii, fill, FINE
         )

@@ -4,13 +4,13 @@ import numpy as np
 
 from tilewright.board import Terrain
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
-from tilewright.drawing.dice import Dice
 from tilewright.drawing.ink import pieces
 from tilewright.drawing.ink.colors import FAINT_INK, INK, WOOD
 from tilewright.drawing.ink.contents import QUARTER, Piece, Symbol
 from tilewright.drawing.ink.sketch import Sketch
 from tilewright.drawing.ink.symbols import SYMBOLS
-from tilewright.drawing.plain.sprites import terrain_sprite
+from tilewright.drawing.plain import terrain_sprite
+from tilewright.drawing.procedural import SpriteRng
 from tilewright.drawing.shape import CellShape
 
 SHADOW_SHIFT, SHADOW_OPACITY = 0.08, 0.22
@@ -28,7 +28,9 @@ def piece_sprite(shape: CellShape, piece: Piece) -> Sprite:
     reach = max(piece.rows, piece.cols) / 2 + 0.5
     sketch = Sketch(shape.size, reach, center, piece.turns * QUARTER)
     half = (piece.rows / 2, piece.cols / 2) if piece.turns % 2 else (piece.cols / 2, piece.rows / 2)
-    pieces.PAINTERS.get(piece.name, pieces.plain)(sketch, half, Dice(piece.name, piece.variant))
+    pieces.PAINTERS.get(piece.name, pieces.plain)(
+        sketch, half, SpriteRng(piece.name, piece.variant)
+    )
     if piece.name not in pieces.PAINTERS:
         sketch.pen.text((0, 0), piece.name[:1].upper(), 0.45, INK, bold=True)
     body = sketch.pen.sprite()
@@ -40,7 +42,7 @@ def _shadowed(body: Sprite, shift: int) -> Sprite:
     canvas = Canvas.blank(Box(0, 0, width + shift, height + shift).moved(body.left, body.top))
     below = Box(shift, shift, width + shift, height + shift).moved(body.left, body.top)
     canvas.part(below).tint(FAINT_INK, (body.pixels[..., 3] * SHADOW_OPACITY).astype(np.uint8))
-    canvas.press(body, 0, 0)
+    canvas.blit(body, 0, 0)
     return sprite_of(canvas.image(), body.left, body.top)
 
 

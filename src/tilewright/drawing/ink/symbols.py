@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from tilewright.drawing.ink.colors import BRASS, CRYSTAL, FAINT_INK, FLOOR, INK, IRON, RED, SHADE
 from tilewright.drawing.ink.sketch import FINE, Sketch, around
-from tilewright.drawing.lettering import fitting_size
-from tilewright.scene.palette import Color, mixed
+from tilewright.drawing.pen import fitting_size
+from tilewright.scene.palette import Color, mix
 
 MIDDLE = (0, 0)
 STEPS = 6
@@ -52,7 +52,7 @@ def stairs_down(sketch: Sketch, text: str) -> None:
     sketch.box(0, 0, 0.46, 0.46, INK, 0.08)
     for step in range(STEPS):
         sunk = step / STEPS
-        tread = mixed(FLOOR, FAINT_INK, sunk**1.3)
+        tread = mix(FLOOR, FAINT_INK, sunk**1.3)
         sketch.box(0, 0.38 - 0.9 * sunk, 0.42 - 0.28 * sunk, 0.05, tread, rim=0)
 
 

@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.drawing.canvas import Box
-from tilewright.drawing.dice import Dice
-from tilewright.drawing.ramps import Ramp
+from tilewright.drawing.procedural import ColorRamp, SpriteRng
 
 PAPER_SIDE = 640  # pixels
-PAPER = Ramp((-4, "#F1E6CA"), (0, "#EBDDBC"), (4, "#E3D2AC"))
+PAPER = ColorRamp((-4, "#F1E6CA"), (0, "#EBDDBC"), (4, "#E3D2AC"))
 FIBERS = 0.45
 
 # Hatching repeats after this many cells, which hold this many patches each way.
@@ -31,7 +30,7 @@ def repeated(texture: NDArray[Any], box: Box) -> NDArray[Any]:
 @cache
 def paper() -> NDArray[np.uint8]:
     """RGBA. White noise, filtered so that broad stains are the strongest part of it."""
-    grain = Dice("paper").sways(1, PAPER_SIDE, PAPER_SIDE)
+    grain = SpriteRng("paper").jitters(1, PAPER_SIDE, PAPER_SIDE)
     waves = np.hypot(np.fft.fftfreq(PAPER_SIDE)[:, None], np.fft.rfftfreq(PAPER_SIDE)) * PAPER_SIDE
     stains = np.fft.irfft2(np.fft.rfft2(grain) / (waves + 3) ** 1.3 * (waves > 0))
     return PAPER(stains / stains.std() * 0.8 + grain * FIBERS)
@@ -52,9 +51,9 @@ class Hatching(NamedTuple):
 
 @lru_cache(maxsize=2)
 def hatching(size: int) -> Hatching:
-    dice, side = Dice("hatching"), HATCH_CELLS * size
+    rng, side = SpriteRng("hatching"), HATCH_CELLS * size
     pitch = side / PATCHES
-    nudges = (0.5 + dice.sways(0.35, 2, PATCHES, PATCHES)).astype(np.float32)
+    nudges = (0.5 + rng.jitters(0.35, 2, PATCHES, PATCHES)).astype(np.float32)
     places = np.arange(side, dtype=np.float32) + 0.5
     own = (places // pitch).astype(np.intp)
     nearest = np.full((side, side), np.inf, np.float32)
@@ -72,12 +71,12 @@ def hatching(size: int) -> Hatching:
         )
     # Neighbors differ by about a third of a half turn, so that no two run together.
     rows, cols = np.indices((PATCHES, PATCHES))
-    angles = ((cols + 2 * rows) * math.pi / 3 + dice.sways(0.4, PATCHES, PATCHES)).ravel()
+    angles = ((cols + 2 * rows) * math.pi / 3 + rng.jitters(0.4, PATCHES, PATCHES)).ravel()
     across = (right * np.cos(angles)[patch] + down * np.sin(angles)[patch]) / (STROKE_GAP * size)
     off_stroke = np.abs(across - np.rint(across)) * STROKE_GAP * size
     width = STROKE_WIDTH * size
     ink = np.clip(width / 2 - off_stroke + 0.5, 0, min(1, width)) * HATCH_OPACITY
-    depths = np.interp(dice.sways(1, PATCHES**2), (-1, 1), HATCH_DEPTH) * size
+    depths = np.interp(rng.jitters(1, PATCHES**2), (-1, 1), HATCH_DEPTH) * size
     steps = (np.rint(way).astype(np.int16) for way in (down, right))
     return Hatching(
         ink.astype(np.uint8), next(steps), next(steps), depths[patch].astype(np.float32)

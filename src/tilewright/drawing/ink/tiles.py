@@ -3,7 +3,7 @@
 import numpy as np
 
 from tilewright.board import Board, Terrain
-from tilewright.drawing.canvas import Box, Canvas, Sprite, faded, sprite_of
+from tilewright.drawing.canvas import Box, Canvas, Sprite, fade, sprite_of
 from tilewright.drawing.ink import colors
 from tilewright.drawing.ink.ground import LIQUIDS, Ground
 from tilewright.drawing.ink.sprites import other_terrain_sprite
@@ -48,10 +48,10 @@ def terrain_tile(shape: CellShape, terrain: Terrain, mask: int, pool: int) -> Sp
         canvas = Canvas.blank(Box(0, 0, shape.size, shape.size))
         coats = {"shallows": pool} if terrain.name in POOL else {}
         for name, sides in reversed(({terrain.name: mask} | coats).items()):
-            canvas.press(Sprite(LIQUIDS[name](_beyond_the_shore(shape.size, sides)), 0, 0), 0, 0)
+            canvas.blit(Sprite(LIQUIDS[name](_beyond_the_shore(shape.size, sides)), 0, 0), 0, 0)
         return sprite_of(canvas.image())
     if terrain.name == "corridor":
-        return faded(shape.tile(colors.SHADE), CORRIDOR_OPACITY)
+        return fade(shape.tile(colors.SHADE), CORRIDOR_OPACITY)
     return other_terrain_sprite(shape, terrain, mask)
 
 

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from tilewright.drawing import PictureOptions, badges, captions, flat
+from tilewright.drawing import PictureOptions, captions, flat, pins
 from tilewright.drawing.shape import CellShape
 from tilewright.errors import InputError
 from tilewright.io.tables.table import place_of
@@ -73,9 +73,9 @@ def _facts(scene: Scene, wave: Wave) -> dict[str, Any]:
         "pins": [
             {"cell": row * grid.cols + col, "label": pin.label, "role": pin.role}
             for (row, col), pin in scene.pins().items()
-            if pin.role in badges.OUTLINES
+            if pin.role in pins.BADGE_OUTLINES
         ],
-        "badges": badges.OUTLINES,
+        "badges": pins.BADGE_OUTLINES,
         "colors": {"ink": code_of(palette.INK), "route": code_of(palette.ROUTE_COLORS[0])},
         "stages": [stage._asdict() for stage in wave.stages()],
     }

@@ -14,7 +14,7 @@ from PIL import Image
 
 from tilewright.drawing import lay_out_for
 from tilewright.drawing.canvas import Box
-from tilewright.drawing.picture import Picture
+from tilewright.drawing.picture import Picture, cell_spacing, render_strips
 from tilewright.grid import Grid
 from tilewright.io.format import WriteOptions
 from tilewright.scene import Scene
@@ -59,7 +59,7 @@ class FittedPicture:
         steps = _regular_steps(grid, size) if is_foundry else roll20.steps
         bare = replace(options, frame=False, window=None)
         self._picture: Picture = lay_out_for(scene, bare, max(steps))
-        own_steps, own_first = self._picture.lattice()
+        own_steps, own_first = cell_spacing(self._picture), self._picture.center((0, 0))
         self._stretch, self._shift = np.divide(steps, own_steps), np.zeros(2)
         is_padded = not is_foundry and grid.layout.startswith("even")
         if not is_foundry:
@@ -101,7 +101,7 @@ class FittedPicture:
             box = Box(
                 *np.floor(source[0]).astype(int).tolist(), *np.ceil(source[1]).astype(int).tolist()
             ).grown(SUPPORT)
-            image = Image.fromarray(np.concatenate(list(self._picture.strips(box))))
+            image = Image.fromarray(np.concatenate(list(render_strips(self._picture, box))))
             left, upper, right, lower = (source - box[:2]).ravel().tolist()
             size = (width, int(corners[1, 1]) - top)
             yield np.asarray(

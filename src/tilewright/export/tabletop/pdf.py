@@ -13,9 +13,9 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from tilewright.drawing import PictureOptions, captions, lay_out, lay_out_for
-from tilewright.drawing.lettering import FONTS, one_line
 from tilewright.drawing.options import PixelWindow
-from tilewright.drawing.picture import Picture
+from tilewright.drawing.pen import FONTS, one_line
+from tilewright.drawing.picture import Picture, cells_in_window
 from tilewright.errors import InputError, count_of
 from tilewright.export.tabletop.cutting import INCH, MARGIN, PAPERS, Cutting, Part
 from tilewright.export.tabletop.key import key_of
@@ -80,7 +80,7 @@ class _Book:
         self, picture: Picture, window: PixelWindow, left: float, top: float, factor: float
     ) -> None:
         """Over the scenery, which hides the picture's own. `factor` is the points in a pixel."""
-        cells, canvas = picture.cells_under(window), self.canvas
+        cells, canvas = cells_in_window(picture, window), self.canvas
         if not self._scene.board.grid.is_hex or cells.area > MOST_OUTLINED:
             return
         canvas.saveState()
@@ -148,7 +148,7 @@ class _Book:
 
     def _shows_floor(self, part: Part, picture: Picture, density: float) -> bool:
         """Pages of solid rock are not worth their ink."""
-        window = picture.cells_under(tuple(round(edge * density) for edge in part[2:]))
+        window = cells_in_window(picture, tuple(round(edge * density) for edge in part[2:]))
         return bool((self._scene.board.masks("wall")[window.slices] == 0).any())
 
     def _add_overview(self, cutting: Cutting, parts: list[Part], options: PictureOptions) -> None:

@@ -12,9 +12,9 @@ import numpy as np
 
 from tilewright.board import Board, Room, markers
 from tilewright.board.terrain import tagged
-from tilewright.drawing.ink.ground import is_true
+from tilewright.drawing.ink.contents import is_true
+from tilewright.drawing.ink.contours import Walls
 from tilewright.drawing.ink.sketch import around
-from tilewright.drawing.ink.walls import Walls
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell
 from tilewright.io.coverage import Points, edges_of

@@ -8,8 +8,8 @@ from PIL import Image
 
 from tilewright.board import Board
 from tilewright.board.difference import BY_NEIGHBORS, TerrainDifference
-from tilewright.drawing.canvas import Box, Canvas, faded
-from tilewright.drawing.plain.sprites import terrain_sprite
+from tilewright.drawing.canvas import Box, Canvas, fade
+from tilewright.drawing.plain import terrain_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.errors import InputError
 from tilewright.export.tiled.map_editor import MapEditor
@@ -80,10 +80,10 @@ def _tile(document: Document, board: Board, terrain: dict[str, int]) -> Image.Im
     shape = CellShape(Geometry(board.grid, *sizes))
     canvas, pen = Canvas.blank(Box(0, 0, shape.geometry.width, shape.geometry.height)), shape.pen()
     pen.polygon(shape.outline, FLOOR)
-    canvas.press(faded(pen.sprite(), FLOOR_OPACITY), 0, 0)
+    canvas.blit(fade(pen.sprite(), FLOOR_OPACITY), 0, 0)
     for name, mask in terrain.items():
         shown = board.grid.center_mask - 1 if mask == BY_NEIGHBORS else mask
-        canvas.press(terrain_sprite(shape, board.terrains[name], shown, lettered=True), 0, 0)
+        canvas.blit(terrain_sprite(shape, board.terrains[name], shown, lettered=True), 0, 0)
     if not document.lattice.is_isometric:
         return canvas.image()
     diamond = canvas.image().rotate(-45, Image.Resampling.BILINEAR, expand=True)

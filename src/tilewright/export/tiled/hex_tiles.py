@@ -9,7 +9,7 @@ from tilewright.board import Board
 from tilewright.drawing.atlas.art.catalog import sheet_for, sheet_named
 from tilewright.drawing.atlas.layers import Layers, Tiles
 from tilewright.drawing.atlas.scenery import plan_layers
-from tilewright.drawing.atlas.store import Store, geometry_at
+from tilewright.drawing.atlas.store import SpriteCache, geometry_at
 from tilewright.export.tiled.tile_sheets import TileSheets
 from tilewright.grid import Geometry
 from tilewright.io.tiled.tileset import CLAIM_KEYS
@@ -33,7 +33,7 @@ def hex_tiles(board: Board, scale: float) -> TileSheets:
     sized = geometry_at(board.grid, scale)
     # Versions of Tiled round odd sizes differently.
     geometry = Geometry(board.grid, sized.width + sized.width % 2, sized.height + sized.height % 2)
-    sheets, store = TileSheets(geometry, board.terrains), Store.of(geometry)
+    sheets, store = TileSheets(geometry, board.terrains), SpriteCache.of(geometry)
     present = board.layers()
     for name in present:
         _add_every_mask(sheets, store, board, name)
@@ -44,7 +44,7 @@ def hex_tiles(board: Board, scale: float) -> TileSheets:
     return sheets
 
 
-def _add_every_mask(sheets: TileSheets, store: Store, board: Board, terrain: str) -> None:
+def _add_every_mask(sheets: TileSheets, store: SpriteCache, board: Board, terrain: str) -> None:
     """So that there is a tile to paint any shape of the terrain with."""
     sheet = sheet_named(sheet_for(board.terrains[terrain]))
     for mask in range(1, board.grid.center_mask + 1):
@@ -71,7 +71,7 @@ def _file_name(sheet: str) -> str:
 
 
 def _add_layer(
-    sheets: TileSheets, store: Store, board: Board, layers: Layers, layer: Tiles
+    sheets: TileSheets, store: SpriteCache, board: Board, layers: Layers, layer: Tiles
 ) -> None:
     """A sprite's mask is not always the stored one, so a tile is a sprite and the stored masks."""
     sprites, which = np.unique(layer, return_inverse=True)

@@ -6,11 +6,11 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.areas import area_masks
-from tilewright.drawing.canvas import Box, Sprite, on_box
-from tilewright.drawing.dice import lots
+from tilewright.drawing.canvas import Box, Sprite, crop
 from tilewright.drawing.ink import CELL_SIZE, LARGEST_PAINTED, contents
 from tilewright.drawing.ink import tiles as art
 from tilewright.drawing.ink.sprites import piece_sprite, symbol_sprite
+from tilewright.drawing.procedural import hash_cells
 from tilewright.drawing.shape import CellShape
 from tilewright.export.tiled.tile_sheets import TileSheets
 from tilewright.io.tiled import blobs
@@ -28,7 +28,7 @@ def square_tiles(board: Board, scale: float) -> TileSheets:
     rows, cols = np.ogrid[board.grid.window.slices]
     sheets.add_layer(
         "floor",
-        lots(rows, cols, "floor tiles", art.FLOORS) + 1,
+        hash_cells(rows, cols, "floor tiles", art.FLOORS) + 1,
         lambda key: sheets.number("floor", key, [], partial(art.floor_tile, size, key - 1)),
     )
     present = [name for name in board.layers() if name != blobs.WALL]
@@ -42,7 +42,7 @@ def square_tiles(board: Board, scale: float) -> TileSheets:
 
 
 def _cut(sprite: Sprite, size: int, row: int = 0, col: int = 0) -> Sprite:
-    return Sprite(on_box(sprite, Box(0, 0, size, size).moved(col * size, row * size)), 0, 0)
+    return Sprite(crop(sprite, Box(0, 0, size, size).moved(col * size, row * size)), 0, 0)
 
 
 def _add_terrain(sheets: TileSheets, shape: CellShape, board: Board, name: str) -> None:

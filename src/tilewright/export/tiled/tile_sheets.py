@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tilewright.board import Terrain
-from tilewright.drawing.canvas import Box, Sprite, on_box
+from tilewright.drawing.canvas import Box, Sprite, crop
 from tilewright.drawing.shape import CellShape
 from tilewright.export.tiled.padding import Padding
 from tilewright.grid import Geometry
@@ -133,7 +133,7 @@ class TileSheets:
         rows = math.ceil(len(tiles) / columns)
         pixels = np.zeros((rows, box.height, columns, box.width, 4), np.uint8)
         for place, tile in enumerate(tiles):
-            pixels[place // columns, :, place % columns] = on_box(tile.sprite, box)
+            pixels[place // columns, :, place % columns] = crop(tile.sprite, box)
         image, file = Image.fromarray(pixels.reshape(rows * box.height, -1, 4)), io.BytesIO()
         image.save(file, "PNG", compress_level=3)
         tileset = {

@@ -145,4 +145,4 @@ class _Picture(Art):
         self._sprite = Sprite(np.asarray(image), 0, 0)
 
     def paint(self, canvas: Canvas) -> None:
-        canvas.press(self._sprite, 0, 0)
+        canvas.blit(self._sprite, 0, 0)

@@ -65,7 +65,7 @@ class TiledArt(Art):
             shown.sort(key=lambda thing: float(thing.facts.get("y", 0)))
         sprites = [self._object(thing, layer) for thing in shown]
         zeros = np.zeros(len(sprites), np.int64)
-        return lambda canvas: canvas.press_each(sprites, np.arange(len(sprites)), zeros, zeros)
+        return lambda canvas: canvas.blit_each(sprites, np.arange(len(sprites)), zeros, zeros)
 
     def _picture(self, facts: Json, folder: str) -> Image.Image:
         return self._image(name_of(folder, facts["image"]), facts.get("transparentcolor"))
@@ -110,7 +110,7 @@ class TiledArt(Art):
             is_drawn = cells[window.slices] != 0
             xs, ys = self._shape.corners_where(is_drawn, window)
             ranks = np.lexsort((xs * rightward, ys * downward))
-            canvas.press_each(sprites, which[window.slices][is_drawn][ranks], xs[ranks], ys[ranks])
+            canvas.blit_each(sprites, which[window.slices][is_drawn][ranks], xs[ranks], ys[ranks])
 
         return paint
 
@@ -190,7 +190,7 @@ def _paint_repeated(
             corner, sprite.pixels.shape[1::-1], repeats, box[:2], box[2:], strict=True
         )
     )
-    canvas.press(sprite, *np.meshgrid(xs, ys))
+    canvas.blit(sprite, *np.meshgrid(xs, ys))
 
 
 def _read_image(dependencies: Dependencies, name: str, clear_color: str | None) -> Image.Image:

@@ -10,7 +10,7 @@ from tilewright.io.drawn.page import NO_BORDERS
 from tilewright.io.drawn.sheet import DASHED, HAIR, MEDIUM, THICK, THIN
 from tilewright.io.markup import local_name
 from tilewright.io.xlsx.package import Package
-from tilewright.scene.palette import WHITE, Color, code_of, mixed, rgb
+from tilewright.scene.palette import WHITE, Color, code_of, mix, rgb
 
 BLACK = (0, 0, 0)
 # The standard's indexed colors from 8 on. The first eight of them are also 0 to 7.
@@ -85,14 +85,14 @@ class Styles:
     def _fill(self, fill: Element) -> str:
         stops = [self._color(color, WHITE) for color in fill.iterfind("*/{*}stop/{*}color")]
         if stops:
-            return fill_of(mixed(stops[0], stops[-1], 1 / 2))
+            return fill_of(mix(stops[0], stops[-1], 1 / 2))
         pattern = fill.find("{*}patternFill")
         kind = "none" if pattern is None else pattern.get("patternType", "none")
         if pattern is None or kind == "none":
             return ""
         paper = self._color(pattern.find("{*}bgColor"), WHITE)
         ink = self._color(pattern.find("{*}fgColor"), BLACK)
-        return fill_of(mixed(paper, ink, PATTERN_SHARES.get(kind, 1 / 2)))
+        return fill_of(mix(paper, ink, PATTERN_SHARES.get(kind, 1 / 2)))
 
     def rule_fill(self, rule_style: Element) -> str | None:
         """None if the rule leaves the fill alone. A rule's solid color is its background."""

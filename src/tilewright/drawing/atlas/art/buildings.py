@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from tilewright.drawing.atlas.art.easel import Easel
+from tilewright.drawing.atlas.art.easel import ArtContext
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.dice import Dice
 from tilewright.drawing.pen import Pen, Point
-from tilewright.drawing.ramps import shaded
+from tilewright.drawing.procedural import SpriteRng, shade
 from tilewright.scene.palette import OUTLINE, Color, rgb
 
 SHAPES = 10
@@ -17,25 +16,25 @@ SLATE, ROYAL_BLUE, BANNER = rgb("#5C7594"), rgb("#46689B"), rgb("#E0402F")
 SHADE = 0.75
 
 
-def house(easel: Easel, shape: int) -> Sprite:
-    dice, pen, roof = Dice("house", shape), easel.pen(11, 1.05), ROOFS[shape % len(ROOFS)]
+def house(context: ArtContext, shape: int) -> Sprite:
+    rng, pen, roof = SpriteRng("house", shape), context.pen(11, 1.05), ROOFS[shape % len(ROOFS)]
     if shape % 2:
-        _gable_end(pen, dice.uniform(2.7, 3.3), roof)
+        _gable_end(pen, rng.uniform(2.7, 3.3), roof)
     else:
-        _long_side(pen, dice.uniform(3.6, 4.8), roof)
+        _long_side(pen, rng.uniform(3.6, 4.8), roof)
     return pen.sprite()
 
 
-def church(easel: Easel) -> Sprite:
-    pen = easel.pen(19, 1.25)
+def church(context: ArtContext) -> Sprite:
+    pen = context.pen(19, 1.25)
     _long_side(pen, 4.6, ROOFS[0])
     _tower(pen, (-4.5, 0.5), 2.1, 9.5, PLASTER)
     _spire(pen, (-4.5, -9), 2.8, 7, SLATE)
     return pen.sprite()
 
 
-def fort(easel: Easel) -> Sprite:
-    pen = easel.pen(22, 1.3)
+def fort(context: ArtContext) -> Sprite:
+    pen = context.pen(22, 1.3)
     _tower(pen, (0, -1.5), 3.4, 12, MASONRY)
     _battlements(pen, -3.9, 3.9, -13.5)
     _curtain_wall(pen, 6.5, 4.5)
@@ -43,8 +42,8 @@ def fort(easel: Easel) -> Sprite:
     return pen.sprite()
 
 
-def castle(easel: Easel) -> Sprite:
-    pen = easel.pen(29, 1.45)
+def castle(context: ArtContext) -> Sprite:
+    pen = context.pen(29, 1.45)
     _tower(pen, (0, -3), 3.6, 13, MASONRY)
     _spire(pen, (0, -16), 4.3, 6.5, ROYAL_BLUE)
     _curtain_wall(pen, 8, 6)
@@ -68,15 +67,15 @@ def _gable_end(pen: Pen, half: float, roof: Color) -> None:
     _inked(pen, [(-half, 0), (-half, -3.4), (0, -6), (half, -3.4), (half, 0)], PLASTER)
     for hand, light in ((-1, 1.12), (1, SHADE)):
         eave = hand * (half + 0.7)
-        _inked(pen, [(eave, -3), (0, -6), (0, -9.5), (eave, -6.5)], shaded(roof, light))
+        _inked(pen, [(eave, -3), (0, -6), (0, -9.5), (eave, -6.5)], shade(roof, light))
     pen.polygon(_box(-0.5, -2.1, 0.5, 0), INK)
 
 
 def _long_side(pen: Pen, half: float, roof: Color) -> None:
     _inked(pen, _box(-half, -3.4, half, 0), PLASTER)
-    pen.line([(0.5 - half, -2.6), (half - 0.5, -2.6)], 0.6, shaded(PLASTER, SHADE))
+    pen.line([(0.5 - half, -2.6), (half - 0.5, -2.6)], 0.6, shade(PLASTER, SHADE))
     _inked(pen, [(-half - 0.7, -3), (0.6 - half, -7.2), (half - 0.6, -7.2), (half + 0.7, -3)], roof)
-    pen.line([(1 - half, -6.4), (half - 1, -6.4)], 0.6, shaded(roof, 1.25))
+    pen.line([(1 - half, -6.4), (half - 1, -6.4)], 0.6, shade(roof, 1.25))
     pen.polygon(_box(-1.7, -1.9, -0.9, 0), INK)
     pen.polygon(_box(1.2, -1.9, 1.9, -1.2), INK)
 
@@ -85,7 +84,7 @@ def _tower(pen: Pen, foot: Point, half: float, height: float, wall: Color) -> No
     x, y = foot
     outline = _box(x - half, y - height, x + half, y)
     pen.polygon(outline, wall)
-    pen.polygon(_box(x + 0.3 * half, y - height, x + half, y), shaded(wall, SHADE))
+    pen.polygon(_box(x + 0.3 * half, y - height, x + half, y), shade(wall, SHADE))
     pen.loop(outline, INK_WIDTH, INK)
     pen.polygon(_box(x - 0.7, y - height + 1.8, x - 0.1, y - height + 3.3), INK)
 
@@ -94,7 +93,7 @@ def _spire(pen: Pen, base: Point, half: float, height: float, color: Color) -> N
     x, y = base
     outline = [(x - half, y), (x, y - height), (x + half, y)]
     pen.polygon(outline, color)
-    pen.polygon([(x + 0.5, y), *outline[1:]], shaded(color, SHADE))
+    pen.polygon([(x + 0.5, y), *outline[1:]], shade(color, SHADE))
     pen.loop(outline, INK_WIDTH, INK)
 
 
@@ -108,7 +107,7 @@ def _battlements(pen: Pen, left: float, right: float, y: float) -> None:
 
 def _curtain_wall(pen: Pen, half: float, height: float) -> None:
     _battlements(pen, -half, half, -height)
-    _inked(pen, _box(-half, -height, half, 1), shaded(MASONRY, 0.94))
+    _inked(pen, _box(-half, -height, half, 1), shade(MASONRY, 0.94))
     pen.dot((0, -1.6), 1.45, INK)
     pen.polygon(_box(-1.45, -1.6, 1.45, 1), INK)
 

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 from tilewright.board.terrain import STANDARD_TERRAINS, Terrain
 from tilewright.drawing.atlas.art import cliffs, fields, lines, plantings, washes
-from tilewright.drawing.atlas.art.easel import PHASES, Easel
-from tilewright.drawing.atlas.art.plantings import Planting
+from tilewright.drawing.atlas.art.easel import PHASES, ArtContext
+from tilewright.drawing.atlas.art.plantings import Decoration
 from tilewright.drawing.canvas import Sprite
 from tilewright.scene.palette import rgb
 
-Painter = Callable[[Easel, int, int], Sprite]
+Painter = Callable[[ArtContext, int, int], Sprite]
 # How a hex's variant is chosen.
 Choice = Literal["phase", "any", "line", "woods", "town", "span"]
 
@@ -46,7 +46,7 @@ BRANCHES = "for a hex of super river, the sides where a river joins it"
 EDGES = "the sides that it runs along"
 
 
-def _wash_sheets(name: str, wash: washes.Wash) -> Iterator[Sheet]:
+def _wash_sheets(name: str, wash: washes.GroundTexture) -> Iterator[Sheet]:
     for suffix, paint, masks in (
         ("", wash.inner, AREA),
         ("_fringe", wash.fringe, FRINGE),
@@ -60,7 +60,7 @@ def _line_sheets(name: str, line: lines.Line) -> Iterator[Sheet]:
     yield Sheet(f"{name}_end", line.paint_ends, LOOSE_ENDS, 1)
 
 
-def _standing_sheets(name: str, planting: Planting, choice: Choice) -> Iterator[Sheet]:
+def _standing_sheets(name: str, planting: Decoration, choice: Choice) -> Iterator[Sheet]:
     yield Sheet(name, planting.paint, AREA, WOODS, choice)
     yield Sheet(f"{name}_clearing", planting.paint_clearing, WAYS, WOODS, choice)
 
@@ -83,21 +83,21 @@ def _standard_sheets() -> Iterator[Sheet]:
     yield Sheet("escarpment", cliffs.paint_escarpment, EDGES)
     yield Sheet("fence", partial(cliffs.paint_fence, rgb("#B98F5A")), EDGES, 1)
     yield Sheet("croplands", fields.paint_croplands, AREA)
-    yield Sheet("urban", Planting(plantings.urban).paint, AREA, TOWNS, "town")
+    yield Sheet("urban", Decoration(plantings.urban).paint, AREA, TOWNS, "town")
     for name, plant, masks in (
         ("dunes", plantings.dunes, AREA),
         ("pools", plantings.pools, AREA),
         ("tufts", plantings.tufts, IGNORED),
         ("ripples", plantings.ripples, IGNORED),
     ):
-        yield Sheet(name, Planting(plant).paint, masks, 2 * VARIANTS)
-    yield from _standing_sheets("forest", Planting(plantings.forest), "woods")
-    yield from _standing_sheets("light_woods", Planting(plantings.light_woods), "woods")
-    yield from _standing_sheets("wooded_hills", Planting(plantings.wooded_hills), "woods")
-    yield from _standing_sheets("hills", Planting(plantings.hills), "any")
-    yield from _standing_sheets("rocky", Planting(plantings.rocky), "any")
-    yield from _standing_sheets("mountains", Planting(plantings.mountains), "any")
-    yield from _standing_sheets("alpine", Planting(plantings.alpine), "any")
+        yield Sheet(name, Decoration(plant).paint, masks, 2 * VARIANTS)
+    yield from _standing_sheets("forest", Decoration(plantings.forest), "woods")
+    yield from _standing_sheets("light_woods", Decoration(plantings.light_woods), "woods")
+    yield from _standing_sheets("wooded_hills", Decoration(plantings.wooded_hills), "woods")
+    yield from _standing_sheets("hills", Decoration(plantings.hills), "any")
+    yield from _standing_sheets("rocky", Decoration(plantings.rocky), "any")
+    yield from _standing_sheets("mountains", Decoration(plantings.mountains), "any")
+    yield from _standing_sheets("alpine", Decoration(plantings.alpine), "any")
 
 
 SHEETS = {sheet.name: sheet for sheet in _standard_sheets()}

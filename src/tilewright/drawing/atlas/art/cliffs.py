@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.drawing.atlas.art.easel import Easel, Points
+from tilewright.drawing.atlas.art.easel import ArtContext, Points
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.dice import Dice
 from tilewright.drawing.pen import Pen
-from tilewright.drawing.ramps import shaded
+from tilewright.drawing.procedural import SpriteRng, shade
 from tilewright.grid.hex_sides import EVERY_SIDE, SIDES, sides_of
 from tilewright.scene.palette import Color, rgb
 
@@ -32,64 +31,64 @@ class Face(NamedTuple):
     foot: Points
 
 
-def paint_escarpment(easel: Easel, mask: int, variant: int) -> Sprite:
+def paint_escarpment(context: ArtContext, mask: int, variant: int) -> Sprite:
     """The hex is the high ground. With the mask C it is one small knoll."""
-    dice, pen = Dice("escarpment", mask, variant), easel.hex_pen(46)
-    faces = [_face(easel, mask, side, dice) for side in sides_of(mask)] or _knoll(easel, dice)
+    rng, pen = SpriteRng("escarpment", mask, variant), context.hex_pen(46)
+    faces = [_face(context, mask, side, rng) for side in sides_of(mask)] or _knoll(context, rng)
     faces.sort(key=lambda face: face.outward[1])
     for face in faces:
         if face.outward @ LIGHT_FROM < 0:
             pen.polygon([*face.brow, *(face.foot + np.array([3, 2]))[::-1]], CAST_SHADOW)
     for face in faces:
-        _paint_rock(pen, face, dice)
+        _paint_rock(pen, face, rng)
     for face in faces:
         pen.line(face.brow - 1.2 * face.outward, 1.4, LIT_BROW)
         pen.line(face.brow, 0.8, BROW_INK)
     return pen.sprite()
 
 
-def _face(easel: Easel, mask: int, side: int, dice: Dice) -> Face:
+def _face(context: ArtContext, mask: int, side: int, rng: SpriteRng) -> Face:
     ends, falls = [], []
     for corner, next_side in ((side, side - 1), (side + 1, side + 1)):
-        point = easel.corners[corner % SIDES]
+        point = context.corners[corner % SIDES]
         # If the next side is flagged, the cliff turns the corner. If not, a neighbor carries on.
         turns = bool(mask >> next_side % SIDES & 1)
-        fall = (point if turns else easel.spokes[side] - point) / SIDE_LENGTH
+        fall = (point if turns else context.spokes[side] - point) / SIDE_LENGTH
         ends.append(point - fall * (CORNER_CUT if turns else -1))
         falls.append(fall)
     along = np.linspace(0, 1, FACETS + 1)[:, None]
-    freedom, outward = np.sin(np.pi * along), easel.outward[side]
-    bulge = dice.sways(1.2, FACETS + 1, 2) + outward * dice.uniform(-1.5, 2)
+    freedom, outward = np.sin(np.pi * along), context.outward[side]
+    bulge = rng.jitters(1.2, FACETS + 1, 2) + outward * rng.uniform(-1.5, 2)
     brow = ends[0] + (ends[1] - ends[0]) * along + freedom * bulge
     fall = falls[0] + (falls[1] - falls[0]) * along
     drop = (DROP + FRONT_DROP * np.maximum(fall[:, 1:], 0)) * (0, 1)
-    foot = brow + fall * FACE_WIDTH + drop + freedom * dice.sways(1.3, FACETS + 1, 2)
+    foot = brow + fall * FACE_WIDTH + drop + freedom * rng.jitters(1.3, FACETS + 1, 2)
     return Face(outward, brow, foot)
 
 
-def _knoll(easel: Easel, dice: Dice) -> list[Face]:
-    faces = [_face(easel, EVERY_SIDE, side, dice) for side in range(SIDES)]
+def _knoll(context: ArtContext, rng: SpriteRng) -> list[Face]:
+    faces = [_face(context, EVERY_SIDE, side, rng) for side in range(SIDES)]
     return [Face(face.outward, 0.42 * face.brow, 0.5 * face.foot) for face in faces]
 
 
-def _paint_rock(pen: Pen, face: Face, dice: Dice) -> None:
+def _paint_rock(pen: Pen, face: Face, rng: SpriteRng) -> None:
     light = 1 + 0.24 * float(face.outward @ LIGHT_FROM)
     for facet in range(FACETS):
-        color = shaded(ROCK, light * dice.uniform(0.88, 1.08))
+        color = shade(ROCK, light * rng.uniform(0.88, 1.08))
         top, bottom = face.brow[facet : facet + 2], face.foot[facet : facet + 2]
         pen.polygon([*top, *bottom[::-1]], color)
-        crack_end = top[0] + (bottom[0] - top[0]) * dice.uniform(0.5, 1)
-        pen.line([top[0], crack_end], 0.55, shaded(color, 0.66))
+        crack_end = top[0] + (bottom[0] - top[0]) * rng.uniform(0.5, 1)
+        pen.line([top[0], crack_end], 0.55, shade(color, 0.66))
 
 
-def paint_fence(color: Color, easel: Easel, mask: int, variant: int) -> Sprite:
+def paint_fence(color: Color, context: ArtContext, mask: int, variant: int) -> Sprite:
     """Posts and a rail just inside each flagged side. With the mask C it is a small pen."""
-    pen, size = easel.hex_pen(36), 0.92 if sides_of(mask) else 0.3
+    pen, size = context.hex_pen(36), 0.92 if sides_of(mask) else 0.3
     for side in sides_of(mask) or range(SIDES):
-        start, end = easel.corners[[side, (side + 1) % SIDES]] * size
-        pen.line([start - (0, 2.2), end - (0, 2.2)], 2.6, shaded(color, 0.45))
+        start, end = context.corners[[side, (side + 1) % SIDES]] * size
+        pen.line([start - (0, 2.2), end - (0, 2.2)], 2.6, shade(color, 0.45))
         pen.line([start - (0, 2.2), end - (0, 2.2)], 1.3, color)
         for foot in np.linspace(start, end, POSTS if sides_of(mask) else 2):
-            pen.line([foot, foot - (0, 4.6)], 2.2, shaded(color, 0.45))
+            pen.line([foot, foot - (0, 4.6)], 2.2, shade(color, 0.45))
             pen.line([foot, foot - (0, 4.6)], 1, color)
     return pen.sprite()

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.drawing.atlas.art.easel import Easel, Points
-from tilewright.drawing.dice import Dice
-from tilewright.drawing.ramps import Field
+from tilewright.drawing.atlas.art.easel import ArtContext, Points
+from tilewright.drawing.procedural import Floats, SpriteRng
 from tilewright.grid.hex_sides import SIDES, sides_of
 
 # This variant of every line passes through the hex's center, where bridges and branches meet it.
@@ -29,39 +28,41 @@ class Lane(NamedTuple):
     offset: float
     meander: float
 
-    def crossing(self, easel: Easel, side: int) -> Points:
+    def crossing(self, context: ArtContext, side: int) -> Points:
         # Opposite sides shift the same way, so the two hexes at a side agree.
-        along = _turned(easel.outward[side % (SIDES // 2)])
-        point: Points = easel.spokes[side] / 2 + along * self.offset
+        along = _turned(context.outward[side % (SIDES // 2)])
+        point: Points = context.spokes[side] / 2 + along * self.offset
         return point
 
-    def paths(self, easel: Easel, mask: int, variant: int) -> list[Points]:
+    def paths(self, context: ArtContext, mask: int, variant: int) -> list[Points]:
         """The trunk first, and then the branches that join it."""
-        sides, dice = sides_of(mask), Dice("path", self.offset, mask, variant)
+        sides, rng = sides_of(mask), SpriteRng("path", self.offset, mask, variant)
         if not sides:
             return [np.array([(-1.0, 0), (1, 0)])]
         meander = 0 if variant == PINNED else self.meander
         if len(sides) == 1:
             return [
-                self._from_side(easel, sides[0], _bent(self.spoke(easel, sides[0]), meander, dice))
+                self._from_side(
+                    context, sides[0], _bent(self.spoke(context, sides[0]), meander, rng)
+                )
             ]
         first, last = trunk_sides(mask, variant)
-        trunk = _bent(self._trunk(easel, first, last, is_pinned=variant == PINNED), meander, dice)
-        paths = [self._from_side(easel, last, self._from_side(easel, first, trunk)[::-1])]
+        trunk = _bent(self._trunk(context, first, last, is_pinned=variant == PINNED), meander, rng)
+        paths = [self._from_side(context, last, self._from_side(context, first, trunk)[::-1])]
         for side in sides:
             if side not in (first, last):
-                branch = self.spoke(easel, side, trunk[len(trunk) // 2])
-                paths.append(self._from_side(easel, side, _bent(branch, meander / 2, dice)))
+                branch = self.spoke(context, side, trunk[len(trunk) // 2])
+                paths.append(self._from_side(context, side, _bent(branch, meander / 2, rng)))
         return paths
 
-    def spoke(self, easel: Easel, side: int, end: Points = ORIGIN) -> Points:
-        start = self.crossing(easel, side)
-        inward = start - easel.outward[side] * STIFFNESS * 0.6
+    def spoke(self, context: ArtContext, side: int, end: Points = ORIGIN) -> Points:
+        start = self.crossing(context, side)
+        inward = start - context.outward[side] * STIFFNESS * 0.6
         return _bezier(start, inward, 0.7 * end + 0.3 * start, end)
 
-    def _trunk(self, easel: Easel, first: int, last: int, *, is_pinned: bool) -> Points:
-        start, end = self.crossing(easel, first), self.crossing(easel, last)
-        going_in, going_out = easel.outward[first] * STIFFNESS, easel.outward[last] * STIFFNESS
+    def _trunk(self, context: ArtContext, first: int, last: int, *, is_pinned: bool) -> Points:
+        start, end = self.crossing(context, first), self.crossing(context, last)
+        going_in, going_out = context.outward[first] * STIFFNESS, context.outward[last] * STIFFNESS
         if not is_pinned:
             return _bezier(start, start - going_in, end - going_out, end)
         through = (end - start) / np.hypot(*(end - start)) * STIFFNESS * 0.55
@@ -69,8 +70,8 @@ class Lane(NamedTuple):
         return np.vstack([to_center, _bezier(ORIGIN, through, end - 0.6 * going_out, end)[1:]])
 
     @staticmethod
-    def _from_side(easel: Easel, side: int, path: Points) -> Points:
-        return np.vstack([path[0] + easel.outward[side] * OVERRUN, path])
+    def _from_side(context: ArtContext, side: int, path: Points) -> Points:
+        return np.vstack([path[0] + context.outward[side] * OVERRUN, path])
 
 
 def trunk_sides(mask: int, variant: int) -> tuple[int, int]:
@@ -84,7 +85,7 @@ def trunk_sides(mask: int, variant: int) -> tuple[int, int]:
     return widest[variant % len(widest)]
 
 
-def distance_to(path: Points, xs: Field, ys: Field, radii: Points | float = 0) -> Field:
+def distance_to(path: Points, xs: Floats, ys: Floats, radii: Points | float = 0) -> Floats:
     """The signed distance from points to a stroke with a radius at each point of its path."""
     points, widths = path.tolist(), np.broadcast_to(radii, len(path)).tolist()
     nearest = np.full(np.broadcast_shapes(xs.shape, ys.shape), np.inf, xs.dtype)
@@ -116,10 +117,10 @@ def _bezier(start: Points, leaving: Points, arriving: Points, end: Points) -> Po
     return curve + done**3 * end
 
 
-def _bent(path: Points, meander: float, dice: Dice) -> Points:
+def _bent(path: Points, meander: float, rng: SpriteRng) -> Points:
     """The bend fades out toward both ends, which keep their places and headings."""
     share = np.linspace(0, 1, len(path))
-    bend = dice.sway(0.8) + dice.sway(1) * np.sin(2 * np.pi * share)
+    bend = rng.jitter(0.8) + rng.jitter(1) * np.sin(2 * np.pi * share)
     room = min(1, np.hypot(*(path[-1] - path[0])) / 45) ** 2
     aside = meander * room * bend * np.sin(np.pi * share) ** 2
     bent: Points = path + normals_of(path) * aside[:, None]

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.drawing.atlas.art.plate import Bounds, Plate
+from tilewright.drawing.atlas.art.plate import Bounds, Raster
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
-from tilewright.drawing.dice import Dice
 from tilewright.drawing.pen import Pen
-from tilewright.drawing.ramps import Field
+from tilewright.drawing.procedural import Floats, SpriteRng
 from tilewright.grid.hex_sides import SIDES, sides_of
 
 Points = NDArray[np.float64]
@@ -42,8 +41,8 @@ def phase_of(q: NDArray[Any], r: NDArray[Any]) -> NDArray[Any]:
     return phase
 
 
-class Planted(NamedTuple):
-    """A motif with its foot at a point, and the shadow that it casts."""
+class Placement(NamedTuple):
+    """A prop with its foot at a point, and the shadow that it casts."""
 
     x: float
     y: float
@@ -51,7 +50,7 @@ class Planted(NamedTuple):
     shadow: Sprite | None = None
 
 
-class Easel:
+class ArtContext:
     """Finished sprites are placed from the top left of the hex's bounding box, in pixels."""
 
     def __init__(self, is_pointy: bool, zoom: int, keeper: Keeper) -> None:
@@ -67,16 +66,16 @@ class Easel:
         self._known: dict[Hashable, Any] = {}
 
     def once(self, work: Callable[..., Any], *arguments: Hashable) -> Any:
-        """`work(easel, *arguments)`, done the first time only."""
+        """`work(context, *arguments)`, done the first time only."""
         key = (work, arguments)
         if key not in self._known:
             self._known[key] = work(self, *arguments)
         return self._known[key]
 
-    def motif(self, paint: Callable[..., Sprite], *arguments: int | float) -> Sprite:
+    def prop(self, paint: Callable[..., Sprite], *arguments: int | float) -> Sprite:
         """The same for a sprite, which is kept between runs too."""
-        motif: Sprite = self.once(Easel._kept, paint, arguments)
-        return motif
+        prop: Sprite = self.once(ArtContext._kept, paint, arguments)
+        return prop
 
     def _kept(self, paint: Callable[..., Sprite], arguments: tuple[int | float, ...]) -> Sprite:
         name = "-".join(map(str, (paint.__name__, *arguments)))
@@ -84,77 +83,79 @@ class Easel:
 
     # Things to paint on
 
-    def ground(self, margin: int = 0) -> Plate:
-        """A plate over the hex's bounding box. Finish it with `plate.sprite(easel.middle)`."""
+    def ground(self, margin: int = 0) -> Raster:
+        """A raster over the hex's bounding box. Finish it with `raster.sprite(context.middle)`."""
         across, down = self.width / 2 + margin, self.height / 2 + margin
-        return Plate((-across, -down, across, down), self.zoom, max(1, 2 // self.zoom))
+        return Raster((-across, -down, across, down), self.zoom, max(1, 2 // self.zoom))
 
-    def plate(self, bounds: Bounds) -> Plate:
-        """A finer plate, for a motif."""
-        return Plate(bounds, self.zoom, {1: 3, 2: 2, 4: 2}.get(self.zoom, 1))
+    def raster(self, bounds: Bounds) -> Raster:
+        """A finer raster, for a prop."""
+        return Raster(bounds, self.zoom, {1: 3, 2: 2, 4: 2}.get(self.zoom, 1))
 
     def pen(self, reach: float, size: float = 1) -> Pen:
-        """A pen for a motif, which draws `size` times as large as it is told."""
+        """A pen for a prop, which draws `size` times as large as it is told."""
         return Pen(reach, unit=self.zoom * size)
 
     def hex_pen(self, reach: float) -> Pen:
         return Pen(reach, self.middle, self.zoom)
 
-    def compose(self, planted: Iterable[Planted]) -> Sprite:
+    def compose(self, placements: Iterable[Placement]) -> Sprite:
         """All the shadows, and then the bodies from the back to the front."""
         canvas = Canvas.blank(Box(*(edge * self.zoom for edge in CELL.grown(BREADTH // 2))))
-        ordered = sorted(planted, key=lambda item: item.y)
+        ordered = sorted(placements, key=lambda item: item.y)
         stamps = [(item.shadow, item) for item in ordered if item.shadow]
         stamps += [(item.body, item) for item in ordered]
         xs, ys = np.rint(
             np.reshape([(item.x, item.y) for _, item in stamps], (-1, 2)) * self.zoom
         ).T
-        canvas.press_each([sprite for sprite, _ in stamps], np.arange(len(stamps)), xs, ys)
+        canvas.blit_each([sprite for sprite, _ in stamps], np.arange(len(stamps)), xs, ys)
         left, top, *_ = canvas.box.moved(*self.middle)
         return sprite_of(canvas.image(), left, top)
 
     # Fields over the hex
 
-    def inset(self, xs: Field, ys: Field) -> Field:
+    def inset(self, xs: Floats, ys: Floats) -> Floats:
         """How far points lie inside the hex's outline."""
         sides = zip(self.outward.tolist(), self.corners.tolist(), strict=True)
-        inset: Field = np.min([(x - xs) * dx + (y - ys) * dy for (dx, dy), (x, y) in sides], axis=0)
+        inset: Floats = np.min(
+            [(x - xs) * dx + (y - ys) * dy for (dx, dy), (x, y) in sides], axis=0
+        )
         return inset
 
-    def weights(self, xs: Field, ys: Field) -> Field:
+    def weights(self, xs: Floats, ys: Floats) -> Floats:
         """How much each neighbor, and last the hex itself, counts at each point. They sum to 1."""
         centers = [*self.spokes.tolist(), (0, 0)]
         nearness = np.array([1 - ((xs - x) ** 2 + (ys - y) ** 2) / LENGTH**2 for x, y in centers])
-        weights: Field = np.maximum(nearness, 0) ** WEIGHT_FALLOFF
+        weights: Floats = np.maximum(nearness, 0) ** WEIGHT_FALLOFF
         weights /= weights.sum(axis=0)
         return weights
 
     @cached_property
-    def ground_inset(self) -> Field:
-        plate = self.ground()
-        return self.inset(plate.xs, plate.ys)
+    def ground_inset(self) -> Floats:
+        raster = self.ground()
+        return self.inset(raster.xs, raster.ys)
 
     @cached_property
-    def ground_weights(self) -> Field:
-        plate = self.ground()
-        return self.weights(plate.xs, plate.ys)
+    def ground_weights(self) -> Floats:
+        raster = self.ground()
+        return self.weights(raster.xs, raster.ys)
 
-    def ground_noise(self, name: str, wavelength: float, phase: int) -> Field:
+    def ground_noise(self, name: str, wavelength: float, phase: int) -> Floats:
         """Noise that runs on unbroken into the neighbors, each in its own phase."""
         if self.zoom > LARGEST_NOISE_KEPT:
             return self._ground_noise(name, wavelength, phase)
-        noise: Field = self.once(Easel._ground_noise, name, wavelength, phase)
+        noise: Floats = self.once(ArtContext._ground_noise, name, wavelength, phase)
         return noise
 
-    def _ground_noise(self, name: str, wavelength: float, phase: int) -> Field:
+    def _ground_noise(self, name: str, wavelength: float, phase: int) -> Floats:
         """A sum of plane waves, each split into a part across and a part down."""
-        frequencies, offsets = self.once(Easel._waves, name, wavelength)
-        plate, (x, y) = self.ground(), self._axes[0] * phase
-        across = math.tau * frequencies[:, :1] * (plate.xs + x)
-        down = math.tau * frequencies[:, 1] * (plate.ys + y) + offsets
+        frequencies, offsets = self.once(ArtContext._waves, name, wavelength)
+        raster, (x, y) = self.ground(), self._axes[0] * phase
+        across = math.tau * frequencies[:, :1] * (raster.xs + x)
+        down = math.tau * frequencies[:, 1] * (raster.ys + y) + offsets
         rows = np.hstack([np.cos(down), -np.sin(down)]) * math.sqrt(2 / len(offsets))
         cols = np.vstack([np.cos(across), np.sin(across)])
-        noise: Field = np.einsum("yw,wx->yx", rows.astype(np.float32), cols.astype(np.float32))
+        noise: Floats = np.einsum("yw,wx->yx", rows.astype(np.float32), cols.astype(np.float32))
         return noise
 
     @property
@@ -169,13 +170,13 @@ class Easel:
         per_step = np.stack([first / PHASES, first * PHASE_STEP / PHASES + second], axis=1)
         frequencies = per_step @ np.linalg.inv(self._axes).T
         mismatch = np.abs(np.log(np.hypot(*frequencies.T) * wavelength))
-        dice = Dice("noise", name, wavelength)
-        chosen = np.argsort(mismatch + dice.sways(0.3, len(mismatch)), kind="stable")
+        rng = SpriteRng("noise", name, wavelength)
+        chosen = np.argsort(mismatch + rng.jitters(0.3, len(mismatch)), kind="stable")
         count = min(WAVES_IN_NOISE, max(6, int((mismatch < 0.5).sum())))
-        return frequencies[chosen[:count]], dice.sways(math.pi, count)
+        return frequencies[chosen[:count]], rng.jitters(math.pi, count)
 
 
-def depth_of(weights: Field, mask: int, *, has_center: bool = True) -> Field:
+def depth_of(weights: Floats, mask: int, *, has_center: bool = True) -> Floats:
     """1 deep inside an area, 0 far outside it, and a half along its border."""
-    depth: Field = weights[sides_of(mask) + [SIDES] * has_center].sum(axis=0)
+    depth: Floats = weights[sides_of(mask) + [SIDES] * has_center].sum(axis=0)
     return depth

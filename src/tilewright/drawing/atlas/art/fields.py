@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tilewright.drawing.atlas.art.easel import Easel, Points, depth_of
+from tilewright.drawing.atlas.art.easel import ArtContext, Points, depth_of
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.dice import Dice
 from tilewright.drawing.pen import Pen
-from tilewright.drawing.ramps import shaded
+from tilewright.drawing.procedural import SpriteRng, shade
 from tilewright.scene.palette import rgb
 
 CROPS = tuple(
@@ -24,44 +23,44 @@ EXTENT = 40
 LEAST_DEPTH = 0.54
 
 
-def paint_croplands(easel: Easel, mask: int, variant: int) -> Sprite:
-    dice, pen = Dice("croplands", mask, variant), easel.hex_pen(EXTENT + 4)
-    parcels = np.array(list(_parcels(dice)))
+def paint_croplands(context: ArtContext, mask: int, variant: int) -> Sprite:
+    rng, pen = SpriteRng("croplands", mask, variant), context.hex_pen(EXTENT + 4)
+    parcels = np.array(list(_parcels(rng)))
     middles = parcels.mean(axis=1).T
-    is_plowed = (easel.inset(*middles) > 0) & (
-        depth_of(easel.weights(*middles), mask) > LEAST_DEPTH
+    is_plowed = (context.inset(*middles) > 0) & (
+        depth_of(context.weights(*middles), mask) > LEAST_DEPTH
     )
     for parcel in parcels[is_plowed]:
-        _plow(pen, parcel, dice)
+        _plow(pen, parcel, rng)
     for parcel in parcels[is_plowed]:
-        for _ in range(dice.choice((0, 0, 0, 2, 4))):
-            bush = parcel[0] + (parcel[1] - parcel[0]) * dice.uniform(0, 1)
+        for _ in range(rng.choice((0, 0, 0, 2, 4))):
+            bush = parcel[0] + (parcel[1] - parcel[0]) * rng.uniform(0, 1)
             pen.dot(bush, 1.5, BUSH)
             pen.dot(bush - 0.4, 0.8, LIT_BUSH)
     return pen.sprite()
 
 
-def _parcels(dice: Dice) -> Iterator[Points]:
+def _parcels(rng: SpriteRng) -> Iterator[Points]:
     """Rows of rectangles, turned and seen at a slant."""
-    turn = dice.choice(TURNS)
+    turn = rng.choice(TURNS)
     cosine, sine = math.cos(turn), math.sin(turn)
     view = np.array([[cosine, sine], [-sine, cosine]]) * (1, FORESHORTENING)
-    top = dice.uniform(0, 6) - EXTENT
+    top = rng.uniform(0, 6) - EXTENT
     while top < EXTENT:
-        bottom, left = top + dice.uniform(11, 16), dice.uniform(0, 9) - EXTENT
+        bottom, left = top + rng.uniform(11, 16), rng.uniform(0, 9) - EXTENT
         while left < EXTENT:
-            right = left + dice.uniform(11, 19)
+            right = left + rng.uniform(11, 19)
             yield np.array([(left, top), (right, top), (right, bottom), (left, bottom)]) @ view
             left = right
         top = bottom
 
 
-def _plow(pen: Pen, parcel: Points, dice: Dice) -> None:
-    crop = dice.choice(CROPS)
+def _plow(pen: Pen, parcel: Points, rng: SpriteRng) -> None:
+    crop = rng.choice(CROPS)
     pen.polygon(parcel, crop)
-    corner, across, along = parcel[[0, 1, 3] if dice.chance(0.5) else [0, 3, 1]]
+    corner, across, along = parcel[[0, 1, 3] if rng.chance(0.5) else [0, 3, 1]]
     breadth = np.hypot(*(across - corner))
     for share in np.arange(1.5, breadth - 0.5, FURROW_GAP) / breadth:
         shift = (across - corner) * share
-        pen.line([corner + shift, along + shift], 0.7, shaded(crop, 0.87))
+        pen.line([corner + shift, along + shift], 0.7, shade(crop, 0.87))
     pen.loop(parcel, 0.9, HEDGE)

@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.drawing.atlas.art.curves import PINNED, Lane, distance_to, normals_of, trunk_sides
-from tilewright.drawing.atlas.art.easel import Easel, Planted, Points
+from tilewright.drawing.atlas.art.easel import ArtContext, Placement, Points
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.dice import Dice
 from tilewright.drawing.pen import Pen
-from tilewright.drawing.ramps import Field, Ramp, Stop, ease, shaded
+from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, Stop, shade, smoothstep
 from tilewright.grid.hex_sides import opposite, sides_of
 from tilewright.scene.palette import OUTLINE, Color, code_of, rgb
 
@@ -27,10 +26,10 @@ SEA_AT_MOUTH = rgb("#6AC2C4")
 
 # By the distance outside the water's edge.
 STREAM: tuple[Stop, ...] = ((-4.5, "#49A5BA"), (-1.6, "#62BAC4"), (-0.2, "#8FD6CE"))
-BANKED_STREAM = Ramp(
+BANKED_STREAM = ColorRamp(
     *STREAM, (0.2, "#3F7268"), (0.7, "#3F7268"), (1.1, "#5F9A4E", 0.5), (5, "#5F9A4E", 0)
 )
-BARE_STREAM = Ramp(*STREAM, (0.1, "#8FD6CE", 0))
+BARE_STREAM = ColorRamp(*STREAM, (0.1, "#8FD6CE", 0))
 
 INK = OUTLINE
 STONE, PARAPET = rgb("#E8DFCA"), rgb("#D5CCBA")
@@ -41,55 +40,55 @@ BRIDGE_SPANS = (10, 14)  # half lengths, over a river and a super river
 BRIDGE_ARCH = 2.2
 
 
-def _cased(fill: str, casing: str) -> Ramp:
-    return Ramp((-0.25, fill), (0.2, casing, 0.88), (0.7, casing, 0.88), (1.1, casing, 0))
+def _cased(fill: str, casing: str) -> ColorRamp:
+    return ColorRamp((-0.25, fill), (0.2, casing, 0.88), (0.7, casing, 0.88), (1.1, casing, 0))
 
 
 class Line(NamedTuple):
     """`end_radius` is at a dead end, and `lone_radius` for the mask C."""
 
     lane: Lane
-    coat: Ramp
+    coat: ColorRamp
     radius: float
     end_radius: float
     lone_radius: float
 
-    def paint(self, easel: Easel, mask: int, variant: int) -> Sprite:
-        plate, dice = easel.ground(), Dice("line", self.radius, mask, variant)
+    def paint(self, context: ArtContext, mask: int, variant: int) -> Sprite:
+        raster, rng = context.ground(), SpriteRng("line", self.radius, mask, variant)
         distance = None
-        for path in self.lane.paths(easel, mask, variant):
-            stroke = distance_to(path, plate.xs, plate.ys, self._radii(mask, variant, path, dice))
-            distance = stroke if distance is None else _filleted(easel, distance, stroke)
+        for path in self.lane.paths(context, mask, variant):
+            stroke = distance_to(path, raster.xs, raster.ys, self._radii(mask, variant, path, rng))
+            distance = stroke if distance is None else _filleted(context, distance, stroke)
         assert distance is not None
-        plate.lay(self.coat(distance))
-        return plate.sprite(easel.middle)
+        raster.paint(self.coat(distance))
+        return raster.sprite(context.middle)
 
-    def _radii(self, mask: int, variant: int, path: Points, dice: Dice) -> Points | float:
+    def _radii(self, mask: int, variant: int, path: Points, rng: SpriteRng) -> Points | float:
         share = np.linspace(0, 1, len(path))
         if not sides_of(mask):
             return self.lone_radius
         if len(sides_of(mask)) == 1:
             end = min(self.radius, RIVER.radius) if variant == PINNED else self.end_radius
-            return np.interp(ease(0.1, 1, share), (0, 1), (self.radius, end))
-        swell = ease(0.1, 0.5, share) * ease(0.9, 0.5, share) * dice.uniform(-0.1, 0.2)
+            return np.interp(smoothstep(0.1, 1, share), (0, 1), (self.radius, end))
+        swell = smoothstep(0.1, 0.5, share) * smoothstep(0.9, 0.5, share) * rng.uniform(-0.1, 0.2)
         return np.asarray(self.radius * (1 + swell), np.float64)
 
-    def paint_ends(self, easel: Easel, mask: int, variant: int) -> Sprite:
+    def paint_ends(self, context: ArtContext, mask: int, variant: int) -> Sprite:
         """Round ends beyond the flagged sides, for links that nothing answers."""
-        plate = easel.ground(margin=END_ROOM)
+        raster = context.ground(margin=END_ROOM)
         for side in sides_of(mask):
-            x, y = self.lane.crossing(easel, side).tolist()
-            beyond = plate.inside(easel.inset(plate.xs, plate.ys) - 1)
-            plate.lay(self.coat(np.hypot(plate.xs - x, plate.ys - y) - self.radius), beyond)
-        return plate.sprite(easel.middle)
+            x, y = self.lane.crossing(context, side).tolist()
+            beyond = raster.inside(context.inset(raster.xs, raster.ys) - 1)
+            raster.paint(self.coat(np.hypot(raster.xs - x, raster.ys - y) - self.radius), beyond)
+        return raster.sprite(context.middle)
 
-    def paint_mouths(self, easel: Easel, mask: int, variant: int) -> Sprite:
+    def paint_mouths(self, context: ArtContext, mask: int, variant: int) -> Sprite:
         """For a hex of water that this river meets at the flagged sides."""
         mouths = []
         for side in sides_of(mask):
-            x, y = self.lane.crossing(easel, side)
-            mouths.append(Planted(x, y, easel.motif(_mouth, side, self.radius)))
-        return easel.compose(mouths)
+            x, y = self.lane.crossing(context, side)
+            mouths.append(Placement(x, y, context.prop(_mouth, side, self.radius)))
+        return context.compose(mouths)
 
 
 RIVER = Line(RIVER_LANE, BANKED_STREAM, 2.6, SPRING_RADIUS, POND_RADIUS)
@@ -99,66 +98,68 @@ ROAD = Line(ROAD_LANE, _cased("#F0DDAE", "#7C5E3A"), 1.7, 1.7, 4)
 
 def plain_line(color: Color) -> Line:
     """For a terrain that has no art of its own."""
-    return Line(RAIL_LANE, _cased(code_of(color), code_of(shaded(color, 0.5))), 2, 2, 4)
+    return Line(RAIL_LANE, _cased(code_of(color), code_of(shade(color, 0.5))), 2, 2, 4)
 
 
-def _filleted(easel: Easel, first: Field, second: Field) -> Field:
+def _filleted(context: ArtContext, first: Floats, second: Floats) -> Floats:
     """The union of two strokes, rounded where they meet, but true at the hex's sides."""
     closeness = np.maximum(FILLET - np.abs(first - second), 0)
-    fillet = closeness * closeness / (4 * FILLET) * ease(0, 10, easel.ground_inset)
-    union: Field = np.minimum(first, second) - fillet
+    fillet = closeness * closeness / (4 * FILLET) * smoothstep(0, 10, context.ground_inset)
+    union: Floats = np.minimum(first, second) - fillet
     return union
 
 
-def _spokes(easel: Easel, mask: int, coat: Ramp) -> Sprite:
-    plate = easel.ground()
-    paths = [RIVER_LANE.paths(easel, 1 << side, PINNED)[0] for side in sides_of(mask)]
+def _spokes(context: ArtContext, mask: int, coat: ColorRamp) -> Sprite:
+    raster = context.ground()
+    paths = [RIVER_LANE.paths(context, 1 << side, PINNED)[0] for side in sides_of(mask)]
     if paths:
-        strokes = [distance_to(path, plate.xs, plate.ys, RIVER.radius) for path in paths]
-        plate.lay(coat(np.min(strokes, axis=0)))
-    return plate.sprite(easel.middle)
+        strokes = [distance_to(path, raster.xs, raster.ys, RIVER.radius) for path in paths]
+        raster.paint(coat(np.min(strokes, axis=0)))
+    return raster.sprite(context.middle)
 
 
-def paint_tributaries(easel: Easel, mask: int, variant: int) -> Sprite:
+def paint_tributaries(context: ArtContext, mask: int, variant: int) -> Sprite:
     """Rivers from the flagged sides to the center, to lie under a super river."""
-    return _spokes(easel, mask, BANKED_STREAM)
+    return _spokes(context, mask, BANKED_STREAM)
 
 
-def paint_inflows(easel: Easel, mask: int, variant: int) -> Sprite:
+def paint_inflows(context: ArtContext, mask: int, variant: int) -> Sprite:
     """Their water alone, to break the super river's bank."""
-    blend = Ramp((-2.6, "#56B0BF"), (-1.2, "#66BDC5"), (0.1, "#7CCACA", 0.6), (0.3, "#7CCACA", 0))
-    return _spokes(easel, mask, blend)
+    blend = ColorRamp(
+        (-2.6, "#56B0BF"), (-1.2, "#66BDC5"), (0.1, "#7CCACA", 0.6), (0.3, "#7CCACA", 0)
+    )
+    return _spokes(context, mask, blend)
 
 
-def _mouth(easel: Easel, side: int, radius: float) -> Sprite:
+def _mouth(context: ArtContext, side: int, radius: float) -> Sprite:
     """It begins a little way upstream, as the shore may lie on either side of the border."""
-    plate = easel.plate((-22, -22, 22, 22))
-    dx, dy = easel.outward[side].tolist()
-    seaward = -(plate.xs * dx + plate.ys * dy)
+    raster = context.raster((-22, -22, 22, 22))
+    dx, dy = context.outward[side].tolist()
+    seaward = -(raster.xs * dx + raster.ys * dy)
     flare = MOUTH_FLARE * np.maximum(seaward + MOUTH_UPSTREAM, 0) ** 2
-    distance = np.abs(plate.xs * dy - plate.ys * dx) - radius - flare
+    distance = np.abs(raster.xs * dy - raster.ys * dx) - radius - flare
     # Its edges are sharp between the banks, and ever softer in open water.
     softness = 0.4 + np.maximum(seaward, 0) * MOUTH_BLUR
-    fading_in = ease(-MOUTH_UPSTREAM, -MOUTH_UPSTREAM / 2, seaward)
-    fading_out = ease(MOUTH_SEAWARD, MOUTH_SEAWARD / 3, seaward)
-    opacity = ease(1, -1, distance / softness) * fading_in * fading_out
-    plate.lay(BARE_STREAM(np.minimum(distance, -0.3)), opacity)
-    plate.lay(SEA_AT_MOUTH, opacity * ease(-MOUTH_UPSTREAM / 2, MOUTH_UPSTREAM, seaward))
-    return plate.sprite()
+    fading_in = smoothstep(-MOUTH_UPSTREAM, -MOUTH_UPSTREAM / 2, seaward)
+    fading_out = smoothstep(MOUTH_SEAWARD, MOUTH_SEAWARD / 3, seaward)
+    opacity = smoothstep(1, -1, distance / softness) * fading_in * fading_out
+    raster.paint(BARE_STREAM(np.minimum(distance, -0.3)), opacity)
+    raster.paint(SEA_AT_MOUTH, opacity * smoothstep(-MOUTH_UPSTREAM / 2, MOUTH_UPSTREAM, seaward))
+    return raster.sprite()
 
 
-def paint_bridge(easel: Easel, mask: int, variant: int) -> Sprite:
+def paint_bridge(context: ArtContext, mask: int, variant: int) -> Sprite:
     """A stone arch at the center, along the pinned road of this mask."""
     sides = sides_of(mask) or [1]
     first, last = trunk_sides(mask, PINNED) if len(sides) > 1 else (sides[0], opposite(sides[0]))
-    heading = easel.outward[last] - easel.outward[first]
+    heading = context.outward[last] - context.outward[first]
     heading /= np.hypot(*heading)
     along = np.linspace(-1, 1, 11)[:, None]
     crown = heading * along * BRIDGE_SPANS[variant] - (0, BRIDGE_ARCH) * (1 - along**2)
     aside = heading[::-1] * (1, -1) * (3.5 + 1.6 * along**4)
     parapets = sorted((crown + aside, crown - aside), key=lambda parapet: parapet[:, 1].mean())
     deck = np.vstack([parapets[0], parapets[1][::-1]])
-    pen = easel.hex_pen(24)
+    pen = context.hex_pen(24)
     pen.polygon(deck + np.array([1.3, 2.8]), BRIDGE_SHADOW)
     pen.polygon(deck, STONE)
     for parapet in parapets:
@@ -170,21 +171,21 @@ def paint_bridge(easel: Easel, mask: int, variant: int) -> Sprite:
     return pen.sprite()
 
 
-def paint_planks(lane: Lane, easel: Easel, mask: int, variant: int) -> Sprite:
+def paint_planks(lane: Lane, context: ArtContext, mask: int, variant: int) -> Sprite:
     """A timber deck, to carry a road or a rail over water or a chasm."""
-    pen, paths = easel.hex_pen(36), lane.paths(easel, mask, PINNED)
+    pen, paths = context.hex_pen(36), lane.paths(context, mask, PINNED)
     for path in paths:
         pen.line(path + np.array([1, 2.6]), 8, BRIDGE_SHADOW)
     for width, color in ((9, INK), (7.8, TIMBER), (5.8, PLANK)):
         for path in paths:
             pen.line(path, width, color)
     for path in paths:
-        _ties(pen, path, 2.6, 3, 0.5, shaded(PLANK, 0.68))
+        _ties(pen, path, 2.6, 3, 0.5, shade(PLANK, 0.68))
     return pen.sprite()
 
 
-def paint_rail(easel: Easel, mask: int, variant: int) -> Sprite:
-    pen, paths = easel.hex_pen(36), RAIL_LANE.paths(easel, mask, variant)
+def paint_rail(context: ArtContext, mask: int, variant: int) -> Sprite:
+    pen, paths = context.hex_pen(36), RAIL_LANE.paths(context, mask, variant)
     for path in paths:
         pen.line(path, 6.4, (*rgb("#B9B09C"), 210))
     for path in paths:

@@ -5,11 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.drawing.atlas.art.easel import Easel
-from tilewright.drawing.atlas.art.plate import Plate
+from tilewright.drawing.atlas.art.easel import ArtContext
+from tilewright.drawing.atlas.art.plate import Raster
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.dice import Dice
-from tilewright.drawing.ramps import Field, Ramp, ease
+from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, smoothstep
 from tilewright.scene.palette import rgb
 
 SHAPES = 4
@@ -21,27 +20,27 @@ SUN_WEST, SUN_NORTH, SUN_UP = 0.8, 0.12, 0.5
 FOOTPRINT = 1.2  # in radii
 FORESHORTENING = 0.66
 # By how squarely the light falls.
-TURF = Ramp((-0.4, "#4A6450"), (0.45, "#97A466"), (0.9, "#BCC07C"))
-ROCK = Ramp(
+TURF = ColorRamp((-0.4, "#4A6450"), (0.45, "#97A466"), (0.9, "#BCC07C"))
+ROCK = ColorRamp(
     (-0.45, "#4C5068"), (-0.05, "#666A7E"), (0.25, "#948A82"), (0.55, "#BDAE96"), (0.85, "#DCCDB0")
 )
-SNOW = Ramp((-0.4, "#93A8CC"), (0.05, "#B9CBE4"), (0.35, "#F2F5F8"), (0.7, "#FFFFFF"))
+SNOW = ColorRamp((-0.4, "#93A8CC"), (0.05, "#B9CBE4"), (0.35, "#F2F5F8"), (0.7, "#FFFFFF"))
 RIDGE_INK = rgb("#34354A")
 RIDGE_WIDTH = 0.7
 
 
-def peak(easel: Easel, shape: int, radius: int, snowline: float) -> Sprite:
+def peak(context: ArtContext, shape: int, radius: int, snowline: float) -> Sprite:
     """Snow lies above `snowline` radii. At 0 there is none."""
-    dice, reach = Dice("peak", shape, radius), radius * FOOTPRINT
-    plan = easel.plate((-reach, -reach, reach, reach))
-    heights = _heights(plan, radius, dice)
-    _color(plan, heights, radius * snowline or math.inf, dice)
+    rng, reach = SpriteRng("peak", shape, radius), radius * FOOTPRINT
+    plan = context.raster((-reach, -reach, reach, reach))
+    heights = _heights(plan, radius, rng)
+    _color(plan, heights, radius * snowline or math.inf, rng)
 
-    view = easel.plate((-reach, -1.3 * radius, reach, reach * FORESHORTENING))
+    view = context.raster((-reach, -1.3 * radius, reach, reach * FORESHORTENING))
     rows, is_hit = _rows_seen(plan, heights, view)
     cols = np.arange(rows.shape[1])
     seen_heights = heights[rows, cols] * is_hit
-    view.lay(plan.pixels()[rows, cols], ease(0.05, 2.2, seen_heights))
+    view.paint(plan.pixels()[rows, cols], smoothstep(0.05, 2.2, seen_heights))
     # Ink goes where the eye passes from near rock to something far behind it.
     nearness = np.where(is_hit, plan.ys.ravel()[rows], -2 * reach)
     width = max(1, round(RIDGE_WIDTH * view.density))
@@ -49,47 +48,47 @@ def peak(easel: Easel, shape: int, radius: int, snowline: float) -> Sprite:
         np.roll(nearness, shift, axis) for shift, axis in ((width, 0), (width, 1), (-width, 1))
     ]
     jump = nearness - np.min(behind, axis=0)
-    view.lay(RIDGE_INK, 0.8 * ease(3.5, 7, jump) * ease(1.5, 6, seen_heights))
+    view.paint(RIDGE_INK, 0.8 * smoothstep(3.5, 7, jump) * smoothstep(1.5, 6, seen_heights))
     return view.sprite()
 
 
-def _heights(plan: Plate, radius: float, dice: Dice) -> Field:
-    xs, ys = plan.xs + 0.9 * plan.noise(dice, 12), plan.ys + 0.9 * plan.noise(dice, 12)
-    cones = [(dice.sway(1), 0.0, radius)]
+def _heights(plan: Raster, radius: float, rng: SpriteRng) -> Floats:
+    xs, ys = plan.xs + 0.9 * plan.noise(rng, 12), plan.ys + 0.9 * plan.noise(rng, 12)
+    cones = [(rng.jitter(1), 0.0, radius)]
     cones += [
-        (hand * 0.42 * radius, dice.sway(4.5), radius * dice.uniform(0.45, 0.68))
+        (hand * 0.42 * radius, rng.jitter(4.5), radius * rng.uniform(0.45, 0.68))
         for hand in (-1, 1)
     ]
-    heights = np.max([_cone(xs - x, ys - y, size, dice) for x, y, size in cones], axis=0)
-    gullies = 0.55 * np.abs(plan.noise(dice, 7)) * ease(0, 6, heights)
-    carved: Field = np.maximum(heights - gullies, 0)
+    heights = np.max([_cone(xs - x, ys - y, size, rng) for x, y, size in cones], axis=0)
+    gullies = 0.55 * np.abs(plan.noise(rng, 7)) * smoothstep(0, 6, heights)
+    carved: Floats = np.maximum(heights - gullies, 0)
     return carved
 
 
-def _cone(xs: Field, ys: Field, radius: float, dice: Dice) -> Field:
+def _cone(xs: Floats, ys: Floats, radius: float, rng: SpriteRng) -> Floats:
     """One spur always runs toward the viewer, and parts the lit face from the shaded."""
-    spurs = (np.arange(SPURS) + dice.sways(0.25, SPURS)) * math.tau / SPURS + math.pi / 2
+    spurs = (np.arange(SPURS) + rng.jitters(0.25, SPURS)) * math.tau / SPURS + math.pi / 2
     bearings = np.linspace(-math.pi, math.pi, 721)
     gaps = np.abs((bearings[:, None] - spurs + math.pi) % math.tau - math.pi).min(axis=1)
     off_spur = np.interp(np.arctan2(ys, xs), bearings, gaps).astype(np.float32)
     rise = np.maximum(1 - np.hypot(xs, ys) / radius * (ON_SPUR + GULLY * off_spur), 0)
-    cone: Field = radius * STEEPNESS * rise**HOLLOWNESS
+    cone: Floats = radius * STEEPNESS * rise**HOLLOWNESS
     return cone
 
 
-def _color(plan: Plate, heights: Field, snow_height: float, dice: Dice) -> None:
+def _color(plan: Raster, heights: Floats, snow_height: float, rng: SpriteRng) -> None:
     southward, eastward = np.gradient(heights, 1 / plan.density)
     light = SUN_WEST * eastward + SUN_NORTH * southward + SUN_UP
     light /= np.sqrt(eastward**2 + southward**2 + 1)
-    ragged = plan.noise(dice, 4.5)
-    plan.lay(TURF(light))
-    plan.lay(ROCK(light), ease(1.5, 7, heights + ragged))
+    ragged = plan.noise(rng, 4.5)
+    plan.paint(TURF(light))
+    plan.paint(ROCK(light), smoothstep(1.5, 7, heights + ragged))
     if snow_height < math.inf:
-        plan.lay(SNOW(light), ease(-0.4, 0.4, heights + 1.3 * ragged - snow_height))
+        plan.paint(SNOW(light), smoothstep(-0.4, 0.4, heights + 1.3 * ragged - snow_height))
 
 
 def _rows_seen(
-    plan: Plate, heights: Field, view: Plate
+    plan: Raster, heights: Floats, view: Raster
 ) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
     """For each sample of the view, the row of the plan that it shows, and whether it shows any."""
     count = len(heights)

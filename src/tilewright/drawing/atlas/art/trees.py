@@ -1,13 +1,12 @@
-"""Broadleaf trees and pines, and the soft shadow that any motif casts."""
+"""Broadleaf trees and pines, and the soft shadow that any prop casts."""
 
 import math
 
 import numpy as np
 
-from tilewright.drawing.atlas.art.easel import Easel
+from tilewright.drawing.atlas.art.easel import ArtContext
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.dice import Dice
-from tilewright.drawing.ramps import Ramp, ease, shaded
+from tilewright.drawing.procedural import ColorRamp, SpriteRng, shade, smoothstep
 from tilewright.scene.palette import rgb
 
 SHAPES = 8
@@ -27,43 +26,45 @@ CLUMPS = 6
 SHADOW = rgb("#1E3A34")
 
 
-def shadow(easel: Easel, half_width: float, opacity: float) -> Sprite:
-    """An oval that falls to the right of a motif's foot."""
+def shadow(context: ArtContext, half_width: float, opacity: float) -> Sprite:
+    """An oval that falls to the right of a prop's foot."""
     half_height, shift = half_width * 0.48, half_width * 0.4
-    plate = easel.plate((-half_width, -1.4 * half_height, 2 * half_width, 1.4 * half_height))
-    spread = np.hypot((plate.xs - shift) / half_width, plate.ys / half_height)
-    plate.lay(SHADOW, opacity * ease(1.25, 0.7, spread))
-    return plate.sprite()
+    raster = context.raster((-half_width, -1.4 * half_height, 2 * half_width, 1.4 * half_height))
+    spread = np.hypot((raster.xs - shift) / half_width, raster.ys / half_height)
+    raster.paint(SHADOW, opacity * smoothstep(1.25, 0.7, spread))
+    return raster.sprite()
 
 
-def broadleaf(easel: Easel, shape: int, foliage: int) -> Sprite:
+def broadleaf(context: ArtContext, shape: int, foliage: int) -> Sprite:
     """A ring of clumps around a crown, each lit on its own and as part of the whole."""
-    dice, plate = Dice("broadleaf", shape), easel.plate((-8, -13, 8, 2))
-    size, turn = dice.uniform(0.85, 1.2), dice.uniform(0, 1)
+    rng, raster = SpriteRng("broadleaf", shape), context.raster((-8, -13, 8, 2))
+    size, turn = rng.uniform(0.85, 1.2), rng.uniform(0, 1)
     dark, middle, light = FOLIAGE[foliage]
-    leaves = Ramp((-0.65, dark), (-0.05, middle), (0.7, light))
-    xs, ys = plate.xs / size, plate.ys / size + 5.4  # from the middle of the crown
+    leaves = ColorRamp((-0.65, dark), (-0.05, middle), (0.7, light))
+    xs, ys = raster.xs / size, raster.ys / size + 5.4  # from the middle of the crown
     angles = [turn + step * math.tau / CLUMPS for step in range(CLUMPS)]
-    clumps = [(2.3 * math.cos(at), 1.9 * math.sin(at), dice.uniform(1.9, 2.5)) for at in angles]
+    clumps = [(2.3 * math.cos(at), 1.9 * math.sin(at), rng.uniform(1.9, 2.5)) for at in angles]
     clumps.append((-0.4, -0.6, 2.7))
     distances = [np.hypot(xs - x, ys - y) - radius for x, y, radius in clumps]
-    plate.lay(TRUNK, plate.inside(np.maximum(np.abs(plate.xs) - 0.65, np.abs(plate.ys + 2) - 2.3)))
-    plate.lay(shaded(rgb(dark), 0.72), plate.inside(np.min(distances, axis=0) - 0.5))
+    raster.paint(
+        TRUNK, raster.inside(np.maximum(np.abs(raster.xs) - 0.65, np.abs(raster.ys + 2) - 2.3))
+    )
+    raster.paint(shade(rgb(dark), 0.72), raster.inside(np.min(distances, axis=0) - 0.5))
     on_crown = -(0.083 * xs + 0.11 * ys)
     for (x, y, radius), distance in zip(clumps, distances, strict=True):
         on_clump = -(0.18 * (xs - x) + 0.26 * (ys - y)) / radius
-        plate.lay(leaves(on_crown + on_clump), plate.inside(distance))
-    return plate.sprite()
+        raster.paint(leaves(on_crown + on_clump), raster.inside(distance))
+    return raster.sprite()
 
 
-def pine(easel: Easel, shape: int) -> Sprite:
-    dice = Dice("pine", shape)
-    pen, light = easel.pen(14, dice.uniform(0.85, 1.2)), dice.uniform(0.88, 1.15)
+def pine(context: ArtContext, shape: int) -> Sprite:
+    rng = SpriteRng("pine", shape)
+    pen, light = context.pen(14, rng.uniform(0.85, 1.2)), rng.uniform(0.88, 1.15)
     pen.line([(0, 0), (0, -3)], 1, TRUNK)
     for half, bottom, tip in PINE_TIERS:
         tier = [(0, tip), (half, bottom), (0, bottom + 0.9), (-half, bottom)]
-        pen.polygon(tier, shaded(NEEDLES, light))
+        pen.polygon(tier, shade(NEEDLES, light))
         pen.loop(tier, 0.55, NEEDLE_INK)
         lit_half = [(0, tip + 0.4), (0.2, bottom + 0.4), (0.5 - half, bottom - 0.25)]
-        pen.polygon(lit_half, shaded(LIT_NEEDLES, light))
+        pen.polygon(lit_half, shade(LIT_NEEDLES, light))
     return pen.sprite()

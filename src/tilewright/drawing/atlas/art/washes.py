@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.drawing.atlas.art.curves import distance_to
-from tilewright.drawing.atlas.art.easel import PHASES, Easel, depth_of
+from tilewright.drawing.atlas.art.easel import PHASES, ArtContext, depth_of
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.ramps import Field, Ramp, ease, shaded
+from tilewright.drawing.procedural import ColorRamp, Floats, shade, smoothstep
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE, SIDES, sides_of
 from tilewright.scene.palette import Color, code_of, rgb
 
@@ -20,7 +20,7 @@ LOBES, COVES, RIPPLES, MOTTLE = 62, 25, 11, 34
 GRID_INK, GRID_OPACITY, GRID_WIDTH = rgb("#1C3038"), 0.11, 0.5
 
 
-class Wash(NamedTuple):
+class GroundTexture(NamedTuple):
     """`sways` are how far lobes, coves and ripples of noise move the depth near a border.
 
     Well inside, `mottle` moves it around 1. `under` is a first coat whose edge wanders on its
@@ -28,86 +28,100 @@ class Wash(NamedTuple):
     """
 
     name: str
-    coat: Ramp
+    coat: ColorRamp
     sways: tuple[float, float, float] = (0.09, 0.06, 0.015)
     mottle: float = 0
-    under: Ramp | None = None
-    surf: Ramp | None = None
+    under: ColorRamp | None = None
+    surf: ColorRamp | None = None
     is_opaque: bool = False
     sways_as: str = ""
 
-    def inner(self, easel: Easel, mask: int, phase: int) -> Sprite:
+    def inner(self, context: ArtContext, mask: int, phase: int) -> Sprite:
         """For a hex of the area."""
-        return self._painted(easel, depth_of(easel.ground_weights, mask), phase)
+        return self._painted(context, depth_of(context.ground_weights, mask), phase)
 
-    def fringe(self, easel: Easel, mask: int, phase: int) -> Sprite:
+    def fringe(self, context: ArtContext, mask: int, phase: int) -> Sprite:
         """For a hex outside the area, which lies beyond the flagged sides."""
-        return self._painted(easel, depth_of(easel.ground_weights, mask, has_center=False), phase)
+        return self._painted(
+            context, depth_of(context.ground_weights, mask, has_center=False), phase
+        )
 
-    def patch(self, easel: Easel, mask: int, phase: int) -> Sprite:
+    def patch(self, context: ArtContext, mask: int, phase: int) -> Sprite:
         """Rounded off inside the hex, for a mask that the neighbors do not answer."""
-        lobes = 2 * depth_of(easel.ground_weights, mask) - 1
-        depth = np.minimum(_confined(easel, CENTER) - 0.04, BARE + lobes)
-        return self._painted(easel, depth, phase, 0.5 * ease(0, 12, easel.ground_inset))
+        lobes = 2 * depth_of(context.ground_weights, mask) - 1
+        depth = np.minimum(_confined(context, CENTER) - 0.04, BARE + lobes)
+        return self._painted(context, depth, phase, 0.5 * smoothstep(0, 12, context.ground_inset))
 
-    def flush(self, easel: Easel, mask: int) -> Sprite:
+    def flush(self, context: ArtContext, mask: int) -> Sprite:
         """Needs no fringe and no phase: the whole border lies inside the hex."""
-        calm_at_rim = ease(0, 14, easel.ground_inset)
-        return self._painted(easel, _confined(easel, mask), mask % PHASES, calm_at_rim)
+        calm_at_rim = smoothstep(0, 14, context.ground_inset)
+        return self._painted(context, _confined(context, mask), mask % PHASES, calm_at_rim)
 
-    def _painted(self, easel: Easel, depth: Field, phase: int, unrest: Field | float = 1) -> Sprite:
-        def noise(wavelength: float, name: str = "") -> Field:
+    def _painted(
+        self, context: ArtContext, depth: Floats, phase: int, unrest: Floats | float = 1
+    ) -> Sprite:
+        def noise(wavelength: float, name: str = "") -> Floats:
             return (
-                easel.ground_noise((self.sways_as or self.name) + name, wavelength, phase) * unrest
+                context.ground_noise((self.sways_as or self.name) + name, wavelength, phase)
+                * unrest
             )
 
         lobes, coves, ripples = self.sways
         sway = lobes * noise(LOBES) + coves * noise(COVES) + ripples * noise(RIPPLES)
-        inland = ease(0.72, 1, depth)
-        swayed = depth + sway * ease(0, 0.35, depth) * (1 - inland)
+        inland = smoothstep(0.72, 1, depth)
+        swayed = depth + sway * smoothstep(0, 0.35, depth) * (1 - inland)
         if self.mottle:
             swayed += (noise(MOTTLE) + 0.6 * noise(RIPPLES / 2)) * self.mottle * inland
-        plate = easel.ground()
+        raster = context.ground()
         if self.under:
-            plate.lay(self.under(swayed + 0.022 * noise(COVES, "under") * ease(0, BARE, depth)))
-        plate.lay(self.coat(swayed))
+            raster.paint(
+                self.under(swayed + 0.022 * noise(COVES, "under") * smoothstep(0, BARE, depth))
+            )
+        raster.paint(self.coat(swayed))
         if self.surf:
-            plate.lay(self.surf(swayed), ease(-0.9, 0.6, noise(COVES, "surf")))
-        return plate.sprite(easel.middle)
+            raster.paint(self.surf(swayed), smoothstep(-0.9, 0.6, noise(COVES, "surf")))
+        return raster.sprite(context.middle)
 
 
-def _confined(easel: Easel, mask: int) -> Field:
+def _confined(context: ArtContext, mask: int) -> Floats:
     """Depth by the distance from the unflagged sides, on which both hexes at a border agree."""
-    plate = easel.ground()
-    closeness = np.full(plate.shape, 1e-9, np.float32)
+    raster = context.ground()
+    closeness = np.full(raster.shape, 1e-9, np.float32)
     for side in sides_of(~mask):
-        border = easel.corners[[side, (side + 1) % SIDES]]
-        closeness += np.exp(-distance_to(border, plate.xs, plate.ys) / CORNER_ROUNDING)
-    confined: Field = np.minimum(1, _from_border(-CORNER_ROUNDING * np.log(closeness)))
+        border = context.corners[[side, (side + 1) % SIDES]]
+        closeness += np.exp(-distance_to(border, raster.xs, raster.ys) / CORNER_ROUNDING)
+    confined: Floats = np.minimum(1, _from_border(-CORNER_ROUNDING * np.log(closeness)))
     return confined
 
 
-def _from_border(distance: Field) -> Field:
+def _from_border(distance: Floats) -> Floats:
     return AT_BORDER + (1 - AT_BORDER) * distance / CONFINED_SLOPE
 
 
-def _tint(name: str, code: str, opacity: float, start: float = BARE, end: float = 0.85) -> Wash:
-    return Wash(name, Ramp((start, code, 0), (end, code, opacity)), (0.07, 0.04, 0.015))
+def _tint(
+    name: str, code: str, opacity: float, start: float = BARE, end: float = 0.85
+) -> GroundTexture:
+    return GroundTexture(
+        name, ColorRamp((start, code, 0), (end, code, opacity)), (0.07, 0.04, 0.015)
+    )
 
 
-def plain_wash(color: Color) -> Wash:
+def plain_wash(color: Color) -> GroundTexture:
     """For a terrain that has no art of its own."""
-    rim, body = code_of(shaded(color, 0.62)), code_of(color)
+    rim, body = code_of(shade(color, 0.62)), code_of(color)
     stops = (0.46, rim, 0), (0.48, rim), (0.51, rim), (0.54, body), (0.9, body)
-    return Wash(body, Ramp(*stops, (1.1, code_of(shaded(color, 1.05)))), mottle=0.03)
+    return GroundTexture(body, ColorRamp(*stops, (1.1, code_of(shade(color, 1.05)))), mottle=0.03)
 
 
-GRASS = Wash(
-    "grass", Ramp((0.7, "#98B65D"), (1, "#A4BE63"), (1.3, "#B1C66C")), mottle=0.06, is_opaque=True
+GRASS = GroundTexture(
+    "grass",
+    ColorRamp((0.7, "#98B65D"), (1, "#A4BE63"), (1.3, "#B1C66C")),
+    mottle=0.06,
+    is_opaque=True,
 )
-WATER = Wash(
+WATER = GroundTexture(
     "water",
-    Ramp(
+    ColorRamp(
         (0.49, "#FFFFFF", 0),
         (0.503, "#F6FDFA"),
         (0.522, "#F6FDFA"),
@@ -119,14 +133,14 @@ WATER = Wash(
     ),
     sways=(0.07, 0.022, 0.003),
     mottle=0.008,
-    under=Ramp(
+    under=ColorRamp(
         (0.22, "#7F9A50", 0),
         (0.345, "#7F9A50", 0.4),
         (0.37, "#EFE0AC"),
         (0.45, "#E6D29A"),
         (0.5, "#BFAE80"),
     ),
-    surf=Ramp(
+    surf=ColorRamp(
         (0.615, "#F0FCF8", 0),
         (0.635, "#F0FCF8", 0.62),
         (0.655, "#F0FCF8", 0),
@@ -137,14 +151,17 @@ WATER = Wash(
     is_opaque=True,
 )
 # It sways as the water does, so that it never spills onto the beach.
-SHALLOWS = Wash(
-    "shallows", Ramp((0.55, "#8FD8CB", 0), (0.85, "#8AD3C6", 0.75)), WATER.sways, sways_as="water"
+SHALLOWS = GroundTexture(
+    "shallows",
+    ColorRamp((0.55, "#8FD8CB", 0), (0.85, "#8AD3C6", 0.75)),
+    WATER.sways,
+    sways_as="water",
 )
 
 
-def _deep(name: str, code: str) -> Wash:
+def _deep(name: str, code: str) -> GroundTexture:
     stops = (0.04, code, 0), (0.46, code, 0.33), (0.54, code, 0.62), (0.97, code)
-    return Wash(name, Ramp(*stops), (0.06, 0.035, 0.008), is_opaque=True)
+    return GroundTexture(name, ColorRamp(*stops), (0.06, 0.035, 0.008), is_opaque=True)
 
 
 WASHES = {
@@ -162,15 +179,17 @@ WASHES = {
         _tint("undergrowth", "#35603C", 0.85, 0.45),
         _tint("streets", "#D3C195", 0.8, 0.55, 0.9),
         _tint("marsh", "#689A72", 0.9, 0.3, 0.7),
-        Wash(
+        GroundTexture(
             "snow",
-            Ramp((BARE, "#D5E2D8", 0), (0.44, "#D5E2D8", 0.5), (0.52, "#E3ECF1"), (1.2, "#FAFCFD")),
+            ColorRamp(
+                (BARE, "#D5E2D8", 0), (0.44, "#D5E2D8", 0.5), (0.52, "#E3ECF1"), (1.2, "#FAFCFD")
+            ),
             (0.08, 0.07, 0.04),
             mottle=0.06,
         ),
-        Wash(
+        GroundTexture(
             "sand",
-            Ramp(
+            ColorRamp(
                 (BARE, "#D6CC7C", 0),
                 (0.43, "#D6CC7C", 0.7),
                 (0.54, "#E7D197"),
@@ -180,9 +199,9 @@ WASHES = {
             (0.08, 0.06, 0.035),
             mottle=0.05,
         ),
-        Wash(
+        GroundTexture(
             "paving",
-            Ramp(
+            ColorRamp(
                 (0.42, "#7C5E3A", 0),
                 (0.47, "#8E7249", 0.8),
                 (0.52, "#C9B795"),
@@ -192,9 +211,9 @@ WASHES = {
             (0.04, 0.03, 0.015),
             mottle=0.06,
         ),
-        Wash(
+        GroundTexture(
             "lava",
-            Ramp(
+            ColorRamp(
                 (0.3, "#3A2E2A", 0),
                 (0.44, "#3A2E2A"),
                 (0.51, "#5A2A22"),
@@ -205,9 +224,9 @@ WASHES = {
             ),
             mottle=0.09,
         ),
-        Wash(
+        GroundTexture(
             "chasm",
-            Ramp(
+            ColorRamp(
                 (0.42, "#E9DDBB", 0),
                 (0.48, "#E9DDBB", 0.9),
                 (0.5, "#8A6D52"),
@@ -217,9 +236,9 @@ WASHES = {
             ),
             (0.06, 0.05, 0.035),
         ),
-        Wash(
+        GroundTexture(
             "wall",
-            Ramp(
+            ColorRamp(
                 (0.3, "#22242F", 0),
                 (0.48, "#22242F", 0.4),
                 (0.5, "#2A2B38"),
@@ -237,11 +256,11 @@ WASHES = {
 }
 
 
-def paint_grass(easel: Easel, mask: int, phase: int) -> Sprite:
-    return GRASS.inner(easel, EVERY_SIDE, phase)
+def paint_grass(context: ArtContext, mask: int, phase: int) -> Sprite:
+    return GRASS.inner(context, EVERY_SIDE, phase)
 
 
-def paint_grid(easel: Easel, mask: int, variant: int) -> Sprite:
-    plate = easel.ground()
-    plate.lay(GRID_INK, GRID_OPACITY * plate.inside(easel.ground_inset - GRID_WIDTH))
-    return plate.sprite(easel.middle)
+def paint_grid(context: ArtContext, mask: int, variant: int) -> Sprite:
+    raster = context.ground()
+    raster.paint(GRID_INK, GRID_OPACITY * raster.inside(context.ground_inset - GRID_WIDTH))
+    return raster.sprite(context.middle)

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tilewright.board import Board, markers
 from tilewright.board.markers import UNIT_MARKER
 from tilewright.drawing import flat
-from tilewright.drawing.text.rogue_screen import glyph_of, is_rogue, rogue_glyphs
 from tilewright.errors import whole_number
-from tilewright.grid import Grid
+from tilewright.grid import Cell, Grid
 from tilewright.routing.crowds.moves import Moves
 from tilewright.scene import Scene, palette
 from tilewright.scene.palette import Color
@@ -75,7 +75,7 @@ def _fit(scene: Scene, width: int | None) -> Fit:
         return pitch * grid.cols + staggers_rows * (pitch // 2) <= room
 
     usual = FLAT_HEX_PITCH if grid.arrangement.staggers_cols else CHARACTER_ASPECT
-    usual = 1 if is_rogue(scene.board) else usual
+    usual = 1 if _is_rogue(scene.board) else usual
     if scene.heat is not None:
         # Room for a label, the route's star and a space; even, if rows shift by half.
         pitch = scene.heat.longest_text + 2
@@ -94,12 +94,12 @@ def _spots(scene: Scene, fit: Fit) -> tuple[list[list[str]], NDArray[np.uint8]]:
     """The text and the color of each cell shown."""
     part = (slice(None, None, fit.row_step), slice(None, None, fit.col_step))
     board, shown = scene.board, None
-    if is_rogue(board):  # gold has the same symbol as a route
-        texts = rogue_glyphs(board, shows_gold=not scene.routes)[part].astype(object)
+    if _is_rogue(board):  # gold has the same symbol as a route
+        texts = _rogue_glyphs(board, shows_gold=not scene.routes)[part].astype(object)
         shown = {
             name: cells
             for name, cells in board.markers.items()
-            if not glyph_of(board, name, cells[0])
+            if not _rogue_glyph(board, name, cells[0])
         }
     else:
         texts = flat.terrain_glyphs(board, part).astype(object)
@@ -179,7 +179,7 @@ def _escape(background: Color | None) -> str:
         return RESET
     ink = palette.ink_on(background)
     if ink != palette.INK:  # glyphs on dark ground recede, so that walls read as a mass
-        ink = palette.mixed(background, ink, 0.25)
+        ink = palette.mix(background, ink, 0.25)
     return f"\x1b[48;5;{_color_number(background)};38;5;{_color_number(ink)}m"
 
 
@@ -193,3 +193,53 @@ def _color_number(color: Color) -> int:
     }
     choices |= {GRAY_START + index: [level] * 3 for index, level in enumerate(GRAY_LEVELS)}
     return min(choices, key=lambda number: math.dist(choices[number], color))
+
+
+ROGUE_TERRAINS = {
+    "wall": " ", "corridor": "#", "trap": "^", "stairs_up": "%", "stairs_down": "%",
+    "door": "+", "secret_door": "+", "locked_door": "+",
+}  # fmt: skip
+ROGUE_ITEMS = {
+    "potion": "!",
+    "scroll": "?",
+    "food": ":",
+    "weapon": ")",
+    "armor": "]",
+    "ring": "=",
+    "stick": "/",
+}
+ROGUE_MARKERS = {"start": "@", "goal": "%", markers.GOLD: "*", markers.AMULET: ","}
+ROGUE_KEY = "k"
+
+
+def _is_rogue(board: Board) -> bool:
+    return board.recipe is not None and board.recipe.generator == "rogue" and not board.grid.is_hex
+
+
+def _rogue_glyphs(board: Board, *, shows_gold: bool) -> NDArray[np.str_]:
+    glyphs = flat.terrain_glyphs(board)
+    for terrain, glyph in ROGUE_TERRAINS.items():
+        glyphs[board.masks(terrain) != 0] = glyph
+    # Walls are the rock around the rooms' floors: upright beside them, and level elsewhere.
+    is_floor = np.pad(~np.isin(glyphs, (" ", "#", "+")), 1)
+    # A room is at least two cells wide, which tells its floor from stairs in a maze.
+    is_floor &= np.roll(is_floor, 1, axis=1) | np.roll(is_floor, -1, axis=1)
+    is_beside, is_rock = is_floor[:, :-2] | is_floor[:, 2:], glyphs == " "
+    in_reach = is_beside | is_floor[:, 1:-1]
+    glyphs[is_rock & (in_reach[:-2] | in_reach[2:])] = "-"
+    glyphs[is_rock & is_beside[1:-1]] = "|"
+    for name, cells in board.markers.items():
+        for cell in cells:
+            if (glyph := _rogue_glyph(board, name, cell)) and (shows_gold or name != markers.GOLD):
+                glyphs[cell] = glyph
+    return glyphs
+
+
+def _rogue_glyph(board: Board, marker: str, cell: Cell) -> str:
+    """Empty for a marker that Rogue does not know."""
+    if marker in (markers.MONSTER, markers.ITEM):
+        kind = str(board.tile(cell).attributes.get(marker, ""))
+        return ROGUE_ITEMS.get(kind, "?") if marker == markers.ITEM else kind[:1].upper() or "M"
+    if markers.is_key_or_lock(marker):
+        return ROGUE_KEY if markers.is_key(marker) else "+"
+    return ROGUE_MARKERS.get(marker, "")

@@ -1,0 +1,91 @@
+"""Sprites for markers: badges on a diagram, and shields and flags on an illustrated map.
+
+Their shapes tell them apart, so they need no color.
+"""
+
+import math
+import re
+
+from tilewright.board.markers import PLAYER_PREFIX
+from tilewright.drawing.canvas import Sprite
+from tilewright.drawing.pen import Pen, Point, fitting_size
+from tilewright.scene.palette import INK, ROUTE_COLORS, WHITE, Color, rgb
+from tilewright.scene.scene import Pin
+
+CIRCLE_POINTS = 48
+
+# Outlines, for a badge of radius 1.
+BADGE_OUTLINES: dict[str, list[Point]] = {
+    "start": [
+        (math.cos(math.tau * step / CIRCLE_POINTS), math.sin(math.tau * step / CIRCLE_POINTS))
+        for step in range(CIRCLE_POINTS)
+    ],
+    "goal": [(0, -1.26), (1.26, 0), (0, 1.26), (-1.26, 0)],
+    "base": [(0, -1.16), (0.95, -0.37), (0.95, 0.9), (-0.95, 0.9), (-0.95, -0.37)],
+    "other": [(-0.7, -0.7), (0.7, -0.7), (0.7, 0.7), (-0.7, 0.7)],
+}
+# How far a badge and its halo reach, in radii.
+BADGE_REACH = 1.5
+
+
+def draw_badge(pen: Pen, pin: Pin, radius: float) -> None:
+    """Draw a badge around the pen's center."""
+    if pin.role == "route":
+        pen.dot((0, 0), radius * 0.45, INK)
+        pen.dot((0, 0), radius * 0.35, ROUTE_COLORS[0])
+        return
+    outline = [(x * radius, y * radius) for x, y in BADGE_OUTLINES[pin.role]]
+    pen.loop(outline, radius * 0.32, WHITE)
+    pen.polygon(outline, WHITE)
+    pen.loop(outline, radius * 0.14, INK)
+    is_small = pin.role == "other"
+    room = radius * (1.1 if is_small else 1.45)
+    size = fitting_size(pin.label, radius * (0.85 if is_small else 1.05), room, bold=True)
+    pen.text((0, radius * 0.08 * (pin.role == "base")), pin.label, size, INK, bold=True)
+
+
+RED, CREAM, DARK = rgb("#D8352A"), rgb("#FFFBEF"), rgb("#22283A")
+PLAYER_COLORS = tuple(
+    map(
+        rgb,
+        ["#C8322B", "#2B5FC0", "#1E7A46", "#7B3FA8", "#D9730D", "#12808C", "#B83280", "#4A4A55"],
+    )
+)
+# Pins are drawn for a hex of this width, and scaled with it.
+HEX_SIZE = 42
+SHIELD_REACH = 32
+SHIELD: list[Point] = [(-9, -11), (0, -13), (9, -11), (9, -1), (6, 6), (0, 11), (-6, 6), (-9, -1)]
+BADGE_RADIUS = 13
+
+
+def pin_sprite(pin: Pin, size: float, center: Point = (0, 0)) -> Sprite:
+    """As it stands on a hex `size` pixels across."""
+    pen = Pen(SHIELD_REACH, center, size / HEX_SIZE)
+    player = re.fullmatch(PLAYER_PREFIX + r"([0-9]{1,2})", pin.meaning)
+    if pin.role == "start":
+        _shield(pen, RED)
+        pen.line([(-4.5, 1), (0, -5), (4.5, 1)], 2.6, CREAM)
+    elif pin.role == "goal":
+        _flag(pen)
+    elif player:
+        number = int(player[1])
+        _shield(pen, PLAYER_COLORS[(number - 1) % len(PLAYER_COLORS)])
+        pen.text((0, -1.8), str(number), 13 if number < 10 else 10, CREAM, bold=True)
+    else:
+        draw_badge(pen, pin, BADGE_RADIUS)
+    return pen.sprite()
+
+
+def _shield(pen: Pen, color: Color) -> None:
+    pen.loop(SHIELD, 4.5, DARK)
+    pen.polygon(SHIELD, color)
+    pen.loop(SHIELD, 2, CREAM)
+
+
+def _flag(pen: Pen) -> None:
+    for radius, color in ((10, DARK), (9, CREAM), (7, RED), (2.8, CREAM)):
+        pen.dot((0, 0), radius, color)
+    pennant: list[Point] = [(0, -28), (18, -21.5), (0, -15)]
+    pen.loop(pennant, 2.4, CREAM)
+    pen.polygon(pennant, RED)
+    pen.line([(0, 0), (0, -28)], 1.8, DARK)

@@ -1,0 +1,72 @@
+"""Tools for procedural art: repeatable randomness, smooth steps and color ramps."""
+
+import zlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.rng import Rng
+from tilewright.scene.palette import Color, rgb
+
+FINENESS = 2**24
+MIXERS = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)
+
+
+class SpriteRng(Rng):
+    def __init__(self, *name: object) -> None:
+        super().__init__(0, repr(name))
+
+    def uniform(self, low: float, high: float) -> float:
+        return low + (high - low) * self.below(FINENESS) / FINENESS
+
+    def jitter(self, most: float) -> float:
+        return self.uniform(-most, most)
+
+    def jitters(self, most: float, *shape: int) -> NDArray[np.float64]:
+        return (self.below_each(FINENESS, shape) * (2 / FINENESS) - 1) * most
+
+
+def hash_cells(rows: NDArray[Any], cols: NDArray[Any], name: str, count: int) -> NDArray[np.int64]:
+    """One of 0 to `count` − 1 for each cell, which depends on its place and the name alone."""
+    first, second, third = MIXERS
+    mixed = rows.astype(np.int64) * first + cols.astype(np.int64) * second
+    word = (mixed + zlib.crc32(name.encode())).astype(np.uint32)
+    for mixer in (third, first):
+        word = (word ^ word >> 15) * np.uint32(mixer)
+    return (word >> 16).astype(np.int64) % count
+
+
+Floats = NDArray[np.floating[Any]]
+Stop = tuple[float, str] | tuple[float, str, float]
+
+SHADES = 2048
+
+
+def smoothstep(start: float, end: float, values: Floats) -> Floats:
+    """0 up to `start` and 1 from `end`, with a smooth step between. `end` may be the lower."""
+    share = np.clip((values - start) / (end - start), 0, 1)
+    eased: Floats = share * share * (3 - 2 * share)
+    return eased
+
+
+def shade(color: Color, light: float) -> Color:
+    red, green, blue = (min(255, round(part * light)) for part in color)
+    return red, green, blue
+
+
+class ColorRamp:
+    """Stops are (value, color) or (value, color, opacity), in rising order."""
+
+    def __init__(self, *stops: Stop) -> None:
+        places = [stop[0] for stop in stops]
+        colors = [(*rgb(stop[1]), 255 * (*stop[2:], 1)[0]) for stop in stops]
+        self._lowest, self._span = places[0], places[-1] - places[0]
+        samples = np.linspace(places[0], places[-1], SHADES)
+        channels = [np.interp(samples, places, channel) for channel in np.transpose(colors)]
+        self._shades = np.stack(channels, axis=-1).round().astype(np.uint8).view(np.uint32)
+
+    def __call__(self, values: Floats) -> NDArray[np.uint8]:
+        """The RGBA of each value, on one more axis."""
+        places = (values - self._lowest) * ((SHADES - 1) / self._span)
+        return self._shades.take(places.astype(np.intp), axis=0, mode="clip").view(np.uint8)

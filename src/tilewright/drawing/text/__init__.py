@@ -1,1 +1,0 @@
-"""Maps as text, for the terminal."""

@@ -1,1 +1,0 @@
-"""The frames of each kind of GIF."""
