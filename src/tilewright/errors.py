@@ -12,6 +12,7 @@ NoPlanReason = Literal["impossible", "gave-up"]
 LONGEST_QUOTE = 60
 MOST_CHOICES_LISTED = 12
 MOST_UNITS_NAMED = 6
+MOST_NAMES_LISTED = 6
 
 
 class Option(NamedTuple):
@@ -133,6 +134,13 @@ def for_shell(word: str) -> str:
 def count_of(count: int, noun: str) -> str:
     """Say "1 step" or "1,200 steps"."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def listing(names: Iterable[str]) -> str:
+    """The distinct names between commas, cut short if there are many."""
+    distinct = list(dict.fromkeys(names))
+    text = ", ".join(distinct[:MOST_NAMES_LISTED])
+    return f"{text}, ..." if len(distinct) > MOST_NAMES_LISTED else text
 
 
 def units_in_words(units: Sequence[int]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from tilewright.board import Attachment
-from tilewright.io.wording import listing
+from tilewright.errors import listing
 from tilewright.scene import Scene
 
 

@@ -11,7 +11,7 @@ from tilewright.board.areas import area_masks
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
 from tilewright.drawing import flat
-from tilewright.errors import InputError
+from tilewright.errors import InputError, listing
 from tilewright.grid import MOST_CELLS, Cells
 from tilewright.io import delimited, losses
 from tilewright.io.attachments import options_of
@@ -31,7 +31,6 @@ from tilewright.io.drawn.symbols import MARKER_SYMBOLS
 from tilewright.io.drawn.text_file import TextFile
 from tilewright.io.drawn.typed import Typed, find_cells, without_prose
 from tilewright.io.format import Reading, ReadOptions, WriteOptions
-from tilewright.io.wording import listing
 from tilewright.scene import Scene
 
 MARKER_LETTERS = {name: symbol for symbol, name in MARKER_SYMBOLS.items() if len(symbol) == 1}

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tilewright import files
 from tilewright.board import OPEN, Board, markers
 from tilewright.board.terrain import ROAD
-from tilewright.errors import InputError, count_of, quote
+from tilewright.errors import InputError, count_of, listing, quote
 from tilewright.grid import Cell, Grid
 from tilewright.grid.grid import check_size
 from tilewright.grid.hex_sides import CENTER, SIDES
@@ -19,7 +19,6 @@ from tilewright.io.coverage import sides_between
 from tilewright.io.format import Format, Reading, ReadOptions
 from tilewright.io.links import both_ends, links_among
 from tilewright.io.wesnoth_codes import CODE, Meaning, meaning_of, unknown_overlays
-from tilewright.io.wording import listing
 
 Flags = NDArray[np.bool_]
 

@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 from weakref import WeakKeyDictionary
 
 from tilewright.board import Attachment, Board
-from tilewright.errors import InputError, quote
+from tilewright.errors import InputError, listing, quote
 from tilewright.io import archives
 from tilewright.io.attachments import options_of
 from tilewright.io.drawn import own
@@ -32,7 +32,6 @@ from tilewright.io.tables.editing import map_edits, settings_edits
 from tilewright.io.tables.live import typed_walls
 from tilewright.io.tables.maps import settings_table
 from tilewright.io.tables.table import Revision
-from tilewright.io.wording import listing
 from tilewright.io.xlsx import reader as xlsx_reader
 from tilewright.io.xlsx import writer as xlsx_writer
 from tilewright.io.xlsx.package import Package

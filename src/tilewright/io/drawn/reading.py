@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from tilewright.board import Board
-from tilewright.errors import InputError, quote
+from tilewright.errors import InputError, listing, quote
 from tilewright.grid import Grid, Window
 from tilewright.io.drawn import margins
 from tilewright.io.drawn.building import blank_board, fill_board
@@ -22,7 +22,6 @@ from tilewright.io.drawn.site import Site, find_site
 from tilewright.io.drawn.summary import meanings_in_words, unused_in_words
 from tilewright.io.drawn.symbols import WALL
 from tilewright.io.format import ReadOptions
-from tilewright.io.wording import listing
 
 FOUR_WAY_REMARK = "walls lie between cells, so moves are four-way by default"
 

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.errors import quote
+from tilewright.errors import MOST_NAMES_LISTED, quote
 from tilewright.grid import Window
 from tilewright.io.ambiguity import either_range
 from tilewright.io.drawn import rulers
 from tilewright.io.drawn.blocks import blocks_of, bordered_cells, bounds, is_ringed
 from tilewright.io.drawn.census import Census, Trait
 from tilewright.io.drawn.sheet import range_name
-from tilewright.io.wording import NAMES_LISTED
 
 # A key's sample lies at most this many cells from its caption.
 KEY_REACH = 2
@@ -119,7 +118,7 @@ class _Finder:
         sheet = self._census.sheet
         is_outside &= ~sheet.where(i for i, entry in enumerate(sheet.entries) if entry.is_spread)
         is_outside[drawn.slices] = False
-        for row, col in np.argwhere(is_outside)[: NAMES_LISTED + 1].tolist():
+        for row, col in np.argwhere(is_outside)[: MOST_NAMES_LISTED + 1].tolist():
             cell = Window(row, col, row + 1, col + 1)
             self._left_out.append(f"{quote(self._census.texts(cell)[0])} at {self._name(cell)}")
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
-from tilewright.errors import quote
+from tilewright.errors import MOST_NAMES_LISTED, listing, quote
 from tilewright.io.drawn.ledger import Ledger
 from tilewright.io.drawn.legend import BORDER_NAME, SHAPES_NAME, Legend
 from tilewright.io.drawn.symbols import FLOOR, WALL, Meaning
-from tilewright.io.wording import NAMES_LISTED, listing
 
 
 def meanings_in_words(ledger: Ledger, fences: list[str], given: Mapping[str, str]) -> str:
@@ -33,7 +32,7 @@ def meanings_in_words(ledger: Ledger, fences: list[str], given: Mapping[str, str
             groups["terrain"] += names if is_named else [f"{cause} ({' '.join(names)})"]
     groups |= {"start": [], "goal": [], "markers": []}
     for (role, cause), indices in marked.items():
-        if len(groups[role]) <= NAMES_LISTED:
+        if len(groups[role]) <= MOST_NAMES_LISTED:
             count = ledger.size(indices)
             place = f"×{count:,}" if count > 1 else f"at {ledger.sheet.first_address(indices)}"
             groups[role].append(place if cause == role else f"{cause} {place}")

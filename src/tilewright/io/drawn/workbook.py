@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.errors import InputError, for_shell, quote, unknown_name
+from tilewright.errors import InputError, for_shell, listing, quote, unknown_name
 from tilewright.grid import Window
 from tilewright.grid.cell import column_letters
 from tilewright.io.ambiguity import AmbiguousMap, Choice
@@ -24,7 +24,6 @@ from tilewright.io.drawn.reading import DrawnMap, legend_of, locate, read_site
 from tilewright.io.drawn.sheet import range_name, read_range
 from tilewright.io.drawn.symbols import FLOOR
 from tilewright.io.format import ReadOptions
-from tilewright.io.wording import listing
 
 # A row with a word in it, and no more cells than this, is a line of prose or of a key.
 WIDEST_CAPTIONED = 3

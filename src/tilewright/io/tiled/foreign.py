@@ -8,7 +8,7 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.markers import LAYER_PREFIX
-from tilewright.errors import InputError, count_of, quote
+from tilewright.errors import InputError, count_of, listing, quote
 from tilewright.io.drawn.legend import BLANK_NAME, Legend
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.tiled.document import Document, Layer
@@ -17,7 +17,6 @@ from tilewright.io.tiled.ground import Ground
 from tilewright.io.tiled.layer_reader import LayerReader
 from tilewright.io.tiled.meanings import Sign
 from tilewright.io.tiled.objects import markers_of
-from tilewright.io.wording import listing
 from tilewright.log import log
 
 NAMES_OFFERED = 20

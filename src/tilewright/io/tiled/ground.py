@@ -11,10 +11,10 @@ from tilewright.board import Board, Edit
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.difference import BY_NEIGHBORS
 from tilewright.board.terrain import THIN_WALL, WALL
+from tilewright.errors import listing
 from tilewright.io.coverage import Coverage, sides_between
 from tilewright.io.links import links_among
 from tilewright.io.tiled.meanings import Sign
-from tilewright.io.wording import listing
 
 Flags = NDArray[np.bool_]
 

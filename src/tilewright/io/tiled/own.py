@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Outline, Room
-from tilewright.errors import InputError, count_of, quote
+from tilewright.errors import InputError, count_of, listing, quote
 from tilewright.io import twmap
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.markup import writable
@@ -29,7 +29,6 @@ from tilewright.io.tiled.tileset import (
     class_of,
     properties_of,
 )
-from tilewright.io.wording import listing
 
 # In the saved board, these attributes count the tiles that stood for each terrain on each cell.
 COUNT_PREFIX = "tilewright tiles of "
