@@ -13,7 +13,7 @@ import zlib
 import pytest
 
 import tilewright as tw
-from tilewright.io import FORMATS
+from tilewright.api.formats import FORMATS
 
 resource = pytest.importorskip("resource")
 

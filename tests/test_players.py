@@ -8,9 +8,9 @@ from PIL import Image
 
 import tilewright as tw
 from tests.support.dungeons import beside, having, regions
+from tilewright.api.formats import FORMATS
 from tilewright.board import Attachment
 from tilewright.board.terrain import THIN_WALL
-from tilewright.io import FORMATS
 
 TERRAINS = {"#": "wall", "¿": "secret_door", "+": "door", "±": "locked_door", ":": "corridor"}
 TERRAINS |= {"^": "trap", "<": "stairs_up", ">": "stairs_down", "~": "water", "s": "corridor"}

@@ -7,7 +7,7 @@ import pytest
 
 import tilewright as tw
 from tests.support.workbooks import MAZE, draw, drawn, lines
-from tilewright.io import AmbiguousMap
+from tilewright.io.ambiguity import AmbiguousMap
 from tilewright.studio.documents import choices_of
 
 BARE = "1,1,1,1\n1,0,0,1\n1,1,1,1\n"

@@ -6,7 +6,7 @@ import os
 import pytest
 
 import tilewright as tw
-from tilewright.io import FORMATS
+from tilewright.api.formats import FORMATS
 
 READ = [entry.extensions[0] for entry in FORMATS if entry.read]
 WRITTEN = [entry.extensions[0] for entry in FORMATS if entry.write]

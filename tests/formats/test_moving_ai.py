@@ -43,7 +43,7 @@ def test_a_faulty_map_is_refused(load, content, message):
 
 
 def test_options_that_would_be_ignored_are_refused(load):
-    with pytest.raises(tw.InputError, match="leave out --wall"):
+    with pytest.raises(tw.InputError, match="leave out wall="):
         load("a.map", MAP, wall="S")
 
 

@@ -206,7 +206,7 @@ def test_an_inch_to_a_cell_across_pages_that_overlap(tmp_path):
     [
         ("a.pdf", {"paper": "a3"}, "Unknown paper 'a3'"),
         ("a.pdf", {"inch": True}, "the limit is 1,000"),
-        ("a.png", {"inch": True}, "--inch is for .pdf"),
+        ("a.png", {"inch": True}, "inch= is for .pdf"),
         ("a.png", {"vtt": "roll 20"}, "Did you mean 'roll20'"),
         ("a.dd2vtt", {}, "up to 819 cells a side"),
     ],

@@ -103,7 +103,7 @@ def test_codes_of_a_campaigns_own_are_asked_about(tmp_path):
         (FORD.replace("Ss", ""), {}, "Line 4, cell 3: '' is not"),
         ("Gg, Gg\nGg, Gg\n", {}, "nothing inside its border"),
         ("border_size=1\nusage=map\n", {}, "nothing inside its border"),
-        (FORD, {"layout": "even-q"}, "leave out --layout"),
+        (FORD, {"layout": "even-q"}, "leave out layout="),
     ],
 )
 def test_a_bad_map_is_refused(tmp_path, text, options, message):

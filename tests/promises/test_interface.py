@@ -15,11 +15,11 @@ import pytest
 
 import tilewright as tw
 from docs import reference
+from tilewright.api.formats import FORMATS
 from tilewright.cli.app import build_app
 from tilewright.cli.output import ExitCode
 from tilewright.drawing import STYLES
 from tilewright.grid import LAYOUTS
-from tilewright.io import FORMATS
 from tilewright.studio.folder import UNTITLED, Folder
 from tilewright.studio.journal import Journal
 from tilewright.studio.messages import Message

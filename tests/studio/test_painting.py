@@ -9,7 +9,7 @@ import pytest
 import tilewright as tw
 from tests.support.tiled import layer, tmx
 from tilewright.drawing import usual_style
-from tilewright.io import ReadOptions
+from tilewright.io.format import ReadOptions
 from tilewright.studio.messages import Message
 from tilewright.studio.painter import plan_of
 from tilewright.studio.seat import Seat

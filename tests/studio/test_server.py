@@ -10,7 +10,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 import tilewright as tw
-from tilewright.io import ReadOptions
+from tilewright.io.format import ReadOptions
 from tilewright.studio.documents import WRITTEN
 from tilewright.studio.studio import Studio
 

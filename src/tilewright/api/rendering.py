@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from tilewright.api.arguments import Result, require_board
 from tilewright.board import Board, Source
+from tilewright.errors import require_choice
 from tilewright.showing import Shown
 
 if TYPE_CHECKING:
@@ -12,21 +13,10 @@ if TYPE_CHECKING:
 
     from tilewright.drawing.options import PixelWindow
     from tilewright.drawing.picture import Picture
-    from tilewright.files import FilePath
 
 
 def render(
-    board: Board,
-    *results: Result,
-    style: str | None = None,
-    scale: float = 1,
-    frame: bool | None = None,
-    sheets: "FilePath | None" = None,
-    pitch: int | None = None,
-    numbers: bool = False,
-    for_players: bool = False,
-    public: str | Sequence[str] = (),
-    window: "PixelWindow | None" = None,
+    board: Board, *results: Result, window: "PixelWindow | None" = None, **options: Any
 ) -> "Image":
     """A picture of a board, with any routes, a wave or a field, and a sight over it.
 
@@ -39,50 +29,19 @@ def render(
     >>> render(generate("scatter", seed=7), frame=False).size
     (465, 546)
     """
-    return lay_out(
-        board,
-        *results,
-        style=style,
-        scale=scale,
-        frame=frame,
-        sheets=sheets,
-        pitch=pitch,
-        numbers=numbers,
-        for_players=for_players,
-        public=public,
-    ).draw(window)
+    return lay_out(board, *results, **options).draw(window)
 
 
-def lay_out(
-    board: Board,
-    *results: Result,
-    style: str | None = None,
-    scale: float = 1,
-    frame: bool | None = None,
-    sheets: "FilePath | None" = None,
-    pitch: int | None = None,
-    numbers: bool = False,
-    for_players: bool = False,
-    public: str | Sequence[str] = (),
-) -> "Picture":
+def lay_out(board: Board, *results: Result, **options: Any) -> "Picture":
     """The picture of `render`, not yet drawn: its size, its cells' places, and any window of it."""
     from tilewright import drawing
+    from tilewright.drawing.options import keyword_names
     from tilewright.scene import Scene
 
+    for name in options:  # the other two are for a picture that is drawn at once
+        require_choice("option", name, sorted(keyword_names() - {"window", "progress"}))
     scene = Scene.of(require_board(board), results)
-    return drawing.lay_out(
-        scene,
-        drawing.PictureOptions(
-            style,
-            scale,
-            frame,
-            sheets,
-            numbers,
-            pitch=pitch,
-            for_players=for_players,
-            public=public,
-        ),
-    )
+    return drawing.lay_out(scene, drawing.PictureOptions.from_keywords(options))
 
 
 def render_text(

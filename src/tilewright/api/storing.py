@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tilewright.api.arguments import Result, require_board
 from tilewright.board import Board, Outline
@@ -15,7 +15,6 @@ from tilewright.routing import (
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from tilewright.drawing.options import PixelWindow
     from tilewright.files import FilePath
 
 
@@ -37,38 +36,21 @@ def load(
     hexes. `range` picks out the map, as in "B2:Z26", and `sheet` its sheet, by name or from 1.
     `start` and `goal` are cells known to be floor, which can settle whether 0 or 1 is the wall.
     """
-    from tilewright import io as formats
+    from tilewright.api import formats
+    from tilewright.io.format import ReadOptions
 
-    options = formats.ReadOptions.of(wall, legend, layout, range, sheet)
+    options = ReadOptions.of(wall, legend, layout, range, sheet)
     return formats.load(path, replace(options, start=start, goal=goal))
 
 
 def load_scenarios(path: "FilePath", board: Board | None = None) -> list[Scenario]:
     """Read a Moving AI `.scen` file. Given a board, refuse scenarios meant for another size."""
-    from tilewright import io as formats
+    from tilewright.io import scenarios
 
-    return formats.load_scenarios(path, None if board is None else require_board(board))
+    return scenarios.load_scenarios(path, None if board is None else require_board(board))
 
 
-def save(
-    board: Board,
-    path: "FilePath",
-    *results: Result,
-    style: str | None = None,
-    scale: float = 1,
-    frame: bool | None = None,
-    sheets: "FilePath | None" = None,
-    pitch: int | None = None,
-    numbers: bool = False,
-    for_players: bool = False,
-    public: str | Sequence[str] = (),
-    window: "PixelWindow | None" = None,
-    progress: Callable[[int, int], None] | None = None,
-    live: bool = False,
-    paper: str = "a4",
-    inch: bool = False,
-    vtt: str | None = None,
-) -> None:
+def save(board: Board, path: "FilePath", *results: Result, **options: Any) -> None:
     """Write a board, and any results, in the format that the extension names.
 
     The file appears whole or not at all. What a format cannot hold is logged as a warning on the
@@ -78,27 +60,10 @@ def save(
     A PDF is on `paper` "a4" or "letter", on one page or with `inch` at an inch to a cell.
     `vtt` sizes a PNG for the grid of "foundry" or "roll20".
     """
-    from tilewright import io as formats
+    from tilewright.api import saving
     from tilewright.scene import Scene
 
-    scene = Scene.of(require_board(board), results)
-    options = formats.WriteOptions(
-        style,
-        scale,
-        frame,
-        sheets,
-        numbers,
-        window,
-        progress,
-        pitch=pitch,
-        for_players=for_players,
-        public=public,
-        live=live,
-        paper=paper,
-        inch=inch,
-        vtt=vtt,
-    )
-    formats.save(scene, [path], options)
+    saving.save(Scene.of(require_board(board), results), [path], options)
 
 
 def save_sheets(

@@ -8,14 +8,14 @@ from cyclopts import Parameter
 
 from tilewright import api
 from tilewright.cli.flags import (
-    NO_PICTURE_FLAGS,
     NO_READ_FLAGS,
+    NO_WRITE_FLAGS,
     AsJson,
     Force,
     MapFile,
     Outputs,
-    PictureFlags,
     ReadFlags,
+    WriteFlags,
 )
 from tilewright.cli.output import Destination, ExitCode, report_refusal
 from tilewright.cli.trips import NO_MOVER_FLAGS, MoverFlags
@@ -56,11 +56,11 @@ def plan(
     as_json: AsJson = False,
     output: Outputs = (),
     force: Force = False,
-    picture: PictureFlags = NO_PICTURE_FLAGS,
+    writing: WriteFlags = NO_WRITE_FLAGS,
     reading: ReadFlags = NO_READ_FLAGS,
 ) -> ExitCode:
     """Move many units to their goals at once, with no collision."""
-    destination = Destination(output, picture, source=path, force=force)
+    destination = Destination(output, writing, source=path, force=force)
     board = reading.load(path)
     router = mover.router(board)
     if scenarios is not None:
@@ -120,11 +120,11 @@ def gather(
     as_json: AsJson = False,
     output: Outputs = (),
     force: Force = False,
-    picture: PictureFlags = NO_PICTURE_FLAGS,
+    writing: WriteFlags = NO_WRITE_FLAGS,
     reading: ReadFlags = NO_READ_FLAGS,
 ) -> ExitCode:
     """Send every U to fetch loads from the nearest Res, and carry them to the nearest B."""
-    destination = Destination(output, picture, source=path, force=force)
+    destination = Destination(output, writing, source=path, force=force)
     board = reading.load(path)
     done = api.gather(board, movement=mover.rules(board), stock=stock, ticks=ticks, seed=seed)
     scene = Scene.of(board, [done])

@@ -1,22 +1,26 @@
 """The flags that several commands share."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, TypeVar, get_type_hints
 
 from cyclopts import Group, Parameter
 
-from tilewright import io as formats
+from tilewright.api import formats
+from tilewright.api.formats import FORMATS
 from tilewright.board import Board
 from tilewright.cli.completion import offering
 from tilewright.drawing import STYLES
 from tilewright.drawing.options import PixelWindow
 from tilewright.errors import InputError, Option, for_shell, quote
-from tilewright.export.tabletop.cutting import PAPERS
 from tilewright.grid import LAYOUTS
-from tilewright.io import ReadOptions, WriteOptions
-from tilewright.io.format import TABLETOPS
+from tilewright.io.format import ReadOptions
 
+Class = TypeVar("Class")
+Flags = dict[str, tuple[Any, Any]]  # each one's annotation and default
+
+# `--bare` stands for the first, and the second is a function.
+PYTHON_ONLY = ("frame", "progress")
 READING = Group("Reading", sort_key=3)
 WRITING = Group("Writing", sort_key=2)
 
@@ -87,9 +91,38 @@ class ReadFlags:
         return formats.load(path, replace(self.options(), start=start, goal=goal))
 
 
+def flags_of(options: type[Any]) -> Flags:
+    """A flag for each option of a generator, a format or a style."""
+    types, flags = get_type_hints(options), Flags()
+    for field in fields(options):
+        if "help" in field.metadata:
+            choices = field.metadata["choices"]
+            explained = Parameter(
+                help=field.metadata["help"],
+                metavar=field.metadata["metavar"],
+                completer=offering(choices) if choices else None,
+                negative=f"--no-{field.name}".replace("_", "-") if field.default is True else (),
+            )
+            flags[field.name] = (Annotated[types[field.name], explained], field.default)
+    return flags
+
+
+def _with_registered_flags(cls: type[Class]) -> type[Class]:
+    """Adds a field for each option of the styles and the formats that the class lacks."""
+    kinds = [each.options for each in STYLES.values()] + [each.options_class for each in FORMATS]
+    for kind in dict.fromkeys(kinds):
+        for name, (annotation, default) in flags_of(kind).items():
+            if name not in (*cls.__annotations__, *PYTHON_ONLY):
+                cls.__annotations__[name] = annotation
+                setattr(cls, name, default)
+    return cls
+
+
 @Parameter(name="*", group=WRITING)
 @dataclass(frozen=True, kw_only=True)
-class PictureFlags:
+@_with_registered_flags
+class WriteFlags:
+    # Only these are typed in another way than their keywords are given.
     style: Annotated[
         str | None,
         Parameter(
@@ -97,25 +130,7 @@ class PictureFlags:
             completer=offering(STYLES),
         ),
     ] = None
-    sheets: Annotated[
-        Path | None, Parameter(metavar="DIR", help="Draw with your own m_terrain_*.png sheets.")
-    ] = None
-    pitch: Annotated[
-        int | None,
-        Parameter(help="The pitch of those sheets. By default it is found from the art."),
-    ] = None
-    scale: Annotated[float, Parameter(help="Enlarge or shrink pictures by this factor.")] = 1
     bare: Annotated[bool, Parameter(help="Draw pictures without title, rulers or legend.")] = False
-    numbers: Annotated[bool, Parameter(help="Write each cell's row and col in it.")] = False
-    for_players: Annotated[bool, Parameter(help="Show only what players may see.")] = False
-    public: Annotated[
-        tuple[str, ...],
-        Parameter(
-            metavar="NAME",
-            show_default=False,
-            help="A further marker or attribute for the players. Repeat for several.",
-        ),
-    ] = ()
     window: Annotated[
         str | None,
         Parameter(
@@ -124,37 +139,24 @@ class PictureFlags:
             help="Draw only these pixels: left, top, right and bottom.",
         ),
     ] = None
-
-    paper: Annotated[
-        str, Parameter(help="The paper of a PDF: a4 or letter.", completer=offering(PAPERS))
-    ] = "a4"
-    inch: Annotated[bool, Parameter(help="Print a PDF at one inch to a cell, across pages.")] = (
-        False
-    )
-    vtt: Annotated[
-        str | None,
+    public: Annotated[
+        tuple[str, ...],
         Parameter(
-            help="Size a PNG for the grid of foundry or roll20.", completer=offering(TABLETOPS)
+            metavar="NAME",
+            show_default=False,
+            help="A further marker or attribute for the players. Repeat for several.",
         ),
-    ] = None
+    ] = ()
 
-    def options(self) -> WriteOptions:
-        frame = False if self.bare else None
-        window = None if self.window is None else _read_window(self.window)
-        return WriteOptions(
-            self.style,
-            self.scale,
-            frame,
-            self.sheets,
-            self.numbers,
-            window,
-            pitch=self.pitch,
-            for_players=self.for_players,
-            public=self.public,
-            paper=self.paper,
-            inch=self.inch,
-            vtt=self.vtt,
-        )
+    def keywords(self) -> dict[str, Any]:
+        """The keywords of `tw.save`, for the flags that were given."""
+        values = ((each, getattr(self, each.name)) for each in fields(self))
+        given = {each.name: value for each, value in values if value != each.default}
+        if given.pop("bare", False):
+            given["frame"] = False
+        if self.window is not None:
+            given["window"] = _read_window(self.window)
+        return given
 
 
 def _read_window(text: str) -> PixelWindow:
@@ -169,4 +171,4 @@ def _read_window(text: str) -> PixelWindow:
 
 
 NO_READ_FLAGS = ReadFlags()
-NO_PICTURE_FLAGS = PictureFlags()
+NO_WRITE_FLAGS = WriteFlags()

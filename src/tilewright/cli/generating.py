@@ -2,15 +2,13 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any
 
 from cyclopts import App, Parameter
 
 from tilewright import api
-from tilewright.cli.completion import offering
-from tilewright.cli.flags import NO_PICTURE_FLAGS, Force, Outputs, PictureFlags
+from tilewright.cli.flags import NO_WRITE_FLAGS, Flags, Force, Outputs, WriteFlags, flags_of
 from tilewright.cli.output import Destination
 from tilewright.generators import GENERATORS, Generator, find
 from tilewright.generators.registry import load_plugins
@@ -29,7 +27,6 @@ Levels = Annotated[
 
 
 Command = Callable[..., object]
-Flags = dict[str, tuple[Any, Any]]  # each one's annotation and default
 
 
 def build_app(arguments: Sequence[str] | None) -> App:
@@ -59,7 +56,7 @@ def _command_for(name: str, generator: Generator) -> Command:
         seed: int | None = None,
         levels: int | None = None,
         output: tuple[Path, ...] = (),
-        picture: PictureFlags = NO_PICTURE_FLAGS,
+        picture: WriteFlags = NO_WRITE_FLAGS,
         replaces_inputs: bool = False,
         **options: Any,
     ) -> None:
@@ -78,8 +75,8 @@ def _command_for(name: str, generator: Generator) -> Command:
     flags: Flags = {"seed": (Seed, None)}
     if generator.stacker is not None:
         flags["levels"] = (Levels, None)
-    flags |= flags_of(generator)
-    flags |= {"output": (Outputs, ()), "picture": (PictureFlags, NO_PICTURE_FLAGS)}
+    flags |= flags_of(generator.options)
+    flags |= {"output": (Outputs, ()), "picture": (WriteFlags, NO_WRITE_FLAGS)}
     return with_flags(command, flags | force_flag(flags))
 
 
@@ -87,18 +84,6 @@ def force_flag(others: Flags) -> Flags:
     """`--force`, unless a generator has an option of that name."""
     named = Annotated[Force, Parameter(name="--force")]
     return {} if "force" in others else {"replaces_inputs": (named, False)}
-
-
-def flags_of(generator: Generator) -> Flags:
-    types, flags = get_type_hints(generator.options), Flags()
-    for field in fields(generator.options):
-        explained = Parameter(
-            help=field.metadata["help"],
-            completer=offering(choices) if (choices := field.metadata.get("choices")) else None,
-            negative=f"--no-{field.name}".replace("_", "-") if field.default is True else (),
-        )
-        flags[field.name] = (Annotated[types[field.name], explained], field.default)
-    return flags
 
 
 def with_flags(command: Command, flags: Flags) -> Command:

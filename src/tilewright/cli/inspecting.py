@@ -10,13 +10,13 @@ from cyclopts import Parameter
 from tilewright import api
 from tilewright.board import Board
 from tilewright.cli.flags import (
-    NO_PICTURE_FLAGS,
     NO_READ_FLAGS,
+    NO_WRITE_FLAGS,
     AsJson,
     Force,
     MapFile,
-    PictureFlags,
     ReadFlags,
+    WriteFlags,
 )
 from tilewright.cli.output import Destination, ExitCode
 from tilewright.cli.trips import MovementName
@@ -34,13 +34,13 @@ def convert(
     /,
     *,
     force: Force = False,
-    picture: PictureFlags = NO_PICTURE_FLAGS,
+    writing: WriteFlags = NO_WRITE_FLAGS,
     reading: ReadFlags = NO_READ_FLAGS,
 ) -> None:
     """Write a map in another format, or as a picture."""
-    destination = Destination([output], picture, source=path, force=force)
+    destination = Destination([output], writing, source=path, force=force)
     board = reading.load(path)
-    moves = board.source.moves if board.source and not picture.for_players else None
+    moves = board.source.moves if board.source and not destination.audience.for_players else None
     destination.deliver(Scene.of(board, [moves]))
 
 

@@ -6,19 +6,19 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tilewright import files
-from tilewright import io as formats
-from tilewright.cli.flags import PictureFlags
+from tilewright.api import saving
+from tilewright.cli.flags import WriteFlags
 from tilewright.drawing import draw_text
 from tilewright.errors import NoPlan, NoRoute
 from tilewright.log import log
 from tilewright.scene import Scene
+from tilewright.scene.options import SceneOptions
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -42,34 +42,34 @@ class Destination:
     def __init__(
         self,
         outputs: Sequence[Path],
-        picture: PictureFlags,
+        writing: WriteFlags,
         *,
         source: Path | None = None,
         force: bool = False,
-        live: bool = False,
     ) -> None:
-        self._options = replace(picture.options(), live=live)
+        self._keywords = writing.keywords()
+        self.audience = SceneOptions.from_keywords(self._keywords)
         if force:
             files.allow_replacing_inputs()
         if source is not None:
             files.note_input(source)
-        self.paths = formats.check_outputs(outputs, self._options)
+        self.paths = saving.check_outputs(outputs, self._keywords)
 
     def deliver(self, scene: Scene, *, draws: bool = True) -> None:
         """Write the files; with none to write, draw on stdout unless told not to."""
         if self.paths:
             with progress_bar("Drawing") as progress:
-                formats.save(scene, self.paths, replace(self._options, progress=progress))
+                saving.save(scene, self.paths, self._keywords | {"progress": progress})
             log.info("Wrote %s.", ", ".join(map(str, self.paths)))
         elif draws:
-            shown = self._options.shown(scene)
+            shown = self.audience.shown(scene)
             _print_map(draw_text(shown, color=_wants_color(), width=_width(scene)))
 
     def deliver_levels(self, scenes: Sequence[Scene]) -> None:
         if self.paths:
             with progress_bar("Drawing") as progress:
-                options = replace(self._options, progress=progress)
-                written = formats.save_levels(scenes, self.paths, options)
+                keywords = self._keywords | {"progress": progress}
+                written = saving.save_levels(scenes, self.paths, keywords)
             log.info("Wrote %s.", ", ".join(map(str, written)))
         else:
             for number, scene in enumerate(scenes, start=1):

@@ -7,24 +7,24 @@ from typing import Annotated
 import numpy as np
 from cyclopts import Parameter
 
+from tilewright.api.formats import FORMATS
 from tilewright.board.costs import ENTRY_COST
 from tilewright.cli import trips
 from tilewright.cli.completion import offering
 from tilewright.cli.flags import (
-    NO_PICTURE_FLAGS,
     NO_READ_FLAGS,
+    NO_WRITE_FLAGS,
     AsJson,
     Force,
     MapFile,
     Outputs,
-    PictureFlags,
     ReadFlags,
+    WriteFlags,
 )
 from tilewright.cli.output import Destination, ExitCode, report_refusal
 from tilewright.cli.trips import NO_MOVER_FLAGS, MoverFlags
 from tilewright.drawing import captions
 from tilewright.errors import InputError, NoRoute
-from tilewright.io import FORMATS
 from tilewright.log import log
 from tilewright.routing import Route, Router
 from tilewright.routing.router import WAVE_TIES
@@ -59,11 +59,11 @@ def route(
     as_json: AsJson = False,
     output: Outputs = (),
     force: Force = False,
-    picture: PictureFlags = NO_PICTURE_FLAGS,
+    writing: WriteFlags = NO_WRITE_FLAGS,
     reading: ReadFlags = NO_READ_FLAGS,
 ) -> ExitCode:
     """Find the cheapest route across a map."""
-    destination = Destination(output, picture, source=path, force=force)
+    destination = Destination(output, writing, source=path, force=force)
     board = reading.load(path, start, goal)
     first, goals = trips.start_on(board, path, start), trips.goals_on(board, path, goal)
     units = trips.units_on(board, avoid, enemies)
@@ -92,11 +92,11 @@ def reach(
     as_json: AsJson = False,
     output: Outputs = (),
     force: Force = False,
-    picture: PictureFlags = NO_PICTURE_FLAGS,
+    writing: WriteFlags = NO_WRITE_FLAGS,
     reading: ReadFlags = NO_READ_FLAGS,
 ) -> ExitCode:
     """Find every cell that a mover can get to within a budget."""
-    destination = Destination(output, picture, source=path, force=force)
+    destination = Destination(output, writing, source=path, force=force)
     board = reading.load(path, start)
     first, units = trips.start_on(board, path, start), trips.units_on(board, avoid, enemies)
     try:
@@ -131,19 +131,16 @@ def wave(
     explain: Annotated[
         bool, Parameter(help="Tell each round and each step back in words.")
     ] = False,
-    live: Annotated[
-        bool, Parameter(help="Give the .xlsx a sheet that recomputes the wave as walls are typed.")
-    ] = False,
     as_json: AsJson = False,
     output: Outputs = (),
     force: Force = False,
-    picture: PictureFlags = NO_PICTURE_FLAGS,
+    writing: WriteFlags = NO_WRITE_FLAGS,
     reading: ReadFlags = NO_READ_FLAGS,
 ) -> ExitCode:
     """Spread a wave from the start, counting steps, and trace the route back."""
     if no_goal and goal is not None:
         raise InputError(f"--no-goal contradicts --to {goal}. Leave one of them out.")
-    destination = Destination(output, picture, source=path, force=force, live=live)
+    destination = Destination(output, writing, source=path, force=force)
     board = reading.load(path, start, goal)
     first = trips.start_on(board, path, start)
     goals = None if no_goal else trips.goals_on(board, path, goal)

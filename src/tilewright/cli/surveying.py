@@ -14,12 +14,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import App, Group, Parameter
 
 from tilewright.cli.completion import offering
-from tilewright.cli.flags import WRITING, AsJson
+from tilewright.cli.flags import WRITING, AsJson, Flags, flags_of
 from tilewright.cli.generating import (
     Command,
-    Flags,
     app_by_generator,
-    flags_of,
     force_flag,
     with_flags,
 )
@@ -152,7 +150,7 @@ def _command_for(name: str, generator: Generator) -> Command:
         "surveying": (SurveyFlags, inspect.Parameter.empty),
         "outputs": (SurveyOutputs, NO_OUTPUTS),
     }
-    flags |= flags_of(generator)
+    flags |= flags_of(generator.options)
     return with_flags(command, flags | force_flag(flags))
 
 

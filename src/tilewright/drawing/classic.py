@@ -16,7 +16,7 @@ from tilewright import files
 from tilewright.board import OPEN
 from tilewright.drawing.canvas import Canvas, Sprite, image_of, resize, sprite_of
 from tilewright.drawing.frame import SWATCH
-from tilewright.drawing.options import PictureOptions
+from tilewright.drawing.options import ClassicOptions
 from tilewright.drawing.overlays import Overlays
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
@@ -36,7 +36,7 @@ SWATCH_MASKS = {"area": 63, "line": 9, "side": 8}
 class Painter(MapPainter):
     is_framed_by_default = False
 
-    def __init__(self, scene: Scene, options: PictureOptions) -> None:
+    def __init__(self, scene: Scene, options: ClassicOptions) -> None:
         assert options.sheets is not None
         self._board = board = scene.board
         self._terrains = [OPEN, *board.layers()]

@@ -1,12 +1,17 @@
-"""How a picture is to be drawn, and the limit on its size."""
+"""How a picture is to be drawn: the options of every style, and the registry of styles.
+
+To add a style, write a module with a class `Painter(scene, options)`, and add a line to `STYLES`.
+"""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple, Self
 
-from tilewright.errors import InputError, quote, real_number
+from tilewright.errors import InputError, Option, quote, real_number, require_choice
 from tilewright.files import FilePath
-from tilewright.scene import Scene
+from tilewright.options import defaults_of, option
+from tilewright.scene.options import SceneOptions
 
 # Left, top, right and bottom, in pixels of the whole picture, as for Pillow's `crop`.
 PixelWindow = tuple[int, int, int, int]
@@ -15,49 +20,104 @@ MOST_PIXELS = 2**30
 SCALE_RANGE = (0.01, 100)
 
 
-@dataclass(frozen=True)
-class PictureOptions:
-    """A `style` or `frame` of None is chosen to suit the board.
+@dataclass(frozen=True, kw_only=True)
+class PictureOptions(SceneOptions):
+    """What every style takes. A style with options of its own has a subclass."""
 
-    While a picture is written, `progress` is told the rows done and the rows in all.
-    """
-
-    style: str | None = None
-    scale: float = 1
-    frame: bool | None = None
-    sheets: FilePath | None = None
-    numbers: bool = False
-    window: PixelWindow | None = None
-    progress: Callable[[int, int], None] | None = None
-    pitch: int | None = None
-    for_players: bool = False
-    # Further markers and attributes for the players.
-    public: str | Sequence[str] = ()
+    style: str | None = option(None, "The style of pictures. By default it suits the map.")
+    scale: float = option(1, "Enlarge or shrink pictures by this factor.")
+    frame: bool | None = option(None, "Whether to draw the title, rulers and legend.")
+    numbers: bool = option(False, "Write each cell's row and col in it.")
+    window: PixelWindow | None = option(
+        None, "Draw only these pixels: left, top, right and bottom."
+    )
+    progress: Callable[[int, int], None] | None = option(
+        None, "While a picture is written, this is told the rows done and the rows in all."
+    )
+    # The values of the style's own options, until the painter gets them as fields.
+    style_options: Mapping[str, Any] = field(default_factory=dict)
     # Whether the rulers give A1 names on any board, and not only on one from a spreadsheet.
     lettered: bool = False
     # An animation leaves the units out of its backdrop.
     shows_units: bool = True
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         lowest, highest = SCALE_RANGE
         if not lowest <= real_number("scale", self.scale) <= highest:
             raise InputError(f"scale cannot be {quote(self.scale)}: give {lowest} to {highest}.")
-        if self.pitch is not None and self.sheets is None:
-            raise InputError("A pitch is for your own sheets: name their folder, or leave it out.")
-        if self.sheets is not None and self.style is not None:
+        if self.style is not None:
+            require_choice("style", self.style, STYLES)
+
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
+        """An option of one style chooses that style, and is refused with any other."""
+        options, own = super().from_keywords(keywords), dict[str, Any]()
+        chosen = options.style
+        for name, style in STYLES.items():
+            for key, default in style.own_defaults.items():
+                if keywords.get(key, default) != default:
+                    own[key], chosen = keywords[key], chosen or name
+                    if key not in STYLES[chosen].own_defaults:
+                        raise InputError(
+                            Option(key),
+                            f" is for the style {name}, and not for {chosen}: give one or the "
+                            "other.",
+                        )
+        options = replace(options, style=chosen, style_options=own)
+        if chosen is not None:
+            options.for_style(chosen)  # which checks the values
+        return options
+
+    def for_style(self, name: str) -> "PictureOptions":
+        """As the options class of that style, which is what its painter takes."""
+        shared = {each.name: getattr(self, each.name) for each in fields(PictureOptions)}
+        return STYLES[name].options(**shared, **self.style_options)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassicOptions(PictureOptions):
+    sheets: FilePath | None = option(
+        None, "Draw with your own m_terrain_*.png sheets.", metavar="DIR"
+    )
+    pitch: int | None = option(
+        None, "The pitch of those sheets. By default it is found from the art."
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.sheets is None:
             raise InputError(
-                f"Your own sheets take the place of the style {quote(self.style)}: give one or "
-                "the other."
-            )
-        if self.public and not self.for_players:
-            raise InputError(
-                f"Making {quote(self.public)} public has no effect on the whole map: ask for the "
-                "players' version, or leave it out."
+                "The style classic and a pitch are for your own sheets: name their folder with ",
+                Option("sheets"),
+                ".",
             )
 
-    def shown(self, scene: Scene) -> Scene:
-        """The scene itself, or its players' version."""
-        return scene.for_players(self.public) if self.for_players else scene
+
+class Style(NamedTuple):
+    """An entry of the registry. Its module is imported, and Pillow with it, only when it draws."""
+
+    module: str
+    options: type[PictureOptions] = PictureOptions
+
+    @property
+    def own_defaults(self) -> dict[str, Any]:
+        shared = defaults_of(PictureOptions)
+        return {key: value for key, value in defaults_of(self.options).items() if key not in shared}
+
+
+STYLES = {
+    "atlas": Style("tilewright.drawing.atlas"),
+    "ink": Style("tilewright.drawing.ink"),
+    "plain": Style("tilewright.drawing.plain"),
+    "tiles": Style("tilewright.drawing.tiles"),
+    "classic": Style("tilewright.drawing.classic", ClassicOptions),
+}
+
+
+def keyword_names() -> set[str]:
+    """The options of all the styles."""
+    return {name for style in STYLES.values() for name in defaults_of(style.options)}
 
 
 def check_picture_size(width: int, height: int) -> None:

@@ -1,4 +1,4 @@
-"""The picture styles by name."""
+"""Chooses a style for a scene, and lays the scene out in it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,24 +7,14 @@ from typing import TYPE_CHECKING
 
 from tilewright.board import Board, Room
 from tilewright.board.costs import ENTRY_COST
-from tilewright.drawing.options import SCALE_RANGE, PictureOptions
+from tilewright.drawing.options import SCALE_RANGE, STYLES, PictureOptions
 from tilewright.drawing.source_art import illustrated
-from tilewright.errors import InputError, require_choice
+from tilewright.errors import InputError
 from tilewright.log import log
 from tilewright.scene import Scene
 
 if TYPE_CHECKING:
     from tilewright.drawing.picture import Picture
-
-# Each is a module with a class `Painter(scene, options)`. It is imported, and Pillow with it, only
-# when a picture is wanted.
-STYLES = {
-    "atlas": "tilewright.drawing.atlas",
-    "ink": "tilewright.drawing.ink",
-    "plain": "tilewright.drawing.plain",
-    "tiles": "tilewright.drawing.tiles",
-}
-OWN_SHEETS = "tilewright.drawing.classic"
 
 
 def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
@@ -32,14 +22,13 @@ def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
 
     scene = options.shown(scene)
     style = _style_for(scene.board, scene.shown_rooms) if options.style is None else options.style
-    if options.style is None and options.sheets is None and _prefers_art(scene.board):
+    if options.style is None and _prefers_art(scene.board):
         try:
             return lay_out(scene, replace(options, style="tiles"))
         except InputError as error:
             log.warning("%s The map is drawn in the style %s instead.", error, style)
-    require_choice("style", style, STYLES)
-    module = import_module(STYLES[style] if options.sheets is None else OWN_SHEETS)
-    return Picture(scene, module.Painter(scene, options), options)
+    painter = import_module(STYLES[style].module).Painter(scene, options.for_style(style))
+    return Picture(scene, painter, options)
 
 
 def lay_out_for(scene: Scene, options: PictureOptions, cell_size: float) -> "Picture":

@@ -99,8 +99,7 @@ NEVER = np.iinfo(np.int32).max
 
 def wave_frames(scene: Scene, wave: Wave, options: PictureOptions) -> Iterator[GifFrame]:
     """The wave spreads, rests, and is traced back."""
-    style = options.style or (None if options.sheets else "plain")
-    options = _fit_to_screen(scene, replace(options, style=style, lettered=True))
+    options = _fit_to_screen(scene, replace(options, style=options.style or "plain", lettered=True))
     whole = lay_out(scene, options)
     traced = whole.draw()
     parts = replace(scene, routes=()), replace(scene, routes=(), wave=wave.at_the_start())

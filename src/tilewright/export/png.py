@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from tilewright._kernels.scanlines import scanlines
 from tilewright.drawing import lay_out
-from tilewright.drawing.options import check_picture_size
+from tilewright.drawing.options import PictureOptions, check_picture_size
 from tilewright.drawing.picture import render_strips, window_box
+from tilewright.export.options import PngOptions
 from tilewright.files.compression import zlib
-from tilewright.io.format import Format, WriteOptions, deferred
 from tilewright.log import log
 from tilewright.scene import Scene
 
@@ -25,7 +25,7 @@ COMPRESSION = 1
 BYTES_PER_BATCH = 2**19
 
 
-def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+def write(file: IO[bytes], scene: Scene, options: PngOptions) -> list[str]:
     if options.vtt is None:
         return write_column(file, [scene], options)
     from tilewright.export.tabletop.grids import FittedPicture
@@ -37,7 +37,7 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     return []
 
 
-def write_column(file: IO[bytes], scenes: Sequence[Scene], options: WriteOptions) -> list[str]:
+def write_column(file: IO[bytes], scenes: Sequence[Scene], options: PictureOptions) -> list[str]:
     """The scenes' pictures, one under another."""
     pictures = [lay_out(scene, options) for scene in scenes]
     boxes = [window_box(picture, options.window) for picture in pictures]
@@ -77,6 +77,3 @@ def _write_chunk(file: IO[bytes], kind: bytes, content: bytes) -> None:
     file.write(struct.pack(">I", len(content)) + kind)
     file.write(content)
     file.write(struct.pack(">I", zlib.crc32(content, zlib.crc32(kind))))
-
-
-PNG = Format("PNG", (".png",), deferred("io.pixels", "read"), write, is_picture=True)

@@ -146,6 +146,14 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
         ) from None
 
 
+def write_csv(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+    return write(",", file, scene, options)
+
+
+def write_tsv(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+    return write("\t", file, scene, options)
+
+
 def write(separator: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     attachment, path = scene.board.attachments.get("csv"), options.path
     if scene.moves is not None:

@@ -1,21 +1,18 @@
-"""What a format consists of, and the options that its reader takes."""
+"""What readers and writers take and return. `api/formats.py` lists the formats."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from tilewright.board import Attachment, Board, Source
-from tilewright.drawing import PictureOptions
-from tilewright.errors import InputError, quote, require_choice
-from tilewright.export.tabletop.cutting import PAPERS
+from tilewright.board import Board, Source
+from tilewright.errors import InputError, Option, quote, require_choice
 from tilewright.grid import LAYOUTS, CellLike
 from tilewright.io.companions import Companions
-from tilewright.scene import Scene
-
-TABLETOPS = ("foundry", "roll20")
+from tilewright.options import option
+from tilewright.scene.options import SceneOptions
 
 
 @dataclass(frozen=True)
@@ -55,46 +52,29 @@ class ReadOptions:
 
     def refuse(self, why: str, *, except_layout: bool = False) -> None:
         """Refuse options that a format has no use for, since ignoring them would mislead."""
-        given = {"--wall or --legend": self.legend, "--range": self.range}
-        given["--layout"] = None if except_layout else self.layout
-        for flag, value in given.items():
-            if value:
-                raise InputError(f"{why}: leave out {flag}.")
+        if self.legend:
+            raise InputError(f"{why}: leave out ", Option("wall"), " or ", Option("legend"), ".")
+        for name in ("range",) if except_layout else ("range", "layout"):
+            if getattr(self, name):
+                raise InputError(f"{why}: leave out ", Option(name), ".")
 
 
-@dataclass(frozen=True)
-class WriteOptions(PictureOptions):
-    """`live` is for workbooks, `paper` and `inch` for PDF, and `vtt` for PNG.
+@dataclass(frozen=True, kw_only=True)
+class WriteOptions(SceneOptions):
+    """The base of every writer's options. Saving sets these fields, and users do not.
 
-    Saving sets `path`, where the file will lie, and whether the board was read from that file. A
-    writer puts any further files that belong with it into `companions`.
+    `replaces_source` says that the board was read from `path`. A writer puts any further files
+    that belong with its own into `companions`.
     """
 
-    live: bool = False
-    paper: str = "a4"
-    inch: bool = False
-    vtt: str | None = None
     path: Path = Path()
     replaces_source: bool = False
-    # Left out of the repr, by which a survey's workers check that they have the same options.
-    companions: Companions = field(default_factory=Companions, repr=False)
+    companions: Companions = field(default_factory=Companions)
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require_choice("paper", str(self.paper).lower(), PAPERS)
-        if self.vtt is not None:
-            require_choice("virtual tabletop", self.vtt, TABLETOPS)
 
-    def check_used(self, extensions: Container[str]) -> None:
-        """Refuse an option that none of the outputs has a use for."""
-        for flag, is_given, extension in (
-            ("--live", self.live, ".xlsx"),
-            ("--inch", self.inch, ".pdf"),
-            ("--paper", self.paper != WriteOptions.paper, ".pdf"),
-            ("--vtt", self.vtt, ".png"),
-        ):
-            if is_given and extension not in extensions:
-                raise InputError(f"{flag} is for {extension} files: write one, or leave it out.")
+@dataclass(frozen=True, kw_only=True)
+class ExcelOptions(WriteOptions):
+    live: bool = option(False, "Give an .xlsx a sheet that recomputes a wave as walls are typed.")
 
 
 def _split(symbols: str) -> list[str]:
@@ -128,40 +108,6 @@ class Reading(NamedTuple):
         """Add to what the board remembers of its file."""
         self.board.remember((self.board.source or Source())._replace(**facts))
         return self
-
-
-class Format(NamedTuple):
-    """An entry of the registry.
-
-    `write` returns what it had to leave out. Where formats share an extension, the first whose
-    `recognizes` accepts the content reads the file, and the first with `write` writes it.
-    """
-
-    name: str
-    extensions: tuple[str, ...]
-    read: Callable[[bytes, ReadOptions], Reading] | None = None
-    write: Callable[[IO[bytes], Scene, WriteOptions], list[str]] | None = None
-    recognizes: Callable[[bytes], bool] = lambda content: True
-    has_sheets: bool = False
-    # Whether a file is written under any of the extensions, and not only under the first.
-    writes_any: bool = False
-    # It shows a board and does not store it, so a recipe may give it a title.
-    is_picture: bool = False
-    # The format of the attachment that it writes back into.
-    keeps: str = ""
-    keeps_moves: bool = False
-    # The kinds of result of which it needs one, as it is no file of a map alone.
-    plays: tuple[str, ...] = ()
-    # Whether it stores every attachment, whatever the format.
-    keeps_all: bool = False
-
-    @property
-    def stores_maps(self) -> bool:
-        """Nobody expects a picture or a page to hold a map's document."""
-        return self.read is not None and (bool(self.keeps) or not self.is_picture)
-
-    def keeps_document(self, attachment: Attachment) -> bool:
-        return self.keeps_all or attachment.format == self.keeps
 
 
 def deferred(module: str, function: str, *first: object) -> Callable[..., Any]:

@@ -13,7 +13,7 @@ from tilewright.drawing import PictureOptions
 from tilewright.errors import InputError, count_of, quote
 from tilewright.grid import Cell, Grid
 from tilewright.io import losses
-from tilewright.io.format import Format, Reading, ReadOptions
+from tilewright.io.format import Reading, ReadOptions
 from tilewright.routing import Router
 from tilewright.scene import Scene
 
@@ -119,6 +119,3 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
         *losses.lost_structure(scene),
         *losses.lost_results(scene),
     ]
-
-
-MOVING_AI = Format("Moving AI", (".map", ".txt", ""), read, write, recognizes)

@@ -7,7 +7,6 @@ from tilewright import files
 from tilewright.board import Board
 from tilewright.errors import InputError, quote
 from tilewright.grid import Cell
-from tilewright.io.format import Format, Reading, ReadOptions
 from tilewright.routing import Scenario
 
 SCENARIO_FIELDS = "bucket, map, width, height, start x, start y, goal x, goal y, length"
@@ -54,12 +53,3 @@ def _read_scenario(number: int, line: str, board: Board | None) -> Scenario:
             )
     # The folder is often one from the author's own machine.
     return Scenario(start, goal, length, re.split(r"[/\\]", map_path)[-1], bucket_number)
-
-
-def _refuse_scenarios(content: bytes, options: ReadOptions) -> Reading:
-    raise InputError(
-        "A .scen file lists trips, not a map. Open its .map file, or use tw.load_scenarios."
-    )
-
-
-SCENARIOS = Format("Moving AI scenarios", (".scen",), _refuse_scenarios)

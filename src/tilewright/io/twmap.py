@@ -22,7 +22,7 @@ from tilewright.grid import Grid
 from tilewright.io import attachments, losses, manifest
 from tilewright.io.archives import new_entry, open_zip, read_part
 from tilewright.io.damage import as_whole
-from tilewright.io.format import Format, Reading, ReadOptions
+from tilewright.io.format import Reading, ReadOptions
 from tilewright.scene import Scene
 
 MANIFEST = "board.json"
@@ -163,6 +163,3 @@ def _read_array(archive: zipfile.ZipFile, name: str, grid: Grid, kinds: str) -> 
     if len(packed) != size:
         raise ValueError(f"{name} does not hold the {size:,} bytes that it declares")
     return np.frombuffer(packed, dtype).reshape(grid.shape)
-
-
-TWMAP = Format("Tilewright", (".twmap",), read, write, keeps_all=True)

@@ -16,7 +16,7 @@ from tilewright.grid.grid import check_size
 from tilewright.grid.hex_sides import CENTER, SIDES
 from tilewright.io.ambiguity import AmbiguousMap, Choice
 from tilewright.io.coverage import sides_between
-from tilewright.io.format import Format, Reading, ReadOptions
+from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.links import both_ends, links_among
 from tilewright.io.wesnoth_codes import CODE, Meaning, meaning_of, unknown_overlays
 
@@ -179,6 +179,3 @@ def _road_links(
         is_landing = grid.neighbor_plane(is_passable, side, outside=False)
         links |= both_ends(grid, (spans >> side & 1 == 1) & is_landing, side)
     return np.where(is_road & (links == 0), CENTER, links)
-
-
-WESNOTH = Format("Wesnoth map", (".map",), read, recognizes=recognizes)

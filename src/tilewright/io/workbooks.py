@@ -23,7 +23,7 @@ from tilewright.io.drawn.attachment import (
 from tilewright.io.drawn.changes import Changes
 from tilewright.io.drawn.page import Page
 from tilewright.io.drawn.workbook import DrawnSheet, read_workbook
-from tilewright.io.format import Reading, ReadOptions, WriteOptions
+from tilewright.io.format import ExcelOptions, Reading, ReadOptions, WriteOptions
 from tilewright.io.ods import CONTENT
 from tilewright.io.ods import reader as ods_reader
 from tilewright.io.ods import writer as ods_writer
@@ -93,18 +93,19 @@ def _extras(book: Workbook) -> str:
     return ", ".join(extras)
 
 
-def write_xlsx(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
-    return _write("xlsx", file, scene, options)
+def write_xlsx(file: IO[bytes], scene: Scene, options: ExcelOptions) -> list[str]:
+    return _write("xlsx", file, scene, options, is_live=options.live)
 
 
 def write_ods(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     return _write("ods", file, scene, options)
 
 
-def _write(kind: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+def _write(
+    kind: str, file: IO[bytes], scene: Scene, options: WriteOptions, *, is_live: bool = False
+) -> list[str]:
     lost = [] if scene.sight is None else ["the sight"]
     attachment, extension = scene.board.attachments.get(kind), options.path.suffix.lower()
-    is_live = options.live and kind == "xlsx"
     if attachment is None:
         file.write(_new(kind, scene, extension, is_live=is_live))
         return lost

@@ -1,7 +1,9 @@
 """Opening and saving for the page: the reader's options, and its questions as choices."""
 
+from tilewright.api.formats import FORMATS
 from tilewright.errors import InputError
-from tilewright.io import FORMATS, AmbiguousMap, ReadOptions
+from tilewright.io.ambiguity import AmbiguousMap
+from tilewright.io.format import ReadOptions
 from tilewright.studio.messages import Json, Message
 
 READING_FLAGS = ("wall", "legend", "range", "sheet", "layout")

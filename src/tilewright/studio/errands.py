@@ -6,11 +6,12 @@ from contextlib import aclosing
 from pathlib import Path
 from typing import Any
 
-from tilewright import io as formats
+from tilewright.api import formats, saving
 from tilewright.board import Board
 from tilewright.errors import InputError
 from tilewright.generators import GENERATORS
-from tilewright.io import ReadOptions, WriteOptions, twmap
+from tilewright.io import twmap
+from tilewright.io.format import ReadOptions
 from tilewright.log import collected_notes
 from tilewright.scene import Scene
 from tilewright.studio import documents, forms, jobs
@@ -119,13 +120,11 @@ class Errands:
         # The players' map is an export in any format, and the open map stays the game master's.
         is_own = path.suffix.lower() == OWN_EXTENSION and not for_players
         has_results = message.flag("with_results") and path.suffix.lower() != OWN_EXTENSION
-        options = WriteOptions(
-            self._seat.style,
-            for_players=for_players,
-            public=_names_in(message.text("public")) if message.has("public") else (),
-            paper=message.text("paper") if message.has("paper") else WriteOptions.paper,
-            inch=message.flag("inch"),
-        )
+        options: Json = {"style": self._seat.style, "for_players": for_players}
+        options["public"] = _names_in(message.text("public")) if message.has("public") else ()
+        if path.suffix.lower() == ".pdf":
+            options["inch"] = message.flag("inch")
+            options["paper"] = message.text("paper") if message.has("paper") else "a4"
 
         def snapshot() -> tuple[Scene, Origin, tuple[int, int]]:
             plays = formats.writer_of(path).plays
@@ -143,7 +142,7 @@ class Errands:
             await self._ask(message, words, "Replace it")
             return
         await self._send({"type": "saving", "name": folder.name_of(path)})
-        _, notes = await studio.aside(_noted, formats.save, scene, [path], options)
+        _, notes = await studio.aside(_noted, saving.save, scene, [path], options)
         # An export over the map's own file is a save too, if it left nothing out.
         if is_own or (folder.is_file_of(path, origin) and not notes):
             await studio.work(workshop.mark_saved, folder.origin_of(path), *moment)

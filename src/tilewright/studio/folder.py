@@ -8,16 +8,13 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from tilewright import files
+from tilewright.api.formats import FORMATS
 from tilewright.errors import InputError, quote
 from tilewright.export.tiled.own_map import FOLDER_SUFFIX
-from tilewright.io import FORMATS
 
 OWN_FOLDER = ".tilewright-studio"
 MOST_LISTED, DEEPEST_LISTED, MOST_FOLDERS_SEARCHED = 500, 3, 2000
-READABLE = {extension for item in FORMATS if item.read for extension in item.extensions} - {
-    "",
-    ".scen",
-}
+READABLE = {extension for item in FORMATS if item.read for extension in item.extensions} - {""}
 
 
 class Origin(NamedTuple):

@@ -12,8 +12,9 @@ import filelock
 from tilewright import files
 from tilewright.board import Board
 from tilewright.errors import InputError
-from tilewright.io import ReadOptions, twmap
+from tilewright.io import twmap
 from tilewright.io.damage import MALFORMED
+from tilewright.io.format import ReadOptions
 from tilewright.studio.folder import Folder
 from tilewright.studio.messages import Json
 

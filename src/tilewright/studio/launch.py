@@ -10,7 +10,7 @@ from pathlib import Path
 import uvicorn
 
 from tilewright.errors import InputError
-from tilewright.io import ReadOptions
+from tilewright.io.format import ReadOptions
 from tilewright.studio.guard import HOST
 from tilewright.studio.server import build_app
 from tilewright.studio.studio import Studio

@@ -101,9 +101,9 @@ class Painter:
 
     def _laid_out(self, level: tuple[str, int]) -> Picture:
         style, size = level
-        scene, options = Scene(self.board), PictureOptions(style, frame=False)
+        scene, options = Scene(self.board), PictureOptions(style=style, frame=False)
         if style == "atlas":  # its size is known, and laying it out twice takes time on a large map
-            return lay_out(scene, PictureOptions(style, size / BREADTH, frame=False))
+            return lay_out(scene, PictureOptions(style=style, scale=size / BREADTH, frame=False))
         return lay_out_for(scene, options, size)
 
     def _begin(self, level: tuple[str, int], style: str) -> Frame:

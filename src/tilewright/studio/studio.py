@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tilewright import api, files
-from tilewright import io as formats
+from tilewright.api import formats
 from tilewright.errors import InputError, for_shell
-from tilewright.io import ReadOptions
 from tilewright.io.damage import MALFORMED
+from tilewright.io.format import ReadOptions
 from tilewright.log import log
 from tilewright.studio.folder import UNTITLED, Folder
 from tilewright.studio.journal import Journal

@@ -11,13 +11,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tilewright import api, files, generators
-from tilewright import io as formats
 from tilewright.board import Board
+from tilewright.drawing import PictureOptions
 from tilewright.errors import InputError, real_number
 from tilewright.generators.registry import recipe_of
 from tilewright.log import collected_notes
 from tilewright.routing import Movement
-from tilewright.scene import Scene
 from tilewright.surveys.conditions import Condition
 from tilewright.surveys.measures import MEASURES, Value, measure
 
@@ -50,7 +49,7 @@ class Job:
     conditions: tuple[Condition, ...]
     # The name of each kept map's file, with SEED_MARK in it.
     map_name: str | None
-    writing: formats.WriteOptions
+    picture: PictureOptions
     registration: tuple[Any, ...] = ()
 
     @property
@@ -78,7 +77,7 @@ class Job:
         recipe = recipe_of(self.name, self.options)
         is_file = self.name not in generators.GENERATORS
         theme = files.decode(files.read_bytes(Path(self.name))) if is_file else self.name
-        saving = self.map_name and (self.map_name, self.conditions, self.writing)
+        saving = self.map_name and (self.map_name, self.conditions, self.picture)
         facts = theme, recipe.version, recipe.options, asdict(self.movement), self.measures, saving
         return hashlib.sha256(json.dumps(facts, default=repr).encode()).hexdigest()
 
@@ -100,7 +99,7 @@ def work_on(job: Job, fingerprint: str, seeds: Sequence[int]) -> Batch:
                 own = [_own_value(name, of(board)) for name, of in job.own_measures.items()]
                 finding = Finding([*measure(board, job.movement), *own])
                 if job.map_name is not None and job.keeps(finding):
-                    saved |= _files_of(board, job.map_name, seed, job.writing, notes)
+                    saved |= _files_of(board, job.map_name, seed, job.picture, notes)
             except Exception as error:
                 if isinstance(error, InputError) and isinstance(error.__cause__, OSError):
                     raise  # a full disk is no fault of the seed
@@ -122,12 +121,12 @@ def _own_value(name: str, value: Any) -> Value:
 
 
 def _files_of(
-    board: Board, pattern: str, seed: int, options: formats.WriteOptions, notes: list[str]
+    board: Board, pattern: str, seed: int, options: PictureOptions, notes: list[str]
 ) -> dict[str, bytes]:
     """A worker may have no disk in common with the survey, so the files travel as bytes."""
     with tempfile.TemporaryDirectory() as folder, collected_notes() as losses:
         path = Path(folder, pattern.replace(SEED_MARK, str(seed)))
-        formats.save(Scene(board), [path], options)
+        api.save(board, path, style=options.style, scale=options.scale)
         notes += (loss.replace(str(path), pattern) for loss in losses)
         written = (file for file in Path(folder).rglob("*") if file.is_file())
         return {file.relative_to(folder).as_posix(): file.read_bytes() for file in written}

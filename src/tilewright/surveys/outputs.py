@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from tilewright import files
-from tilewright import io as formats
+from tilewright.api import formats, saving
 from tilewright.errors import InputError
 from tilewright.log import log
 from tilewright.surveys import pictures
@@ -44,7 +44,7 @@ class Outputs(NamedTuple):
         if sheet is not None and sheet == histograms:
             raise InputError(f"{sheet} cannot hold both pictures. Give each its own name.")
         outputs = cls(table, sheet, histograms, maps and _map_pattern(maps))
-        formats.check_outputs(outputs.reports)
+        saving.check_outputs(outputs.reports, {})
         return outputs
 
     @property

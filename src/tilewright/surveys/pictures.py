@@ -95,9 +95,9 @@ def contact_sheet(survey: Survey, job: Job, ranks: Sequence[Rank]) -> Image.Imag
 
 def _thumbnail(job: Job, seed: int) -> Image.Image:
     with collected_notes():  # the survey has told them
-        scene, options = Scene(job.board(seed)), replace(job.writing, frame=False, scale=1)
-    side = round(THUMBNAIL_SIDE * job.writing.scale) + 1
-    scale = min(OVERSIZE * side / max(lay_out(scene, options).size), job.writing.scale)
+        scene, options = Scene(job.board(seed)), replace(job.picture, frame=False, scale=1)
+    side = round(THUMBNAIL_SIDE * job.picture.scale) + 1
+    scale = min(OVERSIZE * side / max(lay_out(scene, options).size), job.picture.scale)
     image = lay_out(scene, replace(options, scale=max(scale, SCALE_RANGE[0]))).draw()
     image.thumbnail((side, side), Image.Resampling.LANCZOS)
     return image

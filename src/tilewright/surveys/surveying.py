@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from tilewright import files, generators
-from tilewright import io as formats
 from tilewright.board import Board
-from tilewright.drawing import STYLES
-from tilewright.errors import InputError, count_of, quote, require_choice, whole_number
+from tilewright.drawing import PictureOptions
+from tilewright.errors import InputError, count_of, quote, whole_number
 from tilewright.log import log
 from tilewright.rng import Rng
 from tilewright.routing import MovementLike, read_movement
@@ -72,8 +71,6 @@ def survey(
     conditions, ranks = read_conditions(where, names), read_ranks(rank, names)
     if whole_number("best", best, least=1) > MOST_BEST:
         raise InputError(f"best cannot be {best:,}: give at most {MOST_BEST}, and rank the table.")
-    if style is not None:
-        require_choice("style", style, STYLES)
     outputs, generator = Outputs.checked(table, sheet, histograms, maps), generators.find(name)
     job = Job(
         os.fspath(name),
@@ -82,7 +79,7 @@ def survey(
         own,
         conditions,
         None if outputs.maps is None else outputs.maps.name,
-        formats.WriteOptions(style, scale),
+        PictureOptions(style=style, scale=scale),
         # Dask can send any function, where other executors can send only its name.
         generator.registration if scheduler is not None else (),
     )

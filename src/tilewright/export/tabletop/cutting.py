@@ -7,7 +7,6 @@ from typing import NamedTuple
 from tilewright.grid import a1_name
 
 INCH = 72
-PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}
 # Few printers reach nearer to the paper's edge. The page's label lies in it.
 MARGIN = 0.45 * INCH
 OVERLAP = 0.25 * INCH

@@ -15,8 +15,8 @@ from PIL import Image
 from tilewright.drawing import lay_out_for
 from tilewright.drawing.canvas import Box
 from tilewright.drawing.picture import Picture, cell_spacing, render_strips
+from tilewright.export.options import PngOptions
 from tilewright.grid import Grid
-from tilewright.io.format import WriteOptions
 from tilewright.scene import Scene
 
 Pair = tuple[float, float]
@@ -52,7 +52,7 @@ ROLL20_FLAT = Roll20Grid("Hex (H)", (69.58513, 79.68879), (47, 40.5))
 class FittedPicture:
     """A pixel (x, y) of the picture goes to `stretch` × (x, y) + `shift`."""
 
-    def __init__(self, scene: Scene, options: WriteOptions) -> None:
+    def __init__(self, scene: Scene, options: PngOptions) -> None:
         grid, is_foundry = scene.board.grid, options.vtt == "foundry"
         size = max(round(FOUNDRY_SIZE * options.scale), SMALLEST_FOUNDRY_SIZE)
         roll20 = _roll20_grid(grid)

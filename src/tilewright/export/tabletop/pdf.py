@@ -17,9 +17,9 @@ from tilewright.drawing.options import PixelWindow
 from tilewright.drawing.pen import FONTS, one_line
 from tilewright.drawing.picture import Picture, cells_in_window
 from tilewright.errors import InputError, count_of
-from tilewright.export.tabletop.cutting import INCH, MARGIN, PAPERS, Cutting, Part
+from tilewright.export.options import PAPERS, PdfOptions
+from tilewright.export.tabletop.cutting import INCH, MARGIN, Cutting, Part
 from tilewright.export.tabletop.key import key_of
-from tilewright.io.format import WriteOptions
 from tilewright.scene import Scene
 
 PLAIN, BOLD = "DejaVuSans", "DejaVuSans-Bold"
@@ -37,7 +37,7 @@ LONGEST_LINE, LONGEST_NOTES = 120, 1200
 CUT_COLOR, MARK_LENGTH = (0.75, 0.1, 0.1), 10
 
 
-def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+def write(file: IO[bytes], scene: Scene, options: PdfOptions) -> list[str]:
     for name in (PLAIN, BOLD):
         if name not in pdfmetrics.getRegisteredFontNames():
             pdfmetrics.registerFont(TTFont(name, FONTS / f"{name}.ttf"))
@@ -55,7 +55,7 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
 
 
 class _Book:
-    def __init__(self, file: IO[bytes], scene: Scene, options: WriteOptions) -> None:
+    def __init__(self, file: IO[bytes], scene: Scene, options: PdfOptions) -> None:
         self._scene, self._options = scene, options
         self._paper = PAPERS[options.paper.lower()]
         self._title = one_line(

@@ -12,11 +12,11 @@ from tilewright.board import Board
 from tilewright.drawing import ink, lay_out
 from tilewright.errors import InputError
 from tilewright.export import png
+from tilewright.export.options import ExportOptions
 from tilewright.export.tabletop.uvtt_editing import with_changes
 from tilewright.export.tabletop.uvtt_level import FEWEST_PIXELS_PER_CELL, level_parts
 from tilewright.io import losses
 from tilewright.io.damage import as_whole
-from tilewright.io.format import WriteOptions
 from tilewright.io.json_files import Json, parse_json
 from tilewright.io.tabletop import uvtt_reader
 from tilewright.io.tabletop.uvtt_reader import TabletopMap
@@ -38,7 +38,7 @@ LONGEST_SIDE = 16384
 DARKNESS, DAYLIGHT = "ff303038", "ffffffff"
 
 
-def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+def write(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str]:
     attached = scene.board.attachments.get(uvtt_reader.FORMAT)
     if isinstance(attached, TabletopMap):
         return _write_back(file, scene, attached, options)
@@ -46,14 +46,14 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     return []
 
 
-def _document_of(scene: Scene, options: WriteOptions) -> Json:
+def _document_of(scene: Scene, options: ExportOptions) -> Json:
     board = scene.board
     if board.grid.is_hex:
         raise InputError(
             "Universal VTT has no hexes. Write a PNG with --vtt foundry or --vtt roll20."
         )
     size, picture = _cell_size(board, options.scale), io.BytesIO()
-    png.write(picture, scene, _bare(options, "ink", size / ink.cell_size(board.grid)))
+    png.write_column(picture, [scene], _bare(options, "ink", size / ink.cell_size(board.grid)))
     corner = np.array(board.origin[::-1], float)
     parts = level_parts(board, scene.shown_rooms or board.rooms, size, corner)
     ambient = DARKNESS if parts["lights"] else DAYLIGHT
@@ -74,9 +74,8 @@ def _document_of(scene: Scene, options: WriteOptions) -> Json:
     return document
 
 
-def _bare(options: WriteOptions, style: str, scale: float) -> WriteOptions:
-    whole = replace(options, sheets=None, pitch=None, window=None, vtt=None)
-    return replace(whole, style=style, scale=scale, frame=False)
+def _bare(options: ExportOptions, style: str, scale: float) -> ExportOptions:
+    return replace(options, style=style, style_options={}, scale=scale, frame=False, window=None)
 
 
 def _cell_size(board: Board, scale: float) -> int:
@@ -93,7 +92,7 @@ def _cell_size(board: Board, scale: float) -> int:
 
 
 def _write_back(
-    file: IO[bytes], scene: Scene, attached: TabletopMap, options: WriteOptions
+    file: IO[bytes], scene: Scene, attached: TabletopMap, options: ExportOptions
 ) -> list[str]:
     board, is_source = scene.board, options.replaces_source
     results = losses.lost_results(scene)
@@ -119,7 +118,7 @@ def _write_back(
     return lost
 
 
-def _picture_with_results(document: Json, scene: Scene, options: WriteOptions) -> str:
+def _picture_with_results(document: Json, scene: Scene, options: ExportOptions) -> str:
     image, file = lay_out(scene, _bare(options, "tiles", 1)).draw(), io.BytesIO()
     # The last row and col may be only partly in the file's picture.
     size = pair_of(document["resolution"]["map_size"]) / scene.board.shape[::-1] * image.size

@@ -12,10 +12,10 @@ from tilewright.drawing.canvas import Box, Canvas, fade
 from tilewright.drawing.plain import terrain_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.errors import InputError
+from tilewright.export.options import ExportOptions
 from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.export.tiled.own_map import tilesets_folder
 from tilewright.grid import Geometry
-from tilewright.io.format import WriteOptions
 from tilewright.io.tiled import edit_layer
 from tilewright.io.tiled.document import Document
 from tilewright.io.tiled.objects import properties
@@ -28,7 +28,7 @@ LARGEST_TILE, MOST_TILES = 256, 2**12
 
 
 def add_layer_of_edits(
-    editor: MapEditor, board: Board, terrain: TerrainDifference, options: WriteOptions
+    editor: MapEditor, board: Board, terrain: TerrainDifference, options: ExportOptions
 ) -> None:
     cells, masks = terrain
     # The last plane is blank, so that there is one even if no terrain is left.

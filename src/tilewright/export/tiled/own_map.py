@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from tilewright.errors import InputError
+from tilewright.export.options import ExportOptions
 from tilewright.export.tiled.tile_sheets import TileSheets
-from tilewright.io.format import WriteOptions
 from tilewright.io.json_files import Json
 from tilewright.io.tiled import gids, own
 from tilewright.io.tiled.lattice import Lattice
@@ -41,7 +41,7 @@ def _is_compressed(layer_cells: int, path: Path) -> bool:
     return layer_cells > MOST_PLAIN_TMJ_CELLS
 
 
-def _tiles_of(scene: Scene, options: WriteOptions) -> TileSheets:
+def _tiles_of(scene: Scene, options: ExportOptions) -> TileSheets:
     board = scene.board
     if board.grid.window.area > MOST_TILED_CELLS:
         raise InputError(
@@ -57,7 +57,7 @@ def _tiles_of(scene: Scene, options: WriteOptions) -> TileSheets:
     return square_tiles(board, options.scale)
 
 
-def document_of(scene: Scene, options: WriteOptions) -> Json:
+def document_of(scene: Scene, options: ExportOptions) -> Json:
     board, sheets = scene.board, _tiles_of(scene, options)
     folder = tilesets_folder(options.path).name
     packed = sheets.packed(folder)

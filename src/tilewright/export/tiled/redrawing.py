@@ -11,11 +11,11 @@ from tilewright.drawing.atlas.art.easel import BREADTH
 from tilewright.drawing.atlas.store import geometry_at
 from tilewright.drawing.ink import CELL_SIZE
 from tilewright.drawing.shape import CellShape
+from tilewright.export.options import ExportOptions
 from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.export.tiled.map_text import Node
 from tilewright.export.tiled.own_map import document_of
 from tilewright.io.companions import Companions
-from tilewright.io.format import WriteOptions
 from tilewright.io.tiled import gids, own
 from tilewright.io.tiled.dependencies import name_of
 from tilewright.io.tiled.document import Document
@@ -74,7 +74,7 @@ def _decoration(document: Document, gid: int) -> int:
     return zlib.crc32(look.encode(errors="replace"))
 
 
-def is_as_we_drew_it(document: Document, options: WriteOptions) -> bool:
+def is_as_we_drew_it(document: Document, options: ExportOptions) -> bool:
     """If not, drawing our layers again would destroy what someone did to them."""
     if ART_PROPERTY in document.properties:
         return bool(document.properties[ART_PROPERTY] == art_checksum(document))
@@ -85,7 +85,7 @@ def is_as_we_drew_it(document: Document, options: WriteOptions) -> bool:
     return is_as_large and _decoration_checksum(drawn) == _decoration_checksum(document)
 
 
-def redraw(editor: MapEditor, board: Board, options: WriteOptions) -> None:
+def redraw(editor: MapEditor, board: Board, options: ExportOptions) -> None:
     """A layer that we draw again keeps its place among the others, and its own settings."""
     document = editor.document
     drawn = document_of(Scene(board), replace(options, scale=scale_of(document)))

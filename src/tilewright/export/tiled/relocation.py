@@ -10,8 +10,8 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from posixpath import dirname
 
 from tilewright import files
+from tilewright.export.options import ExportOptions
 from tilewright.export.tiled.own_map import tilesets_folder
-from tilewright.io.format import WriteOptions
 from tilewright.io.markup import escaped
 from tilewright.io.tiled.dependencies import name_of
 from tilewright.io.tiled.document import is_xml
@@ -39,7 +39,7 @@ class Relocation:
         self,
         kept: Mapping[str, bytes],
         origin: Path | None,
-        options: WriteOptions,
+        options: ExportOptions,
         *,
         links_to_originals: bool,
         ours: Container[str],

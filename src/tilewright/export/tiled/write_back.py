@@ -8,12 +8,12 @@ from tilewright.board import Board
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.difference import Difference, Flags, TerrainDifference, differing
 from tilewright.errors import InputError
+from tilewright.export.options import ExportOptions
 from tilewright.export.tiled import object_changes, redrawing
 from tilewright.export.tiled.edit_tiles import add_layer_of_edits
 from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.export.tiled.relocation import Relocation
 from tilewright.io.drawn.attachment import difference
-from tilewright.io.format import WriteOptions
 from tilewright.io.markup import writable
 from tilewright.io.tiled import edit_layer, foreign, own
 from tilewright.io.tiled.attachment import TiledMap, read_document
@@ -24,7 +24,7 @@ from tilewright.scene import Scene
 
 
 def written_back(
-    content: bytes, attached: TiledMap, scene: Scene, options: WriteOptions, *, redraws: bool
+    content: bytes, attached: TiledMap, scene: Scene, options: ExportOptions, *, redraws: bool
 ) -> bytes:
     """`content` is the attached map, perhaps in the other syntax. Ours `redraws` even unedited."""
     board, document = scene.board, attached.document(content)
@@ -52,7 +52,7 @@ def written_back(
 class _Draft:
     """The map as it is being changed, which can be read again between the steps."""
 
-    def __init__(self, content: bytes, attached: TiledMap, options: WriteOptions) -> None:
+    def __init__(self, content: bytes, attached: TiledMap, options: ExportOptions) -> None:
         self.content, self._attached, self._options = content, attached, options
 
     def document(self) -> Document:
@@ -70,7 +70,7 @@ def _origin(board: Board, attached: TiledMap) -> Path | None:
 
 
 def _edit(
-    draft: _Draft, board: Board, attached: TiledMap, options: WriteOptions, *, redraws: bool
+    draft: _Draft, board: Board, attached: TiledMap, options: ExportOptions, *, redraws: bool
 ) -> None:
     """Whatever the map's own layers and objects can say goes into them, and the rest on top."""
     editor, before = draft.editor(), attached.as_read

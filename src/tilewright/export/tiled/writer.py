@@ -4,11 +4,11 @@ import json
 from typing import IO
 
 from tilewright.errors import InputError
+from tilewright.export.options import ExportOptions
 from tilewright.export.tiled import redrawing
 from tilewright.export.tiled.own_map import document_of
 from tilewright.export.tiled.write_back import written_back
 from tilewright.io import losses
-from tilewright.io.format import WriteOptions
 from tilewright.io.json_files import Json
 from tilewright.io.tiled import syntax
 from tilewright.io.tiled.attachment import FORMAT, TiledMap
@@ -21,7 +21,15 @@ from tilewright.scene import Scene
 SAME_SCALE = 0.04
 
 
-def write(kind: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+def write_tmx(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str]:
+    return _write(".tmx", file, scene, options)
+
+
+def write_tmj(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str]:
+    return _write(".tmj", file, scene, options)
+
+
+def _write(kind: str, file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str]:
     """`kind` is ".tmx" or ".tmj"."""
     board, lost = scene.board, losses.lost_results(scene, keeps_routes=True)
     attached = board.attachments.get(FORMAT)
@@ -46,14 +54,14 @@ def write(kind: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> li
     return lost
 
 
-def _is_rescaled(attached: TiledMap, scene: Scene, options: WriteOptions) -> bool:
+def _is_rescaled(attached: TiledMap, scene: Scene, options: ExportOptions) -> bool:
     """Only our own tiles can be drawn at another size, and a route is only ever added."""
     if not attached.is_own or scene.routes or options.scale == 1:
         return False
     return abs(options.scale / redrawing.scale_of(attached.document()) - 1) > SAME_SCALE
 
 
-def _afresh(scene: Scene, options: WriteOptions) -> Json:
+def _afresh(scene: Scene, options: ExportOptions) -> Json:
     document = document_of(scene, options)
     pictures = Dependencies(options.companions.beside(options.path))
     checksum = redrawing.art_checksum(Document(document, pictures))

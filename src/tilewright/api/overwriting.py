@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from tilewright import files
+from tilewright.api.formats import Format
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError
 from tilewright.io.attachments import options_of
-from tilewright.io.format import Format, WriteOptions
+from tilewright.io.format import WriteOptions
 from tilewright.io.losses import lost_extras
 from tilewright.log import collected_notes
 from tilewright.scene import Scene
@@ -39,8 +40,11 @@ def lost_documents(board: Board, chosen: Format) -> list[str]:
     return [words for each in others for words in lost_extras(each)]
 
 
-def with_all_kept(scene: Scene, chosen: Format, options: WriteOptions) -> Scene:
-    """The scene to save over its own file. It is refused if that would destroy anything."""
+def check_nothing_is_lost(scene: Scene, chosen: Format, options: WriteOptions) -> Scene:
+    """Refuse to save a scene over its own file if that would destroy anything.
+
+    Returns the scene, with the units' moves that the file had if those still hold.
+    """
     board, lost = scene.board, lost_documents(scene.board, chosen)
     source = board.source if _was_read_from(board, options.path) else None
     if options.for_players:
@@ -69,11 +73,12 @@ def _refresh(board: Board, attachment: Attachment, chosen: Format, path: Path) -
     """Writing back starts from the attachment, so it must have what the file has gained since."""
     if files.holds(path, attachment.content) or _digest(path) in attachment.saved_digests:
         return
-    assert chosen.read is not None
     options = replace(options_of(attachment), folder=path.absolute().parent, name=attachment.name)
     with suppress(InputError), collected_notes():
-        current = chosen.read(path.read_bytes(), options).board
-        is_same_map = current == board or current == chosen.read(attachment.content, options).board
+        current = chosen.read_content(path.read_bytes(), options).board
+        is_same_map = (
+            current == board or current == chosen.read_content(attachment.content, options).board
+        )
         if is_same_map and chosen.keeps in current.attachments:
             board.attachments |= current.attachments
             return

@@ -1,0 +1,157 @@
+"""The registry of file formats, and reading a map through it.
+
+To add a format, write a module with `read`, `write` or both, and add a line to `FORMATS`. The
+module belongs in `export` if it needs a picture, and otherwise in `io`.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+from tilewright import files
+from tilewright.board import Attachment, Board
+from tilewright.errors import InputError, Message, Option
+from tilewright.io.format import Reading, ReadOptions, WriteOptions
+from tilewright.log import log
+
+_EXPORT = "export.options:ExportOptions"
+
+
+class Format(NamedTuple):
+    """An entry of the registry.
+
+    Code is named as "module:name" below `tilewright`, and is imported only when it is used.
+    """
+
+    name: str
+    # It is read under any of these, and written under the first.
+    extensions: tuple[str, ...]
+    # (content, ReadOptions) -> Reading
+    read: str | None = None
+    # (file, Scene, its options) -> what it had to leave out, in words
+    write: str | None = None
+    # The writer's options: a subclass of WriteOptions.
+    options: str = "io.format:WriteOptions"
+    # (content) -> bool. Where formats share an extension, the first that accepts a file reads it.
+    recognizes: str | None = None
+    # (file, scenes, its options), for a format that shows several levels in one file.
+    write_levels: str | None = None
+    # Whether it is written under each of its extensions.
+    writes_any: bool = False
+    has_sheets: bool = False
+    # It shows a board and does not store it, so a recipe may give it a title.
+    is_picture: bool = False
+    # The format of the attachment that it writes back into.
+    keeps: str = ""
+    # Whether it stores every attachment, whatever the format.
+    keeps_all: bool = False
+    keeps_moves: bool = False
+    # An animation needs one of these kinds of result, and is no file of a map alone.
+    plays: tuple[str, ...] = ()
+
+    @property
+    def options_class(self) -> type[WriteOptions]:
+        kind: type[WriteOptions] = resolve(self.options)
+        return kind
+
+    @property
+    def stores_maps(self) -> bool:
+        """Nobody expects a picture or a page to hold a map's document."""
+        return self.read is not None and (bool(self.keeps) or not self.is_picture)
+
+    def keeps_document(self, attachment: Attachment) -> bool:
+        return self.keeps_all or attachment.format == self.keeps
+
+    def read_content(self, content: bytes, options: ReadOptions) -> Reading:
+        assert self.read is not None
+        reading: Reading = resolve(self.read)(content, options)
+        return reading
+
+
+# fmt: off
+FORMATS = (
+    Format("Tilewright", (".twmap",), "io.twmap:read", "io.twmap:write", keeps_all=True),
+    Format("Moving AI", (".map", ".txt", ""), "io.moving_ai:read", "io.moving_ai:write",
+           recognizes="io.moving_ai:recognizes"),
+    Format("Wesnoth map", (".map",), "io.wesnoth:read", recognizes="io.wesnoth:recognizes"),
+    Format("text", (".txt", ".map", ""), "io.text:read", "io.text:write", keeps="text"),
+    Format("CSV", (".csv",), "io.delimited:read", "io.delimited:write_csv",
+           keeps="csv", keeps_moves=True),
+    Format("TSV", (".tsv",), "io.delimited:read", "io.delimited:write_tsv",
+           keeps="csv", keeps_moves=True),
+    Format("Excel", (".xlsx", ".xls"), "io.workbooks:read", "io.workbooks:write_xlsx",
+           "io.format:ExcelOptions", has_sheets=True, keeps="xlsx"),
+    Format("Excel with macros", (".xlsm",), "io.workbooks:read", "io.workbooks:write_xlsx",
+           "io.format:ExcelOptions", has_sheets=True, keeps="xlsx"),
+    Format("OpenDocument", (".ods",), "io.workbooks:read", "io.workbooks:write_ods",
+           has_sheets=True, keeps="ods"),
+    Format("Tiled TMX", (".tmx",), "io.tiled.reader:read", "export.tiled.writer:write_tmx",
+           _EXPORT, keeps="tiled"),
+    Format("Tiled TMJ", (".tmj",), "io.tiled.reader:read", "export.tiled.writer:write_tmj",
+           _EXPORT, keeps="tiled"),
+    Format("Universal VTT", (".dd2vtt", ".uvtt", ".df2vtt"), "io.tabletop.uvtt_reader:read",
+           "export.tabletop.uvtt_writer:write", _EXPORT,
+           writes_any=True, is_picture=True, keeps="uvtt"),
+    # Three formats share this extension. Ours comes last, and explains a file that is none of them.
+    Format("Tiled JSON", (".json",), "io.tiled.reader:read", recognizes="io.json_files:is_tiled"),
+    Format("Universal VTT JSON", (".json",), "io.tabletop.uvtt_reader:read",
+           recognizes="io.json_files:is_uvtt"),
+    Format("JSON", (".json",), "io.engine_json:read", "io.engine_json:write", keeps_moves=True),
+    Format("NumPy", (".npz",), "io.npz:read", "io.npz:write", keeps_moves=True),
+    Format("PNG", (".png",), "io.pixels:read", "export.png:write", "export.options:PngOptions",
+           write_levels="export.png:write_column", is_picture=True),
+    Format("PDF", (".pdf",), None, "export.tabletop.pdf:write", "export.options:PdfOptions"),
+    Format("GIF", (".gif",), None, "export.gif:write", _EXPORT,
+           keeps_moves=True, plays=("wave", "plan", "gathering")),
+    Format("lesson", (".html",), None, "export.lesson:write", _EXPORT, plays=("wave",)),
+)
+# fmt: on
+
+
+def resolve(reference: str) -> Any:
+    return resolve_name(f"tilewright.{reference}")
+
+
+def load(location: files.FilePath, options: ReadOptions) -> Board:
+    path = files.as_path(location)
+    with files.naming(path):
+        content = files.read_bytes(path)
+        chosen = _reader_of(path, content)
+        if options.sheet is not None and not chosen.has_sheets:
+            raise InputError("Only a workbook has sheets: leave out ", Option("sheet"), ".")
+        options = replace(options, folder=path.absolute().parent, name=path.name)
+        board, understood = chosen.read_content(content, options).noting(
+            path=path, whole_path=path.absolute(), format=chosen.name
+        )
+    if understood:
+        log.info(Message(f"{path}: ", understood))
+    return board
+
+
+def _reader_of(path: Path, content: bytes) -> Format:
+    extension, readers = path.suffix.lower(), [each for each in FORMATS if each.read]
+    if extension == ".scen":
+        raise InputError(
+            "A .scen file lists trips, not a map. Open its .map file, or use tw.load_scenarios."
+        )
+    for each in readers:
+        if extension in each.extensions and (
+            not each.recognizes or resolve(each.recognizes)(content)
+        ):
+            return each
+    raise _unknown_extension("read", extension, readers)
+
+
+def writer_of(path: Path) -> Format:
+    extension, writers = path.suffix.lower(), [each for each in FORMATS if each.write]
+    for each in writers:
+        if extension in (each.extensions if each.writes_any else each.extensions[:1]):
+            return each
+    raise _unknown_extension("write", extension, writers)
+
+
+def _unknown_extension(verb: str, extension: str, formats: list[Format]) -> InputError:
+    known = ", ".join(dict.fromkeys(each.extensions[0] for each in formats))
+    kind = f"{extension} files" if extension else "a file with no extension"
+    return InputError(f"Cannot {verb} {kind}. Use one of {known}.")

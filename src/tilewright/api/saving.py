@@ -1,0 +1,133 @@
+"""Writes scenes through the registry: every file, or none of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any
+
+from tilewright import files
+from tilewright.api import overwriting
+from tilewright.api.formats import FORMATS, Format, resolve, writer_of
+from tilewright.errors import InputError, Option, require_choice
+from tilewright.io.companions import Companions
+from tilewright.log import log
+from tilewright.options import defaults_of
+from tilewright.scene import Scene
+
+# The options of formats and styles, by name. Each output takes those that are its own.
+Keywords = Mapping[str, Any]
+
+LEVEL_MARK = "{level}"
+# The attachments that may be named .json, and the extensions of their writers.
+JSON_DOCUMENTS = {"tiled": ".tmj", "uvtt": ".uvtt"}
+
+
+def check_outputs(locations: Sequence[files.FilePath], keywords: Keywords) -> list[Path]:
+    """Refuse outputs that cannot be written, before any work is spent on them."""
+    paths = list(dict.fromkeys(map(files.as_path, locations)))
+    writers = []
+    for path in paths:
+        files.check_not_input(path)
+        with files.writing(path), files.naming(path):
+            if path.exists() and not path.is_file():
+                raise InputError("This is not a file that can be replaced. Choose another name.")
+            writers.append(writer_of(path))
+            if not path.parent.is_dir():
+                raise InputError(
+                    f"There is no folder {path.parent}. Create it, or write elsewhere."
+                )
+    _check_keywords(keywords, writers)
+    return paths
+
+
+def _check_keywords(keywords: Keywords, writers: Sequence[Format]) -> None:
+    """Refuse a bad value, and a format's own option where that format is not written.
+
+    A picture's options are allowed with any format, as one call may write several.
+    """
+    unused = dict(keywords)
+    for each in writers:
+        each.options_class.from_keywords(keywords)
+        for name in defaults_of(each.options_class):
+            unused.pop(name, None)
+    if not unused:
+        return
+    from tilewright.drawing import options as picture  # not needed to save a map as it is
+
+    picture.PictureOptions.from_keywords(keywords)
+    owners = {name: each for each in reversed(FORMATS) for name in defaults_of(each.options_class)}
+    for name in unused.keys() - picture.keyword_names():
+        require_choice("option", name, owners.keys() | picture.keyword_names())
+        if unused[name] != defaults_of(owners[name].options_class)[name]:
+            raise InputError(
+                Option(name),
+                f" is for {owners[name].extensions[0]} files: write one, or leave it out.",
+            )
+
+
+def save(scene: Scene, locations: Sequence[files.FilePath], keywords: Keywords) -> None:
+    """Write every file, or leave all of them as they were."""
+    _write_all({path: [scene] for path in check_outputs(locations, keywords)}, keywords)
+
+
+def save_levels(scenes: Sequence[Scene], paths: Sequence[Path], keywords: Keywords) -> list[Path]:
+    """A PNG shows all the levels, unless its name has `{level}`. Other files are numbered."""
+    contents: dict[Path, list[Scene]] = {}
+    for path in paths:
+        # A picture for a tabletop's grid is of one level.
+        if writer_of(path).write_levels and not keywords.get("vtt") and LEVEL_MARK not in path.name:
+            contents[path] = list(scenes)
+            continue
+        pattern = path.name if LEVEL_MARK in path.name else f"{path.stem}-{LEVEL_MARK}{path.suffix}"
+        for number, scene in enumerate(scenes, start=1):
+            contents[path.with_name(pattern.replace(LEVEL_MARK, str(number)))] = [scene]
+    check_outputs(list(contents), keywords)
+    _write_all(contents, keywords)
+    return list(contents)
+
+
+def _write_all(contents: dict[Path, list[Scene]], keywords: Keywords) -> None:
+    losses, companions = {}, Companions(contents)
+    with files.drafts_for(list(contents)) as drafts:
+        for (path, scenes), draft in zip(contents.items(), drafts, strict=True):
+            with files.writing(path), files.naming(path), files.synced(draft) as file:
+                losses[path] = _write(file, path, scenes, keywords, companions)
+        for path in contents:  # before anything is put beside them
+            files.check_not_input(path)
+        files.write_all(companions.new)
+    for path, lost in losses.items():
+        overwriting.note_saved(contents[path][0].board, path)
+        if lost:
+            log.warning("%s leaves out %s.", path, "; ".join(lost))
+
+
+def _write(
+    file: IO[bytes], path: Path, scenes: list[Scene], keywords: Keywords, companions: Companions
+) -> list[str]:
+    """Returns what the file leaves out."""
+    scene = scenes[0]
+    replaces_source = overwriting.is_source(scene.board, path)
+    chosen = _writer_for(scene, path, replaces_source)
+    options = chosen.options_class.from_keywords(keywords)
+    options = replace(options, path=path, replaces_source=replaces_source, companions=companions)
+    if len(scenes) > 1 and chosen.write_levels:
+        return list(resolve(chosen.write_levels)(file, scenes, options))
+    if replaces_source:
+        scene = overwriting.check_nothing_is_lost(scene, chosen, options)
+    scene = options.shown(scene)
+    if scene.is_for_players and not chosen.is_picture:
+        scene.board.recipe = None
+    assert chosen.write is not None
+    lost = list(resolve(chosen.write)(file, scene, options))
+    if scene.moves and not (chosen.keeps_moves or chosen.is_picture):
+        lost.append("the units' moves")
+    return lost + (overwriting.lost_documents(scene.board, chosen) if chosen.stores_maps else [])
+
+
+def _writer_for(scene: Scene, path: Path, replaces_source: bool) -> Format:
+    """A document that was named .json keeps that name's meaning when it is written back."""
+    for each in scene.board.attachments.values() if path.suffix.lower() == ".json" else ():
+        is_back = replaces_source or (bool(scene.routes) and each.format == "tiled")
+        if is_back and each.name.lower().endswith(".json") and each.format in JSON_DOCUMENTS:
+            return writer_of(path.with_suffix(JSON_DOCUMENTS[each.format]))
+    return writer_of(path)
