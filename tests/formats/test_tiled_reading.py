@@ -216,7 +216,7 @@ def test_terrain_costs_and_a_bridge(load):
         (tmx(GROUND), {"wall": "Wals"}, "is called 'Wals'.*'Ground'"),
         (tmx(GROUND), {"wall": 99}, "is called '99'"),
         ('<?xml version="1.0" encoding="UTF-9"?>' + tmx(GROUND), {}, "not whole XML"),
-        (tmx(GROUND), {"layout": "odd-r"}, "leave out range= and --layout"),
+        (tmx(GROUND), {"layout": "odd-r"}, "leave out --range and --layout"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
