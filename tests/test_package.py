@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import tilewright as tw
-from tilewright._kernels import stamp
+from tilewright._kernels import build_info
 
 PACKAGE = Path(tw.__file__).parent
 CHECKOUT = Path(__file__).parent.parent
@@ -45,7 +45,7 @@ def test_an_edited_kernel_is_never_run_from_its_old_build(tmp_path):
 
 
 def test_bounds_are_checked_exactly_when_that_was_asked_for():
-    assert (os.environ.get("TILEWRIGHT_BOUNDS_CHECKS") == "1") == stamp.BOUNDS_CHECKED
+    assert (os.environ.get("TILEWRIGHT_BOUNDS_CHECKS") == "1") == build_info.BOUNDS_CHECKED
 
 
 def test_examples_in_docstrings():

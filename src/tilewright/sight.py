@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tilewright._kernels.shadows import cast_shadows
+from tilewright._kernels.shadowcast import cast_shadows
 from tilewright.board import Board
 from tilewright.board.nearby import masks_in, terrains_near
 from tilewright.errors import InputError, count_of, quote, real_number

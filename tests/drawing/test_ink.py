@@ -9,7 +9,7 @@ from scipy import ndimage
 
 import tilewright as tw
 from tests.support.pictures import assert_windows_match_the_whole
-from tilewright._kernels.distances import measure
+from tilewright._kernels.signed_distance import fill_distances
 from tilewright.board.furniture import PIECES
 from tilewright.cli.app import main
 from tilewright.drawing.ink import colors
@@ -42,7 +42,7 @@ def test_the_distances_are_those_to_a_polygon():
     corners = np.array([(5, 5), (40, 8), (22, 18), (38, 34), (6, 30)], float)
     edges = np.hstack([corners, np.roll(corners, -1, axis=0)])
     found = np.zeros((40, 45), np.float32)
-    measure(found, edges, 0, 0, 99)
+    fill_distances(found, edges, 0, 0, 99)
     ys, xs = np.indices(found.shape) + 0.5
     nearest, is_inside = np.inf, False
     for x0, y0, x1, y1 in edges:

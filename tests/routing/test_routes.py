@@ -12,8 +12,8 @@ from hypothesis import given
 import tilewright as tw
 from tests.support import maps
 from tests.support.maps import FOUR_WAY, board_from, costs_from
-from tilewright._kernels.buckets import can_use_buckets
 from tilewright._kernels.graph import StepGraph
+from tilewright._kernels.integer_astar import can_use_integers
 from tilewright.routing import network
 
 
@@ -235,7 +235,7 @@ def test_regions_are_labeled_for_a_hopeless_query_but_not_for_a_short_one(kind, 
 @pytest.mark.parametrize(("cols", "fits"), [(2**25 - 1, True), (2**25, False)])
 def test_32_bit_sums_are_used_only_where_no_route_could_overflow_them(cols, fits):
     graph = StepGraph(tw.Grid(1, cols).lattice, (255, 255), "never", 1, np.empty((1, cols)))
-    assert can_use_buckets(graph) == fits
+    assert can_use_integers(graph) == fits
 
 
 @pytest.mark.parametrize("cost", [1, 1e12])

@@ -2,10 +2,10 @@ from collections.abc import Sequence
 
 from tilewright._kernels.graph import StepGraph
 from tilewright._kernels.landmarks import Landmarks
-from tilewright._kernels.trail import Trail
+from tilewright._kernels.string_pulling import PathBuffer
 
-class WeightedSearch:
-    def __init__(self, graph: StepGraph, trail: Trail) -> None: ...
+class AStar:
+    def __init__(self, graph: StepGraph, path: PathBuffer) -> None: ...
     @property
     def effort(self) -> int: ...
     def find(

@@ -27,7 +27,7 @@ def refuse_stale_build(folder: str) -> None:
         return
     fix = "Run `pip install -e .` in the checkout."
     try:
-        from tilewright._kernels.stamp import FINGERPRINT
+        from tilewright._kernels.build_info import FINGERPRINT
     except ImportError as error:
         raise ImportError(f"Tilewright's kernels in {folder} are not compiled. {fix}") from error
     if sources != FINGERPRINT:

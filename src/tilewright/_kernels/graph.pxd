@@ -1,6 +1,8 @@
 from libc.stdint cimport int32_t, uint8_t
 
-from tilewright._kernels.lattice cimport Lattice, Spot, is_diagonal, is_hex, opposite
+from tilewright._kernels.lattice cimport (
+    HEADING_COUNT, Lattice, Pos, beside, includes, index_of, is_diagonal, is_hex, on_map, opposite
+)
 
 
 # What a diagonal step needs of the two cells beside it.
@@ -33,15 +35,15 @@ cdef class StepGraph:
     cdef uint8_t[::1] free
     cdef uint8_t[::1] exits
     cdef double[::1] cheapest_in_row
-    cdef double[::1] dearest_in_row
+    cdef double[::1] highest_in_row
     cdef double cheapest
     cdef readonly bint is_uniform
 
-    cdef void survey_row(self, int row) noexcept nogil
-    cdef bint is_closed(self, Spot spot, int heading) noexcept nogil
-    cdef bint is_detour_open(self, Spot spot, int first, int second) noexcept nogil
-    cdef uint8_t exits_anywhere(self, Spot spot) noexcept nogil
-    cdef void link_plain_run(self, int row, int left, int right) noexcept nogil
+    cdef void scan_row(self, int row) noexcept nogil
+    cdef bint is_closed(self, Pos pos, int heading) noexcept nogil
+    cdef bint is_detour_open(self, Pos pos, int first, int second) noexcept nogil
+    cdef uint8_t exits_of(self, Pos pos) noexcept nogil
+    cdef void update_plain_run(self, int row, int left, int right) noexcept nogil
 
 
 cdef inline double entry_cost(StepGraph graph, Py_ssize_t cell, int heading) noexcept nogil:
@@ -73,6 +75,23 @@ cdef inline double cheapest_step(StepGraph graph) noexcept nogil:
 cdef inline bint has_plain_steps(StepGraph graph) noexcept nogil:
     """Whether every step can be taken back, and no cell's cost depends on its side."""
     return not (graph.has_side_costs or graph.has_closed_sides)
+
+
+cdef inline unsigned int entrances(StepGraph graph, Pos pos) noexcept nogil:
+    """The headings of the neighbors that can step into `pos`."""
+    cdef Lattice* lattice = &graph.lattice
+    cdef unsigned int headings = 0
+    cdef unsigned int exits
+    cdef Pos source
+    cdef int heading
+    if has_plain_steps(graph):
+        return graph.exits[index_of(lattice, pos)]
+    for heading in range(HEADING_COUNT):
+        source = beside(lattice, pos, heading)
+        if on_map(lattice, source):
+            exits = graph.exits[index_of(lattice, source)]
+            headings |= includes(exits, opposite(heading)) << heading
+    return headings
 
 
 cdef extern from *:

@@ -5,8 +5,8 @@ from libc.stdint cimport uint8_t
 
 from tilewright._kernels.lattice cimport (
     ALL_HEADINGS, EAST, HEADING_COUNT, NORTH, NORTH_EAST, NORTH_WEST, ORTHOGONAL_HEADINGS, SOUTH,
-    SOUTH_EAST, SOUTH_WEST, WEST, Lattice, Spot, beside, includes, index_of, is_diagonal, is_hex,
-    moved, on_map, opposite, shift_of, spot_at, turned
+    SOUTH_EAST, SOUTH_WEST, WEST, Lattice, Pos, advance, beside, includes, index_of, is_diagonal,
+    is_hex, on_map, opposite, pos_at, rotate, shift_of
 )
 
 cimport cython
@@ -22,7 +22,7 @@ cdef inline uint8_t permitted_headings(
     """Apply the diagonal rule to all eight headings at once.
 
     `free` holds the headings of the free cells around. `open_left` and `open_right` hold the
-    diagonals whose L-shaped detour on that hand crosses no closed side.
+    diagonals whose L-shaped detour on that side crosses no closed side.
     """
     cdef uint8_t left = (free << 1 | free >> 7) & open_left
     cdef uint8_t right = (free >> 1 | free << 7) & open_right
@@ -39,8 +39,8 @@ cdef inline uint8_t permitted_headings(
 cdef class StepGraph:
     """A mask of legal exits for each cell, over planes of entry costs.
 
-    The caller owns the planes. After changing them it calls `survey` on the changed rows, then
-    `link` on the changed cells and their neighbors. An infinite cost forbids entry.
+    The caller owns the planes. After changing them it calls `scan_rows` on the changed rows, then
+    `update_exits` on the changed cells and their neighbors. An infinite cost forbids entry.
     """
 
     def __init__(self, Lattice lattice, headings_by_shift, rule, diagonal_cost, costs):
@@ -50,15 +50,15 @@ cdef class StepGraph:
         self.rule = ALWAYS if is_hex(&lattice) else RULES[rule]
         self.diagonal_cost = diagonal_cost
         for heading in range(HEADING_COUNT):
-            self.cell_steps[heading] = index_of(&lattice, moved(spot_at(0, 0), heading, 1))
+            self.cell_steps[heading] = index_of(&lattice, advance(pos_at(0, 0), heading, 1))
         self.costs = costs.reshape(-1)
         self.free = np.empty(costs.size, np.uint8)
         self.exits = np.empty(costs.size, np.uint8)
         self.cheapest_in_row = np.empty(lattice.rows)
-        self.dearest_in_row = np.empty(lattice.rows)
+        self.highest_in_row = np.empty(lattice.rows)
 
     def use_side_costs(self, rows, table):
-        """Price some cells by the side entered: `rows` gives each its row of `table`, or 0."""
+        """Set costs by the side entered: `rows` gives each its row of `table`, or 0."""
         self.side_cost_rows = rows.reshape(-1)
         self.side_costs = table
         self.has_side_costs = True
@@ -76,7 +76,7 @@ cdef class StepGraph:
 
     def is_free(self, int row, int col):
         """Whether the cell has a finite cost from some side. Closed sides do not count."""
-        return self.free[index_of(&self.lattice, spot_at(row, col))] != 0
+        return self.free[index_of(&self.lattice, pos_at(row, col))] != 0
 
     @property
     def cheapest_step(self):
@@ -94,7 +94,7 @@ cdef class StepGraph:
     def free_cells(self):
         return np.asarray(self.free).view(bool).reshape(self.lattice.rows, self.lattice.cols)
 
-    def survey(self, row_spans):
+    def scan_rows(self, row_spans):
         """Find the free cells of these rows, and the range of costs over the whole map.
 
         The range is kept by row so that it narrows again after an edit is undone. A router then
@@ -102,47 +102,47 @@ cdef class StepGraph:
         """
         cdef int row, top, bottom
         cdef double cheapest = INFINITY
-        cdef double dearest = 0
+        cdef double highest = 0
         for top, bottom in row_spans:
             with nogil:
                 for row in range(top, bottom):
-                    self.survey_row(row)
+                    self.scan_row(row)
         with nogil:
             for row in range(self.lattice.rows):
                 cheapest = min(cheapest, self.cheapest_in_row[row])
-                dearest = max(dearest, self.dearest_in_row[row])
+                highest = max(highest, self.highest_in_row[row])
         self.cheapest = cheapest
-        self.is_uniform = cheapest == dearest
+        self.is_uniform = cheapest == highest
 
-    cdef void survey_row(self, int row) noexcept nogil:
-        cdef Py_ssize_t first = index_of(&self.lattice, spot_at(row, 0))
+    cdef void scan_row(self, int row) noexcept nogil:
+        cdef Py_ssize_t first = index_of(&self.lattice, pos_at(row, 0))
         cdef Py_ssize_t cell
         cdef double cost
         cdef double cheapest = INFINITY
-        cdef double dearest = 0
+        cdef double highest = 0
         cdef int heading
         for cell in range(first, first + self.lattice.cols):
             cost = self.costs[cell]
-            # A cell whose sides differ makes the row's range endless, so never uniform.
+            # A cell whose sides differ counts as infinite here, so that the map is not uniform.
             if self.has_side_costs and self.side_cost_rows[cell]:
-                dearest = INFINITY
+                highest = INFINITY
                 cost = INFINITY
                 for heading in range(HEADING_COUNT):
                     cost = min(cost, entry_cost(self, cell, heading))
             if self.has_closed_sides and self.closed_entries[cell] | self.closed_exits[cell]:
-                dearest = INFINITY
+                highest = INFINITY
             self.free[cell] = cost < INFINITY
             cheapest = min(cheapest, cost)
-            dearest = max(dearest, cost if cost < INFINITY else 0)
+            highest = max(highest, cost if cost < INFINITY else 0)
         if self.has_bridges:
             for cell in range(first, first + self.lattice.cols):
                 if self.bridges[cell]:
-                    dearest = INFINITY
+                    highest = INFINITY
         self.cheapest_in_row[row] = cheapest
-        self.dearest_in_row[row] = dearest
+        self.highest_in_row[row] = highest
 
-    def link(self, int top, int left, int bottom, int right):
-        """Work out the exits of every cell in a window."""
+    def update_exits(self, int top, int left, int bottom, int right):
+        """Compute the exits of every cell in a window."""
         cdef int row, col
         cdef int last_row = self.lattice.rows - 1
         cdef int last_col = self.lattice.cols - 1
@@ -150,27 +150,27 @@ cdef class StepGraph:
         with nogil:
             for row in range(top, bottom):
                 plain = 0 < row < last_row and INFINITY > max(
-                    self.dearest_in_row[row - 1],
-                    self.dearest_in_row[row],
-                    self.dearest_in_row[row + 1],
+                    self.highest_in_row[row - 1],
+                    self.highest_in_row[row],
+                    self.highest_in_row[row + 1],
                 )
                 if plain:
-                    self.link_plain_run(row, max(left, 1), min(right, last_col))
+                    self.update_plain_run(row, max(left, 1), min(right, last_col))
                 for col in range(left, right):
                     if not plain or col == 0 or col == last_col:
-                        self.exits[index_of(&self.lattice, spot_at(row, col))] = (
-                            self.exits_anywhere(spot_at(row, col))
+                        self.exits[index_of(&self.lattice, pos_at(row, col))] = (
+                            self.exits_of(pos_at(row, col))
                         )
 
-    cdef void link_plain_run(self, int row, int left, int right) noexcept nogil:
-        """The quick case of `exits_anywhere`: away from edges, and from all that a side holds."""
+    cdef void update_plain_run(self, int row, int left, int right) noexcept nogil:
+        """The fast path of `exits_of`, away from edges, side costs and closed sides."""
         cdef uint8_t[::1] free = self.free
         cdef uint8_t[::1] exits = self.exits
         cdef DiagonalRule rule = self.rule
         cdef Py_ssize_t cols = self.lattice.cols
         cdef Py_ssize_t first = row * cols
-        cdef uint8_t even = self.headings_by_shift[shift_of(&self.lattice, spot_at(row, 0))]
-        cdef uint8_t odd = self.headings_by_shift[shift_of(&self.lattice, spot_at(row, 1))]
+        cdef uint8_t even = self.headings_by_shift[shift_of(&self.lattice, pos_at(row, 0))]
+        cdef uint8_t odd = self.headings_by_shift[shift_of(&self.lattice, pos_at(row, 1))]
         cdef Py_ssize_t cell
         cdef int col
         cdef uint8_t around
@@ -189,51 +189,51 @@ cdef class StepGraph:
             around &= permitted_headings(rule, around, ALL_HEADINGS, ALL_HEADINGS)
             exits[cell] = around & (odd if col & 1 else even) & -free[cell]
 
-    cdef uint8_t exits_anywhere(self, Spot spot) noexcept nogil:
+    cdef uint8_t exits_of(self, Pos pos) noexcept nogil:
         cdef uint8_t free = 0
         cdef uint8_t enterable = 0
         cdef uint8_t open_left = ALL_HEADINGS
         cdef uint8_t open_right = ALL_HEADINGS
         cdef int heading
-        cdef Spot target
+        cdef Pos target
         cdef Py_ssize_t cell
-        if not self.free[index_of(&self.lattice, spot)]:
+        if not self.free[index_of(&self.lattice, pos)]:
             return 0
         for heading in range(HEADING_COUNT):
-            target = beside(&self.lattice, spot, heading)
+            target = beside(&self.lattice, pos, heading)
             if not on_map(&self.lattice, target):
                 continue
             cell = index_of(&self.lattice, target)
             free |= self.free[cell] << heading
-            if entry_cost(self, cell, heading) == INFINITY or self.is_closed(spot, heading):
+            if entry_cost(self, cell, heading) == INFINITY or self.is_closed(pos, heading):
                 continue
             enterable |= 1 << heading
             if self.has_closed_sides and is_diagonal(heading) and not is_hex(&self.lattice):
-                if not self.is_detour_open(spot, turned(heading, -1), turned(heading, 1)):
+                if not self.is_detour_open(pos, rotate(heading, -1), rotate(heading, 1)):
                     open_left ^= 1 << heading
-                if not self.is_detour_open(spot, turned(heading, 1), turned(heading, -1)):
+                if not self.is_detour_open(pos, rotate(heading, 1), rotate(heading, -1)):
                     open_right ^= 1 << heading
-        enterable &= self.headings_by_shift[shift_of(&self.lattice, spot)]
+        enterable &= self.headings_by_shift[shift_of(&self.lattice, pos)]
         cdef uint8_t permitted = permitted_headings(self.rule, free, open_left, open_right)
         if self.has_bridges:
-            permitted |= self.bridges[index_of(&self.lattice, spot)] & permitted_headings(
+            permitted |= self.bridges[index_of(&self.lattice, pos)] & permitted_headings(
                 self.rule, ALL_HEADINGS, open_left, open_right
             )
         return enterable & permitted
 
-    cdef bint is_closed(self, Spot spot, int heading) noexcept nogil:
+    cdef bint is_closed(self, Pos pos, int heading) noexcept nogil:
         """Whether a closed side stops a step that stays on the map."""
         if not self.has_closed_sides:
             return False
-        cdef Py_ssize_t source = index_of(&self.lattice, spot)
-        cdef Py_ssize_t target = index_of(&self.lattice, beside(&self.lattice, spot, heading))
+        cdef Py_ssize_t source = index_of(&self.lattice, pos)
+        cdef Py_ssize_t target = index_of(&self.lattice, beside(&self.lattice, pos, heading))
         return (
             includes(self.closed_exits[source], heading)
             or includes(self.closed_entries[target], opposite(heading))
         )
 
-    cdef bint is_detour_open(self, Spot spot, int first, int second) noexcept nogil:
+    cdef bint is_detour_open(self, Pos pos, int first, int second) noexcept nogil:
         return not (
-            self.is_closed(spot, first)
-            or self.is_closed(beside(&self.lattice, spot, first), second)
+            self.is_closed(pos, first)
+            or self.is_closed(beside(&self.lattice, pos, first), second)
         )

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport UINT64_MAX, uint64_t
 
-from tilewright._kernels.growth cimport grow
+from tilewright._kernels.memory cimport grow
 
 
 cdef struct HeapEntry:

@@ -16,7 +16,7 @@ cdef class Landmarks:
 cdef inline double landmark_bound(
     Landmarks marks, Py_ssize_t cell, Py_ssize_t goal, double goal_excess
 ) noexcept nogil:
-    """A cost that no route from `cell` to `goal` can beat.
+    """A lower bound on the cost from `cell` to `goal`.
 
     `goal_excess` is how much more it costs to enter the goal than to enter the cell.
     """

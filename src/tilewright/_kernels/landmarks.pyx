@@ -1,10 +1,10 @@
-"""Costs from and to a few far cells, which bound every route's cost (Goldberg and Harrelson).
+"""The ALT heuristic (Goldberg and Harrelson): lower bounds from the costs to a few far cells.
 
 A potential is a number on each cell that no step raises by more than the step costs. The cost
 from a landmark is one, and so is minus the cost to a landmark.
 """
 
-from tilewright._kernels.tiles cimport aligned_zeros
+from tilewright._kernels.bitboards cimport aligned_zeros
 
 cimport cython
 

@@ -41,12 +41,12 @@ cdef struct Lattice:
     bint wraps_cols
 
 
-cdef struct Spot:
+cdef struct Pos:
     int row
     int col
 
 
-# The shortest way from one spot to another. Along a stagger it counts half cells.
+# The shortest way from one pos to another. Along a stagger it counts half cells.
 cdef struct Offset:
     int down
     int right
@@ -62,12 +62,12 @@ cdef struct Line:
     int[2][2] headings  # by kind of step, then by shift
 
 
-cdef inline int turned(int heading, int eighths) noexcept nogil:
+cdef inline int rotate(int heading, int eighths) noexcept nogil:
     return (heading + eighths) & 7
 
 
 cdef inline int opposite(int heading) noexcept nogil:
-    return turned(heading, 4)
+    return rotate(heading, 4)
 
 
 cdef inline bint is_diagonal(int heading) noexcept nogil:
@@ -86,7 +86,7 @@ cdef inline int sign(int value) noexcept nogil:
     return (value > 0) - (value < 0)
 
 
-cdef inline bint same_spot(Spot first, Spot second) noexcept nogil:
+cdef inline bint same_pos(Pos first, Pos second) noexcept nogil:
     return first.row == second.row and first.col == second.col
 
 
@@ -98,46 +98,46 @@ cdef inline bint wraps(const Lattice* lattice) noexcept nogil:
     return lattice.wraps_rows or lattice.wraps_cols
 
 
-cdef inline bint on_map(const Lattice* lattice, Spot spot) noexcept nogil:
-    return 0 <= spot.row < lattice.rows and 0 <= spot.col < lattice.cols
+cdef inline bint on_map(const Lattice* lattice, Pos pos) noexcept nogil:
+    return 0 <= pos.row < lattice.rows and 0 <= pos.col < lattice.cols
 
 
-cdef inline Py_ssize_t index_of(const Lattice* lattice, Spot spot) noexcept nogil:
-    return <Py_ssize_t>spot.row * lattice.cols + spot.col
+cdef inline Py_ssize_t index_of(const Lattice* lattice, Pos pos) noexcept nogil:
+    return <Py_ssize_t>pos.row * lattice.cols + pos.col
 
 
-cdef inline Spot spot_at(int row, int col) noexcept nogil:
-    cdef Spot spot
-    spot.row = row
-    spot.col = col
-    return spot
+cdef inline Pos pos_at(int row, int col) noexcept nogil:
+    cdef Pos pos
+    pos.row = row
+    pos.col = col
+    return pos
 
 
-cdef inline Spot moved(Spot spot, int heading, int steps) noexcept nogil:
-    """Go straight through the array, heedless of edges and seams."""
-    return spot_at(spot.row + steps * ROW_STEP[heading], spot.col + steps * COL_STEP[heading])
+cdef inline Pos advance(Pos pos, int heading, int steps) noexcept nogil:
+    """Go straight through the array, ignoring edges and seams."""
+    return pos_at(pos.row + steps * ROW_STEP[heading], pos.col + steps * COL_STEP[heading])
 
 
-cdef inline int wrapped(int position, int size) noexcept nogil:
+cdef inline int wrap_index(int position, int size) noexcept nogil:
     return position + size * ((position < 0) - (position >= size))
 
 
-cdef inline Spot beside(const Lattice* lattice, Spot spot, int heading) noexcept nogil:
-    """The next spot along `heading`. It is off the map at an edge that does not wrap."""
-    spot = moved(spot, heading, 1)
+cdef inline Pos beside(const Lattice* lattice, Pos pos, int heading) noexcept nogil:
+    """The next pos along `heading`. It is off the map at an edge that does not wrap."""
+    pos = advance(pos, heading, 1)
     if lattice.wraps_rows:
-        spot.row = wrapped(spot.row, lattice.rows)
+        pos.row = wrap_index(pos.row, lattice.rows)
     if lattice.wraps_cols:
-        spot.col = wrapped(spot.col, lattice.cols)
-    return spot
+        pos.col = wrap_index(pos.col, lattice.cols)
+    return pos
 
 
-cdef inline int shift_of(const Lattice* lattice, Spot spot) noexcept nogil:
-    """1 if `spot` is a hex in a shifted row or column, else 0."""
+cdef inline int shift_of(const Lattice* lattice, Pos pos) noexcept nogil:
+    """1 if `pos` is a hex in a shifted row or column, else 0."""
     if lattice.staggers_rows:
-        return (spot.row & 1) == lattice.shifted_parity
+        return (pos.row & 1) == lattice.shifted_parity
     if lattice.staggers_cols:
-        return (spot.col & 1) == lattice.shifted_parity
+        return (pos.col & 1) == lattice.shifted_parity
     return 0
 
 
@@ -149,7 +149,7 @@ cdef inline int shorter_way(int distance, int circumference) noexcept nogil:
     return distance
 
 
-cdef inline Offset offset_between(const Lattice* lattice, Spot start, Spot end) noexcept nogil:
+cdef inline Offset offset_between(const Lattice* lattice, Pos start, Pos end) noexcept nogil:
     cdef Offset offset
     cdef int extra_shift = shift_of(lattice, end) - shift_of(lattice, start)
     offset.down = end.row - start.row
@@ -216,7 +216,7 @@ cdef inline bint plan_square_line(Line* line, Offset offset, bint four_way) noex
 
 
 cdef inline bint plan_hex_line(
-    Line* line, const Lattice* lattice, Spot start, Offset offset
+    Line* line, const Lattice* lattice, Pos start, Offset offset
 ) noexcept nogil:
     """Choose the two kinds of step. Return whether the second kind wins ties."""
     cdef int across = offset.down if lattice.staggers_rows else offset.right
@@ -240,7 +240,7 @@ cdef inline bint plan_hex_line(
 
 
 cdef inline void start_line(
-    Line* line, const Lattice* lattice, Spot start, Spot end, bint four_way
+    Line* line, const Lattice* lattice, Pos start, Pos end, bint four_way
 ) noexcept nogil:
     """Aim `line` from `start` to `end`. Ties fall so that both ways cross the same cells."""
     cdef Offset offset = offset_between(lattice, start, end)

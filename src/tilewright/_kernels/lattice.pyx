@@ -7,8 +7,8 @@ import numpy as np
 
 def distance(Lattice lattice, (int, int) start, (int, int) end):
     """The fewest steps between two cells on open ground."""
-    cdef Spot first = spot_at(start[0], start[1])
-    cdef Spot last = spot_at(end[0], end[1])
+    cdef Pos first = pos_at(start[0], start[1])
+    cdef Pos last = pos_at(end[0], end[1])
     return steps_across(&lattice, offset_between(&lattice, first, last))
 
 
@@ -20,7 +20,7 @@ def distances(Lattice lattice, const int32_t[:, :] cells, (int, int) end, bint f
     cdef Line path
     for index in range(cells.shape[0]):
         start_line(
-            &path, &lattice, spot_at(cells[index, 0], cells[index, 1]), spot_at(end[0], end[1]),
+            &path, &lattice, pos_at(cells[index, 0], cells[index, 1]), pos_at(end[0], end[1]),
             four_way,
         )
         steps[index] = path.steps
@@ -30,10 +30,10 @@ def distances(Lattice lattice, const int32_t[:, :] cells, (int, int) end, bint f
 def line(Lattice lattice, (int, int) start, (int, int) end):
     """The cells on the straight line between two cells, ends included."""
     cdef Line path
-    cdef Spot spot = spot_at(start[0], start[1])
-    start_line(&path, &lattice, spot, spot_at(end[0], end[1]), False)
-    cells = [(spot.row, spot.col)]
+    cdef Pos pos = pos_at(start[0], start[1])
+    start_line(&path, &lattice, pos, pos_at(end[0], end[1]), False)
+    cells = [(pos.row, pos.col)]
     for _ in range(path.steps):
-        spot = beside(&lattice, spot, next_heading(&path))
-        cells.append((spot.row, spot.col))
+        pos = beside(&lattice, pos, next_heading(&path))
+        cells.append((pos.row, pos.col))
     return cells

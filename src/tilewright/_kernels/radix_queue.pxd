@@ -8,8 +8,8 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport free
 
 from tilewright._kernels.bits cimport highest_bit, lowest_bit, single_bit
-from tilewright._kernels.growth cimport grow
-from tilewright._kernels.lattice cimport Spot
+from tilewright._kernels.lattice cimport Pos
+from tilewright._kernels.memory cimport grow
 
 
 cdef enum:
@@ -18,7 +18,7 @@ cdef enum:
 
 cdef struct QueueEntry:
     uint64_t key
-    Spot spot
+    Pos pos
 
 
 cdef struct Bucket:
@@ -46,7 +46,7 @@ cdef inline void free_queue(RadixQueue* queue) noexcept nogil:
         free(queue.buckets[index].entries)
 
 
-cdef inline int enqueue(RadixQueue* queue, uint64_t key, Spot spot) except -1 nogil:
+cdef inline int enqueue(RadixQueue* queue, uint64_t key, Pos pos) except -1 nogil:
     key = max(key, queue.last_key)  # rounding can leave a key a hair too low
     cdef int index = highest_bit((key ^ queue.last_key) << 1 | 1)
     cdef Bucket* bucket = &queue.buckets[index]
@@ -55,7 +55,7 @@ cdef inline int enqueue(RadixQueue* queue, uint64_t key, Spot spot) except -1 no
             bucket.entries, &bucket.capacity, bucket.count + 1, sizeof(QueueEntry)
         )
     bucket.entries[bucket.count].key = key
-    bucket.entries[bucket.count].spot = spot
+    bucket.entries[bucket.count].pos = pos
     bucket.count += 1
     queue.filled |= single_bit(index)
     return 0
@@ -74,17 +74,17 @@ cdef inline int advance_queue(RadixQueue* queue) except -1 nogil:
     cdef uint64_t emptied = single_bit(lowest_bit(queue.filled))
     queue.last_key = lowest
     for index in range(bucket.count):
-        enqueue(queue, bucket.entries[index].key, bucket.entries[index].spot)
+        enqueue(queue, bucket.entries[index].key, bucket.entries[index].pos)
     bucket.count = 0
     queue.filled ^= emptied
     return True
 
 
-cdef inline int dequeue(RadixQueue* queue, Spot* spot) except -1 nogil:
+cdef inline int dequeue(RadixQueue* queue, Pos* pos) except -1 nogil:
     """Take the entry with the lowest key. Return False if the queue is empty."""
     cdef Bucket* first = &queue.buckets[0]
     if first.count == 0 and not advance_queue(queue):
         return False
     first.count -= 1
-    spot[0] = first.entries[first.count].spot
+    pos[0] = first.entries[first.count].pos
     return True

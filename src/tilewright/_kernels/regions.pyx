@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t
 
 from tilewright._kernels.bits cimport lowest_bit
 from tilewright._kernels.graph cimport StepGraph
-from tilewright._kernels.lattice cimport Lattice, Spot, beside, index_of, spot_at
+from tilewright._kernels.lattice cimport Lattice, Pos, beside, index_of, pos_at
 
 import numpy as np
 
@@ -29,16 +29,16 @@ def label_regions(StepGraph graph):
     cdef int32_t count = 0
     cdef int row, col
     cdef unsigned int exits
-    cdef Spot spot
+    cdef Pos pos
     with nogil:
         for row in range(lattice.rows):
             for col in range(lattice.cols):
-                spot = spot_at(row, col)
-                cell = index_of(&lattice, spot)
+                pos = pos_at(row, col)
+                cell = index_of(&lattice, pos)
                 exits = graph.exits[cell]
                 root = root_of(parents, cell)
                 while exits:
-                    target = index_of(&lattice, beside(&lattice, spot, lowest_bit(exits)))
+                    target = index_of(&lattice, beside(&lattice, pos, lowest_bit(exits)))
                     exits &= exits - 1
                     if parents[target] != root:
                         other_root = root_of(parents, target)

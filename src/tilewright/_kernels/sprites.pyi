@@ -10,13 +10,13 @@ class Sprite:
     def top(self) -> int: ...
     def __init__(self, pixels: NDArray[np.uint8], left: int, top: int) -> None: ...
 
-def press(
+def blit(
     canvas: NDArray[np.uint8],
     sprites: tuple[Sprite, ...],
     which: NDArray[np.int64],
     xs: NDArray[np.int64],
     ys: NDArray[np.int64],
 ) -> None: ...
-def cut(
+def blit_alpha(
     stencil: NDArray[np.uint8], sprite: Sprite, xs: NDArray[np.int64], ys: NDArray[np.int64]
 ) -> None: ...

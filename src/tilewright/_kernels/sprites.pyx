@@ -1,4 +1,4 @@
-"""Presses sprites onto a canvas. Blank pixels are skipped and solid ones copied."""
+"""Blits sprites onto a canvas. Blank pixels are skipped and solid ones copied."""
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stddef cimport ptrdiff_t
@@ -26,7 +26,7 @@ cdef struct Span:
     int32_t last
 
 
-cdef struct Art:
+cdef struct Bitmap:
     const uint8_t* pixels
     Span* spans
     int64_t left
@@ -52,49 +52,49 @@ cdef Span span_of(const uint8_t* row, int32_t width) noexcept nogil:
 
 
 cdef class Sprite:
-    """RGBA pixels, and where their top left lies from the point that they are pressed at."""
+    """RGBA pixels, and where their top left lies from the point that they are drawn at."""
 
-    cdef Art art
+    cdef Bitmap bitmap
     cdef readonly object pixels
 
     def __cinit__(self, pixels, int64_t left, int64_t top):
         cdef const uint8_t[:, :, ::1] view = pixels
         cdef Py_ssize_t y
         self.pixels = pixels
-        self.art = Art(&view[0, 0, 0], NULL, left, top, view.shape[1], view.shape[0])
-        self.art.spans = <Span*>PyMem_Malloc(view.shape[0] * sizeof(Span))
-        if self.art.spans == NULL:
+        self.bitmap = Bitmap(&view[0, 0, 0], NULL, left, top, view.shape[1], view.shape[0])
+        self.bitmap.spans = <Span*>PyMem_Malloc(view.shape[0] * sizeof(Span))
+        if self.bitmap.spans == NULL:
             raise MemoryError()
         for y in range(view.shape[0]):
-            self.art.spans[y] = span_of(&view[y, 0, 0], view.shape[1])
+            self.bitmap.spans[y] = span_of(&view[y, 0, 0], view.shape[1])
 
     def __dealloc__(self):
-        PyMem_Free(self.art.spans)
+        PyMem_Free(self.bitmap.spans)
 
     @property
     def left(self):
-        return self.art.left
+        return self.bitmap.left
 
     @property
     def top(self):
-        return self.art.top
+        return self.bitmap.top
 
 
-cdef inline void press_one(
-    uint8_t[:, :, :] canvas, const Art* art, int64_t left, int64_t top
+cdef inline void blit_one(
+    uint8_t[:, :, :] canvas, const Bitmap* bitmap, int64_t left, int64_t top
 ) noexcept nogil:
-    cdef int64_t low = max(0, -left), high = min(art.width, canvas.shape[1] - left)
+    cdef int64_t low = max(0, -left), high = min(bitmap.width, canvas.shape[1] - left)
     cdef int64_t y, first, last, solid_first, solid_last
     cdef const uint8_t* source
     cdef uint8_t* target
     cdef Span span
-    for y in range(max(0, -top), min(art.height, canvas.shape[0] - top)):
-        span = art.spans[y]
+    for y in range(max(0, -top), min(bitmap.height, canvas.shape[0] - top)):
+        span = bitmap.spans[y]
         first, last = max(span.first, low), min(span.last, high)
         if first >= last:
             continue
         # From here on, pixels count from the first one shown.
-        source = art.pixels + (y * art.width + first) * CHANNELS
+        source = bitmap.pixels + (y * bitmap.width + first) * CHANNELS
         target = &canvas[top + y, left + first, 0]
         solid_first = min(max(span.solid_first, first), last) - first
         solid_last = min(max(span.solid_last, first), last) - first
@@ -111,43 +111,45 @@ cdef inline void press_one(
         )
 
 
-def press(
+def blit(
     uint8_t[:, :, :] canvas,
     tuple sprites,
     const int64_t[::1] which,
     const int64_t[::1] xs,
     const int64_t[::1] ys,
 ):
-    """Press `sprites[which[i]]` at (`xs[i]`, `ys[i]`), in order, clipped to the canvas.
+    """Draw `sprites[which[i]]` at (`xs[i]`, `ys[i]`), in order, clipped to the canvas.
 
     The pixels of each row of the canvas must be contiguous.
     """
-    cdef Art* arts = <Art*>PyMem_Malloc(len(sprites) * sizeof(Art))
-    cdef const Art* art
+    cdef Bitmap* bitmaps = <Bitmap*>PyMem_Malloc(len(sprites) * sizeof(Bitmap))
+    cdef const Bitmap* bitmap
     cdef Py_ssize_t index
-    if arts == NULL:
+    if bitmaps == NULL:
         raise MemoryError()
     try:
         for index in range(len(sprites)):
-            arts[index] = (<Sprite?>sprites[index]).art
+            bitmaps[index] = (<Sprite?>sprites[index]).bitmap
         with nogil:
             for index in range(which.shape[0]):
-                art = &arts[which[index]]
-                press_one(canvas, art, xs[index] + art.left, ys[index] + art.top)
+                bitmap = &bitmaps[which[index]]
+                blit_one(canvas, bitmap, xs[index] + bitmap.left, ys[index] + bitmap.top)
     finally:
-        PyMem_Free(arts)
+        PyMem_Free(bitmaps)
 
 
-def cut(uint8_t[:, ::1] stencil, Sprite sprite, const int64_t[::1] xs, const int64_t[::1] ys):
-    """Raise each pixel of the stencil to the opacity of the sprite, pressed at each point."""
-    cdef Art art = sprite.art
+def blit_alpha(
+    uint8_t[:, ::1] stencil, Sprite sprite, const int64_t[::1] xs, const int64_t[::1] ys
+):
+    """Raise each pixel of the stencil to the opacity of the sprite, drawn at each point."""
+    cdef Bitmap bitmap = sprite.bitmap
     cdef Py_ssize_t index
     cdef int64_t left, top, x, y
     cdef uint8_t opacity
     with nogil:
         for index in range(xs.shape[0]):
-            left, top = xs[index] + art.left, ys[index] + art.top
-            for y in range(max(0, -top), min(art.height, stencil.shape[0] - top)):
-                for x in range(max(0, -left), min(art.width, stencil.shape[1] - left)):
-                    opacity = art.pixels[(y * art.width + x) * CHANNELS + ALPHA]
+            left, top = xs[index] + bitmap.left, ys[index] + bitmap.top
+            for y in range(max(0, -top), min(bitmap.height, stencil.shape[0] - top)):
+                for x in range(max(0, -left), min(bitmap.width, stencil.shape[1] - left)):
+                    opacity = bitmap.pixels[(y * bitmap.width + x) * CHANNELS + ALPHA]
                     stencil[top + y, left + x] = max(stencil[top + y, left + x], opacity)

@@ -1,10 +1,10 @@
-# What the kernels for many units share. To them a cell is its index in the flat map.
+# What the multi-agent kernels share. In them a cell is its index in the flat map.
 
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from tilewright._kernels.graph cimport StepGraph
-from tilewright._kernels.growth cimport grow
-from tilewright._kernels.lattice cimport Spot, beside, index_of, spot_at, wraps
+from tilewright._kernels.lattice cimport Pos, beside, index_of, pos_at, wraps
+from tilewright._kernels.memory cimport grow
 
 
 cdef enum:
@@ -31,8 +31,8 @@ cdef inline int append_cell(CellList* cells, int32_t cell) except -1 nogil:
     return 0
 
 
-cdef inline Spot spot_of(StepGraph graph, int32_t cell) noexcept nogil:
-    return spot_at(cell // graph.lattice.cols, cell % graph.lattice.cols)
+cdef inline Pos pos_of(StepGraph graph, int32_t cell) noexcept nogil:
+    return pos_at(cell // graph.lattice.cols, cell % graph.lattice.cols)
 
 
 cdef inline int32_t cell_after(StepGraph graph, int32_t cell, int move) noexcept nogil:
@@ -40,21 +40,21 @@ cdef inline int32_t cell_after(StepGraph graph, int32_t cell, int move) noexcept
     if move == WAIT:
         return cell
     if wraps(&graph.lattice):
-        return index_of(&graph.lattice, beside(&graph.lattice, spot_of(graph, cell), move))
+        return index_of(&graph.lattice, beside(&graph.lattice, pos_of(graph, cell), move))
     return cell + graph.cell_steps[move]
 
 
-cdef inline uint64_t scrambled(uint64_t bits) noexcept nogil:
+cdef inline uint64_t splitmix64(uint64_t bits) noexcept nogil:
     """The finalizer of SplitMix64."""
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9ULL
     bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBULL
     return bits ^ (bits >> 31)
 
 
-cdef inline uint64_t roll(uint64_t* dice) noexcept nogil:
-    dice[0] += 0x9E3779B97F4A7C15ULL
-    return scrambled(dice[0])
+cdef inline uint64_t next_random(uint64_t* rng) noexcept nogil:
+    rng[0] += 0x9E3779B97F4A7C15ULL
+    return splitmix64(rng[0])
 
 
-cdef inline uint32_t roll_below(uint64_t* dice, uint32_t limit) noexcept nogil:
-    return ((roll(dice) >> 32) * limit) >> 32
+cdef inline uint32_t random_below(uint64_t* rng, uint32_t limit) noexcept nogil:
+    return ((next_random(rng) >> 32) * limit) >> 32

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from tilewright._kernels.sprites import Sprite, cut, press
+from tilewright._kernels.sprites import Sprite, blit, blit_alpha
 from tilewright.scene.palette import Color
 
 __all__ = ["Box", "Canvas", "Sprite", "crop", "fade", "image_of", "resize", "sprite_of"]
@@ -152,7 +152,7 @@ class Canvas:
         """Press the sprite of each index in `which` at its point, in order."""
         if not self.box.is_empty:
             picks, lefts, tops = (np.ravel(values).astype(np.int64) for values in (which, xs, ys))
-            press(self.pixels, tuple(sprites), picks, lefts - self.box.left, tops - self.box.top)
+            blit(self.pixels, tuple(sprites), picks, lefts - self.box.left, tops - self.box.top)
 
     def blit_by_key(
         self, sprite_for: Callable[[Any], Sprite], keys: ArrayLike, xs: ArrayLike, ys: ArrayLike
@@ -181,7 +181,7 @@ class Stencil:
 
     def cut(self, sprite: Sprite, xs: Coordinates, ys: Coordinates) -> None:
         """Open the stencil wherever a sprite shows, at each of these points."""
-        cut(self._openings, sprite, xs - self._box.left, ys - self._box.top)
+        blit_alpha(self._openings, sprite, xs - self._box.left, ys - self._box.top)
 
     def fill(self, canvas: Canvas, color: Color) -> None:
         """Lay a color through the openings, on a canvas of the same box."""

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels import flood, walks
+from tilewright._kernels import priority_flood, traversal
 from tilewright.grid import Cell, Grid
 from tilewright.grid.grid import NOWHERE
 
@@ -32,7 +32,7 @@ class Places:
 
     def regions(self, flags: Flags) -> NDArray[np.int32]:
         """A number from 1 for each connected patch, in reading order, and 0 elsewhere."""
-        return walks.label(self.neighbors, as_bytes(flags))
+        return traversal.label_components(self.neighbors, as_bytes(flags))
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +51,11 @@ class Tree:
 
     def gathered(self, amounts: NDArray[Any]) -> NDArray[np.int64]:
         """Each place's amount, plus those of all the places that lie beyond it."""
-        return flood.gather(self.parents, self.order, amounts)
+        return priority_flood.sum_subtrees(self.parents, self.order, amounts)
 
     def inherited(self, amounts: NDArray[Any]) -> NDArray[np.int64]:
         """Each place's amount, plus those of all the places on its way to the source."""
-        return flood.inherit(self.parents, self.order, amounts)
+        return priority_flood.sum_to_root(self.parents, self.order, amounts)
 
 
 def as_bytes(flags: Flags) -> NDArray[np.uint8]:

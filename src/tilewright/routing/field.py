@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.field import follow_links
+from tilewright._kernels.dijkstra import follow_links
 from tilewright.board.cost_arrays import CostPlane
 from tilewright.errors import InputError, NoRoute, count_of, quote, real_number, whole_number
 from tilewright.grid import Cell, CellLike, Cells, CellsLike, Grid
@@ -119,7 +119,7 @@ class Field(Shown):
             with searcher.lock:
                 searcher.heed(ground.occupants)
                 if searcher.network.revision == self._revision:  # or else it cannot be straightened
-                    searcher.trail.retrace(path, True)
+                    searcher.trail.load(path, True)
                     packed, _, step_costs = searcher.trail.export()
                     return Route(ground, packed, cost, step_costs)
         steps = np.abs(np.diff([self._measured(row, col) for row, col in path.tolist()]))

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.field import FieldSearch
+from tilewright._kernels.dijkstra import Dijkstra
 from tilewright._kernels.graph import StepGraph
 from tilewright._kernels.landmarks import Landmarks
-from tilewright._kernels.traffic import Traffic
+from tilewright._kernels.occupancy import Occupancy
 from tilewright.board.cost_arrays import CostPlane
 from tilewright.grid import Grid
 
 if TYPE_CHECKING:
-    from tilewright._kernels.field import Frame
+    from tilewright._kernels.dijkstra import Bounds
 
 # The cost across the map fills this many bits, which leaves room for landmarks farther apart.
 SPAN_BITS = 27
@@ -29,8 +29,8 @@ def place_landmarks(
     sizes = np.bincount(regions.ravel())[1:]
     if sizes.max(initial=0) < 2:
         return None
-    search = FieldSearch(graph, Traffic(graph, "dearer", 0, 0))
-    frame: Frame = {"top": 0, "left": 0, "rows": grid.rows, "cols": grid.cols}
+    search = Dijkstra(graph, Occupancy(graph, "dearer", 0, 0))
+    frame: Bounds = {"top": 0, "left": 0, "rows": grid.rows, "cols": grid.cols}
 
     def measure(cell: int, *, toward: bool, quantum: float) -> CostPlane:
         source = np.array([divmod(cell, grid.cols)], np.int32)

@@ -7,14 +7,14 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.buckets import can_use_buckets
+from tilewright._kernels.bitboards import Bitboards
 from tilewright._kernels.graph import StepGraph
-from tilewright._kernels.jumps import can_jump
+from tilewright._kernels.integer_astar import can_use_integers
+from tilewright._kernels.integer_costs import IntegerCosts
+from tilewright._kernels.jps import can_use_jps
+from tilewright._kernels.jps_bitmaps import JumpBitmaps
 from tilewright._kernels.landmarks import Landmarks
 from tilewright._kernels.regions import label_regions
-from tilewright._kernels.stops import StopMaps
-from tilewright._kernels.tiles import BitTiles
-from tilewright._kernels.whole_costs import WholeCosts
 from tilewright.board.cost_arrays import CostPlane
 from tilewright.grid import Grid, Window
 from tilewright.routing.landmarks import place_landmarks
@@ -22,7 +22,7 @@ from tilewright.routing.movement import Movement
 from tilewright.routing.prices import PricePlanes
 
 Pair = tuple[int, int]
-Packing = TypeVar("Packing", StopMaps, BitTiles, WholeCosts)
+Packing = TypeVar("Packing", JumpBitmaps, Bitboards, IntegerCosts)
 
 # Region labels and landmarks take a pass over the whole map. After a change they are built again
 # only once searches have spent about as much without them, so a short query never pays for them.
@@ -45,15 +45,15 @@ class Network:
             grid.lattice, (plain, shifted), movement.diagonals, movement.diagonal_cost, costs
         )
         self.prices = PricePlanes(grid, self.graph, costs)
-        self.can_jump = can_jump(self.graph)
-        self._can_use_buckets = can_use_buckets(self.graph)
+        self.can_use_jps = can_use_jps(self.graph)
+        self._can_use_buckets = can_use_integers(self.graph)
         self.revision = 0
         self.known_regions: NDArray[np.int32] | None = None
         self.patience = 0  # the effort that searches may still waste for want of region labels
         self.landmarks: Landmarks | None = None
         self._effort_until_landmarks = np.inf
         self._is_prepared = False
-        self._packings: dict[type, StopMaps | BitTiles | WholeCosts] = {}
+        self._packings: dict[type, JumpBitmaps | Bitboards | IntegerCosts] = {}
         self._building = threading.RLock()
 
     def refresh(self, windows: Sequence[Window]) -> None:
@@ -68,9 +68,9 @@ class Network:
             return [plane[window.slices].tobytes() for plane in planes for window in affected]
 
         before = connections()
-        graph.survey(_row_spans(windows))
+        graph.scan_rows(_row_spans(windows))
         for window in affected:
-            graph.link(*window)
+            graph.update_exits(*window)
             for packing in self._packings.values():
                 packing.refresh(*window)
         if connections() == before:
@@ -93,7 +93,7 @@ class Network:
 
     def has_byte_costs(self) -> bool:
         """Whether every step costs a small whole number, the same in any direction."""
-        return self._can_use_buckets and not self.packed(WholeCosts).misfits
+        return self._can_use_buckets and not self.packed(IntegerCosts).non_integers
 
     def regions(self) -> NDArray[np.int32]:
         with self._building:

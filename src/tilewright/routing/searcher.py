@@ -10,24 +10,24 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.astar import WeightedSearch
-from tilewright._kernels.buckets import BucketSearch
-from tilewright._kernels.field import FieldSearch
-from tilewright._kernels.jumps import JumpSearch
-from tilewright._kernels.stops import StopMaps
-from tilewright._kernels.tiles import BitTiles
-from tilewright._kernels.traffic import Traffic
-from tilewright._kernels.trail import Trail
+from tilewright._kernels.astar import AStar
+from tilewright._kernels.bitboards import Bitboards
+from tilewright._kernels.dijkstra import Dijkstra
+from tilewright._kernels.integer_astar import IntegerAStar
+from tilewright._kernels.integer_costs import IntegerCosts
+from tilewright._kernels.integer_dijkstra import IntegerDijkstra
+from tilewright._kernels.jps import JumpPointSearch
+from tilewright._kernels.jps_bitmaps import JumpBitmaps
+from tilewright._kernels.occupancy import Occupancy
+from tilewright._kernels.string_pulling import PathBuffer
 from tilewright._kernels.wave import WaveSearch
-from tilewright._kernels.whole_costs import WholeCosts
-from tilewright._kernels.whole_field import WholeFieldSearch
 from tilewright.board.cost_arrays import CostPlane
 from tilewright.grid import Cells, Grid
 from tilewright.routing.network import SHORT_QUERY_EFFORT, Network, Pair
 from tilewright.routing.occupants import Occupants
 
 if TYPE_CHECKING:
-    from tilewright._kernels.field import Frame
+    from tilewright._kernels.dijkstra import Bounds
 
 FIRST_FRAME_STEPS = 32
 FRAME_GROWTH = 4
@@ -36,7 +36,7 @@ FRAME_GROWTH = 4
 class Spread(NamedTuple):
     """The costs within a frame of the map, and each cell's link toward its source."""
 
-    frame: "Frame"
+    frame: "Bounds"
     costs: CostPlane
     links: NDArray[np.uint8]
 
@@ -65,8 +65,8 @@ class Searcher:
         self.network = network
         self.graph = network.graph
         movement = network.movement
-        self.traffic = Traffic(self.graph, movement.zones, movement.zone_cost, movement.cap)
-        self.trail = Trail(self.graph, self.traffic)
+        self.traffic = Occupancy(self.graph, movement.zones, movement.zone_cost, movement.cap)
+        self.trail = PathBuffer(self.graph, self.traffic)
 
     def heed(self, occupants: Occupants | None) -> None:
         """Begin a query, among these other units or none."""
@@ -84,7 +84,7 @@ class Searcher:
         self.traffic.is_active = False
         found = self._find_on_empty_map(start, goals)
         self.traffic.is_active = True
-        if found and self.trail.meets_traffic():
+        if found and self.trail.meets_units():
             return self._weighted_search.find(start, goals, sys.maxsize, self.network.landmarks)
         return found
 
@@ -105,8 +105,8 @@ class Searcher:
 
     def _search(self, start: Pair, goals: Sequence[Pair], effort_limit: int) -> tuple[bool, int]:
         network = self.network
-        search: JumpSearch | BucketSearch | WeightedSearch
-        if len(goals) == 1 and network.can_jump and self.graph.is_uniform:
+        search: JumpPointSearch | IntegerAStar | AStar
+        if len(goals) == 1 and network.can_use_jps and self.graph.is_uniform:
             search = self._jump_search
             found = search.find(start, goals[0], effort_limit, network.landmarks)
         elif len(goals) == 1 and network.has_byte_costs():
@@ -147,7 +147,7 @@ class Searcher:
                 return spread
             steps = min(most_steps, FRAME_GROWTH * steps)
 
-    def _frame_around(self, sources: Cells, steps: int) -> "Frame":
+    def _frame_around(self, sources: Cells, steps: int) -> "Bounds":
         grid = self.network.grid
         if steps >= max(grid.shape):
             return {"top": 0, "left": 0, "rows": grid.rows, "cols": grid.cols}
@@ -163,28 +163,28 @@ class Searcher:
     # Each search allocates its scratch space on first use.
 
     @cached_property
-    def _weighted_search(self) -> WeightedSearch:
-        return WeightedSearch(self.graph, self.trail)
+    def _weighted_search(self) -> AStar:
+        return AStar(self.graph, self.trail)
 
     @cached_property
-    def _bucket_search(self) -> BucketSearch:
-        return BucketSearch(self.graph, self.network.packed(WholeCosts), self.trail)
+    def _bucket_search(self) -> IntegerAStar:
+        return IntegerAStar(self.graph, self.network.packed(IntegerCosts), self.trail)
 
     @cached_property
-    def _jump_search(self) -> JumpSearch:
-        return JumpSearch(self.graph, self.network.packed(StopMaps), self.trail)
+    def _jump_search(self) -> JumpPointSearch:
+        return JumpPointSearch(self.graph, self.network.packed(JumpBitmaps), self.trail)
 
     @cached_property
-    def _field_search(self) -> FieldSearch:
-        return FieldSearch(self.graph, self.traffic)
+    def _field_search(self) -> Dijkstra:
+        return Dijkstra(self.graph, self.traffic)
 
     @cached_property
-    def _whole_field_search(self) -> WholeFieldSearch:
-        return WholeFieldSearch(self.graph, self.network.packed(WholeCosts))
+    def _whole_field_search(self) -> IntegerDijkstra:
+        return IntegerDijkstra(self.graph, self.network.packed(IntegerCosts))
 
     @cached_property
     def wave_search(self) -> WaveSearch:
-        return WaveSearch(self.graph, self.network.packed(BitTiles), self.trail)
+        return WaveSearch(self.graph, self.network.packed(Bitboards), self.trail)
 
 
 def _span(first: int, last: int, size: int, wraps: bool) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tilewright._kernels import lattice
-from tilewright._kernels.bends import fewest_bends
+from tilewright._kernels.fewest_bends import fewest_bends
 from tilewright.errors import InputError, NoRoute
 from tilewright.grid import Cells
 from tilewright.routing.ground import Ground
@@ -98,7 +98,7 @@ def with_fewest_bends(searcher: Searcher, route: Route) -> Route:
     cells = fewest_bends(
         searcher.graph, searcher.traffic, frame, costs.ravel(), headings, route.goal
     )
-    searcher.trail.retrace(cells, False)
+    searcher.trail.load(cells, False)
     redrawn = Route(route.ground, *searcher.trail.export())
     redrawn.complete = route.complete
     return redrawn

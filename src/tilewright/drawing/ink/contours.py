@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.distances import measure
 from tilewright._kernels.noise import noise
+from tilewright._kernels.signed_distance import fill_distances
 from tilewright.board import Board
 from tilewright.board.markers import ROUGH
 from tilewright.drawing.canvas import Box
@@ -57,7 +57,7 @@ class ContourTracer(SubGrid):
         """From each pixel to the region's border, negative inside, and never beyond `reach`."""
         inside = self.shape.rasterize(is_inside.view(np.uint8), self.window, 0, box)
         distances = np.where(inside, np.float32(-reach), np.float32(reach))
-        measure(distances, self.edges(is_inside, is_rough), box.left, box.top, reach)
+        fill_distances(distances, self.edges(is_inside, is_rough), box.left, box.top, reach)
         return distances
 
     def edges(self, is_inside: Flags, is_rough: Flags) -> Points:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tilewright._kernels import walks
+from tilewright._kernels import traversal
 from tilewright.generators.places import Flags, Places, Tree, as_bytes
 from tilewright.grid import Grid
 from tilewright.grid.grid import NOWHERE
@@ -45,11 +45,11 @@ class Mesh(Places):
 
     def spread(self, is_open: Flags, sources: ArrayLike) -> Spread:
         starts = np.atleast_1d(np.asarray(sources, np.int64))
-        steps, parents, order = walks.spread(self.neighbors, as_bytes(is_open), starts)
+        steps, parents, order = traversal.bfs(self.neighbors, as_bytes(is_open), starts)
         return Spread(parents, order, steps)
 
     def cut_offs(self, is_open: Flags, start: int) -> tuple[Numbers, Numbers]:
-        return walks.cut_offs(self.neighbors, as_bytes(is_open), start)
+        return traversal.articulation_points(self.neighbors, as_bytes(is_open), start)
 
 
 _remembered = lru_cache(maxsize=64)(Mesh)

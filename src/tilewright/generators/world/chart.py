@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tilewright._kernels import flood, noise
+from tilewright._kernels import noise, priority_flood
 from tilewright.generators.places import Flags, Places, Tree
 from tilewright.grid import Grid
 from tilewright.grid.grid import NOWHERE
@@ -147,7 +147,7 @@ class Chart(Places):
         neighbors: NDArray[np.int32] | None = None,
     ) -> Flood:
         """Each hex's level is its rise above the one it is reached from, and at least its floor."""
-        levels, parents, order = flood.flood(
+        levels, parents, order = priority_flood.priority_flood(
             self.neighbors if neighbors is None else neighbors,
             np.flatnonzero(sources).astype(np.int64),
             np.full(self.count, floors, np.int32),

@@ -119,7 +119,7 @@ class Crowd:
         goals = floor.within_reach(wished, cells)
         self.cut_off = tuple(names[unit] for unit in np.flatnonzero(goals != wished).tolist())
         self._cells_in_use = self._cells_in_use or floor.tables.pool_size
-        self._pusher.enlist(floor.tables, goals)
+        self._pusher.set_goals(floor.tables, goals)
         waits = np.array([self._ticks_under_way.get(name, 0) for name in names])
         order = _by_urgency(goals, floor.tables.steps(goals, cells), waits)
         moved = self._pusher.tick(cells, order, holders)

@@ -6,9 +6,14 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.goals import UNREACHABLE, WITHOUT_GOAL, GoalTables, TablesFull
-from tilewright._kernels.lineups import LineupSearch
-from tilewright._kernels.pushes import Pusher
+from tilewright._kernels.distance_tables import (
+    UNREACHABLE,
+    WITHOUT_GOAL,
+    DistanceTables,
+    TablesFull,
+)
+from tilewright._kernels.lacam import LaCAM
+from tilewright._kernels.pibt import PIBT
 from tilewright.errors import InputError, whole_number
 from tilewright.grid import Cell, Cells
 from tilewright.rng import Rng
@@ -38,16 +43,16 @@ class Floor:
         self.forget_goals()
 
     def forget_goals(self) -> None:
-        self.tables = GoalTables(self.network.graph, MOST_TABLE_CELLS)
+        self.tables = DistanceTables(self.network.graph, MOST_TABLE_CELLS)
 
     def roll(self) -> int:
         """A seed for a kernel."""
         return self._rng.below(2**32)
 
-    def new_pusher(self) -> Pusher:
+    def new_pusher(self) -> PIBT:
         parts = footprint(self.ground.grid.layout, self.ground.movement.size)
         steps = np.array([part.steps for part in parts], np.int32)
-        return Pusher(self.network.graph, steps, self.roll())
+        return PIBT(self.network.graph, steps, self.roll())
 
     def numbers(self, cells: Cells) -> Numbers:
         return cell_numbers(self.ground.grid, cells).astype(np.int32)
@@ -120,7 +125,7 @@ def standing_on(ground: Ground) -> Iterator[Searcher]:
             ) from None
 
 
-def search_on(search: LineupSearch, effort: float) -> None:
+def search_on(search: LaCAM, effort: float) -> None:
     """Until it has an answer, or has used up the effort or its memory."""
     while effort > 0 and not (search.is_solved or search.is_exhausted):
         if search.bytes_held > MOST_SEARCH_BYTES:

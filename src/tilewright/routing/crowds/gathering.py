@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tilewright._kernels.goals import UNREACHABLE
+from tilewright._kernels.distance_tables import UNREACHABLE
 from tilewright.board import Board
 from tilewright.board.markers import BASE_MARKER, RESOURCE_MARKER, STOCK, UNIT_MARKER
 from tilewright.errors import InputError, quote, real_number, whole_number

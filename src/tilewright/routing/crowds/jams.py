@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tilewright._kernels.lineups import LineupSearch
+from tilewright._kernels.lacam import LaCAM
 from tilewright.errors import NoPlan, units_in_words
 from tilewright.routing.crowds.floor import Floor, Numbers, farthest_first, search_on
 from tilewright.routing.crowds.party import Party
@@ -22,13 +22,13 @@ MOST_TRIMMED = 16
 TRIPS_TOLD = 3
 
 
-def _trial(floor: Floor, party: Party, effort_factor: float) -> LineupSearch:
+def _trial(floor: Floor, party: Party, effort_factor: float) -> LaCAM:
     search = party.search(floor, farthest_first(floor.tables.steps(party.units, party.starts)))
     search_on(search, effort_factor * EFFORT_PER_TRIAL)
     return search
 
 
-def find(floor: Floor, party: Party, search: LineupSearch, effort_factor: float) -> Party | None:
+def find(floor: Floor, party: Party, search: LaCAM, effort_factor: float) -> Party | None:
     """Try those that the search has failed to bring home, with the units nearest to them."""
     tried, vain_trials = {frozenset(range(len(party.units)))}, 0
     for members in sorted(_suspects(floor, party, search.history()[-1]), key=len):

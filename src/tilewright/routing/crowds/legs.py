@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.lineups import LineupSearch
+from tilewright._kernels.lacam import LaCAM
 from tilewright.routing.crowds.floor import NO_GOAL, Floor, Numbers, search_on
 
 # A short search lasts for the steps that its units have to go and SPARE_TICKS more, times the
@@ -55,7 +55,7 @@ class Legs:
                 ticks = int(steps[rule.is_awaited].max()) + SPARE_TICKS
                 retreat = self._retreat(cells, rule, ticks)
                 search = self._search(retreat[-1], rule)
-                search.probe(patience * (ticks + len(retreat)))
+                search.run_attempts(patience * (ticks + len(retreat)))
                 if search.is_solved:
                     return np.concatenate([retreat[1:], search.history()[1:]])
                 if search.is_exhausted and rule is fair:
@@ -71,14 +71,14 @@ class Legs:
         history = [cells]
         if rule.retreat != NO_GOAL:
             goals = self._floor.within_reach(np.full_like(cells, rule.retreat), cells)
-            self._pusher.enlist(self._floor.tables, goals)
+            self._pusher.set_goals(self._floor.tables, goals)
             for _ in range(ticks):
                 history.append(self._pusher.tick(history[-1], rule.order))
         return np.array(history)
 
-    def _search(self, cells: Numbers, rule: RightOfWay) -> LineupSearch:
-        self._pusher.enlist(self._floor.tables, self._floor.within_reach(rule.goals, cells))
-        return LineupSearch(self._pusher, cells, rule.order, rule.is_awaited)
+    def _search(self, cells: Numbers, rule: RightOfWay) -> LaCAM:
+        self._pusher.set_goals(self._floor.tables, self._floor.within_reach(rule.goals, cells))
+        return LaCAM(self._pusher, cells, rule.order, rule.is_awaited)
 
 
 def _rules(fair: RightOfWay, steps: Numbers, far_ends: Numbers) -> Iterator[RightOfWay]:

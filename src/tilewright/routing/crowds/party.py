@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tilewright._kernels.lineups import LineupSearch
+from tilewright._kernels.lacam import LaCAM
 from tilewright.routing.crowds.floor import Floor, Numbers
 
 
@@ -17,7 +17,7 @@ class Party(NamedTuple):
     def part(self, members: Sequence[int]) -> "Party":
         return Party(*(numbers[sorted(members)] for numbers in self))
 
-    def search(self, floor: Floor, order: Numbers) -> LineupSearch:
+    def search(self, floor: Floor, order: Numbers) -> LaCAM:
         pusher = floor.new_pusher()
-        pusher.enlist(floor.tables, self.units)
-        return LineupSearch(pusher, self.starts, order)
+        pusher.set_goals(floor.tables, self.units)
+        return LaCAM(pusher, self.starts, order)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright._kernels.goals import UNREACHABLE
-from tilewright._kernels.improving import Improver
+from tilewright._kernels.distance_tables import UNREACHABLE
+from tilewright._kernels.lns import LNS
 from tilewright.errors import InputError, NoPlan, count_of, quote, real_number, units_in_words
 from tilewright.grid import Cells, CellsLike
 from tilewright.routing.crowds import jams, lanes
@@ -144,8 +144,8 @@ def _improved(
 ) -> Numbers:
     least, most = IMPROVING_EFFORT_RANGE
     effort = effort_factor * min(max(IMPROVING_EFFORT_PER_STEP * steps, least), most)
-    improver = Improver(floor.tables, party.units, history, floor.roll())
-    while effort > 0 and not improver.has_settled:
+    improver = LNS(floor.tables, party.units, history, floor.roll())
+    while effort > 0 and not improver.has_converged:
         improver.run(int(min(effort, EFFORT_AT_A_TIME)))
         effort -= EFFORT_AT_A_TIME
     return improver.history()

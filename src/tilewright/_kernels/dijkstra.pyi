@@ -1,0 +1,35 @@
+from typing import TypedDict, type_check_only
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright._kernels.graph import StepGraph
+from tilewright._kernels.lattice import Lattice
+from tilewright._kernels.occupancy import Occupancy
+
+@type_check_only
+class Bounds(TypedDict):
+    top: int
+    left: int
+    rows: int
+    cols: int
+
+class Dijkstra:
+    def __init__(self, graph: StepGraph, occupancy: Occupancy) -> None: ...
+    def spread(
+        self,
+        sources: NDArray[np.int32],
+        head_starts: NDArray[np.float64],
+        bounds: Bounds,
+        toward: bool,
+        budget: float,
+        quantum: float,
+    ) -> tuple[NDArray[np.float64], NDArray[np.uint8]]: ...
+
+def follow_links(
+    lattice: Lattice,
+    bounds: Bounds,
+    links: NDArray[np.uint8],
+    cell: tuple[int, int],
+    most_steps: int,
+) -> NDArray[np.int32]: ...

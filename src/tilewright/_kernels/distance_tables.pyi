@@ -1,0 +1,20 @@
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright._kernels.graph import StepGraph
+
+UNREACHABLE: int
+WITHOUT_GOAL: int
+
+class TablesFull(MemoryError): ...
+
+class DistanceTables:
+    def __init__(self, graph: StepGraph, most_cells: int) -> None: ...
+    @property
+    def count(self) -> int: ...
+    @property
+    def pool_size(self) -> int: ...
+    def add(self, cells: Sequence[int], toward: int = ..., closed: Sequence[int] = ()) -> int: ...
+    def steps(self, goals: NDArray[np.int32], cells: NDArray[np.int32]) -> NDArray[np.int32]: ...

@@ -1,0 +1,17 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright._kernels.distance_tables import DistanceTables
+
+class LNS:
+    def __init__(
+        self,
+        tables: DistanceTables,
+        goals: NDArray[np.int32],
+        history: NDArray[np.int32],
+        seed: int,
+    ) -> None: ...
+    @property
+    def has_converged(self) -> bool: ...
+    def run(self, effort: int) -> None: ...
+    def history(self) -> NDArray[np.int32]: ...

@@ -1,0 +1,281 @@
+"""PIBT (priority inheritance with backtracking): one tick for many units.
+
+In order of priority, each unit takes its best move and pushes aside whoever stands there. If that
+unit cannot move, it tries its next best (K. Okumura and others, "Priority Inheritance with
+Backtracking for Iterative Multi-agent Path Finding", 2022).
+"""
+
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from tilewright._kernels.bits cimport lowest_bit
+from tilewright._kernels.distance_tables cimport FAR, DistanceTables, steps_to
+from tilewright._kernels.graph cimport StepGraph, costs_extra
+from tilewright._kernels.lattice cimport (
+    Offset, Pos, includes, index_of, offset_between, opposite, pos_at, rotate, shift_of, wrap_index
+)
+from tilewright._kernels.pibt_swap cimport NO_PARTNER, swap_partner
+from tilewright._kernels.units cimport MOST_MOVES, NOBODY, WAIT, cell_after, next_random, pos_of
+
+cimport cython
+
+import numpy as np
+
+
+cdef enum:
+    # Each push in a chain is a call, and a thread's stack may be small.
+    LONGEST_CHAIN = 1000
+    # A move's rank: its steps to the goal, then its penalties, then a random tie-break.
+    CHANCE_BITS = 7
+    PENALTY_BITS = 8
+    IS_A_STEP = 64
+    IS_DIAGONAL = 16
+
+
+cdef inline int32_t part_of(PIBT pibt, int32_t cell, int part) noexcept nogil:
+    """One of the cells that a unit covers when it stands on `cell`."""
+    if pibt.part_count == 1:
+        return cell
+    cdef Pos pos = pos_of(pibt.graph, cell)
+    cdef int shift = shift_of(&pibt.graph.lattice, pos)
+    pos = pos_at(
+        wrap_index(pos.row + pibt.parts[part, shift, 0], pibt.graph.lattice.rows),
+        wrap_index(pos.col + pibt.parts[part, shift, 1], pibt.graph.lattice.cols),
+    )
+    return <int32_t>index_of(&pibt.graph.lattice, pos)
+
+
+cdef inline bint is_left_by(PIBT pibt, int32_t cell, int heading) noexcept nogil:
+    """Whether a unit on this cell has chosen that heading."""
+    cdef int unit = pibt.unit_now[cell] - 1
+    return unit != NOBODY and pibt.moves[unit] == heading
+
+
+cdef inline bint is_crossed(PIBT pibt, int32_t cell, int heading) noexcept nogil:
+    """Whether another unit takes the other diagonal of the same four squares."""
+    cdef int32_t left = cell_after(pibt.graph, cell, rotate(heading, -1))
+    cdef int32_t right = cell_after(pibt.graph, cell, rotate(heading, 1))
+    return (
+        is_left_by(pibt, left, rotate(heading, 2))
+        or is_left_by(pibt, right, rotate(heading, -2))
+    )
+
+
+cdef inline bint is_head_on(
+    PIBT pibt, int unit, int32_t cell, int32_t target
+) noexcept nogil:
+    """Whether a unit has chosen the opposite of the step from `cell` to `target`."""
+    if pibt.moves[unit] == UNDECIDED:
+        return False
+    if pibt.part_count == 1:
+        return pibt.targets[unit] == cell
+    cdef Offset there = stride(pibt.graph, cell, target)
+    cdef Offset back = stride(pibt.graph, pibt.targets[unit], pibt.cells[unit])
+    return there.down == back.down and there.right == back.right
+
+
+cdef inline Offset stride(StepGraph graph, int32_t cell, int32_t target) noexcept nogil:
+    return offset_between(&graph.lattice, pos_of(graph, cell), pos_of(graph, target))
+
+
+@cython.final
+cdef class PIBT:
+    """`parts` are those of the units' footprint. Call `set_goals` before anything else."""
+
+    def __init__(self, StepGraph graph, parts, uint64_t seed):
+        self.graph = graph
+        self.parts = parts
+        self.part_count = len(parts)
+        self.rng = seed
+        self.unit_now, self.unit_next = np.zeros((2, graph.exits.shape[0]), np.int32)
+
+    def set_goals(self, DistanceTables tables, goals):
+        """Give each unit its goal's number in `tables`, or -1 if it need only make way."""
+        self.tables = tables
+        self.goals = goals.copy()
+        self.cells, self.targets, self.movers = np.zeros((3, len(goals)), np.int32)
+        self.moves = np.empty(len(goals), np.int8)
+
+    def tick(self, const int32_t[::1] cells, const int32_t[::1] order, holders=()):
+        """Each unit's next cell. `order` has the highest priority first, and `holders` wait."""
+        cdef bint is_decided
+        self.begin_tick(&cells[0])
+        try:
+            for unit in holders:
+                self.claim(unit, WAIT)
+            with nogil:
+                is_decided = self.push_all(&order[0])
+        finally:
+            self.end_tick()
+        assert is_decided  # as any unit that nobody pushes can wait
+        return np.array(self.targets)
+
+    cdef void begin_tick(self, const int32_t* cells) noexcept nogil:
+        cdef int unit, part
+        for unit in range(self.cells.shape[0]):
+            self.cells[unit] = cells[unit]
+            self.moves[unit] = UNDECIDED
+            for part in range(self.part_count):
+                self.unit_now[part_of(self, cells[unit], part)] = unit + 1
+        self.mover_count = 0
+        self.effort += self.cells.shape[0] * self.part_count
+
+    cdef void end_tick(self) noexcept nogil:
+        """Clear the planes. `targets` remains valid."""
+        cdef int unit, part
+        for unit in range(self.cells.shape[0]):
+            for part in range(self.part_count):
+                self.unit_now[part_of(self, self.cells[unit], part)] = 0
+            if self.moves[unit] != UNDECIDED:
+                self.release(unit)
+
+    cdef int constrain(self, int unit, int move) except -1 nogil:
+        """Fix a unit's move before any pushing. False if that move is not possible."""
+        if not self.is_open(unit, move):
+            return False
+        cdef int32_t target = cell_after(self.graph, self.cells[unit], move)
+        if steps_to(self.tables, self.goals[unit], target) == FAR:
+            return False
+        self.claim(unit, move)
+        return True
+
+    cdef int push_all(self, const int32_t* order) except -1 nogil:
+        """Decide every move. It fails only where a constrained unit leaves another no room."""
+        cdef int index
+        for index in range(self.cells.shape[0]):
+            if self.moves[order[index]] == UNDECIDED and not self.push(order[index], 0):
+                return False
+        if self.part_count > 1:
+            for index in range(self.cells.shape[0]):
+                if not self.holds_claim(index):
+                    return False
+        return True
+
+    cdef int push(self, int unit, int depth) except -1 nogil:
+        """Choose a unit's move. If there is none, it stays, even if its cell has been claimed."""
+        cdef int[MOST_MOVES] moves
+        cdef int count = self.rank_moves(unit, moves)
+        cdef int toward_partner = NO_PARTNER
+        cdef int attempt, move, partner
+        cdef int earlier_movers = self.mover_count
+        cdef int32_t cell = self.cells[unit]
+        if self.part_count == 1:
+            toward_partner = swap_partner(self, unit, moves[0])
+        for attempt in range(count):
+            move = moves[attempt if toward_partner == NO_PARTNER else count - 1 - attempt]
+            if not self.is_open(unit, move):
+                continue
+            self.claim(unit, move)
+            if not self.clear_way(unit, depth):
+                # A large unit may have pushed others, even into its own place.
+                self.backtrack(earlier_movers)
+                self.release(unit)
+                continue
+            if move != WAIT:
+                self.movers[self.mover_count] = unit
+                self.mover_count += 1
+            if attempt == 0 and toward_partner != NO_PARTNER:
+                cell = cell_after(self.graph, cell, toward_partner)
+                partner = self.unit_now[cell] - 1
+                move = opposite(toward_partner)
+                if self.moves[partner] == UNDECIDED and includes(self.graph.exits[cell], move):
+                    self.constrain(partner, move)
+            return True
+        self.claim(unit, WAIT)
+        return False
+
+    cdef int rank_moves(self, int unit, int* moves) except -1 nogil:
+        """List the moves that keep the goal in reach, best first, and return how many."""
+        cdef int64_t[MOST_MOVES] ranks
+        cdef int64_t rank
+        cdef int32_t cell = self.cells[unit]
+        cdef int32_t target
+        cdef unsigned int options = self.graph.exits[cell] | 1 << WAIT
+        cdef uint64_t chance = next_random(&self.rng)
+        cdef int count = 0
+        cdef int move, place, steps, penalties
+        while options:
+            move = lowest_bit(options)
+            options &= options - 1
+            target = cell_after(self.graph, cell, move)
+            steps = steps_to(self.tables, self.goals[unit], target)
+            if steps == FAR and move != WAIT:
+                continue
+            penalties = 0
+            if move != WAIT:
+                # Penalizing diagonals that gain nothing keeps a lone unit from zigzagging.
+                penalties = IS_A_STEP + IS_DIAGONAL * costs_extra(self.graph, move)
+                penalties += self.hindrance(unit, target)
+            rank = (<int64_t>steps << PENALTY_BITS | penalties) << CHANCE_BITS
+            rank |= <int64_t>(chance & ((1 << CHANCE_BITS) - 1))
+            chance >>= CHANCE_BITS
+            place = count
+            while place and ranks[place - 1] > rank:
+                ranks[place], moves[place] = ranks[place - 1], moves[place - 1]
+                place -= 1
+            ranks[place], moves[place] = rank, move
+            count += 1
+        return count
+
+    cdef int hindrance(self, int unit, int32_t target) except -1 nogil:
+        """1 if the unit that pushes this one wants to go on to `target`, and would push again."""
+        cdef int32_t cell = self.cells[unit]
+        cdef int leader = self.unit_next[cell] - 1
+        if leader == NOBODY or self.part_count > 1:
+            return 0
+        cdef int goal = self.goals[leader]
+        return steps_to(self.tables, goal, target) < steps_to(self.tables, goal, cell)
+
+    cdef int clear_way(self, int unit, int depth) except -1 nogil:
+        """Push whoever stands where a unit has chosen to go."""
+        cdef int part, other
+        for part in range(self.part_count):
+            other = self.unit_now[part_of(self, self.targets[unit], part)] - 1
+            if other != NOBODY and self.moves[other] == UNDECIDED:
+                if depth == LONGEST_CHAIN or not self.push(other, depth + 1):
+                    return False
+        return self.holds_claim(unit)
+
+    cdef bint is_open(self, int unit, int move) noexcept nogil:
+        """Whether a move conflicts with none of the moves already decided."""
+        cdef int32_t cell = self.cells[unit]
+        cdef int32_t target = cell_after(self.graph, cell, move)
+        cdef bint is_diagonal = move != WAIT and costs_extra(self.graph, move)
+        cdef int part, other
+        for part in range(self.part_count):
+            if self.unit_next[part_of(self, target, part)]:
+                return False
+            if is_diagonal and is_crossed(self, part_of(self, cell, part), move):
+                return False
+            other = self.unit_now[part_of(self, target, part)] - 1
+            if other != NOBODY and is_head_on(self, other, cell, target):
+                return False
+        return True
+
+    cdef bint holds_claim(self, int unit) noexcept nogil:
+        cdef int part
+        for part in range(self.part_count):
+            if self.unit_next[part_of(self, self.targets[unit], part)] != unit + 1:
+                return False
+        return True
+
+    cdef void claim(self, int unit, int move) noexcept nogil:
+        cdef int part
+        self.moves[unit] = move
+        self.targets[unit] = cell_after(self.graph, self.cells[unit], move)
+        for part in range(self.part_count):
+            self.unit_next[part_of(self, self.targets[unit], part)] = unit + 1
+
+    cdef void backtrack(self, int mover_count) noexcept nogil:
+        """Units that must wait stay decided, which bounds the work of a tick."""
+        while self.mover_count > mover_count:
+            self.mover_count -= 1
+            self.release(self.movers[self.mover_count])
+
+    cdef void release(self, int unit) noexcept nogil:
+        cdef int part
+        cdef int32_t cell
+        self.moves[unit] = UNDECIDED
+        for part in range(self.part_count):
+            cell = part_of(self, self.targets[unit], part)
+            if self.unit_next[cell] == unit + 1:
+                self.unit_next[cell] = 0

@@ -1,0 +1,60 @@
+from libc.stdint cimport int32_t, int64_t
+
+from tilewright._kernels.distance_tables cimport DistanceTables
+from tilewright._kernels.graph cimport StepGraph
+from tilewright._kernels.heap cimport Heap
+from tilewright._kernels.units cimport CellList
+
+
+cdef enum:
+    FOREVER = 0x3FFFFFFF
+
+
+# A unit's time on a cell. The gap before it is one state of a search.
+cdef struct Reservation:
+    int32_t first
+    int32_t last
+    int32_t unit
+    int32_t search  # the last one that reached the gap
+    int32_t reached  # and the earliest tick at which it did
+
+
+# A cell's reservations in order of time. The last is nobody's, and begins at FOREVER.
+cdef struct Timeline:
+    Reservation* items
+    Py_ssize_t count
+    Py_ssize_t capacity
+
+
+cdef struct Visit:
+    int32_t cell
+    int32_t gap
+    int32_t tick
+    int32_t parent
+
+
+cdef class ReservationTable:
+    cdef StepGraph graph
+    cdef DistanceTables tables
+    cdef int32_t[::1] timeline_numbers  # by cell, from 1
+    cdef Timeline* timelines
+    cdef Py_ssize_t timeline_count
+    cdef Py_ssize_t timeline_capacity
+    cdef Visit* visits
+    cdef Py_ssize_t visit_count
+    cdef Py_ssize_t visit_capacity
+    cdef Heap heap
+    cdef int32_t search
+    cdef int64_t effort
+
+    cdef Timeline* timeline_of(self, int32_t cell) except NULL nogil
+    cdef int unit_on(self, int32_t cell, int tick) noexcept nogil
+    cdef int reserve(self, int unit, const CellList* path) except -1 nogil
+    cdef int cancel(self, const CellList* path) except -1 nogil
+    cdef int find_path(self, int32_t start, int goal, int32_t end, int latest, CellList* path) \
+        except -1 nogil
+    cdef int step_from(self, int32_t parent, int heading, int goal, int earliest, int latest) \
+        except -1 nogil
+    cdef bint is_crossed(self, int32_t cell, int heading, int tick) noexcept nogil
+    cdef int add_visit(self, Visit visit, int64_t rank) except -1 nogil
+    cdef int trace(self, int32_t visit, CellList* path) except -1 nogil

@@ -1,0 +1,226 @@
+"""SIPP: one unit's earliest path past the reservations of all others.
+
+A path lists a unit's cell for each tick, and the unit stays on its last. The search is A* over the
+safe intervals, here called gaps, between reservations (M. Phillips and M. Likhachev, "SIPP", 2011).
+"""
+
+from libc.stdint cimport int32_t, int64_t
+from libc.stdlib cimport free
+from libc.string cimport memmove
+
+from tilewright._kernels.bits cimport lowest_bit
+from tilewright._kernels.distance_tables cimport DistanceTables, steps_to
+from tilewright._kernels.graph cimport costs_extra
+from tilewright._kernels.heap cimport empty_heap, heap_pop, heap_push, is_empty
+from tilewright._kernels.lattice cimport rotate
+from tilewright._kernels.memory cimport grow, grow_to
+from tilewright._kernels.units cimport NOBODY, CellList, append_cell, cell_after
+
+cimport cython
+
+import numpy as np
+
+
+cdef enum:
+    NO_VISIT = -1
+
+
+cdef inline Py_ssize_t first_after(const Timeline* timeline, int tick) noexcept nogil:
+    """The first reservation that begins after a tick."""
+    cdef Py_ssize_t low = 0
+    cdef Py_ssize_t high = timeline.count - 1
+    cdef Py_ssize_t middle
+    while low < high:
+        middle = (low + high) >> 1
+        if timeline.items[middle].first > tick:
+            high = middle
+        else:
+            low = middle + 1
+    return low
+
+
+cdef inline int gap_opens(const Timeline* timeline, Py_ssize_t gap) noexcept nogil:
+    return timeline.items[gap - 1].last + 1 if gap else 0
+
+
+cdef inline int insert_reservation(
+    Timeline* timeline, Py_ssize_t place, Reservation reservation
+) except -1 nogil:
+    if timeline.count == timeline.capacity:
+        timeline.items = <Reservation*>grow_to(
+            timeline.items, &timeline.capacity, 2 * timeline.count + 2, sizeof(Reservation)
+        )
+    cdef size_t tail = (timeline.count - place) * sizeof(Reservation)
+    memmove(timeline.items + place + 1, timeline.items + place, tail)
+    timeline.items[place] = reservation
+    timeline.count += 1
+    return 0
+
+
+@cython.final
+cdef class ReservationTable:
+    def __init__(self, DistanceTables tables):
+        self.graph = tables.graph
+        self.tables = tables
+        self.timeline_numbers = np.zeros(self.graph.exits.shape[0], np.int32)
+
+    def __dealloc__(self):
+        cdef Py_ssize_t number
+        for number in range(self.timeline_count):
+            free(self.timelines[number].items)
+        free(self.timelines)
+        free(self.visits)
+        free(self.heap.entries)
+
+    cdef Timeline* timeline_of(self, int32_t cell) except NULL nogil:
+        """The pointer is valid only until the next call."""
+        if not self.timeline_numbers[cell]:
+            if self.timeline_count == self.timeline_capacity:
+                self.timelines = <Timeline*>grow(
+                    self.timelines,
+                    &self.timeline_capacity,
+                    self.timeline_count + 1,
+                    sizeof(Timeline),
+                )
+            self.timelines[self.timeline_count] = Timeline(NULL, 0, 0)
+            insert_reservation(
+                &self.timelines[self.timeline_count], 0, Reservation(FOREVER, FOREVER, NOBODY, 0, 0)
+            )
+            self.timeline_count += 1
+            self.timeline_numbers[cell] = <int32_t>self.timeline_count
+        return &self.timelines[self.timeline_numbers[cell] - 1]
+
+    cdef int unit_on(self, int32_t cell, int tick) noexcept nogil:
+        if not self.timeline_numbers[cell]:
+            return NOBODY
+        cdef Timeline* timeline = &self.timelines[self.timeline_numbers[cell] - 1]
+        cdef Py_ssize_t gap = first_after(timeline, tick)
+        return timeline.items[gap - 1].unit if tick < gap_opens(timeline, gap) else NOBODY
+
+    cdef int reserve(self, int unit, const CellList* path) except -1 nogil:
+        cdef int first = 0
+        cdef int tick, last
+        cdef Timeline* timeline
+        self.effort += path.count
+        for tick in range(path.count):
+            if tick + 1 == path.count or path.cells[tick + 1] != path.cells[tick]:
+                last = FOREVER if tick + 1 == path.count else tick
+                timeline = self.timeline_of(path.cells[tick])
+                insert_reservation(
+                    timeline, first_after(timeline, first), Reservation(first, last, unit, 0, 0)
+                )
+                first = tick + 1
+        return 0
+
+    cdef int cancel(self, const CellList* path) except -1 nogil:
+        cdef int tick
+        cdef Py_ssize_t gap
+        cdef Timeline* timeline
+        for tick in range(path.count):
+            if tick == 0 or path.cells[tick] != path.cells[tick - 1]:
+                timeline = self.timeline_of(path.cells[tick])
+                gap = first_after(timeline, tick)
+                memmove(
+                    timeline.items + gap - 1,
+                    timeline.items + gap,
+                    (timeline.count - gap) * sizeof(Reservation),
+                )
+                timeline.count -= 1
+        return 0
+
+    cdef int find_path(
+        self, int32_t start, int goal, int32_t end, int latest, CellList* path
+    ) except -1 nogil:
+        """Fill in the path that arrives soonest, if one arrives by the tick `latest`."""
+        cdef Timeline* timeline = self.timeline_of(end)
+        # A unit has arrived only once all others are done with its goal.
+        cdef int32_t last_gap = <int32_t>timeline.count - 1
+        cdef int earliest = gap_opens(timeline, last_gap)
+        cdef int32_t index
+        cdef Visit visit
+        cdef unsigned int exits
+        if earliest > latest:
+            return False
+        self.search += 1
+        self.visit_count = 0
+        empty_heap(&self.heap)
+        self.add_visit(Visit(start, 0, 0, NO_VISIT), 0)
+        while not is_empty(&self.heap):
+            index = <int32_t>heap_pop(&self.heap)
+            visit = self.visits[index]
+            if self.timeline_of(visit.cell).items[visit.gap].reached < visit.tick:
+                continue
+            if visit.cell == end and visit.gap == last_gap:
+                self.trace(index, path)
+                return True
+            self.effort += 1
+            exits = self.graph.exits[visit.cell]
+            while exits:
+                self.step_from(index, lowest_bit(exits), goal, earliest, latest)
+                exits &= exits - 1
+        return False
+
+    cdef int step_from(
+        self, int32_t parent, int heading, int goal, int earliest, int latest
+    ) except -1 nogil:
+        """Visit each gap of the next cell that opens before the unit must leave this one."""
+        cdef Visit visit = self.visits[parent]
+        cdef Reservation next_here = self.timeline_of(visit.cell).items[visit.gap]
+        cdef int32_t target = cell_after(self.graph, visit.cell, heading)
+        cdef int steps = steps_to(self.tables, goal, target)
+        cdef int last_tick = min(next_here.first, latest - steps)
+        if visit.tick >= last_tick:
+            return 0
+        cdef bint is_diagonal = costs_extra(self.graph, heading)
+        cdef Timeline* timeline = self.timeline_of(target)
+        cdef Py_ssize_t gap
+        cdef Reservation* gap_end
+        cdef int tick
+        cdef int64_t rank
+        for gap in range(first_after(timeline, visit.tick + 1), timeline.count):
+            gap_end = &timeline.items[gap]
+            tick = max(visit.tick + 1, gap_opens(timeline, gap))
+            if tick > last_tick:
+                break
+            while is_diagonal and self.is_crossed(visit.cell, heading, tick):
+                tick += 1
+            if tick > last_tick or tick >= gap_end.first:
+                continue
+            if tick == next_here.first and self.unit_on(target, tick - 1) == next_here.unit:
+                continue  # they would swap
+            if gap_end.search != self.search or tick < gap_end.reached:
+                rank = <int64_t>max(tick + steps, earliest) << 32 | <int64_t>steps << 1
+                self.add_visit(Visit(target, <int32_t>gap, tick, parent), rank | is_diagonal)
+        return 0
+
+    cdef bint is_crossed(self, int32_t cell, int heading, int tick) noexcept nogil:
+        """Whether a unit takes the other diagonal of the same four squares, to arrive at `tick`."""
+        cdef int32_t left = cell_after(self.graph, cell, rotate(heading, -1))
+        cdef int32_t right = cell_after(self.graph, cell, rotate(heading, 1))
+        cdef int unit = self.unit_on(left, tick - 1)
+        if unit != NOBODY and unit == self.unit_on(right, tick):
+            return True
+        unit = self.unit_on(right, tick - 1)
+        return unit != NOBODY and unit == self.unit_on(left, tick)
+
+    cdef int add_visit(self, Visit visit, int64_t rank) except -1 nogil:
+        cdef Reservation* gap_end = &self.timeline_of(visit.cell).items[visit.gap]
+        gap_end.search, gap_end.reached = self.search, visit.tick
+        if self.visit_count == self.visit_capacity:
+            self.visits = <Visit*>grow(
+                self.visits, &self.visit_capacity, self.visit_count + 1, sizeof(Visit)
+            )
+        self.visits[self.visit_count] = visit
+        self.visit_count += 1
+        return heap_push(&self.heap, rank, self.visit_count - 1)
+
+    cdef int trace(self, int32_t visit, CellList* path) except -1 nogil:
+        cdef int tick
+        path.count = 0
+        for _ in range(self.visits[visit].tick + 1):
+            append_cell(path, 0)
+        for tick in range(path.count - 1, -1, -1):
+            if tick < self.visits[visit].tick:
+                visit = self.visits[visit].parent
+            path.cells[tick] = self.visits[visit].cell
+        return 0

@@ -1,0 +1,109 @@
+"""Graph searches over a table of neighbors. Seeds' maps depend on their order, so keep that.
+
+A neighbor of -1 is off the map. Only cells that are open are walked on.
+"""
+
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+import numpy as np
+
+
+def bfs(const int32_t[:, ::1] neighbors, const uint8_t[::1] is_open, const int64_t[::1] sources):
+    """A breadth-first search: the steps and the parents (-1 where none), and the order reached."""
+    all_steps = np.full(neighbors.shape[0], -1, np.int32)
+    all_parents = np.full(neighbors.shape[0], -1, np.int32)
+    all_order = np.empty(neighbors.shape[0], np.int32)
+    cdef int32_t[::1] steps = all_steps
+    cdef int32_t[::1] parents = all_parents
+    cdef int32_t[::1] order = all_order
+    cdef Py_ssize_t index, cell, side, other, done = 0, count = 0
+    with nogil:
+        for index in range(sources.shape[0]):
+            if steps[sources[index]] < 0:
+                steps[sources[index]] = 0
+                order[count] = sources[index]
+                count += 1
+        while done < count:
+            cell = order[done]
+            done += 1
+            for side in range(neighbors.shape[1]):
+                other = neighbors[cell, side]
+                if other >= 0 and is_open[other] and steps[other] < 0:
+                    steps[other] = steps[cell] + 1
+                    parents[other] = cell
+                    order[count] = other
+                    count += 1
+    return all_steps, all_parents, all_order[:count]
+
+
+def label_components(const int32_t[:, ::1] neighbors, const uint8_t[::1] is_open):
+    """A number for each region, from 1 in reading order, and 0 on closed cells."""
+    all_labels = np.zeros(neighbors.shape[0], np.int32)
+    cdef int32_t[::1] labels = all_labels
+    cdef int32_t[::1] stack = np.empty(neighbors.shape[0], np.int32)
+    cdef Py_ssize_t first, cell, side, other, height
+    cdef int32_t count = 0
+    with nogil:
+        for first in range(neighbors.shape[0]):
+            if not is_open[first] or labels[first]:
+                continue
+            count += 1
+            labels[first] = count
+            stack[0] = first
+            height = 1
+            while height:
+                height -= 1
+                cell = stack[height]
+                for side in range(neighbors.shape[1]):
+                    other = neighbors[cell, side]
+                    if other >= 0 and is_open[other] and not labels[other]:
+                        labels[other] = count
+                        stack[height] = other
+                        height += 1
+    return all_labels
+
+
+def articulation_points(
+    const int32_t[:, ::1] neighbors, const uint8_t[::1] is_open, Py_ssize_t start
+):
+    """Each cell's depth-first preorder number, and how many cells closing it would cut off.
+
+    This is Hopcroft and Tarjan's search for articulation points. Behind a cell with two open
+    neighbors, the cells cut off are those whose numbers come right after its own.
+    """
+    all_preorder = np.full(neighbors.shape[0], -1, np.int32)
+    all_cut = np.zeros(neighbors.shape[0], np.int32)
+    cdef int32_t[::1] preorder = all_preorder
+    cdef int32_t[::1] cut = all_cut
+    # For each cell: the lowest number that its subtree leads back to, and the sides tried so far.
+    cdef int32_t[::1] lowlink = np.zeros(neighbors.shape[0], np.int32)
+    cdef uint8_t[::1] tried = np.zeros(neighbors.shape[0], np.uint8)
+    cdef int32_t[::1] stack = np.empty(neighbors.shape[0], np.int32)
+    cdef Py_ssize_t cell, other, parent, height = 1
+    cdef int32_t count = 1
+    with nogil:
+        stack[0] = start
+        preorder[start] = 0
+        while height:
+            cell = stack[height - 1]
+            if tried[cell] < neighbors.shape[1]:
+                other = neighbors[cell, tried[cell]]
+                tried[cell] += 1
+                if other < 0 or not is_open[other]:
+                    continue
+                if preorder[other] >= 0:
+                    lowlink[cell] = min(lowlink[cell], preorder[other])
+                    continue
+                preorder[other] = count
+                lowlink[other] = count
+                count += 1
+                stack[height] = other
+                height += 1
+                continue
+            height -= 1
+            if height:
+                parent = stack[height - 1]
+                lowlink[parent] = min(lowlink[parent], lowlink[cell])
+                if lowlink[cell] >= preorder[parent]:
+                    cut[parent] += count - preorder[cell]
+    return all_preorder, all_cut
