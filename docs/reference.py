@@ -10,7 +10,7 @@ import tilewright as tw
 from tilewright.board import Source
 from tilewright.board.outline import Wall
 from tilewright.routing.explanation import ExplainedStep, Explanation
-from tilewright.routing.lesson import Stage
+from tilewright.routing.wave import Stage
 from tilewright.surveys.report import Histogram
 
 PAGE = Path(__file__).with_name("api.md")
@@ -38,20 +38,14 @@ These come back from other calls:
 INTERNAL = {
     "Board": "addresses is_table remember unchanged_source",
     "Edit": "replay",
-    "Field": "flees",
-    "Gathering": "lying_on",
     "Geometry": "owners",
     "Grid": "addresses arrangement axial_arrays check_agrees lacks lattice layout_from "
     "neighbor_arrays neighbor_plane neighbor_table opposite_side shift sides_along "
     "straight_sides surroundings window is_diagonal",
-    "Movement": "check_attributes check_terrains follows_links_of heeds_height",
     "Patch": "changes",
-    "Plan": "lying_on",
-    "Route": "ground",
     "Template": "furniture is_doorway is_free is_inside legend tiles",
     "Terrain": "is_barrier",
     "Window": "bands",
-    "Wave": "addresses at_the_start",
 }
 # Only the library makes these.
 RESULTS = "Edit Field Gathering NoPlan NoRoute Patch Picture Plan Route Sight Survey Wave"

@@ -9,6 +9,7 @@ import pytest
 import tilewright as tw
 from tests.support.maps import STREAM, board_from
 from tilewright.board.furniture import PIECES, is_solid_piece
+from tilewright.board.secrets import WIDEST_PASSAGE
 from tilewright.board.terrain import THIN_WALL
 
 ROOT_2 = math.sqrt(2)
@@ -165,3 +166,31 @@ def test_a_secret_in_a_room_or_in_the_open_is_no_corridor():
     free = tw.Router(drawn, "walker").free_cells()
     assert (free[0, 2], free[1, 1], free[1, 4]) == (True, True, False)
     assert np.array_equal(tw.Router(world, "walker").free_cells(), tw.Router(world).free_cells())
+
+
+@pytest.mark.parametrize("layout", ["square", "odd-r", "even-q"])
+@pytest.mark.parametrize(("width", "length"), [(1, 4), (2, 2), (3, 5), (WIDEST_PASSAGE, 3)])
+def test_a_wide_and_long_secret_passage_stops_a_walker(layout, width, length):
+    board = tw.Board(tw.Grid(length + 4, width + 2, layout))
+    is_rock, is_secret = np.zeros((2, *board.shape), bool)
+    is_rock[2:-2, [0, -1]] = is_secret[2:-2, 1:-1] = True
+    ends = (0, 1), (length + 3, 1)
+    with board.edit() as edit:
+        edit.paint("wall", is_rock)
+        edit.set_attribute("secret", is_secret, True)
+    assert tw.route(board, *ends).complete
+    with pytest.raises(tw.NoRoute):
+        tw.route(board, *ends, movement="walker")
+
+
+def test_a_router_sees_a_far_wall_close_a_wide_secret_passage():
+    board = tw.Board(tw.Grid(120, 140))
+    with board.edit() as edit:
+        edit.paint("wall", (50, 50))
+        edit.set_attribute("secret", [(50, 51 + col) for col in range(WIDEST_PASSAGE)], True)
+    router = tw.Router(board, "walker")
+    assert router.is_free((50, 52))
+    with board.edit() as edit:
+        edit.paint("wall", (50, 51 + WIDEST_PASSAGE))
+    assert not router.is_free((50, 52))
+    assert np.array_equal(router.free_cells(), tw.Router(board, "walker").free_cells())

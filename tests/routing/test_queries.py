@@ -5,14 +5,13 @@ import math
 import pickle
 import weakref
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import tilewright as tw
 from tests.support.maps import FOUR_WAY, board_from, costs_from
-from tilewright.routing import network
+from tilewright.routing import context_of, graph
 
 
 def test_following_a_field_costs_what_it_says():
@@ -167,8 +166,8 @@ def test_queries_on_threads_see_the_map_before_or_after_each_change():
 
 
 def test_landmarks_are_rebuilt_after_a_change_but_never_for_short_queries(monkeypatch):
-    builds, place = [], network.place_landmarks
-    monkeypatch.setattr(network, "place_landmarks", lambda *map_: builds.append(1) or place(*map_))
+    builds, place = [], graph.place_landmarks
+    monkeypatch.setattr(graph, "place_landmarks", lambda *map_: builds.append(1) or place(*map_))
     router = tw.Router(np.random.default_rng(1).integers(1, 9, (80, 90))).prepare()
     router.set_cost((5, 5), 0)
     for _ in range(3000):
@@ -180,9 +179,9 @@ def test_landmarks_are_rebuilt_after_a_change_but_never_for_short_queries(monkey
 
 
 def test_a_one_call_route_does_not_keep_its_router_alive(monkeypatch):
-    built, refresh = [], network.Network.refresh
+    built, refresh = [], graph.CostGraph.refresh
     monkeypatch.setattr(
-        network.Network,
+        graph.CostGraph,
         "refresh",
         lambda *call: built.append(weakref.ref(call[0])) or refresh(*call),
     )
@@ -278,7 +277,7 @@ def test_an_interrupted_catch_up_is_repeated(monkeypatch):
     with board.edit() as edit:
         edit.paint("wall", (0, 1))
     with monkeypatch.context() as patched:
-        patched.setattr(network.Network, "refresh", interrupt)
+        patched.setattr(graph.CostGraph, "refresh", interrupt)
         with pytest.raises(KeyboardInterrupt):
             router.route("start", "goal")
     assert router.route("start", "goal").steps == 4
@@ -303,16 +302,22 @@ def test_a_router_recovers_from_a_map_that_it_cannot_price(name, value, message)
     assert router.route("start", "goal").cost == 2
 
 
-def test_an_interrupted_refresh_does_not_leave_old_regions(monkeypatch):
-    def interrupt(*window):
-        raise KeyboardInterrupt
+def test_an_interrupted_refresh_does_not_leave_old_regions():
+    interrupts = [KeyboardInterrupt]
+
+    class InterruptedOnce:
+        """Packings are refreshed after the exits, so this stops it with those already changed."""
+
+        def __init__(self, steps):
+            pass
+
+        def refresh(self, *window):
+            if interrupts:
+                raise interrupts.pop()
 
     router = tw.Router(costs_from(".#."))
     assert router.regions().tolist() == [[1, 0, 2]]
-    with monkeypatch.context() as patched:
-        # Packings are refreshed after the exits, so this stops it with those already changed.
-        packings = {type(None): SimpleNamespace(refresh=interrupt)}
-        patched.setattr(router._dispatcher._network, "_packings", packings)
-        with pytest.raises(KeyboardInterrupt):
-            router.set_cost((0, 1), 1)
+    context_of(router).get_pool().graph.packing(InterruptedOnce)
+    with pytest.raises(KeyboardInterrupt):
+        router.set_cost((0, 1), 1)
     assert router.regions().tolist() == [[1, 1, 1]]

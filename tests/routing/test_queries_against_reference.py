@@ -11,16 +11,16 @@ from hypothesis import assume, given
 import tilewright as tw
 from tests.support import maps, reference
 from tests.support.reference import Steps
-from tilewright.routing import network, searcher
+from tilewright.routing import graph, searcher
 
 
 @pytest.fixture(autouse=True)
 def impatient_routers(monkeypatch):
     """Make these small maps rebuild labels and landmarks, and regrow frames, as large ones do."""
-    for module in (network, searcher):
+    for module in (graph, searcher):
         monkeypatch.setattr(module, "SHORT_QUERY_EFFORT", 8)
-    monkeypatch.setattr(network, "LANDMARK_EFFORT_PER_CELL", 0.5)
-    monkeypatch.setattr(searcher, "FIRST_FRAME_STEPS", 1)
+    monkeypatch.setattr(graph, "LANDMARK_EFFORT_PER_CELL", 0.5)
+    monkeypatch.setattr(searcher, "FIRST_RADIUS", 1)
 
 
 def close(value):

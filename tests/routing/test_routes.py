@@ -14,7 +14,7 @@ from tests.support import maps
 from tests.support.maps import FOUR_WAY, board_from, costs_from
 from tilewright._kernels.graph import StepGraph
 from tilewright._kernels.integer_astar import can_use_integers
-from tilewright.routing import network
+from tilewright.routing import graph
 
 
 def steps_or_none(source, start, goal, movement):
@@ -218,8 +218,8 @@ def test_a_router_left_far_behind_catches_up():
 
 @pytest.mark.parametrize("kind", ["uniform", "whole", "fractional"])
 def test_regions_are_labeled_for_a_hopeless_query_but_not_for_a_short_one(kind, monkeypatch):
-    labelings, label = [], network.label_regions
-    monkeypatch.setattr(network, "label_regions", lambda graph: labelings.append(1) or label(graph))
+    labelings, label = [], graph.label_regions
+    monkeypatch.setattr(graph, "label_regions", lambda steps: labelings.append(1) or label(steps))
     costs = np.random.default_rng(1).choice([0, 1], (300, 400), p=[0.1, 0.9]).astype(float)
     costs[:4, :4] = costs[-1, -1] = {"uniform": 1, "whole": 2, "fractional": 1.5}[kind]
     costs[:, 300] = 0
@@ -234,8 +234,8 @@ def test_regions_are_labeled_for_a_hopeless_query_but_not_for_a_short_one(kind, 
 
 @pytest.mark.parametrize(("cols", "fits"), [(2**25 - 1, True), (2**25, False)])
 def test_32_bit_sums_are_used_only_where_no_route_could_overflow_them(cols, fits):
-    graph = StepGraph(tw.Grid(1, cols).lattice, (255, 255), "never", 1, np.empty((1, cols)))
-    assert can_use_integers(graph) == fits
+    steps = StepGraph(tw.Grid(1, cols).lattice, (255, 255), "never", 1, np.empty((1, cols)))
+    assert can_use_integers(steps) == fits
 
 
 @pytest.mark.parametrize("cost", [1, 1e12])

@@ -13,7 +13,7 @@ from tilewright.routing import (
     Router,
     Source,
     Wave,
-    ground_of,
+    context_of,
     read_movement,
     release_router,
     router_for,
@@ -131,11 +131,10 @@ def plan(
     >>> plan([[1, 1, 1], [0, 1, 0]], [(0, 0), (0, 2)], [(0, 2), (0, 0)])
     <Plan for 2 units: 4 ticks, cost 7>
     """
-    from tilewright.routing.crowds.planning import Efforts, find_plan
+    from tilewright.routing.crowds.planning import find_plan
 
-    efforts = Efforts.of(effort, improve)
-    ground = ground_of(router_for(source, movement, layout, wrap))
-    return find_plan(ground, starts, goals, efforts, seed).lying_on(ground.source)
+    context = context_of(router_for(source, movement, layout, wrap))
+    return find_plan(context, starts, goals, effort, improve, seed)
 
 
 def gather(
@@ -153,8 +152,8 @@ def gather(
     """
     from tilewright.routing.crowds.gathering import run_gathering
 
-    ground = ground_of(Router(require_board(board), movement))
-    return run_gathering(ground, stock, ticks, seed).lying_on(board)
+    context = context_of(Router(require_board(board), movement))
+    return run_gathering(context, stock, ticks, seed)
 
 
 def check(board: Board, *, movement: MovementLike = "standard") -> list[Fault]:

@@ -1,4 +1,4 @@
-"""Which cells are secret, and which of those are corridors. Routes and players' maps both ask."""
+"""Which cells are secret, and which of those are corridors. For routes and players' maps."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,16 +11,18 @@ from tilewright.grid.block import Block
 
 Flags = NDArray[np.bool_]
 
+# Secret floor that stretches from wall to wall is a passage up to this width, and then a hall.
+WIDEST_PASSAGE = 16
 DENIALS = ("", "0", "0.0", "false", "no")
 
 
 def is_walling(terrain: Terrain) -> bool:
-    """Whether a passage can be dug between two of it. A hex between two peaks is only a pass."""
+    """Whether it can be the wall of a passage. A hex between two peaks is only a pass."""
     return terrain.is_barrier and "country" not in terrain.tags
 
 
 def secret_cells(board: Board, block: Block) -> Flags:
-    """Any text but a no counts, as it is most likely a note of what the secret is."""
+    """Any value but those in DENIALS counts: text is likely a note of what the secret is."""
     is_set, values = attribute_in(board, SECRET, block) or (np.zeros(block.shape, bool), None)
     if values is not None:
         is_set[is_set] = [str(each).casefold() not in DENIALS for each in values[is_set].tolist()]
@@ -28,7 +30,7 @@ def secret_cells(board: Board, block: Block) -> Flags:
 
 
 def secret_corridors(board: Board, block: Block) -> Flags:
-    """The secret cells that are a corridor, a door, or a gap between two walls."""
+    """The secret cells that are a corridor, a door, or a passage between two walls."""
     is_secret = secret_cells(board, block)
     if not is_secret.any():
         return is_secret
@@ -37,9 +39,7 @@ def secret_corridors(board: Board, block: Block) -> Flags:
     is_off_map = ~wide.take(np.broadcast_to(True, grid.shape), False)
     steps = list(zip(*grid.arrangement.steps_by_shift, strict=True))
     walls = walled_sides(board, block)
-    for side, is_walled in walls.items():
-        facing = grid.opposite_side(side)
-        is_passage |= is_walled & (walls[facing] | wide.at(is_off_map, *steps[facing]))
+    is_passage |= _spans_walls(board, block)
     # At a bend, or across a wider passage, the open cells around it fall into separate runs.
     is_shut, is_also_secret = is_off_map.copy(), secret_cells(board, wide)
     for terrain in _walls_near(board, block):
@@ -52,6 +52,36 @@ def secret_corridors(board: Board, block: Block) -> Flags:
     is_passage |= (runs > 1) & np.any(list(walls.values()), axis=0)
     corridors: Flags = is_secret & is_passage
     return corridors
+
+
+def _spans_walls(board: Board, block: Block) -> Flags:
+    """Cells in a straight run of secret cells from a wall to another, or to the map's edge."""
+    grid, around = board.grid, Block(board.grid, block.window, block.margin + WIDEST_PASSAGE)
+    wide = widened(around)
+    steps = list(zip(*grid.arrangement.steps_by_shift, strict=True))
+    is_secret = secret_cells(board, wide)
+    is_off_map = ~wide.take(np.broadcast_to(True, grid.shape), False)
+
+    def run_length(side: int, is_last: Flags) -> NDArray[np.uint8]:
+        """How many secret cells lie beyond each on one side, before a cell that `is_last`."""
+        lengths = np.full(around.shape, WIDEST_PASSAGE, np.uint8)
+        is_found = is_last & wide.at(is_secret)
+        for length in range(WIDEST_PASSAGE):
+            if not is_found.any():
+                break
+            lengths[is_found] = length
+            is_found = wide.at(np.pad(is_found, 1), *steps[side])
+            is_found = is_found & wide.at(is_secret) & (lengths == WIDEST_PASSAGE)
+        return lengths[WIDEST_PASSAGE:-WIDEST_PASSAGE, WIDEST_PASSAGE:-WIDEST_PASSAGE]
+
+    walls = walled_sides(board, around)
+    to_wall = {side: run_length(side, is_walled) for side, is_walled in walls.items()}
+    spans = np.zeros(block.shape, bool)
+    for side in walls:
+        facing = grid.opposite_side(side)
+        to_edge = run_length(facing, wide.at(is_off_map, *steps[facing]))
+        spans |= to_wall[side] + np.minimum(to_wall[facing], to_edge) < WIDEST_PASSAGE
+    return spans
 
 
 def _walls_near(board: Board, block: Block) -> list[Terrain]:

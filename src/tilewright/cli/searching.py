@@ -26,9 +26,8 @@ from tilewright.cli.trips import NO_MOVER_FLAGS, MoverFlags
 from tilewright.drawing import captions
 from tilewright.errors import InputError, NoRoute
 from tilewright.log import log
-from tilewright.routing import Route, Router
-from tilewright.routing.router import WAVE_TIES
-from tilewright.routing.trips import FALLBACKS, ROUTE_TIES
+from tilewright.routing import Route, Router, context_of
+from tilewright.routing.router import FALLBACKS, ROUTE_TIES, WAVE_TIES
 from tilewright.scene import Scene
 
 
@@ -189,6 +188,6 @@ def _note_any_slip(router: Router, found: Route) -> None:
             log.info(
                 "The route slips between two walls from %s to %s. Add --diagonals corner to "
                 "forbid that.",
-                *map(found.ground.addresses.shown, (before, after)),
+                *map(context_of(router).addresses.shown, (before, after)),
             )
             return

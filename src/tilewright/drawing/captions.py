@@ -10,6 +10,7 @@ from tilewright.errors import count_of, units_in_words
 from tilewright.grid import Grid
 from tilewright.routing import Field, Movement
 from tilewright.routing.crowds.moves import Gathering, Moves, Plan
+from tilewright.routing.field import is_flee_map
 from tilewright.scene import Scene
 
 DIAGONALS_IN_WORDS = {
@@ -71,7 +72,7 @@ def _field_title(scene: Scene, field: Field) -> str:
         return f"Range: {cells} within {budget} of {scene.name_of(field.sources[0])}"
     many = len(field.sources) > 1
     sources = count_of(len(field.sources), "cell") if many else scene.name_of(field.sources[0])
-    if field.flees:
+    if is_flee_map(field):
         return f"Flight from {sources}"
     return f"Costs {'to' if field.toward else 'from'} {sources}"
 
@@ -112,7 +113,7 @@ def heat_meaning(scene: Scene) -> str:
     """What the colors of a wave or a field stand for."""
     if scene.wave is not None:
         return f"steps from {scene.name_of(scene.wave.start)}"
-    return "danger" if scene.field is not None and scene.field.flees else "cost"
+    return "danger" if scene.field is not None and is_flee_map(scene.field) else "cost"
 
 
 def subtitle(scene: Scene) -> str:

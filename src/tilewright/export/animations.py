@@ -23,7 +23,7 @@ from tilewright.errors import InputError, count_of
 from tilewright.grid import Window
 from tilewright.routing import Wave
 from tilewright.routing.crowds.moves import Moves
-from tilewright.routing.lesson import Stage
+from tilewright.routing.wave import Stage, round_zero
 from tilewright.scene import Scene
 from tilewright.scene.palette import INK, LOAD, PAPER, UNIT_COLORS, WHITE
 
@@ -102,7 +102,7 @@ def wave_frames(scene: Scene, wave: Wave, options: PictureOptions) -> Iterator[G
     options = _fit_to_screen(scene, replace(options, style=options.style or "plain", lettered=True))
     whole = lay_out(scene, options)
     traced = whole.draw()
-    parts = replace(scene, routes=()), replace(scene, routes=(), wave=wave.at_the_start())
+    parts = replace(scene, routes=()), replace(scene, routes=(), wave=round_zero(wave))
     spread, before = (_over(traced, whole, part, options) for part in parts)
     palette = Palette([before, spread, traced])
     shown, numbered, routed = map(palette.indices, (before, spread, traced))

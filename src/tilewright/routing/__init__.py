@@ -1,10 +1,15 @@
 """Movement rules, the router and its results."""
 
 from tilewright.routing.field import Field
-from tilewright.routing.movement import Movement
-from tilewright.routing.presets import MOVEMENTS, MovementLike, read_movement, usual_movement
+from tilewright.routing.movement import (
+    MOVEMENTS,
+    Movement,
+    MovementLike,
+    read_movement,
+    usual_movement,
+)
 from tilewright.routing.route import Route
-from tilewright.routing.router import Router, Source, ground_of, release_router, router_for
+from tilewright.routing.router import Router, Source, context_of, release_router, router_for
 from tilewright.routing.scenario import Scenario
 from tilewright.routing.wave import Wave
 
@@ -18,7 +23,7 @@ __all__ = [
     "Scenario",
     "Source",
     "Wave",
-    "ground_of",
+    "context_of",
     "read_movement",
     "release_router",
     "router_for",

@@ -1,4 +1,4 @@
-"""A route in words."""
+"""Explains a route's cost, step by step."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,14 +10,13 @@ from tilewright.board import OPEN, Board, Tile
 from tilewright.board.nearby import block_of, terrains_near
 from tilewright.errors import InputError, count_of
 from tilewright.grid import Cell, Cells
-from tilewright.routing.cell_costs import name_obstacles
-from tilewright.routing.crossings import Crossings
-from tilewright.routing.ground import Ground
-from tilewright.routing.movement import Movement
+from tilewright.routing.context import QueryContext
+from tilewright.routing.movement import Movement, depends_on_height, follows_links
+from tilewright.routing.pricing import Crossings, name_obstacles
 
 
 class ExplainedStep(NamedTuple):
-    """`terrain` is what the step paid for, and `notes` are the other rules that bore on it."""
+    """`terrain` is what the step paid for, and `notes` are the other rules that affected it."""
 
     cell: Cell
     direction: str
@@ -33,56 +32,57 @@ class Explanation(str):
     by_terrain: dict[str, float]
 
 
-def explain(ground: Ground, cells: Cells, step_costs: NDArray[np.float64]) -> Explanation:
-    sides = ground.grid.sides_along(*cells.indices).tolist()
-    if ground.board is not None and not _still_costs(ground, cells, step_costs):
+def explain(context: QueryContext, cells: Cells, step_costs: NDArray[np.float64]) -> Explanation:
+    sides = context.grid.sides_along(*cells.indices).tolist()
+    if context.board is not None and not _has_same_costs(context, cells, step_costs):
         raise InputError("The map has changed under this route: find it again, then explain that.")
     steps = tuple(
-        _explain_step(ground, cells[index], cells[index + 1], side, cost)
+        _explain_step(context, cells[index], cells[index + 1], side, cost)
         for index, (side, cost) in enumerate(zip(sides, step_costs.tolist(), strict=True))
     )
     by_terrain: dict[str, float] = {}
-    lines, spent = [f"From {ground.addresses.shown(cells[0])}:"], 0.0
+    lines, spent = [f"From {context.addresses.shown(cells[0])}:"], 0.0
     for number, step in enumerate(steps, start=1):
         spent += step.cost
         by_terrain[step.terrain] = by_terrain.get(step.terrain, 0) + step.cost
         ground_and_notes = "; ".join((step.terrain, *step.notes))
         lines.append(
-            f"{number:4}. {step.direction:2} to {ground.addresses.shown(step.cell)}: "
+            f"{number:4}. {step.direction:2} to {context.addresses.shown(step.cell)}: "
             f"{step.cost:g} "
             f"({ground_and_notes}), {spent:g} so far"
         )
     shares = ", ".join(f"{terrain} {cost:g}" for terrain, cost in by_terrain.items())
-    lines.append(f"{count_of(len(steps), 'step')}, cost {spent:g}" + f": {shares}" * bool(steps))
+    total = f"{count_of(len(steps), 'step')}, cost {spent:g}"
+    lines.append(f"{total}: {shares}" if steps else total)
     explanation = Explanation("\n".join(lines))
     explanation.steps, explanation.by_terrain = steps, by_terrain
     return explanation
 
 
-def _still_costs(ground: Ground, cells: Cells, step_costs: NDArray[np.float64]) -> bool:
-    searcher = ground.dispatcher().searcher()
+def _has_same_costs(context: QueryContext, cells: Cells, step_costs: NDArray[np.float64]) -> bool:
+    searcher = context.searcher()
     with searcher.lock:
-        searcher.heed(ground.occupants and ground.occupants.over_many_turns(ground.movement))
-        present = [searcher.traffic.step_cost(*step) for step in pairwise(cells)]
+        searcher.set_occupants(context.occupants and context.occupants.for_route(context.movement))
+        present = [searcher.occupancy.step_cost(*step) for step in pairwise(cells)]
     return np.allclose(present, step_costs, atol=0)
 
 
 def _terrains_met(
     board: Board, movement: Movement, tile: Tile, entry_bit: int
 ) -> tuple[list[str], list[str]]:
-    """Those of a tile that bear on a step into it, and those that the step pays to cross."""
+    """The tile's terrains that affect a step into it, and the terrains that the step crosses."""
     block = block_of(board, tile.cell)
     near = terrains_near(board, block.window, 1)
-    sided = [each.name for each in near if each.kind == "side" or movement.follows_links_of(each)]
+    sided = [each.name for each in near if each.kind == "side" or follows_links(movement, each)]
     entered = [name for name, mask in tile.terrain.items() if mask & entry_bit or name not in sided]
     paid = Crossings(board, movement, near, block).paid_sides()
     return entered, [each.name for each, sides in paid.items() if sides.item() & entry_bit]
 
 
 def _explain_step(
-    ground: Ground, source: Cell, cell: Cell, side: int, cost: float
+    context: QueryContext, source: Cell, cell: Cell, side: int, cost: float
 ) -> ExplainedStep:
-    grid, movement, board = ground.grid, ground.movement, ground.board
+    grid, movement, board = context.grid, context.movement, context.board
     terrain, notes = "ground", []
     if board is not None:
         tile, entry_bit = board.tile(cell), 1 << grid.opposite_side(side)
@@ -100,14 +100,15 @@ def _explain_step(
             for name in movement.attribute_costs
             if name in tile.attributes
         ]
-        if movement.heeds_height:
+        if depends_on_height(movement):
             here, there = (
                 float(board.tile(place).attributes.get(movement.height_attribute, 0))
                 for place in (source, cell)
             )
-            notes += [f"{'up' if there > here else 'down'} {abs(there - here):g}"] * (here != there)
+            if here != there:
+                notes.append(f"{'up' if there > here else 'down'} {abs(there - here):g}")
     if grid.is_diagonal(side):
         notes.append("diagonal")
-    if ground.is_in_zone(cell):
+    if context.is_in_zone(cell):
         notes.append("zone of control")
     return ExplainedStep(cell, grid.directions[side], terrain, tuple(notes), cost)

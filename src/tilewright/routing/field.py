@@ -1,9 +1,9 @@
-"""A field: the cost from or to the nearest source, on every cell that was reached."""
+"""A field (Dijkstra map, flow field): each cell's cost from or to the nearest source."""
 
 import copy
 import math
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +12,11 @@ from tilewright._kernels.dijkstra import follow_links
 from tilewright.board.cost_arrays import CostPlane
 from tilewright.errors import InputError, NoRoute, count_of, quote, real_number, whole_number
 from tilewright.grid import Cell, CellLike, Cells, CellsLike, Grid
-from tilewright.routing.ground import Ground
+from tilewright.routing.context import QueryContext
 from tilewright.routing.movement import Movement
 from tilewright.routing.occupants import Occupants, cell_numbers, places_covering
 from tilewright.routing.route import Route
-from tilewright.routing.searcher import Spread
+from tilewright.routing.searcher import DistanceMap
 from tilewright.showing import Shown
 
 # Above 1, a far refuge is worth passing close by the danger. Brogue's monsters use this value.
@@ -30,38 +30,37 @@ class Field(Shown):
 
     def __init__(
         self,
-        ground: Ground,
+        context: QueryContext,
         revision: int,
-        spread: Spread,
+        distances: DistanceMap,
         sources: Cells,
         *,
         toward: bool = False,
         budget: float = math.inf,
         offset: float = 0,
     ) -> None:
-        self._ground = ground
+        self._context = context
         self._revision = revision
-        self._spread = spread
-        self._offset = offset  # the kernel takes no negative costs, so it measured from here
+        self._distances = distances
+        self._offset = offset  # added to the kernel's costs, which cannot be negative
         self.sources = sources
         self.toward = toward
         self.budget = budget
-        self.flees = offset < 0
 
     @property
     def grid(self) -> Grid:
-        return self._ground.grid
+        return self._context.grid
 
     @property
     def movement(self) -> Movement:
-        return self._ground.movement
+        return self._context.movement
 
     @cached_property
     def cost(self) -> CostPlane:
         """The cost on every cell of the map, read-only, and infinite where it was not reached."""
-        frame, costs, _ = self._spread
-        if self._offset or costs.shape != self.grid.shape or frame["top"] or frame["left"]:
-            cells, reached = self._spread.reached(self.grid.shape)
+        bounds, costs, _ = self._distances
+        if self._offset or costs.shape != self.grid.shape or bounds["top"] or bounds["left"]:
+            cells, reached = self._distances.reached(self.grid.shape)
             costs = np.full(self.grid.shape, np.inf)
             costs[cells.indices] = reached + self._offset
         costs.flags.writeable = False
@@ -75,7 +74,7 @@ class Field(Shown):
     @cached_property
     def cells(self) -> Cells:
         """The cells that were reached, in reading order."""
-        cells = self._spread.reached(self.grid.shape)[0]
+        cells = self._distances.reached(self.grid.shape)[0]
         return (
             cells
             if self.grid.wrap == "none"
@@ -89,75 +88,75 @@ class Field(Shown):
 
     def nearest(self, count: int) -> Cells:
         """The cheapest cells, cheapest first, and among equals in reading order."""
-        cells, costs = self._spread.reached(self.grid.shape)
+        cells, costs = self._distances.reached(self.grid.shape)
         order = np.lexsort((*cells.indices[::-1], costs))
         return Cells(cells.array[order[: whole_number("count", count, least=0)]])
 
     def __getitem__(self, cell: CellLike) -> float:
-        return self._measured(*self._ground.addresses.pair(cell)) + self._offset
+        return self._raw_cost(*self._context.addresses.pair(cell)) + self._offset
 
     def __contains__(self, cell: CellLike) -> bool:
         return not self.grid.lacks(cell) and self[cell] < math.inf
 
     __iter__ = None  # or Python would iterate by indexing with 0, 1, 2
 
-    def _measured(self, row: int, col: int) -> float:
-        frame, costs, _ = self._spread
-        row, col = (row - frame["top"]) % self.grid.rows, (col - frame["left"]) % self.grid.cols
-        return costs.item(row, col) if row < frame["rows"] and col < frame["cols"] else math.inf
+    def _raw_cost(self, row: int, col: int) -> float:
+        bounds, costs, _ = self._distances
+        row, col = (row - bounds["top"]) % self.grid.rows, (col - bounds["left"]) % self.grid.cols
+        return costs.item(row, col) if row < bounds["rows"] and col < bounds["cols"] else math.inf
 
     def route(self, cell: CellLike) -> Route:
         """The cheapest route from a source to `cell`, or from `cell` if the field leads toward."""
-        ground, end = self._ground, self._ground.addresses.cell(cell)
+        context, end = self._context, self._context.addresses.cell(cell)
         if end not in self:
-            raise self._no_route(end)
+            self._raise_no_route(end)
         path = self._follow(end, self.grid.window.area)
-        cost = self._measured(*end) - self._measured(*path[-1].tolist())
+        cost = self._raw_cost(*end) - self._raw_cost(*path[-1].tolist())
         path = path if self.toward else path[::-1]
-        if ground.has_map:
-            searcher = ground.dispatcher().searcher()
+        if context.source is not None:
+            searcher = context.searcher()
             with searcher.lock:
-                searcher.heed(ground.occupants)
-                if searcher.network.revision == self._revision:  # or else it cannot be straightened
-                    searcher.trail.load(path, True)
-                    packed, _, step_costs = searcher.trail.export()
-                    return Route(ground, packed, cost, step_costs)
-        steps = np.abs(np.diff([self._measured(row, col) for row, col in path.tolist()]))
-        return Route(ground, path.tobytes(), cost, steps.tobytes())
+                searcher.set_occupants(context.occupants)
+                if searcher.graph.revision == self._revision:  # a stale path is not straightened
+                    searcher.path.load(path, True)
+                    packed, _, step_costs = searcher.path.export()
+                    return Route(context, packed, cost, step_costs)
+        steps = np.abs(np.diff([self._raw_cost(row, col) for row, col in path.tolist()]))
+        return Route(context, path.tobytes(), cost, steps.tobytes())
 
     def _follow(self, cell: Cell, most_steps: int) -> NDArray[np.int32]:
-        frame, _, links = self._spread
-        return follow_links(self.grid.lattice, frame, links, cell, most_steps)
+        bounds, _, links = self._distances
+        return follow_links(self.grid.lattice, bounds, links, cell, most_steps)
 
-    def _no_route(self, cell: Cell) -> NoRoute:
-        if self._ground.has_map:
-            searcher = self._ground.dispatcher().searcher()
+    def _raise_no_route(self, cell: Cell) -> NoReturn:
+        if self._context.source is not None:
+            searcher = self._context.searcher()
             with searcher.lock:
-                if not searcher.graph.is_free(*cell):
-                    return self._ground.blocked("start" if self.toward else "goal", cell)
+                searcher.set_occupants(None)
+                self._context.require_free(searcher, "start" if self.toward else "goal", [cell])
         within = f" within a budget of {self.budget:g}" if self.budget < math.inf else ""
-        return NoRoute(
+        raise NoRoute(
             "unreachable", f"No route leads {'from' if self.toward else 'to'} {cell}{within}."
         )
 
     def step(self, cell: CellLike, *, avoid: CellsLike = ()) -> Cell | None:
         """The best next cell toward the goals; None at one, or where every way down is shut."""
         self._require_toward("step")
-        ground, here = self._ground, self._ground.addresses.cell(cell)
-        avoided = ground.addresses.cells(avoid)
+        context, here = self._context, self._context.addresses.cell(cell)
+        avoided = context.addresses.cells(avoid)
         if here not in self:
             return None
         shut = set(places_covering(self.grid, self.movement, avoided, mover=Cells(here)))
-        level, best, least = self._measured(*here), None, math.inf
+        level, best, least = self._raw_cost(*here), None, math.inf
         # Rounding can swallow a small step beside huge costs. Its link still leads the right way.
         linked = Cells(self._follow(here, 1)[1:])
-        searcher = ground.dispatcher().searcher()
+        searcher = context.searcher()
         with searcher.lock:
-            searcher.heed(ground.occupants)
+            searcher.set_occupants(context.occupants)
             for neighbor in self.grid.neighbors(here):
-                rest = self._measured(*neighbor)
+                rest = self._raw_cost(*neighbor)
                 if (rest < level or neighbor in linked) and neighbor not in shut:
-                    total = rest + searcher.traffic.step_cost(here, neighbor)
+                    total = rest + searcher.occupancy.step_cost(here, neighbor)
                     best, least = (neighbor, total) if total < least else (best, least)
         return best
 
@@ -171,23 +170,23 @@ class Field(Shown):
             raise InputError(
                 f"fear cannot be {quote(fear)}: give more than 1, up to {HIGHEST_FEAR:g}."
             )
-        cells, costs = self._spread.reached(self.grid.shape)
+        cells, costs = self._distances.reached(self.grid.shape)
         worths = -fear * (costs + self._offset)
         lowest = float(worths.min())
-        ground = self._ground._replace(occupants=self._with_threats())
-        searcher = ground.dispatcher().searcher()
+        context = self._context._replace(occupants=self._with_threats())
+        searcher = context.searcher()
         with searcher.lock:
-            searcher.heed(ground.occupants)
-            is_free = searcher.graph.free_cells[cells.indices]  # the map may have changed
+            searcher.set_occupants(context.occupants)
+            is_free = searcher.steps.free_cells[cells.indices]  # the map may have changed
             refuges, head_starts = Cells(cells.array[is_free]), worths[is_free] - lowest
-            spread = searcher.spread(refuges, toward=True, head_starts=head_starts)
-            revision = searcher.network.revision
-        return Field(ground, revision, spread, self.sources, toward=True, offset=lowest)
+            distances = searcher.distance_map(refuges, toward=True, head_starts=head_starts)
+            revision = searcher.graph.revision
+        return Field(context, revision, distances, self.sources, toward=True, offset=lowest)
 
     def _with_threats(self) -> Occupants:
         """The field's other units and its goals, as no way of escape leads through either."""
         threats = cell_numbers(self.grid, self.sources)
-        others = self._ground.occupants or Occupants(threats[:0], threats[:0], threats[:0])
+        others = self._context.occupants or Occupants(threats[:0], threats[:0], threats[:0])
         return Occupants(np.concatenate([others.occupied, threats]), others.zones, threats[:0])
 
     def _require_toward(self, method: str) -> None:
@@ -198,13 +197,13 @@ class Field(Shown):
             )
 
     def _backdrop(self) -> object:
-        return self._ground.source
+        return self._context.source
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Field":
         twin = copy.copy(self)
-        twin._ground = copy.deepcopy(self._ground, memo)
-        if self._ground.has_map:  # the copy's map counts its own revisions
-            own, copied = (each._ground.dispatcher().searcher().network for each in (self, twin))
+        twin._context = copy.deepcopy(self._context, memo)
+        if self._context.source is not None:  # the copy's map counts its own revisions
+            own, copied = (each._context.searcher().graph for each in (self, twin))
             twin._revision = copied.revision if own.revision == self._revision else OUTDATED
         return twin
 
@@ -222,7 +221,12 @@ class Field(Shown):
         return hash((self.grid, self.toward, len(self.sources)))
 
     def __repr__(self) -> str:
-        way = "fleeing" if self.flees else "toward" if self.toward else "from"
+        way = "fleeing" if is_flee_map(self) else "toward" if self.toward else "from"
         sources = self.sources[0] if len(self.sources) == 1 else count_of(len(self.sources), "cell")
         within = f", within {self.budget:g}" if self.budget < math.inf else ""
         return f"<Field {way} {sources}{within}: {count_of(len(self.cells), 'cell')} reached>"
+
+
+def is_flee_map(field: Field) -> bool:
+    """Whether `Field.flee` made it, so that its values measure danger and not cost."""
+    return field._offset < 0

@@ -1,10 +1,12 @@
-"""How a mover steps, as plain data."""
+"""Movement rules as plain data, and the presets."""
 
 import math
+import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from types import MappingProxyType
 
-from tilewright.board import STANDARD_TERRAINS, Board, Terrain
+from tilewright.board import IMPASSABLE, OPEN, STANDARD_TERRAINS, Board, Terrain
 from tilewright.board.costs import HIGHEST_COST, LOWEST_COST
 from tilewright.board.terrain import WALL
 from tilewright.errors import (
@@ -13,6 +15,7 @@ from tilewright.errors import (
     quote,
     real_number,
     require_choice,
+    unknown_name,
     whole_number,
 )
 
@@ -23,7 +26,7 @@ LARGEST_SIZE = 16
 
 
 class CostTable(Mapping[str, float]):
-    """Costs by name that cannot change, so that a movement can be hashed."""
+    """An immutable table of costs by name, so that a movement can be hashed."""
 
     def __init__(self, costs: Mapping[str, float]) -> None:
         self._costs = dict(costs)
@@ -128,10 +131,6 @@ class Movement:
                 f"stay above 0: raise base_cost from {self.base_cost:g}, or make the bonus smaller."
             )
 
-    @property
-    def heeds_height(self) -> bool:
-        return bool(self.climb_cost or self.descent_cost) or self.steepest_climb < math.inf
-
     def extra_cost(self, terrain: Terrain) -> float:
         """What a terrain adds to this mover's step."""
         usual = terrain.cost if self.other_terrain_cost is None else self.other_terrain_cost
@@ -143,41 +142,47 @@ class Movement:
             usual = math.inf  # what a wall in a cell stops, one between cells stops too
         return self.terrain_costs.get(terrain.name, usual)
 
-    def follows_links_of(self, terrain: Terrain) -> bool:
-        return terrain.kind == "line" and terrain.name in self.link_costs
 
-    def check_terrains(self, known: Mapping[str, Terrain]) -> None:
-        """Refuse a terrain's name that the map does not know, as it is most likely misspelled."""
-        known = dict(known)  # another thread may be defining one
-        areas_and_lines = [name for name, terrain in known.items() if terrain.kind != "side"]
-        # A board may define its own road as an area, which then has no links to follow.
-        usable = (*known.values(), *STANDARD_TERRAINS.values())
-        lines = list({terrain.name: None for terrain in usable if terrain.kind == "line"})
-        for key, what, choices in (
-            ("terrain_costs", "terrain", [name for name in known if name != "open"]),
-            ("only_on", "area or line terrain", areas_and_lines),
-            ("link_costs", "line terrain", lines),
-        ):
-            for name in getattr(self, key):
-                try:
-                    require_choice(what, name, choices)
-                except InputError as error:
-                    hint = " Open ground costs base_cost." * (name == "open")
-                    raise InputError(
-                        f"In {key} of the movement {self.name}: {error}{hint}"
-                    ) from None
+def depends_on_height(movement: Movement) -> bool:
+    return bool(movement.climb_cost or movement.descent_cost) or movement.steepest_climb < math.inf
 
-    def check_attributes(self, board: Board) -> None:
-        """Refuse a near miss of an attribute's name. One that a board simply lacks counts as 0."""
-        present = board.attribute_names  # read once, as another thread may be editing
-        for name in [*self.attribute_costs, *[self.height_attribute] * self.heeds_height]:
-            if name not in present:
-                nearest = nearest_name(name, present)
-                if nearest is not None:
-                    raise InputError(
-                        f"The movement {self.name} reads the attribute {name!r}, which no cell "
-                        f"has. Did you mean {nearest!r}? If not, set it to 0 on any cell."
-                    )
+
+def follows_links(movement: Movement, terrain: Terrain) -> bool:
+    """Whether the mover has a cost of its own along this terrain's links, as on a road."""
+    return terrain.kind == "line" and terrain.name in movement.link_costs
+
+
+def check_terrain_names(movement: Movement, known: Mapping[str, Terrain]) -> None:
+    """Refuse a terrain's name that the map does not know, as it is most likely misspelled."""
+    known = dict(known)  # another thread may be defining one
+    areas_and_lines = [name for name, terrain in known.items() if terrain.kind != "side"]
+    # A board may define its own road as an area, which then has no links to follow.
+    usable = (*known.values(), *STANDARD_TERRAINS.values())
+    lines = list({terrain.name: None for terrain in usable if terrain.kind == "line"})
+    for key, what, choices in (
+        ("terrain_costs", "terrain", [name for name in known if name != OPEN]),
+        ("only_on", "area or line terrain", areas_and_lines),
+        ("link_costs", "line terrain", lines),
+    ):
+        for name in getattr(movement, key):
+            if name not in choices:
+                hint = " Open ground costs base_cost." if name == OPEN else ""
+                error = unknown_name(what, name, choices)
+                raise InputError(f"In {key} of the movement {movement.name}: {error}{hint}")
+
+
+def check_attribute_names(movement: Movement, board: Board) -> None:
+    """Refuse a misspelled attribute. One that the board simply lacks counts as 0."""
+    present = board.attribute_names  # read once, as another thread may be editing
+    names = list(movement.attribute_costs)
+    if depends_on_height(movement):
+        names.append(movement.height_attribute)
+    for name in names:
+        if name not in present and (nearest := nearest_name(name, present)):
+            raise InputError(
+                f"The movement {movement.name} reads the attribute {name!r}, which no cell "
+                f"has. Did you mean {nearest!r}? If not, set it to 0 on any cell."
+            )
 
 
 def _read_cost(key: str, value: object, lowest: float, highest: float) -> float:
@@ -189,7 +194,9 @@ def _read_cost(key: str, value: object, lowest: float, highest: float) -> float:
     cost = math.inf if isinstance(value, str) else real_number(key, value)
     if not lowest <= cost <= highest or HIGHEST_COST < cost < math.inf:
         least = "more than 0" if lowest == LOWEST_COST else f"{lowest:g} or more"
-        most = f"at most {min(highest, HIGHEST_COST):g}{' or infinity' * (highest == math.inf)}"
+        most = f"at most {min(highest, HIGHEST_COST):g}"
+        if highest == math.inf:
+            most += " or infinity"
         raise InputError(f"{key} cannot be {quote(value)}: give {least}, and {most}.")
     return cost
 
@@ -200,3 +207,54 @@ def _read_table(key: str, table: object, lowest: float, highest: float) -> CostT
     return CostTable(
         {str(name): _read_cost(f"{key}.{name}", table[name], lowest, highest) for name in table}
     )
+
+
+MovementLike = str | os.PathLike[str] | Movement
+
+_PRESETS = (
+    Movement(name="standard"),
+    Movement(name="walker", terrain_costs={"locked_door": IMPASSABLE, "secret_door": IMPASSABLE}),
+    Movement(name="king", diagonals="always", diagonal_cost=1),
+    Movement(
+        name="foot", cap=3, terrain_costs={"hills": 1, "marsh": 2, "rocky": 1, "escarpment": 2}
+    ),
+    Movement(name="motorized", base_cost=2, cap=6),
+    Movement(name="amphibious", base_cost=2, cap=6, terrain_costs={"river": 0, "super_river": 2}),
+    Movement(
+        name="ship",
+        only_on=("water",),
+        other_terrain_cost=0,
+        terrain_costs={"wall": IMPASSABLE},
+        link_costs={},
+    ),
+    Movement(
+        name="flyer",
+        other_terrain_cost=0,
+        terrain_costs={"wall": IMPASSABLE},
+        link_costs={},
+        furniture_cost=0,
+    ),
+    # A diagonal track needs no room beside it.
+    Movement(name="train", base_cost=IMPASSABLE, link_costs={"rail": 1}, diagonals="always"),
+)
+
+MOVEMENTS: Mapping[str, Movement] = MappingProxyType({preset.name: preset for preset in _PRESETS})
+
+
+def usual_movement(source: object, preset: str = "standard") -> Movement:
+    """The preset, but with no diagonals in a maze file whose walls lie between its cells."""
+    if isinstance(source, Board) and source.four_way:
+        return replace(MOVEMENTS[preset], diagonals="never", name="four-way")
+    return MOVEMENTS[preset]
+
+
+def read_movement(movement: MovementLike) -> Movement:
+    """Accept a Movement, the name of a preset, or the path of a TOML file."""
+    if isinstance(movement, Movement):
+        return movement
+    if isinstance(movement, os.PathLike) or str(movement).lower().endswith(".toml"):
+        from tilewright.routing.movement_file import load_movement  # msgspec is slow to import
+
+        return load_movement(movement, MOVEMENTS)
+    require_choice("movement", movement, MOVEMENTS)
+    return MOVEMENTS[movement]

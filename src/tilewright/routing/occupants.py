@@ -1,19 +1,58 @@
-"""Other units, as the cells that they take from one mover."""
+"""The cells that units cover, and those that other units take from a mover.
 
+A unit larger than one cell is a block of squares from its top left, or a disk of hexes.
+"""
+
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.grid import Cells, Grid
-from tilewright.routing.footprint import footprint
+from tilewright.grid.layouts import Step
 from tilewright.routing.movement import Movement
+
+
+class Part(NamedTuple):
+    """One cell of a unit: the step to it from a plain or a shifted cell, and its inner sides."""
+
+    steps: tuple[Step, Step]
+    inner_sides: int
+
+
+@cache
+def footprint(layout: str, size: int) -> tuple[Part, ...]:
+    grid, reach = Grid(4 * size, 4 * size, layout), size - 1
+    centers = sorted(
+        [(2 * size, 2 * size), (2 * size - 1, 2 * size - 1)], key=lambda c: grid.shift(*c)
+    )
+
+    def covered(center: tuple[int, int]) -> list[tuple[int, int]]:
+        if grid.is_hex:
+            return list(grid.disk(center, reach))
+        return [(center[0] + down, center[1] + right) for down, right in np.ndindex(size, size)]
+
+    plain, shifted = (
+        [(row - center[0], col - center[1]) for row, col in covered(center)] for center in centers
+    )
+    cells = covered(centers[0])
+    inner_sides = (
+        sum(
+            1 << side
+            for side, way in enumerate(grid.directions)
+            if grid.neighbor(cell, way) in cells
+        )
+        for cell in cells
+    )
+    return tuple(map(Part, zip(plain, shifted, strict=True), inner_sides))
+
 
 Numbers = NDArray[np.intp]
 
 
 class Occupants(NamedTuple):
-    """Cells by their number in reading order."""
+    """Other units during one query, as cells numbered in reading order."""
 
     occupied: Numbers
     zones: Numbers
@@ -30,8 +69,8 @@ class Occupants(NamedTuple):
             cell_numbers(grid, origins),
         )
 
-    def over_many_turns(self, movement: Movement) -> "Occupants":
-        """What hinders a whole march. A zone that only stops a unit ends a turn, not the route."""
+    def for_route(self, movement: Movement) -> "Occupants":
+        """For a route of many turns: under the "stop" rule a zone ends a turn, not the route."""
         return self._replace(zones=self.zones[:0]) if movement.zones == "stop" else self
 
 
@@ -57,18 +96,18 @@ def places_covering(
     if mover is not None:
         own = cell_numbers(grid, cells_covered(grid, movement, mover))
         cells = Cells(cells.array[~np.isin(cell_numbers(grid, cells), own)])
-    # A disk of hexes is the same turned about, so only squares need their steps reversed.
-    return _spread(grid, movement, cells, 1 if grid.is_hex else -1)
+    # A disk of hexes is symmetric, so only squares need their steps reversed.
+    return _offset_by_footprint(grid, movement, cells, 1 if grid.is_hex else -1)
 
 
 def cells_covered(grid: Grid, movement: Movement, places: Cells) -> Cells:
-    """All that movers on these places cover, mover by mover."""
-    return places if movement.size == 1 else _spread(grid, movement, places, 1)
+    """The cells that units on these places cover, unit by unit."""
+    return places if movement.size == 1 else _offset_by_footprint(grid, movement, places, 1)
 
 
-def _spread(grid: Grid, movement: Movement, cells: Cells, way: int) -> Cells:
+def _offset_by_footprint(grid: Grid, movement: Movement, cells: Cells, sign: int) -> Cells:
     steps = np.array([part.steps for part in footprint(grid.layout, movement.size)]).swapaxes(0, 1)
-    moved = (cells.array[:, None] + way * steps[grid.shift(*cells.indices)]).reshape(-1, 2)
+    moved = (cells.array[:, None] + sign * steps[grid.shift(*cells.indices)]).reshape(-1, 2)
     moved = np.where([grid.wraps_rows, grid.wraps_cols], moved % grid.shape, moved)
     return Cells(moved[((moved >= 0) & (moved < grid.shape)).all(axis=1)])
 

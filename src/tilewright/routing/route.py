@@ -1,12 +1,12 @@
-"""A route. Its cells and costs are a snapshot, which later edits do not change."""
+"""A route: a snapshot of its cells and costs, which later edits do not change."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.errors import InputError, count_of, quote, real_number
 from tilewright.grid import Cell, Cells, Grid
+from tilewright.routing.context import QueryContext
 from tilewright.routing.explanation import Explanation, explain
-from tilewright.routing.ground import Ground
 from tilewright.routing.movement import Movement
 from tilewright.routing.waypoints import find_waypoints
 from tilewright.showing import Shown
@@ -19,25 +19,30 @@ BUDGET_SLACK = 1e-9
 class Route(Shown):
     """A way from a start. It is `complete` unless a fallback ended it short of the goal."""
 
-    __slots__ = ("_packed", "_step_costs", "complete", "cost", "ground")
+    __slots__ = ("_context", "_packed", "_step_costs", "complete", "cost")
 
     def __init__(
-        self, ground: Ground, packed: bytes, cost: float, step_costs: bytes | float
+        self,
+        context: QueryContext,
+        packed: bytes,
+        cost: float,
+        step_costs: bytes | float,
+        complete: bool = True,
     ) -> None:
-        """Take what a trail exports."""
-        self.ground = ground
+        """`packed`, `cost` and `step_costs` are as a `PathBuffer` exports them."""
+        self._context = context
         self._packed = packed
         self.cost = cost
         self._step_costs = step_costs
-        self.complete = True
+        self.complete = complete
 
     @property
     def grid(self) -> Grid:
-        return self.ground.grid
+        return self._context.grid
 
     @property
     def movement(self) -> Movement:
-        return self.ground.movement
+        return self._context.movement
 
     @property
     def array(self) -> NDArray[np.int32]:
@@ -92,13 +97,13 @@ class Route(Shown):
                     f"The step into {cells[step + 1]} costs {cost:g}, more than a whole turn "
                     f"of {points:g}. Give more points, or a movement with a cap."
                 )
-            if spent + cost > allowed or (halts and step and self.ground.is_in_zone(cells[step])):
+            if spent + cost > allowed or (halts and step and self._context.is_in_zone(cells[step])):
                 ends.append(step)
                 spent = 0
             spent += cost
         turns = [
             Route(
-                self.ground,
+                self._context,
                 self.array[first : last + 1].tobytes(),
                 float(costs[first:last].sum()),
                 costs[first:last].tobytes(),
@@ -115,11 +120,11 @@ class Route(Shown):
 
         No line touches a blocked cell, or ground dearer than the stretch that it replaces.
         """
-        return find_waypoints(self.ground, self.cells, self.step_costs)
+        return find_waypoints(self._context, self.cells, self.step_costs)
 
     def explain(self) -> Explanation:
         """The route in words, step by step and terrain by terrain."""
-        return explain(self.ground, self.cells, self.step_costs)
+        return explain(self._context, self.cells, self.step_costs)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Route):
@@ -131,7 +136,7 @@ class Route(Shown):
         return hash(self._packed)
 
     def _backdrop(self) -> object:
-        return self.ground.source
+        return self._context.source
 
     def __repr__(self) -> str:
         steps, short = count_of(self.steps, "step"), "" if self.complete else ", incomplete"

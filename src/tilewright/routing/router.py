@@ -1,4 +1,4 @@
-"""The router: checks a query, hands it to a searcher, and wraps the answer."""
+"""The router: validates a query, runs it on a searcher, and wraps the result."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -12,19 +12,27 @@ from tilewright.board import STANDARD_TERRAINS, Board
 from tilewright.board.cost_arrays import entry_costs, read_cost_array
 from tilewright.errors import InputError, NoRoute, quote, real_number, require_choice, whole_number
 from tilewright.grid import CellLike, Cells, CellsLike, Grid
-from tilewright.routing import trips
-from tilewright.routing.batches import Progress, answer_all, usual_thread_count
-from tilewright.routing.dispatcher import Dispatcher
+from tilewright.routing.context import QueryContext
 from tilewright.routing.field import Field
-from tilewright.routing.ground import Ground
-from tilewright.routing.movement import Movement
+from tilewright.routing.graph import CostGraph
+from tilewright.routing.movement import (
+    Movement,
+    MovementLike,
+    check_attribute_names,
+    check_terrain_names,
+    read_movement,
+    usual_movement,
+)
 from tilewright.routing.occupants import Occupants, places_beside
-from tilewright.routing.presets import MovementLike, read_movement, usual_movement
 from tilewright.routing.route import BUDGET_SLACK, Route
+from tilewright.routing.searcher import Pair, Searcher, SearcherPool
+from tilewright.routing.threads import Progress, default_thread_count, map_on_threads
 from tilewright.routing.wave import Wave
 
 Source = Board | ArrayLike
 
+ROUTE_TIES = ("straight", "fewest-bends")
+FALLBACKS = ("adjacent", "nearest")
 WAVE_TIES = ("straight", "reading-order")
 
 
@@ -52,28 +60,26 @@ class Router:
     ) -> None:
         rules = read_movement(usual_movement(source) if movement is None else movement)
         if isinstance(source, Board):
-            source.grid.check_agrees(layout, wrap)
-            rules.check_terrains(source.terrains)
-            rules.check_attributes(source)
-            dispatcher = Dispatcher(source, source.grid, rules)
-            ground = Ground(source.grid, rules, source.addresses, source)
+            grid, addresses = source.grid, source.addresses
+            grid.check_agrees(layout, wrap)
+            check_terrain_names(rules, source.terrains)
+            check_attribute_names(rules, source)
         else:
-            costs = read_cost_array(source)
-            grid = Grid(costs.shape[0], costs.shape[1], layout or "square", wrap or "none")
-            rules.check_terrains(STANDARD_TERRAINS)
-            dispatcher = Dispatcher(costs, grid, rules)
-            ground = Ground(grid, rules, grid.addresses, costs=costs)
-        self._dispatcher = dispatcher
-        self._addresses = ground.addresses
-        self._ground = ground._replace(dispatcher=lambda: dispatcher)
+            source = read_cost_array(source)
+            grid = Grid(source.shape[0], source.shape[1], layout or "square", wrap or "none")
+            addresses = grid.addresses
+            check_terrain_names(rules, STANDARD_TERRAINS)
+        self._pool = pool = SearcherPool(CostGraph(source, grid, rules))
+        self._addresses = addresses
+        self._context = QueryContext(grid, rules, addresses, source, lambda: pool)
 
     @property
     def grid(self) -> Grid:
-        return self._ground.grid
+        return self._context.grid
 
     @property
     def movement(self) -> Movement:
-        return self._ground.movement
+        return self._context.movement
 
     # Routes
 
@@ -95,15 +101,27 @@ class Router:
         """
         first, goals = self._addresses.pair(start), self._addresses.pairs(goal)
         if ties != "straight":
-            require_choice("tie rule", ties, trips.ROUTE_TIES)
+            require_choice("tie rule", ties, ROUTE_TIES)
         if fallback is not None:
-            require_choice("fallback", fallback, trips.FALLBACKS)
-        ground = self._among(avoid, enemies, (first,))
-        searcher = self._dispatcher.searcher()
+            require_choice("fallback", fallback, FALLBACKS)
+        context = self._context_with(avoid, enemies, (first,))
+        searcher = self._pool.searcher()
         with searcher.lock:
-            searcher.heed(ground.occupants and ground.occupants.over_many_turns(self.movement))
-            route = trips.find_trip(searcher, ground, first, goals, fallback)
-            return route if ties == "straight" else trips.with_fewest_bends(searcher, route)
+            searcher.set_occupants(context.occupants and context.occupants.for_route(self.movement))
+            complete = True
+            try:
+                _find_route(searcher, context, first, goals)
+            except NoRoute as error:
+                if fallback is None or error.reason == "start-blocked":
+                    raise
+                if not searcher.find_fallback(first, goals, fallback):
+                    raise
+                complete = False
+            route = Route(context, *searcher.path.export(), complete)
+            if ties == "fewest-bends":
+                searcher.minimize_bends(first, route.goal, route.cost)
+                route = Route(context, *searcher.path.export(), complete)
+            return route
 
     def routes(
         self,
@@ -134,15 +152,15 @@ class Router:
                 return None
 
         count = (
-            usual_thread_count() if threads is None else whole_number("threads", threads, least=1)
+            default_thread_count() if threads is None else whole_number("threads", threads, least=1)
         )
-        return answer_all(ask, queries, count, progress)
+        return map_on_threads(ask, queries, count, progress)
 
     def prepare(self) -> "Router":
         """Spend time now, and 64 bytes a cell, to make long routes faster. Returns the router."""
-        searcher = self._dispatcher.searcher()
+        searcher = self._pool.searcher()
         with searcher.lock:
-            searcher.network.prepare()
+            searcher.graph.prepare()
         return self
 
     # Fields and waves
@@ -165,7 +183,7 @@ class Router:
             blocked = Cells([cell for cell in cells if not self.is_free(cell)])
             beside = places_beside(self.grid, self.movement, blocked)
             cells = Cells(np.concatenate([cells.array, beside.array]))
-        return self._spread(cells, self._among(avoid, None, cells), toward, math.inf)
+        return self._field(cells, self._context_with(avoid, None, cells), toward, math.inf)
 
     def reach(
         self,
@@ -179,18 +197,20 @@ class Router:
         if not real_number("budget", budget) >= 0:
             raise InputError(f"budget cannot be {quote(budget)}: give 0 or more.")
         cells = Cells(self._addresses.pair(start))
-        return self._spread(cells, self._among(avoid, enemies, cells), False, float(budget))
+        return self._field(cells, self._context_with(avoid, enemies, cells), False, float(budget))
 
-    def _spread(self, cells: Cells, ground: Ground, toward: bool, budget: float) -> Field:
-        searcher = self._dispatcher.searcher()
+    def _field(self, cells: Cells, context: QueryContext, toward: bool, budget: float) -> Field:
+        searcher = self._pool.searcher()
         with searcher.lock:
-            searcher.heed(ground.occupants)
-            sources = Cells(cells.array[searcher.graph.free_cells[cells.indices]])
+            searcher.set_occupants(context.occupants)
+            sources = Cells(cells.array[searcher.steps.free_cells[cells.indices]])
             if not sources:
-                trips.free_ends(searcher, ground, "goal" if toward else "start", list(cells))
-            spread = searcher.spread(sources, toward=toward, budget=budget * (1 + BUDGET_SLACK))
-            revision = searcher.network.revision
-        return Field(ground, revision, spread, sources, toward=toward, budget=budget)
+                context.require_free(searcher, "goal" if toward else "start", list(cells))
+            distances = searcher.distance_map(
+                sources, toward=toward, budget=budget * (1 + BUDGET_SLACK)
+            )
+            revision = searcher.graph.revision
+        return Field(context, revision, distances, sources, toward=toward, budget=budget)
 
     def wave(
         self, start: CellLike, goal: CellsLike | None = None, *, ties: str = "straight"
@@ -202,29 +222,29 @@ class Router:
         only if the start or the goal is itself blocked.
         """
         require_choice("tie rule", ties, WAVE_TIES)
-        ground, first = self._ground, self._addresses.cell(start)
+        context, first = self._context, self._addresses.cell(start)
         goals = () if goal is None else tuple(self._addresses.cells(goal))
-        searcher = self._dispatcher.searcher()
+        searcher = self._pool.searcher()
         with searcher.lock:
-            searcher.heed(None)
-            trips.free_ends(searcher, ground, "start", [first])
-            free_goals = () if goal is None else trips.free_ends(searcher, ground, "goal", goals)
+            searcher.set_occupants(None)
+            context.require_free(searcher, "start", [first])
+            free_goals = () if goal is None else context.require_free(searcher, "goal", goals)
             top, left, labels, found = searcher.wave_search.spread(
                 first, free_goals, ties == "reading-order"
             )
-            route = Route(ground, *searcher.trail.export()) if found else None
-        return Wave(*ground[:3], first, goals, (top, left), labels, route, ground.source)
+            route = Route(context, *searcher.path.export()) if found else None
+        return Wave(context, first, goals, (top, left), labels, route)
 
-    def _among(
+    def _context_with(
         self, avoid: CellsLike | None, enemies: CellsLike | None, origins: Sequence[tuple[int, int]]
-    ) -> Ground:
+    ) -> QueryContext:
         if avoid is None and enemies is None:
-            return self._ground
+            return self._context
         avoided, hostile = (
             self._addresses.cells(() if cells is None else cells) for cells in (avoid, enemies)
         )
         occupants = Occupants.of(self.grid, self.movement, avoided, hostile, Cells(origins))
-        return self._ground._replace(occupants=occupants)
+        return self._context._replace(occupants=occupants)
 
     # The map
 
@@ -233,56 +253,74 @@ class Router:
     ) -> float:
         """The cost of one step. It is infinite where the step is illegal."""
         first, last = self._addresses.pair(start), self._addresses.pair(end)
-        occupants = None if enemies is None else self._among(None, enemies, (first,)).occupants
-        searcher = self._dispatcher.searcher()
+        occupants = (
+            None if enemies is None else self._context_with(None, enemies, (first,)).occupants
+        )
+        searcher = self._pool.searcher()
         with searcher.lock:
-            searcher.heed(occupants)
-            return searcher.traffic.step_cost(first, last)
+            searcher.set_occupants(occupants)
+            return searcher.occupancy.step_cost(first, last)
 
     def is_free(self, cell: CellLike) -> bool:
         """Whether this mover can stand on a cell."""
         place = self._addresses.pair(cell)
-        searcher = self._dispatcher.searcher()
+        searcher = self._pool.searcher()
         with searcher.lock:
-            return searcher.graph.is_free(*place)
+            return searcher.steps.is_free(*place)
 
     def free_cells(self) -> NDArray[np.bool_]:
         """The same as `is_free`, for every cell."""
-        searcher = self._dispatcher.searcher()
+        searcher = self._pool.searcher()
         with searcher.lock:
-            return searcher.graph.free_cells.copy()
+            return searcher.steps.free_cells.copy()
 
     def regions(self) -> NDArray[np.int32]:
         """A region number for each cell, read-only: from 1 in reading order, and 0 if blocked.
 
         Different numbers rule a route out. Equal ones promise one, unless a step is one-way.
         """
-        searcher = self._dispatcher.searcher()
+        searcher = self._pool.searcher()
         with searcher.lock:
-            return searcher.network.regions()
+            return searcher.graph.regions()
 
     def set_cost(self, cell: CellLike, cost: float) -> None:
         """Change one cell's entry cost in this router's copy of an array."""
-        if self._ground.board is not None:
+        if self._context.board is not None:
             raise InputError("This router follows a board: change that, with board.edit().")
         place = self._addresses.cell(cell)
         number = cost if isinstance(cost, bool | np.bool_) else real_number("A cost", cost)
-        self._dispatcher.set_cost(place, entry_costs(np.array([[number]]), place).item())
+        self._pool.set_cost(place, entry_costs(np.array([[number]]), place).item())
 
     def __reduce__(self) -> tuple[Callable[..., "Router"], tuple[Any, ...]]:
         """A copy is made afresh from the map, and is not prepared."""
         grid = self.grid
         rebuild = partial(Router, layout=grid.layout, wrap=grid.wrap)
-        return rebuild, (self._ground.source, self.movement)
+        return rebuild, (self._context.source, self.movement)
 
     def __repr__(self) -> str:
         grid = self.grid
         return f"<Router for {self.movement.name} on {grid.rows}×{grid.cols} {grid.layout}>"
 
 
+def _find_route(
+    searcher: Searcher, context: QueryContext, start: Pair, goals: Sequence[Pair]
+) -> None:
+    """Leave the route in the searcher's path, or raise `NoRoute` with the reason."""
+    is_free = searcher.steps.is_free  # the usual case is checked inline, for short routes' sake
+    if not is_free(*start):
+        context.require_free(searcher, "start", [start])
+    if len(goals) != 1 or context.occupants is not None or not is_free(*goals[0]):
+        goals = context.require_free(searcher, "goal", goals)
+    if not searcher.find_route(start, goals):
+        shown = context.addresses.shown
+        target = shown(goals[0]) if len(goals) == 1 else f"any of {len(goals)} goals"
+        raise NoRoute("unreachable", f"No route leads from {shown(start)} to {target}.")
+
+
 def router_for(
     source: Source | Router, movement: MovementLike | None, layout: str | None, wrap: str | None
 ) -> Router:
+    """The router given, or a new one for a map."""
     if not isinstance(source, Router):
         return Router(source, movement, layout=layout, wrap=wrap)
     if (movement, layout, wrap) != (None, None, None):
@@ -290,9 +328,9 @@ def router_for(
     return source
 
 
-def ground_of(router: Router) -> Ground:
-    """Its map and movement, for the queries that are not its own methods."""
-    return router._ground
+def context_of(router: Router) -> QueryContext:
+    """For the queries that are not methods of the router, such as plans."""
+    return router._context
 
 
 def release_router(route: Route, source: Source) -> Route:
@@ -300,9 +338,8 @@ def release_router(route: Route, source: Source) -> Route:
     grid, movement = route.grid, route.movement
     kept = source if isinstance(source, Board) else np.array(source, subok=True)
 
-    def rebuild() -> Dispatcher:
-        return Router(kept, movement, layout=grid.layout, wrap=grid.wrap)._dispatcher
+    def rebuild() -> SearcherPool:
+        return Router(kept, movement, layout=grid.layout, wrap=grid.wrap)._pool
 
-    costs = None if isinstance(kept, Board) else kept
-    route.ground = route.ground._replace(dispatcher=rebuild, costs=costs)
+    route._context = route._context._replace(source=kept, get_pool=rebuild)
     return route

@@ -1,18 +1,20 @@
-"""One thread's scratch space, and the choice of the fastest search that is exact."""
+"""Runs the kernels. A `Searcher` is one thread's scratch space, and chooses among them."""
 
 import math
 import sys
 import threading
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial, reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tilewright._kernels import lattice
 from tilewright._kernels.astar import AStar
 from tilewright._kernels.bitboards import Bitboards
 from tilewright._kernels.dijkstra import Dijkstra
+from tilewright._kernels.fewest_bends import fewest_bends
 from tilewright._kernels.integer_astar import IntegerAStar
 from tilewright._kernels.integer_costs import IntegerCosts
 from tilewright._kernels.integer_dijkstra import IntegerDijkstra
@@ -22,174 +24,257 @@ from tilewright._kernels.occupancy import Occupancy
 from tilewright._kernels.string_pulling import PathBuffer
 from tilewright._kernels.wave import WaveSearch
 from tilewright.board.cost_arrays import CostPlane
-from tilewright.grid import Cells, Grid
-from tilewright.routing.network import SHORT_QUERY_EFFORT, Network, Pair
-from tilewright.routing.occupants import Occupants
+from tilewright.grid import Cell, Cells, Grid
+from tilewright.routing.graph import SHORT_QUERY_EFFORT, CostGraph
+from tilewright.routing.occupants import Occupants, places_beside
 
 if TYPE_CHECKING:
     from tilewright._kernels.dijkstra import Bounds
 
-FIRST_FRAME_STEPS = 32
-FRAME_GROWTH = 4
+Pair = tuple[int, int]
+
+# A search with a budget begins within this many steps of its sources, and widens by this factor.
+FIRST_RADIUS = 32
+RADIUS_GROWTH = 4
+# Two searches agree on a route's cost to within this share.
+COST_TOLERANCE = 1e-6
 
 
-class Spread(NamedTuple):
-    """The costs within a frame of the map, and each cell's link toward its source."""
+class DistanceMap(NamedTuple):
+    """The costs within part of the map, and each cell's link toward its source."""
 
-    frame: "Bounds"
+    bounds: "Bounds"
     costs: CostPlane
     links: NDArray[np.uint8]
 
     def reached(self, shape: tuple[int, int]) -> tuple[Cells, CostPlane]:
         """The cells that have a cost, on a map of this shape, and those costs."""
         is_reached = self.costs < np.inf
-        corner = np.array([self.frame["top"], self.frame["left"]])
+        corner = np.array([self.bounds["top"], self.bounds["left"]])
         return Cells((np.argwhere(is_reached) + corner) % shape), self.costs[is_reached]
 
-    def is_hemmed_in(self, grid: Grid) -> bool:
-        """Whether it reached an edge of its frame beyond which the map goes on."""
+    def is_clipped(self, grid: Grid) -> bool:
+        """Whether the search reached an edge of its bounds beyond which the map goes on."""
         for first, size, wraps, costs in (
-            (self.frame["top"], grid.rows, grid.wraps_rows, self.costs),
-            (self.frame["left"], grid.cols, grid.wraps_cols, self.costs.T),
+            (self.bounds["top"], grid.rows, grid.wraps_rows, self.costs),
+            (self.bounds["left"], grid.cols, grid.wraps_cols, self.costs.T),
         ):
-            goes_on = wraps and len(costs) < size
-            edges = [0] * (goes_on or first > 0) + [-1] * (goes_on or first + len(costs) < size)
-            if (costs[edges] < np.inf).any():
+            if len(costs) == size:
+                continue
+            if (wraps or first > 0) and costs[0].min() < np.inf:
+                return True
+            if (wraps or first + len(costs) < size) and costs[-1].min() < np.inf:
                 return True
         return False
 
 
 class Searcher:
-    def __init__(self, network: Network) -> None:
+    """Use it only while holding its `lock`. A route that it finds is left in `path`."""
+
+    def __init__(self, graph: CostGraph) -> None:
         self.lock = threading.Lock()
-        self.network = network
-        self.graph = network.graph
-        movement = network.movement
-        self.traffic = Occupancy(self.graph, movement.zones, movement.zone_cost, movement.cap)
-        self.trail = PathBuffer(self.graph, self.traffic)
+        self.graph = graph
+        self.steps = graph.steps
+        movement = graph.movement
+        self.occupancy = Occupancy(self.steps, movement.zones, movement.zone_cost, movement.cap)
+        self.path = PathBuffer(self.steps, self.occupancy)
 
-    def heed(self, occupants: Occupants | None) -> None:
-        """Begin a query, among these other units or none."""
-        self.traffic.clear()
+    def set_occupants(self, occupants: Occupants | None) -> None:
+        """Call this before each query: the last one's occupants remain until then."""
+        self.occupancy.clear()
         if occupants is not None:
-            self.traffic.place(*occupants)
+            self.occupancy.place(*occupants)
 
-    # Routes
+    def free_among(self, cells: Sequence[Pair]) -> list[Pair]:
+        """The cells that are neither blocked nor occupied."""
+        free = [cell for cell in cells if self.steps.is_free(*cell)]
+        if not self.occupancy.is_active:
+            return free
+        cols = self.graph.grid.cols
+        return [cell for cell in free if not self.occupancy.is_occupied(cell[0] * cols + cell[1])]
 
-    def find_route(self, start: Pair, goals: Sequence[Pair]) -> bool:
-        """Leave the cheapest route to any of `goals` in the trail, and say if there was one."""
-        if not self.traffic.is_active:
-            return self._find_on_empty_map(start, goals)
-        # Other units only make steps dearer, so a best route that meets none of them stands.
-        self.traffic.is_active = False
-        found = self._find_on_empty_map(start, goals)
-        self.traffic.is_active = True
-        if found and self.trail.meets_units():
-            return self._weighted_search.find(start, goals, sys.maxsize, self.network.landmarks)
-        return found
+    # Choosing a kernel. Each of these two takes the fastest that is exact for the query.
 
-    def _find_on_empty_map(self, start: Pair, goals: Sequence[Pair]) -> bool:
-        network = self.network
-        if network.known_regions is None:
-            patience = network.patience
-            found, effort = self._search(start, goals, patience)
-            if found:
-                return True
-            network.patience -= effort
-            if effort < patience:
-                return False
-        regions = network.known_regions if network.known_regions is not None else network.regions()
-        region = regions.item(start)
-        goals = [goal for goal in goals if regions.item(goal) == region]
-        return bool(goals) and self._search(start, goals, sys.maxsize)[0]
-
-    def _search(self, start: Pair, goals: Sequence[Pair], effort_limit: int) -> tuple[bool, int]:
-        network = self.network
-        search: JumpPointSearch | IntegerAStar | AStar
-        if len(goals) == 1 and network.can_use_jps and self.graph.is_uniform:
-            search = self._jump_search
-            found = search.find(start, goals[0], effort_limit, network.landmarks)
-        elif len(goals) == 1 and network.has_byte_costs():
-            search = self._bucket_search
-            found = search.find(start, goals[0], effort_limit, network.landmarks)
+    def _run_route_kernel(self, start: Pair, goals: Sequence[Pair], limit: int) -> tuple[bool, int]:
+        """Return whether a route was found within the limit of effort, and the effort spent."""
+        graph = self.graph
+        kernel: JumpPointSearch | IntegerAStar | AStar
+        if len(goals) == 1 and graph.can_use_jps and self.steps.is_uniform:
+            kernel = self._jps
+            found = kernel.find(start, goals[0], limit, graph.landmarks)
+        elif len(goals) == 1 and graph.has_integer_costs():
+            kernel = self._integer_astar
+            found = kernel.find(start, goals[0], limit, graph.landmarks)
         else:
-            search = self._weighted_search
-            found = search.find(start, goals, effort_limit, network.landmarks)
-        effort = search.effort
+            kernel = self._astar
+            found = kernel.find(start, goals, limit, graph.landmarks)
+        effort = kernel.effort
         if effort > SHORT_QUERY_EFFORT:
-            network.note_long_search(effort)
+            graph.record_long_search(effort)
         return found, effort
 
-    # Fields
-
-    def spread(
+    def distance_map(
         self,
         sources: Cells,
         *,
         toward: bool = False,
         budget: float = math.inf,
         head_starts: CostPlane | None = None,
-    ) -> Spread:
+    ) -> DistanceMap:
         """The cost from or to the nearest of some free cells, as far as the budget goes."""
-        is_plain = budget == math.inf and head_starts is None and not self.traffic.is_active
-        if is_plain and self.graph.has_plain_steps and self.network.has_byte_costs():
-            frame = self._frame_around(sources, self.network.grid.window.area)
-            return Spread(frame, *self._whole_field_search.spread(sources.array, toward))
-        starts = np.zeros(len(sources)) if head_starts is None else head_starts
-        # One cheap cell anywhere would allow a vast range, so begin small and grow on need.
-        most_steps = int(min(budget / self.graph.cheapest_step + 1, self.network.grid.window.area))
-        steps = most_steps if budget == math.inf else min(most_steps, FIRST_FRAME_STEPS)
-        while True:
-            frame = self._frame_around(sources, steps)
-            found = self._field_search.spread(sources.array, starts, frame, toward, budget, 0)
-            spread = Spread(frame, *found)
-            if steps == most_steps or not spread.is_hemmed_in(self.network.grid):
-                return spread
-            steps = min(most_steps, FRAME_GROWTH * steps)
+        is_plain = budget == math.inf and head_starts is None and not self.occupancy.is_active
+        if is_plain and self.steps.has_plain_steps and self.graph.has_integer_costs():
+            bounds = self._bounds_around(sources, self.graph.grid.window.area)
+            return DistanceMap(bounds, *self._integer_dijkstra.spread(sources.array, toward))
+        return self._run_dijkstra(sources, toward, budget, head_starts)
 
-    def _frame_around(self, sources: Cells, steps: int) -> "Bounds":
-        grid = self.network.grid
-        if steps >= max(grid.shape):
-            return {"top": 0, "left": 0, "rows": grid.rows, "cols": grid.cols}
-        rows, cols = sources.indices
-        top, height = _span(
-            int(rows.min()) - steps, int(rows.max()) + steps, grid.rows, grid.wraps_rows
-        )
-        left, width = _span(
-            int(cols.min()) - steps, int(cols.max()) + steps, grid.cols, grid.wraps_cols
-        )
-        return {"top": top, "left": left, "rows": height, "cols": width}
-
-    # Each search allocates its scratch space on first use.
+    # A kernel allocates its scratch space on first use.
 
     @cached_property
-    def _weighted_search(self) -> AStar:
-        return AStar(self.graph, self.trail)
+    def _astar(self) -> AStar:
+        return AStar(self.steps, self.path)
 
     @cached_property
-    def _bucket_search(self) -> IntegerAStar:
-        return IntegerAStar(self.graph, self.network.packed(IntegerCosts), self.trail)
+    def _integer_astar(self) -> IntegerAStar:
+        return IntegerAStar(self.steps, self.graph.packing(IntegerCosts), self.path)
 
     @cached_property
-    def _jump_search(self) -> JumpPointSearch:
-        return JumpPointSearch(self.graph, self.network.packed(JumpBitmaps), self.trail)
+    def _jps(self) -> JumpPointSearch:
+        return JumpPointSearch(self.steps, self.graph.packing(JumpBitmaps), self.path)
 
     @cached_property
-    def _field_search(self) -> Dijkstra:
-        return Dijkstra(self.graph, self.traffic)
+    def _dijkstra(self) -> Dijkstra:
+        return Dijkstra(self.steps, self.occupancy)
 
     @cached_property
-    def _whole_field_search(self) -> IntegerDijkstra:
-        return IntegerDijkstra(self.graph, self.network.packed(IntegerCosts))
+    def _integer_dijkstra(self) -> IntegerDijkstra:
+        return IntegerDijkstra(self.steps, self.graph.packing(IntegerCosts))
 
     @cached_property
     def wave_search(self) -> WaveSearch:
-        return WaveSearch(self.graph, self.network.packed(Bitboards), self.trail)
+        return WaveSearch(self.steps, self.graph.packing(Bitboards), self.path)
+
+    # Routes
+
+    def find_route(self, start: Pair, goals: Sequence[Pair]) -> bool:
+        """Find the cheapest route to any of `goals`. Return whether there is one."""
+        if not self.occupancy.is_active:
+            return self._find_ignoring_units(start, goals)
+        # Other units never make a step cheaper, so a best route that meets none is still best.
+        self.occupancy.is_active = False
+        found = self._find_ignoring_units(start, goals)
+        self.occupancy.is_active = True
+        if found and self.path.meets_units():
+            return self._astar.find(start, goals, sys.maxsize, self.graph.landmarks)
+        return found
+
+    def _find_ignoring_units(self, start: Pair, goals: Sequence[Pair]) -> bool:
+        """Region labels rule out a hopeless query, but are built only once the budget is spent."""
+        graph = self.graph
+        regions = graph.known_regions
+        if regions is None:
+            budget = graph.search_budget
+            found, effort = self._run_route_kernel(start, goals, budget)
+            if found:
+                return True
+            graph.search_budget -= effort
+            if effort < budget:
+                return False
+            regions = graph.regions()
+        region = regions.item(start)
+        goals = [goal for goal in goals if regions.item(goal) == region]
+        return bool(goals) and self._run_route_kernel(start, goals, sys.maxsize)[0]
+
+    def find_fallback(self, start: Pair, goals: Sequence[Pair], fallback: str) -> bool:
+        """Find a route that ends beside a goal, or else for "nearest", as near as possible."""
+        beside = places_beside(self.graph.grid, self.graph.movement, Cells(goals))
+        ends = self.free_among(list(beside))
+        if ends and self.find_route(start, ends):
+            return True
+        return fallback == "nearest" and self.find_route(start, [self._nearest(start, goals)])
+
+    def _nearest(self, start: Pair, goals: Sequence[Pair]) -> Pair:
+        """The reachable cell that is the fewest steps from a goal, and of those the cheapest."""
+        grid, four_way = self.graph.grid, self.graph.movement.diagonals == "never"
+        cells, costs = self.distance_map(Cells(start)).reached(grid.shape)
+        distances = (lattice.distances(grid.lattice, cells.array, goal, four_way) for goal in goals)
+        steps = reduce(np.minimum, distances)
+        return cells[int(np.where(steps == steps.min(), costs, np.inf).argmin())]
+
+    def minimize_bends(self, start: Pair, goal: Pair, cost: float) -> None:
+        """Find a route of this cheapest cost with the fewest changes of direction."""
+        bounds, costs, _ = self.distance_map(Cells(start), budget=cost * (1 + COST_TOLERANCE))
+        arrangement = self.graph.grid.arrangement
+        headings = np.array([arrangement.headings(shift) for shift in (0, 1)], np.uint8)
+        cells = fewest_bends(self.steps, self.occupancy, bounds, costs.ravel(), headings, goal)
+        self.path.load(cells, False)
+
+    # Distance maps
+
+    def _run_dijkstra(
+        self, sources: Cells, toward: bool, budget: float, head_starts: CostPlane | None
+    ) -> DistanceMap:
+        grid = self.graph.grid
+        starts = np.zeros(len(sources)) if head_starts is None else head_starts
+        # One cheap cell anywhere would allow a vast range, so begin small and widen on need.
+        widest = int(min(budget / self.steps.cheapest_step + 1, grid.window.area))
+        radius = widest if budget == math.inf else min(widest, FIRST_RADIUS)
+        while True:
+            bounds = self._bounds_around(sources, radius)
+            costs, links = self._dijkstra.spread(sources.array, starts, bounds, toward, budget, 0)
+            found = DistanceMap(bounds, costs, links)
+            if radius == widest or not found.is_clipped(grid):
+                return found
+            radius = min(widest, RADIUS_GROWTH * radius)
+
+    def _bounds_around(self, sources: Cells, radius: int) -> "Bounds":
+        grid = self.graph.grid
+        if radius >= max(grid.shape):
+            return {"top": 0, "left": 0, "rows": grid.rows, "cols": grid.cols}
+        rows, cols = sources.indices
+        top, height = _span(rows, radius, grid.rows, grid.wraps_rows)
+        left, width = _span(cols, radius, grid.cols, grid.wraps_cols)
+        return {"top": top, "left": left, "rows": height, "cols": width}
 
 
-def _span(first: int, last: int, size: int, wraps: bool) -> tuple[int, int]:
-    """Where a run of rows or cols begins on the map, and how many of them are on it."""
+def _span(places: NDArray[np.int32], radius: int, size: int, wraps: bool) -> tuple[int, int]:
+    """The first of the map's rows or cols within `radius` of some, and how many there are."""
+    first, last = int(places.min()) - radius, int(places.max()) + radius
     if wraps and last - first < size:
         return first % size, last - first + 1
     first, last = (0, size - 1) if wraps else (max(first, 0), min(last, size - 1))
     return first, last - first + 1
+
+
+class SearcherPool:
+    """Lets threads share a graph. A query holds one searcher's lock, and a change holds them all.
+
+    Locks are only ever held by a plain `with`, which Ctrl-C cannot leave half done.
+    """
+
+    def __init__(self, graph: CostGraph) -> None:
+        self.graph = graph
+        self._lock = threading.Lock()
+        self._searchers: list[Searcher] = []
+
+    def searcher(self) -> Searcher:
+        """An idle searcher on an up-to-date graph. Use it inside `with searcher.lock`."""
+        with self._lock:
+            if self.graph.poll():
+                _with_locks(self._searchers, self.graph.update)
+            for searcher in self._searchers:
+                if not searcher.lock.locked():
+                    return searcher
+            self._searchers.append(Searcher(self.graph))
+            return self._searchers[-1]
+
+    def set_cost(self, cell: Cell, cost: float) -> None:
+        with self._lock:
+            _with_locks(self._searchers, partial(self.graph.set_cost, cell, cost))
+
+
+def _with_locks(searchers: Sequence[Searcher], action: Callable[[], None]) -> None:
+    if not searchers:
+        return action()
+    with searchers[0].lock:
+        return _with_locks(searchers[1:], action)

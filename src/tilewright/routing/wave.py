@@ -1,18 +1,36 @@
-"""A wave. It is a snapshot, which later edits do not change."""
+"""A wave (breadth-first search, Lee's algorithm), and its explanation round by round."""
 
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.errors import count_of
-from tilewright.grid import AddressBook, Cell, CellLike, Cells, Grid, Window
-from tilewright.routing.lesson import Stage, stages_of
-from tilewright.routing.movement import Movement
+from tilewright.grid import Cell, CellLike, Cells, Window
+from tilewright.routing.context import QueryContext
 from tilewright.routing.route import Route
 from tilewright.showing import ShownOverSource
 
 UNREACHED = -1
+CELLS_LISTED = 12
+ROUTE_CELLS_LISTED = 40
+
+
+class Stage(NamedTuple):
+    """One moment of a lesson. Cells are numbered up to `round`, and `traced` cells are walked back.
+
+    `caption` says what just happened, and `detail` names the cells.
+    """
+
+    round: int
+    traced: int
+    caption: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.caption} {self.detail}".rstrip()
 
 
 class Wave(ShownOverSource):
@@ -23,20 +41,17 @@ class Wave(ShownOverSource):
 
     def __init__(
         self,
-        grid: Grid,
-        movement: Movement,
-        addresses: AddressBook,
+        context: QueryContext,
         start: Cell,
         goals: tuple[Cell, ...],
         corner: tuple[int, int],
         window_labels: NDArray[np.int32],
         route: Route | None,
-        source: object = None,
     ) -> None:
-        self._source = source
-        self.grid = grid
-        self.movement = movement
-        self.addresses = addresses
+        self._source = context.source
+        self.grid = context.grid
+        self.movement = context.movement
+        self._addresses = context.addresses
         self.start = start
         self.goals = goals
         self.route = route
@@ -69,15 +84,9 @@ class Wave(ShownOverSource):
         cells = np.stack([rows[order] + self._window.top, cols[order] + self._window.left], axis=1)
         return [Cells(part) for part in np.split(cells, np.cumsum(np.bincount(labels))[:-1])]
 
-    def at_the_start(self) -> "Wave":
-        """The same search, when only the start has its label."""
-        first = np.zeros((1, 1), np.int32)
-        ends = self.start, self.goals
-        return Wave(self.grid, self.movement, self.addresses, *ends, self.start, first, None)
-
     def stages(self) -> list[Stage]:
         """Each round and each step back, as a lesson shows them."""
-        return stages_of(self)
+        return list(_Narrator(self).stages())
 
     def explain(self) -> str:
         """Each round and each step back in words, a line for each. Cells go by their A1 names."""
@@ -85,7 +94,7 @@ class Wave(ShownOverSource):
 
     def __getitem__(self, cell: CellLike) -> int:
         """One cell's label."""
-        row, col = self.addresses.cell(cell)
+        row, col = self._addresses.cell(cell)
         top, left, bottom, right = self._window
         if top <= row < bottom and left <= col < right:
             return int(self._window_labels[row - top, col - left])
@@ -107,3 +116,58 @@ class Wave(ShownOverSource):
 
     def __repr__(self) -> str:
         return f"<Wave from {self.start}: {count_of(self.last_round, 'round')}>"
+
+
+def round_zero(wave: Wave) -> Wave:
+    """The same search when only the start has its label."""
+    context = QueryContext(wave.grid, wave.movement, wave._addresses)
+    return Wave(context, wave.start, wave.goals, wave.start, np.zeros((1, 1), np.int32), None)
+
+
+class _Narrator:
+    """Words each round of a wave, and each step of the trace back."""
+
+    def __init__(self, wave: Wave) -> None:
+        self._wave, self._addresses = wave, wave._addresses
+
+    def _name(self, cell: Cell) -> str:
+        marker = self._addresses.marker_on(cell)
+        place = self._addresses.short_name(cell)
+        return f"{marker} at {place}" if marker not in (None, "start", "goal") else place
+
+    def _list(self, cells: Sequence[Cell], most: int) -> str:
+        more = f" and {len(cells) - most:,} more" if len(cells) > most else ""
+        return f"{', '.join(map(self._addresses.short_name, cells[:most]))}{more}."
+
+    def stages(self) -> Iterator[Stage]:
+        wave, last = self._wave, self._wave.last_round
+        rounds = wave.rounds()
+        yield Stage(0, 0, f"Round 0: the start, {self._name(wave.start)}, gets the number 0.")
+        for number, cells in enumerate(rounds[1:], start=1):
+            if wave.route is not None and number == last:
+                goal = self._name(wave.route.goal)
+                found = f"the goal, {goal}, is one step from the {number - 1}s. It gets {number}"
+                yield Stage(number, 0, f"Round {number}: {found}, and the wave stops.")
+            else:
+                free = count_of(len(cells), "free cell")
+                gets = f"{'gets' if len(cells) == 1 else 'get'} {number}"
+                earlier = f"the {number - 1}s" if number > 1 else "the start"
+                caption = f"Round {number}: {free} one step from {earlier} {gets}."
+                yield Stage(number, 0, caption, self._list(cells, CELLS_LISTED))
+        if wave.route is not None:
+            yield from self._trace(wave.route)
+            return
+        reached = f"The wave reached {count_of(sum(map(len, rounds)), 'cell')}."
+        verdict = f", so there is no route to {self._name(wave.goals[0])}" if wave.goals else ""
+        yield Stage(last, 0, f"Round {last + 1} finds no new cell{verdict}. {reached}")
+
+    def _trace(self, route: Route) -> Iterator[Stage]:
+        last, name, grid = route.steps, self._addresses.short_name, route.grid
+        cells, sides = list(route.cells), grid.sides_along(*route.indices).tolist()
+        for step in range(1, last + 1):
+            label = last - step
+            direction = grid.directions[grid.opposite_side(sides[label])]
+            move = f"from {label + 1} at {name(cells[label + 1])}, {direction} to {label} at"
+            yield Stage(last, step + 1, f"Step back {step}: {move} {name(cells[label])}.")
+        caption = f"0 is the start. Read forward, the route has {count_of(last, 'step')}."
+        yield Stage(last, last + 1, caption, self._list(cells, ROUTE_CELLS_LISTED))

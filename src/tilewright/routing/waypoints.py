@@ -6,37 +6,37 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.grid import Cell, Cells, Grid
-from tilewright.routing.ground import Ground
+from tilewright.routing.context import QueryContext
 
 # Ground within this share of the same cost counts as the same.
 SAME_GROUND = 1e-9
 
 
-def find_waypoints(ground: Ground, cells: Cells, step_costs: NDArray[np.float64]) -> Cells:
-    grid = ground.grid
+def find_waypoints(context: QueryContext, cells: Cells, step_costs: NDArray[np.float64]) -> Cells:
+    grid = context.grid
     if len(cells) < 3:
         return cells
     sides = grid.sides_along(*cells.indices)
     is_diagonal = np.array([grid.is_diagonal(side) for side in range(len(grid.directions))])[sides]
-    entry_costs = step_costs / np.where(is_diagonal, ground.movement.diagonal_cost, 1)
+    entry_costs = step_costs / np.where(is_diagonal, context.movement.diagonal_cost, 1)
     strides = _strides(grid)
     # Summed from the steps, so that they run on across a seam.
     positions = np.cumsum(np.concatenate([[(0, 0)], np.array(strides)[sides]]), axis=0)
-    occupants = ground.occupants
-    shunned = (
+    occupants = context.occupants
+    avoided = (
         set() if occupants is None else {*occupants.occupied.tolist(), *occupants.zones.tolist()}
     )
 
-    searcher = ground.dispatcher().searcher()
+    searcher = context.searcher()
     with searcher.lock:
-        searcher.heed(None)
+        searcher.set_occupants(None)
 
         def can_glide(first: int, last: int) -> bool:
             limit = entry_costs[first:last].min() * (1 + SAME_GROUND)
 
             def can_step(source: Cell, target: Cell) -> bool:
-                is_shunned = target.row * grid.cols + target.col in shunned
-                return not is_shunned and searcher.traffic.step_cost(source, target) <= limit
+                is_avoided = target.row * grid.cols + target.col in avoided
+                return not is_avoided and searcher.occupancy.step_cost(source, target) <= limit
 
             down, right = (positions[last] - positions[first]).tolist()
             return _is_line_clear(grid, strides, cells[first], (down, right), can_step)
@@ -48,7 +48,7 @@ def find_waypoints(ground: Ground, cells: Cells, step_costs: NDArray[np.float64]
 
 
 def _farthest(first: int, end: int, can_glide: Callable[[int, int], bool]) -> int:
-    """A far cell in plain line, found by doubling and then halving."""
+    """A far cell in a straight line, found by exponential search."""
     if first == 0 and can_glide(first, end):
         return end
     reached, missed = first + 1, end + 1

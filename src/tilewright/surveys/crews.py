@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 
 from tilewright.errors import InputError, quote, whole_number
 from tilewright.log import log
-from tilewright.routing.batches import usable_cores
+from tilewright.routing.threads import usable_cores
 
 CONNECTING_SECONDS = 4
 DISMISSAL_SECONDS = 0.05

@@ -1,4 +1,4 @@
-"""One tick at a time, for units that come and go and whose goals change."""
+"""Moves a crowd one tick at a time with PIBT. Units may come and go, and goals may change."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import partial
@@ -8,10 +8,10 @@ import numpy as np
 
 from tilewright.errors import InputError, count_of, quote
 from tilewright.grid import Cell, CellLike, Cells, CellsLike
-from tilewright.routing.crowds.floor import NO_GOAL, Floor, Numbers, standing_on
+from tilewright.routing.crowds.context import NO_GOAL, Indices, PlanningContext, locked_graph
+from tilewright.routing.movement import MovementLike
 from tilewright.routing.occupants import cells_covered, places_covering
-from tilewright.routing.presets import MovementLike
-from tilewright.routing.router import Router, Source, ground_of, router_for
+from tilewright.routing.router import Router, Source, context_of, router_for
 
 Name = TypeVar("Name", bound=Hashable)
 Goal = tuple[int, ...]  # the numbers of its cells
@@ -43,11 +43,11 @@ class Crowd:
         wrap: str | None = None,
     ) -> None:
         self._router, self._seed = router_for(source, movement, layout, wrap), seed
-        self._ground = ground_of(self._router)
-        with standing_on(self._ground) as searcher:
-            self._floor = Floor(self._ground, searcher.network, seed)
-            self._pusher = self._floor.new_pusher()
-            self._revision = searcher.network.revision
+        self._context = context_of(self._router)
+        with locked_graph(self._context) as searcher:
+            self._planning = PlanningContext(self._context, searcher.graph, seed)
+            self._pibt = self._planning.new_pibt()
+            self._revision = searcher.graph.revision
         self._tables: dict[Goal, int] = {}
         self._cells_in_use = 0
         self._held = Cells([])
@@ -78,78 +78,83 @@ class Crowd:
         only to make way, as does one with none in reach, which is then listed in `cut_off`. The
         units named in `hold` do not move at all, and the others go around them.
         """
-        names, places, wishes = self._read(cells, goals)
+        names, places, unit_goals = self._read(cells, goals)
         holders = _numbers_of([hold] if isinstance(hold, str) else hold, names)
         self.cut_off = ()
         if names:
-            with standing_on(self._ground):
-                places = self._tick(names, places, wishes, holders)
+            with locked_graph(self._context):
+                places = self._tick(names, places, unit_goals, holders)
         return dict(zip(names, places, strict=True)) if isinstance(cells, Mapping) else places
 
     def _read(self, cells: Any, goals: Any) -> tuple[Sequence[Hashable], Cells, list[Goal]]:
-        addresses, cols = self._ground.addresses, self._ground.grid.cols
+        addresses, cols = self._context.addresses, self._context.grid.cols
         if isinstance(cells, Mapping) != isinstance(goals, Mapping):
             raise InputError("Give the cells and the goals both as lists, or both as dicts.")
         names: Sequence[Hashable]
         if isinstance(cells, Mapping):
             names, places = list(cells), Cells(list(map(addresses.pair, cells.values())))
-            wishes = list(map(goals.get, names))
+            unit_goals = list(map(goals.get, names))
         else:
             places = addresses.cells(cells)
             is_list = isinstance(goals, Iterable) and not isinstance(goals, str)
-            names, wishes = range(len(places)), list(goals) if is_list else [goals] * len(places)
-        if len(wishes) != len(places) or any(isinstance(wish, int | np.integer) for wish in wishes):
+            names, unit_goals = (
+                range(len(places)),
+                list(goals) if is_list else [goals] * len(places),
+            )
+        if len(unit_goals) != len(places) or any(
+            isinstance(goal, int | np.integer) for goal in unit_goals
+        ):
             raise InputError(
                 f"{quote(goals)} are no goals for {count_of(len(places), 'unit')}: list a goal or "
                 "None for each, or name one marker for all."
             )
-        ends = (() if wish is None else addresses.pairs(wish) for wish in wishes)
+        ends = (() if goal is None else addresses.pairs(goal) for goal in unit_goals)
         return names, places, [tuple(row * cols + col for row, col in end) for end in ends]
 
     def _tick(
-        self, names: Sequence[Hashable], places: Cells, wishes: list[Goal], holders: list[int]
+        self, names: Sequence[Hashable], places: Cells, unit_goals: list[Goal], holders: list[int]
     ) -> Cells:
-        floor = self._floor
-        floor.check_standing(places, names)
+        planning = self._planning
+        planning.check_standing(places, names)
         self._drop_stale_tables(len(names), Cells(places.array[holders]))
-        cells = floor.numbers(places)
+        cells = planning.numbers(places)
         for holder in holders:
-            wishes[holder] = ()
-        wished = np.array(list(map(self._table, wishes, cells.tolist())), np.int32)
-        goals = floor.within_reach(wished, cells)
-        self.cut_off = tuple(names[unit] for unit in np.flatnonzero(goals != wished).tolist())
-        self._cells_in_use = self._cells_in_use or floor.tables.pool_size
-        self._pusher.set_goals(floor.tables, goals)
+            unit_goals[holder] = ()
+        requested = np.array(list(map(self._table, unit_goals, cells.tolist())), np.int32)
+        goals = planning.within_reach(requested, cells)
+        self.cut_off = tuple(names[unit] for unit in np.flatnonzero(goals != requested).tolist())
+        self._cells_in_use = self._cells_in_use or planning.tables.pool_size
+        self._pibt.set_goals(planning.tables, goals)
         waits = np.array([self._ticks_under_way.get(name, 0) for name in names])
-        order = _by_urgency(goals, floor.tables.steps(goals, cells), waits)
-        moved = self._pusher.tick(cells, order, holders)
-        waits = np.where(floor.tables.steps(goals, moved) == 0, 0, waits + 1)
+        order = _by_priority(goals, planning.tables.steps(goals, cells), waits)
+        moved = self._pibt.tick(cells, order, holders)
+        waits = np.where(planning.tables.steps(goals, moved) == 0, 0, waits + 1)
         self._ticks_under_way = dict(zip(names, waits.tolist(), strict=True))
-        return Cells(floor.pairs(moved))
+        return Cells(planning.pairs(moved))
 
     def _drop_stale_tables(self, units: int, held: Cells) -> None:
-        tables, revision = self._floor.tables, self._floor.network.revision
+        tables, revision = self._planning.tables, self._planning.graph.revision
         if (
             (revision, held) != (self._revision, self._held)
             or tables.count > SPARE_TABLES_PER_UNIT * units
             or tables.pool_size > 2 * self._cells_in_use + SPARE_TABLE_CELLS
         ):
             self._tables, self._cells_in_use = {}, 0
-            self._floor.forget_goals()
+            self._planning.clear_goals()
             self._revision, self._held = revision, held
 
     def _table(self, goal: Goal, asker: int) -> int:
         if not goal:
             return NO_GOAL
         if goal not in self._tables:
-            floor, ground = self._floor, self._ground
-            is_free = floor.network.graph.free_cells.ravel()
-            # A holder that stands on the goal is walked up to, and not around.
-            in_the_way = Cells(self._held.array[~np.isin(floor.numbers(self._held), goal)])
-            bodies = cells_covered(ground.grid, ground.movement, in_the_way)
-            closed = floor.numbers(places_covering(ground.grid, ground.movement, bodies))
+            planning, context = self._planning, self._context
+            is_free = planning.graph.steps.free_cells.ravel()
+            # A held unit on the goal is no obstacle, or the others could not approach it.
+            in_the_way = Cells(self._held.array[~np.isin(planning.numbers(self._held), goal)])
+            bodies = cells_covered(context.grid, context.movement, in_the_way)
+            closed = planning.numbers(places_covering(context.grid, context.movement, bodies))
             ends = [end for end in goal if is_free[end]]
-            self._tables[goal] = floor.tables.add(ends, asker, closed.tolist())
+            self._tables[goal] = planning.tables.add(ends, asker, closed.tolist())
         return self._tables[goal]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -158,8 +163,8 @@ class Crowd:
         return partial(Crowd, seed=self._seed), (self._router,), state
 
     def __repr__(self) -> str:
-        grid = self._ground.grid
-        return f"<Crowd of {self._ground.movement.name} on {grid.rows}×{grid.cols} {grid.layout}>"
+        grid = self._context.grid
+        return f"<Crowd of {self._context.movement.name} on {grid.rows}×{grid.cols} {grid.layout}>"
 
 
 def _numbers_of(chosen: Iterable[Hashable], names: Sequence[Hashable]) -> list[int]:
@@ -172,10 +177,10 @@ def _numbers_of(chosen: Iterable[Hashable], names: Sequence[Hashable]) -> list[i
         ) from None
 
 
-def _by_urgency(goals: Numbers, steps: Numbers, waits: Numbers) -> Numbers:
-    """Units that share a goal take their turn together, the nearest first, and so come to rest."""
-    _, parties = np.unique(goals, return_inverse=True)
+def _by_priority(goals: Indices, steps: Indices, waits: Indices) -> Indices:
+    """Units that share a goal move together, the nearest first, so that they come to rest."""
+    _, groups = np.unique(goals, return_inverse=True)
     least_wait, farthest = np.full(len(goals), waits.max()), np.zeros_like(steps)
-    np.minimum.at(least_wait, parties, waits)
-    np.maximum.at(farthest, parties, steps)
-    return np.lexsort((steps, parties, -farthest[parties], -least_wait[parties])).astype(np.int32)
+    np.minimum.at(least_wait, groups, waits)
+    np.maximum.at(farthest, groups, steps)
+    return np.lexsort((steps, groups, -farthest[groups], -least_wait[groups])).astype(np.int32)

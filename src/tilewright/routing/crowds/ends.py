@@ -18,7 +18,7 @@ def marked_ends(board: Board) -> tuple[Cells, Cells]:
 
 
 def scattered_ends(router: Router, count: int, seed: int) -> tuple[Cells, Cells]:
-    """Random cells of the largest region. An edit of the map moves only those that it must."""
+    """Random cells of the largest region. An edit of the map changes as few as possible."""
     regions = router.regions()
     is_site = regions == 1 + np.bincount(regions.ravel(), minlength=2)[1:].argmax()
     # Large units keep to a lattice, on which they cannot overlap.

@@ -1,6 +1,7 @@
-"""Units fetch loads from resources and carry them to bases."""
+"""Gathering: units fetch loads from resources and carry them to bases."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,11 +10,11 @@ from tilewright.board import Board
 from tilewright.board.markers import BASE_MARKER, RESOURCE_MARKER, STOCK, UNIT_MARKER
 from tilewright.errors import InputError, quote, real_number, whole_number
 from tilewright.grid import Cell, Cells
-from tilewright.routing.crowds.floor import Floor, standing_on
-from tilewright.routing.crowds.moves import MOST_PLACES, Gathering
-from tilewright.routing.crowds.shift import Shift, Sites
+from tilewright.routing.context import QueryContext
+from tilewright.routing.crowds.context import NO_GOAL, Indices, PlanningContext, locked_graph
+from tilewright.routing.crowds.moves import MOST_PLACES, Gathering, Haul, Outcome
+from tilewright.routing.crowds.segments import SegmentPlanner
 from tilewright.routing.field import Field
-from tilewright.routing.ground import Ground
 
 LOADS_PER_UNIT = 3
 USUAL_TICKS = 100_000
@@ -21,13 +22,101 @@ MOST_ATTEMPTS = 4
 ROLES = {UNIT_MARKER: "unit", RESOURCE_MARKER: "resource", BASE_MARKER: "base"}
 
 
-def run_gathering(ground: Ground, stock: float | None, ticks: int | None, seed: int) -> Gathering:
-    board = ground.board
+class Sites(NamedTuple):
+    resources: list[Cell]
+    bases: list[Cell]
+
+
+class GatherSimulation:
+    """Runs from arrival to arrival, using up `stocks`. `idle` units make way."""
+
+    def __init__(
+        self,
+        planning: PlanningContext,
+        units: Cells,
+        sites: Sites,
+        stocks: dict[Cell, float],
+        idle: list[int],
+    ) -> None:
+        self._planning, self._sites, self.stocks = planning, sites, stocks
+        self._idle = idle
+        self.outcome: Outcome = "done"
+        self._planner = SegmentPlanner(planning)
+        self._cells = planning.numbers(units)
+        self._order = np.arange(len(units), dtype=np.int32)
+        self._tick = 0
+        self._carried: dict[int, int] = {}  # each loaded unit's place among the hauls
+        self.history = [self._cells[None]]
+        self.hauls: list[Haul] = []
+        self._make_tables()
+
+    def _make_tables(self) -> None:
+        self._planning.clear_goals()
+        self._to_base = self._planning.add_goal(self._sites.bases)
+        self._to_any_resource = self._planning.add_goal(self._sites.resources)
+        stocked = [cell for cell in self._sites.resources if self.stocks[cell]]
+        self._to_stock = self._planning.add_goal(stocked)
+
+    def run(self, last_tick: int) -> None:
+        outcome: Outcome | None = None
+        while outcome is None:
+            self._load_and_deliver()
+            goals = self._goals()
+            if (goals == NO_GOAL).all():
+                outcome = "done"
+            elif self._tick == last_tick:
+                outcome = "out-of-ticks"
+            else:
+                outcome = self._walk(goals, last_tick)
+        self.outcome = outcome
+
+    def _goals(self) -> Indices:
+        goals = np.full_like(self._cells, self._to_stock)
+        goals[list(self._carried)] = self._to_base
+        goals[self._idle] = NO_GOAL
+        return self._planning.within_reach(goals, self._cells)
+
+    def _load_and_deliver(self) -> None:
+        goals = self._goals()
+        has_arrived = (goals != NO_GOAL) & (self._planning.tables.steps(goals, self._cells) == 0)
+        has_run_out = False
+        for unit in np.flatnonzero(has_arrived).tolist():
+            cell = self._planning.cell(self._cells[unit])
+            if unit in self._carried:
+                place = self._carried.pop(unit)
+                self.hauls[place] = self.hauls[place]._replace(base=cell, delivered=self._tick)
+            else:
+                self._carried[unit] = len(self.hauls)
+                self.hauls.append(Haul(unit, cell, self._tick))
+                self.stocks[cell] -= 1
+                has_run_out |= not self.stocks[cell]
+        if has_run_out:
+            self._make_tables()
+        # The units that have waited the longest keep the right of way.
+        self._order = self._order[np.argsort(has_arrived[self._order], kind="stable")]
+
+    def _walk(self, goals: Indices, last_tick: int) -> Outcome | None:
+        """Advance to the next arrival. If there is none, return the reason."""
+        far_ends = np.where(goals == self._to_base, self._to_any_resource, self._to_base)
+        segment = self._planner.find(self._cells, goals, self._order, far_ends.astype(np.int32))
+        if isinstance(segment, str):
+            return segment
+        walked = segment[: last_tick - self._tick]
+        self.history.append(walked)
+        self._tick += len(walked)
+        self._cells = walked[-1]
+        return None
+
+
+def run_gathering(
+    context: QueryContext, stock: float | None, ticks: int | None, seed: int
+) -> Gathering:
+    board = context.board
     assert board is not None
-    units, resources, bases = (_marked(board, marker) for marker in ROLES)
-    for cell in sorted(set(resources) & set(bases)):
+    units, resources, bases = (_marked_cells(board, marker) for marker in ROLES)
+    if shared := set(resources) & set(bases):
         raise InputError(
-            f"{board.addresses.shown(cell)} is both a resource and a base. Move one of them."
+            f"{board.addresses.shown(min(shared))} is both a resource and a base. Move one of them."
         )
     most_ticks = MOST_PLACES // len(units)
     last_tick = min(USUAL_TICKS, most_ticks) if ticks is None else ticks
@@ -37,52 +126,59 @@ def run_gathering(ground: Ground, stock: float | None, ticks: int | None, seed: 
             f"most {most_ticks:,}."
         )
     stocks = _stocks(board, resources, len(units), stock)
-    with standing_on(ground) as searcher:
-        floor = Floor(ground, searcher.network, seed)
-        floor.check_standing(units, range(len(units)))
-        searcher.heed(None)
-        reached = Field(ground, searcher.network.revision, searcher.spread(units), units)
-        sites = _usable_sites(floor, reached, resources, bases)
-        to_any = floor.steps(floor.goal_at(sites.resources), floor.numbers(units))
-        shift = _best_shift(floor, units, sites, stocks, int(last_tick))
+    with locked_graph(context) as searcher:
+        planning = PlanningContext(context, searcher.graph, seed)
+        planning.check_standing(units, range(len(units)))
+        searcher.set_occupants(None)
+        reached = Field(context, searcher.graph.revision, searcher.distance_map(units), units)
+        sites = _usable_sites(planning, reached, resources, bases)
+        to_any = planning.steps(planning.add_goal(sites.resources), planning.numbers(units))
+        simulation = _simulate(planning, units, sites, stocks, int(last_tick))
         usable = {*sites.resources, *sites.bases}
         return Gathering(
-            ground.grid,
-            ground.movement,
-            floor.pairs(np.concatenate(shift.history)),
-            hauls=tuple(shift.hauls),
-            stock=shift.stocks,
+            context.grid,
+            context.movement,
+            planning.pairs(np.concatenate(simulation.history)),
+            hauls=tuple(simulation.hauls),
+            stock=simulation.stocks,
             unreached=Cells([cell for cell in (*resources, *bases) if cell not in usable]),
             cut_off=tuple(np.flatnonzero(to_any == UNREACHABLE).tolist()),
-            outcome=shift.outcome,
+            outcome=simulation.outcome,
+            source=board,
         )
 
 
-def _usable_sites(floor: Floor, reached: Field, resources: Cells, bases: Cells) -> Sites:
+def _usable_sites(
+    planning: PlanningContext, reached: Field, resources: Cells, bases: Cells
+) -> Sites:
     """A resource is of use only if a load can go on from there to a base."""
     homes = [cell for cell in bases if cell in reached]
-    to_home = floor.steps(floor.goal_at(homes), floor.numbers(resources))
+    to_home = planning.steps(planning.add_goal(homes), planning.numbers(resources))
     leading_home = Cells(resources.array[to_home != UNREACHABLE])
     return Sites([cell for cell in leading_home if cell in reached], homes)
 
 
-def _best_shift(
-    floor: Floor, units: Cells, sites: Sites, stocks: dict[Cell, float], last_tick: int
-) -> Shift:
-    """A unit that can never get to a base would keep its load, so it is tried without any."""
-    shifts, benched = [], set[int]()
+def _simulate(
+    planning: PlanningContext, units: Cells, sites: Sites, stocks: dict[Cell, float], last_tick: int
+) -> GatherSimulation:
+    """A unit that can never reach a base would keep its load, so try again with it idle."""
+    simulations, idle = [], set[int]()
     for _ in range(MOST_ATTEMPTS):
-        shifts.append(shift := Shift(floor, units, sites, dict(stocks), sorted(benched)))
-        shift.work(last_tick)
-        carriers = {haul.unit for haul in shift.hauls}
-        in_vain = carriers - {haul.unit for haul in shift.hauls if haul.base}
-        if shift.outcome != "stuck" or not in_vain or in_vain == carriers:
+        simulations.append(
+            simulation := GatherSimulation(planning, units, sites, dict(stocks), sorted(idle))
+        )
+        simulation.run(last_tick)
+        carriers = {haul.unit for haul in simulation.hauls}
+        stranded = carriers - {haul.unit for haul in simulation.hauls if haul.base}
+        if simulation.outcome != "stuck" or not stranded or stranded == carriers:
             break
-        benched |= in_vain
-    return max(shifts, key=lambda shift: sum(haul.base is not None for haul in shift.hauls))
+        idle |= stranded
+    return max(
+        simulations, key=lambda simulation: sum(haul.base is not None for haul in simulation.hauls)
+    )
 
 
-def _marked(board: Board, marker: str) -> Cells:
+def _marked_cells(board: Board, marker: str) -> Cells:
     if marker not in board.markers:
         raise InputError(
             f"The map has no {ROLES[marker]}. Mark units with {UNIT_MARKER}, resources with "

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from functools import cached_property
-from typing import ClassVar, Literal, NamedTuple, Self
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from tilewright.grid import Cell, Cells, Grid
 from tilewright.routing.movement import Movement
 from tilewright.showing import ShownOverSource
 
-# Ticks times units.
+# The limit on ticks times units, which bounds the memory of a result.
 MOST_PLACES = 2**26
 
 Outcome = Literal["done", "out-of-ticks", "stuck", "gave-up"]
@@ -24,16 +24,14 @@ class Moves(ShownOverSource, ABC):
 
     kind: ClassVar[str]
 
-    def __init__(self, grid: Grid, movement: Movement, array: NDArray[np.int32]) -> None:
+    def __init__(
+        self, grid: Grid, movement: Movement, array: NDArray[np.int32], source: object
+    ) -> None:
+        self._source = source
         self.grid = grid
         self.movement = movement
         self.array = array
         array.flags.writeable = False
-
-    def lying_on(self, source: object) -> Self:
-        """Remember the map, to be shown over it."""
-        self._source = source
-        return self
 
     @property
     def ticks(self) -> int:
@@ -75,9 +73,14 @@ class Plan(Moves):
     kind = "plan"
 
     def __init__(
-        self, grid: Grid, movement: Movement, array: NDArray[np.int32], distances: tuple[int, ...]
+        self,
+        grid: Grid,
+        movement: Movement,
+        array: NDArray[np.int32],
+        distances: tuple[int, ...],
+        source: object = None,
     ) -> None:
-        super().__init__(grid, movement, array)
+        super().__init__(grid, movement, array, source)
         self.distances = distances
 
     @property
@@ -141,8 +144,9 @@ class Gathering(Moves):
         unreached: Cells,
         cut_off: tuple[int, ...],
         outcome: Outcome,
+        source: object = None,
     ) -> None:
-        super().__init__(grid, movement, array)
+        super().__init__(grid, movement, array, source)
         self.hauls = hauls
         self.stock = stock
         self.unreached = unreached

@@ -1,4 +1,4 @@
-"""Runs many queries on threads. The kernels release the interpreter's lock while they search."""
+"""Runs many queries on threads. The kernels release the GIL while they search."""
 
 import os
 import threading
@@ -13,7 +13,7 @@ Progress = Callable[[int], object]
 
 SECONDS_BETWEEN_REPORTS = 0.1
 # Each thread has scratch space in proportion to the map.
-MOST_USUAL_THREADS = 8
+MOST_DEFAULT_THREADS = 8
 
 
 def usable_cores() -> int:
@@ -21,12 +21,12 @@ def usable_cores() -> int:
     return usable or 1
 
 
-def usual_thread_count() -> int:
-    return min(usable_cores(), MOST_USUAL_THREADS)
+def default_thread_count() -> int:
+    return min(usable_cores(), MOST_DEFAULT_THREADS)
 
 
-def answer_all(
-    ask: Callable[[Query], Answer],
+def map_on_threads(
+    function: Callable[[Query], Answer],
     queries: Sequence[Query],
     threads: int,
     progress: Progress | None,
@@ -41,7 +41,7 @@ def answer_all(
         for index in waiting:
             if stop.is_set():
                 return
-            answers[index] = ask(queries[index])
+            answers[index] = function(queries[index])
 
     with ThreadPoolExecutor(threads) as pool:
         try:

@@ -1,4 +1,4 @@
-"""What a block of cells costs one mover, and the planes in which the kernels read that."""
+"""Step costs as arrays: those of one window, and the whole map's as the kernels read them."""
 
 from functools import cache
 from typing import NamedTuple
@@ -30,8 +30,10 @@ def unpack_sides(sides: Sides, side_count: int = HEADING_COUNT) -> NDArray[np.bo
     return np.unpackbits(sides[..., None], -1, side_count, "little").view(bool)
 
 
-class Prices(NamedTuple):
-    costs: CostPlane
+class Costs(NamedTuple):
+    """The cost of entering each cell of a window."""
+
+    entry: CostPlane
     # The few cells whose cost depends on the side entered, and for each a cost by side.
     is_sided: NDArray[np.bool_] | None = None
     side_costs: CostPlane | None = None
@@ -43,19 +45,19 @@ class Prices(NamedTuple):
 
     def by_side(self, side_count: int) -> CostPlane:
         """Every cell's cost by side, on one more axis."""
-        costs = np.repeat(self.costs[..., None], side_count, axis=2)
+        costs = np.repeat(self.entry[..., None], side_count, axis=2)
         if self.side_costs is not None:
             costs[self.is_sided] = self.side_costs
         return costs
 
-    def with_costs_by_side(self, costs: CostPlane) -> "Prices":
+    def with_costs_by_side(self, costs: CostPlane) -> "Costs":
         """The reverse of `by_side`."""
         is_sided = (costs != costs[..., :1]).any(axis=2)
-        return self._replace(costs=costs.min(axis=2), is_sided=is_sided, side_costs=costs[is_sided])
+        return self._replace(entry=costs.min(axis=2), is_sided=is_sided, side_costs=costs[is_sided])
 
 
-class PricePlanes:
-    """A whole map's prices. Planes for sides exist only once some cell needs them."""
+class CostPlanes:
+    """A whole map's costs. Planes for sides exist only once some cell needs them."""
 
     def __init__(self, grid: Grid, graph: StepGraph, costs: CostPlane) -> None:
         self._grid = grid
@@ -67,47 +69,47 @@ class PricePlanes:
         self._closed_sides: tuple[Sides, Sides] | None = None
         self._bridges: Sides | None = None
 
-    def store(self, window: Window, prices: Prices) -> Window | None:
-        """Write a window's prices. Return a part of it that holds all that differ, if any do."""
+    def store(self, window: Window, new: Costs) -> Window | None:
+        """Write a window's costs. Return a part of it that holds every change, or None."""
         costs = self._costs[window.slices]
-        rows = (costs != prices.costs).any(axis=1).nonzero()[0].tolist()
-        costs[...] = prices.costs
-        sides_differ = self._store_side_costs(window, prices) | self._store_closed(window, prices)
-        if sides_differ | self._store_bridges(window, prices):
+        rows = (costs != new.entry).any(axis=1).nonzero()[0].tolist()
+        costs[...] = new.entry
+        sides_differ = self._store_side_costs(window, new) | self._store_closed(window, new)
+        if sides_differ | self._store_bridges(window, new):
             return window
         top, left, _, right = window
         return Window(top + rows[0], left, top + rows[-1] + 1, right) if rows else None
 
-    def _store_bridges(self, window: Window, prices: Prices) -> bool:
+    def _store_bridges(self, window: Window, new: Costs) -> bool:
         if self._bridges is None:
-            if prices.bridges is None:
+            if new.bridges is None:
                 return False
             bridges = np.zeros(self._grid.shape, np.uint8)
             self._graph.use_bridges(bridges)
             self._bridges = bridges
         # Only squares have diagonals, and their sides are numbered as headings are.
-        headings = 0 if prices.bridges is None else prices.bridges
+        headings = 0 if new.bridges is None else new.bridges
         differs = bool((self._bridges[window.slices] != headings).any())
         self._bridges[window.slices] = headings
         return differs
 
-    def _store_closed(self, window: Window, prices: Prices) -> bool:
+    def _store_closed(self, window: Window, new: Costs) -> bool:
         if self._closed_sides is None:
-            if prices.closed_entries is None:
+            if new.closed_entries is None:
                 return False
             entries, exits = np.zeros((2, *self._grid.shape), np.uint8)
             self._closed_sides = entries, exits
             self._graph.use_closed_sides(*self._closed_sides)
         shifts, differs = Block(self._grid, window, 0).shifts(), False
-        closed = (prices.closed_entries, prices.closed_exits)
+        closed = (new.closed_entries, new.closed_exits)
         for plane, sides in zip(self._closed_sides, closed, strict=True):
             headings = _headings_of_sides(self._grid.layout)[shifts, 0 if sides is None else sides]
             differs |= not np.array_equal(plane[window.slices], headings)
             plane[window.slices] = headings
         return differs
 
-    def _store_side_costs(self, window: Window, prices: Prices) -> bool:
-        wanted = 0 if prices.side_costs is None else len(prices.side_costs)
+    def _store_side_costs(self, window: Window, new: Costs) -> bool:
+        wanted = 0 if new.side_costs is None else len(new.side_costs)
         if self._side_cost_rows is None:
             if not wanted:
                 return False
@@ -117,18 +119,18 @@ class PricePlanes:
         before = self._side_costs[rows[was_sided]]
         taken = self._take_rows(wanted, freed=rows[was_sided])
         rows[...] = 0
-        if prices.side_costs is not None:
-            shifts = Block(self._grid, window, 0).shifts()[prices.is_sided]
+        if new.side_costs is not None:
+            shifts = Block(self._grid, window, 0).shifts()[new.is_sided]
             headings = np.array([self._grid.arrangement.headings(shift) for shift in (0, 1)])
-            rows[prices.is_sided] = taken
+            rows[new.is_sided] = taken
             self._side_costs[taken] = np.inf
-            self._side_costs[taken[:, None], headings[shifts]] = prices.side_costs
+            self._side_costs[taken[:, None], headings[shifts]] = new.side_costs
         self._graph.use_side_costs(self._side_cost_rows, self._side_costs)
         is_same = np.array_equal(was_sided, rows != 0)
         return not (is_same and np.array_equal(before, self._side_costs[taken]))
 
     def _take_rows(self, wanted: int, freed: NDArray[np.int32]) -> NDArray[np.int32]:
-        """Hand out rows of the side-cost table, growing it if too few are spare."""
+        """Allocate rows of the side-cost table, growing it if too few are spare."""
         if wanted == len(freed):
             return freed
         spare = np.concatenate([freed, self._spare_rows])
