@@ -143,17 +143,47 @@ class TileRules:
             return True
         return (self.grid.is_hex or len(way) == 1) and bool(other.attributes.get("secret"))
 
+    def _lines_from(self, cell):
+        """Pairs of directions to take by turns: straight on, or a zigzag along a row or col."""
+        lines = [(way, way) for way in self.grid.directions if self.grid.is_hex or len(way) == 1]
+        if self.grid.is_hex:
+            endless = type(self.grid)(6, 6, self.grid.layout)
+            row, col = 2 + cell[0] % 2, 2 + cell[1] % 2
+            for down, right in ((0, 1), (1, 0), (0, -1), (-1, 0)):
+                cells = [(row + down * step, col + right * step) for step in range(3)]
+                lines.append(
+                    tuple(
+                        next(way for way in endless.directions if endless.neighbor(at, way) == to)
+                        for at, to in pairwise(cells)
+                    )
+                )
+        return lines
+
+    def _spans_walls(self, cell, ways):
+        ahead, first_end = self._secret_run(cell, ways)
+        behind, last_end = self._secret_run(cell, (BACK[ways[1]], BACK[ways[0]]))
+        is_wide_enough = ways[0] == ways[1] or ahead + 1 + behind >= 3
+        return is_wide_enough and {first_end, last_end} in ({"wall"}, {"wall", "edge"})
+
+    def _secret_run(self, cell, ways):
+        """How many secret cells follow, and what ends them. These maps are too small for a hall."""
+        for length in range(len(self.tiles)):
+            if self._is_walled(cell, ways[length % 2]):
+                return length, "wall"
+            cell = self.around[cell].get(ways[length % 2])
+            if cell is None:
+                return length, "edge"
+            if not self.tiles[cell].attributes.get("secret"):
+                break
+        return length, "floor"
+
     def _obstacles(self, cell):
         movement, (_, terrain, attributes, _) = self.movement, self.tiles[cell]
         cost = movement.furniture_cost if attributes.get("furniture") in SOLID else 0
         if not attributes.get("secret"):
             return cost
         walls = {way for way in self.grid.directions if self._is_walled(cell, way)}
-        is_gap = any(
-            BACK[way] in walls or BACK[way] not in self.around[cell]
-            for way in walls
-            if self.grid.is_hex or len(way) == 1
-        )
+        is_gap = any(self._spans_walls(cell, ways) for ways in self._lines_from(cell))
         ring = [self._shuts_in(cell, way) for way in self.grid.directions]
         runs = sum(is_shut and not ring[place - 1] for place, is_shut in enumerate(ring))
         is_gap |= runs > 1 and any(self.grid.is_hex or len(way) == 1 for way in walls)

@@ -8,11 +8,14 @@ from tilewright.board.markers import SECRET
 from tilewright.board.nearby import attribute_in, masks_in, terrains_near, widened
 from tilewright.board.terrain import Terrain, tagged
 from tilewright.grid.block import Block
+from tilewright.grid.layouts import Step
 
 Flags = NDArray[np.bool_]
 
 # Secret floor that stretches from wall to wall is a passage up to this width, and then a hall.
 WIDEST_PASSAGE = 16
+# A shorter zigzag of hexes between two walls may be only a corner of a room.
+SHORTEST_ZIGZAG = 3
 DENIALS = ("", "0", "0.0", "false", "no")
 
 
@@ -55,32 +58,37 @@ def secret_corridors(board: Board, block: Block) -> Flags:
 
 
 def _spans_walls(board: Board, block: Block) -> Flags:
-    """Cells in a straight run of secret cells from a wall to another, or to the map's edge."""
+    """Cells in a line of secret cells from a wall to another wall, or to the map's edge."""
     grid, around = board.grid, Block(board.grid, block.window, block.margin + WIDEST_PASSAGE)
     wide = widened(around)
-    steps = list(zip(*grid.arrangement.steps_by_shift, strict=True))
-    is_secret = secret_cells(board, wide)
+    plain, shifted = grid.arrangement.steps_by_shift
+    is_secret, walls = wide.at(secret_cells(board, wide)), walled_sides(board, around)
     is_off_map = ~wide.take(np.broadcast_to(True, grid.shape), False)
 
-    def run_length(side: int, is_last: Flags) -> NDArray[np.uint8]:
-        """How many secret cells lie beyond each on one side, before a cell that `is_last`."""
+    def run_lengths(is_last: Flags, steps: tuple[Step, Step]) -> NDArray[np.uint8]:
+        """How many secret cells follow each one by these steps, up to a cell that `is_last`."""
         lengths = np.full(around.shape, WIDEST_PASSAGE, np.uint8)
-        is_found = is_last & wide.at(is_secret)
+        is_found = is_last & is_secret
         for length in range(WIDEST_PASSAGE):
             if not is_found.any():
                 break
             lengths[is_found] = length
-            is_found = wide.at(np.pad(is_found, 1), *steps[side])
-            is_found = is_found & wide.at(is_secret) & (lengths == WIDEST_PASSAGE)
+            is_found = wide.at(np.pad(is_found, 1), *steps) & is_secret & (lengths > length)
         return lengths[WIDEST_PASSAGE:-WIDEST_PASSAGE, WIDEST_PASSAGE:-WIDEST_PASSAGE]
 
-    walls = walled_sides(board, around)
-    to_wall = {side: run_length(side, is_walled) for side, is_walled in walls.items()}
+    # A line leaves a plain cell by one side, and a shifted hex by another. Those differ only for
+    # the zigzag of hexes along a row or a column.
+    lines = [(a, b) for a in walls for b in walls if a == b or plain[a] == shifted[b]]
+    to_wall, to_edge = {}, {}
+    for a, b in lines:
+        steps = plain[a], shifted[b]
+        to_wall[a, b] = run_lengths(np.where(wide.shifts(), walls[b], walls[a]), steps)
+        to_edge[a, b] = run_lengths(wide.at(is_off_map, *steps), steps)
     spans = np.zeros(block.shape, bool)
-    for side in walls:
-        facing = grid.opposite_side(side)
-        to_edge = run_length(facing, wide.at(is_off_map, *steps[facing]))
-        spans |= to_wall[side] + np.minimum(to_wall[facing], to_edge) < WIDEST_PASSAGE
+    for a, b in lines:
+        back = grid.opposite_side(b), grid.opposite_side(a)
+        widths = to_wall[a, b] + 1 + np.minimum(to_wall[back], to_edge[back])
+        spans |= (widths <= WIDEST_PASSAGE) & (widths >= (1 if a == b else SHORTEST_ZIGZAG))
     return spans
 
 
