@@ -16,8 +16,8 @@ from PIL import Image
 
 import tilewright as tw
 from benchmarks.timing import HEATS, Result, WrongAnswer, best_heats
-from tilewright.drawing.atlas.ground import blit_batches
-from tilewright.drawing.atlas.store import geometry_at
+from tilewright.drawing.atlas import blit_batches
+from tilewright.drawing.atlas.cache import geometry_at
 from tilewright.drawing.canvas import Box, Canvas, image_of
 from tilewright.drawing.shape import CellShape
 from tilewright.export.png import write_strips

@@ -12,13 +12,13 @@ from PIL import Image
 import tilewright as tw
 from tests.support.pictures import assert_windows_match_the_whole
 from tilewright.board.terrain import tagged
+from tilewright.drawing.atlas import paint_terrain
 from tilewright.drawing.atlas.art import lines, washes
 from tilewright.drawing.atlas.art.catalog import SHEETS
-from tilewright.drawing.atlas.art.easel import CELL, depth_of
-from tilewright.drawing.atlas.ground import paint_ground
+from tilewright.drawing.atlas.art.context import CELL, depth_of
+from tilewright.drawing.atlas.cache import art_context, geometry_at
 from tilewright.drawing.atlas.labels import Labels
 from tilewright.drawing.atlas.layers import Layers
-from tilewright.drawing.atlas.store import art_context, geometry_at
 from tilewright.drawing.canvas import Box, Canvas
 from tilewright.drawing.shape import CellShape
 from tilewright.scene import Scene
@@ -98,7 +98,7 @@ def test_the_ground_has_no_holes(layout, scale):
     board = small_world(layout)
     shape = CellShape(geometry_at(board.grid, scale))
     canvas = Canvas.blank(Box(0, 0, *shape.geometry.size))
-    paint_ground(canvas, board, shape)
+    paint_terrain(canvas, board, shape)
     assert (canvas.pixels[..., 3] == 255).all()
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tilewright.drawing.atlas.shelf import STALE_SECONDS, DiskCache
+from tilewright.drawing.atlas.cache import STALE_SECONDS, DiskCache
 from tilewright.drawing.canvas import Sprite
 
 PIXELS = np.random.default_rng(1).integers(256, size=(5, 7, 4), dtype=np.uint8)

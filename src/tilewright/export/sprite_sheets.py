@@ -5,27 +5,45 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 from PIL import Image
 
 from tilewright import files
-from tilewright.board import STANDARD_TERRAINS
-from tilewright.drawing.atlas import description
-from tilewright.drawing.atlas.art.catalog import IGNORED, Sheet
-from tilewright.drawing.atlas.art.easel import CELL
-from tilewright.drawing.atlas.classic_art import classic_sprite
-from tilewright.drawing.atlas.store import SpriteCache, geometry_at
-from tilewright.drawing.canvas import Box, Sprite, image_of
+from tilewright.board import OPEN, STANDARD_TERRAINS, Terrain
+from tilewright.drawing.atlas.art import art_name, art_of, ground
+from tilewright.drawing.atlas.art.catalog import ART, IGNORED, AreaArt, LineArt, Sheet, SideArt
+from tilewright.drawing.atlas.art.context import PHASE_STEP, PHASES, PITCH, SPRITE_BOX, ArtContext
+from tilewright.drawing.atlas.art.decorations import WOOD_VARIANTS
+from tilewright.drawing.atlas.art.lines import PINNED
+from tilewright.drawing.atlas.art.towns import TOWN_VARIANTS
+from tilewright.drawing.atlas.cache import SpriteCache, geometry_at
+from tilewright.drawing.atlas.layers import SheetUse, layers_for
+from tilewright.drawing.canvas import Box, Canvas, Sprite, image_of, resize
 from tilewright.drawing.classic import PER_SIDE, USUAL_PITCH, USUAL_SPRITE, file_name
-from tilewright.errors import InputError, quote, require_choice
+from tilewright.errors import InputError, Option, quote, require_choice
 from tilewright.grid import Geometry, Grid
-from tilewright.grid.hex_sides import CENTER
+from tilewright.grid.hex_sides import CENTER, EVERY_SIDE
 
 DESCRIPTION_FILE = "sheets.json"
 KINDS = ("atlas", "classic")
 SCALES = (1, 2, 4)
 COMPRESSION = 4
 
+VERSION = 1
+VARIANT_RULES = {
+    "phase": f"(q + {PHASE_STEP}r) mod {PHASES}, from axial coordinates; any other leaves seams",
+    "any": "any, such as by a hash of the hex's place",
+    "line": "0 under a bridge, at a confluence or in a clearing, and otherwise any but 0",
+    "woods": f"{WOOD_VARIANTS} each for broadleaf, mixed and pine",
+    "town": f"{TOWN_VARIANTS} each for houses alone, a church, a fort and a castle",
+    "span": "0 over a river, 1 over a super river",
+}
+# Props rise from their feet, so a classic sprite moves them down by this share of what they shrank.
+SETTLING = 0.3
+
+# A file's name, and the function that paints its image.
 Job = tuple[str, Callable[[], Image.Image]]
 
 
@@ -40,32 +58,32 @@ def save_sheets(
 ) -> list[Path]:
     """Write every file, or leave all of them as they were."""
     folder, grid = files.as_path(location), Grid(1, 1, layout)
-    _check(grid, scale, only)
-    about = description.describe_masks(grid)
+    _check_options(grid, scale, only)
+    description = _describe_masks(grid)
     jobs: list[Job] = []
     if only != "atlas":
-        store = SpriteCache.of(_classic_geometry(grid, scale))
-        jobs += _classic_jobs(store)
-        geometry = store.shape.geometry
-        about["classic"] = {
+        cache = SpriteCache.of(_classic_geometry(grid, scale))
+        jobs += _classic_jobs(cache)
+        geometry = cache.shape.geometry
+        description["classic"] = {
             "sprite": {"width": geometry.width, "height": geometry.height, "pitch": geometry.pitch},
             "order": "On each hex, draw open's first sprite, and then its terrains in this order.",
             "files": {name: file_name(name) for name in STANDARD_TERRAINS},
         }
     if only != "classic":
-        store = SpriteCache.of(geometry_at(grid, scale))
-        jobs += _atlas_jobs(store)
-        about["atlas"] = description.describe_atlas(store.context)
+        cache = SpriteCache.of(geometry_at(grid, scale))
+        jobs += _atlas_jobs(cache)
+        description["atlas"] = _describe_atlas(cache.context)
 
     paths = [folder / DESCRIPTION_FILE, *(folder / name for name, _ in jobs)]
-    _make_room(folder, paths, force=force)
+    _prepare_folder(folder, paths, force=force)
     with files.writing(folder), files.drafts_for(paths) as (json_draft, *drafts):
-        json_draft.write_text(json.dumps(about, indent=2, ensure_ascii=False) + "\n", "utf-8")
+        json_draft.write_text(json.dumps(description, indent=2, ensure_ascii=False) + "\n", "utf-8")
         _paint_and_save(jobs, drafts, progress)
     return paths
 
 
-def _check(grid: Grid, scale: int, only: str | None) -> None:
+def _check_options(grid: Grid, scale: int, only: str | None) -> None:
     if not grid.is_hex:
         raise InputError("Sheets are for hexes: give the layout even-q, odd-q, even-r or odd-r.")
     if scale not in SCALES:
@@ -74,16 +92,17 @@ def _check(grid: Grid, scale: int, only: str | None) -> None:
         require_choice("kind of sheets", only, KINDS)
 
 
-def _make_room(folder: Path, paths: list[Path], *, force: bool) -> None:
-    """Someone may have painted over the sheets that are there."""
+def _prepare_folder(folder: Path, paths: list[Path], *, force: bool) -> None:
+    """Sheets that are already there are kept, as an artist may have painted over them."""
     with files.writing(folder):
         if folder.exists() and not folder.is_dir():
             raise InputError(f"{folder} is a file. Name a folder for the sheets.")
         existing = next((path for path in paths if path.exists()), None)
         if existing is not None and not force:
             raise InputError(
-                f"{existing} already exists, and would be replaced. Choose another folder, or "
-                "add --force."
+                f"{existing} already exists, and would be replaced. Choose another folder, or add ",
+                Option("force", True),
+                ".",
             )
         for parent in sorted({path.parent for path in paths}):
             parent.mkdir(parents=True, exist_ok=True)
@@ -106,33 +125,129 @@ def _paint_and_save(
         saving.result()
 
 
+# The classic sheets, where one sprite inside its hex is all of a terrain
+
+
 def _classic_geometry(grid: Grid, scale: int) -> Geometry:
-    width, height = USUAL_SPRITE[:: -1 if grid.arrangement.staggers_rows else 1]
+    length, breadth = USUAL_SPRITE
+    width, height = (breadth, length) if grid.arrangement.staggers_rows else (length, breadth)
     return Geometry(grid, width * scale, height * scale, USUAL_PITCH * scale)
 
 
-def _classic_jobs(store: SpriteCache) -> Iterator[Job]:
-    geometry = store.shape.geometry
+def _classic_jobs(cache: SpriteCache) -> Iterator[Job]:
+    geometry = cache.shape.geometry
     cell = Box(0, 0, geometry.width, geometry.height)
     for name, terrain in STANDARD_TERRAINS.items():
-        yield file_name(name), partial(_sheet, cell, partial(classic_sprite, store, terrain))
+        yield file_name(name), partial(_sheet_image, cell, partial(_classic_sprite, cache, terrain))
 
 
-def _atlas_jobs(store: SpriteCache) -> Iterator[Job]:
-    cell = Box(*(edge * store.context.zoom for edge in CELL)).moved(*store.context.middle)
+def _classic_sprite(cache: SpriteCache, terrain: Terrain, mask: int) -> Sprite:
+    """It fills the hex's bounding box, and is clear outside the hex."""
+    geometry = cache.shape.geometry
+    canvas = Canvas.blank(Box(0, 0, geometry.width, geometry.height))
+    for part in _classic_parts(cache, terrain, mask):
+        canvas.blit(part, 0, 0)
+    return cache.shape.clip(np.asarray(canvas.image().convert("RGBA")))
+
+
+def _classic_parts(cache: SpriteCache, terrain: Terrain, mask: int) -> Iterator[Sprite]:
+    art = art_of(terrain)
+    if terrain.name == OPEN:
+        yield cache.scale_ground(ground.GRASS.classic(cache.context, EVERY_SIDE))
+        yield cache.paint(ground.GRID, EVERY_SIDE, 0)
+    elif isinstance(art, AreaArt):
+        for texture in art.ground:
+            yield cache.scale_ground(texture.paint_classic(cache.context, mask))
+        if art.decoration is not None:
+            sprite = cache.paint(art.decoration.sheet, mask, art.classic_variant)
+            yield _shrink(sprite, art.classic_size, cache.shape.geometry)
+    elif isinstance(art, LineArt | SideArt):
+        yield _shrink(cache.paint(art.sheet, mask, PINNED), art.classic_size, cache.shape.geometry)
+
+
+def _shrink(sprite: Sprite, size: float, geometry: Geometry) -> Sprite:
+    """Toward the middle of its hex."""
+    if size == 1:
+        return sprite
+    small, overhangs = resize(sprite, size), sprite.top < 0
+    across = geometry.width * (1 - size) / 2
+    down = geometry.height * (1 - size) * (0.5 + SETTLING if overhangs else 0.5)
+    return Sprite(small.pixels, small.left + round(across), small.top + round(down))
+
+
+# The atlas's own sheets, and how another engine can build its picture from them
+
+
+def exported_sheets() -> list[tuple[int, SheetUse]]:
+    """Each with the number of its layer. Plain art is left out, but for the classic sheets."""
+    with_art = [each for each in STANDARD_TERRAINS.values() if art_name(each) in ART]
+    layers = ([use for use in layer if use.drawn_on] for layer in layers_for(with_art))
+    return [(group, use) for group, layer in enumerate(filter(None, layers)) for use in layer]
+
+
+def _sheet_file(sheet: Sheet, variant: int) -> str:
+    return f"atlas/{sheet.name}_{variant}.png"
+
+
+def _describe_masks(grid: Grid) -> dict[str, Any]:
+    return {
+        "format": "tilewright-sheets",
+        "version": VERSION,
+        "tops": "pointy" if grid.arrangement.staggers_rows else "flat",
+        "bits": {name: grid.mask(name) for name in (*grid.directions, "C")},
+        "index": "A sheet has 8 × 8 sprites. index = mask - 1, column = index div 8, "
+        "row = index mod 8.",
+    }
+
+
+def _describe_atlas(context: ArtContext) -> dict[str, Any]:
+    zoom = context.zoom
+    return {
+        "hex": {
+            "width": context.width * zoom,
+            "height": context.height * zoom,
+            "pitch": PITCH * zoom,
+        },
+        "sprite": {
+            "width": SPRITE_BOX.width * zoom,
+            "height": SPRITE_BOX.height * zoom,
+            "hex_center": [-SPRITE_BOX.left * zoom, -SPRITE_BOX.top * zoom],
+        },
+        "order": "Draw group by group. Within a group, draw hexes from the top of the map down.",
+        "masks_run_on_into": {
+            name: art.runs_into
+            for name, art in ART.items()
+            if isinstance(art, AreaArt) and art.runs_into
+        },
+        "sheets": [
+            {
+                "name": use.sheet.name,
+                "group": group,
+                "drawn_on": use.drawn_on,
+                "mask": use.sheet.mask_meaning,
+                "variant": VARIANT_RULES[use.sheet.variant_rule],
+                "files": [_sheet_file(use.sheet, variant) for variant in range(use.sheet.variants)],
+            }
+            for group, use in exported_sheets()
+        ],
+    }
+
+
+def _atlas_jobs(cache: SpriteCache) -> Iterator[Job]:
+    cell = Box(*(edge * cache.context.zoom for edge in SPRITE_BOX)).moved(*cache.context.middle)
 
     def paint(sheet: Sheet, variant: int) -> Image.Image:
-        if sheet.masks == IGNORED:
-            sprite = store.sprite(sheet, CENTER, variant)
-            return _sheet(cell, lambda mask: sprite)
-        return _sheet(cell, lambda mask: store.paint(sheet, mask, variant))
+        if sheet.mask_meaning == IGNORED:
+            sprite = cache.sprite(sheet, CENTER, variant)
+            return _sheet_image(cell, lambda mask: sprite)
+        return _sheet_image(cell, lambda mask: cache.paint(sheet, mask, variant))
 
-    for _, sheet, _ in description.shared_sheets():
-        for variant in range(sheet.variants):
-            yield description.sheet_file(sheet, variant), partial(paint, sheet, variant)
+    for _, use in exported_sheets():
+        for variant in range(use.sheet.variants):
+            yield _sheet_file(use.sheet, variant), partial(paint, use.sheet, variant)
 
 
-def _sheet(cell: Box, sprite_for: Callable[[int], Sprite]) -> Image.Image:
+def _sheet_image(cell: Box, sprite_for: Callable[[int], Sprite]) -> Image.Image:
     """`cell` is the box that each sprite gets, measured from its hex's corner."""
     layout = Geometry(Grid(1, 1, "odd-q"), cell.width, cell.height)
     image = Image.new("RGBA", (PER_SIDE * cell.width, PER_SIDE * cell.height))

@@ -14,8 +14,8 @@ import numpy as np
 from tilewright.board import Board
 from tilewright.board.markers import NAME
 from tilewright.drawing import PictureOptions, lay_out, lay_out_for, usual_style
-from tilewright.drawing.atlas.art.easel import BREADTH
-from tilewright.drawing.atlas.scenery import reach_of_change
+from tilewright.drawing.atlas.art.context import BREADTH
+from tilewright.drawing.atlas.autotiling import edit_reach
 from tilewright.drawing.canvas import Box
 from tilewright.drawing.ink import CELL_SIZE
 from tilewright.drawing.picture import Picture, cell_spacing, render_strips
@@ -166,7 +166,7 @@ class Painter:
         assert self._picture is not None
         assert self._level is not None
         is_atlas = self._level[0] == "atlas"
-        near = window.grown(reach_of_change(self.board, window) if is_atlas else USUAL_REACH)
+        near = window.grown(edit_reach(self.board, window) if is_atlas else USUAL_REACH)
         (across, down), (x, y) = cell_spacing(self._picture), self._picture.center((0, 0))
         corners = (
             x + (near.left - 1) * across,

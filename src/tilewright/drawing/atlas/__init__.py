@@ -1,25 +1,47 @@
-"""The atlas style: an illustrated map of hexes, built from sheets of direction-mask sprites."""
+"""The atlas style: an illustrated map of hexes, autotiled from sheets of sprites.
+
+`art` paints the sprites, `layers` and `autotiling` choose them, and `cache` sizes and keeps them.
+"""
 
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-from tilewright.drawing.atlas.compass import compass_place, compass_rose
-from tilewright.drawing.atlas.ground import paint_ground
-from tilewright.drawing.atlas.key import legend_entries
-from tilewright.drawing.atlas.labels import Labels
-from tilewright.drawing.atlas.pins import shown_pins
-from tilewright.drawing.atlas.store import ZOOMS, geometry_at
-from tilewright.drawing.canvas import Canvas
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board import Board, markers
+from tilewright.board.terrain import tagged
+from tilewright.drawing.atlas.art.context import BREADTH, SPRITE_BOX
+from tilewright.drawing.atlas.autotiling import SNOW_LIES, has_numbers
+from tilewright.drawing.atlas.cache import ZOOMS, SpriteCache, geometry_at, lone_hex
+from tilewright.drawing.atlas.labels import Labels, compass_place, compass_rose
+from tilewright.drawing.atlas.layers import TileLayers
+from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite, resize
+from tilewright.drawing.frame import listed_pins
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import Overlays
+from tilewright.drawing.pen import Pen
+from tilewright.drawing.pins import CREAM, RED, pin_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.errors import InputError
-from tilewright.scene import Scene
-from tilewright.scene.palette import SEPIA
+from tilewright.grid import Cell, Grid
+from tilewright.scene import Scene, palette
+from tilewright.scene.scene import Pin
+
+# How far a sprite may overhang its hex, in hexes, and the pixels that resampling may add.
+OVERHANG = (max(-SPRITE_BOX.left, -SPRITE_BOX.top) - BREADTH / 2) / BREADTH
+SLACK = 3
+
+SWATCH_SIZE = 34  # pixels, at zoom 1
+# Swatches are resized from scale 1, whose sprites the map has mostly painted already, or from 2.
+LARGEST_FROM_SCALE_1 = 1.3 * BREADTH
+# A swatch's masks: a line runs through the hex, and a side terrain along its three lower sides.
+SWATCH_MASKS = {"line": 0b010010, "side": 0b011100}
 
 
 class Painter(MapPainter):
-    neatline = SEPIA
+    neatline = palette.SEPIA
 
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
         if not scene.board.grid.is_hex:
@@ -28,7 +50,7 @@ class Painter(MapPainter):
         self.enlargement = options.scale / scale
         self.shape = CellShape(geometry_at(scene.board.grid, scale))
         self._scene = scene
-        pins = shown_pins(scene)
+        self._pins = pins = _shown_pins(scene)
         self._overlays = Overlays(scene, self.shape, pins, numbers=options.numbers)
         self.shows_heat = self._overlays.shows_heat
         self._labels = Labels(scene, self.shape, pins)
@@ -40,7 +62,7 @@ class Painter(MapPainter):
     def paint(self, canvas: Canvas) -> None:
         on_map = canvas.part(self.box)
         if not on_map.box.is_empty:
-            paint_ground(on_map, self._scene.board, self.shape)
+            paint_terrain(on_map, self._scene.board, self.shape)
             if self._compass:
                 on_map.blit(*self._compass)
             self._overlays.paint(on_map)
@@ -48,4 +70,109 @@ class Painter(MapPainter):
             self._overlays.paint_fog(on_map)
 
     def legend(self, zoom: float) -> Iterator[LegendEntry]:
-        return legend_entries(self._scene, zoom)
+        scene, board, size = self._scene, self._scene.board, SWATCH_SIZE * zoom
+        for pin in listed_pins(self._pins.values()):
+            yield LegendEntry(pin_sprite(pin, size), pin.meaning)
+        if scene.routes:
+            yield LegendEntry(_route_swatch(size), "route" if len(scene.routes) == 1 else "routes")
+        grid = lone_hex(board.grid.arrangement.staggers_rows)
+        shape = CellShape(geometry_at(grid, 1 if size <= LARGEST_FROM_SCALE_1 else 2))
+        for name, sample in _legend_samples(board, grid):
+            canvas = Canvas.blank(Box(0, 0, shape.geometry.width, shape.geometry.height))
+            paint_terrain(canvas, sample, shape)
+            yield LegendEntry(resize(shape.clip(canvas.pixels), size / shape.size), name)
+        if scene.sight is not None:
+            yield LegendEntry(resize(shape.swatch(palette.FOG), size / shape.size), "out of sight")
+
+
+class BlitBatch(NamedTuple):
+    """One plane of tiles: the sprite of each index in `which` goes at its point, in order."""
+
+    sprites: list[Sprite]
+    which: NDArray[np.intp]
+    xs: Coordinates
+    ys: Coordinates
+
+
+def paint_terrain(canvas: Canvas, board: Board, shape: CellShape) -> None:
+    for batch in blit_batches(canvas.box, board, shape):
+        canvas.blit_each(*batch)
+
+
+def blit_batches(box: Box, board: Board, shape: CellShape) -> Iterator[BlitBatch]:
+    """All the terrain's sprites that may show in a box, from the bottom up."""
+    overhang = round(OVERHANG * shape.size) + SLACK
+    window = shape.cells_around(box, overhang)
+    layers, cache = TileLayers(board, window), SpriteCache.of(shape.geometry)
+    rows, cols = np.mgrid[window.slices]
+    xs, ys = (axis.ravel() for axis in shape.corners(rows, cols))
+    left, top, right, bottom = box.grown(overhang)
+    in_reach = Box(left - shape.geometry.width, top - shape.geometry.height, right, bottom)
+    order = np.lexsort((xs, ys))
+    order = order[in_reach.holds(xs[order], ys[order])]
+    for plane in layers:
+        tiles = plane.ravel()
+        shown = order[tiles[order] != 0]
+        distinct, which = np.unique(tiles[shown], return_inverse=True)
+        sprites = [cache.sprite(*layers.sprite_of(tile)) for tile in distinct.tolist()]
+        yield BlitBatch(sprites, which, xs[shown], ys[shown])
+
+
+def _shown_pins(scene: Scene) -> dict[Cell, Pin]:
+    """A town shows as its houses and its name, so markers that say no more are left out."""
+    board = scene.board
+    towns = [board.masks(name) for name, each in board.terrains.items() if each.art == "urban"]
+    is_named = board.has_attribute(markers.NAME)
+
+    def is_implied(marker: str, cell: Cell) -> bool:
+        is_end = marker in (*markers.START_MARKERS, *markers.GOAL_MARKERS)
+        may_be_implied = marker == markers.TOWN_MARKER or (is_end and is_named[cell])
+        return bool(may_be_implied) and any(masks[cell] for masks in towns)
+
+    return scene.pins(
+        {
+            marker: [cell for cell in cells if not is_implied(marker, cell)]
+            for marker, cells in board.markers.items()
+        }
+    )
+
+
+def _legend_samples(board: Board, grid: Grid) -> Iterator[tuple[str, Board]]:
+    """A map of one hex for each terrain on a board, and for each ground that an attribute adds."""
+    for name in board.layers():
+        terrain = board.terrains[name]
+        sample = Board(grid, terrains=[terrain])
+        with sample.edit() as edit:
+            if terrain.kind == "area":
+                edit.paint(name, (0, 0))
+            else:
+                edit.set_mask(name, (0, 0), SWATCH_MASKS[terrain.kind])
+        yield name.replace("_", " "), sample
+    if _values_off_peaks(board, markers.PAVED).any():
+        yield "paved", _sample_with(grid, markers.PAVED, 1)
+    if (_values_off_peaks(board, markers.TEMPERATURE) <= SNOW_LIES).any():
+        yield "snow", _sample_with(grid, markers.TEMPERATURE, SNOW_LIES)
+
+
+def _sample_with(grid: Grid, attribute: str, value: int) -> Board:
+    sample = Board(grid, edges="continue")
+    with sample.edit() as edit:
+        edit.set_attribute(attribute, (0, 0), value)
+    return sample
+
+
+def _values_off_peaks(board: Board, attribute: str) -> NDArray[Any]:
+    """An attribute's numbers, except on peaks, which hide the ground."""
+    if not has_numbers(board, attribute):
+        return np.zeros(0)
+    is_peak = np.any([board.masks(name) for name in tagged("peak", among=board.terrains)], axis=0)
+    values: NDArray[Any] = board.attribute(attribute)[board.has_attribute(attribute) & ~is_peak]
+    return values
+
+
+def _route_swatch(size: float) -> Sprite:
+    pen = Pen(1, unit=size)
+    for color, width in ((CREAM, 0.2), (RED, 0.12)):
+        for middle in (-0.4, 0, 0.4):
+            pen.line([(middle - 0.1, 0), (middle + 0.1, 0)], width, color)
+    return pen.sprite()

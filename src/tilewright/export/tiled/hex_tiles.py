@@ -1,107 +1,84 @@
-"""The atlas's layers of sprites as tiles, with every transition already chosen."""
+"""The atlas's layers of sprites as Tiled tiles, with every transition already chosen."""
 
 from collections import Counter
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 
-from tilewright.board import Board
-from tilewright.drawing.atlas.art.catalog import sheet_for, sheet_named
-from tilewright.drawing.atlas.layers import Layers, Tiles
-from tilewright.drawing.atlas.scenery import plan_layers
-from tilewright.drawing.atlas.store import SpriteCache, geometry_at
+from tilewright.board import Board, Terrain
+from tilewright.drawing.atlas.art import art_name
+from tilewright.drawing.atlas.art.catalog import Sheet
+from tilewright.drawing.atlas.art.ground import OPEN_GROUND
+from tilewright.drawing.atlas.cache import SpriteCache, geometry_at
+from tilewright.drawing.atlas.layers import TileLayers, Tiles, layers_for
 from tilewright.export.tiled.tile_sheets import TileSheets
 from tilewright.grid import Geometry
 from tilewright.io.tiled.tileset import CLAIM_KEYS
 
-# The terrains that a sheet stands for, where its name is not simply the terrain's own.
-STANDS_FOR = {
-    "deep": ("water",),
-    "abyss": ("water",),
-    "causeway": ("road",),
-    "trestle": ("rail",),
-    "wooded_hills": ("hills", "forest", "light_woods"),
-}
-# Sheets that draw the same terrain in a special case.
-CASES = ("_patch", "_clearing")
-LAYER_NAMES = {"open": "grass"}
-# The bits of one mask, where a sprite and the masks under it are packed into one number.
-CLAIM_BITS = 7
+# The bits of one mask, where a tile and the masks under it are packed into one integer.
+MASK_BITS = 7
 
 
 def hex_tiles(board: Board, scale: float) -> TileSheets:
     sized = geometry_at(board.grid, scale)
     # Versions of Tiled round odd sizes differently.
     geometry = Geometry(board.grid, sized.width + sized.width % 2, sized.height + sized.height % 2)
-    sheets, store = TileSheets(geometry, board.terrains), SpriteCache.of(geometry)
-    present = board.layers()
-    for name in present:
-        _add_every_mask(sheets, store, board, name)
-    layers = plan_layers(board, board.grid.window)
-    for layer in layers:
-        if layer.any():
-            _add_layer(sheets, store, board, layers, layer)
+    sheets, cache = TileSheets(geometry, board.terrains), SpriteCache.of(geometry)
+    # Every mask gets a tile, so that any shape of a terrain can be painted in Tiled.
+    for name in board.layers():
+        sheet = _main_sheet(board.terrains[name])
+        for mask in range(1, board.grid.center_mask + 1):
+            draw = partial(cache.sprite, sheet, mask, 0)
+            sheets.number(_file_name(sheet), (sheet.name, mask, 0), [(name, mask)], draw)
+    layers = TileLayers(board, board.grid.window)
+    for plane in layers:
+        if plane.any():
+            _add_layer(sheets, cache, board, layers, plane)
     return sheets
 
 
-def _add_every_mask(sheets: TileSheets, store: SpriteCache, board: Board, terrain: str) -> None:
-    """So that there is a tile to paint any shape of the terrain with."""
-    sheet = sheet_named(sheet_for(board.terrains[terrain]))
-    for mask in range(1, board.grid.center_mask + 1):
-        sheets.number(
-            _file_name(sheet.name),
-            (sheet.name, mask, 0),
-            [(terrain, mask)],
-            partial(store.sprite, sheet, mask, 0),
-        )
+def _main_sheet(terrain: Terrain) -> Sheet:
+    """The sheet that has the name of the terrain's art."""
+    uses = (use for layer in layers_for([terrain]) for use in layer)
+    return next(use.sheet for use in uses if use.sheet.name == art_name(terrain))
 
 
-def _without_case(sheet: str) -> str:
-    return reduce(str.removesuffix, CASES, sheet)
+def _terrains_meant_by(sheet: Sheet, board: Board) -> list[str]:
+    stands_for = (sheet.stem,) if sheet.stands_for is None else sheet.stands_for
+    return [name for name, terrain in board.terrains.items() if art_name(terrain) in stands_for]
 
 
-def _terrains_of(sheet: str, board: Board) -> tuple[str, ...]:
-    sheet = _without_case(sheet)
-    own = (name for name, terrain in board.terrains.items() if sheet_for(terrain) == sheet)
-    return STANDS_FOR.get(sheet) or tuple(name for name in own if name != "open")
-
-
-def _file_name(sheet: str) -> str:
-    return "".join(letter if letter.isalnum() else "_" for letter in sheet)
+def _file_name(sheet: Sheet) -> str:
+    return "".join(letter if letter.isalnum() else "_" for letter in sheet.name)
 
 
 def _add_layer(
-    sheets: TileSheets, store: SpriteCache, board: Board, layers: Layers, layer: Tiles
+    sheets: TileSheets, cache: SpriteCache, board: Board, layers: TileLayers, plane: Tiles
 ) -> None:
     """A sprite's mask is not always the stored one, so a tile is a sprite and the stored masks."""
-    sprites, which = np.unique(layer, return_inverse=True)
-    which = which.reshape(layer.shape)
-    names = [layers.sprite_of(tile)[0].name if tile else "" for tile in sprites.tolist()]
-    terrains = {name: _terrains_of(name, board) for name in dict.fromkeys(names) if name}
-    keys = layer.copy()
-    slots = max(map(len, terrains.values()))
-    for slot in range(slots):
-        keys <<= CLAIM_BITS
-        for name, claimed in terrains.items():
-            if slot < len(claimed):
-                keys |= np.array([other == name for other in names])[which] * board.masks(
-                    claimed[slot]
-                )
+    tiles, which, counts = np.unique(plane, return_inverse=True, return_counts=True)
+    sheet_of = {tile: layers.sprite_of(tile)[0] for tile in tiles.tolist() if tile}
+    meant = {sheet: _terrains_meant_by(sheet, board) for sheet in set(sheet_of.values())}
+    slots = max(map(len, meant.values()))
+    keys = plane << MASK_BITS * slots
+    for sheet, names in meant.items():
+        has_sheet = np.array([sheet_of.get(tile) == sheet for tile in tiles.tolist()])
+        for slot, name in enumerate(names):
+            stored = board.masks(name).astype(np.int64) * has_sheet[which].reshape(plane.shape)
+            keys |= stored << MASK_BITS * (slots - 1 - slot)
 
     def number_of(key: int) -> int:
-        sheet, mask, variant = layers.sprite_of(key >> CLAIM_BITS * slots)
-        stored = [
-            key >> CLAIM_BITS * slot & (1 << CLAIM_BITS) - 1 for slot in reversed(range(slots))
-        ]
-        claims = [claim for claim in zip(terrains[sheet.name], stored, strict=False) if claim[1]]
-        draw = partial(store.sprite, sheet, mask, variant)
+        sheet, mask, variant = layers.sprite_of(key >> MASK_BITS * slots)
+        stored = [(key >> MASK_BITS * slot) % 2**MASK_BITS for slot in reversed(range(slots))]
+        claims = [(name, own) for name, own in zip(meant[sheet], stored, strict=False) if own]
+        draw = partial(cache.sprite, sheet, mask, variant)
         return sheets.number(
-            _file_name(sheet.name), (sheet.name, mask, variant), claims[: len(CLAIM_KEYS)], draw
+            _file_name(sheet), (sheet.name, mask, variant), claims[: len(CLAIM_KEYS)], draw
         )
 
-    sizes = np.bincount(which.ravel())
-    tally = Counter[str]()
-    for name, size in zip(names, sizes.tolist(), strict=True):
-        tally[name] += size * bool(name)
-    commonest = _without_case(tally.most_common(1)[0][0].removesuffix("_fringe"))
-    sheets.add_layer(LAYER_NAMES.get(commonest, commonest), keys, number_of)
+    hexes = Counter[Sheet]()
+    for tile, count in zip(tiles.tolist(), counts.tolist(), strict=True):
+        if tile:
+            hexes[sheet_of[tile]] += count
+    commonest = max(hexes, key=hexes.__getitem__)
+    sheets.add_layer("grass" if commonest == OPEN_GROUND else commonest.stem, keys, number_of)

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from tilewright.board import Board
-from tilewright.drawing.atlas.art.easel import BREADTH
-from tilewright.drawing.atlas.store import geometry_at
+from tilewright.drawing.atlas.art.context import BREADTH
+from tilewright.drawing.atlas.cache import geometry_at
 from tilewright.drawing.ink import CELL_SIZE
 from tilewright.drawing.shape import CellShape
 from tilewright.export.options import ExportOptions

@@ -1,125 +1,124 @@
-"""Every sheet of the atlas, by name."""
+"""The catalog of the atlas's art: the sheets that draw each terrain, by the name of its art.
 
-from collections.abc import Callable, Iterator
-from functools import cache, partial
-from typing import Literal, NamedTuple
+An entry is added by `register`, beside its painter. `atlas.layers` then finds it a place.
+"""
 
-from tilewright.board.terrain import STANDARD_TERRAINS, Terrain
-from tilewright.drawing.atlas.art import cliffs, fields, lines, plantings, washes
-from tilewright.drawing.atlas.art.easel import PHASES, ArtContext
-from tilewright.drawing.atlas.art.plantings import Decoration
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeVar
+
+from tilewright.drawing.atlas.art.context import ArtContext
 from tilewright.drawing.canvas import Sprite
-from tilewright.scene.palette import rgb
 
-Painter = Callable[[ArtContext, int, int], Sprite]
-# How a hex's variant is chosen.
-Choice = Literal["phase", "any", "line", "woods", "town", "span"]
+# Paints one sprite, given a mask and a variant.
+SpritePainter = Callable[[ArtContext, int, int], Sprite]
+# How a hex's variant is chosen. `export.sprite_sheets` explains each one to other engines.
+VariantRule = Literal["phase", "any", "line", "woods", "town", "span"]
+# Where a decoration is drawn. `atlas.layers` has the order.
+DecorationLayer = Literal["on sand", "on marsh", "fields", "low", "tall", "buildings"]
 
 VARIANTS = 6
-WOODS = plantings.WOOD_VARIANTS * len(plantings.PINE_SHARES)
-TOWNS = plantings.TOWN_VARIANTS * len(plantings.LANDMARKS)
-# A terrain with no art gets plain sheets, named for their kind and color.
-PLAIN_MARK = "~"
 
-
-class Sheet(NamedTuple):
-    """`paint` takes a mask and a variant. Ground is cut to its hex; the rest may overhang."""
-
-    name: str
-    paint: Painter
-    masks: str
-    variants: int = VARIANTS
-    choice: Choice = "any"
-    is_ground: bool = False
-
-
-# What a sheet's masks mean.
+# What a sheet's masks mean, in the words of sheets.json.
 IGNORED = "nothing: all 64 sprites are alike"
 AREA = "the sides where the area continues"
 FRINGE = "for a hex outside the area, the sides where the area lies"
-PATCH = "the sides that a lone patch reaches, where the neighbors do not answer its mask"
+PATCH = "the sides that a lone patch reaches, where the neighbors' masks do not match its own"
 LINKS = "the sides that the line leaves by"
 LOOSE_ENDS = "the sides where the line stops short, as no neighbor links back"
-WAYS = "the sides by which roads and rivers cross the hex"
+CROSSINGS = "the sides by which roads and rivers cross the hex"
 MOUTHS = "for a hex of water, the sides where a river meets it"
 BRANCHES = "for a hex of super river, the sides where a river joins it"
 EDGES = "the sides that it runs along"
 
 
-def _wash_sheets(name: str, wash: washes.GroundTexture) -> Iterator[Sheet]:
-    for suffix, paint, masks in (
-        ("", wash.inner, AREA),
-        ("_fringe", wash.fringe, FRINGE),
-        ("_patch", wash.patch, PATCH),
-    ):
-        yield Sheet(name + suffix, paint, masks, PHASES, "phase", is_ground=True)
+class Sheet(NamedTuple):
+    """A sprite for each mask, in each of some variants."""
+
+    stem: str
+    paint: SpritePainter
+    mask_meaning: str
+    variants: int = VARIANTS
+    variant_rule: VariantRule = "any"
+    # Tells apart the sheets of one texture or decoration, such as "_fringe".
+    suffix: str = ""
+    # Ground is clipped to its hex. Other sprites may overhang the neighbors.
+    is_ground: bool = False
+    # Whether its sprite for a full mask hides all that lies beneath.
+    is_opaque: bool = False
+    # The art of the terrains that its tiles mean in a Tiled map. By default, that of its stem.
+    stands_for: tuple[str, ...] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.stem + self.suffix
 
 
-def _line_sheets(name: str, line: lines.Line) -> Iterator[Sheet]:
-    yield Sheet(name, line.paint, LINKS, VARIANTS, "line", is_ground=True)
-    yield Sheet(f"{name}_end", line.paint_ends, LOOSE_ENDS, 1)
+class Texture(NamedTuple):
+    """The sheets of a ground texture. `paint_classic` takes a mask, and stays inside the hex."""
+
+    inner: Sheet
+    fringe: Sheet
+    patch: Sheet
+    paint_classic: Callable[[ArtContext, int], Sprite]
 
 
-def _standing_sheets(name: str, planting: Decoration, choice: Choice) -> Iterator[Sheet]:
-    yield Sheet(name, planting.paint, AREA, WOODS, choice)
-    yield Sheet(f"{name}_clearing", planting.paint_clearing, WAYS, WOODS, choice)
+class Decoration(NamedTuple):
+    """The sheets of what stands on the ground. `clearing` leaves room for roads and rivers."""
+
+    sheet: Sheet
+    layer: DecorationLayer
+    clearing: Sheet | None = None
+    # If so, roads are drawn over it, and it makes a clearing only for a river.
+    carries_roads: bool = False
 
 
-def _standard_sheets() -> Iterator[Sheet]:
-    yield Sheet("open", washes.paint_grass, IGNORED, PHASES, "phase", is_ground=True)
-    yield Sheet("grid", washes.paint_grid, IGNORED, 1, is_ground=True)
-    for name, wash in washes.WASHES.items():
-        yield from _wash_sheets(name, wash)
-    for name, river in (("river", lines.RIVER), ("super_river", lines.SUPER_RIVER)):
-        yield from _line_sheets(name, river)
-        yield Sheet(f"{name}_mouth", river.paint_mouths, MOUTHS, 1)
-    yield Sheet("tributary", lines.paint_tributaries, BRANCHES, 1, is_ground=True)
-    yield Sheet("inflow", lines.paint_inflows, BRANCHES, 1, is_ground=True)
-    yield from _line_sheets("road", lines.ROAD)
-    yield Sheet("rail", lines.paint_rail, LINKS, 2, "line", is_ground=True)
-    for name, lane in (("causeway", lines.ROAD_LANE), ("trestle", lines.RAIL_LANE)):
-        yield Sheet(name, partial(lines.paint_planks, lane), LINKS, 1, is_ground=True)
-    yield Sheet("bridge", lines.paint_bridge, LINKS, len(lines.BRIDGE_SPANS), "span")
-    yield Sheet("escarpment", cliffs.paint_escarpment, EDGES)
-    yield Sheet("fence", partial(cliffs.paint_fence, rgb("#B98F5A")), EDGES, 1)
-    yield Sheet("croplands", fields.paint_croplands, AREA)
-    yield Sheet("urban", Decoration(plantings.urban).paint, AREA, TOWNS, "town")
-    for name, plant, masks in (
-        ("dunes", plantings.dunes, AREA),
-        ("pools", plantings.pools, AREA),
-        ("tufts", plantings.tufts, IGNORED),
-        ("ripples", plantings.ripples, IGNORED),
-    ):
-        yield Sheet(name, Decoration(plant).paint, masks, 2 * VARIANTS)
-    yield from _standing_sheets("forest", Decoration(plantings.forest), "woods")
-    yield from _standing_sheets("light_woods", Decoration(plantings.light_woods), "woods")
-    yield from _standing_sheets("wooded_hills", Decoration(plantings.wooded_hills), "woods")
-    yield from _standing_sheets("hills", Decoration(plantings.hills), "any")
-    yield from _standing_sheets("rocky", Decoration(plantings.rocky), "any")
-    yield from _standing_sheets("mountains", Decoration(plantings.mountains), "any")
-    yield from _standing_sheets("alpine", Decoration(plantings.alpine), "any")
+@dataclass(frozen=True, kw_only=True)
+class Art:
+    # The factor that shrinks its decoration to fit inside the hex, for a classic sheet.
+    classic_size: float = 1
+    classic_variant: int = 1
+    # The penalty for a label that covers it.
+    clutter: int = 0
 
 
-SHEETS = {sheet.name: sheet for sheet in _standard_sheets()}
+@dataclass(frozen=True, kw_only=True)
+class AreaArt(Art):
+    """Ground textures from the bottom up, and a decoration on them. Either may be left out."""
+
+    ground: tuple[Texture, ...] = ()
+    decoration: Decoration | None = None
+    # On a hex that has woods too, this is drawn in place of both decorations.
+    wooded: Decoration | None = None
+    # The art of the terrains that its masks run on into, so that no gap shows between them.
+    runs_into: tuple[str, ...] = ()
+    # What it does to the grass around it.
+    grass: Literal["lush", "dry", "upland"] | None = None
 
 
-def sheet_for(terrain: Terrain) -> str:
-    """The name of a terrain's sheet, or of a plain one if it has no art."""
-    standard = STANDARD_TERRAINS.get(terrain.name)
-    if terrain.name in SHEETS and standard is not None and standard.kind == terrain.kind:
-        return terrain.name
-    return PLAIN_MARK.join((terrain.kind, terrain.color[1:], ""))
+@dataclass(frozen=True, kw_only=True)
+class LineArt(Art):
+    sheet: Sheet
+    ends: Sheet | None = None
+    # Over water or a pit, a causeway replaces the line, and a trestle lies under it.
+    causeway: Sheet | None = None
+    trestle: Sheet | None = None
+    bridge: Sheet | None = None
+    is_hidden_by_paving: bool = False
 
 
-@cache
-def sheet_named(name: str) -> Sheet:
-    if name in SHEETS:
-        return SHEETS[name]
-    kind, code, suffix = name.split(PLAIN_MARK)
-    stem, color = name.removesuffix(suffix), rgb(code)
-    family = {
-        "area": _wash_sheets(stem, washes.plain_wash(color)),
-        "line": _line_sheets(stem, lines.plain_line(color)),
-        "side": iter([Sheet(stem, partial(cliffs.paint_fence, color), EDGES, 1)]),
-    }[kind]
-    return next(sheet for sheet in family if sheet.name == name)
+@dataclass(frozen=True, kw_only=True)
+class SideArt(Art):
+    sheet: Sheet
+
+
+AnyArt = TypeVar("AnyArt", bound=Art)
+
+# The keys are values of `Terrain.art`.
+ART: dict[str, Art] = {}
+
+
+def register(name: str, art: AnyArt) -> AnyArt:
+    """One of the art's sheets must have this name too: it is the terrain's brush in Tiled."""
+    ART[name] = art
+    return art

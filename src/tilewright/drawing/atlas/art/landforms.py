@@ -1,9 +1,20 @@
 """Small features of the ground: hills, boulders, dunes, pools, reeds, tufts and ripples."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from tilewright.drawing.atlas.art.easel import ArtContext
-from tilewright.drawing.atlas.art.plate import Raster
+from tilewright.drawing.atlas.art.catalog import IGNORED, AreaArt, Decoration, register
+from tilewright.drawing.atlas.art.context import ArtContext, Placement, Raster
+from tilewright.drawing.atlas.art.decorations import (
+    INSIDE,
+    WELL_INSIDE,
+    Plot,
+    prop_sheet,
+    standing,
+)
+from tilewright.drawing.atlas.art.ground import SAND, tint
+from tilewright.drawing.atlas.art.trees import light_woods
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, smoothstep
 from tilewright.scene.palette import rgb
@@ -24,7 +35,7 @@ POOL = ColorRamp((0.3, "#93CCC4"), (0.92, "#6FAFA8"), (1.02, "#4C7157", 0.85), (
 
 
 def hill(context: ArtContext, shape: int, radius: int) -> Sprite:
-    """One hump, or two. Smooth shading would make bubbles of them, so they are inked."""
+    """One hump, or two. They are outlined and hatched, as smooth shading looks like bubbles."""
     rng = SpriteRng("hill", shape, radius)
     raster, hand = context.raster((-1.5 * radius, -radius, 1.5 * radius, 10)), rng.choice((-1, 1))
     if shape % 2:
@@ -64,6 +75,35 @@ def _arch(across: Floats) -> Floats:
     return np.maximum(1 - across * across, 0)
 
 
+def hills(plot: Plot) -> Iterator[Placement]:
+    spots = plot.spots(gap=21, inset=5, depth=INSIDE, clearance=11)[:3]
+    radii = (10, 12) if plot.crossings else (16, 19, 22)
+    for x, y in spots or ([] if plot.crossings else [[0, 0]]):
+        body = plot.any_of(hill, SHAPES, plot.rng.choice(radii))
+        yield Placement(x, y + 4, body)
+
+
+def wooded_hills(plot: Plot) -> Iterator[Placement]:
+    yield from hills(plot)
+    yield from light_woods(plot)
+
+
+UPLAND = tint("upland", "#9DAA5C", 0.7)
+register(
+    "hills",
+    AreaArt(
+        ground=(UPLAND,),
+        decoration=standing(hills, "low", carries_roads=True),
+        wooded=standing(
+            wooded_hills, "low", "woods", stands_for=("hills", "forest", "light_woods")
+        ),
+        runs_into=("mountains", "alpine"),
+        grass="upland",
+        classic_size=0.8,
+    ),
+)
+
+
 def boulder(context: ArtContext, shape: int) -> Sprite:
     rng = SpriteRng("boulder", shape)
     pen = context.pen(8, 0.55 + 0.9 * shape / SHAPES)
@@ -72,6 +112,16 @@ def boulder(context: ArtContext, shape: int) -> Sprite:
     pen.polygon([*outline[2:], (0.2, -2)], SHADED_STONE)
     pen.loop(outline, 0.5, STONE_INK)
     return pen.sprite()
+
+
+def rocky(plot: Plot) -> Iterator[Placement]:
+    spots = plot.rng.shuffled(plot.spots(gap=8, inset=2, depth=INSIDE, clearance=7))
+    for x, y in spots[: plot.rng.between(6, 10)]:
+        yield Placement(x, y, plot.any_of(boulder, SHAPES), plot.shadow(4, 0.25))
+
+
+STONY = tint("stony", "#B5AC8E", 0.75, 0.3)
+register("rocky", AreaArt(ground=(STONY,), decoration=standing(rocky, "low"), classic_size=0.9))
 
 
 def dune(context: ArtContext, shape: int) -> Sprite:
@@ -87,6 +137,24 @@ def dune(context: ArtContext, shape: int) -> Sprite:
         DUNE_CREST, 0.8 * raster.inside(below_crest) * smoothstep(-3, 0, below_crest) * arch
     )
     return raster.sprite()
+
+
+def dunes(plot: Plot) -> Iterator[Placement]:
+    spots = plot.spots(gap=16, inset=7, depth=WELL_INSIDE)
+    # The count varies, as evenly spaced dunes would look like wallpaper.
+    for x, y in spots[: plot.rng.choice((0, 1, 1, 2, 2, 3))]:
+        yield Placement(x, y, plot.any_of(dune, SHAPES))
+
+
+register(
+    "sand",
+    AreaArt(
+        ground=(SAND,),
+        decoration=Decoration(prop_sheet(dunes), "on sand"),
+        grass="dry",
+        classic_size=0.85,
+    ),
+)
 
 
 def pool(context: ArtContext, shape: int) -> Sprite:
@@ -108,6 +176,27 @@ def reeds(context: ArtContext, shape: int) -> Sprite:
     return pen.sprite()
 
 
+def pools(plot: Plot) -> Iterator[Placement]:
+    for x, y in plot.spots(gap=13, inset=3, depth=WELL_INSIDE)[: plot.rng.between(3, 6)]:
+        # A pool lies flat, so it goes down with the shadows, under every reed.
+        water = plot.any_of(pool, SHAPES)
+        yield Placement(x, y, plot.any_of(reeds, SHAPES), water)
+    for x, y in plot.rng.shuffled(plot.spots(gap=8, inset=2, depth=INSIDE))[:11]:
+        yield Placement(x, y, plot.any_of(reeds, SHAPES))
+
+
+MARSH = tint("marsh", "#689A72", 0.9, 0.3, 0.7)
+register(
+    "marsh",
+    AreaArt(
+        ground=(MARSH,),
+        decoration=Decoration(prop_sheet(pools), "on marsh"),
+        grass="lush",
+        classic_size=0.82,
+    ),
+)
+
+
 def tuft(context: ArtContext, shape: int) -> Sprite:
     """Blades of grass, or now and then some flowers."""
     rng, pen = SpriteRng("tuft", shape), context.pen(5)
@@ -120,9 +209,25 @@ def tuft(context: ArtContext, shape: int) -> Sprite:
     return pen.sprite()
 
 
+def tufts(plot: Plot) -> Iterator[Placement]:
+    for x, y in plot.spots(gap=13, inset=3)[: plot.rng.between(1, 6)]:
+        yield Placement(x, y, plot.any_of(tuft, SHAPES))
+
+
+TUFTS = prop_sheet(tufts, IGNORED)
+
+
 def ripple(context: ArtContext, shape: int) -> Sprite:
     pen = context.pen(7, 0.8 + 0.04 * shape)
     xs = np.linspace(-5, 5, 21)
     crests = np.stack([xs, 1.5 * np.abs(np.sin(xs * np.pi / 5)) - 1.5], axis=1)
     pen.line(crests, 0.7, (*FOAM, 120))
     return pen.sprite()
+
+
+def ripples(plot: Plot) -> Iterator[Placement]:
+    for x, y in plot.spots(gap=20, inset=7)[:1]:
+        yield Placement(x, y, plot.any_of(ripple, SHAPES))
+
+
+RIPPLES = prop_sheet(ripples, IGNORED)

@@ -1,23 +1,141 @@
-"""Rivers, roads and rails, and the places where they cross, join or end."""
+"""Rivers, roads and rails: their paths through a hex, and where they cross, join or end."""
 
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.drawing.atlas.art.curves import PINNED, Lane, distance_to, normals_of, trunk_sides
-from tilewright.drawing.atlas.art.easel import ArtContext, Placement, Points
+from tilewright.drawing.atlas.art.catalog import (
+    BRANCHES,
+    LINKS,
+    LOOSE_ENDS,
+    MOUTHS,
+    VARIANTS,
+    LineArt,
+    Sheet,
+    register,
+)
+from tilewright.drawing.atlas.art.context import ArtContext, Placement, Points, distance_to
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, Stop, shade, smoothstep
-from tilewright.grid.hex_sides import opposite, sides_of
+from tilewright.grid.hex_sides import SIDES, opposite, sides_of
 from tilewright.scene.palette import OUTLINE, Color, code_of, rgb
+
+# This variant of every line passes through the hex's center, where bridges and branches meet it.
+PINNED = 0
+POINTS_PER_CURVE = 15
+# How far a curve keeps its heading after crossing a side.
+STIFFNESS = 15
+# A path runs on this far into the next hex, so that it has its full width at the side.
+OVERRUN = 4
+ORIGIN = np.zeros(2)
+
+
+class Lane(NamedTuple):
+    """A line crosses each side at right angles, `offset` from its middle, and meanders between.
+
+    Different offsets keep a road and a river apart where both cross the same side.
+    """
+
+    offset: float
+    meander: float
+
+    def crossing(self, context: ArtContext, side: int) -> Points:
+        # Opposite sides shift the same way, so the two hexes at a side agree.
+        along = _quarter_turn(context.outward[side % (SIDES // 2)])
+        point: Points = context.spokes[side] / 2 + along * self.offset
+        return point
+
+    def paths(self, context: ArtContext, mask: int, variant: int) -> list[Points]:
+        """The trunk first, and then the branches that join it."""
+        sides, rng = sides_of(mask), SpriteRng("path", self.offset, mask, variant)
+        if not sides:
+            return [np.array([(-1.0, 0), (1, 0)])]
+        meander = 0 if variant == PINNED else self.meander
+        if len(sides) == 1:
+            return [
+                self._from_side(
+                    context, sides[0], _meander(self.spoke(context, sides[0]), meander, rng)
+                )
+            ]
+        first, last = trunk_sides(mask, variant)
+        trunk = _meander(
+            self._trunk(context, first, last, is_pinned=variant == PINNED), meander, rng
+        )
+        paths = [self._from_side(context, last, self._from_side(context, first, trunk)[::-1])]
+        for side in sides:
+            if side not in (first, last):
+                branch = self.spoke(context, side, trunk[len(trunk) // 2])
+                paths.append(self._from_side(context, side, _meander(branch, meander / 2, rng)))
+        return paths
+
+    def spoke(self, context: ArtContext, side: int, end: Points = ORIGIN) -> Points:
+        start = self.crossing(context, side)
+        inward = start - context.outward[side] * STIFFNESS * 0.6
+        return _bezier(start, inward, 0.7 * end + 0.3 * start, end)
+
+    def _trunk(self, context: ArtContext, first: int, last: int, *, is_pinned: bool) -> Points:
+        start, end = self.crossing(context, first), self.crossing(context, last)
+        going_in, going_out = context.outward[first] * STIFFNESS, context.outward[last] * STIFFNESS
+        if not is_pinned:
+            return _bezier(start, start - going_in, end - going_out, end)
+        through = (end - start) / np.hypot(*(end - start)) * STIFFNESS * 0.55
+        to_center = _bezier(start, start - 0.6 * going_in, -through, ORIGIN)
+        return np.vstack([to_center, _bezier(ORIGIN, through, end - 0.6 * going_out, end)[1:]])
+
+    @staticmethod
+    def _from_side(context: ArtContext, side: int, path: Points) -> Points:
+        return np.vstack([path[0] + context.outward[side] * OVERRUN, path])
+
+
+def trunk_sides(mask: int, variant: int) -> tuple[int, int]:
+    """Of two or more sides, a pair that are most nearly opposite."""
+
+    def separation(pair: tuple[int, int]) -> int:
+        return min(pair[1] - pair[0], SIDES - pair[1] + pair[0])
+
+    pairs = list(combinations(sides_of(mask), 2))
+    widest = [pair for pair in pairs if separation(pair) == max(map(separation, pairs))]
+    return widest[variant % len(widest)]
+
+
+def _quarter_turn(direction: Points) -> Points:
+    """A quarter turn clockwise."""
+    turned: Points = direction[..., ::-1] * (-1, 1)
+    return turned
+
+
+def normals_of(path: Points) -> Points:
+    headings = np.gradient(path, axis=0)
+    return _quarter_turn(headings / (np.hypot(*headings.T)[:, None] + 1e-9))
+
+
+def _bezier(start: Points, leaving: Points, arriving: Points, end: Points) -> Points:
+    done = np.linspace(0, 1, POINTS_PER_CURVE)[:, None]
+    left = 1 - done
+    curve: Points = left**3 * start + 3 * left * done * (left * leaving + done * arriving)
+    return curve + done**3 * end
+
+
+def _meander(path: Points, meander: float, rng: SpriteRng) -> Points:
+    """The bend fades out toward both ends, which keep their places and headings."""
+    share = np.linspace(0, 1, len(path))
+    bend = rng.jitter(0.8) + rng.jitter(1) * np.sin(2 * np.pi * share)
+    room = min(1, np.hypot(*(path[-1] - path[0])) / 45) ** 2
+    aside = meander * room * bend * np.sin(np.pi * share) ** 2
+    bent: Points = path + normals_of(path) * aside[:, None]
+    return bent
+
 
 RIVER_LANE = Lane(offset=-6, meander=7)
 ROAD_LANE = Lane(offset=0, meander=3.2)
 RAIL_LANE = Lane(offset=6, meander=0)
 FILLET = 4
 SPRING_RADIUS = 0.5
-POND_RADIUS = 7
+RIVER_RADIUS, POND_RADIUS = 2.6, 7
 END_ROOM = 12
 # A mouth opens from this far upstream of the border, and has faded out this far beyond it.
 MOUTH_UPSTREAM, MOUTH_SEAWARD = 7, 16
@@ -31,7 +149,6 @@ BANKED_STREAM = ColorRamp(
 )
 BARE_STREAM = ColorRamp(*STREAM, (0.1, "#8FD6CE", 0))
 
-INK = OUTLINE
 STONE, PARAPET = rgb("#E8DFCA"), rgb("#D5CCBA")
 PLANK, TIMBER = rgb("#C9A26E"), rgb("#6B4A2E")
 STEEL = rgb("#4A4D5C")
@@ -40,27 +157,36 @@ BRIDGE_SPANS = (10, 14)  # half lengths, over a river and a super river
 BRIDGE_ARCH = 2.2
 
 
-def _cased(fill: str, casing: str) -> ColorRamp:
+def _casing_ramp(fill: str, casing: str) -> ColorRamp:
     return ColorRamp((-0.25, fill), (0.2, casing, 0.88), (0.7, casing, 0.88), (1.1, casing, 0))
 
 
-class Line(NamedTuple):
-    """`end_radius` is at a dead end, and `lone_radius` for the mask C."""
+class Stroke(NamedTuple):
+    """A line of smooth color, with a `ramp` by the distance outside its edge.
+
+    `end_radius` is its half width at a dead end, and `lone_radius` that for the mask C.
+    """
 
     lane: Lane
-    coat: ColorRamp
+    ramp: ColorRamp
     radius: float
     end_radius: float
     lone_radius: float
+
+    def art(self, name: str) -> LineArt:
+        return LineArt(
+            sheet=Sheet(name, self.paint, LINKS, VARIANTS, "line", is_ground=True),
+            ends=Sheet(f"{name}_end", self.paint_ends, LOOSE_ENDS, 1),
+        )
 
     def paint(self, context: ArtContext, mask: int, variant: int) -> Sprite:
         raster, rng = context.ground(), SpriteRng("line", self.radius, mask, variant)
         distance = None
         for path in self.lane.paths(context, mask, variant):
             stroke = distance_to(path, raster.xs, raster.ys, self._radii(mask, variant, path, rng))
-            distance = stroke if distance is None else _filleted(context, distance, stroke)
+            distance = stroke if distance is None else _smooth_union(context, distance, stroke)
         assert distance is not None
-        raster.paint(self.coat(distance))
+        raster.paint(self.ramp(distance))
         return raster.sprite(context.middle)
 
     def _radii(self, mask: int, variant: int, path: Points, rng: SpriteRng) -> Points | float:
@@ -68,18 +194,18 @@ class Line(NamedTuple):
         if not sides_of(mask):
             return self.lone_radius
         if len(sides_of(mask)) == 1:
-            end = min(self.radius, RIVER.radius) if variant == PINNED else self.end_radius
+            end = min(self.radius, RIVER_RADIUS) if variant == PINNED else self.end_radius
             return np.interp(smoothstep(0.1, 1, share), (0, 1), (self.radius, end))
         swell = smoothstep(0.1, 0.5, share) * smoothstep(0.9, 0.5, share) * rng.uniform(-0.1, 0.2)
         return np.asarray(self.radius * (1 + swell), np.float64)
 
     def paint_ends(self, context: ArtContext, mask: int, variant: int) -> Sprite:
-        """Round ends beyond the flagged sides, for links that nothing answers."""
+        """Round ends beyond the flagged sides, where the neighbor does not link back."""
         raster = context.ground(margin=END_ROOM)
         for side in sides_of(mask):
             x, y = self.lane.crossing(context, side).tolist()
             beyond = raster.inside(context.inset(raster.xs, raster.ys) - 1)
-            raster.paint(self.coat(np.hypot(raster.xs - x, raster.ys - y) - self.radius), beyond)
+            raster.paint(self.ramp(np.hypot(raster.xs - x, raster.ys - y) - self.radius), beyond)
         return raster.sprite(context.middle)
 
     def paint_mouths(self, context: ArtContext, mask: int, variant: int) -> Sprite:
@@ -91,44 +217,40 @@ class Line(NamedTuple):
         return context.compose(mouths)
 
 
-RIVER = Line(RIVER_LANE, BANKED_STREAM, 2.6, SPRING_RADIUS, POND_RADIUS)
-SUPER_RIVER = Line(RIVER_LANE, BANKED_STREAM, 4.8, 1.5, 1.5 * POND_RADIUS)
-ROAD = Line(ROAD_LANE, _cased("#F0DDAE", "#7C5E3A"), 1.7, 1.7, 4)
-
-
-def plain_line(color: Color) -> Line:
+def plain_line(name: str, color: Color) -> LineArt:
     """For a terrain that has no art of its own."""
-    return Line(RAIL_LANE, _cased(code_of(color), code_of(shade(color, 0.5))), 2, 2, 4)
+    ramp = _casing_ramp(code_of(color), code_of(shade(color, 0.5)))
+    return Stroke(RAIL_LANE, ramp, 2, 2, 4).art(name)
 
 
-def _filleted(context: ArtContext, first: Floats, second: Floats) -> Floats:
-    """The union of two strokes, rounded where they meet, but true at the hex's sides."""
+def _smooth_union(context: ArtContext, first: Floats, second: Floats) -> Floats:
+    """The union of two strokes, rounded where they meet, except at the hex's sides."""
     closeness = np.maximum(FILLET - np.abs(first - second), 0)
     fillet = closeness * closeness / (4 * FILLET) * smoothstep(0, 10, context.ground_inset)
     union: Floats = np.minimum(first, second) - fillet
     return union
 
 
-def _spokes(context: ArtContext, mask: int, coat: ColorRamp) -> Sprite:
+def _paint_spokes(context: ArtContext, mask: int, ramp: ColorRamp) -> Sprite:
     raster = context.ground()
     paths = [RIVER_LANE.paths(context, 1 << side, PINNED)[0] for side in sides_of(mask)]
     if paths:
-        strokes = [distance_to(path, raster.xs, raster.ys, RIVER.radius) for path in paths]
-        raster.paint(coat(np.min(strokes, axis=0)))
+        strokes = [distance_to(path, raster.xs, raster.ys, RIVER_RADIUS) for path in paths]
+        raster.paint(ramp(np.min(strokes, axis=0)))
     return raster.sprite(context.middle)
 
 
-def paint_tributaries(context: ArtContext, mask: int, variant: int) -> Sprite:
+def _paint_tributaries(context: ArtContext, mask: int, variant: int) -> Sprite:
     """Rivers from the flagged sides to the center, to lie under a super river."""
-    return _spokes(context, mask, BANKED_STREAM)
+    return _paint_spokes(context, mask, BANKED_STREAM)
 
 
-def paint_inflows(context: ArtContext, mask: int, variant: int) -> Sprite:
-    """Their water alone, to break the super river's bank."""
+def _paint_inflows(context: ArtContext, mask: int, variant: int) -> Sprite:
+    """The water of those rivers without their banks, to open the super river's bank."""
     blend = ColorRamp(
         (-2.6, "#56B0BF"), (-1.2, "#66BDC5"), (0.1, "#7CCACA", 0.6), (0.3, "#7CCACA", 0)
     )
-    return _spokes(context, mask, blend)
+    return _paint_spokes(context, mask, blend)
 
 
 def _mouth(context: ArtContext, side: int, radius: float) -> Sprite:
@@ -148,7 +270,7 @@ def _mouth(context: ArtContext, side: int, radius: float) -> Sprite:
     return raster.sprite()
 
 
-def paint_bridge(context: ArtContext, mask: int, variant: int) -> Sprite:
+def _paint_bridge(context: ArtContext, mask: int, variant: int) -> Sprite:
     """A stone arch at the center, along the pinned road of this mask."""
     sides = sides_of(mask) or [1]
     first, last = trunk_sides(mask, PINNED) if len(sides) > 1 else (sides[0], opposite(sides[0]))
@@ -163,40 +285,42 @@ def paint_bridge(context: ArtContext, mask: int, variant: int) -> Sprite:
     pen.polygon(deck + np.array([1.3, 2.8]), BRIDGE_SHADOW)
     pen.polygon(deck, STONE)
     for parapet in parapets:
-        pen.line(parapet, 2.5, INK)
+        pen.line(parapet, 2.5, OUTLINE)
         pen.line(parapet - (0, 0.2), 1.2, PARAPET)
         for post in parapet[[0, -1]]:
-            pen.dot(post, 1.8, INK)
+            pen.dot(post, 1.8, OUTLINE)
             pen.dot(post, 1.15, STONE)
     return pen.sprite()
 
 
-def paint_planks(lane: Lane, context: ArtContext, mask: int, variant: int) -> Sprite:
+def _paint_planks(lane: Lane, context: ArtContext, mask: int, variant: int) -> Sprite:
     """A timber deck, to carry a road or a rail over water or a chasm."""
     pen, paths = context.hex_pen(36), lane.paths(context, mask, PINNED)
     for path in paths:
         pen.line(path + np.array([1, 2.6]), 8, BRIDGE_SHADOW)
-    for width, color in ((9, INK), (7.8, TIMBER), (5.8, PLANK)):
+    for width, color in ((9, OUTLINE), (7.8, TIMBER), (5.8, PLANK)):
         for path in paths:
             pen.line(path, width, color)
     for path in paths:
-        _ties(pen, path, 2.6, 3, 0.5, shade(PLANK, 0.68))
+        _draw_ties(pen, path, 2.6, 3, 0.5, shade(PLANK, 0.68))
     return pen.sprite()
 
 
-def paint_rail(context: ArtContext, mask: int, variant: int) -> Sprite:
+def _paint_rail(context: ArtContext, mask: int, variant: int) -> Sprite:
     pen, paths = context.hex_pen(36), RAIL_LANE.paths(context, mask, variant)
     for path in paths:
         pen.line(path, 6.4, (*rgb("#B9B09C"), 210))
     for path in paths:
-        _ties(pen, path, 3.6, 3, 1.2, TIMBER)
+        _draw_ties(pen, path, 3.6, 3, 1.2, TIMBER)
     for path in paths:
         for gauge in (-1.5, 1.5):
             pen.line(path + normals_of(path) * gauge, 0.8, STEEL)
     return pen.sprite()
 
 
-def _ties(pen: Pen, path: Points, gap: float, reach: float, width: float, color: Color) -> None:
+def _draw_ties(
+    pen: Pen, path: Points, gap: float, reach: float, width: float, color: Color
+) -> None:
     """Short strokes across a path, evenly spaced."""
     lengths = np.concatenate([[0], np.hypot(*np.diff(path, axis=0).T).cumsum()])
     places = np.arange(gap / 2, lengths[-1], gap)
@@ -206,3 +330,36 @@ def _ties(pen: Pen, path: Points, gap: float, reach: float, width: float, color:
     )
     for middle, normal in zip(middles, normals, strict=True):
         pen.line([middle - normal * reach, middle + normal * reach], width, color)
+
+
+def _planks(name: str, lane: Lane, carries: str) -> Sheet:
+    return Sheet(
+        name, partial(_paint_planks, lane), LINKS, 1, is_ground=True, stands_for=(carries,)
+    )
+
+
+_SMALL = Stroke(RIVER_LANE, BANKED_STREAM, RIVER_RADIUS, SPRING_RADIUS, POND_RADIUS)
+_GREAT = Stroke(RIVER_LANE, BANKED_STREAM, 4.8, 1.5, 1.5 * POND_RADIUS)
+RIVER = register("river", replace(_SMALL.art("river"), clutter=1))
+SUPER_RIVER = register("super_river", replace(_GREAT.art("super_river"), clutter=1))
+RIVER_MOUTHS = Sheet("river_mouth", _SMALL.paint_mouths, MOUTHS, 1)
+SUPER_RIVER_MOUTHS = Sheet("super_river_mouth", _GREAT.paint_mouths, MOUTHS, 1)
+TRIBUTARIES = Sheet("tributary", _paint_tributaries, BRANCHES, 1, is_ground=True)
+INFLOWS = Sheet("inflow", _paint_inflows, BRANCHES, 1, is_ground=True)
+register(
+    "road",
+    replace(
+        Stroke(ROAD_LANE, _casing_ramp("#F0DDAE", "#7C5E3A"), 1.7, 1.7, 4).art("road"),
+        causeway=_planks("causeway", ROAD_LANE, "road"),
+        bridge=Sheet("bridge", _paint_bridge, LINKS, len(BRIDGE_SPANS), "span"),
+        is_hidden_by_paving=True,
+        clutter=1,
+    ),
+)
+register(
+    "rail",
+    LineArt(
+        sheet=Sheet("rail", _paint_rail, LINKS, 2, "line", is_ground=True),
+        trestle=_planks("trestle", RAIL_LANE, "rail"),
+    ),
+)

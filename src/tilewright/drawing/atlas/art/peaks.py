@@ -1,17 +1,22 @@
-"""A mountain: three spurred cones as a height field, seen from the south and above."""
+"""Mountains. A peak is three ridged cones as a height field, seen from the south and above."""
 
 import math
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.drawing.atlas.art.easel import ArtContext
-from tilewright.drawing.atlas.art.plate import Raster
+from tilewright.drawing.atlas.art.catalog import AreaArt, register
+from tilewright.drawing.atlas.art.context import ArtContext, Placement, Raster
+from tilewright.drawing.atlas.art.decorations import Plot, standing
+from tilewright.drawing.atlas.art.ground import tint
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, smoothstep
+from tilewright.grid.hex_sides import sides_of
 from tilewright.scene.palette import rgb
 
-SHAPES = 4
+PEAK_SHAPES = 4
 SPURS = 6
 STEEPNESS = 1.12  # height for each unit of radius
 # The slope along a spur, what each radian away from one adds, and how concave the flanks are.
@@ -34,7 +39,7 @@ def peak(context: ArtContext, shape: int, radius: int, snowline: float) -> Sprit
     rng, reach = SpriteRng("peak", shape, radius), radius * FOOTPRINT
     plan = context.raster((-reach, -reach, reach, reach))
     heights = _heights(plan, radius, rng)
-    _color(plan, heights, radius * snowline or math.inf, rng)
+    _paint_slopes(plan, heights, radius * snowline or math.inf, rng)
 
     view = context.raster((-reach, -1.3 * radius, reach, reach * FORESHORTENING))
     rows, is_hit = _rows_seen(plan, heights, view)
@@ -76,7 +81,7 @@ def _cone(xs: Floats, ys: Floats, radius: float, rng: SpriteRng) -> Floats:
     return cone
 
 
-def _color(plan: Raster, heights: Floats, snow_height: float, rng: SpriteRng) -> None:
+def _paint_slopes(plan: Raster, heights: Floats, snow_height: float, rng: SpriteRng) -> None:
     southward, eastward = np.gradient(heights, 1 / plan.density)
     light = SUN_WEST * eastward + SUN_NORTH * southward + SUN_UP
     light /= np.sqrt(eastward**2 + southward**2 + 1)
@@ -98,3 +103,72 @@ def _rows_seen(
     ups = -view.ys.ravel()
     from_front = np.stack([np.searchsorted(column, ups) for column in skyline.T], axis=1)
     return count - 1 - np.minimum(from_front, count - 1), from_front < count
+
+
+class Peak(NamedTuple):
+    """Snow lies above `snowline` radii. At 0 there is none."""
+
+    radius: int
+    snowline: float = 0
+
+    def at(self, plot: Plot, x: float, y: float) -> Placement:
+        body = plot.any_of(peak, PEAK_SHAPES, self.radius, self.snowline)
+        return Placement(x, y, body, plot.shadow(0.8 * self.radius, opacity=0.24))
+
+
+CRAG, SHOULDER, SNOWY_SHOULDER = Peak(13), Peak(19), Peak(25, snowline=0.62)
+MOUNTAINS = (Peak(25), Peak(25), Peak(30), Peak(30, snowline=0.85))
+ALPS = (Peak(30, snowline=0.55), Peak(34, snowline=0.5), Peak(40, snowline=0.5))
+# A lesser peak on every flagged side would make a carpet.
+LINK_CHANCE = 0.55
+
+
+def _massif(plot: Plot, main: Peak, shoulder: Peak) -> Iterator[Placement]:
+    """Shoulders stand behind the main peak. In front, only low crags do, and to one side."""
+    rng = plot.rng
+    if plot.crossings:
+        for x, y in plot.spots(gap=17, inset=2, clearance=11)[:4]:
+            yield CRAG.at(plot, x, y + 4)
+        return
+    yield main.at(plot, rng.jitter(10), rng.uniform(1, 14))
+    for side in sides_of(plot.mask):
+        x, y = (plot.context.spokes[side] / 2 + rng.jitters(3, 2)).tolist()
+        if y < 0 and rng.chance(LINK_CHANCE):
+            yield shoulder.at(plot, 0.9 * x, 0.9 * y + 5)
+        elif y > 0 and abs(x) > 8 and rng.chance(LINK_CHANCE):
+            yield CRAG.at(plot, 0.7 * x, 0.7 * y + 7)
+
+
+def mountains(plot: Plot) -> Iterator[Placement]:
+    return _massif(plot, plot.rng.choice(MOUNTAINS), SHOULDER)
+
+
+SCREE = tint("scree", "#7C8668", 0.72, 0.3)
+register(
+    "mountains",
+    AreaArt(
+        ground=(SCREE,),
+        decoration=standing(mountains, "tall"),
+        runs_into=("alpine",),
+        grass="upland",
+        classic_size=0.72,
+        clutter=1,
+    ),
+)
+
+
+def alpine(plot: Plot) -> Iterator[Placement]:
+    return _massif(plot, plot.rng.choice(ALPS), SNOWY_SHOULDER)
+
+
+register(
+    "alpine",
+    AreaArt(
+        ground=(SCREE,),
+        decoration=standing(alpine, "tall"),
+        runs_into=("mountains",),
+        grass="upland",
+        classic_size=0.6,
+        clutter=1,
+    ),
+)

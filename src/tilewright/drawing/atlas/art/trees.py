@@ -1,12 +1,22 @@
-"""Broadleaf trees and pines, and the soft shadow that any prop casts."""
+"""Woods: broadleaf trees and pines, and where they stand."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from tilewright.drawing.atlas.art.easel import ArtContext
+from tilewright.drawing.atlas.art.catalog import AreaArt, register
+from tilewright.drawing.atlas.art.context import ArtContext, Placement
+from tilewright.drawing.atlas.art.decorations import (
+    INSIDE,
+    WOOD_VARIANTS,
+    Plot,
+    standing,
+)
+from tilewright.drawing.atlas.art.ground import tint
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.procedural import ColorRamp, SpriteRng, shade, smoothstep
+from tilewright.drawing.procedural import ColorRamp, SpriteRng, shade
+from tilewright.grid.hex_sides import EVERY_SIDE
 from tilewright.scene.palette import rgb
 
 SHAPES = 8
@@ -23,20 +33,14 @@ NEEDLES, LIT_NEEDLES, NEEDLE_INK = rgb("#23523F"), rgb("#55935A"), rgb("#173A30"
 # From the lowest up: half its width, its bottom and its tip.
 PINE_TIERS = ((4, -1.6, -8.5), (3.1, -4.6, -10.8), (2.1, -7.6, -13))
 CLUMPS = 6
-SHADOW = rgb("#1E3A34")
-
-
-def shadow(context: ArtContext, half_width: float, opacity: float) -> Sprite:
-    """An oval that falls to the right of a prop's foot."""
-    half_height, shift = half_width * 0.48, half_width * 0.4
-    raster = context.raster((-half_width, -1.4 * half_height, 2 * half_width, 1.4 * half_height))
-    spread = np.hypot((raster.xs - shift) / half_width, raster.ys / half_height)
-    raster.paint(SHADOW, opacity * smoothstep(1.25, 0.7, spread))
-    return raster.sprite()
+# The share of pines in broadleaf, mixed and pine woods.
+PINE_SHARES = (0.03, 0.5, 1)
+FOLIAGE_ODDS = (0, 0, 0, 1, 1, 1, 2, 2, 3)
+AUTUMN, AUTUMN_CHANCE = 4, 0.008
 
 
 def broadleaf(context: ArtContext, shape: int, foliage: int) -> Sprite:
-    """A ring of clumps around a crown, each lit on its own and as part of the whole."""
+    """A ring of clumps around a crown, each shaded by its own curve and by the crown's."""
     rng, raster = SpriteRng("broadleaf", shape), context.raster((-8, -13, 8, 2))
     size, turn = rng.uniform(0.85, 1.2), rng.uniform(0, 1)
     dark, middle, light = FOLIAGE[foliage]
@@ -68,3 +72,47 @@ def pine(context: ArtContext, shape: int) -> Sprite:
         lit_half = [(0, tip + 0.4), (0.2, bottom + 0.4), (0.5 - half, bottom - 0.25)]
         pen.polygon(lit_half, shade(LIT_NEEDLES, light))
     return pen.sprite()
+
+
+def _tree(plot: Plot, x: float, y: float, foliage: int) -> Placement:
+    if plot.rng.chance(PINE_SHARES[plot.variant // WOOD_VARIANTS]):
+        body = plot.any_of(pine, SHAPES)
+    else:
+        body = plot.any_of(broadleaf, SHAPES, foliage)
+    return Placement(x, y + 3, body, plot.shadow(4.6))
+
+
+def forest(plot: Plot) -> Iterator[Placement]:
+    for x, y in plot.spots(gap=6.8, inset=1.2, depth=INSIDE, clearance=8):
+        # Deep forest repeats a few sprites, and one bright tree would give that away.
+        is_turning = plot.mask != EVERY_SIDE and plot.rng.chance(AUTUMN_CHANCE)
+        yield _tree(plot, x, y, AUTUMN if is_turning else plot.rng.choice(FOLIAGE_ODDS))
+
+
+UNDERGROWTH = tint("undergrowth", "#35603C", 0.85, 0.45)
+register(
+    "forest",
+    AreaArt(
+        ground=(UNDERGROWTH,),
+        decoration=standing(forest, "tall", "woods"),
+        grass="lush",
+        classic_size=0.88,
+    ),
+)
+
+
+def light_woods(plot: Plot) -> Iterator[Placement]:
+    spots = plot.rng.shuffled(plot.spots(gap=8, inset=2, depth=INSIDE, clearance=8))
+    for x, y in spots[: plot.rng.between(6, 10)]:
+        yield _tree(plot, x, y, plot.rng.choice((0, 1, 3)))
+
+
+register(
+    "light_woods",
+    AreaArt(
+        decoration=standing(light_woods, "low", "woods"),
+        runs_into=("forest",),
+        grass="lush",
+        classic_size=0.86,
+    ),
+)

@@ -1,10 +1,12 @@
 """What runs along a hex's sides: escarpments, and fences of any color."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.drawing.atlas.art.easel import ArtContext, Points
+from tilewright.drawing.atlas.art.catalog import EDGES, Sheet, SideArt, register
+from tilewright.drawing.atlas.art.context import ArtContext, Points
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.procedural import SpriteRng, shade
@@ -26,12 +28,14 @@ POSTS = 5
 
 
 class Face(NamedTuple):
+    """A cliff along one side: the way that it faces, and the points of its top and its bottom."""
+
     outward: Points
     brow: Points
     foot: Points
 
 
-def paint_escarpment(context: ArtContext, mask: int, variant: int) -> Sprite:
+def _paint_escarpment(context: ArtContext, mask: int, variant: int) -> Sprite:
     """The hex is the high ground. With the mask C it is one small knoll."""
     rng, pen = SpriteRng("escarpment", mask, variant), context.hex_pen(46)
     faces = [_face(context, mask, side, rng) for side in sides_of(mask)] or _knoll(context, rng)
@@ -45,6 +49,11 @@ def paint_escarpment(context: ArtContext, mask: int, variant: int) -> Sprite:
         pen.line(face.brow - 1.2 * face.outward, 1.4, LIT_BROW)
         pen.line(face.brow, 0.8, BROW_INK)
     return pen.sprite()
+
+
+register(
+    "escarpment", SideArt(sheet=Sheet("escarpment", _paint_escarpment, EDGES), classic_size=0.88)
+)
 
 
 def _face(context: ArtContext, mask: int, side: int, rng: SpriteRng) -> Face:
@@ -81,8 +90,8 @@ def _paint_rock(pen: Pen, face: Face, rng: SpriteRng) -> None:
         pen.line([top[0], crack_end], 0.55, shade(color, 0.66))
 
 
-def paint_fence(color: Color, context: ArtContext, mask: int, variant: int) -> Sprite:
-    """Posts and a rail just inside each flagged side. With the mask C it is a small pen."""
+def _paint_fence(color: Color, context: ArtContext, mask: int, variant: int) -> Sprite:
+    """Posts and a rail just inside each flagged side. With the mask C it is a small enclosure."""
     pen, size = context.hex_pen(36), 0.92 if sides_of(mask) else 0.3
     for side in sides_of(mask) or range(SIDES):
         start, end = context.corners[[side, (side + 1) % SIDES]] * size
@@ -92,3 +101,10 @@ def paint_fence(color: Color, context: ArtContext, mask: int, variant: int) -> S
             pen.line([foot, foot - (0, 4.6)], 2.2, shade(color, 0.45))
             pen.line([foot, foot - (0, 4.6)], 1, color)
     return pen.sprite()
+
+
+def fence(name: str, color: Color) -> SideArt:
+    return SideArt(sheet=Sheet(name, partial(_paint_fence, color), EDGES, 1))
+
+
+register("fence", fence("fence", rgb("#B98F5A")))

@@ -1,4 +1,4 @@
-"""One hex at one size, and what all its painters need to know about it."""
+"""What the atlas's painters draw with: the geometry of one hex at one zoom, rasters and noise."""
 
 import math
 from collections.abc import Callable, Hashable, Iterable
@@ -7,36 +7,98 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
-from tilewright.drawing.atlas.art.plate import Bounds, Raster
+from tilewright._kernels.noise import noise
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.procedural import Floats, SpriteRng
 from tilewright.grid.hex_sides import SIDES, sides_of
+from tilewright.scene.palette import Color
+
+# Left, top, right and bottom, in units.
+Bounds = tuple[float, float, float, float]
+
+NOISE_GRAIN = 64  # the noise kernel takes integers, this many to a unit
+NOISE_DEVIATION = 1000
+
+
+class Raster:
+    """A supersampled image that is painted with arrays, for shapes that a pen cannot draw.
+
+    `xs` and `ys` are the coordinates of the samples, ready to broadcast.
+    """
+
+    def __init__(self, bounds: Bounds, zoom: int, samples_per_pixel: int) -> None:
+        left, top = (math.floor(edge) for edge in bounds[:2])
+        right, bottom = (math.ceil(edge) for edge in bounds[2:])
+        self.density = density = zoom * samples_per_pixel
+        self.xs: Floats = (np.arange(left * density, right * density, dtype=np.float32) + 0.5)[None]
+        self.ys: Floats = (
+            np.arange(top * density, bottom * density, dtype=np.float32)[:, None] + 0.5
+        )
+        self.xs /= density
+        self.ys /= density
+        self.shape = (self.ys.size, self.xs.size)
+        self._corner = (left * zoom, top * zoom)
+        self._samples_per_pixel = samples_per_pixel
+        self._image = Image.new("RGBA", self.shape[::-1])
+
+    def noise(self, rng: SpriteRng, wavelength: float) -> Floats:
+        """Smooth noise, with a standard deviation of about 1."""
+        xs, ys = (
+            np.broadcast_to(axis * NOISE_GRAIN, self.shape).astype(np.int32).ravel()
+            for axis in (self.xs, self.ys)
+        )
+        values = noise(xs, ys, rng.below(2**32), round(wavelength * NOISE_GRAIN), 2)
+        return values.astype(np.float32).reshape(self.shape) / NOISE_DEVIATION
+
+    def inside(self, distance: Floats) -> Floats:
+        """The coverage of the shape where a signed distance is negative."""
+        coverage: Floats = np.clip(0.5 - distance * self.density, 0, 1)
+        return coverage
+
+    def paint(self, colors: NDArray[np.uint8] | Color, opacity: Floats | None = None) -> None:
+        """Paint one color, or each sample's RGBA, over what is there."""
+        coat = np.empty((*self.shape, 4), np.uint8)
+        coat[:] = (*colors, 255) if isinstance(colors, tuple) else colors
+        if opacity is not None:
+            coat[..., 3] = coat[..., 3] * np.clip(opacity, 0, 1) + 0.5
+        self._image = Image.alpha_composite(self._image, Image.fromarray(coat))
+
+    def pixels(self) -> NDArray[np.uint8]:
+        """The samples, before they are reduced to pixels."""
+        return np.asarray(self._image)
+
+    def sprite(self, shift: tuple[int, int] = (0, 0)) -> Sprite:
+        left, top = self._corner
+        image = self._image.reduce(self._samples_per_pixel)
+        return sprite_of(image, left + shift[0], top + shift[1])
+
 
 Points = NDArray[np.float64]
-# Finds a sprite by its name, or else has it painted.
-Keeper = Callable[[str, Callable[[], Sprite]], Sprite]
+# Returns the cached sprite of a name, or else paints and caches it.
+CacheLookup = Callable[[str, Callable[[], Sprite]], Sprite]
 
 LENGTH, BREADTH, PITCH = 60, 52, 45
 # No sprite reaches beyond this around its hex's center.
-CELL = Box(-60, -60, 60, 52)
+SPRITE_BOX = Box(-60, -60, 60, 52)
 FLAT_SPOKES = ((0, -52), (45, -26), (45, 26), (0, 52), (-45, 26), (-45, -26))
 POINTY_SPOKES = ((26, -45), (52, 0), (26, 45), (-26, 45), (-52, 0), (-26, -45))
-# A hex's weight falls to nothing at `LENGTH` from its center, which is the nearest that a hex of
-# the second ring comes to this one. So six bits tell all, and both sides of a border agree.
+# A hex's weight falls to 0 at `LENGTH` from its center, so only its six neighbors feel it. A sprite
+# therefore depends on its six-bit mask alone, and the two hexes at a border compute the same depth.
 WEIGHT_FALLOFF = 2.3
-# Ground noise repeats over a flower of seven hexes. A hex's phase is its place in the flower.
+# Ground noise repeats over a cluster of seven hexes. A hex's phase is its place in the cluster.
 PHASES = 7
 PHASE_STEP = 3
 WAVES_IN_NOISE = 20
 HIGHEST_WAVE_NUMBER = 40
 # At a greater zoom, keeping the noise would take hundreds of megabytes.
-LARGEST_NOISE_KEPT = 2
+LARGEST_CACHED_NOISE = 2
 
 
 def phase_of(q: NDArray[Any], r: NDArray[Any]) -> NDArray[Any]:
-    """From axial coordinates."""
+    """The phase of each hex, from its axial coordinates."""
     phase: NDArray[Any] = (q + PHASE_STEP * r) % PHASES
     return phase
 
@@ -51,9 +113,12 @@ class Placement(NamedTuple):
 
 
 class ArtContext:
-    """Finished sprites are placed from the top left of the hex's bounding box, in pixels."""
+    """One hex at one zoom. Every painter is given one.
 
-    def __init__(self, is_pointy: bool, zoom: int, keeper: Keeper) -> None:
+    A finished sprite's offset is in pixels, from the top left of the hex's bounding box.
+    """
+
+    def __init__(self, is_pointy: bool, zoom: int, load_or_paint: CacheLookup) -> None:
         self.is_pointy = is_pointy
         self.zoom = zoom
         self.width, self.height = (BREADTH, LENGTH) if is_pointy else (LENGTH, BREADTH)
@@ -62,26 +127,28 @@ class ArtContext:
         self.spokes: Points = np.array(POINTY_SPOKES if is_pointy else FLAT_SPOKES, float)
         self.corners: Points = (self.spokes + np.roll(self.spokes, 1, axis=0)) / 3
         self.outward: Points = self.spokes / np.hypot(*self.spokes.T)[:, None]
-        self._keeper = keeper
-        self._known: dict[Hashable, Any] = {}
+        self._load_or_paint = load_or_paint
+        self._memo: dict[Hashable, Any] = {}
 
-    def once(self, work: Callable[..., Any], *arguments: Hashable) -> Any:
-        """`work(context, *arguments)`, done the first time only."""
+    def memoize(self, work: Callable[..., Any], *arguments: Hashable) -> Any:
+        """`work(context, *arguments)`, computed only once."""
         key = (work, arguments)
-        if key not in self._known:
-            self._known[key] = work(self, *arguments)
-        return self._known[key]
+        if key not in self._memo:
+            self._memo[key] = work(self, *arguments)
+        return self._memo[key]
 
     def prop(self, paint: Callable[..., Sprite], *arguments: int | float) -> Sprite:
-        """The same for a sprite, which is kept between runs too."""
-        prop: Sprite = self.once(ArtContext._kept, paint, arguments)
+        """The sprite of a small thing, such as a tree or a house, cached in memory and on disk."""
+        prop: Sprite = self.memoize(ArtContext._load_prop, paint, arguments)
         return prop
 
-    def _kept(self, paint: Callable[..., Sprite], arguments: tuple[int | float, ...]) -> Sprite:
+    def _load_prop(
+        self, paint: Callable[..., Sprite], arguments: tuple[int | float, ...]
+    ) -> Sprite:
         name = "-".join(map(str, (paint.__name__, *arguments)))
-        return self._keeper(name, lambda: paint(self, *arguments))
+        return self._load_or_paint(name, lambda: paint(self, *arguments))
 
-    # Things to paint on
+    # Surfaces to paint on
 
     def ground(self, margin: int = 0) -> Raster:
         """A raster over the hex's bounding box. Finish it with `raster.sprite(context.middle)`."""
@@ -100,8 +167,8 @@ class ArtContext:
         return Pen(reach, self.middle, self.zoom)
 
     def compose(self, placements: Iterable[Placement]) -> Sprite:
-        """All the shadows, and then the bodies from the back to the front."""
-        canvas = Canvas.blank(Box(*(edge * self.zoom for edge in CELL.grown(BREADTH // 2))))
+        """One sprite of all the shadows, and over them the bodies from back to front."""
+        canvas = Canvas.blank(Box(*(edge * self.zoom for edge in SPRITE_BOX.grown(BREADTH // 2))))
         ordered = sorted(placements, key=lambda item: item.y)
         stamps = [(item.shadow, item) for item in ordered if item.shadow]
         stamps += [(item.body, item) for item in ordered]
@@ -109,10 +176,10 @@ class ArtContext:
             np.reshape([(item.x, item.y) for _, item in stamps], (-1, 2)) * self.zoom
         ).T
         canvas.blit_each([sprite for sprite, _ in stamps], np.arange(len(stamps)), xs, ys)
-        left, top, *_ = canvas.box.moved(*self.middle)
-        return sprite_of(canvas.image(), left, top)
+        box = canvas.box.moved(*self.middle)
+        return sprite_of(canvas.image(), box.left, box.top)
 
-    # Fields over the hex
+    # Functions of position in the hex
 
     def inset(self, xs: Floats, ys: Floats) -> Floats:
         """How far points lie inside the hex's outline."""
@@ -142,14 +209,14 @@ class ArtContext:
 
     def ground_noise(self, name: str, wavelength: float, phase: int) -> Floats:
         """Noise that runs on unbroken into the neighbors, each in its own phase."""
-        if self.zoom > LARGEST_NOISE_KEPT:
+        if self.zoom > LARGEST_CACHED_NOISE:
             return self._ground_noise(name, wavelength, phase)
-        noise: Floats = self.once(ArtContext._ground_noise, name, wavelength, phase)
+        noise: Floats = self.memoize(ArtContext._ground_noise, name, wavelength, phase)
         return noise
 
     def _ground_noise(self, name: str, wavelength: float, phase: int) -> Floats:
         """A sum of plane waves, each split into a part across and a part down."""
-        frequencies, offsets = self.once(ArtContext._waves, name, wavelength)
+        frequencies, offsets = self.memoize(ArtContext._waves, name, wavelength)
         raster, (x, y) = self.ground(), self._axes[0] * phase
         across = math.tau * frequencies[:, :1] * (raster.xs + x)
         down = math.tau * frequencies[:, 1] * (raster.ys + y) + offsets
@@ -164,7 +231,7 @@ class ArtContext:
         return self.spokes[[1, 2] if self.is_pointy else [2, 3]]
 
     def _waves(self, name: str, wavelength: float) -> tuple[Points, Points]:
-        """Waves of about this length that fit the flower a whole number of times."""
+        """Waves of about this length that fit the seven hexes a whole number of times."""
         numbers = np.arange(-HIGHEST_WAVE_NUMBER, HIGHEST_WAVE_NUMBER + 1)
         first, second = (axis.ravel() for axis in np.meshgrid(numbers[numbers > 0], numbers))
         per_step = np.stack([first / PHASES, first * PHASE_STEP / PHASES + second], axis=1)
@@ -178,5 +245,20 @@ class ArtContext:
 
 def depth_of(weights: Floats, mask: int, *, has_center: bool = True) -> Floats:
     """1 deep inside an area, 0 far outside it, and a half along its border."""
-    depth: Floats = weights[sides_of(mask) + [SIDES] * has_center].sum(axis=0)
+    members = [*sides_of(mask), SIDES] if has_center else sides_of(mask)
+    depth: Floats = weights[members].sum(axis=0)
     return depth
+
+
+def distance_to(path: Points, xs: Floats, ys: Floats, radii: Points | float = 0) -> Floats:
+    """The signed distance from points to a stroke with a radius at each point of its path."""
+    points, widths = path.tolist(), np.broadcast_to(radii, len(path)).tolist()
+    nearest = np.full(np.broadcast_shapes(xs.shape, ys.shape), np.inf, xs.dtype)
+    for index, (x, y) in enumerate(points[:-1]):
+        dx, dy = points[index + 1][0] - x, points[index + 1][1] - y
+        reach = 1 / (dx * dx + dy * dy + 1e-9)
+        share = np.clip((xs - x) * (dx * reach) + (ys - y) * (dy * reach), 0, 1)
+        across, down = xs - x - share * dx, ys - y - share * dy
+        radius = widths[index] + (widths[index + 1] - widths[index]) * share
+        np.minimum(nearest, np.sqrt(across * across + down * down) - radius, out=nearest)
+    return nearest

@@ -1,0 +1,131 @@
+"""Scatters props over a hex to make a decoration's sprite. They may overhang its neighbors."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.drawing.atlas.art.catalog import (
+    AREA,
+    CROSSINGS,
+    VARIANTS,
+    Decoration,
+    DecorationLayer,
+    Sheet,
+    VariantRule,
+)
+from tilewright.drawing.atlas.art.context import (
+    LENGTH,
+    ArtContext,
+    Placement,
+    Points,
+    depth_of,
+    distance_to,
+)
+from tilewright.drawing.atlas.art.lines import PINNED, RIVER_LANE, ROAD_LANE
+from tilewright.drawing.canvas import Sprite
+from tilewright.drawing.procedural import SpriteRng, smoothstep
+from tilewright.grid.hex_sides import EVERY_SIDE
+from tilewright.scene.palette import rgb
+
+DARTS = 700
+# Depths in an area, whose border lies at a half.
+TO_THE_BORDER, INSIDE, WELL_INSIDE = 0.48, 0.62, 0.75
+# A decoration that changes with the climate has this many variants for each kind of woods.
+WOOD_VARIANTS = 3
+STANDING_VARIANTS = 3 * WOOD_VARIANTS
+SHADOW = rgb("#1E3A34")
+
+
+class Plot(NamedTuple):
+    """The hex of one sprite. In a clearing, `crossings` is the mask of the lines to keep off."""
+
+    context: ArtContext
+    mask: int
+    variant: int
+    crossings: int
+    rng: SpriteRng
+
+    def spots(
+        self, *, gap: float, inset: float, depth: float = 0, clearance: float = 0
+    ) -> list[list[float]]:
+        """Points `gap` apart, `inset` inside the hex, `depth` in the area and clear of any line."""
+        context = self.context
+        points, weights = context.memoize(_scatter_points, gap, inset, self.variant)
+        is_kept = depth_of(weights, self.mask) > depth
+        if self.crossings:
+            is_kept &= self._distance_to_lines(points) > clearance
+        spots: list[list[float]] = points[is_kept].tolist()
+        return spots
+
+    def _distance_to_lines(self, points: Points) -> NDArray[np.floating]:
+        """The distance to wherever a road or river may run through this hex."""
+        lanes = ((ROAD_LANE._replace(meander=0), PINNED + 1), (RIVER_LANE, PINNED))
+        paths = [
+            path for lane, kind in lanes for path in lane.paths(self.context, self.crossings, kind)
+        ]
+        room: Points = np.min([distance_to(path[::2], *points.T) for path in paths], axis=0)
+        return room
+
+    def any_of(self, paint: Callable[..., Sprite], shapes: int, *arguments: float) -> Sprite:
+        """The prop `paint(context, shape, *arguments)`, in one of its shapes at random."""
+        return self.context.prop(paint, self.rng.below(shapes), *arguments)
+
+    def shadow(self, half_width: float, opacity: float = 0.35) -> Sprite:
+        return self.context.prop(_shadow, half_width, opacity)
+
+
+# Yields the props of one sprite. Its name seeds the plot's randomness, and names the sheet.
+Placer = Callable[[Plot], Iterator[Placement]]
+
+
+def prop_sheet(
+    place: Placer, mask_meaning: str = AREA, variants: int = 2 * VARIANTS, rule: VariantRule = "any"
+) -> Sheet:
+    def paint(context: ArtContext, mask: int, variant: int) -> Sprite:
+        rng = SpriteRng(place.__name__, mask, variant)
+        return context.compose(place(Plot(context, mask, variant, 0, rng)))
+
+    return Sheet(place.__name__, paint, mask_meaning, variants, rule)
+
+
+def standing(
+    place: Placer,
+    layer: DecorationLayer,
+    rule: VariantRule = "any",
+    *,
+    carries_roads: bool = False,
+    stands_for: tuple[str, ...] | None = None,
+) -> Decoration:
+    """A decoration of upright props, which make a clearing where a road or a river crosses."""
+
+    def paint_clearing(context: ArtContext, crossings: int, variant: int) -> Sprite:
+        rng = SpriteRng(place.__name__, "clearing", crossings, variant)
+        return context.compose(place(Plot(context, EVERY_SIDE, variant, crossings, rng)))
+
+    sheet = prop_sheet(place, AREA, STANDING_VARIANTS, rule)._replace(stands_for=stands_for)
+    clearing = sheet._replace(suffix="_clearing", paint=paint_clearing, mask_meaning=CROSSINGS)
+    return Decoration(sheet, layer, clearing, carries_roads)
+
+
+def _scatter_points(
+    context: ArtContext, gap: float, inset: float, variant: int
+) -> tuple[Points, Points]:
+    """Poisson-disk points in the hex, by dart throwing, and the neighbors' weights at them."""
+    darts = SpriteRng("darts", gap, variant).jitters(LENGTH / 2, DARTS, 2)
+    darts, kept = darts[context.inset(*darts.T) > inset], []
+    while len(darts):
+        kept.append(darts[0])
+        darts = darts[np.hypot(*(darts - darts[0]).T) > gap]
+    points = np.array(kept)
+    return points, context.weights(*points.T).astype(float)
+
+
+def _shadow(context: ArtContext, half_width: float, opacity: float) -> Sprite:
+    """An oval that falls to the right of a prop's foot."""
+    half_height, shift = half_width * 0.48, half_width * 0.4
+    raster = context.raster((-half_width, -1.4 * half_height, 2 * half_width, 1.4 * half_height))
+    spread = np.hypot((raster.xs - shift) / half_width, raster.ys / half_height)
+    raster.paint(SHADOW, opacity * smoothstep(1.25, 0.7, spread))
+    return raster.sprite()

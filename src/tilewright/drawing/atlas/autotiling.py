@@ -1,0 +1,352 @@
+"""Autotiling: works out, from a hex's neighbors, the masks of the sprites that draw it.
+
+A plane is an array with one value for each hex of a `Neighborhood`.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any, NamedTuple, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board import STANDARD_TERRAINS, Board, Terrain, markers
+from tilewright.board.areas import area_masks
+from tilewright.board.nearby import terrains_near
+from tilewright.board.terrain import Tag
+from tilewright.drawing.atlas.art import art_name, art_of
+from tilewright.drawing.atlas.art.catalog import AreaArt, LineArt, Sheet, Texture
+from tilewright.drawing.atlas.art.context import phase_of
+from tilewright.drawing.atlas.art.decorations import WOOD_VARIANTS
+from tilewright.drawing.atlas.art.ground import SHALLOWS, WATER
+from tilewright.drawing.atlas.art.lines import RIVER, SUPER_RIVER
+from tilewright.drawing.atlas.art.towns import LANDMARKS, TOWN_VARIANTS
+from tilewright.drawing.procedural import hash_cells
+from tilewright.drawing.shape import SubGrid
+from tilewright.grid import Window
+from tilewright.grid.hex_sides import CENTER, EVERY_SIDE, SIDES, opposite
+
+Flags = NDArray[np.bool_]
+Masks = NDArray[np.int64]
+Result = TypeVar("Result")
+
+# No sprite depends on a hex farther away than this. The deepest water depends on the farthest.
+MARGIN = 7
+# How many hexes away an edit may show. Only the sea's depth carries far.
+LAND_REACH, WATER_REACH = 3, 5
+# The usual values are for a map that lacks these attributes.
+USUAL_MOISTURE, LUSH, PARCHED = 40, 52, 26
+USUAL_TEMPERATURE, MIXED_WOODS, PINE_WOODS, SNOW_LIES = 14, 10, 7, -9
+# One deep hex in this many has a ripple.
+RIPPLE_RARITY = 4
+
+
+def has_numbers(board: Board, attribute: str) -> bool:
+    """A user's map may give one of our attributes as text, which the atlas ignores."""
+    return attribute in board.attribute_names and board.attribute(attribute).dtype.kind in "biuf"
+
+
+def is_repurposed(terrain: Terrain) -> bool:
+    """Whether a board gives a standard name to another kind of terrain, which its tags misfit."""
+    return STANDARD_TERRAINS.get(terrain.name, terrain).kind != terrain.kind
+
+
+def edit_reach(board: Board, window: Window) -> int:
+    """How many hexes away an edit in this window may show."""
+    near = board.layers(window.grown(1).within(board.grid.window))
+    return WATER_REACH if any("water" in board.terrains[name].tags for name in near) else LAND_REACH
+
+
+class Course(NamedTuple):
+    """How a line is drawn: its masks, the sides where it continues, and where it is pinned."""
+
+    links: Masks
+    continued: Masks
+    is_pinned: Flags
+
+
+class Rivers(NamedTuple):
+    """`branches` are the sides of a super river's hexes where a small river joins it."""
+
+    small: Course
+    great: Course
+    branches: Masks
+
+
+class Neighborhood(SubGrid):
+    """Planes over a window of a board and a margin around it.
+
+    Beyond the map they repeat its edge, or its far side if it wraps. That fills the notches along
+    the map's edge, so that the picture is a clean rectangle.
+    """
+
+    def __init__(self, board: Board, window: Window) -> None:
+        super().__init__(board.grid, window, MARGIN)
+        self._board = board
+        whole, (top, left, bottom, right) = board.grid, self.window
+        self._rows, self._cols = np.arange(top, bottom)[:, None], np.arange(left, right)[None]
+        self.without_margin = np.s_[window.top - top : -MARGIN, window.left - left : -MARGIN]
+        rows = self._rows if whole.wraps_rows else self._rows.clip(0, whole.rows - 1)
+        cols = self._cols if whole.wraps_cols else self._cols.clip(0, whole.cols - 1)
+        self.is_on_map: Flags = (rows == self._rows) & (cols == self._cols)
+        self.nowhere: Flags = np.zeros(self.grid.shape, bool)
+        self._on_board = (rows % whole.rows, cols % whole.cols)
+        self._nearest_on_map = (rows - top, cols - left)
+        self._edges_continue = board.edges == "continue"
+        self._memo: dict[object, Any] = {}
+        self._joined: dict[Terrain, Flags] = {}
+        # The stored masks of the terrains that are here, and 0 off the map.
+        self.masks: dict[Terrain, Masks] = {}
+        for terrain in sorted(terrains_near(board, self.window, 0), key=is_repurposed):
+            stored = board.masks(terrain.name)[self._on_board]
+            self.masks[terrain] = stored.astype(np.int64) * self.is_on_map
+
+    # Terrains and attributes
+
+    def has(self, is_wanted: Callable[[Terrain], bool]) -> Flags:
+        """Where any wanted terrain lies, off the map too if areas continue there."""
+        found = [masks != 0 for terrain, masks in self.masks.items() if is_wanted(terrain)]
+        return self._continue_off_map(np.any(found, axis=0)) if found else self.nowhere
+
+    def has_tag(self, *tags: Tag) -> Flags:
+        return self.has(lambda terrain: is_tagged(terrain, *tags))
+
+    def has_art(self, is_wanted: Callable[[AreaArt], object]) -> Flags:
+        return self.has(
+            lambda each: isinstance(art := art_of(each), AreaArt) and bool(is_wanted(art))
+        )
+
+    def is_joined(self, *terrains: Terrain) -> Flags:
+        """Where one of these areas has a mask that matches its neighbors, as painting keeps it."""
+        joined = self.nowhere
+        for terrain in terrains:
+            if terrain not in self._joined:
+                masks = self.masks[terrain]
+                present = (masks != 0) | (~self.is_on_map & self._edges_continue)
+                matches = (masks != 0) & (masks == self._area_masks(present))
+                self._joined[terrain] = self._continue_off_map(matches)
+            joined = joined | self._joined[terrain]
+        return joined
+
+    def blended_masks(self, terrain: Terrain, art: AreaArt) -> Masks:
+        """An area's masks, running on off the map and into the areas that its art `runs_into`."""
+        present = self.has(lambda other: other is terrain or art_name(other) in art.runs_into)
+        return np.where(self.is_joined(terrain), self._area_masks(present), self.masks[terrain])
+
+    def memoize(self, rule: Callable[[Self], Result]) -> Result:
+        """`rule(self)`, computed only once."""
+        if rule not in self._memo:
+            self._memo[rule] = rule(self)
+        result: Result = self._memo[rule]
+        return result
+
+    def attribute(self, name: str, default: float) -> NDArray[Any]:
+        if not has_numbers(self._board, name):
+            return np.full(self.grid.shape, default)
+        is_set = self._board.has_attribute(name)[self._on_board]
+        return np.where(is_set, self._board.attribute(name)[self._on_board], default)
+
+    def _continue_off_map(self, flags: Flags) -> Flags:
+        return flags[self._nearest_on_map] if self._edges_continue else flags
+
+    # Neighbors
+
+    def sides_where(self, flags: Flags) -> Masks:
+        """For each hex, the mask of the sides whose neighbor is flagged."""
+        masks = np.zeros(self.grid.shape, np.int64)
+        if flags.any():
+            for side in range(SIDES):
+                masks |= self.grid.neighbor_plane(flags, side, outside=0).astype(np.int64) << side
+        return masks
+
+    def links_into(self, links: Masks) -> Masks:
+        """For each hex, the mask of the sides whose neighbor links to it."""
+        masks = np.zeros(self.grid.shape, np.int64)
+        if links.any():
+            for side in range(SIDES):
+                across = self.grid.neighbor_plane(links, side, outside=0)
+                masks |= (across >> opposite(side) & 1) << side
+        return masks
+
+    def dilate(self, flags: Flags) -> Flags:
+        dilated: Flags = flags | (self.sides_where(flags) != 0)
+        return dilated
+
+    def erode(self, flags: Flags) -> Flags:
+        return ~self.dilate(~flags)
+
+    def _area_masks(self, flags: Flags) -> Masks:
+        return area_masks(self.grid, flags, edges_continue=False).astype(np.int64)
+
+    # Variants
+
+    def hashes(self, name: str, count: int) -> Masks:
+        return hash_cells(self._rows, self._cols, name, count)
+
+    def variants(self, sheet: Sheet, masks: Masks) -> Masks:
+        """Each hex's variant of a sheet, by the sheet's rule."""
+        if sheet.variant_rule == "phase":
+            return phase_of(*self._board.grid.axial_arrays(self._rows, self._cols))
+        if sheet.variant_rule == "woods":
+            temperature = self.attribute(markers.TEMPERATURE, USUAL_TEMPERATURE)
+            coldness = (temperature <= MIXED_WOODS).astype(np.int64) + (temperature <= PINE_WOODS)
+            return coldness * WOOD_VARIANTS + self.hashes(sheet.stem, WOOD_VARIANTS)
+        if sheet.variant_rule == "town":
+            # A landmark shows how well a town is fortified. Unfortified hexes by it are suburbs.
+            fortification = np.nan_to_num(self.attribute(markers.FORTIFICATION, -1), nan=-1)
+            is_center = (fortification >= 0) | (masks == CENTER)
+            landmarks: Masks = (
+                fortification.clip(1, len(LANDMARKS) - 1).astype(np.int64) * is_center
+            )
+            return landmarks * TOWN_VARIANTS + self.hashes(sheet.stem, TOWN_VARIANTS)
+        return self.hashes(sheet.name, sheet.variants)
+
+
+def is_tagged(terrain: Terrain, *tags: Tag) -> bool:
+    return not terrain.tags.isdisjoint(tags) and not is_repurposed(terrain)
+
+
+class Landscape(Neighborhood):
+    """The rules that say where each kind of ground lies, and how the lines meet."""
+
+    def everywhere(self) -> Flags:
+        return ~self.nowhere
+
+    # Grass and snow
+
+    def is_land(self) -> Flags:
+        return ~self.has_art(lambda art: art.ground == (WATER,))
+
+    def is_lush(self) -> Flags:
+        return ((self._moisture >= LUSH) & self.is_land()) | self._is_watered
+
+    def is_dry(self) -> Flags:
+        is_by_sand = self.dilate(self.has_art(lambda art: art.grass == "dry"))
+        return ((self._moisture < PARCHED) | is_by_sand) & ~self._is_watered
+
+    def is_upland(self) -> Flags:
+        return self.has_art(lambda art: art.grass == "upland")
+
+    def is_snowy(self) -> Flags:
+        is_cold = self.attribute(markers.TEMPERATURE, USUAL_TEMPERATURE) <= SNOW_LIES
+        # Peaks carry their own snow, so they lie in a snowfield only if the land around them does.
+        return is_cold & self.dilate(is_cold & ~self.has_tag("peak"))
+
+    def is_paved(self) -> Flags:
+        is_set: Flags = self.attribute(markers.PAVED, 0) != 0
+        return is_set & ~self.is_gap
+
+    @cached_property
+    def is_wooded_hill(self) -> Flags:
+        return self.has_art(lambda art: art.wooded) & self.has_tag("woods")
+
+    @cached_property
+    def _moisture(self) -> NDArray[Any]:
+        return self.attribute(markers.MOISTURE, USUAL_MOISTURE)
+
+    @cached_property
+    def _is_watered(self) -> Flags:
+        return self.has_tag("river") | self.has_art(lambda art: art.grass == "lush")
+
+    # Water
+
+    def is_shallow(self) -> Flags:
+        return self.is_joined(*terrains_with(SHALLOWS, self.masks))
+
+    def is_abyss(self) -> Flags:
+        return self.erode(self.erode(self.memoize(Landscape.is_deep)))
+
+    def has_ripple(self) -> Flags:
+        is_chosen: Flags = self.hashes("ripple", RIPPLE_RARITY) == 0
+        return self.memoize(Landscape.is_deep) & is_chosen
+
+    def is_deep(self) -> Flags:
+        is_offshore = self.erode(self.is_joined(*terrains_with(WATER, self.masks)))
+        return is_offshore & ~self.has_art(lambda art: SHALLOWS in art.ground)
+
+    @cached_property
+    def is_wet(self) -> Flags:
+        return self.has_tag("water")
+
+    @cached_property
+    def is_gap(self) -> Flags:
+        """Where a road or a rail is built on planks."""
+        return self.has_tag("water", "hazard")
+
+    # Lines
+
+    @cached_property
+    def links(self) -> dict[Terrain, Masks]:
+        """Each line's masks. A link that leaves the map runs on through the notch beyond."""
+        extended = {}
+        for terrain, links in self.masks.items():
+            if terrain.kind == "line":
+                leaving = self.links_into(links) * ~self.is_on_map
+                far_sides = (leaving << SIDES // 2 | leaving >> SIDES // 2) & EVERY_SIDE
+                extended[terrain] = links | leaving | far_sides
+        return extended
+
+    def links_of(self, is_wanted: Callable[[Terrain], bool]) -> Masks:
+        """The union of the wanted lines. The mask C gives way to any side."""
+        union = np.zeros(self.grid.shape, np.int64)
+        for terrain, links in self.links.items():
+            if is_wanted(terrain):
+                union |= links
+        union[union != CENTER] &= EVERY_SIDE
+        return union
+
+    @cached_property
+    def all_lines(self) -> Masks:
+        return self.links_of(lambda terrain: True)
+
+    @cached_property
+    def all_rivers(self) -> Masks:
+        return self.links_of(lambda terrain: is_tagged(terrain, "river")) * ~self.is_wet
+
+    def crosses_river(self, links: Masks) -> Flags:
+        """A line that shares a side with a river does not cross it, but runs along its bank."""
+        rivers = self.all_rivers
+        crosses: Flags = (links != 0) & (rivers != 0) & (links & rivers & EVERY_SIDE == 0)
+        return crosses
+
+    @cached_property
+    def rivers(self) -> Rivers:
+        small = self.links_of(lambda terrain: art_of(terrain) is RIVER) * ~self.is_wet
+        great = self.links_of(lambda terrain: art_of(terrain) is SUPER_RIVER) * ~self.is_wet
+        # A clearing leaves room only for a river that is pinned, and so does a bridge.
+        is_pinned = self.has_art(lambda art: art.decoration and art.decoration.clearing)
+        is_pinned = is_pinned | ((small != 0) & (great != 0))
+        for terrain, links in self.links.items():
+            if not is_tagged(terrain, "river"):
+                is_pinned |= self.crosses_river(links)
+        # A super river keeps its width only toward another, or toward open water.
+        branches = great & self.links_into(small) & ~self.links_into(great)
+        continued = self.links_into(small | great) | self.sides_where(self.is_wet)
+        return Rivers(
+            small=Course(small, continued, is_pinned),
+            great=Course(great & ~branches, continued, is_pinned | (branches != 0)),
+            branches=branches,
+        )
+
+    def course(self, terrain: Terrain, art: LineArt) -> Course:
+        """The course of any line but a river."""
+        drawn = links = self.links[terrain]
+        if art.causeway:
+            drawn = drawn * ~self.is_gap
+        if art.is_hidden_by_paving:
+            is_paved = self.is_paved()
+            drawn = drawn & ~((self.sides_where(is_paved) | CENTER) * is_paved)
+        return Course(drawn, self.links_into(links), self.is_raised(terrain))
+
+    def mouths(self, river: Course) -> Masks:
+        return self.links_into(river.links) * self.is_wet
+
+    def is_raised(self, line: Terrain) -> Flags:
+        return self.is_gap | self.crosses_river(self.links[line])
+
+
+def terrains_with(texture: Texture, among: Iterable[Terrain]) -> list[Terrain]:
+    """Those whose art has this ground texture."""
+    return [
+        each for each in among if isinstance(art := art_of(each), AreaArt) and texture in art.ground
+    ]
