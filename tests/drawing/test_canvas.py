@@ -2,9 +2,9 @@
 
 import numpy as np
 from PIL import Image
+from tilewright.drawing.recent import RecentSprites
 
 from tilewright.drawing.canvas import Box, Canvas, Sprite, Stencil
-from tilewright.drawing.recent import RecentSprites
 
 BOX, BLUE = Box(0, 0, 40, 30), (9, 80, 200)
 
