@@ -10,20 +10,28 @@ import pytest
 from PIL import Image
 
 import tilewright as tw
-from tests.support.pictures import assert_windows_match_the_whole
+from tests.support.pictures import (
+    assert_windows_match_the_whole,
+    change_atlas_layers,
+    leave_out_sheets,
+)
 from tilewright.board.terrain import tagged
-from tilewright.drawing.atlas import paint_terrain
-from tilewright.drawing.atlas.art import lines, washes
-from tilewright.drawing.atlas.art.catalog import SHEETS
-from tilewright.drawing.atlas.art.context import CELL, depth_of
+from tilewright.drawing.atlas import layers, paint_terrain
+from tilewright.drawing.atlas.art import ground, lines
+from tilewright.drawing.atlas.art.context import SPRITE_BOX, depth_of
 from tilewright.drawing.atlas.cache import art_context, geometry_at
 from tilewright.drawing.atlas.labels import Labels
-from tilewright.drawing.atlas.layers import Layers
 from tilewright.drawing.canvas import Box, Canvas
 from tilewright.drawing.shape import CellShape
 from tilewright.scene import Scene
+from tilewright.scene.palette import OUTLINE
 
 LAYOUTS = ("even-q", "odd-q", "even-r", "odd-r")
+SHEETS = {
+    use.sheet.name: use.sheet
+    for layer in layers.layers_for(tw.STANDARD_TERRAINS.values())
+    for use in layer
+}
 
 
 @cache
@@ -88,7 +96,9 @@ def test_tiles_of_a_wide_sea_fit_together():
 def test_dropping_what_water_hides_changes_no_pixel(monkeypatch):
     board = tw.generate("world", seed=2, rows=16, cols=20, water=0.8)
     usual = pixels(board)
-    monkeypatch.setattr(Layers, "cover", lambda self, is_hidden: None)
+    change_atlas_layers(
+        monkeypatch, lambda use: use._replace(sheet=use.sheet._replace(is_opaque=False))
+    )
     assert np.array_equal(pixels(board), usual)
 
 
@@ -120,7 +130,7 @@ def test_both_hexes_at_a_side_agree_on_an_areas_depth(is_pointy):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_no_seam_shows_between_hexes(layout, monkeypatch):
     """Color changes no faster across the hexes' borders than inside them."""
-    monkeypatch.setattr(Layers, "tiles", without({"grid", "tufts", "ripples", "dunes"}))
+    leave_out_sheets(monkeypatch, {"grid", "tufts", "ripples", "dunes"})
     blobs = np.random.default_rng(5).integers(3, size=(12, 12))
     board = painted(layout, 12, 12, water=blobs == 0, sand=blobs == 1)
     with board.edit() as edit:
@@ -137,20 +147,11 @@ def test_no_seam_shows_between_hexes(layout, monkeypatch):
         assert np.percentile(steps[is_border], 25) <= np.percentile(steps[~is_border], 50) + 1
 
 
-def without(names):
-    tiles = Layers.tiles
-
-    def chosen(self, name, masks, variants=None):
-        return tiles(self, name, masks, variants) * (name not in names)
-
-    return chosen
-
-
 def test_ground_noise_runs_on_into_every_neighbor():
     context = art_context(False, 1)
     for phase in range(7):
-        here = context.ground_noise("test", washes.COVES, phase)
-        beside = context.ground_noise("test", washes.COVES, (phase + 1) % 7)
+        here = context.ground_noise("test", ground.COVES, phase)
+        beside = context.ground_noise("test", ground.COVES, (phase + 1) % 7)
         assert here[52:, 90:] == pytest.approx(beside[:52, :30], abs=1e-3)
         assert here[52:, 90:].std() > 0.2
 
@@ -163,7 +164,7 @@ def test_every_sheet_paints_within_its_cell(name):
         sprite = sheet.paint(context, mask, mask % sheet.variants)
         height, width, _ = sprite.pixels.shape
         box = Box(0, 0, width, height).moved(sprite.left, sprite.top)
-        assert box.within(CELL.moved(*context.middle)) == box
+        assert box.within(SPRITE_BOX.moved(*context.middle)) == box
 
 
 @pytest.fixture(scope="module")
@@ -231,7 +232,7 @@ def test_a_river_opens_into_the_sea(river, monkeypatch):
         edit.set_mask(river, [(row, 4) for row in range(4)], "N_S")
     assert least_blue_along(board, (2, 4), (5, 4)) > 50
     with_mouth = pixels(board)
-    monkeypatch.setattr(Layers, "tiles", without({f"{river}_mouth"}))
+    leave_out_sheets(monkeypatch, {f"{river}_mouth"})
     assert (np.abs(with_mouth - pixels(board)).max(axis=2) > 30).sum() > 15
 
 
@@ -251,7 +252,7 @@ def test_a_line_crosses_water_on_timber(line):
     x, y = map(round, tw.lay_out(board, frame=False).center((3, 4)))
     around = pixels(board)[y - 8 : y + 8, x - 8 : x + 8].reshape(-1, 3)
     assert (np.abs(around - lines.TIMBER).max(axis=1) < 25).sum() > 12
-    assert (np.abs(around - lines.INK).max(axis=1) < 60).sum() > 12
+    assert (np.abs(around - OUTLINE).max(axis=1) < 60).sum() > 12
 
 
 def test_a_road_along_a_river_needs_no_bridges(monkeypatch):
@@ -260,7 +261,7 @@ def test_a_road_along_a_river_needs_no_bridges(monkeypatch):
         for line in ("river", "road"):
             edit.link(line, board.grid.line((0, 4), (6, 4)))
     usual = pixels(board)
-    monkeypatch.setattr(Layers, "tiles", without({"bridge"}))
+    leave_out_sheets(monkeypatch, {"bridge"})
     assert np.array_equal(pixels(board), usual)
 
 

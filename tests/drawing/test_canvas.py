@@ -2,14 +2,13 @@
 
 import numpy as np
 from PIL import Image
-from tilewright.drawing.recent import RecentSprites
 
 from tilewright.drawing.canvas import Box, Canvas, Sprite, Stencil
 
 BOX, BLUE = Box(0, 0, 40, 30), (9, 80, 200)
 
 
-def landings():
+def random_sprites():
     """Sprites with runs of clear, solid and translucent pixels, anywhere on or off the box."""
     random = np.random.default_rng(4)
     for _ in range(400):
@@ -21,9 +20,9 @@ def landings():
         yield art, *random.integers(-70, 45, 2).tolist()
 
 
-def test_pressing_matches_pillow():
+def test_blitting_matches_pillow():
     canvas, expected = Canvas.filled(BOX, BLUE), Image.new("RGB", (40, 30), BLUE)
-    for art, x, y in landings():
+    for art, x, y in random_sprites():
         canvas.blit(Sprite(art, 2, -3), x, y)
         expected.paste(Image.fromarray(art), (x + 2, y - 3), Image.fromarray(art))
         assert np.array_equal(canvas.pixels[..., :3], expected)
@@ -31,7 +30,7 @@ def test_pressing_matches_pillow():
 
 def test_a_stencil_keeps_the_widest_opening():
     stencil, widest = Stencil(BOX), np.zeros((200, 200), np.uint8)
-    for art, x, y in list(landings())[:12]:
+    for art, x, y in list(random_sprites())[:12]:
         stencil.cut(Sprite(art, 0, 0), np.array([x]), np.array([y]))
         place = widest[y + 70 :, x + 70 :][: len(art), : art.shape[1]]
         np.maximum(place, art[..., 3], out=place)
@@ -39,12 +38,3 @@ def test_a_stencil_keeps_the_widest_opening():
     stencil.fill(canvas, (255, 255, 255))
     assert widest[70:100, 70:110].any()
     assert np.array_equal(canvas.pixels[..., 0], widest[70:100, 70:110])
-
-
-def test_the_least_recent_sprite_makes_room():
-    recent, painted = RecentSprites(most_bytes=800), []
-    for key in "abacab":
-        recent.get(
-            key, lambda key=key: painted.append(key) or Sprite(np.ones((10, 10, 4), "u1"), 0, 0)
-        )
-    assert painted == list("abcb")

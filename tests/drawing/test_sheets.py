@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 
 import tilewright as tw
+from tests.support.pictures import change_atlas_layers, leave_out_sheets
 from tilewright.board.terrain import tagged
-from tilewright.drawing.atlas import description
-from tilewright.drawing.atlas.art.catalog import SHEETS
-from tilewright.drawing.atlas.layers import Layers
+from tilewright.drawing.atlas.layers import layers_for
+from tilewright.export import sprite_sheets
 
 
 def hexagon(width, height, pitch):
@@ -120,7 +120,7 @@ def test_a_palette_and_capitals_change_nothing(tmp_path):
         ("sand", Image.new("RGBA", (400, 352)), "sand.png.*400 × 352.*408 × 352"),
         ("open", Image.new("RGBA", (409, 352)), "open.png.*409 × 352.*408 × 352"),
         ("open", Image.new("RGBA", (408, 352)), "open.png.*mostly transparent"),
-        ("open", Image.new("RGB", (408, 352)), "open.png.*no transparent corners.*--pitch"),
+        ("open", Image.new("RGB", (408, 352)), "open.png.*no transparent corners.*pitch="),
         ("sand", b"\x89PNG\r\n\x1a\n and no more", "sand.png.*damaged.*408 × 352"),
     ],
 )
@@ -148,26 +148,33 @@ def test_our_classic_sheets_tile_and_are_not_overwritten(tmp_path):
             assert (alpha[0, 0] == 255).sum() == 1760
     board = tw.generate("world", seed=7, rows=8, cols=9)
     assert tw.render(board, sheets=tmp_path) == painted_plainly(board, tmp_path, 51, 44, 40)
-    with pytest.raises(tw.InputError, match=r"already exists.*--force"):
+    with pytest.raises(tw.InputError, match=r"already exists.*force=True"):
         tw.save_sheets(tmp_path, only="classic")
 
 
 def test_the_description_lists_every_sheet_that_a_sound_map_needs():
-    listed = [sheet.name for _, sheet, _ in description.shared_sheets()]
+    listed = [use.sheet.name for _, use in sprite_sheets.exported_sheets()]
+    every = {use.sheet.name for layer in layers_for(tw.STANDARD_TERRAINS.values()) for use in layer}
+    with_art = [name for name in every if "~" not in name]
     assert sorted(listed) == sorted(
-        name for name in SHEETS if not name.endswith(("_patch", "_end"))
+        name for name in with_art if not name.endswith(("_patch", "_end"))
     )
 
 
 def test_the_description_gives_the_order_that_we_draw_in(monkeypatch):
-    groups = {sheet.name: group for group, sheet, _ in description.shared_sheets()}
-    asked, tiles = [], Layers.tiles
+    groups = {use.sheet.name: group for group, use in sprite_sheets.exported_sheets()}
+    asked = []
 
-    def noting(self, name, masks, variants=None):
-        asked.extend([groups[name]] if name in groups and masks.any() else [])
-        return tiles(self, name, masks, variants)
+    def with_note(use):
+        def masks(land):
+            found = use.masks(land)
+            if use.sheet.name in groups and found.any():
+                asked.append(groups[use.sheet.name])
+            return found
 
-    monkeypatch.setattr(Layers, "tiles", noting)
+        return use._replace(masks=masks)
+
+    change_atlas_layers(monkeypatch, with_note)
     board = tw.generate("world", seed=7, water=0.6)
     with board.edit() as edit:
         for row, name in enumerate(("lava", "chasm", "wall", "shallows", "marsh", "sand", "rocky")):
@@ -179,6 +186,8 @@ def test_the_description_gives_the_order_that_we_draw_in(monkeypatch):
         edit.link("rail", board.grid.line((0, 0), (9, 20)))
         edit.link("road", [(12, 24), (12, 23)])
         edit.link("road", [(0, 10), (0, 11)])
+        edit.paint("water", (16, 24))
+        edit.set_mask("super_river", (15, 24), "N_S")
         edit.set_attribute("paved", (12, 23), True)
         edit.set_mask("fence", (1, 1), "N")
         edit.set_mask("escarpment", (1, 1), "S")
@@ -190,8 +199,8 @@ def test_the_description_gives_the_order_that_we_draw_in(monkeypatch):
 
 def test_another_engine_can_draw_our_picture_from_the_description(tmp_path, monkeypatch):
     wanted = ("open", "water", "grid")
-    order = [uses for uses in description.DRAW_ORDER if set(uses) <= set(wanted)]
-    monkeypatch.setattr(description, "DRAW_ORDER", order)
+    few = [pair for pair in sprite_sheets.exported_sheets() if pair[1].sheet.stem in wanted]
+    monkeypatch.setattr(sprite_sheets, "exported_sheets", lambda: few)
     about = json.loads(tw.save_sheets(tmp_path, only="atlas")[0].read_text("utf-8"))
     files = {sheet["name"]: sheet["files"] for sheet in about["atlas"]["sheets"]}
     size, hexes = about["atlas"]["sprite"], about["atlas"]["hex"]
@@ -217,9 +226,6 @@ def test_another_engine_can_draw_our_picture_from_the_description(tmp_path, monk
                 y = row * hexes["height"] + hexes["height"] // (1 + col % 2)
                 picture.paste(sprite, (x - center_x, y - center_y), sprite)
 
-    tiles = Layers.tiles
-    monkeypatch.setattr(
-        Layers, "tiles", lambda self, name, *rest: tiles(self, name, *rest) * (name != "tufts")
-    )
+    leave_out_sheets(monkeypatch, {"tufts"})
     inside = (15, 26, 270, 260)
     assert tw.render(board, frame=False).crop(inside) == picture.crop(inside)

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from tilewright.drawing.atlas import layers
+
 
 def assert_windows_match_the_whole(picture, count):
     whole, (width, height) = picture.draw(), picture.size
@@ -11,3 +13,17 @@ def assert_windows_match_the_whole(picture, count):
         top, bottom = sorted(random.choice(height + 1, 2, replace=False).tolist())
         window = (left, top, right, bottom)
         assert picture.draw(window).tobytes() == whole.crop(window).tobytes(), window
+
+
+def change_atlas_layers(monkeypatch, change):
+    """Pass each use of a sheet in the atlas's table through `change`. None drops it."""
+    layers_for = layers.layers_for
+
+    def changed(terrains):
+        return [list(filter(None, map(change, layer))) for layer in layers_for(terrains)]
+
+    monkeypatch.setattr(layers, "layers_for", changed)
+
+
+def leave_out_sheets(monkeypatch, names):
+    change_atlas_layers(monkeypatch, lambda use: None if use.sheet.name in names else use)

@@ -77,7 +77,7 @@ def players_version(board: Board, *, public: str | Sequence[str] = ()) -> Board:
 
 
 def _preview(shown: Any) -> bytes | None:
-    from tilewright.drawing.preview import preview
+    from tilewright.drawing.registry import preview
 
     return preview(shown.grid, shown._backdrop(), None if isinstance(shown, Board) else shown)
 

@@ -19,14 +19,13 @@ from tilewright.cli.flags import (
 )
 from tilewright.cli.output import Destination, ExitCode, report_refusal
 from tilewright.cli.trips import NO_MOVER_FLAGS, MoverFlags
-from tilewright.drawing import captions
 from tilewright.errors import InputError, NoPlan, count_of, whole_number
 from tilewright.grid import Cells
 from tilewright.io.moves import as_json as facts_of
 from tilewright.routing import Router, Scenario
 from tilewright.routing.crowds import ends
 from tilewright.routing.crowds.moves import Gathering
-from tilewright.scene import Scene
+from tilewright.scene import Scene, captions
 
 UNITS_LISTED = 24
 

@@ -20,9 +20,8 @@ from tilewright.cli.flags import (
 )
 from tilewright.cli.output import Destination, ExitCode
 from tilewright.cli.trips import MovementName
-from tilewright.drawing import captions
 from tilewright.errors import count_of
-from tilewright.scene import Scene
+from tilewright.scene import Scene, captions
 
 MARKERS_SHOWN = 4
 FAULTS_SHOWN = 20

@@ -23,12 +23,11 @@ from tilewright.cli.flags import (
 )
 from tilewright.cli.output import Destination, ExitCode, report_refusal
 from tilewright.cli.trips import NO_MOVER_FLAGS, MoverFlags
-from tilewright.drawing import captions
 from tilewright.errors import InputError, NoRoute
 from tilewright.log import log
 from tilewright.routing import Route, Router, context_of
 from tilewright.routing.router import FALLBACKS, ROUTE_TIES, WAVE_TIES
-from tilewright.scene import Scene
+from tilewright.scene import Scene, captions
 
 
 def route(

@@ -1,7 +1,7 @@
 """Pictures and terminal drawings: one module or package for each style, and one registry."""
 
 from tilewright.drawing.options import STYLES, PictureOptions
-from tilewright.drawing.registry import lay_out, lay_out_for, usual_style
+from tilewright.drawing.registry import lay_out, lay_out_for, styles_for, usual_style
 from tilewright.drawing.terminal import draw_text
 
 __all__ = [
@@ -10,5 +10,6 @@ __all__ = [
     "draw_text",
     "lay_out",
     "lay_out_for",
+    "styles_for",
     "usual_style",
 ]

@@ -20,7 +20,7 @@ from tilewright.drawing.options import ClassicOptions
 from tilewright.drawing.overlays import Overlays
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
-from tilewright.errors import InputError
+from tilewright.errors import InputError, Option
 from tilewright.files import as_path
 from tilewright.grid import Geometry, Grid
 from tilewright.grid.geometry import SPRITES_PER_SHEET_COLUMN
@@ -97,8 +97,6 @@ class TileSet:
     def __init__(
         self, folder: Path, terrains: Sequence[str], grid: Grid, pitch: int | None
     ) -> None:
-        if not grid.is_hex:
-            raise InputError("Sheets hold sprites for hexes, and this map has squares.")
         paths = _find_sheets(folder, terrains)
         self._sheets: dict[str, NDArray[np.uint8]] = {}
         size = None
@@ -194,7 +192,9 @@ def _pitch_of(is_opaque: NDArray[np.bool_], grid: Grid) -> int:
     if is_opaque.all():
         raise InputError(
             "The first sprite has no transparent corners, so the pitch cannot be found from it. "
-            "Save the sheet with its alpha channel, or add --pitch."
+            "Save the sheet with its alpha channel, or add ",
+            Option("pitch"),
+            ".",
         )
     is_pointy = grid.arrangement.staggers_rows
     flat = is_opaque.T if is_pointy else is_opaque
@@ -203,13 +203,17 @@ def _pitch_of(is_opaque: NDArray[np.bool_], grid: Grid) -> int:
         art, hexes = ("flat", "pointy") if is_pointy else ("pointy", "flat")
         raise InputError(
             f"These hexes have {art} tops, and the map's are {hexes} ({grid.layout}). Use sheets "
-            f"for that layout, such as those of `tilewright sheets DIR --layout {grid.layout}`."
+            f"for that layout, such as those that `tilewright sheets` writes with ",
+            Option("layout", grid.layout),
+            ".",
         )
     pitch = pitch or round(flat.sum() / len(flat))
     if 2 * pitch < flat.shape[1]:
         raise InputError(
             "The first sprite is mostly transparent, so the pitch cannot be found from it. Paint "
-            "it as one whole, opaque hex, or add --pitch."
+            "it as one whole, opaque hex, or add ",
+            Option("pitch"),
+            ".",
         )
     return pitch
 

@@ -7,13 +7,12 @@ from itertools import count
 import numpy as np
 from PIL import Image, ImageDraw
 
-from tilewright.drawing import captions
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
-from tilewright.drawing.captions import heat_meaning
 from tilewright.drawing.pen import fitting_size, font, one_line, text_sprite
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.grid.cell import column_letters
-from tilewright.scene import Scene, palette
+from tilewright.scene import Scene, captions, palette
+from tilewright.scene.captions import heat_meaning
 from tilewright.scene.heat import Heat
 from tilewright.scene.palette import FAINT_INK, INK
 from tilewright.scene.scene import ROLES, Pin
@@ -38,14 +37,16 @@ def zoom_for(map_box: Box, scale: float, screen_width: int = SCREEN_WIDTH) -> fl
     return min(max(scale, seen_whole), LARGEST_ZOOM)
 
 
-class Frame:
+class RulerFrame:
     """`page` is the box of the whole picture. The map's top left is pixel (0, 0)."""
 
     def __init__(
-        self, scene: Scene, painter: MapPainter, scale: float, *, is_lettered: bool
+        self, scene: Scene, painter: MapPainter, scale: float, *, has_a1_rulers: bool
     ) -> None:
         self._scene = scene
-        self._is_lettered = (is_lettered or scene.board.is_table) and min(scene.board.origin) >= 0
+        self._has_a1_rulers = (has_a1_rulers or scene.board.is_table) and min(
+            scene.board.origin
+        ) >= 0
         self._painter = painter
         map_width, map_height = painter.shape.geometry.size
         self._zoom = zoom = zoom_for(painter.box, scale)
@@ -85,11 +86,11 @@ class Frame:
 
     def _row_name(self, row: int) -> str:
         board = self._scene.board
-        return str(board.origin.row + row + 1 if self._is_lettered else row)
+        return str(board.origin.row + row + 1 if self._has_a1_rulers else row)
 
     def _col_name(self, col: int) -> str:
         board = self._scene.board
-        return column_letters(board.origin.col + col) if self._is_lettered else str(col)
+        return column_letters(board.origin.col + col) if self._has_a1_rulers else str(col)
 
     def _paint_rulers(self, canvas: Canvas) -> None:
         geometry, size = self._painter.shape.geometry, RULER_SIZE * self._zoom

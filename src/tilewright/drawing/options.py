@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from tilewright.errors import InputError, Option, quote, real_number, require_choice
 from tilewright.files import FilePath
+from tilewright.grid import Grid
 from tilewright.options import defaults_of, option
 from tilewright.scene.options import SceneOptions
 
@@ -18,6 +19,10 @@ PixelWindow = tuple[int, int, int, int]
 
 MOST_PIXELS = 2**30
 SCALE_RANGE = (0.01, 100)
+# The width of a hex and of a square in the illustrated styles, at scale 1.
+HEX_SIZE, SQUARE_SIZE = 52, 32
+# The style that draws any board, at any size.
+FALLBACK_STYLE = "plain"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +42,7 @@ class PictureOptions(SceneOptions):
     # The values of the style's own options, until the painter gets them as fields.
     style_options: Mapping[str, Any] = field(default_factory=dict)
     # Whether the rulers give A1 names on any board, and not only on one from a spreadsheet.
-    lettered: bool = False
+    has_a1_rulers: bool = False
     # An animation leaves the units out of its backdrop.
     shows_units: bool = True
 
@@ -99,6 +104,17 @@ class Style(NamedTuple):
 
     module: str
     options: type[PictureOptions] = PictureOptions
+    draws_squares: bool = True
+    draws_hexes: bool = True
+    # Whether it draws only a board that came from a file with art of its own.
+    needs_source_art: bool = False
+    # Whether it has to be given options of its own, and so cannot be chosen by name alone.
+    needs_options: bool = False
+    # A cell's width at scale 1, if that is the same on every map.
+    cell_size: int | None = None
+
+    def draws(self, grid: Grid) -> bool:
+        return self.draws_hexes if grid.is_hex else self.draws_squares
 
     @property
     def own_defaults(self) -> dict[str, Any]:
@@ -107,17 +123,24 @@ class Style(NamedTuple):
 
 
 STYLES = {
-    "atlas": Style("tilewright.drawing.atlas"),
+    "atlas": Style("tilewright.drawing.atlas", draws_squares=False, cell_size=HEX_SIZE),
     "ink": Style("tilewright.drawing.ink"),
     "plain": Style("tilewright.drawing.plain"),
-    "tiles": Style("tilewright.drawing.tiles"),
-    "classic": Style("tilewright.drawing.classic", ClassicOptions),
+    "tiles": Style("tilewright.drawing.tiles", needs_source_art=True),
+    "classic": Style(
+        "tilewright.drawing.classic", ClassicOptions, draws_squares=False, needs_options=True
+    ),
 }
 
 
 def keyword_names() -> set[str]:
     """The options of all the styles."""
     return {name for style in STYLES.values() for name in defaults_of(style.options)}
+
+
+def clamp_scale(scale: float) -> float:
+    lowest, highest = SCALE_RANGE
+    return min(max(scale, lowest), highest)
 
 
 def check_picture_size(width: int, height: int) -> None:

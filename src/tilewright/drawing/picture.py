@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from tilewright.drawing.canvas import Box, Canvas, Pixels
-from tilewright.drawing.frame import Frame
+from tilewright.drawing.frame import RulerFrame
 from tilewright.drawing.options import PictureOptions, PixelWindow, check_picture_size
 from tilewright.drawing.style import MapPainter
 from tilewright.drawing.tokens import Tokens
@@ -37,7 +37,10 @@ class Picture:
         is_framed = painter.is_framed_by_default if options.frame is None else options.frame
         scale = options.scale / self._factor
         self._frame = (
-            (painter.own_frame(scale) or Frame(scene, painter, scale, is_lettered=options.lettered))
+            (
+                painter.own_frame(scale)
+                or RulerFrame(scene, painter, scale, has_a1_rulers=options.has_a1_rulers)
+            )
             if is_framed
             else None
         )
@@ -168,6 +171,16 @@ def cells_in_window(picture: Picture, window: Sequence[int]) -> Window:
 def overlay_reach(picture: Picture) -> int:
     """No route, pin or number extends more pixels than this from its cell's middle."""
     return math.ceil(picture._painter.shape.reach * picture._factor)
+
+
+def follows_edits(picture: Picture) -> bool:
+    """Whether it shows later edits of terrain without being laid out again."""
+    return picture._painter.follows_edits
+
+
+def edit_reach(picture: Picture, window: Window) -> int:
+    """How many cells away an edit in this window may show."""
+    return picture._painter.edit_reach(window)
 
 
 def png_of(image: Image.Image) -> bytes:

@@ -52,7 +52,7 @@ PLAYER_COLORS = tuple(
     )
 )
 # Pins are drawn for a hex of this width, and scaled with it.
-HEX_SIZE = 42
+NOMINAL_CELL = 42
 SHIELD_REACH = 32
 SHIELD: list[Point] = [(-9, -11), (0, -13), (9, -11), (9, -1), (6, 6), (0, 11), (-6, 6), (-9, -1)]
 BADGE_RADIUS = 13
@@ -60,7 +60,7 @@ BADGE_RADIUS = 13
 
 def pin_sprite(pin: Pin, size: float, center: Point = (0, 0)) -> Sprite:
     """As it stands on a hex `size` pixels across."""
-    pen = Pen(SHIELD_REACH, center, size / HEX_SIZE)
+    pen = Pen(SHIELD_REACH, center, size / NOMINAL_CELL)
     player = re.fullmatch(PLAYER_PREFIX + r"([0-9]{1,2})", pin.meaning)
     if pin.role == "start":
         _shield(pen, RED)

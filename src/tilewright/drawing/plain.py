@@ -8,16 +8,16 @@ import numpy as np
 
 from tilewright.board import Terrain
 from tilewright.board.terrain import STANDARD_TERRAINS, UNKNOWN_GLYPH
-from tilewright.drawing import flat, marks, pins
+from tilewright.drawing import marks, pins
 from tilewright.drawing.canvas import Box, Canvas, Sprite, Stencil, fade
-from tilewright.drawing.captions import cost_in_words
 from tilewright.drawing.frame import SWATCH, listed_pins
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.pen import Pen, fitting_size, text_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.grid import Grid, Window
-from tilewright.scene import Scene, palette
+from tilewright.scene import Scene, flat, palette
+from tilewright.scene.captions import cost_in_words
 from tilewright.scene.heat import Heat
 from tilewright.scene.palette import (
     FAINT_INK,

@@ -6,7 +6,10 @@ from typing import NamedTuple, Protocol
 
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.shape import CellShape
+from tilewright.grid import Window
 from tilewright.scene.palette import PAPER, Color
+
+USUAL_EDIT_REACH = 5
 
 
 class LegendEntry(NamedTuple):
@@ -14,7 +17,7 @@ class LegendEntry(NamedTuple):
     text: str = ""
 
 
-class Surround(Protocol):
+class Frame(Protocol):
     """What lies around a map. `page` is the box of the whole picture."""
 
     page: Box
@@ -35,14 +38,20 @@ class MapPainter(ABC):
     is_framed_by_default = True
     # Whether a wave or a field is drawn in the colors that the legend would explain.
     shows_heat = True
-    # The part of the scale that the painter leaves to resampling.
+    # The factor by which the picture is resampled after painting, to reach its full scale.
     enlargement: float = 1
+    # Whether it reads terrain from the board as it paints. If not, an edit needs a new painter.
+    follows_edits = False
 
     @property
     def box(self) -> Box:
         return Box(0, 0, *self.shape.geometry.size)
 
-    def own_frame(self, scale: float) -> Surround | None:
+    def edit_reach(self, window: Window) -> int:
+        """How many cells away an edit in this window may show."""
+        return USUAL_EDIT_REACH
+
+    def own_frame(self, scale: float) -> Frame | None:
         """A frame in place of the usual title, rulers and legend."""
         return None
 

@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board, markers
 from tilewright.board.markers import UNIT_MARKER
-from tilewright.drawing import flat
 from tilewright.errors import whole_number
 from tilewright.grid import Cell, Grid
 from tilewright.routing.crowds.moves import Moves
-from tilewright.scene import Scene, palette
+from tilewright.scene import Scene, flat, palette
 from tilewright.scene.palette import Color
 
 # With no terminal to fit, cells are spread out only while lines stay this short.

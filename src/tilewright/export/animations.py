@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from tilewright.board import Outline
-from tilewright.drawing import captions
 from tilewright.drawing.canvas import Box, Canvas, Pixels
 from tilewright.drawing.ink import colors
-from tilewright.drawing.options import PictureOptions
+from tilewright.drawing.options import FALLBACK_STYLE, PictureOptions
 from tilewright.drawing.pen import fitting_size, font, one_line
 from tilewright.drawing.picture import Picture, cells_of_pixels, overlay_reach, render_strips
 from tilewright.drawing.registry import lay_out
@@ -24,7 +23,7 @@ from tilewright.grid import Window
 from tilewright.routing import Wave
 from tilewright.routing.crowds.moves import Moves
 from tilewright.routing.wave import Stage, round_zero
-from tilewright.scene import Scene
+from tilewright.scene import Scene, captions
 from tilewright.scene.palette import INK, LOAD, PAPER, UNIT_COLORS, WHITE
 
 # At scale 1, a picture is shrunk to fit a screen.
@@ -99,7 +98,9 @@ NEVER = np.iinfo(np.int32).max
 
 def wave_frames(scene: Scene, wave: Wave, options: PictureOptions) -> Iterator[GifFrame]:
     """The wave spreads, rests, and is traced back."""
-    options = _fit_to_screen(scene, replace(options, style=options.style or "plain", lettered=True))
+    options = _fit_to_screen(
+        scene, replace(options, style=options.style or FALLBACK_STYLE, has_a1_rulers=True)
+    )
     whole = lay_out(scene, options)
     traced = whole.draw()
     parts = replace(scene, routes=()), replace(scene, routes=(), wave=round_zero(wave))

@@ -10,7 +10,6 @@ from tilewright.board import STANDARD_TERRAINS, Attachment, Board
 from tilewright.board.areas import area_masks
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
-from tilewright.drawing import flat
 from tilewright.errors import InputError, listing
 from tilewright.grid import MOST_CELLS, Cells
 from tilewright.io import delimited, losses
@@ -31,7 +30,7 @@ from tilewright.io.drawn.symbols import MARKER_SYMBOLS
 from tilewright.io.drawn.text_file import TextFile
 from tilewright.io.drawn.typed import Typed, find_cells, without_prose
 from tilewright.io.format import Reading, ReadOptions, WriteOptions
-from tilewright.scene import Scene
+from tilewright.scene import Scene, flat
 
 MARKER_LETTERS = {name: symbol for symbol, name in MARKER_SYMBOLS.items() if len(symbol) == 1}
 END_LETTERS = {"start": "S", "goal": "G"}

@@ -3,12 +3,11 @@
 from tilewright import api
 from tilewright.board import Board
 from tilewright.board.markers import STOCK
-from tilewright.drawing import captions
 from tilewright.errors import InputError
 from tilewright.routing import MOVEMENTS, Router
 from tilewright.routing.crowds import ends
 from tilewright.routing.crowds.moves import Gathering, Moves, Plan
-from tilewright.scene import Scene
+from tilewright.scene import Scene, captions
 from tilewright.scene.palette import UNIT_COLORS
 from tilewright.studio.messages import Json
 from tilewright.studio.painter import Frame

@@ -6,11 +6,11 @@ from itertools import islice
 
 from tilewright.board import Board
 from tilewright.board.markers import NAME
-from tilewright.drawing import captions
+from tilewright.drawing import styles_for
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.source_art import illustrated
 from tilewright.grid import Cell
 from tilewright.routing import Router
+from tilewright.scene import captions
 from tilewright.studio.messages import Json
 from tilewright.studio.tools import corner_point
 
@@ -19,7 +19,6 @@ MOST_SHOWN = 2000
 
 def board_facts(board: Board, plan: CellShape) -> Json:
     grid, recipe = board.grid, board.recipe
-    styles = ["atlas"] * grid.is_hex + ["ink", "plain"] + ["tiles"] * bool(illustrated(board))
     return {
         "type": "board",
         "rows": grid.rows,
@@ -30,7 +29,7 @@ def board_facts(board: Board, plan: CellShape) -> Json:
         "cellSize": plan.size,
         "centers": plan.first_centers(),
         "outline": plan.outline,
-        "styles": styles,
+        "styles": styles_for(board),
         "terrains": [
             {"name": name, "kind": terrain.kind} for name, terrain in board.terrains.items()
         ],

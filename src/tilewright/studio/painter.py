@@ -13,12 +13,16 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.markers import NAME
-from tilewright.drawing import PictureOptions, lay_out, lay_out_for, usual_style
-from tilewright.drawing.atlas.art.context import BREADTH
-from tilewright.drawing.atlas.autotiling import edit_reach
+from tilewright.drawing import PictureOptions, lay_out_for, usual_style
 from tilewright.drawing.canvas import Box
-from tilewright.drawing.ink import CELL_SIZE
-from tilewright.drawing.picture import Picture, cell_spacing, render_strips
+from tilewright.drawing.options import FALLBACK_STYLE, HEX_SIZE, SQUARE_SIZE
+from tilewright.drawing.picture import (
+    Picture,
+    cell_spacing,
+    edit_reach,
+    follows_edits,
+    render_strips,
+)
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.source_art import illustrated
 from tilewright.grid import Grid, Window
@@ -28,12 +32,10 @@ from tilewright.studio.messages import Json
 TILE = 512
 MOST_TILES = 160
 # The sizes of a cell that are drawn. Under SMALLEST_STYLED, cells are plain blocks of color.
-HEX_LEVELS, SQUARE_LEVELS = (2, 6, 14, 26, BREADTH, 2 * BREADTH), (1, 3, 8, 16, 32, 64, 128)
+HEX_LEVELS, SQUARE_LEVELS = (2, 6, 14, 26, HEX_SIZE, 2 * HEX_SIZE), (1, 3, 8, 16, 32, 64, 128)
 SMALLEST_STYLED = 8
 # A level serves until it would be enlarged by more than this.
 MOST_STRETCH = 1.2
-# How far a change shows in the styles other than the atlas, in cells.
-USUAL_REACH = 5
 LARGEST_PATCH = 2**21  # pixels
 
 
@@ -53,7 +55,7 @@ class View(NamedTuple):
 
 
 def plan_of(grid: Grid) -> CellShape:
-    return CellShape.of_size(grid, BREADTH if grid.is_hex else CELL_SIZE)
+    return CellShape.of_size(grid, HEX_SIZE if grid.is_hex else SQUARE_SIZE)
 
 
 class Painter:
@@ -94,17 +96,14 @@ class Painter:
         size = next(
             (size for size in sizes if size * MOST_STRETCH >= view.zoom * self.plan.size), sizes[-1]
         )
-        level = (self.style_for(view) if size >= SMALLEST_STYLED else "plain", size)
+        level = (self.style_for(view) if size >= SMALLEST_STYLED else FALLBACK_STYLE, size)
         if level != self._level:
             return self._begin(level, self.style_for(view))
         return self._patch(view) or self._tile(view)
 
     def _laid_out(self, level: tuple[str, int]) -> Picture:
         style, size = level
-        scene, options = Scene(self.board), PictureOptions(style=style, frame=False)
-        if style == "atlas":  # its size is known, and laying it out twice takes time on a large map
-            return lay_out(scene, PictureOptions(style=style, scale=size / BREADTH, frame=False))
-        return lay_out_for(scene, options, size)
+        return lay_out_for(Scene(self.board), PictureOptions(style=style, frame=False), size)
 
     def _begin(self, level: tuple[str, int], style: str) -> Frame:
         self._picture, self._level = self._laid_out(level), level
@@ -147,10 +146,9 @@ class Painter:
         is_remarked, self._marks = marks != self._marks, marks
         if not windows and not is_remarked:
             return None
-        # The atlas reads terrain from the board as it draws. All else is fixed by laying out.
-        if is_remarked or self._level[0] != "atlas":
-            self._picture = self._laid_out(self._level)
         assert self._picture is not None
+        if is_remarked or not follows_edits(self._picture):
+            self._picture = self._laid_out(self._level)
         whole = Box(0, 0, *self._picture.size)
         changed = whole if is_remarked else self._box_around(reduce(Window.joined, windows))
         mended = changed.within(self._seen(view).grown(TILE))
@@ -164,9 +162,7 @@ class Painter:
 
     def _box_around(self, window: Window) -> Box:
         assert self._picture is not None
-        assert self._level is not None
-        is_atlas = self._level[0] == "atlas"
-        near = window.grown(edit_reach(self.board, window) if is_atlas else USUAL_REACH)
+        near = window.grown(edit_reach(self._picture, window))
         (across, down), (x, y) = cell_spacing(self._picture), self._picture.center((0, 0))
         corners = (
             x + (near.left - 1) * across,

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tilewright.drawing import STYLES
+from tilewright.drawing.options import FALLBACK_STYLE
 from tilewright.errors import InputError
 from tilewright.grid import Cell
 from tilewright.grid.layouts import COMPASS
@@ -231,5 +232,7 @@ class Seat:
         try:
             return self._painter.next_frame(view)
         except InputError as error:  # the style cannot draw this map, and plain draws any
-            self._view = view._replace(style="plain") if view.style != "plain" else None
+            self._view = (
+                view._replace(style=FALLBACK_STYLE) if view.style != FALLBACK_STYLE else None
+            )
             return Frame({"type": "error", "words": str(error)})

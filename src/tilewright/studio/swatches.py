@@ -3,6 +3,7 @@
 from tilewright import api
 from tilewright.board import OPEN, Board
 from tilewright.board.terrain import tagged
+from tilewright.drawing.options import FALLBACK_STYLE, STYLES
 from tilewright.drawing.picture import png_of
 from tilewright.errors import require_choice
 from tilewright.grid import Grid
@@ -25,7 +26,9 @@ def swatch(board: Board, terrain: str, style: str) -> bytes:
             edit.set_mask(terrain, MIDDLE, "SE_SW" if grid.arrangement.staggers_rows else "S")
         elif terrain != OPEN:
             edit.paint(terrain, MIDDLE)
-    picture = api.lay_out(sample, style="plain" if style == "tiles" else style, frame=False)
+    require_choice("style", style, STYLES)
+    drawn_in = FALLBACK_STYLE if STYLES[style].needs_source_art else style
+    picture = api.lay_out(sample, style=drawn_in, frame=False)
     (x, y), half = picture.center(MIDDLE), picture.cell_size * SPAN / 2
     left, top, right, bottom = (round(edge) for edge in (x - half, y - half, x + half, y + half))
     return png_of(picture.draw((left, top, right, bottom)))

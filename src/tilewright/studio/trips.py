@@ -7,13 +7,13 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS, first_of
-from tilewright.drawing.captions import cost_in_words
 from tilewright.drawing.shape import CellShape
 from tilewright.errors import InputError, NoPlan, NoRoute, count_of
 from tilewright.grid import Cell
 from tilewright.routing import MOVEMENTS, Field, Movement, Route, Router, Wave, usual_movement
 from tilewright.routing.crowds.moves import Moves
 from tilewright.routing.movement import DIAGONAL_RULES
+from tilewright.scene.captions import cost_in_words
 from tilewright.scene.heat import Heat
 from tilewright.sight import Sight, visible
 from tilewright.studio import crowds

@@ -24,14 +24,15 @@ from tilewright.drawing.pen import Pen
 from tilewright.drawing.pins import CREAM, RED, pin_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
-from tilewright.errors import InputError
-from tilewright.grid import Cell, Grid
+from tilewright.grid import Cell, Grid, Window
 from tilewright.scene import Scene, palette
 from tilewright.scene.scene import Pin
 
 # How far a sprite may overhang its hex, in hexes, and the pixels that resampling may add.
 OVERHANG = (max(-SPRITE_BOX.left, -SPRITE_BOX.top) - BREADTH / 2) / BREADTH
 SLACK = 3
+# How many hexes away an edit may show. Only the sea's depth carries far.
+LAND_REACH, WATER_REACH = 3, 5
 
 SWATCH_SIZE = 34  # pixels, at zoom 1
 # Swatches are resized from scale 1, whose sprites the map has mostly painted already, or from 2.
@@ -42,10 +43,9 @@ SWATCH_MASKS = {"line": 0b010010, "side": 0b011100}
 
 class Painter(MapPainter):
     neatline = palette.SEPIA
+    follows_edits = True
 
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
-        if not scene.board.grid.is_hex:
-            raise InputError("The atlas draws hexes, and this map has squares: use ink or plain.")
         scale = min(options.scale, ZOOMS[-1])
         self.enlargement = options.scale / scale
         self.shape = CellShape(geometry_at(scene.board.grid, scale))
@@ -68,6 +68,12 @@ class Painter(MapPainter):
             self._overlays.paint(on_map)
             self._labels.paint(on_map)
             self._overlays.paint_fog(on_map)
+
+    def edit_reach(self, window: Window) -> int:
+        board = self._scene.board
+        near = board.layers(window.grown(1).within(board.grid.window))
+        is_by_water = any("water" in board.terrains[name].tags for name in near)
+        return WATER_REACH if is_by_water else LAND_REACH
 
     def legend(self, zoom: float) -> Iterator[LegendEntry]:
         scene, board, size = self._scene, self._scene.board, SWATCH_SIZE * zoom

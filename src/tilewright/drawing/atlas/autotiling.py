@@ -32,8 +32,6 @@ Result = TypeVar("Result")
 
 # No sprite depends on a hex farther away than this. The deepest water depends on the farthest.
 MARGIN = 7
-# How many hexes away an edit may show. Only the sea's depth carries far.
-LAND_REACH, WATER_REACH = 3, 5
 # The usual values are for a map that lacks these attributes.
 USUAL_MOISTURE, LUSH, PARCHED = 40, 52, 26
 USUAL_TEMPERATURE, MIXED_WOODS, PINE_WOODS, SNOW_LIES = 14, 10, 7, -9
@@ -49,12 +47,6 @@ def has_numbers(board: Board, attribute: str) -> bool:
 def is_repurposed(terrain: Terrain) -> bool:
     """Whether a board gives a standard name to another kind of terrain, which its tags misfit."""
     return STANDARD_TERRAINS.get(terrain.name, terrain).kind != terrain.kind
-
-
-def edit_reach(board: Board, window: Window) -> int:
-    """How many hexes away an edit in this window may show."""
-    near = board.layers(window.grown(1).within(board.grid.window))
-    return WATER_REACH if any("water" in board.terrains[name].tags for name in near) else LAND_REACH
 
 
 class Course(NamedTuple):

@@ -68,7 +68,7 @@ class DiskCache:
     Each is one file, renamed into place, so processes share the cache without locks.
 
     This is not the package diskcache, which is no faster here and writes to its database on
-    opening it. A warm cache that is read-only would then go unused, and a world would take six
+    opening it. A warm cache that is read-only would then go unused, and a world would take five
     times as long. One damaged byte could also cost it every sprite, where here it costs one.
     """
 

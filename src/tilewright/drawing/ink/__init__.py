@@ -11,15 +11,15 @@ from tilewright.drawing.ink import colors, contents, key, textures
 from tilewright.drawing.ink.ground import LIQUIDS, Ground
 from tilewright.drawing.ink.page import Page
 from tilewright.drawing.ink.sprites import other_terrain_sprite, piece_sprite, symbol_sprite
-from tilewright.drawing.options import PictureOptions
+from tilewright.drawing.options import SQUARE_SIZE, PictureOptions
 from tilewright.drawing.overlays import Overlays
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.grid import Cell, Grid
 from tilewright.scene import Scene
 
-# At scale 1 a cell is this wide, or less so that the map's longer side fits.
-CELL_SIZE, SMALLEST_CELL, LONGEST_SIDE = 32, 4, 8192
+# At scale 1 a cell is SQUARE_SIZE wide, or less so that the map's longer side fits.
+SMALLEST_CELL, LONGEST_SIDE = 4, 8192
 LARGEST_PAINTED = 256
 # Painted a block at a time, so that the planes of numbers stay in the processor's cache.
 BLOCK = 512
@@ -28,7 +28,7 @@ OWN_TERRAINS = ("wall", "corridor", "trap", *LIQUIDS, *contents.DOORS, *contents
 
 
 def cell_size(grid: Grid) -> int:
-    return max(SMALLEST_CELL, min(CELL_SIZE, LONGEST_SIDE // max(grid.shape)))
+    return max(SMALLEST_CELL, min(SQUARE_SIZE, LONGEST_SIDE // max(grid.shape)))
 
 
 class Painter(MapPainter):

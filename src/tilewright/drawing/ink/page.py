@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from tilewright.drawing import captions
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.ink import textures
 from tilewright.drawing.ink.colors import FAINT_INK, INK
 from tilewright.drawing.pen import fitting_size, one_line, text_sprite
 from tilewright.drawing.style import LegendEntry
+from tilewright.scene import captions
 from tilewright.scene.scene import LEVEL_OPTIONS, Scene
 
 # Pixels, at zoom 1.

@@ -10,12 +10,12 @@ from typing import IO, Any
 
 import numpy as np
 
-from tilewright.drawing import PictureOptions, captions, flat, pins
+from tilewright.drawing import PictureOptions, pins
 from tilewright.drawing.shape import CellShape
 from tilewright.errors import InputError
 from tilewright.io.tables.table import place_of
 from tilewright.routing import Wave
-from tilewright.scene import Scene, palette
+from tilewright.scene import Scene, captions, flat, palette
 from tilewright.scene.palette import code_of
 
 MOST_LESSON_CELLS = 2**18

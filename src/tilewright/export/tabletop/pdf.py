@@ -12,7 +12,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from tilewright.drawing import PictureOptions, captions, lay_out, lay_out_for
+from tilewright.drawing import PictureOptions, lay_out, lay_out_for
 from tilewright.drawing.options import PixelWindow
 from tilewright.drawing.pen import FONTS, one_line
 from tilewright.drawing.picture import Picture, cells_in_window
@@ -20,7 +20,7 @@ from tilewright.errors import InputError, count_of
 from tilewright.export.options import PAPERS, PdfOptions
 from tilewright.export.tabletop.cutting import INCH, MARGIN, Cutting, Part
 from tilewright.export.tabletop.key import key_of
-from tilewright.scene import Scene
+from tilewright.scene import Scene, captions
 
 PLAIN, BOLD = "DejaVuSans", "DejaVuSans-Bold"
 # Pixels: the most that one page's picture needs, and those of a cell that is an inch wide.

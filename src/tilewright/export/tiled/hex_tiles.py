@@ -11,6 +11,8 @@ from tilewright.drawing.atlas.art.catalog import Sheet
 from tilewright.drawing.atlas.art.ground import OPEN_GROUND
 from tilewright.drawing.atlas.cache import SpriteCache, geometry_at
 from tilewright.drawing.atlas.layers import TileLayers, Tiles, layers_for
+from tilewright.drawing.options import HEX_SIZE
+from tilewright.drawing.shape import CellShape
 from tilewright.export.tiled.tile_sheets import TileSheets
 from tilewright.grid import Geometry
 from tilewright.io.tiled.tileset import CLAIM_KEYS
@@ -35,6 +37,18 @@ def hex_tiles(board: Board, scale: float) -> TileSheets:
         if plane.any():
             _add_layer(sheets, cache, board, layers, plane)
     return sheets
+
+
+def hex_scale(geometry: Geometry) -> float:
+    """The scale at which `hex_tiles` gives this size. A hex's two lengths are rounded apart."""
+    size = CellShape(geometry).size
+
+    def misfit(scale: float) -> tuple[int, float]:
+        drawn = geometry_at(geometry.grid, scale)
+        gaps = (geometry.width - drawn.width, geometry.height - drawn.height)
+        return sum(gap not in (0, 1) for gap in gaps), abs(scale * HEX_SIZE - size)
+
+    return min(((size + share / 50) / HEX_SIZE for share in range(-50, 51)), key=misfit)
 
 
 def _main_sheet(terrain: Terrain) -> Sheet:

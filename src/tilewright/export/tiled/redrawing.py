@@ -7,14 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from tilewright.board import Board
-from tilewright.drawing.atlas.art.context import BREADTH
-from tilewright.drawing.atlas.cache import geometry_at
-from tilewright.drawing.ink import CELL_SIZE
-from tilewright.drawing.shape import CellShape
 from tilewright.export.options import ExportOptions
+from tilewright.export.tiled.hex_tiles import hex_scale
 from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.export.tiled.map_text import Node
 from tilewright.export.tiled.own_map import document_of
+from tilewright.export.tiled.square_tiles import square_scale
 from tilewright.io.companions import Companions
 from tilewright.io.tiled import gids, own
 from tilewright.io.tiled.dependencies import name_of
@@ -27,18 +25,9 @@ ART_PROPERTY = "tilewright_art"
 
 
 def scale_of(document: Document) -> float:
-    """One that gives the map's size of tile. A hex's two lengths are rounded apart."""
+    """The scale that gives the map's size of tile."""
     geometry = document.lattice.geometry
-    size = CellShape(geometry).size
-    if not geometry.grid.is_hex:
-        return size / CELL_SIZE
-
-    def misfit(scale: float) -> tuple[int, float]:
-        drawn = geometry_at(geometry.grid, scale)
-        gaps = (geometry.width - drawn.width, geometry.height - drawn.height)
-        return sum(gap not in (0, 1) for gap in gaps), abs(scale * BREADTH - size)
-
-    return min(((size + share / 50) / BREADTH for share in range(-50, 51)), key=misfit)
+    return hex_scale(geometry) if geometry.grid.is_hex else square_scale(geometry)
 
 
 def art_checksum(document: Document) -> str:

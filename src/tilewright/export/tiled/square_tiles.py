@@ -7,12 +7,14 @@ import numpy as np
 from tilewright.board import Board
 from tilewright.board.areas import area_masks
 from tilewright.drawing.canvas import Box, Sprite, crop
-from tilewright.drawing.ink import CELL_SIZE, LARGEST_PAINTED, contents
+from tilewright.drawing.ink import LARGEST_PAINTED, contents
 from tilewright.drawing.ink import tiles as art
 from tilewright.drawing.ink.sprites import piece_sprite, symbol_sprite
+from tilewright.drawing.options import SQUARE_SIZE
 from tilewright.drawing.procedural import hash_cells
 from tilewright.drawing.shape import CellShape
 from tilewright.export.tiled.tile_sheets import TileSheets
+from tilewright.grid import Geometry
 from tilewright.io.tiled import blobs
 
 SMALLEST_TILE = 8
@@ -22,7 +24,7 @@ WANG_COLOR = {"name": "Wall", "color": "#2a2420", "tile": -1, "probability": 1}
 
 
 def square_tiles(board: Board, scale: float) -> TileSheets:
-    size = min(max(round(CELL_SIZE * scale), SMALLEST_TILE), LARGEST_PAINTED)
+    size = min(max(round(SQUARE_SIZE * scale), SMALLEST_TILE), LARGEST_PAINTED)
     shape = CellShape.of_size(board.grid, size)
     sheets = TileSheets(shape.geometry, board.terrains)
     rows, cols = np.ogrid[board.grid.window.slices]
@@ -39,6 +41,11 @@ def square_tiles(board: Board, scale: float) -> TileSheets:
     for name in (name for name in present if name in SYMBOL_TERRAINS):
         _add_symbols(sheets, shape, board, name)
     return sheets
+
+
+def square_scale(geometry: Geometry) -> float:
+    """The scale at which `square_tiles` gives this size."""
+    return geometry.width / SQUARE_SIZE
 
 
 def _cut(sprite: Sprite, size: int, row: int = 0, col: int = 0) -> Sprite:

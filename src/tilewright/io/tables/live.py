@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.markers import RESOURCE_MARKER, UNIT_MARKER
-from tilewright.drawing import captions
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Window, a1_name
 from tilewright.io.drawn.conditions import TRUTHS
@@ -43,7 +42,7 @@ from tilewright.io.tables.table import (
     place_of,
 )
 from tilewright.routing import Movement, Router, Wave
-from tilewright.scene import Scene
+from tilewright.scene import Scene, captions
 from tilewright.scene.palette import FLOOR, WAVE_COLORS
 
 # The work grows with the square of this.

@@ -8,7 +8,6 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.markers import NAME
-from tilewright.drawing import captions, flat
 from tilewright.grid import a1_name
 from tilewright.io.drawn.own import COSTS, ROUTE, WAVE
 from tilewright.io.drawn.page import NO_BORDERS
@@ -27,7 +26,7 @@ from tilewright.io.tables.table import (
     place_of,
 )
 from tilewright.routing import Route
-from tilewright.scene import Scene
+from tilewright.scene import Scene, captions, flat
 from tilewright.scene.palette import FAINT_INK, INK, ROUTE_COLORS, WHITE, Color, ink_on
 
 ROUTE_STYLE = Style(ROUTE_COLORS[0], INK, is_bold=True, is_centered=True)

@@ -11,6 +11,7 @@ from PIL import Image
 
 from tilewright._kernels.noise import noise
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
+from tilewright.drawing.options import HEX_SIZE
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.procedural import Floats, SpriteRng
 from tilewright.grid.hex_sides import SIDES, sides_of
@@ -80,7 +81,8 @@ Points = NDArray[np.float64]
 # Returns the cached sprite of a name, or else paints and caches it.
 CacheLookup = Callable[[str, Callable[[], Sprite]], Sprite]
 
-LENGTH, BREADTH, PITCH = 60, 52, 45
+# A hex from corner to corner and from side to side, and the step between staggered lanes of hexes.
+LENGTH, BREADTH, PITCH = 60, HEX_SIZE, 45
 # No sprite reaches beyond this around its hex's center.
 SPRITE_BOX = Box(-60, -60, 60, 52)
 FLAT_SPOKES = ((0, -52), (45, -26), (45, 26), (0, 52), (-45, 26), (-45, -26))

@@ -1,4 +1,4 @@
-"""The disk cache of sprites never changes a picture."""
+"""The caches of sprites, in memory and on disk, never change a picture."""
 
 import io
 import os
@@ -10,7 +10,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tilewright.drawing.atlas.cache import STALE_SECONDS, DiskCache
+from tilewright.drawing.atlas.art.catalog import Sheet
+from tilewright.drawing.atlas.cache import (
+    MOST_BYTES_IN_MEMORY,
+    STALE_SECONDS,
+    DiskCache,
+    SpriteCache,
+)
 from tilewright.drawing.canvas import Sprite
 
 PIXELS = np.random.default_rng(1).integers(256, size=(5, 7, 4), dtype=np.uint8)
@@ -25,7 +31,9 @@ def home(tmp_path, monkeypatch):
 def fetch():
     """Returns whether the sprite had to be painted."""
     painted = []
-    sprite = DiskCache("flat-1").keep("tree", lambda: painted.append(1) or Sprite(PIXELS, -3, 4))
+    sprite = DiskCache("flat-1").load_or_paint(
+        "tree", lambda: painted.append(1) or Sprite(PIXELS, -3, 4)
+    )
     assert (sprite.left, sprite.top, sprite.pixels.tolist()) == (-3, 4, PIXELS.tolist())
     return bool(painted)
 
@@ -71,3 +79,18 @@ def test_runs_that_share_a_cache_draw_the_same_picture(home, tmp_path):
     pictures = [Image.open(io.BytesIO(path.read_bytes())) for path in tmp_path.glob("*.png")]
     assert [picture.tobytes() for picture in pictures] == [pictures[0].tobytes()] * 4
     assert not list(home.rglob("*.part"))
+
+
+def test_the_least_recently_used_sprite_makes_room_in_memory():
+    painted = []
+    pixels = np.zeros((int(MOST_BYTES_IN_MEMORY * 0.4) // 4096, 1024, 4), np.uint8)
+
+    def paint(context, mask, variant):
+        painted.append("abc"[variant])
+        return Sprite(pixels, 0, 0)
+
+    # At zoom 4 nothing goes to the disk, and a sprite keeps the size that it was painted at.
+    sprites, sheet = SpriteCache(False, 240, 208, 180), Sheet("two fit in memory", paint, "")
+    for key in "abacab":
+        sprites.sprite(sheet, 1, "abc".index(key))
+    assert painted == list("abcb")
