@@ -13,9 +13,9 @@ from PIL import Image
 
 import tilewright as tw
 from tests.support.workbooks import drawn
-from tilewright.io.drawn import page
 from tilewright.io.ods.writer import DECLARED
 from tilewright.io.tiled import art
+from tilewright.io.worksheets import worksheet
 
 LONG = 200_000
 SAVED = ".,.\n\n# Tilewright,1\n# range,A1:B1\n"
@@ -127,7 +127,7 @@ def test_a_saved_range_far_from_the_cells_is_too_large(load):
 
 
 def test_piles_of_merged_blocks_are_refused(load, monkeypatch):
-    monkeypatch.setattr(page, "FEW_CELLS", 1000)
+    monkeypatch.setattr(worksheet, "CELLS_ALWAYS_ALLOWED", 1000)
     sheet = drawn()
     sheet.merge_cells("A1:G6")
     content = workbook(

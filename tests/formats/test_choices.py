@@ -7,7 +7,7 @@ import pytest
 
 import tilewright as tw
 from tests.support.workbooks import MAZE, draw, drawn, lines
-from tilewright.io.ambiguity import AmbiguousMap
+from tilewright.errors import Option
 from tilewright.studio.documents import choices_of
 
 BARE = "1,1,1,1\n1,0,0,1\n1,1,1,1\n"
@@ -20,8 +20,12 @@ def saved(sheet):
     return file.getvalue()
 
 
+def choices_in(error):
+    return [(choice["flag"], choice["value"]) for choice in choices_of(error)]
+
+
 def refusal(load, name, content, **options):
-    with pytest.raises(AmbiguousMap) as caught:
+    with pytest.raises(tw.InputError) as caught:
         load(name, content, **options)
     return caught.value
 
@@ -40,7 +44,7 @@ def refusal(load, name, content, **options):
     ],
 )
 def test_each_choice_settles_the_question(load, name, content, choices):
-    assert list(refusal(load, name, content).choices) == choices
+    assert choices_in(refusal(load, name, content)) == choices
     for flag, value in choices:
         load(name, content, **{flag: value})
 
@@ -48,8 +52,8 @@ def test_each_choice_settles_the_question(load, name, content, choices):
 def test_sheets_are_offered_by_their_plain_names(load):
     sheet = drawn()
     draw(sheet.parent.create_sheet("Bo's maze"))
-    choices = refusal(load, "a.xlsx", saved(sheet)).choices
-    assert choices == (("sheet", "Sheet"), ("sheet", "Bo's maze"))
+    choices = choices_in(refusal(load, "a.xlsx", saved(sheet)))
+    assert choices == [("sheet", "Sheet"), ("sheet", "Bo's maze")]
 
 
 def test_choices_outlast_the_names_of_the_sheet_and_the_file(load):
@@ -58,9 +62,9 @@ def test_choices_outlast_the_names_of_the_sheet_and_the_file(load):
     sheet.parent.create_sheet("Notes")
     error = refusal(load, "a.xlsx", saved(sheet))
     assert "a.xlsx: On sheet 'Sheet': " in str(error)
-    assert error.choices == (("wall", "border:thin"), ("legend", "border:thin=floor"))
+    assert choices_in(error) == [("wall", "border:thin"), ("legend", "border:thin=floor")]
     twin = pickle.loads(pickle.dumps(error))
-    assert (str(twin), twin.choices) == (str(error), error.choices)
+    assert (str(twin), choices_in(twin)) == (str(error), choices_in(error))
 
 
 def test_the_studio_offers_choices_and_never_the_words_of_a_message(load):
@@ -69,3 +73,4 @@ def test_the_studio_offers_choices_and_never_the_words_of_a_message(load):
         {"flag": "wall", "value": "0"},
     ]
     assert choices_of(tw.InputError("Leave out --range and --layout.")) == []
+    assert choices_of(tw.InputError("Leave out ", Option("range"), ".")) == []

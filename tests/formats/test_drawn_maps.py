@@ -7,6 +7,7 @@ import pytest
 
 import tilewright as tw
 from tests.support.maps import FOUR_WAY, board_from
+from tests.support.refusals import raises_with_flags
 
 MAZE = board_from("U.#../.##.R/B....", U="U", R="Res", B="B")
 CSV = "U,,q,,\n,q,q,,Res\nB,,,,\n"
@@ -124,7 +125,7 @@ def test_numbers_are_entry_costs(load, name, text, cost):
 
 @pytest.mark.parametrize(("wall", "steps"), [(1, 4), ("0", 2)])
 def test_zero_and_one_are_never_guessed(load, wall, steps):
-    with pytest.raises(tw.InputError, match=r"could be wall or floor\. Add --wall [01] if"):
+    with raises_with_flags(r"could be wall or floor\. Add --wall [01] if"):
         load("maze.csv", "S,1,G\n0,0,0\n")
     board = load("maze.csv", "S,1,G\n0,0,0.0\n", wall=wall)
     assert tw.route(board, "S", "G", movement=FOUR_WAY).steps == steps
@@ -167,7 +168,7 @@ def test_a_legend_gives_symbols_any_meaning(load):
     ],
 )
 def test_what_cannot_be_read_safely_is_refused(load, name, text, options, message):
-    with pytest.raises(tw.InputError, match=f"{name}: .*{message}"):
+    with raises_with_flags(f"{name}: .*{message}"):
         load(name, text, **options)
 
 

@@ -11,6 +11,7 @@ from openpyxl.styles import Font, PatternFill
 from PIL import Image
 
 import tilewright as tw
+from tests.support.refusals import raises_with_flags
 from tests.support.workbooks import MAZE, convert, drawn
 
 CASES = Path(__file__).with_name("samples")
@@ -45,7 +46,7 @@ def maze_of_font_colors(path, symbol):
 @pytest.mark.parametrize("symbol", [".", "■", 1])
 def test_walls_that_are_only_a_font_color(tmp_path, symbol):
     path = maze_of_font_colors(tmp_path / "a.xlsx", symbol)
-    with pytest.raises(tw.InputError, match=r"the font color #FF0000 .*--wall 'font:#FF0000'"):
+    with raises_with_flags(r"the font color #FF0000 .*--wall 'font:#FF0000'"):
         tw.load(path)
     assert walls_of(path, wall="font:#FF0000") == IS_WALL.tolist()
     board = tw.load(path, wall="font:#FF0000")
@@ -86,7 +87,7 @@ def field_with_picture(path, address):
 
 def test_a_shape_over_open_ground_is_asked_about(tmp_path):
     path = field_with_picture(tmp_path / "a.xlsx", "C3")
-    with pytest.raises(tw.InputError, match=r"lie over A1:F6.*--legend shapes=floor"):
+    with raises_with_flags(r"lie over A1:F6.*--legend shapes=floor"):
         tw.load(path)
     assert tw.load(path, legend="shapes=floor") == tw.load(field_with_picture(path, "M20"))
 

@@ -11,6 +11,7 @@ from hypothesis import given
 import tilewright as tw
 from tests.support import maps
 from tests.support.maps import FOUR_WAY, board_from
+from tests.support.refusals import raises_with_flags
 from tests.support.workbooks import MAZE
 
 BOARD = board_from("/".join(MAZE), S="S", G="G")
@@ -70,14 +71,14 @@ def test_the_maze_is_found_and_keeps_its_addresses(load, name, text, start):
 @pytest.mark.parametrize(("wall", "floor"), ["10", "01"])
 def test_the_value_under_a_given_start_and_goal_is_floor(load, wall, floor):
     bare = table([row.replace("S", ".").replace("G", ".") for row in MAZE], wall=wall, floor=floor)
-    with pytest.raises(tw.InputError, match="Add --wall 1 if 1 is wall"):
+    with raises_with_flags("Add --wall 1 if 1 is wall"):
         load("a.csv", bare)
     for ends in ({"start": "B2", "goal": "D2"}, {"start": (1, 1), "goal": "1,3"}):
         assert np.array_equal(load("a.csv", bare, **ends).masks("wall"), BOARD.masks("wall"))
 
 
 def test_a_start_given_on_an_unknown_wall_does_not_make_it_floor(load):
-    with pytest.raises(tw.InputError, match="--wall M"):
+    with raises_with_flags("--wall M"):
         load("a.csv", table(MAZE, wall="M"), start="A1", goal="D2")
 
 
@@ -103,7 +104,7 @@ def test_a_blank_margin_is_floor_unless_it_may_be_an_exports(load):
     seven = ["..#....", ".U#R...", "..##...", "..##...", "...#...", ".......", "......."]
     assert tw.wave(load("a.csv", table(seven)), "U", "Res").route.steps == 8
     assert load("a.csv", "Homework\n\n" + table(seven)).shape == (7, 7)
-    with pytest.raises(tw.InputError, match="--range A1:C5 to allow that, or --range A2:C5"):
+    with raises_with_flags("--range A1:C5 to allow that, or --range A2:C5"):
         load("a.csv", table(["...", "S#G", ".#.", ".#.", "..B"]))
 
 
@@ -154,7 +155,7 @@ def test_walls_between_cells(load, text):
     ],
 )
 def test_a_crooked_maze_is_refused(load, old, new, message):
-    with pytest.raises(tw.InputError, match=message):
+    with raises_with_flags(message):
         load("maze.txt", POSTED.replace(old, new))
 
 
@@ -180,7 +181,7 @@ def test_a_real_micromouse_maze_against_a_walk_through_its_characters(corpus):
 )
 def test_real_sheets_are_refused_with_the_flag_that_reads_them(corpus, name, wall, others, top):
     path = corpus / "drawn" / name
-    with pytest.raises(tw.InputError, match=f"Add --wall {wall} "):
+    with raises_with_flags(f"Add --wall {wall} "):
         tw.load(path)
     text = path.with_suffix(".csv").read_text().replace(";", ",")
     fields = np.array([row for row in csv.reader(io.StringIO(text)) if row][top:])
@@ -195,7 +196,7 @@ def test_real_sheets_are_refused_with_the_flag_that_reads_them(corpus, name, wal
 )
 def test_a_real_workbook_has_its_walls_where_it_is_black(corpus, sheet, extent, legend):
     path = corpus / "drawn" / "gba-maze.xlsx"
-    with pytest.raises(tw.InputError, match=f"--sheet {sheet}"):
+    with raises_with_flags(f"--sheet {sheet}"):
         tw.load(path)
     if legend:
         with pytest.raises(tw.InputError, match=r"'1' .2 cells.*'■'.*#2E75B6"):

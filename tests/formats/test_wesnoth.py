@@ -86,7 +86,7 @@ def test_labels_need_not_be_numbers(tmp_path):
 
 def test_codes_of_a_campaigns_own_are_asked_about(tmp_path):
     text = FORD.replace("Ss", "Zs").replace("Mm", "Gg^Yk")
-    with pytest.raises(tw.InputError, match=r"Line 3, cell 6.*Gg\^Yk, Zs.*--legend"):
+    with pytest.raises(tw.InputError, match=r"Line 3, cell 6.*Gg\^Yk, Zs.*legend="):
         load(tmp_path, text)
     board = load(tmp_path, text, legend="Zs=marsh", wall="^Yk")
     assert (set(board.tile((2, 1)).terrain), set(board.tile((1, 4)).terrain)) == (

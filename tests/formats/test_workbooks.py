@@ -15,6 +15,7 @@ from openpyxl.styles import Font, GradientFill, PatternFill
 
 import tilewright as tw
 from tests.support.maps import FOUR_WAY
+from tests.support.refusals import raises_with_flags
 from tests.support.workbooks import BLACK, BLUE, MAZE, YELLOW, convert, draw, drawn, lines, solid
 
 WALLS = np.array([[symbol == "#" for symbol in row] for row in MAZE])
@@ -307,7 +308,7 @@ def with_sums():
     ],
 )
 def test_a_doubt_names_the_flag_that_settles_it(read, way, message, options):
-    with pytest.raises(tw.InputError, match=message):
+    with raises_with_flags(message):
         read(way())
     if options is not None:
         assert_is_the_maze(read(way(), **options))
@@ -317,7 +318,7 @@ SEVEN = ["..#", ".U#R", "..##", "..##", "...#"]
 
 
 def test_a_field_with_no_edge_is_not_cut_short_in_silence(read):
-    with pytest.raises(tw.InputError, match="--range A1:E6 to allow that, or --range B1:D5"):
+    with raises_with_flags("--range A1:E6 to allow that, or --range B1:D5"):
         read(drawn(SEVEN))
     assert tw.wave(read(drawn(SEVEN), range="A1:E6"), "U", "Res").route.steps == 8
     boxed = each_cell(drawn(SEVEN), "A1:G7", border=lines())
@@ -387,7 +388,7 @@ def ods_row(texts, repeated=1):
 def test_a_row_repeated_a_million_times(load):
     maze = "".join(map(ods_row, MAZE))
     assert_is_the_maze(load("a.ods", spreadsheet(maze + ods_row("", 1_000_000))))
-    with pytest.raises(tw.InputError, match=r"reach over A1:G1000006.*--range"):
+    with raises_with_flags(r"reach over A1:G1000006.*--range"):
         load("a.ods", spreadsheet(maze + ods_row("#", 1_000_000)))
 
 
@@ -419,7 +420,7 @@ ENTITIES = '<!DOCTYPE a [<!ENTITY b "bbbb"><!ENTITY c "&b;&b;">]><a>&c;</a>'
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_what_is_no_readable_workbook(load, name, content, message):
-    with pytest.raises(tw.InputError, match=message):
+    with raises_with_flags(message):
         load(name, content)
 
 
@@ -492,7 +493,7 @@ def lattice():
     ],
 )
 def test_custom_is_doubted_where_the_drawing_speaks_against_it(read, way, message):
-    with pytest.raises(tw.InputError, match=message):
+    with raises_with_flags(message):
         read(way())
 
 
@@ -502,7 +503,7 @@ def test_colored_walls_on_a_black_grid(read):
         red = openpyxl.styles.Side("thin", color="FFFF0000")
         black = openpyxl.styles.Side("thin")
         sheet[address].border = openpyxl.styles.Border(black, red, black, black)
-    with pytest.raises(tw.InputError, match="--wall border:colored"):
+    with raises_with_flags("--wall border:colored"):
         read(sheet)
     assert tw.route(read(sheet, wall="border:colored"), "S", "G").steps == 5
 

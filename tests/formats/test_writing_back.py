@@ -11,6 +11,7 @@ from hypothesis import given, settings
 import tilewright as tw
 from tests.support import maps
 from tests.support.maps import NAMES, awkward_board, board_from
+from tests.support.refusals import raises_with_flags
 from tests.support.workbooks import BLUE, EVERY_SHEET_AS_CSV, MAZE, convert, drawn, rows_of
 
 
@@ -86,7 +87,7 @@ def test_edits_to_our_workbook_come_back(tmp_path):
     assert tw.load(path, range="A2:C2").grid == tw.Grid(1, 3, "even-r")
     book["Map"]["A3"] = "q"
     book.save(path)
-    with pytest.raises(tw.InputError, match=r"saved as A1:C2.*--range A1:C3"):
+    with raises_with_flags(r"saved as A1:C2.*--range A1:C3"):
         tw.load(path)
 
 
@@ -96,7 +97,7 @@ def test_edits_to_our_workbook_come_back(tmp_path):
 )
 def test_altered_settings_are_refused(tmp_path, load, old, new, message):
     tw.save(board_from("S#G", "odd-r"), tmp_path / "a.csv")
-    with pytest.raises(tw.InputError, match=message):
+    with raises_with_flags(message):
         load("b.csv", (tmp_path / "a.csv").read_text().replace(old, new))
 
 
@@ -239,7 +240,7 @@ def test_what_a_workbook_cannot_hold_is_refused(tmp_path):
         tw.save(large, path, tw.wave(large, (0, 0)), live=True)
     with pytest.raises(tw.InputError, match="recomputes a wave"):
         tw.save(large, path, live=True)
-    with pytest.raises(tw.InputError, match=r"--live is for \.xlsx"):
+    with raises_with_flags(r"--live is for \.xlsx"):
         tw.save(large, tmp_path / "a.png", live=True)
     with pytest.raises(tw.InputError, match="too large for a workbook"):
         tw.save(tw.Board(tw.Grid(1, 20_000)), path)

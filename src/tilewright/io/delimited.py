@@ -14,24 +14,23 @@ from tilewright.errors import InputError
 from tilewright.grid import MOST_CELLS, Window, check_size
 from tilewright.io import losses, moves
 from tilewright.io.attachments import options_of
-from tilewright.io.drawn import own, settings
-from tilewright.io.drawn.attachment import (
+from tilewright.io.drawn import settings
+from tilewright.io.drawn.pipeline import DrawnMap
+from tilewright.io.drawn.roundtrip import read_saved_map, surroundings
+from tilewright.io.drawn.settings import Settings
+from tilewright.io.drawn.sheet import Sheet
+from tilewright.io.drawn.writing.attachment import (
     NOTES,
     attach,
     check_read_back,
     difference,
     has_extension_of,
-    written_back,
+    write_back_text,
 )
-from tilewright.io.drawn.changes import Changes
-from tilewright.io.drawn.describing import describe, with_routes_marked
-from tilewright.io.drawn.lines import decoded, read_lines
-from tilewright.io.drawn.reading import DrawnMap
-from tilewright.io.drawn.settings import Settings
-from tilewright.io.drawn.sheet import Sheet
-from tilewright.io.drawn.text_file import TextFile
-from tilewright.io.drawn.typed import MARKDOWN_RULE
+from tilewright.io.drawn.writing.changes import Changes
+from tilewright.io.drawn.writing.words import board_with_routes, describe
 from tilewright.io.format import Reading, ReadOptions, WriteOptions
+from tilewright.io.plaintext.lines import TextFile, decode_lines, read_rows
 from tilewright.io.tables.table import place_of
 from tilewright.scene import Scene
 
@@ -58,17 +57,6 @@ def is_table(text: str, options: ReadOptions) -> bool:
     )
 
 
-def from_markdown(text: str) -> str | None:
-    """A table between bars as tab-separated fields, less the rule under its first row."""
-    if not text.lstrip().startswith("|"):
-        return None
-    rows = [line.strip().split("|") for line in text.split("\n") if line.strip()]
-    if len({len(row) for row in rows}) > 1 or any(row[0] or row[-1] for row in rows):
-        return None
-    kept = [row[1:-1] for row in rows if not MARKDOWN_RULE.fullmatch("|".join(row))]
-    return "".join("\t".join(row) + "\n" for row in kept) if len(rows[0]) > 3 else None
-
-
 def _first_lines(text: str) -> list[str]:
     return [found[0] for found in islice(re.finditer(r"[^\n]+", text), LINES_SNIFFED)]
 
@@ -82,11 +70,11 @@ def _evenness(lines: list[str], separator: str) -> float:
 def read(content: bytes, options: ReadOptions) -> Reading:
     drawn = read_table(content, options)
     attach(drawn.board, "csv", content, options, NOTES if drawn.has_notes else "")
-    return Reading(drawn.board, drawn.understood).noting(is_table=True)
+    return Reading(drawn.board, drawn.summary).noting(is_table=True)
 
 
 def read_table(content: bytes, options: ReadOptions) -> DrawnMap:
-    text, separator = _without_hint(decoded(content))
+    text, separator = _without_hint(decode_lines(content))
     if text.startswith(separator.join(moves.COLUMNS)):
         raise InputError("This table lists moves, and is no map. Save them as .json to keep both.")
     footer = SETTINGS_LINE.search(text)
@@ -103,11 +91,11 @@ def read_table(content: bytes, options: ReadOptions) -> DrawnMap:
     lengths = [len(row) for row in _rows(text, separator)]
     if footer:
         saved = Settings.of_rows(rows, len(lengths) + 1)
-        return own.read_saved(_saved_sheet(text, separator, lengths, saved), saved, options)
+        return read_saved_map(_saved_sheet(text, separator, lengths, saved), saved, options)
     if max(lengths, default=0) == 1:  # in a single column, a blank cell is an empty line
         filled = [number for number, length in enumerate(lengths) if length]
         lengths[filled[0] : filled[-1]] = [1] * (filled[-1] - filled[0])
-    return read_lines(_rows(text, separator), lengths, options)
+    return read_rows(_rows(text, separator), lengths, options)
 
 
 def _saved_sheet(text: str, separator: str, lengths: list[int], saved: Settings) -> Sheet:
@@ -163,7 +151,7 @@ def write(separator: str, file: IO[bytes], scene: Scene, options: WriteOptions) 
         while rows_of_moves := list(islice(table, ROWS_AT_A_TIME)):
             file.write(_joined(rows_of_moves, separator).encode())
         return losses.lost_results(scene)
-    board, lost = with_routes_marked(scene), losses.lost_results(scene, keeps_routes=True)
+    board, lost = board_with_routes(scene), losses.lost_results(scene, keeps_routes=True)
     if attachment is not None and has_extension_of(attachment, path):
         content, drawn = attachment.content, read_table(attachment.content, options_of(attachment))
 
@@ -172,7 +160,7 @@ def write(separator: str, file: IO[bytes], scene: Scene, options: WriteOptions) 
             return None if is_ours else rewritten(content, drawn, board, reading)
 
         advice = "Undo that edit, or choose another name."
-        if (text := written_back(attachment, options, rewrite, advice)) is not None:
+        if (text := write_back_text(attachment, options, rewrite, advice)) is not None:
             file.write(text)
             return lost
     file.write(_new_table(board, separator))
@@ -195,7 +183,7 @@ def _new_table(board: Board, separator: str) -> bytes:
 def rewritten(content: bytes, drawn: DrawnMap, board: Board, options: ReadOptions) -> bytes:
     """The user's table with the board's changes, and with settings if those are not enough."""
     text, changes = TextFile(content), Changes(drawn, board)
-    table, separator = _without_hint(whole := decoded(content))
+    table, separator = _without_hint(whole := decode_lines(content))
     first = 0 if len(table) == len(whole) else 1
     if footer := SETTINGS_LINE.search(table):
         table, separator = table[: footer.start()], footer[1]
@@ -212,13 +200,13 @@ def rewritten(content: bytes, drawn: DrawnMap, board: Board, options: ReadOption
             text.lines[number] = _with_field(text.lines[number], col, change.text, separator)
 
     def checked() -> bytes:
-        text.has_mark |= content.isascii() and not bytes(text).isascii()
+        text.has_bom |= content.isascii() and not bytes(text).isascii()
         check_read_back(board, read_table(bytes(text), options).board)
         return bytes(text)
 
     with suppress(InputError):
         return checked()
-    near = own.surroundings(drawn.window)
+    near = surroundings(drawn.window)
     around = Sheet.of_rows(islice(_rows(table, separator), near.top, near.bottom), near)
     rows = _footer(changes.settings(around), separator).removesuffix("\n").split("\n")
     text.set_tail(end, rows if text.is_double_spaced or not text.lines[end - 1] else ["", *rows])

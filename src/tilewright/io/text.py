@@ -10,26 +10,27 @@ from tilewright.board import STANDARD_TERRAINS, Attachment, Board
 from tilewright.board.areas import area_masks
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
-from tilewright.errors import InputError, listing
+from tilewright.errors import InputError, Option
 from tilewright.grid import MOST_CELLS, Cells
 from tilewright.io import delimited, losses
 from tilewright.io.attachments import options_of
-from tilewright.io.drawn.attachment import (
+from tilewright.io.drawn.legend import legend_of
+from tilewright.io.drawn.pipeline import DrawnMap
+from tilewright.io.drawn.summary import left_out_remark
+from tilewright.io.drawn.symbols import MARKER_SYMBOLS
+from tilewright.io.drawn.writing.attachment import (
     NOTES,
     attach,
     check_read_back,
-    written_back,
+    write_back_text,
 )
-from tilewright.io.drawn.changes import Changes
-from tilewright.io.drawn.describing import with_routes_marked
-from tilewright.io.drawn.lines import decoded, read_lines
-from tilewright.io.drawn.posts import PostMaze, read_posts
-from tilewright.io.drawn.reading import DrawnMap, legend_of, read_posted
-from tilewright.io.drawn.retyping import retype, retype_markdown, retype_posts
-from tilewright.io.drawn.symbols import MARKER_SYMBOLS
-from tilewright.io.drawn.text_file import TextFile
-from tilewright.io.drawn.typed import Typed, find_cells, without_prose
+from tilewright.io.drawn.writing.changes import Changes
+from tilewright.io.drawn.writing.words import board_with_routes
 from tilewright.io.format import Reading, ReadOptions, WriteOptions
+from tilewright.io.plaintext.lines import TextFile, decode_lines, read_rows
+from tilewright.io.plaintext.markdown import markdown_as_tsv, retype_markdown
+from tilewright.io.plaintext.posts import PostMaze, find_post_maze, read_post_maze, retype_posts
+from tilewright.io.plaintext.spacing import Spacing, find_cells, retype_cells, strip_prose
 from tilewright.scene import Scene, flat
 
 MARKER_LETTERS = {name: symbol for symbol, name in MARKER_SYMBOLS.items() if len(symbol) == 1}
@@ -43,19 +44,19 @@ class TypedMap(NamedTuple):
     """A map, and how its cells lie in the file's lines."""
 
     drawn: DrawnMap
-    arrangement: Typed | PostMaze | Literal["markdown", "table"]
+    arrangement: Spacing | PostMaze | Literal["markdown", "table"]
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
     drawn, arrangement = _read(content, options)
     attach(drawn.board, "text", content, options, NOTES if drawn.has_notes else "")
     is_table = arrangement in ("markdown", "table")
-    return Reading(drawn.board, drawn.understood).noting(is_table=is_table)
+    return Reading(drawn.board, drawn.summary).noting(is_table=is_table)
 
 
 def _read(content: bytes, options: ReadOptions) -> TypedMap:
-    text = decoded(content)
-    if table := delimited.from_markdown(text):
+    text = decode_lines(content)
+    if table := markdown_as_tsv(text):
         return TypedMap(delimited.read_table(table.encode(), options), "markdown")
     if delimited.is_table(text, options):
         return TypedMap(delimited.read_table(content, options), "table")
@@ -64,28 +65,29 @@ def _read(content: bytes, options: ReadOptions) -> TypedMap:
             f"The file has {len(text):,} characters, and a map has at most {MOST_CELLS:,} cells. "
             "Use a smaller map."
         )
-    if not options.legend.keys() & set("-|+") and (maze := read_posts(text)):
-        return TypedMap(read_posted(maze.sheet, maze.notes, options), maze)
+    if not options.legend.keys() & set("-|+") and (maze := find_post_maze(text)):
+        return TypedMap(read_post_maze(maze, options), maze)
     lines, notes = text.split("\n"), list[str]()
     if options.range is None:
-        lines, notes = without_prose(lines, legend_of(options))
-    typed = find_cells(lines, options.legend, as_drawn=options.range is not None)
-    drawn_layout = typed.layout
+        lines, notes = strip_prose(lines, legend_of(options))
+    spacing = find_cells(lines, options.legend, keeps_columns=options.range is not None)
+    drawn_layout = spacing.layout
     if drawn_layout is not None and options.range is None:
         if options.layout not in (None, drawn_layout, "square"):
             raise InputError(
-                f"The rows are indented as {drawn_layout} hexes, not {options.layout}. "
-                "Leave out --layout, or indent the other rows."
+                f"The rows are indented as {drawn_layout} hexes, not {options.layout}. Leave out ",
+                Option("layout"),
+                ", or indent the other rows.",
             )
         options = replace(options, layout=options.layout or drawn_layout)
     advice = ", drawing floor as '.' if an editor trims spaces" if " " in text else ""
-    drawn = read_lines(typed.rows, list(map(len, typed.rows)), options, advice)
-    drawn = drawn.remarking(typed.remark, f"left out {listing(notes)}" if notes else "")
-    return TypedMap(drawn._replace(has_notes=drawn.has_notes or bool(notes)), typed)
+    drawn = read_rows(spacing.rows, list(map(len, spacing.rows)), options, advice)
+    drawn = drawn.with_remarks(spacing.remark, left_out_remark(notes))
+    return TypedMap(drawn._replace(has_notes=drawn.has_notes or bool(notes)), spacing)
 
 
 def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
-    board, attachment = with_routes_marked(scene), scene.board.attachments.get("text")
+    board, attachment = board_with_routes(scene), scene.board.attachments.get("text")
     lost = losses.lost_results(scene, keeps_routes=True)
     if attachment is not None:
 
@@ -98,7 +100,7 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
                 raise
 
         advice = "Undo that edit, choose another name, or save the map as .twmap."
-        if (text := written_back(attachment, options, rewrite, advice)) is not None:
+        if (text := write_back_text(attachment, options, rewrite, advice)) is not None:
             file.write(text)
             return lost
     glyphs = _glyphs(board)
@@ -115,8 +117,8 @@ def _rewritten(attachment: Attachment, board: Board, options: ReadOptions) -> by
         text, changes = TextFile(attachment.content), Changes(drawn, board)
         if isinstance(arrangement, PostMaze):
             retype_posts(text.lines, arrangement, changes)
-        elif isinstance(arrangement, Typed):
-            retype(text.lines, arrangement, changes)
+        elif isinstance(arrangement, Spacing):
+            retype_cells(text.lines, arrangement, changes)
         else:
             retype_markdown(text.lines, changes)
         content = bytes(text)

@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 from tilewright import files
 from tilewright.board import OPEN, Board, markers
 from tilewright.board.terrain import ROAD
-from tilewright.errors import InputError, count_of, listing, quote
+from tilewright.errors import InputError, Option, count_of, listing, quote
 from tilewright.grid import Cell, Grid
 from tilewright.grid.grid import check_size
 from tilewright.grid.hex_sides import CENTER, SIDES
-from tilewright.io.ambiguity import AmbiguousMap, Choice
 from tilewright.io.coverage import sides_between
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.links import both_ends, links_among
@@ -112,11 +111,12 @@ def _meanings(
             raise InputError(f"{place}: {quote(names[0])} is not a terrain code, such as Gg^Fp.")
         base, _, overlay = names[0].partition("^")
         is_overlay = meaning_of(base, options.legend) is not None
-        example = Choice("legend", f"^{overlay}=floor" if is_overlay else f"{base}=forest")
-        raise AmbiguousMap(
+        example = Option("legend", f"^{overlay}=floor" if is_overlay else f"{base}=forest")
+        raise InputError(
             f"{place}: the map has terrain codes of its own: {listing(names)}. Say what each "
-            f"means, as in --legend '{example.value}'.",
-            [example],
+            "means, as in ",
+            example,
+            ".",
         )
     return [meaning for meaning in meanings if meaning is not None]
 

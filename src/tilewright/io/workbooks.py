@@ -12,17 +12,15 @@ from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, listing, quote
 from tilewright.io import archives
 from tilewright.io.attachments import options_of
-from tilewright.io.drawn import own
-from tilewright.io.drawn.attachment import (
+from tilewright.io.drawn.roundtrip import surroundings
+from tilewright.io.drawn.writing.attachment import (
     attach,
     check_read_back,
     difference,
     has_extension_of,
-    refusal,
+    write_back_error,
 )
-from tilewright.io.drawn.changes import Changes
-from tilewright.io.drawn.page import Page
-from tilewright.io.drawn.workbook import DrawnSheet, read_workbook
+from tilewright.io.drawn.writing.changes import Changes
 from tilewright.io.format import ExcelOptions, Reading, ReadOptions, WriteOptions
 from tilewright.io.ods import CONTENT
 from tilewright.io.ods import reader as ods_reader
@@ -32,6 +30,15 @@ from tilewright.io.tables.editing import map_edits, settings_edits
 from tilewright.io.tables.live import typed_walls
 from tilewright.io.tables.maps import settings_table
 from tilewright.io.tables.table import Revision
+from tilewright.io.worksheets.maps import (
+    MAP_SHEET,
+    SETTINGS_SHEET,
+    MapSheet,
+    is_added_by_us,
+    owner_of,
+    read_workbook,
+)
+from tilewright.io.worksheets.worksheet import Worksheet
 from tilewright.io.xlsx import reader as xlsx_reader
 from tilewright.io.xlsx import writer as xlsx_writer
 from tilewright.io.xlsx.package import Package
@@ -48,8 +55,8 @@ class Workbook(NamedTuple):
 
     content: bytes
     kind: str
-    pages: list[Page]
-    found: DrawnSheet
+    worksheets: list[Worksheet]
+    found: MapSheet
     has_macros: bool
     has_only_our_parts: bool
 
@@ -62,31 +69,37 @@ def _open(content: bytes, options: ReadOptions) -> Workbook:
     with archives.opened(content) as archive:
         parts = archive.namelist()
         if CONTENT in parts:
-            kind, pages, has_macros = "ods", ods_reader.read_pages(archive), False
+            kind, worksheets, has_macros = "ods", ods_reader.read_worksheets(archive), False
         else:
             package = Package(archive)
-            kind, pages = "xlsx", xlsx_reader.read_pages(package)
+            kind, worksheets = "xlsx", xlsx_reader.read_worksheets(package)
             has_macros = package.part_of("vbaProject") is not None
     is_ours = all(part in EMPTY_PARTS[kind] or ADDED_PART.fullmatch(part) for part in parts)
-    return Workbook(content, kind, pages, read_workbook(pages, options), has_macros, is_ours)
+    return Workbook(
+        content, kind, worksheets, read_workbook(worksheets, options), has_macros, is_ours
+    )
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
     book = _open(content, options)
     drawn, extras = book.found.drawn, _extras(book)
     board = drawn.board.copy()
-    attach(board, book.kind, content, options, extras, sheet=book.found.page.name)
+    attach(board, book.kind, content, options, extras, sheet=book.found.worksheet.name)
     _AS_READ[board.attachments[book.kind]] = book
-    return Reading(board, drawn.understood).noting(is_table=True)
+    return Reading(board, drawn.summary).noting(is_table=True)
 
 
 def _extras(book: Workbook) -> str:
-    drawn, page, settings_page = book.found
-    others = [quote(each.name) for each in book.pages if each is not page and not own.is_ours(each)]
+    drawn, worksheet, settings_sheet = book.found
+    others = [
+        quote(each.name)
+        for each in book.worksheets
+        if each is not worksheet and not is_added_by_us(each)
+    ]
     extras = [f"the sheet{'s' if len(others) > 1 else ''} {listing(others)}"] if others else []
-    if settings_page is None or drawn.has_notes or not book.has_only_our_parts:
+    if settings_sheet is None or drawn.has_notes or not book.has_only_our_parts:
         extras.append("the notes and formatting" if drawn.has_notes else "the formatting")
-    if any(each.formulas for each in book.pages if not own.is_ours(each)):
+    if any(each.formulas for each in book.worksheets if not is_added_by_us(each)):
         extras.append("the formulas")
     if book.has_macros:
         extras.append("the macros")
@@ -118,7 +131,7 @@ def _write(
         try:
             book = _with_edits(book, scene.board, reading)
         except InputError as cause:
-            raise refusal(attachment, cause, ADVICE) from None
+            raise write_back_error(attachment, cause, ADVICE) from None
     new_extension = None if has_extension_of(attachment, options.path) else extension
     if scene.has_search or is_live or new_extension:
         revision = _with_results(book, scene, is_live=is_live)
@@ -137,7 +150,7 @@ def _is_only_the_board(book: Workbook, attachment: Attachment) -> bool:
 def _new(kind: str, scene: Scene, extension: str, *, is_live: bool = False) -> bytes:
     tables = new_tables(scene, is_live=is_live)
     results = [table.name for table in tables[1:-1]]
-    note = json.dumps({own.MAP_SHEET: results}) if results else ""
+    note = json.dumps({MAP_SHEET: results}) if results else ""
     revision = Revision(tables, note=note, calculation="live" if is_live else None)
     empty = archives.archive_of(EMPTY_PARTS[kind])
     return _revised(empty, kind, revision, extension if extension == ".xlsm" else None)
@@ -155,14 +168,14 @@ def _revised(content: bytes, kind: str, revision: Revision, extension: str | Non
 
 def _with_edits(book: Workbook, board: Board, options: ReadOptions) -> Workbook:
     """The cells alone are changed if that is enough, and otherwise the settings too."""
-    drawn, page, settings_page = book.found
+    drawn, worksheet, settings_sheet = book.found
     changes = Changes(drawn, board)
-    edits = map_edits(changes, drawn, page)
+    edits = map_edits(changes, drawn, worksheet)
     with archives.copied(book.content) as archive:
         note = archives.note_of(archive)
-    has_formulas = any(each.formulas for each in book.pages)
+    has_formulas = any(each.formulas for each in book.worksheets)
     revision = Revision(
-        edited={page.name: edits} if edits else {},
+        edited={worksheet.name: edits} if edits else {},
         note=note,
         calculation="once" if edits and has_formulas else None,
     )
@@ -174,14 +187,14 @@ def _with_edits(book: Workbook, board: Board, options: ReadOptions) -> Workbook:
 
     with suppress(InputError):
         return checked(revision)
-    was_default = settings_page is not None and own.sheet_of(settings_page).is_default
-    around = page.sheet(own.surroundings(drawn.window))
-    rows = changes.settings(around, page.name, is_default=was_default or options.sheet is None)
-    if settings_page is not None:
-        edited = {**revision.edited, settings_page.name: settings_edits(rows, settings_page)}
+    was_default = settings_sheet is not None and owner_of(settings_sheet).is_default
+    around = worksheet.sheet(surroundings(drawn.window))
+    rows = changes.settings(around, worksheet.name, is_default=was_default or options.sheet is None)
+    if settings_sheet is not None:
+        edited = {**revision.edited, settings_sheet.name: settings_edits(rows, settings_sheet)}
         return checked(revision._replace(edited=edited))
-    suffix = free_suffix((own.SETTINGS_SHEET,), _sheet_names(book))
-    return checked(revision._replace(added=[settings_table(own.SETTINGS_SHEET + suffix, rows)]))
+    suffix = free_suffix((SETTINGS_SHEET,), _sheet_names(book))
+    return checked(revision._replace(added=[settings_table(SETTINGS_SHEET + suffix, rows)]))
 
 
 def _with_results(book: Workbook, scene: Scene, *, is_live: bool) -> Revision:
@@ -189,21 +202,21 @@ def _with_results(book: Workbook, scene: Scene, *, is_live: bool) -> Revision:
 
     Once one has, the user may have added to those sheets, or refer to them, and so they stay.
     """
-    drawn, page, _ = book.found
+    drawn, worksheet, _ = book.found
     with archives.copied(book.content) as archive:
         results = json.loads(archives.note_of(archive) or "{}")
-    removed = results.pop(page.name, []) if scene.has_search else []
+    removed = results.pop(worksheet.name, []) if scene.has_search else []
     taken = set(_sheet_names(book)) - set(removed)
-    added = result_tables(scene, taken, typed_walls(page.name, drawn) if is_live else None)
+    added = result_tables(scene, taken, typed_walls(worksheet.name, drawn) if is_live else None)
     if added:
-        results[page.name] = [table.name for table in added]
+        results[worksheet.name] = [table.name for table in added]
     note = json.dumps(results) if results else ""
     return Revision(added, removed, note=note, calculation="live" if is_live else None)
 
 
 def _sheet_names(book: Workbook) -> list[str]:
-    """A sheet that is only a chart is no page, but has a name too."""
+    """A sheet that is only a chart is no worksheet, but has a name too."""
     if book.kind == "ods":
-        return [page.name for page in book.pages]
+        return [worksheet.name for worksheet in book.worksheets]
     with archives.copied(book.content) as archive:
         return xlsx_writer.sheet_names(Package(archive))

@@ -1,8 +1,7 @@
 """Opening and saving for the page: the reader's options, and its questions as choices."""
 
 from tilewright.api.formats import FORMATS
-from tilewright.errors import InputError
-from tilewright.io.ambiguity import AmbiguousMap
+from tilewright.errors import InputError, message_of
 from tilewright.io.format import ReadOptions
 from tilewright.studio.messages import Json, Message
 
@@ -17,5 +16,9 @@ def read_options(message: Message) -> ReadOptions:
 
 def choices_of(refusal: InputError) -> list[Json]:
     """The options that a reader offers, for the page to show as buttons."""
-    choices = refusal.choices if isinstance(refusal, AmbiguousMap) else ()
-    return [choice._asdict() for choice in choices]
+    offered = message_of(refusal).options
+    return [
+        {"flag": name, "value": value}
+        for name, value in offered
+        if name in READING_FLAGS and value is not None
+    ]

@@ -13,7 +13,7 @@ from tilewright.export.tiled import object_changes, redrawing
 from tilewright.export.tiled.edit_tiles import add_layer_of_edits
 from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.export.tiled.relocation import Relocation
-from tilewright.io.drawn.attachment import difference
+from tilewright.io.drawn.writing.attachment import difference
 from tilewright.io.markup import writable
 from tilewright.io.tiled import edit_layer, foreign, own
 from tilewright.io.tiled.attachment import TiledMap, read_document

@@ -1,6 +1,12 @@
-"""Maps that people draw in spreadsheets and text files.
+"""Maps that people draw in spreadsheets, text files and small pictures.
 
-A reader turns its file into a `Sheet`, which says what each cell shows and no more. From there,
-`reading` finds the map, settles what each symbol and color means, and builds the board.
-Where any step would have to guess, it raises `AmbiguousMap` with the flags that settle it.
+A format's reader turns its file into a `Sheet`, which says what each cell shows and no more.
+`pipeline.read_map` takes it from there, and is the place to start reading. Where a step would have
+to guess, it raises an `InputError` that offers the options that settle the question.
+
+To add a way of giving cells a meaning, write a function and list it in `rules.RULES`. To add a
+reason to stop and ask, list one in `ambiguity.DOUBTS` or `ambiguity.CHECKS`. To add a way of
+telling where a map ends, list one in `margins.EXTENT_RULES`.
+
+The subpackage `writing` goes the other way, from a board to cells.
 """

@@ -7,7 +7,9 @@ from tilewright.board import STANDARD_TERRAINS, Terrain
 from tilewright.board.costs import is_entry_cost
 from tilewright.errors import InputError, quote
 from tilewright.grid import Grid
+from tilewright.io.drawn.sheet import BORDER_NAMES
 from tilewright.io.drawn.symbols import Meaning, read_cell, read_number
+from tilewright.io.format import ReadOptions
 
 # The name for empty cells, which have no symbol to give.
 BLANK_NAME = "blank"
@@ -16,24 +18,25 @@ COLOR = re.compile(r"#?(?:FF)?([0-9A-F]{6})", re.IGNORECASE)
 
 
 class Legend:
-    """A symbol is found exactly, by its number, or in the other case where that is free.
+    """The meanings that the user gave, with the conventional ones behind them.
 
-    In a file that `is_own`, written by us, every number is a cost.
+    A symbol is matched exactly, by its number, or in the other case if that has no meaning of its
+    own. In a file that `is_ours`, written by us, every number is a cost.
     """
 
     def __init__(
         self,
-        described: Mapping[str, str],
+        descriptions: Mapping[str, str],
         layout: str,
         terrains: Iterable[Terrain] = (),
         *,
-        is_own: bool = False,
+        is_ours: bool = False,
     ) -> None:
         self.terrains = {**STANDARD_TERRAINS, **{terrain.name: terrain for terrain in terrains}}
-        self.is_own = is_own
+        self.is_ours = is_ours
         self.grid = Grid(1, 1, layout)  # for the names of its sides
         self._meanings: dict[str | float, Meaning] = {}
-        given = {symbol: self._read(symbol, words) for symbol, words in described.items()}
+        given = {symbol: self._read(symbol, words) for symbol, words in descriptions.items()}
         for symbol, meaning in given.items():
             number = read_number(symbol)
             self._meanings[symbol if number is None else number] = meaning
@@ -58,24 +61,25 @@ class Legend:
         return meaning
 
     def get(self, symbol: str) -> Meaning | None:
-        if not self._meanings and not self.is_own:
+        """What the user said that a symbol means."""
+        if not self._meanings and not self.is_ours:
             return None
         number = read_number(symbol)
         found = self._meanings.get(symbol if number is None else number)
         found = found or self._meanings.get(symbol.casefold())
-        if not found and self.is_own and number is not None and is_entry_cost(number):
+        if not found and self.is_ours and number is not None and is_entry_cost(number):
             return Meaning(cost=number)
         return found
 
     def read(self, text: str) -> Meaning | None:
-        """What a text means here, or else by custom. Bare numbers are left open."""
+        """What a text means by the legend, or else by convention. A bare number has neither."""
         found = self.get(text)
         if found or read_number(text) is not None:
             return found
         return read_cell(text, self.grid, self.terrains)
 
     def name_marker(self, name: str) -> None:
-        """A trip's end is called by this name, so a cell with this text is that marker."""
+        """Make a text the marker of that name, because the user calls the start or goal so."""
         known = self.read(name)
         is_free = known is None or (known.markers and name not in known.markers)
         if is_free and self.get(name) is None and read_number(name) is None:
@@ -84,5 +88,18 @@ class Legend:
     def of_fill(self, fill: str) -> Meaning | None:
         return self._meanings.get(fill.casefold()) if fill else None
 
-    def of_border(self, weight: str) -> Meaning | None:
-        return self.get(f"{BORDER_NAME}:{weight}") or self.get(BORDER_NAME)
+    def of_border(self, weight: int) -> Meaning | None:
+        return self.get(border_symbol(weight)) or self.get(BORDER_NAME)
+
+
+def border_symbol(weight: int) -> str:
+    """What a legend calls the borders of a weight, as in "border:thin"."""
+    return f"{BORDER_NAME}:{BORDER_NAMES[weight]}"
+
+
+def legend_of(options: ReadOptions) -> Legend:
+    legend = Legend(options.legend, options.layout or "square")
+    for name in (options.start, options.goal):
+        if isinstance(name, str) and name:
+            legend.name_marker(name)
+    return legend

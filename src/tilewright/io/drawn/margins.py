@@ -1,127 +1,280 @@
-"""Whether the blank cells around a map are part of it.
+"""Whether the blank cells around a drawing are part of the map.
 
-They are floor in an open field, but would let a route walk around a maze. A sheet does not say
-where a field ends, so where it matters, the route itself is tried both ways.
+They are floor in an open field, but would let a route walk around a maze. The rows of
+`EXTENT_RULES` look for signs of where the map ends, and the first to find one decides. Where none
+does, and it matters, the route itself is tried with and without the margin.
 """
 
+import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.grid import Window
-from tilewright.io.ambiguity import AmbiguousMap, either_range
-from tilewright.io.drawn.blocks import is_framed, is_ringed, rim_sides
-from tilewright.io.drawn.evidence import FOUR_WAY, Plane
-from tilewright.io.drawn.ledger import Ledger
-from tilewright.io.drawn.sheet import range_name
-from tilewright.io.drawn.site import Site
+from tilewright.errors import InputError, Message, Option
+from tilewright.grid import Cell, CellLike, Window
+from tilewright.grid.addresses import read_pair, read_typed_pair
+from tilewright.grid.cell import parse_a1
+from tilewright.io.drawn.assignments import Assignments
+from tilewright.io.drawn.bounds import MapBounds
+from tilewright.io.drawn.geometry import (
+    FOUR_WAY,
+    KING,
+    Endpoints,
+    Plane,
+    bounding_box,
+    is_framed,
+    is_ringed,
+    rim_sides,
+)
+from tilewright.io.drawn.sheet import (
+    BLANK_INDEX,
+    Borders,
+    Sheet,
+    SheetSource,
+    cell_window,
+    range_name,
+    range_option,
+)
 from tilewright.io.drawn.symbols import FLOOR, WALL
-from tilewright.routing import MOVEMENTS, Movement, Router
+from tilewright.io.format import ReadOptions
+from tilewright.routing import Movement
 
-# An open field that begins this near to A1 begins there.
+# On a workbook's open field, a named start or goal may lie this far beyond all that is drawn.
+ENDPOINT_REACH = 256
+# A workbook's open field that begins this near to A1 is taken to begin there.
 NEAR_THE_CORNER = 16
 
 
 class Extent(NamedTuple):
-    """`covered` is the part of a file that has cells. If it `is_exact`, each one was saved."""
+    """The part of the file that becomes the board."""
 
-    covered: Window
-    is_exact: bool
-
-
-class Framing(NamedTuple):
     window: Window
     remark: str = ""
+    outside_wall: Plane | None = None  # its blank cells beyond the outer wall, which become wall
 
 
-def choose_window(ledger: Ledger, site: Site, extent: Extent, *, has_fences: bool) -> Framing:
-    drawn, is_wall = site.drawn, ledger.sheet.where(ledger.having(WALL))
-    if _shows_its_edge(ledger, is_wall):
-        return Framing(drawn)
-    if site.stated is not None:
-        return Framing(site.stated.joined(drawn))
-    if has_fences:
-        return Framing(drawn)
-    roomy = drawn if site.left_out else extent.covered.joined(drawn)
-    if site.left_out and extent.is_exact and site.is_under_its_notes:
-        roomy = extent.covered._replace(top=drawn.top).joined(drawn)
-    if ledger.legend.grid.is_hex:  # another window might be staggered the other way
-        return Framing(roomy)
-    if not any(side.any() for side in rim_sides(is_wall)):  # then a margin changes no route
-        is_near = max(drawn.top, drawn.left) <= NEAR_THE_CORNER and not site.left_out
-        return Framing(roomy._replace(top=0, left=0) if is_near and not extent.is_exact else roomy)
-    if extent.is_exact and not site.left_out:
-        return _within_saved_cells(_Trial(ledger, is_wall), drawn, roomy)
+class _Drawing(NamedTuple):
+    """All that is known of a map when its extent is chosen."""
+
+    state: Assignments
+    fences: list[int]
+    bounds: MapBounds
+    source: SheetSource
+
+    @property
+    def window(self) -> Window:
+        return self.state.sheet.window
+
+    @property
+    def with_margin(self) -> Window:
+        """The drawing, and the blank cells of the file that no note lays claim to."""
+        if not self.bounds.left_out:
+            return self.source.used.joined(self.window)
+        if self.source.stores_blanks and self.bounds.is_all_else_above:
+            return self.source.used._replace(top=self.window.top).joined(self.window)
+        return self.window
+
+
+def place_endpoints(
+    sheet: Sheet, bounds: MapBounds, source: SheetSource, options: ReadOptions
+) -> tuple[Sheet, Cell | None, Cell | None]:
+    """The cells of the start and goal that the user named. An open field grows to take them in."""
+    window = allowed = counted_from = sheet.window
+    if not (is_ringed(sheet.cells != BLANK_INDEX) or is_framed(sheet.borders)):
+        counted_from = bounds.stated or (window if bounds.left_out else source.used)
+        allowed = bounds.stated or (
+            source.used if source.stores_blanks else window.grown(ENDPOINT_REACH)
+        )
+    named = [_cell_in_file(address, counted_from) for address in (options.start, options.goal)]
+    named = [cell if cell and allowed.covers(cell_window(*cell)) else None for cell in named]
+    for cell in filter(None, named):
+        window = window.joined(cell_window(*cell))
+    start, goal = (cell and Cell(cell.row - window.top, cell.col - window.left) for cell in named)
+    return sheet.cut(window), start, goal
+
+
+def _cell_in_file(address: CellLike | None, counted_from: Window) -> Cell | None:
+    """None for a marker's name, as markers are found with the other symbols."""
+    pair = read_typed_pair(address) if isinstance(address, str) else read_pair(address)
+    if pair is not None:
+        cell: Cell | None = Cell(counted_from.top + pair[0], counted_from.left + pair[1])
+    else:
+        cell = parse_a1(address) if isinstance(address, str) else None
+    return cell if cell is not None and min(cell) >= 0 else None
+
+
+def choose_extent(
+    state: Assignments, fences: list[int], bounds: MapBounds, source: SheetSource
+) -> Extent:
+    drawing = _Drawing(state, fences, bounds, source)
+    if source.is_cropped:
+        return Extent(drawing.window)
+    for rule in EXTENT_RULES:
+        if extent := rule(drawing):
+            return extent
+    if source.stores_blanks and not bounds.left_out:
+        return _try_the_stored_margin(drawing)
+    return _try_a_margin_of_one(drawing)
+
+
+# Signs of where the map ends
+
+
+def an_outer_wall_within_the_drawing(drawing: _Drawing) -> Extent | None:
+    """Nothing may lie outside it but blank floor, and a start or goal just before a gate."""
+    state, sheet = drawing.state, drawing.state.sheet
+    walls = _find_outer_wall(state, drawing.fences)
+    if walls is None or walls.shape == sheet.cells.shape:
+        return None
+    is_outside = np.ones(sheet.cells.shape, bool)
+    is_outside[walls.slices] = False
+    is_cost = sheet.where(i for i, meaning in state.meanings.items() if meaning.cost is not None)
+    if is_cost.any() and not is_cost[walls.slices].any():
+        raise InputError(
+            "Numbers lie outside the outer wall, and may be labels or sums. Add ",
+            range_option(walls.moved(*sheet.origin)),
+            " to leave them out, or ",
+            range_option(sheet.window),
+            " to read them as costs.",
+        )
+    is_end = state.endpoints.cells & is_outside
+    is_blank = sheet.where(index for index in state.entries_meaning(FLOOR) if not state.text(index))
+    if (is_outside & ~is_blank & ~is_end).any():
+        return None
+    window = walls
+    for row, col in np.argwhere(is_end).tolist():
+        gate = np.clip((row, col), (walls.top, walls.left), (walls.bottom - 1, walls.right - 1))
+        if state.is_wall[tuple(gate)] or np.abs(gate - (row, col)).sum() > 1:
+            return None
+        window = window.joined(cell_window(row, col))
+    beyond = (is_outside & ~is_end)[window.slices]
+    if not beyond.any():
+        return Extent(window.moved(*sheet.origin))
+    remark = "the blank cells outside the outer wall are wall too"
+    return Extent(window.moved(*sheet.origin), remark, outside_wall=beyond)
+
+
+def _find_outer_wall(state: Assignments, fences: list[int]) -> Window | None:
+    """The window that fences frame, or if there are none, that walls ring."""
+    if not fences or state.sheet.borders is None:
+        box = bounding_box(state.is_wall)
+        return box if box and is_ringed(state.is_wall[box.slices]) else None
+    across, down = (np.isin(lines, fences) for lines in state.sheet.borders)
+    wide, tall = bounding_box(across), bounding_box(down)
+    if wide is None or tall is None:
+        return None
+    window = Window(wide.top, tall.left, wide.bottom - 1, tall.right - 1)
+    if window != Window(tall.top, wide.left, tall.bottom, wide.right):
+        return None
+    rim = Borders(across[wide.slices].view(np.uint8), down[tall.slices].view(np.uint8))
+    return window if is_framed(rim) else None
+
+
+def a_visible_edge(drawing: _Drawing) -> Extent | None:
+    """A wall or frame runs around the drawing, or blank cells are not its floor."""
+    state = drawing.state
+    is_all_floor_drawn = BLANK_INDEX not in state.counts and any(
+        not meaning.markers and meaning != WALL for meaning in state.meanings.values()
+    )
+    is_closed = is_ringed(state.is_wall) or is_framed(state.sheet.borders)
+    if is_closed or is_all_floor_drawn or state.blank_meaning != FLOOR:
+        return Extent(drawing.window)
+    return None
+
+
+def rulers_or_dimensions(drawing: _Drawing) -> Extent | None:
+    stated = drawing.bounds.stated
+    return None if stated is None else Extent(stated.joined(drawing.window))
+
+
+def a_maze_of_fences(drawing: _Drawing) -> Extent | None:
+    return Extent(drawing.window) if drawing.fences else None
+
+
+def a_field_of_hexes(drawing: _Drawing) -> Extent | None:
+    """No other window is tried, as it might be staggered the other way."""
+    return Extent(drawing.with_margin) if drawing.state.legend.grid.is_hex else None
+
+
+def no_wall_at_the_edge(drawing: _Drawing) -> Extent | None:
+    """Then a margin changes no route."""
+    if any(side.any() for side in rim_sides(drawing.state.is_wall)):
+        return None
+    is_near = max(drawing.window.top, drawing.window.left) <= NEAR_THE_CORNER
+    if is_near and not drawing.bounds.left_out and not drawing.source.stores_blanks:
+        return Extent(drawing.with_margin._replace(top=0, left=0))
+    return Extent(drawing.with_margin)
+
+
+EXTENT_RULES: tuple[Callable[[_Drawing], Extent | None], ...] = (
+    an_outer_wall_within_the_drawing,
+    a_visible_edge,
+    rulers_or_dimensions,
+    a_maze_of_fences,
+    a_field_of_hexes,
+    no_wall_at_the_edge,
+)
+
+
+# Trying the route
+
+
+def _try_the_stored_margin(drawing: _Drawing) -> Extent:
+    drawn, stored = drawing.window, drawing.with_margin
+    if not _shortens_the_route(drawing, stored):
+        return Extent(stored)
+    # A spreadsheet saves the blank cells before a map, but those after it only if they are meant.
+    is_only_before = (stored.bottom, stored.right) == (drawn.bottom, drawn.right)
+    if is_only_before and _count_steps(drawing, drawn, FOUR_WAY) < math.inf:
+        raise _ask_for_range(drawn, stored)
+    return Extent(stored, _remark_on_leaving("the route may leave", drawn))
+
+
+def _try_a_margin_of_one(drawing: _Drawing) -> Extent:
+    """For a sheet that goes on for ever, or whose blank cells may belong to its notes."""
+    drawn, with_margin, source = drawing.window, drawing.with_margin, drawing.source
     around = drawn.grown(1)
     around = around._replace(top=max(around.top, 0), left=max(around.left, 0))
-    if extent.is_exact:
-        around = around.within(extent.covered)
-    return _on_an_endless_sheet(_Trial(ledger, is_wall), drawn, roomy, around)
+    widest = with_margin.joined(around.within(source.used) if source.stores_blanks else around)
+    if not _shortens_the_route(drawing, widest):
+        return Extent(with_margin)
+    if _count_steps(drawing, drawn, KING) < math.inf:
+        return Extent(drawn, Message(range_option(widest), " would open a way around it"))
+    if _count_steps(drawing, with_margin, KING) < math.inf:
+        return Extent(with_margin, _remark_on_leaving("the route leaves", drawn))
+    raise _ask_for_range(drawn, widest)
 
 
-def _shows_its_edge(ledger: Ledger, is_wall: Plane) -> bool:
-    """Whether there is an outer wall or frame, or every cell of floor is drawn."""
-    if ledger.meanings[0] != FLOOR or is_ringed(is_wall) or is_framed(ledger.sheet.borders):
-        return True
-    meanings = (ledger.meanings[index] for index in ledger.counts)
-    has_drawn_floor = any(not meaning.markers and meaning != WALL for meaning in meanings)
-    return 0 not in ledger.counts and has_drawn_floor
+def _shortens_the_route(drawing: _Drawing, wider: Window) -> bool:
+    return wider != drawing.window and any(
+        _count_steps(drawing, wider, movement) < _count_steps(drawing, drawing.window, movement)
+        for movement in (KING, FOUR_WAY)
+    )
 
 
-class _Trial:
-    """Counts the steps from start to goal, with more or less of the margin."""
-
-    def __init__(self, ledger: Ledger, is_wall: Plane) -> None:
-        self._is_wall, self._ends = is_wall, ledger.ends()
-        self._drawn = ledger.sheet.window
-
-    def steps(self, window: Window, movement: Movement = MOVEMENTS["king"]) -> float:
-        """Infinite if there is no route, or no start and goal to try."""
-        if not self._ends.are_known:
-            return np.inf
-        inner = self._drawn.moved(-window.top, -window.left)
-        is_floor = np.ones(window.shape, bool)
-        is_floor[inner.slices] = ~self._is_wall | self._ends.cells
-        starts, goals = (
-            np.argwhere(cells) + np.array(inner[:2])
-            for cells in (self._ends.starts, self._ends.goals)
-        )
-        route = Router(is_floor, movement).wave(starts[0], goals).route
-        return np.inf if route is None else route.steps
-
-    def is_shortened(self, narrow: Window, wide: Window) -> bool:
-        return narrow != wide and any(
-            self.steps(wide, movement) < self.steps(narrow, movement)
-            for movement in (MOVEMENTS["king"], FOUR_WAY)
-        )
+def _count_steps(drawing: _Drawing, window: Window, movement: Movement) -> float:
+    """From start to goal, if the map filled this window. Infinite if there is no such route."""
+    ends, drawn = drawing.state.endpoints, drawing.window
+    if not ends.are_known:
+        return math.inf
+    margins = (
+        (drawn.top - window.top, window.bottom - drawn.bottom),
+        (drawn.left - window.left, window.right - drawn.right),
+    )
+    padded = Endpoints(ends.layout, np.pad(ends.starts, margins), np.pad(ends.goals, margins))
+    return padded.steps_over(~np.pad(drawing.state.is_wall, margins), movement)
 
 
-def _within_saved_cells(trial: _Trial, drawn: Window, saved: Window) -> Framing:
-    if not trial.is_shortened(drawn, saved):
-        return Framing(saved)
-    # A spreadsheet saves the blank cells before a map, but those after it only if they are meant.
-    is_only_before = (saved.bottom, saved.right) == (drawn.bottom, drawn.right)
-    if is_only_before and trial.steps(drawn, FOUR_WAY) < np.inf:
-        raise _which_range(drawn, saved)
-    return Framing(saved, f"the route may leave {range_name(drawn)}, which --range would forbid")
+def _remark_on_leaving(subject: str, drawn: Window) -> Message:
+    return Message(f"{subject} {range_name(drawn)}, which ", Option("range"), " would forbid")
 
 
-def _on_an_endless_sheet(trial: _Trial, drawn: Window, roomy: Window, around: Window) -> Framing:
-    widest = roomy.joined(around)
-    if not trial.is_shortened(drawn, widest):
-        return Framing(roomy)
-    if trial.steps(drawn) < np.inf:
-        return Framing(drawn, f"--range {range_name(widest)} would open a way around it")
-    if trial.steps(roomy) < np.inf:
-        return Framing(roomy, f"the route leaves {range_name(drawn)}, which --range would forbid")
-    raise _which_range(drawn, widest)
-
-
-def _which_range(drawn: Window, wide: Window) -> AmbiguousMap:
-    allowing, forbidding = range_name(wide), range_name(drawn)
-    return either_range(
-        "The map has no outer wall, and a route could walk around it over the blank cells. Add "
-        f"--range {allowing} to allow that, or --range {forbidding} to forbid it.",
-        allowing,
-        forbidding,
+def _ask_for_range(drawn: Window, wider: Window) -> InputError:
+    return InputError(
+        "The map has no outer wall, and a route could walk around it over the blank cells. Add ",
+        range_option(wider),
+        " to allow that, or ",
+        range_option(drawn),
+        " to forbid it.",
     )

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 from urllib.parse import unquote as percent_decode
 
 import numpy as np
@@ -18,20 +18,19 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board, Outline, Recipe, Room, Terrain
 from tilewright.board.costs import ENTRY_COST
+from tilewright.board.terrain import TerrainKind
 from tilewright.errors import InputError, quote
 from tilewright.grid import Cell, Window, a1_name, check_size
-from tilewright.io.damage import MALFORMED
-from tilewright.io.drawn.blocks import runs_of
 from tilewright.io.drawn.fences import FENCE
+from tilewright.io.drawn.geometry import runs_of
 from tilewright.io.drawn.sheet import parse_range, range_name
-from tilewright.io.manifest import read_recipe
 
 HEADING, VERSION = "# Tilewright", 2
 SIGNATURE = "Made by Tilewright."
 KEY_MARK = "# "
 EMPTY_TEXT = "%"
-# What a spreadsheet would trim or alter, and the mark that escapes it.
-AWKWARD = re.compile(
+# What a spreadsheet would trim or alter, and the % that we escape those with.
+ESCAPED = re.compile(
     r"[%\x00-\x1f\x7f\ud800-\udfff\ufeff\u200b\ufffe\uffff]|^['\s]|\s$|_(?=x[0-9A-F]{4}_)"
 )
 # Spreadsheets keep 15 digits.
@@ -46,30 +45,25 @@ Field = str | float
 
 
 @dataclass
-class Drawing:
-    """How a map is read that the user drew, in their own symbols and among their own notes.
+class DrawingSettings:
+    """What is needed to read a map that the user drew, in their symbols and among their notes."""
 
-    `sheet` names it in a workbook, and it `is_default` if it is read when none is chosen. `beside`
-    counts the symbols and lines around it, to notice that it has moved or grown. `walled` are the
-    blank cells outside its outer wall, which count as wall.
-    """
-
-    sheet: str = ""
-    is_default: bool = False
-    beside: int = 0
+    sheet: str = ""  # its name in a workbook
+    is_default: bool = False  # whether that sheet is read when none is chosen
+    beside: int = 0  # the symbols and lines around it. More of them show that it moved or grew
     legend: dict[str, str] = field(default_factory=dict)
-    walled: list[Window] = field(default_factory=list)
+    walled: list[Window] = field(default_factory=list)  # blank cells outside its outer wall
 
 
 def setting_rows(
     board: Board,
     window: Window,
-    drawing: Drawing | None = None,
+    drawing: DrawingSettings | None = None,
     in_cells: Container[str] = (ENTRY_COST,),
 ) -> Iterator[list[Field]]:
     """`window` is where the map lies in the file, and its cells hold the attributes `in_cells`."""
     yield [HEADING, VERSION, f"{SIGNATURE} These rows hold what the map's cells do not."]
-    rows = _settings(board, window, in_cells)
+    rows = _board_settings(board, window, in_cells)
     if drawing is not None:
         is_under_wall = board.has_attribute(ENTRY_COST) & (board.masks("wall") != 0)
         hidden = _attribute_runs(board, ENTRY_COST, window, is_under_wall)
@@ -78,17 +72,17 @@ def setting_rows(
         yield [KEY_MARK + key, *values]
 
 
-def _drawing_settings(drawing: Drawing) -> Iterator[list[Any]]:
+def _drawing_settings(drawing: DrawingSettings) -> Iterator[list[Any]]:
     if drawing.sheet:
-        yield ["sheet", _text(drawing.sheet), int(drawing.is_default)]
+        yield ["sheet", _escape(drawing.sheet), int(drawing.is_default)]
     yield ["beside", drawing.beside]
     for symbol, meaning in drawing.legend.items():
-        yield ["legend", _text(symbol), _text(meaning)]
+        yield ["legend", _escape(symbol), _escape(meaning)]
     for window in drawing.walled:
         yield ["walled", range_name(window)]
 
 
-def _settings(board: Board, window: Window, in_cells: Container[str]) -> Iterator[list[Any]]:
+def _board_settings(board: Board, window: Window, in_cells: Container[str]) -> Iterator[list[Any]]:
     yield ["range", range_name(window)]
     yield ["grid", board.grid.layout, board.grid.wrap, board.edges]
     if board.four_way or FENCE in board.layers():
@@ -97,18 +91,25 @@ def _settings(board: Board, window: Window, in_cells: Container[str]) -> Iterato
         yield ["origin", *board.origin]
     for own in board.own_terrains:
         flags = int(own.blocks_sight), int(own.two_way)
-        yield ["terrain", own.name, own.kind, _number(own.cost), *flags, *map(_text, own.joins)]
+        yield [
+            "terrain",
+            own.name,
+            own.kind,
+            _number_field(own.cost),
+            *flags,
+            *map(_escape, own.joins),
+        ]
     for name, cells in board.markers.items():
         if list(cells) != sorted(cells):
             addresses = [a1_name(window.top + row, window.left + col) for row, col in cells]
             for first in range(0, len(cells), ADDRESSES_IN_A_ROW):
-                yield ["order", _text(name), *addresses[first : first + ADDRESSES_IN_A_ROW]]
+                yield ["order", _escape(name), *addresses[first : first + ADDRESSES_IN_A_ROW]]
     if board.recipe is not None:
-        yield ["recipe", _text(json.dumps(board.recipe._asdict()))]
+        yield ["recipe", _escape(json.dumps(board.recipe._asdict()))]
     for room in board.rooms:
         corners = " ".join(f"{row},{col}" for row, col in room.outline.corners)
         links = " ".join(map(str, ("to", *room.links)))
-        yield ["room", _text(room.kind), _text(room.name), links, corners]
+        yield ["room", _escape(room.kind), _escape(room.name), links, corners]
     for name in board.attribute_names:
         if name not in in_cells:
             yield from _attribute_runs(board, name, window, board.has_attribute(name))
@@ -119,26 +120,27 @@ def _attribute_runs(
 ) -> Iterator[list[Any]]:
     values = board.attribute(name)
     kind = KINDS[values.dtype.kind]
-    written: Callable[[Any], Field] = _text if kind == "text" else _number
+    write: Callable[[Any], Field] = _escape if kind == "text" else _number_field
     for row in np.flatnonzero(is_set.any(axis=1)).tolist():
         for left, right in runs_of(is_set[row]):
             address = a1_name(window.top + row, window.left + left)
-            run = map(written, values[row, left:right].tolist())
-            yield ["attribute", _text(name), kind, address, *run]
+            run = map(write, values[row, left:right].tolist())
+            yield ["attribute", _escape(name), kind, address, *run]
 
 
-def _number(value: float) -> Field:
+def _number_field(value: float) -> Field:
+    # The + makes a boolean a number.
     return +value if abs(value) < LARGEST_NUMBER else repr(value)
 
 
-def _text(text: str) -> str:
+def _escape(text: str) -> str:
     def escape(found: re.Match[str]) -> str:
         return "".join(f"%{byte:02X}" for byte in found[0].encode(errors="surrogatepass"))
 
-    return AWKWARD.sub(escape, text) or EMPTY_TEXT
+    return ESCAPED.sub(escape, text) or EMPTY_TEXT
 
 
-def _read_text(text: str) -> str:
+def _unescape(text: str) -> str:
     """In CSV, an apostrophe keeps a text from being taken for a formula."""
     if text == EMPTY_TEXT:
         return ""
@@ -154,19 +156,36 @@ def _read_whole(text: str) -> int:
     return int(digits) if digits.lstrip("-").isdecimal() else int(_read_number(text))
 
 
+def _read_flag(text: str) -> bool:
+    return bool(_read_whole(text))
+
+
+def _read_recipe(text: str) -> Recipe:
+    import msgspec  # few tables have a recipe, and the others are spared the import
+
+    class StoredRecipe(msgspec.Struct, forbid_unknown_fields=True):
+        generator: str
+        version: int
+        seed: int
+        options: dict[str, Any]
+
+    return Recipe(**msgspec.structs.asdict(msgspec.convert(json.loads(text), StoredRecipe)))
+
+
 READERS: dict[str, Callable[[str], Any]] = {
-    "boolean": lambda text: bool(_read_whole(text)),
+    "boolean": _read_flag,
     "whole": _read_whole,
     "number": _read_number,
-    "text": _read_text,
+    "text": _unescape,
 }
 
 
 @dataclass
 class Settings:
-    """Attributes are by name: their cells and their values. Cells are counted in the file.
+    """The rows of settings, parsed. Cells are counted from A1 of the file.
 
-    `four_way` is None where the rows do not say, as those of version 1 never do.
+    `attributes` has the cells and the values of each. `four_way` is None where the rows do not say,
+    and those of version 1 never do. `drawing` is None for a table that we wrote from scratch.
     """
 
     window: Window = NO_CELLS
@@ -174,7 +193,7 @@ class Settings:
     wrap: str = "none"
     edges: str = "stop"
     four_way: bool | None = None
-    drawing: Drawing | None = None
+    drawing: DrawingSettings | None = None
     orders: dict[str, list[Cell]] = field(default_factory=dict)
     origin: tuple[int, int] | None = None
     recipe: Recipe | None = None
@@ -183,6 +202,10 @@ class Settings:
     attributes: defaultdict[str, tuple[list[tuple[int, int]], list[Any]]] = field(
         default_factory=lambda: defaultdict(lambda: ([], []))
     )
+
+    @property
+    def legend(self) -> dict[str, str]:
+        return {} if self.drawing is None else self.drawing.legend
 
     @classmethod
     def of_rows(cls, rows: Iterable[Sequence[str]], first_number: int) -> "Settings":
@@ -194,7 +217,8 @@ class Settings:
             try:
                 if fields:
                     settings._read(fields[0], fields[1:])
-            except MALFORMED as error:
+            # These are what `int`, `float`, `json` and msgspec raise for text that they refuse.
+            except (ValueError, OverflowError, RecursionError) as error:
                 problem = str(error) if isinstance(error, InputError) else "It has been altered."
                 raise InputError(
                     f"Cannot read the setting {quote(fields[0])} in row {number}. {problem} "
@@ -210,62 +234,67 @@ class Settings:
                 if _read_whole(version) > VERSION:
                     raise InputError("A newer Tilewright wrote it: upgrade, if you can.")
             case "range", extent:
-                self.window = _window(extent)
+                self.window = _read_window(extent)
                 check_size(*self.window.shape)
             case "grid", layout, wrap, edges:
                 self.layout, self.wrap, self.edges = layout, wrap, edges
             case "four_way", flag:
-                self.four_way = READERS["boolean"](flag)
+                self.four_way = _read_flag(flag)
             case "order", name, *addresses:
-                order = self.orders.setdefault(_read_text(name), [])
-                order += (Cell(*_window(address)[:2]) for address in addresses)
+                order = self.orders.setdefault(_unescape(name), [])
+                order += map(_read_cell, addresses)
             case "sheet", name, flag:
-                self.drawing = Drawing(_read_text(name), READERS["boolean"](flag))
+                self.drawing = DrawingSettings(_unescape(name), _read_flag(flag))
             case "beside", count:
-                self.drawing = self.drawing or Drawing()
+                self.drawing = self.drawing or DrawingSettings()
                 self.drawing.beside = _read_whole(count)
             case "legend", symbol, meaning if self.drawing:
-                self.drawing.legend[_read_text(symbol)] = _read_text(meaning)
+                self.drawing.legend[_unescape(symbol)] = _unescape(meaning)
             case "walled", extent if self.drawing:
-                self.drawing.walled.append(_window(extent))
+                self.drawing.walled.append(_read_window(extent))
             case "origin", row, col:
                 self.origin = _read_whole(row), _read_whole(col)
             case "terrain", name, kind, cost, blocks_sight, two_way, *joins:
-                sight, both_ways = map(READERS["boolean"], (blocks_sight, two_way))
-                extras: dict[str, Any] = {
-                    "blocks_sight": sight,
-                    "two_way": both_ways,
-                    "joins": list(map(_read_text, joins)),
-                }
-                self.terrains.append(Terrain(name, kind, _read_number(cost), **extras))  # type: ignore[arg-type]
+                terrain = Terrain(
+                    name,
+                    cast(TerrainKind, kind),  # which checks it
+                    _read_number(cost),
+                    blocks_sight=_read_flag(blocks_sight),
+                    two_way=_read_flag(two_way),
+                    joins=tuple(map(_unescape, joins)),
+                )
+                self.terrains.append(terrain)
             case "recipe", recipe:
-                self.recipe = read_recipe(**json.loads(_read_text(recipe)))
+                self.recipe = _read_recipe(_unescape(recipe))
             case "room", kind, name, links, corners:
                 pairs = (corner.split(",") for corner in corners.split())
                 outline = Outline([(int(row), int(col)) for row, col in pairs])
                 joined = tuple(map(int, links.split()[1:]))
-                self.rooms.append(Room(_read_text(kind), outline, joined, _read_text(name)))
-            case "attribute", name, kind, address, *run:
-                (top, left), (cells, values) = (
-                    _window(address)[:2],
-                    self.attributes[_read_text(name)],
-                )
+                self.rooms.append(Room(_unescape(kind), outline, joined, _unescape(name)))
+            case "attribute", name, kind, address, *run if kind in READERS:
+                top, left = _read_cell(address)
+                cells, values = self.attributes[_unescape(name)]
                 cells += [(top, left + place) for place in range(len(run))]
                 values += map(READERS[kind], run)
             case _:
                 raise ValueError(key)
 
 
-def sheet_named_in(row: Sequence[str]) -> Drawing | None:
+def sheet_named_in(row: Sequence[str]) -> DrawingSettings | None:
     """What the row under the heading says of the map's sheet, without reading all the rest."""
     match row:
         case key, name, flag if key == f"{KEY_MARK}sheet":
-            return Drawing(_read_text(name), is_default=flag != "0")
+            return DrawingSettings(_unescape(name), is_default=flag != "0")
     return None
 
 
-def _window(text: str) -> Window:
+def _read_window(text: str) -> Window:
     window = parse_range(text)
     if window is None:
         raise ValueError(text)
     return window
+
+
+def _read_cell(text: str) -> Cell:
+    window = _read_window(text)
+    return Cell(window.top, window.left)

@@ -1,42 +1,50 @@
 """What the cells of a drawn map show, before any of it is given a meaning."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.errors import InputError, quote
+from tilewright.errors import InputError, Option, quote
 from tilewright.grid import Cell, Window, a1_name, check_size
 from tilewright.grid.cell import parse_a1
+from tilewright.scene.palette import Color, code_of, rgb
 
+WHOLE_SHEET = Window(0, 0, 2**20, 2**14)
+# Formatting and notes that lie this many cells from all else have nothing to do with the map.
+FAR = 16
 INVISIBLE = "\ufeff\u200b"
-# Two looks that are told apart like fills. The second is a rule's color that we cannot work out.
-MERGED, CONDITIONAL = "merged", "conditional"
-# So are the colors of a symbol, as in "font:#FF0000", where nothing else tells its cells apart.
-FONT = "font:"
+# These stand in an entry's `fill`, and are decided as colors are: an empty merged block, a
+# conditional color that we cannot work out, and the prefix of a font color, as in "font:#FF0000".
+MERGED, CONDITIONAL, FONT = "merged", "conditional", "font:"
 # The text of a date, which would otherwise pass for a cost.
 DATE = "(a date)"
-# Weights of border, lightest first. 0 is none, and a thin line in a color stands apart.
+# The weights of border, lightest first. 0 is none, and "colored" is a thin line in a color.
 BORDER_NAMES = ("", "hair", "dashed", "thin", "colored", "medium", "thick")
 HAIR, DASHED, THIN, COLORED, MEDIUM, THICK = range(1, len(BORDER_NAMES))
+# A cell's own borders, clockwise from the top.
+NO_BORDERS = (0, 0, 0, 0)
+# Limits on the channels of a color, out of 255.
+DARKEST_PAPER = 250
+LIGHTEST_DARK_GRAY = 195
+LIGHTEST_BLACK = 64
+PALEST_LINE = 160
+WIDEST_GRAY = 24
 
 
 class Entry(NamedTuple):
-    """`fill` is "" or #RRGGBB. `is_pending` marks a formula that was saved without its result.
-
-    `is_spread` marks the cells that show a merged block's text, but for the first, which holds it.
-    """
+    """What a cell shows. Cells that look alike share an entry, and so get one meaning."""
 
     text: str = ""
-    fill: str = ""
-    is_pending: bool = False
-    is_spread: bool = False
+    fill: str = ""  # none, or #RRGGBB
+    is_uncalculated: bool = False  # a formula that was saved without its result
+    is_covered: bool = False  # a cell of a merged block that shows the text of the block's first
 
 
-BLANK = Entry()
+BLANK, BLANK_INDEX = Entry(), 0
 
 
 class Borders(NamedTuple):
@@ -90,16 +98,16 @@ class Sheet(NamedTuple):
         return Window(top, left, top + rows, left + cols)
 
     def cut(self, window: Window) -> "Sheet":
-        """Any window of the file. What this sheet lacks of it is blank."""
+        """Any window of the file. Where this sheet does not reach, it is blank."""
         if window == self.window:
             return self
         (rows, cols), corner = window.shape, Cell(window.top, window.left)
         top, left = window.top - self.origin.row, window.left - self.origin.col
         borders = self.borders and Borders(
-            _padded(self.borders.across, top, left, rows + 1, cols),
-            _padded(self.borders.down, top, left, rows, cols + 1),
+            _cut_plane(self.borders.across, top, left, rows + 1, cols),
+            _cut_plane(self.borders.down, top, left, rows, cols + 1),
         )
-        return Sheet(self.entries, _padded(self.cells, top, left, rows, cols), corner, borders)
+        return Sheet(self.entries, _cut_plane(self.cells, top, left, rows, cols), corner, borders)
 
     def counts(self) -> dict[int, int]:
         """The number of cells of each entry that is present."""
@@ -124,11 +132,30 @@ class Sheet(NamedTuple):
         return self.address(*divmod(int(self.where(indices).argmax()), self.cells.shape[1]))
 
 
+class FontColors(NamedTuple):
+    """`variety` is how many a sheet has. `within` gives that of each cell, which takes time."""
+
+    variety: int
+    within: Callable[[Window], NDArray[np.str_]]
+
+
+class SheetSource(NamedTuple):
+    """A sheet, and what its file tells about where a map on it may end."""
+
+    sheet: Sheet
+    used: Window  # the part of the file that has cells
+    is_cropped: bool = False  # the sheet is exactly the map, as when a range was given
+    stores_blanks: bool = True  # as text does. A workbook's sheet goes on for ever instead
+    row_lengths: Sequence[int] = ()  # for text: the number of cells on each line
+    row_advice: str = ""  # how to make those equal
+    font_colors: FontColors | None = None
+
+
 def tidy(text: str) -> str:
     return text.strip(INVISIBLE).strip()
 
 
-def _padded(plane: NDArray[Any], top: int, left: int, rows: int, cols: int) -> NDArray[Any]:
+def _cut_plane(plane: NDArray[Any], top: int, left: int, rows: int, cols: int) -> NDArray[Any]:
     wanted = Window(top, left, top + rows, left + cols)
     shared = wanted.within(Window(0, 0, *plane.shape))
     if shared == wanted:
@@ -137,6 +164,14 @@ def _padded(plane: NDArray[Any], top: int, left: int, rows: int, cols: int) -> N
     if shared.area:
         part[shared.moved(-top, -left).slices] = plane[shared.slices]
     return part
+
+
+def cell_window(row: int, col: int) -> Window:
+    return Window(row, col, row + 1, col + 1)
+
+
+def range_option(window: Window) -> Option:
+    return Option("range", range_name(window))
 
 
 def range_name(window: Window) -> str:
@@ -155,12 +190,35 @@ def parse_range(text: str) -> Window | None:
     return Window(top, left, bottom + 1, right + 1)
 
 
-def read_range(text: str, covered: Window) -> Window:
-    """The window that the user chose of a file, whose cells lie in `covered`."""
+def read_range(text: str, used: Window) -> Window:
+    """The window that the user chose. `used` is the part of the file that has cells."""
     window = parse_range(str(text)) if ":" in str(text) else None
     if window is None:
         raise InputError(f"{quote(text)} is not a range: give two corners, as in B2:Z26.")
     check_size(*window.shape)
-    if window.top >= covered.bottom or window.left >= covered.right:
-        raise InputError(f"{text} lies outside the file, which covers {range_name(covered)}.")
+    if window.top >= used.bottom or window.left >= used.right:
+        raise InputError(f"{text} lies outside the file, which covers {range_name(used)}.")
     return window
+
+
+def fill_of(color: Color) -> str:
+    """White is no fill at all."""
+    return "" if min(color) >= DARKEST_PAPER else code_of(color)
+
+
+def visible_weight(weight: int, color: Color) -> int:
+    """A pale border is no more than a grid line, and a white one is nothing."""
+    if min(color) >= DARKEST_PAPER:
+        return 0
+    if min(color) > PALEST_LINE:
+        return HAIR
+    return COLORED if weight == THIN and max(color) - min(color) > WIDEST_GRAY else weight
+
+
+def is_dark(fill: str) -> bool:
+    """Whether a fill is black, or so dark a gray that it reads as wall."""
+    if not fill.startswith("#"):
+        return False
+    color = rgb(fill)
+    is_gray = max(color) - min(color) <= WIDEST_GRAY
+    return max(color) <= (LIGHTEST_DARK_GRAY if is_gray else LIGHTEST_BLACK)

@@ -1,30 +1,79 @@
-"""One line on what was taken as what."""
+"""The line that tells the user how their drawing was understood."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
+from tilewright.board import Board
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
-from tilewright.errors import MOST_NAMES_LISTED, listing, quote
-from tilewright.io.drawn.ledger import Ledger
+from tilewright.errors import MOST_NAMES_LISTED, InputError, Message, listing, quote
+from tilewright.grid import Window
+from tilewright.io.drawn.assignments import Assignments
 from tilewright.io.drawn.legend import BORDER_NAME, SHAPES_NAME, Legend
+from tilewright.io.drawn.sheet import BORDER_NAMES, range_name
 from tilewright.io.drawn.symbols import FLOOR, WALL, Meaning
+from tilewright.io.format import ReadOptions
 
 
-def meanings_in_words(ledger: Ledger, fences: list[str], given: Mapping[str, str]) -> str:
-    """`fences` name the lines that are walls, and `given` are the addresses of named ends."""
-    groups: dict[str, list[str]] = {"wall": list(fences), "floor": [], "terrain": []}
+def summarize(
+    board: Board,
+    state: Assignments,
+    window: Window,
+    options: ReadOptions,
+    lines: list[str],
+    remarks: list[str],
+) -> Message:
+    """`lines` name whatever was read as walls between cells."""
+    subject = range_name(window)
+    if board.grid.is_hex:
+        subject += f" as {board.grid.layout} hexes"
+    if options.sheet is not None:
+        subject += f" of sheet {quote(options.sheet)}"
+    parts = [*_list_meanings(state, lines, _name_endpoints(board, options)), *remarks]
+    if lines:
+        parts.append("walls lie between cells, so moves are four-way by default")
+    if unused := [quote(symbol) for symbol in options.legend if not _is_used(state, symbol)]:
+        parts.append(f"no cell has {listing(unused)}")
+    return Message(f"read {subject} with ", join_remarks(parts))
+
+
+def join_remarks(remarks: Iterable[str]) -> Message:
+    """Empty ones are skipped. Unlike `str.join`, this keeps the options that they mention."""
+    parts = [part for remark in remarks if remark for part in ("; ", remark)]
+    return Message(*parts[1:])
+
+
+def left_out_remark(names: Sequence[str]) -> str:
+    return f"left out {listing(names)}" if names else ""
+
+
+def border_names(weights: list[int]) -> list[str]:
+    return [f"{BORDER_NAMES[weight]} borders" for weight in weights]
+
+
+def _name_endpoints(board: Board, options: ReadOptions) -> dict[str, str]:
+    addresses = {}
+    for role, address in (("start", options.start), ("goal", options.goal)):
+        if address is not None:
+            with suppress(InputError):  # the search that uses it will say what is wrong with it
+                addresses[role] = board.addresses.short_name(board.cell(address))
+    return addresses
+
+
+def _list_meanings(state: Assignments, lines: list[str], named: Mapping[str, str]) -> list[str]:
+    groups: dict[str, list[str]] = {"wall": list(lines), "floor": [], "terrain": []}
     marked: dict[tuple[str, str], list[int]] = {}
     costs = []
-    for index in ledger.counts:
-        meaning, cause = ledger.meanings[index], ledger.causes[index]
+    for index in state.counts:
+        meaning, cause = state.meanings[index], state.causes[index]
         if meaning.markers:
-            role = _role(meaning)
-            if " " in cause:  # a whole description
+            role = _role_of(meaning)
+            if " " in cause:  # a description in several words
                 cause = role if role in meaning.markers else meaning.markers[0]
             marked.setdefault((role, cause), []).append(index)
         elif meaning.cost is not None:
             costs.append(meaning.cost)
         elif meaning in (WALL, FLOOR):
-            name = f"fill {cause}" if cause == ledger.fill(index) and cause[0] == "#" else cause
+            name = f"fill {cause}" if cause == state.fill(index) and cause[0] == "#" else cause
             groups["wall" if meaning == WALL else "floor"].append(name)
         else:
             names = [name for name, _ in meaning.terrains]
@@ -33,32 +82,26 @@ def meanings_in_words(ledger: Ledger, fences: list[str], given: Mapping[str, str
     groups |= {"start": [], "goal": [], "markers": []}
     for (role, cause), indices in marked.items():
         if len(groups[role]) <= MOST_NAMES_LISTED:
-            count = ledger.size(indices)
-            place = f"×{count:,}" if count > 1 else f"at {ledger.sheet.first_address(indices)}"
+            count = state.cell_count(indices)
+            place = f"×{count:,}" if count > 1 else f"at {state.sheet.first_address(indices)}"
             groups[role].append(place if cause == role else f"{cause} {place}")
-    groups |= {role: [f"at {address}"] for role, address in given.items()}
-    parts = [f"{group} {listing(names)}" for group, names in groups.items() if names]
+    groups |= {role: [f"at {address}"] for role, address in named.items()}
+    parts = [] if groups["wall"] or groups["terrain"] else ["no walls"]
+    parts += [f"{group} {listing(names)}" for group, names in groups.items() if names]
     if costs:
         parts.append(f"entry costs {min(costs):g} to {max(costs):g}")
-    return "; ".join(["no walls"] * (not groups["wall"] and not groups["terrain"]) + parts)
+    return parts
 
 
-def unused_in_words(ledger: Ledger, symbols: Iterable[str]) -> str:
-    """The legend's symbols that are nowhere on the map, and so may be mistyped."""
-    unused = []
-    for symbol in symbols:
-        alone = Legend({symbol: "wall"}, "square")
-        is_border = symbol.startswith(BORDER_NAME) and ledger.sheet.borders is not None
-        if not (is_border or symbol == SHAPES_NAME) and not any(
-            alone.get(ledger.text(index)) or alone.of_fill(ledger.fill(index))
-            for index in ledger.counts
-        ):
-            unused.append(quote(symbol))
-    return f"no cell has {listing(unused)}" * bool(unused)
+def _role_of(meaning: Meaning) -> str:
+    if meaning.marks(START_MARKERS):
+        return "start"
+    return "goal" if meaning.marks(GOAL_MARKERS) else "markers"
 
 
-def _role(meaning: Meaning) -> str:
-    for role, names in (("start", START_MARKERS), ("goal", GOAL_MARKERS)):
-        if any(name in names for name in meaning.markers):
-            return role
-    return "markers"
+def _is_used(state: Assignments, symbol: str) -> bool:
+    """A symbol of the legend that is nowhere on the map may be mistyped."""
+    if symbol == SHAPES_NAME or (symbol.startswith(BORDER_NAME) and state.sheet.borders):
+        return True
+    alone = Legend({symbol: "wall"}, "square")
+    return any(alone.get(state.text(i)) or alone.of_fill(state.fill(i)) for i in state.counts)

@@ -7,7 +7,7 @@ separated by spaces.
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 from urllib.parse import quote as percent_encode
 from urllib.parse import unquote as percent_decode
@@ -32,7 +32,7 @@ FOREIGN_WALLS = "\u0445\u0425\u03c7\u03a7×✕✖✗█▓▒■▇▉◼⬛"
 WALL_SYMBOLS = (WALL_WORD, "#", "x", "w", "wall", *FOREIGN_WALLS.lower())
 # It is drawn as wall beside blanks, and as floor beside darker blocks.
 LIGHT_SHADE = "░"
-# They ask for a symbol to be shown as an emoji, or not.
+# These invisible characters ask for the symbol before them to be shown as an emoji, or not.
 VARIATION_SELECTORS = (0xFE0E, 0xFE0F)
 # Cyrillic letters that look like those of our symbols.
 LOOK_ALIKES: dict[int, int | None] = {
@@ -41,21 +41,25 @@ LOOK_ALIKES: dict[int, int | None] = {
     ),
     **dict.fromkeys(VARIATION_SELECTORS),
 }
-# `R` stands for `Res` where a cell is one character.
-MARKER_SYMBOLS = {name: name for name in (*START_MARKERS, *GOAL_MARKERS, BASE_MARKER)}
-# A route is no star here, as in the terminal, because people draw walls with stars.
+# The terminal shows a route as stars, but files cannot, because people draw walls with those.
 ROUTE_SYMBOL = "•"
-MARKER_SYMBOLS |= dict.fromkeys(("end", "finish", "exit"), GOAL_MARKERS[0])
-MARKER_SYMBOLS |= {"R": RESOURCE_MARKER, ROUTE_MARKER: ROUTE_MARKER, ROUTE_SYMBOL: ROUTE_MARKER}
+MARKER_SYMBOLS = {
+    **{name: name for name in (*START_MARKERS, *GOAL_MARKERS, BASE_MARKER)},
+    **dict.fromkeys(("end", "finish", "exit"), GOAL_MARKERS[0]),
+    "R": RESOURCE_MARKER,  # for maps in which a cell is one character
+    ROUTE_MARKER: ROUTE_MARKER,
+    ROUTE_SYMBOL: ROUTE_MARKER,
+}
 TERRAIN_GLYPHS = {
     terrain.glyph: name
     for name, terrain in STANDARD_TERRAINS.items()
     if terrain.kind != "side" and name != OPEN
 }
 COST_PREFIX, STOCK_PREFIX = "cost:", f"{STOCK}:"
+# A shorter text is a symbol, and never a word or a note.
 SHORTEST_WORD = 3
 # A comma is a decimal point, unless it could be a separator of thousands.
-# Digits are never given back (++), or a long run of them would take quadratic time to refuse.
+# The ++ forbids backtracking, or a long run of digits would take quadratic time to refuse.
 NUMBER = re.compile(r"[-+−]?([0-9]+,[0-9]{1,2}|([0-9]++\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|nan)")
 
 
@@ -66,6 +70,10 @@ class Meaning(NamedTuple):
     markers: tuple[str, ...] = ()
     cost: float | None = None
     stock: float | None = None
+
+    def marks(self, names: Container[str]) -> bool:
+        """Whether it has a marker under one of these names."""
+        return any(name in names for name in self.markers)
 
 
 FLOOR = Meaning()
@@ -85,7 +93,7 @@ def number_text(number: float) -> str:
 
 def is_word(text: str) -> bool:
     """Whether a text is a single word, and not a short symbol such as Res."""
-    return len(text) >= SHORTEST_WORD and text.isalpha() and _plain(text).casefold() != "res"
+    return len(text) >= SHORTEST_WORD and text.isalpha() and _latinize(text).casefold() != "res"
 
 
 def read_cell(
@@ -94,7 +102,7 @@ def read_cell(
     """The meaning of a cell's text, or None if any of it is unknown."""
 
     def read(word: str) -> Meaning | None:
-        return _read_word(word, grid, terrains) or _read_word(_plain(word), grid, terrains)
+        return _read_word(word, grid, terrains) or _read_word(_latinize(word), grid, terrains)
 
     # "light woods" is one terrain, but "fence:N E" is a fence and the marker E.
     is_one_name = not text.startswith("[") and ":" not in text
@@ -113,7 +121,7 @@ def read_cell(
     )
 
 
-def _plain(word: str) -> str:
+def _latinize(word: str) -> str:
     """Full-width and Cyrillic letters as the Latin ones that they look like."""
     return unicodedata.normalize("NFKC", word).translate(LOOK_ALIKES)
 
@@ -164,7 +172,7 @@ def marker_word(name: str) -> str:
     return f"[{escaped}]"
 
 
-def in_words(meaning: Meaning, grid: Grid) -> str:
+def write_cell(meaning: Meaning, grid: Grid) -> str:
     """The reverse of `read_cell`."""
     words = [
         name if mask is None else f"{name}:{grid.mask_name(mask)}"

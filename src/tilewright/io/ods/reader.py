@@ -1,4 +1,4 @@
-"""Reads the tables of a spreadsheet as pages. A repeated row or cell stays one run."""
+"""Reads the tables of a spreadsheet as worksheets. A repeated row or cell stays one run."""
 
 import re
 from bisect import bisect_right
@@ -9,14 +9,14 @@ from zipfile import ZipFile
 from tilewright.grid import Window
 from tilewright.io import archives
 from tilewright.io.archives import read_part
-from tilewright.io.drawn import conditions
-from tilewright.io.drawn.conditions import Condition, Scale, Test
-from tilewright.io.drawn.page import WHOLE_SHEET, Look, Page
-from tilewright.io.drawn.sheet import DATE, parse_range, tidy
+from tilewright.io.drawn.sheet import DATE, WHOLE_SHEET, parse_range, tidy
 from tilewright.io.drawn.symbols import read_number
 from tilewright.io.markup import read_elements
 from tilewright.io.ods import CALCEXT, CONTENT, OFFICE, STYLE, TABLE, TEXT
 from tilewright.io.ods.styles import Styles, as_fill
+from tilewright.io.worksheets import conditions
+from tilewright.io.worksheets.conditions import Condition, Scale, Test
+from tilewright.io.worksheets.worksheet import StyledCell, Worksheet
 
 MANIFEST = "META-INF/manifest.xml"
 DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
@@ -32,20 +32,20 @@ ARRAY_COLS = TABLE + "number-matrix-columns-spanned"
 VALUE_TYPE, FORMULA, PARAGRAPH = OFFICE + "value-type", TABLE + "formula", TEXT + "p"
 
 
-def read_pages(archive: ZipFile) -> list[Page]:
+def read_worksheets(archive: ZipFile) -> list[Worksheet]:
     names = archive.namelist()
     if MANIFEST in names and b"encryption-data" in read_part(archive, MANIFEST):
         raise archives.password_refusal()
     styles = Styles.of_parts(archive, "styles.xml")
-    pages, table = [], _TableReader(styles)
+    worksheets, table = [], _TableReader(styles)
     with archive.open(CONTENT) as stream:
         for element in read_elements(stream)[1]:
             if element.tag in table.handlers:
                 table.handlers[element.tag](element)
             elif element.tag == TABLE + "table":
-                pages.append(table.finish(element))
+                worksheets.append(table.finish(element))
                 table = _TableReader(styles)
-    return pages
+    return worksheets
 
 
 def _count(element: Element, attribute: str) -> int:
@@ -58,7 +58,7 @@ def _is_hidden(line: Element) -> bool:
 
 class _TableReader:
     def __init__(self, styles: Styles) -> None:
-        self._page, self._styles = Page(""), styles
+        self._worksheet, self._styles = Worksheet(""), styles
         self._row = 0
         # Where each span of columns ends, and the style of its cells that name none.
         self._column_ends, self._column_styles = [0], [""]
@@ -67,26 +67,26 @@ class _TableReader:
             STYLE + "style": styles.add,
             TABLE + "table-column": self._read_columns,
             TABLE + "table-row": self._read_row,
-            TABLE + "shapes": lambda _: setattr(self._page, "has_shapes", True),
+            TABLE + "shapes": lambda _: setattr(self._worksheet, "has_shapes", True),
             CALCEXT + "conditional-format": self._read_rules,
             **{DRAW + name: self._read_shape for name in SHAPES},
         }
 
-    def _look_number(self, style: str, text: str, is_pending: bool, is_text: bool) -> int:
+    def _look_number(self, style: str, text: str, is_uncalculated: bool, is_text: bool) -> int:
         entry, borders, ink, _ = self._styles.look(style)
-        entry = entry._replace(text=text, is_pending=is_pending)
-        return self._page.number(Look(entry, borders, ink if text else "", is_text))
+        entry = entry._replace(text=text, is_uncalculated=is_uncalculated)
+        return self._worksheet.number(StyledCell(entry, borders, ink if text else "", is_text))
 
     def _read_shape(self, shape: Element) -> None:
         """Its place is in centimeters, so it may lie over any cell. A chart has a picture too."""
         if "ObjectReplacements" not in shape.get(LINK, ""):
-            self._page.has_shapes, self._page.sketches = True, [WHOLE_SHEET]
+            self._worksheet.has_shapes, self._worksheet.shape_windows = True, [WHOLE_SHEET]
 
     def _read_columns(self, columns: Element) -> None:
         left = self._column_ends[-1]
         right, style = left + _count(columns, REPEATED_COLS), columns.get(DEFAULT_STYLE, "")
         if _is_hidden(columns):
-            self._page.hidden_cols.append(range(left, right))
+            self._worksheet.hidden_cols.append(range(left, right))
         if style == self._column_styles[-1]:
             self._column_ends[-1] = right
         else:
@@ -94,28 +94,28 @@ class _TableReader:
             self._column_styles.append(style)
 
     def _read_row(self, row: Element) -> None:
-        page, top, left = self._page, self._row, 0
+        worksheet, top, left = self._worksheet, self._row, 0
         bottom = self._row = min(
             top + _count(row, TABLE + "number-rows-repeated"), WHOLE_SHEET.bottom
         )
         if _is_hidden(row):
-            page.hidden_rows.append(range(top, bottom))
+            worksheet.hidden_rows.append(range(top, bottom))
         for cell in row if top < bottom else ():
             right = min(left + _count(cell, REPEATED_COLS), WHOLE_SHEET.right)
             if SPANNED_ROWS in cell.attrib or SPANNED_COLS in cell.attrib:
                 block = Window(0, 0, _count(cell, SPANNED_ROWS), _count(cell, SPANNED_COLS))
-                page.merged += [block.moved(top, left)] * (block.area > 1)
+                worksheet.merged += [block.moved(top, left)] * (block.area > 1)
             text = _text_of(cell)
-            is_pending = FORMULA in cell.attrib and text is None
+            is_uncalculated = FORMULA in cell.attrib and text is None
             if FORMULA in cell.attrib:  # an array formula also fills cells that have none
                 rows, cols = _count(cell, ARRAY_ROWS), _count(cell, ARRAY_COLS)
-                page.formulas.append(Window(top, left, bottom + rows - 1, right + cols - 1))
+                worksheet.formulas.append(Window(top, left, bottom + rows - 1, right + cols - 1))
             is_text = text is not None and cell.get(VALUE_TYPE, "string") == "string"
             own_style = cell.get(STYLE_NAME) or row.get(DEFAULT_STYLE)
             while left < right:
                 style, end = (own_style, right) if own_style else self._column_style(left, right)
-                look = self._number_of(style, text or "", is_pending, is_text)
-                page.runs.extend((top, left, bottom, end, look))
+                look = self._number_of(style, text or "", is_uncalculated, is_text)
+                worksheet.runs.extend((top, left, bottom, end, look))
                 left = end
         row.clear()
 
@@ -135,18 +135,18 @@ class _TableReader:
             window for ends in ranges if (window := parse_range(":".join(filter(None, ends))))
         ]
         for scale in rules.iterfind(CALCEXT + "color-scale"):
-            self._page.scales.append(Scale(windows, _stop(scale[0]), _stop(scale[-1])))
+            self._worksheet.scales.append(Scale(windows, _stop(scale[0]), _stop(scale[-1])))
         for rule in rules.iterfind(CALCEXT + "condition") if windows else ():
             fill = self._styles.fill(rule.get(CALCEXT + "apply-style-name", ""))
             if fill is not None:
                 base = parse_range(rule.get(CALCEXT + "base-cell-address", "").rpartition(".")[2])
                 test = _test_of(rule.get(CALCEXT + "value", ""), [base] if base else windows)
-                self._page.conditions.append(Condition(windows, test, fill))
+                self._worksheet.conditions.append(Condition(windows, test, fill))
 
-    def finish(self, table: Element) -> Page:
-        self._page.name = table.get(TABLE + "name", "")
-        self._page.is_hidden = table.get(STYLE_NAME) in self._styles.hidden_tables
-        return self._page
+    def finish(self, table: Element) -> Worksheet:
+        self._worksheet.name = table.get(TABLE + "name", "")
+        self._worksheet.is_hidden = table.get(STYLE_NAME) in self._styles.hidden_tables
+        return self._worksheet
 
 
 def _stop(entry: Element) -> tuple[str, float | None]:
@@ -182,11 +182,11 @@ def _spelled(element: Element) -> str:
 
 def _test_of(rule: str, windows: list[Window]) -> Test | None:
     if found := re.fullmatch(rf"(!=|{conditions.SIGN})(.*)", rule):
-        return conditions.comparing(found[1].replace("!=", "<>"), found[2])
+        return conditions.comparison_test(found[1].replace("!=", "<>"), found[2])
     if found := re.fullmatch(r"between\((?>(.*),)(.*)\)", rule):
-        return conditions.between(found[1], found[2])
+        return conditions.between_test(found[1], found[2])
     if found := re.fullmatch(r'contains-text\("(.*)"\)', rule):
-        return conditions.containing(found[1])
+        return conditions.substring_test(found[1])
     if found := re.fullmatch(r"formula-is\((.*)\)", rule):
-        return conditions.of_formula(found[1], windows)
+        return conditions.formula_test(found[1], windows)
     return None

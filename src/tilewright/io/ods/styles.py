@@ -4,11 +4,19 @@ import re
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
-from tilewright.io.drawn.colors import as_seen, fill_of
-from tilewright.io.drawn.page import Look
-from tilewright.io.drawn.sheet import DASHED, HAIR, MEDIUM, THICK, THIN, Entry
+from tilewright.io.drawn.sheet import (
+    DASHED,
+    HAIR,
+    MEDIUM,
+    THICK,
+    THIN,
+    Entry,
+    fill_of,
+    visible_weight,
+)
 from tilewright.io.markup import read_tree
 from tilewright.io.ods import FO, STYLE, TABLE
+from tilewright.io.worksheets.worksheet import StyledCell
 from tilewright.scene.palette import rgb
 
 POINTS_PER_UNIT = {"pt": 1, "cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "px": 0.75}
@@ -67,10 +75,10 @@ class Styles:
     def border(self, name: str, side: str) -> str:
         return self.property_of(name, f"border-{side}", "border") or "none"
 
-    def look(self, name: str) -> Look:
+    def look(self, name: str) -> StyledCell:
         top, right, bottom, left = (_weight(self.border(name, side)) for side in SIDES)
         ink = (self.property_of(name, "color") or "#000000").upper()
-        return Look(Entry(fill=self.fill(name) or ""), (top, right, bottom, left), ink)
+        return StyledCell(Entry(fill=self.fill(name) or ""), (top, right, bottom, left), ink)
 
 
 def as_fill(color: str) -> str:
@@ -88,4 +96,4 @@ def _weight(border: str) -> int:
         weight = THICK
     elif "solid" not in border and weight < MEDIUM:
         weight = DASHED if "dash" in border else HAIR
-    return as_seen(weight, rgb(color[0]) if color else (0, 0, 0))
+    return visible_weight(weight, rgb(color[0]) if color else (0, 0, 0))

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from itertools import count
 
-from tilewright.io.drawn.describing import describe
-from tilewright.io.drawn.own import LIVE, MAP_SHEET, QUEUE, SETTINGS_SHEET, STEPS
 from tilewright.io.drawn.settings import setting_rows
 from tilewright.io.drawn.symbols import WALL_WORD
+from tilewright.io.drawn.writing.words import describe
 from tilewright.io.tables.live import TypedWalls, live_tables
 from tilewright.io.tables.maps import map_table, settings_table
 from tilewright.io.tables.results import heat_name, heat_table, steps_table
 from tilewright.io.tables.table import Table, check_on_sheet, place_of
+from tilewright.io.worksheets.maps import LIVE, MAP_SHEET, QUEUE, SETTINGS_SHEET, STEPS
 from tilewright.scene import Scene
 
 

@@ -6,39 +6,39 @@ import numpy as np
 
 from tilewright.errors import InputError, quote
 from tilewright.grid import Cell, Window, a1_name
-from tilewright.io.drawn.changes import UNFORMATTED, Changes
-from tilewright.io.drawn.page import Page
-from tilewright.io.drawn.reading import DrawnMap
+from tilewright.io.drawn.pipeline import DrawnMap
 from tilewright.io.drawn.settings import Field
 from tilewright.io.drawn.sheet import range_name
 from tilewright.io.drawn.symbols import number_text
+from tilewright.io.drawn.writing.changes import UNFORMATTED, Changes
 from tilewright.io.tables.maps import as_value
 from tilewright.io.tables.table import CellEdit
+from tilewright.io.worksheets.worksheet import Worksheet
 
 # The step to the neighbor on each side, clockwise from the top.
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 
 
-def map_edits(changes: Changes, drawn: DrawnMap, page: Page) -> dict[Cell, CellEdit]:
+def map_edits(changes: Changes, drawn: DrawnMap, worksheet: Worksheet) -> dict[Cell, CellEdit]:
     edits = {
         cell: CellEdit(as_value(text or ""), text is None, fill_from, font_from, model)
         for cell, (text, fill_from, font_from, model) in changes.cells.items()
     }
-    _refuse_merged(page, edits)
+    _refuse_merged(worksheet, edits)
     if changes.lines:
-        for cell, border in _borders(changes.lines, drawn, page):
+        for cell, border in _borders(changes.lines, drawn, worksheet):
             edit = edits.get(cell, CellEdit(keeps_value=True))
             edits[cell] = edit._replace(borders=(*edit.borders, border))
-    _refuse_formulas(page, edits)
+    _refuse_formulas(worksheet, edits)
     return edits
 
 
 def _borders(
-    lines: Mapping[tuple[Cell, int], bool], drawn: DrawnMap, page: Page
+    lines: Mapping[tuple[Cell, int], bool], drawn: DrawnMap, worksheet: Worksheet
 ) -> Iterable[tuple[Cell, tuple[int, Cell, int]]]:
     """Each side is copied from one with the commonest line of a wall, or of a gap between walls."""
     frame = drawn.window.grown(1)
-    weights = page.own_borders(frame)
+    weights = worksheet.own_borders(frame)
     is_wall, inner = np.isin(weights, drawn.fences), weights[1:-1, 1:-1]
 
     def model(is_like: np.ndarray, within: np.ndarray, margin: int) -> tuple[Cell, int]:
@@ -58,10 +58,10 @@ def _borders(
             yield Cell(row, col), (facing, UNFORMATTED, 0)
 
 
-def settings_edits(rows: Sequence[Sequence[Field]], page: Page) -> dict[Cell, CellEdit]:
+def settings_edits(rows: Sequence[Sequence[Field]], worksheet: Worksheet) -> dict[Cell, CellEdit]:
     old = {
         Cell(row, col): text
-        for row, line in enumerate(page.lines())
+        for row, line in enumerate(worksheet.lines())
         for col, text in enumerate(line)
         if text
     }
@@ -73,7 +73,7 @@ def settings_edits(rows: Sequence[Sequence[Field]], page: Page) -> dict[Cell, Ce
                 del edits[cell]
             else:
                 edits[cell] = CellEdit(value)
-    _refuse_formulas(page, edits)
+    _refuse_formulas(worksheet, edits)
     return edits
 
 
@@ -87,18 +87,18 @@ def _first_within(blocks: Sequence[Window], cells: Iterable[Cell]) -> tuple[Wind
     return None
 
 
-def _refuse_formulas(page: Page, edits: Mapping[Cell, CellEdit]) -> None:
+def _refuse_formulas(worksheet: Worksheet, edits: Mapping[Cell, CellEdit]) -> None:
     overwritten = (cell for cell, edit in edits.items() if not edit.keeps_value)
-    if found := _first_within(page.formulas, overwritten):
+    if found := _first_within(worksheet.formulas, overwritten):
         raise InputError(
             f"the edit would replace the formula in {a1_name(*found[1])} of sheet "
-            f"{quote(page.name)}"
+            f"{quote(worksheet.name)}"
         )
 
 
-def _refuse_merged(page: Page, cells: Iterable[Cell]) -> None:
-    if found := _first_within(page.merged, cells):
+def _refuse_merged(worksheet: Worksheet, cells: Iterable[Cell]) -> None:
+    if found := _first_within(worksheet.merged, cells):
         raise InputError(
-            f"{a1_name(*found[1])} of sheet {quote(page.name)} has changed, and is part of the "
-            f"merged cells {range_name(found[0])}"
+            f"{a1_name(*found[1])} of sheet {quote(worksheet.name)} has changed, and is part of "
+            f"the merged cells {range_name(found[0])}"
         )

@@ -13,12 +13,11 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.markers import RESOURCE_MARKER, UNIT_MARKER
-from tilewright.errors import InputError
+from tilewright.errors import InputError, Option
 from tilewright.grid import Cell, Window, a1_name
-from tilewright.io.drawn.conditions import TRUTHS
-from tilewright.io.drawn.page import NO_BORDERS
-from tilewright.io.drawn.reading import DrawnMap
+from tilewright.io.drawn.pipeline import DrawnMap
 from tilewright.io.drawn.settings import SIGNATURE
+from tilewright.io.drawn.sheet import NO_BORDERS
 from tilewright.io.drawn.symbols import WALL, WALL_SYMBOLS, WALL_WORD, read_number
 from tilewright.io.tables.maps import WALL_STYLE, fence_sides
 from tilewright.io.tables.queue import Queue, reference, wall_test
@@ -41,6 +40,7 @@ from tilewright.io.tables.table import (
     listed,
     place_of,
 )
+from tilewright.io.worksheets.conditions import TRUTHS
 from tilewright.routing import Movement, Router, Wave
 from tilewright.scene import Scene, captions
 from tilewright.scene.palette import FLOOR, WAVE_COLORS
@@ -59,15 +59,15 @@ class TypedWalls(NamedTuple):
 
 
 def typed_walls(sheet: str, drawn: DrawnMap) -> TypedWalls:
-    ledger = drawn.ledger
+    state = drawn.assignments
     typed = [
         index
-        for index in ledger.having(WALL)
-        if ledger.causes.get(index) == ledger.text(index)
-        and not ledger.sheet.entries[index].is_spread
+        for index in state.entries_meaning(WALL)
+        if state.causes.get(index) == state.text(index)
+        and not state.sheet.entries[index].is_covered
     ]
-    texts = [text for index in typed for text in _as_shown(ledger.text(index))]
-    texts += [text for text in WALL_SYMBOLS if ledger.legend.read(text) == WALL]
+    texts = [text for index in typed for text in _as_shown(state.text(index))]
+    texts += [text for text in WALL_SYMBOLS if state.legend.read(text) == WALL]
     return TypedWalls(sheet, drawn.window, drawn.sheet.where(typed), tuple(texts) or WALL_SYMBOLS)
 
 
@@ -81,11 +81,17 @@ def _as_shown(text: str) -> list[str]:
 def live_tables(scene: Scene, name: str, queue_name: str, source: TypedWalls) -> list[Table]:
     wave, board = scene.wave, scene.board
     if wave is None:
-        raise InputError("A live sheet recomputes a wave. Save one, or leave out --live.")
+        raise InputError(
+            "A live sheet recomputes a wave. Save one, or leave out ", Option("live"), "."
+        )
     if board.grid.window.area > MOST_LIVE_CELLS:
         raise InputError(
             f"A live sheet holds up to {MOST_LIVE_CELLS:,} cells, and this map has "
-            f"{board.grid.window.area:,}. Pick a part with --range, or leave out --live."
+            f"{board.grid.window.area:,}. Pick a part with ",
+            Option("range"),
+            ", or leave out ",
+            Option("live"),
+            ".",
         )
     sheet = _LiveSheet(scene, wave, name, queue_name, source)
     return [sheet.table(), sheet.queue.table(queue_name)]
@@ -131,7 +137,9 @@ class _LiveSheet:
         if wave.movement.size > 1 or not np.array_equal(modeled.labels, wave.labels):
             raise InputError(
                 "A live sheet knows walls, fences and diagonals, but this wave turns on more, such "
-                "as a bridge or a unit's size. Leave out --live."
+                "as a bridge or a unit's size. Leave out ",
+                Option("live"),
+                ".",
             )
 
     def table(self) -> Table:

@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from tilewright.board import Board
-from tilewright.io.drawn.describing import describe
 from tilewright.io.drawn.fences import FENCE, fence_borders, fence_masks
-from tilewright.io.drawn.own import MAP_SHEET
 from tilewright.io.drawn.settings import Field
 from tilewright.io.drawn.sheet import THICK
 from tilewright.io.drawn.symbols import WALL_WORD, read_number
+from tilewright.io.drawn.writing.words import describe
 from tilewright.io.tables.table import (
     CELL_WIDTH,
     CENTERED,
@@ -24,6 +23,7 @@ from tilewright.io.tables.table import (
     listed,
     place_of,
 )
+from tilewright.io.worksheets.maps import MAP_SHEET
 from tilewright.scene.palette import WALL_COLOR, Color, color_of, ink_on
 
 SETTING_WIDTH = 14

@@ -9,9 +9,8 @@ import numpy as np
 from tilewright.board import Board
 from tilewright.board.markers import NAME
 from tilewright.grid import a1_name
-from tilewright.io.drawn.own import COSTS, ROUTE, WAVE
-from tilewright.io.drawn.page import NO_BORDERS
 from tilewright.io.drawn.settings import SIGNATURE
+from tilewright.io.drawn.sheet import NO_BORDERS
 from tilewright.io.tables.maps import fence_sides
 from tilewright.io.tables.table import (
     BOLD,
@@ -25,6 +24,7 @@ from tilewright.io.tables.table import (
     listed,
     place_of,
 )
+from tilewright.io.worksheets.maps import COSTS, ROUTE, WAVE
 from tilewright.routing import Route
 from tilewright.scene import Scene, captions, flat
 from tilewright.scene.palette import FAINT_INK, INK, ROUTE_COLORS, WHITE, Color, ink_on

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from tilewright.board import Board
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Window, a1_name
-from tilewright.io.drawn.page import NO_BORDERS, WHOLE_SHEET
+from tilewright.io.drawn.sheet import NO_BORDERS, WHOLE_SHEET
 from tilewright.scene.palette import Color
 
 MOST_WORKBOOK_CELLS = 2**22

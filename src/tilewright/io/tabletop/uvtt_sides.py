@@ -14,7 +14,7 @@ from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import require_choice
 from tilewright.grid import Grid
 from tilewright.io.coverage import NUDGE, Coverage, Points, edges_of
-from tilewright.io.drawn.blocks import runs_of
+from tilewright.io.drawn.geometry import runs_of
 from tilewright.io.json_files import Json
 
 Masks = NDArray[Any]

@@ -5,9 +5,16 @@ import re
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from tilewright.io.drawn.colors import as_seen, fill_of
-from tilewright.io.drawn.page import NO_BORDERS
-from tilewright.io.drawn.sheet import DASHED, HAIR, MEDIUM, THICK, THIN
+from tilewright.io.drawn.sheet import (
+    DASHED,
+    HAIR,
+    MEDIUM,
+    NO_BORDERS,
+    THICK,
+    THIN,
+    fill_of,
+    visible_weight,
+)
 from tilewright.io.markup import local_name
 from tilewright.io.xlsx.package import Package
 from tilewright.scene.palette import WHITE, Color, code_of, mix, rgb
@@ -114,7 +121,9 @@ class Styles:
         style, color = side.get("style", "none"), self._color(side.find("{*}color"), BLACK)
         if style == "none":
             return 0
-        return as_seen(MEDIUM if "medium" in style else BORDER_WEIGHTS.get(style, DASHED), color)
+        return visible_weight(
+            MEDIUM if "medium" in style else BORDER_WEIGHTS.get(style, DASHED), color
+        )
 
 
 def _theme_colors(theme: Element | None) -> list[str]:

@@ -2,13 +2,23 @@
 
 import math
 import re
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.errors import InputError, quote
+from tilewright.errors import InputError, Option, quote
 from tilewright.grid import Window
-from tilewright.io.drawn.sheet import THIN, Borders, Sheet
+from tilewright.io.drawn.assignments import Assignments
+from tilewright.io.drawn.legend import legend_of
+from tilewright.io.drawn.margins import Extent
+from tilewright.io.drawn.pipeline import DrawnMap, assign_meanings, build_board
+from tilewright.io.drawn.sheet import THIN, Borders, Sheet, read_range
+from tilewright.io.drawn.summary import left_out_remark, summarize
+from tilewright.io.drawn.writing.changes import Changes
+from tilewright.io.format import ReadOptions
+from tilewright.io.plaintext.spacing import changed_symbols, overwrite
+from tilewright.scene.palette import FLOOR_GLYPH
 
 POSTS = "+o.*O"
 # Box-drawing characters are read as the plain ones that they stand for.
@@ -20,20 +30,18 @@ PLAIN = str.maketrans(
 )
 OUTER_WALL = re.compile(rf" *[{POSTS}](?:-+|[ \w@]+)[{POSTS}-].*")
 FEWEST_LINES = 3
-# Short lines are padded, which must not make a vast drawing of a small file.
+# Short lines are padded to full length. These limits keep a small file from taking much memory.
 SMALL_DRAWING, MOST_PADDED = 2**20, 4
 
 
 class PostMaze(NamedTuple):
-    """The first post is at (line, character) `corner`, and others every (lines, characters)."""
-
     sheet: Sheet
-    notes: list[str]
-    corner: tuple[int, int]
-    spacing: tuple[int, int]
+    notes: list[str]  # the lines above and below it
+    corner: tuple[int, int]  # the line and character of its first post
+    spacing: tuple[int, int]  # the lines and characters from one post to the next
 
 
-def read_posts(text: str) -> PostMaze | None:
+def find_post_maze(text: str) -> PostMaze | None:
     """None if the text is not such a maze."""
     if not any(mark in text for mark in "-─━═") or not any(mark in text for mark in "|│┃║"):
         return None
@@ -52,6 +60,48 @@ def read_posts(text: str) -> PostMaze | None:
     return PostMaze(maze.sheet(), notes, (first, indent), maze.spacing)
 
 
+def read_post_maze(maze: PostMaze, options: ReadOptions) -> DrawnMap:
+    """Its extent and its fences are never in doubt, so it skips those steps of the pipeline."""
+    if options.layout not in (None, "square"):
+        raise InputError(
+            "A maze drawn with posts and lines is made of squares: leave out ",
+            Option("layout"),
+            ".",
+        )
+    sheet, fences = maze.sheet, [THIN]
+    if options.range is not None:
+        sheet = sheet.cut(read_range(options.range, sheet.window))
+    assignments = assign_meanings(Assignments.of(sheet, legend_of(options)))
+    board = build_board(assignments, fences, Extent(sheet.window))
+    remarks = [left_out_remark([quote(note) for note in maze.notes])]
+    summary = summarize(board, assignments, sheet.window, options, ["lines"], remarks)
+    return DrawnMap(board, summary, assignments, sheet.window, fences, bool(maze.notes))
+
+
+def retype_posts(lines: list[str], maze: PostMaze, changes: Changes) -> None:
+    (top, left), (height, width) = maze.corner, maze.spacing
+    marks = Counter("".join(lines[top : top + height * len(maze.sheet.cells) + 1]))
+    level, upright = (
+        next((mark for mark, _ in marks.most_common() if mark.translate(PLAIN) == plain), plain)
+        for plain in "-|"
+    )
+
+    def put(line: int, start: int, text: str) -> None:
+        lines[top + line] = overwrite(lines[top + line], left + start, text)
+
+    for (row, col), symbol in changed_symbols(changes, width - 1):
+        for line in range(1, height):
+            text = symbol.strip(FLOOR_GLYPH) if line == height // 2 else ""
+            put(row * height + line, col * width + 1, text.center(width - 1))
+    for ((row, col), side), is_wall in changes.lines.items():
+        line, start = (row + (side == 2)) * height, (col + (side == 1)) * width
+        if side in (0, 2):
+            put(line, start + 1, (level if is_wall else " ") * (width - 1))
+        else:
+            for offset in range(1, height):
+                put(line + offset, start, upright if is_wall else " ")
+
+
 def _is_wall_line(line: str) -> bool:
     return bool(OUTER_WALL.fullmatch(line)) and "-" in line and not re.search(r"[^\W_o]{6}", line)
 
@@ -65,7 +115,7 @@ class _Lattice:
         length = max(len(lines[0]), len(lines[-1])) - indent
         if len(lines) * length > max(SMALL_DRAWING, MOST_PADDED * sum(map(len, lines))):
             shortest = min(range(len(lines)), key=lambda number: len(lines[number]))
-            raise self._fault(shortest, f"the maze stops far short of its {length:,} characters")
+            raise self._error(shortest, f"the maze stops far short of its {length:,} characters")
         self._margins = [(line[:indent], line[indent + length :]) for line in lines]
         self._lines = [line[indent : indent + length].ljust(length) for line in lines]
         is_level = ["-" in line or line[0] == self._post for line in self._lines]
@@ -78,25 +128,25 @@ class _Lattice:
         self._width = math.gcd(*uprights, length - 1)
         self._height = math.gcd(*np.flatnonzero(is_level).tolist())
         if self._width < 2:
-            raise self._crooked_upright(uprights)
+            raise self._misaligned_wall(uprights)
         if self._height < 2:
             pair = next(
                 n for n in range(1, len(lines)) if is_level[n] and (n % 2 or is_level[n - 1])
             )
-            raise self._fault(pair, "walls and cells should take turns, line by line")
+            raise self._error(pair, "walls and cells should take turns, line by line")
 
     @property
     def spacing(self) -> tuple[int, int]:
         return self._height, self._width
 
-    def _fault(self, number: int, problem: str) -> InputError:
+    def _error(self, number: int, problem: str) -> InputError:
         return InputError(f"On line {self._first_number + number + 1}, {problem}. Redraw it.")
 
-    def _crooked_upright(self, uprights: set[int]) -> InputError:
+    def _misaligned_wall(self, uprights: set[int]) -> InputError:
         usual = {place for place, mark in enumerate(self._lines[0]) if mark == self._post}
         place = min(uprights - usual or uprights - {0})
         number = next(n for n, line in enumerate(self._lines) if line[place] in ("|", self._post))
-        return self._fault(
+        return self._error(
             number, f"the wall at character {place + 1} is not in line with the posts"
         )
 
@@ -108,12 +158,12 @@ class _Lattice:
             row, is_level = min(number // height, rows - 1), number % height == 0
             before, after = (margin.strip() for margin in self._margins[number])
             if "|" in before + after or (self._post in after[:1] and is_level):
-                raise self._fault(number, "the wall runs past the end of the first line")
+                raise self._error(number, "the wall runs past the end of the first line")
             for col in range(cols):
                 part = line[col * width + 1 : (col + 1) * width]
                 if is_level and "-" in part:
                     if part.strip("-"):
-                        raise self._fault(number, f"{quote(part)} is half wall and half gap")
+                        raise self._error(number, f"{quote(part)} is half wall and half gap")
                     borders.across[number // height, col] = THIN
                 elif not is_level or number in (0, len(lines) - 1):  # a marker in a gate
                     texts[row][col] += f" {part.strip()}"
@@ -126,7 +176,7 @@ class _Lattice:
 
 
 def _one_symbol(text: str) -> str:
-    """A cell is several characters wide, and may be filled with one."""
+    """A cell is several characters wide, so its symbol may be repeated, as in ###."""
     words = (
         word[0] if len(set(word)) == 1 and not word.isdigit() else word for word in text.split()
     )

@@ -1,22 +1,37 @@
-"""Finds the cells in typed lines, where a space may be floor or may only keep cells apart."""
+"""How cells are spaced out in typed lines: finding them, and typing changes into them.
+
+The difficulty is that a space may be floor, or may only keep two cells apart.
+"""
 
 import re
 from collections import deque
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
+from tilewright.board import STANDARD_TERRAINS
 from tilewright.errors import InputError, quote
+from tilewright.grid import Cell, a1_name
 from tilewright.io.drawn.legend import Legend
-from tilewright.io.drawn.symbols import read_number
+from tilewright.io.drawn.symbols import (
+    MARKER_SYMBOLS,
+    TERRAIN_GLYPHS,
+    WALL_WORD,
+    marker_word,
+    read_number,
+)
+from tilewright.io.drawn.writing.changes import Changes
 from tilewright.scene.palette import FLOOR_GLYPH
 
 KEY_LINE = re.compile(r"\S{1,3}(?: ?[=:] ?| - | +)[^\W\d_]{4,}")
-MARKDOWN_RULE = re.compile(r"\|(?: *:?-+:? *\|)+")
 BLOCKS = "█▓▒"
 SPACED = "spaces between cells"
+# One character for each of our words that has one. A line is read unlinked, with the mask C.
+GLYPHS = {marker_word(name): each for each, name in MARKER_SYMBOLS.items() if len(each) == 1}
+GLYPHS |= {name + mask: glyph for glyph, name in TERRAIN_GLYPHS.items() for mask in ("", ":C")}
+GLYPHS |= {"": FLOOR_GLYPH, "floor": FLOOR_GLYPH, WALL_WORD: STANDARD_TERRAINS["wall"].glyph}
 
 
-class Typed(NamedTuple):
+class Spacing(NamedTuple):
     """The cells of each line of the file, and the hex layout if the lines are indented as one.
 
     Cells are `width` characters wide, and begin every `step` from `indent`. With no step, they are
@@ -31,7 +46,7 @@ class Typed(NamedTuple):
     width: int = 1
 
 
-def without_prose(lines: list[str], legend: Legend) -> tuple[list[str], list[str]]:
+def strip_prose(lines: list[str], legend: Legend) -> tuple[list[str], list[str]]:
     """Empty the lines above and below a map that are titles, notes or its size, and name them."""
     filled = deque(number for number, line in enumerate(lines) if line.strip())
     kept, notes = list(lines), []
@@ -51,7 +66,7 @@ def without_prose(lines: list[str], legend: Legend) -> tuple[list[str], list[str
 
 
 def _is_prose(line: str, legend: Legend) -> bool:
-    """Whether it is a line of a key, or has a word of which two letters are no symbol."""
+    """Whether it is a line of a key, or has a word with two letters that are not symbols."""
     return bool(KEY_LINE.fullmatch(line) and len(set(line[-4:])) > 2) or any(
         legend.read(word) is None and sum(legend.read(letter) is None for letter in set(word)) >= 2
         for word in re.findall(r"[^\W\d_]{2,}", line)
@@ -67,21 +82,23 @@ def _states_size(line: str, lines: list[str], rest: slice) -> bool:
     return any(sorted(map(int, numbers.groups())) == sorted((len(body), width)) for width in widths)
 
 
-def find_cells(lines: list[str], explained: Container[str], *, as_drawn: bool) -> Typed:
-    """`explained` are the symbols in the user's legend. `as_drawn` keeps every column in place."""
+def find_cells(lines: list[str], symbols: Container[str], *, keeps_columns: bool) -> Spacing:
+    """`symbols` are those of the user's legend. With `keeps_columns`, no margin is trimmed."""
     filled = [line for line in lines if line.strip()]
-    if (halved := _halved(lines)) is not None:
-        return Typed(_evened(halved), "two characters to a cell", step=2, width=2)
+    if (halved := _halve_doubled_blocks(lines)) is not None:
+        return Spacing(_even_out(halved), "two characters to a cell", step=2, width=2)
     if not any(" " in line for line in lines):
-        return Typed(lines)
-    if _are_words(filled, explained):
-        return Typed([line.split() for line in lines], SPACED, _stagger(lines), step=None)
+        return Spacing(lines)
+    if _are_words(filled, symbols):
+        return Spacing([line.split() for line in lines], SPACED, _hex_layout(lines), step=None)
     indent = min(map(_indent, filled), default=0)
     if _are_spaced_with_blanks([line[indent:] for line in filled]):
-        return Typed(_evened([line[indent::2] for line in lines]), SPACED, indent=indent, step=2)
-    _refuse_split_numbers(lines, explained)
-    if as_drawn:
-        return Typed(lines)
+        return Spacing(
+            _even_out([line[indent::2] for line in lines]), SPACED, indent=indent, step=2
+        )
+    _check_no_split_numbers(lines, symbols)
+    if keeps_columns:
+        return Spacing(lines)
     is_floor_drawn = any(FLOOR_GLYPH in line for line in filled)
     if is_floor_drawn:  # then a margin of spaces is not floor
         width = max(len(line.rstrip()) for line in filled)
@@ -91,10 +108,10 @@ def find_cells(lines: list[str], explained: Container[str], *, as_drawn: bool) -
         lines = [FLOOR_GLYPH * len(line) if line == whole_row else line for line in lines]
     is_sparse = len(filled) > 2 and not any(line[1::2].strip() for line in filled)
     remark = "every other column is blank, and counts too" if is_sparse else ""
-    return Typed(_evened(lines), remark, indent=indent if is_floor_drawn else 0)
+    return Spacing(_even_out(lines), remark, indent=indent if is_floor_drawn else 0)
 
 
-def _halved(lines: list[str]) -> list[str] | None:
+def _halve_doubled_blocks(lines: list[str]) -> list[str] | None:
     """Terminal mazes double their blocks, to make cells square. A marker takes either half."""
     if not any(block in line for line in lines for block in BLOCKS):
         return None
@@ -111,13 +128,13 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _are_words(filled: list[str], explained: Container[str]) -> bool:
+def _are_words(filled: list[str], symbols: Container[str]) -> bool:
     """Whether every line is the same number of cells, with spaces only between them."""
     count = len(filled[0].split()) if filled else 0
     if count < 2 or any(len(line.split()) != count for line in filled):
         return False
     words = {word for line in filled for word in line.split()}
-    numbers = {word for word in words if read_number(word) is not None and word[0] not in explained}
+    numbers = {word for word in words if read_number(word) is not None and word[0] not in symbols}
     if any(len(word) > 1 and word.lower() != "res" for word in words - numbers):
         return False
     # A wider gap could be blank floor, unless the floor is drawn.
@@ -131,7 +148,7 @@ def _are_spaced_with_blanks(filled: list[str]) -> bool:
     )
 
 
-def _stagger(lines: list[str]) -> str | None:
+def _hex_layout(lines: list[str]) -> str | None:
     """The layout of rows that are indented by turns."""
     indents = [_indent(line) for line in lines if line.strip()]
     evens, odds = set(indents[::2]), set(indents[1::2])
@@ -141,20 +158,56 @@ def _stagger(lines: list[str]) -> str | None:
     return None
 
 
-def _refuse_split_numbers(lines: list[str], explained: Container[str]) -> None:
+def _check_no_split_numbers(lines: list[str], symbols: Container[str]) -> None:
     for number, line in enumerate(lines, start=1):
         for digits in re.findall(r"(?<= )[0-9]{2,}|(?<![0-9])[0-9]{2,}(?= +\S)", line.strip()):
-            if not any(digit in explained for digit in digits):
+            if not any(digit in symbols for digit in digits):
                 raise InputError(
                     f"On line {number}, {digits} could be one cell or {len(digits)}. Give every "
                     "line the same number of cells, draw floor as '.', or save the map as CSV."
                 )
 
 
-def _evened(lines: list[str]) -> list[str]:
+def _even_out(lines: list[str]) -> list[str]:
     """Drop stray spaces at the ends of lines, if that is what makes them unequal."""
     for candidate in (lines, [line.rstrip() for line in lines]):
         widths = {len(line) for line in candidate if line.strip()}
         if len(widths) == 1:
             return [line if line.strip() or len(line) in widths else "" for line in candidate]
     return lines
+
+
+def changed_symbols(changes: Changes, room: int | None) -> Iterator[tuple[Cell, str]]:
+    """The new text of each changed cell, which has `room` for so many characters."""
+    for cell, change in changes.cells.items():
+        if change.text is not None:
+            symbol = change.text if change.model else GLYPHS.get(change.text, change.text)
+            if " " in symbol or (room is not None and len(symbol) > room):
+                raise InputError(f"{quote(symbol)} does not fit into the cell {a1_name(*cell)}")
+            yield cell, symbol
+
+
+def overwrite(line: str, start: int, text: str) -> str:
+    return line[:start].ljust(start) + text + line[start + len(text) :]
+
+
+def retype_cells(lines: list[str], spacing: Spacing, changes: Changes) -> None:
+    for (row, col), symbol in changed_symbols(changes, None if spacing.step is None else 1):
+        if row >= len(lines):
+            raise InputError(f"the file has no line {row + 1}")
+        line = lines[row]
+        if spacing.step is not None:
+            cell = symbol * spacing.width if symbol and symbol in BLOCKS else symbol
+            lines[row] = overwrite(
+                line, spacing.indent + col * spacing.step, cell.ljust(spacing.width)
+            )
+            continue
+        words = list(re.finditer(r"( *)(\S+)", line))
+        if col >= len(words):
+            raise InputError(f"line {row + 1} has no cell {col + 1}")
+        # Where cells are padded into columns, a longer or shorter one takes from the padding.
+        word, is_padded = words[col], "  " in line.strip()
+        text = word[1] + symbol
+        if is_padded:
+            text = (word[1][:1] + symbol).rjust(len(word[0]))
+        lines[row] = line[: word.start()] + text + line[word.end() :]

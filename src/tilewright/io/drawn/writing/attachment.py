@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from tilewright.board import Attachment, Board
-from tilewright.errors import InputError, quote
+from tilewright.errors import InputError, message_of, quote
 from tilewright.io.attachments import facts_of, options_of
-from tilewright.io.drawn.describing import describe
+from tilewright.io.drawn.writing.words import describe
 from tilewright.io.format import ReadOptions, WriteOptions
 
 NOTES = "the titles and notes"
@@ -19,6 +19,7 @@ NOTES = "the titles and notes"
 def attach(
     board: Board, kind: str, content: bytes, options: ReadOptions, extras: str, **facts: Any
 ) -> None:
+    """Keep a file with the board. `extras` names what it holds besides the map."""
     facts |= facts_of(options)
     board.attachments[kind] = Attachment(kind, options.name, {options.name: content}, facts, extras)
 
@@ -27,25 +28,28 @@ def has_extension_of(attachment: Attachment, path: Path) -> bool:
     return Path(attachment.name).suffix.lower() == path.suffix.lower()
 
 
-def written_back(
+def write_back_text(
     attachment: Attachment,
     options: WriteOptions,
     rewrite: Callable[[ReadOptions], bytes | None],
     advice: str,
 ) -> bytes | None:
-    """The user's text with the edits in it, or None if the map is to be written anew."""
+    """The user's text with the edits in it, or None if the map is to be written anew.
+
+    `rewrite` makes that text, and checks that it reads back under the options that it is given.
+    """
     # A file of another name must be readable by someone who does not know the options.
     reading = options_of(attachment) if options.replaces_source else ReadOptions()
     try:
         return rewrite(reading)
     except InputError as cause:
         if options.replaces_source:
-            raise refusal(attachment, cause, advice) from None
+            raise write_back_error(attachment, cause, advice) from None
         return None
 
 
-# What `==` leaves out, or would not name.
-ASPECTS: dict[str, Callable[[Board], object]] = {
+# What a board has besides its cells, by the name that a message gives it.
+PROPERTIES: dict[str, Callable[[Board], object]] = {
     "its size or place": lambda board: (board.grid, board.origin),
     "its own terrains": lambda board: board.own_terrains,
     "its rooms": lambda board: board.rooms,
@@ -53,27 +57,27 @@ ASPECTS: dict[str, Callable[[Board], object]] = {
 }
 
 
-def difference(board: Board, twin: Board, *, keeps_order: bool = True) -> str:
-    """What `twin` does not have as `board` does, in words; or "" if they are the same."""
-    for aspect, of in ASPECTS.items():
-        if of(board) != of(twin):
-            return aspect
-    if board == twin:
-        is_reordered = keeps_order and dict(board.markers) != dict(twin.markers)
+def difference(board: Board, other: Board, *, keeps_order: bool = True) -> str:
+    """Names the first thing of `board` that `other` lacks. It is "" if they are the same."""
+    for name, get in PROPERTIES.items():
+        if get(board) != get(other):
+            return name
+    if board == other:
+        is_reordered = keeps_order and dict(board.markers) != dict(other.markers)
         return "the order of its markers" if is_reordered else ""
-    words, other_words = (describe(each, bare_costs=False) for each in (board, twin))
+    words, other_words = (describe(each, bare_costs=False) for each in (board, other))
     for row, col in np.argwhere(words != other_words)[:1].tolist():
         place = board.addresses.short_name(board.cell((row, col)))
         return f"{quote(words[row, col] or 'floor')} at {place}"
     return "its attributes"
 
 
-def check_read_back(board: Board, twin: Board, *, keeps_order: bool = True) -> None:
-    if lost := difference(board, twin, keeps_order=keeps_order):
+def check_read_back(board: Board, other: Board, *, keeps_order: bool = True) -> None:
+    if lost := difference(board, other, keeps_order=keeps_order):
         raise InputError(f"it would not read back with {lost}")
 
 
-def refusal(attachment: Attachment, cause: InputError, advice: str) -> InputError:
-    return InputError(
-        f"Cannot write the map back into {attachment.name}: {str(cause).rstrip('.')}. {advice}"
-    )
+def write_back_error(attachment: Attachment, cause: InputError, advice: str) -> InputError:
+    ending = " " if str(cause).endswith(".") else ". "
+    subject = f"Cannot write the map back into {attachment.name}: "
+    return InputError(subject, message_of(cause), ending + advice)

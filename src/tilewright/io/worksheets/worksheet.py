@@ -1,4 +1,4 @@
-"""One sheet of a workbook, as runs of equal cells, so that its empty vastness costs nothing."""
+"""One sheet of a workbook, kept as runs of equal cells, so that empty rows cost nothing."""
 
 from array import array
 from collections.abc import Iterator
@@ -10,48 +10,46 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.errors import InputError
+from tilewright.errors import InputError, Option
 from tilewright.grid import Cell, Window, check_size
-from tilewright.io.ambiguity import either_range
-from tilewright.io.drawn.census import SHORTEST_NOTE
-from tilewright.io.drawn.colors import is_dark
-from tilewright.io.drawn.conditions import Condition, Scale, Value
 from tilewright.io.drawn.sheet import (
     BLANK,
     CONDITIONAL,
+    FAR,
     MERGED,
+    NO_BORDERS,
+    WHOLE_SHEET,
     Borders,
     Entry,
+    FontColors,
     Sheet,
+    cell_window,
+    is_dark,
     range_name,
+    range_option,
 )
-from tilewright.io.drawn.symbols import read_number
+from tilewright.io.drawn.symbols import SHORTEST_WORD, read_number
+from tilewright.io.worksheets.conditions import Condition, Scale, Value
 
-WHOLE_SHEET = Window(0, 0, 2**20, 2**14)
-# A run this tall is a whole column's formatting. A row's ends at some program's last column.
+# A run this tall is the formatting of a whole column. That of a whole row is a wide run that ends
+# at the last column of some spreadsheet program.
 ENDLESS_ROWS = 2**15
 LAST_COLS, ENDLESS_COLS = (256, 1024, 2**14), 128
-# Formatting and notes that lie this far from all else are not the map.
-FAR = 16
 WIDENINGS = 3
 # Past this many cells, a sheet that is nearly empty is more likely a map and a stray symbol.
 LARGEST_SPARSE, SPARSE_SHARE = 2**22, 0.05
 MOST_EQUAL_LINES = 16
 # Runs, merged blocks and rules may overlap, and each takes time by the cells that it covers.
-DEEPEST_PILE, FEW_CELLS = 64, 2**28
-NO_BORDERS = (0, 0, 0, 0)
+DEEPEST_OVERLAP, CELLS_ALWAYS_ALLOWED = 64, 2**28
 
 
-class Look(NamedTuple):
-    """`borders` are the weights at the top, right, bottom and left.
-
-    `ink` is the color of its text. It `is_text` even if that is empty, or spells a number.
-    """
+class StyledCell(NamedTuple):
+    """The content and formatting of a cell."""
 
     entry: Entry = BLANK
-    borders: tuple[int, int, int, int] = NO_BORDERS
-    ink: str = ""
-    is_text: bool = False
+    borders: tuple[int, int, int, int] = NO_BORDERS  # their weights, clockwise from the top
+    ink: str = ""  # the color of its text
+    is_text: bool = False  # stored as text, even if that is empty or spells a number
 
     @property
     def value(self) -> Value:
@@ -60,12 +58,12 @@ class Look(NamedTuple):
         return number if number is not None else text if text or self.is_text else None
 
 
-class Page:
-    """Later runs cover earlier ones. `used` is the range that the file says is in use."""
+class Worksheet:
+    """A format's reader fills this in. Later runs cover earlier ones."""
 
     def __init__(self, name: str, *, is_hidden: bool = False) -> None:
         self.name, self.is_hidden = name, is_hidden
-        self.used: Window | None = None
+        self.used: Window | None = None  # the range that the file says is in use
         self.merged: list[Window] = []
         self.formulas: list[Window] = []
         self.conditions: list[Condition] = []  # the strongest first
@@ -73,60 +71,65 @@ class Page:
         self.hidden_rows: list[range] = []
         self.hidden_cols: list[range] = []
         self.has_shapes = False
-        self.sketches: list[Window] = []  # under the shapes that are no chart or text box
-        self.looks = {Look(): 0}
+        self.shape_windows: list[Window] = []  # the cells under lines, shapes and pictures
+        # Each distinct look of a cell, with its number.
+        self.looks = {StyledCell(): 0}
         # Five numbers for each: top, left, bottom, right and the number of its look.
         self.runs = array("i")
 
-    def number(self, look: Look) -> int:
+    def number(self, look: StyledCell) -> int:
         return self.looks.setdefault(look, len(self.looks))
 
     def _table(self) -> NDArray[np.int64]:
         return np.array(self.runs, np.int64).reshape(-1, 5)
 
-    def _background(self) -> Look:
+    def _background(self) -> StyledCell:
         """The look of the whole sheet, if it was all selected and formatted."""
         runs = self._table()
         by_look = np.bincount(runs[:, 4], _areas(runs), minlength=1)
         is_vast = by_look.max() > ENDLESS_ROWS * ENDLESS_COLS
         look = list(self.looks)[int(by_look.argmax())]
-        return look if is_vast and not look.entry.text else Look()
+        return look if is_vast and not look.entry.text else StyledCell()
 
-    def reach(self) -> Window:
+    def full_window(self) -> Window:
         """From A1 to the last cell that has anything."""
         runs = self._table()
         corner = runs[runs[:, 4] > 0, 2:4].max(axis=0, initial=1).tolist()
         return reduce(Window.joined, self.merged, Window(0, 0, *corner))
 
-    def inhabited(self) -> Window | None:
+    def content_window(self) -> Window | None:
         """The part of the sheet that holds its symbols, and the formatting near them."""
         looks, background = list(self.looks), self._background()
         merged = [(*window, len(looks)) for window in self.merged]
         runs = np.concatenate([self._table(), np.array(merged, np.int64).reshape(-1, 5)])
-        lengths = np.array([len(look.entry.text) or look.entry.is_pending for look in looks] + [0])
-        is_shown = np.array([look[:2] != background[:2] for look in looks] + [True])
+        lengths = np.array(
+            [len(look.entry.text) or look.entry.is_uncalculated for look in looks] + [0]
+        )
+        plain = background.entry, background.borders
+        is_shown = np.array([(look.entry, look.borders) != plain for look in looks] + [True])
         heights, widths = runs[:, 2] - runs[:, 0], runs[:, 3] - runs[:, 1]
         is_wide = np.isin(runs[:, 3], LAST_COLS) & (widths > ENDLESS_COLS)
         is_endless = ((heights >= ENDLESS_ROWS) | is_wide) & (lengths[runs[:, 4]] == 0)
-        groups = _groups(runs[is_shown[runs[:, 4]] & ~is_endless])
+        groups = _cluster(runs[is_shown[runs[:, 4]] & ~is_endless])
         if not groups:
             return None
         largest = max(groups, key=len)
-        is_symbol = (lengths > 0) & (lengths <= SHORTEST_NOTE)
+        is_symbol = (lengths > 0) & (lengths <= SHORTEST_WORD)
         is_symbol |= [look.entry.text.lower() in ("start", "goal") for look in looks] + [False]
         kept = [group for group in groups if group is largest or is_symbol[group[:, 4]].any()]
-        whole = reduce(Window.joined, map(_around, kept))
+        whole = reduce(Window.joined, map(_bounding_box, kept))
         # Walls in a wide open field may lie far from each other, but not from the field.
         for _ in range(WIDENINGS):
-            near = (part for part in map(_around, groups) if part.within(whole.grown(FAR)).area)
+            near = (
+                part for part in map(_bounding_box, groups) if part.within(whole.grown(FAR)).area
+            )
             whole = reduce(Window.joined, near, whole)
         is_tall = (largest[:, 2] - largest[:, 0]).max() >= ENDLESS_ROWS
         if is_tall or whole.area > max(LARGEST_SPARSE, len(runs) / SPARSE_SHARE):
-            examples = [] if is_tall else [range_name(_around(largest))]
-            raise either_range(
-                f"The sheet's cells reach over {range_name(whole)}. Pick out the map with "
-                f"{' '.join(['--range', *examples])}.",
-                *examples,
+            raise InputError(
+                f"The sheet's cells reach over {range_name(whole)}. Pick out the map with ",
+                Option("range") if is_tall else range_option(_bounding_box(largest)),
+                ".",
             )
         # A map that is cleared out of a black sheet has the sheet for its outer wall.
         return whole.grown(1).within(WHOLE_SHEET) if is_dark(background.entry.fill) else whole
@@ -135,8 +138,8 @@ class Page:
         """What a window shows. A cell's border may be its neighbor's, so those are looked at."""
         frame, looks = window.grown(1), list(self.looks)
         check_size(*window.shape)
-        self._refuse_piles(frame)
-        numbers = self._painted(frame)
+        self._check_overlap(frame)
+        numbers = self._rasterize(frame)
         background = self._background()
         if not is_dark(background.entry.fill):  # then it is only the color of the paper
             paper = background.entry.fill
@@ -152,17 +155,22 @@ class Page:
         values = [look.value for look in looks] if self.conditions or self.scales else []
         for block in self.merged:
             first = self._merge(block, frame, numbers, entries, weights, borders)
-            values += values[first : first + 1] * (len(entries) - len(values))
+            if values:
+                values += [values[first]] * (len(entries) - len(values))
         self._apply_conditions(frame, numbers, entries, values)
         sheet = Sheet.of_entries(entries, numbers, Cell(frame.top, frame.left))
         return sheet._replace(borders=borders).cut(window)
 
-    def inks(self, window: Window) -> NDArray[np.str_]:
-        return np.array([look.ink for look in self.looks])[self._painted(window)]
+    @property
+    def font_colors(self) -> FontColors:
+        inks = [look.ink for look in self.looks]
+        return FontColors(
+            len(set(inks) - {""}), lambda window: np.array(inks)[self._rasterize(window)]
+        )
 
     def own_borders(self, window: Window) -> NDArray[np.uint8]:
         """Each cell's weights, clockwise from the top, without those of its neighbors."""
-        return np.array([look.borders for look in self.looks], np.uint8)[self._painted(window)]
+        return np.array([look.borders for look in self.looks], np.uint8)[self._rasterize(window)]
 
     def lines(self) -> Iterator[list[str]]:
         """The text of each row, as far as its last."""
@@ -178,14 +186,17 @@ class Page:
             yield from repeat(line, min(bottom - top, MOST_EQUAL_LINES))
             done = bottom
 
-    def _refuse_piles(self, window: Window) -> None:
+    def _check_overlap(self, window: Window) -> None:
         blocks = [*self.merged]
         blocks += (
-            part for rules in (self.conditions, self.scales) for rule in rules for part in rule[0]
+            part
+            for rules in (self.conditions, self.scales)
+            for rule in rules
+            for part in rule.windows
         )
         covered = sum(block.within(window).area for block in blocks)
         covered += int(_areas(self._runs_within(window)).sum())
-        if covered > max(FEW_CELLS, DEEPEST_PILE * window.area):
+        if covered > max(CELLS_ALWAYS_ALLOWED, DEEPEST_OVERLAP * window.area):
             raise InputError(
                 f"Formatting and merged cells cover the sheet {covered // window.area:,} times "
                 "over. Clear its conditional formats, or paste the map into a new workbook."
@@ -194,10 +205,11 @@ class Page:
     def _runs_within(self, window: Window) -> NDArray[np.int64]:
         """Cut to a window, and counted from its corner."""
         runs = self._table()
-        runs[:, :4] = np.clip(runs[:, :4] - window[:2] * 2, 0, window.shape * 2)
+        (top, left, _, _), (rows, cols) = window, window.shape
+        runs[:, :4] = np.clip(runs[:, :4] - (top, left, top, left), 0, (rows, cols, rows, cols))
         return runs
 
-    def _painted(self, window: Window) -> NDArray[np.int32]:
+    def _rasterize(self, window: Window) -> NDArray[np.int32]:
         runs = self._runs_within(window)
         areas = _areas(runs)
         numbers = np.zeros(window.shape, np.int32)
@@ -216,20 +228,20 @@ class Page:
         weights: NDArray[np.uint8],
         borders: Borders | None,
     ) -> int:
-        """A block shows its first cell, whose entry is returned, throughout and with no lines."""
+        """Spread a block's first cell over it, clear its inner lines, and return that entry."""
         part = block.within(frame).moved(-frame.top, -frame.left)
         if not part.area:
             return 0
-        corner = Window(*block[:2], block.top + 1, block.left + 1)
+        corner = cell_window(block.top, block.left)
         is_near = frame.covers(corner)
-        first = int(numbers[part[:2]] if is_near else self._painted(corner)[0, 0])
+        first = int(numbers[part.top, part.left] if is_near else self._rasterize(corner)[0, 0])
         entry = entries[first]
         if entry == BLANK:
             entry = Entry(fill=MERGED)
-        entries += [entry, entry._replace(is_spread=bool(entry.text))]
+        entries += [entry, entry._replace(is_covered=bool(entry.text))]
         numbers[part.slices] = len(entries) - 1
         if is_near:
-            numbers[part[:2]] = len(entries) - 2
+            numbers[part.top, part.left] = len(entries) - 2
         if borders is not None and first < len(weights):
             top, left, bottom, right = part
             across, down = borders
@@ -273,12 +285,14 @@ def _areas(runs: NDArray[np.int64]) -> NDArray[np.int64]:
     return (runs[:, 2] - runs[:, 0]) * (runs[:, 3] - runs[:, 1])
 
 
-def _around(runs: NDArray[np.int64]) -> Window:
-    return Window(*runs[:, :2].min(axis=0).tolist(), *runs[:, 2:4].max(axis=0).tolist())
+def _bounding_box(runs: NDArray[np.int64]) -> Window:
+    top, left, _, _, _ = runs.min(axis=0).tolist()
+    _, _, bottom, right, _ = runs.max(axis=0).tolist()
+    return Window(top, left, bottom, right)
 
 
-def _groups(runs: NDArray[np.int64]) -> list[NDArray[np.int64]]:
-    """Split where a wide gap runs across the sheet, and then down each part."""
+def _cluster(runs: NDArray[np.int64]) -> list[NDArray[np.int64]]:
+    """Groups of runs, split at wide gaps between rows and then between columns."""
     groups = [runs] if len(runs) else []
     for axis in (0, 1):
         parts = []

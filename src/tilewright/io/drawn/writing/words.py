@@ -22,7 +22,7 @@ from tilewright.scene import Scene
 Texts = NDArray[np.object_]
 
 
-def with_routes_marked(scene: Scene) -> Board:
+def board_with_routes(scene: Scene) -> Board:
     """The board as text and CSV hold it. The scene's routes replace any that was saved before."""
     if not scene.routes:
         return scene.board
@@ -41,7 +41,11 @@ def describe(
     bare_costs: bool = True,
     with_stock: bool = False,
 ) -> Texts:
-    """`bordered` are the masks of the fences that the file shows as lines between its cells."""
+    """The text for every cell.
+
+    `bordered` are the masks of the fences that the file shows as borders, and that need no words.
+    With `bare_costs`, a cost is a plain number where that cannot be misread.
+    """
     cells = np.full(board.shape, "", object)
     layers = board.layers()
     if bordered is not None and FENCE in layers:

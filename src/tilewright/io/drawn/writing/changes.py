@@ -12,25 +12,25 @@ from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import STOCK
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Window
-from tilewright.io.drawn.blocks import runs_of
-from tilewright.io.drawn.describing import Texts, describe
+from tilewright.io.drawn.assignments import Assignments
 from tilewright.io.drawn.fences import FENCE, fence_masks
-from tilewright.io.drawn.ledger import Ledger
-from tilewright.io.drawn.legend import BLANK_NAME, BORDER_NAME
-from tilewright.io.drawn.own import count_beside
-from tilewright.io.drawn.reading import DrawnMap
-from tilewright.io.drawn.settings import Drawing, Field, setting_rows
-from tilewright.io.drawn.sheet import BLANK, BORDER_NAMES, DATE, MERGED, Borders, Entry, Sheet
+from tilewright.io.drawn.geometry import runs_of
+from tilewright.io.drawn.legend import BLANK_NAME, border_symbol
+from tilewright.io.drawn.pipeline import DrawnMap
+from tilewright.io.drawn.roundtrip import count_beside
+from tilewright.io.drawn.settings import DrawingSettings, Field, setting_rows
+from tilewright.io.drawn.sheet import BLANK, DATE, MERGED, Borders, Entry, Sheet
 from tilewright.io.drawn.symbols import (
     COST_PREFIX,
     FLOOR,
     WALL_WORD,
-    in_words,
     read_cell,
     read_number,
+    write_cell,
 )
+from tilewright.io.drawn.writing.words import Texts, describe
 
-# No cell lies here, so it has no formatting.
+# A cell off the sheet, to copy from when formatting is to be removed.
 UNFORMATTED = Cell(-1, -1)
 
 
@@ -42,7 +42,7 @@ class Model(NamedTuple):
 
 
 class CellChange(NamedTuple):
-    """`text` is None where it stays. `model` is a cell with that text, if the user drew one."""
+    """None keeps what is there. `model` is a cell that has the new text, if there is one."""
 
     text: str | None
     fill_from: Cell | None
@@ -51,17 +51,19 @@ class CellChange(NamedTuple):
 
 
 class Changes:
-    """Cells are counted in the file. Sides count clockwise from the top.
+    """The difference between a drawn map and an edited board.
 
     `cells` are those whose text or fill changes. `lines` are the sides that gain or lose a wall,
-    each for both of the cells that it lies between.
+    listed for both cells. Cells are counted in the file, and sides clockwise from the top.
     """
 
     def __init__(self, drawn: DrawnMap, board: Board) -> None:
         if board.shape != drawn.board.shape:
             raise InputError("it has another size now")
         self._drawn, self._board, self._sheet = drawn, board, drawn.sheet
-        self._has_stock = any(each.stock is not None for each in drawn.ledger.meanings.values())
+        self._has_stock = any(
+            each.stock is not None for each in drawn.assignments.meanings.values()
+        )
         self._has_stock &= STOCK not in board.attribute_names or (
             board.attribute(STOCK).dtype != TEXT
         )
@@ -69,9 +71,9 @@ class Changes:
         self._old = self._describe(drawn.board, old_lines)
         self._new = self._describe(board, new_lines)
         self._hide_costs_under_walls()
-        is_blank_floor = self._sheet.where(drawn.ledger.having(FLOOR))
+        is_blank_floor = self._sheet.where(drawn.assignments.entries_meaning(FLOOR))
         self._is_walled = is_blank_floor & (self._old == WALL_WORD)
-        self._legend = _legend_of(drawn.ledger)
+        self._legend = _unconventional_meanings(drawn.assignments)
         self._models = self._find_models()
         self.cells = {
             self._in_file(row, col): self._change(Cell(row, col))
@@ -89,7 +91,7 @@ class Changes:
         return Cell(self._drawn.window.top + row, self._drawn.window.left + col)
 
     def _lines(self) -> tuple[Borders, Borders]:
-        """The walls between cells, before and after, as ones. Other fences are written as words."""
+        """The borders that are walls, before and after. Any other fence is written in words."""
         borders, fences = self._sheet.borders, self._drawn.fences
         if borders is None or not fences:
             return Borders.none(*self._board.shape), Borders.none(*self._board.shape)
@@ -104,10 +106,10 @@ class Changes:
 
     def _hide_costs_under_walls(self) -> None:
         """A wall is drawn as the user's others are, and the settings hold any cost beneath it."""
-        meanings = self._drawn.ledger.meanings.items()
-        is_said = self._sheet.where(index for index, each in meanings if each.cost is not None)
-        stays_said = is_said & (self._old == self._new)
-        pairs = (self._old, self._drawn.board, is_said), (self._new, self._board, stays_said)
+        meanings = self._drawn.assignments.meanings.items()
+        is_typed = self._sheet.where(index for index, each in meanings if each.cost is not None)
+        stays_typed = is_typed & (self._old == self._new)
+        pairs = (self._old, self._drawn.board, is_typed), (self._new, self._board, stays_typed)
         for words, board, is_kept in pairs:
             is_hidden = board.has_attribute(ENTRY_COST) & (board.masks("wall") != 0) & ~is_kept
             words[is_hidden] = [
@@ -124,7 +126,7 @@ class Changes:
         for rank in np.argsort(-counts, kind="stable").tolist():
             entry = self._sheet.entries[indices[rank]]
             row, col = divmod(int(places[firsts[rank]]), self._board.grid.cols)
-            if not (entry.is_spread or entry.fill == MERGED or entry.text == DATE):
+            if not (entry.is_covered or entry.fill == MERGED or entry.text == DATE):
                 models.setdefault(self._old[row, col], Model(self._in_file(row, col), entry))
         return models
 
@@ -132,61 +134,63 @@ class Changes:
         own, words = self._sheet.entries[self._sheet.cells[cell]], self._new[cell]
         floor = self._models.get("", Model(UNFORMATTED, BLANK))
         model = self._models.get(words)
-        text = self._spelled(words) if model is None else model.entry.text
+        text = self._spell(words) if model is None else model.entry.text
         # New words take the color of their wall, or else of the terrain that they begin with.
         ground = WALL_WORD if WALL_WORD in words.split() else words.partition(" ")[0]
-        backdrop = model or self._models.get(ground, floor)
+        background = model or self._models.get(ground, floor)
         # A color on the floor is the user's decoration, unless the new drawing needs another.
-        is_decorated = self._old[cell] == "" and backdrop.entry.fill == floor.entry.fill
-        keeps_fill = own.fill == backdrop.entry.fill or is_decorated
+        is_decorated = self._old[cell] == "" and background.entry.fill == floor.entry.fill
+        keeps_fill = own.fill == background.entry.fill or is_decorated
         takes_font = text and (model is not None or own.text) and not (keeps_fill and own.text)
         return CellChange(
             None if text == own.text else text,
-            None if keeps_fill else backdrop.cell,
-            backdrop.cell if takes_font else None,
+            None if keeps_fill else background.cell,
+            background.cell if takes_font else None,
             None if model is None else model.cell,
         )
 
-    def _spelled(self, words: str) -> str:
+    def _spell(self, words: str) -> str:
         """Our own words for a cell, in a spelling to which the user gave no other meaning."""
-        legend, number = self._drawn.ledger.legend, words.removeprefix(COST_PREFIX)
+        legend, number = self._drawn.assignments.legend, words.removeprefix(COST_PREFIX)
         if (read_number(number) or 0) > 1 and number not in self._legend:
             return number
-        if (words or BLANK_NAME) not in self._legend and (legend.is_own or not legend.get(words)):
+        if (words or BLANK_NAME) not in self._legend and (legend.is_ours or not legend.get(words)):
             return words
         return {"": "floor", WALL_WORD: "wall"}.get(words, f"[{words}]")
 
     def settings(
         self, around: Sheet, sheet: str = "", is_default: bool = False
     ) -> list[list[Field]]:
-        """Rows that leave nothing to infer. `around` is the file's cells in and near the map."""
+        """The rows of settings for the edited map. `around` holds the cells in and near it."""
         drawn, saved = self._drawn, self._drawn.settings
         if saved is not None and saved.window != drawn.window:
             raise InputError("it is only a part of the map whose settings the file holds")
-        legend = dict(saved.drawing.legend) if saved and saved.drawing else {}
+        legend = dict(saved.legend) if saved else {}
         legend |= self._legend
         weights = {weight for lines in self._sheet.borders or () for weight in np.unique(lines)}
         for weight in sorted({*weights, *drawn.fences} - {0}):
             meaning = "wall" if weight in drawn.fences else "floor"
-            legend[f"{BORDER_NAME}:{BORDER_NAMES[weight]}"] = meaning
-        walled = _runs(self._is_walled & (self._new == WALL_WORD), drawn.window)
-        drawing = Drawing(sheet, is_default, count_beside(around, drawn.window), legend, walled)
+            legend[border_symbol(weight)] = meaning
+        walled = _row_runs(self._is_walled & (self._new == WALL_WORD), drawn.window)
+        drawing = DrawingSettings(
+            sheet, is_default, count_beside(around, drawn.window), legend, walled
+        )
         in_cells = (ENTRY_COST, STOCK) if self._has_stock else (ENTRY_COST,)
         return list(setting_rows(self._board, drawn.window, drawing, in_cells))
 
 
-def _legend_of(ledger: Ledger) -> dict[str, str]:
-    """The symbols and fills that mean something else than by custom, and what they mean."""
+def _unconventional_meanings(state: Assignments) -> dict[str, str]:
+    """A legend for the symbols and fills that do not have their conventional meaning."""
     legend: dict[str, str] = {}
-    grid = ledger.legend.grid
-    for index in ledger.counts:
-        entry, meaning = ledger.sheet.entries[index], ledger.meanings[index]
-        if entry.fill and ledger.causes[index] == entry.fill:
-            legend[entry.fill] = in_words(meaning, grid)
+    grid = state.legend.grid
+    for index in state.counts:
+        entry, meaning = state.sheet.entries[index], state.meanings[index]
+        if entry.fill and state.causes[index] == entry.fill:
+            legend[entry.fill] = write_cell(meaning, grid)
             continue
-        is_customary = meaning == read_cell(entry.text, grid, ledger.legend.terrains)
-        if not is_customary and not entry.is_spread:
-            legend[entry.text or BLANK_NAME] = in_words(meaning, grid)
+        is_conventional = meaning == read_cell(entry.text, grid, state.legend.terrains)
+        if not is_conventional and not entry.is_covered:
+            legend[entry.text or BLANK_NAME] = write_cell(meaning, grid)
         if entry.fill and not (meaning.terrains or meaning.markers):
             legend.setdefault(entry.fill, "floor")
     return legend
@@ -200,7 +204,7 @@ def _two_sided_fences(board: Board) -> Borders:
     return lines
 
 
-def _runs(is_chosen: NDArray[np.bool_], window: Window) -> list[Window]:
+def _row_runs(is_chosen: NDArray[np.bool_], window: Window) -> list[Window]:
     return [
         Window(row, left, row + 1, right).moved(window.top, window.left)
         for row in np.flatnonzero(is_chosen.any(axis=1)).tolist()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from tilewright.grid import Window
 from tilewright.grid.cell import parse_a1
-from tilewright.io.drawn.colors import is_dark
+from tilewright.io.drawn.sheet import is_dark
 from tilewright.io.drawn.symbols import number_text, read_number
 
 # A cell holds a text, a number, or nothing. An empty text is not nothing.
@@ -29,7 +29,7 @@ SIGN = "|".join(COMPARISONS)
 
 
 class Condition(NamedTuple):
-    """A `test` of a cell's value is None where the rule is beyond us."""
+    """A rule that fills cells. `test` is None if it is of a kind that we cannot evaluate."""
 
     windows: Sequence[Window]
     test: Test | None
@@ -37,7 +37,7 @@ class Condition(NamedTuple):
 
 
 class Scale(NamedTuple):
-    """A color scale's fill at each end, and the number there, or None for the least or the most."""
+    """A color scale. Each end has a fill, and a number or None for the range's extreme."""
 
     windows: Sequence[Window]
     low: tuple[str, float | None]
@@ -60,7 +60,7 @@ class Scale(NamedTuple):
         ]
 
 
-def comparing(sign: str, constant: str) -> Test | None:
+def comparison_test(sign: str, constant: str) -> Test | None:
     """As spreadsheets compare: blank is 0 or "", case is ignored, and text is above any number."""
     constant = constant.strip()
     is_text = re.fullmatch(r'"[^"]*"', constant)
@@ -77,12 +77,12 @@ def comparing(sign: str, constant: str) -> Test | None:
     return test
 
 
-def between(lowest: str, highest: str) -> Test | None:
-    above, below = comparing(">=", lowest), comparing("<=", highest)
+def between_test(lowest: str, highest: str) -> Test | None:
+    above, below = comparison_test(">=", lowest), comparison_test("<=", highest)
     return None if above is None or below is None else lambda value: above(value) and below(value)
 
 
-def containing(part: str) -> Test:
+def substring_test(part: str) -> Test:
     def test(value: Value) -> bool:
         text = number_text(value) if isinstance(value, float) else value or ""
         return part.casefold() in text.casefold()
@@ -90,9 +90,9 @@ def containing(part: str) -> Test:
     return test
 
 
-def of_formula(formula: str, windows: Sequence[Window]) -> Test | None:
+def formula_test(formula: str, windows: Sequence[Window]) -> Test | None:
     """A formula such as B2="q", where B2 is the range's first cell and so stands for each."""
     found = re.fullmatch(rf"\s*(?:\[\.)?([A-Z]+[0-9]+)\]?\s*({SIGN})(.*)", formula)
-    if found is None or parse_a1(found[1]) != windows[0][:2]:
+    if found is None or not windows or parse_a1(found[1]) != (windows[0].top, windows[0].left):
         return None
-    return comparing(found[2], found[3])
+    return comparison_test(found[2], found[3])

@@ -1,0 +1,245 @@
+"""When reading stops and asks, and what it asks.
+
+A row of `DOUBTS` finds entries whose conventional meaning is probably not the one intended, such as
+B for a border, and makes them undecided again. A row of `CHECKS` returns the error to raise, or
+None. Both tables are at the end of this module. Nothing that the legend names is doubted.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from tilewright.board import STANDARD_TERRAINS
+from tilewright.board.costs import bad_entry_cost, is_entry_cost
+from tilewright.board.markers import GOAL_MARKERS, ROUTE_MARKER, START_MARKERS
+from tilewright.errors import InputError, Message, Option, count_of, quote
+from tilewright.io.drawn.assignments import Assignments
+from tilewright.io.drawn.geometry import is_ringed
+from tilewright.io.drawn.legend import BLANK_NAME
+from tilewright.io.drawn.sheet import CONDITIONAL, FONT, MERGED, is_dark
+from tilewright.io.drawn.symbols import FLOOR, SHORTEST_WORD, WALL, Meaning, is_word, read_number
+
+# Among this many filled walls, one block character with no fill may be a game piece.
+MANY_FILLED_WALLS = 50
+# This many of one marker or door, on a map with no walls, are more likely the walls.
+MANY_PIECES = 6
+# The terrains whose glyphs (+ ' ^ < >) people also draw walls with.
+WALL_LIKE_TERRAINS = {"door", "open_door", "trap", "stairs_up", "stairs_down"}
+FEWEST_HEXES_TO_JUDGE = 6
+MOST_ENTRIES_LISTED = 8
+LONGEST_SYMBOL, LONGEST_NUMBER = 60, 20
+FILL_NAMES = {CONDITIONAL: "conditional formatting", MERGED: "empty merged blocks"}
+
+
+def check_unambiguous(state: Assignments) -> None:
+    """Raise the first question that the map leaves open."""
+    if not state.legend.is_ours:
+        for doubt in DOUBTS:
+            if indices := doubt(state):
+                state = state.defer(
+                    by_value=[i for i in indices if state.causes.get(i) != state.fill(i)],
+                    by_fill=[i for i in indices if state.causes.get(i) == state.fill(i)],
+                )
+    for check in CHECKS:
+        if error := check(state):
+            raise error
+
+
+# Doubts
+
+
+def lone_block(state: Assignments) -> list[int]:
+    """One block character with no fill, among many filled walls, may be a game piece."""
+    walls = state.entries_meaning(WALL)
+    unfilled = [index for index in walls if not state.fill(index)]
+    if state.cell_count(unfilled) != 1 or state.cell_count(walls) <= MANY_FILLED_WALLS:
+        return []
+    text = state.text(unfilled[0])
+    return [] if text.isascii() or text.isalpha() or state.legend.get(text) else unfilled
+
+
+def pieces_laid_out_as_walls(state: Assignments) -> list[int]:
+    """People draw walls with B (block), R (rock), + and @, which are markers and doors to us."""
+    has_barriers = state.sheet.borders is not None or any(
+        STANDARD_TERRAINS[name].impassable
+        for meaning in state.meanings.values()
+        for name, _ in meaning.terrains
+    )
+    doubted = []
+    for indices in state.by_value.values():
+        text, meaning = state.text(indices[0]), state.meanings.get(indices[0], FLOOR)
+        if len(text) != 1 or not _is_piece(meaning) or state.legend.get(text):
+            continue
+        is_black = all(is_dark(state.fill(index)) for index in indices)
+        if state.cell_count(indices) >= MANY_PIECES and (
+            is_black or not has_barriers or is_ringed(state.sheet.where(indices))
+        ):
+            doubted += indices
+    return doubted
+
+
+def _is_piece(meaning: Meaning) -> bool:
+    is_marker = any(name != ROUTE_MARKER for name in meaning.markers)
+    return is_marker or any(name in WALL_LIKE_TERRAINS for name, _ in meaning.terrains)
+
+
+def second_kind_of_wall(state: Assignments) -> list[int]:
+    """If it alone bars the way, in a maze that is closed without it, it may be a drawn trail."""
+    kinds: dict[str, list[int]] = {}
+    for index in state.entries_meaning(WALL):
+        kinds.setdefault(state.causes[index].casefold(), []).append(index)
+    if len(kinds) < 2 or state.undecided_values or state.undecided_fills:
+        return []
+    ends = state.endpoints
+    if not ends.are_known or ends.steps_over(~state.is_wall) < math.inf:
+        return []
+    cause, indices = min(kinds.items(), key=lambda kind: state.cell_count(kind[1]))
+    other_walls = state.is_wall & ~state.sheet.where(indices)
+    if state.legend.get(cause) or not is_ringed(other_walls):
+        return []
+    return indices if ends.steps_over(~other_walls) < math.inf else []
+
+
+# Checks
+
+
+def uncalculated_formula(state: Assignments) -> InputError | None:
+    formulas = [index for index in state.counts if state.sheet.entries[index].is_uncalculated]
+    if not formulas:
+        return None
+    return InputError(
+        f"The formula in {state.sheet.first_address(formulas)} has no cached value "
+        f"({count_of(state.cell_count(formulas), 'cell')} in all). Open the file in Excel or "
+        "LibreOffice, let it recalculate, and save it again."
+    )
+
+
+def impossible_cost(state: Assignments) -> InputError | None:
+    for value, indices in state.undecided_values.items():
+        if isinstance(value, float) and value != 0 and not is_entry_cost(value):
+            text = state.text(indices[0])
+            problem = bad_entry_cost(text, state.sheet.first_address(indices))
+            wall = Option("wall", text[:LONGEST_NUMBER])
+            return InputError(f"{problem} If it stands for a wall, add ", wall, ".")
+    return None
+
+
+def caption_beside_a_marker(state: Assignments) -> InputError | None:
+    """Beside an S, the word Start is more likely its caption than a second start."""
+    if state.legend.is_ours:
+        return None
+    for names in (START_MARKERS, GOAL_MARKERS):
+        marked = [
+            index
+            for index, meaning in state.meanings.items()
+            if meaning.marks(names) and not state.legend.get(state.text(index))
+        ]
+        words = [index for index in marked if is_word(state.text(index))]
+        if words and len(words) < len(marked):
+            word, place, role = state.text(words[0]), state.sheet.first_address(words), names[0]
+            return InputError(
+                f"{quote(word)} at {place} may be a caption, as the {role} is also marked "
+                "elsewhere. Leave it out with ",
+                Option("range"),
+                ", or add ",
+                Option("legend", f"{word}=floor"),
+                ", or ",
+                Option("legend", f"{word}={role}"),
+                " if it is meant.",
+            )
+    return None
+
+
+def hexes_in_every_other_cell(state: Assignments) -> InputError | None:
+    if state.legend.is_ours or not state.legend.grid.is_hex:
+        return None
+    rows, cols = np.nonzero(state.sheet.cells)
+    is_checkered = len(rows) >= FEWEST_HEXES_TO_JUDGE and np.ptp(np.add(rows, cols) % 2) == 0
+    if not (is_checkered and any(map(state.text, state.entries_meaning(FLOOR)))):
+        return None
+    return InputError(
+        "The hexes are drawn in every other cell, and the gaps would count as hexes too. "
+        "Put them side by side: ",
+        Option("layout"),
+        " does the staggering.",
+    )
+
+
+def whole_rows_in_single_cells(state: Assignments) -> InputError | None:
+    rows, cols = state.sheet.cells.shape
+    if cols > 1 or rows <= 2 or not (state.undecided_values or state.undecided_fills):
+        return None
+    lengths = {len(state.text(index)) for index in state.counts}
+    if len(lengths) > 1 or min(lengths) < SHORTEST_WORD:
+        return None
+    return InputError(
+        "Each row of the map seems to be typed into one cell. Give each symbol a cell of its "
+        "own, or save the rows as a .txt file."
+    )
+
+
+def undecided_entries(state: Assignments) -> InputError | None:
+    """Lists all that no rule could decide, the commonest first."""
+    symbols = {state.text(indices[0]): indices for indices in state.undecided_values.values()}
+    undecided = {**symbols, **state.undecided_fills}
+    if not undecided:
+        return None
+    names = sorted(undecided, key=lambda name: -state.cell_count(undecided[name]))
+    listed = names[:MOST_ENTRIES_LISTED]
+    subjects = ", ".join(
+        f"{quote(name) if name in symbols else _name_fill(name)} "
+        f"({count_of(state.cell_count(undecided[name]), 'cell')}, "
+        f"first at {state.sheet.first_address(undecided[name])})"
+        for name in listed
+    )
+    if len(names) > len(listed):
+        subjects += f" and {len(names) - len(listed):,} more"
+    advice = _advise(state, [name[:LONGEST_SYMBOL] for name in listed])
+    if any(len(name) >= SHORTEST_WORD for name in symbols):
+        advice = Message(advice, " Leave notes out with ", Option("range"), ".")
+    return InputError(f"Cannot tell the meaning of {subjects}. ", advice)
+
+
+def _name_fill(fill: str) -> str:
+    if fill.startswith(FONT):
+        return f"the font color {fill.removeprefix(FONT)}"
+    return FILL_NAMES.get(fill, f"the fill {fill}")
+
+
+def _advise(state: Assignments, names: list[str]) -> Message:
+    if state.undecided_values.keys() == {0, 1} and len(names) == 2 and not state.has(FLOOR):
+        one, zero = Option("wall", "1"), Option("wall", "0")
+        return Message(
+            "Either could be wall or floor. Add ", one, " if 1 is wall, or else ", zero, "."
+        )
+    legend = Option("legend", ",".join(f"{name}={_likely_meaning(state, name)}" for name in names))
+    advice = Message("Add ", Option("wall", names[0]), " if that is wall, or else ", legend)
+    if len(names) == 1 and state.undecided_fills and not state.has(WALL):
+        blank = Option("wall", BLANK_NAME)
+        return Message(advice, ", with ", blank, " if the cells without it are wall.")
+    return Message(advice, " (a legend also takes =wall, =start, =goal, =forest).")
+
+
+def _likely_meaning(state: Assignments, name: str) -> str:
+    """If it is no wall, a number is a cost, and a lone symbol is the goal if there is none."""
+    if (read_number(name) or 0) > 1 or state.legend.read(name) not in (None, WALL):
+        return name
+    undecided, ends = state.undecided_values, state.endpoints
+    is_lone = len(undecided) == 1 and state.cell_count(undecided.get(name, [])) == 1
+    return "goal" if is_lone and ends.starts.any() and not ends.goals.any() else "floor"
+
+
+DOUBTS: tuple[Callable[[Assignments], list[int]], ...] = (
+    lone_block,
+    pieces_laid_out_as_walls,
+    second_kind_of_wall,
+)
+CHECKS: tuple[Callable[[Assignments], InputError | None], ...] = (
+    uncalculated_formula,
+    impossible_cost,
+    caption_beside_a_marker,
+    hexes_in_every_other_cell,
+    whole_rows_in_single_cells,
+    undecided_entries,
+)

@@ -1,0 +1,161 @@
+"""Shapes in planes of true and false: blocks, rings, mazes and paths."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tilewright.grid import Grid, Window
+from tilewright.io.drawn.sheet import Borders
+from tilewright.routing import MOVEMENTS, Movement, Router
+
+Plane = NDArray[np.bool_]
+
+FOUR_WAY, KING = Movement(diagonals="never"), MOVEMENTS["king"]
+MOST_BLOCKS = 2000
+SMALLEST_RING = 3
+# A rim is closed when each of its sides is more than this much filled.
+RIM_SHARE = 0.6
+# In less room, one obstacle in a field and the corridors of a maze look alike.
+SMALLEST_MAZE, SMALLEST_MAZE_WITH_GATES = 5, 7
+MOST_GATES = 2
+SHORTEST_TRAIL = 4
+# At least this share of a maze's floor is connected.
+CONNECTED_SHARE = 0.9
+
+
+def bounding_box(plane: Plane) -> Window | None:
+    """The smallest window around the true cells."""
+    rows, cols = (np.flatnonzero(plane.any(axis)).tolist() for axis in (1, 0))
+    return Window(rows[0], cols[0], rows[-1] + 1, cols[-1] + 1) if rows else None
+
+
+def runs_of(line: ArrayLike) -> list[tuple[int, int]]:
+    """The start and end of each run of true values."""
+    changes = np.flatnonzero(np.diff(line, prepend=False, append=False)).tolist()
+    return list(zip(changes[::2], changes[1::2], strict=True))
+
+
+def blocks_of(plane: Plane) -> list[Window]:
+    """The parts that empty rows and columns keep apart, in reading order (a recursive X-Y cut).
+
+    Very many parts are things scattered over a field, and count as one.
+    """
+    blocks: list[Window] = []
+    stack = [Window(0, 0, *plane.shape)]
+    while stack:
+        if len(blocks) + len(stack) > MOST_BLOCKS:
+            return list(filter(None, [bounding_box(plane)]))
+        window = stack.pop()
+        row_runs, col_runs = (runs_of(plane[window.slices].any(axis)) for axis in (1, 0))
+        if len(row_runs) > 1:
+            col_runs = [(0, window.shape[1])]
+        parts = [
+            Window(top, left, bottom, right).moved(window.top, window.left)
+            for top, bottom in row_runs
+            for left, right in col_runs
+        ]
+        (blocks if len(parts) == 1 else stack).extend(parts)
+    return sorted(blocks)
+
+
+def rim_sides(plane: NDArray[Any]) -> tuple[NDArray[Any], ...]:
+    return plane[0], plane[-1], plane[:, 0], plane[:, -1]
+
+
+def is_ringed(plane: Plane) -> bool:
+    """Whether true cells run around the rim, but for a few openings."""
+    return min(plane.shape) >= SMALLEST_RING and all(
+        side.mean() > RIM_SHARE for side in rim_sides(plane)
+    )
+
+
+def is_framed(borders: Borders | None) -> bool:
+    """Whether lines run around the outside, but for a few openings."""
+    if borders is None:
+        return False
+    sides = borders.across[0], borders.across[-1], borders.down[:, 0], borders.down[:, -1]
+    return all(np.count_nonzero(side) > RIM_SHARE * len(side) for side in sides)
+
+
+class Endpoints(NamedTuple):
+    """The cells of a map's starts and of its goals."""
+
+    layout: str
+    starts: Plane
+    goals: Plane
+
+    @property
+    def cells(self) -> Plane:
+        return self.starts | self.goals
+
+    @property
+    def are_known(self) -> bool:
+        return bool(self.starts.any() and self.goals.any())
+
+    def regions(self, is_floor: Plane) -> NDArray[np.int32]:
+        return Router(is_floor | self.cells, FOUR_WAY, layout=self.layout).regions()
+
+    def steps_over(self, is_floor: Plane, movement: Movement = FOUR_WAY) -> float:
+        """The length of the shortest route from the first start, or infinity if there is none."""
+        router = Router(is_floor | self.cells, movement, layout=self.layout)
+        route = router.wave(np.argwhere(self.starts)[0], self.goals).route
+        return math.inf if route is None else route.steps
+
+    def are_next_to(self, plane: Plane) -> bool:
+        grid, cells = Grid(plane.shape[0], plane.shape[1], self.layout), self.cells
+        return any(
+            grid.neighbor_plane(plane, side, outside=False)[cells].any()
+            for side in grid.straight_sides
+        )
+
+
+class WallGuess(NamedTuple):
+    """A guess at which cells are wall and which are floor, to be weighed against the layout.
+
+    Mazes use 0 for walls about as often as 1, and an open field with obstacles is a maze's
+    negative. So no single sign is trusted: a field's outer ring is floor, and a marker may well
+    stand by a wall.
+    """
+
+    wall: Plane
+    floor: Plane
+    ends: Endpoints
+
+    def fits_the_ends(self) -> bool:
+        """Whether the floor joins start and goal, and these avoid the wall or lie in a maze."""
+        if not self.ends.are_known or self.ends.steps_over(self.floor) == math.inf:
+            return False
+        return not self.ends.are_next_to(self.wall) or self.is_walled_maze()
+
+    def is_walled_maze(self) -> bool:
+        """Whether the wall rings the map, and the floor is one web of corridors inside."""
+        is_open = self.floor | self.ends.cells
+        gates = sum(int(np.count_nonzero(side)) for side in rim_sides(is_open))
+        smallest = SMALLEST_MAZE_WITH_GATES if gates else SMALLEST_MAZE
+        if gates > MOST_GATES or min(is_open.shape) < smallest:
+            return False
+        inside = is_open[1:-1, 1:-1]
+        box = bounding_box(inside)
+        if box is None or box.shape != inside.shape or inside.all() or inside.mean() < 1 / 2:
+            return False
+        regions = self.ends.regions(self.floor)
+        sizes = np.bincount(regions[regions > 0])
+        return bool(sizes.max() >= CONNECTED_SHARE * sizes.sum())
+
+    def looks_like_a_path(self) -> bool:
+        """Whether the supposed wall is more likely the way from the start to the goal.
+
+        It is if it is a single trail between them, or the only way, or one piece that goes round
+        where the supposed floor cuts across.
+        """
+        wall, floor, ends = self
+        if not ends.are_known:
+            return False
+        if SHORTEST_TRAIL <= np.count_nonzero(wall) <= ends.steps_over(wall, KING) < math.inf:
+            return True
+        along, across = ends.steps_over(wall), ends.steps_over(floor)
+        if math.inf in (along, across):
+            return along < across
+        return along > across and ends.regions(wall).max() == 1 and not is_ringed(wall)

@@ -1,0 +1,97 @@
+"""The lines of a text or CSV file: reading a map from them, and changing them in place."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+import numpy as np
+
+from tilewright import files
+from tilewright.errors import InputError, quote
+from tilewright.files.decoding import BYTE_ORDER_MARK, DOS_END_OF_FILE, LINE_END, encoding_of
+from tilewright.grid import Window, check_size
+from tilewright.io.drawn.pipeline import DrawnMap, read_map
+from tilewright.io.drawn.sheet import Sheet, SheetSource, range_name, read_range
+from tilewright.io.drawn.symbols import FOREIGN_WALLS
+from tilewright.io.format import ReadOptions
+from tilewright.log import log
+
+FEWEST_DOUBLE_SPACED = 2
+
+
+def decode_lines(content: bytes) -> str:
+    """The text of a file, with a plain newline after each row."""
+    text = files.decode(content, FOREIGN_WALLS)
+    return text.replace("\n\n", "\n") if _is_double_spaced(text) else text
+
+
+def _is_double_spaced(text: str) -> bool:
+    """Some programs leave an empty line after every row. Those are no rows of the map."""
+    body = text.strip("\n")
+    doubles = body.count("\n\n")
+    return (
+        doubles >= FEWEST_DOUBLE_SPACED
+        and body.count("\n") == 2 * doubles
+        and "\n\n\n" not in body
+        and len(body.split("\n", 1)[0]) > 2
+    )
+
+
+def read_rows(
+    rows: Iterable[Sequence[str]], lengths: Sequence[int], options: ReadOptions, advice: str = ""
+) -> DrawnMap:
+    """`lengths` are the number of cells in each row, and `advice` is for making them equal."""
+    filled = np.flatnonzero(lengths).tolist()
+    if not filled:
+        raise InputError("The file holds no cells. Draw a map in it, or save the map again.")
+    window = used = Window(filled[0], 0, filled[-1] + 1, max(lengths))
+    if options.range is not None:
+        whole = used._replace(top=0)
+        window = read_range(options.range, whole)
+        if not whole.covers(window):
+            name = range_name(whole)
+            log.warning("The file covers only %s. The rest of %s is floor.", name, options.range)
+    check_size(*window.shape)
+    source = SheetSource(
+        Sheet.of_rows(islice(rows, window.top, window.bottom), window),
+        used,
+        is_cropped=options.range is not None,
+        row_lengths=lengths,
+        row_advice=advice,
+    )
+    return read_map(source, options)
+
+
+class TextFile:
+    """A file to be edited line by line, keeping its encoding and each of its line ends.
+
+    `lines` are numbered as in `decode_lines`.
+    """
+
+    def __init__(self, content: bytes) -> None:
+        self._encoding = encoding_of(content, FOREIGN_WALLS)
+        text = content.decode(self._encoding, errors="surrogateescape")
+        self.has_bom = text.startswith(BYTE_ORDER_MARK)
+        body = text.removeprefix(BYTE_ORDER_MARK)
+        self._ending = body[len(body.rstrip(DOS_END_OF_FILE)) :]
+        self.is_double_spaced = _is_double_spaced(files.decode(content, FOREIGN_WALLS))
+        most = 2 if self.is_double_spaced else 1
+        pieces = re.split(f"((?:{LINE_END}){{1,{most}}})", body.removesuffix(self._ending))
+        self.lines, self.ends = pieces[::2], [*pieces[1::2], ""]
+
+    def set_tail(self, first: int, lines: list[str]) -> None:
+        """Replace the lines from `first` on. A shorter file is padded with empty lines."""
+        usual, missing = self.ends[0] or "\n", max(first - len(self.lines), 0)
+        kept = self.ends[: min(first, len(self.lines) - 1)]
+        self.lines = [*self.lines[:first], *[""] * missing, *lines, ""]
+        self.ends = [*kept, *[usual] * (len(self.lines) - len(kept) - 1), ""]
+
+    def __bytes__(self) -> bytes:
+        body = "".join(line + end for line, end in zip(self.lines, self.ends, strict=True))
+        text = (BYTE_ORDER_MARK if self.has_bom else "") + body + self._ending
+        try:
+            return text.encode(self._encoding, errors="surrogateescape")
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"its encoding, {self._encoding}, has no {quote(text[error.start])}"
+            ) from None
