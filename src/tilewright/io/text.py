@@ -12,8 +12,11 @@ from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
 from tilewright.errors import InputError, Option
 from tilewright.grid import MOST_CELLS, Cells
-from tilewright.io import delimited, losses
+from tilewright.io import losses
 from tilewright.io.attachments import options_of
+from tilewright.io.delimited.reader import read_table
+from tilewright.io.delimited.syntax import is_table
+from tilewright.io.delimited.writer import rewrite_table
 from tilewright.io.drawn.legend import legend_of
 from tilewright.io.drawn.pipeline import DrawnMap
 from tilewright.io.drawn.summary import left_out_remark
@@ -27,7 +30,7 @@ from tilewright.io.drawn.writing.attachment import (
 from tilewright.io.drawn.writing.changes import Changes
 from tilewright.io.drawn.writing.words import board_with_routes
 from tilewright.io.format import Reading, ReadOptions, WriteOptions
-from tilewright.io.plaintext.lines import TextFile, decode_lines, read_rows
+from tilewright.io.plaintext.lines import TextFile, decode_lines, naming_code_page, read_rows
 from tilewright.io.plaintext.markdown import markdown_as_tsv, retype_markdown
 from tilewright.io.plaintext.posts import PostMaze, find_post_maze, read_post_maze, retype_posts
 from tilewright.io.plaintext.spacing import Spacing, find_cells, retype_cells, strip_prose
@@ -48,18 +51,19 @@ class TypedMap(NamedTuple):
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
-    drawn, arrangement = _read(content, options)
+    with naming_code_page(content) as remark:
+        drawn, arrangement = _read(content, options)
     attach(drawn.board, "text", content, options, NOTES if drawn.has_notes else "")
-    is_table = arrangement in ("markdown", "table")
-    return Reading(drawn.board, drawn.summary).noting(is_table=is_table)
+    reading = Reading(drawn.board, drawn.with_remarks(remark).summary)
+    return reading.noting(is_table=arrangement in ("markdown", "table"))
 
 
 def _read(content: bytes, options: ReadOptions) -> TypedMap:
     text = decode_lines(content)
     if table := markdown_as_tsv(text):
-        return TypedMap(delimited.read_table(table.encode(), options), "markdown")
-    if delimited.is_table(text, options):
-        return TypedMap(delimited.read_table(content, options), "table")
+        return TypedMap(read_table(table.encode(), options), "markdown")
+    if is_table(text, symbols=options.legend):
+        return TypedMap(read_table(content, options), "table")
     if len(text) > MOST_CHARACTERS:
         raise InputError(
             f"The file has {len(text):,} characters, and a map has at most {MOST_CELLS:,} cells. "
@@ -93,7 +97,7 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
 
         def rewrite(reading: ReadOptions) -> bytes | None:
             try:
-                return _rewritten(attachment, board, reading)
+                return _rewrite(attachment, board, reading)
             except InputError:
                 if _is_replaceable(attachment, board):
                     return None
@@ -103,15 +107,15 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
         if (text := write_back_text(attachment, options, rewrite, advice)) is not None:
             file.write(text)
             return lost
-    glyphs = _glyphs(board)
+    glyphs = _glyph_plane(board)
     file.write(_new_text(glyphs))
-    return _lost(board, glyphs) + lost + losses.lost_extras(attachment)
+    return _list_losses(board, glyphs) + lost + losses.lost_extras(attachment)
 
 
-def _rewritten(attachment: Attachment, board: Board, options: ReadOptions) -> bytes:
+def _rewrite(attachment: Attachment, board: Board, options: ReadOptions) -> bytes:
     drawn, arrangement = _read(attachment.content, options_of(attachment))
     if arrangement == "table":
-        content = delimited.rewritten(attachment.content, drawn, board, options)
+        content = rewrite_table(attachment.content, drawn, board, options)
     else:
         board = _with_lettered_ends(board, drawn.board)
         text, changes = TextFile(attachment.content), Changes(drawn, board)
@@ -138,12 +142,14 @@ def _with_lettered_ends(board: Board, as_read: Board) -> Board:
 
 
 def _is_replaceable(attachment: Attachment, board: Board) -> bool:
-    """Whether the file is only what we would write of its map, and a new one would lose nothing."""
+    """Whether we wrote the file, and writing it anew would lose nothing of the board."""
     as_read = _read(attachment.content, options_of(attachment)).drawn.board
-    return attachment.content == _new_text(_glyphs(as_read)) and not _lost(board, _glyphs(board))
+    return attachment.content == _new_text(_glyph_plane(as_read)) and not _list_losses(
+        board, _glyph_plane(board)
+    )
 
 
-def _glyphs(board: Board) -> NDArray[np.str_]:
+def _glyph_plane(board: Board) -> NDArray[np.str_]:
     glyphs = flat.terrain_glyphs(board)
     # The route comes first, so that other markers show over it.
     for name in sorted(board.markers, key=lambda name: name != ROUTE_MARKER):
@@ -156,7 +162,7 @@ def _new_text(glyphs: NDArray[np.str_]) -> bytes:
     return b"".join(row.view(f"U{len(row)}").item().encode() + b"\n" for row in glyphs)
 
 
-def _lost(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
+def _list_losses(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
     return [
         *_lost_terrain(board, glyphs),
         *losses.listed("the markers", _lost_markers(board, glyphs)),
@@ -168,10 +174,7 @@ def _lost_terrain(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
     hidden, reshaped = [], []
     for name, masks in board.layers().items():
         present = masks != 0
-        if (
-            name not in STANDARD_TERRAINS
-            or (glyphs[present] != STANDARD_TERRAINS[name].glyph).any()
-        ):
+        if name not in STANDARD_TERRAINS or (glyphs[present] != board.terrains[name].glyph).any():
             hidden.append(name)
         elif board.terrains[name].kind == "line" or not np.array_equal(
             masks, area_masks(board.grid, present, edges_continue=False)

@@ -1,13 +1,14 @@
 """The lines of a text or CSV file: reading a map from them, and changing them in place."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 
 import numpy as np
 
 from tilewright import files
-from tilewright.errors import InputError, quote
+from tilewright.errors import InputError, message_of, quote
 from tilewright.files.decoding import BYTE_ORDER_MARK, DOS_END_OF_FILE, LINE_END, encoding_of
 from tilewright.grid import Window, check_size
 from tilewright.io.drawn.pipeline import DrawnMap, read_map
@@ -17,12 +18,28 @@ from tilewright.io.format import ReadOptions
 from tilewright.log import log
 
 FEWEST_DOUBLE_SPACED = 2
+# The characters beyond ASCII that maps are drawn with, by which a code page is recognized.
+MAP_CHARACTERS = FOREIGN_WALLS + "─│═║·•§¿\xa0"
 
 
 def decode_lines(content: bytes) -> str:
     """The text of a file, with a plain newline after each row."""
-    text = files.decode(content, FOREIGN_WALLS)
+    text = files.decode(content, MAP_CHARACTERS)
     return text.replace("\n\n", "\n") if _is_double_spaced(text) else text
+
+
+@contextmanager
+def naming_code_page(content: bytes) -> Iterator[str]:
+    """A code page can only be guessed, so errors name it. Yields a remark that does so too."""
+    encoding = encoding_of(content, MAP_CHARACTERS)
+    is_guess = not encoding.startswith("utf")
+    try:
+        yield f"taken to be in the code page {encoding}" if is_guess else ""
+    except InputError as error:
+        if not is_guess:
+            raise
+        advice = f" The file was taken to be in {encoding}. If that is wrong, save it as UTF-8."
+        raise InputError(message_of(error), advice) from None
 
 
 def _is_double_spaced(text: str) -> bool:
@@ -69,12 +86,12 @@ class TextFile:
     """
 
     def __init__(self, content: bytes) -> None:
-        self._encoding = encoding_of(content, FOREIGN_WALLS)
+        self._encoding = encoding_of(content, MAP_CHARACTERS)
         text = content.decode(self._encoding, errors="surrogateescape")
         self.has_bom = text.startswith(BYTE_ORDER_MARK)
         body = text.removeprefix(BYTE_ORDER_MARK)
         self._ending = body[len(body.rstrip(DOS_END_OF_FILE)) :]
-        self.is_double_spaced = _is_double_spaced(files.decode(content, FOREIGN_WALLS))
+        self.is_double_spaced = _is_double_spaced(files.decode(content, MAP_CHARACTERS))
         most = 2 if self.is_double_spaced else 1
         pieces = re.split(f"((?:{LINE_END}){{1,{most}}})", body.removesuffix(self._ending))
         self.lines, self.ends = pieces[::2], [*pieces[1::2], ""]
