@@ -43,7 +43,6 @@ INTERNAL = {
     "neighbor_arrays neighbor_plane neighbor_table opposite_side shift sides_along "
     "straight_sides surroundings window is_diagonal",
     "Patch": "changes",
-    "Template": "furniture is_doorway is_free is_inside legend tiles",
     "Terrain": "is_barrier",
     "Window": "bands",
 }

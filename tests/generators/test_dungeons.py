@@ -18,7 +18,7 @@ from tests.support.dungeons import (
     walkable,
 )
 from tilewright.generators import GENERATORS
-from tilewright.generators.dungeon.mesh import Mesh
+from tilewright.generators.flat_grid import FlatGrid
 
 LAYOUTS = ("square", "even-q", "odd-q", "even-r", "odd-r")
 
@@ -40,11 +40,13 @@ def test_the_walks_agree_with_scipy(layout):
         is_open = random.random((9, 12)) < 0.62
         is_open[4, 5] = True
         board = tw.Board.from_costs(is_open, layout)
-        mesh, labels = Mesh(board.grid), regions(board, is_open)
-        assert mesh.spread(is_open, 53).steps.tolist() == steps_from(board, (4, 5)).ravel().tolist()
-        pairs = set(zip(mesh.regions(is_open).tolist(), labels.ravel().tolist(), strict=True))
-        assert len(pairs) == len(np.unique(labels)) == mesh.regions(is_open).max() + 1
-        cut = mesh.cut_offs(is_open, 53)[1].reshape(board.shape)
+        flat, labels = FlatGrid(board.grid), regions(board, is_open)
+        assert (
+            flat.bfs(is_open, 53).distances.tolist() == steps_from(board, (4, 5)).ravel().tolist()
+        )
+        pairs = set(zip(flat.regions(is_open).tolist(), labels.ravel().tolist(), strict=True))
+        assert len(pairs) == len(np.unique(labels)) == flat.regions(is_open).max() + 1
+        cut = flat.articulation_points(is_open, 53)[1].reshape(board.shape)
         for cell in map(tuple, np.argwhere(labels == labels[4, 5])):
             if cell != (4, 5):
                 is_open[cell] = False

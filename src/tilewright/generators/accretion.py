@@ -10,13 +10,14 @@ from tilewright.board.markers import CAVE, FURNITURE, ROOM
 from tilewright.errors import InputError, quote
 from tilewright.generators.dungeon import shapes
 from tilewright.generators.dungeon.building import Dungeon
+from tilewright.generators.dungeon.connectivity import add_loops
 from tilewright.generators.dungeon.lakes import fill_lakes
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, WALL, Level
-from tilewright.generators.dungeon.loops import add_loops
-from tilewright.generators.dungeon.options import LakeOptions, check_between, check_share
-from tilewright.generators.dungeon.squares import haloed
-from tilewright.generators.dungeon.template import Template
-from tilewright.generators.places import Flags
+from tilewright.generators.dungeon.options import LakeOptions
+from tilewright.generators.dungeon.shapes import with_halo
+from tilewright.generators.dungeon.template import Template, TemplateCells
+from tilewright.generators.flat_grid import Flags
+from tilewright.generators.generator import check_between, check_share
 from tilewright.options import option
 from tilewright.rng import Rng
 
@@ -25,8 +26,8 @@ Step = tuple[int, int]
 HEADINGS: tuple[Step, ...] = ((-1, 0), (0, 1), (1, 0), (0, -1))
 BUILT_SIDES = ((3, 3, 5, 5, 7), (3, 5, 5, 7, 9))
 CAVE_SIDES = ((5, 9), (6, 13))
-# Shapes are drawn once and used many times: this many, and more for a larger level.
-SHAPES_DRAWN, CELLS_PER_SHAPE = 12, 1000
+# Shapes are made once and used many times: this many, and more for a larger level.
+SHAPE_COUNT, CELLS_PER_SHAPE = 12, 1000
 TRIES_PER_WALL = 7
 TEMPLATE_CHANCE = 0.3
 
@@ -51,14 +52,14 @@ class AccretionOptions(LakeOptions):
 
 
 class Shape:
-    """A room that can be grown, with its floor's top left at (0, 0)."""
+    """A room that can be dilate_squares, with its floor's top left at (0, 0)."""
 
-    def __init__(self, kind: str, outline: Outline, template: Template | None = None) -> None:
+    def __init__(self, kind: str, outline: Outline, template: TemplateCells | None = None) -> None:
         self.kind = kind
         self.template = template
         self.origin = outline.window[:2]
         self.outline = outline.moved(-self.origin[0], -self.origin[1])
-        self.halo: Flags = haloed(outline.mask)
+        self.halo: Flags = with_halo(outline.mask)
 
     @cached_property
     def exits(self) -> list[list[Step]]:
@@ -69,7 +70,7 @@ class Shape:
             window = template.outline.window.slices
             floor = template.is_free[window] & (template.tiles[window] != DOOR)
         for down, right in HEADINGS:
-            row, col = (rows - 1) * (down > 0), (cols - 1) * (right > 0)
+            row, col = rows - 1 if down > 0 else 0, cols - 1 if right > 0 else 0
             cells = [(row, at) for at in range(cols)] if down else [(at, col) for at in range(rows)]
             cells = [cell for cell in cells if floor[cell]]
             if template is not None and template.is_doorway.any():
@@ -81,14 +82,14 @@ class Shape:
 
 
 def dig(options: AccretionOptions, rng: Rng) -> Level:
-    growth = Growth(Level(options.grid), options, rng)
-    growth.grow()
-    add_loops(growth.level, options.loops, rng.stage("loops"))
-    fill_lakes(growth.level, options, rng.stage("lakes"))
-    return growth.level
+    accretion = Accretion(Level(options.grid), options, rng)
+    accretion.grow()
+    add_loops(accretion.level, options.loops, rng.stage("loops"))
+    fill_lakes(accretion.level, options, rng.stage("lakes"))
+    return accretion.level
 
 
-class Growth:
+class Accretion:
     def __init__(self, level: Level, options: AccretionOptions, rng: Rng) -> None:
         self.level = level
         self._options = options
@@ -96,21 +97,21 @@ class Growth:
         self._is_dug = np.zeros(level.grid.shape, bool)
         # Walls that have not been tried: a room, a heading, and the floor cell at the wall.
         self._walls: list[tuple[int, int, Step]] = []
-        count = SHAPES_DRAWN + level.grid.window.area // CELLS_PER_SHAPE
+        count = SHAPE_COUNT + level.grid.window.area // CELLS_PER_SHAPE
         self._built = [
-            Shape(ROOM, shapes.built(rng.choice(BUILT_SIDES[0]), rng.choice(BUILT_SIDES[1]), rng))
+            Shape(ROOM, shapes.room(rng.choice(BUILT_SIDES[0]), rng.choice(BUILT_SIDES[1]), rng))
             for _ in range(count)
         ]
         self._caves = [
             Shape(CAVE, shapes.cave(rng.between(*CAVE_SIDES[0]), rng.between(*CAVE_SIDES[1]), rng))
             for _ in range(count if options.caves else 0)
         ]
-        self._drawn = _every_way(_fitting_templates(options))
+        self._templates = _all_orientations(_load_templates(options))
 
     def grow(self) -> None:
         rng, (rows, cols) = self._rng, self.level.grid.shape
         for shape in (
-            *rng.shuffled(self._drawn),
+            *rng.shuffled(self._templates),
             *(self._any_shape() for _ in range(TRIES_PER_WALL)),
         ):
             height, width = shape.outline.window.shape
@@ -128,8 +129,8 @@ class Growth:
 
     def _any_shape(self) -> Shape:
         rng = self._rng
-        if self._drawn and rng.chance(TEMPLATE_CHANCE):
-            return rng.choice(self._drawn)
+        if self._templates and rng.chance(TEMPLATE_CHANCE):
+            return rng.choice(self._templates)
         return rng.choice(self._caves if rng.chance(self._options.caves) else self._built)
 
     def _fits(self, shape: Shape, corner: Step) -> bool:
@@ -158,7 +159,7 @@ class Growth:
         return True
 
     def _dig_hall(self, hall: list[Step], *kinds: str) -> None:
-        """A built room has a door at its end of it. Between caves it is rough."""
+        """The hall has a door at each end that is a built room. Between two caves it is rough."""
         level = self.level
         for cell in hall:
             level.tiles[cell], level.is_rough[cell] = CORRIDOR, kinds == (CAVE, CAVE)
@@ -180,10 +181,10 @@ class Growth:
         return index
 
 
-def _fitting_templates(options: AccretionOptions) -> list[Template]:
+def _load_templates(options: AccretionOptions) -> list[Template]:
     templates = [] if options.templates is None else Template.load(options.templates)
     for template in templates:
-        if not any(Shape(ROOM, template.outline, template).exits):
+        if not any(Shape(ROOM, template.outline, TemplateCells(template)).exits):
             raise InputError(
                 f"{options.templates}: the room {quote(template.name)} cannot be joined to others. "
                 "Draw a + in its outer wall, or leave free floor along that wall."
@@ -199,17 +200,17 @@ def _fitting_templates(options: AccretionOptions) -> list[Template]:
     return templates
 
 
-def _every_way(templates: list[Template]) -> list[Shape]:
-    ways = (
+def _all_orientations(templates: list[Template]) -> list[Shape]:
+    variants = (
         side.turned(turns)
         for template in templates
         for side in (template, template.mirrored())
         for turns in range(4)
     )
-    return [Shape(ROOM, way.outline, way) for way in ways]
+    return [Shape(ROOM, cells.outline, cells) for cells in map(TemplateCells, variants)]
 
 
-def _stamp(level: Level, template: Template, index: int) -> None:
+def _stamp(level: Level, template: TemplateCells, index: int) -> None:
     room, drawn = level.rooms[index], template.outline.window
     window = room.outline.window
     inside = np.where(template.is_inside, template.tiles, WALL)[drawn.slices]
@@ -217,7 +218,7 @@ def _stamp(level: Level, template: Template, index: int) -> None:
     for (row, col), piece in template.furniture.items():
         place = (row - drawn.top + window.top) * level.grid.cols + col - drawn.left + window.left
         level.attributes[FURNITURE][place] = piece
-    room.name, room.is_drawn = template.name, True
+    room.name, room.is_template = template.name, True
 
 
 ACCRETION = Dungeon(dig).generator(

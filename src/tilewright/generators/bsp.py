@@ -6,7 +6,11 @@ from tilewright.board import Outline
 from tilewright.board.markers import CAVE, ROOM
 from tilewright.errors import InputError, quote
 from tilewright.generators.dungeon import shapes
-from tilewright.generators.dungeon.boxes import (
+from tilewright.generators.dungeon.building import Dungeon
+from tilewright.generators.dungeon.lakes import fill_lakes
+from tilewright.generators.dungeon.level import DOOR, Level
+from tilewright.generators.dungeon.options import LakeOptions
+from tilewright.generators.dungeon.partition import (
     CANAL_WIDTH,
     WALLS,
     Border,
@@ -16,10 +20,7 @@ from tilewright.generators.dungeon.boxes import (
     place_within,
     two_boxes,
 )
-from tilewright.generators.dungeon.building import Dungeon
-from tilewright.generators.dungeon.lakes import fill_lakes
-from tilewright.generators.dungeon.level import DOOR, Level
-from tilewright.generators.dungeon.options import LakeOptions, check_between, check_share
+from tilewright.generators.generator import check_between, check_share
 from tilewright.grid import Window
 from tilewright.options import option
 from tilewright.rng import Rng
@@ -59,7 +60,10 @@ class BspOptions(LakeOptions):
 
 def dig(options: BspOptions, rng: Rng) -> Level:
     level = Level(options.grid)
-    (_dig_building if options.packed else _dig_apart)(level, options, rng)
+    if options.packed:
+        _dig_packed(level, options, rng)
+    else:
+        _dig_apart(level, options, rng)
     fill_lakes(level, options, rng.stage("lakes"))
     return level
 
@@ -71,11 +75,11 @@ def _dig_apart(level: Level, options: BspOptions, rng: Rng) -> None:
         if rng.chance(options.caves):
             kind, outline = CAVE, shapes.cave(most_rows, most_cols, rng)
         else:
-            kind, outline = ROOM, shapes.built(_side(most_rows, rng), _side(most_cols, rng), rng)
+            kind, outline = ROOM, shapes.room(_side(most_rows, rng), _side(most_cols, rng), rng)
         level.add_room(kind, outline.moved(*place_within(box, *outline.window.shape, rng)))
     dig_canals(level, partition.canals)
     passages = Passages(level, rng)
-    for border in partition.chosen_borders(options.loops, options.locks, rng):
+    for border in partition.choose_borders(options.loops, options.locks, rng):
         passages.dig(border)
 
 
@@ -84,13 +88,13 @@ def _side(most: int, rng: Rng) -> int:
     return (rng.between(min(most, max(3, most * LEAST_FILL // 100 + 1)), most) - 1) | 1
 
 
-def _dig_building(level: Level, options: BspOptions, rng: Rng) -> None:
-    """Here the gutters are the walls."""
+def _dig_packed(level: Level, options: BspOptions, rng: Rng) -> None:
+    """Rooms fill their boxes, and the gutters between them are the walls."""
     inside = Window(1, 1, level.grid.rows - 1, level.grid.cols - 1)
     partition = Partition(inside, options.size, 0, rng)
     for box in partition.boxes:
         level.add_room(ROOM, Outline.rectangle(box.top, box.left, *box.shape))
-    for border in partition.chosen_borders(options.loops, options.locks, rng):
+    for border in partition.choose_borders(options.loops, options.locks, rng):
         level.tiles[_door_in(border, partition.boxes, rng)] = DOOR
         level.join(border.first, border.second)
 

@@ -9,12 +9,17 @@ from tilewright.board.markers import CAVE
 from tilewright.errors import InputError, quote, real_number, require_choice
 from tilewright.generators.dungeon import shapes
 from tilewright.generators.dungeon.building import Dungeon
+from tilewright.generators.dungeon.connectivity import (
+    connect_regions,
+    drop_pockets,
+    widen_diagonals,
+)
 from tilewright.generators.dungeon.lakes import fill_lakes
-from tilewright.generators.dungeon.level import FLOOR, Chamber, Level
-from tilewright.generators.dungeon.mending import drop_pockets, join_regions, widen_diagonals
-from tilewright.generators.dungeon.options import LakeOptions, check_between
-from tilewright.generators.dungeon.squares import grown
-from tilewright.generators.places import Flags
+from tilewright.generators.dungeon.level import FLOOR, DraftRoom, Level
+from tilewright.generators.dungeon.options import LakeOptions
+from tilewright.generators.dungeon.shapes import dilate_squares
+from tilewright.generators.flat_grid import Flags
+from tilewright.generators.generator import check_between
 from tilewright.grid import LAYOUTS, Grid
 from tilewright.options import option
 from tilewright.rng import Rng
@@ -51,14 +56,14 @@ class CellularOptions(LakeOptions):
 
 def dig(options: CellularOptions, rng: Rng) -> Level:
     level = Level(options.grid)
-    is_inner = level.mesh.is_inner.reshape(level.grid.shape)
+    is_inner = level.flat.is_inner.reshape(level.grid.shape)
     is_floor = rng.chance_each(options.openness, level.grid.shape) & is_inner
     for _ in range(options.rounds):
         is_floor = _is_mostly_floor(level, is_floor) & is_inner
     level.tiles[is_floor] = FLOOR
     level.is_rough[:] = True
     drop_pockets(level, SMALLEST_POCKET)
-    join_regions(level, FLOOR)
+    connect_regions(level, FLOOR)
     widen_diagonals(level, FLOOR)
     if not level.grid.is_hex:
         _find_chambers(level)
@@ -67,9 +72,9 @@ def dig(options: CellularOptions, rng: Rng) -> Level:
 
 
 def _is_mostly_floor(level: Level, is_floor: Flags) -> Flags:
-    """Of a cell and those around it: five of nine squares, or four of seven hexes."""
+    """The automaton's rule: five of the nine squares are floor, or four of seven hexes."""
     if level.grid.is_hex:
-        around = level.mesh.count_around(is_floor).reshape(is_floor.shape)
+        around = level.flat.count_around(is_floor).reshape(is_floor.shape)
         return np.asarray(around + is_floor >= 4)
     floors, counts = is_floor.view(np.uint8), np.zeros(is_floor.shape, np.uint8)
     across = floors[:, :-2] + floors[:, 1:-1] + floors[:, 2:]
@@ -78,35 +83,35 @@ def _is_mostly_floor(level: Level, is_floor: Flags) -> Flags:
 
 
 def _find_chambers(level: Level) -> None:
-    """Make rooms of the cave's widest places, and join those whose surroundings touch."""
+    """Make rooms of the cave's widest places, and link those whose areas touch."""
     is_free = level.tiles == FLOOR
     depths, is_near_wall = np.zeros(is_free.shape, np.int8), ~is_free
     for _ in range(DEEPEST_MEASURED):
-        is_near_wall = grown(is_near_wall)
+        is_near_wall = dilate_squares(is_near_wall)
         depths += ~is_near_wall
     wide = np.flatnonzero(depths)
     is_crowded = np.zeros(is_free.shape, bool)
     middles = []
     for place in wide[np.argsort(-depths.ravel()[wide], kind="stable")].tolist():
         if not is_crowded.item(place):
-            row, col = level.mesh.cell(place)
+            row, col = level.flat.cell(place)
             rows = slice(max(0, row - 2 * CHAMBER_ROWS), row + 2 * CHAMBER_ROWS + 1)
             is_crowded[rows, max(0, col - 2 * CHAMBER_COLS) : col + 2 * CHAMBER_COLS + 1] = True
             level.rooms.append(_chamber_around(is_free, row, col))
             middles.append(place)
     owners = np.zeros(is_free.size, np.int64)
     owners[middles] = np.arange(len(middles))
-    _join_neighbors(level, level.mesh.spread(is_free, middles).inherited(owners), is_free)
+    _join_neighbors(level, level.flat.bfs(is_free, middles).sum_to_root(owners), is_free)
 
 
-def _chamber_around(is_floor: Flags, row: int, col: int) -> Chamber:
+def _chamber_around(is_floor: Flags, row: int, col: int) -> DraftRoom:
     """The runs of floor through one column, row by row."""
     top, left = max(0, row - CHAMBER_ROWS), max(0, col - CHAMBER_COLS)
     block = is_floor[top : row + CHAMBER_ROWS + 1, left : col + CHAMBER_COLS + 1].tolist()
     first, last = _run_through([line[col - left] for line in block], row - top)
     runs = [_run_through(line, col - left) for line in block[first:last]]
     runs = [(left + start, left + end) for start, end in runs]
-    return Chamber(CAVE, shapes.of_runs(runs, top + first))
+    return DraftRoom(CAVE, shapes.of_runs(runs, top + first))
 
 
 def _run_through(is_floor: list[bool], middle: int) -> tuple[int, int]:
@@ -115,8 +120,8 @@ def _run_through(is_floor: list[bool], middle: int) -> tuple[int, int]:
 
 
 def _join_neighbors(level: Level, owners: NDArray[np.int64], is_floor: Flags) -> None:
-    beside = level.mesh.across(owners)
-    sides, places = np.nonzero((beside > owners) & level.mesh.across(is_floor) & is_floor.ravel())
+    beside = level.flat.across(owners)
+    sides, places = np.nonzero((beside > owners) & level.flat.across(is_floor) & is_floor.ravel())
     for pair in set(zip(owners[places].tolist(), beside[sides, places].tolist(), strict=True)):
         level.join(*pair)
 

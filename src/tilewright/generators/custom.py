@@ -10,8 +10,8 @@ import numpy as np
 from tilewright.board import Board
 from tilewright.errors import InputError, quote
 from tilewright.generators.dungeon.building import Dungeon
+from tilewright.generators.dungeon.connectivity import connect_regions, widen_diagonals
 from tilewright.generators.dungeon.level import CORRIDOR, FLOOR, Level
-from tilewright.generators.dungeon.mending import join_regions, widen_diagonals
 from tilewright.generators.dungeon.options import DungeonOptions
 from tilewright.generators.generator import Generator
 from tilewright.options import option
@@ -25,18 +25,20 @@ RESERVED = (
     *("seeds", "where", "rank", "best", "movement", "workers", "scheduler", "restart", "maps"),
     *("histograms", "table", "sheet", "measures", "executor", "progress", "keep_rows", "name"),
 )
-DUNGEONS_OWN = ("check", "smallest", "grid", "deeper")
+RESERVED_BY_DUNGEONS = ("check", "smallest", "grid", "deeper")
 
 
 def generator_of(function: Callable[..., Any], name: str, version: int, dungeon: bool) -> Generator:
-    """The function takes an `Rng`, and then options with defaults."""
+    """Make a generator of a user's function, which takes an `Rng` and options with defaults."""
     parameters = list(inspect.signature(function).parameters.values())[1:]
     shared = {entry.name: entry for entry in fields(DungeonOptions)} if dungeon else {}
     declared = []
     for parameter in parameters:
         if parameter.name in shared and parameter.default is parameter.empty:
             continue
-        is_reserved = parameter.name in RESERVED or (dungeon and parameter.name in DUNGEONS_OWN)
+        is_reserved = parameter.name in RESERVED or (
+            dungeon and parameter.name in RESERVED_BY_DUNGEONS
+        )
         if type(parameter.default) not in OPTION_TYPES or is_reserved:
             raise InputError(
                 f"The generator {name!r} cannot have the option {parameter.name!r}: after the "
@@ -45,7 +47,8 @@ def generator_of(function: Callable[..., Any], name: str, version: int, dungeon:
             )
         help = shared[parameter.name].metadata["help"] if parameter.name in shared else ""
         declared.append((parameter.name, type(parameter.default), option(parameter.default, help)))
-    options = make_dataclass("Options", declared, bases=(DungeonOptions,) * dungeon, frozen=True)
+    bases = (DungeonOptions,) if dungeon else ()
+    options = make_dataclass("Options", declared, bases=bases, frozen=True)
     summary = (inspect.getdoc(function) or f"The generator {name}.").splitlines()[0]
 
     def call(settings: Any, rng: Rng) -> Any:
@@ -78,7 +81,7 @@ def _level_of(name: str, floor: object, options: DungeonOptions) -> Level:
         )
     if not floor[1:-1, 1:-1].any():
         raise InputError(f"The generator {name!r} returned no floor inside the outer wall.")
-    level.places[floor.ravel() & level.mesh.is_inner] = FLOOR
-    join_regions(level, CORRIDOR)
+    level.flat_tiles[floor.ravel() & level.flat.is_inner] = FLOOR
+    connect_regions(level, CORRIDOR)
     widen_diagonals(level, FLOOR)
     return level

@@ -6,11 +6,11 @@ import numpy as np
 
 from tilewright.board import Outline
 from tilewright.board.markers import ROOM
-from tilewright.errors import InputError, require_choice
+from tilewright.errors import InputError, Option, require_choice
 from tilewright.generators.dungeon.building import Dungeon
-from tilewright.generators.dungeon.lattice import carve_lattice
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, WALL, Level
-from tilewright.generators.dungeon.options import DungeonOptions, check_between, check_share
+from tilewright.generators.dungeon.options import DungeonOptions
+from tilewright.generators.generator import check_between, check_share
 from tilewright.grid import LAYOUTS, Grid, Window
 from tilewright.options import option
 from tilewright.rng import Rng
@@ -19,6 +19,8 @@ from tilewright.rng import Rng
 PLOT = 8
 MOST_ROOMS = 10_000
 ROOM_SIDES = (3, 5, 5)
+# A common multiple of the possible numbers of ways on, so that each way is as likely.
+DRAW_RANGE = 12
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ class MazeOptions(DungeonOptions):
         check_share("braid", self.braid)
         check_between("rooms", self.rooms, 0, MOST_ROOMS)
         if self.rooms and self.layout != "square":
-            raise InputError("A maze of hexes has no rooms: give rooms=0, or use squares.")
+            raise InputError(
+                "A maze of hexes has no rooms: give ", Option("rooms", 0), ", or use squares."
+            )
 
     def smallest(self) -> tuple[int, int, str]:
         if not self.rooms:
@@ -54,7 +58,7 @@ def dig(options: MazeOptions, rng: Rng) -> Level:
     else:
         floors = _place_rooms(level, options.rooms, rng.stage("rooms"))
         inside = Window(1, 1, level.grid.rows - 1, level.grid.cols - 1)
-        carve_lattice(level, inside, rng)
+        carve_maze(level, inside, rng)
         for floor in floors:
             level.tiles[_doorway(floor, rng)] = DOOR
     if options.braid:
@@ -63,9 +67,11 @@ def dig(options: MazeOptions, rng: Rng) -> Level:
 
 
 def _place_rooms(level: Level, count: int, rng: Rng) -> list[Window]:
+    if not count:
+        return []
     plot_rows, plot_cols = ((side - 3) // PLOT for side in level.grid.shape)
     floors = []
-    for plot in sorted(rng.shuffled(range(plot_rows * plot_cols))[:count] if count else ()):
+    for plot in sorted(rng.shuffled(range(plot_rows * plot_cols))[:count]):
         rows, cols = rng.choice(ROOM_SIDES), rng.choice(ROOM_SIDES)
         top, left = (
             3 + PLOT * place + 2 * rng.below((PLOT - 1 - side) // 2)
@@ -82,38 +88,63 @@ def _doorway(floor: Window, rng: Rng) -> tuple[int, int]:
     return rng.choice(doors)
 
 
+def carve_maze(level: Level, space: Window, rng: Rng) -> None:
+    """Depth first from the top left of `space`, through every second square that is rock."""
+    tiles = level.tiles[space.slices]
+    # A closed border makes checks of bounds needless.
+    is_new = np.zeros((tiles.shape[0] + 4, tiles.shape[1] + 4), bool)
+    is_new[2:-2:2, 2:-2:2] = tiles[::2, ::2] == WALL
+    width, unvisited = is_new.shape[1], is_new.ravel().tolist()
+    draws = iter(rng.below_each(DRAW_RANGE, (int(is_new.sum()),)).tolist())
+    first = 2 * width + 2
+    stack, dug = [first], [first]
+    unvisited[first] = False
+    while stack:
+        place = stack[-1]
+        around = (place - 2 * width, place + 2, place + 2 * width, place - 2)
+        if ways := [other for other in around if unvisited[other]]:
+            other = ways[next(draws) % len(ways)]
+            unvisited[other] = False
+            stack.append(other)
+            dug += ((place + other) // 2, other)
+        else:
+            stack.pop()
+    rows, cols = np.divmod(np.array(dug, np.int64), width)
+    tiles[rows - 2, cols - 2] = CORRIDOR
+
+
 def _carve_hexes(level: Level, rng: Rng) -> None:
     """Depth first, into any hex that touches just one of the maze. So no loop can close."""
-    mesh = level.mesh
-    neighbors = mesh.neighbors.tolist()
+    flat = level.flat
+    neighbors = flat.neighbors.tolist()
     # The map's edge counts as touched twice already.
-    touches = (2 * ~mesh.is_inner).tolist()
-    turns = iter(rng.below_each(6, (2 * len(touches) + 1,)).tolist())
-    inner = np.flatnonzero(mesh.is_inner)
-    trail: list[int] = []
+    touches = (2 * flat.is_edge).tolist()
+    draws = iter(rng.below_each(6, (2 * len(touches) + 1,)).tolist())
+    inner = np.flatnonzero(flat.is_inner)
+    stack: list[int] = []
     dug, place = [], int(inner[rng.below(len(inner))])
     while True:
         dug.append(place)
-        trail.append(place)
+        stack.append(place)
         touches[place] = 2
         for other in neighbors[place]:
             touches[other] += 1
-        while trail and not (ways := [way for way in neighbors[trail[-1]] if touches[way] == 1]):
-            trail.pop()
-        if not trail:
+        while stack and not (ways := [way for way in neighbors[stack[-1]] if touches[way] == 1]):
+            stack.pop()
+        if not stack:
             break
-        place = ways[next(turns) % len(ways)]
-    level.places[dug] = CORRIDOR
+        place = ways[next(draws) % len(ways)]
+    level.flat_tiles[dug] = CORRIDOR
 
 
 def _braid(level: Level, share: float, spared: int, rng: Rng) -> None:
     """Break through the wall at the end of dead ends. Some are spared, for locks to guard."""
-    mesh, tiles = level.mesh, level.places
-    dead_ends = np.flatnonzero((tiles == CORRIDOR) & (mesh.count_around(level.is_walkable) == 1))
+    flat, tiles = level.flat, level.flat_tiles
+    dead_ends = np.flatnonzero((tiles == CORRIDOR) & (flat.count_around(level.is_walkable) == 1))
     count = min(round(share * len(dead_ends)), max(0, len(dead_ends) - 2 * spared))
-    sides = mesh.neighbors.shape[1]
+    sides = flat.sides
     for place in rng.shuffled(dead_ends.tolist())[:count]:
-        around = mesh.neighbors[place].tolist()
+        around = flat.neighbors[place].tolist()
         if sum(tiles.item(other) != WALL for other in around) > 1:
             continue
         back = next(side for side in range(sides) if tiles.item(around[side]) != WALL)
@@ -126,9 +157,9 @@ def _braid(level: Level, share: float, spared: int, rng: Rng) -> None:
 
 
 def _leads_through(level: Level, wall: int, side: int) -> bool:
-    if not level.mesh.is_inner[wall]:
+    if not level.flat.is_inner[wall]:
         return False
-    beyond = level.places[level.mesh.neighbors[wall]].tolist()
+    beyond = level.flat_tiles[level.flat.neighbors[wall]].tolist()
     ahead = (side - 1, side, (side + 1) % len(beyond)) if level.grid.is_hex else (side,)
     return any(beyond[way] == CORRIDOR for way in ahead)
 

@@ -6,11 +6,18 @@ from tilewright.board.loops import SPLITS
 from tilewright.board.markers import CAVE
 from tilewright.board.outline import check_cuts
 from tilewright.generators.dungeon import shapes
-from tilewright.generators.dungeon.boxes import WALLS, Partition, Passages, place_within, two_boxes
 from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.lakes import fill_lakes
 from tilewright.generators.dungeon.level import Level
-from tilewright.generators.dungeon.options import LakeOptions, check_between, check_share
+from tilewright.generators.dungeon.options import LakeOptions
+from tilewright.generators.dungeon.partition import (
+    WALLS,
+    Partition,
+    Passages,
+    place_within,
+    two_boxes,
+)
+from tilewright.generators.generator import check_between, check_share
 from tilewright.options import option
 from tilewright.rng import Rng
 
@@ -41,7 +48,7 @@ def dig(options: NotchedOptions, rng: Rng) -> Level:
         outline = shapes.notched(rows, cols, options.cuts, options.bays, options.split, rng)
         level.add_room(CAVE, outline.moved(*place_within(box, rows, cols, rng)))
     passages = Passages(level, rng, caves_have_doors=True)
-    for border in partition.chosen_borders(options.loops, options.locks, rng):
+    for border in partition.choose_borders(options.loops, options.locks, rng):
         passages.dig(border)
     fill_lakes(level, options, rng.stage("lakes"))
     return level

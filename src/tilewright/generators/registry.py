@@ -18,8 +18,7 @@ from tilewright.generators.accretion import ACCRETION
 from tilewright.generators.bsp import BSP
 from tilewright.generators.cellular import CELLULAR
 from tilewright.generators.custom import generator_of
-from tilewright.generators.dungeon.options import check_between
-from tilewright.generators.generator import Generator
+from tilewright.generators.generator import Generator, check_between
 from tilewright.generators.maze import MAZE
 from tilewright.generators.notched import NOTCHED
 from tilewright.generators.rogue import ROGUE
@@ -28,11 +27,12 @@ from tilewright.generators.themes import STANDARD_THEMES, theme_generator
 from tilewright.generators.world import WORLD
 from tilewright.rng import Rng
 
-_PLAIN = {
+_ALGORITHMS = {
     entry.name: entry for entry in (WORLD, SCATTER, ROGUE, NOTCHED, ACCRETION, BSP, CELLULAR, MAZE)
 }
-GENERATORS = _PLAIN | {
-    name: theme_generator(path, _PLAIN) for name, path in STANDARD_THEMES.items()
+GENERATORS = _ALGORITHMS | {
+    name: theme_generator(path, _ALGORITHMS, is_standard=True)
+    for name, path in STANDARD_THEMES.items()
 }
 _STANDARD = frozenset(GENERATORS)
 
@@ -98,17 +98,17 @@ def generate_levels(
     if generator.stacker is None:
         raise InputError(f"{generator.name} has no stairs, so it has no levels: use a dungeon.")
 
-    def labeled(number: int, board: Board) -> Board:
+    def with_recipe(number: int, board: Board) -> Board:
         recipe = asdict(settings) | {"levels": int(count), "level": number}
         board.recipe = Recipe(os.fspath(name), generator.version, rng.seed, recipe)
         return board
 
     boards = generator.stacker.stack(settings, count, rng.stage(generator.base or generator.name))
-    return (labeled(number, board) for number, board in enumerate(boards, start=1))
+    return (with_recipe(number, board) for number, board in enumerate(boards, start=1))
 
 
 def recipe_of(name: files.FilePath, options: Mapping[str, Any]) -> Recipe:
-    """What seed 0 would be made from. Bad options are refused without making a map."""
+    """The recipe for seed 0. Bad options are refused without making a map."""
     generator, settings, rng = _prepare(name, 0, options)
     return Recipe(os.fspath(name), generator.version, rng.seed, asdict(settings))
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tilewright.board import OPEN, STANDARD_TERRAINS, Board
-from tilewright.errors import InputError, quote, real_number, require_choice
-from tilewright.generators.generator import Generator
+from tilewright.errors import require_choice
+from tilewright.generators.generator import Generator, check_share
 from tilewright.grid import LAYOUTS, Grid
 from tilewright.options import option
 from tilewright.rng import Rng
@@ -22,11 +22,7 @@ class ScatterOptions:
 
     def __post_init__(self) -> None:
         require_choice("terrain", self.terrain, STANDARD_TERRAINS)
-        if not 0 <= real_number("probability", self.probability) <= 1:
-            raise InputError(
-                f"probability cannot be {quote(self.probability)}: give a number from 0 to 1, "
-                "such as 0.5 for half of the cells."
-            )
+        check_share("probability", self.probability)
 
 
 def build(options: ScatterOptions, rng: Rng) -> Board:

@@ -255,6 +255,6 @@ def read_movement(movement: MovementLike) -> Movement:
     if isinstance(movement, os.PathLike) or str(movement).lower().endswith(".toml"):
         from tilewright.routing.movement_file import load_movement  # msgspec is slow to import
 
-        return load_movement(movement, MOVEMENTS)
+        return load_movement(movement)
     require_choice("movement", movement, MOVEMENTS)
     return MOVEMENTS[movement]

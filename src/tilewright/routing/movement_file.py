@@ -2,30 +2,47 @@
 
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from typing import Any
 
-from tilewright import files
+import msgspec
+
+from tilewright import files, schema
 from tilewright.errors import InputError, require_choice
-from tilewright.routing.movement import Movement
+from tilewright.routing.movement import MOVEMENTS, Movement
 
 EXTENDS = "extends"
-TABLES = ("terrain_costs", "attribute_costs", "link_costs")
+EXAMPLE = 'Write keys as in size = 2 and diagonals = "never", and costs under [terrain_costs].'
+# How a file gives each type of field. A cost may be the text "impassable". `Movement` checks the
+# values themselves, as it does for a program.
+FILE_TYPES: dict[object, Any] = {
+    float: float | str,
+    float | None: float | str,
+    tuple[str, ...]: str | list[str],
+    Mapping[str, float]: dict[str, Any],
+}
+KEYS = {EXTENDS: str} | {
+    each.name: FILE_TYPES.get(each.type, each.type) for each in fields(Movement)
+}
+MovementFile = msgspec.defstruct(
+    "MovementFile", [(key, kind, None) for key, kind in KEYS.items()], forbid_unknown_fields=True
+)
 
 
-def load_movement(location: files.FilePath, presets: Mapping[str, Movement]) -> Movement:
+def load_movement(location: files.FilePath) -> Movement:
     path = files.as_path(location)
     with files.naming(path):
         rules = files.read_toml(path)
-        keys = [EXTENDS, *(field.name for field in fields(Movement))]
-        for key, value in rules.items():
-            require_choice("key", key, keys)
-            # In TOML, a key written below a table's heading belongs to that table.
-            for misplaced in value.keys() & set(keys) if isinstance(value, dict) else ():
-                raise InputError(f"{misplaced} stands under [{key}]. Move it above every table.")
+        schema.convert(rules, MovementFile, fix=EXAMPLE)
         extended = rules.pop(EXTENDS, "standard")
-        require_choice(f"preset for {EXTENDS}", extended, presets)
-        preset = presets[extended]
-        for key in TABLES:
-            if isinstance(rules.get(key), dict):
-                rules[key] = {**getattr(preset, key), **rules[key]}
+        require_choice(f"preset for {EXTENDS}", extended, MOVEMENTS)
+        preset = MOVEMENTS[extended]
+        tables = {key: value for key, value in rules.items() if isinstance(value, dict)}
+        for key, table in tables.items():
+            # In TOML, a key written below a table's heading belongs to that table.
+            if misplaced := table.keys() & KEYS:
+                raise InputError(
+                    f"{min(misplaced)} stands under [{key}]. Move it above every table."
+                )
+            rules[key] = {**getattr(preset, key), **table}
         rules.setdefault("name", path.name)
         return replace(preset, **rules)

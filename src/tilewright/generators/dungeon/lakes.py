@@ -1,12 +1,12 @@
-"""Lakes in a level's floor. One that would cut the level is left out."""
+"""Lakes in a level's floor. One that would disconnect the level is left out."""
 
 import numpy as np
 
+from tilewright.board.terrain import tagged
 from tilewright.generators.dungeon.level import FLOOR, NO_ROOM, SHALLOWS, TERRAINS, Level
-from tilewright.generators.dungeon.mesh import Mesh, Numbers
 from tilewright.generators.dungeon.options import LakeOptions
-from tilewright.generators.dungeon.squares import diagonal_gaps
-from tilewright.generators.places import Flags
+from tilewright.generators.dungeon.shapes import diagonal_gaps
+from tilewright.generators.flat_grid import Flags, FlatGrid, Numbers
 from tilewright.grid import Grid, Window
 from tilewright.rng import Rng
 
@@ -19,49 +19,50 @@ SURROUNDINGS = 13
 
 
 def fill_lakes(level: Level, options: LakeOptions, rng: Rng) -> None:
-    is_floor = level.places == FLOOR
+    is_floor = level.flat_tiles == FLOOR
     wanted = round(options.lakes * int(is_floor.sum()))
     if not wanted:
         return
     # Lakes keep off doorways, corridors' ends and users' templates, and favor caves.
     is_way_in = level.is_walkable & ~is_floor
-    may_flood = level.is_bare & is_floor & (level.mesh.count_around(is_way_in) == 0)
+    may_flood = level.is_bare & is_floor & (level.flat.count_around(is_way_in) == 0)
     owners = level.owners()
-    may_flood &= ~np.isin(owners.ravel(), level.drawn_rooms)
+    may_flood &= ~np.isin(owners.ravel(), level.template_rooms)
     in_caves = may_flood & level.is_rough.ravel()
     sites = np.flatnonzero(in_caves if in_caves.sum() > wanted else may_flood)
-    for _ in range(wanted // CELLS_PER_TRY + POOLS_PER_LAKE if len(sites) else 0):
+    if not len(sites):
+        return
+    liquid = TERRAINS.index(options.liquid)
+    for _ in range(wanted // CELLS_PER_TRY + POOLS_PER_LAKE):
         if wanted > 0:
             center = int(sites[rng.below(len(sites))])
-            wanted -= _try_lake(
-                level, center, may_flood, owners, TERRAINS.index(options.liquid), rng
-            )
+            wanted -= _try_lake(level, center, may_flood, owners, liquid, rng)
 
 
 def _try_lake(
     level: Level, center: int, may_flood: Flags, owners: Numbers, liquid: int, rng: Rng
 ) -> int:
-    """Returns how many cells it covered."""
-    row, col = level.mesh.cell(center)
+    """Add a lake if it does no harm, and return how many cells it covers."""
+    row, col = level.flat.cell(center)
     # An even corner keeps the stagger of hexes.
     top, left = ((place - SURROUNDINGS) // 2 * 2 for place in (row, col))
     window = Window(top, left, row + SURROUNDINGS, col + SURROUNDINGS).within(level.grid.window)
-    tiles, mesh = level.tiles[window.slices], Mesh.of(Grid(*window.shape, level.grid.layout))
+    tiles, flat = level.tiles[window.slices], FlatGrid.of(Grid(*window.shape, level.grid.layout))
     is_free = may_flood.reshape(level.grid.shape)[window.slices] & (tiles == FLOOR)
     is_lake = (_blob(window, row, col, rng) & is_free).ravel()
     # Beside another lake, the two would be striped with shallows.
-    if (is_lake & (mesh.count_around((tiles == liquid) | (tiles == SHALLOWS)) > 0)).any():
+    if (is_lake & (flat.count_around((tiles == liquid) | (tiles == SHALLOWS)) > 0)).any():
         return 0
-    bodies = mesh.regions(is_lake)
+    bodies = flat.regions(is_lake)
     is_lake &= bodies == bodies[(row - window.top) * window.shape[1] + col - window.left]
     is_walkable = (tiles >= FLOOR).ravel()
     # Water deepens away from its shores. Lava and chasms have no shallows.
-    is_shore = mesh.count_around(is_walkable & ~is_lake) > 0
-    is_deep = is_lake & ~is_shore if TERRAINS[liquid] == "water" else is_lake
+    is_shore = flat.count_around(is_walkable & ~is_lake) > 0
+    is_deep = is_lake & ~is_shore if TERRAINS[liquid] in tagged("water") else is_lake
     is_left = is_walkable & ~is_deep
     if is_lake.sum() < SMALLEST_LAKE or not is_deep.any():
         return 0
-    before, after = mesh.regions(is_walkable), mesh.regions(is_left)
+    before, after = flat.regions(is_walkable), flat.regions(is_left)
     if not after.max() == before.max() == len(np.unique(before[is_left])):
         return 0
     if not level.grid.is_hex and np.any(diagonal_gaps(is_left.reshape(window.shape))):

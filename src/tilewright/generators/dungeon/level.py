@@ -9,13 +9,14 @@ from tilewright.board import Board, Outline, Room
 from tilewright.board.areas import sides_alike
 from tilewright.board.attributes import AttributeValue
 from tilewright.board.markers import CAVE, DARK, FURNITURE, ROUGH
-from tilewright.generators.dungeon.mesh import Mesh, Numbers
-from tilewright.generators.places import Flags
+from tilewright.board.terrain import tagged
+from tilewright.generators.flat_grid import Flags, FlatGrid, Numbers
 from tilewright.grid import Grid
 
-# A tile is an index into this. From `FLOOR` on they can be walked on, and from `DOOR` on are doors.
+LIQUIDS = tagged("hazard")
+# A tile is an index into this. Tiles from `FLOOR` on are walkable, and from `DOOR` on are doors.
 TERRAINS = (
-    *("wall", "water", "lava", "chasm"),
+    *("wall", *LIQUIDS),
     *("open", "corridor", "shallows", "trap", "stairs_up", "stairs_down"),
     *("door", "secret_door", "locked_door"),
 )
@@ -27,51 +28,51 @@ NO_ROOM = -1
 
 
 @dataclass
-class Chamber:
+class DraftRoom:
     """A room that may still gain links and a name."""
 
     kind: str
     outline: Outline
     links: set[int] = field(default_factory=set)
     name: str = ""
-    is_drawn: bool = False  # from a template
+    is_template: bool = False
 
 
 class Level:
-    """It begins as solid rock. `places` is the same array as `tiles`, flat."""
+    """It begins as solid rock. `flat_tiles` is a view of `tiles` by place."""
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        self.mesh = Mesh.of(grid)
+        self.flat = FlatGrid.of(grid)
         self.tiles = np.full(grid.shape, WALL, np.uint8)
-        self.places = self.tiles.reshape(-1)
+        self.flat_tiles = self.tiles.reshape(-1)
         self.is_rough = np.zeros(grid.shape, bool)
         self.is_dark = np.zeros(grid.shape, bool)
-        self.rooms: list[Chamber] = []
+        self.rooms: list[DraftRoom] = []
         self.markers: dict[str, list[int]] = defaultdict(list)
         self.attributes: dict[str, dict[int, AttributeValue]] = defaultdict(dict)
         self.rails: list[list[int]] = []
 
     @property
     def is_walkable(self) -> Flags:
-        return self.places >= FLOOR
+        return self.flat_tiles >= FLOOR
 
     @property
     def is_bare(self) -> Flags:
         """Floor or corridor with no marker or furniture on it."""
-        is_bare: Flags = (self.places == FLOOR) | (self.places == CORRIDOR)
+        is_bare: Flags = (self.flat_tiles == FLOOR) | (self.flat_tiles == CORRIDOR)
         for taken in (*self.markers.values(), list(self.attributes.get(FURNITURE, ()))):
             is_bare[taken] = False
         return is_bare
 
     @property
     def is_by_door(self) -> Flags:
-        return self.mesh.count_around(self.places >= DOOR) > 0
+        return self.flat.count_around(self.flat_tiles >= DOOR) > 0
 
     @property
-    def drawn_rooms(self) -> list[int]:
-        """The indices of those from templates, which are left as their author drew them."""
-        return [index for index, room in enumerate(self.rooms) if room.is_drawn]
+    def template_rooms(self) -> list[int]:
+        """The indices of the rooms from templates, which are left as their author drew them."""
+        return [index for index, room in enumerate(self.rooms) if room.is_template]
 
     def add_room(self, kind: str, outline: Outline) -> int:
         """Dig a room's floor, and return its index. A cave is rough."""
@@ -79,7 +80,7 @@ class Level:
         self.tiles[place][outline.mask] = FLOOR
         if kind == CAVE:
             self.is_rough[place] |= outline.mask
-        self.rooms.append(Chamber(kind, outline))
+        self.rooms.append(DraftRoom(kind, outline))
         return len(self.rooms) - 1
 
     def owners(self) -> Numbers:
@@ -94,10 +95,10 @@ class Level:
         self.rooms[second].links.add(first)
 
     def board(self) -> Board:
-        board, cell = Board(self.grid), self.mesh.cell
+        board, cell = Board(self.grid), self.flat.cell
         masks = sides_alike(self.grid, self.tiles)
         with board.edit() as edit:
-            for tile in np.flatnonzero(np.bincount(self.places)).tolist():
+            for tile in np.flatnonzero(np.bincount(self.flat_tiles)).tolist():
                 if tile != FLOOR:
                     edit.set_masks(TERRAINS[tile], masks * (self.tiles == tile))
             for rail in self.rails:

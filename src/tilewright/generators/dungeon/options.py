@@ -4,14 +4,15 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
-from tilewright.errors import InputError, count_of, quote, real_number, require_choice, whole_number
+from tilewright.errors import InputError, count_of, require_choice, whole_number
+from tilewright.generators.dungeon.level import LIQUIDS
+from tilewright.generators.generator import check_share
 from tilewright.grid import Grid
 from tilewright.options import option
 
 LARGEST_LEVEL = 2048 * 2048
 MOST_LOCKS = 20
 CELLS_PER_LOCK = 110
-LIQUIDS = ("water", "lava", "chasm")
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class DungeonOptions:
         self.check()
         size = f"{rows:,} rows × {cols:,} cols"
         fewest_rows, fewest_cols, what = self.smallest()
-        needed = self.locks and CELLS_PER_LOCK * (self.locks + 1)
+        needed = CELLS_PER_LOCK * (self.locks + 1) if self.locks else 0
         if rows < fewest_rows or cols < fewest_cols or rows * cols < needed:
             fewest_rows = max(fewest_rows, min(rows, math.isqrt(needed)) or math.isqrt(needed))
             fewest_cols = max(fewest_cols, -(-needed // fewest_rows))
@@ -66,15 +67,3 @@ class LakeOptions(DungeonOptions):
     def check(self) -> None:
         check_share("lakes", self.lakes)
         require_choice("liquid", self.liquid, LIQUIDS)
-
-
-def check_share(name: str, value: object) -> None:
-    if not 0 <= real_number(name, value) <= 1:
-        raise InputError(
-            f"{name} cannot be {quote(value)}: give a number from 0 to 1, such as 0.5 for half."
-        )
-
-
-def check_between(name: str, value: object, lowest: int, highest: int) -> None:
-    if not lowest <= whole_number(name, value) <= highest:
-        raise InputError(f"{name} cannot be {quote(value)}: give {lowest:,} to {highest:,}.")

@@ -6,18 +6,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tilewright import files
 from tilewright.board import Board, Outline, Room
 from tilewright.board.furniture import PIECES
 from tilewright.board.markers import FURNITURE, ROOM
-from tilewright.errors import InputError, quote, require_choice, whole_number
+from tilewright.errors import InputError, located, quote, require_choice, whole_number
 from tilewright.generators.dungeon import shapes
 from tilewright.generators.dungeon.level import DOOR, FLOOR, TERRAINS, WALL
-from tilewright.generators.dungeon.mesh import Mesh
-from tilewright.generators.dungeon.squares import diagonal_gaps, grown
-from tilewright.generators.places import Flags
+from tilewright.generators.dungeon.shapes import diagonal_gaps, dilate_squares
+from tilewright.generators.flat_grid import Flags, FlatGrid
 from tilewright.grid import CellLike, Grid
 
 SYMBOLS = {
@@ -58,7 +56,7 @@ class Template:
         for what, value in (("drawing", text), ("name", name)):
             if not isinstance(value, str):
                 raise InputError(f"A template's {what} must be text, not {quote(value)}.")
-        meanings, first_line = _checked_legend(legend), whole_number("first_line", first_line)
+        meanings, first_line = _read_legend(legend), whole_number("first_line", first_line)
         lines = [line.rstrip() for line in text.replace("\xa0", " ").splitlines()]
         drawn = [number for number, line in enumerate(lines) if line]
         if not drawn:
@@ -78,7 +76,7 @@ class Template:
             )
         rows = tuple(line.ljust(width)[indent:] for line in lines)
         template = cls(rows, tuple(sorted(meanings.items())), name)
-        template._check(first_line)
+        TemplateCells(template).check(first_line)
         return template
 
     @staticmethod
@@ -90,7 +88,7 @@ class Template:
 
     def turned(self, turns: int = 1) -> "Template":
         """Rotated clockwise by quarter turns."""
-        symbols = np.rot90(self._symbols, -whole_number("turns", turns))
+        symbols = np.rot90(np.array(list(map(list, self.lines))), -whole_number("turns", turns))
         return replace(self, lines=tuple(map("".join, symbols.tolist())))
 
     def mirrored(self) -> "Template":
@@ -107,65 +105,58 @@ class Template:
         if board.grid.is_hex:
             raise InputError("A template is drawn in squares, and this board has hexes.")
         origin = np.array(board.cell(corner))
-        cells = np.argwhere(self._symbols != " ") + origin
+        drawn = TemplateCells(self)
+        cells = np.argwhere(drawn.symbols != " ") + origin
         with board.edit() as edit:
             edit.paint("open", cells)
             edit.clear_attribute(FURNITURE, cells)
-            for tile in np.unique(self.tiles).tolist():
-                is_drawn = (self.tiles == tile) & (self._symbols != " ")
+            for tile in np.unique(drawn.tiles).tolist():
+                is_drawn = (drawn.tiles == tile) & (drawn.symbols != " ")
                 edit.paint(TERRAINS[tile], np.argwhere(is_drawn) + origin)
-            for (row, col), piece in self.furniture.items():
+            for (row, col), piece in drawn.furniture.items():
                 edit.set_attribute(FURNITURE, (row + origin[0], col + origin[1]), piece)
             room = Room(ROOM, self.outline.moved(*origin.tolist()), name=self.name)
             edit.set_rooms([*board.rooms, room])
         return len(board.rooms) - 1
 
     @cached_property
-    def _symbols(self) -> NDArray[np.str_]:
-        return np.array([list(line) for line in self.lines])
+    def outline(self) -> Outline:
+        return TemplateCells(self).outline
 
-    @cached_property
-    def tiles(self) -> NDArray[np.uint8]:
-        meanings = SYMBOLS | dict(self.legend)
-        tiles = {
-            key: FLOOR if name in PIECES else TERRAINS.index(name) for key, name in meanings.items()
+
+class TemplateCells:
+    """What each cell of a template holds, as arrays."""
+
+    def __init__(self, template: Template) -> None:
+        self.name = template.name
+        self.symbols = np.array([list(line) for line in template.lines])
+        tile_of = {
+            symbol: FLOOR if name in PIECES else TERRAINS.index(name)
+            for symbol, name in (SYMBOLS | dict(template.legend)).items()
         }
-        return np.array([[tiles[symbol] for symbol in line] for line in self.lines], np.uint8)
-
-    @cached_property
-    def furniture(self) -> dict[tuple[int, int], str]:
-        return {
+        self.tiles = np.array(
+            [[tile_of[each] for each in line] for line in template.lines], np.uint8
+        )
+        self.furniture = {
             (row, col): name
-            for symbol, name in self.legend
+            for symbol, name in template.legend
             if name in PIECES
-            for row, col in np.argwhere(self._symbols == symbol).tolist()
+            for row, col in np.argwhere(self.symbols == symbol).tolist()
         }
-
-    @cached_property
-    def is_inside(self) -> Flags:
-        is_inside: Flags = (self.tiles != WALL) & ~self.is_doorway
-        return is_inside
-
-    @cached_property
-    def is_doorway(self) -> Flags:
-        """The doors in the drawing's outermost rows and cols, by which the room may be joined."""
-        is_doorway: Flags = self.tiles == DOOR
-        is_doorway[1:-1, 1:-1] = False
-        return is_doorway
-
-    @cached_property
-    def is_free(self) -> Flags:
-        """Where one can walk, if furniture is in the way."""
-        is_free: Flags = self.is_inside & (self.tiles >= FLOOR)
+        # The doors in the drawing's outermost rows and cols, by which the room may be joined.
+        self.is_doorway: Flags = self.tiles == DOOR
+        self.is_doorway[1:-1, 1:-1] = False
+        self.is_inside: Flags = (self.tiles != WALL) & ~self.is_doorway
+        # Walkable, and with no furniture.
+        self.is_free: Flags = self.is_inside & (self.tiles >= FLOOR)
         for cell in self.furniture:
-            is_free[cell] = False
-        return is_free
+            self.is_free[cell] = False
 
     @cached_property
     def outline(self) -> Outline:
-        return shapes.around(self.is_inside)
+        return shapes.trace_outline(self.is_inside)
 
-    def _check(self, first_line: int) -> None:
+    def check(self, first_line: int) -> None:
         def refuse(where: Flags, problem: str) -> None:
             if where.any():
                 row, col = np.argwhere(where)[0].tolist()
@@ -174,22 +165,25 @@ class Template:
         is_walkable = self.is_inside & (self.tiles >= FLOOR)
         if not self.is_free.any():
             raise InputError(f"Line {first_line}: the room has no floor. Draw some with dots.")
-        is_outside = np.pad(self._symbols == " ", 1, constant_values=True)
-        refuse(self.is_inside & grown(is_outside)[1:-1, 1:-1], "the room is open. Wall it with #.")
+        is_outside = np.pad(self.symbols == " ", 1, constant_values=True)
+        refuse(
+            self.is_inside & dilate_squares(is_outside)[1:-1, 1:-1],
+            "the room is open. Wall it with #.",
+        )
         for gaps in (*diagonal_gaps(self.is_inside), *diagonal_gaps(is_walkable)):
             refuse(gaps, "two cells touch only at a corner. Open or fill one beside them.")
-        mesh = Mesh(Grid(*self.tiles.shape))
+        flat = FlatGrid(Grid(*self.tiles.shape))
         for is_open in (self.is_inside, is_walkable, self.is_free):
-            regions = mesh.regions(is_open).reshape(is_open.shape)
+            regions = flat.regions(is_open).reshape(is_open.shape)
             refuse(regions > 1, "this floor is cut off from the rest. Clear a way to it.")
-        walls, frees = (mesh.across(flags) for flags in (self.tiles == WALL, self.is_free))
+        walls, frees = (flat.across(flags) for flags in (self.tiles == WALL, self.is_free))
         ways_on = 2 - self.is_doorway.ravel()
         fits = (walls[0] & walls[2] | walls[1] & walls[3]) & (frees.sum(axis=0) == ways_on)
         fits = fits.reshape(self.tiles.shape)
-        refuse((self.tiles == DOOR) & ~fits, "a door needs a wall on each hand, and free floor.")
+        refuse((self.tiles == DOOR) & ~fits, "a door needs a wall on each side, and free floor.")
 
 
-def _checked_legend(legend: Mapping[str, str] | None) -> dict[str, str]:
+def _read_legend(legend: Mapping[str, str] | None) -> dict[str, str]:
     advice = "Give each symbol its meaning, as in {'t': 'table'}."
     try:
         meanings = dict(legend or {})
@@ -225,9 +219,7 @@ def _legend_of(lines: list[str], first_line: int) -> dict[str, str]:
     legend = {}
     for number, line in enumerate(lines, first_line):
         if entry := LEGEND_LINE.fullmatch(line.strip()):
-            try:
+            with located(f"Line {number}"):
                 require_choice("piece of furniture or terrain", entry[2], MEANINGS)
-            except InputError as error:
-                raise InputError(f"Line {number}: {error}") from None
             legend[entry[1]] = entry[2]
     return legend

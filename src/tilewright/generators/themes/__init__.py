@@ -1,36 +1,61 @@
-"""Themes: a generator, its options and its furnishing, written as TOML."""
+"""Themes: a dungeon generator, its options and its furnishing, written as TOML."""
 
+from collections.abc import Callable
 from dataclasses import field, fields, make_dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from tilewright import files
-from tilewright.errors import InputError, quote, require_choice
+from tilewright.board import markers
+from tilewright.errors import InputError, located, quote, require_choice
 from tilewright.generators.dungeon.building import Dungeon
+from tilewright.generators.dungeon.level import CORRIDOR, DOOR, SECRET_DOOR, TRAP, Level
+from tilewright.generators.flat_grid import Flags
 from tilewright.generators.generator import Generator
-from tilewright.generators.themes.stocking import stock
-from tilewright.generators.themes.theme import read_theme
+from tilewright.generators.themes.furnishing import furnish_rooms, litter_dead_ends
+from tilewright.log import log
+from tilewright.rng import Rng
+
+if TYPE_CHECKING:
+    from tilewright.generators.themes.theme import Theme
 
 STANDARD_THEMES = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
 
 
-def theme_generator(path: Path, generators: dict[str, Generator]) -> Generator:
-    """A theme's options are its generator's, with other defaults."""
-    bases = {
-        name: entry for name, entry in generators.items() if isinstance(entry.stacker, Dungeon)
-    }
+def theme_generator(
+    path: Path, generators: dict[str, Generator], *, is_standard: bool = False
+) -> Generator:
+    """A theme's options are its generator's, with other defaults.
+
+    A user's theme is checked at once. A standard one is checked on first use, so that listing the
+    generators does not import msgspec.
+    """
+
+    @cache
+    def get_theme() -> "Theme":
+        from tilewright.generators.themes.theme import parse_theme
+
+        return parse_theme(values)
+
+    dungeons = [name for name, entry in generators.items() if isinstance(entry.stacker, Dungeon)]
     with files.naming(path):
-        theme = read_theme(path, list(bases))
-        base = bases[theme.generator]
-        try:
-            options = _with_defaults(base.options, theme.options)
+        values = files.read_toml(path)
+        if not is_standard:
+            get_theme()
+        require_choice("generator", values["generator"], dungeons)
+        base, defaults = generators[values["generator"]], dict(values.get("options", {}))
+        if isinstance(defaults.get("templates"), str):
+            defaults["templates"] = str(path.parent / defaults["templates"])
+        with located("[options]"):
+            options = _with_defaults(base.options, defaults)
             options()
-        except InputError as error:
-            raise InputError(f"[options]: {error}") from None
     assert isinstance(base.stacker, Dungeon)
-    dungeon = base.stacker._replace(stock=partial(stock, theme, base.stacker))
-    generator = dungeon.generator(path.stem, theme.summary, theme.version, options)
+    dungeon = base.stacker._replace(stock=partial(_stock, get_theme, base.stacker))
+    summary = values.get("summary", f"The theme {path.stem}.")
+    generator = dungeon.generator(path.stem, summary, values.get("version", 1), options)
     return generator._replace(base=base.base or base.name)
 
 
@@ -46,3 +71,41 @@ def _with_defaults(options: type[Any], defaults: dict[str, Any]) -> type[Any]:
         for name, value in defaults.items()
     ]
     return make_dataclass(options.__name__, changed, bases=(options,), frozen=True)
+
+
+def _stock(
+    get_theme: Callable[[], "Theme"], base: Dungeon, level: Level, options: Any, rng: Rng
+) -> None:
+    """Add the theme's title, rails, secrets, traps and furniture to a finished level."""
+    theme = get_theme()
+    if base.stock is not None:
+        base.stock(level, options, rng)
+    start = level.markers["start"][0]
+    if theme.title != ():
+        parts = (theme.title,) if isinstance(theme.title, str) else theme.title
+        naming = Rng(rng.seed, "title")  # the same stream on every level
+        words = (naming.choice((part,) if isinstance(part, str) else part) for part in parts)
+        level.attributes[markers.TITLE][start] = " ".join(words)
+    from_start = level.flat.bfs(level.is_walkable, start)
+    if theme.rails:
+        level.rails.append(from_start.path_to_source(level.markers["goal"][0])[1:-1])
+    if theme.secret_doors:
+        # The ways to the goal, the keys and the locks stay in plain sight.
+        may_hide = level.flat_tiles == DOOR
+        for name, places in level.markers.items():
+            if name == "goal" or markers.is_key_or_lock(name):
+                may_hide[from_start.path_to_source(places[0])] = False
+        _replace_some(level, may_hide, theme.secret_doors, SECRET_DOOR, rng.stage("secrets"))
+    if theme.traps:
+        may_trap = level.is_bare & (level.flat_tiles == CORRIDOR)
+        _replace_some(level, may_trap, theme.traps, TRAP, rng.stage("traps"))
+    if theme.rooms and not level.rooms:
+        log.warning("This level has no rooms, so the theme's names and furniture are left out.")
+    furnish_rooms(level, theme, rng.stage("furniture"))
+    if theme.litter:
+        litter_dead_ends(level, theme.litter, rng.stage("litter"))
+
+
+def _replace_some(level: Level, where: Flags, share: float, tile: int, rng: Rng) -> None:
+    places = np.flatnonzero(where)
+    level.flat_tiles[places[rng.chance_each(share, places.shape)]] = tile

@@ -1,67 +1,128 @@
-"""A hex world, in named stages. Each has its own random stream, and uses whole numbers alone."""
+"""A hex world, in named stages. Each has its own random stream, and uses only integers."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from tilewright.board import Board, markers
+from tilewright.errors import InputError, quote, real_number, require_choice, whole_number
+from tilewright.generators.flat_grid import FlatGrid, Numbers
 from tilewright.generators.generator import Generator
-from tilewright.generators.world.chart import Chart, Numbers
-from tilewright.generators.world.climate import Climate, blow_weather
-from tilewright.generators.world.cover import Cover, grow_cover
-from tilewright.generators.world.escarpments import find_escarpments
-from tilewright.generators.world.going import Going
-from tilewright.generators.world.land import raise_land
-from tilewright.generators.world.options import WorldOptions
-from tilewright.generators.world.relief import fold_relief
-from tilewright.generators.world.rivers import Rivers, drain
-from tilewright.generators.world.roads import clear_the_way, lay_roads
+from tilewright.generators.world.cover import Cover, find_escarpments, make_cover
+from tilewright.generators.world.hydrology import Climate, Rivers, make_climate, make_rivers
+from tilewright.generators.world.land import make_land
+from tilewright.generators.world.relief import make_relief
+from tilewright.generators.world.roads import RoadCosts, clear_along_roads, lay_roads
 from tilewright.generators.world.starts import choose_starts, choose_trip
-from tilewright.generators.world.towns import Town, build_and_plow, found_towns
+from tilewright.generators.world.towns import Town, add_streets_and_fields, place_towns
+from tilewright.grid import Grid
+from tilewright.options import option
 from tilewright.rng import Rng
+
+HEX_LAYOUTS = ("even-q", "odd-q", "even-r", "odd-r")
+USUAL_WATER = {"continent": 0.44, "islands": 0.6, "inland": 0.05}
+WINDS = ("west", "east", "north", "south")
+MOST_WATER = 0.9
+SHORTEST_SIDE = 6
+MOST_CELLS = 2048 * 2048
+MOST_PLAYERS = 16
+
+
+@dataclass(frozen=True)
+class WorldOptions:
+    rows: int = option(28, "Rows of hexes.")
+    cols: int = option(48, "Columns of hexes.")
+    layout: str = option(
+        "even-q", "even-q or odd-q (flat tops), even-r or odd-r (pointy).", HEX_LAYOUTS
+    )
+    shape: str = option("continent", "continent, islands or inland.", USUAL_WATER)
+    water: float | None = option(
+        None, f"The share of hexes under water, 0 to {MOST_WATER}. By default it suits the shape."
+    )
+    wind: str = option("west", "Where the rain comes from: west, east, north or south.", WINDS)
+    towns: int | None = option(None, "How many towns. By default it suits the land's area.")
+    players: int = option(0, f"How many fair starts to mark: 0, or 2 to {MOST_PLAYERS}.")
+
+    def __post_init__(self) -> None:
+        require_choice("hex layout", self.layout, HEX_LAYOUTS)
+        require_choice("shape", self.shape, USUAL_WATER)
+        require_choice("wind", self.wind, WINDS)
+        self._check_size()
+        if self.water is not None and not 0 <= real_number("water", self.water) <= MOST_WATER:
+            raise InputError(
+                f"water cannot be {quote(self.water)}: give a share from 0 to {MOST_WATER}, such "
+                "as 0.4 for 40% of the hexes."
+            )
+        if self.towns is not None:
+            whole_number("towns", self.towns, least=0)
+        if whole_number("players", self.players) not in (0, *range(2, MOST_PLAYERS + 1)):
+            raise InputError(
+                f"players cannot be {self.players}: give 2 to {MOST_PLAYERS}, or 0 for none. "
+                "Every world has a start for one."
+            )
+
+    def _check_size(self) -> None:
+        rows, cols = whole_number("rows", self.rows), whole_number("cols", self.cols)
+        size = f"A world of {rows:,} rows × {cols:,} cols"
+        if min(rows, cols) < SHORTEST_SIDE:
+            raise InputError(f"{size} is too small: give at least {SHORTEST_SIDE} of each.")
+        if rows * cols > MOST_CELLS:
+            raise InputError(
+                f"{size} is too large: the limit is {MOST_CELLS:,} hexes (2048 × 2048)."
+            )
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(self.rows, self.cols, self.layout)
+
+    @property
+    def water_share(self) -> float:
+        return USUAL_WATER[self.shape] if self.water is None else self.water
 
 
 def build(options: WorldOptions, rng: Rng) -> Board:
-    chart = Chart(options.grid)
-    land = raise_land(chart, options.shape, options.water_share, rng.stage("land"))
-    relief = fold_relief(chart, land, rng.stage("relief"))
-    climate = blow_weather(chart, land, relief, options.wind, rng.stage("climate"))
-    rivers = drain(chart, land, relief, climate, rng.stage("rivers"))
-    cliffs = find_escarpments(chart, relief, rivers)
-    cover = grow_cover(chart, land, relief, climate, rivers, cliffs, rng.stage("cover"))
-    going = Going(chart, cover, rivers, cliffs, rng.stage("going"))
-    towns = found_towns(
-        chart, land, cover, rivers, going, cliffs, options.towns, rng.stage("towns")
+    flat = FlatGrid(options.grid)
+    land = make_land(flat, options.shape, options.water_share, rng.stage("land"))
+    relief = make_relief(flat, land, rng.stage("relief"))
+    climate = make_climate(flat, land, relief, options.wind, rng.stage("climate"))
+    rivers = make_rivers(flat, land, relief, climate, rng.stage("rivers"))
+    cliffs = find_escarpments(flat, relief, rivers)
+    cover = make_cover(flat, land, relief, climate, rivers, cliffs, rng.stage("cover"))
+    road_costs = RoadCosts(flat, cover, rivers, cliffs, rng.stage("going"))
+    towns = place_towns(
+        flat, land, cover, rivers, road_costs, cliffs, options.towns, rng.stage("towns")
     )
-    build_and_plow(chart, towns, cover, rivers, cliffs, rng.stage("fields"))
-    roads = lay_roads(chart, [town.place for town in towns], going)
-    cliffs = clear_the_way(roads, cover, cliffs)
+    add_streets_and_fields(flat, towns, cover, rivers, cliffs, rng.stage("fields"))
+    roads = lay_roads(flat, [town.place for town in towns], road_costs)
+    cliffs = clear_along_roads(roads, cover, cliffs)
 
-    board = Board(chart.grid, edges="continue")
-    _paint(board, chart, cover, rivers, roads, cliffs)
-    _describe(board, chart, rivers, climate, towns)
-    _mark_starts(board, chart, towns, options.players, rng.stage("players"))
+    board = Board(flat.grid, edges="continue")
+    _paint(board, flat, cover, rivers, roads, cliffs)
+    _set_attributes(board, flat, rivers, climate, towns)
+    _mark_starts(board, flat, towns, options.players, rng.stage("players"))
     return board
 
 
 def _paint(
-    board: Board, chart: Chart, cover: Cover, rivers: Rivers, roads: Numbers, cliffs: Numbers
+    board: Board, flat: FlatGrid, cover: Cover, rivers: Rivers, roads: Numbers, cliffs: Numbers
 ) -> None:
     with board.edit() as edit:
         for terrain, is_covered in cover.items():
-            edit.paint(terrain, chart.plane(is_covered))
-        edit.set_masks("river", chart.plane(rivers.links * ~rivers.is_super))
-        edit.set_masks("super_river", chart.plane(rivers.links * rivers.is_super))
-        edit.set_masks("road", chart.plane(roads))
-        edit.set_masks("escarpment", chart.plane(cliffs))
+            edit.paint(terrain, flat.plane(is_covered))
+        edit.set_masks("river", flat.plane(rivers.links * ~rivers.is_super))
+        edit.set_masks("super_river", flat.plane(rivers.links * rivers.is_super))
+        edit.set_masks("road", flat.plane(roads))
+        edit.set_masks("escarpment", flat.plane(cliffs))
 
 
-def _describe(
-    board: Board, chart: Chart, rivers: Rivers, climate: Climate, towns: list[Town]
+def _set_attributes(
+    board: Board, flat: FlatGrid, rivers: Rivers, climate: Climate, towns: list[Town]
 ) -> None:
-    cells = [chart.cell(town.place) for town in towns]
+    cells = [flat.cell(town.place) for town in towns]
     with board.edit() as edit:
-        edit.set_attributes(markers.HEIGHT, chart.plane(rivers.height).astype(np.int32))
-        edit.set_attributes(markers.MOISTURE, chart.plane(climate.moisture).astype(np.int16))
-        edit.set_attributes(markers.TEMPERATURE, chart.plane(climate.temperature).astype(np.int16))
+        edit.set_attributes(markers.HEIGHT, flat.plane(rivers.height).astype(np.int32))
+        edit.set_attributes(markers.MOISTURE, flat.plane(climate.moisture).astype(np.int16))
+        edit.set_attributes(markers.TEMPERATURE, flat.plane(climate.temperature).astype(np.int16))
         if towns:
             edit.mark(markers.TOWN_MARKER, cells)
             edit.set_attribute(markers.NAME, cells, [town.name for town in towns])
@@ -69,16 +130,16 @@ def _describe(
             edit.set_attribute(markers.DEFENSE, cells, [town.defense for town in towns])
 
 
-def _mark_starts(board: Board, chart: Chart, towns: list[Town], players: int, rng: Rng) -> None:
+def _mark_starts(board: Board, flat: FlatGrid, towns: list[Town], players: int, rng: Rng) -> None:
     sites = [town.place for town in towns]
-    start, goal = choose_trip(chart, board, sites)
+    start, goal = choose_trip(flat, board, sites)
     places = {"start": start, "goal": goal}
     if players:
-        starts = choose_starts(chart, board, sites, players, rng)
+        starts = choose_starts(flat, board, sites, players, rng)
         places |= {f"{markers.PLAYER_PREFIX}{n}": place for n, place in enumerate(starts, start=1)}
     with board.edit() as edit:
         for name, place in places.items():
-            edit.mark(name, chart.cell(place))
+            edit.mark(name, flat.cell(place))
 
 
 WORLD = Generator(

@@ -1,11 +1,11 @@
-"""What grows or lies on each hex, by its height, rain and warmth."""
+"""What grows or lies on each hex, by its height, rain and warmth; and where cliffs are."""
 
-from tilewright.generators.places import Flags
-from tilewright.generators.world.chart import STEP, WHOLE, Chart, Numbers, ranks
-from tilewright.generators.world.climate import Climate
+import numpy as np
+
+from tilewright.generators.flat_grid import FAR, ONE, STEP, Flags, FlatGrid, Numbers, ranks
+from tilewright.generators.world.hydrology import Climate, Rivers
 from tilewright.generators.world.land import Land
-from tilewright.generators.world.relief import ALPINE, Relief
-from tilewright.generators.world.rivers import Rivers
+from tilewright.generators.world.relief import ALPINE, FOOTHILLS, Relief
 from tilewright.rng import Rng
 
 # The hexes of each area terrain. Later stages clear and add to it.
@@ -26,12 +26,13 @@ RAREST_COPSE = 1650
 RAREST_GLADE = 1250
 RAREST_STONES = 500
 RAREST_MARSH = 800
-# Marshes lie in this lowest share of the land, out of `WHOLE`.
+# Marshes lie in this lowest share of the land, out of `ONE`.
 LOWLAND = 450
+STEEP_DROP = 230  # meters, for an escarpment
 
 
-def grow_cover(
-    chart: Chart,
+def make_cover(
+    flat: FlatGrid,
     land: Land,
     relief: Relief,
     climate: Climate,
@@ -43,28 +44,28 @@ def grow_cover(
     is_free = land.is_dry & ~relief.is_peak
 
     def claim(is_suited: Flags) -> Flags:
-        """A patch without specks, on ground that nothing has claimed yet."""
-        patch = chart.without_specks(is_suited & is_free) & is_free
+        """Take the suitable hexes that no terrain has yet, without specks."""
+        patch = flat.despeckle(is_suited & is_free) & is_free
         is_free[patch] = False
         return patch
 
     def patches(name: str, wavelength: int, rarity: int) -> Flags:
-        return chart.noise(rng.stage(name), wavelength) > rarity
+        return flat.noise(rng.stage(name), wavelength) > rarity
 
-    lushness = moisture + chart.noise(rng.stage("groves"), GROVE_LENGTH) * GROVE_SWAY // WHOLE
-    is_wooded = chart.without_specks(lushness >= FOREST)
+    lushness = moisture + flat.noise(rng.stage("groves"), GROVE_LENGTH) * GROVE_SWAY // ONE
+    is_wooded = flat.despeckle(lushness >= FOREST)
     is_hills = claim(relief.is_hilly & ~rivers.is_river)
-    is_low = (ranks(rivers.height, land.is_dry) < LOWLAND) & ~chart.grown(cliffs > 0)
-    is_soaked = chart.grown(rivers.is_river | land.is_lake, 2) & (moisture >= SWAMP)
+    is_low = (ranks(rivers.height, land.is_dry) < LOWLAND) & ~flat.dilate(cliffs > 0)
+    is_soaked = flat.dilate(rivers.is_river | land.is_lake, 2) & (moisture >= SWAMP)
     is_marsh = claim(is_low & is_soaked & patches("marsh", 4 * STEP, RAREST_MARSH))
     is_free &= ~rivers.is_river
     is_sand = claim((moisture < DESERT) & (climate.temperature >= COLDEST_DESERT))
     is_rocky = claim((moisture < BADLANDS) & patches("stones", 3 * STEP, RAREST_STONES))
-    is_free &= ~chart.grown(cliffs > 0)  # trees would hide the cliff
+    is_free &= ~flat.dilate(cliffs > 0)  # trees would hide the cliff
     is_forest = claim(is_wooded)
     is_glade = is_forest & patches("glades", 5 * STEP // 2, RAREST_GLADE)
     is_copse = patches("copses", 2 * STEP, RAREST_COPSE) & (moisture > BADLANDS)
-    is_forest_edge = (lushness >= WOODLAND) & patches("edges", 2 * STEP, -WHOLE // 4)
+    is_forest_edge = (lushness >= WOODLAND) & patches("edges", 2 * STEP, -ONE // 4)
     return {
         "water": land.is_water,
         "alpine": relief.uplift >= ALPINE,
@@ -83,3 +84,14 @@ def replace_cover(cover: Cover, terrain: str, where: Flags) -> None:
     for name, is_covered in cover.items():
         cover[name] = is_covered & ~where
     cover[terrain] = cover[terrain] | where if terrain in cover else where
+
+
+def find_escarpments(flat: FlatGrid, relief: Relief, rivers: Rivers) -> Numbers:
+    """Masks of the sides where level ground drops steeply. Hills and mountains have none."""
+    masks = np.zeros(flat.count, np.int64)
+    for side, beyond in enumerate(flat.across(rivers.height, FAR)):
+        drop = rivers.height - beyond
+        masks |= (drop >= STEEP_DROP).astype(np.int64) << side
+    is_top = (masks > 0) & ~flat.dilate(relief.uplift >= FOOTHILLS) & ~rivers.is_river
+    # A cliff on one hex alone would look like a crack.
+    return masks * (is_top & (flat.count_around(is_top) > 0))

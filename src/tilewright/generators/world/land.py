@@ -5,19 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.generators.places import Flags
-from tilewright.generators.world.chart import STEP, WHOLE, Chart, Numbers, best_first
+from tilewright.generators.flat_grid import ONE, STEP, Flags, FlatGrid, Numbers, best_first
 from tilewright.grid.hex_sides import SIDES
 from tilewright.log import log
 from tilewright.rng import Rng
 
 # The coast has no detail finer than this: it would look like speckle.
 FINEST_COAST = 3 * STEP
-SKERRIES = 12 * STEP
+ISLET_LENGTH = 12 * STEP
 AMPLE_WATER = 60  # percent
 LAKE_COUNTRY = 11 * STEP
 # Tidying the coast changes the amount of water, so the level is set again this many times.
-LEVELINGS = 4
+SEA_LEVEL_TRIES = 4
 
 
 class Land(NamedTuple):
@@ -35,78 +34,80 @@ class Land(NamedTuple):
         return self.is_water & ~self.is_sea
 
 
-def raise_land(chart: Chart, shape: str, water_share: float, rng: Rng) -> Land:
+def make_land(flat: FlatGrid, shape: str, water_share: float, rng: Rng) -> Land:
     sinking = best_first(
-        -SHAPES[shape](chart, round(100 * water_share), rng), np.ones(chart.count, bool)
+        -SHAPES[shape](flat, round(100 * water_share), rng), np.ones(flat.count, bool)
     )
-    wanted = sunk = round(water_share * chart.count)
+    wanted = sunk = round(water_share * flat.count)
     tries = []
-    for _ in range(LEVELINGS):
-        tries.append(_tidied(chart, chart.flags(sinking[:sunk])))
+    for _ in range(SEA_LEVEL_TRIES):
+        tries.append(_tidy_coast(flat, flat.flags(sinking[:sunk])))
         sunk = max(0, sunk + wanted - int(tries[-1].sum()))
     is_water = min(tries, key=lambda flags: abs(int(flags.sum()) - wanted))
     if shape == "inland":
-        return Land(is_water, np.zeros(chart.count, bool))
-    if shape == "islands" and chart.regions(~is_water).max() < 2:
+        return Land(is_water, np.zeros(flat.count, bool))
+    if shape == "islands" and flat.regions(~is_water).max() < 2:
         log.warning("So little water leaves one landmass. Ask for more to get islands.")
-    waters = chart.regions(is_water)
-    return Land(is_water, is_water & np.isin(waters, waters[chart.is_edge]))
+    waters = flat.regions(is_water)
+    return Land(is_water, is_water & np.isin(waters, waters[flat.is_edge]))
 
 
-def _tidied(chart: Chart, is_water: Flags) -> Flags:
-    """Without puddles, lone rocks, or spits and inlets one hex wide at their tips."""
-    wet_sides = chart.count_around(is_water)
-    dry_sides = chart.count_around(~is_water)
+def _tidy_coast(flat: FlatGrid, is_water: Flags) -> Flags:
+    """Remove puddles, lone rocks, and spits and inlets one hex wide at their tips."""
+    wet_sides = flat.count_around(is_water)
+    dry_sides = flat.count_around(~is_water)
     return np.where(is_water, wet_sides > dry_sides // (SIDES - 1), dry_sides == 0)
 
 
-def _continent(chart: Chart, percent_wet: int, rng: Rng) -> Numbers:
-    breadth = math.isqrt(chart.width * chart.height)
-    return _ragged(chart, rng, breadth * 4 // 10) - 2 * _outwardness(chart) - _rim(chart)
+def _continent(flat: FlatGrid, percent_wet: int, rng: Rng) -> Numbers:
+    breadth = math.isqrt(math.prod(flat.extent))
+    return _coast_noise(flat, rng, breadth * 4 // 10) - 2 * _distance_from_middle(flat) - _rim(flat)
 
 
-def _islands(chart: Chart, percent_wet: int, rng: Rng) -> Numbers:
+def _islands(flat: FlatGrid, percent_wet: int, rng: Rng) -> Numbers:
     """Straits follow the zero line of a second noise, which cuts the land into pieces."""
-    size = math.isqrt(min(chart.width, chart.height) * 9 * STEP)
-    wavering = chart.noise(rng, size, 1) + chart.noise(rng, 2 * FINEST_COAST) // 7
-    straits = np.minimum(np.abs(wavering), 6 * WHOLE // 10)
+    size = math.isqrt(min(flat.extent) * 9 * STEP)
+    wavering = flat.noise(rng, size, 1) + flat.noise(rng, 2 * FINEST_COAST) // 7
+    straits = np.minimum(np.abs(wavering), 6 * ONE // 10)
     # Scarce water goes to the straits, and not to the open sea around the map.
     plenty = min(percent_wet, AMPLE_WATER) ** 2
-    shores = (_ragged(chart, rng, size * 2 // 3) - 3 * _rim(chart)) * plenty // AMPLE_WATER**2
+    shores = (_coast_noise(flat, rng, size * 2 // 3) - 3 * _rim(flat)) * plenty // AMPLE_WATER**2
     height: Numbers = shores + 8 * straits
     return height
 
 
-def _inland(chart: Chart, percent_wet: int, rng: Rng) -> Numbers:
-    return chart.noise(rng, LAKE_COUNTRY, 3) + _rim(chart) // 3
+def _inland(flat: FlatGrid, percent_wet: int, rng: Rng) -> Numbers:
+    return flat.noise(rng, LAKE_COUNTRY, 3) + _rim(flat) // 3
 
 
 SHAPES = {"continent": _continent, "islands": _islands, "inland": _inland}
 
 
-def _ragged(chart: Chart, rng: Rng, wavelength: int) -> Numbers:
+def _coast_noise(flat: FlatGrid, rng: Rng, wavelength: int) -> Numbers:
     """Broad lobes, with bays and capes on them."""
     octaves = max(1, (wavelength // FINEST_COAST).bit_length())
-    bays = chart.noise(rng, max(FINEST_COAST, wavelength // 3), max(1, octaves - 1))
-    height = chart.noise(rng, wavelength, octaves) + bays * 4 // 10
-    if wavelength > 2 * SKERRIES:  # or a large world's coast would be smooth, with no islands
-        height += chart.noise(rng, SKERRIES, 3) // 4
+    bays = flat.noise(rng, max(FINEST_COAST, wavelength // 3), max(1, octaves - 1))
+    height = flat.noise(rng, wavelength, octaves) + bays * 4 // 10
+    if wavelength > 2 * ISLET_LENGTH:  # or a large world's coast would be smooth, with no islands
+        height += flat.noise(rng, ISLET_LENGTH, 3) // 4
     return height
 
 
-def _outwardness(chart: Chart) -> Numbers:
-    """0 in the middle of the map, and `WHOLE` on the ellipse that touches its edges."""
-    across = (2 * chart.xs - chart.width) * WHOLE // chart.width
-    down = (2 * chart.ys - chart.height) * WHOLE // chart.height
-    outwardness: Numbers = (across * across + down * down) // WHOLE
+def _distance_from_middle(flat: FlatGrid) -> Numbers:
+    """0 in the middle of the map, and `ONE` on the ellipse that touches its edges."""
+    (xs, ys), (width, height) = flat.centers, flat.extent
+    across = (2 * xs - width) * ONE // width
+    down = (2 * ys - height) * ONE // height
+    outwardness: Numbers = (across * across + down * down) // ONE
     return outwardness
 
 
-def _rim(chart: Chart) -> Numbers:
+def _rim(flat: FlatGrid) -> Numbers:
     """0 over most of the map, rising steeply to its edges."""
-    to_side = np.minimum(chart.xs, chart.width - chart.xs)
-    to_edge = np.minimum(to_side, np.minimum(chart.ys, chart.height - chart.ys))
-    margin = min(chart.width, chart.height) // 7
-    closeness = np.maximum(0, margin - to_edge) * WHOLE // margin
-    rim: Numbers = 2 * closeness * closeness // WHOLE
+    (xs, ys), (width, height) = flat.centers, flat.extent
+    to_side = np.minimum(xs, width - xs)
+    to_edge = np.minimum(to_side, np.minimum(ys, height - ys))
+    margin = min(flat.extent) // 7
+    closeness = np.maximum(0, margin - to_edge) * ONE // margin
+    rim: Numbers = 2 * closeness * closeness // ONE
     return rim

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.generators.places import Flags
-from tilewright.generators.world.chart import STEP, WHOLE, Chart, Numbers, best_first
+from tilewright.generators.flat_grid import ONE, STEP, Flags, FlatGrid, Numbers, best_first
 from tilewright.generators.world.land import Land
 from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import SIDES, opposite
@@ -28,8 +27,8 @@ PLATEAU = 380
 
 LAND_PER_RANGE = 420
 LAND_PER_PLATEAU = 900
-# A range curls steadily, and swerves by chance at each step. `WHOLE` is a turn to the next side.
-FULL_CURL, STEPS_PER_CURL, SWERVE = 2 * WHOLE, (8, 14), 300
+# A range curls steadily, and swerves by chance at each step. `ONE` is a turn to the next side.
+FULL_CURL, STEPS_PER_CURL, SWERVE = 2 * ONE, (8, 14), 300
 SPUR_CHANCE = 0.12
 SPUR_LENGTH = (2, 4)
 HILL_COUNTRY = 6 * STEP
@@ -63,27 +62,27 @@ class Relief(NamedTuple):
         return (self.uplift >= FOOTHILLS) & ~self.is_peak
 
 
-def fold_relief(chart: Chart, land: Land, rng: Rng) -> Relief:
-    to_water = np.minimum(chart.steps_from(land.is_water), max(chart.grid.shape))
-    uplift = _ranges(chart, land, to_water, rng.stage("ranges"))
-    is_downs = chart.noise(rng.stage("hills"), HILL_COUNTRY) > RAREST_HILLS
-    uplift = np.maximum(uplift, chart.without_specks(is_downs) * FOOTHILLS) * land.is_dry
-    is_level = (to_water > 1) & ~chart.grown(uplift >= FOOTHILLS) & ~chart.is_edge
-    is_plateau = _plateaus(chart, is_level, int(land.is_dry.sum()), rng.stage("plateaus"))
-    apron = chart.smoothed(uplift, 4) // 3
-    ground = _plain(chart, land, rng.stage("plain")) + apron + uplift + is_plateau * PLATEAU
+def make_relief(flat: FlatGrid, land: Land, rng: Rng) -> Relief:
+    to_water = np.minimum(flat.steps_from(land.is_water), max(flat.grid.shape))
+    uplift = _ranges(flat, land, to_water, rng.stage("ranges"))
+    is_downs = flat.noise(rng.stage("hills"), HILL_COUNTRY) > RAREST_HILLS
+    uplift = np.maximum(uplift, flat.despeckle(is_downs) * FOOTHILLS) * land.is_dry
+    is_level = (to_water > 1) & ~flat.dilate(uplift >= FOOTHILLS) & ~flat.is_edge
+    is_plateau = _plateaus(flat, is_level, int(land.is_dry.sum()), rng.stage("plateaus"))
+    apron = flat.blur(uplift, 4) // 3
+    ground = _plain(flat, land, rng.stage("plain")) + apron + uplift + is_plateau * PLATEAU
     return Relief(np.maximum(ground, 1) * land.is_dry, uplift, is_plateau)
 
 
-def _plain(chart: Chart, land: Land, rng: Rng) -> Numbers:
-    roll = (chart.noise(rng, ROLL_LENGTH) * ROLL + chart.noise(rng, BUMP_LENGTH) * BUMP) // WHOLE
-    roll -= np.maximum(0, BASIN_WIDTH - chart.steps_from(land.is_lake)) * BASIN_SLOPE
+def _plain(flat: FlatGrid, land: Land, rng: Rng) -> Numbers:
+    roll = (flat.noise(rng, ROLL_LENGTH) * ROLL + flat.noise(rng, BUMP_LENGTH) * BUMP) // ONE
+    roll -= np.maximum(0, BASIN_WIDTH - flat.steps_from(land.is_lake)) * BASIN_SLOPE
     if land.is_sea.any():
-        steps = chart.steps_from(land.is_sea)
-        roots = np.array([math.isqrt(step * WHOLE**2) for step in range(steps.max() + 1)], np.int64)
-        return roots[steps] * RISE_FROM_COAST // WHOLE + roll
+        steps = flat.steps_from(land.is_sea)
+        roots = np.array([math.isqrt(step * ONE**2) for step in range(steps.max() + 1)], np.int64)
+        return roots[steps] * RISE_FROM_COAST // ONE + roll
     # With no sea, the land is a broad valley that falls toward one edge.
-    along, aside = rng.shuffled([chart.xs, chart.ys])
+    along, aside = rng.shuffled(flat.centers)
     downhill = along if rng.chance(0.5) else along.max() - along
     slope = downhill + np.abs(aside - aside.max() // 2) * 2 // 3
     fall = min(MOST_INLAND_FALL, int(slope.max()) * INLAND_TILT // STEP)
@@ -91,41 +90,41 @@ def _plain(chart: Chart, land: Land, rng: Rng) -> Numbers:
     return plain
 
 
-def _ranges(chart: Chart, land: Land, to_water: Numbers, rng: Rng) -> Numbers:
+def _ranges(flat: FlatGrid, land: Land, to_water: Numbers, rng: Rng) -> Numbers:
     """Crests are walked across the land, and the ground falls away from them."""
     area = int(land.is_dry.sum())
     # Larger worlds have longer ranges, and so fewer for their area.
     length = min(max(math.isqrt(area) * 7 // 10, 4), 24 + math.isqrt(area) // 12)
     count = max(1, area // max(LAND_PER_RANGE, length * 18))
     has_room = to_water >= min(2, to_water.max())
-    fitness = np.minimum(to_water, 4) * WHOLE // 3 + chart.dice(rng, WHOLE)
-    crests = np.zeros(chart.count, np.int64)
-    origins = chart.spaced_out(best_first(fitness, has_room), length * 2 // 3)
+    fitness = np.minimum(to_water, 4) * ONE // 3 + flat.white_noise(rng, ONE)
+    crests = np.zeros(flat.count, np.int64)
+    origins = flat.space_out(best_first(fitness, has_room), length * 2 // 3)
     for origin in islice(origins, count + rng.below(2)):
         reach = rng.between(length * 3 // 5, length * 3 // 2)
-        for place, height in _range_from(chart, origin, reach, has_room, rng):
+        for place, height in _range_from(flat, origin, reach, has_room, rng):
             crests[place] = max(crests[place], height)
     if length > LONG_RANGE:
-        swell = np.clip(chart.noise(rng, MASSIF_LENGTH), -WHOLE * 2 // 3, WHOLE) * MASSIF // WHOLE
+        swell = np.clip(flat.noise(rng, MASSIF_LENGTH), -ONE * 2 // 3, ONE) * MASSIF // ONE
         crests += swell * (crests >= CREST[0])
     gentlest, steepest = FALL_PER_STEP
-    steepness = np.clip(chart.noise(rng, 4 * STEP) + WHOLE, 0, 2 * WHOLE)
-    falls = gentlest + steepness * (steepest - gentlest) // (2 * WHOLE)
-    depths = chart.flood(crests > 0, floors=(HIGHEST - crests) * (crests > 0), rises=falls).levels
+    steepness = np.clip(flat.noise(rng, 4 * STEP) + ONE, 0, 2 * ONE)
+    falls = gentlest + steepness * (steepest - gentlest) // (2 * ONE)
+    depths = flat.flood(crests > 0, floors=(HIGHEST - crests) * (crests > 0), rises=falls).distances
     uplift = np.maximum(0, HIGHEST - depths)
     # Foothills reach farther out in some places than the slope alone would take them.
-    is_skirt = chart.grown(uplift >= MOUNTAINS, 2) & (steepness < WHOLE)
+    is_skirt = flat.dilate(uplift >= MOUNTAINS, 2) & (steepness < ONE)
     skirted: Numbers = np.maximum(uplift, is_skirt * FOOTHILLS)
     return skirted
 
 
 def _range_from(
-    chart: Chart, origin: int, length: int, has_room: Flags, rng: Rng
+    flat: FlatGrid, origin: int, length: int, has_room: Flags, rng: Rng
 ) -> Iterator[tuple[int, int]]:
     """The hexes of one crest and its spurs, with their heights."""
     heading = rng.below(SIDES)
-    one_way = _walk(chart, origin, heading, length // 2, has_room, rng)
-    other_way = _walk(chart, origin, opposite(heading), length - len(one_way), has_room, rng)
+    one_way = _walk(flat, origin, heading, length // 2, has_room, rng)
+    other_way = _walk(flat, origin, opposite(heading), length - len(one_way), has_room, rng)
     crest = [*reversed(one_way), origin, *other_way]
     for index, place in enumerate(crest):
         from_end = min(index, len(crest) - 1 - index)
@@ -133,21 +132,23 @@ def _range_from(
         yield place, height
         if rng.chance(SPUR_CHANCE):
             aside = (heading + rng.choice((1, 2, 4, 5))) % SIDES
-            spur = _walk(chart, place, aside, rng.between(*SPUR_LENGTH), has_room, rng)
+            spur = _walk(flat, place, aside, rng.between(*SPUR_LENGTH), has_room, rng)
             for step, spur_place in enumerate(spur, start=1):
                 yield spur_place, max(FOOTHILLS, height - step * TAPER_PER_STEP)
 
 
-def _walk(chart: Chart, place: int, side: int, steps: int, has_room: Flags, rng: Rng) -> list[int]:
+def _walk(
+    flat: FlatGrid, place: int, side: int, steps: int, has_room: Flags, rng: Rng
+) -> list[int]:
     """A curving line, which never strays more than one side from its first heading."""
-    walked, bearing = [], rng.between(-WHOLE // 2, WHOLE // 2)
+    walked, bearing = [], rng.between(-ONE // 2, ONE // 2)
     curl = rng.choice((-1, 1)) * FULL_CURL // max(steps, rng.between(*STEPS_PER_CURL))
     for _ in range(steps):
         bearing += curl + rng.between(-SWERVE, SWERVE)
-        if abs(bearing) > WHOLE:
-            bearing, curl = (WHOLE, -abs(curl)) if bearing > 0 else (-WHOLE, abs(curl))
-        turn = (bearing + rng.below(WHOLE)) // WHOLE
-        ways = (int(chart.neighbors[place, (side + way) % SIDES]) for way in (turn, 0, 1, -1))
+        if abs(bearing) > ONE:
+            bearing, curl = (ONE, -abs(curl)) if bearing > 0 else (-ONE, abs(curl))
+        turn = (bearing + rng.below(ONE)) // ONE
+        ways = (int(flat.neighbors[place, (side + way) % SIDES]) for way in (turn, 0, 1, -1))
         place = next((way for way in ways if way != NOWHERE and has_room[way]), NOWHERE)
         if place == NOWHERE:
             break
@@ -155,17 +156,17 @@ def _walk(chart: Chart, place: int, side: int, steps: int, has_room: Flags, rng:
     return walked
 
 
-def _plateaus(chart: Chart, is_level: Flags, land_area: int, rng: Rng) -> Flags:
+def _plateaus(flat: FlatGrid, is_level: Flags, land_area: int, rng: Rng) -> Flags:
     """Each is a few triangles of hexes, so that its rim has no thin spikes."""
-    is_plateau = np.zeros(chart.count, bool)
-    is_roomy = is_level & (chart.count_around(is_level) == SIDES)
+    is_plateau = np.zeros(flat.count, bool)
+    is_roomy = is_level & (flat.count_around(is_level) == SIDES)
     count = (land_area + rng.below(LAND_PER_PLATEAU)) // LAND_PER_PLATEAU
-    sites = chart.spaced_out(best_first(chart.dice(rng, WHOLE), is_roomy), 9)
+    sites = flat.space_out(best_first(flat.white_noise(rng, ONE), is_roomy), 9)
     for site in islice(sites, count):
         place = site
         for _ in range(rng.between(2, 5)):
             side = rng.below(SIDES)
-            pair = chart.neighbors[place, [side, (side + 1) % SIDES]].tolist()
+            pair = flat.neighbors[place, [side, (side + 1) % SIDES]].tolist()
             is_plateau[[place, *pair]] = True
             place = next((other for other in pair if is_roomy[other]), place)
-    return chart.without_specks(is_plateau) & is_level
+    return flat.despeckle(is_plateau) & is_level

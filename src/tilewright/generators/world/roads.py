@@ -6,60 +6,139 @@ from itertools import pairwise
 
 import numpy as np
 
+from tilewright.board import Board
 from tilewright.board.costs import ENTRY_COST
-from tilewright.generators.world.chart import FAR, Chart, Numbers
+from tilewright.generators.flat_grid import FAR, ONE, STEP, Flags, FlatGrid, Numbers
 from tilewright.generators.world.cover import Cover, replace_cover
-from tilewright.generators.world.going import Going
+from tilewright.generators.world.hydrology import Rivers
 from tilewright.grid.grid import NOWHERE
-from tilewright.grid.hex_sides import SIDES, opposite, sides_of
+from tilewright.grid.hex_sides import EVERY_SIDE, SIDES, opposite, sides_of
+from tilewright.rng import Rng
+from tilewright.routing import Router
 
-# Following a road costs this, against the cost of building in `going`.
+# The cost of building on a hex. All are integers, so that sums of them compare exactly.
+OPEN_GROUND = 14
+SURCHARGES = {
+    "sand": 4,
+    "light_woods": 5,
+    "rocky": 10,
+    "hills": 14,
+    "forest": 18,
+    "marsh": 36,
+    "mountains": 70,
+}
+CLIFF = 60
+BRIDGE = 36
+GREAT_BRIDGE = 70
+SHORE = 4
+# Ground varies by up to this much each way, so that roads over a plain still wind.
+UNEVENNESS = 7
+# Following a road costs this, which is less than building one.
 ON_ROAD = 5
 # Two towns get a road of their own if the way around is this much longer, in percent.
 LONGEST_DETOUR = 190
 SMALLEST_LOOP = 5  # hexes
 
 
-def lay_roads(chart: Chart, towns: list[int], going: Going) -> Numbers:
-    """Each hex's mask. All towns that can be joined are."""
-    links = np.zeros(chart.count, np.int64)
-    costs = going.costs.copy()
-    for cost, start, goal in _worth_building(_neighboring_towns(chart, towns, going)):
-        road = _route(chart, going, costs, start, goal, budget=cost + int(going.costs[goal]))
+class RoadCosts:
+    """The cost of building a road on each hex.
+
+    `board` is for routing on. It has those costs, and fences that keep each bridge straight.
+    """
+
+    def __init__(
+        self, flat: FlatGrid, cover: Cover, rivers: Rivers, cliffs: Numbers, rng: Rng
+    ) -> None:
+        is_firm = ~(cover["water"] | cover["alpine"] | rivers.is_river)
+        spans = _bridge_spans(flat, rivers, is_firm)
+        is_passable = is_firm | (spans > 0)
+        fences = (EVERY_SIDE - spans) * (spans > 0)
+
+        sway = np.clip(flat.noise(rng, 5 * STEP // 2), -ONE, ONE) * UNEVENNESS // ONE
+        self.costs: Numbers = OPEN_GROUND + sway + (cliffs > 0) * CLIFF
+        self.costs += flat.dilate(cover["water"]) * SHORE
+        self.costs += np.where(rivers.is_super, GREAT_BRIDGE, BRIDGE) * rivers.is_river
+        for terrain, surcharge in SURCHARGES.items():
+            self.costs += cover[terrain] * surcharge
+
+        self.board = Board(flat.grid)
+        with self.board.edit() as edit:
+            edit.paint("wall", flat.plane(~is_passable))
+            edit.set_masks("fence", flat.plane(fences))
+            edit.set_attributes(ENTRY_COST, flat.plane(self.costs))
+        self.router = Router(self.board)
+        self.regions: Numbers = self.router.regions().ravel().astype(np.int64)
+
+        # The same rules as a table, for floods.
+        self.neighbors = flat.neighbors.copy()
+        open_sides = (EVERY_SIDE - fences) * is_passable
+        for side, beyond in enumerate(flat.across(open_sides)):
+            is_open = open_sides >> side & beyond >> opposite(side) & 1
+            self.neighbors[is_open == 0, side] = NOWHERE
+
+
+def _bridge_spans(flat: FlatGrid, rivers: Rivers, is_firm: Flags) -> Numbers:
+    """For each river hex that can be bridged, the mask of a straight road from bank to bank."""
+    spans, is_bank = np.zeros(flat.count, np.int64), flat.across(is_firm)
+    for side in range(SIDES // 2):
+        crosses = np.array([_crosses(side, mask) for mask in range(EVERY_SIDE + 1)])
+        has_banks = is_bank[side] & is_bank[opposite(side)]
+        spans[crosses[rivers.links] & has_banks] = 1 << side | 1 << opposite(side)
+    return spans
+
+
+def _crosses(side: int, river_mask: int) -> bool:
+    """Whether a straight road through this side has the river to its left and right."""
+    turns = sorted((end - side) % SIDES for end in sides_of(river_mask))
+    return len(turns) == 2 and 0 < turns[0] < SIDES // 2 < turns[1]
+
+
+def lay_roads(flat: FlatGrid, towns: list[int], road_costs: RoadCosts) -> Numbers:
+    """Join all towns that can be joined, and return each hex's mask of roads."""
+    links = np.zeros(flat.count, np.int64)
+    costs = road_costs.costs.copy()
+    for cost, start, goal in _greedy_spanner(_neighboring_towns(flat, towns, road_costs)):
+        road = _route(
+            flat, road_costs, costs, start, goal, budget=cost + int(road_costs.costs[goal])
+        )
         for place, following in pairwise(road):
-            _link(chart, links, place, following)
+            _link(flat, links, place, following)
         costs[road] = ON_ROAD
-        with going.board.edit() as edit:
-            edit.set_attribute(ENTRY_COST, [chart.cell(place) for place in road], ON_ROAD)
-    _prune(chart, links, set(towns))
+        with road_costs.board.edit() as edit:
+            edit.set_attribute(ENTRY_COST, [flat.cell(place) for place in road], ON_ROAD)
+    _prune(flat, links, set(towns))
     return links
 
 
-def clear_the_way(roads: Numbers, cover: Cover, cliffs: Numbers) -> Numbers:
+def clear_along_roads(roads: Numbers, cover: Cover, cliffs: Numbers) -> Numbers:
     """Thin the forest and cut passes along the roads. Returns the cliffs that are left."""
     replace_cover(cover, "light_woods", cover["forest"] & (roads > 0))
     replace_cover(cover, "hills", cover["mountains"] & (roads > 0))
     return cliffs & ~roads
 
 
-def _neighboring_towns(chart: Chart, towns: list[int], going: Going) -> list[tuple[int, int, int]]:
-    """(cost, town, town) for each pair whose hinterlands touch, the cheapest first."""
-    is_town = chart.flags(towns)
-    hinterlands = chart.flood(is_town, rises=going.costs, neighbors=going.neighbors)
-    owners = hinterlands.inherited(np.arange(chart.count) * is_town)
+def _neighboring_towns(
+    flat: FlatGrid, towns: list[int], road_costs: RoadCosts
+) -> list[tuple[int, int, int]]:
+    """(cost, town, town) for each pair whose catchments touch, the cheapest first."""
+    is_town = flat.flags(towns)
+    catchments = flat.flood(is_town, rises=road_costs.costs, neighbors=road_costs.neighbors)
+    owners = catchments.sum_to_root(np.arange(flat.count) * is_town)
     cheapest: dict[tuple[int, int], int] = {}
     for side in range(SIDES // 2):
-        here = np.flatnonzero((going.neighbors[:, side] != NOWHERE) & (hinterlands.levels < FAR))
-        here = here[owners[here] != owners[going.neighbors[here, side]]]
-        there = going.neighbors[here, side]
+        here = np.flatnonzero(
+            (road_costs.neighbors[:, side] != NOWHERE) & (catchments.distances < FAR)
+        )
+        here = here[owners[here] != owners[road_costs.neighbors[here, side]]]
+        there = road_costs.neighbors[here, side]
         ends = np.sort([owners[here], owners[there]], axis=0)
-        costs = hinterlands.levels[here] + hinterlands.levels[there]
+        costs = catchments.distances[here] + catchments.distances[there]
         for first, second, cost in zip(*ends.tolist(), costs.tolist(), strict=True):
             cheapest[first, second] = min(cost, cheapest.get((first, second), FAR))
     return sorted((cost, *pair) for pair, cost in cheapest.items())
 
 
-def _worth_building(pairs: list[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
+def _greedy_spanner(pairs: list[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
     """The pairs that cheaper ones do not already join well enough: a greedy spanner."""
     network: dict[int, list[tuple[int, int]]] = defaultdict(list)
     chosen = []
@@ -86,46 +165,46 @@ def _is_within(
 
 
 def _route(
-    chart: Chart, going: Going, costs: Numbers, start: int, goal: int, budget: int
+    flat: FlatGrid, road_costs: RoadCosts, costs: Numbers, start: int, goal: int, budget: int
 ) -> list[int]:
     """A cheapest route, from the goal back.
 
     The router gives the costs. Ties are broken here, straight on first and then clockwise, so
     that no change to the router can move a seed's roads.
     """
-    field = going.router.reach(chart.cell(start), budget)
+    field = road_costs.router.reach(flat.cell(start), budget)
     road, heading = [goal], 0
     while (place := road[-1]) != start:
-        before = field[chart.cell(place)] - costs[place]
-        ways = going.neighbors[place].tolist()
+        before = field[flat.cell(place)] - costs[place]
+        ways = road_costs.neighbors[place].tolist()
         heading = next(
             side
             for side in ((heading + turn) % SIDES for turn in range(SIDES))
-            if ways[side] != NOWHERE and field[chart.cell(ways[side])] == before
+            if ways[side] != NOWHERE and field[flat.cell(ways[side])] == before
         )
         road.append(ways[heading])
     return road
 
 
-def _link(chart: Chart, links: Numbers, place: int, other: int) -> None:
-    """Join two neighbors, unless roads close by already do: so small a loop would be a knot."""
-    side = chart.side_toward(place, other)
+def _link(flat: FlatGrid, links: Numbers, place: int, other: int) -> None:
+    """Join two neighbors, unless roads close by already do: so small a loop would look odd."""
+    side = flat.side_toward(place, other)
     if links[place] >> side & 1:
         return
     joined = {place}
     for _ in range(SMALLEST_LOOP - 2):
         joined |= {
-            int(chart.neighbors[end, way]) for end in joined for way in sides_of(int(links[end]))
+            int(flat.neighbors[end, way]) for end in joined for way in sides_of(int(links[end]))
         }
     if other not in joined:
         links[place] |= 1 << side
         links[other] |= 1 << opposite(side)
 
 
-def _prune(chart: Chart, links: Numbers, towns: set[int]) -> None:
-    """Take up the dead ends that are left where a knot was avoided."""
+def _prune(flat: FlatGrid, links: Numbers, towns: set[int]) -> None:
+    """Remove the dead ends that are left where a small loop was avoided."""
     for place in np.flatnonzero(links).tolist():
         while place not in towns and len(ways := sides_of(int(links[place]))) == 1:
             links[place] = 0
-            place = int(chart.neighbors[place, ways[0]])
+            place = int(flat.neighbors[place, ways[0]])
             links[place] &= ~(1 << opposite(ways[0]))

@@ -1,4 +1,4 @@
-"""Towns on good sites, and the fields that feed them."""
+"""Towns on good sites, their names, and the fields that feed them."""
 
 import math
 from itertools import islice
@@ -8,13 +8,11 @@ import numpy as np
 
 from tilewright.board.markers import CASTLE
 from tilewright.errors import InputError, count_of
-from tilewright.generators.places import Flags
-from tilewright.generators.world.chart import Chart, Numbers, best_first
+from tilewright.generators.flat_grid import Flags, FlatGrid, Numbers, best_first
 from tilewright.generators.world.cover import Cover, replace_cover
-from tilewright.generators.world.going import Going
+from tilewright.generators.world.hydrology import Rivers
 from tilewright.generators.world.land import Land
-from tilewright.generators.world.names import Namer
-from tilewright.generators.world.rivers import Rivers
+from tilewright.generators.world.roads import RoadCosts
 from tilewright.grid.hex_sides import SIDES
 from tilewright.log import log
 from tilewright.rng import Rng
@@ -23,7 +21,7 @@ LAND_PER_TOWN = 85
 # No two towns lie within this many steps, however many are asked for.
 CLOSEST = 2
 SMALLEST_SETTLED = 9  # hexes of an island
-# What a site is worth for having each of these beside it, or for standing on it.
+# The score of a site for having each of these beside it, or for standing on it.
 BESIDE = {"river": 30, "coast": 20, "lake": 24, "hills": 6}
 ON = {"light_woods": -6, "forest": -22, "hills": -14, "sand": -26, "rocky": -26}
 LUCK = 26
@@ -41,37 +39,37 @@ class Town(NamedTuple):
     defense: int
 
 
-def found_towns(
-    chart: Chart,
+def place_towns(
+    flat: FlatGrid,
     land: Land,
     cover: Cover,
     rivers: Rivers,
-    going: Going,
+    road_costs: RoadCosts,
     cliffs: Numbers,
     wanted: int | None,
     rng: Rng,
 ) -> list[Town]:
     """The capital comes first. It stands on the largest landmass."""
     beside = {
-        "river": chart.grown(rivers.is_river),
-        "lake": chart.grown(land.is_lake),
-        "coast": chart.grown(land.is_sea),
-        "hills": chart.grown(cover["hills"]),
-        "woods": chart.grown(cover["forest"]),
+        "river": flat.dilate(rivers.is_river),
+        "lake": flat.dilate(land.is_lake),
+        "coast": flat.dilate(land.is_sea),
+        "hills": flat.dilate(cover["hills"]),
+        "woods": flat.dilate(cover["forest"]),
     }
-    worth = chart.dice(rng, LUCK) + 2 * chart.count_around(land.is_dry)
-    worth += sum(beside[feature] * points for feature, points in BESIDE.items())
-    worth += sum(cover[terrain] * points for terrain, points in ON.items())
+    scores = flat.white_noise(rng, LUCK) + 2 * flat.count_around(land.is_dry)
+    scores += sum(beside[feature] * points for feature, points in BESIDE.items())
+    scores += sum(cover[terrain] * points for terrain, points in ON.items())
     # Peaks would hide a town, and the map's edge would cut it.
-    is_unfit = chart.grown(cover["mountains"] | cover["alpine"] | (cliffs > 0)) | chart.is_edge
-    is_unfit |= chart.count_around(_is_arable(cover, rivers, cliffs)) == 0
-    is_fit = _is_settled(chart, land, going) & ~(is_unfit | cover["marsh"] | rivers.is_river)
-    sites = _sites(chart, best_first(worth, is_fit), int(land.is_dry.sum()), wanted)
-    sizes = np.bincount(going.regions)
-    room = np.minimum(chart.count_around(_is_fertile(cover, rivers, cliffs)), ROOM_FOR_A_CAPITAL)
-    sites.sort(key=lambda place: (-sizes[going.regions[place]], -room[place]))
+    is_unfit = flat.dilate(cover["mountains"] | cover["alpine"] | (cliffs > 0)) | flat.is_edge
+    is_unfit |= flat.count_around(_is_arable(cover, rivers, cliffs)) == 0
+    is_fit = _is_settleable(flat, land, road_costs) & ~(is_unfit | cover["marsh"] | rivers.is_river)
+    sites = _sites(flat, best_first(scores, is_fit), int(land.is_dry.sum()), wanted)
+    sizes = np.bincount(road_costs.regions)
+    room = np.minimum(flat.count_around(_is_fertile(cover, rivers, cliffs)), ROOM_FOR_A_CAPITAL)
+    sites.sort(key=lambda place: (-sizes[road_costs.regions[place]], -room[place]))
 
-    namer = Namer(rng.stage("names"))
+    namer = TownNamer(rng.stage("names"))
     towns: list[Town] = []
     for place in sites:
         features = [feature for feature, is_beside in beside.items() if is_beside[place]]
@@ -81,25 +79,25 @@ def found_towns(
     return towns
 
 
-def _is_settled(chart: Chart, land: Land, going: Going) -> Flags:
+def _is_settleable(flat: FlatGrid, land: Land, road_costs: RoadCosts) -> Flags:
     """The largest part of each landmass that roads can join up."""
-    sizes = np.bincount(going.regions)
-    regions, firsts = np.unique(going.regions, return_index=True)
-    landmasses = chart.regions(land.is_dry)[firsts]
+    sizes = np.bincount(road_costs.regions)
+    regions, firsts = np.unique(road_costs.regions, return_index=True)
+    landmasses = flat.regions(land.is_dry)[firsts]
     largest: dict[int, int] = {}
     for region, landmass in zip(regions.tolist(), landmasses.tolist(), strict=True):
         if region and sizes[region] >= SMALLEST_SETTLED:
             rival = largest.setdefault(landmass, region)
             largest[landmass] = region if sizes[region] > sizes[rival] else rival
-    return np.isin(going.regions, list(largest.values()))
+    return np.isin(road_costs.regions, list(largest.values()))
 
 
-def _sites(chart: Chart, candidates: Numbers, land_area: int, wanted: int | None) -> list[int]:
+def _sites(flat: FlatGrid, candidates: Numbers, land_area: int, wanted: int | None) -> list[int]:
     """The best sites, as far apart as their number allows."""
     count = max(2, land_area // LAND_PER_TOWN) if wanted is None else wanted
     spacing = max(CLOSEST, math.isqrt(land_area // max(1, count)) * 3 // 4)
     while True:
-        sites = list(islice(chart.spaced_out(candidates, spacing), count))
+        sites = list(islice(flat.space_out(candidates, spacing), count))
         if len(sites) == count or spacing == CLOSEST:
             break
         spacing = max(CLOSEST, spacing * 7 // 8)
@@ -119,8 +117,8 @@ def _kind_of_site(features: list[str], rng: Rng) -> str:
     return rng.choice([*features, *features, "plain"])
 
 
-def build_and_plow(
-    chart: Chart, towns: list[Town], cover: Cover, rivers: Rivers, cliffs: Numbers, rng: Rng
+def add_streets_and_fields(
+    flat: FlatGrid, towns: list[Town], cover: Cover, rivers: Rivers, cliffs: Numbers, rng: Rng
 ) -> None:
     """Lay each town's streets and fields over the wild cover."""
     is_arable, is_fertile = _is_arable(cover, rivers, cliffs), _is_fertile(cover, rivers, cliffs)
@@ -128,18 +126,18 @@ def build_and_plow(
     fields = []
     for town in towns:
         is_capital = town is towns[0]
-        around = chart.around(town.place)
+        around = flat.around(town.place)
         near = [place for place in around if is_fertile[place]]
-        # Where all the soil is poor, one field is still wrung from it.
+        # Where all the soil is poor, the town still gets one field.
         fields.append((near or [place for place in around if is_arable[place]])[0])
         if is_capital:
-            streets += _suburbs(chart, town.place, near[1:])
+            streets += _suburbs(flat, town.place, near[1:])
         inner, outer = CAPITAL_FIELD_CHANCES if is_capital else FIELD_CHANCES
         plowed = [place for place in near if rng.chance(inner)]
-        beyond = sorted({other for place in plowed for other in chart.around(place)})
+        beyond = sorted({other for place in plowed for other in flat.around(place)})
         fields += plowed + [place for place in beyond if is_fertile[place] and rng.chance(outer)]
-    replace_cover(cover, "croplands", chart.flags(fields))
-    replace_cover(cover, "urban", chart.flags(streets))
+    replace_cover(cover, "croplands", flat.flags(fields))
+    replace_cover(cover, "urban", flat.flags(streets))
 
 
 def _is_arable(cover: Cover, rivers: Rivers, cliffs: Numbers) -> Flags:
@@ -152,10 +150,67 @@ def _is_fertile(cover: Cover, rivers: Rivers, cliffs: Numbers) -> Flags:
     return _is_arable(cover, rivers, cliffs) & ~is_poor
 
 
-def _suburbs(chart: Chart, capital: int, near: list[int]) -> list[int]:
+def _suburbs(flat: FlatGrid, capital: int, near: list[int]) -> list[int]:
     """Two neighbors that also touch each other, if there are any, so that the city is compact."""
     for place in near:
-        beside = int(chart.neighbors[capital, (chart.side_toward(capital, place) + 1) % SIDES])
+        beside = int(flat.neighbors[capital, (flat.side_toward(capital, place) + 1) % SIDES])
         if beside in near:
             return [place, beside]
     return near[:1]
+
+
+# Names, in the manner of English place names
+
+BEGINNINGS = (
+    "Alder Amber Apple Ash Aspen Badger Barley Beacon Bell Birch Black Bracken Bram Briar Bright "
+    "Broad Brock Candle Chalk Cinder Clay Clover Cold Copper Crane Crow Dun Elder Elm Ember Fair "
+    "Falcon Fallow Fern Flint Fox Glen Gold Gorse Green Grey Hare Hart Haw Hazel Heather Heron "
+    "Holly Honey Iron Ivy Kings Lark Linden Long Maple Marl Merry Mill Mist Moss Nettle Oak Otter "
+    "Pen Queens Raven Red Rook Rose Rowan Rush Rye Sedge Silver Slate Sorrel Stag Stone Swan Tan "
+    "Thistle Thorn Wheat White Willow Winter Wolf Wren Yarrow"
+)
+ENDINGS = {
+    "capital": "castle court crown gard hall keep",
+    "coast": "bay cove haven ness port quay sands strand wick",
+    "estuary": "fleet haven mouth port",
+    "lake": "mere pool tarn water",
+    "river": "bank beck bourne bridge brook ford weir",
+    "hills": "cliff combe crag dale fell ridge watch",
+    "woods": "den glade grove holt hurst shaw wood",
+    "plain": "bury by cross field gate ham ley march stead stow thorpe ton well worth",
+}
+# For worlds with more towns than there are plain names.
+QUALIFIERS = "East Great High Little Lower New North Old South Upper West"
+TRIES = 12
+
+
+class TownNamer:
+    """Gives no name twice, and no beginning twice until all have been used."""
+
+    def __init__(self, rng: Rng) -> None:
+        self._rng = rng
+        self._beginnings: list[str] = []
+        self._given: set[str] = set()
+
+    def name(self, site: str) -> str:
+        attempt = 0
+        while (name := self._invent(site, attempt)) in self._given:
+            attempt += 1
+        self._given.add(name)
+        return name
+
+    def _invent(self, site: str, attempt: int) -> str:
+        rng = self._rng
+        self._beginnings = self._beginnings or rng.shuffled(BEGINNINGS.split())
+        beginning = self._beginnings.pop()
+        kind = site if attempt < 2 * TRIES else rng.choice(list(ENDINGS))
+        endings = [ending for ending in ENDINGS[kind].split() if _reads_well(beginning, ending)]
+        name = beginning + rng.choice(endings)
+        if attempt >= TRIES:
+            name = f"{rng.choice(QUALIFIERS.split())} {name}"
+        return name if attempt < 3 * TRIES else f"{name} {len(self._given)}"
+
+
+def _reads_well(beginning: str, ending: str) -> bool:
+    """A doubled letter at the joint is hard to read, and a repeated word is silly."""
+    return ending[0] != beginning[-1] and ending[:3] != beginning[:3].lower()

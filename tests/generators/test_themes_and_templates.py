@@ -119,7 +119,7 @@ def test_files_as_windows_saves_them_read_alike(folder, encoding):
         ("#.....#", "#......", "Line 7, cell 7: the room is open"),
         ("#...+...#", "#...#...#", "Line 14, cell 6: this floor is cut off"),
         ("#...+...#", "#...+c..#", "Line 14, cell 7: this floor is cut off"),
-        ("#.....#", "#.+...#", "Line 7, cell 3: a door needs a wall on each hand"),
+        ("#.....#", "#.+...#", "Line 7, cell 3: a door needs a wall on each side"),
         ("[Vault]", "[Empty]\n[Vault]", "Line 12: there is no drawing"),
     ],
 )
@@ -133,17 +133,19 @@ def test_a_faulty_template_names_its_file_and_line(folder, old, new, message):
     ("old", "new", "message"),
     [
         ('"accretion"', '"acretion"', "Did you mean 'accretion'"),
-        ('generator = "accretion"', "", "generator: This key is missing"),
+        ('generator = "accretion"', "", "missing required field generator"),
         ("title =", "titel =", "Did you mean 'title'"),
         ("caves = 0", "caves = 7", r"\[options\]: caves cannot be 7"),
         ("caves = 0", "cave = 0", r"\[options\]: Unknown option 'cave'"),
         ("caves = 0", "traps = 0.1", r"traps stands under \[options\]"),
         ("caves = 0", "caves = ", "not valid TOML.*line 5"),
         ('"barrel"', '"barel"', r"number 1 \(Winery\), furniture 1: .*Did you mean 'barrel'"),
-        ("count = 2", 'count = "many"', "furniture 1, count: Expected a whole number, not 'many'"),
-        ("[2, 2]", "[2]", "furniture 2, size: Give a depth and a width"),
-        ('name = "Winery"', "", "number 1, name: This key is missing"),
-        ("[[rooms]]", "[rooms]", "rooms: Expected a list"),
+        ("count = 2", 'count = "many"', r"furniture\[0\].count is 'many': Expected int"),
+        ("[2, 2]", "[2]", r"furniture\[1\].size: .*length 2.*size = \[2, 1\]"),
+        ('name = "Winery"', "", "number 1: .*missing required field name"),
+        ("[[rooms]]", "[rooms]", r"rooms: Expected array.*under \[\[rooms\]\]"),
+        ("count = 2", "cuont = 2", "Winery.*Did you mean 'count'"),
+        ('"Cellar"]', "[]]", r"title\[2\]: .*length >= 1"),
     ],
 )
 def test_a_faulty_theme_names_its_file_and_key(folder, old, new, message):

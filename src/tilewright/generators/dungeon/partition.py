@@ -1,4 +1,4 @@
-"""Cuts a level into boxes, again and again in two, and joins their rooms along the cuts.
+"""Binary space partition (BSP): cuts a level into boxes, and joins their rooms along the cuts.
 
 A room and its walls lie inside its box, and passages turn only in the gutters between boxes. So no
 passage can run into a third room or along its wall.
@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.board.markers import CAVE
+from tilewright.generators.dungeon.connectivity import UnionFind
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, SHALLOWS, WALL, Level
-from tilewright.generators.dungeon.mending import Groups
 from tilewright.grid import Window
 from tilewright.rng import Rng
 
@@ -44,7 +44,7 @@ class Partition:
         self._cut(space, canal_cuts)
 
     def _cut(self, space: Window, canal_cuts: int) -> range:
-        """Returns the indices of the boxes made."""
+        """Cut a space recursively, and return the indices of its boxes."""
         first = len(self.boxes)
         gutter = CANAL_WIDTH if canal_cuts > 0 else 1
         slack = [
@@ -72,17 +72,17 @@ class Partition:
                     self.borders.append(Border(near, far, bool(axis), line + gutter // 2))
         return range(first, len(boxes))
 
-    def chosen_borders(self, loops: float, locks: int, rng: Rng) -> list[Border]:
-        """Enough to join every box, and this share of the rest."""
-        groups = Groups(len(self.boxes))
+    def choose_borders(self, loops: float, locks: int, rng: Rng) -> list[Border]:
+        """A spanning tree of the borders, and the share `loops` of the rest."""
+        groups = UnionFind(len(self.boxes))
         needed: list[Border] = []
         spare: list[Border] = []
         for border in rng.shuffled(self.borders):
             (needed if groups.join(border.first, border.second) else spare).append(border)
         # Some dead ends stay dead ends, so that a lock can cut them off.
-        ways = Counter(index for border in needed for index in border[:2])
+        ways = Counter(index for border in needed for index in (border.first, border.second))
         ends = set([index for index, count in ways.items() if count == 1][:locks])
-        spare = [border for border in spare if not ends.intersection(border[:2])]
+        spare = [border for border in spare if ends.isdisjoint((border.first, border.second))]
         return needed + spare[: math.ceil(loops * len(spare))]
 
 
@@ -124,7 +124,7 @@ class Passages:
         self._exits: dict[tuple[int, bool, bool], int] = {}
 
     def dig(self, border: Border) -> None:
-        """Out to the gutter, along it, and in again. It is worked out as if from west to east."""
+        """Dig to the gutter, along it, and into the other room. Transposed, it runs eastward."""
         level = self._level
         tiles, is_rough = level.tiles, level.is_rough
         if not border.is_upright:
@@ -150,7 +150,7 @@ class Passages:
     def _exit(
         self, index: int, is_upright: bool, is_east: bool, facing: int | None
     ) -> tuple[int, int]:
-        """The wall beside a room's outermost floor, from where the way out is clear."""
+        """A wall cell beside the room's outermost floor, so that nothing lies beyond it."""
         outline = self._level.rooms[index].outline
         top, left, bottom, right = outline.window
         floor = outline.mask
@@ -158,7 +158,9 @@ class Passages:
             top, left, right, floor = left, top, bottom, floor.T
         key = (index, is_upright, is_east)
         if key not in self._exits:
-            rows = [top + row for row, has in enumerate(floor[:, -is_east].tolist()) if has]
+            rows = [
+                top + row for row, has in enumerate(floor[:, -1 if is_east else 0].tolist()) if has
+            ]
             rows = rows[1:-1] or rows
             is_straight = facing in rows and self._rng.chance(STRAIGHT_CHANCE)
             self._exits[key] = facing if is_straight and facing else self._rng.choice(rows)

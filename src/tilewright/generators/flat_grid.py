@@ -1,0 +1,230 @@
+"""A grid as flat arrays, with the searches and filters that dungeons and worlds are made by.
+
+A place is a cell's index in reading order. Values may be given as planes, and come back flat.
+All arithmetic is in integers, so that a seed gives the same map on every machine.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tilewright._kernels import noise, priority_flood, traversal
+from tilewright.grid import Cell, Grid
+from tilewright.grid.grid import NOWHERE
+from tilewright.rng import Rng
+
+Flags = NDArray[np.bool_]
+Numbers = NDArray[np.signedinteger[Any]]
+
+FAR = 2**30
+# The distances between the centers of neighboring hexes, and between their rows or columns.
+STEP = 100
+LINE_SPACING = 87
+# 1.0 in fixed point: the top of `ranks`, and the standard deviation of `noise`.
+ONE = 1000
+SMALL_GRID = 10_000  # cells
+
+
+class SearchTree(NamedTuple):
+    """The result of a search. In `order`, each place comes after its parent."""
+
+    distances: Numbers
+    parents: NDArray[np.int32]
+    order: NDArray[np.int32]
+
+    def path_to_source(self, place: int) -> list[int]:
+        """From a place to its source, both included."""
+        path = [place]
+        while (place := self.parents.item(place)) != NOWHERE:
+            path.append(place)
+        return path
+
+    def sum_subtrees(self, amounts: NDArray[Any]) -> Numbers:
+        """Each place's amount, plus those of all the places that were reached through it."""
+        return priority_flood.sum_subtrees(self.parents, self.order, amounts)
+
+    def sum_to_root(self, amounts: NDArray[Any]) -> Numbers:
+        """Each place's amount, plus those of all the places on its path to the source."""
+        return priority_flood.sum_to_root(self.parents, self.order, amounts)
+
+
+class FlatGrid:
+    """`neighbors` has a row for each place: its four or six neighbors, or `NOWHERE`."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.count = grid.rows * grid.cols
+        self.neighbors = grid.neighbor_table()
+        self.sides = int(self.neighbors.shape[1])
+        self.is_edge: Flags = reduce(np.minimum, self.neighbors.T) == NOWHERE
+        self.is_inner: Flags = ~self.is_edge
+
+    @staticmethod
+    def of(grid: Grid) -> "FlatGrid":
+        """Small ones are cached, as a dungeon asks for many."""
+        return _cached_flat_grid(grid) if grid.window.area <= SMALL_GRID else FlatGrid(grid)
+
+    def cell(self, place: int) -> Cell:
+        return Cell(*divmod(place, self.grid.cols))
+
+    def plane(self, values: NDArray[Any]) -> NDArray[Any]:
+        return values.reshape(self.grid.shape)
+
+    def flags(self, places: ArrayLike) -> Flags:
+        is_listed = np.zeros(self.count, bool)
+        is_listed[np.asarray(places, np.int64)] = True
+        return is_listed
+
+    # Neighbors
+
+    def around(self, place: int) -> list[int]:
+        return [other for other in self.neighbors[place].tolist() if other != NOWHERE]
+
+    def side_toward(self, place: int, other: int) -> int:
+        side: int = self.neighbors[place].tolist().index(other)
+        return side
+
+    def across(self, values: NDArray[Any], outside: Any = 0) -> NDArray[Any]:
+        """A row for each side, of every place's neighbor there, or `outside` off the map."""
+        if self.count > SMALL_GRID:  # shifting planes then beats indexing
+            plane, sides = self.plane(values), self.grid.straight_sides
+            shifted = [self.grid.neighbor_plane(plane, side, outside=outside) for side in sides]
+            return np.reshape(shifted, (self.sides, self.count))
+        padded = np.empty(self.count + 1, values.dtype)
+        padded[:NOWHERE], padded[NOWHERE] = values.ravel(), outside
+        return padded.take(self._by_side)
+
+    @cached_property
+    def _by_side(self) -> NDArray[np.intp]:
+        return np.ascontiguousarray(self.neighbors.T, np.intp)
+
+    def count_around(self, flags: Flags) -> NDArray[np.int8]:
+        """How many of each place's neighbors are flagged."""
+        counts: NDArray[np.int8] = self.across(flags.view(np.int8)).sum(axis=0, dtype=np.int8)
+        return counts
+
+    def dilate(self, flags: Flags, steps: int = 1) -> Flags:
+        for _ in range(steps):
+            flags = flags | (self.count_around(flags) > 0)
+        return flags
+
+    def despeckle(self, flags: Flags) -> Flags:
+        """Drop lone places, and fill the holes that are all but surrounded."""
+        count = self.count_around(flags)
+        return np.where(flags, count > 0, count >= self.sides - 1)
+
+    def blur(self, values: Numbers, times: int = 1) -> Numbers:
+        """Average each place with its neighbors. It stands in for any that are off the map."""
+        missing = self.sides - self.count_around(np.ones(self.count, bool))
+        for _ in range(times):
+            values = (values * (1 + missing) + self.across(values).sum(axis=0)) // (self.sides + 1)
+        return values
+
+    # Searches
+
+    def regions(self, flags: Flags) -> Numbers:
+        """A number from 1 for each connected component, in reading order, and 0 elsewhere."""
+        return traversal.label_components(self.neighbors, _as_bytes(flags))
+
+    def bfs(self, is_open: Flags, sources: ArrayLike) -> SearchTree:
+        """Breadth-first search through open places. A distance is -1 where it never came."""
+        starts = np.atleast_1d(np.asarray(sources, np.int64))
+        return SearchTree(*traversal.bfs(self.neighbors, _as_bytes(is_open), starts))
+
+    def articulation_points(self, is_open: Flags, start: int) -> tuple[Numbers, Numbers]:
+        """Each place's depth-first preorder number, and how many closing it would cut off."""
+        return traversal.articulation_points(self.neighbors, _as_bytes(is_open), start)
+
+    def flood(
+        self,
+        sources: Flags,
+        *,
+        floors: ArrayLike = 0,
+        rises: ArrayLike = 1,
+        neighbors: NDArray[np.int32] | None = None,
+    ) -> SearchTree:
+        """Priority flood. A distance is the parent's plus the rise, and at least the floor.
+
+        It is `FAR` where the flood never came.
+        """
+        levels, parents, order = priority_flood.priority_flood(
+            self.neighbors if neighbors is None else neighbors,
+            np.flatnonzero(sources).astype(np.int64),
+            np.full(self.count, floors, np.int32),
+            np.full(self.count, rises, np.int32),
+        )
+        return SearchTree(np.where(levels < 0, FAR, levels).astype(np.int64), parents, order)
+
+    def steps_from(self, sources: Flags) -> Numbers:
+        return self.flood(sources).distances
+
+    # Positions, on hexes
+
+    @cached_property
+    def centers(self) -> tuple[Numbers, Numbers]:
+        """The x and y of each hex, with neighbors `STEP` apart."""
+        rows, cols = np.divmod(np.arange(self.count, dtype=np.int64), self.grid.cols)
+        stagger = self.grid.shift(rows, cols) * (STEP // 2)
+        if self.grid.arrangement.staggers_rows:
+            return cols * STEP + stagger, rows * LINE_SPACING
+        return cols * LINE_SPACING, rows * STEP + stagger
+
+    @cached_property
+    def extent(self) -> tuple[int, int]:
+        """The greatest x and y of `centers`."""
+        xs, ys = self.centers
+        return int(xs.max()), int(ys.max())
+
+    def nearby(self, place: int, steps: int) -> Numbers:
+        """The hexes whose centers are within about this many steps, in reading order."""
+        (rows, cols), (row, col), (xs, ys) = self.grid.shape, self.cell(place), self.centers
+        span = steps * STEP // LINE_SPACING + 1
+        block = np.add.outer(
+            np.arange(max(0, row - span), min(rows, row + span + 1), dtype=np.int64) * cols,
+            np.arange(max(0, col - span), min(cols, col + span + 1), dtype=np.int64),
+        ).ravel()
+        radius = steps * STEP + STEP // 10
+        squared = (xs[block] - xs[place]) ** 2 + (ys[block] - ys[place]) ** 2
+        within: Numbers = block[squared <= radius * radius]
+        return within
+
+    def space_out(self, candidates: Numbers, steps: int) -> Iterator[int]:
+        """Each candidate in turn that lies farther than `steps` from those chosen before it."""
+        is_crowded = np.zeros(self.count, bool)
+        for place in candidates.tolist():
+            if not is_crowded[place]:
+                is_crowded[self.nearby(place, steps)] = True
+                yield place
+
+    def noise(self, rng: Rng, wavelength: int, octaves: int = 2) -> Numbers:
+        """Smooth noise around 0, whose largest features are `wavelength` apart."""
+        xs, ys = (values.astype(np.int32) for values in self.centers)
+        return noise.noise(xs, ys, rng.below(2**32), wavelength, octaves).astype(np.int64)
+
+    def white_noise(self, rng: Rng, limit: int) -> Numbers:
+        """A random number below `limit` for each place."""
+        return rng.below_each(limit, (self.count,)).astype(np.int64)
+
+
+_cached_flat_grid = lru_cache(maxsize=64)(FlatGrid)
+
+
+def _as_bytes(flags: Flags) -> NDArray[np.uint8]:
+    return flags.ravel().view(np.uint8)
+
+
+def best_first(scores: NDArray[Any], among: Flags) -> Numbers:
+    """The chosen places from the highest score down, and in reading order where equal."""
+    chosen = np.flatnonzero(among)
+    return chosen[np.argsort(-scores[chosen], kind="stable")].astype(np.int64)
+
+
+def ranks(values: NDArray[Any], among: Flags) -> Numbers:
+    """Each chosen place's rank among them, from 0 for the lowest to under `ONE`."""
+    rising = best_first(-values, among)
+    ranked = np.zeros(len(values), np.int64)
+    ranked[rising] = np.arange(len(rising), dtype=np.int64) * ONE // max(1, len(rising))
+    return ranked

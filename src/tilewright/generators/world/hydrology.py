@@ -1,0 +1,175 @@
+"""A world's climate, and the rivers that its rain feeds."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.generators.flat_grid import (
+    ONE,
+    STEP,
+    Flags,
+    FlatGrid,
+    Numbers,
+    SearchTree,
+    best_first,
+    ranks,
+)
+from tilewright.generators.world.land import Land
+from tilewright.generators.world.relief import Relief
+from tilewright.grid.grid import NOWHERE
+from tilewright.grid.hex_sides import SIDES
+from tilewright.rng import Rng
+
+# The air's humidity, out of `ONE`, and how it changes with each hex that it crosses.
+GAIN_OVER_WATER = 110
+GAIN_OVER_LAND = 14
+METERS_TO_DRY_AIR = 4200
+
+WEATHER_LENGTH = 8 * STEP
+# Whole worlds are up to this much wetter or drier, in points of moisture, and warmer or colder.
+WETTER_BY = 5
+WARMER_BY = 3
+# Degrees Celsius at sea level.
+NORTH, SOUTH = 5, 20
+METERS_PER_DEGREE = 170
+
+
+class Climate(NamedTuple):
+    moisture: Numbers
+    temperature: Numbers
+
+
+def make_climate(flat: FlatGrid, land: Land, relief: Relief, wind: str, rng: Rng) -> Climate:
+    """The wind gains moisture over water and loses it over mountains, leaving a rain shadow."""
+    humidity = flat.blur(_humidity(flat, land, relief, wind), 2)
+    rain = humidity + flat.noise(rng, WEATHER_LENGTH, 3) // 8
+    moisture = ranks(rain, land.is_dry) * 100 // ONE + rng.between(-WETTER_BY, WETTER_BY)
+    (_, ys), (_, height) = flat.centers, flat.extent
+    thousandths = (
+        (NORTH + rng.between(-WARMER_BY, WARMER_BY)) * ONE
+        + ys * (SOUTH - NORTH) * ONE // height
+        - relief.ground * ONE // METERS_PER_DEGREE
+        + flat.noise(rng, WEATHER_LENGTH)
+    )
+    return Climate(np.where(land.is_water, 100, np.clip(moisture, 0, 100)), thousandths // ONE)
+
+
+def _humidity(flat: FlatGrid, land: Land, relief: Relief, wind: str) -> Numbers:
+    def along_wind(values: Numbers) -> Numbers:
+        """A view whose first axis runs downwind."""
+        plane = flat.plane(values).T if wind in ("west", "east") else flat.plane(values)
+        return plane if wind in ("west", "north") else plane[::-1]
+
+    humidity = np.zeros(flat.count, np.int64)
+    gains = along_wind(np.where(land.is_water, GAIN_OVER_WATER, GAIN_OVER_LAND))
+    air = np.full(gains.shape[1], ONE, np.int64)
+    for lane, gain, uplift in zip(
+        along_wind(humidity), gains, along_wind(relief.uplift), strict=True
+    ):
+        lane[:] = air
+        air += (ONE - air) * gain // ONE - air * uplift // METERS_TO_DRY_AIR
+        air[1:-1] = (air[:-2] + 4 * air[1:-1] + air[2:]) // 6
+    return humidity
+
+
+# Rivers
+
+# Meters. Across a filled hollow the ground rises by chance, so that rivers wander.
+STEEPEST_FILL = 6
+# Rain is counted in points of moisture, with more on high ground.
+METERS_PER_POINT_OF_RAIN = 12
+RAIN_AT_A_SPRING = 130
+RAIN_AT_A_MOUTH = 650
+SHORTEST_RIVER = 5
+SHORTEST_TRIBUTARY = 4
+# No spring lies within this many steps of another river.
+SPRING_SPACING = 2
+# A river swells once it has gathered this many hexes of river, from more than one spring.
+SUPER_RIVER_LENGTH = 19
+
+
+class Rivers(NamedTuple):
+    """`links` holds each river hex's mask. `height` never rises along a river."""
+
+    height: Numbers
+    links: Numbers
+    is_super: Flags
+
+    @property
+    def is_river(self) -> Flags:
+        return self.links > 0
+
+
+def make_rivers(flat: FlatGrid, land: Land, relief: Relief, climate: Climate, rng: Rng) -> Rivers:
+    """A priority flood gives each hex a way down to the sea or the edge. Rivers follow it."""
+    rises = (1 + flat.white_noise(rng, STEEPEST_FILL)) * land.is_dry
+    outlets = land.is_sea | (flat.is_edge & land.is_dry)
+    drainage = flat.flood(outlets, floors=relief.ground, rises=rises)
+    rain = (climate.moisture + relief.uplift // METERS_PER_POINT_OF_RAIN) * ~land.is_sea
+    courses = _courses(flat, land, relief, drainage, drainage.sum_subtrees(rain))
+    links = np.zeros(flat.count, np.int64)
+    for course in courses:
+        _link(flat, course, links)
+    links *= land.is_dry
+    springs = drainage.sum_subtrees(flat.flags([course[0] for course in courses]))
+    is_super = (
+        (links > 0) & (springs > 1) & (drainage.sum_subtrees(links > 0) >= SUPER_RIVER_LENGTH)
+    )
+    # A lake that the map's edge cuts off from all land is never reached, and lies at 0.
+    height = np.where(flat.flags(drainage.order), drainage.distances, 0)
+    return Rivers(height, links, is_super)
+
+
+def _courses(
+    flat: FlatGrid, land: Land, relief: Relief, drainage: SearchTree, flow: Numbers
+) -> list[list[int]]:
+    """The longest first, each from its spring to the sea, another river, or `NOWHERE`."""
+    is_barred = drainage.sum_to_root(relief.is_peak | relief.is_plateau) > 0
+    may_spring = land.is_dry & ~is_barred & (flow >= RAIN_AT_A_SPRING)
+    may_spring &= ~flat.dilate(land.is_water | flat.is_edge)
+    downstream, is_sea = drainage.parents.tolist(), land.is_sea.tolist()
+    is_taken, is_bank, is_crowded = (np.zeros(flat.count, bool) for _ in range(3))
+    courses = []
+    for spring in best_first(drainage.sum_to_root(land.is_dry), may_spring).tolist():
+        if is_crowded[spring]:
+            continue
+        course = [spring]
+        while (place := course[-1]) != NOWHERE and not (is_sea[place] or is_taken[place]):
+            course.append(downstream[place])
+        stretch, end = course[:-1], course[-1]
+        on_land = [place for place in stretch if not land.is_water[place]]
+        is_tributary = end != NOWHERE and is_taken[end]
+        # A river that ran beside another without joining it would look like a mistake.
+        if is_bank[on_land[:-1]].any() or flow[stretch[-1]] < RAIN_AT_A_MOUTH:
+            continue
+        if _length_to_lake(stretch, land) >= (
+            SHORTEST_TRIBUTARY if is_tributary else SHORTEST_RIVER
+        ):
+            courses.append(course)
+            is_taken[stretch] = True
+            for place in on_land:
+                is_bank[flat.around(place)] = True
+                is_crowded[flat.nearby(place, SPRING_SPACING)] = True
+    return courses
+
+
+def _length_to_lake(stretch: list[int], land: Land) -> int:
+    """The hexes before the first lake."""
+    return next((step for step, place in enumerate(stretch) if land.is_water[place]), len(stretch))
+
+
+def _link(flat: FlatGrid, course: list[int], links: Numbers) -> None:
+    for place, below in pairwise(course):
+        if below == NOWHERE:
+            links[place] |= 1 << _way_off_map(flat, place, int(links[place]))
+        else:
+            links[place] |= 1 << flat.side_toward(place, below)
+            links[below] |= 1 << flat.side_toward(below, place)
+
+
+def _way_off_map(flat: FlatGrid, place: int, inflow: int) -> int:
+    """Of the sides that lead off the map, the one most nearly straight on."""
+    entry = inflow.bit_length() - 1
+    ways = [side for side in range(SIDES) if flat.neighbors[place, side] == NOWHERE]
+    return min(ways, key=lambda side: abs((side - entry) % SIDES - SIDES // 2))
