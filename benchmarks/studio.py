@@ -30,7 +30,7 @@ def _stroke_time(board: tw.Board, chromium: str) -> float:
     """The median over single hexes, while Route is searching between two ends in view."""
     from playwright.sync_api import sync_playwright
 
-    from tests.support.studio import Server, Visitor
+    from tests.support.studio import BrowserUser, Server
 
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         tw.save(board, Path(folder) / "map.twmap")
@@ -38,7 +38,7 @@ def _stroke_time(board: tw.Board, chromium: str) -> float:
         try:
             browser = playwright.chromium.launch(executable_path=chromium)
             page = browser.new_page(viewport={"width": 1440, "height": 860})
-            visitor = Visitor(page, server.address)
+            user = BrowserUser(page, server.address)
             page.evaluate(HALF_SIZE)
             page.keyboard.press("4")
             page.keyboard.down("Shift")
@@ -51,7 +51,7 @@ def _stroke_time(board: tw.Board, chromium: str) -> float:
             laps = []
             for number, (x, y) in enumerate(np.ndindex(STROKES // 5, 5)):
                 page.click(f".swatches [value={('lava', 'croplands', 'marsh')[number % 3]}]")
-                visitor.settle()
+                user.settle()
                 page.evaluate(STOPWATCH)
                 page.mouse.click(300 + 90 * x, 250 + 90 * y)
                 laps.append(

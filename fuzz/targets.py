@@ -15,11 +15,11 @@ from fuzz import seeds
 from fuzz.mutations import Mutation, of_json, of_png, of_text, of_xml, of_zip
 from tilewright import files
 from tilewright.drawing.classic import file_name
-from tilewright.studio.folder import UNTITLED, Folder
-from tilewright.studio.journal import Journal
-from tilewright.studio.messages import Message
-from tilewright.studio.seat import Seat
-from tilewright.studio.workshop import Workshop
+from tilewright.editor.document import Document
+from tilewright.editor.folder import UNTITLED, Folder
+from tilewright.editor.journal import Journal
+from tilewright.studio.client_view import ClientView
+from tilewright.studio.messages import ViewMessage, parse_message
 from tilewright.surveys.conditions import read_conditions, read_ranks
 
 Parser = Callable[[bytes, Path], object]
@@ -39,7 +39,7 @@ FRAMES_FOLLOWED = 9
 MESSAGES = (
     '{"type": "view", "box": [0, 0, 90, 90], "zoom": 0.3, "style": "plain"}',
     '{"type": "stroke", "stroke": "a", "tool": "brush", "terrain": "road", "size": 2, '
-    '"points": [[9, 9], [70, 70]], "serial": 0}',
+    '"points": [[9, 9], [70, 70]], "board_id": 0}',
     '{"type": "stroke", "stroke": "a", "tool": "room", "points": [[9, 9], [70, 70]]}',
     '{"type": "set_sides", "cell": [1, 1], "terrain": "fence", "mask": 5}',
     '{"type": "set_attribute", "cell": [1, 1], "name": "entry_cost", "value": "2"}',
@@ -149,13 +149,14 @@ def read_sheets(path: Path) -> None:
     tw.render(tw.Board(tw.Grid(2, 2, "odd-q")), sheets=path.parent, window=CORNER)
 
 
-def obey(message: str, folder: Path) -> None:
+def handle_message(message: str, folder: Path) -> None:
     """The studio's commands, and the frames that follow from them."""
-    workshop = Workshop(board().copy(), UNTITLED, Journal(Folder(folder, None)))
-    seat, fields = Seat(workshop), Message(message)
-    seat.obey(fields.choice("type", seat.commands), fields)
+    client = ClientView(Document(board().copy(), UNTITLED, Journal(Folder(folder, None))))
+    parsed = parse_message(message)
+    if isinstance(parsed, ViewMessage):
+        client.handle(parsed)
     for _ in range(FRAMES_FOLLOWED):
-        seat.next_frame()
+        client.next_frame()
 
 
 def option(name: str, *examples: str) -> Target:
@@ -187,6 +188,6 @@ TARGETS = {
     "sheet": option("sheet", "Notes", "1"),
     "legend": option("legend", "#=forest,.=cost:3", "S=[gold] stock:2,G=fence:N_E,blank=2.5"),
     "condition": Target(text(read_condition), of_text, ["1<loops<=2e1 and water_share≥5%"]),
-    "message": Target(text(obey), of_json, list(MESSAGES)),
+    "message": Target(text(handle_message), of_json, list(MESSAGES)),
     "rank": Target(text(lambda ranks, _: read_ranks(ranks, MEASURES)), of_text, ["loops,-rooms"]),
 }

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import tilewright as tw
-from tests.support.studio import Caller, Server
+from tests.support.studio import Server, SocketClient
 from tilewright.cli import main
 
 CHECKOUT = Path(__file__).parent.parent
@@ -56,7 +56,7 @@ def test_the_commands(name, workplace, request):
         if arguments[0] == "studio":
             server = Server(workplace, *arguments[1:])
             with server.socket() as socket:
-                assert Caller(socket).board["rows"] > 0
+                assert SocketClient(socket).board["rows"] > 0
             server.stop()
         else:
             assert main(arguments) == 0, arguments

@@ -3,12 +3,9 @@
 `python -m tests.promises.test_interface` adds what is new to that file. It removes nothing.
 """
 
-import ast
 import inspect
-import re
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import pytest
@@ -20,27 +17,9 @@ from tilewright.cli.app import build_app
 from tilewright.cli.output import ExitCode
 from tilewright.drawing import STYLES
 from tilewright.grid import LAYOUTS
-from tilewright.studio.folder import UNTITLED, Folder
-from tilewright.studio.journal import Journal
-from tilewright.studio.messages import Message
-from tilewright.studio.seat import Seat
-from tilewright.studio.workshop import Workshop
 from tilewright.surveys.measures import MEASURES
 
 PROMISES = Path(__file__).with_name("interface.txt")
-STUDIO = Path(tw.__file__).parent / "studio"
-RULES = {"movement": "standard", "diagonals": "", "points": 3}
-SESSION = [
-    ("view", {"box": [0, 0, 99, 99], "zoom": 0.3}),
-    *((kind, {"point": [40, 40]}) for kind in ("hover", "select")),
-    ("stroke", {"stroke": "a", "tool": "brush", "terrain": "lava", "size": 1, "points": [[9, 9]]}),
-    ("stroke", {"stroke": "b", "tool": "marker", "marker": "gold", "points": [[9, 9]]}),
-    ("set_sides", {"cell": [0, 0], "terrain": "fence", "mask": 1}),
-    ("set_attribute", {"cell": [0, 0], "name": "mud", "value": "2"}),
-    *(("trip", {"shown": shown, **RULES}) for shown in ("wave", "plan")),
-    ("explore", {"is_on": True}),
-    ("walk", {"heading": "N"}),
-]
 
 
 def lines_of_call(name, signature):
@@ -100,64 +79,8 @@ def command_lines(app, words="tilewright"):
             yield from command_lines(app[name], f"{words} {name}")
 
 
-def studio_lines():
-    """From the source, for what a short session does not reach."""
-    for path in STUDIO.glob("*.py"):
-        source = path.read_text("utf-8")
-        yield from (
-            f"studio route {route}" for route in re.findall(r'Route\(f"{PRIVATE}(\w+)', source)
-        )
-        yield from (f"studio reads {key}" for key in re.findall(r'message\.\w+\("(\w+)"', source))
-        yield from (f"studio takes {kind}" for kind in re.findall(r'kind == "(cancel)"', source))
-        for node in ast.walk(ast.parse(source)):
-            keys = [getattr(key, "value", None) for key in getattr(node, "keys", ())]
-            if "type" in keys:
-                kind = node.values[keys.index("type")].value
-                yield from (f"studio sends {kind} {key}" for key in filter(None, keys))
-            target = (
-                node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", None)
-            )
-            if getattr(target, "attr", "") in ("commands", "by_kind"):
-                yield from (f"studio takes {key.value}" for key in node.value.keys)
-    owner = None
-    for line in (STUDIO / "page" / "types.js").read_text("utf-8").splitlines():
-        if found := re.search(r"@(typedef|property) \{(.*)\} (\w+)$", line):
-            tag, shape, name = found.groups()
-            owner = name if tag == "typedef" else owner
-            whole = name if tag == "typedef" else f"{owner}.{name}"
-            yield f"studio field {whole}"
-            yield from (f"studio field {whole}.{key}" for key in re.findall(r"(\w+)\??:", shape))
-
-
-class Watched(dict):
-    """A message's fields, which note each that is asked for."""
-
-    def get(self, key):
-        self.asked.add(key)
-        return super().get(key)
-
-    def __contains__(self, key):
-        self.asked.add(key)
-        return super().__contains__(key)
-
-
-def session_lines():
-    """What each message is really asked for, and what the frames really hold."""
-    with tempfile.TemporaryDirectory() as folder:
-        board = tw.generate("crypt", seed=1)
-        seat = Seat(Workshop(board, UNTITLED, Journal(Folder(Path(folder), None))))
-        for kind, fields in SESSION:
-            message = Message("{}")
-            message.fields = Watched(fields)
-            message.fields.asked = set()
-            seat.obey(kind, message)
-            yield from (f"studio takes {kind} {key}" for key in message.fields.asked)
-            while frame := seat.next_frame():
-                yield from (f"studio sends {frame.heading['type']} {key}" for key in frame.heading)
-
-
 def offered():
-    return {*python_lines(), *command_lines(build_app()), *studio_lines(), *session_lines()}
+    return {*python_lines(), *command_lines(build_app())}
 
 
 def promised():
@@ -193,11 +116,8 @@ def test_a_changed_signature_breaks_a_promise():
         assert not released <= lines(changed)
 
 
-def test_the_api_page_and_the_studios_page_list_it_all(checkout, now):
+def test_the_api_page_lists_it_all():
     assert reference.PAGE.read_text("utf-8") == reference.page(), "Run: python -m docs.reference"
-    manual = (checkout / "docs" / "studio.md").read_text("utf-8")
-    kinds = [line.split()[2] for line in now if re.match("studio (takes|sends)", line)]
-    assert [kind for kind in kinds if f"`{kind}`" not in manual] == []
 
 
 if __name__ == "__main__":

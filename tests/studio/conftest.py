@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 import tilewright as tw
-from tests.support.studio import Caller, Server, Visitor
+from tests.support.studio import BrowserUser, Server, SocketClient
 
 
 @pytest.fixture
@@ -35,20 +35,20 @@ def launch(folder):
 @pytest.fixture
 def call():
     with ExitStack() as sockets:
-        yield lambda server: Caller(sockets.enter_context(server.socket()))
+        yield lambda server: SocketClient(sockets.enter_context(server.socket()))
 
 
 @pytest.fixture
 def visit(browser):
-    visitors = []
+    users = []
 
     def open_page(server, **context):
         context = {"viewport": {"width": 1280, "height": 800}, **context}
         page = browser.new_page(reduced_motion="reduce", **context)
-        visitors.append(Visitor(page, server.address))
-        return visitors[-1]
+        users.append(BrowserUser(page, server.address))
+        return users[-1]
 
     yield open_page
-    for visitor in visitors:
-        visitor.page.close()
-    assert [fault for visitor in visitors for fault in visitor.faults] == []
+    for user in users:
+        user.page.close()
+    assert [fault for user in users for fault in user.faults] == []

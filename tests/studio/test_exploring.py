@@ -1,6 +1,7 @@
 import tilewright as tw
 from tests.support.tiled import layer, tmx
-from tilewright.studio.explorer import Explorer
+from tilewright.editor.explorer import Explorer
+from tilewright.studio.serializers import fog_shader
 
 
 def test_a_locked_door_needs_its_key_and_hides_what_is_behind_it():
@@ -12,7 +13,7 @@ def test_a_locked_door_needs_its_key_and_hides_what_is_behind_it():
     before, explorer = board.copy(), Explorer(board, tw.Cell(0, 1), tw.Movement())
 
     def fog_behind():
-        return explorer.overlay().shade((slice(0, 1), slice(4, 5)))[0][0, 0, 3]
+        return fog_shader(*explorer.look())((slice(0, 1), slice(4, 5)))[0][0, 0, 3]
 
     explorer.walk("E")
     assert (explorer.cell, fog_behind()) == ((0, 1), 255)

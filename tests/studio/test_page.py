@@ -10,34 +10,34 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from tilewright.studio.painter import plan_of
 
 import tilewright as tw
 from tilewright.grid import LAYOUTS
-from tilewright.studio.painter import plan_of
 
 at = plan_of(tw.Grid(9, 13)).geometry.center
 
 
-def color_at(visitor, point):
-    x, y = visitor.on_screen(point)
-    shot = visitor.page.screenshot(clip={"x": x - 2, "y": y - 2, "width": 4, "height": 4})
+def color_at(user, point):
+    x, y = user.on_screen(point)
+    shot = user.page.screenshot(clip={"x": x - 2, "y": y - 2, "width": 4, "height": 4})
     return np.asarray(Image.open(io.BytesIO(shot)).convert("RGB")).mean(axis=(0, 1))
 
 
 @pytest.mark.long
 def test_generate_gives_the_map_of_its_command_and_its_python(launch, visit, folder):
-    page = (visitor := visit(launch())).page
+    page = (user := visit(launch())).page
     page.select_option("#generator", "scatter")
     page.select_option("[name=terrain]", "water")
     page.fill("[name=probability]", "0.3")
     page.keyboard.press("Tab")
     expect(page.locator("#seeds img")).to_have_count(6)
     page.get_by_label("Seed 4").click()
-    visitor.sees("#map-words", "10 rows")
+    user.sees("#map-words", "10 rows")
     page.keyboard.press("Control+s")
     page.fill("#save-name", "made")
     page.keyboard.press("Enter")
-    visitor.sees("#notices", "Saved made.twmap")
+    user.sees("#notices", "Saved made.twmap")
     expected = tw.generate("scatter", seed=4, terrain="water", probability=0.3)
     command = [sys.executable, "-m", *shlex.split(page.inner_text("#command")), "-o", "same.twmap"]
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
@@ -46,39 +46,39 @@ def test_generate_gives_the_map_of_its_command_and_its_python(launch, visit, fol
 
 
 def test_paint_route_undo_save_and_reopen(launch, visit, folder):
-    page = (visitor := visit(launch())).page
+    page = (user := visit(launch())).page
     page.keyboard.press("4")
     page.select_option("#diagonals", "never")
-    visitor.sees("#trip-words", "Cost 8, in 8 steps")
-    bare = color_at(visitor, at((1, 6)))
-    visitor.paint("wall", at((0, 6)), at((6, 6)))
-    visitor.sees("#trip-words", "Cost 14, in 14 steps")
-    visitor.settle()
-    assert abs(color_at(visitor, at((1, 6))) - bare).max() > 40
+    user.sees("#trip-words", "Cost 8, in 8 steps")
+    bare = color_at(user, at((1, 6)))
+    user.paint("wall", at((0, 6)), at((6, 6)))
+    user.sees("#trip-words", "Cost 14, in 14 steps")
+    user.settle()
+    assert abs(color_at(user, at((1, 6))) - bare).max() > 40
     page.keyboard.press("Control+z")
-    visitor.sees("#trip-words", "Cost 8, in 8 steps")
+    user.sees("#trip-words", "Cost 8, in 8 steps")
     expect(page.locator("#undo")).to_be_disabled()
     page.keyboard.press("Control+y")
     page.keyboard.press("4")
-    visitor.drag(at((4, 10)), at((7, 10)))
-    visitor.sees("#trip-words", "Cost 11, in 11 steps")
+    user.drag(at((4, 10)), at((7, 10)))
+    user.sees("#trip-words", "Cost 11, in 11 steps")
     page.keyboard.press("Control+s")
-    visitor.sees("#notices", "Saved field.twmap")
+    user.sees("#notices", "Saved field.twmap")
     walls = np.argwhere(tw.load(folder / "field.twmap").masks("wall")).tolist()
     assert walls == [[row, 6] for row in range(7)]
     page.keyboard.press("Control+z")
-    visitor.points_at(at((2, 6)), "open")
+    user.points_at(at((2, 6)), "open")
     page.keyboard.press("Control+o")
     page.get_by_role("button", name="field.twmap").click()
     page.get_by_role("button", name="Discard them").click()
-    visitor.sees("#notices", "Opened field.twmap")
-    visitor.points_at(at((3, 6)), "wall N_S")
+    user.sees("#notices", "Opened field.twmap")
+    user.points_at(at((3, 6)), "wall N_S")
 
 
 @pytest.mark.long
 def test_the_cell_under_the_pointer_is_the_one_drawn_there(launch, visit, folder):
     """It is found by its color on the screen, so the page's own sums prove nothing here."""
-    page = (visitor := visit(launch())).page
+    page = (user := visit(launch())).page
     for layout in LAYOUTS:
         board = tw.Board(tw.Grid(31, 41, layout))
         with board.edit() as edit:
@@ -86,14 +86,14 @@ def test_the_cell_under_the_pointer_is_the_one_drawn_there(launch, visit, folder
         tw.save(board, folder / f"{layout}.twmap")
         page.keyboard.press("Control+o")
         page.get_by_role("button", name=f"{layout}.twmap").click()
-        visitor.sees("#name", layout)
+        user.sees("#name", layout)
         page.select_option("#style", "plain")
         page.click("#fit")
         for buttons in [["#zoom-out"], ["#zoom-in"] * 2, ["#zoom-in"] * 3]:
             for button in buttons:
                 page.click(button)
             page.wait_for_function("!document.querySelector('.notice')?.remove()")
-            visitor.settle()
+            user.settle()
             box = page.locator("#map").bounding_box()
             shot = Image.open(io.BytesIO(page.screenshot(clip=box))).convert("RGB")
             red, green, blue = np.asarray(shot, int).transpose(2, 0, 1)
@@ -102,7 +102,7 @@ def test_the_cell_under_the_pointer_is_the_one_drawn_there(launch, visit, folder
             for edge in (*lava[lava.argmin(axis=0)], *lava[lava.argmax(axis=0)]):
                 y, x = middle + 0.7 * (edge - middle) + 0.5
                 page.mouse.move(box["x"] + x, box["y"] + y)
-                visitor.sees("#at-cell", "row 14, col 21 · V15")
+                user.sees("#at-cell", "row 14, col 21 · V15")
                 page.mouse.move(5, 5)
                 expect(page.locator("#at-cell")).to_be_empty()
 
@@ -132,83 +132,83 @@ def test_two_tabs_stay_in_step_through_a_reload_and_a_dropped_connection(launch,
 
 @pytest.mark.long
 def test_unsaved_work_survives_a_killed_server(launch, visit):
-    visitor = visit(server := launch())
-    visitor.paint("water", at((2, 2)))
-    visitor.sees("#name", "Not saved")
+    user = visit(server := launch())
+    user.paint("water", at((2, 2)))
+    user.sees("#name", "Not saved")
     server.stop(signal.SIGKILL)
-    visitor.sees("#offline", "does not answer")
-    visitor = visit(launch())
-    visitor.sees("#notices", "recovered")
-    visitor.points_at(at((2, 2)), "water")
+    user.sees("#offline", "does not answer")
+    user = visit(launch())
+    user.sees("#notices", "recovered")
+    user.points_at(at((2, 2)), "water")
 
 
 @pytest.mark.long
 def test_an_ambiguous_upload_is_asked_about_and_names_stay_text(launch, visit, tmp_path):
     (tmp_path / "odd.csv").write_text("#,#,#,#\n#,M,.,#\n#,.,.,#\n#,#,#,#\n")
-    page = (visitor := visit(launch())).page
+    page = (user := visit(launch())).page
     page.set_input_files("#picker", tmp_path / "odd.csv")
-    visitor.sees("#question", "M")
+    user.sees("#question", "M")
     page.fill("#answers [name=legend]", "M=marsh")
     page.keyboard.press("Enter")
-    visitor.sees("#map-words", "4 rows")
-    visitor.points_at(at((1, 1)), "marsh")
+    user.sees("#map-words", "4 rows")
+    user.points_at(at((1, 1)), "marsh")
     page.keyboard.press("3")
-    visitor.drag(at((1, 1)))
+    user.drag(at((1, 1)))
     page.fill("#attribute-name", "<img src=x>")
     page.fill("#attribute-value", "<b>")
     page.keyboard.press("Enter")
-    visitor.sees("#attributes", "<img src=x>")
+    user.sees("#attributes", "<img src=x>")
     page.get_by_label("marsh E", exact=True).click()
-    visitor.points_at(at((1, 1)), "marsh E")
+    user.points_at(at((1, 1)), "marsh E")
 
 
 @pytest.mark.long
 def test_the_wave_steps_and_the_token_walks(launch, visit):
-    page = (visitor := visit(launch())).page
-    visitor.paint("door", at((4, 3)))
+    page = (user := visit(launch())).page
+    user.paint("door", at((4, 3)))
     page.keyboard.press("4")
     page.select_option("#shown", "wave")
-    visitor.sees("#player-moment", "Step back 8")
+    user.sees("#player-moment", "Step back 8")
     page.click("#player-back")
-    visitor.sees("#player-moment", "Step back 7")
+    user.sees("#player-moment", "Step back 7")
     page.keyboard.press("5")
-    visitor.sees("#token-words", "Walk")
+    user.sees("#token-words", "Walk")
     page.keyboard.press("ArrowRight")
-    visitor.sees("#token-words", "You open the door")
+    user.sees("#token-words", "You open the door")
     for _ in range(8):
         page.keyboard.press("ArrowRight")
-    visitor.sees("#token-words", "You reach the goal in 8 steps")
+    user.sees("#token-words", "You reach the goal in 8 steps")
 
 
 @pytest.mark.parametrize("width", [768, 1024])
 @pytest.mark.long
 def test_on_a_tablet_a_tap_paints_and_every_control_fits_and_has_a_name(launch, visit, width):
-    visitor = visit(launch(), viewport={"width": width, "height": 1792 - width}, has_touch=True)
-    page = visitor.page
+    user = visit(launch(), viewport={"width": width, "height": 1792 - width}, has_touch=True)
+    page = user.page
     for mode in "13452":
         page.keyboard.press(mode)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         for control in page.locator("input:visible, select:visible, button:visible").all():
             assert control.evaluate("(it) => it.ariaLabel || it.labels.length || it.innerText")
-    page.touchscreen.tap(*visitor.on_screen(at((2, 2))))
-    visitor.points_at(at((2, 2)), "forest")
+    page.touchscreen.tap(*user.on_screen(at((2, 2))))
+    user.points_at(at((2, 2)), "forest")
 
 
 @pytest.mark.long
 def test_a_pinch_zooms_without_painting_and_a_dropped_file_opens(launch, visit):
-    page = (visitor := visit(launch(), has_touch=True)).page
+    page = (user := visit(launch(), has_touch=True)).page
     page.keyboard.press("2")
-    (x, y), (far, _) = visitor.on_screen(at((4, 6))), visitor.on_screen(at((4, 7)))
+    (x, y), (far, _) = user.on_screen(at((4, 6))), user.on_screen(at((4, 7)))
     fingers = page.context.new_cdp_session(page)
     for kind, spread in [("touchStart", 50), ("touchMove", 75), ("touchMove", 100)]:
         points = [{"x": x - spread, "y": y}, {"x": x + spread, "y": y}]
         fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     fingers.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    visitor.settle()
-    assert visitor.on_screen(at((4, 7)))[0] - x == pytest.approx(2 * (far - x), abs=2)
+    user.settle()
+    assert user.on_screen(at((4, 7)))[0] - x == pytest.approx(2 * (far - x), abs=2)
     page.evaluate("""() => {
       const dataTransfer = new DataTransfer();
       dataTransfer.items.add(new File(["####\\n#..#\\n####\\n"], "small.txt"));
       document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
     }""")
-    visitor.sees("#map-words", "3 rows")  # it would have asked first, had a finger painted
+    user.sees("#map-words", "3 rows")  # it would have asked first, had a finger painted

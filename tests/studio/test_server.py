@@ -10,9 +10,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 import tilewright as tw
-from tilewright.io.format import ReadOptions
-from tilewright.studio.documents import WRITTEN
-from tilewright.studio.studio import Studio
+from tests.support.studio import studio_on
 
 STROKE = {"stroke": "a", "tool": "brush", "terrain": "water", "size": 1, "points": [[80, 80]]}
 
@@ -47,7 +45,7 @@ def test_a_busy_port_is_named(launch, folder):
 
 
 def test_a_malformed_or_oversized_message_gets_an_error_and_changes_nothing(launch, call, folder):
-    caller = call(launch())
+    client = call(launch())
     wrong_fields = [
         *({key: None} for key in STROKE),
         *({key: [[]]} for key in STROKE),
@@ -59,9 +57,9 @@ def test_a_malformed_or_oversized_message_gets_an_error_and_changes_nothing(laun
     ]
     texts = [json.dumps({"type": "stroke", **STROKE, **wrong}) for wrong in wrong_fields]
     for text in ["", "[]", "{}", "[" * 50_000, b"\0", '{"type": "dance"}', *texts]:
-        caller.socket.send(text)
-        assert "inside the studio" not in caller.next("error")["words"], text[:80]
-    caller.save("after.twmap")
+        client.socket.send(text)
+        assert "inside the studio" not in client.next("error")["words"], text[:80]
+    client.save("after.twmap")
     assert tw.load(folder / "after.twmap") == tw.load(folder / "field.twmap")
 
 
@@ -77,69 +75,84 @@ def test_nothing_outside_the_folder_is_read_or_written(launch, call, folder):
     )
     before = set(outside.iterdir())
     server = launch()
-    caller = call(server)
+    client = call(server)
     for name in ("../secret.txt", str(outside / "secret.txt"), "link/secret.txt", "refers.tmx"):
-        caller.send("open", name=name)
-        assert "outside" in caller.next("error", "question", "done")["words"]
+        client.send("open", name=name)
+        assert "outside" in client.next("error", "question", "done")["words"]
     for name in ("../new.png", "link/new.png", "a/../../new.png"):
-        caller.send("save", name=name)
-        assert "outside" in caller.next("error", "done")["words"]
-    caller.send("generate", generator="accretion", seed=1, options={"templates": "../secret.txt"})
-    assert "outside" in caller.next("error")["words"]
+        client.send("save", name=name)
+        assert "outside" in client.next("error", "done")["words"]
+    client.send("generate", generator="accretion", seed=1, options={"templates": "../secret.txt"})
+    assert "outside" in client.next("error")["words"]
     path = f"/api/upload?name=../../../new.txt&token={server.token}"
     assert status_of(server, "POST", path, Origin=server.origin) == 400
     assert set(outside.iterdir()) == before
 
 
 def test_it_exports_every_format_and_asks_before_replacing_a_file(launch, call, folder):
-    caller = call(launch())
-    for item in WRITTEN:
-        caller.send("save", name=f"out{item['extension']}", with_results=True, is_sure=True)
-        caller.next("done")
+    client = call(launch())
+    for item in client.hello["formats"]:
+        client.send("save", name=f"out{item['extension']}", with_results=True, is_sure=True)
+        client.next("done")
         assert (folder / f"out{item['extension']}").stat().st_size > 0
-    caller.send("save", name="out.png")
-    assert caller.next("confirm", "done")["type"] == "confirm"
+    client.send("save", name="out.png")
+    assert client.next("confirm", "done")["type"] == "confirm"
 
 
 def test_a_long_generation_blocks_nothing_and_can_be_cancelled(launch, call, folder):
-    caller = call(launch())
-    caller.send("generate", generator="world", seed=1, options={"rows": 2000, "cols": 2000})
-    caller.next("busy")
-    caller.send("stroke", **STROKE)
-    caller.next("state", isUnsaved=True)
-    caller.send("cancel")
-    caller.next("busy", words="")
-    caller.save("after.twmap")
+    client = call(launch())
+    client.send("generate", generator="world", seed=1, options={"rows": 2000, "cols": 2000})
+    client.next("busy")
+    client.send("stroke", **STROKE)
+    client.next("state", isUnsaved=True)
+    client.send("cancel")
+    client.next("busy", words="")
+    client.save("after.twmap")
     assert tw.load(folder / "after.twmap").shape == (9, 13)
 
 
 def test_a_studio_that_ends_with_all_saved_leaves_nothing_behind(launch, call, folder):
-    caller = call(server := launch())
-    caller.send("stroke", **STROKE)
-    caller.save("field.twmap")
+    client = call(server := launch())
+    client.send("stroke", **STROKE)
+    client.save("field.twmap")
     server.stop(signal.SIGINT)
     assert [path.name for path in folder.iterdir()] == ["field.twmap"]
 
 
 def test_it_asks_before_edits_or_a_changed_file_are_lost(launch, call, folder):
-    caller = call(launch())
-    caller.send("stroke", **STROKE)
-    caller.send("generate", generator="scatter", seed=1)
-    leaving = caller.next("confirm", "busy")["order"]
+    client = call(launch())
+    client.send("stroke", **STROKE)
+    client.send("generate", generator="scatter", seed=1)
+    leaving = client.next("confirm", "busy")["request"]
     tw.save(tw.Board(tw.Grid(2, 2)), folder / "field.twmap")
-    caller.send("save", name="field.twmap")
-    assert "changed by another program" in caller.next("confirm", "done")["words"]
-    caller.socket.send(json.dumps(leaving))
-    assert caller.next("board")["rows"] == 10
-    caller.send("stroke", **STROKE, serial=caller.board["serial"])
-    assert "Another map" in caller.next("error")["words"]
+    client.send("save", name="field.twmap")
+    assert "changed by another program" in client.next("confirm", "done")["words"]
+    client.socket.send(json.dumps(leaving))
+    assert client.next("board")["rows"] == 10
+    client.send("stroke", **STROKE, board_id=client.board["id"])
+    assert "Another map" in client.next("error")["words"]
 
 
 def test_a_second_studio_on_one_map_is_refused_and_another_points_to_its_work(launch, call, folder):
-    caller = call(launch())
-    caller.send("stroke", **STROKE)
-    caller.next("state", isUnsaved=True)
+    client = call(launch())
+    client.send("stroke", **STROKE)
+    client.next("state", isUnsaved=True)
     with pytest.raises(tw.InputError, match=r"already running on field\.twmap"):
-        Studio(folder, folder / "field.twmap", ReadOptions())
+        studio_on(folder / "field.twmap")
     tw.save(tw.Board(tw.Grid(2, 2)), folder / "other.twmap")
-    assert "studio field.twmap" in Studio(folder, folder / "other.twmap", ReadOptions()).greeting
+    assert "studio field.twmap" in studio_on(folder / "other.twmap").greeting
+
+
+def test_the_page_gets_the_command_that_makes_its_map(launch, call):
+    client = call(launch())
+    client.send("code", generator="world", seed=3, options={"rows": 20, "shape": "islands"})
+    code = client.next("code")
+    assert code["command"] == "tilewright generate world --seed 3 --rows 20 --shape islands"
+    assert code["python"] == "tw.generate('world', seed=3, rows=20, shape='islands')"
+
+
+def test_a_module_in_the_folder_is_not_imported_by_a_worker(launch, call, folder):
+    client = call(launch())
+    (folder / "signal.py").write_text("raise SystemExit")
+    client.send("generate", generator="scatter", seed=1)
+    assert client.next("board")["rows"] == 10

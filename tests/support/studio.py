@@ -12,9 +12,19 @@ import time
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-PATIENCE = 60
+from tilewright.cli.flags import as_flag
+from tilewright.editor.folder import Folder
+from tilewright.io.format import ReadOptions
+from tilewright.studio.studio import Studio
+
+TIMEOUT = 60
 os.environ["no_proxy"] = "127.0.0.1"
-expect.set_options(timeout=PATIENCE * 1000)
+expect.set_options(timeout=TIMEOUT * 1000)
+
+
+def studio_on(path):
+    """A studio in this process, with no server."""
+    return Studio(Folder(path.parent, path), ReadOptions(), as_flag)
 
 
 class Server:
@@ -31,11 +41,11 @@ class Server:
 
     def stop(self, how=signal.SIGINT):
         self.process.send_signal(how)
-        self.process.communicate(timeout=PATIENCE)
+        self.process.communicate(timeout=TIMEOUT)
 
 
-class Caller:
-    """Speaks the documented messages, as the page does."""
+class SocketClient:
+    """Sends and receives messages, as the page does."""
 
     def __init__(self, socket):
         self.socket = socket
@@ -46,7 +56,7 @@ class Caller:
 
     def next(self, *kinds, **wanted):
         """An error that was not asked for fails the test."""
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + TIMEOUT
         while True:
             data = self.socket.recv(deadline - time.monotonic())
             if isinstance(data, bytes):
@@ -61,7 +71,7 @@ class Caller:
         self.next("done")
 
 
-class Visitor:
+class BrowserUser:
     """Works the page with the mouse, as a person does."""
 
     def __init__(self, page, address):

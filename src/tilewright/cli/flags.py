@@ -45,8 +45,8 @@ AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON
 
 def as_flag(option: Option) -> str:
     """An option as it is typed, ready to paste into the user's shell."""
-    flag = "--" + option.name.replace("_", "-")
-    if option.value is None or option.value is True:
+    flag = ("--no-" if option.value is False else "--") + option.name.replace("_", "-")
+    if option.value is None or isinstance(option.value, bool):
         return flag
     value = str(option.value)
     # A value that begins with a hyphen would be taken for another flag.

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from tilewright.cli.flags import NO_READ_FLAGS, ReadFlags
+from tilewright.cli.flags import NO_READ_FLAGS, ReadFlags, as_flag
 from tilewright.files import allow_replacing_inputs
 
 
@@ -28,8 +28,10 @@ def studio(
     reading: ReadFlags = NO_READ_FLAGS,
 ) -> None:
     """Generate, paint, route and explore in the browser."""
-    from tilewright.studio.launch import launch
+    from tilewright.studio.server import launch
 
     allow_replacing_inputs()  # the page asks before it replaces a file
     with suppress(KeyboardInterrupt):  # which is how it is meant to end
-        launch(path, reading.options(), folder=folder, port=port, opens_browser=not no_browser)
+        launch(
+            path, reading.options(), as_flag, folder=folder, port=port, opens_browser=not no_browser
+        )

@@ -10,12 +10,13 @@ from tilewright.files.inputs import (
     note_input,
 )
 from tilewright.files.paths import FilePath, as_path, check_confined, confined_to, naming, referred
-from tilewright.files.reading import LARGEST_FILE, holds, read_bytes, read_toml
+from tilewright.files.reading import LARGEST_FILE, MissingFile, holds, read_bytes, read_toml
 
 __all__ = [
     "BYTES_SNIFFED",
     "LARGEST_FILE",
     "FilePath",
+    "MissingFile",
     "allow_replacing_inputs",
     "as_path",
     "check_confined",

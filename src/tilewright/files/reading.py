@@ -14,6 +14,10 @@ LARGEST_FILE = 2**30
 PACKAGE = Path(os.path.realpath(__file__)).parent.parent
 
 
+class MissingFile(InputError):
+    """A file that was named is not there."""
+
+
 def read_bytes(path: Path) -> bytes:
     check_confined(path, PACKAGE)
     note_input(path)
@@ -30,7 +34,7 @@ def read_bytes(path: Path) -> bytes:
             )
         content = path.read_bytes()
     except FileNotFoundError:
-        raise InputError("There is no such file. Check the name and the folder.") from None
+        raise MissingFile("There is no such file. Check the name and the folder.") from None
     except OSError as error:
         raise InputError(f"Cannot read the file: {error.strerror}.") from None
     if not content:

@@ -1,1 +1,1 @@
-"""The studio: a local server that owns a board, and a page that shows it. See docs/studio.md."""
+"""The web server of the editor, and its page. See docs/studio-protocol.md."""

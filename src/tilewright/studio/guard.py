@@ -1,4 +1,4 @@
-"""Lets in only the page that was launched."""
+"""Middleware that checks the token, Host and Origin, so that only the launched page gets in."""
 
 import secrets
 
@@ -10,7 +10,7 @@ from starlette.websockets import WebSocketClose
 
 HOST = "127.0.0.1"
 # Everything under this path reads or changes the map. The rest is the page's own static files.
-PRIVATE = "/api/"
+API_PREFIX = "/api/"
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -20,7 +20,7 @@ HEADERS = {
 POLICY_VIOLATION = 1008
 
 
-class Guard:
+class AccessGuard:
     def __init__(self, app: ASGIApp, token: str, port: int) -> None:
         self._app, self._token = app, token.encode()
         self._hosts = {f"{name}:{port}" for name in (HOST, "localhost")}
@@ -42,7 +42,7 @@ class Guard:
         host, origin = connection.headers.get("host"), connection.headers.get("origin")
         if host not in self._hosts or origin not in (None, f"http://{host}"):
             return False
-        if not connection.scope["path"].startswith(PRIVATE):
+        if not connection.scope["path"].startswith(API_PREFIX):
             return True
         # A browser names the origin of everything but a plain GET.
         if origin is None and connection.scope.get("method") != "GET":

@@ -1,101 +1,177 @@
-"""Messages from the page, read field by field so that a wrong one is named."""
+"""The messages that the page sends, and the frame in which the server answers.
 
-import json
-from collections.abc import Iterable
-from typing import Any
+docs/studio-protocol.md describes both directions.
+"""
 
-from tilewright.errors import InputError, quote, real_number, require_choice, whole_number
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
+from msgspec import Meta, Struct
+
+from tilewright import schema
+from tilewright.errors import InputError, quote
 
 Json = dict[str, Any]
-Point = tuple[float, float]
 
 LARGEST_MESSAGE = 2**16
+
+Text = Annotated[str, Meta(max_length=2000)]
 # No map's picture is nearly this large, and no sum of such numbers overflows.
-LARGEST_NUMBER = 1e9
-LONGEST_TEXT = 2000
-MOST_POINTS = 512
+Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
+Index = Annotated[int, Meta(ge=0, le=10**9)]
+Point = tuple[Number, Number]
+Options = dict[str, bool | int | float | str | None]
 
 
-class Message:
-    def __init__(self, text: str | None) -> None:
-        if text is None or len(text) > LARGEST_MESSAGE:
-            raise InputError(f"A message is JSON text of up to {LARGEST_MESSAGE:,} characters.")
-        try:
-            self.fields = json.loads(text)
-        except (ValueError, RecursionError):
-            raise InputError(f"The message {quote(text)} is not JSON.") from None
-        if not isinstance(self.fields, dict):
-            raise InputError(f"The message {quote(text)} is not a JSON object.")
+class Frame(NamedTuple):
+    """A message to the page: JSON, and any bytes after it."""
 
-    def has(self, key: str) -> bool:
-        return self.fields.get(key) is not None
-
-    def _get(self, key: str, kind: type = object) -> Any:
-        if key not in self.fields or not isinstance(self.fields[key], kind):
-            raise InputError(
-                f"The message needs {key!r}{f' as a {kind.__name__}' * (kind is not object)}."
-            )
-        return self.fields[key]
-
-    def text(self, key: str) -> str:
-        text: str = self._get(key, str)
-        if len(text) > LONGEST_TEXT:
-            raise InputError(f"{key} has over {LONGEST_TEXT:,} characters. Shorten it.")
-        return text
-
-    def choice(self, key: str, choices: Iterable[str]) -> str:
-        require_choice(key, self.text(key), choices)
-        return self.text(key)
-
-    def flag(self, key: str) -> bool:
-        return self.has(key) and bool(self._get(key, bool))
-
-    def whole(self, key: str, least: int, most: int) -> int:
-        number = whole_number(key, self._get(key), least=least)
-        if number > most:
-            raise InputError(f"{key} cannot be {quote(number)}: give {least} to {most:,}.")
-        return number
-
-    def number(self, key: str) -> float:
-        return _number(key, self._get(key))
-
-    def numbers(self, key: str, count: int) -> list[float]:
-        return _numbers(key, self._get(key), count)
-
-    def point(self, key: str) -> Point:
-        x, y = self.numbers(key, 2)
-        return x, y
-
-    def points(self, key: str) -> list[Point]:
-        listed = self._get(key, list)
-        if not 0 < len(listed) <= MOST_POINTS:
-            raise InputError(f"{key} must hold 1 to {MOST_POINTS} points.")
-        return [(x, y) for x, y in (_numbers(key, point, 2) for point in listed)]
-
-    def cell(self, key: str) -> tuple[int, int]:
-        row, col = (whole_number(key, part) for part in self._pair(key))
-        return row, col
-
-    def _pair(self, key: str) -> list[Any]:
-        self.numbers(key, 2)
-        return list(self.fields[key])
-
-    def table(self, key: str) -> Json:
-        """An object of plain values. It may be left out."""
-        table: Json = self._get(key, dict) if self.has(key) else {}
-        if any(isinstance(value, list | dict) for value in table.values()):
-            raise InputError(f"{key} must hold only numbers, texts and flags.")
-        return table
+    header: Json
+    payload: bytes = b""
 
 
-def _number(key: str, value: object) -> float:
-    number = real_number(key, value)
-    if not abs(number) <= LARGEST_NUMBER:
-        raise InputError(f"{key} cannot be {quote(value)}: that is off any map.")
-    return number
+# These change the document, or what the page is shown. They are handled in order.
 
 
-def _numbers(key: str, value: object, count: int) -> list[float]:
-    if not isinstance(value, list) or len(value) != count:
-        raise InputError(f"{key} must be a list of {count} numbers, not {quote(value)}.")
-    return [_number(key, part) for part in value]
+class EditMessage(Struct, kw_only=True):
+    """An edit is refused if another board has taken the place of the one that it is meant for."""
+
+    board_id: int | None = None
+
+
+class Stroke(EditMessage, tag="stroke"):
+    stroke: Text
+    tool: Text
+    points: Annotated[list[Point], Meta(min_length=1, max_length=512)]
+    terrain: Text = ""
+    size: Annotated[int, Meta(ge=1, le=12)] = 1
+    marker: Text = ""
+
+
+class SetSides(EditMessage, tag="set_sides"):
+    cell: tuple[Index, Index]
+    terrain: Text
+    mask: Annotated[int, Meta(ge=0, le=256)]
+
+
+class SetAttribute(EditMessage, tag="set_attribute"):
+    cell: tuple[Index, Index]
+    name: Text
+    value: Text | None = None
+
+
+class Undo(Struct, tag="undo"):
+    pass
+
+
+class Redo(Struct, tag="redo"):
+    pass
+
+
+class View(Struct, tag="view"):
+    """A box of the map's pixels, at `zoom` screen pixels to each."""
+
+    box: tuple[Number, Number, Number, Number]
+    zoom: Number
+    style: Text | None = None
+
+
+class Hover(Struct, tag="hover"):
+    point: Point | None = None
+
+
+class Select(Struct, tag="select"):
+    point: Point | None = None
+
+
+class SetTrip(Struct, tag="trip"):
+    """It moves the ends that it names. With `shown`, it sets all the rest too."""
+
+    start: Point | None = None
+    goal: Point | None = None
+    shown: Text | None = None
+    movement: Text = "standard"
+    diagonals: Text = ""
+    points: Annotated[int, Meta(ge=1, le=10_000)] = 12
+
+
+class Explore(Struct, tag="explore"):
+    is_on: bool = False
+
+
+class Walk(Struct, tag="walk"):
+    heading: Text
+
+
+# These take time, so each runs as a task beside the messages that follow it.
+
+
+class RecipeMessage(Struct):
+    generator: Text
+    seed: Annotated[int, Meta(ge=0, lt=2**53)]  # the page's numbers hold no more
+    options: Options = {}
+
+
+class Generate(RecipeMessage, tag="generate"):
+    is_sure: bool = False
+
+
+class Preview(RecipeMessage, tag="preview"):
+    pass
+
+
+class ShowCode(RecipeMessage, tag="code"):
+    pass
+
+
+class Cancel(Struct, tag="cancel"):
+    pass
+
+
+class ListFiles(Struct, tag="list"):
+    pass
+
+
+class Open(Struct, tag="open"):
+    name: Text
+    options: Options = {}
+    is_sure: bool = False
+
+
+class Save(Struct, tag="save"):
+    """`public` has names with commas between. `options` are the format's own."""
+
+    name: Text
+    with_results: bool = False
+    for_players: bool = False
+    public: Text = ""
+    options: Options = {}
+    is_sure: bool = False
+
+
+ViewMessage = (
+    Stroke
+    | SetSides
+    | SetAttribute
+    | Undo
+    | Redo
+    | View
+    | Hover
+    | Select
+    | SetTrip
+    | Explore
+    | Walk
+)
+TaskMessage = Generate | Preview | ShowCode | Cancel | ListFiles | Open | Save
+
+
+def parse_message(text: str | None) -> ViewMessage | TaskMessage:
+    if text is None or len(text) > LARGEST_MESSAGE:
+        raise InputError(f"A message is JSON text of up to {LARGEST_MESSAGE:,} characters.")
+    try:
+        data = msgspec.json.decode(text)
+    except (ValueError, RecursionError):
+        raise InputError(f"The message {quote(text)} is not JSON.") from None
+    kinds: Any = ViewMessage | TaskMessage
+    message: ViewMessage | TaskMessage = schema.convert(data, kinds, fix="Nothing was changed.")
+    return message

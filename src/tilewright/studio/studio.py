@@ -1,80 +1,71 @@
-"""What the tabs share: the folder, the workshop, and the one thread that touches the board."""
+"""What the tabs share: the folder, the document, its one thread, and the worker processes."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any, TypeVar
 
-from tilewright import api, files
-from tilewright.api import formats
-from tilewright.errors import InputError, for_shell
-from tilewright.io.damage import MALFORMED
+from tilewright import files
+from tilewright.editor.document import open_document
+from tilewright.editor.folder import Folder
+from tilewright.errors import Option
 from tilewright.io.format import ReadOptions
 from tilewright.log import log
-from tilewright.studio.folder import UNTITLED, Folder
-from tilewright.studio.journal import Journal
 from tilewright.studio.messages import Json
-from tilewright.studio.workshop import Workshop
+from tilewright.studio.serializers import for_page
+from tilewright.workers import WorkerPool
 
 Result = TypeVar("Result")
 
-FIRST_WORLD = {"seed": 10}
+# One for a map, and one for the thumbnails of other seeds.
+WORKERS = 2
 
 
 class Studio:
-    """`wakers` are called after any change. `greeting` is for the first tab that opens."""
+    """`listeners` are called after any change. `greeting` is for the first tab that opens.
 
-    def __init__(self, folder: Path, path: Path | None, options: ReadOptions) -> None:
-        self.folder = Folder(folder, path)
-        self.wakers: set[Callable[[], None]] = set()
+    `as_flag` is the command line's wording of an option, for the command that the page shows.
+    """
+
+    def __init__(
+        self, folder: Folder, options: ReadOptions, as_flag: Callable[[Option], str]
+    ) -> None:
+        self.folder, self.as_flag = folder, as_flag
+        self.listeners: set[Callable[[], None]] = set()
+        # A process with threads cannot safely be forked.
+        self.workers = WorkerPool(WORKERS, "spawn")
         self._thread = ThreadPoolExecutor(1, "board")
-        journal, remarks = Journal(self.folder), list[str]()
-        with files.confined_to(self.folder.path):
-            journal.claim()
-            try:
-                self.workshop = _recovered(journal, remarks) or self._opened(journal, options)
-            except InputError:
-                journal.release()
-                self.folder.tidy()
-                raise
-            self.workshop.begin_journal()
-            for name in journal.others_unsaved():
-                command = "tilewright studio" + (f" {for_shell(name)}" if name else "")
-                remarks.append(f"Other unsaved work in this folder opens with `{command}`.")
-        self.greeting = " ".join(remarks)
+        self.document, notes = self._confined(open_document, folder, options)
+        self.greeting = " ".join(notes)
         if self.greeting:
             log.warning("%s", self.greeting)
-        self._first_revision = self.workshop.revision
+        self._first_revision = self.document.revision
 
     @property
-    def question(self) -> Json | None:
+    def recovery_question(self) -> Json | None:
         """What to ask a tab that opens, if recovered work hides a newer file."""
-        workshop, name = self.workshop, self.workshop.origin.name
-        is_as_recovered = workshop.is_unsaved and workshop.revision == self._first_revision
-        if not (is_as_recovered and self.folder.has_changed(workshop.origin)):
+        document, name = self.document, self.document.origin.name
+        is_as_recovered = document.is_unsaved and document.revision == self._first_revision
+        if not (is_as_recovered and self.folder.has_changed(document.origin)):
             return None
         return {
             "type": "confirm",
             "words": f"{name} has been changed by another program since your unsaved work on it, "
             "which is what you see. Cancel keeps that work.",
             "action": "Discard it, and open the file",
-            "order": {"type": "open", "name": name, "is_sure": True},
+            "request": {"type": "open", "name": name, "is_sure": True},
         }
 
-    def _opened(self, journal: Journal, options: ReadOptions) -> Workshop:
-        if not self.folder.launched_on:
-            return Workshop(api.generate("world", **FIRST_WORLD), UNTITLED, journal)
-        path = self.folder.path / self.folder.launched_on
-        origin = self.folder.origin_of(path)
-        return Workshop(formats.load(path, options), origin, journal)
+    def worded(self, message: str) -> str:
+        """An error or a note as the page shows it."""
+        return self.folder.shorten_paths(for_page(message))
 
-    async def work(self, job: Callable[..., Result], *arguments: Any) -> Result:
+    async def on_board_thread(self, job: Callable[..., Result], *arguments: Any) -> Result:
         """Jobs on the board run one at a time, in order, and so need no locks."""
         loop = asyncio.get_running_loop()
         return await loop.run_in_executor(self._thread, self._confined, job, *arguments)
 
-    async def aside(self, job: Callable[..., Result], *arguments: Any) -> Result:
+    async def in_background(self, job: Callable[..., Result], *arguments: Any) -> Result:
         """For a long job that changes no board, so that painting goes on meanwhile."""
         return await asyncio.to_thread(self._confined, job, *arguments)
 
@@ -82,27 +73,12 @@ class Studio:
         with files.confined_to(self.folder.path):
             return job(*arguments)
 
-    def announce(self) -> None:
-        for wake in self.wakers:
-            wake()
+    def notify_listeners(self) -> None:
+        for listener in self.listeners:
+            listener()
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
-        self.workshop.close()
-        self.folder.tidy()
-
-
-def _recovered(journal: Journal, remarks: list[str]) -> Workshop | None:
-    try:
-        found = journal.recover()
-        if found is None:
-            return None
-        workshop, is_whole = Workshop.recovered(found, journal)
-    except MALFORMED as error:
-        kept = journal.set_aside()
-        remarks.append(f"Unsaved work could not be recovered ({error}). It is kept in {kept}.")
-        return None
-    remarks.append(f"Your unsaved work on {workshop.origin.name or 'a new map'} was recovered.")
-    if not is_whole:
-        remarks.append(f"Its last edits were damaged, and are kept in {journal.set_aside()}.")
-    return workshop
+        self.document.close()
+        self.folder.clean_up()
+        self.workers.shutdown()

@@ -1,4 +1,4 @@
-// Which part of the plan is on the screen.
+// Which part of the map is on the screen.
 /** @import {Box, Point} from "./types.js" */
 
 import { canvas } from "./dom.js";
@@ -11,9 +11,9 @@ const SMALLEST_OPENING_ZOOM = 0.2;
 const GLIDE_MS = 140;
 
 class Camera extends EventTarget {
-  /** The point of the plan that is in the middle of the screen. @type {Point} */
+  /** The point of the map that is in the middle of the screen. @type {Point} */
   middle = [0, 0];
-  /** Screen pixels to each of the plan's. */
+  /** Screen pixels to each map pixel. */
   zoom = 1;
   /** @type {Point} */
   planSize = [1, 1];

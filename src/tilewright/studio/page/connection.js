@@ -4,10 +4,10 @@
 import { element } from "./dom.js";
 
 const RETRY_MS = 500;
-const HEADING_BYTES = 4;
+const HEADER_BYTES = 4;
 const FORBIDDEN = 403;
 // These only say what the page wants to see. It says so again when it is back.
-const PASSING = new Set([
+const NOT_QUEUED = new Set([
   "view",
   "hover",
   "select",
@@ -26,7 +26,7 @@ const waiting = [];
 /** @type {WebSocket | null} */
 let socket = null;
 // Which board the page shows. An edit that was meant for another is refused.
-let serial = 0;
+let boardId = 0;
 
 /**
  * @param {string} route
@@ -50,17 +50,17 @@ export function on(kind, listener) {
  * @param {object} fields
  */
 export function send(type, fields = {}) {
-  const text = JSON.stringify({ type, ...fields, serial });
+  const text = JSON.stringify({ type, ...fields, board_id: boardId });
   if (socket?.readyState === WebSocket.OPEN) socket.send(text);
-  else if (!PASSING.has(type) && element("offline").hidden) waiting.push(text);
+  else if (!NOT_QUEUED.has(type) && element("offline").hidden) waiting.push(text);
 }
 
 /** @param {string | ArrayBuffer} data */
 function unpack(data) {
   if (typeof data === "string") return JSON.parse(data);
-  const end = HEADING_BYTES + new DataView(data).getUint32(0, true);
-  const heading = JSON.parse(new TextDecoder().decode(data.slice(HEADING_BYTES, end)));
-  return { ...heading, payload: data.slice(end) };
+  const end = HEADER_BYTES + new DataView(data).getUint32(0, true);
+  const header = JSON.parse(new TextDecoder().decode(data.slice(HEADER_BYTES, end)));
+  return { ...header, payload: data.slice(end) };
 }
 
 async function explainLoss() {
@@ -86,7 +86,7 @@ export function connect() {
   };
   opening.onmessage = (event) => {
     const message = unpack(event.data);
-    if (message.type === "board") serial = message.serial;
+    if (message.type === "board") boardId = message.id;
     for (const listener of listeners.get(message.type) ?? [])
       listener(/** @type {never} */ (message));
   };

@@ -48,24 +48,26 @@ function answer() {
   send("open", { name: asked, options: Object.fromEntries(new FormData(form("answers"))) });
 }
 
-/** @param {{flag: string, value: string}} choice */
-function choiceButton({ flag, value }) {
+/** @param {{option: string, value: string}} choice */
+function choiceButton({ option, value }) {
   const choose = () => {
-    const field = form("answers").elements.namedItem(flag);
+    const field = form("answers").elements.namedItem(option);
     if (field instanceof HTMLInputElement || field instanceof HTMLSelectElement) {
       field.value =
-        field.value && (flag === "wall" || flag === "legend") ? `${field.value},${value}` : value;
+        field.value && (option === "wall" || option === "legend")
+          ? `${field.value},${value}`
+          : value;
     }
     answer();
   };
-  return make("button", { onclick: choose }, `${CHOICES[flag]} ${value}`);
+  return make("button", { onclick: choose }, `${CHOICES[option]} ${value}`);
 }
 
 /**
  * @param {string} name
  * @param {string} title
  * @param {string} words
- * @param {{flag: string, value: string}[]} choices
+ * @param {{option: string, value: string}[]} choices
  */
 function ask(name, title, words, choices) {
   asked = name;
@@ -109,12 +111,12 @@ function followAudience() {
   const stem = name.value.endsWith(PLAYERS_SUFFIX)
     ? name.value.slice(0, -PLAYERS_SUFFIX.length)
     : name.value;
-  if (stem === usualStem()) name.value = isForPlayers ? stem + PLAYERS_SUFFIX : stem;
+  if (stem === defaultStem()) name.value = isForPlayers ? stem + PLAYERS_SUFFIX : stem;
   input("with-results").checked = !isForPlayers;
   showOptions();
 }
 
-const usualStem = () => currentName.replace(/\.[^./]*$/, "") || "map";
+const defaultStem = () => currentName.replace(/\.[^./]*$/, "") || "map";
 
 /**
  * @param {string} title
@@ -123,7 +125,7 @@ const usualStem = () => currentName.replace(/\.[^./]*$/, "") || "map";
 function askName(title, extension) {
   element("save-title").textContent = element("save-now").textContent = title;
   select("save-format").value = extension;
-  input("save-name").value = usualStem();
+  input("save-name").value = defaultStem();
   // Save is always the game master's whole map, whoever the last export was for.
   if (extension === OWN) input("for-players").checked = false;
   followAudience();
@@ -149,10 +151,10 @@ on("question", ({ name, words, choices }) => {
   const title = words.includes("--") ? "This file needs an answer" : "This file cannot be opened";
   ask(name, title, words, choices);
 });
-on("confirm", ({ words, action, order }) => {
+on("confirm", ({ words, action, request }) => {
   element("confirm-words").textContent = words;
   button("confirm").textContent = action;
-  button("confirm").onclick = () => send(order.type, order);
+  button("confirm").onclick = () => send(request.type, request);
   dialog("confirm-dialog").showModal();
 });
 
@@ -192,7 +194,9 @@ onSubmit("saving", () => {
     with_results: input("with-results").checked,
     for_players: input("for-players").checked,
     ...(input("for-players").checked && { public: input("public").value }),
-    ...(extension === ".pdf" && { paper: select("paper").value, inch: input("inch").checked }),
+    ...(extension === ".pdf" && {
+      options: { paper: select("paper").value, inch: input("inch").checked },
+    }),
   });
 });
 for (const closer of all("[data-close]")) closer.onclick = () => closer.closest("dialog")?.close();

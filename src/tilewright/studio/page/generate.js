@@ -50,7 +50,7 @@ function controlFor({ name, kind, choices }, value) {
 /** @param {Record<string, unknown>} values */
 function buildForm(values = {}) {
   const rows = (chosen()?.fields ?? []).map((field) => {
-    const control = controlFor(field, field.name in values ? values[field.name] : field.usual);
+    const control = controlFor(field, field.name in values ? values[field.name] : field.default);
     return make(
       "label",
       { className: "row", title: field.help },
@@ -99,19 +99,19 @@ function seedButton(seed) {
 
 function preview() {
   if (!isOpen || !chosen() || !form("recipe").checkValidity()) return;
-  const order = recipe();
-  send("code", order);
-  const wanted = JSON.stringify([order.generator, order.options, firstSeed]);
+  const request = recipe();
+  send("code", request);
+  const wanted = JSON.stringify([request.generator, request.options, firstSeed]);
   if (wanted !== previewed) {
     previewed = wanted;
     element("summary").textContent = chosen()?.summary ?? "";
     element("seeds").replaceChildren(
       ...Array.from({ length: SEEDS_SHOWN }, (_, index) => seedButton(firstSeed + index)),
     );
-    send("preview", { ...order, seed: firstSeed });
+    send("preview", { ...request, seed: firstSeed });
   }
   for (const seed of all("#seeds button"))
-    seed.ariaPressed = String(seed.getAttribute("value") === String(order.seed));
+    seed.ariaPressed = String(seed.getAttribute("value") === String(request.seed));
 }
 
 on("hello", (hello) => {

@@ -5,7 +5,7 @@ import { camera } from "./camera.js";
 import { canvas } from "./dom.js";
 
 /**
- * Points are in the plan. A drag that `begin` declines pans the map instead.
+ * Points are in map pixels. A drag that `begin` declines pans the map instead.
  * @typedef {object} Tool
  * @property {(point: Point) => boolean} [begin]
  * @property {(point: Point) => void} [move]

@@ -36,7 +36,7 @@ const MODES = {
   explore: exploreMode,
 };
 
-let trouble = "";
+let journalError = "";
 
 /** @param {string} mode */
 function enter(mode) {
@@ -72,8 +72,8 @@ on("state", (state) => {
   document.title = `${state.isUnsaved ? "• " : ""}${name} · Tilewright`;
   button("undo").disabled = !state.canUndo;
   button("redo").disabled = !state.canRedo;
-  if (state.trouble && state.trouble !== trouble) notify(state.trouble, true);
-  trouble = state.trouble;
+  if (state.journalError && state.journalError !== journalError) notify(state.journalError, true);
+  journalError = state.journalError;
 });
 
 for (const tab of all("[data-mode]")) tab.onclick = () => enter(tab.dataset.mode ?? "");

@@ -1,4 +1,4 @@
-// Drawing cells, lines and badges in the plan's pixels.
+// Drawing cells, lines and badges in map pixels.
 /** @import {Board, Box, Point} from "./types.js" */
 
 import { camera } from "./camera.js";
@@ -77,7 +77,7 @@ export function strokeRimmed(pen, path, color, width, rim = INK) {
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {Point} center
- * @param {number} radius in the plan's pixels
+ * @param {number} radius in map pixels
  * @param {string} color
  * @param {string} label
  */

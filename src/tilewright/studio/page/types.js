@@ -1,13 +1,14 @@
-// The messages from the server. docs/studio.md describes them. Points are pixels of the plan.
+// The messages from the server. docs/studio-protocol.md describes them. Points are in map pixels.
 
 /**
  * @typedef {[number, number]} Point
  * @typedef {[number, number, number, number]} Box
- * @typedef {{name: string, kind: "flag" | "whole" | "number" | "text", usual: string | number | boolean | null, help: string, choices: string[]}} Field
+ * @typedef {{name: string, kind: "flag" | "whole" | "number" | "text", default: string | number | boolean | null, help: string, choices: string[]}} Field
  * @typedef {{name: string, summary: string, isTheme: boolean, fields: Field[]}} Generator
  * @typedef {{generator: string, seed: number, options: Record<string, unknown>}} Recipe
  *
  * @typedef {object} Board
+ * @property {number} id
  * @property {number} rows
  * @property {number} cols
  * @property {string} words
@@ -38,7 +39,7 @@
  * @typedef {object} Incoming
  * @property {{folder: string, greeting: string, generators: Generator[], movements: string[], formats: {name: string, extension: string}[]}} hello
  * @property {Board} board
- * @property {{name: string, isUnsaved: boolean, canUndo: boolean, canRedo: boolean, trouble: string}} state
+ * @property {{name: string, isUnsaved: boolean, canUndo: boolean, canRedo: boolean, journalError: string}} state
  * @property {{tile: number, mapStyle: string, isExplored: boolean, stretch: Point, shift: Point}} level
  * @property {{box: Box, isPatch?: boolean, isLast?: boolean, dropped?: Point[], payload: ArrayBuffer}} pixels
  * @property {{hovered: Cell | null, selected: Cell | null}} cells
@@ -51,8 +52,8 @@
  * @property {{command: string, python: string}} code
  * @property {{seed?: number, png?: string, words?: string}} thumbnail
  * @property {{names: string[]}} files
- * @property {{name: string, words: string, choices: {flag: string, value: string}[]}} question
- * @property {{words: string, action: string, order: {type: string}}} confirm
+ * @property {{name: string, words: string, choices: {option: string, value: string}[]}} question
+ * @property {{words: string, action: string, request: {type: string}}} confirm
  * @property {{name: string}} saving
  * @property {{words: string}} done
  * @property {{words: string}} error

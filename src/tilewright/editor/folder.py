@@ -28,7 +28,10 @@ UNTITLED = Origin("", "")
 
 
 class Folder:
-    """`launched_on` is the map on the command line, or "". It tells studios' own files apart."""
+    """`launched_on` is the map on the command line, or "".
+
+    `own` holds the journals and uploads. Their names begin with `key`, a hash of that map's name.
+    """
 
     def __init__(self, path: Path, launched_on: Path | None) -> None:
         if not path.is_dir():
@@ -37,8 +40,8 @@ class Folder:
         self.own = self.path / OWN_FOLDER
         self.launched_on = ""
         if launched_on is not None:
-            whole = launched_on.absolute().parent.resolve() / launched_on.name
-            self.launched_on = self.file(str(whole)).relative_to(self.path).as_posix()
+            absolute = launched_on.absolute().parent.resolve() / launched_on.name
+            self.launched_on = self.file(str(absolute)).relative_to(self.path).as_posix()
         self.key = hashlib.sha256(os.fsencode(self.launched_on)).hexdigest()[:16]
         self._uploads = self.own / f"{self.key}.uploads"
 
@@ -57,9 +60,9 @@ class Folder:
     def name_of(self, path: Path) -> str:
         return path.name if self.is_upload(path) else path.relative_to(self.path).as_posix()
 
-    def in_short(self, words: str) -> str:
+    def shorten_paths(self, text: str) -> str:
         """A message with its paths as the page names them."""
-        return words.replace(f"{self._uploads}{os.sep}", "").replace(f"{self.path}{os.sep}", "")
+        return text.replace(f"{self._uploads}{os.sep}", "").replace(f"{self.path}{os.sep}", "")
 
     def file_to_write(self, name: str) -> Path:
         path = self.file(name)
@@ -71,14 +74,14 @@ class Folder:
         """An upload is no file of this folder, though one here may have its name."""
         if self.is_upload(path) or not path.is_file():
             return UNTITLED
-        facts = path.stat()
-        return Origin(self.name_of(path), f"{facts.st_mtime_ns} {facts.st_size}")
+        status = path.stat()
+        return Origin(self.name_of(path), f"{status.st_mtime_ns} {status.st_size}")
 
-    def at_risk(self, path: Path, known: Origin) -> str:
+    def overwrite_warning(self, path: Path, known: Origin) -> str:
         """What writing here would replace, in words. The board's own file is no loss."""
         found = self.origin_of(path)
         if found != UNTITLED and found.name == known.name:
-            return f"{found.name} has been changed by another program." * (found != known)
+            return "" if found == known else f"{found.name} has been changed by another program."
         return f"{self.name_of(path)} is already there." if os.path.lexists(path) else ""
 
     def is_file_of(self, path: Path, origin: Origin) -> bool:
@@ -106,7 +109,7 @@ class Folder:
             )
         return found[:MOST_LISTED]
 
-    def keep_upload(self, name: str, content: bytes) -> str:
+    def store_upload(self, name: str, content: bytes) -> str:
         """Files that are dropped together lie side by side, so a map finds its tilesets."""
         if name != PureWindowsPath(name).name or name.strip(". ") == "":
             raise InputError(f"{quote(name)} is not the name of a file.")
@@ -117,7 +120,7 @@ class Folder:
             files.write_all({path: content})
         return path.relative_to(self.path).as_posix()
 
-    def tidy(self) -> None:
+    def clean_up(self) -> None:
         shutil.rmtree(self._uploads, ignore_errors=True)
         if self.own.is_dir() and not self.own.is_symlink() and not any(self.own.iterdir()):
             self.own.rmdir()

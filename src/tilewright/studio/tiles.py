@@ -1,13 +1,12 @@
-"""Decides which pixels a tab needs next, and draws them with the library's renderer.
+"""Sends a tab the tiles of the map that it needs, and patches them after each edit.
 
-The page places everything in the pixels of one geometry, the map's "plan". A level is the picture
-at one size of cell, cut into tiles. Levels round their cells differently, so each is stretched.
+The page places everything in "map pixels", those of the picture at scale 1. A zoom level is the
+picture at one size of cell. Levels round their cells differently, so each is stretched to fit.
 """
 
 import math
 from collections import OrderedDict
 from functools import reduce
-from typing import NamedTuple
 
 import numpy as np
 
@@ -27,7 +26,7 @@ from tilewright.drawing.shape import CellShape
 from tilewright.drawing.source_art import illustrated
 from tilewright.grid import Grid, Window
 from tilewright.scene import Scene
-from tilewright.studio.messages import Json
+from tilewright.studio.messages import Frame, View
 
 TILE = 512
 MOST_TILES = 160
@@ -39,41 +38,32 @@ MOST_STRETCH = 1.2
 LARGEST_PATCH = 2**21  # pixels
 
 
-class Frame(NamedTuple):
-    """A message with bytes after it."""
-
-    heading: Json
-    payload: bytes = b""
-
-
-class View(NamedTuple):
-    """What a tab shows: a box of the plan, at `zoom` screen pixels to each of the plan's."""
-
-    box: tuple[float, ...]
-    zoom: float
-    style: str | None
-
-
-def plan_of(grid: Grid) -> CellShape:
+def base_shape(grid: Grid) -> CellShape:
     return CellShape.of_size(grid, HEX_SIZE if grid.is_hex else SQUARE_SIZE)
 
 
-class Painter:
-    """It remembers which tiles its tab holds, and keeps them true.
+class TileStream:
+    """It remembers which tiles its tab holds, and keeps them up to date.
 
-    The board that a token knows has no rooms to choose a style by, so it comes `explored_in` one.
+    An explorer's board has no rooms to choose a style by, so it comes with an `explorer_style`.
     """
 
-    def __init__(self, board: Board, explored_in: str | None = None) -> None:
-        self.board, self.plan, self._is_explored = board, plan_of(board.grid), bool(explored_in)
-        self._usual_style = explored_in or usual_style(board)
-        self._version, self._marks = board.version, self._marks_now()
+    def __init__(self, board: Board, explorer_style: str | None = None) -> None:
+        self.board, self.shape, self._is_explored = (
+            board,
+            base_shape(board.grid),
+            bool(explorer_style),
+        )
+        self._usual_style = explorer_style or usual_style(board)
+        self._version, self._features = board.version, self._labeled_features()
         self._stretch, self._shift = np.ones(2), np.zeros(2)
         self._level: tuple[str, int] | None = None
         self._picture: Picture | None = None
-        self._held: OrderedDict[tuple[int, int], bool] = OrderedDict()  # whether each is still true
+        # By column and row, least recently seen first: whether each is still up to date.
+        self._sent_tiles: OrderedDict[tuple[int, int], bool] = OrderedDict()
 
-    def _marks_now(self) -> tuple[object, ...]:
+    def _labeled_features(self) -> tuple[object, ...]:
+        """A change to any of these moves labels, and so may show anywhere in the picture."""
         return dict(self.board.markers), self.board.rooms, self._labels()
 
     def _labels(self) -> tuple[object, ...]:
@@ -94,23 +84,24 @@ class Painter:
         """The most urgent of what the tab lacks, or None if it is up to date."""
         sizes = HEX_LEVELS if self.board.grid.is_hex else SQUARE_LEVELS
         size = next(
-            (size for size in sizes if size * MOST_STRETCH >= view.zoom * self.plan.size), sizes[-1]
+            (size for size in sizes if size * MOST_STRETCH >= view.zoom * self.shape.size),
+            sizes[-1],
         )
         level = (self.style_for(view) if size >= SMALLEST_STYLED else FALLBACK_STYLE, size)
         if level != self._level:
-            return self._begin(level, self.style_for(view))
+            return self._begin_level(level, self.style_for(view))
         return self._patch(view) or self._tile(view)
 
-    def _laid_out(self, level: tuple[str, int]) -> Picture:
+    def _lay_out(self, level: tuple[str, int]) -> Picture:
         style, size = level
         return lay_out_for(Scene(self.board), PictureOptions(style=style, frame=False), size)
 
-    def _begin(self, level: tuple[str, int], style: str) -> Frame:
-        self._picture, self._level = self._laid_out(level), level
-        self._version, self._marks = self.board.version, self._marks_now()
-        self._held.clear()
+    def _begin_level(self, level: tuple[str, int], style: str) -> Frame:
+        self._picture, self._level = self._lay_out(level), level
+        self._version, self._features = self.board.version, self._labeled_features()
+        self._sent_tiles.clear()
         steps, first = cell_spacing(self._picture), self._picture.center((0, 0))
-        geometry = self.plan.geometry
+        geometry = self.shape.geometry
         own_steps = np.subtract(geometry.corners(2, 2), geometry.corners(0, 0)) / 2
         self._stretch = own_steps / steps
         self._shift = geometry.center((0, 0)) - self._stretch * first
@@ -125,7 +116,7 @@ class Painter:
             }
         )
 
-    def _seen(self, view: View) -> Box:
+    def _visible_box(self, view: View) -> Box:
         assert self._picture is not None
         corners = (np.reshape(view.box, (2, 2)) - self._shift) / self._stretch
         box = Box(
@@ -133,32 +124,32 @@ class Painter:
         )
         return box.within(Box(0, 0, *self._picture.size))
 
-    def _drawn(self, box: Box, **facts: object) -> Frame:
+    def _pixels_frame(self, box: Box, **details: object) -> Frame:
         assert self._picture is not None
         pixels = b"".join(strip.tobytes() for strip in render_strips(self._picture, box))
-        return Frame({"type": "pixels", "box": box, **facts}, pixels)
+        return Frame({"type": "pixels", "box": box, **details}, pixels)
 
     def _patch(self, view: View) -> Frame | None:
-        """Repaint around what changed. Tiles that one patch cannot mend are drawn again later."""
+        """Repaint around what changed. Tiles that one patch cannot repair are drawn again later."""
         assert self._level is not None
         self._version, windows = self.board.changes_since(self._version)
-        marks = self._marks_now()
-        is_remarked, self._marks = marks != self._marks, marks
-        if not windows and not is_remarked:
+        features = self._labeled_features()
+        needs_layout, self._features = features != self._features, features
+        if not windows and not needs_layout:
             return None
         assert self._picture is not None
-        if is_remarked or not follows_edits(self._picture):
-            self._picture = self._laid_out(self._level)
+        if needs_layout or not follows_edits(self._picture):
+            self._picture = self._lay_out(self._level)
         whole = Box(0, 0, *self._picture.size)
-        changed = whole if is_remarked else self._box_around(reduce(Window.joined, windows))
-        mended = changed.within(self._seen(view).grown(TILE))
-        if mended.width * mended.height > LARGEST_PATCH:
-            mended = Box(0, 0, 0, 0)
-        for key in self._held:
+        changed = whole if needs_layout else self._box_around(reduce(Window.joined, windows))
+        patched = changed.within(self._visible_box(view).grown(TILE))
+        if patched.width * patched.height > LARGEST_PATCH:
+            patched = Box(0, 0, 0, 0)
+        for key in self._sent_tiles:
             touched = _box_of(key).within(changed).within(whole)
-            if not touched.is_empty and touched.within(mended) != touched:
-                self._held[key] = False
-        return None if mended.is_empty else self._drawn(mended, isPatch=True)
+            if not touched.is_empty and touched.within(patched) != touched:
+                self._sent_tiles[key] = False
+        return None if patched.is_empty else self._pixels_frame(patched, isPatch=True)
 
     def _box_around(self, window: Window) -> Box:
         assert self._picture is not None
@@ -175,7 +166,7 @@ class Painter:
     def _tile(self, view: View) -> Frame | None:
         """The missing tile that is nearest to the middle of the view."""
         assert self._picture is not None
-        seen = self._seen(view)
+        seen = self._visible_box(view)
         if seen.is_empty:
             return None
         x, y = (seen.left + seen.right) // 2 // TILE, (seen.top + seen.bottom) // 2 // TILE
@@ -189,16 +180,19 @@ class Painter:
                 max(seen.top // TILE, y - reach), min(math.ceil(seen.bottom / TILE), y + reach)
             )
         ]
-        for key in self._held.keys() & set(keys):
-            self._held.move_to_end(key)
-        missing = [key for key in keys if not self._held.get(key)]
+        for key in self._sent_tiles.keys() & set(keys):
+            self._sent_tiles.move_to_end(key)
+        missing = [key for key in keys if not self._sent_tiles.get(key)]
         if not missing:
             return None
         key = min(missing, key=lambda key: math.dist(key, (x, y)))
-        self._held[key] = True
-        dropped = [self._held.popitem(last=False)[0] for _ in range(len(self._held) - MOST_TILES)]
+        self._sent_tiles[key] = True
+        dropped = [
+            self._sent_tiles.popitem(last=False)[0]
+            for _ in range(len(self._sent_tiles) - MOST_TILES)
+        ]
         box = _box_of(key).within(Box(0, 0, *self._picture.size))
-        return self._drawn(box, dropped=dropped, isLast=len(missing) == 1)
+        return self._pixels_frame(box, dropped=dropped, isLast=len(missing) == 1)
 
 
 def _box_of(key: tuple[int, int]) -> Box:

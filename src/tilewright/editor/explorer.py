@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.markers import (
@@ -21,10 +22,9 @@ from tilewright.grid.layouts import COMPASS
 from tilewright.routing import Movement, Router
 from tilewright.scene.players import players_view, secret_ways
 from tilewright.sight import visible
-from tilewright.studio.overlays import Overlay, fog_overlay
 
 SIGHT_RADIUS = 8
-OPENINGS = {
+DOOR_MESSAGES = {
     "door": "You open the door.",
     "secret_door": "You find a secret door.",
     "locked_door": "You unlock the door.",
@@ -42,9 +42,9 @@ class Explorer:
         self._found = np.zeros(board.shape, bool)  # doors, passages and traps
         self._found[start] = True
         self._is_known = np.zeros(board.shape, bool)
-        self.follow(board)
+        self.set_board(board)
 
-    def follow(self, board: Board) -> None:
+    def set_board(self, board: Board) -> None:
         """Take up the board as it now is, with all that was opened and found."""
         self._board = board.copy()
         # A file's own art would show every trap and secret door.
@@ -52,9 +52,9 @@ class Explorer:
             self._board.attachments = {}
         self.style = usual_style(self._board)
         self._router = Router(self._board, self._movement)
-        self._find(Cells(np.argwhere(self._found)))
+        self._reveal(Cells(np.argwhere(self._found)))
 
-    def _find(self, cells: Iterable[Cell]) -> None:
+    def _reveal(self, cells: Iterable[Cell]) -> None:
         board = self._board
         with board.edit() as edit:
             for cell in cells:
@@ -62,7 +62,7 @@ class Explorer:
                 edit.clear_attribute(SECRET, cell)
                 if board.tile(cell).door:
                     edit.open_door(cell)
-        # A game shows what lies in sight, and a game master's own markers do not lie anywhere.
+        # The token sees keys, locks and treasure, but not the game master's own markers.
         public = [*filter(is_key_or_lock, board.markers), *FINDS, "locked_door"]
         view = players_view(board, public, explored_from=self.cell)
         self.shown, self._is_hidden = view.board, view.is_hidden
@@ -70,10 +70,11 @@ class Explorer:
         with self.shown.edit() as edit:
             edit.paint("trap", self._found & (board.masks("trap") != 0) & ~view.is_hidden)
 
-    def overlay(self) -> Overlay:
+    def look(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """The cells that are in sight, and those that ever were."""
         is_seen = visible(self.shown, self.cell, SIGHT_RADIUS).mask
         self._is_known |= is_seen
-        return fog_overlay(is_seen, self._is_known)
+        return is_seen, self._is_known
 
     def walk(self, heading: str) -> None:
         """Any of the eight headings. One that hexes lack keeps to the row or the column."""
@@ -97,8 +98,8 @@ class Explorer:
             barrier = "" if self._router.is_free(target) else f" by {self._barrier_at(target)}"
             self.words = f"The way is blocked{barrier}."
         elif door is not None:
-            self._find([target])
-            self.words = OPENINGS[door]
+            self._reveal([target])
+            self.words = DOOR_MESSAGES[door]
         else:
             self._enter(target)
 
@@ -107,10 +108,10 @@ class Explorer:
         grid = self._board.grid
         straight = [grid.directions[side] for side in grid.straight_sides]
         if grid.direction(self.cell, cell) in straight and secret_ways(self._board)[cell]:
-            self.words = OPENINGS.get(
+            self.words = DOOR_MESSAGES.get(
                 self._board.tile(cell).door or "", "You find a secret passage."
             )
-            self._find([cell])
+            self._reveal([cell])
         else:
             self.words = f"The way is blocked by {self._terrain_at(cell)}."
 
@@ -128,7 +129,7 @@ class Explorer:
         self.keys += new_keys
         is_trap = "trap" in tile.terrain and not self._found[cell]
         if is_trap or tile.attributes.get(SECRET):
-            self._find([cell])
+            self._reveal([cell])
         if is_trap:
             self.words = "You set off a trap."
         elif new_keys:

@@ -1,24 +1,30 @@
-"""A small picture of each terrain, drawn as the map itself is."""
+"""Small pictures for the page's panels: of each terrain, and of the maps that seeds give."""
+
+from typing import Any
 
 from tilewright import api
 from tilewright.board import OPEN, Board
-from tilewright.board.terrain import tagged
 from tilewright.drawing.options import FALLBACK_STYLE, STYLES
 from tilewright.drawing.picture import png_of
-from tilewright.errors import require_choice
+from tilewright.errors import InputError, require_choice
 from tilewright.grid import Grid
 
 SIDE, MIDDLE = 5, (2, 2)
 # The swatch is this many cells wide.
 SPAN = 1.5
+THUMBNAIL_SIDE = 280
+# The smallest scale at which the atlas still shows its art.
+THUMBNAIL_SCALE = 0.27
+MOST_CELLS_PREVIEWED = 2**14
 
 
-def swatch(board: Board, terrain: str, style: str) -> bytes:
+def of_terrain(board: Board, terrain: str, style: str) -> bytes:
+    """A swatch, drawn as the map itself is."""
     require_choice("terrain", terrain, board.terrains)
     shown, grid = board.terrains[terrain], Grid(SIDE, SIDE, board.grid.layout)
     sample = Board(grid, terrains=[shown])
     with sample.edit() as edit:
-        if terrain in tagged("door") and not grid.is_hex:
+        if "door" in shown.tags and not grid.is_hex:
             edit.paint("wall", [(2, 1), (2, 3)])
         if shown.kind == "line":
             edit.link(terrain, grid.line((2, 0), (2, SIDE - 1)))
@@ -32,3 +38,13 @@ def swatch(board: Board, terrain: str, style: str) -> bytes:
     (x, y), half = picture.center(MIDDLE), picture.cell_size * SPAN / 2
     left, top, right, bottom = (round(edge) for edge in (x - half, y - half, x + half, y + half))
     return png_of(picture.draw((left, top, right, bottom)))
+
+
+def of_seed(generator: str, seed: int, options: dict[str, Any]) -> bytes:
+    rows, cols = options.get("rows"), options.get("cols")
+    if isinstance(rows, int) and isinstance(cols, int) and rows * cols > MOST_CELLS_PREVIEWED:
+        raise InputError("This map is too large to preview.")
+    board = api.generate(generator, seed=seed, **options)
+    image = api.render(board, frame=False, scale=THUMBNAIL_SCALE)
+    image.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+    return png_of(image)

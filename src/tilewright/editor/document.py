@@ -1,0 +1,253 @@
+"""The board that is being edited, with its undo history, and its recovery after a crash."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from cachetools import LRUCache
+
+from tilewright import api
+from tilewright.api import formats
+from tilewright.board import Board, Patch
+from tilewright.editor.commands import AnyCommand
+from tilewright.editor.folder import UNTITLED, Folder, Origin
+from tilewright.editor.journal import Entry, Journal, UnsavedWork, parse_line
+from tilewright.errors import InputError, for_shell
+from tilewright.io.format import ReadOptions
+from tilewright.routing import Movement, Router
+
+# Undo forgets its oldest steps past either of these. A filled cell takes about 20 bytes.
+MOST_STEPS, MOST_CELLS_KEPT = 200, 2**24
+# Whole boards that undo can bring back. They are far larger than patches.
+MOST_BOARDS = 4
+MOST_ROUTERS = 3
+# A longer journal is restarted from a new snapshot, so that recovery stays quick.
+MOST_ENTRIES = 5000
+# The seed of the world that opens when no map is named.
+FIRST_SEED = 10
+
+
+@dataclass(eq=False)
+class UndoStep:
+    """The patches of one stroke, or else the board and origin that another board replaced.
+
+    `snapshot` is the number of the journal's snapshot when the step was made. Replaying the journal
+    can undo only the steps that were made since its latest one.
+    """
+
+    stroke: str
+    snapshot: int
+    cells: int = 0
+    patches: list[Patch] = field(default_factory=list)
+    replaced: tuple[Board, Origin] | None = None
+
+
+class Document:
+    """`revision` grows with every change, and `board_id` whenever another board takes its place.
+
+    Nothing is journaled before `restart_journal`. If the journal fails, `journal_error` says why.
+    """
+
+    def __init__(self, board: Board, origin: Origin, journal: Journal) -> None:
+        self.board, self.origin, self.journal = board, origin, journal
+        self.revision, self.board_id, self.journal_error = 0, 0, ""
+        self._is_journaling = False
+        self._snapshot = self._entries = 0
+        self._undo_stack, self._redo_stack = deque[UndoStep](), list[UndoStep]()
+        # The `_position` at which the board equals its file, or None if there is no such one.
+        self._saved_position: object = self
+        self._routers = LRUCache[Movement, Router](MOST_ROUTERS)
+
+    @classmethod
+    def replay(cls, work: UnsavedWork, journal: Journal) -> tuple["Document", bool]:
+        """The document up to any damaged line, and whether every line was replayed."""
+        document = cls(work.board, work.origin, journal)
+        document._saved_position = None
+        try:
+            for line in work.lines:
+                entry = parse_line(line, Entry)
+                if entry.is_undo is None:
+                    document.execute(entry.commands, entry.stroke)
+                else:
+                    document._step(is_undo=entry.is_undo)
+        except InputError:
+            return document, False
+        return document, True
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undo_stack)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._redo_stack)
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self._saved_position is not self._position
+
+    @property
+    def has_edits(self) -> bool:
+        """A map as it was generated or uploaded is unsaved too, but can be had again."""
+        return self.is_unsaved and not (self._undo_stack and self._undo_stack[-1].replaced)
+
+    @property
+    def _position(self) -> object:
+        """The place in the history: the last step, or the document itself before any."""
+        return self._undo_stack[-1] if self._undo_stack else self
+
+    def router(self, movement: Movement) -> Router:
+        """A router that follows the board's edits."""
+        if movement not in self._routers:
+            self._routers[movement] = Router(self.board, movement)
+        return self._routers[movement]
+
+    # Changes
+
+    def execute(self, commands: list[AnyCommand], stroke: str = "") -> None:
+        """Apply all the commands or none. Calls that name the same stroke are one undo step."""
+        last = self._undo_stack[-1] if self._undo_stack else None
+        continued = last if stroke and last and last.stroke == stroke else None
+        if self._entries >= MOST_ENTRIES and continued is None:
+            self.restart_journal()
+        with self.board.edit() as edit:
+            for command in commands:
+                command.apply(self.board, edit)
+        if not edit.patch:
+            return
+        if continued is None or continued.snapshot != self._snapshot or self._redo_stack:
+            self._push(UndoStep(stroke, self._snapshot))
+        step = self._undo_stack[-1]
+        step.patches.append(edit.patch)
+        step.cells += sum(window.area for window in edit.patch.windows)
+        self._trim_history()
+        self.revision += 1
+        self._record(Entry(self.is_unsaved, commands, stroke))
+
+    def replace_board(self, board: Board, origin: Origin) -> None:
+        """Take a board that was opened or generated. That is an undo step too."""
+        step = UndoStep("", self._snapshot, replaced=(board, origin))
+        self._push(step)
+        self._swap_board(step)
+        self._trim_history()
+        if origin != UNTITLED:
+            self._saved_position = step
+        self.restart_journal()
+
+    def undo(self) -> None:
+        self._step(is_undo=True)
+
+    def redo(self) -> None:
+        self._step(is_undo=False)
+
+    def mark_saved(self, origin: Origin, board_id: int, revision: int) -> None:
+        """The file holds the board as it was at `revision`. Edits may have come since."""
+        if board_id == self.board_id:
+            self.origin = origin
+            self._saved_position = self._position if revision == self.revision else None
+            self.restart_journal()
+
+    def _step(self, *, is_undo: bool) -> None:
+        source = self._undo_stack if is_undo else self._redo_stack
+        if not source:
+            raise InputError(f"There is nothing to {'undo' if is_undo else 'redo'}.")
+        step = source.pop()
+        (self._redo_stack if is_undo else self._undo_stack).append(step)
+        if step.replaced is not None:
+            self._swap_board(step)
+        for patch in step.patches[::-1] if is_undo else step.patches:
+            self.board.redo(patch.inverse() if is_undo else patch)
+        self.revision += 1
+        if step.replaced is None and step.snapshot == self._snapshot:
+            self._record(Entry(self.is_unsaved, is_undo=is_undo))
+        else:
+            self.restart_journal()
+
+    def _push(self, step: UndoStep) -> None:
+        self._undo_stack.append(step)
+        self._redo_stack.clear()
+
+    def _trim_history(self) -> None:
+        steps = self._undo_stack
+        while len(steps) > 1 and (
+            len(steps) > MOST_STEPS
+            or sum(step.cells for step in steps) > MOST_CELLS_KEPT
+            or sum(step.replaced is not None for step in steps) > MOST_BOARDS
+        ):
+            steps.popleft()
+            if self._saved_position is self:
+                self._saved_position = None
+
+    def _swap_board(self, step: UndoStep) -> None:
+        assert step.replaced is not None
+        (self.board, self.origin), step.replaced = step.replaced, (self.board, self.origin)
+        self.board_id += 1
+        self.revision += 1
+        self._routers.clear()
+
+    # The journal
+
+    def restart_journal(self) -> None:
+        self._snapshot, self._entries = self._snapshot + 1, 0
+        try:
+            self.journal.restart(self.board, self.origin, is_unsaved=self.is_unsaved)
+            self._is_journaling, self.journal_error = True, ""
+        except (InputError, OSError) as error:
+            self._stop_journaling(error)
+
+    def _record(self, entry: Entry) -> None:
+        try:
+            if self._is_journaling:
+                self.journal.append(entry)
+                self._entries += 1
+        except InputError as error:
+            self._stop_journaling(error)
+
+    def _stop_journaling(self, error: Exception) -> None:
+        self._is_journaling = False
+        self.journal_error = f"Unsaved work will not survive this server. {error}"
+
+    def close(self) -> None:
+        if not self.is_unsaved:
+            self.journal.discard()
+        self.journal.unlock()
+
+
+def open_document(folder: Folder, options: ReadOptions) -> tuple[Document, list[str]]:
+    """Any unsaved work, or else the map that was named, or a new world; and notes for the user."""
+    journal, notes = Journal(folder), list[str]()
+    journal.lock()
+    try:
+        document = _recover(journal, notes) or Document(*_first_board(folder, options), journal)
+    except InputError:
+        journal.unlock()
+        folder.clean_up()
+        raise
+    document.restart_journal()
+    for name in journal.others_unsaved():
+        command = f"tilewright studio {for_shell(name)}" if name else "tilewright studio"
+        notes.append(f"Other unsaved work in this folder opens with `{command}`.")
+    return document, notes
+
+
+def _first_board(folder: Folder, options: ReadOptions) -> tuple[Board, Origin]:
+    if not folder.launched_on:
+        return api.generate("world", seed=FIRST_SEED), UNTITLED
+    path = folder.path / folder.launched_on
+    origin = folder.origin_of(path)  # first, so that a change during the reading is noticed
+    return formats.load(path, options), origin
+
+
+def _recover(journal: Journal, notes: list[str]) -> Document | None:
+    try:
+        work = journal.unsaved_work()
+    except InputError as error:
+        kept = journal.set_aside()
+        notes.append(f"Unsaved work could not be recovered ({error}). It is kept in {kept}.")
+        return None
+    if work is None:
+        return None
+    document, is_complete = Document.replay(work, journal)
+    notes.append(f"Your unsaved work on {document.origin.name or 'a new map'} was recovered.")
+    if not is_complete:
+        notes.append(f"Its last edits were damaged, and are kept in {journal.set_aside()}.")
+    return document
