@@ -12,8 +12,8 @@ from tests.support.pictures import assert_windows_match_the_whole
 from tilewright._kernels.signed_distance import fill_distances
 from tilewright.board.furniture import PIECES
 from tilewright.cli.app import main
-from tilewright.drawing.ink import colors
-from tilewright.drawing.ink.pieces import PAINTERS
+from tilewright.drawing.ink import sketch
+from tilewright.drawing.ink.furniture import PIECE_ART
 
 
 def pixels(board, *results, **options):
@@ -91,7 +91,7 @@ def test_rounding_neither_closes_a_way_nor_opens_one(layout):
 
 def test_walls_are_solid_at_the_floor_and_hatched_beyond():
     wall = cell_of(pixels(two_rooms()), (0, 3))
-    assert (wall[27:] == colors.INK).all()
+    assert (wall[27:] == sketch.INK).all()
     is_dark = wall[16:25].sum(axis=2) < 350
     assert 0.1 < is_dark.mean() < 0.5
 
@@ -110,7 +110,7 @@ def test_each_kind_of_door_looks_different():
 
 
 def test_every_piece_has_art_of_its_own():
-    assert set(PAINTERS) == set(PIECES)
+    assert set(PIECE_ART) == set(PIECES)
     looks = {pixels(two_rooms()).tobytes()}
     for name, (depth, width) in (
         *((name, piece.size) for name, piece in PIECES.items()),

@@ -1,132 +1,304 @@
-"""What lies over an illustrated map: a field's colors, a range, routes, numbers and pins."""
+"""What every style draws over its map: a wave or a field, a range, routes, numbers, pins and fog.
 
-from collections.abc import Mapping
+`Overlays` knows where each goes, and in what order. An `OverlayTheme` gives their look.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import cycle
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tilewright.drawing import marks
-from tilewright.drawing.canvas import Canvas, Sprite, Stencil, fade
+from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite, Stencil, fade
 from tilewright.drawing.pen import fitting_size, text_sprite
 from tilewright.drawing.pins import CREAM, DARK, RED, pin_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell, Window
+from tilewright.grid.block import Block
+from tilewright.routing import Route
 from tilewright.scene import palette
-from tilewright.scene.heat import Heat
-from tilewright.scene.palette import HALO, RANGE, WHITE, rgb
+from tilewright.scene.palette import FOG, FOG_OPACITY, HALO, RANGE, WHITE, Color, rgb
 from tilewright.scene.scene import Pin, Scene
 
-ROUTE_COLORS = (RED, *map(rgb, ("#1F3FA8", "#7B2D9B", "#B85C00", "#14141C")))
-# Sizes are shares of a hex's width.
-ROUTE_WIDTH, CASING_WIDTH = 0.075, 0.028
-RANGE_WIDTH, RANGE_CORE = 0.105, 0.045
-BEAD_RADIUS, NUMBER_SIZE, NUMBER_ROOM = 0.19, 0.23, 0.33
-# A step of a route is this many dashes, each this share ink. Between small hexes it is solid.
-DASHES, DASH_SHARE = 3, 0.5
-SMALLEST_DASHED = 24
-HEAT_OPACITY, RANGE_OPACITY = 0.5, 0.28
+Item = TypeVar("Item", bound=Hashable)
+# The sides by which a route enters a cell and leaves it.
+Crossing = tuple[int, int]
+
+# Where a route begins or ends, it crosses no side.
+NO_SIDE = -1
+# Shares of a cell's width.
+NUMBER_ROOM = 0.66
+COORDINATES_SIZE, COORDINATES_HEIGHT = 0.17, 0.33
+SMALLEST_NUMBER = 7  # pixels
 HEAT_SHADES = 32
+HEAT_OPACITY, RANGE_OPACITY = 0.5, 0.28
+
+
+class OverlayTheme(ABC):
+    """The look of the overlays on one scene. Lengths are shares of a cell's width."""
+
+    coordinates_color: Color
+    coordinates_halo: Color | None = None
+    # The strokes of a range's outline, from the bottom up: each one's width and color.
+    range_strokes: Sequence[tuple[float, Color]]
+    route_colors: Sequence[Color]
+    casing_color: Color
+    casing_width: float
+    thinnest_casing: float  # pixels
+    number_size: float
+    number_room: float
+    # Whether a wave or a field is tinted over the map. If not, the style colors its own ground.
+    tints_heat = False
+    # Whether fog covers the pixels along the map's edge that lie in no cell.
+    fogs_notches = False
+
+    def __init__(self, scene: Scene, shape: CellShape) -> None:
+        self.shape = shape
+        # The size in pixels of a wave's numbers, or None if they would be too small to read.
+        self.number_pixels: float | None = None
+        if scene.heat is not None:
+            widest = "8" * scene.heat.longest_text
+            size = fitting_size(
+                widest, shape.size * self.number_size, shape.size * self.number_room
+            )
+            self.number_pixels = size if size >= SMALLEST_NUMBER else None
+
+    @abstractmethod
+    def route_piece(self, crossing: Crossing, casing: float) -> Sprite:
+        """One cell's part of a route, widened by `casing` pixels. Only its opacity is used."""
+
+    @abstractmethod
+    def number(self, text: str, is_on_route: bool) -> Sprite:
+        """A number of a wave or a field, to be blitted at a cell's middle."""
+
+    def number_backdrop(self, is_on_route: bool) -> Sprite | None:
+        return None
+
+    @abstractmethod
+    def pin(self, pin: Pin) -> Sprite: ...
+
+
+class IllustratedTheme(OverlayTheme):
+    """Strong colors with light casings, which stand out against any art."""
+
+    coordinates_color, coordinates_halo = DARK, HALO
+    range_strokes = ((0.105, RANGE), (0.045, WHITE))
+    route_colors = (RED, *map(rgb, ("#1F3FA8", "#7B2D9B", "#B85C00", "#14141C")))
+    casing_color, casing_width, thinnest_casing = CREAM, 0.028, 0.75
+    number_size, number_room = 0.23, 0.33
+    tints_heat = fogs_notches = True
+    route_width, backdrop_radius = 0.075, 0.19
+    # A step of a route is this many dashes, each half ink. Between smaller cells it is solid.
+    dashes_per_step, smallest_dashed = 3, 24
+
+    def route_piece(self, crossing: Crossing, casing: float) -> Sprite:
+        """A curve from side to side, which leaves each at right angles."""
+        shape = self.shape
+        is_dashed = shape.size >= self.smallest_dashed
+        width = max(1.5, shape.route_size * self.route_width * (1 if is_dashed else 1.5))
+        start, end = (
+            np.zeros(2) if side == NO_SIDE else np.divide(shape.spokes[side], 2)
+            for side in crossing
+        )
+        dashes = self.dashes_per_step if is_dashed and NO_SIDE not in crossing else 1
+        along_dash = np.linspace(-0.5, 0.5, 7)[:, None] * (0.5 if is_dashed else 1)
+        pen = shape.pen(shape.size + width + casing)
+        for dash in range(dashes):
+            share = (dash + 0.5 + along_dash) / dashes
+            pen.line((1 - share) ** 2 * start + share**2 * end, width + 2 * casing, DARK)
+        return pen.sprite()
+
+    def number(self, text: str, is_on_route: bool) -> Sprite:
+        size = self.shape.size
+        return text_sprite(
+            text, size * self.number_size, CREAM, bold=True, room=size * self.number_room
+        )
+
+    def number_backdrop(self, is_on_route: bool) -> Sprite:
+        pen = self.shape.pen()
+        pen.dot(
+            (0, 0), self.shape.size * self.backdrop_radius, RED if is_on_route else (*RANGE, 215)
+        )
+        return pen.sprite()
+
+    def pin(self, pin: Pin) -> Sprite:
+        return pin_sprite(pin, self.shape.pin_size, self.shape.middle)
 
 
 class Overlays:
+    """To add an overlay, write a method that paints it, and call that in `paint`."""
+
     def __init__(
-        self, scene: Scene, shape: CellShape, pins: Mapping[Cell, Pin], *, numbers: bool
+        self,
+        scene: Scene,
+        shape: CellShape,
+        pins: Mapping[Cell, Pin],
+        *,
+        numbers: bool,
+        theme: type[OverlayTheme] = IllustratedTheme,
     ) -> None:
         self._scene = scene
         self._shape = shape
-        self._pinboard = marks.CellSprites(pins, shape, self._pin)
-        self._traces = [marks.Trace.of(route, shape) for route in scene.routes]
-        self._number_size = marks.number_size(scene.heat, shape, NUMBER_SIZE, NUMBER_ROOM)
-        # A range is a plain light wash, unless it is too small to carry its numbers.
-        self.shows_heat = scene.range_mask is None or self._number_size is None
-        self._hex_numbers = marks.CellNumbers(shape, DARK, HALO) if numbers else None
-        self._route_piece = cache(self._draw_route_piece)
+        self._theme = look = theme(scene, shape)
+        self._has_coordinates = numbers
+        self._routes = [_RouteCells.of(route, shape) for route in scene.routes]
+        self._pins = CellSprites(pins, shape, look.pin)
+        # A range is tinted with one light color, unless it is too small to carry its numbers.
+        self.shows_heat = scene.range_mask is None or look.number_pixels is None
+        self._heat_tile = cache(self._draw_heat_tile)
+        self._coordinate = cache(self._draw_coordinate)
         self._range_edge = cache(self._draw_range_edge)
-        self._film = cache(self._draw_film)
-        self._bead = cache(self._draw_bead)
+        self._route_piece = cache(look.route_piece)
+        self._number = cache(look.number)
+        self._number_backdrop = cache(look.number_backdrop)
 
     def paint(self, canvas: Canvas) -> None:
-        scene, shape = self._scene, self._shape
-        window = shape.cells_under(canvas.box, shape.size)
-        if scene.heat is not None:
-            self._paint_heat(canvas, scene.heat, window)
-        if self._hex_numbers:
-            self._hex_numbers.paint(canvas)
-        if scene.range_mask is not None and shape.is_detailed:
-            rim = list(marks.rim_of(scene.range_mask, shape, window))
-            for width, color in ((RANGE_WIDTH, RANGE), (RANGE_CORE, WHITE)):
-                outline = Stencil(canvas.box)
-                for side, xs, ys in rim:
-                    outline.cut(self._range_edge(side, width), xs, ys)
-                outline.fill(canvas, color)
-        for index, trace in enumerate(self._traces):
-            color = ROUTE_COLORS[index % len(ROUTE_COLORS)]
-            coats = ((CREAM, max(0.75, shape.weight * CASING_WIDTH)), (color, 0))
-            trace.paint(canvas, shape.reach, self._route_piece, coats)
-        if scene.heat is not None and self._number_size is not None:
-            self._paint_beads(canvas, scene.heat, window)
-        self._pinboard.paint(canvas, shape.reach)
+        window = self._shape.cells_under(canvas.box, self._shape.size)
+        if window.area:
+            self._paint_heat(canvas, window)
+            self._paint_coordinates(canvas, window)
+            self._paint_range(canvas, window)
+        self._paint_routes(canvas)
+        self._paint_numbers(canvas, window)
+        self._pins.paint(canvas, self._shape.reach)
 
     def paint_fog(self, canvas: Canvas) -> None:
-        """Last of all, so that it covers a style's own labels."""
-        if self._scene.sight_mask is not None:
-            marks.paint_fog(canvas, self._scene.sight_mask, self._shape, over_notches=True)
+        """A style calls this last of all, so that it covers the style's own labels too."""
+        is_seen, shape = self._scene.sight_mask, self._shape
+        if is_seen is not None:
+            window, opacity = shape.cells_under(canvas.box), int(255 * FOG_OPACITY)
+            fog = ~is_seen[window.slices] * np.uint8(opacity)
+            in_notches = opacity if self._theme.fogs_notches else 0
+            canvas.tint(FOG, shape.rasterize(fog, window, in_notches, canvas.box))
 
-    def _paint_heat(self, canvas: Canvas, heat: Heat, window: Window) -> None:
-        levels = heat.levels[window.slices].astype(np.int64)
-        shades = levels[levels >= 0] * (HEAT_SHADES - 1) // max(heat.top, 1)
-        canvas.blit_by_key(self._film, shades, *self._shape.corners_where(levels >= 0, window))
+    def _paint_heat(self, canvas: Canvas, window: Window) -> None:
+        heat = self._scene.heat
+        if heat is not None and self._theme.tints_heat:
+            levels = heat.levels[window.slices].astype(np.int64)
+            shades = levels[levels >= 0] * (HEAT_SHADES - 1) // max(heat.top, 1)
+            xs, ys = self._shape.corners_where(levels >= 0, window)
+            canvas.blit_by_key(self._heat_tile, shades, xs, ys)
 
-    def _draw_film(self, shade: int) -> Sprite:
+    def _draw_heat_tile(self, shade: int) -> Sprite:
         if not self.shows_heat:
             return fade(self._shape.tile(CREAM), RANGE_OPACITY)
         red, green, blue = palette.wave_colors(shade, HEAT_SHADES - 1).tolist()
         return fade(self._shape.tile((red, green, blue)), HEAT_OPACITY)
+
+    def _paint_coordinates(self, canvas: Canvas, window: Window) -> None:
+        """Each cell's row and col, written small at its top, as on a wargame's map."""
+        if not self._has_coordinates:
+            return
+        shape, geometry = self._shape, self._shape.geometry
+        longest = ",".join(str(count - 1) for count in geometry.grid.shape)
+        wanted = max(shape.size * COORDINATES_SIZE, SMALLEST_NUMBER)
+        size = fitting_size(longest, wanted, shape.size * NUMBER_ROOM)
+        if size >= SMALLEST_NUMBER - 1:
+            rows, cols = np.mgrid[window.slices]
+            xs, ys = shape.corners(rows, cols)
+            xs += geometry.width // 2 + round(size / 6)  # centers the comma
+            ys += round(geometry.height / 2 - shape.size * COORDINATES_HEIGHT)
+            # The two halves are separate sprites, so a map needs rows + cols, not their product.
+            canvas.blit_by_key(lambda row: self._coordinate(f"{row},", size, "rm"), rows, xs, ys)
+            canvas.blit_by_key(lambda col: self._coordinate(str(col), size, "lm"), cols, xs, ys)
+
+    def _draw_coordinate(self, text: str, size: float, anchor: str) -> Sprite:
+        color, halo = self._theme.coordinates_color, self._theme.coordinates_halo
+        return text_sprite(text, size, color, anchor=anchor, halo=halo)
+
+    def _paint_range(self, canvas: Canvas, window: Window) -> None:
+        if self._scene.range_mask is not None and self._shape.is_detailed:
+            border = list(_border_of(self._scene.range_mask, self._shape, window))
+            for width, color in self._theme.range_strokes:
+                stencil = Stencil(canvas.box)
+                for side, xs, ys in border:
+                    stencil.cut(self._range_edge(side, width), xs, ys)
+                stencil.fill(canvas, color)
 
     def _draw_range_edge(self, side: int, width: float) -> Sprite:
         pen = self._shape.pen(self._shape.size)
         pen.line(self._shape.edge(side), self._shape.size * width, DARK)
         return pen.sprite()
 
-    def _draw_route_piece(self, sides: tuple[int, int], casing: float) -> Sprite:
-        """A curve from side to side, which leaves each at right angles."""
-        shape = self._shape
-        is_dashed = shape.size >= SMALLEST_DASHED
-        width = max(1.5, shape.weight * ROUTE_WIDTH * (1 if is_dashed else 1.5))
-        start, end = (
-            np.zeros(2) if side == marks.NO_SIDE else np.divide(shape.spokes[side], 2)
-            for side in sides
-        )
-        dashes, ink = (DASHES, DASH_SHARE) if is_dashed else (1, 1)
-        if marks.NO_SIDE in sides:
-            dashes = 1
-        pen = shape.pen(shape.size + width + casing)
-        for dash in range(dashes):
-            share = (dash + 0.5 + ink * np.linspace(-0.5, 0.5, 7)[:, None]) / dashes
-            pen.line((1 - share) ** 2 * start + share**2 * end, width + 2 * casing, DARK)
-        return pen.sprite()
+    def _paint_routes(self, canvas: Canvas) -> None:
+        theme = self._theme
+        casing = max(theme.thinnest_casing, self._shape.route_size * theme.casing_width)
+        for route, color in zip(self._routes, cycle(theme.route_colors)):
+            pieces = list(route.pieces_in(canvas.box.grown(self._shape.reach)))
+            if not pieces:
+                continue
+            for ink, widening in ((theme.casing_color, casing), (color, 0)):
+                stencil = Stencil(canvas.box)
+                for crossing, xs, ys in pieces:
+                    stencil.cut(self._route_piece(crossing, widening), xs, ys)
+                stencil.fill(canvas, ink)
 
-    def _paint_beads(self, canvas: Canvas, heat: Heat, window: Window) -> None:
-        shape, is_reached = self._shape, heat.levels[window.slices] >= 0
+    def _paint_numbers(self, canvas: Canvas, window: Window) -> None:
+        heat, shape = self._scene.heat, self._shape
+        if heat is None or self._theme.number_pixels is None:
+            return
+        is_reached = heat.levels[window.slices] >= 0
         for is_on_route in (False, True):
             chosen = is_reached & (self._scene.route_mask[window.slices] == is_on_route)
-            values, which = np.unique(heat.values[window.slices][chosen], return_inverse=True)
             xs, ys = shape.corners_where(chosen, window)
-            canvas.blit(self._bead(is_on_route), xs, ys)
-            texts = [self._number(heat.text(value)) for value in values.tolist()]
-            canvas.blit_each(texts, which, *shape.middles(xs, ys))
+            if backdrop := self._number_backdrop(is_on_route):
+                canvas.blit(backdrop, xs, ys)
+            values, which = np.unique(heat.values[window.slices][chosen], return_inverse=True)
+            numbers = [self._number(heat.text(value), is_on_route) for value in values.tolist()]
+            canvas.blit_each(numbers, which, *shape.middles(xs, ys))
 
-    def _draw_bead(self, is_on_route: bool) -> Sprite:
-        pen = self._shape.pen()
-        pen.dot((0, 0), self._shape.size * BEAD_RADIUS, RED if is_on_route else (*RANGE, 215))
-        return pen.sprite()
 
-    def _number(self, text: str) -> Sprite:
-        size = self._shape.size
-        fitted = fitting_size(text, size * NUMBER_SIZE, size * NUMBER_ROOM, bold=True)
-        return text_sprite(text, fitted, CREAM, bold=True)
+class CellSprites(Generic[Item]):
+    """Things on cells. Each one's sprite is drawn when it first comes into view."""
 
-    def _pin(self, pin: Pin) -> Sprite:
-        geometry = self._shape.geometry
-        center = (geometry.width / 2, geometry.height / 2)
-        return pin_sprite(pin, self._shape.weight_of_pin(is_end=True), center)
+    def __init__(
+        self, items: Mapping[Cell, Item], shape: CellShape, sprite_for: Callable[[Item], Sprite]
+    ) -> None:
+        self._items = list(items.values())
+        self._xs, self._ys = shape.corners(*np.array(list(items), np.int64).reshape(-1, 2).T)
+        self._sprite_for = cache(sprite_for)
+
+    def paint(self, canvas: Canvas, reach: int) -> None:
+        """`reach` is the farthest that a sprite extends from its cell's corner."""
+        near = np.flatnonzero(canvas.box.grown(reach).holds(self._xs, self._ys))
+        sprites = [self._sprite_for(self._items[index]) for index in near.tolist()]
+        canvas.blit_each(sprites, np.arange(len(near)), self._xs[near], self._ys[near])
+
+
+class _RouteCells(NamedTuple):
+    """The corner of each cell of a route, and the route's crossing of that cell."""
+
+    xs: Coordinates
+    ys: Coordinates
+    crossings: Coordinates
+
+    @classmethod
+    def of(cls, route: Route, shape: CellShape) -> "_RouteCells":
+        exits = route.grid.sides_along(*route.indices)
+        entries = np.insert(route.grid.opposite_side(exits), 0, NO_SIDE)
+        crossings = np.stack([entries, np.append(exits, NO_SIDE)], axis=1)
+        return cls(*shape.corners(*route.indices), crossings)
+
+    def pieces_in(self, box: Box) -> Iterator[tuple[Crossing, Coordinates, Coordinates]]:
+        """Each crossing among the cells whose corner is in `box`, and those cells' corners."""
+        near = box.holds(self.xs, self.ys)
+        xs, ys = self.xs[near], self.ys[near]
+        distinct, which = np.unique(self.crossings[near], axis=0, return_inverse=True)
+        for index, (way_in, way_out) in enumerate(distinct.tolist()):
+            chosen = which.ravel() == index
+            yield (way_in, way_out), xs[chosen], ys[chosen]
+
+
+def _border_of(
+    is_inside: NDArray[np.bool_], shape: CellShape, window: Window
+) -> Iterator[tuple[int, Coordinates, Coordinates]]:
+    """For each side, the corners of the cells in `window` where a region ends at that side."""
+    grid = shape.geometry.grid
+    block = Block(grid, window, 1)
+    part = block.take(is_inside, False)
+    for side, steps in enumerate(zip(*grid.arrangement.steps_by_shift, strict=True)):
+        if not grid.is_diagonal(side):
+            yield side, *shape.corners_where(block.at(part) & ~block.at(part, *steps), window)

@@ -45,8 +45,14 @@ def text_sprite(
     bold: bool = False,
     anchor: str = "mm",
     halo: Color | None = None,
+    room: float | None = None,
 ) -> Sprite:
-    """Text at its final size, where hinting keeps it crisp. `anchor` is as in Pillow."""
+    """Text drawn at its final size, where hinting keeps it crisp. `anchor` is as in Pillow.
+
+    It is made smaller if it would be wider than `room`.
+    """
+    if room is not None:
+        size = fitting_size(text, size, room, bold=bold)
     face = font(size, bold=bold)
     spread = 0 if halo is None else max(1, round(size * HALO_WIDTH))
     bounds = face.getbbox(text, anchor=anchor, stroke_width=spread)
@@ -71,7 +77,7 @@ THINNEST_ROUNDED = 3
 
 
 class Pen:
-    """Draws a sprite at a larger size. Points are measured from `center`, in `unit` pixels each."""
+    """Draws a supersampled sprite. Points are measured from `center`, in units of `unit` pixels."""
 
     def __init__(self, reach: float, center: Point = (0, 0), unit: float = 1) -> None:
         """Make room for `reach` units each way around `center`, which is in pixels."""
@@ -79,31 +85,34 @@ class Pen:
         side = math.ceil(2 * reach * unit) + 4
         self._zoom = max(1, min(SUPERSAMPLING, LARGEST_SUPERSAMPLED // side))
         self._samples_per_unit = unit * self._zoom
-        # Pillow's coordinates name the middles of pixels; ours name their corners.
+        # Pillow's whole coordinates are the middles of pixels, and ours are their corners.
         self._origin_x = (center[0] - self._left) * self._zoom - 0.5
         self._origin_y = (center[1] - self._top) * self._zoom - 0.5
         self._image = Image.new("RGBA", (side * self._zoom, side * self._zoom))
         self._draw = ImageDraw.Draw(self._image)
 
-    def _zoomed(self, point: PointLike) -> Point:
+    def _to_samples(self, point: PointLike) -> Point:
         x, y = float(point[0]), float(point[1])
         samples = self._samples_per_unit
         return round(self._origin_x + x * samples), round(self._origin_y + y * samples)
 
     def polygon(self, points: Iterable[PointLike], ink: Ink) -> None:
-        self._draw.polygon([self._zoomed(point) for point in points], ink)
+        self._draw.polygon([self._to_samples(point) for point in points], ink)
 
     def dot(self, point: PointLike, radius: float, ink: Ink) -> None:
         self.oval(point, radius, radius, ink)
 
     def oval(self, point: PointLike, half_width: float, half_height: float, ink: Ink) -> None:
-        x, y = self._zoomed(point)
+        x, y = self._to_samples(point)
         across, down = half_width * self._samples_per_unit, half_height * self._samples_per_unit
         self._draw.ellipse((x - across, y - down, x + across, y + down), ink)
 
     def line(self, points: Iterable[PointLike], width: float, ink: Ink) -> None:
         """A stroke with round ends and joints."""
-        zoomed, samples = [self._zoomed(point) for point in points], width * self._samples_per_unit
+        zoomed, samples = (
+            [self._to_samples(point) for point in points],
+            width * self._samples_per_unit,
+        )
         self._draw.line(zoomed, ink, max(1, round(samples)))
         radius = (samples - 1) / 2
         for x, y in zoomed if samples >= THINNEST_ROUNDED else ():
@@ -118,9 +127,9 @@ class Pen:
     ) -> None:
         """Text centered on `point`."""
         lettering = font(size * self._samples_per_unit, bold=bold)
-        self._draw.text(self._zoomed(point), text, color, lettering, anchor="mm")
+        self._draw.text(self._to_samples(point), text, color, lettering, anchor="mm")
 
-    def points(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def sample_points(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The x of each column and the y of each row that `fill` can color, ready to broadcast."""
         samples = np.arange(self._image.width, dtype=np.float64)
         return (
@@ -134,7 +143,7 @@ class Pen:
     def clip(self, points: Sequence[Point]) -> None:
         """Erase all that lies outside a polygon."""
         inside = Image.new("L", self._image.size)
-        ImageDraw.Draw(inside).polygon([self._zoomed(point) for point in points], 255)
+        ImageDraw.Draw(inside).polygon([self._to_samples(point) for point in points], 255)
         self._image.putalpha(ImageChops.darker(self._image.getchannel("A"), inside))
 
     def sprite(self) -> Sprite:

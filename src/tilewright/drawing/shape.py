@@ -15,11 +15,11 @@ from tilewright.scene.palette import Color
 # Smaller cells are plain blocks of color.
 SMALLEST_DETAILED = 10
 # A route and its ends must be found even on the largest map, so they are drawn as if for cells of
-# at least these shares of the map.
-LEAST_WEIGHT = 1 / 64
-LEAST_END_WEIGHT = 1 / 48
-# Cells this large are not seen all at once, and their routes need no help.
-LARGEST_RAISED_WEIGHT = 48
+# at least these shares of the map's shorter side.
+LEAST_ROUTE_SHARE = 1 / 64
+LEAST_PIN_SHARE = 1 / 48
+# Cells this large are not seen all at once, so their routes are not enlarged.
+LARGEST_ENLARGED = 48
 PIXELS_PER_BAND = 2**18
 
 
@@ -31,10 +31,17 @@ class CellShape:
         self.geometry = geometry
         self.size = geometry.height if grid.arrangement.staggers_cols else geometry.width
         self.is_detailed = self.size >= SMALLEST_DETAILED
-        self._middle = (geometry.width / 2, geometry.height / 2)
+        self.middle = (geometry.width / 2, geometry.height / 2)
         self.outline = [
-            (x - self._middle[0], y - self._middle[1]) for x, y in geometry.sprite_outline
+            (x - self.middle[0], y - self.middle[1]) for x, y in geometry.sprite_outline
         ]
+        # The sizes of cell that routes and pins are drawn for.
+        self.route_size, self.pin_size = (
+            max(self.size, min(min(geometry.size) * share, LARGEST_ENLARGED))
+            for share in (LEAST_ROUTE_SHARE, LEAST_PIN_SHARE)
+        )
+        # No route, pin or number extends farther than this from its cell's corner.
+        self.reach = math.ceil(3 * self.pin_size)
         left, top = geometry.corners(0, 0)
         neighbors = grid.arrangement.steps_by_shift[grid.shift(0, 0)]
         # The centers of the neighbors, by direction.
@@ -54,11 +61,11 @@ class CellShape:
         return cls(Geometry(grid, length, breadth))
 
     def pen(self, reach: float | None = None) -> Pen:
-        """A pen for a sprite that is pressed at a cell's corner."""
-        return Pen(reach or max(self._middle) + 1, self._middle)
+        """A pen for a sprite that is blitted at a cell's corner."""
+        return Pen(reach or max(self.middle) + 1, self.middle)
 
     def swatch(self, color: Color) -> Sprite:
-        """One cell of plain color."""
+        """One cell of plain color, with smooth edges."""
         pen = self.pen()
         pen.polygon(self.outline, color)
         return pen.sprite()
@@ -74,28 +81,16 @@ class CellShape:
         return is_owned
 
     def clip(self, pixels: NDArray[np.uint8]) -> Sprite:
-        """A cell's own pixels, of RGBA over its bounding box. Such sprites tile with no seam."""
-        whole_pixels = pixels.view(np.uint32) * self.is_owned[..., None]
-        return Sprite(whole_pixels.view(np.uint8), 0, 0)
+        """Clear all but a cell's own pixels of its bounding box. Such sprites tile with no seam."""
+        packed = pixels.view(np.uint32) * self.is_owned[..., None]
+        return Sprite(packed.view(np.uint8), 0, 0)
 
     def tile(self, color: Color) -> Sprite:
+        """One cell of plain color, with hard edges."""
         return self.clip(np.full((*self.is_owned.shape, 4), (*color, 255), np.uint8))
 
-    @property
-    def weight(self) -> float:
-        """The size of cell that a route is drawn for."""
-        return self._raised(LEAST_WEIGHT)
-
-    def weight_of_pin(self, is_end: bool) -> float:
-        return self._raised(LEAST_END_WEIGHT) if is_end else self.size
-
-    def _raised(self, share: float) -> float:
-        return max(self.size, min(min(self.geometry.size) * share, LARGEST_RAISED_WEIGHT))
-
-    @property
-    def reach(self) -> int:
-        """No route, pin or number extends farther than this from its cell's corner."""
-        return math.ceil(3 * self._raised(LEAST_END_WEIGHT))
+    def sides_in(self, mask: int) -> list[int]:
+        return [side for side in range(len(self.spokes)) if mask >> side & 1]
 
     def grown_outline(self, pixels: float) -> list[Point]:
         factor = 1 + 2 * pixels / self.size
@@ -112,18 +107,18 @@ class CellShape:
         return first, second
 
     def corners(self, rows: NDArray[Any], cols: NDArray[Any]) -> tuple[Coordinates, Coordinates]:
-        """Where to press sprites for these cells."""
+        """The top left of these cells' bounding boxes, where their sprites are blitted."""
         return self.geometry.corners(rows.astype(np.int64), cols.astype(np.int64))
 
     def centers(self, cells: NDArray[Any]) -> NDArray[np.float64]:
         """The (x, y) of the middle of each (row, col), both on a last axis."""
         corners = np.stack(self.corners(cells[..., 0], cells[..., 1]), axis=-1)
-        return np.asarray(corners + np.array(self._middle), np.float64)
+        return np.asarray(corners + np.array(self.middle), np.float64)
 
     def corners_where(
         self, is_chosen: NDArray[np.bool_], window: Window
     ) -> tuple[Coordinates, Coordinates]:
-        """The same for some of a window's cells, in reading order."""
+        """The corners of some of a window's cells, in reading order."""
         rows, cols = np.nonzero(is_chosen)
         return self.corners(rows + window.top, cols + window.left)
 
@@ -132,11 +127,11 @@ class CellShape:
         return xs + self.geometry.width // 2, ys + self.geometry.height // 2
 
     def first_centers(self) -> list[Point]:
-        """Those of the first two rows and cols, and of (2, 2). Every layout repeats after two."""
+        """The centers of the first 2 × 2 cells, and of (2, 2), where every layout repeats."""
         corners = (
             self.geometry.corners(*cell) for cell in ((0, 0), (0, 1), (1, 0), (1, 1), (2, 2))
         )
-        return [(x + self._middle[0], y + self._middle[1]) for x, y in corners]
+        return [(x + self.middle[0], y + self.middle[1]) for x, y in corners]
 
     def cells_around(self, box: Box, reach: int = 0) -> Window:
         """All cells, off the map too, whose sprites come within `reach` pixels of a box."""
@@ -150,7 +145,7 @@ class CellShape:
         )
 
     def cells_under(self, box: Box, reach: int = 0) -> Window:
-        """The same, on the map alone. The window may be empty."""
+        """As `cells_around`, but only the cells on the map. The window may be empty."""
         return self.cells_around(box, reach).within(self.geometry.grid.window)
 
     def rasterize(
@@ -161,7 +156,9 @@ class CellShape:
         bordered = np.full((rows + 2, cols + 2, *channels), outside, np.uint8)
         bordered[1:-1, 1:-1] = values
         pixels = np.empty((box.height, box.width, *channels), np.uint8)
-        for band in [] if box.is_empty else box.strips(PIXELS_PER_BAND):
+        if box.is_empty:
+            return pixels
+        for band in box.strips(PIXELS_PER_BAND):
             xs, ys = np.arange(band.left, band.right), np.arange(band.top, band.bottom)[:, None]
             row, col = self.geometry.owners(xs, ys)
             row = np.clip(row - window.top + 1, 0, rows + 1)
@@ -173,7 +170,10 @@ class CellShape:
 
 
 class SubGrid:
-    """`window` is where it lies on the map, margin included. It may run over the map's edges."""
+    """A window of a map and a margin around it, as a small grid of its own.
+
+    `window` is where it lies on the map, margin included. It may run over the map's edges.
+    """
 
     def __init__(self, whole: Grid, wanted: Window, margin: int) -> None:
         top, left, bottom, right = wanted.grown(margin)

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 
 from tilewright.board import Outline
 from tilewright.drawing.canvas import Box, Canvas, Pixels
-from tilewright.drawing.ink import colors
+from tilewright.drawing.ink import sketch
 from tilewright.drawing.options import FALLBACK_STYLE, PictureOptions
 from tilewright.drawing.pen import fitting_size, font, one_line
 from tilewright.drawing.picture import Picture, cells_of_pixels, overlay_reach, render_strips
@@ -260,7 +260,7 @@ def _room_image(
     cell = min(LARGEST_CELL, WIDEST // max(rows, cols)) * zoom
     width = max(cols * cell + 2 * MARGIN * zoom, NARROWEST * zoom)
     image = Image.new(
-        "RGB", (width, rows * cell + (2 * MARGIN + CAPTION_ROOM) * zoom), colors.PAPER
+        "RGB", (width, rows * cell + (2 * MARGIN + CAPTION_ROOM) * zoom), sketch.PAPER
     )
     draw, left = ImageDraw.Draw(image), (width - cols * cell) // 2
 
@@ -271,14 +271,14 @@ def _room_image(
     changed = inside ^ set(coming.cells) if coming else set()
     for row, col in sorted(inside | changed):
         fill = (
-            colors.FLOOR
+            sketch.FLOOR
             if (row, col) not in changed
-            else colors.CAP
+            else sketch.CAP
             if (row, col) in inside
-            else colors.BRASS
+            else sketch.BRASS
         )
-        draw.rectangle([at(row, col), at(row + 1, col + 1)], fill, colors.SHADE, zoom)
-    for shown, color in ((coming, colors.RED), (outline, colors.INK)):
+        draw.rectangle([at(row, col), at(row + 1, col + 1)], fill, sketch.SHADE, zoom)
+    for shown, color in ((coming, sketch.RED), (outline, sketch.INK)):
         if shown is not None:
             points = [at(*corner) for corner in shown.corners]
             draw.line([*points, *points[:2]], color, max(zoom, cell // 9), joint="curve")
@@ -286,13 +286,13 @@ def _room_image(
         middle, way = np.array([row + down / 2, col + right / 2]), np.sign([down, right]) * ARROW
         draw.polygon(
             [at(*middle + way), at(*middle - way + way[::-1]), at(*middle - way - way[::-1])],
-            colors.INK,
+            sketch.INK,
         )
     place = (width / 2, image.height - (MARGIN + CAPTION_ROOM) * zoom / 2)
     draw.text(
         place,
         caption,
-        colors.RED if coming else colors.FAINT_INK,
+        sketch.RED if coming else sketch.FAINT_INK,
         font(TEXT_SIZE * zoom, bold=True),
         anchor="mm",
     )

@@ -182,7 +182,7 @@ def compass_place(scene: Scene, taken: Iterable[Cell]) -> Cell | None:
 
 def compass_rose(shape: CellShape) -> Sprite:
     """To be blitted at a hex's corner."""
-    pen = Pen(1.5, (shape.geometry.width / 2, shape.geometry.height / 2), shape.size)
+    pen = Pen(1.5, shape.middle, shape.size)
     pen.loop([_toward(step * 5, RING_RADIUS) for step in range(72)], 0.023, RING)
     for first, length in ((45, SHORT_POINT), (0, LONG_POINT)):
         for bearing in range(first, 360, 90):

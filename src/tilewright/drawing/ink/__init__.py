@@ -1,30 +1,42 @@
-"""The ink style: a dungeon as a game master draws it, with hatched rock, furniture and a key."""
+"""The ink style: a dungeon as a game master draws it, with hatched rock and furniture."""
 
 from collections.abc import Iterator
 from functools import cache, partial
 
-from tilewright.board import Board
-from tilewright.drawing import marks
-from tilewright.drawing.canvas import Canvas
-from tilewright.drawing.frame import zoom_for
-from tilewright.drawing.ink import colors, contents, key, textures
-from tilewright.drawing.ink.ground import LIQUIDS, Ground
-from tilewright.drawing.ink.page import Page
-from tilewright.drawing.ink.sprites import other_terrain_sprite, piece_sprite, symbol_sprite
+import numpy as np
+
+from tilewright.board import Terrain
+from tilewright.drawing.canvas import Box, Canvas, Sprite, crop
+from tilewright.drawing.frame import listed_pins, zoom_for
+from tilewright.drawing.ink import contents, sketch
+from tilewright.drawing.ink.contents import PlacedPiece
+from tilewright.drawing.ink.frame import InkFrame
+from tilewright.drawing.ink.furniture import piece_sprite
+from tilewright.drawing.ink.ground import (
+    DARKNESS_OPACITY,
+    SHADOW,
+    GroundPainter,
+    paper_texture,
+    tile_over,
+)
+from tilewright.drawing.ink.layers import CellArt, Liquid, terrain_layers
+from tilewright.drawing.ink.symbols import SYMBOL_ART, Symbol, room_number, symbol_sprite
 from tilewright.drawing.options import SQUARE_SIZE, PictureOptions
-from tilewright.drawing.overlays import Overlays
+from tilewright.drawing.overlays import CellSprites, Overlays
+from tilewright.drawing.pins import pin_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
-from tilewright.grid import Cell, Grid
+from tilewright.grid import Grid
 from tilewright.scene import Scene
+from tilewright.scene.palette import mix
 
 # At scale 1 a cell is SQUARE_SIZE wide, or less so that the map's longer side fits.
 SMALLEST_CELL, LONGEST_SIDE = 4, 8192
 LARGEST_PAINTED = 256
-# Painted a block at a time, so that the planes of numbers stay in the processor's cache.
+# Painted a block at a time, so that the arrays of distances stay in the processor's cache.
 BLOCK = 512
-BUILT_IN = (*contents.DOORS.values(), *contents.STAIRS.values())
-OWN_TERRAINS = ("wall", "corridor", "trap", *LIQUIDS, *contents.DOORS, *contents.STAIRS)
+SWATCH_SIZE = 26  # pixels, at zoom 1
+MOST_ROOMS_LISTED, MOST_PIECES_LISTED = 90, 24
 
 
 def cell_size(grid: Grid) -> int:
@@ -32,7 +44,7 @@ def cell_size(grid: Grid) -> int:
 
 
 class Painter(MapPainter):
-    paper = colors.PAPER
+    paper = sketch.PAPER
 
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
         self._scene = scene
@@ -40,65 +52,101 @@ class Painter(MapPainter):
         size = options.scale * cell_size(board.grid)
         self.enlargement = max(1, size / LARGEST_PAINTED)
         self.shape = shape = CellShape.of_size(board.grid, min(size, LARGEST_PAINTED))
-        self._ground = Ground(board, shape)
-        self._pins = scene.pins(_unexplained_markers(board))
+        self._ground = GroundPainter(board, shape)
+        self._layers = terrain_layers(board)
+        self._cell_sprites = {
+            terrain.name: cache(partial(art.paint, shape, terrain))
+            for terrain, art in self._layers.items()
+            if isinstance(art, CellArt)
+        }
+        self._pins = scene.pins(
+            {
+                name: [cell for cell in cells if not contents.is_drawn_as_symbol(board, name, cell)]
+                for name, cells in board.markers.items()
+            }
+        )
         self._overlays = Overlays(scene, shape, self._pins, numbers=options.numbers)
         self._symbols = contents.symbols_of(board, shape)
-        numbers = (
-            contents.room_numbers(board, [*self._symbols, *self._pins]) if shape.is_detailed else {}
-        )
-        # Doors and stairs are cut off by the walls. What has to be read lies over any route.
-        built = {cell: symbol for cell, symbol in self._symbols.items() if symbol.name in BUILT_IN}
-        read = {cell: symbol for cell, symbol in self._symbols.items() if cell not in built}
-        self._fixtures = marks.CellSprites(built, shape, partial(symbol_sprite, shape))
-        self._marks = marks.CellSprites(read | numbers, shape, partial(symbol_sprite, shape))
+        # Fixtures are cut off by the walls. The other symbols must be read, so lie over any route.
+        fixtures = {cell: each for cell, each in self._symbols.items() if each.art.is_fixture}
+        notes = {cell: each for cell, each in self._symbols.items() if not each.art.is_fixture}
+        if shape.is_detailed:
+            notes |= contents.room_numbers(board, [*self._symbols, *self._pins])
+        self._fixtures = CellSprites(fixtures, shape, partial(symbol_sprite, shape))
+        self._notes = CellSprites(notes, shape, partial(symbol_sprite, shape))
         self._pieces = dict(contents.pieces_of(board))
-        self._furniture = marks.CellSprites(self._pieces, shape, partial(piece_sprite, shape))
+        self._furniture = CellSprites(self._pieces, shape, partial(piece_sprite, shape))
         self._longest_piece = max(
             (max(piece.rows, piece.cols) for piece in self._pieces.values()), default=1
         )
-        self._others = [name for name in board.layers() if name not in OWN_TERRAINS]
-        self._other_sprite = cache(partial(other_terrain_sprite, shape))
 
     def paint(self, canvas: Canvas) -> None:
         on_map = canvas.part(self.box)
         if not on_map.box.is_empty:
-            on_map.pixels[:] = textures.repeated(textures.paper(), on_map.box)
+            on_map.pixels[:] = tile_over(paper_texture(), on_map.box)
             for block in on_map.box.blocks(max(BLOCK, 6 * self.shape.size)):
                 self._ground.paint(on_map.part(block), self._furnish)
             self._overlays.paint(on_map)
-            self._marks.paint(on_map, 2 * self.shape.size + 2)
+            self._notes.paint(on_map, 2 * self.shape.size + 2)
             self._overlays.paint_fog(on_map)
 
     def _furnish(self, floor: Canvas) -> None:
-        board, shape = self._board, self.shape
+        shape = self.shape
         window = shape.cells_under(floor.box, shape.size)
-        for name in self._others:
-            masks = board.masks(name)[window.slices]
-            sprite_for = partial(self._other_sprite, board.terrains[name])
-            xs, ys = shape.corners_where(masks != 0, window)
-            floor.blit_by_key(sprite_for, masks[masks != 0], xs, ys)
+        for name, sprite_for in self._cell_sprites.items():
+            masks = self._board.masks(name)[window.slices]
+            floor.blit_by_key(
+                sprite_for, masks[masks != 0], *shape.corners_where(masks != 0, window)
+            )
         self._furniture.paint(floor, (self._longest_piece + 1) * shape.size + 2)
         self._fixtures.paint(floor, 2 * shape.size + 2)
 
-    def own_frame(self, scale: float) -> Page:
+    def own_frame(self, scale: float) -> InkFrame:
         zoom = zoom_for(self.box, scale, screen_width=1600)
-        keys = [list(self.legend(zoom)), list(key.rooms(self._board, zoom))]
-        return Page(self._scene, self.box, keys, zoom)
+        legends = [list(self.legend(zoom)), list(self._room_legend(zoom))]
+        return InkFrame(self._scene, self.box, legends, zoom)
 
     def legend(self, zoom: float) -> Iterator[LegendEntry]:
-        cell = key.cell_at_zoom(zoom)
-        yield from key.pins(self._pins.values(), cell)
-        yield from key.symbols(self._symbols.values(), cell)
-        yield from key.liquids(self._board, cell)
+        cell = _swatch_shape(zoom)
+        for pin in listed_pins(self._pins.values()):
+            yield LegendEntry(pin_sprite(pin, cell.size), pin.meaning.capitalize())
+        in_use = {each.art for each in self._symbols.values()}
+        for symbol in SYMBOL_ART:
+            if symbol in in_use:
+                pixels = crop(symbol_sprite(cell, Symbol(symbol)), Box(0, 0, cell.size, cell.size))
+                yield LegendEntry(cell.clip(pixels), symbol.label)
+        for terrain, art in self._layers.items():
+            if isinstance(art, Liquid):
+                yield LegendEntry(_pool_swatch(art, cell.size), _label(terrain))
         if self._ground.is_dark.any():
-            yield key.darkness(cell)
-        yield from key.furniture(self._pieces.values(), cell)
-        yield from key.terrains((self._board.terrains[name] for name in self._others), cell)
+            dark_floor = mix(sketch.FLOOR, SHADOW, DARKNESS_OPACITY / 255)
+            yield LegendEntry(cell.swatch(dark_floor), "Dark room")
+        small = {piece.name for piece in self._pieces.values() if piece.rows == piece.cols == 1}
+        for name in sorted(small)[:MOST_PIECES_LISTED]:
+            piece = PlacedPiece(name, rows=1, cols=1, turns=0, variant=0)
+            yield LegendEntry(piece_sprite(cell, piece), name.capitalize())
+        for terrain, art in self._layers.items():
+            if isinstance(art, CellArt):
+                sprite = art.paint(cell, terrain, cell.geometry.grid.mask("E_W"))
+                yield LegendEntry(sprite, _label(terrain))
+
+    def _room_legend(self, zoom: float) -> Iterator[LegendEntry]:
+        cell, rooms = _swatch_shape(zoom), contents.numbered_rooms(self._board)
+        for number, room in enumerate(rooms[:MOST_ROOMS_LISTED], start=1):
+            if room.name:
+                yield LegendEntry(
+                    symbol_sprite(cell, Symbol(room_number, text=str(number))), room.name
+                )
 
 
-def _unexplained_markers(board: Board) -> dict[str, list[Cell]]:
-    return {
-        name: [cell for cell in cells if not contents.is_drawn_as_symbol(board, name, cell)]
-        for name, cells in board.markers.items()
-    }
+def _swatch_shape(zoom: float) -> CellShape:
+    return CellShape.of_size(Grid(1, 1), SWATCH_SIZE * zoom)
+
+
+def _pool_swatch(liquid: Liquid, size: int) -> Sprite:
+    places = (np.arange(size + 2, dtype=np.float32) - size / 2 - 0.5) / size
+    return Sprite(liquid.ramp(np.hypot(places, places[:, None]) - 0.44), 0, 0)
+
+
+def _label(terrain: Terrain) -> str:
+    return terrain.name.replace("_", " ").capitalize()

@@ -11,34 +11,24 @@ from numpy.typing import NDArray
 from tilewright.board import Board, Room, markers
 from tilewright.board.furniture import PIECES
 from tilewright.board.secrets import secret_cells
+from tilewright.board.terrain import OPEN, WALL, tagged
+from tilewright.drawing.ink import symbols
+from tilewright.drawing.ink.layers import terrain_layers
+from tilewright.drawing.ink.symbols import Symbol, SymbolArt
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell, Window
 from tilewright.grid.block import Block
 
-DOORS = {
-    "door": "Door",
-    "open_door": "Open door",
-    "locked_door": "Locked door",
-    "secret_door": "Secret door",
-}
-STAIRS = {"stairs_up": "Stairs up", "stairs_down": "Stairs down"}
-TOKENS = {
-    markers.MONSTER: "Monster",
-    markers.GOLD: "Gold",
-    markers.ITEM: "Item",
-    markers.AMULET: "Amulet",
+MARKER_SYMBOLS = {
+    markers.MONSTER: symbols.monster,
+    markers.GOLD: symbols.gold,
+    markers.ITEM: symbols.item,
+    markers.AMULET: symbols.amulet,
 }
 VARIANTS = 4
-QUARTER = math.pi / 2
 
 
-class Symbol(NamedTuple):
-    name: str
-    angle: float = 0
-    text: str = ""
-
-
-class Piece(NamedTuple):
+class PlacedPiece(NamedTuple):
     """It covers `rows` × `cols`, and is turned by `turns` quarters from having its back north."""
 
     name: str
@@ -50,7 +40,7 @@ class Piece(NamedTuple):
 
 def toward_floor(board: Board, shape: CellShape, cell: tuple[int, int]) -> float:
     """The angle at which a symbol's foot points to open floor, best of all away from a wall."""
-    is_wall, grid = board.masks("wall"), board.grid
+    is_wall, grid = board.masks(WALL), board.grid
     sides = grid.straight_sides
     is_open = [
         (other := grid.neighbor(cell, grid.directions[s])) is not None and not is_wall[other]
@@ -65,36 +55,36 @@ def toward_floor(board: Board, shape: CellShape, cell: tuple[int, int]) -> float
     return math.atan2(-x, y)
 
 
+def terrain_symbol(board: Board, shape: CellShape, cell: Cell, art: SymbolArt) -> Symbol:
+    return Symbol(art, toward_floor(board, shape, cell) if art.is_fixture else 0)
+
+
 def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
-    symbols = {
-        cell: Symbol("Secret passage")
-        for cell in _where(secret_cells(board, Block(board.grid, board.grid.window, 0)))
-    }
-    symbols |= {cell: Symbol("Trap") for cell in _where(board.masks("trap"))}
-    for terrain, name in (DOORS | STAIRS).items():
-        symbols |= {
-            cell: Symbol(name, toward_floor(board, shape, cell))
-            for cell in _where(board.masks(terrain))
-        }
+    is_secret = secret_cells(board, Block(board.grid, board.grid.window, 0))
+    found = dict.fromkeys(cells_where(is_secret), Symbol(symbols.secret_passage))
+    for terrain, art in terrain_layers(board).items():
+        if isinstance(art, SymbolArt):
+            for cell in cells_where(board.masks(terrain.name)):
+                found[cell] = terrain_symbol(board, shape, cell, art)
     for marker, cells in board.markers.items():
         number = marker.partition(":")[2]
         for cell in cells:
             if markers.is_key(marker):
-                symbols[cell] = Symbol("Key", text=number)
+                found[cell] = Symbol(symbols.key, text=number)
             elif markers.is_lock(marker):
-                symbols[cell] = Symbol("Locked door", toward_floor(board, shape, cell), number)
-            elif marker in TOKENS and cell not in symbols:
-                kind = (
-                    board.tile(cell).attributes.get(marker, "") if marker == markers.MONSTER else ""
-                )
-                symbols[cell] = Symbol(TOKENS[marker], text=str(kind)[:1].upper())
-    return symbols
+                found[cell] = Symbol(symbols.locked_door, toward_floor(board, shape, cell), number)
+            elif marker == markers.MONSTER and cell not in found:
+                kind = str(board.tile(cell).attributes.get(marker, ""))
+                found[cell] = Symbol(symbols.monster, text=kind[:1].upper())
+            elif marker in MARKER_SYMBOLS and cell not in found:
+                found[cell] = Symbol(MARKER_SYMBOLS[marker])
+    return found
 
 
 def is_drawn_as_symbol(board: Board, marker: str, cell: Cell) -> bool:
     if marker in (*markers.START_MARKERS, *markers.GOAL_MARKERS):
-        return any(board.masks(terrain)[cell] for terrain in STAIRS)
-    return marker in TOKENS or markers.is_key_or_lock(marker)
+        return any(board.masks(name)[cell] for name in tagged("stairs", among=board.terrains))
+    return marker in MARKER_SYMBOLS or markers.is_key_or_lock(marker)
 
 
 def numbered_rooms(board: Board) -> list[Room]:
@@ -102,42 +92,42 @@ def numbered_rooms(board: Board) -> list[Room]:
 
 
 def room_numbers(board: Board, taken: list[Cell]) -> dict[Cell, Symbol]:
-    """Each on the clear floor nearest to its room's middle."""
-    busyness = board.has_attribute(markers.FURNITURE) * 2 + (board.masks("open") == 0)
-    busyness += 4 * (board.masks("wall") != 0)
+    """Each room's number, on the clear floor that is nearest to the room's middle."""
+    clutter = board.has_attribute(markers.FURNITURE) * 2 + (board.masks(OPEN) == 0)
+    clutter += 4 * (board.masks(WALL) != 0)
     if markers.FURNITURE in board.attribute_names:  # chairs stand around a table
         is_table = board.attribute(markers.FURNITURE) == "table"
         for side in board.grid.straight_sides:
-            busyness += board.grid.neighbor_plane(is_table, side, outside=False)
+            clutter += board.grid.neighbor_plane(is_table, side, outside=False)
     for cell in taken:
-        busyness[cell] += 4
+        clutter[cell] += 4
     numbers = {}
     for number, room in enumerate(numbered_rooms(board), start=1):
         cells = room.cells.array
         off_middle = ((cells - cells.mean(axis=0)) ** 2).sum(axis=1)
-        best = np.lexsort((off_middle, busyness[room.cells.indices]))[0]
-        numbers[Cell(*cells[best].tolist())] = Symbol("Room", text=str(number))
+        best = np.lexsort((off_middle, clutter[room.cells.indices]))[0]
+        numbers[Cell(*cells[best].tolist())] = Symbol(symbols.room_number, text=str(number))
     return numbers
 
 
-def pieces_of(board: Board) -> Iterator[tuple[Cell, Piece]]:
-    """With each one's top left cell. A large piece is a whole rectangle of cells of its name."""
+def pieces_of(board: Board) -> Iterator[tuple[Cell, PlacedPiece]]:
+    """Each piece of furniture, with its top left cell. A large one is a rectangle of cells."""
     cells_by_name: dict[str, dict[Cell, None]] = defaultdict(dict)
-    for cell in _where(board.has_attribute(markers.FURNITURE)):
+    for cell in cells_where(board.has_attribute(markers.FURNITURE)):
         cells_by_name[str(board.attribute(markers.FURNITURE)[cell])][cell] = None
-    for name, left in cells_by_name.items():
+    for name, unclaimed in cells_by_name.items():
         size = PIECES[name].size if name in PIECES else None
         is_large = size != (1, 1) and not board.grid.is_hex
-        for corner in list(left):
-            if corner not in left:  # a large piece has taken it
+        for corner in list(unclaimed):
+            if corner not in unclaimed:  # a large piece has taken it
                 continue
             spot = Window(*corner, corner.row + 1, corner.col + 1)
             if is_large:
-                spot = _rectangle_from(corner, left, size)
+                spot = _rectangle_from(corner, unclaimed, size)
             for row, col in np.ndindex(spot.shape):
-                del left[Cell(corner.row + row, corner.col + col)]
+                del unclaimed[Cell(corner.row + row, corner.col + col)]
             variant = (corner.row * 3 + corner.col * 5 + corner.row // 2) % VARIANTS
-            yield corner, Piece(name, *spot.shape, _turns(board, spot, size), variant)
+            yield corner, PlacedPiece(name, *spot.shape, _turns(board, spot, size), variant)
 
 
 def _rectangle_from(corner: Cell, cells: dict[Cell, None], size: tuple[int, int] | None) -> Window:
@@ -161,15 +151,16 @@ def _turns(board: Board, spot: Window, size: tuple[int, int] | None) -> int:
     top, left, bottom, right = spot
     behind = (top - 1, left), (top, right), (bottom, left), (top, left - 1)
     backed = (
-        turn for turn in fitting if behind[turn] in board.grid and board.masks("wall")[behind[turn]]
+        turn for turn in fitting if behind[turn] in board.grid and board.masks(WALL)[behind[turn]]
     )
     return next(backed, fitting[0])
 
 
-def _where(plane: np.ndarray) -> list[Cell]:
+def cells_where(plane: np.ndarray) -> list[Cell]:
     return [Cell(row, col) for row, col in np.argwhere(plane).tolist()]
 
 
 def is_true(board: Board, attribute: str) -> NDArray[np.bool_]:
+    """Where an attribute is set and true."""
     is_set = board.has_attribute(attribute)
     return board.attribute(attribute).astype(bool) if attribute in board.attribute_names else is_set

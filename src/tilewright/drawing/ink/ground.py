@@ -1,19 +1,22 @@
-"""Rock, walls, floors and lakes, painted from each pixel's distance to their borders."""
+"""Paper, rock, walls, floors and lakes, painted from each pixel's distance to their borders."""
 
-from collections.abc import Callable
-from functools import cache
+import math
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.markers import DARK, ROUGH
+from tilewright.board.terrain import WALL
 from tilewright.drawing.canvas import Box, Canvas, Sprite
-from tilewright.drawing.ink import colors, textures
 from tilewright.drawing.ink.contents import is_true
 from tilewright.drawing.ink.contours import ContourTracer, Flags
-from tilewright.drawing.ink.sketch import Sketch
+from tilewright.drawing.ink.layers import SHALLOWS, Liquid, Masonry, terrain_layers
+from tilewright.drawing.ink.sketch import FAINT_INK, FLOOR, INK, Sketch
 from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, hash_cells
 from tilewright.drawing.shape import CellShape
 from tilewright.scene.palette import rgb
@@ -26,40 +29,28 @@ REACH, HATCH_MARGIN = 1.05, 0.5
 SMALLEST_HATCHED = 14  # pixels
 STAIN, STAIN_OPACITY = rgb("#CDBC98"), 150
 SHADOW, SHADOW_OPACITY = rgb("#5A4A38"), 46
-GLOOM = 56
+DARKNESS_OPACITY = 56
 FLAGSTONES, PEBBLES = 12, 16
 
 
-def _ringed(*stops: tuple[float, str], rim: str) -> ColorRamp:
-    """By the distance outside a shore, in cells."""
-    return ColorRamp(*stops, (-0.045, stops[-1][1]), (-0.02, rim), (0.02, rim), (0.045, rim, 0))
-
-
-# In painting order. Shallows lie under all water, as its shore.
-LIQUIDS = {
-    "shallows": _ringed(
-        (-1, "#A5CDD0"),
-        (-0.34, "#B2D5D5"),
-        (-0.31, "#7FAEB5"),
-        (-0.28, "#B6D8D7"),
-        (-0.1, "#CFE5E0"),
-        rim="#2F5560",
-    ),
-    "water": ColorRamp(
-        (-1, "#7FB3C0"), (-0.2, "#8BBCC6"), (-0.03, "#97C4CB"), (0, "#5C909C"), (0.04, "#5C909C", 0)
-    ),
-    "lava": _ringed((-1, "#F6C453"), (-0.5, "#EE9440"), (-0.15, "#D9622F"), rim="#3A2420"),
-    "chasm": _ringed((-1, "#3A322C"), (-0.5, "#5C5042"), (-0.1, "#A3937A"), rim="#2A2420"),
-}
-
-
-class Ground:
+class GroundPainter:
     def __init__(self, board: Board, shape: CellShape) -> None:
         self._board = board
         self._shape = shape
-        self._is_open = board.masks("wall") == 0
+        self._is_open = board.masks(WALL) == 0
         self._is_rough = is_true(board, ROUGH)
         self.is_dark = is_true(board, DARK)
+        layers = terrain_layers(board)
+        self._walkways = [
+            each.name for each, art in layers.items() if art == Masonry(is_walkway=True)
+        ]
+        liquids = {each.name: art for each, art in layers.items() if isinstance(art, Liquid)}
+        self._pits = [name for name, art in liquids.items() if not art.is_water]
+        # Each liquid from the bottom up, with the terrains that it lies under.
+        self._liquids = {SHALLOWS: [name for name, art in liquids.items() if art.is_water]}
+        for name, art in liquids.items():
+            if art is not SHALLOWS:
+                self._liquids.setdefault(art, []).append(name)
         self._flagstone = cache(self._draw_flagstone)
         self._pebbles = cache(self._draw_pebbles)
 
@@ -71,56 +62,65 @@ class Ground:
         is_open, is_rough = tracer.take(self._is_open), tracer.take(self._is_rough)
         if not is_open.any():
             return
-        wide = tracer.distances(is_open, is_rough, box.grown(margin), REACH * size)
-        distances = wide[margin:-margin, margin:-margin]
+        padded = tracer.distances(is_open, is_rough, box.grown(margin), REACH * size)
+        distances = padded[margin:-margin, margin:-margin]
         canvas.tint(
-            STAIN, _bytes((REACH - distances / size) * (STAIN_OPACITY / 255 / 0.7), STAIN_OPACITY)
+            STAIN,
+            _to_opacity((REACH - distances / size) * (STAIN_OPACITY / 255 / 0.7), STAIN_OPACITY),
         )
         if size >= SMALLEST_HATCHED:
-            canvas.tint(colors.INK, self._hatching(wide, margin, box))
-        canvas.tint(colors.INK, _bytes(max(1, WALL_WIDTH * size) + 0.5 - distances))
+            canvas.tint(INK, self._hatching(padded, margin, box))
+        canvas.tint(INK, _to_opacity(max(1, WALL_WIDTH * size) + 0.5 - distances))
 
-        floor = Canvas.filled(box, colors.FLOOR)
-        self._strew(floor, tracer, is_open, is_rough)
-        self._flood(floor, tracer, is_open, is_rough)
-        self._pave(floor, tracer, is_open)
+        floor = Canvas.filled(box, FLOOR)
+        self._paint_pebbles(floor, tracer, is_open, is_rough)
+        self._paint_liquids(floor, tracer, is_open, is_rough)
+        self._paint_flagstones(floor, tracer, is_open)
         if (is_dark := tracer.take(self.is_dark)).any():
             floor.tint(
-                SHADOW, self._shape.rasterize(is_dark * np.uint8(GLOOM), tracer.window, 0, box)
+                SHADOW,
+                self._shape.rasterize(is_dark * np.uint8(DARKNESS_OPACITY), tracer.window, 0, box),
             )
         shift = margin - max(1, round(SHADOW_WIDTH * size))
-        behind = wide[shift : shift + box.height, shift : shift + box.width]
-        floor.tint(SHADOW, _bytes((behind + 0.5) * (SHADOW_OPACITY / 255), SHADOW_OPACITY))
+        behind = padded[shift : shift + box.height, shift : shift + box.width]
+        floor.tint(SHADOW, _to_opacity((behind + 0.5) * (SHADOW_OPACITY / 255), SHADOW_OPACITY))
         furnish(floor)
-        floor.pixels[..., 3] = _bytes(0.5 - distances)
+        floor.pixels[..., 3] = _to_opacity(0.5 - distances)
         canvas.blit(Sprite(floor.pixels, 0, 0), box.left, box.top)
 
-    def _hatching(self, wide: Distances, margin: int, box: Box) -> NDArray[np.uint8]:
+    def _hatching(self, padded: Distances, margin: int, box: Box) -> NDArray[np.uint8]:
         ink, down, right, depth = (
-            textures.repeated(part, box) for part in textures.hatching(self._shape.size)
+            tile_over(part, box) for part in hatching_texture(self._shape.size)
         )
         rows, cols = np.ogrid[margin : margin + box.height, margin : margin + box.width]
         hatched: NDArray[np.uint8] = ink * (
-            wide.take((rows + down) * wide.shape[1] + cols + right) < depth
+            padded.take((rows + down) * padded.shape[1] + cols + right) < depth
         )
         return hatched
 
-    def _flood(self, floor: Canvas, tracer: ContourTracer, is_open: Flags, is_rough: Flags) -> None:
+    def _paint_liquids(
+        self, floor: Canvas, tracer: ContourTracer, is_open: Flags, is_rough: Flags
+    ) -> None:
         size = self._shape.size
         # A canal between walkways keeps its straight banks.
-        is_natural = ~tracer.is_beside(tracer.take(self._board.masks("corridor")), corners=True)
+        is_natural = ~tracer.is_beside(self._where(tracer, self._walkways), corners=True)
         is_natural |= tracer.is_beside(is_rough, corners=True)
-        for liquid, coat in LIQUIDS.items():
-            terrains = (liquid, "water") if liquid == "shallows" else (liquid,)
-            is_wet = np.any([tracer.take(self._board.masks(name)) for name in terrains], axis=0)
+        for liquid, terrains in self._liquids.items():
+            is_wet = self._where(tracer, terrains)
             if is_wet.any():
                 # It runs on under the walls, so that no shore shows along them.
                 is_under = ~is_open & tracer.is_beside(is_wet, corners=True)
                 is_wet |= is_under & ~tracer.is_beside(is_open & ~is_wet)
                 depths = tracer.distances(is_wet, is_natural, floor.box, size)
-                floor.blit(Sprite(coat(depths / size), 0, 0), floor.box.left, floor.box.top)
+                floor.blit(Sprite(liquid.ramp(depths / size), 0, 0), floor.box.left, floor.box.top)
 
-    def _press(
+    def _where(self, tracer: ContourTracer, terrains: Iterable[str]) -> Flags:
+        found = np.zeros(tracer.grid.shape, bool)
+        for name in terrains:
+            found |= tracer.take(self._board.masks(name))
+        return found
+
+    def _blit_variants(
         self,
         floor: Canvas,
         tracer: ContourTracer,
@@ -135,46 +135,126 @@ class Ground:
                 draw, hash_cells(rows, cols, "ink", count), *self._shape.corners(rows, cols)
             )
 
-    def _pave(self, floor: Canvas, tracer: ContourTracer, is_open: Flags) -> None:
-        is_pit = tracer.take(self._board.masks("chasm")) | tracer.take(self._board.masks("lava"))
-        self._press(floor, tracer, is_open & ~is_pit, self._flagstone, FLAGSTONES)
+    def _paint_flagstones(self, floor: Canvas, tracer: ContourTracer, is_open: Flags) -> None:
+        is_pit = self._where(tracer, self._pits)
+        self._blit_variants(floor, tracer, is_open & ~is_pit, self._flagstone, FLAGSTONES)
 
-    def _strew(self, floor: Canvas, tracer: ContourTracer, is_open: Flags, is_rough: Flags) -> None:
+    def _paint_pebbles(
+        self, floor: Canvas, tracer: ContourTracer, is_open: Flags, is_rough: Flags
+    ) -> None:
         """Grit lies all over a cave, and stones gather along its walls."""
         is_bare = is_rough & is_open
         is_by_wall = tracer.is_beside(~is_open)
-        self._press(floor, tracer, is_bare & is_by_wall, self._pebbles, PEBBLES)
-        self._press(
-            floor, tracer, is_bare & ~is_by_wall, lambda lot: self._pebbles(lot | 1), PEBBLES
+        self._blit_variants(floor, tracer, is_bare & is_by_wall, self._pebbles, PEBBLES)
+        self._blit_variants(
+            floor,
+            tracer,
+            is_bare & ~is_by_wall,
+            lambda variant: self._pebbles(variant | 1),
+            PEBBLES,
         )
 
     def _draw_flagstone(self, variant: int) -> Sprite:
-        """Half of a cell's sides, with gaps as a pen leaves them. Its neighbors draw the rest."""
+        """Half of a cell's sides, with gaps as if drawn by hand. Its neighbors draw the rest."""
         shape, rng = self._shape, SpriteRng("flagstone", variant)
         pen, corners = shape.pen(), np.array(shape.outline)
         if variant % 4 == 0:
-            pen.polygon(corners * 0.93, (*colors.FAINT_INK, 11))
+            pen.polygon(corners * 0.93, (*FAINT_INK, 11))
         for start, end in pairwise(corners[: len(corners) // 2 + 1]):
             ends = [
                 start + (end - start) * share
                 for share in (rng.uniform(0, 0.1), rng.uniform(0.9, 1))
             ]
-            pen.line(ends, max(0.7, 0.03 * shape.size), (*colors.FAINT_INK, rng.between(80, 120)))
+            pen.line(ends, max(0.7, 0.03 * shape.size), (*FAINT_INK, rng.between(80, 120)))
         if variant == 1:
             crack = np.cumsum(rng.jitters(0.11, 4, 2) + 0.07, axis=0) - 0.3
-            pen.line(crack * shape.size, 0.025 * shape.size, (*colors.FAINT_INK, 170))
+            pen.line(crack * shape.size, 0.025 * shape.size, (*FAINT_INK, 170))
         return pen.sprite()
 
     def _draw_pebbles(self, variant: int) -> Sprite:
         rng, sketch = SpriteRng("pebbles", variant), Sketch.on_cell(self._shape)
         for _ in range(3):
-            sketch.pen.dot(rng.jitters(0.45, 2), 0.012, colors.FAINT_INK)
+            sketch.pen.dot(rng.jitters(0.45, 2), 0.012, FAINT_INK)
         if variant % 2 == 0:
             for radius in (rng.uniform(0.1, 0.2), 0.07):
                 sketch.stone(rng.jitters(0.28, 2), radius, rng)
         return sketch.pen.sprite()
 
 
-def _bytes(coverage: Floats, most: int = 255) -> NDArray[np.uint8]:
+def _to_opacity(coverage: Floats, most: int = 255) -> NDArray[np.uint8]:
     opacity: NDArray[np.uint8] = np.clip(coverage * 255, 0, most).astype(np.uint8)
     return opacity
+
+
+# Paper and hatching both repeat, so they are worked out once and looked up by position.
+
+PAPER_SIDE = 640  # pixels
+PAPER_RAMP = ColorRamp((-4, "#F1E6CA"), (0, "#EBDDBC"), (4, "#E3D2AC"))
+FIBERS = 0.45
+
+# Hatching repeats after this many cells, which hold this many patches each way.
+HATCH_CELLS, PATCHES = 7, 15
+# Shares of a cell.
+STROKE_GAP, STROKE_WIDTH = 0.135, 0.04
+HATCH_DEPTH = (0.52, 0.8)
+HATCH_OPACITY = 225
+
+
+def tile_over(texture: NDArray[Any], box: Box) -> NDArray[Any]:
+    """A texture repeated over a box."""
+    rows = texture.take(np.arange(box.top, box.bottom), axis=0, mode="wrap")
+    return rows.take(np.arange(box.left, box.right), axis=1, mode="wrap")
+
+
+@cache
+def paper_texture() -> NDArray[np.uint8]:
+    """RGBA. White noise, filtered so that broad stains are the strongest part of it."""
+    grain = SpriteRng("paper").jitters(1, PAPER_SIDE, PAPER_SIDE)
+    waves = np.hypot(np.fft.fftfreq(PAPER_SIDE)[:, None], np.fft.rfftfreq(PAPER_SIDE)) * PAPER_SIDE
+    stains = np.fft.irfft2(np.fft.rfft2(grain) / (waves + 3) ** 1.3 * (waves > 0))
+    return PAPER_RAMP(stains / stains.std() * 0.8 + grain * FIBERS)
+
+
+class Hatching(NamedTuple):
+    """Patches of parallel strokes, each at its own angle.
+
+    For each pixel: its ink, the offset to its patch's middle, and how far from the floor that
+    middle may lie. A patch is drawn whole or not at all, which gives the ragged edge.
+    """
+
+    ink: NDArray[np.uint8]
+    down: NDArray[np.int16]
+    right: NDArray[np.int16]
+    depth: NDArray[np.float32]
+
+
+@lru_cache(maxsize=2)
+def hatching_texture(size: int) -> Hatching:
+    rng, side = SpriteRng("hatching"), HATCH_CELLS * size
+    pitch = side / PATCHES
+    nudges = (0.5 + rng.jitters(0.35, 2, PATCHES, PATCHES)).astype(np.float32)
+    places = np.arange(side, dtype=np.float32) + 0.5
+    own = (places // pitch).astype(np.intp)
+    nearest = np.full((side, side), np.inf, np.float32)
+    down, right = np.zeros((2, side, side), np.float32)
+    patch = np.zeros((side, side), np.int16)
+    for row_step, col_step in np.ndindex(3, 3):
+        rows, cols = own[:, None] + row_step - 1, own + col_step - 1
+        nudge = nudges[:, rows % PATCHES, cols % PATCHES]
+        dy, dx = (rows + nudge[0]) * pitch - places[:, None], (cols + nudge[1]) * pitch - places
+        is_nearer = dx * dx + dy * dy < nearest
+        for kept, value in ((nearest, dx * dx + dy * dy), (down, dy), (right, dx)):
+            np.copyto(kept, value, where=is_nearer, casting="same_kind")
+        np.copyto(
+            patch, rows % PATCHES * PATCHES + cols % PATCHES, where=is_nearer, casting="unsafe"
+        )
+    # Neighbors differ by about a third of a half turn, so that no two run together.
+    rows, cols = np.indices((PATCHES, PATCHES))
+    angles = ((cols + 2 * rows) * math.pi / 3 + rng.jitters(0.4, PATCHES, PATCHES)).ravel()
+    across = (right * np.cos(angles)[patch] + down * np.sin(angles)[patch]) / (STROKE_GAP * size)
+    off_stroke = np.abs(across - np.rint(across)) * STROKE_GAP * size
+    width = STROKE_WIDTH * size
+    ink = np.clip(width / 2 - off_stroke + 0.5, 0, min(1, width)) * HATCH_OPACITY
+    depths = np.interp(rng.jitters(1, PATCHES**2), (-1, 1), HATCH_DEPTH) * size
+    rows_down, cols_right = (np.rint(offset).astype(np.int16) for offset in (down, right))
+    return Hatching(ink.astype(np.uint8), rows_down, cols_right, depths[patch].astype(np.float32))

@@ -1,4 +1,4 @@
-"""Inked shapes, measured in cells from the middle of whatever is being drawn."""
+"""The ink style's colors, and its outlined shapes, measured in cells from their middle."""
 
 import math
 from collections.abc import Iterable
@@ -6,12 +6,20 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.drawing.ink.colors import FLOOR, INK
 from tilewright.drawing.pen import Pen, Point, PointLike
 from tilewright.drawing.procedural import SpriteRng
 from tilewright.drawing.shape import CellShape
-from tilewright.scene.palette import Color
+from tilewright.scene.palette import Color, rgb
 
+INK, FAINT_INK, RED = rgb("#2A2420"), rgb("#6B5B45"), rgb("#A8392B")
+PAPER, FLOOR, SHADE = rgb("#EBDDBC"), rgb("#FAF3E1"), rgb("#D9CFB8")
+WOOD, BRASS, IRON = rgb("#E3C99A"), rgb("#D9A860"), rgb("#8A8478")
+WATER, RIPPLE = rgb("#A5CDD0"), rgb("#5C909C")
+FLAME, CAP, CRYSTAL, CLOTH = rgb("#E58A3A"), rgb("#D9957A"), rgb("#B9B3E0"), rgb("#C98474")
+
+
+MIDDLE = (0, 0)
+# The widths of strokes.
 BOLD, FINE = 0.05, 0.03
 STONE_CORNERS = 6
 
@@ -28,18 +36,18 @@ class Sketch:
 
     @classmethod
     def on_cell(cls, shape: CellShape, angle: float = 0) -> "Sketch":
-        """For a sprite that is pressed at a cell's corner."""
-        return cls(shape.size, 1, (shape.geometry.width / 2, shape.geometry.height / 2), angle)
+        """For a sprite that is blitted at a cell's corner."""
+        return cls(shape.size, 1, shape.middle, angle)
 
-    def _turned(self, points: Iterable[PointLike]) -> NDArray[np.float64]:
+    def _rotate(self, points: Iterable[PointLike]) -> NDArray[np.float64]:
         turned: NDArray[np.float64] = np.array(list(points), float) @ self._turn
         return turned
 
     def line(self, *points: PointLike, width: float = FINE, color: Color = INK) -> None:
-        self.pen.line(self._turned(points), width, color)
+        self.pen.line(self._rotate(points), width, color)
 
     def shape(self, points: Iterable[PointLike], fill: Color = FLOOR, rim: float = BOLD) -> None:
-        corners = self._turned(points)
+        corners = self._rotate(points)
         self.pen.polygon(corners, fill)
         if rim:
             self.pen.loop(corners, rim, INK)
@@ -68,7 +76,7 @@ class Sketch:
         rim: float = BOLD,
         ink: Color = INK,
     ) -> None:
-        (middle,) = self._turned([point])
+        (middle,) = self._rotate([point])
         if rim:
             self.pen.dot(middle, radius + rim / 2, ink)
         self.pen.dot(middle, radius - rim / 2, fill)

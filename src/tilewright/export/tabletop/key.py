@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.board import Board, Room, markers
-from tilewright.drawing.ink.contents import DOORS, STAIRS, numbered_rooms, pieces_of
+from tilewright.board.terrain import tagged
+from tilewright.drawing.ink.contents import numbered_rooms, pieces_of
 from tilewright.grid import Cell
 
 FORTIFICATIONS = ("Village", "Town", "Fort", "Castle")
+# By `Terrain.art`, the most notable first.
 SURROUNDINGS = {
     "water": "by the water",
     "super_river": "on a great river",
@@ -20,7 +22,7 @@ SURROUNDINGS = {
 }
 
 
-class Entry(NamedTuple):
+class KeyEntry(NamedTuple):
     """`place` is a room's number, or a hex's row and col."""
 
     place: str
@@ -28,76 +30,77 @@ class Entry(NamedTuple):
     notes: str
 
 
-def key_of(board: Board) -> tuple[str, list[Entry]]:
+def key_of(board: Board) -> tuple[str, list[KeyEntry]]:
     """Its heading and its entries."""
     if numbered_rooms(board):
-        return "Rooms", _Rooms(board).entries()
+        return "Rooms", _RoomKey(board).entries()
     rows, cols = np.nonzero(board.has_attribute(markers.NAME))
     places = [
-        _town(board, Cell(row, col)) for row, col in zip(rows.tolist(), cols.tolist(), strict=True)
+        _town_entry(board, Cell(row, col))
+        for row, col in zip(rows.tolist(), cols.tolist(), strict=True)
     ]
     return "Towns", sorted(places, key=lambda entry: entry.name.casefold())
 
 
-def _town(board: Board, cell: Cell) -> Entry:
+def _town_entry(board: Board, cell: Cell) -> KeyEntry:
     attributes = board.tile(cell).attributes
     strength = attributes.get(markers.FORTIFICATION)
     kind = (
         FORTIFICATIONS[min(max(strength, 0), markers.CASTLE)] if isinstance(strength, int) else ""
     )
     near = [cell, *board.grid.neighbors(cell)]
-    present = board.layers()
-    where = [
-        words
-        for name, words in SURROUNDINGS.items()
-        if name in present and any(present[name][other] for other in near)
-    ]
+    arts = {board.terrains[name].art for other in near for name in board.tile(other).terrain}
+    where = [words for art, words in SURROUNDINGS.items() if art in arts]
     notes = " ".join(filter(None, [kind, ", ".join(where[:2])]))
-    return Entry(
+    return KeyEntry(
         f"{cell.row},{cell.col}",
         str(attributes[markers.NAME]),
-        notes.capitalize() + "." * bool(notes),
+        f"{notes.capitalize()}." if notes else "",
     )
 
 
-class _Rooms:
+class _RoomKey:
     def __init__(self, board: Board) -> None:
         self._board, self._present = board, board.layers()
         shown = [index for index, room in enumerate(board.rooms) if room.kind != markers.JUNCTION]
         self._numbers = {index: number for number, index in enumerate(shown, start=1)}
         self._pieces = {cell: piece.name for cell, piece in pieces_of(board)}
-        self._marks: dict[Cell, list[str]] = {}
+        self._markers: dict[Cell, list[str]] = {}
         for name, cells in board.markers.items():
             for cell in cells:
-                self._marks.setdefault(cell, []).append(name)
+                self._markers.setdefault(cell, []).append(name)
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[KeyEntry]:
         return [self._entry(index, number) for index, number in self._numbers.items()]
 
-    def _entry(self, index: int, number: int) -> Entry:
+    def _entry(self, index: int, number: int) -> KeyEntry:
         room = self._board.rooms[index]
         rows, cols = room.outline.window.shape
         is_dark = self._value(markers.DARK, room.cells[0])
         sentences = [
-            f"{cols} × {rows}{', dark' * bool(is_dark)}",
-            self._ways(index),
-            _counted(self._contents(room)),
+            f"{cols} × {rows}, dark" if is_dark else f"{cols} × {rows}",
+            self._exits(index),
+            _list_with_counts(self._contents(room)),
         ]
         notes = " ".join(
             f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences if sentence
         )
-        return Entry(str(number), room.name or room.kind.capitalize(), notes)
+        return KeyEntry(str(number), room.name or room.kind.capitalize(), notes)
 
-    def _ways(self, index: int) -> str:
+    def _exits(self, index: int) -> str:
         """The numbered rooms that it leads to, through any junctions."""
         seen, waiting = {index}, list(self._board.rooms[index].links)
         while waiting:
             other = waiting.pop()
             if other not in seen:
                 seen.add(other)
-                waiting += () if other in self._numbers else self._board.rooms[other].links
+                if other not in self._numbers:
+                    waiting += self._board.rooms[other].links
         numbers = sorted(self._numbers[other] for other in seen - {index} if other in self._numbers)
-        return f"leads to {', '.join(map(str, numbers))}" * bool(numbers)
+        return f"leads to {', '.join(map(str, numbers))}" if numbers else ""
+
+    def _has(self, terrain: str, cell: Cell) -> bool:
+        return terrain in self._present and bool(self._present[terrain][cell])
 
     def _value(self, attribute: str, cell: Cell) -> object:
         is_set = self._board.has_attribute(attribute)[cell]
@@ -109,30 +112,29 @@ class _Rooms:
         around = dict.fromkeys(
             other for cell in inside for other in self._board.grid.neighbors(cell)
         )
+        stairs = tagged("stairs", among=self._board.terrains)
         found = [
-            words.lower()
-            for name, words in STAIRS.items()
-            if name in self._present
-            for cell in inside
-            if self._present[name][cell]
+            name.replace("_", " ") for name in stairs for cell in inside if self._has(name, cell)
         ]
         for cell in inside:
-            if "trap" in self._present and self._present["trap"][cell]:
+            if self._has(markers.TRAP, cell):
                 found.append(f"{self._value(markers.TRAP, cell)} trap".strip())
-            found += filter(None, (self._mark(name, cell) for name in self._marks.get(cell, ())))
+            found += filter(
+                None, (self._marker_in_words(name, cell) for name in self._markers.get(cell, ()))
+            )
         found += filter(None, map(self._pieces.get, inside))
         for cell in around:
             locks = [
-                name for name in self._marks.get(cell, ()) if name.startswith(markers.LOCK_PREFIX)
+                name for name in self._markers.get(cell, ()) if name.startswith(markers.LOCK_PREFIX)
             ]
             found += [
                 f"door locked by key {name.removeprefix(markers.LOCK_PREFIX)}" for name in locks
             ]
-            if "secret_door" in self._present and self._present["secret_door"][cell]:
-                found.append(DOORS["secret_door"].lower())
+            if self._has("secret_door", cell):
+                found.append("secret door")
         return found
 
-    def _mark(self, name: str, cell: Cell) -> str:
+    def _marker_in_words(self, name: str, cell: Cell) -> str:
         if name in (*markers.START_MARKERS, *markers.GOAL_MARKERS) or name.startswith(
             markers.LOCK_PREFIX
         ):
@@ -143,7 +145,7 @@ class _Rooms:
         return str(detail or name.replace(":", " "))
 
 
-def _counted(things: list[str]) -> str:
+def _list_with_counts(things: list[str]) -> str:
     return ", ".join(
         thing if count == 1 else f"{thing} ×{count}" for thing, count in Counter(things).items()
     )

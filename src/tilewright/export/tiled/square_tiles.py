@@ -6,20 +6,28 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.areas import area_masks
-from tilewright.drawing.canvas import Box, Sprite, crop
+from tilewright.drawing.canvas import Box, Canvas, Sprite, crop, fade, sprite_of
 from tilewright.drawing.ink import LARGEST_PAINTED, contents
-from tilewright.drawing.ink import tiles as art
-from tilewright.drawing.ink.sprites import piece_sprite, symbol_sprite
+from tilewright.drawing.ink.furniture import piece_sprite
+from tilewright.drawing.ink.ground import GroundPainter
+from tilewright.drawing.ink.layers import SHALLOWS, CellArt, Liquid, Masonry, TerrainArt, art_of
+from tilewright.drawing.ink.sketch import PAPER, SHADE
+from tilewright.drawing.ink.symbols import Symbol, SymbolArt, symbol_sprite
 from tilewright.drawing.options import SQUARE_SIZE
 from tilewright.drawing.procedural import hash_cells
 from tilewright.drawing.shape import CellShape
 from tilewright.export.tiled.tile_sheets import TileSheets
 from tilewright.grid import Geometry
+from tilewright.grid.layouts import COMPASS_STEPS
 from tilewright.io.tiled import blobs
 
 SMALLEST_TILE = 8
 MASK_COUNT = blobs.CENTER + 1
-SYMBOL_TERRAINS = {**contents.DOORS, **contents.STAIRS, "trap": "Trap"}
+FLOOR_VARIANTS = 8
+# A tile of floor or wall is painted in the middle of a small map this many cells wide.
+SAMPLE = 5
+WALKWAY_OPACITY = 0.35
+SHORE_INSET = 0.06  # of a cell
 WANG_COLOR = {"name": "Wall", "color": "#2a2420", "tile": -1, "probability": 1}
 
 
@@ -30,16 +38,18 @@ def square_tiles(board: Board, scale: float) -> TileSheets:
     rows, cols = np.ogrid[board.grid.window.slices]
     sheets.add_layer(
         "floor",
-        hash_cells(rows, cols, "floor tiles", art.FLOORS) + 1,
-        lambda key: sheets.number("floor", key, [], partial(art.floor_tile, size, key - 1)),
+        hash_cells(rows, cols, "floor tiles", FLOOR_VARIANTS) + 1,
+        lambda key: sheets.number("floor", key, [], partial(_floor_tile, size, key - 1)),
     )
-    present = [name for name in board.layers() if name != blobs.WALL]
-    for name in (name for name in present if name not in SYMBOL_TERRAINS):
-        _add_terrain(sheets, shape, board, name)
+    layers = {name: art_of(board.terrains[name]) for name in board.layers() if name != blobs.WALL}
+    for name, art in layers.items():
+        if not isinstance(art, SymbolArt):
+            _add_terrain(sheets, shape, board, name, art)
     _add_furniture(sheets, shape, board)
     _add_walls(sheets, board, size)
-    for name in (name for name in present if name in SYMBOL_TERRAINS):
-        _add_symbols(sheets, shape, board, name)
+    for name, art in layers.items():
+        if isinstance(art, SymbolArt):
+            _add_symbols(sheets, shape, board, name, art)
     return sheets
 
 
@@ -48,33 +58,92 @@ def square_scale(geometry: Geometry) -> float:
     return geometry.width / SQUARE_SIZE
 
 
-def _cut(sprite: Sprite, size: int, row: int = 0, col: int = 0) -> Sprite:
+def _crop_tile(sprite: Sprite, size: int, row: int = 0, col: int = 0) -> Sprite:
     return Sprite(crop(sprite, Box(0, 0, size, size).moved(col * size, row * size)), 0, 0)
 
 
-def _add_terrain(sheets: TileSheets, shape: CellShape, board: Board, name: str) -> None:
+def _add_terrain(
+    sheets: TileSheets, shape: CellShape, board: Board, name: str, art: Masonry | Liquid | CellArt
+) -> None:
     keys = board.masks(name).astype(np.int64)
-    if name in art.POOL:  # it runs on under the walls, so that no shore shows along them
-        is_pool = np.any([board.masks(other) for other in (*art.POOL, blobs.WALL)], axis=0)
+    if _is_water(art):
+        # All water shares one shore. It runs on under the walls, so that none shows along them.
+        waters = [other for other, terrain in board.terrains.items() if _is_water(art_of(terrain))]
+        is_pool = np.any([board.masks(other) for other in (*waters, blobs.WALL)], axis=0)
         keys += (keys != 0) * area_masks(board.grid, is_pool, True).astype(np.int64) * MASK_COUNT
 
+    def draw(mask: int, pool_mask: int) -> Sprite:
+        if isinstance(art, Liquid):
+            sprite = _liquid_tile(shape.size, art, mask, pool_mask)
+        elif isinstance(art, CellArt):
+            sprite = art.paint(shape, board.terrains[name], mask)
+        else:
+            sprite = fade(shape.tile(SHADE), WALKWAY_OPACITY)
+        return _crop_tile(sprite, shape.size)
+
     def number_of(key: int) -> int:
-        pool, mask = divmod(key, MASK_COUNT)
-
-        def draw() -> Sprite:
-            return _cut(art.terrain_tile(shape, board.terrains[name], mask, pool), shape.size)
-
-        return sheets.number(name, pool, [(name, mask)], draw)
+        pool_mask, mask = divmod(key, MASK_COUNT)
+        return sheets.number(name, pool_mask, [(name, mask)], partial(draw, mask, pool_mask))
 
     sheets.add_layer(name, keys, number_of)
+
+
+def _is_water(art: TerrainArt) -> bool:
+    return isinstance(art, Liquid) and art.is_water
+
+
+def _liquid_tile(size: int, liquid: Liquid, mask: int, pool_mask: int) -> Sprite:
+    canvas = Canvas.blank(Box(0, 0, size, size))
+    if liquid.is_water:
+        canvas.blit(Sprite(SHALLOWS.ramp(_shore_distances(size, pool_mask)), 0, 0), 0, 0)
+    if liquid is not SHALLOWS:
+        canvas.blit(Sprite(liquid.ramp(_shore_distances(size, mask)), 0, 0), 0, 0)
+    return sprite_of(canvas.image())
+
+
+def _shore_distances(size: int, mask: int) -> np.ndarray:
+    """Each pixel's distance outside a pool that goes on through these sides, in cells."""
+    places = (np.arange(size) + 0.5) / size - 0.5
+    xs, ys, depth = places[None], places[:, None], np.full((size, size), 1.0)
+    for side, (down, right) in enumerate(COMPASS_STEPS):
+        if not mask >> side & 1:
+            across, along = (
+                np.maximum(np.abs(at - step) - 0.5, 0) for at, step in ((xs, right), (ys, down))
+            )
+            depth = np.minimum(depth, np.hypot(across, along))
+    distances: np.ndarray = SHORE_INSET - depth
+    return distances
+
+
+def _ground_tile(is_wall: np.ndarray, size: int, row: int, col: int) -> Sprite:
+    board = Board.from_costs(~is_wall)
+    canvas = Canvas.filled(Box(0, 0, size, size).moved(col * size, row * size), PAPER)
+    GroundPainter(board, CellShape.of_size(board.grid, size)).paint(canvas, lambda floor: None)
+    return Sprite(canvas.pixels, 0, 0)
+
+
+def _floor_tile(size: int, variant: int) -> Sprite:
+    middle = SAMPLE // 2
+    return _ground_tile(
+        np.zeros((SAMPLE, SAMPLE + FLOOR_VARIANTS), bool), size, middle, middle + variant
+    )
+
+
+def _wall_tile(size: int, mask: int) -> Sprite:
+    is_wall, middle = np.ones((SAMPLE, SAMPLE), bool), SAMPLE // 2
+    for side, (down, right) in enumerate(COMPASS_STEPS):
+        is_wall[middle + down, middle + right] = mask >> side & 1
+    # A corner beside an open side is open too, so that the wall's face runs on to the tile's edge.
+    for down, right in COMPASS_STEPS[1::2]:
+        beside = is_wall[middle + down, middle], is_wall[middle, middle + right]
+        is_wall[middle + down, middle + right] &= all(beside)
+    return _ground_tile(is_wall, size, middle, middle)
 
 
 def _add_walls(sheets: TileSheets, board: Board, size: int) -> None:
     """The whole set is there even on a map with no walls, ready to be painted."""
     numbers = {
-        blob: sheets.number(
-            blobs.WALL, blob, [(blobs.WALL, blob)], partial(art.wall_tile, size, blob)
-        )
+        blob: sheets.number(blobs.WALL, blob, [(blobs.WALL, blob)], partial(_wall_tile, size, blob))
         for blob in blobs.BLOBS
     }
     # Tiled's eight places run clockwise from the top, as our bits do.
@@ -86,26 +155,30 @@ def _add_walls(sheets: TileSheets, board: Board, size: int) -> None:
         for place, blob in enumerate(blobs.BLOBS)
     ]
     sheets.wang_sets[blobs.WALL] = {
-        **{"name": "Walls", "type": "mixed", "tile": -1},
-        **{"colors": [WANG_COLOR], "wangtiles": wang_tiles},
+        "name": "Walls",
+        "type": "mixed",
+        "tile": -1,
+        "colors": [WANG_COLOR],
+        "wangtiles": wang_tiles,
     }
     shown = blobs.as_shown(board, blobs.WALL, board.masks(blobs.WALL))
     sheets.add_layer(blobs.WALL, shown, numbers.__getitem__)
 
 
-def _add_symbols(sheets: TileSheets, shape: CellShape, board: Board, name: str) -> None:
+def _add_symbols(
+    sheets: TileSheets, shape: CellShape, board: Board, name: str, art: SymbolArt
+) -> None:
     masks = board.masks(name)
     numbers = np.zeros(board.shape, np.int64)
-    for row, col in np.argwhere(masks).tolist():
-        angle = 0 if name == "trap" else contents.toward_floor(board, shape, (row, col))
-        symbol, mask = contents.Symbol(SYMBOL_TERRAINS[name], angle), int(masks[row, col])
+    for cell in contents.cells_where(masks):
+        symbol = contents.terrain_symbol(board, shape, cell, art)
         draw = partial(_symbol_tile, shape, symbol)
-        numbers[row, col] = sheets.number(name, symbol, [(name, mask)], draw)
+        numbers[cell] = sheets.number(name, symbol, [(name, int(masks[cell]))], draw)
     sheets.add_layer(name, numbers, int)
 
 
-def _symbol_tile(shape: CellShape, symbol: contents.Symbol) -> Sprite:
-    return _cut(symbol_sprite(shape, symbol), shape.size)
+def _symbol_tile(shape: CellShape, symbol: Symbol) -> Sprite:
+    return _crop_tile(symbol_sprite(shape, symbol), shape.size)
 
 
 def _add_furniture(sheets: TileSheets, shape: CellShape, board: Board) -> None:
@@ -118,5 +191,5 @@ def _add_furniture(sheets: TileSheets, shape: CellShape, board: Board) -> None:
         sheets.add_layer("furniture", numbers, int)
 
 
-def _piece_tile(shape: CellShape, piece: contents.Piece, row: int, col: int) -> Sprite:
-    return _cut(piece_sprite(shape, piece), shape.size, row, col)
+def _piece_tile(shape: CellShape, piece: contents.PlacedPiece, row: int, col: int) -> Sprite:
+    return _crop_tile(piece_sprite(shape, piece), shape.size, row, col)

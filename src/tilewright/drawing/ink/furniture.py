@@ -1,54 +1,110 @@
-"""Furniture from above. Each has its back to the top. `half` is half its width and depth."""
+"""The painters of furniture, seen from above."""
 
+import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.drawing.ink.colors import (
+from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
+from tilewright.drawing.ink.contents import PlacedPiece
+from tilewright.drawing.ink.sketch import (
     BRASS,
     CAP,
     CLOTH,
     CRYSTAL,
     FAINT_INK,
+    FINE,
     FLAME,
     FLOOR,
     INK,
     IRON,
+    MIDDLE,
     RED,
     RIPPLE,
     SHADE,
     WATER,
     WOOD,
+    Sketch,
+    around,
 )
-from tilewright.drawing.ink.sketch import FINE, Sketch, around
 from tilewright.drawing.pen import Point
 from tilewright.drawing.procedural import SpriteRng
+from tilewright.drawing.shape import CellShape
 
-Painter = Callable[[Sketch, Point, SpriteRng], None]
+# Draws a piece with its back to the top, given half its width and half its depth.
+PiecePainter = Callable[[Sketch, Point, SpriteRng], None]
 
-MIDDLE = (0, 0)
-# A piece keeps this far inside its cells.
+# Shares of a cell. A piece keeps this far inside its cells.
 CLEARANCE = 0.14
+SHADOW_SHIFT, SHADOW_OPACITY = 0.08, 0.22
 
 
-def plain(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
-    sketch.box(0, 0, half[0] - CLEARANCE, half[1] - CLEARANCE, WOOD)
+class PieceArt(NamedTuple):
+    paint: PiecePainter
+    casts_shadow: bool
+
+
+# By the piece's name in `board.furniture`, which is its painter's name too.
+PIECE_ART: dict[str, PieceArt] = {}
+
+
+def upright(paint: PiecePainter) -> PiecePainter:
+    """Registers the painter of a piece that casts a shadow."""
+    PIECE_ART[paint.__name__] = PieceArt(paint, casts_shadow=True)
+    return paint
+
+
+def flat(paint: PiecePainter) -> PiecePainter:
+    """Registers the painter of a piece that lies flat."""
+    PIECE_ART[paint.__name__] = PieceArt(paint, casts_shadow=False)
+    return paint
+
+
+def piece_sprite(shape: CellShape, piece: PlacedPiece) -> Sprite:
+    """To be blitted at the corner of its top left cell."""
+    center = (shape.geometry.width * piece.cols / 2, shape.geometry.height * piece.rows / 2)
+    reach = max(piece.rows, piece.cols) / 2 + 0.5
+    sketch = Sketch(shape.size, reach, center, piece.turns * math.pi / 2)
+    half = (piece.rows / 2, piece.cols / 2) if piece.turns % 2 else (piece.cols / 2, piece.rows / 2)
+    art = PIECE_ART.get(piece.name)
+    if art is None:  # a box with its initial
+        sketch.box(0, 0, half[0] - CLEARANCE, half[1] - CLEARANCE, WOOD)
+        sketch.pen.text(MIDDLE, piece.name[:1].upper(), 0.45, INK, bold=True)
+    else:
+        art.paint(sketch, half, SpriteRng(piece.name, piece.variant))
+    body = sketch.pen.sprite()
+    if art is None or art.casts_shadow:
+        return _add_shadow(body, round(SHADOW_SHIFT * shape.size))
+    return body
+
+
+def _add_shadow(body: Sprite, shift: int) -> Sprite:
+    height, width, _ = body.pixels.shape
+    canvas = Canvas.blank(Box(0, 0, width + shift, height + shift).moved(body.left, body.top))
+    below = Box(shift, shift, width + shift, height + shift).moved(body.left, body.top)
+    canvas.part(below).tint(FAINT_INK, (body.pixels[..., 3] * SHADOW_OPACITY).astype(np.uint8))
+    canvas.blit(body, 0, 0)
+    return sprite_of(canvas.image(), body.left, body.top)
 
 
 # Stonework
 
 
+@upright
 def pillar(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.disc(MIDDLE, 0.26, rim=0.08)
     sketch.disc(MIDDLE, 0.11, SHADE, rim=0)
 
 
+@upright
 def statue(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.disc(MIDDLE, 0.34)
     tips, notches = around(5, 0.29), around(10, 0.11)[1::2]
     sketch.shape([point for pair in zip(tips, notches, strict=True) for point in pair], INK, rim=0)
 
 
+@upright
 def coffin(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     head, foot = 0.22 - half[1], half[1] - 0.28
     side = [(0.18, head), (0.32, head + 0.42), (0.2, foot)]
@@ -57,6 +113,7 @@ def coffin(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.line((-0.14, head + 0.48), (0.14, head + 0.48), width=0.04)
 
 
+@upright
 def altar(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.box(0, 0, half[0] - 0.4, half[1] - CLEARANCE)
     sketch.box(0, 0, 0.3, half[1] - CLEARANCE, CLOTH, FINE)
@@ -64,6 +121,7 @@ def altar(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
         sketch.disc((hand * (half[0] - 0.75), 0), 0.1, FLAME, FINE)
 
 
+@upright
 def urn(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.line((-0.32, 0), (0.32, 0), width=0.09)
     sketch.disc(MIDDLE, 0.23, CAP)
@@ -76,6 +134,7 @@ def _basin(sketch: Sketch, radius: float, stones: int) -> None:
         sketch.line(outer, inner)
 
 
+@upright
 def fountain(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     radius = min(half) - 0.08
     _basin(sketch, radius, 14)
@@ -85,11 +144,13 @@ def fountain(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.disc(MIDDLE, 0.08 * radius, INK, rim=0)
 
 
+@upright
 def well(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     _basin(sketch, 0.42, 9)
     sketch.disc(MIDDLE, 0.26, RIPPLE)
 
 
+@flat
 def circle(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     radius = min(half) - 0.1
     sketch.disc(MIDDLE, radius)
@@ -98,6 +159,7 @@ def circle(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.line(*star, star[0], width=0.045, color=RED)
 
 
+@flat
 def grate(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.box(0, 0, 0.32, 0.32, FAINT_INK)
     for bar in (-0.16, 0, 0.16):
@@ -107,6 +169,7 @@ def grate(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
 # Woodwork and metal
 
 
+@upright
 def table(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for x in np.arange(0.7 - half[0], half[0] - 0.5, 0.8).tolist():
         for hand in (-1, 1):
@@ -116,6 +179,7 @@ def table(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.line((0, -0.17), (0, 0.17))
 
 
+@upright
 def shelf(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     back = 0.1 - half[1]
     sketch.box(0, back + 0.25, half[0] - 0.2, 0.25, WOOD)
@@ -123,6 +187,7 @@ def shelf(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
         sketch.line((x, back + 0.05), (x, back + rng.uniform(0.25, 0.42)), width=0.05)
 
 
+@upright
 def rack(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     back = 0.12 - half[1]
     sketch.box(0, back + 0.12, half[0] - 0.25, 0.09, WOOD)
@@ -133,12 +198,14 @@ def rack(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
         )
 
 
+@upright
 def bed(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.box(0, -0.08, 0.33, half[1] - 0.22)
     sketch.box(0, 0.16, 0.33, half[1] - 0.46, CLOTH)
     sketch.box(0, 0.36 - half[1], 0.2, 0.1, rim=FINE)
 
 
+@flat
 def rug(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     wide, deep = half[0] - CLEARANCE, half[1] - 0.45
     sketch.box(0, 0, wide, deep, CLOTH, FINE)
@@ -148,17 +215,20 @@ def rug(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     )
 
 
+@upright
 def throne(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.box(0, 0, 0.38, 0.36, BRASS)
     sketch.box(0, 0.1, 0.22, 0.26, RED, FINE)
 
 
+@upright
 def barrel(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.disc(MIDDLE, 0.32, WOOD)
     for x in (-0.1, 0.1):
         sketch.line((x, -0.28), (x, 0.28))
 
 
+@upright
 def crate(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     side = rng.uniform(0.3, 0.37)
     sketch.box(0, 0, side, side, WOOD)
@@ -166,6 +236,7 @@ def crate(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
         sketch.line((-side, hand * side), (side, -hand * side))
 
 
+@upright
 def chest(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.box(0, -0.08, 0.36, 0.25, BRASS)
     for x in (-0.2, 0.2):
@@ -173,6 +244,7 @@ def chest(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.disc((0, 0.13), 0.06, INK, rim=0)
 
 
+@upright
 def cart(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for y in (-0.2, 0.2):
         sketch.box(0, y, 0.34, 0.07, INK, rim=0)
@@ -181,11 +253,13 @@ def cart(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
         sketch.stone((rng.jitter(0.06), y), 0.12, rng, IRON)
 
 
+@upright
 def anvil(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.disc(MIDDLE, 0.28, WOOD)
     sketch.shape([(-0.32, -0.14), (0.12, -0.14), (0.44, 0), (0.12, 0.14), (-0.32, 0.14)], IRON)
 
 
+@upright
 def brazier(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for foot in around(3, 0.36):
         sketch.line(MIDDLE, foot, width=0.07)
@@ -196,6 +270,7 @@ def brazier(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
 # What grows or lies about
 
 
+@flat
 def bones(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for _ in range(2):
         middle, reach = rng.jitters(0.14, 2), np.array(rng.choice(around(12, 0.24)))
@@ -209,17 +284,20 @@ def bones(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
         sketch.disc(skull + np.array([x, 0]), 0.02, INK, rim=0)
 
 
+@upright
 def rubble(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for spot in around(4, 0.26):
         sketch.stone(spot + rng.jitters(0.08, 2), rng.uniform(0.09, 0.21), rng, SHADE)
 
 
+@upright
 def ore(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for spot in around(3, 0.2):
         sketch.stone(spot, rng.uniform(0.16, 0.24), rng, IRON)
         sketch.disc(spot + rng.jitters(0.05, 2), 0.06, BRASS, rim=0)
 
 
+@upright
 def mushrooms(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for spot in around(3, 0.24):
         middle, radius = spot + rng.jitters(0.1, 2), rng.uniform(0.12, 0.26)
@@ -228,6 +306,7 @@ def mushrooms(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
             sketch.disc(middle + speck, 0.16 * radius, FLOOR, rim=0)
 
 
+@upright
 def crystals(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for way in rng.shuffled(around(5, 1)):
         tip = np.array(way) * rng.uniform(0.3, 0.48)
@@ -235,25 +314,15 @@ def crystals(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
         sketch.shape([MIDDLE, 0.65 * tip + aside, tip, 0.65 * tip - aside], CRYSTAL, FINE)
 
 
+@upright
 def stalagmite(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for radius, fill in ((0.36, SHADE), (0.22, FLOOR), (0.07, INK)):
         sketch.stone(rng.jitters(0.03, 2), radius, rng, fill)
 
 
+@flat
 def web(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for spoke in around(7, 0.48):
         sketch.line(MIDDLE, spoke, width=0.02, color=FAINT_INK)
     for radius in (0.14, 0.26, 0.38):
         sketch.line(*around(7, radius), (0, -radius), width=0.02, color=FAINT_INK)
-
-
-PAINTERS: dict[str, Painter] = {
-    "altar": altar, "anvil": anvil, "barrel": barrel, "bed": bed, "bones": bones,
-    "brazier": brazier, "cart": cart, "chest": chest, "circle": circle, "coffin": coffin,
-    "crate": crate, "crystals": crystals, "fountain": fountain, "grate": grate,
-    "mushrooms": mushrooms, "ore": ore, "pillar": pillar, "rack": rack, "rubble": rubble,
-    "rug": rug, "shelf": shelf, "stalagmite": stalagmite, "statue": statue, "table": table,
-    "throne": throne, "urn": urn, "web": web, "well": well,
-}  # fmt: skip
-# These lie flat, and cast no shadow.
-FLAT = ("circle", "grate", "rug", "web", "bones")

@@ -1,0 +1,98 @@
+"""The frame around an inked level: a ruled border, the title, and the legend in columns."""
+
+import math
+from collections.abc import Sequence
+
+from tilewright.drawing.canvas import Box, Canvas, Sprite
+from tilewright.drawing.ink.ground import paper_texture, tile_over
+from tilewright.drawing.ink.sketch import FAINT_INK, INK
+from tilewright.drawing.pen import one_line, text_sprite
+from tilewright.drawing.style import LegendEntry
+from tilewright.scene import captions
+from tilewright.scene.scene import LEVEL_OPTIONS, Scene
+
+# Pixels, at zoom 1.
+MARGIN, NARROWEST = 44, 640
+BORDERS = ((14, 2.5), (20, 1))  # each one's distance from the page's edge, and its width
+TITLE_SIZE, TITLE_MIDDLE = 34, 30
+SUBTITLE_SIZE, SUBTITLE_MIDDLE = 14, 66
+LEGEND_TOP, LEGEND_LINE, LEGEND_COLUMN = 92, 30, 176
+LEGEND_SIZE, SWATCH_ROOM = 15, 34
+INDENT = 22
+LONGEST_TITLE, LONGEST_NAME = 120, 32
+
+
+class InkFrame:
+    def __init__(
+        self, scene: Scene, map_box: Box, legends: Sequence[list[LegendEntry]], zoom: float
+    ) -> None:
+        """Each of the legends begins a new column."""
+        self._zoom = zoom
+        left, width = round(INDENT * zoom), max(map_box.width, round(NARROWEST * zoom))
+        self._placed: list[tuple[Sprite, int, int]] = []
+        room = width - 2 * left
+        title, subtitle = _headings(scene)
+        for text, size, middle, color, bold in (
+            (title, TITLE_SIZE, TITLE_MIDDLE, INK, True),
+            (subtitle, SUBTITLE_SIZE, SUBTITLE_MIDDLE, FAINT_INK, False),
+        ):
+            line = one_line(text, LONGEST_TITLE)
+            sprite = text_sprite(line, size * zoom, color, bold=bold, anchor="lm", room=room)
+            self._placed.append((sprite, left, map_box.bottom + round(middle * zoom)))
+        top = map_box.bottom + round(LEGEND_TOP * zoom)
+        lines = self._place_legends(legends, left, top, room)
+        self.page = Box(0, 0, width, top + round(lines * LEGEND_LINE * zoom)).grown(
+            round(MARGIN * zoom)
+        )
+
+    def _place_legends(
+        self, legends: Sequence[list[LegendEntry]], left: int, top: int, room: int
+    ) -> int:
+        """Flow the entries down columns. Returns how many lines they take."""
+        zoom, columns = self._zoom, max(len(legends), int(room / (LEGEND_COLUMN * self._zoom)))
+        lines = 1
+        while sum(math.ceil(len(legend) / lines) for legend in legends) > columns:
+            lines += 1
+        column, width = 0, room // columns
+        for legend in legends:
+            for index, (swatch, text) in enumerate(legend):
+                x = left + (column + index // lines) * width
+                y = top + round((index % lines + 0.5) * LEGEND_LINE * zoom)
+                height, breadth, _ = swatch.pixels.shape
+                middle = x + round(SWATCH_ROOM * zoom * 0.4)
+                self._placed.append(
+                    (swatch, middle - swatch.left - breadth // 2, y - swatch.top - height // 2)
+                )
+                name = one_line(text, LONGEST_NAME)
+                name_room = width - (SWATCH_ROOM + 6) * zoom
+                label = text_sprite(name, LEGEND_SIZE * zoom, INK, anchor="lm", room=name_room)
+                self._placed.append((label, x + round(SWATCH_ROOM * zoom), y))
+            column += math.ceil(len(legend) / lines)
+        return lines if any(legends) else 0
+
+    def paint(self, canvas: Canvas) -> None:
+        canvas.pixels[:] = tile_over(paper_texture(), canvas.box)
+        for inset, width in BORDERS:
+            outer = self.page.grown(-round(inset * self._zoom))
+            inner = outer.grown(-max(1, round(width * self._zoom)))
+            for rule in (
+                outer._replace(bottom=inner.top),
+                outer._replace(top=inner.bottom),
+                outer._replace(right=inner.left),
+                outer._replace(left=inner.right),
+            ):
+                canvas.part(rule).fill(INK)
+        for sprite, x, y in self._placed:
+            canvas.blit(sprite, x, y)
+
+
+def _headings(scene: Scene) -> tuple[str, str]:
+    board, recipe = scene.board, scene.board.recipe
+    own = captions.own_title(board)
+    parts = [captions.title(scene)] if own else []
+    if recipe is not None:
+        counts = (recipe.options.get(name, 1) for name in LEVEL_OPTIONS)
+        if level := 1 + sum(count - 1 for count in counts if isinstance(count, int)):
+            parts.append(f"Level {level}")
+    parts.append(f"One {'hex' if board.grid.is_hex else 'square'} is 5 ft")
+    return own or captions.title(scene), "   ·   ".join(parts)
