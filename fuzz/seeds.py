@@ -14,9 +14,8 @@ from PIL import Image
 
 import tilewright as tw
 from fuzz.mutations import zipped
-from tilewright.io.markup import read_tree
 from tilewright.io.ods.writer import DECLARED
-from tilewright.io.tiled.syntax import from_xml
+from tilewright.io.tiled.tmx import to_json
 
 MAZE = ["#######", "#S#G..#", "#.#...#", "#.#.###", "#.....#", "#######"]
 TEXTS = [
@@ -184,7 +183,7 @@ def tmx(folder: Path) -> list[bytes]:
 
 
 def tmj(folder: Path) -> list[bytes]:
-    return [json.dumps(from_xml(read_tree(io.BytesIO(text)))).encode() for text in tmx(folder)]
+    return [json.dumps(to_json(text)).encode() for text in tmx(folder)]
 
 
 def uvtt(folder: Path) -> list[bytes]:

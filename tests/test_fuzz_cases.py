@@ -86,9 +86,17 @@ REFUSED = {
         SAVED + '# recipe,"{""generator"":""a"",""version"":1,""seed"":1,""options"":3}"',
         "'# recipe' in row 5",
     ),
-    "an infinite size": ("a.tmx", objects('<object width="inf"/>'), "The width is 'inf'"),
-    "a far place": ("a.tmx", objects('<object name="a" x="1e308"/>'), "The x of 'a' is '1e308'"),
-    "a far layer": ("a.tmx", tiled('<imagelayer offsety="nan"/>'), "The offsety is 'nan'"),
+    "an infinite size": (
+        "a.tmx",
+        objects('<object width="inf"/>'),
+        r"'walls': objects\[0\].width is 'inf'",
+    ),
+    "a far place": (
+        "a.tmx",
+        objects('<object name="a" x="1e308"/>'),
+        r"'walls': objects\[0\].x is '1e308'",
+    ),
+    "a far layer": ("a.tmx", tiled('<imagelayer offsety="nan"/>'), r"layers\[0\].offsety is 'nan'"),
 }
 
 

@@ -14,7 +14,7 @@ from PIL import Image
 import tilewright as tw
 from tests.support.maps import board_from
 from tests.support.tiled import differing, rasterized_map, unlabeled_world
-from tilewright.export.tiled import own_map
+from tilewright.export.tiled import new_map
 
 HEX_LAYOUTS = ["odd-q", "even-q", "odd-r", "even-r"]
 # Loads a map as Phaser's manual says to, and resolves once it has been drawn.
@@ -159,7 +159,7 @@ def test_a_large_sheet_is_split_into_pictures_that_unity_does_not_shrink(tmp_pat
 
 
 def test_a_map_too_large_for_plain_layers_is_compressed(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(own_map, "MOST_PLAIN_TMJ_CELLS", 11)
+    monkeypatch.setattr(new_map, "MOST_PLAIN_TMJ_CELLS", 11)
     board = board_from("#../...")
     assert saved(board, tmp_path, scale=0.25)["layers"][0]["compression"] == "zlib"
     assert "Phaser will skip them" in caplog.text

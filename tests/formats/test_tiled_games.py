@@ -101,7 +101,7 @@ def test_layers_that_are_clearly_no_walls(load, caplog, name):
 def test_a_layer_with_an_unclear_name_is_floor_and_is_named(load, caplog, name):
     body = GROUND + layer("2,0,0,0,0,0", "Walls") + layer(COLUMN, name)
     assert walls(load("a.tmx", tmx(body))) == [[0, 0]]
-    assert f"Add --wall {name!r}" in warnings(caplog)
+    assert f"Add wall={name!r}" in warnings(caplog)
 
 
 def test_an_unclear_layer_is_not_named_if_it_changes_nothing(load, caplog):
@@ -120,7 +120,7 @@ def test_walls_with_something_else_are_walls_and_are_named(load, caplog, name):
 def test_shadows_in_a_group_block_only_if_it_says_that_they_do(load, caplog, name, count):
     body = f'{GROUND}<group name="{name}">{layer(COLUMN, "Shadows")}</group>'
     assert len(walls(load("a.tmx", tmx(body)))) == count
-    assert ("--wall 'Shadows'" in warnings(caplog)) == (count == 0)
+    assert ("wall='Shadows'" in warnings(caplog)) == (count == 0)
 
 
 @pytest.mark.parametrize("name", ["doors", "Water", "Grass"])
@@ -194,7 +194,7 @@ def test_an_objects_own_name_outranks_its_layers(load, name, attributes, is_wall
 def test_among_objects_called_wall_a_stranger_is_none_and_is_named(load, caplog):
     wall = 'name="wall" x="0" y="0" width="32" height="32"'
     assert walls(load("a.tmx", tmx(objects("Obstacles", wall, f'name="oak" {BAR}')))) == [[0, 0]]
-    assert "Add --wall 'oak'" in warnings(caplog)
+    assert "Add wall='oak'" in warnings(caplog)
 
 
 @pytest.mark.parametrize(
@@ -341,7 +341,7 @@ def test_a_wall_that_is_disputed_is_named(load, caplog, body, tiles, name):
 )
 def test_floor_that_may_block_is_named_though_there_are_walls(load, caplog, body, tiles, name):
     assert walls(load("a.tmx", tmx(body + layer("2,0,0,0,0,0", "Walls"), tiles))) == [[0, 0]]
-    assert f"Add --wall {name!r}" in warnings(caplog)
+    assert f"Add wall={name!r}" in warnings(caplog)
 
 
 @pytest.mark.parametrize("name", ["Tile Layer 1", "Hills", "Background"])

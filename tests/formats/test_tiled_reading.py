@@ -177,7 +177,7 @@ def test_signs_are_weighed_together(load, body, tiles, is_blocked):
 def test_cells_with_no_tile_can_be_closed(load, caplog):
     with caplog.at_level(logging.INFO, "tilewright"):
         load("a.tmx", tmx(layer("1,0,1,1,0,1")))
-    assert "2 cells with no tile, which --wall blank would close" in caplog.text
+    assert "2 cells with no tile, which wall='blank' would close" in caplog.text
     assert load("a.tmx", tmx(layer("1,0,1,1,0,1")), wall="blank").masks("wall")[:, 1].all()
 
 
@@ -207,16 +207,16 @@ def test_terrain_costs_and_a_bridge(load):
         (tmx(GROUND, width=99999, height=99999), {}, "too large"),
         (tmx(chunks((0, 0), (10**6, 10**6)), infinite=1), {}, "too large"),
         (tmx(GROUND * 5, width=8000, height=8000), {}, "5 layers .* too many"),
-        (tmx(GROUND, width="wide"), {}, "not a whole Tiled map"),
+        (tmx(GROUND, width="wide"), {}, "width is 'wide': Expected int"),
         (tmx(GROUND)[:150], {}, "not whole XML"),
         (tmx('<tileset firstgid="9" source="gone.tsx"/>'), {}, "gone.tsx: The map needs this file"),
-        (tmx("<group>" * 5000 + "</group>" * 5000), {}, "not a whole Tiled map"),
+        (tmx("<group>" * 5000 + "</group>" * 5000), {}, "nested too deeply"),
         ('<!DOCTYPE map [<!ENTITY a "b">]>' + tmx(GROUND), {}, "EntitiesForbidden"),
         ('<tileset name="a"/>', {}, "tileset or template"),
         (tmx(GROUND), {"wall": "Wals"}, "is called 'Wals'.*'Ground'"),
         (tmx(GROUND), {"wall": 99}, "is called '99'"),
         ('<?xml version="1.0" encoding="UTF-9"?>' + tmx(GROUND), {}, "not whole XML"),
-        (tmx(GROUND), {"layout": "odd-r"}, "leave out --range and --layout"),
+        (tmx(GROUND), {"layout": "odd-r"}, "leave out layout="),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )

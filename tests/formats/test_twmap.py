@@ -91,7 +91,7 @@ def test_numpy_alone_reads_the_arrays():
     [
         (lambda manifest: manifest.update(version=3), "version 3.*Upgrade Tilewright"),
         (lambda manifest: manifest.update(format="other"), "its format is 'other'"),
-        (lambda manifest: manifest.pop("rooms"), "'rooms' is missing"),
+        (lambda manifest: manifest.pop("rooms"), "missing required field rooms"),
         (lambda manifest: manifest.update(markers=[1]), "not a whole .twmap"),
         (lambda manifest: manifest["grid"].update(rows=10**9), "too large"),
         (lambda manifest: manifest["grid"].update(rows=6), r"shape \(4, 6\) for a map of \(6, 6\)"),

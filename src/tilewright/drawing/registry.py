@@ -14,11 +14,11 @@ from tilewright.drawing.options import (
     PictureOptions,
     clamp_scale,
 )
-from tilewright.drawing.source_art import illustrated
 from tilewright.errors import InputError
 from tilewright.grid import Grid
 from tilewright.log import collected_notes, log
 from tilewright.scene import Scene
+from tilewright.scene.source_art import find_art_source
 
 if TYPE_CHECKING:
     from tilewright.drawing.picture import Picture
@@ -59,7 +59,7 @@ def lay_out_for(scene: Scene, options: PictureOptions, cell_size: float) -> "Pic
 
 def styles_for(board: Board) -> list[str]:
     """The styles that can draw a board with no further options."""
-    has_art = illustrated(board) is not None
+    has_art = find_art_source(board) is not None
     return [
         name
         for name, style in STYLES.items()
@@ -74,8 +74,8 @@ def usual_style(board: Board) -> str:
 
 
 def _prefers_art(board: Board) -> bool:
-    attachment = illustrated(board)
-    return attachment is not None and attachment.is_usual_for(board)
+    attachment = find_art_source(board)
+    return attachment is not None and attachment.depicts(board)
 
 
 def _style_for(board: Board, shown_rooms: Sequence[Room] = ()) -> str:

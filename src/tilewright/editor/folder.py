@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tilewright import files
 from tilewright.api.formats import FORMATS
 from tilewright.errors import InputError, quote
-from tilewright.export.tiled.own_map import FOLDER_SUFFIX
+from tilewright.export.tiled.new_map import FOLDER_SUFFIX
 
 OWN_FOLDER = ".tilewright-studio"
 MOST_LISTED, DEEPEST_LISTED, MOST_FOLDERS_SEARCHED = 500, 3, 2000

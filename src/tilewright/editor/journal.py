@@ -104,7 +104,7 @@ class Journal:
         """The new snapshot has a new name, so the journal never names one that it does not fit."""
         snapshot = self._path.with_name(f"{self._stem}-{secrets.token_hex(4)}.twmap")
         header = Header(VERSION, self._launched_on, snapshot.name, origin, is_unsaved)
-        files.write_all({snapshot: twmap.packed(board), self._path: _as_line(header)})
+        files.write_all({snapshot: twmap.to_bytes(board), self._path: _as_line(header)})
         for older in set(self._snapshots()) - {snapshot}:
             older.unlink()
 

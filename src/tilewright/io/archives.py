@@ -9,7 +9,7 @@ from typing import IO
 from xml.parsers.expat import ExpatError
 
 from tilewright.errors import InputError, quote
-from tilewright.io.damage import BROKEN_ZIP, LONGEST_PROBLEM, MALFORMED
+from tilewright.io.damage import BROKEN_ZIP, LONGEST_PROBLEM, MALFORMED, DamageError
 
 LARGEST_UNPACKED = 2**28
 # A fixed date and system, so that equal contents make equal files.
@@ -33,7 +33,8 @@ def new_entry(name: str) -> zipfile.ZipInfo:
 
 
 def open_zip(content: bytes) -> zipfile.ZipFile:
-    archive = zipfile.ZipFile(io.BytesIO(content))
+    with _as_bad_zip():
+        archive = zipfile.ZipFile(io.BytesIO(content))
     for entry in archive.infolist():
         if entry.compress_type not in METHODS and not entry.flag_bits & ENCRYPTED_FLAG:
             raise InputError(
@@ -43,10 +44,33 @@ def open_zip(content: bytes) -> zipfile.ZipFile:
     return archive
 
 
+@contextmanager
+def _as_bad_zip() -> Iterator[None]:
+    """zipfile lets these escape for a damaged name or offset."""
+    try:
+        yield
+    except (ValueError, OverflowError) as error:
+        raise zipfile.BadZipFile(error) from None
+
+
+def part_size(archive: zipfile.ZipFile, name: str) -> int:
+    """The size that its entry declares."""
+    try:
+        return archive.getinfo(name).file_size
+    except KeyError:
+        raise DamageError(f"{quote(name)} is missing") from None
+
+
+def open_part(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
+    part_size(archive, name)  # refuses one that is missing
+    with _as_bad_zip():
+        return archive.open(name)
+
+
 def read_part(archive: zipfile.ZipFile, name: str) -> bytes:
     """No more is unpacked than the entry declares, whatever it really holds."""
-    with archive.open(name) as member:
-        return member.read(archive.getinfo(name).file_size + 1)
+    with open_part(archive, name) as part:
+        return part.read(part_size(archive, name) + 1)
 
 
 def password_refusal() -> InputError:

@@ -1,24 +1,86 @@
-"""Stores a board's attachments and their reading options, and gives each back to its format."""
+"""The documents that boards were read from: attaching them, reading them again, and storing them.
 
-import zipfile
-from collections.abc import Iterable, Mapping
+A writer learns what was edited by reading the document again and comparing, so nothing has to track
+changes. To let a format write back, subclass `SourceDocument`, list it in `DOCUMENT_CLASSES`, and
+call `attach` in the reader.
+"""
+
+from collections.abc import Mapping
 from dataclasses import replace
-from itertools import count
+from functools import cached_property
+from pkgutil import resolve_name
 from typing import Any
 
+from msgspec import Struct
+
+from tilewright import schema
 from tilewright.board import Attachment, Board
-from tilewright.errors import InputError
+from tilewright.errors import located
 from tilewright.grid import CellLike
 from tilewright.grid.addresses import read_pair
-from tilewright.io.archives import read_part
-from tilewright.io.damage import MALFORMED
-from tilewright.io.format import ReadOptions, deferred
+from tilewright.io.format import ReadOptions
+from tilewright.log import collected_notes
 
-# The formats whose attachments have behavior of their own. Others are kept as they are.
-CLASSES = {
-    "tiled": deferred("io.tiled.attachment", "TiledMap"),
-    "uvtt": deferred("io.tabletop.uvtt_reader", "TabletopMap"),
+# By the attachment's format, as "module:name" below `tilewright.io`.
+DOCUMENT_CLASSES = {
+    "tiled": "tiled.reader:TiledAttachment",
+    "uvtt": "uvtt:UvttAttachment",
 }
+
+
+class SourceDocument(Attachment):
+    """An attachment that its format can read again."""
+
+    def read_again(self) -> Board:
+        raise NotImplementedError
+
+    @cached_property
+    def original_board(self) -> Board:
+        """The board as it was read. It is shared, so it must not be edited."""
+        with collected_notes():  # which the user saw the first time
+            return self.read_again()
+
+    @property
+    def options(self) -> ReadOptions:
+        return options_of(self)
+
+
+def attach(
+    board: Board,
+    format: str,
+    content: bytes,
+    options: ReadOptions,
+    extras: str,
+    *,
+    dependencies: Mapping[str, bytes] | None = None,
+    **facts: Any,
+) -> None:
+    """Keep the document that a board has just been read from. See `Attachment` for the rest."""
+    files = {**(dependencies or {}), options.name: content}
+    restore(board, format, options.name, files, facts_of(options) | facts, extras)
+
+
+def restore(
+    board: Board,
+    format: str,
+    name: str,
+    files: Mapping[str, bytes],
+    facts: Mapping[str, Any],
+    extras: str,
+) -> None:
+    """A format that this version does not know is kept as it is, to be stored again."""
+    reference = DOCUMENT_CLASSES.get(format)
+    kind = resolve_name(f"tilewright.io.{reference}") if reference else Attachment
+    board.attachments[format] = kind(format, name, files, facts, extras)
+
+
+class _StoredOptions(Struct, forbid_unknown_fields=True):
+    legend: dict[str, str] = {}
+    layout: str | None = None
+    range: str | None = None
+    sheet: str | None = None
+    start: str | tuple[int, int] | None = None
+    goal: str | tuple[int, int] | None = None
 
 
 def facts_of(options: ReadOptions) -> dict[str, Any]:
@@ -43,41 +105,11 @@ def _as_address(cell: CellLike | None) -> str | list[int]:
 
 
 def options_of(attachment: Attachment) -> ReadOptions:
-    try:
-        stored = dict(attachment.facts.get("options", {}))
-        start, goal = stored.pop("start", None), stored.pop("goal", None)
-        return replace(ReadOptions.of(**stored), start=start, goal=goal)
-    except MALFORMED:
-        raise InputError(
-            f"The options stored with {attachment.name} are damaged. Load that file itself again."
-        ) from None
-
-
-def described(attachments: Iterable[Attachment]) -> tuple[list[dict[str, Any]], dict[str, bytes]]:
-    """Their entries in the manifest, and their files by the members that those name.
-
-    Members are numbered, so that a user's file name is never a path in the archive.
-    """
-    entries, members, numbers = [], dict[str, bytes](), count()
-    for each in attachments:
-        places = {name: f"attachments/{next(numbers)}" for name in each.files}
-        members |= {places[name]: content for name, content in each.files.items()}
-        entries.append(
-            {"format": each.format, "name": each.name, "files": places}
-            | {"facts": each.facts, "extras": each.extras}
+    """Those that it was read with."""
+    with located(f"The options stored with {attachment.name} are damaged"):
+        data = attachment.facts.get("options", {})
+        stored = schema.convert(data, _StoredOptions, fix="Load that file itself again.")
+        options = ReadOptions.of(
+            legend=stored.legend, layout=stored.layout, range=stored.range, sheet=stored.sheet
         )
-    return entries, members
-
-
-def members_of(entries: Iterable[Mapping[str, Any]]) -> list[str]:
-    return [member for entry in entries for member in entry["files"].values()]
-
-
-def attach(board: Board, entries: Iterable[Mapping[str, Any]], archive: zipfile.ZipFile) -> None:
-    for entry in entries:
-        kind, name = str(entry["format"]), entry["name"]
-        contents = {key: read_part(archive, member) for key, member in entry["files"].items()}
-        if name not in contents:
-            raise KeyError(name)
-        facts, extras = dict(entry["facts"]), str(entry["extras"])
-        board.attachments[kind] = CLASSES.get(kind, Attachment)(kind, name, contents, facts, extras)
+    return replace(options, start=stored.start, goal=stored.goal)

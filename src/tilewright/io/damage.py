@@ -1,12 +1,15 @@
-"""The exceptions by which a damaged file shows itself, and their wording."""
+"""How a damaged file is reported.
+
+Only what a library raises about the file itself is caught here. A file's values are validated with
+`tilewright.schema`, so a TypeError or a KeyError from a reader is our own bug, and shows as one.
+"""
 
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from tokenize import TokenError
 
-from tilewright.errors import InputError, quote
+from tilewright.errors import InputError
 
 BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError)
 # What code raises when a value is missing, or is of the wrong kind.
@@ -14,23 +17,27 @@ MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError, 
 LONGEST_PROBLEM = 120
 
 
-def problem_in(error: Exception) -> str:
-    """A KeyError's own text is only the key."""
-    return f"{quote(error.args[0])} is missing" if isinstance(error, KeyError) else str(error)
+class DamageError(ValueError):
+    """A problem, as a clause, found by code that does not know what kind of file it is reading."""
 
 
 @contextmanager
-def as_whole(extension: str) -> Iterator[None]:
-    """Any sign of damage within the block becomes an input error."""
+def reporting_damage(extension: str) -> Iterator[None]:
+    """Word a `DamageError` or a broken zip archive as an input error."""
     try:
         yield
         return
-    except InputError:
-        raise
-    except RecursionError:
-        problem = "its JSON is nested too deeply"
+    except DamageError as error:
+        problem = str(error)
     except BROKEN_ZIP as error:
-        problem = f"it is cut short, or is not a zip archive: {error}"
-    except (*MALFORMED, SyntaxError, TokenError) as error:  # the last two from an array's header
-        problem = problem_in(error)
+        problem = f"it is cut short, or is not a zip archive: {str(error)[:LONGEST_PROBLEM]}"
     raise InputError(f"This is not a whole {extension} file ({problem}). Save or copy it again.")
+
+
+@contextmanager
+def refusing_deep_nesting() -> Iterator[None]:
+    """For code that recurses as deep as a file's groups or values are nested."""
+    try:
+        yield
+    except RecursionError:
+        raise InputError("The file is nested too deeply to be a map. Save it again.") from None

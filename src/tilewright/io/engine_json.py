@@ -1,32 +1,41 @@
 """A board as plain JSON, for engines and scripts. map.schema.json describes it."""
 
 import json
-from collections.abc import Callable
-from typing import IO, Any
+from typing import IO, Annotated, Any, Literal
 
 import numpy as np
+from msgspec import Meta, Struct, field
+from numpy.typing import NDArray
 
 from tilewright.board import Board
-from tilewright.drawing import PictureOptions
-from tilewright.errors import InputError
+from tilewright.errors import InputError, quote
 from tilewright.io import manifest, moves
-from tilewright.io.damage import as_whole
-from tilewright.io.format import Reading, ReadOptions
-from tilewright.io.json_files import parse_json
+from tilewright.io.damage import DamageError, reporting_damage
+from tilewright.io.format import Reading, ReadOptions, WriteOptions
+from tilewright.io.json_files import Json, parse_json
+from tilewright.io.moves import StoredGathering, StoredPlan
 from tilewright.routing import Router
 from tilewright.scene import Scene
 
-TYPES = {"b": "boolean", "i": "integer", "f": "number", "O": "string"}
-READERS: dict[str, Callable[[Any], Any]] = {
-    "boolean": bool,
-    "integer": int,
-    "number": float,
-    "string": str,
-}
+TYPE_NAMES = {"b": "boolean", "i": "integer", "f": "number", "O": "string"}
+PYTHON_TYPES: dict[str, type] = {"boolean": bool, "integer": int, "number": float, "string": str}
+# JSON has no numbers for these, so they are stored as text.
+NOT_FINITE = ("NaN", "Infinity", "-Infinity")
 MOST_JSON_CELLS = 2**22
 
 
-def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
+class _StoredAttribute(Struct):
+    type: Literal["boolean", "integer", "number", "string"]
+    values: list[list[bool | int | float | str | None]]
+
+
+class _Manifest(manifest.Manifest, kw_only=True):
+    masks: dict[str, list[list[Annotated[int, Meta(ge=0, lt=2**16)]]]]
+    attributes: dict[str, _StoredAttribute] = field(default_factory=dict)
+    moves: StoredPlan | StoredGathering | None = None
+
+
+def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     board = scene.board
     if board.grid.window.area > MOST_JSON_CELLS:
         raise InputError(
@@ -37,9 +46,9 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
         "directions": board.grid.directions,
         "passable": Router(board, "standard").free_cells().astype(int).tolist(),
         "masks": {name: masks.tolist() for name, masks in board.layers().items()},
-        "attributes": {name: _attribute(board, name) for name in board.attribute_names},
+        "attributes": {name: _attribute_json(board, name) for name in board.attribute_names},
     }
-    document = manifest.manifest_of(board, planes)
+    document = manifest.serialize(board, planes)
     document["routes"] = [
         {"cells": route.array.tolist(), "cost": route.cost} for route in scene.routes
     ]
@@ -58,16 +67,16 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
         for key, value in document.items()
     )
     file.write(("{\n" + ",\n".join(lines) + "\n}\n").encode())
-    return ["the sight"] * (scene.sight is not None)
+    return [] if scene.sight is None else ["the sight"]
 
 
-def _attribute(board: Board, name: str) -> dict[str, Any]:
+def _attribute_json(board: Board, name: str) -> Json:
     plane = board.attribute(name)
     values = plane.astype(object)
-    if plane.dtype.kind == "f":  # JSON has no number for these
+    if plane.dtype.kind == "f":
         values[~np.isfinite(plane)] = list(map(json.dumps, plane[~np.isfinite(plane)].tolist()))
     values[~board.has_attribute(name)] = None
-    return {"type": TYPES[plane.dtype.kind], "values": values.tolist()}
+    return {"type": TYPE_NAMES[plane.dtype.kind], "values": values.tolist()}
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
@@ -77,34 +86,34 @@ def read(content: bytes, options: ReadOptions) -> Reading:
         raise InputError(
             "This JSON is no map of Tilewright, Tiled or Universal VTT. Open one of those."
         )
-    with as_whole(".json"):
-        manifest.check_version(document, ".json")
-        usual: dict[str, Any] = {
-            "terrains": [],
-            "edges": "stop",
-            "origin": (0, 0),
-            "markers": {},
-            "rooms": [],
-            "recipe": None,
-        }
-        board = manifest.board_of(usual | document)
+    with reporting_damage(".json"):
+        stored = manifest.validate(document, _Manifest, ".json")
+        board = manifest.new_board(stored)
         with board.edit() as edit:
-            for name, masks in document["masks"].items():
-                edit.set_masks(name, masks)
-            for name, stored in document.get("attributes", {}).items():
-                values = np.array(stored["values"], object)
-                if values.shape != board.shape:
-                    raise ValueError(f"{name} has the shape {values.shape}, not {board.shape}")
-                is_set = np.not_equal(values, None).astype(bool)  # type: ignore[call-overload]
-                edit.set_attribute(
-                    name, is_set, [_as(stored["type"], value) for value in values[is_set]]
-                )
-        saved = moves.from_json(document["moves"], board) if "moves" in document else None
+            for name, masks in stored.masks.items():
+                edit.set_masks(name, _read_plane(name, masks, board, np.uint16))
+            for name, attribute in stored.attributes.items():
+                plane = _read_plane(name, attribute.values, board, object)
+                is_set = np.not_equal(plane, None).astype(bool)  # type: ignore[call-overload]
+                values = [_read_value(value, attribute.type) for value in plane[is_set]]
+                edit.set_attribute(name, is_set, values)
+        saved = stored.moves and moves.from_stored(stored.moves, board)
     return Reading(board).noting(moves=saved)
 
 
-def _as(kind: str, value: Any) -> Any:
-    converted = READERS[kind](value)
-    if converted != value and not (kind == "number" and value in ("NaN", "Infinity", "-Infinity")):
-        raise ValueError(f"{value!r} is no {kind}")
-    return converted
+def _read_plane(name: str, rows: list[list[Any]], board: Board, dtype: type) -> NDArray[Any]:
+    if len(rows) != board.grid.rows or set(map(len, rows)) != {board.grid.cols}:
+        raise DamageError(f"{quote(name)} does not have the map's shape {board.shape}")
+    return np.array(rows, dtype)
+
+
+def _read_value(value: float | str, type_name: str) -> Any:
+    """Another type serves if the value is equal, as 1.0 is to the integer 1."""
+    if type_name == "number" and value in NOT_FINITE:
+        return float(value)
+    try:
+        if (converted := PYTHON_TYPES[type_name](value)) == value:
+            return converted
+    except (ValueError, OverflowError):
+        pass
+    raise DamageError(f"{quote(value)} is no {type_name}")

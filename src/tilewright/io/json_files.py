@@ -9,9 +9,10 @@ from tilewright.errors import InputError
 Json = dict[str, Any]
 
 
-def parse_json(content: bytes) -> Json:
+def parse_json(content: bytes | str, *, drops_nulls: bool = False) -> Json:
+    """A JSON object. Some programs write null for what they mean to leave out."""
     try:
-        found = json.loads(content)
+        found = json.loads(content, object_hook=_without_nulls if drops_nulls else None)
     except UnicodeDecodeError as error:
         raise InputError(
             f"JSON is UTF-8, and byte {error.start + 1:,} of this file is not. Save it as UTF-8."
@@ -25,6 +26,12 @@ def parse_json(content: bytes) -> Json:
             "This JSON is no object, as a map is. For a list of costs, use Board.from_costs."
         )
     return found
+
+
+def _without_nulls(members: Json) -> Json:
+    if None not in members.values():
+        return members
+    return {key: value for key, value in members.items() if value is not None}
 
 
 def has_key(key: str, content: bytes) -> bool:

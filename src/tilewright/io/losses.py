@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from tilewright.board import Attachment
-from tilewright.errors import listing
+from tilewright.errors import Message, Option, listing
 from tilewright.scene import Scene
 
 
@@ -27,13 +27,13 @@ def lost_structure(scene: Scene, *, keeps_attributes: Collection[str] = ()) -> l
     """What a format that holds only a table of cells loses."""
     board = scene.board
     attributes = [name for name in board.attribute_names if name not in keeps_attributes]
+    layout = Message("the layout (read it with ", Option("layout", board.grid.layout), ")")
     losses = {
-        f"the layout (read it with --layout {board.grid.layout})": board.grid.is_hex,
+        layout: board.grid.is_hex,
         "the wrapping": board.grid.wrap != "none",
         "the edge rule": board.edges != "stop",
         f"the origin {board.origin}": board.origin != (0, 0),
         "the rooms": bool(board.rooms),
     }
-    return [loss for loss, applies in losses.items() if applies] + listed(
-        "the attributes", attributes
-    )
+    lost = [loss for loss, applies in losses.items() if applies]
+    return lost + listed("the attributes", attributes)

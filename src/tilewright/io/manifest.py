@@ -1,21 +1,87 @@
-"""All of a board but its planes, as plain JSON values. Our own three formats share it."""
+"""The manifest: all of a board but its planes, as JSON values. .twmap, .npz and JSON share it."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
+from msgspec import Meta, Struct, structs
+
+from tilewright import schema
 from tilewright.board import IMPASSABLE, Board, Outline, Recipe, Room, Terrain
 from tilewright.board.terrain import THIN_WALL
-from tilewright.errors import InputError, quote, whole_number
+from tilewright.errors import InputError, quote
 from tilewright.grid import Grid
-
-Manifest = dict[str, Any]
+from tilewright.io.damage import DamageError
+from tilewright.io.json_files import Json
 
 SIGNATURE = "tilewright-map"
 VERSION = 2
 
+Coordinate = Annotated[int, Meta(gt=-(2**31), lt=2**31)]
+Pair = tuple[Coordinate, Coordinate]
 
-def manifest_of(board: Board, planes: Manifest) -> Manifest:
-    """`planes` are the format's own keys for masks and attributes."""
+
+class _StoredGrid(Struct, forbid_unknown_fields=True):
+    rows: int
+    cols: int
+    layout: str = "square"
+    wrap: str = "none"
+
+
+class StoredTerrain(Struct, forbid_unknown_fields=True):
+    """`cost` is None if it is impassable, as JSON has no infinity."""
+
+    name: str
+    cost: float | None
+    kind: str = "area"
+    blocks_sight: bool = False
+    two_way: bool = False
+    joins: tuple[str, ...] = ()
+
+    def to_terrain(self) -> Terrain:
+        fields = structs.asdict(self)
+        fields["cost"] = IMPASSABLE if self.cost is None else self.cost
+        return Terrain(**fields)
+
+
+class StoredRoom(Struct):
+    kind: str
+    corners: list[Pair]
+    links: tuple[int, ...]
+    name: str = ""
+
+
+class StoredRecipe(Struct):
+    generator: str
+    version: int
+    seed: int
+    options: dict[str, Any]
+
+
+class _Header(Struct):
+    format: str
+    version: Annotated[int, Meta(ge=1)]
+
+
+class Manifest(_Header, kw_only=True):
+    """Each format adds its own keys for masks and attributes, in a subclass."""
+
+    grid: _StoredGrid
+    origin: Pair = (0, 0)
+    edges: str = "stop"
+    four_way: bool = False
+    # Version 1 has this one flag for both four_way and a fence that blocks sight.
+    thin_walls: bool = False
+    terrains: list[StoredTerrain] = []
+    markers: dict[str, list[Pair]] = {}
+    rooms: list[StoredRoom] = []
+    recipe: StoredRecipe | None = None
+
+
+AnyManifest = TypeVar("AnyManifest", bound=Manifest)
+
+
+def serialize(board: Board, planes: Json) -> Json:
+    """`planes` are the format's own keys."""
     return {
         "format": SIGNATURE,
         "version": VERSION,
@@ -38,43 +104,42 @@ def manifest_of(board: Board, planes: Manifest) -> Manifest:
     }
 
 
-def check_version(manifest: Manifest, extension: str) -> None:
-    if manifest["format"] != SIGNATURE:
-        raise ValueError(f"its format is {quote(manifest['format'])}")
-    if whole_number("The file's version", manifest["version"], least=1) > VERSION:
+def validate(document: Json, kind: type[AnyManifest], extension: str) -> AnyManifest:
+    """The version comes first, as a newer file may differ in anything else."""
+    fix = f"This is not a whole {extension} file: correct it, or save or copy it again."
+    header = schema.convert(document, _Header, fix=fix)
+    if header.format != SIGNATURE:
+        raise DamageError(f"its format is {quote(header.format)}")
+    if header.version > VERSION:
         raise InputError(
-            f"This map is in version {manifest['version']} of {extension}, and this Tilewright "
+            f"This map is in version {quote(header.version)} of {extension}, and this Tilewright "
             f"reads up to version {VERSION}. Upgrade Tilewright to open it."
         )
+    return schema.convert(document, kind, fix=fix)
 
 
-def board_of(manifest: Manifest) -> Board:
-    """With no terrain or attributes yet."""
-    terrains = [
-        Terrain(**stored | {"cost": IMPASSABLE if stored["cost"] is None else stored["cost"]})
-        for stored in manifest["terrains"]
-    ]
-    # Version 1 has one flag for both of what a maze with walls between its cells needs.
-    has_thin_walls = manifest["version"] == 1 and manifest.get("thin_walls") is True
+def new_board(manifest: Manifest) -> Board:
+    """With no masks or attributes yet."""
+    terrains = [each.to_terrain() for each in manifest.terrains]
+    has_thin_walls = manifest.version == 1 and manifest.thin_walls
     board = Board(
-        Grid(**manifest["grid"]),
+        Grid(**structs.asdict(manifest.grid)),
         terrains=[THIN_WALL, *terrains] if has_thin_walls else terrains,
-        edges=manifest["edges"],
-        origin=manifest["origin"],
-        four_way=has_thin_walls or manifest.get("four_way") is True,
+        edges=manifest.edges,
+        origin=manifest.origin,
+        four_way=has_thin_walls or manifest.four_way,
     )
     with board.edit() as edit:
-        for name, cells in manifest["markers"].items():
+        for name, cells in manifest.markers.items():
             edit.mark(name, cells)
         edit.set_rooms(
-            Room(room["kind"], Outline(room["corners"]), room["links"], room.get("name", ""))
-            for room in manifest["rooms"]
+            Room(room.kind, Outline(room.corners), room.links, room.name) for room in manifest.rooms
         )
-    if manifest["recipe"] is not None:
-        board.recipe = read_recipe(**manifest["recipe"])
+    if manifest.recipe is not None:
+        board.recipe = Recipe(**structs.asdict(manifest.recipe))
     return board
 
 
-def read_recipe(generator: str, version: int, seed: int, options: dict[str, Any]) -> Recipe:
-    version, seed = whole_number("A recipe's version", version), whole_number("A seed", seed)
-    return Recipe(str(generator), version, seed, dict(options))
+def read_recipe(**stored: object) -> Recipe:
+    recipe = schema.convert(stored, StoredRecipe, fix="Correct the recipe, or remove it.")
+    return Recipe(**structs.asdict(recipe))

@@ -2,23 +2,71 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, get_args
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta, Struct, structs
 
 from tilewright.board import Board
-from tilewright.errors import require_choice, whole_number
-from tilewright.grid import Cell
+from tilewright.io.damage import DamageError
+from tilewright.io.json_files import Json
+from tilewright.io.manifest import Pair
 from tilewright.routing import Movement
 from tilewright.routing.crowds.moves import Gathering, Haul, Moves, Outcome, Plan
 
 COLUMNS = ("tick", "unit", "row", "col")
 
 
+_Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+
+
+class _StoredMovement(Struct):
+    name: str
+    diagonals: str
+    size: int
+
+
+class _StoredHaul(Struct):
+    unit: _Count
+    resource: Pair
+    loaded: _Count
+    base: Pair | None
+    delivered: _Count | None
+
+
+class _StoredStock(Struct):
+    """`loads` is None if they never run out."""
+
+    cell: Pair
+    loads: _Count | None
+
+
+class _StoredMoves(Struct, tag_field="kind"):
+    movement: _StoredMovement
+    cells: list[list[Pair]]
+
+
+class StoredPlan(_StoredMoves, tag=Plan.kind):
+    distances: tuple[_Count, ...]
+
+
+class StoredGathering(_StoredMoves, tag=Gathering.kind):
+    outcome: Outcome
+    hauls: list[_StoredHaul]
+    stock: list[_StoredStock]
+    unreached: list[Pair]
+    cut_off: tuple[_Count, ...]
+
+
 def rows_of(moves: Moves, board: Board) -> Iterator[list[object]]:
     is_loaded = moves.is_loaded if isinstance(moves, Gathering) else None
     addresses, is_table = board.addresses, board.is_table
-    yield [*COLUMNS, *["cell"] * is_table, *["loaded"] * (is_loaded is not None)]
+    heading: list[object] = list(COLUMNS)
+    if is_table:
+        heading.append("cell")
+    if is_loaded is not None:
+        heading.append("loaded")
+    yield heading
     for tick, cells in enumerate(moves.array):
         for unit, (row, col) in enumerate(cells.tolist()):
             fields: list[object] = [tick, unit, row, col]
@@ -29,17 +77,17 @@ def rows_of(moves: Moves, board: Board) -> Iterator[list[object]]:
             yield fields
 
 
-def as_json(moves: Moves) -> dict[str, Any]:
+def as_json(moves: Moves) -> Json:
     rules = moves.movement
-    facts: dict[str, Any] = {
+    document: Json = {
         "kind": moves.kind,
         "movement": {"name": rules.name, "diagonals": rules.diagonals, "size": rules.size},
         "ticks": moves.ticks,
     }
     if isinstance(moves, Plan):
-        facts |= {"cost": moves.cost, "arrivals": moves.arrivals, "distances": moves.distances}
+        document |= {"cost": moves.cost, "arrivals": moves.arrivals, "distances": moves.distances}
     elif isinstance(moves, Gathering):
-        facts |= {
+        document |= {
             "outcome": moves.outcome,
             "deliveries": moves.deliveries,
             "hauls": [haul._asdict() for haul in moves.hauls],
@@ -50,48 +98,39 @@ def as_json(moves: Moves) -> dict[str, Any]:
             "unreached": list(moves.unreached),
             "cut_off": moves.cut_off,
         }
-    return facts | {"cells": moves.array.tolist()}
+    return document | {"cells": moves.array.tolist()}
 
 
-def from_json(facts: dict[str, Any], board: Board) -> Moves:
+def from_stored(stored: StoredPlan | StoredGathering, board: Board) -> Moves:
     """Its cells must lie on the map. Whether they obey the rules is not checked."""
-    require_choice("kind of moves", facts["kind"], (Plan.kind, Gathering.kind))
-    lineups = [board.addresses.cells(np.array(cells).reshape(-1, 2)) for cells in facts["cells"]]
-    array = np.stack([cells.array for cells in lineups])
-    named = facts["movement"]
-    movement = Movement(name=str(named["name"]), diagonals=named["diagonals"], size=named["size"])
-    if facts["kind"] == Plan.kind:
-        return Plan(board.grid, movement, array, _counts(facts["distances"]))
-    require_choice("outcome", facts["outcome"], get_args(Outcome))
+    if len(set(map(len, stored.cells))) != 1:
+        raise DamageError("its moves do not have a cell for each unit at each tick")
+    ticks = (np.array(cells, np.int64).reshape(-1, 2) for cells in stored.cells)
+    array = np.stack([board.addresses.cells(cells).array for cells in ticks])
+    movement, units = Movement(**structs.asdict(stored.movement)), array.shape[1]
+    if isinstance(stored, StoredPlan):
+        return Plan(board.grid, movement, array, stored.distances)
     return Gathering(
         board.grid,
         movement,
         array,
-        hauls=tuple(_haul(board, array.shape[1], **haul) for haul in facts["hauls"]),
+        hauls=tuple(_read_haul(haul, board, units) for haul in stored.hauls),
         stock={
-            board.cell(left["cell"]): math.inf if left["loads"] is None else _count(left["loads"])
-            for left in facts["stock"]
+            board.cell(left.cell): math.inf if left.loads is None else left.loads
+            for left in stored.stock
         },
-        unreached=board.addresses.cells(facts["unreached"]),
-        cut_off=_counts(facts["cut_off"]),
-        outcome=facts["outcome"],
+        unreached=board.addresses.cells(stored.unreached),
+        cut_off=stored.cut_off,
+        outcome=stored.outcome,
     )
 
 
-def _count(value: object) -> int:
-    return whole_number("A count among the moves", value, least=0)
-
-
-def _counts(values: list[object]) -> tuple[int, ...]:
-    return tuple(map(_count, values))
-
-
-def _haul(
-    board: Board, units: int, unit: int, resource: Cell, loaded: int, base: Cell, delivered: int
-) -> Haul:
-    if _count(unit) >= units:
-        raise ValueError(f"there is no unit {unit}")
-    haul = Haul(unit, board.cell(resource), _count(loaded))
-    if delivered is None:
+def _read_haul(stored: _StoredHaul, board: Board, units: int) -> Haul:
+    if stored.unit >= units:
+        raise DamageError(f"there is no unit {stored.unit}")
+    haul = Haul(stored.unit, board.cell(stored.resource), stored.loaded)
+    if stored.delivered is None:
         return haul
-    return haul._replace(base=board.cell(base), delivered=_count(delivered))
+    if stored.base is None:
+        raise DamageError(f"a load of unit {stored.unit} is delivered to no base")
+    return haul._replace(base=board.cell(stored.base), delivered=stored.delivered)

@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 
 from tilewright import files
 from tilewright.board import Board
-from tilewright.drawing import PictureOptions
 from tilewright.errors import InputError, count_of, quote
 from tilewright.grid import Cell, Grid
 from tilewright.io import losses
-from tilewright.io.format import Reading, ReadOptions
+from tilewright.io.format import Reading, ReadOptions, WriteOptions
 from tilewright.routing import Router
 from tilewright.scene import Scene
 
@@ -37,7 +36,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     board = Board(grid)
     with board.edit() as edit:
         for terrain, letters in (("wall", WALLS), ("water", WATER)):
-            present = _among(letters)[symbols]
+            present = _byte_table(letters)[symbols]
             if present.any():
                 edit.paint(terrain, present)
     # The writer has one letter for ground and one for walls.
@@ -46,7 +45,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
 
 
 @cache
-def _among(letters: str) -> NDArray[np.bool_]:
+def _byte_table(letters: str) -> NDArray[np.bool_]:
     """A table of which bytes are among `letters`."""
     return np.array([chr(byte) in letters for byte in range(256)])
 
@@ -92,7 +91,7 @@ def _read_rows(body: str, grid: Grid, first_line: int) -> NDArray[np.uint8]:
                 f"{grid.cols}. Make every row that long."
             )
     symbols = np.frombuffer("".join(rows).encode("ascii", "replace"), np.uint8).reshape(grid.shape)
-    is_known = _among(GROUND + WALLS + WATER)[symbols]
+    is_known = _byte_table(GROUND + WALLS + WATER)[symbols]
     if not is_known.all():
         row_number, col = divmod(int(is_known.argmin()), grid.cols)
         raise InputError(
@@ -102,7 +101,7 @@ def _read_rows(body: str, grid: Grid, first_line: int) -> NDArray[np.uint8]:
     return symbols
 
 
-def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
+def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     board = scene.board
     rows, cols = board.shape
     symbols = np.full((rows, cols + 1), ord("\n"), np.uint8)

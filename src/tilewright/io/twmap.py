@@ -4,25 +4,29 @@ docs/formats.md specifies it. What a release wrote must open in every later one,
 what is stored needs a new version in `manifest`, and a reader for each older one.
 """
 
+import base64
 import io
 import json
+import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Mapping
 from itertools import count
+from tokenize import TokenError
 from typing import IO, Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from tilewright.board import Attachment, Board, Edit
-from tilewright.drawing import PictureOptions
-from tilewright.errors import InputError
+from tilewright.errors import InputError, quote
 from tilewright.grid import Grid
 from tilewright.io import attachments, losses, manifest
-from tilewright.io.archives import new_entry, open_zip, read_part
-from tilewright.io.damage import as_whole
-from tilewright.io.format import Reading, ReadOptions
+from tilewright.io.archives import new_entry, open_part, open_zip, part_size, read_part
+from tilewright.io.damage import LONGEST_PROBLEM, DamageError, reporting_damage
+from tilewright.io.format import Reading, ReadOptions, WriteOptions
+from tilewright.io.json_files import Json, parse_json
 from tilewright.scene import Scene
 
 MANIFEST = "board.json"
@@ -33,133 +37,220 @@ LARGEST_ARRAY_HEADER = 4096
 Arrays = dict[str, NDArray[Any]]
 
 
-def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
-    _pack(file, scene.board, scene.board.attachments.values())
+class _StoredAttribute(Struct):
+    """The names of two arrays. With `texts`, the values are indices into those."""
+
+    values: str
+    set: str
+    texts: list[str] | None = None
+
+
+class _StoredAttachment(Struct):
+    """`files` has each file's entry in the archive."""
+
+    format: str
+    name: str
+    files: dict[str, str]
+    facts: Json
+    extras: str
+
+
+class _Manifest(manifest.Manifest, kw_only=True):
+    """Only programs write it, so a missing key means damage, and has no default."""
+
+    origin: manifest.Pair
+    edges: str
+    terrains: list[manifest.StoredTerrain]
+    markers: dict[str, list[manifest.Pair]]
+    rooms: list[manifest.StoredRoom]
+    recipe: manifest.StoredRecipe | None
+    masks: dict[str, str]
+    attributes: dict[str, _StoredAttribute]
+    attachments: tuple[_StoredAttachment, ...] = ()
+
+
+# Writing
+
+
+def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
+    _write_archive(file, scene.board, scene.board.attachments.values())
     return losses.lost_results(scene)
 
 
-def packed(board: Board, *, with_attachments: bool = True) -> bytes:
-    file = io.BytesIO()
-    _pack(file, board, board.attachments.values() if with_attachments else ())
+def to_bytes(board: Board) -> bytes:
+    _write_archive(file := io.BytesIO(), board, board.attachments.values())
     return file.getvalue()
 
 
-def _pack(file: IO[bytes], board: Board, attached: Iterable[Attachment]) -> None:
-    numbers, (entries, members) = count(), attachments.described(attached)
-    described, arrays = taken_apart(
-        board, lambda kind, name: f"arrays/{next(numbers)}.npy", {"attachments": entries}
+def to_base64(board: Board) -> str:
+    """To embed in a document of another format. Attachments never nest, so it has none."""
+    _write_archive(file := io.BytesIO(), board, ())
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def _write_archive(file: IO[bytes], board: Board, attached: Iterable[Attachment]) -> None:
+    # Entries are numbered, so that a user's name for something is never a path in the archive.
+    array_numbers, file_numbers = count(), count()
+    stored, contents = [], dict[str, bytes]()
+    for each in attached:
+        entries = {name: f"attachments/{next(file_numbers)}" for name in each.files}
+        contents |= {entries[name]: content for name, content in each.files.items()}
+        stored.append(
+            {"format": each.format, "name": each.name, "files": entries}
+            | {"facts": each.facts, "extras": each.extras}
+        )
+    text, arrays = serialize(
+        board, lambda kind, name: f"arrays/{next(array_numbers)}.npy", attachments=stored
     )
-    check_sizes(0, sum(array.nbytes for array in arrays.values()) + sum(map(len, members.values())))
+    _check_contents(sum(each.nbytes for each in arrays.values()) + sum(map(len, contents.values())))
     with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(new_entry(MANIFEST), described)
+        archive.writestr(new_entry(MANIFEST), text)
         write_arrays(archive, arrays)
-        for name, content in members.items():
+        for name, content in contents.items():
             archive.writestr(new_entry(name), content, compresslevel=1)
 
 
-def taken_apart(
-    board: Board, member_for: Callable[[str, str], str], keys: manifest.Manifest | None = None
+def serialize(
+    board: Board, name_entry: Callable[[str, str], str], **more_keys: object
 ) -> tuple[str, Arrays]:
-    """The manifest with any further `keys`, and the planes by the names that `member_for` gives."""
+    """The manifest's text, and the planes by the entries that `name_entry(kind, name)` gives."""
     arrays: Arrays = {}
 
     def store(kind: str, name: str, array: NDArray[Any]) -> str:
-        member = member_for(kind, name)
-        arrays[member] = array
-        return member
+        entry = name_entry(kind, name)
+        arrays[entry] = array
+        return entry
 
     attributes = {}
     for name in board.attribute_names:
-        values, extra = board.attribute(name), {}
+        values, of_text = board.attribute(name), {}
         if values.dtype == object:
             texts: dict[str, int] = {}
-            numbers = (texts.setdefault(text, len(texts)) for text in values.flat)
-            values = np.fromiter(numbers, np.int32, values.size).reshape(board.shape)
-            extra = {"texts": list(texts)}
+            indices = (texts.setdefault(text, len(texts)) for text in values.flat)
+            values = np.fromiter(indices, np.int32, values.size).reshape(board.shape)
+            of_text = {"texts": list(texts)}
         attributes[name] = {
             "values": store("attribute", name, values),
             "set": store("has", name, board.has_attribute(name)),
-            **extra,
+            **of_text,
         }
     masks = {name: store("mask", name, plane) for name, plane in board.layers().items()}
-    planes = {"masks": masks, "attributes": attributes, **(keys or {})}
-    described = json.dumps(manifest.manifest_of(board, planes))
-    check_sizes(len(described), sum(array.nbytes for array in arrays.values()))
-    return described, arrays
+    planes = {"masks": masks, "attributes": attributes, **more_keys}
+    text = json.dumps(manifest.serialize(board, planes))
+    check_manifest(len(text))
+    _check_contents(sum(array.nbytes for array in arrays.values()))
+    return text, arrays
 
 
 def write_arrays(archive: zipfile.ZipFile, arrays: Mapping[str, NDArray[Any]]) -> None:
     for name, array in arrays.items():
         plain = np.asarray(array, array.dtype.newbyteorder("<"), order="C")
-        with archive.open(new_entry(name), "w") as member:
-            npy.write_array(member, plain, (1, 0), allow_pickle=False)
+        with archive.open(new_entry(name), "w") as entry:
+            npy.write_array(entry, plain, (1, 0), allow_pickle=False)
 
 
-def check_sizes(described: int, arrays: int) -> None:
-    for what, size, limit in (
-        (MANIFEST, described, LARGEST_MANIFEST),
-        ("arrays and attachments", arrays, LARGEST_UNPACKED),
-    ):
-        if size > limit:
-            raise InputError(
-                f"The map's {what} would unpack to {size:,} bytes, and the limit is {limit:,}. "
-                "Use a smaller map, or one with fewer layers."
-            )
+def check_manifest(size: int) -> None:
+    _check_size(MANIFEST, size, LARGEST_MANIFEST)
+
+
+def _check_contents(size: int) -> None:
+    _check_size("arrays and attachments", size, LARGEST_UNPACKED)
+
+
+def _check_size(what: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(
+            f"The map's {what} would unpack to {size:,} bytes, and the limit is {limit:,}. "
+            "Use a smaller map, or one with fewer layers."
+        )
+
+
+# Reading
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
     options.refuse("A .twmap file describes itself")
-    with as_whole(".twmap"), open_zip(content) as archive:
-        check_sizes(archive.getinfo(MANIFEST).file_size, 0)
-        return Reading(put_together(archive, read_part(archive, MANIFEST), ".twmap"))
+    return Reading(from_bytes(content))
 
 
-def put_together(archive: zipfile.ZipFile, described: str | bytes, extension: str) -> Board:
-    facts = json.loads(described)
-    manifest.check_version(facts, extension)
-    # By use, not by entry: many layers may name one array.
-    names = list(facts["masks"].values())
-    names += [stored[key] for stored in facts["attributes"].values() for key in ("values", "set")]
-    names += attachments.members_of(facts.get("attachments", ()))
-    check_sizes(0, sum(archive.getinfo(name).file_size for name in names))
-    board = manifest.board_of(facts)
-    attachments.attach(board, facts.get("attachments", ()), archive)
-    # An edit for each plane, so that its patch is let go before the next is read.
-    for name, member in facts["masks"].items():
+def from_bytes(content: bytes) -> Board:
+    with reporting_damage(".twmap"), open_zip(content) as archive:
+        check_manifest(part_size(archive, MANIFEST))
+        return deserialize(archive, read_part(archive, MANIFEST), ".twmap")
+
+
+def from_base64(text: str) -> Board:
+    try:
+        content = base64.b64decode(text)
+    except ValueError as error:
+        raise InputError(f"It is not base64 ({error}). Save or copy the file again.") from None
+    return from_bytes(content)
+
+
+def deserialize(archive: zipfile.ZipFile, manifest_text: str | bytes, extension: str) -> Board:
+    stored = manifest.validate(parse_json(manifest_text), _Manifest, extension)
+    # Sizes are summed by use and not by entry, as many layers may name one array.
+    entries = list(stored.masks.values())
+    entries += [entry for each in stored.attributes.values() for entry in (each.values, each.set)]
+    entries += [entry for each in stored.attachments for entry in each.files.values()]
+    _check_contents(sum(part_size(archive, entry) for entry in entries))
+    board = manifest.new_board(stored)
+    for each in stored.attachments:
+        if each.name not in each.files:
+            raise DamageError(f"the attachment {quote(each.name)} is missing")
+        files = {name: read_part(archive, entry) for name, entry in each.files.items()}
+        attachments.restore(board, each.format, each.name, files, each.facts, each.extras)
+    # An edit for each plane, so that its patch is freed before the next is read.
+    for name, entry in stored.masks.items():
         with board.edit() as edit:
-            edit.set_masks(name, _read_array(archive, member, board.grid, "u"))
-    for name, stored in facts["attributes"].items():
+            edit.set_masks(name, _read_plane(archive, entry, board.grid, "u"))
+    for name, attribute in stored.attributes.items():
         with board.edit() as edit:
-            _read_attribute(archive, edit, name, stored, board.grid)
+            _read_attribute(archive, edit, name, attribute, board.grid)
     return board
 
 
 def _read_attribute(
-    archive: zipfile.ZipFile, edit: Edit, name: str, stored: dict[str, Any], grid: Grid
+    archive: zipfile.ZipFile, edit: Edit, name: str, stored: _StoredAttribute, grid: Grid
 ) -> None:
-    is_set = _read_array(archive, stored["set"], grid, "b")
-    values = _read_array(archive, stored["values"], grid, "i" if "texts" in stored else "bif")
-    if "texts" in stored:
-        if values.min() < 0:
-            raise ValueError(f"{stored['values']} holds a negative index")
-        values = np.array(stored["texts"], object)[values]
+    is_set = _read_plane(archive, stored.set, grid, "b")
+    values = _read_plane(archive, stored.values, grid, "bif" if stored.texts is None else "i")
+    if stored.texts is not None:
+        if values.min() < 0 or values.max() >= len(stored.texts):
+            raise DamageError(f"{stored.values} holds an index that has no text")
+        values = np.array(stored.texts, object)[values]
     if is_set.all():
         edit.set_attributes(name, values)
     else:
         edit.set_attribute(name, is_set, values[is_set])
 
 
-def _read_array(archive: zipfile.ZipFile, name: str, grid: Grid, kinds: str) -> NDArray[Any]:
-    """Read one plane, checking what its header declares before anything is allocated."""
-    with archive.open(name) as member:
-        if npy.read_magic(member) != (1, 0):
-            raise ValueError(f"{name} is not a version 1.0 array")
-        shape, is_fortran, dtype = npy.read_array_header_1_0(member, LARGEST_ARRAY_HEADER)
+def _read_plane(archive: zipfile.ZipFile, name: str, grid: Grid, kinds: str) -> NDArray[Any]:
+    """`kinds` are the `dtype.kind`s that it may have."""
+    with open_part(archive, name) as entry:
+        shape, is_fortran, dtype = read_array_header(entry)
         if shape != grid.shape or is_fortran or dtype.kind not in kinds:
-            raise ValueError(f"{name} holds {dtype} of shape {shape} for a map of {grid.shape}")
-        size = grid.rows * grid.cols * dtype.itemsize
-        # One byte more reaches the entry's end, where its checksum is tested.
-        packed = member.read(size + 1)
-    if len(packed) != size:
-        raise ValueError(f"{name} does not hold the {size:,} bytes that it declares")
-    return np.frombuffer(packed, dtype).reshape(grid.shape)
+            raise DamageError(f"{name} holds {dtype} of shape {shape} for a map of {grid.shape}")
+        return read_array_values(entry, grid, dtype).reshape(grid.shape)
+
+
+def read_array_header(entry: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    """An array's shape, whether it is in Fortran order, and its type. Nothing is allocated yet."""
+    try:
+        is_version_1 = npy.read_magic(entry) == (1, 0)
+        read_header = npy.read_array_header_1_0 if is_version_1 else npy.read_array_header_2_0
+        with warnings.catch_warnings(action="ignore"):  # about the headers of old versions
+            return read_header(entry, LARGEST_ARRAY_HEADER)
+    # NumPy evaluates the header as Python, and passes on whatever that raises.
+    except (ValueError, TypeError, LookupError, OverflowError, SyntaxError, TokenError) as error:
+        raise DamageError(f"the header of {entry.name}: {str(error)[:LONGEST_PROBLEM]}") from None
+
+
+def read_array_values(entry: IO[bytes], grid: Grid, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """A flat array with a value for each cell, from just after its header."""
+    size = grid.rows * grid.cols * dtype.itemsize
+    # One byte more reaches the entry's end, where its checksum is tested.
+    content = entry.read(size + 1)
+    if len(content) != size:
+        raise DamageError(f"{entry.name} does not hold the {size:,} bytes that it declares")
+    return np.frombuffer(content, dtype)

@@ -205,4 +205,4 @@ def _confined(folder: Path, task: Callable[..., bytes], *arguments: object) -> b
 
 
 def _generate_twmap(name: str, seed: int, options: Json) -> bytes:
-    return twmap.packed(api.generate(name, seed=seed, **options))
+    return twmap.to_bytes(api.generate(name, seed=seed, **options))

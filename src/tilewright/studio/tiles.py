@@ -23,9 +23,9 @@ from tilewright.drawing.picture import (
     render_strips,
 )
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.source_art import illustrated
 from tilewright.grid import Grid, Window
 from tilewright.scene import Scene
+from tilewright.scene.source_art import find_art_source
 from tilewright.studio.messages import Frame, View
 
 TILE = 512
@@ -76,7 +76,7 @@ class TileStream:
         )
 
     def style_for(self, view: View) -> str:
-        if illustrated(self.board) and not self._is_explored:  # which fits only until an edit
+        if find_art_source(self.board) and not self._is_explored:  # which fits only until an edit
             self._usual_style = usual_style(self.board)
         return view.style or self._usual_style
 

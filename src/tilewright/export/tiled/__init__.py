@@ -1,1 +1,5 @@
-"""Writes Tiled maps, in our own tiles or back into the map that a board came from."""
+"""Writes Tiled maps. `writer` is the place to start.
+
+`new_map` builds a map in our own tiles, which `tile_sheets` packs. To write back into the map that
+a board came from, a `MapEditor` changes that map's text in place.
+"""

@@ -15,7 +15,7 @@ from tilewright.drawing.options import HEX_SIZE
 from tilewright.drawing.shape import CellShape
 from tilewright.export.tiled.tile_sheets import TileSheets
 from tilewright.grid import Geometry
-from tilewright.io.tiled.tileset import CLAIM_KEYS
+from tilewright.io.tiled.model import TERRAIN_KEYS
 
 # The bits of one mask, where a tile and the masks under it are packed into one integer.
 MASK_BITS = 7
@@ -87,7 +87,7 @@ def _add_layer(
         claims = [(name, own) for name, own in zip(meant[sheet], stored, strict=False) if own]
         draw = partial(cache.sprite, sheet, mask, variant)
         return sheets.number(
-            _file_name(sheet), (sheet.name, mask, variant), claims[: len(CLAIM_KEYS)], draw
+            _file_name(sheet), (sheet.name, mask, variant), claims[: len(TERRAIN_KEYS)], draw
         )
 
     hexes = Counter[Sheet]()

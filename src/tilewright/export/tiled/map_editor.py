@@ -3,27 +3,29 @@
 import base64
 import gzip
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain, count
+from typing import TypeVar
 
 import numpy as np
 import zstandard
 
-from tilewright.errors import InputError
-from tilewright.export.tiled.map_text import MapText, Node
+from tilewright.errors import InputError, require_choice
+from tilewright.export.tiled import elements
+from tilewright.export.tiled.map_text import Node, XmlText, open_text
 from tilewright.grid import Window
 from tilewright.io.json_files import Json
 from tilewright.io.tiled import gids
-from tilewright.io.tiled.document import Document, Layer, Thing, is_xml, window_of
+from tilewright.io.tiled.document import Layer, TiledMap, TiledObject, TileLayer, Tileset, window_of
 from tilewright.io.tiled.gids import Gids
-from tilewright.io.tiled.objects import object_layer, properties
-from tilewright.io.tiled.tileset import Tileset
+
+Part = TypeVar("Part")
 
 HIGHEST_ID = 2**31 - 1
-USUAL_CHUNK = (16, 16)
+DEFAULT_CHUNK_SHAPE = (16, 16)
 # An old tileset does not say how many tiles it has, so this many ids are left to it.
 MOST_UNCOUNTED_TILES = 2**14
-PACKERS: dict[str, Callable[[bytes], bytes]] = {
+COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
     "": bytes,
     "zlib": zlib.compress,
     "gzip": lambda cells: gzip.compress(cells, mtime=0),
@@ -32,161 +34,161 @@ PACKERS: dict[str, Callable[[bytes], bytes]] = {
 
 
 class MapEditor:
-    """`document` is the map as it was, and its layers, things and tilesets name what to change."""
+    """`document` stays the map as it was. Its layers, objects and tilesets name what to change."""
 
-    def __init__(self, content: bytes, document: Document) -> None:
-        self.document, self.text, self._is_xml = document, MapText.of(content), is_xml(content)
-        text, self._nodes = self.text, dict[int, Node]()
-        for layer, node in zip(document.layers, text.layers(), strict=True):
-            self._nodes[id(layer)] = node
-            self._nodes |= zip(map(id, layer.things), text.parts(node, "object"), strict=False)
-        listed = text.parts(text.root, "tileset")
-        listed.sort(key=lambda node: int(str(text.get(node, "firstgid"))))
-        self._tilesets = dict(zip(document.first_gids, listed, strict=True))
-        things = [thing.facts for layer in document.layers for thing in layer.things]
-        groups = [group for layer in document.layers for group in (layer.facts, *layer.groups)]
-        self._next_ids = {
-            "object": self._first_free("object", things),
-            "layer": self._first_free("layer", groups),
+    def __init__(self, content: bytes, document: TiledMap) -> None:
+        self.document, self.text = document, open_text(content)
+        text, self._nodes = self.text, dict[Layer | TiledObject, Node]()
+        self._nodes |= _pair_up(document.layers, text.layers())
+        for layer in document.object_layers:
+            self._nodes |= _pair_up(layer.objects, text.parts(self._nodes[layer], "object"))
+        first_gids = [listed.firstgid for listed in document.data.tilesets]
+        self._tileset_nodes = _pair_up(first_gids, text.parts(text.root, "tileset"))
+        self._layer_names = {layer.name for layer in document.layers}
+        object_ids = [item.data.id for item in document.objects]
+        layer_ids = [each.id for layer in document.layers for each in layer.lineage]
+        self._stated_ids = {
+            "object": document.data.nextobjectid,
+            "layer": document.data.nextlayerid,
         }
-        self._names = {layer.name for layer in document.layers}
+        self._next_ids = {
+            kind: max(self._stated_ids[kind] or 1, max(used, default=0) + 1, len(used) + 1)
+            for kind, used in (("object", object_ids), ("layer", layer_ids))
+        }
 
-    def node(self, part: Layer | Thing) -> Node:
-        return self._nodes[id(part)]
+    def node(self, part: Layer | TiledObject) -> Node:
+        return self._nodes[part]
 
-    def _first_free(self, what: str, items: list[Json]) -> int:
-        used = max((int(item.get("id", 0)) for item in items), default=0)
-        return max(int(self.document.facts.get(f"next{what}id", 1)), used + 1, len(items) + 1)
-
-    def _numbered(self, what: str, item: Json) -> Json:
-        number = self._next_ids[what]
-        if number >= HIGHEST_ID:
+    def _with_new_id(self, kind: str, item: Json) -> Json:
+        new_id = self._next_ids[kind]
+        if new_id >= HIGHEST_ID:
             raise InputError(
-                f"The map's {what} ids run past {HIGHEST_ID:,}, which is Tiled's limit. Correct "
-                f"next{what}id and any id that high."
+                f"The map's {kind} ids run past {HIGHEST_ID:,}, which is Tiled's limit. Correct "
+                f"next{kind}id and any id that high."
             )
-        self._next_ids[what] += 1
-        if f"next{what}id" in self.document.facts:
-            self.text.set(self.text.root, f"next{what}id", number + 1)
-        return item | {"id": number}
+        self._next_ids[kind] += 1
+        if self._stated_ids[kind] is not None:
+            self.text.set(self.text.root, f"next{kind}id", new_id + 1)
+        return item | {"id": new_id}
 
     def set_property(self, name: str, value: float | str | None, node: Node | None = None) -> None:
         """Of the map, unless a `node` is given. None removes it."""
-        (item,) = [{"name": name}] if value is None else properties(**{name: value})
-        self.text.set_property(node or self.text.root, item)
+        item = None if value is None else elements.properties({name: value})[0]
+        self.text.set_property(node or self.text.root, name, item)
 
     # Layers
 
-    def add_layer(self, layer: Json) -> Node:
-        """On top, under a name of its own."""
+    def _add_layer(self, layer: Json) -> Node:
+        """On top. If its name is taken, it gets a number."""
         names = chain([layer["name"]], (f"{layer['name']} {number}" for number in count(2)))
-        name = next(name for name in names if name not in self._names)
-        self._names.add(name)
-        return self.text.add(
-            self.text.root, "layer", self._numbered("layer", layer | {"name": name})
-        )
+        name = next(name for name in names if name not in self._layer_names)
+        self._layer_names.add(name)
+        layer = self._with_new_id("layer", layer | {"name": name})
+        return self.text.add(self.text.root, "layer", layer)
 
     def remove_layer(self, layer: Layer) -> None:
-        self.text.remove(self.node(layer))
-        self._names.discard(layer.name)
+        self.node(layer).remove()
+        self._layer_names.discard(layer.name)
 
     def add_objects(
-        self, name: str, objects: Iterable[Json], *, is_visible: bool, is_apart: bool = False
+        self, name: str, objects: Iterable[Json], *, is_visible: bool, on_new_layer: bool = False
     ) -> None:
-        """To the layer of that name, unless they are kept apart or there is none."""
-        numbered = [self._numbered("object", item) for item in objects]
-        found = [
-            layer
-            for layer in self.document.layers
-            if (layer.name, layer.facts["type"], layer.look[:2]) == (name, "objectgroup", (0, 0))
-        ]
-        if found and not is_apart:
-            for item in numbered:
+        """To the layer of that name if there is one, and else to a new one that `is_visible`."""
+        new_objects = [self._with_new_id("object", item) for item in objects]
+        layers = self.document.object_layers
+        found = [layer for layer in layers if layer.name == name and layer.offset == (0, 0)]
+        if found and not on_new_layer:
+            for item in new_objects:
                 self.text.add(self.node(found[-1]), "object", item)
-        elif numbered:
-            self.add_layer(object_layer(name, 0, numbered, is_visible=is_visible))
+        elif new_objects:
+            self._add_layer(elements.object_layer(name, 0, new_objects, is_visible=is_visible))
 
-    def add_tile_layer(self, layer: Json, cells: Gids) -> Node:
-        """`layer` has its name, and any other keys but those of its size and its cells."""
+    def add_tile_layer(self, settings: Json, cells: Gids) -> Node:
+        """`settings` has its name, and any other keys of a layer."""
         window = self.document.window
-        size = {"width": window.shape[1], "height": window.shape[0]}
-        usual = {
-            "type": "tilelayer",
-            "id": 0,
-            **size,
-            "x": 0,
-            "y": 0,
-            "opacity": 1,
-            "visible": True,
-        }
-        encoded = gids.encoded(cells, is_compressed=bool(layer.get("compression")))
-        if self.document.facts.get("infinite"):
-            chunk = {"x": window.left, "y": window.top, **size, "data": encoded.pop("data")}
-            usual |= {"startx": window.left, "starty": window.top, "chunks": [chunk]}
-        return self.add_layer(usual | {k: v for k, v in layer.items() if k != "data"} | encoded)
+        layer = {"type": "tilelayer", "id": 0, **elements.tile_layer_keys(window.shape)}
+        encoded = gids.encode(cells, compresses=bool(settings.get("compression")))
+        if self.document.data.infinite:
+            chunk = _chunk_over(window) | {"data": encoded.pop("data")}
+            layer |= {"startx": window.left, "starty": window.top, "chunks": [chunk]}
+        layer |= {key: value for key, value in settings.items() if key != "data"}
+        return self._add_layer(layer | encoded)
 
-    def set_cells(self, layer: Layer, cells: Gids) -> None:
+    def set_cells(self, layer: TileLayer, cells: Gids) -> None:
         """In the layer's own encoding. On an infinite map, only chunks that change are written."""
-        assert layer.gids is not None
-        node, whole, is_due = self.node(layer), self.document.window, cells != layer.gids
-        if not self.document.facts.get("infinite"):
-            if is_due.any():
-                self.text.set_data(node, self._data(layer, cells))
+        node, whole, is_unwritten = self.node(layer), self.document.window, cells != layer.gids
+        if not (self.document.data.infinite or layer.data.chunks):
+            if is_unwritten.any():
+                self.text.set_data(node, self._encode(layer, cells))
             return
 
-        def take(chunk: Window) -> str | list[int]:
+        def write_chunk(chunk_node: Node, chunk: Window) -> None:
             place = chunk.moved(-whole.top, -whole.left).slices
-            is_due[place] = False
-            return self._data(layer, cells[place])
+            if is_unwritten[place].any():
+                is_unwritten[place] = False
+                self.text.set_data(chunk_node, self._encode(layer, cells[place]))
 
-        chunks = [window_of(facts) for facts in layer.facts.get("chunks", ())]
-        for chunk, part in zip(chunks, self.text.parts(node, "chunk"), strict=True):
-            if is_due[chunk.moved(-whole.top, -whole.left).slices].any():
-                self.text.set_data(part, take(chunk))
-        rows, cols = chunks[0].shape if chunks else USUAL_CHUNK
-        for row, col in np.argwhere(is_due).tolist():
-            if is_due[row, col]:
+        chunks = list(map(window_of, layer.data.chunks))
+        for chunk, chunk_node in _pair_up(chunks, self.text.parts(node, "chunk")).items():
+            write_chunk(chunk_node, chunk)
+        rows, cols = chunks[0].shape if chunks else DEFAULT_CHUNK_SHAPE
+        for row, col in np.argwhere(is_unwritten).tolist():
+            if is_unwritten[row, col]:
                 top, left = (row + whole.top) // rows * rows, (col + whole.left) // cols * cols
                 chunk = Window(top, left, top + rows, left + cols).within(whole)
-                height, width = chunk.shape
-                facts = {"x": chunk.left, "y": chunk.top, "width": width, "height": height}
-                self.text.set_data(self.text.add(node, "chunk", facts), take(chunk))
+                write_chunk(self.text.add(node, "chunk", _chunk_over(chunk)), chunk)
 
-    def _data(self, layer: Layer, cells: Gids) -> str | list[int]:
-        encoding = layer.facts.get("encoding")
-        if encoding == "base64":
-            pack = PACKERS[layer.facts.get("compression") or ""]
-            return base64.b64encode(pack(cells.astype(gids.STORED).tobytes())).decode()
-        if encoding == "csv" and self._is_xml:
+    def _encode(self, layer: Layer, cells: Gids) -> str | list[int]:
+        if layer.data.encoding == "base64":
+            require_choice("compression", layer.data.compression, COMPRESSORS)
+            compress = COMPRESSORS[layer.data.compression]
+            return base64.b64encode(compress(cells.astype(gids.STORED_TYPE).tobytes())).decode()
+        if layer.data.encoding == "csv" and isinstance(self.text, XmlText):
             return "\n" + ",\n".join(",".join(map(str, row)) for row in cells.tolist()) + "\n"
         numbers: list[int] = cells.ravel().tolist()
         return numbers
 
     # Tilesets
 
-    def remove_tilesets(self, unwanted: Iterable[Tileset], emptied: Iterable[Layer]) -> None:
-        """Those of them that nothing uses, but for the layers that are to be `emptied`."""
-        gone, document = set(map(id, emptied)), self.document
-        used = {thing.tileset for layer in document.layers for thing in layer.things}
-        for layer in document.layers:
-            if layer.gids is not None and id(layer) not in gone:
-                ids = np.unique(layer.gids & np.uint32(gids.ID_BITS)).tolist()
-                used |= {document.tile_of(gid)[0] for gid in ids if gid}
-        unused = set(unwanted) - used
-        for first, tileset in zip(document.first_gids, document.tilesets, strict=True):
-            if tileset in unused and first in self._tilesets:
-                self.text.remove(self._tilesets.pop(first))
+    def remove_unused_tilesets(
+        self, candidates: Iterable[Tileset], *, ignoring: Collection[Layer]
+    ) -> None:
+        """`ignoring` the layers that are about to be removed or drawn again."""
+        document, unused = self.document, set(candidates)
+        unused -= {item.tileset for item in document.objects}
+        for layer in document.tile_layers:
+            if unused and layer not in ignoring:
+                used = np.unique(layer.tile_ids).tolist()
+                unused -= {document.find_tile(gid)[0] for gid in used if gid}
+        for first_gid, tileset in zip(document.first_gids, document.tilesets, strict=True):
+            if tileset in unused and first_gid in self._tileset_nodes:
+                self._tileset_nodes.pop(first_gid).remove()
 
     def add_tilesets(self, tilesets: Iterable[Json]) -> int:
-        """Their first ids count from 1. Returns what is added to those, to follow the others."""
+        """Their gids count from 1. Returns what is added to those, to follow the map's own."""
         document, shift = self.document, 0
-        for first, tileset in zip(document.first_gids, document.tilesets, strict=True):
-            if first in self._tilesets:
-                listed = max(
-                    (int(tile["id"]) + 1 for tile in tileset.tiles if "id" in tile), default=0
-                )
-                size = max(int(tileset.facts.get("tilecount", MOST_UNCOUNTED_TILES)), listed)
-                shift = max(shift, first - 1 + size)
+        for first_gid, tileset in zip(document.first_gids, document.tilesets, strict=True):
+            if first_gid in self._tileset_nodes:
+                stated = tileset.data.tilecount
+                size = MOST_UNCOUNTED_TILES if stated is None else stated
+                shift = max(shift, first_gid - 1 + max(size, max(tileset.tiles, default=-1) + 1))
+        if shift > gids.ID_BITS - MOST_UNCOUNTED_TILES:
+            raise InputError(
+                f"The map's tile ids run past {gids.ID_BITS:,}, which is Tiled's limit. Correct "
+                "its tilesets' firstgid and tilecount."
+            )
         for new in tilesets:
             self.text.add(self.text.root, "tileset", new | {"firstgid": new["firstgid"] + shift})
         return shift
+
+
+def _chunk_over(window: Window) -> Json:
+    height, width = window.shape
+    return {"x": window.left, "y": window.top, "width": width, "height": height}
+
+
+def _pair_up(parts: Sequence[Part], nodes: list[Node]) -> dict[Part, Node]:
+    """The parser and the text's editor list the same parts, unless the file is most unusual."""
+    if len(parts) != len(nodes):
+        raise InputError("The map is not as Tiled writes one. Save it there, and then change it.")
+    return dict(zip(parts, nodes, strict=True))

@@ -11,96 +11,101 @@ from tilewright.export.options import ExportOptions
 from tilewright.export.tiled.hex_tiles import hex_scale
 from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.export.tiled.map_text import Node
-from tilewright.export.tiled.own_map import document_of
+from tilewright.export.tiled.new_map import build_map
 from tilewright.export.tiled.square_tiles import square_scale
 from tilewright.io.companions import Companions
-from tilewright.io.tiled import gids, own
-from tilewright.io.tiled.dependencies import name_of
-from tilewright.io.tiled.document import Document
-from tilewright.io.tiled.tileset import BOARD_PROPERTY, CLAIM_KEYS, properties_of
+from tilewright.io.tiled import gids, roundtrip
+from tilewright.io.tiled.document import TiledMap
+from tilewright.io.tiled.model import BOARD_PROPERTY
 from tilewright.scene import Scene
 
 # The map property that holds the `art_checksum` of the map as we wrote it.
-ART_PROPERTY = "tilewright_art"
+CHECKSUM_PROPERTY = "tilewright_art"
 
 
-def scale_of(document: Document) -> float:
+def scale_of(document: TiledMap) -> float:
     """The scale that gives the map's size of tile."""
-    geometry = document.lattice.geometry
+    geometry = document.projection.geometry
     return hex_scale(geometry) if geometry.grid.is_hex else square_scale(geometry)
 
 
-def art_checksum(document: Document) -> str:
-    """Of our tilesets and of the decoration on our layers, however Tiled has saved them since."""
-    checksum = _decoration_checksum(document) + zlib.crc32(repr(document.lattice.keys()).encode())
-    for tileset in own.tilesets_of(document):
-        picture = name_of(tileset.folder, tileset.facts.get("image") or "")
-        facts = (pair for tile in tileset.tiles for pair in properties_of(tile).items())
-        shapes = sum(len(tile.get("objectgroup", {}).get("objects", ())) for tile in tileset.tiles)
-        checksum += zlib.crc32(document.dependencies.kept.get(picture, b""))
-        checksum += zlib.crc32(json.dumps([sorted(map(str, facts)), shapes]).encode())
+def art_checksum(document: TiledMap) -> str:
+    """Of our tilesets and of the decoration on our layers, however Tiled has saved them since.
+
+    Saved maps hold it, so its value must never change.
+    """
+    checksum = _decoration_checksum(document)
+    checksum += zlib.crc32(repr(document.projection.to_json()).encode())
+    for tileset in roundtrip.our_tilesets(document):
+        tiles = tileset.tiles.values()
+        properties = sorted(str(pair) for tile in tiles for pair in tile.property_values().items())
+        shape_count = sum(len(tile.objectgroup.objects) for tile in tiles)
+        checksum += zlib.crc32(document.dependencies.contents.get(tileset.picture_name, b""))
+        checksum += zlib.crc32(json.dumps([properties, shape_count]).encode())
     return f"{checksum % 2**32:08x}"
 
 
-def _decoration_checksum(document: Document) -> int:
+def _decoration_checksum(document: TiledMap) -> int:
     checksum = 0
-    for layer in own.layers_of(document):
-        assert layer.gids is not None
-        ids, which = gids.distinct(layer.gids)
-        looks = np.array([_decoration(document, gid) for gid in ids.tolist()], np.uint32)
-        checksum += zlib.crc32(looks[which].tobytes()) if looks.any() else 0
+    for layer in roundtrip.our_layers(document):
+        used, keys = gids.unique(layer.gids)
+        hashes = np.array([_decoration_hash(document, gid) for gid in used.tolist()], np.uint32)
+        if hashes.any():
+            checksum += zlib.crc32(hashes[keys].tobytes())
     return checksum
 
 
-def _decoration(document: Document, gid: int) -> int:
-    """A number for a tile that is there only for its look, and 0 for any other."""
+def _decoration_hash(document: TiledMap, gid: int) -> int:
+    """0 for an empty cell or a tile that stands for terrain, as the board holds those."""
     if not gid & gids.ID_BITS:
         return 0
-    tileset, number = document.tile_of(gid)
-    if own.is_ours(tileset) and CLAIM_KEYS[0][0] in properties_of(tileset.tile(number)):
+    tileset, tile_id = document.find_tile(gid)
+    if tileset.is_ours and "terrain" in tileset.tile(tile_id).property_values():
         return 0
-    look = f"{tileset.facts.get('name')} {number} {gid & ~gids.ID_BITS}"
-    return zlib.crc32(look.encode(errors="replace"))
+    identity = f"{tileset.data.name} {tile_id} {gid & ~gids.ID_BITS}"
+    return zlib.crc32(identity.encode(errors="replace"))
 
 
-def is_as_we_drew_it(document: Document, options: ExportOptions) -> bool:
+def is_art_untouched(document: TiledMap, options: ExportOptions) -> bool:
     """If not, drawing our layers again would destroy what someone did to them."""
-    if ART_PROPERTY in document.properties:
-        return bool(document.properties[ART_PROPERTY] == art_checksum(document))
+    if CHECKSUM_PROPERTY in document.properties:
+        return bool(document.properties[CHECKSUM_PROPERTY] == art_checksum(document))
     # A map of version 1 has no checksum, so it is compared with a trial drawing.
     trial = replace(options, scale=scale_of(document), companions=Companions())
-    drawn = Document(document_of(Scene(own.saved_in(document)), trial), document.dependencies)
-    is_as_large = drawn.lattice == document.lattice
-    return is_as_large and _decoration_checksum(drawn) == _decoration_checksum(document)
+    scene = Scene(roundtrip.embedded_board(document))
+    drawn = TiledMap(build_map(scene, trial), document.dependencies)
+    is_same_size = drawn.projection == document.projection
+    return is_same_size and _decoration_checksum(drawn) == _decoration_checksum(document)
 
 
 def redraw(editor: MapEditor, board: Board, options: ExportOptions) -> None:
     """A layer that we draw again keeps its place among the others, and its own settings."""
     document = editor.document
-    drawn = document_of(Scene(board), replace(options, scale=scale_of(document)))
-    ours = own.layers_of(document)
-    editor.remove_tilesets(own.tilesets_of(document), ours)
-    shift = editor.add_tilesets(drawn["tilesets"])
-    unused, below = {layer.name: layer for layer in ours}, editor.node(ours[0]) if ours else None
+    new_json = build_map(Scene(board), replace(options, scale=scale_of(document)))
+    new_map, ours = TiledMap(new_json, document.dependencies), roundtrip.our_layers(document)
+    editor.remove_unused_tilesets(roundtrip.our_tilesets(document), ignoring=ours)
+    shift = editor.add_tilesets(new_json["tilesets"])
+    # Of several layers with one name, the highest is reused.
+    reusable, below = {layer.name: layer for layer in ours}, editor.node(ours[0]) if ours else None
     for layer in ours:
-        if unused[layer.name] is not layer:
+        if reusable[layer.name] is not layer:
             editor.remove_layer(layer)
-    for facts in (each for each in drawn["layers"] if each["type"] == "tilelayer"):
-        cells = gids.decoded(facts["data"], "base64", facts.get("compression", ""), board.shape)
-        cells[cells != 0] += np.uint32(shift)
-        if old := unused.pop(facts["name"], None):
+    for new, settings in zip(new_map.tile_layers, new_json["layers"], strict=False):
+        cells = np.where(new.gids != 0, new.gids + np.uint32(shift), np.uint32(0))
+        if old := reusable.pop(new.name, None):
             node = editor.node(old)
             editor.set_cells(old, cells)
-            for key in (key for key in ("offsetx", "offsety") if key in facts or key in old.facts):
-                editor.text.set(node, key, facts.get(key, 0))
+            for key in ("offsetx", "offsety"):
+                if key in settings or getattr(old.data, key) is not None:
+                    editor.text.set(node, key, settings.get(key, 0))
         else:
-            node = editor.add_tile_layer(facts, cells)
+            node = editor.add_tile_layer(settings, cells)
         if below is not None and node is not below and (not old or _is_below(editor, node, below)):
-            editor.text.move_after(node, below)
+            node.move_after(below)
         below = node
-    for layer in unused.values():
+    for layer in reusable.values():
         editor.remove_layer(layer)
-    editor.set_property(BOARD_PROPERTY, properties_of(drawn)[BOARD_PROPERTY])
+    editor.set_property(BOARD_PROPERTY, new_map.properties[BOARD_PROPERTY])
 
 
 def _is_below(editor: MapEditor, first: Node, second: Node) -> bool:

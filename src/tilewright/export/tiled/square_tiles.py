@@ -6,6 +6,7 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.areas import area_masks
+from tilewright.board.terrain import WALL
 from tilewright.drawing.canvas import Box, Canvas, Sprite, crop, fade, sprite_of
 from tilewright.drawing.ink import LARGEST_PAINTED, contents
 from tilewright.drawing.ink.furniture import piece_sprite
@@ -41,7 +42,7 @@ def square_tiles(board: Board, scale: float) -> TileSheets:
         hash_cells(rows, cols, "floor tiles", FLOOR_VARIANTS) + 1,
         lambda key: sheets.number("floor", key, [], partial(_floor_tile, size, key - 1)),
     )
-    layers = {name: art_of(board.terrains[name]) for name in board.layers() if name != blobs.WALL}
+    layers = {name: art_of(board.terrains[name]) for name in board.layers() if name != WALL}
     for name, art in layers.items():
         if not isinstance(art, SymbolArt):
             _add_terrain(sheets, shape, board, name, art)
@@ -69,7 +70,7 @@ def _add_terrain(
     if _is_water(art):
         # All water shares one shore. It runs on under the walls, so that none shows along them.
         waters = [other for other, terrain in board.terrains.items() if _is_water(art_of(terrain))]
-        is_pool = np.any([board.masks(other) for other in (*waters, blobs.WALL)], axis=0)
+        is_pool = np.any([board.masks(other) for other in (*waters, WALL)], axis=0)
         keys += (keys != 0) * area_masks(board.grid, is_pool, True).astype(np.int64) * MASK_COUNT
 
     def draw(mask: int, pool_mask: int) -> Sprite:
@@ -143,7 +144,7 @@ def _wall_tile(size: int, mask: int) -> Sprite:
 def _add_walls(sheets: TileSheets, board: Board, size: int) -> None:
     """The whole set is there even on a map with no walls, ready to be painted."""
     numbers = {
-        blob: sheets.number(blobs.WALL, blob, [(blobs.WALL, blob)], partial(_wall_tile, size, blob))
+        blob: sheets.number(WALL, blob, [(WALL, blob)], partial(_wall_tile, size, blob))
         for blob in blobs.BLOBS
     }
     # Tiled's eight places run clockwise from the top, as our bits do.
@@ -154,15 +155,15 @@ def _add_walls(sheets: TileSheets, board: Board, size: int) -> None:
         }
         for place, blob in enumerate(blobs.BLOBS)
     ]
-    sheets.wang_sets[blobs.WALL] = {
+    sheets.wang_sets[WALL] = {
         "name": "Walls",
         "type": "mixed",
         "tile": -1,
         "colors": [WANG_COLOR],
         "wangtiles": wang_tiles,
     }
-    shown = blobs.as_shown(board, blobs.WALL, board.masks(blobs.WALL))
-    sheets.add_layer(blobs.WALL, shown, numbers.__getitem__)
+    shown = blobs.tile_masks(board, WALL, board.masks(WALL))
+    sheets.add_layer(WALL, shown, numbers.__getitem__)
 
 
 def _add_symbols(

@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,14 +12,13 @@ from PIL import Image
 from tilewright.board import Terrain
 from tilewright.drawing.canvas import Box, Sprite, crop
 from tilewright.drawing.shape import CellShape
-from tilewright.export.tiled.padding import Padding
+from tilewright.export.tiled import elements
 from tilewright.grid import Geometry
 from tilewright.io.json_files import Json
-from tilewright.io.tiled.objects import object_layer, object_of, properties
-from tilewright.io.tiled.tileset import BOARD_PROPERTY, CLAIM_KEYS
+from tilewright.io.tiled.model import BOARD_PROPERTY, TERRAIN_KEYS
 
 # A terrain and its mask, which a tile stands for.
-Claim = tuple[str, int]
+TerrainMask = tuple[str, int]
 
 FEWEST_COLUMNS = 8
 # In pixels. Unity shrinks larger pictures, and its importer of Tiled maps then fails.
@@ -29,45 +28,92 @@ FENCE_DEPTH = 1 / 8
 VERSION = 1
 
 
-class TileLayer(NamedTuple):
+class _SheetLayer(NamedTuple):
     """Each cell is an index into `TileSheets.tiles` plus one, or 0 if it is empty."""
 
     name: str
     cells: NDArray[np.uint32]
 
 
-class Tile(NamedTuple):
+class _SheetTile(NamedTuple):
     sheet: str
-    claims: tuple[Claim, ...]
+    terrains: tuple[TerrainMask, ...]
     sprite: Sprite
 
 
-class Packed(NamedTuple):
-    """`pictures` are by file name, and `gids` give the global id of each tile's number."""
+class PackedSheets(NamedTuple):
+    """Each tileset has a PNG in `pictures`. `gids` give the global id of each tile's number."""
 
     tilesets: list[Json]
-    pictures: dict[str, bytes]
+    pictures: list[bytes]
     gids: NDArray[np.uint32]
     layer_offset: tuple[int, int]
 
 
+class _Padding(NamedTuple):
+    """The padding and offsets that put our tiles on their cells in Tiled, Phaser and Godot alike.
+
+    Tiled stands a tile on its cell's bottom left corner and adds the tileset's offset. Phaser hangs
+    it from the top left corner and subtracts that offset. Both add the layer's offset. So every
+    tile has `side` pixels of padding left and right, which the layers' offset takes back, and equal
+    padding above and below. `shift` is added to every layer, and taken from every tileset.
+    """
+
+    geometry: Geometry
+    side: int
+    shift: tuple[int, int]
+
+    @classmethod
+    def of(cls, geometry: Geometry, sprites: Iterable[Sprite]) -> "_Padding":
+        if not geometry.grid.is_hex:
+            return cls(geometry, 0, (0, 0))
+        # On even layouts Phaser begins half a hex before Tiled. A shift cancels out in Tiled and
+        # counts twice in Phaser, so a quarter of a hex makes up for that.
+        shifts = {"even-r": (geometry.width // 4, 0), "even-q": (0, geometry.height // 4)}
+        shift = shifts.get(geometry.grid.layout, (0, 0))
+        overhangs = (_overhang(each.left, each.pixels.shape[1], geometry.width) for each in sprites)
+        # YATI, which imports maps into Godot, doubles an offset that exactly centers a tile.
+        return cls(geometry, max([shift[0] + 1, *overhangs]), shift)
+
+    @property
+    def layer_offset(self) -> tuple[int, int]:
+        return self.shift[0] - self.side, self.shift[1]
+
+    def box_for(self, sprites: Iterable[Sprite]) -> Box:
+        """Centered on the cell, so that a tile stays in place when Tiled flips or turns it."""
+        width, height = self.geometry.width, self.geometry.height
+        above = max(_overhang(each.top, each.pixels.shape[0], height) for each in sprites)
+        return Box(-self.side, -above, width + self.side, height + above)
+
+    def tile_offset(self, box: Box) -> dict[str, int]:
+        return {"x": -self.shift[0], "y": -box.top - self.shift[1]}
+
+
+def _overhang(start: int, length: int, cell_length: int) -> int:
+    return max(0, -start, start + length - cell_length)
+
+
 class TileSheets:
-    """Sprites are pressed at a cell's corner in `geometry`."""
+    """Collects tiles and layers. A sprite is placed from its cell's corner in `geometry`."""
 
     def __init__(self, geometry: Geometry, terrains: Mapping[str, Terrain]) -> None:
         self.geometry, self._terrains = geometry, terrains
-        self.tiles: list[Tile] = []
-        self.layers: list[TileLayer] = []
+        self.tiles: list[_SheetTile] = []
+        self.layers: list[_SheetLayer] = []
         self.wang_sets: dict[str, Json] = {}
         self._numbers: dict[Hashable, int] = {}
 
     def number(
-        self, sheet: str, look: Hashable, claims: Sequence[Claim], draw: Callable[[], Sprite]
+        self,
+        sheet: str,
+        look: Hashable,
+        terrains: Sequence[TerrainMask],
+        draw: Callable[[], Sprite],
     ) -> int:
-        """Tiles of one sheet with the same look and claims are one tile."""
-        key = (sheet, look, *claims)
+        """Tiles of one sheet with the same look and terrains are one tile."""
+        key = (sheet, look, *terrains)
         if key not in self._numbers:
-            self.tiles.append(Tile(sheet, tuple(claims), draw()))
+            self.tiles.append(_SheetTile(sheet, tuple(terrains), draw()))
             self._numbers[key] = len(self.tiles)
         return self._numbers[key]
 
@@ -79,13 +125,13 @@ class TileSheets:
         numbers = np.array([key and number_of(key) for key in distinct.tolist()], np.uint32)
         repeats = sum(layer.name.rstrip("0123456789 ") == name for layer in self.layers)
         title = f"{name} {repeats + 1}" if repeats else name
-        self.layers.append(TileLayer(title, numbers[which].reshape(keys.shape)))
+        self.layers.append(_SheetLayer(title, numbers[which].reshape(keys.shape)))
 
-    def counts(self) -> dict[str, NDArray[np.uint8]]:
+    def tile_counts(self) -> dict[str, NDArray[np.uint8]]:
         """How many tiles stand for each terrain on each cell."""
         tables: dict[str, NDArray[np.uint8]] = {}
         for number, tile in enumerate(self.tiles, start=1):
-            for terrain, _ in tile.claims:
+            for terrain, _ in tile.terrains:
                 tables.setdefault(terrain, np.zeros(len(self.tiles) + 1, np.uint8))[number] = 1
         counts = {terrain: np.zeros(self.geometry.grid.shape, np.uint8) for terrain in tables}
         for layer in self.layers:
@@ -95,27 +141,25 @@ class TileSheets:
                     counts[terrain] += table[layer.cells]
         return counts
 
-    def packed(self, folder: str) -> Packed:
-        padding = Padding.of(self.geometry, (tile.sprite for tile in self.tiles))
-        tilesets, pictures, first_gid = [], dict[str, bytes](), 1
+    def pack(self) -> PackedSheets:
+        padding = _Padding.of(self.geometry, (tile.sprite for tile in self.tiles))
+        tilesets, pictures, names, first_gid = [], [], set[str](), 1
         gids = np.zeros(len(self.tiles) + 1, np.uint32)
-        for sheet, numbers, box in self._parts(padding):
+        for sheet, numbers, box in self._split(padding):
             # Terrains' names may differ only in case, which a disk may ignore.
-            is_taken = f"{sheet}.png".casefold() in map(str.casefold, pictures)
-            name = f"{sheet}-{first_gid}" if is_taken else sheet
-            tiles = [self.tiles[number - 1] for number in numbers]
-            tileset, pictures[f"{name}.png"] = self._tileset(tiles, box)
+            name = f"{sheet}-{first_gid}" if sheet.casefold() in names else sheet
+            names.add(name.casefold())
+            tileset, png = self._tileset([self.tiles[number - 1] for number in numbers], box)
             tileset["tileoffset"] = padding.tile_offset(box)
             if sheet in self.wang_sets:
                 tileset["wangsets"] = [self.wang_sets[sheet]]
-            tilesets.append(
-                {"firstgid": first_gid, "name": name, "image": f"{folder}/{name}.png"} | tileset
-            )
+            tilesets.append({"firstgid": first_gid, "name": name, "image": f"{name}.png"} | tileset)
+            pictures.append(png)
             gids[numbers] = np.arange(len(numbers)) + first_gid
             first_gid += tileset["tilecount"]
-        return Packed(tilesets, pictures, gids, padding.layer_offset)
+        return PackedSheets(tilesets, pictures, gids, padding.layer_offset)
 
-    def _parts(self, padding: Padding) -> Iterator[tuple[str, list[int], Box]]:
+    def _split(self, padding: _Padding) -> Iterator[tuple[str, list[int], Box]]:
         """Each tileset's sheet, its tiles' numbers, and the box that they are cut to."""
         by_sheet: dict[str, list[int]] = {}
         for number, tile in enumerate(self.tiles, start=1):
@@ -127,7 +171,7 @@ class TileSheets:
             for first in range(0, len(numbers), most):
                 yield sheet, numbers[first : first + most], box
 
-    def _tileset(self, tiles: list[Tile], box: Box) -> tuple[Json, bytes]:
+    def _tileset(self, tiles: list[_SheetTile], box: Box) -> tuple[Json, bytes]:
         fewest = min(len(tiles), FEWEST_COLUMNS, _most_across(box))
         columns = max(fewest, math.ceil(math.sqrt(len(tiles))))
         rows = math.ceil(len(tiles) / columns)
@@ -137,28 +181,30 @@ class TileSheets:
         image, file = Image.fromarray(pixels.reshape(rows * box.height, -1, 4)), io.BytesIO()
         image.save(file, "PNG", compress_level=3)
         tileset = {
-            **{"tilewidth": box.width, "tileheight": box.height, "margin": 0, "spacing": 0},
-            **{"tilecount": rows * columns, "columns": columns},
-            **{"imagewidth": image.width, "imageheight": image.height},
-            "properties": properties(**{BOARD_PROPERTY: VERSION}),
+            **elements.tileset_layout((box.width, box.height), rows, columns),
+            "properties": elements.properties({BOARD_PROPERTY: VERSION}),
             "tiles": [
-                {"id": place, "properties": _claimed(tile.claims), **self._collision(tile, box)}
+                {
+                    "id": place,
+                    "properties": _terrain_properties(tile.terrains),
+                    **self._collision(tile, box),
+                }
                 for place, tile in enumerate(tiles)
-                if tile.claims
+                if tile.terrains
             ],
         }
         return tileset, file.getvalue()
 
-    def _collision(self, tile: Tile, box: Box) -> Json:
+    def _collision(self, tile: _SheetTile, box: Box) -> Json:
         """The shapes from which an engine makes a tile's body."""
-        outlines = [outline for claim in tile.claims for outline in self._solid_parts(*claim)]
+        outlines = [outline for each in tile.terrains for outline in self._solid_parts(*each)]
         shapes = [
-            object_of(number, "", "", "polygon", outline - box[:2])
+            elements.shape_object("polygon", outline - (box.left, box.top)) | {"id": number}
             for number, outline in enumerate(outlines, start=1)
         ]
         if not shapes:
             return {}
-        return {"objectgroup": object_layer("", 1, shapes, is_visible=True)}
+        return {"objectgroup": elements.object_layer("", 1, shapes, is_visible=True)}
 
     def _solid_parts(self, name: str, mask: int) -> list[NDArray[np.float64]]:
         """Water and the like are not solid, as a bridge on another layer may cross them."""
@@ -177,8 +223,8 @@ def _most_across(box: Box) -> int:
     return max(1, LONGEST_PICTURE // max(box.width, box.height))
 
 
-def _claimed(claims: Sequence[Claim]) -> list[Json]:
-    facts: dict[str, float | str] = {}
-    for (terrain_key, mask_key), (terrain, mask) in zip(CLAIM_KEYS, claims, strict=False):
-        facts |= {terrain_key: terrain, mask_key: mask}
-    return properties(**facts)
+def _terrain_properties(terrains: Sequence[TerrainMask]) -> list[Json]:
+    values: dict[str, float | str] = {}
+    for (terrain_key, mask_key), (terrain, mask) in zip(TERRAIN_KEYS, terrains, strict=False):
+        values |= {terrain_key: terrain, mask_key: mask}
+    return elements.properties(values)

@@ -1,75 +1,220 @@
-"""Writes a board as a Tiled map with our tilesets, or back into the map that it came from."""
+"""Writes a board as a new Tiled map, or back into the map that it came from.
+
+Writing back changes only what was changed. What the map's own layers and objects can express goes
+into them. The result is read again, and whatever still differs goes into the layer of edits.
+"""
 
 import json
+from pathlib import Path
 from typing import IO
 
-from tilewright.errors import InputError
+import numpy as np
+
+from tilewright.board import Board
+from tilewright.board.costs import ENTRY_COST
+from tilewright.board.difference import Difference, Flags, TerrainDifference, differing
+from tilewright.errors import InputError, Option
 from tilewright.export.options import ExportOptions
-from tilewright.export.tiled import redrawing
-from tilewright.export.tiled.own_map import document_of
-from tilewright.export.tiled.write_back import written_back
+from tilewright.export.tiled import elements, objects, redrawing
+from tilewright.export.tiled.edit_layer import add_edit_layer
+from tilewright.export.tiled.map_editor import MapEditor
+from tilewright.export.tiled.new_map import build_map
+from tilewright.export.tiled.relocation import Relocation
 from tilewright.io import losses
-from tilewright.io.json_files import Json
-from tilewright.io.tiled import syntax
-from tilewright.io.tiled.attachment import FORMAT, TiledMap
-from tilewright.io.tiled.dependencies import Dependencies
-from tilewright.io.tiled.document import Document, as_tiled, is_xml, parse
-from tilewright.io.tiled.objects import properties
+from tilewright.io.damage import refusing_deep_nesting
+from tilewright.io.drawn.writing.attachment import difference
+from tilewright.io.json_files import Json, parse_json
+from tilewright.io.markup import writable
+from tilewright.io.tiled import edit_layer, roundtrip, tmx
+from tilewright.io.tiled.document import Dependencies, TiledMap, parse
+from tilewright.io.tiled.gids import ID_BITS
+from tilewright.io.tiled.reader import FORMAT, TiledAttachment, layers_by_attribute
 from tilewright.scene import Scene
 
-# A scale that is this near to a map's own gives the same tiles.
-SAME_SCALE = 0.04
+# A scale that is within this share of a map's own gives the same tiles.
+SCALE_TOLERANCE = 0.04
 
 
 def write_tmx(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str]:
-    return _write(".tmx", file, scene, options)
+    return _write(file, scene, options, as_xml=True)
 
 
 def write_tmj(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str]:
-    return _write(".tmj", file, scene, options)
+    return _write(file, scene, options, as_xml=False)
 
 
-def _write(kind: str, file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str]:
-    """`kind` is ".tmx" or ".tmj"."""
-    board, lost = scene.board, losses.lost_results(scene, keeps_routes=True)
-    attached = board.attachments.get(FORMAT)
-    if isinstance(attached, TiledMap):
-        if not _is_rescaled(attached, scene, options):
-            is_translated = is_xml(attached.content) != (kind == ".tmx")
-            with as_tiled():
-                content = attached.content
-                if is_translated:
-                    content = _in(kind, parse(content, is_whole=True))
-                redraws = is_translated and attached.is_own
-                file.write(written_back(content, attached, scene, options, redraws=redraws))
-            return lost
-        if attached.extras and options.replaces_source:
+def _write(file: IO[bytes], scene: Scene, options: ExportOptions, *, as_xml: bool) -> list[str]:
+    lost = losses.lost_results(scene, keeps_routes=True)
+    source = scene.board.attachments.get(FORMAT)
+    if isinstance(source, TiledAttachment) and not _is_rescaled(source, scene, options):
+        file.write(_write_back(source, scene, options, as_xml=as_xml))
+        return lost
+    if source and source.extras:
+        if options.replaces_source:
             raise InputError(
-                f"At another scale the map is drawn anew, which would destroy {attached.extras}. "
-                "Leave out the scale, or choose another name."
+                f"At another scale the map is drawn anew, which would destroy {source.extras}. "
+                "Leave out ",
+                Option("scale"),
+                ", or choose another name.",
             )
-        if attached.extras:
-            lost.append(f"{attached.extras}, as it has another scale")
-    file.write(_in(kind, _afresh(scene, options)))
+        lost.append(f"{source.extras}, as it has another scale")
+    document = build_map(scene, options)
+    pictures = Dependencies(options.companions.beside(options.path))
+    checksum = redrawing.art_checksum(TiledMap(document, pictures))
+    document["properties"] += elements.properties({redrawing.CHECKSUM_PROPERTY: checksum})
+    file.write(_serialize(document, as_xml=as_xml))
     return lost
 
 
-def _is_rescaled(attached: TiledMap, scene: Scene, options: ExportOptions) -> bool:
+def _is_rescaled(source: TiledAttachment, scene: Scene, options: ExportOptions) -> bool:
     """Only our own tiles can be drawn at another size, and a route is only ever added."""
-    if not attached.is_own or scene.routes or options.scale == 1:
+    if not source.is_ours or scene.routes or options.scale == 1:
         return False
-    return abs(options.scale / redrawing.scale_of(attached.document()) - 1) > SAME_SCALE
+    return abs(options.scale / redrawing.scale_of(source.open()) - 1) > SCALE_TOLERANCE
 
 
-def _afresh(scene: Scene, options: ExportOptions) -> Json:
-    document = document_of(scene, options)
-    pictures = Dependencies(options.companions.beside(options.path))
-    checksum = redrawing.art_checksum(Document(document, pictures))
-    document["properties"] += properties(**{redrawing.ART_PROPERTY: checksum})
-    return document
+def _serialize(document: Json, *, as_xml: bool) -> bytes:
+    return tmx.from_json(document) if as_xml else json.dumps(document).encode()
 
 
-def _in(kind: str, document: Json) -> bytes:
-    if kind == ".tmx":
-        return "".join(f"{line}\n" for line in syntax.map_lines(document)).encode()
-    return json.dumps(document).encode()
+@refusing_deep_nesting()
+def _write_back(
+    source: TiledAttachment, scene: Scene, options: ExportOptions, *, as_xml: bool
+) -> bytes:
+    board, content = scene.board, source.content
+    is_translated = tmx.is_xml(content) != as_xml
+    if is_translated:
+        content = _serialize(parse_json(content) if as_xml else tmx.to_json(content), as_xml=as_xml)
+    document = source.open(content)
+    our_tilesets = [*roundtrip.our_tilesets(document), *edit_layer.find_tilesets(document)]
+    our_pictures = {tileset.picture_name for tileset in our_tilesets}
+    for name in our_pictures & source.files.keys():  # a tileset that stays may still need it
+        options.companions.reserve(options.path.parent / name, source.files[name])
+
+    # Each syntax has its own folder of pictures and its own rule for compression.
+    must_redraw = is_translated and source.is_ours
+    if must_redraw or board != source.original_board:
+        editor = MapEditor(content, document)
+        content = _write_edits(editor, board, source, options, must_redraw=must_redraw)
+    if scene.routes:
+        editor = MapEditor(content, _reopen(content, source, options))
+        objects.replace_routes(editor, scene)
+        content = bytes(editor.text)
+    relocation = Relocation(
+        source.files,
+        options.path.parent if options.replaces_source else _source_folder(board, source),
+        options,
+        links_to_originals=bool(scene.routes),
+        our_pictures=our_pictures,
+    )
+    return relocation.rewrite(content)
+
+
+def _reopen(content: bytes, source: TiledAttachment, options: ExportOptions) -> TiledMap:
+    """The map as it has been edited so far, with any pictures that it has gained."""
+    new_files = options.companions.beside(options.path)
+    return TiledMap(parse(content), Dependencies({**source.files, **new_files}))
+
+
+def _source_folder(board: Board, source: TiledAttachment) -> Path | None:
+    """None if the board has been through another file since."""
+    path = board.source and board.source.whole_path
+    return path.parent if path and path.name == source.name else None
+
+
+def _write_edits(
+    editor: MapEditor,
+    board: Board,
+    source: TiledAttachment,
+    options: ExportOptions,
+    *,
+    must_redraw: bool,
+) -> bytes:
+    document, before = editor.document, source.original_board
+    old_edits = edit_layer.find_layers(document)
+    for layer in old_edits:
+        editor.remove_layer(layer)
+    editor.remove_unused_tilesets(edit_layer.find_tilesets(document), ignoring=old_edits)
+    editor.set_property(edit_layer.CHANGES_PROPERTY, None)
+
+    objects.update_markers(editor, board)
+    is_retiled = np.zeros(board.shape, bool) if source.is_ours else _update_tiles(editor, board)
+    is_outdated = source.is_ours and (must_redraw or old_edits or _needs_redrawing(before, board))
+    is_redrawn = is_outdated and redrawing.is_art_untouched(document, options)
+    if is_redrawn:
+        redrawing.redraw(editor, _without_added_layers(document, before, board), options)
+        objects.update_rooms(editor, board)
+
+    content = bytes(editor.text)
+    editor = MapEditor(content, _reopen(content, source, options))
+    if is_redrawn:
+        editor.set_property(redrawing.CHECKSUM_PROPERTY, redrawing.art_checksum(editor.document))
+    so_far = source.read_board(editor.document)
+    target = _follow_new_tiles(board, before, so_far, is_retiled) if is_retiled.any() else board
+    if (terrain := TerrainDifference.between(so_far, target)).cells.any():
+        add_edit_layer(editor, target, terrain, options)
+    if not (rest := Difference.between(so_far, target)).is_empty:
+        editor.set_property(edit_layer.CHANGES_PROPERTY, edit_layer.format_changes(rest))
+
+    content = bytes(editor.text)
+    read_back = source.read_board(_reopen(content, source, options))
+    if read_back != target:
+        read_back.recipe = target.recipe
+        raise InputError(
+            f"{source.name} would not read back with {difference(target, read_back)}. Undo that "
+            "edit, or save the map as .twmap, which keeps the Tiled map too."
+        )
+    return content
+
+
+def _needs_redrawing(before: Board, after: Board) -> bool:
+    """Whether more has changed than markers, which are objects."""
+    remarked = before.copy()
+    with remarked.edit() as edit:
+        for name in before.markers:
+            edit.unmark(name)
+        for name, cells in after.markers.items():
+            edit.mark(name, cells if name == writable(name) else [])
+    return remarked != after
+
+
+def _without_added_layers(document: TiledMap, before: Board, board: Board) -> Board:
+    """The board without the terrain that added layers give it, as they will give it again."""
+    ours, _ = roundtrip.read_our_layers(edit_layer.without_edits(document))
+    edit_layer.apply_edits(ours, document)
+    if ours == before:
+        return board
+    Difference.between(before, board).apply(ours)
+    TerrainDifference.between(before, board).apply(ours)
+    return ours
+
+
+def _follow_new_tiles(board: Board, before: Board, so_far: Board, is_retiled: Flags) -> Board:
+    """Where a cell's tile was changed and its terrain was not, it means what the new tile means."""
+    target = board.copy()
+    cells, masks = TerrainDifference.between(board, so_far)
+    TerrainDifference(cells & is_retiled & ~differing(before, board), masks).apply(target)
+    follows_tile = is_retiled & ~Difference.between(before, board).added.has_attribute(ENTRY_COST)
+    with target.edit() as edit:
+        edit.clear_attribute(ENTRY_COST, follows_tile)
+        if (has_cost := follows_tile & so_far.has_attribute(ENTRY_COST)).any():
+            edit.set_attribute(ENTRY_COST, has_cost, so_far.attribute(ENTRY_COST)[has_cost])
+    return target
+
+
+def _update_tiles(editor: MapEditor, board: Board) -> Flags:
+    """Put the ids of the attributes `layer:NAME` in their layers. Returns the changed cells."""
+    is_retiled = np.zeros(board.shape, bool)
+    for name, layer in layers_by_attribute(edit_layer.without_edits(editor.document)).items():
+        if name not in board.attribute_names:
+            continue
+        ids = board.attribute(name)
+        if ids.dtype.kind != "i" or ids.min() < 0 or ids.max() > ID_BITS:
+            raise InputError(
+                f"The attribute {name!r} holds a layer's tiles: give it whole numbers from 0 to "
+                f"{ID_BITS:,}, or use another attribute."
+            )
+        is_new = ids != layer.tile_ids
+        editor.set_cells(layer, np.where(is_new, ids, layer.gids).astype(np.uint32))
+        is_retiled |= is_new
+    return is_retiled

@@ -1,4 +1,6 @@
-"""Maps of the Tiled editor, as TMX or TMJ.
+"""Reads maps of the Tiled editor, as TMX or TMJ. `reader` is the place to start.
 
-Both directions pass through the shape of Tiled's JSON: `syntax` only translates.
+TMX is translated to the shape of Tiled's JSON (`tmx`), which is validated (`model`) and joined with
+the files that it refers to (`document`). `roundtrip` reads a map that we wrote, and `inference`
+anyone else's. `tilewright.export.tiled` writes maps.
 """

@@ -1,169 +1,158 @@
-"""Draws a Tiled map with its own tiles, as Tiled does."""
+"""Prepares a Tiled map's own tiles, objects and pictures for drawing, as Tiled shows them."""
 
 import io
 import math
-from collections.abc import Callable
-from functools import cache, partial
+import re
+from functools import cache
 
 import numpy as np
 from PIL import Image, ImageChops
 
 from tilewright import files
-from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
-from tilewright.drawing.shape import CellShape
-from tilewright.drawing.tiles import Art
-from tilewright.errors import InputError
+from tilewright.errors import InputError, quote
 from tilewright.grid import Geometry
 from tilewright.io.images import open_image
-from tilewright.io.json_files import Json
-from tilewright.io.tiled import gids, things
-from tilewright.io.tiled.dependencies import Dependencies, name_of
-from tilewright.io.tiled.document import Document, Layer, Look, Thing, as_tiled
-from tilewright.io.tiled.lattice import pixels_of
-from tilewright.io.tiled.tileset import Tileset
-from tilewright.scene.palette import PAPER, rgb
+from tilewright.io.tiled import gids, shapes
+from tilewright.io.tiled.document import (
+    Layer,
+    ObjectLayer,
+    TiledMap,
+    TiledObject,
+    TileLayer,
+    Tileset,
+    resolve,
+)
+from tilewright.io.tiled.model import Illustrated
+from tilewright.scene.palette import PAPER
+from tilewright.scene.source_art import ArtLayer, Backdrop, PlacedImage, SourceArt, TileImages
 
-Painting = Callable[[Canvas], None]
-
-# In pixels. The second is for all the tiles and objects of a map together.
+# In pixels: for one tile or object, and for all of a map's together.
 LARGEST_OBJECT, MOST_SPRITE_PIXELS = 2**26, 2**28
-HEX_TURNS = {gids.SWAPPED: 60, gids.TURNED_TWICE: 120}
 
 
-class TiledArt(Art):
+def describe_art(document: TiledMap) -> SourceArt:
     """Every picture is opened here, so that a missing one is known before any is drawn."""
+    builder, background = _ArtBuilder(document), document.data.backgroundcolor
+    layers = [part for each in document.layers if each.is_visible for part in builder.build(each)]
+    return SourceArt(
+        builder.geometry, layers, _parse_color(background)[:3] if background else PAPER
+    )
 
-    def __init__(self, document: Document) -> None:
-        self._image, self._pixels_used = cache(partial(_read_image, document.dependencies)), 0
-        self._document = document
-        with as_tiled():
-            tiled, window = document.lattice.geometry, document.window
-            grid = document.lattice.grid_over(window)
-            self.geometry = Geometry(grid, tiled.width, tiled.height, tiled.pitch)
-            self._shape = CellShape(self.geometry)
-            # From Tiled's pixels to the board's.
-            self._shift = np.subtract(self.geometry.corners(0, 0), tiled.corners(*window[:2]))
-            background = document.facts.get("backgroundcolor")
-            self.paper = rgb(background[-6:]) if background else PAPER
-            self._paintings = [
-                self._layer(layer) for layer in document.layers if layer.look.is_visible
-            ]
 
-    def paint(self, canvas: Canvas) -> None:
-        for painting in self._paintings:
-            painting(canvas)
-
-    def _layer(self, layer: Layer) -> Painting:
-        if layer.gids is not None:
-            return self._tile_layer(layer.gids, layer.look)
-        if layer.facts.get("image"):
-            return self._image_layer(layer)
-        shown = [
-            thing for thing in layer.things if thing.tileset and thing.facts.get("visible", True)
-        ]
-        if layer.facts.get("draworder", "topdown") == "topdown":
-            shown.sort(key=lambda thing: float(thing.facts.get("y", 0)))
-        sprites = [self._object(thing, layer) for thing in shown]
-        zeros = np.zeros(len(sprites), np.int64)
-        return lambda canvas: canvas.blit_each(sprites, np.arange(len(sprites)), zeros, zeros)
-
-    def _picture(self, facts: Json, folder: str) -> Image.Image:
-        return self._image(name_of(folder, facts["image"]), facts.get("transparentcolor"))
-
-    def _tile(self, tileset: Tileset, number: int) -> Image.Image:
-        facts, own = tileset.facts, tileset.tile(number)
-        if own.get("animation"):
-            number = int(own["animation"][0]["tileid"])
-            own = tileset.tile(number)
-        if not facts.get("image"):
-            if not own.get("image"):
-                raise InputError(f"Tile {number} of {facts.get('name')!r} has no picture.")
-            whole = self._picture(own, tileset.folder)
-            x, y = (max(int(own.get(key, 0)), 0) for key in ("x", "y"))
-            width, height = int(own.get("width", whole.width)), int(own.get("height", whole.height))
-            return whole.crop((x, y, min(x + width, whole.width), min(y + height, whole.height)))
-        whole = self._picture(facts, tileset.folder)
-        width, height = (
-            min(int(facts[key]), max(whole.size)) for key in ("tilewidth", "tileheight")
+class _ArtBuilder:
+    def __init__(self, document: TiledMap) -> None:
+        self._document, self._open_picture, self._pixels_used = document, cache(self._read), 0
+        tiled, window = document.projection.geometry, document.window
+        self.geometry = Geometry(document.grid, tiled.width, tiled.height, tiled.pitch)
+        # From Tiled's pixels to the board's.
+        self._shift = np.subtract(
+            self.geometry.corners(0, 0), tiled.corners(window.top, window.left)
         )
-        margin, gap = int(facts.get("margin", 0)), int(facts.get("spacing", 0))
-        row, col = divmod(number, (whole.width - margin + gap) // (width + gap))
-        x, y = margin + col * (width + gap), margin + row * (height + gap)
-        return whole.crop((x, y, x + width, y + height))
 
-    def _tile_layer(self, cells: gids.Gids, look: Look) -> Painting:
-        ids, which = np.unique(cells, return_inverse=True)
-        sprites = [self._cell_sprite(gid, look) for gid in ids.tolist()]
-        which = which.reshape(cells.shape)
-        reach = max(
-            max(abs(sprite.left), abs(sprite.top)) + max(sprite.pixels.shape) for sprite in sprites
+    def build(self, layer: Layer) -> list[ArtLayer]:
+        if isinstance(layer, TileLayer):
+            return [self._tile_layer(layer)]
+        if isinstance(layer, ObjectLayer):
+            shown = [item for item in layer.objects if item.data.visible]
+            if layer.data.draworder == "topdown":
+                shown.sort(key=lambda item: item.data.y)
+            return [[self._object(item, item.tileset, layer) for item in shown if item.tileset]]
+        if not layer.data.image:
+            return []
+        image = self._picture(layer.data, "")
+        self._count_pixels(image.width * image.height)
+        left, top = np.rint(self._shift + layer.offset).astype(int).tolist()
+        placed = PlacedImage(_tint(image, layer), left, top)
+        return [Backdrop(placed, repeats_x=layer.data.repeatx, repeats_y=layer.data.repeaty)]
+
+    def _read(self, name: str, transparent_color: str) -> Image.Image:
+        dependencies = self._document.dependencies
+        with files.naming(dependencies.path_of(name)):
+            image = open_image(io.BytesIO(dependencies.read(name))).convert("RGBA")
+        if not transparent_color:
+            return image
+        pixels = np.array(image)
+        pixels[(pixels[..., :3] == _parse_color(transparent_color)[:3]).all(axis=-1)] = 0
+        return Image.fromarray(pixels)
+
+    def _picture(self, owner: Illustrated, folder: str) -> Image.Image:
+        return self._open_picture(resolve(folder, owner.image), owner.transparentcolor)
+
+    def _tile_image(self, tileset: Tileset, tile_id: int) -> Image.Image:
+        """An animated tile shows its first frame."""
+        if animation := tileset.tile(tile_id).animation:
+            tile_id = animation[0].tileid
+        data, tile = tileset.data, tileset.tile(tile_id)
+        if data.image:
+            whole = self._picture(data, tileset.folder)
+            width, height = (
+                min(size, max(whole.size)) for size in (data.tilewidth, data.tileheight)
+            )
+            columns = (whole.width - data.margin + data.spacing) // max(width + data.spacing, 1)
+            if min(width, height, columns) > 0 and tile_id >= 0:
+                row, col = divmod(tile_id, columns)
+                x = data.margin + col * (width + data.spacing)
+                y = min(data.margin + row * (height + data.spacing), whole.height)
+                return whole.crop((x, y, x + width, y + height))
+        elif tile.image:
+            whole, x, y = self._picture(tile, tileset.folder), max(tile.x, 0), max(tile.y, 0)
+            right = min(x + (tile.width or whole.width), whole.width)
+            bottom = min(y + (tile.height or whole.height), whole.height)
+            if x < right and y < bottom:
+                return whole.crop((x, y, right, bottom))
+        raise InputError(
+            f"Tile {tile_id} of {quote(data.name)} has no picture. Correct the tileset in Tiled, "
+            "or choose another style."
         )
-        order = (
-            "right-down"
-            if self.geometry.grid.is_hex
-            else self._document.facts.get("renderorder", "")
-        )
-        rightward, downward = -1 if "left" in order else 1, -1 if "up" in order else 1
 
-        def paint(canvas: Canvas) -> None:
-            window = self._shape.cells_under(canvas.box, reach)
-            is_drawn = cells[window.slices] != 0
-            xs, ys = self._shape.corners_where(is_drawn, window)
-            ranks = np.lexsort((xs * rightward, ys * downward))
-            canvas.blit_each(sprites, which[window.slices][is_drawn][ranks], xs[ranks], ys[ranks])
+    def _tile_layer(self, layer: TileLayer) -> TileImages:
+        used, keys = gids.unique(layer.gids)
+        images = [self._tile(gid, layer) if gid & gids.ID_BITS else None for gid in used.tolist()]
+        order = "right-down" if self._document.grid.is_hex else self._document.data.renderorder
+        return TileImages(images, keys, is_leftward="left" in order, is_upward="up" in order)
 
-        return paint
-
-    def _cell_sprite(self, gid: int, look: Look) -> Sprite:
+    def _tile(self, gid: int, layer: Layer) -> PlacedImage:
         """A tile stands on its cell's bottom left corner."""
-        if not gid & gids.ID_BITS:
-            return sprite_of(Image.new("RGBA", (1, 1)))
-        tileset, number = self._document.tile_of(gid)
-        image, is_hex = self._tile(tileset, number), self.geometry.grid.is_hex
-        cell = self.geometry.width, self.geometry.height
-        is_fitted = tileset.facts.get("tilerendersize") == "grid"
-        stretch = _stretch(image, cell, tileset) if is_fitted else (1, 1)
-        if is_fitted:
-            self._make_room(*_stretched(image, stretch), 0)
-            image = image.resize(_stretched(image, stretch), Image.Resampling.NEAREST)
-        # A tile that keeps its proportions is centered in the cell.
-        spare = np.subtract(cell, image.size) / 2 if is_fitted else (0, 0)
-        if gid & gids.SWAPPED and not is_hex:
+        tileset, tile_id = self._document.find_tile(gid)
+        image, is_hex = self._tile_image(tileset, tile_id), self._document.grid.is_hex
+        cell_size, offset = (self.geometry.width, self.geometry.height), shapes.tile_offset(tileset)
+        if tileset.data.tilerendersize == "grid":
+            factors = _fit(image, cell_size, tileset)
+            self._check_size(_scaled_size(image, factors), 0)
+            image = image.resize(_scaled_size(image, factors), Image.Resampling.NEAREST)
+            # A tile that keeps its proportions is centered in the cell.
+            offset = offset * factors + np.subtract(cell_size, image.size) / 2 * (1, -1)
+        if gid & gids.FLIPPED_DIAGONALLY and not is_hex:
             image = image.transpose(Image.Transpose.TRANSPOSE)
-        image = _mirrored(image, gid)
-        x, y = np.multiply(_offset(tileset), stretch) + np.multiply(spare, (1, -1))
-        x, y = x + look.x, y + look.y + self.geometry.height - image.height
-        turn = sum(angle for flag, angle in HEX_TURNS.items() if gid & flag) if is_hex else 0
-        self._make_room(*image.size, turn)
-        return _placed(_shaded(image, look), (x + image.width / 2, y + image.height / 2), turn)
+        x, y = offset + layer.offset
+        y = y + self.geometry.height - image.height
+        degrees = 60 * gids.hex_rotation(gid) if is_hex else 0
+        self._check_size(image.size, degrees)
+        middle = (x + image.width / 2, y + image.height / 2)
+        return _place(_tint(_flip(image, gid), layer), middle, degrees)
 
-    def _object(self, thing: Thing, layer: Layer) -> Sprite:
-        assert thing.tileset is not None
-        image = _mirrored(self._tile(thing.tileset, thing.tile), int(thing.facts["gid"]))
-        width, height = (max(1, round(length)) for length in things.size_of(thing))
-        turn = float(thing.facts.get("rotation", 0))
-        self._make_room(width, height, turn)
-        stretch = _stretch(image, (width, height), thing.tileset)
-        middle = things.outline_of(thing, layer).mean(axis=0) + np.multiply(
-            _offset(thing.tileset), stretch
-        )
-        image = _shaded(
-            image.resize(_stretched(image, stretch), Image.Resampling.NEAREST), layer.look
-        )
-        return _placed(image, middle + self._shift, turn)
+    def _object(self, item: TiledObject, tileset: Tileset, layer: Layer) -> PlacedImage:
+        image = _flip(self._tile_image(tileset, item.tile_id), item.data.gid)
+        width, height = (max(1, round(length)) for length in shapes.object_size(item))
+        self._check_size((width, height), item.data.rotation)
+        factors = _fit(image, (width, height), tileset)
+        middle = shapes.object_points(item).mean(axis=0) + shapes.tile_offset(tileset) * factors
+        image = image.resize(_scaled_size(image, factors), Image.Resampling.NEAREST)
+        return _place(_tint(image, layer), middle + self._shift, item.data.rotation)
 
-    def _make_room(self, width: int, height: int, degrees: float) -> None:
-        """A long, thin sprite needs a far larger box once it is turned."""
-        cos, sin = (abs(ratio(math.radians(degrees))) for ratio in (math.cos, math.sin))
+    def _check_size(self, size: tuple[int, int], degrees: float) -> None:
+        """A long, thin image needs a far larger box once it is rotated."""
+        (width, height), angle = size, math.radians(degrees)
+        cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
         area = round((width * cos + height * sin) * (width * sin + height * cos))
         if area > LARGEST_OBJECT:
             raise InputError(
                 f"An object of {width:,} × {height:,} pixels is too large to draw. Shrink it in "
                 "Tiled, or choose another style."
             )
-        self._spend(area)
+        self._count_pixels(area)
 
-    def _spend(self, pixels: int) -> None:
+    def _count_pixels(self, pixels: int) -> None:
         self._pixels_used += pixels
         if self._pixels_used > MOST_SPRITE_PIXELS:
             raise InputError(
@@ -171,74 +160,50 @@ class TiledArt(Art):
                 "which is too many to draw. Hide some layers in Tiled, or choose another style."
             )
 
-    def _image_layer(self, layer: Layer) -> Painting:
-        image = self._picture(layer.facts, "")
-        self._spend(image.width * image.height)
-        image = _shaded(image, layer.look)
-        corner = np.rint(self._shift + np.array([layer.look.x, layer.look.y])).astype(int).tolist()
-        repeats = layer.facts.get("repeatx", False), layer.facts.get("repeaty", False)
-        return partial(_paint_repeated, Sprite(np.asarray(image), 0, 0), corner, repeats)
+
+def _parse_color(text: str) -> tuple[int, int, int, int]:
+    """From #RRGGBB or #AARRGGBB to RGBA."""
+    found = re.fullmatch("#?([0-9a-f]{2})?([0-9a-f]{6})", text, re.IGNORECASE)
+    if found is None:
+        raise InputError(f"The color {quote(text)} is not #RRGGBB. Correct it in Tiled.")
+    red, green, blue, alpha = bytes.fromhex(found[2] + (found[1] or "ff"))
+    return red, green, blue, alpha
 
 
-def _paint_repeated(
-    sprite: Sprite, corner: list[int], repeats: tuple[bool, bool], canvas: Canvas
-) -> None:
-    box: Box = canvas.box
-    xs, ys = (
-        np.arange(first - (first - start) % length, last, length) if is_repeated else [start]
-        for start, length, is_repeated, first, last in zip(
-            corner, sprite.pixels.shape[1::-1], repeats, box[:2], box[2:], strict=True
-        )
-    )
-    canvas.blit(sprite, *np.meshgrid(xs, ys))
-
-
-def _read_image(dependencies: Dependencies, name: str, clear_color: str | None) -> Image.Image:
-    with files.naming(dependencies.path_of(name)):
-        image = open_image(io.BytesIO(dependencies.read(name))).convert("RGBA")
-    if not clear_color:
-        return image
-    pixels = np.array(image)
-    pixels[(pixels[..., :3] == rgb(clear_color[-6:])).all(axis=-1)] = 0
-    return Image.fromarray(pixels)
-
-
-def _offset(tileset: Tileset) -> tuple[float, float]:
-    offset = tileset.facts.get("tileoffset", {})
-    return pixels_of(offset, "x"), pixels_of(offset, "y")
-
-
-def _stretch(image: Image.Image, size: tuple[int, int], tileset: Tileset) -> tuple[float, float]:
-    """The factors that fit a tile to this size."""
+def _fit(image: Image.Image, size: tuple[int, int], tileset: Tileset) -> tuple[float, float]:
+    """The factors that scale a tile to this size."""
     across, down = size[0] / image.width, size[1] / image.height
-    keeps_proportions = tileset.facts.get("fillmode") == "preserve-aspect-fit"
-    return (min(across, down),) * 2 if keeps_proportions else (across, down)
+    if tileset.data.fillmode == "preserve-aspect-fit":
+        across = down = min(across, down)
+    return across, down
 
 
-def _stretched(image: Image.Image, stretch: tuple[float, float]) -> tuple[int, int]:
-    return max(1, round(image.width * stretch[0])), max(1, round(image.height * stretch[1]))
+def _scaled_size(image: Image.Image, factors: tuple[float, float]) -> tuple[int, int]:
+    return max(1, round(image.width * factors[0])), max(1, round(image.height * factors[1]))
 
 
-def _mirrored(image: Image.Image, gid: int) -> Image.Image:
-    if gid & gids.MIRRORED:
+def _flip(image: Image.Image, gid: int) -> Image.Image:
+    if gid & gids.FLIPPED_HORIZONTALLY:
         image = image.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
-    return image.transpose(Image.Transpose.FLIP_TOP_BOTTOM) if gid & gids.UPSIDE_DOWN else image
-
-
-def _shaded(image: Image.Image, look: Look) -> Image.Image:
-    """A tint is #RRGGBB or #AARRGGBB, and multiplies."""
-    factors = [(255, 255, 255, round(255 * min(max(look.opacity, 0), 1)))]
-    factors += [(*rgb(tint[-6:]), int(tint.lstrip("#")[:-6] or "ff", 16)) for tint in look.tints]
-    for factor in factors:
-        image = ImageChops.multiply(image, Image.new("RGBA", image.size, factor))
+    if gid & gids.FLIPPED_VERTICALLY:
+        image = image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
     return image
 
 
-def _placed(image: Image.Image, middle: tuple[float, float], degrees: float) -> Sprite:
-    """Turned clockwise around its middle."""
+def _tint(image: Image.Image, layer: Layer) -> Image.Image:
+    """Multiply by the opacity and the tint colors of the layer and its groups."""
+    opacity = math.prod(each.opacity for each in layer.lineage)
+    colors = [_parse_color(each.tintcolor) for each in layer.lineage if each.tintcolor]
+    if opacity < 1:
+        colors.insert(0, (255, 255, 255, round(255 * max(opacity, 0))))
+    for color in colors:
+        image = ImageChops.multiply(image, Image.new("RGBA", image.size, color))
+    return image
+
+
+def _place(image: Image.Image, middle: tuple[float, float], degrees: float) -> PlacedImage:
+    """Rotated clockwise around its middle."""
     if degrees:
         image = image.rotate(-degrees, Image.Resampling.NEAREST, expand=True)
-    left, top = (
-        math.floor(at - length / 2 + 0.5) for at, length in zip(middle, image.size, strict=True)
-    )
-    return sprite_of(image, left, top)
+    left = math.floor(middle[0] - image.width / 2 + 0.5)
+    return PlacedImage(image, left, math.floor(middle[1] - image.height / 2 + 0.5))

@@ -1,154 +1,270 @@
-"""A Tiled map with all that it refers to, as plain objects."""
+"""A Tiled map joined with the tilesets, templates and pictures that it refers to."""
 
-import io
-import zlib
+import copy
+import os
+import posixpath
 from bisect import bisect_right
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import cache, reduce
-from posixpath import dirname
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property, reduce
+from pathlib import Path
+from typing import Self
 
 import numpy as np
+from msgspec import structs
 
 from tilewright import files
-from tilewright.errors import InputError, quote
+from tilewright.errors import InputError, located, quote
 from tilewright.grid import Window, check_size
-from tilewright.io.damage import LONGEST_PROBLEM, MALFORMED, problem_in
+from tilewright.io.damage import refusing_deep_nesting
 from tilewright.io.json_files import Json, parse_json
-from tilewright.io.markup import read_tree
-from tilewright.io.tiled import gids
-from tilewright.io.tiled.dependencies import Dependencies, name_of
+from tilewright.io.tiled import gids, tmx
 from tilewright.io.tiled.gids import Gids
-from tilewright.io.tiled.lattice import Lattice, pixels_of
-from tilewright.io.tiled.syntax import from_xml
-from tilewright.io.tiled.tileset import Tileset, properties_of
+from tilewright.io.tiled.model import (
+    BOARD_PROPERTY,
+    Chunk,
+    Element,
+    Illustrated,
+    LayerData,
+    MapData,
+    ObjectData,
+    ObjectGroup,
+    TemplateData,
+    TileData,
+    TilesetData,
+    validate,
+)
+from tilewright.io.tiled.projection import Projection
 
-# Each tile layer becomes a plane over the whole map.
+# Each tile layer becomes an array over the whole map.
 MOST_LAYER_CELLS = 2**28
+PLAIN_TILE, NO_COLOR = TileData(), Element()
 
 
-class Look(NamedTuple):
-    """How a layer is shown, with what its groups pass down."""
-
-    x: float = 0
-    y: float = 0
-    opacity: float = 1
-    is_visible: bool = True
-    tints: tuple[str, ...] = ()
-
-    def within(self, layer: Json) -> "Look":
-        return Look(
-            self.x + pixels_of(layer, "offsetx"),
-            self.y + pixels_of(layer, "offsety"),
-            self.opacity * float(layer.get("opacity", 1)),
-            self.is_visible and layer.get("visible", True),
-            (*self.tints, *filter(None, [layer.get("tintcolor")])),
-        )
+def parse(content: bytes) -> Json:
+    """A map, tileset or template in either syntax, in the shape of Tiled's JSON."""
+    if tmx.is_xml(content):
+        return tmx.to_json(content, splits_csv=False)
+    return parse_json(content, drops_nulls=True)
 
 
-class Thing(NamedTuple):
-    """An object, with its template's defaults filled in. A tile object has its `tileset`."""
+def resolve(folder: str, reference: str) -> str:
+    """A file's path from the map's folder, given a reference in a file that lies in `folder`."""
+    return posixpath.normpath(posixpath.join(folder, reference.replace("\\", "/")))
 
-    facts: Json
+
+class Dependencies:
+    """The files that a map refers to, by their paths from its folder.
+
+    One that is not among `contents` is read from `folder`, if there is one, and then kept.
+    """
+
+    def __init__(self, contents: Mapping[str, bytes], folder: Path | None = None) -> None:
+        self.contents, self._folder = dict(contents), folder
+
+    def path_of(self, name: str) -> Path:
+        return files.referred(self._folder or Path(), name)
+
+    def read(self, name: str) -> bytes:
+        if name not in self.contents:
+            path = self.path_of(name)
+            if self._folder is not None:
+                files.check_confined(path)
+            # Unlike Path.exists, this function does not raise on a bad name.
+            if self._folder is None or not os.path.exists(path):  # noqa: PTH110
+                raise InputError("The map needs this file, which is missing. Copy it there too.")
+            self.contents[name] = files.read_bytes(path)
+        return self.contents[name]
+
+
+class Tileset:
+    """Its pictures are found from `folder`, which is a path from the map's own."""
+
+    def __init__(self, data: TilesetData, folder: str) -> None:
+        self.data, self.folder = data, folder
+        self.is_ours = BOARD_PROPERTY in data.property_values()
+        # Only tiles with properties, shapes or a picture of their own are listed.
+        self.tiles: dict[int, TileData]
+        if isinstance(data.tiles, list):
+            self.tiles = {tile.id: tile for tile in data.tiles}
+        else:
+            self.tiles = dict(data.tiles)
+            for tile_id, properties in data.tileproperties.items():
+                self.tiles[tile_id] = structs.replace(self.tile(tile_id), properties=properties)
+
+    @property
+    def picture_name(self) -> str:
+        return resolve(self.folder, self.data.image)
+
+    def tile(self, tile_id: int) -> TileData:
+        return self.tiles.get(tile_id, PLAIN_TILE)
+
+    def main_color(self, tile_id: int) -> tuple[Element, float]:
+        """A tile's commonest color in a terrain set (Wang set), and its share of the tile."""
+        used = self._colors.get(tile_id) or [NO_COLOR]
+        color = max(used, key=used.count)
+        return color, used.count(color) / len(used)
+
+    @cached_property
+    def _colors(self) -> dict[int, list[Element]]:
+        """The colors at each tile's corners and sides."""
+        found = {}
+        if terrains := self.data.terrains:
+            for tile_id, tile in self.tiles.items():
+                found[tile_id] = self._pick_colors(terrains, tile.terrain[:4])
+        for wang_set in self.data.wangsets:
+            for each in wang_set.wangtiles if wang_set.colors else ():
+                indices = [number - 1 for number in each.wangid[:8]]
+                found[each.tileid] = self._pick_colors(wang_set.colors, indices)
+        return found
+
+    def _pick_colors(self, colors: list[Element], indices: list[int]) -> list[Element]:
+        if max(indices, default=0) >= len(colors):
+            raise InputError(
+                f"A tile of {quote(self.data.name)} has a color that its terrain set lacks. Open "
+                "the tileset in Tiled and save it again."
+            )
+        return [colors[index] for index in indices if index >= 0]
+
+
+@dataclass(frozen=True, eq=False)
+class TiledObject:
+    """An object with its template applied. `offset` is its layer's, and a tile has a `tileset`."""
+
+    data: ObjectData
+    offset: tuple[float, float] = (0, 0)
     tileset: Tileset | None = None
-    tile: int = 0
+    tile_id: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layer:
-    """`groups` are those that it lies in. `gids` cover the map's window, and keep their flags."""
+    """Any layer but a group. `groups` are those that it lies in, the outermost first."""
 
-    facts: Json
-    look: Look
-    groups: tuple[Json, ...]
-    gids: Gids | None = None
-    things: tuple[Thing, ...] = ()
+    data: LayerData
+    groups: tuple[LayerData, ...]
 
     @property
     def name(self) -> str:
-        return str(self.facts.get("name", ""))
+        return self.data.name
+
+    @property
+    def lineage(self) -> tuple[LayerData, ...]:
+        """Its groups and then itself. Each passes on its offset, opacity, tint and visibility."""
+        return (*self.groups, self.data)
+
+    @property
+    def offset(self) -> tuple[float, float]:
+        return (
+            sum(each.offsetx or 0 for each in self.lineage),
+            sum(each.offsety or 0 for each in self.lineage),
+        )
+
+    @property
+    def is_visible(self) -> bool:
+        return all(each.visible for each in self.lineage)
 
 
-def is_xml(content: bytes) -> bool:
-    return files.decode(content[: files.BYTES_SNIFFED]).lstrip().startswith("<")
+@dataclass(frozen=True, eq=False)
+class TileLayer(Layer):
+    """`gids` cover the map's window, and keep their flip flags."""
+
+    gids: Gids
+
+    @property
+    def tile_ids(self) -> Gids:
+        """The global ids without their flags."""
+        return self.gids & np.uint32(gids.ID_BITS)
 
 
-def parse(content: bytes, *, is_whole: bool = False) -> Json:
-    """Unless it `is_whole`, a layer's cells may be left as text."""
-    if not is_xml(content):
-        return parse_json(content)
-    try:
-        return from_xml(read_tree(io.BytesIO(content.lstrip())), is_whole=is_whole)
-    except (SyntaxError, LookupError) as error:
-        raise InputError(f"This is not whole XML ({error}). Save or copy it again.") from None
+@dataclass(frozen=True, eq=False)
+class ObjectLayer(Layer):
+    objects: tuple[TiledObject, ...]
 
 
-@contextmanager
-def as_tiled() -> Iterator[None]:
-    """Anything missing or of the wrong kind within the block becomes an input error."""
-    try:
-        yield
-    except InputError:
-        raise
-    except (*MALFORMED, ZeroDivisionError) as error:
-        problem = problem_in(error)[:LONGEST_PROBLEM]
-        raise InputError(
-            f"This is not a whole Tiled map ({problem}). Open it in Tiled and save it again."
-        ) from None
+class TiledMap:
+    """`window` is the part of Tiled's rows and cols that the map covers. `layers` go bottom up."""
 
-
-class Document:
-    """`window` is the part of Tiled's own rows and cols that the map covers."""
-
-    def __init__(self, facts: Json, dependencies: Dependencies) -> None:
-        self.facts, self.dependencies = facts, dependencies
-        if self.facts.get("type", "map") != "map" or "layers" not in self.facts:
+    @refusing_deep_nesting()
+    def __init__(self, document: Json, dependencies: Dependencies) -> None:
+        if document.get("type", "map") != "map" or "layers" not in document:
             raise InputError("This is no Tiled map. If it is a tileset or template, open its map.")
-        self.lattice = Lattice.of(self.facts)
-        self.properties = properties_of(self.facts)
-        self._referred = cache(self._read_referred)
-        self._external = cache(lambda name: Tileset(self._referred(name), dirname(name)))
-        listed = sorted(self.facts.get("tilesets", ()), key=lambda item: int(item["firstgid"]))
-        self.first_gids = [int(item["firstgid"]) for item in listed]
-        self.tilesets = [self._tileset(item, "") for item in listed]
-        layers = list(_flattened(self.facts, Look(), ()))
+        self.data, self.dependencies = validate(document, MapData), dependencies
+        self.projection = Projection.of(self.data)
+        self.properties = self.data.property_values()
+        self._external_tileset = cache(self._read_tileset)
+        self._template = cache(self._read_template)
+        listed = sorted(self.data.tilesets, key=lambda each: each.firstgid)
+        self.first_gids = [each.firstgid for each in listed]
+        self.tilesets = [self._tileset(each, "") for each in listed]
+        layers = list(_leaf_layers(self.data.layers, ()))
         self.window = self._window(layers)
-        self.layers = [self._filled(layer) for layer in layers]
+        self.grid = self.projection.grid_over(self.window)
+        self.layers = [self._read_layer(layer) for layer in layers]
 
-    def tile_of(self, gid: int) -> tuple[Tileset, int]:
+    @property
+    def is_ours(self) -> bool:
+        return BOARD_PROPERTY in self.properties
+
+    @property
+    def tile_layers(self) -> list[TileLayer]:
+        return [layer for layer in self.layers if isinstance(layer, TileLayer)]
+
+    @property
+    def object_layers(self) -> list[ObjectLayer]:
+        return [layer for layer in self.layers if isinstance(layer, ObjectLayer)]
+
+    @property
+    def objects(self) -> list[TiledObject]:
+        return [each for layer in self.object_layers for each in layer.objects]
+
+    def with_layers(self, layers: Iterable[Layer]) -> Self:
+        other = copy.copy(self)
+        other.layers = list(layers)
+        return other
+
+    def find_tile(self, gid: int) -> tuple[Tileset, int]:
         """A tile's set, and its id there."""
         gid &= gids.ID_BITS
-        place = bisect_right(self.first_gids, gid) - 1
-        if place < 0:
+        index = bisect_right(self.first_gids, gid) - 1
+        if index < 0:
             raise InputError(f"No tileset has tile {gid}. Add the tileset to the map in Tiled.")
-        return self.tilesets[place], gid - self.first_gids[place]
+        return self.tilesets[index], gid - self.first_gids[index]
+
+    def tile(self, gid: int) -> TileData:
+        tileset, tile_id = self.find_tile(gid)
+        return tileset.tile(tile_id)
 
     def picture_names(self) -> list[str]:
         """Of all the pictures that the map refers to, as paths from its folder."""
-        of_things = (thing.tileset for layer in self.layers for thing in layer.things)
-        holders = [("", layer.facts) for layer in self.layers]
-        for tileset in dict.fromkeys(filter(None, (*self.tilesets, *of_things))):
-            holders += [(tileset.folder, facts) for facts in (tileset.facts, *tileset.tiles)]
-        found = (name_of(folder, facts["image"]) for folder, facts in holders if facts.get("image"))
-        return list(dict.fromkeys(found))
+        owners: list[tuple[str, Illustrated]] = [("", layer.data) for layer in self.layers]
+        tilesets = (*self.tilesets, *(each.tileset for each in self.objects if each.tileset))
+        for tileset in dict.fromkeys(tilesets):
+            owners += [(tileset.folder, each) for each in (tileset.data, *tileset.tiles.values())]
+        names = (resolve(folder, owner.image) for folder, owner in owners if owner.image)
+        return list(dict.fromkeys(names))
 
-    def _read_referred(self, name: str) -> Json:
+    def _read_tileset(self, name: str) -> Tileset:
         with files.naming(self.dependencies.path_of(name)):
-            return parse(self.dependencies.read(name))
+            data = validate(parse(self.dependencies.read(name)), TilesetData)
+        return Tileset(data, posixpath.dirname(name))
 
-    def _tileset(self, listed: Json, folder: str) -> Tileset:
-        if "source" not in listed:
+    def _read_template(self, name: str) -> tuple[TemplateData, ObjectData]:
+        with files.naming(self.dependencies.path_of(name)):
+            template = validate(parse(self.dependencies.read(name)), TemplateData)
+            return template, validate(template.object, ObjectData)
+
+    def _tileset(self, listed: TilesetData, folder: str) -> Tileset:
+        if listed.source is None:
             return Tileset(listed, folder)
-        return self._external(name_of(folder, listed["source"]))
+        return self._external_tileset(resolve(folder, listed.source))
 
     def _window(self, layers: list[Layer]) -> Window:
-        chunks = [window_of(chunk) for layer in layers for chunk in layer.facts.get("chunks", ())]
-        declared = Window(0, 0, int(self.facts["height"]), int(self.facts["width"]))
+        chunks = [window_of(chunk) for layer in layers for chunk in layer.data.chunks]
+        declared = Window(0, 0, self.data.height, self.data.width)
         window = reduce(Window.joined, chunks) if chunks else declared
         check_size(*window.shape)
-        count = sum(layer.facts["type"] == "tilelayer" for layer in layers)
+        count = sum(layer.data.type == "tilelayer" for layer in layers)
         if count * window.area > MOST_LAYER_CELLS:
             raise InputError(
                 f"{count:,} layers of {window.area:,} cells are too many: the limit is "
@@ -156,51 +272,60 @@ class Document:
             )
         return window
 
-    def _filled(self, layer: Layer) -> Layer:
-        facts = layer.facts
-        if facts["type"] != "tilelayer":
-            return replace(layer, things=tuple(map(self._thing, facts.get("objects", ()))))
-        plane = np.zeros(self.window.shape, np.uint32)
-        is_empty = self.facts.get("infinite") and not str(facts.get("data") or "").strip()
-        for part in facts.get("chunks") or ([] if is_empty else [facts]):
+    def _read_layer(self, layer: Layer) -> Layer:
+        data = layer.data
+        if data.type == "imagelayer":
+            return layer
+        with located(f"Cannot read the layer {quote(layer.name)}"):
+            if data.type == "tilelayer":
+                return TileLayer(data, layer.groups, self._read_cells(data))
+            validated = validate({"objects": data.objects}, ObjectGroup).objects
+        offset, pairs = layer.offset, zip(validated, data.objects, strict=True)
+        objects = tuple(self._read_object(each, stated, offset) for each, stated in pairs)
+        return ObjectLayer(data, layer.groups, objects)
+
+    def _read_cells(self, layer: LayerData) -> Gids:
+        cells = np.zeros(self.window.shape, np.uint32)
+        parts: list[Chunk] | list[LayerData] = layer.chunks
+        if not parts and (layer.data or not self.data.infinite):
+            parts = [layer]
+        for part in parts:
             window = window_of(part)
-            try:
-                if not self.window.covers(window) or min(window.shape) < 1:
-                    raise InputError("it does not fit the map")
-                how = facts.get("encoding", "csv"), facts.get("compression", "")
-                cells = gids.decoded(part["data"], *how, window.shape)
-            except (ValueError, zlib.error) as error:
-                raise InputError(
-                    f"Cannot read the layer {quote(layer.name)}: {str(error)[:LONGEST_PROBLEM]}. "
-                    "Save the map again."
-                ) from None
-            plane[window.moved(-self.window.top, -self.window.left).slices] = cells
-        return replace(layer, gids=plane)
+            if not self.window.covers(window) or min(window.shape) < 1:
+                raise InputError("it does not fit the map. Save the map again.")
+            place = window.moved(-self.window.top, -self.window.left).slices
+            cells[place] = gids.decode(part.data, layer.encoding, layer.compression, window.shape)
+        return cells
 
-    def _thing(self, facts: Json) -> Thing:
-        thing = Thing(facts)
-        if "template" in facts:
-            name = name_of("", facts["template"])
-            template = self._referred(name)
-            defaults, listed = template["object"], template.get("tileset")
-            properties = [*defaults.get("properties", ()), *facts.get("properties", ())]
-            thing = Thing(defaults | facts | {"properties": properties})
-            if listed and "gid" in defaults and "gid" not in facts:
-                tile = (int(defaults["gid"]) & gids.ID_BITS) - int(listed["firstgid"])
-                return Thing(thing.facts, self._tileset(listed, dirname(name)), tile)
-        gid = int(facts.get("gid", 0))
-        return Thing(thing.facts, *self.tile_of(gid)) if gid & gids.ID_BITS else thing
-
-
-def window_of(part: Json) -> Window:
-    top, left = int(part.get("y", 0)), int(part.get("x", 0))
-    return Window(top, left, top + int(part["height"]), left + int(part["width"]))
+    def _read_object(
+        self, data: ObjectData, stated: Json, offset: tuple[float, float]
+    ) -> TiledObject:
+        """`stated` has the keys that the map itself gives, which override the template's."""
+        if data.template:
+            name = resolve("", data.template)
+            template, defaults = self._template(name)
+            properties = defaults.property_list() + data.property_list()
+            data = validate(template.object | stated, ObjectData)
+            data.properties = properties
+            if "gid" not in stated:  # then it counts in the template's own tileset
+                if not (template.tileset and data.gid):
+                    return TiledObject(data, offset)
+                tileset = self._tileset(template.tileset, posixpath.dirname(name))
+                tile_id = (data.gid & gids.ID_BITS) - template.tileset.firstgid
+                return TiledObject(data, offset, tileset, tile_id)
+        if data.gid & gids.ID_BITS:
+            return TiledObject(data, offset, *self.find_tile(data.gid))
+        return TiledObject(data, offset)
 
 
-def _flattened(parent: Json, look: Look, groups: tuple[Json, ...]) -> Iterator[Layer]:
-    """From the bottom up."""
-    for facts in parent.get("layers", ()):
-        if facts["type"] == "group":
-            yield from _flattened(facts, look.within(facts), (*groups, facts))
+def window_of(part: Chunk | LayerData) -> Window:
+    top, left = int(part.y), int(part.x)
+    return Window(top, left, top + int(part.height), left + int(part.width))
+
+
+def _leaf_layers(layers: list[LayerData], groups: tuple[LayerData, ...]) -> Iterator[Layer]:
+    for data in layers:
+        if data.type == "group":
+            yield from _leaf_layers(data.layers, (*groups, data))
         else:
-            yield Layer(facts, look.within(facts), groups)
+            yield Layer(data, groups)

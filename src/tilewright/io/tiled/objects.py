@@ -1,116 +1,118 @@
-"""Markers, rooms and routes as Tiled's objects."""
+"""What a map's objects are to a board: markers, rooms, and secrets."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tilewright.board import Board, Room
-from tilewright.errors import quote
-from tilewright.grid import Cell, Cells
-from tilewright.io.json_files import Json
-from tilewright.io.tiled import things
-from tilewright.io.tiled.document import Document, Thing
-from tilewright.io.tiled.lattice import Lattice
-from tilewright.io.tiled.tileset import class_of
-from tilewright.scene import Scene
+from tilewright.board import Board, Outline, markers
+from tilewright.board.difference import Flags
+from tilewright.board.secrets import DENIALS
+from tilewright.errors import listing, located, quote
+from tilewright.grid import Cell
+from tilewright.io.tiled import shapes
+from tilewright.io.tiled.document import ObjectLayer, TiledMap, TiledObject
+from tilewright.io.tiled.model import Element
 
 ROOM_CLASS, ROUTE_CLASS = "tilewright-room", "tilewright-route"
-COLORS = {"Markers": "#22346e", "Rooms": "#a8392b", "Route": "#d8352a"}
-USUAL_COLOR = "#a0a0a4"
-# Without this property YATI, which imports maps into Godot, makes every shape a solid body.
-GODOT_NODE = "godot_node_type"
-PROPERTY_TYPES = {bool: "bool", int: "int", float: "float", str: "string"}
+# The object layers that we write, and their colors in Tiled.
+MARKER_LAYER, ROOM_LAYER, ROUTE_LAYER = "Markers", "Rooms", "Route"
+LAYER_COLORS = {MARKER_LAYER: "#22346e", ROOM_LAYER: "#a8392b", ROUTE_LAYER: "#d8352a"}
 
 
-def is_on_the_ground(thing: Thing) -> bool:
-    """Our rooms and routes are drawn over a map, and are no part of it."""
-    return class_of(thing.facts) not in (ROOM_CLASS, ROUTE_CLASS)
+def is_overlay(item: TiledObject) -> bool:
+    """Our rooms and routes are drawn over a map, and are neither terrain nor markers."""
+    return item.data.class_name in (ROOM_CLASS, ROUTE_CLASS)
 
 
-def markers_of(document: Document, board: Board) -> tuple[dict[str, list[Cell]], list[str]]:
-    """The cells of the named objects, and the names of those that lie off the map."""
-    markers, astray = defaultdict(list), []
-    for layer in document.layers:
-        for thing in layer.things:
-            name = str(thing.facts.get("name", ""))
-            if name.strip() and is_on_the_ground(thing):
-                cell = things.cell_of(thing, layer, document)
-                if cell in board.grid:
-                    markers[name].append(cell)
-                else:
-                    astray.append(quote(name))
-    return markers, astray
+def is_marker(item: TiledObject) -> bool:
+    return bool(item.data.name.strip()) and not is_overlay(item)
 
 
-def properties(**values: float | str) -> list[Json]:
-    return [
-        {"name": name, "type": PROPERTY_TYPES[type(value)], "value": value}
-        for name, value in values.items()
-    ]
+def has_our_name(layer: ObjectLayer) -> bool:
+    """A second layer of a name has a number after it."""
+    return layer.name.partition(" ")[0] in LAYER_COLORS
 
 
-def object_of(number: int, name: str, kind: str, shape: str, points: NDArray[np.float64]) -> Json:
-    """`shape` is point, polyline or polygon."""
-    x, y = map(_tidy, points[0].tolist())
-    steps = [{"x": _tidy(dx), "y": _tidy(dy)} for dx, dy in (points - points[0]).tolist()]
-    return {
-        **{"id": number, "name": name, "type": kind, "x": x, "y": y},
-        **{"width": 0, "height": 0, "rotation": 0, "visible": True},
-        shape: True if shape == "point" else steps,
-    }
+def find_markers(document: TiledMap) -> tuple[dict[str, list[Cell]], list[str]]:
+    """The cells of the named objects, and a remark on any that lie off the map."""
+    found, off_map = defaultdict(list), []
+    for item in filter(is_marker, document.objects):
+        cell = shapes.object_cell(item, document)
+        if cell in document.grid:
+            found[item.data.name].append(cell)
+        else:
+            off_map.append(quote(item.data.name))
+    return found, [f"left out {listing(off_map)}, off the map"] if off_map else []
 
 
-class Objects:
-    """Makes object layers. `corner` is the place of the board's first cell among Tiled's."""
-
-    def __init__(self, lattice: Lattice, corner: tuple[int, int], first_id: int) -> None:
-        self._lattice, self._corner = lattice, corner
-        self._ids = count(first_id)
-
-    def next_id(self) -> int:
-        return next(self._ids)
-
-    def _centers(self, cells: Cells) -> NDArray[np.float64]:
-        return np.stack(self._lattice.centers(*(cells.array + np.array(self._corner)).T), axis=1)
-
-    def _object(self, name: str, kind: str, shape: str, points: NDArray[np.float64]) -> Json:
-        return object_of(self.next_id(), name, kind, shape, points)
-
-    def markers(self, board: Board) -> Iterator[Json]:
-        for name, cells in board.markers.items():
-            for point in self._centers(Cells(cells)):
-                yield self._object(name, "", "point", point[None])
-
-    def room_outline(self, room: Room) -> NDArray[np.float64]:
-        """On hexes, it runs along the rows and cols that bound the room."""
-        outline: NDArray[np.float64] = np.array(room.outline.corners)[:, ::-1] * self._lattice.steps
-        return outline
-
-    def rooms(self, board: Board) -> Iterator[Json]:
-        for index, room in enumerate(board.rooms):
-            shape = self._object(room.name, ROOM_CLASS, "polygon", self.room_outline(room))
-            facts = properties(index=index, kind=room.kind, **{GODOT_NODE: "area"})
-            yield shape | {"properties": facts}
-
-    def routes(self, scene: Scene) -> Iterator[Json]:
-        for route in scene.routes:
-            kind = "polyline" if route.steps else "point"
-            shape = self._object("route", ROUTE_CLASS, kind, self._centers(route.cells))
-            facts = properties(cost=float(route.cost), steps=route.steps, **{GODOT_NODE: "line"})
-            yield shape | {"properties": facts}
+def room_outline(room: TiledObject, document: TiledMap) -> Outline:
+    corners = np.rint(shapes.object_points(room) / document.projection.spacing).astype(int)
+    with located(f"The room {quote(room.data.name)}"):
+        return Outline(corners[:, ::-1].tolist())
 
 
-def object_layer(name: str, number: int, objects: Iterable[Json], *, is_visible: bool) -> Json:
-    color = COLORS.get(name.partition(" ")[0], USUAL_COLOR)
-    return {
-        **{"type": "objectgroup", "id": number, "name": name, "color": color},
-        **{"x": 0, "y": 0, "opacity": 1, "visible": is_visible, "draworder": "topdown"},
-        "objects": list(objects),
-    }
+def mark_secrets(board: Board, document: TiledMap) -> None:
+    """Set the attribute `secret` where an object says that it is secret, or is hidden in Tiled.
+
+    Games also hide layers that merely are not art, such as collisions and spawn points. So a hidden
+    object counts only where it put something on the board that players could be shown.
+    """
+    is_secret, is_hidden = np.zeros((2, *board.shape), bool)
+    hidden_markers: list[tuple[str, Cell]] = []
+    has_our_tiles = any(tileset.is_ours for tileset in document.tilesets)
+    for layer in document.object_layers:
+        # Our own layers begin hidden only so that they do not cover the picture.
+        is_layer_shown = layer.is_visible or (has_our_tiles and has_our_name(layer))
+        is_layer_secret = any(map(_says_secret, layer.lineage))
+        for item in (item for item in layer.objects if not is_overlay(item)):
+            is_tile_secret = item.tileset and _says_secret(item.tileset.tile(item.tile_id))
+            if is_layer_secret or is_tile_secret or _says_secret(item.data):
+                shapes.flag_cells(item, document, is_secret)
+            elif is_layer_shown and item.data.visible:
+                continue
+            else:
+                shapes.flag_cells(item, document, is_hidden)
+            if is_marker(item) and (cell := shapes.object_cell(item, document)) in board.grid:
+                hidden_markers.append((item.data.name, cell))
+    for name in board.layers() if is_hidden.any() else ():
+        if board.terrains[name].tags & {"built", "door"}:
+            is_secret |= is_hidden & (board.masks(name) != 0)
+    if is_secret.any():
+        _set_secret(board, is_secret)
+    if hidden_markers:
+        _hide_markers(board, hidden_markers)
 
 
-def _tidy(pixels: float) -> float:
-    return int(pixels) if pixels.is_integer() else pixels
+def _says_secret(element: Element) -> bool:
+    return str(element.property_values().get(markers.SECRET, "")).casefold() not in DENIALS
+
+
+def _hide_markers(board: Board, hidden: list[tuple[str, Cell]]) -> None:
+    """A secret cell in a passage is a secret way, behind which the players see nothing.
+
+    A hidden monster must not have that effect, and need not, as its marker is not public anyway.
+    """
+    from tilewright.scene.players import secret_ways  # which imports the routers
+
+    is_public, is_private = np.zeros((2, *board.shape), bool)
+    for name, cell in hidden:
+        if name in (*markers.GOAL_MARKERS, markers.TOWN_MARKER):
+            is_public[cell] = True
+        elif name not in markers.START_MARKERS and not name.startswith(markers.PLAYER_PREFIX):
+            is_private[cell] = True
+    trial = board.copy()
+    _set_secret(trial, is_public | is_private)
+    _set_secret(board, is_public | (is_private & ~secret_ways(trial)))
+
+
+def _set_secret(board: Board, cells: Flags) -> None:
+    """The attribute may already hold notes as text."""
+    is_text = (
+        markers.SECRET in board.attribute_names and board.attribute(markers.SECRET).dtype == object
+    )
+    with board.edit() as edit:
+        edit.set_attribute(
+            markers.SECRET,
+            cells & ~board.has_attribute(markers.SECRET),
+            "true" if is_text else True,
+        )

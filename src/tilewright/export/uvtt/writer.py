@@ -10,24 +10,19 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.drawing import ink, lay_out
-from tilewright.errors import InputError
+from tilewright.errors import InputError, Option
 from tilewright.export import png
 from tilewright.export.options import ExportOptions
-from tilewright.export.tabletop.uvtt_editing import with_changes
-from tilewright.export.tabletop.uvtt_level import FEWEST_PIXELS_PER_CELL, level_parts
-from tilewright.io import losses
-from tilewright.io.damage import as_whole
-from tilewright.io.json_files import Json, parse_json
-from tilewright.io.tabletop import uvtt_reader
-from tilewright.io.tabletop.uvtt_reader import TabletopMap
-from tilewright.io.tabletop.uvtt_sides import (
-    OBJECTS,
-    SIDE_TERRAINS,
+from tilewright.export.uvtt.editing import apply_changes
+from tilewright.export.uvtt.parts import (
+    FEWEST_PIXELS_PER_CELL,
     add_borders,
-    pair_of,
-    point_of,
-    written_borders,
+    level_parts,
+    point_json,
 )
+from tilewright.io import losses, uvtt
+from tilewright.io.json_files import Json, parse_json
+from tilewright.io.uvtt import UvttAttachment, UvttMap
 from tilewright.scene import Scene
 
 VERSION = 0.3
@@ -39,42 +34,47 @@ DARKNESS, DAYLIGHT = "ff303038", "ffffffff"
 
 
 def write(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str]:
-    attached = scene.board.attachments.get(uvtt_reader.FORMAT)
-    if isinstance(attached, TabletopMap):
-        return _write_back(file, scene, attached, options)
-    file.write(json.dumps(_document_of(scene, options)).encode())
+    source = scene.board.attachments.get(uvtt.FORMAT)
+    if isinstance(source, UvttAttachment):
+        return _write_back(file, scene, source, options)
+    file.write(json.dumps(_new_document(scene, options)).encode())
     return []
 
 
-def _document_of(scene: Scene, options: ExportOptions) -> Json:
+def _new_document(scene: Scene, options: ExportOptions) -> Json:
     board = scene.board
     if board.grid.is_hex:
         raise InputError(
-            "Universal VTT has no hexes. Write a PNG with --vtt foundry or --vtt roll20."
+            "Universal VTT has no hexes. Write a PNG with ",
+            Option("vtt", "foundry"),
+            " or ",
+            Option("vtt", "roll20"),
+            ".",
         )
     size, picture = _cell_size(board, options.scale), io.BytesIO()
-    png.write_column(picture, [scene], _bare(options, "ink", size / ink.cell_size(board.grid)))
+    png.write_column(picture, [scene], _frameless(options, "ink", size / ink.cell_size(board.grid)))
     corner = np.array(board.origin[::-1], float)
     parts = level_parts(board, scene.shown_rooms or board.rooms, size, corner)
     ambient = DARKNESS if parts["lights"] else DAYLIGHT
-    document = {
+    keys = {
         "format": VERSION,
         "resolution": {
-            "map_origin": point_of(*corner.tolist()),
-            "map_size": point_of(board.grid.cols, board.grid.rows),
+            "map_origin": point_json(*corner.tolist()),
+            "map_size": point_json(board.grid.cols, board.grid.rows),
             "pixels_per_grid": size,
         },
         **parts,
-        OBJECTS: [],
+        uvtt.OBJECTS: [],
         "environment": {"baked_lighting": False, "ambient_light": ambient},
         "image": base64.b64encode(picture.getvalue()).decode(),
     }
-    for terrain in SIDE_TERRAINS:
-        add_borders(document, terrain, written_borders(board, terrain))
-    return document
+    document = UvttMap(keys)
+    for terrain in uvtt.SIDE_TERRAINS:
+        add_borders(document, terrain, uvtt.borders_to_write(board, terrain))
+    return document.json
 
 
-def _bare(options: ExportOptions, style: str, scale: float) -> ExportOptions:
+def _frameless(options: ExportOptions, style: str, scale: float) -> ExportOptions:
     return replace(options, style=style, style_options={}, scale=scale, frame=False, window=None)
 
 
@@ -92,24 +92,23 @@ def _cell_size(board: Board, scale: float) -> int:
 
 
 def _write_back(
-    file: IO[bytes], scene: Scene, attached: TabletopMap, options: ExportOptions
+    file: IO[bytes], scene: Scene, source: UvttAttachment, options: ExportOptions
 ) -> list[str]:
-    board, is_source = scene.board, options.replaces_source
+    board, replaces_source = scene.board, options.replaces_source
     results = losses.lost_results(scene)
     if scene.moves:
         results.append("the units' moves")
-    if board == attached.as_read and not results:
-        file.write(attached.content)
+    if board == source.original_board and not results:
+        file.write(source.content)
         return []
-    document, lost = parse_json(attached.content), list[str]()
-    if board != attached.as_read:
-        with as_whole("Universal VTT"):  # reading did not need its lights
-            document, lost = with_changes(document, board, attached)
-    if results and attached.has_art and not is_source:
-        document["image"] = _picture_with_results(document, scene, options)
+    document, lost = parse_json(source.content), list[str]()
+    if board != source.original_board:
+        document, lost = apply_changes(document, board, source.options.legend)
+    if results and source.has_art and not replaces_source:
+        document["image"] = _draw_results(document, scene, options)
     else:
         lost += results
-    if lost and is_source:
+    if lost and replaces_source:
         raise InputError(
             f"The map was read from this file, which cannot take {'; '.join(lost)}. Choose "
             "another name."
@@ -118,9 +117,9 @@ def _write_back(
     return lost
 
 
-def _picture_with_results(document: Json, scene: Scene, options: ExportOptions) -> str:
-    image, file = lay_out(scene, _bare(options, "tiles", 1)).draw(), io.BytesIO()
+def _draw_results(document: Json, scene: Scene, options: ExportOptions) -> str:
+    image, file = lay_out(scene, _frameless(options, "tiles", 1)).draw(), io.BytesIO()
     # The last row and col may be only partly in the file's picture.
-    size = pair_of(document["resolution"]["map_size"]) / scene.board.shape[::-1] * image.size
+    size = UvttMap(document).size / scene.board.shape[::-1] * image.size
     image.crop((0, 0, round(size[0]), round(size[1]))).save(file, "PNG", compress_level=3)
     return base64.b64encode(file.getvalue()).decode()

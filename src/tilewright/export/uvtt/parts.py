@@ -1,6 +1,6 @@
-"""The walls, doors and lights that a tabletop needs for what a level's cells hold.
+"""The walls, portals and lights that a tabletop needs for what a board holds, as JSON.
 
-Places are (x, y) in cells.
+Points are (x, y) in cells.
 """
 
 import math
@@ -9,9 +9,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tilewright.board import Board, Room, markers
-from tilewright.board.terrain import tagged
+from tilewright.board import Board, Room, Terrain, markers
+from tilewright.board.terrain import THIN_WALL, tagged
 from tilewright.drawing.ink.contents import is_true
 from tilewright.drawing.ink.contours import Walls
 from tilewright.drawing.ink.sketch import around
@@ -19,13 +20,15 @@ from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell
 from tilewright.io.coverage import Points, edges_of
 from tilewright.io.json_files import Json
-from tilewright.io.tabletop.uvtt_sides import PORTALS, WALLS, line_of, point_of, portal_of
+from tilewright.io.uvtt import DOOR, PORTALS, WALLS, UvttMap
 
 FEWEST_PIXELS_PER_CELL = 20
+DECIMALS = 4
 # Foundry's importer drops segments that are shorter than 0.3 of a cell.
 SHORTEST_SEGMENT = 0.302
-# In straightening a wall: the points that one segment may pass by, and the cost of each corner.
+# In simplifying a wall: how many points one segment may skip, and the cost of each corner.
 MOST_SKIPPED, CORNER_COST = 15, 1e-7
+# How far from a segment's ends a simplified one may end.
 NEAR_ENDS = (0.1, 0.2, 0.31)
 # A hexagon's sides are as long as its radius.
 PILLAR_RADIUS, PILLAR_SIDES = SHORTEST_SEGMENT, 6
@@ -39,23 +42,58 @@ class Light(NamedTuple):
     color: str
 
 
-GLOWING = {"brazier": Light(6, "ffffad58"), "crystals": Light(3, "ffb9b3e0")}
+FURNITURE_LIGHTS = {"brazier": Light(6, "ffffad58"), "crystals": Light(3, "ffb9b3e0")}
+
+
+def point_json(x: float, y: float) -> dict[str, float]:
+    rounded = {"x": round(x, DECIMALS), "y": round(y, DECIMALS)}
+    return {axis: int(value) if value % 1 == 0 else value for axis, value in rounded.items()}
+
+
+def line_json(points: Points) -> list[dict[str, float]]:
+    return [point_json(x, y) for x, y in points.tolist()]
+
+
+def portal_json(ends: Points, *, is_closed: bool) -> Json:
+    x, y = (ends[1] - ends[0]).tolist()
+    return {
+        "position": point_json(*ends.mean(axis=0).tolist()),
+        "bounds": line_json(ends),
+        "rotation": round(float(np.arctan2(y, x) % np.pi), 6),
+        "closed": is_closed,
+        "freestanding": False,
+    }
+
+
+def add_borders(document: UvttMap, terrain: Terrain, borders: NDArray[np.bool_]) -> None:
+    """Walls are merged into long lines. Each side has a portal of its own, to be opened alone."""
+    items = document.items(WALLS if terrain == THIN_WALL else PORTALS)
+    for is_upright, plane in enumerate((borders[0], borders[1].T)):
+        if terrain == THIN_WALL:
+            spans = np.argwhere(np.diff(plane, prepend=False, append=False)).reshape(-1, 2, 2)
+        else:
+            spans = np.argwhere(plane)[:, None] + np.array([(0, 0), (0, 1)])
+        for ends in (spans if is_upright else spans[..., ::-1]) + document.corner:
+            if terrain == THIN_WALL:
+                items.append(line_json(ends))
+            else:
+                items.append(portal_json(ends, is_closed=terrain == DOOR))
 
 
 def level_parts(board: Board, rooms: Iterable[Room], size: int, corner: Points) -> Json:
-    """By the keys of their lists in a file. Cells are drawn `size` pixels wide."""
+    """What whole cells need, by the keys of the file's lists. Cells are `size` pixels wide."""
     walls = Walls(board, CellShape.of_size(board.grid, size))
-    lines = list(map(_with_long_segments, walls.lines()))
+    lines = list(map(_remove_short_segments, walls.lines()))
     edges = np.concatenate([np.zeros((0, 2, 2)), *(edges_of(at, is_closed=False) for at in lines)])
     # An open doorway has no portal: tabletops take one that is not closed for a window.
     cells = np.argwhere(np.any([board.masks(name) for name in tagged("shut")], axis=0)).tolist()
-    doors = (np.array([_on_wall(end, edges) for end in walls.door(Cell(*at))]) for at in cells)
+    doors = (np.array([_snap_to_wall(end, edges) for end in walls.door(Cell(*at))]) for at in cells)
     return {
         # Foundry's importer reads the objects' own list only if it is asked to.
-        WALLS: [line_of(line + corner) for line in (*lines, *_pillars(board))],
-        PORTALS: [portal_of(ends + corner, is_closed=True) for ends in doors],
+        WALLS: [line_json(line + corner) for line in (*lines, *_pillars(board))],
+        PORTALS: [portal_json(ends + corner, is_closed=True) for ends in doors],
         "lights": [
-            {"position": point_of(*(place + corner).tolist()), "range": light.range}
+            {"position": point_json(*(place + corner).tolist()), "range": light.range}
             | {"intensity": 1, "color": light.color, "shadows": True}
             for place, light in _lights(board, rooms)
             if not board.masks("wall")[int(place[1]), int(place[0])]
@@ -63,12 +101,14 @@ def level_parts(board: Board, rooms: Iterable[Room], size: int, corner: Points) 
     }
 
 
-def _with_long_segments(line: Points) -> Points:
+def _remove_short_segments(line: Points) -> Points:
     """The nearest line that has no short segment, as a shortest path over points along this one."""
     corners = line[:, 0] + 1j * line[:, 1]
     if np.abs(np.diff(corners)).min() >= SHORTEST_SEGMENT:
         return line
-    points = np.array([*(at for pair in pairwise(corners) for at in _spread(*pair)), corners[-1]])
+    points = np.array(
+        [*(at for pair in pairwise(corners) for at in _candidate_points(*pair)), corners[-1]]
+    )
     # For each point, the way back to each of those before it, the nearest first.
     earlier = np.arange(len(points))[:, None] - np.arange(1, MOST_SKIPPED + 2)
     chords = points[earlier.clip(0)] - points[:, None]
@@ -88,7 +128,7 @@ def _with_long_segments(line: Points) -> Points:
     return np.stack([points.real, points.imag], axis=1)[kept[::-1]]
 
 
-def _spread(start: complex, end: complex) -> list[complex]:
+def _candidate_points(start: complex, end: complex) -> list[complex]:
     """A segment's start, and the points near its ends at which a longer one might end."""
     length = abs(end - start)
     near = [way for way in NEAR_ENDS if way < length / 2]
@@ -96,7 +136,7 @@ def _spread(start: complex, end: complex) -> list[complex]:
     return [start + (end - start) * way / (length or 1) for way in ways]
 
 
-def _on_wall(end: Points, edges: Points) -> Points:
+def _snap_to_wall(end: Points, edges: Points) -> Points:
     """A door's end moves with the wall beside it, so that no slit is left."""
     steps = edges[:, 1] - edges[:, 0]
     along = ((end - edges[:, 0]) * steps).sum(axis=1) / np.maximum((steps**2).sum(axis=1), 1e-9)
@@ -106,7 +146,7 @@ def _on_wall(end: Points, edges: Points) -> Points:
     return moved
 
 
-def _middles(board: Board, piece: str) -> Points:
+def _furniture_points(board: Board, piece: str) -> Points:
     if markers.FURNITURE not in board.attribute_names:
         return np.zeros((0, 2))
     return np.argwhere(board.attribute(markers.FURNITURE) == piece)[:, ::-1] + np.float64(0.5)
@@ -114,21 +154,21 @@ def _middles(board: Board, piece: str) -> Points:
 
 def _pillars(board: Board) -> Iterator[Points]:
     ring = np.array(around(PILLAR_SIDES, PILLAR_RADIUS))
-    return (np.vstack([ring, ring[:1]]) + middle for middle in _middles(board, "pillar"))
+    return (np.vstack([ring, ring[:1]]) + middle for middle in _furniture_points(board, "pillar"))
 
 
 def _lights(board: Board, rooms: Iterable[Room]) -> Iterator[tuple[Points, Light]]:
     """What glows, and one for each room that is not dark and has no fire of its own."""
     is_lit = np.zeros(board.shape, bool)
-    for piece, light in GLOWING.items():
-        for middle in _middles(board, piece):
+    for piece, light in FURNITURE_LIGHTS.items():
+        for middle in _furniture_points(board, piece):
             is_lit[int(middle[1]), int(middle[0])] = True
             yield middle, light
-    is_unlit = is_lit | is_true(board, markers.DARK)
+    needs_no_light = is_lit | is_true(board, markers.DARK)
     is_blocked = (board.masks("wall") != 0) | board.has_attribute(markers.FURNITURE)
     for room in (room for room in rooms if room.kind != markers.JUNCTION):
         cells = room.cells.array[~is_blocked[room.cells.indices]]
-        if len(cells) and not is_unlit[room.cells.indices].any():
+        if len(cells) and not needs_no_light[room.cells.indices].any():
             middle = cells[np.hypot(*(cells - cells.mean(axis=0)).T).argmin()]
             reach = math.ceil(np.hypot(*(cells - middle).T).max()) + 1
             yield middle[::-1] + 0.5, Light(reach, ROOM_LIGHT)

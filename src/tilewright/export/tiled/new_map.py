@@ -1,0 +1,112 @@
+"""Builds a Tiled map in our own tiles, in the shape of Tiled's JSON."""
+
+from itertools import count
+from pathlib import Path
+
+from tilewright.board import Board
+from tilewright.errors import InputError
+from tilewright.export.options import ExportOptions
+from tilewright.export.tiled import elements
+from tilewright.export.tiled.tile_sheets import TileSheets
+from tilewright.io.json_files import Json
+from tilewright.io.tiled import gids, roundtrip
+from tilewright.io.tiled.model import BOARD_PROPERTY
+from tilewright.io.tiled.objects import MARKER_LAYER, ROOM_LAYER, ROUTE_LAYER
+from tilewright.io.tiled.projection import Projection
+from tilewright.log import log
+from tilewright.scene import Scene
+
+MOST_TILED_CELLS = 2**22
+# Layers are compressed past these numbers of cells in all. Phaser reads only plain layers, and only
+# TMJ, but Tiled keeps the compression when it exports a TMX as that.
+MOST_PLAIN_TMX_CELLS, MOST_PLAIN_TMJ_CELLS = 2**20, 2**25
+FORMAT_VERSION = "1.8"
+FOLDER_SUFFIX = "_tiles"
+
+
+def tilesets_folder(path: Path) -> Path:
+    """A TMX and a TMJ of one name must not replace each other's pictures."""
+    return path.with_name(path.stem + ("" if _is_tmx(path) else "_tmj") + FOLDER_SUFFIX)
+
+
+def _is_tmx(path: Path) -> bool:
+    return path.suffix.lower() == ".tmx"
+
+
+def _needs_compression(layer_cells: int, path: Path) -> bool:
+    if _is_tmx(path):
+        return layer_cells > MOST_PLAIN_TMX_CELLS
+    if layer_cells > MOST_PLAIN_TMJ_CELLS:
+        log.warning(
+            f"{path} has {layer_cells:,} cells over all its layers, so they are compressed, and "
+            f"Phaser will skip them. Use a map of up to {MOST_PLAIN_TMJ_CELLS:,} for Phaser."
+        )
+    return layer_cells > MOST_PLAIN_TMJ_CELLS
+
+
+def _draw_tiles(board: Board, scale: float) -> TileSheets:
+    if board.grid.window.area > MOST_TILED_CELLS:
+        raise InputError(
+            f"A Tiled map is written for up to {MOST_TILED_CELLS:,} cells, and this one has "
+            f"{board.grid.window.area:,}. Use a smaller map, or .npz."
+        )
+    # Each of these imports a whole style.
+    if board.grid.is_hex:
+        from tilewright.export.tiled.hex_tiles import hex_tiles
+
+        return hex_tiles(board, scale)
+    from tilewright.export.tiled.square_tiles import square_tiles
+
+    return square_tiles(board, scale)
+
+
+def build_map(scene: Scene, options: ExportOptions) -> Json:
+    """The tilesets' pictures are added to `options.companions`."""
+    board = scene.board
+    sheets = _draw_tiles(board, options.scale)
+    packed, folder = sheets.pack(), tilesets_folder(options.path)
+    for tileset, png in zip(packed.tilesets, packed.pictures, strict=True):
+        placed = options.companions.add(folder / tileset["image"], png)
+        tileset["image"] = f"{folder.name}/{placed.name}"
+
+    compresses = _needs_compression(len(sheets.layers) * board.grid.window.area, options.path)
+    offset = zip(("offsetx", "offsety"), packed.layer_offset, strict=True)
+    settings: Json = {key: pixels for key, pixels in offset if pixels}
+    # Godot then draws nearer sprites over farther ones, as Tiled does.
+    settings["properties"] = elements.properties({"y_sort_enabled": True})
+    layers = [
+        {"type": "tilelayer", "id": layer_id, "name": layer.name}
+        | elements.tile_layer_keys(board.shape)
+        | settings
+        | gids.encode(packed.gids[layer.cells], compresses=compresses)
+        for layer_id, layer in enumerate(sheets.layers, start=1)
+    ]
+
+    projection = Projection(sheets.geometry)
+    factory, object_ids = elements.ObjectFactory(projection), count(1)
+    # Markers and rooms begin hidden, as Tiled would draw them over the picture.
+    for name, objects, is_visible in (
+        (ROOM_LAYER, factory.rooms(board), False),
+        (MARKER_LAYER, factory.markers(board), False),
+        (ROUTE_LAYER, factory.routes(scene), True),
+    ):
+        if objects := [item | {"id": next(object_ids)} for item in objects]:
+            layers.append(
+                elements.object_layer(name, len(layers) + 1, objects, is_visible=is_visible)
+            )
+
+    embedded = roundtrip.embed_board(board, sheets.tile_counts())
+    return {
+        "type": "map",
+        "version": FORMAT_VERSION,
+        **projection.to_json(),
+        "width": board.grid.cols,
+        "height": board.grid.rows,
+        "renderorder": "right-down",
+        "infinite": False,
+        "nextlayerid": len(layers) + 1,
+        "nextobjectid": next(object_ids),
+        "properties": elements.properties({BOARD_PROPERTY: embedded}),
+        "tilesets": packed.tilesets,
+        "layers": layers,
+    }

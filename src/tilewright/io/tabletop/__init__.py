@@ -1,1 +1,0 @@
-"""Maps for play: virtual tabletops and paper."""
