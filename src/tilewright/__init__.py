@@ -55,7 +55,7 @@ if TYPE_CHECKING:
     from tilewright.routing.crowds.crowd import Crowd
     from tilewright.routing.crowds.moves import Gathering, Haul, Plan
     from tilewright.surveys.report import Survey
-    from tilewright.surveys.surveying import survey
+    from tilewright.surveys.run import survey
 
 __version__ = "0.1.0"
 
@@ -129,7 +129,7 @@ _IMPORTED_ON_FIRST_USE = {
     "Picture": "drawing.picture",
     "Plan": "routing.crowds.moves",
     "Survey": "surveys.report",
-    "survey": "surveys.surveying",
+    "survey": "surveys.run",
     "Template": "generators.dungeon.template",
 }
 

@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
-from tilewright.studio.painter import plan_of
 
 import tilewright as tw
 from tilewright.grid import LAYOUTS
+from tilewright.studio.tiles import base_shape
 
-at = plan_of(tw.Grid(9, 13)).geometry.center
+at = base_shape(tw.Grid(9, 13)).geometry.center
 
 
 def color_at(user, point):

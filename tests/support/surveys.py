@@ -4,9 +4,9 @@ import os
 import sys
 import time
 
-PATIENCE = 120
+TIMEOUT = 120
 # SQLite's pages for the two tables, and one more.
-LEDGER_WITH_FINDINGS = 4 * 4096
+STORE_WITH_RESULTS = 4 * 4096
 
 
 def fail_on_3(board):
@@ -23,9 +23,9 @@ def command(*flags):
     return [sys.executable, "-m", "tilewright", "survey", "maze", "--rows=9", "--cols=11", *flags]
 
 
-def wait_for_findings(ledger, process):
-    deadline = time.monotonic() + PATIENCE
-    while not ledger.exists() or ledger.stat().st_size <= LEDGER_WITH_FINDINGS:
+def wait_for_results(store, process):
+    deadline = time.monotonic() + TIMEOUT
+    while not store.exists() or store.stat().st_size <= STORE_WITH_RESULTS:
         assert process.poll() is None
         assert time.monotonic() < deadline
         time.sleep(0.01)

@@ -31,7 +31,7 @@ def start(tmp_path):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + surveys.PATIENCE
+    deadline = time.monotonic() + surveys.TIMEOUT
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
@@ -46,12 +46,12 @@ def test_no_seed_is_lost_or_doubled_when_a_worker_is_killed(tmp_path, start):
     flags = (*LOOPBACK, "--no-nanny", "--nthreads", "1", "--local-directory", tmp_path)
     doomed, _ = (start(*dask, "worker", address, *flags) for _ in range(2))
     count_workers = "import distributed, sys; distributed.Client(sys.argv[1]).wait_for_workers(2)"
-    assert start(sys.executable, "-c", count_workers, address).wait(surveys.PATIENCE) == 0
+    assert start(sys.executable, "-c", count_workers, address).wait(surveys.TIMEOUT) == 0
     survey = start(*surveys.command("--seeds", f"0:{SEEDS}", "--scheduler", address, "-o", "a.csv"))
-    surveys.wait_for_findings(tmp_path / "a.csv.part", survey)
+    surveys.wait_for_results(tmp_path / "a.csv.part", survey)
     doomed.kill()
     assert not (tmp_path / "a.csv").exists()
-    assert survey.wait(surveys.PATIENCE) == 0
+    assert survey.wait(surveys.TIMEOUT) == 0
     with ThreadPoolExecutor(1) as thread:
         tw.survey("maze", range(SEEDS), table=tmp_path / "b.csv", executor=thread, rows=9, cols=11)
     table = (tmp_path / "a.csv").read_text()

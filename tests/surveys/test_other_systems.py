@@ -1,9 +1,7 @@
-"""What differs on Windows and macOS: workers are spawned, and pipes carry messages."""
+"""What differs on Windows and macOS: workers are spawned."""
 
 import subprocess
 import sys
-
-from tilewright.surveys.crews import LocalCrew
 
 AT_A_PROMPT = """
 import multiprocessing
@@ -25,8 +23,8 @@ def test_a_measure_typed_at_a_prompt_is_told_to_move_into_a_module():
     assert not done.stderr
 
 
-def test_workers_are_dismissed_by_one_byte(monkeypatch):
-    crew, sent = LocalCrew(1), []
-    monkeypatch.setattr(crew._dismisser, "send_bytes", sent.append)
-    crew.close()
-    assert list(map(len, sent)) == [1]
+def test_a_script_with_no_main_guard_is_told_so(tmp_path):
+    script = AT_A_PROMPT.replace('("spawn")', '("spawn", force=True)')
+    (tmp_path / "script.py").write_text(script.replace(', measures={"size": size}', ""))
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert "if __name__ == '__main__'" in done.stdout

@@ -189,7 +189,7 @@ def test_a_stopped_command_resumes_to_the_same_table_on_other_workers(tmp_path, 
     with subprocess.Popen(
         [*command, "--workers", "2"], cwd=tmp_path, stdout=subprocess.PIPE
     ) as first:
-        surveys.wait_for_findings(tmp_path / "a.csv.part", first)
+        surveys.wait_for_results(tmp_path / "a.csv.part", first)
         first.send_signal(how)
         first.communicate(timeout=60)  # which waits for its workers too, as they hold the pipe
     assert not (tmp_path / "a.csv").exists()

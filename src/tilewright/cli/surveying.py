@@ -114,7 +114,7 @@ def _command_for(name: str, generator: Generator) -> Command:
         replaces_inputs: bool = False,
         **options: Any,
     ) -> ExitCode:
-        from tilewright.surveys.surveying import survey
+        from tilewright.surveys.run import survey
 
         if replaces_inputs:
             allow_replacing_inputs()

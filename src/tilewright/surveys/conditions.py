@@ -33,11 +33,15 @@ class Condition(NamedTuple):
 
     def holds(self, row: Row) -> bool:
         """Never for a measure that does not apply."""
-        left, right = (row[side] if isinstance(side, str) else side for side in self[::2])
+        left, right = (
+            row[side] if isinstance(side, str) else side for side in (self.left, self.right)
+        )
         return left is not None and right is not None and COMPARISONS[self.comparison](left, right)
 
     def __str__(self) -> str:
-        left, right = (side if isinstance(side, str) else f"{side:g}" for side in self[::2])
+        left, right = (
+            side if isinstance(side, str) else f"{side:g}" for side in (self.left, self.right)
+        )
         return f"{left} {self.comparison} {right}"
 
 
@@ -65,7 +69,9 @@ def read_conditions(texts: str | Iterable[str], names: Sequence[str]) -> tuple[C
 def read_ranks(texts: str | Iterable[str], names: Sequence[str]) -> tuple[Rank, ...]:
     """Read "loops,-dead_ends": the most loops first, and among equals the fewest dead ends."""
     words = (word.strip() for text in _texts("rank", texts) for word in text.split(","))
-    return tuple(Rank(_known(word.removeprefix("-"), names), word[:1] == "-") for word in words)
+    return tuple(
+        Rank(_check_measure(word.removeprefix("-"), names), word[:1] == "-") for word in words
+    )
 
 
 def _texts(what: str, texts: str | Iterable[str]) -> list[str]:
@@ -82,10 +88,10 @@ def _read_side(part: str, text: str, names: Sequence[str]) -> str | float:
         return float(number[1]) / (100 if number[2] else 1)
     if not part.isidentifier():
         raise _unreadable(text)
-    return _known(part, names)
+    return _check_measure(part, names)
 
 
-def _known(name: str, names: Sequence[str]) -> str:
+def _check_measure(name: str, names: Sequence[str]) -> str:
     if name not in names:
         nearest = nearest_name(name, names)
         hint = f" Did you mean {nearest!r}?" if nearest else ""

@@ -1,4 +1,4 @@
-"""What a worker is asked for, and how it answers. All of it can be pickled."""
+"""The job that a worker is sent, and the results that it returns. All of it can be pickled."""
 
 import hashlib
 import json
@@ -24,17 +24,17 @@ SEED_MARK = "{seed}"
 LONGEST_ERROR = 500
 
 
-class Finding(NamedTuple):
+class SeedResult(NamedTuple):
     """One seed's values, or else its error."""
 
     values: Sequence[Value]
     error: str = ""
 
 
-class Batch(NamedTuple):
+class BatchResult(NamedTuple):
     """`saved` has the content of each file of a map that was kept, by its path in the folder."""
 
-    findings: list[Finding]
+    results: list[SeedResult]
     saved: dict[str, bytes]
     notes: list[str]
     seconds: float
@@ -58,33 +58,38 @@ class Job:
 
     @property
     def measures_in_conditions(self) -> list[str]:
-        sides = (side for condition in self.conditions for side in condition[::2])
+        sides = (side for each in self.conditions for side in (each.left, each.right))
         return list(dict.fromkeys(side for side in sides if isinstance(side, str)))
 
     def board(self, seed: int) -> Board:
         return api.generate(self.name, seed=seed, **self.options)
 
-    def keeps(self, finding: Finding) -> bool:
-        row = dict(zip(self.measures, finding.values, strict=True))
-        return not finding.error and all(condition.holds(row) for condition in self.conditions)
+    def keeps(self, result: SeedResult) -> bool:
+        row = dict(zip(self.measures, result.values, strict=True))
+        return not result.error and all(condition.holds(row) for condition in self.conditions)
 
-    def failure(self, error: str) -> Finding:
+    def failure(self, error: str) -> SeedResult:
         line = " ".join(error.split())[:LONGEST_ERROR].encode(errors="backslashreplace").decode()
-        return Finding([None] * len(self.measures), line)
+        return SeedResult([None] * len(self.measures), line)
 
     def fingerprint(self) -> str:
-        """Of the generator and the options, as this process has them."""
+        """A hash of the generator and the options, as this process has them."""
         recipe = recipe_of(self.name, self.options)
         is_file = self.name not in generators.GENERATORS
         theme = files.decode(files.read_bytes(Path(self.name))) if is_file else self.name
-        saving = self.map_name and (self.map_name, self.conditions, self.picture)
-        facts = theme, recipe.version, recipe.options, asdict(self.movement), self.measures, saving
-        return hashlib.sha256(json.dumps(facts, default=repr).encode()).hexdigest()
+        saving = self.map_name and (
+            self.map_name,
+            self.conditions,
+            self.picture.style,
+            self.picture.scale,
+        )
+        inputs = theme, recipe.version, recipe.options, asdict(self.movement), self.measures, saving
+        return hashlib.sha256(json.dumps(inputs, default=repr).encode()).hexdigest()
 
 
-def work_on(job: Job, fingerprint: str, seeds: Sequence[int]) -> Batch:
+def run_batch(job: Job, fingerprint: str, seeds: Sequence[int]) -> BatchResult:
     """Runs on a worker."""
-    began, findings, saved = time.perf_counter(), [], dict[str, bytes]()
+    began, results, saved = time.perf_counter(), [], dict[str, bytes]()
     if job.registration:
         generators.register(*job.registration)
     if job.fingerprint() != fingerprint:
@@ -97,15 +102,15 @@ def work_on(job: Job, fingerprint: str, seeds: Sequence[int]) -> Batch:
             try:
                 board = job.board(seed)
                 own = [_own_value(name, of(board)) for name, of in job.own_measures.items()]
-                finding = Finding([*measure(board, job.movement), *own])
-                if job.map_name is not None and job.keeps(finding):
+                result = SeedResult([*measure(board, job.movement), *own])
+                if job.map_name is not None and job.keeps(result):
                     saved |= _files_of(board, job.map_name, seed, job.picture, notes)
             except Exception as error:
                 if isinstance(error, InputError) and isinstance(error.__cause__, OSError):
                     raise  # a full disk is no fault of the seed
-                finding = job.failure(f"{type(error).__name__}: {error}")
-            findings.append(finding)
-    return Batch(findings, saved, list(dict.fromkeys(notes)), time.perf_counter() - began)
+                result = job.failure(f"{type(error).__name__}: {error}")
+            results.append(result)
+    return BatchResult(results, saved, list(dict.fromkeys(notes)), time.perf_counter() - began)
 
 
 def _own_value(name: str, value: Any) -> Value:

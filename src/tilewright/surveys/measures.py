@@ -18,6 +18,7 @@ from tilewright.board.markers import (
     TOWN_MARKER,
     first_of,
 )
+from tilewright.board.terrain import tagged
 from tilewright.errors import NoRoute
 from tilewright.grid.grid import NOWHERE
 from tilewright.routing import Movement, Route, Router
@@ -25,7 +26,6 @@ from tilewright.routing import Movement, Route, Router
 Value = int | float | None
 
 DECIMALS = 4
-WATERS = ("water", "shallows")
 
 
 class Sample:
@@ -55,8 +55,9 @@ def _loops(sample: Sample) -> int:
     for room in sample.board.rooms:
         is_obstacle[room.cells.indices] = False
     obstacles = Router(is_obstacle, "king", layout=grid.layout, wrap=grid.wrap).regions()
-    edges = [obstacles[[0, -1]].ravel()] * (not grid.wraps_rows)
-    edges += [obstacles[:, [0, -1]].ravel()] * (not grid.wraps_cols)
+    edges = [] if grid.wraps_rows else [obstacles[[0, -1]].ravel()]
+    if not grid.wraps_cols:
+        edges.append(obstacles[:, [0, -1]].ravel())
     at_an_edge = np.unique(np.concatenate([[0], *edges]))
     return int(obstacles.max()) - (len(at_an_edge) - 1)
 
@@ -76,7 +77,12 @@ def _end_rooms(sample: Sample) -> int:
 
 
 def _water_share(sample: Sample) -> float:
-    return float(np.any([sample.board.masks(name) for name in WATERS], axis=0).mean())
+    return float(
+        np.any(
+            [sample.board.masks(name) for name in tagged("water", among=sample.board.terrains)],
+            axis=0,
+        ).mean()
+    )
 
 
 def _fairness(sample: Sample) -> float | None:

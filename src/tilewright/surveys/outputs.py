@@ -18,8 +18,8 @@ from tilewright.surveys.report import Row, Survey
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 PICTURES = (".png",)
-USUAL_MAP_NAME = f"{SEED_MARK}.twmap"
-LEDGER_SUFFIX = ".part"
+DEFAULT_MAP_NAME = f"{SEED_MARK}.twmap"
+STORE_SUFFIX = ".part"
 
 
 class Outputs(NamedTuple):
@@ -29,8 +29,8 @@ class Outputs(NamedTuple):
     maps: Path | None  # its name has SEED_MARK
 
     @classmethod
-    def checked(cls, *locations: files.FilePath | None) -> "Outputs":
-        """In the order of the fields. They are refused now, and not after the work."""
+    def check(cls, *locations: files.FilePath | None) -> "Outputs":
+        """From paths in the order of the fields. Bad ones are refused before any work is done."""
         table, sheet, histograms, maps = (
             None if location is None else files.as_path(location) for location in locations
         )
@@ -49,14 +49,14 @@ class Outputs(NamedTuple):
 
     @property
     def reports(self) -> list[Path]:
-        return [path for path in self[:3] if path is not None]
+        return [path for path in (self.table, self.sheet, self.histograms) if path is not None]
 
     @property
-    def ledger(self) -> Path | None:
+    def store(self) -> Path | None:
         """It lies beside the first output until the survey is done."""
         if self.reports:
-            return self.reports[0].with_name(self.reports[0].name + LEDGER_SUFFIX)
-        return self.maps and self.maps.with_name(f"survey{LEDGER_SUFFIX}")
+            return self.reports[0].with_name(self.reports[0].name + STORE_SUFFIX)
+        return self.maps and self.maps.with_name(f"survey{STORE_SUFFIX}")
 
     def warn_of_earlier_maps(self) -> None:
         if self.maps is not None:
@@ -87,7 +87,7 @@ def _map_pattern(path: Path) -> Path:
             f"{path}: for the maps, name a folder, or a file with {SEED_MARK} in its own name, as "
             f"in maps/{SEED_MARK}.png."
         )
-    pattern = path if SEED_MARK in path.name else path / USUAL_MAP_NAME
+    pattern = path if SEED_MARK in path.name else path / DEFAULT_MAP_NAME
     with files.naming(pattern):
         if formats.writer_of(pattern).plays:
             raise InputError("This format holds no map by itself. Choose another.")

@@ -29,21 +29,23 @@ CHART_WIDTH, BARS_HEIGHT, CHARTS_ACROSS = 340, 120, 3
 OVERSIZE = 2
 LONGEST_LINE = 200
 MOST_MEASURES_SHOWN = 4
-KEPT, PASSED_OVER = UNIT_COLORS[0], mix(FAINT_INK, PAPER, 0.62)
+KEPT, REJECTED = UNIT_COLORS[0], mix(FAINT_INK, PAPER, 0.62)
 
 
 class _Page:
     """A title over a grid of panels."""
 
-    def __init__(self, count: int, across: int, panel: tuple[int, int], *headings: str) -> None:
+    def __init__(
+        self, count: int, across: int, panel: tuple[int, int], title: str, subtitle: str
+    ) -> None:
         self._across, self._pitch = across, (panel[0] + GAP, panel[1] + GAP)
         width = max(across * self._pitch[0] - GAP, NARROWEST)
         size = width + 2 * MARGIN, HEADROOM + math.ceil(count / across) * self._pitch[1]
         check_picture_size(*size)
         self.image = Image.new("RGB", size, PAPER)
         self.draw = ImageDraw.Draw(self.image)
-        self.write(MARGIN, MARGIN + 12, headings[0], width, TITLE_SIZE, INK)
-        self.write(MARGIN, MARGIN + 48, headings[1], width, TEXT_SIZE, FAINT_INK)
+        self.write(MARGIN, MARGIN + 12, title, width, TITLE_SIZE, INK)
+        self.write(MARGIN, MARGIN + 48, subtitle, width, TEXT_SIZE, FAINT_INK)
 
     def corner(self, index: int) -> tuple[int, int]:
         down, across = divmod(index, self._across)
@@ -131,7 +133,7 @@ def _draw_chart(page: _Page, x: int, y: int, name: str, histogram: Histogram) ->
     if name in MEASURES:
         page.write(x, y + 1.35 * LINE, MEASURES[name].help, CHART_WIDTH, SMALL_SIZE, FAINT_INK)
     floor, pitch = y + 2 * LINE + BARS_HEIGHT, CHART_WIDTH / len(histogram.counts)
-    for color, counts in ((PASSED_OVER, histogram.counts), (KEPT, histogram.kept)):
+    for color, counts in ((REJECTED, histogram.counts), (KEPT, histogram.kept)):
         for place, count in enumerate(counts):
             if count:
                 top = floor - math.ceil(BARS_HEIGHT * count / max(histogram.counts))

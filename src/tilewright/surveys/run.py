@@ -1,4 +1,4 @@
-"""A survey from its beginning to its end."""
+"""`tw.survey`: checks the arguments, runs the seeds, and writes the outputs."""
 
 import inspect
 import json
@@ -18,17 +18,16 @@ from tilewright.errors import InputError, count_of, quote, whole_number
 from tilewright.log import log
 from tilewright.rng import Rng
 from tilewright.routing import MovementLike, read_movement
-from tilewright.surveys import ledger as ledgers
 from tilewright.surveys.conditions import Rank, read_conditions, read_ranks
-from tilewright.surveys.crews import hired
-from tilewright.surveys.dealing import Dealer
+from tilewright.surveys.executors import open_workers
 from tilewright.surveys.job import Job
-from tilewright.surveys.ledger import Ledger
 from tilewright.surveys.measures import MEASURES, Value
 from tilewright.surveys.outputs import Outputs
-from tilewright.surveys.report import Survey, summed_up, table_rows
+from tilewright.surveys.report import Survey, summarize, table_rows
+from tilewright.surveys.scheduler import Scheduler
+from tilewright.surveys.store import ResultStore, open_store
 
-USUAL_RANKS = (Rank("route_steps"),)
+DEFAULT_RANKS = (Rank("route_steps"),)
 MOST_SEEDS, MOST_BEST = 2**32, 400
 MOST_NOTES = 5
 
@@ -71,7 +70,7 @@ def survey(
     conditions, ranks = read_conditions(where, names), read_ranks(rank, names)
     if whole_number("best", best, least=1) > MOST_BEST:
         raise InputError(f"best cannot be {best:,}: give at most {MOST_BEST}, and rank the table.")
-    outputs, generator = Outputs.checked(table, sheet, histograms, maps), generators.find(name)
+    outputs, generator = Outputs.check(table, sheet, histograms, maps), generators.find(name)
     job = Job(
         os.fspath(name),
         options,
@@ -85,24 +84,24 @@ def survey(
     )
     fingerprint = _fingerprint(job, generator, outputs)
     with (
-        hired(executor, workers, scheduler) as crew,
-        _ledger_path(outputs) as path,
-        ledgers.opened(path, names, fingerprint, seeds, restart=restart) as ledger,
+        open_workers(job, executor, workers, scheduler) as pool,
+        _store_path(outputs) as path,
+        open_store(path, names, fingerprint, seeds, restart=restart) as store,
     ):
-        if ledger.count:
-            log.info("Resuming after %s, from %s.", count_of(ledger.count, "seed"), path)
+        if store.count:
+            log.info("Resuming after %s, from %s.", count_of(store.count, "seed"), path)
         else:
             outputs.warn_of_earlier_maps()
-        _fill(ledger, Dealer(crew, job), seeds, outputs, progress or (lambda *_: None))
-        found = summed_up(ledger, job, ranks or USUAL_RANKS, best)
+        _collect(store, Scheduler(pool, job), seeds, outputs, progress or (lambda *_: None))
+        found = summarize(store, job, ranks or DEFAULT_RANKS, best)
         for measure in job.measures_in_conditions:
             if measure not in found.histograms:
                 log.warning(
                     "%s applies to none of these maps, so no map meets its condition.", measure
                 )
-        outputs.write(found, job, ranks or USUAL_RANKS, table_rows(ledger, job, ranks))
+        outputs.write(found, job, ranks or DEFAULT_RANKS, table_rows(store, job, ranks))
         if table is None if keep_rows is None else keep_rows:
-            found = replace(found, rows=list(table_rows(ledger, job, ranks)))
+            found = replace(found, rows=list(table_rows(store, job, ranks)))
     return found
 
 
@@ -146,32 +145,32 @@ def _fingerprint(job: Job, generator: generators.Generator, outputs: Outputs) ->
 
 
 @contextmanager
-def _ledger_path(outputs: Outputs) -> Iterator[Path]:
+def _store_path(outputs: Outputs) -> Iterator[Path]:
     if outputs.maps is not None:
         with files.writing(outputs.maps):
             outputs.maps.parent.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
-        yield outputs.ledger or Path(folder, "ledger")
+        yield outputs.store or Path(folder, "store")
 
 
-def _fill(
-    ledger: Ledger,
-    dealer: Dealer,
+def _collect(
+    store: ResultStore,
+    scheduler: Scheduler,
     seeds: Sequence[int],
     outputs: Outputs,
     progress: Callable[[int, int], None],
 ) -> None:
-    told = set[str]()
-    progress(ledger.count, len(seeds))
-    with closing(dealer.batches(seeds[ledger.count :])) as batches:
+    logged = set[str]()
+    progress(store.count, len(seeds))
+    with closing(scheduler.run(seeds[store.count :])) as batches:
         for batch in batches:
             # The maps come first, so that a recorded seed never lacks its file.
             if outputs.maps is not None:
                 folder = outputs.maps.parent
                 files.write_all({folder / name: content for name, content in batch.saved.items()})
-            ledger.record(seeds, batch.findings)
+            store.record(seeds, batch.results)
             for note in batch.notes:
-                if note not in told and len(told) < MOST_NOTES:
-                    told.add(note)
+                if note not in logged and len(logged) < MOST_NOTES:
+                    logged.add(note)
                     log.warning("%s", note)
-            progress(ledger.count, len(seeds))
+            progress(store.count, len(seeds))

@@ -1,25 +1,25 @@
-"""A survey's findings on disk, in SQLite, from which it resumes and is reported."""
+"""A survey's results on disk, in SQLite, from which it resumes and is reported."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from tilewright.errors import InputError
+from tilewright.errors import InputError, Message, Option
 from tilewright.surveys.conditions import Rank
-from tilewright.surveys.job import Finding
+from tilewright.surveys.job import SeedResult
 
-AGAIN = "Delete it, or add --restart, to begin again."
+AGAIN = Message("Delete it, or add ", Option("restart", True), ", to begin again.")
 
 
-class Ledger:
-    """The findings of the first seeds, with no gap. A batch is recorded whole or not at all."""
+class ResultStore:
+    """The results of the first seeds, with no gap. A batch is recorded whole or not at all."""
 
     def __init__(self, database: sqlite3.Connection, measures: Sequence[str]) -> None:
         self._database = database
         # By number, so that no name of the user's is ever part of a statement.
         self._columns = {name: f"value{number}" for number, name in enumerate(measures)}
-        self._listed = ", ".join(self._columns.values())
+        self._column_list = ", ".join(self._columns.values())
         self.count = 0
 
     def resume(self, path: Path, fingerprint: str, seeds: Sequence[int]) -> None:
@@ -30,27 +30,27 @@ class Ledger:
                 database.execute("INSERT INTO survey VALUES (?)", [fingerprint])
                 database.execute(
                     "CREATE TABLE findings "
-                    f"(place INTEGER PRIMARY KEY, seed TEXT, error, {self._listed})"
+                    f"(place INTEGER PRIMARY KEY, seed TEXT, error, {self._column_list})"
                 )
             if database.execute("SELECT * FROM survey").fetchone() != (fingerprint,):
-                raise InputError(f"{path} is from a survey with other options. {AGAIN}")
+                raise InputError(f"{path} is from a survey with other options. ", AGAIN)
             for (seed,) in database.execute("SELECT seed FROM findings ORDER BY place"):
                 if self.count == len(seeds) or int(seed) != seeds[self.count]:
-                    raise InputError(f"{path} is from a survey of other seeds. {AGAIN}")
+                    raise InputError(f"{path} is from a survey of other seeds. ", AGAIN)
                 self.count += 1
 
-    def record(self, seeds: Sequence[int], findings: Sequence[Finding]) -> None:
+    def record(self, seeds: Sequence[int], results: Sequence[SeedResult]) -> None:
         """`seeds` are all of the survey's. They are stored as text, as they may need 64 bits."""
         blanks = ", ".join("?" * (len(self._columns) + 3))
         rows = (
             (place, str(seeds[place]), error, *values)
-            for place, (values, error) in enumerate(findings, self.count)
+            for place, (values, error) in enumerate(results, self.count)
         )
         with self._database as database:
             database.executemany(f"INSERT INTO findings VALUES ({blanks})", rows)
-        self.count += len(findings)
+        self.count += len(results)
 
-    def findings(self, ranks: Sequence[Rank] = ()) -> Iterator[tuple[int, Finding]]:
+    def results(self, ranks: Sequence[Rank] = ()) -> Iterator[tuple[int, SeedResult]]:
         """With their seeds, the best first, and among equals in the order of the seeds."""
         keys = [
             f"{column} IS NULL, {column} {'ASC' if rank.is_lowest_first else 'DESC'}"
@@ -58,35 +58,35 @@ class Ledger:
             for column in [self._columns[rank.measure]]
         ]
         rows = self._database.execute(
-            f"SELECT seed, error, {self._listed} FROM findings "
+            f"SELECT seed, error, {self._column_list} FROM findings "
             f"ORDER BY {', '.join([*keys, 'place'])}"
         )
-        return ((int(seed), Finding(values, error)) for seed, error, *values in rows)
+        return ((int(seed), SeedResult(values, error)) for seed, error, *values in rows)
 
 
 @contextmanager
-def opened(
+def open_store(
     path: Path, measures: Sequence[str], fingerprint: str, seeds: Sequence[int], *, restart: bool
-) -> Iterator[Ledger]:
+) -> Iterator[ResultStore]:
     """No other survey can open it meanwhile. It is deleted if the block ends well."""
     try:
         with closing(sqlite3.connect(path, timeout=0)) as database:
             database.execute("PRAGMA locking_mode = EXCLUSIVE")
             if restart:
-                _empty(database)
-            ledger = Ledger(database, measures)
-            ledger.resume(path, fingerprint, seeds)
-            yield ledger
+                _drop_tables(database)
+            store = ResultStore(database, measures)
+            store.resume(path, fingerprint, seeds)
+            yield store
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise InputError(f"Another survey is writing {path}. Choose another name.") from None
         is_damaged = error.sqlite_errorcode in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
         advice = "Delete it to begin again." if is_damaged else "Check the folder's free space."
-        raise InputError(f"Cannot keep the findings in {path}: {error}. {advice}") from None
+        raise InputError(f"Cannot keep the results in {path}: {error}. {advice}") from None
     path.unlink()
 
 
-def _empty(database: sqlite3.Connection) -> None:
+def _drop_tables(database: sqlite3.Connection) -> None:
     database.executescript(
         "BEGIN EXCLUSIVE; DROP TABLE IF EXISTS survey; DROP TABLE IF EXISTS findings; COMMIT;"
     )
