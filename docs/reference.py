@@ -1,14 +1,24 @@
-"""Lists the public interface. `python -m docs.reference` writes it to api.md."""
+"""Lists the public interface. `python -m docs.reference` writes it to api.md.
 
+The page is made of the source's own annotations and docstrings. A parameter is described in its
+docstring, or once for all in `PARAMETERS`.
+"""
+
+import ast
 import inspect
+import re
+import textwrap
 from collections.abc import Iterator
-from dataclasses import is_dataclass
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import tilewright as tw
+from tilewright.api.formats import FORMATS
 from tilewright.board import Source
 from tilewright.board.outline import Wall
+from tilewright.drawing import STYLES, PictureOptions
+from tilewright.options import defaults_of
 from tilewright.routing.explanation import ExplainedStep, Explanation
 from tilewright.routing.wave import Stage
 from tilewright.surveys.report import Histogram
@@ -18,7 +28,7 @@ INTRODUCTION = """\
 # API
 
 All of this is under `import tilewright as tw`, and stays in every later release. What is not listed
-here is internal, and may change. The other pages explain; `help()` has each function's types.
+here is internal, and may change. The other pages explain, with examples.
 
 A record such as `Tile` or `Grid` has its constructor's arguments as attributes. Records may gain
 fields, so read them by name: only `Cell` and `Window` are for unpacking.
@@ -28,12 +38,42 @@ and crowds can be copied and pickled. A deep copy of a result lies on a copy of 
 one leaves its map behind: it keeps its cells and costs, but a route has no `explain` or
 `waypoints`, and a field no `step` or `flee`. Pickles are for one version, so store a board as
 `.twmap`.
-
-These come back from other calls:
-
-| From | Has |
-|---|---|
 """
+TYPES = {
+    "CellLike": "One cell: `(row, col)`, a marker's or a place's name, or A1 notation such as "
+    '`"R14"`',
+    "CellsLike": "One cell or several, an n×2 array, a NumPy index, or a boolean for each cell",
+    "MaskLike": 'A [mask](grids.md#masks): its number, a name like `"N_SE"`, or a set of sides',
+    "MovementLike": "A `Movement`, the name of a [preset](movement.md), or a TOML file",
+    "Source": "A `Board`, or an array of entry costs in which 0 and infinity are walls",
+    "Result": "A `Route`, `Wave`, `Field`, `Sight`, `Plan` or `Gathering`. None is passed over",
+    "FilePath": "Text, or a path",
+    "AttributeValue": "A boolean, a number or text",
+    "PixelWindow": "Left, top, right and bottom, in pixels",
+    "Corner": "The (row, col) of the cell whose top left corner it is",
+    "Point": "(x, y) in pixels, with y downward",
+    "NDArray": "A NumPy array. One that covers the map has the shape (rows, cols)",
+}
+PARAMETERS = {
+    "board, grid, source": "The map",
+    "cell, cells": "Where on the map",
+    "start, starts, goal, goals, end": "Where a way begins and ends",
+    "terrain": "The name of one of the board's terrains",
+    "mask": "Which sides of a cell",
+    "direction": 'One of `grid.directions`, such as `"NE"`',
+    "movement": 'How the mover steps. By default `"standard"`, with no diagonals on a '
+    "`four_way` board",
+    "avoid": "Cells that the mover keeps out of, for this query alone",
+    "enemies": "The same, with a [zone of control](movement.md#other-units) around each",
+    "fallback": 'With no route, `"adjacent"` ends beside the goal on the cell that is cheapest to '
+    'reach, and `"nearest"` on the reachable cell that is the fewest steps from it',
+    "layout": '`"square"`, or hexes as `"even-q"`, `"odd-q"`, `"even-r"` or `"odd-r"`. '
+    "A board knows its own",
+    "wrap": 'Which edges join: `"none"`, `"cols"`, `"rows"` or `"both"`. A board knows its own',
+    "seed": "A whole number from 0 to 2⁶⁴ − 1. The same seed gives the same result everywhere",
+    "results": "What to show or store with the board",
+    "path": "The file",
+}
 # Our own packages call these on each other.
 INTERNAL = {
     "Board": "addresses is_table remember unchanged_source",
@@ -72,9 +112,12 @@ CONSTANTS = (
 
 
 class Entry(NamedTuple):
+    """`declaration` is as the source has it: a signature with types, or an attribute's type."""
+
     name: str
     signature: inspect.Signature | None
-    summary: str
+    declaration: str
+    text: str
 
 
 def _samples() -> dict[type, Any]:
@@ -94,37 +137,88 @@ def _samples() -> dict[type, Any]:
     return {type(sample): sample for sample in samples}
 
 
-def _entry(name: str, value: Any, *, is_called: bool) -> Entry:
-    signature = None
-    if is_called:
-        parameters = [
-            parameter.replace(annotation=parameter.empty)
-            for parameter in inspect.signature(value).parameters.values()
-            if parameter.name != "self"
-        ]
-        signature = inspect.Signature(parameters)
-    is_ours = inspect.isroutine(value) or inspect.isclass(value) or hasattr(value, "__get__")
-    text = inspect.cleandoc(value.__doc__ or "") if is_ours else ""
-    is_made_up = text.startswith(("Alias for field", f"{name}("))
-    return Entry(name, signature, "" if is_made_up else " ".join(text.split("\n\n")[0].split()))
+def _syntax(value: Any) -> Any:
+    """Annotations are read from the source, where they still have the names of their aliases."""
+    return ast.parse(textwrap.dedent(inspect.getsource(value))).body[0]
+
+
+def _type_name(annotation: ast.expr) -> str:
+    is_quoted = isinstance(annotation, ast.Constant) and isinstance(annotation.value, str)
+    return (annotation.value if is_quoted else ast.unparse(annotation)).replace("np.", "")
+
+
+def _annotations(value: Any) -> dict[str, str]:
+    """The types of a function's parameters and of its "return", or of a class's attributes."""
+    if not inspect.isclass(value):
+        node = _syntax(value)
+        arguments = (each for each in ast.walk(node.args) if isinstance(each, ast.arg))
+        found = {each.arg: each.annotation for each in arguments} | {"return": node.returns}
+        return {name: _type_name(each) for name, each in found.items() if each}
+    types = {}
+    for kind in reversed(_our_classes(value)):
+        for node in ast.walk(_syntax(kind)):
+            if isinstance(node, ast.AnnAssign):
+                types[ast.unparse(node.target).removeprefix("self.")] = _type_name(node.annotation)
+    return types
+
+
+def _our_classes(kind: type) -> list[type]:
+    return [base for base in kind.__mro__ if "tilewright" in base.__module__]
+
+
+def _has_own_init(kind: type) -> bool:
+    return any(getattr(node, "name", "") == "__init__" for node in _syntax(kind).body)
+
+
+def _prose(value: Any) -> str:
+    """A docstring without its examples, and without what Python makes up for a record."""
+    text = inspect.cleandoc(value.__doc__ or "").partition(">>>")[0].strip()
+    made_up = ("Alias for field", f"{getattr(value, '__name__', '')}(")
+    return "" if text.startswith(made_up) else text
+
+
+def _callable(name: str, value: Any) -> Entry:
+    parameters = [
+        each.replace(annotation=each.empty)
+        for each in inspect.signature(value).parameters.values()
+        if each.name != "self"
+    ]
+    is_constructed = inspect.isclass(value) and _has_own_init(value)
+    types = _annotations(value.__init__ if is_constructed else value)
+    # A signature prints the repr of an annotation, which for these is the bare text.
+    typed = [each.replace(annotation=_Verbatim(types[each.name])) for each in parameters]
+    returned = types.get("return", "None")
+    declaration = f"{name}{inspect.Signature(typed)}"
+    if returned != "None":
+        declaration += f" -> {returned}"
+    return Entry(name, inspect.Signature(parameters), declaration, _prose(value))
+
+
+class _Verbatim(str):
+    def __repr__(self) -> str:
+        return str(self)
 
 
 def members(kind: type, sample: Any) -> Iterator[Entry]:
     inherited = {
-        name for base in kind.__mro__ if "tilewright" not in base.__module__ for name in vars(base)
+        name for base in kind.__mro__ if base not in _our_classes(kind) for name in vars(base)
     }
-    hidden = inherited | set(INTERNAL.get(kind.__name__, "").split())
+    inherited |= set(INTERNAL.get(kind.__name__, "").split())
+    types = _annotations(kind)
     for name in dir(sample):
-        if not name.startswith("_") and name not in hidden:
-            value = getattr(kind, name, None)
-            yield _entry(
-                name, value, is_called=inspect.isfunction(value) or inspect.ismethod(value)
-            )
+        if name.startswith("_") or name in inherited:
+            continue
+        value = getattr(kind, name, None)
+        if inspect.isfunction(value) or inspect.ismethod(value):
+            yield _callable(name, value)
+        elif getter := getattr(value, "fget", None) or getattr(value, "func", None):
+            yield Entry(name, None, f"{name}: {_annotations(getter)['return']}", _prose(getter))
+        else:
+            yield Entry(name, None, f"{name}: {types[name]}" if name in types else name, "")
 
 
 def protocols(kind: type) -> list[str]:
-    ours = [base for base in kind.__mro__ if "tilewright" in base.__module__]
-    return [name for name in PROTOCOLS if any(name in vars(base) for base in ours)]
+    return [name for name in PROTOCOLS if any(name in vars(base) for base in _our_classes(kind))]
 
 
 def interface() -> Iterator[tuple[Entry, list[Entry]]]:
@@ -132,47 +226,110 @@ def interface() -> Iterator[tuple[Entry, list[Entry]]]:
     samples = _samples()
     for name in tw.__all__:
         value = getattr(tw, name)
-        is_plain_error = value in (tw.InputError, tw.TilewrightError) if callable(value) else False
-        is_called = callable(value) and name not in RESULTS.split() and not is_plain_error
-        inside = members(value, samples.get(value, value)) if inspect.isclass(value) else ()
-        yield _entry(name, value, is_called=is_called), list(inside)
+        if not callable(value):
+            yield Entry(name, None, "", ""), []
+        elif not inspect.isclass(value):
+            yield _callable(name, value), []
+        else:
+            is_made_by_us = name in RESULTS.split() or issubclass(value, Exception)
+            entry = (
+                Entry(name, None, "", _prose(value)) if is_made_by_us else _callable(name, value)
+            )
+            yield entry, list(members(value, samples.get(value, value)))
 
 
-def _code(entry: Entry, owner: str = "") -> str:
-    return f"`{owner}{entry.name}{entry.signature or ''}`"
+def options() -> Iterator[tuple[str, Any, str, str]]:
+    """Each option of the styles and formats: what takes it, its field, its type and its help."""
+    takers = {PictureOptions: "every picture"}
+    for name, style in STYLES.items():
+        takers.setdefault(style.options, f"the style `{name}`")
+    for each in FORMATS:
+        takers.setdefault(each.options_class, f"`{each.extensions[0]}`")
+    listed = set()
+    for kind, taker in takers.items():
+        for field in fields(kind):
+            if field.name in defaults_of(kind).keys() - listed:
+                listed.add(field.name)
+                is_for_all = field.name in ("for_players", "public")
+                type_name = _annotations(kind)[field.name]
+                yield "all" if is_for_all else taker, field, type_name, field.metadata["help"]
 
 
-def _table(entries: list[Entry]) -> str:
-    return "| Name | |\n|---|---|\n" + "".join(f"| {_code(e)} | {e.summary} |\n" for e in entries)
+def gaps() -> Iterator[str]:
+    """The parameters that nothing describes, and the attributes that have no type."""
+    common = {name for names in PARAMETERS for name in names.split(", ")}
+    for entry, inside in interface():
+        for each in (entry, *inside):
+            described = common | set(re.findall(r"`\**(\w+)[`=]", each.text))
+            if each is entry:
+                described |= {member.name for member in inside if member.text}
+            for name in each.signature.parameters if each.signature else ():
+                if name not in described:
+                    yield f"{entry.name}: {each.name}({name}) is not described"
+            if each is not entry and each.declaration == each.name:
+                yield f"{entry.name}.{each.name} has no type"
+
+
+def _table(heading: str, rows: Any) -> str:
+    """Within a table, a bar is escaped even in code."""
+    lines = (" | ".join(cell.replace("|", "\\|") for cell in row) for row in rows)
+    rule = "|---" * (heading.count("|") + 1)
+    return f"| {heading} |\n{rule}|\n" + "".join(f"| {line} |\n" for line in lines)
+
+
+def _code(names: str, separator: str = ", ") -> str:
+    return ", ".join(f"`{name}`" for name in names.split(separator))
+
+
+def _wrapped(declaration: str) -> str:
+    """Lines break only between parameters."""
+    unbreakable = re.sub(r"(?<!,) ", "\0", declaration)
+    return textwrap.fill(unbreakable, 100, subsequent_indent="    ").replace("\0", " ")
+
+
+def _section(entry: Entry, inside: list[Entry]) -> Iterator[str]:
+    yield f"### {entry.name}\n"
+    if entry.declaration:
+        yield f"```python\n{_wrapped(f'tw.{entry.declaration}')}\n```\n"
+    if entry.text:
+        yield entry.text + "\n"
+    kind = getattr(tw, entry.name)
+    if inspect.isclass(kind) and (supported := [PROTOCOLS[name] for name in protocols(kind)]):
+        yield f"It works with {', '.join(supported)}.\n"
+    # A record's fields stand in its constructor already.
+    taken = entry.signature.parameters if entry.signature and not inspect.isfunction(kind) else ()
+    if shown := [each for each in inside if each.text or each.name not in taken]:
+        rows = ((f"`{each.declaration}`", " ".join(each.text.split())) for each in shown)
+        yield _table("Member | Meaning", rows)
 
 
 def page() -> str:
-    listed = list(interface())
-    functions = [entry for entry, _ in listed if entry.name.islower()]
-    unnamed = "".join(
-        f"| `{origin}` | `{'`, `'.join(names.split())}` |\n"
-        for origin, (_, names) in UNNAMED.items()
+    listed = [(entry, inside) for entry, inside in interface() if not entry.name.isupper()]
+    keywords = (
+        (f"`{field.name}: {kind} = {field.default!r}`", taker, help)
+        for taker, field, kind, help in options()
     )
-    parts = [INTRODUCTION + unnamed, "## Functions\n", _table(functions), CONSTANTS]
-    for entry, inside in listed:
-        if not (entry.name.islower() or entry.name.isupper()):
-            opening = [_code(entry, "tw.") + "." if entry.signature else "", entry.summary]
-            if supported := [PROTOCOLS[name] for name in protocols(getattr(tw, entry.name))]:
-                opening.append(f"It works with {', '.join(supported)}.")
-            kind = getattr(tw, entry.name)
-            is_record = is_dataclass(kind) or issubclass(kind, tuple)
-            taken = entry.signature.parameters if entry.signature and is_record else ()
-            plain = ", ".join(
-                _code(each) for each in inside if not each.summary and each.name not in taken
-            )
-            parts += [
-                f"## {entry.name}\n",
-                " ".join([*opening, f"It has {plain}." * bool(plain)]).strip() + "\n",
-            ]
-            if told := [each for each in inside if each.summary]:
-                parts.append(_table(told))
+    parts = [
+        INTRODUCTION,
+        "## Types and common parameters\n",
+        _table("Type | Is", ((f"`{name}`", text) for name, text in TYPES.items())),
+        _table("Parameter | Is", ((_code(names), text) for names, text in PARAMETERS.items())),
+        CONSTANTS,
+        "These come back from other calls:\n",
+        _table("From | Has", ((f"`{key}`", _code(each[1], " ")) for key, each in UNNAMED.items())),
+        "## Options of pictures and files\n",
+        "`render`, `lay_out` and `save` take these as keywords, and the commands as flags. "
+        "`frame=False` is `--bare`.\n",
+        _table("Keyword | For | Meaning", keywords),
+    ]
+    for heading, is_function in (("Functions", True), ("Classes", False)):
+        parts.append(f"## {heading}\n")
+        for entry, inside in listed:
+            if entry.name.islower() == is_function:
+                parts += _section(entry, inside)
     return "\n".join(parts)
 
 
 if __name__ == "__main__":
     PAGE.write_text(page(), "utf-8")
+    print(*gaps(), sep="\n")

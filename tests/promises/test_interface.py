@@ -1,9 +1,10 @@
-"""Whatever interface.txt lists was released, and must stay.
+"""What the manual has shown, as interface.txt lists it, must stay.
 
 `python -m tests.promises.test_interface` adds what is new to that file. It removes nothing.
 """
 
 import inspect
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,13 +14,18 @@ import pytest
 import tilewright as tw
 from docs import reference
 from tilewright.api.formats import FORMATS
-from tilewright.cli.app import build_app
+from tilewright.cli.app import DEFAULT_PARAMETER, build_app
 from tilewright.cli.output import ExitCode
 from tilewright.drawing import STYLES
 from tilewright.grid import LAYOUTS
 from tilewright.surveys.measures import MEASURES
 
 PROMISES = Path(__file__).with_name("interface.txt")
+CHECKOUT = Path(__file__).parents[2]
+# These pages are for those who work on Tilewright, and name other programs' flags too.
+FOR_DEVELOPERS = ("architecture.md", "development.md", "performance.md", "studio-protocol.md")
+PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES if page.name not in FOR_DEVELOPERS)
 
 
 def lines_of_call(name, signature):
@@ -52,35 +58,58 @@ def python_lines():
                 yield from (f"tw.{entry.name} is a {base.__name__}" for base in value.__mro__[1:-1])
     for origin, (kind, names) in reference.UNNAMED.items():
         yield from (f"{origin}.{name}" for name in names.split() if name in kind.__annotations__)
-    yield from (f"layout {name}" for name in LAYOUTS)
-    yield from (f"style {name}" for name in STYLES)
-    yield from (f"measure {name}" for name in MEASURES)
-    for entry in FORMATS:
-        yield from (f"reads {extension!r}" for extension in entry.extensions if entry.read)
-        yield from (f"writes {extension!r}" for extension in entry.extensions[:1] if entry.write)
-    yield from (f"exit code {code.value} {code.name}" for code in ExitCode)
-    yield from (f"movement {name}" for name in tw.MOVEMENTS)
-    yield from (f"terrain {name}" for name in tw.STANDARD_TERRAINS)
+    for _, field, _, _ in reference.options():
+        yield f"option {field.name}={field.default!r}"
+    for kind, names in {
+        "layout": LAYOUTS,
+        "style": STYLES,
+        "measure": MEASURES,
+        "movement": tw.MOVEMENTS,
+        "terrain": tw.STANDARD_TERRAINS,
+        "reads": [extension for each in FORMATS if each.read for extension in each.extensions],
+        "writes": [each.extensions[0] for each in FORMATS if each.write],
+    }.items():
+        yield from (f"{kind} {name}" for name in names if name and is_in_manual(name))
+    yield from (f"exit code {code.value}" for code in ExitCode if f"| {code.value} |" in MANUAL)
 
 
-def command_lines(app, words="tilewright"):
-    yield words
+def is_in_manual(word):
+    before = "" if word.startswith(".") else r"(?<![\w-])"
+    return re.search(rf"{before}{re.escape(word)}(?![\w-])", MANUAL)
+
+
+def commands(app, words=()):
+    """Each command's words, with its arguments as the parser takes them."""
     if app.default_command is not None:
-        arguments = [each for each in app.assemble_argument_collection() if not each.children]
-        yield f"{words} needs ({', '.join(each.name for each in arguments if each.required)})"
-        for argument in arguments:
-            place = "" if argument.index is None else f" at {argument.index}"
-            usual = "" if argument.required else f" = {argument.field_info.default!r}"
-            yield from (f"{words} {name}{place}{usual}" for name in argument.names)
-            for value in argument.parameter.completer(None) if argument.parameter.completer else ():
-                yield f"tilewright ... {argument.name} {value}"
+        collection = app.assemble_argument_collection(default_parameter=DEFAULT_PARAMETER)
+        yield words, [each for each in collection if not each.children]
     for name in app:
         if not name.startswith("-"):
-            yield from command_lines(app[name], f"{words} {name}")
+            yield from commands(app[name], (*words, name))
+
+
+def is_flag_shown(flag):
+    """A table of a generator's options names them as keywords."""
+    return is_in_manual(flag) or f"`{flag.lstrip('-').replace('-', '_')}`" in MANUAL
+
+
+def command_lines():
+    for words, arguments in commands(build_app()):
+        command = " ".join(["tilewright", *words])
+        yield f"{command} needs ({', '.join(each.name for each in arguments if each.required)})"
+        for argument in arguments:
+            place = "" if argument.index is None else f" at {argument.index}"
+            default = "" if argument.required else f" = {argument.field_info.default!r}"
+            for name in argument.names:
+                if not name.startswith("-") or is_flag_shown(name):
+                    yield f"{command} {name}{place}{default}"
+            completer = argument.parameter.completer
+            for value in filter(is_in_manual, completer(None) if completer else ()):
+                yield f"tilewright ... {argument.name} {value}"
 
 
 def offered():
-    return {*python_lines(), *command_lines(build_app())}
+    return {*python_lines(), *command_lines()}
 
 
 def promised():
@@ -101,6 +130,31 @@ def test_nothing_that_was_promised_is_gone(now):
 
 def test_all_that_is_offered_is_promised(now):
     assert sorted(now - promised()) == [], "Run: python -m tests.promises.test_interface"
+
+
+def test_the_parser_takes_every_flag_that_is_promised():
+    app, lines = build_app(), promised()
+    tried = set()
+    for words, arguments in commands(app):
+        if words == ("completion",):  # it has no flags
+            continue
+        positional = ["1" for each in arguments if each.required and not each.name.startswith("-")]
+        # An argument has at most two names, as in -o and --output, and is given by one at a time.
+        for which in (0, -1):
+            flags = [(each.names[which], each) for each in arguments if each.name.startswith("-")]
+            typed = [
+                word for name, each in flags for word in ([name] if each.is_flag() else [name, "1"])
+            ]
+            app.parse_args([*words, *positional, *typed], exit_on_error=False, print_error=False)
+            tried |= {" ".join(["tilewright", *words, name]) for name, _ in flags}
+    matches = (re.match(r"tilewright [a-z ]+ -[\w-]+", line) for line in lines)
+    assert {match[0] for match in matches if match} - tried == set()
+
+
+def test_every_flag_in_the_manual_exists(now):
+    known = {word for line in now for word in line.split()} | {"--help", "--version"}
+    ours = re.sub(r"\bdask worker .*", "", MANUAL)
+    assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", ours)) - known == set()
 
 
 def test_a_changed_signature_breaks_a_promise():

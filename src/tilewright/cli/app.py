@@ -31,6 +31,8 @@ from tilewright.log import log, note_in
 
 # As `head` does. Windows calls that an invalid argument.
 READER_HAS_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+# A flag has no --no- form unless it asks for one, and a value is never parsed as JSON.
+DEFAULT_PARAMETER = Parameter(negative=(), json_list=False, json_dict=False)
 
 
 def build_app(arguments: Sequence[str] | None = None) -> App:
@@ -40,7 +42,7 @@ def build_app(arguments: Sequence[str] | None = None) -> App:
         help="Generate tile maps, route across them, draw them and convert them.",
         version=lambda: f"tilewright {version('tilewright')}",
         help_format="plaintext",
-        default_parameter=Parameter(negative=(), json_list=False, json_dict=False),
+        default_parameter=DEFAULT_PARAMETER,
         result_action="return_value",
     )
     app.command(generating.build_app(arguments))
