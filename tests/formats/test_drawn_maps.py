@@ -172,6 +172,26 @@ def test_what_cannot_be_read_safely_is_refused(load, name, text, options, messag
         load(name, text, **options)
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (TEXT.replace("#", "▓").replace(".", " "), "cp437"),
+        (TEXT.replace("#", "×").replace(".", "·"), "cp1252"),
+        ("Größe der Höhle\n" + TEXT, "cp1252"),
+        ("┌──┬──┐\n│S │ G│\n┼  ┼  ┼\n│     │\n└──┴──┘\n", "cp437"),
+    ],
+)
+def test_a_code_page_reads_as_its_text_does_and_is_named(load, caplog, text, encoding):
+    caplog.set_level("INFO", "tilewright")
+    assert load("a.txt", text.encode(encoding)) == load("b.txt", text)
+    assert caplog.text.count(f"in the code page {encoding}") == caplog.text.count("code page") == 1
+
+
+def test_an_error_names_a_code_page_that_may_be_its_cause(load):
+    with pytest.raises(tw.InputError, match=r"meaning of .*taken to be in .*save it as UTF-8"):
+        load("a.txt", TEXT.replace("#", "Ω").encode("cp1253"))
+
+
 def test_a_map_past_the_limit_is_refused(load):
     with pytest.raises(tw.InputError, match="8,200 rows × 8,200 cols is too large"):
         load("huge.txt", (b"." * 8200 + b"\n") * 8200)

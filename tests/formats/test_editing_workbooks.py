@@ -69,6 +69,7 @@ def homework(tmp_path):
         sheet.write_comment("D4", "Dig here")
         notes = book.add_worksheet("Notes")
         notes.write_formula("A1", "=COUNTA(Maze!B3:H5)+40", None, 42)
+        notes.write_formula("B1", "=COUNTA(Maze!B1)+6", None, 7)
         chart = book.add_chart({"type": "bar"})
         chart.add_series({"values": "=Notes!A1:A1"})
         notes.insert_chart("D4", chart)
@@ -91,13 +92,65 @@ def test_an_edit_changes_only_its_cells(homework):
     assert after.keys() == before.keys()
     altered = {name for name in before if before[name] != after[name]}
     assert "xl/worksheets/sheet1.xml" in altered
-    assert not [name for name in altered if "sheet2" in name or "chart" in name or "omm" in name]
+    assert not [name for name in altered if "chart" in name or "omm" in name]
     book = openpyxl.load_workbook(homework, data_only=True)
     sheet = book["Maze"]
-    assert (book.sheetnames, book["Notes"]["A1"].value) == (["Maze", "Notes"], 42)
+    assert (book.sheetnames, book["Notes"]["B1"].value) == (["Maze", "Notes"], 7)
+    # The formula in A1 counts the maze's cells, so it loses its cached value, and nothing else.
+    notes = "xl/worksheets/sheet2.xml"
+    assert after[notes] == before[notes].replace(b'<c r="A1">', b'<c r="A1" s="0">').replace(
+        b"<v>42</v>", b""
+    )
     assert (sheet["D4"].comment.text, sheet["D4"].fill.patternType) == ("Dig here", None)
     assert (sheet["E7"].value, sheet["E7"].fill.fgColor.rgb) == (None, "FF000000")
     assert (sheet["E4"].value, sheet["G5"].value) == (None, "G")
+
+
+def workbook_with_formulas(path, formulas):
+    """MAZE at A1 of 'My maze'. The formulas go down a sheet Sums, with the cached value 7."""
+    with xlsxwriter.Workbook(path) as book:
+        sheet, sums = book.add_worksheet("My maze"), book.add_worksheet("Sums")
+        for row, line in enumerate(MAZE):
+            sheet.write_row(row, 0, [symbol.strip(".") for symbol in line])
+        book.define_name("walls", "='My maze'!$A$1:$G$6")
+        for row, formula in enumerate(formulas):
+            sums.write_formula(row, 0, formula, None, 7)
+    return path
+
+
+def cached_values_after_building_at_d5(path):
+    board = tw.load(path, sheet="My maze")
+    with board.edit() as edit:
+        edit.paint("wall", "D5")
+    save_and_check(board, path, sheet="My maze")
+    assert all(cell.value.startswith("=") for cell in openpyxl.load_workbook(path)["Sums"]["A"])
+    return [cell.value for cell in openpyxl.load_workbook(path, data_only=True)["Sums"]["A"]]
+
+
+def test_only_formulas_that_may_read_an_edited_cell_lose_their_cached_values(tmp_path):
+    stale = ["='My maze'!$D$5", "=A1+1", "=A2*2", "=COUNTA('My maze'!C:D)", "=SUM('My maze'!5:5)"]
+    stale += ["=COUNTA(walls)", '=INDIRECT("A"&1)']
+    fresh = ["='My maze'!D4", "=D5", '="D5"&TRUE', "=LOG10(1E5)", "=COUNTA('My maze'!A1:C6)+A8"]
+    path = workbook_with_formulas(tmp_path / "a.xlsx", stale + fresh)
+    assert cached_values_after_building_at_d5(path) == [None] * len(stale) + [7] * len(fresh)
+
+
+def test_a_shared_formula_reads_other_cells_in_each_place(tmp_path):
+    parts = parts_of(workbook_with_formulas(tmp_path / "a.xlsx", ["='My maze'!D4", "=1", "=1"]))
+    sums = parts["xl/worksheets/sheet2.xml"].replace(b"<f>1</f>", b'<f t="shared" si="0"/>')
+    parts["xl/worksheets/sheet2.xml"] = sums.replace(b"<f>", b'<f t="shared" ref="A1:A3" si="0">')
+    path = write_parts(tmp_path / "a.xlsx", parts)
+    assert cached_values_after_building_at_d5(path) == [7, None, 7]
+
+
+def test_an_edit_that_a_formula_of_the_map_depends_on_is_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row, line in enumerate(MAZE):
+            sheet.write_row(row, 0, [symbol.strip(".") for symbol in line])
+        sheet.write_formula("C3", "=C2", None, "#")
+    with pytest.raises(tw.InputError, match="formula in C3 may depend on the edit"):
+        tw.save(dig_and_build(tw.load(tmp_path / "a.xlsx")), tmp_path / "b.xlsx")
 
 
 def test_the_workbook_survives_a_twmap(tmp_path, homework):
@@ -455,9 +508,9 @@ def test_libreoffice_agrees_with_edited_workbooks(tmp_path, office, homework):
     for path, board in boards.items():
         assert tw.load(tmp_path / "again" / f"{path.stem}.xlsx") == board
     convert(office, list(boards), EVERY_SHEET_AS_CSV, tmp_path)
-    # The formula counts the markers in the first three rows. By default LibreOffice never
-    # recalculates an .xlsx as it opens it, whatever the file asks for.
-    assert rows_of(tmp_path / "maze-ods-Notes.csv") == [["44"]]
+    # The formula counts the markers in the first three rows.
+    for kind in ("ods", "xlsx"):
+        assert rows_of(tmp_path / f"maze-{kind}-Notes.csv") == [["44", "7"]]
     assert openpyxl.load_workbook(tmp_path / "maze-xlsx.xlsx").calculation.fullCalcOnLoad
 
 

@@ -129,6 +129,23 @@ def test_a_route_goes_through_a_pictured_maze_and_not_around(load, margin, scale
     assert from_corners.array[:, 0].max() >= top + 5 * scale
 
 
+@pytest.mark.parametrize("thickness", [1, 3, ((1, 4), (2, 1))])
+@pytest.mark.parametrize("outside", [0, 2])
+def test_a_maze_in_a_closed_page_frame_is_not_walked_around(load, thickness, outside):
+    is_wall = np.array([list(row) for row in GATED]) == "#"
+    framed = np.pad(np.pad(np.pad(is_wall, 2), thickness, constant_values=True), outside)
+    top, left = np.broadcast_to(thickness, (2, 2))[:, 0] + 2 + outside
+    through = tw.route(load("bare.png", png(is_wall)), (0, 1), (0, 5))
+    route = tw.route(load("a.png", png(framed)), (top, left + 1), (top, left + 5))
+    assert route.cost == pytest.approx(through.cost)
+
+
+def test_a_hut_in_a_walled_yard_can_be_walked_around(load):
+    hut = np.array([list(row) for row in ["##.##", "#...#", "#...#", "#...#", "##.##"]]) == "#"
+    yard = np.pad(np.pad(hut, 1), 1, constant_values=True)
+    assert list(load("a.png", png(yard)).layers()) == ["wall"]
+
+
 def test_a_round_maze_with_a_caption_is_not_walked_around_either(load):
     rows, cols = np.indices((50, 44)) - 21
     radius = np.hypot(rows, cols)

@@ -3,16 +3,22 @@
 import io
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import IO, NamedTuple
 from weakref import WeakKeyDictionary
 
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, listing, quote
+from tilewright.grid import a1_name
 from tilewright.io import archives
 from tilewright.io.attachments import options_of
 from tilewright.io.drawn.roundtrip import surroundings
+from tilewright.io.drawn.settings import setting_rows
+from tilewright.io.drawn.sheet import cell_window
+from tilewright.io.drawn.symbols import WALL_WORD
 from tilewright.io.drawn.writing.attachment import (
     attach,
     check_read_back,
@@ -21,18 +27,22 @@ from tilewright.io.drawn.writing.attachment import (
     write_back_error,
 )
 from tilewright.io.drawn.writing.changes import Changes
+from tilewright.io.drawn.writing.words import describe
 from tilewright.io.format import ExcelOptions, Reading, ReadOptions, WriteOptions
 from tilewright.io.ods import CONTENT
 from tilewright.io.ods import reader as ods_reader
 from tilewright.io.ods import writer as ods_writer
-from tilewright.io.tables.book import free_suffix, new_tables, result_tables
-from tilewright.io.tables.editing import map_edits, settings_edits
-from tilewright.io.tables.live import typed_walls
-from tilewright.io.tables.maps import settings_table
-from tilewright.io.tables.table import Revision
+from tilewright.io.tables.editing import map_edits, settings_edits, stale_value_edits
+from tilewright.io.tables.live import TypedWalls, live_tables, typed_walls
+from tilewright.io.tables.maps import map_table, settings_table
+from tilewright.io.tables.results import heat_name, heat_table, steps_table
+from tilewright.io.tables.table import Revision, Table, check_fits_on_sheet, place_of
 from tilewright.io.worksheets.maps import (
+    LIVE,
     MAP_SHEET,
+    QUEUE,
     SETTINGS_SHEET,
+    STEPS,
     MapSheet,
     is_added_by_us,
     owner_of,
@@ -56,7 +66,7 @@ class Workbook(NamedTuple):
     content: bytes
     kind: str
     worksheets: list[Worksheet]
-    found: MapSheet
+    map_sheet: MapSheet
     has_macros: bool
     has_only_our_parts: bool
 
@@ -82,15 +92,15 @@ def _open(content: bytes, options: ReadOptions) -> Workbook:
 
 def read(content: bytes, options: ReadOptions) -> Reading:
     book = _open(content, options)
-    drawn, extras = book.found.drawn, _extras(book)
+    drawn, extras = book.map_sheet.drawn, _list_extras(book)
     board = drawn.board.copy()
-    attach(board, book.kind, content, options, extras, sheet=book.found.worksheet.name)
+    attach(board, book.kind, content, options, extras, sheet=book.map_sheet.worksheet.name)
     _AS_READ[board.attachments[book.kind]] = book
     return Reading(board, drawn.summary).noting(is_table=True)
 
 
-def _extras(book: Workbook) -> str:
-    drawn, worksheet, settings_sheet = book.found
+def _list_extras(book: Workbook) -> str:
+    drawn, worksheet, settings_sheet = book.map_sheet
     others = [
         quote(each.name)
         for each in book.worksheets
@@ -120,22 +130,22 @@ def _write(
     lost = [] if scene.sight is None else ["the sight"]
     attachment, extension = scene.board.attachments.get(kind), options.path.suffix.lower()
     if attachment is None:
-        file.write(_new(kind, scene, extension, is_live=is_live))
+        file.write(_new_workbook(kind, scene, extension, is_live=is_live))
         return lost
     book = _AS_READ.get(attachment) or _open(attachment.content, options_of(attachment))
-    if difference(scene.board, book.found.drawn.board):
+    if difference(scene.board, book.map_sheet.drawn.board):
         if _is_only_the_board(book, attachment):
-            file.write(_new(kind, scene, extension, is_live=is_live))
+            file.write(_new_workbook(kind, scene, extension, is_live=is_live))
             return lost
         reading = options_of(attachment)
         try:
-            book = _with_edits(book, scene.board, reading)
+            book = _apply_edits(book, scene.board, reading)
         except InputError as cause:
             raise write_back_error(attachment, cause, ADVICE) from None
     new_extension = None if has_extension_of(attachment, options.path) else extension
     if scene.has_search or is_live or new_extension:
-        revision = _with_results(book, scene, is_live=is_live)
-        file.write(_revised(book.content, kind, revision, new_extension))
+        revision = _results_revision(book, scene, is_live=is_live)
+        file.write(_revise(book.content, kind, revision, new_extension))
     else:
         file.write(book.content)
     return [*lost, "the macros"] if book.has_macros and new_extension == ".xlsx" else lost
@@ -143,20 +153,20 @@ def _write(
 
 def _is_only_the_board(book: Workbook, attachment: Attachment) -> bool:
     """Whether it is exactly what we would write of its map, so that writing anew loses nothing."""
-    scene, extension = Scene(book.found.drawn.board), Path(attachment.name).suffix.lower()
-    return not attachment.extras and book.content == _new(book.kind, scene, extension)
+    scene, extension = Scene(book.map_sheet.drawn.board), Path(attachment.name).suffix.lower()
+    return not attachment.extras and book.content == _new_workbook(book.kind, scene, extension)
 
 
-def _new(kind: str, scene: Scene, extension: str, *, is_live: bool = False) -> bytes:
-    tables = new_tables(scene, is_live=is_live)
+def _new_workbook(kind: str, scene: Scene, extension: str, *, is_live: bool = False) -> bytes:
+    tables = _new_tables(scene, is_live=is_live)
     results = [table.name for table in tables[1:-1]]
     note = json.dumps({MAP_SHEET: results}) if results else ""
     revision = Revision(tables, note=note, calculation="live" if is_live else None)
     empty = archives.archive_of(EMPTY_PARTS[kind])
-    return _revised(empty, kind, revision, extension if extension == ".xlsm" else None)
+    return _revise(empty, kind, revision, extension if extension == ".xlsm" else None)
 
 
-def _revised(content: bytes, kind: str, revision: Revision, extension: str | None = None) -> bytes:
+def _revise(content: bytes, kind: str, revision: Revision, extension: str | None = None) -> bytes:
     revised = io.BytesIO()
     with archives.copied(content) as archive:
         if kind == "ods":
@@ -166,57 +176,112 @@ def _revised(content: bytes, kind: str, revision: Revision, extension: str | Non
     return revised.getvalue()
 
 
-def _with_edits(book: Workbook, board: Board, options: ReadOptions) -> Workbook:
+def _apply_edits(book: Workbook, board: Board, options: ReadOptions) -> Workbook:
     """The cells alone are changed if that is enough, and otherwise the settings too."""
-    drawn, worksheet, settings_sheet = book.found
+    drawn, worksheet, settings_sheet = book.map_sheet
     changes = Changes(drawn, board)
     edits = map_edits(changes, drawn, worksheet)
     with archives.copied(book.content) as archive:
         note = archives.note_of(archive)
     has_formulas = any(each.formulas for each in book.worksheets)
+    edited = stale_value_edits(book.worksheets, worksheet.name, edits)
+    for cell in edited.get(worksheet.name, {}):
+        if drawn.window.covers(cell_window(*cell)):
+            raise InputError(
+                f"the map's formula in {a1_name(*cell)} may depend on the edit, and only a "
+                "spreadsheet program can calculate it"
+            )
+    if edits:
+        edited[worksheet.name] = edits | edited.get(worksheet.name, {})
     revision = Revision(
-        edited={worksheet.name: edits} if edits else {},
+        edited=edited,
         note=note,
         calculation="once" if edits and has_formulas else None,
     )
 
-    def checked(revision: Revision) -> Workbook:
-        revised = _open(_revised(book.content, book.kind, revision), options)
-        check_read_back(board, revised.found.drawn.board)
+    def revise_and_check(revision: Revision) -> Workbook:
+        revised = _open(_revise(book.content, book.kind, revision), options)
+        check_read_back(board, revised.map_sheet.drawn.board)
         return revised
 
     with suppress(InputError):
-        return checked(revision)
+        return revise_and_check(revision)
     was_default = settings_sheet is not None and owner_of(settings_sheet).is_default
     around = worksheet.sheet(surroundings(drawn.window))
     rows = changes.settings(around, worksheet.name, is_default=was_default or options.sheet is None)
     if settings_sheet is not None:
-        edited = {**revision.edited, settings_sheet.name: settings_edits(rows, settings_sheet)}
-        return checked(revision._replace(edited=edited))
-    suffix = free_suffix((SETTINGS_SHEET,), _sheet_names(book))
-    return checked(revision._replace(added=[settings_table(SETTINGS_SHEET + suffix, rows)]))
+        edited = edited | {settings_sheet.name: settings_edits(rows, settings_sheet)}
+        return revise_and_check(revision._replace(edited=edited))
+    suffix = _free_suffix((SETTINGS_SHEET,), _sheet_names(book))
+    return revise_and_check(
+        revision._replace(added=[settings_table(SETTINGS_SHEET + suffix, rows)])
+    )
 
 
-def _with_results(book: Workbook, scene: Scene, *, is_live: bool) -> Revision:
+def _results_revision(book: Workbook, scene: Scene, *, is_live: bool) -> Revision:
     """The archive's note names our earlier results, as long as no other program has saved it.
 
     Once one has, the user may have added to those sheets, or refer to them, and so they stay.
     """
-    drawn, worksheet, _ = book.found
+    drawn, worksheet, _ = book.map_sheet
     with archives.copied(book.content) as archive:
-        results = json.loads(archives.note_of(archive) or "{}")
-    removed = results.pop(worksheet.name, []) if scene.has_search else []
+        results = _read_note(archives.note_of(archive))
+    earlier = results.pop(worksheet.name, []) if scene.has_search else []
+    removed = [
+        each.name for each in book.worksheets if each.name in earlier and is_added_by_us(each)
+    ]
     taken = set(_sheet_names(book)) - set(removed)
-    added = result_tables(scene, taken, typed_walls(worksheet.name, drawn) if is_live else None)
+    added = _result_tables(scene, taken, typed_walls(worksheet.name, drawn) if is_live else None)
     if added:
         results[worksheet.name] = [table.name for table in added]
     note = json.dumps(results) if results else ""
     return Revision(added, removed, note=note, calculation="live" if is_live else None)
 
 
+def _read_note(note: str) -> dict[str, list[str]]:
+    """The names of our sheets of results, by the sheet of their map."""
+    if not note:
+        return {}
+    import msgspec  # only a workbook that we have saved before pays for the import
+
+    try:
+        return msgspec.json.decode(note, type=dict[str, list[str]])
+    except msgspec.DecodeError:  # then those sheets stay, as after another program's save
+        return {}
+
+
 def _sheet_names(book: Workbook) -> list[str]:
-    """A sheet that is only a chart is no worksheet, but has a name too."""
+    """A sheet that is only a chart is no `Worksheet`, but has a name too."""
     if book.kind == "ods":
         return [worksheet.name for worksheet in book.worksheets]
     with archives.copied(book.content) as archive:
-        return xlsx_writer.sheet_names(Package(archive))
+        return Package(archive).sheet_names()
+
+
+def _new_tables(scene: Scene, *, is_live: bool) -> list[Table]:
+    """All the sheets of a new workbook: the map, any results, and the settings."""
+    board, window = scene.board, place_of(scene.board)
+    check_fits_on_sheet(window, board)
+    followed = TypedWalls(MAP_SHEET, window, describe(board) == WALL_WORD) if is_live else None
+    settings = settings_table(SETTINGS_SHEET, setting_rows(board, window))
+    return [map_table(board), *_result_tables(scene, (), followed), settings]
+
+
+def _result_tables(scene: Scene, taken: Iterable[str], followed: TypedWalls | None) -> list[Table]:
+    """`taken` are the names of the other sheets. `followed` asks for a live sheet."""
+    suffix, tables = _free_suffix((heat_name(scene), STEPS, LIVE, QUEUE), taken), []
+    if scene.has_search:
+        check_fits_on_sheet(place_of(scene.board), scene.board)
+        tables.append(heat_table(scene, heat_name(scene) + suffix))
+    if scene.routes or scene.wave is not None:
+        tables.append(steps_table(scene, STEPS + suffix))
+    if followed is not None:
+        tables += live_tables(scene, LIVE + suffix, QUEUE + suffix, followed)
+    return tables
+
+
+def _free_suffix(names: tuple[str, ...], taken: Iterable[str]) -> str:
+    """The first of "", " 2", " 3" and so on that makes all the names new."""
+    in_use = {name.casefold() for name in taken}
+    suffixes = ("" if number == 1 else f" {number}" for number in count(1))
+    return next(end for end in suffixes if all((n + end).casefold() not in in_use for n in names))

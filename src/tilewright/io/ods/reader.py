@@ -1,4 +1,4 @@
-"""Reads the tables of a spreadsheet as worksheets. A repeated row or cell stays one run."""
+"""Reads a spreadsheet's tables and their styles. A repeated row or cell stays one run."""
 
 import re
 from bisect import bisect_right
@@ -8,20 +8,35 @@ from zipfile import ZipFile
 
 from tilewright.grid import Window
 from tilewright.io import archives
-from tilewright.io.archives import read_part
-from tilewright.io.drawn.sheet import DATE, WHOLE_SHEET, parse_range, tidy
+from tilewright.io.archives import open_part, read_part
+from tilewright.io.drawn.sheet import (
+    DASHED,
+    DATE,
+    HAIR,
+    MEDIUM,
+    THICK,
+    THIN,
+    WHOLE_SHEET,
+    Entry,
+    fill_of,
+    parse_range,
+    tidy,
+    visible_weight,
+)
 from tilewright.io.drawn.symbols import read_number
-from tilewright.io.markup import read_elements
-from tilewright.io.ods import CALCEXT, CONTENT, OFFICE, STYLE, TABLE, TEXT
-from tilewright.io.ods.styles import Styles, as_fill
+from tilewright.io.markup import read_elements, read_tree
+from tilewright.io.ods import CALCEXT, CONTENT, FO, OFFICE, STYLE, TABLE, TEXT
 from tilewright.io.worksheets import conditions
 from tilewright.io.worksheets.conditions import Condition, Scale, Test
-from tilewright.io.worksheets.worksheet import StyledCell, Worksheet
+from tilewright.io.worksheets.formulas import StoredFormula
+from tilewright.io.worksheets.worksheet import StyledCell, Worksheet, read_int
+from tilewright.scene.palette import rgb
 
 MANIFEST = "META-INF/manifest.xml"
 DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 LINK = "{http://www.w3.org/1999/xlink}href"
 SHAPES = ("custom-shape", "rect", "line", "polyline", "polygon", "path", "connector", "image")
+RANGE_IN_FORMULA = re.compile(r"\[\$?('(?:[^']|'')*+'|\w*+)\.([$\w]++)(?::\.([$\w]++))?\]")
 MOST_SPACES = 1000
 NUMERIC = ("float", "percentage", "currency")
 REPEATED_COLS, STYLE_NAME = TABLE + "number-columns-repeated", TABLE + "style-name"
@@ -30,6 +45,11 @@ SPANNED_ROWS, SPANNED_COLS = TABLE + "number-rows-spanned", TABLE + "number-colu
 ARRAY_ROWS = TABLE + "number-matrix-rows-spanned"
 ARRAY_COLS = TABLE + "number-matrix-columns-spanned"
 VALUE_TYPE, FORMULA, PARAGRAPH = OFFICE + "value-type", TABLE + "formula", TEXT + "p"
+POINTS_PER_UNIT = {"pt": 1, "cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "px": 0.75}
+# The least width of each weight, in points.
+WIDTHS = ((2.2, THICK), (1.2, MEDIUM), (0.3, THIN), (0, HAIR))
+SIDES = ("top", "right", "bottom", "left")
+COLOR = re.compile("#[0-9A-Fa-f]{6}")
 
 
 def read_worksheets(archive: ZipFile) -> list[Worksheet]:
@@ -38,7 +58,7 @@ def read_worksheets(archive: ZipFile) -> list[Worksheet]:
         raise archives.password_refusal()
     styles = Styles.of_parts(archive, "styles.xml")
     worksheets, table = [], _TableReader(styles)
-    with archive.open(CONTENT) as stream:
+    with open_part(archive, CONTENT) as stream:
         for element in read_elements(stream)[1]:
             if element.tag in table.handlers:
                 table.handlers[element.tag](element)
@@ -49,7 +69,7 @@ def read_worksheets(archive: ZipFile) -> list[Worksheet]:
 
 
 def _count(element: Element, attribute: str) -> int:
-    return min(max(int(element.get(attribute, 1)), 1), WHOLE_SHEET.bottom)
+    return min(max(read_int(element.get(attribute, 1)), 1), WHOLE_SHEET.bottom)
 
 
 def _is_hidden(line: Element) -> bool:
@@ -57,7 +77,7 @@ def _is_hidden(line: Element) -> bool:
 
 
 class _TableReader:
-    def __init__(self, styles: Styles) -> None:
+    def __init__(self, styles: "Styles") -> None:
         self._worksheet, self._styles = Worksheet(""), styles
         self._row = 0
         # Where each span of columns ends, and the style of its cells that name none.
@@ -78,7 +98,7 @@ class _TableReader:
         return self._worksheet.number(StyledCell(entry, borders, ink if text else "", is_text))
 
     def _read_shape(self, shape: Element) -> None:
-        """Its place is in centimeters, so it may lie over any cell. A chart has a picture too."""
+        """Its place is not given in cells, so it may lie over any. A chart's preview is skipped."""
         if "ObjectReplacements" not in shape.get(LINK, ""):
             self._worksheet.has_shapes, self._worksheet.shape_windows = True, [WHOLE_SHEET]
 
@@ -104,12 +124,16 @@ class _TableReader:
             right = min(left + _count(cell, REPEATED_COLS), WHOLE_SHEET.right)
             if SPANNED_ROWS in cell.attrib or SPANNED_COLS in cell.attrib:
                 block = Window(0, 0, _count(cell, SPANNED_ROWS), _count(cell, SPANNED_COLS))
-                worksheet.merged += [block.moved(top, left)] * (block.area > 1)
+                if block.area > 1:
+                    worksheet.merged.append(block.moved(top, left))
             text = _text_of(cell)
             is_uncalculated = FORMULA in cell.attrib and text is None
             if FORMULA in cell.attrib:  # an array formula also fills cells that have none
                 rows, cols = _count(cell, ARRAY_ROWS), _count(cell, ARRAY_COLS)
-                worksheet.formulas.append(Window(top, left, bottom + rows - 1, right + cols - 1))
+                filled = Window(top, left, bottom + rows - 1, right + cols - 1)
+                worksheet.formulas.append(
+                    StoredFormula(filled, _in_excel_syntax(cell.attrib[FORMULA]))
+                )
             is_text = text is not None and cell.get(VALUE_TYPE, "string") == "string"
             own_style = cell.get(STYLE_NAME) or row.get(DEFAULT_STYLE)
             while left < right:
@@ -135,7 +159,8 @@ class _TableReader:
             window for ends in ranges if (window := parse_range(":".join(filter(None, ends))))
         ]
         for scale in rules.iterfind(CALCEXT + "color-scale"):
-            self._worksheet.scales.append(Scale(windows, _stop(scale[0]), _stop(scale[-1])))
+            if len(scale):
+                self._worksheet.scales.append(Scale(windows, _stop(scale[0]), _stop(scale[-1])))
         for rule in rules.iterfind(CALCEXT + "condition") if windows else ():
             fill = self._styles.fill(rule.get(CALCEXT + "apply-style-name", ""))
             if fill is not None:
@@ -149,10 +174,20 @@ class _TableReader:
         return self._worksheet
 
 
+def _in_excel_syntax(formula: str) -> str:
+    """As far as ranges go: of:=[$Maze.B2:.C3] becomes Maze!B2:C3."""
+
+    def rewrite(found: re.Match[str]) -> str:
+        sheet, first, last = found.groups()
+        return (f"{sheet}!" if sheet else "") + first + (f":{last}" if last else "")
+
+    return RANGE_IN_FORMULA.sub(rewrite, formula.partition("=")[2])
+
+
 def _stop(entry: Element) -> tuple[str, float | None]:
     is_fixed = entry.get(CALCEXT + "type") == "number"
     number = read_number(entry.get(CALCEXT + "value", "")) if is_fixed else None
-    return as_fill(entry.get(CALCEXT + "color", "")), number
+    return _as_fill(entry.get(CALCEXT + "color", "")), number
 
 
 def _text_of(cell: Element) -> str | None:
@@ -167,17 +202,17 @@ def _text_of(cell: Element) -> str | None:
     paragraphs = cell.findall(PARAGRAPH)
     if not paragraphs:
         return cell.get(OFFICE + "string-value")
-    return tidy("\n".join(map(_spelled, paragraphs)))
+    return tidy("\n".join(map(_paragraph_text, paragraphs)))
 
 
-def _spelled(element: Element) -> str:
+def _paragraph_text(element: Element) -> str:
     """Spaces after the first are stored as a count."""
     own = (
         " " * min(_count(element, TEXT + "c"), MOST_SPACES)
         if element.tag == TEXT + "s"
         else element.text
     )
-    return (own or "") + "".join(_spelled(part) + (part.tail or "") for part in element)
+    return (own or "") + "".join(_paragraph_text(part) + (part.tail or "") for part in element)
 
 
 def _test_of(rule: str, windows: list[Window]) -> Test | None:
@@ -190,3 +225,81 @@ def _test_of(rule: str, windows: list[Window]) -> Test | None:
     if found := re.fullmatch(r"formula-is\((.*)\)", rule):
         return conditions.formula_test(found[1], windows)
     return None
+
+
+class Styles:
+    """The fill, borders and font color that each named style shows."""
+
+    def __init__(self) -> None:
+        self._cells: dict[str, dict[str, str]] = {}
+        self._parents: dict[str, str] = {}
+        self._names: dict[str, str] = {}
+        self.hidden_tables: set[str] = set()
+
+    @classmethod
+    def of_parts(cls, archive: ZipFile, *parts: str) -> "Styles":
+        styles = cls()
+        for part in parts:
+            if part in archive.NameToInfo:
+                with open_part(archive, part) as stream:
+                    for style in read_tree(stream).iter(STYLE + "style"):
+                        styles.add(style)
+        return styles
+
+    def add(self, style: Element) -> None:
+        name = style.get(STYLE + "name", "")
+        if style.get(STYLE + "family") == "table-cell":
+            properties = style.find(STYLE + "table-cell-properties")
+            self._cells[name] = {} if properties is None else dict(properties.attrib)
+            font = style.find(STYLE + "text-properties")
+            if font is not None and (ink := font.get(FO + "color")):
+                self._cells[name][FO + "color"] = ink
+            self._parents[name] = style.get(STYLE + "parent-style-name", "")
+            self._names[style.get(STYLE + "display-name", name)] = name
+        elif any(part.get(TABLE + "display") == "false" for part in style):
+            self.hidden_tables.add(name)
+
+    def property_of(self, name: str, *keys: str) -> str | None:
+        """From the style or its nearest ancestor. A damaged file's parents may form a loop."""
+        for _ in range(len(self._cells)):
+            if name not in self._cells:
+                break
+            for key in keys:
+                if FO + key in self._cells[name]:
+                    return self._cells[name][FO + key]
+            name = self._parents[name]
+        return None
+
+    def fill(self, name: str) -> str | None:
+        """None if the style does not say. Rules know a style by the name that is displayed."""
+        color = self.property_of(self._names.get(name, name), "background-color")
+        return color and _as_fill(color)
+
+    def border(self, name: str, side: str) -> str:
+        return self.property_of(name, f"border-{side}", "border") or "none"
+
+    def look(self, name: str) -> StyledCell:
+        top, right, bottom, left = (_weight(self.border(name, side)) for side in SIDES)
+        ink = (self.property_of(name, "color") or "#000000").upper()
+        return StyledCell(Entry(fill=self.fill(name) or ""), (top, right, bottom, left), ink)
+
+
+def _as_fill(color: str) -> str:
+    return fill_of(rgb(color)) if COLOR.fullmatch(color) else ""
+
+
+def _weight(border: str) -> int:
+    """From the likes of "0.74pt solid #000000"."""
+    width, color = (
+        re.search(r"(?<![0-9.])([0-9]++\.?[0-9]*+|\.[0-9]+)(pt|cm|mm|in|px)", border),
+        COLOR.search(border),
+    )
+    if width is None or "none" in border or "hidden" in border:
+        return 0
+    points = float(width[1]) * POINTS_PER_UNIT[width[2]]
+    weight = next(weight for least, weight in WIDTHS if points >= least)
+    if "double" in border:
+        weight = THICK
+    elif "solid" not in border and weight < MEDIUM:
+        weight = DASHED if "dash" in border else HAIR
+    return visible_weight(weight, rgb(color[0]) if color else (0, 0, 0))

@@ -1,23 +1,39 @@
 """Revises a spreadsheet's content. A new spreadsheet is an empty one with tables added."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property, partial
+from itertools import accumulate
 from typing import IO
 from zipfile import ZipFile
 
 from tilewright.errors import InputError
+from tilewright.grid import Cell
 from tilewright.io import archives
 from tilewright.io.archives import read_part
+from tilewright.io.drawn.symbols import number_text
 from tilewright.io.markup import escaped
 from tilewright.io.ods import CONTENT, NAMESPACES
-from tilewright.io.ods.cells import StyleMixer, cell_content, with_edits
-from tilewright.io.tables.table import CELL_HEIGHT, Revision, Style, Table, TextRule, Value
-from tilewright.io.xml_editing import find_elements, splice
+from tilewright.io.ods.reader import SIDES, Styles
+from tilewright.io.tables.table import (
+    CELL_HEIGHT,
+    CellEdit,
+    Revision,
+    Style,
+    Table,
+    TextRule,
+    Value,
+)
+from tilewright.io.worksheets.worksheet import decode_part, read_int
+from tilewright.io.xml_editing import XmlElement, find_elements, splice
 from tilewright.scene.palette import INK, code_of
 
 MEDIA_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
 DECLARED = " ".join(f'xmlns:{prefix}="{name}"' for prefix, name in NAMESPACES.items())
 POINTS_PER_CHARACTER = 5.6
+CENTERING = '<style:paragraph-properties fo:text-align="center"/>'
 EMPTY_PARTS = {
     "mimetype": MEDIA_TYPE,
     "META-INF/manifest.xml": '<manifest:manifest manifest:version="1.2" '
@@ -35,14 +51,27 @@ STYLES_END = re.compile(
 )
 # LibreOffice works formulas out again only in a file that another program wrote last.
 META, GENERATOR = "meta.xml", re.compile(rb"(<meta:generator>)[^<]*")
+REPEATED_ROWS, REPEATED_COLS = "table:number-rows-repeated", "table:number-columns-repeated"
+STYLE_NAME, DEFAULT_STYLE = "table:style-name", "table:default-cell-style-name"
+VALUE_ATTRIBUTES = (
+    *("office:value-type", "office:value", "office:string-value", "office:boolean-value"),
+    *("office:date-value", "office:time-value", "office:currency", "calcext:value-type"),
+)
+CELL_PROPERTIES = "style:table-cell-properties"
+FONT_PROPERTIES = ("style:paragraph-properties", "style:text-properties")
+BLANK_CELL = XmlElement("table:table-cell")
+BLANK_ROW = XmlElement("table:table-row", body=str(BLANK_CELL))
+BLANK_COLUMN = XmlElement("table:table-column")
 
 
 def revise(archive: ZipFile, revision: Revision, file: IO[bytes]) -> None:
-    content = read_part(archive, CONTENT).decode()
-    styles = _Styles(content)
+    content = decode_part(read_part(archive, CONTENT))
+    styles = _NewStyles(content)
     if revision.removed or revision.edited:
-        content = _with_tables_changed(archive, content, revision, styles)
-    added = archives.encoded(piece for table in revision.added for piece in _table(table, styles))
+        content = _change_tables(archive, content, revision, styles)
+    added = archives.encoded(
+        piece for table in revision.added for piece in _write_table(table, styles)
+    )
     last_table, styles_end = content.rfind("</table:table>"), STYLES_END.search(content)
     place = content.rfind("</office:spreadsheet>")
     place = place if last_table < 0 else last_table + len("</table:table>")
@@ -57,16 +86,14 @@ def revise(archive: ZipFile, revision: Revision, file: IO[bytes]) -> None:
     archives.copy_with(archive, file, parts, note=revision.note)
 
 
-def _with_tables_changed(
-    archive: ZipFile, content: str, revision: Revision, styles: "_Styles"
-) -> str:
-    mixer, changes = StyleMixer(archive, content, styles.add), []
+def _change_tables(archive: ZipFile, content: str, revision: Revision, styles: "_NewStyles") -> str:
+    mixer, changes = _StyleMixer(archive, content, styles.add), []
     for table in find_elements(content, "table"):
         name = table.get("table:name")
         if name in revision.removed:
             changes.append((table, ""))
         elif name in revision.edited:
-            changes.append((table, str(with_edits(table, revision.edited[name], mixer))))
+            changes.append((table, str(_edit_table(table, revision.edited[name], mixer))))
     content = splice(content, changes)
     # Our styles go with the last cell that has them, or each save would add more.
     used = set(re.findall(r'style-name="([^"]*)"', content + str(styles)))
@@ -74,7 +101,7 @@ def _with_tables_changed(
     return splice(content, ((style, "") for style in ours if style.get("style:name") not in used))
 
 
-class _Styles:
+class _NewStyles:
     def __init__(self, content: str) -> None:
         self._prefix = "tw"
         while f'style:name="{self._prefix}' in content:
@@ -92,13 +119,14 @@ class _Styles:
     def of_cell(self, style: Style) -> str:
         if style not in self._cells:
             cell = f' fo:background-color="{code_of(style.fill)}"' if style.fill else ""
-            for side, weight in zip(("top", "right", "bottom", "left"), style.borders, strict=True):
-                cell += f' fo:border-{side}="2.5pt solid {code_of(INK)}"' * bool(weight)
+            for side, weight in zip(SIDES, style.borders, strict=True):
+                if weight:
+                    cell += f' fo:border-{side}="2.5pt solid {code_of(INK)}"'
             weight_name = "bold" if style.is_bold else "normal"
             self._cells[style] = self.name(
                 "table-cell",
                 f'<style:table-cell-properties style:vertical-align="middle"{cell}/>'
-                + '<style:paragraph-properties fo:text-align="center"/>' * style.is_centered
+                + (CENTERING if style.is_centered else "")
                 + f'<style:text-properties fo:color="{code_of(style.ink or INK)}" '
                 f'fo:font-weight="{weight_name}"/>',
             )
@@ -111,7 +139,7 @@ class _Styles:
         )
 
 
-def _table(table: Table, styles: _Styles) -> Iterator[str]:
+def _write_table(table: Table, styles: _NewStyles) -> Iterator[str]:
     yield f'<table:table {DECLARED} table:name="{escaped(table.name)}">'
     # Every cell must lie in a declared column. A map's are known, and its rows may be very many.
     rows, columns = table.rows if table.is_map else list(table.rows), list(table.columns)
@@ -124,7 +152,8 @@ def _table(table: Table, styles: _Styles) -> Iterator[str]:
         count = _repeated("columns", right - left)
         yield f'<table:table-column table:style-name="{name}" {count}/>'
     height = f'<style:table-row-properties style:row-height="{CELL_HEIGHT}pt"/>'
-    row_style = f' table:style-name="{styles.name("table-row", height)}"' * table.is_map
+    row_name = styles.name("table-row", height)
+    row_style = f' table:style-name="{row_name}"' if table.is_map else ""
     rules = [rule for rule in table.rules if isinstance(rule, TextRule)]
     next_row = 0
     for row, cells in rows:
@@ -134,9 +163,9 @@ def _table(table: Table, styles: _Styles) -> Iterator[str]:
         yield f"<table:table-row{row_style}>"
         if cells[0][0]:
             yield f"<table:table-cell {_repeated('columns', cells[0][0])}/>"
-        names = (styles.of_cell(_ruled(style, value, rules)) for _, value, style in cells)
+        names = (styles.of_cell(_apply_rules(style, value, rules)) for _, value, style in cells)
         yield "".join(
-            f'<table:table-cell table:style-name="{name}"{cell_content(value)}'
+            f'<table:table-cell table:style-name="{name}"{_cell_content(value)}'
             for name, (_, value, _) in zip(names, cells, strict=True)
         )
         yield "</table:table-row>"
@@ -148,9 +177,162 @@ def _repeated(what: str, count: int) -> str:
     return f'table:number-{what}-repeated="{count}"'
 
 
-def _ruled(style: Style, value: Value, rules: list[TextRule]) -> Style:
-    """Rules are applied once, here."""
+def _apply_rules(style: Style, value: Value, rules: list[TextRule]) -> Style:
+    """We write no conditional formats into this format, so a rule becomes a fixed style."""
     for rule in rules if isinstance(value, str) else ():
         if rule.text == value or (rule.is_partial and rule.text in str(value)):
             return style._replace(fill=rule.style.fill, ink=rule.style.ink)
     return style
+
+
+def _cell_content(value: Value) -> str:
+    """All that follows a cell's style."""
+    if value is None:
+        return "/>"
+    if isinstance(value, str):
+        kind, text = 'office:value-type="string"', escaped(value).replace("  ", " <text:s/>")
+    else:
+        text = number_text(value)
+        kind = f'office:value-type="float" office:value="{text}"'
+    return f" {kind}><text:p>{text}</text:p></table:table-cell>"
+
+
+class _StyleMixer:
+    """Makes styles of parts of others. `add` takes one's attributes and body, and names it."""
+
+    def __init__(self, archive: ZipFile, content: str, add: Callable[[str, str], str]) -> None:
+        self._archive, self._add = archive, add
+        self._automatic = {
+            style.get("style:name"): style for style in find_elements(content, "style")
+        }
+
+    @cached_property
+    def _styles(self) -> Styles:
+        return Styles.of_parts(self._archive, "styles.xml", CONTENT)
+
+    def _definition(self, name: str) -> XmlElement:
+        """An automatic style is copied, as it cannot be a parent. A named one is inherited."""
+        child = XmlElement("style:style", ' style:family="table-cell"')
+        return self._automatic.get(name) or child.with_attribute(
+            "style:parent-style-name", name or None
+        )
+
+    def mix(
+        self, own: str, fill_from: str, font_from: str, borders: tuple[tuple[int, str, int], ...]
+    ) -> str:
+        """`borders` are a side, and the style and side to copy."""
+        if fill_from == font_from == own and not borders:
+            return own
+        is_unstyled = own in ("", "Default") and not borders
+        if is_unstyled and fill_from != own and not any(self._styles.look(fill_from).borders):
+            return fill_from or own
+        style = self._definition(own).with_attribute("style:name", None)
+        parts = list(find_elements(style.body))
+        cell = next(
+            (part for part in parts if part.name == CELL_PROPERTIES), XmlElement(CELL_PROPERTIES)
+        )
+        if fill_from != own:
+            color = self._styles.property_of(fill_from, "background-color") or "transparent"
+            cell = cell.with_attribute("fo:background-color", color)
+        if borders:
+            lines = {side: self._styles.border(own, side) for side in SIDES}
+            lines |= {SIDES[side]: self._styles.border(of, SIDES[its]) for side, of, its in borders}
+            cell = cell.with_attribute("fo:border", None)
+            for side, line in lines.items():
+                cell = cell.with_attribute(f"fo:border-{side}", line)
+        font_style = find_elements(self._definition(font_from).body)
+        font = [part for part in font_style if part.name in FONT_PROPERTIES]
+        rest = [part for part in parts if part.name not in (CELL_PROPERTIES, *FONT_PROPERTIES)]
+        for prefix in NAMESPACES:  # an added style declares these itself
+            style = style.with_attribute(f"xmlns:{prefix}", None)
+        return self._add(style.attributes, "".join(map(str, [cell, *font, *rest])))
+
+
+class _Runs:
+    """Rows, columns or cells, of which each may stand for several."""
+
+    def __init__(self, text: str, name: str, repeat: str, blank: XmlElement) -> None:
+        self._text, self._repeat = text, repeat
+        self._spans = list(find_elements(text, name))
+        self._starts = [
+            0,
+            *accumulate(max(read_int(span.get(repeat, "1")), 1) for span in self._spans),
+        ]
+        end = self._spans[-1].end if self._spans else 0
+        self._spans.append(blank._replace(start=end, end=end))  # for all that lie beyond
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def __getitem__(self, number: int) -> XmlElement:
+        return self._spans[bisect_right(self._starts, number) - 1]
+
+    def _repeated(self, span: XmlElement, count: int) -> str:
+        return str(span.with_attribute(self._repeat, count if count > 1 else None)) if count else ""
+
+    def replace(self, new: Mapping[int, XmlElement]) -> str:
+        by_run = defaultdict(list)
+        for number in sorted(new):
+            by_run[bisect_right(self._starts, number) - 1].append(number)
+        changes = []
+        for run, numbers in by_run.items():
+            span, done, pieces = self._spans[run], self._starts[run], []
+            for number in numbers:
+                pieces += [self._repeated(span, number - done), self._repeated(new[number], 1)]
+                done = number + 1
+            if run + 1 < len(self._starts):
+                pieces.append(self._repeated(span, self._starts[run + 1] - done))
+            changes.append((span, "".join(pieces)))
+        return splice(self._text, changes)
+
+
+def _edit_table(
+    table: XmlElement, edits: Mapping[Cell, CellEdit], mixer: _StyleMixer
+) -> XmlElement:
+    columns_in = partial(_Runs, name="table-column", repeat=REPEATED_COLS, blank=BLANK_COLUMN)
+    columns, rows = columns_in(table.body), _Runs(table.body, "table-row", REPEATED_ROWS, BLANK_ROW)
+    mix = cache(mixer.mix)
+
+    @cache
+    def cells_of(row: int) -> _Runs:
+        return _Runs(rows[row].body, "(?:covered-)?table-cell", REPEATED_COLS, BLANK_CELL)
+
+    def style_of(cell: Cell) -> str:
+        if min(cell) < 0:
+            return "Default"
+        inherited = rows[cell.row].get(DEFAULT_STYLE) or columns[cell.col].get(DEFAULT_STYLE)
+        return cells_of(cell.row)[cell.col].get(STYLE_NAME) or inherited
+
+    by_row: defaultdict[int, dict[int, XmlElement]] = defaultdict(dict)
+    for place, edit in edits.items():
+        cell = cells_of(place.row)[place.col]
+        if not edit.keeps_style:
+            fill, font = (style_of(model or place) for model in (edit.fill_from, edit.font_from))
+            borders = tuple((side, style_of(model), its) for side, model, its in edit.borders)
+            style = mix(style_of(place), fill, font, borders)
+            cell = cell.with_attribute(STYLE_NAME, style or None)
+        if not edit.keeps_value:
+            like = edit.type_from and cells_of(edit.type_from.row)[edit.type_from.col]
+            is_checkbox = like is not None and like.get("office:value-type") == "boolean"
+            cell = _with_value(cell, edit.value, is_checkbox=is_checkbox)
+        by_row[place.row][place.col] = cell
+    body = rows.replace(
+        {row: rows[row].with_body(cells_of(row).replace(by_row[row])) for row in by_row}
+    )
+    last = max((cell.col for cell in edits), default=0)
+    if last >= len(columns):
+        body = columns_in(body).replace({last: BLANK_COLUMN})
+    return table.with_body(body)
+
+
+def _with_value(cell: XmlElement, value: Value, *, is_checkbox: bool) -> XmlElement:
+    """Its formula, its comment and any shape that is anchored to it stay."""
+    new = next(find_elements(f"<table:table-cell{_cell_content(value)}"))
+    if is_checkbox:
+        truth = "true" if value else "false"
+        kind = f' office:value-type="boolean" office:boolean-value="{truth}"'
+        new = new._replace(attributes=kind, body=f"<text:p>{truth.upper()}</text:p>")
+    for key in VALUE_ATTRIBUTES:
+        cell = cell.with_attribute(key, None)
+    kept = "".join(str(part) for part in find_elements(cell.body) if part.name != "text:p")
+    return cell._replace(attributes=cell.attributes + new.attributes, body=kept + new.body)

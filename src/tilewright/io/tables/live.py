@@ -20,7 +20,7 @@ from tilewright.io.drawn.settings import SIGNATURE
 from tilewright.io.drawn.sheet import NO_BORDERS
 from tilewright.io.drawn.symbols import WALL, WALL_SYMBOLS, WALL_WORD, read_number
 from tilewright.io.tables.maps import WALL_STYLE, fence_sides
-from tilewright.io.tables.queue import Queue, reference, wall_test
+from tilewright.io.tables.queue import QueueSheet, reference, wall_test
 from tilewright.io.tables.results import END_STYLE, NOTE_STYLE, ROUTE_STYLE
 from tilewright.io.tables.table import (
     BOLD,
@@ -36,9 +36,9 @@ from tilewright.io.tables.table import (
     Table,
     TextRule,
     Value,
-    check_on_sheet,
-    listed,
+    check_fits_on_sheet,
     place_of,
+    plain_rows,
 )
 from tilewright.io.worksheets.conditions import TRUTHS
 from tilewright.routing import Movement, Router, Wave
@@ -50,7 +50,7 @@ MOST_LIVE_CELLS = 2500
 
 
 class TypedWalls(NamedTuple):
-    """Where the map lies that a live sheet follows, its cells with a typed wall, and the texts."""
+    """The map that a live sheet follows: its place, its typed walls, and their symbols."""
 
     sheet: str
     window: Window
@@ -66,13 +66,13 @@ def typed_walls(sheet: str, drawn: DrawnMap) -> TypedWalls:
         if state.causes.get(index) == state.text(index)
         and not state.sheet.entries[index].is_covered
     ]
-    texts = [text for index in typed for text in _as_shown(state.text(index))]
+    texts = [text for index in typed for text in _spellings(state.text(index))]
     texts += [text for text in WALL_SYMBOLS if state.legend.read(text) == WALL]
     return TypedWalls(sheet, drawn.window, drawn.sheet.where(typed), tuple(texts) or WALL_SYMBOLS)
 
 
-def _as_shown(text: str) -> list[str]:
-    """What a formula may make of a cell's text. A 1 or a 0 may be a checkbox."""
+def _spellings(text: str) -> list[str]:
+    """The ways that a formula may spell a cell's value. A 1 or a 0 may be a checkbox."""
     number = read_number(text)
     truths = [name for name, value in TRUTHS.items() if value == number]
     return [text] if number is None else [text, f"{number:.15g}", *truths]
@@ -97,7 +97,7 @@ def live_tables(scene: Scene, name: str, queue_name: str, source: TypedWalls) ->
     return [sheet.table(), sheet.queue.table(queue_name)]
 
 
-def _with_sides_only(board: Board) -> Board:
+def _copy_side_terrains(board: Board) -> Board:
     bare = Board(board.grid)
     with bare.edit() as edit:
         for name, masks in board.layers().items():
@@ -118,19 +118,19 @@ class _LiveSheet:
         self._map = place_of(board)
         self._wave = self._map.moved(0, board.grid.cols + 1)
         self._flags = self._wave.moved(0, board.grid.cols)
-        check_on_sheet(self._flags, board)
+        check_fits_on_sheet(self._flags, board)
         self._is_free = Router(board, wave.movement).free_cells()
-        bare, rule = _with_sides_only(board), Movement(diagonals=wave.movement.diagonals)
-        self._refuse_other_rules(bare.copy(), rule, wave)
+        bare, rule = _copy_side_terrains(board), Movement(diagonals=wave.movement.diagonals)
+        self._check_rules_are_modeled(bare.copy(), rule, wave)
         pins = scene.pins()
         self._start = pins[wave.start].label if pins[wave.start].role == "start" else "S"
         self._goal = RESOURCE_MARKER if self._start == UNIT_MARKER else "G"
         self._ends = dict.fromkeys(wave.goals, self._goal) | {wave.start: self._start}
         goal = self._start if wave.start in wave.goals else self._goal
-        self.queue = Queue(Router(bare, rule), name, self._map, self._start, goal)
+        self.queue = QueueSheet(Router(bare, rule), name, self._map, self._start, goal)
         self._queue_name = queue_name
 
-    def _refuse_other_rules(self, model: Board, rule: Movement, wave: Wave) -> None:
+    def _check_rules_are_modeled(self, model: Board, rule: Movement, wave: Wave) -> None:
         with model.edit() as edit:
             edit.paint("wall", ~self._is_free)
         modeled = Router(model, rule).wave(wave.start, wave.goals or None)
@@ -143,9 +143,10 @@ class _LiveSheet:
             )
 
     def table(self) -> Table:
-        flag = a1_name(*self._flags[:2])
+        flag = a1_name(self._flags.top, self._flags.left)
+        corner = a1_name(self._map.top, self._map.left)
         rules: list[Rule] = [
-            FormulaRule(self._map, wall_test(a1_name(*self._map[:2]), WALL_SYMBOLS), WALL_STYLE),
+            FormulaRule(self._map, wall_test(corner, WALL_SYMBOLS), WALL_STYLE),
             TextRule(self._wave, WALL_WORD, WALL_STYLE),
             *(TextRule(self._map, label, END_STYLE) for label in (self._start, self._goal)),
             FormulaRule(self._wave, f"{flag}>0", ROUTE_STYLE),
@@ -168,20 +169,20 @@ class _LiveSheet:
                 )
                 label, flag = self.queue.results_for(cell, self._queue_name)
                 cells += [
-                    (self._map.left + col, self._typed(cell), style),
+                    (self._map.left + col, self._input_cell(cell), style),
                     (self._wave.left + col, label, style),
                     (self._flags.left + col, flag, Style()),
                 ]
             yield self._map.top + row, sorted(cells, key=lambda item: item[0])
 
-    def _typed(self, cell: Cell) -> Value:
-        """A cell follows the user's own sheet, unless it was a wall by its look."""
+    def _input_cell(self, cell: Cell) -> Value:
+        """A formula that follows the user's sheet, or a fixed wall where that has a fill."""
         if cell in self._ends:
             return self._ends[cell]
         source = self._source
         if not (self._is_free[cell] or source.is_typed[cell]):
             return WALL_WORD
-        top, left = source.window[:2]
+        top, left = source.window.top, source.window.left
         original = reference(source.sheet, a1_name(top + cell.row, left + cell.col))
         test = wall_test(original, source.texts)
         return Formula(f'IF({test},"{WALL_WORD}","")')
@@ -195,6 +196,6 @@ class _LiveSheet:
             f"{captions.moves_in_words(scene.wave.grid, scene.wave.movement)} {SIGNATURE}",
         ]
         return chain(
-            listed([[self.queue.verdict(self._queue_name)]], top, BOLD, left),
-            listed([[note] for note in notes], top + 1, NOTE_STYLE, left),
+            plain_rows([[self.queue.result_formula(self._queue_name)]], top, BOLD, left),
+            plain_rows([[note] for note in notes], top + 1, NOTE_STYLE, left),
         )

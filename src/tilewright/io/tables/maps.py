@@ -20,8 +20,8 @@ from tilewright.io.tables.table import (
     Table,
     TextRule,
     Value,
-    listed,
     place_of,
+    plain_rows,
 )
 from tilewright.io.worksheets.maps import MAP_SHEET
 from tilewright.scene.palette import WALL_COLOR, Color, color_of, ink_on
@@ -30,11 +30,11 @@ SETTING_WIDTH = 14
 LONGEST_CENTERED = 3
 
 
-def filled(color: Color) -> Style:
+def fill_style(color: Color) -> Style:
     return Style(color, ink_on(color), is_centered=True)
 
 
-WALL_STYLE = filled(WALL_COLOR)
+WALL_STYLE = fill_style(WALL_COLOR)
 
 
 def fence_sides(board: Board) -> list[list[tuple[int, int, int, int]]] | None:
@@ -52,7 +52,7 @@ def map_table(board: Board) -> Table:
     for name in reversed(board.layers()):  # the topmost terrain wins
         if board.terrains[name].kind != "side":
             rules.append(
-                TextRule(window, name, filled(color_of(board.terrains[name])), is_partial=True)
+                TextRule(window, name, fill_style(color_of(board.terrains[name])), is_partial=True)
             )
     columns = [Columns(0, window.right, CELL_WIDTH)]
     return Table(MAP_SHEET, _map_rows(board), columns, rules, is_map=True)
@@ -60,7 +60,7 @@ def map_table(board: Board) -> Table:
 
 def _map_rows(board: Board) -> Iterator[Row]:
     top, left = place_of(board)[:2]
-    sides = fence_sides(board) if _borders_say_it_all(board) else None
+    sides = fence_sides(board) if _can_draw_fences_as_borders(board) else None
     texts = describe(board, None if sides is None else board.masks(FENCE))
     for row, line in enumerate(texts.tolist()):
         cells: list[tuple[int, Value, Style]] = []
@@ -79,7 +79,7 @@ def as_value(text: str) -> Value:
     return (text or None) if number is None or math.isinf(number) else number
 
 
-def _borders_say_it_all(board: Board) -> bool:
+def _can_draw_fences_as_borders(board: Board) -> bool:
     """A border is read as a fence on both its sides, and only between cells that are open."""
     if board.grid.is_hex or list(board.layers()) != [FENCE]:
         return False
@@ -90,4 +90,4 @@ def _borders_say_it_all(board: Board) -> bool:
 
 
 def settings_table(name: str, rows: Iterable[list[Field]]) -> Table:
-    return Table(name, listed(rows, 0), [Columns(0, 4, SETTING_WIDTH)])
+    return Table(name, plain_rows(rows, 0), [Columns(0, 4, SETTING_WIDTH)])

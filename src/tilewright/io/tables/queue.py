@@ -1,4 +1,4 @@
-"""The workings of a live wave: a breadth-first search in formulas that are not circular."""
+"""The sheet that computes a live wave: a breadth-first search in formulas that are not circular."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -8,7 +8,7 @@ from tilewright.grid.cell import column_letters
 from tilewright.io.drawn.settings import SIGNATURE
 from tilewright.io.drawn.symbols import WALL_SYMBOLS, WALL_WORD
 from tilewright.io.tables.results import NOTE_STYLE
-from tilewright.io.tables.table import BOLD, Formula, Table, Value, listed
+from tilewright.io.tables.table import BOLD, Formula, Table, Value, plain_rows
 from tilewright.routing import Router
 
 NOTES = (
@@ -36,7 +36,7 @@ def wall_test(address: str, symbols: Iterable[str]) -> str:
     return f'ISNUMBER(FIND("{DIVIDER}"&LOWER(TRIM({address}))&"{DIVIDER}",{joined}))'
 
 
-class Queue:
+class QueueSheet:
     """`router` knows the steps of the map with no walls. The map lies in `window` of `sheet`."""
 
     def __init__(self, router: Router, sheet: str, window: Window, start: str, goal: str) -> None:
@@ -46,10 +46,10 @@ class Queue:
         sides = self._grid.straight_sides if is_four_way else range(len(self._grid.directions))
         self._directions = [self._grid.directions[side] for side in sides]
         self._exits = [f"To {direction}" for direction in self._directions]
-        self._news = [f"New {direction}" for direction in self._directions]
+        self._added = [f"New {direction}" for direction in self._directions]
         self._headings = [
             *("Address", "Holds", "Free", *self._exits, "Place", ""),
-            *("Cell", "Steps", "From", *self._news, "Queued", "Is goal", "Trace"),
+            *("Cell", "Steps", "From", *self._added, "Queued", "Is goal", "Trace"),
         ]
         self._letters = {name: column_letters(col) for col, name in enumerate(self._headings)}
         self._count = self._grid.window.area
@@ -69,13 +69,17 @@ class Queue:
 
     def table(self, name: str) -> Table:
         lines = (
-            [*self._steps_from(Cell(*divmod(index, self._grid.cols))), None, *self._turn(index + 1)]
+            [
+                *self._steps_from(Cell(*divmod(index, self._grid.cols))),
+                None,
+                *self._queue_row(index + 1),
+            ]
             for index in range(self._count)
         )
         rows = chain(
-            listed([[note] for note in NOTES], 0, NOTE_STYLE),
-            listed([self._headings], HEADINGS_ROW, BOLD),
-            listed(lines, HEADINGS_ROW + 1),
+            plain_rows([[note] for note in NOTES], 0, NOTE_STYLE),
+            plain_rows([self._headings], HEADINGS_ROW, BOLD),
+            plain_rows(lines, HEADINGS_ROW + 1),
         )
         return Table(name, rows)
 
@@ -93,7 +97,10 @@ class Queue:
             else:
                 seen.add(other)
                 needs = "*".join(
-                    [self._at("Free", self._number(other)), *self._room(cell, other, direction)]
+                    [
+                        self._at("Free", self._number(other)),
+                        *self._corner_conditions(cell, other, direction),
+                    ]
                 )
                 yield Formula(f"{self._number(other)}*{needs}")
         yield Formula(f"IFERROR(MATCH({number},{self._all('Cell')},0),0)")
@@ -101,8 +108,8 @@ class Queue:
     def _can_step(self, cell: Cell, other: Cell) -> bool:
         return self._router.step_cost(cell, other) < float("inf")
 
-    def _room(self, cell: Cell, other: Cell, direction: str) -> list[str]:
-        """What a diagonal needs of the cells beside it."""
+    def _corner_conditions(self, cell: Cell, other: Cell, direction: str) -> list[str]:
+        """The factors that are 1 if the cells beside a diagonal step let it pass."""
         rule = self._router.movement.diagonals
         if rule == "always" or not self._grid.is_diagonal(self._grid.directions.index(direction)):
             return []
@@ -113,25 +120,25 @@ class Queue:
         ]
         return corners if rule == "clear" else [f"MAX({','.join(corners or ['0'])})"]
 
-    def _turn(self, place: int) -> Iterator[Value]:
+    def _queue_row(self, place: int) -> Iterator[Value]:
         """The row for a place in the queue. `From` is the place that put its cell there."""
         at, above = self._at, place - 1
         cell, parent, start = at("Cell", place), at("From", place), at("Cell", 1)
         if place == 1:
             yield from (Formula(f'IFERROR(MATCH("{self._start}",{self._all("Holds")},0),0)'), 0, 0)
         else:
-            found = f"{at(self._news[0], 1)}:{at(self._news[-1], above)}"
+            found = f"{at(self._added[0], 1)}:{at(self._added[-1], above)}"
             queued = self._down_to("Queued", above)
             rank = f"INDEX({queued},{parent})-{above}"
             yield Formula(f"IF({parent}=0,0,LARGE(INDEX({found},{parent},0),{rank}))")
             yield Formula(f"IF({parent}=0,0,INDEX({self._down_to('Steps', above)},{parent})+1)")
             yield Formula(f'IF({at("Queued", above)}<{place},0,COUNTIF({queued},"<{place}")+1)')
-        earlier = f"{at(self._news[0], 0)}:{at(self._news[-1], above)}"
+        earlier = f"{at(self._added[0], 0)}:{at(self._added[-1], above)}"
         for way in self._exits:
             other = f"INDEX({self._all(way)},{cell})"
             if_unseen = f"IF(COUNTIF({earlier},{other})>0,0,{other})"
             yield Formula(f"IF({cell}=0,0,IF(OR({other}=0,{other}={start}),0,{if_unseen}))")
-        added = f'COUNTIF({at(self._news[0], place)}:{at(self._news[-1], place)},">0")'
+        added = f'COUNTIF({at(self._added[0], place)}:{at(self._added[-1], place)},">0")'
         yield Formula(f"{at('Queued', above) if above else 1}+{added}")
         yield Formula(f'IF({cell}=0,0,IF(INDEX({self._all("Holds")},{cell})="{self._goal}",1,0))')
         if place == 1:
@@ -155,7 +162,7 @@ class Queue:
             Formula(f"IF({place}=0,0,COUNTIF({reference(name, self._all('Trace'))},{place}))"),
         )
 
-    def verdict(self, name: str) -> Formula:
+    def result_formula(self, name: str) -> Formula:
         goal, steps = reference(name, self._at("Trace", 1)), reference(name, self._all("Steps"))
         ends = f"from {self._start} to {self._goal}"
         return Formula(f'IF({goal}=0,"No route {ends}","Steps {ends}: "&INDEX({steps},{goal}))')

@@ -21,8 +21,8 @@ from tilewright.io.tables.table import (
     Style,
     Table,
     Value,
-    listed,
     place_of,
+    plain_rows,
 )
 from tilewright.io.worksheets.maps import COSTS, ROUTE, WAVE
 from tilewright.routing import Route
@@ -52,8 +52,8 @@ def heat_table(scene: Scene, name: str) -> Table:
         notes.insert(1, [f"The cells are {captions.stagger_in_words(scene.board.grid)}."])
     rows = chain(
         _heat_rows(scene),
-        listed([[captions.title(scene)]], window.bottom + 1, BOLD, window.left),
-        listed(notes, window.bottom + 2, NOTE_STYLE, window.left),
+        plain_rows([[captions.title(scene)]], window.bottom + 1, BOLD, window.left),
+        plain_rows(notes, window.bottom + 2, NOTE_STYLE, window.left),
     )
     return Table(name, rows, [Columns(0, window.right, CELL_WIDTH)], is_map=True)
 
@@ -95,11 +95,12 @@ def _numbers(scene: Scene) -> np.ndarray:
 def steps_table(scene: Scene, name: str) -> Table:
     lines = [line for route in scene.routes for line in _steps(scene, route)]
     headings = [STEP_HEADINGS[: len(lines[0])]] if lines else []
+    below = len(lines) + 2 if lines else 0
     rows = chain(
-        listed(headings, 0, CENTERED._replace(is_bold=True)),
-        listed(lines, 1, CENTERED),
-        listed([[captions.title(scene)]], len(lines) + 2 * bool(lines), BOLD),
-        listed([[SIGNATURE]], len(lines) + 2 * bool(lines) + 1, NOTE_STYLE),
+        plain_rows(headings, 0, CENTERED._replace(is_bold=True)),
+        plain_rows(lines, 1, CENTERED),
+        plain_rows([[captions.title(scene)]], below, BOLD),
+        plain_rows([[SIGNATURE]], below + 1, NOTE_STYLE),
     )
     return Table(name, rows, [Columns(0, len(STEP_HEADINGS), STEP_WIDTH)])
 
@@ -112,10 +113,10 @@ def _steps(scene: Scene, route: Route) -> Iterator[list[Value]]:
     for step, (cell, (direction, cost, spent)) in enumerate(zip(route.cells, moves, strict=True)):
         address = a1_name(top + cell.row, left + cell.col)
         amounts = round(cost, DECIMALS + 2), round(spent, DECIMALS + 2)
-        yield [step, address, *cell, direction, *amounts, _what_is_on(board, cell)]
+        yield [step, address, *cell, direction, *amounts, _describe_cell(board, cell)]
 
 
-def _what_is_on(board: Board, cell: tuple[int, int]) -> str | None:
+def _describe_cell(board: Board, cell: tuple[int, int]) -> str | None:
     tile = board.tile(cell)
     areas = [name for name in tile.terrain if board.terrains[name].kind != "side"]
     return (

@@ -13,7 +13,7 @@ MOST_WORKBOOK_CELLS = 2**22
 # Rows are kept free under a map, for its captions.
 CAPTION_ROWS = 8
 HIDDEN = 0
-# A column's width is in characters and a row's height in points. These make squares.
+# A column's width is in characters and a row's height in points. These sizes make cells square.
 CELL_WIDTH, CELL_HEIGHT = 4.3, 24
 
 
@@ -70,7 +70,7 @@ Rule = TextRule | FormulaRule | ColorScale
 
 
 class Table(NamedTuple):
-    """`rows` are in order, and are read once. A map is printed on one page."""
+    """A new sheet. `rows` are in order, and are read once. A map is printed on one page."""
 
     name: str
     rows: Iterable[Row]
@@ -84,7 +84,8 @@ class CellEdit(NamedTuple):
 
     The cell takes its fill and its font from other cells of the sheet, and each of its `borders`
     from a side of another cell. Sides count clockwise from the top. Its value is a checkbox's if
-    that of the cell `type_from` is.
+    that of the cell `type_from` is. An edit that sets no value takes a formula's cached value away,
+    and leaves the formula.
     """
 
     value: Value = None
@@ -110,10 +111,10 @@ class Revision(NamedTuple):
     calculation: Literal["once", "live"] | None = None
 
 
-def listed(
+def plain_rows(
     lines: Iterable[Sequence[Value]], top: int, style: Style = PLAIN, left: int = 0
 ) -> Iterable[Row]:
-    """Plain lines of values as rows."""
+    """Lines of values as rows, all in one style."""
     for row, line in enumerate(lines, start=top):
         yield row, [(col, value, style) for col, value in enumerate(line, start=left)]
 
@@ -124,12 +125,12 @@ def place_of(board: Board) -> Window:
     return window.moved(*board.origin) if min(board.origin) >= 0 else window
 
 
-def check_on_sheet(window: Window, board: Board) -> None:
+def check_fits_on_sheet(window: Window, board: Board) -> None:
     is_inside = WHOLE_SHEET.covers(window.moved(CAPTION_ROWS, 0))
     if window.area > MOST_WORKBOOK_CELLS or not is_inside:
-        rows, cols = board.shape
+        (rows, cols), place = board.shape, place_of(board)
         raise InputError(
-            f"A map of {rows:,} × {cols:,} at {a1_name(*place_of(board)[:2])} is too large for a "
+            f"A map of {rows:,} × {cols:,} at {a1_name(place.top, place.left)} is too large for a "
             f"workbook, which takes {MOST_WORKBOOK_CELLS:,} cells, in {WHOLE_SHEET.right:,} "
             "columns. Save it as CSV or .twmap."
         )

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import reduce
 from itertools import groupby, repeat
 from operator import itemgetter
@@ -10,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.errors import InputError, Option
+from tilewright.errors import InputError, Option, quote
 from tilewright.grid import Cell, Window, check_size
+from tilewright.io.damage import DamageError
 from tilewright.io.drawn.sheet import (
     BLANK,
     CONDITIONAL,
@@ -30,6 +32,7 @@ from tilewright.io.drawn.sheet import (
 )
 from tilewright.io.drawn.symbols import SHORTEST_WORD, read_number
 from tilewright.io.worksheets.conditions import Condition, Scale, Value
+from tilewright.io.worksheets.formulas import StoredFormula
 
 # A run this tall is the formatting of a whole column. That of a whole row is a wide run that ends
 # at the last column of some spreadsheet program.
@@ -65,7 +68,7 @@ class Worksheet:
         self.name, self.is_hidden = name, is_hidden
         self.used: Window | None = None  # the range that the file says is in use
         self.merged: list[Window] = []
-        self.formulas: list[Window] = []
+        self.formulas: list[StoredFormula] = []
         self.conditions: list[Condition] = []  # the strongest first
         self.scales: list[Scale] = []
         self.hidden_rows: list[range] = []
@@ -272,6 +275,22 @@ class Worksheet:
                         entries.append(entries[number]._replace(fill=fill if test else CONDITIONAL))
                         values.append(values[number])
                 part[:] = recolored[part]
+
+
+def read_int(text: str | int) -> int:
+    """A count or an index from a file's XML. It fits into the numbers of a run."""
+    with suppress(ValueError):
+        if abs(number := int(text)) < 2**31 - 1:
+            return number
+    raise DamageError(f"{quote(text)} is not a count")
+
+
+def decode_part(content: bytes) -> str:
+    """The XML of a sheet, to be edited as text."""
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        raise DamageError("its XML is not UTF-8") from None
 
 
 def _borders(weights: NDArray[np.uint8], numbers: NDArray[np.int32]) -> Borders:

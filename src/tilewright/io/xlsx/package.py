@@ -1,12 +1,21 @@
-"""Where a workbook keeps its parts."""
+"""Where a workbook keeps its parts, and checked access to what their XML must have.
+
+What is missing or malformed raises `DamageError`, which the caller words for the user.
+"""
 
 import posixpath
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
+from tilewright.io.archives import open_part
+from tilewright.io.damage import DamageError
 from tilewright.io.markup import local_name, read_tree
+from tilewright.io.worksheets.worksheet import read_int
+
+Item = TypeVar("Item")
 
 TYPES_PART = "[Content_Types].xml"
 
@@ -23,16 +32,17 @@ class Package:
     def __init__(self, archive: ZipFile) -> None:
         self.archive = archive
         self._names = {name.replace("\\", "/").casefold(): name for name in archive.namelist()}
-        self.workbook_part = next(
-            link.part for link in self.links_of("") if link.kind == "officeDocument"
-        )
+        main_parts = [link.part for link in self.links_of("") if link.kind == "officeDocument"]
+        if not main_parts:
+            raise DamageError("it has no main part")
+        self.workbook_part = main_parts[0]
         self.links = self.links_of(self.workbook_part)
         self.workbook = self.tree(self.workbook_part)
         if local_name(self.workbook.tag) != "workbook":
-            raise ValueError("it is another kind of document")
+            raise DamageError("it is another kind of document")
 
     def tree(self, part: str) -> Element:
-        with self.archive.open(part) as stream:
+        with open_part(self.archive, part) as stream:
             return read_tree(stream)
 
     def stored_name(self, part: str) -> str:
@@ -46,14 +56,19 @@ class Package:
     def links_of(self, part: str) -> list[Link]:
         links = []
         for link in self.tree(self.links_part(part)):
-            target = posixpath.join("/", posixpath.dirname(part), unquote(link.attrib["Target"]))
+            target = posixpath.join("/", posixpath.dirname(part), unquote(required(link, "Target")))
             name = self.stored_name(posixpath.normpath(target).lstrip("/"))
-            links.append(Link(link.attrib["Id"], link.attrib["Type"].rpartition("/")[2], name))
+            links.append(
+                Link(required(link, "Id"), required(link, "Type").rpartition("/")[2], name)
+            )
         return links
 
     def part_of(self, kind: str) -> str | None:
         parts = (link.part for link in self.links if link.kind == kind)
         return next((part for part in parts if part in self.archive.NameToInfo), None)
+
+    def sheet_names(self) -> list[str]:
+        return [required(sheet, "name") for sheet in self.workbook.iterfind("{*}sheets/{*}sheet")]
 
     def worksheets(self) -> list[tuple[Element, str]]:
         """Each sheet of cells, as its entry in the workbook and its part."""
@@ -68,3 +83,17 @@ class Package:
 
 def is_true(element: Element, attribute: str) -> bool:
     return element.get(attribute) in ("1", "true")
+
+
+def required(element: Element, attribute: str) -> str:
+    if attribute not in element.attrib:
+        raise DamageError(f"a {local_name(element.tag)} has no {attribute}")
+    return element.attrib[attribute]
+
+
+def item_at(items: Sequence[Item], number: str | int, what: str) -> Item:
+    """The item that the file refers to by its number."""
+    index = read_int(number)
+    if not 0 <= index < len(items):
+        raise DamageError(f"there is no {what} {index}")
+    return items[index]

@@ -1,20 +1,42 @@
-"""Reads the sheets of a workbook as worksheets."""
+"""Reads the sheets of a workbook, with the fills and borders that their styles show."""
 
+import colorsys
+import math
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from tilewright.errors import quote
 from tilewright.grid import Window
 from tilewright.grid.cell import parse_a1
-from tilewright.io.drawn.sheet import DATE, WHOLE_SHEET, Entry, parse_range, tidy
+from tilewright.io.archives import open_part
+from tilewright.io.damage import DamageError
+from tilewright.io.drawn.sheet import (
+    DASHED,
+    DATE,
+    HAIR,
+    MEDIUM,
+    NO_BORDERS,
+    THICK,
+    THIN,
+    WHOLE_SHEET,
+    Entry,
+    cell_window,
+    fill_of,
+    parse_range,
+    tidy,
+    visible_weight,
+)
 from tilewright.io.drawn.symbols import read_number
 from tilewright.io.markup import local_name, read_elements
 from tilewright.io.worksheets import conditions
 from tilewright.io.worksheets.conditions import Condition, Scale, Test
-from tilewright.io.worksheets.worksheet import StyledCell, Worksheet
-from tilewright.io.xlsx.package import Package, is_true
-from tilewright.io.xlsx.styles import Styles
+from tilewright.io.worksheets.formulas import StoredFormula
+from tilewright.io.worksheets.worksheet import StyledCell, Worksheet, read_int
+from tilewright.io.xlsx.package import Package, is_true, item_at, required
+from tilewright.scene.palette import WHITE, Color, code_of, mix, rgb
 
 SIGNS = {
     **{"equal": "=", "notEqual": "<>", "lessThan": "<", "greaterThan": ">"},
@@ -22,18 +44,40 @@ SIGNS = {
 }
 DIGITS = "0123456789"
 TEXTS = ("s", "str", "inlineStr")
+BLACK = (0, 0, 0)
+# The standard's indexed colors from 8 on. The first eight of them are also 0 to 7.
+INDEXED = """
+    000000 FFFFFF FF0000 00FF00 0000FF FFFF00 FF00FF 00FFFF
+    800000 008000 000080 808000 800080 008080 C0C0C0 808080
+    9999FF 993366 FFFFCC CCFFFF 660066 FF8080 0066CC CCCCFF
+    000080 FF00FF FFFF00 00FFFF 800080 800000 008080 0000FF
+    00CCFF CCFFFF CCFFCC FFFF99 99CCFF FF99CC CC99FF FFCC99
+    3366FF 33CCCC 99CC00 FFCC00 FF9900 FF6600 666699 969696
+    003366 339966 003300 333300 993300 993366 333399 333333
+"""
+# In the order that styles number them, with Office's own colors for a file that has no theme.
+THEME = {
+    **{"lt1": "FFFFFF", "dk1": "000000", "lt2": "E7E6E6", "dk2": "44546A"},
+    **{"accent1": "4472C4", "accent2": "ED7D31", "accent3": "A5A5A5", "accent4": "FFC000"},
+    **{"accent5": "5B9BD5", "accent6": "70AD47", "hlink": "0563C1", "folHlink": "954F72"},
+}
+BORDER_WEIGHTS = {"hair": HAIR, "dotted": HAIR, "thin": THIN, "thick": THICK, "double": THICK}
+SIDE_NAMES = (("top",), ("right", "end"), ("bottom",), ("left", "start"))
+# The share of a cell that a pattern inks.
+PATTERN_SHARES = {"solid": 1, "darkGray": 0.75, "lightGray": 0.25, "gray125": 0.125}
+DATE_FORMATS = {*range(14, 23), *range(27, 37), *range(45, 48)}
 
 
 def read_worksheets(package: Package) -> list[Worksheet]:
-    styles, strings = Styles(package), _shared_strings(package)
+    styles, strings = _Styles(package), _shared_strings(package)
     settings = package.workbook.find("{*}calcPr")
     is_uncalculated = settings is not None and is_true(settings, "fullCalcOnLoad")
     readers = []
     for sheet, part in package.worksheets():
         worksheet = Worksheet(
-            sheet.attrib["name"], is_hidden=sheet.get("state", "visible") != "visible"
+            required(sheet, "name"), is_hidden=sheet.get("state", "visible") != "visible"
         )
-        with package.archive.open(part) as stream:
+        with open_part(package.archive, part) as stream:
             namespace, elements = read_elements(stream)
             reader = _SheetReader(worksheet, namespace, styles, strings)
             for element in elements:
@@ -48,7 +92,7 @@ def read_worksheets(package: Package) -> list[Worksheet]:
 
 
 def _shape_windows(package: Package, sheet_part: str) -> Iterator[Window]:
-    """The cells under each line, shape and picture. Where its end is not given, it has none."""
+    """The cells under each line, shape and picture. One with no stated end covers the rest."""
     parts = package.archive.NameToInfo
     links = package.links_of(sheet_part) if package.links_part(sheet_part) in parts else []
     for link in links:
@@ -60,7 +104,7 @@ def _shape_windows(package: Package, sheet_part: str) -> Iterator[Window]:
             )
             if is_shape and anchor.find("{*}sp/*/{*}cNvSpPr[@txBox='1']") is None:
                 top, left, bottom, right = (
-                    int(anchor.findtext(f"{{*}}{corner}/{{*}}{axis}") or unknown)
+                    read_int(anchor.findtext(f"{{*}}{corner}/{{*}}{axis}") or unknown)
                     for corner, unknown in (("from", 0), ("to", WHOLE_SHEET.bottom))
                     for axis in ("row", "col")
                 )
@@ -73,7 +117,7 @@ def _shared_strings(package: Package) -> list[str]:
 
 
 def _text_of(item: Element) -> str:
-    """Its plain text or its runs, but not a phonetic reading."""
+    """A string's plain or formatted text, without any phonetic reading."""
     parts = item.findall("{*}t") + item.findall("{*}r/{*}t")
     text = "".join(part.text or "" for part in parts)
     return re.sub("_x([0-9A-F]{4})_", lambda code: chr(int(code[1], 16)), text)
@@ -83,7 +127,7 @@ def _text_of(item: Element) -> str:
 def _column(letters: str) -> int:
     cell = parse_a1(letters + "1")
     if cell is None or cell.col >= WHOLE_SHEET.right:
-        raise ValueError(f"there is no column {letters}")
+        raise DamageError(f"there is no column {letters}")
     return cell.col
 
 
@@ -95,19 +139,20 @@ def _windows(ranges: str) -> list[Window]:
 
 class _SheetReader:
     def __init__(
-        self, worksheet: Worksheet, namespace: str, styles: Styles, strings: list[str]
+        self, worksheet: Worksheet, namespace: str, styles: "_Styles", strings: list[str]
     ) -> None:
         self._worksheet, self._styles, self._strings = worksheet, styles, strings
         self._value, self._formula = namespace + "v", namespace + "f"
         self._row = -1
         self._number_of = cache(self._look_number)
         self.results: set[str | None] = set()
+        self._shared: dict[str | None, tuple[str, int, int]] = {}
         self._rules: list[tuple[int, Condition]] = []
         handlers = {
             "row": self._read_row,
             "col": self._read_columns,
             "dimension": self._read_dimension,
-            "mergeCell": lambda block: worksheet.merged.extend(_windows(block.attrib["ref"])),
+            "mergeCell": lambda block: worksheet.merged.extend(_windows(required(block, "ref"))),
             "conditionalFormatting": self._read_rules,
             "drawing": lambda _: setattr(worksheet, "has_shapes", True),
             "extLst": self._read_extensions,
@@ -117,10 +162,10 @@ class _SheetReader:
     def _look_number(
         self, style: str, kind: str | None, value: str | None, is_formula: bool
     ) -> int:
-        fill, borders, is_date, ink = self._styles.cells[int(style)]
+        fill, borders, is_date, ink = item_at(self._styles.cells, style, "style")
         text = value or ""
         if kind == "s" and text:
-            text = self._strings[int(text)]
+            text = item_at(self._strings, text, "shared string")
         elif is_date and text and kind in (None, "n"):
             text = DATE
         is_uncalculated = is_formula and (value is None or (not value and kind != "str"))
@@ -133,9 +178,9 @@ class _SheetReader:
         )
 
     def _read_row(self, row: Element) -> None:
-        top = self._row = int(row.get("r", self._row + 2)) - 1
+        top = self._row = read_int(row.get("r", self._row + 2)) - 1
         if not 0 <= top < WHOLE_SHEET.bottom:
-            raise ValueError(f"there is no row {top + 1}")
+            raise DamageError(f"there is no row {top + 1}")
         runs, col = self._worksheet.runs, -1
         if is_true(row, "customFormat"):
             look = self._number_of(row.get("s", "0"), None, None, False)
@@ -151,15 +196,23 @@ class _SheetReader:
                 value = "".join(texts) if texts else None
             if formula is not None:
                 self.results.add(value)
-                # An array formula also fills cells that have none of their own.
-                filled = _windows(formula.get("ref", "")) if formula.get("t") == "array" else []
-                self._worksheet.formulas += filled or [Window(top, col, top + 1, col + 1)]
+                self._read_formula(formula, top, col)
             look = self._number_of(cell.get("s", "0"), kind, value, formula is not None)
             runs.extend((top, col, top + 1, col + 1, look))
         row.clear()
 
+    def _read_formula(self, formula: Element, row: int, col: int) -> None:
+        kind, text, shift = formula.get("t"), formula.text or "", (0, 0)
+        if kind == "shared":  # only the first cell of a group spells it out
+            text, top, left = self._shared.setdefault(formula.get("si"), (text, row, col))
+            shift = row - top, col - left
+        # An array formula also fills cells that have none of their own.
+        windows = _windows(formula.get("ref", "")) if kind == "array" else []
+        for window in windows or [cell_window(row, col)]:
+            self._worksheet.formulas.append(StoredFormula(window, text, shift))
+
     def _read_columns(self, columns: Element) -> None:
-        left, right = int(columns.attrib["min"]) - 1, int(columns.attrib["max"])
+        left, right = read_int(required(columns, "min")) - 1, read_int(required(columns, "max"))
         look = self._number_of(columns.get("style", "0"), None, None, False)
         self._worksheet.runs.extend((0, left, WHOLE_SHEET.bottom, right, look))
         if is_true(columns, "hidden"):
@@ -181,13 +234,13 @@ class _SheetReader:
                 )
                 self._worksheet.scales.append(Scale(windows, low, high))
             if "dxfId" in rule.attrib:
-                fill = self._styles.rule_fills[int(rule.attrib["dxfId"])]
+                fill = item_at(self._styles.rule_fills, rule.attrib["dxfId"], "rule style")
             else:
                 style = rule.find("{*}dxf")
                 fill = None if style is None else self._styles.rule_fill(style)
             if windows and fill is not None:
                 condition = Condition(windows, _test_of(rule, windows), fill)
-                self._rules.append((int(rule.get("priority", 0)), condition))
+                self._rules.append((read_int(rule.get("priority", 0)), condition))
 
     def _read_extensions(self, extensions: Element) -> None:
         """Rules that refer to other sheets are kept here."""
@@ -197,7 +250,7 @@ class _SheetReader:
     def finish(self, are_placeholders: bool) -> Worksheet:
         worksheet = self._worksheet
         worksheet.conditions = [rule for _, rule in sorted(self._rules, key=lambda item: item[0])]
-        for row, col, _, _ in worksheet.formulas if are_placeholders else ():
+        for (row, col, _, _), _, _ in worksheet.formulas if are_placeholders else ():
             worksheet.runs.extend(
                 (
                     row,
@@ -217,12 +270,122 @@ def _stop_number(stop: Element) -> float | None:
 def _test_of(rule: Element, windows: list[Window]) -> Test | None:
     formulas = [item.text or "" for item in rule if local_name(item.tag) in ("formula", "f")]
     kind, operator = rule.get("type"), rule.get("operator", "")
-    if kind == "cellIs" and operator in SIGNS:
+    if kind == "cellIs" and operator in SIGNS and formulas:
         return conditions.comparison_test(SIGNS[operator], formulas[0])
-    if kind == "cellIs" and operator == "between":
+    if kind == "cellIs" and operator == "between" and len(formulas) == 2:
         return conditions.between_test(*formulas)
     if kind == "containsText" and "text" in rule.attrib:
         return conditions.substring_test(rule.attrib["text"])
     if kind in ("containsBlanks", "notContainsBlanks"):
         return conditions.comparison_test("=" if kind == "containsBlanks" else "<>", '""')
-    return conditions.formula_test(formulas[0], windows) if kind == "expression" else None
+    return (
+        conditions.formula_test(formulas[0], windows) if kind == "expression" and formulas else None
+    )
+
+
+class _CellStyle(NamedTuple):
+    fill: str = ""
+    borders: tuple[int, int, int, int] = NO_BORDERS
+    is_date: bool = False
+    ink: str = code_of(BLACK)
+
+
+class _Styles:
+    """`cells` are by a cell's style number, and `rule_fills` by a conditional rule's."""
+
+    def __init__(self, package: Package) -> None:
+        part, theme = package.part_of("styles"), package.part_of("theme")
+        root = Element("") if part is None else package.tree(part)
+        self._theme = _theme_colors(None if theme is None else package.tree(theme))
+        own = [color.get("rgb", "") for color in root.iterfind("{*}colors/{*}indexedColors/*")]
+        self._indexed = own or INDEXED.split()[:8] + INDEXED.split()
+        fills = [self._fill(fill) for fill in root.iterfind("{*}fills/*")]
+        borders = [self._borders(border) for border in root.iterfind("{*}borders/*")]
+        fonts = root.iterfind("{*}fonts/*")
+        inks = dict(enumerate(code_of(self._color(font.find("{*}color"), BLACK)) for font in fonts))
+        dates = set(DATE_FORMATS)
+        for number_format in root.iterfind("{*}numFmts/*"):
+            code = re.sub(r'"[^"]*"|\[[^]\[]*\]|\\.', "", number_format.get("formatCode", ""))
+            if re.search("[ydh]", code, re.IGNORECASE):
+                dates.add(read_int(required(number_format, "numFmtId")))
+        self.cells = [
+            _CellStyle(
+                item_at(fills, style.get("fillId", 0), "fill") if fills else "",
+                item_at(borders, style.get("borderId", 0), "border") if borders else NO_BORDERS,
+                read_int(style.get("numFmtId", 0)) in dates,
+                inks.get(read_int(style.get("fontId", 0)), code_of(BLACK)),
+            )
+            for style in root.iterfind("{*}cellXfs/*")
+        ] or [_CellStyle()]
+        self.rule_fills = [self.rule_fill(rule) for rule in root.iterfind("{*}dxfs/*")]
+
+    def _color(self, color: Element | None, automatic: Color) -> Color:
+        if color is None:
+            return automatic
+        code = color.get("rgb")
+        for key, palette in (("theme", self._theme), ("indexed", self._indexed)):
+            if key in color.attrib and 0 <= read_int(color.attrib[key]) < len(palette):
+                code = palette[read_int(color.attrib[key])]
+        tint = read_number(color.get("tint", "0").strip())
+        if (
+            tint is None
+            or not math.isfinite(tint)
+            or not re.fullmatch("[0-9A-Fa-f]*", (code or "")[-6:])
+        ):
+            raise DamageError(f"a color is malformed: {quote(color.attrib)}")
+        return _apply_tint(automatic if code is None else rgb(code[-6:].zfill(6)), tint)
+
+    def _fill(self, fill: Element) -> str:
+        stops = [self._color(color, WHITE) for color in fill.iterfind("*/{*}stop/{*}color")]
+        if stops:
+            return fill_of(mix(stops[0], stops[-1], 1 / 2))
+        pattern = fill.find("{*}patternFill")
+        kind = "none" if pattern is None else pattern.get("patternType", "none")
+        if pattern is None or kind == "none":
+            return ""
+        paper = self._color(pattern.find("{*}bgColor"), WHITE)
+        ink = self._color(pattern.find("{*}fgColor"), BLACK)
+        return fill_of(mix(paper, ink, PATTERN_SHARES.get(kind, 1 / 2)))
+
+    def rule_fill(self, rule_style: Element) -> str | None:
+        """None if the rule leaves the fill alone. A rule's solid color is its background."""
+        colors = {local_name(color.tag): color for color in rule_style.iterfind("{*}fill/*/*")}
+        color = colors.get("bgColor", colors.get("fgColor"))
+        return None if color is None else self.color_fill(color)
+
+    def color_fill(self, color: Element) -> str:
+        return fill_of(self._color(color, WHITE))
+
+    def _borders(self, border: Element) -> tuple[int, int, int, int]:
+        weights = {local_name(side.tag): self._weight(side) for side in border}
+        top, right, bottom, left = (
+            max(weights.get(name, 0) for name in names) for names in SIDE_NAMES
+        )
+        return top, right, bottom, left
+
+    def _weight(self, side: Element) -> int:
+        style, color = side.get("style", "none"), self._color(side.find("{*}color"), BLACK)
+        if style == "none":
+            return 0
+        return visible_weight(
+            MEDIUM if "medium" in style else BORDER_WEIGHTS.get(style, DASHED), color
+        )
+
+
+def _theme_colors(theme: Element | None) -> list[str]:
+    codes = dict(THEME)
+    for slot in [] if theme is None else theme.iterfind("{*}themeElements/{*}clrScheme/*"):
+        for color in slot:
+            code = color.get("lastClr", color.get("val", ""))
+            if local_name(slot.tag) in codes and re.fullmatch("[0-9A-Fa-f]{6}", code):
+                codes[local_name(slot.tag)] = code
+    return list(codes.values())
+
+
+def _apply_tint(color: Color, tint: float) -> Color:
+    """A tint moves the lightness that share of the way to white, or if negative, to black."""
+    hue, lightness, saturation = colorsys.rgb_to_hls(*(part / 255 for part in color))
+    lightness += tint * (1 - lightness if tint > 0 else lightness)
+    parts = colorsys.hls_to_rgb(hue, min(max(lightness, 0), 1), saturation)
+    red, green, blue = (round(255 * part) for part in parts)
+    return red, green, blue

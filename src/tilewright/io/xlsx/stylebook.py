@@ -5,6 +5,7 @@ from xml.dom.minidom import Element as Node
 from tilewright.io.drawn.sheet import BORDER_NAMES
 from tilewright.io.markup import EditedXml
 from tilewright.io.tables.table import Style
+from tilewright.io.xlsx.package import item_at
 from tilewright.scene.palette import INK, Color, code_of
 
 # The lists of a style sheet, in the order that the standard demands.
@@ -63,47 +64,51 @@ class Stylebook:
             self._known[key] = self._append(name, node)
         return self._known[key]
 
-    def mixed(
+    def mix(
         self, own: int, fill_from: int, font_from: int, borders: tuple[tuple[int, int, int], ...]
     ) -> int:
         """A style with parts of others. `borders` are a side, and the style and side to copy."""
-        styles = self._items["cellXfs"]
+        styles = {
+            n: item_at(self._items["cellXfs"], n, "style") for n in (own, fill_from, font_from)
+        }
         style = self._document.renamed(styles[own], "xf")
         parts = {
             "Fill": styles[fill_from].getAttribute("fillId") or "0",
             "Font": styles[font_from].getAttribute("fontId") or "0",
         }
         if borders:
-            parts["Border"] = str(self._mixed_border(own, borders))
+            parts["Border"] = str(self._mix_borders(own, borders))
         for name, number in parts.items():
             if number != (style.getAttribute(f"{name.lower()}Id") or "0"):
                 style.setAttribute(f"{name.lower()}Id", number)
                 style.setAttribute(f"apply{name}", "1")
-        if not _named(style, "alignment") and (found := _named(styles[font_from], "alignment")):
+        if not _child_named(style, "alignment") and (
+            found := _child_named(styles[font_from], "alignment")
+        ):
             style.insertBefore(self._document.renamed(found, "alignment"), style.firstChild)
             style.setAttribute("applyAlignment", "1")
         return own if style.toxml() == styles[own].toxml() else self._add("cellXfs", style)
 
     def _border_of(self, style: int) -> Node:
-        number = self._items["cellXfs"][style].getAttribute("borderId")
-        return self._items["borders"][int(number or 0)]
+        number = item_at(self._items["cellXfs"], style, "style").getAttribute("borderId")
+        return item_at(self._items["borders"], number or 0, "border")
 
-    def _mixed_border(self, own: int, borders: tuple[tuple[int, int, int], ...]) -> int:
+    def _mix_borders(self, own: int, borders: tuple[tuple[int, int, int], ...]) -> int:
         border = self._document.renamed(self._border_of(own), "border")
         models = {side: (own, side) for side in SIDE_ORDER}
         models |= {side: (style, its_side) for side, style, its_side in borders}
         for side in reversed(SIDE_ORDER):
             name, (style, its_side) = self._side_names[side], models[side]
-            while old := _named(border, SIDES[side], STRICT_SIDES[side]):
+            while old := _child_named(border, SIDES[side], STRICT_SIDES[side]):
                 border.removeChild(old)
-            line = _named(self._border_of(style), SIDES[its_side], STRICT_SIDES[its_side])
+            line = _child_named(self._border_of(style), SIDES[its_side], STRICT_SIDES[its_side])
             line = self._document.renamed(line or self._document.parsed("<top/>"), name)
             border.insertBefore(line, border.firstChild)
         return self._add("borders", border)
 
     def number(self, style: Style) -> int:
         if style not in self._numbers:
-            font = f'<font>{_lettering(style)}<sz val="10"/><name val="Arial"/></font>'
+            font = f'<font>{_font_properties(style)}<sz val="10"/><name val="Arial"/></font>'
             fill = 0 if style.fill is None else self._add("fills", _fill(style.fill))
             parts = f'fontId="{self._add("fonts", font)}" fillId="{fill}" '
             parts += f'borderId="{self._add("borders", _border(style, self._side_names))}"'
@@ -115,11 +120,11 @@ class Stylebook:
 
     def rule_number(self, style: Style) -> int:
         fill = "" if style.fill is None else _fill(style.fill)
-        return self._add("dxfs", f"<dxf><font>{_lettering(style)}</font>{fill}</dxf>")
+        return self._add("dxfs", f"<dxf><font>{_font_properties(style)}</font>{fill}</dxf>")
 
 
-def _lettering(style: Style) -> str:
-    return "<b/>" * style.is_bold + color_element("color", style.ink or INK)
+def _font_properties(style: Style) -> str:
+    return ("<b/>" if style.is_bold else "") + color_element("color", style.ink or INK)
 
 
 def _fill(color: Color) -> str:
@@ -138,5 +143,5 @@ def _border(style: Style, names: tuple[str, ...]) -> str:
     return f"<border>{sides}<diagonal/></border>"
 
 
-def _named(parent: Node, *names: str) -> Node | None:
+def _child_named(parent: Node, *names: str) -> Node | None:
     return next((node for node in EditedXml.children(parent) if node.localName in names), None)

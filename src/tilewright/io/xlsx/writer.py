@@ -11,9 +11,9 @@ from tilewright.io import archives
 from tilewright.io.archives import read_part
 from tilewright.io.markup import EditedXml, escaped
 from tilewright.io.tables.table import CellEdit, Revision, Table
-from tilewright.io.xlsx.cells import with_edits
+from tilewright.io.worksheets.worksheet import decode_part, read_int
 from tilewright.io.xlsx.package import TYPES_PART, Package
-from tilewright.io.xlsx.sheets import worksheet
+from tilewright.io.xlsx.sheets import edit_sheet, write_sheet
 from tilewright.io.xlsx.stylebook import Stylebook
 
 SCHEMAS = "http://schemas.openxmlformats.org"
@@ -45,16 +45,12 @@ EMPTY_PARTS = {
 }
 
 
-def sheet_names(package: Package) -> list[str]:
-    return [sheet.attrib["name"] for sheet in package.workbook.iterfind("{*}sheets/{*}sheet")]
-
-
 def revise(package: Package, revision: Revision, file: IO[bytes], extension: str | None) -> None:
     """Every part that the revision does not concern is copied as it is.
 
     With an `extension`, the workbook becomes that kind: one with macros, or one without.
     """
-    book = _Book(package)
+    book = _WorkbookEditor(package)
     for name in revision.removed:
         book.remove(name)
     for name, edits in revision.edited.items():
@@ -70,7 +66,7 @@ def revise(package: Package, revision: Revision, file: IO[bytes], extension: str
     )
 
 
-class _Book:
+class _WorkbookEditor:
     def __init__(self, package: Package) -> None:
         self._package = package
         self._documents: dict[str, EditedXml] = {}
@@ -120,10 +116,12 @@ class _Book:
 
     def add(self, table: Table) -> None:
         part, link = self._new_part("worksheet", "worksheets/sheet{}.xml")
-        pieces = worksheet(table, self._styles, self._workbook.namespace)
+        pieces = write_sheet(table, self._styles, self._workbook.namespace)
         self._sheets[part] = archives.encoded(pieces)
         sheets = self._workbook.child("sheets")
-        numbers = [int(sheet.getAttribute("sheetId")) for sheet in self._workbook.children(sheets)]
+        numbers = [
+            read_int(sheet.getAttribute("sheetId")) for sheet in self._workbook.children(sheets)
+        ]
         self._workbook.append(
             sheets,
             f'<sheet xmlns:r="{self._link_namespace}" name="{escaped(table.name)}" '
@@ -135,8 +133,8 @@ class _Book:
 
     def edit(self, name: str, edits: Mapping[Cell, CellEdit]) -> None:
         _, part = self._sheet(name)
-        text = read_part(self._package.archive, part).decode()
-        self._sheets[part] = [with_edits(text, edits, self._styles).encode()]
+        text = decode_part(read_part(self._package.archive, part))
+        self._sheets[part] = [edit_sheet(text, edits, self._styles).encode()]
 
     def remove(self, name: str) -> None:
         """Only for a sheet that we added, as nothing else refers to those."""
