@@ -6,10 +6,11 @@ import zlib
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import IO
+from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 
 from tilewright.errors import InputError, quote
-from tilewright.io.damage import BROKEN_ZIP, LONGEST_PROBLEM, MALFORMED, DamageError
+from tilewright.io.damage import BROKEN_ZIP, LONGEST_PROBLEM, DamageError
 
 LARGEST_UNPACKED = 2**28
 # A fixed date and system, so that equal contents make equal files.
@@ -22,6 +23,7 @@ ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 ENCRYPTED_FLAG = 1
 # Python unpacks the other methods with no bound on the size.
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+DAMAGED_WORKBOOK = (*BROKEN_ZIP, DamageError, ParseError, ExpatError)
 
 
 def new_entry(name: str) -> zipfile.ZipInfo:
@@ -95,7 +97,7 @@ def opened(content: bytes) -> Iterator[zipfile.ZipFile]:
             yield archive
     except InputError:
         raise
-    except (*BROKEN_ZIP, *MALFORMED, SyntaxError, StopIteration) as error:
+    except DAMAGED_WORKBOOK as error:
         problem = str(error)[:LONGEST_PROBLEM]
         raise InputError(
             f"This is not a whole workbook ({problem}). Save or copy it again."
@@ -163,7 +165,7 @@ def copied(content: bytes) -> Iterator[zipfile.ZipFile]:
             yield archive
     except (InputError, OSError):  # the second is the output's own
         raise
-    except (*BROKEN_ZIP, *MALFORMED, SyntaxError, ExpatError, StopIteration) as error:
+    except DAMAGED_WORKBOOK as error:
         problem = str(error)[:LONGEST_PROBLEM]
         raise InputError(
             f"The workbook that the map came from is damaged ({problem}), and cannot be "

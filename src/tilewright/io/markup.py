@@ -11,6 +11,8 @@ from xml.etree.ElementTree import Element
 from defusedxml import ElementTree as guarded
 from defusedxml import minidom as guarded_dom
 
+from tilewright.io.damage import DamageError
+
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 ESCAPES = str.maketrans(
     {
@@ -27,7 +29,10 @@ ESCAPES = str.maketrans(
 
 def _root_tag(stream: IO[bytes]) -> str:
     """Entities are declared before the root, so past this guard the fast parser is safe."""
-    _, root = next(guarded.iterparse(stream, events=("start",)))
+    try:
+        _, root = next(guarded.iterparse(stream, events=("start",)))
+    except (ValueError, LookupError) as error:  # an entity, or an encoding that expat lacks
+        raise DamageError(str(error)) from None
     stream.seek(0)
     return str(root.tag)
 
@@ -61,6 +66,7 @@ class EditedXml:
     """XML to be added to. Its prefixes are kept, as attributes such as Ignorable name them."""
 
     def __init__(self, content: bytes) -> None:
+        _root_tag(io.BytesIO(content))
         self._document = guarded_dom.parse(io.BytesIO(content))
         self.root = cast(Node, self._document.documentElement)
         self.namespace = self.root.namespaceURI or ""
