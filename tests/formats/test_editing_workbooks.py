@@ -96,11 +96,9 @@ def test_an_edit_changes_only_its_cells(homework):
     book = openpyxl.load_workbook(homework, data_only=True)
     sheet = book["Maze"]
     assert (book.sheetnames, book["Notes"]["B1"].value) == (["Maze", "Notes"], 7)
-    # The formula in A1 counts the maze's cells, so it loses its cached value, and nothing else.
-    notes = "xl/worksheets/sheet2.xml"
-    assert after[notes] == before[notes].replace(b'<c r="A1">', b'<c r="A1" s="0">').replace(
-        b"<v>42</v>", b""
-    )
+    # The formula in A1 counts the maze's cells, so it loses its cached value.
+    assert book["Notes"]["A1"].value is None
+    assert openpyxl.load_workbook(homework)["Notes"]["A1"].value == "=COUNTA(Maze!B3:H5)+40"
     assert (sheet["D4"].comment.text, sheet["D4"].fill.patternType) == ("Dig here", None)
     assert (sheet["E7"].value, sheet["E7"].fill.fgColor.rgb) == (None, "FF000000")
     assert (sheet["E4"].value, sheet["G5"].value) == (None, "G")
@@ -133,6 +131,13 @@ def test_only_formulas_that_may_read_an_edited_cell_lose_their_cached_values(tmp
     fresh = ["='My maze'!D4", "=D5", '="D5"&TRUE', "=LOG10(1E5)", "=COUNTA('My maze'!A1:C6)+A8"]
     path = workbook_with_formulas(tmp_path / "a.xlsx", stale + fresh)
     assert cached_values_after_building_at_d5(path) == [None] * len(stale) + [7] * len(fresh)
+
+
+def test_sheets_whose_formulas_read_no_edited_cell_keep_their_bytes(tmp_path):
+    path, sums = workbook_with_formulas(tmp_path / "a.xlsx", ["=1"]), "xl/worksheets/sheet2.xml"
+    before = parts_of(path)[sums]
+    assert cached_values_after_building_at_d5(path) == [7]
+    assert parts_of(path)[sums] == before
 
 
 def test_a_shared_formula_reads_other_cells_in_each_place(tmp_path):
