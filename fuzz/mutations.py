@@ -16,7 +16,7 @@ from xml.parsers.expat import ExpatError
 
 import atheris
 
-from tilewright.io.damage import BROKEN_ZIP, MALFORMED
+from tilewright.io.damage import BROKEN_ZIP
 
 Mutation = Callable[[bytes, Random], bytes]
 
@@ -113,7 +113,7 @@ def of_zip(content: bytes, dice: Random) -> bytes:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = {name: archive.read(name) for name in archive.namelist()}
-    except (*BROKEN_ZIP, *MALFORMED, LZMAError):  # by an earlier round
+    except (*BROKEN_ZIP, KeyError, ValueError, OverflowError, LZMAError):  # by an earlier round
         members = {}
     if not members or dice.random() < 0.05:
         return of_bytes(content, dice)

@@ -12,8 +12,6 @@ from contextlib import contextmanager
 from tilewright.errors import InputError
 
 BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError)
-# What code raises when a value is missing, or is of the wrong kind.
-MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 LONGEST_PROBLEM = 120
 
 
