@@ -34,7 +34,7 @@ def _mix(state: Word) -> Word:
 
 
 def _scale(word: Word, count: int) -> Word:
-    """The whole part of word × count / 2⁶⁴, in halves so that 64 bits are enough."""
+    """The integer part of word × count / 2⁶⁴, in halves so that 64 bits are enough."""
     if not 1 <= count <= LARGEST_RANGE:
         raise InputError(f"Cannot draw one of {count} values: give 1 to {LARGEST_RANGE}.")
     scaled: Word = ((word >> 32) * count + ((word & 0xFFFFFFFF) * count >> 32)) >> 32
@@ -58,7 +58,7 @@ class Rng:
         if self.seed > LARGEST_SEED:
             raise InputError(f"The seed {seed} is too large: use 0 to {LARGEST_SEED}.")
         self._stage = stage
-        import hashlib  # spares the start-up of programs that only route
+        import hashlib  # slow to import, and programs that only route do not need it
 
         digest = hashlib.blake2b(f"{self.seed}{stage}".encode(), digest_size=8).digest()
         self._state = int.from_bytes(digest, "little")
@@ -100,7 +100,8 @@ class Rng:
         return self._words(shape) >> (64 - CHANCE_BITS) < np.uint64(_threshold(probability))
 
     def __repr__(self) -> str:
-        return f"<Rng of seed {self.seed}{f', stage {self._stage[1:]}' * bool(self._stage)}>"
+        stage = f", stage {self._stage[1:]}" if self._stage else ""
+        return f"<Rng of seed {self.seed}{stage}>"
 
     def _word(self) -> int:
         self._state = (self._state + GOLDEN_GAMMA) & WORD_MASK

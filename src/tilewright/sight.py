@@ -1,4 +1,4 @@
-"""Field of view and line of sight, on squares and hexes."""
+"""Field of view (FOV) and line of sight, by symmetric shadowcasting on squares and hexes."""
 
 import math
 from functools import cached_property, lru_cache
@@ -76,7 +76,7 @@ class Sight(ShownOverSource):
         return is_inside and self._seen[(row - top) * (right - left) + col - left] != 0
 
     def _backdrop(self) -> object:
-        """In an array, any value but 0 is clear, though it may be no cost."""
+        """An array is shown as a mask, because its values need not be valid costs."""
         return self._source != 0 if isinstance(self._source, np.ndarray) else self._source
 
     def __eq__(self, other: object) -> bool:
@@ -180,7 +180,7 @@ def _read_source(
 
 
 def _span(middle: int, reach: int, size: int, wraps: bool) -> tuple[int, int]:
-    """Sight goes at most halfway around a wrapped map."""
+    """The rows or cols in range. Sight goes at most halfway around a wrapped map."""
     if wraps:
         reach = min(reach, size // 2)
         return middle - reach, middle + reach + 1

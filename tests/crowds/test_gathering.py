@@ -16,16 +16,16 @@ def camp(drawing, layout="square"):
 
 def checked(board, movement=FOUR_WAY, **options):
     gathering = tw.gather(board, movement=movement, **options)
-    lineups = as_cells(gathering.array)
-    check_moves(Steps.on_board(board, gathering.movement), lineups)
+    configurations = as_cells(gathering.array)
+    check_moves(Steps.on_board(board, gathering.movement), configurations)
     free_from = Counter()
     for unit, resource, loaded, base, delivered in gathering.hauls:
-        assert lineups[loaded][unit] == resource
+        assert configurations[loaded][unit] == resource
         assert resource in board.markers["Res"]
         assert loaded >= free_from[unit]
         free_from[unit] = delivered or math.inf
         if delivered is not None:
-            assert lineups[delivered][unit] == base
+            assert configurations[delivered][unit] == base
             assert base in board.markers["B"]
     return gathering
 

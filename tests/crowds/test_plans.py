@@ -15,9 +15,9 @@ from tests.support.reference import Steps
 
 
 def check_plan(steps, plan, starts, goals):
-    lineups = as_cells(plan.array)
-    assert (list(lineups[0]), list(lineups[-1])) == (list(starts), list(goals))
-    check_moves(steps, lineups)
+    configurations = as_cells(plan.array)
+    assert (list(configurations[0]), list(configurations[-1])) == (list(starts), list(goals))
+    check_moves(steps, configurations)
 
 
 def test_the_reference_sees_each_kind_of_collision():
@@ -53,7 +53,7 @@ def test_plans_obey_any_movement_on_any_grid(random):
     assert plan.ticks <= rough.ticks
 
 
-def test_impossible_is_said_exactly_when_no_plan_exists():
+def test_the_reason_is_impossible_exactly_when_no_plan_exists():
     random, outcomes = np.random.default_rng(1), Counter()
     for _ in range(300):
         grid = maps.random_grid(random, longest=4)
@@ -108,8 +108,8 @@ def test_every_unit_of_the_public_scenarios_arrives(corpus, name):
     assert (plan.starts, plan.goals) == (starts, goals)
     assert np.abs(np.diff(plan.array, axis=0)).sum(axis=2).max() == 1
     assert not board.masks("wall")[plan.array[..., 0], plan.array[..., 1]].any()
-    lineups = as_cells(plan.array)
-    for before, after in pairwise(lineups):
+    configurations = as_cells(plan.array)
+    for before, after in pairwise(configurations):
         strides = {pair for pair in zip(before, after, strict=True) if pair[0] != pair[1]}
         assert len(set(after)) == len(after)
         assert not strides & {stride[::-1] for stride in strides}
@@ -152,7 +152,7 @@ def test_an_impossible_swap_is_named_among_many_units():
     assert pickle.loads(pickle.dumps(caught.value)).units == (60, 61)
 
 
-def test_order_is_kept_in_a_lane_or_a_ring_of_any_length():
+def test_order_is_kept_in_a_corridor_or_a_ring_of_any_length():
     with pytest.raises(tw.NoPlan, match="units 1 and 2 can never"):
         tw.plan(
             [[1] * 3000], [(0, 0), (0, 5), (0, 2999)], [(0, 9), (0, 2999), (0, 10)], effort=0.01

@@ -14,30 +14,30 @@ def test_ticks_never_collide_whatever_the_goals(random):
     board = maps.random_board(random, maps.random_grid(random, longest=8), edits=6)
     movement = maps.random_movement(random)
     steps, crowd = Steps.on_board(board, movement), tw.Crowd(board, movement)
-    lineups = [places_apart(random, steps, int(random.integers(1, 20)))]
+    configurations = [places_apart(random, steps, int(random.integers(1, 20)))]
     for _ in range(3):
         goals = [
             None if random.random() < 0.2 else maps.random_cell(random, board.grid)
-            for _ in lineups[0]
+            for _ in configurations[0]
         ]
         for _ in range(4):
             held = np.flatnonzero(random.random(len(goals)) < 0.1)
-            lineups.append(list(crowd.step(lineups[-1], goals, hold=held)))
-            assert all(lineups[-1][unit] == lineups[-2][unit] for unit in held)
-    check_moves(steps, lineups)
+            configurations.append(list(crowd.step(configurations[-1], goals, hold=held)))
+            assert all(configurations[-1][unit] == configurations[-2][unit] for unit in held)
+    check_moves(steps, configurations)
 
 
 @pytest.mark.parametrize(("layout", "size"), [("square", 2), ("square", 3), ("even-r", 2)])
 def test_a_packed_crowd_of_large_units_never_collides(layout, size):
     board, random = tw.Board(tw.Grid(16, 16, layout)), np.random.default_rng(size)
     steps = Steps.on_board(board, tw.Movement(size=size))
-    lineups, crowd = [places_apart(random, steps, 99)], tw.Crowd(board, steps.movement)
+    configurations, crowd = [places_apart(random, steps, 99)], tw.Crowd(board, steps.movement)
     for _ in range(10):
-        goals = random.permutation(lineups[0])
+        goals = random.permutation(configurations[0])
         for _ in range(6):
-            lineups.append(list(crowd.step(lineups[-1], goals)))
-    check_moves(steps, lineups)
-    assert lineups[-1] != lineups[0]
+            configurations.append(list(crowd.step(configurations[-1], goals)))
+    check_moves(steps, configurations)
+    assert configurations[-1] != configurations[0]
 
 
 def walked(crowd, cells, goals, ticks):
@@ -74,7 +74,7 @@ def test_units_come_and_go_and_follow_edits_and_markers():
 
 
 @pytest.mark.parametrize("size", [1, 2])
-def test_a_holder_is_walked_around_or_up_to_and_never_pushed(size):
+def test_a_held_unit_is_walked_around_or_up_to_and_never_pushed(size):
     crowd = tw.Crowd(np.ones((12, 20)), tw.Movement(diagonals="never", size=size))
     cells = {"hero": (5, 16), "guard": (5, 6), "orc": (5, 0), "imp": (5, 2)}
     for _ in range(40):

@@ -34,7 +34,7 @@ def floor_of(board, room):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_the_walks_agree_with_scipy(layout):
+def test_bfs_regions_and_articulation_points_agree_with_scipy(layout):
     random = np.random.default_rng(1)
     for _ in range(10):
         is_open = random.random((9, 12)) < 0.62

@@ -37,9 +37,10 @@ def smallest(name, options):
 
 
 @every_dungeon
-def test_levels_are_sound_from_the_smallest_size_up(name, options):
+@pytest.mark.parametrize("stride", [5, pytest.param(1, marks=pytest.mark.long)])
+def test_levels_are_sound_from_the_smallest_size_up(name, options, stride):
     fewest_rows, fewest_cols = smallest(name, options)
-    for seed in range(200):
+    for seed in range(0, 200, stride):
         growth = (seed // 4) ** 2 // 100
         size = {"rows": fewest_rows + growth, "cols": fewest_cols + growth + seed % 4 * (seed > 20)}
         board = tw.generate(name, seed=seed, **options, **size)
@@ -91,7 +92,7 @@ def test_stairs_line_up_through_a_stack(name, options):
 
 
 @every_dungeon
-def test_a_level_is_stored_whole_and_its_links_go_both_ways(name, options, tmp_path):
+def test_a_level_survives_saving_and_its_links_go_both_ways(name, options, tmp_path):
     board = tw.generate(name, seed=1, **options, locks=1)
     tw.save(board, tmp_path / "level.twmap")
     assert tw.load(tmp_path / "level.twmap") == board

@@ -1,4 +1,7 @@
+"""Rogue's rules. The tests of frequencies need many seeds, and so are long."""
+
 import re
+from functools import cache
 
 import numpy as np
 import pytest
@@ -7,9 +10,14 @@ from scipy import ndimage
 import tilewright as tw
 
 
-@pytest.fixture(scope="module")
-def levels():
-    return [tw.generate("rogue", seed=seed) for seed in range(1500)]
+@cache
+def first_levels(count):
+    return [tw.generate("rogue", seed=seed) for seed in range(count)]
+
+
+@pytest.fixture(params=[100, pytest.param(1500, marks=pytest.mark.long)])
+def levels(request):
+    return first_levels(request.param)
 
 
 @pytest.mark.parametrize(("rows", "cols"), [(24, 80), (18, 16), (19, 18), (61, 40)])
@@ -26,8 +34,7 @@ def test_a_rooms_walls_are_whole_but_for_a_door_to_each_link(rows, cols):
             assert (walls & walkable).sum() == (walls & doors).sum() == len(room.links)
 
 
-def test_rooms_keep_to_their_sectors_and_take_every_size(levels):
-    heights, widths = set(), set()
+def test_rooms_keep_to_their_sectors(levels):
     for level in levels:
         assert len(level.rooms) == 9
         for sector, room in enumerate(level.rooms):
@@ -36,14 +43,20 @@ def test_rooms_keep_to_their_sectors_and_take_every_size(levels):
             assert sector_top < top < bottom <= sector_top + 7
             assert sector_left < left < right <= sector_left + 25
             assert all(abs(link - sector) in (1, 3) for link in room.links)
-            if room.kind == "room":
-                assert top > 1
-                heights.add(bottom - top + 2)
-                widths.add(right - left + 2)
+            assert top > 1 or room.kind != "room"
+
+
+@pytest.mark.long
+def test_rooms_take_every_size():
+    rooms = [room for level in first_levels(1500) for room in level.rooms if room.kind == "room"]
+    heights, widths = ({room.outline.window.shape[axis] + 2 for room in rooms} for axis in (0, 1))
     assert (heights, widths) == (set(range(4, 8)), set(range(4, 26)))
 
 
-def test_loops_and_missing_rooms_are_as_common_as_in_rogue(levels):
+@pytest.mark.long
+def test_loops_and_missing_rooms_are_as_common_as_in_rogue():
+    levels = first_levels(1500)
+
     loops = [sum(len(room.links) for room in level.rooms) // 2 - 8 for level in levels]
     assert np.bincount(loops) / len(levels) == pytest.approx(
         [0.3, 0.32, 0.27, 0.1, 0.01], abs=0.035
@@ -79,7 +92,10 @@ def test_depth_1_has_no_dark_rooms_mazes_or_secrets(levels):
         assert {room.kind for room in level.rooms} <= {"room", "junction"}
 
 
-def test_gold_monsters_items_and_traps_are_as_common_as_in_rogue(levels):
+@pytest.mark.long
+def test_gold_monsters_items_and_traps_are_as_common_as_in_rogue():
+    levels = first_levels(1500)
+
     def holds(level, room, marker):
         return any(cell in room.cells for cell in level.markers.get(marker, ()))
 
@@ -104,8 +120,9 @@ def test_gold_monsters_items_and_traps_are_as_common_as_in_rogue(levels):
     assert np.mean([count(level, "trap") for level in levels]) == pytest.approx(0.1, abs=0.025)
 
 
-@pytest.mark.parametrize(("depth", "gloom"), [(6, 0.5), (28, 1)])
-def test_darkness_mazes_and_secrets_grow_with_depth(depth, gloom):
+@pytest.mark.long
+@pytest.mark.parametrize(("depth", "darkness"), [(6, 0.5), (28, 1)])
+def test_darkness_mazes_and_secrets_grow_with_depth(depth, darkness):
     levels = [tw.generate("rogue", seed=seed, depth=depth) for seed in range(400)]
     rooms = [(level, room) for level in levels for room in level.rooms if room.kind != "junction"]
     mazes = sum(room.kind == "maze" for _, room in rooms)
@@ -113,14 +130,14 @@ def test_darkness_mazes_and_secrets_grow_with_depth(depth, gloom):
         "dark" in level.attribute_names and level.attribute("dark")[room.cells[0]]
         for level, room in rooms
     )
-    assert (dark + mazes) / len(rooms) == pytest.approx(gloom, abs=0.03)
+    assert (dark + mazes) / len(rooms) == pytest.approx(darkness, abs=0.03)
     assert mazes / (dark + mazes) == pytest.approx(1 / 15, abs=0.015)
     secret, plain, corridors = (
         sum(count(level, name) for level in levels) for name in ("secret_door", "door", "corridor")
     )
-    assert secret / (secret + plain) == pytest.approx(gloom / 5, abs=0.02)
+    assert secret / (secret + plain) == pytest.approx(darkness / 5, abs=0.02)
     hidden = sum(level.has_attribute("secret").sum() for level in levels)
-    assert hidden / corridors == pytest.approx(gloom / 40, rel=0.15)
+    assert hidden / corridors == pytest.approx(darkness / 40, rel=0.15)
     assert {count(level, "trap") for level in levels} == (
         {0, 1} if depth == 6 else set(range(1, 8))
     )

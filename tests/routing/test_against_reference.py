@@ -114,7 +114,7 @@ def test_what_steps_cross_on_a_board_that_changes(random):
 @pytest.mark.long
 @given(maps.randoms, maps.movements, st.sampled_from([(17, 23), (5, 330), (330, 5), (62, 66)]))
 def test_uniform_squares_across_word_boundaries(random, movement, shape):
-    """Jump point search, on maps long enough that dashes and sweeps pause."""
+    """Jump point search, on maps long enough that jumps and sweeps pause."""
     grid, costs = tw.Grid(*shape), ~maps.random_walls(random, shape)
     router, steps = tw.Router(costs, movement), Steps.on_array(grid, movement, costs)
     start = maps.random_cell(random, grid)

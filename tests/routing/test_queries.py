@@ -59,7 +59,7 @@ def test_fields_regions_and_prepared_routers_see_a_door_close():
     assert router.regions()[0].tolist() == [1, 0, 2]
 
 
-def test_a_flight_leaves_sealed_rooms_unreached():
+def test_a_flee_map_leaves_sealed_rooms_unreached():
     flight = tw.field(costs_from("....#.."), (0, 1), toward=True).flee()
     assert flight.mask.tolist() == [[1, 1, 1, 1, 0, 0, 0]]
     assert [flight.step((0, col)) for col in (2, 3, 5)] == [(0, 3), None, None]
@@ -106,7 +106,7 @@ def test_unspent_points_are_not_carried_over():
 
 
 @pytest.mark.parametrize("middle", [0, 9], ids=["wall", "dear ground"])
-def test_waypoints_are_few_and_keep_off_dearer_ground(middle):
+def test_waypoints_are_few_and_keep_off_costlier_ground(middle):
     costs = np.ones((9, 21))
     assert tw.route(costs, (0, 0), (8, 20)).waypoints() == [(0, 0), (8, 20)]
     costs[:6, 10] = middle
@@ -135,7 +135,7 @@ def test_a_batch_answers_in_order_and_reports_progress():
         router.routes([((0, 0), (0, 1)), ((0, 0), (7, 7))])
 
 
-def test_an_interrupt_stops_a_batch_and_leaves_the_router_whole(monkeypatch):
+def test_an_interrupt_stops_a_batch_and_leaves_the_router_usable(monkeypatch):
     def interrupt(done):
         raise KeyboardInterrupt
 
@@ -202,7 +202,7 @@ def test_a_pickled_field_keeps_its_costs_and_routes():
     assert field.route((0, 2)).step_costs.tolist() == [2, 3]
 
 
-def test_a_march_passes_zones_that_end_its_turns():
+def test_a_route_passes_zones_that_end_its_turns():
     halting = tw.Movement(zones="stop", diagonals="never")
     march = tw.route(
         costs_from("......./###.###"), (0, 0), (0, 6), enemies=(1, 3), movement=halting
@@ -212,7 +212,7 @@ def test_a_march_passes_zones_that_end_its_turns():
     assert [turn.complete for turn in short.turns(1)] == [True, False]
 
 
-def test_the_last_enemy_may_fall():
+def test_a_marker_of_enemies_may_have_no_cells_left():
     board = board_from("S....")
     with board.edit() as edit:
         edit.mark("e1", (0, 1))
@@ -268,7 +268,7 @@ def test_an_explanation_is_never_of_another_map_or_of_a_link_not_taken():
         route.explain()
 
 
-def test_an_interrupted_catch_up_is_repeated(monkeypatch):
+def test_an_interrupted_update_is_repeated(monkeypatch):
     def interrupt(*call):
         raise KeyboardInterrupt
 

@@ -15,8 +15,8 @@ from tilewright.routing import graph, searcher
 
 
 @pytest.fixture(autouse=True)
-def impatient_routers(monkeypatch):
-    """Make these small maps rebuild labels and landmarks, and regrow frames, as large ones do."""
+def small_budgets(monkeypatch):
+    """Make small maps rebuild labels and landmarks, and widen searches, as large ones do."""
     for module in (graph, searcher):
         monkeypatch.setattr(module, "SHORT_QUERY_EFFORT", 8)
     monkeypatch.setattr(graph, "LANDMARK_EFFORT_PER_CELL", 0.5)

@@ -29,7 +29,7 @@ def test_weights_are_not_read_as_plain_floor():
     assert (route.cost, route.cells[2]) == (4, (1, 1))
 
 
-def test_a_dear_goal_is_entered_orthogonally():
+def test_a_costly_goal_is_entered_orthogonally():
     assert tw.route([[1, 1, 1], [1, 50, 1], [1, 1, 1]], (0, 0), (1, 1)).cost == 51
 
 

@@ -8,11 +8,11 @@ DIAGONALS = ("NE", "SE", "SW", "NW")
 
 
 def as_cells(array):
-    return [tuple(map(tuple, lineup)) for lineup in array.tolist()]
+    return [tuple(map(tuple, configuration)) for configuration in array.tolist()]
 
 
 def collision(grid, size, before, after):
-    """What goes wrong between two lineups, if anything."""
+    """What goes wrong between two configurations, if anything."""
     strides = [
         stride
         for cell, target in zip(before, after, strict=True)
@@ -33,21 +33,21 @@ def collision(grid, size, before, after):
     return None
 
 
-def check_moves(steps, lineups):
-    for tick, (before, after) in enumerate(pairwise(lineups)):
+def check_moves(steps, configurations):
+    for tick, (before, after) in enumerate(pairwise(configurations)):
         for cell, target in zip(before, after, strict=True):
             assert cell == target or target in steps.of[cell], f"{cell} to {target} at {tick}"
         assert collision(steps.grid, steps.movement.size, before, after) is None, f"at {tick}"
 
 
-def successors(steps, lineup):
-    options = product(*([cell, *steps.of[cell]] for cell in lineup))
+def successors(steps, configuration):
+    options = product(*([cell, *steps.of[cell]] for cell in configuration))
     size = steps.movement.size
-    return (after for after in options if collision(steps.grid, size, lineup, after) is None)
+    return (after for after in options if collision(steps.grid, size, configuration, after) is None)
 
 
 def has_plan(steps, starts, goals):
-    """By trying every lineup."""
+    """By trying every configuration."""
     seen, waiting = {tuple(starts)}, [tuple(starts)]
     while waiting and tuple(goals) not in seen:
         new = set(successors(steps, waiting.pop())) - seen
@@ -62,7 +62,9 @@ def places_apart(random, steps, count):
         return []  # a unit would meet itself around the map
     chosen, cells = [], sorted(steps.free)
     for index in random.permutation(len(cells)):
-        lineup = [*chosen, cells[index]]
-        if len(chosen) < count and not collision(steps.grid, steps.movement.size, lineup, lineup):
-            chosen = lineup
+        configuration = [*chosen, cells[index]]
+        if len(chosen) < count and not collision(
+            steps.grid, steps.movement.size, configuration, configuration
+        ):
+            chosen = configuration
     return chosen

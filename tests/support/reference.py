@@ -439,7 +439,7 @@ class Lines:
             self.strides += [(1, -1), (-1, 1)]
 
     def is_clear(self, start, end):
-        """A line may graze on one hand: it is clear if it is so when moved a little to a side."""
+        """A line may graze on one side: it is clear if moving it a little to one side clears it."""
         steps = self.grid.distance(start, end)
         start, end = self.grid.to_axial(start), self.grid.to_axial(end)
         return not steps or any(self._passes(start, end, steps, hand) for hand in (-1, 1))

@@ -28,7 +28,7 @@ cdef class DistanceTables:
     cdef DistanceTable* tables
     cdef readonly Py_ssize_t count
     cdef Py_ssize_t capacity
-    # One more than a cell's steps, or 0 while they are unknown.
+    # 1 + a cell's steps, or 0 while they are unknown.
     cdef int32_t* pool
     cdef readonly Py_ssize_t pool_size
     cdef Py_ssize_t pool_capacity

@@ -66,7 +66,7 @@ cdef inline int steps_forward(
 cdef inline int steps_backward(
     JumpBitmaps maps, Py_ssize_t lane, int position, int limit
 ) noexcept nogil:
-    """The same, backward."""
+    """`steps_forward`, going backward."""
     cdef int first = position + PADDING - 1
     cdef Py_ssize_t word = lane + (first >> WORD_SHIFT)
     cdef int bit = first & (WORD_BITS - 1)

@@ -103,7 +103,7 @@ cdef class LaCAM:
                 attempts -= 1
 
     def history(self):
-        """The cells by tick and unit, up to the solution or else to the nearest miss."""
+        """The cells by tick and unit, up to the solution or else to the best node so far."""
         cdef int32_t node = self.nearest
         cdef Py_ssize_t tick = 0
         while node != NO_NODE:

@@ -46,7 +46,7 @@ cdef struct Pos:
     int col
 
 
-# The shortest way from one pos to another. Along a stagger it counts half cells.
+# The shortest way from one position to another. Along a stagger it counts half cells.
 cdef struct Offset:
     int down
     int right
@@ -123,7 +123,7 @@ cdef inline int wrap_index(int position, int size) noexcept nogil:
 
 
 cdef inline Pos beside(const Lattice* lattice, Pos pos, int heading) noexcept nogil:
-    """The next pos along `heading`. It is off the map at an edge that does not wrap."""
+    """The next position along `heading`. It is off the map at an edge that does not wrap."""
     pos = advance(pos, heading, 1)
     if lattice.wraps_rows:
         pos.row = wrap_index(pos.row, lattice.rows)

@@ -13,7 +13,7 @@ def distance(Lattice lattice, (int, int) start, (int, int) end):
 
 
 def distances(Lattice lattice, const int32_t[:, :] cells, (int, int) end, bint four_way):
-    """The same for each of many cells, with or without diagonals."""
+    """`distance` for each of many cells, with or without diagonals."""
     result = np.empty(cells.shape[0], np.int32)
     cdef int32_t[::1] steps = result
     cdef Py_ssize_t index

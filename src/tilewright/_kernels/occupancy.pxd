@@ -30,7 +30,7 @@ cdef class Occupancy:
 cdef inline double entry_cost_among(
     StepGraph graph, Occupancy occupancy, Py_ssize_t source, Py_ssize_t target, int heading
 ) noexcept nogil:
-    """The same as `entry_cost` among other units, and infinite where they forbid the step."""
+    """`entry_cost` among other units, and infinite where they forbid the step."""
     cdef double cost = entry_cost(graph, target, heading)
     if not occupancy.is_active:
         return cost

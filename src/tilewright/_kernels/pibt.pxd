@@ -17,7 +17,7 @@ cdef class PIBT:
     cdef uint64_t rng
     cdef int64_t effort
 
-    # By cell, one more than the unit that is there, and than the one that will be.
+    # By cell: 1 + the unit that is there now, and 1 + the one that will be. 0 is none.
     cdef int32_t[::1] unit_now
     cdef int32_t[::1] unit_next
 

@@ -166,7 +166,7 @@ cdef class PIBT:
                 continue
             self.claim(unit, move)
             if not self.clear_way(unit, depth):
-                # A large unit may have pushed others, even into its own place.
+                # Undo the pushes made for this move: a large unit may have made several.
                 self.backtrack(earlier_movers)
                 self.release(unit)
                 continue

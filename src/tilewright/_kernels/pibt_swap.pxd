@@ -31,7 +31,7 @@ cdef inline int is_parked_in(PIBT pibt, int32_t cell) except -1 nogil:
 
 
 cdef inline int walk_on(PIBT pibt, Walk* walk) except -1 nogil:
-    """Count the ways onward, and take it if there is just one."""
+    """Count the ways onward, up to two. If there is just one, step along it."""
     cdef unsigned int exits = pibt.graph.exits[walk.here]
     cdef int ways = 0
     cdef int32_t cell

@@ -253,7 +253,7 @@ cdef int shade_square(const View* view, Beams* beams, Beam* beam, Cell cell) exc
 
 
 cdef int shade_hex(const View* view, Beams* beams, Beam* beam, Cell cell) except -1 nogil:
-    """The same for a hex, which has two neighbors in the last row. Slopes count sixths."""
+    """`shade_square` for a hex, which has two neighbors in the last row. Slopes count sixths."""
     cdef int64_t rise = 6 * cell.place
     cdef int64_t run = 6 * cell.depth
     cdef Slope tip = Slope(rise - 2, run - 4)  # the corner that it shares with both

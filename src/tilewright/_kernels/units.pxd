@@ -45,7 +45,7 @@ cdef inline int32_t cell_after(StepGraph graph, int32_t cell, int move) noexcept
 
 
 cdef inline uint64_t splitmix64(uint64_t bits) noexcept nogil:
-    """The finalizer of SplitMix64."""
+    """The output function of SplitMix64."""
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9ULL
     bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBULL
     return bits ^ (bits >> 31)

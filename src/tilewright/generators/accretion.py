@@ -52,7 +52,7 @@ class AccretionOptions(LakeOptions):
 
 
 class Shape:
-    """A room that can be dilate_squares, with its floor's top left at (0, 0)."""
+    """A room that can be added, with its floor's top left at (0, 0)."""
 
     def __init__(self, kind: str, outline: Outline, template: TemplateCells | None = None) -> None:
         self.kind = kind

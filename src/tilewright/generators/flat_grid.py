@@ -117,7 +117,7 @@ class FlatGrid:
         return np.where(flags, count > 0, count >= self.sides - 1)
 
     def blur(self, values: Numbers, times: int = 1) -> Numbers:
-        """Average each place with its neighbors. It stands in for any that are off the map."""
+        """Average each place with its neighbors, using its own value for those off the map."""
         missing = self.sides - self.count_around(np.ones(self.count, bool))
         for _ in range(times):
             values = (values * (1 + missing) + self.across(values).sum(axis=0)) // (self.sides + 1)

@@ -138,7 +138,7 @@ def _carve_hexes(level: Level, rng: Rng) -> None:
 
 
 def _braid(level: Level, share: float, spared: int, rng: Rng) -> None:
-    """Break through the wall at the end of dead ends. Some are spared, for locks to guard."""
+    """Open dead ends into loops. Some are left, for locks to guard."""
     flat, tiles = level.flat, level.flat_tiles
     dead_ends = np.flatnonzero((tiles == CORRIDOR) & (flat.count_around(level.is_walkable) == 1))
     count = min(round(share * len(dead_ends)), max(0, len(dead_ends) - 2 * spared))

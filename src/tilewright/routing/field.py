@@ -20,7 +20,7 @@ from tilewright.routing.searcher import DistanceMap
 from tilewright.showing import Shown
 
 # Above 1, a far refuge is worth passing close by the danger. Brogue's monsters use this value.
-USUAL_FEAR = 1.2
+DEFAULT_FEAR = 1.2
 HIGHEST_FEAR = 1e6
 OUTDATED = -1  # in place of a revision
 
@@ -146,7 +146,7 @@ class Field(Shown):
         avoided = context.addresses.cells(avoid)
         if here not in self:
             return None
-        shut = set(places_covering(self.grid, self.movement, avoided, mover=Cells(here)))
+        blocked = set(places_covering(self.grid, self.movement, avoided, mover=Cells(here)))
         level, best, least = self._raw_cost(*here), None, math.inf
         # Rounding can swallow a small step beside huge costs. Its link still leads the right way.
         linked = Cells(self._follow(here, 1)[1:])
@@ -155,12 +155,12 @@ class Field(Shown):
             searcher.set_occupants(context.occupants)
             for neighbor in self.grid.neighbors(here):
                 rest = self._raw_cost(*neighbor)
-                if (rest < level or neighbor in linked) and neighbor not in shut:
+                if (rest < level or neighbor in linked) and neighbor not in blocked:
                     total = rest + searcher.occupancy.step_cost(here, neighbor)
                     best, least = (neighbor, total) if total < least else (best, least)
         return best
 
-    def flee(self, fear: float = USUAL_FEAR) -> "Field":
+    def flee(self, fear: float = DEFAULT_FEAR) -> "Field":
         """A field whose steps lead away from the goals, by the exits and not into corners.
 
         A cell is worth `fear` times its cost to the goals, less the cost of getting there.
@@ -184,7 +184,7 @@ class Field(Shown):
         return Field(context, revision, distances, self.sources, toward=True, offset=lowest)
 
     def _with_threats(self) -> Occupants:
-        """The field's other units and its goals, as no way of escape leads through either."""
+        """The field's other units plus its goals, as fleeing may lead through neither."""
         threats = cell_numbers(self.grid, self.sources)
         others = self._context.occupants or Occupants(threats[:0], threats[:0], threats[:0])
         return Occupants(np.concatenate([others.occupied, threats]), others.zones, threats[:0])

@@ -121,7 +121,7 @@ def _start(level: Level, start: int, locks: int, attempt: int, rng: Rng) -> Star
 
 
 def stair_sites(level: Level) -> list[Flags]:
-    """Masks of places for stairs, the best first: against a wall, in a room or a maze."""
+    """Masks of places for stairs, the best first: against a wall, clear of doors, any."""
     flat, is_bare = level.flat, level.is_bare
     is_clear = is_bare & ~level.is_by_door
     walls, is_floor = flat.count_around(level.flat_tiles == WALL), level.flat_tiles == FLOOR

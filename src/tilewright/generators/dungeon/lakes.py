@@ -78,7 +78,7 @@ def _try_lake(
 
 
 def _blob(window: Window, row: int, col: int, rng: Rng) -> Flags:
-    """A few overlapping ovals."""
+    """A lake's shape: a few overlapping ovals."""
     rows, cols = np.ogrid[window.slices]
     is_inside = np.zeros(window.shape, bool)
     for _ in range(POOLS_PER_LAKE):

@@ -47,7 +47,7 @@ class DungeonOptions:
         """Refuse bad values of a generator's own options."""
 
     def smallest(self) -> tuple[int, int, str]:
-        """The fewest rows and cols, and what they must hold."""
+        """The fewest rows and cols, and words for what needs them, for the error message."""
         return 7, 7, "Two stairs"
 
     @property

@@ -1,4 +1,4 @@
-"""The first stage: where land ends and water begins."""
+"""A world's first stage: the coast and the lakes."""
 
 import math
 from typing import NamedTuple

@@ -107,7 +107,7 @@ def _far_apart(trips: Numbers, first: int, count: int) -> Numbers:
 
 
 def _improve(trips: Numbers, choice: Numbers) -> Numbers:
-    """Move one player at a time to the best site for the choice, until no move helps."""
+    """Hill climbing: move one player at a time to its best site, until no move helps."""
     score, is_improving = _score(trips, choice), True
     while is_improving:
         is_improving = False

@@ -107,8 +107,8 @@ class PlanningContext:
             shared = query.addresses.shown(self.cell(covered[order[repeats[0]]]))
             sized = f", of size {size}," if size > 1 else ""
             raise InputError(
-                f"Units {first} and {second}{sized} both {what} on "
-                f"{shared}. Give each a place of its own."
+                f"Units {first} and {second}{sized} both {what} on {shared}. "
+                "Give each a place of its own."
             )
 
 

@@ -21,16 +21,16 @@ from tilewright.routing.crowds.context import (
 MOST_SUSPECTS = 6
 NEIGHBORS_TRIED = 4
 EFFORT_PER_TRIAL = 1_000_000
-# Trials that prove nothing use their whole effort, so only this many may.
+# A trial with no answer uses all of its effort, so stop after this many.
 MOST_UNDECIDED = 8
-MOST_TRIMMED = 16
+MOST_DROPPED = 16
 TRIPS_LISTED = 3
+EXIT_COUNTS = np.array([mask.bit_count() for mask in range(256)], np.uint8)
 
 
 def _trial(planning: PlanningContext, group: UnitGroup, effort_factor: float) -> LaCAM:
-    search = group.search(
-        planning, farthest_first(planning.tables.steps(group.units, group.starts))
-    )
+    steps = planning.tables.steps(group.units, group.starts)
+    search = group.search(planning, farthest_first(steps))
     run_search(search, effort_factor * EFFORT_PER_TRIAL)
     return search
 
@@ -38,7 +38,7 @@ def _trial(planning: PlanningContext, group: UnitGroup, effort_factor: float) ->
 def find_by_search(
     planning: PlanningContext, group: UnitGroup, search: LaCAM, effort_factor: float
 ) -> UnitGroup | None:
-    """Search small groups: each unit that did not arrive, with the units nearest to it."""
+    """Look for a deadlock in small groups: each late unit with the units nearest to it."""
     tried, undecided = {frozenset(range(len(group.units)))}, 0
     for members in sorted(_suspects(planning, group, search.history()[-1]), key=len):
         if members not in tried and undecided < MOST_UNDECIDED:
@@ -72,14 +72,14 @@ def _suspects(
 def minimize(planning: PlanningContext, deadlock: UnitGroup, effort_factor: float) -> UnitGroup:
     """Drop each unit without which the others are still stuck."""
     members = list(range(len(deadlock.units)))
-    for member in members[-MOST_TRIMMED:][::-1]:
+    for member in members[-MOST_DROPPED:][::-1]:
         rest = [other for other in members if other != member]
         if len(rest) > 1 and _trial(planning, deadlock.subset(rest), effort_factor).is_exhausted:
             members = rest
     return deadlock.subset(members)
 
 
-def describe(planning: PlanningContext, deadlock: UnitGroup) -> NoPlan:
+def deadlock_error(planning: PlanningContext, deadlock: UnitGroup) -> NoPlan:
     """The error that names the units and their trips."""
 
     def shown(number: int) -> str:
@@ -95,9 +95,6 @@ def describe(planning: PlanningContext, deadlock: UnitGroup) -> NoPlan:
         f"{'; '.join(trips)}{'; ...' if len(deadlock.units) > TRIPS_LISTED else '.'}",
         deadlock.units.tolist(),
     )
-
-
-EXIT_COUNTS = np.array([mask.bit_count() for mask in range(256)], np.uint8)
 
 
 def find_in_corridors(planning: PlanningContext, group: UnitGroup) -> UnitGroup | None:

@@ -17,7 +17,7 @@ from tilewright.routing.crowds.segments import SegmentPlanner
 from tilewright.routing.field import Field
 
 LOADS_PER_UNIT = 3
-USUAL_TICKS = 100_000
+DEFAULT_TICKS = 100_000
 MOST_ATTEMPTS = 4
 ROLES = {UNIT_MARKER: "unit", RESOURCE_MARKER: "resource", BASE_MARKER: "base"}
 
@@ -28,7 +28,7 @@ class Sites(NamedTuple):
 
 
 class GatherSimulation:
-    """Runs from arrival to arrival, using up `stocks`. `idle` units make way."""
+    """Advances from one arrival to the next, using up `stocks`. `idle` units only make way."""
 
     def __init__(
         self,
@@ -119,7 +119,7 @@ def run_gathering(
             f"{board.addresses.shown(min(shared))} is both a resource and a base. Move one of them."
         )
     most_ticks = MOST_PLACES // len(units)
-    last_tick = min(USUAL_TICKS, most_ticks) if ticks is None else ticks
+    last_tick = min(DEFAULT_TICKS, most_ticks) if ticks is None else ticks
     if whole_number("ticks", last_tick, least=0) > most_ticks:
         raise InputError(
             f"ticks cannot be {last_tick:,}: ticks times units may be {MOST_PLACES:,}, so give at "
@@ -164,18 +164,15 @@ def _simulate(
     """A unit that can never reach a base would keep its load, so try again with it idle."""
     simulations, idle = [], set[int]()
     for _ in range(MOST_ATTEMPTS):
-        simulations.append(
-            simulation := GatherSimulation(planning, units, sites, dict(stocks), sorted(idle))
-        )
+        simulation = GatherSimulation(planning, units, sites, dict(stocks), sorted(idle))
+        simulations.append(simulation)
         simulation.run(last_tick)
         carriers = {haul.unit for haul in simulation.hauls}
         stranded = carriers - {haul.unit for haul in simulation.hauls if haul.base}
         if simulation.outcome != "stuck" or not stranded or stranded == carriers:
             break
         idle |= stranded
-    return max(
-        simulations, key=lambda simulation: sum(haul.base is not None for haul in simulation.hauls)
-    )
+    return max(simulations, key=lambda each: sum(haul.base is not None for haul in each.hauls))
 
 
 def _marked_cells(board: Board, marker: str) -> Cells:

@@ -134,7 +134,7 @@ def _search(
             run_search(search, (1 - FIRST_SHARE) * effort)
             deadlock = group if search.is_exhausted else None
         if deadlock is not None:
-            raise deadlocks.describe(
+            raise deadlocks.deadlock_error(
                 planning, deadlocks.minimize(planning, deadlock, effort_factor)
             )
     history = search.history()
