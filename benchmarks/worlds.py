@@ -106,7 +106,7 @@ def compositing() -> Iterator[Result]:
     if not np.array_equal(ours().pixels[..., :3], pillow()):
         raise WrongAnswer("Compositing differs from Pillow's")
     best = best_heats({"ours": ours, "Pillow": pillow}, [()])
-    yield Result(f"Press {len(pastes):,} sprites", best["ours"], "Pillow paste", best["Pillow"], 3)
+    yield Result(f"Blit {len(pastes):,} sprites", best["ours"], "Pillow paste", best["Pillow"], 3)
 
 
 def png() -> Iterator[Result]:

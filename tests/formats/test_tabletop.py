@@ -113,7 +113,7 @@ def test_real_files_are_read_and_drawn(corpus):
 
 
 def test_hexes_are_refused_with_the_way_to_play_them(tmp_path):
-    with pytest.raises(tw.InputError, match="--vtt foundry"):
+    with pytest.raises(tw.InputError, match="vtt='foundry'"):
         tw.save(board_from("..", "odd-r"), tmp_path / "a.uvtt")
 
 

@@ -109,7 +109,9 @@ def flags_of(options: type[Any]) -> Flags:
 
 def _with_registered_flags(cls: type[Class]) -> type[Class]:
     """Adds a field for each option of the styles and the formats that the class lacks."""
-    kinds = [each.options for each in STYLES.values()] + [each.options_class for each in FORMATS]
+    kinds = [each.options_class for each in STYLES.values()] + [
+        each.options_class for each in FORMATS
+    ]
     for kind in dict.fromkeys(kinds):
         for name, (annotation, default) in flags_of(kind).items():
             if name not in (*cls.__annotations__, *PYTHON_ONLY):

@@ -1,4 +1,4 @@
-"""A part of a picture, and the sprites that are pressed onto it."""
+"""Boxes of pixels, sprites, and the canvas that sprites are blitted (alpha blended) onto."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -10,11 +10,12 @@ from PIL import Image
 from tilewright._kernels.sprites import Sprite, blit, blit_alpha
 from tilewright.scene.palette import Color
 
-__all__ = ["Box", "Canvas", "Sprite", "crop", "fade", "image_of", "resize", "sprite_of"]
+# `Sprite` is compiled, and the rest of the package takes it from here.
+__all__ = ["Box", "Canvas", "Sprite", "Stencil", "crop", "fade", "image_of", "resize", "sprite_of"]
 
 Pixels = NDArray[np.uint8]
 Coordinates = NDArray[np.int64]
-SOLID = 255
+OPAQUE = 255
 
 
 class Box(NamedTuple):
@@ -55,7 +56,8 @@ class Box(NamedTuple):
 
     def joined(self, other: "Box") -> "Box":
         """The smallest box that covers both."""
-        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+        left, top = min(self.left, other.left), min(self.top, other.top)
+        return Box(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
 
     def holds(self, xs: NDArray[Any], ys: NDArray[Any]) -> NDArray[np.bool_]:
         return (xs >= self.left) & (xs < self.right) & (ys >= self.top) & (ys < self.bottom)
@@ -77,7 +79,7 @@ class Box(NamedTuple):
 
 
 def sprite_of(image: Image.Image, left: int = 0, top: int = 0) -> Sprite:
-    """An image, cropped to what shows, with its top left this far from where it is pressed."""
+    """An image, cropped to what shows, with its top left this far from where it is blitted."""
     rgba = image if image.mode == "RGBA" else image.convert("RGBA")
     shown = rgba.getbbox()
     if shown is None:
@@ -116,8 +118,8 @@ def fade(sprite: Sprite, opacity: float) -> Sprite:
 class Canvas:
     """Premultiplied RGBA pixels for one box. What falls outside the box is cut off.
 
-    Whatever is pressed lands on whole pixels and blends in whole numbers, so a pixel comes out
-    the same on every canvas that holds it.
+    Sprites land on whole pixels and blend in integers, so a pixel comes out the same on every
+    canvas that holds it.
     """
 
     def __init__(self, box: Box, pixels: Pixels) -> None:
@@ -140,16 +142,16 @@ class Canvas:
         return Canvas(shared, self.pixels[shared.moved(-self.box.left, -self.box.top).slices])
 
     def fill(self, color: Color) -> None:
-        self.pixels.view(np.uint32)[:] = np.array([*color, SOLID], np.uint8).view(np.uint32)
+        self.pixels.view(np.uint32)[:] = np.array([*color, OPAQUE], np.uint8).view(np.uint32)
 
     def blit(self, sprite: Sprite, xs: ArrayLike, ys: ArrayLike) -> None:
-        """Press one sprite at a point, or at each of many."""
+        """Draw one sprite at a point, or at each of many."""
         self.blit_each((sprite,), np.zeros(np.size(xs), np.int64), xs, ys)
 
     def blit_each(
         self, sprites: Sequence[Sprite], which: ArrayLike, xs: ArrayLike, ys: ArrayLike
     ) -> None:
-        """Press the sprite of each index in `which` at its point, in order."""
+        """Draw the sprite of each index in `which` at its point, in order."""
         if not self.box.is_empty:
             picks, lefts, tops = (np.ravel(values).astype(np.int64) for values in (which, xs, ys))
             blit(self.pixels, tuple(sprites), picks, lefts - self.box.left, tops - self.box.top)
@@ -157,12 +159,12 @@ class Canvas:
     def blit_by_key(
         self, sprite_for: Callable[[Any], Sprite], keys: ArrayLike, xs: ArrayLike, ys: ArrayLike
     ) -> None:
-        """Press the sprite of each key at its point, asking for each sprite once."""
+        """Draw the sprite of each key at its point, asking for each sprite once."""
         distinct, which = np.unique(keys, return_inverse=True)
         self.blit_each([sprite_for(key) for key in distinct.tolist()], which, xs, ys)
 
     def tint(self, color: Color, opacity: Pixels) -> None:
-        """Lay a color over every pixel, as thickly as `opacity` says."""
+        """Blend a color over every pixel, with an opacity for each."""
         if not self.box.is_empty:
             film = Canvas.filled(self.box, color).pixels
             film[..., 3] = opacity
@@ -175,6 +177,8 @@ class Canvas:
 
 
 class Stencil:
+    """Colors the union of overlapping sprites. Blitted singly, their soft edges would add up."""
+
     def __init__(self, box: Box) -> None:
         self._box = box
         self._openings = np.zeros((box.height, box.width), np.uint8)
@@ -184,7 +188,7 @@ class Stencil:
         blit_alpha(self._openings, sprite, xs - self._box.left, ys - self._box.top)
 
     def fill(self, canvas: Canvas, color: Color) -> None:
-        """Lay a color through the openings, on a canvas of the same box."""
+        """Blend a color through the openings, on a canvas of the same box."""
         rows, cols = (np.flatnonzero(self._openings.any(axis=axis)) for axis in (1, 0))
         if len(rows):
             left, top, right, bottom = map(int, (cols[0], rows[0], cols[-1] + 1, rows[-1] + 1))

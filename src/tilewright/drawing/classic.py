@@ -31,6 +31,13 @@ BLACK = (0, 0, 0)
 # Open ground has one sprite, the sheet's first.
 OPEN_MASK = 1
 SWATCH_MASKS = {"area": 63, "line": 9, "side": 8}
+PER_SIDE = SPRITES_PER_SHEET_COLUMN
+USUAL_SPRITE = (51, 44)
+USUAL_PITCH = 40
+LARGEST_SPRITE = 1024
+HALF_OPAQUE = 128
+# An outline makes a hex a little larger than its place, so the pitch may be this much less.
+WIDEST_OUTLINE = 2
 
 
 class Painter(MapPainter):
@@ -40,8 +47,10 @@ class Painter(MapPainter):
         assert options.sheets is not None
         self._board = board = scene.board
         self._terrains = [OPEN, *board.layers()]
-        self._tiles = TileSet(as_path(options.sheets), self._terrains, board.grid, options.pitch)
-        self.shape = CellShape(self._tiles.geometry)
+        self._sheets = _SheetFolder(
+            as_path(options.sheets), self._terrains, board.grid, options.pitch
+        )
+        self.shape = CellShape(self._sheets.geometry)
         self.enlargement = options.scale
         self._overlays = Overlays(scene, self.shape, scene.pins({}), numbers=options.numbers)
         self.shows_heat = self._overlays.shows_heat
@@ -62,7 +71,7 @@ class Painter(MapPainter):
         rows, cols, layers = np.nonzero(masks)
         count = len(self._terrains)
         canvas.blit_by_key(
-            lambda key: self._tiles.sprite(self._terrains[key % count], key // count),
+            lambda key: self._sheets.sprite(self._terrains[key % count], key // count),
             masks[rows, cols, layers] * count + layers,
             *self.shape.corners(rows + window.top, cols + window.left),
         )
@@ -73,25 +82,16 @@ class Painter(MapPainter):
 
     def _swatch(self, terrain: str, zoom: float) -> Sprite:
         mask = SWATCH_MASKS[self._board.terrains[terrain].kind]
-        image = image_of(self._tiles.sprite(OPEN, OPEN_MASK)).copy()
-        image.alpha_composite(image_of(self._tiles.sprite(terrain, mask)))
+        image = image_of(self._sheets.sprite(OPEN, OPEN_MASK)).copy()
+        image.alpha_composite(image_of(self._sheets.sprite(terrain, mask)))
         return resize(sprite_of(image), SWATCH * zoom / image.height)
-
-
-PER_SIDE = SPRITES_PER_SHEET_COLUMN
-USUAL_SPRITE = (51, 44)
-USUAL_PITCH = 40
-LARGEST_SPRITE = 1024
-HALF_OPAQUE = 128
-# An outline makes a hex a little larger than its place, so the pitch may be this much less.
-WIDEST_OUTLINE = 2
 
 
 def file_name(terrain: str) -> str:
     return f"m_terrain_{terrain.lower()}.png"
 
 
-class TileSet:
+class _SheetFolder:
     """Only the sheets of these terrains are read. Open ground's gives the size and the pitch."""
 
     def __init__(
@@ -107,7 +107,7 @@ class TileSet:
         width, height = (side // PER_SIDE for side in _size_of(self._sheets[OPEN]))
         with files.naming(paths[OPEN]):
             if pitch is None:
-                pitch = _pitch_of(self._sheets[OPEN][:height, :width, 3] >= HALF_OPAQUE, grid)
+                pitch = _find_pitch(self._sheets[OPEN][:height, :width, 3] >= HALF_OPAQUE, grid)
                 log.info("%s: sprites of %s × %s, at a pitch of %s.", folder, width, height, pitch)
         self.geometry = Geometry(grid, width, height, pitch)
         self._sprites: dict[tuple[str, int], Sprite] = {}
@@ -125,13 +125,13 @@ def _size_of(sheet: NDArray[np.uint8]) -> tuple[int, int]:
     return sheet.shape[1], sheet.shape[0]
 
 
-def _in_words(size: tuple[int, int]) -> str:
+def _size_in_words(size: tuple[int, int]) -> str:
     width, height = size
     sprite = f"{width // PER_SIDE} × {height // PER_SIDE}"
     return f"{width} × {height} pixels ({PER_SIDE} × {PER_SIDE} sprites of {sprite})"
 
 
-_USUAL_SHEET = _in_words((PER_SIDE * USUAL_SPRITE[0], PER_SIDE * USUAL_SPRITE[1]))
+_USUAL_SHEET = _size_in_words((PER_SIDE * USUAL_SPRITE[0], PER_SIDE * USUAL_SPRITE[1]))
 
 
 def _find_sheets(folder: Path, terrains: Sequence[str]) -> dict[str, Path]:
@@ -147,7 +147,7 @@ def _find_sheets(folder: Path, terrains: Sequence[str]) -> dict[str, Path]:
         expected = f"8 × 8 sprites, such as {_USUAL_SHEET}"
         if file_name(OPEN) in present:
             with files.naming(present[file_name(OPEN)]):
-                expected = _in_words(_size_of(_read_sheet(present[file_name(OPEN)], None)))
+                expected = _size_in_words(_size_of(_read_sheet(present[file_name(OPEN)], None)))
         raise InputError(
             f"{folder} lacks {', '.join(missing)}, which this map needs. Each is a PNG of "
             f"{expected}. `tilewright sheets DIR` writes those of the standard terrains."
@@ -172,14 +172,16 @@ def _read_sheet(path: Path, size: tuple[int, int] | None) -> NDArray[np.uint8]:
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         raise InputError(
             f"This is damaged, or is not a picture. Save it again as a PNG of "
-            f"{_USUAL_SHEET if size is None else _in_words(size)}."
+            f"{_USUAL_SHEET if size is None else _size_in_words(size)}."
         ) from None
 
 
 def _check_size(found: tuple[int, int], expected: tuple[int, int] | None) -> None:
     problem = f"The sheet is {found[0]} × {found[1]} pixels"
     if expected is not None and found != expected:
-        raise InputError(f"{problem}, but must match {file_name(OPEN)}: {_in_words(expected)}.")
+        raise InputError(
+            f"{problem}, but must match {file_name(OPEN)}: {_size_in_words(expected)}."
+        )
     if any(side % PER_SIDE or not 2 <= side // PER_SIDE <= LARGEST_SPRITE for side in found):
         raise InputError(
             f"{problem}, which is not 8 × 8 equal sprites of 2 to {LARGEST_SPRITE} pixels a side. "
@@ -187,7 +189,7 @@ def _check_size(found: tuple[int, int], expected: tuple[int, int] | None) -> Non
         )
 
 
-def _pitch_of(is_opaque: NDArray[np.bool_], grid: Grid) -> int:
+def _find_pitch(is_opaque: NDArray[np.bool_], grid: Grid) -> int:
     """A hex that tiles covers its pitch times its breadth, whatever the shape of its sides."""
     if is_opaque.all():
         raise InputError(
@@ -219,6 +221,7 @@ def _pitch_of(is_opaque: NDArray[np.bool_], grid: Grid) -> int:
 
 
 def _gapless_pitch(flat: NDArray[np.bool_]) -> int | None:
+    """The pitch at which this flat-topped hex tiles with no gaps, if there is one."""
     breadth, length = flat.shape
     if breadth % 2:  # no shift is exactly half, so some gap always remains
         return None

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
-from tilewright.drawing.pen import fitting_size, font, one_line, text_sprite
+from tilewright.drawing.pen import font, one_line, text_sprite
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.grid.cell import column_letters
 from tilewright.scene import Scene, captions, palette
@@ -26,13 +26,24 @@ RULER_SIZE, RULER_GAP = 11, 8
 NEATLINE_WIDTH = 1.5
 LEGEND_GAP = 16
 NARROWEST = 560
-# Around a map wider than this the lettering grows, as it will be seen shrunk to a screen.
+# Around a map wider than this the text grows, as it will be seen shrunk to a screen.
 SCREEN_WIDTH = 1200
 LARGEST_ZOOM = 16
 LONGEST_TITLE = 160
 
+# The legend's pixels, at zoom 1.
+TEXT_SIZE, SMALL_TEXT_SIZE = 14, 11
+SWATCH = 26
+RAMP_WIDTH, RAMP_HEIGHT = 240, 16
+TEXT_GAP, ENTRY_GAP = 8, 26
+LINE_HEIGHT = 42
+
+MOST_PINS_LISTED = 16
+LONGEST_NAME = 24
+
 
 def zoom_for(map_box: Box, scale: float, screen_width: int = SCREEN_WIDTH) -> float:
+    """How much to enlarge a frame's text and margins."""
     seen_whole = min(map_box.width, 2 * map_box.height) / screen_width
     return min(max(scale, seen_whole), LARGEST_ZOOM)
 
@@ -52,7 +63,7 @@ class RulerFrame:
         self._zoom = zoom = zoom_for(painter.box, scale)
         widest_row = font(RULER_SIZE * zoom).getlength(self._row_name(scene.board.grid.rows - 1))
         self._width = max(map_width, round(NARROWEST * zoom))
-        self._legend = Legend(scene, painter, self._width, zoom)
+        self._legend = _Legend(scene, painter, self._width, zoom)
         self._legend_top = map_height + round(LEGEND_GAP * zoom)
         self.page = Box(
             -round((MARGIN + RULER_GAP) * zoom + widest_row),
@@ -79,8 +90,9 @@ class RulerFrame:
             (captions.subtitle(self._scene), SUBTITLE_SIZE, SUBTITLE_MIDDLE, FAINT_INK, False),
         ):
             line = one_line(text, LONGEST_TITLE)
-            fitted = fitting_size(line, size * self._zoom, self._width, bold=bold)
-            sprite = text_sprite(line, fitted, color, bold=bold, anchor="lm")
+            sprite = text_sprite(
+                line, size * self._zoom, color, bold=bold, anchor="lm", room=self._width
+            )
             headings.append((sprite, -round(middle * self._zoom)))
         return headings
 
@@ -127,19 +139,8 @@ def _round_steps() -> Iterator[int]:
     return (digit * 10**power for power in count() for digit in (1, 2, 5))
 
 
-# Pixels, at zoom 1.
-TEXT_SIZE, SMALL_TEXT_SIZE = 14, 11
-SWATCH = 26
-RAMP_WIDTH, RAMP_HEIGHT = 240, 16
-TEXT_GAP, ENTRY_GAP = 8, 26
-LINE_HEIGHT = 42
-
-MOST_PINS_LISTED = 16
-LONGEST_NAME = 24
-
-
-class Legend:
-    """Entries flow left to right in lines of at most `width`."""
+class _Legend:
+    """The scale of a wave's colors, and the style's entries, in lines of at most `width`."""
 
     def __init__(self, scene: Scene, painter: MapPainter, width: int, zoom: float) -> None:
         entries = list(painter.legend(zoom))
@@ -178,11 +179,11 @@ def _heat_ramp(heat: Heat, meaning: str, zoom: float) -> Sprite:
     bar = np.tile(palette.wave_colors(labels, heat.top), (height, 1, 1))
     image = Image.new("RGBA", (width, 2 * height + 2), (*palette.FAINT_INK, 0))
     image.paste(Image.fromarray(bar))
-    lettering, line = font(SMALL_TEXT_SIZE * zoom), 1.6 * height
+    face, line = font(SMALL_TEXT_SIZE * zoom), 1.6 * height
     for text, x, anchor in (
         (heat.text(heat.lowest), 0, "lm"),
         (one_line(meaning, LONGEST_NAME), width / 2, "mm"),
         (heat.text(heat.highest), width, "rm"),
     ):
-        ImageDraw.Draw(image).text((x, line), text, palette.FAINT_INK, lettering, anchor=anchor)
+        ImageDraw.Draw(image).text((x, line), text, palette.FAINT_INK, face, anchor=anchor)
     return sprite_of(image)

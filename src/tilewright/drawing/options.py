@@ -6,6 +6,7 @@ To add a style, write a module with a class `Painter(scene, options)`, and add a
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from importlib import import_module
 from typing import Any, NamedTuple, Self
 
 from tilewright.errors import InputError, Option, quote, real_number, require_choice
@@ -77,7 +78,7 @@ class PictureOptions(SceneOptions):
     def for_style(self, name: str) -> "PictureOptions":
         """As the options class of that style, which is what its painter takes."""
         shared = {each.name: getattr(self, each.name) for each in fields(PictureOptions)}
-        return STYLES[name].options(**shared, **self.style_options)
+        return STYLES[name].options_class(**shared, **self.style_options)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,7 +104,9 @@ class Style(NamedTuple):
     """An entry of the registry. Its module is imported, and Pillow with it, only when it draws."""
 
     module: str
-    options: type[PictureOptions] = PictureOptions
+    # Or the name of a class in the module. The module is then imported whenever a command starts,
+    # to make its flags.
+    options: type[PictureOptions] | str = PictureOptions
     draws_squares: bool = True
     draws_hexes: bool = True
     # Whether it draws only a board that came from a file with art of its own.
@@ -113,13 +116,21 @@ class Style(NamedTuple):
     # A cell's width at scale 1, if that is the same on every map.
     cell_size: int | None = None
 
+    @property
+    def options_class(self) -> type[PictureOptions]:
+        if not isinstance(self.options, str):
+            return self.options
+        kind: type[PictureOptions] = getattr(import_module(self.module), self.options)
+        return kind
+
     def draws(self, grid: Grid) -> bool:
         return self.draws_hexes if grid.is_hex else self.draws_squares
 
     @property
     def own_defaults(self) -> dict[str, Any]:
         shared = defaults_of(PictureOptions)
-        return {key: value for key, value in defaults_of(self.options).items() if key not in shared}
+        every = defaults_of(self.options_class)
+        return {key: value for key, value in every.items() if key not in shared}
 
 
 STYLES = {
@@ -135,7 +146,7 @@ STYLES = {
 
 def keyword_names() -> set[str]:
     """The options of all the styles."""
-    return {name for style in STYLES.values() for name in defaults_of(style.options)}
+    return {name for style in STYLES.values() for name in defaults_of(style.options_class)}
 
 
 def clamp_scale(scale: float) -> float:

@@ -14,6 +14,16 @@ from PIL import Image, ImageChops, ImageDraw, ImageFont
 from tilewright.drawing.canvas import Sprite, sprite_of
 from tilewright.scene.palette import Color
 
+Point = tuple[float, float]
+PointLike = Point | NDArray[Any]
+# With a fourth number, the opacity. It replaces what lies beneath, and does not blend with it.
+Ink = Color | tuple[int, int, int, int]
+
+SUPERSAMPLING = 4
+# Larger shapes have smooth enough edges at less, and would take too much memory.
+LARGEST_SUPERSAMPLED = 2048
+# A thinner line, in samples, looks the same without round ends.
+THINNEST_ROUNDED = 3
 FONTS = Path(__file__).parent / "fonts"
 # The width of a halo, as a share of the text's size.
 HALO_WIDTH = 0.17
@@ -54,26 +64,14 @@ def text_sprite(
     if room is not None:
         size = fitting_size(text, size, room, bold=bold)
     face = font(size, bold=bold)
-    spread = 0 if halo is None else max(1, round(size * HALO_WIDTH))
-    bounds = face.getbbox(text, anchor=anchor, stroke_width=spread)
+    halo_width = 0 if halo is None else max(1, round(size * HALO_WIDTH))
+    bounds = face.getbbox(text, anchor=anchor, stroke_width=halo_width)
     left, top, right, bottom = map(math.floor, bounds)
     image = Image.new("RGBA", (right - left + 1, bottom - top + 1), (*(halo or color), 0))
     ImageDraw.Draw(image).text(
-        (-left, -top), text, color, face, anchor, stroke_width=spread, stroke_fill=halo
+        (-left, -top), text, color, face, anchor, stroke_width=halo_width, stroke_fill=halo
     )
     return sprite_of(image, left, top)
-
-
-Point = tuple[float, float]
-PointLike = Point | NDArray[Any]
-# With a fourth number, the opacity. It replaces what lies beneath, and does not blend with it.
-Ink = Color | tuple[int, int, int, int]
-
-SUPERSAMPLING = 4
-# Larger shapes have smooth enough edges at less, and would take too much memory.
-LARGEST_SUPERSAMPLED = 2048
-# A thinner line, in samples, looks the same without round ends.
-THINNEST_ROUNDED = 3
 
 
 class Pen:
@@ -115,8 +113,9 @@ class Pen:
         )
         self._draw.line(zoomed, ink, max(1, round(samples)))
         radius = (samples - 1) / 2
-        for x, y in zoomed if samples >= THINNEST_ROUNDED else ():
-            self._draw.ellipse((x - radius, y - radius, x + radius, y + radius), ink)
+        if samples >= THINNEST_ROUNDED:
+            for x, y in zoomed:
+                self._draw.ellipse((x - radius, y - radius, x + radius, y + radius), ink)
 
     def loop(self, points: Iterable[PointLike], width: float, ink: Ink) -> None:
         corners = list(points)
@@ -126,8 +125,8 @@ class Pen:
         self, point: Point, text: str, size: float, color: Color, *, bold: bool = False
     ) -> None:
         """Text centered on `point`."""
-        lettering = font(size * self._samples_per_unit, bold=bold)
-        self._draw.text(self._to_samples(point), text, color, lettering, anchor="mm")
+        face = font(size * self._samples_per_unit, bold=bold)
+        self._draw.text(self._to_samples(point), text, color, face, anchor="mm")
 
     def sample_points(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The x of each column and the y of each row that `fill` can color, ready to broadcast."""
@@ -147,7 +146,7 @@ class Pen:
         self._image.putalpha(ImageChops.darker(self._image.getchannel("A"), inside))
 
     def sprite(self) -> Sprite:
-        # Only the part drawn on is reduced, on whole pixels.
+        # Only the part that was drawn on is reduced, for speed.
         drawn, zoom = self._image.getbbox() or (0, 0, 1, 1), self._zoom
         left, top = (edge // zoom for edge in drawn[:2])
         right, bottom = (-(-edge // zoom) for edge in drawn[2:])

@@ -11,7 +11,7 @@ from PIL import Image
 from tilewright.drawing.canvas import Box, Canvas, Pixels
 from tilewright.drawing.frame import RulerFrame
 from tilewright.drawing.options import PictureOptions, PixelWindow, check_picture_size
-from tilewright.drawing.style import MapPainter
+from tilewright.drawing.style import Frame, MapPainter
 from tilewright.drawing.tokens import Tokens
 from tilewright.errors import InputError, quote, real_number, whole_number
 from tilewright.grid import Cell, CellLike, Window
@@ -36,14 +36,11 @@ class Picture:
         self._factor = painter.enlargement
         is_framed = painter.is_framed_by_default if options.frame is None else options.frame
         scale = options.scale / self._factor
-        self._frame = (
-            (
-                painter.own_frame(scale)
-                or RulerFrame(scene, painter, scale, has_a1_rulers=options.has_a1_rulers)
+        self._frame: Frame | None = None
+        if is_framed:
+            self._frame = painter.own_frame(scale) or RulerFrame(
+                scene, painter, scale, has_a1_rulers=options.has_a1_rulers
             )
-            if is_framed
-            else None
-        )
         self._page = self._frame.page if self._frame else painter.box
         self._tokens = None
         if scene.moves is not None and options.shows_units:
@@ -65,7 +62,9 @@ class Picture:
 
     def centers(self, cells: ArrayLike) -> NDArray[np.float64]:
         """The (x, y) of the middle of each of many cells, such as a route's."""
-        return (self._painter.shape.centers(np.asarray(cells)) - self._page[:2]) * self._factor
+        return (
+            self._painter.shape.centers(np.asarray(cells)) - (self._page.left, self._page.top)
+        ) * self._factor
 
     def cell_at(self, x: float, y: float) -> Cell | None:
         """The cell under a pixel, or None off the map."""
@@ -116,8 +115,8 @@ class Picture:
 
     def _resample(self, box: Box) -> Pixels:
         """Each pixel is the mean of those that it covers, so an enlarged one is a plain copy."""
-        xs = self._sources(box.left, box.right)
-        ys = self._sources(box.top, box.bottom)
+        xs = self._source_pixels(box.left, box.right)
+        ys = self._source_pixels(box.top, box.bottom)
         right, bottom = (max(edges[-1], edges[-2] + 1) for edges in (xs, ys))
         pixels = self._paint(Box(int(xs[0]), int(ys[0]), int(right), int(bottom)))
         lefts, tops = xs[:-1] - xs[0], ys[:-1] - ys[0]
@@ -128,7 +127,8 @@ class Picture:
         counts = np.outer(np.diff(ys), np.diff(xs))[..., None]
         return np.ascontiguousarray((sums + counts // 2) // counts, np.uint8)
 
-    def _sources(self, first: int, last: int) -> NDArray[np.int64]:
+    def _source_pixels(self, first: int, last: int) -> NDArray[np.int64]:
+        """The painted pixel at which each resampled one begins, `last` included."""
         return np.floor(np.arange(first, last + 1) / self._factor).astype(np.int64)
 
 
@@ -158,7 +158,10 @@ def cell_spacing(picture: Picture) -> tuple[float, float]:
 def cells_of_pixels(picture: Picture) -> tuple[NDArray[np.intp], ...]:
     """The row and the col under every pixel. They may lie off the map."""
     (width, height), page = picture.size, picture._page
-    xs, ys = picture._sources(0, width - 1) + page.left, picture._sources(0, height - 1) + page.top
+    xs, ys = (
+        picture._source_pixels(0, width - 1) + page.left,
+        picture._source_pixels(0, height - 1) + page.top,
+    )
     return picture._painter.shape.geometry.owners(xs, ys[:, None])
 
 

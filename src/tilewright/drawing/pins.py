@@ -41,7 +41,8 @@ def draw_badge(pen: Pen, pin: Pin, radius: float) -> None:
     is_small = pin.role == "other"
     room = radius * (1.1 if is_small else 1.45)
     size = fitting_size(pin.label, radius * (0.85 if is_small else 1.05), room, bold=True)
-    pen.text((0, radius * 0.08 * (pin.role == "base")), pin.label, size, INK, bold=True)
+    below_roof = radius * 0.08 if pin.role == "base" else 0
+    pen.text((0, below_roof), pin.label, size, INK, bold=True)
 
 
 RED, CREAM, DARK = rgb("#D8352A"), rgb("#FFFBEF"), rgb("#22283A")
@@ -51,7 +52,7 @@ PLAYER_COLORS = tuple(
         ["#C8322B", "#2B5FC0", "#1E7A46", "#7B3FA8", "#D9730D", "#12808C", "#B83280", "#4A4A55"],
     )
 )
-# Pins are drawn for a hex of this width, and scaled with it.
+# Shields and flags are drawn for a cell of this width, and scaled with it.
 NOMINAL_CELL = 42
 SHIELD_REACH = 32
 SHIELD: list[Point] = [(-9, -11), (0, -13), (9, -11), (9, -1), (6, 6), (0, 11), (-6, 6), (-9, -1)]
@@ -59,30 +60,30 @@ BADGE_RADIUS = 13
 
 
 def pin_sprite(pin: Pin, size: float, center: Point = (0, 0)) -> Sprite:
-    """As it stands on a hex `size` pixels across."""
+    """A pin of the illustrated styles, for a cell that is `size` pixels across."""
     pen = Pen(SHIELD_REACH, center, size / NOMINAL_CELL)
     player = re.fullmatch(PLAYER_PREFIX + r"([0-9]{1,2})", pin.meaning)
     if pin.role == "start":
-        _shield(pen, RED)
+        _draw_shield(pen, RED)
         pen.line([(-4.5, 1), (0, -5), (4.5, 1)], 2.6, CREAM)
     elif pin.role == "goal":
-        _flag(pen)
+        _draw_flag(pen)
     elif player:
         number = int(player[1])
-        _shield(pen, PLAYER_COLORS[(number - 1) % len(PLAYER_COLORS)])
+        _draw_shield(pen, PLAYER_COLORS[(number - 1) % len(PLAYER_COLORS)])
         pen.text((0, -1.8), str(number), 13 if number < 10 else 10, CREAM, bold=True)
     else:
         draw_badge(pen, pin, BADGE_RADIUS)
     return pen.sprite()
 
 
-def _shield(pen: Pen, color: Color) -> None:
+def _draw_shield(pen: Pen, color: Color) -> None:
     pen.loop(SHIELD, 4.5, DARK)
     pen.polygon(SHIELD, color)
     pen.loop(SHIELD, 2, CREAM)
 
 
-def _flag(pen: Pen) -> None:
+def _draw_flag(pen: Pen) -> None:
     for radius, color in ((10, DARK), (9, CREAM), (7, RED), (2.8, CREAM)):
         pen.dot((0, 0), radius, color)
     pennant: list[Point] = [(0, -28), (18, -21.5), (0, -15)]

@@ -184,7 +184,7 @@ class Painter(MapPainter):
         costs = flat.own_costs(board)
         if costs is not None and np.isfinite(costs).any():
             highest = cost_in_words(costs[np.isfinite(costs)].max())
-            yield LegendEntry(shape.swatch(flat.DEAREST_GROUND), f"cost {highest}")
+            yield LegendEntry(shape.swatch(flat.COSTLIEST_GROUND), f"cost {highest}")
         if scene.sight is not None:
             fogged = mix(palette.FLOOR, palette.FOG, palette.FOG_OPACITY)
             yield LegendEntry(shape.swatch(fogged), "out of sight")

@@ -9,38 +9,41 @@ from numpy.typing import NDArray
 from tilewright.rng import Rng
 from tilewright.scene.palette import Color, rgb
 
-FINENESS = 2**24
-MIXERS = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)
+Floats = NDArray[np.floating[Any]]
+Stop = tuple[float, str] | tuple[float, str, float]
+
+# A ramp is a lookup table of this many colors.
+SHADES = 2048
+# A random float is one of this many steps.
+RANDOM_STEPS = 2**24
+HASH_PRIMES = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)
 
 
 class SpriteRng(Rng):
+    """Seeded by a sprite's name, so that the sprite comes out the same every time."""
+
     def __init__(self, *name: object) -> None:
         super().__init__(0, repr(name))
 
     def uniform(self, low: float, high: float) -> float:
-        return low + (high - low) * self.below(FINENESS) / FINENESS
+        return low + (high - low) * self.below(RANDOM_STEPS) / RANDOM_STEPS
 
     def jitter(self, most: float) -> float:
+        """A number between -`most` and `most`."""
         return self.uniform(-most, most)
 
     def jitters(self, most: float, *shape: int) -> NDArray[np.float64]:
-        return (self.below_each(FINENESS, shape) * (2 / FINENESS) - 1) * most
+        return (self.below_each(RANDOM_STEPS, shape) * (2 / RANDOM_STEPS) - 1) * most
 
 
 def hash_cells(rows: NDArray[Any], cols: NDArray[Any], name: str, count: int) -> NDArray[np.int64]:
     """One of 0 to `count` − 1 for each cell, which depends on its place and the name alone."""
-    first, second, third = MIXERS
+    first, second, third = HASH_PRIMES
     mixed = rows.astype(np.int64) * first + cols.astype(np.int64) * second
     word = (mixed + zlib.crc32(name.encode())).astype(np.uint32)
     for mixer in (third, first):
         word = (word ^ word >> 15) * np.uint32(mixer)
     return (word >> 16).astype(np.int64) % count
-
-
-Floats = NDArray[np.floating[Any]]
-Stop = tuple[float, str] | tuple[float, str, float]
-
-SHADES = 2048
 
 
 def smoothstep(start: float, end: float, values: Floats) -> Floats:
@@ -51,16 +54,20 @@ def smoothstep(start: float, end: float, values: Floats) -> Floats:
 
 
 def shade(color: Color, light: float) -> Color:
+    """Darker if `light` is under 1, and lighter if it is over."""
     red, green, blue = (min(255, round(part * light)) for part in color)
     return red, green, blue
 
 
 class ColorRamp:
-    """Stops are (value, color) or (value, color, opacity), in rising order."""
+    """Color that follows a number, such as a depth or the slope of a rock.
+
+    Stops are (value, color) or (value, color, opacity), in rising order.
+    """
 
     def __init__(self, *stops: Stop) -> None:
         places = [stop[0] for stop in stops]
-        colors = [(*rgb(stop[1]), 255 * (*stop[2:], 1)[0]) for stop in stops]
+        colors = [(*rgb(stop[1]), 255 * stop[2] if len(stop) == 3 else 255) for stop in stops]
         self._lowest, self._span = places[0], places[-1] - places[0]
         samples = np.linspace(places[0], places[-1], SHADES)
         channels = [np.interp(samples, places, channel) for channel in np.transpose(colors)]

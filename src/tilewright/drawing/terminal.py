@@ -1,4 +1,4 @@
-"""Draws a scene as text. It reads the same without color, which only adds to it."""
+"""Draws a scene as text. Color is optional: the text reads the same without it."""
 
 import math
 from collections.abc import Iterator
@@ -28,9 +28,24 @@ RESET = "\x1b[0m"
 CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
 CUBE_START, GRAY_START = 16, 232
 GRAY_LEVELS = range(8, 248, 10)
+ROGUE_TERRAINS = {
+    "wall": " ", "corridor": "#", "trap": "^", "stairs_up": "%", "stairs_down": "%",
+    "door": "+", "secret_door": "+", "locked_door": "+",
+}  # fmt: skip
+ROGUE_ITEMS = {
+    "potion": "!",
+    "scroll": "?",
+    "food": ":",
+    "weapon": ")",
+    "armor": "]",
+    "ring": "=",
+    "stick": "/",
+}
+ROGUE_MARKERS = {"start": "@", "goal": "%", markers.GOLD: "*", markers.AMULET: ","}
+ROGUE_KEY = "k"
 
 
-class Fit(NamedTuple):
+class _Fit(NamedTuple):
     """Characters for each cell shown, and the block of cells that each one stands for."""
 
     pitch: int
@@ -43,18 +58,18 @@ class Fit(NamedTuple):
         return self.col_step > 1
 
 
-class Spot(NamedTuple):
+class _TextCell(NamedTuple):
     text: str
     color: Color | None
 
 
 def draw_text(scene: Scene, *, color: bool = False, width: int | None = None) -> str:
     fit = _fit(scene, None if width is None else whole_number("width", width, least=2))
-    texts, colors = _spots(scene, fit)
+    texts, colors = _texts_and_colors(scene, fit)
     grid = scene.board.grid
     lines = [
-        _colored(spots) if color else "".join(spot.text for spot in spots).rstrip()
-        for spots in _lines(grid, fit, texts, colors)
+        _with_escapes(cells) if color else "".join(cell.text for cell in cells).rstrip()
+        for cells in _lines(grid, fit, texts, colors)
     ]
     if fit.is_shrunk:
         lines.append(f"(1 character = {fit.row_step}×{fit.col_step} cells)")
@@ -66,30 +81,31 @@ def draw_text(scene: Scene, *, color: bool = False, width: int | None = None) ->
     return "\n".join(lines)
 
 
-def _fit(scene: Scene, width: int | None) -> Fit:
+def _fit(scene: Scene, width: int | None) -> _Fit:
     grid = scene.board.grid
     staggers_rows = grid.arrangement.staggers_rows
 
     def fits(pitch: int, room: float) -> bool:
-        return pitch * grid.cols + staggers_rows * (pitch // 2) <= room
+        return pitch * grid.cols + (pitch // 2 if staggers_rows else 0) <= room
 
     usual = FLAT_HEX_PITCH if grid.arrangement.staggers_cols else CHARACTER_ASPECT
     usual = 1 if _is_rogue(scene.board) else usual
     if scene.heat is not None:
         # Room for a label, the route's star and a space; even, if rows shift by half.
         pitch = scene.heat.longest_text + 2
-        pitch += pitch % 2 * staggers_rows
+        if staggers_rows:
+            pitch += pitch % 2
         if fits(pitch, width or math.inf):
-            return Fit(pitch, shows_labels=True)
+            return _Fit(pitch, shows_labels=True)
         if fits(pitch - 1, width or math.inf) and not staggers_rows:
-            return Fit(pitch - 1, shows_labels=True)
+            return _Fit(pitch - 1, shows_labels=True)
     if fits(usual, width or (math.inf if grid.is_hex else COMFORTABLE_WIDTH)):
-        return Fit(usual)
+        return _Fit(usual)
     step = math.ceil(grid.cols / (width or grid.cols))
-    return Fit(1, CHARACTER_ASPECT * step, step) if step > 1 else Fit(1)
+    return _Fit(1, CHARACTER_ASPECT * step, step) if step > 1 else _Fit(1)
 
 
-def _spots(scene: Scene, fit: Fit) -> tuple[list[list[str]], NDArray[np.uint8]]:
+def _texts_and_colors(scene: Scene, fit: _Fit) -> tuple[list[list[str]], NDArray[np.uint8]]:
     """The text and the color of each cell shown."""
     part = (slice(None, None, fit.row_step), slice(None, None, fit.col_step))
     board, shown = scene.board, None
@@ -134,7 +150,7 @@ def _spots(scene: Scene, fit: Fit) -> tuple[list[list[str]], NDArray[np.uint8]]:
     return [[align(text, fit.pitch) for text in row] for row in texts.tolist()], colors
 
 
-def _mark_moves(texts: NDArray[Any], colors: NDArray[np.uint8], moves: Moves, fit: Fit) -> None:
+def _mark_moves(texts: NDArray[Any], colors: NDArray[np.uint8], moves: Moves, fit: _Fit) -> None:
     """The units at their starts, and their trails if those are few enough to follow."""
     rows, cols = (moves.array // (fit.row_step, fit.col_step)).T
     own_colors = np.array(palette.ROUTE_COLORS)[np.arange(moves.units) % len(palette.ROUTE_COLORS)]
@@ -144,32 +160,32 @@ def _mark_moves(texts: NDArray[Any], colors: NDArray[np.uint8], moves: Moves, fi
 
 
 def _lines(
-    grid: Grid, fit: Fit, texts: list[list[str]], colors: NDArray[np.uint8]
-) -> Iterator[list[Spot]]:
+    grid: Grid, fit: _Fit, texts: list[list[str]], colors: NDArray[np.uint8]
+) -> Iterator[list[_TextCell]]:
     """Lay the cells out, with hexes staggered."""
     rows = (
-        [Spot(text, (red, green, blue)) for text, (red, green, blue) in zip(*row, strict=True)]
+        [_TextCell(text, (red, green, blue)) for text, (red, green, blue) in zip(*row, strict=True)]
         for row in zip(texts, map(np.ndarray.tolist, colors), strict=True)
     )
     if fit.is_shrunk or not grid.arrangement.staggers_cols:
-        for index, spots in enumerate(rows):
+        for index, cells in enumerate(rows):
             indent = grid.shift(index, 0) * (fit.pitch // 2)
-            yield [Spot(" " * indent, None), *spots] if indent else spots
+            yield [_TextCell(" " * indent, None), *cells] if indent else cells
         return
     # A flat hex is two lines tall: its text, and then only its color.
     gap = " " * fit.pitch
-    above = [Spot(gap, None)] * grid.cols
-    for spots in [*rows, [Spot(gap, None)] * grid.cols]:
-        tails = [Spot(gap, spot.color) for spot in spots]
-        yield [above[col] if grid.shift(0, col) else spot for col, spot in enumerate(spots)]
-        if spots[0].color is not None:
-            yield [spot if grid.shift(0, col) else tails[col] for col, spot in enumerate(spots)]
+    above = [_TextCell(gap, None)] * grid.cols
+    for cells in [*rows, [_TextCell(gap, None)] * grid.cols]:
+        tails = [_TextCell(gap, cell.color) for cell in cells]
+        yield [above[col] if grid.shift(0, col) else cell for col, cell in enumerate(cells)]
+        if cells[0].color is not None:
+            yield [cell if grid.shift(0, col) else tails[col] for col, cell in enumerate(cells)]
         above = tails
 
 
-def _colored(spots: list[Spot]) -> str:
-    runs = groupby(spots, key=lambda spot: _escape(spot.color))
-    return "".join(escape + "".join(spot.text for spot in run) for escape, run in runs) + RESET
+def _with_escapes(cells: list[_TextCell]) -> str:
+    runs = groupby(cells, key=lambda cell: _escape(cell.color))
+    return "".join(escape + "".join(cell.text for cell in run) for escape, run in runs) + RESET
 
 
 @cache
@@ -183,6 +199,7 @@ def _escape(background: Color | None) -> str:
 
 
 def _color_number(color: Color) -> int:
+    """The nearest color of the 256-color palette."""
     red, green, blue = (
         min(range(len(CUBE_LEVELS)), key=lambda level: abs(CUBE_LEVELS[level] - part))
         for part in color
@@ -194,21 +211,7 @@ def _color_number(color: Color) -> int:
     return min(choices, key=lambda number: math.dist(choices[number], color))
 
 
-ROGUE_TERRAINS = {
-    "wall": " ", "corridor": "#", "trap": "^", "stairs_up": "%", "stairs_down": "%",
-    "door": "+", "secret_door": "+", "locked_door": "+",
-}  # fmt: skip
-ROGUE_ITEMS = {
-    "potion": "!",
-    "scroll": "?",
-    "food": ":",
-    "weapon": ")",
-    "armor": "]",
-    "ring": "=",
-    "stick": "/",
-}
-ROGUE_MARKERS = {"start": "@", "goal": "%", markers.GOLD: "*", markers.AMULET: ","}
-ROGUE_KEY = "k"
+# A level of the generator rogue, in that game's own symbols
 
 
 def _is_rogue(board: Board) -> bool:

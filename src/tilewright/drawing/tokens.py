@@ -42,7 +42,10 @@ class Tokens:
         self._width = cell_size * (2 * size - 1 if is_hex else size)
         self._radius = max(TOKEN_RADIUS * self._width, SMALLEST_RADIUS)
         self._colors = np.arange(moves.units) % len(UNIT_COLORS)
-        self._looks = np.arange(moves.units) if self._radius >= SMALLEST_NUMBERED else self._colors
+        # Numbered tokens need a sprite for each unit, and others only one for each color.
+        self._sprite_keys = (
+            np.arange(moves.units) if self._radius >= SMALLEST_NUMBERED else self._colors
+        )
         self._stock = cache(self._draw_stock)
         self._token, self._ring = cache(self._draw_token), cache(self._draw_ring)
         self._stroke = cache(self._draw_stroke)
@@ -50,7 +53,7 @@ class Tokens:
     def paint_still(self, canvas: Canvas) -> None:
         """All of the moves in one picture: the units at their starts, and where they will go."""
         kinds, which, points = self._trails
-        is_site = self._sites_on(canvas)
+        is_site = self._site_pixels(canvas)
         badges = canvas.pixels[is_site]
         canvas.blit_each([self._stroke(*kind) for kind in kinds], which, *points.T)
         canvas.pixels[is_site] = badges
@@ -60,21 +63,21 @@ class Tokens:
     def paint_goals(self, canvas: Canvas) -> None:
         if isinstance(self._moves, Plan):
             points = self._centers(self._moves.array[-1]).round()
-            canvas.blit_by_key(self._ring, self._looks, *points.T)
+            canvas.blit_by_key(self._ring, self._sprite_keys, *points.T)
 
     def paint_units(self, canvas: Canvas, tick: float) -> None:
-        """Between two ticks they are on their way."""
-        moves, whole = self._moves, int(tick)
-        before, after = (self._centers(moves.at(whole + later).array) for later in (0, 1))
-        points = (before + (tick - whole) * self._strides(before, after)).round()
-        is_loaded = moves.is_loaded[whole] if isinstance(moves, Gathering) else False
-        canvas.blit_by_key(self._token, 2 * self._looks + is_loaded, *points.T)
+        """A fractional tick shows them part of the way from one cell to the next."""
+        moves, last_tick = self._moves, int(tick)
+        before, after = (self._centers(moves.at(last_tick + later).array) for later in (0, 1))
+        points = (before + (tick - last_tick) * self._offsets(before, after)).round()
+        is_loaded = moves.is_loaded[last_tick] if isinstance(moves, Gathering) else False
+        canvas.blit_by_key(self._token, 2 * self._sprite_keys + is_loaded, *points.T)
         if isinstance(moves, Gathering) and self._radius >= SMALLEST_NUMBERED:
-            stock = moves.stock_at(whole)
+            stock = moves.stock_at(last_tick)
             corners = self._cell_centers(Cells(list(stock)).array) + STOCK_OFFSET * self._cell_size
             canvas.blit_by_key(self._stock, list(stock.values()), *corners.round().T)
 
-    def _sites_on(self, canvas: Canvas) -> NDArray[np.bool_]:
+    def _site_pixels(self, canvas: Canvas) -> NDArray[np.bool_]:
         """The pixels of the badges of resources and bases, which trails pass under."""
         cover, (badge, points) = Canvas.blank(canvas.box), self._sites
         cover.blit(badge, *points.T)
@@ -88,28 +91,29 @@ class Tokens:
         pen.dot((0, 0), TOKEN_RADIUS * self._cell_size, INK)
         return pen.sprite(), self._cell_centers(Cells(sites).array).round()
 
-    def _strides(self, before: NDArray[Any], after: NDArray[Any]) -> NDArray[np.float64]:
-        strides: NDArray[np.float64] = after - before
-        strides[np.linalg.norm(strides, axis=-1) > LONGEST_STEP * self._cell_size + 1] = 0
-        return strides
+    def _offsets(self, before: NDArray[Any], after: NDArray[Any]) -> NDArray[np.float64]:
+        """The pixels from each point to the next, and none for a step over a seam."""
+        offsets: NDArray[np.float64] = after - before
+        offsets[np.linalg.norm(offsets, axis=-1) > LONGEST_STEP * self._cell_size + 1] = 0
+        return offsets
 
     @cached_property
     def _trails(self) -> tuple[list[list[int]], NDArray[np.intp], NDArray[np.int64]]:
-        """The kinds of stroke, as color and stride, and each stroke's kind and first point."""
+        """The kinds of stroke, as color and offset, and each stroke's kind and first point."""
         array = self._moves.array
         strokes = np.empty((0, 5), np.int64)
         ticks = max(1, STEPS_AT_A_TIME // max(self._moves.units, 1))
         for first in range(0, self._moves.ticks, ticks):
             points = self._centers(array[first : first + ticks + 1]).round()
-            strides = self._strides(points[:-1], points[1:])
-            colors = np.broadcast_to(self._colors[:, None], (*strides.shape[:2], 1))
-            steps = np.concatenate([colors, strides, points[:-1]], axis=2)[strides.any(axis=2)]
+            offsets = self._offsets(points[:-1], points[1:])
+            colors = np.broadcast_to(self._colors[:, None], (*offsets.shape[:2], 1))
+            steps = np.concatenate([colors, offsets, points[:-1]], axis=2)[offsets.any(axis=2)]
             strokes = np.unique(np.concatenate([strokes, steps.astype(np.int64)]), axis=0)
         kinds, which = np.unique(strokes[:, :3], axis=0, return_inverse=True)
         return kinds.tolist(), which, strokes[:, 3:]
 
     def _draw_stroke(self, color: int, across: int, down: int) -> Sprite:
-        """Each color keeps to a lane of its own, so that a shared way shows them all."""
+        """Each color keeps to a lane of its own, so that a shared path shows them all."""
         width = max(1, TRAIL_WIDTH * self._cell_size)
         lane = (color / (len(UNIT_COLORS) - 1) - 0.5) * RING_RADIUS * self._cell_size
         pen = Pen(2 * self._cell_size + 2)

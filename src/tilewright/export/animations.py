@@ -18,7 +18,7 @@ from tilewright.drawing.pen import fitting_size, font, one_line
 from tilewright.drawing.picture import Picture, cells_of_pixels, overlay_reach, render_strips
 from tilewright.drawing.registry import lay_out
 from tilewright.drawing.tokens import Tokens
-from tilewright.errors import InputError, count_of
+from tilewright.errors import InputError, Option, count_of
 from tilewright.grid import Window
 from tilewright.routing import Wave
 from tilewright.routing.crowds.moves import Moves
@@ -48,7 +48,13 @@ def _fit_to_screen(
     scene: Scene, options: PictureOptions, longest: int = LONGEST_SIDE
 ) -> PictureOptions:
     if options.window is not None:
-        raise InputError("An animation shows the whole map: leave out --window, or use --range.")
+        raise InputError(
+            "An animation shows the whole map: leave out ",
+            Option("window"),
+            ", or use ",
+            Option("range"),
+            ".",
+        )
     options = replace(options, progress=None)
     natural = max(lay_out(scene, replace(options, scale=1, frame=False)).size)
     options = replace(options, scale=options.scale * min(1, longest / natural))
@@ -61,13 +67,15 @@ def _fit_to_screen(
     return options
 
 
-class Palette:
-    """One for every frame, so that unchanged pixels cost nothing and never flicker."""
+class GifPalette:
+    """All frames share one, so that unchanged pixels cost nothing and never flicker."""
 
-    def __init__(self, images: Sequence[Image.Image], kept: Sequence[Sequence[int]] = ()) -> None:
-        """It has the `kept` colors exactly, however few of the images' pixels do."""
+    def __init__(
+        self, images: Sequence[Image.Image], exact_colors: Sequence[Sequence[int]] = ()
+    ) -> None:
+        """It has the `exact_colors`, however few of the images' pixels do."""
         sample = Image.fromarray(np.concatenate([np.asarray(image)[::2, ::2] for image in images]))
-        exact = [PAPER, INK, *kept]
+        exact = [PAPER, INK, *exact_colors]
         self._image = sample.quantize(
             COLORS - len(exact), Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE
         )
@@ -89,6 +97,8 @@ def _caption(text: str, width: int) -> Image.Image:
     return strip
 
 
+# A wave search
+
 # Past these counts, a frame shows several rounds or steps.
 MOST_SPREADING_FRAMES, MOST_TRACING_FRAMES = 120, 80
 # A wave plays in about this long, unless its frames would be too quick to see.
@@ -97,19 +107,23 @@ NEVER = np.iinfo(np.int32).max
 
 
 def wave_frames(scene: Scene, wave: Wave, options: PictureOptions) -> Iterator[GifFrame]:
-    """The wave spreads, rests, and is traced back."""
+    """The wave spreads, rests, and is traced back.
+
+    Only three pictures are painted: before the wave, after it, and with its route. Each frame
+    takes more pixels from the next of them.
+    """
     options = _fit_to_screen(
         scene, replace(options, style=options.style or FALLBACK_STYLE, has_a1_rulers=True)
     )
     whole = lay_out(scene, options)
     traced = whole.draw()
     parts = replace(scene, routes=()), replace(scene, routes=(), wave=round_zero(wave))
-    spread, before = (_over(traced, whole, part, options) for part in parts)
-    palette = Palette([before, spread, traced])
+    spread, before = (_paste_map(traced, whole, part, options) for part in parts)
+    palette = GifPalette([before, spread, traced])
     shown, numbered, routed = map(palette.indices, (before, spread, traced))
     rounds = _rounds_of_pixels(whole, wave)
     steps = _steps_of_pixels(whole, wave, numbered != routed)
-    stages = _thinned(wave.stages())
+    stages = _thin_out(wave.stages())
     for stage, milliseconds in zip(stages, _durations(stages), strict=True):
         np.copyto(shown, numbered, where=rounds <= stage.round)
         if stage.traced:
@@ -126,7 +140,9 @@ def _durations(stages: list[Stage]) -> list[int]:
     return durations
 
 
-def _over(page: Image.Image, whole: Picture, scene: Scene, options: PictureOptions) -> Image.Image:
+def _paste_map(
+    page: Image.Image, whole: Picture, scene: Scene, options: PictureOptions
+) -> Image.Image:
     """Another scene's map, within the finished picture's title and legend."""
     bare = lay_out(scene, replace(options, frame=False))
     x, y = np.subtract(whole.center((0, 0)), bare.center((0, 0))).round().astype(int).tolist()
@@ -165,7 +181,7 @@ def _steps_of_pixels(
     return steps
 
 
-def _thinned(stages: list[Stage]) -> list[Stage]:
+def _thin_out(stages: list[Stage]) -> list[Stage]:
     thinned = []
     for is_tracing, most in ((False, MOST_SPREADING_FRAMES), (True, MOST_TRACING_FRAMES)):
         part = [stage for stage in stages if bool(stage.traced) == is_tracing]
@@ -173,6 +189,8 @@ def _thinned(stages: list[Stage]) -> list[Stage]:
         thinned += [part[place] for place in places]
     return thinned
 
+
+# A crowd of units
 
 LONGEST_CROWD_SIDE = 1500
 # Past this count, a frame shows several ticks. Short of it, units glide from cell to cell.
@@ -189,7 +207,7 @@ def crowd_frames(scene: Scene, moves: Moves, options: PictureOptions) -> Iterato
     box = Box(0, 0, *picture.size)
     backdrop = Canvas(box, np.concatenate(list(render_strips(picture, box))))
     tokens.paint_goals(backdrop)
-    palette = Palette([_image_of(backdrop.pixels)], [*UNIT_COLORS, LOAD, WHITE])
+    palette = GifPalette([_image_of(backdrop.pixels)], [*UNIT_COLORS, LOAD, WHITE])
     bare = palette.indices(_image_of(backdrop.pixels))
     canvas = Canvas(box, backdrop.pixels.copy())
     painted, unpainted = (each.pixels.view(np.uint32).ravel() for each in (canvas, backdrop))
@@ -226,6 +244,8 @@ def _frames_per_tick(ticks: int, cell_size: float) -> float:
     return min(MOST_FRAMES // max(ticks, 1), gliding, MOST_FRAMES_PER_TICK)
 
 
+# A room being cut
+
 WIDEST, LARGEST_CELL, LARGEST_ROOM = 760, 40, 200
 MARGIN, CAPTION_ROOM, TEXT_SIZE, NARROWEST = 28, 44, 17, 520
 SUPERSAMPLING = 2
@@ -233,12 +253,13 @@ ARROW = 0.2  # of a cell
 
 
 def room_images(steps: Sequence[Outline]) -> Iterator[Image.Image]:
-    """Each cut twice: marked on the outline before it, and then made."""
+    """Two images for each cut: one marks it on the outline, and the next shows it made."""
     corners = np.array([corner for outline in steps for corner in outline.corners])
-    window = Window(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+    (top, left), (bottom, right) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+    window = Window(top, left, bottom, right)
     if max(window.shape) > LARGEST_ROOM:
         raise InputError(f"The room is too large to show: use at most {LARGEST_ROOM} cells a side.")
-    yield _room_image(window, steps[0], None, _measures(steps[0]))
+    yield _room_image(window, steps[0], None, _outline_in_words(steps[0]))
     for number, (before, after) in enumerate(pairwise(steps), start=1):
         change = after.area - before.area
         kind = "notch" if len(after.corners) - len(before.corners) == 2 else "bay"
@@ -246,15 +267,15 @@ def room_images(steps: Sequence[Outline]) -> Iterator[Image.Image]:
         yield _room_image(
             window, before, after, f"Cut {number} of {len(steps) - 1}: a {kind} {effect}"
         )
-        yield _room_image(window, after, None, _measures(after))
+        yield _room_image(window, after, None, _outline_in_words(after))
 
 
-def _measures(outline: Outline) -> str:
+def _outline_in_words(outline: Outline) -> str:
     return f"{len(outline.corners)} edges, perimeter {outline.perimeter}, area {outline.area}"
 
 
 def _room_image(
-    window: Window, outline: Outline, coming: Outline | None, caption: str
+    window: Window, outline: Outline, next_outline: Outline | None, caption: str
 ) -> Image.Image:
     (rows, cols), zoom = window.shape, SUPERSAMPLING
     cell = min(LARGEST_CELL, WIDEST // max(rows, cols)) * zoom
@@ -268,17 +289,13 @@ def _room_image(
         return left + (col - window.left) * cell, MARGIN * zoom + (row - window.top) * cell
 
     inside = set(outline.cells)
-    changed = inside ^ set(coming.cells) if coming else set()
+    changed = inside ^ set(next_outline.cells) if next_outline else set()
     for row, col in sorted(inside | changed):
-        fill = (
-            sketch.FLOOR
-            if (row, col) not in changed
-            else sketch.CAP
-            if (row, col) in inside
-            else sketch.BRASS
-        )
+        fill = sketch.FLOOR
+        if (row, col) in changed:
+            fill = sketch.CAP if (row, col) in inside else sketch.BRASS
         draw.rectangle([at(row, col), at(row + 1, col + 1)], fill, sketch.SHADE, zoom)
-    for shown, color in ((coming, sketch.RED), (outline, sketch.INK)):
+    for shown, color in ((next_outline, sketch.RED), (outline, sketch.INK)):
         if shown is not None:
             points = [at(*corner) for corner in shown.corners]
             draw.line([*points, *points[:2]], color, max(zoom, cell // 9), joint="curve")
@@ -292,7 +309,7 @@ def _room_image(
     draw.text(
         place,
         caption,
-        sketch.RED if coming else sketch.FAINT_INK,
+        sketch.RED if next_outline else sketch.FAINT_INK,
         font(TEXT_SIZE * zoom, bold=True),
         anchor="mm",
     )

@@ -1,4 +1,4 @@
-"""PNG pictures, written a strip at a time so that their size does not bound memory."""
+"""PNG pictures, written a strip at a time so that memory does not grow with their size."""
 
 import struct
 from collections.abc import Iterable, Sequence
@@ -28,9 +28,9 @@ BYTES_PER_BATCH = 2**19
 def write(file: IO[bytes], scene: Scene, options: PngOptions) -> list[str]:
     if options.vtt is None:
         return write_column(file, [scene], options)
-    from tilewright.export.tabletop.grids import FittedPicture
+    from tilewright.export.tabletop.grids import TabletopPicture
 
-    picture = FittedPicture(scene, options)
+    picture = TabletopPicture(scene, options)
     check_picture_size(*picture.size)
     write_strips(file, *picture.size, picture.strips())
     log.info("%s: %s", options.path, picture.settings)

@@ -61,7 +61,7 @@ def title(scene: Scene) -> str:
 
 
 def own_title(board: Board) -> str:
-    """What the board calls itself, if anything."""
+    """The board's attribute `title`, or nothing."""
     is_titled = board.has_attribute(TITLE)
     return str(board.attribute(TITLE)[is_titled][0]) if is_titled.any() else ""
 
@@ -85,12 +85,14 @@ def _moves_title(moves: Moves) -> str:
 
 
 def tick(moves: Moves, number: int) -> str:
+    """The caption of one tick of an animation."""
     done = bisect_right(moves.done_at, number)
     state = "home" if isinstance(moves, Plan) else "delivered"
     return f"Tick {number:,} of {moves.ticks:,}: {done:,} of {len(moves.done_at):,} {state}"
 
 
 def delay(plan: Plan) -> str:
+    """How much longer the units take together than each would alone."""
     least = sum(plan.distances)
     times = f"{plan.cost / least:.2f} times" if plan.cost > least > 0 else "the same as"
     return f"The arrivals add up to {plan.cost:,}, {times} the distances."
@@ -102,7 +104,7 @@ def shortfall(scene: Scene, gathering: Gathering) -> str:
     if gathering.unreached:
         shown, cells = scene.board.addresses.shown, gathering.unreached
         places = [f"{scene.name_of(cell)} at {shown(cell)}" for cell in cells[:PLACES_LISTED]]
-        more = f" and {len(cells) - PLACES_LISTED:,} more" * (len(cells) > PLACES_LISTED)
+        more = f" and {len(cells) - PLACES_LISTED:,} more" if len(cells) > PLACES_LISTED else ""
         sentences.append(f"Out of reach: {', '.join(places)}{more}.")
     if gathering.cut_off:
         sentences.append(f"Cut off from a resource or a base: {units_in_words(gathering.cut_off)}.")

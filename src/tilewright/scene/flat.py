@@ -1,4 +1,4 @@
-"""A scene reduced to one color and one glyph for each cell."""
+"""A scene as one color and one glyph for each cell, for text, spreadsheets and small diagrams."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from tilewright.scene import Scene, palette
 Part = tuple[slice, slice]
 
 EVERYWHERE: Part = (slice(None), slice(None))
-DEAREST_GROUND = palette.rgb("#B89A6A")
+COSTLIEST_GROUND = palette.rgb("#B89A6A")
 BLOCKED_SHADE = 0.65
 COST_DIGITS = range(2, 10)
 
@@ -24,7 +24,7 @@ def ground_colors(board: Board, part: Part = EVERYWHERE) -> NDArray[np.uint8]:
         is_priced = np.isfinite(costs) & (costs > 0)
         weights = np.log(costs, where=is_priced, out=np.zeros(costs.shape))
         shares = (weights - weights.min()) / (np.ptp(weights) or 1)
-        colors[:] = colors + shares[..., None] * np.subtract(DEAREST_GROUND, palette.FLOOR)
+        colors[:] = colors + shares[..., None] * np.subtract(COSTLIEST_GROUND, palette.FLOOR)
         colors[~is_priced] = palette.WALL_COLOR
     return colors
 
@@ -44,12 +44,12 @@ def paint_terrain(colors: NDArray[np.uint8], board: Board, part: Part = EVERYWHE
 
 
 def diagram_colors(scene: Scene) -> NDArray[np.uint8]:
-    """Ground and terrain. What a wave cannot enter is dark, or water would pass for the wave."""
+    """Ground and terrain. What a wave cannot enter is dark, so water is not taken for it."""
     colors = ground_colors(scene.board)
     paint_terrain(colors, scene.board)
-    spread = scene.wave or scene.field
-    if spread is not None:
-        is_blocked = ~Router(scene.board, spread.movement).free_cells()
+    search = scene.wave or scene.field
+    if search is not None:
+        is_blocked = ~Router(scene.board, search.movement).free_cells()
         wall = np.array(palette.WALL_COLOR)
         colors[is_blocked] = colors[is_blocked] + (wall - colors[is_blocked]) * BLOCKED_SHADE
     return colors

@@ -14,6 +14,7 @@ def rgb(code: str) -> Color:
 
 
 def code_of(color: Color) -> str:
+    """As "#RRGGBB"."""
     return "#" + bytes(color).hex().upper()
 
 
@@ -29,7 +30,7 @@ WALL_COLOR = rgb(STANDARD_TERRAINS["wall"].color)
 INK = rgb("#1B1E2B")
 FAINT_INK = rgb("#5C6070")
 WHITE = rgb("#FFFFFF")
-# Lettering on illustrated maps, and the outline of what is built on them.
+# Text on illustrated maps, and the outline of what is built on them.
 SEPIA, HALO, OUTLINE = rgb("#33261E"), rgb("#FBF3DA"), rgb("#3A2E2A")
 RANGE = rgb("#22346E")
 # A middle gray, so that it shows on dark walls as well as on light floor.
@@ -52,7 +53,7 @@ WAVE_SHADES = 256
 
 
 def wave_colors(labels: ArrayLike, last_round: int) -> NDArray[np.uint8]:
-    """The color of each label, on one more axis."""
+    """The color of each of a wave's labels, with red, green and blue on a new last axis."""
     shares = np.linspace(0, 1, WAVE_SHADES)
     channels = [np.interp(shares, WAVE_STOPS, channel) for channel in np.transpose(WAVE_COLORS)]
     shades = np.stack(channels, axis=-1).round().astype(np.uint8)

@@ -45,8 +45,20 @@ def has_numbers(board: Board, attribute: str) -> bool:
 
 
 def is_repurposed(terrain: Terrain) -> bool:
-    """Whether a board gives a standard name to another kind of terrain, which its tags misfit."""
+    """Whether a board gives a standard name to another kind of terrain, such as a road area."""
     return STANDARD_TERRAINS.get(terrain.name, terrain).kind != terrain.kind
+
+
+def is_tagged(terrain: Terrain, *tags: Tag) -> bool:
+    """A repurposed name keeps its tags, but the atlas draws it as plain art."""
+    return not terrain.tags.isdisjoint(tags) and not is_repurposed(terrain)
+
+
+def terrains_with(texture: Texture, among: Iterable[Terrain]) -> list[Terrain]:
+    """Those whose art has this ground texture."""
+    return [
+        each for each in among if isinstance(art := art_of(each), AreaArt) and texture in art.ground
+    ]
 
 
 class Course(NamedTuple):
@@ -104,6 +116,7 @@ class Neighborhood(SubGrid):
         return self.has(lambda terrain: is_tagged(terrain, *tags))
 
     def has_art(self, is_wanted: Callable[[AreaArt], object]) -> Flags:
+        """Where any area lies whose art is wanted."""
         return self.has(
             lambda each: isinstance(art := art_of(each), AreaArt) and bool(is_wanted(art))
         )
@@ -194,10 +207,6 @@ class Neighborhood(SubGrid):
         return self.hashes(sheet.name, sheet.variants)
 
 
-def is_tagged(terrain: Terrain, *tags: Tag) -> bool:
-    return not terrain.tags.isdisjoint(tags) and not is_repurposed(terrain)
-
-
 class Landscape(Neighborhood):
     """The rules that say where each kind of ground lies, and how the lines meet."""
 
@@ -207,6 +216,7 @@ class Landscape(Neighborhood):
     # Grass and snow
 
     def is_land(self) -> Flags:
+        """Shallows count as land."""
         return ~self.has_art(lambda art: art.ground == (WATER,))
 
     def is_lush(self) -> Flags:
@@ -335,10 +345,3 @@ class Landscape(Neighborhood):
 
     def is_raised(self, line: Terrain) -> Flags:
         return self.is_gap | self.crosses_river(self.links[line])
-
-
-def terrains_with(texture: Texture, among: Iterable[Terrain]) -> list[Terrain]:
-    """Those whose art has this ground texture."""
-    return [
-        each for each in among if isinstance(art := art_of(each), AreaArt) and texture in art.ground
-    ]

@@ -11,6 +11,7 @@ from tilewright._kernels.noise import noise
 from tilewright._kernels.signed_distance import fill_distances
 from tilewright.board import Board
 from tilewright.board.markers import ROUGH
+from tilewright.board.terrain import WALL
 from tilewright.drawing.canvas import Box
 from tilewright.drawing.ink import contents
 from tilewright.drawing.ink.contents import is_true
@@ -27,6 +28,9 @@ MARGIN = 5
 # Shares of a cell. Rounding shrinks a narrow place, and the swell makes up for it.
 SWELL, WOBBLE, WOBBLE_LENGTH = 0.07, 0.085, 1.5
 NOISE_GRAIN, NOISE_DEVIATION = 256, 1000
+# In cells: how far a merged line may stray from a rounded wall, and a door look for its jambs.
+TOLERANCE, LONGEST_HALF_DOOR = 0.02, 0.95
+ON_THE_EDGE = 1e-6
 
 
 class ContourTracer(SubGrid):
@@ -38,6 +42,7 @@ class ContourTracer(SubGrid):
         self.sides = self.grid.straight_sides
 
     def take(self, plane: NDArray[Any]) -> Flags:
+        """Where an array over the whole map is nonzero, among the tracer's cells."""
         top, left, bottom, right = on_map = self.window.within(self.shape.geometry.grid.window)
         flags = np.zeros(self.grid.shape, bool)
         rows, cols = top - self.window.top, left - self.window.left
@@ -62,12 +67,12 @@ class ContourTracer(SubGrid):
 
     def edges(self, is_inside: Flags, is_rough: Flags) -> Points:
         """Rows of x and y of a start and an end. The region lies to the right of each."""
-        points, after = self.chained(is_inside, is_rough)
+        points, after = self.border_points(is_inside, is_rough)
         return np.hstack([points, points[after]])
 
-    def chained(self, is_inside: Flags, is_rough: Flags) -> tuple[Points, NDArray[np.intp]]:
+    def border_points(self, is_inside: Flags, is_rough: Flags) -> tuple[Points, NDArray[np.intp]]:
         """The points of the border, and the index of the one after each."""
-        border = _trace(self, is_inside)
+        border = _trace_border(self, is_inside)
         rows, cols = border.rows + self.window.top, border.cols + self.window.left
         geometry, outline = self.shape.geometry, self._corners()
         half_cell = np.divide((geometry.width, geometry.height), 2)
@@ -80,7 +85,7 @@ class ContourTracer(SubGrid):
         after[PIECES_PER_SIDE - 1 :: PIECES_PER_SIDE] = border.following * PIECES_PER_SIDE
         is_soft = np.repeat(is_rough[border.rows, border.cols], PIECES_PER_SIDE)
         if is_soft.any():
-            points = _rounded(points, after, is_soft, self.shape.size)
+            points = _round_off(points, after, is_soft, self.shape.size)
         return points, after
 
     def _corners(self) -> Points:
@@ -90,7 +95,7 @@ class ContourTracer(SubGrid):
         return corners
 
 
-class Border(NamedTuple):
+class _Border(NamedTuple):
     """Each side of a cell where the region ends, and the index of the next one clockwise."""
 
     rows: NDArray[np.intp]
@@ -99,7 +104,7 @@ class Border(NamedTuple):
     following: NDArray[np.intp]
 
 
-def _trace(tracer: ContourTracer, is_inside: Flags) -> Border:
+def _trace_border(tracer: ContourTracer, is_inside: Flags) -> _Border:
     grid, count = tracer.grid, len(tracer.sides)
     neighbors = grid.neighbor_table()
     leads_on = (neighbors >= 0) & is_inside.ravel()[neighbors]
@@ -112,15 +117,16 @@ def _trace(tracer: ContourTracer, is_inside: Flags) -> Border:
         at = np.where(moves, neighbors[at, turn], at)
         turn = np.where(moves, (turn + count // 2 + 1) % count, turn)
     following = is_border.cumsum().reshape(is_border.shape)[at, turn] - 1
-    return Border(cells // grid.cols, cells % grid.cols, turns, following)
+    return _Border(cells // grid.cols, cells % grid.cols, turns, following)
 
 
-def _rounded(points: Points, after: NDArray[np.intp], is_soft: Flags, size: int) -> Points:
+def _round_off(points: Points, after: NDArray[np.intp], is_soft: Flags, size: int) -> Points:
+    """Laplacian smoothing of the soft points, which then move outward by a noisy amount."""
     before = np.empty_like(after)
     before[after] = np.arange(len(after))
     freedom = (is_soft & is_soft[before])[:, None] * 1.0
     xs, ys = np.ascontiguousarray(np.rint(points.T / size * NOISE_GRAIN), np.int32)
-    sway = noise(xs, ys, 1, round(WOBBLE_LENGTH * NOISE_GRAIN), 2)[:, None] / NOISE_DEVIATION
+    wobble = noise(xs, ys, 1, round(WOBBLE_LENGTH * NOISE_GRAIN), 2)[:, None] / NOISE_DEVIATION
     for _ in range(SMOOTHINGS):
         points = points + freedom * ((points[before] + points[after]) / 2 - points) / 2
     heading = points[after] - points[before]
@@ -131,27 +137,22 @@ def _rounded(points: Points, after: NDArray[np.intp], is_soft: Flags, size: int)
         * (freedom[before] + freedom[after] + freedom[before[before]] + freedom[after[after]])
         / 4
     )
-    swayed: Points = points + outward * ease * size * (SWELL + WOBBLE * sway.clip(-1.5, 1.5))
-    return swayed
-
-
-# In cells: how far a merged line may stray from a rounded wall, and a door look for its jambs.
-TOLERANCE, LONGEST_HALF_DOOR = 0.02, 0.95
-ON_THE_EDGE = 1e-6
+    wobbled: Points = points + outward * ease * size * (SWELL + WOBBLE * wobble.clip(-1.5, 1.5))
+    return wobbled
 
 
 class Walls:
-    """Points are (x, y), in cells."""
+    """A level's walls and doors as lines, exactly where they are inked. Points are (x, y) cells."""
 
     def __init__(self, board: Board, shape: CellShape) -> None:
         self._board, self._shape = board, shape
         tracer = ContourTracer(shape, Box(0, 0, *shape.geometry.size), 0)
         is_open, is_rough = (
-            tracer.take(board.masks("wall") == 0),
+            tracer.take(board.masks(WALL) == 0),
             tracer.take(is_true(board, ROUGH)),
         )
         if is_open.any():
-            points, self._after = tracer.chained(is_open, is_rough)
+            points, self._after = tracer.border_points(is_open, is_rough)
         else:
             points, self._after = np.zeros((0, 2)), np.zeros(0, np.intp)
         self._points = points / shape.size
@@ -174,7 +175,7 @@ class Walls:
                 is_drawn[index], index = False, after[index]
                 run.append(index)
             if len(run) > 1:
-                yield _simplified(self._points[run])
+                yield _simplify(self._points[run])
 
     def door(self, cell: Cell) -> Points:
         """Its two ends, on the walls at either side."""
@@ -195,8 +196,8 @@ class Walls:
         return float(reached.min()) if len(reached) else 0.5
 
 
-def _simplified(points: Points) -> Points:
-    """Keep the point farthest from each chord, until none strays (Douglas and Peucker)."""
+def _simplify(points: Points) -> Points:
+    """Douglas-Peucker: keep the point farthest from each chord, until none strays."""
     steps = np.diff(points, axis=0)
     points = points[
         np.r_[True, np.abs(np.diff(steps, axis=0)).max(axis=1, initial=0) > ON_THE_EDGE, True]

@@ -30,7 +30,20 @@ SMALLEST_HATCHED = 14  # pixels
 STAIN, STAIN_OPACITY = rgb("#CDBC98"), 150
 SHADOW, SHADOW_OPACITY = rgb("#5A4A38"), 46
 DARKNESS_OPACITY = 56
-FLAGSTONES, PEBBLES = 12, 16
+FLAGSTONES, PEBBLES = 12, 16  # variants
+
+# Paper and hatching both repeat, so they are worked out once and looked up by position.
+
+PAPER_SIDE = 640  # pixels
+PAPER_RAMP = ColorRamp((-4, "#F1E6CA"), (0, "#EBDDBC"), (4, "#E3D2AC"))
+FIBERS = 0.45
+
+# Hatching repeats after this many cells, which hold this many patches each way.
+HATCH_CELLS, PATCHES = 7, 15
+# Shares of a cell.
+STROKE_GAP, STROKE_WIDTH = 0.135, 0.04
+HATCH_DEPTH = (0.52, 0.8)
+HATCH_OPACITY = 225
 
 
 class GroundPainter:
@@ -184,20 +197,6 @@ class GroundPainter:
 def _to_opacity(coverage: Floats, most: int = 255) -> NDArray[np.uint8]:
     opacity: NDArray[np.uint8] = np.clip(coverage * 255, 0, most).astype(np.uint8)
     return opacity
-
-
-# Paper and hatching both repeat, so they are worked out once and looked up by position.
-
-PAPER_SIDE = 640  # pixels
-PAPER_RAMP = ColorRamp((-4, "#F1E6CA"), (0, "#EBDDBC"), (4, "#E3D2AC"))
-FIBERS = 0.45
-
-# Hatching repeats after this many cells, which hold this many patches each way.
-HATCH_CELLS, PATCHES = 7, 15
-# Shares of a cell.
-STROKE_GAP, STROKE_WIDTH = 0.135, 0.04
-HATCH_DEPTH = (0.52, 0.8)
-HATCH_OPACITY = 225
 
 
 def tile_over(texture: NDArray[Any], box: Box) -> NDArray[Any]:

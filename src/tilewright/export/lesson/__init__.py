@@ -19,7 +19,7 @@ from tilewright.scene import Scene, captions, flat, palette
 from tilewright.scene.palette import code_of
 
 MOST_LESSON_CELLS = 2**18
-# Of the drawing's own units. The page scales it to fit.
+# In the drawing's own units. The page scales the drawing to fit.
 CELL_SIZE = 52
 
 
@@ -41,15 +41,17 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
         style=style,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        # No text of the user's can then close the element that holds it.
-        data=json.dumps(_facts(scene, scene.wave), separators=(",", ":")).replace("<", "\\u003c"),
+        # "<" is escaped, so that no text of the user's can close the script element.
+        data=json.dumps(_page_data(scene, scene.wave), separators=(",", ":")).replace(
+            "<", "\\u003c"
+        ),
     )
     file.write(text.encode(errors="replace"))
     return []
 
 
-def _facts(scene: Scene, wave: Wave) -> dict[str, Any]:
-    """Cells are known by their place in reading order."""
+def _page_data(scene: Scene, wave: Wave) -> dict[str, Any]:
+    """What lesson.js draws. A cell is its index in reading order."""
     board, grid = scene.board, scene.board.grid
     shape = CellShape.of_size(grid, CELL_SIZE)
     colors = flat.diagram_colors(scene)

@@ -1,6 +1,6 @@
 """Pictures that are sized to lie under the grid of Foundry VTT or Roll20.
 
-Our hexes have whole sizes in pixels, and theirs do not, so each axis is stretched apart.
+Our hexes have whole sizes in pixels, and theirs do not, so each axis has its own stretch.
 """
 
 import math
@@ -49,7 +49,7 @@ ROLL20_POINTY = Roll20Grid("Hex (V)", (75.19856, 66.96583), (37.6, 43.9))
 ROLL20_FLAT = Roll20Grid("Hex (H)", (69.58513, 79.68879), (47, 40.5))
 
 
-class FittedPicture:
+class TabletopPicture:
     """A pixel (x, y) of the picture goes to `stretch` × (x, y) + `shift`."""
 
     def __init__(self, scene: Scene, options: PngOptions) -> None:
@@ -61,13 +61,11 @@ class FittedPicture:
         self._picture: Picture = lay_out_for(scene, bare, max(steps))
         own_steps, own_first = cell_spacing(self._picture), self._picture.center((0, 0))
         self._stretch, self._shift = np.divide(steps, own_steps), np.zeros(2)
-        is_padded = not is_foundry and grid.layout.startswith("even")
         if not is_foundry:
-            # Roll20 shifts odd lanes only, so an even layout begins one lane in.
-            lanes = (
-                np.array([grid.arrangement.staggers_cols, grid.arrangement.staggers_rows])
-                * is_padded
-            )
+            # Roll20 shifts only odd rows or columns, so an even layout begins one of them in.
+            lanes = np.zeros(2)
+            if grid.layout.startswith("even"):
+                lanes[1 if grid.arrangement.staggers_rows else 0] = 1
             self._shift = (
                 roll20.first + (lanes + lanes[::-1] / 2) * steps - self._stretch * own_first
             )
@@ -98,11 +96,10 @@ class FittedPicture:
         for top in range(0, height, ROWS_PER_STRIP):
             corners = np.array([(0, top), (width, min(top + ROWS_PER_STRIP, height))])
             source = (corners - self._shift) / self._stretch
-            box = Box(
-                *np.floor(source[0]).astype(int).tolist(), *np.ceil(source[1]).astype(int).tolist()
-            ).grown(SUPPORT)
+            (left, upper), (right, lower) = np.floor(source[0]), np.ceil(source[1])
+            box = Box(int(left), int(upper), int(right), int(lower)).grown(SUPPORT)
             image = Image.fromarray(np.concatenate(list(render_strips(self._picture, box))))
-            left, upper, right, lower = (source - box[:2]).ravel().tolist()
+            left, upper, right, lower = (source - (box.left, box.top)).ravel().tolist()
             size = (width, int(corners[1, 1]) - top)
             yield np.asarray(
                 image.resize(size, Image.Resampling.BICUBIC, (left, upper, right, lower))

@@ -1,9 +1,13 @@
-"""PDF for the table: the map on one page or at one inch to a cell, and then its key."""
+"""PDF for the table: the map on one page or at one inch to a cell, and then its key.
+
+Lengths are in points.
+"""
 
 import io
 import math
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -12,16 +16,21 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
+from tilewright.board.terrain import WALL
 from tilewright.drawing import PictureOptions, lay_out, lay_out_for
-from tilewright.drawing.options import PixelWindow
+from tilewright.drawing.options import PixelWindow, clamp_scale
 from tilewright.drawing.pen import FONTS, one_line
 from tilewright.drawing.picture import Picture, cells_in_window
-from tilewright.errors import InputError, count_of
+from tilewright.errors import InputError, Option, count_of
 from tilewright.export.options import PAPERS, PdfOptions
-from tilewright.export.tabletop.cutting import INCH, MARGIN, Cutting, Part
 from tilewright.export.tabletop.key import key_of
+from tilewright.grid import a1_name
 from tilewright.scene import Scene, captions
 
+INCH = 72
+# Few printers reach nearer to the paper's edge. The page's label lies in this margin.
+MARGIN = 0.45 * INCH
+OVERLAP = 0.25 * INCH
 PLAIN, BOLD = "DejaVuSans", "DejaVuSans-Bold"
 # Pixels: the most that one page's picture needs, and those of a cell that is an inch wide.
 PAGE_PIXELS, INCH_PIXELS, OVERVIEW_PIXELS = 3300, 104, 1600
@@ -37,6 +46,61 @@ LONGEST_LINE, LONGEST_NOTES = 120, 1200
 CUT_COLOR, MARK_LENGTH = (0.75, 0.1, 0.1), 10
 
 
+class _PageTile(NamedTuple):
+    """One page's share of the map, measured from the map's top left."""
+
+    row: int
+    col: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def window(self, density: float) -> PixelWindow:
+        """In a picture with this many pixels to a point."""
+        edges = (self.left, self.top, self.right, self.bottom)
+        left, top, right, bottom = (round(edge * density) for edge in edges)
+        return left, top, right, bottom
+
+    @property
+    def name(self) -> str:
+        return a1_name(self.row, self.col)
+
+
+class _PageTiling(NamedTuple):
+    """How a map of this `size`, at one inch to a cell, is cut into pages that overlap."""
+
+    paper: tuple[float, float]
+    size: tuple[float, float]
+
+    @classmethod
+    def best(cls, paper: tuple[float, float], size: tuple[float, float]) -> "_PageTiling":
+        """The paper is turned if that takes fewer pages."""
+        return min(cls(paper, size), cls(paper[::-1], size), key=lambda way: math.prod(way.counts))
+
+    @property
+    def steps(self) -> list[float]:
+        """From one page to the next. Whole inches, so that squares are cut along their lines."""
+        return [(length - 2 * MARGIN - OVERLAP) // INCH * INCH for length in self.paper]
+
+    @property
+    def counts(self) -> list[int]:
+        """Across and down."""
+        pairs = zip(self.size, self.steps, strict=True)
+        return [max(1, math.ceil((length - OVERLAP) / step)) for length, step in pairs]
+
+    def parts(self) -> Iterator[_PageTile]:
+        (across, down), (width, height) = self.counts, self.steps
+        for row in range(down):
+            for col in range(across):
+                left, top = col * width, row * height
+                right, bottom = (
+                    min(left + width + OVERLAP, self.size[0]),
+                    min(top + height + OVERLAP, self.size[1]),
+                )
+                yield _PageTile(row, col, left, top, right, bottom)
+
+
 def write(file: IO[bytes], scene: Scene, options: PdfOptions) -> list[str]:
     for name in (PLAIN, BOLD):
         if name not in pdfmetrics.getRegisteredFontNames():
@@ -44,17 +108,17 @@ def write(file: IO[bytes], scene: Scene, options: PdfOptions) -> list[str]:
     if options.scale > LARGEST_SCALE:
         raise InputError(f"A PDF's scale is its resolution, and at most {LARGEST_SCALE}. Lower it.")
     numbers = options.numbers or scene.board.grid.is_hex
-    book = _Book(file, scene, replace(options, numbers=numbers, window=None))
+    writer = _PdfWriter(file, scene, replace(options, numbers=numbers, window=None))
     if options.inch:
-        book.add_life_size_pages()
+        writer.add_life_size_pages()
     else:
-        book.add_whole_map()
-    book.add_key()
-    book.canvas.save()
+        writer.add_whole_map()
+    writer.add_key()
+    writer.canvas.save()
     return []
 
 
-class _Book:
+class _PdfWriter:
     def __init__(self, file: IO[bytes], scene: Scene, options: PdfOptions) -> None:
         self._scene, self._options = scene, options
         self._paper = PAPERS[options.paper.lower()]
@@ -68,7 +132,7 @@ class _Book:
         self.canvas.setSubject("")
         self.canvas.setViewerPreference("PrintScaling", "None")
 
-    def _draw(
+    def _draw_image(
         self, image: Image.Image, left: float, bottom: float, width: float, height: float
     ) -> None:
         packed = io.BytesIO()
@@ -79,7 +143,7 @@ class _Book:
     def _outline_hexes(
         self, picture: Picture, window: PixelWindow, left: float, top: float, factor: float
     ) -> None:
-        """Over the scenery, which hides the picture's own. `factor` is the points in a pixel."""
+        """Trees and peaks hide the picture's own grid. `factor` is the points in a pixel."""
         cells, canvas = cells_in_window(picture, window), self.canvas
         if not self._scene.board.grid.is_hex or cells.area > MOST_OUTLINED:
             return
@@ -100,31 +164,34 @@ class _Book:
         canvas.drawPath(lines)
         canvas.restoreState()
 
-    def _write(self, text: str, x: float, y: float, size: float, font: str = PLAIN) -> None:
+    def _draw_text(self, text: str, x: float, y: float, size: float, font: str = PLAIN) -> None:
         self.canvas.setFont(font, size)
         self.canvas.drawString(x, y, text)
 
-    def _within(self, options: PictureOptions, pixels: int) -> Picture:
+    def _lay_out_within(self, options: PictureOptions, pixels: int) -> Picture:
         """At the largest whole scale that fits, as the atlas's sprites are sharpest there."""
         natural = lay_out(self._scene, replace(options, scale=1))
         fitting = pixels / max(natural.size)
         largest = max(2, INCH_PIXELS // natural.cell_size)
-        scale = min(math.floor(fitting), largest) if fitting >= 1 else max(fitting, 0.01)
-        return lay_out(self._scene, replace(options, scale=min(scale * options.scale, 100)))
+        scale = min(math.floor(fitting), largest) if fitting >= 1 else clamp_scale(fitting)
+        return lay_out(self._scene, replace(options, scale=clamp_scale(scale * options.scale)))
 
-    def _fit(self, picture: Picture, headroom: float = 0) -> tuple[float, float, float]:
+    def _fill_page(self, picture: Picture, headroom: float = 0) -> tuple[float, float, float]:
         """Fill a new page with a picture. Returns its left, its top, and the points in a pixel."""
         width, height = picture.size
         paper = self._paper[::-1] if width > height else self._paper
         self.canvas.setPageSize(paper)
         factor = min((paper[0] - 2 * MARGIN) / width, (paper[1] - 2 * MARGIN - headroom) / height)
         left, top = (paper[0] - width * factor) / 2, (paper[1] - headroom + height * factor) / 2
-        self._draw(picture.draw(), left, top - height * factor, width * factor, height * factor)
+        self._draw_image(
+            picture.draw(), left, top - height * factor, width * factor, height * factor
+        )
         return left, top, factor
 
     def add_whole_map(self) -> None:
-        picture = self._within(self._options, PAGE_PIXELS)
-        self._outline_hexes(picture, (0, 0, *picture.size), *self._fit(picture))
+        picture = self._lay_out_within(self._options, PAGE_PIXELS)
+        left, top, factor = self._fill_page(picture)
+        self._outline_hexes(picture, (0, 0, *picture.size), left, top, factor)
         self.canvas.showPage()
 
     # One inch to a cell
@@ -133,43 +200,48 @@ class _Book:
         bare = replace(self._options, frame=False)
         picture = lay_out_for(self._scene, bare, INCH_PIXELS * self._options.scale)
         density = picture.cell_size / INCH
-        cutting = Cutting.best(self._paper, (picture.size[0] / density, picture.size[1] / density))
-        if math.prod(cutting.counts) > MOST_PAGES:
+        tiling = _PageTiling.best(
+            self._paper, (picture.size[0] / density, picture.size[1] / density)
+        )
+        if math.prod(tiling.counts) > MOST_PAGES:
             raise InputError(
-                f"At an inch to a cell this map takes {math.prod(cutting.counts):,} pages, and the "
-                f"limit is {MOST_PAGES:,}. Use a smaller map, or leave out --inch."
+                f"At an inch to a cell this map takes {math.prod(tiling.counts):,} pages, and the "
+                f"limit is {MOST_PAGES:,}. Use a smaller map, or leave out ",
+                Option("inch", True),
+                ".",
             )
-        parts = [part for part in cutting.parts() if self._shows_floor(part, picture, density)]
-        self._add_overview(cutting, parts, replace(bare, numbers=False, scale=1))
+        parts = [part for part in tiling.parts() if self._shows_floor(part, picture, density)]
+        self._add_overview(tiling, parts, replace(bare, numbers=False, scale=1))
         for done, part in enumerate(parts, start=1):
-            self._add_part(cutting, part, picture, density)
+            self._add_tile(tiling, part, picture, density)
             if self._options.progress is not None:
                 self._options.progress(done, len(parts))
 
-    def _shows_floor(self, part: Part, picture: Picture, density: float) -> bool:
+    def _shows_floor(self, part: _PageTile, picture: Picture, density: float) -> bool:
         """Pages of solid rock are not worth their ink."""
-        window = cells_in_window(picture, tuple(round(edge * density) for edge in part[2:]))
-        return bool((self._scene.board.masks("wall")[window.slices] == 0).any())
+        window = cells_in_window(picture, part.window(density))
+        return bool((self._scene.board.masks(WALL)[window.slices] == 0).any())
 
-    def _add_overview(self, cutting: Cutting, parts: list[Part], options: PictureOptions) -> None:
-        picture, canvas = self._within(options, OVERVIEW_PIXELS), self.canvas
-        left, top, factor = self._fit(picture, headroom=4 * LEADING)
-        shrink = picture.size[0] * factor / cutting.size[0]
+    def _add_overview(
+        self, tiling: _PageTiling, parts: list[_PageTile], options: PictureOptions
+    ) -> None:
+        picture, canvas = self._lay_out_within(options, OVERVIEW_PIXELS), self.canvas
+        left, top, factor = self._fill_page(picture, headroom=4 * LEADING)
+        shrink = picture.size[0] * factor / tiling.size[0]
         page_top = (
             self._paper[0] if picture.size[0] > picture.size[1] else self._paper[1]
         ) - MARGIN
-        self._write(self._title, MARGIN, page_top - HEADING_SIZE, HEADING_SIZE, BOLD)
+        self._draw_text(self._title, MARGIN, page_top - HEADING_SIZE, HEADING_SIZE, BOLD)
         advice = (
             f"{count_of(len(parts), 'page')}. Print at 100%. Trim each along its top and left, "
             "and lay it on the marks of the page before."
         )
-        self._write(advice, MARGIN, page_top - HEADING_SIZE - 1.5 * LEADING, LABEL_SIZE)
+        self._draw_text(advice, MARGIN, page_top - HEADING_SIZE - 1.5 * LEADING, LABEL_SIZE)
         canvas.setStrokeColorRGB(*CUT_COLOR)
         for part in parts:
-            width, height = (
-                min(step, end - start) * shrink
-                for step, start, end in zip(cutting.steps, part[2:4], part[4:], strict=True)
-            )
+            step_x, step_y = tiling.steps
+            width = min(step_x, part.right - part.left) * shrink
+            height = min(step_y, part.bottom - part.top) * shrink
             x, y = left + part.left * shrink, top - part.top * shrink
             canvas.rect(x, y - height, width, height)
             canvas.setFillColorRGB(*CUT_COLOR)
@@ -181,21 +253,23 @@ class _Book:
                 fill=True,
             )
             canvas.setFillGray(1)
-            self._write(part.name, x + 3, y - LABEL_SIZE - 1, LABEL_SIZE, BOLD)
+            self._draw_text(part.name, x + 3, y - LABEL_SIZE - 1, LABEL_SIZE, BOLD)
         canvas.showPage()
 
-    def _add_part(self, cutting: Cutting, part: Part, picture: Picture, density: float) -> None:
-        canvas, page_top = self.canvas, cutting.paper[1] - MARGIN
-        canvas.setPageSize(cutting.paper)
-        left, top, right, bottom = (round(edge * density) for edge in part[2:])
+    def _add_tile(
+        self, tiling: _PageTiling, part: _PageTile, picture: Picture, density: float
+    ) -> None:
+        canvas, page_top = self.canvas, tiling.paper[1] - MARGIN
+        canvas.setPageSize(tiling.paper)
+        left, top, right, bottom = part.window(density)
         width, height = (right - left) / density, (bottom - top) / density
-        self._draw(
+        self._draw_image(
             picture.draw((left, top, right, bottom)), MARGIN, page_top - height, width, height
         )
         self._outline_hexes(picture, (left, top, right, bottom), MARGIN, page_top, 1 / density)
         canvas.setStrokeColorRGB(*CUT_COLOR)
         canvas.setLineWidth(0.6)
-        (across, down), (step_x, step_y) = cutting.counts, cutting.steps
+        (across, down), (step_x, step_y) = tiling.counts, tiling.steps
         # The marks reach into the margins, and only dots cross the map.
         for is_cut, start, end in (
             (
@@ -212,7 +286,7 @@ class _Book:
                 canvas.setDash(1, 4)
                 canvas.line(*start, *end)
                 canvas.setDash()
-        self._write(
+        self._draw_text(
             f"{part.name}  ·  {self._title}"[: LONGEST_LINE // 2],
             MARGIN,
             page_top + LABEL_SIZE / 2,
@@ -247,7 +321,7 @@ class _Book:
                     if column:
                         canvas.showPage()
                     canvas.setPageSize(self._paper)
-                    self._write(
+                    self._draw_text(
                         heading,
                         KEY_MARGIN,
                         page_height - KEY_MARGIN - HEADING_SIZE / 2,
@@ -255,9 +329,9 @@ class _Book:
                         BOLD,
                     )
             x = KEY_MARGIN + column % 2 * (width + KEY_GAP)
-            self._write(place, x, y, TEXT_SIZE, BOLD)
+            self._draw_text(place, x, y, TEXT_SIZE, BOLD)
             for font, line in lines:
-                self._write(line, x + KEY_INDENT, y, TEXT_SIZE, font)
+                self._draw_text(line, x + KEY_INDENT, y, TEXT_SIZE, font)
                 y -= LEADING
             y -= LEADING / 2
         canvas.showPage()

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from tilewright.board import Board, Terrain
-from tilewright.drawing.atlas.art import art_name
+from tilewright.drawing.atlas.art import art_name, art_of
 from tilewright.drawing.atlas.art.catalog import Sheet
 from tilewright.drawing.atlas.art.ground import OPEN_GROUND
 from tilewright.drawing.atlas.cache import SpriteCache, geometry_at
-from tilewright.drawing.atlas.layers import TileLayers, Tiles, layers_for
+from tilewright.drawing.atlas.layers import TileLayers, Tiles
 from tilewright.drawing.options import HEX_SIZE
 from tilewright.drawing.shape import CellShape
 from tilewright.export.tiled.tile_sheets import TileSheets
@@ -52,9 +52,7 @@ def hex_scale(geometry: Geometry) -> float:
 
 
 def _main_sheet(terrain: Terrain) -> Sheet:
-    """The sheet that has the name of the terrain's art."""
-    uses = (use for layer in layers_for([terrain]) for use in layer)
-    return next(use.sheet for use in uses if use.sheet.name == art_name(terrain))
+    return next(each for each in art_of(terrain).main_sheets if each.name == art_name(terrain))
 
 
 def _terrains_meant_by(sheet: Sheet, board: Board) -> list[str]:

@@ -1,8 +1,9 @@
 """The catalog of the atlas's art: the sheets that draw each terrain, by the name of its art.
 
-An entry is added by `register`, beside its painter. `atlas.layers` then finds it a place.
+An entry is added by `register`, beside its painter. `atlas.layers` places it with no further edit.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeVar
@@ -74,17 +75,25 @@ class Decoration(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Art:
+class Art(ABC):
     # The factor that shrinks its decoration to fit inside the hex, for a classic sheet.
     classic_size: float = 1
     classic_variant: int = 1
     # The penalty for a label that covers it.
     clutter: int = 0
 
+    @property
+    @abstractmethod
+    def main_sheets(self) -> list[Sheet]:
+        """The one that has the art's own name is the terrain's brush in a Tiled map."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class AreaArt(Art):
-    """Ground textures from the bottom up, and a decoration on them. Either may be left out."""
+    """Ground textures from the bottom up, and a decoration on them. Either may be left out.
+
+    A texture that `atlas.layers` places by a rule of its own, such as snow, follows only that rule.
+    """
 
     ground: tuple[Texture, ...] = ()
     decoration: Decoration | None = None
@@ -94,6 +103,11 @@ class AreaArt(Art):
     runs_into: tuple[str, ...] = ()
     # What it does to the grass around it.
     grass: Literal["lush", "dry", "upland"] | None = None
+
+    @property
+    def main_sheets(self) -> list[Sheet]:
+        grounds = [texture.inner for texture in self.ground]
+        return [*grounds, self.decoration.sheet] if self.decoration else grounds
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,10 +120,18 @@ class LineArt(Art):
     bridge: Sheet | None = None
     is_hidden_by_paving: bool = False
 
+    @property
+    def main_sheets(self) -> list[Sheet]:
+        return [self.sheet]
+
 
 @dataclass(frozen=True, kw_only=True)
 class SideArt(Art):
     sheet: Sheet
+
+    @property
+    def main_sheets(self) -> list[Sheet]:
+        return [self.sheet]
 
 
 AnyArt = TypeVar("AnyArt", bound=Art)
@@ -119,6 +141,7 @@ ART: dict[str, Art] = {}
 
 
 def register(name: str, art: AnyArt) -> AnyArt:
-    """One of the art's sheets must have this name too: it is the terrain's brush in Tiled."""
+    if name not in (sheet.name for sheet in art.main_sheets):
+        raise ValueError(f"The art {name} needs a texture, decoration or sheet of that name.")
     ART[name] = art
     return art

@@ -17,9 +17,28 @@ from tilewright.drawing.procedural import Floats, SpriteRng
 from tilewright.grid.hex_sides import SIDES, sides_of
 from tilewright.scene.palette import Color
 
+Points = NDArray[np.float64]
+# Returns the cached sprite of a name, or else paints and caches it.
+CacheLookup = Callable[[str, Callable[[], Sprite]], Sprite]
 # Left, top, right and bottom, in units.
 Bounds = tuple[float, float, float, float]
 
+# A hex from corner to corner and from side to side, and the step between staggered lanes of hexes.
+LENGTH, BREADTH, PITCH = 60, HEX_SIZE, 45
+# No sprite reaches beyond this around its hex's center.
+SPRITE_BOX = Box(-60, -60, 60, 52)
+FLAT_SPOKES = ((0, -52), (45, -26), (45, 26), (0, 52), (-45, 26), (-45, -26))
+POINTY_SPOKES = ((26, -45), (52, 0), (26, 45), (-26, 45), (-52, 0), (-26, -45))
+# A hex's weight falls to 0 at `LENGTH` from its center, so only its six neighbors feel it. A sprite
+# therefore depends on its six-bit mask alone, and the two hexes at a border compute the same depth.
+WEIGHT_FALLOFF = 2.3
+# Ground noise repeats over a cluster of seven hexes. A hex's phase is its place in the cluster.
+PHASES = 7
+PHASE_STEP = 3
+WAVES_IN_NOISE = 20
+HIGHEST_WAVE_NUMBER = 40
+# At a greater zoom, keeping the noise would take hundreds of megabytes.
+LARGEST_CACHED_NOISE = 2
 NOISE_GRAIN = 64  # the noise kernel takes integers, this many to a unit
 NOISE_DEVIATION = 1000
 
@@ -75,28 +94,6 @@ class Raster:
         left, top = self._corner
         image = self._image.reduce(self._samples_per_pixel)
         return sprite_of(image, left + shift[0], top + shift[1])
-
-
-Points = NDArray[np.float64]
-# Returns the cached sprite of a name, or else paints and caches it.
-CacheLookup = Callable[[str, Callable[[], Sprite]], Sprite]
-
-# A hex from corner to corner and from side to side, and the step between staggered lanes of hexes.
-LENGTH, BREADTH, PITCH = 60, HEX_SIZE, 45
-# No sprite reaches beyond this around its hex's center.
-SPRITE_BOX = Box(-60, -60, 60, 52)
-FLAT_SPOKES = ((0, -52), (45, -26), (45, 26), (0, 52), (-45, 26), (-45, -26))
-POINTY_SPOKES = ((26, -45), (52, 0), (26, 45), (-26, 45), (-52, 0), (-26, -45))
-# A hex's weight falls to 0 at `LENGTH` from its center, so only its six neighbors feel it. A sprite
-# therefore depends on its six-bit mask alone, and the two hexes at a border compute the same depth.
-WEIGHT_FALLOFF = 2.3
-# Ground noise repeats over a cluster of seven hexes. A hex's phase is its place in the cluster.
-PHASES = 7
-PHASE_STEP = 3
-WAVES_IN_NOISE = 20
-HIGHEST_WAVE_NUMBER = 40
-# At a greater zoom, keeping the noise would take hundreds of megabytes.
-LARGEST_CACHED_NOISE = 2
 
 
 def phase_of(q: NDArray[Any], r: NDArray[Any]) -> NDArray[Any]:
