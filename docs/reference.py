@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import tilewright as tw
 from tilewright.api.formats import FORMATS
 from tilewright.board import Source
-from tilewright.board.outline import Wall
+from tilewright.board.rooms import Wall
 from tilewright.drawing import STYLES, PictureOptions
 from tilewright.options import defaults_of
 from tilewright.routing.explanation import ExplainedStep, Explanation

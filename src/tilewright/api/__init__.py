@@ -4,11 +4,22 @@ Generators, pictures and files are imported on first use, so that a program that
 starts almost as fast as NumPy does.
 """
 
-from tilewright.api.arguments import Result
-from tilewright.api.generating import generate, generate_levels, register_generator
-from tilewright.api.rendering import lay_out, players_version, render, render_text
-from tilewright.api.searching import check, field, gather, plan, reach, route, wave
-from tilewright.api.storing import load, load_scenarios, save, save_carving, save_sheets
+from tilewright.api.maps import (
+    Result,
+    generate,
+    generate_levels,
+    lay_out,
+    load,
+    load_scenarios,
+    players_version,
+    register_generator,
+    render,
+    render_text,
+    save,
+    save_carving,
+    save_sheets,
+)
+from tilewright.api.queries import check, field, gather, plan, reach, route, wave
 
 __all__ = [
     "Result",

@@ -1,14 +1,11 @@
 """The one map model: terrains, tiles, markers, rooms and edits."""
 
-from tilewright.board.attachment import Attachment
-from tilewright.board.board import Board, Recipe
+from tilewright.board.board import Board, Recipe, Tile
+from tilewright.board.changes import Patch
 from tilewright.board.edit import Edit
-from tilewright.board.outline import Outline, Wall
-from tilewright.board.patch import Patch
-from tilewright.board.rooms import Room
-from tilewright.board.source import Source
+from tilewright.board.rooms import Outline, Room, Wall
+from tilewright.board.source import Attachment, Source
 from tilewright.board.terrain import IMPASSABLE, OPEN, STANDARD_TERRAINS, Terrain
-from tilewright.board.tile import Tile
 
 __all__ = [
     "IMPASSABLE",

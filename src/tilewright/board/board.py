@@ -10,22 +10,45 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tilewright.board.areas import area_masks
-from tilewright.board.attachment import Attachment
-from tilewright.board.attributes import TEXT
+from tilewright.board.attributes import TEXT, AttributeValue
+from tilewright.board.brushes import area_masks
+from tilewright.board.changes import Patch
 from tilewright.board.contents import Contents, MaskPlane, mask_dtype
-from tilewright.board.cost_arrays import read_cost_array
-from tilewright.board.costs import ENTRY_COST
+from tilewright.board.costs import ENTRY_COST, read_cost_array
 from tilewright.board.edit import Edit
-from tilewright.board.patch import Patch
+from tilewright.board.markers import is_key, is_lock, key_to
 from tilewright.board.rooms import Room
-from tilewright.board.source import Source
-from tilewright.board.terrain import OPEN, STANDARD_TERRAINS, Terrain
-from tilewright.board.tile import Tile
+from tilewright.board.source import Attachment, Source
+from tilewright.board.terrain import OPEN, STANDARD_TERRAINS, Terrain, tagged
 from tilewright.errors import InputError, quote, require_choice, unknown_name
 from tilewright.grid import AddressBook, Cell, CellLike, Grid, Window
 from tilewright.grid.addresses import read_pair
 from tilewright.showing import Shown
+
+
+class Tile(NamedTuple):
+    """What one cell held when it was asked for. Open ground has no terrain."""
+
+    cell: Cell
+    terrain: dict[str, int]
+    attributes: dict[str, AttributeValue]
+    markers: tuple[str, ...]
+
+    @property
+    def door(self) -> str | None:
+        """The kind of shut door here, if any: "door", "secret_door" or "locked_door"."""
+        return next((name for name in reversed(tagged("shut")) if name in self.terrain), None)
+
+    @property
+    def key(self) -> str | None:
+        """The marker of the key that lies here, such as "key:1"."""
+        return next(filter(is_key, self.markers), None)
+
+    @property
+    def needed_key(self) -> str | None:
+        """The marker of the key that fits the lock here."""
+        return next(map(key_to, filter(is_lock, self.markers)), None)
+
 
 Array = TypeVar("Array", bound=NDArray[Any])
 
@@ -263,9 +286,9 @@ class Board(Shown):
 
     def copy(self) -> "Board":
         """An equal board that shares nothing with this one."""
-        twin = copy.deepcopy(self)
-        twin._contents.is_being_edited = False
-        return twin
+        copied = copy.deepcopy(self)
+        copied._contents.is_being_edited = False
+        return copied
 
     __copy__ = copy
 
@@ -273,7 +296,7 @@ class Board(Shown):
         """Whether the contents are the same, but for recipes, attachments and markers' order."""
         if not isinstance(other, Board):
             return NotImplemented
-        if self._outline_of_contents() != other._outline_of_contents():
+        if self._all_but_planes() != other._all_but_planes():
             return False
         return all(
             np.array_equal(plane, other.masks(name)) for name, plane in self.layers().items()
@@ -282,7 +305,7 @@ class Board(Shown):
             for name in self.attribute_names
         )
 
-    def _outline_of_contents(self) -> tuple[object, ...]:
+    def _all_but_planes(self) -> tuple[object, ...]:
         terrains = {self.terrains[name] for name in self.layers()}
         markers = {name: set(cells) for name, cells in self.markers.items()}
         frame = (self.grid, self.origin, self.edges, self.four_way)

@@ -1,17 +1,49 @@
-"""Works out the new masks for a stroke of paint, a link or an eraser. Nothing here writes."""
+"""Works out masks: of areas, and after a stroke of paint, a link or an eraser. Nothing writes."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board.areas import area_masks, area_masks_at
-from tilewright.board.changes import MaskChange
-from tilewright.board.contents import Contents, MaskPlane
-from tilewright.board.places import Place
+from tilewright.board.changes import MaskChange, Selection
+from tilewright.board.contents import Contents, MaskPlane, mask_dtype
 from tilewright.board.terrain import Terrain
 from tilewright.errors import InputError
 from tilewright.grid import Cells, Grid
+
+
+def area_masks(grid: Grid, present: NDArray[np.bool_], edges_continue: bool) -> MaskPlane:
+    """The masks of an area over the whole map."""
+    masks = np.zeros(grid.shape, mask_dtype(grid))
+    for side in range(len(grid.directions)):
+        continues = grid.neighbor_plane(present, side, outside=edges_continue)
+        masks |= continues * masks.dtype.type(1 << side)
+    return _finished(grid, masks, present)
+
+
+def area_masks_at(
+    grid: Grid, present: NDArray[np.bool_], neighbors_present: NDArray[np.bool_]
+) -> MaskPlane:
+    """The masks of a list of cells, given the terrain's presence on each side of each."""
+    bits = 1 << np.arange(len(grid.directions))
+    return _finished(grid, (neighbors_present @ bits).astype(mask_dtype(grid)), present)
+
+
+def _finished(grid: Grid, sides: MaskPlane, present: NDArray[np.bool_]) -> MaskPlane:
+    sides[sides == 0] = grid.center_mask
+    sides *= present
+    return sides
+
+
+def sides_alike(grid: Grid, kinds: NDArray[np.uint8]) -> MaskPlane:
+    """The masks of many areas at once, where each cell has one kind and areas stop at the edge."""
+    masks = np.zeros(grid.shape, mask_dtype(grid))
+    for side in range(len(grid.directions)):
+        is_alike = grid.neighbor_plane(kinds, side, outside=np.iinfo(np.uint8).max) == kinds
+        masks |= is_alike * masks.dtype.type(1 << side)
+    masks[masks == 0] = grid.center_mask
+    return masks
+
 
 Index = NDArray[np.intp]
 
@@ -19,12 +51,14 @@ Index = NDArray[np.intp]
 DENSE_STROKE = 64
 
 
-def replace_masks(contents: Contents, terrain: str, place: Place, after: MaskPlane) -> MaskChange:
+def replace_masks(
+    contents: Contents, terrain: str, place: Selection, after: MaskPlane
+) -> MaskChange:
     plane = contents.mask_plane(terrain)
     return MaskChange(terrain, place, plane[place].copy(), after.astype(plane.dtype))
 
 
-def place_of(grid: Grid, cells: Cells) -> tuple[Index, Index]:
+def selection_of(grid: Grid, cells: Cells) -> tuple[Index, Index]:
     """The distinct cells, in reading order."""
     return np.divmod(np.unique(_numbers(grid, *cells.indices)), grid.cols)
 
@@ -71,7 +105,7 @@ def _paint_listed_area(contents: Contents, terrain: str, cells: Cells, present: 
 
 def paint_dots(contents: Contents, terrain: str, cells: Cells) -> MaskChange:
     """Put a line terrain on cells without linking them. Cells that have it keep their links."""
-    place = place_of(contents.grid, cells)
+    place = selection_of(contents.grid, cells)
     masks = contents.mask_plane(terrain)[place]
     masks[masks == 0] = contents.grid.center_mask
     return replace_masks(contents, terrain, place, masks)
@@ -97,7 +131,7 @@ def link_chain(contents: Contents, terrain: str, chain: Cells, *, linked: bool) 
 def erase_line(contents: Contents, terrain: Terrain, cells: Cells) -> Iterator[MaskChange]:
     """Remove a line from cells, and the neighbors' links into them."""
     grid = contents.grid
-    rows, cols = place_of(grid, cells)
+    rows, cols = selection_of(grid, cells)
     had_it = contents.mask_plane(terrain.name)[rows, cols] != 0
     rows, cols = rows[had_it], cols[had_it]
     yield replace_masks(contents, terrain.name, (rows, cols), np.zeros(len(rows), np.uint8))

@@ -1,16 +1,54 @@
-"""Each kind of write to a board. A change holds its before and its after."""
+"""Each kind of write to a board, with its before and its after, and the patch that holds them."""
 
+from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tilewright.board.attributes import AttributePlane, converts_exactly
 from tilewright.board.contents import Contents, MaskPlane
-from tilewright.board.marker_table import Ranks, checksum_of
-from tilewright.board.markers import NAME
-from tilewright.board.places import Place
+from tilewright.board.markers import NAME, Ranks, checksum_of
 from tilewright.board.rooms import Room
 from tilewright.board.terrain import Terrain
+from tilewright.errors import count_of
+from tilewright.grid import Grid, Window
+
+# Some cells of a plane: a block of slices, lists of rows and of cols, or a plane of booleans.
+Selection = tuple[slice, slice] | tuple[NDArray[np.intp], NDArray[np.intp]] | NDArray[np.bool_]
+
+# Scattered cells are reported as one window for each block of this side that holds any.
+BLOCK_SIDE = 64
+
+
+def windows_over(selection: Selection) -> list[Window]:
+    """A few windows that cover `selection` closely."""
+    if isinstance(selection, np.ndarray):
+        used_rows, used_cols = (np.flatnonzero(selection.any(axis)).tolist() for axis in (1, 0))
+        return [Window(used_rows[0], used_cols[0], used_rows[-1] + 1, used_cols[-1] + 1)]
+    rows, cols = selection
+    if isinstance(rows, slice) and isinstance(cols, slice):
+        return [Window(rows.start, cols.start, rows.stop, cols.stop)]
+    return _windows_over_list(np.asarray(rows), np.asarray(cols))
+
+
+def _windows_over_list(rows: NDArray[np.intp], cols: NDArray[np.intp]) -> list[Window]:
+    if len(rows) == 0:
+        return []
+    whole = Window(int(rows.min()), int(cols.min()), int(rows.max()) + 1, int(cols.max()) + 1)
+    if whole.area <= BLOCK_SIDE * max(BLOCK_SIDE, len(rows)):
+        return [whole]
+    blocks = rows // BLOCK_SIDE * whole.right + cols // BLOCK_SIDE
+    order = np.argsort(blocks, kind="stable")
+    firsts = np.flatnonzero(np.diff(blocks[order], prepend=-1))
+    rows, cols = rows[order], cols[order]
+    edges = (
+        np.minimum.reduceat(rows, firsts),
+        np.minimum.reduceat(cols, firsts),
+        np.maximum.reduceat(rows, firsts) + 1,
+        np.maximum.reduceat(cols, firsts) + 1,
+    )
+    return [Window(*window) for window in np.stack(edges, axis=1).tolist()]
 
 
 class Change(Protocol):
@@ -21,7 +59,7 @@ class Change(Protocol):
         """What it changes, in words."""
 
     @property
-    def place(self) -> Place | None:
+    def selection(self) -> Selection | None:
         """The cells it changes, if it changes a plane."""
 
     def fits(self, contents: Contents) -> bool:
@@ -34,7 +72,7 @@ class Change(Protocol):
 
 class MaskChange(NamedTuple):
     terrain: str
-    place: Place
+    selection: Selection
     before: MaskPlane
     after: MaskPlane
 
@@ -45,10 +83,10 @@ class MaskChange(NamedTuple):
     def fits(self, contents: Contents) -> bool:
         if self.terrain not in contents.terrains:
             return False
-        return np.array_equal(contents.mask_plane(self.terrain)[self.place], self.before)
+        return np.array_equal(contents.mask_plane(self.terrain)[self.selection], self.before)
 
     def apply(self, contents: Contents) -> None:
-        contents.mask_plane(self.terrain)[self.place] = self.after
+        contents.mask_plane(self.terrain)[self.selection] = self.after
 
     def inverse(self) -> "MaskChange":
         return self._replace(before=self.after, after=self.before)
@@ -58,7 +96,7 @@ class AttributeChange(NamedTuple):
     """`before` and `after` each carry the type that the whole plane had, or is to have."""
 
     name: str
-    place: Place
+    selection: Selection
     before: AttributePlane
     after: AttributePlane
 
@@ -70,7 +108,7 @@ class AttributeChange(NamedTuple):
         plane = contents.attributes.get(self.name)
         if plane is None:
             return not self.before.is_set.any()
-        return plane.at(self.place).equals(self.before) and (
+        return plane.at(self.selection).equals(self.before) and (
             not self.after.is_set.any() or plane.can_take(self.after.values)
         )
 
@@ -83,9 +121,9 @@ class AttributeChange(NamedTuple):
             after = AttributePlane.blank(after.is_set.shape, plane.values.dtype)
         values = plane.values.astype(np.result_type(plane.values, after.values), copy=False)
         count = contents.attribute_counts.get(self.name, 0) + np.count_nonzero(after.is_set)
-        count -= np.count_nonzero(plane.is_set[self.place])
-        values[self.place] = after.values
-        plane.is_set[self.place] = after.is_set
+        count -= np.count_nonzero(plane.is_set[self.selection])
+        values[self.selection] = after.values
+        plane.is_set[self.selection] = after.is_set
         # Undoing narrows the type again, unless a later edit's values need the wider one.
         if plane.holds_text == self.after.holds_text and converts_exactly(values, wanted):
             values = values.astype(wanted, copy=False)
@@ -118,7 +156,7 @@ class MarkerChange(NamedTuple):
         return f"marker {self.name!r}"
 
     @property
-    def place(self) -> None:
+    def selection(self) -> None:
         return None
 
     def fits(self, contents: Contents) -> bool:
@@ -145,7 +183,7 @@ class RoomsChange(NamedTuple):
         return "list of rooms"
 
     @property
-    def place(self) -> None:
+    def selection(self) -> None:
         return None
 
     def fits(self, contents: Contents) -> bool:
@@ -170,7 +208,7 @@ class DefinitionChange(NamedTuple):
     before: Terrain | None
     after: Terrain | None
     # The whole map, if the name already had a meaning, so that routers price it again.
-    place: Place | None = None
+    selection: Selection | None = None
 
     @property
     def subject(self) -> str:
@@ -192,3 +230,32 @@ class DefinitionChange(NamedTuple):
 
     def inverse(self) -> "DefinitionChange":
         return self._replace(before=self.after, after=self.before)
+
+
+class Patch:
+    """All that one edit did. `board.undo(patch)` reverts it, and `board.redo(patch)` repeats it."""
+
+    def __init__(self, grid: Grid, changes: Iterable[Change]) -> None:
+        self.grid = grid
+        self.changes = tuple(changes)
+
+    @property
+    def windows(self) -> list[Window]:
+        """Windows that cover every cell whose terrain or attributes the patch changes."""
+        selections = (change.selection for change in self.changes)
+        return [
+            window
+            for selection in selections
+            if selection is not None
+            for window in windows_over(selection)
+        ]
+
+    def inverse(self) -> "Patch":
+        """The patch that takes this one back."""
+        return Patch(self.grid, (change.inverse() for change in reversed(self.changes)))
+
+    def __bool__(self) -> bool:
+        return bool(self.changes)
+
+    def __repr__(self) -> str:
+        return f"<Patch of {count_of(len(self.changes), 'change')}>"

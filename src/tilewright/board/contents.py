@@ -1,4 +1,4 @@
-"""What a board stores, and a short journal of where it last changed."""
+"""What a board stores, and a short log of where it last changed."""
 
 from functools import cached_property
 from typing import Any
@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board.attributes import AttributePlane
-from tilewright.board.marker_table import MarkerTable
-from tilewright.board.markers import NAME
+from tilewright.board.markers import NAME, MarkerTable
 from tilewright.board.rooms import Room
 from tilewright.board.terrain import STANDARD_TERRAINS, Terrain
 from tilewright.grid import Cell, Grid, Window
@@ -16,7 +15,7 @@ from tilewright.grid import Cell, Grid, Window
 MaskPlane = NDArray[np.unsignedinteger]
 
 # A reader that falls further behind than this starts afresh.
-JOURNAL_LENGTH = 4096
+LOG_LENGTH = 4096
 
 
 def mask_dtype(grid: Grid) -> np.dtype[np.unsignedinteger]:
@@ -43,7 +42,7 @@ class Contents:
         self.room_list: list[Room] = []
         self.is_being_edited = False
         self.version = 0
-        self._journal: dict[int, Window] = {}  # by the version that each change led to
+        self._change_log: dict[int, Window] = {}  # by the version that each change led to
         self._places: tuple[object, dict[str, tuple[Cell, ...]]] = (None, {})
         self.names_revision = 0  # grows when the attribute `name` changes
 
@@ -74,8 +73,8 @@ class Contents:
 
     def note_change(self, windows: list[Window]) -> None:
         for window in windows:
-            self._journal[self.version + 1] = window
-            self._journal.pop(self.version + 1 - JOURNAL_LENGTH, None)
+            self._change_log[self.version + 1] = window
+            self._change_log.pop(self.version + 1 - LOG_LENGTH, None)
             self.version += 1
 
     def changes_since(self, version: int) -> tuple[int, list[Window]]:
@@ -83,7 +82,7 @@ class Contents:
         # Entries are looked up, not iterated over, as another thread may be editing.
         present = self.version
         try:
-            windows = [self._journal[later] for later in range(version + 1, present + 1)]
+            windows = [self._change_log[later] for later in range(version + 1, present + 1)]
         except KeyError:
             windows = [self.grid.window]
         return present, list(dict.fromkeys(reversed(windows)))

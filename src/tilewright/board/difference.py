@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board.board import Board
-from tilewright.board.outline import Outline
+from tilewright.board.rooms import Outline
 
 # In a plane of masks, this stands for whatever the neighbors make it.
 BY_NEIGHBORS = -1

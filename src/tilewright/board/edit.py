@@ -15,16 +15,15 @@ from tilewright.board.changes import (
     Change,
     DefinitionChange,
     MarkerChange,
+    Patch,
     RoomsChange,
+    Selection,
+    windows_over,
 )
 from tilewright.board.contents import Contents
 from tilewright.board.costs import ENTRY_COST, bad_entry_cost, is_entry_cost
-from tilewright.board.marker_table import Ranks
-from tilewright.board.markers import is_lock
-from tilewright.board.outline import Outline
-from tilewright.board.patch import Patch
-from tilewright.board.places import Place, windows_over
-from tilewright.board.rooms import Room
+from tilewright.board.markers import Ranks, is_lock
+from tilewright.board.rooms import Outline, Room
 from tilewright.board.terrain import OPEN, OPEN_DOOR, STANDARD_TERRAINS, Terrain, tagged
 from tilewright.errors import InputError, count_of, quote, require_choice, whole_number
 from tilewright.grid import AddressBook, Cell, CellLike, Cells, CellsLike, MaskLike
@@ -60,7 +59,9 @@ class Edit:
             self._changes = []
 
     def __repr__(self) -> str:
-        return f"<Edit of {count_of(len(self._changes), 'change')}{', open' * self._is_open}>"
+        return (
+            f"<Edit of {count_of(len(self._changes), 'change')}{', open' if self._is_open else ''}>"
+        )
 
     @property
     def patch(self) -> Patch:
@@ -187,7 +188,7 @@ class Edit:
         self._make(brushes.link_chain(self._contents, line.name, chain, linked=linked))
 
     def _fill_masks(self, terrain: str, cells: CellsLike, mask: int) -> None:
-        place = brushes.place_of(self._contents.grid, self._addresses.cells(cells))
+        place = brushes.selection_of(self._contents.grid, self._addresses.cells(cells))
         masks = np.full(len(place[0]), mask, np.uint16)
         self._make(brushes.replace_masks(self._contents, terrain, place, masks))
 
@@ -240,13 +241,13 @@ class Edit:
 
     def clear_attribute(self, name: str, cells: CellsLike) -> None:
         """Take an attribute off cells."""
-        place = brushes.place_of(self._contents.grid, self._addresses.cells(cells))
+        place = brushes.selection_of(self._contents.grid, self._addresses.cells(cells))
         plane = self._contents.attributes.get(name)
         if plane is not None:
             blank = AttributePlane.blank(place[0].shape, plane.values.dtype)
             self._make(AttributeChange(name, place, plane.at(place), blank))
 
-    def _write_attribute(self, name: str, place: Place, values: NDArray[Any]) -> None:
+    def _write_attribute(self, name: str, place: Selection, values: NDArray[Any]) -> None:
         _check_name("an attribute", name)
         if values.size == 0:
             return
@@ -265,7 +266,7 @@ class Edit:
         after = AttributePlane(values.astype(dtype), np.ones(values.shape, bool))
         self._make(AttributeChange(name, place, before, after))
 
-    def _check_entry_costs(self, place: Place, values: NDArray[Any]) -> None:
+    def _check_entry_costs(self, place: Selection, values: NDArray[Any]) -> None:
         is_usable = np.zeros(values.shape, bool) if values.dtype == TEXT else is_entry_cost(values)
         if not is_usable.all():
             index = int(is_usable.argmin())
@@ -353,8 +354,8 @@ class Edit:
 
     def _write(self, change: Change) -> None:
         change.apply(self._contents)
-        if change.place is not None:
-            self._contents.note_change(windows_over(change.place))
+        if change.selection is not None:
+            self._contents.note_change(windows_over(change.selection))
 
 
 def _check_name(what: str, name: object) -> None:

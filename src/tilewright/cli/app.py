@@ -6,33 +6,26 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Literal
 
 from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
-from tilewright.cli import (
-    batches,
-    carving,
-    completion,
-    crowds,
-    generating,
-    inspecting,
-    searching,
-    sheets,
-    studio,
-    surveying,
-)
-from tilewright.cli.flags import as_flag
+from tilewright.cli import converting, crowds, generating, routing, surveying
+from tilewright.cli.flags import NO_READ_FLAGS, ReadFlags, as_flag
 from tilewright.cli.output import ExitCode
 from tilewright.errors import InputError, message_of
-from tilewright.files import inputs_protected
+from tilewright.files import allow_replacing_inputs, inputs_protected
 from tilewright.log import log, note_in
 
 # As `head` does. Windows calls that an invalid argument.
 READER_HAS_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 # A flag has no --no- form unless it asks for one, and a value is never parsed as JSON.
 DEFAULT_PARAMETER = Parameter(negative=(), json_list=False, json_dict=False)
+# The completion script calls us back with this, for the values of a flag.
+COMPLETION_CALLBACK = "__complete"
 
 
 def build_app(arguments: Sequence[str] | None = None) -> App:
@@ -48,20 +41,19 @@ def build_app(arguments: Sequence[str] | None = None) -> App:
     app.command(generating.build_app(arguments))
     app.command(surveying.build_app(arguments))
     commands: tuple[Callable[..., object], ...] = (
-        *(searching.route, searching.wave, searching.reach, batches.routes),
-        *(inspecting.convert, inspecting.info, inspecting.check, sheets.sheets, carving.carve),
-        *(crowds.plan, crowds.gather, studio.studio),
+        *(routing.route, routing.wave, routing.reach, routing.routes),
+        *(converting.convert, converting.info, converting.check, converting.sheets),
+        *(generating.carve, crowds.plan, crowds.gather, studio, completion),
     )
     for command in commands:
         app.command(command)
-    app.command(completion.command_for(build_app))
     return app
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command. Results go to stdout, and notes and errors to stderr."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    if completion.ASKS_FOR_VALUES in arguments[:1]:
+    if COMPLETION_CALLBACK in arguments[:1]:
         build_app()(list(arguments))
         return ExitCode.DONE
     _set_up_streams()
@@ -128,3 +120,35 @@ def _termination_as_interrupt() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGTERM, earlier)
+
+
+def studio(
+    path: Annotated[
+        Path | None, Parameter(name="MAP", help="The map to open. By default, a world.")
+    ] = None,
+    /,
+    *,
+    port: Annotated[int, Parameter(help="By default, any that is free.", show_default=False)] = 0,
+    no_browser: Annotated[bool, Parameter(help="Only print the address.")] = False,
+    folder: Annotated[
+        Path | None,
+        Parameter(
+            metavar="DIR",
+            help="The only folder that it reads and writes. By default, the map's own.",
+        ),
+    ] = None,
+    reading: ReadFlags = NO_READ_FLAGS,
+) -> None:
+    """Generate, paint, route and explore in the browser."""
+    from tilewright.studio.server import launch
+
+    allow_replacing_inputs()  # the page asks before it replaces a file
+    with suppress(KeyboardInterrupt):  # which is how it is meant to end
+        launch(
+            path, reading.options(), as_flag, folder=folder, port=port, opens_browser=not no_browser
+        )
+
+
+def completion(shell: Literal["bash", "zsh", "fish"], /) -> None:
+    """Print the script for Tab completion. In bash: source <(tilewright completion bash)."""
+    print(build_app().generate_completion(shell=shell))

@@ -8,20 +8,13 @@ from cyclopts import Parameter
 
 from tilewright import api
 from tilewright.cli.flags import (
-    NO_READ_FLAGS,
-    NO_WRITE_FLAGS,
-    AsJson,
-    Force,
     MapFile,
-    Outputs,
-    ReadFlags,
-    WriteFlags,
 )
-from tilewright.cli.output import Destination, ExitCode, report_refusal
-from tilewright.cli.trips import NO_MOVER_FLAGS, MoverFlags
+from tilewright.cli.output import ExitCode, report_refusal
+from tilewright.cli.trips import NO_QUERY_FLAGS, QueryFlags
 from tilewright.errors import InputError, NoPlan, count_of, whole_number
 from tilewright.grid import Cells
-from tilewright.io.moves import as_json as facts_of
+from tilewright.io.moves import as_json as moves_json
 from tilewright.routing import Router, Scenario
 from tilewright.routing.crowds import ends
 from tilewright.routing.crowds.moves import Gathering
@@ -48,32 +41,28 @@ def plan(
         int | None,
         Parameter(help="Take the first this many trips of SCEN. Without it, scatter this many."),
     ] = None,
-    mover: MoverFlags = NO_MOVER_FLAGS,
     effort: Annotated[float, Parameter(help="Search this many times as long for a plan.")] = 1,
     improve: Annotated[float, Parameter(help="Spend this many times as long shortening it.")] = 1,
     seed: Seed = 0,
-    as_json: AsJson = False,
-    output: Outputs = (),
-    force: Force = False,
-    writing: WriteFlags = NO_WRITE_FLAGS,
-    reading: ReadFlags = NO_READ_FLAGS,
+    flags: QueryFlags = NO_QUERY_FLAGS,
 ) -> ExitCode:
     """Move many units to their goals at once, with no collision."""
-    destination = Destination(output, writing, source=path, force=force)
-    board = reading.load(path)
-    router = mover.router(board)
+    board, destination = flags.open(path)
+    router = flags.mover.router(board)
     if scenarios is not None:
         starts, goals = _listed_ends(scenarios, api.load_scenarios(scenarios, board), units)
     else:
-        starts, goals = _own_ends(path, ends.marked_ends(board), router, units, seed)
+        starts, goals = _marked_or_scattered_ends(
+            path, ends.marked_ends(board), router, units, seed
+        )
     try:
         found = api.plan(router, starts, goals, effort=effort, improve=improve, seed=seed)
     except NoPlan as refusal:
-        return report_refusal(refusal, as_json, destination.paths, units=refusal.units)
+        return report_refusal(refusal, flags.as_json, destination.paths, units=refusal.units)
     scene = Scene.of(board, [found])
-    destination.deliver(scene, draws=not as_json)
-    if as_json:
-        print(json.dumps({"found": True} | facts_of(found)))
+    destination.deliver(scene)
+    if flags.as_json:
+        print(json.dumps({"found": True} | moves_json(found)))
     else:
         print(f"{captions.title(scene)}. {captions.delay(found)}")
     return ExitCode.DONE
@@ -88,7 +77,7 @@ def _listed_ends(path: Path, trips: list[Scenario], units: int | None) -> tuple[
     return Cells([trip.start for trip in taken]), Cells([trip.goal for trip in taken])
 
 
-def _own_ends(
+def _marked_or_scattered_ends(
     path: Path, marked: tuple[Cells, Cells], router: Router, units: int | None, seed: int
 ) -> tuple[Cells, Cells]:
     if units is not None:
@@ -106,7 +95,6 @@ def gather(
     path: MapFile,
     /,
     *,
-    mover: MoverFlags = NO_MOVER_FLAGS,
     stock: Annotated[
         float | None,
         Parameter(
@@ -116,29 +104,24 @@ def gather(
     ] = None,
     ticks: Annotated[int | None, Parameter(help="Stop after this many ticks.")] = None,
     seed: Seed = 0,
-    as_json: AsJson = False,
-    output: Outputs = (),
-    force: Force = False,
-    writing: WriteFlags = NO_WRITE_FLAGS,
-    reading: ReadFlags = NO_READ_FLAGS,
+    flags: QueryFlags = NO_QUERY_FLAGS,
 ) -> ExitCode:
     """Send every U to fetch loads from the nearest Res, and carry them to the nearest B."""
-    destination = Destination(output, writing, source=path, force=force)
-    board = reading.load(path)
-    done = api.gather(board, movement=mover.rules(board), stock=stock, ticks=ticks, seed=seed)
+    board, destination = flags.open(path)
+    done = api.gather(board, movement=flags.mover.rules(board), stock=stock, ticks=ticks, seed=seed)
     scene = Scene.of(board, [done])
-    destination.deliver(scene, draws=not as_json)
-    if as_json:
-        print(json.dumps(facts_of(done)))
+    destination.deliver(scene)
+    if flags.as_json:
+        print(json.dumps(moves_json(done)))
     else:
-        print(f"{captions.title(scene)}.", *_tally(scene, done), sep="\n")
+        print(f"{captions.title(scene)}.", *_loads_by_unit(scene, done), sep="\n")
         if shortfall := captions.shortfall(scene, done):
             print(shortfall)
     has_failed = done.outcome in ("stuck", "gave-up") or len(done.cut_off) == done.units
     return ExitCode.ANSWER_IS_NO if has_failed else ExitCode.DONE
 
 
-def _tally(scene: Scene, gathering: Gathering) -> list[str]:
+def _loads_by_unit(scene: Scene, gathering: Gathering) -> list[str]:
     lines = []
     for unit, start in enumerate(gathering.at(0)[:UNITS_LISTED]):
         ticks = [haul.delivered for haul in gathering.hauls if haul.unit == unit and haul.base]

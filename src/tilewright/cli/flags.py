@@ -1,5 +1,6 @@
 """The flags that several commands share."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_type_hints
@@ -9,7 +10,6 @@ from cyclopts import Group, Parameter
 from tilewright.api import formats
 from tilewright.api.formats import FORMATS
 from tilewright.board import Board
-from tilewright.cli.completion import offering
 from tilewright.drawing import STYLES
 from tilewright.drawing.options import PixelWindow
 from tilewright.errors import InputError, Option, for_shell, quote
@@ -41,6 +41,11 @@ Force = Annotated[
     bool, Parameter(group=WRITING, help="Allow an output to replace a file that is read.")
 ]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.")]
+
+
+def offering(values: Iterable[str]) -> Callable[[object], list[str]]:
+    """Values for the Tab key. The library checks them, with better words than the parser has."""
+    return lambda context: list(values)
 
 
 def as_flag(option: Option) -> str:

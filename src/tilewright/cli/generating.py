@@ -1,4 +1,4 @@
-"""`generate`: a subcommand for each generator, with flags made from its options."""
+"""`generate`, with a subcommand for each generator, and `carve`."""
 
 import inspect
 from collections.abc import Callable, Sequence
@@ -8,10 +8,12 @@ from typing import Annotated, Any
 from cyclopts import App, Parameter
 
 from tilewright import api
+from tilewright.board import Outline
 from tilewright.cli.flags import NO_WRITE_FLAGS, Flags, Force, Outputs, WriteFlags, flags_of
 from tilewright.cli.output import Destination
+from tilewright.errors import count_of
 from tilewright.generators import GENERATORS, Generator, find
-from tilewright.generators.registry import load_plugins
+from tilewright.generators.registry import load_plugins, seed_or_any
 from tilewright.log import log
 from tilewright.scene import Scene
 
@@ -98,3 +100,21 @@ def with_flags(command: Command, flags: Flags) -> Command:
         ]
     )
     return command
+
+
+def carve(
+    output: Annotated[Path, Parameter(name=("--output", "-o"), help="The GIF to write.")],
+    *,
+    rows: Annotated[int, Parameter(help="The room's rows.")] = 12,
+    cols: Annotated[int, Parameter(help="The room's columns.")] = 18,
+    cuts: Annotated[int, Parameter(help="How many notches to cut.")] = 10,
+    split: Annotated[str, Parameter(help="Where a notch cuts: halfway or random.")] = "halfway",
+    bays: Annotated[int, Parameter(help="How many bays to cut first.")] = 0,
+    seed: Seed = None,
+) -> None:
+    """Show a rectangle being notched into a cave, step by step."""
+    chosen = seed_or_any(seed)
+    steps = Outline.rectangle(0, 0, rows, cols).carve(cuts, split=split, bays=bays, seed=chosen)
+    api.save_carving(steps, output)
+    log.info("Wrote %s, with seed %s.", output, chosen)
+    print(f"Made {len(steps) - 1} of {count_of(cuts + bays, 'cut')}. The area is {steps[-1].area}.")

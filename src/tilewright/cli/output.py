@@ -18,7 +18,7 @@ from tilewright.drawing import draw_text
 from tilewright.errors import NoPlan, NoRoute
 from tilewright.log import log
 from tilewright.scene import Scene
-from tilewright.scene.options import SceneOptions
+from tilewright.scene.scene import SceneOptions
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -46,7 +46,9 @@ class Destination:
         *,
         source: Path | None = None,
         force: bool = False,
+        draws: bool = True,
     ) -> None:
+        self._draws = draws
         self._keywords = writing.keywords()
         self.audience = SceneOptions.from_keywords(self._keywords)
         if force:
@@ -55,13 +57,13 @@ class Destination:
             files.note_input(source)
         self.paths = saving.check_outputs(outputs, self._keywords)
 
-    def deliver(self, scene: Scene, *, draws: bool = True) -> None:
-        """Write the files; with none to write, draw on stdout unless told not to."""
+    def deliver(self, scene: Scene) -> None:
+        """Write the files; with none to write, draw on stdout if it `draws`."""
         if self.paths:
             with progress_bar("Drawing") as progress:
                 saving.save(scene, self.paths, self._keywords | {"progress": progress})
             log.info("Wrote %s.", ", ".join(map(str, self.paths)))
-        elif draws:
+        elif self._draws:
             shown = self.audience.shown(scene)
             _print_map(draw_text(shown, color=_wants_color(), width=_width(scene)))
 

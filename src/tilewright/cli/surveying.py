@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import App, Group, Parameter
 
-from tilewright.cli.completion import offering
-from tilewright.cli.flags import WRITING, AsJson, Flags, flags_of
+from tilewright.cli.flags import WRITING, AsJson, Flags, flags_of, offering
 from tilewright.cli.generating import (
     Command,
     app_by_generator,
@@ -143,7 +142,7 @@ def _command_for(name: str, generator: Generator) -> Command:
             raise
         if any(written):
             log.info("Wrote %s.", ", ".join(map(str, filter(None, written))))
-        print(json.dumps(_facts(found)) if surveying.as_json else "\n".join(_summary(found)))
+        print(json.dumps(_survey_json(found)) if surveying.as_json else "\n".join(_summary(found)))
         return ExitCode.ANSWER_IS_NO if found.failed == found.seeds else ExitCode.DONE
 
     flags: Flags = {
@@ -169,20 +168,20 @@ def _read_seeds(text: str) -> Sequence[int]:
 @contextmanager
 def _progress() -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal, and elsewhere a line now and then."""
-    told_at = time.monotonic()
+    logged_at = time.monotonic()
     with progress_bar("Surveying") as bar:
 
         def report(done: int, total: int) -> None:
-            nonlocal told_at
+            nonlocal logged_at
             bar(done, total)
-            if not sys.stderr.isatty() and time.monotonic() - told_at >= SECONDS_BETWEEN_LINES:
-                told_at = time.monotonic()
+            if not sys.stderr.isatty() and time.monotonic() - logged_at >= SECONDS_BETWEEN_LINES:
+                logged_at = time.monotonic()
                 log.info("%s of %s.", f"{done:,}", count_of(total, "seed"))
 
         yield report
 
 
-def _facts(found: "Survey") -> dict[str, Any]:
+def _survey_json(found: "Survey") -> dict[str, Any]:
     return {key: value for key, value in asdict(found).items() if key != "rows"}
 
 
@@ -195,7 +194,7 @@ def _summary(found: "Survey") -> Iterator[str]:
     for name, each in found.histograms.items():
         numbers = (f"{number_text(value):>8}" for value in (each.lowest, each.mean, each.highest))
         heights = (-(-count * (len(BARS) - 1) // max(each.counts)) for count in each.counts)
-        bars = "".join(BARS[height] for height in heights) * (len(each.counts) > 1)
+        bars = "".join(BARS[height] for height in heights) if len(each.counts) > 1 else ""
         yield f"{name:{width}} {' '.join(numbers)}  {bars}".rstrip()
     yield f"Kept {found.kept:,} of {count_of(found.seeds, 'seed')}."
     if found.best:

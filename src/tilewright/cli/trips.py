@@ -8,8 +8,18 @@ from cyclopts import Parameter
 
 from tilewright.board import Board
 from tilewright.board.markers import GOAL_MARKERS, PLAYER_PREFIX, START_MARKERS, first_of
-from tilewright.cli.completion import offering
-from tilewright.errors import InputError
+from tilewright.cli.flags import (
+    NO_READ_FLAGS,
+    NO_WRITE_FLAGS,
+    AsJson,
+    Force,
+    Outputs,
+    ReadFlags,
+    WriteFlags,
+    offering,
+)
+from tilewright.cli.output import Destination
+from tilewright.errors import InputError, located
 from tilewright.grid import Cell, Cells
 from tilewright.log import log
 from tilewright.routing import MOVEMENTS, Movement, Router, read_movement, usual_movement
@@ -74,12 +84,38 @@ class MoverFlags:
 NO_MOVER_FLAGS = MoverFlags()
 
 
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class QueryFlags:
+    """What every command takes that reads a map, moves across it and shows the result."""
+
+    mover: MoverFlags = NO_MOVER_FLAGS
+    as_json: AsJson = False
+    output: Outputs = ()
+    force: Force = False
+    writing: WriteFlags = NO_WRITE_FLAGS
+    reading: ReadFlags = NO_READ_FLAGS
+
+    def open(
+        self, path: Path, start: str | None = None, goal: str | None = None
+    ) -> tuple[Board, Destination]:
+        """The outputs are checked first, so that a mistake is refused before any work."""
+        destination = Destination(
+            self.output, self.writing, source=path, force=self.force, draws=not self.as_json
+        )
+        return self.reading.load(path, start, goal), destination
+
+
+NO_QUERY_FLAGS = QueryFlags()
+
+
 def start_on(board: Board, path: Path, address: str | None) -> Cell:
     cells = _named_or_marked(board, path, "--from", address, START_MARKERS)
     if len(cells) > 1:
         places = ", ".join(f"{board.addresses.short_name(cell)} {cell}" for cell in cells[:3])
+        more = ", ..." if len(cells) > 3 else ""
         raise InputError(
-            f"{path} has {len(cells):,} starts: {places}{', ...' * (len(cells) > 3)}. Keep "
+            f"{path} has {len(cells):,} starts: {places}{more}. Keep "
             f"one, or choose one, as in --from {cells[0].row},{cells[0].col}."
         )
     return cells[0]
@@ -114,7 +150,5 @@ def _named_or_marked(
 
 
 def _named(board: Board, flag: str, names: tuple[str, ...]) -> Cells:
-    try:
+    with located(flag):
         return board.addresses.cells(names)
-    except InputError as error:
-        raise InputError(f"{flag}: {error}") from None

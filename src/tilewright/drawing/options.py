@@ -13,7 +13,7 @@ from tilewright.errors import InputError, Option, quote, real_number, require_ch
 from tilewright.files import FilePath
 from tilewright.grid import Grid
 from tilewright.options import defaults_of, option
-from tilewright.scene.options import SceneOptions
+from tilewright.scene.scene import SceneOptions
 
 # Left, top, right and bottom, in pixels of the whole picture, as for Pillow's `crop`.
 PixelWindow = tuple[int, int, int, int]

@@ -1,15 +1,20 @@
 """Getting bytes and text off the disk, and putting files on it whole or not at all."""
 
+from tilewright.files.atomic import drafts_for, synced, write_all, writing
 from tilewright.files.decoding import BYTES_SNIFFED, decode
-from tilewright.files.drafts import drafts_for, synced, write_all, writing
-from tilewright.files.inputs import (
+from tilewright.files.paths import (
+    FilePath,
     allow_replacing_inputs,
+    as_path,
+    check_confined,
     check_not_input,
+    confined_to,
     inputs_protected,
     is_same_file,
+    naming,
     note_input,
+    referred,
 )
-from tilewright.files.paths import FilePath, as_path, check_confined, confined_to, naming, referred
 from tilewright.files.reading import LARGEST_FILE, MissingFile, holds, read_bytes, read_toml
 
 __all__ = [

@@ -1,4 +1,4 @@
-"""Paths: in messages, in other files, and within the one folder that the studio may use."""
+"""Paths: in messages, confined to the studio's folder, and protected as a command's inputs."""
 
 import os
 from collections.abc import Iterator
@@ -50,3 +50,41 @@ def check_confined(path: Path, *also_allowed: Path) -> None:
 def referred(folder: Path, reference: str) -> Path:
     """The file that another one in `folder` names, perhaps with Windows' backslashes."""
     return Path(os.path.normpath(folder / as_path(reference.replace("\\", "/"))))
+
+
+_inputs: ContextVar[set[Path] | None] = ContextVar("inputs", default=None)
+
+
+@contextmanager
+def inputs_protected() -> Iterator[None]:
+    earlier = _inputs.set(set())
+    try:
+        yield
+    finally:
+        _inputs.reset(earlier)
+
+
+def allow_replacing_inputs() -> None:
+    """For the rest of the protected block."""
+    _inputs.set(None)
+
+
+def note_input(path: Path) -> None:
+    if (inputs := _inputs.get()) is not None:
+        inputs.add(path)
+
+
+def check_not_input(path: Path) -> None:
+    if any(is_same_file(path, read) for read in _inputs.get() or ()):
+        raise InputError(
+            f"{path} is an input, and writing would replace it. Choose another name, or add ",
+            Option("force", True),
+            ".",
+        )
+
+
+def is_same_file(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except (OSError, ValueError):  # one of them does not exist
+        return False

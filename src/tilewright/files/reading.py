@@ -1,13 +1,11 @@
 """A file's content, or a message that says why it cannot be had."""
 
-import codecs
 import os
 from pathlib import Path
 from typing import Any
 
 from tilewright.errors import InputError
-from tilewright.files.inputs import note_input
-from tilewright.files.paths import check_confined
+from tilewright.files.paths import check_confined, note_input
 
 LARGEST_FILE = 2**30
 # Our own themes lie here, and can be read from within any confinement.
@@ -53,13 +51,13 @@ def holds(path: Path, content: bytes) -> bool:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    import tomllib  # spares start-up the parser
+    """As UTF-8, or as the UTF-16 that Windows PowerShell writes, which json's one call tells."""
+    import json  # both are imported here to keep `import tilewright` quick
+    import tomllib
 
     content = read_bytes(path)
-    # Windows PowerShell saves UTF-16, with a byte order mark that leaves nothing to guess.
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return tomllib.loads(content.decode("utf-16" if is_utf16 else "utf-8-sig"))
+        return tomllib.loads(content.decode(json.detect_encoding(content)))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tilewright.board.loops import SPLITS
 from tilewright.board.markers import CAVE
-from tilewright.board.outline import check_cuts
+from tilewright.board.rooms import check_cuts
 from tilewright.generators.dungeon import shapes
 from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.lakes import fill_lakes

@@ -12,7 +12,7 @@ from tilewright.errors import InputError, Option, quote, require_choice
 from tilewright.grid import LAYOUTS, CellLike
 from tilewright.io.companions import Companions
 from tilewright.options import option
-from tilewright.scene.options import SceneOptions
+from tilewright.scene.scene import SceneOptions
 
 
 @dataclass(frozen=True)

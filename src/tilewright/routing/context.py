@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from numpy.typing import ArrayLike
 
 from tilewright.board import Board
-from tilewright.board.cost_arrays import CostPlane, read_cost_array
+from tilewright.board.costs import CostPlane, read_cost_array
 from tilewright.errors import InputError, NoRoute
 from tilewright.grid import AddressBook, Cell, Grid
 from tilewright.routing.graph import CostGraph

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tilewright._kernels.graph import StepGraph
 from tilewright.board.contents import MaskPlane
-from tilewright.board.cost_arrays import CostPlane
+from tilewright.board.costs import CostPlane
 from tilewright.grid import LAYOUTS, Grid, Window
 from tilewright.grid.block import Block
 from tilewright.grid.layouts import COMPASS

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright._kernels.dijkstra import follow_links
-from tilewright.board.cost_arrays import CostPlane
+from tilewright.board.costs import CostPlane
 from tilewright.errors import InputError, NoRoute, count_of, quote, real_number, whole_number
 from tilewright.grid import Cell, CellLike, Cells, CellsLike, Grid
 from tilewright.routing.context import QueryContext

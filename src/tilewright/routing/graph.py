@@ -17,7 +17,7 @@ from tilewright._kernels.landmarks import Landmarks
 from tilewright._kernels.occupancy import Occupancy
 from tilewright._kernels.regions import label_regions
 from tilewright.board import Board
-from tilewright.board.cost_arrays import CostPlane
+from tilewright.board.costs import CostPlane
 from tilewright.grid import Cell, Grid, Window
 from tilewright.routing.costs import CostPlanes
 from tilewright.routing.movement import Movement

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import OPEN, Board, Terrain, Tile
-from tilewright.board.cost_arrays import CostPlane
-from tilewright.board.costs import ENTRY_COST, HIGHEST_COST
+from tilewright.board.costs import ENTRY_COST, HIGHEST_COST, CostPlane
 from tilewright.board.furniture import is_solid_piece
 from tilewright.board.markers import FURNITURE, SECRET
 from tilewright.board.nearby import attribute_in, block_of, masks_in, terrains_near, widened

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tilewright.board import STANDARD_TERRAINS, Board
-from tilewright.board.cost_arrays import entry_costs, read_cost_array
+from tilewright.board.costs import entry_costs, read_cost_array
 from tilewright.errors import InputError, NoRoute, quote, real_number, require_choice, whole_number
 from tilewright.grid import CellLike, Cells, CellsLike, Grid
 from tilewright.routing.context import QueryContext

@@ -23,7 +23,7 @@ from tilewright._kernels.jps_bitmaps import JumpBitmaps
 from tilewright._kernels.occupancy import Occupancy
 from tilewright._kernels.string_pulling import PathBuffer
 from tilewright._kernels.wave import WaveSearch
-from tilewright.board.cost_arrays import CostPlane
+from tilewright.board.costs import CostPlane
 from tilewright.grid import Cell, Cells, Grid
 from tilewright.routing.graph import SHORT_QUERY_EFFORT, CostGraph
 from tilewright.routing.occupants import Occupants, places_beside

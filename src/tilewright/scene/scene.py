@@ -1,4 +1,4 @@
-"""What is to be drawn: a board and the results over it."""
+"""What is to be drawn or saved: a board with the results over it, for whom it is meant."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,8 +20,9 @@ from tilewright.board.markers import (
     START_MARKERS,
     UNIT_MARKER,
 )
-from tilewright.errors import InputError, quote
+from tilewright.errors import InputError, Option, quote
 from tilewright.grid import Cell
+from tilewright.options import Options, option
 from tilewright.routing import Field, Route, Wave
 from tilewright.routing.crowds.moves import Moves
 from tilewright.scene.heat import Heat
@@ -215,3 +216,25 @@ def _pin_of(name: str) -> Pin:
         return Pin(role, shown if len(shown) <= LONGEST_LABEL else shown[0] + number, shown)
     label = name if len(name) <= LONGEST_LABEL else name[0].upper()
     return Pin(role, label, MARKER_MEANINGS.get(name, role))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneOptions(Options):
+    """The options that every format and every style has."""
+
+    for_players: bool = option(False, "Show only what players may see.")
+    public: str | Sequence[str] = option(
+        (), "A further marker or attribute for the players. Repeat for several.", metavar="NAME"
+    )
+
+    def __post_init__(self) -> None:
+        if self.public and not self.for_players:
+            raise InputError(
+                f"Making {quote(self.public)} public has no effect on the whole map: add ",
+                Option("for_players", True),
+                " for the players' version, or leave it out.",
+            )
+
+    def shown(self, scene: Scene) -> Scene:
+        """The scene itself, or its players' version."""
+        return scene.for_players(self.public) if self.for_players else scene

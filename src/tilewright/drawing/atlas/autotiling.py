@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import STANDARD_TERRAINS, Board, Terrain, markers
-from tilewright.board.areas import area_masks
+from tilewright.board.brushes import area_masks
 from tilewright.board.nearby import terrains_near
 from tilewright.board.terrain import Tag
 from tilewright.drawing.atlas.art import art_name, art_of

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from tilewright.board import Board
-from tilewright.board.areas import area_masks
+from tilewright.board.brushes import area_masks
 from tilewright.board.terrain import WALL
 from tilewright.drawing.canvas import Box, Canvas, Sprite, crop, fade, sprite_of
 from tilewright.drawing.ink import LARGEST_PAINTED, contents

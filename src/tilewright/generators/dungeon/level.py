@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tilewright.board import Board, Outline, Room
-from tilewright.board.areas import sides_alike
 from tilewright.board.attributes import AttributeValue
+from tilewright.board.brushes import sides_alike
 from tilewright.board.markers import CAVE, DARK, FURNITURE, ROUGH
 from tilewright.board.terrain import tagged
 from tilewright.generators.flat_grid import Flags, FlatGrid, Numbers

@@ -7,7 +7,7 @@ from itertools import pairwise, repeat
 import numpy as np
 
 from tilewright.board import Outline, loops
-from tilewright.board.outline import sound_outline
+from tilewright.board.rooms import sound_outline
 from tilewright.generators.flat_grid import Flags
 from tilewright.rng import Rng
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board
-from tilewright.board.areas import area_masks
+from tilewright.board.brushes import area_masks
 from tilewright.board.terrain import WALL
 
 Masks = NDArray[Any]

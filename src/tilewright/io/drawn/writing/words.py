@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import STANDARD_TERRAINS, Board
-from tilewright.board.areas import area_masks
+from tilewright.board.brushes import area_masks
 from tilewright.board.contents import MaskPlane
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER, STOCK

@@ -1,32 +1,32 @@
-"""`route`, `wave` and `reach`."""
+"""`route`, `wave`, `reach` and `routes`."""
 
 import json
+import math
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 from cyclopts import Parameter
 
+from tilewright import api
 from tilewright.api.formats import FORMATS
 from tilewright.board.costs import ENTRY_COST
 from tilewright.cli import trips
-from tilewright.cli.completion import offering
 from tilewright.cli.flags import (
     NO_READ_FLAGS,
-    NO_WRITE_FLAGS,
     AsJson,
-    Force,
     MapFile,
-    Outputs,
     ReadFlags,
-    WriteFlags,
+    offering,
 )
-from tilewright.cli.output import Destination, ExitCode, report_refusal
-from tilewright.cli.trips import NO_MOVER_FLAGS, MoverFlags
-from tilewright.errors import InputError, NoRoute
+from tilewright.cli.output import ExitCode, progress_bar, report_refusal
+from tilewright.cli.trips import NO_MOVER_FLAGS, NO_QUERY_FLAGS, MoverFlags, QueryFlags
+from tilewright.errors import InputError, NoRoute, count_of
 from tilewright.log import log
 from tilewright.routing import Route, Router, context_of
 from tilewright.routing.router import FALLBACKS, ROUTE_TIES, WAVE_TIES
+from tilewright.routing.scenario import PUBLISHED_TOLERANCE
 from tilewright.scene import Scene, captions
 
 
@@ -36,7 +36,6 @@ def route(
     *,
     start: trips.Start = None,
     goal: trips.Goal = None,
-    mover: MoverFlags = NO_MOVER_FLAGS,
     avoid: trips.Avoid = (),
     enemies: trips.Enemies = (),
     fallback: Annotated[
@@ -54,26 +53,21 @@ def route(
         ),
     ] = "straight",
     explain: Annotated[bool, Parameter(help="Tell what each step costs, and why.")] = False,
-    as_json: AsJson = False,
-    output: Outputs = (),
-    force: Force = False,
-    writing: WriteFlags = NO_WRITE_FLAGS,
-    reading: ReadFlags = NO_READ_FLAGS,
+    flags: QueryFlags = NO_QUERY_FLAGS,
 ) -> ExitCode:
     """Find the cheapest route across a map."""
-    destination = Destination(output, writing, source=path, force=force)
-    board = reading.load(path, start, goal)
+    board, destination = flags.open(path, start, goal)
     first, goals = trips.start_on(board, path, start), trips.goals_on(board, path, goal)
     units = trips.units_on(board, avoid, enemies)
     try:
-        found = mover.router(board).route(first, goals, fallback=fallback, ties=ties, **units)
+        found = flags.mover.router(board).route(first, goals, fallback=fallback, ties=ties, **units)
     except NoRoute as refusal:
-        return report_refusal(refusal, as_json, unwritten=destination.paths)
+        return report_refusal(refusal, flags.as_json, unwritten=destination.paths)
     scene = Scene.of(board, [found])
-    destination.deliver(scene, draws=not as_json)
+    destination.deliver(scene)
     if explain:
-        print(found.explain(), file=sys.stderr if as_json else sys.stdout)
-    return _report_route(scene, found, as_json)
+        print(found.explain(), file=sys.stderr if flags.as_json else sys.stdout)
+    return _report_route(scene, found, flags.as_json)
 
 
 def reach(
@@ -84,26 +78,20 @@ def reach(
         float, Parameter(help="The most that a route may cost. inf gives every cell.")
     ],
     start: trips.Start = None,
-    mover: MoverFlags = NO_MOVER_FLAGS,
     avoid: trips.Avoid = (),
     enemies: trips.Enemies = (),
-    as_json: AsJson = False,
-    output: Outputs = (),
-    force: Force = False,
-    writing: WriteFlags = NO_WRITE_FLAGS,
-    reading: ReadFlags = NO_READ_FLAGS,
+    flags: QueryFlags = NO_QUERY_FLAGS,
 ) -> ExitCode:
-    """Find every cell that a mover can get to within a budget."""
-    destination = Destination(output, writing, source=path, force=force)
-    board = reading.load(path, start)
+    """Find every cell that a flags.mover can get to within a budget."""
+    board, destination = flags.open(path, start)
     first, units = trips.start_on(board, path, start), trips.units_on(board, avoid, enemies)
     try:
-        field = mover.router(board).reach(first, budget, **units)
+        field = flags.mover.router(board).reach(first, budget, **units)
     except NoRoute as refusal:
-        return report_refusal(refusal, as_json, unwritten=destination.paths)
+        return report_refusal(refusal, flags.as_json, unwritten=destination.paths)
     scene = Scene.of(board, [field])
-    destination.deliver(scene, draws=not as_json)
-    if as_json:
+    destination.deliver(scene)
+    if flags.as_json:
         costs = field.cost[field.cells.indices].tolist()
         print(json.dumps({"found": True, "cells": field.array.tolist(), "costs": costs}))
     else:
@@ -117,7 +105,6 @@ def wave(
     *,
     start: trips.Start = None,
     goal: trips.Goal = None,
-    mover: MoverFlags = NO_MOVER_FLAGS,
     ties: Annotated[
         str,
         Parameter(
@@ -129,37 +116,32 @@ def wave(
     explain: Annotated[
         bool, Parameter(help="Tell each round and each step back in words.")
     ] = False,
-    as_json: AsJson = False,
-    output: Outputs = (),
-    force: Force = False,
-    writing: WriteFlags = NO_WRITE_FLAGS,
-    reading: ReadFlags = NO_READ_FLAGS,
+    flags: QueryFlags = NO_QUERY_FLAGS,
 ) -> ExitCode:
     """Spread a wave from the start, counting steps, and trace the route back."""
     if no_goal and goal is not None:
         raise InputError(f"--no-goal contradicts --to {goal}. Leave one of them out.")
-    destination = Destination(output, writing, source=path, force=force)
-    board = reading.load(path, start, goal)
+    board, destination = flags.open(path, start, goal)
     first = trips.start_on(board, path, start)
     goals = None if no_goal else trips.goals_on(board, path, goal)
-    router = mover.router(board, "king")
+    router = flags.mover.router(board, "king")
     try:
         spread = router.wave(first, goals, ties=ties)
     except NoRoute as refusal:
-        return report_refusal(refusal, as_json, unwritten=destination.paths)
+        return report_refusal(refusal, flags.as_json, unwritten=destination.paths)
     scene = Scene.of(board, [spread])
-    destination.deliver(scene, draws=not as_json)
+    destination.deliver(scene)
     if ENTRY_COST in board.attribute_names:
         log.info("A wave counts steps, and walks over any cost. The command route heeds costs.")
     if explain:
-        print(spread.explain(), file=sys.stderr if as_json else sys.stdout)
+        print(spread.explain(), file=sys.stderr if flags.as_json else sys.stdout)
     if spread.route is not None:
-        _note_any_slip(router, spread.route)
-        return _report_route(scene, spread.route, as_json)
+        _note_diagonal_between_walls(router, spread.route)
+        return _report_route(scene, spread.route, flags.as_json)
     if goals is not None:
-        return report_refusal(NoRoute("unreachable", f"{captions.title(scene)}."), as_json)
+        return report_refusal(NoRoute("unreachable", f"{captions.title(scene)}."), flags.as_json)
     extent = {"rounds": spread.last_round, "reached": int(np.count_nonzero(spread.labels >= 0))}
-    print(json.dumps(extent) if as_json else f"{captions.title(scene)}.")
+    print(json.dumps(extent) if flags.as_json else f"{captions.title(scene)}.")
     return ExitCode.DONE
 
 
@@ -177,7 +159,7 @@ def _report_route(scene: Scene, found: Route, as_json: bool) -> ExitCode:
     return ExitCode.DONE
 
 
-def _note_any_slip(router: Router, found: Route) -> None:
+def _note_diagonal_between_walls(router: Router, found: Route) -> None:
     """Pupils rarely expect that a diagonal can pass between two walls."""
     if router.grid.is_hex or router.movement.diagonals != "always":
         return
@@ -190,3 +172,40 @@ def _note_any_slip(router: Router, found: Route) -> None:
                 *map(context_of(router).addresses.shown, (before, after)),
             )
             return
+
+
+# Landmarks pay for themselves after about this many routes.
+ROUTES_WORTH_PREPARING = 1000
+
+
+def routes(
+    path: MapFile,
+    scenarios: Annotated[Path, Parameter(name="SCEN", help="A Moving AI .scen file of trips.")],
+    /,
+    *,
+    mover: MoverFlags = NO_MOVER_FLAGS,
+    as_json: AsJson = False,
+    reading: ReadFlags = NO_READ_FLAGS,
+) -> ExitCode:
+    """Find the route of every trip in a scenario file, on all cores."""
+    board = reading.load(path)
+    trips, router = api.load_scenarios(scenarios, board), mover.router(board)
+    with progress_bar("Routing") as progress:
+        if len(trips) >= ROUTES_WORTH_PREPARING:
+            router.prepare()
+        pairs = ((trip.start, trip.goal) for trip in trips)
+        found = router.routes(pairs, progress=lambda done: progress(done, len(trips)))
+    costs = [None if route is None else route.cost for route in found]
+    if as_json:
+        print(json.dumps({"costs": costs}))
+    else:
+        as_listed = sum(
+            cost is not None and math.isclose(cost, trip.length, abs_tol=PUBLISHED_TOLERANCE)
+            for cost, trip in zip(costs, trips, strict=True)
+        )
+        print(
+            f"{count_of(len(trips), 'trip')}: {as_listed:,} at the listed cost, "
+            f"{len(trips) - as_listed - costs.count(None):,} at another, "
+            f"{costs.count(None):,} with no route."
+        )
+    return ExitCode.ANSWER_IS_NO if None in costs else ExitCode.DONE

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from tilewright.api.arguments import require_board
+from tilewright.api.maps import require_board
 from tilewright.board import Board
 from tilewright.checking import Fault, find_faults
 from tilewright.grid import CellLike, CellsLike

@@ -1,4 +1,4 @@
-"""`convert`, `info` and `check`: the commands that take a map as it is."""
+"""`convert`, `info`, `check` and `sheets`."""
 
 import json
 from pathlib import Path
@@ -18,9 +18,10 @@ from tilewright.cli.flags import (
     ReadFlags,
     WriteFlags,
 )
-from tilewright.cli.output import Destination, ExitCode
+from tilewright.cli.output import Destination, ExitCode, progress_bar
 from tilewright.cli.trips import MovementName
 from tilewright.errors import count_of
+from tilewright.log import log
 from tilewright.scene import Scene, captions
 
 MARKERS_SHOWN = 4
@@ -47,10 +48,10 @@ def info(path: MapFile, /, *, as_json: AsJson = False, reading: ReadFlags = NO_R
     """Tell a map's size, terrain and markers."""
     board = reading.load(path)
     terrain = {name: int(np.count_nonzero(masks)) for name, masks in board.layers().items()}
-    print(json.dumps(_facts(board, terrain)) if as_json else _description(board, terrain))
+    print(json.dumps(_info_json(board, terrain)) if as_json else _info_text(board, terrain))
 
 
-def _facts(board: Board, terrain: dict[str, int]) -> dict[str, Any]:
+def _info_json(board: Board, terrain: dict[str, int]) -> dict[str, Any]:
     return {
         "rows": board.grid.rows,
         "cols": board.grid.cols,
@@ -60,7 +61,7 @@ def _facts(board: Board, terrain: dict[str, int]) -> dict[str, Any]:
     }
 
 
-def _description(board: Board, terrain: dict[str, int]) -> str:
+def _info_text(board: Board, terrain: dict[str, int]) -> str:
     open_cells = int(np.count_nonzero(board.masks("open")))
     counts = ({"open": open_cells} if open_cells else {}) | terrain
     markers = [
@@ -103,3 +104,24 @@ def check(
         advice = " Add --json for the whole list." if len(faults) > FAULTS_SHOWN else ""
         print(f"{count_of(len(faults), 'fault')}.{advice}" if faults else "No faults.")
     return ExitCode.ANSWER_IS_NO if faults else ExitCode.DONE
+
+
+def sheets(
+    folder: Annotated[Path, Parameter(name="DIR", help="The folder to write into.")],
+    /,
+    *,
+    layout: Annotated[
+        str, Parameter(help="even-q or odd-q for flat tops, even-r or odd-r for pointy ones.")
+    ] = "even-q",
+    scale: Annotated[int, Parameter(help="1, 2 or 4 times the usual size.")] = 1,
+    only: Annotated[
+        str | None, Parameter(metavar="KIND", help="Write one kind alone: atlas or classic.")
+    ] = None,
+    force: Annotated[bool, Parameter(help="Replace sheets that are already there.")] = False,
+) -> None:
+    """Write our sprite sheets, with a JSON description, and in the classic layout too."""
+    with progress_bar("Painting") as progress:
+        description, *written = api.save_sheets(
+            folder, layout=layout, scale=scale, only=only, force=force, progress=progress
+        )
+    log.info("Wrote %s sheets in %s. %s describes them.", len(written), folder, description)

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from tilewright.errors import InputError
-from tilewright.files.inputs import check_not_input
-from tilewright.files.paths import check_confined
+from tilewright.files.paths import check_confined, check_not_input
 
 
 @contextmanager

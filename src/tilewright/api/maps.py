@@ -1,0 +1,247 @@
+"""Making, drawing, loading and saving maps, each in one call."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+from tilewright.board import Board, Outline, Source
+from tilewright.errors import InputError, quote, require_choice
+from tilewright.grid import CellLike
+from tilewright.routing import (
+    Field,
+    Route,
+    Scenario,
+    Wave,
+)
+from tilewright.showing import Shown
+from tilewright.sight import Sight
+
+if TYPE_CHECKING:
+    from tilewright.routing.crowds.moves import Moves
+
+Result: TypeAlias = "Route | Wave | Field | Sight | Moves | None"
+
+
+def require_board(board: object) -> Board:
+    if not isinstance(board, Board):
+        raise InputError(
+            f"Expected a Board, not {quote(board)}: make one with tw.Board, tw.generate or "
+            "tw.load, or from an array with tw.Board.from_costs."
+        )
+    return board
+
+
+if TYPE_CHECKING:
+    from tilewright.files import FilePath
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def generate(name: "FilePath", *, seed: int | None = None, **options: Any) -> Board:
+    """A new board from a generator, a theme or a theme's file. Further keywords are its options.
+
+    One seed gives one map everywhere. An omitted seed is chosen, and kept in `board.recipe`.
+
+    >>> generate("scatter", seed=7, terrain="hills", rows=4, cols=6)
+    <Board 4×6 even-q: hills>
+    """
+    from tilewright import generators
+
+    return generators.generate(name, seed, options)
+
+
+def generate_levels(
+    name: "FilePath", count: int, /, *, seed: int | None = None, **options: Any
+) -> list[Board]:
+    """Dungeon levels from the top down. Each one's goal lies over the next one's start.
+
+    >>> upper, lower = generate_levels("crypt", 2, seed=3)
+    >>> upper.markers["goal"] == lower.markers["start"]
+    True
+    """
+    from tilewright import generators
+
+    return list(generators.generate_levels(name, count, seed, options))
+
+
+def register_generator(
+    name: str, *, version: int = 1, dungeon: bool = False
+) -> Callable[[Function], Function]:
+    """A decorator that makes a function a generator. It takes an `Rng` and options with defaults.
+
+    It returns a `Board`. With `dungeon`, it returns a rows × cols array that is true on the floor,
+    and gets its outer wall, tunnels, stairs, locks and levels from us.
+    """
+    from tilewright import generators
+
+    def register(function: Function) -> Function:
+        generators.register(function, name, version, dungeon)
+        return function
+
+    return register
+
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from tilewright.drawing.options import PixelWindow
+    from tilewright.drawing.picture import Picture
+
+
+def render(
+    board: Board, *results: Result, window: "PixelWindow | None" = None, **options: Any
+) -> "Image":
+    """A picture of a board, with any routes, a wave or a field, and a sight over it.
+
+    `style` is "atlas", "ink", "plain" or a Tiled map's own "tiles", and by default suits the board.
+    `sheets` names a folder of your own sprite sheets, and `pitch` overrides the one found there.
+    `frame=False` leaves out the title, rulers and legend. `numbers` writes each cell's row and col
+    in it. `for_players` draws the `players_version`, with whatever else is `public`. `window` is
+    the (left, top, right, bottom) to draw, in pixels of the whole picture.
+
+    >>> render(generate("scatter", seed=7), frame=False).size
+    (465, 546)
+    """
+    return lay_out(board, *results, **options).draw(window)
+
+
+def lay_out(board: Board, *results: Result, **options: Any) -> "Picture":
+    """The picture of `render`, not yet drawn: its size, its cells' places, and any window of it."""
+    from tilewright import drawing
+    from tilewright.drawing.options import keyword_names
+    from tilewright.scene import Scene
+
+    for name in options:  # the other two are for a picture that is drawn at once
+        require_choice("option", name, sorted(keyword_names() - {"window", "progress"}))
+    scene = Scene.of(require_board(board), results)
+    return drawing.lay_out(scene, drawing.PictureOptions.from_keywords(options))
+
+
+def render_text(
+    board: Board, *results: Result, color: bool = False, width: int | None = None
+) -> str:
+    """A board and its results as text, with ANSI colors if asked, shrunk to fit any `width`.
+
+    >>> from tilewright import Board, Grid
+    >>> field = Board(Grid(1, 4))
+    >>> print(render_text(field, route(field, (0, 0), (0, 2))))
+    S * G .
+    """
+    from tilewright import drawing
+    from tilewright.scene import Scene
+
+    scene = Scene.of(require_board(board), results)
+    return drawing.draw_text(scene, color=color, width=width)
+
+
+def players_version(board: Board, *, public: str | Sequence[str] = ()) -> Board:
+    """A new board with only what players may see. `public` names more markers and attributes.
+
+    >>> level = generate("rogue", seed=1)
+    >>> sorted(players_version(level, public="gold").markers)
+    ['goal', 'gold', 'start']
+    """
+    from tilewright.scene.players import ALL_SECRETS, players_view
+
+    seen = players_view(require_board(board), public).board
+    if board.source is not None:  # so that it is never saved over the whole map
+        seen.source = Source(whole_path=board.source.whole_path, unread=ALL_SECRETS)
+    return seen
+
+
+def _preview(shown: Any) -> bytes | None:
+    from tilewright.drawing.registry import preview
+
+    return preview(shown.grid, shown._backdrop(), None if isinstance(shown, Board) else shown)
+
+
+Shown._painter = _preview
+
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from tilewright.files import FilePath
+
+
+def load(
+    path: "FilePath",
+    *,
+    wall: str | int | Iterable[str | int] = (),
+    legend: str | Mapping[str, str] | None = None,
+    layout: str | None = None,
+    range: str | None = None,
+    sheet: str | int | None = None,
+    start: CellLike | None = None,
+    goal: CellLike | None = None,
+) -> Board:
+    """Read a map. The extension picks the format, and the content where that is shared.
+
+    The options describe spreadsheets and text maps. `wall` names further symbols or colors that are
+    walls, `legend` gives them any meaning, as in {"f": "forest"}, and `layout` reads the cells as
+    hexes. `range` picks out the map, as in "B2:Z26", and `sheet` its sheet, by name or from 1.
+    `start` and `goal` are cells known to be floor, which can settle whether 0 or 1 is the wall.
+    """
+    from tilewright.api import formats
+    from tilewright.io.format import ReadOptions
+
+    options = ReadOptions.of(wall, legend, layout, range, sheet)
+    return formats.load(path, replace(options, start=start, goal=goal))
+
+
+def load_scenarios(path: "FilePath", board: Board | None = None) -> list[Scenario]:
+    """Read a Moving AI `.scen` file. Given a board, refuse scenarios meant for another size."""
+    from tilewright.io import scenarios
+
+    return scenarios.load_scenarios(path, None if board is None else require_board(board))
+
+
+def save(board: Board, path: "FilePath", *results: Result, **options: Any) -> None:
+    """Write a board, and any results, in the format that the extension names.
+
+    The file appears whole or not at all. What a format cannot hold is logged as a warning on the
+    "tilewright" logger. The keywords are those of `render`, for pictures. As one is written,
+    `progress` is called with the rows done and the rows in all. A board from a workbook, Tiled
+    or a tabletop goes back into a copy of that document. `live` adds a sheet that recomputes waves.
+    A PDF is on `paper` "a4" or "letter", on one page or with `inch` at an inch to a cell.
+    `vtt` sizes a PNG for the grid of "foundry" or "roll20".
+    """
+    from tilewright.api import saving
+    from tilewright.scene import Scene
+
+    saving.save(Scene.of(require_board(board), results), [path], options)
+
+
+def save_sheets(
+    folder: "FilePath",
+    *,
+    layout: str = "even-q",
+    scale: int = 1,
+    only: str | None = None,
+    force: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> "list[Path]":
+    """Write the atlas's sprite sheets for other engines. Returns the paths, the JSON's first.
+
+    `only` is "atlas" or "classic", and `scale` is 1, 2 or 4. Sheets that are already there are
+    replaced only with `force`. `progress` is told the sheets done and the sheets in all.
+    """
+    from tilewright.export import sprite_sheets
+
+    return sprite_sheets.save_sheets(
+        folder, layout=layout, scale=scale, only=only, force=force, progress=progress
+    )
+
+
+def save_carving(steps: "Sequence[Outline]", path: "FilePath") -> None:
+    """Write a GIF of an outline being cut, from the list that `Outline.carve` returns."""
+    from tilewright.export.animations import room_images
+    from tilewright.export.gif import save_animation
+
+    if (
+        not isinstance(steps, Sequence)
+        or not steps
+        or not all(isinstance(s, Outline) for s in steps)
+    ):
+        raise InputError(f"Cannot show {quote(steps)}: give a list of outlines.")
+    save_animation(room_images(steps), path)
