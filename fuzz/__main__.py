@@ -38,15 +38,15 @@ def main() -> int:
     parser.add_argument(
         "--keep", type=Path, default=Path("build/fuzz"), help="the folder for faults and corpora"
     )
-    given = parser.parse_args()
-    if not (given.list or given.replay):
+    arguments = parser.parse_args()
+    if not (arguments.list or arguments.replay):
         import_watched()
     from fuzz.targets import TARGETS
 
-    if given.list:
+    if arguments.list:
         print("\n".join(TARGETS))
         return 0
-    names = list(TARGETS) if given.targets == ["all"] else given.targets
+    names = list(TARGETS) if arguments.targets == ["all"] else arguments.targets
     if not names or set(names) - set(TARGETS):
         parser.error(f"choose all, or from {', '.join(TARGETS)}")
     logging.getLogger("tilewright").disabled = True
@@ -56,20 +56,21 @@ def main() -> int:
         with tempfile.TemporaryDirectory() as scratch:
             target, folder = TARGETS[name], Path(scratch).resolve()
             seeds = target.seeds(folder)
-            if given.replay:
+            if arguments.replay:
                 with warnings.catch_warnings(action="error"):
-                    target.run(given.replay.read_bytes(), folder)
+                    target.run(arguments.replay.read_bytes(), folder)
             else:
-                passed.append(supervise(target, seeds, folder, given.keep / name, given.seconds))
+                passed.append(
+                    supervise(target, seeds, folder, arguments.keep / name, arguments.seconds)
+                )
     return int(not all(passed))
 
 
 def import_watched() -> None:
     """All at once, since the formats would otherwise be imported on first use, unwatched."""
-    import tilewright.io
-
-    for module in pkgutil.walk_packages(tilewright.io.__path__, "tilewright.io."):
-        importlib.import_module(module.name)
+    for name in ("tilewright.io", "tilewright.export"):  # writing back parses too
+        for module in pkgutil.walk_packages(importlib.import_module(name).__path__, f"{name}."):
+            importlib.import_module(module.name)
     importlib.import_module("fuzz.targets")
     prefixes = tuple(f"tilewright.{name}" for name in WATCHED)
     for name, imported in list(sys.modules.items()):
@@ -79,7 +80,8 @@ def import_watched() -> None:
 
 def watch(holder: object, module: str) -> None:
     for item in list(vars(holder).values()):
-        item = getattr(item, "__func__", item)
+        for wrapper in ("__func__", "fget", "func", "__wrapped__"):  # of methods and decorators
+            item = getattr(item, wrapper, item)
         if getattr(item, "__module__", None) == module:
             if isinstance(item, type):
                 watch(item, module)
@@ -130,7 +132,7 @@ def fuzz(target: "Target", folder: Path, kept: Path, seconds: float) -> None:
     warnings.simplefilter("error")
     flags = [f"-timeout={SLOWEST_SECONDS}", f"-rss_limit_mb={MOST_MEGABYTES}", "-verbosity=0"]
     flags += [f"-max_len={LONGEST_INPUT}", f"-artifact_prefix={kept}{os.sep}", str(kept / "corpus")]
-    atheris.Setup(["fuzz", *flags], attempt, custom_mutator=target.mutated)
+    atheris.Setup(["fuzz", *flags], attempt, custom_mutator=target.mutate)
     atheris.Fuzz()
 
 

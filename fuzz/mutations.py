@@ -1,4 +1,4 @@
-"""Ways to damage a file that leave it whole enough to get past its outer layer."""
+"""Ways to damage a file that leave it valid enough to get past its outer layer."""
 
 import io
 import json
@@ -34,44 +34,46 @@ TOKEN = re.compile(rb'-?[0-9][0-9.]*|(?<=")[^"<>=\n]*(?=")|"[^"\n]*"|\w+|[^\w\s]
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 
-def of_bytes(content: bytes, dice: Random) -> bytes:
+def mutate_bytes(content: bytes, rng: Random) -> bytes:
     return bytes(atheris.Mutate(content, len(content) + GROWTH))
 
 
-def of_text(content: bytes, dice: Random) -> bytes:
+def mutate_text(content: bytes, rng: Random) -> bytes:
     """Change a word, a number or a line."""
-    tokens, roll = list(TOKEN.finditer(content)), dice.random()
+    tokens, roll = list(TOKEN.finditer(content)), rng.random()
     if not tokens or roll < 0.3:
-        return of_bytes(content, dice)
+        return mutate_bytes(content, rng)
     if roll < 0.45:
         lines = content.split(b"\n")
-        place = dice.randrange(len(lines))
-        lines[place : place + dice.randrange(2)] = [dice.choice(lines)] * dice.randrange(3)
+        place = rng.randrange(len(lines))
+        lines[place : place + rng.randrange(2)] = [rng.choice(lines)] * rng.randrange(3)
         return b"\n".join(lines)
-    token = dice.choice(tokens)
-    word = dice.choice(WORDS) if roll < 0.8 else dice.choice(tokens)[0]
+    token = rng.choice(tokens)
+    word = rng.choice(WORDS) if roll < 0.8 else rng.choice(tokens)[0]
     return content[: token.start()] + word + content[token.end() :]
 
 
-def of_json(content: bytes, dice: Random) -> bytes:
+def mutate_json(content: bytes, rng: Random) -> bytes:
     """Replace, drop or repeat one value."""
     try:
         document = json.loads(content)
         places = list(_places(document))
     except (ValueError, RecursionError):
         places = []
-    if not places or dice.random() < 0.1:
-        return of_text(content, dice)
-    (holder, key), roll = dice.choice(places), dice.random()
+    if not places or rng.random() < 0.1:
+        return mutate_text(content, rng)
+    (holder, key), roll = rng.choice(places), rng.random()
     if roll < 0.15:
         del holder[key]
     elif roll < 0.3:
-        other, other_key = dice.choice(places)
+        other, other_key = rng.choice(places)
         holder[key] = json.loads(json.dumps(other[other_key]))
     elif roll < 0.4 and isinstance(holder, list):
         holder.append(holder[key])
+    elif roll < 0.4:  # under a key that belongs elsewhere, or under any text
+        holder[str(rng.choice([rng.choice(places)[1], rng.choice(TEXTS)]))] = holder[key]
     else:
-        holder[key] = dice.choice(VALUES)
+        holder[key] = rng.choice(VALUES)
     return json.dumps(document).encode()
 
 
@@ -86,47 +88,47 @@ def _places(value: Any) -> Iterator[tuple[Any, Any]]:
         yield from _places(value[key])
 
 
-def of_xml(content: bytes, dice: Random) -> bytes:
+def mutate_xml(content: bytes, rng: Random) -> bytes:
     """Change or drop an attribute, or drop or copy an element."""
     try:
         document = minidom.parseString(content)
     except (ExpatError, LookupError, ValueError):
-        return of_text(content, dice)
-    elements, roll = document.getElementsByTagName("*"), dice.random()
-    element = dice.choice(elements)
+        return mutate_text(content, rng)
+    elements, roll = document.getElementsByTagName("*"), rng.random()
+    element = rng.choice(elements)
     names = list(element.attributes.keys())
     if roll < 0.6 and names:
-        element.setAttribute(dice.choice(names), dice.choice(WORDS).decode())
+        element.setAttribute(rng.choice(names), rng.choice(WORDS).decode())
     elif roll < 0.7 and names:
-        element.removeAttribute(dice.choice(names))
+        element.removeAttribute(rng.choice(names))
     elif roll < 0.77 and element.parentNode is not None:
         element.parentNode.removeChild(element)
     elif roll < 0.85:
-        dice.choice(elements).appendChild(element.cloneNode(True) or element)
+        rng.choice(elements).appendChild(element.cloneNode(True) or element)
     else:
-        return of_text(content, dice)
+        return mutate_text(content, rng)
     return document.toxml().encode()
 
 
-def of_zip(content: bytes, dice: Random) -> bytes:
+def mutate_zip(content: bytes, rng: Random) -> bytes:
     """Change or drop a member. Now and then, damage the archive itself."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = {name: archive.read(name) for name in archive.namelist()}
     except (*BROKEN_ZIP, KeyError, ValueError, OverflowError, LZMAError):  # by an earlier round
         members = {}
-    if not members or dice.random() < 0.05:
-        return of_bytes(content, dice)
-    (name,) = dice.choices(list(members), [len(member) + 1 for member in members.values()])
-    if dice.random() < 0.02:
+    if not members or rng.random() < 0.05:
+        return mutate_bytes(content, rng)
+    (name,) = rng.choices(list(members), [len(member) + 1 for member in members.values()])
+    if rng.random() < 0.02:
         del members[name]
     else:
-        mutation = {b"<": of_xml, b"{": of_json}.get(members[name][:1], of_text)
-        members[name] = mutation(members[name], dice)
-    return zipped(members)
+        mutation = {b"<": mutate_xml, b"{": mutate_json}.get(members[name][:1], mutate_text)
+        members[name] = mutation(members[name], rng)
+    return zip_members(members)
 
 
-def zipped(members: dict[str, bytes]) -> bytes:
+def zip_members(members: dict[str, bytes]) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, member in members.items():
@@ -134,20 +136,20 @@ def zipped(members: dict[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def of_png(content: bytes, dice: Random) -> bytes:
-    """Change a chunk, or the pixels inside one, and mend its checksum."""
+def mutate_png(content: bytes, rng: Random) -> bytes:
+    """Change a chunk, or the pixels inside one, and correct its checksum."""
     chunks, place = [], len(PNG_SIGNATURE)
     while place + 12 <= len(content):
         size = int.from_bytes(content[place : place + 4])
         chunks.append((content[place + 4 : place + 8], content[place + 8 : place + 8 + size]))
         place += size + 12
-    if not content.startswith(PNG_SIGNATURE) or not chunks or dice.random() < 0.1:
-        return of_bytes(content, dice)
-    place = dice.randrange(len(chunks))
+    if not content.startswith(PNG_SIGNATURE) or not chunks or rng.random() < 0.1:
+        return mutate_bytes(content, rng)
+    place = rng.randrange(len(chunks))
     kind, body = chunks[place]
-    chunks[place] = kind, of_bytes(body, dice)
+    chunks[place] = kind, mutate_bytes(body, rng)
     with suppress(zlib.error):
-        chunks[place] = kind, zlib.compress(of_bytes(zlib.decompress(body), dice))
+        chunks[place] = kind, zlib.compress(mutate_bytes(zlib.decompress(body), rng))
     return PNG_SIGNATURE + b"".join(
         struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
         for kind, body in chunks

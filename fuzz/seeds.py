@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from openpyxl.styles import Border, Color, PatternFill, Side
 from PIL import Image
 
 import tilewright as tw
-from fuzz.mutations import zipped
+from fuzz.mutations import zip_members
 from tilewright.io.ods.writer import DECLARED
 from tilewright.io.tiled.tmx import to_json
 
@@ -99,6 +100,16 @@ INFINITE_TMX = """<map orientation="isometric" infinite="1" width="2" height="1"
 tileheight="4"><tileset firstgid="1" source="set.tsx"/><layer name="water">
 <data encoding="base64"><chunk x="-2" y="-1" width="2" height="1">AQAAAAIAAAA=</chunk></data>
 </layer></map>"""
+# As Tiled wrote JSON before 1.2, with what it can hold besides terrain.
+OLD_TMJ = """{"orientation": "orthogonal", "width": 2, "height": 1, "tilewidth": 4, "tileheight": 4,
+"properties": {"title": "Old"}, "editorsettings": {"export": {"target": "a.lua"}},
+"tilesets": [{"firstgid": 1, "image": "set.png", "tilewidth": 4, "tileheight": 4, "tilecount": 4,
+"tilerendersize": "grid", "fillmode": "preserve-aspect-fit", "terrains": [{"name": "Wall"}],
+"tiles": {"1": {"terrain": [0, 0, -1, 0]}}, "tileproperties": {"0": {"wallNorth": true}}}],
+"layers": [{"type": "tilelayer", "name": "Walkable", "width": 2, "height": 1, "data": [1, 2]},
+{"type": "objectgroup", "visible": false, "objects": [{"id": 1, "name": "goal", "x": 1, "y": 1,
+"text": {"text": "a"}, "properties": [{"name": "secret", "type": "object", "value": 1},
+{"name": "loot", "type": "list", "value": [{"value": {"gold": 1}}]}]}]}]}"""
 TMXS = [TMX, TMX.replace("orthogonal", "hexagonal"), INFINITE_TMX]
 ODS = f"""<office:document-content {DECLARED}><office:automatic-styles>
 <style:style style:name="a" style:family="table-cell" style:parent-style-name="b">
@@ -136,7 +147,7 @@ def board(layout: str = "square") -> tw.Board:
 def written(extension: str, folder: Path) -> list[bytes]:
     path, contents = folder / f"seed{extension}", []
     for layout in ("square", "odd-q"):
-        tw.save(board(layout), path)
+        tw.save(board(layout), path, scale=0.25)  # small tiles are quick to draw again
         contents.append(path.read_bytes())
     return contents
 
@@ -186,6 +197,20 @@ def tmj(folder: Path) -> list[bytes]:
     return [json.dumps(to_json(text)).encode() for text in tmx(folder)]
 
 
+def edited(
+    source: str, name: str, make_seeds: Callable[[Path], list[bytes]], folder: Path
+) -> list[bytes]:
+    """The first seed, read from `source`, and saved as `name` with edits that we must store."""
+    path = folder / source
+    path.write_bytes(make_seeds(folder)[0])
+    loaded = tw.load(path)
+    with loaded.edit() as edit:
+        edit.paint("forest", (0, 0))
+        edit.set_attribute("note", (0, 0), "a")
+    tw.save(loaded, folder / name)
+    return [(folder / name).read_bytes()]
+
+
 def uvtt(folder: Path) -> list[bytes]:
     """With a small picture in place of ours, which is longer than any input may be."""
     tw.save(board(), folder / "seed.uvtt")
@@ -214,8 +239,8 @@ def xlsx(folder: Path) -> list[bytes]:
     book.save(file)
     with zipfile.ZipFile(file) as archive:  # a theme is long, and would draw most of the changes
         names = [name for name in archive.namelist() if not name.startswith(("docProps", "xl/th"))]
-        return [zipped({name: archive.read(name) for name in names})]
+        return [zip_members({name: archive.read(name) for name in names})]
 
 
 def ods(folder: Path) -> list[bytes]:
-    return [zipped({"content.xml": ODS.encode()})]
+    return [zip_members({"content.xml": ODS.encode()})]

@@ -12,7 +12,7 @@ import numpy as np
 
 import tilewright as tw
 from fuzz import seeds
-from fuzz.mutations import Mutation, of_json, of_png, of_text, of_xml, of_zip
+from fuzz.mutations import Mutation, mutate_json, mutate_png, mutate_text, mutate_xml, mutate_zip
 from tilewright import files
 from tilewright.drawing.classic import file_name
 from tilewright.editor.document import Document
@@ -23,7 +23,7 @@ from tilewright.studio.messages import ViewMessage, parse_message
 from tilewright.surveys.conditions import read_conditions, read_ranks
 
 Parser = Callable[[bytes, Path], object]
-Maker = Callable[[Path], list[bytes]]
+SeedMaker = Callable[[Path], list[bytes]]
 
 # One of these is picked by the input's checksum, so that a saved input replays the same way.
 DRAWN_OPTIONS: list[dict[str, Any]] = [
@@ -56,13 +56,13 @@ class Target(NamedTuple):
 
     parse: Parser
     mutation: Mutation
-    sources: list[str | Maker]
+    sources: list[str | SeedMaker]
 
     def seeds(self, folder: Path) -> list[bytes]:
         made = ([item.encode()] if isinstance(item, str) else item(folder) for item in self.sources)
         return [seed for some in made for seed in some]
 
-    def mutated(self, content: bytes, longest: int, seed: int) -> bytes:
+    def mutate(self, content: bytes, longest: int, seed: int) -> bytes:
         return self.mutation(content, Random(seed))[:longest]
 
     def run(self, content: bytes, folder: Path) -> None:
@@ -110,11 +110,20 @@ def _write_back(loaded: tw.Board, path: Path) -> None:
         tw.save(loaded, copy, router.route(cell, cell))
         with loaded.edit() as edit:
             edit.paint("wall", cell)
+            for name in list(loaded.markers)[:1]:
+                edit.unmark(name)
+                edit.mark(name, cell)
         tw.save(loaded, copy)
+        if "tiled" in loaded.attachments:
+            tw.save(loaded, copy.with_suffix(".tmj" if path.suffix == ".tmx" else ".tmx"))
 
 
-def own(extension: str) -> Maker:
+def written(extension: str) -> SeedMaker:
     return partial(seeds.written, extension)
+
+
+def edited(source: str, name: str, make_seeds: SeedMaker) -> SeedMaker:
+    return partial(seeds.edited, source, name, make_seeds)
 
 
 def read_address(address: str, folder: Path) -> None:
@@ -160,34 +169,48 @@ def handle_message(message: str, folder: Path) -> None:
 
 
 def option(name: str, *examples: str) -> Target:
-    return Target(text(partial(read_option, name)), of_text, list(examples))
+    return Target(text(partial(read_option, name)), mutate_text, list(examples))
 
 
 TARGETS = {
-    "twmap": Target(file("map.twmap", load), of_zip, [own(".twmap")]),
-    "json": Target(file("map.json", load), of_json, [own(".json"), seeds.with_moves]),
-    "npz": Target(file("map.npz", load), of_zip, [own(".npz"), seeds.costs]),
-    "moving-ai": Target(file("map.map", load), of_text, [seeds.MOVING_AI]),
-    "scen": Target(file("map.scen", tw.load_scenarios), of_text, [seeds.SCENARIOS]),
-    "wesnoth": Target(file("map.map", load), of_text, [seeds.WESNOTH]),
-    "text": Target(file("map.txt", load_drawn), of_text, [own(".txt"), *seeds.TEXTS]),
-    "csv": Target(file("map.csv", load_drawn), of_text, [own(".csv"), own(".tsv"), *seeds.TABLES]),
-    "xlsx": Target(file("map.xlsx", load_drawn), of_zip, [own(".xlsx"), seeds.xlsx]),
-    "ods": Target(file("map.ods", load_drawn), of_zip, [own(".ods"), seeds.ods]),
-    "tmx": Target(file("map.tmx", load), of_xml, [own(".tmx"), seeds.tmx]),
-    "tmj": Target(file("map.tmj", load), of_json, [own(".tmj"), seeds.tmj]),
-    "uvtt": Target(file("map.uvtt", load), of_json, [seeds.uvtt]),
-    "png": Target(file("map.png", load_drawn), of_png, [seeds.pictures]),
-    "sprite-sheet": Target(file(file_name("open"), read_sheets), of_png, [seeds.sprite_sheet]),
-    "theme": Target(file("theme.toml", partial(tw.generate, seed=1)), of_text, [seeds.THEME]),
-    "template": Target(file("rooms.txt", tw.Template.load), of_text, [seeds.TEMPLATES]),
-    "movement": Target(file("movement.toml", read_movement), of_text, [seeds.MOVEMENT]),
-    "address": Target(text(read_address), of_text, ["B2", "$C$3", "(1, 2)", "Res"]),
-    "mask": Target(text(read_mask), of_text, ["N_SE", "c", "n_s_nw"]),
+    "twmap": Target(
+        file("map.twmap", load),
+        mutate_zip,
+        [written(".twmap"), edited("a.tmx", "b.twmap", seeds.tmx)],
+    ),
+    "json": Target(file("map.json", load), mutate_json, [written(".json"), seeds.with_moves]),
+    "npz": Target(file("map.npz", load), mutate_zip, [written(".npz"), seeds.costs]),
+    "moving-ai": Target(file("map.map", load), mutate_text, [seeds.MOVING_AI]),
+    "scen": Target(file("map.scen", tw.load_scenarios), mutate_text, [seeds.SCENARIOS]),
+    "wesnoth": Target(file("map.map", load), mutate_text, [seeds.WESNOTH]),
+    "text": Target(file("map.txt", load_drawn), mutate_text, [written(".txt"), *seeds.TEXTS]),
+    "csv": Target(
+        file("map.csv", load_drawn), mutate_text, [written(".csv"), written(".tsv"), *seeds.TABLES]
+    ),
+    "xlsx": Target(file("map.xlsx", load_drawn), mutate_zip, [written(".xlsx"), seeds.xlsx]),
+    "ods": Target(file("map.ods", load_drawn), mutate_zip, [written(".ods"), seeds.ods]),
+    "tmx": Target(
+        file("map.tmx", load),
+        mutate_xml,
+        [written(".tmx"), seeds.tmx, edited("a.tmx", "b.tmx", seeds.tmx)],
+    ),
+    "tmj": Target(file("map.tmj", load), mutate_json, [written(".tmj"), seeds.tmj, seeds.OLD_TMJ]),
+    "uvtt": Target(
+        file("map.uvtt", load), mutate_json, [seeds.uvtt, edited("a.uvtt", "b.uvtt", seeds.uvtt)]
+    ),
+    "png": Target(file("map.png", load_drawn), mutate_png, [seeds.pictures]),
+    "sprite-sheet": Target(file(file_name("open"), read_sheets), mutate_png, [seeds.sprite_sheet]),
+    "theme": Target(file("theme.toml", partial(tw.generate, seed=1)), mutate_text, [seeds.THEME]),
+    "template": Target(file("rooms.txt", tw.Template.load), mutate_text, [seeds.TEMPLATES]),
+    "movement": Target(file("movement.toml", read_movement), mutate_text, [seeds.MOVEMENT]),
+    "address": Target(text(read_address), mutate_text, ["B2", "$C$3", "(1, 2)", "Res"]),
+    "mask": Target(text(read_mask), mutate_text, ["N_SE", "c", "n_s_nw"]),
     "range": option("range", "B2:E5", "$A$1:G6"),
     "sheet": option("sheet", "Notes", "1"),
     "legend": option("legend", "#=forest,.=cost:3", "S=[gold] stock:2,G=fence:N_E,blank=2.5"),
-    "condition": Target(text(read_condition), of_text, ["1<loops<=2e1 and water_share≥5%"]),
-    "message": Target(text(handle_message), of_json, list(MESSAGES)),
-    "rank": Target(text(lambda ranks, _: read_ranks(ranks, MEASURES)), of_text, ["loops,-rooms"]),
+    "condition": Target(text(read_condition), mutate_text, ["1<loops<=2e1 and water_share≥5%"]),
+    "message": Target(text(handle_message), mutate_json, list(MESSAGES)),
+    "rank": Target(
+        text(lambda ranks, _: read_ranks(ranks, MEASURES)), mutate_text, ["loops,-rooms"]
+    ),
 }

@@ -6,6 +6,8 @@ The slow ones would take minutes if their fault came back. `python -m fuzz` look
 import base64
 import io
 import json
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -14,7 +16,6 @@ from PIL import Image
 import tilewright as tw
 from tests.support.workbooks import drawn
 from tilewright.io.ods.writer import DECLARED
-from tilewright.io.tiled import art
 from tilewright.io.worksheets import worksheet
 
 LONG = 200_000
@@ -32,7 +33,7 @@ def load(tmp_path):
     return write_and_load
 
 
-def zipped(members, method=zipfile.ZIP_DEFLATED):
+def zip_members(members, method=zipfile.ZIP_DEFLATED):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", method) as archive:
         for name, member in members.items():
@@ -46,7 +47,7 @@ def workbook(sheet, part="xl/styles.xml", old="", new=""):
     with zipfile.ZipFile(file) as archive:
         members = {name: archive.read(name).decode() for name in archive.namelist()}
     assert old in members[part]
-    return zipped(members | {part: members[part].replace(old, new)})
+    return zip_members(members | {part: members[part].replace(old, new)})
 
 
 def spreadsheet(border="", rule=""):
@@ -58,7 +59,7 @@ def spreadsheet(border="", rule=""):
     <calcext:conditional-format calcext:target-range-address="a.C3">
     <calcext:condition calcext:apply-style-name="a" calcext:value="{rule}"/>
     </calcext:conditional-format></table:table></office:document-content>"""
-    return zipped({"content.xml": content})
+    return zip_members({"content.xml": content})
 
 
 def tiled(layers, tile=""):
@@ -109,7 +110,7 @@ def test_it_is_refused(load, name, content, message):
 @pytest.mark.parametrize("name", ["a.twmap", "a.npz", "a.xlsx"])
 def test_a_zip_method_that_unpacks_without_bound_is_refused(load, name):
     with pytest.raises(tw.InputError, match=r"'board\.json' is packed by zip method 14"):
-        load(name, zipped({"board.json": "{}"}, zipfile.ZIP_LZMA))
+        load(name, zip_members({"board.json": "{}"}, zipfile.ZIP_LZMA))
 
 
 def test_long_texts_in_styles_are_passed_over(load):
@@ -163,6 +164,9 @@ def test_a_route_is_added_past_a_long_comment(load, tmp_path):
     board = load("a.tmx", tiled(f"<!--{'<image ' * 30_000}-->"))
     (tmp_path / "other").mkdir()
     tw.save(board, tmp_path / "other" / "b.tmx", tw.route(board, (0, 0), (0, 2)))
+    saved = (tmp_path / "other" / "b.tmx").read_text()
+    assert saved.count("<image ") == 30_000 + 1
+    assert '<polyline points="0,0 4,0 8,0"/>' in saved
 
 
 def test_a_route_needs_a_free_id(load, tmp_path):
@@ -173,7 +177,8 @@ def test_a_route_needs_a_free_id(load, tmp_path):
 
 def test_a_tile_is_cut_from_within_its_picture(load):
     layer = '<layer width="3" height="1"><data encoding="csv">1,1,1</data></layer>'
-    tw.render(load("a.tmx", tiled(layer, 'x="-99999" y="-99999" width="999999" height="999999"')))
+    board = load("a.tmx", tiled(layer, 'x="-99999" y="-99999" width="999999" height="999999"'))
+    assert tw.render(board, style="tiles").convert("RGB").getcolors() == [(12 * 4, (0, 0, 0))]
 
 
 def test_a_thin_object_is_measured_as_it_is_turned(load):
@@ -182,10 +187,9 @@ def test_a_thin_object_is_measured_as_it_is_turned(load):
         tw.render(board, style="tiles")
 
 
-def test_objects_have_a_limit_together(load, monkeypatch):
-    monkeypatch.setattr(art, "MOST_SPRITE_PIXELS", 1000)
-    board = load("a.tmx", objects('<object gid="1" width="20" height="20"/>' * 3))
-    with pytest.raises(tw.InputError, match="1,000 pixels in all"):
+def test_objects_have_a_limit_together(load):
+    board = load("a.tmx", objects('<object gid="1" width="8000" height="8000"/>' * 5))
+    with pytest.raises(tw.InputError, match="268,435,456 pixels in all"):
         tw.render(board, style="tiles")
 
 
@@ -195,3 +199,28 @@ def test_a_tabletop_map_of_next_to_no_width_has_no_picture(load, tmp_path):
     board = load("a.uvtt", json.dumps({"resolution": resolution, "image": image}))
     with pytest.raises(tw.InputError, match="map_size"):
         tw.render(board, style="tiles")
+
+
+@pytest.mark.parametrize("extension", ["twmap", "json", "npz", "tmx", "tmj", "uvtt", "xlsx", "ods"])
+@pytest.mark.parametrize("bug", [TypeError, KeyError, AttributeError, ValueError])
+def test_our_own_bug_is_not_reported_as_a_damaged_file(tmp_path, monkeypatch, extension, bug):
+    path = tmp_path / f"a.{extension}"
+    tw.save(tw.Board(tw.Grid(1, 2)), path, scale=0.25)
+
+    def fail(board):
+        raise bug("our own")
+
+    monkeypatch.setattr(tw.Board, "edit", fail)
+    with pytest.raises(bug, match="our own") as raised:
+        tw.load(path)
+    assert not isinstance(raised.value, tw.InputError)
+
+
+def test_reading_a_map_imports_no_drawing(tmp_path):
+    paths = [tmp_path / f"a.{extension}" for extension in ("twmap", "tmx", "uvtt")]
+    for path in paths:
+        tw.save(tw.Board(tw.Grid(1, 2)), path, scale=0.25)
+    script = """import sys, tilewright
+for path in sys.argv[1:]: tilewright.load(path)
+print([name for name in sys.modules if name.startswith("tilewright.drawing")])"""
+    assert subprocess.check_output([sys.executable, "-c", script, *paths], text=True) == "[]\n"

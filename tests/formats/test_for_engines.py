@@ -21,7 +21,7 @@ IS_WALL = MAZE.masks("wall") != 0
 SCHEMA = json.loads(files("tilewright.io").joinpath("map.schema.json").read_text())
 
 
-def strict(path):
+def read_strict_json(path):
     """NaN and Infinity are no JSON, though Python would read them."""
     return json.loads(path.read_text(), parse_constant=pytest.fail)
 
@@ -33,9 +33,9 @@ def test_our_json_obeys_its_schema(tmp_path):
         (awkward_board(np.random.default_rng(seed)), None) for seed in range(6)
     ]:
         tw.save(board, path, result)
-        jsonschema.validate(strict(path), SCHEMA)
+        jsonschema.validate(read_strict_json(path), SCHEMA)
     assert not jsonschema.Draft202012Validator(SCHEMA).is_valid(
-        strict(path) | {"masks": {"a": [[300]]}}
+        read_strict_json(path) | {"masks": {"a": [[300]]}}
     )
 
 
@@ -43,7 +43,7 @@ def test_a_script_needs_nothing_of_ours(tmp_path):
     route = tw.route(MAZE, "start", "goal")
     for name in ("a.json", "a.npz"):
         tw.save(MAZE, tmp_path / name, route)
-    document = strict(tmp_path / "a.json")
+    document = read_strict_json(tmp_path / "a.json")
     assert np.array_equal(document["passable"], ~IS_WALL)
     assert (document["markers"]["goal"], document["routes"][0]["cells"]) == (
         [[1, 3]],
@@ -132,7 +132,7 @@ BARE = {"format": "tilewright-map", "version": 1, "grid": {"rows": 1, "cols": 2}
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "",
 )
-def test_what_is_no_map_is_named(load, name, content, message):
+def test_a_file_that_is_no_map_is_refused_with_the_reason(load, name, content, message):
     with pytest.raises(tw.InputError, match=message):
         load(name, content)
 

@@ -13,7 +13,7 @@ from PIL import Image
 
 import tilewright as tw
 from tests.support.maps import board_from
-from tests.support.tiled import differing, rasterized_map, unlabeled_world
+from tests.support.tiled import differing_pixels, rasterize_map, unlabeled_world
 from tilewright.export.tiled import new_map
 
 HEX_LAYOUTS = ["odd-q", "even-q", "odd-r", "even-r"]
@@ -50,7 +50,7 @@ def address(tmp_path):
         server.shutdown()
 
 
-def saved(board, tmp_path, *results, **options):
+def save_as_json(board, tmp_path, *results, **options):
     tw.save(board, tmp_path / "a.tmj", *results, **options)
     return json.loads((tmp_path / "a.tmj").read_text())
 
@@ -67,9 +67,9 @@ def test_phaser_shows_what_tiled_shows(
     board = tw.generate("crypt", seed=5) if layout == "square" else unlabeled_world(layout)
     tilesets = [
         {"name": each["name"], "image": each["image"]}
-        for each in saved(board, tmp_path)["tilesets"]
+        for each in save_as_json(board, tmp_path)["tilesets"]
     ]
-    expected = rasterized_map(tiled, tmp_path / "a.tmj", tmp_path / "tiled.png")
+    expected = rasterize_map(tiled, tmp_path / "a.tmj", tmp_path / "tiled.png")
     # Phaser 3 moves its camera by a pixel on a canvas of odd size.
     expected = expected.crop((0, 0, expected.width // 2 * 2, expected.height // 2 * 2))
     with browser.new_page() as page:
@@ -81,10 +81,10 @@ def test_phaser_shows_what_tiled_shows(
     # Phaser draws a row from left to right, and Tiled its raised hexes first, so on columns of
     # hexes some peaks overlap the other way. A picture that is one pixel off differs in a quarter.
     allowed = 0.015 if layout.endswith("q") else 0
-    assert differing(shown, on_black).mean() <= allowed
+    assert differing_pixels(shown, on_black).mean() <= allowed
 
 
-def values_of(holder):
+def property_values(holder):
     return {item["name"]: item["value"] for item in holder.get("properties", ())}
 
 
@@ -93,12 +93,12 @@ def test_tiled_phaser_and_yati_all_center_a_tile_on_its_cell(tmp_path, layout):
     board = tw.Board(tw.Grid(3, 4, layout))
     with board.edit() as edit:
         edit.paint("forest", (1, 1))
-    document = saved(board, tmp_path, scale=4 / 13)
+    document = save_as_json(board, tmp_path, scale=4 / 13)
     cell = np.array([document["tilewidth"], document["tileheight"]])
     early = {"even-r": (cell[0] / 2, 0), "even-q": (0, cell[1] / 2)}.get(layout, (0, 0))
     for layer in document["layers"]:
         assert "compression" not in layer
-        assert values_of(layer) == {"y_sort_enabled": True}
+        assert property_values(layer) == {"y_sort_enabled": True}
         shift = np.array([layer.get("offsetx", 0), layer.get("offsety", 0)])
         for tileset in document["tilesets"]:
             offset = np.array([tileset["tileoffset"][axis] for axis in "xy"])
@@ -109,7 +109,7 @@ def test_tiled_phaser_and_yati_all_center_a_tile_on_its_cell(tmp_path, layout):
             assert (shift - offset - early + padding).tolist() == [0, 0]  # Phaser
 
 
-def bodies_of(document):
+def collision_shapes(document):
     """For each terrain and mask, the box of each collision shape of its tiles."""
     bodies = {}
     for tile in (tile for tileset in document["tilesets"] for tile in tileset.get("tiles", ())):
@@ -117,7 +117,7 @@ def bodies_of(document):
             points = np.array([(at["x"], at["y"]) for at in shape["polygon"]])
             points = points + np.array([shape["x"], shape["y"]])
             box = (*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
-            bodies.setdefault(values_of(tile)["terrain"], set()).add(box)
+            bodies.setdefault(property_values(tile)["terrain"], set()).add(box)
     return bodies
 
 
@@ -126,12 +126,12 @@ def test_walls_and_fences_collide_in_tmj_and_tmx(tmp_path, tiled):
     with board.edit() as edit:
         edit.set_mask("fence", (0, 1), "E")
     expected = {"wall": {(0, 0, 32, 32)}, "fence": {(30, 0, 32, 32)}}
-    assert bodies_of(saved(board, tmp_path)) == expected
+    assert collision_shapes(save_as_json(board, tmp_path)) == expected
     tw.save(board, tmp_path / "a.tmx")
     tiled("tiled", "--export-map", "json", tmp_path / "a.tmx", tmp_path / "export.tmj")
     exported = json.loads((tmp_path / "export.tmj").read_text())
-    assert bodies_of(exported) == expected
-    assert values_of(exported["layers"][0]) == {"y_sort_enabled": True}
+    assert collision_shapes(exported) == expected
+    assert property_values(exported["layers"][0]) == {"y_sort_enabled": True}
     assert not exported["layers"][0].get("compression")
 
 
@@ -139,9 +139,9 @@ def test_rooms_and_routes_are_no_solid_bodies_in_godot(tmp_path):
     board = board_from("S../..G")
     with board.edit() as edit:
         edit.add_room("room", tw.Outline([(0, 0), (0, 3), (2, 3), (2, 0)]))
-    document = saved(board, tmp_path, tw.route(board, (0, 0), (1, 2)), scale=0.25)
+    document = save_as_json(board, tmp_path, tw.route(board, (0, 0), (1, 2)), scale=0.25)
     shapes = (item for layer in document["layers"] for item in layer.get("objects", ()))
-    nodes = {item["type"]: values_of(item) for item in shapes if not item.get("point")}
+    nodes = {item["type"]: property_values(item) for item in shapes if not item.get("point")}
     assert {kind: values["godot_node_type"] for kind, values in nodes.items()} == {
         "tilewright-room": "area",
         "tilewright-route": "line",
@@ -152,7 +152,7 @@ def test_a_large_sheet_is_split_into_pictures_that_unity_does_not_shrink(tmp_pat
     board = tw.Board(tw.Grid(16, 16))
     with board.edit() as edit:
         edit.set_masks("fence", np.arange(256).reshape(16, 16))
-    tilesets = saved(board, tmp_path, scale=4.25)["tilesets"]
+    tilesets = save_as_json(board, tmp_path, scale=4.25)["tilesets"]
     assert max(each[key] for each in tilesets for key in ("imagewidth", "imageheight")) <= 2048
     assert len({each["name"] for each in tilesets}) == len(tilesets) == 4
     assert tw.load(tmp_path / "a.tmj") == board
@@ -161,7 +161,7 @@ def test_a_large_sheet_is_split_into_pictures_that_unity_does_not_shrink(tmp_pat
 def test_a_map_too_large_for_plain_layers_is_compressed(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(new_map, "MOST_PLAIN_TMJ_CELLS", 11)
     board = board_from("#../...")
-    assert saved(board, tmp_path, scale=0.25)["layers"][0]["compression"] == "zlib"
+    assert save_as_json(board, tmp_path, scale=0.25)["layers"][0]["compression"] == "zlib"
     assert "Phaser will skip them" in caplog.text
     assert tw.load(tmp_path / "a.tmj") == board
 

@@ -98,20 +98,20 @@ def test_layers_that_are_clearly_no_walls(load, caplog, name):
         EnemyCollision, collision triggers, camera boundary, blocks sight, solid color, Lava Pools
     """),
 )
-def test_a_layer_with_an_unclear_name_is_floor_and_is_named(load, caplog, name):
+def test_a_layer_with_an_unclear_name_is_floor_with_a_warning(load, caplog, name):
     body = GROUND + layer("2,0,0,0,0,0", "Walls") + layer(COLUMN, name)
     assert walls(load("a.tmx", tmx(body))) == [[0, 0]]
     assert f"Add wall={name!r}" in warnings(caplog)
 
 
-def test_an_unclear_layer_is_not_named_if_it_changes_nothing(load, caplog):
+def test_an_unclear_layer_is_not_warned_of_if_it_changes_nothing(load, caplog):
     load("a.tmx", tmx(GROUND + layer(COLUMN, "Trees") + layer(COLUMN, "Collision")))
     load("b.tmx", tmx(GROUND + layer(COLUMN, "Trees")), wall="Trees")
     assert not warnings(caplog)
 
 
 @pytest.mark.parametrize("name", ["Walls Misc", "walls and doors", "WallsAndDecor", "Solid Ground"])
-def test_walls_with_something_else_are_walls_and_are_named(load, caplog, name):
+def test_walls_with_something_else_are_walls_with_a_warning(load, caplog, name):
     assert walls(load("a.tmx", tmx(GROUND + layer(COLUMN, name)))) == [[0, 1], [1, 1]]
     assert f"took {name!r} as wall" in warnings(caplog)
 
@@ -124,7 +124,7 @@ def test_shadows_in_a_group_block_only_if_it_says_that_they_do(load, caplog, nam
 
 
 @pytest.mark.parametrize("name", ["doors", "Water", "Grass"])
-def test_other_terrain_does_not_silence_that_there_are_no_walls(load, caplog, tmp_path, name):
+def test_no_walls_is_warned_of_once_whatever_other_terrain_there_is(load, caplog, tmp_path, name):
     board = load("a.tmx", tmx(GROUND + layer(COLUMN, name)))
     assert warnings(caplog).count("found no walls") == 1
     tw.save(board, tmp_path / "b.tmx", tw.route(board, (0, 0), (1, 0)))
@@ -150,7 +150,7 @@ def test_other_terrain_does_not_silence_that_there_are_no_walls(load, caplog, tm
     ],
     ids=str,
 )
-def test_properties_are_words_too(load, values, is_wall):
+def test_property_names_are_classified_like_layer_names(load, values, is_wall):
     board = load("a.tmx", tmx(layer(COLUMN), f'<tile id="1">{properties(**values)}</tile>'))
     assert tw.Router(board).free_cells()[0, 1] != is_wall
     assert not fences(board)
@@ -191,7 +191,7 @@ def test_an_objects_own_name_outranks_its_layers(load, name, attributes, is_wall
     assert ([0, 1] in walls(load("a.tmx", tmx(objects(name, attributes))))) == is_wall
 
 
-def test_among_objects_called_wall_a_stranger_is_none_and_is_named(load, caplog):
+def test_an_unknown_object_among_named_walls_is_floor_with_a_warning(load, caplog):
     wall = 'name="wall" x="0" y="0" width="32" height="32"'
     assert walls(load("a.tmx", tmx(objects("Obstacles", wall, f'name="oak" {BAR}')))) == [[0, 0]]
     assert "Add wall='oak'" in warnings(caplog)
@@ -250,11 +250,11 @@ def test_a_shape_that_overlaps_its_neighbors_a_little_is_only_a_wall(load):
     assert (walls(board), fences(board)) == ([[0, 1]], {})
 
 
-def shaped(attributes, inner=""):
+def tile_with_shape(attributes, inner=""):
     return f'<tile id="1"><objectgroup><object {attributes}>{inner}</object></objectgroup></tile>'
 
 
-LEFT_STRIP = shaped('x="0" y="0" width="4" height="32"')
+LEFT_STRIP = tile_with_shape('x="0" y="0" width="4" height="32"')
 
 
 @pytest.mark.parametrize(
@@ -274,10 +274,10 @@ def test_a_tiles_thin_shape_turns_with_it(load, flags, expected):
 @pytest.mark.parametrize(
     ("tile", "expected"),
     [
-        (shaped('x="0" y="0" width="32" height="16"'), [[1, 1]]),
-        (shaped('x="0" y="16" width="32" height="16"'), [[1, 1]]),
-        (shaped('x="0" y="-32" width="32" height="64"'), [[0, 1], [1, 1]]),
-        (shaped('x="0" y="0" width="32" height="32"', properties(isSensor=True)), []),
+        (tile_with_shape('x="0" y="0" width="32" height="16"'), [[1, 1]]),
+        (tile_with_shape('x="0" y="16" width="32" height="16"'), [[1, 1]]),
+        (tile_with_shape('x="0" y="-32" width="32" height="64"'), [[0, 1], [1, 1]]),
+        (tile_with_shape('x="0" y="0" width="32" height="32"', properties(isSensor=True)), []),
     ],
 )
 def test_a_tiles_shape_takes_the_middles_that_it_covers(load, tile, expected):
@@ -287,13 +287,13 @@ def test_a_tiles_shape_takes_the_middles_that_it_covers(load, tile, expected):
 
 def test_only_the_trunk_of_a_tree_object_blocks(load):
     tree = objects("Trees", 'gid="2" x="0" y="64" width="96" height="64"')
-    board = load("a.tmx", tmx(tree, shaped('x="12" y="20" width="8" height="12"')))
+    board = load("a.tmx", tmx(tree, tile_with_shape('x="12" y="20" width="8" height="12"')))
     assert (walls(board), fences(board)) == ([[1, 1]], {})
 
 
 def test_a_shape_on_an_isometric_tile_lies_on_its_diamond(load):
     # Along the diamond's upper left side, beyond which lies the column before.
-    tile = shaped('x="0" y="24"', '<polyline points="0,0 16,-8"/>')
+    tile = tile_with_shape('x="0" y="24"', '<polyline points="0,0 16,-8"/>')
     board = load("a.tmx", tmx(layer("1,2,1,1,1,1"), tile, orientation="isometric", tileheight=16))
     assert fences(board) == {(0, 0): "E", (0, 1): "W"}
 
@@ -325,7 +325,7 @@ def test_what_a_walkable_tile_opens(load, lower, upper, is_open):
         ),
     ],
 )
-def test_a_wall_that_is_disputed_is_named(load, caplog, body, tiles, name):
+def test_a_wall_with_conflicting_hints_is_warned_of(load, caplog, body, tiles, name):
     assert walls(load("a.tmx", tmx(GROUND + body, tiles))) == [[0, 1], [1, 1]]
     assert f"took {name!r} as wall" in warnings(caplog)
 
@@ -339,7 +339,7 @@ def test_a_wall_that_is_disputed_is_named(load, caplog, body, tiles, name):
         (GROUND + objects("Ground", BAR), "", "Ground"),
     ],
 )
-def test_floor_that_may_block_is_named_though_there_are_walls(load, caplog, body, tiles, name):
+def test_floor_that_may_block_is_warned_of_though_there_are_walls(load, caplog, body, tiles, name):
     assert walls(load("a.tmx", tmx(body + layer("2,0,0,0,0,0", "Walls"), tiles))) == [[0, 0]]
     assert f"Add wall={name!r}" in warnings(caplog)
 
@@ -378,3 +378,50 @@ def test_a_point_and_a_wand_are_no_walls(load):
 def test_a_wall_on_a_tiles_side_stops_sight(load):
     board = load("a.tmx", tmx(layer("2,1,1,2,1,1"), tile(1, wallEast=True)))
     assert tw.visible(board, (0, 0)).mask.sum() == 2
+
+
+@pytest.mark.parametrize(
+    "body",
+    [layer(COLUMN, "Walkable"), GROUND + layer(COLUMN, "walkable_area"), objects("Walkable", BAR)],
+)
+def test_a_lone_walkable_layer_closes_the_cells_outside_it(load, caplog, body):
+    assert tw.Router(load("a.tmx", tmx(body))).free_cells().tolist() == [[False, True, False]] * 2
+    assert "as wall, as nothing else blocks" in warnings(caplog)
+    assert "no walls" not in warnings(caplog)
+
+
+@pytest.mark.parametrize(
+    ("body", "legend"),
+    [
+        (GROUND + layer(COLUMN, "Walkable"), "Walkable=floor"),
+        (GROUND + layer(COLUMN, "walkable decor"), ""),
+        (layer("2,0,0,0,0,0", "Water") + layer(COLUMN, "Walkable"), ""),
+    ],
+)
+def test_a_walkable_layer_that_may_mean_something_else_closes_nothing(load, body, legend):
+    assert not walls(load("a.tmx", tmx(body), legend=legend))
+
+
+@pytest.mark.parametrize("name", ["Buildings", "Tile Layer 2"])
+def test_a_layer_on_which_only_some_tiles_collide_is_warned_of(load, caplog, name):
+    text = tmx(GROUND + layer("0,2,0,0,3,0", name), tile(1, collides=True))
+    assert walls(load("a.tmx", text, wall=name)) == [[0, 1], [1, 1]]
+    assert not warnings(caplog)
+    assert walls(load("a.tmx", text)) == [[0, 1]]
+    assert f"only some tiles of {name!r} say that they block" in warnings(caplog)
+
+
+def test_tiles_that_all_say_whether_they_collide_need_no_warning(load, caplog):
+    tiles = tile(1, collides=True) + tile(2, collides=False)
+    assert walls(load("a.tmx", tmx(GROUND + layer("0,2,0,0,3,0", "Trees"), tiles))) == [[0, 1]]
+    assert not warnings(caplog)
+
+
+def test_walls_in_our_layer_of_edits_count_as_walls(load, caplog, tmp_path):
+    board = load("a.tmx", tmx(GROUND))
+    with board.edit() as edit:
+        edit.paint("wall", (0, 1))
+    caplog.clear()
+    tw.save(board, tmp_path / "b.tmx")
+    assert tw.load(tmp_path / "b.tmx") == board
+    assert not warnings(caplog)

@@ -15,7 +15,7 @@ import zstandard
 from PIL import Image
 
 import tilewright as tw
-from tests.support.tiled import differing, layer, properties, rasterized, tmx
+from tests.support.tiled import differing_pixels, layer, properties, rasterize, tmx
 
 GIDS = np.array([[1, 2, 268435459], [2147483651, 0, 2]], "<u4")
 CSV = ",".join(map(str, GIDS.ravel()))
@@ -30,7 +30,7 @@ def tile(number, **values):
     return f'<tile id="{number}">{properties(**values)}</tile>'
 
 
-def packed(compression, compress):
+def base64_layer(compression, compress):
     text = base64.b64encode(compress(GIDS.tobytes())).decode()
     return layer(f"\n {text}\n", how=f'encoding="base64" compression="{compression}"')
 
@@ -39,10 +39,10 @@ def packed(compression, compress):
     "body",
     [
         layer(CSV.replace(",", ",\r\n ")),
-        packed("", bytes),
-        packed("zlib", zlib.compress),
-        packed("gzip", gzip.compress),
-        packed("zstd", zstandard.compress),
+        base64_layer("", bytes),
+        base64_layer("zlib", zlib.compress),
+        base64_layer("gzip", gzip.compress),
+        base64_layer("zstd", zstandard.compress),
         layer("".join(f'<tile gid="{gid}"/>' if gid else "<tile/>" for gid in GIDS.flat), how=""),
         f"<group><group>{layer(CSV)}</group></group>",
     ],
@@ -117,7 +117,7 @@ BAR = '<object x="32" y="0" width="32" height="64" {}/>'
 
 
 @pytest.mark.parametrize(
-    ("body", "tiles", "options", "cause"),
+    ("body", "tiles", "options", "source"),
     [
         (GROUND, f'<tile id="1">{properties(collides=True)}</tile>', {}, "property 'collides'"),
         (
@@ -149,11 +149,11 @@ BAR = '<object x="32" y="0" width="32" height="64" {}/>'
         (GROUND, '<tile id="1" type="Rock"/>', {"legend": "Rock=wall"}, "class 'Rock'"),
     ],
 )
-def test_where_walls_come_from_is_said(load, caplog, body, tiles, options, cause):
+def test_the_source_of_walls_is_logged(load, caplog, body, tiles, options, source):
     with caplog.at_level(logging.INFO, "tilewright"):
         board = load("a.tmx", tmx(body, tiles), **options)
     assert (board.masks("wall") != 0).tolist() == [[False, True, False]] * 2
-    assert f"wall from {cause}" in caplog.text
+    assert f"wall from {source}" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_where_walls_come_from_is_said(load, caplog, body, tiles, options, cause
         (layer(COLUMN, "Water") + group(BRIDGE), "", False),
     ],
 )
-def test_signs_are_weighed_together(load, body, tiles, is_blocked):
+def test_the_nearest_hint_wins(load, body, tiles, is_blocked):
     assert (tw.wave(load("a.tmx", tmx(body, tiles)), (0, 0), (1, 2)).route is None) == is_blocked
 
 
@@ -201,9 +201,13 @@ def test_terrain_costs_and_a_bridge(load):
         (tmx(layer("1,2,3")), {}, "'Ground': it holds 3 cells, and should have 6"),
         (tmx(layer("1,2,x,1,1,1")), {}, "Cannot read the layer 'Ground'"),
         (tmx(layer("1,2,-1,1,1,1")), {}, "whole numbers of 32 bits"),
-        (tmx(packed("zlib", lambda cells: zlib.compress(bytes(10**7)))), {}, "more than its 6"),
-        (tmx(packed("zstd", bytes)), {}, "Cannot read the layer"),
-        (tmx(packed("lzma", bytes)), {}, "compression 'lzma'"),
+        (
+            tmx(base64_layer("zlib", lambda cells: zlib.compress(bytes(10**7)))),
+            {},
+            "more than its 6",
+        ),
+        (tmx(base64_layer("zstd", bytes)), {}, "Cannot read the layer"),
+        (tmx(base64_layer("lzma", bytes)), {}, "compression 'lzma'"),
         (tmx(GROUND, width=99999, height=99999), {}, "too large"),
         (tmx(chunks((0, 0), (10**6, 10**6)), infinite=1), {}, "too large"),
         (tmx(GROUND * 5, width=8000, height=8000), {}, "5 layers .* too many"),
@@ -220,7 +224,7 @@ def test_terrain_costs_and_a_bridge(load):
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
-def test_what_cannot_be_read_is_named(load, text, options, message):
+def test_a_bad_map_is_refused_with_the_reason(load, text, options, message):
     with pytest.raises(tw.InputError, match=message):
         load("a.tmx", text, **options)
 
@@ -296,11 +300,13 @@ def test_every_real_map_has_the_cells_of_tileds_own_export(corpus, tiled, tmp_pa
 )
 def test_a_real_map_is_drawn_as_tiled_draws_it(corpus, tiled, tmp_path, name):
     path = corpus / "tiled" / name
-    theirs, board = rasterized(tiled, path, tmp_path / "theirs.png"), tw.load(path)
+    theirs, board = rasterize(tiled, path, tmp_path / "theirs.png"), tw.load(path)
     paper = Image.new("RGBA", theirs.size, tw.render(board, window=(-1, -1, 1, 1)).getpixel((0, 0)))
     # A tile that is turned by 60° lands on other pixels here and there.
     allowed = 1e-4 if "60x60" in name else 0
-    assert differing(tw.render(board), Image.alpha_composite(paper, theirs)).mean() <= allowed
+    assert (
+        differing_pixels(tw.render(board), Image.alpha_composite(paper, theirs)).mean() <= allowed
+    )
 
 
 def test_overlays_lie_over_a_maps_own_tiles_at_any_scale(corpus):
@@ -308,7 +314,7 @@ def test_overlays_lie_over_a_maps_own_tiles_at_any_scale(corpus):
     bare = tw.render(board)
     assert tw.render(board, scale=3) == bare.resize((3 * bare.width, 3 * bare.height), 0)
     picture = tw.lay_out(board, tw.route(board, (2, 2), (2, 12)), scale=3)
-    ys, xs = np.nonzero(differing(picture.draw(), tw.render(board, scale=3)))
+    ys, xs = np.nonzero(differing_pixels(picture.draw(), tw.render(board, scale=3)))
     assert picture.cell_at(xs.mean(), ys.mean()) in [(2, 7), (1, 6), (1, 7)]
 
 

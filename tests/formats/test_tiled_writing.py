@@ -10,7 +10,7 @@ from PIL import Image
 
 import tilewright as tw
 from tests.support.maps import awkward_board, board_from
-from tests.support.tiled import differing, rasterized, rasterized_map, unlabeled_world
+from tests.support.tiled import differing_pixels, rasterize, rasterize_map, unlabeled_world
 from tilewright.drawing.picture import cells_of_pixels
 
 # Small tiles keep these tests quick.
@@ -29,14 +29,14 @@ def crypt():
 def test_tiled_shows_the_atlas(tmp_path, tiled, layout, kind):
     world, path = unlabeled_world(layout), tmp_path / f"world.{kind}"
     tw.save(world, path)
-    theirs = rasterized_map(tiled, path, tmp_path / "theirs.png")
+    theirs = rasterize_map(tiled, path, tmp_path / "theirs.png")
     picture = tw.lay_out(world, frame=False)
     assert theirs.size == picture.size
     rows, cols = cells_of_pixels(picture)
     # The atlas also draws hexes off the map, which overhang the outermost ones.
     is_inner = (rows > 0) & (rows < 13) & (cols > 0) & (cols < 15)
     is_on_map = (rows >= 0) & (rows < 14) & (cols >= 0) & (cols < 16)
-    is_different = differing(picture.draw(), theirs)
+    is_different = differing_pixels(picture.draw(), theirs)
     assert not is_different[is_inner].any()
     assert is_different[is_on_map].mean() < 0.005
     assert tw.load(path) == world
@@ -64,8 +64,8 @@ def test_tiled_shows_the_tilesets_picture_of_a_dungeon(tmp_path, tiled, crypt):
         for row, col in np.argwhere(cells).tolist():
             expected.alpha_composite(tiles[cells[row, col]], (32 * col, 32 * row))
     for kind in ("tmx", "tmj"):
-        theirs = rasterized(tiled, tmp_path / f"crypt.{kind}", tmp_path / f"{kind}.png")
-        assert not differing(expected, theirs).any()
+        theirs = rasterize(tiled, tmp_path / f"crypt.{kind}", tmp_path / f"{kind}.png")
+        assert not differing_pixels(expected, theirs).any()
     # Floor is light, and the face of the wall beside it is dark.
     gray, is_wall = np.asarray(expected.convert("L")), crypt.masks("wall") != 0
     rows, cols = np.nonzero(is_wall[:-1] & ~is_wall[1:])
@@ -73,7 +73,7 @@ def test_tiled_shows_the_tilesets_picture_of_a_dungeon(tmp_path, tiled, crypt):
     assert np.median(gray[32 * rows + 40, 32 * cols + 16]) > 200
 
 
-def test_the_wall_set_is_whole_and_fits_together_for_the_terrain_brush(tmp_path, tiled, crypt):
+def test_the_wall_set_is_complete_and_fits_together_for_the_terrain_brush(tmp_path, tiled, crypt):
     tw.save(crypt, tmp_path / "crypt.tmx", scale=SMALL)
     tiled("tiled", "--export-map", "json", tmp_path / "crypt.tmx", tmp_path / "export.tmj")
     document = json.loads((tmp_path / "export.tmj").read_text())
@@ -97,7 +97,7 @@ def test_pytmx_loads_our_files(tmp_path, crypt, layout):
         if layout == "square"
         else tw.generate("world", seed=2, rows=14, cols=16, layout=layout)
     )
-    tw.save(board, tmp_path / "a.tmx", tw.route(board, "start", "goal"))
+    tw.save(board, tmp_path / "a.tmx", tw.route(board, "start", "goal"), scale=SMALL)
     theirs = pytmx.TiledMap(str(tmp_path / "a.tmx"))
     terrain = "wall" if layout == "square" else "urban"
     found = {
@@ -121,7 +121,7 @@ def test_any_board_reads_back(tmp_path, seed):
     assert tw.load(path) == board
 
 
-class Editor:
+class TmjFile:
     """Changes a TMJ file as Tiled would."""
 
     def __init__(self, board, path, scale=SMALL):
@@ -140,7 +140,7 @@ class Editor:
     def objects(self, name):
         return next(layer["objects"] for layer in self.document["layers"] if layer["name"] == name)
 
-    def reopened(self):
+    def reload(self):
         document = json.loads(json.dumps(self.document))
         for layer, _ in list(layers_of(document)):
             layer |= {"data": self.cells[layer["name"]].ravel().tolist(), "encoding": "csv"}
@@ -155,11 +155,11 @@ def test_a_changed_hex_comes_back_as_that_terrain_and_mask(tmp_path):
         edit.paint("water", [(3, 4)])
         edit.link("road", [(0, 3), (1, 3), (2, 3)])
         edit.set_attribute("height", (1, 1), 70)
-    editor = Editor(board, tmp_path / "a.tmj")
-    forest = editor.cells["forest"]
+    file = TmjFile(board, tmp_path / "a.tmj")
+    forest = file.cells["forest"]
     forest[0, 0], forest[1, 1] = forest[1, 1], 0
-    editor.cells["road"][1, 3] = editor.gid("road", 5)
-    editor.cells["water"][3, 4] = editor.gid("forest", 21)
+    file.cells["road"][1, 3] = file.gid("road", 5)
+    file.cells["water"][3, 4] = file.gid("forest", 21)
     with board.edit() as edit:
         edit.erase("forest", (1, 1))
         edit.set_mask("forest", (2, 1), "N")
@@ -167,24 +167,24 @@ def test_a_changed_hex_comes_back_as_that_terrain_and_mask(tmp_path):
         edit.set_mask("road", (1, 3), 5)
         edit.erase("water", (3, 4))
         edit.set_mask("forest", (3, 4), 21)
-    assert editor.reopened() == board
+    assert file.reload() == board
 
 
 def test_walls_painted_with_the_brush_come_back_with_true_masks(tmp_path):
     before, after = board_from("##.../#..../...../..S.#"), board_from("#..../..##./..##./..S.#")
-    editor, painted = Editor(before, tmp_path / "a.tmj"), Editor(after, tmp_path / "b.tmj")
-    editor.cells["wall"] = painted.cells["wall"]
-    assert editor.reopened() == after
+    file, painted = TmjFile(before, tmp_path / "a.tmj"), TmjFile(after, tmp_path / "b.tmj")
+    file.cells["wall"] = painted.cells["wall"]
+    assert file.reload() == after
 
 
 def test_moved_markers_and_changed_rooms_come_back(tmp_path, crypt):
-    editor = Editor(crypt, tmp_path / "a.tmj")
-    start = next(item for item in editor.objects("Markers") if item["name"] == "start")
+    file = TmjFile(crypt, tmp_path / "a.tmj")
+    start = next(item for item in file.objects("Markers") if item["name"] == "start")
     start["x"] += 8
-    rooms = editor.objects("Rooms")
+    rooms = file.objects("Rooms")
     rooms[1] |= {"name": "Pantry", "y": rooms[1]["y"] + 8}
     del rooms[0]
-    board = editor.reopened()
+    board = file.reload()
     assert board.cell("start") == (crypt.cell("start").row, crypt.cell("start").col + 1)
     assert (len(board.rooms), board.rooms[0].name) == (len(crypt.rooms) - 1, "Pantry")
     assert np.array_equal(board.rooms[0].cells.array, crypt.rooms[1].cells.array + np.array([1, 0]))
@@ -192,12 +192,12 @@ def test_moved_markers_and_changed_rooms_come_back(tmp_path, crypt):
 
 
 def test_a_resized_map_is_refused_until_its_property_is_deleted(tmp_path):
-    editor = Editor(board_from("#../..#"), tmp_path / "a.tmj")
-    editor.document["width"] = 4
+    file = TmjFile(board_from("#../..#"), tmp_path / "a.tmj")
+    file.document["width"] = 4
     with pytest.raises(tw.InputError, match="delete the map property 'tilewright'"):
-        editor.reopened()
-    editor.document["properties"] = []
-    assert np.array_equal(editor.reopened().masks("wall"), board_from("#.../..#.").masks("wall"))
+        file.reload()
+    file.document["properties"] = []
+    assert np.array_equal(file.reload().masks("wall"), board_from("#.../..#.").masks("wall"))
 
 
 def test_the_players_copy_holds_no_secret_in_its_property(tmp_path, crypt):
@@ -212,16 +212,16 @@ def test_a_flipped_or_turned_tile_has_the_mask_that_tiled_shows(tmp_path, tiled,
     board = tw.Board(tw.Grid(3, 33, layout))
     with board.edit() as edit:
         edit.set_mask("rail", (1, 0), 0b11 if board.grid.is_hex else 0b101)
-    editor = Editor(board, tmp_path / "a.tmj", scale=1)
-    rails = editor.cells["rail"]
+    file = TmjFile(board, tmp_path / "a.tmj", scale=1)
+    rails = file.cells["rail"]
     rails[1, :32:2] = (
-        editor.gid("rail", int(board.masks("rail")[1, 0])) | np.arange(16, dtype=np.uint32) << 28
+        file.gid("rail", int(board.masks("rail")[1, 0])) | np.arange(16, dtype=np.uint32) << 28
     )
-    masks = editor.reopened().masks("rail")
-    shown = rasterized_map(
-        tiled, editor.path, tmp_path / "a.png", ["grass", "floor", "grid", "tufts", "rail_end"]
+    masks = file.reload().masks("rail")
+    shown = rasterize_map(
+        tiled, file.path, tmp_path / "a.png", ["grass", "floor", "grid", "tufts", "rail_end"]
     )
-    picture, alpha = tw.lay_out(tw.load(editor.path), style="tiles"), np.asarray(shown)[..., 3]
+    picture, alpha = tw.lay_out(tw.load(file.path), style="tiles"), np.asarray(shown)[..., 3]
     for col in range(0, 32, 2):
         for side in board.grid.straight_sides:
             other = board.grid.neighbor((1, col), board.grid.directions[side])
@@ -233,8 +233,8 @@ def test_a_flipped_or_turned_tile_has_the_mask_that_tiled_shows(tmp_path, tiled,
 
 def test_without_its_property_a_world_keeps_its_terrain(tmp_path):
     world = unlabeled_world("even-q")
-    editor = Editor(world, tmp_path / "a.tmj")
-    editor.document["properties"] = []
-    layers = editor.reopened().layers()
+    file = TmjFile(world, tmp_path / "a.tmj")
+    file.document["properties"] = []
+    layers = file.reload().layers()
     assert layers.keys() == world.layers().keys()
     assert all(np.array_equal(layers[name], world.masks(name)) for name in layers)

@@ -13,7 +13,7 @@ from PIL import Image
 
 import tilewright as tw
 from tests.support.maps import awkward_board, board_from, random_cell, random_edit
-from tests.support.tiled import differing, layer, properties, rasterized, tmx
+from tests.support.tiled import differing_pixels, layer, properties, rasterize, tmx
 from tilewright.cli import main
 
 SMALL = 0.25
@@ -32,7 +32,7 @@ def maps_in(corpus):
     return [path for path in sorted(found) if b"staggered" not in path.read_bytes()[:600]]
 
 
-def copied(corpus, name, folder):
+def copy_sample(corpus, name, folder):
     (path,) = corpus.glob(f"tiled/**/{name}")
     shutil.copytree(path.parent, folder / "map", copy_function=shutil.copyfile)
     (folder / "map").chmod(0o755)
@@ -47,7 +47,7 @@ def level(tmp_path):
 
 
 def test_unedited_it_is_the_same_bytes_and_takes_its_tiles_along(corpus, tmp_path):
-    path = copied(corpus, "orthogonal-outside.tmx", tmp_path)
+    path = copy_sample(corpus, "orthogonal-outside.tmx", tmp_path)
     board, content = tw.load(path), path.read_bytes()
     tw.save(board, tmp_path / "a.twmap")
     picture = tw.render(board)
@@ -65,7 +65,7 @@ def test_unedited_it_is_the_same_bytes_and_takes_its_tiles_along(corpus, tmp_pat
 
 
 def test_one_more_marker_adds_one_object(corpus, tmp_path):
-    path = copied(corpus, "orthogonal-outside.tmx", tmp_path)
+    path = copy_sample(corpus, "orthogonal-outside.tmx", tmp_path)
     board, before = tw.load(path), path.read_text()
     with board.edit() as edit:
         edit.mark("camp & <fire>", (3, 4))
@@ -187,7 +187,7 @@ def test_a_new_route_takes_the_old_ones_place(level):
     assert len(line.get("points").split()) == len(route.cells) == 2
 
 
-def exported(tiled, path, output):
+def export_with_tiled(tiled, path, output):
     """As Tiled understands it, whatever the syntax and the encoding."""
     tiled("tiled", "--embed-tilesets", "--export-map", "lua", path, output)
     return re.sub(r'"[^"\n]*/', '"', output.read_text())
@@ -202,9 +202,9 @@ def test_the_other_syntax_is_the_same_map_to_tiled(corpus, tiled, tmp_path):
         other = folder / ("a.tmj" if path.suffix == ".tmx" else "a.tmx")
         tw.save(tw.load(path), other)
         tw.save(tw.load(other), back := folder / f"b{'.tmx' if path.suffix == '.tmx' else '.tmj'}")
-        wanted = exported(tiled, path, folder / "wanted.lua")
+        wanted = export_with_tiled(tiled, path, folder / "wanted.lua")
         for each in (other, back):
-            assert exported(tiled, each, folder / "found.lua") == wanted, (path, each)
+            assert export_with_tiled(tiled, each, folder / "found.lua") == wanted, (path, each)
 
 
 @pytest.mark.long
@@ -219,13 +219,13 @@ def test_the_other_syntax_is_the_same_map_to_tiled(corpus, tiled, tmp_path):
 def test_tiled_shows_an_edit_on_its_cell_and_nowhere_else(
     corpus, tiled, tmp_path, name, orientation
 ):
-    path = copied(corpus, name, tmp_path)
+    path = copy_sample(corpus, name, tmp_path)
     path.write_text(path.read_text().replace("orthogonal", orientation))
-    board, before = tw.load(path), rasterized(tiled, path, tmp_path / "before.png")
+    board, before = tw.load(path), rasterize(tiled, path, tmp_path / "before.png")
     with board.edit() as edit:
         edit.paint("lava", (5, 6))
     tw.save(board, path)
-    ys, xs = np.nonzero(differing(before, rasterized(tiled, path, tmp_path / "after.png")))
+    ys, xs = np.nonzero(differing_pixels(before, rasterize(tiled, path, tmp_path / "after.png")))
     facts = ElementTree.parse(path).getroot().attrib
     width, height = int(facts["tilewidth"]), int(facts["tileheight"])
     assert 0.4 * width * height < len(xs) <= width * height
@@ -251,7 +251,7 @@ def test_a_tile_can_be_drawn_at_the_size_of_the_grid(tmp_path):
 # Our own maps
 
 
-def added_in_tiled(path, markup):
+def add_in_tiled(path, markup):
     path.write_text(path.read_text().replace("</map>", f"{markup}</map>"))
 
 
@@ -280,7 +280,7 @@ def test_our_own_map_is_drawn_again_at_its_own_scale(tmp_path, seed):
 )
 def test_a_layer_that_was_added_to_our_map_blocks_and_is_kept(tmp_path, markup):
     tw.save(board_from("S...G/...../....#"), path := tmp_path / "a.tmx", scale=SMALL)
-    added_in_tiled(path, markup)
+    add_in_tiled(path, markup)
     board = tw.load(path)
     assert board == board_from("S.#.G/..#../....#")
     with board.edit() as edit:
@@ -289,7 +289,7 @@ def test_a_layer_that_was_added_to_our_map_blocks_and_is_kept(tmp_path, markup):
     assert (markup in path.read_text(), tw.load(path) == board) == (True, True)
     path.write_text(path.read_text().replace(markup, ""))
     assert np.argwhere(tw.load(path).masks("wall")).tolist() == [[2, 4]]
-    added_in_tiled(path, markup)
+    add_in_tiled(path, markup)
     with pytest.raises(tw.InputError, match="would destroy what was added in Tiled"):
         tw.save(tw.load(path), path, scale=2)
 

@@ -37,7 +37,7 @@ def board_with_everything():
     return board
 
 
-def rewritten(change_manifest=lambda manifest: None, **replaced_arrays):
+def altered_twmap(change_manifest=lambda manifest: None, **replaced_arrays):
     copy = io.BytesIO()
     with zipfile.ZipFile(VERSION_1) as source, zipfile.ZipFile(copy, "w") as target:
         manifest = json.loads(source.read("board.json"))
@@ -55,7 +55,7 @@ def as_npy(array):
     return file.getvalue()
 
 
-def test_version_1_opens_whole():
+def test_version_1_opens_with_everything():
     board, expected = tw.load(VERSION_1), board_with_everything()
     assert board == expected
     assert board.recipe == expected.recipe
@@ -102,7 +102,7 @@ def test_numpy_alone_reads_the_arrays():
 )
 def test_a_faulty_manifest_is_refused(load, change, message):
     with pytest.raises(tw.InputError, match=f"map.twmap: .*{message}"):
-        load("map.twmap", rewritten(change))
+        load("map.twmap", altered_twmap(change))
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_a_faulty_manifest_is_refused(load, change, message):
 )
 def test_a_faulty_array_is_refused(load, array, message):
     with pytest.raises(tw.InputError, match=message):
-        load("map.twmap", rewritten(road=array))
+        load("map.twmap", altered_twmap(road=array))
 
 
 def test_a_cut_or_corrupted_file_is_refused_or_else_unharmed(load):

@@ -69,7 +69,7 @@ def test_a_mistyped_legend_is_refused(doorway, legend):
         tw.load(doorway, legend=legend)
 
 
-def test_what_was_assumed_of_a_portal_is_said(case, capsys):
+def test_the_guess_about_an_open_portal_is_logged(case, capsys):
     command = ["route", str(case("door-ajar.uvtt")), "--from", "0,0", "--to", "0,5"]
     command += ["--diagonals", "never", "--json"]
     assert main(command) != 0

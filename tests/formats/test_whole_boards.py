@@ -33,13 +33,13 @@ OWN_TERRAINS = [
 ]
 
 
-def some(random, items, most):
+def random_subset(random, items, most):
     return [items[index] for index in random.permutation(len(items))[: random.integers(most + 1)]]
 
 
 def random_whole_board(seed):
     random = np.random.default_rng(seed)
-    grid, own = maps.random_grid(random, longest=6), some(random, OWN_TERRAINS, 3)
+    grid, own = maps.random_grid(random, longest=6), random_subset(random, OWN_TERRAINS, 3)
     board = tw.Board(
         grid,
         terrains=own,
@@ -49,18 +49,22 @@ def random_whole_board(seed):
     )
 
     def cells(most):
-        return some(random, list(np.ndindex(grid.shape)), most) or [(0, 0)]
+        return random_subset(random, list(np.ndindex(grid.shape)), most) or [(0, 0)]
 
     with board.edit() as edit:
-        standard = some(random, list(tw.STANDARD_TERRAINS)[1:], 3)
-        for name in [*standard, *some(random, ["fence", "wall"], 2), *(each.name for each in own)]:
+        standard = random_subset(random, list(tw.STANDARD_TERRAINS)[1:], 3)
+        for name in [
+            *standard,
+            *random_subset(random, ["fence", "wall"], 2),
+            *(each.name for each in own),
+        ]:
             if board.terrains[name].kind == "side" or random.random() < 0.3:
                 edit.set_mask(name, cells(4), int(random.integers(1, grid.center_mask + 1)))
             else:
                 edit.paint(name, cells(8))
-        for name in some(random, AWKWARD_NAMES, 6):
+        for name in random_subset(random, AWKWARD_NAMES, 6):
             edit.mark(name, cells(3))
-        for name in some(random, [*AWKWARD_NAMES, "stock"], 3):
+        for name in random_subset(random, [*AWKWARD_NAMES, "stock"], 3):
             kinds = [[*AWKWARD_NAMES, ""], [True, False], [0, -7, 2**62], [0.1, -np.inf, 1e-30]]
             values, marked = kinds[random.integers(len(kinds))], cells(4)
             edit.set_attribute(name, marked, [values[random.integers(len(values))] for _ in marked])
@@ -68,15 +72,15 @@ def random_whole_board(seed):
             marked = cells(30)
             edit.set_attribute("entry_cost", marked, random.choice([1, 2.5, 9], len(marked)))
         box = tw.Outline([(0, 0), (0, grid.cols), (grid.rows, grid.cols), (grid.rows, 0)])
-        names = [] if grid.is_hex else some(random, AWKWARD_NAMES, 2)
+        names = [] if grid.is_hex else random_subset(random, AWKWARD_NAMES, 2)
         edit.set_rooms(tw.Room(name, box, (), name) for name in names)
     return board
 
 
-def assert_same(twin, board):
-    assert twin == board
-    assert dict(twin.markers) == dict(board.markers)
-    assert twin.own_terrains == board.own_terrains
+def assert_same(read_back, board):
+    assert read_back == board
+    assert dict(read_back.markers) == dict(board.markers)
+    assert read_back.own_terrains == board.own_terrains
 
 
 @pytest.mark.parametrize("extension", BOARDS_TRIED)
@@ -95,10 +99,10 @@ THIN_MAZE = "+--+--+--+\n|S |E    |\n+  +--+  +\n|        |\n+--+--+--+\n"
 def test_a_thin_walled_maze_keeps_its_markers_and_its_rules(tmp_path, load, extension):
     maze = load("maze.txt", THIN_MAZE)
     tw.save(maze, tmp_path / f"a.{extension}")
-    twin = tw.load(tmp_path / f"a.{extension}")
-    assert_same(twin, maze)
-    assert (twin.four_way, twin.own_terrains) == (True, (THIN_WALL,))
-    assert tw.route(twin, "S", "E").steps == 5
+    read_back = tw.load(tmp_path / f"a.{extension}")
+    assert_same(read_back, maze)
+    assert (read_back.four_way, read_back.own_terrains) == (True, (THIN_WALL,))
+    assert tw.route(read_back, "S", "E").steps == 5
 
 
 @pytest.mark.parametrize("extension", ["csv", "xlsx", "ods"])

@@ -38,16 +38,16 @@ def properties(**values):
     return f"<properties>{''.join(items)}</properties>"
 
 
-def rasterized(tiled, path, output, hidden=()):
+def rasterize(tiled, path, output, hidden=()):
     hiding = [word for name in hidden for word in ("--hide-layer", name)]
     tiled("tmxrasterizer", "--no-smoothing", *hiding, path, output)
     with Image.open(output) as image:
         return image.convert("RGBA")
 
 
-def rasterized_map(tiled, path, output, hidden=()):
+def rasterize_map(tiled, path, output, hidden=()):
     """Without the margins that the rasterizer adds for the offsets of our layers."""
-    image = rasterized(tiled, path, output, hidden)
+    image = rasterize(tiled, path, output, hidden)
     if path.suffix == ".tmx":
         first = ElementTree.parse(path).find("layer").attrib
     else:
@@ -65,7 +65,7 @@ def unlabeled_world(layout):
     return world
 
 
-def differing(first, second):
+def differing_pixels(first, second):
     """Which pixels differ by more than the rounding of blended colors."""
     ours, theirs = (np.asarray(image.convert("RGB"), int) for image in (first, second))
     return np.abs(ours - theirs).max(axis=-1) > 6

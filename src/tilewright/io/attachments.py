@@ -1,15 +1,14 @@
-"""The documents that boards were read from: attaching them, reading them again, and storing them.
+"""The documents that boards were read from: attaching them, and reading them again.
 
-A writer learns what was edited by reading the document again and comparing, so nothing has to track
-changes. To let a format write back, subclass `SourceDocument`, list it in `DOCUMENT_CLASSES`, and
-call `attach` in the reader.
+A format that writes back calls `attach` in its reader. Its writer learns what was edited by calling
+`read_again` and comparing, so nothing has to track changes. `twmap` stores attachments.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cached_property
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 
@@ -21,28 +20,12 @@ from tilewright.grid.addresses import read_pair
 from tilewright.io.format import ReadOptions
 from tilewright.log import collected_notes
 
-# By the attachment's format, as "module:name" below `tilewright.io`.
-DOCUMENT_CLASSES = {
-    "tiled": "tiled.reader:TiledAttachment",
-    "uvtt": "uvtt:UvttAttachment",
-}
+Parsed = TypeVar("Parsed")
 
+# The formats whose attachments are a subclass, as they have art. Names are below `tilewright.io`.
+SUBCLASSES = {"tiled": "tiled.reader:TiledAttachment", "uvtt": "uvtt:UvttAttachment"}
 
-class SourceDocument(Attachment):
-    """An attachment that its format can read again."""
-
-    def read_again(self) -> Board:
-        raise NotImplementedError
-
-    @cached_property
-    def original_board(self) -> Board:
-        """The board as it was read. It is shared, so it must not be edited."""
-        with collected_notes():  # which the user saw the first time
-            return self.read_again()
-
-    @property
-    def options(self) -> ReadOptions:
-        return options_of(self)
+_parsed = WeakKeyDictionary[Attachment, Any]()
 
 
 def attach(
@@ -53,11 +36,27 @@ def attach(
     extras: str,
     *,
     dependencies: Mapping[str, bytes] | None = None,
+    parsed: object = None,
     **facts: Any,
 ) -> None:
-    """Keep the document that a board has just been read from. See `Attachment` for the rest."""
+    """Keep the document that a board has just been read from.
+
+    `parsed` is what `read_again` would return, for a format that is slow to read. `dependencies`
+    are the files that the document refers to. See `Attachment` for `extras` and `facts`.
+    """
     files = {**(dependencies or {}), options.name: content}
     restore(board, format, options.name, files, facts_of(options) | facts, extras)
+    if parsed is not None:
+        _parsed[board.attachments[format]] = parsed
+
+
+def read_again(attachment: Attachment, parse: Callable[[bytes, ReadOptions], Parsed]) -> Parsed:
+    """What its format's one `parse` makes of it. The result is cached, so do not change it."""
+    if attachment not in _parsed:
+        with collected_notes():  # which the user saw the first time
+            _parsed[attachment] = parse(attachment.content, options_of(attachment))
+    result: Parsed = _parsed[attachment]
+    return result
 
 
 def restore(
@@ -68,8 +67,8 @@ def restore(
     facts: Mapping[str, Any],
     extras: str,
 ) -> None:
-    """A format that this version does not know is kept as it is, to be stored again."""
-    reference = DOCUMENT_CLASSES.get(format)
+    """Attach a stored document. One of a format that we do not know is kept, to be stored again."""
+    reference = SUBCLASSES.get(format)
     kind = resolve_name(f"tilewright.io.{reference}") if reference else Attachment
     board.attachments[format] = kind(format, name, files, facts, extras)
 

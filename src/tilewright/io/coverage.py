@@ -1,4 +1,4 @@
-"""Which cells' middles some shapes cover, and which steps between cells they cross.
+"""Rasterizes shapes onto a grid: the cells whose middles they cover, and the steps they cross.
 
 In axial coordinates the middles of squares and of hexes are whole numbers, and the steps in one
 direction lie on parallel lines. So each direction is one scanline pass over the shapes' edges.
@@ -14,10 +14,10 @@ from tilewright.grid import Grid
 Points = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-# An edge often runs right through cells' middles. Moved this far, each lies on one side of it.
+# An edge often runs right through cells' middles. Moving it by this (x, y) breaks those ties.
 NUDGE = (1.3e-4, 0.7e-4)
 # A line passes through a middle if it comes within this share of a step.
-TOUCHING = 5e-4
+TOUCH_TOLERANCE = 5e-4
 CROSSINGS_AT_ONCE = 2**20
 ALONG_LANE = (1, 0)
 
@@ -32,17 +32,19 @@ def edges_of(points: Points, *, is_closed: bool) -> Points:
 
 
 class Coverage:
-    """`middle` is the (x, y) of cell (0, 0), and `steps` lead to the next column and row.
+    """Accumulates shapes, in any unit of length.
 
+    `middle` is the (x, y) of cell (0, 0), and `spacing` the distances to the next column and row.
     Shapes are moved by `nudge`, in cells.
     """
 
-    def __init__(self, grid: Grid, middle: ArrayLike, steps: ArrayLike, nudge: ArrayLike) -> None:
-        self._grid, self._middle, self._steps = grid, np.array(middle), np.array(steps)
+    def __init__(self, grid: Grid, middle: ArrayLike, spacing: ArrayLike, nudge: ArrayLike) -> None:
+        self._grid, self._middle, self._spacing = grid, np.array(middle), np.array(spacing)
         self._nudge = np.array(nudge)
         # A lane is a row, or on flat hexes a column. The planes here are by lane and place.
         self._is_transposed = grid.arrangement.staggers_cols
         lanes, places = grid.shape[::-1] if self._is_transposed else grid.shape
+        # Summed along a lane, these give each cell's winding number.
         self._windings = np.zeros((lanes, places + 1), np.int32)
         self._touched = np.zeros((lanes, places), np.uint8)
         # The sides that are crossed with the nudge, and those that are with the opposite one.
@@ -50,8 +52,8 @@ class Coverage:
 
     def add(self, edges: Points, *, is_closed: bool) -> None:
         """`edges` are those of any number of shapes, from `edges_of`."""
-        in_cells = (edges.reshape(-1, 2, 2) - self._middle) / self._steps
-        nudged = [self._axial(in_cells + way * self._nudge) for way in (1, -1)]
+        in_cells = (edges.reshape(-1, 2, 2) - self._middle) / self._spacing
+        nudged = [self._to_axial(in_cells + way * self._nudge) for way in (1, -1)]
         for side, step in self._forward_steps():
             for way in range(1 if is_closed and not self._grid.is_diagonal(side) else 2):
                 for starts, shares, signs in self._crossings(nudged[way], step):
@@ -59,10 +61,10 @@ class Coverage:
                     self._flag(self._crossed[way], starts, 1 << side)
                     self._flag(self._crossed[way], ends, 1 << back)
                     if not is_closed:
-                        self._flag(self._touched, starts[shares < TOUCHING], 1)
-                        self._flag(self._touched, ends[shares > 1 - TOUCHING], 1)
+                        self._flag(self._touched, starts[shares < TOUCH_TOLERANCE], 1)
+                        self._flag(self._touched, ends[shares > 1 - TOUCH_TOLERANCE], 1)
                     elif step == ALONG_LANE:
-                        self._wind(ends, signs)
+                        self._add_windings(ends, signs)
 
     def covered(self) -> NDArray[np.bool_]:
         """The cells whose middles lie inside an outline, or on a line."""
@@ -90,15 +92,15 @@ class Coverage:
         crossed: NDArray[np.uint8] = masks
         return crossed
 
-    def _axial(self, points: Points) -> Points:
+    def _to_axial(self, points: Points) -> Points:
         """From columns and rows in the picture to (place along the lane, lane)."""
         axial = (points[..., ::-1] if self._is_transposed else points).copy()
         if self._grid.is_hex:
             axial[..., 0] -= axial[..., 1] / 2
         return axial
 
-    def _slant(self, lanes: Indices) -> Indices:
-        """What a cell's place in its lane has more than its first axial coordinate."""
+    def _axial_offset(self, lanes: Indices) -> Indices:
+        """A cell's place in its lane, minus its first axial coordinate."""
         if not self._grid.is_hex:
             return np.zeros_like(lanes)
         slant: Indices = (lanes - self._grid.shift(lanes, lanes) + self._grid.shift(0, 0)) // 2
@@ -110,12 +112,12 @@ class Coverage:
         for side, (down, right) in enumerate(steps):
             lane, place = (right, down) if self._is_transposed else (down, right)
             if (lane, place) > (0, 0):
-                yield side, (place - int(self._slant(np.array(lane))), lane)
+                yield side, (place - int(self._axial_offset(np.array(lane))), lane)
 
     def _crossings(
         self, edges: Points, step: tuple[int, int]
     ) -> Iterator[tuple[Indices, Points, Indices]]:
-        """The first cell of each such step that an edge crosses, how far along, and which way."""
+        """For each such step that an edge crosses: its first cell, how far along, and which way."""
         basis = np.array([step, (0, 1) if step == ALONG_LANE else ALONG_LANE])
         inverse = np.linalg.inv(basis).round()
         lanes, places = self._crossed.shape[1:]
@@ -133,13 +135,13 @@ class Coverage:
             yield starts, shares, np.where(y1 > y0, 1, -1)
 
     def _flag(self, masks: NDArray[np.uint8], cells: Indices, bit: int) -> None:
-        lanes, places = cells[:, 1], cells[:, 0] + self._slant(cells[:, 1])
+        lanes, places = cells[:, 1], cells[:, 0] + self._axial_offset(cells[:, 1])
         is_on_map = (lanes >= 0) & (lanes < len(masks)) & (places >= 0) & (places < masks.shape[1])
         masks[lanes[is_on_map], places[is_on_map]] |= bit
 
-    def _wind(self, cells: Indices, signs: Indices) -> None:
+    def _add_windings(self, cells: Indices, signs: Indices) -> None:
         """From each of these cells on, its lane has entered or left a shape."""
-        lanes, places = cells[:, 1], cells[:, 0] + self._slant(cells[:, 1])
+        lanes, places = cells[:, 1], cells[:, 0] + self._axial_offset(cells[:, 1])
         is_on_map = (lanes >= 0) & (lanes < len(self._windings))
         places = places.clip(0, self._windings.shape[1] - 1)
         np.add.at(self._windings, (lanes[is_on_map], places[is_on_map]), signs[is_on_map])

@@ -10,8 +10,8 @@ from tilewright import files
 from tilewright.errors import InputError
 
 MOST_IMAGE_PIXELS = 2**27
-KINDS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TGA", "TIFF")
-DAMAGED = (OSError, SyntaxError, ValueError, EOFError)
+IMAGE_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TGA", "TIFF")
+PILLOW_ERRORS = (OSError, SyntaxError, ValueError, EOFError)
 
 
 def open_image(stream: IO[bytes], most_pixels: int = MOST_IMAGE_PIXELS) -> Image.Image:
@@ -19,7 +19,7 @@ def open_image(stream: IO[bytes], most_pixels: int = MOST_IMAGE_PIXELS) -> Image
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            image = Image.open(stream, formats=KINDS)
+            image = Image.open(stream, formats=IMAGE_FORMATS)
             if image.width * image.height > most_pixels:
                 raise Image.DecompressionBombError
             image.load()
@@ -27,7 +27,7 @@ def open_image(stream: IO[bytes], most_pixels: int = MOST_IMAGE_PIXELS) -> Image
         raise InputError(
             f"The picture has over {most_pixels:,} pixels. Use a smaller one."
         ) from None
-    except DAMAGED:
+    except PILLOW_ERRORS:
         raise InputError("This is not a whole picture. Save or copy it again.") from None
     return image
 
@@ -37,9 +37,9 @@ def is_image(content: bytes) -> bool:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            Image.open(io.BytesIO(content), formats=KINDS)
+            Image.open(io.BytesIO(content), formats=IMAGE_FORMATS)
     except Image.DecompressionBombError:
         return True
-    except DAMAGED:
+    except PILLOW_ERRORS:
         return b"<svg" in content[: files.BYTES_SNIFFED]
     return True

@@ -138,8 +138,3 @@ def new_board(manifest: Manifest) -> Board:
     if manifest.recipe is not None:
         board.recipe = Recipe(**structs.asdict(manifest.recipe))
     return board
-
-
-def read_recipe(**stored: object) -> Recipe:
-    recipe = schema.convert(stored, StoredRecipe, fix="Correct the recipe, or remove it.")
-    return Recipe(**structs.asdict(recipe))

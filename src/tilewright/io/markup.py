@@ -25,6 +25,7 @@ ESCAPES = str.maketrans(
         "\t": "&#9;",
     }
 )
+PLAIN_ASCII = bytes(code for code in range(0x20, 0x7F) if code not in ESCAPES)
 
 
 def _root_tag(stream: IO[bytes]) -> str:
@@ -59,6 +60,10 @@ def writable(text: str) -> str:
 
 def escaped(text: str) -> str:
     """Text that is safe in an element or between double quotes."""
+    if text.isascii() and not text.encode().translate(
+        None, PLAIN_ASCII
+    ):  # most is, and this is fast
+        return text
     return writable(text).translate(ESCAPES)
 
 

@@ -51,5 +51,5 @@ def _read_scenario(number: int, line: str, board: Board | None) -> Scenario:
                 f"Line {number} has x = {col}, y = {row}, which is off its map of width {width} "
                 f"and height {height}. Correct or remove the line."
             )
-    # The folder is often one from the author's own machine.
+    # The map's folder is dropped, as it is often on the author's own machine.
     return Scenario(start, goal, length, re.split(r"[/\\]", map_path)[-1], bucket_number)

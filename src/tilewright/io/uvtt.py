@@ -18,12 +18,12 @@ from msgspec import Meta, Struct, field
 from numpy.typing import NDArray
 
 from tilewright import schema
-from tilewright.board import IMPASSABLE, Board, Terrain
+from tilewright.board import IMPASSABLE, Attachment, Board, Terrain
 from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, Message, Option, count_of, located, require_choice
 from tilewright.grid import Geometry, Grid
 from tilewright.io import twmap
-from tilewright.io.attachments import SourceDocument, attach
+from tilewright.io.attachments import attach, read_again
 from tilewright.io.coverage import NUDGE, Coverage, Points, edges_of
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.images import open_image
@@ -197,13 +197,14 @@ class UvttMap:
         return board
 
 
-class UvttAttachment(SourceDocument, ArtSource):
+class UvttAttachment(Attachment, ArtSource):
     @cached_property
     def _document(self) -> UvttMap:
         return UvttMap(parse_json(self.content))
 
-    def read_again(self) -> Board:
-        return self._document.to_board(self.options.legend)
+    @property
+    def original_board(self) -> Board:
+        return read_again(self, lambda content, options: self._document.to_board(options.legend))
 
     @property
     def has_art(self) -> bool:

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from tilewright import files
 from tilewright.board import OPEN, Board, markers
 from tilewright.board.terrain import ROAD
-from tilewright.errors import InputError, Option, count_of, listing, quote
+from tilewright.errors import InputError, Message, Option, count_of, listing, quote
 from tilewright.grid import Cell, Grid
 from tilewright.grid.grid import check_size
 from tilewright.grid.hex_sides import CENTER, SIDES
 from tilewright.io.coverage import sides_between
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.links import both_ends, links_among
-from tilewright.io.wesnoth_codes import CODE, Meaning, meaning_of, unknown_overlays
+from tilewright.io.wesnoth_codes import CODE, HexContents, read_code, unknown_overlays
 
 Flags = NDArray[np.bool_]
 
@@ -26,7 +26,7 @@ CODE_ATTRIBUTE = "wesnoth_code"
 LAYOUT = "odd-q"
 HEADER = re.compile(r"\s*(border_size|usage)\s*=\s*+(\w*)\s*")
 # We write no Wesnoth maps, so nothing may be saved over one.
-UNREAD = "the border and the Wesnoth format"
+NOT_KEPT = "the border and the Wesnoth format"
 
 
 def recognizes(content: bytes) -> bool:
@@ -39,22 +39,27 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     border, lines = _split_header(files.decode(content))
     cells = _read_rows(lines, border)
     grid = Grid(len(cells), len(cells[0]), LAYOUT)
-    distinct = {text: number for number, text in enumerate({t: 0 for row in cells for t in row})}
-    kinds = np.array([[distinct[text] for text in row] for row in cells])
+    # Each distinct text is read once, and `keys` gives each cell's index among them.
+    texts = dict.fromkeys(text for row in cells for text in row)
+    distinct = {text: key for key, text in enumerate(texts)}
+    keys = np.array([[distinct[text] for text in row] for row in cells])
     codes = [(text.split() or [""])[-1] for text in distinct]
-    meanings = _meanings(codes, kinds, lines[border:], border, options)
+    meanings = _read_codes(codes, keys, lines[border:], border, options)
 
     board = Board(grid, edges="continue")
-    _paint(board, meanings, kinds)
+    _paint(board, meanings, keys)
     with board.edit() as edit:
-        edit.set_attributes(CODE_ATTRIBUTE, np.array(codes)[kinds])
+        edit.set_attributes(CODE_ATTRIBUTE, np.array(codes)[keys])
+        # By length first, so that player10 follows player9.
         for name, cell in sorted(
-            _starts(distinct, kinds), key=lambda start: (len(start[0]), start)
+            _find_markers(distinct, keys), key=lambda each: (len(each[0]), each)
         ):
             edit.mark(name, cell)
     ignored = ", ".join(f"^{overlay}" for overlay in unknown_overlays(codes, options.legend))
-    note = f"took the overlays {ignored} as decoration. Add --legend if they are more."
-    return Reading(board, note if ignored else "").noting(unread=UNREAD)
+    note = Message(
+        f"took the overlays {ignored} as decoration. Add ", Option("legend"), " if they are more."
+    )
+    return Reading(board, note if ignored else "").noting(unread=NOT_KEPT)
 
 
 def _split_header(text: str) -> tuple[int, list[tuple[int, str]]]:
@@ -94,23 +99,23 @@ def _read_rows(lines: list[tuple[int, str]], border: int) -> list[list[str]]:
     ]
 
 
-def _meanings(
+def _read_codes(
     codes: list[str],
-    kinds: NDArray[np.intp],
+    keys: NDArray[np.intp],
     lines: list[tuple[int, str]],
     border: int,
     options: ReadOptions,
-) -> list[Meaning]:
-    meanings = [meaning_of(code, options.legend) for code in codes]
+) -> list[HexContents]:
+    meanings = [read_code(code, options.legend) for code in codes]
     unknown = [number for number, meaning in enumerate(meanings) if meaning is None]
     if unknown:
-        row, col = np.argwhere(kinds == unknown[0])[0].tolist()
+        row, col = np.argwhere(keys == unknown[0])[0].tolist()
         names = list(dict.fromkeys(codes[number] for number in unknown))
         place = f"Line {lines[row][0]}, cell {col + border + 1}"
         if not re.fullmatch(CODE, names[0]):
             raise InputError(f"{place}: {quote(names[0])} is not a terrain code, such as Gg^Fp.")
         base, _, overlay = names[0].partition("^")
-        is_overlay = meaning_of(base, options.legend) is not None
+        is_overlay = read_code(base, options.legend) is not None
         example = Option("legend", f"^{overlay}=floor" if is_overlay else f"{base}=forest")
         raise InputError(
             f"{place}: the map has terrain codes of its own: {listing(names)}. Say what each "
@@ -121,44 +126,46 @@ def _meanings(
     return [meaning for meaning in meanings if meaning is not None]
 
 
-def _starts(distinct: dict[str, int], kinds: NDArray[np.intp]) -> list[tuple[str, Cell]]:
+def _find_markers(distinct: dict[str, int], keys: NDArray[np.intp]) -> list[tuple[str, Cell]]:
     """A number before a code is a player's start. Any other word is a marker of that name."""
     labels = [text.split()[:-1] for text in distinct]
     return [
         (markers.PLAYER_PREFIX + label if label.isdigit() else label, Cell(row, col))
-        for row, col in np.argwhere(np.array(list(map(bool, labels)))[kinds]).tolist()
-        for label in labels[kinds[row, col]]
+        for row, col in np.argwhere(np.array(list(map(bool, labels)))[keys]).tolist()
+        for label in labels[keys[row, col]]
     ]
 
 
-def _paint(board: Board, meanings: list[Meaning], kinds: NDArray[np.intp]) -> None:
-    def where(terrain: str) -> Flags:
-        return np.array([terrain in meaning.terrains for meaning in meanings])[kinds]
+def _paint(board: Board, meanings: list[HexContents], keys: NDArray[np.intp]) -> None:
+    def has(terrain: str) -> Flags:
+        return np.array([terrain in meaning.terrains for meaning in meanings])[keys]
 
     named = sorted({terrain for meaning in meanings for terrain in meaning.terrains} - {OPEN, ROAD})
-    areas = {terrain: where(terrain) for terrain in named}
+    areas = {terrain: has(terrain) for terrain in named}
     barriers = [terrain for terrain in named if board.terrains[terrain].impassable]
-    is_passable = where(ROAD) | ~np.any([areas[terrain] for terrain in barriers], axis=0)
-    spans = np.array([meaning.span for meaning in meanings])[kinds]
-    links = _road_links(board.grid, where(ROAD), spans, is_passable)
-    # In the game a bridge is entered from any side. Here what it spans would close all but its
-    # ends, so where there is ground at another side, that gives way: deep water to shallows.
-    is_boarded = (spans != 0) & (sides_between(board.grid, is_passable) & ~links != 0)
+    is_passable = has(ROAD) | ~np.any([areas[terrain] for terrain in barriers], axis=0)
+    spans = np.array([meaning.span for meaning in meanings])[keys]
+    links = _road_links(board.grid, has(ROAD), spans, is_passable)
+    # In the game a bridge is entered from any side. Here the terrain under it would close all but
+    # its ends. So where ground lies at another side, that terrain goes, or if water, is shallows.
+    is_entered_sideways = (spans != 0) & (sides_between(board.grid, is_passable) & ~links != 0)
     if "water" in areas:
-        areas["shallows"] = where("shallows") | (areas["water"] & is_boarded)
+        areas["shallows"] = has("shallows") | (areas["water"] & is_entered_sideways)
     with board.edit() as edit:
         for terrain, is_present in areas.items():
-            edit.paint(terrain, is_present & ~is_boarded if terrain in barriers else is_present)
+            edit.paint(
+                terrain, is_present & ~is_entered_sideways if terrain in barriers else is_present
+            )
         edit.set_masks(ROAD, links)
-        is_floor = np.array([meaning.is_floor for meaning in meanings])[kinds]
-        is_wide = _is_wide(board.grid, where(ROAD) & (spans == 0))
+        is_floor = np.array([meaning.is_floor for meaning in meanings])[keys]
+        is_wide = _is_wide(board.grid, has(ROAD) & (spans == 0))
         edit.set_attribute(markers.PAVED, is_floor | is_wide | (links == CENTER), True)
         for attribute, values in (
             (markers.TEMPERATURE, [meaning.temperature for meaning in meanings]),
             (markers.FORTIFICATION, [meaning.fortification for meaning in meanings]),
         ):
-            is_set = np.array([value is not None for value in values])[kinds]
-            numbers = np.array([value or 0 for value in values], np.int16)[kinds]
+            is_set = np.array([value is not None for value in values])[keys]
+            numbers = np.array([value or 0 for value in values], np.int16)[keys]
             edit.set_attribute(attribute, is_set, numbers[is_set])
 
 
@@ -173,7 +180,6 @@ def _road_links(
     grid: Grid, is_road: Flags, spans: NDArray[np.int64], is_passable: Flags
 ) -> NDArray[np.int64]:
     """The file has no links. Roads join their neighbors, and a bridge what lies at its ends."""
-
     links = links_among(grid, is_road & (spans == 0))
     for side in range(SIDES):
         is_landing = grid.neighbor_plane(is_passable, side, outside=False)

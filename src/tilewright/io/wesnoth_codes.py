@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from tilewright.board import OPEN, STANDARD_TERRAINS
 from tilewright.board.markers import CASTLE
-from tilewright.board.terrain import ROAD
+from tilewright.board.terrain import ROAD, tagged
 from tilewright.errors import require_choice
 
-PART = r"[A-Z_][\w/|\\]{1,3}"
-CODE = rf"{PART}(\^{PART})?"
+CODE_PART = r"[A-Z_][\w/|\\]{1,3}"
+CODE = rf"{CODE_PART}(\^{CODE_PART})?"
 # The game keeps these letters for codes that a campaign defines.
-CUSTOM = "[YyZz]"
+CUSTOM_LETTERS = "[YyZz]"
 
 # In each table, the first pattern that matches the start of the code wins.
 BASES = {
@@ -49,12 +49,13 @@ OVERLAYS = {
 }
 # Bridges, villages on land and old fungus can be entered whatever their base. Any other overlay
 # leaves an impassable base impassable.
-OPENING = r"B|V(?!m|ov)|Uf"
-# Ground that stays under a passable overlay. A bridge keeps whatever it spans.
-LASTING = ("sand", "hills", "marsh", "shallows", ROAD)
-SPANNED = ("water", "shallows", "marsh", "chasm", "lava")
+OPENING_OVERLAYS = r"B|V(?!m|ov)|Uf"
+# Ground that stays under a passable overlay.
+KEPT_UNDER_OVERLAYS = ("sand", "hills", "marsh", "shallows", ROAD)
+# A road over one of these is a bridge, which keeps what it spans.
+UNDER_BRIDGES = (*tagged("water", "hazard"), "marsh")
 # The sides that a bridge joins.
-SPANS = {"|": 0b001001, "/": 0b010010, "\\": 0b100100}
+BRIDGE_MASKS = {"|": 0b001001, "/": 0b010010, "\\": 0b100100}
 # Degrees Celsius, from which the atlas draws snow, pines and mixed woods.
 TEMPERATURES = {r"A|Ha|Ms|[CK][eh]a": -12, r".*\^Fp": 5, r".*\^Fm": 9}
 FORTIFICATIONS = {"K": CASTLE, "C": CASTLE - 1}  # keeps and castles
@@ -64,7 +65,9 @@ DECORATIONS = r"E|Wm|Qh|_m|I|P|[CK]ov|Xxxx"
 LEGEND_MEANINGS = [name for name, kind in STANDARD_TERRAINS.items() if kind.kind == "area"] + [ROAD]
 
 
-class Meaning(NamedTuple):
+class HexContents(NamedTuple):
+    """`span` is a bridge's mask of the sides that it joins. A floor is a road that is paved."""
+
     terrains: tuple[str, ...]
     span: int = 0
     temperature: int | None = None
@@ -72,32 +75,44 @@ class Meaning(NamedTuple):
     is_floor: bool = False
 
 
-def meaning_of(code: str, legend: Mapping[str, str]) -> Meaning | None:
+def read_code(code: str, legend: Mapping[str, str]) -> HexContents | None:
     """None for a code that is unknown. `legend` may give a whole code, a base or a ^overlay."""
     if code in legend:
-        return Meaning((_given(legend[code]),))
+        return HexContents((_legend_terrain(legend[code]),))
     if not re.fullmatch(CODE, code):
         return None
     base, _, overlay = code.partition("^")
-    ground = _given(legend[base]) if base in legend else _terrain_of(base, BASES, None)
-    on_top = legend.get(f"^{overlay}")
-    cover = _terrain_of(overlay, OVERLAYS, OPEN) if on_top is None else _given(on_top)
+    ground = (
+        _legend_terrain(legend[base])
+        if base in legend
+        else _match_terrain(base, BASES, default=None)
+    )
+    overlay_in_legend = legend.get(f"^{overlay}")
+    cover = (
+        _match_terrain(overlay, OVERLAYS, default=OPEN)
+        if overlay_in_legend is None
+        else _legend_terrain(overlay_in_legend)
+    )
     if ground is None or cover is None:
         return None
     is_closed = STANDARD_TERRAINS[ground].impassable and not STANDARD_TERRAINS[cover].impassable
-    if is_closed and on_top is None and not re.match(OPENING, overlay):
+    if is_closed and overlay_in_legend is None and not re.match(OPENING_OVERLAYS, overlay):
         cover = OPEN
     temperature = next(
         (heat for start, heat in TEMPERATURES.items() if re.match(start, code)), None
     )
     fortification = FORTIFICATIONS.get(base[0])
-    if cover == ROAD and ground in SPANNED:
-        span = next((sides for mark, sides in SPANS.items() if mark in overlay), SPANS["|"])
-        return Meaning((ground, ROAD), span, temperature)
-    stays = cover == OPEN or (ground in LASTING and not STANDARD_TERRAINS[cover].impassable)
+    if cover == ROAD and ground in UNDER_BRIDGES:
+        span = next(
+            (sides for mark, sides in BRIDGE_MASKS.items() if mark in overlay), BRIDGE_MASKS["|"]
+        )
+        return HexContents((ground, ROAD), span, temperature)
+    stays = cover == OPEN or (
+        ground in KEPT_UNDER_OVERLAYS and not STANDARD_TERRAINS[cover].impassable
+    )
     terrains = (ground, cover) if stays else (cover,)
     is_floor = ROAD in terrains and re.match(FLOORS, base) is not None
-    return Meaning(terrains, 0, temperature, fortification, is_floor)
+    return HexContents(terrains, 0, temperature, fortification, is_floor)
 
 
 def unknown_overlays(codes: Iterable[str], legend: Mapping[str, str]) -> list[str]:
@@ -108,13 +123,13 @@ def unknown_overlays(codes: Iterable[str], legend: Mapping[str, str]) -> list[st
     )
 
 
-def _terrain_of(part: str, table: Mapping[str, str], otherwise: str | None) -> str | None:
-    if re.search(CUSTOM, part):
+def _match_terrain(part: str, table: Mapping[str, str], *, default: str | None) -> str | None:
+    if re.search(CUSTOM_LETTERS, part):
         return None
-    return next((terrain for start, terrain in table.items() if re.match(start, part)), otherwise)
+    return next((terrain for start, terrain in table.items() if re.match(start, part)), default)
 
 
-def _given(meaning: str) -> str:
+def _legend_terrain(meaning: str) -> str:
     name = OPEN if meaning == "floor" else meaning
     require_choice("terrain for a Wesnoth code", name, LEGEND_MEANINGS)
     return name

@@ -92,7 +92,7 @@ def _write_back(
         options.companions.reserve(options.path.parent / name, source.files[name])
 
     # Each syntax has its own folder of pictures and its own rule for compression.
-    must_redraw = is_translated and source.is_ours
+    must_redraw = is_translated and document.is_ours
     if must_redraw or board != source.original_board:
         editor = MapEditor(content, document)
         content = _write_edits(editor, board, source, options, must_redraw=must_redraw)
@@ -138,8 +138,8 @@ def _write_edits(
     editor.set_property(edit_layer.CHANGES_PROPERTY, None)
 
     objects.update_markers(editor, board)
-    is_retiled = np.zeros(board.shape, bool) if source.is_ours else _update_tiles(editor, board)
-    is_outdated = source.is_ours and (must_redraw or old_edits or _needs_redrawing(before, board))
+    is_retiled = np.zeros(board.shape, bool) if document.is_ours else _update_tiles(editor, board)
+    is_outdated = document.is_ours and (must_redraw or old_edits or _needs_redrawing(before, board))
     is_redrawn = is_outdated and redrawing.is_art_untouched(document, options)
     if is_redrawn:
         redrawing.redraw(editor, _without_added_layers(document, before, board), options)

@@ -21,6 +21,7 @@ from tilewright.export.uvtt.parts import (
     point_json,
 )
 from tilewright.io import losses, uvtt
+from tilewright.io.attachments import options_of
 from tilewright.io.json_files import Json, parse_json
 from tilewright.io.uvtt import UvttAttachment, UvttMap
 from tilewright.scene import Scene
@@ -103,7 +104,7 @@ def _write_back(
         return []
     document, lost = parse_json(source.content), list[str]()
     if board != source.original_board:
-        document, lost = apply_changes(document, board, source.options.legend)
+        document, lost = apply_changes(document, board, options_of(source).legend)
     if results and source.has_art and not replaces_source:
         document["image"] = _draw_results(document, scene, options)
     else:

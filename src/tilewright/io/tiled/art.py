@@ -53,7 +53,9 @@ class _ArtBuilder:
         if isinstance(layer, TileLayer):
             return [self._tile_layer(layer)]
         if isinstance(layer, ObjectLayer):
-            shown = [item for item in layer.objects if item.data.visible]
+            shown = [item for item in layer.objects if item.tileset and item.data.visible]
+            for item in shown:  # all of them first, so that a refusal costs no memory
+                self._check_size(_pixel_size(item), item.data.rotation)
             if layer.data.draworder == "topdown":
                 shown.sort(key=lambda item: item.data.y)
             return [[self._object(item, item.tileset, layer) for item in shown if item.tileset]]
@@ -133,9 +135,7 @@ class _ArtBuilder:
 
     def _object(self, item: TiledObject, tileset: Tileset, layer: Layer) -> PlacedImage:
         image = _flip(self._tile_image(tileset, item.tile_id), item.data.gid)
-        width, height = (max(1, round(length)) for length in shapes.object_size(item))
-        self._check_size((width, height), item.data.rotation)
-        factors = _fit(image, (width, height), tileset)
+        factors = _fit(image, _pixel_size(item), tileset)
         middle = shapes.object_points(item).mean(axis=0) + shapes.tile_offset(tileset) * factors
         image = image.resize(_scaled_size(image, factors), Image.Resampling.NEAREST)
         return _place(_tint(image, layer), middle + self._shift, item.data.rotation)
@@ -168,6 +168,11 @@ def _parse_color(text: str) -> tuple[int, int, int, int]:
         raise InputError(f"The color {quote(text)} is not #RRGGBB. Correct it in Tiled.")
     red, green, blue, alpha = bytes.fromhex(found[2] + (found[1] or "ff"))
     return red, green, blue, alpha
+
+
+def _pixel_size(item: TiledObject) -> tuple[int, int]:
+    width, height = shapes.object_size(item)
+    return max(1, round(width)), max(1, round(height))
 
 
 def _fit(image: Image.Image, size: tuple[int, int], tileset: Tileset) -> tuple[float, float]:

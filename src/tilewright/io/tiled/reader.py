@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import count
 
 from tilewright import files
-from tilewright.board import Board
+from tilewright.board import Attachment, Board
 from tilewright.board.markers import LAYER_PREFIX
 from tilewright.board.terrain import THIN_WALL, WALL
 from tilewright.errors import InputError, Message, Option, count_of, listing, quote
-from tilewright.io.attachments import SourceDocument, attach
+from tilewright.io.attachments import attach, options_of, read_again
 from tilewright.io.damage import refusing_deep_nesting
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.images import is_image
@@ -25,7 +25,7 @@ from tilewright.scene.source_art import ArtSource, SourceArt, has_same_terrain
 FORMAT = "tiled"
 
 
-class TiledAttachment(SourceDocument, ArtSource):
+class TiledAttachment(Attachment, ArtSource):
     def open(self, content: bytes | None = None) -> TiledMap:
         """The map itself, or other `content` that refers to the same files."""
         return TiledMap(parse(content or self.content), Dependencies(self.files))
@@ -33,10 +33,11 @@ class TiledAttachment(SourceDocument, ArtSource):
     def read_board(self, document: TiledMap) -> Board:
         """Read a version of the map as the original was read, without repeating its warnings."""
         with collected_notes():
-            return _read_map(document, self.options).board
+            return _read_map(document, options_of(self)).board
 
-    def read_again(self) -> Board:
-        return self.read_board(self.open())
+    @property
+    def original_board(self) -> Board:
+        return read_again(self, lambda content, options: self.read_board(self.open()))
 
     @property
     def is_ours(self) -> bool:

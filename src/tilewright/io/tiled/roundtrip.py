@@ -31,12 +31,14 @@ Masks = NDArray[np.int64]
 
 def embed_board(board: Board, tile_counts: Mapping[str, NDArray[np.uint8]]) -> str:
     """The value of the map property. Only counts other than one are stored."""
-    counted = board.copy()
-    with counted.edit() as edit:
-        for name, masks in board.layers().items():
-            count = tile_counts.get(name, np.zeros(board.shape, np.uint8))
-            is_unusual = (masks != 0) & (count != 1)
-            edit.set_attribute(COUNT_PREFIX + name, is_unusual, count[is_unusual])
+    counted = board
+    for name, masks in board.layers().items():
+        count = tile_counts.get(name, np.zeros(board.shape, np.uint8))
+        if (is_unusual := (masks != 0) & (count != 1)).any():
+            if counted is board:  # most maps need no copy, which is slow with many rooms
+                counted = board.copy()
+            with counted.edit() as edit:
+                edit.set_attribute(COUNT_PREFIX + name, is_unusual, count[is_unusual])
     return twmap.to_base64(counted)
 
 

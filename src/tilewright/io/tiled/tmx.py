@@ -63,6 +63,17 @@ IMAGE_KEYS = {
 }
 DATA_KEYS = ("encoding", "compression")
 NOT_ATTRIBUTES = {*IMAGE_KEYS.values(), *DATA_KEYS, *BARE_SHAPES, "data", "startx", "starty"}
+# Most elements are objects or tiles that have none of these, and are written sooner for it.
+PARENT_KEYS = {
+    *SINGLES,
+    *LISTS,
+    "image",
+    "objectgroup",
+    "tileproperties",
+    "layers",
+    "data",
+    "chunks",
+}
 # What XML leaves out, and JSON must say.
 LAYER_DEFAULTS = {"x": 0, "y": 0, "opacity": 1, "visible": True}
 DEFAULTS: dict[str, Json] = {
@@ -234,6 +245,10 @@ def _child_lines(item: Json) -> Iterator[str]:
         if isinstance(properties, dict):  # as old files have them
             properties = [{"name": name, "value": value} for name, value in properties.items()]
         yield from _element("properties", {}, _list_lines("property", properties))
+    yield from _shape_lines(item) if PARENT_KEYS.isdisjoint(item) else _nested_lines(item)
+
+
+def _nested_lines(item: Json) -> Iterator[str]:
     for key in SINGLES:
         if item.get(key) is not None:
             yield from _list_lines(key, [item[key]])
@@ -310,13 +325,15 @@ def _without(item: Json, unwanted: str) -> Json:
 def _format_value(value: Any) -> str:
     if isinstance(value, list):
         return ",".join("" if part == -1 else str(part) for part in value)
-    if isinstance(value, int):
+    if isinstance(value, bool):
         return str(int(value))
     return escaped(str(value))
 
 
 def _element(tag: str, attributes: Json, children: Iterable[str] = (), text: str = "") -> list[str]:
-    start = tag + "".join([f' {key}="{_format_value(value)}"' for key, value in attributes.items()])
+    start = tag
+    for key, value in attributes.items():
+        start += f' {key}="{value if type(value) in (int, float) else _format_value(value)}"'
     if inner := [" " + line for line in children]:
         return [f"<{start}>", *inner, f"</{tag}>"]
     return [f"<{start}>{text}</{tag}>" if text else f"<{start}/>"]
