@@ -187,6 +187,12 @@ def test_a_code_page_reads_as_its_text_does_and_is_named(load, caplog, text, enc
     assert caplog.text.count(f"in the code page {encoding}") == caplog.text.count("code page") == 1
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_wide_text_whose_bytes_look_like_ascii(load, encoding):
+    text = "♣♣♣♣♣♣♣♣\n♣♣♣♣♣♣♣♣\n"
+    assert load("a.txt", text.encode(encoding)) == load("b.txt", text)
+
+
 def test_an_error_names_a_code_page_that_may_be_its_cause(load):
     with pytest.raises(tw.InputError, match=r"meaning of .*taken to be in .*save it as UTF-8"):
         load("a.txt", TEXT.replace("#", "Ω").encode("cp1253"))

@@ -441,6 +441,27 @@ def ods_cell(text="", style="", repeat=1, more=""):
     return f"<table:table-cell {repeated}{style}{value}</table:table-cell>"
 
 
+def test_an_ods_formula_that_reads_an_edited_cell_loses_its_cached_value(tmp_path):
+    rows = ["".join(ods_cell(symbol.strip(".")) for symbol in line) for line in MAZE]
+    sums = [
+        f'<table:table-cell table:formula="of:=COUNTA([{cells}])" office:value-type="float" '
+        f'office:value="{value}"><text:p>{value}</text:p></table:table-cell>'
+        for cells, value in (("$Maze.A5:.G5", 71), ("$Maze.$A$1:.G1", 72), (".A1", 73))
+    ]
+    tables = "".join(
+        f'<table:table table:name="{name}">'
+        + "".join(f"<table:table-row>{row}</table:table-row>" for row in lines)
+        + "</table:table>"
+        for name, lines in (("Maze", rows), ("Sums", sums))
+    )
+    content = EMPTY_PARTS["content.xml"].replace("</office:spr", f"{tables}</office:spr")
+    path = write_parts(tmp_path / "a.ods", EMPTY_PARTS | {"content.xml": content})
+    save_and_check(dig_and_build(tw.load(path)), path)
+    saved_content = parts_of(path)["content.xml"].decode()
+    assert saved_content.count("table:formula") == 3
+    assert [value for value in (71, 72, 73) if f">{value}<" in saved_content] == [72]
+
+
 def test_an_ods_is_split_where_its_repeated_rows_and_cells_change(tmp_path):
     wall, comment = (
         ods_cell(style="dark"),

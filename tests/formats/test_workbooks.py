@@ -307,7 +307,7 @@ def with_sums():
         ),
     ],
 )
-def test_a_doubt_names_the_flag_that_settles_it(read, way, message, options):
+def test_an_ambiguity_names_the_flag_that_settles_it(read, way, message, options):
     with raises_with_flags(message):
         read(way())
     if options is not None:
@@ -492,7 +492,7 @@ def lattice():
         (lattice, "merged blocks of 2×2"),
     ],
 )
-def test_custom_is_doubted_where_the_drawing_speaks_against_it(read, way, message):
+def test_a_symbol_used_in_an_unusual_way_is_asked_about(read, way, message):
     with raises_with_flags(message):
         read(way())
 

@@ -39,6 +39,7 @@ def test_generated_maps_read_back_with_their_recipes(tmp_path, generated, extens
         assert (twin, twin.recipe[:3]) == (board, board.recipe[:3])
 
 
+@pytest.mark.long
 def test_our_files_survive_libreoffice(tmp_path, office, generated):
     named = board_from("S" + "." * (len(NAMES) - 1))
     with named.edit() as edit:
@@ -219,6 +220,7 @@ def test_the_live_sheet_recomputes_in_libreoffice(tmp_path, office):
     assert {wave.route is None for _, wave in expected.values()} == {True, False}
 
 
+@pytest.mark.long
 def test_a_live_sheet_keeps_filled_walls_and_follows_typed_ones(tmp_path, office):
     sheet = drawn(wall=BLUE)
     sheet.title = "Ann's maze"

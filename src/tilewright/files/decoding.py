@@ -33,7 +33,8 @@ def encoding_of(content: bytes, expected: str = "") -> str:
     """UTF-8 if the content is that, and otherwise one of those that charset-normalizer offers.
 
     The library ranks encodings by how much the text looks like prose, which a map does not. So its
-    order only breaks ties, and the one wins in which most of the file is ASCII or `expected`.
+    order only breaks ties. The one wins that gives lines of text, with the most of them in ASCII or
+    in the `expected` characters.
     """
     if b"\0" not in content:
         with suppress(UnicodeDecodeError):
@@ -41,12 +42,13 @@ def encoding_of(content: bytes, expected: str = "") -> str:
             return "utf-8"
     from charset_normalizer import from_bytes  # it takes 15 ms to import
 
-    def count_familiar_bytes(encoding: str) -> int:
+    def score(encoding: str) -> tuple[bool, int]:
         text = content[:BYTES_JUDGED].decode(encoding, errors="ignore")
-        return len(re.sub(f"[^\t-~{re.escape(expected)}]", "", text).encode(encoding))
+        has_lines = "\0" not in text and any(mark in text for mark in ("\n", "\r", BYTE_ORDER_MARK))
+        return has_lines, len(re.sub(f"[^\t-~{re.escape(expected)}]", "", text).encode(encoding))
 
     matches = from_bytes(content, cp_isolation=list(ENCODINGS), threshold=math.inf)
     offered = [
         name for match in matches for name in ENCODINGS if name in match.could_be_from_charset
     ]
-    return max(offered, key=count_familiar_bytes, default="utf-8")
+    return max(offered, key=score, default="utf-8")

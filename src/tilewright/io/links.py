@@ -1,4 +1,4 @@
-"""Links for the roads and rivers of a file that says only which cells have them."""
+"""Joins up roads and rivers, for formats that store only which cells have them."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,7 +7,7 @@ from tilewright.grid import Grid
 
 
 def links_among(grid: Grid, is_line: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """The masks that join neighbors, but for links that would only close a triangle."""
+    """The masks that link all neighboring cells, except where a link would close a triangle."""
     count, links = len(grid.directions), np.zeros(grid.shape, np.int64)
     around = [grid.neighbor_plane(is_line, side, outside=False) for side in range(count)]
     for side in range(count // 2):
@@ -20,7 +20,7 @@ def links_among(grid: Grid, is_line: NDArray[np.bool_]) -> NDArray[np.int64]:
 
 
 def both_ends(grid: Grid, is_linked: NDArray[np.bool_], side: int) -> NDArray[np.int64]:
-    """The masks of links that leave these cells through one side."""
+    """The masks, at both ends, of links that leave these cells through one side."""
     back = grid.opposite_side(side)
     is_reached = grid.neighbor_plane(is_linked, back, outside=False)
     return is_linked.astype(np.int64) << side | is_reached.astype(np.int64) << back

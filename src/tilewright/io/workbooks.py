@@ -12,12 +12,10 @@ from weakref import WeakKeyDictionary
 
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, listing, quote
-from tilewright.grid import a1_name
 from tilewright.io import archives
 from tilewright.io.attachments import options_of
 from tilewright.io.drawn.roundtrip import surroundings
 from tilewright.io.drawn.settings import setting_rows
-from tilewright.io.drawn.sheet import cell_window
 from tilewright.io.drawn.symbols import WALL_WORD
 from tilewright.io.drawn.writing.attachment import (
     attach,
@@ -32,7 +30,10 @@ from tilewright.io.format import ExcelOptions, Reading, ReadOptions, WriteOption
 from tilewright.io.ods import CONTENT
 from tilewright.io.ods import reader as ods_reader
 from tilewright.io.ods import writer as ods_writer
-from tilewright.io.tables.editing import map_edits, settings_edits, stale_value_edits
+from tilewright.io.tables.editing import (
+    settings_edits,
+    workbook_edits,
+)
 from tilewright.io.tables.live import TypedWalls, live_tables, typed_walls
 from tilewright.io.tables.maps import map_table, settings_table
 from tilewright.io.tables.results import heat_name, heat_table, steps_table
@@ -72,7 +73,7 @@ class Workbook(NamedTuple):
 
 
 # Reading is most of the work of solving a large workbook, so saving does not repeat it.
-_AS_READ = WeakKeyDictionary[Attachment, Workbook]()
+_workbook_cache = WeakKeyDictionary[Attachment, Workbook]()
 
 
 def _open(content: bytes, options: ReadOptions) -> Workbook:
@@ -95,7 +96,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     drawn, extras = book.map_sheet.drawn, _list_extras(book)
     board = drawn.board.copy()
     attach(board, book.kind, content, options, extras, sheet=book.map_sheet.worksheet.name)
-    _AS_READ[board.attachments[book.kind]] = book
+    _workbook_cache[board.attachments[book.kind]] = book
     return Reading(board, drawn.summary).noting(is_table=True)
 
 
@@ -132,7 +133,7 @@ def _write(
     if attachment is None:
         file.write(_new_workbook(kind, scene, extension, is_live=is_live))
         return lost
-    book = _AS_READ.get(attachment) or _open(attachment.content, options_of(attachment))
+    book = _workbook_cache.get(attachment) or _open(attachment.content, options_of(attachment))
     if difference(scene.board, book.map_sheet.drawn.board):
         if _is_only_the_board(book, attachment):
             file.write(_new_workbook(kind, scene, extension, is_live=is_live))
@@ -180,24 +181,11 @@ def _apply_edits(book: Workbook, board: Board, options: ReadOptions) -> Workbook
     """The cells alone are changed if that is enough, and otherwise the settings too."""
     drawn, worksheet, settings_sheet = book.map_sheet
     changes = Changes(drawn, board)
-    edits = map_edits(changes, drawn, worksheet)
+    edited = workbook_edits(changes, book.map_sheet, book.worksheets)
     with archives.copied(book.content) as archive:
         note = archives.note_of(archive)
-    has_formulas = any(each.formulas for each in book.worksheets)
-    edited = stale_value_edits(book.worksheets, worksheet.name, edits)
-    for cell in edited.get(worksheet.name, {}):
-        if drawn.window.covers(cell_window(*cell)):
-            raise InputError(
-                f"the map's formula in {a1_name(*cell)} may depend on the edit, and only a "
-                "spreadsheet program can calculate it"
-            )
-    if edits:
-        edited[worksheet.name] = edits | edited.get(worksheet.name, {})
-    revision = Revision(
-        edited=edited,
-        note=note,
-        calculation="once" if edits and has_formulas else None,
-    )
+    needs_calculation = edited and any(each.formulas for each in book.worksheets)
+    revision = Revision(edited=edited, note=note, calculation="once" if needs_calculation else None)
 
     def revise_and_check(revision: Revision) -> Workbook:
         revised = _open(_revise(book.content, book.kind, revision), options)
@@ -213,9 +201,8 @@ def _apply_edits(book: Workbook, board: Board, options: ReadOptions) -> Workbook
         edited = edited | {settings_sheet.name: settings_edits(rows, settings_sheet)}
         return revise_and_check(revision._replace(edited=edited))
     suffix = _free_suffix((SETTINGS_SHEET,), _sheet_names(book))
-    return revise_and_check(
-        revision._replace(added=[settings_table(SETTINGS_SHEET + suffix, rows)])
-    )
+    table = settings_table(SETTINGS_SHEET + suffix, rows)
+    return revise_and_check(revision._replace(added=[table]))
 
 
 def _results_revision(book: Workbook, scene: Scene, *, is_live: bool) -> Revision:

@@ -87,7 +87,7 @@ def _board_settings(board: Board, window: Window, in_cells: Container[str]) -> I
     yield ["grid", board.grid.layout, board.grid.wrap, board.edges]
     if board.four_way or FENCE in board.layers():
         yield ["four_way", int(board.four_way)]
-    if board.origin != window[:2]:
+    if board.origin != (window.top, window.left):
         yield ["origin", *board.origin]
     for own in board.own_terrains:
         flags = int(own.blocks_sight), int(own.two_way)

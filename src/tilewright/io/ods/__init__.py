@@ -1,4 +1,10 @@
-"""OpenDocument spreadsheets, as LibreOffice writes them."""
+"""OpenDocument spreadsheets, as LibreOffice writes them.
+
+They are read and written at the level of their XML, and not through odfdo. On a map of 500 by 500,
+that library takes three times as long to give the values and style names alone, and over forty
+times as long to write them. It also serializes the whole document anew, where we keep the user's
+own XML byte for byte.
+"""
 
 NAMESPACES = {
     "office": "urn:oasis:names:tc:opendocument:xmlns:office:1.0",

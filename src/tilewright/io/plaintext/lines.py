@@ -19,7 +19,7 @@ from tilewright.log import log
 
 FEWEST_DOUBLE_SPACED = 2
 # The characters beyond ASCII that maps are drawn with, by which a code page is recognized.
-MAP_CHARACTERS = FOREIGN_WALLS + "─│═║·•§¿\xa0"
+MAP_CHARACTERS = FOREIGN_WALLS + "░─│═║·•§¿\xa0"
 
 
 def decode_lines(content: bytes) -> str:

@@ -15,14 +15,32 @@ from tilewright.io.drawn.writing.changes import UNFORMATTED, Changes
 from tilewright.io.tables.maps import as_value
 from tilewright.io.tables.table import MOST_WORKBOOK_CELLS, CellEdit
 from tilewright.io.worksheets.formulas import find_stale_formulas
-from tilewright.io.worksheets.maps import is_added_by_us
+from tilewright.io.worksheets.maps import MapSheet, is_added_by_us
 from tilewright.io.worksheets.worksheet import Worksheet
 
 # The step to the neighbor on each side, clockwise from the top.
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 
 
-def map_edits(changes: Changes, drawn: DrawnMap, worksheet: Worksheet) -> dict[Cell, CellEdit]:
+def workbook_edits(
+    changes: Changes, map_sheet: MapSheet, worksheets: Sequence[Worksheet]
+) -> dict[str, dict[Cell, CellEdit]]:
+    """By sheet, the edits to the map's cells and to the formulas that depend on them."""
+    drawn, worksheet, _ = map_sheet
+    edits = _map_edits(changes, drawn, worksheet)
+    if not edits:
+        return {}
+    edited = _stale_value_edits(worksheets, worksheet.name, edits)
+    stale = edited.get(worksheet.name, {})
+    if found := _first_within([drawn.window], stale):
+        raise InputError(
+            f"the map's formula in {a1_name(*found[1])} may depend on the edit, and only a "
+            "spreadsheet program can calculate it"
+        )
+    return edited | {worksheet.name: edits | stale}
+
+
+def _map_edits(changes: Changes, drawn: DrawnMap, worksheet: Worksheet) -> dict[Cell, CellEdit]:
     edits = {
         cell: CellEdit(as_value(text or ""), text is None, fill_from, font_from, model)
         for cell, (text, fill_from, font_from, model) in changes.cells.items()
@@ -61,7 +79,7 @@ def _border_edits(
             yield Cell(row, col), (facing, UNFORMATTED, 0)
 
 
-def stale_value_edits(
+def _stale_value_edits(
     worksheets: Sequence[Worksheet], name: str, edits: Mapping[Cell, CellEdit]
 ) -> dict[str, dict[Cell, CellEdit]]:
     """By sheet, edits that clear each cached value that edits to the sheet `name` make wrong.

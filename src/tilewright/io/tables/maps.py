@@ -59,7 +59,7 @@ def map_table(board: Board) -> Table:
 
 
 def _map_rows(board: Board) -> Iterator[Row]:
-    top, left = place_of(board)[:2]
+    top, left, _, _ = place_of(board)
     sides = fence_sides(board) if _can_draw_fences_as_borders(board) else None
     texts = describe(board, None if sides is None else board.masks(FENCE))
     for row, line in enumerate(texts.tolist()):

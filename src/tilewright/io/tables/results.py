@@ -59,7 +59,7 @@ def heat_table(scene: Scene, name: str) -> Table:
 
 
 def _heat_rows(scene: Scene) -> Iterator[Row]:
-    board, (top, left) = scene.board, place_of(scene.board)[:2]
+    board, (top, left, _, _) = scene.board, place_of(scene.board)
     colors = flat.diagram_colors(scene)
     flat.paint_heat(colors, scene)
     colors[scene.route_mask] = ROUTE_COLORS[0]
@@ -106,7 +106,7 @@ def steps_table(scene: Scene, name: str) -> Table:
 
 
 def _steps(scene: Scene, route: Route) -> Iterator[list[Value]]:
-    board, (top, left) = scene.board, place_of(scene.board)[:2]
+    board, (top, left, _, _) = scene.board, place_of(scene.board)
     directions = [board.grid.directions[side] for side in board.grid.sides_along(*route.indices)]
     costs = route.step_costs.tolist()
     moves = zip([None, *directions], [0, *costs], accumulate(costs, initial=0), strict=True)

@@ -61,17 +61,16 @@ class Changes:
         if board.shape != drawn.board.shape:
             raise InputError("it has another size now")
         self._drawn, self._board, self._sheet = drawn, board, drawn.sheet
-        self._has_stock = any(
-            each.stock is not None for each in drawn.assignments.meanings.values()
-        )
-        self._has_stock &= STOCK not in board.attribute_names or (
-            board.attribute(STOCK).dtype != TEXT
-        )
+        # Stock is typed into cells only where the user does so, and never if it is a text.
+        meanings = drawn.assignments.meanings.values()
+        is_text = STOCK in board.attribute_names and board.attribute(STOCK).dtype == TEXT
+        self._has_stock = any(each.stock is not None for each in meanings) and not is_text
         old_lines, new_lines = self._lines()
         self._old = self._describe(drawn.board, old_lines)
         self._new = self._describe(board, new_lines)
         self._hide_costs_under_walls()
         is_blank_floor = self._sheet.where(drawn.assignments.entries_meaning(FLOOR))
+        # The cells outside the outer wall that are blank in the file, and wall on the board.
         self._is_walled = is_blank_floor & (self._old == WALL_WORD)
         self._legend = _unconventional_meanings(drawn.assignments)
         self._models = self._find_models()
