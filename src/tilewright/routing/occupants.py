@@ -14,7 +14,7 @@ from tilewright.grid.layouts import Step
 from tilewright.routing.movement import Movement
 
 
-class Part(NamedTuple):
+class FootprintCell(NamedTuple):
     """One cell of a unit: the step to it from a plain or a shifted cell, and its inner sides."""
 
     steps: tuple[Step, Step]
@@ -22,7 +22,7 @@ class Part(NamedTuple):
 
 
 @cache
-def footprint(layout: str, size: int) -> tuple[Part, ...]:
+def footprint(layout: str, size: int) -> tuple[FootprintCell, ...]:
     grid, reach = Grid(4 * size, 4 * size, layout), size - 1
     centers = sorted(
         [(2 * size, 2 * size), (2 * size - 1, 2 * size - 1)], key=lambda c: grid.shift(*c)
@@ -45,7 +45,7 @@ def footprint(layout: str, size: int) -> tuple[Part, ...]:
         )
         for cell in cells
     )
-    return tuple(map(Part, zip(plain, shifted, strict=True), inner_sides))
+    return tuple(map(FootprintCell, zip(plain, shifted, strict=True), inner_sides))
 
 
 Numbers = NDArray[np.intp]

@@ -9,7 +9,7 @@ from tilewright.errors import InputError, quote, real_number, require_choice, wh
 from tilewright.generators.flat_grid import FlatGrid, Numbers
 from tilewright.generators.generator import Generator
 from tilewright.generators.world.cover import Cover, find_escarpments, make_cover
-from tilewright.generators.world.hydrology import Climate, Rivers, make_climate, make_rivers
+from tilewright.generators.world.hydrology import Climate, RiverNetwork, make_climate, make_rivers
 from tilewright.generators.world.land import make_land
 from tilewright.generators.world.relief import make_relief
 from tilewright.generators.world.roads import RoadCosts, clear_along_roads, lay_roads
@@ -104,7 +104,12 @@ def build(options: WorldOptions, rng: Rng) -> Board:
 
 
 def _paint(
-    board: Board, flat: FlatGrid, cover: Cover, rivers: Rivers, roads: Numbers, cliffs: Numbers
+    board: Board,
+    flat: FlatGrid,
+    cover: Cover,
+    rivers: RiverNetwork,
+    roads: Numbers,
+    cliffs: Numbers,
 ) -> None:
     with board.edit() as edit:
         for terrain, is_covered in cover.items():
@@ -116,7 +121,7 @@ def _paint(
 
 
 def _set_attributes(
-    board: Board, flat: FlatGrid, rivers: Rivers, climate: Climate, towns: list[Town]
+    board: Board, flat: FlatGrid, rivers: RiverNetwork, climate: Climate, towns: list[Town]
 ) -> None:
     cells = [flat.cell(town.place) for town in towns]
     with board.edit() as edit:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tilewright.generators.flat_grid import FAR, ONE, STEP, Flags, FlatGrid, Numbers, ranks
-from tilewright.generators.world.hydrology import Climate, Rivers
+from tilewright.generators.world.hydrology import Climate, RiverNetwork
 from tilewright.generators.world.land import Land
 from tilewright.generators.world.relief import ALPINE, FOOTHILLS, Relief
 from tilewright.rng import Rng
@@ -36,7 +36,7 @@ def make_cover(
     land: Land,
     relief: Relief,
     climate: Climate,
-    rivers: Rivers,
+    rivers: RiverNetwork,
     cliffs: Numbers,
     rng: Rng,
 ) -> Cover:
@@ -86,7 +86,7 @@ def replace_cover(cover: Cover, terrain: str, where: Flags) -> None:
     cover[terrain] = cover[terrain] | where if terrain in cover else where
 
 
-def find_escarpments(flat: FlatGrid, relief: Relief, rivers: Rivers) -> Numbers:
+def find_escarpments(flat: FlatGrid, relief: Relief, rivers: RiverNetwork) -> Numbers:
     """Masks of the sides where level ground drops steeply. Hills and mountains have none."""
     masks = np.zeros(flat.count, np.int64)
     for side, beyond in enumerate(flat.across(rivers.height, FAR)):

@@ -89,7 +89,7 @@ SPRING_SPACING = 2
 SUPER_RIVER_LENGTH = 19
 
 
-class Rivers(NamedTuple):
+class RiverNetwork(NamedTuple):
     """`links` holds each river hex's mask. `height` never rises along a river."""
 
     height: Numbers
@@ -101,7 +101,9 @@ class Rivers(NamedTuple):
         return self.links > 0
 
 
-def make_rivers(flat: FlatGrid, land: Land, relief: Relief, climate: Climate, rng: Rng) -> Rivers:
+def make_rivers(
+    flat: FlatGrid, land: Land, relief: Relief, climate: Climate, rng: Rng
+) -> RiverNetwork:
     """A priority flood gives each hex a way down to the sea or the edge. Rivers follow it."""
     rises = (1 + flat.white_noise(rng, STEEPEST_FILL)) * land.is_dry
     outlets = land.is_sea | (flat.is_edge & land.is_dry)
@@ -118,7 +120,7 @@ def make_rivers(flat: FlatGrid, land: Land, relief: Relief, climate: Climate, rn
     )
     # A lake that the map's edge cuts off from all land is never reached, and lies at 0.
     height = np.where(flat.flags(drainage.order), drainage.distances, 0)
-    return Rivers(height, links, is_super)
+    return RiverNetwork(height, links, is_super)
 
 
 def _courses(

@@ -10,7 +10,7 @@ from tilewright.board import Board
 from tilewright.board.costs import ENTRY_COST
 from tilewright.generators.flat_grid import FAR, ONE, STEP, Flags, FlatGrid, Numbers
 from tilewright.generators.world.cover import Cover, replace_cover
-from tilewright.generators.world.hydrology import Rivers
+from tilewright.generators.world.hydrology import RiverNetwork
 from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import EVERY_SIDE, SIDES, opposite, sides_of
 from tilewright.rng import Rng
@@ -47,7 +47,7 @@ class RoadCosts:
     """
 
     def __init__(
-        self, flat: FlatGrid, cover: Cover, rivers: Rivers, cliffs: Numbers, rng: Rng
+        self, flat: FlatGrid, cover: Cover, rivers: RiverNetwork, cliffs: Numbers, rng: Rng
     ) -> None:
         is_firm = ~(cover["water"] | cover["alpine"] | rivers.is_river)
         spans = _bridge_spans(flat, rivers, is_firm)
@@ -77,7 +77,7 @@ class RoadCosts:
             self.neighbors[is_open == 0, side] = NOWHERE
 
 
-def _bridge_spans(flat: FlatGrid, rivers: Rivers, is_firm: Flags) -> Numbers:
+def _bridge_spans(flat: FlatGrid, rivers: RiverNetwork, is_firm: Flags) -> Numbers:
     """For each river hex that can be bridged, the mask of a straight road from bank to bank."""
     spans, is_bank = np.zeros(flat.count, np.int64), flat.across(is_firm)
     for side in range(SIDES // 2):

@@ -10,7 +10,7 @@ from tilewright.board.markers import CASTLE
 from tilewright.errors import InputError, count_of
 from tilewright.generators.flat_grid import Flags, FlatGrid, Numbers, best_first
 from tilewright.generators.world.cover import Cover, replace_cover
-from tilewright.generators.world.hydrology import Rivers
+from tilewright.generators.world.hydrology import RiverNetwork
 from tilewright.generators.world.land import Land
 from tilewright.generators.world.roads import RoadCosts
 from tilewright.grid.hex_sides import SIDES
@@ -43,7 +43,7 @@ def place_towns(
     flat: FlatGrid,
     land: Land,
     cover: Cover,
-    rivers: Rivers,
+    rivers: RiverNetwork,
     road_costs: RoadCosts,
     cliffs: Numbers,
     wanted: int | None,
@@ -118,7 +118,7 @@ def _kind_of_site(features: list[str], rng: Rng) -> str:
 
 
 def add_streets_and_fields(
-    flat: FlatGrid, towns: list[Town], cover: Cover, rivers: Rivers, cliffs: Numbers, rng: Rng
+    flat: FlatGrid, towns: list[Town], cover: Cover, rivers: RiverNetwork, cliffs: Numbers, rng: Rng
 ) -> None:
     """Lay each town's streets and fields over the wild cover."""
     is_arable, is_fertile = _is_arable(cover, rivers, cliffs), _is_fertile(cover, rivers, cliffs)
@@ -140,12 +140,12 @@ def add_streets_and_fields(
     replace_cover(cover, "urban", flat.flags(streets))
 
 
-def _is_arable(cover: Cover, rivers: Rivers, cliffs: Numbers) -> Flags:
+def _is_arable(cover: Cover, rivers: RiverNetwork, cliffs: Numbers) -> Flags:
     is_peak = cover["mountains"] | cover["alpine"]
     return ~(cover["water"] | is_peak | rivers.is_river | (cliffs > 0))
 
 
-def _is_fertile(cover: Cover, rivers: Rivers, cliffs: Numbers) -> Flags:
+def _is_fertile(cover: Cover, rivers: RiverNetwork, cliffs: Numbers) -> Flags:
     is_poor: Flags = np.any([cover[terrain] for terrain in POOR_SOIL], axis=0)
     return _is_arable(cover, rivers, cliffs) & ~is_poor
 
