@@ -1,4 +1,4 @@
-"""Race Tilewright against its peers, check every answer, and print a table of ratios."""
+"""Race Tilewright against its peers, measure its growth and its budgets, and check every answer."""
 
 import argparse
 import platform
@@ -8,6 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks import (
+    commands,
     crowds,
     dungeons,
     races,
@@ -15,13 +16,12 @@ from benchmarks import (
     spreadsheets,
     studio,
     surveys,
-    tenfold,
     tiled,
     worlds,
 )
-from benchmarks.timing import Result
+from benchmarks.results import MISSED, line_of, tables
 
-RACES = {
+BENCHMARKS = {
     "poster": worlds.poster,  # first, while this process is small
     "wave": races.wave,
     "fields": races.fields,
@@ -48,70 +48,22 @@ RACES = {
     "studio": studio.strokes,
     "survey-memory": surveys.memory,
     "survey-processes": surveys.processes,
-    "tenfold": tenfold.commands,
+    "commands": commands.growth,
 }
 PACKAGES = ("tilewright", "numpy", "pillow", "w9-pathfinding", "dijkstra3d", "tcod", "scipy")
-HEADINGS = (
-    "Work",
-    "Ours",
-    "Against",
-    "Theirs",
-    "Ratio",
-    "Prepared",
-    "Set-up: ours, prepared, theirs",
-)
 
 
-def duration(seconds: float) -> str:
-    if seconds < 1e-6:
-        return f"{seconds * 1e9:.3g} ns"
-    if seconds < 1e-3:
-        return f"{seconds * 1e6:.3g} µs"
-    return f"{seconds * 1e3:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
-
-
-def times(ratio: float) -> str:
-    return f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.2g}×"
-
-
-def verdict(result: Result | None) -> str:
-    """The ratio, and its target in brackets."""
-    if result is None:
-        return ""
-    target = "" if result.must is None else f" ({times(result.must)})"
-    return f"{times(result.ratio)}{target}{' **missed**' * result.falls_short}"
-
-
-def table_row(result: Result) -> tuple[str, ...]:
-    set_ups = (
-        result.our_set_up,
-        result.prepared and result.prepared.our_set_up,
-        result.their_set_up,
-    )
-    shown = (duration(seconds) if seconds else "–" for seconds in set_ups)
-    amount = duration if result.unit == "seconds" else f"{{:,.0f}} {result.unit}".format
-    return (
-        result.work,
-        amount(result.ours),
-        result.peer,
-        amount(result.theirs),
-        verdict(result),
-        verdict(result.prepared),
-        ", ".join(shown) if result.our_set_up else "",
-    )
-
-
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument(
         "folder", nargs="?", type=Path, help="Moving AI maps and scenarios, at any depth"
     )
     parser.add_argument(
-        "--only", nargs="+", choices=[*RACES, "moving-ai", "plans"], help="races to run"
+        "--only", nargs="+", choices=[*BENCHMARKS, "moving-ai", "plans"], help="what to run"
     )
     arguments = parser.parse_args()
 
-    chosen = dict(RACES)
+    chosen = dict(BENCHMARKS)
     if arguments.folder is None:
         print(
             "No folder of Moving AI maps was given, so those races are left out.", file=sys.stderr
@@ -122,14 +74,17 @@ def main() -> None:
     else:
         parser.error(f"{arguments.folder} holds no .map.scen file")
 
-    packages = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
-    print(f"Python {platform.python_version()} on {platform.machine()}; {packages}\n")
-    print(f"| {' | '.join(HEADINGS)} |\n|{'---|' * len(HEADINGS)}")
+    results = []
     for name, run in chosen.items():
         if arguments.only is None or name in arguments.only:
             for result in run():
-                print(f"| {' | '.join(table_row(result))} |", flush=True)
+                results.append(result)
+                print(line_of(result), file=sys.stderr, flush=True)
+    packages = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
+    report = tables(results)
+    print(f"Python {platform.python_version()} on {platform.machine()}; {packages}\n\n{report}")
+    return int(MISSED in report)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -12,12 +12,13 @@ from scipy.sparse.csgraph import shortest_path
 from w9_pathfinding import envs, mapf
 
 import tilewright as tw
-from benchmarks.timing import Result, WrongAnswer, best_heats
+from benchmarks.results import Budget, Race, Result, WrongAnswer
+from benchmarks.timing import best_heats
 
 FOUR_WAY = tw.Movement(diagonals="never")
 RACED_MAP, RACED_UNITS, MOST_DELAY = "random-32-32-20", 50, 1.15
-# Seconds for all of a scenario's units.
-BUDGETS = {RACED_MAP: 1, "warehouse-10-20-10-2-1": 5}
+# Seconds for all of a scenario's units: for the first plan, and with shortening.
+BUDGETS = {RACED_MAP: (0.1, 1), "warehouse-10-20-10-2-1": (0.5, 5)}
 LONGEST_PEER_PATH = 200
 
 Place = tuple[int, int]
@@ -85,28 +86,26 @@ def plans(folder: Path) -> Iterator[Result]:
         name = path.name.removesuffix("-random-1.scen")
         if name == RACED_MAP:
             yield from _against_whca(_Instance(path, RACED_UNITS))
-        instance, seconds, delays = _Instance(path, None), [], []
-        for improve in (0, 1):
+        if name not in BUDGETS:
+            continue
+        instance = _Instance(path, None)
+        for improve, kind in enumerate(("first", "shortened")):
             began = time.process_time()
             plan = instance.ours(improve)
-            seconds.append(time.process_time() - began)
-            delays.append(instance.delay_of(plan))
-        work = f"Plan, {name}, all {plan.units:,} units"
-        if name in BUDGETS:
-            yield Result(f"{work}, at {delays[1]:.2f}×", seconds[1], "budget", BUDGETS[name], 1)
-        shortened = f"ours shortened, at {delays[1]:.2f}×"
-        yield Result(f"{work}, first, at {delays[0]:.2f}×", seconds[0], shortened, seconds[1], None)
+            seconds = time.process_time() - began
+            work = (
+                f"Plan, {name}, all {plan.units:,} units, {kind}, at {instance.delay_of(plan):.2f}×"
+            )
+            yield Budget(work, seconds, BUDGETS[name][improve])
 
 
 def _against_whca(instance: _Instance) -> Iterator[Result]:
     delay = instance.delay_of(instance.ours(1))
     cost = _checked_cost(instance.theirs(), instance.is_free, *instance.ends)
     work = f"Plan, {RACED_MAP}, {RACED_UNITS} units"
-    yield Result(f"{work}, cost", delay * 100, "budget", MOST_DELAY * 100, 1, unit="% of least")
+    yield Budget(f"{work}, cost", delay * 100, MOST_DELAY * 100, unit="% of least")
     if cost is not None:
-        asks = {"first": partial(instance.ours, 0), "shortened": partial(instance.ours, 1)}
-        best = best_heats(asks | {"theirs": instance.theirs}, [()])
+        best = best_heats({"ours": partial(instance.ours, 0), "theirs": instance.theirs}, [()])
+        first = f"{work}, first, at {instance.delay_of(instance.ours(0)):.2f}×"
         peer = f"w9 WHCA*, at {cost / instance.least:.2f}×"
-        for kind, ask in asks.items():
-            found = f"{work}, {kind}, at {instance.delay_of(ask()):.2f}×"
-            yield Result(found, best[kind], peer, best["theirs"], None)
+        yield Race(first, best["ours"], peer, best["theirs"], 1)

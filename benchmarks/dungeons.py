@@ -10,14 +10,15 @@ from functools import partial
 from pathlib import Path
 
 import tilewright as tw
-from benchmarks.timing import Result, WrongAnswer, best_heats
+from benchmarks.results import Budget, Growth, Race, Result, WrongAnswer
+from benchmarks.timing import best_heats
 from tilewright.generators import GENERATORS
-from tilewright.generators.themes import STANDARD_THEMES
 
 DUNGEONS = [name for name, generator in GENERATORS.items() if generator.stacker]
 SEEDS = [(seed,) for seed in range(40)]
 # Seconds for one level of 24×80, and for the whole command that draws one.
 PLAIN_BUDGET, RICH_BUDGET, PICTURE_BUDGET = 0.005, 0.025, 1
+PLAIN_DUNGEONS = ("rogue", "notched", "bsp", "cellular", "maze", "labyrinth")
 # We and rot.js take turns, so that a busy spell falls on both.
 TURNS = 3
 PEERS = {"rogue": "Rogue", "bsp": "Digger", "cellular": "Cellular", "maze": "EllerMaze"}
@@ -50,11 +51,10 @@ def levels() -> Iterator[Result]:
         for _ in range(TURNS):
             ours = min(ours, best_heats({name: partial(_level, name)}, SEEDS)[name])
             theirs = min(theirs, _rot_js(PEERS[name])) if name in PEERS else theirs
-        budget = RICH_BUDGET if name == "accretion" or name in STANDARD_THEMES else PLAIN_BUDGET
-        yield Result(f"`{name}`, 24×80", ours, "budget", budget, 1)
+        budget = PLAIN_BUDGET if name in PLAIN_DUNGEONS else RICH_BUDGET
+        yield Budget(f"`{name}`, 24×80", ours, budget)
         if theirs < math.inf:
-            must = 1 if name == "cellular" else None
-            yield Result(f"`{name}`, 24×80", ours, f"rot.js {PEERS[name]}", theirs, must)
+            yield Race(f"`{name}`, 24×80", ours, f"rot.js {PEERS[name]}", theirs, 1)
 
 
 def scaling() -> Iterator[Result]:
@@ -65,7 +65,7 @@ def scaling() -> Iterator[Result]:
 
     for name in DUNGEONS:
         small, large = (min(per_cell(name, side) for _ in range(2)) for side in (128, 1024))
-        yield Result(f"`{name}`, a cell of 1024²", large, "ours on 128²", small, 0.5)
+        yield Growth(f"`{name}`, a cell", "128², 1024²", small, large, 2)
 
 
 def picture() -> Iterator[Result]:
@@ -77,4 +77,4 @@ def picture() -> Iterator[Result]:
 
     with tempfile.TemporaryDirectory() as folder:
         ours = best_heats({"ours": command}, [(folder,)], time.perf_counter)["ours"]
-    yield Result("Crypt to PNG, whole command", ours, "budget", PICTURE_BUDGET, 1)
+    yield Budget("Crypt to PNG, whole command", ours, PICTURE_BUDGET)

@@ -24,7 +24,8 @@ from benchmarks.entrants import (
     WAVE_ENTRANTS,
     SetUp,
 )
-from benchmarks.timing import Result, WrongAnswer, best_heats, race
+from benchmarks.results import Growth, Race, Result, WrongAnswer
+from benchmarks.timing import best_heats, race
 from tilewright.routing.scenario import PUBLISHED_TOLERANCE
 
 SCENARIOS_RACED = 40
@@ -37,15 +38,15 @@ def _route_race(
     rule: str,
     queries: Sequence[maps.Query],
     best: Sequence[float],
-    musts: tuple[float | None, ...],
+    targets: tuple[float, ...],
     entrants: Mapping[str, SetUp] = PREPARED_ENTRANTS,
     rounding: float = 0,
-) -> Result:
+) -> Race:
     def judge(index: int, cells: object) -> bool:
         cost = truth.walked_cost(costs, rule, queries[index], cells)
         return math.isclose(cost, best[index], rel_tol=1e-6, abs_tol=rounding)
 
-    return race(work, entrants, costs, rule, queries, judge, *musts)
+    return race(work, entrants, costs, rule, queries, judge, *targets)
 
 
 def wave() -> Iterator[Result]:
@@ -61,7 +62,7 @@ def wave() -> Iterator[Result]:
 
 def fields() -> Iterator[Result]:
     costs, start = maps.speckled_costs(1024), (512, 512)
-    for name, rule, must in (("king", "king", 7), ("hexes", "hex", 10), ("√2", "octile", 3)):
+    for name, rule, target in (("king", "king", 7), ("hexes", "hex", 10), ("√2", "octile", 3)):
         right = truth.distances(truth.explicit_graph(costs, rule), costs.shape, start)
 
         def judge(_: int, field: np.ndarray, right: np.ndarray = right) -> bool:
@@ -69,7 +70,7 @@ def fields() -> Iterator[Result]:
 
         entrants = KING_FIELD_ENTRANTS if rule == "king" else FIELD_ENTRANTS
         yield race(
-            f"Field, 1024², costs 1–4, {name}", entrants, costs, rule, [(start,)], judge, must
+            f"Field, 1024², costs 1–4, {name}", entrants, costs, rule, [(start,)], judge, target
         )
 
 
@@ -92,7 +93,7 @@ def threads() -> Iterator[Result]:
     if asks["1"]() != asks["2"]():
         raise WrongAnswer("Two threads found other routes than one")
     best = best_heats(asks, [()], time.perf_counter)
-    yield Result("400 routes on two threads", best["2"], "ours on one", best["1"], 1.6)
+    yield Growth("400 routes, wall time", "one thread, two", best["1"], best["2"], 1 / 1.6)
 
 
 def sight() -> Iterator[Result]:
@@ -116,7 +117,7 @@ def sight() -> Iterator[Result]:
         if differing > 2 * radius:
             raise WrongAnswer(f"Sight differs from tcod's in {differing} cells")
         best = best_heats(asks, [()] * 100)
-        yield Result(f"Sight, radius 20, {name}", best["ours"], "tcod, cropped", best["tcod"], 1.5)
+        yield Race(f"Sight, radius 20, {name}", best["ours"], "tcod, cropped", best["tcod"], 1.5)
 
 
 def short() -> Iterator[Result]:
@@ -138,7 +139,7 @@ def squares() -> Iterator[Result]:
     costs = maps.rolling_terrain(512)
     queries = maps.far_queries(costs, 40)
     best = truth.best_costs(costs, "octile", queries)
-    yield _route_race("Route, weighted squares, 512²", costs, "octile", queries, best, (None,))
+    yield _route_race("Route, weighted squares, 512²", costs, "octile", queries, best, (1,))
 
 
 def no_route() -> Iterator[Result]:
@@ -171,7 +172,7 @@ def start_up() -> Iterator[Result]:
             began = time.perf_counter()
             subprocess.run([sys.executable, "-c", program], check=True)
             best[name] = min(best[name], time.perf_counter() - began)
-    yield Result("Start to first route", best["ours"], "import numpy", best["theirs"], 1 / 1.4)
+    yield Race("Start to first route", best["ours"], "import numpy", best["theirs"], 1 / 1.4)
 
 
 def moving_ai(folder: Path) -> Iterator[Result]:
@@ -192,8 +193,10 @@ def moving_ai(folder: Path) -> Iterator[Result]:
         picks = np.linspace(0, len(moving) - 1, SCENARIOS_RACED).astype(int)
         queries = [(tuple(moving[pick].start), tuple(moving[pick].goal)) for pick in picks]
         best = [moving[pick].length for pick in picks]
-        work, musts = f"Route, {path.stem}", _targets(path)
-        yield _route_race(work, costs, "octile", queries, best, musts, rounding=PUBLISHED_TOLERANCE)
+        work, targets = f"Route, {path.stem}", _targets(path)
+        yield _route_race(
+            work, costs, "octile", queries, best, targets, rounding=PUBLISHED_TOLERANCE
+        )
     print(
         f"{checked:,} scenarios gave the published length; {skipped} with a blocked end were "
         "left out.",

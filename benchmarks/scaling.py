@@ -13,9 +13,11 @@ import numpy as np
 
 import tilewright as tw
 from benchmarks import maps
-from benchmarks.timing import Result, WrongAnswer, best_heats
+from benchmarks.results import Budget, Growth, Result, WrongAnswer
+from benchmarks.timing import best_heats
 
 TERRAIN_SIDE = 512
+BYTES_PER_CELL = 40
 
 
 def _walled_board(side: int) -> tw.Board:
@@ -49,7 +51,7 @@ def local() -> Iterator[Result]:
     small, large = _local_queries(128), _local_queries(2048)
     for work in small:
         best = best_heats({"small": small[work], "large": large[work]}, [()])
-        yield Result(f"{work}, 2048²", best["large"], "ours on 128²", best["small"], 1 / 3)
+        yield Growth(work, "128², 2048²", best["small"], best["large"], 1.5)
 
 
 def _mark_one_by_one(count: int) -> None:
@@ -66,8 +68,8 @@ def many_marks() -> Iterator[Result]:
     best = best_heats(
         {"few": lambda: _mark_one_by_one(1000), "many": lambda: _mark_one_by_one(16_000)}, [()]
     )
-    work = "A mark and a room, of 16,000 added one at a time"
-    yield Result(work, best["many"] / 16_000, "ours of 1,000", best["few"] / 1000, 1 / 2)
+    work = "A mark and a room, added one at a time"
+    yield Growth(work, "1,000, 16,000", best["few"] / 1000, best["many"] / 16_000, 2)
 
 
 def _kilobytes(measure: str) -> int:
@@ -91,14 +93,13 @@ def _cross_the_map(side: int) -> dict[str, float]:
 
 def large() -> Iterator[Result]:
     per_cell = {}
-    for side in (512, 4096, 8192):
+    for side in (512, 8192):
         command = [sys.executable, "-m", "benchmarks.scaling", str(side)]
         per_cell[side] = json.loads(subprocess.check_output(command))
-    for side, must in ((4096, 1 / 2), (8192, None)):
-        work = f"Router and route across {side}², a cell ({per_cell[side]['bytes']:.0f} bytes)"
-        yield Result(
-            work, per_cell[side]["seconds"], "ours on 512²", per_cell[512]["seconds"], must
-        )
+    small, large = per_cell.values()
+    work = "A router and a route across the map, a cell"
+    yield Growth(work, "512², 8192²", small["seconds"], large["seconds"], 2)
+    yield Budget(f"{work} of 8192²", large["bytes"], BYTES_PER_CELL, unit="bytes")
 
 
 if __name__ == "__main__":

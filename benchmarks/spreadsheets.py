@@ -15,12 +15,13 @@ from numpy.typing import NDArray
 from openpyxl.styles import PatternFill
 
 import tilewright as tw
-from benchmarks.timing import Result, WrongAnswer, best_heats
+from benchmarks.results import Budget, Growth, Race, Result, WrongAnswer
+from benchmarks.timing import best_heats
 
 BLACK = PatternFill("solid", fgColor="FF000000")
 COMMAND_BUDGET = 1
 # No slower than openpyxl's load, plus a quarter; and stray formatting within the clock's noise.
-READING_MUST, STRAY_MUST = 1 / 1.25, 0.8
+READING_TARGET, STRAY_LIMIT = 1 / 1.25, 1.25
 REPEATED_ROW = (
     '<table:table-row table:number-rows-repeated="1000000">'
     '<table:table-cell table:number-columns-repeated="16384"/></table:table-row>'
@@ -62,7 +63,7 @@ def _with_repeated_row(plain: Path, path: Path) -> Path:
 
 def _against_plain(work: str, path: Path, plain: Path) -> Result:
     best = best_heats({"ours": partial(tw.load, path), "plain": partial(tw.load, plain)}, [()])
-    return Result(work, best["ours"], "ours without it", best["plain"], STRAY_MUST)
+    return Growth(work, "without it, with it", best["plain"], best["ours"], STRAY_LIMIT)
 
 
 def workbooks() -> Iterator[Result]:
@@ -72,10 +73,10 @@ def workbooks() -> Iterator[Result]:
         command = [sys.executable, "-m", "tilewright", "wave", small, "-o", folder / "solved.xlsx"]
         solve = partial(subprocess.run, command, check=True, capture_output=True)
         ours = best_heats({"ours": solve}, [()], time.perf_counter)["ours"]
-        yield Result("25×25 xlsx solved, whole command", ours, "budget", COMMAND_BUDGET, 1)
+        yield Budget("25×25 xlsx solved, whole command", ours, COMMAND_BUDGET)
 
         best = best_heats({"ours": tw.load, "theirs": openpyxl.load_workbook}, [(large,)])
-        yield Result("Read 500×500 xlsx", best["ours"], "openpyxl", best["theirs"], READING_MUST)
+        yield Race("Read 500×500 xlsx", best["ours"], "openpyxl", best["theirs"], READING_TARGET)
 
         stray = _drawn(folder / "stray.xlsx", 25, has_stray=True)
         yield _against_plain("25×25 xlsx, a fill in row 1,000,000", stray, small)

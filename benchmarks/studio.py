@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 import tilewright as tw
-from benchmarks.timing import Result, WrongAnswer
+from benchmarks.results import Budget, Growth, Result, WrongAnswer
 
-BUDGET, SCALING_MUST, STROKES = 0.05, 0.5, 30
+BUDGET, STROKES = 0.05, 30
 # Both clocks are the page's: the pointer event's own, and the end of the frame with the patch.
 STOPWATCH = """() => {
   const map = document.getElementById("map");
@@ -72,6 +72,6 @@ def strokes() -> Iterator[Result]:
         print("There is no Chromium, so the studio is left out.", file=sys.stderr)
         return
     usual = _stroke_time(tw.generate("world", seed=10), chromium)
-    yield Result("Studio, stroke to pixels", usual, "budget", BUDGET, 1)
+    yield Budget("Studio, stroke to pixels", usual, BUDGET)
     large = _stroke_time(tw.generate("world", seed=10, rows=1024, cols=1024), chromium)
-    yield Result("The same on 1024²", large, "ours on 28×48", usual, SCALING_MUST)
+    yield Growth("Studio, stroke to pixels", "28×48, 1024²", usual, large, 2)

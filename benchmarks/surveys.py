@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.timing import Result, WrongAnswer
+from benchmarks.results import Growth, Result, WrongAnswer
 
 TIMED_SEEDS = 1500
 # One and two processes take turns, so that a busy spell falls on both.
@@ -43,8 +43,8 @@ def _survey(seeds: int, workers: int, *arguments: str) -> tuple[float, float, by
 
 def memory() -> Iterator[Result]:
     few, many = (_survey(seeds, 2, *SMALL_MAZES)[1] for seeds in (FEW_SEEDS, MANY_SEEDS))
-    work = f"Survey of {MANY_SEEDS:,} mazes, peak memory"
-    yield Result(work, many, f"ours on {FEW_SEEDS:,}", few, 0.9, unit="MB")
+    change = f"{FEW_SEEDS:,} seeds, {MANY_SEEDS:,}"
+    yield Growth("Survey of mazes, peak memory", change, few, many, 1 / 0.9, unit="MB")
 
 
 def processes() -> Iterator[Result]:
@@ -52,4 +52,4 @@ def processes() -> Iterator[Result]:
     if len({table for _, _, table in runs}) > 1:
         raise WrongAnswer("a survey's table depends on its workers")
     one, two = min(runs[::2])[0], min(runs[1::2])[0]
-    yield Result(f"Survey of {TIMED_SEEDS:,} crypts, two processes", two, "ours on one", one, 1.7)
+    yield Growth(f"Survey of {TIMED_SEEDS:,} crypts", "one process, two", one, two, 1 / 1.7)

@@ -11,9 +11,10 @@ import numpy as np
 import pytmx
 
 import tilewright as tw
-from benchmarks.timing import Result, WrongAnswer, best_heats
+from benchmarks.results import Growth, Race, Result, WrongAnswer
+from benchmarks.timing import best_heats
 
-SIDE, READING_MUST, SCALING_MUST = 1024, 3, 0.5
+SIDE, READING_TARGET = 1024, 3
 MAP = """<map version="1.8" orientation="orthogonal" width="{side}" height="{side}" tilewidth="16"
  tileheight="16"><tileset firstgid="1" name="set" tilewidth="16" tileheight="16" tilecount="64"
  columns="8"><image source="set.png" width="128" height="128"/><tile id="0"><properties><property
@@ -36,7 +37,7 @@ def _reading(folder: Path) -> Iterator[Result]:
         if not (is_right and np.array_equal(board.masks("wall") != 0, gids == 1)):
             raise WrongAnswer(f"{path.name} was misread")
         best = best_heats({"ours": tw.load, "pytmx": pytmx.TiledMap}, [(str(path),)])
-        yield Result(f"Read 1024² TMX, {name}", best["ours"], "pytmx", best["pytmx"], READING_MUST)
+        yield Race(f"Read 1024² TMX, {name}", best["ours"], "pytmx", best["pytmx"], READING_TARGET)
 
 
 def _writing(folder: Path) -> Iterator[Result]:
@@ -54,9 +55,7 @@ def _writing(folder: Path) -> Iterator[Result]:
 
     for name in ("cellular", "world"):
         large, small = per_cell(name, SIDE), per_cell(name, SIDE // 2)
-        yield Result(
-            f"Write `{name}` as TMX, a cell of 1024²", large, "ours on 512²", small, SCALING_MUST
-        )
+        yield Growth(f"Write `{name}` as TMX, a cell", "512², 1024²", small, large, 2)
 
 
 def maps() -> Iterator[Result]:

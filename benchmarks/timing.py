@@ -4,10 +4,11 @@ import math
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from benchmarks.entrants import US, US_PREPARED, SetUp
 from benchmarks.maps import Costs
+from benchmarks.results import Race, WrongAnswer
 
 HEATS = 5
 # A quick entrant repeats its queries until a heat lasts this long, so that the clock can see it.
@@ -17,32 +18,6 @@ SHORTEST_HEAT = 0.05
 Judge = Callable[[int, Any], bool]
 
 
-class WrongAnswer(Exception):
-    """Tilewright's answer was wrong, so its time means nothing."""
-
-
-class Result(NamedTuple):
-    """Seconds for one query. `must` is the least ratio that the project accepts."""
-
-    work: str
-    ours: float
-    peer: str
-    theirs: float
-    must: float | None
-    our_set_up: float | None = None
-    their_set_up: float | None = None
-    prepared: "Result | None" = None
-    unit: str = "seconds"
-
-    @property
-    def ratio(self) -> float:
-        return self.theirs / self.ours
-
-    @property
-    def falls_short(self) -> bool:
-        return self.must is not None and self.ratio < self.must
-
-
 def race(
     work: str,
     entrants: Mapping[str, SetUp],
@@ -50,9 +25,9 @@ def race(
     rule: str,
     queries: Sequence[tuple[Any, ...]],
     judge: Judge,
-    must: float | None,
-    must_when_prepared: float | None = None,
-) -> Result:
+    target: float,
+    prepared_target: float | None = None,
+) -> Race:
     """Compare our best heat with that of the fastest peer whose answers are all right."""
     asks, set_ups = {}, {}
     for name, set_up in entrants.items():
@@ -74,8 +49,10 @@ def race(
     peer = min(best, key=best.__getitem__)
     after = None
     if prepared is not None:
-        after = Result(work, prepared, peer, best[peer], must_when_prepared, set_ups[US_PREPARED])
-    return Result(work, ours, peer, best[peer], must, set_ups[US], set_ups[peer], after)
+        after = Race(
+            work, prepared, peer, best[peer], prepared_target or target, set_ups[US_PREPARED]
+        )
+    return Race(work, ours, peer, best[peer], target, set_ups[US], set_ups[peer], after)
 
 
 def best_heats(

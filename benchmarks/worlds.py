@@ -15,7 +15,8 @@ import numpy as np
 from PIL import Image
 
 import tilewright as tw
-from benchmarks.timing import HEATS, Result, WrongAnswer, best_heats
+from benchmarks.results import Budget, Growth, Race, Result, WrongAnswer
+from benchmarks.timing import HEATS, best_heats
 from tilewright.drawing.atlas import blit_batches
 from tilewright.drawing.atlas.cache import geometry_at
 from tilewright.drawing.canvas import Box, Canvas, image_of
@@ -56,14 +57,14 @@ def whole_command() -> Iterator[Result]:
     for _ in range(3):
         with tempfile.TemporaryDirectory() as name:
             colds.append(_run(Path(name), "--seed", SEED)[0])
-    yield Result("World to PNG, empty cache", statistics.median(colds), "budget", COLD_BUDGET, 1)
+    yield Budget("World to PNG, empty cache", statistics.median(colds), COLD_BUDGET)
     with tempfile.TemporaryDirectory() as name:
         for seed in WARMING_SEEDS:
             _run(Path(name), "--seed", seed)
         fresh = statistics.median(_run(Path(name), "--seed", SEED + n)[0] for n in range(HEATS))
         again = min(_run(Path(name), "--seed", SEED)[0] for _ in range(HEATS))
-    yield Result("World to PNG, new seed after 20 others", fresh, "budget", WARM_BUDGET, 1)
-    yield Result("World to PNG, same seed again", again, "budget", WARM_BUDGET, 1)
+    yield Budget("World to PNG, new seed after 20 others", fresh, WARM_BUDGET)
+    yield Budget("World to PNG, same seed again", again, WARM_BUDGET)
 
 
 def scaling() -> Iterator[Result]:
@@ -73,7 +74,7 @@ def scaling() -> Iterator[Result]:
         return time.process_time() - began
 
     small, large = min(seconds(256) for _ in range(HEATS)), min(seconds(1024) for _ in range(2))
-    yield Result("Generate 1024²", large, "25 times ours on 256²", 25 * small, 1)
+    yield Growth("`world`, a cell", "256², 1024²", small / 256**2, large / 1024**2, 25 / 16)
 
 
 def compositing() -> Iterator[Result]:
@@ -106,7 +107,7 @@ def compositing() -> Iterator[Result]:
     if not np.array_equal(ours().pixels[..., :3], pillow()):
         raise WrongAnswer("Compositing differs from Pillow's")
     best = best_heats({"ours": ours, "Pillow": pillow}, [()])
-    yield Result(f"Blit {len(pastes):,} sprites", best["ours"], "Pillow paste", best["Pillow"], 3)
+    yield Race(f"Blit {len(pastes):,} sprites", best["ours"], "Pillow paste", best["Pillow"], 3)
 
 
 def png() -> Iterator[Result]:
@@ -124,8 +125,8 @@ def png() -> Iterator[Result]:
     if Image.open(ours()).tobytes() != picture.tobytes():
         raise WrongAnswer("The PNG does not read back as it was")
     best = best_heats({"ours": ours, "Pillow": pillow}, [()])
-    work = f"Write a world's PNG ({ours().tell() / pillow().tell():.2f} times the bytes)"
-    yield Result(work, best["ours"], "Pillow, level 1", best["Pillow"], 4)
+    work = f"Write a world's PNG, which is {ours().tell() / pillow().tell() - 1:.0%} larger"
+    yield Race(work, best["ours"], "Pillow, level 1", best["Pillow"], 4)
 
 
 def poster() -> Iterator[Result]:
@@ -133,4 +134,4 @@ def poster() -> Iterator[Result]:
         sides = ("--rows", POSTER_SIDE, "--cols", POSTER_SIDE)
         seconds, megabytes = _run(Path(name), "--seed", SEED, *sides)
     work = f"World of {POSTER_SIDE}² to PNG, peak memory (in {seconds:.0f} s)"
-    yield Result(work, megabytes, "budget", POSTER_BUDGET, 1, unit="MB")
+    yield Budget(work, megabytes, POSTER_BUDGET, unit="MB")

@@ -1,0 +1,103 @@
+"""How the commands' time grows with the map, net of starting Python and of other fixed costs."""
+
+import contextlib
+import io
+import math
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+import tilewright as tw
+from benchmarks.results import Budget, Growth, Result, WrongAnswer
+from tilewright import cli
+
+ROWS, COLS = 30, 48
+# Each runs on maps with these many times the rows and the cols, which are large enough for the work
+# to show. The last number is its budget for a cell of the larger map, in microseconds.
+COMMANDS = {
+    "convert world.twmap world.png": (3, 9, 200),
+    "convert crypt.twmap crypt.png": (3, 9, 100),
+    "convert crypt.twmap crypt.pdf --inch": (2, 4, 2000),
+    "convert crypt.twmap crypt.dd2vtt": (2, 4, 1000),
+    "convert crypt.twmap solved.xlsx": (6, 18, 20),
+    "info world.tmx": (3, 9, 20),
+    "check world.twmap": (9, 27, 1),
+    "check crypt.twmap": (9, 27, 5),
+    "route world.twmap --explain --json": (9, 27, 1),
+    "reach world.twmap --budget inf --json": (6, 18, 2),
+    "routes crypt.twmap trips.scen": (6, 18, 2),
+    "wave crypt.xlsx -o solved.xlsx": (3, 9, 50),
+    "plan crypt.twmap --units 20 --improve 0 --json": (6, 18, 10),
+    "gather camp.twmap --json": (3, 9, 10),
+}
+# A cost that is linear stays the same for each cell. One that is quadratic grows 4 or 9 times.
+MOST_GROWTH = 2
+TRIPS, GATHERERS = 100, 6
+# A run is repeated, and its best time taken, until this many seconds are spent or runs made.
+SECONDS_OF_REPEATS, MOST_REPEATS = 3, 7
+
+
+def _make_input(name: str, factor: int) -> None:
+    """Into the working folder, unless it is there already."""
+    if Path(name).exists():
+        return
+    stem, extension = name.split(".")
+    if extension == "twmap" and stem != "camp":
+        tw.save(tw.generate(stem, seed=1, rows=ROWS * factor, cols=COLS * factor), name)
+        return
+    source = "world.twmap" if stem == "world" else "crypt.twmap"
+    _make_input(source, factor)
+    board = tw.load(source)
+    cells = np.random.default_rng(0).permutation(np.argwhere(tw.Router(board).free_cells()))
+    if extension == "scen":
+        pairs = cells[: 2 * TRIPS].reshape(-1, 4).tolist()
+        size = f"{COLS * factor} {ROWS * factor}"
+        lines = (f"0 crypt {size} {b} {a} {d} {c} 0\n" for a, b, c, d in pairs)
+        Path(name).write_text("version 1\n" + "".join(lines))
+        return
+    if stem == "camp":
+        with board.edit() as edit:
+            edit.mark("B", cells[0])
+            edit.mark("Res", cells[1])
+            edit.mark("U", cells[-GATHERERS:])
+    tw.save(board, name)
+
+
+def _seconds(folder: Path, line: str, factor: int) -> float:
+    """The CPU time of the command in this process, whose imports and sprites are warm."""
+    words, best, spent = line.split(), math.inf, 0.0
+    (folder / str(factor)).mkdir(exist_ok=True)
+    with contextlib.chdir(folder / str(factor)):
+        for name in words[1:3] if words[0] == "routes" else words[1:2]:
+            _make_input(name, factor)
+        for run in range(1, MOST_REPEATS + 1):
+            printed = io.StringIO()
+            with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+                began = time.process_time()
+                code = cli.main(words)
+                seconds = time.process_time() - began
+            if code:
+                raise WrongAnswer(f"{line} failed: {printed.getvalue()[-300:]}")
+            best, spent = min(best, seconds), spent + seconds
+            if spent > SECONDS_OF_REPEATS and run > 1:  # the first may have painted sprites
+                break
+    return best
+
+
+def growth() -> Iterator[Result]:
+    """The time on the default map is taken off, which leaves what the further cells cost."""
+    with tempfile.TemporaryDirectory() as name:
+        for line, (small, large, budget) in COMMANDS.items():
+            fixed = _seconds(Path(name), line, 1)
+            before, after = (
+                (_seconds(Path(name), line, factor) - fixed) / ((factor**2 - 1) * ROWS * COLS)
+                for factor in (small, large)
+            )
+            if before <= 0:
+                raise WrongAnswer(f"{line} is too quick to time: give it larger maps")
+            sizes = [f"{ROWS * factor}×{COLS * factor}" for factor in (small, large)]
+            yield Growth(f"`{line}`, a cell", ", ".join(sizes), before, after, MOST_GROWTH)
+            yield Budget(f"`{line}`, a cell of {sizes[1]}", after, budget / 1e6)
