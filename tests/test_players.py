@@ -239,7 +239,7 @@ def test_more_can_be_declared_public(tmp_path):
     assert (seen.rooms, "trap" in seen.layers()) == (board.rooms[:1], True)
     with pytest.raises(tw.InputError, match="Did you mean 'inn'"):
         tw.players_version(board, public="in")
-    with pytest.raises(tw.InputError, match="ask for the players' version"):
+    with pytest.raises(tw.InputError, match="add for_players=True for the players' version"):
         tw.render(board, public="inn")
 
 
