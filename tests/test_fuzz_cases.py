@@ -9,6 +9,7 @@ import json
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 
 import pytest
 from PIL import Image
@@ -73,6 +74,17 @@ def objects(items):
 
 
 REFUSED = {
+    "half a character in a Tiled key": (
+        "a.tmj",
+        r'{"layers": [], "\ud800": 1}',
+        "not valid Unicode",
+    ),
+    "half a character in a tabletop's key": ("a.uvtt", r'{"\ud800": 1}', "not valid Unicode"),
+    "half a character in our key": (
+        "a.json",
+        r'{"format": "tilewright-map", "\ud800": 1}',
+        "Unicode",
+    ),
     "digits and then a letter": ("a.csv", "1," + "1" * (LONG // 2) + "x\n1,1\n", "Cannot tell"),
     "digits on a line of their own": ("a.txt", ". .\n" + "1" * (LONG // 2), "Line 2 has"),
     "spaces in a header": ("a.map", "usage=" + " " * LONG + "?", "nothing inside"),
@@ -167,6 +179,15 @@ def test_a_route_is_added_past_a_long_comment(load, tmp_path):
     saved = (tmp_path / "other" / "b.tmx").read_text()
     assert saved.count("<image ") == 30_000 + 1
     assert '<polyline points="0,0 4,0 8,0"/>' in saved
+
+
+def test_an_attachment_that_wrongly_claims_to_be_our_map_is_written_back(load, tmp_path):
+    board = load("a.tmx", tiled(""))
+    board.attachments["tiled"] = replace(board.attachments["tiled"], facts={"is_own": True})
+    with board.edit() as edit:
+        edit.paint("wall", (0, 0))
+    tw.save(board, tmp_path / "b.tmx")
+    assert tw.load(tmp_path / "b.tmx") == board
 
 
 def test_a_route_needs_a_free_id(load, tmp_path):

@@ -75,28 +75,26 @@ def read_part(archive: zipfile.ZipFile, name: str) -> bytes:
         return part.read(part_size(archive, name) + 1)
 
 
-def password_refusal() -> InputError:
+def password_error() -> InputError:
     return InputError("The workbook has a password. Save a copy without one.")
 
 
 @contextmanager
-def opened(content: bytes) -> Iterator[zipfile.ZipFile]:
+def open_workbook(content: bytes) -> Iterator[zipfile.ZipFile]:
     """A workbook's archive. Any sign of damage within the block becomes an input error."""
     if content.startswith(COMPOUND_SIGNATURE):
         if ENCRYPTED_STREAM in content:
-            raise password_refusal()
+            raise password_error()
         raise InputError("This is Excel's old .xls format. Save the workbook as .xlsx.")
     if not content.startswith(ZIP_SIGNATURE):
         raise InputError("This is not a workbook. If it is CSV or text, name it .csv or .txt.")
     try:
         with open_zip(content) as archive:
             if any(entry.flag_bits & ENCRYPTED_FLAG for entry in archive.infolist()):
-                raise password_refusal()
+                raise password_error()
             # Reading stops at an entry's declared size, so these cannot be exceeded.
             _check_unpacked(sum(entry.file_size for entry in archive.infolist()))
             yield archive
-    except InputError:
-        raise
     except DAMAGED_WORKBOOK as error:
         problem = str(error)[:LONGEST_PROBLEM]
         raise InputError(
@@ -112,7 +110,7 @@ def _check_unpacked(size: int) -> None:
         )
 
 
-def copy_with(
+def copy_archive(
     original: zipfile.ZipFile,
     file: IO[bytes],
     parts: Mapping[str, Iterable[bytes]],
@@ -134,21 +132,21 @@ def copy_with(
                     _check_written(size := size + len(piece))
                     member.write(piece)
         if note:
-            copy.comment = _stamp(copy) + note.encode()
+            copy.comment = _checksum_prefix(copy) + note.encode()
 
 
-def note_of(archive: zipfile.ZipFile) -> str:
-    """The note that it was copied with, unless any of its parts has changed since."""
-    stamp = _stamp(archive)
-    return archive.comment[len(stamp) :].decode() if archive.comment.startswith(stamp) else ""
+def read_note(archive: zipfile.ZipFile) -> str:
+    """The note that `copy_archive` put in its comment, unless a part has changed since."""
+    prefix = _checksum_prefix(archive)
+    return archive.comment[len(prefix) :].decode() if archive.comment.startswith(prefix) else ""
 
 
-def _stamp(archive: zipfile.ZipFile) -> bytes:
+def _checksum_prefix(archive: zipfile.ZipFile) -> bytes:
     checksums = sorted((entry.filename, entry.CRC) for entry in archive.infolist())
     return f"Tilewright {zlib.crc32(ascii(checksums).encode()):08x} ".encode()
 
 
-def archive_of(parts: Mapping[str, str]) -> bytes:
+def build_archive(parts: Mapping[str, str]) -> bytes:
     """A small archive, uncompressed."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
@@ -158,12 +156,12 @@ def archive_of(parts: Mapping[str, str]) -> bytes:
 
 
 @contextmanager
-def copied(content: bytes) -> Iterator[zipfile.ZipFile]:
-    """An archive to add to. Copying opens parts that reading did not, and they may be damaged."""
+def open_for_copying(content: bytes) -> Iterator[zipfile.ZipFile]:
+    """Copying a workbook opens parts that reading did not, and they may be damaged."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             yield archive
-    except (InputError, OSError):  # the second is the output's own
+    except OSError:  # the output's, since the workbook is in memory
         raise
     except DAMAGED_WORKBOOK as error:
         problem = str(error)[:LONGEST_PROBLEM]
@@ -173,7 +171,7 @@ def copied(content: bytes) -> Iterator[zipfile.ZipFile]:
         ) from None
 
 
-def encoded(pieces: Iterable[str]) -> list[bytes]:
+def encode_part(pieces: Iterable[str]) -> list[bytes]:
     """A new part. It is refused as soon as it grows past what could be read back."""
     parts, size = [], 0
     for piece in pieces:

@@ -17,6 +17,7 @@ from tilewright.board import Attachment, Board
 from tilewright.errors import located
 from tilewright.grid import CellLike
 from tilewright.grid.addresses import read_pair
+from tilewright.io.damage import refusing_surrogates
 from tilewright.io.format import ReadOptions
 from tilewright.log import collected_notes
 
@@ -45,7 +46,9 @@ def attach(
     are the files that the document refers to. See `Attachment` for `extras` and `facts`.
     """
     files = {**(dependencies or {}), options.name: content}
-    restore(board, format, options.name, files, facts_of(options) | facts, extras)
+    facts["options"] = _options_json(options)
+    # In the order that .twmap files have them.
+    restore(board, format, options.name, files, dict(sorted(facts.items(), reverse=True)), extras)
     if parsed is not None:
         _parsed[board.attachments[format]] = parsed
 
@@ -82,8 +85,7 @@ class _StoredOptions(Struct, forbid_unknown_fields=True):
     goal: str | tuple[int, int] | None = None
 
 
-def facts_of(options: ReadOptions) -> dict[str, Any]:
-    """The options that a document was read with, as JSON values."""
+def _options_json(options: ReadOptions) -> dict[str, Any]:
     stored = {
         "legend": dict(options.legend),
         "layout": options.layout,
@@ -92,7 +94,7 @@ def facts_of(options: ReadOptions) -> dict[str, Any]:
         "start": _as_address(options.start),
         "goal": _as_address(options.goal),
     }
-    return {"options": {name: value for name, value in stored.items() if value}}
+    return {name: value for name, value in stored.items() if value}
 
 
 def _as_text(value: object) -> str | None:
@@ -104,8 +106,8 @@ def _as_address(cell: CellLike | None) -> str | list[int]:
 
 
 def options_of(attachment: Attachment) -> ReadOptions:
-    """Those that it was read with."""
-    with located(f"The options stored with {attachment.name} are damaged"):
+    """The options that it was read with."""
+    with located(f"The options stored with {attachment.name} are damaged"), refusing_surrogates():
         data = attachment.facts.get("options", {})
         stored = schema.convert(data, _StoredOptions, fix="Load that file itself again.")
         options = ReadOptions.of(

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tilewright.errors import InputError
+from tilewright.errors import InputError, quote
 
 BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError)
 LONGEST_PROBLEM = 120
@@ -39,3 +39,12 @@ def refusing_deep_nesting() -> Iterator[None]:
         yield
     except RecursionError:
         raise InputError("The file is nested too deeply to be a map. Save it again.") from None
+
+
+@contextmanager
+def refusing_surrogates() -> Iterator[None]:
+    """JSON can spell half of a UTF-16 pair, which msgspec cannot compare with a key or a choice."""
+    try:
+        yield
+    except UnicodeEncodeError as error:
+        raise InputError(f"{quote(error.object)} is not valid Unicode. Correct it.") from None

@@ -34,16 +34,16 @@ def _without_nulls(members: Json) -> Json:
     return {key: value for key, value in members.items() if value is not None}
 
 
-def has_key(key: str, content: bytes) -> bool:
+def _has_key(key: str, content: bytes) -> bool:
     """Whether a key occurs anywhere. In UTF-16 its letters have zeros between them."""
-    spelled = b"\0?".join(re.escape(bytes([byte])) for byte in f'"{key}"'.encode())
-    return re.search(spelled + rb"[\0\s]*:", content) is not None
+    pattern = b"\0?".join(re.escape(bytes([byte])) for byte in f'"{key}"'.encode())
+    return re.search(pattern + rb"[\0\s]*:", content) is not None
 
 
 def is_tiled(content: bytes) -> bool:
     """Our own JSON, which has masks, may have any other key as the name of an attribute."""
-    return has_key("tilewidth", content) and not has_key("masks", content)
+    return _has_key("tilewidth", content) and not _has_key("masks", content)
 
 
 def is_uvtt(content: bytes) -> bool:
-    return has_key("pixels_per_grid", content) and not has_key("masks", content)
+    return _has_key("pixels_per_grid", content) and not _has_key("masks", content)

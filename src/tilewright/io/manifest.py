@@ -10,7 +10,7 @@ from tilewright.board import IMPASSABLE, Board, Outline, Recipe, Room, Terrain
 from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, quote
 from tilewright.grid import Grid
-from tilewright.io.damage import DamageError
+from tilewright.io.damage import DamageError, refusing_surrogates
 from tilewright.io.json_files import Json
 
 SIGNATURE = "tilewright-map"
@@ -104,6 +104,7 @@ def serialize(board: Board, planes: Json) -> Json:
     }
 
 
+@refusing_surrogates()
 def validate(document: Json, kind: type[AnyManifest], extension: str) -> AnyManifest:
     """The version comes first, as a newer file may differ in anything else."""
     fix = f"This is not a whole {extension} file: correct it, or save or copy it again."

@@ -13,7 +13,7 @@ from tilewright.board.markers import ROUTE_MARKER
 from tilewright.errors import InputError, Option
 from tilewright.grid import MOST_CELLS, Cells
 from tilewright.io import losses
-from tilewright.io.attachments import options_of
+from tilewright.io.attachments import attach, read_again
 from tilewright.io.delimited.reader import read_table
 from tilewright.io.delimited.syntax import is_table
 from tilewright.io.delimited.writer import rewrite_table
@@ -23,7 +23,6 @@ from tilewright.io.drawn.summary import left_out_remark
 from tilewright.io.drawn.symbols import MARKER_SYMBOLS
 from tilewright.io.drawn.writing.attachment import (
     NOTES,
-    attach,
     check_read_back,
     write_back_text,
 )
@@ -113,7 +112,7 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
 
 
 def _rewrite(attachment: Attachment, board: Board, options: ReadOptions) -> bytes:
-    drawn, arrangement = _read(attachment.content, options_of(attachment))
+    drawn, arrangement = read_again(attachment, _read)
     if arrangement == "table":
         content = rewrite_table(attachment.content, drawn, board, options)
     else:
@@ -143,7 +142,7 @@ def _with_lettered_ends(board: Board, as_read: Board) -> Board:
 
 def _is_replaceable(attachment: Attachment, board: Board) -> bool:
     """Whether we wrote the file, and writing it anew would lose nothing of the board."""
-    as_read = _read(attachment.content, options_of(attachment)).drawn.board
+    as_read = read_again(attachment, _read).drawn.board
     return attachment.content == _new_text(_glyph_plane(as_read)) and not _list_losses(
         board, _glyph_plane(board)
     )

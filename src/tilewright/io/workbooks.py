@@ -8,17 +8,15 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import IO, NamedTuple
-from weakref import WeakKeyDictionary
 
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, listing, quote
 from tilewright.io import archives
-from tilewright.io.attachments import options_of
+from tilewright.io.attachments import attach, options_of, read_again
 from tilewright.io.drawn.roundtrip import surroundings
 from tilewright.io.drawn.settings import setting_rows
 from tilewright.io.drawn.symbols import WALL_WORD
 from tilewright.io.drawn.writing.attachment import (
-    attach,
     check_read_back,
     difference,
     has_extension_of,
@@ -72,12 +70,8 @@ class Workbook(NamedTuple):
     has_only_our_parts: bool
 
 
-# Reading is most of the work of solving a large workbook, so saving does not repeat it.
-_workbook_cache = WeakKeyDictionary[Attachment, Workbook]()
-
-
 def _open(content: bytes, options: ReadOptions) -> Workbook:
-    with archives.opened(content) as archive:
+    with archives.open_workbook(content) as archive:
         parts = archive.namelist()
         if CONTENT in parts:
             kind, worksheets, has_macros = "ods", ods_reader.read_worksheets(archive), False
@@ -95,8 +89,8 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     book = _open(content, options)
     drawn, extras = book.map_sheet.drawn, _list_extras(book)
     board = drawn.board.copy()
-    attach(board, book.kind, content, options, extras, sheet=book.map_sheet.worksheet.name)
-    _workbook_cache[board.attachments[book.kind]] = book
+    sheet = book.map_sheet.worksheet.name
+    attach(board, book.kind, content, options, extras, parsed=book, sheet=sheet)
     return Reading(board, drawn.summary).noting(is_table=True)
 
 
@@ -133,7 +127,7 @@ def _write(
     if attachment is None:
         file.write(_new_workbook(kind, scene, extension, is_live=is_live))
         return lost
-    book = _workbook_cache.get(attachment) or _open(attachment.content, options_of(attachment))
+    book = read_again(attachment, _open)
     if difference(scene.board, book.map_sheet.drawn.board):
         if _is_only_the_board(book, attachment):
             file.write(_new_workbook(kind, scene, extension, is_live=is_live))
@@ -163,13 +157,13 @@ def _new_workbook(kind: str, scene: Scene, extension: str, *, is_live: bool = Fa
     results = [table.name for table in tables[1:-1]]
     note = json.dumps({MAP_SHEET: results}) if results else ""
     revision = Revision(tables, note=note, calculation="live" if is_live else None)
-    empty = archives.archive_of(EMPTY_PARTS[kind])
+    empty = archives.build_archive(EMPTY_PARTS[kind])
     return _revise(empty, kind, revision, extension if extension == ".xlsm" else None)
 
 
 def _revise(content: bytes, kind: str, revision: Revision, extension: str | None = None) -> bytes:
     revised = io.BytesIO()
-    with archives.copied(content) as archive:
+    with archives.open_for_copying(content) as archive:
         if kind == "ods":
             ods_writer.revise(archive, revision, revised)
         else:
@@ -182,8 +176,8 @@ def _apply_edits(book: Workbook, board: Board, options: ReadOptions) -> Workbook
     drawn, worksheet, settings_sheet = book.map_sheet
     changes = Changes(drawn, board)
     edited = workbook_edits(changes, book.map_sheet, book.worksheets)
-    with archives.copied(book.content) as archive:
-        note = archives.note_of(archive)
+    with archives.open_for_copying(book.content) as archive:
+        note = archives.read_note(archive)
     needs_calculation = edited and any(each.formulas for each in book.worksheets)
     revision = Revision(edited=edited, note=note, calculation="once" if needs_calculation else None)
 
@@ -211,8 +205,8 @@ def _results_revision(book: Workbook, scene: Scene, *, is_live: bool) -> Revisio
     Once one has, the user may have added to those sheets, or refer to them, and so they stay.
     """
     drawn, worksheet, _ = book.map_sheet
-    with archives.copied(book.content) as archive:
-        results = _read_note(archives.note_of(archive))
+    with archives.open_for_copying(book.content) as archive:
+        results = _read_note(archives.read_note(archive))
     earlier = results.pop(worksheet.name, []) if scene.has_search else []
     removed = [
         each.name for each in book.worksheets if each.name in earlier and is_added_by_us(each)
@@ -241,7 +235,7 @@ def _sheet_names(book: Workbook) -> list[str]:
     """A sheet that is only a chart is no `Worksheet`, but has a name too."""
     if book.kind == "ods":
         return [worksheet.name for worksheet in book.worksheets]
-    with archives.copied(book.content) as archive:
+    with archives.open_for_copying(book.content) as archive:
         return Package(archive).sheet_names()
 
 

@@ -13,7 +13,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tilewright.io.markup import escaped
+from tilewright.io.markup import escape_xml
 
 ANY_NAME = r"[^\s<>/:!?]+"
 QUOTED = r"""(?:"[^"]*"|'[^']*')"""
@@ -45,7 +45,7 @@ class XmlElement(NamedTuple):
         """A copy with the attribute set, or without it if `value` is None."""
         found, text = self._find_attribute(key), self.attributes
         start, end = (len(text), len(text)) if found is None else found.span()
-        pair = "" if value is None else f' {key}="{escaped(str(value))}"'
+        pair = "" if value is None else f' {key}="{escape_xml(str(value))}"'
         return self._replace(attributes=text[:start] + pair + text[end:])
 
     def with_body(self, body: str) -> "XmlElement":

@@ -42,7 +42,7 @@ def add_edit_layer(
     if len(rows) > MOST_TILES:
         raise InputError(
             f"The edits make {len(rows):,} kinds of cell, and up to {MOST_TILES:,} can be added to "
-            "a Tiled map. Save the board as .twmap, tile_ids keeps the map too."
+            "a Tiled map. Save the board as .twmap, which keeps the map too."
         )
     kinds = [
         {name: mask for name, mask in zip(masks, row, strict=False) if mask}

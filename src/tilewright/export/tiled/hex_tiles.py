@@ -31,7 +31,7 @@ def hex_tiles(board: Board, scale: float) -> TileSheets:
         sheet = _main_sheet(board.terrains[name])
         for mask in range(1, board.grid.center_mask + 1):
             draw = partial(cache.sprite, sheet, mask, 0)
-            sheets.number(_file_name(sheet), (sheet.name, mask, 0), [(name, mask)], draw)
+            sheets.tile_number(_file_name(sheet), (sheet.name, mask, 0), [(name, mask)], draw)
     layers = TileLayers(board, board.grid.window)
     for plane in layers:
         if plane.any():
@@ -84,7 +84,7 @@ def _add_layer(
         stored = [(key >> MASK_BITS * slot) % 2**MASK_BITS for slot in reversed(range(slots))]
         claims = [(name, own) for name, own in zip(meant[sheet], stored, strict=False) if own]
         draw = partial(cache.sprite, sheet, mask, variant)
-        return sheets.number(
+        return sheets.tile_number(
             _file_name(sheet), (sheet.name, mask, variant), claims[: len(TERRAIN_KEYS)], draw
         )
 

@@ -15,7 +15,7 @@ from typing import Any
 from tilewright import files
 from tilewright.errors import InputError
 from tilewright.io.json_files import Json
-from tilewright.io.markup import escaped
+from tilewright.io.markup import escape_xml
 from tilewright.io.tiled import tmx
 from tilewright.io.tiled.tmx import LAYER_TYPES
 from tilewright.io.xml_editing import ATTRIBUTE, NOT_MARKUP
@@ -149,7 +149,7 @@ class XmlText(MapText):
         return next((found for found in ATTRIBUTE.finditer(node.head) if found[1] == key), None)
 
     def set(self, node: Node, key: str, value: Value) -> None:
-        quoted = f'"{_to_ascii(escaped(str(value)))}"'
+        quoted = f'"{_to_ascii(escape_xml(str(value)))}"'
         if found := self._attribute(node, key):
             node.head = node.head[: found.start(2)] + quoted + node.head[found.end(2) :]
         else:

@@ -6,7 +6,7 @@ from tilewright.board import Board
 from tilewright.export.tiled.elements import ObjectFactory, coordinate
 from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.grid import Cell, Cells
-from tilewright.io.markup import writable
+from tilewright.io.markup import replace_unwritable
 from tilewright.io.tiled import objects, shapes
 from tilewright.io.tiled.document import TiledMap, TiledObject
 from tilewright.scene import Scene
@@ -22,9 +22,9 @@ def update_markers(editor: MapEditor, board: Board) -> None:
     # Our own map embeds the true spelling of a name that XML cannot hold. In anyone else's, such a
     # marker is stored with the other edits.
     wanted = {
-        writable(name): cells
+        replace_unwritable(name): cells
         for name, cells in board.markers.items()
-        if document.is_ours or name == writable(name)
+        if document.is_ours or name == replace_unwritable(name)
     }
     added, referenced = Board(board.grid), _referenced_ids(document)
     for name in dict.fromkeys((*placed, *wanted)):

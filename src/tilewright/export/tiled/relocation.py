@@ -12,7 +12,7 @@ from posixpath import dirname
 from tilewright import files
 from tilewright.export.options import ExportOptions
 from tilewright.export.tiled.new_map import tilesets_folder
-from tilewright.io.markup import escaped
+from tilewright.io.markup import escape_xml
 from tilewright.io.tiled.document import resolve
 from tilewright.io.tiled.tmx import is_xml
 
@@ -127,6 +127,6 @@ def _replace_references(text: str, update: Callable[[str], str], *, is_xml: bool
         new = update(old)
         if new == old:
             return found[0]
-        return found[1] + (f'"{escaped(new)}"' if is_xml else json.dumps(new))
+        return found[1] + (f'"{escape_xml(new)}"' if is_xml else json.dumps(new))
 
     return (XML_REFERENCE if is_xml else JSON_REFERENCE).sub(replacement, text)

@@ -40,7 +40,7 @@ def square_tiles(board: Board, scale: float) -> TileSheets:
     sheets.add_layer(
         "floor",
         hash_cells(rows, cols, "floor tiles", FLOOR_VARIANTS) + 1,
-        lambda key: sheets.number("floor", key, [], partial(_floor_tile, size, key - 1)),
+        lambda key: sheets.tile_number("floor", key, [], partial(_floor_tile, size, key - 1)),
     )
     layers = {name: art_of(board.terrains[name]) for name in board.layers() if name != WALL}
     for name, art in layers.items():
@@ -84,7 +84,7 @@ def _add_terrain(
 
     def number_of(key: int) -> int:
         pool_mask, mask = divmod(key, MASK_COUNT)
-        return sheets.number(name, pool_mask, [(name, mask)], partial(draw, mask, pool_mask))
+        return sheets.tile_number(name, pool_mask, [(name, mask)], partial(draw, mask, pool_mask))
 
     sheets.add_layer(name, keys, number_of)
 
@@ -144,7 +144,7 @@ def _wall_tile(size: int, mask: int) -> Sprite:
 def _add_walls(sheets: TileSheets, board: Board, size: int) -> None:
     """The whole set is there even on a map with no walls, ready to be painted."""
     numbers = {
-        blob: sheets.number(WALL, blob, [(WALL, blob)], partial(_wall_tile, size, blob))
+        blob: sheets.tile_number(WALL, blob, [(WALL, blob)], partial(_wall_tile, size, blob))
         for blob in blobs.BLOBS
     }
     # Tiled's eight places run clockwise from the top, as our bits do.
@@ -174,7 +174,7 @@ def _add_symbols(
     for cell in contents.cells_where(masks):
         symbol = contents.terrain_symbol(board, shape, cell, art)
         draw = partial(_symbol_tile, shape, symbol)
-        numbers[cell] = sheets.number(name, symbol, [(name, int(masks[cell]))], draw)
+        numbers[cell] = sheets.tile_number(name, symbol, [(name, int(masks[cell]))], draw)
     sheets.add_layer(name, numbers, int)
 
 
@@ -187,7 +187,9 @@ def _add_furniture(sheets: TileSheets, shape: CellShape, board: Board) -> None:
     for (top, left), piece in contents.pieces_of(board):
         for row, col in np.ndindex(piece.rows, piece.cols):
             draw = partial(_piece_tile, shape, piece, row, col)
-            numbers[top + row, left + col] = sheets.number("furniture", (piece, row, col), [], draw)
+            numbers[top + row, left + col] = sheets.tile_number(
+                "furniture", (piece, row, col), [], draw
+            )
     if numbers.any():
         sheets.add_layer("furniture", numbers, int)
 

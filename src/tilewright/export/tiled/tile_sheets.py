@@ -25,7 +25,8 @@ FEWEST_COLUMNS = 8
 LONGEST_PICTURE = 2048
 # How far a fence's body reaches from a cell's side, as a share of the way to its middle.
 FENCE_DEPTH = 1 / 8
-VERSION = 1
+# The value of the property that marks a tileset as ours.
+TILESET_VERSION = 1
 
 
 class _SheetLayer(NamedTuple):
@@ -103,15 +104,15 @@ class TileSheets:
         self.wang_sets: dict[str, Json] = {}
         self._numbers: dict[Hashable, int] = {}
 
-    def number(
+    def tile_number(
         self,
         sheet: str,
-        look: Hashable,
+        art_key: Hashable,
         terrains: Sequence[TerrainMask],
         draw: Callable[[], Sprite],
     ) -> int:
-        """Tiles of one sheet with the same look and terrains are one tile."""
-        key = (sheet, look, *terrains)
+        """Add a tile, unless its sheet has one with the same `art_key` and terrains."""
+        key = (sheet, art_key, *terrains)
         if key not in self._numbers:
             self.tiles.append(_SheetTile(sheet, tuple(terrains), draw()))
             self._numbers[key] = len(self.tiles)
@@ -120,12 +121,12 @@ class TileSheets:
     def add_layer(
         self, name: str, keys: NDArray[np.int64], number_of: Callable[[int], int]
     ) -> None:
-        """Each distinct key is asked for its tile once. 0 is empty."""
-        distinct, which = np.unique(keys, return_inverse=True)
+        """`number_of` is called once for each distinct key. The key 0 is an empty cell."""
+        distinct, indices = np.unique(keys, return_inverse=True)
         numbers = np.array([key and number_of(key) for key in distinct.tolist()], np.uint32)
         repeats = sum(layer.name.rstrip("0123456789 ") == name for layer in self.layers)
         title = f"{name} {repeats + 1}" if repeats else name
-        self.layers.append(_SheetLayer(title, numbers[which].reshape(keys.shape)))
+        self.layers.append(_SheetLayer(title, numbers[indices].reshape(keys.shape)))
 
     def tile_counts(self) -> dict[str, NDArray[np.uint8]]:
         """How many tiles stand for each terrain on each cell."""
@@ -176,20 +177,20 @@ class TileSheets:
         columns = max(fewest, math.ceil(math.sqrt(len(tiles))))
         rows = math.ceil(len(tiles) / columns)
         pixels = np.zeros((rows, box.height, columns, box.width, 4), np.uint8)
-        for place, tile in enumerate(tiles):
-            pixels[place // columns, :, place % columns] = crop(tile.sprite, box)
+        for tile_id, tile in enumerate(tiles):
+            pixels[tile_id // columns, :, tile_id % columns] = crop(tile.sprite, box)
         image, file = Image.fromarray(pixels.reshape(rows * box.height, -1, 4)), io.BytesIO()
         image.save(file, "PNG", compress_level=3)
         tileset = {
             **elements.tileset_layout((box.width, box.height), rows, columns),
-            "properties": elements.properties({BOARD_PROPERTY: VERSION}),
+            "properties": elements.properties({BOARD_PROPERTY: TILESET_VERSION}),
             "tiles": [
                 {
-                    "id": place,
+                    "id": tile_id,
                     "properties": _terrain_properties(tile.terrains),
                     **self._collision(tile, box),
                 }
-                for place, tile in enumerate(tiles)
+                for tile_id, tile in enumerate(tiles)
                 if tile.terrains
             ],
         }
@@ -209,7 +210,7 @@ class TileSheets:
     def _solid_parts(self, name: str, mask: int) -> list[NDArray[np.float64]]:
         """Water and the like are not solid, as a bridge on another layer may cross them."""
         terrain, geometry = self._terrains[name], self.geometry
-        if terrain.impassable and terrain.kind == "area" and terrain.blocks_sight:
+        if terrain.is_barrier and terrain.kind == "area":
             return [np.array(geometry.sprite_outline, float)]
         if not (terrain.impassable and terrain.two_way):
             return []

@@ -24,7 +24,7 @@ from tilewright.io import losses
 from tilewright.io.damage import refusing_deep_nesting
 from tilewright.io.drawn.writing.attachment import difference
 from tilewright.io.json_files import Json, parse_json
-from tilewright.io.markup import writable
+from tilewright.io.markup import replace_unwritable
 from tilewright.io.tiled import edit_layer, roundtrip, tmx
 from tilewright.io.tiled.document import Dependencies, TiledMap, parse
 from tilewright.io.tiled.gids import ID_BITS
@@ -174,7 +174,7 @@ def _needs_redrawing(before: Board, after: Board) -> bool:
         for name in before.markers:
             edit.unmark(name)
         for name, cells in after.markers.items():
-            edit.mark(name, cells if name == writable(name) else [])
+            edit.mark(name, cells if name == replace_unwritable(name) else [])
     return remarked != after
 
 

@@ -3,6 +3,7 @@
 from tilewright.errors import InputError
 from tilewright.grid import MOST_CELLS, Window, check_size
 from tilewright.io import moves
+from tilewright.io.attachments import attach
 from tilewright.io.delimited.syntax import parse_rows, split_sections
 from tilewright.io.drawn import settings
 from tilewright.io.drawn.pipeline import DrawnMap
@@ -11,7 +12,6 @@ from tilewright.io.drawn.settings import Settings
 from tilewright.io.drawn.sheet import Sheet
 from tilewright.io.drawn.writing.attachment import (
     NOTES,
-    attach,
 )
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.plaintext.lines import decode_lines, naming_code_page, read_rows

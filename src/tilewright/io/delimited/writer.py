@@ -9,7 +9,7 @@ from tilewright.board import Board
 from tilewright.board.costs import ENTRY_COST
 from tilewright.errors import InputError
 from tilewright.io import losses, moves
-from tilewright.io.attachments import options_of
+from tilewright.io.attachments import read_again
 from tilewright.io.delimited.reader import read_table
 from tilewright.io.delimited.syntax import (
     format_rows,
@@ -60,7 +60,7 @@ def _write(separator: str, file: IO[bytes], scene: Scene, options: WriteOptions)
         return losses.lost_results(scene)
     board, lost = board_with_routes(scene), losses.lost_results(scene, keeps_routes=True)
     if attachment is not None and has_extension_of(attachment, path):
-        content, drawn = attachment.content, read_table(attachment.content, options_of(attachment))
+        content, drawn = attachment.content, read_again(attachment, read_table)
 
         def rewrite(reading: ReadOptions) -> bytes | None:
             is_ours = content == _new_table(drawn.board, separator)

@@ -55,7 +55,7 @@ COLOR = re.compile("#[0-9A-Fa-f]{6}")
 def read_worksheets(archive: ZipFile) -> list[Worksheet]:
     names = archive.namelist()
     if MANIFEST in names and b"encryption-data" in read_part(archive, MANIFEST):
-        raise archives.password_refusal()
+        raise archives.password_error()
     styles = Styles.of_parts(archive, "styles.xml")
     worksheets, table = [], _TableReader(styles)
     with open_part(archive, CONTENT) as stream:

@@ -14,7 +14,7 @@ from tilewright.grid import Cell
 from tilewright.io import archives
 from tilewright.io.archives import read_part
 from tilewright.io.drawn.symbols import number_text
-from tilewright.io.markup import escaped
+from tilewright.io.markup import escape_xml
 from tilewright.io.ods import CONTENT, NAMESPACES
 from tilewright.io.ods.reader import SIDES, Styles
 from tilewright.io.tables.table import (
@@ -69,7 +69,7 @@ def revise(archive: ZipFile, revision: Revision, file: IO[bytes]) -> None:
     styles = _NewStyles(content)
     if revision.removed or revision.edited:
         content = _change_tables(archive, content, revision, styles)
-    added = archives.encoded(
+    added = archives.encode_part(
         piece for table in revision.added for piece in _write_table(table, styles)
     )
     last_table, styles_end = content.rfind("</table:table>"), STYLES_END.search(content)
@@ -83,7 +83,7 @@ def revise(archive: ZipFile, revision: Revision, file: IO[bytes]) -> None:
     parts = {CONTENT: [*pieces, content[place:].encode()]}
     if revision.calculation is not None and META in archive.NameToInfo:
         parts[META] = [GENERATOR.sub(rb"\1Tilewright", read_part(archive, META))]
-    archives.copy_with(archive, file, parts, note=revision.note)
+    archives.copy_archive(archive, file, parts, note=revision.note)
 
 
 def _change_tables(archive: ZipFile, content: str, revision: Revision, styles: "_NewStyles") -> str:
@@ -140,7 +140,7 @@ class _NewStyles:
 
 
 def _write_table(table: Table, styles: _NewStyles) -> Iterator[str]:
-    yield f'<table:table {DECLARED} table:name="{escaped(table.name)}">'
+    yield f'<table:table {DECLARED} table:name="{escape_xml(table.name)}">'
     # Every cell must lie in a declared column. A map's are known, and its rows may be very many.
     rows, columns = table.rows if table.is_map else list(table.rows), list(table.columns)
     if not table.is_map:
@@ -190,7 +190,7 @@ def _cell_content(value: Value) -> str:
     if value is None:
         return "/>"
     if isinstance(value, str):
-        kind, text = 'office:value-type="string"', escaped(value).replace("  ", " <text:s/>")
+        kind, text = 'office:value-type="string"', escape_xml(value).replace("  ", " <text:s/>")
     else:
         text = number_text(value)
         kind = f'office:value-type="float" office:value="{text}"'

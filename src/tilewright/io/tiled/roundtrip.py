@@ -15,7 +15,7 @@ from tilewright.board import Board, Room
 from tilewright.errors import InputError, Message, count_of, located, quote
 from tilewright.io import twmap
 from tilewright.io.format import Reading, ReadOptions
-from tilewright.io.markup import writable
+from tilewright.io.markup import replace_unwritable
 from tilewright.io.tiled import blobs, gids, objects
 from tilewright.io.tiled.document import Layer, TiledMap, TileLayer, Tileset
 from tilewright.io.tiled.inference import infer_terrain
@@ -183,7 +183,7 @@ def _update_terrain(board: Board, document: TiledMap) -> int:
 def _update_markers(board: Board, document: TiledMap) -> list[str]:
     markers, remarks = objects.find_markers(document)
     # XML cannot hold every character of a name, and an object with a blank one is no marker.
-    names = {writable(name): name for name in board.markers}
+    names = {replace_unwritable(name): name for name in board.markers}
     with board.edit() as edit:
         for name in list(filter(str.strip, board.markers)):
             edit.unmark(name)
@@ -194,7 +194,7 @@ def _update_markers(board: Board, document: TiledMap) -> list[str]:
 
 def _restore_text(text: str, saved: str) -> str:
     """XML cannot hold every character, so text that differs only in those was not edited."""
-    return saved if text == writable(saved) else text
+    return saved if text == replace_unwritable(saved) else text
 
 
 def _update_rooms(board: Board, document: TiledMap) -> None:

@@ -8,13 +8,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, ParseError
 
 from tilewright import files
-from tilewright.errors import InputError, located, require_choice
-from tilewright.io.damage import LONGEST_PROBLEM, refusing_deep_nesting
+from tilewright.errors import InputError, located, quote, require_choice
+from tilewright.io.damage import LONGEST_PROBLEM, DamageError, refusing_deep_nesting
 from tilewright.io.json_files import Json
-from tilewright.io.markup import escaped, read_tree
+from tilewright.io.markup import escape_xml, read_tree
 from tilewright.io.tiled.model import validate
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
@@ -99,7 +99,7 @@ def to_json(content: bytes, *, splits_csv: bool = True) -> Json:
     """Unless it `splits_csv`, a layer's CSV stays a text, which NumPy reads far quicker."""
     try:
         root = read_tree(io.BytesIO(content.lstrip()))
-    except (SyntaxError, LookupError, ValueError) as error:  # the last two are about encodings
+    except (ParseError, DamageError) as error:
         raise InputError(f"This is not whole XML ({error}). Save or copy it again.") from None
     return _read_element(root, splits_csv)
 
@@ -291,10 +291,10 @@ def _shape_lines(item: Json) -> Iterator[str]:
             yield f"<{shape}/>"
     for shape in OUTLINES:
         if item.get(shape) is not None:
-            pairs = (f"{at.get('x')},{at.get('y')}" for at in validate(item[shape], list[Json]))
+            pairs = (f"{at.get('x')},{at.get('y')}" for at in _as_objects(item[shape]))
             yield from _element(shape, {"points": " ".join(pairs)})
     if item.get("text"):
-        text = validate(item["text"], Json)
+        (text,) = _as_objects([item["text"]])
         yield from _element(
             "text", _without(text, "text"), text=_format_value(text.get("text", ""))
         )
@@ -314,8 +314,14 @@ def _property_lines(tag: str, item: Json) -> list[str]:
 
 
 def _list_lines(tag: str, items: object) -> list[str]:
-    """`items` are validated here, as reading the map did not need every key."""
-    return [line for item in validate(items, list[Json]) for line in element_lines(tag, item)]
+    return [line for item in _as_objects(items) for line in element_lines(tag, item)]
+
+
+def _as_objects(items: object) -> list[Json]:
+    """Reading the map did not need every key, so some have not been validated."""
+    if isinstance(items, list) and all(isinstance(item, dict) for item in items):
+        return items
+    raise InputError(f"{quote(items)} is not as Tiled writes it. Save the map again in Tiled.")
 
 
 def _without(item: Json, unwanted: str) -> Json:
@@ -327,7 +333,7 @@ def _format_value(value: Any) -> str:
         return ",".join("" if part == -1 else str(part) for part in value)
     if isinstance(value, bool):
         return str(int(value))
-    return escaped(str(value))
+    return escape_xml(str(value))
 
 
 def _element(tag: str, attributes: Json, children: Iterable[str] = (), text: str = "") -> list[str]:

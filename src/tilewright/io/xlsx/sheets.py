@@ -12,7 +12,7 @@ from tilewright.grid.cell import column_letters, parse_a1
 from tilewright.io.damage import DamageError
 from tilewright.io.drawn.sheet import cell_window, parse_range, range_name
 from tilewright.io.drawn.symbols import number_text
-from tilewright.io.markup import escaped
+from tilewright.io.markup import escape_xml
 from tilewright.io.tables.table import (
     CELL_HEIGHT,
     CellEdit,
@@ -75,14 +75,14 @@ def cell_content(value: Value) -> str:
     if value is None:
         return "/>"
     if isinstance(value, Formula):
-        return f"><f>{escaped(value)}</f></c>"
+        return f"><f>{escape_xml(value)}</f></c>"
     if isinstance(value, str):
         if len(value) > LONGEST_TEXT:
             raise InputError(
                 f"The text {quote(value)} has {len(value):,} characters, and Excel holds "
                 f"{LONGEST_TEXT:,} in a cell. Shorten it, or save the map as .twmap."
             )
-        text = LIKE_AN_ESCAPE.sub("_x005F_", escaped(value))
+        text = LIKE_AN_ESCAPE.sub("_x005F_", escape_xml(value))
         return f' t="inlineStr"><is><t>{text}</t></is></c>'
     return f"><v>{number_text(value)}</v></c>"
 
@@ -94,13 +94,13 @@ def _rule(rule: Rule, styles: Stylebook) -> str:
     if isinstance(rule, FormulaRule):
         kind, formula = 'type="expression"', rule.formula
     elif rule.is_partial:
-        kind = f'type="containsText" operator="containsText" text="{escaped(rule.text)}"'
+        kind = f'type="containsText" operator="containsText" text="{escape_xml(rule.text)}"'
         corner = a1_name(rule.window.top, rule.window.left)
         formula = f'NOT(ISERROR(SEARCH("{rule.text}",{corner})))'
     else:
         kind, formula = 'type="cellIs" operator="equal"', f'"{rule.text}"'
     style = styles.rule_number(rule.style)
-    return f'{kind} dxfId="{style}" stopIfTrue="1"><formula>{escaped(formula)}</formula>'
+    return f'{kind} dxfId="{style}" stopIfTrue="1"><formula>{escape_xml(formula)}</formula>'
 
 
 def edit_sheet(worksheet: str, edits: Mapping[Cell, CellEdit], styles: Stylebook) -> str:

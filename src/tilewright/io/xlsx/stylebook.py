@@ -3,7 +3,7 @@
 from xml.dom.minidom import Element as Node
 
 from tilewright.io.drawn.sheet import BORDER_NAMES
-from tilewright.io.markup import EditedXml
+from tilewright.io.markup import XmlDom
 from tilewright.io.tables.table import Style
 from tilewright.io.xlsx.package import item_at
 from tilewright.scene.palette import INK, Color, code_of
@@ -33,7 +33,7 @@ def color_element(tag: str, color: Color) -> str:
 
 
 class Stylebook:
-    def __init__(self, document: EditedXml) -> None:
+    def __init__(self, document: XmlDom) -> None:
         self._document = document
         self._numbers: dict[Style, int] = {}
         self._side_names = STRICT_SIDES if document.namespace == STRICT else SIDES
@@ -50,7 +50,7 @@ class Stylebook:
         }
         for name, defaults in DEFAULTS.items():
             for item in defaults[len(self._items[name]) :]:
-                self._append(name, document.parsed(item))
+                self._append(name, document.parse_element(item))
 
     def _append(self, name: str, item: Node) -> int:
         self._items[name].append(self._lists[name].appendChild(item))
@@ -60,7 +60,7 @@ class Stylebook:
     def _add(self, name: str, item: str | Node) -> int:
         key = name, item if isinstance(item, str) else item.toxml()
         if key not in self._known:
-            node = self._document.parsed(item) if isinstance(item, str) else item
+            node = self._document.parse_element(item) if isinstance(item, str) else item
             self._known[key] = self._append(name, node)
         return self._known[key]
 
@@ -71,7 +71,7 @@ class Stylebook:
         styles = {
             n: item_at(self._items["cellXfs"], n, "style") for n in (own, fill_from, font_from)
         }
-        style = self._document.renamed(styles[own], "xf")
+        style = self._document.copy_as(styles[own], "xf")
         parts = {
             "Fill": styles[fill_from].getAttribute("fillId") or "0",
             "Font": styles[font_from].getAttribute("fontId") or "0",
@@ -85,7 +85,7 @@ class Stylebook:
         if not _child_named(style, "alignment") and (
             found := _child_named(styles[font_from], "alignment")
         ):
-            style.insertBefore(self._document.renamed(found, "alignment"), style.firstChild)
+            style.insertBefore(self._document.copy_as(found, "alignment"), style.firstChild)
             style.setAttribute("applyAlignment", "1")
         return own if style.toxml() == styles[own].toxml() else self._add("cellXfs", style)
 
@@ -94,7 +94,7 @@ class Stylebook:
         return item_at(self._items["borders"], number or 0, "border")
 
     def _mix_borders(self, own: int, borders: tuple[tuple[int, int, int], ...]) -> int:
-        border = self._document.renamed(self._border_of(own), "border")
+        border = self._document.copy_as(self._border_of(own), "border")
         models = {side: (own, side) for side in SIDE_ORDER}
         models |= {side: (style, its_side) for side, style, its_side in borders}
         for side in reversed(SIDE_ORDER):
@@ -102,7 +102,7 @@ class Stylebook:
             while old := _child_named(border, SIDES[side], STRICT_SIDES[side]):
                 border.removeChild(old)
             line = _child_named(self._border_of(style), SIDES[its_side], STRICT_SIDES[its_side])
-            line = self._document.renamed(line or self._document.parsed("<top/>"), name)
+            line = self._document.copy_as(line or self._document.parse_element("<top/>"), name)
             border.insertBefore(line, border.firstChild)
         return self._add("borders", border)
 
@@ -144,4 +144,4 @@ def _border(style: Style, names: tuple[str, ...]) -> str:
 
 
 def _child_named(parent: Node, *names: str) -> Node | None:
-    return next((node for node in EditedXml.children(parent) if node.localName in names), None)
+    return next((node for node in XmlDom.children(parent) if node.localName in names), None)

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from tilewright.grid import Cell
 from tilewright.io import archives
 from tilewright.io.archives import read_part
-from tilewright.io.markup import EditedXml, escaped
+from tilewright.io.markup import XmlDom, escape_xml
 from tilewright.io.tables.table import CellEdit, Revision, Table
 from tilewright.io.worksheets.worksheet import decode_part, read_int
 from tilewright.io.xlsx.package import TYPES_PART, Package
@@ -61,7 +61,7 @@ def revise(package: Package, revision: Revision, file: IO[bytes], extension: str
         book.ask_for_calculation(is_live=revision.calculation == "live")
     if extension is not None:
         book.set_kind(extension)
-    archives.copy_with(
+    archives.copy_archive(
         package.archive, file, book.parts(), without=book.removed, note=revision.note
     )
 
@@ -69,7 +69,7 @@ def revise(package: Package, revision: Revision, file: IO[bytes], extension: str
 class _WorkbookEditor:
     def __init__(self, package: Package) -> None:
         self._package = package
-        self._documents: dict[str, EditedXml] = {}
+        self._documents: dict[str, XmlDom] = {}
         self._sheets: dict[str, list[bytes]] = {}
         self.removed: set[str] = set()
         self._workbook = self._open(package.workbook_part)
@@ -90,11 +90,11 @@ class _WorkbookEditor:
             linked = (link.part for link in package.links if link.kind == "styles")
             part = next(linked, None) or self._new_part("styles", "styles{}.xml")[0]
             blank = f'<styleSheet xmlns="{self._workbook.namespace}"/>'
-            self._documents[part] = EditedXml(blank.encode())
+            self._documents[part] = XmlDom(blank.encode())
         self._styles = Stylebook(self._documents.get(part) or self._open(part))
 
-    def _open(self, part: str) -> EditedXml:
-        return self._documents.setdefault(part, EditedXml(read_part(self._package.archive, part)))
+    def _open(self, part: str) -> XmlDom:
+        return self._documents.setdefault(part, XmlDom(read_part(self._package.archive, part)))
 
     def _new_part(self, kind: str, pattern: str) -> tuple[str, str]:
         """A part's name, and the id of the workbook's link to it."""
@@ -117,14 +117,14 @@ class _WorkbookEditor:
     def add(self, table: Table) -> None:
         part, link = self._new_part("worksheet", "worksheets/sheet{}.xml")
         pieces = write_sheet(table, self._styles, self._workbook.namespace)
-        self._sheets[part] = archives.encoded(pieces)
+        self._sheets[part] = archives.encode_part(pieces)
         sheets = self._workbook.child("sheets")
         numbers = [
             read_int(sheet.getAttribute("sheetId")) for sheet in self._workbook.children(sheets)
         ]
         self._workbook.append(
             sheets,
-            f'<sheet xmlns:r="{self._link_namespace}" name="{escaped(table.name)}" '
+            f'<sheet xmlns:r="{self._link_namespace}" name="{escape_xml(table.name)}" '
             f'sheetId="{max(numbers, default=0) + 1}" r:id="{link}"/>',
         )
 
@@ -151,7 +151,7 @@ class _WorkbookEditor:
     def set_kind(self, extension: str) -> None:
         part = f"/{self._package.workbook_part}"
         self._types.remove(self._types.root, "PartName", part)
-        override = f'<Override PartName="{escaped(part)}" ContentType="{KINDS[extension]}"/>'
+        override = f'<Override PartName="{escape_xml(part)}" ContentType="{KINDS[extension]}"/>'
         self._types.append(self._types.root, override)
         if extension == ".xlsx" and (macros := self._package.part_of("vbaProject")):
             self._remove_part(macros)

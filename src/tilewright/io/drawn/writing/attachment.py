@@ -3,25 +3,16 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, message_of, quote
-from tilewright.io.attachments import facts_of, options_of
+from tilewright.io.attachments import options_of
 from tilewright.io.drawn.writing.words import describe
 from tilewright.io.format import ReadOptions, WriteOptions
 
 NOTES = "the titles and notes"
-
-
-def attach(
-    board: Board, kind: str, content: bytes, options: ReadOptions, extras: str, **facts: Any
-) -> None:
-    """Keep a file with the board. `extras` names what it holds besides the map."""
-    facts |= facts_of(options)
-    board.attachments[kind] = Attachment(kind, options.name, {options.name: content}, facts, extras)
 
 
 def has_extension_of(attachment: Attachment, path: Path) -> bool:
