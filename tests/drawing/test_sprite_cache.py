@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tilewright.drawing.atlas.art.catalog import Sheet
+from tilewright.drawing.atlas.art.catalog import SpriteSheet
 from tilewright.drawing.atlas.cache import (
     MOST_BYTES_IN_MEMORY,
     STALE_SECONDS,
@@ -90,7 +90,7 @@ def test_the_least_recently_used_sprite_makes_room_in_memory():
         return Sprite(pixels, 0, 0)
 
     # At zoom 4 nothing goes to the disk, and a sprite keeps the size that it was painted at.
-    sprites, sheet = SpriteCache(False, 240, 208, 180), Sheet("two fit in memory", paint, "")
+    sprites, sheet = SpriteCache(False, 240, 208, 180), SpriteSheet("two fit in memory", paint, "")
     for key in "abacab":
         sprites.sprite(sheet, 1, "abc".index(key))
     assert painted == list("abcb")

@@ -11,7 +11,7 @@ from PIL import Image
 from tilewright.drawing.canvas import Box, Canvas, Pixels
 from tilewright.drawing.frame import RulerFrame
 from tilewright.drawing.options import PictureOptions, PixelWindow, check_picture_size
-from tilewright.drawing.style import Frame, MapPainter
+from tilewright.drawing.style import MapPainter, PictureFrame
 from tilewright.drawing.tokens import Tokens
 from tilewright.errors import InputError, quote, real_number, whole_number
 from tilewright.grid import Cell, CellLike, Window
@@ -36,7 +36,7 @@ class Picture:
         self._factor = painter.enlargement
         is_framed = painter.is_framed_by_default if options.frame is None else options.frame
         scale = options.scale / self._factor
-        self._frame: Frame | None = None
+        self._frame: PictureFrame | None = None
         if is_framed:
             self._frame = painter.own_frame(scale) or RulerFrame(
                 scene, painter, scale, has_a1_rulers=options.has_a1_rulers

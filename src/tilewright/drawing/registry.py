@@ -8,12 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tilewright.board import Board, Room
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.terrain import WALL
-from tilewright.drawing.options import (
-    FALLBACK_STYLE,
-    STYLES,
-    PictureOptions,
-    clamp_scale,
-)
+from tilewright.drawing.options import FALLBACK_STYLE, STYLES, PictureOptions, clamp_scale
 from tilewright.errors import InputError
 from tilewright.grid import Grid
 from tilewright.log import collected_notes, log

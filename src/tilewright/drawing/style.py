@@ -17,7 +17,7 @@ class LegendEntry(NamedTuple):
     text: str = ""
 
 
-class Frame(Protocol):
+class PictureFrame(Protocol):
     """What lies around a map. `page` is the box of the whole picture."""
 
     page: Box
@@ -51,7 +51,7 @@ class MapPainter(ABC):
         """How many cells away an edit in this window may show."""
         return USUAL_EDIT_REACH
 
-    def own_frame(self, scale: float) -> Frame | None:
+    def own_frame(self, scale: float) -> PictureFrame | None:
         """A frame in place of the usual title, rulers and legend."""
         return None
 

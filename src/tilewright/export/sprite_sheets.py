@@ -13,7 +13,14 @@ from PIL import Image
 from tilewright import files
 from tilewright.board import OPEN, STANDARD_TERRAINS, Terrain
 from tilewright.drawing.atlas.art import art_name, art_of, ground
-from tilewright.drawing.atlas.art.catalog import ART, IGNORED, AreaArt, LineArt, Sheet, SideArt
+from tilewright.drawing.atlas.art.catalog import (
+    ART,
+    IGNORED,
+    AreaArt,
+    LineArt,
+    SideArt,
+    SpriteSheet,
+)
 from tilewright.drawing.atlas.art.context import PHASE_STEP, PHASES, PITCH, SPRITE_BOX, ArtContext
 from tilewright.drawing.atlas.art.decorations import WOOD_VARIANTS
 from tilewright.drawing.atlas.art.lines import PINNED
@@ -185,7 +192,7 @@ def exported_sheets() -> list[tuple[int, SheetUse]]:
     return [(group, use) for group, layer in enumerate(filter(None, layers)) for use in layer]
 
 
-def _sheet_file(sheet: Sheet, variant: int) -> str:
+def _sheet_file(sheet: SpriteSheet, variant: int) -> str:
     return f"atlas/{sheet.name}_{variant}.png"
 
 
@@ -236,7 +243,7 @@ def _describe_atlas(context: ArtContext) -> dict[str, Any]:
 def _atlas_jobs(cache: SpriteCache) -> Iterator[Job]:
     cell = Box(*(edge * cache.context.zoom for edge in SPRITE_BOX)).moved(*cache.context.middle)
 
-    def paint(sheet: Sheet, variant: int) -> Image.Image:
+    def paint(sheet: SpriteSheet, variant: int) -> Image.Image:
         if sheet.mask_meaning == IGNORED:
             sprite = cache.sprite(sheet, CENTER, variant)
             return _sheet_image(cell, lambda mask: sprite)

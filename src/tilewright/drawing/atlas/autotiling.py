@@ -15,7 +15,7 @@ from tilewright.board.brushes import area_masks
 from tilewright.board.nearby import terrains_near
 from tilewright.board.terrain import Tag
 from tilewright.drawing.atlas.art import art_name, art_of
-from tilewright.drawing.atlas.art.catalog import AreaArt, LineArt, Sheet, Texture
+from tilewright.drawing.atlas.art.catalog import AreaArt, LineArt, SpriteSheet, TextureSheets
 from tilewright.drawing.atlas.art.context import phase_of
 from tilewright.drawing.atlas.art.decorations import WOOD_VARIANTS
 from tilewright.drawing.atlas.art.ground import SHALLOWS, WATER
@@ -54,7 +54,7 @@ def is_tagged(terrain: Terrain, *tags: Tag) -> bool:
     return not terrain.tags.isdisjoint(tags) and not is_repurposed(terrain)
 
 
-def terrains_with(texture: Texture, among: Iterable[Terrain]) -> list[Terrain]:
+def terrains_with(texture: TextureSheets, among: Iterable[Terrain]) -> list[Terrain]:
     """Those whose art has this ground texture."""
     return [
         each for each in among if isinstance(art := art_of(each), AreaArt) and texture in art.ground
@@ -69,7 +69,7 @@ class Course(NamedTuple):
     is_pinned: Flags
 
 
-class Rivers(NamedTuple):
+class RiverCourses(NamedTuple):
     """`branches` are the sides of a super river's hexes where a small river joins it."""
 
     small: Course
@@ -188,7 +188,7 @@ class Neighborhood(SubGrid):
     def hashes(self, name: str, count: int) -> Masks:
         return hash_cells(self._rows, self._cols, name, count)
 
-    def variants(self, sheet: Sheet, masks: Masks) -> Masks:
+    def variants(self, sheet: SpriteSheet, masks: Masks) -> Masks:
         """Each hex's variant of a sheet, by the sheet's rule."""
         if sheet.variant_rule == "phase":
             return phase_of(*self._board.grid.axial_arrays(self._rows, self._cols))
@@ -312,7 +312,7 @@ class Landscape(Neighborhood):
         return crosses
 
     @cached_property
-    def rivers(self) -> Rivers:
+    def rivers(self) -> RiverCourses:
         small = self.links_of(lambda terrain: art_of(terrain) is RIVER) * ~self.is_wet
         great = self.links_of(lambda terrain: art_of(terrain) is SUPER_RIVER) * ~self.is_wet
         # A clearing leaves room only for a river that is pinned, and so does a bridge.
@@ -324,7 +324,7 @@ class Landscape(Neighborhood):
         # A super river keeps its width only toward another, or toward open water.
         branches = great & self.links_into(small) & ~self.links_into(great)
         continued = self.links_into(small | great) | self.sides_where(self.is_wet)
-        return Rivers(
+        return RiverCourses(
             small=Course(small, continued, is_pinned),
             great=Course(great & ~branches, continued, is_pinned | (branches != 0)),
             branches=branches,

@@ -23,7 +23,7 @@ import PIL
 from cachetools import LRUCache, cached
 from PIL import Image
 
-from tilewright.drawing.atlas.art.catalog import IGNORED, Sheet
+from tilewright.drawing.atlas.art.catalog import IGNORED, SpriteSheet
 from tilewright.drawing.atlas.art.context import BREADTH, LENGTH, PITCH, ArtContext
 from tilewright.drawing.canvas import Box, Sprite, crop, image_of, sprite_of
 from tilewright.drawing.shape import CellShape
@@ -53,7 +53,6 @@ HEADER = struct.Struct("<4i")
 INFLATE_ERROR = cast(type[Exception], zlib.error)  # its stub gives it the wrong type
 # The sprites of other versions are removed once no run has used them for this long.
 STALE_SECONDS = 30 * 24 * 3600
-
 
 ZOOMS = (1, 2, 4, 8)
 # Sheets at a greater zoom would fill the disk. Props are few, and are cached at any zoom.
@@ -162,7 +161,10 @@ def art_context(is_pointy: bool, zoom: int) -> ArtContext:
 
 
 class SpriteCache:
-    """Sprites for hexes of one size, to be blitted at a hex's corner."""
+    """Sprites for hexes of one size, to be blitted at a hex's corner.
+
+    Each is reduced from a master, which is painted at the smallest zoom that is large enough.
+    """
 
     def __init__(self, is_pointy: bool, width: int, height: int, pitch: int) -> None:
         self._size = (width, height)
@@ -170,22 +172,27 @@ class SpriteCache:
         self.context = art_context(is_pointy, zoom)
         self.shape = CellShape(Geometry(lone_hex(is_pointy), width, height, pitch))
         self._disk = _disk_cache(is_pointy, zoom)
-        self.key = (is_pointy, width, height, pitch)
+        self._key = (is_pointy, width, height, pitch)
 
     @staticmethod
     def of(geometry: Geometry) -> "SpriteCache":
         is_pointy = geometry.grid.arrangement.staggers_rows
         return _shared_cache(is_pointy, geometry.width, geometry.height, geometry.pitch)
 
-    def sprite(self, sheet: Sheet, mask: int, variant: int) -> Sprite:
-        mask = EVERY_SIDE if sheet.mask_meaning == IGNORED else mask
-        return _cached_sprite(self, sheet, mask, variant)
+    def sprite(self, sheet: SpriteSheet, mask: int, variant: int) -> Sprite:
+        return self._sprite(sheet, EVERY_SIDE if sheet.mask_meaning == IGNORED else mask, variant)
 
-    def paint(self, sheet: Sheet, mask: int, variant: int) -> Sprite:
+    def paint(self, sheet: SpriteSheet, mask: int, variant: int) -> Sprite:
         """The same sprite, painted afresh and not cached."""
         return self._scale(sheet, sheet.paint(self.context, mask, variant))
 
-    def _load_or_paint(self, sheet: Sheet, mask: int, variant: int) -> Sprite:
+    # Hexes of every size share one budget of memory.
+    @cached(
+        LRUCache(MOST_BYTES_IN_MEMORY, getsizeof=lambda sprite: sprite.pixels.nbytes),
+        key=lambda self, sheet, mask, variant: (self._key, sheet.name, mask, variant),
+        lock=threading.Lock(),
+    )
+    def _sprite(self, sheet: SpriteSheet, mask: int, variant: int) -> Sprite:
         context, name = self.context, f"{sheet.name}-{mask}-{variant}"
         if context.zoom > LARGEST_ON_DISK:
             return self.paint(sheet, mask, variant)
@@ -196,7 +203,7 @@ class SpriteCache:
         master = self._disk.load_or_paint(name, lambda: sheet.paint(context, mask, variant))
         return self._scale(sheet, master)
 
-    def _scale(self, sheet: Sheet, master: Sprite) -> Sprite:
+    def _scale(self, sheet: SpriteSheet, master: Sprite) -> Sprite:
         return self.scale_ground(master) if sheet.is_ground else self._scale_prop(master)
 
     @property
@@ -229,13 +236,3 @@ class SpriteCache:
 
 
 _shared_cache = lru_cache(maxsize=SIZES_REMEMBERED)(SpriteCache)
-
-
-@cached(
-    LRUCache(MOST_BYTES_IN_MEMORY, getsizeof=lambda sprite: sprite.pixels.nbytes),
-    key=lambda sprites, sheet, mask, variant: (sprites.key, sheet.name, mask, variant),
-    lock=threading.Lock(),
-)
-def _cached_sprite(sprites: SpriteCache, sheet: Sheet, mask: int, variant: int) -> Sprite:
-    """Hexes of every size share one budget of memory."""
-    return sprites._load_or_paint(sheet, mask, variant)

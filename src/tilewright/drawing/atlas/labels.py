@@ -112,7 +112,8 @@ class Labels:
         rows, cols = geometry.owners(xs.astype(np.intp), centers[:, 1:].astype(np.intp))
         hidden = clutter[rows.clip(0, len(clutter) - 1), cols.clip(0, clutter.shape[1] - 1)]
         for index in np.argsort(hidden.sum(axis=1) + OFFSET_PENALTIES, kind="stable").tolist():
-            box = Box(*map(int, (*centers[index] - half, *centers[index] + half)))
+            (left, top), (right, bottom) = centers[index] - half, centers[index] + half
+            box = Box(int(left), int(top), int(right), int(bottom))
             if not self._touching(box):
                 self.placed.append(Label(text, size, box))
                 for bucket in _buckets_under(box):

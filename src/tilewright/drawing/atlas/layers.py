@@ -17,9 +17,9 @@ from tilewright.drawing.atlas.art.catalog import (
     Decoration,
     DecorationLayer,
     LineArt,
-    Sheet,
     SideArt,
-    Texture,
+    SpriteSheet,
+    TextureSheets,
 )
 from tilewright.drawing.atlas.autotiling import (
     LUSH,
@@ -50,7 +50,7 @@ class SheetUse(NamedTuple):
     One without words is not exported. Those only mend masks that do not match their neighbors.
     """
 
-    sheet: Sheet
+    sheet: SpriteSheet
     masks: MaskRule
     drawn_on: str = ""
     # In place of the sheet's own rule.
@@ -111,12 +111,14 @@ class _LayerTable:
         self.layers: list[Layer] = []
         self._art = {terrain: art_of(terrain) for terrain in terrains}
         self._areas = {each: art for each, art in self._art.items() if isinstance(art, AreaArt)}
-        self._placed: set[Texture] = set()
+        self._placed: set[TextureSheets] = set()
 
-    def sprites(self, sheet: Sheet, masks: MaskRule, drawn_on: str = "") -> None:
+    def sprites(self, sheet: SpriteSheet, masks: MaskRule, drawn_on: str = "") -> None:
         self.layers.append([SheetUse(sheet, masks, drawn_on)])
 
-    def region(self, texture: Texture, where: Callable[[Landscape], Flags], drawn_on: str) -> None:
+    def region(
+        self, texture: TextureSheets, where: Callable[[Landscape], Flags], drawn_on: str
+    ) -> None:
         """A ground texture on the hexes that a rule picks, and its fringe around them."""
         self._placed.add(texture)
 
@@ -135,7 +137,7 @@ class _LayerTable:
             [SheetUse(texture.inner, inner, drawn_on), SheetUse(texture.fringe, fringe, around)]
         )
 
-    def ground(self, *textures: Texture) -> None:
+    def ground(self, *textures: TextureSheets) -> None:
         """Each ground texture in turn, under the terrains whose art has it."""
         for texture in textures:
             if terrains := terrains_with(texture, self._areas):
@@ -146,7 +148,7 @@ class _LayerTable:
         for art in self._areas.values():
             self.ground(*(texture for texture in art.ground if texture not in self._placed))
 
-    def _ground_under(self, terrains: list[Terrain], texture: Texture) -> None:
+    def _ground_under(self, terrains: list[Terrain], texture: TextureSheets) -> None:
         self.region(texture, lambda land: land.is_joined(*terrains), _in_words(terrains))
         for terrain in terrains:
             self.sprites(texture.patch, partial(_unjoined_masks, terrain))
@@ -288,7 +290,7 @@ class TileLayers:
 
     def __init__(self, board: Board, window: Window) -> None:
         self._land = Landscape(board, window)
-        self._sheets: list[Sheet] = []
+        self._sheets: list[SpriteSheet] = []
         self._planes: list[Tiles] = []
         for layer in layers_for(self._land.masks):
             self._add(layer)
@@ -296,7 +298,7 @@ class TileLayers:
     def __iter__(self) -> Iterator[Tiles]:
         return (plane[self._land.without_margin] for plane in self._planes)
 
-    def sprite_of(self, tile: int) -> tuple[Sheet, int, int]:
+    def sprite_of(self, tile: int) -> tuple[SpriteSheet, int, int]:
         """A tile's sheet, mask and variant."""
         rest, mask = divmod(tile, 1 << MASK_BITS)
         number, variant = divmod(rest, 1 << VARIANT_BITS)

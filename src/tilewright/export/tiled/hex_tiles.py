@@ -7,7 +7,7 @@ import numpy as np
 
 from tilewright.board import Board, Terrain
 from tilewright.drawing.atlas.art import art_name, art_of
-from tilewright.drawing.atlas.art.catalog import Sheet
+from tilewright.drawing.atlas.art.catalog import SpriteSheet
 from tilewright.drawing.atlas.art.ground import OPEN_GROUND
 from tilewright.drawing.atlas.cache import SpriteCache, geometry_at
 from tilewright.drawing.atlas.layers import TileLayers, Tiles
@@ -51,16 +51,16 @@ def hex_scale(geometry: Geometry) -> float:
     return min(((size + share / 50) / HEX_SIZE for share in range(-50, 51)), key=misfit)
 
 
-def _main_sheet(terrain: Terrain) -> Sheet:
+def _main_sheet(terrain: Terrain) -> SpriteSheet:
     return next(each for each in art_of(terrain).main_sheets if each.name == art_name(terrain))
 
 
-def _terrains_meant_by(sheet: Sheet, board: Board) -> list[str]:
+def _terrains_meant_by(sheet: SpriteSheet, board: Board) -> list[str]:
     stands_for = (sheet.stem,) if sheet.stands_for is None else sheet.stands_for
     return [name for name, terrain in board.terrains.items() if art_name(terrain) in stands_for]
 
 
-def _file_name(sheet: Sheet) -> str:
+def _file_name(sheet: SpriteSheet) -> str:
     return "".join(letter if letter.isalnum() else "_" for letter in sheet.name)
 
 
@@ -88,7 +88,7 @@ def _add_layer(
             _file_name(sheet), (sheet.name, mask, variant), claims[: len(TERRAIN_KEYS)], draw
         )
 
-    hexes = Counter[Sheet]()
+    hexes = Counter[SpriteSheet]()
     for tile, count in zip(tiles.tolist(), counts.tolist(), strict=True):
         if tile:
             hexes[sheet_of[tile]] += count

@@ -33,7 +33,7 @@ BRANCHES = "for a hex of super river, the sides where a river joins it"
 EDGES = "the sides that it runs along"
 
 
-class Sheet(NamedTuple):
+class SpriteSheet(NamedTuple):
     """A sprite for each mask, in each of some variants."""
 
     stem: str
@@ -55,21 +55,21 @@ class Sheet(NamedTuple):
         return self.stem + self.suffix
 
 
-class Texture(NamedTuple):
+class TextureSheets(NamedTuple):
     """The sheets of a ground texture. `paint_classic` takes a mask, and stays inside the hex."""
 
-    inner: Sheet
-    fringe: Sheet
-    patch: Sheet
+    inner: SpriteSheet
+    fringe: SpriteSheet
+    patch: SpriteSheet
     paint_classic: Callable[[ArtContext, int], Sprite]
 
 
 class Decoration(NamedTuple):
     """The sheets of what stands on the ground. `clearing` leaves room for roads and rivers."""
 
-    sheet: Sheet
+    sheet: SpriteSheet
     layer: DecorationLayer
-    clearing: Sheet | None = None
+    clearing: SpriteSheet | None = None
     # If so, roads are drawn over it, and it makes a clearing only for a river.
     carries_roads: bool = False
 
@@ -84,7 +84,7 @@ class Art(ABC):
 
     @property
     @abstractmethod
-    def main_sheets(self) -> list[Sheet]:
+    def main_sheets(self) -> list[SpriteSheet]:
         """The one that has the art's own name is the terrain's brush in a Tiled map."""
 
 
@@ -95,7 +95,7 @@ class AreaArt(Art):
     A texture that `atlas.layers` places by a rule of its own, such as snow, follows only that rule.
     """
 
-    ground: tuple[Texture, ...] = ()
+    ground: tuple[TextureSheets, ...] = ()
     decoration: Decoration | None = None
     # On a hex that has woods too, this is drawn in place of both decorations.
     wooded: Decoration | None = None
@@ -105,32 +105,32 @@ class AreaArt(Art):
     grass: Literal["lush", "dry", "upland"] | None = None
 
     @property
-    def main_sheets(self) -> list[Sheet]:
+    def main_sheets(self) -> list[SpriteSheet]:
         grounds = [texture.inner for texture in self.ground]
         return [*grounds, self.decoration.sheet] if self.decoration else grounds
 
 
 @dataclass(frozen=True, kw_only=True)
 class LineArt(Art):
-    sheet: Sheet
-    ends: Sheet | None = None
+    sheet: SpriteSheet
+    ends: SpriteSheet | None = None
     # Over water or a pit, a causeway replaces the line, and a trestle lies under it.
-    causeway: Sheet | None = None
-    trestle: Sheet | None = None
-    bridge: Sheet | None = None
+    causeway: SpriteSheet | None = None
+    trestle: SpriteSheet | None = None
+    bridge: SpriteSheet | None = None
     is_hidden_by_paving: bool = False
 
     @property
-    def main_sheets(self) -> list[Sheet]:
+    def main_sheets(self) -> list[SpriteSheet]:
         return [self.sheet]
 
 
 @dataclass(frozen=True, kw_only=True)
 class SideArt(Art):
-    sheet: Sheet
+    sheet: SpriteSheet
 
     @property
-    def main_sheets(self) -> list[Sheet]:
+    def main_sheets(self) -> list[SpriteSheet]:
         return [self.sheet]
 
 

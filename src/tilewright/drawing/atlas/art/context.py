@@ -80,11 +80,11 @@ class Raster:
 
     def paint(self, colors: NDArray[np.uint8] | Color, opacity: Floats | None = None) -> None:
         """Paint one color, or each sample's RGBA, over what is there."""
-        coat = np.empty((*self.shape, 4), np.uint8)
-        coat[:] = (*colors, 255) if isinstance(colors, tuple) else colors
+        layer = np.empty((*self.shape, 4), np.uint8)
+        layer[:] = (*colors, 255) if isinstance(colors, tuple) else colors
         if opacity is not None:
-            coat[..., 3] = coat[..., 3] * np.clip(opacity, 0, 1) + 0.5
-        self._image = Image.alpha_composite(self._image, Image.fromarray(coat))
+            layer[..., 3] = layer[..., 3] * np.clip(opacity, 0, 1) + 0.5
+        self._image = Image.alpha_composite(self._image, Image.fromarray(layer))
 
     def pixels(self) -> NDArray[np.uint8]:
         """The samples, before they are reduced to pixels."""

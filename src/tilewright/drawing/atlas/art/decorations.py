@@ -12,7 +12,7 @@ from tilewright.drawing.atlas.art.catalog import (
     VARIANTS,
     Decoration,
     DecorationLayer,
-    Sheet,
+    SpriteSheet,
     VariantRule,
 )
 from tilewright.drawing.atlas.art.context import (
@@ -63,7 +63,9 @@ class Plot(NamedTuple):
         """The distance to wherever a road or river may run through this hex."""
         lanes = ((ROAD_LANE._replace(meander=0), PINNED + 1), (RIVER_LANE, PINNED))
         paths = [
-            path for lane, kind in lanes for path in lane.paths(self.context, self.crossings, kind)
+            path
+            for lane, variant in lanes
+            for path in lane.paths(self.context, self.crossings, variant)
         ]
         room: Points = np.min([distance_to(path[::2], *points.T) for path in paths], axis=0)
         return room
@@ -82,12 +84,12 @@ Placer = Callable[[Plot], Iterator[Placement]]
 
 def prop_sheet(
     place: Placer, mask_meaning: str = AREA, variants: int = 2 * VARIANTS, rule: VariantRule = "any"
-) -> Sheet:
+) -> SpriteSheet:
     def paint(context: ArtContext, mask: int, variant: int) -> Sprite:
         rng = SpriteRng(place.__name__, mask, variant)
         return context.compose(place(Plot(context, mask, variant, 0, rng)))
 
-    return Sheet(place.__name__, paint, mask_meaning, variants, rule)
+    return SpriteSheet(place.__name__, paint, mask_meaning, variants, rule)
 
 
 def standing(

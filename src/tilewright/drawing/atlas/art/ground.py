@@ -14,8 +14,8 @@ from tilewright.drawing.atlas.art.catalog import (
     IGNORED,
     PATCH,
     AreaArt,
-    Sheet,
-    Texture,
+    SpriteSheet,
+    TextureSheets,
     register,
 )
 from tilewright.drawing.atlas.art.context import PHASES, ArtContext, depth_of, distance_to
@@ -37,7 +37,7 @@ class GroundTexture(NamedTuple):
     """`ramp` gives the color at each depth.
 
     `wobble` is how far noise of three wavelengths (lobes, coves and ripples) moves the depth near
-    a border, and `mottle` how far it does well inside. `under` is a first coat whose edge wanders
+    a border, and `mottle` how far it does well inside. `under` is a first ramp whose edge wanders
     on its own, and `surf` a last one that fades in and out along the border.
     """
 
@@ -51,11 +51,11 @@ class GroundTexture(NamedTuple):
     # Seeds its noise, in place of its name.
     noise_name: str = ""
 
-    def sheets(self, stands_for: tuple[str, ...] | None = None) -> Texture:
-        inner = Sheet(
+    def sheets(self, stands_for: tuple[str, ...] | None = None) -> TextureSheets:
+        inner = SpriteSheet(
             self.name, self.inner, AREA, PHASES, "phase", is_ground=True, stands_for=stands_for
         )
-        return Texture(
+        return TextureSheets(
             inner._replace(is_opaque=self.is_opaque),
             inner._replace(suffix="_fringe", paint=self.fringe, mask_meaning=FRINGE, stands_for=()),
             inner._replace(suffix="_patch", paint=self.patch, mask_meaning=PATCH),
@@ -119,13 +119,15 @@ def _depth_within_hex(context: ArtContext, mask: int) -> Floats:
     return depth
 
 
-def tint(name: str, color: str, opacity: float, start: float = BARE, end: float = 0.85) -> Texture:
+def tint(
+    name: str, color: str, opacity: float, start: float = BARE, end: float = 0.85
+) -> TextureSheets:
     """One translucent color, which fades in between the depths `start` and `end`."""
     ramp = ColorRamp((start, color, 0), (end, color, opacity))
     return GroundTexture(name, ramp, (0.07, 0.04, 0.015)).sheets()
 
 
-def plain_texture(name: str, color: Color) -> Texture:
+def plain_texture(name: str, color: Color) -> TextureSheets:
     """For a terrain that has no art of its own."""
     rim, body = code_of(shade(color, 0.62)), code_of(color)
     stops = (0.46, rim, 0), (0.48, rim), (0.51, rim), (0.54, body), (0.9, body)
@@ -150,8 +152,8 @@ def _paint_grid(context: ArtContext, mask: int, variant: int) -> Sprite:
     return raster.sprite(context.middle)
 
 
-OPEN_GROUND = Sheet("open", _paint_grass, IGNORED, PHASES, "phase", is_ground=True)
-GRID = Sheet("grid", _paint_grid, IGNORED, 1, is_ground=True)
+OPEN_GROUND = SpriteSheet("open", _paint_grass, IGNORED, PHASES, "phase", is_ground=True)
+GRID = SpriteSheet("grid", _paint_grid, IGNORED, 1, is_ground=True)
 MEADOW = tint("meadow", "#6FA352", 0.42, 0.05, 0.95)
 STEPPE = tint("steppe", "#D6CC7C", 0.55, 0.05, 0.95)
 SNOW = GroundTexture(
@@ -189,7 +191,7 @@ PAVING = GroundTexture(
 # Water
 
 
-def _deep_water(name: str, color: str) -> Texture:
+def _deep_water(name: str, color: str) -> TextureSheets:
     ramp = ColorRamp((0.04, color, 0), (0.46, color, 0.33), (0.54, color, 0.62), (0.97, color))
     return GroundTexture(name, ramp, (0.06, 0.035, 0.008), is_opaque=True).sheets(("water",))
 

@@ -6,13 +6,7 @@ import numpy as np
 
 from tilewright.drawing.atlas.art.catalog import IGNORED, AreaArt, Decoration, register
 from tilewright.drawing.atlas.art.context import ArtContext, Placement, Raster
-from tilewright.drawing.atlas.art.decorations import (
-    INSIDE,
-    WELL_INSIDE,
-    Plot,
-    prop_sheet,
-    standing,
-)
+from tilewright.drawing.atlas.art.decorations import INSIDE, WELL_INSIDE, Plot, prop_sheet, standing
 from tilewright.drawing.atlas.art.ground import SAND, tint
 from tilewright.drawing.atlas.art.trees import light_woods
 from tilewright.drawing.canvas import Sprite

@@ -14,7 +14,7 @@ from tilewright.drawing.atlas.art.catalog import (
     MOUTHS,
     VARIANTS,
     LineArt,
-    Sheet,
+    SpriteSheet,
     register,
 )
 from tilewright.drawing.atlas.art.context import ArtContext, Placement, Points, distance_to
@@ -161,7 +161,7 @@ def _casing_ramp(fill: str, casing: str) -> ColorRamp:
     return ColorRamp((-0.25, fill), (0.2, casing, 0.88), (0.7, casing, 0.88), (1.1, casing, 0))
 
 
-class Stroke(NamedTuple):
+class LineStroke(NamedTuple):
     """A line of smooth color, with a `ramp` by the distance outside its edge.
 
     `end_radius` is its half width at a dead end, and `lone_radius` that for the mask C.
@@ -175,8 +175,8 @@ class Stroke(NamedTuple):
 
     def art(self, name: str) -> LineArt:
         return LineArt(
-            sheet=Sheet(name, self.paint, LINKS, VARIANTS, "line", is_ground=True),
-            ends=Sheet(f"{name}_end", self.paint_ends, LOOSE_ENDS, 1),
+            sheet=SpriteSheet(name, self.paint, LINKS, VARIANTS, "line", is_ground=True),
+            ends=SpriteSheet(f"{name}_end", self.paint_ends, LOOSE_ENDS, 1),
         )
 
     def paint(self, context: ArtContext, mask: int, variant: int) -> Sprite:
@@ -220,7 +220,7 @@ class Stroke(NamedTuple):
 def plain_line(name: str, color: Color) -> LineArt:
     """For a terrain that has no art of its own."""
     ramp = _casing_ramp(code_of(color), code_of(shade(color, 0.5)))
-    return Stroke(RAIL_LANE, ramp, 2, 2, 4).art(name)
+    return LineStroke(RAIL_LANE, ramp, 2, 2, 4).art(name)
 
 
 def _smooth_union(context: ArtContext, first: Floats, second: Floats) -> Floats:
@@ -332,26 +332,26 @@ def _draw_ties(
         pen.line([middle - normal * reach, middle + normal * reach], width, color)
 
 
-def _planks(name: str, lane: Lane, carries: str) -> Sheet:
-    return Sheet(
+def _planks(name: str, lane: Lane, carries: str) -> SpriteSheet:
+    return SpriteSheet(
         name, partial(_paint_planks, lane), LINKS, 1, is_ground=True, stands_for=(carries,)
     )
 
 
-_SMALL = Stroke(RIVER_LANE, BANKED_STREAM, RIVER_RADIUS, SPRING_RADIUS, POND_RADIUS)
-_GREAT = Stroke(RIVER_LANE, BANKED_STREAM, 4.8, 1.5, 1.5 * POND_RADIUS)
+_SMALL = LineStroke(RIVER_LANE, BANKED_STREAM, RIVER_RADIUS, SPRING_RADIUS, POND_RADIUS)
+_GREAT = LineStroke(RIVER_LANE, BANKED_STREAM, 4.8, 1.5, 1.5 * POND_RADIUS)
 RIVER = register("river", replace(_SMALL.art("river"), clutter=1))
 SUPER_RIVER = register("super_river", replace(_GREAT.art("super_river"), clutter=1))
-RIVER_MOUTHS = Sheet("river_mouth", _SMALL.paint_mouths, MOUTHS, 1)
-SUPER_RIVER_MOUTHS = Sheet("super_river_mouth", _GREAT.paint_mouths, MOUTHS, 1)
-TRIBUTARIES = Sheet("tributary", _paint_tributaries, BRANCHES, 1, is_ground=True)
-INFLOWS = Sheet("inflow", _paint_inflows, BRANCHES, 1, is_ground=True)
+RIVER_MOUTHS = SpriteSheet("river_mouth", _SMALL.paint_mouths, MOUTHS, 1)
+SUPER_RIVER_MOUTHS = SpriteSheet("super_river_mouth", _GREAT.paint_mouths, MOUTHS, 1)
+TRIBUTARIES = SpriteSheet("tributary", _paint_tributaries, BRANCHES, 1, is_ground=True)
+INFLOWS = SpriteSheet("inflow", _paint_inflows, BRANCHES, 1, is_ground=True)
 register(
     "road",
     replace(
-        Stroke(ROAD_LANE, _casing_ramp("#F0DDAE", "#7C5E3A"), 1.7, 1.7, 4).art("road"),
+        LineStroke(ROAD_LANE, _casing_ramp("#F0DDAE", "#7C5E3A"), 1.7, 1.7, 4).art("road"),
         causeway=_planks("causeway", ROAD_LANE, "road"),
-        bridge=Sheet("bridge", _paint_bridge, LINKS, len(BRIDGE_SPANS), "span"),
+        bridge=SpriteSheet("bridge", _paint_bridge, LINKS, len(BRIDGE_SPANS), "span"),
         is_hidden_by_paving=True,
         clutter=1,
     ),
@@ -359,7 +359,7 @@ register(
 register(
     "rail",
     LineArt(
-        sheet=Sheet("rail", _paint_rail, LINKS, 2, "line", is_ground=True),
+        sheet=SpriteSheet("rail", _paint_rail, LINKS, 2, "line", is_ground=True),
         trestle=_planks("trestle", RAIL_LANE, "rail"),
     ),
 )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.drawing.atlas.art.catalog import EDGES, Sheet, SideArt, register
+from tilewright.drawing.atlas.art.catalog import EDGES, SideArt, SpriteSheet, register
 from tilewright.drawing.atlas.art.context import ArtContext, Points
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.pen import Pen
@@ -52,7 +52,8 @@ def _paint_escarpment(context: ArtContext, mask: int, variant: int) -> Sprite:
 
 
 register(
-    "escarpment", SideArt(sheet=Sheet("escarpment", _paint_escarpment, EDGES), classic_size=0.88)
+    "escarpment",
+    SideArt(sheet=SpriteSheet("escarpment", _paint_escarpment, EDGES), classic_size=0.88),
 )
 
 
@@ -104,7 +105,7 @@ def _paint_fence(color: Color, context: ArtContext, mask: int, variant: int) -> 
 
 
 def fence(name: str, color: Color) -> SideArt:
-    return SideArt(sheet=Sheet(name, partial(_paint_fence, color), EDGES, 1))
+    return SideArt(sheet=SpriteSheet(name, partial(_paint_fence, color), EDGES, 1))
 
 
 register("fence", fence("fence", rgb("#B98F5A")))

@@ -5,13 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tilewright.drawing.atlas.art.catalog import AREA, AreaArt, Decoration, Sheet, register
+from tilewright.drawing.atlas.art.catalog import AREA, AreaArt, Decoration, SpriteSheet, register
 from tilewright.drawing.atlas.art.context import ArtContext, Placement, Points, depth_of
-from tilewright.drawing.atlas.art.decorations import (
-    TO_THE_BORDER,
-    Plot,
-    prop_sheet,
-)
+from tilewright.drawing.atlas.art.decorations import TO_THE_BORDER, Plot, prop_sheet
 from tilewright.drawing.atlas.art.ground import tint
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.pen import Pen, Point
@@ -192,7 +188,7 @@ def _paint_croplands(context: ArtContext, mask: int, variant: int) -> Sprite:
     return pen.sprite()
 
 
-CROPLANDS = Decoration(Sheet("croplands", _paint_croplands, AREA), "fields")
+CROPLANDS = Decoration(SpriteSheet("croplands", _paint_croplands, AREA), "fields")
 register("croplands", AreaArt(decoration=CROPLANDS, runs_into=("urban",), classic_size=0.86))
 
 

@@ -7,12 +7,7 @@ import numpy as np
 
 from tilewright.drawing.atlas.art.catalog import AreaArt, register
 from tilewright.drawing.atlas.art.context import ArtContext, Placement
-from tilewright.drawing.atlas.art.decorations import (
-    INSIDE,
-    WOOD_VARIANTS,
-    Plot,
-    standing,
-)
+from tilewright.drawing.atlas.art.decorations import INSIDE, WOOD_VARIANTS, Plot, standing
 from tilewright.drawing.atlas.art.ground import tint
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.procedural import ColorRamp, SpriteRng, shade
