@@ -70,6 +70,7 @@ def test_only_long_unused_sprites_of_other_versions_are_removed(home):
 def test_runs_that_share_a_cache_draw_the_same_picture(home, tmp_path):
     def start(name):
         options = ["--seed", "1", "--rows", "8", "--cols", "9", "-o", tmp_path / name]
+        options += ["--bare", "--window", "100,100,260,220"]
         return subprocess.Popen([sys.executable, "-m", "tilewright", "generate", "world", *options])
 
     together = [start(f"{number}.png") for number in range(3)]
