@@ -424,6 +424,24 @@ def test_what_is_no_readable_workbook(load, name, content, message):
         load(name, content)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "problem"),
+    [
+        (b'<c r="A1"', b'<c r="A1" s="9"', "there is no style 9"),
+        (b'<c r="A1"', b'<c r="A1" s="-1"', "there is no style -1"),
+        (b'<row r="1"', b'<row r="one"', "'one' is not a count"),
+        (b"<sheetData>", b"<cols><col/></cols><sheetData>", "a col has no min"),
+    ],
+)
+def test_what_is_damaged_in_a_workbook_is_named(load, old, new, problem):
+    file = io.BytesIO()
+    drawn().parent.save(file)
+    with zipfile.ZipFile(file) as archive:
+        parts = {name: archive.read(name).replace(old, new) for name in archive.namelist()}
+    with pytest.raises(tw.InputError, match=f"not a whole workbook .{problem}"):
+        load("a.xlsx", zipped(parts))
+
+
 def test_a_wrong_sheet_is_named(read, load):
     with pytest.raises(tw.InputError, match=r"Unknown sheet 'Lvl 2'.*Level 2"):
         read(two_sheets(), sheet="Lvl 2")

@@ -69,7 +69,8 @@ def read_worksheets(archive: ZipFile) -> list[Worksheet]:
 
 
 def _count(element: Element, attribute: str) -> int:
-    return min(max(read_int(element.get(attribute, 1)), 1), WHOLE_SHEET.bottom)
+    text = element.get(attribute)
+    return 1 if text is None else min(max(read_int(text), 1), WHOLE_SHEET.bottom)
 
 
 def _is_hidden(line: Element) -> bool:
