@@ -24,9 +24,9 @@ ROWS = [
     ("board/terrain.py", '    _row("trap"', '    _row("quicksand", "#00FFFF", "∞", "country"),'),
     ("board/furniture.py", '        "anvil"', '        "organ": Piece(size=(1, 2)),'),
     (
-        "drawing/options.py",
+        "drawing/registry.py",
         '    "ink": ',
-        '    "dots": Style("tilewright.drawing.dots", "DotsOptions", draws_hexes=False),',
+        '    "dots": Style("dots.Painter", "dots.DotsOptions", draws_hexes=False),',
     ),
 ]
 # Each is appended to its file. Quicksand has no painter.

@@ -150,7 +150,7 @@ def players_version(board: Board, *, public: str | Sequence[str] = ()) -> Board:
 
 
 def _preview(shown: Any) -> bytes | None:
-    from tilewright.drawing.registry import preview
+    from tilewright.drawing.layout import preview
 
     return preview(shown.grid, shown._backdrop(), None if isinstance(shown, Board) else shown)
 

@@ -16,16 +16,22 @@ TerrainKind = Literal["area", "line", "side"]
 # What code asks of a terrain in place of its name.
 Tag = Literal[
     "built",  # made by people, so it says nothing of the ground that lies around it
+    "corridor",
     "country",  # belongs on a world's map
     "door",
     "hazard",  # a pit or a pool that fills part of a dungeon's floor
+    "locked",
     "passage",  # a secret cell with one is a secret way
     "peak",
     "river",
+    "secret",  # a door that looks like a wall
     "shut",  # a door that is not open
     "solid",  # a diagram fills its whole cell, whatever its mask
     "stairs",
     "track",  # a line to travel along
+    "trap",
+    "upward",  # stairs by which a level is usually entered
+    "wall",  # the rock that a dungeon is cut from
     "water",
     "woods",
 ]
@@ -166,21 +172,21 @@ _TABLE = (
     _row("rail",        "#6B6F7D", "‡", "track", kind="line"),
     _row("fence",       "#2B2D38", "¦", kind="side", cost=IMPASSABLE, two_way=True),
     _row("ledge",       "#B5442E", "⌐", kind="side", cost=IMPASSABLE),
-    _row("corridor",    "#CFC6B0", ":", "solid", "passage"),
+    _row("corridor",    "#CFC6B0", ":", "solid", "passage", "corridor"),
     _row("shallows",    "#A9E2D0", "≀", "water", group="soil", cost=1),
     _row("lava",        "#EE7A3C", "§", "hazard", cost=IMPASSABLE),
     _row("chasm",       "#4C5068", "▽", "solid", "hazard", cost=IMPASSABLE),
-    _row(WALL,          "#2B2D38", "#", "solid", cost=IMPASSABLE, blocks_sight=True),
+    _row(WALL,          "#2B2D38", "#", "solid", "wall", cost=IMPASSABLE, blocks_sight=True),
     _row("door",        "#C08A4E", "+", "solid", "passage", "door", "shut", group="fixture",
          blocks_sight=True),
-    _row("secret_door", "#8B7FA8", "¿", "solid", "passage", "door", "shut", group="fixture",
-         blocks_sight=True),
-    _row("locked_door", "#C9553A", "±", "solid", "passage", "door", "shut", group="fixture",
-         blocks_sight=True),
+    _row("secret_door", "#8B7FA8", "¿", "solid", "passage", "door", "shut", "secret",
+         group="fixture", blocks_sight=True),
+    _row("locked_door", "#C9553A", "±", "solid", "passage", "door", "shut", "locked",
+         group="fixture", blocks_sight=True),
     _row(OPEN_DOOR,     "#E4C9A0", "'", "solid", "passage", "door", group="fixture"),
-    _row("stairs_up",   "#BFDDB0", "<", "solid", "built", "stairs", group="fixture"),
+    _row("stairs_up",   "#BFDDB0", "<", "solid", "built", "stairs", "upward", group="fixture"),
     _row("stairs_down", "#B4C8EA", ">", "solid", "built", "stairs", group="fixture"),
-    _row("trap",        "#EBB5AB", "^", "solid", "built", group="fixture"),
+    _row("trap",        "#EBB5AB", "^", "solid", "built", "trap", group="fixture"),
 )
 # fmt: on
 _ROWS = {row.terrain.name: row for row in _TABLE}

@@ -1,17 +1,13 @@
-"""How a picture is to be drawn: the options of every style, and the registry of styles.
-
-To add a style, write a module with a class `Painter(scene, options)`, and add a line to `STYLES`.
-"""
+"""How a picture is to be drawn: the options of the styles, and the limits on size."""
 
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from importlib import import_module
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
+from tilewright.drawing.registry import STYLES
 from tilewright.errors import InputError, Option, quote, real_number, require_choice
 from tilewright.files import FilePath
-from tilewright.grid import Grid
 from tilewright.options import defaults_of, option
 from tilewright.scene.scene import SceneOptions
 
@@ -20,10 +16,6 @@ PixelWindow = tuple[int, int, int, int]
 
 MOST_PIXELS = 2**30
 SCALE_RANGE = (0.01, 100)
-# The width of a hex and of a square in the illustrated styles, at scale 1.
-HEX_SIZE, SQUARE_SIZE = 52, 32
-# The style that draws any board, at any size.
-FALLBACK_STYLE = "plain"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +70,8 @@ class PictureOptions(SceneOptions):
     def for_style(self, name: str) -> "PictureOptions":
         """As the options class of that style, which is what its painter takes."""
         shared = {each.name: getattr(self, each.name) for each in fields(PictureOptions)}
-        return STYLES[name].options_class(**shared, **self.style_options)
+        options: PictureOptions = STYLES[name].options_class(**shared, **self.style_options)
+        return options
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,50 +91,6 @@ class ClassicOptions(PictureOptions):
                 Option("sheets"),
                 ".",
             )
-
-
-class Style(NamedTuple):
-    """An entry of the registry. Its module is imported, and Pillow with it, only when it draws."""
-
-    module: str
-    # Or the name of a class in the module. The module is then imported whenever a command starts,
-    # to make its flags.
-    options: type[PictureOptions] | str = PictureOptions
-    draws_squares: bool = True
-    draws_hexes: bool = True
-    # Whether it draws only a board that came from a file with art of its own.
-    needs_source_art: bool = False
-    # Whether it has to be given options of its own, and so cannot be chosen by name alone.
-    needs_options: bool = False
-    # A cell's width at scale 1, if that is the same on every map.
-    cell_size: int | None = None
-
-    @property
-    def options_class(self) -> type[PictureOptions]:
-        if not isinstance(self.options, str):
-            return self.options
-        kind: type[PictureOptions] = getattr(import_module(self.module), self.options)
-        return kind
-
-    def draws(self, grid: Grid) -> bool:
-        return self.draws_hexes if grid.is_hex else self.draws_squares
-
-    @property
-    def own_defaults(self) -> dict[str, Any]:
-        shared = defaults_of(PictureOptions)
-        every = defaults_of(self.options_class)
-        return {key: value for key, value in every.items() if key not in shared}
-
-
-STYLES = {
-    "atlas": Style("tilewright.drawing.atlas", draws_squares=False, cell_size=HEX_SIZE),
-    "ink": Style("tilewright.drawing.ink"),
-    "plain": Style("tilewright.drawing.plain"),
-    "tiles": Style("tilewright.drawing.tiles", needs_source_art=True),
-    "classic": Style(
-        "tilewright.drawing.classic", ClassicOptions, draws_squares=False, needs_options=True
-    ),
-}
 
 
 def keyword_names() -> set[str]:

@@ -1,55 +1,73 @@
-"""Chooses a style for a scene, and lays the scene out in it."""
+"""The registry of styles, and the choice of one for a board.
+
+To add a style, write a module with a subclass of `MapPainter`, and add a line to `STYLES`.
+"""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 from tilewright.board import Board, Room
 from tilewright.board.costs import ENTRY_COST
-from tilewright.board.terrain import WALL
-from tilewright.drawing.options import FALLBACK_STYLE, STYLES, PictureOptions, clamp_scale
-from tilewright.errors import InputError
 from tilewright.grid import Grid
-from tilewright.log import collected_notes, log
-from tilewright.scene import Scene
+from tilewright.options import defaults_of
 from tilewright.scene.source_art import find_art_source
 
-if TYPE_CHECKING:
-    from tilewright.drawing.picture import Picture
-
-PREVIEW_SIDE = 900  # pixels
-# A larger map would keep a notebook's user waiting, so it shows as text alone.
-MOST_PREVIEWED_CELLS = 2**20
-
-
-def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
-    from tilewright.drawing.picture import Picture
-
-    scene = options.shown(scene)
-    board = scene.board
-    name = options.style or _style_for(board, scene.shown_rooms)
-    if options.style is None and _prefers_art(board):
-        try:
-            return lay_out(scene, replace(options, style="tiles"))
-        except InputError as error:
-            log.warning("%s The map is drawn in the style %s instead.", error, name)
-    if not STYLES[name].draws(board.grid):
-        drawn, present = ("squares", "hexes") if board.grid.is_hex else ("hexes", "squares")
-        raise InputError(
-            f"The style {name} draws {drawn}, and this map has {present}: use "
-            f"{' or '.join(styles_for(board))}."
-        )
-    painter = import_module(STYLES[name].module).Painter(scene, options.for_style(name))
-    return Picture(scene, painter, options)
+# The width of a hex and of a square in the illustrated styles, at scale 1.
+HEX_SIZE, SQUARE_SIZE = 52, 32
+# The style that draws any board at any size, and the one that draws a file's own art.
+FALLBACK_STYLE, SOURCE_ART_STYLE = "plain", "tiles"
+SHARED_OPTIONS = "options.PictureOptions"
 
 
-def lay_out_for(scene: Scene, options: PictureOptions, cell_size: float) -> "Picture":
-    """At about the scale that makes a cell this many pixels wide."""
-    # Laying out takes time on a large map, so it is not done twice if the size is known.
-    declared = STYLES[options.style].cell_size if options.style else None
-    scale = cell_size / (declared or lay_out(scene, replace(options, scale=1)).cell_size)
-    return lay_out(scene, replace(options, scale=clamp_scale(scale)))
+class Style(NamedTuple):
+    """Classes are named as "module.Class" within this package, and imported when first needed.
+
+    The painter is needed only to draw, and the options whenever a command makes its flags.
+    """
+
+    painter: str
+    options: str = SHARED_OPTIONS
+    draws_squares: bool = True
+    draws_hexes: bool = True
+    # Whether it draws a file's own art, which shows no markers and no edits.
+    needs_source_art: bool = False
+    # Whether it has to be given options of its own, and so cannot be chosen by name alone.
+    needs_options: bool = False
+    # A cell's width at scale 1, if that is the same on every map.
+    cell_size: int | None = None
+
+    @property
+    def painter_class(self) -> Any:
+        return _import_class(self.painter)
+
+    @property
+    def options_class(self) -> Any:
+        return _import_class(self.options)
+
+    @property
+    def own_defaults(self) -> dict[str, Any]:
+        shared, every = defaults_of(_import_class(SHARED_OPTIONS)), defaults_of(self.options_class)
+        return {key: value for key, value in every.items() if key not in shared}
+
+    def draws(self, grid: Grid) -> bool:
+        return self.draws_hexes if grid.is_hex else self.draws_squares
+
+
+STYLES = {
+    "atlas": Style("atlas.Painter", draws_squares=False, cell_size=HEX_SIZE),
+    "ink": Style("ink.Painter"),
+    "plain": Style("plain.Painter"),
+    "tiles": Style("tiles.Painter", needs_source_art=True),
+    "classic": Style(
+        "classic.Painter", "options.ClassicOptions", draws_squares=False, needs_options=True
+    ),
+}
+
+
+def _import_class(path: str) -> Any:
+    module, name = path.rsplit(".", 1)
+    return getattr(import_module(f"{__package__}.{module}"), name)
 
 
 def styles_for(board: Board) -> list[str]:
@@ -65,37 +83,20 @@ def styles_for(board: Board) -> list[str]:
 
 
 def usual_style(board: Board) -> str:
-    return "tiles" if _prefers_art(board) else _style_for(board)
+    return SOURCE_ART_STYLE if prefers_source_art(board) else style_for_terrain(board)
 
 
-def _prefers_art(board: Board) -> bool:
+def prefers_source_art(board: Board) -> bool:
     attachment = find_art_source(board)
     return attachment is not None and attachment.depicts(board)
 
 
-def _style_for(board: Board, shown_rooms: Sequence[Room] = ()) -> str:
+def style_for_terrain(board: Board, shown_rooms: Sequence[Room] = ()) -> str:
     """Dungeons are inked, and open country on hexes is an atlas. The rest are diagrams."""
     layers = board.layers()
     tags = {tag for name in layers for tag in board.terrains[name].tags}
-    if WALL in layers and (shown_rooms or board.rooms or "stairs" in tags):
+    if "wall" in tags and (shown_rooms or board.rooms or "stairs" in tags):
         return "ink"
     is_country = not layers or "country" in tags
     has_own_costs = ENTRY_COST in board.attribute_names
     return "atlas" if board.grid.is_hex and is_country and not has_own_costs else FALLBACK_STYLE
-
-
-def preview(grid: Grid, source: Any, *results: object) -> bytes | None:
-    """A PNG for a notebook. `source` is a board, an array of costs, or None for open ground."""
-    from tilewright.drawing.picture import png_of
-
-    if grid.window.area > MOST_PREVIEWED_CELLS:
-        return None
-    if source is None:
-        source = Board(grid)
-    elif not isinstance(source, Board):
-        source = Board.from_costs(source, grid.layout, grid.wrap)
-    scene = Scene.of(source, results)
-    with collected_notes():
-        scale = PREVIEW_SIDE / max(lay_out(scene, PictureOptions(frame=False)).size)
-        picture = lay_out(scene, PictureOptions(scale=clamp_scale(min(scale, 1))))
-    return png_of(picture.draw())

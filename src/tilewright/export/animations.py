@@ -13,10 +13,11 @@ from PIL import Image, ImageDraw
 from tilewright.board import Outline
 from tilewright.drawing.canvas import Box, Canvas, Pixels
 from tilewright.drawing.ink import sketch
-from tilewright.drawing.options import FALLBACK_STYLE, PictureOptions
+from tilewright.drawing.layout import lay_out
+from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.pen import fitting_size, font, one_line
 from tilewright.drawing.picture import Picture, cells_of_pixels, overlay_reach, render_strips
-from tilewright.drawing.registry import lay_out
+from tilewright.drawing.registry import FALLBACK_STYLE
 from tilewright.drawing.tokens import Tokens
 from tilewright.errors import InputError, Option, count_of
 from tilewright.grid import Window

@@ -5,7 +5,7 @@ from dataclasses import replace
 import msgspec
 
 from tilewright.drawing import STYLES
-from tilewright.drawing.options import FALLBACK_STYLE
+from tilewright.drawing.registry import FALLBACK_STYLE
 from tilewright.editor import commands, tools, trips
 from tilewright.editor.document import Document
 from tilewright.editor.explorer import Explorer

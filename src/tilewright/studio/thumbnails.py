@@ -4,8 +4,8 @@ from typing import Any
 
 from tilewright import api
 from tilewright.board import OPEN, Board
-from tilewright.drawing.options import FALLBACK_STYLE, STYLES
 from tilewright.drawing.picture import png_of
+from tilewright.drawing.registry import FALLBACK_STYLE, STYLES
 from tilewright.errors import InputError, require_choice
 from tilewright.grid import Grid
 

@@ -14,7 +14,6 @@ from tilewright.board import Board
 from tilewright.board.markers import NAME
 from tilewright.drawing import PictureOptions, lay_out_for, usual_style
 from tilewright.drawing.canvas import Box
-from tilewright.drawing.options import FALLBACK_STYLE, HEX_SIZE, SQUARE_SIZE
 from tilewright.drawing.picture import (
     Picture,
     cell_spacing,
@@ -22,6 +21,7 @@ from tilewright.drawing.picture import (
     follows_edits,
     render_strips,
 )
+from tilewright.drawing.registry import FALLBACK_STYLE, HEX_SIZE, SQUARE_SIZE, STYLES
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Grid, Window
 from tilewright.scene import Scene
@@ -111,6 +111,7 @@ class TileStream:
                 "type": "level",
                 "tile": TILE,
                 "mapStyle": style,
+                "isSourceArt": STYLES[style].needs_source_art,
                 "isExplored": self._is_explored,
                 **placing,
             }

@@ -21,9 +21,10 @@ from tilewright.drawing.ink.ground import (
 )
 from tilewright.drawing.ink.layers import CellArt, Liquid, terrain_layers
 from tilewright.drawing.ink.symbols import SYMBOL_ART, Symbol, room_number, symbol_sprite
-from tilewright.drawing.options import SQUARE_SIZE, PictureOptions
+from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import CellSprites, Overlays
 from tilewright.drawing.pins import pin_sprite
+from tilewright.drawing.registry import SQUARE_SIZE
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.grid import Grid

@@ -11,7 +11,7 @@ from tilewright.drawing.atlas.art.catalog import SpriteSheet
 from tilewright.drawing.atlas.art.ground import OPEN_GROUND
 from tilewright.drawing.atlas.cache import SpriteCache, geometry_at
 from tilewright.drawing.atlas.layers import TileLayers, Tiles
-from tilewright.drawing.options import HEX_SIZE
+from tilewright.drawing.registry import HEX_SIZE
 from tilewright.drawing.shape import CellShape
 from tilewright.export.tiled.tile_sheets import TileSheets
 from tilewright.grid import Geometry

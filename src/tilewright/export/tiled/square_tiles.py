@@ -14,8 +14,8 @@ from tilewright.drawing.ink.ground import GroundPainter
 from tilewright.drawing.ink.layers import SHALLOWS, CellArt, Liquid, Masonry, TerrainArt, art_of
 from tilewright.drawing.ink.sketch import PAPER, SHADE
 from tilewright.drawing.ink.symbols import Symbol, SymbolArt, symbol_sprite
-from tilewright.drawing.options import SQUARE_SIZE
 from tilewright.drawing.procedural import hash_cells
+from tilewright.drawing.registry import SQUARE_SIZE
 from tilewright.drawing.shape import CellShape
 from tilewright.export.tiled.tile_sheets import TileSheets
 from tilewright.grid import Geometry

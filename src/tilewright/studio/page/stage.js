@@ -36,7 +36,7 @@ export const scene = {
   /** @type {Point[][]} */ rooms: [],
   /** The corners of a room that is being dragged out. @type {[Point, Point] | null} */ draft: null,
   /** @type {{name: string, center: Point}[]} */ markers: [],
-  mapStyle: "",
+  isSourceArt: false,
   /** Whether the tiles show only what a token knows. */
   isExplored: false,
   mode: "",
@@ -153,7 +153,7 @@ function draw() {
   const isExploring = scene.mode === "explore";
   if (!isExploring || (token && overlay?.window && scene.isExplored)) drawTiles(pen);
   if (scene.showsGrid) drawGrid(board);
-  for (const { name, center } of scene.mapStyle === "tiles" && !isExploring ? scene.markers : [])
+  for (const { name, center } of scene.isSourceArt && !isExploring ? scene.markers : [])
     drawBadge(pen, center, handleRadius() * 0.8, NAVY, [...name][0]);
   if (overlay?.window)
     drawOverlay(pen, board, overlay, trip?.shown === "wave" && !token ? scene.moment : Infinity);
@@ -174,7 +174,7 @@ function draw() {
 on("board", (board) => {
   Object.assign(scene, {
     board,
-    mapStyle: "",
+    isSourceArt: false,
     trip: null,
     overlay: null,
     moves: null,
@@ -187,13 +187,13 @@ on("board", (board) => {
   camera.open(board.size);
 });
 on("level", (level) => {
-  if (scene.mapStyle === "tiles" && level.mapStyle !== "tiles" && !select("style").value) {
+  if (scene.isSourceArt && !level.isSourceArt && !select("style").value) {
     notify(
       "The file's own tiles cannot show this edit, so its terrain is drawn. Undo brings them back.",
     );
   }
   if (level.isExplored && !scene.isExplored) forgetTiles();
-  Object.assign(scene, { mapStyle: level.mapStyle, isExplored: level.isExplored });
+  Object.assign(scene, { isSourceArt: level.isSourceArt, isExplored: level.isExplored });
   beginLevel(level);
   canvas.ariaBusy = "true";
 });

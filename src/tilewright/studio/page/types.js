@@ -40,7 +40,7 @@
  * @property {{folder: string, greeting: string, generators: Generator[], movements: string[], formats: {name: string, extension: string}[]}} hello
  * @property {Board} board
  * @property {{name: string, isUnsaved: boolean, canUndo: boolean, canRedo: boolean, journalError: string}} state
- * @property {{tile: number, mapStyle: string, isExplored: boolean, stretch: Point, shift: Point}} level
+ * @property {{tile: number, mapStyle: string, isSourceArt: boolean, isExplored: boolean, stretch: Point, shift: Point}} level
  * @property {{box: Box, isPatch?: boolean, isLast?: boolean, dropped?: Point[], payload: ArrayBuffer}} pixels
  * @property {{hovered: Cell | null, selected: Cell | null}} cells
  * @property {{outlines: Point[][], markers: {name: string, center: Point}[]}} rooms

@@ -11,9 +11,9 @@ from PIL import Image
 
 from tilewright._kernels.noise import noise
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
-from tilewright.drawing.options import HEX_SIZE
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.procedural import Floats, SpriteRng
+from tilewright.drawing.registry import HEX_SIZE
 from tilewright.grid.hex_sides import SIDES, sides_of
 from tilewright.scene.palette import Color
 

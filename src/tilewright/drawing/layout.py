@@ -1,0 +1,71 @@
+"""Lays a scene out in its style. Pillow is imported only then, as it slows a command's start."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from tilewright.board import Board
+from tilewright.drawing.options import PictureOptions, clamp_scale
+from tilewright.drawing.registry import (
+    SOURCE_ART_STYLE,
+    STYLES,
+    prefers_source_art,
+    style_for_terrain,
+    styles_for,
+)
+from tilewright.errors import InputError
+from tilewright.grid import Grid
+from tilewright.log import collected_notes, log
+from tilewright.scene import Scene
+
+if TYPE_CHECKING:
+    from tilewright.drawing.picture import Picture
+
+PREVIEW_SIDE = 900  # pixels
+# A larger map would keep a notebook's user waiting, so it shows as text alone.
+MOST_PREVIEWED_CELLS = 2**20
+
+
+def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
+    from tilewright.drawing.picture import Picture
+
+    scene = options.shown(scene)
+    board = scene.board
+    name = options.style or style_for_terrain(board, scene.shown_rooms)
+    if options.style is None and prefers_source_art(board):
+        try:
+            return lay_out(scene, replace(options, style=SOURCE_ART_STYLE))
+        except InputError as error:
+            log.warning("%s The map is drawn in the style %s instead.", error, name)
+    if not STYLES[name].draws(board.grid):
+        drawn, present = ("squares", "hexes") if board.grid.is_hex else ("hexes", "squares")
+        raise InputError(
+            f"The style {name} draws {drawn}, and this map has {present}: use "
+            f"{' or '.join(styles_for(board))}."
+        )
+    painter = STYLES[name].painter_class(scene, options.for_style(name))
+    return Picture(scene, painter, options)
+
+
+def lay_out_for(scene: Scene, options: PictureOptions, cell_size: float) -> "Picture":
+    """At about the scale that makes a cell this many pixels wide."""
+    # Laying out takes time on a large map, so it is not done twice if the size is known.
+    declared = STYLES[options.style].cell_size if options.style else None
+    scale = cell_size / (declared or lay_out(scene, replace(options, scale=1)).cell_size)
+    return lay_out(scene, replace(options, scale=clamp_scale(scale)))
+
+
+def preview(grid: Grid, source: Any, *results: object) -> bytes | None:
+    """A PNG for a notebook. `source` is a board, an array of costs, or None for open ground."""
+    from tilewright.drawing.picture import png_of
+
+    if grid.window.area > MOST_PREVIEWED_CELLS:
+        return None
+    if source is None:
+        source = Board(grid)
+    elif not isinstance(source, Board):
+        source = Board.from_costs(source, grid.layout, grid.wrap)
+    scene = Scene.of(source, results)
+    with collected_notes():
+        scale = PREVIEW_SIDE / max(lay_out(scene, PictureOptions(frame=False)).size)
+        picture = lay_out(scene, PictureOptions(scale=clamp_scale(min(scale, 1))))
+    return png_of(picture.draw())
