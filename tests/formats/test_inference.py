@@ -100,6 +100,12 @@ def test_an_open_field_is_never_inverted(tmp_path, random):
     assert np.array_equal(walls, field == "#")
 
 
+def test_one_large_obstacle_is_not_taken_for_a_room(load):
+    field = [".......", "...##..", ".####..", ".#####.", ".#####.", "..###..", "..SG..."]
+    with raises_with_flags("Either could be wall or floor"):
+        load("a.csv", table(field, wall="0", floor="1"))
+
+
 def test_a_blank_margin_is_floor_unless_it_may_be_an_exports(load):
     seven = ["..#....", ".U#R...", "..##...", "..##...", "...#...", ".......", "......."]
     assert tw.wave(load("a.csv", table(seven)), "U", "Res").route.steps == 8

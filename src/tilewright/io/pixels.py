@@ -16,6 +16,7 @@ from tilewright.io.drawn.geometry import (
     blocks_of,
     bounding_box,
     runs_of,
+    span_rows,
 )
 from tilewright.io.drawn.pipeline import read_map
 from tilewright.io.drawn.sheet import (
@@ -147,10 +148,7 @@ def _inside_outer_wall(is_wall: Plane) -> Plane | None:
     if block is None:
         return None
     walls, is_inside = is_wall[block.slices], np.zeros(is_wall.shape, bool)
-    inner = is_inside[block.slices]
-    for lines, between in ((walls, inner), (walls.T, inner.T)):
-        after_first = np.logical_or.accumulate(lines, axis=1)
-        between |= after_first & np.logical_or.accumulate(lines[:, ::-1], axis=1)[:, ::-1]
+    inner = is_inside[block.slices] = span_rows(walls) | span_rows(walls.T).T
     for turns in range(4):
         seen, solid = np.rot90(inner, turns), np.rot90(walls, turns)
         if solid[np.arange(len(seen)), seen.argmax(axis=1)].mean() <= RIM_SHARE:

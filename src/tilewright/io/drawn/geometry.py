@@ -60,6 +60,12 @@ def blocks_of(plane: Plane) -> list[Window]:
     return sorted(blocks)
 
 
+def span_rows(plane: Plane) -> Plane:
+    """In each row, the cells from the first true one to the last."""
+    from_first: Plane = np.logical_or.accumulate(plane, axis=1)
+    return from_first & np.logical_or.accumulate(plane[:, ::-1], axis=1)[:, ::-1]
+
+
 def rim_sides(plane: NDArray[Any]) -> tuple[NDArray[Any], ...]:
     return plane[0], plane[-1], plane[:, 0], plane[:, -1]
 
@@ -127,7 +133,17 @@ class WallGuess(NamedTuple):
         """Whether the floor joins start and goal, and these avoid the wall or lie in a maze."""
         if not self.ends.are_known or self.ends.steps_over(self.floor) == math.inf:
             return False
-        return not self.ends.are_next_to(self.wall) or self.is_walled_maze()
+        if not self.ends.are_next_to(self.wall):
+            return True
+        return self.is_walled_maze() and not self._could_be_an_obstacle()
+
+    def _could_be_an_obstacle(self) -> bool:
+        """Whether the floor is one thick lump, which may as well be a large obstacle in a field."""
+        floor = self.floor & ~self.ends.cells
+        is_thick = (floor[:-1, :-1] & floor[1:, :-1] & floor[:-1, 1:] & floor[1:, 1:]).any()
+        divided_rows = (self.wall & span_rows(floor)).any(axis=1).sum()
+        divided_cols = (self.wall.T & span_rows(floor.T)).any(axis=1).sum()
+        return bool(is_thick and is_ringed(self.wall) and divided_rows + divided_cols < 2)
 
     def is_walled_maze(self) -> bool:
         """Whether the wall rings the map, and the floor is one web of corridors inside."""
