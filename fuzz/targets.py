@@ -27,7 +27,10 @@ SeedMaker = Callable[[Path], list[bytes]]
 
 # One of these is picked by the input's checksum, so that a saved input replays the same way.
 DRAWN_OPTIONS: list[dict[str, Any]] = [
-    *[{}] * 4,
+    {},
+    {},
+    {},
+    {},
     {"range": "B2:E5"},
     {"layout": "odd-r"},
     {"wall": "1,border", "legend": "a=forest"},

@@ -269,6 +269,7 @@ def exported_cells(path):
         yield element.get("name"), cells
 
 
+@pytest.mark.long
 def test_every_real_map_has_the_cells_of_tileds_own_export(corpus, tiled, tmp_path):
     paths = real_maps(corpus)
     assert len(paths) == 35

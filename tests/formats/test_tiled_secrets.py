@@ -48,6 +48,13 @@ def test_a_hidden_spawn_point_does_not_make_its_passage_secret(load, name):
     assert "monster" not in tw.players_version(board).markers
 
 
+@pytest.mark.parametrize("terrain", ["door", "stairs_down"])
+def test_a_hidden_trigger_does_not_hide_the_tile_under_it(load, terrain):
+    body = WALLS + layer("0,0,0,0,2,0,0,0,0", height=3) + hide('name="warp"', "hidden layer")
+    board = load("a.tmx", tmx(START + body, f'<tile id="1" type="{terrain}"/>', height=3))
+    assert tw.players_version(board).masks(terrain)[1, 1]
+
+
 def test_a_secret_object_in_a_passage_is_a_secret_way(load):
     board = load("a.tmx", tmx(WALLS + START + hide("", "secret object"), height=3))
     assert (tw.players_version(board).masks("wall")[1] != 0).tolist() == [False, True, True]

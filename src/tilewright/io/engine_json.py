@@ -95,7 +95,9 @@ def read(content: bytes, options: ReadOptions) -> Reading:
             for name, attribute in stored.attributes.items():
                 plane = _read_plane(name, attribute.values, board, object)
                 is_set = np.not_equal(plane, None).astype(bool)  # type: ignore[call-overload]
-                values = [_read_value(value, attribute.type) for value in plane[is_set]]
+                values = plane[is_set].tolist()
+                if set(map(type, values)) != {PYTHON_TYPES[attribute.type]}:
+                    values = [_read_value(value, attribute.type) for value in values]
                 edit.set_attribute(name, is_set, values)
         saved = stored.moves and moves.from_stored(stored.moves, board)
     return Reading(board).noting(moves=saved)

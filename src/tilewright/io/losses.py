@@ -7,7 +7,7 @@ from tilewright.errors import Message, Option, listing
 from tilewright.scene import Scene
 
 
-def listed(what: str, names: Collection[str]) -> list[str]:
+def name_loss(what: str, names: Collection[str]) -> list[str]:
     """One loss, such as "the markers a, b"; or none if there are no names."""
     return [f"{what} {listing(names)}"] if names else []
 
@@ -36,4 +36,4 @@ def lost_structure(scene: Scene, *, keeps_attributes: Collection[str] = ()) -> l
         "the rooms": bool(board.rooms),
     }
     lost = [loss for loss, applies in losses.items() if applies]
-    return lost + listed("the attributes", attributes)
+    return lost + name_loss("the attributes", attributes)

@@ -113,8 +113,8 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     file.write(symbols.data)
     terrains = [name for name in board.layers() if name not in ("wall", "water")]
     return [
-        *losses.listed("all but the passability of", terrains),
-        *losses.listed("the markers", board.markers),
+        *losses.name_loss("all but the passability of", terrains),
+        *losses.name_loss("the markers", board.markers),
         *losses.lost_structure(scene),
         *losses.lost_results(scene),
     ]

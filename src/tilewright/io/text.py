@@ -164,7 +164,7 @@ def _new_text(glyphs: NDArray[np.str_]) -> bytes:
 def _list_losses(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
     return [
         *_lost_terrain(board, glyphs),
-        *losses.listed("the markers", _lost_markers(board, glyphs)),
+        *losses.name_loss("the markers", _lost_markers(board, glyphs)),
         *losses.lost_structure(Scene(board), keeps_attributes=_kept_attributes(board, glyphs)),
     ]
 
@@ -179,7 +179,9 @@ def _lost_terrain(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
             masks, area_masks(board.grid, present, edges_continue=False)
         ):
             reshaped.append(name)
-    return losses.listed("some or all of the", hidden) + losses.listed("the masks of", reshaped)
+    return losses.name_loss("some or all of the", hidden) + losses.name_loss(
+        "the masks of", reshaped
+    )
 
 
 def _lost_markers(board: Board, glyphs: NDArray[np.str_]) -> list[str]:

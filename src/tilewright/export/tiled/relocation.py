@@ -76,9 +76,8 @@ class Relocation:
             return Path(os.path.relpath(place, start) if is_same_drive else place).as_posix()
 
         text = content.decode(errors="surrogateescape")
-        return _replace_references(text, update, is_xml=is_xml(content)).encode(
-            errors="surrogateescape"
-        )
+        text = _replace_references(text, update, is_xml=is_xml(content))
+        return text.encode(errors="surrogateescape")
 
     def _choose_place(self, name: str) -> Path | None:
         """Where a file will lie. None leaves the reference alone, as when it leads nowhere."""
@@ -94,7 +93,7 @@ class Relocation:
             return original
         if is_ours:
             return self._copy(name, self._tiles_folder / beside.name)
-        if original == beside:  # though it may have been changed since the map was read
+        if original == beside:  # it is never replaced, even if it has changed since it was read
             return beside
         if _is_safe_to_copy(name):
             return self._copy(name, beside)
@@ -116,9 +115,8 @@ def _is_safe_to_copy(name: str) -> bool:
     path = PurePosixPath(name)
     is_plain = not any(part.startswith(".") for part in path.parts)
     is_relative = not (path.is_absolute() or PureWindowsPath(name).drive)
-    return (
-        is_plain and is_relative and path.suffix.lower() in DOCUMENT_EXTENSIONS + PICTURE_EXTENSIONS
-    )
+    is_known = path.suffix.lower() in DOCUMENT_EXTENSIONS + PICTURE_EXTENSIONS
+    return is_plain and is_relative and is_known
 
 
 def _replace_references(text: str, update: Callable[[str], str], *, is_xml: bool) -> str:

@@ -31,7 +31,7 @@ def apply_changes(original: Json, board: Board, legend: Legend) -> tuple[Json, l
         for key, items in parts.items():
             document.items(key).extend(items)
         document.json[uvtt.OUR_KEY] = {"board": twmap.to_base64(board), "parts": parts}
-    return document.json, losses.listed(
+    return document.json, losses.name_loss(
         "the walls, doors or windows beside", list(map(str, failed))
     )
 

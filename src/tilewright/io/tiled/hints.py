@@ -281,7 +281,9 @@ def _tile_hints(tileset: Tileset, tile_id: int) -> Iterator[Hint]:
         yield Hint(WALL, f"tileset {quote(name)}")
 
 
-def _class_hints(element: Element) -> Iterator[Hint]:
+def _class_hints(element: Element) -> Iterable[Hint]:
+    if not element.class_name:
+        return ()
     return _name_hints(element.class_name, f"class {quote(element.class_name)}")
 
 

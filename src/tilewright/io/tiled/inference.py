@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board
+from tilewright.board import STANDARD_TERRAINS, Board
 from tilewright.board.difference import Flags
 from tilewright.errors import InputError, Message, Option, count_of, listing, quote
 from tilewright.grid import Window
@@ -17,7 +17,7 @@ from tilewright.io.tiled import gids, shapes
 from tilewright.io.tiled.document import Layer, ObjectLayer, TiledMap, TiledObject, TileLayer
 from tilewright.io.tiled.gids import ID_BITS, Gids
 from tilewright.io.tiled.hints import COLLISION_SHAPES, Hint, LayerHints, classify_element
-from tilewright.io.tiled.objects import is_overlay
+from tilewright.io.tiled.objects import is_feature, is_hidden, is_overlay, set_secret
 from tilewright.io.tiled.terrain_builder import TerrainBuilder, blocked_cells
 from tilewright.io.tiled.vocabulary import Verdict, classify, is_walkable_area, may_be_land
 from tilewright.log import log
@@ -44,6 +44,7 @@ class _LayerReader:
         )
         self._is_empty = np.ones(board.shape, bool)
         self._is_all_sea = False
+        self._has_hidden_feature = np.zeros(board.shape, bool)
         self._legend_keys = {BLANK_NAME}
         # The cells of the layers called Walkable, by name.
         self._walkable: dict[str, Flags] = {}
@@ -73,6 +74,7 @@ class _LayerReader:
         elif self._walkable and not self._builder.has_obstacles and not self._document.is_ours:
             self._close_around_walkable()
         self._builder.apply()
+        set_secret(self._board, self._has_hidden_feature)
         self._warn_of_guesses()
         summary, empty = self._builder.summary(), int(np.count_nonzero(self._is_empty))
         if of_empty or not empty or not self._document.tile_layers:
@@ -154,6 +156,8 @@ class _LayerReader:
             has_extent = bool(width or height)
             if found := hints.of_object(item, is_small=is_small, has_extent=has_extent):
                 by_hints[tuple(found)].append(item)
+                if is_hidden(item, layer, self._document) and _has_feature(found):
+                    shapes.flag_cells(item, self._document, self._has_hidden_feature)
             if has_extent and all(hint.is_ground for hint in found):
                 self._note_if_unclear(item, layer, hints)
             if has_extent and is_walkable_area(layer.name):
@@ -252,6 +256,12 @@ class _LayerReader:
 
     def _warn(self, *parts: str | Option) -> None:
         log.warning(Message(f"{self._options.name}: ", *parts))
+
+
+def _has_feature(hints: list[Hint]) -> bool:
+    """Hidden walls and water are usual, as games draw those with tiles, and so are no secret."""
+    names = (name for hint in hints for name, _ in hint.meaning.terrains)
+    return any(is_feature(STANDARD_TERRAINS[name]) for name in names)
 
 
 def _list_names(names: list[str]) -> str:

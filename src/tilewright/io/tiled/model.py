@@ -72,9 +72,11 @@ class Element(Struct, kw_only=True):
             return [Property(name, value) for name, value in self.properties.items()]
         return self.properties
 
-    def property_items(self) -> Iterator[tuple[str, Any]]:
+    def property_items(self) -> list[tuple[str, Any]]:
         """Names as they are written, and values. The members of a class count as properties."""
-        return _flatten({each.name: each.value for each in self.property_list()})
+        if not self.properties:
+            return []
+        return list(_flatten({each.name: each.value for each in self.property_list()}))
 
     def property_values(self) -> dict[str, Any]:
         """By their names in lower case."""

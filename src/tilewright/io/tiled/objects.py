@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from tilewright.board import Board, Outline, markers
+from tilewright.board import Board, Outline, Terrain, markers
 from tilewright.board.difference import Flags
 from tilewright.board.secrets import DENIALS
 from tilewright.errors import listing, located, quote
@@ -12,6 +12,7 @@ from tilewright.grid import Cell
 from tilewright.io.tiled import shapes
 from tilewright.io.tiled.document import ObjectLayer, TiledMap, TiledObject
 from tilewright.io.tiled.model import Element
+from tilewright.scene.players import PLAYERS_START, secret_ways
 
 ROOM_CLASS, ROUTE_CLASS = "tilewright-room", "tilewright-route"
 # The object layers that we write, and their colors in Tiled.
@@ -51,34 +52,41 @@ def room_outline(room: TiledObject, document: TiledMap) -> Outline:
         return Outline(corners[:, ::-1].tolist())
 
 
-def mark_secrets(board: Board, document: TiledMap) -> None:
-    """Set the attribute `secret` where an object says that it is secret, or is hidden in Tiled.
+# Secrets
 
-    Games also hide layers that merely are not art, such as collisions and spawn points. So a hidden
-    object counts only where it put something on the board that players could be shown.
-    """
-    is_secret, is_hidden = np.zeros((2, *board.shape), bool)
-    hidden_markers: list[tuple[str, Cell]] = []
-    has_our_tiles = any(tileset.is_ours for tileset in document.tilesets)
+
+def is_hidden(item: TiledObject, layer: ObjectLayer, document: TiledMap) -> bool:
+    """Our own layers begin hidden only so that they do not cover the picture."""
+    if not item.data.visible:
+        return True
+    if layer.is_visible:
+        return False
+    return not (has_our_name(layer) and any(tileset.is_ours for tileset in document.tilesets))
+
+
+def is_feature(terrain: Terrain) -> bool:
+    """Whether it stands on the ground, so that the attribute `secret` hides it."""
+    return bool(terrain.tags & {"built", "door"})
+
+
+def mark_secrets(board: Board, document: TiledMap) -> None:
+    """Set the attribute `secret` under objects that say they are secret, and on hidden markers."""
+    is_secret = np.zeros(board.shape, bool)
+    hidden_markers: set[tuple[str, Cell]] = set()
     for layer in document.object_layers:
-        # Our own layers begin hidden only so that they do not cover the picture.
-        is_layer_shown = layer.is_visible or (has_our_tiles and has_our_name(layer))
         is_layer_secret = any(map(_says_secret, layer.lineage))
         for item in (item for item in layer.objects if not is_overlay(item)):
             is_tile_secret = item.tileset and _says_secret(item.tileset.tile(item.tile_id))
-            if is_layer_secret or is_tile_secret or _says_secret(item.data):
+            says_secret = is_layer_secret or is_tile_secret or _says_secret(item.data)
+            if says_secret:
                 shapes.flag_cells(item, document, is_secret)
-            elif is_layer_shown and item.data.visible:
-                continue
-            else:
-                shapes.flag_cells(item, document, is_hidden)
-            if is_marker(item) and (cell := shapes.object_cell(item, document)) in board.grid:
-                hidden_markers.append((item.data.name, cell))
-    for name in board.layers() if is_hidden.any() else ():
-        if board.terrains[name].tags & {"built", "door"}:
-            is_secret |= is_hidden & (board.masks(name) != 0)
-    if is_secret.any():
-        _set_secret(board, is_secret)
+            if is_marker(item) and (says_secret or is_hidden(item, layer, document)):
+                cell = shapes.object_cell(item, document)
+                if cell in board.grid and says_secret:
+                    is_secret[cell] = True
+                elif cell in board.grid:
+                    hidden_markers.add((item.data.name, cell))
+    set_secret(board, is_secret)
     if hidden_markers:
         _hide_markers(board, hidden_markers)
 
@@ -87,32 +95,38 @@ def _says_secret(element: Element) -> bool:
     return str(element.property_values().get(markers.SECRET, "")).casefold() not in DENIALS
 
 
-def _hide_markers(board: Board, hidden: list[tuple[str, Cell]]) -> None:
-    """A secret cell in a passage is a secret way, behind which the players see nothing.
+def _hide_markers(board: Board, hidden: set[tuple[str, Cell]]) -> None:
+    """Games also hide whatever is not art, such as spawn points and triggers.
 
-    A hidden monster must not have that effect, and need not, as its marker is not public anyway.
+    So starts stay public. And a marker that players would not see anyway leaves its cell alone if
+    a secret there would hide more: stairs, another marker, or all that lies beyond a passage.
     """
-    from tilewright.scene.players import secret_ways  # which imports the routers
-
-    is_public, is_private = np.zeros((2, *board.shape), bool)
+    must_hide, may_hide = np.zeros((2, *board.shape), bool)
+    shown = {(name, cell) for name, cells in board.markers.items() for cell in cells} - hidden
     for name, cell in hidden:
         if name in (*markers.GOAL_MARKERS, markers.TOWN_MARKER):
-            is_public[cell] = True
-        elif name not in markers.START_MARKERS and not name.startswith(markers.PLAYER_PREFIX):
-            is_private[cell] = True
-    trial = board.copy()
-    _set_secret(trial, is_public | is_private)
-    _set_secret(board, is_public | (is_private & ~secret_ways(trial)))
+            must_hide[cell] = True
+        elif name in markers.START_MARKERS or PLAYERS_START.fullmatch(name):
+            shown.add((name, cell))
+        else:
+            may_hide[cell] = True
+    for _, cell in shown:
+        may_hide[cell] = False
+    for name, masks in board.layers().items():
+        if is_feature(board.terrains[name]):
+            may_hide &= masks == 0
+    if may_hide.any():
+        trial = board.copy()
+        set_secret(trial, must_hide | may_hide)
+        may_hide &= ~secret_ways(trial)
+    set_secret(board, must_hide | may_hide)
 
 
-def _set_secret(board: Board, cells: Flags) -> None:
-    """The attribute may already hold notes as text."""
-    is_text = (
-        markers.SECRET in board.attribute_names and board.attribute(markers.SECRET).dtype == object
-    )
+def set_secret(board: Board, cells: Flags) -> None:
+    """In a map that we wrote, the attribute may already hold notes as text."""
+    if not cells.any():
+        return
+    name = markers.SECRET
+    is_text = name in board.attribute_names and board.attribute(name).dtype == object
     with board.edit() as edit:
-        edit.set_attribute(
-            markers.SECRET,
-            cells & ~board.has_attribute(markers.SECRET),
-            "true" if is_text else True,
-        )
+        edit.set_attribute(name, cells & ~board.has_attribute(name), "true" if is_text else True)

@@ -67,8 +67,8 @@ def object_points(item: TiledObject, *, is_isometric: bool = False) -> Points:
         points = (UNIT_SQUARE - _anchor(item)) * size
     # An isometric layer's offset is on the screen, and moves no object off its cell.
     offset = (0, 0) if is_isometric else item.offset
-    placed: Points = _rotate(points, math.radians(data.rotation)) + (data.x, data.y) + offset  # noqa: RUF005
-    return placed
+    rotated = _rotate(points, math.radians(data.rotation))
+    return np.asarray(rotated + np.array([data.x, data.y]) + offset)
 
 
 def _rotate(points: Points, angle: float) -> Points:

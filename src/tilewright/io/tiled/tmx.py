@@ -26,15 +26,18 @@ LAYER_TYPES = {
 }
 LAYER_TAGS = {kind: tag for tag, kind in LAYER_TYPES.items()}
 # XML has only text, and in JSON these attributes are numbers or booleans.
-NUMBERS = set(
-    """id x y width height tilewidth tileheight hexsidelength firstgid spacing margin tilecount
-    columns opacity offsetx offsety rotation parallaxx parallaxy parallaxoriginx parallaxoriginy gid
-    probability nextlayerid nextobjectid compressionlevel tile tileid duration pixelsize""".split()  # noqa: SIM905
-)
-BOOLEANS = set(
-    """visible locked infinite repeatx repeaty hflip vflip dflip rotate preferuntransformed wrap
-    bold italic underline strikeout kerning""".split()  # noqa: SIM905
-)
+# fmt: off
+NUMBERS = {
+    "id", "x", "y", "width", "height", "tilewidth", "tileheight", "hexsidelength", "firstgid",
+    "spacing", "margin", "tilecount", "columns", "opacity", "offsetx", "offsety", "rotation",
+    "parallaxx", "parallaxy", "parallaxoriginx", "parallaxoriginy", "gid", "probability",
+    "nextlayerid", "nextobjectid", "compressionlevel", "tile", "tileid", "duration", "pixelsize",
+}
+BOOLEANS = {
+    "visible", "locked", "infinite", "repeatx", "repeaty", "hflip", "vflip", "dflip", "rotate",
+    "preferuntransformed", "wrap", "bold", "italic", "underline", "strikeout", "kerning",
+}
+# fmt: on
 NUMBER = re.compile(r"[-+]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([eE][-+]?[0-9]{1,2})?")
 # Before Tiled 1.5, a wangid was eight colors packed into one number.
 PACKED_WANG_ID = re.compile("0x[0-9a-fA-F]{1,8}")

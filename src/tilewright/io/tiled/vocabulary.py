@@ -283,6 +283,7 @@ def may_be_land(name: str) -> bool:
     return not kinds & {Word.DECORATION, Word.SOLID, Word.OTHER, Word.PIECE}
 
 
+@lru_cache(NAMES_CACHED)
 def is_walkable_area(name: str) -> bool:
     """Whether it says only where one can walk, as "Walkable" does and "passable walls" does not."""
     kinds = {kind for _, kind in _tag_words(split_words(name))}
@@ -293,6 +294,7 @@ def _is_impassable(word: str) -> bool:
     return word in TERRAINS and STANDARD_TERRAINS[TERRAINS[word]].impassable
 
 
+@lru_cache(NAMES_CACHED)
 def terrain_named(name: str) -> str | None:
     """The standard terrain that a name stands for, as "Deep Water 2" does for water."""
     words = split_words(name)
