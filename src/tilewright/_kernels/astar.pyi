@@ -1,13 +1,12 @@
 from collections.abc import Sequence
 
 from tilewright._kernels.graph import StepGraph
-from tilewright._kernels.landmarks import Landmarks
+from tilewright._kernels.heuristic import Landmarks
 from tilewright._kernels.string_pulling import PathBuffer
 
 class AStar:
+    effort: int
     def __init__(self, graph: StepGraph, path: PathBuffer) -> None: ...
-    @property
-    def effort(self) -> int: ...
     def find(
         self,
         start: tuple[int, int],

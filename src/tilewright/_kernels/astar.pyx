@@ -5,15 +5,15 @@ from libc.stdint cimport UINT64_MAX, int32_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 
 from tilewright._kernels.bits cimport bits_of, cost_of, lowest_bit
-from tilewright._kernels.graph cimport StepGraph, costs_extra
-from tilewright._kernels.heuristic cimport Heuristic, heuristic_for, lower_bound
-from tilewright._kernels.landmarks cimport Landmarks, landmark_bound
+from tilewright._kernels.graph cimport StepGraph, costs_extra, entry_cost_among
+from tilewright._kernels.heuristic cimport (
+    Heuristic, Landmarks, heuristic_for, landmark_bound, lower_bound
+)
 from tilewright._kernels.lattice cimport (
     HEADING_COUNT, Lattice, Offset, Pos, beside, index_of, offset_between, opposite, pos_at,
     same_pos
 )
-from tilewright._kernels.memory cimport grow
-from tilewright._kernels.occupancy cimport entry_cost_among
+from tilewright._kernels.memory cimport make_room
 from tilewright._kernels.radix_queue cimport RadixQueue, dequeue, empty_queue, enqueue, free_queue
 from tilewright._kernels.string_pulling cimport PathBuffer
 
@@ -128,10 +128,7 @@ cdef class AStar:
     cdef inline int reach(self, Pos pos, double cost, int heading) except -1 nogil:
         """Record a cheaper path to `pos`, and queue it."""
         cdef Py_ssize_t cell = index_of(&self.graph.lattice, pos)
-        if self.reached_count == self.reached_capacity:
-            self.reached = <int32_t*>grow(
-                self.reached, &self.reached_capacity, self.reached_count + 1, sizeof(int32_t)
-            )
+        make_room(&self.reached, &self.reached_capacity, self.reached_count + 1, sizeof(int32_t))
         self.reached[self.reached_count] = cell
         self.reached_count += self.inverted_costs[cell] == NOT_REACHED
         self.inverted_costs[cell] = ~bits_of(cost)

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from tilewright._kernels.graph import StepGraph
 from tilewright._kernels.lattice import Lattice
-from tilewright._kernels.occupancy import Occupancy
+from tilewright._kernels.graph import Occupancy
 
 @type_check_only
 class Bounds(TypedDict):
@@ -31,5 +31,13 @@ def follow_links(
     bounds: Bounds,
     links: NDArray[np.uint8],
     cell: tuple[int, int],
-    most_steps: int,
+    limit: int,
+) -> NDArray[np.int32]: ...
+def fewest_bends(
+    graph: StepGraph,
+    occupancy: Occupancy,
+    bounds: Bounds,
+    costs: NDArray[np.float64],
+    headings: NDArray[np.uint8],
+    goal: tuple[int, int],
 ) -> NDArray[np.int32]: ...

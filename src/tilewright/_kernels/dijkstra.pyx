@@ -4,12 +4,13 @@ from libc.math cimport INFINITY, floor
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from tilewright._kernels.bits cimport bits_of, lowest_bit
-from tilewright._kernels.graph cimport StepGraph, cheapest_step, costs_extra, entrances
-from tilewright._kernels.lattice cimport (
-    ALL_HEADINGS, COL_STEP, HEADING_COUNT, ROW_STEP, Lattice, Pos, beside, index_of, opposite,
-    pos_at, wraps
+from tilewright._kernels.graph cimport (
+    ROUNDING, Occupancy, StepGraph, cheapest_step, costs_extra, entrances, full_step_cost
 )
-from tilewright._kernels.occupancy cimport Occupancy, full_step_cost
+from tilewright._kernels.lattice cimport (
+    ALL_HEADINGS, COL_STEP, HEADING_COUNT, ROW_STEP, Lattice, Pos, beside, includes, index_of,
+    on_map, opposite, pos_at, shift_of, wraps
+)
 from tilewright._kernels.radix_queue cimport RadixQueue, dequeue, empty_queue, enqueue, free_queue
 
 cimport cython
@@ -157,11 +158,9 @@ cdef class Dijkstra:
 
 
 def follow_links(
-    Lattice lattice, Bounds bounds, const uint8_t[:, :] links, (
-        int, int
-    ) cell, Py_ssize_t most_steps
+    Lattice lattice, Bounds bounds, const uint8_t[:, :] links, (int, int) cell, Py_ssize_t limit
 ):
-    """The cells from a reached cell to the source that its cost came from, or partway."""
+    """The cells from a reached cell to the source that its cost came from, up to `limit` steps."""
     cdef Pos pos = pos_at(cell[0], cell[1])
     cdef Py_ssize_t slot
     cdef int link
@@ -170,6 +169,75 @@ def follow_links(
         cells.append((pos.row, pos.col))
         slot = slot_of(&bounds, &lattice, pos)
         link = links[slot // bounds.cols, slot % bounds.cols] & ~SETTLED
-        if link >= SOURCE or len(cells) > most_steps:
+        if link >= SOURCE or len(cells) > limit:
             return np.array(cells, np.int32)
         pos = beside(&lattice, pos, link)
+
+
+def fewest_bends(
+    StepGraph graph,
+    Occupancy occupancy,
+    Bounds bounds,
+    const double[::1] costs,
+    const uint8_t[:, ::1] headings,
+    (int, int) goal,
+):
+    """The cells of a cheapest route with the fewest bends, given the costs from its start.
+
+    `headings` gives each direction's heading, by shift. The search is breadth-first on straight
+    runs: it looks back from the goal along every step that a cheapest route may take.
+    """
+    cdef Lattice lattice = graph.lattice
+    cdef uint8_t[::1] crossed = np.zeros(costs.shape[0], np.uint8)  # a bit for each direction
+    cdef uint8_t[::1] onward = np.empty(costs.shape[0], np.uint8)  # the way to the next bend
+    cdef int32_t[::1] runs = np.empty(costs.shape[0], np.int32)  # and the steps to it
+    cdef int32_t[:, ::1] queue = np.empty((costs.shape[0], 2), np.int32)
+    cdef Py_ssize_t taken = 0
+    cdef Py_ssize_t queued = 1
+    cdef Py_ssize_t directions = headings.shape[1]
+    cdef Py_ssize_t cell, slot, earlier, direction
+    cdef Pos pos, source
+    cdef int heading, run
+    cdef double step
+    queue[0, 0], queue[0, 1] = goal
+    slot = slot_of(&bounds, &lattice, pos_at(goal[0], goal[1]))
+    crossed[slot], runs[slot] = 0xFF, 0
+    with nogil:
+        while costs[slot_of(&bounds, &lattice, pos_at(queue[taken, 0], queue[taken, 1]))] > 0:
+            for direction in range(directions):
+                pos, run = pos_at(queue[taken, 0], queue[taken, 1]), 0
+                while True:
+                    heading = headings[shift_of(&lattice, pos), direction]
+                    source = beside(&lattice, pos, heading)
+                    earlier = slot_of(&bounds, &lattice, source) if on_map(&lattice, source) else -1
+                    if earlier < 0 or includes(crossed[earlier], direction):
+                        break
+                    heading = opposite(heading)
+                    if not includes(graph.exits[index_of(&lattice, source)], heading):
+                        break
+                    cell = index_of(&lattice, pos)
+                    step = full_step_cost(
+                        graph, occupancy, index_of(&lattice, source), cell, heading
+                    )
+                    slot = slot_of(&bounds, &lattice, pos)
+                    if costs[earlier] + step > costs[slot] * (1 + ROUNDING):
+                        break
+                    run += 1
+                    if not crossed[earlier]:
+                        onward[earlier] = (direction + directions // 2) % directions
+                        runs[earlier] = run
+                        queue[queued, 0], queue[queued, 1] = source.row, source.col
+                        queued += 1
+                    crossed[earlier] |= 1 << direction
+                    pos = source
+            taken += 1
+
+    pos = pos_at(queue[taken, 0], queue[taken, 1])
+    slot = slot_of(&bounds, &lattice, pos)
+    cells = [(pos.row, pos.col)]
+    while runs[slot]:
+        for _ in range(runs[slot]):
+            pos = beside(&lattice, pos, headings[shift_of(&lattice, pos), onward[slot]])
+            cells.append((pos.row, pos.col))
+        slot = slot_of(&bounds, &lattice, pos)
+    return np.array(cells, np.int32)

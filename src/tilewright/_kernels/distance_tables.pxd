@@ -2,12 +2,14 @@ from libc.stdint cimport int32_t
 
 from tilewright._kernels.graph cimport StepGraph
 from tilewright._kernels.lattice cimport Pos
-from tilewright._kernels.units cimport CellList
+from tilewright._kernels.memory cimport CellList
 
+
+cpdef enum:
+    NO_GOAL = -1
+    UNREACHABLE = 0x3FFFFFFF
 
 cdef enum:
-    NO_GOAL = -1
-    FAR = 0x3FFFFFFF
     PAGE_BITS = 6
     PAGE_CELLS = 64
     # A step changes a cell's estimate by 0, 1 or 2.
@@ -47,7 +49,7 @@ cdef inline int32_t* entry_of(
 
 
 cdef inline int steps_to(DistanceTables tables, int goal, int32_t cell) except -1 nogil:
-    """The fewest steps from a cell to a goal, or FAR. With no goal, any cell is as good."""
+    """The fewest steps from a cell to a goal, or UNREACHABLE. With no goal, any cell is as good."""
     if goal == NO_GOAL:
         return 0
     cdef int32_t entry = entry_of(tables, &tables.tables[goal], cell)[0]

@@ -11,15 +11,12 @@ from libc.string cimport memset
 from tilewright._kernels.bits cimport lowest_bit
 from tilewright._kernels.graph cimport StepGraph, entrances, is_four_way
 from tilewright._kernels.lattice cimport Offset, Pos, beside, index_of, offset_between, steps_across
-from tilewright._kernels.memory cimport grow
-from tilewright._kernels.units cimport NOWHERE, CellList, append_cell, pos_of
+from tilewright._kernels.memory cimport CellList, append_cell, make_room
+from tilewright._kernels.units cimport NOWHERE, pos_of
 
 cimport cython
 
 import numpy as np
-
-UNREACHABLE = FAR
-WITHOUT_GOAL = NO_GOAL
 
 
 class TablesFull(MemoryError):
@@ -33,7 +30,7 @@ cdef class DistanceTables:
     def __init__(self, StepGraph graph, Py_ssize_t most_cells):
         self.graph = graph
         self.most_cells = most_cells
-        self.pool = <int32_t*>grow(NULL, &self.pool_capacity, PAGE_CELLS, sizeof(int32_t))
+        make_room(&self.pool, &self.pool_capacity, PAGE_CELLS, sizeof(int32_t))
         memset(self.pool, 0, PAGE_CELLS * sizeof(int32_t))
         self.pool_size = PAGE_CELLS
 
@@ -51,10 +48,7 @@ cdef class DistanceTables:
 
         `toward` is the cell that will be looked up first, at which the search aims.
         """
-        if self.count == self.capacity:
-            self.tables = <DistanceTable*>grow(
-                self.tables, &self.capacity, self.count + 1, sizeof(DistanceTable)
-            )
+        make_room(&self.tables, &self.capacity, self.count + 1, sizeof(DistanceTable))
         cdef DistanceTable* table = &self.tables[self.count]
         memset(table, 0, sizeof(DistanceTable))
         table.pages = <int32_t*>calloc(
@@ -68,7 +62,7 @@ cdef class DistanceTables:
             table.aim = pos_of(self.graph, toward)
             table.estimate = self.heuristic(table, pos_of(self.graph, cells[0]))
         for cell in closed:
-            self.record(table, cell, FAR)
+            self.record(table, cell, UNREACHABLE)
         for cell in cells:
             append_cell(&table.queues[table.estimate % OPEN_ESTIMATES], cell)
         return self.count - 1
@@ -96,10 +90,7 @@ cdef class DistanceTables:
             if self.pool_size + PAGE_CELLS > self.most_cells:
                 with gil:
                     raise TablesFull
-            if self.pool_size + PAGE_CELLS > self.pool_capacity:
-                self.pool = <int32_t*>grow(
-                    self.pool, &self.pool_capacity, self.pool_size + PAGE_CELLS, sizeof(int32_t)
-                )
+            make_room(&self.pool, &self.pool_capacity, self.pool_size + PAGE_CELLS, sizeof(int32_t))
             memset(&self.pool[self.pool_size], 0, PAGE_CELLS * sizeof(int32_t))
             table.pages[cell >> PAGE_BITS] = <int32_t>(self.pool_size >> PAGE_BITS)
             self.pool_size += PAGE_CELLS
@@ -135,4 +126,4 @@ cdef class DistanceTables:
                     append_cell(&table.queues[estimate % OPEN_ESTIMATES], source)
             if cell == wanted:
                 return steps
-        return FAR
+        return UNREACHABLE

@@ -1,19 +1,31 @@
 """Which steps are legal, and what they cost. Every search reads this graph."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int32_t, uint8_t
 
+from tilewright._kernels.bits cimport lowest_bit
 from tilewright._kernels.lattice cimport (
     ALL_HEADINGS, EAST, HEADING_COUNT, NORTH, NORTH_EAST, NORTH_WEST, ORTHOGONAL_HEADINGS, SOUTH,
     SOUTH_EAST, SOUTH_WEST, WEST, Lattice, Pos, advance, beside, includes, index_of, is_diagonal,
-    is_hex, on_map, opposite, pos_at, rotate, shift_of
+    is_hex, on_map, opposite, pos_at, rotate, same_pos, shift_of
 )
 
 cimport cython
 
 import numpy as np
 
-RULES = {"clear": BOTH_FREE, "corner": ONE_FREE, "always": ALWAYS, "never": NEVER}
+DIAGONAL_RULES = {"clear": BOTH_FREE, "corner": ONE_FREE, "always": ALWAYS, "never": NEVER}
+ZONE_RULES = {"dearer": COSTLIER, "stop": STOP, "no-sliding": NO_SLIDING}
+
+cdef size_t CACHE_LINE = 64
+
+
+cdef aligned_zeros(Py_ssize_t count, dtype):
+    """An array that begins on a cache line, so that no record in it straddles two."""
+    cdef Py_ssize_t size = count * np.dtype(dtype).itemsize
+    cdef uint8_t[::1] buffer = np.zeros(size + CACHE_LINE, np.uint8)
+    cdef Py_ssize_t skipped = -<size_t>&buffer[0] % CACHE_LINE
+    return np.frombuffer(buffer, dtype, count, skipped)
 
 
 cdef inline uint8_t permitted_headings(
@@ -47,7 +59,7 @@ cdef class StepGraph:
         self.lattice = lattice
         self.headings_by_shift[0], self.headings_by_shift[1] = headings_by_shift
         # A hex step that looks diagonal in the array passes no corner.
-        self.rule = ALWAYS if is_hex(&lattice) else RULES[rule]
+        self.rule = ALWAYS if is_hex(&lattice) else DIAGONAL_RULES[rule]
         self.diagonal_cost = diagonal_cost
         for heading in range(HEADING_COUNT):
             self.cell_steps[heading] = index_of(&lattice, advance(pos_at(0, 0), heading, 1))
@@ -63,10 +75,9 @@ cdef class StepGraph:
         self.side_costs = table
         self.has_side_costs = True
 
-    def use_closed_sides(self, entries, exits):
-        """Close some sides: each plane holds the sides by which a cell is not entered, or left."""
-        self.closed_entries = entries.reshape(-1)
-        self.closed_exits = exits.reshape(-1)
+    def use_closed_sides(self, planes):
+        """Close some sides: two planes hold the sides by which a cell is not entered, and left."""
+        self.closed_entries, self.closed_exits = planes.reshape(2, -1)
         self.has_closed_sides = True
 
     def use_bridges(self, headings):
@@ -237,3 +248,98 @@ cdef class StepGraph:
             self.is_closed(pos, first)
             or self.is_closed(beside(&self.lattice, pos, first), second)
         )
+
+
+@cython.final
+cdef class Occupancy:
+    """The cells that other units hold or control in one query. They never make a step cheaper.
+
+    Searches ignore it unless `is_active`.
+    """
+
+    def __init__(self, StepGraph graph, rule, double zone_cost, double cap):
+        self.graph = graph
+        self.plane = np.zeros(graph.exits.shape[0], np.uint8)
+        self.flags = self.plane
+        self.rule = ZONE_RULES[rule]
+        self.zone_cost = zone_cost
+        self.cap = cap
+        self.flagged = ()
+
+    def place(self, occupied, zones, origins):
+        """Flag cells, each given by its index in reading order. A mover never blocks itself."""
+        self.flagged = (occupied, zones, origins)
+        self.plane[occupied] = OCCUPIED
+        self.plane[origins] = ORIGIN
+        self.plane[zones] |= IN_ZONE
+        self.is_active = True
+
+    def is_occupied(self, Py_ssize_t cell):
+        return self.flags[cell] & OCCUPIED != 0
+
+    def step_cost(self, (int, int) start, (int, int) end):
+        """The cost of one step, infinite if it is not legal."""
+        cdef Lattice* lattice = &self.graph.lattice
+        cdef Pos first = pos_at(start[0], start[1])
+        cdef Pos last = pos_at(end[0], end[1])
+        cdef Py_ssize_t source = index_of(lattice, first)
+        cdef int heading
+        for heading in range(HEADING_COUNT):
+            if includes(self.graph.exits[source], heading):
+                if same_pos(beside(lattice, first, heading), last):
+                    return full_step_cost(
+                        self.graph, self, source, index_of(lattice, last), heading
+                    )
+        return INFINITY
+
+    def clear(self):
+        self.is_active = False
+        for cells in self.flagged:
+            self.plane[cells] = 0
+        self.flagged = ()
+
+
+cdef inline int32_t root_of(int32_t[::1] parents, int32_t cell) noexcept nogil:
+    while parents[cell] != cell:
+        parents[cell] = parents[parents[cell]]
+        cell = parents[cell]
+    return cell
+
+
+def label_regions(StepGraph graph):
+    """Number the regions from 1 in reading order, with 0 on blocked cells, by union-find.
+
+    A step in either direction joins two cells, so a one-way side does not split a region.
+    """
+    cdef Lattice lattice = graph.lattice
+    labels = np.arange(graph.exits.shape[0], dtype=np.int32)
+    # Until the last pass each cell holds a parent, which is never later than the cell itself.
+    cdef int32_t[::1] parents = labels
+    cdef int32_t cell, target, root, other_root
+    cdef int32_t count = 0
+    cdef int row, col
+    cdef unsigned int exits
+    cdef Pos pos
+    with nogil:
+        for row in range(lattice.rows):
+            for col in range(lattice.cols):
+                pos = pos_at(row, col)
+                cell = index_of(&lattice, pos)
+                exits = graph.exits[cell]
+                root = root_of(parents, cell)
+                while exits:
+                    target = index_of(&lattice, beside(&lattice, pos, lowest_bit(exits)))
+                    exits &= exits - 1
+                    if parents[target] != root:
+                        other_root = root_of(parents, target)
+                        parents[max(root, other_root)] = min(root, other_root)
+                        root = min(root, other_root)
+        for cell in range(parents.shape[0]):
+            if not graph.free[cell]:
+                parents[cell] = 0
+            elif parents[cell] == cell:
+                count += 1
+                parents[cell] = count
+            else:
+                parents[cell] = parents[parents[cell]]
+    return labels.reshape(lattice.rows, lattice.cols)

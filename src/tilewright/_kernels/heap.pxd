@@ -2,7 +2,7 @@
 
 from libc.stdint cimport UINT64_MAX, uint64_t
 
-from tilewright._kernels.memory cimport grow
+from tilewright._kernels.memory cimport make_room
 
 
 cdef struct HeapEntry:
@@ -48,10 +48,7 @@ cdef inline int heap_push(Heap* heap, uint64_t key, Py_ssize_t item) except -1 n
         heap.front = entry
         heap.has_front = True
         return 0
-    if heap.count == heap.capacity:
-        heap.entries = <HeapEntry*>grow(
-            heap.entries, &heap.capacity, heap.count + 1, sizeof(HeapEntry)
-        )
+    make_room(&heap.entries, &heap.capacity, heap.count + 1, sizeof(HeapEntry))
     sift_up(heap.entries, heap.count, entry)
     heap.count += 1
     return 0

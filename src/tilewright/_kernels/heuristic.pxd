@@ -1,13 +1,13 @@
-# The A* heuristic: the cost of crossing open ground, which is a lower bound for any route.
-
+from libc.stdint cimport int32_t
 from libc.stdlib cimport abs
 
+from tilewright._kernels.bits cimport prefetch
 from tilewright._kernels.graph cimport StepGraph, is_four_way
 from tilewright._kernels.lattice cimport Offset
 
 
-# On every layout that cost is the larger of two weighted sums of an offset's parts: one that
-# holds for mostly vertical offsets, and one for mostly horizontal ones.
+# On every layout, the cost of crossing open ground is the larger of two weighted sums of an
+# offset's parts: one that holds for mostly vertical offsets, and one for mostly horizontal ones.
 cdef struct Heuristic:
     double steep_down
     double steep_right
@@ -36,3 +36,37 @@ cdef inline double lower_bound(const Heuristic* heuristic, Offset offset) noexce
         heuristic.steep_down * down + heuristic.steep_right * right,
         heuristic.shallow_down * down + heuristic.shallow_right * right,
     )
+
+
+cdef enum:
+    POTENTIALS_PER_CELL = 16  # one cache line
+
+
+cdef class Landmarks:
+    cdef int32_t[::1] potentials
+    cdef double quantum
+    cdef bint is_two_sided
+
+
+cdef inline double landmark_bound(
+    Landmarks marks, Py_ssize_t cell, Py_ssize_t goal, double goal_excess
+) noexcept nogil:
+    """A lower bound on the cost from `cell` to `goal`.
+
+    `goal_excess` is how much more it costs to enter the goal than to enter the cell.
+    """
+    cdef const int32_t* here = &marks.potentials[POTENTIALS_PER_CELL * cell]
+    cdef const int32_t* there = &marks.potentials[POTENTIALS_PER_CELL * goal]
+    cdef int32_t rise = 0
+    cdef int32_t fall = 0
+    cdef int index
+    for index in range(POTENTIALS_PER_CELL):
+        rise = max(rise, there[index] - here[index])
+        fall = max(fall, here[index] - there[index])
+    if marks.is_two_sided:
+        return max(rise * marks.quantum, fall * marks.quantum + goal_excess)
+    return rise * marks.quantum
+
+
+cdef inline void fetch_potentials(Landmarks marks, Py_ssize_t cell) noexcept nogil:
+    prefetch(&marks.potentials[POTENTIALS_PER_CELL * cell])

@@ -5,14 +5,15 @@ from libc.stdlib cimport free
 
 from tilewright._kernels.bits cimport lowest_bit
 from tilewright._kernels.graph cimport StepGraph, entry_cost, is_four_way
-from tilewright._kernels.heuristic cimport Heuristic, heuristic_for, lower_bound
+from tilewright._kernels.heuristic cimport (
+    Heuristic, Landmarks, fetch_potentials, heuristic_for, landmark_bound, lower_bound
+)
 from tilewright._kernels.integer_costs cimport MAX_INTEGER_COST, IntegerCosts
-from tilewright._kernels.landmarks cimport Landmarks, fetch_potentials, landmark_bound
 from tilewright._kernels.lattice cimport (
     HEADING_COUNT, SOUTH_EAST, Lattice, Offset, Pos, advance, includes, index_of, is_hex,
     offset_between, on_map, opposite, pos_at, same_pos, shift_of, wraps
 )
-from tilewright._kernels.memory cimport grow
+from tilewright._kernels.memory cimport make_room
 from tilewright._kernels.string_pulling cimport PathBuffer
 
 cimport cython
@@ -225,10 +226,7 @@ cdef class IntegerAStar:
         self.reached[self.reached_count] = entry.cell
         self.reached_count += self.inverted_costs[entry.cell] == 0
         self.inverted_costs[entry.cell] = entry.inverted_cost
-        if bucket.count == bucket.capacity:
-            bucket.entries = <Entry*>grow(
-                bucket.entries, &bucket.capacity, bucket.count + 1, sizeof(Entry)
-            )
+        make_room(&bucket.entries, &bucket.capacity, bucket.count + 1, sizeof(Entry))
         bucket.entries[bucket.count] = entry
         bucket.count += 1
         return 0

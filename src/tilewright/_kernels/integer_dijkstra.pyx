@@ -15,8 +15,7 @@ from tilewright._kernels.integer_costs cimport MAX_INTEGER_COST, IntegerCosts
 from tilewright._kernels.lattice cimport (
     COL_STEP, HEADING_COUNT, ROW_STEP, includes, index_of, opposite, pos_at
 )
-from tilewright._kernels.memory cimport grow
-from tilewright._kernels.units cimport CellList, append_cell
+from tilewright._kernels.memory cimport CellList, append_cell, make_room
 
 cimport cython
 
@@ -28,14 +27,6 @@ cdef enum:
     SQUARE_CENTER = 1 << 4
     LINK_BITS = 3
     CELLS_AHEAD = 16  # a long front is scattered over far more memory than the cache holds
-
-
-cdef inline int make_room(CellList* cells, Py_ssize_t more) except -1 nogil:
-    if cells.count + more > cells.capacity:
-        cells.cells = <int32_t*>grow(
-            cells.cells, &cells.capacity, cells.count + more, sizeof(int32_t)
-        )
-    return 0
 
 
 cdef inline unsigned int three_bits(const uint8_t* bitmap, Py_ssize_t first) noexcept nogil:
@@ -160,7 +151,8 @@ cdef class IntegerDijkstra:
         cdef int32_t[HEADING_COUNT] offsets
         cdef unsigned int square, fresh
         cdef int row, slot
-        make_room(&self.discovered, HEADING_COUNT * due.count)
+        cdef Py_ssize_t most = HEADING_COUNT * due.count
+        make_room(&self.discovered.cells, &self.discovered.capacity, most, sizeof(int32_t))
         cdef int32_t* discovered = self.discovered.cells
         for index in range(due.count):
             prefetch(&exits[due.cells[min(index + CELLS_AHEAD, due.count - 1)]])

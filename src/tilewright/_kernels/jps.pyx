@@ -13,15 +13,15 @@ from libc.stdlib cimport abs, free
 from tilewright._kernels.bits cimport lowest_bit, single_bit
 from tilewright._kernels.graph cimport StepGraph, cuts_corners, is_four_way
 from tilewright._kernels.heap cimport Heap, empty_heap, heap_pop, heap_push, is_empty
+from tilewright._kernels.heuristic cimport Landmarks, landmark_bound
 from tilewright._kernels.jps_bitmaps cimport (
     WORD_BITS, WORD_SHIFT, JumpBitmaps, col_lane, is_free_at, row_lane, stop_from
 )
-from tilewright._kernels.landmarks cimport Landmarks, landmark_bound
 from tilewright._kernels.lattice cimport (
     COL_STEP, EAST, HEADING_COUNT, NORTH, ROW_STEP, SOUTH, WEST, Pos, advance, includes, index_of,
     is_diagonal, is_hex, opposite, pos_at, rotate, same_pos, sign, wraps
 )
-from tilewright._kernels.memory cimport grow
+from tilewright._kernels.memory cimport make_room
 from tilewright._kernels.string_pulling cimport PathBuffer
 
 cimport cython
@@ -317,8 +317,7 @@ cdef class JumpPointSearch:
                 return 0
         else:
             index = self.node_count
-            if index == self.node_capacity:
-                self.nodes = <Node*>grow(self.nodes, &self.node_capacity, index + 1, sizeof(Node))
+            make_room(&self.nodes, &self.node_capacity, index + 1, sizeof(Node))
             self.node_count += 1
             self.node_of_cell[cell] = index
             self.has_node[cell >> WORD_SHIFT] |= bit

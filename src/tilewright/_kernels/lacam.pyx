@@ -11,11 +11,9 @@ from libc.string cimport memcmp, memcpy, memset
 
 from tilewright._kernels.bits cimport lowest_bit
 from tilewright._kernels.distance_tables cimport steps_to
-from tilewright._kernels.memory cimport grow, grow_to
+from tilewright._kernels.memory cimport CellList, append_cell, make_room, resize
 from tilewright._kernels.pibt cimport PIBT
-from tilewright._kernels.units cimport (
-    MOST_MOVES, WAIT, CellList, append_cell, random_below, splitmix64
-)
+from tilewright._kernels.units cimport MOST_MOVES, WAIT, random_below, splitmix64
 
 cimport cython
 
@@ -193,8 +191,7 @@ cdef class LaCAM:
             if not random_below(&self.pibt.rng, REPEATS_PER_RESTART):
                 node = 0
             return 0 if node == parent else append_cell(&self.stack, node)
-        if self.count == self.capacity:
-            self.store = <char*>grow(self.store, &self.capacity, self.count + 1, self.node_size)
+        make_room(&self.store, &self.capacity, self.count + 1, self.node_size)
         node = slot[0] = <int32_t>self.count
         self.count += 1
         self.at(node)[0] = Node(hash, parent, 0)
@@ -243,7 +240,7 @@ cdef class LaCAM:
 
     cdef int make_slots(self, Py_ssize_t count) except -1 nogil:
         cdef int32_t node
-        self.slots = <int32_t*>grow_to(self.slots, &self.slot_count, count, sizeof(int32_t))
+        resize(&self.slots, &self.slot_count, count, sizeof(int32_t))
         memset(self.slots, NO_NODE, count * sizeof(int32_t))
         for node in range(self.count):
             self.slot_for(self.at(node).hash, self.cells_of(node))[0] = node

@@ -4,6 +4,7 @@ from numpy.typing import NDArray
 from tilewright._kernels.distance_tables import DistanceTables
 
 class LNS:
+    has_converged: bool
     def __init__(
         self,
         tables: DistanceTables,
@@ -11,7 +12,5 @@ class LNS:
         history: NDArray[np.int32],
         seed: int,
     ) -> None: ...
-    @property
-    def has_converged(self) -> bool: ...
     def run(self, effort: int) -> None: ...
     def history(self) -> NDArray[np.int32]: ...

@@ -11,10 +11,9 @@ from libc.stdlib cimport calloc, free
 from tilewright._kernels.bits cimport lowest_bit
 from tilewright._kernels.distance_tables cimport DistanceTables, steps_to
 from tilewright._kernels.graph cimport StepGraph
+from tilewright._kernels.memory cimport CellList, append_cell
 from tilewright._kernels.sipp cimport ReservationTable, Timeline
-from tilewright._kernels.units cimport (
-    NOBODY, NOWHERE, WAIT, CellList, append_cell, cell_after, random_below
-)
+from tilewright._kernels.units cimport NOBODY, NOWHERE, WAIT, cell_after, random_below
 
 cimport cython
 

@@ -8,7 +8,7 @@ Backtracking for Iterative Multi-agent Path Finding", 2022).
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.distance_tables cimport FAR, DistanceTables, steps_to
+from tilewright._kernels.distance_tables cimport UNREACHABLE, DistanceTables, steps_to
 from tilewright._kernels.graph cimport StepGraph, costs_extra
 from tilewright._kernels.lattice cimport (
     Offset, Pos, includes, index_of, offset_between, opposite, pos_at, rotate, shift_of, wrap_index
@@ -133,7 +133,7 @@ cdef class PIBT:
         if not self.is_open(unit, move):
             return False
         cdef int32_t target = cell_after(self.graph, self.cells[unit], move)
-        if steps_to(self.tables, self.goals[unit], target) == FAR:
+        if steps_to(self.tables, self.goals[unit], target) == UNREACHABLE:
             return False
         self.claim(unit, move)
         return True
@@ -198,7 +198,7 @@ cdef class PIBT:
             options &= options - 1
             target = cell_after(self.graph, cell, move)
             steps = steps_to(self.tables, self.goals[unit], target)
-            if steps == FAR and move != WAIT:
+            if steps == UNREACHABLE and move != WAIT:
                 continue
             penalties = 0
             if move != WAIT:

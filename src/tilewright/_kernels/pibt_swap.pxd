@@ -6,7 +6,7 @@ from libc.stdint cimport int32_t
 
 from tilewright._kernels.bits cimport lowest_bit
 from tilewright._kernels.distance_tables cimport NO_GOAL, steps_to
-from tilewright._kernels.pibt cimport PIBT, UNDECIDED
+from tilewright._kernels.pibt cimport UNDECIDED, PIBT
 from tilewright._kernels.units cimport NOBODY, WAIT, cell_after
 
 

@@ -9,7 +9,7 @@ from libc.stdlib cimport free
 
 from tilewright._kernels.bits cimport highest_bit, lowest_bit, single_bit
 from tilewright._kernels.lattice cimport Pos
-from tilewright._kernels.memory cimport grow
+from tilewright._kernels.memory cimport make_room
 
 
 cdef enum:
@@ -50,10 +50,7 @@ cdef inline int enqueue(RadixQueue* queue, uint64_t key, Pos pos) except -1 nogi
     key = max(key, queue.last_key)  # rounding can leave a key a hair too low
     cdef int index = highest_bit((key ^ queue.last_key) << 1 | 1)
     cdef Bucket* bucket = &queue.buckets[index]
-    if bucket.count == bucket.capacity:
-        bucket.entries = <QueueEntry*>grow(
-            bucket.entries, &bucket.capacity, bucket.count + 1, sizeof(QueueEntry)
-        )
+    make_room(&bucket.entries, &bucket.capacity, bucket.count + 1, sizeof(QueueEntry))
     bucket.entries[bucket.count].key = key
     bucket.entries[bucket.count].pos = pos
     bucket.count += 1

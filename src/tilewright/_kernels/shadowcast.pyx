@@ -16,7 +16,7 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 
 from tilewright._kernels.lattice cimport Pos, pos_at
-from tilewright._kernels.memory cimport grow
+from tilewright._kernels.memory cimport make_room
 
 cdef enum:
     SQUARE_WEDGES = 4
@@ -184,8 +184,7 @@ cdef inline bint is_behind_diagonal_wall(
 
 
 cdef inline int add_beam(Beams* beams, int64_t depth, Slope low, Slope high) except -1 nogil:
-    if beams.count == beams.capacity:
-        beams.waiting = <Beam*>grow(beams.waiting, &beams.capacity, beams.count + 1, sizeof(Beam))
+    make_room(&beams.waiting, &beams.capacity, beams.count + 1, sizeof(Beam))
     beams.waiting[beams.count].depth = depth
     beams.waiting[beams.count].low = low
     beams.waiting[beams.count].high = high

@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, int64_t
 from tilewright._kernels.distance_tables cimport DistanceTables
 from tilewright._kernels.graph cimport StepGraph
 from tilewright._kernels.heap cimport Heap
-from tilewright._kernels.units cimport CellList
+from tilewright._kernels.memory cimport CellList
 
 
 cdef enum:

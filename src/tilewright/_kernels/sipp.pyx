@@ -13,8 +13,8 @@ from tilewright._kernels.distance_tables cimport DistanceTables, steps_to
 from tilewright._kernels.graph cimport costs_extra
 from tilewright._kernels.heap cimport empty_heap, heap_pop, heap_push, is_empty
 from tilewright._kernels.lattice cimport rotate
-from tilewright._kernels.memory cimport grow, grow_to
-from tilewright._kernels.units cimport NOBODY, CellList, append_cell, cell_after
+from tilewright._kernels.memory cimport CellList, append_cell, make_room, resize
+from tilewright._kernels.units cimport NOBODY, cell_after
 
 cimport cython
 
@@ -47,9 +47,7 @@ cdef inline int insert_reservation(
     Timeline* timeline, Py_ssize_t place, Reservation reservation
 ) except -1 nogil:
     if timeline.count == timeline.capacity:
-        timeline.items = <Reservation*>grow_to(
-            timeline.items, &timeline.capacity, 2 * timeline.count + 2, sizeof(Reservation)
-        )
+        resize(&timeline.items, &timeline.capacity, 2 * timeline.count + 2, sizeof(Reservation))
     cdef size_t tail = (timeline.count - place) * sizeof(Reservation)
     memmove(timeline.items + place + 1, timeline.items + place, tail)
     timeline.items[place] = reservation
@@ -75,13 +73,9 @@ cdef class ReservationTable:
     cdef Timeline* timeline_of(self, int32_t cell) except NULL nogil:
         """The pointer is valid only until the next call."""
         if not self.timeline_numbers[cell]:
-            if self.timeline_count == self.timeline_capacity:
-                self.timelines = <Timeline*>grow(
-                    self.timelines,
-                    &self.timeline_capacity,
-                    self.timeline_count + 1,
-                    sizeof(Timeline),
-                )
+            make_room(
+                &self.timelines, &self.timeline_capacity, self.timeline_count + 1, sizeof(Timeline)
+            )
             self.timelines[self.timeline_count] = Timeline(NULL, 0, 0)
             insert_reservation(
                 &self.timelines[self.timeline_count], 0, Reservation(FOREVER, FOREVER, NOBODY, 0, 0)
@@ -206,10 +200,7 @@ cdef class ReservationTable:
     cdef int add_visit(self, Visit visit, int64_t rank) except -1 nogil:
         cdef Reservation* gap_end = &self.timeline_of(visit.cell).items[visit.gap]
         gap_end.search, gap_end.reached = self.search, visit.tick
-        if self.visit_count == self.visit_capacity:
-            self.visits = <Visit*>grow(
-                self.visits, &self.visit_capacity, self.visit_count + 1, sizeof(Visit)
-            )
+        make_room(&self.visits, &self.visit_capacity, self.visit_count + 1, sizeof(Visit))
         self.visits[self.visit_count] = visit
         self.visit_count += 1
         return heap_push(&self.heap, rank, self.visit_count - 1)

@@ -1,6 +1,5 @@
-from tilewright._kernels.graph cimport StepGraph
+from tilewright._kernels.graph cimport Occupancy, StepGraph
 from tilewright._kernels.lattice cimport Line, Pos
-from tilewright._kernels.occupancy cimport Occupancy
 
 
 cdef struct Waypoint:

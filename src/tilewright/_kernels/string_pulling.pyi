@@ -2,7 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright._kernels.graph import StepGraph
-from tilewright._kernels.occupancy import Occupancy
+from tilewright._kernels.graph import Occupancy
 
 class PathBuffer:
     def __init__(self, graph: StepGraph, occupancy: Occupancy) -> None: ...

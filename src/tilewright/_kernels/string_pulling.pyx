@@ -6,14 +6,15 @@ from libc.stdint cimport int32_t
 from libc.stdlib cimport free
 
 from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.graph cimport ROUNDING, StepGraph, costs_extra, is_four_way
+from tilewright._kernels.graph cimport (
+    ROUNDING, Occupancy, StepGraph, costs_extra, entry_cost_among, full_step_cost, is_four_way
+)
 from tilewright._kernels.heuristic cimport Heuristic, heuristic_for, lower_bound
 from tilewright._kernels.lattice cimport (
     ORTHOGONAL_HEADINGS, Lattice, Line, Pos, beside, includes, index_of, is_hex, next_heading,
     offset_between, pos_at, same_pos, shift_of, start_line, wraps
 )
-from tilewright._kernels.memory cimport grow
-from tilewright._kernels.occupancy cimport Occupancy, entry_cost_among, full_step_cost
+from tilewright._kernels.memory cimport make_room
 
 cimport cython
 
@@ -90,10 +91,7 @@ cdef class PathBuffer:
         """Add a waypoint from which the straight line to the last one added is legal."""
         if self.count and same_pos(pos, self.waypoints[self.count - 1].pos):
             return 0
-        if self.count == self.capacity:
-            self.waypoints = <Waypoint*>grow(
-                self.waypoints, &self.capacity, self.count + 1, sizeof(Waypoint)
-            )
+        make_room(&self.waypoints, &self.capacity, self.count + 1, sizeof(Waypoint))
         self.waypoints[self.count].pos = pos
         self.count += 1
         return 0
@@ -199,10 +197,7 @@ cdef class PathBuffer:
         for index in range(self.count):
             line = line_between(self.graph, points[max(index - 1, 0)].pos, points[index].pos)
             points[index].step = self.last_step + line.steps
-            if points[index].step >= self.step_capacity:
-                self.steps = <Step*>grow(
-                    self.steps, &self.step_capacity, points[index].step + 1, sizeof(Step)
-                )
+            make_room(&self.steps, &self.step_capacity, points[index].step + 1, sizeof(Step))
             self.steps[0].pos = points[0].pos
             self.write_line(&line, self.last_step)
             self.last_step = points[index].step

@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,3 +12,15 @@ def label_components(
 def articulation_points(
     neighbors: NDArray[np.int32], is_open: NDArray[np.uint8], start: int
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]: ...
+def priority_flood(
+    neighbors: NDArray[np.int32],
+    sources: NDArray[np.int64],
+    floors: NDArray[np.int32],
+    rises: NDArray[np.int32],
+) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]: ...
+def sum_subtrees(
+    parents: NDArray[np.int32], order: NDArray[np.int32], amounts: NDArray[Any]
+) -> NDArray[np.int64]: ...
+def sum_to_root(
+    parents: NDArray[np.int32], order: NDArray[np.int32], amounts: NDArray[Any]
+) -> NDArray[np.int64]: ...

@@ -4,7 +4,6 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from tilewright._kernels.graph cimport StepGraph
 from tilewright._kernels.lattice cimport Pos, beside, index_of, pos_at, wraps
-from tilewright._kernels.memory cimport grow
 
 
 cdef enum:
@@ -13,22 +12,6 @@ cdef enum:
     # A move is a heading, or this.
     WAIT = 8
     MOST_MOVES = 9
-
-
-cdef struct CellList:
-    int32_t* cells
-    Py_ssize_t count
-    Py_ssize_t capacity
-
-
-cdef inline int append_cell(CellList* cells, int32_t cell) except -1 nogil:
-    if cells.count == cells.capacity:
-        cells.cells = <int32_t*>grow(
-            cells.cells, &cells.capacity, cells.count + 1, sizeof(int32_t)
-        )
-    cells.cells[cells.count] = cell
-    cells.count += 1
-    return 0
 
 
 cdef inline Pos pos_of(StepGraph graph, int32_t cell) noexcept nogil:

@@ -3,14 +3,11 @@
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
-from tilewright._kernels.bitboards cimport (
-    BLOCK_CELLS, BLOCK_SIDE, Bitboards, aligned_zeros, bit_of, block_of, pos_in_block
-)
 from tilewright._kernels.bits cimport highest_bit, lowest_bit, single_bit
-from tilewright._kernels.graph cimport StepGraph
+from tilewright._kernels.graph cimport StepGraph, aligned_zeros
 from tilewright._kernels.lattice cimport (
     EAST, HEADING_COUNT, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST,
-    Lattice, Pos, beside, includes, index_of, on_map, opposite, pos_at, wraps
+    Lattice, Pos, advance, beside, includes, index_of, on_map, opposite, pos_at, wraps
 )
 from tilewright._kernels.string_pulling cimport PathBuffer
 
@@ -18,7 +15,12 @@ cimport cython
 
 import numpy as np
 
+# A block is 8×8 cells in one word, in reading order from the lowest bit. A ring of empty blocks
+# surrounds the map, so every block on it has eight neighbors.
 cdef enum:
+    BLOCK_SHIFT = 3
+    BLOCK_SIDE = 8
+    BLOCK_CELLS = 64
     UNREACHED = -1
     # Shifts that carry a cell to the far side of a block.
     LAST_COL = BLOCK_SIDE - 1
@@ -32,6 +34,8 @@ cdef extern from *:
     const uint64_t NORTH_EAST_CELL "0x0000000000000080ULL"
     const uint64_t SOUTH_WEST_CELL "0x0100000000000000ULL"
     const uint64_t SOUTH_EAST_CELL "0x8000000000000000ULL"
+    # Multiplying by this gathers the low bits of eight bytes, in order, in the top byte.
+    const uint64_t GATHER "0x0102040810204080ULL"
 
 # The orders in which the trace back tries a cell's neighbors.
 cdef int[HEADING_COUNT] READING_ORDER = [
@@ -56,6 +60,84 @@ cdef struct Front:
     int turn  # which of the blocks' two fronts it is
     Py_ssize_t first  # its blocks are listed in `front_blocks`, from here
     Py_ssize_t end  # to here
+
+
+cdef inline Py_ssize_t block_of(Bitboards boards, Pos pos) noexcept nogil:
+    return ((pos.row >> BLOCK_SHIFT) + 1) * boards.blocks_across + (pos.col >> BLOCK_SHIFT) + 1
+
+
+cdef inline int bit_of(Pos pos) noexcept nogil:
+    return (pos.row & (BLOCK_SIDE - 1)) << BLOCK_SHIFT | pos.col & (BLOCK_SIDE - 1)
+
+
+cdef inline Pos pos_in_block(Bitboards boards, Py_ssize_t block, int bit) noexcept nogil:
+    return pos_at(
+        (block // boards.blocks_across - 1) * BLOCK_SIDE + (bit >> BLOCK_SHIFT),
+        (block % boards.blocks_across - 1) * BLOCK_SIDE + (bit & (BLOCK_SIDE - 1)),
+    )
+
+
+cdef inline unsigned int seam_exits(StepGraph graph, Pos pos) noexcept nogil:
+    cdef unsigned int exits = graph.exits[index_of(&graph.lattice, pos)]
+    cdef unsigned int wrapping = 0
+    cdef int heading
+    for heading in range(HEADING_COUNT):
+        if includes(exits, heading) and not on_map(&graph.lattice, advance(pos, heading, 1)):
+            wrapping |= 1 << heading
+    return wrapping
+
+
+@cython.final
+cdef class Bitboards:
+    """The step graph repacked in blocks, so that a wave moves 64 cells at a time."""
+
+    cdef StepGraph graph
+    cdef Py_ssize_t blocks_across
+    cdef Py_ssize_t block_count
+    cdef uint64_t[::1] moves  # by block, then heading: the cells that may step that way
+    cdef uint64_t[::1] seams  # by block: the cells with a step that wraps, which `moves` leaves out
+
+    def __init__(self, StepGraph graph):
+        cdef int rows = graph.lattice.rows
+        cdef int cols = graph.lattice.cols
+        self.graph = graph
+        self.blocks_across = ((cols + BLOCK_SIDE - 1) >> BLOCK_SHIFT) + 2
+        self.block_count = self.blocks_across * (((rows + BLOCK_SIDE - 1) >> BLOCK_SHIFT) + 2)
+        self.moves = aligned_zeros(self.block_count * HEADING_COUNT, np.uint64)
+        self.seams = np.zeros(self.block_count, np.uint64)
+        self.refresh(0, 0, rows, cols)
+
+    def refresh(self, int top, int left, int bottom, int right):
+        """Copy the graph's exits in a window."""
+        cdef int block_row, block_col
+        with nogil:
+            for block_row in range(top >> BLOCK_SHIFT, ((bottom - 1) >> BLOCK_SHIFT) + 1):
+                for block_col in range(left >> BLOCK_SHIFT, ((right - 1) >> BLOCK_SHIFT) + 1):
+                    self.pack_block(block_row * BLOCK_SIDE, block_col * BLOCK_SIDE)
+
+    cdef void pack_block(self, int top, int left) noexcept nogil:
+        cdef Lattice lattice = self.graph.lattice
+        cdef Py_ssize_t block = block_of(self, pos_at(top, left))
+        cdef uint64_t[HEADING_COUNT] moves = [0, 0, 0, 0, 0, 0, 0, 0]
+        cdef uint64_t seams = 0
+        cdef uint64_t row_exits, exits, wrapping, row_moves
+        cdef int row, col, heading
+        cdef Pos pos
+        for row in range(min(BLOCK_SIDE, lattice.rows - top)):
+            row_exits = 0
+            for col in range(min(BLOCK_SIDE, lattice.cols - left)):
+                pos = pos_at(top + row, left + col)
+                exits = self.graph.exits[index_of(&lattice, pos)]
+                wrapping = seam_exits(self.graph, pos) if wraps(&lattice) else 0
+                if wrapping:
+                    seams |= single_bit(bit_of(pos))
+                row_exits |= (exits ^ wrapping) << (8 * col)
+            for heading in range(HEADING_COUNT):
+                row_moves = ((row_exits >> heading) & WEST_EDGE) * GATHER >> 56
+                moves[heading] |= row_moves << (BLOCK_SIDE * row)
+        for heading in range(HEADING_COUNT):
+            self.moves[HEADING_COUNT * block + heading] = moves[heading]
+        self.seams[block] = seams
 
 
 @cython.final

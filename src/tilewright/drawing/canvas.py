@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from tilewright._kernels.sprites import Sprite, blit, blit_alpha
+from tilewright._kernels.pixels import Sprite, blit, blit_alpha
 from tilewright.scene.palette import Color
 
 # `Sprite` is compiled, and the rest of the package takes it from here.

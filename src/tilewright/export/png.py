@@ -7,7 +7,7 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.scanlines import scanlines
+from tilewright._kernels.pixels import scanlines
 from tilewright.drawing import lay_out
 from tilewright.drawing.options import PictureOptions, check_picture_size
 from tilewright.drawing.picture import render_strips, window_box

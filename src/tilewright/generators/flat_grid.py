@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tilewright._kernels import noise, priority_flood, traversal
+from tilewright._kernels import noise, traversal
 from tilewright.grid import Cell, Grid
 from tilewright.grid.grid import NOWHERE
 from tilewright.rng import Rng
@@ -44,11 +44,11 @@ class SearchTree(NamedTuple):
 
     def sum_subtrees(self, amounts: NDArray[Any]) -> Numbers:
         """Each place's amount, plus those of all the places that were reached through it."""
-        return priority_flood.sum_subtrees(self.parents, self.order, amounts)
+        return traversal.sum_subtrees(self.parents, self.order, amounts)
 
     def sum_to_root(self, amounts: NDArray[Any]) -> Numbers:
         """Each place's amount, plus those of all the places on its path to the source."""
-        return priority_flood.sum_to_root(self.parents, self.order, amounts)
+        return traversal.sum_to_root(self.parents, self.order, amounts)
 
 
 class FlatGrid:
@@ -150,7 +150,7 @@ class FlatGrid:
 
         It is `FAR` where the flood never came.
         """
-        levels, parents, order = priority_flood.priority_flood(
+        levels, parents, order = traversal.priority_flood(
             self.neighbors if neighbors is None else neighbors,
             np.flatnonzero(sources).astype(np.int64),
             np.full(self.count, floors, np.int32),

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tilewright._kernels.distance_tables import (
     UNREACHABLE,
-    WITHOUT_GOAL,
+    NO_GOAL,
     DistanceTables,
     TablesFull,
 )
@@ -26,7 +26,6 @@ from tilewright.routing.searcher import Searcher
 # Cells by their number in reading order, goals by their number in the tables, or units.
 Indices = NDArray[np.int32]
 
-NO_GOAL = WITHOUT_GOAL
 MOST_TABLE_CELLS = 2**29
 MOST_SEARCH_BYTES = 2**30
 # Kernels return after about this much work, so that Ctrl-C works.

@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any, TypeVar, overload
 
 import numpy as np
+from tilewright._kernels.distance_tables import NO_GOAL
 
 from tilewright.errors import InputError, count_of, quote
 from tilewright.grid import Cell, CellLike, Cells, CellsLike
-from tilewright.routing.crowds.context import NO_GOAL, Indices, PlanningContext, locked_graph
+from tilewright.routing.crowds.context import Indices, PlanningContext, locked_graph
 from tilewright.routing.movement import MovementLike
 from tilewright.routing.occupants import cells_covered, places_covering
 from tilewright.routing.router import Router, Source, context_of, router_for

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from tilewright._kernels.distance_tables import NO_GOAL
 
 from tilewright._kernels.distance_tables import UNREACHABLE
 from tilewright.board import Board
@@ -11,7 +12,7 @@ from tilewright.board.markers import BASE_MARKER, RESOURCE_MARKER, STOCK, UNIT_M
 from tilewright.errors import InputError, quote, real_number, whole_number
 from tilewright.grid import Cell, Cells
 from tilewright.routing.context import QueryContext
-from tilewright.routing.crowds.context import NO_GOAL, Indices, PlanningContext, locked_graph
+from tilewright.routing.crowds.context import Indices, PlanningContext, locked_graph
 from tilewright.routing.crowds.moves import MOST_PLACES, Gathering, Haul, Outcome
 from tilewright.routing.crowds.segments import SegmentPlanner
 from tilewright.routing.field import Field

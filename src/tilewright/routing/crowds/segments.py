@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
+from tilewright._kernels.distance_tables import NO_GOAL
 from numpy.typing import NDArray
 
 from tilewright._kernels.lacam import LaCAM
-from tilewright.routing.crowds.context import NO_GOAL, Indices, PlanningContext, run_search
+from tilewright.routing.crowds.context import Indices, PlanningContext, run_search
 
 # A short search lasts for the steps that its units have to go and SPARE_TICKS more, times the
 # factor of its round.

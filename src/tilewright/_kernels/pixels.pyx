@@ -1,9 +1,11 @@
-"""Blits sprites onto a canvas. Blank pixels are skipped and solid ones copied."""
+"""Copies RGBA pixels: sprites onto a canvas (blitting), and a canvas into a PNG's scanlines."""
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stddef cimport ptrdiff_t
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy
+
+import numpy as np
 
 
 cdef extern from "blend.h":
@@ -83,6 +85,7 @@ cdef class Sprite:
 cdef inline void blit_one(
     uint8_t[:, :, :] canvas, const Bitmap* bitmap, int64_t left, int64_t top
 ) noexcept nogil:
+    """Blank pixels are skipped, and solid ones are copied."""
     cdef int64_t low = max(0, -left), high = min(bitmap.width, canvas.shape[1] - left)
     cdef int64_t y, first, last, solid_first, solid_last
     cdef const uint8_t* source
@@ -153,3 +156,24 @@ def blit_alpha(
                 for x in range(max(0, -left), min(bitmap.width, stencil.shape[1] - left)):
                     opacity = bitmap.pixels[(y * bitmap.width + x) * CHANNELS + ALPHA]
                     stencil[top + y, left + x] = max(stencil[top + y, left + x], opacity)
+
+
+def scanlines(const uint8_t[:, :, ::1] pixels):
+    """Each row without its alpha, after a zero byte that says it is not filtered.
+
+    Sprites repeat exactly, which deflate finds better in plain rows than in filtered ones.
+    """
+    cdef Py_ssize_t height = pixels.shape[0], width = pixels.shape[1], x, y
+    lines = np.empty((height, 1 + 3 * width), np.uint8)
+    cdef uint8_t[:, ::1] view = lines
+    cdef const uint8_t* source
+    cdef uint8_t* target
+    with nogil:
+        for y in range(height):
+            view[y, 0] = 0
+            source, target = &pixels[y, 0, 0], &view[y, 1]
+            # Whole pixels are copied, and each overwrites the alpha of the one before.
+            for x in range(width - 1):
+                memcpy(target + 3 * x, source + 4 * x, sizeof(uint32_t))
+            memcpy(target + 3 * (width - 1), source + 4 * (width - 1), 3)
+    return lines

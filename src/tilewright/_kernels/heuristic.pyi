@@ -2,6 +2,5 @@ import numpy as np
 from numpy.typing import NDArray
 
 class Landmarks:
+    table: NDArray[np.int32]
     def __init__(self, cell_count: int, quantum: float, is_two_sided: bool) -> None: ...
-    @property
-    def table(self) -> NDArray[np.int32]: ...

@@ -1,10 +1,12 @@
-"""The ALT heuristic (Goldberg and Harrelson): lower bounds from the costs to a few far cells.
+"""Heuristics for A*: the cost of crossing open ground, and ALT (Goldberg and Harrelson).
+
+ALT takes its lower bounds from the costs to a few far cells, the landmarks.
 
 A potential is a number on each cell that no step raises by more than the step costs. The cost
 from a landmark is one, and so is minus the cost to a landmark.
 """
 
-from tilewright._kernels.bitboards cimport aligned_zeros
+from tilewright._kernels.graph cimport aligned_zeros
 
 cimport cython
 

@@ -2,12 +2,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 class Sprite:
-    @property
-    def pixels(self) -> NDArray[np.uint8]: ...
-    @property
-    def left(self) -> int: ...
-    @property
-    def top(self) -> int: ...
+    pixels: NDArray[np.uint8]
+    left: int
+    top: int
     def __init__(self, pixels: NDArray[np.uint8], left: int, top: int) -> None: ...
 
 def blit(
@@ -20,3 +17,4 @@ def blit(
 def blit_alpha(
     stencil: NDArray[np.uint8], sprite: Sprite, xs: NDArray[np.int64], ys: NDArray[np.int64]
 ) -> None: ...
+def scanlines(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]: ...
