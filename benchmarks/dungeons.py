@@ -14,7 +14,7 @@ from benchmarks.results import Budget, Growth, Race, Result, WrongAnswer
 from benchmarks.timing import best_heats
 from tilewright.generators import GENERATORS
 
-DUNGEONS = [name for name, generator in GENERATORS.items() if generator.stacker]
+DUNGEONS = [name for name, generator in GENERATORS.items() if generator.dungeon]
 SEEDS = [(seed,) for seed in range(40)]
 # Seconds for one level of 24×80, and for the whole command that draws one.
 PLAIN_BUDGET, RICH_BUDGET, PICTURE_BUDGET = 0.005, 0.025, 1

@@ -26,7 +26,7 @@ from benchmarks.entrants import (
 )
 from benchmarks.results import Growth, Race, Result, WrongAnswer
 from benchmarks.timing import best_heats, race
-from tilewright.routing.scenario import PUBLISHED_TOLERANCE
+from tilewright.routing.route import PUBLISHED_TOLERANCE
 
 SCENARIOS_RACED = 40
 START_UP_RUNS = 30

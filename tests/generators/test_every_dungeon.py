@@ -10,7 +10,7 @@ import tilewright as tw
 from tests.support.dungeons import assert_solvable, assert_sound, having, regions, walkable
 from tilewright.generators import GENERATORS
 
-DUNGEONS = [(name, {}) for name, generator in GENERATORS.items() if generator.stacker]
+DUNGEONS = [(name, {}) for name, generator in GENERATORS.items() if generator.dungeon]
 DUNGEONS += [
     ("rogue", {"depth": 20}),
     ("notched", {"cuts": 30, "split": "random", "bays": 4, "lakes": 0.3}),

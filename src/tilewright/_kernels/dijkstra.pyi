@@ -3,9 +3,8 @@ from typing import TypedDict, type_check_only
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.graph import StepGraph
+from tilewright._kernels.graph import Occupancy, StepGraph
 from tilewright._kernels.lattice import Lattice
-from tilewright._kernels.graph import Occupancy
 
 @type_check_only
 class Bounds(TypedDict):

@@ -1,6 +1,6 @@
 from tilewright._kernels.graph import StepGraph
-from tilewright._kernels.integer_costs import IntegerCosts
 from tilewright._kernels.heuristic import Landmarks
+from tilewright._kernels.integer_costs import IntegerCosts
 from tilewright._kernels.string_pulling import PathBuffer
 
 def can_use_integers(graph: StepGraph) -> bool: ...

@@ -1,6 +1,6 @@
 from tilewright._kernels.graph import StepGraph
-from tilewright._kernels.jps_bitmaps import JumpBitmaps
 from tilewright._kernels.heuristic import Landmarks
+from tilewright._kernels.jps_bitmaps import JumpBitmaps
 from tilewright._kernels.string_pulling import PathBuffer
 
 def can_use_jps(graph: StepGraph) -> bool: ...

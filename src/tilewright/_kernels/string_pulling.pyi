@@ -1,8 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.graph import StepGraph
-from tilewright._kernels.graph import Occupancy
+from tilewright._kernels.graph import Occupancy, StepGraph
 
 class PathBuffer:
     def __init__(self, graph: StepGraph, occupancy: Occupancy) -> None: ...

@@ -75,7 +75,7 @@ def _command_for(name: str, generator: Generator) -> Command:
             destination.deliver_levels(list(map(Scene, boards)))
 
     flags: Flags = {"seed": (Seed, None)}
-    if generator.stacker is not None:
+    if generator.dungeon is not None:
         flags["levels"] = (Levels, None)
     flags |= flags_of(generator.options)
     flags |= {"output": (Outputs, ()), "picture": (WriteFlags, NO_WRITE_FLAGS)}

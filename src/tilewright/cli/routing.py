@@ -25,8 +25,8 @@ from tilewright.cli.trips import NO_MOVER_FLAGS, NO_QUERY_FLAGS, MoverFlags, Que
 from tilewright.errors import InputError, NoRoute, count_of
 from tilewright.log import log
 from tilewright.routing import Route, Router, context_of
+from tilewright.routing.route import PUBLISHED_TOLERANCE
 from tilewright.routing.router import FALLBACKS, ROUTE_TIES, WAVE_TIES
-from tilewright.routing.scenario import PUBLISHED_TOLERANCE
 from tilewright.scene import Scene, captions
 
 

@@ -17,7 +17,10 @@ from tilewright.generators.dungeon.options import LakeOptions
 from tilewright.generators.dungeon.shapes import with_halo
 from tilewright.generators.dungeon.template import Template, TemplateCells
 from tilewright.generators.flat_grid import Flags
-from tilewright.generators.generator import check_between, check_share
+from tilewright.generators.generator import (
+    count_option,
+    share_option,
+)
 from tilewright.options import option
 from tilewright.rng import Rng
 
@@ -34,18 +37,12 @@ TEMPLATE_CHANCE = 0.3
 
 @dataclass(frozen=True)
 class AccretionOptions(LakeOptions):
-    lakes: float = option(0.1, "About what share of the floor is lakes: 0 to 1.")
-    caves: float = option(0.3, "The share of rooms that are caves: 0 to 1.")
-    halls: float = option(0.3, "The share of rooms that lie at the end of a hall: 0 to 1.")
-    hall_length: int = option(6, "The longest hall, in cells: 3 to 30.")
-    loops: float = option(0.7, "The share of worthwhile shortcuts that are dug: 0 to 1.")
+    lakes: float = share_option(0.1, "About what share of the floor is lakes")
+    caves: float = share_option(0.3, "The share of rooms that are caves")
+    halls: float = share_option(0.3, "The share of rooms that lie at the end of a hall")
+    hall_length: int = count_option(6, "The longest hall, in cells", 3, 30)
+    loops: float = share_option(0.7, "The share of worthwhile shortcuts that are dug")
     templates: str | None = option(None, "A text file of rooms of your own, to mix in.")
-
-    def check(self) -> None:
-        super().check()
-        for name in ("caves", "halls", "loops"):
-            check_share(name, getattr(self, name))
-        check_between("hall_length", self.hall_length, 3, 30)
 
     def smallest(self) -> tuple[int, int, str]:
         return 11, 15, "Two rooms"

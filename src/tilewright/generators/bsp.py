@@ -20,30 +20,27 @@ from tilewright.generators.dungeon.partition import (
     place_within,
     two_boxes,
 )
-from tilewright.generators.generator import check_between, check_share
+from tilewright.generators.generator import (
+    count_option,
+    share_option,
+)
 from tilewright.grid import Window
 from tilewright.options import option
 from tilewright.rng import Rng
 
-MOST_CANALS = 8
 # A room's side is at least this much of what its box allows, in percent.
 LEAST_FILL = 60
 
 
 @dataclass(frozen=True)
 class BspOptions(LakeOptions):
-    size: int = option(5, "The fewest rows of floor that a box has room for: 3 to 40.")
-    loops: float = option(0.3, "The share of spare borders that get a passage too: 0 to 1.")
-    caves: float = option(0, "The share of rooms that are caves: 0 to 1.")
-    canals: int = option(0, f"How many rounds of cuts become canals: 0 to {MOST_CANALS}.")
+    size: int = count_option(5, "The fewest rows of floor that a box has room for", 3, 40)
+    loops: float = share_option(0.3, "The share of spare borders that get a passage too")
+    caves: float = share_option(0, "The share of rooms that are caves")
+    canals: int = count_option(0, "How many rounds of cuts become canals", 0, 8)
     packed: bool = option(False, "Rooms fill their boxes and share walls, as in a building.")
 
     def check(self) -> None:
-        super().check()
-        check_between("size", self.size, 3, 40)
-        check_between("canals", self.canals, 0, MOST_CANALS)
-        check_share("loops", self.loops)
-        check_share("caves", self.caves)
         if not isinstance(self.packed, bool):
             raise InputError(f"packed must be true or false, not {quote(self.packed)}.")
         if self.packed and (self.caves or self.canals):
@@ -90,8 +87,7 @@ def _side(most: int, rng: Rng) -> int:
 
 def _dig_packed(level: Level, options: BspOptions, rng: Rng) -> None:
     """Rooms fill their boxes, and the gutters between them are the walls."""
-    inside = Window(1, 1, level.grid.rows - 1, level.grid.cols - 1)
-    partition = Partition(inside, options.size, 0, rng)
+    partition = Partition(level.interior, options.size, 0, rng)
     for box in partition.boxes:
         level.add_room(ROOM, Outline.rectangle(box.top, box.left, *box.shape))
     for border in partition.choose_borders(options.loops, options.locks, rng):

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board.markers import CAVE
-from tilewright.errors import InputError, quote, real_number, require_choice
 from tilewright.generators.dungeon import shapes
 from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.connectivity import (
@@ -19,12 +18,14 @@ from tilewright.generators.dungeon.level import FLOOR, DraftRoom, Level
 from tilewright.generators.dungeon.options import LakeOptions
 from tilewright.generators.dungeon.shapes import dilate_squares
 from tilewright.generators.flat_grid import Flags
-from tilewright.generators.generator import check_between
-from tilewright.grid import LAYOUTS, Grid
-from tilewright.options import option
+from tilewright.generators.generator import (
+    count_option,
+    layout_option,
+    share_option,
+)
+from tilewright.grid import Grid
 from tilewright.rng import Rng
 
-LEAST_OPEN, MOST_OPEN = 0.35, 0.75
 SMALLEST_POCKET = 8
 # A chamber spreads this far from its middle, and no two middles are nearer than twice that.
 CHAMBER_ROWS, CHAMBER_COLS = 3, 4
@@ -33,18 +34,9 @@ DEEPEST_MEASURED = 3
 
 @dataclass(frozen=True)
 class CellularOptions(LakeOptions):
-    layout: str = option("square", "square, even-q, odd-q, even-r or odd-r.", LAYOUTS)
-    openness: float = option(0.52, f"The share that begins as floor: {LEAST_OPEN} to {MOST_OPEN}.")
-    rounds: int = option(4, "How many times the cave is smoothed: 1 to 20.")
-
-    def check(self) -> None:
-        super().check()
-        require_choice("layout", self.layout, LAYOUTS)
-        check_between("rounds", self.rounds, 1, 20)
-        if not LEAST_OPEN <= real_number("openness", self.openness) <= MOST_OPEN:
-            raise InputError(
-                f"openness cannot be {quote(self.openness)}: give {LEAST_OPEN} to {MOST_OPEN}."
-            )
+    layout: str = layout_option("square")
+    openness: float = share_option(0.52, "The share that begins as floor", 0.35, 0.75)
+    rounds: int = count_option(4, "How many times the cave is smoothed", 1, 20)
 
     def smallest(self) -> tuple[int, int, str]:
         return 10, 10, "A cave's two stairs"

@@ -13,7 +13,7 @@ from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.connectivity import connect_regions, widen_diagonals
 from tilewright.generators.dungeon.level import CORRIDOR, FLOOR, Level
 from tilewright.generators.dungeon.options import DungeonOptions
-from tilewright.generators.generator import Generator
+from tilewright.generators.generator import Generator, with_default
 from tilewright.options import option
 from tilewright.rng import Rng
 
@@ -32,21 +32,21 @@ def generator_of(function: Callable[..., Any], name: str, version: int, dungeon:
     """Make a generator of a user's function, which takes an `Rng` and options with defaults."""
     parameters = list(inspect.signature(function).parameters.values())[1:]
     shared = {entry.name: entry for entry in fields(DungeonOptions)} if dungeon else {}
+    reserved = RESERVED + RESERVED_BY_DUNGEONS if dungeon else RESERVED
     declared = []
     for parameter in parameters:
         if parameter.name in shared and parameter.default is parameter.empty:
             continue
-        is_reserved = parameter.name in RESERVED or (
-            dungeon and parameter.name in RESERVED_BY_DUNGEONS
-        )
-        if type(parameter.default) not in OPTION_TYPES or is_reserved:
+        if type(parameter.default) not in OPTION_TYPES or parameter.name in reserved:
             raise InputError(
                 f"The generator {name!r} cannot have the option {parameter.name!r}: after the "
                 "random stream, each parameter needs a number, text or boolean as its default, and "
                 "a name that is not one of our own, such as seed, levels, scale or grid."
             )
-        help = shared[parameter.name].metadata["help"] if parameter.name in shared else ""
-        declared.append((parameter.name, type(parameter.default), option(parameter.default, help)))
+        default = parameter.default
+        entry = shared.get(parameter.name)
+        declaration = option(default, "") if entry is None else with_default(entry, default)
+        declared.append((parameter.name, type(default), declaration))
     bases = (DungeonOptions,) if dungeon else ()
     options = make_dataclass("Options", declared, bases=bases, frozen=True)
     summary = (inspect.getdoc(function) or f"The generator {name}.").splitlines()[0]

@@ -106,9 +106,13 @@ class FlatGrid:
         counts: NDArray[np.int8] = self.across(flags.view(np.int8)).sum(axis=0, dtype=np.int8)
         return counts
 
+    def touches(self, flags: Flags) -> Flags:
+        """The places that have a flagged neighbor."""
+        return self.count_around(flags) > 0
+
     def dilate(self, flags: Flags, steps: int = 1) -> Flags:
         for _ in range(steps):
-            flags = flags | (self.count_around(flags) > 0)
+            flags = flags | self.touches(flags)
         return flags
 
     def despeckle(self, flags: Flags) -> Flags:

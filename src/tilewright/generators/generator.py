@@ -1,23 +1,25 @@
-"""What a generator consists of, and checks for the values of its options."""
+"""What a generator consists of, and the kinds of option that it may have."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Collection
+from dataclasses import Field, dataclass, field, fields
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tilewright.board import Board
-from tilewright.errors import InputError, quote, real_number, whole_number
+from tilewright.errors import InputError, quote, real_number, require_choice, whole_number
+from tilewright.grid import LAYOUTS
+from tilewright.options import option
 from tilewright.rng import Rng
 
-
-class Stacker(Protocol):
-    def stack(self, options: Any, count: int, rng: Rng) -> Iterator[Board]:
-        """Levels whose stairs line up."""
+if TYPE_CHECKING:
+    from tilewright.generators.dungeon.building import Dungeon
 
 
 class Generator(NamedTuple):
     """An entry of the registry. It drives both `tw.generate` and the command line.
 
     `options` is a frozen dataclass of `option` fields that checks its own values. `version` goes
-    up whenever a seed's map changes. Only dungeons have a `stacker`.
+    up whenever a seed's map changes. Only a generator with a `dungeon` makes several levels.
     """
 
     name: str
@@ -25,18 +27,54 @@ class Generator(NamedTuple):
     version: int
     options: type[Any]
     build: Callable[[Any, Rng], Board]
-    stacker: Stacker | None = None
+    dungeon: "Dungeon | None" = None
     # A theme draws from its base's random stream, so that renaming its file changes no map.
     base: str = ""
     # For a user's own, the arguments that register it again in another process.
     registration: tuple[Any, ...] = ()
 
 
-def check_share(name: str, value: object) -> None:
-    if not 0 <= real_number(name, value) <= 1:
-        raise InputError(
-            f"{name} cannot be {quote(value)}: give a number from 0 to 1, such as 0.5 for half."
-        )
+@dataclass(frozen=True)
+class GeneratorOptions:
+    """Checks the options that were declared with the functions below."""
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            if check := each.metadata.get("check"):
+                check(each.name, getattr(self, each.name))
+
+
+def share_option(default: float, help: str, lowest: float = 0, highest: float = 1) -> Any:
+    def check(name: str, value: object) -> None:
+        if not lowest <= real_number(name, value) <= highest:
+            raise InputError(
+                f"{name} cannot be {quote(value)}: give a number from {lowest} to {highest}, "
+                "such as 0.5 for half."
+            )
+
+    return _with_check(option(default, f"{help}: {lowest} to {highest}."), check)
+
+
+def count_option(default: int, help: str, lowest: int, highest: int) -> Any:
+    check = partial(check_between, lowest=lowest, highest=highest)
+    return _with_check(option(default, f"{help}: {lowest:,} to {highest:,}."), check)
+
+
+def choice_option(default: str, help: str, choices: Collection[str]) -> Any:
+    return _with_check(option(default, help, choices), partial(require_choice, choices=choices))
+
+
+def layout_option(default: str) -> Any:
+    return choice_option(default, "square, even-q, odd-q, even-r or odd-r.", LAYOUTS)
+
+
+def _with_check(declared: Any, check: Callable[[str, object], None]) -> Any:
+    return field(default=declared.default, metadata=declared.metadata | {"check": check})
+
+
+def with_default(declared: Field[Any], default: object) -> Any:
+    """The same option with another default, for a subclass."""
+    return field(default=default, metadata=declared.metadata)
 
 
 def check_between(name: str, value: object, lowest: int, highest: int) -> None:

@@ -6,18 +6,21 @@ import numpy as np
 
 from tilewright.board import Outline
 from tilewright.board.markers import ROOM
-from tilewright.errors import InputError, Option, require_choice
+from tilewright.errors import InputError, Option
 from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, WALL, Level
 from tilewright.generators.dungeon.options import DungeonOptions
-from tilewright.generators.generator import check_between, check_share
-from tilewright.grid import LAYOUTS, Grid, Window
+from tilewright.generators.generator import (
+    count_option,
+    layout_option,
+    share_option,
+)
+from tilewright.grid import Grid, Window
 from tilewright.options import option
 from tilewright.rng import Rng
 
 # A room takes one square of this side, in cells, and leaves a lane of the maze around it.
 PLOT = 8
-MOST_ROOMS = 10_000
 ROOM_SIDES = (3, 5, 5)
 # A common multiple of the possible numbers of ways on, so that each way is as likely.
 DRAW_RANGE = 12
@@ -27,14 +30,11 @@ DRAW_RANGE = 12
 class MazeOptions(DungeonOptions):
     rows: int = option(31, "Rows of cells.")
     cols: int = option(47, "Columns of cells.")
-    layout: str = option("square", "square, even-q, odd-q, even-r or odd-r.", LAYOUTS)
-    braid: float = option(0, "The share of dead ends that are opened into loops: 0 to 1.")
-    rooms: int = option(0, "How many rooms to set into a maze of squares.")
+    layout: str = layout_option("square")
+    braid: float = share_option(0, "The share of dead ends that are opened into loops")
+    rooms: int = count_option(0, "How many rooms to set into a maze of squares", 0, 10_000)
 
     def check(self) -> None:
-        require_choice("layout", self.layout, LAYOUTS)
-        check_share("braid", self.braid)
-        check_between("rooms", self.rooms, 0, MOST_ROOMS)
         if self.rooms and self.layout != "square":
             raise InputError(
                 "A maze of hexes has no rooms: give ", Option("rooms", 0), ", or use squares."
@@ -57,8 +57,7 @@ def dig(options: MazeOptions, rng: Rng) -> Level:
         _carve_hexes(level, rng)
     else:
         floors = _place_rooms(level, options.rooms, rng.stage("rooms"))
-        inside = Window(1, 1, level.grid.rows - 1, level.grid.cols - 1)
-        carve_maze(level, inside, rng)
+        carve_maze(level, level.interior, rng)
         for floor in floors:
             level.tiles[_doorway(floor, rng)] = DOOR
     if options.braid:

@@ -17,7 +17,10 @@ from tilewright.generators.dungeon.partition import (
     place_within,
     two_boxes,
 )
-from tilewright.generators.generator import check_between, check_share
+from tilewright.generators.generator import (
+    count_option,
+    share_option,
+)
 from tilewright.options import option
 from tilewright.rng import Rng
 
@@ -27,14 +30,11 @@ class NotchedOptions(LakeOptions):
     cuts: int = option(8, "How many notches each room gets, as far as they fit.")
     split: str = option("halfway", "Where a notch cuts each edge: halfway or random.", SPLITS)
     bays: int = option(1, "How many bays each room gets, as far as they fit.")
-    size: int = option(6, "The fewest rows that a room has room for: 4 to 40.")
-    loops: float = option(0.4, "The share of spare borders that get a passage too: 0 to 1.")
+    size: int = count_option(6, "The fewest rows that a room has room for", 4, 40)
+    loops: float = share_option(0.4, "The share of spare borders that get a passage too")
 
     def check(self) -> None:
-        super().check()
         check_cuts(self.cuts, self.bays, self.split)
-        check_between("size", self.size, 4, 40)
-        check_share("loops", self.loops)
 
     def smallest(self) -> tuple[int, int, str]:
         return *two_boxes(self.size + WALLS), f"Two rooms of size {self.size}"

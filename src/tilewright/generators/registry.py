@@ -77,9 +77,9 @@ def generate(name: files.FilePath, seed: int | None, options: Mapping[str, Any])
     """With `levels` and `level` among the options, that one level of a stack."""
     rest = {key: value for key, value in options.items() if key not in ("levels", "level")}
     if len(rest) == len(options):
-        generator, settings, rng = _prepare(name, seed, options)
-        board = generator.build(settings, rng.stage(generator.base or generator.name))
-        board.recipe = Recipe(os.fspath(name), generator.version, rng.seed, asdict(settings))
+        generator, settings, rng, recipe = _prepare(name, seed, options)
+        board = generator.build(settings, rng)
+        board.recipe = recipe
         return board
     if "level" not in options or "levels" not in options:
         raise InputError(
@@ -94,34 +94,37 @@ def generate_levels(
     name: files.FilePath, count: int, seed: int | None, options: Mapping[str, Any]
 ) -> Iterator[Board]:
     check_between("The number of levels", count, 1, MOST_LEVELS)
-    generator, settings, rng = _prepare(name, seed, options)
-    if generator.stacker is None:
+    generator, settings, rng, recipe = _prepare(name, seed, options)
+    if generator.dungeon is None:
         raise InputError(f"{generator.name} has no stairs, so it has no levels: use a dungeon.")
 
     def with_recipe(number: int, board: Board) -> Board:
-        recipe = asdict(settings) | {"levels": int(count), "level": number}
-        board.recipe = Recipe(os.fspath(name), generator.version, rng.seed, recipe)
+        place = {"levels": int(count), "level": number}
+        board.recipe = recipe._replace(options={**recipe.options, **place})
         return board
 
-    boards = generator.stacker.stack(settings, count, rng.stage(generator.base or generator.name))
+    boards = generator.dungeon.stack(settings, count, rng)
     return (with_recipe(number, board) for number, board in enumerate(boards, start=1))
 
 
 def recipe_of(name: files.FilePath, options: Mapping[str, Any]) -> Recipe:
     """The recipe for seed 0. Bad options are refused without making a map."""
-    generator, settings, rng = _prepare(name, 0, options)
-    return Recipe(os.fspath(name), generator.version, rng.seed, asdict(settings))
+    *_, recipe = _prepare(name, 0, options)
+    return recipe
 
 
 def _prepare(
     name: files.FilePath, seed: int | None, options: Mapping[str, Any]
-) -> tuple[Generator, Any, Rng]:
+) -> tuple[Generator, Any, Rng, Recipe]:
+    """The generator, its checked options, its random stream, and the map's recipe."""
     generator = find(name)
     known = [field.name for field in fields(generator.options)]
     for key in options:
         require_choice(f"{generator.name} option", key, known)
     settings = generator.options(**{key: _plain(value) for key, value in options.items()})
-    return generator, settings, Rng(seed_or_any(seed))
+    rng = Rng(seed_or_any(seed))
+    recipe = Recipe(os.fspath(name), generator.version, rng.seed, asdict(settings))
+    return generator, settings, rng.stage(generator.base or generator.name), recipe
 
 
 def seed_or_any(seed: int | None) -> int:

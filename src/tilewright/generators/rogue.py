@@ -21,7 +21,9 @@ from tilewright.generators.dungeon.level import (
 )
 from tilewright.generators.dungeon.options import DungeonOptions
 from tilewright.generators.dungeon.shapes import dilate_squares
-from tilewright.generators.generator import check_between
+from tilewright.generators.generator import (
+    count_option,
+)
 from tilewright.generators.maze import carve_maze
 from tilewright.grid import Window
 from tilewright.options import option
@@ -42,12 +44,11 @@ Link = tuple[int, int]
 class RogueOptions(DungeonOptions):
     rows: int = option(24, "Rows of cells.")
     cols: int = option(80, "Columns of cells.")
-    depth: int = option(1, "Deeper levels are darker, and hold more secrets, traps and gold.")
+    depth: int = count_option(1, "Deeper is darker, with more secrets, traps and gold", 1, DEEPEST)
     sector_rows: int = option(3, "Rows of sectors, each with at most one room.")
     sector_cols: int = option(3, "Columns of sectors.")
 
     def check(self) -> None:
-        check_between("depth", self.depth, 1, DEEPEST)
         for name in ("sector_rows", "sector_cols"):
             whole_number(name, getattr(self, name), least=1)
         if self.sectors < 2:
@@ -128,10 +129,8 @@ def _fill_sectors(level: Level, options: RogueOptions, rng: Rng) -> list[Sector]
             sector = _room(space, rng)
             level.tiles[sector.floor.slices] = FLOOR
             level.is_dark[sector.floor.slices] = is_dark
-        top, left, *_ = sector.floor
-        level.rooms.append(
-            DraftRoom(sector.kind, Outline.rectangle(top, left, *sector.floor.shape))
-        )
+        outline = Outline.rectangle(sector.floor.top, sector.floor.left, *sector.floor.shape)
+        level.rooms.append(DraftRoom(sector.kind, outline))
         sectors.append(sector)
     return sectors
 
@@ -173,14 +172,10 @@ def _link_sectors(options: RogueOptions, rng: Rng) -> list[Link]:
 
     def beside(sector: int) -> list[int]:
         row, col = divmod(sector, options.sector_cols)
+        around = (row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col)
         return [
             next_row * options.sector_cols + next_col
-            for next_row, next_col in (
-                (row - 1, col),
-                (row, col - 1),
-                (row, col + 1),
-                (row + 1, col),
-            )
+            for next_row, next_col in around
             if 0 <= next_row < options.sector_rows and 0 <= next_col < options.sector_cols
         ]
 

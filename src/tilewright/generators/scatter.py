@@ -5,24 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from tilewright.board import OPEN, STANDARD_TERRAINS, Board
-from tilewright.errors import require_choice
-from tilewright.generators.generator import Generator, check_share
-from tilewright.grid import LAYOUTS, Grid
+from tilewright.generators.generator import (
+    Generator,
+    GeneratorOptions,
+    choice_option,
+    layout_option,
+    share_option,
+)
+from tilewright.grid import Grid
 from tilewright.options import option
 from tilewright.rng import Rng
 
 
 @dataclass(frozen=True)
-class ScatterOptions:
+class ScatterOptions(GeneratorOptions):
     rows: int = option(10, "Rows of cells.")
     cols: int = option(10, "Columns of cells.")
-    layout: str = option("even-q", "square, even-q, odd-q, even-r or odd-r.", LAYOUTS)
-    terrain: str = option("forest", "The terrain to scatter.", STANDARD_TERRAINS)
-    probability: float = option(0.5, "The chance, from 0 to 1, that a cell has it.")
-
-    def __post_init__(self) -> None:
-        require_choice("terrain", self.terrain, STANDARD_TERRAINS)
-        check_share("probability", self.probability)
+    layout: str = layout_option("even-q")
+    terrain: str = choice_option("forest", "The terrain to scatter.", STANDARD_TERRAINS)
+    probability: float = share_option(0.5, "The chance that a cell has it")
 
 
 def build(options: ScatterOptions, rng: Rng) -> Board:

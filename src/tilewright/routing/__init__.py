@@ -8,9 +8,8 @@ from tilewright.routing.movement import (
     read_movement,
     usual_movement,
 )
-from tilewright.routing.route import Route
+from tilewright.routing.route import Route, Scenario
 from tilewright.routing.router import Router, Source, context_of, release_router, router_for
-from tilewright.routing.scenario import Scenario
 from tilewright.routing.wave import Wave
 
 __all__ = [

@@ -15,6 +15,7 @@ from tilewright.routing.movement import Movement
 from tilewright.routing.occupants import Occupants
 from tilewright.routing.pricing import name_obstacles
 from tilewright.routing.searcher import Pair, Searcher, SearcherPool
+from tilewright.showing import Shown
 
 
 def _no_map() -> SearcherPool:
@@ -93,3 +94,21 @@ class QueryContext(NamedTuple):
             cause = ", ".join([*tile.terrain, *name_obstacles(self.board, self.movement, tile)])
         blocked = f"the {what} {self.addresses.shown(cell)} is blocked"
         return f"{blocked} ({cause})" if cause else blocked
+
+
+class QueryResult(Shown):
+    """A result that can ask its map further questions."""
+
+    __slots__ = ("_context",)
+    _context: QueryContext
+
+    @property
+    def grid(self) -> Grid:
+        return self._context.grid
+
+    @property
+    def movement(self) -> Movement:
+        return self._context.movement
+
+    def _backdrop(self) -> object:
+        return self._context.source

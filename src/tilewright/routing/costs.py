@@ -1,5 +1,6 @@
 """Step costs as arrays: those of one window, and the whole map's as the kernels read them."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ HEADING_COUNT = len(COMPASS)
 # For each cell, a bit for each of the grid's directions.
 Sides = NDArray[np.uint8]
 SideCosts = list[tuple[Sides, float]]
+# A method of `StepGraph` that makes it read some planes of masks.
+AttachMasks = Callable[[Sides], None]
 
 
 def sides_of(masks: MaskPlane, grid: Grid) -> Sides:
@@ -37,9 +40,8 @@ class Costs(NamedTuple):
     # The few cells whose cost depends on the side entered, and for each a cost by side.
     is_sided: NDArray[np.bool_] | None = None
     side_costs: CostPlane | None = None
-    # The sides by which each cell cannot be entered, and cannot be left.
-    closed_entries: Sides | None = None
-    closed_exits: Sides | None = None
+    # Two planes: the sides by which each cell cannot be entered, and cannot be left.
+    closed: Sides | None = None
     # The diagonals that need no free cell beside them. Both ends of one have it.
     bridges: Sides | None = None
 
@@ -66,46 +68,35 @@ class CostPlanes:
         self._side_cost_rows: NDArray[np.int32] | None = None
         self._side_costs = np.zeros((1, HEADING_COUNT))  # row 0 stands for "none"
         self._spare_rows = np.empty(0, np.int32)
-        self._closed_sides: tuple[Sides, Sides] | None = None
-        self._bridges: Sides | None = None
+        self._masks: dict[AttachMasks, Sides] = {}
 
     def store(self, window: Window, new: Costs) -> Window | None:
         """Write a window's costs. Return a part of it that holds every change, or None."""
         costs = self._costs[window.slices]
         rows = (costs != new.entry).any(axis=1).nonzero()[0].tolist()
         costs[...] = new.entry
-        sides_differ = self._store_side_costs(window, new) | self._store_closed(window, new)
-        if sides_differ | self._store_bridges(window, new):
+        sides_differ = self._store_side_costs(window, new)
+        sides_differ |= self._store_masks(window, new.closed, self._graph.use_closed_sides)
+        sides_differ |= self._store_masks(window, new.bridges, self._graph.use_bridges)
+        if sides_differ:
             return window
         top, left, _, right = window
         return Window(top + rows[0], left, top + rows[-1] + 1, right) if rows else None
 
-    def _store_bridges(self, window: Window, new: Costs) -> bool:
-        if self._bridges is None:
-            if new.bridges is None:
+    def _store_masks(self, window: Window, sides: Sides | None, attach: AttachMasks) -> bool:
+        """Write a window's masks as headings, and return whether they changed."""
+        grid = self._grid
+        if attach not in self._masks:
+            if sides is None:
                 return False
-            bridges = np.zeros(self._grid.shape, np.uint8)
-            self._graph.use_bridges(bridges)
-            self._bridges = bridges
-        # Only squares have diagonals, and their sides are numbered as headings are.
-        headings = 0 if new.bridges is None else new.bridges
-        differs = bool((self._bridges[window.slices] != headings).any())
-        self._bridges[window.slices] = headings
-        return differs
-
-    def _store_closed(self, window: Window, new: Costs) -> bool:
-        if self._closed_sides is None:
-            if new.closed_entries is None:
-                return False
-            entries, exits = np.zeros((2, *self._grid.shape), np.uint8)
-            self._closed_sides = entries, exits
-            self._graph.use_closed_sides(*self._closed_sides)
-        shifts, differs = Block(self._grid, window, 0).shifts(), False
-        closed = (new.closed_entries, new.closed_exits)
-        for plane, sides in zip(self._closed_sides, closed, strict=True):
-            headings = _headings_of_sides(self._grid.layout)[shifts, 0 if sides is None else sides]
-            differs |= not np.array_equal(plane[window.slices], headings)
-            plane[window.slices] = headings
+            planes = np.zeros((*sides.shape[:-2], *grid.shape), np.uint8)
+            attach(planes)
+            self._masks[attach] = planes
+        if sides is not None and grid.is_hex:  # the sides of squares are numbered as headings are
+            sides = _headings_of_sides(grid.layout)[Block(grid, window, 0).shifts(), sides]
+        stored, headings = self._masks[attach][..., *window.slices], 0 if sides is None else sides
+        differs = bool((stored != headings).any())
+        stored[...] = headings
         return differs
 
     def _store_side_costs(self, window: Window, new: Costs) -> bool:

@@ -11,13 +11,11 @@ from numpy.typing import NDArray
 from tilewright._kernels.dijkstra import follow_links
 from tilewright.board.costs import CostPlane
 from tilewright.errors import InputError, NoRoute, count_of, quote, real_number, whole_number
-from tilewright.grid import Cell, CellLike, Cells, CellsLike, Grid
-from tilewright.routing.context import QueryContext
-from tilewright.routing.movement import Movement
+from tilewright.grid import Cell, CellLike, Cells, CellsLike
+from tilewright.routing.context import QueryContext, QueryResult
 from tilewright.routing.occupants import Occupants, cell_numbers, places_covering
 from tilewright.routing.route import Route
 from tilewright.routing.searcher import DistanceMap
-from tilewright.showing import Shown
 
 # Above 1, a far refuge is worth passing close by the danger. Brogue's monsters use this value.
 DEFAULT_FEAR = 1.2
@@ -25,7 +23,7 @@ HIGHEST_FEAR = 1e6
 OUTDATED = -1  # in place of a revision
 
 
-class Field(Shown):
+class Field(QueryResult):
     """A snapshot of each cell's cost from the nearest source, or with `toward`, to it."""
 
     def __init__(
@@ -47,14 +45,6 @@ class Field(Shown):
         self.toward = toward
         self.budget = budget
 
-    @property
-    def grid(self) -> Grid:
-        return self._context.grid
-
-    @property
-    def movement(self) -> Movement:
-        return self._context.movement
-
     @cached_property
     def cost(self) -> CostPlane:
         """The cost on every cell of the map, read-only, and infinite where it was not reached."""
@@ -75,11 +65,9 @@ class Field(Shown):
     def cells(self) -> Cells:
         """The cells that were reached, in reading order."""
         cells = self._distances.reached(self.grid.shape)[0]
-        return (
-            cells
-            if self.grid.wrap == "none"
-            else Cells(cells.array[np.lexsort(cells.indices[::-1])])
-        )
+        if self.grid.wrap == "none":
+            return cells
+        return Cells(cells.array[np.lexsort(cells.indices[::-1])])
 
     @property
     def array(self) -> NDArray[np.int32]:
@@ -196,9 +184,6 @@ class Field(Shown):
                 "make the field with toward=True."
             )
 
-    def _backdrop(self) -> object:
-        return self._context.source
-
     def __deepcopy__(self, memo: dict[int, Any]) -> "Field":
         twin = copy.copy(self)
         twin._context = copy.deepcopy(self._context, memo)
@@ -210,12 +195,8 @@ class Field(Shown):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Field):
             return NotImplemented
-        is_alike = (self.grid, self.toward, self.sources) == (
-            other.grid,
-            other.toward,
-            other.sources,
-        )
-        return is_alike and np.array_equal(self.cost, other.cost)
+        is_alike = self.grid == other.grid and self.toward == other.toward
+        return is_alike and self.sources == other.sources and np.array_equal(self.cost, other.cost)
 
     def __hash__(self) -> int:
         return hash((self.grid, self.toward, len(self.sources)))

@@ -9,13 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright._kernels.dijkstra import Dijkstra
-from tilewright._kernels.graph import StepGraph
+from tilewright._kernels.graph import Occupancy, StepGraph, label_regions
+from tilewright._kernels.heuristic import Landmarks
 from tilewright._kernels.integer_astar import can_use_integers
 from tilewright._kernels.integer_costs import IntegerCosts
 from tilewright._kernels.jps import can_use_jps
-from tilewright._kernels.heuristic import Landmarks
-from tilewright._kernels.graph import Occupancy
-from tilewright._kernels.graph import label_regions
 from tilewright.board import Board
 from tilewright.board.costs import CostPlane
 from tilewright.grid import Cell, Grid, Window

@@ -21,8 +21,18 @@ from tilewright.errors import (
 
 DIAGONAL_RULES = ("clear", "corner", "always", "never")
 ZONE_RULES = ("dearer", "stop", "no-sliding")
-DIAGONAL_COST_RANGE = (1e-6, 1e6)
 LARGEST_SIZE = 16
+# The lowest and the highest value of each cost of a movement, or of each in a table of costs.
+COST_RANGES = {
+    "terrain_costs": (-HIGHEST_COST, math.inf),
+    "attribute_costs": (0, HIGHEST_COST),
+    "link_costs": (LOWEST_COST, HIGHEST_COST),
+    "diagonal_cost": (1e-6, 1e6),
+    **dict.fromkeys(("base_cost", "cap"), (LOWEST_COST, math.inf)),
+    **dict.fromkeys(("climb_cost", "descent_cost", "zone_cost"), (0, HIGHEST_COST)),
+    **dict.fromkeys(("steepest_climb", "furniture_cost"), (0, math.inf)),
+    **dict.fromkeys(("other_terrain_cost", "secret_corridor_cost"), (0, math.inf)),
+}
 
 
 class CostTable(Mapping[str, float]):
@@ -92,29 +102,13 @@ class Movement:
             raise InputError(
                 f"height_attribute must be a name, not {quote(self.height_attribute)}."
             )
-        positive, any_sign = (LOWEST_COST, math.inf), (-HIGHEST_COST, math.inf)
-        checked = {
-            "size": int(self.size),
-            "only_on": tuple(sorted(map(str, only_on))),
-            "terrain_costs": _read_table("terrain_costs", self.terrain_costs, *any_sign),
-            "attribute_costs": _read_table(
-                "attribute_costs", self.attribute_costs, 0, HIGHEST_COST
-            ),
-            "link_costs": _read_table("link_costs", self.link_costs, LOWEST_COST, HIGHEST_COST),
-        }
-        ranges = {
-            "diagonal_cost": DIAGONAL_COST_RANGE,
-            **dict.fromkeys(("base_cost", "cap"), positive),
-            **dict.fromkeys(("climb_cost", "descent_cost", "zone_cost"), (0, HIGHEST_COST)),
-            **dict.fromkeys(("steepest_climb", "furniture_cost"), (0, math.inf)),
-        }
-        for key in ("other_terrain_cost", "secret_corridor_cost"):
-            if getattr(self, key) is not None:
-                ranges[key] = (0, math.inf)
-        for key, bounds in ranges.items():
-            checked[key] = _read_cost(key, getattr(self, key), *bounds)
-        for key, value in checked.items():
-            object.__setattr__(self, key, value)
+        object.__setattr__(self, "size", int(self.size))
+        object.__setattr__(self, "only_on", tuple(sorted(map(str, only_on))))
+        for key, bounds in COST_RANGES.items():
+            value, default = getattr(self, key), getattr(Movement, key)
+            if value is not None or default is not None:
+                read = _read_table if isinstance(default, CostTable) else _read_cost
+                object.__setattr__(self, key, read(key, value, *bounds))
         self._refuse_free_steps()
         if self.cap < self.base_cost < math.inf:
             raise InputError(
@@ -134,11 +128,8 @@ class Movement:
     def extra_cost(self, terrain: Terrain) -> float:
         """What a terrain adds to this mover's step."""
         usual = terrain.cost if self.other_terrain_cost is None else self.other_terrain_cost
-        if (
-            self.terrain_costs.get(WALL) == math.inf
-            and terrain.kind == "side"
-            and terrain.is_barrier
-        ):
+        is_thin_wall = terrain.kind == "side" and terrain.is_barrier
+        if is_thin_wall and self.terrain_costs.get(WALL) == math.inf:
             usual = math.inf  # what a wall in a cell stops, one between cells stops too
         return self.terrain_costs.get(terrain.name, usual)
 

@@ -36,16 +36,16 @@ def footprint(layout: str, size: int) -> tuple[FootprintCell, ...]:
     plain, shifted = (
         [(row - center[0], col - center[1]) for row, col in covered(center)] for center in centers
     )
-    cells = covered(centers[0])
+    cells, ways = covered(centers[0]), list(enumerate(grid.directions))
     inner_sides = (
-        sum(
-            1 << side
-            for side, way in enumerate(grid.directions)
-            if grid.neighbor(cell, way) in cells
-        )
-        for cell in cells
+        sum(1 << side for side, way in ways if grid.neighbor(cell, way) in cells) for cell in cells
     )
     return tuple(map(FootprintCell, zip(plain, shifted, strict=True), inner_sides))
+
+
+def footprint_steps(grid: Grid, movement: Movement) -> NDArray[np.int32]:
+    """The footprint's (down, right) steps as one array, by cell and then by shift."""
+    return np.array([part.steps for part in footprint(grid.layout, movement.size)], np.int32)
 
 
 Numbers = NDArray[np.intp]
@@ -75,16 +75,13 @@ class Occupants(NamedTuple):
 
 
 def places_beside(grid: Grid, movement: Movement, cells: Cells) -> Cells:
-    """The places where the mover would be next to one of `cells`."""
-    return places_covering(grid, movement, _cells_beside(grid, movement, cells))
-
-
-def _cells_beside(grid: Grid, movement: Movement, cells: Cells) -> Cells:
-    """The neighbors of some cells. For a mover without diagonals, diagonal ones do not count."""
-    rows, cols, counts = grid.neighbor_arrays(*cells.array.astype(np.intp).T)
+    """The places where the mover would be next to one of `cells`, diagonally if it moves so."""
+    rows, cols, is_neighbor = grid.neighbor_arrays(*cells.array.astype(np.intp).T)
     if movement.diagonals == "never":
-        counts &= [not grid.is_diagonal(side) for side in range(len(grid.directions))]
-    return Cells(np.stack([rows[counts], cols[counts]], axis=1))
+        is_neighbor &= [not grid.is_diagonal(side) for side in range(len(grid.directions))]
+    return places_covering(
+        grid, movement, Cells(np.stack([rows[is_neighbor], cols[is_neighbor]], axis=1))
+    )
 
 
 def places_covering(
@@ -106,7 +103,7 @@ def cells_covered(grid: Grid, movement: Movement, places: Cells) -> Cells:
 
 
 def _offset_by_footprint(grid: Grid, movement: Movement, cells: Cells, sign: int) -> Cells:
-    steps = np.array([part.steps for part in footprint(grid.layout, movement.size)]).swapaxes(0, 1)
+    steps = footprint_steps(grid, movement).swapaxes(0, 1)
     moved = (cells.array[:, None] + sign * steps[grid.shift(*cells.indices)]).reshape(-1, 2)
     moved = np.where([grid.wraps_rows, grid.wraps_cols], moved % grid.shape, moved)
     return Cells(moved[((moved >= 0) & (moved < grid.shape)).all(axis=1)])

@@ -163,31 +163,28 @@ class Crossings:
             for terrain in terrains
             if terrain.kind != "area" and (extra := movement.extra_cost(terrain))
         }
+        on_sides = [terrain for terrain in self._extras if terrain.kind == "side"]
+        self._fences = [terrain for terrain in on_sides if self._extras[terrain] == math.inf]
+        self._passable = [terrain for terrain in on_sides if self._extras[terrain] < math.inf]
 
-    def closed_sides(self) -> tuple[Sides, Sides] | tuple[None, None]:
+    def closed_sides(self) -> Sides | None:
         """The sides that cannot be entered by, and left by. The graph checks the detours itself."""
-        fences = self._fences()
-        if not fences:
-            return None, None
+        if not self._fences:
+            return None
         closed = np.zeros((2, *self._block.shape), np.uint8)
-        for terrain in fences:
+        for terrain in self._fences:
             sides = self._sides(terrain, self._block)
             closed[0] |= sides
             if terrain.two_way:
                 closed[1] |= sides
-        return closed[0], closed[1]
+        return closed
 
     def paid_sides(self) -> dict[Terrain, Sides]:
         """The sides by which a step pays for each terrain, besides those of the cell entered."""
-        passable = [
-            terrain
-            for terrain, extra in self._extras.items()
-            if terrain.kind == "side" and extra < math.inf
-        ]
-        paid = {terrain: self._crossed_directly(terrain) for terrain in passable}
+        paid = {terrain: self._crossed_directly(terrain) for terrain in self._passable}
         if not self._has_diagonals:
             return paid
-        if passable:
+        if paid:
             paid = self._add_best_detours(paid)
         for terrain, extra in self._extras.items():
             if terrain.kind == "line" and extra > 0:
@@ -210,13 +207,6 @@ class Crossings:
         if self._movement.size == 1:  # any bridge rules out jump point search: keep few
             bridges &= self._beside(self._is_blocked, -1) | self._beside(self._is_blocked, 1)
         return bridges if bridges.any() else None
-
-    def _fences(self) -> list[Terrain]:
-        return [
-            terrain
-            for terrain, extra in self._extras.items()
-            if terrain.kind == "side" and extra == math.inf
-        ]
 
     def _crossed_directly(self, terrain: Terrain) -> Sides:
         """Steps whose side of entry has the terrain, or side of exit if it is two-way."""
@@ -247,7 +237,7 @@ class Crossings:
             takes_right[differs] = np.packbits(right < left, axis=-1, bitorder="little")[:, 0]
             blocked = np.stack([self._beside(self._is_blocked, turn) for turn in DETOUR_TURNS])
             fenced = np.zeros_like(blocked)
-            for terrain in self._fences():
+            for terrain in self._fences:
                 fenced |= self._crossed_by_detours(terrain)
             for left, right in (blocked, fenced):  # a fence outweighs a blocked cell
                 takes_right = (takes_right & ~(left ^ right)) | (left & ~right)
@@ -269,10 +259,8 @@ class Crossings:
 
     @cached_property
     def _links(self) -> Sides:
-        links = np.zeros(self._wide.shape, np.uint8)
-        for sides, _ in self._cells.links:
-            links |= sides
-        return links
+        none = np.zeros(self._wide.shape, np.uint8)
+        return reduce(np.bitwise_or, (sides for sides, _ in self._cells.links), none)
 
     @cached_property
     def _is_blocked(self) -> Flags:
@@ -339,9 +327,7 @@ def price_board(board: Board, movement: Movement, window: Window) -> Costs:
     if block.margin:
         priced = _price_footprint(priced, block, movement.size)
     if depends_on_height(movement):
-        priced = _add_climbing(
-            priced, _read_numbers(board, movement.height_attribute, block), movement, block
-        )
+        priced = _add_climbing(priced, board, movement, block)
     return priced
 
 
@@ -355,8 +341,7 @@ def _price_tiles(board: Board, movement: Movement, block: Block) -> Costs:
     paid = crossings.paid_sides()
     surcharges = [(sides, movement.extra_cost(terrain)) for terrain, sides in paid.items()]
     priced = _add_side_costs(costs, surcharges, links, movement, len(board.grid.directions))
-    entries, exits = crossings.closed_sides()
-    return priced._replace(closed_entries=entries, closed_exits=exits, bridges=crossings.bridges())
+    return priced._replace(closed=crossings.closed_sides(), bridges=crossings.bridges())
 
 
 def _apply_cap(costs: CostPlane, movement: Movement) -> CostPlane:
@@ -390,20 +375,18 @@ def _add_side_costs(
     return Costs(_apply_cap(costs, movement), is_sided, side_costs)
 
 
-def _add_climbing(priced: Costs, heights: CostPlane, movement: Movement, block: Block) -> Costs:
-    grid = block.grid
+def _add_climbing(priced: Costs, board: Board, movement: Movement, block: Block) -> Costs:
+    grid, heights = block.grid, _read_numbers(board, movement.height_attribute, block)
     costs = priced.by_side(len(grid.directions))
-    too_steep = np.zeros(block.window.shape, np.uint8)
+    closed = np.zeros((2, *block.window.shape), np.uint8)
     for side, steps in enumerate(zip(*grid.arrangement.steps_by_shift, strict=True)):
         rise = block.at(heights) - block.at(heights, *steps)
         effort = np.where(rise > 0, rise * movement.climb_cost, -rise * movement.descent_cost)
         # A diagonal's factor is for the ground covered. The height to climb is the same.
         costs[..., side] += effort / (movement.diagonal_cost if grid.is_diagonal(side) else 1)
-        too_steep |= (rise > movement.steepest_climb) * np.uint8(1 << side)
-    if too_steep.any():
-        if priced.closed_entries is not None:
-            too_steep |= priced.closed_entries
-        priced = priced._replace(closed_entries=too_steep)
+        closed[0] |= (rise > movement.steepest_climb) * np.uint8(1 << side)
+    if closed.any():
+        priced = priced._replace(closed=closed if priced.closed is None else closed | priced.closed)
     return priced.with_costs_by_side(costs)
 
 
@@ -414,17 +397,14 @@ def _price_footprint(priced: Costs, block: Block, size: int) -> Costs:
         priced.entry if priced.side_costs is None else priced.by_side(len(block.grid.directions))
     )
     highest = reduce(np.maximum, (block.at(costs, *part.steps) for part in parts))
-    entries = exits = None
-    if priced.closed_entries is not None and priced.closed_exits is not None:
-        entries, exits = np.zeros((2, *block.window.shape), np.uint8)
+    closed, bridges = priced.closed, priced.bridges
+    if closed is not None:
+        entries, exits = ([block.at(plane, *part.steps) for part in parts] for plane in closed)
         highest = highest.copy()
-        for steps, inner_sides in parts:
-            fences = block.at(priced.closed_exits, *steps)
-            highest[fences & inner_sides != 0] = np.inf  # it cannot stand astride one
-            entries |= block.at(priced.closed_entries, *steps)
-            exits |= fences
-    bridges = priced.bridges
+        for part, fences in zip(parts, exits, strict=True):
+            highest[fences & part.inner_sides != 0] = np.inf  # it cannot stand astride one
+        closed = np.stack([reduce(np.bitwise_or, masks) for masks in (entries, exits)])
     if bridges is not None:  # every part must be on one
         bridges = reduce(np.bitwise_and, [block.at(bridges, *part.steps) for part in parts])
-    unit = Costs(highest, closed_entries=entries, closed_exits=exits, bridges=bridges)
+    unit = Costs(highest, closed=closed, bridges=bridges)
     return unit if highest.ndim == 2 else unit.with_costs_by_side(highest)

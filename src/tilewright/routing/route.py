@@ -1,25 +1,27 @@
-"""A route: a snapshot of its cells and costs, which later edits do not change."""
+"""A route, which is a snapshot of its cells and costs, and a scenario, whose route is known."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.errors import InputError, count_of, quote, real_number
-from tilewright.grid import Cell, Cells, Grid
-from tilewright.routing.context import QueryContext
+from tilewright.grid import Cell, Cells
+from tilewright.routing.context import QueryContext, QueryResult
 from tilewright.routing.explanation import Explanation, explain
-from tilewright.routing.movement import Movement
 from tilewright.routing.waypoints import find_waypoints
-from tilewright.showing import Shown
 
 BYTES_PER_CELL = 8
 # Costs within this share of a budget fit it, so that 0.1 + 0.2 fits in 0.3.
 BUDGET_SLACK = 1e-9
+# The published lengths of scenarios are rounded, some of them to two decimals.
+PUBLISHED_TOLERANCE = 0.006
 
 
-class Route(Shown):
+class Route(QueryResult):
     """A way from a start. It is `complete` unless a fallback ended it short of the goal."""
 
-    __slots__ = ("_context", "_packed", "_step_costs", "complete", "cost")
+    __slots__ = ("_packed", "_step_costs", "complete", "cost")
 
     def __init__(
         self,
@@ -35,14 +37,6 @@ class Route(Shown):
         self.cost = cost
         self._step_costs = step_costs
         self.complete = complete
-
-    @property
-    def grid(self) -> Grid:
-        return self._context.grid
-
-    @property
-    def movement(self) -> Movement:
-        return self._context.movement
 
     @property
     def array(self) -> NDArray[np.int32]:
@@ -135,9 +129,16 @@ class Route(Shown):
     def __hash__(self) -> int:
         return hash(self._packed)
 
-    def _backdrop(self) -> object:
-        return self._context.source
-
     def __repr__(self) -> str:
         steps, short = count_of(self.steps, "step"), "" if self.complete else ", incomplete"
         return f"<Route from {self.start} to {self.goal}: {steps}, cost {self.cost:g}{short}>"
+
+
+class Scenario(NamedTuple):
+    """A trip across a named map, and the published cost of its best route under `standard`."""
+
+    start: Cell
+    goal: Cell
+    length: float
+    map_name: str
+    bucket: int

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tilewright.board import STANDARD_TERRAINS, Board
 from tilewright.board.costs import entry_costs, read_cost_array
-from tilewright.errors import InputError, NoRoute, quote, real_number, require_choice, whole_number
+from tilewright.errors import InputError, NoRoute, quote, real_number, require_choice
 from tilewright.grid import CellLike, Cells, CellsLike, Grid
 from tilewright.routing.context import QueryContext
 from tilewright.routing.field import Field
@@ -26,7 +26,7 @@ from tilewright.routing.movement import (
 from tilewright.routing.occupants import Occupants, places_beside
 from tilewright.routing.route import BUDGET_SLACK, Route
 from tilewright.routing.searcher import Pair, Searcher, SearcherPool
-from tilewright.routing.threads import Progress, default_thread_count, map_on_threads
+from tilewright.routing.threads import Progress, map_on_threads
 from tilewright.routing.wave import Wave
 
 Source = Board | ArrayLike
@@ -151,10 +151,7 @@ class Router:
             except NoRoute:
                 return None
 
-        count = (
-            default_thread_count() if threads is None else whole_number("threads", threads, least=1)
-        )
-        return map_on_threads(ask, queries, count, progress)
+        return map_on_threads(ask, queries, threads, progress)
 
     def prepare(self) -> "Router":
         """Spend time now, and 64 bytes a cell, to make long routes faster. Returns the router."""
@@ -253,9 +250,7 @@ class Router:
     ) -> float:
         """The cost of one step. It is infinite where the step is illegal."""
         first, last = self._addresses.pair(start), self._addresses.pair(end)
-        occupants = (
-            None if enemies is None else self._context_with(None, enemies, (first,)).occupants
-        )
+        occupants = self._context_with(None, enemies, (first,)).occupants
         searcher = self._pool.searcher()
         with searcher.lock:
             searcher.set_occupants(occupants)

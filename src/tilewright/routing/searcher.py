@@ -12,17 +12,15 @@ from numpy.typing import NDArray
 
 from tilewright._kernels import lattice
 from tilewright._kernels.astar import AStar
-from tilewright._kernels.wave import Bitboards
-from tilewright._kernels.dijkstra import Dijkstra
-from tilewright._kernels.dijkstra import fewest_bends
+from tilewright._kernels.dijkstra import Dijkstra, fewest_bends
+from tilewright._kernels.graph import Occupancy
 from tilewright._kernels.integer_astar import IntegerAStar
 from tilewright._kernels.integer_costs import IntegerCosts
 from tilewright._kernels.integer_dijkstra import IntegerDijkstra
 from tilewright._kernels.jps import JumpPointSearch
 from tilewright._kernels.jps_bitmaps import JumpBitmaps
-from tilewright._kernels.graph import Occupancy
 from tilewright._kernels.string_pulling import PathBuffer
-from tilewright._kernels.wave import WaveSearch
+from tilewright._kernels.wave import Bitboards, WaveSearch
 from tilewright.board.costs import CostPlane
 from tilewright.grid import Cell, Cells, Grid
 from tilewright.routing.graph import SHORT_QUERY_EFFORT, CostGraph

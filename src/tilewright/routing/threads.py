@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from tilewright.errors import whole_number
+
 Query = TypeVar("Query")
 Answer = TypeVar("Answer")
 
@@ -21,19 +23,18 @@ def usable_cores() -> int:
     return usable or 1
 
 
-def default_thread_count() -> int:
-    return min(usable_cores(), MOST_DEFAULT_THREADS)
-
-
 def map_on_threads(
     function: Callable[[Query], Answer],
     queries: Sequence[Query],
-    threads: int,
+    threads: int | None,
     progress: Progress | None,
 ) -> list[Answer]:
     """The answers in order. Ctrl-C or an error stops it once the running queries have ended."""
     from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait  # slow to import
 
+    if threads is None:
+        threads = min(usable_cores(), MOST_DEFAULT_THREADS)
+    threads = whole_number("threads", threads, least=1)
     answers: dict[int, Answer] = {}
     waiting, stop = iter(range(len(queries))), threading.Event()
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.errors import count_of
-from tilewright.grid import Cell, CellLike, Cells, Window
+from tilewright.grid import AddressBook, Cell, CellLike, Cells, Window
 from tilewright.routing.context import QueryContext
 from tilewright.routing.route import Route
 from tilewright.showing import ShownOverSource
@@ -86,7 +86,7 @@ class Wave(ShownOverSource):
 
     def stages(self) -> list[Stage]:
         """Each round and each step back, as a lesson shows them."""
-        return list(_Narrator(self).stages())
+        return list(_narrate(self, self._addresses))
 
     def explain(self) -> str:
         """Each round and each step back in words, a line for each. Cells go by their A1 names."""
@@ -124,50 +124,44 @@ def round_zero(wave: Wave) -> Wave:
     return Wave(context, wave.start, wave.goals, wave.start, np.zeros((1, 1), np.int32), None)
 
 
-class _Narrator:
-    """Words each round of a wave, and each step of the trace back."""
-
-    def __init__(self, wave: Wave) -> None:
-        self._wave, self._addresses = wave, wave._addresses
-
-    def _name(self, cell: Cell) -> str:
-        marker = self._addresses.marker_on(cell)
-        place = self._addresses.short_name(cell)
+def _narrate(wave: Wave, addresses: AddressBook) -> Iterator[Stage]:
+    def name(cell: Cell) -> str:
+        marker, place = addresses.marker_on(cell), addresses.short_name(cell)
         return f"{marker} at {place}" if marker not in (None, "start", "goal") else place
 
-    def _list(self, cells: Sequence[Cell], most: int) -> str:
-        more = f" and {len(cells) - most:,} more" if len(cells) > most else ""
-        return f"{', '.join(map(self._addresses.short_name, cells[:most]))}{more}."
+    rounds, last = wave.rounds(), wave.last_round
+    yield Stage(0, 0, f"Round 0: the start, {name(wave.start)}, gets the number 0.")
+    for number, cells in enumerate(rounds[1:], start=1):
+        if wave.route is not None and number == last:
+            goal = name(wave.route.goal)
+            found = f"the goal, {goal}, is one step from the {number - 1}s. It gets {number}"
+            yield Stage(number, 0, f"Round {number}: {found}, and the wave stops.")
+        else:
+            free = count_of(len(cells), "free cell")
+            gets = f"{'gets' if len(cells) == 1 else 'get'} {number}"
+            earlier = f"the {number - 1}s" if number > 1 else "the start"
+            caption = f"Round {number}: {free} one step from {earlier} {gets}."
+            yield Stage(number, 0, caption, _list_cells(addresses, cells, CELLS_LISTED))
+    if wave.route is not None:
+        yield from _narrate_trace_back(wave.route, addresses)
+        return
+    reached = f"The wave reached {count_of(sum(map(len, rounds)), 'cell')}."
+    verdict = f", so there is no route to {name(wave.goals[0])}" if wave.goals else ""
+    yield Stage(last, 0, f"Round {last + 1} finds no new cell{verdict}. {reached}")
 
-    def stages(self) -> Iterator[Stage]:
-        wave, last = self._wave, self._wave.last_round
-        rounds = wave.rounds()
-        yield Stage(0, 0, f"Round 0: the start, {self._name(wave.start)}, gets the number 0.")
-        for number, cells in enumerate(rounds[1:], start=1):
-            if wave.route is not None and number == last:
-                goal = self._name(wave.route.goal)
-                found = f"the goal, {goal}, is one step from the {number - 1}s. It gets {number}"
-                yield Stage(number, 0, f"Round {number}: {found}, and the wave stops.")
-            else:
-                free = count_of(len(cells), "free cell")
-                gets = f"{'gets' if len(cells) == 1 else 'get'} {number}"
-                earlier = f"the {number - 1}s" if number > 1 else "the start"
-                caption = f"Round {number}: {free} one step from {earlier} {gets}."
-                yield Stage(number, 0, caption, self._list(cells, CELLS_LISTED))
-        if wave.route is not None:
-            yield from self._trace(wave.route)
-            return
-        reached = f"The wave reached {count_of(sum(map(len, rounds)), 'cell')}."
-        verdict = f", so there is no route to {self._name(wave.goals[0])}" if wave.goals else ""
-        yield Stage(last, 0, f"Round {last + 1} finds no new cell{verdict}. {reached}")
 
-    def _trace(self, route: Route) -> Iterator[Stage]:
-        last, name, grid = route.steps, self._addresses.short_name, route.grid
-        cells, sides = list(route.cells), grid.sides_along(*route.indices).tolist()
-        for step in range(1, last + 1):
-            label = last - step
-            direction = grid.directions[grid.opposite_side(sides[label])]
-            move = f"from {label + 1} at {name(cells[label + 1])}, {direction} to {label} at"
-            yield Stage(last, step + 1, f"Step back {step}: {move} {name(cells[label])}.")
-        caption = f"0 is the start. Read forward, the route has {count_of(last, 'step')}."
-        yield Stage(last, last + 1, caption, self._list(cells, ROUTE_CELLS_LISTED))
+def _narrate_trace_back(route: Route, addresses: AddressBook) -> Iterator[Stage]:
+    last, name, grid = route.steps, addresses.short_name, route.grid
+    cells, sides = list(route.cells), grid.sides_along(*route.indices).tolist()
+    for step in range(1, last + 1):
+        label = last - step
+        direction = grid.directions[grid.opposite_side(sides[label])]
+        move = f"from {label + 1} at {name(cells[label + 1])}, {direction} to {label} at"
+        yield Stage(last, step + 1, f"Step back {step}: {move} {name(cells[label])}.")
+    caption = f"0 is the start. Read forward, the route has {count_of(last, 'step')}."
+    yield Stage(last, last + 1, caption, _list_cells(addresses, cells, ROUTE_CELLS_LISTED))
+
+
+def _list_cells(addresses: AddressBook, cells: Sequence[Cell], most: int) -> str:
+    more = f" and {len(cells) - most:,} more" if len(cells) > most else ""
+    return f"{', '.join(map(addresses.short_name, cells[:most]))}{more}."

@@ -25,7 +25,7 @@ def fill_lakes(level: Level, options: LakeOptions, rng: Rng) -> None:
         return
     # Lakes keep off doorways, corridors' ends and users' templates, and favor caves.
     is_way_in = level.is_walkable & ~is_floor
-    may_flood = level.is_bare & is_floor & (level.flat.count_around(is_way_in) == 0)
+    may_flood = level.is_bare & is_floor & ~level.flat.touches(is_way_in)
     owners = level.owners()
     may_flood &= ~np.isin(owners.ravel(), level.template_rooms)
     in_caves = may_flood & level.is_rough.ravel()
@@ -51,13 +51,13 @@ def _try_lake(
     is_free = may_flood.reshape(level.grid.shape)[window.slices] & (tiles == FLOOR)
     is_lake = (_blob(window, row, col, rng) & is_free).ravel()
     # Beside another lake, the two would be striped with shallows.
-    if (is_lake & (flat.count_around((tiles == liquid) | (tiles == SHALLOWS)) > 0)).any():
+    if (is_lake & flat.touches((tiles == liquid) | (tiles == SHALLOWS))).any():
         return 0
     bodies = flat.regions(is_lake)
     is_lake &= bodies == bodies[(row - window.top) * window.shape[1] + col - window.left]
     is_walkable = (tiles >= FLOOR).ravel()
     # Water deepens away from its shores. Lava and chasms have no shallows.
-    is_shore = flat.count_around(is_walkable & ~is_lake) > 0
+    is_shore = flat.touches(is_walkable & ~is_lake)
     is_deep = is_lake & ~is_shore if TERRAINS[liquid] in tagged("water") else is_lake
     is_left = is_walkable & ~is_deep
     if is_lake.sum() < SMALLEST_LAKE or not is_deep.any():

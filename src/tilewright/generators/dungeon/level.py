@@ -11,7 +11,7 @@ from tilewright.board.brushes import sides_alike
 from tilewright.board.markers import CAVE, DARK, FURNITURE, ROUGH
 from tilewright.board.terrain import tagged
 from tilewright.generators.flat_grid import Flags, FlatGrid, Numbers
-from tilewright.grid import Grid
+from tilewright.grid import Grid, Window
 
 LIQUIDS = tagged("hazard")
 # A tile is an index into this. Tiles from `FLOOR` on are walkable, and from `DOOR` on are doors.
@@ -44,6 +44,7 @@ class Level:
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.flat = FlatGrid.of(grid)
+        self.interior = Window(1, 1, grid.rows - 1, grid.cols - 1)  # all but the outer wall
         self.tiles = np.full(grid.shape, WALL, np.uint8)
         self.flat_tiles = self.tiles.reshape(-1)
         self.is_rough = np.zeros(grid.shape, bool)
@@ -67,7 +68,7 @@ class Level:
 
     @property
     def is_by_door(self) -> Flags:
-        return self.flat.count_around(self.flat_tiles >= DOOR) > 0
+        return self.flat.touches(self.flat_tiles >= DOOR)
 
     @property
     def template_rooms(self) -> list[int]:

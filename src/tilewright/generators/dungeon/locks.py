@@ -89,7 +89,7 @@ def _is_gateway(level: Level) -> Flags:
 def _dig_vault(level: Level, rng: Rng) -> int | None:
     """Dig a cell of gold behind a new door, for a level with no door that cuts anything off."""
     flat, is_dug = level.flat, level.tiles != WALL
-    is_near = is_dug.ravel() | (flat.count_around(is_dug) > 0)
+    is_near = flat.dilate(is_dug.ravel())
     is_solid = flat.is_inner & ~(is_near if level.grid.is_hex else dilate_squares(is_dug).ravel())
     is_approach = level.is_bare & ~level.is_by_door
     may_open = ~is_dug.ravel() & flat.is_inner & (flat.count_around(is_dug) == 1)

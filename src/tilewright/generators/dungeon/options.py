@@ -4,27 +4,30 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
-from tilewright.errors import InputError, count_of, require_choice, whole_number
+from tilewright.errors import InputError, count_of, whole_number
 from tilewright.generators.dungeon.level import LIQUIDS
-from tilewright.generators.generator import check_share
+from tilewright.generators.generator import (
+    GeneratorOptions,
+    choice_option,
+    count_option,
+    share_option,
+)
 from tilewright.grid import Grid
 from tilewright.options import option
 
 LARGEST_LEVEL = 2048 * 2048
-MOST_LOCKS = 20
 CELLS_PER_LOCK = 110
 
 
 @dataclass(frozen=True)
-class DungeonOptions:
+class DungeonOptions(GeneratorOptions):
     rows: int = option(30, "Rows of cells.")
     cols: int = option(48, "Columns of cells.")
-    locks: int = option(0, f"How many locked doors, each with its key: 0 to {MOST_LOCKS}.")
+    locks: int = count_option(0, "How many locked doors, each with its key", 0, 20)
 
     def __post_init__(self) -> None:
         rows, cols = whole_number("rows", self.rows), whole_number("cols", self.cols)
-        if whole_number("locks", self.locks, least=0) > MOST_LOCKS:
-            raise InputError(f"locks cannot be {self.locks:,}: give 0 to {MOST_LOCKS}.")
+        super().__post_init__()
         self.check()
         size = f"{rows:,} rows × {cols:,} cols"
         fewest_rows, fewest_cols, what = self.smallest()
@@ -44,7 +47,7 @@ class DungeonOptions:
             )
 
     def check(self) -> None:
-        """Refuse bad values of a generator's own options."""
+        """Refuse what the options' declarations do not, such as two that conflict."""
 
     def smallest(self) -> tuple[int, int, str]:
         """The fewest rows and cols, and words for what needs them, for the error message."""
@@ -61,9 +64,5 @@ class DungeonOptions:
 
 @dataclass(frozen=True)
 class LakeOptions(DungeonOptions):
-    lakes: float = option(0, "About what share of the floor is lakes: 0 to 1.")
-    liquid: str = option("water", "What fills them: water, lava or chasm.", LIQUIDS)
-
-    def check(self) -> None:
-        check_share("lakes", self.lakes)
-        require_choice("liquid", self.liquid, LIQUIDS)
+    lakes: float = share_option(0, "About what share of the floor is lakes")
+    liquid: str = choice_option("water", "What fills them: water, lava or chasm.", LIQUIDS)

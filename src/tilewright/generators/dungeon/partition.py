@@ -103,15 +103,14 @@ def place_within(box: Window, rows: int, cols: int, rng: Rng) -> tuple[int, int]
 
 def dig_canals(level: Level, canals: list[Window]) -> None:
     """A stream between two walkways. Each reaches the map's wall, or the canal that it leaves."""
-    inside = Window(1, 1, level.grid.rows - 1, level.grid.cols - 1)
     for canal in canals:
-        level.tiles[canal.within(inside).slices] = CORRIDOR
+        level.tiles[canal.within(level.interior).slices] = CORRIDOR
     for top, left, bottom, right in canals:
         if right - left == CANAL_WIDTH:
             stream = Window(top - 2, left + 1, bottom + 2, right - 1)
         else:
             stream = Window(top + 1, left - 2, bottom - 1, right + 2)
-        level.tiles[stream.within(inside).slices] = SHALLOWS
+        level.tiles[stream.within(level.interior).slices] = SHALLOWS
 
 
 class Passages:

@@ -1,7 +1,7 @@
 """Themes: a dungeon generator, its options and its furnishing, written as TOML."""
 
 from collections.abc import Callable
-from dataclasses import field, fields, make_dataclass
+from dataclasses import fields, make_dataclass
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ from tilewright.errors import InputError, located, quote, require_choice
 from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, SECRET_DOOR, TRAP, Level
 from tilewright.generators.flat_grid import Flags
-from tilewright.generators.generator import Generator
+from tilewright.generators.generator import Generator, with_default
 from tilewright.generators.themes.furnishing import furnish_rooms, litter_dead_ends
 from tilewright.log import log
 from tilewright.rng import Rng
@@ -40,7 +40,7 @@ def theme_generator(
 
         return parse_theme(values)
 
-    dungeons = [name for name, entry in generators.items() if isinstance(entry.stacker, Dungeon)]
+    dungeons = [name for name, entry in generators.items() if entry.dungeon]
     with files.naming(path):
         values = files.read_toml(path)
         if not is_standard:
@@ -52,8 +52,8 @@ def theme_generator(
         with located("[options]"):
             options = _with_defaults(base.options, defaults)
             options()
-    assert isinstance(base.stacker, Dungeon)
-    dungeon = base.stacker._replace(stock=partial(_stock, get_theme, base.stacker))
+    assert base.dungeon is not None
+    dungeon = base.dungeon._replace(stock=partial(_stock, get_theme, base.dungeon))
     summary = values.get("summary", f"The theme {path.stem}.")
     generator = dungeon.generator(path.stem, summary, values.get("version", 1), options)
     return generator._replace(base=base.base or base.name)
@@ -61,15 +61,12 @@ def theme_generator(
 
 def _with_defaults(options: type[Any], defaults: dict[str, Any]) -> type[Any]:
     known = {entry.name: entry for entry in fields(options)}
-    for name in defaults:
-        require_choice("option", name, known)
+    changed = []
     for name, value in defaults.items():
+        require_choice("option", name, known)
         if isinstance(value, list | dict):
             raise InputError(f"{name} cannot be {quote(value)}: give one value.")
-    changed = [
-        (name, known[name].type, field(default=value, metadata=known[name].metadata))
-        for name, value in defaults.items()
-    ]
+        changed.append((name, known[name].type, with_default(known[name], value)))
     return make_dataclass(options.__name__, changed, bases=(options,), frozen=True)
 
 

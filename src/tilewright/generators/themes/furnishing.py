@@ -155,9 +155,7 @@ class Furnisher:
         # Doors, stairs, keys and the ends of corridors keep a clear cell before them.
         is_way_on = is_free & ~level.is_bare & (level.flat_tiles != SHALLOWS)
         is_way_on |= level.flat_tiles == CORRIDOR
-        is_spare = (
-            level.is_bare & (level.flat_tiles == FLOOR) & (level.flat.count_around(is_way_on) == 0)
-        )
+        is_spare = level.is_bare & (level.flat_tiles == FLOOR) & ~level.flat.touches(is_way_on)
         for rail in level.rails:
             is_spare[rail] = False
         self._is_free, self._is_spare = is_free.tolist(), is_spare.tolist()

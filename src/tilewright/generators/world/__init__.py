@@ -7,7 +7,7 @@ import numpy as np
 from tilewright.board import Board, markers
 from tilewright.errors import InputError, quote, real_number, require_choice, whole_number
 from tilewright.generators.flat_grid import FlatGrid, Numbers
-from tilewright.generators.generator import Generator
+from tilewright.generators.generator import Generator, GeneratorOptions, choice_option
 from tilewright.generators.world.cover import Cover, find_escarpments, make_cover
 from tilewright.generators.world.hydrology import Climate, RiverNetwork, make_climate, make_rivers
 from tilewright.generators.world.land import make_land
@@ -29,24 +29,23 @@ MOST_PLAYERS = 16
 
 
 @dataclass(frozen=True)
-class WorldOptions:
+class WorldOptions(GeneratorOptions):
     rows: int = option(28, "Rows of hexes.")
     cols: int = option(48, "Columns of hexes.")
     layout: str = option(
         "even-q", "even-q or odd-q (flat tops), even-r or odd-r (pointy).", HEX_LAYOUTS
     )
-    shape: str = option("continent", "continent, islands or inland.", USUAL_WATER)
+    shape: str = choice_option("continent", "continent, islands or inland.", USUAL_WATER)
     water: float | None = option(
         None, f"The share of hexes under water, 0 to {MOST_WATER}. By default it suits the shape."
     )
-    wind: str = option("west", "Where the rain comes from: west, east, north or south.", WINDS)
+    wind: str = choice_option("west", "Where rain comes from: west, east, north or south.", WINDS)
     towns: int | None = option(None, "How many towns. By default it suits the land's area.")
     players: int = option(0, f"How many fair starts to mark: 0, or 2 to {MOST_PLAYERS}.")
 
     def __post_init__(self) -> None:
         require_choice("hex layout", self.layout, HEX_LAYOUTS)
-        require_choice("shape", self.shape, USUAL_WATER)
-        require_choice("wind", self.wind, WINDS)
+        super().__post_init__()
         self._check_size()
         if self.water is not None and not 0 <= real_number("water", self.water) <= MOST_WATER:
             raise InputError(

@@ -94,4 +94,4 @@ def find_escarpments(flat: FlatGrid, relief: Relief, rivers: RiverNetwork) -> Nu
         masks |= (drop >= STEEP_DROP).astype(np.int64) << side
     is_top = (masks > 0) & ~flat.dilate(relief.uplift >= FOOTHILLS) & ~rivers.is_river
     # A cliff on one hex alone would look like a crack.
-    return masks * (is_top & (flat.count_around(is_top) > 0))
+    return masks * (is_top & flat.touches(is_top))

@@ -98,9 +98,8 @@ def lay_roads(flat: FlatGrid, towns: list[int], road_costs: RoadCosts) -> Number
     links = np.zeros(flat.count, np.int64)
     costs = road_costs.costs.copy()
     for cost, start, goal in _greedy_spanner(_neighboring_towns(flat, towns, road_costs)):
-        road = _route(
-            flat, road_costs, costs, start, goal, budget=cost + int(road_costs.costs[goal])
-        )
+        budget = cost + int(road_costs.costs[goal])
+        road = _route(flat, road_costs, costs, start, goal, budget)
         for place, following in pairwise(road):
             _link(flat, links, place, following)
         costs[road] = ON_ROAD

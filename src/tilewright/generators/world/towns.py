@@ -62,7 +62,7 @@ def place_towns(
     scores += sum(cover[terrain] * points for terrain, points in ON.items())
     # Peaks would hide a town, and the map's edge would cut it.
     is_unfit = flat.dilate(cover["mountains"] | cover["alpine"] | (cliffs > 0)) | flat.is_edge
-    is_unfit |= flat.count_around(_is_arable(cover, rivers, cliffs)) == 0
+    is_unfit |= ~flat.touches(_is_arable(cover, rivers, cliffs))
     is_fit = _is_settleable(flat, land, road_costs) & ~(is_unfit | cover["marsh"] | rivers.is_river)
     sites = _sites(flat, best_first(scores, is_fit), int(land.is_dry.sum()), wanted)
     sizes = np.bincount(road_costs.regions)

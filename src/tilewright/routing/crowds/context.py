@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright._kernels.distance_tables import (
-    UNREACHABLE,
     NO_GOAL,
+    UNREACHABLE,
     DistanceTables,
     TablesFull,
 )
@@ -20,7 +20,7 @@ from tilewright.grid import Cell, Cells
 from tilewright.rng import Rng
 from tilewright.routing.context import QueryContext
 from tilewright.routing.graph import CostGraph
-from tilewright.routing.occupants import cell_numbers, cells_covered, footprint
+from tilewright.routing.occupants import cell_numbers, cells_covered, footprint_steps
 from tilewright.routing.searcher import Searcher
 
 # Cells by their number in reading order, goals by their number in the tables, or units.
@@ -49,8 +49,7 @@ class PlanningContext:
         return self._rng.below(2**32)
 
     def new_pibt(self) -> PIBT:
-        parts = footprint(self.query.grid.layout, self.query.movement.size)
-        steps = np.array([part.steps for part in parts], np.int32)
+        steps = footprint_steps(self.query.grid, self.query.movement)
         return PIBT(self.graph.steps, steps, self.next_seed())
 
     def numbers(self, cells: Cells) -> Indices:

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any, TypeVar, overload
 
 import numpy as np
-from tilewright._kernels.distance_tables import NO_GOAL
 
+from tilewright._kernels.distance_tables import NO_GOAL
 from tilewright.errors import InputError, count_of, quote
 from tilewright.grid import Cell, CellLike, Cells, CellsLike
 from tilewright.routing.crowds.context import Indices, PlanningContext, locked_graph
@@ -98,10 +98,8 @@ class Crowd:
         else:
             places = addresses.cells(cells)
             is_list = isinstance(goals, Iterable) and not isinstance(goals, str)
-            names, unit_goals = (
-                range(len(places)),
-                list(goals) if is_list else [goals] * len(places),
-            )
+            names = range(len(places))
+            unit_goals = list(goals) if is_list else [goals] * len(places)
         if len(unit_goals) != len(places) or any(
             isinstance(goal, int | np.integer) for goal in unit_goals
         ):

@@ -4,9 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from tilewright._kernels.distance_tables import NO_GOAL
 
-from tilewright._kernels.distance_tables import UNREACHABLE
+from tilewright._kernels.distance_tables import NO_GOAL, UNREACHABLE
 from tilewright.board import Board
 from tilewright.board.markers import BASE_MARKER, RESOURCE_MARKER, STOCK, UNIT_MARKER
 from tilewright.errors import InputError, quote, real_number, whole_number
@@ -41,7 +40,6 @@ class GatherSimulation:
     ) -> None:
         self._planning, self._sites, self.stocks = planning, sites, stocks
         self._idle = idle
-        self.outcome: Outcome = "done"
         self._planner = SegmentPlanner(planning)
         self._cells = planning.numbers(units)
         self._order = np.arange(len(units), dtype=np.int32)
@@ -58,18 +56,22 @@ class GatherSimulation:
         stocked = [cell for cell in self._sites.resources if self.stocks[cell]]
         self._to_stock = self._planning.add_goal(stocked)
 
-    def run(self, last_tick: int) -> None:
-        outcome: Outcome | None = None
-        while outcome is None:
+    def run(self, last_tick: int) -> Outcome:
+        while True:
             self._load_and_deliver()
             goals = self._goals()
             if (goals == NO_GOAL).all():
-                outcome = "done"
-            elif self._tick == last_tick:
-                outcome = "out-of-ticks"
-            else:
-                outcome = self._walk(goals, last_tick)
-        self.outcome = outcome
+                return "done"
+            if self._tick == last_tick:
+                return "out-of-ticks"
+            far_ends = np.where(goals == self._to_base, self._to_any_resource, self._to_base)
+            segment = self._planner.find(self._cells, goals, self._order, far_ends.astype(np.int32))
+            if isinstance(segment, str):
+                return segment
+            walked = segment[: last_tick - self._tick]
+            self.history.append(walked)
+            self._tick += len(walked)
+            self._cells = walked[-1]
 
     def _goals(self) -> Indices:
         goals = np.full_like(self._cells, self._to_stock)
@@ -95,18 +97,6 @@ class GatherSimulation:
             self._make_tables()
         # The units that have waited the longest keep the right of way.
         self._order = self._order[np.argsort(has_arrived[self._order], kind="stable")]
-
-    def _walk(self, goals: Indices, last_tick: int) -> Outcome | None:
-        """Advance to the next arrival. If there is none, return the reason."""
-        far_ends = np.where(goals == self._to_base, self._to_any_resource, self._to_base)
-        segment = self._planner.find(self._cells, goals, self._order, far_ends.astype(np.int32))
-        if isinstance(segment, str):
-            return segment
-        walked = segment[: last_tick - self._tick]
-        self.history.append(walked)
-        self._tick += len(walked)
-        self._cells = walked[-1]
-        return None
 
 
 def run_gathering(
@@ -134,7 +124,7 @@ def run_gathering(
         reached = Field(context, searcher.graph.revision, searcher.distance_map(units), units)
         sites = _usable_sites(planning, reached, resources, bases)
         to_any = planning.steps(planning.add_goal(sites.resources), planning.numbers(units))
-        simulation = _simulate(planning, units, sites, stocks, int(last_tick))
+        simulation, outcome = _simulate(planning, units, sites, stocks, int(last_tick))
         usable = {*sites.resources, *sites.bases}
         return Gathering(
             context.grid,
@@ -144,7 +134,7 @@ def run_gathering(
             stock=simulation.stocks,
             unreached=Cells([cell for cell in (*resources, *bases) if cell not in usable]),
             cut_off=tuple(np.flatnonzero(to_any == UNREACHABLE).tolist()),
-            outcome=simulation.outcome,
+            outcome=outcome,
             source=board,
         )
 
@@ -161,19 +151,19 @@ def _usable_sites(
 
 def _simulate(
     planning: PlanningContext, units: Cells, sites: Sites, stocks: dict[Cell, float], last_tick: int
-) -> GatherSimulation:
+) -> tuple[GatherSimulation, Outcome]:
     """A unit that can never reach a base would keep its load, so try again with it idle."""
-    simulations, idle = [], set[int]()
+    attempts, idle = [], set[int]()
     for _ in range(MOST_ATTEMPTS):
         simulation = GatherSimulation(planning, units, sites, dict(stocks), sorted(idle))
-        simulations.append(simulation)
-        simulation.run(last_tick)
+        outcome = simulation.run(last_tick)
+        attempts.append((simulation, outcome))
         carriers = {haul.unit for haul in simulation.hauls}
         stranded = carriers - {haul.unit for haul in simulation.hauls if haul.base}
-        if simulation.outcome != "stuck" or not stranded or stranded == carriers:
+        if outcome != "stuck" or not stranded or stranded == carriers:
             break
         idle |= stranded
-    return max(simulations, key=lambda each: sum(haul.base is not None for haul in each.hauls))
+    return max(attempts, key=lambda each: sum(haul.base is not None for haul in each[0].hauls))
 
 
 def _marked_cells(board: Board, marker: str) -> Cells:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
+from dataclasses import KW_ONLY, InitVar, dataclass
 from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple
 
@@ -19,19 +20,20 @@ MOST_PLACES = 2**26
 Outcome = Literal["done", "out-of-ticks", "stuck", "gave-up"]
 
 
+@dataclass(eq=False, repr=False)
 class Moves(ShownOverSource, ABC):
     """`array[tick, unit]` is a (row, col), read-only. Tick 0 has the starts."""
 
     kind: ClassVar[str]
+    grid: Grid
+    movement: Movement
+    array: NDArray[np.int32]
+    _: KW_ONLY
+    source: InitVar[object]  # the map to show it over, or None
 
-    def __init__(
-        self, grid: Grid, movement: Movement, array: NDArray[np.int32], source: object
-    ) -> None:
+    def __post_init__(self, source: object) -> None:
         self._source = source
-        self.grid = grid
-        self.movement = movement
-        self.array = array
-        array.flags.writeable = False
+        self.array.flags.writeable = False
 
     @property
     def ticks(self) -> int:
@@ -67,21 +69,12 @@ class Moves(ShownOverSource, ABC):
         return is_alike and np.array_equal(self.array, other.array)
 
 
+@dataclass(eq=False, repr=False)
 class Plan(Moves):
     """Moves that leave every unit on its goal. `distances` are their steps, were each alone."""
 
     kind = "plan"
-
-    def __init__(
-        self,
-        grid: Grid,
-        movement: Movement,
-        array: NDArray[np.int32],
-        distances: tuple[int, ...],
-        source: object = None,
-    ) -> None:
-        super().__init__(grid, movement, array, source)
-        self.distances = distances
+    distances: tuple[int, ...]
 
     @property
     def starts(self) -> Cells:
@@ -123,6 +116,7 @@ class Haul(NamedTuple):
     delivered: int | None = None
 
 
+@dataclass(eq=False, repr=False)
 class Gathering(Moves):
     """Moves that carry loads from resources to bases.
 
@@ -132,26 +126,11 @@ class Gathering(Moves):
     """
 
     kind = "gathering"
-
-    def __init__(
-        self,
-        grid: Grid,
-        movement: Movement,
-        array: NDArray[np.int32],
-        *,
-        hauls: tuple[Haul, ...],
-        stock: dict[Cell, float],
-        unreached: Cells,
-        cut_off: tuple[int, ...],
-        outcome: Outcome,
-        source: object = None,
-    ) -> None:
-        super().__init__(grid, movement, array, source)
-        self.hauls = hauls
-        self.stock = stock
-        self.unreached = unreached
-        self.cut_off = cut_off
-        self.outcome = outcome
+    hauls: tuple[Haul, ...]
+    stock: dict[Cell, float]
+    unreached: Cells
+    cut_off: tuple[int, ...]
+    outcome: Outcome
 
     @property
     def deliveries(self) -> tuple[int, ...]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 
@@ -60,10 +61,9 @@ def find_plan(
             f"There are {count_of(len(firsts), 'start')} and {count_of(len(lasts), 'goal')}: "
             "give each unit one of each."
         )
+    make_plan = partial(Plan, context.grid, context.movement, source=context.source)
     if not firsts:
-        return Plan(
-            context.grid, context.movement, np.empty((1, 0, 2), np.int32), (), context.source
-        )
+        return make_plan(np.empty((1, 0, 2), np.int32), ())
     with locked_graph(context) as searcher:
         planning = PlanningContext(context, searcher.graph, seed)
         _check_ends(planning, firsts, lasts)
@@ -71,13 +71,7 @@ def find_plan(
         history = _search(planning, group, distances, effort)
         if context.movement.size == 1 and improve:
             history = _improve(planning, group, history, int(distances.sum()), improve)
-        return Plan(
-            context.grid,
-            context.movement,
-            planning.pairs(history),
-            tuple(distances.tolist()),
-            context.source,
-        )
+        return make_plan(planning.pairs(history), tuple(distances.tolist()))
 
 
 def _check_ends(planning: PlanningContext, starts: Cells, goals: Cells) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
-from tilewright._kernels.distance_tables import NO_GOAL
 from numpy.typing import NDArray
 
+from tilewright._kernels.distance_tables import NO_GOAL
 from tilewright._kernels.lacam import LaCAM
 from tilewright.routing.crowds.context import Indices, PlanningContext, run_search
 
