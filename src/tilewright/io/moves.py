@@ -109,7 +109,7 @@ def from_stored(stored: StoredPlan | StoredGathering, board: Board) -> Moves:
     array = np.stack([board.addresses.cells(cells).array for cells in ticks])
     movement, units = Movement(**structs.asdict(stored.movement)), array.shape[1]
     if isinstance(stored, StoredPlan):
-        return Plan(board.grid, movement, array, stored.distances)
+        return Plan(board.grid, movement, array, stored.distances, source=None)
     return Gathering(
         board.grid,
         movement,
@@ -122,6 +122,7 @@ def from_stored(stored: StoredPlan | StoredGathering, board: Board) -> Moves:
         unreached=board.addresses.cells(stored.unreached),
         cut_off=stored.cut_off,
         outcome=stored.outcome,
+        source=None,
     )
 
 
