@@ -163,12 +163,16 @@ class Canvas:
         distinct, which = np.unique(keys, return_inverse=True)
         self.blit_each([sprite_for(key) for key in distinct.tolist()], which, xs, ys)
 
+    def overlay(self, pixels: Pixels) -> None:
+        """Blend RGBA pixels of the canvas's own size over it."""
+        self.blit(Sprite(pixels, 0, 0), self.box.left, self.box.top)
+
     def tint(self, color: Color, opacity: Pixels) -> None:
         """Blend a color over every pixel, with an opacity for each."""
         if not self.box.is_empty:
             film = Canvas.filled(self.box, color).pixels
             film[..., 3] = opacity
-            self.blit(Sprite(film, 0, 0), self.box.left, self.box.top)
+            self.overlay(film)
 
     def image(self) -> Image.Image:
         """The pixels, in Pillow's mode for premultiplied alpha."""

@@ -1,7 +1,11 @@
 """The players' version of a board: a new board, built up from what is known to be public.
 
-Nothing is copied and then deleted, so whatever this module does not name stays secret. Hidden
-cells become rock, and rock holds nothing else, so that the two cannot be told apart.
+Nothing is copied and then deleted, so whatever this module does not name stays secret.
+
+- A secret way is a secret door or passage. It and the ground that lies behind it are hidden: they
+  become rock. No rock holds anything else, so hidden cells cannot be told from real rock.
+- Any other cell with the attribute `secret` has a secret feature, such as a lair in a forest. Its
+  ground is shown, and what stands on it is not.
 """
 
 import re
@@ -14,6 +18,7 @@ from numpy.typing import NDArray
 
 from tilewright.board import IMPASSABLE, STANDARD_TERRAINS, Board, Edit, Room, Terrain, markers
 from tilewright.board.costs import ENTRY_COST
+from tilewright.board.queries import Flags, cells_where, has_tag, has_terrain, is_beside
 from tilewright.board.secrets import secret_cells, secret_corridors, walled_sides
 from tilewright.board.terrain import THIN_WALL, WALL, tagged
 from tilewright.errors import InputError, unknown_name
@@ -21,34 +26,31 @@ from tilewright.grid import Cell, Grid
 from tilewright.grid.block import Block
 from tilewright.routing import Movement, Router
 
-Flags = NDArray[np.bool_]
+# Each terrain's masks, by its name. For an area, only whether a mask is zero matters.
+Layers = dict[str, NDArray[Any]]
 
 ALL_SECRETS = "all that the players do not see"
-CORRIDOR, SECRET_DOOR, TRAP = "corridor", "secret_door", "trap"
-# The rock of a board whose own `wall` is no area.
+# What hidden cells become if the board has redefined `wall` as a line or a side.
 ROCK = Terrain("solid_rock", cost=IMPASSABLE, blocks_sight=True)
-# What players see in place of these terrains, unless they are declared public.
-DISGUISES = {TRAP: None, "locked_door": "door"}
-# What is built on the ground, and so goes when its cell is secret.
-BUILT, PASSAGES = tagged("built"), tagged("passage")
+# What players see in place of these terrains, unless they are made public.
+DISGUISES = dict.fromkeys(tagged("trap")) | dict.fromkeys(tagged("locked"), "door")
 
 ENDS = (*markers.START_MARKERS, *markers.GOAL_MARKERS)
 PLAYERS_START = re.compile(markers.PLAYER_PREFIX + "[0-9]+")
-# The public attributes. The first two kinds describe the ground, and stay on a secret cell.
+# The public attributes. Those of the ground are shown even on a cell with a secret feature.
 GROUND_FLAGS = (markers.ROUGH, markers.DARK, markers.PAVED)
-GROUND_FACTS = (ENTRY_COST, markers.HEIGHT, markers.MOISTURE, markers.TEMPERATURE, markers.TITLE)
+GROUND_VALUES = (ENTRY_COST, markers.HEIGHT, markers.MOISTURE, markers.TEMPERATURE)
 FEATURES = (markers.NAME, markers.FORTIFICATION, markers.DEFENSE, markers.FURNITURE)
+ROOMS = "rooms"
+# These may be made public even for a level that happens to have none.
+ALWAYS_KNOWN = (ROOMS, *DISGUISES, *markers.FINDS)
 
 FOUR_WAY = Movement(diagonals="never")
-
-ROOMS = "rooms"
-# These may be declared for a level that happens to have none.
-DECLARABLE = (ROOMS, *DISGUISES, *markers.FINDS)
 
 
 @dataclass(frozen=True)
 class PlayersView:
-    """`is_hidden` flags the cells that became rock. `rooms` are those that show whole."""
+    """`is_hidden` flags the cells that became rock. `rooms` are those with no hidden cell."""
 
     board: Board
     is_hidden: Flags
@@ -64,25 +66,32 @@ def players_view(
 ) -> PlayersView:
     """`public` names further markers and attributes to show.
 
-    The dead ends that lead to secret ways are shown where a result has them `in_use`. Someone who
-    walks the map gives the cell that it is `explored_from`, and is shown them all, to search them.
+    A dead end that leads only to a secret way is hidden too, except on the cells that a route or
+    another result has `in_use`. Given the cell that the map is `explored_from`, every dead end is
+    shown, so that the explorer can search it.
     """
-    declared = _declared(board, public)
+    public = _check_public_names(board, public)
     is_way = secret_ways(board)
-    is_hidden = _cut_off(board, is_way, explored_from) if is_way.any() else is_way
-    is_secret_spot = secret_cells(board, _whole(board)) & ~is_hidden
-    terrain = _public_terrain(board, is_hidden, is_secret_spot, declared)
+    is_hidden = _hidden_cells(board, is_way, explored_from) if is_way.any() else is_way
+    has_secret_feature = secret_cells(board, Block(board.grid, board.grid.window, 0)) & ~is_hidden
+    layers = _public_layers(board, is_hidden, has_secret_feature, public)
     if is_hidden.any() and explored_from is None:
-        is_hidden = is_hidden | _dead_ends(board, terrain, is_hidden, in_use)
-    filling = _rock_around(board, is_hidden)
-    rocks = {name: _is_solid(board, [name]) & ~is_hidden for name in _rocks(board, filling)}
+        is_hidden = is_hidden | _dead_ends(board, layers, is_hidden, in_use)
+
+    filling = _filling_terrain(board, is_hidden)
+    # Players expect hidden cells among plain walls too, so those must also hold nothing else.
+    rocks = {
+        name: _without_gates(board, board.masks(name) != 0) & ~is_hidden
+        for name in (WALL, filling.name)
+        if name in board.terrains and board.terrains[name].kind == "area"
+    }
     rocks[filling.name] = rocks.get(filling.name, np.False_) | is_hidden
     is_shown = ~np.any(list(rocks.values()), axis=0)
-    terrain = {name: np.where(is_shown, masks, 0) for name, masks in terrain.items()}
+    layers = {name: np.where(is_shown, masks, 0) for name, masks in layers.items()}
     for name, cells in rocks.items():
-        terrain[name] = terrain.get(name, 0) | cells
+        layers[name] = layers.get(name, 0) | cells
 
-    used = [name for name, masks in terrain.items() if masks.any()]
+    used = [name for name, masks in layers.items() if masks.any()]
     seen = Board(
         board.grid,
         terrains=[each for each in (*board.own_terrains, filling) if each.name in used],
@@ -91,21 +100,32 @@ def players_view(
         four_way=board.four_way,
     )
     # A room's links may run through secret doors.
-    whole = (room for room in board.rooms if not is_hidden[room.cells.indices].any())
-    rooms = tuple(replace(room, links=()) for room in whole)
+    rooms = tuple(
+        replace(room, links=()) for room in board.rooms if not is_hidden[room.cells.indices].any()
+    )
+    shows_features = is_shown & ~has_secret_feature
+    where_public = dict.fromkeys((*public, *FEATURES), shows_features)
+    where_public |= dict.fromkeys((*GROUND_FLAGS, *GROUND_VALUES), is_shown)
+    where_public[markers.TITLE] = ~is_hidden  # it is the whole map's, and may lie on rock
     with seen.edit() as edit:
         for name in sorted(used):
-            _add_terrain(edit, seen, name, terrain[name], is_shown)
-        _add_attributes(edit, board, declared, is_shown, is_secret_spot, is_hidden)
-        _add_markers(edit, board, declared, is_shown, is_secret_spot)
-        if ROOMS in declared:
+            _add_terrain(edit, seen, name, layers[name], is_shown)
+        for name in board.attribute_names:
+            if name in where_public:
+                is_set = board.has_attribute(name) & where_public[name]
+                edit.set_attribute(name, is_set, _narrow_type(name, board.attribute(name)[is_set]))
+        for name in sorted(board.markers):
+            if _is_end(name) or name in (markers.TOWN_MARKER, *public):
+                is_public = is_shown if name in markers.START_MARKERS else shows_features
+                edit.mark(name, [cell for cell in board.markers[name] if is_public[cell]])
+        if ROOMS in public:
             edit.set_rooms(rooms)
     return PlayersView(seen, is_hidden, rooms)
 
 
-def _declared(board: Board, public: str | Iterable[str]) -> list[str]:
+def _check_public_names(board: Board, public: str | Iterable[str]) -> list[str]:
     names = [public] if isinstance(public, str) else list(public)
-    known = dict.fromkeys((*board.markers, *board.attribute_names, *DECLARABLE))
+    known = dict.fromkeys((*board.markers, *board.attribute_names, *ALWAYS_KNOWN))
     for name in names:
         if not isinstance(name, str) or name not in known:
             raise unknown_name("marker or attribute to make public", name, known)
@@ -117,183 +137,194 @@ def _declared(board: Board, public: str | Iterable[str]) -> list[str]:
 
 def secret_ways(board: Board) -> Flags:
     """Secret doors, and the secret cells that form a passage or a nook in the rock."""
-    grid, whole = board.grid, _whole(board)
-    is_way = _has(board, [SECRET_DOOR]) | secret_corridors(board, whole)
-    is_secret = secret_cells(board, whole)
+    grid, whole_map = board.grid, Block(board.grid, board.grid.window, 0)
+    is_way = has_tag(board, "secret") | secret_corridors(board, whole_map)
+    is_secret = secret_cells(board, whole_map)
     if not (is_secret & ~is_way).any():
         return is_way
-    # Something secret in a room or in the open would be given away by rock in its place.
-    is_solid = _has(board, _barriers(board, "area"))
-    patches = _patches(grid, is_secret & ~is_solid)
-    is_plain = ~is_secret & ~is_solid
+    # A nook is a group of secret cells with more wall than floor around it. Any other group stays
+    # ground, as rock in the middle of a room or a field would give it away.
+    is_barrier = has_terrain(board, _is_area_barrier)
+    groups = _connected_components(grid, is_secret & ~is_barrier)
+    is_floor = ~is_secret & ~is_barrier
     enclosure = np.zeros(board.shape, int)
-    for side, is_walled in walled_sides(board, whole).items():
-        enclosure += np.where(is_walled, 1, -1 * grid.neighbor_plane(is_plain, side, outside=False))
-    is_enclosed = np.bincount(patches.ravel(), enclosure.ravel()) > 0
-    is_enclosed[patches[is_way]] = True
-    is_enclosed[0] = False
-    joined: Flags = is_way | is_enclosed[patches]
-    return joined
+    for side, is_walled in walled_sides(board, whole_map).items():
+        enclosure += np.where(is_walled, 1, -1 * grid.neighbor_plane(is_floor, side, outside=False))
+    is_nook = np.bincount(groups.ravel(), enclosure.ravel()) > 0
+    is_nook[groups[is_way]] = True
+    is_nook[0] = False
+    ways: Flags = is_way | is_nook[groups]
+    return ways
 
 
-def _whole(board: Board) -> Block:
-    return Block(board.grid, board.grid.window, 0)
+def _is_area_barrier(terrain: Terrain) -> bool:
+    """Only a barrier hides ground. Players can see, swim or break their way past anything else."""
+    return terrain.kind == "area" and terrain.is_barrier
 
 
-def _barriers(board: Board, kind: str) -> list[str]:
-    """Players can see, swim or break their way past any other terrain."""
-    present = map(board.terrains.__getitem__, board.layers())
-    return [terrain.name for terrain in present if terrain.kind == kind and terrain.is_barrier]
-
-
-def _cut_off(board: Board, is_way: Flags, explored_from: Cell | None) -> Flags:
+def _hidden_cells(board: Board, is_way: Flags, explored_from: Cell | None) -> Flags:
     """The secret ways, and the ground that cannot be reached without them."""
-    grid, is_barrier = board.grid, _is_solid(board, _barriers(board, "area")) & ~is_way
-    skeleton = Board(grid, terrains=[THIN_WALL])
-    with skeleton.edit() as edit:
+    grid = board.grid
+    is_barrier = _without_gates(board, has_terrain(board, _is_area_barrier)) & ~is_way
+    walls_only = Board(grid, terrains=[THIN_WALL])
+    with walls_only.edit() as edit:
         edit.paint(WALL, is_barrier)
-        for name in _barriers(board, "side"):
-            edit.set_masks(THIN_WALL, skeleton.masks(THIN_WALL.name) | board.masks(name))
-    walk, squeeze = Router(skeleton, FOUR_WAY), Router(skeleton, Movement(diagonals="always"))
-    is_joined = squeeze.field(is_way).mask
-    is_ground = ~is_barrier & ~is_way
-    entrances = [explored_from] if explored_from else _entrances(board, walk, is_joined, is_way)
-    is_reached = np.zeros(board.shape, bool)
+        for name, masks in board.layers().items():
+            if board.terrains[name].kind == "side" and board.terrains[name].is_barrier:
+                edit.set_masks(THIN_WALL, walls_only.masks(THIN_WALL.name) | masks)
+    four_way = Router(walls_only, FOUR_WAY)
+    eight_way = Router(walls_only, Movement(diagonals="always"))
+    if explored_from:
+        entrances = [explored_from]
+    else:
+        entrances = _entrances(board, four_way, eight_way.field(is_way).mask & ~is_way, is_way)
+    is_ground, is_reached = ~is_barrier & ~is_way, np.zeros(board.shape, bool)
     if entrances := [cell for cell in entrances if is_ground[cell]]:
-        is_reached = walk.field(entrances, avoid=is_way).mask
-    # Ground that touches a hidden place only at a corner would be an island that points to it.
-    is_hidden = squeeze.field(is_way, avoid=is_reached).mask
-    is_hidden |= _outside(board, is_ground & ~is_reached & ~is_hidden, is_hidden)
+        is_reached = four_way.field(entrances, avoid=is_way).mask
+    # This spreads diagonally too. Ground that touches a hidden place only at a corner would
+    # otherwise be left as an island in the rock, and give the place away.
+    is_hidden = eight_way.field(is_way, avoid=is_reached).mask
+    is_hidden |= _blank_surroundings(board, is_ground & ~is_reached & ~is_hidden, is_hidden)
     # The walls of a hidden room would show its shape if they differ from the rock around.
-    is_buried = is_barrier & ~_is_near(grid, is_ground & ~is_hidden) & ~_has(board, [WALL])
-    return is_hidden | (is_buried & _is_near(grid, is_hidden))
+    is_out_of_view = is_barrier & ~is_beside(grid, is_ground & ~is_hidden, corners=True)
+    is_odd_wall = is_out_of_view & ~has_tag(board, "wall")
+    return is_hidden | (is_odd_wall & is_beside(grid, is_hidden, corners=True))
 
 
-def _outside(board: Board, is_unreached: Flags, is_hidden: Flags) -> Flags:
-    """The blank paper around a hidden room, against which rock would show the room's shape."""
-    patches, is_by_edge = _patches(board.grid, is_unreached), np.ones(board.shape, bool)
+def _blank_surroundings(board: Board, is_unreached: Flags, is_hidden: Flags) -> Flags:
+    """The empty cells between a hidden room's walls and the map's edge.
+
+    A drawn map often leaves its outside blank. Were that shown, the rock that fills the room would
+    stand out against it in the room's shape.
+    """
+    grid, is_by_edge = board.grid, np.ones(board.shape, bool)
     is_by_edge[1:-1, 1:-1] = False
-    is_by_room = _is_near(board.grid, _is_near(board.grid, is_hidden))
-    is_blank = ~_has(board, [name for name in board.layers() if name != TRAP])
-    is_blank &= ~_has_end(board)
-    around = np.intersect1d(patches[is_by_edge], patches[is_by_room])
-    return is_unreached & np.isin(patches, np.setdiff1d(around, patches[~is_blank]))
+    is_by_room = is_beside(grid, is_beside(grid, is_hidden, corners=True), corners=True)
+    has_content = has_terrain(board, lambda terrain: "trap" not in terrain.tags) | _has_end(board)
+    groups = _connected_components(grid, is_unreached)
+    around = np.intersect1d(groups[is_by_edge], groups[is_by_room])
+    return is_unreached & np.isin(groups, np.setdiff1d(around, groups[has_content]))
 
 
-def _entrances(board: Board, walk: Router, is_joined: Flags, is_way: Flags) -> list[Cell]:
-    """Where players come in. Only the ground that `is_joined` to a secret way needs one."""
-    is_ground = is_joined & ~is_way
+def _entrances(board: Board, router: Router, is_ground: Flags, is_way: Flags) -> list[Cell]:
+    """Where players come in. `is_ground` is the ground on every side of the secret ways."""
     start = markers.first_of(markers.START_MARKERS, board.markers)
     names = [name for name in board.markers if name == start or PLAYERS_START.fullmatch(name)]
     marked = [cell for name in names for cell in board.markers[name]]
-    if marked := [cell for cell in marked if walk.is_free(cell) and not is_way[cell]]:
+    if marked := [cell for cell in marked if router.is_free(cell) and not is_way[cell]]:
         return marked
-    for stairs in ("stairs_up", "stairs_down"):
-        if cells := _cells(is_ground & _has(board, [stairs])):
-            is_reached = walk.field(cells[0], avoid=is_way).mask
-            # Stairs down are as often what the secret way leads to, and that is the lesser part.
-            is_likely = stairs == "stairs_up" or 2 * is_reached.sum() > is_ground.sum()
-            if is_likely and all(is_reached[cell] for cell in cells):
-                return cells
-            break
-    first = _cells(is_ground)[:1]
-    if not first or walk.field(first, avoid=is_way).mask[is_ground].all():
+    stairs_up = cells_where(is_ground & has_tag(board, "upward"))
+    if stairs := stairs_up or cells_where(is_ground & has_tag(board, "stairs")):
+        is_reached = router.field(stairs[0], avoid=is_way).mask
+        # Stairs down are often what a secret way hides, so they count only in the larger part.
+        is_likely = stairs_up or 2 * is_reached.sum() > is_ground.sum()
+        if is_likely and all(is_reached[cell] for cell in stairs):
+            return stairs
+    first = cells_where(is_ground)[:1]
+    if not first or router.field(first, avoid=is_way).mask[is_ground].all():
         return first
     raise InputError(
-        f"The secret way at {board.addresses.shown(_cells(is_way)[0])} divides the map, and "
+        f"The secret way at {board.addresses.shown(cells_where(is_way)[0])} divides the map, and "
         "nothing says on which side the players come in. Put the marker 'start' there."
     )
 
 
-def _dead_ends(
-    board: Board, terrain: dict[str, NDArray[Any]], is_hidden: Flags, in_use: Flags | None
-) -> Flags:
-    """The passages that would be left pointing at what is hidden."""
-    grid, is_dead = board.grid, np.zeros(board.shape, bool)
-    is_open = ~is_hidden & ~_is_solid(board, _barriers(board, "area"))
-    is_passage = np.zeros(board.shape, bool)
-    for name in terrain.keys() & set(PASSAGES):
-        is_passage |= terrain[name] != 0
+def _dead_ends(board: Board, layers: Layers, is_hidden: Flags, in_use: Flags | None) -> Flags:
+    """The passages that lead only to hidden cells, and so would point at them."""
+    grid = board.grid
+    is_open = ~is_hidden & ~_without_gates(board, has_terrain(board, _is_area_barrier))
+    may_hide, is_dead_end = np.zeros((2, *board.shape), bool)
+    for name in layers.keys() & tagged("passage", among=board.terrains):
+        may_hide |= layers[name] != 0
     if in_use is not None:
-        is_passage &= ~in_use
-    is_passage &= ~_has_end(board)
-    ends = _cells(is_hidden & (_count_beside(grid, is_open) > 0))
-    while ends:
-        for cell in _beside(grid, ends.pop(), is_open):
-            if is_passage[cell] and len(_beside(grid, cell, is_open)) <= 1:
-                is_open[cell], is_dead[cell] = False, True
-                ends.append(cell)
-    return is_dead
+        may_hide &= ~in_use
+    may_hide &= ~_has_end(board)
+
+    def open_neighbors(cell: Cell) -> list[Cell]:
+        around = (grid.neighbor(cell, grid.directions[side]) for side in grid.straight_sides)
+        return [other for other in around if other is not None and is_open[other]]
+
+    stack = cells_where(is_hidden & is_beside(grid, is_open))
+    while stack:
+        for cell in open_neighbors(stack.pop()):
+            if may_hide[cell] and len(open_neighbors(cell)) <= 1:
+                is_open[cell], is_dead_end[cell] = False, True
+                stack.append(cell)
+    return is_dead_end
 
 
-def _rock_around(board: Board, is_hidden: Flags) -> Terrain:
-    """Walls, or another barrier if more of what players see is walled with that."""
+def _filling_terrain(board: Board, is_hidden: Flags) -> Terrain:
+    """What hidden cells become: wall, or another barrier if players see more of that."""
     usual = board.terrains[WALL] if board.terrains[WALL].kind == "area" else ROCK
-    others = [board.terrains[name] for name in _barriers(board, "area") if name != WALL]
+    layers = board.layers()
+    others = [board.terrains[name] for name in layers if name != WALL]
+    others = list(filter(_is_area_barrier, others))
     if not others or not is_hidden.any():
         return usual
-    is_ground = ~is_hidden & ~_has(board, _barriers(board, "area"))
-    is_in_view = _is_near(board.grid, is_ground) & ~is_hidden
-    in_view = {name: np.count_nonzero(masks * is_in_view) for name, masks in board.layers().items()}
+    is_ground = ~is_hidden & ~has_terrain(board, _is_area_barrier)
+    is_in_view = is_beside(board.grid, is_ground, corners=True) & ~is_hidden
+    in_view = {name: np.count_nonzero(masks * is_in_view) for name, masks in layers.items()}
     return max((usual, *others), key=lambda each: int(in_view.get(each.name, 0)))
-
-
-def _rocks(board: Board, filling: Terrain) -> list[str]:
-    """The terrains whose cells must hold nothing else, as hidden cells might be among them."""
-    areas = [name for name, terrain in board.terrains.items() if terrain.kind == "area"]
-    return [name for name in dict.fromkeys((WALL, filling.name)) if name in areas]
 
 
 # What the shown cells hold
 
 
-def _public_terrain(
-    board: Board, is_hidden: Flags, is_secret_spot: Flags, declared: Collection[str]
-) -> dict[str, NDArray[Any]]:
-    """Masks by name. Those of areas only tell where they are."""
-    terrain: dict[str, NDArray[Any]] = {}
+def _public_layers(
+    board: Board, is_hidden: Flags, has_secret_feature: Flags, public: Collection[str]
+) -> Layers:
+    layers: Layers = {}
+    traps = []
     for name, masks in board.layers().items():
-        shown = name if name in declared else DISGUISES.get(name, name)
-        if shown is not None and board.terrains[shown].kind == board.terrains[name].kind:
-            is_kept = ~is_hidden & ~_features(board, name, is_secret_spot, is_hidden)
-            terrain[shown] = terrain.get(shown, 0) | (masks * is_kept)
-    if TRAP in board.layers() and TRAP not in declared:
-        _cover_traps(board, terrain, is_hidden)
-    return terrain
+        terrain = board.terrains[name]
+        shown = name if name in public else DISGUISES.get(name, name)
+        if shown is None:
+            traps.append(terrain)
+        elif board.terrains[shown].kind == terrain.kind:
+            is_secret = is_hidden | _secret_part(board, terrain, has_secret_feature, is_hidden)
+            layers[shown] = layers.get(shown, 0) | (masks * ~is_secret)
+    if traps:
+        _cover_traps(board, layers, has_terrain(board, lambda each: each in traps), is_hidden)
+    return layers
 
 
-def _features(board: Board, name: str, is_secret_spot: Flags, is_hidden: Flags) -> Flags:
-    """The secret cells where a terrain stands on the ground, and is no part of it."""
-    terrain = board.terrains[name]
-    if name in BUILT or not is_secret_spot.any():
-        return is_secret_spot
-    if name in STANDARD_TERRAINS or terrain.kind != "area":
+def _secret_part(
+    board: Board, terrain: Terrain, has_secret_feature: Flags, is_hidden: Flags
+) -> Flags:
+    """The cells where a terrain is the secret feature itself, and not the ground under it."""
+    if "built" in terrain.tags or not has_secret_feature.any():
+        return has_secret_feature
+    if terrain.name in STANDARD_TERRAINS or terrain.kind != "area":
         return np.zeros(board.shape, bool)
-    # A jungle goes on into the next cell, and a lair does not.
-    return is_secret_spot & ~_is_near(
-        board.grid, _has(board, [name]) & ~is_secret_spot & ~is_hidden
+    # A user's terrain is ground if it continues on a public neighbor, as a jungle would. If it
+    # stands alone, as a lair would, it is the secret.
+    is_public = (board.masks(terrain.name) != 0) & ~has_secret_feature & ~is_hidden
+    return has_secret_feature & ~is_beside(board.grid, is_public, corners=True)
+
+
+def _cover_traps(board: Board, layers: Layers, is_trap: Flags, is_hidden: Flags) -> None:
+    """A trap may have replaced its cell's terrain. Put that back, or the gap would give it away."""
+    grid = board.grid
+    areas = [board.terrains[name] for name in layers if board.terrains[name].kind == "area"]
+    is_bare = (
+        ~is_hidden & ~has_terrain(board, lambda each: each in areas) & ~has_tag(board, "locked")
     )
-
-
-def _cover_traps(board: Board, terrain: dict[str, NDArray[Any]], is_hidden: Flags) -> None:
-    """A trap may take the place of its cell's terrain, and the gap would give it away."""
-    grid, areas = board.grid, [name for name in terrain if board.terrains[name].kind == "area"]
-    is_bare = ~is_hidden & ~_has(board, [name for name in areas if name in board.layers()])
-    is_bare &= ~_has(board, ["locked_door"])
-    is_trap = _has(board, [TRAP]) & is_bare
-    barriers = _barriers(board, "area")
-    is_ground = ~is_trap & ~is_hidden & ~_has(board, barriers)
-    # A world's lone clearing is common, so only a drawing on squares is taken to have lost one.
-    for name in () if grid.is_hex else set(areas) - {*BUILT, *PASSAGES, *barriers}:
-        is_there = terrain[name] != 0
-        is_amid = _is_near(grid, is_there) & ~_is_near(grid, is_ground & ~is_there)
-        terrain[name] = terrain[name] | (is_trap & is_amid)
-    if np.any(terrain.get(CORRIDOR, 0)):
-        for room in board.rooms:
-            is_bare[room.cells.indices] = False
-        patches = _patches(grid, is_trap & is_bare)
-        is_by_floor = _count_beside(grid, is_bare & ~is_trap) > 0
-        terrain[CORRIDOR] = terrain[CORRIDOR] | ~np.isin(patches, [0, *patches[is_by_floor]])
+    is_trap = is_trap & is_bare
+    is_ground = ~is_trap & ~is_hidden & ~has_terrain(board, _is_area_barrier)
+    for area in areas:
+        has_area = layers[area.name] != 0
+        if "corridor" in area.tags and has_area.any():
+            # Outside the rooms, traps with no bare floor beside them lie in a corridor.
+            for room in board.rooms:
+                is_bare[room.cells.indices] = False
+            groups = _connected_components(grid, is_trap & is_bare)
+            is_by_floor = is_beside(grid, is_bare & ~is_trap)
+            layers[area.name] = has_area | ~np.isin(groups, [0, *groups[is_by_floor]])
+        # Worlds on hexes have many clearings of one cell, so there a gap gives nothing away.
+        elif not (grid.is_hex or area.is_barrier or area.tags & {"built", "passage"}):
+            is_by_other = is_beside(grid, is_ground & ~has_area, corners=True)
+            is_surrounded = is_beside(grid, has_area, corners=True) & ~is_by_other
+            layers[area.name] = has_area | (is_trap & is_surrounded)
 
 
 def _add_terrain(edit: Edit, seen: Board, name: str, masks: NDArray[Any], is_shown: Flags) -> None:
@@ -309,93 +340,34 @@ def _add_terrain(edit: Edit, seen: Board, name: str, masks: NDArray[Any], is_sho
     edit.set_masks(name, kept)
 
 
-def _add_attributes(
-    edit: Edit,
-    board: Board,
-    declared: Collection[str],
-    is_shown: Flags,
-    is_secret_spot: Flags,
-    is_hidden: Flags,
-) -> None:
-    where = dict.fromkeys((*declared, *FEATURES), is_shown & ~is_secret_spot)
-    where |= dict.fromkeys((*GROUND_FLAGS, *GROUND_FACTS), is_shown)
-    where[markers.TITLE] = ~is_hidden  # it is the whole map's, and may lie on rock
-    for name in board.attribute_names:
-        if name in where:
-            is_set = board.has_attribute(name) & where[name]
-            edit.set_attribute(name, is_set, _narrowed(name, board.attribute(name)[is_set]))
-
-
-def _narrowed(name: str, values: NDArray[Any]) -> NDArray[Any]:
-    """In the simplest type that fits, as a hidden cell's value may have widened the whole plane."""
+def _narrow_type(name: str, values: NDArray[Any]) -> NDArray[Any]:
+    """The simplest type that fits, as a wider one would reveal a value on some hidden cell."""
     if values.dtype.kind not in "bif":
         return values
     if name in GROUND_FLAGS:
         return values.astype(bool)
     with np.errstate(invalid="ignore"):
-        whole = values.astype(np.int64)
-    return whole if np.array_equal(whole, values) else values
+        integers = values.astype(np.int64)
+    return integers if np.array_equal(integers, values) else values
 
 
-def _is_end(name: str) -> bool:
-    return name in ENDS or PLAYERS_START.fullmatch(name) is not None
-
-
-def _add_markers(
-    edit: Edit, board: Board, declared: Collection[str], is_shown: Flags, is_secret_spot: Flags
-) -> None:
-    is_open = is_shown & ~is_secret_spot
-    for name in sorted(board.markers):
-        if _is_end(name) or name in (markers.TOWN_MARKER, *declared):
-            is_public = is_shown if name in markers.START_MARKERS else is_open
-            edit.mark(name, [cell for cell in board.markers[name] if is_public[cell]])
-
-
-# Planes of cells
-
-
-def _has(board: Board, terrains: Iterable[str]) -> Flags:
-    has_any = np.zeros(board.shape, bool)
-    for name in terrains:
-        has_any |= board.masks(name) != 0
-    return has_any
+def _is_end(marker: str) -> bool:
+    """Whether it is a start, a goal or a player's start."""
+    return marker in ENDS or PLAYERS_START.fullmatch(marker) is not None
 
 
 def _has_end(board: Board) -> Flags:
-    """The cells marked as a start or a goal."""
     has_end = np.zeros(board.shape, bool)
     for name in filter(_is_end, board.markers):
         has_end[tuple(np.transpose(board.markers[name]))] = True
     return has_end
 
 
-def _is_solid(board: Board, terrains: Iterable[str]) -> Flags:
-    """Cells of these terrains, but for gates and tunnels, which a road or a river runs through."""
-    lines = [name for name in board.layers() if board.terrains[name].kind == "line"]
-    return _has(board, terrains) & ~_has(board, lines)
+def _without_gates(board: Board, is_barrier: Flags) -> Flags:
+    """A barrier that a road or a river runs through is a gate or a tunnel, and hides nothing."""
+    return is_barrier & ~has_terrain(board, lambda terrain: terrain.kind == "line")
 
 
-def _cells(flags: Flags) -> list[Cell]:
-    return [Cell(row, col) for row, col in np.argwhere(flags).tolist()]
-
-
-def _is_near(grid: Grid, flags: Flags) -> Flags:
-    sides = range(len(grid.directions))
-    is_near: Flags = np.any([grid.neighbor_plane(flags, side, outside=False) for side in sides], 0)
-    return is_near
-
-
-def _count_beside(grid: Grid, flags: Flags) -> NDArray[np.int64]:
-    planes = [grid.neighbor_plane(flags, side, outside=False) for side in grid.straight_sides]
-    counts: NDArray[np.int64] = np.sum(planes, axis=0)
-    return counts
-
-
-def _beside(grid: Grid, cell: Cell, flags: Flags) -> list[Cell]:
-    around = (grid.neighbor(cell, grid.directions[side]) for side in grid.straight_sides)
-    return [other for other in around if other is not None and flags[other]]
-
-
-def _patches(grid: Grid, flags: Flags) -> NDArray[np.int32]:
+def _connected_components(grid: Grid, flags: Flags) -> NDArray[np.int32]:
     """A number for each connected group of flagged cells, and 0 for the others."""
     return Router(flags, FOUR_WAY, layout=grid.layout, wrap=grid.wrap).regions()

@@ -20,6 +20,7 @@ from tilewright.board.markers import (
     START_MARKERS,
     UNIT_MARKER,
 )
+from tilewright.board.queries import has_tag
 from tilewright.errors import InputError, Option, quote
 from tilewright.grid import Cell
 from tilewright.options import Options, option
@@ -126,7 +127,7 @@ class Scene:
         if self.moves is not None:
             is_drawn[tuple(self.moves.array.T)] = True
         if self.sight_mask is not None:  # a secret door is seen just as a wall would be
-            is_drawn |= self.sight_mask & (self.board.masks("secret_door") == 0)
+            is_drawn |= self.sight_mask & ~has_tag(self.board, "secret")
         for cell in self.pins({}):
             is_drawn[cell] = True
         return is_drawn

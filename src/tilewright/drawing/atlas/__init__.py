@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, markers
-from tilewright.board.terrain import tagged
+from tilewright.board.queries import has_tag
 from tilewright.drawing.atlas.art.context import BREADTH, SPRITE_BOX
 from tilewright.drawing.atlas.autotiling import SNOW_LIES, has_numbers
 from tilewright.drawing.atlas.cache import ZOOMS, SpriteCache, geometry_at, lone_hex
@@ -171,7 +171,7 @@ def _values_off_peaks(board: Board, attribute: str) -> NDArray[Any]:
     """An attribute's numbers, except on peaks, which hide the ground."""
     if not has_numbers(board, attribute):
         return np.zeros(0)
-    is_peak = np.any([board.masks(name) for name in tagged("peak", among=board.terrains)], axis=0)
+    is_peak = has_tag(board, "peak")
     values: NDArray[Any] = board.attribute(attribute)[board.has_attribute(attribute) & ~is_peak]
     return values
 

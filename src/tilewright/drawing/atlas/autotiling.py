@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from tilewright.board import STANDARD_TERRAINS, Board, Terrain, markers
 from tilewright.board.brushes import area_masks
 from tilewright.board.nearby import terrains_near
+from tilewright.board.queries import Flags
 from tilewright.board.terrain import Tag
 from tilewright.drawing.atlas.art import art_name, art_of
 from tilewright.drawing.atlas.art.catalog import AreaArt, LineArt, SpriteSheet, TextureSheets
@@ -26,7 +27,6 @@ from tilewright.drawing.shape import SubGrid
 from tilewright.grid import Window
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE, SIDES, opposite
 
-Flags = NDArray[np.bool_]
 Masks = NDArray[np.int64]
 Result = TypeVar("Result")
 

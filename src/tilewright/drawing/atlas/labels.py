@@ -2,14 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board, Terrain, markers
+from tilewright.board import Terrain, markers
+from tilewright.board.queries import has_tag, has_terrain
 from tilewright.drawing.atlas.art.catalog import ART, LineArt
 from tilewright.drawing.atlas.autotiling import has_numbers
 from tilewright.drawing.canvas import Box, Canvas, Sprite
@@ -94,8 +95,8 @@ class Labels:
         for name, terrain in board.terrains.items():
             if (art := ART.get(terrain.art)) and art.clutter:
                 clutter += (board.masks(name) != 0) * np.uint8(art.clutter)
-        is_river = _where(board, lambda terrain: "river" in terrain.tags)
-        clutter += (is_river & _where(board, _has_bridges)) * np.uint8(ON_BRIDGE)
+        is_river = has_tag(board, "river")
+        clutter += (is_river & has_terrain(board, _has_bridges)) * np.uint8(ON_BRIDGE)
         for cell in pinned:
             clutter[cell] += ON_PIN
         return clutter
@@ -125,14 +126,6 @@ class Labels:
         return {label for label in near if not label.box.within(box).is_empty}
 
 
-def _where(board: Board, is_wanted: Callable[[Terrain], bool]) -> NDArray[np.bool_]:
-    found = np.zeros(board.shape, bool)
-    for name, terrain in board.terrains.items():
-        if is_wanted(terrain):
-            found |= board.masks(name) != 0
-    return found
-
-
 def _has_bridges(terrain: Terrain) -> bool:
     art = ART.get(terrain.art)
     return isinstance(art, LineArt) and art.bridge is not None
@@ -160,8 +153,8 @@ FROM_CORNER = 3
 
 def compass_place(scene: Scene, taken: Iterable[Cell]) -> Cell | None:
     board, grid = scene.board, scene.board.grid
-    is_sea = _where(board, lambda terrain: terrain.art == "water")
-    is_clear = is_sea & ~_where(board, _has_bridges) & ~scene.route_mask
+    is_sea = has_terrain(board, lambda terrain: terrain.art == "water")
+    is_clear = is_sea & ~has_terrain(board, _has_bridges) & ~scene.route_mask
     if scene.heat is not None:
         is_clear &= scene.heat.levels < 0
     for cell in taken:

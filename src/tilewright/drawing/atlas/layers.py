@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Terrain
+from tilewright.board.queries import Flags
 from tilewright.drawing.atlas.art import art_of, ground, landforms, lines, peaks, towns, trees
 from tilewright.drawing.atlas.art.catalog import (
     AreaArt,
@@ -26,7 +27,6 @@ from tilewright.drawing.atlas.autotiling import (
     PARCHED,
     SNOW_LIES,
     Course,
-    Flags,
     Landscape,
     Masks,
     is_tagged,

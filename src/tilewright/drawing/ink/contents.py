@@ -3,20 +3,21 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Room, markers
 from tilewright.board.furniture import PIECES
+from tilewright.board.queries import Flags, cells_where, has_tag
 from tilewright.board.secrets import secret_cells
-from tilewright.board.terrain import OPEN, WALL, tagged
+from tilewright.board.terrain import OPEN, tagged
 from tilewright.drawing.ink import symbols
 from tilewright.drawing.ink.layers import terrain_layers
 from tilewright.drawing.ink.symbols import Symbol, SymbolArt
 from tilewright.drawing.shape import CellShape
-from tilewright.grid import Cell, Window
+from tilewright.grid import Cell, Grid, Window
 from tilewright.grid.block import Block
 
 MARKER_SYMBOLS = {
@@ -38,41 +39,47 @@ class PlacedPiece(NamedTuple):
     variant: int
 
 
-def toward_floor(board: Board, shape: CellShape, cell: tuple[int, int]) -> float:
-    """The angle at which a symbol's foot points to open floor, best of all away from a wall."""
-    is_wall, grid = board.masks(WALL), board.grid
+def toward_floor(is_wall: Flags, shape: CellShape, cell: tuple[int, int]) -> float:
+    """The angle that turns a door or stairs toward open floor, with a wall behind if possible."""
+    grid = shape.geometry.grid
     sides = grid.straight_sides
-    is_open = [
-        (other := grid.neighbor(cell, grid.directions[s])) is not None and not is_wall[other]
-        for s in sides
-    ]
-    index = max(range(len(sides)), key=lambda at: (is_open[at], not is_open[at - len(sides) // 2]))
-    ways = [shape.spokes[side] for side, leads in zip(sides, is_open, strict=True) if leads]
-    is_passage = len(ways) == 2 and not any(
-        is_open[at] and is_open[at - 1] for at in range(len(sides))
-    )
-    x, y = np.subtract(ways[0], ways[1]) if is_passage else shape.spokes[sides[index]]
+    neighbors = (grid.neighbor(cell, grid.directions[side]) for side in sides)
+    is_open = [other is not None and not is_wall[other] for other in neighbors]
+    turns = range(len(sides))
+    ways = [shape.spokes[sides[turn]] for turn in turns if is_open[turn]]
+    if len(ways) == 2 and not any(is_open[turn] and is_open[turn - 1] for turn in turns):
+        x, y = np.subtract(ways[0], ways[1])  # along a passage
+    else:
+        best = max(turns, key=lambda turn: (is_open[turn], not is_open[turn - len(sides) // 2]))
+        x, y = shape.spokes[sides[best]]
     return math.atan2(-x, y)
 
 
-def terrain_symbol(board: Board, shape: CellShape, cell: Cell, art: SymbolArt) -> Symbol:
-    return Symbol(art, toward_floor(board, shape, cell) if art.is_fixture else 0)
+def terrain_symbols(
+    masks: NDArray[Any], is_wall: Flags, shape: CellShape, art: SymbolArt
+) -> dict[Cell, Symbol]:
+    return {
+        cell: Symbol(art, toward_floor(is_wall, shape, cell) if art.is_fixture else 0)
+        for cell in cells_where(masks)
+    }
 
 
 def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
+    is_wall = has_tag(board, "wall")
     is_secret = secret_cells(board, Block(board.grid, board.grid.window, 0))
     found = dict.fromkeys(cells_where(is_secret), Symbol(symbols.secret_passage))
     for terrain, art in terrain_layers(board).items():
         if isinstance(art, SymbolArt):
-            for cell in cells_where(board.masks(terrain.name)):
-                found[cell] = terrain_symbol(board, shape, cell, art)
+            found |= terrain_symbols(board.masks(terrain.name), is_wall, shape, art)
     for marker, cells in board.markers.items():
         number = marker.partition(":")[2]
         for cell in cells:
             if markers.is_key(marker):
                 found[cell] = Symbol(symbols.key, text=number)
             elif markers.is_lock(marker):
-                found[cell] = Symbol(symbols.locked_door, toward_floor(board, shape, cell), number)
+                found[cell] = Symbol(
+                    symbols.locked_door, toward_floor(is_wall, shape, cell), number
+                )
             elif marker == markers.MONSTER and cell not in found:
                 kind = str(board.tile(cell).attributes.get(marker, ""))
                 found[cell] = Symbol(symbols.monster, text=kind[:1].upper())
@@ -94,7 +101,7 @@ def numbered_rooms(board: Board) -> list[Room]:
 def room_numbers(board: Board, taken: list[Cell]) -> dict[Cell, Symbol]:
     """Each room's number, on the clear floor that is nearest to the room's middle."""
     clutter = board.has_attribute(markers.FURNITURE) * 2 + (board.masks(OPEN) == 0)
-    clutter += 4 * (board.masks(WALL) != 0)
+    clutter += 4 * has_tag(board, "wall")
     if markers.FURNITURE in board.attribute_names:  # chairs stand around a table
         is_table = board.attribute(markers.FURNITURE) == "table"
         for side in board.grid.straight_sides:
@@ -115,6 +122,7 @@ def pieces_of(board: Board) -> Iterator[tuple[Cell, PlacedPiece]]:
     cells_by_name: dict[str, dict[Cell, None]] = defaultdict(dict)
     for cell in cells_where(board.has_attribute(markers.FURNITURE)):
         cells_by_name[str(board.attribute(markers.FURNITURE)[cell])][cell] = None
+    is_wall = has_tag(board, "wall")
     for name, unclaimed in cells_by_name.items():
         size = PIECES[name].size if name in PIECES else None
         is_large = size != (1, 1) and not board.grid.is_hex
@@ -127,7 +135,10 @@ def pieces_of(board: Board) -> Iterator[tuple[Cell, PlacedPiece]]:
             for row, col in np.ndindex(spot.shape):
                 del unclaimed[Cell(corner.row + row, corner.col + col)]
             variant = (corner.row * 3 + corner.col * 5 + corner.row // 2) % VARIANTS
-            yield corner, PlacedPiece(name, *spot.shape, _turns(board, spot, size), variant)
+            yield (
+                corner,
+                PlacedPiece(name, *spot.shape, _turns(board.grid, is_wall, spot, size), variant),
+            )
 
 
 def _rectangle_from(corner: Cell, cells: dict[Cell, None], size: tuple[int, int] | None) -> Window:
@@ -142,7 +153,7 @@ def _rectangle_from(corner: Cell, cells: dict[Cell, None], size: tuple[int, int]
     return Window(top, left, bottom, right)
 
 
-def _turns(board: Board, spot: Window, size: tuple[int, int] | None) -> int:
+def _turns(grid: Grid, is_wall: Flags, spot: Window, size: tuple[int, int] | None) -> int:
     """Of the turns that fit its shape, the first that puts its back to a wall."""
     (rows, cols), (depth, width) = spot.shape, size or spot.shape
     fitting = [
@@ -150,17 +161,5 @@ def _turns(board: Board, spot: Window, size: tuple[int, int] | None) -> int:
     ]
     top, left, bottom, right = spot
     behind = (top - 1, left), (top, right), (bottom, left), (top, left - 1)
-    backed = (
-        turn for turn in fitting if behind[turn] in board.grid and board.masks(WALL)[behind[turn]]
-    )
+    backed = (turn for turn in fitting if behind[turn] in grid and is_wall[behind[turn]])
     return next(backed, fitting[0])
-
-
-def cells_where(plane: np.ndarray) -> list[Cell]:
-    return [Cell(row, col) for row, col in np.argwhere(plane).tolist()]
-
-
-def is_true(board: Board, attribute: str) -> NDArray[np.bool_]:
-    """Where an attribute is set and true."""
-    is_set = board.has_attribute(attribute)
-    return board.attribute(attribute).astype(bool) if attribute in board.attribute_names else is_set

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +11,12 @@ from tilewright._kernels.noise import noise
 from tilewright._kernels.signed_distance import fill_distances
 from tilewright.board import Board
 from tilewright.board.markers import ROUGH
-from tilewright.board.terrain import WALL
+from tilewright.board.queries import Flags, has_tag, is_true
 from tilewright.drawing.canvas import Box
 from tilewright.drawing.ink import contents
-from tilewright.drawing.ink.contents import is_true
 from tilewright.drawing.shape import CellShape, SubGrid
-from tilewright.grid import Cell
+from tilewright.grid import Cell, Grid
 
-Flags = NDArray[np.bool_]
 Points = NDArray[np.float64]
 
 PIECES_PER_SIDE = 4
@@ -30,7 +28,7 @@ SWELL, WOBBLE, WOBBLE_LENGTH = 0.07, 0.085, 1.5
 NOISE_GRAIN, NOISE_DEVIATION = 256, 1000
 # In cells: how far a merged line may stray from a rounded wall, and a door look for its jambs.
 TOLERANCE, LONGEST_HALF_DOOR = 0.02, 0.95
-ON_THE_EDGE = 1e-6
+EPSILON = 1e-6
 
 
 class ContourTracer(SubGrid):
@@ -39,22 +37,13 @@ class ContourTracer(SubGrid):
     def __init__(self, shape: CellShape, box: Box, reach: int) -> None:
         super().__init__(shape.geometry.grid, shape.cells_around(box, reach), MARGIN)
         self.shape = shape
-        self.sides = self.grid.straight_sides
 
     def take(self, plane: NDArray[Any]) -> Flags:
         """Where an array over the whole map is nonzero, among the tracer's cells."""
-        top, left, bottom, right = on_map = self.window.within(self.shape.geometry.grid.window)
+        on_map = self.window.within(self.shape.geometry.grid.window)
         flags = np.zeros(self.grid.shape, bool)
-        rows, cols = top - self.window.top, left - self.window.left
-        flags[rows : rows + bottom - top, cols : cols + right - left] = plane[on_map.slices]
+        flags[on_map.moved(-self.window.top, -self.window.left).slices] = plane[on_map.slices]
         return flags
-
-    def is_beside(self, flags: Flags, *, corners: bool = False) -> Flags:
-        sides = range(len(self.grid.directions)) if corners else self.sides
-        is_beside: Flags = np.any(
-            [self.grid.neighbor_plane(flags, s, outside=False) for s in sides], 0
-        )
-        return is_beside
 
     def distances(
         self, is_inside: Flags, is_rough: Flags, box: Box, reach: float
@@ -62,62 +51,42 @@ class ContourTracer(SubGrid):
         """From each pixel to the region's border, negative inside, and never beyond `reach`."""
         inside = self.shape.rasterize(is_inside.view(np.uint8), self.window, 0, box)
         distances = np.where(inside, np.float32(-reach), np.float32(reach))
-        fill_distances(distances, self.edges(is_inside, is_rough), box.left, box.top, reach)
+        points, after = self.border_points(is_inside, is_rough)
+        fill_distances(distances, np.hstack([points, points[after]]), box.left, box.top, reach)
         return distances
 
-    def edges(self, is_inside: Flags, is_rough: Flags) -> Points:
-        """Rows of x and y of a start and an end. The region lies to the right of each."""
-        points, after = self.border_points(is_inside, is_rough)
-        return np.hstack([points, points[after]])
-
     def border_points(self, is_inside: Flags, is_rough: Flags) -> tuple[Points, NDArray[np.intp]]:
-        """The points of the border, and the index of the one after each."""
-        border = _trace_border(self, is_inside)
-        rows, cols = border.rows + self.window.top, border.cols + self.window.left
-        geometry, outline = self.shape.geometry, self._corners()
-        half_cell = np.divide((geometry.width, geometry.height), 2)
-        middles = np.stack(self.shape.corners(rows, cols), 1) + half_cell
-        first, last = outline[border.turns], outline[(border.turns + 1) % len(outline)]
+        """The points of the border, and the index of the one after each, going clockwise."""
+        cells, sides, following = _trace_border(self.grid, is_inside)
+        middles = self.shape.centers(np.add(cells, (self.window.top, self.window.left)))
+        spokes = np.array([self.shape.spokes[side] for side in self.grid.straight_sides], float)
+        corners = (spokes + np.roll(spokes, 1, axis=0)) / (len(spokes) / 2)
+        first, last = corners[sides], corners[(sides + 1) % len(corners)]
         shares = (np.arange(PIECES_PER_SIDE) / PIECES_PER_SIDE)[:, None]
         by_side = middles[:, None] + first[:, None] + (last - first)[:, None] * shares
         points = by_side.reshape(-1, 2)
         after = np.arange(1, len(points) + 1)
-        after[PIECES_PER_SIDE - 1 :: PIECES_PER_SIDE] = border.following * PIECES_PER_SIDE
-        is_soft = np.repeat(is_rough[border.rows, border.cols], PIECES_PER_SIDE)
+        after[PIECES_PER_SIDE - 1 :: PIECES_PER_SIDE] = following * PIECES_PER_SIDE
+        is_soft = np.repeat(is_rough[tuple(cells.T)], PIECES_PER_SIDE)
         if is_soft.any():
             points = _round_off(points, after, is_soft, self.shape.size)
         return points, after
 
-    def _corners(self) -> Points:
-        """The corner at which each side begins, going clockwise."""
-        spokes = np.array([self.shape.spokes[side] for side in self.sides], float)
-        corners: Points = (spokes + np.roll(spokes, 1, axis=0)) / (len(spokes) / 2)
-        return corners
 
-
-class _Border(NamedTuple):
-    """Each side of a cell where the region ends, and the index of the next one clockwise."""
-
-    rows: NDArray[np.intp]
-    cols: NDArray[np.intp]
-    turns: NDArray[np.intp]
-    following: NDArray[np.intp]
-
-
-def _trace_border(tracer: ContourTracer, is_inside: Flags) -> _Border:
-    grid, count = tracer.grid, len(tracer.sides)
-    neighbors = grid.neighbor_table()
+def _trace_border(grid: Grid, is_inside: Flags) -> tuple[NDArray[np.intp], ...]:
+    """For each straight side where the region ends: its cell, its number, and the next's index."""
+    neighbors, count = grid.neighbor_table(), len(grid.straight_sides)
     leads_on = (neighbors >= 0) & is_inside.ravel()[neighbors]
     is_border = is_inside.reshape(-1, 1) & ~leads_on
-    cells, turns = np.nonzero(is_border)
+    cells, sides = np.nonzero(is_border)
     # Pivot around the side's last corner, through the region, until it ends again.
-    at, turn = cells, (turns + 1) % count
+    at, turn = cells, (sides + 1) % count
     for _ in range(2):
         moves = leads_on[at, turn]
         at = np.where(moves, neighbors[at, turn], at)
         turn = np.where(moves, (turn + count // 2 + 1) % count, turn)
     following = is_border.cumsum().reshape(is_border.shape)[at, turn] - 1
-    return _Border(cells // grid.cols, cells % grid.cols, turns, following)
+    return np.stack(np.divmod(cells, grid.cols), axis=1), sides, following
 
 
 def _round_off(points: Points, after: NDArray[np.intp], is_soft: Flags, size: int) -> Points:
@@ -132,11 +101,8 @@ def _round_off(points: Points, after: NDArray[np.intp], is_soft: Flags, size: in
     heading = points[after] - points[before]
     outward = heading[:, ::-1] * (1, -1) / (np.sqrt((heading**2).sum(axis=1, keepdims=True)) + 1e-9)
     # It eases off toward masonry, so that the two meet without a step.
-    ease = (
-        freedom
-        * (freedom[before] + freedom[after] + freedom[before[before]] + freedom[after[after]])
-        / 4
-    )
+    nearby = freedom[before] + freedom[after] + freedom[before[before]] + freedom[after[after]]
+    ease = freedom * nearby / 4
     wobbled: Points = points + outward * ease * size * (SWELL + WOBBLE * wobble.clip(-1.5, 1.5))
     return wobbled
 
@@ -145,31 +111,23 @@ class Walls:
     """A level's walls and doors as lines, exactly where they are inked. Points are (x, y) cells."""
 
     def __init__(self, board: Board, shape: CellShape) -> None:
-        self._board, self._shape = board, shape
+        self._is_wall, self._shape = has_tag(board, "wall"), shape
         tracer = ContourTracer(shape, Box(0, 0, *shape.geometry.size), 0)
-        is_open, is_rough = (
-            tracer.take(board.masks(WALL) == 0),
-            tracer.take(is_true(board, ROUGH)),
-        )
-        if is_open.any():
-            points, self._after = tracer.border_points(is_open, is_rough)
-        else:
-            points, self._after = np.zeros((0, 2)), np.zeros(0, np.intp)
+        is_open, is_rough = tracer.take(~self._is_wall), tracer.take(is_true(board, ROUGH))
+        points, self._after = tracer.border_points(is_open, is_rough)
         self._points = points / shape.size
 
     def lines(self) -> Iterator[Points]:
         """Merged into long runs. Where floor reaches the map's edge there is no wall."""
-        size = np.array(self._board.shape[::-1])
+        size = np.array(self._is_wall.shape[::-1])
         middles = (self._points + self._points[self._after]) / 2
-        is_drawn = ((middles > ON_THE_EDGE) & (middles < size - ON_THE_EDGE)).all(axis=1).tolist()
+        is_drawn = ((middles > EPSILON) & (middles < size - EPSILON)).all(axis=1).tolist()
         after = self._after.tolist()
         openings = [after[index] for index, drawn in enumerate(is_drawn) if not drawn]
         # A closed loop begins at a corner, so that no straight wall is cut in two.
         steps = self._points[self._after] - self._points
-        corners = self._after[
-            np.abs(steps[self._after] - steps).max(axis=1, initial=0) > ON_THE_EDGE
-        ].tolist()
-        for index in (*openings, *corners):
+        is_bend = np.abs(steps[self._after] - steps).max(axis=1, initial=0) > EPSILON
+        for index in (*openings, *self._after[is_bend].tolist()):
             run = [index]
             while is_drawn[index]:
                 is_drawn[index], index = False, after[index]
@@ -179,11 +137,13 @@ class Walls:
 
     def door(self, cell: Cell) -> Points:
         """Its two ends, on the walls at either side."""
-        angle = contents.toward_floor(self._board, self._shape, cell)
+        angle = contents.toward_floor(self._is_wall, self._shape, cell)
         middle, along = np.array(cell[::-1]) + 0.5, np.array([math.cos(angle), math.sin(angle)])
-        return np.array([middle + way * self._distance(middle, way) for way in (-along, along)])
+        return np.array(
+            [middle + way * self._distance_to_wall(middle, way) for way in (-along, along)]
+        )
 
-    def _distance(self, start: Points, way: Points) -> float:
+    def _distance_to_wall(self, start: Points, way: Points) -> float:
         near = np.flatnonzero(
             np.abs(self._points - start).max(axis=1, initial=0) < 2 * LONGEST_HALF_DOOR
         )
@@ -198,10 +158,8 @@ class Walls:
 
 def _simplify(points: Points) -> Points:
     """Douglas-Peucker: keep the point farthest from each chord, until none strays."""
-    steps = np.diff(points, axis=0)
-    points = points[
-        np.r_[True, np.abs(np.diff(steps, axis=0)).max(axis=1, initial=0) > ON_THE_EDGE, True]
-    ]
+    is_bend = np.abs(np.diff(points, 2, axis=0)).max(axis=1, initial=0) > EPSILON
+    points = points[np.r_[True, is_bend, True]]
     is_kept, spans = np.zeros(len(points), bool), [(0, len(points) - 1)]
     is_kept[[0, -1]] = True
     while spans:

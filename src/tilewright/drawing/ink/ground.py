@@ -11,17 +11,14 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.markers import DARK, ROUGH
-from tilewright.board.terrain import WALL
+from tilewright.board.queries import Flags, has_tag, is_beside, is_true
 from tilewright.drawing.canvas import Box, Canvas, Sprite
-from tilewright.drawing.ink.contents import is_true
-from tilewright.drawing.ink.contours import ContourTracer, Flags
-from tilewright.drawing.ink.layers import SHALLOWS, Liquid, Masonry, terrain_layers
+from tilewright.drawing.ink.contours import ContourTracer
+from tilewright.drawing.ink.layers import SHALLOWS, Liquid, terrain_layers
 from tilewright.drawing.ink.sketch import FAINT_INK, FLOOR, INK, Sketch
 from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, hash_cells
 from tilewright.drawing.shape import CellShape
 from tilewright.scene.palette import rgb
-
-Distances = NDArray[np.float32]
 
 # Shares of a cell.
 WALL_WIDTH, SHADOW_WIDTH = 0.18, 0.16
@@ -50,13 +47,11 @@ class GroundPainter:
     def __init__(self, board: Board, shape: CellShape) -> None:
         self._board = board
         self._shape = shape
-        self._is_open = board.masks(WALL) == 0
+        self._is_open = ~has_tag(board, "wall")
+        self._is_walkway = has_tag(board, "corridor")
         self._is_rough = is_true(board, ROUGH)
         self.is_dark = is_true(board, DARK)
         layers = terrain_layers(board)
-        self._walkways = [
-            each.name for each, art in layers.items() if art == Masonry(is_walkway=True)
-        ]
         liquids = {each.name: art for each, art in layers.items() if isinstance(art, Liquid)}
         self._pits = [name for name, art in liquids.items() if not art.is_water]
         # Each liquid from the bottom up, with the terrains that it lies under.
@@ -69,103 +64,65 @@ class GroundPainter:
 
     def paint(self, canvas: Canvas, furnish: Callable[[Canvas], None]) -> None:
         """`furnish` paints what stands on the floor, and so is cut off by the walls."""
-        size, box = self._shape.size, canvas.box
+        shape, size, box = self._shape, self._shape.size, canvas.box
         margin = round(HATCH_MARGIN * size) + 2
-        tracer = ContourTracer(self._shape, box, margin + round(REACH * size))
+        tracer = ContourTracer(shape, box, margin + round(REACH * size))
         is_open, is_rough = tracer.take(self._is_open), tracer.take(self._is_rough)
         if not is_open.any():
             return
         padded = tracer.distances(is_open, is_rough, box.grown(margin), REACH * size)
         distances = padded[margin:-margin, margin:-margin]
-        canvas.tint(
-            STAIN,
-            _to_opacity((REACH - distances / size) * (STAIN_OPACITY / 255 / 0.7), STAIN_OPACITY),
-        )
+        stain = (REACH - distances / size) * (STAIN_OPACITY / 255 / 0.7)
+        canvas.tint(STAIN, _to_opacity(stain, STAIN_OPACITY))
         if size >= SMALLEST_HATCHED:
-            canvas.tint(INK, self._hatching(padded, margin, box))
+            canvas.tint(INK, _hatching(padded, margin, box, size))
         canvas.tint(INK, _to_opacity(max(1, WALL_WIDTH * size) + 0.5 - distances))
 
         floor = Canvas.filled(box, FLOOR)
-        self._paint_pebbles(floor, tracer, is_open, is_rough)
+
+        def scatter(where: Flags, draw: Callable[[int], Sprite], variants: int) -> None:
+            if shape.is_detailed:
+                rows, cols = np.nonzero(where)
+                rows, cols = rows + tracer.window.top, cols + tracer.window.left
+                keys = hash_cells(rows, cols, "ink", variants)
+                floor.blit_by_key(draw, keys, *shape.corners(rows, cols))
+
+        # Grit lies all over a cave. Stones, which the even variants have, gather along its walls.
+        is_cave, is_by_wall = is_rough & is_open, is_beside(tracer.grid, ~is_open)
+        scatter(is_cave & is_by_wall, self._pebbles, PEBBLES)
+        scatter(is_cave & ~is_by_wall, lambda variant: self._pebbles(variant | 1), PEBBLES)
         self._paint_liquids(floor, tracer, is_open, is_rough)
-        self._paint_flagstones(floor, tracer, is_open)
-        if (is_dark := tracer.take(self.is_dark)).any():
-            floor.tint(
-                SHADOW,
-                self._shape.rasterize(is_dark * np.uint8(DARKNESS_OPACITY), tracer.window, 0, box),
-            )
+        scatter(is_open & ~self._where(tracer, self._pits), self._flagstone, FLAGSTONES)
+        if (darkness := tracer.take(self.is_dark) * np.uint8(DARKNESS_OPACITY)).any():
+            floor.tint(SHADOW, shape.rasterize(darkness, tracer.window, 0, box))
         shift = margin - max(1, round(SHADOW_WIDTH * size))
         behind = padded[shift : shift + box.height, shift : shift + box.width]
         floor.tint(SHADOW, _to_opacity((behind + 0.5) * (SHADOW_OPACITY / 255), SHADOW_OPACITY))
         furnish(floor)
         floor.pixels[..., 3] = _to_opacity(0.5 - distances)
-        canvas.blit(Sprite(floor.pixels, 0, 0), box.left, box.top)
-
-    def _hatching(self, padded: Distances, margin: int, box: Box) -> NDArray[np.uint8]:
-        ink, down, right, depth = (
-            tile_over(part, box) for part in hatching_texture(self._shape.size)
-        )
-        rows, cols = np.ogrid[margin : margin + box.height, margin : margin + box.width]
-        hatched: NDArray[np.uint8] = ink * (
-            padded.take((rows + down) * padded.shape[1] + cols + right) < depth
-        )
-        return hatched
+        canvas.overlay(floor.pixels)
 
     def _paint_liquids(
         self, floor: Canvas, tracer: ContourTracer, is_open: Flags, is_rough: Flags
     ) -> None:
-        size = self._shape.size
+        size, grid = self._shape.size, tracer.grid
         # A canal between walkways keeps its straight banks.
-        is_natural = ~tracer.is_beside(self._where(tracer, self._walkways), corners=True)
-        is_natural |= tracer.is_beside(is_rough, corners=True)
+        is_natural = ~is_beside(grid, tracer.take(self._is_walkway), corners=True)
+        is_natural |= is_beside(grid, is_rough, corners=True)
         for liquid, terrains in self._liquids.items():
             is_wet = self._where(tracer, terrains)
             if is_wet.any():
                 # It runs on under the walls, so that no shore shows along them.
-                is_under = ~is_open & tracer.is_beside(is_wet, corners=True)
-                is_wet |= is_under & ~tracer.is_beside(is_open & ~is_wet)
+                is_under = ~is_open & is_beside(grid, is_wet, corners=True)
+                is_wet |= is_under & ~is_beside(grid, is_open & ~is_wet)
                 depths = tracer.distances(is_wet, is_natural, floor.box, size)
-                floor.blit(Sprite(liquid.ramp(depths / size), 0, 0), floor.box.left, floor.box.top)
+                floor.overlay(liquid.ramp(depths / size))
 
     def _where(self, tracer: ContourTracer, terrains: Iterable[str]) -> Flags:
         found = np.zeros(tracer.grid.shape, bool)
         for name in terrains:
             found |= tracer.take(self._board.masks(name))
         return found
-
-    def _blit_variants(
-        self,
-        floor: Canvas,
-        tracer: ContourTracer,
-        where: Flags,
-        draw: Callable[[int], Sprite],
-        count: int,
-    ) -> None:
-        if self._shape.is_detailed:
-            rows, cols = np.nonzero(where)
-            rows, cols = rows + tracer.window.top, cols + tracer.window.left
-            floor.blit_by_key(
-                draw, hash_cells(rows, cols, "ink", count), *self._shape.corners(rows, cols)
-            )
-
-    def _paint_flagstones(self, floor: Canvas, tracer: ContourTracer, is_open: Flags) -> None:
-        is_pit = self._where(tracer, self._pits)
-        self._blit_variants(floor, tracer, is_open & ~is_pit, self._flagstone, FLAGSTONES)
-
-    def _paint_pebbles(
-        self, floor: Canvas, tracer: ContourTracer, is_open: Flags, is_rough: Flags
-    ) -> None:
-        """Grit lies all over a cave, and stones gather along its walls."""
-        is_bare = is_rough & is_open
-        is_by_wall = tracer.is_beside(~is_open)
-        self._blit_variants(floor, tracer, is_bare & is_by_wall, self._pebbles, PEBBLES)
-        self._blit_variants(
-            floor,
-            tracer,
-            is_bare & ~is_by_wall,
-            lambda variant: self._pebbles(variant | 1),
-            PEBBLES,
-        )
 
     def _draw_flagstone(self, variant: int) -> Sprite:
         """Half of a cell's sides, with gaps as if drawn by hand. Its neighbors draw the rest."""
@@ -174,10 +131,8 @@ class GroundPainter:
         if variant % 4 == 0:
             pen.polygon(corners * 0.93, (*FAINT_INK, 11))
         for start, end in pairwise(corners[: len(corners) // 2 + 1]):
-            ends = [
-                start + (end - start) * share
-                for share in (rng.uniform(0, 0.1), rng.uniform(0.9, 1))
-            ]
+            shares = rng.uniform(0, 0.1), rng.uniform(0.9, 1)
+            ends = [start + (end - start) * share for share in shares]
             pen.line(ends, max(0.7, 0.03 * shape.size), (*FAINT_INK, rng.between(80, 120)))
         if variant == 1:
             crack = np.cumsum(rng.jitters(0.11, 4, 2) + 0.07, axis=0) - 0.3
@@ -214,6 +169,15 @@ def paper_texture() -> NDArray[np.uint8]:
     return PAPER_RAMP(stains / stains.std() * 0.8 + grain * FIBERS)
 
 
+def _hatching(distances: Floats, margin: int, box: Box, size: int) -> NDArray[np.uint8]:
+    """The opacity of the hatching over a box. `distances` covers a margin around the box too."""
+    ink, down, right, depth = (tile_over(part, box) for part in hatching_texture(size))
+    rows, cols = np.ogrid[margin : margin + box.height, margin : margin + box.width]
+    at_middle = distances.take((rows + down) * distances.shape[1] + cols + right)
+    opacity: NDArray[np.uint8] = ink * (at_middle < depth)
+    return opacity
+
+
 class Hatching(NamedTuple):
     """Patches of parallel strokes, each at its own angle.
 
@@ -242,11 +206,9 @@ def hatching_texture(size: int) -> Hatching:
         nudge = nudges[:, rows % PATCHES, cols % PATCHES]
         dy, dx = (rows + nudge[0]) * pitch - places[:, None], (cols + nudge[1]) * pitch - places
         is_nearer = dx * dx + dy * dy < nearest
-        for kept, value in ((nearest, dx * dx + dy * dy), (down, dy), (right, dx)):
-            np.copyto(kept, value, where=is_nearer, casting="same_kind")
-        np.copyto(
-            patch, rows % PATCHES * PATCHES + cols % PATCHES, where=is_nearer, casting="unsafe"
-        )
+        number = rows % PATCHES * PATCHES + cols % PATCHES
+        for kept, value in ((nearest, dx * dx + dy * dy), (down, dy), (right, dx), (patch, number)):
+            np.copyto(kept, value, where=is_nearer)
     # Neighbors differ by about a third of a half turn, so that no two run together.
     rows, cols = np.indices((PATCHES, PATCHES))
     angles = ((cols + 2 * rows) * math.pi / 3 + rng.jitters(0.4, PATCHES, PATCHES)).ravel()

@@ -17,13 +17,6 @@ from tilewright.drawing.shape import CellShape
 GAUGE = 0.16  # half the gap between rails, in cells
 
 
-class Masonry(NamedTuple):
-    """What shows in the outline of the floor, and has no sprite of its own."""
-
-    # A walkway keeps the banks beside it straight, and is shaded in a Tiled map.
-    is_walkway: bool = False
-
-
 class Liquid(NamedTuple):
     """`ramp` gives its color by the distance outside its shore, in cells."""
 
@@ -38,7 +31,8 @@ class CellArt(NamedTuple):
     paint: Callable[[CellShape, Terrain, int], Sprite]
 
 
-TerrainArt = Masonry | Liquid | CellArt | SymbolArt
+# None is for walls and corridors, which show only in the outline of the floor.
+TerrainArt = Liquid | CellArt | SymbolArt | None
 
 
 def _rimmed_ramp(*stops: tuple[float, str], rim: str) -> ColorRamp:
@@ -60,13 +54,9 @@ def _paint_rails(shape: CellShape, terrain: Terrain, mask: int) -> Sprite:
         track = (1 - share) ** 2 * start + share**2 * end
         heading = 2 * share * end - 2 * (1 - share) * start + 1e-9 * (end - start)
         aside = heading[:, ::-1] * (1, -1) / np.hypot(*heading.T)[:, None] * GAUGE
-        for index in (2, 6, 10):
+        for middle, reach in zip(track[2::4], 1.7 * aside[2::4], strict=True):  # the sleepers
             for width, color in ((0.13, FAINT_INK), (0.07, WOOD)):
-                ends_of_sleeper = (
-                    track[index] - 1.7 * aside[index],
-                    track[index] + 1.7 * aside[index],
-                )
-                sketch.line(*ends_of_sleeper, width=width, color=color)
+                sketch.line(middle - reach, middle + reach, width=width, color=color)
         for hand in (-1, 1):
             sketch.line(*(track + hand * aside), width=0.04)
     return sketch.pen.sprite()
@@ -91,8 +81,8 @@ CHASM = _rimmed_ramp((-1, "#3A322C"), (-0.5, "#5C5042"), (-0.1, "#A3937A"), rim=
 
 # By `Terrain.art`, from the bottom up. Of two symbols on one cell, only the later is drawn.
 TERRAIN_ART: dict[str, TerrainArt] = {
-    "wall": Masonry(),
-    "corridor": Masonry(is_walkway=True),
+    "wall": None,
+    "corridor": None,
     "shallows": SHALLOWS,
     "water": Liquid(WATER, is_water=True),
     "lava": Liquid(LAVA),

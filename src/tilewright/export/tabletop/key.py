@@ -1,14 +1,15 @@
 """The key of a map for the table: its rooms, or its towns, in words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
-import numpy as np
-
-from tilewright.board import Board, Room, markers
+from tilewright.board import Board, markers
+from tilewright.board.queries import cells_where, has_tag, is_true
 from tilewright.board.terrain import tagged
 from tilewright.drawing.ink.contents import numbered_rooms, pieces_of
 from tilewright.grid import Cell
+
+Notes = dict[Cell, list[str]]
 
 FORTIFICATIONS = ("Village", "Town", "Fort", "Castle")
 # By `Terrain.art`, the most notable first.
@@ -33,119 +34,82 @@ class KeyEntry(NamedTuple):
 def key_of(board: Board) -> tuple[str, list[KeyEntry]]:
     """Its heading and its entries."""
     if numbered_rooms(board):
-        return "Rooms", _RoomKey(board).entries()
-    rows, cols = np.nonzero(board.has_attribute(markers.NAME))
-    places = [
-        _town_entry(board, Cell(row, col))
-        for row, col in zip(rows.tolist(), cols.tolist(), strict=True)
-    ]
-    return "Towns", sorted(places, key=lambda entry: entry.name.casefold())
+        return "Rooms", _room_entries(board)
+    towns = [_town_entry(board, cell) for cell in cells_where(board.has_attribute(markers.NAME))]
+    return "Towns", sorted(towns, key=lambda entry: entry.name.casefold())
 
 
 def _town_entry(board: Board, cell: Cell) -> KeyEntry:
     attributes = board.tile(cell).attributes
     strength = attributes.get(markers.FORTIFICATION)
-    kind = (
-        FORTIFICATIONS[min(max(strength, 0), markers.CASTLE)] if isinstance(strength, int) else ""
-    )
+    kind = ""
+    if isinstance(strength, int):
+        kind = FORTIFICATIONS[min(max(strength, 0), markers.CASTLE)]
     near = [cell, *board.grid.neighbors(cell)]
     arts = {board.terrains[name].art for other in near for name in board.tile(other).terrain}
     where = [words for art, words in SURROUNDINGS.items() if art in arts]
-    notes = " ".join(filter(None, [kind, ", ".join(where[:2])]))
-    return KeyEntry(
-        f"{cell.row},{cell.col}",
-        str(attributes[markers.NAME]),
-        f"{notes.capitalize()}." if notes else "",
-    )
+    notes = f"{kind} {', '.join(where[:2])}".strip().capitalize()
+    return KeyEntry(f"{cell.row},{cell.col}", str(attributes[markers.NAME]), _sentences(notes))
 
 
-class _RoomKey:
-    def __init__(self, board: Board) -> None:
-        self._board, self._present = board, board.layers()
-        shown = [index for index, room in enumerate(board.rooms) if room.kind != markers.JUNCTION]
-        self._numbers = {index: number for number, index in enumerate(shown, start=1)}
-        self._pieces = {cell: piece.name for cell, piece in pieces_of(board)}
-        self._markers: dict[Cell, list[str]] = {}
-        for name, cells in board.markers.items():
-            for cell in cells:
-                self._markers.setdefault(cell, []).append(name)
-
-    def entries(self) -> list[KeyEntry]:
-        return [self._entry(index, number) for index, number in self._numbers.items()]
-
-    def _entry(self, index: int, number: int) -> KeyEntry:
-        room = self._board.rooms[index]
+def _room_entries(board: Board) -> list[KeyEntry]:
+    shown = [index for index, room in enumerate(board.rooms) if room.kind != markers.JUNCTION]
+    numbers = {index: number for number, index in enumerate(shown, start=1)}
+    is_dark, (contents, doors) = is_true(board, markers.DARK), _notes_by_cell(board)
+    entries = []
+    for index, number in numbers.items():
+        room = board.rooms[index]
         rows, cols = room.outline.window.shape
-        is_dark = self._value(markers.DARK, room.cells[0])
-        sentences = [
-            f"{cols} × {rows}, dark" if is_dark else f"{cols} × {rows}",
-            self._exits(index),
-            _list_with_counts(self._contents(room)),
-        ]
-        notes = " ".join(
-            f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences if sentence
-        )
-        return KeyEntry(str(number), room.name or room.kind.capitalize(), notes)
-
-    def _exits(self, index: int) -> str:
-        """The numbered rooms that it leads to, through any junctions."""
-        seen, waiting = {index}, list(self._board.rooms[index].links)
-        while waiting:
-            other = waiting.pop()
-            if other not in seen:
-                seen.add(other)
-                if other not in self._numbers:
-                    waiting += self._board.rooms[other].links
-        numbers = sorted(self._numbers[other] for other in seen - {index} if other in self._numbers)
-        return f"leads to {', '.join(map(str, numbers))}" if numbers else ""
-
-    def _has(self, terrain: str, cell: Cell) -> bool:
-        return terrain in self._present and bool(self._present[terrain][cell])
-
-    def _value(self, attribute: str, cell: Cell) -> object:
-        is_set = self._board.has_attribute(attribute)[cell]
-        return self._board.attribute(attribute)[cell] if is_set else ""
-
-    def _contents(self, room: Room) -> list[str]:
-        """What is in it, and the unusual doors in its walls."""
+        size = f"{cols} × {rows}, dark" if is_dark[room.cells[0]] else f"{cols} × {rows}"
         inside = list(room.cells)
-        around = dict.fromkeys(
-            other for cell in inside for other in self._board.grid.neighbors(cell)
+        around = dict.fromkeys(other for cell in inside for other in board.grid.neighbors(cell))
+        things = Counter(
+            note for kind in contents for cell in inside for note in kind.get(cell, ())
         )
-        stairs = tagged("stairs", among=self._board.terrains)
-        found = [
-            name.replace("_", " ") for name in stairs for cell in inside if self._has(name, cell)
-        ]
-        for cell in inside:
-            if self._has(markers.TRAP, cell):
-                found.append(f"{self._value(markers.TRAP, cell)} trap".strip())
-            found += filter(
-                None, (self._marker_in_words(name, cell) for name in self._markers.get(cell, ()))
-            )
-        found += filter(None, map(self._pieces.get, inside))
-        for cell in around:
-            locks = [
-                name for name in self._markers.get(cell, ()) if name.startswith(markers.LOCK_PREFIX)
-            ]
-            found += [
-                f"door locked by key {name.removeprefix(markers.LOCK_PREFIX)}" for name in locks
-            ]
-            if self._has("secret_door", cell):
-                found.append("secret door")
-        return found
-
-    def _marker_in_words(self, name: str, cell: Cell) -> str:
-        if name in (*markers.START_MARKERS, *markers.GOAL_MARKERS) or name.startswith(
-            markers.LOCK_PREFIX
-        ):
-            return ""
-        detail = self._value(name, cell)
-        if name == markers.GOLD:
-            return f"{detail} gold".strip()
-        return str(detail or name.replace(":", " "))
+        things.update(note for cell in around for note in doors.get(cell, ()))
+        listed = (thing if count == 1 else f"{thing} ×{count}" for thing, count in things.items())
+        notes = _sentences(size, _exits(board, index, numbers), ", ".join(listed))
+        entries.append(KeyEntry(str(number), room.name or room.kind.capitalize(), notes))
+    return entries
 
 
-def _list_with_counts(things: list[str]) -> str:
-    return ", ".join(
-        thing if count == 1 else f"{thing} ×{count}" for thing, count in Counter(things).items()
-    )
+def _exits(board: Board, index: int, numbers: dict[int, int]) -> str:
+    """The numbered rooms that a room leads to, through any junctions."""
+    seen, waiting = {index}, list(board.rooms[index].links)
+    while waiting:
+        other = waiting.pop()
+        if other not in seen:
+            seen.add(other)
+            if other not in numbers:
+                waiting += board.rooms[other].links
+    reached = sorted(numbers[other] for other in seen - {index} if other in numbers)
+    return f"leads to {', '.join(map(str, reached))}" if reached else ""
+
+
+def _notes_by_cell(board: Board) -> tuple[list[Notes], Notes]:
+    """What rooms hold, kind by kind in the order of the key, and the unusual doors around them."""
+    stairs = [
+        {cell: [name.replace("_", " ")] for cell in cells_where(board.masks(name))}
+        for name in tagged("stairs", among=board.terrains)
+    ]
+    finds: Notes = defaultdict(list)
+    doors: Notes = defaultdict(list)
+    for cell in cells_where(has_tag(board, "trap")):
+        finds[cell].append(f"{board.tile(cell).attributes.get(markers.TRAP, '')} trap".strip())
+    for name, cells in board.markers.items():
+        for cell in cells:
+            detail = board.tile(cell).attributes.get(name, "")
+            if markers.is_lock(name):
+                doors[cell].append(f"door locked by key {name.removeprefix(markers.LOCK_PREFIX)}")
+            elif name == markers.GOLD:
+                finds[cell].append(f"{detail} gold".strip())
+            elif name not in (*markers.START_MARKERS, *markers.GOAL_MARKERS):
+                finds[cell].append(str(detail or name.replace(":", " ")))
+    for cell in cells_where(has_tag(board, "secret")):
+        doors[cell].append("secret door")
+    furniture = {cell: [piece.name] for cell, piece in pieces_of(board) if piece.name}
+    return [*stairs, finds, furniture], doors
+
+
+def _sentences(*phrases: str) -> str:
+    return " ".join(f"{phrase[0].upper()}{phrase[1:]}." for phrase in phrases if phrase)

@@ -16,7 +16,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from tilewright.board.terrain import WALL
+from tilewright.board.queries import has_tag
 from tilewright.drawing import PictureOptions, lay_out, lay_out_for
 from tilewright.drawing.options import PixelWindow, clamp_scale
 from tilewright.drawing.pen import FONTS, one_line
@@ -210,17 +210,17 @@ class _PdfWriter:
                 Option("inch", True),
                 ".",
             )
-        parts = [part for part in tiling.parts() if self._shows_floor(part, picture, density)]
+        is_wall = has_tag(self._scene.board, "wall")
+        parts = [  # pages of solid rock are not worth their ink
+            part
+            for part in tiling.parts()
+            if not is_wall[cells_in_window(picture, part.window(density)).slices].all()
+        ]
         self._add_overview(tiling, parts, replace(bare, numbers=False, scale=1))
         for done, part in enumerate(parts, start=1):
             self._add_tile(tiling, part, picture, density)
             if self._options.progress is not None:
                 self._options.progress(done, len(parts))
-
-    def _shows_floor(self, part: _PageTile, picture: Picture, density: float) -> bool:
-        """Pages of solid rock are not worth their ink."""
-        window = cells_in_window(picture, part.window(density))
-        return bool((self._scene.board.masks(WALL)[window.slices] == 0).any())
 
     def _add_overview(
         self, tiling: _PageTiling, parts: list[_PageTile], options: PictureOptions

@@ -6,12 +6,13 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.brushes import area_masks
+from tilewright.board.queries import has_tag, has_terrain
 from tilewright.board.terrain import WALL
 from tilewright.drawing.canvas import Box, Canvas, Sprite, crop, fade, sprite_of
 from tilewright.drawing.ink import LARGEST_PAINTED, contents
 from tilewright.drawing.ink.furniture import piece_sprite
 from tilewright.drawing.ink.ground import GroundPainter
-from tilewright.drawing.ink.layers import SHALLOWS, CellArt, Liquid, Masonry, TerrainArt, art_of
+from tilewright.drawing.ink.layers import SHALLOWS, CellArt, Liquid, TerrainArt, art_of
 from tilewright.drawing.ink.sketch import PAPER, SHADE
 from tilewright.drawing.ink.symbols import Symbol, SymbolArt, symbol_sprite
 from tilewright.drawing.procedural import hash_cells
@@ -64,13 +65,12 @@ def _crop_tile(sprite: Sprite, size: int, row: int = 0, col: int = 0) -> Sprite:
 
 
 def _add_terrain(
-    sheets: TileSheets, shape: CellShape, board: Board, name: str, art: Masonry | Liquid | CellArt
+    sheets: TileSheets, shape: CellShape, board: Board, name: str, art: Liquid | CellArt | None
 ) -> None:
     keys = board.masks(name).astype(np.int64)
     if _is_water(art):
         # All water shares one shore. It runs on under the walls, so that none shows along them.
-        waters = [other for other, terrain in board.terrains.items() if _is_water(art_of(terrain))]
-        is_pool = np.any([board.masks(other) for other in (*waters, WALL)], axis=0)
+        is_pool = has_terrain(board, lambda each: _is_water(art_of(each))) | has_tag(board, "wall")
         keys += (keys != 0) * area_masks(board.grid, is_pool, True).astype(np.int64) * MASK_COUNT
 
     def draw(mask: int, pool_mask: int) -> Sprite:
@@ -96,9 +96,9 @@ def _is_water(art: TerrainArt) -> bool:
 def _liquid_tile(size: int, liquid: Liquid, mask: int, pool_mask: int) -> Sprite:
     canvas = Canvas.blank(Box(0, 0, size, size))
     if liquid.is_water:
-        canvas.blit(Sprite(SHALLOWS.ramp(_shore_distances(size, pool_mask)), 0, 0), 0, 0)
+        canvas.overlay(SHALLOWS.ramp(_shore_distances(size, pool_mask)))
     if liquid is not SHALLOWS:
-        canvas.blit(Sprite(liquid.ramp(_shore_distances(size, mask)), 0, 0), 0, 0)
+        canvas.overlay(liquid.ramp(_shore_distances(size, mask)))
     return sprite_of(canvas.image())
 
 
@@ -124,10 +124,8 @@ def _ground_tile(is_wall: np.ndarray, size: int, row: int, col: int) -> Sprite:
 
 
 def _floor_tile(size: int, variant: int) -> Sprite:
-    middle = SAMPLE // 2
-    return _ground_tile(
-        np.zeros((SAMPLE, SAMPLE + FLOOR_VARIANTS), bool), size, middle, middle + variant
-    )
+    is_wall, middle = np.zeros((SAMPLE, SAMPLE + FLOOR_VARIANTS), bool), SAMPLE // 2
+    return _ground_tile(is_wall, size, middle, middle + variant)
 
 
 def _wall_tile(size: int, mask: int) -> Sprite:
@@ -149,10 +147,7 @@ def _add_walls(sheets: TileSheets, board: Board, size: int) -> None:
     }
     # Tiled's eight places run clockwise from the top, as our bits do.
     wang_tiles = [
-        {
-            "tileid": place,
-            "wangid": [blob >> side & 1 for side in range(len(board.grid.directions))],
-        }
+        {"tileid": place, "wangid": [blob >> side & 1 for side in range(len(COMPASS_STEPS))]}
         for place, blob in enumerate(blobs.BLOBS)
     ]
     sheets.wang_sets[WALL] = {
@@ -171,8 +166,7 @@ def _add_symbols(
 ) -> None:
     masks = board.masks(name)
     numbers = np.zeros(board.shape, np.int64)
-    for cell in contents.cells_where(masks):
-        symbol = contents.terrain_symbol(board, shape, cell, art)
+    for cell, symbol in contents.terrain_symbols(masks, has_tag(board, "wall"), shape, art).items():
         draw = partial(_symbol_tile, shape, symbol)
         numbers[cell] = sheets.tile_number(name, symbol, [(name, int(masks[cell]))], draw)
     sheets.add_layer(name, numbers, int)

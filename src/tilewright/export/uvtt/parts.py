@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Room, Terrain, markers
+from tilewright.board.queries import is_true
 from tilewright.board.terrain import THIN_WALL, tagged
-from tilewright.drawing.ink.contents import is_true
 from tilewright.drawing.ink.contours import Walls
 from tilewright.drawing.ink.sketch import around
 from tilewright.drawing.shape import CellShape
