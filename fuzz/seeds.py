@@ -15,8 +15,8 @@ from PIL import Image
 
 import tilewright as tw
 from fuzz.mutations import zip_members
-from tilewright.io.ods.writer import DECLARED
 from tilewright.io.tiled.tmx import to_json
+from tilewright.io.workbooks.writing.ods import DECLARED
 
 MAZE = ["#######", "#S#G..#", "#.#...#", "#.#.###", "#.....#", "#######"]
 TEXTS = [

@@ -16,8 +16,8 @@ from PIL import Image
 
 import tilewright as tw
 from tests.support.workbooks import drawn
-from tilewright.io.ods.writer import DECLARED
-from tilewright.io.worksheets import worksheet
+from tilewright.io.workbooks.reading import worksheet
+from tilewright.io.workbooks.writing.ods import DECLARED
 
 LONG = 200_000
 SAVED = ".,.\n\n# Tilewright,1\n# range,A1:B1\n"

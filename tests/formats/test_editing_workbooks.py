@@ -29,7 +29,7 @@ from tests.support.workbooks import (
     rows_of,
 )
 from tilewright.cli import main
-from tilewright.io.ods.writer import DECLARED, EMPTY_PARTS
+from tilewright.io.workbooks.writing.ods import DECLARED, EMPTY_PARTS
 
 
 def parts_of(path):

@@ -12,7 +12,7 @@ from tilewright.io.drawn.sheet import BLANK_INDEX, FONT, Sheet
 from tilewright.io.drawn.symbols import FLOOR, WALL, Meaning, read_number
 
 # A cell's number, so that 1 and 1.0 are one value, or else its text.
-Value = str | float
+ValueKey = str | float
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,18 +27,18 @@ class Assignments:
     start: Cell | None  # the cells that the user named as the ends of a route
     goal: Cell | None
     counts: Mapping[int, int]  # the number of cells of each entry
-    by_value: Mapping[Value, list[int]]
+    by_value: Mapping[ValueKey, list[int]]
     meanings: Mapping[int, Meaning] = field(default_factory=dict)
     causes: Mapping[int, str] = field(default_factory=dict)  # the symbol or fill that decided
     undecided_fills: Mapping[str, list[int]] = field(default_factory=dict)
-    undecided_values: Mapping[Value, list[int]] = field(default_factory=dict)
+    undecided_values: Mapping[ValueKey, list[int]] = field(default_factory=dict)
 
     @classmethod
     def of(
         cls, sheet: Sheet, legend: Legend, start: Cell | None = None, goal: Cell | None = None
     ) -> "Assignments":
         """The state before any rule has run."""
-        counts, by_value = sheet.counts(), dict[Value, list[int]]()
+        counts, by_value = sheet.counts(), dict[ValueKey, list[int]]()
         for index in counts:
             by_value.setdefault(_value_of(sheet.entries[index].text), []).append(index)
         return cls(sheet, legend, start, goal, counts, by_value)
@@ -99,7 +99,7 @@ class Assignments:
             self, meanings={**self.meanings, **meanings}, causes={**self.causes, **causes}
         )
 
-    def decide_values(self, meanings: Mapping[Value, Meaning]) -> "Assignments":
+    def decide_values(self, meanings: Mapping[ValueKey, Meaning]) -> "Assignments":
         undecided = dict(self.undecided_values)
         decided = {
             index: each for value, each in meanings.items() for index in undecided.pop(value)
@@ -135,6 +135,6 @@ class Assignments:
         return replace(self, undecided_values=values, undecided_fills=fills)
 
 
-def _value_of(text: str) -> Value:
+def _value_of(text: str) -> ValueKey:
     number = read_number(text)
     return text if number is None else number

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from tilewright.board.costs import is_entry_cost
 from tilewright.io.drawn.ambiguity import lone_block
-from tilewright.io.drawn.assignments import Assignments, Value
+from tilewright.io.drawn.assignments import Assignments, ValueKey
 from tilewright.io.drawn.fences import count_dividing_lines
 from tilewright.io.drawn.geometry import is_ringed
 from tilewright.io.drawn.sheet import CONDITIONAL, FONT, MERGED, is_dark
@@ -294,7 +294,7 @@ def the_last_digit_is_wall(state: Assignments) -> Assignments:
 def numbers_are_costs(state: Assignments) -> Assignments:
     """Except for those that may be walls."""
     undecided = state.undecided_values
-    doubtful: set[Value] = {0.0, *(value for value in undecided if _is_dark_value(state, value))}
+    doubtful: set[ValueKey] = {0.0, *(value for value in undecided if _is_dark_value(state, value))}
     if state.has(FLOOR) or undecided.keys() == BINARY:
         doubtful.add(1.0)
     if _has_two_kinds_of_ground(state):
@@ -316,15 +316,15 @@ def a_lone_block_under_a_named_end_is_floor(state: Assignments) -> Assignments:
     )
 
 
-def _is_positive(value: Value) -> bool:
+def _is_positive(value: ValueKey) -> bool:
     return isinstance(value, float) and value > 0
 
 
-def _is_dark_value(state: Assignments, value: Value) -> bool:
+def _is_dark_value(state: Assignments, value: ValueKey) -> bool:
     return all(is_dark(state.fill(index)) for index in state.undecided_values[value])
 
 
-def _is_maze(state: Assignments, value: Value) -> bool:
+def _is_maze(state: Assignments, value: ValueKey) -> bool:
     return state.guess_wall(state.undecided_values[value]).is_walled_maze()
 
 

@@ -7,8 +7,9 @@ from tilewright.grid import Cell, Window, a1_name
 from tilewright.grid.cell import column_letters
 from tilewright.io.drawn.settings import SIGNATURE
 from tilewright.io.drawn.symbols import WALL_SYMBOLS, WALL_WORD
-from tilewright.io.tables.results import NOTE_STYLE
-from tilewright.io.tables.table import BOLD, Formula, Table, Value, plain_rows
+from tilewright.io.workbooks.reading.conditions import CellValue
+from tilewright.io.workbooks.writing.results import NOTE_STYLE
+from tilewright.io.workbooks.writing.table import BOLD, Formula, Table, plain_rows
 from tilewright.routing import Router
 
 NOTES = (
@@ -83,7 +84,7 @@ class QueueSheet:
         )
         return Table(name, rows)
 
-    def _steps_from(self, cell: Cell) -> Iterator[Value]:
+    def _steps_from(self, cell: Cell) -> Iterator[CellValue]:
         number = self._number(cell)
         address = a1_name(self._window.top + cell.row, self._window.left + cell.col)
         yield address
@@ -120,7 +121,7 @@ class QueueSheet:
         ]
         return corners if rule == "clear" else [f"MAX({','.join(corners or ['0'])})"]
 
-    def _queue_row(self, place: int) -> Iterator[Value]:
+    def _queue_row(self, place: int) -> Iterator[CellValue]:
         """The row for a place in the queue. `From` is the place that put its cell there."""
         at, above = self._at, place - 1
         cell, parent, start = at("Cell", place), at("From", place), at("Cell", 1)

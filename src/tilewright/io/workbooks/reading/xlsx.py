@@ -31,11 +31,11 @@ from tilewright.io.drawn.sheet import (
 )
 from tilewright.io.drawn.symbols import read_number
 from tilewright.io.markup import local_name, read_elements
-from tilewright.io.worksheets import conditions
-from tilewright.io.worksheets.conditions import Condition, Scale, Test
-from tilewright.io.worksheets.formulas import StoredFormula
-from tilewright.io.worksheets.worksheet import StyledCell, Worksheet, read_int
-from tilewright.io.xlsx.package import Package, is_true, item_at, required
+from tilewright.io.workbooks.reading import conditions
+from tilewright.io.workbooks.reading.conditions import FillRule, FillScale, Test
+from tilewright.io.workbooks.reading.formulas import StoredFormula
+from tilewright.io.workbooks.reading.worksheet import StyledCell, Worksheet, read_int
+from tilewright.io.workbooks.reading.xlsx_package import Package, is_true, item_at, required
 from tilewright.scene.palette import WHITE, Color, code_of, mix, rgb
 
 SIGNS = {
@@ -147,7 +147,7 @@ class _SheetReader:
         self._number_of = cache(self._look_number)
         self.results: set[str | None] = set()
         self._shared: dict[str | None, tuple[str, int, int]] = {}
-        self._rules: list[tuple[int, Condition]] = []
+        self._rules: list[tuple[int, FillRule]] = []
         handlers = {
             "row": self._read_row,
             "col": self._read_columns,
@@ -232,14 +232,14 @@ class _SheetReader:
                     (self._styles.color_fill(colors[end]), _stop_number(stops[end]))
                     for end in (0, -1)
                 )
-                self._worksheet.scales.append(Scale(windows, low, high))
+                self._worksheet.scales.append(FillScale(windows, low, high))
             if "dxfId" in rule.attrib:
                 fill = item_at(self._styles.rule_fills, rule.attrib["dxfId"], "rule style")
             else:
                 style = rule.find("{*}dxf")
                 fill = None if style is None else self._styles.rule_fill(style)
             if windows and fill is not None:
-                condition = Condition(windows, _test_of(rule, windows), fill)
+                condition = FillRule(windows, _test_of(rule, windows), fill)
                 self._rules.append((read_int(rule.get("priority", 0)), condition))
 
     def _read_extensions(self, extensions: Element) -> None:

@@ -14,9 +14,6 @@ from tilewright.errors import InputError, Option
 from tilewright.grid import MOST_CELLS, Cells
 from tilewright.io import losses
 from tilewright.io.attachments import attach, read_again
-from tilewright.io.delimited.reader import read_table
-from tilewright.io.delimited.syntax import is_table
-from tilewright.io.delimited.writer import rewrite_table
 from tilewright.io.drawn.legend import legend_of
 from tilewright.io.drawn.pipeline import DrawnMap
 from tilewright.io.drawn.summary import left_out_remark
@@ -29,10 +26,11 @@ from tilewright.io.drawn.writing.attachment import (
 from tilewright.io.drawn.writing.changes import Changes
 from tilewright.io.drawn.writing.words import board_with_routes
 from tilewright.io.format import Reading, ReadOptions, WriteOptions
-from tilewright.io.plaintext.lines import TextFile, decode_lines, naming_code_page, read_rows
-from tilewright.io.plaintext.markdown import markdown_as_tsv, retype_markdown
-from tilewright.io.plaintext.posts import PostMaze, find_post_maze, read_post_maze, retype_posts
-from tilewright.io.plaintext.spacing import Spacing, find_cells, retype_cells, strip_prose
+from tilewright.io.text.delimited import is_table, read_table, rewrite_table
+from tilewright.io.text.lines import TextFile, decode_lines, naming_code_page, read_rows
+from tilewright.io.text.markdown import markdown_as_tsv, retype_markdown
+from tilewright.io.text.posts import PostMaze, find_post_maze, read_post_maze, retype_posts
+from tilewright.io.text.spacing import Spacing, find_cells, retype_cells, strip_prose
 from tilewright.scene import Scene, flat
 
 MARKER_LETTERS = {name: symbol for symbol, name in MARKER_SYMBOLS.items() if len(symbol) == 1}

@@ -10,11 +10,11 @@ from tilewright.grid import Cell
 from tilewright.io import archives
 from tilewright.io.archives import read_part
 from tilewright.io.markup import XmlDom, escape_xml
-from tilewright.io.tables.table import CellEdit, Revision, Table
-from tilewright.io.worksheets.worksheet import decode_part, read_int
-from tilewright.io.xlsx.package import TYPES_PART, Package
-from tilewright.io.xlsx.sheets import edit_sheet, write_sheet
-from tilewright.io.xlsx.stylebook import Stylebook
+from tilewright.io.workbooks.reading.worksheet import decode_part, read_int
+from tilewright.io.workbooks.reading.xlsx_package import TYPES_PART, Package
+from tilewright.io.workbooks.writing.table import CellEdit, Revision, Table
+from tilewright.io.workbooks.writing.xlsx_sheets import edit_sheet, write_sheet
+from tilewright.io.workbooks.writing.xlsx_styles import Stylebook
 
 SCHEMAS = "http://schemas.openxmlformats.org"
 MAIN = f"{SCHEMAS}/spreadsheetml/2006/main"

@@ -7,6 +7,7 @@ from tilewright.board import Board
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Window, a1_name
 from tilewright.io.drawn.sheet import NO_BORDERS, WHOLE_SHEET
+from tilewright.io.workbooks.reading.conditions import CellValue
 from tilewright.scene.palette import Color
 
 MOST_WORKBOOK_CELLS = 2**22
@@ -21,7 +22,7 @@ class Formula(str):
     """Without its "=". Any other string is text, whatever it begins with."""
 
 
-class Style(NamedTuple):
+class CellFormat(NamedTuple):
     fill: Color | None = None
     ink: Color | None = None
     is_bold: bool = False
@@ -29,11 +30,10 @@ class Style(NamedTuple):
     borders: tuple[int, int, int, int] = NO_BORDERS
 
 
-PLAIN, BOLD, CENTERED = Style(), Style(is_bold=True), Style(is_centered=True)
+PLAIN, BOLD, CENTERED = CellFormat(), CellFormat(is_bold=True), CellFormat(is_centered=True)
 
-Value = str | float | None
 # A row's number, and the column, value and style of each of its cells, from left to right.
-Row = tuple[int, Sequence[tuple[int, Value, Style]]]
+Row = tuple[int, Sequence[tuple[int, CellValue, CellFormat]]]
 
 
 class Columns(NamedTuple):
@@ -49,7 +49,7 @@ class TextRule(NamedTuple):
 
     window: Window
     text: str
-    style: Style
+    style: CellFormat
     is_partial: bool = False
 
 
@@ -58,7 +58,7 @@ class FormulaRule(NamedTuple):
 
     window: Window
     formula: str
-    style: Style
+    style: CellFormat
 
 
 class ColorScale(NamedTuple):
@@ -88,7 +88,7 @@ class CellEdit(NamedTuple):
     and leaves the formula.
     """
 
-    value: Value = None
+    value: CellValue = None
     keeps_value: bool = False
     fill_from: Cell | None = None
     font_from: Cell | None = None
@@ -112,7 +112,7 @@ class Revision(NamedTuple):
 
 
 def plain_rows(
-    lines: Iterable[Sequence[Value]], top: int, style: Style = PLAIN, left: int = 0
+    lines: Iterable[Sequence[CellValue]], top: int, style: CellFormat = PLAIN, left: int = 0
 ) -> Iterable[Row]:
     """Lines of values as rows, all in one style."""
     for row, line in enumerate(lines, start=top):

@@ -25,14 +25,22 @@ from tilewright.io.drawn.sheet import (
 )
 from tilewright.io.drawn.symbols import read_number
 from tilewright.io.markup import read_elements, read_tree
-from tilewright.io.ods import CALCEXT, CONTENT, FO, OFFICE, STYLE, TABLE, TEXT
-from tilewright.io.worksheets import conditions
-from tilewright.io.worksheets.conditions import Condition, Scale, Test
-from tilewright.io.worksheets.formulas import StoredFormula
-from tilewright.io.worksheets.worksheet import StyledCell, Worksheet, read_int
+from tilewright.io.workbooks.reading import conditions
+from tilewright.io.workbooks.reading.conditions import FillRule, FillScale, Test
+from tilewright.io.workbooks.reading.formulas import StoredFormula
+from tilewright.io.workbooks.reading.worksheet import StyledCell, Worksheet, read_int
 from tilewright.scene.palette import rgb
 
-MANIFEST = "META-INF/manifest.xml"
+NAMESPACES = {
+    "office": "urn:oasis:names:tc:opendocument:xmlns:office:1.0",
+    "style": "urn:oasis:names:tc:opendocument:xmlns:style:1.0",
+    "table": "urn:oasis:names:tc:opendocument:xmlns:table:1.0",
+    "text": "urn:oasis:names:tc:opendocument:xmlns:text:1.0",
+    "fo": "urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0",
+    "calcext": "urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0",
+}
+OFFICE, STYLE, TABLE, TEXT, FO, CALCEXT = (f"{{{name}}}" for name in NAMESPACES.values())
+CONTENT, MANIFEST = "content.xml", "META-INF/manifest.xml"
 DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 LINK = "{http://www.w3.org/1999/xlink}href"
 SHAPES = ("custom-shape", "rect", "line", "polyline", "polygon", "path", "connector", "image")
@@ -161,13 +169,13 @@ class _TableReader:
         ]
         for scale in rules.iterfind(CALCEXT + "color-scale"):
             if len(scale):
-                self._worksheet.scales.append(Scale(windows, _stop(scale[0]), _stop(scale[-1])))
+                self._worksheet.scales.append(FillScale(windows, _stop(scale[0]), _stop(scale[-1])))
         for rule in rules.iterfind(CALCEXT + "condition") if windows else ():
             fill = self._styles.fill(rule.get(CALCEXT + "apply-style-name", ""))
             if fill is not None:
                 base = parse_range(rule.get(CALCEXT + "base-cell-address", "").rpartition(".")[2])
                 test = _test_of(rule.get(CALCEXT + "value", ""), [base] if base else windows)
-                self._worksheet.conditions.append(Condition(windows, test, fill))
+                self._worksheet.conditions.append(FillRule(windows, test, fill))
 
     def finish(self, table: Element) -> Worksheet:
         self._worksheet.name = table.get(TABLE + "name", "")

@@ -31,8 +31,8 @@ from tilewright.io.drawn.sheet import (
     range_option,
 )
 from tilewright.io.drawn.symbols import SHORTEST_WORD, read_number
-from tilewright.io.worksheets.conditions import Condition, Scale, Value
-from tilewright.io.worksheets.formulas import StoredFormula
+from tilewright.io.workbooks.reading.conditions import CellValue, FillRule, FillScale
+from tilewright.io.workbooks.reading.formulas import StoredFormula
 
 # A run this tall is the formatting of a whole column. That of a whole row is a wide run that ends
 # at the last column of some spreadsheet program.
@@ -55,7 +55,7 @@ class StyledCell(NamedTuple):
     is_text: bool = False  # stored as text, even if that is empty or spells a number
 
     @property
-    def value(self) -> Value:
+    def value(self) -> CellValue:
         text = self.entry.text
         number = None if self.is_text else read_number(text)
         return number if number is not None else text if text or self.is_text else None
@@ -69,8 +69,8 @@ class Worksheet:
         self.used: Window | None = None  # the range that the file says is in use
         self.merged: list[Window] = []
         self.formulas: list[StoredFormula] = []
-        self.conditions: list[Condition] = []  # the strongest first
-        self.scales: list[Scale] = []
+        self.conditions: list[FillRule] = []  # the strongest first
+        self.scales: list[FillScale] = []
         self.hidden_rows: list[range] = []
         self.hidden_cols: list[range] = []
         self.has_shapes = False
@@ -257,7 +257,11 @@ class Worksheet:
         return first
 
     def _apply_conditions(
-        self, frame: Window, numbers: NDArray[np.int32], entries: list[Entry], values: list[Value]
+        self,
+        frame: Window,
+        numbers: NDArray[np.int32],
+        entries: list[Entry],
+        values: list[CellValue],
     ) -> None:
         def part_in(window: Window) -> NDArray[np.int32]:
             return numbers[window.within(frame).moved(-frame.top, -frame.left).slices]

@@ -28,7 +28,7 @@ from tilewright.io.drawn.sheet import FAR, WHOLE_SHEET, SheetSource, range_name,
 from tilewright.io.drawn.symbols import FLOOR
 from tilewright.io.drawn.traits import CellTraits, Trait, split_by_font_color
 from tilewright.io.format import ReadOptions
-from tilewright.io.worksheets.worksheet import Worksheet
+from tilewright.io.workbooks.reading.worksheet import Worksheet
 
 # The names of the sheets that we write.
 MAP_SHEET, SETTINGS_SHEET = "Map", "Tilewright"

@@ -4,8 +4,8 @@ from xml.dom.minidom import Element as Node
 
 from tilewright.io.drawn.sheet import BORDER_NAMES
 from tilewright.io.markup import XmlDom
-from tilewright.io.tables.table import Style
-from tilewright.io.xlsx.package import item_at
+from tilewright.io.workbooks.reading.xlsx_package import item_at
+from tilewright.io.workbooks.writing.table import CellFormat
 from tilewright.scene.palette import INK, Color, code_of
 
 # The lists of a style sheet, in the order that the standard demands.
@@ -35,7 +35,7 @@ def color_element(tag: str, color: Color) -> str:
 class Stylebook:
     def __init__(self, document: XmlDom) -> None:
         self._document = document
-        self._numbers: dict[Style, int] = {}
+        self._numbers: dict[CellFormat, int] = {}
         self._side_names = STRICT_SIDES if document.namespace == STRICT else SIDES
         self._lists = {
             name: document.child(name, before=(*LISTS[LISTS.index(name) + 1 :], *LATER))
@@ -106,7 +106,7 @@ class Stylebook:
             border.insertBefore(line, border.firstChild)
         return self._add("borders", border)
 
-    def number(self, style: Style) -> int:
+    def number(self, style: CellFormat) -> int:
         if style not in self._numbers:
             font = f'<font>{_font_properties(style)}<sz val="10"/><name val="Arial"/></font>'
             fill = 0 if style.fill is None else self._add("fills", _fill(style.fill))
@@ -118,12 +118,12 @@ class Stylebook:
             self._numbers[style] = self._add("cellXfs", item)
         return self._numbers[style]
 
-    def rule_number(self, style: Style) -> int:
+    def rule_number(self, style: CellFormat) -> int:
         fill = "" if style.fill is None else _fill(style.fill)
         return self._add("dxfs", f"<dxf><font>{_font_properties(style)}</font>{fill}</dxf>")
 
 
-def _font_properties(style: Style) -> str:
+def _font_properties(style: CellFormat) -> str:
     return ("<b/>" if style.is_bold else "") + color_element("color", style.ink or INK)
 
 
@@ -133,7 +133,7 @@ def _fill(color: Color) -> str:
     return f'<fill><patternFill patternType="solid">{colors}</patternFill></fill>'
 
 
-def _border(style: Style, names: tuple[str, ...]) -> str:
+def _border(style: CellFormat, names: tuple[str, ...]) -> str:
     sides = "".join(
         f'<{name} style="{BORDER_NAMES[weight]}">{color_element("color", INK)}</{name}>'
         if weight

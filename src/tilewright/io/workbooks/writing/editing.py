@@ -12,11 +12,11 @@ from tilewright.io.drawn.settings import Field
 from tilewright.io.drawn.sheet import cell_window, range_name
 from tilewright.io.drawn.symbols import number_text
 from tilewright.io.drawn.writing.changes import UNFORMATTED, Changes
-from tilewright.io.tables.maps import as_value
-from tilewright.io.tables.table import MOST_WORKBOOK_CELLS, CellEdit
-from tilewright.io.worksheets.formulas import find_stale_formulas
-from tilewright.io.worksheets.maps import MapSheet, is_added_by_us
-from tilewright.io.worksheets.worksheet import Worksheet
+from tilewright.io.workbooks.reading.formulas import find_stale_formulas
+from tilewright.io.workbooks.reading.maps import MapSheet, is_added_by_us
+from tilewright.io.workbooks.reading.worksheet import Worksheet
+from tilewright.io.workbooks.writing.maps import as_value
+from tilewright.io.workbooks.writing.table import MOST_WORKBOOK_CELLS, CellEdit
 
 # The step to the neighbor on each side, clockwise from the top.
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))

@@ -12,8 +12,8 @@ from tilewright.io.drawn.sheet import is_dark
 from tilewright.io.drawn.symbols import number_text, read_number
 
 # A cell holds a text, a number, or nothing. An empty text is not nothing.
-Value = str | float | None
-Test = Callable[[Value], bool]
+CellValue = str | float | None
+Test = Callable[[CellValue], bool]
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -28,7 +28,7 @@ TRUTHS = {"TRUE": 1.0, "FALSE": 0.0}
 SIGN = "|".join(COMPARISONS)
 
 
-class Condition(NamedTuple):
+class FillRule(NamedTuple):
     """A rule that fills cells. `test` is None if it is of a kind that we cannot evaluate."""
 
     windows: Sequence[Window]
@@ -36,14 +36,14 @@ class Condition(NamedTuple):
     fill: str
 
 
-class Scale(NamedTuple):
+class FillScale(NamedTuple):
     """A color scale. Each end has a fill, and a number or None for the range's extreme."""
 
     windows: Sequence[Window]
     low: tuple[str, float | None]
     high: tuple[str, float | None]
 
-    def conditions(self, numbers: set[float]) -> list[Condition]:
+    def conditions(self, numbers: set[float]) -> list[FillRule]:
         """Over two numbers it draws a maze, as fills do. Over more, it only shades costs."""
         if not 0 < len(numbers) <= 2:
             return []
@@ -54,7 +54,7 @@ class Scale(NamedTuple):
         if highest is None or most >= highest:
             fills[most] = high_fill
         return [
-            Condition(self.windows, partial(operator.eq, number), fill)
+            FillRule(self.windows, partial(operator.eq, number), fill)
             for number, fill in fills.items()
             if is_dark(fill)
         ]
@@ -69,7 +69,7 @@ def comparison_test(sign: str, constant: str) -> Test | None:
         return None
     wanted = (True, constant.strip('"').casefold()) if is_text else (False, number)
 
-    def test(value: Value) -> bool:
+    def test(value: CellValue) -> bool:
         own = value if value is not None else "" if is_text else 0
         ranked = (True, own.casefold()) if isinstance(own, str) else (False, own)
         return COMPARISONS[sign](ranked, wanted)
@@ -83,7 +83,7 @@ def between_test(lowest: str, highest: str) -> Test | None:
 
 
 def substring_test(part: str) -> Test:
-    def test(value: Value) -> bool:
+    def test(value: CellValue) -> bool:
         text = number_text(value) if isinstance(value, float) else value or ""
         return part.casefold() in text.casefold()
 

@@ -11,27 +11,27 @@ from tilewright.io.drawn.settings import Field
 from tilewright.io.drawn.sheet import THICK
 from tilewright.io.drawn.symbols import WALL_WORD, read_number
 from tilewright.io.drawn.writing.words import describe
-from tilewright.io.tables.table import (
+from tilewright.io.workbooks.reading.conditions import CellValue
+from tilewright.io.workbooks.reading.maps import MAP_SHEET
+from tilewright.io.workbooks.writing.table import (
     CELL_WIDTH,
     CENTERED,
+    CellFormat,
     Columns,
     Row,
-    Style,
     Table,
     TextRule,
-    Value,
     place_of,
     plain_rows,
 )
-from tilewright.io.worksheets.maps import MAP_SHEET
 from tilewright.scene.palette import WALL_COLOR, Color, color_of, ink_on
 
 SETTING_WIDTH = 14
 LONGEST_CENTERED = 3
 
 
-def fill_style(color: Color) -> Style:
-    return Style(color, ink_on(color), is_centered=True)
+def fill_style(color: Color) -> CellFormat:
+    return CellFormat(color, ink_on(color), is_centered=True)
 
 
 WALL_STYLE = fill_style(WALL_COLOR)
@@ -63,17 +63,17 @@ def _map_rows(board: Board) -> Iterator[Row]:
     sides = fence_sides(board) if _can_draw_fences_as_borders(board) else None
     texts = describe(board, None if sides is None else board.masks(FENCE))
     for row, line in enumerate(texts.tolist()):
-        cells: list[tuple[int, Value, Style]] = []
+        cells: list[tuple[int, CellValue, CellFormat]] = []
         for col, text in enumerate(line):
             # Long words begin at the left, where they are cut off least.
-            style = CENTERED if len(text) <= LONGEST_CENTERED else Style()
+            style = CENTERED if len(text) <= LONGEST_CENTERED else CellFormat()
             if sides is not None:
                 style = style._replace(borders=sides[row][col])
             cells.append((left + col, as_value(text), style))
         yield top + row, cells
 
 
-def as_value(text: str) -> Value:
+def as_value(text: str) -> CellValue:
     """What a spreadsheet makes of a text that is typed into it."""
     number = read_number(text) if text.removeprefix("-")[:1].isdigit() else None
     return (text or None) if number is None or math.isinf(number) else number

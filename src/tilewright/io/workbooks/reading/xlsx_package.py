@@ -13,14 +13,14 @@ from zipfile import ZipFile
 from tilewright.io.archives import open_part
 from tilewright.io.damage import DamageError
 from tilewright.io.markup import local_name, read_tree
-from tilewright.io.worksheets.worksheet import read_int
+from tilewright.io.workbooks.reading.worksheet import read_int
 
 Item = TypeVar("Item")
 
 TYPES_PART = "[Content_Types].xml"
 
 
-class Link(NamedTuple):
+class Relationship(NamedTuple):
     """`kind` is the last word of a relationship's type, as in "worksheet"."""
 
     id: str
@@ -53,13 +53,13 @@ class Package:
         folder, name = posixpath.split(part)
         return self.stored_name(posixpath.join(folder, "_rels", f"{name}.rels"))
 
-    def links_of(self, part: str) -> list[Link]:
+    def links_of(self, part: str) -> list[Relationship]:
         links = []
         for link in self.tree(self.links_part(part)):
             target = posixpath.join("/", posixpath.dirname(part), unquote(required(link, "Target")))
             name = self.stored_name(posixpath.normpath(target).lstrip("/"))
             links.append(
-                Link(required(link, "Id"), required(link, "Type").rpartition("/")[2], name)
+                Relationship(required(link, "Id"), required(link, "Type").rpartition("/")[2], name)
             )
         return links
 

@@ -15,18 +15,17 @@ from tilewright.io import archives
 from tilewright.io.archives import read_part
 from tilewright.io.drawn.symbols import number_text
 from tilewright.io.markup import escape_xml
-from tilewright.io.ods import CONTENT, NAMESPACES
-from tilewright.io.ods.reader import SIDES, Styles
-from tilewright.io.tables.table import (
+from tilewright.io.workbooks.reading.conditions import CellValue
+from tilewright.io.workbooks.reading.ods import CONTENT, NAMESPACES, SIDES, Styles
+from tilewright.io.workbooks.reading.worksheet import decode_part, read_int
+from tilewright.io.workbooks.writing.table import (
     CELL_HEIGHT,
     CellEdit,
+    CellFormat,
     Revision,
-    Style,
     Table,
     TextRule,
-    Value,
 )
-from tilewright.io.worksheets.worksheet import decode_part, read_int
 from tilewright.io.xml_editing import XmlElement, find_elements, splice
 from tilewright.scene.palette import INK, code_of
 
@@ -107,7 +106,7 @@ class _NewStyles:
         while f'style:name="{self._prefix}' in content:
             self._prefix += "x"
         self._names: dict[tuple[str, str], str] = {}
-        self._cells: dict[Style, str] = {}
+        self._cells: dict[CellFormat, str] = {}
 
     def add(self, attributes: str, properties: str) -> str:
         key = attributes, properties
@@ -116,7 +115,7 @@ class _NewStyles:
     def name(self, family: str, properties: str) -> str:
         return self.add(f' style:family="{family}"', properties)
 
-    def of_cell(self, style: Style) -> str:
+    def of_cell(self, style: CellFormat) -> str:
         if style not in self._cells:
             cell = f' fo:background-color="{code_of(style.fill)}"' if style.fill else ""
             for side, weight in zip(SIDES, style.borders, strict=True):
@@ -177,7 +176,7 @@ def _repeated(what: str, count: int) -> str:
     return f'table:number-{what}-repeated="{count}"'
 
 
-def _apply_rules(style: Style, value: Value, rules: list[TextRule]) -> Style:
+def _apply_rules(style: CellFormat, value: CellValue, rules: list[TextRule]) -> CellFormat:
     """We write no conditional formats into this format, so a rule becomes a fixed style."""
     for rule in rules if isinstance(value, str) else ():
         if rule.text == value or (rule.is_partial and rule.text in str(value)):
@@ -185,7 +184,7 @@ def _apply_rules(style: Style, value: Value, rules: list[TextRule]) -> Style:
     return style
 
 
-def _cell_content(value: Value) -> str:
+def _cell_content(value: CellValue) -> str:
     """All that follows a cell's style."""
     if value is None:
         return "/>"
@@ -325,7 +324,7 @@ def _edit_table(
     return table.with_body(body)
 
 
-def _with_value(cell: XmlElement, value: Value, *, is_checkbox: bool) -> XmlElement:
+def _with_value(cell: XmlElement, value: CellValue, *, is_checkbox: bool) -> XmlElement:
     """Its formula, its comment and any shape that is anchored to it stay."""
     new = next(find_elements(f"<table:table-cell{_cell_content(value)}"))
     if is_checkbox:

@@ -19,28 +19,27 @@ from tilewright.io.drawn.pipeline import DrawnMap
 from tilewright.io.drawn.settings import SIGNATURE
 from tilewright.io.drawn.sheet import NO_BORDERS
 from tilewright.io.drawn.symbols import WALL, WALL_SYMBOLS, WALL_WORD, read_number
-from tilewright.io.tables.maps import WALL_STYLE, fence_sides
-from tilewright.io.tables.queue import QueueSheet, reference, wall_test
-from tilewright.io.tables.results import END_STYLE, NOTE_STYLE, ROUTE_STYLE
-from tilewright.io.tables.table import (
+from tilewright.io.workbooks.reading.conditions import TRUTHS, CellValue
+from tilewright.io.workbooks.writing.maps import WALL_STYLE, fence_sides
+from tilewright.io.workbooks.writing.queue import QueueSheet, reference, wall_test
+from tilewright.io.workbooks.writing.results import END_STYLE, NOTE_STYLE, ROUTE_STYLE
+from tilewright.io.workbooks.writing.table import (
     BOLD,
     CELL_WIDTH,
     HIDDEN,
+    CellFormat,
     ColorScale,
     Columns,
     Formula,
     FormulaRule,
     Row,
     Rule,
-    Style,
     Table,
     TextRule,
-    Value,
     check_fits_on_sheet,
     place_of,
     plain_rows,
 )
-from tilewright.io.worksheets.conditions import TRUTHS
 from tilewright.routing import Movement, Router, Wave
 from tilewright.scene import Scene, captions
 from tilewright.scene.palette import FLOOR, WAVE_COLORS
@@ -161,21 +160,21 @@ class _LiveSheet:
     def _grids(self) -> Iterator[Row]:
         sides, (rows, cols) = fence_sides(self._board), self._board.shape
         for row in range(rows):
-            cells: list[tuple[int, Value, Style]] = []
+            cells: list[tuple[int, CellValue, CellFormat]] = []
             for col in range(cols):
                 cell = Cell(row, col)
-                style = Style(
+                style = CellFormat(
                     FLOOR, is_centered=True, borders=sides[row][col] if sides else NO_BORDERS
                 )
                 label, flag = self.queue.results_for(cell, self._queue_name)
                 cells += [
                     (self._map.left + col, self._input_cell(cell), style),
                     (self._wave.left + col, label, style),
-                    (self._flags.left + col, flag, Style()),
+                    (self._flags.left + col, flag, CellFormat()),
                 ]
             yield self._map.top + row, sorted(cells, key=lambda item: item[0])
 
-    def _input_cell(self, cell: Cell) -> Value:
+    def _input_cell(self, cell: Cell) -> CellValue:
         """A formula that follows the user's sheet, or a fixed wall where that has a fill."""
         if cell in self._ends:
             return self._ends[cell]

@@ -17,7 +17,7 @@ from tilewright.io.drawn.sheet import THIN, Borders, Sheet, read_range
 from tilewright.io.drawn.summary import left_out_remark, summarize
 from tilewright.io.drawn.writing.changes import Changes
 from tilewright.io.format import ReadOptions
-from tilewright.io.plaintext.spacing import changed_symbols, overwrite
+from tilewright.io.text.spacing import changed_symbols, overwrite
 from tilewright.scene.palette import FLOOR_GLYPH
 
 POSTS = "+o.*O"

@@ -11,27 +11,27 @@ from tilewright.board.markers import NAME
 from tilewright.grid import a1_name
 from tilewright.io.drawn.settings import SIGNATURE
 from tilewright.io.drawn.sheet import NO_BORDERS
-from tilewright.io.tables.maps import fence_sides
-from tilewright.io.tables.table import (
+from tilewright.io.workbooks.reading.conditions import CellValue
+from tilewright.io.workbooks.reading.maps import COSTS, ROUTE, WAVE
+from tilewright.io.workbooks.writing.maps import fence_sides
+from tilewright.io.workbooks.writing.table import (
     BOLD,
     CELL_WIDTH,
     CENTERED,
+    CellFormat,
     Columns,
     Row,
-    Style,
     Table,
-    Value,
     place_of,
     plain_rows,
 )
-from tilewright.io.worksheets.maps import COSTS, ROUTE, WAVE
 from tilewright.routing import Route
 from tilewright.scene import Scene, captions, flat
 from tilewright.scene.palette import FAINT_INK, INK, ROUTE_COLORS, WHITE, Color, ink_on
 
-ROUTE_STYLE = Style(ROUTE_COLORS[0], INK, is_bold=True, is_centered=True)
-END_STYLE = Style(WHITE, INK, is_bold=True, is_centered=True)
-NOTE_STYLE = Style(ink=FAINT_INK)
+ROUTE_STYLE = CellFormat(ROUTE_COLORS[0], INK, is_bold=True, is_centered=True)
+END_STYLE = CellFormat(WHITE, INK, is_bold=True, is_centered=True)
+NOTE_STYLE = CellFormat(ink=FAINT_INK)
 STEP_HEADINGS = ("Step", "Cell", "Row", "Col", "Direction", "Cost", "So far", "Here")
 STEP_WIDTH = 10
 DECIMALS = 2
@@ -70,8 +70,8 @@ def _heat_rows(scene: Scene) -> Iterator[Row]:
         is_bold[cell] |= pin.is_end
 
     @cache
-    def style(color: Color, bold: bool, borders: tuple[int, int, int, int]) -> Style:
-        return Style(color, ink_on(color), bold, True, borders)
+    def style(color: Color, bold: bool, borders: tuple[int, int, int, int]) -> CellFormat:
+        return CellFormat(color, ink_on(color), bold, True, borders)
 
     for row in range(board.grid.rows):
         borders = sides[row] if sides else [NO_BORDERS] * board.grid.cols
@@ -105,7 +105,7 @@ def steps_table(scene: Scene, name: str) -> Table:
     return Table(name, rows, [Columns(0, len(STEP_HEADINGS), STEP_WIDTH)])
 
 
-def _steps(scene: Scene, route: Route) -> Iterator[list[Value]]:
+def _steps(scene: Scene, route: Route) -> Iterator[list[CellValue]]:
     board, (top, left, _, _) = scene.board, place_of(scene.board)
     directions = [board.grid.directions[side] for side in board.grid.sides_along(*route.indices)]
     costs = route.step_costs.tolist()

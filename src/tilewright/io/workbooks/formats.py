@@ -25,18 +25,9 @@ from tilewright.io.drawn.writing.attachment import (
 from tilewright.io.drawn.writing.changes import Changes
 from tilewright.io.drawn.writing.words import describe
 from tilewright.io.format import ExcelOptions, Reading, ReadOptions, WriteOptions
-from tilewright.io.ods import CONTENT
-from tilewright.io.ods import reader as ods_reader
-from tilewright.io.ods import writer as ods_writer
-from tilewright.io.tables.editing import (
-    settings_edits,
-    workbook_edits,
-)
-from tilewright.io.tables.live import TypedWalls, live_tables, typed_walls
-from tilewright.io.tables.maps import map_table, settings_table
-from tilewright.io.tables.results import heat_name, heat_table, steps_table
-from tilewright.io.tables.table import Revision, Table, check_fits_on_sheet, place_of
-from tilewright.io.worksheets.maps import (
+from tilewright.io.workbooks.reading import ods as ods_reader
+from tilewright.io.workbooks.reading import xlsx as xlsx_reader
+from tilewright.io.workbooks.reading.maps import (
     LIVE,
     MAP_SHEET,
     QUEUE,
@@ -47,10 +38,19 @@ from tilewright.io.worksheets.maps import (
     owner_of,
     read_workbook,
 )
-from tilewright.io.worksheets.worksheet import Worksheet
-from tilewright.io.xlsx import reader as xlsx_reader
-from tilewright.io.xlsx import writer as xlsx_writer
-from tilewright.io.xlsx.package import Package
+from tilewright.io.workbooks.reading.ods import CONTENT
+from tilewright.io.workbooks.reading.worksheet import Worksheet
+from tilewright.io.workbooks.reading.xlsx_package import Package
+from tilewright.io.workbooks.writing import ods as ods_writer
+from tilewright.io.workbooks.writing import xlsx as xlsx_writer
+from tilewright.io.workbooks.writing.editing import (
+    settings_edits,
+    workbook_edits,
+)
+from tilewright.io.workbooks.writing.live import TypedWalls, live_tables, typed_walls
+from tilewright.io.workbooks.writing.maps import map_table, settings_table
+from tilewright.io.workbooks.writing.results import heat_name, heat_table, steps_table
+from tilewright.io.workbooks.writing.table import Revision, Table, check_fits_on_sheet, place_of
 from tilewright.scene import Scene
 
 EMPTY_PARTS = {"xlsx": xlsx_writer.EMPTY_PARTS, "ods": ods_writer.EMPTY_PARTS}

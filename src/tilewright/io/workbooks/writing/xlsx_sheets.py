@@ -13,7 +13,9 @@ from tilewright.io.damage import DamageError
 from tilewright.io.drawn.sheet import cell_window, parse_range, range_name
 from tilewright.io.drawn.symbols import number_text
 from tilewright.io.markup import escape_xml
-from tilewright.io.tables.table import (
+from tilewright.io.workbooks.reading.conditions import CellValue
+from tilewright.io.workbooks.reading.worksheet import read_int
+from tilewright.io.workbooks.writing.table import (
     CELL_HEIGHT,
     CellEdit,
     ColorScale,
@@ -21,10 +23,8 @@ from tilewright.io.tables.table import (
     FormulaRule,
     Rule,
     Table,
-    Value,
 )
-from tilewright.io.worksheets.worksheet import read_int
-from tilewright.io.xlsx.stylebook import Stylebook, color_element
+from tilewright.io.workbooks.writing.xlsx_styles import Stylebook, color_element
 from tilewright.io.xml_editing import XmlElement, find_elements, insertion_point, splice
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
@@ -70,7 +70,7 @@ def write_sheet(table: Table, styles: Stylebook, namespace: str) -> Iterator[str
     yield f'{MARGINS}<pageSetup fitToHeight="{int(table.is_map)}"/></worksheet>'
 
 
-def cell_content(value: Value) -> str:
+def cell_content(value: CellValue) -> str:
     """All that follows a cell's style. A formula has no cached value, so never a stale one."""
     if value is None:
         return "/>"

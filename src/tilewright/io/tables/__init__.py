@@ -1,1 +1,0 @@
-"""The sheets that we write, described apart from any file format."""
