@@ -82,10 +82,9 @@ def test_boards(random, movement):
     board = maps.random_board(random, maps.random_grid(random, longest=14))
     router, steps = tw.Router(board, movement), Steps.on_board(board, movement)
     check_everything(random, router, steps)
-    for cell in all_cells(board.grid):
-        for target in board.grid.neighbors(cell):
-            expected = steps.of[cell].get(target, math.inf)
-            assert router.step_cost(cell, target) == pytest.approx(expected)
+    pairs = [(cell, target) for cell in steps.of for target in board.grid.neighbors(cell)]
+    expected = [steps.of[cell].get(target, math.inf) for cell, target in pairs]
+    np.testing.assert_allclose([router.step_cost(*pair) for pair in pairs], expected, rtol=1e-6)
 
 
 @given(maps.randoms)

@@ -1,6 +1,5 @@
 """Every query under random rules and random edits, against SciPy on an explicit graph."""
 
-import copy
 import itertools
 import math
 
@@ -85,9 +84,9 @@ def check_field(random, field, steps, best, sources):
 def test_steps_and_regions(random):
     router, steps = random_world(random)
     assert set(tw.Cells(np.argwhere(router.free_cells()))) == steps.free
-    for cell in steps.of:
-        for target in router.grid.neighbors(cell):
-            assert router.step_cost(cell, target) == close(steps.of[cell].get(target, math.inf))
+    pairs = [(cell, target) for cell in steps.of for target in router.grid.neighbors(cell)]
+    expected = [steps.of[cell].get(target, math.inf) for cell, target in pairs]
+    np.testing.assert_allclose([router.step_cost(*pair) for pair in pairs], expected, rtol=1e-6)
     regions = steps.regions()
     assert router.regions().ravel().tolist() == [regions.get(cell, 0) for cell in steps.of]
 
@@ -158,11 +157,11 @@ def test_stepping_and_fleeing(random):
         else:
             assert steps.of[cell][step] + best[step] == close(best[cell])
     assert flight.cells == sorted(best)
-    escapes = copy.copy(steps)
-    escapes.of = {
+    away = {
         cell: {to: cost for to, cost in ways.items() if to != goal}
         for cell, ways in steps.of.items()
     }
+    escapes = steps.with_steps(away, steps.free)
     for cell in pick(random, best, 4):
         onward = escapes.cheapest_costs(cell)
         safest = min(cost - 1.2 * best[to] for to, cost in onward.items() if to in best)

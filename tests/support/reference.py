@@ -1,8 +1,10 @@
 """The rules in plain Python and SciPy, sharing no code or tables with the package."""
 
-import copy
 import math
+from bisect import bisect_left
+from collections import defaultdict
 from fractions import Fraction
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
 from scipy import sparse
@@ -26,6 +28,7 @@ BACK = dict(zip(SQUARE, ["S", "SW", "W", "NW", "N", "NE", "E", "SE"], strict=Tru
 SOLID = ("pillar", "coffin")
 
 
+@lru_cache(maxsize=4096)
 def neighbors(grid, cell):
     """The cell in each direction that has one, clockwise from north."""
     row, col = cell
@@ -61,6 +64,7 @@ def all_cells(grid):
     return [(row, col) for row in range(grid.rows) for col in range(grid.cols)]
 
 
+@lru_cache(maxsize=4096)
 def body(grid, cell, size):
     """The cells that a unit covers, or None if some would be off the map."""
     cells = [cell]
@@ -81,20 +85,31 @@ class TileRules:
         self.grid, self.movement, self.terrains = board.grid, movement, board.terrains
         self.tiles = {cell: board.tile(cell) for cell in all_cells(self.grid)}
         self.around = {cell: neighbors(self.grid, cell) for cell in self.tiles}
+        # The names of the terrains on each side of a cell, by (cell, side, kind of terrain).
+        self.on_side = defaultdict(frozenset)
+        for cell, tile in self.tiles.items():
+            for name, mask in tile.terrain.items():
+                for bit, side in enumerate(self.grid.directions):
+                    if mask >> bit & 1:
+                        self.on_side[cell, side, self.terrains[name].kind] |= {name}
+        fences = [
+            (cell, side, self.terrains[name].two_way)
+            for (cell, side, kind), names in self.on_side.items()
+            for name in names
+            if kind == "side" and self._extra(name) == math.inf
+        ]
+        self.closed_entries = {(cell, side) for cell, side, _ in fences}
+        self.closed_exits = {(cell, side) for cell, side, is_two_way in fences if is_two_way}
+        self.has_crossings = any(kind != "area" for _, _, kind in self.on_side)
         self.own_costs = {cell: self._own_cost(cell) for cell in self.tiles}
 
     def cost(self, cell, side):
         """Of entering a cell by a side, before the factor for a diagonal."""
-        cost = self.own_costs[cell] + sum(map(self._extra, self._crossed(cell, side)))
+        cost = self.own_costs[cell]
+        if self.has_crossings:
+            cost += sum(map(self._extra, self._crossed(cell, side)))
         cost = min(cost, self.movement.cap) if cost < math.inf else cost
         return min([cost, *self._links(cell, side)])
-
-    def closes_entry(self, cell, side):
-        return any(self._extra(name) == math.inf for name in self._on_side(cell, side, "side"))
-
-    def closes_exit(self, cell, side):
-        names = self._on_side(cell, side, "side")
-        return any(self._extra(name) == math.inf and self.terrains[name].two_way for name in names)
 
     def is_bridge(self, cell, way):
         """A diagonal along a link passes anything that is not solid, and in a tunnel that too."""
@@ -110,13 +125,6 @@ class TileRules:
             other = math.inf
         return costs.get(name, self.terrains[name].cost if other is None else other)
 
-    def _on_side(self, cell, side, kind):
-        bit = self.grid.directions.index(side)
-        masks = self.tiles[cell].terrain
-        return {
-            name for name in masks if masks[name] >> bit & 1 and self.terrains[name].kind == kind
-        }
-
     def _is_shut_out(self, cell):
         """Even a link does not lead in."""
         only_on = set(self.movement.only_on)
@@ -124,14 +132,14 @@ class TileRules:
         return is_barred or self._obstacles(cell) == math.inf
 
     def _links(self, cell, side):
-        names = self._on_side(cell, side, "line") & self.movement.link_costs.keys()
+        names = self.on_side[cell, side, "line"] & self.movement.link_costs.keys()
         return [self.movement.link_costs[name] for name in names if not self._is_shut_out(cell)]
 
     def _is_walled(self, cell, way):
         other = self.around[cell].get(way)
-        sides = self._on_side(cell, way, "side")
+        sides = self.on_side[cell, way, "side"]
         if other is not None:
-            sides |= self._on_side(other, BACK[way], "side")
+            sides |= self.on_side[other, BACK[way], "side"]
         is_thin = any(
             self.terrains[name].impassable and self.terrains[name].blocks_sight for name in sides
         )
@@ -211,8 +219,8 @@ class TileRules:
     def _between(self, cell, side):
         """The side terrains that bear on a step into a cell from its neighbor on that side."""
         source = self.around[cell].get(side)
-        left = self._on_side(source, BACK[side], "side") if source else ()
-        entered = self._on_side(cell, side, "side")
+        left = self.on_side[source, BACK[side], "side"] if source else ()
+        entered = self.on_side[cell, side, "side"]
         return entered | {name for name in left if self.terrains[name].two_way}
 
     def _crossed(self, cell, side):
@@ -235,7 +243,7 @@ class TileRules:
             paid = direct | passable(met)
             detours.append((met != passable(met), is_blocked, sum(map(self._extra, paid)), paid))
             across = "".join(sorted(BACK[one] + two, key="NSEW".index))
-            lines |= self._on_side(corner, across, "line")
+            lines |= self.on_side[corner, across, "line"]
         lines = {name for name in lines - self.tiles[cell].terrain.keys() if self._extra(name) > 0}
         return min(detours, key=lambda detour: detour[:3])[3] | lines
 
@@ -283,32 +291,38 @@ class Steps:
 
     @classmethod
     def on_array(cls, grid, movement, costs):
-        def entry_cost(cell, side):
+        @cache
+        def cost_of(cell):
             parts = body(grid, cell, movement.size)
             return max(float(costs[part]) or math.inf for part in parts) if parts else math.inf
 
-        return cls(grid, movement, entry_cost)
+        return cls(grid, movement, lambda cell, side: cost_of(cell))
 
     @classmethod
     def on_board(cls, board, movement):
         grid, rules = board.grid, TileRules(board, movement)
         tiles, around = rules.tiles, rules.around
         bodies = {cell: body(grid, cell, movement.size) for cell in tiles}
+        heights = {cell: tile.attributes.get("height", 0) for cell, tile in tiles.items()}
+        part_cost = cache(rules.cost)
 
         def rise(source, target):
-            return tiles[target].attributes.get("height", 0) - tiles[source].attributes.get(
-                "height", 0
+            return heights[target] - heights[source]
+
+        @cache
+        def fits(cell):
+            """Whether a unit there is on the map, and not astride a fence."""
+            parts = bodies[cell]
+            return parts is not None and not any(
+                (part, way) in rules.closed_exits and other in parts
+                for part in parts
+                for way, other in around[part].items()
             )
 
         def entry_cost(cell, side):
-            parts = bodies[cell]
-            if parts is None or any(
-                rules.closes_exit(part, way) and other in parts
-                for part in parts
-                for way, other in around[part].items()
-            ):
+            if not fits(cell):
                 return math.inf
-            cost = max(rules.cost(part, side) for part in parts)
+            cost = max([part_cost(part, side) for part in bodies[cell]])
             if side in around[cell]:
                 up = rise(around[cell][side], cell)
                 is_diagonal = grid.layout == "square" and len(side) == 2
@@ -316,11 +330,12 @@ class Steps:
                 cost += effort / (movement.diagonal_cost if is_diagonal else 1)
             return cost
 
+        @cache
         def is_closed(cell, way):
             target = around[cell][way]
             return (
-                any(rules.closes_exit(part, way) for part in bodies[cell] or ())
-                or any(rules.closes_entry(part, BACK[way]) for part in bodies[target] or ())
+                any((part, way) in rules.closed_exits for part in bodies[cell] or ())
+                or any((part, BACK[way]) in rules.closed_entries for part in bodies[target] or ())
                 or rise(cell, target) > movement.steepest_climb
             )
 
@@ -342,7 +357,7 @@ class Steps:
 
     def among(self, start, avoid, enemies, one_turn=True):
         """The same steps, for a mover that sets out from `start` among other units."""
-        movement, crowded = self.movement, copy.copy(self)
+        movement = self.movement
         own = set(body(self.grid, start, movement.size) or ())
         taken = self.covering({*avoid, *enemies} - own) - {start}
         zones = self.covering({cell for enemy in enemies for cell in self.beside(enemy)})
@@ -364,21 +379,29 @@ class Steps:
             }
             return target not in taken and not (cell in zones and is_held[movement.zones])
 
-        crowded.free = self.free - taken
-        crowded.of = {
+        priced = {
             cell: {to: price(cell, to, cost) for to, cost in steps.items() if is_allowed(cell, to)}
             for cell, steps in self.of.items()
         }
-        return crowded
+        return self.with_steps(priced, self.free - taken)
+
+    def with_steps(self, steps, free):
+        """The same map, with other steps and free cells."""
+        other = object.__new__(Steps)
+        other.grid, other.movement, other.of, other.free = self.grid, self.movement, steps, free
+        return other
+
+    @cached_property
+    def _matrix(self):
+        number = {cell: index for index, cell in enumerate(self.of)}
+        edges = [(number[a], number[b], cost) for a in self.of for b, cost in self.of[a].items()]
+        starts, ends, costs = zip(*edges, strict=True) if edges else ((), (), ())
+        return sparse.csr_matrix((costs, (starts, ends)), (len(number),) * 2, float)
 
     def cheapest_costs(self, *sources, toward=False):
         """By SciPy's Dijkstra, for the cells that are reached."""
-        cells = list(self.of)
-        number = {cell: index for index, cell in enumerate(cells)}
-        edges = [(number[a], number[b], cost) for a in cells for b, cost in self.of[a].items()]
-        starts, ends, costs = zip(*edges, strict=True) if edges else ((), (), ())
-        graph = sparse.csr_matrix((costs, (starts, ends)), (len(cells),) * 2, float)
-        indices = [number[source] for source in sources]
+        cells, graph = list(self.of), self._matrix
+        indices = list(map(cells.index, sources))
         best = csgraph.dijkstra(graph.T if toward else graph, indices=indices, min_only=True)
         return {
             cell: cost for cell, cost in zip(cells, best.tolist(), strict=True) if cost < math.inf
@@ -393,7 +416,7 @@ class Steps:
         labels, front = {start: 0}, [start]
         while front and start not in goals:
             label = labels[front[0]] + 1
-            front = sorted({cell for source in front for cell in self.of[source]} - labels.keys())
+            front = sorted({to for cell in front for to in self.of[cell] if to not in labels})
             met = [cell for cell in front if cell in goals]
             labels.update(dict.fromkeys(met[:1] or front, label))
             if met:
@@ -404,7 +427,8 @@ class Steps:
         route = [goal]
         while labels[route[-1]]:
             here = route[-1]
-            lower = [cell for cell in labels if labels[cell] == labels[here] - 1]
+            around = neighbors(self.grid, here).values()
+            lower = [cell for cell in around if labels.get(cell) == labels[here] - 1]
             route.append(min(cell for cell in lower if here in self.of[cell]))
         return route[::-1]
 
@@ -420,8 +444,9 @@ class Steps:
                 stack = [seed]
                 while stack:
                     cell = stack.pop()
-                    labels[cell] = count
-                    stack += joined[cell] - labels.keys()
+                    if cell not in labels:
+                        labels[cell] = count
+                        stack += joined[cell]
         return labels
 
 
@@ -449,9 +474,7 @@ class Lines:
         if any(self._is_walled(*pair) for pair in pairwise(cells)):
             return False
         # It stands in one cell at each step of its length, and only cuts the corners of the rest.
-        stops = [
-            cells[sum(time < Fraction(step, steps) for time in times)] for step in range(steps + 1)
-        ]
+        stops = [cells[bisect_left(times, Fraction(step, steps))] for step in range(steps + 1)]
         if any(map(self._is_opaque, stops[1:-1])):
             return False
         for source, target in pairwise(stops):
@@ -477,15 +500,16 @@ class Lines:
         def dot(a, b):
             return 2 * (a[0] * b[0] + a[1] * b[1]) + self.grid.is_hex * (a[0] * b[1] + a[1] * b[0])
 
-        line, nudge = (end[0] - start[0], end[1] - start[1]), Fraction(hand, 10**6)
-        origin = (start[0] - nudge * line[1], start[1] + nudge * line[0])
+        # Places count millionths of a cell, and the line is moved aside by a millionth of itself.
+        line, unit = (end[0] - start[0], end[1] - start[1]), 10**6
+        origin = (unit * start[0] - hand * line[1], unit * start[1] + hand * line[0])
+        ahead = [(way, speed) for way in self.strides if (speed := dot(way, line)) > 0]
         cells, times = [start], []
         while cells[-1] != end:
-            place = (cells[-1][0] - origin[0], cells[-1][1] - origin[1])
+            place = (unit * cells[-1][0] - origin[0], unit * cells[-1][1] - origin[1])
             time, stride = min(
-                ((dot(stride, stride) // 2 + dot(stride, place)) / dot(stride, line), stride)
-                for stride in self.strides
-                if dot(stride, line) > 0
+                (Fraction(unit * (dot(way, way) // 2) + dot(way, place), unit * speed), way)
+                for way, speed in ahead
             )
             cells.append((cells[-1][0] + stride[0], cells[-1][1] + stride[1]))
             times.append(time)
