@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from typing import IO, cast
 from xml.dom.minidom import Element as Node
 from xml.etree import ElementTree
@@ -66,52 +66,7 @@ def escape_xml(text: str) -> str:
     return replace_unwritable(text).translate(ESCAPES)
 
 
-class XmlDom:
-    """A DOM to add to. Unlike ElementTree it keeps prefixes, which Excel's Ignorable refers to."""
-
-    def __init__(self, content: bytes) -> None:
-        _root_tag(io.BytesIO(content))
-        self._document = safe_dom.parse(io.BytesIO(content))
-        self.root = cast(Node, self._document.documentElement)
-        self.namespace = self.root.namespaceURI or ""
-
-    @staticmethod
-    def children(parent: Node) -> list[Node]:
-        return [node for node in parent.childNodes if isinstance(node, Node)]
-
-    def parse_element(self, item: str) -> Node:
-        node = cast(Node, safe_dom.parseString(item).documentElement)
-        if self.root.prefix:  # then a name without one would be in no namespace
-            node.setAttribute("xmlns", self.namespace)
-        adopted: Node = self._document.importNode(node, True)
-        return adopted
-
-    def append(self, parent: Node, item: str) -> None:
-        parent.appendChild(self.parse_element(item))
-
-    def remove(self, parent: Node, attribute: str, value: str) -> None:
-        """Take out the children that have this value."""
-        for node in self.children(parent):
-            if node.getAttribute(attribute) == value:
-                parent.removeChild(node)
-
-    def copy_as(self, node: Node, name: str) -> Node:
-        """A copy under another name."""
-        copy = cast(Node, node.cloneNode(True))
-        self._document.renameNode(
-            copy, self.namespace, f"{node.prefix}:{name}" if node.prefix else name
-        )
-        return copy
-
-    def child(self, name: str, before: Container[str] = ()) -> Node:
-        """A child of the root. If there is none, it is put in ahead of any of `before`."""
-        children = self.children(self.root)
-        found = next((node for node in children if node.localName == name), None)
-        if found is None:
-            found = self.parse_element(f"<{name}/>")
-            later = next((node for node in children if node.localName in before), None)
-            self.root.insertBefore(found, later)
-        return found
-
-    def __bytes__(self) -> bytes:
-        return bytes(self._document.toxml("UTF-8", standalone=True))
+def normalize_xml(content: bytes) -> str:
+    """The root element, checked and in one spelling. Unlike ElementTree, a DOM keeps prefixes."""
+    _root_tag(io.BytesIO(content))
+    return cast(Node, safe_dom.parse(io.BytesIO(content)).documentElement).toxml()

@@ -51,6 +51,25 @@ class XmlElement(NamedTuple):
     def with_body(self, body: str) -> "XmlElement":
         return self._replace(body=body)
 
+    @property
+    def prefix(self) -> str:
+        """With its colon, if it has one."""
+        return self.name[: self.name.find(":") + 1]
+
+    def children(self, *local_names: str) -> list["XmlElement"]:
+        """Those that have one of these names, under any prefix."""
+        elements = find_elements(self.body)
+        return [each for each in elements if each.name.removeprefix(each.prefix) in local_names]
+
+    def with_child(self, child: "XmlElement", before: Iterable[str] = ()) -> "XmlElement":
+        """A copy with one more child, which goes ahead of any that `before` names, or else last."""
+        place = min((later.start for later in self.children(*before)), default=len(self.body))
+        return self.with_changes([(insertion_point(place), child)])
+
+    def with_changes(self, changes: Iterable[tuple["XmlElement", object]]) -> "XmlElement":
+        """A copy with each of these children replaced, as by `splice`."""
+        return self.with_body(splice(self.body, changes))
+
     def __str__(self) -> str:
         ending = f">{self.body}</{self.name}>" if self.body else "/>"
         return f"<{self.name}{self.attributes}{ending}"
@@ -71,6 +90,18 @@ def find_elements(text: str, local_name: str = ANY_NAME) -> Iterator[XmlElement]
             if not open_tags:
                 body = text[first.end() : found.start()]
                 yield XmlElement(first[2], first[3], body, first.start(), found.end())
+
+
+def parse_element(text: str, root: XmlElement | None = None) -> XmlElement:
+    """The first element in a text. It is put into the namespace of the `root` that it is for."""
+    element = next(find_elements(text))
+    if root is None or not root.prefix:
+        return element
+    return element.with_attribute("xmlns", namespace_of(root))
+
+
+def namespace_of(root: XmlElement) -> str:
+    return root.get(f"xmlns:{root.prefix}".removesuffix(":"))
 
 
 def insertion_point(place: int) -> XmlElement:

@@ -40,6 +40,7 @@ class Package:
         self.workbook = self.tree(self.workbook_part)
         if local_name(self.workbook.tag) != "workbook":
             raise DamageError("it is another kind of document")
+        self.sheets = self.workbook.findall("{*}sheets/{*}sheet")
 
     def tree(self, part: str) -> Element:
         with open_part(self.archive, part) as stream:
@@ -68,14 +69,14 @@ class Package:
         return next((part for part in parts if part in self.archive.NameToInfo), None)
 
     def sheet_names(self) -> list[str]:
-        return [required(sheet, "name") for sheet in self.workbook.iterfind("{*}sheets/{*}sheet")]
+        return [required(sheet, "name") for sheet in self.sheets]
 
     def worksheets(self) -> list[tuple[Element, str]]:
         """Each sheet of cells, as its entry in the workbook and its part."""
         parts = {link.id: link.part for link in self.links if link.kind == "worksheet"}
         return [
             (sheet, parts[value])
-            for sheet in self.workbook.iterfind("{*}sheets/{*}sheet")
+            for sheet in self.sheets
             for key, value in sheet.items()
             if key.endswith("}id") and value in parts
         ]

@@ -26,7 +26,7 @@ from tilewright.io.workbooks.writing.table import (
     Table,
     TextRule,
 )
-from tilewright.io.xml_editing import XmlElement, find_elements, splice
+from tilewright.io.xml_editing import XmlElement, find_elements, parse_element, splice
 from tilewright.scene.palette import INK, code_of
 
 MEDIA_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
@@ -326,7 +326,7 @@ def _edit_table(
 
 def _with_value(cell: XmlElement, value: CellValue, *, is_checkbox: bool) -> XmlElement:
     """Its formula, its comment and any shape that is anchored to it stay."""
-    new = next(find_elements(f"<table:table-cell{_cell_content(value)}"))
+    new = parse_element(f"<table:table-cell{_cell_content(value)}")
     if is_checkbox:
         truth = "true" if value else "false"
         kind = f' office:value-type="boolean" office:boolean-value="{truth}"'

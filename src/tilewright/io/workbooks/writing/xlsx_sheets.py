@@ -25,9 +25,15 @@ from tilewright.io.workbooks.writing.table import (
     Table,
 )
 from tilewright.io.workbooks.writing.xlsx_styles import Stylebook, color_element
-from tilewright.io.xml_editing import XmlElement, find_elements, insertion_point, splice
+from tilewright.io.xml_editing import (
+    XmlElement,
+    find_elements,
+    insertion_point,
+    parse_element,
+    splice,
+)
 
-DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>'
 MARGINS = '<pageMargins left="0.5" right="0.5" top="0.6" bottom="0.6" header="0.3" footer="0.3"/>'
 SCALE_STOPS = '<cfvo type="min"/><cfvo type="percent" val="50"/><cfvo type="max"/>'
 LONGEST_TEXT = 32767
@@ -43,7 +49,7 @@ FORMULA_METADATA = "cm"
 
 def write_sheet(table: Table, styles: Stylebook, namespace: str) -> Iterator[str]:
     """Its elements come in the order that the standard demands."""
-    yield f'{DECLARATION}<worksheet xmlns="{namespace}">'
+    yield f'{DECLARATION}\n<worksheet xmlns="{namespace}">'
     yield '<sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>'
     height = f' ht="{CELL_HEIGHT}" customHeight="1"' if table.is_map else ""
     if table.columns:
@@ -120,7 +126,7 @@ def edit_sheet(worksheet: str, edits: Mapping[Cell, CellEdit], styles: Stylebook
 class _SheetData:
     def __init__(self, worksheet: str, data: XmlElement, styles: Stylebook) -> None:
         self._data, self._mix = data, cache(styles.mix)
-        self._prefix = data.name.removesuffix("sheetData")
+        self._prefix = data.prefix
         self._columns = list(find_elements(worksheet[: data.start], "col"))
         self._rows = _number_elements(data.body, "row", lambda number: read_int(number) - 1)
         self._cells = cache(self._cells_of)
@@ -162,7 +168,7 @@ class _SheetData:
         return cell if edit.keeps_value else self._with_value(cell, edit)
 
     def _with_value(self, cell: XmlElement, edit: CellEdit) -> XmlElement:
-        new = next(find_elements(f"<c{cell_content(edit.value)}"))
+        new = parse_element(f"<c{cell_content(edit.value)}")
         model = edit.type_from and self._cells(edit.type_from.row).get(edit.type_from.col)
         is_checkbox = model is not None and model.get("t") == "b"
         formula = "".join(map(str, find_elements(cell.body, "f")))

@@ -1,11 +1,9 @@
 """Adds our styles after a workbook's own, whose numbers therefore stay as they are."""
 
-from xml.dom.minidom import Element as Node
-
 from tilewright.io.drawn.sheet import BORDER_NAMES
-from tilewright.io.markup import XmlDom
 from tilewright.io.workbooks.reading.xlsx_package import item_at
 from tilewright.io.workbooks.writing.table import CellFormat
+from tilewright.io.xml_editing import XmlElement, find_elements, namespace_of, parse_element
 from tilewright.scene.palette import INK, Color, code_of
 
 # The lists of a style sheet, in the order that the standard demands.
@@ -33,78 +31,81 @@ def color_element(tag: str, color: Color) -> str:
 
 
 class Stylebook:
-    def __init__(self, document: XmlDom) -> None:
-        self._document = document
+    def __init__(self, root: XmlElement) -> None:
+        self._root = root
         self._numbers: dict[CellFormat, int] = {}
-        self._side_names = STRICT_SIDES if document.namespace == STRICT else SIDES
-        self._lists = {
-            name: document.child(name, before=(*LISTS[LISTS.index(name) + 1 :], *LATER))
+        self._side_names = STRICT_SIDES if namespace_of(root) == STRICT else SIDES
+        self._items = {
+            name: [item for each in root.children(name) for item in find_elements(each.body)]
             for name in DEFAULTS
         }
-        self._items = {name: document.children(node) for name, node in self._lists.items()}
         # An item that is there already is used again, so that saving often adds nothing.
         self._known = {
-            (name, item.toxml()): number
+            (name, str(item)): number
             for name, items in self._items.items()
             for number, item in enumerate(items)
         }
-        for name, defaults in DEFAULTS.items():
-            for item in defaults[len(self._items[name]) :]:
-                self._append(name, document.parse_element(item))
+        self._old_counts = {name: len(items) for name, items in self._items.items()}
+        for name, items in self._items.items():
+            items += (parse_element(item, root) for item in DEFAULTS[name][len(items) :])
 
-    def _append(self, name: str, item: Node) -> int:
-        self._items[name].append(self._lists[name].appendChild(item))
-        self._lists[name].setAttribute("count", str(len(self._items[name])))
-        return len(self._items[name]) - 1
+    def finish(self) -> XmlElement:
+        """The style sheet, with all that was added."""
+        root = self._root
+        for name, items in self._items.items():
+            if not root.children(name):
+                later = (*LISTS[LISTS.index(name) + 1 :], *LATER)
+                root = root.with_child(parse_element(f"<{name}/>", root), before=later)
+            if added := "".join(map(str, items[self._old_counts[name] :])):
+                old = root.children(name)[0]
+                new = old.with_attribute("count", len(items)).with_body(old.body + added)
+                root = root.with_changes([(old, new)])
+        return root
 
-    def _add(self, name: str, item: str | Node) -> int:
-        key = name, item if isinstance(item, str) else item.toxml()
-        if key not in self._known:
-            node = self._document.parse_element(item) if isinstance(item, str) else item
-            self._known[key] = self._append(name, node)
-        return self._known[key]
+    def _add(self, name: str, item: str | XmlElement) -> int:
+        element = parse_element(item, self._root) if isinstance(item, str) else item
+        items = self._items[name]
+        number = self._known.setdefault((name, str(element)), len(items))
+        if number == len(items):
+            items.append(element)
+        return number
 
     def mix(
         self, own: int, fill_from: int, font_from: int, borders: tuple[tuple[int, int, int], ...]
     ) -> int:
         """A style with parts of others. `borders` are a side, and the style and side to copy."""
-        styles = {
-            n: item_at(self._items["cellXfs"], n, "style") for n in (own, fill_from, font_from)
-        }
-        style = self._document.copy_as(styles[own], "xf")
+        style, font_style = self._style(own), self._style(font_from)
         parts = {
-            "Fill": styles[fill_from].getAttribute("fillId") or "0",
-            "Font": styles[font_from].getAttribute("fontId") or "0",
+            "Fill": self._style(fill_from).get("fillId", "0"),
+            "Font": font_style.get("fontId", "0"),
         }
         if borders:
             parts["Border"] = str(self._mix_borders(own, borders))
         for name, number in parts.items():
-            if number != (style.getAttribute(f"{name.lower()}Id") or "0"):
-                style.setAttribute(f"{name.lower()}Id", number)
-                style.setAttribute(f"apply{name}", "1")
-        if not _child_named(style, "alignment") and (
-            found := _child_named(styles[font_from], "alignment")
-        ):
-            style.insertBefore(self._document.copy_as(found, "alignment"), style.firstChild)
-            style.setAttribute("applyAlignment", "1")
-        return own if style.toxml() == styles[own].toxml() else self._add("cellXfs", style)
+            if number != style.get(f"{name.lower()}Id", "0"):
+                style = style.with_attribute(f"{name.lower()}Id", number)
+                style = style.with_attribute(f"apply{name}", 1)
+        if not style.children("alignment") and (found := font_style.children("alignment")):
+            style = style.with_body(str(found[0]) + style.body).with_attribute("applyAlignment", 1)
+        return own if style == self._style(own) else self._add("cellXfs", style)
 
-    def _border_of(self, style: int) -> Node:
-        number = item_at(self._items["cellXfs"], style, "style").getAttribute("borderId")
-        return item_at(self._items["borders"], number or 0, "border")
+    def _style(self, number: int) -> XmlElement:
+        return item_at(self._items["cellXfs"], number, "style")
+
+    def _border_of(self, style: int) -> XmlElement:
+        return item_at(self._items["borders"], self._style(style).get("borderId") or 0, "border")
 
     def _mix_borders(self, own: int, borders: tuple[tuple[int, int, int], ...]) -> int:
-        border = self._document.copy_as(self._border_of(own), "border")
         models = {side: (own, side) for side in SIDE_ORDER}
         models |= {side: (style, its_side) for side, style, its_side in borders}
-        for side in reversed(SIDE_ORDER):
-            name, (style, its_side) = self._side_names[side], models[side]
-            while old := _child_named(border, SIDES[side], STRICT_SIDES[side]):
-                border.removeChild(old)
-            line = _child_named(self._border_of(style), SIDES[its_side], STRICT_SIDES[its_side])
-            line = self._document.copy_as(line or self._document.parse_element("<top/>"), name)
-            border.insertBefore(line, border.firstChild)
-        return self._add("borders", border)
+        lines = ""
+        for side, (style, its_side) in models.items():
+            found = self._border_of(style).children(SIDES[its_side], STRICT_SIDES[its_side])
+            line = found[0] if found else parse_element("<top/>", self._root)
+            lines += str(line._replace(name=line.prefix + self._side_names[side]))
+        border = self._border_of(own)
+        rest = border.with_changes((old, "") for old in border.children(*SIDES, *STRICT_SIDES))
+        return self._add("borders", border.with_body(lines + rest.body))
 
     def number(self, style: CellFormat) -> int:
         if style not in self._numbers:
@@ -141,7 +142,3 @@ def _border(style: CellFormat, names: tuple[str, ...]) -> str:
         for name, weight in ((names[side], style.borders[side]) for side in SIDE_ORDER)
     )
     return f"<border>{sides}<diagonal/></border>"
-
-
-def _child_named(parent: Node, *names: str) -> Node | None:
-    return next((node for node in XmlDom.children(parent) if node.localName in names), None)
