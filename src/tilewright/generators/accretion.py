@@ -11,24 +11,19 @@ from tilewright.errors import InputError, quote
 from tilewright.generators.dungeon import shapes
 from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.connectivity import add_loops
-from tilewright.generators.dungeon.lakes import fill_lakes
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, WALL, Level
 from tilewright.generators.dungeon.options import LakeOptions
-from tilewright.generators.dungeon.shapes import with_halo
 from tilewright.generators.dungeon.template import Template, TemplateCells
 from tilewright.generators.flat_grid import Flags
-from tilewright.generators.generator import (
-    count_option,
-    share_option,
-)
+from tilewright.generators.generator import count_option, share_option
 from tilewright.options import option
 from tilewright.rng import Rng
 
 Step = tuple[int, int]
 
 HEADINGS: tuple[Step, ...] = ((-1, 0), (0, 1), (1, 0), (0, -1))
-BUILT_SIDES = ((3, 3, 5, 5, 7), (3, 5, 5, 7, 9))
-CAVE_SIDES = ((5, 9), (6, 13))
+BUILT_ROWS, BUILT_COLS = (3, 3, 5, 5, 7), (3, 5, 5, 7, 9)
+CAVE_ROWS, CAVE_COLS = (5, 9), (6, 13)
 # Shapes are made once and used many times: this many, and more for a larger level.
 SHAPE_COUNT, CELLS_PER_SHAPE = 12, 1000
 TRIES_PER_WALL = 7
@@ -56,7 +51,7 @@ class Shape:
         self.template = template
         self.origin = outline.window[:2]
         self.outline = outline.moved(-self.origin[0], -self.origin[1])
-        self.halo: Flags = with_halo(outline.mask)
+        self.halo: Flags = shapes.with_halo(outline.mask)
 
     @cached_property
     def exits(self) -> list[list[Step]]:
@@ -78,17 +73,14 @@ class Shape:
         return exits
 
 
-def dig(options: AccretionOptions, rng: Rng) -> Level:
-    accretion = Accretion(Level(options.grid), options, rng)
-    accretion.grow()
-    add_loops(accretion.level, options.loops, rng.stage("loops"))
-    fill_lakes(accretion.level, options, rng.stage("lakes"))
-    return accretion.level
+def dig(level: Level, options: AccretionOptions, rng: Rng) -> None:
+    Accretion(level, options, rng).grow()
+    add_loops(level, options.loops, rng.stage("loops"))
 
 
 class Accretion:
     def __init__(self, level: Level, options: AccretionOptions, rng: Rng) -> None:
-        self.level = level
+        self._level = level
         self._options = options
         self._rng = rng
         self._is_dug = np.zeros(level.grid.shape, bool)
@@ -96,21 +88,19 @@ class Accretion:
         self._walls: list[tuple[int, int, Step]] = []
         count = SHAPE_COUNT + level.grid.window.area // CELLS_PER_SHAPE
         self._built = [
-            Shape(ROOM, shapes.room(rng.choice(BUILT_SIDES[0]), rng.choice(BUILT_SIDES[1]), rng))
+            Shape(ROOM, shapes.random_room(rng.choice(BUILT_ROWS), rng.choice(BUILT_COLS), rng))
             for _ in range(count)
         ]
         self._caves = [
-            Shape(CAVE, shapes.cave(rng.between(*CAVE_SIDES[0]), rng.between(*CAVE_SIDES[1]), rng))
+            Shape(CAVE, shapes.random_cave(rng.between(*CAVE_ROWS), rng.between(*CAVE_COLS), rng))
             for _ in range(count if options.caves else 0)
         ]
         self._templates = _all_orientations(_load_templates(options))
 
     def grow(self) -> None:
-        rng, (rows, cols) = self._rng, self.level.grid.shape
-        for shape in (
-            *rng.shuffled(self._templates),
-            *(self._any_shape() for _ in range(TRIES_PER_WALL)),
-        ):
+        rng, (rows, cols) = self._rng, self._level.grid.shape
+        templates = rng.shuffled(self._templates)
+        for shape in [*templates, *(self._any_shape() for _ in range(TRIES_PER_WALL))]:
             height, width = shape.outline.window.shape
             corner = (rows - height) // 2, (cols - width) // 2
             if self._fits(shape, corner):
@@ -151,13 +141,13 @@ class Accretion:
         wide, tall = abs(down), abs(right)
         if self._is_dug[top - tall : bottom + 1 + tall, left - wide : last + 1 + wide].any():
             return False
-        self.level.join(parent, self._add(shape, corner))
-        self._dig_hall(hall, self.level.rooms[parent].kind, shape.kind)
+        self._level.join(parent, self._add(shape, corner))
+        self._dig_hall(hall, self._level.rooms[parent].kind, shape.kind)
         return True
 
     def _dig_hall(self, hall: list[Step], *kinds: str) -> None:
         """The hall has a door at each end that is a built room. Between two caves it is rough."""
-        level = self.level
+        level = self._level
         for cell in hall:
             level.tiles[cell], level.is_rough[cell] = CORRIDOR, kinds == (CAVE, CAVE)
             self._is_dug[cell] = True
@@ -166,7 +156,7 @@ class Accretion:
                 level.tiles[end] = DOOR
 
     def _add(self, shape: Shape, corner: Step) -> int:
-        level, outline = self.level, shape.outline.moved(*corner)
+        level, outline = self._level, shape.outline.moved(*corner)
         index = level.add_room(shape.kind, outline)
         self._is_dug[outline.window.slices] |= outline.mask
         if shape.template is not None:

@@ -7,7 +7,6 @@ from tilewright.board.markers import CAVE, ROOM
 from tilewright.errors import InputError, quote
 from tilewright.generators.dungeon import shapes
 from tilewright.generators.dungeon.building import Dungeon
-from tilewright.generators.dungeon.lakes import fill_lakes
 from tilewright.generators.dungeon.level import DOOR, Level
 from tilewright.generators.dungeon.options import LakeOptions
 from tilewright.generators.dungeon.partition import (
@@ -18,12 +17,9 @@ from tilewright.generators.dungeon.partition import (
     Passages,
     dig_canals,
     place_within,
-    two_boxes,
+    space_for_two_boxes,
 )
-from tilewright.generators.generator import (
-    count_option,
-    share_option,
-)
+from tilewright.generators.generator import count_option, share_option
 from tilewright.grid import Window
 from tilewright.options import option
 from tilewright.rng import Rng
@@ -49,20 +45,17 @@ class BspOptions(LakeOptions):
             )
 
     def smallest(self) -> tuple[int, int, str]:
-        rows, cols = two_boxes(self.size + WALLS, CANAL_WIDTH if self.canals else 1)
+        rows, cols = space_for_two_boxes(self.size + WALLS, CANAL_WIDTH if self.canals else 1)
         if self.packed:
-            rows, cols = (side + WALLS for side in two_boxes(self.size))
+            rows, cols = (side + WALLS for side in space_for_two_boxes(self.size))
         return rows, cols, f"Two rooms of size {self.size}"
 
 
-def dig(options: BspOptions, rng: Rng) -> Level:
-    level = Level(options.grid)
+def dig(level: Level, options: BspOptions, rng: Rng) -> None:
     if options.packed:
         _dig_packed(level, options, rng)
     else:
         _dig_apart(level, options, rng)
-    fill_lakes(level, options, rng.stage("lakes"))
-    return level
 
 
 def _dig_apart(level: Level, options: BspOptions, rng: Rng) -> None:
@@ -70,9 +63,12 @@ def _dig_apart(level: Level, options: BspOptions, rng: Rng) -> None:
     for box in partition.boxes:
         most_rows, most_cols = (side - WALLS for side in box.shape)
         if rng.chance(options.caves):
-            kind, outline = CAVE, shapes.cave(most_rows, most_cols, rng)
+            kind, outline = CAVE, shapes.random_cave(most_rows, most_cols, rng)
         else:
-            kind, outline = ROOM, shapes.room(_side(most_rows, rng), _side(most_cols, rng), rng)
+            kind, outline = (
+                ROOM,
+                shapes.random_room(_side(most_rows, rng), _side(most_cols, rng), rng),
+            )
         level.add_room(kind, outline.moved(*place_within(box, *outline.window.shape, rng)))
     dig_canals(level, partition.canals)
     passages = Passages(level, rng)

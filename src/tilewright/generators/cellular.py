@@ -13,16 +13,10 @@ from tilewright.generators.dungeon.connectivity import (
     drop_pockets,
     widen_diagonals,
 )
-from tilewright.generators.dungeon.lakes import fill_lakes
 from tilewright.generators.dungeon.level import FLOOR, DraftRoom, Level
 from tilewright.generators.dungeon.options import LakeOptions
-from tilewright.generators.dungeon.shapes import dilate_squares
 from tilewright.generators.flat_grid import Flags
-from tilewright.generators.generator import (
-    count_option,
-    layout_option,
-    share_option,
-)
+from tilewright.generators.generator import count_option, layout_option, share_option
 from tilewright.grid import Grid
 from tilewright.rng import Rng
 
@@ -46,8 +40,7 @@ class CellularOptions(LakeOptions):
         return Grid(self.rows, self.cols, self.layout)
 
 
-def dig(options: CellularOptions, rng: Rng) -> Level:
-    level = Level(options.grid)
+def dig(level: Level, options: CellularOptions, rng: Rng) -> None:
     is_inner = level.flat.is_inner.reshape(level.grid.shape)
     is_floor = rng.chance_each(options.openness, level.grid.shape) & is_inner
     for _ in range(options.rounds):
@@ -59,8 +52,6 @@ def dig(options: CellularOptions, rng: Rng) -> Level:
     widen_diagonals(level, FLOOR)
     if not level.grid.is_hex:
         _find_chambers(level)
-    fill_lakes(level, options, rng.stage("lakes"))
-    return level
 
 
 def _is_mostly_floor(level: Level, is_floor: Flags) -> Flags:
@@ -79,7 +70,7 @@ def _find_chambers(level: Level) -> None:
     is_free = level.tiles == FLOOR
     depths, is_near_wall = np.zeros(is_free.shape, np.int8), ~is_free
     for _ in range(DEEPEST_MEASURED):
-        is_near_wall = dilate_squares(is_near_wall)
+        is_near_wall = shapes.dilate_squares(is_near_wall)
         depths += ~is_near_wall
     wide = np.flatnonzero(depths)
     is_crowded = np.zeros(is_free.shape, bool)
@@ -103,7 +94,7 @@ def _chamber_around(is_floor: Flags, row: int, col: int) -> DraftRoom:
     first, last = _run_through([line[col - left] for line in block], row - top)
     runs = [_run_through(line, col - left) for line in block[first:last]]
     runs = [(left + start, left + end) for start, end in runs]
-    return DraftRoom(CAVE, shapes.of_runs(runs, top + first))
+    return DraftRoom(CAVE, shapes.outline_of_runs(runs, top + first))
 
 
 def _run_through(is_floor: list[bool], middle: int) -> tuple[int, int]:

@@ -28,7 +28,9 @@ RESERVED = (
 RESERVED_BY_DUNGEONS = ("check", "smallest", "grid", "deeper")
 
 
-def generator_of(function: Callable[..., Any], name: str, version: int, dungeon: bool) -> Generator:
+def make_generator(
+    function: Callable[..., Any], name: str, version: int, dungeon: bool
+) -> Generator:
     """Make a generator of a user's function, which takes an `Rng` and options with defaults."""
     parameters = list(inspect.signature(function).parameters.values())[1:]
     shared = {entry.name: entry for entry in fields(DungeonOptions)} if dungeon else {}
@@ -63,14 +65,15 @@ def generator_of(function: Callable[..., Any], name: str, version: int, dungeon:
             )
         return board
 
+    def dig(level: Level, settings: Any, rng: Rng) -> None:
+        _dig_floor(level, name, call(settings, rng))
+
     if dungeon:
-        digging = Dungeon(lambda settings, rng: _level_of(name, call(settings, rng), settings))
-        return digging.generator(name, summary, version, options)
+        return Dungeon(dig).generator(name, summary, version, options)
     return Generator(name, summary, version, options, build)
 
 
-def _level_of(name: str, floor: object, options: DungeonOptions) -> Level:
-    level = Level(options.grid)
+def _dig_floor(level: Level, name: str, floor: object) -> None:
     if not isinstance(floor, np.ndarray) or floor.dtype != bool or floor.shape != level.grid.shape:
         found = quote(floor)
         if isinstance(floor, np.ndarray):
@@ -84,4 +87,3 @@ def _level_of(name: str, floor: object, options: DungeonOptions) -> Level:
     level.flat_tiles[floor.ravel() & level.flat.is_inner] = FLOOR
     connect_regions(level, CORRIDOR)
     widen_diagonals(level, FLOOR)
-    return level

@@ -36,7 +36,7 @@ class Generator(NamedTuple):
 
 @dataclass(frozen=True)
 class GeneratorOptions:
-    """Checks the options that were declared with the functions below."""
+    """The base of a generator's options. It checks those that the functions below declare."""
 
     def __post_init__(self) -> None:
         for each in fields(self):

@@ -10,11 +10,7 @@ from tilewright.errors import InputError, Option
 from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, WALL, Level
 from tilewright.generators.dungeon.options import DungeonOptions
-from tilewright.generators.generator import (
-    count_option,
-    layout_option,
-    share_option,
-)
+from tilewright.generators.generator import count_option, layout_option, share_option
 from tilewright.grid import Grid, Window
 from tilewright.options import option
 from tilewright.rng import Rng
@@ -51,8 +47,7 @@ class MazeOptions(DungeonOptions):
         return Grid(self.rows, self.cols, self.layout)
 
 
-def dig(options: MazeOptions, rng: Rng) -> Level:
-    level = Level(options.grid)
+def dig(level: Level, options: MazeOptions, rng: Rng) -> None:
     if level.grid.is_hex:
         _carve_hexes(level, rng)
     else:
@@ -62,7 +57,6 @@ def dig(options: MazeOptions, rng: Rng) -> Level:
             level.tiles[_doorway(floor, rng)] = DOOR
     if options.braid:
         _braid(level, options.braid, options.locks, rng.stage("braid"))
-    return level
 
 
 def _place_rooms(level: Level, count: int, rng: Rng) -> list[Window]:

@@ -7,7 +7,6 @@ from tilewright.board.markers import CAVE
 from tilewright.board.rooms import check_cuts
 from tilewright.generators.dungeon import shapes
 from tilewright.generators.dungeon.building import Dungeon
-from tilewright.generators.dungeon.lakes import fill_lakes
 from tilewright.generators.dungeon.level import Level
 from tilewright.generators.dungeon.options import LakeOptions
 from tilewright.generators.dungeon.partition import (
@@ -15,12 +14,9 @@ from tilewright.generators.dungeon.partition import (
     Partition,
     Passages,
     place_within,
-    two_boxes,
+    space_for_two_boxes,
 )
-from tilewright.generators.generator import (
-    count_option,
-    share_option,
-)
+from tilewright.generators.generator import count_option, share_option
 from tilewright.options import option
 from tilewright.rng import Rng
 
@@ -37,21 +33,20 @@ class NotchedOptions(LakeOptions):
         check_cuts(self.cuts, self.bays, self.split)
 
     def smallest(self) -> tuple[int, int, str]:
-        return *two_boxes(self.size + WALLS), f"Two rooms of size {self.size}"
+        return *space_for_two_boxes(self.size + WALLS), f"Two rooms of size {self.size}"
 
 
-def dig(options: NotchedOptions, rng: Rng) -> Level:
-    level = Level(options.grid)
+def dig(level: Level, options: NotchedOptions, rng: Rng) -> None:
     partition = Partition(level.grid.window, options.size + WALLS, 0, rng)
     for box in partition.boxes:
         rows, cols = (side - WALLS - rng.below(side // 5) for side in box.shape)
-        outline = shapes.notched(rows, cols, options.cuts, options.bays, options.split, rng)
+        outline = shapes.random_notched_room(
+            rows, cols, options.cuts, options.bays, options.split, rng
+        )
         level.add_room(CAVE, outline.moved(*place_within(box, rows, cols, rng)))
     passages = Passages(level, rng, caves_have_doors=True)
     for border in partition.choose_borders(options.loops, options.locks, rng):
         passages.dig(border)
-    fill_lakes(level, options, rng.stage("lakes"))
-    return level
 
 
 NOTCHED = Dungeon(dig).generator(

@@ -17,7 +17,7 @@ from tilewright.errors import InputError, quote, require_choice, whole_number
 from tilewright.generators.accretion import ACCRETION
 from tilewright.generators.bsp import BSP
 from tilewright.generators.cellular import CELLULAR
-from tilewright.generators.custom import generator_of
+from tilewright.generators.custom import make_generator
 from tilewright.generators.generator import Generator, check_between
 from tilewright.generators.maze import MAZE
 from tilewright.generators.notched import NOTCHED
@@ -62,7 +62,7 @@ def register(function: Callable[..., Any], name: str, version: int, dungeon: boo
         )
     version = whole_number("version", version, least=1)
     registration = function, name, version, bool(dungeon)
-    GENERATORS[name] = generator_of(*registration)._replace(registration=registration)
+    GENERATORS[name] = make_generator(*registration)._replace(registration=registration)
 
 
 @cache

@@ -21,9 +21,7 @@ from tilewright.generators.dungeon.level import (
 )
 from tilewright.generators.dungeon.options import DungeonOptions
 from tilewright.generators.dungeon.shapes import dilate_squares
-from tilewright.generators.generator import (
-    count_option,
-)
+from tilewright.generators.generator import count_option
 from tilewright.generators.maze import carve_maze
 from tilewright.grid import Window
 from tilewright.options import option
@@ -90,8 +88,7 @@ class Sector(NamedTuple):
         return rng.choice(range(self.floor.top, self.floor.bottom, 2 if self.kind == MAZE else 1))
 
 
-def dig(options: RogueOptions, rng: Rng) -> Level:
-    level = Level(options.grid)
+def dig(level: Level, options: RogueOptions, rng: Rng) -> None:
     sectors = _fill_sectors(level, options, rng.stage("rooms"))
     digging = rng.stage("passages")
     for first, second in _link_sectors(options, rng.stage("links")):
@@ -102,7 +99,6 @@ def dig(options: RogueOptions, rng: Rng) -> Level:
             _dig_eastward(level.tiles.T, north, south, digging)
         level.join(first, second)
     widen_diagonals(level, CORRIDOR, is_protected=dilate_squares(level.tiles == FLOOR))
-    return level
 
 
 # Rooms

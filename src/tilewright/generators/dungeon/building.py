@@ -8,9 +8,10 @@ import numpy as np
 from tilewright.board import Board
 from tilewright.board.markers import MAZE
 from tilewright.errors import InputError, count_of
+from tilewright.generators.dungeon.lakes import fill_lakes
 from tilewright.generators.dungeon.level import CORRIDOR, FLOOR, STAIRS_DOWN, STAIRS_UP, WALL, Level
 from tilewright.generators.dungeon.locks import hide_keys, lock_doors
-from tilewright.generators.dungeon.options import DungeonOptions
+from tilewright.generators.dungeon.options import DungeonOptions, LakeOptions
 from tilewright.generators.flat_grid import Flags, Numbers
 from tilewright.generators.generator import Generator
 from tilewright.rng import Rng
@@ -46,9 +47,12 @@ class StartedLevel(NamedTuple):
 
 
 class Dungeon(NamedTuple):
-    """`dig` makes one walkable region. `stock` adds contents once stairs, locks and keys are in."""
+    """`dig` makes one walkable region in a level of solid rock.
 
-    dig: Callable[[Any, Rng], Level]
+    Lakes, stairs, locks and keys are added here, and then `stock` adds the contents.
+    """
+
+    dig: Callable[[Level, Any, Rng], None]
     stock: Callable[[Level, Any, Rng], None] | None = None
 
     def generator(self, name: str, summary: str, version: int, options: type[Any]) -> Generator:
@@ -74,14 +78,17 @@ class Dungeon(NamedTuple):
         attempts = max(FEWEST_ATTEMPTS, min(ATTEMPTS, CELLS_DUG // options.grid.window.area))
         for attempt in range(attempts):
             stream = rng.stage(f"attempt {attempt}") if attempt else rng
-            level = self.dig(options, stream)
+            level = Level(options.grid)
+            self.dig(level, options, stream)
+            if isinstance(options, LakeOptions):
+                fill_lakes(level, options, stream.stage("lakes"))
             if above is None:
                 start = choose_start(level, stream.stage("stairs"))
             else:
                 start = above.goal_over(level)
-            if start is not None and (
-                started := _start(level, start, options.locks, attempt, stream)
-            ):
+            if start is None:
+                continue
+            if started := _start(level, start, options.locks, attempt, stream):
                 return started
         locks = f" and {count_of(options.locks, 'lock')}" if options.locks else ""
         raise InputError(

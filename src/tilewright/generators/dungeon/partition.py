@@ -86,7 +86,7 @@ class Partition:
         return needed + spare[: math.ceil(loops * len(spare))]
 
 
-def two_boxes(rows: int, gutter: int = 1) -> tuple[int, int]:
+def space_for_two_boxes(rows: int, gutter: int = 1) -> tuple[int, int]:
     """The least space that is cut in two, for boxes of this many rows."""
     return rows, 2 * (rows * WIDENESS // 10) + gutter
 

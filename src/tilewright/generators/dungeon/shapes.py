@@ -15,26 +15,28 @@ SMALLEST_SHAPED = 5  # a smaller room is a plain rectangle
 PLAIN_CHANCE = 0.5
 
 
-def room(rows: int, cols: int, rng: Rng) -> Outline:
+def random_room(rows: int, cols: int, rng: Rng) -> Outline:
     """A rectangle, or one whose corners are clipped, rounded or cut to a cross."""
     if min(rows, cols) < SMALLEST_SHAPED or rng.chance(PLAIN_CHANCE):
-        return _symmetric(rows, cols, ())
+        return _inset_rectangle(rows, cols, ())
     depth = (min(rows, cols) - 3) // 2
     cross = (min(depth + 1, (cols - 3) // 2),) * min(depth, 2)
-    return _symmetric(rows, cols, rng.choice([(1,), tuple(range(min(depth, 2), 0, -1)), cross]))
+    return _inset_rectangle(
+        rows, cols, rng.choice([(1,), tuple(range(min(depth, 2), 0, -1)), cross])
+    )
 
 
 @lru_cache(maxsize=1024)
-def _symmetric(rows: int, cols: int, insets: tuple[int, ...]) -> Outline:
+def _inset_rectangle(rows: int, cols: int, insets: tuple[int, ...]) -> Outline:
     """`insets` are how far each row is indented at both ends, from the top and from the bottom."""
     all_insets = [*insets, *repeat(0, rows - 2 * len(insets)), *reversed(insets)]
-    return of_runs([(inset, cols - inset) for inset in all_insets])
+    return outline_of_runs([(inset, cols - inset) for inset in all_insets])
 
 
-def cave(rows: int, cols: int, rng: Rng) -> Outline:
+def random_cave(rows: int, cols: int, rng: Rng) -> Outline:
     """Each side bulges to its own widest row, and wavers on the way."""
     if min(rows, cols) < SMALLEST_SHAPED:
-        return _symmetric(rows, cols, ())
+        return _inset_rectangle(rows, cols, ())
     slack = (cols - 3) // 2
 
     def side() -> list[int]:
@@ -45,16 +47,20 @@ def cave(rows: int, cols: int, rng: Rng) -> Outline:
             for row, span in enumerate(spans)
         ]
 
-    return of_runs([(left, cols - right) for left, right in zip(side(), side(), strict=True)])
+    return outline_of_runs(
+        [(left, cols - right) for left, right in zip(side(), side(), strict=True)]
+    )
 
 
-def notched(rows: int, cols: int, cuts: int, bays: int, split: str, rng: Rng) -> Outline:
+def random_notched_room(
+    rows: int, cols: int, cuts: int, bays: int, split: str, rng: Rng
+) -> Outline:
     rectangle = [(0, 0), (0, cols), (rows, cols), (rows, 0)]
     last = deque(loops.random_cuts(rectangle, cuts, bays, split, rng), maxlen=1)
     return sound_outline(last[0] if last else rectangle)
 
 
-def of_runs(runs: list[tuple[int, int]], top: int = 0) -> Outline:
+def outline_of_runs(runs: list[tuple[int, int]], top: int = 0) -> Outline:
     """From each row's first col and the one past its last. Each run must overlap the next."""
     right_side, left_side = [(top, runs[0][0]), (top, runs[0][1])], []
     for row, (above, run) in enumerate(pairwise(runs), start=top + 1):

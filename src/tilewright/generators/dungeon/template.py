@@ -12,9 +12,8 @@ from tilewright.board import Board, Outline, Room
 from tilewright.board.furniture import PIECES
 from tilewright.board.markers import FURNITURE, ROOM
 from tilewright.errors import InputError, located, quote, require_choice, whole_number
-from tilewright.generators.dungeon import shapes
 from tilewright.generators.dungeon.level import DOOR, FLOOR, TERRAINS, WALL
-from tilewright.generators.dungeon.shapes import diagonal_gaps, dilate_squares
+from tilewright.generators.dungeon.shapes import diagonal_gaps, dilate_squares, trace_outline
 from tilewright.generators.flat_grid import Flags, FlatGrid
 from tilewright.grid import CellLike, Grid
 
@@ -134,9 +133,7 @@ class TemplateCells:
             symbol: FLOOR if name in PIECES else TERRAINS.index(name)
             for symbol, name in (SYMBOLS | dict(template.legend)).items()
         }
-        self.tiles = np.array(
-            [[tile_of[each] for each in line] for line in template.lines], np.uint8
-        )
+        self.tiles = np.array([[tile_of[each] for each in line] for line in template.lines])
         self.furniture = {
             (row, col): name
             for symbol, name in template.legend
@@ -154,7 +151,7 @@ class TemplateCells:
 
     @cached_property
     def outline(self) -> Outline:
-        return shapes.trace_outline(self.is_inside)
+        return trace_outline(self.is_inside)
 
     def check(self, first_line: int) -> None:
         def refuse(where: Flags, problem: str) -> None:
@@ -166,10 +163,8 @@ class TemplateCells:
         if not self.is_free.any():
             raise InputError(f"Line {first_line}: the room has no floor. Draw some with dots.")
         is_outside = np.pad(self.symbols == " ", 1, constant_values=True)
-        refuse(
-            self.is_inside & dilate_squares(is_outside)[1:-1, 1:-1],
-            "the room is open. Wall it with #.",
-        )
+        is_beside_outside = dilate_squares(is_outside)[1:-1, 1:-1]
+        refuse(self.is_inside & is_beside_outside, "the room is open. Wall it with #.")
         for gaps in (*diagonal_gaps(self.is_inside), *diagonal_gaps(is_walkable)):
             refuse(gaps, "two cells touch only at a corner. Open or fill one beside them.")
         flat = FlatGrid(Grid(*self.tiles.shape))

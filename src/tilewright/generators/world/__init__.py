@@ -8,8 +8,8 @@ from tilewright.board import Board, markers
 from tilewright.errors import InputError, quote, real_number, require_choice, whole_number
 from tilewright.generators.flat_grid import FlatGrid, Numbers
 from tilewright.generators.generator import Generator, GeneratorOptions, choice_option
-from tilewright.generators.world.cover import Cover, find_escarpments, make_cover
-from tilewright.generators.world.hydrology import Climate, RiverNetwork, make_climate, make_rivers
+from tilewright.generators.world.cover import Cover, Geography, find_escarpments, make_cover
+from tilewright.generators.world.hydrology import make_climate, make_rivers
 from tilewright.generators.world.land import make_land
 from tilewright.generators.world.relief import make_relief
 from tilewright.generators.world.roads import RoadCosts, clear_along_roads, lay_roads
@@ -86,44 +86,28 @@ def build(options: WorldOptions, rng: Rng) -> Board:
     climate = make_climate(flat, land, relief, options.wind, rng.stage("climate"))
     rivers = make_rivers(flat, land, relief, climate, rng.stage("rivers"))
     cliffs = find_escarpments(flat, relief, rivers)
-    cover = make_cover(flat, land, relief, climate, rivers, cliffs, rng.stage("cover"))
-    road_costs = RoadCosts(flat, cover, rivers, cliffs, rng.stage("going"))
-    towns = place_towns(
-        flat, land, cover, rivers, road_costs, cliffs, options.towns, rng.stage("towns")
-    )
-    add_streets_and_fields(flat, towns, cover, rivers, cliffs, rng.stage("fields"))
+    geography = Geography(flat, land, relief, climate, rivers, cliffs)
+    cover = make_cover(geography, rng.stage("cover"))
+    road_costs = RoadCosts(geography, cover, rng.stage("going"))  # seeds depend on stages' names
+    towns = place_towns(geography, cover, road_costs, options.towns, rng.stage("towns"))
+    add_streets_and_fields(geography, towns, cover, rng.stage("fields"))
     roads = lay_roads(flat, [town.place for town in towns], road_costs)
-    cliffs = clear_along_roads(roads, cover, cliffs)
-
-    board = Board(flat.grid, edges="continue")
-    _paint(board, flat, cover, rivers, roads, cliffs)
-    _set_attributes(board, flat, rivers, climate, towns)
+    clear_along_roads(roads, cover)
+    board = _make_board(geography, cover, roads, towns)
     _mark_starts(board, flat, towns, options.players, rng.stage("players"))
     return board
 
 
-def _paint(
-    board: Board,
-    flat: FlatGrid,
-    cover: Cover,
-    rivers: RiverNetwork,
-    roads: Numbers,
-    cliffs: Numbers,
-) -> None:
+def _make_board(geography: Geography, cover: Cover, roads: Numbers, towns: list[Town]) -> Board:
+    flat, _, _, climate, rivers, cliffs = geography
+    board, cells = Board(flat.grid, edges="continue"), [flat.cell(town.place) for town in towns]
     with board.edit() as edit:
         for terrain, is_covered in cover.items():
             edit.paint(terrain, flat.plane(is_covered))
         edit.set_masks("river", flat.plane(rivers.links * ~rivers.is_super))
         edit.set_masks("super_river", flat.plane(rivers.links * rivers.is_super))
         edit.set_masks("road", flat.plane(roads))
-        edit.set_masks("escarpment", flat.plane(cliffs))
-
-
-def _set_attributes(
-    board: Board, flat: FlatGrid, rivers: RiverNetwork, climate: Climate, towns: list[Town]
-) -> None:
-    cells = [flat.cell(town.place) for town in towns]
-    with board.edit() as edit:
+        edit.set_masks("escarpment", flat.plane(cliffs & ~roads))  # a road cuts through
         edit.set_attributes(markers.HEIGHT, flat.plane(rivers.height).astype(np.int32))
         edit.set_attributes(markers.MOISTURE, flat.plane(climate.moisture).astype(np.int16))
         edit.set_attributes(markers.TEMPERATURE, flat.plane(climate.temperature).astype(np.int16))
@@ -132,6 +116,7 @@ def _set_attributes(
             edit.set_attribute(markers.NAME, cells, [town.name for town in towns])
             edit.set_attribute(markers.FORTIFICATION, cells, [town.fortification for town in towns])
             edit.set_attribute(markers.DEFENSE, cells, [town.defense for town in towns])
+    return board
 
 
 def _mark_starts(board: Board, flat: FlatGrid, towns: list[Town], players: int, rng: Rng) -> None:

@@ -1,5 +1,7 @@
 """What grows or lies on each hex, by its height, rain and warmth; and where cliffs are."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from tilewright.generators.flat_grid import FAR, ONE, STEP, Flags, FlatGrid, Numbers, ranks
@@ -31,15 +33,19 @@ LOWLAND = 450
 STEEP_DROP = 230  # meters, for an escarpment
 
 
-def make_cover(
-    flat: FlatGrid,
-    land: Land,
-    relief: Relief,
-    climate: Climate,
-    rivers: RiverNetwork,
-    cliffs: Numbers,
-    rng: Rng,
-) -> Cover:
+class Geography(NamedTuple):
+    """The results of the first stages, on which cover, towns and roads are laid."""
+
+    flat: FlatGrid
+    land: Land
+    relief: Relief
+    climate: Climate
+    rivers: RiverNetwork
+    cliffs: Numbers
+
+
+def make_cover(geography: Geography, rng: Rng) -> Cover:
+    flat, land, relief, climate, rivers, cliffs = geography
     moisture = climate.moisture
     is_free = land.is_dry & ~relief.is_peak
 

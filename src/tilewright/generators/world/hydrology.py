@@ -64,9 +64,8 @@ def _humidity(flat: FlatGrid, land: Land, relief: Relief, wind: str) -> Numbers:
     humidity = np.zeros(flat.count, np.int64)
     gains = along_wind(np.where(land.is_water, GAIN_OVER_WATER, GAIN_OVER_LAND))
     air = np.full(gains.shape[1], ONE, np.int64)
-    for lane, gain, uplift in zip(
-        along_wind(humidity), gains, along_wind(relief.uplift), strict=True
-    ):
+    lanes, uplifts = along_wind(humidity), along_wind(relief.uplift)
+    for lane, gain, uplift in zip(lanes, gains, uplifts, strict=True):
         lane[:] = air
         air += (ONE - air) * gain // ONE - air * uplift // METERS_TO_DRY_AIR
         air[1:-1] = (air[:-2] + 4 * air[1:-1] + air[2:]) // 6
@@ -115,9 +114,8 @@ def make_rivers(
         _link(flat, course, links)
     links *= land.is_dry
     springs = drainage.sum_subtrees(flat.flags([course[0] for course in courses]))
-    is_super = (
-        (links > 0) & (springs > 1) & (drainage.sum_subtrees(links > 0) >= SUPER_RIVER_LENGTH)
-    )
+    length_upstream = drainage.sum_subtrees(links > 0)
+    is_super = (links > 0) & (springs > 1) & (length_upstream >= SUPER_RIVER_LENGTH)
     # A lake that the map's edge cuts off from all land is never reached, and lies at 0.
     height = np.where(flat.flags(drainage.order), drainage.distances, 0)
     return RiverNetwork(height, links, is_super)
@@ -145,20 +143,14 @@ def _courses(
         # A river that ran beside another without joining it would look like a mistake.
         if is_bank[on_land[:-1]].any() or flow[stretch[-1]] < RAIN_AT_A_MOUTH:
             continue
-        if _length_to_lake(stretch, land) >= (
-            SHORTEST_TRIBUTARY if is_tributary else SHORTEST_RIVER
-        ):
+        shortest = SHORTEST_TRIBUTARY if is_tributary else SHORTEST_RIVER
+        if len(stretch) >= shortest and not land.is_water[stretch[:shortest]].any():
             courses.append(course)
             is_taken[stretch] = True
             for place in on_land:
                 is_bank[flat.around(place)] = True
                 is_crowded[flat.nearby(place, SPRING_SPACING)] = True
     return courses
-
-
-def _length_to_lake(stretch: list[int], land: Land) -> int:
-    """The hexes before the first lake."""
-    return next((step for step, place in enumerate(stretch) if land.is_water[place]), len(stretch))
 
 
 def _link(flat: FlatGrid, course: list[int], links: Numbers) -> None:

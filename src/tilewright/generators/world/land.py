@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.generators.flat_grid import ONE, STEP, Flags, FlatGrid, Numbers, best_first
+from tilewright.generators.flat_grid import ONE, STEP, Flags, FlatGrid, Numbers
 from tilewright.grid.hex_sides import SIDES
 from tilewright.log import log
 from tilewright.rng import Rng
@@ -35,9 +35,8 @@ class Land(NamedTuple):
 
 
 def make_land(flat: FlatGrid, shape: str, water_share: float, rng: Rng) -> Land:
-    sinking = best_first(
-        -SHAPES[shape](flat, round(100 * water_share), rng), np.ones(flat.count, bool)
-    )
+    heights = SHAPES[shape](flat, round(100 * water_share), rng)
+    sinking = np.argsort(heights, kind="stable")
     wanted = sunk = round(water_share * flat.count)
     tries = []
     for _ in range(SEA_LEVEL_TRIES):

@@ -9,7 +9,7 @@ import numpy as np
 from tilewright.board import Board
 from tilewright.board.costs import ENTRY_COST
 from tilewright.generators.flat_grid import FAR, ONE, STEP, Flags, FlatGrid, Numbers
-from tilewright.generators.world.cover import Cover, replace_cover
+from tilewright.generators.world.cover import Cover, Geography, replace_cover
 from tilewright.generators.world.hydrology import RiverNetwork
 from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import EVERY_SIDE, SIDES, opposite, sides_of
@@ -46,9 +46,8 @@ class RoadCosts:
     `board` is for routing on. It has those costs, and fences that keep each bridge straight.
     """
 
-    def __init__(
-        self, flat: FlatGrid, cover: Cover, rivers: RiverNetwork, cliffs: Numbers, rng: Rng
-    ) -> None:
+    def __init__(self, geography: Geography, cover: Cover, rng: Rng) -> None:
+        flat, rivers, cliffs = geography.flat, geography.rivers, geography.cliffs
         is_firm = ~(cover["water"] | cover["alpine"] | rivers.is_river)
         spans = _bridge_spans(flat, rivers, is_firm)
         is_passable = is_firm | (spans > 0)
@@ -109,27 +108,24 @@ def lay_roads(flat: FlatGrid, towns: list[int], road_costs: RoadCosts) -> Number
     return links
 
 
-def clear_along_roads(roads: Numbers, cover: Cover, cliffs: Numbers) -> Numbers:
-    """Thin the forest and cut passes along the roads. Returns the cliffs that are left."""
+def clear_along_roads(roads: Numbers, cover: Cover) -> None:
+    """Thin the forest and cut passes along the roads."""
     replace_cover(cover, "light_woods", cover["forest"] & (roads > 0))
     replace_cover(cover, "hills", cover["mountains"] & (roads > 0))
-    return cliffs & ~roads
 
 
 def _neighboring_towns(
     flat: FlatGrid, towns: list[int], road_costs: RoadCosts
 ) -> list[tuple[int, int, int]]:
     """(cost, town, town) for each pair whose catchments touch, the cheapest first."""
-    is_town = flat.flags(towns)
-    catchments = flat.flood(is_town, rises=road_costs.costs, neighbors=road_costs.neighbors)
+    is_town, neighbors = flat.flags(towns), road_costs.neighbors
+    catchments = flat.flood(is_town, rises=road_costs.costs, neighbors=neighbors)
     owners = catchments.sum_to_root(np.arange(flat.count) * is_town)
     cheapest: dict[tuple[int, int], int] = {}
     for side in range(SIDES // 2):
-        here = np.flatnonzero(
-            (road_costs.neighbors[:, side] != NOWHERE) & (catchments.distances < FAR)
-        )
-        here = here[owners[here] != owners[road_costs.neighbors[here, side]]]
-        there = road_costs.neighbors[here, side]
+        here = np.flatnonzero((neighbors[:, side] != NOWHERE) & (catchments.distances < FAR))
+        here = here[owners[here] != owners[neighbors[here, side]]]
+        there = neighbors[here, side]
         ends = np.sort([owners[here], owners[there]], axis=0)
         costs = catchments.distances[here] + catchments.distances[there]
         for first, second, cost in zip(*ends.tolist(), costs.tolist(), strict=True):

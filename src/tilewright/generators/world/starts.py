@@ -42,11 +42,12 @@ def choose_starts(
 ) -> list[int]:
     """Starts that are far apart, each about as far from its nearest rival as the others are."""
     router = Router(board)
-    is_possible = _mainland(router) & ~flat.is_edge
+    is_mainland = _mainland(router)
+    is_possible = is_mainland & ~flat.is_edge
     is_easy = is_possible.copy()
     for terrain in HARD_STARTS:
         is_easy &= board.masks(terrain).ravel() == 0
-    is_roomy = flat.count_around(_mainland(router)) == SIDES
+    is_roomy = flat.count_around(is_mainland) == SIDES
     is_roomy &= is_easy & (flat.count_around(is_easy) >= SIDES // 2)
     is_near_town = np.zeros(flat.count, bool)
     if towns:
@@ -79,7 +80,9 @@ def _choose_fair_sites(flat: FlatGrid, router: Router, sites: list[int], count: 
     assert np.array_equal(costs, costs.clip(max=FAR).round())
     trips = costs.astype(np.int64)
     firsts = range(min(ATTEMPTS, len(sites)))
-    choices = np.array([_improve(trips, _far_apart(trips, first, count)) for first in firsts])
+    choices = np.array(
+        [_improve(trips, _choose_far_apart(trips, first, count)) for first in firsts]
+    )
     scores = _score(trips, choices)
     return sorted(sites[index] for index in choices[scores.argmax()]) if scores.max() > 0 else []
 
@@ -99,7 +102,7 @@ def _mainland(router: Router) -> Flags:
     return is_mainland
 
 
-def _far_apart(trips: Numbers, first: int, count: int) -> Numbers:
+def _choose_far_apart(trips: Numbers, first: int, count: int) -> Numbers:
     choice = [first]
     while len(choice) < count:
         choice.append(int(trips[choice].min(axis=0).argmax()))

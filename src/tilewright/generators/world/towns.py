@@ -9,8 +9,7 @@ import numpy as np
 from tilewright.board.markers import CASTLE
 from tilewright.errors import InputError, count_of
 from tilewright.generators.flat_grid import Flags, FlatGrid, Numbers, best_first
-from tilewright.generators.world.cover import Cover, replace_cover
-from tilewright.generators.world.hydrology import RiverNetwork
+from tilewright.generators.world.cover import Cover, Geography, replace_cover
 from tilewright.generators.world.land import Land
 from tilewright.generators.world.roads import RoadCosts
 from tilewright.grid.hex_sides import SIDES
@@ -40,16 +39,11 @@ class Town(NamedTuple):
 
 
 def place_towns(
-    flat: FlatGrid,
-    land: Land,
-    cover: Cover,
-    rivers: RiverNetwork,
-    road_costs: RoadCosts,
-    cliffs: Numbers,
-    wanted: int | None,
-    rng: Rng,
+    geography: Geography, cover: Cover, road_costs: RoadCosts, wanted: int | None, rng: Rng
 ) -> list[Town]:
     """The capital comes first. It stands on the largest landmass."""
+    flat, land, _, _, rivers, cliffs = geography
+    is_arable, is_fertile = _farmland(geography, cover)
     beside = {
         "river": flat.dilate(rivers.is_river),
         "lake": flat.dilate(land.is_lake),
@@ -62,11 +56,11 @@ def place_towns(
     scores += sum(cover[terrain] * points for terrain, points in ON.items())
     # Peaks would hide a town, and the map's edge would cut it.
     is_unfit = flat.dilate(cover["mountains"] | cover["alpine"] | (cliffs > 0)) | flat.is_edge
-    is_unfit |= ~flat.touches(_is_arable(cover, rivers, cliffs))
+    is_unfit |= ~flat.touches(is_arable)
     is_fit = _is_settleable(flat, land, road_costs) & ~(is_unfit | cover["marsh"] | rivers.is_river)
     sites = _sites(flat, best_first(scores, is_fit), int(land.is_dry.sum()), wanted)
     sizes = np.bincount(road_costs.regions)
-    room = np.minimum(flat.count_around(_is_fertile(cover, rivers, cliffs)), ROOM_FOR_A_CAPITAL)
+    room = np.minimum(flat.count_around(is_fertile), ROOM_FOR_A_CAPITAL)
     sites.sort(key=lambda place: (-sizes[road_costs.regions[place]], -room[place]))
 
     namer = TownNamer(rng.stage("names"))
@@ -117,11 +111,10 @@ def _kind_of_site(features: list[str], rng: Rng) -> str:
     return rng.choice([*features, *features, "plain"])
 
 
-def add_streets_and_fields(
-    flat: FlatGrid, towns: list[Town], cover: Cover, rivers: RiverNetwork, cliffs: Numbers, rng: Rng
-) -> None:
+def add_streets_and_fields(geography: Geography, towns: list[Town], cover: Cover, rng: Rng) -> None:
     """Lay each town's streets and fields over the wild cover."""
-    is_arable, is_fertile = _is_arable(cover, rivers, cliffs), _is_fertile(cover, rivers, cliffs)
+    flat = geography.flat
+    is_arable, is_fertile = _farmland(geography, cover)
     streets = [town.place for town in towns]
     fields = []
     for town in towns:
@@ -140,14 +133,11 @@ def add_streets_and_fields(
     replace_cover(cover, "urban", flat.flags(streets))
 
 
-def _is_arable(cover: Cover, rivers: RiverNetwork, cliffs: Numbers) -> Flags:
+def _farmland(geography: Geography, cover: Cover) -> tuple[Flags, Flags]:
+    """The hexes that can be plowed, and those of them with good soil."""
     is_peak = cover["mountains"] | cover["alpine"]
-    return ~(cover["water"] | is_peak | rivers.is_river | (cliffs > 0))
-
-
-def _is_fertile(cover: Cover, rivers: RiverNetwork, cliffs: Numbers) -> Flags:
-    is_poor: Flags = np.any([cover[terrain] for terrain in POOR_SOIL], axis=0)
-    return _is_arable(cover, rivers, cliffs) & ~is_poor
+    is_arable = ~(cover["water"] | is_peak | geography.rivers.is_river | (geography.cliffs > 0))
+    return is_arable, is_arable & ~np.any([cover[terrain] for terrain in POOR_SOIL], axis=0)
 
 
 def _suburbs(flat: FlatGrid, capital: int, near: list[int]) -> list[int]:

@@ -7,12 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.distance_tables import (
-    NO_GOAL,
-    UNREACHABLE,
-    DistanceTables,
-    TablesFull,
-)
+from tilewright._kernels.distance_tables import NO_GOAL, UNREACHABLE, DistanceTables, TablesFull
 from tilewright._kernels.lacam import LaCAM
 from tilewright._kernels.pibt import PIBT
 from tilewright.errors import InputError, whole_number

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tilewright._kernels.distance_tables import NO_GOAL, UNREACHABLE
 from tilewright.board import Board
@@ -14,7 +15,6 @@ from tilewright.routing.context import QueryContext
 from tilewright.routing.crowds.context import Indices, PlanningContext, locked_graph
 from tilewright.routing.crowds.moves import MOST_PLACES, Gathering, Haul, Outcome
 from tilewright.routing.crowds.segments import SegmentPlanner
-from tilewright.routing.field import Field
 
 LOADS_PER_UNIT = 3
 DEFAULT_TICKS = 100_000
@@ -121,8 +121,8 @@ def run_gathering(
         planning = PlanningContext(context, searcher.graph, seed)
         planning.check_standing(units, range(len(units)))
         searcher.set_occupants(None)
-        reached = Field(context, searcher.graph.revision, searcher.distance_map(units), units)
-        sites = _usable_sites(planning, reached, resources, bases)
+        is_reached = searcher.distance_map(units).costs < np.inf
+        sites = _usable_sites(planning, is_reached, resources, bases)
         to_any = planning.steps(planning.add_goal(sites.resources), planning.numbers(units))
         simulation, outcome = _simulate(planning, units, sites, stocks, int(last_tick))
         usable = {*sites.resources, *sites.bases}
@@ -140,13 +140,13 @@ def run_gathering(
 
 
 def _usable_sites(
-    planning: PlanningContext, reached: Field, resources: Cells, bases: Cells
+    planning: PlanningContext, is_reached: NDArray[np.bool_], resources: Cells, bases: Cells
 ) -> Sites:
     """A resource is of use only if a load can go on from there to a base."""
-    homes = [cell for cell in bases if cell in reached]
+    homes = [cell for cell in bases if is_reached[cell]]
     to_home = planning.steps(planning.add_goal(homes), planning.numbers(resources))
     leading_home = Cells(resources.array[to_home != UNREACHABLE])
-    return Sites([cell for cell in leading_home if cell in reached], homes)
+    return Sites([cell for cell in leading_home if is_reached[cell]], homes)
 
 
 def _simulate(

@@ -95,14 +95,14 @@ def _strategies(fair: RightOfWay, steps: Indices, far_ends: Indices) -> Iterator
     nearest_first = busy[np.argsort(steps[busy], kind="stable")]
     leaders = list(dict.fromkeys(np.stack([busy, nearest_first], axis=1).ravel().tolist()))
     for leader in leaders[:MOST_LEADERS]:
-        yield _led_by(leader, fair, NO_GOAL)
+        yield _give_way_to(leader, fair, NO_GOAL)
     for leader in leaders[:MOST_CLEARINGS]:
-        yield _led_by(leader, fair, far_ends[leader])
+        yield _give_way_to(leader, fair, far_ends[leader])
     for leader in leaders[:MOST_CLEARINGS]:
-        yield _led_by(leader, fair, NO_GOAL)._replace(retreat=far_ends[leader])
+        yield _give_way_to(leader, fair, NO_GOAL)._replace(retreat=far_ends[leader])
 
 
-def _led_by(leader: int, fair: RightOfWay, goal_of_others: int) -> RightOfWay:
+def _give_way_to(leader: int, fair: RightOfWay, goal_of_others: int) -> RightOfWay:
     """The leader comes last, so that others who have a goal can stream out past it."""
     is_leader = np.arange(len(fair.goals)) == leader
     order = fair.order[np.argsort(is_leader[fair.order], kind="stable")]
