@@ -29,7 +29,7 @@ from tilewright.scene.palette import OUTLINE
 LAYOUTS = ("even-q", "odd-q", "even-r", "odd-r")
 SHEETS = {
     use.sheet.name: use.sheet
-    for layer in layers.layers_for(tw.STANDARD_TERRAINS.values())
+    for layer in layers.all_layers(tw.STANDARD_TERRAINS.values())
     for use in layer
 }
 

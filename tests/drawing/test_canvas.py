@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from tilewright.drawing.canvas import Box, Canvas, Sprite, Stencil
+from tilewright.drawing.canvas import Box, Canvas, Sprite
 
 BOX, BLUE = Box(0, 0, 40, 30), (9, 80, 200)
 
@@ -28,13 +28,13 @@ def test_blitting_matches_pillow():
         assert np.array_equal(canvas.pixels[..., :3], expected)
 
 
-def test_a_stencil_keeps_the_widest_opening():
-    stencil, widest = Stencil(BOX), np.zeros((200, 200), np.uint8)
+def test_a_union_of_sprites_keeps_the_greatest_opacity():
+    shapes, widest = [], np.zeros((200, 200), np.uint8)
     for art, x, y in list(random_sprites())[:12]:
-        stencil.cut(Sprite(art, 0, 0), np.array([x]), np.array([y]))
+        shapes.append((Sprite(art, 0, 0), np.array([x]), np.array([y])))
         place = widest[y + 70 :, x + 70 :][: len(art), : art.shape[1]]
         np.maximum(place, art[..., 3], out=place)
     canvas = Canvas.filled(BOX, (0, 0, 0))
-    stencil.fill(canvas, (255, 255, 255))
+    canvas.fill_union((255, 255, 255), shapes)
     assert widest[70:100, 70:110].any()
     assert np.array_equal(canvas.pixels[..., 0], widest[70:100, 70:110])

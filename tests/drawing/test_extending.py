@@ -15,6 +15,7 @@ import pytest
 from PIL import Image
 
 import tilewright as tw
+from tilewright.drawing.pins import RED
 
 MAGENTA, CYAN, BLUE = (255, 0, 255), (0, 255, 255), (0, 0, 255)
 
@@ -62,17 +63,15 @@ class DotsOptions(PictureOptions):
 
 class Painter(MapPainter):
     def __init__(self, scene, options):
-        self.shape = CellShape.of_size(scene.board.grid, 20 * options.scale)
-        pen = self.shape.pen()
+        shape = CellShape.of_size(scene.board.grid, 20 * options.scale)
+        super().__init__(scene, options, shape, scene.pins())
+        pen = shape.pen()
         pen.dot((0, 0), options.dot_radius, (0, 0, 255))
         self._dot = pen.sprite()
 
-    def paint(self, canvas):
+    def paint_map(self, canvas):
         window = self.shape.cells_under(canvas.box)
         canvas.blit(self._dot, *self.shape.corners(*np.mgrid[window.slices]))
-
-    def legend(self, zoom):
-        return iter(())
 """,
 }
 SCRIPT = """
@@ -111,6 +110,8 @@ tw.save(room, "organ.png", style="ink", frame=False)
 
 tw.save(room, "room.twmap")
 tw.render(room, style="dots", frame=False).save("dots.png")
+route = tw.route(room, (1, 0), (1, 2))
+tw.render(room, route, style="dots", frame=False).save("dots-route.png")
 tw.render(room, dot_radius=8, frame=False).save("dots-python.png")
 main(["convert", "room.twmap", "dots-cli.png", "--style", "dots", "--dot-radius", "8", "--bare"])
 try:
@@ -197,6 +198,10 @@ def test_a_new_style_and_its_option_serve_python_and_the_command_line(folder):
         pixels_near(BLUE, folder / f"{name}.png") for name in ("dots", "dots-python", "dots-cli")
     )
     assert 0 < 4 * small < python == command
+
+
+def test_a_new_style_draws_routes_with_no_code_of_its_own(folder):
+    assert pixels_near(RED, folder / "dots.png") == 0 < pixels_near(RED, folder / "dots-route.png")
 
 
 def test_a_new_style_is_offered_only_for_the_grids_that_it_declares(folder):

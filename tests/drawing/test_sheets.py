@@ -10,7 +10,7 @@ from PIL import Image
 import tilewright as tw
 from tests.support.pictures import change_atlas_layers, leave_out_sheets
 from tilewright.board.terrain import tagged
-from tilewright.drawing.atlas.layers import layers_for
+from tilewright.drawing.atlas.layers import all_layers
 from tilewright.export import sprite_sheets
 
 
@@ -154,7 +154,7 @@ def test_our_classic_sheets_tile_and_are_not_overwritten(tmp_path):
 
 def test_the_description_lists_every_sheet_that_a_sound_map_needs():
     listed = [use.sheet.name for _, use in sprite_sheets.exported_sheets()]
-    every = {use.sheet.name for layer in layers_for(tw.STANDARD_TERRAINS.values()) for use in layer}
+    every = {use.sheet.name for layer in all_layers(tw.STANDARD_TERRAINS.values()) for use in layer}
     with_art = [name for name in every if "~" not in name]
     assert sorted(listed) == sorted(
         name for name in with_art if not name.endswith(("_patch", "_end"))
@@ -166,13 +166,9 @@ def test_the_description_gives_the_order_that_we_draw_in(monkeypatch):
     asked = []
 
     def with_note(use):
-        def masks(land):
-            found = use.masks(land)
-            if use.sheet.name in groups and found.any():
-                asked.append(groups[use.sheet.name])
-            return found
-
-        return use._replace(masks=masks)
+        if use.sheet.name in groups and use.masks.any():
+            asked.append(groups[use.sheet.name])
+        return use
 
     change_atlas_layers(monkeypatch, with_note)
     board = tw.generate("world", seed=7, water=0.6)

@@ -19,8 +19,8 @@ def change_atlas_layers(monkeypatch, change):
     """Pass each use of a sheet in the atlas's table through `change`. None drops it."""
     layers_for = layers.layers_for
 
-    def changed(terrains):
-        return [list(filter(None, map(change, layer))) for layer in layers_for(terrains)]
+    def changed(land):
+        return [list(filter(None, map(change, layer))) for layer in layers_for(land)]
 
     monkeypatch.setattr(layers, "layers_for", changed)
 

@@ -1,6 +1,7 @@
 """Boxes of pixels, sprites, and the canvas that sprites are blitted (alpha blended) onto."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,11 +12,12 @@ from tilewright._kernels.pixels import Sprite, blit, blit_alpha
 from tilewright.scene.palette import Color
 
 # `Sprite` is compiled, and the rest of the package takes it from here.
-__all__ = ["Box", "Canvas", "Sprite", "Stencil", "crop", "fade", "image_of", "resize", "sprite_of"]
+__all__ = ["Box", "Canvas", "Sprite", "crop", "fade", "image_of", "resize", "sprite_of"]
 
 Pixels = NDArray[np.uint8]
 Coordinates = NDArray[np.int64]
 OPAQUE = 255
+EMPTY_SPRITE = Sprite(np.zeros((1, 1, 4), np.uint8), 0, 0)
 
 
 class Box(NamedTuple):
@@ -83,7 +85,7 @@ def sprite_of(image: Image.Image, left: int = 0, top: int = 0) -> Sprite:
     rgba = image if image.mode == "RGBA" else image.convert("RGBA")
     shown = rgba.getbbox()
     if shown is None:
-        return Sprite(np.zeros((1, 1, 4), np.uint8), 0, 0)
+        return EMPTY_SPRITE
     return Sprite(np.asarray(rgba.crop(shown)), left + shown[0], top + shown[1])
 
 
@@ -115,6 +117,7 @@ def fade(sprite: Sprite, opacity: float) -> Sprite:
     return Sprite(pixels, sprite.left, sprite.top)
 
 
+@dataclass
 class Canvas:
     """Premultiplied RGBA pixels for one box. What falls outside the box is cut off.
 
@@ -122,9 +125,8 @@ class Canvas:
     canvas that holds it.
     """
 
-    def __init__(self, box: Box, pixels: Pixels) -> None:
-        self.box = box
-        self.pixels = pixels
+    box: Box
+    pixels: Pixels
 
     @classmethod
     def blank(cls, box: Box) -> "Canvas":
@@ -174,27 +176,21 @@ class Canvas:
             film[..., 3] = opacity
             self.overlay(film)
 
+    def fill_union(
+        self, color: Color, shapes: Sequence[tuple[Sprite, Coordinates, Coordinates]]
+    ) -> None:
+        """Color wherever these sprites show. Blitted singly, their soft edges would add up."""
+        if not shapes:
+            return
+        opacity = np.zeros((self.box.height, self.box.width), np.uint8)
+        for sprite, xs, ys in shapes:
+            blit_alpha(opacity, sprite, xs - self.box.left, ys - self.box.top)
+        rows, cols = (np.flatnonzero(opacity.any(axis=axis)) for axis in (1, 0))
+        if len(rows):
+            shown = Box(int(cols[0]), int(rows[0]), int(cols[-1]) + 1, int(rows[-1]) + 1)
+            self.part(shown.moved(self.box.left, self.box.top)).tint(color, opacity[shown.slices])
+
     def image(self) -> Image.Image:
         """The pixels, in Pillow's mode for premultiplied alpha."""
         size = (self.box.width, self.box.height)
         return Image.frombytes("RGBa", size, np.ascontiguousarray(self.pixels).data)
-
-
-class Stencil:
-    """Colors the union of overlapping sprites. Blitted singly, their soft edges would add up."""
-
-    def __init__(self, box: Box) -> None:
-        self._box = box
-        self._openings = np.zeros((box.height, box.width), np.uint8)
-
-    def cut(self, sprite: Sprite, xs: Coordinates, ys: Coordinates) -> None:
-        """Open the stencil wherever a sprite shows, at each of these points."""
-        blit_alpha(self._openings, sprite, xs - self._box.left, ys - self._box.top)
-
-    def fill(self, canvas: Canvas, color: Color) -> None:
-        """Blend a color through the openings, on a canvas of the same box."""
-        rows, cols = (np.flatnonzero(self._openings.any(axis=axis)) for axis in (1, 0))
-        if len(rows):
-            left, top, right, bottom = map(int, (cols[0], rows[0], cols[-1] + 1, rows[-1] + 1))
-            opened = Box(left, top, right, bottom).moved(self._box.left, self._box.top)
-            canvas.part(opened).tint(color, self._openings[top:bottom, left:right])

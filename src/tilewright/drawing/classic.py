@@ -6,6 +6,7 @@ The sheets are in the classic layout: `m_terrain_<name>.png`, of 8 × 8 sprites 
 import io
 import warnings
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +15,9 @@ from PIL import Image
 
 from tilewright import files
 from tilewright.board import OPEN
-from tilewright.drawing.canvas import Canvas, Sprite, image_of, resize, sprite_of
+from tilewright.drawing.canvas import Box, Canvas, Sprite, image_of, resize, sprite_of
 from tilewright.drawing.frame import SWATCH
 from tilewright.drawing.options import ClassicOptions
-from tilewright.drawing.overlays import Overlays
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.errors import InputError, Option
@@ -26,6 +26,7 @@ from tilewright.grid import Geometry, Grid
 from tilewright.grid.geometry import SPRITES_PER_SHEET_COLUMN
 from tilewright.log import log
 from tilewright.scene import Scene
+from tilewright.scene.scene import no_markers
 
 BLACK = (0, 0, 0)
 # Open ground has one sprite, the sheet's first.
@@ -45,84 +46,56 @@ class Painter(MapPainter):
 
     def __init__(self, scene: Scene, options: ClassicOptions) -> None:
         assert options.sheets is not None
-        self._board = board = scene.board
-        self._terrains = [OPEN, *board.layers()]
-        self._sheets = _SheetFolder(
-            as_path(options.sheets), self._terrains, board.grid, options.pitch
-        )
-        self.shape = CellShape(self._sheets.geometry)
+        folder, grid = as_path(options.sheets), scene.board.grid
+        self._terrains = [OPEN, *scene.board.layers()]
+        paths = _find_sheets(folder, self._terrains)
+        # Open ground's sheet gives the size and the pitch of all.
+        first = _read_sheet(paths[OPEN], None)
+        self._sheets = {OPEN: first} | {
+            name: _read_sheet(paths[name], first.size) for name in self._terrains[1:]
+        }
+        width, height = (side // PER_SIDE for side in first.size)
+        pitch = options.pitch
+        if pitch is None:
+            alpha = np.asarray(first.crop((0, 0, width, height)))[..., 3]
+            with files.naming(paths[OPEN]):
+                pitch = _find_pitch(alpha >= HALF_OPAQUE, grid)
+            log.info("%s: sprites of %s × %s, at a pitch of %s.", folder, width, height, pitch)
+        shape = CellShape(Geometry(grid, width, height, pitch))
+        super().__init__(scene, options, shape, scene.pins(no_markers))
         self.enlargement = options.scale
-        self._overlays = Overlays(scene, self.shape, scene.pins({}), numbers=options.numbers)
-        self.shows_heat = self._overlays.shows_heat
+        self._sprite = cache(self._cut_sprite)
 
-    def paint(self, canvas: Canvas) -> None:
-        on_map = canvas.part(self.box)
-        if not on_map.box.is_empty:
-            on_map.fill(BLACK)
-            self._paint_cells(on_map)
-            self._overlays.paint(on_map)
-            self._overlays.paint_fog(on_map)
-
-    def _paint_cells(self, canvas: Canvas) -> None:
+    def paint_map(self, canvas: Canvas) -> None:
         """One cell after another in reading order, each with all its terrains."""
+        canvas.fill(BLACK)
         window = self.shape.cells_under(canvas.box)
-        planes = [self._board.masks(name)[window.slices] for name in self._terrains[1:]]
+        planes = [self.board.masks(name)[window.slices] for name in self._terrains[1:]]
         masks = np.stack([np.full(window.shape, OPEN_MASK), *planes], axis=-1).astype(np.int64)
         rows, cols, layers = np.nonzero(masks)
         count = len(self._terrains)
         canvas.blit_by_key(
-            lambda key: self._sheets.sprite(self._terrains[key % count], key // count),
+            lambda key: self._sprite(self._terrains[key % count], key // count),
             masks[rows, cols, layers] * count + layers,
             *self.shape.corners(rows + window.top, cols + window.left),
         )
 
     def legend(self, zoom: float) -> Iterator[LegendEntry]:
         for name in self._terrains[1:]:
-            yield LegendEntry(self._swatch(name, zoom), name.replace("_", " "))
+            mask = SWATCH_MASKS[self.board.terrains[name].kind]
+            image = image_of(self._sprite(OPEN, OPEN_MASK)).copy()
+            image.alpha_composite(image_of(self._sprite(name, mask)))
+            swatch = resize(sprite_of(image), SWATCH * zoom / image.height)
+            yield LegendEntry(swatch, name.replace("_", " "))
 
-    def _swatch(self, terrain: str, zoom: float) -> Sprite:
-        mask = SWATCH_MASKS[self._board.terrains[terrain].kind]
-        image = image_of(self._sheets.sprite(OPEN, OPEN_MASK)).copy()
-        image.alpha_composite(image_of(self._sheets.sprite(terrain, mask)))
-        return resize(sprite_of(image), SWATCH * zoom / image.height)
+    def _cut_sprite(self, terrain: str, mask: int) -> Sprite:
+        geometry = self.shape.geometry
+        box = Box(0, 0, geometry.width, geometry.height).moved(*geometry.sheet_corner(mask))
+        return Sprite(np.asarray(self._sheets[terrain].crop(box)), 0, 0)
 
 
 def file_name(terrain: str) -> str:
     return f"m_terrain_{terrain.lower()}.png"
-
-
-class _SheetFolder:
-    """Only the sheets of these terrains are read. Open ground's gives the size and the pitch."""
-
-    def __init__(
-        self, folder: Path, terrains: Sequence[str], grid: Grid, pitch: int | None
-    ) -> None:
-        paths = _find_sheets(folder, terrains)
-        self._sheets: dict[str, NDArray[np.uint8]] = {}
-        size = None
-        for terrain in dict.fromkeys([OPEN, *terrains]):
-            with files.naming(paths[terrain]):
-                self._sheets[terrain] = _read_sheet(paths[terrain], size)
-            size = _size_of(self._sheets[OPEN])
-        width, height = (side // PER_SIDE for side in _size_of(self._sheets[OPEN]))
-        with files.naming(paths[OPEN]):
-            if pitch is None:
-                pitch = _find_pitch(self._sheets[OPEN][:height, :width, 3] >= HALF_OPAQUE, grid)
-                log.info("%s: sprites of %s × %s, at a pitch of %s.", folder, width, height, pitch)
-        self.geometry = Geometry(grid, width, height, pitch)
-        self._sprites: dict[tuple[str, int], Sprite] = {}
-
-    def sprite(self, terrain: str, mask: int) -> Sprite:
-        if (terrain, mask) not in self._sprites:
-            geometry = self.geometry
-            left, top = geometry.sheet_corner(mask)
-            pixels = self._sheets[terrain][top:, left:][: geometry.height, : geometry.width]
-            self._sprites[terrain, mask] = Sprite(np.ascontiguousarray(pixels), 0, 0)
-        return self._sprites[terrain, mask]
-
-
-def _size_of(sheet: NDArray[np.uint8]) -> tuple[int, int]:
-    return sheet.shape[1], sheet.shape[0]
 
 
 def _size_in_words(size: tuple[int, int]) -> str:
@@ -146,8 +119,7 @@ def _find_sheets(folder: Path, terrains: Sequence[str]) -> dict[str, Path]:
     if missing:
         expected = f"8 × 8 sprites, such as {_USUAL_SHEET}"
         if file_name(OPEN) in present:
-            with files.naming(present[file_name(OPEN)]):
-                expected = _size_in_words(_size_of(_read_sheet(present[file_name(OPEN)], None)))
+            expected = _size_in_words(_read_sheet(present[file_name(OPEN)], None).size)
         raise InputError(
             f"{folder} lacks {', '.join(missing)}, which this map needs. Each is a PNG of "
             f"{expected}. `tilewright sheets DIR` writes those of the standard terrains."
@@ -155,25 +127,24 @@ def _find_sheets(folder: Path, terrains: Sequence[str]) -> dict[str, Path]:
     return {name: present[file_name(name)] for name in terrains}
 
 
-def _read_sheet(path: Path, size: tuple[int, int] | None) -> NDArray[np.uint8]:
-    content = files.read_bytes(path)
-    try:
-        with warnings.catch_warnings():  # the size has a stricter limit of its own
-            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            image = Image.open(io.BytesIO(content))
-        _check_size(image.size, size)
-        if image.mode.startswith("I"):  # 16-bit gray, which Pillow would clip to white
-            return np.asarray(
-                Image.fromarray((np.asarray(image) >> 8).astype("u1")).convert("RGBA")
-            )
-        return np.asarray(image.convert("RGBA"))
-    except InputError:
-        raise
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise InputError(
-            f"This is damaged, or is not a picture. Save it again as a PNG of "
-            f"{_USUAL_SHEET if size is None else _size_in_words(size)}."
-        ) from None
+def _read_sheet(path: Path, size: tuple[int, int] | None) -> Image.Image:
+    with files.naming(path):
+        content = files.read_bytes(path)
+        try:
+            with warnings.catch_warnings():  # the size has a stricter limit of its own
+                warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+                image: Image.Image = Image.open(io.BytesIO(content))
+            _check_size(image.size, size)
+            if image.mode.startswith("I"):  # 16-bit gray, which Pillow would clip to white
+                image = Image.fromarray((np.asarray(image) >> 8).astype("u1"))
+            return image.convert("RGBA")
+        except InputError:
+            raise
+        except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+            raise InputError(
+                f"This is damaged, or is not a picture. Save it again as a PNG of "
+                f"{_USUAL_SHEET if size is None else _size_in_words(size)}."
+            ) from None
 
 
 def _check_size(found: tuple[int, int], expected: tuple[int, int] | None) -> None:

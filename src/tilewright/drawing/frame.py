@@ -1,6 +1,6 @@
 """The usual frame around a map: a title, rulers of rows and cols, and the legend."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import count
 
@@ -11,11 +11,13 @@ from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
 from tilewright.drawing.pen import font, one_line, text_sprite
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.grid.cell import column_letters
-from tilewright.scene import Scene, captions, palette
-from tilewright.scene.captions import heat_meaning
+from tilewright.scene import captions, palette
 from tilewright.scene.heat import Heat
 from tilewright.scene.palette import FAINT_INK, INK
 from tilewright.scene.scene import ROLES, Pin
+
+# A sprite, and the x and y at which it is blitted.
+Placed = tuple[Sprite, int, int]
 
 # Pixels, at zoom 1. The title's heights are measured up from the map.
 MARGIN = 28
@@ -51,25 +53,20 @@ def zoom_for(map_box: Box, scale: float, screen_width: int = SCREEN_WIDTH) -> fl
 class RulerFrame:
     """`page` is the box of the whole picture. The map's top left is pixel (0, 0)."""
 
-    def __init__(
-        self, scene: Scene, painter: MapPainter, scale: float, *, has_a1_rulers: bool
-    ) -> None:
-        self._scene = scene
-        self._has_a1_rulers = (has_a1_rulers or scene.board.is_table) and min(
-            scene.board.origin
-        ) >= 0
-        self._painter = painter
+    def __init__(self, painter: MapPainter, scale: float, *, has_a1_rulers: bool) -> None:
+        self._painter, board = painter, painter.board
+        self._has_a1_rulers = (has_a1_rulers or board.is_table) and min(board.origin) >= 0
         map_width, map_height = painter.shape.geometry.size
         self._zoom = zoom = zoom_for(painter.box, scale)
-        widest_row = font(RULER_SIZE * zoom).getlength(self._row_name(scene.board.grid.rows - 1))
+        widest_row = font(RULER_SIZE * zoom).getlength(self._row_name(board.grid.rows - 1))
         self._width = max(map_width, round(NARROWEST * zoom))
-        self._legend = _Legend(scene, painter, self._width, zoom)
+        self._legend, legend_height = _lay_out_legend(painter, self._width, zoom)
         self._legend_top = map_height + round(LEGEND_GAP * zoom)
         self.page = Box(
             -round((MARGIN + RULER_GAP) * zoom + widest_row),
             -round(HEADROOM * zoom),
             self._width + round((MARGIN + RULER_GAP) * zoom),
-            self._legend_top + self._legend.height + round(LEGEND_GAP * zoom),
+            self._legend_top + legend_height + round(LEGEND_GAP * zoom),
         )
 
     def paint(self, canvas: Canvas) -> None:
@@ -80,29 +77,27 @@ class RulerFrame:
             for line, y in self._headings:
                 canvas.blit(line, 0, y)
         self._paint_rulers(canvas)
-        self._legend.paint(canvas, self._legend_top)
+        for sprite, x, y in self._legend:
+            canvas.blit(sprite, x, self._legend_top + y)
 
     @cached_property
     def _headings(self) -> list[tuple[Sprite, int]]:
-        headings = []
+        scene, zoom, headings = self._painter.scene, self._zoom, []
         for text, size, middle, color, bold in (
-            (captions.title(self._scene), TITLE_SIZE, TITLE_MIDDLE, INK, True),
-            (captions.subtitle(self._scene), SUBTITLE_SIZE, SUBTITLE_MIDDLE, FAINT_INK, False),
+            (captions.title(scene), TITLE_SIZE, TITLE_MIDDLE, INK, True),
+            (captions.subtitle(scene), SUBTITLE_SIZE, SUBTITLE_MIDDLE, FAINT_INK, False),
         ):
             line = one_line(text, LONGEST_TITLE)
-            sprite = text_sprite(
-                line, size * self._zoom, color, bold=bold, anchor="lm", room=self._width
-            )
-            headings.append((sprite, -round(middle * self._zoom)))
+            sprite = text_sprite(line, size * zoom, color, bold=bold, anchor="lm", room=self._width)
+            headings.append((sprite, -round(middle * zoom)))
         return headings
 
     def _row_name(self, row: int) -> str:
-        board = self._scene.board
-        return str(board.origin.row + row + 1 if self._has_a1_rulers else row)
+        return str(self._painter.board.origin.row + row + 1 if self._has_a1_rulers else row)
 
     def _col_name(self, col: int) -> str:
-        board = self._scene.board
-        return column_letters(board.origin.col + col) if self._has_a1_rulers else str(col)
+        first = self._painter.board.origin.col
+        return column_letters(first + col) if self._has_a1_rulers else str(col)
 
     def _paint_rulers(self, canvas: Canvas) -> None:
         geometry, size = self._painter.shape.geometry, RULER_SIZE * self._zoom
@@ -114,57 +109,43 @@ class RulerFrame:
             for col in _ticks(cols, width / cols, room):
                 x = round(geometry.center((0, col))[0])
                 if near.left <= x < near.right:
-                    canvas.blit(
-                        text_sprite(self._col_name(col), size, FAINT_INK, anchor="ms"), x, -gap
-                    )
+                    label = text_sprite(self._col_name(col), size, FAINT_INK, anchor="ms")
+                    canvas.blit(label, x, -gap)
         if near.left < 0:
             for row in _ticks(rows, height / rows, size + gap):
                 y = round(geometry.center((row, 0))[1])
                 if near.top <= y < near.bottom:
-                    canvas.blit(
-                        text_sprite(self._row_name(row), size, FAINT_INK, anchor="rm"), -gap, y
-                    )
+                    label = text_sprite(self._row_name(row), size, FAINT_INK, anchor="rm")
+                    canvas.blit(label, -gap, y)
 
 
 def _ticks(cells: int, pixels_per_cell: float, room: float) -> range:
     """Every cell's number if they fit, or else sparse round ones."""
     if pixels_per_cell >= room:
         return range(cells)
-    return range(
-        0, cells, next(step for step in _round_steps() if step * pixels_per_cell >= 2 * room)
-    )
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return range(0, cells, next(step for step in steps if step * pixels_per_cell >= 2 * room))
 
 
-def _round_steps() -> Iterator[int]:
-    return (digit * 10**power for power in count() for digit in (1, 2, 5))
-
-
-class _Legend:
-    """The scale of a wave's colors, and the style's entries, in lines of at most `width`."""
-
-    def __init__(self, scene: Scene, painter: MapPainter, width: int, zoom: float) -> None:
-        entries = list(painter.legend(zoom))
-        if scene.heat is not None and painter.shows_heat:
-            entries.insert(0, LegendEntry(_heat_ramp(scene.heat, heat_meaning(scene), zoom)))
-        self._placed: list[tuple[Sprite, int, int]] = []
-        x, line = 0, 0
-        for swatch, text in entries:
-            name = one_line(text, LONGEST_NAME)
-            label = text_sprite(name, TEXT_SIZE * zoom, palette.INK, anchor="lm")
-            swatch_height, swatch_width = swatch.pixels.shape[:2]
-            indent = swatch_width + round(TEXT_GAP * zoom)
-            length = indent + label.pixels.shape[1]
-            if x and x + length > width:
-                x, line = 0, line + 1
-            y = round((line + 0.5) * LINE_HEIGHT * zoom)
-            self._placed.append((swatch, x - swatch.left, y - swatch.top - swatch_height // 2))
-            self._placed.append((label, x + indent, y))
-            x += length + round(ENTRY_GAP * zoom)
-        self.height = round((line + 1) * LINE_HEIGHT * zoom) if self._placed else 0
-
-    def paint(self, canvas: Canvas, top: int) -> None:
-        for sprite, x, y in self._placed:
-            canvas.blit(sprite, x, top + y)
+def _lay_out_legend(painter: MapPainter, width: int, zoom: float) -> tuple[list[Placed], int]:
+    """The scale of a wave's colors and the style's entries in lines, and their height."""
+    scene, entries = painter.scene, list(painter.legend(zoom))
+    if scene.heat is not None and painter.overlays.shows_heat:
+        entries.insert(0, LegendEntry(_heat_ramp(scene.heat, captions.heat_meaning(scene), zoom)))
+    placed: list[Placed] = []
+    x, line = 0, 0
+    for swatch, text in entries:
+        label = text_sprite(one_line(text, LONGEST_NAME), TEXT_SIZE * zoom, INK, anchor="lm")
+        swatch_height, swatch_width = swatch.pixels.shape[:2]
+        indent = swatch_width + round(TEXT_GAP * zoom)
+        length = indent + label.pixels.shape[1]
+        if x and x + length > width:
+            x, line = 0, line + 1
+        y = round((line + 0.5) * LINE_HEIGHT * zoom)
+        placed.append((swatch, x - swatch.left, y - swatch.top - swatch_height // 2))
+        placed.append((label, x + indent, y))
+        x += length + round(ENTRY_GAP * zoom)
+    return placed, round((line + 1) * LINE_HEIGHT * zoom) if placed else 0
 
 
 def listed_pins(pins: Iterable[Pin]) -> list[Pin]:
@@ -177,7 +158,7 @@ def _heat_ramp(heat: Heat, meaning: str, zoom: float) -> Sprite:
     width, height = max(1, round(RAMP_WIDTH * zoom)), max(1, round(RAMP_HEIGHT * zoom))
     labels = np.arange(width) * (heat.top + 1) // width
     bar = np.tile(palette.wave_colors(labels, heat.top), (height, 1, 1))
-    image = Image.new("RGBA", (width, 2 * height + 2), (*palette.FAINT_INK, 0))
+    image = Image.new("RGBA", (width, 2 * height + 2), (*FAINT_INK, 0))
     image.paste(Image.fromarray(bar))
     face, line = font(SMALL_TEXT_SIZE * zoom), 1.6 * height
     for text, x, anchor in (
@@ -185,5 +166,5 @@ def _heat_ramp(heat: Heat, meaning: str, zoom: float) -> Sprite:
         (one_line(meaning, LONGEST_NAME), width / 2, "mm"),
         (heat.text(heat.highest), width, "rm"),
     ):
-        ImageDraw.Draw(image).text((x, line), text, palette.FAINT_INK, face, anchor=anchor)
+        ImageDraw.Draw(image).text((x, line), text, FAINT_INK, face, anchor=anchor)
     return sprite_of(image)

@@ -43,7 +43,7 @@ def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
             f"{' or '.join(styles_for(board))}."
         )
     painter = STYLES[name].painter_class(scene, options.for_style(name))
-    return Picture(scene, painter, options)
+    return Picture(painter, options)
 
 
 def lay_out_for(scene: Scene, options: PictureOptions, cell_size: float) -> "Picture":

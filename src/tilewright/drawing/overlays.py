@@ -12,7 +12,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite, Stencil, fade
+from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite, fade
 from tilewright.drawing.pen import fitting_size, text_sprite
 from tilewright.drawing.pins import CREAM, DARK, RED, pin_sprite
 from tilewright.drawing.shape import CellShape
@@ -60,10 +60,8 @@ class OverlayTheme(ABC):
         # The size in pixels of a wave's numbers, or None if they would be too small to read.
         self.number_pixels: float | None = None
         if scene.heat is not None:
-            widest = "8" * scene.heat.longest_text
-            size = fitting_size(
-                widest, shape.size * self.number_size, shape.size * self.number_room
-            )
+            widest, room = "8" * scene.heat.longest_text, shape.size * self.number_room
+            size = fitting_size(widest, shape.size * self.number_size, room)
             self.number_pixels = size if size >= SMALLEST_NUMBER else None
 
     @abstractmethod
@@ -112,16 +110,12 @@ class IllustratedTheme(OverlayTheme):
         return pen.sprite()
 
     def number(self, text: str, is_on_route: bool) -> Sprite:
-        size = self.shape.size
-        return text_sprite(
-            text, size * self.number_size, CREAM, bold=True, room=size * self.number_room
-        )
+        size, room = self.shape.size * self.number_size, self.shape.size * self.number_room
+        return text_sprite(text, size, CREAM, bold=True, room=room)
 
     def number_backdrop(self, is_on_route: bool) -> Sprite:
-        pen = self.shape.pen()
-        pen.dot(
-            (0, 0), self.shape.size * self.backdrop_radius, RED if is_on_route else (*RANGE, 215)
-        )
+        pen, radius = self.shape.pen(), self.shape.size * self.backdrop_radius
+        pen.dot((0, 0), radius, RED if is_on_route else (*RANGE, 215))
         return pen.sprite()
 
     def pin(self, pin: Pin) -> Sprite:
@@ -132,28 +126,23 @@ class Overlays:
     """To add an overlay, write a method that paints it, and call that in `paint`."""
 
     def __init__(
-        self,
-        scene: Scene,
-        shape: CellShape,
-        pins: Mapping[Cell, Pin],
-        *,
-        numbers: bool,
-        theme: type[OverlayTheme] = IllustratedTheme,
+        self, scene: Scene, theme: OverlayTheme, pins: Mapping[Cell, Pin], has_coordinates: bool
     ) -> None:
-        self._scene = scene
-        self._shape = shape
-        self._theme = look = theme(scene, shape)
-        self._has_coordinates = numbers
-        self._routes = [_RouteCells.of(route, shape) for route in scene.routes]
-        self._pins = CellSprites(pins, shape, look.pin)
-        # A range is tinted with one light color, unless it is too small to carry its numbers.
-        self.shows_heat = scene.range_mask is None or look.number_pixels is None
+        self._scene, self._theme, self._shape = scene, theme, theme.shape
+        self._has_coordinates = has_coordinates
+        self._routes = [_RouteCells.of(route, theme.shape) for route in scene.routes]
+        self._pins = CellSprites(pins, theme.shape, theme.pin)
+        # Whether a wave or a field has the colors that the legend explains. A range is tinted with
+        # one light color instead, unless it is too small to carry its numbers.
+        self.shows_heat = (
+            not theme.tints_heat or scene.range_mask is None or theme.number_pixels is None
+        )
         self._heat_tile = cache(self._draw_heat_tile)
         self._coordinate = cache(self._draw_coordinate)
         self._range_edge = cache(self._draw_range_edge)
-        self._route_piece = cache(look.route_piece)
-        self._number = cache(look.number)
-        self._number_backdrop = cache(look.number_backdrop)
+        self._route_piece = cache(theme.route_piece)
+        self._number = cache(theme.number)
+        self._number_backdrop = cache(theme.number_backdrop)
 
     def paint(self, canvas: Canvas) -> None:
         window = self._shape.cells_under(canvas.box, self._shape.size)
@@ -166,7 +155,6 @@ class Overlays:
         self._pins.paint(canvas, self._shape.reach)
 
     def paint_fog(self, canvas: Canvas) -> None:
-        """A style calls this last of all, so that it covers the style's own labels too."""
         is_seen, shape = self._scene.sight_mask, self._shape
         if is_seen is not None:
             window, opacity = shape.cells_under(canvas.box), int(255 * FOG_OPACITY)
@@ -213,10 +201,8 @@ class Overlays:
         if self._scene.range_mask is not None and self._shape.is_detailed:
             border = list(_border_of(self._scene.range_mask, self._shape, window))
             for width, color in self._theme.range_strokes:
-                stencil = Stencil(canvas.box)
-                for side, xs, ys in border:
-                    stencil.cut(self._range_edge(side, width), xs, ys)
-                stencil.fill(canvas, color)
+                edges = [(self._range_edge(side, width), xs, ys) for side, xs, ys in border]
+                canvas.fill_union(color, edges)
 
     def _draw_range_edge(self, side: int, width: float) -> Sprite:
         pen = self._shape.pen(self._shape.size)
@@ -228,13 +214,9 @@ class Overlays:
         casing = max(theme.thinnest_casing, self._shape.route_size * theme.casing_width)
         for route, color in zip(self._routes, cycle(theme.route_colors)):
             pieces = list(route.pieces_in(canvas.box.grown(self._shape.reach)))
-            if not pieces:
-                continue
             for ink, widening in ((theme.casing_color, casing), (color, 0)):
-                stencil = Stencil(canvas.box)
-                for crossing, xs, ys in pieces:
-                    stencil.cut(self._route_piece(crossing, widening), xs, ys)
-                stencil.fill(canvas, ink)
+                strokes = [(self._route_piece(way, widening), xs, ys) for way, xs, ys in pieces]
+                canvas.fill_union(ink, strokes)
 
     def _paint_numbers(self, canvas: Canvas, window: Window) -> None:
         heat, shape = self._scene.heat, self._shape

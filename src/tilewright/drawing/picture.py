@@ -15,7 +15,6 @@ from tilewright.drawing.style import MapPainter, PictureFrame
 from tilewright.drawing.tokens import Tokens
 from tilewright.errors import InputError, quote, real_number, whole_number
 from tilewright.grid import Cell, CellLike, Window
-from tilewright.scene import Scene
 
 # Enough that the work of setting up a strip is small, and few enough to stay in the cache.
 PIXELS_PER_STRIP = 2**22
@@ -30,8 +29,7 @@ class Picture:
     ((228, 152), Cell(row=1, col=2), (64, 32))
     """
 
-    def __init__(self, scene: Scene, painter: MapPainter, options: PictureOptions) -> None:
-        self._board = scene.board
+    def __init__(self, painter: MapPainter, options: PictureOptions) -> None:
         self._painter = painter
         self._factor = painter.enlargement
         is_framed = painter.is_framed_by_default if options.frame is None else options.frame
@@ -39,12 +37,12 @@ class Picture:
         self._frame: PictureFrame | None = None
         if is_framed:
             self._frame = painter.own_frame(scale) or RulerFrame(
-                scene, painter, scale, has_a1_rulers=options.has_a1_rulers
+                painter, scale, has_a1_rulers=options.has_a1_rulers
             )
         self._page = self._frame.page if self._frame else painter.box
         self._tokens = None
-        if scene.moves is not None and options.shows_units:
-            self._tokens = Tokens(scene.moves, painter.shape.centers, painter.shape.size)
+        if (moves := painter.scene.moves) is not None and options.shows_units:
+            self._tokens = Tokens(moves, painter.shape.centers, painter.shape.size)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -57,14 +55,13 @@ class Picture:
 
     def center(self, cell: CellLike) -> tuple[float, float]:
         """The (x, y) of the middle of a cell."""
-        x, y = self._painter.shape.geometry.center(self._board.cell(cell))
+        x, y = self._painter.shape.geometry.center(self._painter.board.cell(cell))
         return (x - self._page.left) * self._factor, (y - self._page.top) * self._factor
 
     def centers(self, cells: ArrayLike) -> NDArray[np.float64]:
         """The (x, y) of the middle of each of many cells, such as a route's."""
-        return (
-            self._painter.shape.centers(np.asarray(cells)) - (self._page.left, self._page.top)
-        ) * self._factor
+        on_map = self._painter.shape.centers(np.asarray(cells))
+        return (on_map - (self._page.left, self._page.top)) * self._factor
 
     def cell_at(self, x: float, y: float) -> Cell | None:
         """The cell under a pixel, or None off the map."""
@@ -80,10 +77,8 @@ class Picture:
 
     def outline(self, cell: CellLike) -> list[tuple[float, float]]:
         """The corners of a cell, clockwise."""
-        x, y = self.center(cell)
-        return [
-            (x + dx * self._factor, y + dy * self._factor) for dx, dy in self._painter.shape.outline
-        ]
+        (x, y), factor = self.center(cell), self._factor
+        return [(x + dx * factor, y + dy * factor) for dx, dy in self._painter.shape.outline]
 
     def draw(self, window: PixelWindow | None = None) -> Image.Image:
         """The whole picture, or its (left, top, right, bottom). Beyond its edges is paper."""
@@ -158,10 +153,8 @@ def cell_spacing(picture: Picture) -> tuple[float, float]:
 def cells_of_pixels(picture: Picture) -> tuple[NDArray[np.intp], ...]:
     """The row and the col under every pixel. They may lie off the map."""
     (width, height), page = picture.size, picture._page
-    xs, ys = (
-        picture._source_pixels(0, width - 1) + page.left,
-        picture._source_pixels(0, height - 1) + page.top,
-    )
+    xs = picture._source_pixels(0, width - 1) + page.left
+    ys = picture._source_pixels(0, height - 1) + page.top
     return picture._painter.shape.geometry.owners(xs, ys[:, None])
 
 

@@ -12,7 +12,7 @@ from tilewright.board.terrain import UNKNOWN_GLYPH
 from tilewright.drawing.canvas import Canvas, Sprite, fade
 from tilewright.drawing.frame import SWATCH, listed_pins
 from tilewright.drawing.options import PictureOptions
-from tilewright.drawing.overlays import NO_SIDE, NUMBER_ROOM, Crossing, Overlays, OverlayTheme
+from tilewright.drawing.overlays import NO_SIDE, NUMBER_ROOM, Crossing, OverlayTheme
 from tilewright.drawing.pen import Pen, text_sprite
 from tilewright.drawing.pins import BADGE_REACH, draw_badge
 from tilewright.drawing.shape import CellShape
@@ -113,31 +113,26 @@ class DiagramTheme(OverlayTheme):
 
 
 class Painter(MapPainter):
+    theme = DiagramTheme
+    overhangs_edge = True
+
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
-        self.shape = shape = shape_for(scene.board.grid, options.scale)
-        self._scene = scene
-        self._overlays = Overlays(
-            scene, shape, scene.pins(), numbers=options.numbers, theme=DiagramTheme
-        )
+        super().__init__(scene, options, shape_for(scene.board.grid, options.scale), scene.pins())
         self._colors = flat.ground_colors(scene.board)
-        if not shape.is_detailed:
+        if not self.shape.is_detailed:
             flat.paint_terrain(self._colors, scene.board)
         flat.paint_heat(self._colors, scene)
         self._terrain_sprite = cache(self._draw_terrain)
 
-    def paint(self, canvas: Canvas) -> None:
+    def paint_map(self, canvas: Canvas) -> None:
         shape = self.shape
         window = shape.cells_under(canvas.box, shape.size)
         if window.area:
-            floor = canvas.part(self.box)
-            floor.pixels[..., :3] = shape.rasterize(
-                self._colors[window.slices], window, PAPER, floor.box
-            )
+            floor, colors = canvas.part(self.box), self._colors[window.slices]
+            floor.pixels[..., :3] = shape.rasterize(colors, window, PAPER, floor.box)
             if shape.is_detailed:
                 canvas.blit(self._grid_lines, *shape.corners(*np.mgrid[window.slices]))
                 self._paint_terrain(canvas, window)
-        self._overlays.paint(canvas)
-        self._overlays.paint_fog(canvas)
 
     @cached_property
     def _grid_lines(self) -> Sprite:
@@ -146,7 +141,7 @@ class Painter(MapPainter):
         return fade(pen.sprite(), 0.6)
 
     def _paint_terrain(self, canvas: Canvas, window: Window) -> None:
-        board, heat = self._scene.board, self._scene.heat
+        board, heat = self.board, self.scene.heat
         is_under_heat = np.False_ if heat is None else heat.levels[window.slices] >= 0
         layers = board.layers(window)
         # Sides last, so that a neighbor's wall cannot hide them.
@@ -156,18 +151,17 @@ class Painter(MapPainter):
             masks = np.minimum(layers[name], 1) if "solid" in terrain.tags else layers[name]
             for is_faint in (True, False):
                 chosen = (masks != 0) & (is_under_heat == is_faint)
+                xs, ys = self.shape.corners_where(chosen, window)
                 sprite_for = partial(self._terrain_sprite, terrain, is_faint)
-                canvas.blit_by_key(
-                    sprite_for, masks[chosen], *self.shape.corners_where(chosen, window)
-                )
+                canvas.blit_by_key(sprite_for, masks[chosen], xs, ys)
 
     def _draw_terrain(self, terrain: Terrain, is_faint: bool, mask: int) -> Sprite:
         sprite = terrain_sprite(self.shape, terrain, mask, lettered=not is_faint)
         return fade(sprite, OPACITY_UNDER_HEAT) if is_faint and terrain.kind != "side" else sprite
 
     def legend(self, zoom: float) -> Iterator[LegendEntry]:
-        scene, board, radius = self._scene, self._scene.board, SWATCH * zoom / 2
-        for pin in listed_pins(scene.pins().values()):
+        scene, board, radius = self.scene, self.board, SWATCH * zoom / 2
+        for pin in listed_pins(self.pins.values()):
             pen = Pen(radius * BADGE_REACH)
             draw_badge(pen, pin, radius)
             yield LegendEntry(pen.sprite(), pin.meaning)
@@ -189,9 +183,8 @@ class Painter(MapPainter):
             fogged = mix(palette.FLOOR, palette.FOG, palette.FOG_OPACITY)
             yield LegendEntry(shape.swatch(fogged), "out of sight")
         if scene.routes:
-            yield LegendEntry(
-                _route_swatch(radius), "route" if len(scene.routes) == 1 else "routes"
-            )
+            label = "route" if len(scene.routes) == 1 else "routes"
+            yield LegendEntry(_route_swatch(radius), label)
 
 
 def _route_swatch(radius: float) -> Sprite:

@@ -46,12 +46,12 @@ ROGUE_KEY = "k"
 
 
 class _Fit(NamedTuple):
-    """Characters for each cell shown, and the block of cells that each one stands for."""
+    """It is drawn with `pitch` characters for each block of `row_step` × `col_step` cells."""
 
     pitch: int
     row_step: int = 1
     col_step: int = 1
-    shows_labels: bool = False
+    shows_numbers: bool = False
 
     @property
     def is_shrunk(self) -> bool:
@@ -74,7 +74,7 @@ def draw_text(scene: Scene, *, color: bool = False, width: int | None = None) ->
     if fit.is_shrunk:
         lines.append(f"(1 character = {fit.row_step}×{fit.col_step} cells)")
     hidden = [name for name in scene.board.layers() if scene.board.terrains[name].kind == "side"]
-    if scene.heat is not None and not fit.shows_labels:
+    if scene.heat is not None and not fit.shows_numbers:
         hidden.append("the wave's numbers" if scene.wave else "the costs")
     if hidden:
         lines.append(f"(not shown: {', '.join(hidden)})")
@@ -96,9 +96,9 @@ def _fit(scene: Scene, width: int | None) -> _Fit:
         if staggers_rows:
             pitch += pitch % 2
         if fits(pitch, width or math.inf):
-            return _Fit(pitch, shows_labels=True)
+            return _Fit(pitch, shows_numbers=True)
         if fits(pitch - 1, width or math.inf) and not staggers_rows:
-            return _Fit(pitch - 1, shows_labels=True)
+            return _Fit(pitch - 1, shows_numbers=True)
     if fits(usual, width or (math.inf if grid.is_hex else COMFORTABLE_WIDTH)):
         return _Fit(usual)
     step = math.ceil(grid.cols / (width or grid.cols))
@@ -108,45 +108,40 @@ def _fit(scene: Scene, width: int | None) -> _Fit:
 def _texts_and_colors(scene: Scene, fit: _Fit) -> tuple[list[list[str]], NDArray[np.uint8]]:
     """The text and the color of each cell shown."""
     part = (slice(None, None, fit.row_step), slice(None, None, fit.col_step))
-    board, shown = scene.board, None
-    if _is_rogue(board):  # gold has the same symbol as a route
-        texts = _rogue_glyphs(board, shows_gold=not scene.routes)[part].astype(object)
-        shown = {
-            name: cells
-            for name, cells in board.markers.items()
-            if not _rogue_glyph(board, name, cells[0])
-        }
+    board, is_rogue = scene.board, _is_rogue(scene.board)
+    if is_rogue:  # gold has the same symbol as a route
+        glyphs = _rogue_glyphs(board, shows_gold=not scene.routes)[part]
+        pins = scene.pins(lambda name, cell: not _rogue_glyph(board, name, cell))
     else:
-        texts = flat.terrain_glyphs(board, part).astype(object)
-    own_texts = texts.copy()
-    colors = flat.ground_colors(scene.board, part)
-    flat.paint_terrain(colors, scene.board, part)
+        glyphs, pins = flat.terrain_glyphs(board, part), scene.pins()
+    texts = glyphs.astype(object)
+    colors = flat.ground_colors(board, part)
+    flat.paint_terrain(colors, board, part)
     flat.paint_heat(colors, scene, part)
-    is_labeled = np.zeros(texts.shape, bool)
+    is_numbered = np.zeros(texts.shape, bool)
     if scene.heat is not None:
         is_reached = scene.heat.levels[part] >= 0
-        if fit.shows_labels:
-            is_labeled = is_reached
+        if fit.shows_numbers:
+            is_numbered = is_reached
             texts[is_reached] = list(map(scene.heat.text, scene.heat.values[is_reached].tolist()))
         elif scene.field is not None and scene.field.budget < math.inf:
             texts[is_reached] = RANGE_GLYPH
     for index, route in enumerate(scene.routes):
         rows, cols = route.indices
         place = rows // fit.row_step, cols // fit.col_step
-        texts[place] = palette.ROUTE_GLYPH + np.where(is_labeled[place], texts[place], "")
+        texts[place] = palette.ROUTE_GLYPH + np.where(is_numbered[place], texts[place], "")
         colors[place] = palette.ROUTE_COLORS[index % len(palette.ROUTE_COLORS)]
     if scene.moves is not None:
         _mark_moves(texts, colors, scene.moves, fit)
-    for (row, col), pin in scene.pins(shown).items():
-        place_of_pin = row // fit.row_step, col // fit.col_step
-        texts[place_of_pin] = pin.label if len(pin.label) <= fit.pitch else pin.label[0]
-        if shown is not None and own_texts[place_of_pin] in ("@", "%"):
-            texts[place_of_pin] = own_texts[place_of_pin]
-        colors[place_of_pin] = palette.WHITE
+    for (row, col), pin in pins.items():
+        spot = row // fit.row_step, col // fit.col_step
+        label = pin.label if len(pin.label) <= fit.pitch else pin.label[0]
+        is_rogues_own = is_rogue and glyphs[spot] in ("@", "%")  # the hero and the stairs
+        texts[spot], colors[spot] = str(glyphs[spot]) if is_rogues_own else label, palette.WHITE
     if scene.sight is not None:
         is_unseen = ~scene.sight.mask[part]
         texts[is_unseen], colors[is_unseen] = "", palette.FOG
-    align = str.rjust if fit.shows_labels else str.ljust
+    align = str.rjust if fit.shows_numbers else str.ljust
     return [[align(text, fit.pitch) for text in row] for row in texts.tolist()], colors
 
 

@@ -1,19 +1,19 @@
 """The tiles style: a map from another program, in its own art, under our overlays."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
+from tilewright.drawing.canvas import EMPTY_SPRITE, Box, Canvas, Sprite, sprite_of
 from tilewright.drawing.options import PictureOptions
-from tilewright.drawing.overlays import Overlays
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.style import LegendEntry, MapPainter
+from tilewright.drawing.style import MapPainter
 from tilewright.errors import InputError
 from tilewright.grid import Geometry
 from tilewright.scene import Scene
+from tilewright.scene.scene import no_markers
 from tilewright.scene.source_art import ArtLayer, Backdrop, TileImages, find_art_source
 
 # Up to this many pixels a cell, overlays are drawn sharp. Beyond, they are enlarged with the art.
@@ -40,29 +40,17 @@ class Painter(MapPainter):
         self._zoom = zoom = max(1, min(math.ceil(options.scale), LARGEST_PAINTED // own.width))
         self.enlargement = options.scale / zoom
         sizes = (zoom * length for length in (own.width, own.height, own.pitch))
-        self.shape = CellShape(Geometry(scene.board.grid, *sizes))
-        self._overlays = Overlays(scene, self.shape, scene.pins({}), numbers=options.numbers)
-        self.shows_heat = self._overlays.shows_heat
+        shape = CellShape(Geometry(scene.board.grid, *sizes))
+        super().__init__(scene, options, shape, scene.pins(no_markers))
 
-    def paint(self, canvas: Canvas) -> None:
-        on_map, zoom = canvas.part(self.box), self._zoom
-        if on_map.box.is_empty:
-            return
-        left, top, right, bottom = on_map.box
-        small = Canvas.filled(
-            Box(left // zoom, top // zoom, -(-right // zoom), -(-bottom // zoom)), self.paper
-        )
+    def paint_map(self, canvas: Canvas) -> None:
+        (left, top, right, bottom), zoom = canvas.box, self._zoom
+        box = Box(left // zoom, top // zoom, -(-right // zoom), -(-bottom // zoom))
+        art = Canvas.filled(box, self.paper)
         for paint_layer in self._layers:
-            paint_layer(small)
-        enlarged = small.pixels.repeat(zoom, axis=0).repeat(zoom, axis=1)
-        on_map.pixels[:] = enlarged[
-            on_map.box.moved(-small.box.left * zoom, -small.box.top * zoom).slices
-        ]
-        self._overlays.paint(on_map)
-        self._overlays.paint_fog(on_map)
-
-    def legend(self, zoom: float) -> Iterator[LegendEntry]:
-        return iter(())
+            paint_layer(art)
+        enlarged = art.pixels.repeat(zoom, axis=0).repeat(zoom, axis=1)
+        canvas.pixels[:] = enlarged[canvas.box.moved(-box.left * zoom, -box.top * zoom).slices]
 
 
 def _prepare_layer(layer: ArtLayer, shape: CellShape) -> Callable[[Canvas], None]:
@@ -70,30 +58,26 @@ def _prepare_layer(layer: ArtLayer, shape: CellShape) -> Callable[[Canvas], None
     if isinstance(layer, Backdrop):
         return partial(_paint_backdrop, layer, Sprite(np.asarray(layer.picture.image), 0, 0))
     if isinstance(layer, TileImages):
-        return _TileLayerPainter(layer, shape).paint
+        return _prepare_tiles(layer, shape)
     sprites, zeros = [sprite_of(*placed) for placed in layer], np.zeros(len(layer), np.int64)
     return lambda canvas: canvas.blit_each(sprites, np.arange(len(sprites)), zeros, zeros)
 
 
-class _TileLayerPainter:
-    def __init__(self, layer: TileImages, shape: CellShape) -> None:
-        self._keys, self._shape = layer.keys, shape
-        self._x_order, self._y_order = -1 if layer.is_leftward else 1, -1 if layer.is_upward else 1
-        blank = Sprite(np.zeros((1, 1, 4), np.uint8), 0, 0)
-        self._sprites = [sprite_of(*placed) if placed else blank for placed in layer.images]
-        self._has_image = np.array([placed is not None for placed in layer.images])
-        # How far from its cell's corner a tile may show.
-        self._reach = max(
-            max(abs(each.left), abs(each.top)) + max(each.pixels.shape) for each in self._sprites
-        )
+def _prepare_tiles(layer: TileImages, shape: CellShape) -> Callable[[Canvas], None]:
+    sprites = [sprite_of(*placed) if placed else EMPTY_SPRITE for placed in layer.images]
+    has_image = np.array([placed is not None for placed in layer.images])
+    # How far from its cell's corner a tile may show.
+    reach = max(max(abs(each.left), abs(each.top)) + max(each.pixels.shape) for each in sprites)
 
-    def paint(self, canvas: Canvas) -> None:
-        window = self._shape.cells_under(canvas.box, self._reach)
-        keys = self._keys[window.slices]
-        is_drawn = self._has_image[keys]
-        xs, ys = self._shape.corners_where(is_drawn, window)
-        order = np.lexsort((xs * self._x_order, ys * self._y_order))
-        canvas.blit_each(self._sprites, keys[is_drawn][order], xs[order], ys[order])
+    def paint(canvas: Canvas) -> None:
+        window = shape.cells_under(canvas.box, reach)
+        keys = layer.keys[window.slices]
+        is_drawn = has_image[keys]
+        xs, ys = shape.corners_where(is_drawn, window)
+        order = np.lexsort((-xs if layer.is_leftward else xs, -ys if layer.is_upward else ys))
+        canvas.blit_each(sprites, keys[is_drawn][order], xs[order], ys[order])
+
+    return paint
 
 
 def _paint_backdrop(backdrop: Backdrop, sprite: Sprite, canvas: Canvas) -> None:

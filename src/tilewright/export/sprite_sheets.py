@@ -13,20 +13,13 @@ from PIL import Image
 from tilewright import files
 from tilewright.board import OPEN, STANDARD_TERRAINS, Terrain
 from tilewright.drawing.atlas.art import art_name, art_of, ground
-from tilewright.drawing.atlas.art.catalog import (
-    ART,
-    IGNORED,
-    AreaArt,
-    LineArt,
-    SideArt,
-    SpriteSheet,
-)
+from tilewright.drawing.atlas.art.catalog import ART, IGNORED, AreaArt, SpriteSheet
 from tilewright.drawing.atlas.art.context import PHASE_STEP, PHASES, PITCH, SPRITE_BOX, ArtContext
 from tilewright.drawing.atlas.art.decorations import WOOD_VARIANTS
 from tilewright.drawing.atlas.art.lines import PINNED
 from tilewright.drawing.atlas.art.towns import TOWN_VARIANTS
 from tilewright.drawing.atlas.cache import SpriteCache, geometry_at
-from tilewright.drawing.atlas.layers import SheetUse, layers_for
+from tilewright.drawing.atlas.layers import SheetUse, all_layers
 from tilewright.drawing.canvas import Box, Canvas, Sprite, image_of, resize
 from tilewright.drawing.classic import PER_SIDE, USUAL_PITCH, USUAL_SPRITE, file_name
 from tilewright.errors import InputError, Option, quote, require_choice
@@ -168,7 +161,7 @@ def _classic_parts(cache: SpriteCache, terrain: Terrain, mask: int) -> Iterator[
         if art.decoration is not None:
             sprite = cache.paint(art.decoration.sheet, mask, art.classic_variant)
             yield _shrink(sprite, art.classic_size, cache.shape.geometry)
-    elif isinstance(art, LineArt | SideArt):
+    else:
         yield _shrink(cache.paint(art.sheet, mask, PINNED), art.classic_size, cache.shape.geometry)
 
 
@@ -188,7 +181,7 @@ def _shrink(sprite: Sprite, size: float, geometry: Geometry) -> Sprite:
 def exported_sheets() -> list[tuple[int, SheetUse]]:
     """Each with the number of its layer. Plain art is left out, but for the classic sheets."""
     with_art = [each for each in STANDARD_TERRAINS.values() if art_name(each) in ART]
-    layers = ([use for use in layer if use.drawn_on] for layer in layers_for(with_art))
+    layers = ([use for use in layer if use.drawn_on] for layer in all_layers(with_art))
     return [(group, use) for group, layer in enumerate(filter(None, layers)) for use in layer]
 
 

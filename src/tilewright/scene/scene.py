@@ -1,7 +1,7 @@
 """What is to be drawn or saved: a board with the results over it, for whom it is meant."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from string import digits
@@ -128,7 +128,7 @@ class Scene:
             is_drawn[tuple(self.moves.array.T)] = True
         if self.sight_mask is not None:  # a secret door is seen just as a wall would be
             is_drawn |= self.sight_mask & ~has_tag(self.board, "secret")
-        for cell in self.pins({}):
+        for cell in self.pins(no_markers):
             is_drawn[cell] = True
         return is_drawn
 
@@ -154,16 +154,17 @@ class Scene:
     def sight_mask(self) -> NDArray[np.bool_] | None:
         return None if self.sight is None else self.sight.mask
 
-    def pins(self, markers: Mapping[str, Sequence[Cell]] | None = None) -> dict[Cell, Pin]:
-        """What stands on each cell, of the board's markers or these, and the results' ends.
+    def pins(self, is_shown: Callable[[str, Cell], bool] | None = None) -> dict[Cell, Pin]:
+        """The pin on each cell that has a marker or the end of a result.
 
-        A start or goal hides any other marker there.
+        `is_shown` picks among the markers, by name and cell. A start or goal hides any other there.
         """
-        shown = self.board.markers if markers is None else markers
         pins: dict[Cell, Pin] = {}
-        for name in sorted(shown, key=_rank):
+        for name in sorted(self.board.markers, key=_rank):
             if self.moves is None or name != UNIT_MARKER:  # units that move are tokens
-                pins.update(dict.fromkeys(shown[name], _pin_of(name)))
+                cells = self.board.markers[name]
+                shown = [cell for cell in cells if is_shown is None or is_shown(name, cell)]
+                pins.update(dict.fromkeys(shown, _pin_of(name)))
         starts = [route.start for route in self.routes]
         goals = [route.goal for route in self.routes]
         if self.wave is not None:
@@ -191,6 +192,11 @@ class Scene:
         if markers:
             return max(markers, key=_rank)
         return self.board.a1(cell) if self.board.is_table else str(cell)
+
+
+def no_markers(name: str, cell: Cell) -> bool:
+    """For `Scene.pins`, to get only the ends of results."""
+    return False
 
 
 def _role_of(name: str) -> Role:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, markers
-from tilewright.board.queries import has_tag
+from tilewright.board.queries import has_tag, has_terrain
 from tilewright.drawing.atlas.art.context import BREADTH, SPRITE_BOX
 from tilewright.drawing.atlas.autotiling import SNOW_LIES, has_numbers
 from tilewright.drawing.atlas.cache import ZOOMS, SpriteCache, geometry_at, lone_hex
@@ -19,7 +19,6 @@ from tilewright.drawing.atlas.layers import TileLayers
 from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite, resize
 from tilewright.drawing.frame import listed_pins
 from tilewright.drawing.options import PictureOptions
-from tilewright.drawing.overlays import Overlays
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.pins import CREAM, RED, pin_sprite
 from tilewright.drawing.shape import CellShape
@@ -48,36 +47,31 @@ class Painter(MapPainter):
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
         scale = min(options.scale, ZOOMS[-1])
         self.enlargement = options.scale / scale
-        self.shape = CellShape(geometry_at(scene.board.grid, scale))
-        self._scene = scene
-        self._pins = pins = _shown_pins(scene)
-        self._overlays = Overlays(scene, self.shape, pins, numbers=options.numbers)
-        self.shows_heat = self._overlays.shows_heat
-        self._labels = Labels(scene, self.shape, pins)
+        shape = CellShape(geometry_at(scene.board.grid, scale))
+        super().__init__(scene, options, shape, _shown_pins(scene))
+        self._labels = Labels(scene, shape, self.pins)
         # A bare or numbered map is for play, where a compass would be in the way.
-        is_for_show = options.frame is not False and not options.numbers and self.shape.is_detailed
-        place = compass_place(scene, pins) if is_for_show else None
-        self._compass = place and (compass_rose(self.shape), *self.shape.geometry.corner(place))
+        is_for_show = options.frame is not False and not options.numbers and shape.is_detailed
+        place = compass_place(scene, self.pins) if is_for_show else None
+        self._compass = place and (compass_rose(shape), *shape.geometry.corner(place))
 
-    def paint(self, canvas: Canvas) -> None:
-        on_map = canvas.part(self.box)
-        if not on_map.box.is_empty:
-            paint_terrain(on_map, self._scene.board, self.shape)
-            if self._compass:
-                on_map.blit(*self._compass)
-            self._overlays.paint(on_map)
-            self._labels.paint(on_map)
-            self._overlays.paint_fog(on_map)
+    def paint_map(self, canvas: Canvas) -> None:
+        paint_terrain(canvas, self.board, self.shape)
+        if self._compass:
+            canvas.blit(*self._compass)
+
+    def paint_labels(self, canvas: Canvas) -> None:
+        self._labels.paint(canvas)
 
     def edit_reach(self, window: Window) -> int:
-        board = self._scene.board
+        board = self.board
         near = board.layers(window.grown(1).within(board.grid.window))
         is_by_water = any("water" in board.terrains[name].tags for name in near)
         return WATER_REACH if is_by_water else LAND_REACH
 
     def legend(self, zoom: float) -> Iterator[LegendEntry]:
-        scene, board, size = self._scene, self._scene.board, SWATCH_SIZE * zoom
-        for pin in listed_pins(self._pins.values()):
+        scene, board, size = self.scene, self.board, SWATCH_SIZE * zoom
+        for pin in listed_pins(self.pins.values()):
             yield LegendEntry(pin_sprite(pin, size), pin.meaning)
         if scene.routes:
             yield LegendEntry(_route_swatch(size), "route" if len(scene.routes) == 1 else "routes")
@@ -126,21 +120,15 @@ def blit_batches(box: Box, board: Board, shape: CellShape) -> Iterator[BlitBatch
 
 def _shown_pins(scene: Scene) -> dict[Cell, Pin]:
     """A town shows as its houses and its name, so markers that say no more are left out."""
-    board = scene.board
-    towns = [board.masks(name) for name, each in board.terrains.items() if each.art == "urban"]
-    is_named = board.has_attribute(markers.NAME)
+    is_town = has_terrain(scene.board, lambda terrain: terrain.art == "urban")
+    is_named = scene.board.has_attribute(markers.NAME)
 
-    def is_implied(marker: str, cell: Cell) -> bool:
+    def is_shown(marker: str, cell: Cell) -> bool:
         is_end = marker in (*markers.START_MARKERS, *markers.GOAL_MARKERS)
-        may_be_implied = marker == markers.TOWN_MARKER or (is_end and is_named[cell])
-        return bool(may_be_implied) and any(masks[cell] for masks in towns)
+        says_town = marker == markers.TOWN_MARKER or (is_end and is_named[cell])
+        return not (says_town and is_town[cell])
 
-    return scene.pins(
-        {
-            marker: [cell for cell in cells if not is_implied(marker, cell)]
-            for marker, cells in board.markers.items()
-        }
-    )
+    return scene.pins(is_shown)
 
 
 def _legend_samples(board: Board, grid: Grid) -> Iterator[tuple[str, Board]]:

@@ -4,8 +4,7 @@ A plane is an array with one value for each hex of a `Neighborhood`.
 """
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +15,7 @@ from tilewright.board.nearby import terrains_near
 from tilewright.board.queries import Flags
 from tilewright.board.terrain import Tag
 from tilewright.drawing.atlas.art import art_name, art_of
-from tilewright.drawing.atlas.art.catalog import AreaArt, LineArt, SpriteSheet, TextureSheets
+from tilewright.drawing.atlas.art.catalog import AreaArt, SpriteSheet, TextureSheets
 from tilewright.drawing.atlas.art.context import phase_of
 from tilewright.drawing.atlas.art.decorations import WOOD_VARIANTS
 from tilewright.drawing.atlas.art.ground import SHALLOWS, WATER
@@ -28,7 +27,6 @@ from tilewright.grid import Window
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE, SIDES, opposite
 
 Masks = NDArray[np.int64]
-Result = TypeVar("Result")
 
 # No sprite depends on a hex farther away than this. The deepest water depends on the farthest.
 MARGIN = 7
@@ -54,27 +52,12 @@ def is_tagged(terrain: Terrain, *tags: Tag) -> bool:
     return not terrain.tags.isdisjoint(tags) and not is_repurposed(terrain)
 
 
-def terrains_with(texture: TextureSheets, among: Iterable[Terrain]) -> list[Terrain]:
-    """Those whose art has this ground texture."""
-    return [
-        each for each in among if isinstance(art := art_of(each), AreaArt) and texture in art.ground
-    ]
-
-
 class Course(NamedTuple):
     """How a line is drawn: its masks, the sides where it continues, and where it is pinned."""
 
     links: Masks
     continued: Masks
     is_pinned: Flags
-
-
-class RiverCourses(NamedTuple):
-    """`branches` are the sides of a super river's hexes where a small river joins it."""
-
-    small: Course
-    great: Course
-    branches: Masks
 
 
 class Neighborhood(SubGrid):
@@ -84,7 +67,8 @@ class Neighborhood(SubGrid):
     the map's edge, so that the picture is a clean rectangle.
     """
 
-    def __init__(self, board: Board, window: Window) -> None:
+    def __init__(self, board: Board, window: Window, terrains: Iterable[Terrain] = ()) -> None:
+        """`terrains` are those to draw. By default they are all that lie in the window."""
         super().__init__(board.grid, window, MARGIN)
         self._board = board
         whole, (top, left, bottom, right) = board.grid, self.window
@@ -97,15 +81,19 @@ class Neighborhood(SubGrid):
         self._on_board = (rows % whole.rows, cols % whole.cols)
         self._nearest_on_map = (rows - top, cols - left)
         self._edges_continue = board.edges == "continue"
-        self._memo: dict[object, Any] = {}
         self._joined: dict[Terrain, Flags] = {}
         # The stored masks of the terrains that are here, and 0 off the map.
         self.masks: dict[Terrain, Masks] = {}
-        for terrain in sorted(terrains_near(board, self.window, 0), key=is_repurposed):
+        for terrain in sorted(terrains or terrains_near(board, self.window, 0), key=is_repurposed):
             stored = board.masks(terrain.name)[self._on_board]
             self.masks[terrain] = stored.astype(np.int64) * self.is_on_map
+        self.art = {terrain: art_of(terrain) for terrain in self.masks}
+        self.areas = {each: art for each, art in self.art.items() if isinstance(art, AreaArt)}
 
     # Terrains and attributes
+
+    def terrains_with(self, texture: TextureSheets) -> list[Terrain]:
+        return [terrain for terrain, art in self.areas.items() if texture in art.ground]
 
     def has(self, is_wanted: Callable[[Terrain], bool]) -> Flags:
         """Where any wanted terrain lies, off the map too if areas continue there."""
@@ -117,9 +105,7 @@ class Neighborhood(SubGrid):
 
     def has_art(self, is_wanted: Callable[[AreaArt], object]) -> Flags:
         """Where any area lies whose art is wanted."""
-        return self.has(
-            lambda each: isinstance(art := art_of(each), AreaArt) and bool(is_wanted(art))
-        )
+        return self.has(lambda each: each in self.areas and bool(is_wanted(self.areas[each])))
 
     def is_joined(self, *terrains: Terrain) -> Flags:
         """Where one of these areas has a mask that matches its neighbors, as painting keeps it."""
@@ -137,13 +123,6 @@ class Neighborhood(SubGrid):
         """An area's masks, running on off the map and into the areas that its art `runs_into`."""
         present = self.has(lambda other: other is terrain or art_name(other) in art.runs_into)
         return np.where(self.is_joined(terrain), self._area_masks(present), self.masks[terrain])
-
-    def memoize(self, rule: Callable[[Self], Result]) -> Result:
-        """`rule(self)`, computed only once."""
-        if rule not in self._memo:
-            self._memo[rule] = rule(self)
-        result: Result = self._memo[rule]
-        return result
 
     def attribute(self, name: str, default: float) -> NDArray[Any]:
         if not has_numbers(self._board, name):
@@ -200,9 +179,8 @@ class Neighborhood(SubGrid):
             # A landmark shows how well a town is fortified. Unfortified hexes by it are suburbs.
             fortification = np.nan_to_num(self.attribute(markers.FORTIFICATION, -1), nan=-1)
             is_center = (fortification >= 0) | (masks == CENTER)
-            landmarks: Masks = (
-                fortification.clip(1, len(LANDMARKS) - 1).astype(np.int64) * is_center
-            )
+            landmarks: Masks = fortification.clip(1, len(LANDMARKS) - 1).astype(np.int64)
+            landmarks[~is_center] = 0
             return landmarks * TOWN_VARIANTS + self.hashes(sheet.stem, TOWN_VARIANTS)
         return self.hashes(sheet.name, sheet.variants)
 
@@ -210,82 +188,46 @@ class Neighborhood(SubGrid):
 class Landscape(Neighborhood):
     """The rules that say where each kind of ground lies, and how the lines meet."""
 
-    def everywhere(self) -> Flags:
-        return ~self.nowhere
+    def __init__(self, board: Board, window: Window, terrains: Iterable[Terrain] = ()) -> None:
+        super().__init__(board, window, terrains)
+        self.is_wet = self.has_tag("water")
+        # Over a gap, a road or a rail is built on planks.
+        self.is_gap = self.has_tag("water", "hazard")
+        self.is_paved = (self.attribute(markers.PAVED, 0) != 0) & ~self.is_gap
+        # Shallows count as land.
+        self.is_land = ~self.has_art(lambda art: art.ground == (WATER,))
+        self.is_upland = self.has_art(lambda art: art.grass == "upland")
+        self.is_wooded_hill = self.has_art(lambda art: art.wooded) & self.has_tag("woods")
 
-    # Grass and snow
-
-    def is_land(self) -> Flags:
-        """Shallows count as land."""
-        return ~self.has_art(lambda art: art.ground == (WATER,))
-
-    def is_lush(self) -> Flags:
-        return ((self._moisture >= LUSH) & self.is_land()) | self._is_watered
-
-    def is_dry(self) -> Flags:
+        moisture = self.attribute(markers.MOISTURE, USUAL_MOISTURE)
+        is_watered = self.has_tag("river") | self.has_art(lambda art: art.grass == "lush")
         is_by_sand = self.dilate(self.has_art(lambda art: art.grass == "dry"))
-        return ((self._moisture < PARCHED) | is_by_sand) & ~self._is_watered
+        self.is_lush = ((moisture >= LUSH) & self.is_land) | is_watered
+        self.is_dry = ((moisture < PARCHED) | is_by_sand) & ~is_watered
 
-    def is_upland(self) -> Flags:
-        return self.has_art(lambda art: art.grass == "upland")
-
-    def is_snowy(self) -> Flags:
         is_cold = self.attribute(markers.TEMPERATURE, USUAL_TEMPERATURE) <= SNOW_LIES
         # Peaks carry their own snow, so they lie in a snowfield only if the land around them does.
-        return is_cold & self.dilate(is_cold & ~self.has_tag("peak"))
+        self.is_snowy = is_cold & self.dilate(is_cold & ~self.has_tag("peak"))
 
-    def is_paved(self) -> Flags:
-        is_set: Flags = self.attribute(markers.PAVED, 0) != 0
-        return is_set & ~self.is_gap
+        is_offshore = self.erode(self.is_joined(*self.terrains_with(WATER)))
+        self.is_shallow = self.is_joined(*self.terrains_with(SHALLOWS))
+        self.is_deep = is_offshore & ~self.has_art(lambda art: SHALLOWS in art.ground)
+        self.is_abyss = self.erode(self.erode(self.is_deep))
+        self.has_ripple = self.is_deep & (self.hashes("ripple", RIPPLE_RARITY) == 0)
 
-    @cached_property
-    def is_wooded_hill(self) -> Flags:
-        return self.has_art(lambda art: art.wooded) & self.has_tag("woods")
+        self.links = {
+            terrain: self._run_off_map(links)
+            for terrain, links in self.masks.items()
+            if terrain.kind == "line"
+        }
+        self.all_lines = self.links_of(lambda terrain: True)
+        self.all_rivers = self.links_of(lambda terrain: is_tagged(terrain, "river")) * ~self.is_wet
 
-    @cached_property
-    def _moisture(self) -> NDArray[Any]:
-        return self.attribute(markers.MOISTURE, USUAL_MOISTURE)
-
-    @cached_property
-    def _is_watered(self) -> Flags:
-        return self.has_tag("river") | self.has_art(lambda art: art.grass == "lush")
-
-    # Water
-
-    def is_shallow(self) -> Flags:
-        return self.is_joined(*terrains_with(SHALLOWS, self.masks))
-
-    def is_abyss(self) -> Flags:
-        return self.erode(self.erode(self.memoize(Landscape.is_deep)))
-
-    def has_ripple(self) -> Flags:
-        is_chosen: Flags = self.hashes("ripple", RIPPLE_RARITY) == 0
-        return self.memoize(Landscape.is_deep) & is_chosen
-
-    def is_deep(self) -> Flags:
-        is_offshore = self.erode(self.is_joined(*terrains_with(WATER, self.masks)))
-        return is_offshore & ~self.has_art(lambda art: SHALLOWS in art.ground)
-
-    @cached_property
-    def is_wet(self) -> Flags:
-        return self.has_tag("water")
-
-    @cached_property
-    def is_gap(self) -> Flags:
-        """Where a road or a rail is built on planks."""
-        return self.has_tag("water", "hazard")
-
-    # Lines
-
-    @cached_property
-    def links(self) -> dict[Terrain, Masks]:
-        """Each line's masks. A link that leaves the map runs on through the notch beyond."""
-        extended = {}
-        for terrain, links in self.masks.items():
-            if terrain.kind == "line":
-                leaving = self.links_into(links) * ~self.is_on_map
-                far_sides = (leaving << SIDES // 2 | leaving >> SIDES // 2) & EVERY_SIDE
-                extended[terrain] = links | leaving | far_sides
+    def _run_off_map(self, links: Masks) -> Masks:
+        """A link that leaves the map runs on through the notch beyond."""
+        leaving = self.links_into(links) * ~self.is_on_map
+        far_sides = (leaving << SIDES // 2 | leaving >> SIDES // 2) & EVERY_SIDE
+        extended: Masks = links | leaving | far_sides
         return extended
 
     def links_of(self, is_wanted: Callable[[Terrain], bool]) -> Masks:
@@ -297,24 +239,16 @@ class Landscape(Neighborhood):
         union[union != CENTER] &= EVERY_SIDE
         return union
 
-    @cached_property
-    def all_lines(self) -> Masks:
-        return self.links_of(lambda terrain: True)
-
-    @cached_property
-    def all_rivers(self) -> Masks:
-        return self.links_of(lambda terrain: is_tagged(terrain, "river")) * ~self.is_wet
-
     def crosses_river(self, links: Masks) -> Flags:
         """A line that shares a side with a river does not cross it, but runs along its bank."""
         rivers = self.all_rivers
         crosses: Flags = (links != 0) & (rivers != 0) & (links & rivers & EVERY_SIDE == 0)
         return crosses
 
-    @cached_property
-    def rivers(self) -> RiverCourses:
-        small = self.links_of(lambda terrain: art_of(terrain) is RIVER) * ~self.is_wet
-        great = self.links_of(lambda terrain: art_of(terrain) is SUPER_RIVER) * ~self.is_wet
+    def rivers(self) -> tuple[Course, Course, Masks]:
+        """Rivers, super rivers, and the sides of a super river where a river joins it."""
+        small = self.links_of(lambda terrain: self.art[terrain] is RIVER) * ~self.is_wet
+        great = self.links_of(lambda terrain: self.art[terrain] is SUPER_RIVER) * ~self.is_wet
         # A clearing leaves room only for a river that is pinned, and so does a bridge.
         is_pinned = self.has_art(lambda art: art.decoration and art.decoration.clearing)
         is_pinned = is_pinned | ((small != 0) & (great != 0))
@@ -324,24 +258,5 @@ class Landscape(Neighborhood):
         # A super river keeps its width only toward another, or toward open water.
         branches = great & self.links_into(small) & ~self.links_into(great)
         continued = self.links_into(small | great) | self.sides_where(self.is_wet)
-        return RiverCourses(
-            small=Course(small, continued, is_pinned),
-            great=Course(great & ~branches, continued, is_pinned | (branches != 0)),
-            branches=branches,
-        )
-
-    def course(self, terrain: Terrain, art: LineArt) -> Course:
-        """The course of any line but a river."""
-        drawn = links = self.links[terrain]
-        if art.causeway:
-            drawn = drawn * ~self.is_gap
-        if art.is_hidden_by_paving:
-            is_paved = self.is_paved()
-            drawn = drawn & ~((self.sides_where(is_paved) | CENTER) * is_paved)
-        return Course(drawn, self.links_into(links), self.is_raised(terrain))
-
-    def mouths(self, river: Course) -> Masks:
-        return self.links_into(river.links) * self.is_wet
-
-    def is_raised(self, line: Terrain) -> Flags:
-        return self.is_gap | self.crosses_river(self.links[line])
+        trunk = Course(great & ~branches, continued, is_pinned | (branches != 0))
+        return Course(small, continued, is_pinned), trunk, branches

@@ -3,8 +3,7 @@
 Pictures, the legend, the exported sheets with their description, and Tiled maps all come from it.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board, Terrain
 from tilewright.board.queries import Flags
-from tilewright.drawing.atlas.art import art_of, ground, landforms, lines, peaks, towns, trees
+from tilewright.drawing.atlas.art import ground, landforms, lines, peaks, towns, trees
 from tilewright.drawing.atlas.art.catalog import (
     AreaArt,
     Decoration,
@@ -30,255 +29,169 @@ from tilewright.drawing.atlas.autotiling import (
     Landscape,
     Masks,
     is_tagged,
-    terrains_with,
 )
-from tilewright.grid import Window
+from tilewright.grid import Grid, Window
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE
 
 # A tile packs a sheet's number, a variant and a mask into one integer. 0 is no sprite.
 Tiles = NDArray[np.int64]
-# Gives each hex's mask, and 0 where there is no sprite. True stands for the full mask.
-MaskRule = Callable[[Landscape], Masks | Flags]
 
+RIVERS = (lines.RIVER, lines.SUPER_RIVER)
 MASK_BITS = 8
 VARIANT_BITS = 8
 
 
 class SheetUse(NamedTuple):
-    """A sheet, and the hexes that it is drawn on: as a rule, and in words for sheets.json.
+    """A sheet, and the hexes that it is drawn on: as masks, and in words for sheets.json.
 
     One without words is not exported. Those only mend masks that do not match their neighbors.
     """
 
     sheet: SpriteSheet
-    masks: MaskRule
+    # 0 where there is no sprite.
+    masks: Masks
     drawn_on: str = ""
-    # In place of the sheet's own rule.
-    variants: Callable[[Landscape], Masks] | None = None
+    # In place of those that the sheet's own rule would choose.
+    variants: Masks | None = None
 
 
 # Sheets that are drawn together, from the top of the map down, so that near sprites cover far ones.
 Layer = list[SheetUse]
 
 
-def layers_for(terrains: Collection[Terrain]) -> list[Layer]:
-    """The layers of a map that has these terrains, from the bottom up."""
-    table = _LayerTable(terrains)
-    table.sprites(ground.OPEN_GROUND, Landscape.everywhere, "every hex")
-    table.region(
-        ground.MEADOW,
-        Landscape.is_lush,
-        f"woods, marsh, rivers, and land with a moisture of {LUSH} or more",
-    )
-    table.region(
-        ground.STEPPE,
-        Landscape.is_dry,
-        f"in and by sand, or moisture under {PARCHED}; never woods, marsh or rivers",
-    )
-    table.sprites(landforms.TUFTS, Landscape.is_land, "any land")
-    table.region(landforms.UPLAND, Landscape.is_upland, "hills, mountains and alpine")
-    table.region(ground.SNOW, Landscape.is_snowy, f"a temperature of {SNOW_LIES} or less")
-    table.ground(ground.SAND)
-    table.decorations("on sand")
-    table.ground(peaks.SCREE, landforms.STONY, trees.UNDERGROWTH, landforms.MARSH)
-    table.decorations("on marsh")
-    table.ground(towns.STREETS, ground.WATER)
-    table.region(ground.SHALLOWS, Landscape.is_shallow, "shallows")
-    table.region(ground.DEEP, Landscape.is_deep, "water with no land beside it")
-    table.region(ground.ABYSS, Landscape.is_abyss, "water two hexes farther out than deep")
-    table.sprites(landforms.RIPPLES, Landscape.has_ripple, "one deep hex in four")
-    table.ground(ground.LAVA, ground.CHASM, ground.WALL)
-    table.region(
-        ground.PAVING,
-        Landscape.is_paved,
-        "hexes with the attribute paved; roads between two of them are left out",
-    )
-    table.remaining_ground()
-    table.decorations("fields")
-    table.rivers()
-    table.sprites(ground.GRID, Landscape.everywhere, "every hex")
-    table.sides()
-    table.decorations("low")
-    table.roads()
-    table.decorations("tall", "buildings")
-    return table.layers
+def layers_for(land: Landscape) -> Iterator[Layer]:
+    """The layers of a part of a map, from the bottom up."""
+    placed: set[TextureSheets] = set()
 
-
-class _LayerTable:
-    """Each method appends the layers of one kind of row."""
-
-    def __init__(self, terrains: Collection[Terrain]) -> None:
-        self.layers: list[Layer] = []
-        self._art = {terrain: art_of(terrain) for terrain in terrains}
-        self._areas = {each: art for each, art in self._art.items() if isinstance(art, AreaArt)}
-        self._placed: set[TextureSheets] = set()
-
-    def sprites(self, sheet: SpriteSheet, masks: MaskRule, drawn_on: str = "") -> None:
-        self.layers.append([SheetUse(sheet, masks, drawn_on)])
-
-    def region(
-        self, texture: TextureSheets, where: Callable[[Landscape], Flags], drawn_on: str
-    ) -> None:
-        """A ground texture on the hexes that a rule picks, and its fringe around them."""
-        self._placed.add(texture)
-
-        def sides(land: Landscape) -> Masks:
-            return land.sides_where(land.memoize(where))
-
-        def inner(land: Landscape) -> Masks:
-            masks = land.memoize(sides)
-            return np.where(masks == 0, CENTER, masks) * land.memoize(where)
-
-        def fringe(land: Landscape) -> Masks:
-            return land.memoize(sides) * ~land.memoize(where)
-
+    def region(texture: TextureSheets, where: Flags, drawn_on: str) -> Layer:
+        """A ground texture on some hexes, and its fringe around them."""
+        placed.add(texture)
+        sides = land.sides_where(where)
         around = f"the hexes around those of {texture.inner.name}"
-        self.layers.append(
-            [SheetUse(texture.inner, inner, drawn_on), SheetUse(texture.fringe, fringe, around)]
-        )
+        return [
+            SheetUse(texture.inner, np.where(sides == 0, CENTER, sides) * where, drawn_on),
+            SheetUse(texture.fringe, sides * ~where, around),
+        ]
 
-    def ground(self, *textures: TextureSheets) -> None:
-        """Each ground texture in turn, under the terrains whose art has it."""
+    def terrain_ground(*textures: TextureSheets) -> Iterator[Layer]:
+        """Each texture that is not yet placed, under the terrains whose art has it."""
         for texture in textures:
-            if terrains := terrains_with(texture, self._areas):
-                self._ground_under(terrains, texture)
+            if texture not in placed and (terrains := land.terrains_with(texture)):
+                yield region(texture, land.is_joined(*terrains), _in_words(*terrains))
+                for each in terrains:
+                    yield [SheetUse(texture.patch, land.masks[each] * ~land.is_joined(each))]
 
-    def remaining_ground(self) -> None:
-        """The textures that no earlier row names: those of plain art, and of newly added art."""
-        for art in self._areas.values():
-            self.ground(*(texture for texture in art.ground if texture not in self._placed))
+    everywhere = np.full(land.grid.shape, EVERY_SIDE)
+    lush = f"woods, marsh, rivers, and land with a moisture of {LUSH} or more"
+    dry = f"in and by sand, or moisture under {PARCHED}; never woods, marsh or rivers"
+    paved = "hexes with the attribute paved; roads between two of them are left out"
 
-    def _ground_under(self, terrains: list[Terrain], texture: TextureSheets) -> None:
-        self.region(texture, lambda land: land.is_joined(*terrains), _in_words(terrains))
-        for terrain in terrains:
-            self.sprites(texture.patch, partial(_unjoined_masks, terrain))
-
-    def decorations(self, *layers: DecorationLayer) -> None:
-        """One layer, of the decorations that name any of these."""
-        uses: Layer = []
-        for layer in layers:
-            for terrain, art in self._areas.items():
-                for decoration in (art.decoration, art.wooded):
-                    if decoration is not None and decoration.layer == layer:
-                        uses += _decoration_uses(terrain, art, decoration)
-        self.layers.append(uses)
-
-    def sides(self) -> None:
-        for terrain, art in self._art.items():
-            if isinstance(art, SideArt):
-                self.sprites(art.sheet, partial(_stored_masks, terrain), _in_words([terrain]))
-
-    def rivers(self) -> None:
-        if not any(art is lines.RIVER or art is lines.SUPER_RIVER for art in self._art.values()):
-            return
-        self._line(lines.RIVER, lambda land: land.rivers.small, "river")
-        self.sprites(lines.TRIBUTARIES, lambda land: land.rivers.branches, "super river")
-        self._line(
-            lines.SUPER_RIVER,
-            lambda land: land.rivers.great,
-            "super river, less the sides where a river joins it",
-        )
-        self.sprites(lines.INFLOWS, lambda land: land.rivers.branches, "super river")
-        self.sprites(lines.RIVER_MOUTHS, lambda land: land.mouths(land.rivers.small), "water")
-        self.sprites(lines.SUPER_RIVER_MOUTHS, lambda land: land.mouths(land.rivers.great), "water")
-
-    def roads(self) -> None:
-        """Every line but the rivers, and then their bridges."""
-        roads = {
-            terrain: art
-            for terrain, art in self._art.items()
-            if isinstance(art, LineArt) and art is not lines.RIVER and art is not lines.SUPER_RIVER
-        }
-        for terrain, art in roads.items():
-            self._road(terrain, art)
-        for terrain, art in roads.items():
-            if art.bridge is not None:
-                masks, drawn_on = partial(_bridge_masks, terrain), f"{terrain.name} on a river"
-                self.layers.append([SheetUse(art.bridge, masks, drawn_on, _bridge_spans)])
-
-    def _road(self, terrain: Terrain, art: LineArt) -> None:
-        name = _in_words([terrain])
-        if art.trestle is not None:
-            self.sprites(
-                art.trestle,
-                lambda land: land.links[terrain] * land.is_raised(terrain),
-                f"{name} over water, a river, chasm or lava",
-            )
-        if art.causeway is not None:
-            self.sprites(
-                art.causeway,
-                lambda land: land.links[terrain] * land.is_gap,
-                f"{name} over water, chasm or lava, in place of {name}",
-            )
-        self._line(art, lambda land: land.course(terrain, art), name)
-
-    def _line(self, art: LineArt, course_in: Callable[[Landscape], Course], drawn_on: str) -> None:
-        def course(land: Landscape) -> Course:
-            return land.memoize(course_in)
-
-        def variants(land: Landscape) -> Masks:
-            meandering = 1 + land.hashes(art.sheet.name, art.sheet.variants - 1)
-            return np.where(course(land).is_pinned, lines.PINNED, meandering)
-
-        def loose_ends(land: Landscape) -> Masks:
-            loose: Masks = course(land).links & EVERY_SIDE & ~course(land).continued
-            return loose * land.is_on_map
-
-        self.layers.append(
-            [SheetUse(art.sheet, lambda land: course(land).links, drawn_on, variants)]
-        )
-        if art.ends is not None:
-            self.sprites(art.ends, loose_ends)
+    yield [SheetUse(ground.OPEN_GROUND, everywhere, "every hex")]
+    yield region(ground.MEADOW, land.is_lush, lush)
+    yield region(ground.STEPPE, land.is_dry, dry)
+    yield [SheetUse(landforms.TUFTS, EVERY_SIDE * land.is_land, "any land")]
+    yield region(landforms.UPLAND, land.is_upland, "hills, mountains and alpine")
+    yield region(ground.SNOW, land.is_snowy, f"a temperature of {SNOW_LIES} or less")
+    yield from terrain_ground(ground.SAND)
+    yield _decorations(land, "on sand")
+    yield from terrain_ground(peaks.SCREE, landforms.STONY, trees.UNDERGROWTH, landforms.MARSH)
+    yield _decorations(land, "on marsh")
+    yield from terrain_ground(towns.STREETS, ground.WATER)
+    yield region(ground.SHALLOWS, land.is_shallow, "shallows")
+    yield region(ground.DEEP, land.is_deep, "water with no land beside it")
+    yield region(ground.ABYSS, land.is_abyss, "water two hexes farther out than deep")
+    yield [SheetUse(landforms.RIPPLES, EVERY_SIDE * land.has_ripple, "one deep hex in four")]
+    yield from terrain_ground(ground.LAVA, ground.CHASM, ground.WALL)
+    yield region(ground.PAVING, land.is_paved, paved)
+    # The textures that no line above names: those of plain art, and of newly added art.
+    yield from terrain_ground(*(texture for art in land.areas.values() for texture in art.ground))
+    yield _decorations(land, "fields")
+    yield from ([use] for use in _rivers(land))
+    yield [SheetUse(ground.GRID, everywhere, "every hex")]
+    for terrain, art in land.art.items():
+        if isinstance(art, SideArt):
+            yield [SheetUse(art.sheet, land.masks[terrain], _in_words(terrain))]
+    yield _decorations(land, "low")
+    yield from ([use] for use in _roads(land))
+    yield _decorations(land, "tall") + _decorations(land, "buildings")
 
 
-def _decoration_uses(terrain: Terrain, art: AreaArt, decoration: Decoration) -> Layer:
-    def masks(land: Landscape) -> Masks:
-        blended = land.blended_masks(terrain, art)
-        if decoration is art.wooded:
-            return blended * land.is_wooded_hill
-        if art.wooded or is_tagged(terrain, "woods"):
-            return blended * ~land.is_wooded_hill
-        # A town at the map's edge does not go on beyond it.
-        return blended * land.is_on_map if decoration.layer == "buildings" else blended
-
-    def crossings(land: Landscape) -> Masks:
-        return land.all_rivers if decoration.carries_roads else land.all_lines
-
-    drawn_on = _in_words([terrain])
-    if decoration is art.wooded:
-        drawn_on += " that have forest or light woods, in place of both"
-    if decoration.clearing is None:
-        return [SheetUse(decoration.sheet, masks, drawn_on)]
+def _decorations(land: Landscape, layer: DecorationLayer) -> Layer:
     return [
-        SheetUse(
-            decoration.sheet, lambda land: land.memoize(masks) * (crossings(land) == 0), drawn_on
-        ),
-        SheetUse(
-            decoration.clearing,
-            lambda land: crossings(land) * (land.memoize(masks) != 0),
-            f"in place of {decoration.sheet.name}, where a road or river crosses",
-        ),
+        use
+        for terrain, art in land.areas.items()
+        for decoration in (art.decoration, art.wooded)
+        if decoration is not None and decoration.layer == layer
+        for use in _decoration(land, terrain, art, decoration)
     ]
 
 
-def _stored_masks(terrain: Terrain, land: Landscape) -> Masks:
-    return land.masks[terrain]
+def _decoration(land: Landscape, terrain: Terrain, art: AreaArt, decoration: Decoration) -> Layer:
+    masks, drawn_on = land.blended_masks(terrain, art), _in_words(terrain)
+    if decoration is art.wooded:
+        masks *= land.is_wooded_hill
+        drawn_on += " that have forest or light woods, in place of both"
+    elif art.wooded or is_tagged(terrain, "woods"):
+        masks *= ~land.is_wooded_hill
+    elif decoration.layer == "buildings":  # a town at the map's edge does not go on beyond it
+        masks *= land.is_on_map
+    if decoration.clearing is None:
+        return [SheetUse(decoration.sheet, masks, drawn_on)]
+    crossings = land.all_rivers if decoration.carries_roads else land.all_lines
+    instead = f"in place of {decoration.sheet.name}, where a road or river crosses"
+    return [
+        SheetUse(decoration.sheet, masks * (crossings == 0), drawn_on),
+        SheetUse(decoration.clearing, crossings * (masks != 0), instead),
+    ]
 
 
-def _unjoined_masks(terrain: Terrain, land: Landscape) -> Masks:
-    return land.masks[terrain] * ~land.is_joined(terrain)
+def _rivers(land: Landscape) -> Iterator[SheetUse]:
+    if not any(art in RIVERS for art in land.art.values()):
+        return
+    small, great, branches = land.rivers()
+    yield from _line(land, lines.RIVER, small, "river")
+    yield SheetUse(lines.TRIBUTARIES, branches, "super river")
+    trunk = "super river, less the sides where a river joins it"
+    yield from _line(land, lines.SUPER_RIVER, great, trunk)
+    yield SheetUse(lines.INFLOWS, branches, "super river")
+    for sheet, river in ((lines.RIVER_MOUTHS, small), (lines.SUPER_RIVER_MOUTHS, great)):
+        yield SheetUse(sheet, land.links_into(river.links) * land.is_wet, "water")
 
 
-def _bridge_masks(terrain: Terrain, land: Landscape) -> Masks:
-    return land.links[terrain] * land.crosses_river(land.links[terrain])
+def _roads(land: Landscape) -> Iterator[SheetUse]:
+    """Every line but the rivers, and then their bridges."""
+    bridges = []
+    for terrain, art in land.art.items():
+        if not isinstance(art, LineArt) or art in RIVERS:
+            continue
+        name, links = _in_words(terrain), land.links[terrain]
+        drawn, crosses_river = links, land.crosses_river(links)
+        is_raised = land.is_gap | crosses_river
+        if art.trestle is not None:
+            over = f"{name} over water, a river, chasm or lava"
+            yield SheetUse(art.trestle, links * is_raised, over)
+        if art.causeway is not None:
+            over = f"{name} over water, chasm or lava, in place of {name}"
+            yield SheetUse(art.causeway, links * land.is_gap, over)
+            drawn = drawn * ~land.is_gap
+        if art.is_hidden_by_paving:
+            drawn = drawn & ~((land.sides_where(land.is_paved) | CENTER) * land.is_paved)
+        yield from _line(land, art, Course(drawn, land.links_into(links), is_raised), name)
+        if art.bridge is not None:
+            spans = np.sign(land.links_of(lambda each: land.art[each] is lines.SUPER_RIVER))
+            bridges.append(SheetUse(art.bridge, links * crosses_river, f"{name} on a river", spans))
+    yield from bridges
 
 
-def _bridge_spans(land: Landscape) -> Masks:
-    is_wide: Flags = land.links_of(lambda terrain: art_of(terrain) is lines.SUPER_RIVER) != 0
-    return is_wide.astype(np.int64)
+def _line(land: Landscape, art: LineArt, course: Course, drawn_on: str) -> Iterator[SheetUse]:
+    meandering = 1 + land.hashes(art.sheet.name, art.sheet.variants - 1)
+    variants = np.where(course.is_pinned, lines.PINNED, meandering)
+    yield SheetUse(art.sheet, course.links, drawn_on, variants)
+    if art.ends is not None:
+        yield SheetUse(art.ends, (course.links & EVERY_SIDE & ~course.continued) * land.is_on_map)
 
 
-def _in_words(terrains: Iterable[Terrain]) -> str:
+def _in_words(*terrains: Terrain) -> str:
     return " and ".join(terrain.name.replace("_", " ") for terrain in terrains)
 
 
@@ -292,7 +205,7 @@ class TileLayers:
         self._land = Landscape(board, window)
         self._sheets: list[SpriteSheet] = []
         self._planes: list[Tiles] = []
-        for layer in layers_for(self._land.masks):
+        for layer in layers_for(self._land):
             self._add(layer)
 
     def __iter__(self) -> Iterator[Tiles]:
@@ -307,14 +220,16 @@ class TileLayers:
     def _add(self, layer: Layer) -> None:
         """A layer is one plane, and more only where a hex has several of its sprites."""
         added: list[Tiles] = []
-        for use in layer:
-            found = use.masks(self._land)
-            if not found.any():
+        for sheet, masks, _, variants in layer:
+            if not masks.any():
                 continue
-            masks = found * (EVERY_SIDE if found.dtype == bool else 1)
-            if use.sheet.is_opaque:
+            if sheet.is_opaque:
                 self._cull(masks == EVERY_SIDE)
-            tiles = self._tiles(use, masks)
+            if variants is None:
+                variants = self._land.variants(sheet, masks)
+            numbers = (len(self._sheets) << VARIANT_BITS | variants) << MASK_BITS
+            tiles = np.where(masks != 0, numbers | masks, 0)
+            self._sheets.append(sheet)
             for plane in added:
                 is_free = plane == 0
                 plane += tiles * is_free
@@ -323,16 +238,15 @@ class TileLayers:
                 added.append(tiles)
         self._planes += added
 
-    def _tiles(self, use: SheetUse, masks: Masks) -> Tiles:
-        land = self._land
-        variants = use.variants(land) if use.variants else land.variants(use.sheet, masks)
-        numbers = (len(self._sheets) << VARIANT_BITS | variants) << MASK_BITS
-        self._sheets.append(use.sheet)
-        return np.where(masks != 0, numbers | masks, 0)
-
     def _cull(self, is_covered: Flags) -> None:
         """Drop the tiles that opaque ground is about to hide, which saves drawing them."""
         # Props overhang, so a hex's tiles may go only if its neighbors are covered too.
         is_hidden = self._land.erode(is_covered)
         for plane in self._planes:
             plane[is_hidden] = 0
+
+
+def all_layers(terrains: Iterable[Terrain]) -> Iterator[Layer]:
+    """Every layer that these terrains can give, for the sheets and their words."""
+    board = Board(Grid(1, 1, "odd-q"))
+    return layers_for(Landscape(board, board.grid.window, terrains))

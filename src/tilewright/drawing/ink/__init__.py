@@ -7,7 +7,7 @@ import numpy as np
 
 from tilewright.board import Terrain
 from tilewright.drawing.canvas import Box, Canvas, Sprite, crop
-from tilewright.drawing.frame import listed_pins, zoom_for
+from tilewright.drawing.frame import SWATCH, listed_pins, zoom_for
 from tilewright.drawing.ink import contents, sketch
 from tilewright.drawing.ink.contents import PlacedPiece
 from tilewright.drawing.ink.frame import InkFrame
@@ -22,7 +22,7 @@ from tilewright.drawing.ink.ground import (
 from tilewright.drawing.ink.layers import CellArt, Liquid, terrain_layers
 from tilewright.drawing.ink.symbols import SYMBOL_ART, Symbol, room_number, symbol_sprite
 from tilewright.drawing.options import PictureOptions
-from tilewright.drawing.overlays import CellSprites, Overlays
+from tilewright.drawing.overlays import CellSprites
 from tilewright.drawing.pins import pin_sprite
 from tilewright.drawing.registry import SQUARE_SIZE
 from tilewright.drawing.shape import CellShape
@@ -36,7 +36,6 @@ SMALLEST_CELL, LONGEST_SIDE = 4, 8192
 LARGEST_PAINTED = 256
 # Painted a block at a time, so that the arrays of distances stay in the processor's cache.
 BLOCK = 512
-SWATCH_SIZE = 26  # pixels, at zoom 1
 MOST_ROOMS_LISTED, MOST_PIECES_LISTED = 90, 24
 
 
@@ -48,11 +47,10 @@ class Painter(MapPainter):
     paper = sketch.PAPER
 
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
-        self._scene = scene
-        self._board = board = scene.board
-        size = options.scale * cell_size(board.grid)
+        board, size = scene.board, options.scale * cell_size(scene.board.grid)
         self.enlargement = max(1, size / LARGEST_PAINTED)
-        self.shape = shape = CellShape.of_size(board.grid, min(size, LARGEST_PAINTED))
+        shape = CellShape.of_size(board.grid, min(size, LARGEST_PAINTED))
+        super().__init__(scene, options, shape, contents.pins_of(scene))
         self._ground = GroundPainter(board, shape)
         self._layers = terrain_layers(board)
         self._cell_sprites = {
@@ -60,19 +58,12 @@ class Painter(MapPainter):
             for terrain, art in self._layers.items()
             if isinstance(art, CellArt)
         }
-        self._pins = scene.pins(
-            {
-                name: [cell for cell in cells if not contents.is_drawn_as_symbol(board, name, cell)]
-                for name, cells in board.markers.items()
-            }
-        )
-        self._overlays = Overlays(scene, shape, self._pins, numbers=options.numbers)
         self._symbols = contents.symbols_of(board, shape)
         # Fixtures are cut off by the walls. The other symbols must be read, so lie over any route.
         fixtures = {cell: each for cell, each in self._symbols.items() if each.art.is_fixture}
         notes = {cell: each for cell, each in self._symbols.items() if not each.art.is_fixture}
         if shape.is_detailed:
-            notes |= contents.room_numbers(board, [*self._symbols, *self._pins])
+            notes |= contents.room_numbers(board, [*self._symbols, *self.pins])
         self._fixtures = CellSprites(fixtures, shape, partial(symbol_sprite, shape))
         self._notes = CellSprites(notes, shape, partial(symbol_sprite, shape))
         self._pieces = dict(contents.pieces_of(board))
@@ -81,35 +72,32 @@ class Painter(MapPainter):
             (max(piece.rows, piece.cols) for piece in self._pieces.values()), default=1
         )
 
-    def paint(self, canvas: Canvas) -> None:
-        on_map = canvas.part(self.box)
-        if not on_map.box.is_empty:
-            on_map.pixels[:] = tile_over(paper_texture(), on_map.box)
-            for block in on_map.box.blocks(max(BLOCK, 6 * self.shape.size)):
-                self._ground.paint(on_map.part(block), self._furnish)
-            self._overlays.paint(on_map)
-            self._notes.paint(on_map, 2 * self.shape.size + 2)
-            self._overlays.paint_fog(on_map)
+    def paint_map(self, canvas: Canvas) -> None:
+        canvas.pixels[:] = tile_over(paper_texture(), canvas.box)
+        for block in canvas.box.blocks(max(BLOCK, 6 * self.shape.size)):
+            self._ground.paint(canvas.part(block), self._furnish)
+
+    def paint_labels(self, canvas: Canvas) -> None:
+        self._notes.paint(canvas, 2 * self.shape.size + 2)
 
     def _furnish(self, floor: Canvas) -> None:
         shape = self.shape
         window = shape.cells_under(floor.box, shape.size)
         for name, sprite_for in self._cell_sprites.items():
-            masks = self._board.masks(name)[window.slices]
-            floor.blit_by_key(
-                sprite_for, masks[masks != 0], *shape.corners_where(masks != 0, window)
-            )
+            masks = self.board.masks(name)[window.slices]
+            is_there = masks != 0
+            floor.blit_by_key(sprite_for, masks[is_there], *shape.corners_where(is_there, window))
         self._furniture.paint(floor, (self._longest_piece + 1) * shape.size + 2)
         self._fixtures.paint(floor, 2 * shape.size + 2)
 
     def own_frame(self, scale: float) -> InkFrame:
         zoom = zoom_for(self.box, scale, screen_width=1600)
         legends = [list(self.legend(zoom)), list(self._room_legend(zoom))]
-        return InkFrame(self._scene, self.box, legends, zoom)
+        return InkFrame(self.scene, self.box, legends, zoom)
 
     def legend(self, zoom: float) -> Iterator[LegendEntry]:
         cell = _swatch_shape(zoom)
-        for pin in listed_pins(self._pins.values()):
+        for pin in listed_pins(self.pins.values()):
             yield LegendEntry(pin_sprite(pin, cell.size), pin.meaning.capitalize())
         in_use = {each.art for each in self._symbols.values()}
         for symbol in SYMBOL_ART:
@@ -132,16 +120,15 @@ class Painter(MapPainter):
                 yield LegendEntry(sprite, _label(terrain))
 
     def _room_legend(self, zoom: float) -> Iterator[LegendEntry]:
-        cell, rooms = _swatch_shape(zoom), contents.numbered_rooms(self._board)
+        cell, rooms = _swatch_shape(zoom), contents.numbered_rooms(self.board)
         for number, room in enumerate(rooms[:MOST_ROOMS_LISTED], start=1):
             if room.name:
-                yield LegendEntry(
-                    symbol_sprite(cell, Symbol(room_number, text=str(number))), room.name
-                )
+                badge = symbol_sprite(cell, Symbol(room_number, text=str(number)))
+                yield LegendEntry(badge, room.name)
 
 
 def _swatch_shape(zoom: float) -> CellShape:
-    return CellShape.of_size(Grid(1, 1), SWATCH_SIZE * zoom)
+    return CellShape.of_size(Grid(1, 1), SWATCH * zoom)
 
 
 def _pool_swatch(liquid: Liquid, size: int) -> Sprite:

@@ -12,13 +12,14 @@ from tilewright.board import Board, Room, markers
 from tilewright.board.furniture import PIECES
 from tilewright.board.queries import Flags, cells_where, has_tag
 from tilewright.board.secrets import secret_cells
-from tilewright.board.terrain import OPEN, tagged
+from tilewright.board.terrain import OPEN
 from tilewright.drawing.ink import symbols
 from tilewright.drawing.ink.layers import terrain_layers
 from tilewright.drawing.ink.symbols import Symbol, SymbolArt
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell, Grid, Window
 from tilewright.grid.block import Block
+from tilewright.scene.scene import Pin, Scene
 
 MARKER_SYMBOLS = {
     markers.MONSTER: symbols.monster,
@@ -88,10 +89,16 @@ def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
     return found
 
 
-def is_drawn_as_symbol(board: Board, marker: str, cell: Cell) -> bool:
-    if marker in (*markers.START_MARKERS, *markers.GOAL_MARKERS):
-        return any(board.masks(name)[cell] for name in tagged("stairs", among=board.terrains))
-    return marker in MARKER_SYMBOLS or markers.is_key_or_lock(marker)
+def pins_of(scene: Scene) -> dict[Cell, Pin]:
+    """Markers that have a symbol get no pin, and nor does a start or a goal on stairs."""
+    has_stairs = has_tag(scene.board, "stairs")
+
+    def is_shown(marker: str, cell: Cell) -> bool:
+        if marker in (*markers.START_MARKERS, *markers.GOAL_MARKERS):
+            return not has_stairs[cell]
+        return marker not in MARKER_SYMBOLS and not markers.is_key_or_lock(marker)
+
+    return scene.pins(is_shown)
 
 
 def numbered_rooms(board: Board) -> list[Room]:

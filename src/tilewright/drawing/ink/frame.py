@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from tilewright.drawing.canvas import Box, Canvas, Sprite
+from tilewright.drawing.canvas import Box, Canvas
+from tilewright.drawing.frame import Placed
 from tilewright.drawing.ink.ground import paper_texture, tile_over
 from tilewright.drawing.ink.sketch import FAINT_INK, INK
 from tilewright.drawing.pen import one_line, text_sprite
@@ -29,7 +30,7 @@ class InkFrame:
         """Each of the legends begins a new column."""
         self._zoom = zoom
         left, width = round(INDENT * zoom), max(map_box.width, round(NARROWEST * zoom))
-        self._placed: list[tuple[Sprite, int, int]] = []
+        self._placed: list[Placed] = []
         room = width - 2 * left
         title, subtitle = _headings(scene)
         for text, size, middle, color, bold in (
@@ -41,9 +42,8 @@ class InkFrame:
             self._placed.append((sprite, left, map_box.bottom + round(middle * zoom)))
         top = map_box.bottom + round(LEGEND_TOP * zoom)
         lines = self._place_legends(legends, left, top, room)
-        self.page = Box(0, 0, width, top + round(lines * LEGEND_LINE * zoom)).grown(
-            round(MARGIN * zoom)
-        )
+        bottom = top + round(lines * LEGEND_LINE * zoom)
+        self.page = Box(0, 0, width, bottom).grown(round(MARGIN * zoom))
 
     def _place_legends(
         self, legends: Sequence[list[LegendEntry]], left: int, top: int, room: int
@@ -59,10 +59,8 @@ class InkFrame:
                 x = left + (column + index // lines) * width
                 y = top + round((index % lines + 0.5) * LEGEND_LINE * zoom)
                 height, breadth, _ = swatch.pixels.shape
-                middle = x + round(SWATCH_ROOM * zoom * 0.4)
-                self._placed.append(
-                    (swatch, middle - swatch.left - breadth // 2, y - swatch.top - height // 2)
-                )
+                corner = x + round(SWATCH_ROOM * zoom * 0.4) - breadth // 2
+                self._placed.append((swatch, corner - swatch.left, y - swatch.top - height // 2))
                 name = one_line(text, LONGEST_NAME)
                 name_room = width - (SWATCH_ROOM + 6) * zoom
                 label = text_sprite(name, LEGEND_SIZE * zoom, INK, anchor="lm", room=name_room)

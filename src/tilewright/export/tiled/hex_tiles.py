@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from tilewright.board import Board, Terrain
+from tilewright.board import Board
 from tilewright.drawing.atlas.art import art_name, art_of
-from tilewright.drawing.atlas.art.catalog import SpriteSheet
+from tilewright.drawing.atlas.art.catalog import SpriteSheet, named_sheet
 from tilewright.drawing.atlas.art.ground import OPEN_GROUND
 from tilewright.drawing.atlas.cache import SpriteCache, geometry_at
 from tilewright.drawing.atlas.layers import TileLayers, Tiles
@@ -28,7 +28,8 @@ def hex_tiles(board: Board, scale: float) -> TileSheets:
     sheets, cache = TileSheets(geometry, board.terrains), SpriteCache.of(geometry)
     # Every mask gets a tile, so that any shape of a terrain can be painted in Tiled.
     for name in board.layers():
-        sheet = _main_sheet(board.terrains[name])
+        terrain = board.terrains[name]
+        sheet = named_sheet(art_name(terrain), art_of(terrain))
         for mask in range(1, board.grid.center_mask + 1):
             draw = partial(cache.sprite, sheet, mask, 0)
             sheets.tile_number(_file_name(sheet), (sheet.name, mask, 0), [(name, mask)], draw)
@@ -49,10 +50,6 @@ def hex_scale(geometry: Geometry) -> float:
         return sum(gap not in (0, 1) for gap in gaps), abs(scale * HEX_SIZE - size)
 
     return min(((size + share / 50) / HEX_SIZE for share in range(-50, 51)), key=misfit)
-
-
-def _main_sheet(terrain: Terrain) -> SpriteSheet:
-    return next(each for each in art_of(terrain).main_sheets if each.name == art_name(terrain))
 
 
 def _terrains_meant_by(sheet: SpriteSheet, board: Board) -> list[str]:

@@ -3,7 +3,6 @@
 An entry is added by `register`, beside its painter. `atlas.layers` places it with no further edit.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeVar
@@ -75,21 +74,16 @@ class Decoration(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Art(ABC):
+class BaseArt:
     # The factor that shrinks its decoration to fit inside the hex, for a classic sheet.
     classic_size: float = 1
     classic_variant: int = 1
     # The penalty for a label that covers it.
     clutter: int = 0
 
-    @property
-    @abstractmethod
-    def main_sheets(self) -> list[SpriteSheet]:
-        """The one that has the art's own name is the terrain's brush in a Tiled map."""
-
 
 @dataclass(frozen=True, kw_only=True)
-class AreaArt(Art):
+class AreaArt(BaseArt):
     """Ground textures from the bottom up, and a decoration on them. Either may be left out.
 
     A texture that `atlas.layers` places by a rule of its own, such as snow, follows only that rule.
@@ -104,14 +98,9 @@ class AreaArt(Art):
     # What it does to the grass around it.
     grass: Literal["lush", "dry", "upland"] | None = None
 
-    @property
-    def main_sheets(self) -> list[SpriteSheet]:
-        grounds = [texture.inner for texture in self.ground]
-        return [*grounds, self.decoration.sheet] if self.decoration else grounds
-
 
 @dataclass(frozen=True, kw_only=True)
-class LineArt(Art):
+class LineArt(BaseArt):
     sheet: SpriteSheet
     ends: SpriteSheet | None = None
     # Over water or a pit, a causeway replaces the line, and a trestle lies under it.
@@ -120,20 +109,13 @@ class LineArt(Art):
     bridge: SpriteSheet | None = None
     is_hidden_by_paving: bool = False
 
-    @property
-    def main_sheets(self) -> list[SpriteSheet]:
-        return [self.sheet]
-
 
 @dataclass(frozen=True, kw_only=True)
-class SideArt(Art):
+class SideArt(BaseArt):
     sheet: SpriteSheet
 
-    @property
-    def main_sheets(self) -> list[SpriteSheet]:
-        return [self.sheet]
 
-
+Art = AreaArt | LineArt | SideArt
 AnyArt = TypeVar("AnyArt", bound=Art)
 
 # The keys are values of `Terrain.art`.
@@ -141,7 +123,19 @@ ART: dict[str, Art] = {}
 
 
 def register(name: str, art: AnyArt) -> AnyArt:
-    if name not in (sheet.name for sheet in art.main_sheets):
-        raise ValueError(f"The art {name} needs a texture, decoration or sheet of that name.")
+    named_sheet(name, art)  # which must exist
     ART[name] = art
     return art
+
+
+def named_sheet(name: str, art: Art) -> SpriteSheet:
+    """The sheet that has the art's own name. It is the terrain's brush in a Tiled map."""
+    if isinstance(art, AreaArt):
+        sheets = [texture.inner for texture in art.ground]
+        sheets += [art.decoration.sheet] if art.decoration else []
+    else:
+        sheets = [art.sheet]
+    for sheet in sheets:
+        if sheet.name == name:
+            return sheet
+    raise ValueError(f"The art {name} needs a texture, decoration or sheet of that name.")

@@ -1,8 +1,8 @@
 """What the atlas's painters draw with: the geometry of one hex at one zoom, rasters and noise."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,12 +53,10 @@ class Raster:
         left, top = (math.floor(edge) for edge in bounds[:2])
         right, bottom = (math.ceil(edge) for edge in bounds[2:])
         self.density = density = zoom * samples_per_pixel
-        self.xs: Floats = (np.arange(left * density, right * density, dtype=np.float32) + 0.5)[None]
-        self.ys: Floats = (
-            np.arange(top * density, bottom * density, dtype=np.float32)[:, None] + 0.5
-        )
-        self.xs /= density
-        self.ys /= density
+        xs = np.arange(left * density, right * density, dtype=np.float32)
+        ys = np.arange(top * density, bottom * density, dtype=np.float32)
+        self.xs: Floats = (xs[None] + 0.5) / density
+        self.ys: Floats = (ys[:, None] + 0.5) / density
         self.shape = (self.ys.size, self.xs.size)
         self._corner = (left * zoom, top * zoom)
         self._samples_per_pixel = samples_per_pixel
@@ -126,24 +124,16 @@ class ArtContext:
         self.spokes: Points = np.array(POINTY_SPOKES if is_pointy else FLAT_SPOKES, float)
         self.corners: Points = (self.spokes + np.roll(self.spokes, 1, axis=0)) / 3
         self.outward: Points = self.spokes / np.hypot(*self.spokes.T)[:, None]
+        self._axes = self.spokes[[1, 2] if is_pointy else [2, 3]]  # the steps along axial q and r
         self._load_or_paint = load_or_paint
-        self._memo: dict[Hashable, Any] = {}
+        self._waves = cache(self._choose_waves)
+        self.prop = cache(self._load_prop)
+        self.ground_noise: Callable[[str, float, int], Floats] = self._ground_noise
+        if zoom <= LARGEST_CACHED_NOISE:
+            self.ground_noise = cache(self._ground_noise)
 
-    def memoize(self, work: Callable[..., Any], *arguments: Hashable) -> Any:
-        """`work(context, *arguments)`, computed only once."""
-        key = (work, arguments)
-        if key not in self._memo:
-            self._memo[key] = work(self, *arguments)
-        return self._memo[key]
-
-    def prop(self, paint: Callable[..., Sprite], *arguments: int | float) -> Sprite:
-        """The sprite of a small thing, such as a tree or a house, cached in memory and on disk."""
-        prop: Sprite = self.memoize(ArtContext._load_prop, paint, arguments)
-        return prop
-
-    def _load_prop(
-        self, paint: Callable[..., Sprite], arguments: tuple[int | float, ...]
-    ) -> Sprite:
+    def _load_prop(self, paint: Callable[..., Sprite], *arguments: float) -> Sprite:
+        """The sprite of a small thing, such as a tree or a house. It is cached on disk too."""
         name = "-".join(map(str, (paint.__name__, *arguments)))
         return self._load_or_paint(name, lambda: paint(self, *arguments))
 
@@ -171,10 +161,8 @@ class ArtContext:
         ordered = sorted(placements, key=lambda item: item.y)
         stamps = [(item.shadow, item) for item in ordered if item.shadow]
         stamps += [(item.body, item) for item in ordered]
-        xs, ys = np.rint(
-            np.reshape([(item.x, item.y) for _, item in stamps], (-1, 2)) * self.zoom
-        ).T
-        canvas.blit_each([sprite for sprite, _ in stamps], np.arange(len(stamps)), xs, ys)
+        feet = np.reshape([(item.x, item.y) for _, item in stamps], (-1, 2)) * self.zoom
+        canvas.blit_each([sprite for sprite, _ in stamps], range(len(stamps)), *feet.round().T)
         box = canvas.box.moved(*self.middle)
         return sprite_of(canvas.image(), box.left, box.top)
 
@@ -206,16 +194,12 @@ class ArtContext:
         raster = self.ground()
         return self.weights(raster.xs, raster.ys)
 
-    def ground_noise(self, name: str, wavelength: float, phase: int) -> Floats:
-        """Noise that runs on unbroken into the neighbors, each in its own phase."""
-        if self.zoom > LARGEST_CACHED_NOISE:
-            return self._ground_noise(name, wavelength, phase)
-        noise: Floats = self.memoize(ArtContext._ground_noise, name, wavelength, phase)
-        return noise
-
     def _ground_noise(self, name: str, wavelength: float, phase: int) -> Floats:
-        """A sum of plane waves, each split into a part across and a part down."""
-        frequencies, offsets = self.memoize(ArtContext._waves, name, wavelength)
+        """Noise that runs on unbroken into the neighbors, each in its own phase.
+
+        It is a sum of plane waves, each split into a part across and a part down.
+        """
+        frequencies, offsets = self._waves(name, wavelength)
         raster, (x, y) = self.ground(), self._axes[0] * phase
         across = math.tau * frequencies[:, :1] * (raster.xs + x)
         down = math.tau * frequencies[:, 1] * (raster.ys + y) + offsets
@@ -224,12 +208,7 @@ class ArtContext:
         noise: Floats = np.einsum("yw,wx->yx", rows.astype(np.float32), cols.astype(np.float32))
         return noise
 
-    @property
-    def _axes(self) -> Points:
-        """The steps along axial q and r."""
-        return self.spokes[[1, 2] if self.is_pointy else [2, 3]]
-
-    def _waves(self, name: str, wavelength: float) -> tuple[Points, Points]:
+    def _choose_waves(self, name: str, wavelength: float) -> tuple[Points, Points]:
         """Waves of about this length that fit the seven hexes a whole number of times."""
         numbers = np.arange(-HIGHEST_WAVE_NUMBER, HIGHEST_WAVE_NUMBER + 1)
         first, second = (axis.ravel() for axis in np.meshgrid(numbers[numbers > 0], numbers))

@@ -1,6 +1,7 @@
 """Scatters props over a hex to make a decoration's sprite. They may overhang its neighbors."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -51,8 +52,7 @@ class Plot(NamedTuple):
         self, *, gap: float, inset: float, depth: float = 0, clearance: float = 0
     ) -> list[list[float]]:
         """Points `gap` apart, `inset` inside the hex, `depth` in the area and clear of any line."""
-        context = self.context
-        points, weights = context.memoize(_scatter_points, gap, inset, self.variant)
+        points, weights = _scatter_points(self.context, gap, inset, self.variant)
         is_kept = depth_of(weights, self.mask) > depth
         if self.crossings:
             is_kept &= self._distance_to_lines(points) > clearance
@@ -111,6 +111,7 @@ def standing(
     return Decoration(sheet, layer, clearing, carries_roads)
 
 
+@cache
 def _scatter_points(
     context: ArtContext, gap: float, inset: float, variant: int
 ) -> tuple[Points, Points]:

@@ -84,11 +84,9 @@ class GroundTexture(NamedTuple):
     def _paint(
         self, context: ArtContext, depth: Floats, phase: int, noisiness: Floats | float = 1
     ) -> Sprite:
-        def noise(wavelength: float, name: str = "") -> Floats:
-            return (
-                context.ground_noise((self.noise_name or self.name) + name, wavelength, phase)
-                * noisiness
-            )
+        def noise(wavelength: float, suffix: str = "") -> Floats:
+            name = (self.noise_name or self.name) + suffix
+            return context.ground_noise(name, wavelength, phase) * noisiness
 
         lobes, coves, ripples = self.wobble
         wobble = lobes * noise(LOBES) + coves * noise(COVES) + ripples * noise(RIPPLES)
@@ -98,9 +96,8 @@ class GroundTexture(NamedTuple):
             noisy_depth += (noise(MOTTLE) + 0.6 * noise(RIPPLES / 2)) * self.mottle * inland
         raster = context.ground()
         if self.under:
-            raster.paint(
-                self.under(noisy_depth + 0.022 * noise(COVES, "under") * smoothstep(0, BARE, depth))
-            )
+            drift = 0.022 * noise(COVES, "under") * smoothstep(0, BARE, depth)
+            raster.paint(self.under(noisy_depth + drift))
         raster.paint(self.ramp(noisy_depth))
         if self.surf:
             raster.paint(self.surf(noisy_depth), smoothstep(-0.9, 0.6, noise(COVES, "surf")))

@@ -1,7 +1,7 @@
 """Rivers, roads and rails: their paths through a hex, and where they cross, join or end."""
 
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from itertools import combinations
 from typing import NamedTuple
 
@@ -56,15 +56,11 @@ class Lane(NamedTuple):
             return [np.array([(-1.0, 0), (1, 0)])]
         meander = 0 if variant == PINNED else self.meander
         if len(sides) == 1:
-            return [
-                self._from_side(
-                    context, sides[0], _meander(self.spoke(context, sides[0]), meander, rng)
-                )
-            ]
+            dead_end = _meander(self.spoke(context, sides[0]), meander, rng)
+            return [self._from_side(context, sides[0], dead_end)]
         first, last = trunk_sides(mask, variant)
-        trunk = _meander(
-            self._trunk(context, first, last, is_pinned=variant == PINNED), meander, rng
-        )
+        trunk = self._trunk(context, first, last, is_pinned=variant == PINNED)
+        trunk = _meander(trunk, meander, rng)
         paths = [self._from_side(context, last, self._from_side(context, first, trunk)[::-1])]
         for side in sides:
             if side not in (first, last):
@@ -148,6 +144,7 @@ BANKED_STREAM = ColorRamp(
     *STREAM, (0.2, "#3F7268"), (0.7, "#3F7268"), (1.1, "#5F9A4E", 0.5), (5, "#5F9A4E", 0)
 )
 BARE_STREAM = ColorRamp(*STREAM, (0.1, "#8FD6CE", 0))
+INFLOW = ColorRamp((-2.6, "#56B0BF"), (-1.2, "#66BDC5"), (0.1, "#7CCACA", 0.6), (0.3, "#7CCACA", 0))
 
 STONE, PARAPET = rgb("#E8DFCA"), rgb("#D5CCBA")
 PLANK, TIMBER = rgb("#C9A26E"), rgb("#6B4A2E")
@@ -181,12 +178,11 @@ class LineStroke(NamedTuple):
 
     def paint(self, context: ArtContext, mask: int, variant: int) -> Sprite:
         raster, rng = context.ground(), SpriteRng("line", self.radius, mask, variant)
-        distance = None
-        for path in self.lane.paths(context, mask, variant):
-            stroke = distance_to(path, raster.xs, raster.ys, self._radii(mask, variant, path, rng))
-            distance = stroke if distance is None else _smooth_union(context, distance, stroke)
-        assert distance is not None
-        raster.paint(self.ramp(distance))
+        strokes = (
+            distance_to(path, raster.xs, raster.ys, self._radii(mask, variant, path, rng))
+            for path in self.lane.paths(context, mask, variant)
+        )
+        raster.paint(self.ramp(reduce(partial(_smooth_union, context), strokes)))
         return raster.sprite(context.middle)
 
     def _radii(self, mask: int, variant: int, path: Points, rng: SpriteRng) -> Points | float:
@@ -231,26 +227,14 @@ def _smooth_union(context: ArtContext, first: Floats, second: Floats) -> Floats:
     return union
 
 
-def _paint_spokes(context: ArtContext, mask: int, ramp: ColorRamp) -> Sprite:
+def _paint_spokes(ramp: ColorRamp, context: ArtContext, mask: int, variant: int) -> Sprite:
+    """Rivers from the flagged sides to the center."""
     raster = context.ground()
     paths = [RIVER_LANE.paths(context, 1 << side, PINNED)[0] for side in sides_of(mask)]
     if paths:
         strokes = [distance_to(path, raster.xs, raster.ys, RIVER_RADIUS) for path in paths]
         raster.paint(ramp(np.min(strokes, axis=0)))
     return raster.sprite(context.middle)
-
-
-def _paint_tributaries(context: ArtContext, mask: int, variant: int) -> Sprite:
-    """Rivers from the flagged sides to the center, to lie under a super river."""
-    return _paint_spokes(context, mask, BANKED_STREAM)
-
-
-def _paint_inflows(context: ArtContext, mask: int, variant: int) -> Sprite:
-    """The water of those rivers without their banks, to open the super river's bank."""
-    blend = ColorRamp(
-        (-2.6, "#56B0BF"), (-1.2, "#66BDC5"), (0.1, "#7CCACA", 0.6), (0.3, "#7CCACA", 0)
-    )
-    return _paint_spokes(context, mask, blend)
 
 
 def _mouth(context: ArtContext, side: int, radius: float) -> Sprite:
@@ -344,8 +328,12 @@ RIVER = register("river", replace(_SMALL.art("river"), clutter=1))
 SUPER_RIVER = register("super_river", replace(_GREAT.art("super_river"), clutter=1))
 RIVER_MOUTHS = SpriteSheet("river_mouth", _SMALL.paint_mouths, MOUTHS, 1)
 SUPER_RIVER_MOUTHS = SpriteSheet("super_river_mouth", _GREAT.paint_mouths, MOUTHS, 1)
-TRIBUTARIES = SpriteSheet("tributary", _paint_tributaries, BRANCHES, 1, is_ground=True)
-INFLOWS = SpriteSheet("inflow", _paint_inflows, BRANCHES, 1, is_ground=True)
+# Where a river joins a super river, the first lies under it. The second, which has no banks, lies
+# over it, to open the super river's bank.
+TRIBUTARIES, INFLOWS = (
+    SpriteSheet(name, partial(_paint_spokes, ramp), BRANCHES, 1, is_ground=True)
+    for name, ramp in (("tributary", BANKED_STREAM), ("inflow", INFLOW))
+)
 register(
     "road",
     replace(
