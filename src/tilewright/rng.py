@@ -35,6 +35,8 @@ def _mix(state: Word) -> Word:
 
 def _scale(word: Word, count: int) -> Word:
     """The integer part of word × count / 2⁶⁴, in halves so that 64 bits are enough."""
+    if type(count) is not int:  # a NumPy integer would overflow
+        count = whole_number("The number of values to draw from", count)
     if not 1 <= count <= LARGEST_RANGE:
         raise InputError(f"Cannot draw one of {count} values: give 1 to {LARGEST_RANGE}.")
     scaled: Word = ((word >> 32) * count + ((word & 0xFFFFFFFF) * count >> 32)) >> 32
@@ -42,6 +44,10 @@ def _scale(word: Word, count: int) -> Word:
 
 
 def _threshold(probability: float) -> int:
+    if not 0 <= probability <= 1:
+        if math.isnan(probability):
+            raise InputError("A probability cannot be nan: give a number from 0 to 1.")
+        probability = 1 if probability > 1 else 0
     return int(math.ldexp(probability, CHANCE_BITS))
 
 

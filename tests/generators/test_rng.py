@@ -46,3 +46,24 @@ def test_draws_are_even():
 def test_bad_seeds_are_refused(seed):
     with pytest.raises(tw.InputError, match="seed"):
         tw.generate("scatter", seed=seed)
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.int32, np.int64])
+def test_numpy_counts_draw_as_plain_ones_do(kind):
+    count = min(np.iinfo(kind).max, 2**32)
+    plain, typed = tw.Rng(1), tw.Rng(1)
+    assert [typed.below(kind(count)) for _ in range(20)] == [plain.below(count) for _ in range(20)]
+
+
+def test_a_probability_beyond_its_range_is_certain():
+    rng = tw.Rng(1)
+    assert not rng.chance_each(-0.1, (20,)).any()
+    assert rng.chance_each(5000, (20,)).all()
+    assert rng.chance(float("inf"))
+
+
+def test_draws_that_mean_nothing_are_refused():
+    with pytest.raises(tw.InputError, match=r"whole number, not 2\.5"):
+        tw.Rng(1).below(2.5)
+    with pytest.raises(tw.InputError, match="probability cannot be nan"):
+        tw.Rng(1).chance(float("nan"))

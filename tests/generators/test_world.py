@@ -260,6 +260,7 @@ def test_players_do_not_change_the_land():
         ({"water": 40}, "0.4 for 40%"),
         ({"water": float("nan")}, "water"),
         ({"players": 1}, "give 2 to 16"),
+        ({"towns": 10**30}, "too small for"),
         ({"towns": -1}, "towns"),
     ],
 )

@@ -91,7 +91,7 @@ def _sites(flat: FlatGrid, candidates: Numbers, land_area: int, wanted: int | No
     count = max(2, land_area // LAND_PER_TOWN) if wanted is None else wanted
     spacing = max(CLOSEST, math.isqrt(land_area // max(1, count)) * 3 // 4)
     while True:
-        sites = list(islice(flat.space_out(candidates, spacing), count))
+        sites = list(islice(flat.space_out(candidates, spacing), min(count, flat.count)))
         if len(sites) == count or spacing == CLOSEST:
             break
         spacing = max(CLOSEST, spacing * 7 // 8)
