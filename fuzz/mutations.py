@@ -16,7 +16,7 @@ from xml.parsers.expat import ExpatError
 
 import atheris
 
-from tilewright.io.damage import BROKEN_ZIP
+from tilewright.io.parsing import BROKEN_ZIP
 
 Mutation = Callable[[bytes, Random], bytes]
 

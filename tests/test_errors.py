@@ -56,6 +56,9 @@ class Theme(msgspec.Struct):
             r"^rooms\[0\]: Unknown key 'mots'. Did you mean 'most'",
         ),
         ({"rooms": [{}]}, r"^rooms\[0\]: .*missing required field name"),
+        ({"rooms": [{"name": [1, 2]}]}, r"^rooms\[0\].name is a list of 2 items: Expected str"),
+        ({"rooms": {"name": "a"}}, "^rooms is a table with 1 key: Expected array"),
+        ({"rooms": [{"\ud800": 1}]}, r"^'\\ud800' is not valid Unicode. Mend it.$"),
         (3, "^The top level is 3: Expected object"),
     ],
 )

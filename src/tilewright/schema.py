@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
-from tilewright.errors import InputError, quote, unknown_name
+from tilewright.errors import InputError, count_of, quote, unknown_name
 
 Value = TypeVar("Value")
 
@@ -27,9 +27,13 @@ def convert(data: object, kind: type[Value], *, fix: str, strict: bool = True) -
     try:
         return msgspec.convert(data, kind, strict=strict)
     except msgspec.ValidationError as error:
-        problem, path, *_ = *PATH.split(str(error)), ""
+        message = str(error)
     except RecursionError:
         raise InputError(f"The values are nested too deeply. {fix}") from None
+    except UnicodeEncodeError as error:
+        # JSON can spell half of a UTF-16 pair, which msgspec cannot compare with a key or a choice.
+        raise InputError(f"{quote(error.object)} is not valid Unicode. {fix}") from None
+    problem, path, *_ = *PATH.split(message), ""
     value, expected = _follow(path, data, inspect.type_info(kind))
     place = path.removeprefix(".")
     if isinstance(value, dict) and isinstance(expected, inspect.StructType):
@@ -40,9 +44,19 @@ def convert(data: object, kind: type[Value], *, fix: str, strict: bool = True) -
                 f"{place}: " if place else "", *unknown_name("key", unknown[0], keys).args
             )
     subject = place or "The top level"
-    if not isinstance(value, dict | list):
-        subject += f" is {quote(value)}"
+    # A table is not the wrong value if the fault lies within it, or if it only lacks a key.
+    is_within = "[...]" in path or "`key` in" in message or problem.startswith("Object ")
+    if not is_within:
+        subject += f" is {_name_value(value)}"
     raise InputError(f"{subject}: {problem[:LONGEST_PROBLEM].replace('`', '')}. {fix}")
+
+
+def _name_value(value: object) -> str:
+    if isinstance(value, dict):
+        return f"a table with {count_of(len(value), 'key')}"
+    if isinstance(value, list):
+        return f"a list of {count_of(len(value), 'item')}"
+    return quote(value)
 
 
 def _follow(path: str, value: Any, kind: inspect.Type | None) -> tuple[Any, inspect.Type | None]:

@@ -96,9 +96,9 @@ FORMATS = (
            "export.uvtt.writer:write", _EXPORT,
            writes_any=True, is_picture=True, keeps="uvtt"),
     # Three formats share this extension. Ours comes last, and explains a file that is none of them.
-    Format("Tiled JSON", (".json",), "io.tiled.reader:read", recognizes="io.json_files:is_tiled"),
+    Format("Tiled JSON", (".json",), "io.tiled.reader:read", recognizes="io.parsing:is_tiled"),
     Format("Universal VTT JSON", (".json",), "io.uvtt:read",
-           recognizes="io.json_files:is_uvtt"),
+           recognizes="io.parsing:is_uvtt"),
     Format("JSON", (".json",), "io.engine_json:read", "io.engine_json:write", keeps_moves=True),
     Format("NumPy", (".npz",), "io.npz:read", "io.npz:write", keeps_moves=True),
     Format("PNG", (".png",), "io.pixels:read", "export.png:write", "export.options:PngOptions",

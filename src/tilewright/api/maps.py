@@ -191,9 +191,9 @@ def load(
 
 def load_scenarios(path: "FilePath", board: Board | None = None) -> list[Scenario]:
     """Read a Moving AI `.scen` file. Given a board, refuse scenarios meant for another size."""
-    from tilewright.io import scenarios
+    from tilewright.io import moving_ai
 
-    return scenarios.load_scenarios(path, None if board is None else require_board(board))
+    return moving_ai.load_scenarios(path, None if board is None else require_board(board))
 
 
 def save(board: Board, path: "FilePath", *results: Result, **options: Any) -> None:

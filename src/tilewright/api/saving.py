@@ -12,9 +12,7 @@ from tilewright.api.formats import FORMATS, Format, resolve, writer_of
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, Option, require_choice
 from tilewright.io.attachments import options_of
-from tilewright.io.companions import Companions
-from tilewright.io.format import WriteOptions
-from tilewright.io.losses import lost_extras
+from tilewright.io.format import Companions, WriteOptions, lost_extras
 from tilewright.log import collected_notes, log
 from tilewright.options import defaults_of
 from tilewright.scene import Scene

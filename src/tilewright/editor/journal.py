@@ -19,7 +19,7 @@ from tilewright.editor.folder import Folder, Origin
 from tilewright.errors import InputError
 from tilewright.io import twmap
 from tilewright.io.format import ReadOptions
-from tilewright.io.json_files import parse_json
+from tilewright.io.parsing import parse_json
 
 Line = TypeVar("Line")
 

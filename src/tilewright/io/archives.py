@@ -10,7 +10,7 @@ from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 
 from tilewright.errors import InputError, quote
-from tilewright.io.damage import BROKEN_ZIP, LONGEST_PROBLEM, DamageError
+from tilewright.io.parsing import BROKEN_ZIP, LONGEST_PROBLEM, DamageError
 
 LARGEST_UNPACKED = 2**28
 # A fixed date and system, so that equal contents make equal files.

@@ -17,7 +17,6 @@ from tilewright.board import Attachment, Board
 from tilewright.errors import located
 from tilewright.grid import CellLike
 from tilewright.grid.addresses import read_pair
-from tilewright.io.damage import refusing_surrogates
 from tilewright.io.format import ReadOptions
 from tilewright.log import collected_notes
 
@@ -107,7 +106,7 @@ def _as_address(cell: CellLike | None) -> str | list[int]:
 
 def options_of(attachment: Attachment) -> ReadOptions:
     """The options that it was read with."""
-    with located(f"The options stored with {attachment.name} are damaged"), refusing_surrogates():
+    with located(f"The options stored with {attachment.name} are damaged"):
         data = attachment.facts.get("options", {})
         stored = schema.convert(data, _StoredOptions, fix="Load that file itself again.")
         options = ReadOptions.of(

@@ -145,15 +145,3 @@ class Coverage:
         is_on_map = (lanes >= 0) & (lanes < len(self._windings))
         places = places.clip(0, self._windings.shape[1] - 1)
         np.add.at(self._windings, (lanes[is_on_map], places[is_on_map]), signs[is_on_map])
-
-
-def sides_between(grid: Grid, is_chosen: NDArray[np.bool_]) -> NDArray[np.uint8]:
-    """The sides whose steps touch only chosen cells. A diagonal touches the two beside it too."""
-    count, masks = len(grid.directions), np.zeros(grid.shape, np.uint8)
-    around = [grid.neighbor_plane(is_chosen, side, outside=False) for side in range(count)]
-    for side in range(count):
-        is_between = is_chosen & around[side]
-        if grid.is_diagonal(side):
-            is_between &= around[side - 1] & around[(side + 1) % count]
-        masks[is_between] |= 1 << side
-    return masks

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from tilewright.board import Board
 from tilewright.errors import InputError, quote
 from tilewright.io import manifest, moves
-from tilewright.io.damage import DamageError, reporting_damage
 from tilewright.io.format import Reading, ReadOptions, WriteOptions
-from tilewright.io.json_files import Json, parse_json
 from tilewright.io.moves import StoredGathering, StoredPlan
+from tilewright.io.parsing import DamageError, Json, parse_json, reporting_damage
 from tilewright.routing import Router
 from tilewright.scene import Scene
 

@@ -1,18 +1,63 @@
 """What readers and writers take and return. `api/formats.py` lists the formats."""
 
+import hashlib
+import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tilewright.board import Board, Source
-from tilewright.errors import InputError, Option, quote, require_choice
+from tilewright import files
+from tilewright.board import Attachment, Board, Source
+from tilewright.errors import InputError, Message, Option, listing, quote, require_choice
 from tilewright.grid import LAYOUTS, CellLike
-from tilewright.io.companions import Companions
 from tilewright.options import option
+from tilewright.scene import Scene
 from tilewright.scene.scene import SceneOptions
+
+
+class Companions:
+    """Files that an export needs beside it, such as its tilesets' pictures.
+
+    The user did not name them, so none of them ever replaces different content.
+    """
+
+    def __init__(self, named: Iterable[Path] = ()) -> None:
+        self._named = {Path(os.path.realpath(path)) for path in named}
+        self._reserved: dict[Path, bytes] = {}
+        self._placed: dict[Path, bytes] = {}
+        self.new: dict[Path, bytes] = {}  # those of them that are not on the disk yet
+
+    def reserve(self, path: Path, content: bytes) -> None:
+        """Keep the path for this content alone, which may be added later."""
+        self._reserved[path] = content
+
+    def add(self, path: Path, content: bytes) -> Path:
+        """Where the content will lie: at `path`, or beside it under another name."""
+        # Named by its content, so that exporting it again finds the same file.
+        stem = f"{path.stem}-{hashlib.sha256(content).hexdigest()[:8]}"
+        for attempt in count(1):
+            if self._reserved.get(path, content) == content and self._take(path, content):
+                break
+            path = path.with_stem(stem if attempt == 1 else f"{stem}-{attempt}")
+        self._placed[path] = content
+        return path
+
+    def _take(self, path: Path, content: bytes) -> bool:
+        if path in self._placed or os.path.lexists(path):
+            return self._placed.get(path) == content or files.holds(path, content)
+        if Path(os.path.realpath(path)) in self._named:
+            return False
+        self.new[path] = content
+        return True
+
+    def beside(self, output: Path) -> dict[str, bytes]:
+        """All that were added so far, by their paths from an output's folder."""
+        folder = output.parent
+        inside = (path for path in self._placed if path.is_relative_to(folder))
+        return {path.relative_to(folder).as_posix(): self._placed[path] for path in inside}
 
 
 @dataclass(frozen=True)
@@ -110,6 +155,36 @@ class Reading(NamedTuple):
         return self
 
 
-def deferred(module: str, function: str, *first: object) -> Callable[..., Any]:
-    """A function of a format's module, which is imported only if that format is used."""
-    return lambda *rest: getattr(import_module(f"tilewright.{module}"), function)(*first, *rest)
+# What a format cannot hold, in words for its writer to return
+
+
+def name_loss(what: str, names: Collection[str]) -> list[str]:
+    """One loss, such as "the markers a, b"; or none if there are no names."""
+    return [f"{what} {listing(names)}"] if names else []
+
+
+def lost_results(scene: Scene, *, keeps_routes: bool = False) -> list[str]:
+    lost = ["the route"] if scene.routes and not keeps_routes else []
+    others = {"the wave's numbers": scene.wave, "the costs": scene.field, "the sight": scene.sight}
+    return lost + [name for name, result in others.items() if result is not None]
+
+
+def lost_extras(attachment: Attachment | None) -> list[str]:
+    """What a file lacks that is written in place of the attachment."""
+    return [f"{attachment.extras} of {attachment.name}"] if attachment and attachment.extras else []
+
+
+def lost_structure(scene: Scene, *, keeps_attributes: Collection[str] = ()) -> list[str]:
+    """What a format that holds only a table of cells loses."""
+    board = scene.board
+    attributes = [name for name in board.attribute_names if name not in keeps_attributes]
+    layout = Message("the layout (read it with ", Option("layout", board.grid.layout), ")")
+    losses = {
+        layout: board.grid.is_hex,
+        "the wrapping": board.grid.wrap != "none",
+        "the edge rule": board.edges != "stop",
+        f"the origin {board.origin}": board.origin != (0, 0),
+        "the rooms": bool(board.rooms),
+    }
+    lost = [loss for loss, applies in losses.items() if applies]
+    return lost + name_loss("the attributes", attributes)

@@ -1,4 +1,4 @@
-"""Joins up roads and rivers, for formats that store only which cells have them."""
+"""Masks that join a set of cells, for formats that store cells and not their sides."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,3 +24,15 @@ def both_ends(grid: Grid, is_linked: NDArray[np.bool_], side: int) -> NDArray[np
     back = grid.opposite_side(side)
     is_reached = grid.neighbor_plane(is_linked, back, outside=False)
     return is_linked.astype(np.int64) << side | is_reached.astype(np.int64) << back
+
+
+def sides_between(grid: Grid, is_chosen: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """The sides whose steps touch only chosen cells. A diagonal touches the two beside it too."""
+    count, masks = len(grid.directions), np.zeros(grid.shape, np.uint8)
+    around = [grid.neighbor_plane(is_chosen, side, outside=False) for side in range(count)]
+    for side in range(count):
+        is_between = is_chosen & around[side]
+        if grid.is_diagonal(side):
+            is_between &= around[side - 1] & around[(side + 1) % count]
+        masks[is_between] |= 1 << side
+    return masks

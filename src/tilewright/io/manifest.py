@@ -10,8 +10,7 @@ from tilewright.board import IMPASSABLE, Board, Outline, Recipe, Room, Terrain
 from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, quote
 from tilewright.grid import Grid
-from tilewright.io.damage import DamageError, refusing_surrogates
-from tilewright.io.json_files import Json
+from tilewright.io.parsing import DamageError, Json
 
 SIGNATURE = "tilewright-map"
 VERSION = 2
@@ -104,7 +103,6 @@ def serialize(board: Board, planes: Json) -> Json:
     }
 
 
-@refusing_surrogates()
 def validate(document: Json, kind: type[AnyManifest], extension: str) -> AnyManifest:
     """The version comes first, as a newer file may differ in anything else."""
     fix = f"This is not a whole {extension} file: correct it, or save or copy it again."

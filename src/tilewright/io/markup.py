@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 from defusedxml import ElementTree as safe_tree
 from defusedxml import minidom as safe_dom
 
-from tilewright.io.damage import DamageError
+from tilewright.io.parsing import DamageError
 
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 ESCAPES = str.maketrans(

@@ -8,9 +8,8 @@ import numpy as np
 from msgspec import Meta, Struct, structs
 
 from tilewright.board import Board
-from tilewright.io.damage import DamageError
-from tilewright.io.json_files import Json
 from tilewright.io.manifest import Pair
+from tilewright.io.parsing import DamageError, Json
 from tilewright.routing import Movement
 from tilewright.routing.crowds.moves import Gathering, Haul, Moves, Outcome, Plan
 

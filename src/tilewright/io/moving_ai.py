@@ -1,5 +1,6 @@
-"""Maps of the Moving AI pathfinding benchmarks."""
+"""The Moving AI pathfinding benchmarks: maps, and `.scen` files of trips with true lengths."""
 
+import math
 import re
 from functools import cache
 from typing import IO
@@ -11,9 +12,15 @@ from tilewright import files
 from tilewright.board import Board
 from tilewright.errors import InputError, count_of, quote
 from tilewright.grid import Cell, Grid
-from tilewright.io import losses
-from tilewright.io.format import Reading, ReadOptions, WriteOptions
-from tilewright.routing import Router
+from tilewright.io.format import (
+    Reading,
+    ReadOptions,
+    WriteOptions,
+    lost_results,
+    lost_structure,
+    name_loss,
+)
+from tilewright.routing import Router, Scenario
 from tilewright.scene import Scene
 
 # Swamp (S) is ground and water (W) is not: that reading gives the published lengths.
@@ -113,8 +120,54 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     file.write(symbols.data)
     terrains = [name for name in board.layers() if name not in ("wall", "water")]
     return [
-        *losses.name_loss("all but the passability of", terrains),
-        *losses.name_loss("the markers", board.markers),
-        *losses.lost_structure(scene),
-        *losses.lost_results(scene),
+        *name_loss("all but the passability of", terrains),
+        *name_loss("the markers", board.markers),
+        *lost_structure(scene),
+        *lost_results(scene),
     ]
+
+
+SCENARIO_FIELDS = "bucket, map, width, height, start x, start y, goal x, goal y, length"
+
+
+def load_scenarios(location: files.FilePath, board: Board | None) -> list[Scenario]:
+    """The scenarios of a file, in its order."""
+    path = files.as_path(location)
+    with files.naming(path):
+        lines = enumerate(files.decode(files.read_bytes(path)).split("\n"), start=1)
+        filled = [(number, line.strip()) for number, line in lines if line.strip()]
+        number, header = filled[0] if filled else (1, "")
+        if header.lower().split() not in (["version", "1"], ["version", "1.0"]):
+            raise InputError(
+                f"Line {number} is {quote(header)}, but a scenario file begins with 'version 1'."
+            )
+        return [_read_scenario(number, line, board) for number, line in filled[1:]]
+
+
+def _read_scenario(number: int, line: str, board: Board | None) -> Scenario:
+    try:
+        # From both ends, since the map's name may hold spaces.
+        bucket, rest = line.split(None, 1)
+        map_path, *whole_numbers, written_length = rest.rsplit(None, 7)
+        width, height, start_col, start_row, goal_col, goal_row = map(int, whole_numbers)
+        length, bucket_number = float(written_length), int(bucket)
+    except ValueError:
+        raise InputError(
+            f"Line {number} is {quote(line)}, but a scenario has nine fields: {SCENARIO_FIELDS}."
+        ) from None
+    if not 0 <= length < math.inf:
+        raise InputError(f"Line {number} gives the length {written_length}: it must be 0 or more.")
+    if board is not None and board.shape != (height, width):
+        raise InputError(
+            f"Line {number} is for a map of {height} rows × {width} cols, but this one has "
+            f"{board.grid.rows} × {board.grid.cols}. Use the map that it names, {quote(map_path)}."
+        )
+    start, goal = Cell(start_row, start_col), Cell(goal_row, goal_col)
+    for row, col in (start, goal):
+        if not (0 <= row < height and 0 <= col < width):
+            raise InputError(
+                f"Line {number} has x = {col}, y = {row}, which is off its map of width {width} "
+                f"and height {height}. Correct or remove the line."
+            )
+    # The map's folder is dropped, as it is often on the author's own machine.
+    return Scenario(start, goal, length, re.split(r"[/\\]", map_path)[-1], bucket_number)

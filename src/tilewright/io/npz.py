@@ -11,8 +11,8 @@ from tilewright.errors import InputError, quote
 from tilewright.grid import Grid
 from tilewright.io import twmap
 from tilewright.io.archives import open_part, open_zip, part_size
-from tilewright.io.damage import DamageError, reporting_damage
 from tilewright.io.format import Reading, ReadOptions, WriteOptions
+from tilewright.io.parsing import DamageError, reporting_damage
 from tilewright.routing import Router
 from tilewright.scene import Scene
 

@@ -22,11 +22,10 @@ from numpy.typing import NDArray
 from tilewright.board import Attachment, Board, Edit
 from tilewright.errors import InputError, quote
 from tilewright.grid import Grid
-from tilewright.io import attachments, losses, manifest
+from tilewright.io import attachments, manifest
 from tilewright.io.archives import new_entry, open_part, open_zip, part_size, read_part
-from tilewright.io.damage import LONGEST_PROBLEM, DamageError, reporting_damage
-from tilewright.io.format import Reading, ReadOptions, WriteOptions
-from tilewright.io.json_files import Json, parse_json
+from tilewright.io.format import Reading, ReadOptions, WriteOptions, lost_results
+from tilewright.io.parsing import LONGEST_PROBLEM, DamageError, Json, parse_json, reporting_damage
 from tilewright.scene import Scene
 
 MANIFEST = "board.json"
@@ -74,7 +73,7 @@ class _Manifest(manifest.Manifest, kw_only=True):
 
 def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     _write_archive(file, scene.board, scene.board.attachments.values())
-    return losses.lost_results(scene)
+    return lost_results(scene)
 
 
 def to_bytes(board: Board) -> bytes:

@@ -25,10 +25,9 @@ from tilewright.grid import Geometry, Grid
 from tilewright.io import twmap
 from tilewright.io.attachments import attach, read_again
 from tilewright.io.coverage import NUDGE, Coverage, Points, edges_of
-from tilewright.io.damage import refusing_surrogates
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.images import open_image
-from tilewright.io.json_files import Json, parse_json
+from tilewright.io.parsing import Json, parse_json
 from tilewright.scene.source_art import (
     ArtSource,
     Backdrop,
@@ -105,8 +104,7 @@ class _Lines(Struct):
 
 def _validate(data: object, kind: type[Value]) -> Value:
     fix = "This is not a whole Universal VTT file: export or copy it again."
-    with refusing_surrogates():
-        return schema.convert(data, kind, fix=fix, strict=False)
+    return schema.convert(data, kind, fix=fix, strict=False)
 
 
 class Part(NamedTuple):

@@ -5,7 +5,7 @@ import numpy as np
 from tilewright.board import Board
 from tilewright.grid import Cells
 from tilewright.io.coverage import Points
-from tilewright.io.json_files import Json
+from tilewright.io.parsing import Json
 from tilewright.io.tiled.objects import LAYER_COLORS, ROOM_CLASS, ROUTE_CLASS
 from tilewright.io.tiled.projection import Projection
 from tilewright.io.tiled.tmx import LAYER_DEFAULTS, PROPERTY_TYPES

@@ -14,7 +14,7 @@ from tilewright.errors import InputError, require_choice
 from tilewright.export.tiled import elements
 from tilewright.export.tiled.map_text import Node, XmlText, open_text
 from tilewright.grid import Window
-from tilewright.io.json_files import Json
+from tilewright.io.parsing import Json
 from tilewright.io.tiled import gids
 from tilewright.io.tiled.document import Layer, TiledMap, TiledObject, TileLayer, Tileset, window_of
 from tilewright.io.tiled.gids import Gids

@@ -14,8 +14,8 @@ from typing import Any
 
 from tilewright import files
 from tilewright.errors import InputError
-from tilewright.io.json_files import Json
 from tilewright.io.markup import escape_xml
+from tilewright.io.parsing import Json
 from tilewright.io.tiled import tmx
 from tilewright.io.tiled.tmx import LAYER_TYPES
 from tilewright.io.xml_editing import ATTRIBUTE, NOT_MARKUP

@@ -8,7 +8,7 @@ from tilewright.errors import InputError
 from tilewright.export.options import ExportOptions
 from tilewright.export.tiled import elements
 from tilewright.export.tiled.tile_sheets import TileSheets
-from tilewright.io.json_files import Json
+from tilewright.io.parsing import Json
 from tilewright.io.tiled import gids, roundtrip
 from tilewright.io.tiled.model import BOARD_PROPERTY
 from tilewright.io.tiled.objects import MARKER_LAYER, ROOM_LAYER, ROUTE_LAYER

@@ -13,7 +13,7 @@ from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.export.tiled.map_text import Node
 from tilewright.export.tiled.new_map import build_map
 from tilewright.export.tiled.square_tiles import square_scale
-from tilewright.io.companions import Companions
+from tilewright.io.format import Companions
 from tilewright.io.tiled import gids, roundtrip
 from tilewright.io.tiled.document import TiledMap
 from tilewright.io.tiled.model import BOARD_PROPERTY

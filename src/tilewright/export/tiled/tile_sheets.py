@@ -14,7 +14,7 @@ from tilewright.drawing.canvas import Box, Sprite, crop
 from tilewright.drawing.shape import CellShape
 from tilewright.export.tiled import elements
 from tilewright.grid import Geometry
-from tilewright.io.json_files import Json
+from tilewright.io.parsing import Json
 from tilewright.io.tiled.model import BOARD_PROPERTY, TERRAIN_KEYS
 
 # A terrain and its mask, which a tile stands for.

@@ -20,11 +20,10 @@ from tilewright.export.tiled.edit_layer import add_edit_layer
 from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.export.tiled.new_map import build_map
 from tilewright.export.tiled.relocation import Relocation
-from tilewright.io import losses
-from tilewright.io.damage import refusing_deep_nesting
 from tilewright.io.drawn.writing.attachment import difference
-from tilewright.io.json_files import Json, parse_json
+from tilewright.io.format import lost_results
 from tilewright.io.markup import replace_unwritable
+from tilewright.io.parsing import Json, parse_json, refusing_deep_nesting
 from tilewright.io.tiled import edit_layer, roundtrip, tmx
 from tilewright.io.tiled.document import Dependencies, TiledMap, parse
 from tilewright.io.tiled.gids import ID_BITS
@@ -44,7 +43,7 @@ def write_tmj(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str
 
 
 def _write(file: IO[bytes], scene: Scene, options: ExportOptions, *, as_xml: bool) -> list[str]:
-    lost = losses.lost_results(scene, keeps_routes=True)
+    lost = lost_results(scene, keeps_routes=True)
     source = scene.board.attachments.get(FORMAT)
     if isinstance(source, TiledAttachment) and not _is_rescaled(source, scene, options):
         file.write(_write_back(source, scene, options, as_xml=as_xml))

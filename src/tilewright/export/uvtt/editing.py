@@ -13,9 +13,10 @@ from tilewright.export.uvtt.parts import (
     portal_json,
 )
 from tilewright.grid import Cell
-from tilewright.io import losses, twmap, uvtt
+from tilewright.io import twmap, uvtt
 from tilewright.io.coverage import NUDGE, Points
-from tilewright.io.json_files import Json
+from tilewright.io.format import name_loss
+from tilewright.io.parsing import Json
 from tilewright.io.uvtt import PORTALS, SIDE_TERRAINS, Legend, UvttMap, snap_to_step
 
 # In cells: how far a cut stops short of the next step, so that a wall still crosses that one.
@@ -31,9 +32,7 @@ def apply_changes(original: Json, board: Board, legend: Legend) -> tuple[Json, l
         for key, items in parts.items():
             document.items(key).extend(items)
         document.json[uvtt.OUR_KEY] = {"board": twmap.to_base64(board), "parts": parts}
-    return document.json, losses.name_loss(
-        "the walls, doors or windows beside", list(map(str, failed))
-    )
+    return document.json, name_loss("the walls, doors or windows beside", list(map(str, failed)))
 
 
 def _update_sides(document: UvttMap, board: Board, legend: Legend) -> list[Cell]:

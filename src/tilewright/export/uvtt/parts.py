@@ -19,7 +19,7 @@ from tilewright.drawing.ink.sketch import around
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell
 from tilewright.io.coverage import Points, edges_of
-from tilewright.io.json_files import Json
+from tilewright.io.parsing import Json
 from tilewright.io.uvtt import DOOR, PORTALS, WALLS, UvttMap
 
 FEWEST_PIXELS_PER_CELL = 20

@@ -20,9 +20,10 @@ from tilewright.export.uvtt.parts import (
     level_parts,
     point_json,
 )
-from tilewright.io import losses, uvtt
+from tilewright.io import uvtt
 from tilewright.io.attachments import options_of
-from tilewright.io.json_files import Json, parse_json
+from tilewright.io.format import lost_results
+from tilewright.io.parsing import Json, parse_json
 from tilewright.io.uvtt import UvttAttachment, UvttMap
 from tilewright.scene import Scene
 
@@ -96,7 +97,7 @@ def _write_back(
     file: IO[bytes], scene: Scene, source: UvttAttachment, options: ExportOptions
 ) -> list[str]:
     board, replaces_source = scene.board, options.replaces_source
-    results = losses.lost_results(scene)
+    results = lost_results(scene)
     if scene.moves:
         results.append("the units' moves")
     if board == source.original_board and not results:

@@ -12,7 +12,7 @@ from tilewright.board import Board
 from tilewright.board.costs import ENTRY_COST
 from tilewright.errors import InputError
 from tilewright.grid import MOST_CELLS, Window, check_size
-from tilewright.io import losses, moves
+from tilewright.io import moves
 from tilewright.io.attachments import attach, read_again
 from tilewright.io.drawn import settings
 from tilewright.io.drawn.pipeline import DrawnMap
@@ -28,7 +28,7 @@ from tilewright.io.drawn.writing.attachment import (
 )
 from tilewright.io.drawn.writing.changes import Changes
 from tilewright.io.drawn.writing.words import board_with_routes, describe
-from tilewright.io.format import Reading, ReadOptions, WriteOptions
+from tilewright.io.format import Reading, ReadOptions, WriteOptions, lost_extras, lost_results
 from tilewright.io.text.lines import TextFile, decode_lines, naming_code_page, read_rows
 from tilewright.io.workbooks.writing.table import place_of
 from tilewright.scene import Scene
@@ -191,8 +191,8 @@ def _write(separator: str, file: IO[bytes], scene: Scene, options: WriteOptions)
         table = moves.rows_of(scene.moves, scene.board)
         while rows_of_moves := list(islice(table, ROWS_AT_A_TIME)):
             file.write(format_rows(rows_of_moves, separator).encode())
-        return losses.lost_results(scene)
-    board, lost = board_with_routes(scene), losses.lost_results(scene, keeps_routes=True)
+        return lost_results(scene)
+    board, lost = board_with_routes(scene), lost_results(scene, keeps_routes=True)
     if attachment is not None and has_extension_of(attachment, path):
         content, drawn = attachment.content, read_again(attachment, read_table)
 
@@ -205,7 +205,7 @@ def _write(separator: str, file: IO[bytes], scene: Scene, options: WriteOptions)
             file.write(text)
             return lost
     file.write(_new_table(board, separator))
-    return lost + losses.lost_extras(attachment)
+    return lost + lost_extras(attachment)
 
 
 def _new_table(board: Board, separator: str) -> bytes:

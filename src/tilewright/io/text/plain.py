@@ -12,7 +12,6 @@ from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
 from tilewright.errors import InputError, Option
 from tilewright.grid import MOST_CELLS, Cells
-from tilewright.io import losses
 from tilewright.io.attachments import attach, read_again
 from tilewright.io.drawn.legend import legend_of
 from tilewright.io.drawn.pipeline import DrawnMap
@@ -25,7 +24,15 @@ from tilewright.io.drawn.writing.attachment import (
 )
 from tilewright.io.drawn.writing.changes import Changes
 from tilewright.io.drawn.writing.words import board_with_routes
-from tilewright.io.format import Reading, ReadOptions, WriteOptions
+from tilewright.io.format import (
+    Reading,
+    ReadOptions,
+    WriteOptions,
+    lost_extras,
+    lost_results,
+    lost_structure,
+    name_loss,
+)
 from tilewright.io.text.delimited import is_table, read_table, rewrite_table
 from tilewright.io.text.lines import TextFile, decode_lines, naming_code_page, read_rows
 from tilewright.io.text.markdown import markdown_as_tsv, retype_markdown
@@ -89,7 +96,7 @@ def _read(content: bytes, options: ReadOptions) -> TypedMap:
 
 def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     board, attachment = board_with_routes(scene), scene.board.attachments.get("text")
-    lost = losses.lost_results(scene, keeps_routes=True)
+    lost = lost_results(scene, keeps_routes=True)
     if attachment is not None:
 
         def rewrite(reading: ReadOptions) -> bytes | None:
@@ -106,7 +113,7 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
             return lost
     glyphs = _glyph_plane(board)
     file.write(_new_text(glyphs))
-    return _list_losses(board, glyphs) + lost + losses.lost_extras(attachment)
+    return _list_losses(board, glyphs) + lost + lost_extras(attachment)
 
 
 def _rewrite(attachment: Attachment, board: Board, options: ReadOptions) -> bytes:
@@ -162,8 +169,8 @@ def _new_text(glyphs: NDArray[np.str_]) -> bytes:
 def _list_losses(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
     return [
         *_lost_terrain(board, glyphs),
-        *losses.name_loss("the markers", _lost_markers(board, glyphs)),
-        *losses.lost_structure(Scene(board), keeps_attributes=_kept_attributes(board, glyphs)),
+        *name_loss("the markers", _lost_markers(board, glyphs)),
+        *lost_structure(Scene(board), keeps_attributes=_kept_attributes(board, glyphs)),
     ]
 
 
@@ -177,9 +184,7 @@ def _lost_terrain(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
             masks, area_masks(board.grid, present, edges_continue=False)
         ):
             reshaped.append(name)
-    return losses.name_loss("some or all of the", hidden) + losses.name_loss(
-        "the masks of", reshaped
-    )
+    return name_loss("some or all of the", hidden) + name_loss("the masks of", reshaped)
 
 
 def _lost_markers(board: Board, glyphs: NDArray[np.str_]) -> list[str]:

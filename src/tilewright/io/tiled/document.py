@@ -16,8 +16,7 @@ from msgspec import structs
 from tilewright import files
 from tilewright.errors import InputError, located, quote
 from tilewright.grid import Window, check_size
-from tilewright.io.damage import refusing_deep_nesting
-from tilewright.io.json_files import Json, parse_json
+from tilewright.io.parsing import Json, parse_json, refusing_deep_nesting
 from tilewright.io.tiled import gids, tmx
 from tilewright.io.tiled.gids import Gids
 from tilewright.io.tiled.model import (

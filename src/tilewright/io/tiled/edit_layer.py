@@ -15,7 +15,7 @@ from tilewright.board import OPEN, Board
 from tilewright.board.difference import BY_NEIGHBORS, Difference, TerrainDifference
 from tilewright.errors import InputError, located
 from tilewright.io import twmap
-from tilewright.io.json_files import parse_json
+from tilewright.io.parsing import parse_json
 from tilewright.io.tiled import gids
 from tilewright.io.tiled.document import TiledMap, TileLayer, Tileset
 from tilewright.io.tiled.model import Mask, validate

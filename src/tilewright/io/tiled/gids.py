@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tilewright.errors import InputError, quote
 from tilewright.grid import Grid
-from tilewright.io.damage import LONGEST_PROBLEM
+from tilewright.io.parsing import LONGEST_PROBLEM
 
 Gids = NDArray[np.uint32]
 

@@ -11,8 +11,7 @@ from msgspec import Meta, Struct, field
 
 from tilewright import schema
 from tilewright.errors import located
-from tilewright.io.damage import refusing_surrogates
-from tilewright.io.json_files import Json
+from tilewright.io.parsing import Json
 
 Value = TypeVar("Value")
 
@@ -33,8 +32,7 @@ LayerType = Literal["tilelayer", "objectgroup", "imagelayer", "group"]
 
 def validate(data: object, kind: type[Value]) -> Value:
     """Numbers may be given as text, as they are in XML."""
-    with refusing_surrogates():
-        return schema.convert(data, kind, fix="Correct it in Tiled, and save again.", strict=False)
+    return schema.convert(data, kind, fix="Correct it in Tiled, and save again.", strict=False)
 
 
 class Point(Struct):

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tilewright.errors import InputError, quote
 from tilewright.grid import Geometry, Grid, Window
-from tilewright.io.json_files import Json
+from tilewright.io.parsing import Json
 from tilewright.io.tiled.model import MapData
 
 LAYOUT_AXES = {"x": "q", "y": "r"}

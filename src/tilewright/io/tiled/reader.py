@@ -12,9 +12,9 @@ from tilewright.board.markers import LAYER_PREFIX
 from tilewright.board.terrain import THIN_WALL, WALL
 from tilewright.errors import InputError, Message, Option, count_of, listing, quote
 from tilewright.io.attachments import attach, options_of, read_again
-from tilewright.io.damage import refusing_deep_nesting
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.images import is_image
+from tilewright.io.parsing import refusing_deep_nesting
 from tilewright.io.tiled import edit_layer, objects, roundtrip
 from tilewright.io.tiled.art import describe_art
 from tilewright.io.tiled.document import Dependencies, Layer, TiledMap, TileLayer, parse

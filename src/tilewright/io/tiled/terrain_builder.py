@@ -12,8 +12,8 @@ from tilewright.board.costs import ENTRY_COST
 from tilewright.board.difference import BY_NEIGHBORS, Flags
 from tilewright.board.terrain import THIN_WALL, WALL
 from tilewright.errors import listing
-from tilewright.io.coverage import Coverage, sides_between
-from tilewright.io.links import links_among
+from tilewright.io.coverage import Coverage
+from tilewright.io.links import links_among, sides_between
 from tilewright.io.tiled.hints import Hint
 
 

@@ -12,9 +12,8 @@ from xml.etree.ElementTree import Element, ParseError
 
 from tilewright import files
 from tilewright.errors import InputError, located, quote, require_choice
-from tilewright.io.damage import LONGEST_PROBLEM, DamageError, refusing_deep_nesting
-from tilewright.io.json_files import Json
 from tilewright.io.markup import escape_xml, read_tree
+from tilewright.io.parsing import LONGEST_PROBLEM, DamageError, Json, refusing_deep_nesting
 from tilewright.io.tiled.model import validate
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from tilewright.errors import InputError, Option, quote
 from tilewright.grid import Cell, Window, check_size
-from tilewright.io.damage import DamageError
 from tilewright.io.drawn.sheet import (
     BLANK,
     CONDITIONAL,
@@ -31,6 +30,7 @@ from tilewright.io.drawn.sheet import (
     range_option,
 )
 from tilewright.io.drawn.symbols import SHORTEST_WORD, read_number
+from tilewright.io.parsing import DamageError
 from tilewright.io.workbooks.reading.conditions import CellValue, FillRule, FillScale
 from tilewright.io.workbooks.reading.formulas import StoredFormula
 

@@ -12,7 +12,6 @@ from tilewright.errors import quote
 from tilewright.grid import Window
 from tilewright.grid.cell import parse_a1
 from tilewright.io.archives import open_part
-from tilewright.io.damage import DamageError
 from tilewright.io.drawn.sheet import (
     DASHED,
     DATE,
@@ -31,6 +30,7 @@ from tilewright.io.drawn.sheet import (
 )
 from tilewright.io.drawn.symbols import read_number
 from tilewright.io.markup import local_name, read_elements
+from tilewright.io.parsing import DamageError
 from tilewright.io.workbooks.reading import conditions
 from tilewright.io.workbooks.reading.conditions import FillRule, FillScale, Test
 from tilewright.io.workbooks.reading.formulas import StoredFormula

@@ -11,8 +11,8 @@ from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
 from tilewright.io.archives import open_part
-from tilewright.io.damage import DamageError
 from tilewright.io.markup import local_name, read_tree
+from tilewright.io.parsing import DamageError
 from tilewright.io.workbooks.reading.worksheet import read_int
 
 Item = TypeVar("Item")

@@ -9,10 +9,10 @@ from functools import cache, reduce
 from tilewright.errors import InputError, quote
 from tilewright.grid import Cell, Window, a1_name
 from tilewright.grid.cell import column_letters, parse_a1
-from tilewright.io.damage import DamageError
 from tilewright.io.drawn.sheet import cell_window, parse_range, range_name
 from tilewright.io.drawn.symbols import number_text
 from tilewright.io.markup import escape_xml
+from tilewright.io.parsing import DamageError
 from tilewright.io.workbooks.reading.conditions import CellValue
 from tilewright.io.workbooks.reading.worksheet import read_int
 from tilewright.io.workbooks.writing.table import (

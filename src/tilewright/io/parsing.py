@@ -1,12 +1,49 @@
-"""Reading JSON, and telling apart the formats that share its extension."""
+"""Parsing JSON, and reporting a file as damaged.
+
+Only what a library raises about the file itself is caught here. Values are validated with
+`tilewright.schema`, so a TypeError or a KeyError from a reader is our own bug, and shows as one.
+"""
 
 import json
 import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from tilewright.errors import InputError
 
 Json = dict[str, Any]
+
+BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError)
+LONGEST_PROBLEM = 120
+
+
+class DamageError(ValueError):
+    """A problem, as a clause, found by code that does not know what kind of file it is reading."""
+
+
+@contextmanager
+def reporting_damage(extension: str) -> Iterator[None]:
+    """Word a `DamageError` or a broken zip archive as an input error."""
+    try:
+        yield
+        return
+    except DamageError as error:
+        problem = str(error)
+    except BROKEN_ZIP as error:
+        problem = f"it is cut short, or is not a zip archive: {str(error)[:LONGEST_PROBLEM]}"
+    raise InputError(f"This is not a whole {extension} file ({problem}). Save or copy it again.")
+
+
+@contextmanager
+def refusing_deep_nesting() -> Iterator[None]:
+    """For code that recurses as deep as a file's groups or values are nested."""
+    try:
+        yield
+    except RecursionError:
+        raise InputError("The file is nested too deeply to be a map. Save it again.") from None
 
 
 def parse_json(content: bytes | str, *, drops_nulls: bool = False) -> Json:
