@@ -9,7 +9,7 @@ import inspect
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -52,19 +52,32 @@ TYPES = {
     "PixelWindow": "Left, top, right and bottom, in pixels",
     "Corner": "The (row, col) of the cell whose top left corner it is",
     "Point": "(x, y) in pixels, with y downward",
+    "MaskPlane, CostPlane": "A NumPy array of a mask, or a cost, for each cell",
+    "Coordinate": "A whole number, or a NumPy array of them",
     "NDArray": "A NumPy array. One that covers the map has the shape (rows, cols)",
 }
 PARAMETERS = {
     "board, grid, source": "The map",
     "cell, cells": "Where on the map",
     "start, starts, goal, goals, end": "Where a way begins and ends",
+    "row, col": "A cell's place, from 0 at the top left",
+    "rows, cols": "A size, in cells",
+    "top, left, bottom, right": "The edges of a block of cells. The last two lie just beyond it",
+    "x, y": "A pixel, with y downward",
+    "window": "The part of the map or picture that is wanted. By default, all of it",
+    "name": "The name of the marker, attribute or other thing that the call is about",
+    "patch": "An edit's `patch`",
+    "unit, tick": "A unit's number and a moment of a plan, both from 0",
+    "toward": "Whether a field's costs are to its sources, so that units can `step` along it",
+    "ties": 'Which of equal routes to take: the `"straight"` one, or for `route` that with the '
+    '`"fewest-bends"`, or for `wave` the first in `"reading-order"`',
     "terrain": "The name of one of the board's terrains",
     "mask": "Which sides of a cell",
     "direction": 'One of `grid.directions`, such as `"NE"`',
     "movement": 'How the mover steps. By default `"standard"`, with no diagonals on a '
     "`four_way` board",
     "avoid": "Cells that the mover keeps out of, for this query alone",
-    "enemies": "The same, with a [zone of control](movement.md#other-units) around each",
+    "enemies": "The same, with a [zone of control](movement.md#zones-of-control) around each",
     "fallback": 'With no route, `"adjacent"` ends beside the goal on the cell that is cheapest to '
     'reach, and `"nearest"` on the reachable cell that is the fewest steps from it',
     "layout": '`"square"`, or hexes as `"even-q"`, `"odd-q"`, `"even-r"` or `"odd-r"`. '
@@ -144,7 +157,8 @@ def _syntax(value: Any) -> Any:
 
 def _type_name(annotation: ast.expr) -> str:
     is_quoted = isinstance(annotation, ast.Constant) and isinstance(annotation.value, str)
-    return (annotation.value if is_quoted else ast.unparse(annotation)).replace("np.", "")
+    text = annotation.value if is_quoted else ast.unparse(annotation)
+    return re.sub(r"\b(np|files|Image)\.|'", "", text)
 
 
 def _annotations(value: Any) -> dict[str, str]:
@@ -157,7 +171,9 @@ def _annotations(value: Any) -> dict[str, str]:
     types = {}
     for kind in reversed(_our_classes(value)):
         for node in ast.walk(_syntax(kind)):
-            if isinstance(node, ast.AnnAssign):
+            if getattr(node, "name", "") == "__init__":  # which keeps arguments under their names
+                types = _annotations(kind.__init__) | types
+            elif isinstance(node, ast.AnnAssign):
                 types[ast.unparse(node.target).removeprefix("self.")] = _type_name(node.annotation)
     return types
 
@@ -242,7 +258,7 @@ def options() -> Iterator[tuple[str, Any, str, str]]:
     """Each option of the styles and formats: what takes it, its field, its type and its help."""
     takers = {PictureOptions: "every picture"}
     for name, style in STYLES.items():
-        takers.setdefault(style.options, f"the style `{name}`")
+        takers.setdefault(style.options_class, f"the style `{name}`")
     for each in FORMATS:
         takers.setdefault(each.options_class, f"`{each.extensions[0]}`")
     listed = set()
@@ -283,7 +299,7 @@ def _code(names: str, separator: str = ", ") -> str:
 
 def _wrapped(declaration: str) -> str:
     """Lines break only between parameters."""
-    unbreakable = re.sub(r"(?<!,) ", "\0", declaration)
+    unbreakable = re.sub(r"(?<!,) | (?![*/]|\w+: )", "\0", declaration)
     return textwrap.fill(unbreakable, 100, subsequent_indent="    ").replace("\0", " ")
 
 
@@ -297,7 +313,8 @@ def _section(entry: Entry, inside: list[Entry]) -> Iterator[str]:
     if inspect.isclass(kind) and (supported := [PROTOCOLS[name] for name in protocols(kind)]):
         yield f"It works with {', '.join(supported)}.\n"
     # A record's fields stand in its constructor already.
-    taken = entry.signature.parameters if entry.signature and not inspect.isfunction(kind) else ()
+    is_record = inspect.isclass(kind) and (is_dataclass(kind) or issubclass(kind, tuple))
+    taken = entry.signature.parameters if entry.signature and is_record else ()
     if shown := [each for each in inside if each.text or each.name not in taken]:
         rows = ((f"`{each.declaration}`", " ".join(each.text.split())) for each in shown)
         yield _table("Member | Meaning", rows)
@@ -312,7 +329,7 @@ def page() -> str:
     parts = [
         INTRODUCTION,
         "## Types and common parameters\n",
-        _table("Type | Is", ((f"`{name}`", text) for name, text in TYPES.items())),
+        _table("Type | Is", ((_code(name), text) for name, text in TYPES.items())),
         _table("Parameter | Is", ((_code(names), text) for names, text in PARAMETERS.items())),
         CONSTANTS,
         "These come back from other calls:\n",

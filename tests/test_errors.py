@@ -1,11 +1,15 @@
 """Messages carry options as data, and checks against a schema name the value and its place."""
 
+import ast
 import pickle
+import re
+from pathlib import Path
 from typing import Annotated
 
 import msgspec
 import pytest
 
+import tilewright as tw
 from tilewright import schema
 from tilewright.cli.flags import as_flag
 from tilewright.errors import InputError, Message, Option, located, message_of
@@ -65,3 +69,15 @@ class Theme(msgspec.Struct):
 def test_a_value_of_the_wrong_shape_is_named_with_its_place(data, words):
     with pytest.raises(InputError, match=words):
         schema.convert(data, Theme, fix="Mend it.")
+
+
+def test_nothing_below_the_command_line_words_a_flag():
+    package = Path(tw.__file__).parent
+    worded = [
+        f"{path.relative_to(package)}: {node.value}"
+        for path in package.rglob("*.py")
+        if path.parent.name != "cli"
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Constant) and re.search(r"(^|\s)--[a-z]", str(node.value))
+    ]
+    assert worded == []

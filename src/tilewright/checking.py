@@ -17,7 +17,7 @@ from tilewright.routing import Movement, Router
 
 
 class Fault(NamedTuple):
-    """Its kind, the cell to look at, and a sentence about it.
+    """One thing that is wrong with a board: its `kind`, the cell to look at, and a `message`.
 
     The kinds are "area-mask", "one-sided-link", "blocked-marker", "unreachable-goal",
     "cut-off-room", "idle-lock", "missing-key" and "key-behind-lock".

@@ -82,7 +82,7 @@ class Rng:
         return low + self.below(high - low + 1)
 
     def chance(self, probability: float) -> bool:
-        """True with this probability."""
+        """True with this `probability`."""
         return self._word() >> (64 - CHANCE_BITS) < _threshold(probability)
 
     def choice(self, items: Sequence[Item]) -> Item:
@@ -98,11 +98,11 @@ class Rng:
         return order
 
     def below_each(self, count: int, shape: tuple[int, ...]) -> NDArray[np.uint64]:
-        """An array of `below(count)` draws, in reading order."""
+        """An array of `shape`, of draws below `count`, in reading order."""
         return _scale(self._words(shape), count)
 
     def chance_each(self, probability: float, shape: tuple[int, ...]) -> NDArray[np.bool_]:
-        """An array of `chance(probability)` draws, in reading order."""
+        """An array of `shape`, of draws that are true with this `probability`, in reading order."""
         return self._words(shape) >> (64 - CHANCE_BITS) < np.uint64(_threshold(probability))
 
     def __repr__(self) -> str:

@@ -174,5 +174,9 @@ def test_the_api_page_lists_it_all():
     assert reference.PAGE.read_text("utf-8") == reference.page(), "Run: python -m docs.reference"
 
 
+def test_the_api_page_describes_every_parameter_and_gives_every_type():
+    assert list(reference.gaps()) == []
+
+
 if __name__ == "__main__":
     PROMISES.write_text("".join(f"{line}\n" for line in sorted(promised() | offered())), "utf-8")

@@ -38,9 +38,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def generate(name: "FilePath", *, seed: int | None = None, **options: Any) -> Board:
-    """A new board from a generator, a theme or a theme's file. Further keywords are its options.
+    """A new board from a generator, a theme or a theme's file.
 
-    One seed gives one map everywhere. An omitted seed is chosen, and kept in `board.recipe`.
+    `name` is that of the generator or theme, or the file's path. `options` are the generator's own.
+    An omitted seed is chosen, and kept in `board.recipe`.
 
     >>> generate("scatter", seed=7, terrain="hills", rows=4, cols=6)
     <Board 4×6 even-q: hills>
@@ -53,7 +54,9 @@ def generate(name: "FilePath", *, seed: int | None = None, **options: Any) -> Bo
 def generate_levels(
     name: "FilePath", count: int, /, *, seed: int | None = None, **options: Any
 ) -> list[Board]:
-    """Dungeon levels from the top down. Each one's goal lies over the next one's start.
+    """`count` dungeon levels, from the top down. Each one's goal lies over the next one's start.
+
+    `name` and `options` are as for `generate`.
 
     >>> upper, lower = generate_levels("crypt", 2, seed=3)
     >>> upper.markers["goal"] == lower.markers["start"]
@@ -67,10 +70,11 @@ def generate_levels(
 def register_generator(
     name: str, *, version: int = 1, dungeon: bool = False
 ) -> Callable[[Function], Function]:
-    """A decorator that makes a function a generator. It takes an `Rng` and options with defaults.
+    """A decorator that makes a function a generator, under this `name`.
 
-    It returns a `Board`. With `dungeon`, it returns a rows × cols array that is true on the floor,
-    and gets its outer wall, tunnels, stairs, locks and levels from us.
+    The function takes an `Rng` and then options with defaults, and returns a `Board`. With
+    `dungeon`, it returns a rows × cols array that is true on the floor, and gets its outer wall,
+    tunnels, stairs, locks and levels from us. Raise `version` whenever a seed's map changes.
     """
     from tilewright import generators
 
@@ -91,13 +95,10 @@ if TYPE_CHECKING:
 def render(
     board: Board, *results: Result, window: "PixelWindow | None" = None, **options: Any
 ) -> "Image":
-    """A picture of a board, with any routes, a wave or a field, and a sight over it.
+    """A Pillow image of a board, with any routes, a wave or a field, a sight and units over it.
 
-    `style` is "atlas", "ink", "plain" or a Tiled map's own "tiles", and by default suits the board.
-    `sheets` names a folder of your own sprite sheets, and `pitch` overrides the one found there.
-    `frame=False` leaves out the title, rulers and legend. `numbers` writes each cell's row and col
-    in it. `for_players` draws the `players_version`, with whatever else is `public`. `window` is
-    the (left, top, right, bottom) to draw, in pixels of the whole picture.
+    `window` is the part to draw, in pixels of the whole picture. `options` are those of pictures,
+    such as `style`, `scale` and `for_players`.
 
     >>> render(generate("scatter", seed=7), frame=False).size
     (465, 546)
@@ -106,7 +107,10 @@ def render(
 
 
 def lay_out(board: Board, *results: Result, **options: Any) -> "Picture":
-    """The picture of `render`, not yet drawn: its size, its cells' places, and any window of it."""
+    """The picture of `render`, not yet drawn: its size, its cells' places, and any window of it.
+
+    `options` are those of pictures, such as `style` and `scale`.
+    """
     from tilewright import drawing
     from tilewright.drawing.options import keyword_names
     from tilewright.scene import Scene
@@ -120,7 +124,7 @@ def lay_out(board: Board, *results: Result, **options: Any) -> "Picture":
 def render_text(
     board: Board, *results: Result, color: bool = False, width: int | None = None
 ) -> str:
-    """A board and its results as text, with ANSI colors if asked, shrunk to fit any `width`.
+    """A board and its results as text, with ANSI codes if `color`, shrunk to fit any `width`.
 
     >>> from tilewright import Board, Grid
     >>> field = Board(Grid(1, 4))
@@ -199,12 +203,10 @@ def load_scenarios(path: "FilePath", board: Board | None = None) -> list[Scenari
 def save(board: Board, path: "FilePath", *results: Result, **options: Any) -> None:
     """Write a board, and any results, in the format that the extension names.
 
+    `options` are those of pictures and of the format, such as `scale`, `for_players` and `paper`.
     The file appears whole or not at all. What a format cannot hold is logged as a warning on the
-    "tilewright" logger. The keywords are those of `render`, for pictures. As one is written,
-    `progress` is called with the rows done and the rows in all. A board from a workbook, Tiled
-    or a tabletop goes back into a copy of that document. `live` adds a sheet that recomputes waves.
-    A PDF is on `paper` "a4" or "letter", on one page or with `inch` at an inch to a cell.
-    `vtt` sizes a PNG for the grid of "foundry" or "roll20".
+    "tilewright" logger. A board from a workbook, Tiled or a tabletop goes back into a copy of that
+    document.
     """
     from tilewright.api import saving
     from tilewright.scene import Scene
@@ -221,10 +223,10 @@ def save_sheets(
     force: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> "list[Path]":
-    """Write the atlas's sprite sheets for other engines. Returns the paths, the JSON's first.
+    """Write the atlas's sprite sheets into `folder`. Returns the paths, the JSON's first.
 
     `only` is "atlas" or "classic", and `scale` is 1, 2 or 4. Sheets that are already there are
-    replaced only with `force`. `progress` is told the sheets done and the sheets in all.
+    replaced only with `force`. `progress` is called with the sheets done and the sheets in all.
     """
     from tilewright.export import sprite_sheets
 
@@ -234,7 +236,7 @@ def save_sheets(
 
 
 def save_carving(steps: "Sequence[Outline]", path: "FilePath") -> None:
-    """Write a GIF of an outline being cut, from the list that `Outline.carve` returns."""
+    """Write a GIF of an outline being cut, from the `steps` that `Outline.carve` returns."""
     from tilewright.export.animations import room_images
     from tilewright.export.gif import save_animation
 

@@ -123,10 +123,11 @@ def plan(
     layout: str | None = None,
     wrap: str | None = None,
 ) -> "Plan":
-    """Moves that take each unit from its start to its goal, with no collision.
+    """Moves that take each unit from its start to its goal with no collision (MAPF).
 
-    Each tick a unit steps or waits, whatever the step would cost. `effort` multiplies the work
-    allowed for finding a plan, and `improve` that for shortening it. Raises `NoPlan`.
+    Each tick a unit steps or waits, whatever the step would cost. `effort` multiplies the search
+    allowed, which by default takes several seconds before it raises `NoPlan`. `improve` multiplies
+    the work of shortening the plan, which takes most of the time: 0 returns the first plan found.
 
     >>> plan([[1, 1, 1], [0, 1, 0]], [(0, 0), (0, 2)], [(0, 2), (0, 0)])
     <Plan for 2 units: 4 ticks, cost 7>

@@ -27,7 +27,10 @@ from tilewright.showing import Shown
 
 
 class Tile(NamedTuple):
-    """What one cell held when it was asked for. Open ground has no terrain."""
+    """What one cell held when it was asked for: its `attributes`, `markers` and `terrain`.
+
+    The last has each terrain's mask by its name, and is empty on open ground.
+    """
 
     cell: Cell
     terrain: dict[str, int]
@@ -56,7 +59,10 @@ EDGE_RULES = ("stop", "continue")
 
 
 class Recipe(NamedTuple):
-    """How a board was generated. The same recipe gives the same board."""
+    """How a board was generated: the `generator`, its `version`, the seed and the `options`.
+
+    The same recipe gives the same board.
+    """
 
     generator: str
     version: int
@@ -68,9 +74,12 @@ class Board(Shown):
     """A map: a plane of masks for each terrain, attributes, markers and rooms.
 
     `terrains` adds your own to the standard set. With `edges="continue"`, areas at the map's edge
-    are masked as if they went on beyond it. `origin` is where cell (0, 0) lay in the sheet that
-    the map was cut from, and A1 notation counts it in. On a `four_way` board, such as a maze whose
+    are masked as if they went on beyond it. `origin` is where cell (0, 0) lay in the sheet that the
+    map was cut from, and A1 notation counts it in. On a `four_way` board, such as a maze whose
     walls lie between its cells, there are no diagonal steps unless a movement is given.
+
+    `recipe` says how it was generated, and `source` which file it was read from. `attachments` are
+    the documents that it came from, by format. None of these three counts in `==`.
 
     >>> board = Board(Grid(5, 5, "even-q"))
     >>> with board.edit() as edit:
@@ -110,7 +119,7 @@ class Board(Shown):
 
     @classmethod
     def from_costs(cls, costs: ArrayLike, layout: str = "square", wrap: str = "none") -> "Board":
-        """A board that routes as this array does: walls, and an `entry_cost` where it is not 1."""
+        """A board that routes as the array `costs` does, by walls and `entry_cost`."""
         plane = read_cost_array(costs)
         board = cls(Grid(plane.shape[0], plane.shape[1], layout, wrap))
         is_priced = np.isfinite(plane) & (plane != 1)
@@ -197,7 +206,7 @@ class Board(Shown):
         return tuple(sorted(self._contents.attributes))
 
     def tile(self, cell: CellLike) -> Tile:
-        """All that one cell holds."""
+        """All that one cell holds: its terrains, attributes and markers."""
         place, contents = self.cell(cell), self._contents
         terrain = {name: int(plane[place]) for name, plane in self._planes() if plane[place]}
         attributes = {

@@ -146,7 +146,7 @@ class Edit:
         self._fill_masks(name, cells, self._contents.grid.mask(mask))
 
     def set_masks(self, terrain: str | Terrain, masks: ArrayLike) -> None:
-        """Replace a terrain's whole plane of masks. Zero is absent."""
+        """Replace a terrain's whole plane of `masks`. Zero is absent."""
         name, grid = self._stored_terrain(terrain).name, self._contents.grid
         plane = np.asarray(masks)
         if plane.shape != grid.shape or plane.dtype.kind not in "iu":
@@ -216,7 +216,10 @@ class Edit:
     # Attributes
 
     def set_attribute(self, name: str, cells: CellsLike, value: AttributeValue | ArrayLike) -> None:
-        """Give cells a number or a text: one for all, or a list with one for each."""
+        """Give cells a `value`: one for all, or a list with one for each.
+
+        An attribute holds numbers or text, not both.
+        """
         listed = self._addresses.cells(cells)
         values = read_values(name, value)
         if values.shape not in ((), (len(listed),)):
@@ -231,7 +234,7 @@ class Edit:
         self._write_attribute(name, (rows[lasts], cols[lasts]), values[lasts])
 
     def set_attributes(self, name: str, values: ArrayLike) -> None:
-        """Give every cell an attribute, from an array of the map's shape."""
+        """Give every cell an attribute, from `values` in an array of the map's shape."""
         plane, grid = read_values(name, values), self._contents.grid
         if plane.shape != grid.shape:
             raise InputError(
@@ -291,7 +294,7 @@ class Edit:
         self._exchange(name, {cell: marked[cell] for cell in listed if cell in marked}, {})
 
     def move(self, name: str, to: CellLike, *, origin: CellLike | None = None) -> None:
-        """Move a marker. If it is on several cells, `origin` says which of them moves."""
+        """Move a marker `to` a cell. If it is on several, `origin` says which of them moves."""
         require_choice("marker", name, self._contents.markers)
         marked, target = self._contents.markers.ranks(name), self._addresses.cell(to)
         source = self._addresses.cell(name if origin is None else origin)
@@ -309,14 +312,17 @@ class Edit:
     # Rooms
 
     def add_room(self, kind: str, outline: Outline) -> int:
-        """Record a room and return its index. It paints nothing."""
+        """Record a room of a `kind`, such as "cave", and an `outline`. Returns its index.
+
+        It paints nothing.
+        """
         index, room = len(self._contents.room_list), Room(kind, outline)
         self._check_room_fits(room)
         self._make(RoomsChange(index, 0, (), (room,)))
         return index
 
     def join_rooms(self, first: int, second: int) -> None:
-        """Record that a passage joins two rooms, given by index."""
+        """Record that a passage joins the rooms with the indices `first` and `second`."""
         rooms = self._contents.room_list
         for index in (first, second):
             self._check_room_index(index, len(rooms))
@@ -325,7 +331,7 @@ class Edit:
             self._make(RoomsChange(index, len(rooms) - index - 1, (rooms[index],), (joined,)))
 
     def set_rooms(self, rooms: Iterable[Room]) -> None:
-        """Replace the whole list of rooms."""
+        """Replace all the `rooms`."""
         listed = tuple(rooms)
         for room in listed:
             self._check_room_fits(room)

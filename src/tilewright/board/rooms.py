@@ -30,7 +30,7 @@ class Wall(NamedTuple):
 
 @dataclass(frozen=True, init=False)
 class Outline:
-    """A closed loop of horizontal and vertical edges that runs between cells.
+    """A closed loop of horizontal and vertical edges between cells, through its `corners`.
 
     It never touches or crosses itself, so the cells inside are one connected floor. The corner
     (row, col) is the top left point of the cell (row, col).
@@ -74,7 +74,7 @@ class Outline:
         return cls._of([(top, left), (top, right), _read_corner((bottom, right)), (bottom, left)])
 
     def moved(self, down: int, right: int) -> "Outline":
-        """The same shape elsewhere."""
+        """The same shape, this many cells `down` and to the `right`."""
         down, right = _read_corner((down, right))
         return self._of([(row + down, col + right) for row, col in self.corners])
 
@@ -152,9 +152,9 @@ class Outline:
         return self._unless_touching(loops.notched(loop, index, back, on), what)
 
     def bay(self, corner: int | tuple[int, int], offset: int, width: int, depth: int) -> "Outline":
-        """Push `width` of the edge that leaves a corner, from `offset` along it, into the room.
+        """Push `width` of the edge that leaves a `corner`, from `offset` along it, into the room.
 
-        A negative `depth` pushes it out. A cut that would touch is refused.
+        A negative `depth` pushes it out. A cut that would touch the outline is refused.
 
         >>> Outline.rectangle(0, 0, 8, 12).bay(0, offset=4, width=3, depth=2).area
         90
@@ -176,7 +176,7 @@ class Outline:
     def carve(
         self, cuts: int, *, split: str = "halfway", bays: int = 0, seed: int = 0
     ) -> list["Outline"]:
-        """Cut bays and then notches at random. Returns this outline, and the one after each cut.
+        """Cut `bays` and then `cuts` notches at random. Returns this outline, and each after it.
 
         `split` is "halfway" or "random". A refused cut is tried again a few times and then given
         up, so the list's length tells how many were made.
@@ -258,7 +258,10 @@ def _check_apart(corners: tuple[Cell, ...]) -> None:
 
 @dataclass(frozen=True)
 class Room:
-    """A part of a level. `links` are the indices in `board.rooms` of those it is joined to."""
+    """A part of a level: its `kind`, such as "room" or "cave", its `outline` and its name.
+
+    `links` are the indices in `board.rooms` of those that it is joined to.
+    """
 
     kind: str
     outline: Outline

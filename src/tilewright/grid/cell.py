@@ -22,7 +22,7 @@ class Cell(NamedTuple):
 
 
 class Cells(Sequence[Cell]):
-    """A read-only sequence of cells that makes each `Cell` only when it is asked for.
+    """A read-only sequence of cells that makes each `Cell` from `pairs` only when asked for it.
 
     >>> cells = Cells([(0, 1), (2, 3)])
     >>> (2, 3) in cells, cells[0], cells == [(0, 1), (2, 3)]

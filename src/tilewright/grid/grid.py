@@ -333,7 +333,7 @@ class Grid:
         return col - self._slant_of_row(row), row - self._slant_of_col(col)
 
     def from_axial(self, q: int | tuple[int, int], r: int | None = None) -> Cell:
-        """The cell at axial `q, r` (or one such pair), which may lie off the map."""
+        """The cell at axial `q` and `r`, or at one such pair. It may lie off the map."""
         pair = read_pair(q) if r is None else None
         q, r = pair or (whole_number("q", q), whole_number("r", r))
         return Cell(r + self._slant_of_col(q), q + self._slant_of_row(r))
@@ -368,7 +368,7 @@ class Grid:
         return set(masks.names_in(self.directions, self.mask(mask)))
 
     def has_side(self, mask: MaskLike, directions: str | Iterable[str]) -> bool:
-        """Whether a mask holds this direction, or any of these."""
+        """Whether a mask holds any of these `directions`."""
         return bool(self.mask(mask) & masks.side_bits(self.directions, directions))
 
 

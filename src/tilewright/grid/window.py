@@ -33,13 +33,15 @@ class Window(NamedTuple):
         return Window(top, left, max(top, bottom), max(left, right))
 
     def joined(self, other: "Window") -> "Window":
-        """The smallest window that covers both."""
+        """The smallest window that covers both it and `other`."""
         return Window(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
     def covers(self, other: "Window") -> bool:
+        """Whether all of `other` lies within it."""
         return self.joined(other) == self
 
     def moved(self, rows: int, cols: int) -> "Window":
+        """The same size, this many `rows` down and `cols` to the right."""
         return Window(self.top + rows, self.left + cols, self.bottom + rows, self.right + cols)
 
     def grown(self, cells: int) -> "Window":

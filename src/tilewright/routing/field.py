@@ -24,7 +24,11 @@ OUTDATED = -1  # in place of a revision
 
 
 class Field(QueryResult):
-    """A snapshot of each cell's cost from the nearest source, or with `toward`, to it."""
+    """A Dijkstra map: each cell's cost from the nearest of the `sources`, or `toward` it.
+
+    `field[cell]` is one cell's cost, and `cell in field` whether it was reached. A movement range
+    is a field that ends at its `budget`. It is a snapshot, which later edits do not change.
+    """
 
     def __init__(
         self,
@@ -75,7 +79,7 @@ class Field(QueryResult):
         return self.cells.array
 
     def nearest(self, count: int) -> Cells:
-        """The cheapest cells, cheapest first, and among equals in reading order."""
+        """The `count` cheapest cells, cheapest first, and among equals in reading order."""
         cells, costs = self._distances.reached(self.grid.shape)
         order = np.lexsort((*cells.indices[::-1], costs))
         return Cells(cells.array[order[: whole_number("count", count, least=0)]])
@@ -128,7 +132,7 @@ class Field(QueryResult):
         )
 
     def step(self, cell: CellLike, *, avoid: CellsLike = ()) -> Cell | None:
-        """The best next cell toward the goals; None at one, or where every way down is shut."""
+        """The best next cell toward the goals. None at one, or if every cheaper cell is blocked."""
         self._require_toward("step")
         context, here = self._context, self._context.addresses.cell(cell)
         avoided = context.addresses.cells(avoid)
@@ -149,9 +153,10 @@ class Field(QueryResult):
         return best
 
     def flee(self, fear: float = DEFAULT_FEAR) -> "Field":
-        """A field whose steps lead away from the goals, by the exits and not into corners.
+        """A field whose steps lead away from the goals, by the exits and never through a goal.
 
-        A cell is worth `fear` times its cost to the goals, less the cost of getting there.
+        A cell is worth `fear` times its cost to the goals, less the cost of getting there. So a
+        higher fear values far refuges more.
         """
         self._require_toward("flee")
         if not 1 < real_number("fear", fear) <= HIGHEST_FEAR:

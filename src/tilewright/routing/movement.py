@@ -59,7 +59,17 @@ class CostTable(Mapping[str, float]):
 
 @dataclass(frozen=True, kw_only=True)
 class Movement:
-    """The rules of a step. The defaults are those of `standard`.
+    """The rules of a step. The defaults are those of "standard". `name` is for messages.
+
+    A step costs `base_cost`, plus the entered cell's `attribute_costs`, `terrain_costs` (or
+    `other_terrain_cost` for those not listed), `furniture_cost` and `secret_corridor_cost`, up to
+    `cap`. Along a link such as a road it costs at most its `link_costs`. A cell with none of the
+    terrains of `only_on` is impassable. A unit of a greater `size` covers several cells.
+
+    On squares, `diagonals` is "clear", "corner", "always" or "never", and `diagonal_cost`
+    multiplies such a step. `climb_cost` and `descent_cost` are added for each unit of the
+    `height_attribute`, and a rise past `steepest_climb` is impassable. Beside an enemy, `zones` is
+    "dearer" by `zone_cost`, "stop" or "no-sliding".
 
     >>> scout = Movement(terrain_costs={"forest": 0, "marsh": math.inf}, diagonals="never")
     >>> scout.terrain_costs["forest"]

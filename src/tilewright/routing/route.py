@@ -78,7 +78,8 @@ class Route(QueryResult):
     def turns(self, points: float) -> list["Route"]:
         """The route cut into turns of at most `points`. Unspent points are not carried over.
 
-        Each turn begins on the cell where the last one ended. A zone that stops units ends one.
+        Each turn begins on the cell where the last one ended, and a zone that stops units ends one.
+        A step that costs more than a whole turn is an error.
         """
         if not real_number("points", points) > 0:
             raise InputError(f"points cannot be {quote(points)}: give a number above 0.")
@@ -135,7 +136,11 @@ class Route(QueryResult):
 
 
 class Scenario(NamedTuple):
-    """A trip across a named map, and the published cost of its best route under `standard`."""
+    """A trip from a Moving AI `.scen` file, across the map called `map_name`.
+
+    `length` is the published cost of its best route under "standard". The file groups trips of
+    similar length by `bucket`.
+    """
 
     start: Cell
     goal: Cell

@@ -131,9 +131,10 @@ class Router:
         progress: Progress | None = None,
         **options: Any,
     ) -> list[Route | None]:
-        """A route for each (start, goal), found on threads, and None where there is none.
+        """A route for each (start, goal) of `pairs`, and None where there is none.
 
-        `progress` is called now and then with the number done. Other keywords are `route`'s.
+        They are found on `threads` threads, by default one for each core, and Ctrl-C stops them.
+        `progress` is called now and then with the number done. `options` are those of `route`.
         """
         queries = []
         for number, pair in enumerate(pairs):
@@ -154,7 +155,10 @@ class Router:
         return map_on_threads(ask, queries, threads, progress)
 
     def prepare(self) -> "Router":
-        """Spend time now, and 64 bytes a cell, to make long routes faster. Returns the router."""
+        """Make long routes faster, by costs from a few landmarks (ALT). Returns the router.
+
+        It takes time now, and 64 bytes a cell.
+        """
         searcher = self._pool.searcher()
         with searcher.lock:
             searcher.graph.prepare()
@@ -170,9 +174,9 @@ class Router:
         avoid: CellsLike | None = None,
         fallback: str | None = None,
     ) -> Field:
-        """Each cell's cost from the nearest source, or with `toward`, to the nearest.
+        """A Dijkstra map: each cell's cost from the nearest of `sources`, or `toward` the nearest.
 
-        With `fallback="adjacent"`, the places beside a blocked source stand in for it.
+        With `fallback="adjacent"`, the cells beside a blocked source stand in for it.
         """
         cells = self._addresses.cells(sources)
         if fallback is not None:
@@ -279,7 +283,7 @@ class Router:
             return searcher.graph.regions()
 
     def set_cost(self, cell: CellLike, cost: float) -> None:
-        """Change one cell's entry cost in this router's copy of an array."""
+        """Change one cell's entry `cost` in this router's copy of an array."""
         if self._context.board is not None:
             raise InputError("This router follows a board: change that, with board.edit().")
         place = self._addresses.cell(cell)

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.errors import count_of
-from tilewright.grid import AddressBook, Cell, CellLike, Cells, Window
+from tilewright.grid import AddressBook, Cell, CellLike, Cells, Grid, Window
 from tilewright.routing.context import QueryContext
+from tilewright.routing.movement import Movement
 from tilewright.routing.route import Route
 from tilewright.showing import ShownOverSource
 
@@ -49,8 +50,8 @@ class Wave(ShownOverSource):
         route: Route | None,
     ) -> None:
         self._source = context.source
-        self.grid = context.grid
-        self.movement = context.movement
+        self.grid: Grid = context.grid
+        self.movement: Movement = context.movement
         self._addresses = context.addresses
         self.start = start
         self.goals = goals

@@ -55,12 +55,19 @@ def survey(
     progress: Callable[[int, int], None] | None = None,
     **options: Any,
 ) -> Survey:
-    """Generate and measure a map for each seed. Further keywords are the generator's options.
+    """Generate and measure a map for each of the `seeds`. `name` and `options` are `generate`'s.
 
     `where` keeps maps, as in "loops>=2", and `rank` orders them, as in "rooms,-dead_ends".
-    `measures` adds functions of your own. The work runs on local processes, on any `executor`, or
-    on the Dask cluster at `scheduler`. With a file to write, an interrupted survey resumes unless
-    told to `restart`. `progress` is told the seeds done and the seeds in all.
+    `measures` adds functions of your own, from a board to a number. The result lists the `best` so
+    many maps, and with `keep_rows` every row, which by default it does unless a table is written.
+
+    `table` is a .csv or .tsv to write, `sheet` a .png of the best maps, and `histograms` a .png of
+    the measures. `maps` is a folder for the maps kept, or a file's name with {seed} in it. `style`
+    and `scale` are for the pictures. With a file to write, an interrupted survey resumes unless
+    told to `restart`.
+
+    The work runs on `workers` local processes, on any `executor`, or on the Dask cluster at
+    `scheduler`. `progress` is called with the seeds done and the seeds in all.
 
     >>> survey("rogue", range(20), where="rooms>=8 and faults=0", workers=1)
     <Survey of rogue: 12 of 20 seeds kept>

@@ -28,7 +28,7 @@ LEGEND_LINE = re.compile(r"(\S)\s*=\s*(\w+)")
 
 @dataclass(frozen=True)
 class Template:
-    """A room's drawing, walls included. `legend` gives further symbols to furniture or terrain.
+    """The `lines` of a room's drawing, with its walls. `legend` gives further symbols a meaning.
 
     >>> shrine = Template.of('''
     ...     #####
@@ -51,7 +51,10 @@ class Template:
         name: str = "",
         first_line: int = 1,
     ) -> "Template":
-        """Read and check a drawing. Errors count its lines from `first_line`."""
+        """Read and check the `text` of a drawing, with any `legend`.
+
+        Errors count its lines from `first_line`.
+        """
         for what, value in (("drawing", text), ("name", name)):
             if not isinstance(value, str):
                 raise InputError(f"A template's {what} must be text, not {quote(value)}.")
@@ -80,13 +83,13 @@ class Template:
 
     @staticmethod
     def load(location: files.FilePath) -> list["Template"]:
-        """All the rooms of a file. Each begins with its `[Name]`, and may have legend lines."""
+        """All the rooms of the file at `location`. Each begins with its `[Name]`."""
         path = files.as_path(location)
         with files.naming(path):
             return _read_all(files.decode(files.read_bytes(path)).split("\n"))
 
     def turned(self, turns: int = 1) -> "Template":
-        """Rotated clockwise by quarter turns."""
+        """Rotated clockwise by this many quarter `turns`."""
         symbols = np.rot90(np.array(list(map(list, self.lines))), -whole_number("turns", turns))
         return replace(self, lines=tuple(map("".join, symbols.tolist())))
 
@@ -95,9 +98,9 @@ class Template:
         return replace(self, lines=tuple(line[::-1] for line in self.lines))
 
     def place(self, board: Board, corner: CellLike) -> int:
-        """Paint it with its top left on a cell, and add its room. Spaces change nothing.
+        """Paint it with its top left on the cell `corner`, and add its room.
 
-        Returns the room's index.
+        Spaces change nothing. Returns the room's index.
         """
         if not isinstance(board, Board):
             raise InputError(f"A template is placed on a Board, not on {quote(board)}.")

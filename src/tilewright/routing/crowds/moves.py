@@ -107,7 +107,10 @@ class Plan(Moves):
 
 
 class Haul(NamedTuple):
-    """One load. `base` and `delivered` are None if it is still being carried at the end."""
+    """One load, which a unit took from `resource` at the tick `loaded`.
+
+    `base` and the tick `delivered` are None if it is still being carried at the end.
+    """
 
     unit: int
     resource: Cell
