@@ -304,7 +304,7 @@ def _wrapped(declaration: str) -> str:
 
 
 def _section(entry: Entry, inside: list[Entry]) -> Iterator[str]:
-    yield f"### {entry.name}\n"
+    yield f"### {entry.name}\n" if entry.name.islower() else f"### class {entry.name}\n"
     if entry.declaration:
         yield f"```python\n{_wrapped(f'tw.{entry.declaration}')}\n```\n"
     if entry.text:

@@ -153,7 +153,7 @@ def test_the_parser_takes_every_flag_that_is_promised():
 
 def test_every_flag_in_the_manual_exists(now):
     known = {word for line in now for word in line.split()} | {"--help", "--version"}
-    ours = re.sub(r"\bdask worker .*", "", MANUAL)
+    ours = re.sub(r"\b(dask worker|pip) .*", "", MANUAL)
     assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", ours)) - known == set()
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from tilewright.drawing import PictureOptions, pins
 from tilewright.drawing.shape import CellShape
-from tilewright.errors import InputError
+from tilewright.errors import InputError, Option
 from tilewright.io.workbooks.writing.table import place_of
 from tilewright.routing import Wave
 from tilewright.scene import Scene, captions, flat, palette
@@ -29,7 +29,9 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
     if scene.board.grid.window.area > MOST_LESSON_CELLS:
         raise InputError(
             f"A lesson shows up to {MOST_LESSON_CELLS:,} cells, and this map has "
-            f"{scene.board.grid.window.area:,}. Pick a part with --range, or write a GIF."
+            f"{scene.board.grid.window.area:,}. Pick a part with ",
+            Option("range"),
+            ", or write a GIF.",
         )
     page, style, script = (
         files(__name__).joinpath(f"lesson.{kind}").read_text("utf-8")
