@@ -11,7 +11,6 @@ from typing import IO, NamedTuple
 
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, listing, quote
-from tilewright.io import archives
 from tilewright.io.attachments import attach, options_of, read_again
 from tilewright.io.drawn.roundtrip import surroundings
 from tilewright.io.drawn.settings import setting_rows
@@ -25,6 +24,7 @@ from tilewright.io.drawn.writing.attachment import (
 from tilewright.io.drawn.writing.changes import Changes
 from tilewright.io.drawn.writing.words import describe
 from tilewright.io.format import ExcelOptions, Reading, ReadOptions, WriteOptions
+from tilewright.io.workbooks import container
 from tilewright.io.workbooks.reading import ods as ods_reader
 from tilewright.io.workbooks.reading import xlsx as xlsx_reader
 from tilewright.io.workbooks.reading.maps import (
@@ -71,7 +71,7 @@ class Workbook(NamedTuple):
 
 
 def _open(content: bytes, options: ReadOptions) -> Workbook:
-    with archives.open_workbook(content) as archive:
+    with container.open_workbook(content) as archive:
         parts = archive.namelist()
         if CONTENT in parts:
             kind, worksheets, has_macros = "ods", ods_reader.read_worksheets(archive), False
@@ -157,13 +157,13 @@ def _new_workbook(kind: str, scene: Scene, extension: str, *, is_live: bool = Fa
     results = [table.name for table in tables[1:-1]]
     note = json.dumps({MAP_SHEET: results}) if results else ""
     revision = Revision(tables, note=note, calculation="live" if is_live else None)
-    empty = archives.build_archive(EMPTY_PARTS[kind])
+    empty = container.build_archive(EMPTY_PARTS[kind])
     return _revise(empty, kind, revision, extension if extension == ".xlsm" else None)
 
 
 def _revise(content: bytes, kind: str, revision: Revision, extension: str | None = None) -> bytes:
     revised = io.BytesIO()
-    with archives.open_for_copying(content) as archive:
+    with container.open_for_copying(content) as archive:
         if kind == "ods":
             ods_writer.revise(archive, revision, revised)
         else:
@@ -176,8 +176,8 @@ def _apply_edits(book: Workbook, board: Board, options: ReadOptions) -> Workbook
     drawn, worksheet, settings_sheet = book.map_sheet
     changes = Changes(drawn, board)
     edited = workbook_edits(changes, book.map_sheet, book.worksheets)
-    with archives.open_for_copying(book.content) as archive:
-        note = archives.read_note(archive)
+    with container.open_for_copying(book.content) as archive:
+        note = container.read_note(archive)
     needs_calculation = edited and any(each.formulas for each in book.worksheets)
     revision = Revision(edited=edited, note=note, calculation="once" if needs_calculation else None)
 
@@ -205,8 +205,8 @@ def _results_revision(book: Workbook, scene: Scene, *, is_live: bool) -> Revisio
     Once one has, the user may have added to those sheets, or refer to them, and so they stay.
     """
     drawn, worksheet, _ = book.map_sheet
-    with archives.open_for_copying(book.content) as archive:
-        results = _read_note(archives.read_note(archive))
+    with container.open_for_copying(book.content) as archive:
+        results = _read_note(container.read_note(archive))
     earlier = results.pop(worksheet.name, []) if scene.has_search else []
     removed = [
         each.name for each in book.worksheets if each.name in earlier and is_added_by_us(each)
@@ -235,7 +235,7 @@ def _sheet_names(book: Workbook) -> list[str]:
     """A sheet that is only a chart is no `Worksheet`, but has a name too."""
     if book.kind == "ods":
         return [worksheet.name for worksheet in book.worksheets]
-    with archives.open_for_copying(book.content) as archive:
+    with container.open_for_copying(book.content) as archive:
         return Package(archive).sheet_names()
 
 

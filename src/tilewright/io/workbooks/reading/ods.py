@@ -7,7 +7,6 @@ from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
 from tilewright.grid import Window
-from tilewright.io import archives
 from tilewright.io.archives import open_part, read_part
 from tilewright.io.drawn.sheet import (
     DASHED,
@@ -25,6 +24,7 @@ from tilewright.io.drawn.sheet import (
 )
 from tilewright.io.drawn.symbols import read_number
 from tilewright.io.markup import read_elements, read_tree
+from tilewright.io.workbooks import container
 from tilewright.io.workbooks.reading import conditions
 from tilewright.io.workbooks.reading.conditions import FillRule, FillScale, Test
 from tilewright.io.workbooks.reading.formulas import StoredFormula
@@ -63,7 +63,7 @@ COLOR = re.compile("#[0-9A-Fa-f]{6}")
 def read_worksheets(archive: ZipFile) -> list[Worksheet]:
     names = archive.namelist()
     if MANIFEST in names and b"encryption-data" in read_part(archive, MANIFEST):
-        raise archives.password_error()
+        raise container.password_error()
     styles = Styles.of_parts(archive, "styles.xml")
     worksheets, table = [], _TableReader(styles)
     with open_part(archive, CONTENT) as stream:

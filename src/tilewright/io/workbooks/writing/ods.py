@@ -11,10 +11,10 @@ from zipfile import ZipFile
 
 from tilewright.errors import InputError
 from tilewright.grid import Cell
-from tilewright.io import archives
 from tilewright.io.archives import read_part
 from tilewright.io.drawn.symbols import number_text
 from tilewright.io.markup import escape_xml
+from tilewright.io.workbooks import container
 from tilewright.io.workbooks.reading.conditions import CellValue
 from tilewright.io.workbooks.reading.ods import CONTENT, NAMESPACES, SIDES, Styles
 from tilewright.io.workbooks.reading.worksheet import decode_part, read_int
@@ -68,7 +68,7 @@ def revise(archive: ZipFile, revision: Revision, file: IO[bytes]) -> None:
     styles = _NewStyles(content)
     if revision.removed or revision.edited:
         content = _change_tables(archive, content, revision, styles)
-    added = archives.encode_part(
+    added = container.encode_part(
         piece for table in revision.added for piece in _write_table(table, styles)
     )
     last_table, styles_end = content.rfind("</table:table>"), STYLES_END.search(content)
@@ -82,7 +82,7 @@ def revise(archive: ZipFile, revision: Revision, file: IO[bytes]) -> None:
     parts = {CONTENT: [*pieces, content[place:].encode()]}
     if revision.calculation is not None and META in archive.NameToInfo:
         parts[META] = [GENERATOR.sub(rb"\1Tilewright", read_part(archive, META))]
-    archives.copy_archive(archive, file, parts, note=revision.note)
+    container.copy_archive(archive, file, parts, note=revision.note)
 
 
 def _change_tables(archive: ZipFile, content: str, revision: Revision, styles: "_NewStyles") -> str:

@@ -6,9 +6,9 @@ from itertools import count
 from typing import IO
 
 from tilewright.grid import Cell
-from tilewright.io import archives
 from tilewright.io.archives import read_part
 from tilewright.io.markup import escape_xml, normalize_xml
+from tilewright.io.workbooks import container
 from tilewright.io.workbooks.reading.worksheet import decode_part, read_int
 from tilewright.io.workbooks.reading.xlsx_package import TYPES_PART, Package
 from tilewright.io.workbooks.writing.table import CellEdit, Revision, Table
@@ -61,7 +61,7 @@ def revise(package: Package, revision: Revision, file: IO[bytes], extension: str
         book.ask_for_calculation(is_live=revision.calculation == "live")
     if extension is not None:
         book.set_kind(extension)
-    archives.copy_archive(
+    container.copy_archive(
         package.archive, file, book.parts(), without=book.removed, note=revision.note
     )
 
@@ -122,7 +122,9 @@ class _WorkbookEditor:
 
     def add_sheet(self, table: Table) -> None:
         part, link = self._new_part("worksheet", "worksheets/sheet{}.xml")
-        self._sheets[part] = archives.encode_part(write_sheet(table, self._styles, self._namespace))
+        self._sheets[part] = container.encode_part(
+            write_sheet(table, self._styles, self._namespace)
+        )
         sheets = self._section("sheets")
         last = max((read_int(each.get("sheetId")) for each in sheets.children("sheet")), default=0)
         item = (
