@@ -39,7 +39,7 @@ def bamboo(plot):
 
 register(
     "bamboo",
-    AreaArt(ground=(tint("bamboo_floor", "#FF00FF", 1),), decoration=standing(bamboo, "tall")),
+    AreaArt(ground=(tint_texture("bamboo_floor", "#FF00FF", 1),), decoration=upright_props(bamboo, "tall")),
 )
 """,
     "drawing/ink/furniture.py": """

@@ -104,7 +104,7 @@ FORMATS = (
     Format("PNG", (".png",), "io.pixels:read", "export.png:write", "export.options:PngOptions",
            write_levels="export.png:write_column", is_picture=True),
     Format("PDF", (".pdf",), None, "export.tabletop.pdf:write", "export.options:PdfOptions"),
-    Format("GIF", (".gif",), None, "export.gif:write", _EXPORT,
+    Format("GIF", (".gif",), None, "export.animations:write", _EXPORT,
            keeps_moves=True, plays=("wave", "plan", "gathering")),
     Format("lesson", (".html",), None, "export.lesson:write", _EXPORT, plays=("wave",)),
 )

@@ -237,8 +237,7 @@ def save_sheets(
 
 def save_carving(steps: "Sequence[Outline]", path: "FilePath") -> None:
     """Write a GIF of an outline being cut, from the `steps` that `Outline.carve` returns."""
-    from tilewright.export.animations import room_images
-    from tilewright.export.gif import save_animation
+    from tilewright.export import carving
 
     if (
         not isinstance(steps, Sequence)
@@ -246,4 +245,4 @@ def save_carving(steps: "Sequence[Outline]", path: "FilePath") -> None:
         or not all(isinstance(s, Outline) for s in steps)
     ):
         raise InputError(f"Cannot show {quote(steps)}: give a list of outlines.")
-    save_animation(room_images(steps), path)
+    carving.save_carving(steps, path)

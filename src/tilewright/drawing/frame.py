@@ -12,9 +12,8 @@ from tilewright.drawing.pen import font, one_line, text_sprite
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.grid.cell import column_letters
 from tilewright.scene import captions, palette
-from tilewright.scene.heat import Heat
 from tilewright.scene.palette import FAINT_INK, INK
-from tilewright.scene.scene import ROLES, Pin
+from tilewright.scene.scene import ROLES, Heat, Pin
 
 # A sprite, and the x and y at which it is blitted.
 Placed = tuple[Sprite, int, int]

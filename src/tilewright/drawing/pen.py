@@ -107,10 +107,8 @@ class Pen:
 
     def line(self, points: Iterable[PointLike], width: float, ink: Ink) -> None:
         """A stroke with round ends and joints."""
-        zoomed, samples = (
-            [self._to_samples(point) for point in points],
-            width * self._samples_per_unit,
-        )
+        zoomed = [self._to_samples(point) for point in points]
+        samples = width * self._samples_per_unit
         self._draw.line(zoomed, ink, max(1, round(samples)))
         radius = (samples - 1) / 2
         if samples >= THINNEST_ROUNDED:
@@ -152,3 +150,9 @@ class Pen:
         right, bottom = (-(-edge // zoom) for edge in drawn[2:])
         part = self._image.crop((left * zoom, top * zoom, right * zoom, bottom * zoom))
         return sprite_of(part.reduce(zoom), self._left + left, self._top + top)
+
+
+def circle_points(count: int, radius: float, step: int = 1) -> list[Point]:
+    """Points on a circle, clockwise from the top, taking every `step`th."""
+    angles = (math.tau * index * step / count for index in range(count))
+    return [(radius * math.sin(angle), -radius * math.cos(angle)) for angle in angles]

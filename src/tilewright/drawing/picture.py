@@ -143,6 +143,11 @@ def render_strips(picture: Picture, box: Box) -> Iterator[Pixels]:
         yield picture._paint(strip) if picture._factor == 1 else picture._resample(strip)
 
 
+def render_pixels(picture: Picture, box: Box) -> Pixels:
+    """The RGBA pixels of a box, all at once."""
+    return np.concatenate(list(render_strips(picture, box)))
+
+
 def cell_spacing(picture: Picture) -> tuple[float, float]:
     """The pixels from one column to the next, and from one row to the next."""
     geometry = picture._painter.shape.geometry

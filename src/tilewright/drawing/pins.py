@@ -3,23 +3,17 @@
 Their shapes tell them apart, so they need no color.
 """
 
-import math
 import re
 
 from tilewright.board.markers import PLAYER_PREFIX
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.pen import Pen, Point, fitting_size
+from tilewright.drawing.pen import Pen, Point, circle_points, fitting_size
 from tilewright.scene.palette import INK, ROUTE_COLORS, WHITE, Color, rgb
 from tilewright.scene.scene import Pin
 
-CIRCLE_POINTS = 48
-
 # Outlines, for a badge of radius 1.
 BADGE_OUTLINES: dict[str, list[Point]] = {
-    "start": [
-        (math.cos(math.tau * step / CIRCLE_POINTS), math.sin(math.tau * step / CIRCLE_POINTS))
-        for step in range(CIRCLE_POINTS)
-    ],
+    "start": [(-y, x) for x, y in circle_points(48, 1)],  # from the right, not the top
     "goal": [(0, -1.26), (1.26, 0), (0, 1.26), (-1.26, 0)],
     "base": [(0, -1.16), (0.95, -0.37), (0.95, 0.9), (-0.95, 0.9), (-0.95, -0.37)],
     "other": [(-0.7, -0.7), (0.7, -0.7), (0.7, 0.7), (-0.7, 0.7)],

@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -31,10 +32,8 @@ class CellShape:
         self.geometry = geometry
         self.size = geometry.height if grid.arrangement.staggers_cols else geometry.width
         self.is_detailed = self.size >= SMALLEST_DETAILED
-        self.middle = (geometry.width / 2, geometry.height / 2)
-        self.outline = [
-            (x - self.middle[0], y - self.middle[1]) for x, y in geometry.sprite_outline
-        ]
+        across, down = self.middle = (geometry.width / 2, geometry.height / 2)
+        self.outline = [(x - across, y - down) for x, y in geometry.sprite_outline]
         # The sizes of cell that routes and pins are drawn for.
         self.route_size, self.pin_size = (
             max(self.size, min(min(geometry.size) * share, LARGEST_ENLARGED))
@@ -45,9 +44,7 @@ class CellShape:
         left, top = geometry.corners(0, 0)
         neighbors = grid.arrangement.steps_by_shift[grid.shift(0, 0)]
         # The centers of the neighbors, by direction.
-        self.spokes = [
-            (x - left, y - top) for x, y in (geometry.corners(*step) for step in neighbors)
-        ]
+        self.spokes = [(x - left, y - top) for x, y in starmap(geometry.corners, neighbors)]
 
     @classmethod
     def of_size(cls, grid: Grid, size: float) -> "CellShape":
@@ -99,9 +96,7 @@ class CellShape:
     def edge(self, side: int) -> tuple[Point, Point]:
         """The ends of one side. A square's diagonal side is a short cut across its corner."""
         x, y = self.spokes[side]
-        first, second, *_ = sorted(
-            self.outline, key=lambda corner: -(corner[0] * x + corner[1] * y)
-        )
+        first, second, *_ = sorted(self.outline, key=lambda at: -(at[0] * x + at[1] * y))
         if self.geometry.grid.is_diagonal(side):
             return (first[0] * 0.55, first[1]), (first[0], first[1] * 0.55)
         return first, second
@@ -128,9 +123,7 @@ class CellShape:
 
     def first_centers(self) -> list[Point]:
         """The centers of the first 2 × 2 cells, and of (2, 2), where every layout repeats."""
-        corners = (
-            self.geometry.corners(*cell) for cell in ((0, 0), (0, 1), (1, 0), (1, 1), (2, 2))
-        )
+        corners = starmap(self.geometry.corners, ((0, 0), (0, 1), (1, 0), (1, 1), (2, 2)))
         return [(x + self.middle[0], y + self.middle[1]) for x, y in corners]
 
     def cells_around(self, box: Box, reach: int = 0) -> Window:
@@ -163,9 +156,8 @@ class CellShape:
             row, col = self.geometry.owners(xs, ys)
             row = np.clip(row - window.top + 1, 0, rows + 1)
             col = np.clip(col - window.left + 1, 0, cols + 1)
-            pixels[band.top - box.top : band.bottom - box.top] = bordered.reshape(
-                -1, *channels
-            ).take(row * (cols + 2) + col, axis=0)
+            band_rows = slice(band.top - box.top, band.bottom - box.top)
+            pixels[band_rows] = bordered.reshape(-1, *channels).take(row * (cols + 2) + col, axis=0)
         return pixels
 
 

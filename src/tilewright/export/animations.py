@@ -1,53 +1,54 @@
-"""The frames of each kind of GIF: a wave search, a crowd of units, and a room being cut."""
+"""The GIFs of a scene: a wave search, or a crowd of units."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
-from typing import NamedTuple
+from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image
 
-from tilewright.board import Outline
 from tilewright.drawing.canvas import Box, Canvas, Pixels
-from tilewright.drawing.ink import sketch
 from tilewright.drawing.layout import lay_out
 from tilewright.drawing.options import PictureOptions
-from tilewright.drawing.pen import fitting_size, font, one_line
-from tilewright.drawing.picture import Picture, cells_of_pixels, overlay_reach, render_strips
+from tilewright.drawing.picture import Picture, cells_of_pixels, overlay_reach, render_pixels
 from tilewright.drawing.registry import FALLBACK_STYLE
 from tilewright.drawing.tokens import Tokens
-from tilewright.errors import InputError, Option, count_of
-from tilewright.grid import Window
+from tilewright.errors import InputError, Option
+from tilewright.export.gif import (
+    LAST_MILLISECONDS,
+    SLOWEST_MILLISECONDS,
+    GifFrame,
+    GifPalette,
+    Indices,
+    write_frames,
+)
 from tilewright.routing import Wave
 from tilewright.routing.crowds.moves import Moves
 from tilewright.routing.wave import Stage, round_zero
 from tilewright.scene import Scene, captions
-from tilewright.scene.palette import INK, LOAD, PAPER, UNIT_COLORS, WHITE
+from tilewright.scene.palette import LOAD, UNIT_COLORS, WHITE
 
 # At scale 1, a picture is shrunk to fit a screen.
-LONGEST_SIDE = 1100
+LONGEST_WAVE_SIDE, LONGEST_CROWD_SIDE = 1100, 1500
 MOST_PIXELS = 2**22
-CAPTION_SIZE, CAPTION_HEIGHT, CAPTION_MARGIN = 17, 48, 28
-LONGEST_CAPTION = 140
-# One color index is left over, for a pixel that is as in the frame before.
-COLORS = 255
-SLOWEST_MILLISECONDS, LAST_MILLISECONDS = 700, 2500
-
-Indices = NDArray[np.uint8]
 
 
-class GifFrame(NamedTuple):
-    pixels: Indices
-    colors: bytes
-    milliseconds: float
+def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
+    if scene.moves is not None:
+        write_frames(file, _crowd_frames(scene, scene.moves, options))
+    elif scene.wave is not None:
+        write_frames(file, _wave_frames(scene, scene.wave, options))
+    else:
+        raise InputError(
+            "A GIF shows a wave spreading, or units moving. Write it with the command wave, plan "
+            "or gather."
+        )
+    return []
 
 
-def _fit_to_screen(
-    scene: Scene, options: PictureOptions, longest: int = LONGEST_SIDE
-) -> PictureOptions:
+def _fit_to_screen(scene: Scene, options: PictureOptions, longest: int) -> PictureOptions:
     if options.window is not None:
         raise InputError(
             "An animation shows the whole map: leave out ",
@@ -56,7 +57,6 @@ def _fit_to_screen(
             Option("range"),
             ".",
         )
-    options = replace(options, progress=None)
     natural = max(lay_out(scene, replace(options, scale=1, frame=False)).size)
     options = replace(options, scale=options.scale * min(1, longest / natural))
     width, height = lay_out(scene, options).size
@@ -68,36 +68,6 @@ def _fit_to_screen(
     return options
 
 
-class GifPalette:
-    """All frames share one, so that unchanged pixels cost nothing and never flicker."""
-
-    def __init__(
-        self, images: Sequence[Image.Image], exact_colors: Sequence[Sequence[int]] = ()
-    ) -> None:
-        """It has the `exact_colors`, however few of the images' pixels do."""
-        sample = Image.fromarray(np.concatenate([np.asarray(image)[::2, ::2] for image in images]))
-        exact = [PAPER, INK, *exact_colors]
-        self._image = sample.quantize(
-            COLORS - len(exact), Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE
-        )
-        self.colors = bytes(self._image.getpalette() or ()) + b"".join(map(bytes, exact))
-        self._image.putpalette(self.colors)
-
-    def indices(self, image: Image.Image) -> Indices:
-        return np.array(image.quantize(palette=self._image, dither=Image.Dither.NONE))
-
-    def frame(self, picture: Indices, caption: str, milliseconds: float) -> GifFrame:
-        strip = self.indices(_caption(caption, picture.shape[1]))
-        return GifFrame(np.concatenate([picture, strip]), self.colors, milliseconds)
-
-
-def _caption(text: str, width: int) -> Image.Image:
-    strip, line = Image.new("RGB", (width, CAPTION_HEIGHT), PAPER), one_line(text, LONGEST_CAPTION)
-    size = fitting_size(line, CAPTION_SIZE, width - 2 * CAPTION_MARGIN)
-    ImageDraw.Draw(strip).text((width / 2, CAPTION_HEIGHT / 2), line, INK, font(size), "mm")
-    return strip
-
-
 # A wave search
 
 # Past these counts, a frame shows several rounds or steps.
@@ -107,15 +77,14 @@ WAVE_MILLISECONDS, QUICKEST_MILLISECONDS = 14000, 60
 NEVER = np.iinfo(np.int32).max
 
 
-def wave_frames(scene: Scene, wave: Wave, options: PictureOptions) -> Iterator[GifFrame]:
+def _wave_frames(scene: Scene, wave: Wave, options: PictureOptions) -> Iterator[GifFrame]:
     """The wave spreads, rests, and is traced back.
 
     Only three pictures are painted: before the wave, after it, and with its route. Each frame
     takes more pixels from the next of them.
     """
-    options = _fit_to_screen(
-        scene, replace(options, style=options.style or FALLBACK_STYLE, has_a1_rulers=True)
-    )
+    options = replace(options, style=options.style or FALLBACK_STYLE, has_a1_rulers=True)
+    options = _fit_to_screen(scene, options, LONGEST_WAVE_SIDE)
     whole = lay_out(scene, options)
     traced = whole.draw()
     parts = replace(scene, routes=()), replace(scene, routes=(), wave=round_zero(wave))
@@ -193,20 +162,18 @@ def _thin_out(stages: list[Stage]) -> list[Stage]:
 
 # A crowd of units
 
-LONGEST_CROWD_SIDE = 1500
 # Past this count, a frame shows several ticks. Short of it, units glide from cell to cell.
 MOST_FRAMES = 600
 MOST_FRAMES_PER_TICK, LEAST_PIXELS_PER_FRAME = 5, 5
 FRAME_MILLISECONDS, SHORTEST_TICK_MILLISECONDS = 40, 80
 
 
-def crowd_frames(scene: Scene, moves: Moves, options: PictureOptions) -> Iterator[GifFrame]:
-    picture = lay_out(
-        scene, replace(_fit_to_screen(scene, options, LONGEST_CROWD_SIDE), shows_units=False)
-    )
+def _crowd_frames(scene: Scene, moves: Moves, options: PictureOptions) -> Iterator[GifFrame]:
+    fitted = _fit_to_screen(scene, options, LONGEST_CROWD_SIDE)
+    picture = lay_out(scene, replace(fitted, shows_units=False))
     tokens = Tokens(moves, picture.centers, picture.cell_size)
     box = Box(0, 0, *picture.size)
-    backdrop = Canvas(box, np.concatenate(list(render_strips(picture, box))))
+    backdrop = Canvas(box, render_pixels(picture, box))
     tokens.paint_goals(backdrop)
     palette = GifPalette([_image_of(backdrop.pixels)], [*UNIT_COLORS, LOAD, WHITE])
     bare = palette.indices(_image_of(backdrop.pixels))
@@ -243,75 +210,3 @@ def _frames_per_tick(ticks: int, cell_size: float) -> float:
         return 1 / math.ceil(ticks / MOST_FRAMES)
     gliding = max(1, cell_size // LEAST_PIXELS_PER_FRAME)
     return min(MOST_FRAMES // max(ticks, 1), gliding, MOST_FRAMES_PER_TICK)
-
-
-# A room being cut
-
-WIDEST, LARGEST_CELL, LARGEST_ROOM = 760, 40, 200
-MARGIN, CAPTION_ROOM, TEXT_SIZE, NARROWEST = 28, 44, 17, 520
-SUPERSAMPLING = 2
-ARROW = 0.2  # of a cell
-
-
-def room_images(steps: Sequence[Outline]) -> Iterator[Image.Image]:
-    """Two images for each cut: one marks it on the outline, and the next shows it made."""
-    corners = np.array([corner for outline in steps for corner in outline.corners])
-    (top, left), (bottom, right) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
-    window = Window(top, left, bottom, right)
-    if max(window.shape) > LARGEST_ROOM:
-        raise InputError(f"The room is too large to show: use at most {LARGEST_ROOM} cells a side.")
-    yield _room_image(window, steps[0], None, _outline_in_words(steps[0]))
-    for number, (before, after) in enumerate(pairwise(steps), start=1):
-        change = after.area - before.area
-        kind = "notch" if len(after.corners) - len(before.corners) == 2 else "bay"
-        effect = f"{'adds' if change > 0 else 'takes'} {count_of(abs(change), 'cell')}"
-        yield _room_image(
-            window, before, after, f"Cut {number} of {len(steps) - 1}: a {kind} {effect}"
-        )
-        yield _room_image(window, after, None, _outline_in_words(after))
-
-
-def _outline_in_words(outline: Outline) -> str:
-    return f"{len(outline.corners)} edges, perimeter {outline.perimeter}, area {outline.area}"
-
-
-def _room_image(
-    window: Window, outline: Outline, next_outline: Outline | None, caption: str
-) -> Image.Image:
-    (rows, cols), zoom = window.shape, SUPERSAMPLING
-    cell = min(LARGEST_CELL, WIDEST // max(rows, cols)) * zoom
-    width = max(cols * cell + 2 * MARGIN * zoom, NARROWEST * zoom)
-    image = Image.new(
-        "RGB", (width, rows * cell + (2 * MARGIN + CAPTION_ROOM) * zoom), sketch.PAPER
-    )
-    draw, left = ImageDraw.Draw(image), (width - cols * cell) // 2
-
-    def at(row: float, col: float) -> tuple[float, float]:
-        return left + (col - window.left) * cell, MARGIN * zoom + (row - window.top) * cell
-
-    inside = set(outline.cells)
-    changed = inside ^ set(next_outline.cells) if next_outline else set()
-    for row, col in sorted(inside | changed):
-        fill = sketch.FLOOR
-        if (row, col) in changed:
-            fill = sketch.CAP if (row, col) in inside else sketch.BRASS
-        draw.rectangle([at(row, col), at(row + 1, col + 1)], fill, sketch.SHADE, zoom)
-    for shown, color in ((next_outline, sketch.RED), (outline, sketch.INK)):
-        if shown is not None:
-            points = [at(*corner) for corner in shown.corners]
-            draw.line([*points, *points[:2]], color, max(zoom, cell // 9), joint="curve")
-    for row, col, down, right in outline.walls:
-        middle, way = np.array([row + down / 2, col + right / 2]), np.sign([down, right]) * ARROW
-        draw.polygon(
-            [at(*middle + way), at(*middle - way + way[::-1]), at(*middle - way - way[::-1])],
-            sketch.INK,
-        )
-    place = (width / 2, image.height - (MARGIN + CAPTION_ROOM) * zoom / 2)
-    draw.text(
-        place,
-        caption,
-        sketch.RED if next_outline else sketch.FAINT_INK,
-        font(TEXT_SIZE * zoom, bold=True),
-        anchor="mm",
-    )
-    return image.reduce(zoom)

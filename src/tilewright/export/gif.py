@@ -4,62 +4,66 @@ Pillow encodes each frame. Its `save_all` is not used, as that holds every frame
 186 frames of a crowd it took three times the memory, and two thirds longer.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import IO
+from collections.abc import Iterable, Sequence
+from typing import IO, NamedTuple
 
 import numpy as np
-from PIL import GifImagePlugin, Image
+from numpy.typing import NDArray
+from PIL import GifImagePlugin, Image, ImageDraw
 
-from tilewright import files
-from tilewright.drawing import PictureOptions
-from tilewright.errors import InputError
-from tilewright.export.animations import (
-    COLORS,
-    LAST_MILLISECONDS,
-    SLOWEST_MILLISECONDS,
-    GifFrame,
-    GifPalette,
-    Indices,
-    crowd_frames,
-    wave_frames,
-)
-from tilewright.scene import Scene
+from tilewright.drawing.pen import fitting_size, font, one_line
+from tilewright.scene.palette import INK, PAPER
 
+# Each pixel's index into the palette.
+Indices = NDArray[np.uint8]
+
+CAPTION_SIZE, CAPTION_HEIGHT, CAPTION_MARGIN = 17, 48, 28
+LONGEST_CAPTION = 140
+SLOWEST_MILLISECONDS, LAST_MILLISECONDS = 700, 2500
+# One color index is left over, for a pixel that is as in the frame before.
+COLORS = 255
 UNCHANGED = COLORS  # the transparent color
 DO_NOT_DISPOSE = 1
 TRAILER = b";"
 
 
-def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
-    if scene.moves is not None:
-        _write_frames(file, crowd_frames(scene, scene.moves, options))
-    elif scene.wave is not None:
-        _write_frames(file, wave_frames(scene, scene.wave, options))
-    else:
-        raise InputError(
-            "A GIF shows a wave spreading, or units moving. Write it with the command wave, plan "
-            "or gather."
+class GifFrame(NamedTuple):
+    pixels: Indices
+    colors: bytes
+    milliseconds: float
+
+
+class GifPalette:
+    """All frames share one, so that unchanged pixels cost nothing and never flicker."""
+
+    def __init__(
+        self, images: Sequence[Image.Image], exact_colors: Sequence[Sequence[int]] = ()
+    ) -> None:
+        """It has the `exact_colors`, however few of the images' pixels do."""
+        sample = Image.fromarray(np.concatenate([np.asarray(image)[::2, ::2] for image in images]))
+        exact = [PAPER, INK, *exact_colors]
+        self._image = sample.quantize(
+            COLORS - len(exact), Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE
         )
-    return []
+        self.colors = bytes(self._image.getpalette() or ()) + b"".join(map(bytes, exact))
+        self._image.putpalette(self.colors)
+
+    def indices(self, image: Image.Image) -> Indices:
+        return np.array(image.quantize(palette=self._image, dither=Image.Dither.NONE))
+
+    def frame(self, picture: Indices, caption: str, milliseconds: float) -> GifFrame:
+        strip = self.indices(_caption(caption, picture.shape[1]))
+        return GifFrame(np.concatenate([picture, strip]), self.colors, milliseconds)
 
 
-def save_animation(images: Iterable[Image.Image], location: files.FilePath) -> None:
-    """It loops, and rests on its last image."""
-    path = files.as_path(location)
-    if path.suffix.lower() != ".gif":
-        raise InputError(f"{path}: an animation is written as a GIF. Give a name ending in .gif.")
-    with files.writing(path), files.drafts_for([path]) as (draft,), files.synced(draft) as file:
-        _write_frames(file, _slideshow_frames(list(images)))
+def _caption(text: str, width: int) -> Image.Image:
+    strip, line = Image.new("RGB", (width, CAPTION_HEIGHT), PAPER), one_line(text, LONGEST_CAPTION)
+    size = fitting_size(line, CAPTION_SIZE, width - 2 * CAPTION_MARGIN)
+    ImageDraw.Draw(strip).text((width / 2, CAPTION_HEIGHT / 2), line, INK, font(size), "mm")
+    return strip
 
 
-def _slideshow_frames(images: list[Image.Image]) -> Iterator[GifFrame]:
-    palette = GifPalette([*images[:2], images[-1]])
-    for image in images:
-        pause = LAST_MILLISECONDS if image is images[-1] else SLOWEST_MILLISECONDS
-        yield GifFrame(palette.indices(image), palette.colors, pause)
-
-
-def _write_frames(file: IO[bytes], frames: Iterable[GifFrame]) -> None:
+def write_frames(file: IO[bytes], frames: Iterable[GifFrame]) -> None:
     """The frames share their size and colors. Each holds only what differs from the one before."""
     earlier: Indices | None = None
     for pixels, colors, milliseconds in frames:

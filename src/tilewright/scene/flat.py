@@ -44,7 +44,7 @@ def paint_terrain(colors: NDArray[np.uint8], board: Board, part: Part = EVERYWHE
 
 
 def diagram_colors(scene: Scene) -> NDArray[np.uint8]:
-    """Ground and terrain. What a wave cannot enter is dark, so water is not taken for it."""
+    """Ground and terrain. Blocked cells are darkened, or water would look like a wave's blue."""
     colors = ground_colors(scene.board)
     paint_terrain(colors, scene.board)
     search = scene.wave or scene.field

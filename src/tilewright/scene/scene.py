@@ -1,11 +1,11 @@
-"""What is to be drawn or saved: a board with the results over it, for whom it is meant."""
+"""What is to be drawn or saved: a board, with the routes and other results that lie over it."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from string import digits
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +26,7 @@ from tilewright.grid import Cell
 from tilewright.options import Options, option
 from tilewright.routing import Field, Route, Wave
 from tilewright.routing.crowds.moves import Moves
-from tilewright.scene.heat import Heat
+from tilewright.scene.palette import WAVE_SHADES
 from tilewright.scene.players import players_view
 from tilewright.sight import Sight
 
@@ -37,6 +37,47 @@ LONGEST_LABEL = 3
 # The options of a recipe that tell how deep a level lies.
 LEVEL_OPTIONS = ("depth", "level")
 MARKER_MEANINGS = {UNIT_MARKER: "unit", RESOURCE_MARKER: "resource", BASE_MARKER: "base"}
+
+
+class Heat(NamedTuple):
+    """A wave or a field as a heat map: a shade and a number on each cell.
+
+    `levels` run from 0 to `top`, and are -1 on the cells that were not reached.
+    """
+
+    levels: NDArray[np.int32]
+    top: int
+    values: NDArray[Any]
+    lowest: float
+    highest: float
+    is_integer: bool
+
+    @classmethod
+    def of(cls, result: Wave | Field) -> "Heat":
+        if isinstance(result, Wave):
+            return cls(
+                levels=result.labels,
+                top=result.last_round,
+                values=result.labels,
+                lowest=0,
+                highest=result.last_round,
+                is_integer=True,
+            )
+        costs = result.cost[result.mask]
+        lowest, highest = float(costs.min()), float(costs.max())
+        levels = np.full(result.grid.shape, -1, np.int32)
+        levels[result.mask] = (costs - lowest) / (highest - lowest or 1) * (WAVE_SHADES - 1)
+        is_integer = bool((costs == costs.round()).all())
+        return cls(levels, WAVE_SHADES - 1, result.cost, lowest, highest, is_integer)
+
+    def text(self, value: float) -> str:
+        """A value, short enough for a cell."""
+        return f"{value:.0f}" if self.is_integer or abs(value) >= 9.95 else f"{value:.2g}"
+
+    @property
+    def longest_text(self) -> int:
+        fraction = 0 if self.is_integer else len("0.00" if self.highest < 1 else "0.0")
+        return max(len(self.text(self.lowest)), len(self.text(self.highest)), fraction)
 
 
 class Pin(NamedTuple):
@@ -66,7 +107,7 @@ class Scene:
 
     @classmethod
     def of(cls, board: Board, results: Iterable[object]) -> "Scene":
-        """Sort out results. None is passed over, so `wave.route` can be given as it is."""
+        """Put each result in its field. None is ignored, so `wave.route` can be given as it is."""
         given = [result for result in results if result is not None]
         for result in given:
             if not isinstance(result, Route | Wave | Field | Sight | Moves):
@@ -105,7 +146,7 @@ class Scene:
         return bool(self.routes) or self.heat is not None
 
     def for_players(self, public: Iterable[str] = ()) -> "Scene":
-        """Its recipe keeps only what titles show. With the seed, players could make it again."""
+        """The recipe keeps only what titles show, as players could remake the map from a seed."""
         if self.is_for_players:
             return self
         in_use, recipe = self._cells_of_results(), self.board.recipe
@@ -134,8 +175,8 @@ class Scene:
 
     @cached_property
     def heat(self) -> Heat | None:
-        spread = self.wave or self.field
-        return None if spread is None else Heat.of(spread)
+        result = self.wave or self.field
+        return None if result is None else Heat.of(result)
 
     @cached_property
     def route_mask(self) -> NDArray[np.bool_]:

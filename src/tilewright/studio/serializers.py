@@ -26,7 +26,7 @@ from tilewright.grid import Cell
 from tilewright.routing import MOVEMENTS, Field, Router, Wave
 from tilewright.routing.crowds.moves import Gathering, Moves
 from tilewright.scene import captions, palette
-from tilewright.scene.heat import Heat
+from tilewright.scene.scene import Heat
 from tilewright.sight import Sight
 from tilewright.studio.messages import Frame, Json, View
 

@@ -14,7 +14,7 @@ from tilewright.board.queries import has_tag, has_terrain
 from tilewright.drawing.atlas.art.catalog import ART, LineArt
 from tilewright.drawing.atlas.autotiling import has_numbers
 from tilewright.drawing.canvas import Box, Canvas, Sprite
-from tilewright.drawing.pen import Pen, Point, font, one_line, text_sprite
+from tilewright.drawing.pen import Pen, Point, circle_points, font, one_line, text_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell
 from tilewright.grid.hex_sides import SIDES
@@ -177,7 +177,7 @@ def compass_place(scene: Scene, taken: Iterable[Cell]) -> Cell | None:
 def compass_rose(shape: CellShape) -> Sprite:
     """To be blitted at a hex's corner."""
     pen = Pen(1.5, shape.middle, shape.size)
-    pen.loop([_toward(step * 5, RING_RADIUS) for step in range(72)], 0.023, RING)
+    pen.loop(circle_points(72, RING_RADIUS), 0.023, RING)
     for first, length in ((45, SHORT_POINT), (0, LONG_POINT)):
         for bearing in range(first, 360, 90):
             for turn, color in ((-45, LIGHT), (45, DARK)):

@@ -40,7 +40,7 @@ class PlacedPiece(NamedTuple):
     variant: int
 
 
-def toward_floor(is_wall: Flags, shape: CellShape, cell: tuple[int, int]) -> float:
+def angle_toward_floor(is_wall: Flags, shape: CellShape, cell: tuple[int, int]) -> float:
     """The angle that turns a door or stairs toward open floor, with a wall behind if possible."""
     grid = shape.geometry.grid
     sides = grid.straight_sides
@@ -60,7 +60,7 @@ def terrain_symbols(
     masks: NDArray[Any], is_wall: Flags, shape: CellShape, art: SymbolArt
 ) -> dict[Cell, Symbol]:
     return {
-        cell: Symbol(art, toward_floor(is_wall, shape, cell) if art.is_fixture else 0)
+        cell: Symbol(art, angle_toward_floor(is_wall, shape, cell) if art.is_fixture else 0)
         for cell in cells_where(masks)
     }
 
@@ -79,7 +79,7 @@ def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
                 found[cell] = Symbol(symbols.key, text=number)
             elif markers.is_lock(marker):
                 found[cell] = Symbol(
-                    symbols.locked_door, toward_floor(is_wall, shape, cell), number
+                    symbols.locked_door, angle_toward_floor(is_wall, shape, cell), number
                 )
             elif marker == markers.MONSTER and cell not in found:
                 kind = str(board.tile(cell).attributes.get(marker, ""))

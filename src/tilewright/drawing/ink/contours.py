@@ -137,7 +137,7 @@ class Walls:
 
     def door(self, cell: Cell) -> Points:
         """Its two ends, on the walls at either side."""
-        angle = contents.toward_floor(self._is_wall, self._shape, cell)
+        angle = contents.angle_toward_floor(self._is_wall, self._shape, cell)
         middle, along = np.array(cell[::-1]) + 0.5, np.array([math.cos(angle), math.sin(angle)])
         return np.array(
             [middle + way * self._distance_to_wall(middle, way) for way in (-along, along)]

@@ -26,9 +26,8 @@ from tilewright.drawing.ink.sketch import (
     WATER,
     WOOD,
     Sketch,
-    around,
 )
-from tilewright.drawing.pen import Point
+from tilewright.drawing.pen import Point, circle_points
 from tilewright.drawing.procedural import SpriteRng
 from tilewright.drawing.shape import CellShape
 
@@ -100,7 +99,7 @@ def pillar(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
 @upright
 def statue(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.disc(MIDDLE, 0.34)
-    tips, notches = around(5, 0.29), around(10, 0.11)[1::2]
+    tips, notches = circle_points(5, 0.29), circle_points(10, 0.11)[1::2]
     sketch.shape([point for pair in zip(tips, notches, strict=True) for point in pair], INK, rim=0)
 
 
@@ -117,8 +116,8 @@ def coffin(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
 def altar(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.box(0, 0, half[0] - 0.4, half[1] - CLEARANCE)
     sketch.box(0, 0, 0.3, half[1] - CLEARANCE, CLOTH, FINE)
-    for hand in (-1, 1):
-        sketch.disc((hand * (half[0] - 0.75), 0), 0.1, FLAME, FINE)
+    for sign in (-1, 1):
+        sketch.disc((sign * (half[0] - 0.75), 0), 0.1, FLAME, FINE)
 
 
 @upright
@@ -130,7 +129,9 @@ def urn(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
 
 def _basin(sketch: Sketch, radius: float, stones: int) -> None:
     sketch.disc(MIDDLE, radius)
-    for outer, inner in zip(around(stones, radius), around(stones, 0.7 * radius), strict=True):
+    for outer, inner in zip(
+        circle_points(stones, radius), circle_points(stones, 0.7 * radius), strict=True
+    ):
         sketch.line(outer, inner)
 
 
@@ -155,7 +156,7 @@ def circle(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     radius = min(half) - 0.1
     sketch.disc(MIDDLE, radius)
     sketch.disc(MIDDLE, 0.83 * radius, rim=FINE)
-    star = around(7, 0.81 * radius, step=3)
+    star = circle_points(7, 0.81 * radius, step=3)
     sketch.line(*star, star[0], width=0.045, color=RED)
 
 
@@ -172,8 +173,8 @@ def grate(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
 @upright
 def table(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for x in np.arange(0.7 - half[0], half[0] - 0.5, 0.8).tolist():
-        for hand in (-1, 1):
-            sketch.disc((x, hand * (half[1] + 0.08)), 0.17, WOOD, 0.04)
+        for sign in (-1, 1):
+            sketch.disc((x, sign * (half[1] + 0.08)), 0.17, WOOD, 0.04)
     sketch.box(0, 0, half[0] - 0.2, half[1] - CLEARANCE, WOOD)
     sketch.box(0, 0, 0.26, 0.17, rim=FINE)
     sketch.line((0, -0.17), (0, 0.17))
@@ -193,9 +194,8 @@ def rack(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     sketch.box(0, back + 0.12, half[0] - 0.25, 0.09, WOOD)
     for x in np.arange(0.5 - half[0], half[0] - 0.4, 0.33).tolist():
         sketch.line((x, back), (x, back + 0.5), width=0.04)
-        sketch.shape(
-            [(x - 0.07, back + 0.45), (x + 0.07, back + 0.45), (x, back + 0.7)], IRON, FINE
-        )
+        blade = [(x - 0.07, back + 0.45), (x + 0.07, back + 0.45), (x, back + 0.7)]
+        sketch.shape(blade, IRON, FINE)
 
 
 @upright
@@ -210,9 +210,8 @@ def rug(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     wide, deep = half[0] - CLEARANCE, half[1] - 0.45
     sketch.box(0, 0, wide, deep, CLOTH, FINE)
     sketch.box(0, 0, wide - 0.18, deep - 0.18, CAP, FINE)
-    sketch.shape(
-        [(0, -0.6 * deep), (0.6 * wide, 0), (0, 0.6 * deep), (-0.6 * wide, 0)], BRASS, FINE
-    )
+    diamond = [(0, -0.6 * deep), (0.6 * wide, 0), (0, 0.6 * deep), (-0.6 * wide, 0)]
+    sketch.shape(diamond, BRASS, FINE)
 
 
 @upright
@@ -232,8 +231,8 @@ def barrel(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
 def crate(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     side = rng.uniform(0.3, 0.37)
     sketch.box(0, 0, side, side, WOOD)
-    for hand in (-1, 1):
-        sketch.line((-side, hand * side), (side, -hand * side))
+    for sign in (-1, 1):
+        sketch.line((-side, sign * side), (side, -sign * side))
 
 
 @upright
@@ -261,7 +260,7 @@ def anvil(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
 
 @upright
 def brazier(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
-    for foot in around(3, 0.36):
+    for foot in circle_points(3, 0.36):
         sketch.line(MIDDLE, foot, width=0.07)
     sketch.disc(MIDDLE, 0.24, FLAME, 0.07)
     sketch.disc(MIDDLE, 0.09, FLOOR, rim=0)
@@ -273,7 +272,7 @@ def brazier(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
 @flat
 def bones(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
     for _ in range(2):
-        middle, reach = rng.jitters(0.14, 2), np.array(rng.choice(around(12, 0.24)))
+        middle, reach = rng.jitters(0.14, 2), np.array(rng.choice(circle_points(12, 0.24)))
         for width, color in ((0.11, INK), (0.055, FLOOR)):
             sketch.line(middle - reach, middle + reach, width=width, color=color)
             for end in (middle - reach, middle + reach):
@@ -286,29 +285,29 @@ def bones(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
 
 @upright
 def rubble(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
-    for spot in around(4, 0.26):
+    for spot in circle_points(4, 0.26):
         sketch.stone(spot + rng.jitters(0.08, 2), rng.uniform(0.09, 0.21), rng, SHADE)
 
 
 @upright
 def ore(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
-    for spot in around(3, 0.2):
+    for spot in circle_points(3, 0.2):
         sketch.stone(spot, rng.uniform(0.16, 0.24), rng, IRON)
         sketch.disc(spot + rng.jitters(0.05, 2), 0.06, BRASS, rim=0)
 
 
 @upright
 def mushrooms(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
-    for spot in around(3, 0.24):
+    for spot in circle_points(3, 0.24):
         middle, radius = spot + rng.jitters(0.1, 2), rng.uniform(0.12, 0.26)
         sketch.disc(middle, radius, CAP, 0.04)
-        for speck in around(3, radius / 2):
+        for speck in circle_points(3, radius / 2):
             sketch.disc(middle + speck, 0.16 * radius, FLOOR, rim=0)
 
 
 @upright
 def crystals(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
-    for way in rng.shuffled(around(5, 1)):
+    for way in rng.shuffled(circle_points(5, 1)):
         tip = np.array(way) * rng.uniform(0.3, 0.48)
         aside = np.array([way[1], -way[0]]) * 0.1
         sketch.shape([MIDDLE, 0.65 * tip + aside, tip, 0.65 * tip - aside], CRYSTAL, FINE)
@@ -322,7 +321,7 @@ def stalagmite(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
 
 @flat
 def web(sketch: Sketch, half: Point, rng: SpriteRng) -> None:
-    for spoke in around(7, 0.48):
+    for spoke in circle_points(7, 0.48):
         sketch.line(MIDDLE, spoke, width=0.02, color=FAINT_INK)
     for radius in (0.14, 0.26, 0.38):
-        sketch.line(*around(7, radius), (0, -radius), width=0.02, color=FAINT_INK)
+        sketch.line(*circle_points(7, radius), (0, -radius), width=0.02, color=FAINT_INK)

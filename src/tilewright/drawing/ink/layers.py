@@ -57,8 +57,8 @@ def _paint_rails(shape: CellShape, terrain: Terrain, mask: int) -> Sprite:
         for middle, reach in zip(track[2::4], 1.7 * aside[2::4], strict=True):  # the sleepers
             for width, color in ((0.13, FAINT_INK), (0.07, WOOD)):
                 sketch.line(middle - reach, middle + reach, width=width, color=color)
-        for hand in (-1, 1):
-            sketch.line(*(track + hand * aside), width=0.04)
+        for sign in (-1, 1):
+            sketch.line(*(track + sign * aside), width=0.04)
     return sketch.pen.sprite()
 
 

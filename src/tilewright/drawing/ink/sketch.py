@@ -22,6 +22,7 @@ MIDDLE = (0, 0)
 # The widths of strokes.
 BOLD, FINE = 0.05, 0.03
 STONE_CORNERS = 6
+UNIT_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 
 class Sketch:
@@ -61,12 +62,7 @@ class Sketch:
         fill: Color = FLOOR,
         rim: float = BOLD,
     ) -> None:
-        corners = ((-1, -1), (1, -1), (1, 1), (-1, 1))
-        self.shape(
-            [(x + across * half_width, y + down * half_height) for across, down in corners],
-            fill,
-            rim,
-        )
+        self.shape(np.add((x, y), UNIT_SQUARE * (half_width, half_height)), fill, rim)
 
     def disc(
         self,
@@ -82,16 +78,7 @@ class Sketch:
         self.pen.dot(middle, radius - rim / 2, fill)
 
     def stone(self, point: PointLike, radius: float, rng: SpriteRng, fill: Color = FLOOR) -> None:
-        angles = (
-            (np.arange(STONE_CORNERS) + rng.jitters(0.3, STONE_CORNERS)) * math.tau / STONE_CORNERS
-        )
+        steps = np.arange(STONE_CORNERS) + rng.jitters(0.3, STONE_CORNERS)
+        angles = steps * math.tau / STONE_CORNERS
         radii = radius * (0.95 + rng.jitters(0.2, STONE_CORNERS, 1))
-        self.shape(
-            np.asarray(point) + np.stack([np.cos(angles), np.sin(angles)], 1) * radii, fill, FINE
-        )
-
-
-def around(count: int, radius: float, step: int = 1) -> list[Point]:
-    """Points on a circle, clockwise from the top, taking every `step`th."""
-    angles = (math.tau * index * step / count for index in range(count))
-    return [(radius * math.sin(angle), -radius * math.cos(angle)) for angle in angles]
+        self.shape(np.add(point, np.stack([np.cos(angles), np.sin(angles)], 1) * radii), fill, FINE)

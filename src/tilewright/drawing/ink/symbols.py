@@ -16,9 +16,8 @@ from tilewright.drawing.ink.sketch import (
     RED,
     SHADE,
     Sketch,
-    around,
 )
-from tilewright.drawing.pen import fitting_size
+from tilewright.drawing.pen import circle_points, fitting_size
 from tilewright.drawing.shape import CellShape
 from tilewright.scene.palette import Color, mix
 
@@ -73,8 +72,8 @@ def _write(sketch: Sketch, text: str, size: float, room: float, color: Color, y:
 
 def _draw_jambs(sketch: Sketch) -> None:
     """They are long enough to meet a rounded wall, which cuts them off."""
-    for hand in (-1, 1):
-        sketch.box(hand * 0.64, 0, 0.31, 0.09, INK, rim=0)
+    for sign in (-1, 1):
+        sketch.box(sign * 0.64, 0, 0.31, 0.09, INK, rim=0)
 
 
 @symbol("Door", is_fixture=True)
@@ -138,7 +137,7 @@ def stairs_down(sketch: Sketch, text: str) -> None:
 
 @symbol("Trap")
 def trap(sketch: Sketch, text: str) -> None:
-    corners = [(x, y + 0.08) for x, y in around(3, 0.42)]
+    corners = [(x, y + 0.08) for x, y in circle_points(3, 0.42)]
     sketch.line(*corners, corners[0], width=0.07, color=RED)
     _write(sketch, "!", 0.38, 1, RED, y=0.06)
 
@@ -151,13 +150,13 @@ def monster(sketch: Sketch, text: str) -> None:
 
 @symbol("Gold")
 def gold(sketch: Sketch, text: str) -> None:
-    for coin in around(3, 0.15):
+    for coin in circle_points(3, 0.15):
         sketch.disc(coin, 0.13, BRASS, FINE)
 
 
 @symbol("Item")
 def item(sketch: Sketch, text: str) -> None:
-    sketch.shape(around(4, 0.26), CRYSTAL)
+    sketch.shape(circle_points(4, 0.26), CRYSTAL)
 
 
 @symbol("Amulet")

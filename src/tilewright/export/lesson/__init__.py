@@ -37,6 +37,7 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
         files(__name__).joinpath(f"lesson.{kind}").read_text("utf-8")
         for kind in ("html", "css", "js")
     )
+    data = json.dumps(_page_data(scene, scene.wave), separators=(",", ":"))
     text = Template(page).substitute(
         title=html.escape(captions.title(scene)),
         subtitle=html.escape(captions.subtitle(scene)),
@@ -44,9 +45,7 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         # "<" is escaped, so that no text of the user's can close the script element.
-        data=json.dumps(_page_data(scene, scene.wave), separators=(",", ":")).replace(
-            "<", "\\u003c"
-        ),
+        data=data.replace("<", "\\u003c"),
     )
     file.write(text.encode(errors="replace"))
     return []
@@ -72,7 +71,7 @@ def _page_data(scene: Scene, wave: Wave) -> dict[str, Any]:
         "ground": ground_of_cell.ravel().tolist(),
         "labels": wave.labels.ravel().tolist(),
         "shades": [code_of(color) for color in shades.tolist()],
-        "fences": list(_fences(scene, shape)),
+        "fences": _fences(scene, shape),
         "trace": [row * grid.cols + col for row, col in traced],
         "pins": [
             {"cell": row * grid.cols + col, "label": pin.label, "role": pin.role}

@@ -14,7 +14,7 @@ from PIL import Image
 
 from tilewright.drawing import lay_out_for
 from tilewright.drawing.canvas import Box
-from tilewright.drawing.picture import Picture, cell_spacing, render_strips
+from tilewright.drawing.picture import cell_spacing, render_pixels
 from tilewright.export.options import PngOptions
 from tilewright.grid import Grid
 from tilewright.scene import Scene
@@ -58,17 +58,15 @@ class TabletopPicture:
         roll20 = _roll20_grid(grid)
         steps = _regular_steps(grid, size) if is_foundry else roll20.steps
         bare = replace(options, frame=False, window=None)
-        self._picture: Picture = lay_out_for(scene, bare, max(steps))
-        own_steps, own_first = cell_spacing(self._picture), self._picture.center((0, 0))
-        self._stretch, self._shift = np.divide(steps, own_steps), np.zeros(2)
+        self._picture = lay_out_for(scene, bare, max(steps))
+        self._stretch, self._shift = np.divide(steps, cell_spacing(self._picture)), np.zeros(2)
         if not is_foundry:
             # Roll20 shifts only odd rows or columns, so an even layout begins one of them in.
             lanes = np.zeros(2)
             if grid.layout.startswith("even"):
                 lanes[1 if grid.arrangement.staggers_rows else 0] = 1
-            self._shift = (
-                roll20.first + (lanes + lanes[::-1] / 2) * steps - self._stretch * own_first
-            )
+            first = roll20.first + (lanes + lanes[::-1] / 2) * steps
+            self._shift = first - self._stretch * self._picture.center((0, 0))
         extent = self._stretch * self._picture.size + self._shift
         unit = 1 if is_foundry else ROLL20_UNIT
         width, height = (math.ceil(round(length / unit, 6)) * unit for length in extent.tolist())
@@ -87,10 +85,6 @@ class TabletopPicture:
         if grid.is_hex:
             self.settings += " Then check the first hex, and move the picture if need be."
 
-    def center(self, cell: tuple[int, int]) -> NDArray[np.float64]:
-        placed: NDArray[np.float64] = self._stretch * self._picture.center(cell) + self._shift
-        return placed
-
     def strips(self) -> Iterator[NDArray[np.uint8]]:
         width, height = self.size
         for top in range(0, height, ROWS_PER_STRIP):
@@ -98,12 +92,11 @@ class TabletopPicture:
             source = (corners - self._shift) / self._stretch
             (left, upper), (right, lower) = np.floor(source[0]), np.ceil(source[1])
             box = Box(int(left), int(upper), int(right), int(lower)).grown(SUPPORT)
-            image = Image.fromarray(np.concatenate(list(render_strips(self._picture, box))))
+            image = Image.fromarray(render_pixels(self._picture, box))
             left, upper, right, lower = (source - (box.left, box.top)).ravel().tolist()
             size = (width, int(corners[1, 1]) - top)
-            yield np.asarray(
-                image.resize(size, Image.Resampling.BICUBIC, (left, upper, right, lower))
-            )
+            strip = image.resize(size, Image.Resampling.BICUBIC, (left, upper, right, lower))
+            yield np.asarray(strip)
 
 
 def _regular_steps(grid: Grid, size: int) -> Pair:

@@ -64,7 +64,11 @@ def _file_name(sheet: SpriteSheet) -> str:
 def _add_layer(
     sheets: TileSheets, cache: SpriteCache, board: Board, layers: TileLayers, plane: Tiles
 ) -> None:
-    """A sprite's mask is not always the stored one, so a tile is a sprite and the stored masks."""
+    """Add one plane as a layer of Tiled's tiles.
+
+    A sprite's mask may differ from the board's, which the tile must give back when it is read. So
+    a tile's key packs the sprite together with the masks of the terrains that it stands for.
+    """
     tiles, which, counts = np.unique(plane, return_inverse=True, return_counts=True)
     sheet_of = {tile: layers.sprite_of(tile)[0] for tile in tiles.tolist() if tile}
     meant = {sheet: _terrains_meant_by(sheet, board) for sheet in set(sheet_of.values())}

@@ -15,7 +15,7 @@ from tilewright.board import Board, Room, Terrain, markers
 from tilewright.board.queries import is_true
 from tilewright.board.terrain import THIN_WALL, tagged
 from tilewright.drawing.ink.contours import Walls
-from tilewright.drawing.ink.sketch import around
+from tilewright.drawing.pen import circle_points
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell
 from tilewright.io.coverage import Points, edges_of
@@ -153,7 +153,7 @@ def _furniture_points(board: Board, piece: str) -> Points:
 
 
 def _pillars(board: Board) -> Iterator[Points]:
-    ring = np.array(around(PILLAR_SIDES, PILLAR_RADIUS))
+    ring = np.array(circle_points(PILLAR_SIDES, PILLAR_RADIUS))
     return (np.vstack([ring, ring[:1]]) + middle for middle in _furniture_points(board, "pillar"))
 
 

@@ -35,12 +35,12 @@ DARTS = 700
 TO_THE_BORDER, INSIDE, WELL_INSIDE = 0.48, 0.62, 0.75
 # A decoration that changes with the climate has this many variants for each kind of woods.
 WOOD_VARIANTS = 3
-STANDING_VARIANTS = 3 * WOOD_VARIANTS
+UPRIGHT_VARIANTS = 3 * WOOD_VARIANTS
 SHADOW = rgb("#1E3A34")
 
 
 class Plot(NamedTuple):
-    """The hex of one sprite. In a clearing, `crossings` is the mask of the lines to keep off."""
+    """The hex that props are scattered on. In a clearing, `crossings` is the mask of the lines."""
 
     context: ArtContext
     mask: int
@@ -92,7 +92,7 @@ def prop_sheet(
     return SpriteSheet(place.__name__, paint, mask_meaning, variants, rule)
 
 
-def standing(
+def upright_props(
     place: Placer,
     layer: DecorationLayer,
     rule: VariantRule = "any",
@@ -100,13 +100,13 @@ def standing(
     carries_roads: bool = False,
     stands_for: tuple[str, ...] | None = None,
 ) -> Decoration:
-    """A decoration of upright props, which make a clearing where a road or a river crosses."""
+    """A decoration that leaves a clearing where a road or a river crosses it."""
 
     def paint_clearing(context: ArtContext, crossings: int, variant: int) -> Sprite:
         rng = SpriteRng(place.__name__, "clearing", crossings, variant)
         return context.compose(place(Plot(context, EVERY_SIDE, variant, crossings, rng)))
 
-    sheet = prop_sheet(place, AREA, STANDING_VARIANTS, rule)._replace(stands_for=stands_for)
+    sheet = prop_sheet(place, AREA, UPRIGHT_VARIANTS, rule)._replace(stands_for=stands_for)
     clearing = sheet._replace(suffix="_clearing", paint=paint_clearing, mask_meaning=CROSSINGS)
     return Decoration(sheet, layer, clearing, carries_roads)
 

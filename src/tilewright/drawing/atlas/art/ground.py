@@ -116,7 +116,7 @@ def _depth_within_hex(context: ArtContext, mask: int) -> Floats:
     return depth
 
 
-def tint(
+def tint_texture(
     name: str, color: str, opacity: float, start: float = BARE, end: float = 0.85
 ) -> TextureSheets:
     """One translucent color, which fades in between the depths `start` and `end`."""
@@ -151,8 +151,8 @@ def _paint_grid(context: ArtContext, mask: int, variant: int) -> Sprite:
 
 OPEN_GROUND = SpriteSheet("open", _paint_grass, IGNORED, PHASES, "phase", is_ground=True)
 GRID = SpriteSheet("grid", _paint_grid, IGNORED, 1, is_ground=True)
-MEADOW = tint("meadow", "#6FA352", 0.42, 0.05, 0.95)
-STEPPE = tint("steppe", "#D6CC7C", 0.55, 0.05, 0.95)
+MEADOW = tint_texture("meadow", "#6FA352", 0.42, 0.05, 0.95)
+STEPPE = tint_texture("steppe", "#D6CC7C", 0.55, 0.05, 0.95)
 SNOW = GroundTexture(
     "snow",
     ColorRamp((BARE, "#D5E2D8", 0), (0.44, "#D5E2D8", 0.5), (0.52, "#E3ECF1"), (1.2, "#FAFCFD")),

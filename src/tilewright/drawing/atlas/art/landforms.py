@@ -6,8 +6,14 @@ import numpy as np
 
 from tilewright.drawing.atlas.art.catalog import IGNORED, AreaArt, Decoration, register
 from tilewright.drawing.atlas.art.context import ArtContext, Placement, Raster
-from tilewright.drawing.atlas.art.decorations import INSIDE, WELL_INSIDE, Plot, prop_sheet, standing
-from tilewright.drawing.atlas.art.ground import SAND, tint
+from tilewright.drawing.atlas.art.decorations import (
+    INSIDE,
+    WELL_INSIDE,
+    Plot,
+    prop_sheet,
+    upright_props,
+)
+from tilewright.drawing.atlas.art.ground import SAND, tint_texture
 from tilewright.drawing.atlas.art.trees import light_woods
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, smoothstep
@@ -31,10 +37,10 @@ POOL = ColorRamp((0.3, "#93CCC4"), (0.92, "#6FAFA8"), (1.02, "#4C7157", 0.85), (
 def hill(context: ArtContext, shape: int, radius: int) -> Sprite:
     """One hump, or two. They are outlined and hatched, as smooth shading looks like bubbles."""
     rng = SpriteRng("hill", shape, radius)
-    raster, hand = context.raster((-1.5 * radius, -radius, 1.5 * radius, 10)), rng.choice((-1, 1))
+    raster, sign = context.raster((-1.5 * radius, -radius, 1.5 * radius, 10)), rng.choice((-1, 1))
     if shape % 2:
-        _hump(raster, hand * radius / 2, -2.5, 0.8 * radius, radius * rng.uniform(0.42, 0.55), rng)
-    _hump(raster, -hand * radius / 7, 2, 1.15 * radius, radius * rng.uniform(0.58, 0.72), rng)
+        _hump(raster, sign * radius / 2, -2.5, 0.8 * radius, radius * rng.uniform(0.42, 0.55), rng)
+    _hump(raster, -sign * radius / 7, 2, 1.15 * radius, radius * rng.uniform(0.58, 0.72), rng)
     return raster.sprite()
 
 
@@ -82,13 +88,13 @@ def wooded_hills(plot: Plot) -> Iterator[Placement]:
     yield from light_woods(plot)
 
 
-UPLAND = tint("upland", "#9DAA5C", 0.7)
+UPLAND = tint_texture("upland", "#9DAA5C", 0.7)
 register(
     "hills",
     AreaArt(
         ground=(UPLAND,),
-        decoration=standing(hills, "low", carries_roads=True),
-        wooded=standing(
+        decoration=upright_props(hills, "low", carries_roads=True),
+        wooded=upright_props(
             wooded_hills, "low", "woods", stands_for=("hills", "forest", "light_woods")
         ),
         runs_into=("mountains", "alpine"),
@@ -114,8 +120,10 @@ def rocky(plot: Plot) -> Iterator[Placement]:
         yield Placement(x, y, plot.any_of(boulder, SHAPES), plot.shadow(4, 0.25))
 
 
-STONY = tint("stony", "#B5AC8E", 0.75, 0.3)
-register("rocky", AreaArt(ground=(STONY,), decoration=standing(rocky, "low"), classic_size=0.9))
+STONY = tint_texture("stony", "#B5AC8E", 0.75, 0.3)
+register(
+    "rocky", AreaArt(ground=(STONY,), decoration=upright_props(rocky, "low"), classic_size=0.9)
+)
 
 
 def dune(context: ArtContext, shape: int) -> Sprite:
@@ -179,7 +187,7 @@ def pools(plot: Plot) -> Iterator[Placement]:
         yield Placement(x, y, plot.any_of(reeds, SHAPES))
 
 
-MARSH = tint("marsh", "#689A72", 0.9, 0.3, 0.7)
+MARSH = tint_texture("marsh", "#689A72", 0.9, 0.3, 0.7)
 register(
     "marsh",
     AreaArt(

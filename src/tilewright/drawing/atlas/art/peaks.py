@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from tilewright.drawing.atlas.art.catalog import AreaArt, register
 from tilewright.drawing.atlas.art.context import ArtContext, Placement, Raster
-from tilewright.drawing.atlas.art.decorations import Plot, standing
-from tilewright.drawing.atlas.art.ground import tint
+from tilewright.drawing.atlas.art.decorations import Plot, upright_props
+from tilewright.drawing.atlas.art.ground import tint_texture
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, smoothstep
 from tilewright.grid.hex_sides import sides_of
@@ -61,8 +61,8 @@ def _heights(plan: Raster, radius: float, rng: SpriteRng) -> Floats:
     xs, ys = plan.xs + 0.9 * plan.noise(rng, 12), plan.ys + 0.9 * plan.noise(rng, 12)
     cones = [(rng.jitter(1), 0.0, radius)]
     cones += [
-        (hand * 0.42 * radius, rng.jitter(4.5), radius * rng.uniform(0.45, 0.68))
-        for hand in (-1, 1)
+        (sign * 0.42 * radius, rng.jitter(4.5), radius * rng.uniform(0.45, 0.68))
+        for sign in (-1, 1)
     ]
     heights = np.max([_cone(xs - x, ys - y, size, rng) for x, y, size in cones], axis=0)
     gullies = 0.55 * np.abs(plan.noise(rng, 7)) * smoothstep(0, 6, heights)
@@ -143,12 +143,12 @@ def mountains(plot: Plot) -> Iterator[Placement]:
     return _massif(plot, plot.rng.choice(MOUNTAINS), SHOULDER)
 
 
-SCREE = tint("scree", "#7C8668", 0.72, 0.3)
+SCREE = tint_texture("scree", "#7C8668", 0.72, 0.3)
 register(
     "mountains",
     AreaArt(
         ground=(SCREE,),
-        decoration=standing(mountains, "tall"),
+        decoration=upright_props(mountains, "tall"),
         runs_into=("alpine",),
         grass="upland",
         classic_size=0.72,
@@ -165,7 +165,7 @@ register(
     "alpine",
     AreaArt(
         ground=(SCREE,),
-        decoration=standing(alpine, "tall"),
+        decoration=upright_props(alpine, "tall"),
         runs_into=("mountains",),
         grass="upland",
         classic_size=0.6,

@@ -8,7 +8,7 @@ import numpy as np
 from tilewright.drawing.atlas.art.catalog import AREA, AreaArt, Decoration, SpriteSheet, register
 from tilewright.drawing.atlas.art.context import ArtContext, Placement, Points, depth_of
 from tilewright.drawing.atlas.art.decorations import TO_THE_BORDER, Plot, prop_sheet
-from tilewright.drawing.atlas.art.ground import tint
+from tilewright.drawing.atlas.art.ground import tint_texture
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.pen import Pen, Point
 from tilewright.drawing.procedural import SpriteRng, shade
@@ -71,8 +71,8 @@ def _box(left: float, top: float, right: float, bottom: float) -> list[Point]:
 
 def _gable_end(pen: Pen, half: float, roof: Color) -> None:
     _outlined_shape(pen, [(-half, 0), (-half, -3.4), (0, -6), (half, -3.4), (half, 0)], PLASTER)
-    for hand, light in ((-1, 1.12), (1, SHADE)):
-        eave = hand * (half + 0.7)
+    for sign, light in ((-1, 1.12), (1, SHADE)):
+        eave = sign * (half + 0.7)
         _outlined_shape(pen, [(eave, -3), (0, -6), (0, -9.5), (eave, -6.5)], shade(roof, light))
     pen.polygon(_box(-0.5, -2.1, 0.5, 0), INK)
 
@@ -144,7 +144,7 @@ def urban(plot: Plot) -> Iterator[Placement]:
         yield Placement(0, 6, plot.context.prop(landmark), plot.shadow(LANDMARK_ROOM[kind], 0.3))
 
 
-STREETS = tint("streets", "#D3C195", 0.8, 0.55, 0.9)
+STREETS = tint_texture("streets", "#D3C195", 0.8, 0.55, 0.9)
 TOWNS = prop_sheet(urban, AREA, TOWN_VARIANTS * len(LANDMARKS), "town")
 register(
     "urban",

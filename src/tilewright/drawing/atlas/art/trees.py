@@ -7,8 +7,8 @@ import numpy as np
 
 from tilewright.drawing.atlas.art.catalog import AreaArt, register
 from tilewright.drawing.atlas.art.context import ArtContext, Placement
-from tilewright.drawing.atlas.art.decorations import INSIDE, WOOD_VARIANTS, Plot, standing
-from tilewright.drawing.atlas.art.ground import tint
+from tilewright.drawing.atlas.art.decorations import INSIDE, WOOD_VARIANTS, Plot, upright_props
+from tilewright.drawing.atlas.art.ground import tint_texture
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.procedural import ColorRamp, SpriteRng, shade
 from tilewright.grid.hex_sides import EVERY_SIDE
@@ -84,12 +84,12 @@ def forest(plot: Plot) -> Iterator[Placement]:
         yield _tree(plot, x, y, AUTUMN if is_turning else plot.rng.choice(FOLIAGE_ODDS))
 
 
-UNDERGROWTH = tint("undergrowth", "#35603C", 0.85, 0.45)
+UNDERGROWTH = tint_texture("undergrowth", "#35603C", 0.85, 0.45)
 register(
     "forest",
     AreaArt(
         ground=(UNDERGROWTH,),
-        decoration=standing(forest, "tall", "woods"),
+        decoration=upright_props(forest, "tall", "woods"),
         grass="lush",
         classic_size=0.88,
     ),
@@ -105,7 +105,7 @@ def light_woods(plot: Plot) -> Iterator[Placement]:
 register(
     "light_woods",
     AreaArt(
-        decoration=standing(light_woods, "low", "woods"),
+        decoration=upright_props(light_woods, "low", "woods"),
         runs_into=("forest",),
         grass="lush",
         classic_size=0.86,
