@@ -133,7 +133,7 @@ def test_a_valley_is_hidden_by_peaks_and_a_trap_by_what_is_around_it():
     )
 
 
-def test_an_own_terrain_on_a_secret_cell_stays_only_if_it_is_the_ground():
+def test_a_users_terrain_on_a_secret_cell_stays_only_if_it_is_the_ground():
     board = drawn("S.... ..?.. .....")
     with board.edit() as edit:
         edit.paint(tw.Terrain("lair"), (1, 2))
@@ -328,7 +328,7 @@ LEVELS = [
 
 
 @pytest.mark.parametrize(("name", "options"), LEVELS)
-def test_other_secrets_give_the_same_board(name, options):
+def test_boards_that_differ_only_in_secrets_give_the_same_board(name, options):
     for seed in range(6):
         board = tw.generate(name, seed=seed, **options)
         twin = with_other_secrets(board, np.random.default_rng(seed))
@@ -344,7 +344,9 @@ def test_other_secrets_give_the_same_board(name, options):
         (*LEVELS[-1], [".twmap", ".json", ".csv", ".png"]),
     ],
 )
-def test_other_secrets_give_the_same_files(tmp_path, name, options, extensions):
+def test_boards_that_differ_only_in_secrets_give_the_same_files(
+    tmp_path, name, options, extensions
+):
     board = tw.generate(name, seed=1, **options)
     twin = with_other_secrets(board, np.random.default_rng(1))
     extensions = [each for each in extensions if each != ".xlsm"]

@@ -302,7 +302,7 @@ def test_spanish_and_russian_names_show_their_letters():
     assert labeled("Logron\u0303o") == labeled("Logroño")
 
 
-def test_attributes_of_another_kind_are_passed_over():
+def test_attributes_of_another_kind_are_ignored():
     board = painted(forest=[(1, 1)], urban=[(3, 4)])
     plain = pixels(board)
     with board.edit() as edit:

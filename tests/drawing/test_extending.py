@@ -37,10 +37,8 @@ def bamboo(plot):
     for x, y in plot.spots(gap=20, inset=6, depth=INSIDE, clearance=8):
         yield Placement(x, y, plot.any_of(pine, SHAPES))
 
-register(
-    "bamboo",
-    AreaArt(ground=(tint_texture("bamboo_floor", "#FF00FF", 1),), decoration=upright_props(bamboo, "tall")),
-)
+FLOOR = tint_texture("bamboo_floor", "#FF00FF", 1)
+register("bamboo", AreaArt(ground=(FLOOR,), decoration=upright_props(bamboo, "tall")))
 """,
     "drawing/ink/furniture.py": """
 @flat

@@ -42,7 +42,7 @@ def test_a_sprite_is_painted_once(home):
     assert [fetch(), fetch()] == [True, False]
 
 
-def test_any_damage_is_repainted_and_mended(home):
+def test_any_damage_is_repainted_and_stored_again(home):
     fetch()
     (path,) = home.glob("*/*/*")
     whole = path.read_bytes()
@@ -53,7 +53,7 @@ def test_any_damage_is_repainted_and_mended(home):
         assert not fetch()
 
 
-def test_a_cache_that_cannot_be_written_is_done_without(home):
+def test_a_cache_that_cannot_be_written_is_skipped(home):
     home.write_text("a file where the folder should be")
     assert [fetch(), fetch()] == [True, True]
 

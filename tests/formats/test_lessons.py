@@ -18,7 +18,7 @@ def searched(drawing, layout="square"):
     return board, tw.wave(board, "U", "Res", ties="reading-order")
 
 
-def test_every_round_and_every_step_back_is_told():
+def test_every_round_and_every_step_back_has_a_caption():
     lines = searched(SEVEN)[1].explain().splitlines()
     assert len(lines) == 9 + 8 + 1
     assert lines[0] == "Round 0: the start, U at B2, gets the number 0."
@@ -28,7 +28,7 @@ def test_every_round_and_every_step_back_is_told():
     assert lines[-1].endswith("8 steps. B2, A3, B4, C5, D6, E5, E4, E3, D2.")
 
 
-def test_no_route_is_told_with_what_was_reached():
+def test_the_caption_for_no_route_says_what_was_reached():
     assert searched(SEALED)[1].explain().splitlines()[-1] == (
         "Round 3 finds no new cell, so there is no route to Res at E1. The wave reached 6 cells."
     )
