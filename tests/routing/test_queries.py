@@ -321,3 +321,8 @@ def test_an_interrupted_refresh_does_not_leave_old_regions():
     with pytest.raises(KeyboardInterrupt):
         router.set_cost((0, 1), 1)
     assert router.regions().tolist() == [[1, 1, 1]]
+
+
+def test_fear_may_be_an_unsigned_numpy_integer():
+    chase = tw.field(np.ones((2, 5)), (0, 0), toward=True)
+    assert chase.flee(np.uint8(2)) == chase.flee(2)

@@ -164,7 +164,7 @@ class Field(QueryResult):
                 f"fear cannot be {quote(fear)}: give more than 1, up to {HIGHEST_FEAR:g}."
             )
         cells, costs = self._distances.reached(self.grid.shape)
-        worths = -fear * (costs + self._offset)
+        worths = -float(fear) * (costs + self._offset)
         lowest = float(worths.min())
         context = self._context._replace(occupants=self._with_threats())
         searcher = context.searcher()

@@ -148,6 +148,7 @@ class Gathering(Moves):
 
     def stock_at(self, tick: int) -> dict[Cell, float]:
         """What each resource has left at a tick."""
+        tick = whole_number("The tick", tick)
         later = Counter(haul.resource for haul in self.hauls if haul.loaded > tick)
         return {cell: loads + later[cell] for cell, loads in self.stock.items()}
 
