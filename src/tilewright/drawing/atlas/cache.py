@@ -46,7 +46,7 @@ ART_SOURCES = (
     "scene/palette.py",
     "_kernels/blend.h",
     "_kernels/noise.pyx",
-    "_kernels/sprites.pyx",
+    "_kernels/pixels.pyx",
 )
 # Left, top, width and height. It is compressed with the pixels, under the same checksum.
 HEADER = struct.Struct("<4i")
