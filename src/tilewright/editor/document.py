@@ -10,7 +10,7 @@ from tilewright.api import formats
 from tilewright.board import Board, Patch
 from tilewright.editor.commands import AnyCommand
 from tilewright.editor.folder import UNTITLED, Folder, Origin
-from tilewright.editor.journal import Entry, Journal, UnsavedWork, parse_line
+from tilewright.editor.journal import Journal, JournalEntry, UnsavedWork, parse_line
 from tilewright.errors import InputError, for_shell
 from tilewright.io.format import ReadOptions
 from tilewright.routing import Movement, Router
@@ -64,7 +64,7 @@ class Document:
         document._saved_position = None
         try:
             for line in work.lines:
-                entry = parse_line(line, Entry)
+                entry = parse_line(line, JournalEntry)
                 if entry.is_undo is None:
                     document.execute(entry.commands, entry.stroke)
                 else:
@@ -121,7 +121,7 @@ class Document:
         step.cells += sum(window.area for window in edit.patch.windows)
         self._trim_history()
         self.revision += 1
-        self._record(Entry(self.is_unsaved, commands, stroke))
+        self._record(JournalEntry(self.is_unsaved, commands, stroke))
 
     def replace_board(self, board: Board, origin: Origin) -> None:
         """Take a board that was opened or generated. That is an undo step too."""
@@ -158,7 +158,7 @@ class Document:
             self.board.redo(patch.inverse() if is_undo else patch)
         self.revision += 1
         if step.replaced is None and step.snapshot == self._snapshot:
-            self._record(Entry(self.is_unsaved, is_undo=is_undo))
+            self._record(JournalEntry(self.is_unsaved, is_undo=is_undo))
         else:
             self.restart_journal()
 
@@ -194,7 +194,7 @@ class Document:
         except (InputError, OSError) as error:
             self._stop_journaling(error)
 
-    def _record(self, entry: Entry) -> None:
+    def _record(self, entry: JournalEntry) -> None:
         try:
             if self._is_journaling:
                 self.journal.append(entry)

@@ -1,6 +1,6 @@
 """Keeps unsaved work on the disk: a snapshot of the board, and a line for each change since.
 
-The journal's first line is a `Header`, and every other an `Entry`, as JSON.
+The journal's first line is a `Header`, and every other a `JournalEntry`, as JSON.
 """
 
 import json
@@ -34,7 +34,7 @@ class Header(msgspec.Struct):
     is_unsaved: bool
 
 
-class Entry(msgspec.Struct, omit_defaults=True):
+class JournalEntry(msgspec.Struct, omit_defaults=True):
     """The commands of one piece of a stroke. Without any, it is an undo or a redo."""
 
     is_unsaved: bool
@@ -55,7 +55,7 @@ def parse_line(line: bytes, kind: type[Line]) -> Line:
     return schema.convert(parse_json(line), kind, fix="The journal is damaged.")
 
 
-def _as_line(record: Header | Entry) -> bytes:
+def _as_line(record: Header | JournalEntry) -> bytes:
     # The standard library keeps an attribute that is infinite, which msgspec would write as null.
     return json.dumps(msgspec.to_builtins(record)).encode() + b"\n"
 
@@ -108,7 +108,7 @@ class Journal:
         for older in set(self._snapshots()) - {snapshot}:
             older.unlink()
 
-    def append(self, entry: Entry) -> None:
+    def append(self, entry: JournalEntry) -> None:
         """The operating system has the line when this returns, so it outlives the process."""
         with files.writing(self._path), self._path.open("ab") as file:
             file.write(_as_line(entry))
@@ -139,7 +139,7 @@ class Journal:
 def _is_unsaved(header: Header, lines: list[bytes]) -> bool:
     """The last line knows, as edits that were all undone are no work. A damaged one may be work."""
     with suppress(InputError):
-        return parse_line(lines[-1], Entry).is_unsaved if lines else header.is_unsaved
+        return parse_line(lines[-1], JournalEntry).is_unsaved if lines else header.is_unsaved
     return True
 
 

@@ -76,7 +76,7 @@ class ClientView:
     def handle(self, message: messages.ViewMessage) -> None:
         self._sync_with_document()
         match message:
-            case messages.Stroke() | messages.SetSides() | messages.SetAttribute():
+            case messages.PointerStroke() | messages.SetSides() | messages.EnterAttribute():
                 self._edit(message)
             case messages.Undo():
                 self._document.undo()
@@ -101,12 +101,14 @@ class ClientView:
                 if self._explorer is not None:
                     self._explorer.walk(message.heading)
 
-    def _edit(self, message: messages.Stroke | messages.SetSides | messages.SetAttribute) -> None:
+    def _edit(
+        self, message: messages.PointerStroke | messages.SetSides | messages.EnterAttribute
+    ) -> None:
         document, board = self._document, self._document.board
         if message.board_id not in (None, document.board_id):
             raise InputError("Another map took this one's place, so that edit was left out.")
         match message:
-            case messages.Stroke():
+            case messages.PointerStroke():
                 require_choice("tool", message.tool, tools.TOOLS)
                 stroke = tools.Stroke(
                     self._tiles.shape,
@@ -118,7 +120,7 @@ class ClientView:
                 document.execute(tools.TOOLS[message.tool](stroke, board), message.stroke)
             case messages.SetSides():
                 document.execute([commands.SetMask(message.terrain, message.cell, message.mask)])
-            case messages.SetAttribute():
+            case messages.EnterAttribute():
                 name, text = message.name.strip(), message.value
                 value = None if text is None else tools.parse_attribute(board, name, text)
                 document.execute([commands.SetAttribute(name, message.cell, value)])

@@ -39,7 +39,7 @@ class EditMessage(Struct, kw_only=True):
     board_id: int | None = None
 
 
-class Stroke(EditMessage, tag="stroke"):
+class PointerStroke(EditMessage, tag="stroke"):
     stroke: Text
     tool: Text
     points: Annotated[list[Point], Meta(min_length=1, max_length=512)]
@@ -54,7 +54,7 @@ class SetSides(EditMessage, tag="set_sides"):
     mask: Annotated[int, Meta(ge=0, le=256)]
 
 
-class SetAttribute(EditMessage, tag="set_attribute"):
+class EnterAttribute(EditMessage, tag="set_attribute"):
     cell: tuple[Index, Index]
     name: Text
     value: Text | None = None
@@ -150,9 +150,9 @@ class Save(Struct, tag="save"):
 
 
 ViewMessage = (
-    Stroke
+    PointerStroke
     | SetSides
-    | SetAttribute
+    | EnterAttribute
     | Undo
     | Redo
     | View

@@ -117,8 +117,11 @@ def histogram_sheet(survey: Survey, job: Job) -> Image.Image:
         for name, each in survey.histograms.items()
         if name not in names
     ]
-    notes = _scope(survey, job) + " Those are blue." * bool(job.conditions)
-    notes += f" Always {', '.join(constant)}." * bool(constant)
+    notes = _scope(survey, job)
+    if job.conditions:
+        notes += " Those are blue."
+    if constant:
+        notes += f" Always {', '.join(constant)}."
     panel = CHART_WIDTH, BARS_HEIGHT + 3 * LINE
     page = _Page(len(names), CHARTS_ACROSS, panel, f"{_name(survey)}: its measures", notes)
     for index, name in enumerate(names):
