@@ -46,10 +46,10 @@ class Spacing(NamedTuple):
     width: int = 1
 
 
-def strip_prose(lines: list[str], legend: Legend) -> tuple[list[str], list[str]]:
-    """Empty the lines above and below a map that are titles, notes or its size, and name them."""
+def find_prose(lines: list[str], legend: Legend) -> dict[int, str]:
+    """By their numbers, the lines above and below a map that are titles, notes or its size."""
     filled = deque(number for number, line in enumerate(lines) if line.strip())
-    kept, notes = list(lines), []
+    prose = {}
     for edge in (0, -1):
         while len(filled) > 1:
             number = filled[edge]
@@ -59,10 +59,9 @@ def strip_prose(lines: list[str], legend: Legend) -> tuple[list[str], list[str]]
             is_size = edge == 0 and _states_size(line, lines, slice(filled[1], filled[-1] + 1))
             if not (is_size or (is_unlike and _is_prose(line, legend))):
                 break
-            notes.append(f"{quote(line)} on line {number + 1}")
-            kept[number] = ""
+            prose[number] = line
             del filled[edge]
-    return kept, notes
+    return prose
 
 
 def _is_prose(line: str, legend: Legend) -> bool:
