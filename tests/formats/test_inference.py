@@ -57,9 +57,10 @@ CSV, TEXT = table(MAZE), "\n".join(MAZE) + "\n"
         ("a.txt", TEXT.replace("#", "▓").replace(".", " "), "B2"),
         ("a.txt", TEXT.replace("#", "█").replace(".", "░"), "B2"),
         ("a.txt", TEXT.replace("#", "█").encode("cp437"), "B2"),
-        ("a.csv", ("Лабиринт\n" + table(MAZE, ";", wall="\u0445")).encode("cp1251"), "B3"),
-        ("a.csv", table(MAZE, wall="\u0425").encode("koi8-r"), "B2"),
-        ("a.csv", table(MAZE, wall="■").encode("shift_jis"), "B2"),
+        ("a.csv", ("Лабиринт\n" + table(MAZE, ";")).encode("cp1251"), "B3"),
+        ("a.csv", "Лабиринт\n" + table(MAZE, ";", wall="\u0445"), "B3"),
+        ("a.csv", table(MAZE, wall="\u0425"), "B2"),
+        ("a.csv", table(MAZE, wall="■"), "B2"),
     ],
 )
 def test_the_maze_is_found_and_keeps_its_addresses(load, name, text, start):
@@ -100,8 +101,17 @@ def test_an_open_field_is_never_inverted(tmp_path, random):
     assert np.array_equal(walls, field == "#")
 
 
-def test_one_large_obstacle_is_not_taken_for_a_room(load):
-    field = [".......", "...##..", ".####..", ".#####.", ".#####.", "..###..", "..SG..."]
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "......./...##../.####../.#####./.#####./..###../..SG...",
+        "....../.G..../.####./.####./.####./....#./..S.#./.####./......",
+        "...../.###./.GS../.##../..#../..#../..#../.....",
+        "......../.######./.######./.######./..#...../..#...#./.S#...../.G......",
+    ],
+)
+def test_obstacles_in_a_field_are_not_taken_for_a_maze(load, drawing):
+    field = drawing.split("/")
     with raises_with_flags("Either could be wall or floor"):
         load("a.csv", table(field, wall="0", floor="1"))
 

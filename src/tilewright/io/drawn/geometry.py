@@ -20,6 +20,9 @@ RIM_SHARE = 0.6
 # In less room, one obstacle in a field and the corridors of a maze look alike.
 SMALLEST_MAZE, SMALLEST_MAZE_WITH_GATES = 5, 7
 MOST_GATES = 2
+# The fewest rows and columns in which walls must divide the floor, for it to be no obstacle. Thick
+# floor looks more like one, and thick walls look like the open ground around it.
+DIVIDED_IN_A_MAZE, DIVIDED_AMONG_ROOMS, DIVIDED_IN_A_CAVE = 2, 4, 12
 SHORTEST_TRAIL = 4
 # At least this share of a maze's floor is connected.
 CONNECTED_SHARE = 0.9
@@ -64,6 +67,11 @@ def span_rows(plane: Plane) -> Plane:
     """In each row, the cells from the first true one to the last."""
     from_first: Plane = np.logical_or.accumulate(plane, axis=1)
     return from_first & np.logical_or.accumulate(plane[:, ::-1], axis=1)[:, ::-1]
+
+
+def _is_thick(plane: Plane) -> bool:
+    """Whether it has a block of two by two."""
+    return bool((plane[:-1, :-1] & plane[1:, :-1] & plane[:-1, 1:] & plane[1:, 1:]).any())
 
 
 def rim_sides(plane: NDArray[Any]) -> tuple[NDArray[Any], ...]:
@@ -135,15 +143,20 @@ class WallGuess(NamedTuple):
             return False
         if not self.ends.are_next_to(self.wall):
             return True
-        return self.is_walled_maze() and not self._could_be_an_obstacle()
+        return self.is_walled_maze() and not self._could_be_obstacles()
 
-    def _could_be_an_obstacle(self) -> bool:
-        """Whether the floor is one thick lump, which may as well be a large obstacle in a field."""
+    def _could_be_obstacles(self) -> bool:
+        """Whether the floor has so plain a shape that it may as well be obstacles in a field.
+
+        Such a field has a ring and one connected inside, just as a maze has. A maze differs only in
+        that it branches, so that walls divide the floor in many of its rows and columns.
+        """
         floor = self.floor & ~self.ends.cells
-        is_thick = (floor[:-1, :-1] & floor[1:, :-1] & floor[:-1, 1:] & floor[1:, 1:]).any()
-        divided_rows = (self.wall & span_rows(floor)).any(axis=1).sum()
-        divided_cols = (self.wall.T & span_rows(floor.T)).any(axis=1).sum()
-        return bool(is_thick and is_ringed(self.wall) and divided_rows + divided_cols < 2)
+        divided = (self.wall & span_rows(floor)).any(axis=1).sum()
+        divided += (self.wall.T & span_rows(floor.T)).any(axis=1).sum()
+        if _is_thick(self.wall):
+            return bool(divided < DIVIDED_IN_A_CAVE)
+        return bool(divided < (DIVIDED_AMONG_ROOMS if _is_thick(floor) else DIVIDED_IN_A_MAZE))
 
     def is_walled_maze(self) -> bool:
         """Whether the wall rings the map, and the floor is one web of corridors inside."""
