@@ -1,7 +1,6 @@
 """The lines of a text or CSV file: reading a map from them, and changing them in place."""
 
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -39,13 +38,11 @@ def decode_lines(content: bytes) -> str:
 def naming_encoding(content: bytes) -> Iterator[str]:
     """Errors name an encoding that was guessed. Yields it if it is a code page, and else ""."""
     encoding = encoding_of(content)
-    is_certain = encoding == "utf-8" or content.startswith(
-        (BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE)
-    )
+    is_marked = content[:4].decode(encoding, errors="ignore").startswith(BYTE_ORDER_MARK)
     try:
         yield encoding if encoding in CODE_PAGES else ""
     except InputError as error:
-        if is_certain:
+        if encoding == "utf-8" or is_marked:
             raise
         advice = f" The file was taken to be in {encoding}. To rule that out, save it as UTF-8."
         raise InputError(message_of(error), advice) from None
