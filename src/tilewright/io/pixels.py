@@ -67,17 +67,11 @@ def _read_sheet(content: bytes) -> Sheet:
             f"The picture has over {MOST_COLORS} colors, so it is no map of one pixel to a cell. "
             "Draw one in black and white, or with a few flat colors."
         )
-    colors = np.array([color for _, color in used], np.uint8)
-    colors = colors[np.argsort(colors.view(np.uint32).ravel())]
-    cells = np.searchsorted(
-        colors.view(np.uint32).ravel(), np.asarray(flat).view(np.uint32)[..., 0]
-    )
-    entries = [
-        Entry(fill=fill_of((red, green, blue)))
-        if min(red, green, blue) < DARKEST_WHITE
-        else Entry()
-        for red, green, blue, _ in colors.tolist()
-    ]
+    # Each color's four bytes are taken as one number, so that pixels can be looked up at once.
+    codes = np.sort(np.array([color for _, color in used], np.uint8).view(np.uint32).ravel())
+    cells = np.searchsorted(codes, np.asarray(flat).view(np.uint32)[..., 0])
+    colors = codes.view(np.uint8).reshape(-1, 4)[:, :3].tolist()
+    entries = [Entry(fill=fill_of(color) if min(color) < DARKEST_WHITE else "") for color in colors]
     return Sheet.of_entries(entries, cells.astype(np.int32), Cell(0, 0))
 
 

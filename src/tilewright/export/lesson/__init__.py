@@ -13,7 +13,7 @@ import numpy as np
 from tilewright.drawing import PictureOptions, pins
 from tilewright.drawing.shape import CellShape
 from tilewright.errors import InputError, Option
-from tilewright.io.workbooks.writing.table import place_of
+from tilewright.io.drawn.writing.words import place_of
 from tilewright.routing import Wave
 from tilewright.scene import Scene, captions, flat, palette
 from tilewright.scene.palette import code_of

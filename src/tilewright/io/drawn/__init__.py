@@ -8,5 +8,6 @@ To add a way of giving cells a meaning, write a function and list it in `rules.R
 reason to stop and ask, list one in `ambiguity.DOUBTS` or `ambiguity.CHECKS`. To add a way of
 telling where a map ends, list one in `margins.EXTENT_RULES`.
 
+`saved` reads a map that has our settings, and so needs no inference.
 The subpackage `writing` goes the other way, from a board to cells.
 """

@@ -37,14 +37,14 @@ class MapBounds(NamedTuple):
     is_all_else_above: bool = False
 
 
-class _Layout(NamedTuple):
+class _Page(NamedTuple):
     """A sheet's drawn cells, parted into notes and those that may be map."""
 
     traits: CellTraits
     is_map: Plane
     is_note: Plane
 
-    def with_notes(self, is_note: Plane) -> "_Layout":
+    def with_notes(self, is_note: Plane) -> "_Page":
         return self._replace(is_map=self.is_map & ~is_note, is_note=self.is_note | is_note)
 
     def size(self, block: Window) -> int:
@@ -65,27 +65,27 @@ def find_bounds(source: SheetSource, legend: Legend) -> MapBounds:
     whole_sheet = MapBounds(source.sheet.window, source.sheet.window)
     if source.is_cropped:
         return whole_sheet
-    layout = _part_notes_from_map(CellTraits(source.sheet, legend))
-    blocks = blocks_of(layout.is_map)
+    page = _part_notes_from_map(CellTraits(source.sheet, legend))
+    blocks = blocks_of(page.is_map)
     if not blocks:
-        if notes := bounding_box(layout.is_note):
-            return MapBounds(layout.in_file(notes))
+        if notes := bounding_box(page.is_note):
+            return MapBounds(page.in_file(notes))
         if source.stores_blanks:
             return whole_sheet
         raise InputError(
             "The sheet holds no cells. Draw a map in it, or give its ", Option("range"), "."
         )
-    asides = _find_asides(layout, blocks)
-    drawn, labels = _strip_labels(layout, reduce(Window.joined, set(blocks) - set(asides)))
-    left_out = [range_name(layout.in_file(block)) for block in asides]
+    asides = _find_asides(page, blocks)
+    drawn, labels = _strip_labels(page, reduce(Window.joined, set(blocks) - set(asides)))
+    left_out = [range_name(page.in_file(block)) for block in asides]
     if labels is not None:
         left_out.append(labels.name)
-    is_outside = layout.traits.where(Trait.DRAWN)
+    is_outside = page.traits.where(Trait.DRAWN)
     is_outside[drawn.slices] = False
     return MapBounds(
-        drawn=layout.in_file(drawn),
-        stated=None if labels is None else layout.in_file(labels.stated),
-        left_out=(*left_out, *_name_notes(layout.traits, is_outside)),
+        drawn=page.in_file(drawn),
+        stated=None if labels is None else page.in_file(labels.stated),
+        left_out=(*left_out, *_name_notes(page.traits, is_outside)),
         is_all_else_above=not is_outside[drawn.top :].any(),
     )
 
@@ -124,25 +124,25 @@ def check_row_lengths(source: SheetSource, bounds: MapBounds) -> SheetSource:
 # Titles and notes
 
 
-def _part_notes_from_map(traits: CellTraits) -> _Layout:
+def _part_notes_from_map(traits: CellTraits) -> _Page:
     is_note = traits.where(Trait.NOTE)
-    layout = _Layout(traits, traits.where(Trait.DRAWN) & ~is_note, is_note)
+    page = _Page(traits, traits.where(Trait.DRAWN) & ~is_note, is_note)
     if is_note.any():
-        layout = layout.with_notes(_find_title_rows(layout))
-        layout = layout.with_notes(_find_key_columns(layout))
+        page = page.with_notes(_find_title_rows(page))
+        page = page.with_notes(_find_key_columns(page))
     if (borders := traits.sheet.borders) is not None:
-        return layout._replace(is_map=layout.is_map | _find_bordered_cells(layout, borders))
-    return layout
+        return page._replace(is_map=page.is_map | _find_bordered_cells(page, borders))
+    return page
 
 
-def _find_title_rows(layout: _Layout) -> Plane:
+def _find_title_rows(page: _Page) -> Plane:
     """The cells that go with a note in their row.
 
     They are its band of color, a number or two after it, or the samples of a key that runs along
     the row with a caption for each.
     """
-    traits, sheet, is_map = layout.traits, layout.traits.sheet, layout.is_map.copy()
-    has_note = layout.is_note.any(axis=1)
+    traits, sheet, is_map = page.traits, page.traits.sheet, page.is_map.copy()
+    has_note = page.is_note.any(axis=1)
     elsewhere = np.flatnonzero(np.bincount(sheet.cells[~has_note].ravel()))
     bands = {sheet.entries[index].fill for index in traits.entries_with(Trait.NOTE)}
     bands -= {sheet.entries[index].fill for index in elsewhere.tolist()} | {""}
@@ -155,26 +155,26 @@ def _find_title_rows(layout: _Layout) -> Plane:
         is_few = count <= MOST_NUMBERS_IN_A_TITLE and (
             count == most_nearby or 2 * count < most_nearby
         )
-        is_key = count > 1 and any(np.roll(layout.is_note[row], by)[rest].all() for by in (-1, 1))
+        is_key = count > 1 and any(np.roll(page.is_note[row], by)[rest].all() for by in (-1, 1))
         if not count or is_key or (is_few and is_number[row][rest].all()):
             is_map[row] = False
-    return layout.is_map & ~is_map
+    return page.is_map & ~is_map
 
 
-def _find_key_columns(layout: _Layout) -> Plane:
+def _find_key_columns(page: _Page) -> Plane:
     """The samples of a key that runs down a column, and shows a start that the map has too."""
-    has_caption, is_start = np.roll(layout.is_note, -1, axis=1), layout.traits.where(Trait.START)
-    is_key = np.zeros_like(layout.is_map)
-    for col in np.flatnonzero((layout.is_map & has_caption & is_start).any(axis=0)).tolist():
-        samples = layout.is_map[:, col]
+    has_caption, is_start = np.roll(page.is_note, -1, axis=1), page.traits.where(Trait.START)
+    is_key = np.zeros_like(page.is_map)
+    for col in np.flatnonzero((page.is_map & has_caption & is_start).any(axis=0)).tolist():
+        samples = page.is_map[:, col]
         if has_caption[samples, col].all() and np.delete(is_start, col, axis=1).any():
             is_key[:, col] = samples
     return is_key
 
 
-def _find_bordered_cells(layout: _Layout, borders: Borders) -> Plane:
+def _find_bordered_cells(page: _Page, borders: Borders) -> Plane:
     """The cells within each group of lines. Lines that box or underline a note do not count."""
-    (rows, cols), near_note = layout.is_note.shape, np.pad(layout.is_note, 1)
+    (rows, cols), near_note = page.is_note.shape, np.pad(page.is_note, 1)
     across = (borders.across > 0) & ~near_note[:-1, 1:-1] & ~near_note[1:, 1:-1]
     down = (borders.down > 0) & ~near_note[1:-1, :-1] & ~near_note[1:-1, 1:]
     # Corners are at even places of this lattice, and lines join them.
@@ -182,11 +182,11 @@ def _find_bordered_cells(layout: _Layout, borders: Borders) -> Plane:
     for start in range(3):
         lattice[::2, start : start + 2 * cols : 2] |= across
         lattice[start : start + 2 * rows : 2, ::2] |= down
-    content = bounding_box(layout.is_map) or Window(0, 0, rows, cols)
+    content = bounding_box(page.is_map) or Window(0, 0, rows, cols)
     is_inside = np.zeros((rows, cols), bool)
     for block in blocks_of(lattice):
         top, left, bottom, right = (edge // 2 for edge in block)
-        if top == bottom and layout.is_note[max(top - 1, 0) : top + 1].any():
+        if top == bottom and page.is_note[max(top - 1, 0) : top + 1].any():
             continue
         # A lone straight line has no inside, so it takes the cells that face the rest of the map.
         if top == bottom:
@@ -211,79 +211,79 @@ def _name_notes(traits: CellTraits, is_outside: Plane) -> list[str]:
 # Blocks beside the map
 
 
-def _find_asides(layout: _Layout, blocks: list[Window]) -> list[Window]:
+def _find_asides(page: _Page, blocks: list[Window]) -> list[Window]:
     """The blocks that are not map. An open field is many blocks, but a closed map is only one."""
     if len(blocks) == 1:
         return []
-    traits, main = layout.traits, max(blocks, key=layout.size)
+    traits, main = page.traits, max(blocks, key=page.size)
     is_closed = (
-        is_ringed(layout.is_map[main.slices])
-        and layout.size(main) >= MAIN_SHARE * layout.is_map.sum()
+        is_ringed(page.is_map[main.slices])
+        and page.size(main) >= MAIN_SHARE * page.is_map.sum()
         and all(traits.is_in(end, main) or not traits.entries_with(end) for end in ENDS)
     )
     if not is_closed:
-        return _find_keys(layout, blocks)
+        return _find_keys(page, blocks)
     others = [block for block in blocks if block != main]
     for block in others:
-        if _could_be_a_map(layout, block, main):
-            chosen = layout.in_file(_strip_labels(layout, main)[0])
+        if _could_be_a_map(page, block, main):
+            chosen = page.in_file(_strip_labels(page, main)[0])
             raise InputError(
                 f"There seems to be a map in {range_name(chosen)}, and more is drawn in "
-                f"{range_name(layout.in_file(block))}. Add ",
+                f"{range_name(page.in_file(block))}. Add ",
                 range_option(chosen),
                 " to read the first alone, or ",
-                range_option(layout.in_file(reduce(Window.joined, blocks))),
+                range_option(page.in_file(reduce(Window.joined, blocks))),
                 " if it is all one map.",
             )
     return others
 
 
-def _could_be_a_map(layout: _Layout, block: Window, main: Window) -> bool:
-    traits = layout.traits
-    is_small = layout.size(block) < SECOND_MAP_SHARE * layout.size(main)
+def _could_be_a_map(page: _Page, block: Window, main: Window) -> bool:
+    traits = page.traits
+    is_small = page.size(block) < SECOND_MAP_SHARE * page.size(main)
     has_symbols = traits.is_in(Trait.TEXT, block) and not traits.is_in(Trait.WORD, block)
     is_ruler = 1 in block.shape and _is_ruler(traits.texts(block))
-    return (has_symbols or not is_small) and not is_ruler and not _is_key(layout, block)
+    return (has_symbols or not is_small) and not is_ruler and not _is_key(page, block)
 
 
-def _find_keys(layout: _Layout, blocks: list[Window]) -> list[Window]:
+def _find_keys(page: _Page, blocks: list[Window]) -> list[Window]:
     """A start with a note beside it looks like a key too, but is none if it is the only start."""
-    keys = [block for block in blocks if _is_key(layout, block)]
+    keys = [block for block in blocks if _is_key(page, block)]
     rest = set(blocks) - set(keys)
     if not keys or not rest:
         return []
     for end in ENDS:
-        if not any(layout.traits.is_in(end, block) for block in rest):
-            keys = [block for block in keys if not layout.traits.is_in(end, block)]
+        if not any(page.traits.is_in(end, block) for block in rest):
+            keys = [block for block in keys if not page.traits.is_in(end, block)]
     return keys
 
 
-def _is_key(layout: _Layout, block: Window) -> bool:
+def _is_key(page: _Page, block: Window) -> bool:
     """Whether each of its rows is a sample with a caption."""
     if block.shape[1] > KEY_REACH:
         return False
     top, left, bottom, right = block
     near = Window(top, max(left - KEY_REACH, 0), bottom, right + KEY_REACH)
-    has_note = layout.is_note[near.slices].any(axis=1)
-    is_word = layout.traits.where(Trait.WORD, block)
-    is_named = is_word[:, -1] & ~is_word[:, 0] & layout.is_map[top:bottom, left]
+    has_note = page.is_note[near.slices].any(axis=1)
+    is_word = page.traits.where(Trait.WORD, block)
+    is_named = is_word[:, -1] & ~is_word[:, 0] & page.is_map[top:bottom, left]
     return bool((has_note | is_named).all() and (has_note.any() or len(is_named) > 1))
 
 
 # Rulers and dimensions
 
 
-def _strip_labels(layout: _Layout, whole: Window) -> tuple[Window, _Labels | None]:
+def _strip_labels(page: _Page, whole: Window) -> tuple[Window, _Labels | None]:
     """The window of what is drawn inside any labels, and those labels."""
-    labels = _find_rulers(layout, whole) or _find_dimensions(layout, whole)
+    labels = _find_rulers(page, whole) or _find_dimensions(page, whole)
     if labels is None:
         return whole, None
     stated = labels.stated
-    inner = bounding_box(layout.is_map[stated.slices])
+    inner = bounding_box(page.is_map[stated.slices])
     return (inner.moved(stated.top, stated.left) if inner else stated), labels
 
 
-def _find_rulers(layout: _Layout, whole: Window) -> _Labels | None:
+def _find_rulers(page: _Page, whole: Window) -> _Labels | None:
     if min(whole.shape) < 2:
         return None
     top, left, bottom, right = whole
@@ -293,7 +293,7 @@ def _find_rulers(layout: _Layout, whole: Window) -> _Labels | None:
         "bottom": whole._replace(top=bottom - 1),
         "right": whole._replace(left=right - 1),
     }
-    texts = {side: layout.traits.texts(line) for side, line in lines.items()}
+    texts = {side: page.traits.texts(line) for side, line in lines.items()}
     # Two rulers that meet in a blank corner are beyond doubt, whatever number they begin with.
     is_pair = not texts["top"][0] and all(
         _holds_ruler(texts[side], from_anywhere=True) for side in ("top", "left")
@@ -312,8 +312,8 @@ def _find_rulers(layout: _Layout, whole: Window) -> _Labels | None:
     )
     if not ruled or min(inside.shape) < 1:
         return None
-    if not is_pair and any(layout.traits.is_in(Trait.NUMBER, lines[side]) for side in ruled):
-        _check_not_costs(layout, inside, whole, f"The numbers along the {' and '.join(ruled)}")
+    if not is_pair and any(page.traits.is_in(Trait.NUMBER, lines[side]) for side in ruled):
+        _check_not_costs(page, inside, whole, f"The numbers along the {' and '.join(ruled)}")
     return _Labels("the rulers" if len(ruled) > 1 else "the ruler", inside)
 
 
@@ -344,39 +344,36 @@ def _is_ruler(texts: Sequence[str], *, from_anywhere: bool = False) -> bool:
     )
 
 
-def _find_dimensions(layout: _Layout, whole: Window) -> _Labels | None:
+def _find_dimensions(page: _Page, whole: Window) -> _Labels | None:
     """A first row that holds nothing but the map's height and width, in either order."""
     first_row, rest = whole._replace(bottom=whole.top + 1), whole._replace(top=whole.top + 1)
-    texts = layout.traits.texts(first_row)
+    texts = page.traits.texts(first_row)
     filled = [place for place, text in enumerate(texts) if text]
     if len(filled) != 2 or filled[1] != filled[0] + 1:
         return None
     size = [read_number(texts[place]) or 0 for place in filled]
-    body = bounding_box(layout.is_map[rest.slices])
+    body = bounding_box(page.is_map[rest.slices])
     if body is None or not all(number >= 1 and number % 1 == 0 for number in size):
         return None
-    body, (last_row, last_col) = body.moved(rest.top, rest.left), layout.is_map.shape
+    body, (last_row, last_col) = body.moved(rest.top, rest.left), page.is_map.shape
     for rows, cols in (size, size[::-1]):
         for top, left in ((rest.top, rest.left + filled[0]), (body.top, body.left)):
             stated = Window(top, left, top + int(rows), left + int(cols))
-            fits = stated.bottom in (body.bottom, last_row) and stated.right in (
-                body.right,
-                last_col,
-            )
-            if fits and stated.covers(body):
-                _check_not_costs(layout, stated, whole, "The numbers in the first row")
-                return _Labels(f"the dimensions in row {layout.in_file(first_row).bottom}", stated)
+            fits = stated.bottom in (body.bottom, last_row) and stated.covers(body)
+            if fits and stated.right in (body.right, last_col):
+                _check_not_costs(page, stated, whole, "The numbers in the first row")
+                return _Labels(f"the dimensions in row {page.in_file(first_row).bottom}", stated)
     return None
 
 
-def _check_not_costs(layout: _Layout, inside: Window, whole: Window, subject: str) -> None:
+def _check_not_costs(page: _Page, inside: Window, whole: Window, subject: str) -> None:
     """Beside a map of costs, numbers that look like labels may be costs too."""
-    numbers = layout.traits.numbers(inside)
-    if numbers - {0, 1} or (numbers == {1} and layout.is_map[inside.slices].all()):
+    numbers = page.traits.numbers(inside)
+    if numbers - {0, 1} or (numbers == {1} and page.is_map[inside.slices].all()):
         raise InputError(
             f"{subject} look like labels, but may be costs. Add ",
-            range_option(layout.in_file(inside)),
+            range_option(page.in_file(inside)),
             " to leave them out, or ",
-            range_option(layout.in_file(whole)),
+            range_option(page.in_file(whole)),
             " to read them as cells.",
         )

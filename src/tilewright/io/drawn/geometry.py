@@ -40,6 +40,14 @@ def runs_of(line: ArrayLike) -> list[tuple[int, int]]:
     return list(zip(changes[::2], changes[1::2], strict=True))
 
 
+def row_runs(plane: Plane) -> list[Window]:
+    """Each run of true cells along a row."""
+    rows = np.flatnonzero(plane.any(axis=1)).tolist()
+    return [
+        Window(row, left, row + 1, right) for row in rows for left, right in runs_of(plane[row])
+    ]
+
+
 def blocks_of(plane: Plane) -> list[Window]:
     """The parts that empty rows and columns keep apart, in reading order (a recursive X-Y cut).
 
@@ -51,13 +59,13 @@ def blocks_of(plane: Plane) -> list[Window]:
         if len(blocks) + len(stack) > MOST_BLOCKS:
             return list(filter(None, [bounding_box(plane)]))
         window = stack.pop()
-        row_runs, col_runs = (runs_of(plane[window.slices].any(axis)) for axis in (1, 0))
-        if len(row_runs) > 1:
-            col_runs = [(0, window.shape[1])]
+        rows, cols = (runs_of(plane[window.slices].any(axis)) for axis in (1, 0))
+        if len(rows) > 1:
+            cols = [(0, window.shape[1])]
         parts = [
             Window(top, left, bottom, right).moved(window.top, window.left)
-            for top, bottom in row_runs
-            for left, right in col_runs
+            for top, bottom in rows
+            for left, right in cols
         ]
         (blocks if len(parts) == 1 else stack).extend(parts)
     return sorted(blocks)

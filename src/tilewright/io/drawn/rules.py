@@ -311,9 +311,7 @@ def numbers_are_costs(state: Assignments) -> Assignments:
 def a_lone_block_under_a_named_end_is_floor(state: Assignments) -> Assignments:
     """It is the user's game piece."""
     pieces = [index for index in lone_block(state) if index in state.under_named_ends]
-    return (
-        state.decide(dict.fromkeys(pieces, FLOOR)) if pieces and not state.legend.is_ours else state
-    )
+    return state if state.legend.is_ours else state.decide(dict.fromkeys(pieces, FLOOR))
 
 
 def _is_positive(value: ValueKey) -> bool:

@@ -13,16 +13,13 @@ from itertools import chain
 from typing import Any, cast
 from urllib.parse import unquote as percent_decode
 
-import numpy as np
-from numpy.typing import NDArray
-
 from tilewright.board import Board, Outline, Recipe, Room, Terrain
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.terrain import TerrainKind
 from tilewright.errors import InputError, quote
 from tilewright.grid import Cell, Window, a1_name, check_size
 from tilewright.io.drawn.fences import FENCE
-from tilewright.io.drawn.geometry import runs_of
+from tilewright.io.drawn.geometry import Plane, row_runs
 from tilewright.io.drawn.sheet import parse_range, range_name
 
 HEADING, VERSION = "# Tilewright", 2
@@ -91,14 +88,8 @@ def _board_settings(board: Board, window: Window, in_cells: Container[str]) -> I
         yield ["origin", *board.origin]
     for own in board.own_terrains:
         flags = int(own.blocks_sight), int(own.two_way)
-        yield [
-            "terrain",
-            own.name,
-            own.kind,
-            _number_field(own.cost),
-            *flags,
-            *map(_escape, own.joins),
-        ]
+        joins = map(_escape, own.joins)
+        yield ["terrain", own.name, own.kind, _number_field(own.cost), *flags, *joins]
     for name, cells in board.markers.items():
         if list(cells) != sorted(cells):
             addresses = [a1_name(window.top + row, window.left + col) for row, col in cells]
@@ -115,17 +106,14 @@ def _board_settings(board: Board, window: Window, in_cells: Container[str]) -> I
             yield from _attribute_runs(board, name, window, board.has_attribute(name))
 
 
-def _attribute_runs(
-    board: Board, name: str, window: Window, is_set: NDArray[np.bool_]
-) -> Iterator[list[Any]]:
+def _attribute_runs(board: Board, name: str, window: Window, is_set: Plane) -> Iterator[list[Any]]:
     values = board.attribute(name)
     kind = KINDS[values.dtype.kind]
     write: Callable[[Any], Field] = _escape if kind == "text" else _number_field
-    for row in np.flatnonzero(is_set.any(axis=1)).tolist():
-        for left, right in runs_of(is_set[row]):
-            address = a1_name(window.top + row, window.left + left)
-            run = map(write, values[row, left:right].tolist())
-            yield ["attribute", _escape(name), kind, address, *run]
+    for run in row_runs(is_set):
+        address = a1_name(window.top + run.top, window.left + run.left)
+        fields = map(write, values[run.slices][0].tolist())
+        yield ["attribute", _escape(name), kind, address, *fields]
 
 
 def _number_field(value: float) -> Field:

@@ -16,7 +16,7 @@ from tilewright.io import moves
 from tilewright.io.attachments import attach, read_again
 from tilewright.io.drawn import settings
 from tilewright.io.drawn.pipeline import DrawnMap
-from tilewright.io.drawn.roundtrip import read_saved_map, surroundings
+from tilewright.io.drawn.saved import read_saved_map, surroundings
 from tilewright.io.drawn.settings import HEADING, Settings
 from tilewright.io.drawn.sheet import Sheet
 from tilewright.io.drawn.writing.attachment import (
@@ -27,7 +27,7 @@ from tilewright.io.drawn.writing.attachment import (
     write_back_text,
 )
 from tilewright.io.drawn.writing.changes import Changes
-from tilewright.io.drawn.writing.words import board_with_routes, describe
+from tilewright.io.drawn.writing.words import board_with_routes, describe, place_of
 from tilewright.io.format import Reading, ReadOptions, WriteOptions, lost_extras, lost_results
 from tilewright.io.text.lines import (
     TextFile,
@@ -36,7 +36,6 @@ from tilewright.io.text.lines import (
     naming_encoding,
     read_rows,
 )
-from tilewright.io.workbooks.writing.table import place_of
 from tilewright.scene import Scene
 
 # In order of preference. A comma comes late, as it may be a decimal point between the others.

@@ -18,11 +18,7 @@ from tilewright.io.drawn.legend import legend_of
 from tilewright.io.drawn.pipeline import DrawnMap
 from tilewright.io.drawn.summary import left_out_remark
 from tilewright.io.drawn.symbols import MARKER_SYMBOLS
-from tilewright.io.drawn.writing.attachment import (
-    NOTES,
-    check_read_back,
-    write_back_text,
-)
+from tilewright.io.drawn.writing.attachment import NOTES, check_read_back, write_back_text
 from tilewright.io.drawn.writing.changes import Changes
 from tilewright.io.drawn.writing.words import board_with_routes
 from tilewright.io.format import (
@@ -42,9 +38,15 @@ from tilewright.io.text.lines import (
     naming_encoding,
     read_rows,
 )
-from tilewright.io.text.markdown import markdown_as_tsv, retype_markdown
 from tilewright.io.text.posts import PostMaze, find_post_maze, read_post_maze, retype_posts
-from tilewright.io.text.spacing import Spacing, find_cells, find_prose, retype_cells
+from tilewright.io.text.spacing import (
+    Spacing,
+    find_cells,
+    find_prose,
+    markdown_as_tsv,
+    retype_cells,
+    retype_markdown,
+)
 from tilewright.scene import Scene, flat
 
 MARKER_LETTERS = {name: symbol for symbol, name in MARKER_SYMBOLS.items() if len(symbol) == 1}
@@ -162,9 +164,8 @@ def _with_lettered_ends(board: Board, as_read: Board) -> Board:
 def _is_replaceable(attachment: Attachment, board: Board) -> bool:
     """Whether we wrote the file, and writing it anew would lose nothing of the board."""
     as_read = read_again(attachment, _read).drawn.board
-    return attachment.content == _new_text(_glyph_plane(as_read)) and not _list_losses(
-        board, _glyph_plane(board)
-    )
+    is_ours = attachment.content == _new_text(_glyph_plane(as_read))
+    return is_ours and not _list_losses(board, _glyph_plane(board))
 
 
 def _glyph_plane(board: Board) -> NDArray[np.str_]:

@@ -84,7 +84,8 @@ def copy_archive(
 def read_note(archive: zipfile.ZipFile) -> str:
     """The note that `copy_archive` put in its comment, unless a part has changed since."""
     prefix = _checksum_prefix(archive)
-    return archive.comment[len(prefix) :].decode() if archive.comment.startswith(prefix) else ""
+    note = archive.comment[len(prefix) :] if archive.comment.startswith(prefix) else b""
+    return note.decode(errors="replace")
 
 
 def _checksum_prefix(archive: zipfile.ZipFile) -> bytes:

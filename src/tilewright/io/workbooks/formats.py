@@ -12,7 +12,7 @@ from typing import IO, NamedTuple
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, listing, quote
 from tilewright.io.attachments import attach, options_of, read_again
-from tilewright.io.drawn.roundtrip import surroundings
+from tilewright.io.drawn.saved import surroundings
 from tilewright.io.drawn.settings import setting_rows
 from tilewright.io.drawn.symbols import WALL_WORD
 from tilewright.io.drawn.writing.attachment import (
@@ -22,7 +22,7 @@ from tilewright.io.drawn.writing.attachment import (
     write_back_error,
 )
 from tilewright.io.drawn.writing.changes import Changes
-from tilewright.io.drawn.writing.words import describe
+from tilewright.io.drawn.writing.words import describe, place_of
 from tilewright.io.format import ExcelOptions, Reading, ReadOptions, WriteOptions
 from tilewright.io.workbooks import container
 from tilewright.io.workbooks.reading import ods as ods_reader
@@ -43,14 +43,16 @@ from tilewright.io.workbooks.reading.worksheet import Worksheet
 from tilewright.io.workbooks.reading.xlsx_package import Package
 from tilewright.io.workbooks.writing import ods as ods_writer
 from tilewright.io.workbooks.writing import xlsx as xlsx_writer
-from tilewright.io.workbooks.writing.editing import (
-    settings_edits,
-    workbook_edits,
-)
+from tilewright.io.workbooks.writing.editing import settings_edits, workbook_edits
 from tilewright.io.workbooks.writing.live import TypedWalls, live_tables, typed_walls
-from tilewright.io.workbooks.writing.maps import map_table, settings_table
-from tilewright.io.workbooks.writing.results import heat_name, heat_table, steps_table
-from tilewright.io.workbooks.writing.table import Revision, Table, check_fits_on_sheet, place_of
+from tilewright.io.workbooks.writing.revision import Revision, Table, check_fits_on_sheet
+from tilewright.io.workbooks.writing.sheets import (
+    heat_name,
+    heat_table,
+    map_table,
+    settings_table,
+    steps_table,
+)
 from tilewright.scene import Scene
 
 EMPTY_PARTS = {"xlsx": xlsx_writer.EMPTY_PARTS, "ods": ods_writer.EMPTY_PARTS}
@@ -68,21 +70,24 @@ class Workbook(NamedTuple):
     map_sheet: MapSheet
     has_macros: bool
     has_only_our_parts: bool
+    sheet_names: list[str]  # a sheet that is only a chart is no `Worksheet`, but has a name too
+    note: str  # ours, from the archive's comment
 
 
 def _open(content: bytes, options: ReadOptions) -> Workbook:
     with container.open_workbook(content) as archive:
-        parts = archive.namelist()
+        parts, note = archive.namelist(), container.read_note(archive)
         if CONTENT in parts:
-            kind, worksheets, has_macros = "ods", ods_reader.read_worksheets(archive), False
+            kind, worksheets = "ods", ods_reader.read_worksheets(archive)
+            names, has_macros = [worksheet.name for worksheet in worksheets], False
         else:
             package = Package(archive)
             kind, worksheets = "xlsx", xlsx_reader.read_worksheets(package)
+            names = [sheet.get("name", "") for sheet in package.sheets]
             has_macros = package.part_of("vbaProject") is not None
     is_ours = all(part in EMPTY_PARTS[kind] or ADDED_PART.fullmatch(part) for part in parts)
-    return Workbook(
-        content, kind, worksheets, read_workbook(worksheets, options), has_macros, is_ours
-    )
+    map_sheet = read_workbook(worksheets, options)
+    return Workbook(content, kind, worksheets, map_sheet, has_macros, is_ours, names, note)
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
@@ -176,10 +181,8 @@ def _apply_edits(book: Workbook, board: Board, options: ReadOptions) -> Workbook
     drawn, worksheet, settings_sheet = book.map_sheet
     changes = Changes(drawn, board)
     edited = workbook_edits(changes, book.map_sheet, book.worksheets)
-    with container.open_for_copying(book.content) as archive:
-        note = container.read_note(archive)
-    needs_calculation = edited and any(each.formulas for each in book.worksheets)
-    revision = Revision(edited=edited, note=note, calculation="once" if needs_calculation else None)
+    is_stale = edited and any(each.formulas for each in book.worksheets)
+    revision = Revision(edited=edited, note=book.note, calculation="once" if is_stale else None)
 
     def revise_and_check(revision: Revision) -> Workbook:
         revised = _open(_revise(book.content, book.kind, revision), options)
@@ -194,7 +197,7 @@ def _apply_edits(book: Workbook, board: Board, options: ReadOptions) -> Workbook
     if settings_sheet is not None:
         edited = edited | {settings_sheet.name: settings_edits(rows, settings_sheet)}
         return revise_and_check(revision._replace(edited=edited))
-    suffix = _free_suffix((SETTINGS_SHEET,), _sheet_names(book))
+    suffix = _free_suffix((SETTINGS_SHEET,), book.sheet_names)
     table = settings_table(SETTINGS_SHEET + suffix, rows)
     return revise_and_check(revision._replace(added=[table]))
 
@@ -205,13 +208,12 @@ def _results_revision(book: Workbook, scene: Scene, *, is_live: bool) -> Revisio
     Once one has, the user may have added to those sheets, or refer to them, and so they stay.
     """
     drawn, worksheet, _ = book.map_sheet
-    with container.open_for_copying(book.content) as archive:
-        results = _read_note(container.read_note(archive))
+    results = _read_note(book.note)
     earlier = results.pop(worksheet.name, []) if scene.has_search else []
     removed = [
         each.name for each in book.worksheets if each.name in earlier and is_added_by_us(each)
     ]
-    taken = set(_sheet_names(book)) - set(removed)
+    taken = set(book.sheet_names) - set(removed)
     added = _result_tables(scene, taken, typed_walls(worksheet.name, drawn) if is_live else None)
     if added:
         results[worksheet.name] = [table.name for table in added]
@@ -229,14 +231,6 @@ def _read_note(note: str) -> dict[str, list[str]]:
         return msgspec.json.decode(note, type=dict[str, list[str]])
     except msgspec.DecodeError:  # then those sheets stay, as after another program's save
         return {}
-
-
-def _sheet_names(book: Workbook) -> list[str]:
-    """A sheet that is only a chart is no `Worksheet`, but has a name too."""
-    if book.kind == "ods":
-        return [worksheet.name for worksheet in book.worksheets]
-    with container.open_for_copying(book.content) as archive:
-        return Package(archive).sheet_names()
 
 
 def _new_tables(scene: Scene, *, is_live: bool) -> list[Table]:

@@ -4,20 +4,19 @@ import re
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.attributes import TEXT
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import STOCK
 from tilewright.errors import InputError
-from tilewright.grid import Cell, Window
+from tilewright.grid import Cell
 from tilewright.io.drawn.assignments import Assignments
 from tilewright.io.drawn.fences import FENCE, fence_masks
-from tilewright.io.drawn.geometry import runs_of
+from tilewright.io.drawn.geometry import row_runs
 from tilewright.io.drawn.legend import BLANK_NAME, border_symbol
 from tilewright.io.drawn.pipeline import DrawnMap
-from tilewright.io.drawn.roundtrip import count_beside
+from tilewright.io.drawn.saved import count_beside
 from tilewright.io.drawn.settings import DrawingSettings, Field, setting_rows
 from tilewright.io.drawn.sheet import BLANK, DATE, MERGED, Borders, Entry, Sheet
 from tilewright.io.drawn.symbols import (
@@ -34,7 +33,7 @@ from tilewright.io.drawn.writing.words import Texts, describe
 UNFORMATTED = Cell(-1, -1)
 
 
-class Model(NamedTuple):
+class ExampleCell(NamedTuple):
     """A cell of the file to imitate, and what it shows."""
 
     cell: Cell
@@ -115,23 +114,23 @@ class Changes:
                 re.sub(rf" {COST_PREFIX}\S+", "", each) for each in words[is_hidden]
             ]
 
-    def _find_models(self) -> dict[str, Model]:
+    def _find_models(self) -> dict[str, ExampleCell]:
         """For each description, a cell with the commonest way of drawing it."""
         places = np.flatnonzero(~self._is_walled)
         indices, firsts, counts = np.unique(
             self._sheet.cells.ravel()[places], return_index=True, return_counts=True
         )
-        models: dict[str, Model] = {}
+        models: dict[str, ExampleCell] = {}
         for rank in np.argsort(-counts, kind="stable").tolist():
             entry = self._sheet.entries[indices[rank]]
             row, col = divmod(int(places[firsts[rank]]), self._board.grid.cols)
             if not (entry.is_covered or entry.fill == MERGED or entry.text == DATE):
-                models.setdefault(self._old[row, col], Model(self._in_file(row, col), entry))
+                models.setdefault(self._old[row, col], ExampleCell(self._in_file(row, col), entry))
         return models
 
     def _change(self, cell: Cell) -> CellChange:
         own, words = self._sheet.entries[self._sheet.cells[cell]], self._new[cell]
-        floor = self._models.get("", Model(UNFORMATTED, BLANK))
+        floor = self._models.get("", ExampleCell(UNFORMATTED, BLANK))
         model = self._models.get(words)
         text = self._spell(words) if model is None else model.entry.text
         # New words take the color of their wall, or else of the terrain that they begin with.
@@ -164,13 +163,12 @@ class Changes:
         drawn, saved = self._drawn, self._drawn.settings
         if saved is not None and saved.window != drawn.window:
             raise InputError("it is only a part of the map whose settings the file holds")
-        legend = dict(saved.legend) if saved else {}
-        legend |= self._legend
+        legend = (saved.legend if saved else {}) | self._legend
         weights = {weight for lines in self._sheet.borders or () for weight in np.unique(lines)}
         for weight in sorted({*weights, *drawn.fences} - {0}):
-            meaning = "wall" if weight in drawn.fences else "floor"
-            legend[border_symbol(weight)] = meaning
-        walled = _row_runs(self._is_walled & (self._new == WALL_WORD), drawn.window)
+            legend[border_symbol(weight)] = "wall" if weight in drawn.fences else "floor"
+        runs = row_runs(self._is_walled & (self._new == WALL_WORD))
+        walled = [run.moved(drawn.window.top, drawn.window.left) for run in runs]
         drawing = DrawingSettings(
             sheet, is_default, count_beside(around, drawn.window), legend, walled
         )
@@ -201,11 +199,3 @@ def _two_sided_fences(board: Board) -> Borders:
     for direction, plane in lines.sides.items():
         plane[(board.masks(FENCE) & board.grid.mask(direction)) == 0] = 0
     return lines
-
-
-def _row_runs(is_chosen: NDArray[np.bool_], window: Window) -> list[Window]:
-    return [
-        Window(row, left, row + 1, right).moved(window.top, window.left)
-        for row in np.flatnonzero(is_chosen.any(axis=1)).tolist()
-        for left, right in runs_of(is_chosen[row])
-    ]

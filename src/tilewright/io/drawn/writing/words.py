@@ -8,7 +8,7 @@ from tilewright.board.brushes import area_masks
 from tilewright.board.contents import MaskPlane
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER, STOCK
-from tilewright.grid import Cells
+from tilewright.grid import Cells, Window
 from tilewright.io.drawn.fences import FENCE
 from tilewright.io.drawn.symbols import (
     COST_PREFIX,
@@ -32,6 +32,12 @@ def board_with_routes(scene: Scene) -> Board:
         edit.unmark(ROUTE_MARKER)
         edit.mark(ROUTE_MARKER, Cells(cells))
     return board
+
+
+def place_of(board: Board) -> Window:
+    """Where a board lies on a sheet: at its own addresses, unless they are before A1."""
+    window = board.grid.window
+    return window.moved(*board.origin) if min(board.origin) >= 0 else window
 
 
 def describe(

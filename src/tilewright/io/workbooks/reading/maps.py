@@ -16,7 +16,7 @@ from tilewright.grid.cell import column_letters
 from tilewright.io.drawn.geometry import is_ringed
 from tilewright.io.drawn.legend import SHAPES_NAME, legend_of
 from tilewright.io.drawn.pipeline import DrawnMap, read_map
-from tilewright.io.drawn.roundtrip import read_saved_map, surroundings
+from tilewright.io.drawn.saved import read_saved_map, surroundings
 from tilewright.io.drawn.settings import (
     HEADING,
     SIGNATURE,
@@ -42,14 +42,6 @@ WIDEST_CAPTIONED = 3
 SHEETS_LISTED = 8
 # So many equal merged blocks, covering this share of their range, are meant as the map's cells.
 FEWEST_IN_A_LATTICE, LATTICE_SHARE = 9, 0.75
-
-
-class SheetCandidate(NamedTuple):
-    """How much a sheet looks like the map."""
-
-    worksheet: Worksheet
-    has_ends: bool  # a start or a goal
-    has_drawing: bool
 
 
 class MapSheet(NamedTuple):
@@ -106,9 +98,7 @@ def _follow_renamed_sheet(
     if not lost:
         return settings
     others = [each for each in worksheets if not is_added_by_us(each) and each.name not in settings]
-    candidates = [_judge_sheet(each, options) for each in others]
-    names = [each.worksheet.name for each in candidates if each.has_ends]
-    names = names or [each.worksheet.name for each in candidates if each.has_drawing]
+    names = [each.name for each in _likely_sheets(others, options, prefers_ends=True)]
     if len(lost) == len(names) == 1:
         return {names[0] if name in lost else name: each for name, each in settings.items()}
     if names:
@@ -135,10 +125,8 @@ def _choose_sheet(
     for each in shown:
         if each.name in settings and owner_of(settings[each.name]).is_default:
             return each
-    candidates = [_judge_sheet(each, options) for each in shown]
-    likely = [each.worksheet for each in candidates if each.has_ends]
-    if options.start is not None or options.goal is not None or not likely:
-        likely = [each.worksheet for each in candidates if each.has_drawing]
+    is_marked = options.start is None and options.goal is None
+    likely = _likely_sheets(shown, options, prefers_ends=is_marked)
     likely = likely or [each for each in shown if len(each.looks) > 1]
     if len(likely) > 1:
         first, *others = (Option("sheet", each.name) for each in likely[:SHEETS_LISTED])
@@ -158,21 +146,31 @@ def _find_sheet(worksheets: Sequence[Worksheet], name: str | int) -> Worksheet:
     raise unknown_name("sheet", name, [worksheet.name for worksheet in worksheets])
 
 
-def _judge_sheet(worksheet: Worksheet, options: ReadOptions) -> SheetCandidate:
-    try:
-        window = worksheet.content_window()
-    except InputError:
-        return SheetCandidate(worksheet, has_ends=False, has_drawing=True)
-    if window is None:
-        return SheetCandidate(worksheet, has_ends=False, has_drawing=False)
-    traits = CellTraits(worksheet.sheet(window), legend_of(options))
+def _likely_sheets(
+    worksheets: Sequence[Worksheet], options: ReadOptions, *, prefers_ends: bool
+) -> list[Worksheet]:
+    """Those that have a drawing. With `prefers_ends`, any that have a start or a goal win."""
+    drawn, with_ends = [], []
+    for worksheet in worksheets:
+        try:
+            window = worksheet.content_window()
+        except InputError:  # it has too much to look at
+            drawn.append(worksheet)
+            continue
+        traits = window and CellTraits(worksheet.sheet(window), legend_of(options))
+        if traits and _has_drawing(traits):
+            drawn.append(worksheet)
+            if prefers_ends and traits.entries_with(Trait.START | Trait.GOAL):
+                with_ends.append(worksheet)
+    return with_ends or drawn
+
+
+def _has_drawing(traits: CellTraits) -> bool:
     is_wordy = traits.where(Trait.NOTE | Trait.WORD).any(axis=1)
     row_sizes = np.count_nonzero(traits.where(Trait.DRAWN), axis=1)
     # A page of instructions may have a start and a goal in its key, with a caption for each.
     symbols = row_sizes[~is_wordy | (row_sizes > WIDEST_CAPTIONED)].sum()
-    has_drawing = bool(symbols) or (traits.sheet.borders is not None and not is_wordy.any())
-    has_ends = has_drawing and bool(traits.entries_with(Trait.START | Trait.GOAL))
-    return SheetCandidate(worksheet, has_ends, has_drawing)
+    return bool(symbols) or (traits.sheet.borders is not None and not is_wordy.any())
 
 
 def _check_not_merged_lattice(worksheet: Worksheet) -> None:

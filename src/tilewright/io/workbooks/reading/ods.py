@@ -216,12 +216,10 @@ def _text_of(cell: Element) -> str | None:
 
 def _paragraph_text(element: Element) -> str:
     """Spaces after the first are stored as a count."""
-    own = (
-        " " * min(_count(element, TEXT + "c"), MOST_SPACES)
-        if element.tag == TEXT + "s"
-        else element.text
-    )
-    return (own or "") + "".join(_paragraph_text(part) + (part.tail or "") for part in element)
+    own = element.text or ""
+    if element.tag == TEXT + "s":
+        own = " " * min(_count(element, TEXT + "c"), MOST_SPACES)
+    return own + "".join(_paragraph_text(part) + (part.tail or "") for part in element)
 
 
 def _test_of(rule: str, windows: list[Window]) -> Test | None:
@@ -299,10 +297,8 @@ def _as_fill(color: str) -> str:
 
 def _weight(border: str) -> int:
     """From the likes of "0.74pt solid #000000"."""
-    width, color = (
-        re.search(r"(?<![0-9.])([0-9]++\.?[0-9]*+|\.[0-9]+)(pt|cm|mm|in|px)", border),
-        COLOR.search(border),
-    )
+    width = re.search(r"(?<![0-9.])([0-9]++\.?[0-9]*+|\.[0-9]+)(pt|cm|mm|in|px)", border)
+    color = COLOR.search(border)
     if width is None or "none" in border or "hidden" in border:
         return 0
     points = float(width[1]) * POINTS_PER_UNIT[width[2]]

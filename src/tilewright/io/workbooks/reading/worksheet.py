@@ -144,14 +144,9 @@ class Worksheet:
         self._check_overlap(frame)
         numbers = self._rasterize(frame)
         background = self._background()
-        if not is_dark(background.entry.fill):  # then it is only the color of the paper
-            paper = background.entry.fill
-            entries = [
-                look.entry._replace(fill="") if look.entry.fill == paper else look.entry
-                for look in looks
-            ]
-        else:
-            entries = [look.entry for look in looks]
+        entries, paper = [look.entry for look in looks], background.entry.fill
+        if paper and not is_dark(paper):  # a light fill over the whole sheet means nothing
+            entries = [each._replace(fill="") if each.fill == paper else each for each in entries]
         weights = np.array([look.borders for look in looks], np.uint8)
         weights[weights <= min(background.borders)] = 0
         borders = _borders(weights, numbers) if weights.any() else None
@@ -190,13 +185,8 @@ class Worksheet:
             done = bottom
 
     def _check_overlap(self, window: Window) -> None:
-        blocks = [*self.merged]
-        blocks += (
-            part
-            for rules in (self.conditions, self.scales)
-            for rule in rules
-            for part in rule.windows
-        )
+        rules: list[FillRule | FillScale] = [*self.conditions, *self.scales]
+        blocks = [*self.merged, *(part for rule in rules for part in rule.windows)]
         covered = sum(block.within(window).area for block in blocks)
         covered += int(_areas(self._runs_within(window)).sum())
         if covered > max(CELLS_ALWAYS_ALLOWED, DEEPEST_OVERLAP * window.area):

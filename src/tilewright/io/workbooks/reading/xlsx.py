@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -95,20 +96,16 @@ def _shape_windows(package: Package, sheet_part: str) -> Iterator[Window]:
     """The cells under each line, shape and picture. One with no stated end covers the rest."""
     parts = package.archive.NameToInfo
     links = package.links_of(sheet_part) if package.links_part(sheet_part) in parts else []
-    for link in links:
-        for anchor in (
-            package.tree(link.part) if link.kind == "drawing" and link.part in parts else ()
-        ):
-            is_shape = any(
-                local_name(each.tag) in ("sp", "cxnSp", "grpSp", "pic") for each in anchor
+    drawings = [link.part for link in links if link.kind == "drawing" and link.part in parts]
+    for anchor in chain.from_iterable(map(package.tree, drawings)):
+        is_shape = any(local_name(each.tag) in ("sp", "cxnSp", "grpSp", "pic") for each in anchor)
+        if is_shape and anchor.find("{*}sp/*/{*}cNvSpPr[@txBox='1']") is None:
+            top, left, bottom, right = (
+                read_int(anchor.findtext(f"{{*}}{corner}/{{*}}{axis}") or unknown)
+                for corner, unknown in (("from", 0), ("to", WHOLE_SHEET.bottom))
+                for axis in ("row", "col")
             )
-            if is_shape and anchor.find("{*}sp/*/{*}cNvSpPr[@txBox='1']") is None:
-                top, left, bottom, right = (
-                    read_int(anchor.findtext(f"{{*}}{corner}/{{*}}{axis}") or unknown)
-                    for corner, unknown in (("from", 0), ("to", WHOLE_SHEET.bottom))
-                    for axis in ("row", "col")
-                )
-                yield Window(top, left, bottom + 1, right + 1)
+            yield Window(top, left, bottom + 1, right + 1)
 
 
 def _shared_strings(package: Package) -> list[str]:
@@ -169,13 +166,10 @@ class _SheetReader:
         elif is_date and text and kind in (None, "n"):
             text = DATE
         is_uncalculated = is_formula and (value is None or (not value and kind != "str"))
-        entry, is_text = (
-            Entry(tidy(text), fill, is_uncalculated),
-            kind in TEXTS and value is not None,
-        )
-        return self._worksheet.number(
-            StyledCell(entry, borders, ink if entry.text else "", is_text)
-        )
+        entry = Entry(tidy(text), fill, is_uncalculated)
+        is_text = kind in TEXTS and value is not None
+        look = StyledCell(entry, borders, ink if entry.text else "", is_text)
+        return self._worksheet.number(look)
 
     def _read_row(self, row: Element) -> None:
         top = self._row = read_int(row.get("r", self._row + 2)) - 1
@@ -250,16 +244,10 @@ class _SheetReader:
     def finish(self, are_placeholders: bool) -> Worksheet:
         worksheet = self._worksheet
         worksheet.conditions = [rule for _, rule in sorted(self._rules, key=lambda item: item[0])]
-        for (row, col, _, _), _, _ in worksheet.formulas if are_placeholders else ():
-            worksheet.runs.extend(
-                (
-                    row,
-                    col,
-                    row + 1,
-                    col + 1,
-                    worksheet.number(StyledCell(Entry(is_uncalculated=True))),
-                )
-            )
+        if are_placeholders:
+            for (row, col, _, _), _, _ in worksheet.formulas:
+                look = worksheet.number(StyledCell(Entry(is_uncalculated=True)))
+                worksheet.runs.extend((*cell_window(row, col), look))
         return worksheet
 
 
@@ -278,9 +266,9 @@ def _test_of(rule: Element, windows: list[Window]) -> Test | None:
         return conditions.substring_test(rule.attrib["text"])
     if kind in ("containsBlanks", "notContainsBlanks"):
         return conditions.comparison_test("=" if kind == "containsBlanks" else "<>", '""')
-    return (
-        conditions.formula_test(formulas[0], windows) if kind == "expression" and formulas else None
-    )
+    if kind == "expression" and formulas:
+        return conditions.formula_test(formulas[0], windows)
+    return None
 
 
 class _CellStyle(NamedTuple):
@@ -327,11 +315,8 @@ class _Styles:
             if key in color.attrib and 0 <= read_int(color.attrib[key]) < len(palette):
                 code = palette[read_int(color.attrib[key])]
         tint = read_number(color.get("tint", "0").strip())
-        if (
-            tint is None
-            or not math.isfinite(tint)
-            or not re.fullmatch("[0-9A-Fa-f]*", (code or "")[-6:])
-        ):
+        is_hex = re.fullmatch("[0-9A-Fa-f]*", (code or "")[-6:])
+        if tint is None or not math.isfinite(tint) or not is_hex:
             raise DamageError(f"a color is malformed: {quote(color.attrib)}")
         return _apply_tint(automatic if code is None else rgb(code[-6:].zfill(6)), tint)
 
@@ -367,9 +352,8 @@ class _Styles:
         style, color = side.get("style", "none"), self._color(side.find("{*}color"), BLACK)
         if style == "none":
             return 0
-        return visible_weight(
-            MEDIUM if "medium" in style else BORDER_WEIGHTS.get(style, DASHED), color
-        )
+        weight = MEDIUM if "medium" in style else BORDER_WEIGHTS.get(style, DASHED)
+        return visible_weight(weight, color)
 
 
 def _theme_colors(theme: Element | None) -> list[str]:

@@ -68,9 +68,6 @@ class Package:
         parts = (link.part for link in self.links if link.kind == kind)
         return next((part for part in parts if part in self.archive.NameToInfo), None)
 
-    def sheet_names(self) -> list[str]:
-        return [required(sheet, "name") for sheet in self.sheets]
-
     def worksheets(self) -> list[tuple[Element, str]]:
         """Each sheet of cells, as its entry in the workbook and its part."""
         parts = {link.id: link.part for link in self.links if link.kind == "worksheet"}

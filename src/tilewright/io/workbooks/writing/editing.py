@@ -15,8 +15,8 @@ from tilewright.io.drawn.writing.changes import UNFORMATTED, Changes
 from tilewright.io.workbooks.reading.formulas import find_stale_formulas
 from tilewright.io.workbooks.reading.maps import MapSheet, is_added_by_us
 from tilewright.io.workbooks.reading.worksheet import Worksheet
-from tilewright.io.workbooks.writing.maps import as_value
-from tilewright.io.workbooks.writing.table import MOST_WORKBOOK_CELLS, CellEdit
+from tilewright.io.workbooks.writing.revision import MOST_WORKBOOK_CELLS, CellEdit
+from tilewright.io.workbooks.writing.sheets import as_value
 
 # The step to the neighbor on each side, clockwise from the top.
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))

@@ -18,7 +18,7 @@ from tilewright.io.workbooks import container
 from tilewright.io.workbooks.reading.conditions import CellValue
 from tilewright.io.workbooks.reading.ods import CONTENT, NAMESPACES, SIDES, Styles
 from tilewright.io.workbooks.reading.worksheet import decode_part, read_int
-from tilewright.io.workbooks.writing.table import (
+from tilewright.io.workbooks.writing.revision import (
     CELL_HEIGHT,
     CellEdit,
     CellFormat,

@@ -11,7 +11,7 @@ from tilewright.io.markup import escape_xml, normalize_xml
 from tilewright.io.workbooks import container
 from tilewright.io.workbooks.reading.worksheet import decode_part, read_int
 from tilewright.io.workbooks.reading.xlsx_package import TYPES_PART, Package
-from tilewright.io.workbooks.writing.table import CellEdit, Revision, Table
+from tilewright.io.workbooks.writing.revision import CellEdit, Revision, Table
 from tilewright.io.workbooks.writing.xlsx_sheets import DECLARATION, edit_sheet, write_sheet
 from tilewright.io.workbooks.writing.xlsx_styles import Stylebook
 from tilewright.io.xml_editing import XmlElement, find_elements, namespace_of, parse_element

@@ -15,7 +15,7 @@ from tilewright.io.markup import escape_xml
 from tilewright.io.parsing import DamageError
 from tilewright.io.workbooks.reading.conditions import CellValue
 from tilewright.io.workbooks.reading.worksheet import read_int
-from tilewright.io.workbooks.writing.table import (
+from tilewright.io.workbooks.writing.revision import (
     CELL_HEIGHT,
     CellEdit,
     ColorScale,

@@ -2,7 +2,7 @@
 
 from tilewright.io.drawn.sheet import BORDER_NAMES
 from tilewright.io.workbooks.reading.xlsx_package import item_at
-from tilewright.io.workbooks.writing.table import CellFormat
+from tilewright.io.workbooks.writing.revision import CellFormat
 from tilewright.io.xml_editing import XmlElement, find_elements, namespace_of, parse_element
 from tilewright.scene.palette import INK, Color, code_of
 

@@ -1,4 +1,4 @@
-"""A sheet to be written: values, styles and rules."""
+"""What to do to a workbook, apart from any file format: sheets to add, and cells to edit."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
@@ -7,6 +7,7 @@ from tilewright.board import Board
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Window, a1_name
 from tilewright.io.drawn.sheet import NO_BORDERS, WHOLE_SHEET
+from tilewright.io.drawn.writing.words import place_of
 from tilewright.io.workbooks.reading.conditions import CellValue
 from tilewright.scene.palette import Color
 
@@ -117,12 +118,6 @@ def plain_rows(
     """Lines of values as rows, all in one style."""
     for row, line in enumerate(lines, start=top):
         yield row, [(col, value, style) for col, value in enumerate(line, start=left)]
-
-
-def place_of(board: Board) -> Window:
-    """Where a board lies on a sheet: at its own addresses, unless they are before A1."""
-    window = board.grid.window
-    return window.moved(*board.origin) if min(board.origin) >= 0 else window
 
 
 def check_fits_on_sheet(window: Window, board: Board) -> None:

@@ -1,6 +1,7 @@
-"""A result as sheets: its numbers as a heat map with the route marked, and the route's steps."""
+"""The sheets that we add: a map that can be edited, its settings, a heat map, a route's steps."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import accumulate, chain
 
@@ -9,25 +10,105 @@ import numpy as np
 from tilewright.board import Board
 from tilewright.board.markers import NAME
 from tilewright.grid import a1_name
-from tilewright.io.drawn.settings import SIGNATURE
-from tilewright.io.drawn.sheet import NO_BORDERS
+from tilewright.io.drawn.fences import FENCE, fence_borders, fence_masks
+from tilewright.io.drawn.settings import SIGNATURE, Field
+from tilewright.io.drawn.sheet import NO_BORDERS, THICK
+from tilewright.io.drawn.symbols import WALL_WORD, read_number
+from tilewright.io.drawn.writing.words import describe, place_of
 from tilewright.io.workbooks.reading.conditions import CellValue
-from tilewright.io.workbooks.reading.maps import COSTS, ROUTE, WAVE
-from tilewright.io.workbooks.writing.maps import fence_sides
-from tilewright.io.workbooks.writing.table import (
+from tilewright.io.workbooks.reading.maps import COSTS, MAP_SHEET, ROUTE, WAVE
+from tilewright.io.workbooks.writing.revision import (
     BOLD,
     CELL_WIDTH,
     CENTERED,
+    PLAIN,
     CellFormat,
     Columns,
     Row,
     Table,
-    place_of,
+    TextRule,
     plain_rows,
 )
 from tilewright.routing import Route
 from tilewright.scene import Scene, captions, flat
-from tilewright.scene.palette import FAINT_INK, INK, ROUTE_COLORS, WHITE, Color, ink_on
+from tilewright.scene.palette import (
+    FAINT_INK,
+    INK,
+    ROUTE_COLORS,
+    WALL_COLOR,
+    WHITE,
+    Color,
+    color_of,
+    ink_on,
+)
+
+SETTING_WIDTH = 14
+LONGEST_CENTERED = 3
+
+
+def fill_style(color: Color) -> CellFormat:
+    return CellFormat(color, ink_on(color), is_centered=True)
+
+
+WALL_STYLE = fill_style(WALL_COLOR)
+
+
+def fence_sides(board: Board) -> list[list[tuple[int, int, int, int]]]:
+    """Each cell's borders, which show the fences of a board of squares."""
+    if board.grid.is_hex or FENCE not in board.layers():
+        return [[NO_BORDERS] * board.grid.cols] * board.grid.rows
+    sides = np.stack(list(fence_borders(board, THICK).sides.values()), axis=-1)
+    return [list(map(tuple, row)) for row in sides.tolist()]
+
+
+def map_table(board: Board) -> Table:
+    """Colors come from rules, so that they follow what the user types."""
+    window = place_of(board)
+    rules = [TextRule(window, WALL_WORD, WALL_STYLE)]
+    for name in reversed(board.layers()):  # the topmost terrain wins
+        if board.terrains[name].kind != "side":
+            rules.append(
+                TextRule(window, name, fill_style(color_of(board.terrains[name])), is_partial=True)
+            )
+    columns = [Columns(0, window.right, CELL_WIDTH)]
+    return Table(MAP_SHEET, _map_rows(board), columns, rules, is_map=True)
+
+
+def _map_rows(board: Board) -> Iterator[Row]:
+    top, left, _, _ = place_of(board)
+    has_borders = _can_draw_fences_as_borders(board)
+    sides = fence_sides(board)
+    texts = describe(board, board.masks(FENCE) if has_borders else None)
+    for row, line in enumerate(texts.tolist()):
+        cells: list[tuple[int, CellValue, CellFormat]] = []
+        for col, text in enumerate(line):
+            # Long words begin at the left, where they are cut off least.
+            style = CENTERED if len(text) <= LONGEST_CENTERED else PLAIN
+            if has_borders:
+                style = style._replace(borders=sides[row][col])
+            cells.append((left + col, as_value(text), style))
+        yield top + row, cells
+
+
+def as_value(text: str) -> CellValue:
+    """What a spreadsheet makes of a text that is typed into it."""
+    number = read_number(text) if text.removeprefix("-")[:1].isdigit() else None
+    return (text or None) if number is None or math.isinf(number) else number
+
+
+def _can_draw_fences_as_borders(board: Board) -> bool:
+    """A border is read as a fence on both its sides, and only between cells that are open."""
+    if board.grid.is_hex or list(board.layers()) != [FENCE]:
+        return False
+    borders = fence_borders(board, THICK)
+    inner = np.concatenate([borders.across[1:-1].ravel(), borders.down[:, 1:-1].ravel()])
+    is_same = np.array_equal(fence_masks(borders, [THICK], board), board.masks(FENCE))
+    return bool(is_same and inner.any() and not inner.all())
+
+
+def settings_table(name: str, rows: Iterable[list[Field]]) -> Table:
+    return Table(name, plain_rows(rows, 0), [Columns(0, 4, SETTING_WIDTH)])
+
 
 ROUTE_STYLE = CellFormat(ROUTE_COLORS[0], INK, is_bold=True, is_centered=True)
 END_STYLE = CellFormat(WHITE, INK, is_bold=True, is_centered=True)
@@ -74,8 +155,7 @@ def _heat_rows(scene: Scene) -> Iterator[Row]:
         return CellFormat(color, ink_on(color), bold, True, borders)
 
     for row in range(board.grid.rows):
-        borders = sides[row] if sides else [NO_BORDERS] * board.grid.cols
-        styles = map(style, map(tuple, colors[row].tolist()), is_bold[row].tolist(), borders)
+        styles = map(style, map(tuple, colors[row].tolist()), is_bold[row].tolist(), sides[row])
         cols = range(left, left + board.grid.cols)
         yield top + row, list(zip(cols, values[row].tolist(), styles, strict=True))
 
@@ -119,6 +199,5 @@ def _steps(scene: Scene, route: Route) -> Iterator[list[CellValue]]:
 def _describe_cell(board: Board, cell: tuple[int, int]) -> str | None:
     tile = board.tile(cell)
     areas = [name for name in tile.terrain if board.terrains[name].kind != "side"]
-    return (
-        ", ".join(filter(None, [str(tile.attributes.get(NAME, "")), *tile.markers, *areas])) or None
-    )
+    names = [str(tile.attributes.get(NAME, "")), *tile.markers, *areas]
+    return ", ".join(filter(None, names)) or None
