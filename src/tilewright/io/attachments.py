@@ -15,7 +15,6 @@ from msgspec import Struct
 from tilewright import schema
 from tilewright.board import Attachment, Board
 from tilewright.errors import located
-from tilewright.grid import CellLike
 from tilewright.grid.addresses import read_pair
 from tilewright.io.format import ReadOptions
 from tilewright.log import collected_notes
@@ -85,23 +84,13 @@ class _StoredOptions(Struct, forbid_unknown_fields=True):
 
 
 def _options_json(options: ReadOptions) -> dict[str, Any]:
-    stored = {
-        "legend": dict(options.legend),
-        "layout": options.layout,
-        "range": _as_text(options.range),
-        "sheet": _as_text(options.sheet),
-        "start": _as_address(options.start),
-        "goal": _as_address(options.goal),
-    }
+    stored: dict[str, Any] = {"legend": dict(options.legend)}
+    for name in ("layout", "range", "sheet"):
+        if (value := getattr(options, name)) is not None:
+            stored[name] = str(value)
+    for name, cell in (("start", options.start), ("goal", options.goal)):
+        stored[name] = cell if isinstance(cell, str) else list(read_pair(cell) or ())
     return {name: value for name, value in stored.items() if value}
-
-
-def _as_text(value: object) -> str | None:
-    return None if value is None else str(value)
-
-
-def _as_address(cell: CellLike | None) -> str | list[int]:
-    return cell if isinstance(cell, str) else list(read_pair(cell) or ())
 
 
 def options_of(attachment: Attachment) -> ReadOptions:

@@ -1,6 +1,7 @@
 """A board as plain JSON, for engines and scripts. map.schema.json describes it."""
 
 import json
+from itertools import chain
 from typing import IO, Annotated, Any, Literal
 
 import numpy as np
@@ -105,7 +106,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
 def _read_plane(name: str, rows: list[list[Any]], board: Board, dtype: type) -> NDArray[Any]:
     if len(rows) != board.grid.rows or set(map(len, rows)) != {board.grid.cols}:
         raise DamageError(f"{quote(name)} does not have the map's shape {board.shape}")
-    return np.array(rows, dtype)
+    return np.fromiter(chain.from_iterable(rows), dtype).reshape(board.shape)
 
 
 def _read_value(value: float | str, type_name: str) -> Any:

@@ -26,6 +26,7 @@ from tilewright.scene import Scene
 # Swamp (S) is ground and water (W) is not: that reading gives the published lengths.
 GROUND, WALLS, WATER = ".GS", "@OT", "W"
 HEADER_LINES = 4
+SCENARIO_FIELDS = "bucket, map, width, height, start x, start y, goal x, goal y, length"
 
 
 def recognizes(content: bytes) -> bool:
@@ -127,7 +128,7 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     ]
 
 
-SCENARIO_FIELDS = "bucket, map, width, height, start x, start y, goal x, goal y, length"
+# Scenarios
 
 
 def load_scenarios(location: files.FilePath, board: Board | None) -> list[Scenario]:

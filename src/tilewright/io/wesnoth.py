@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,16 @@ from tilewright.grid.grid import check_size
 from tilewright.grid.hex_sides import CENTER, SIDES
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.links import both_ends, links_among, sides_between
+
+Value = TypeVar("Value")
+Flags = NDArray[np.bool_]
+
+CODE_ATTRIBUTE = "wesnoth_code"
+# The file counts its border, and is even-q. Without the border, the columns change parity.
+LAYOUT = "odd-q"
+HEADER = re.compile(r"\s*(border_size|usage)\s*=\s*+(\w*)\s*")
+# We write no Wesnoth maps, so nothing may be saved over one.
+NOT_KEPT = "the border and the Wesnoth format"
 
 CODE_PART = r"[A-Z_][\w/|\\]{1,3}"
 CODE = rf"{CODE_PART}(\^{CODE_PART})?"
@@ -66,7 +76,8 @@ KEPT_UNDER_OVERLAYS = ("sand", "hills", "marsh", "shallows", ROAD)
 # A road over one of these is a bridge, which keeps what it spans.
 UNDER_BRIDGES = (*tagged("water", "hazard"), "marsh")
 # The sides that a bridge joins.
-BRIDGE_MASKS = {"|": 0b001001, "/": 0b010010, "\\": 0b100100}
+NORTH_SOUTH = 0b001001
+BRIDGE_MASKS = {r".*\|": NORTH_SOUTH, r".*/": 0b010010, r".*\\": 0b100100}
 # Degrees Celsius, from which the atlas draws snow, pines and mixed woods.
 TEMPERATURES = {r"A|Ha|Ms|[CK][eh]a": -12, r".*\^Fp": 5, r".*\^Fm": 9}
 FORTIFICATIONS = {"K": CASTLE, "C": CASTLE - 1}  # keeps and castles
@@ -93,30 +104,18 @@ def read_code(code: str, legend: Mapping[str, str]) -> HexContents | None:
     if not re.fullmatch(CODE, code):
         return None
     base, _, overlay = code.partition("^")
-    ground = (
-        _legend_terrain(legend[base])
-        if base in legend
-        else _match_terrain(base, BASES, default=None)
-    )
     overlay_in_legend = legend.get(f"^{overlay}")
-    cover = (
-        _match_terrain(overlay, OVERLAYS, default=OPEN)
-        if overlay_in_legend is None
-        else _legend_terrain(overlay_in_legend)
-    )
+    ground = _read_part(base, legend.get(base), BASES)
+    cover = _read_part(overlay, overlay_in_legend, OVERLAYS | {"": OPEN})
     if ground is None or cover is None:
         return None
     is_closed = STANDARD_TERRAINS[ground].impassable and not STANDARD_TERRAINS[cover].impassable
     if is_closed and overlay_in_legend is None and not re.match(OPENING_OVERLAYS, overlay):
         cover = OPEN
-    temperature = next(
-        (heat for start, heat in TEMPERATURES.items() if re.match(start, code)), None
-    )
+    temperature = _first_match(TEMPERATURES, code)
     fortification = FORTIFICATIONS.get(base[0])
     if cover == ROAD and ground in UNDER_BRIDGES:
-        span = next(
-            (sides for mark, sides in BRIDGE_MASKS.items() if mark in overlay), BRIDGE_MASKS["|"]
-        )
+        span = _first_match(BRIDGE_MASKS, overlay) or NORTH_SOUTH
         return HexContents((ground, ROAD), span, temperature)
     stays = cover == OPEN or (
         ground in KEPT_UNDER_OVERLAYS and not STANDARD_TERRAINS[cover].impassable
@@ -126,7 +125,7 @@ def read_code(code: str, legend: Mapping[str, str]) -> HexContents | None:
     return HexContents(terrains, 0, temperature, fortification, is_floor)
 
 
-def unknown_overlays(codes: Iterable[str], legend: Mapping[str, str]) -> list[str]:
+def _unknown_overlays(codes: Iterable[str], legend: Mapping[str, str]) -> list[str]:
     overlays = {code.partition("^")[2] for code in codes if "^" in code and code not in legend}
     known = "|".join([*OVERLAYS, DECORATIONS])
     return sorted(
@@ -134,26 +133,21 @@ def unknown_overlays(codes: Iterable[str], legend: Mapping[str, str]) -> list[st
     )
 
 
-def _match_terrain(part: str, table: Mapping[str, str], *, default: str | None) -> str | None:
-    if re.search(CUSTOM_LETTERS, part):
-        return None
-    return next((terrain for start, terrain in table.items() if re.match(start, part)), default)
+def _first_match(table: Mapping[str, Value], code: str) -> Value | None:
+    return next((value for start, value in table.items() if re.match(start, code)), None)
+
+
+def _read_part(part: str, in_legend: str | None, table: Mapping[str, str]) -> str | None:
+    """The terrain of a base or an overlay."""
+    if in_legend is not None:
+        return _legend_terrain(in_legend)
+    return None if re.search(CUSTOM_LETTERS, part) else _first_match(table, part)
 
 
 def _legend_terrain(meaning: str) -> str:
     name = OPEN if meaning == "floor" else meaning
     require_choice("terrain for a Wesnoth code", name, LEGEND_MEANINGS)
     return name
-
-
-Flags = NDArray[np.bool_]
-
-CODE_ATTRIBUTE = "wesnoth_code"
-# The file counts its border, and is even-q. Without the border, the columns change parity.
-LAYOUT = "odd-q"
-HEADER = re.compile(r"\s*(border_size|usage)\s*=\s*+(\w*)\s*")
-# We write no Wesnoth maps, so nothing may be saved over one.
-NOT_KEPT = "the border and the Wesnoth format"
 
 
 def recognizes(content: bytes) -> bool:
@@ -178,11 +172,10 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     with board.edit() as edit:
         edit.set_attributes(CODE_ATTRIBUTE, np.array(codes)[keys])
         # By length first, so that player10 follows player9.
-        for name, cell in sorted(
-            _find_markers(distinct, keys), key=lambda each: (len(each[0]), each)
-        ):
+        found = sorted(_find_markers(distinct, keys), key=lambda each: (len(each[0]), each))
+        for name, cell in found:
             edit.mark(name, cell)
-    ignored = ", ".join(f"^{overlay}" for overlay in unknown_overlays(codes, options.legend))
+    ignored = ", ".join(f"^{overlay}" for overlay in _unknown_overlays(codes, options.legend))
     note = Message(
         f"took the overlays {ignored} as decoration. Add ", Option("legend"), " if they are more."
     )

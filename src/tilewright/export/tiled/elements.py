@@ -1,14 +1,16 @@
 """New properties, objects, layers and tilesets, in the shape of Tiled's JSON."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from tilewright.board import Board
-from tilewright.grid import Cells
+from tilewright.grid import Cell, Cells
 from tilewright.io.coverage import Points
 from tilewright.io.parsing import Json
 from tilewright.io.tiled.objects import LAYER_COLORS, ROOM_CLASS, ROUTE_CLASS
 from tilewright.io.tiled.projection import Projection
-from tilewright.io.tiled.tmx import LAYER_DEFAULTS, PROPERTY_TYPES
+from tilewright.io.tiled.tmx import LAYER_DEFAULTS, OBJECT_DEFAULTS, PROPERTY_TYPES
 from tilewright.scene import Scene
 
 DEFAULT_COLOR = "#a0a0a4"
@@ -25,18 +27,8 @@ def shape_object(shape: str, points: Points, name: str = "", class_name: str = "
     """`shape` is point, polyline or polygon. Whoever adds the object to a layer sets its id."""
     x, y = map(coordinate, points[0].tolist())
     steps = [{"x": coordinate(dx), "y": coordinate(dy)} for dx, dy in (points - points[0]).tolist()]
-    return {
-        "id": 0,
-        "name": name,
-        "type": class_name,
-        "x": x,
-        "y": y,
-        "width": 0,
-        "height": 0,
-        "rotation": 0,
-        "visible": True,
-        shape: True if shape == "point" else steps,
-    }
+    item = {"id": 0, "name": name, "type": class_name, "x": x, "y": y, **OBJECT_DEFAULTS}
+    return item | {shape: True if shape == "point" else steps}
 
 
 def coordinate(pixels: float) -> float:
@@ -90,10 +82,10 @@ class ObjectFactory:
     def centers(self, cells: Cells) -> Points:
         return np.stack(self._projection.centers(*(cells.array + self._origin).T), axis=1)
 
-    def markers(self, board: Board) -> list[Json]:
+    def markers(self, markers: Mapping[str, Sequence[Cell]]) -> list[Json]:
         return [
             shape_object("point", point[None], name)
-            for name, cells in board.markers.items()
+            for name, cells in markers.items()
             for point in self.centers(Cells(cells))
         ]
 

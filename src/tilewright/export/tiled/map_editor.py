@@ -39,7 +39,7 @@ class MapEditor:
     def __init__(self, content: bytes, document: TiledMap) -> None:
         self.document, self.text = document, open_text(content)
         text, self._nodes = self.text, dict[Layer | TiledObject, Node]()
-        self._nodes |= _pair_up(document.layers, text.layers())
+        self._nodes |= _pair_up(document.layers, list(text.layers()))
         for layer in document.object_layers:
             self._nodes |= _pair_up(layer.objects, text.parts(self._nodes[layer], "object"))
         first_gids = [listed.firstgid for listed in document.data.tilesets]

@@ -2,6 +2,9 @@
 
 The text has been parsed once already, and is known to be valid. Layers, tilesets and objects are
 listed in the order that a `TiledMap` has them, and new ones are given in the shape of Tiled's JSON.
+
+Both syntaxes become a tree of `Node`s. `io.xml_editing` has no tree, and so cannot move an element
+that was edited or added earlier.
 """
 
 import html
@@ -24,9 +27,7 @@ XML_TOKEN = re.compile(
     NOT_MARKUP + r"""|<![^>]*>|<(/?)([^\s/>]+)(?:[^>"']+|"[^"]*"|'[^']*')*+>""",
     re.DOTALL,
 )
-JSON_GAP = re.compile(r"[\s,:]*")
-
-Value = float | str
+JSON_TOKEN_START = re.compile(r"[^\s,:]")
 
 
 @dataclass(eq=False)
@@ -78,7 +79,7 @@ class MapText(ABC):
         return self.root.text(self._separator).encode(errors="surrogateescape")
 
     @abstractmethod
-    def layers(self) -> list[Node]:
+    def layers(self, group: Node | None = None) -> Iterator[Node]:
         """From the bottom up, with those in groups, and without the groups themselves."""
 
     @abstractmethod
@@ -90,7 +91,7 @@ class MapText(ABC):
         """After the other parts of its kind, which may also be "layer"."""
 
     @abstractmethod
-    def set(self, node: Node, key: str, value: Value) -> None: ...
+    def set(self, node: Node, key: str, value: float | str) -> None: ...
 
     @abstractmethod
     def set_data(self, node: Node, data: str | list[int]) -> None:
@@ -116,12 +117,9 @@ class XmlText(MapText):
         super().__init__(text)
         self.root = _parse_xml(text)
 
-    def layers(self) -> list[Node]:
-        def leaves(parent: Node) -> Iterator[Node]:
-            for layer in parent.named(*LAYER_TYPES):
-                yield from leaves(layer) if layer.name == "group" else [layer]
-
-        return list(leaves(self.root))
+    def layers(self, group: Node | None = None) -> Iterator[Node]:
+        for layer in (group or self.root).named(*LAYER_TYPES):
+            yield from self.layers(layer) if layer.name == "group" else [layer]
 
     def parts(self, node: Node, kind: str) -> list[Node]:
         return self._container(node, kind).named(kind)
@@ -148,7 +146,7 @@ class XmlText(MapText):
     def _attribute(node: Node, key: str) -> re.Match[str] | None:
         return next((found for found in ATTRIBUTE.finditer(node.head) if found[1] == key), None)
 
-    def set(self, node: Node, key: str, value: Value) -> None:
+    def set(self, node: Node, key: str, value: float | str) -> None:
         quoted = f'"{_to_ascii(escape_xml(str(value)))}"'
         if found := self._attribute(node, key):
             node.head = node.head[: found.start(2)] + quoted + node.head[found.end(2) :]
@@ -211,12 +209,9 @@ class JsonText(MapText):
         self.root = _expand(Node("", text[:start], text[start:end]))
         self.root.tail += text[end:]
 
-    def layers(self) -> list[Node]:
-        def leaves(parent: Node) -> Iterator[Node]:
-            for layer in self.parts(parent, "layer"):
-                yield from leaves(layer) if self._get(layer, "type") == "group" else [layer]
-
-        return list(leaves(self.root))
+    def layers(self, group: Node | None = None) -> Iterator[Node]:
+        for layer in self.parts(group or self.root, "layer"):
+            yield from self.layers(layer) if self._get(layer, "type") == "group" else [layer]
 
     def parts(self, node: Node, kind: str) -> list[Node]:
         member = self._member(node, f"{kind}s")
@@ -226,30 +221,25 @@ class JsonText(MapText):
     def _member(node: Node, key: str) -> Node | None:
         return next(reversed(_expand(node).named(key)), None)
 
-    def _set(self, node: Node, key: str, value: object) -> Node:
-        member = self._member(node, key) or node.add_child(Node(key, f' "{key}":', ""))
-        member.head, member.children, member.tail = json.dumps(value), [], ""
-        return member
-
-    def _append(self, node: Node, key: str, item: Json) -> Node:
-        member = self._member(node, key)
-        listed = _expand(
-            self._set(node, key, []) if member is None or member.head == "null" else member
-        )
-        return listed.add_child(Node("", f"{self._newline}        ", json.dumps(item)))
+    def _ensure_member(self, node: Node, key: str) -> Node:
+        return self._member(node, key) or node.add_child(Node(key, f' "{key}":', "null"))
 
     def add(self, node: Node, kind: str, item: Json) -> Node:
-        return self._append(node, f"{kind}s", item)
+        listed = self._ensure_member(node, f"{kind}s")
+        if listed.head == "null":
+            listed.head = "[]"
+        return _expand(listed).add_child(Node("", f"{self._newline}        ", json.dumps(item)))
 
     def _get(self, node: Node, key: str) -> Any:
         member = self._member(node, key)
         return member and json.loads(member.text(",").removeprefix(member.lead))
 
-    def set(self, node: Node, key: str, value: Value) -> None:
-        self._set(node, key, value)
+    def set(self, node: Node, key: str, value: object) -> None:
+        member = self._ensure_member(node, key)
+        member.head, member.children, member.tail = json.dumps(value), [], ""
 
     def set_data(self, node: Node, data: str | list[int]) -> None:
-        self._set(node, "data", data)
+        self.set(node, "data", data)
 
     def set_property(self, node: Node, name: str, item: Json | None) -> None:
         old = self._get(node, "properties") or []
@@ -263,7 +253,7 @@ class JsonText(MapText):
             if item is not None:
                 new.append(item)
         if new != old:
-            self._set(node, "properties", new)
+            self.set(node, "properties", new)
 
 
 def _expand(node: Node) -> Node:
@@ -273,9 +263,7 @@ def _expand(node: Node) -> Node:
     text, decoder, done = node.head, json.JSONDecoder(), 1
 
     def skip_gap(place: int) -> int:
-        gap = JSON_GAP.match(text, place)
-        assert gap is not None
-        return gap.end()
+        return next(JSON_TOKEN_START.finditer(text, place)).start()
 
     while (start := skip_gap(done)) < len(text) - 1:
         key = ""

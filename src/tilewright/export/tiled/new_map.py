@@ -87,7 +87,7 @@ def build_map(scene: Scene, options: ExportOptions) -> Json:
     # Markers and rooms begin hidden, as Tiled would draw them over the picture.
     for name, objects, is_visible in (
         (ROOM_LAYER, factory.rooms(board), False),
-        (MARKER_LAYER, factory.markers(board), False),
+        (MARKER_LAYER, factory.markers(board.markers), False),
         (ROUTE_LAYER, factory.routes(scene), True),
     ):
         if objects := [item | {"id": next(object_ids)} for item in objects]:

@@ -26,7 +26,7 @@ def update_markers(editor: MapEditor, board: Board) -> None:
         for name, cells in board.markers.items()
         if document.is_ours or name == replace_unwritable(name)
     }
-    added, referenced = Board(board.grid), _referenced_ids(document)
+    added, referenced = dict[str, list[Cell]](), _referenced_ids(document)
     for name in dict.fromkeys((*placed, *wanted)):
         cells = dict.fromkeys(wanted.get(name, ()))
         new_cells = iter([cell for cell in cells if cell not in placed[name]])
@@ -39,8 +39,7 @@ def update_markers(editor: MapEditor, board: Board) -> None:
                     editor.node(item).remove()
                 else:
                     editor.text.set(editor.node(item), "name", "")
-        with added.edit() as edit:
-            edit.mark(name, list(new_cells))
+        added[name] = list(new_cells)
     editor.add_objects(objects.MARKER_LAYER, _factory(document).markers(added), is_visible=True)
 
 

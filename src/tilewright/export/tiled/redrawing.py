@@ -109,5 +109,5 @@ def redraw(editor: MapEditor, board: Board, options: ExportOptions) -> None:
 
 
 def _is_below(editor: MapEditor, first: Node, second: Node) -> bool:
-    layers = editor.text.layers()
+    layers = list(editor.text.layers())
     return layers.index(first) < layers.index(second)

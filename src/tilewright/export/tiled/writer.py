@@ -84,7 +84,7 @@ def _write_back(
     is_translated = tmx.is_xml(content) != as_xml
     if is_translated:
         content = _serialize(parse_json(content) if as_xml else tmx.to_json(content), as_xml=as_xml)
-    document = source.open(content)
+    document = TiledMap(parse(content), Dependencies(source.files))
     our_tilesets = [*roundtrip.our_tilesets(document), *edit_layer.find_tilesets(document)]
     our_pictures = {tileset.picture_name for tileset in our_tilesets}
     for name in our_pictures & source.files.keys():  # a tileset that stays may still need it

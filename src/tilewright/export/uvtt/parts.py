@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Room, Terrain, markers
-from tilewright.board.queries import is_true
-from tilewright.board.terrain import THIN_WALL, tagged
+from tilewright.board.queries import has_tag, is_true
+from tilewright.board.terrain import THIN_WALL
 from tilewright.drawing.ink.contours import Walls
 from tilewright.drawing.pen import circle_points
 from tilewright.drawing.shape import CellShape
@@ -86,7 +86,7 @@ def level_parts(board: Board, rooms: Iterable[Room], size: int, corner: Points) 
     lines = list(map(_remove_short_segments, walls.lines()))
     edges = np.concatenate([np.zeros((0, 2, 2)), *(edges_of(at, is_closed=False) for at in lines)])
     # An open doorway has no portal: tabletops take one that is not closed for a window.
-    cells = np.argwhere(np.any([board.masks(name) for name in tagged("shut")], axis=0)).tolist()
+    cells = np.argwhere(has_tag(board, "shut")).tolist()
     doors = (np.array([_snap_to_wall(end, edges) for end in walls.door(Cell(*at))]) for at in cells)
     return {
         # Foundry's importer reads the objects' own list only if it is asked to.

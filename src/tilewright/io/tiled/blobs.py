@@ -57,10 +57,8 @@ def board_masks(board: Board, terrain: str, before: Masks, kept: Masks, painted:
     if not _is_blob(board, terrain) or np.array_equal(after, before):
         return after
     tiles = np.where(painted != 0, painted, tile_masks(board, terrain, kept))
-    now, earlier = (
-        _complete_masks(board, tiles),
-        _complete_masks(board, tile_masks(board, terrain, before)),
-    )
+    now = _complete_masks(board, tiles)
+    earlier = _complete_masks(board, tile_masks(board, terrain, before))
     return np.where(now == earlier, before, now)
 
 

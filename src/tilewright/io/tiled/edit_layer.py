@@ -7,9 +7,7 @@ Changed attributes, rooms and terrain definitions are a map property.
 import json
 from collections.abc import Mapping
 
-import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
 from tilewright.board import OPEN, Board
 from tilewright.board.difference import BY_NEIGHBORS, Difference, TerrainDifference
@@ -18,7 +16,7 @@ from tilewright.io import twmap
 from tilewright.io.parsing import parse_json
 from tilewright.io.tiled import gids
 from tilewright.io.tiled.document import TiledMap, TileLayer, Tileset
-from tilewright.io.tiled.model import Mask, validate
+from tilewright.io.tiled.model import Mask, TileData, validate
 
 LAYER_NAME = "Tilewright edits"
 # Marks that layer and its tileset.
@@ -56,10 +54,15 @@ def format_terrain(masks: Mapping[str, int]) -> str:
     return " ".join(words) or OPEN
 
 
-def _parse_terrain(text: str) -> dict[str, int]:
-    parts = (word.partition(":") for word in text.split() if word != OPEN)
+def _tile_masks(tile: TileData) -> dict[str, int]:
+    """Every tile that is an edit lists open ground, which marks its cells as edited."""
+    text = tile.property_values().get(TERRAIN_PROPERTY)
+    if not text:
+        return {}
+    parts = (word.partition(":") for word in str(text).split())
     with located(f"The tile property {TERRAIN_PROPERTY!r}"):
-        return {name: validate(mask, Mask) if mask else BY_NEIGHBORS for name, _, mask in parts}
+        masks = {name: validate(mask, Mask) if mask else BY_NEIGHBORS for name, _, mask in parts}
+    return masks | {OPEN: BY_NEIGHBORS}
 
 
 def format_changes(changes: Difference) -> str:
@@ -84,12 +87,6 @@ def apply_edits(board: Board, document: TiledMap) -> None:
                 "change in Tiled, or delete the property."
             ) from None
     for layer in find_layers(document):
-        used, keys = gids.unique(layer.tile_ids)
-        is_edit, tables = np.zeros(len(used), bool), dict[str, NDArray[np.int16]]()
-        for key, gid in enumerate(used.tolist()):
-            if gid and (text := document.tile(gid).property_values().get(TERRAIN_PROPERTY)):
-                is_edit[key] = True
-                for name, mask in _parse_terrain(str(text)).items():
-                    tables.setdefault(name, np.zeros(len(used), np.int16))[key] = mask
-        masks = {name: table[keys] for name, table in tables.items()}
-        TerrainDifference(is_edit[keys], masks).apply(board)
+        masks = gids.look_up_masks(layer.tile_ids, lambda gid: _tile_masks(document.tile(gid)))
+        if OPEN in masks:
+            TerrainDifference(masks.pop(OPEN) != 0, masks).apply(board)

@@ -1,15 +1,16 @@
 """Global tile ids (gids): their flip flags, and the ways that a layer encodes them."""
 
 import base64
-import io
 import zlib
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.errors import InputError, quote
 from tilewright.grid import Grid
-from tilewright.io.parsing import LONGEST_PROBLEM
+from tilewright.io.parsing import LONGEST_PROBLEM, DamageError
 
 Gids = NDArray[np.uint32]
 
@@ -26,68 +27,57 @@ def decode(
 ) -> Gids:
     """The caller has checked the shape against the limits. No more than that is unpacked."""
     count = shape[0] * shape[1]
-    if not isinstance(data, str):
-        numbers = np.array(data, STORED_TYPE)
-    elif encoding in (None, "csv"):
-        numbers = _from_csv(data)
-    elif encoding == "base64":
-        size = count * STORED_TYPE.itemsize
-        packed = _from_base64(data, compression, size + 1)
-        if len(packed) > size:
-            raise _damaged(f"it holds more than its {count:,} cells")
-        numbers = np.frombuffer(packed, STORED_TYPE, len(packed) // STORED_TYPE.itemsize)
-    else:
-        raise _damaged(f"its encoding {quote(encoding)} is not csv or base64")
-    if numbers.shape != (count,):
-        raise _damaged(f"it holds {numbers.size:,} cells, and should have {count:,}")
+    try:
+        if not isinstance(data, str):
+            numbers = np.array(data, STORED_TYPE)
+        elif encoding in (None, "csv"):
+            numbers = _from_csv(data)
+        elif encoding == "base64":
+            numbers = _from_base64(data, compression, count)
+        else:
+            raise DamageError(f"its encoding {quote(encoding)} is not csv or base64")
+        if numbers.size != count:
+            raise DamageError(f"it holds {numbers.size:,} cells, and should have {count:,}")
+    except (ValueError, zlib.error) as error:  # NumPy and base64 raise ValueError too
+        raise InputError(f"{str(error)[:LONGEST_PROBLEM]}. Save the map again.") from None
     return numbers.reshape(shape)
-
-
-def _damaged(problem: object) -> InputError:
-    return InputError(f"{str(problem)[:LONGEST_PROBLEM]}. Save the map again.")
 
 
 def _from_csv(text: str) -> Gids:
     line = text.replace("\n", "").replace("\r", "").strip().removesuffix(",")
     if not line:
         return np.zeros(0, np.uint32)
-    try:
-        numbers = np.loadtxt([line], np.int64, delimiter=",", comments=None, ndmin=1)
-    except ValueError as error:
-        raise _damaged(error) from None
+    numbers = np.loadtxt([line], np.int64, delimiter=",", comments=None, ndmin=1)
     if numbers.min() < 0 or numbers.max() > np.iinfo(STORED_TYPE).max:
-        raise _damaged("its tile ids are not all whole numbers of 32 bits")
+        raise DamageError("its tile ids are not all whole numbers of 32 bits")
     return numbers.astype(np.uint32)
 
 
-def _from_base64(text: str, compression: str, most_bytes: int) -> bytes:
-    try:
-        packed = base64.b64decode(text)
-    except ValueError as error:
-        raise _damaged(error) from None
+def _from_base64(text: str, compression: str, count: int) -> Gids:
+    size = count * STORED_TYPE.itemsize
+    cells = _decompress(base64.b64decode(text), compression, size + 1)
+    if len(cells) > size:
+        raise DamageError(f"it holds more than its {count:,} cells")
+    return np.frombuffer(cells, STORED_TYPE, len(cells) // STORED_TYPE.itemsize)
+
+
+def _decompress(packed: bytes, compression: str, most_bytes: int) -> bytes:
     if not compression:
         return packed
     if compression in ("zlib", "gzip"):
-        return _inflate(packed, most_bytes)
+        unpacker = zlib.decompressobj(ZLIB_OR_GZIP)
+        cells = unpacker.decompress(packed, most_bytes)
+        if len(cells) < most_bytes and not unpacker.eof:
+            raise DamageError("it is cut short")
+        return cells
     if compression != "zstd":
-        raise _damaged(f"its compression {quote(compression)} is not zlib, gzip or zstd")
+        raise DamageError(f"its compression {quote(compression)} is not zlib, gzip or zstd")
     import zstandard  # few maps need it
 
     try:
-        return zstandard.ZstdDecompressor().stream_reader(io.BytesIO(packed)).read(most_bytes)
+        return zstandard.ZstdDecompressor().stream_reader(packed).read(most_bytes)
     except zstandard.ZstdError as error:
-        raise _damaged(error) from None
-
-
-def _inflate(packed: bytes, most_bytes: int) -> bytes:
-    unpacker = zlib.decompressobj(ZLIB_OR_GZIP)
-    try:
-        cells = unpacker.decompress(packed, most_bytes)
-    except zlib.error as error:
-        raise _damaged(error) from None
-    if len(cells) < most_bytes and not unpacker.eof:
-        raise _damaged("it is cut short")
-    return cells
+        raise DamageError(error) from None
 
 
 def encode(gids: Gids, *, compresses: bool) -> dict[str, str]:
@@ -105,6 +95,19 @@ def unique(cells: Gids) -> tuple[Gids, NDArray[np.intp]]:
         return gids, np.searchsorted(gids, cells)
     is_used = np.bincount(cells.ravel()) > 0
     return np.flatnonzero(is_used).astype(np.uint32), (is_used.cumsum() - 1)[cells]
+
+
+def look_up_masks(
+    cells: Gids, masks_of: Callable[[int], Mapping[str, int]]
+) -> dict[str, NDArray[np.int16]]:
+    """A plane for each name that `masks_of` gives. It is called once for each tile in use."""
+    used, keys = unique(cells)
+    tables = defaultdict[str, NDArray[np.int16]](lambda: np.zeros(len(used), np.int16))
+    for key, gid in enumerate(used.tolist()):
+        if gid & ID_BITS:
+            for name, mask in masks_of(gid).items():
+                tables[name][key] = mask
+    return {name: table[keys] for name, table in tables.items()}
 
 
 def hex_rotation(gid: int) -> int:

@@ -38,10 +38,8 @@ def infer_terrain(board: Board, document: TiledMap, options: ReadOptions) -> Mes
 class _LayerReader:
     def __init__(self, board: Board, document: TiledMap, options: ReadOptions) -> None:
         self._board, self._document, self._options = board, document, options
-        self._legend, self._builder = (
-            Legend(options.legend, board.grid.layout),
-            TerrainBuilder(board),
-        )
+        self._legend = Legend(options.legend, board.grid.layout)
+        self._builder = TerrainBuilder(board)
         self._is_empty = np.ones(board.shape, bool)
         self._is_all_sea = False
         self._has_hidden_feature = np.zeros(board.shape, bool)
@@ -183,10 +181,10 @@ class _LayerReader:
     def _note_if_unclear(self, item: TiledObject, layer: Layer, hints: LayerHints) -> None:
         verdict, name = classify_element(item.data), item.data.name or item.data.class_name
         is_suspect = verdict in SUSPECT_VERDICTS
-        if not (name and (is_suspect or (verdict == Verdict.UNKNOWN and hints.is_blocking))):
-            if not (
-                hints.is_unclear and (is_suspect or verdict in (Verdict.BLANK, Verdict.UNKNOWN))
-            ):
+        says_nothing = verdict in (Verdict.BLANK, Verdict.UNKNOWN)
+        blames_object = name and (is_suspect or (verdict == Verdict.UNKNOWN and hints.is_blocking))
+        if not blames_object:
+            if not (hints.is_unclear and (is_suspect or says_nothing)):
                 return
             name = layer.name
         cell = np.array([shapes.object_cell(item, self._document)]).T
@@ -214,11 +212,9 @@ class _LayerReader:
     def _refuse_unused_legend(self) -> None:
         """A name that matches nothing is mistyped, and ignoring it would leave the walls out."""
         known = set(map(str.casefold, self._legend_keys))
+        names = sorted(key for key in self._legend_keys - {BLANK_NAME} if not key.isdecimal())
         for symbol in self._options.legend:
             if symbol.casefold() not in known:
-                names = sorted(
-                    key for key in self._legend_keys - {BLANK_NAME} if not key.isdecimal()
-                )
                 raise InputError(
                     f"No tile, layer, class or property on the map is called {quote(symbol)}. Give "
                     f"a tile's global id, or one of {_list_names(names)}."

@@ -6,6 +6,7 @@ import numpy as np
 
 from tilewright.board import Board, Outline, Terrain, markers
 from tilewright.board.difference import Flags
+from tilewright.board.queries import has_terrain
 from tilewright.board.secrets import DENIALS
 from tilewright.errors import listing, located, quote
 from tilewright.grid import Cell
@@ -112,9 +113,7 @@ def _hide_markers(board: Board, hidden: set[tuple[str, Cell]]) -> None:
             may_hide[cell] = True
     for _, cell in shown:
         may_hide[cell] = False
-    for name, masks in board.layers().items():
-        if is_feature(board.terrains[name]):
-            may_hide &= masks == 0
+    may_hide &= ~has_terrain(board, is_feature)
     if may_hide.any():
         trial = board.copy()
         set_secret(trial, must_hide | may_hide)

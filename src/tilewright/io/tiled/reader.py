@@ -26,9 +26,8 @@ FORMAT = "tiled"
 
 
 class TiledAttachment(Attachment, ArtSource):
-    def open(self, content: bytes | None = None) -> TiledMap:
-        """The map itself, or other `content` that refers to the same files."""
-        return TiledMap(parse(content or self.content), Dependencies(self.files))
+    def open(self) -> TiledMap:
+        return TiledMap(parse(self.content), Dependencies(self.files))
 
     def read_board(self, document: TiledMap) -> Board:
         """Read a version of the map as the original was read, without repeating its warnings."""
@@ -101,9 +100,8 @@ def _read_foreign_map(document: TiledMap, options: ReadOptions) -> Reading:
             edit.mark(name, cells)
     if markers:
         remarks.insert(0, f"markers {listing(markers)}")
-    if names := [
-        quote(each.name) for each in layers.values() if _has_ignored_offset(each, document)
-    ]:
+    names = [quote(each.name) for each in layers.values() if _has_ignored_offset(each, document)]
+    if names:
         remarks.append(f"the offset of {listing(names)} moves no cell")
     opening = f"read {count_of(len(layers), 'tile layer')} with "
     return Reading(board, Message(opening, terrain, *(f"; {remark}" for remark in remarks)))

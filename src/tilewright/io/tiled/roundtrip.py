@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,10 +88,11 @@ def has_additions(document: TiledMap) -> bool:
 
 def read_map(document: TiledMap, options: ReadOptions) -> Reading:
     """What was added in Tiled is read as it would be in anyone's map."""
-    if not _has_added_content(document):
+    is_all_ours = not _has_added_content(document)
+    if is_all_ours:
         options.refuse("This map was written by Tilewright, and describes itself")
     board, remarks = read_our_layers(document)
-    if not _has_added_content(document):
+    if is_all_ours:
         return Reading(board, "; ".join(remarks))
     found = infer_terrain(board, _only_additions(document), options)
     return Reading(board, Message("; ".join([*remarks, "in what was added in Tiled, "]), found))
@@ -110,9 +112,8 @@ def _only_additions(document: TiledMap) -> TiledMap:
             tilesets = np.searchsorted(document.first_gids, layer.tile_ids, "right")
             if (cells := layer.gids * is_foreign[tilesets]).any():
                 x, y = layer.offset
-                layers.append(
-                    TileLayer(LayerData(type="tilelayer", offsetx=x, offsety=y), (), cells)
-                )
+                unnamed = LayerData(type="tilelayer", offsetx=x, offsety=y)
+                layers.append(TileLayer(unnamed, (), cells))
     additions, blank = document.with_layers(layers), Tileset(TilesetData(), "")
     additions.tilesets = [blank if each.is_ours else each for each in document.tilesets]
     return additions
@@ -134,19 +135,16 @@ def read_our_layers(document: TiledMap) -> tuple[Board, list[str]]:
     return board, remarks
 
 
-def _layer_masks(layer: TileLayer, document: TiledMap, board: Board) -> dict[str, Masks]:
-    """The mask that each tile of a layer gives each terrain."""
-    used, keys = gids.unique(layer.gids)
-    tables: defaultdict[str, Masks] = defaultdict(lambda: np.zeros(len(used), np.int64))
-    for key, gid in enumerate(used.tolist()):
-        if gid & gids.ID_BITS:
-            tileset, tile_id = document.find_tile(gid)
-            for name, mask in tileset.tile(tile_id).terrain_masks():
-                if tileset.is_ours or mask is not None:
-                    board.masks(name)  # refuses an unknown name
-                    stored = board.grid.center_mask if mask is None else mask
-                    tables[name][key] = gids.transform_mask(stored, gid, board.grid)
-    return {name: table[keys] for name, table in tables.items()}
+def _tile_masks(document: TiledMap, board: Board, gid: int) -> dict[str, int]:
+    """The mask that a tile gives each terrain."""
+    tileset, tile_id = document.find_tile(gid)
+    masks = {}
+    for name, mask in tileset.tile(tile_id).terrain_masks():
+        if tileset.is_ours or mask is not None:
+            board.masks(name)  # refuses an unknown name
+            stored = board.grid.center_mask if mask is None else mask
+            masks[name] = gids.transform_mask(stored, gid, board.grid)
+    return masks
 
 
 def _update_terrain(board: Board, document: TiledMap) -> int:
@@ -160,7 +158,8 @@ def _update_terrain(board: Board, document: TiledMap) -> int:
     counts: defaultdict[str, Masks] = defaultdict(nothing.copy)
     painted: defaultdict[str, Masks] = defaultdict(nothing.copy)
     for layer in document.tile_layers:
-        for name, masks in _layer_masks(layer, document, board).items():
+        planes = gids.look_up_masks(layer.gids, partial(_tile_masks, document, board))
+        for name, masks in planes.items():
             counts[name] += masks != 0
             np.copyto(painted[name], masks, where=(masks != 0) & (masks != drawn.get(name, 0)))
     is_changed = np.zeros(board.shape, bool)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from tilewright.board import Board, Edit
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.difference import BY_NEIGHBORS, Flags
+from tilewright.board.queries import has_terrain
 from tilewright.board.terrain import THIN_WALL, WALL
 from tilewright.errors import listing
 from tilewright.io.coverage import Coverage
@@ -88,9 +89,11 @@ class TerrainBuilder:
 
     @property
     def has_obstacles(self) -> bool:
+        return bool(self._crossed.any()) or any(masks.any() for masks in self._impassable_masks())
+
+    def _impassable_masks(self) -> list[NDArray[np.int16]]:
         terrains = self._board.terrains
-        impassable = (masks for name, masks in self._masks.items() if terrains[name].impassable)
-        return bool(self._crossed.any()) or any(masks.any() for masks in impassable)
+        return [masks for name, masks in self._masks.items() if terrains[name].impassable]
 
     def _note_source(self, hint: Hint) -> None:
         names = [*(name for name, _ in hint.meaning.terrains), *hint.meaning.markers]
@@ -101,9 +104,8 @@ class TerrainBuilder:
 
     def _open(self, cells: Flags) -> None:
         self._crossed &= ~sides_between(self._board.grid, cells)
-        for name, masks in self._masks.items():
-            if self._board.terrains[name].impassable:
-                masks[cells] = 0
+        for masks in self._impassable_masks():
+            masks[cells] = 0
 
     def _bridge(self, cells: Flags) -> None:
         """Remove what ground can lie over: water, lava and chasms, but no wall or fence."""
@@ -159,8 +161,4 @@ class TerrainBuilder:
 
 def blocked_cells(board: Board) -> Flags:
     """Those that hold an impassable area."""
-    is_blocked = np.zeros(board.shape, bool)
-    for name, masks in board.layers().items():
-        if board.terrains[name].impassable and board.terrains[name].kind == "area":
-            is_blocked |= masks != 0
-    return is_blocked
+    return has_terrain(board, lambda terrain: terrain.impassable and terrain.kind == "area")

@@ -37,6 +37,7 @@ BOOLEANS = {
     "preferuntransformed", "wrap", "bold", "italic", "underline", "strikeout", "kerning",
 }
 # fmt: on
+WHOLE_NUMBER = re.compile(r"\s*[-+]?[0-9]{1,30}\s*", re.ASCII)
 NUMBER = re.compile(r"[-+]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([eE][-+]?[0-9]{1,2})?")
 # Before Tiled 1.5, a wangid was eight colors packed into one number.
 PACKED_WANG_ID = re.compile("0x[0-9a-fA-F]{1,8}")
@@ -65,24 +66,17 @@ IMAGE_KEYS = {
 }
 DATA_KEYS = ("encoding", "compression")
 NOT_ATTRIBUTES = {*IMAGE_KEYS.values(), *DATA_KEYS, *BARE_SHAPES, "data", "startx", "starty"}
+OTHER_CHILD_KEYS = ("image", "objectgroup", "tileproperties", "layers", "data", "chunks")
 # Most elements are objects or tiles that have none of these, and are written sooner for it.
-PARENT_KEYS = {
-    *SINGLES,
-    *LISTS,
-    "image",
-    "objectgroup",
-    "tileproperties",
-    "layers",
-    "data",
-    "chunks",
-}
+PARENT_KEYS = {*SINGLES, *LISTS, *OTHER_CHILD_KEYS}
 # What XML leaves out, and JSON must say.
 LAYER_DEFAULTS = {"x": 0, "y": 0, "opacity": 1, "visible": True}
+OBJECT_DEFAULTS = {"width": 0, "height": 0, "rotation": 0, "visible": True}
 DEFAULTS: dict[str, Json] = {
     **dict.fromkeys(("layer", "imagelayer"), LAYER_DEFAULTS),
     "group": LAYER_DEFAULTS | {"layers": []},
     "objectgroup": LAYER_DEFAULTS | {"draworder": "topdown", "objects": []},
-    "object": {"name": "", "type": "", "width": 0, "height": 0, "rotation": 0, "visible": True},
+    "object": {"name": "", "type": ""} | OBJECT_DEFAULTS,
     "map": {"infinite": False, "tilesets": [], "layers": []},
     "tileset": {"margin": 0, "spacing": 0},
 }
@@ -147,10 +141,9 @@ def _read_attributes(element: Element) -> Json:
 
 def _read_number(text: str) -> float | str:
     """Anything else stays a text, which validation refuses if we need the number."""
-    digits = text.strip()
-    if not NUMBER.fullmatch(digits):
-        return text
-    return int(digits) if digits.lstrip("+-").isdigit() else float(digits)
+    if WHOLE_NUMBER.fullmatch(text):
+        return int(text)
+    return float(text) if NUMBER.fullmatch(text.strip()) else text
 
 
 def _read_irregular(child: Element) -> Json:
@@ -189,14 +182,12 @@ def _read_data(data: Element, splits_csv: bool) -> Json:
     def read_cells(holder: Element) -> str | list[int]:
         text = (holder.text or "").strip()
         if encoding is None:
-            return _read_gids(tile.get("gid", "0") for tile in holder.iterfind("tile"))
+            return _read_gids([tile.get("gid", "0") for tile in holder.findall("tile")])
         if encoding == "csv" and splits_csv:
             return _read_gids(text.replace(",", " ").split())
         return text
 
-    chunks = [
-        _read_attributes(each) | {"data": read_cells(each)} for each in data.iterfind("chunk")
-    ]
+    chunks = [_read_attributes(each) | {"data": read_cells(each)} for each in data.findall("chunk")]
     if not chunks:
         return data.attrib | {"data": read_cells(data)}
     with located("A chunk's position"):

@@ -115,6 +115,7 @@ TERRAINS = {
     for name, terrain in STANDARD_TERRAINS.items()
     if terrain.kind != "side" and name not in (OPEN, WALL)
 }
+IMPASSABLE_WORDS = {word for word, name in TERRAINS.items() if STANDARD_TERRAINS[name].impassable}
 KNOWN = {*WORDS, *TERRAINS, PLAYER}
 NEGATED = {
     Word.BLOCKING: Word.PASSING,
@@ -160,11 +161,9 @@ def split_words(name: str) -> tuple[str, ...]:
     spaced = re.sub("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", plain)
     runs = re.findall(r"[^\W\d_]+", unicodedata.normalize("NFC", spaced).casefold())
     for index in reversed(range(1, len(runs))):
-        if WORDS.get(_look_up(runs[index - 1] + runs[index]) or "") in (
-            Word.BLOCKING,
-            Word.PASSING,
-        ):
-            runs[index - 1 : index + 1] = [runs[index - 1] + runs[index]]  # HitBox, pass through
+        joined = runs[index - 1] + runs[index]  # HitBox, pass through
+        if WORDS.get(_look_up(joined) or "") in (Word.BLOCKING, Word.PASSING):
+            runs[index - 1 : index + 1] = [joined]
     words = (word for run in runs for word in _split_run(run) or _split_at_stems(run))
     return tuple(word for word in words if WORDS.get(word) != Word.FILLER)
 
@@ -198,8 +197,9 @@ def _split_at_stems(run: str) -> list[str]:
     return [word for piece in pieces for word in _split_run(piece) or [piece]]
 
 
-def _tag_words(words: tuple[str, ...]) -> list[tuple[str, Word | None]]:
+def _tag_words(name: str) -> list[tuple[str, Word | None]]:
     """Each word with its kind. A negation is merged with its word, and "no shadow" is a filler."""
+    words = split_words(name)
     merged: list[tuple[str, Word | None]] = []
     for place, word in enumerate(words, start=1):
         kind, before = WORDS.get(word), merged[-1][1] if merged else None
@@ -221,7 +221,7 @@ def classify(name: str) -> Verdict:
     >>> classify("Walls No Collide").name, classify("wallpaper").name, classify("NoWalk").name
     ('PASSES', 'DECORATION', 'BLOCKS')
     """
-    words = _tag_words(split_words(name))
+    words = _tag_words(name)
     kinds = {kind for _, kind in words}
     if len(words) == 1 and words[0][0] in WALLS_ALONE:
         return Verdict.LIKELY_WALL
@@ -238,14 +238,11 @@ def classify(name: str) -> Verdict:
     if Word.WALL in kinds:
         verdict = _classify_wall(words)
         # "Walls and doors" has walls, but not only.
-        is_list = (
-            verdict != Verdict.WALL and Word.GROUND not in kinds and re.search(CONJUNCTION, name)
-        )
-        return Verdict.LIKELY_WALL if is_list else verdict
-    nouns = [Word.SOLID if _is_impassable(word) else kind for word, kind in words]
+        is_list = Word.GROUND not in kinds and re.search(CONJUNCTION, name)
+        return Verdict.LIKELY_WALL if is_list and verdict != Verdict.WALL else verdict
     # In English the last noun says what a thing is: a tree shadow is no tree.
-    if deciding := [kind for kind in nouns if kind in NOUN_VERDICTS]:
-        return NOUN_VERDICTS[deciding[-1]]
+    if nouns := _noun_kinds(name):
+        return NOUN_VERDICTS[nouns[-1]]
     if Word.DEPTH in kinds:
         return Verdict.DECORATION
     if PLAYER in split_words(name):
@@ -273,25 +270,25 @@ def _classify_wall(words: list[tuple[str, Word | None]]) -> Verdict:
 
 def has_other_words(name: str) -> bool:
     """Whether it says more than what actor, item or trigger something is."""
-    return any(kind not in (Word.PIECE, Word.OTHER) for _, kind in _tag_words(split_words(name)))
+    return any(kind not in (Word.PIECE, Word.OTHER) for _, kind in _tag_words(name))
 
 
 def may_be_land(name: str) -> bool:
     """Whether a layer of this name may be land, where it is drawn over a sea that fills the map."""
-    words = _tag_words(split_words(name))
-    kinds = {Word.SOLID if _is_impassable(word) else kind for word, kind in words}
-    return not kinds & {Word.DECORATION, Word.SOLID, Word.OTHER, Word.PIECE}
+    return not _noun_kinds(name)
 
 
 @lru_cache(NAMES_CACHED)
 def is_walkable_area(name: str) -> bool:
     """Whether it says only where one can walk, as "Walkable" does and "passable walls" does not."""
-    kinds = {kind for _, kind in _tag_words(split_words(name))}
+    kinds = {kind for _, kind in _tag_words(name)}
     return kinds - {Word.GROUND} == {Word.WALKABLE}
 
 
-def _is_impassable(word: str) -> bool:
-    return word in TERRAINS and STANDARD_TERRAINS[TERRAINS[word]].impassable
+def _noun_kinds(name: str) -> list[Word]:
+    """The kinds of its words that `NOUN_VERDICTS` has. An impassable terrain is a solid thing."""
+    kinds = (Word.SOLID if word in IMPASSABLE_WORDS else kind for word, kind in _tag_words(name))
+    return [kind for kind in kinds if kind in NOUN_VERDICTS]
 
 
 @lru_cache(NAMES_CACHED)
