@@ -1,7 +1,6 @@
 """A board as plain JSON, for engines and scripts. map.schema.json describes it."""
 
 import json
-from itertools import chain
 from typing import IO, Annotated, Any, Literal
 
 import numpy as np
@@ -81,13 +80,8 @@ def _attribute_json(board: Board, name: str) -> Json:
 
 def read(content: bytes, options: ReadOptions) -> Reading:
     options.refuse("This JSON file describes itself")
-    document = parse_json(content)
-    if document.get("format") != manifest.SIGNATURE:
-        raise InputError(
-            "This JSON is no map of Tilewright, Tiled or Universal VTT. Open one of those."
-        )
     with reporting_damage(".json"):
-        stored = manifest.validate(document, _Manifest, ".json")
+        stored = _parse(content)
         board = manifest.new_board(stored)
         with board.edit() as edit:
             for name, masks in stored.masks.items():
@@ -103,10 +97,19 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     return Reading(board).noting(moves=saved)
 
 
+def _parse(content: bytes) -> _Manifest:
+    document = parse_json(content)
+    if document.get("format") != manifest.SIGNATURE:
+        raise InputError(
+            "This JSON is no map of Tilewright, Tiled or Universal VTT. Open one of those."
+        )
+    return manifest.validate(document, _Manifest, ".json")
+
+
 def _read_plane(name: str, rows: list[list[Any]], board: Board, dtype: type) -> NDArray[Any]:
     if len(rows) != board.grid.rows or set(map(len, rows)) != {board.grid.cols}:
         raise DamageError(f"{quote(name)} does not have the map's shape {board.shape}")
-    return np.fromiter(chain.from_iterable(rows), dtype).reshape(board.shape)
+    return np.array(rows, dtype)
 
 
 def _read_value(value: float | str, type_name: str) -> Any:

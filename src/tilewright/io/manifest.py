@@ -43,8 +43,10 @@ class StoredTerrain(Struct, forbid_unknown_fields=True):
 
 
 class StoredRoom(Struct):
+    """`Outline` checks the corners. Copying them here too would keep the garbage collector busy."""
+
     kind: str
-    corners: list[Pair]
+    corners: list[Any]
     links: tuple[int, ...]
     name: str = ""
 
