@@ -11,8 +11,8 @@ from tests.support.studio import studio_on
 from tests.support.tiled import layer, tmx
 from tilewright.drawing import usual_style
 from tilewright.studio.client_view import ClientView
-from tilewright.studio.messages import parse_message
-from tilewright.studio.tiles import base_shape
+from tilewright.studio.messages import View, parse_message
+from tilewright.studio.tiles import TileStream, base_shape
 
 
 class Session:
@@ -152,6 +152,14 @@ def test_undo_brings_back_a_files_own_tiles(tmp_path):
     assert usual_style(session.board) == "plain"
     session.send("undo")
     assert usual_style(session.board) == "tiles"
+
+
+def test_a_level_says_whether_it_shows_a_files_own_art(tmp_path):
+    tw.save(tw.Board(tw.Grid(2, 3)), tmp_path / "own.dd2vtt", scale=0.3)
+    board = tw.load(tmp_path / "own.dd2vtt")
+    for style, is_source_art in (("tiles", True), ("plain", False)):
+        level = TileStream(board).next_frame(View(box=(0, 0, 96, 64), zoom=1, style=style))
+        assert (level.header["type"], level.header["isSourceArt"]) == ("level", is_source_art)
 
 
 def test_undo_forgets_its_oldest_steps_once_they_hold_too_many_cells(tmp_path, monkeypatch):

@@ -118,7 +118,7 @@ def _write(
         return list(resolve(chosen.write_levels)(file, scenes, options))
     if replaces_source:
         scene = _check_nothing_is_lost(scene, chosen, options)
-    scene = options.shown(scene)
+    scene = options.scene_to_show(scene)
     if scene.is_for_players and not chosen.is_picture:
         scene.board.recipe = None
     assert chosen.write is not None

@@ -64,7 +64,7 @@ class Destination:
                 saving.save(scene, self.paths, self._keywords | {"progress": progress})
             log.info("Wrote %s.", ", ".join(map(str, self.paths)))
         elif self._draws:
-            shown = self.audience.shown(scene)
+            shown = self.audience.scene_to_show(scene)
             _print_map(draw_text(shown, color=_wants_color(), width=_width(scene)))
 
     def deliver_levels(self, scenes: Sequence[Scene]) -> None:

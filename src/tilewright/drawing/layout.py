@@ -28,7 +28,7 @@ MOST_PREVIEWED_CELLS = 2**20
 def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
     from tilewright.drawing.picture import Picture
 
-    scene = options.shown(scene)
+    scene = options.scene_to_show(scene)
     board = scene.board
     name = options.style or style_for_terrain(board, scene.shown_rooms)
     if options.style is None and prefers_source_art(board):

@@ -283,6 +283,6 @@ class SceneOptions(Options):
                 " for the players' version, or leave it out.",
             )
 
-    def shown(self, scene: Scene) -> Scene:
+    def scene_to_show(self, scene: Scene) -> Scene:
         """The scene itself, or its players' version."""
         return scene.for_players(self.public) if self.for_players else scene
