@@ -13,14 +13,14 @@ from tilewright.board.nearby import masks_in, terrains_near
 from tilewright.errors import InputError, count_of, quote, real_number
 from tilewright.grid import AddressBook, Cell, CellLike, Cells, Grid, Window
 from tilewright.grid.block import Block
-from tilewright.showing import ShownOverSource
+from tilewright.notebook import ResultOnMap
 
 BOOL = np.dtype(bool)
 
 _grid_of = lru_cache(maxsize=64)(Grid)
 
 
-class Sight(ShownOverSource):
+class Sight(ResultOnMap):
     """The cells seen from `origin`. It is a snapshot, which later edits do not change."""
 
     def __init__(
@@ -75,7 +75,7 @@ class Sight(ShownOverSource):
         is_inside = top <= row < bottom and left <= col < right
         return is_inside and self._seen[(row - top) * (right - left) + col - left] != 0
 
-    def _backdrop(self) -> object:
+    def _underlying_map(self) -> object:
         """An array is shown as a mask, because its values need not be valid costs."""
         return self._source != 0 if isinstance(self._source, np.ndarray) else self._source
 

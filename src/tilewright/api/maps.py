@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from tilewright.board import Board, Outline, Source
 from tilewright.errors import InputError, quote, require_choice
 from tilewright.grid import CellLike
+from tilewright.notebook import Displayable
 from tilewright.routing import (
     Field,
     Route,
     Scenario,
     Wave,
 )
-from tilewright.showing import Shown
 from tilewright.sight import Sight
 
 if TYPE_CHECKING:
@@ -156,10 +156,10 @@ def players_version(board: Board, *, public: str | Sequence[str] = ()) -> Board:
 def _preview(shown: Any) -> bytes | None:
     from tilewright.drawing.layout import preview
 
-    return preview(shown.grid, shown._backdrop(), None if isinstance(shown, Board) else shown)
+    return preview(shown.grid, shown._underlying_map(), None if isinstance(shown, Board) else shown)
 
 
-Shown._painter = _preview
+Displayable._render_png = _preview
 
 
 if TYPE_CHECKING:

@@ -23,7 +23,7 @@ from tilewright.board.terrain import OPEN, STANDARD_TERRAINS, Terrain, tagged
 from tilewright.errors import InputError, quote, require_choice, unknown_name
 from tilewright.grid import AddressBook, Cell, CellLike, Grid, Window
 from tilewright.grid.addresses import read_pair
-from tilewright.showing import Shown
+from tilewright.notebook import Displayable
 
 
 class Tile(NamedTuple):
@@ -70,7 +70,7 @@ class Recipe(NamedTuple):
     options: Mapping[str, Any]
 
 
-class Board(Shown):
+class Board(Displayable):
     """A map: a plane of masks for each terrain, attributes, markers and rooms.
 
     `terrains` adds your own to the standard set. With `edges="continue"`, areas at the map's edge
@@ -320,7 +320,7 @@ class Board(Shown):
         frame = (self.grid, self.origin, self.edges, self.four_way)
         return frame, terrains, markers, self.attribute_names, self.rooms
 
-    def _backdrop(self) -> "Board":
+    def _underlying_map(self) -> "Board":
         return self
 
     def __repr__(self) -> str:

@@ -15,6 +15,8 @@ from tilewright.board.markers import (
     is_key,
     is_key_or_lock,
 )
+from tilewright.board.queries import has_tag
+from tilewright.board.terrain import tagged
 from tilewright.drawing import usual_style
 from tilewright.errors import count_of
 from tilewright.grid import Cell, Cells
@@ -48,7 +50,7 @@ class Explorer:
         """Take up the board as it now is, with all that was opened and found."""
         self._board = board.copy()
         # A file's own art would show every trap and secret door.
-        if SECRET in board.attribute_names or board.layers().keys() & {"trap", "secret_door"}:
+        if SECRET in board.attribute_names or has_tag(board, "trap", "secret").any():
             self._board.attachments = {}
         self.style = usual_style(self._board)
         self._router = Router(self._board, self._movement)
@@ -63,12 +65,13 @@ class Explorer:
                 if board.tile(cell).door:
                     edit.open_door(cell)
         # The token sees keys, locks and treasure, but not the game master's own markers.
-        public = [*filter(is_key_or_lock, board.markers), *FINDS, "locked_door"]
+        public = [*filter(is_key_or_lock, board.markers), *FINDS, *tagged("locked")]
         view = players_view(board, public, explored_from=self.cell)
         self.shown, self._is_hidden = view.board, view.is_hidden
         self.shown.attachments = board.attachments
         with self.shown.edit() as edit:
-            edit.paint("trap", self._found & (board.masks("trap") != 0) & ~view.is_hidden)
+            for trap in tagged("trap"):
+                edit.paint(trap, self._found & (board.masks(trap) != 0) & ~view.is_hidden)
 
     def look(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """The cells that are in sight, and those that ever were."""
@@ -92,14 +95,14 @@ class Explorer:
         door, key = tile.door, tile.needed_key
         if self._is_hidden[target]:
             self._search(target)
-        elif door == "locked_door" and key and key.removeprefix(KEY_PREFIX) not in self.keys:
+        elif door in tagged("locked") and key and key.removeprefix(KEY_PREFIX) not in self.keys:
             self.words = f"The door is locked. It needs key {key.removeprefix(KEY_PREFIX)}."
         elif self._router.step_cost(self.cell, target) == np.inf:
             barrier = "" if self._router.is_free(target) else f" by {self._barrier_at(target)}"
             self.words = f"The way is blocked{barrier}."
         elif door is not None:
             self._reveal([target])
-            self.words = DOOR_MESSAGES[door]
+            self.words = DOOR_MESSAGES.get(door, DOOR_MESSAGES["door"])
         else:
             self._enter(target)
 
@@ -127,7 +130,7 @@ class Explorer:
         found = [name.removeprefix(KEY_PREFIX) for name in tile.markers if is_key(name)]
         new_keys = [key for key in found if key not in self.keys]
         self.keys += new_keys
-        is_trap = "trap" in tile.terrain and not self._found[cell]
+        is_trap = not tile.terrain.keys().isdisjoint(tagged("trap")) and not self._found[cell]
         if is_trap or tile.attributes.get(SECRET):
             self._reveal([cell])
         if is_trap:

@@ -10,12 +10,12 @@ from tilewright.board import Board
 from tilewright.board.costs import CostPlane, read_cost_array
 from tilewright.errors import InputError, NoRoute
 from tilewright.grid import AddressBook, Cell, Grid
+from tilewright.notebook import Displayable
 from tilewright.routing.graph import CostGraph
 from tilewright.routing.movement import Movement
 from tilewright.routing.occupants import Occupants
 from tilewright.routing.pricing import name_obstacles
 from tilewright.routing.searcher import Pair, Searcher, SearcherPool
-from tilewright.showing import Shown
 
 
 def _no_map() -> SearcherPool:
@@ -96,7 +96,7 @@ class QueryContext(NamedTuple):
         return f"{blocked} ({cause})" if cause else blocked
 
 
-class QueryResult(Shown):
+class QueryResult(Displayable):
     """A result that can ask its map further questions."""
 
     __slots__ = ("_context",)
@@ -110,5 +110,5 @@ class QueryResult(Shown):
     def movement(self) -> Movement:
         return self._context.movement
 
-    def _backdrop(self) -> object:
+    def _underlying_map(self) -> object:
         return self._context.source

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from tilewright.errors import count_of
 from tilewright.grid import AddressBook, Cell, CellLike, Cells, Grid, Window
+from tilewright.notebook import ResultOnMap
 from tilewright.routing.context import QueryContext
 from tilewright.routing.movement import Movement
 from tilewright.routing.route import Route
-from tilewright.showing import ShownOverSource
 
 UNREACHED = -1
 CELLS_LISTED = 12
@@ -34,7 +34,7 @@ class Stage(NamedTuple):
         return f"{self.caption} {self.detail}".rstrip()
 
 
-class Wave(ShownOverSource):
+class Wave(ResultOnMap):
     """The number of steps from `start` to every cell that a wave reached.
 
     `goals` are the cells it sought, if any, and `route` leads to the first that it met.

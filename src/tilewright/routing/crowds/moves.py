@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from tilewright.errors import InputError, count_of, whole_number
 from tilewright.grid import Cell, Cells, Grid
+from tilewright.notebook import ResultOnMap
 from tilewright.routing.movement import Movement
-from tilewright.showing import ShownOverSource
 
 # The limit on ticks times units, which bounds the memory of a result.
 MOST_PLACES = 2**26
@@ -21,7 +21,7 @@ Outcome = Literal["done", "out-of-ticks", "stuck", "gave-up"]
 
 
 @dataclass(eq=False, repr=False)
-class Moves(ShownOverSource, ABC):
+class Moves(ResultOnMap, ABC):
     """`array[tick, unit]` is a (row, col), read-only. Tick 0 has the starts."""
 
     kind: ClassVar[str]

@@ -7,26 +7,26 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 
-class Shown:
-    """`api` supplies the painter, as drawing lies above all that it draws."""
+class Displayable:
+    """`api` supplies the function that renders it, as drawing lies above all that it draws."""
 
     __slots__ = ()
-    _painter: ClassVar[Callable[[Any], bytes | None]]
+    _render_png: ClassVar[Callable[[Any], bytes | None]]
 
-    def _backdrop(self) -> Any:
+    def _underlying_map(self) -> Any:
         """The board or the array that this lies on, or None if that was left behind."""
         raise NotImplementedError
 
     def _repr_png_(self) -> bytes | None:
-        return Shown._painter(self)
+        return Displayable._render_png(self)
 
 
-class ShownOverSource(Shown):
+class ResultOnMap(Displayable):
     """A result that holds its map only to be shown over it. A pickle leaves the map out."""
 
     _source: Any = None
 
-    def _backdrop(self) -> Any:
+    def _underlying_map(self) -> Any:
         return self._source
 
     def __getstate__(self) -> dict[str, Any]:
@@ -39,11 +39,11 @@ class ShownOverSource(Shown):
                 value.flags.writeable = False
 
     def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        return twin
+        copied = object.__new__(type(self))
+        vars(copied).update(vars(self))
+        return copied
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = object.__new__(type(self))
-        twin.__setstate__(deepcopy(vars(self), memo))
-        return twin
+        copied = object.__new__(type(self))
+        copied.__setstate__(deepcopy(vars(self), memo))
+        return copied
