@@ -15,7 +15,6 @@ from tilewright.board.markers import (
     is_key,
     is_key_or_lock,
 )
-from tilewright.board.queries import has_tag
 from tilewright.board.terrain import tagged
 from tilewright.drawing import usual_style
 from tilewright.errors import count_of
@@ -50,7 +49,7 @@ class Explorer:
         """Take up the board as it now is, with all that was opened and found."""
         self._board = board.copy()
         # A file's own art would show every trap and secret door.
-        if SECRET in board.attribute_names or has_tag(board, "trap", "secret").any():
+        if SECRET in board.attribute_names or board.layers().keys() & set(tagged("trap", "secret")):
             self._board.attachments = {}
         self.style = usual_style(self._board)
         self._router = Router(self._board, self._movement)
