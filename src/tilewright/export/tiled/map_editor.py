@@ -47,10 +47,8 @@ class MapEditor:
         self._layer_names = {layer.name for layer in document.layers}
         object_ids = [item.data.id for item in document.objects]
         layer_ids = [each.id for layer in document.layers for each in layer.lineage]
-        self._stated_ids = {
-            "object": document.data.nextobjectid,
-            "layer": document.data.nextlayerid,
-        }
+        data = document.data
+        self._stated_ids = {"object": data.nextobjectid, "layer": data.nextlayerid}
         self._next_ids = {
             kind: max(self._stated_ids[kind] or 1, max(used, default=0) + 1, len(used) + 1)
             for kind, used in (("object", object_ids), ("layer", layer_ids))

@@ -26,7 +26,8 @@ def update_markers(editor: MapEditor, board: Board) -> None:
         for name, cells in board.markers.items()
         if document.is_ours or name == replace_unwritable(name)
     }
-    added, referenced = dict[str, list[Cell]](), _referenced_ids(document)
+    added: dict[str, list[Cell]] = {}
+    referenced = _referenced_ids(document)
     for name in dict.fromkeys((*placed, *wanted)):
         cells = dict.fromkeys(wanted.get(name, ()))
         new_cells = iter([cell for cell in cells if cell not in placed[name]])

@@ -86,7 +86,8 @@ def redraw(editor: MapEditor, board: Board, options: ExportOptions) -> None:
     editor.remove_unused_tilesets(roundtrip.our_tilesets(document), ignoring=ours)
     shift = editor.add_tilesets(new_json["tilesets"])
     # Of several layers with one name, the highest is reused.
-    reusable, below = {layer.name: layer for layer in ours}, editor.node(ours[0]) if ours else None
+    reusable = {layer.name: layer for layer in ours}
+    below = editor.node(ours[0]) if ours else None
     for layer in ours:
         if reusable[layer.name] is not layer:
             editor.remove_layer(layer)

@@ -67,17 +67,16 @@ def portal_json(ends: Points, *, is_closed: bool) -> Json:
 
 def add_borders(document: UvttMap, terrain: Terrain, borders: NDArray[np.bool_]) -> None:
     """Walls are merged into long lines. Each side has a portal of its own, to be opened alone."""
-    items = document.items(WALLS if terrain == THIN_WALL else PORTALS)
+    is_wall = terrain == THIN_WALL
+    items = document.items(WALLS if is_wall else PORTALS)
     for is_upright, plane in enumerate((borders[0], borders[1].T)):
-        if terrain == THIN_WALL:
+        if is_wall:
             spans = np.argwhere(np.diff(plane, prepend=False, append=False)).reshape(-1, 2, 2)
         else:
             spans = np.argwhere(plane)[:, None] + np.array([(0, 0), (0, 1)])
         for ends in (spans if is_upright else spans[..., ::-1]) + document.corner:
-            if terrain == THIN_WALL:
-                items.append(line_json(ends))
-            else:
-                items.append(portal_json(ends, is_closed=terrain == DOOR))
+            item = line_json(ends) if is_wall else portal_json(ends, is_closed=terrain == DOOR)
+            items.append(item)
 
 
 def level_parts(board: Board, rooms: Iterable[Room], size: int, corner: Points) -> Json:

@@ -32,22 +32,20 @@ LARGEST_OBJECT, MOST_SPRITE_PIXELS = 2**26, 2**28
 
 def describe_art(document: TiledMap) -> SourceArt:
     """Every picture is opened here, so that a missing one is known before any is drawn."""
-    builder, background = _ArtBuilder(document), document.data.backgroundcolor
+    builder, color = _ArtBuilder(document), document.data.backgroundcolor
     layers = [part for each in document.layers if each.is_visible for part in builder.build(each)]
-    return SourceArt(
-        builder.geometry, layers, _parse_color(background)[:3] if background else PAPER
-    )
+    return SourceArt(builder.geometry, layers, _parse_color(color)[:3] if color else PAPER)
 
 
 class _ArtBuilder:
     def __init__(self, document: TiledMap) -> None:
-        self._document, self._open_picture, self._pixels_used = document, cache(self._read), 0
+        self._document, self._pixels_used = document, 0
+        self._open_picture = cache(self._read)
         tiled, window = document.projection.geometry, document.window
         self.geometry = Geometry(document.grid, tiled.width, tiled.height, tiled.pitch)
         # From Tiled's pixels to the board's.
-        self._shift = np.subtract(
-            self.geometry.corners(0, 0), tiled.corners(window.top, window.left)
-        )
+        first_corner = tiled.corners(window.top, window.left)
+        self._shift = np.subtract(self.geometry.corners(0, 0), first_corner)
 
     def build(self, layer: Layer) -> list[ArtLayer]:
         if isinstance(layer, TileLayer):
@@ -87,9 +85,8 @@ class _ArtBuilder:
         data, tile = tileset.data, tileset.tile(tile_id)
         if data.image:
             whole = self._picture(data, tileset.folder)
-            width, height = (
-                min(size, max(whole.size)) for size in (data.tilewidth, data.tileheight)
-            )
+            longest = max(whole.size)
+            width, height = min(data.tilewidth, longest), min(data.tileheight, longest)
             columns = (whole.width - data.margin + data.spacing) // max(width + data.spacing, 1)
             if min(width, height, columns) > 0 and tile_id >= 0:
                 row, col = divmod(tile_id, columns)

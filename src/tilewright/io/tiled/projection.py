@@ -66,10 +66,8 @@ class Projection(NamedTuple):
     @property
     def spacing(self) -> NDArray[np.float64]:
         """The pixels from one column to the next, and from one row to the next."""
-        spacing: NDArray[np.float64] = (
-            np.subtract(self.geometry.corners(2, 2), self.geometry.corners(0, 0)) / 2
-        )
-        return spacing
+        two_steps = np.subtract(self.geometry.corners(2, 2), self.geometry.corners(0, 0))
+        return np.asarray(two_steps / 2)
 
     def centers(self, rows: NDArray[Any], cols: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         xs, ys = self.geometry.corners(rows, cols)
