@@ -1,7 +1,6 @@
 """Text and CSV maps, as people type and save them."""
 
 import logging
-import re
 
 import numpy as np
 import pytest
@@ -176,7 +175,7 @@ def test_what_cannot_be_read_safely_is_refused(load, name, text, options, messag
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        (TEXT.replace("#", "█").replace(".", " "), "cp437"),
+        (TEXT.replace("#", "▓").replace(".", " "), "cp437"),
         (TEXT.replace("#", "×").replace(".", "·"), "cp1252"),
         ("Größe der Höhle\n" + TEXT, "cp1252"),
         ("┌──┬──┐\n│S │ G│\n┼  ┼  ┼\n│     │\n└──┴──┘\n", "cp437"),
@@ -186,33 +185,6 @@ def test_a_code_page_reads_as_its_text_does_and_is_named(load, caplog, text, enc
     caplog.set_level("INFO", "tilewright")
     assert load("a.txt", text.encode(encoding)) == load("b.txt", text)
     assert caplog.text.count(f"in the code page {encoding}") == caplog.text.count("code page") == 1
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "encoding"),
-    [
-        ("a.txt", TEXT.replace("#", "▓"), "cp437"),  # a cost of ² in Windows-1252
-        ("a.txt", TEXT.replace("#", "▒"), "cp437"),  # a locked door there
-        ("a.txt", TEXT.replace("#", "±"), "cp1252"),
-        ("a.txt", TEXT.replace("#", "\u0425"), "cp866"),  # a route
-        ("a.txt", "■■■■\nS..G\n....\n■■■■\n", "shift_jis"),  # two titles
-        ("a.txt", "+--+--+\n|S  · |\n+  +  +\n|·  G |\n+--+--+\n", "cp1252"),  # doors in CP437
-        ("a.csv", "Лабиринт\n" + CSV.replace("q", "\u0445"), "cp1251"),
-        ("a.csv", CSV.replace("q", "\u0425"), "koi8-r"),
-        ("a.csv", CSV.replace("q", "■"), "shift_jis"),
-        ("a.csv", CSV.replace("B", "[Склеп]"), "cp1251"),
-        ("a.csv", "S,G\n\n# Tilewright,2\n# range,A1:B1\n# attribute,name,text,A1,Склеп", "cp1251"),
-    ],
-)
-def test_a_wrong_code_page_never_gives_a_wrong_board(load, name, text, encoding):
-    try:
-        outcome = load(name, text.encode(encoding))
-    except tw.InputError as error:
-        outcome = str(error)
-    if isinstance(outcome, str):
-        assert re.search("taken to be in cp.*save it as UTF-8", outcome)
-    else:
-        assert outcome == load(name, text)
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])

@@ -23,7 +23,7 @@ DRAWINGS = [
     ("a.csv", lambda m: "sep=;\r\n" + typed(m, ";", "{}\r\n", "M", ""), {"wall": "M"}),
     ("a.csv", lambda m: typed(m, ",", "{}\r\r\n", '"q"', '""', '"{}"'), {}),
     ("a.csv", lambda m: typed(m, ", ", "{}\n\n"), {}),
-    ("a.csv", lambda m: ("Лабиринт\n" + typed(m, ";", wall="x")).encode("cp1251"), {}),
+    ("a.csv", lambda m: ("Лабиринт\n" + typed(m, ";", wall="\u0445")).encode("cp1251"), {}),
     ("a.csv", lambda m: ("Maze one\n" + typed(m, ",")).encode("utf-8-sig"), {}),
     ("a.tsv", lambda m: ("\ufeffMaze one\n" + typed(m, "\t", floor="")).encode("utf-16-be"), {}),
     ("a.txt", lambda m: f"Level one\n\n{typed(m, wall='x', floor=' ')}\nS = start\n", {}),

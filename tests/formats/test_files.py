@@ -69,5 +69,5 @@ def test_a_writer_says_what_it_leaves_out(tmp_path, caplog):
         edit.set_attribute("name", (0, 0), "Dale")
         edit.mark("gold", (0, 0))
     tw.save(board, tmp_path / "map.txt")
-    for loss in ("masks of forest", "markers gold", "--layout even-q", "attributes name"):
+    for loss in ("masks of forest", "markers gold", "layout='even-q'", "attributes name"):
         assert loss in caplog.text

@@ -7,18 +7,21 @@ from contextlib import suppress
 from tilewright.errors import InputError
 
 BYTES_SNIFFED = 4096
-# Lines of text have zero bytes in these encodings, and in no other.
-WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
-# Western Windows, and DOS. With more to choose from, the library is right about fewer maps.
-CODE_PAGES = ["cp1252", "cp437"]
+# Unicode, and the Western, DOS, Cyrillic, Japanese and Chinese code pages. Each of these codecs
+# leaves a byte order mark in the text, so that a file can be encoded again exactly as it was.
+ENCODINGS = (
+    *("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"),
+    *("cp1252", "cp437", "cp1251", "cp866", "koi8_r", "cp932", "gbk"),
+)
+BYTES_JUDGED = 2**16
 BYTE_ORDER_MARK, DOS_END_OF_FILE = "\ufeff", "\x1a"
 # CR CR LF is what a program on Windows leaves when it translates CR LF once more.
 LINE_END = r"\r\r\n|\r\n|\r|\n"
 
 
-def decode(content: bytes) -> str:
-    """The text, with every kind of line end made a plain newline."""
-    text = content.decode(encoding_of(content), errors="replace")
+def decode(content: bytes, expected: str = "") -> str:
+    """The text, with every kind of line end made a plain newline. See `encoding_of`."""
+    text = content.decode(encoding_of(content, expected), errors="replace")
     if "\0" in text:
         raise InputError("The file is damaged, or is not text. Save the map as text or CSV.")
     if "\r" in text:
@@ -26,20 +29,26 @@ def decode(content: bytes) -> str:
     return text.removeprefix(BYTE_ORDER_MARK).rstrip(DOS_END_OF_FILE)
 
 
-def encoding_of(content: bytes) -> str:
-    """UTF-8 if the content is text in that, and otherwise charset-normalizer's choice."""
-    is_wide = b"\0" in content
-    if not is_wide:
+def encoding_of(content: bytes, expected: str = "") -> str:
+    """UTF-8 if the content is that, and otherwise one of those that charset-normalizer offers.
+
+    The library ranks encodings by how much the text looks like prose, which a map does not. So its
+    order only breaks ties. The one wins that gives lines of text, with the most of them in ASCII or
+    in the `expected` characters.
+    """
+    if b"\0" not in content:
         with suppress(UnicodeDecodeError):
             content.decode()
             return "utf-8"
     from charset_normalizer import from_bytes  # it takes 15 ms to import
 
-    # A threshold would turn maps away, as they look nothing like prose.
-    choices = WIDE_ENCODINGS if is_wide else CODE_PAGES
-    best = from_bytes(content, cp_isolation=choices, threshold=math.inf).best()
-    if best is None:
-        return "utf-8"
-    if best.bom:  # the byte order is named, so that an edited file can keep it
-        return best.encoding + ("_le" if content.startswith(b"\xff") else "_be")
-    return best.encoding
+    def score(encoding: str) -> tuple[bool, int]:
+        text = content[:BYTES_JUDGED].decode(encoding, errors="ignore")
+        has_lines = "\0" not in text and any(mark in text for mark in ("\n", "\r", BYTE_ORDER_MARK))
+        return has_lines, len(re.sub(f"[^\t-~{re.escape(expected)}]", "", text).encode(encoding))
+
+    matches = from_bytes(content, cp_isolation=list(ENCODINGS), threshold=math.inf)
+    offered = [
+        name for match in matches for name in ENCODINGS if name in match.could_be_from_charset
+    ]
+    return max(offered, key=score, default="utf-8")

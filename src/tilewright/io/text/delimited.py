@@ -31,9 +31,8 @@ from tilewright.io.drawn.writing.words import board_with_routes, describe, place
 from tilewright.io.format import Reading, ReadOptions, WriteOptions, lost_extras, lost_results
 from tilewright.io.text.lines import (
     TextFile,
-    check_code_page,
     decode_lines,
-    naming_encoding,
+    naming_code_page,
     read_rows,
 )
 from tilewright.scene import Scene
@@ -135,18 +134,14 @@ def replace_field(line: str, col: int, text: str, separator: str) -> str:
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
-    drawn = read_table(content, options)
+    with naming_code_page(content) as remark:
+        drawn = read_table(content, options).with_remarks(remark)
     attach(drawn.board, "csv", content, options, NOTES if drawn.has_notes else "")
     return Reading(drawn.board, drawn.summary).noting(is_table=True)
 
 
 def read_table(content: bytes, options: ReadOptions) -> DrawnMap:
-    with naming_encoding(content) as code_page:
-        return check_code_page(parse_table(decode_lines(content), options), code_page)
-
-
-def parse_table(text: str, options: ReadOptions) -> DrawnMap:
-    separator, text, footer, _ = split_sections(text)
+    separator, text, footer, _ = split_sections(decode_lines(content))
     if text.startswith(separator.join(moves.COLUMNS)):
         raise InputError("This table lists moves, and is no map. Save them as .json to keep both.")
     # Every separator and line end closes a cell, so this counts them without parsing.
@@ -277,7 +272,7 @@ def _reads_back(text: str, board: Board) -> bool:
     if has_more or board.grid.is_hex:
         return False
     try:
-        twin = parse_table(text, ReadOptions()).board
+        twin = read_table(text.encode(), ReadOptions()).board
     except InputError:
         return False
     twin.recipe = board.recipe  # it is not worth the settings

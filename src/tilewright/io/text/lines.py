@@ -9,72 +9,37 @@ import numpy as np
 
 from tilewright import files
 from tilewright.errors import InputError, message_of, quote
-from tilewright.files.decoding import (
-    BYTE_ORDER_MARK,
-    CODE_PAGES,
-    DOS_END_OF_FILE,
-    LINE_END,
-    encoding_of,
-)
+from tilewright.files.decoding import BYTE_ORDER_MARK, DOS_END_OF_FILE, LINE_END, encoding_of
 from tilewright.grid import Window, check_size
 from tilewright.io.drawn.pipeline import DrawnMap, read_map
 from tilewright.io.drawn.sheet import Sheet, SheetSource, range_name, read_range
-from tilewright.io.drawn.symbols import FLOOR, WALL
+from tilewright.io.drawn.symbols import FOREIGN_WALLS
 from tilewright.io.format import ReadOptions
 from tilewright.log import log
 
 FEWEST_DOUBLE_SPACED = 2
-# In the Windows code pages, the byte of this DOS wall is a locked door.
-AMBIGUOUS_WALL = "▒"
+# The characters beyond ASCII that maps are drawn with, by which a code page is recognized.
+MAP_CHARACTERS = FOREIGN_WALLS + "░─│═║·•§¿\xa0"
 
 
 def decode_lines(content: bytes) -> str:
     """The text of a file, with a plain newline after each row."""
-    text = files.decode(content)
+    text = files.decode(content, MAP_CHARACTERS)
     return text.replace("\n\n", "\n") if _is_double_spaced(text) else text
 
 
 @contextmanager
-def naming_encoding(content: bytes) -> Iterator[str]:
-    """Errors name an encoding that was guessed. Yields it if it is a code page, and else ""."""
-    encoding = encoding_of(content)
-    is_marked = content[:4].decode(encoding, errors="ignore").startswith(BYTE_ORDER_MARK)
+def naming_code_page(content: bytes) -> Iterator[str]:
+    """A code page can only be guessed, so errors name it. Yields a remark that does so too."""
+    encoding = encoding_of(content, MAP_CHARACTERS)
+    is_guess = not encoding.startswith("utf")
     try:
-        yield encoding if encoding in CODE_PAGES else ""
+        yield f"taken to be in the code page {encoding}" if is_guess else ""
     except InputError as error:
-        if encoding == "utf-8" or is_marked:
+        if not is_guess:
             raise
-        advice = f" The file was taken to be in {encoding}. To rule that out, save it as UTF-8."
+        advice = f" The file was taken to be in {encoding}. If that is wrong, save it as UTF-8."
         raise InputError(message_of(error), advice) from None
-
-
-def check_code_page(drawn: DrawnMap, code_page: str, prose: Iterable[str] = ()) -> DrawnMap:
-    """Refuse a map that a wrong code page could have changed, and name the page for any other.
-
-    Beyond ASCII, only walls, floor and the legend's symbols are trusted. `prose` are the lines that
-    were left out: a row of two-byte walls, when misread, looks like a title in accented letters.
-    """
-    if not code_page:
-        return drawn
-    state = drawn.assignments
-    doubtful = [
-        text
-        for text in map(state.text, state.counts)
-        if not state.legend.get(text)
-        and (text == AMBIGUOUS_WALL or state.legend.read(text) not in (WALL, FLOOR))
-    ]
-    for line in prose:
-        letters = list(filter(str.isalpha, line))
-        if 2 * sum(map(str.isascii, letters)) <= len(letters):
-            doubtful.append(line)
-    if drawn.settings is not None:
-        doubtful += (text for room in drawn.settings.rooms for text in (room.kind, room.name))
-        for name, (_, values) in drawn.settings.attributes.items():
-            doubtful += [name, *map(str, values)]
-    for text in doubtful:
-        if not text.isascii():
-            raise InputError(f"{quote(text)} may have been decoded wrongly.")
-    return drawn.with_remarks(f"taken to be in the code page {code_page}")
 
 
 def _is_double_spaced(text: str) -> bool:
@@ -121,12 +86,12 @@ class TextFile:
     """
 
     def __init__(self, content: bytes) -> None:
-        self._encoding = encoding_of(content)
+        self._encoding = encoding_of(content, MAP_CHARACTERS)
         text = content.decode(self._encoding, errors="surrogateescape")
         self.has_bom = text.startswith(BYTE_ORDER_MARK)
         body = text.removeprefix(BYTE_ORDER_MARK)
         self._ending = body[len(body.rstrip(DOS_END_OF_FILE)) :]
-        self.is_double_spaced = _is_double_spaced(files.decode(content))
+        self.is_double_spaced = _is_double_spaced(files.decode(content, MAP_CHARACTERS))
         most = 2 if self.is_double_spaced else 1
         pieces = re.split(f"((?:{LINE_END}){{1,{most}}})", body.removesuffix(self._ending))
         self.lines, self.ends = pieces[::2], [*pieces[1::2], ""]

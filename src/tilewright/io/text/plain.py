@@ -1,6 +1,5 @@
 """Text maps: a line for each row, and a character for each cell."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import IO, Literal, NamedTuple
 
@@ -11,7 +10,7 @@ from tilewright.board import STANDARD_TERRAINS, Attachment, Board
 from tilewright.board.brushes import area_masks
 from tilewright.board.costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
-from tilewright.errors import InputError, Option, quote
+from tilewright.errors import InputError, Option
 from tilewright.grid import MOST_CELLS, Cells
 from tilewright.io.attachments import attach, read_again
 from tilewright.io.drawn.legend import legend_of
@@ -33,19 +32,18 @@ from tilewright.io.format import (
 from tilewright.io.text.delimited import is_table, parse_table, rewrite_table
 from tilewright.io.text.lines import (
     TextFile,
-    check_code_page,
     decode_lines,
-    naming_encoding,
+    naming_code_page,
     read_rows,
 )
 from tilewright.io.text.posts import PostMaze, find_post_maze, read_post_maze, retype_posts
 from tilewright.io.text.spacing import (
     Spacing,
     find_cells,
-    find_prose,
     markdown_as_tsv,
     retype_cells,
     retype_markdown,
+    strip_prose,
 )
 from tilewright.scene import Scene, flat
 
@@ -61,27 +59,22 @@ class TypedMap(NamedTuple):
 
     drawn: DrawnMap
     arrangement: Spacing | PostMaze | Literal["markdown", "table"]
-    prose: Sequence[str] = ()  # the lines that were left out
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
-    drawn, arrangement, _ = _read(content, options)
+    with naming_code_page(content) as remark:
+        drawn, arrangement = _read(content, options)
     attach(drawn.board, "text", content, options, NOTES if drawn.has_notes else "")
-    reading = Reading(drawn.board, drawn.summary)
+    reading = Reading(drawn.board, drawn.with_remarks(remark).summary)
     return reading.noting(is_table=arrangement in ("markdown", "table"))
 
 
 def _read(content: bytes, options: ReadOptions) -> TypedMap:
-    with naming_encoding(content) as code_page:
-        typed = _parse(decode_lines(content), options)
-        return typed._replace(drawn=check_code_page(typed.drawn, code_page, typed.prose))
-
-
-def _parse(text: str, options: ReadOptions) -> TypedMap:
+    text = decode_lines(content)
     if table := markdown_as_tsv(text):
-        return TypedMap(parse_table(table, options), "markdown")
+        return TypedMap(parse_table(table.encode(), options), "markdown")
     if is_table(text, symbols=options.legend):
-        return TypedMap(parse_table(text, options), "table")
+        return TypedMap(parse_table(content, options), "table")
     if len(text) > MOST_CHARACTERS:
         raise InputError(
             f"The file has {len(text):,} characters, and a map has at most {MOST_CELLS:,} cells. "
@@ -89,9 +82,9 @@ def _parse(text: str, options: ReadOptions) -> TypedMap:
         )
     if not options.legend.keys() & set("-|+") and (maze := find_post_maze(text)):
         return TypedMap(read_post_maze(maze, options), maze)
-    lines = text.split("\n")
-    prose = find_prose(lines, legend_of(options)) if options.range is None else {}
-    lines = ["" if number in prose else line for number, line in enumerate(lines)]
+    lines, notes = text.split("\n"), list[str]()
+    if options.range is None:
+        lines, notes = strip_prose(lines, legend_of(options))
     spacing = find_cells(lines, options.legend, keeps_columns=options.range is not None)
     drawn_layout = spacing.layout
     if drawn_layout is not None and options.range is None:
@@ -104,10 +97,8 @@ def _parse(text: str, options: ReadOptions) -> TypedMap:
         options = replace(options, layout=options.layout or drawn_layout)
     advice = ", drawing floor as '.' if an editor trims spaces" if " " in text else ""
     drawn = read_rows(spacing.rows, list(map(len, spacing.rows)), options, advice)
-    notes = [f"{quote(line)} on line {number + 1}" for number, line in prose.items()]
     drawn = drawn.with_remarks(spacing.remark, left_out_remark(notes))
-    drawn = drawn._replace(has_notes=drawn.has_notes or bool(prose))
-    return TypedMap(drawn, spacing, list(prose.values()))
+    return TypedMap(drawn._replace(has_notes=drawn.has_notes or bool(notes)), spacing)
 
 
 def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
@@ -133,7 +124,7 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
 
 
 def _rewrite(attachment: Attachment, board: Board, options: ReadOptions) -> bytes:
-    drawn, arrangement, _ = read_again(attachment, _read)
+    drawn, arrangement = read_again(attachment, _read)
     if arrangement == "table":
         content = rewrite_table(attachment.content, drawn, board, options)
     else:

@@ -55,7 +55,7 @@ def find_post_maze(text: str) -> PostMaze | None:
         if "|" in line and re.match(r" *\|", line) and not first <= number <= last:
             raise InputError(f"Line {number + 1} lies outside the maze's walls. Close them off.")
     indent = min(len(line) - len(line.lstrip()) for line in (lines[first], lines[last]))
-    maze = _Lattice(typed[first : last + 1], indent, first)
+    maze = _Lattice(lines[first : last + 1], indent, first)
     notes = [line.strip() for line in typed[:first] + typed[last + 1 :] if line.strip()]
     return PostMaze(maze.sheet(), notes, (first, indent), maze.spacing)
 
@@ -109,9 +109,8 @@ def _is_wall_line(line: str) -> bool:
 class _Lattice:
     """Posts stand every `width` characters and every `height` lines."""
 
-    def __init__(self, typed: list[str], indent: int, first_number: int) -> None:
-        lines = [line.translate(PLAIN).rstrip() for line in typed]
-        self._first_number, self._typed = first_number, [line[indent:] for line in typed]
+    def __init__(self, lines: list[str], indent: int, first_number: int) -> None:
+        self._first_number = first_number
         self._post = lines[0].lstrip()[0]
         length = max(len(lines[0]), len(lines[-1])) - indent
         if len(lines) * length > max(SMALL_DRAWING, MOST_PADDED * sum(map(len, lines))):
@@ -161,14 +160,13 @@ class _Lattice:
             if "|" in before + after or (self._post in after[:1] and is_level):
                 raise self._error(number, "the wall runs past the end of the first line")
             for col in range(cols):
-                inside = slice(col * width + 1, (col + 1) * width)
-                part = line[inside]
+                part = line[col * width + 1 : (col + 1) * width]
                 if is_level and "-" in part:
                     if part.strip("-"):
                         raise self._error(number, f"{quote(part)} is half wall and half gap")
                     borders.across[number // height, col] = THIN
                 elif not is_level or number in (0, len(lines) - 1):  # a marker in a gate
-                    texts[row][col] += f" {self._typed[number][inside]}"
+                    texts[row][col] += f" {part.strip()}"
             if not is_level:
                 borders.down[row] |= np.uint8(THIN) * (np.array(list(line[::width])) == "|")
                 for col, gate in ((0, line[0]), (-1, line[-1])):

@@ -47,10 +47,10 @@ class Spacing(NamedTuple):
     width: int = 1
 
 
-def find_prose(lines: list[str], legend: Legend) -> dict[int, str]:
-    """By their numbers, the lines above and below a map that are titles, notes or its size."""
+def strip_prose(lines: list[str], legend: Legend) -> tuple[list[str], list[str]]:
+    """Empty the lines above and below a map that are titles, notes or its size, and name them."""
     filled = deque(number for number, line in enumerate(lines) if line.strip())
-    prose = {}
+    kept, notes = list(lines), []
     for edge in (0, -1):
         while len(filled) > 1:
             number = filled[edge]
@@ -60,9 +60,10 @@ def find_prose(lines: list[str], legend: Legend) -> dict[int, str]:
             is_size = edge == 0 and _states_size(line, lines, slice(filled[1], filled[-1] + 1))
             if not (is_size or (is_unlike and _is_prose(line, legend))):
                 break
-            prose[number] = line
+            notes.append(f"{quote(line)} on line {number + 1}")
+            kept[number] = ""
             del filled[edge]
-    return prose
+    return kept, notes
 
 
 def _is_prose(line: str, legend: Legend) -> bool:
