@@ -29,7 +29,7 @@ from tilewright.io.format import (
     lost_structure,
     name_loss,
 )
-from tilewright.io.text.delimited import is_table, parse_table, rewrite_table
+from tilewright.io.text.delimited import is_table, read_table, rewrite_table
 from tilewright.io.text.lines import (
     TextFile,
     decode_lines,
@@ -72,9 +72,9 @@ def read(content: bytes, options: ReadOptions) -> Reading:
 def _read(content: bytes, options: ReadOptions) -> TypedMap:
     text = decode_lines(content)
     if table := markdown_as_tsv(text):
-        return TypedMap(parse_table(table.encode(), options), "markdown")
+        return TypedMap(read_table(table.encode(), options), "markdown")
     if is_table(text, symbols=options.legend):
-        return TypedMap(parse_table(content, options), "table")
+        return TypedMap(read_table(content, options), "table")
     if len(text) > MOST_CHARACTERS:
         raise InputError(
             f"The file has {len(text):,} characters, and a map has at most {MOST_CELLS:,} cells. "
