@@ -34,10 +34,10 @@ COMMANDS = {
     "gather camp.twmap --json": (3, 9, 10),
 }
 # A cost that is linear stays the same for each cell. One that is quadratic grows 4 or 9 times.
-MOST_GROWTH = 2
+MAX_GROWTH = 2
 TRIPS, GATHERERS = 100, 6
 # A run is repeated, and its best time taken, until this many seconds are spent or runs made.
-SECONDS_OF_REPEATS, MOST_REPEATS = 3, 7
+SECONDS_OF_REPEATS, MAX_REPEATS = 3, 7
 
 
 def _make_input(name: str, factor: int) -> None:
@@ -73,7 +73,7 @@ def _seconds(folder: Path, line: str, factor: int) -> float:
     with contextlib.chdir(folder / str(factor)):
         for name in words[1:3] if words[0] == "routes" else words[1:2]:
             _make_input(name, factor)
-        for run in range(1, MOST_REPEATS + 1):
+        for run in range(1, MAX_REPEATS + 1):
             printed = io.StringIO()
             with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
                 began = time.process_time()
@@ -96,8 +96,8 @@ def growth() -> Iterator[Result]:
                 (_seconds(Path(name), line, factor) - fixed) / ((factor**2 - 1) * ROWS * COLS)
                 for factor in (small, large)
             )
-            if before <= 0:
+            if min(before, after) <= 0:
                 raise WrongAnswer(f"{line} is too quick to time: give it larger maps")
             sizes = [f"{ROWS * factor}×{COLS * factor}" for factor in (small, large)]
-            yield Growth(f"`{line}`, a cell", ", ".join(sizes), before, after, MOST_GROWTH)
+            yield Growth(f"`{line}`, a cell", ", ".join(sizes), before, after, MAX_GROWTH)
             yield Budget(f"`{line}`, a cell of {sizes[1]}", after, budget / 1e6)

@@ -16,7 +16,7 @@ from benchmarks.results import Budget, Race, Result, WrongAnswer
 from benchmarks.timing import best_heats
 
 FOUR_WAY = tw.Movement(diagonals="never")
-RACED_MAP, RACED_UNITS, MOST_DELAY = "random-32-32-20", 50, 1.15
+RACED_MAP, RACED_UNITS, MAX_DELAY = "random-32-32-20", 50, 1.15
 # Seconds for all of a scenario's units: for the first plan, and with shortening.
 BUDGETS = {RACED_MAP: (0.1, 1), "warehouse-10-20-10-2-1": (0.5, 5)}
 LONGEST_PEER_PATH = 200
@@ -103,7 +103,7 @@ def _against_whca(instance: _Instance) -> Iterator[Result]:
     delay = instance.delay_of(instance.ours(1))
     cost = _checked_cost(instance.theirs(), instance.is_free, *instance.ends)
     work = f"Plan, {RACED_MAP}, {RACED_UNITS} units"
-    yield Budget(f"{work}, cost", delay * 100, MOST_DELAY * 100, unit="% of least")
+    yield Budget(f"{work}, cost", delay * 100, MAX_DELAY * 100, unit="% of least")
     if cost is not None:
         best = best_heats({"ours": partial(instance.ours, 0), "theirs": instance.theirs}, [()])
         first = f"{work}, first, at {instance.delay_of(instance.ours(0)):.2f}×"

@@ -45,7 +45,7 @@ TYPES = {
     "CellsLike": "One cell or several, an n×2 array, a NumPy index, or a boolean for each cell",
     "MaskLike": 'A [mask](grids.md#masks): its number, a name like `"N_SE"`, or a set of sides',
     "MovementLike": "A `Movement`, the name of a [preset](movement.md), or a TOML file",
-    "Source": "A `Board`, or an array of entry costs in which 0 and infinity are walls",
+    "MapLike": "A `Board`, or an array of entry costs in which 0 and infinity are walls",
     "Result": "A `Route`, `Wave`, `Field`, `Sight`, `Plan` or `Gathering`. None is passed over",
     "FilePath": "Text, or a path",
     "AttributeValue": "A boolean, a number or text",
@@ -54,6 +54,9 @@ TYPES = {
     "Point": "(x, y) in pixels, with y downward",
     "MaskPlane, CostPlane": "A NumPy array of a mask, or a cost, for each cell",
     "Coordinate": "A whole number, or a NumPy array of them",
+    "Source, Attachment": "The file that a board was read from, and a document that it keeps",
+    "Tag, Outcome": "One of a few words, which the text beside it lists",
+    "Row": "A dict of a survey's `seed`, each measure, and `error`",
     "NDArray": "A NumPy array. One that covers the map has the shape (rows, cols)",
 }
 PARAMETERS = {
@@ -86,18 +89,6 @@ PARAMETERS = {
     "seed": "A whole number from 0 to 2⁶⁴ − 1. The same seed gives the same result everywhere",
     "results": "What to show or store with the board",
     "path": "The file",
-}
-# Our own packages call these on each other.
-INTERNAL = {
-    "Board": "addresses is_table remember unchanged_source",
-    "Edit": "replay",
-    "Geometry": "owners",
-    "Grid": "addresses arrangement axial_arrays check_agrees lacks lattice layout_from "
-    "neighbor_arrays neighbor_plane neighbor_table opposite_side shift sides_along "
-    "straight_sides surroundings window is_diagonal",
-    "Patch": "changes",
-    "Terrain": "is_barrier",
-    "Window": "bands",
 }
 # Only the library makes these.
 RESULTS = "Edit Field Gathering NoPlan NoRoute Patch Picture Plan Route Sight Survey Wave"
@@ -219,7 +210,6 @@ def members(kind: type, sample: Any) -> Iterator[Entry]:
     inherited = {
         name for base in kind.__mro__ if base not in _our_classes(kind) for name in vars(base)
     }
-    inherited |= set(INTERNAL.get(kind.__name__, "").split())
     types = _annotations(kind)
     for name in dir(sample):
         if name.startswith("_") or name in inherited:
@@ -336,7 +326,8 @@ def page() -> str:
         _table("From | Has", ((f"`{key}`", _code(each[1], " ")) for key, each in UNNAMED.items())),
         "## Options of pictures and files\n",
         "`render`, `lay_out` and `save` take these as keywords, and the commands as flags. "
-        "`frame=False` is `--bare`.\n",
+        "`frame=False` is `--bare`. Only `save` takes `progress` and a format's own options, and "
+        "`lay_out` takes no `window`.\n",
         _table("Keyword | For | Meaning", keywords),
     ]
     for heading, is_function in (("Functions", True), ("Classes", False)):

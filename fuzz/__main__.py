@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from fuzz.targets import Target
 
 SLOWEST_SECONDS = 10
-MOST_MEGABYTES = 2048
+MAX_MEGABYTES = 2048
 LONGEST_INPUT = 2**16
 # In place of the real limit. A map that is merely large then cannot pass for a hang or a leak.
-MOST_CELLS = 2**16
+MAX_CELLS = 2**16
 # Coverage is counted only in parsers, as counting slows code down.
 WATCHED = ("io", "export", "grid", "board", "surveys.conditions", "generators.themes")
 WATCHED += ("generators.dungeon.template", "routing.movement", "routing.movement_file", "studio")
@@ -50,7 +50,7 @@ def main() -> int:
     if not names or set(names) - set(TARGETS):
         parser.error(f"choose all, or from {', '.join(TARGETS)}")
     logging.getLogger("tilewright").disabled = True
-    vars(sys.modules["tilewright.grid.grid"])["MOST_CELLS"] = MOST_CELLS
+    vars(sys.modules["tilewright.grid.grid"])["MAX_CELLS"] = MAX_CELLS
     passed = []
     for name in names:
         with tempfile.TemporaryDirectory() as scratch:
@@ -130,7 +130,7 @@ def fuzz(target: "Target", folder: Path, kept: Path, seconds: float) -> None:
 
     os.dup2(os.open(kept / "log", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), sys.stderr.fileno())
     warnings.simplefilter("error")
-    flags = [f"-timeout={SLOWEST_SECONDS}", f"-rss_limit_mb={MOST_MEGABYTES}", "-verbosity=0"]
+    flags = [f"-timeout={SLOWEST_SECONDS}", f"-rss_limit_mb={MAX_MEGABYTES}", "-verbosity=0"]
     flags += [f"-max_len={LONGEST_INPUT}", f"-artifact_prefix={kept}{os.sep}", str(kept / "corpus")]
     atheris.Setup(["fuzz", *flags], attempt, custom_mutator=target.mutate)
     atheris.Fuzz()

@@ -52,18 +52,21 @@ class Theme(msgspec.Struct):
     [
         (
             {"rooms": [{"name": "a"}, {"name": 7}]},
-            r"^rooms\[1\].name is 7: Expected str.* Mend it.$",
+            r"^rooms\[1\].name is 7: Expected text.* Mend it.$",
         ),
-        ({"rooms": [{"name": "a", "most": 0}]}, r"^rooms\[0\].most is 0: Expected int >= 1"),
+        (
+            {"rooms": [{"name": "a", "most": 0}]},
+            r"^rooms\[0\].most is 0: Expected a whole number >= 1",
+        ),
         (
             {"rooms": [{"name": "a", "mots": 2}]},
             r"^rooms\[0\]: Unknown key 'mots'. Did you mean 'most'",
         ),
         ({"rooms": [{}]}, r"^rooms\[0\]: .*missing required field name"),
-        ({"rooms": [{"name": [1, 2]}]}, r"^rooms\[0\].name is a list of 2 items: Expected str"),
-        ({"rooms": {"name": "a"}}, "^rooms is a table with 1 key: Expected array"),
+        ({"rooms": [{"name": [1, 2]}]}, r"^rooms\[0\].name is a list of 2 items: Expected text"),
+        ({"rooms": {"name": "a"}}, "^rooms is a table with 1 key: Expected a list"),
         ({"rooms": [{"\ud800": 1}]}, r"^'\\ud800' is not valid Unicode. Mend it.$"),
-        (3, "^The top level is 3: Expected object"),
+        (3, "^The top level is 3: Expected a table"),
     ],
 )
 def test_a_value_of_the_wrong_shape_is_named_with_its_place(data, words):

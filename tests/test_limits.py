@@ -19,7 +19,7 @@ resource = pytest.importorskip("resource")
 
 pytestmark = pytest.mark.long
 
-MOST_BYTES, MOST_CPU_SECONDS = 2**30, 10
+MAX_BYTES, MAX_CPU_SECONDS = 2**30, 10
 TILEWRIGHT = [sys.executable, "-m", "tilewright"]
 
 
@@ -122,7 +122,7 @@ def folder(tmp_path_factory):
     ],
 )
 def test_just_past_a_limit_is_a_quick_refusal_that_names_it(folder, line, limit):
-    ended = capped(folder, [*TILEWRIGHT, *line.split()], AS=MOST_BYTES, CPU=MOST_CPU_SECONDS)
+    ended = capped(folder, [*TILEWRIGHT, *line.split()], AS=MAX_BYTES, CPU=MAX_CPU_SECONDS)
     assert ended.returncode == 2, ended.stderr
     assert f"{limit:,}" in ended.stderr.splitlines()[-1]
 

@@ -32,7 +32,7 @@ class Fault(NamedTuple):
 
 
 # Of one kind on one terrain. The last one listed counts the rest.
-MOST_FAULTS_LISTED = 1000
+MAX_FAULTS_LISTED = 1000
 
 
 def find_faults(board: Board, movement: Movement) -> list[Fault]:
@@ -67,8 +67,8 @@ def _one_sided_links(
         answers |= layers[partner] if is_line else (layers[partner] != 0) * every_side
     answered = np.zeros_like(masks)
     for side in range(len(grid.directions)):
-        across = grid.neighbor_plane(answers, side, outside=every_side)
-        answered |= (across >> grid.opposite_side(side) & 1) << side
+        across = grid._neighbor_plane(answers, side, outside=every_side)
+        answered |= (across >> grid._opposite_side(side) & 1) << side
     loose: MaskPlane = masks & every_side & ~answered
     return loose
 
@@ -87,11 +87,11 @@ def _faults_on(
     kind: str, is_faulty: NDArray[np.bool_], describe: Callable[[Cell], str]
 ) -> Iterator[Fault]:
     numbers = np.flatnonzero(is_faulty)
-    unlisted = len(numbers) - MOST_FAULTS_LISTED
-    for count, number in enumerate(numbers[:MOST_FAULTS_LISTED].tolist(), start=1):
+    unlisted = len(numbers) - MAX_FAULTS_LISTED
+    for count, number in enumerate(numbers[:MAX_FAULTS_LISTED].tolist(), start=1):
         cell = Cell(*divmod(number, is_faulty.shape[1]))
         message = describe(cell)
-        if count == MOST_FAULTS_LISTED and unlisted > 0:
+        if count == MAX_FAULTS_LISTED and unlisted > 0:
             message += f" {unlisted:,} more like this are not listed."
         yield Fault(kind, cell, message)
 

@@ -10,9 +10,9 @@ NoRouteReason = Literal["unreachable", "start-blocked", "goal-blocked"]
 NoPlanReason = Literal["impossible", "gave-up"]
 
 LONGEST_QUOTE = 60
-MOST_CHOICES_LISTED = 12
-MOST_UNITS_NAMED = 6
-MOST_NAMES_LISTED = 6
+MAX_CHOICES_LISTED = 12
+MAX_UNITS_NAMED = 6
+MAX_NAMES_LISTED = 6
 
 
 class Option(NamedTuple):
@@ -139,15 +139,15 @@ def count_of(count: int, noun: str) -> str:
 def listing(names: Iterable[str]) -> str:
     """The distinct names between commas, cut short if there are many."""
     distinct = list(dict.fromkeys(names))
-    text = ", ".join(distinct[:MOST_NAMES_LISTED])
-    return f"{text}, ..." if len(distinct) > MOST_NAMES_LISTED else text
+    text = ", ".join(distinct[:MAX_NAMES_LISTED])
+    return f"{text}, ..." if len(distinct) > MAX_NAMES_LISTED else text
 
 
 def units_in_words(units: Sequence[int]) -> str:
     """Say "unit 3", "units 3 and 7", or "units 1, 2, 3, 4, 5, 6 and 20 more"."""
-    names = list(map(str, units[:MOST_UNITS_NAMED]))
-    if len(units) > MOST_UNITS_NAMED:
-        names.append(f"{len(units) - MOST_UNITS_NAMED:,} more")
+    names = list(map(str, units[:MAX_UNITS_NAMED]))
+    if len(units) > MAX_UNITS_NAMED:
+        names.append(f"{len(units) - MAX_UNITS_NAMED:,} more")
     if len(names) == 1:
         return f"unit {names[0]}"
     return f"units {', '.join(names[:-1])} and {names[-1]}"
@@ -169,8 +169,8 @@ def unknown_name(what: str, name: object, choices: Iterable[str]) -> InputError:
         return InputError(f"Unknown {what} {quote(name)}: there are none.")
     nearest = nearest_name(name, known)
     advice = [f"Did you mean {nearest!r}?"] if nearest else []
-    if not nearest or len(known) <= MOST_CHOICES_LISTED:
-        shown = known[: 3 * MOST_CHOICES_LISTED]
+    if not nearest or len(known) <= MAX_CHOICES_LISTED:
+        shown = known[: 3 * MAX_CHOICES_LISTED]
         advice.append(f"Choose from {', '.join(shown)}{'.' if shown == known else ', ...'}")
     return InputError(f"Unknown {what} {quote(name)}. {' '.join(advice)}")
 

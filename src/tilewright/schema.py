@@ -17,6 +17,16 @@ Value = TypeVar("Value")
 PATH = re.compile(r" - at (?:`key` in )?`\$(.*)`$")
 STEP = re.compile(r"\.([^.\[]+)|\[(\d+|\.\.\.)\]")
 LONGEST_PROBLEM = 200
+# Its names of types, as they are said to users. An optional value is simply left out.
+TYPES = re.compile(r"`([a-z |]+)`")
+TYPES_IN_WORDS = {
+    "str": "text",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "a table",
+}
 
 
 def convert(data: object, kind: type[Value], *, fix: str, strict: bool = True) -> Value:
@@ -48,7 +58,15 @@ def convert(data: object, kind: type[Value], *, fix: str, strict: bool = True) -
     is_within = "[...]" in path or "`key` in" in message or problem.startswith("Object ")
     if not is_within:
         subject += f" is {_name_value(value)}"
+        problem = problem.partition(", got ")[0]
+    if problem.startswith("Expected"):
+        problem = TYPES.sub(_types_in_words, problem)
     raise InputError(f"{subject}: {problem[:LONGEST_PROBLEM].replace('`', '')}. {fix}")
+
+
+def _types_in_words(match: re.Match[str]) -> str:
+    names = [name for name in match[1].split(" | ") if name != "null"] or ["null"]
+    return " or ".join(TYPES_IN_WORDS.get(name, name) for name in names)
 
 
 def _name_value(value: object) -> str:

@@ -66,7 +66,7 @@ class Sight(ResultOnMap):
         return mask
 
     def __contains__(self, cell: CellLike) -> bool:
-        if self.grid.lacks(cell):
+        if self.grid._is_off_map(cell):
             return False
         row, col = self._addresses.pair(cell)
         if self.grid.wrap != "none":
@@ -134,8 +134,8 @@ def visible(
         (row - top, col - left),
         radius,
         is_hex,
-        is_hex and grid.arrangement.staggers_cols,
-        is_hex and grid.shift(row, col),
+        is_hex and grid._layout_table.staggers_cols,
+        is_hex and grid._shift(row, col),
     )
     return Sight(grid, addresses, (row, col), window, seen, plane)
 
@@ -164,8 +164,8 @@ def _read_source(
     source: Board | ArrayLike, layout: str | None, wrap: str | None
 ) -> tuple[Board | NDArray[Any], Grid, AddressBook]:
     if isinstance(source, Board):
-        source.grid.check_agrees(layout, wrap)
-        return source, source.grid, source.addresses
+        source.grid._check_array_options(layout, wrap)
+        return source, source.grid, source._addresses
     try:
         plane = np.asarray(source)
     except ValueError:
@@ -176,7 +176,7 @@ def _read_source(
             "numbers with rows of one length."
         )
     grid = _grid_of(*plane.shape, layout or "square", wrap or "none")
-    return plane, grid, grid.addresses
+    return plane, grid, grid._addresses
 
 
 def _span(middle: int, reach: int, size: int, wraps: bool) -> tuple[int, int]:

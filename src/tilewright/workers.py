@@ -36,7 +36,7 @@ class WorkerPool(Executor):
         return self._pool.schedule(task, args, kwargs)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
-        """Kill the workers, with whatever they are doing."""
+        """Kill the workers at once, whatever the arguments, which `Executor` requires, may say."""
         if self._pool is not None:
             self._pool.stop()  # type: ignore[no-untyped-call]
             self._pool.join()

@@ -231,3 +231,8 @@ def test_with_no_route_the_lesson_shows_what_was_reached(run, tmp_path):
     outcome = run("wave sealed.txt -o a.xlsx -o a.gif -o a.html --explain")
     assert (outcome.code, "The wave reached 2 cells." in outcome.out) == (1, True)
     assert all((tmp_path / f"a.{kind}").exists() for kind in ("xlsx", "gif", "html"))
+
+
+def test_a_name_for_several_levels_needs_them(run):
+    outcome = run("generate bsp -o level{level}.twmap")
+    assert (outcome.code, "add --levels" in outcome.err) == (2, True)

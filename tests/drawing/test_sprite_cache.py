@@ -12,7 +12,7 @@ from PIL import Image
 
 from tilewright.drawing.atlas.art.catalog import SpriteSheet
 from tilewright.drawing.atlas.cache import (
-    MOST_BYTES_IN_MEMORY,
+    MAX_BYTES_IN_MEMORY,
     STALE_SECONDS,
     DiskCache,
     SpriteCache,
@@ -84,7 +84,7 @@ def test_runs_that_share_a_cache_draw_the_same_picture(home, tmp_path):
 
 def test_the_least_recently_used_sprite_makes_room_in_memory():
     painted = []
-    pixels = np.zeros((int(MOST_BYTES_IN_MEMORY * 0.4) // 4096, 1024, 4), np.uint8)
+    pixels = np.zeros((int(MAX_BYTES_IN_MEMORY * 0.4) // 4096, 1024, 4), np.uint8)
 
     def paint(context, mask, variant):
         painted.append("abc"[variant])

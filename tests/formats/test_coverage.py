@@ -44,7 +44,7 @@ def test_triangles_and_lines_take_what_plain_geometry_says(layout, seed):
         for other in grid.neighbors(cell):
             side = grid.directions.index(grid.direction(cell, other))
             expected = is_closed(cell, other)
-            if grid.is_diagonal(side):
+            if grid._is_diagonal(side):
                 corners = (cell[0], other[1]), (other[0], cell[1])
                 expected &= not all(is_closed(cell, at) or is_closed(at, other) for at in corners)
             assert bool(crossed[cell] >> side & 1) == expected, (cell, other)

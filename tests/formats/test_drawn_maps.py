@@ -223,3 +223,10 @@ def test_a_saved_route_comes_back_as_a_marker(tmp_path, name):
     route = tw.route(level, "start", "goal")
     tw.save(level, tmp_path / name, route)
     assert set(tw.load(tmp_path / name).markers["route"]) == set(route.cells[1:-1])
+
+
+@pytest.mark.parametrize("symbol", "£¤Øß¦ÄÜ–€")
+def test_a_western_symbol_is_the_one_that_the_user_names(load, symbol):
+    text = "W;W;W;W\r\nW;S;[Åsa];W\r\nW;W;W;W\r\n".replace("W", symbol)
+    board = load("a.csv", text.encode("cp1252"), wall=symbol)
+    assert ((board.masks("wall") != 0).sum(), board.markers["Åsa"]) == (10, ((1, 2),))

@@ -159,7 +159,7 @@ def test_a_large_sheet_is_split_into_pictures_that_unity_does_not_shrink(tmp_pat
 
 
 def test_a_map_too_large_for_plain_layers_is_compressed(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(new_map, "MOST_PLAIN_TMJ_CELLS", 11)
+    monkeypatch.setattr(new_map, "MAX_PLAIN_TMJ_CELLS", 11)
     board = board_from("#../...")
     assert save_as_json(board, tmp_path, scale=0.25)["layers"][0]["compression"] == "zlib"
     assert "Phaser will skip them" in caplog.text

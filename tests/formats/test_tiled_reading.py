@@ -211,7 +211,7 @@ def test_terrain_costs_and_a_bridge(load):
         (tmx(GROUND, width=99999, height=99999), {}, "too large"),
         (tmx(chunks((0, 0), (10**6, 10**6)), infinite=1), {}, "too large"),
         (tmx(GROUND * 5, width=8000, height=8000), {}, "5 layers .* too many"),
-        (tmx(GROUND, width="wide"), {}, "width is 'wide': Expected int"),
+        (tmx(GROUND, width="wide"), {}, "width is 'wide': Expected a whole number"),
         (tmx(GROUND)[:150], {}, "not whole XML"),
         (tmx('<tileset firstgid="9" source="gone.tsx"/>'), {}, "gone.tsx: The map needs this file"),
         (tmx("<group>" * 5000 + "</group>" * 5000), {}, "nested too deeply"),

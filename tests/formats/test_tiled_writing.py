@@ -223,7 +223,7 @@ def test_a_flipped_or_turned_tile_has_the_mask_that_tiled_shows(tmp_path, tiled,
     )
     picture, alpha = tw.lay_out(tw.load(file.path), style="tiles"), np.asarray(shown)[..., 3]
     for col in range(0, 32, 2):
-        for side in board.grid.straight_sides:
+        for side in board.grid._straight_sides:
             other = board.grid.neighbor((1, col), board.grid.directions[side])
             if other is not None:
                 x, y = np.mean([picture.center((1, col)), picture.center(other)], 0).astype(int)

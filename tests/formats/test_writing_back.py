@@ -184,7 +184,7 @@ def live_cases():
             edit.mark("S", (0, 0))
             edit.mark("G", (5, 4))
             if is_fenced:
-                for side in board.grid.straight_sides:
+                for side in board.grid._straight_sides:
                     edit.set_mask("fence", random.random(board.shape) < 0.08, 1 << side)
         yield board, tw.Movement(diagonals=rule)
     yield board_from("S.#./..#./..#./..##/.##G", S="S", G="G"), tw.MOVEMENTS["standard"]

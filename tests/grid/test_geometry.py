@@ -52,7 +52,7 @@ def test_every_pixel_belongs_to_the_cell_whose_outline_holds_it(layout):
     grid = tw.Grid(10, 10, layout) if layout == "even-q" else tw.Grid(4, 7, layout)
     geometry = tw.Geometry(grid, *((44, 51) if layout.endswith("r") else (51, 44)), pitch=40)
     y, x = np.indices(geometry.size[::-1])
-    rows, cols = geometry.owners(x, y)
+    rows, cols = geometry._cells_at(x, y)
     for row, col in reference.all_cells(grid):
         corners = geometry.outline((row, col))
         is_inside = np.ones(x.shape, bool)

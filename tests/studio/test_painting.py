@@ -10,6 +10,7 @@ import tilewright as tw
 from tests.support.studio import studio_on
 from tests.support.tiled import layer, tmx
 from tilewright.drawing import usual_style
+from tilewright.editor.tools import parse_attribute
 from tilewright.studio.client_view import ClientView
 from tilewright.studio.messages import View, parse_message
 from tilewright.studio.tiles import TileStream, base_shape
@@ -163,7 +164,7 @@ def test_a_level_says_whether_it_shows_a_files_own_art(tmp_path):
 
 
 def test_undo_forgets_its_oldest_steps_once_they_hold_too_many_cells(tmp_path, monkeypatch):
-    monkeypatch.setattr("tilewright.editor.document.MOST_CELLS_KEPT", 34)
+    monkeypatch.setattr("tilewright.editor.document.MAX_CELLS_KEPT", 34)
     session = Session(tmp_path, tw.Board(tw.Grid(5, 7)))
     session.stroke(session.geometry.center((1, 1)), tool="marker", marker="gold")
     session.stroke(session.geometry.center((1, 1)), tool="fill", terrain="sand")
@@ -186,8 +187,8 @@ def test_a_journal_of_the_release_is_recovered(tmp_path):
         {"deed": "toggle_marker", "name": "gold", "cell": [0, 0]},
         {"deed": "toggle_marker", "name": "undone", "cell": [0, 0]},
     ]
-    lines = [{"deeds": [each], "stroke": "", "is_unsaved": True} for each in commands]
-    lines.append({"is_undo": True, "is_unsaved": True})
+    lines = [{"deeds": [each], "stroke": ""} for each in commands]
+    lines.append({"is_undo": True})
     with next(tmp_path.glob(".tilewright-studio/*.journal")).open("a") as journal:
         journal.writelines(json.dumps(line) + "\n" for line in lines)
     session.studio.document.journal.unlock()
@@ -197,3 +198,44 @@ def test_a_journal_of_the_release_is_recovered(tmp_path):
     assert board.rooms[0].outline == tw.Outline.rectangle(2, 2, 6, 6).notch((2, 2))
     assert board.layers().keys() == {"wall", "water", "road", "fence"}
     assert (board.tile((0, 0)).attributes, list(board.markers)) == ({"depth": np.inf}, ["gold"])
+
+
+def test_every_room_in_open_country_gets_its_walls(tmp_path):
+    board = tw.Board(tw.Grid(7, 14))
+    with board.edit() as edit:
+        edit.paint("sand", np.ones(board.shape, bool))
+        edit.paint("corridor", (3, 12))
+    session = Session(tmp_path, board)
+    for left in (2, 9):
+        session.stroke(*map(session.geometry.center, [(2, left), (4, left + 2)]), tool="room")
+    is_wall = session.board.masks("wall") != 0
+    assert (is_wall[:, :7].sum(), is_wall[:, 7:].sum(), is_wall[3, 12]) == (16, 15, False)
+
+
+def test_a_map_that_undo_brings_back_is_saved_until_its_file_is_replaced(tmp_path):
+    document = Session(tmp_path, tw.Board(tw.Grid(5, 7))).studio.document
+    first = document.origin
+    document.replace_board(tw.Board(tw.Grid(2, 2)), first._replace(name="other.twmap"))
+    document.undo()
+    assert not document.is_unsaved
+    document.redo()
+    assert not document.is_unsaved
+    document.mark_saved(first._replace(stamp="later"), document.board_id, document.revision)
+    document.undo()
+    assert document.is_unsaved
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("12", 12),
+        (" -2.5e1", -25.0),
+        ("inf", np.inf),
+        ("Nan", "Nan"),
+        ("1_2", "1_2"),
+        ("007", "007"),
+    ],
+)
+def test_only_what_looks_like_a_number_is_stored_as_one(text, value):
+    parsed = parse_attribute(tw.Board(tw.Grid(1, 1)), "note", text)
+    assert (parsed, type(parsed)) == (value, type(value))

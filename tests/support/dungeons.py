@@ -21,7 +21,7 @@ def beside(board, plane, outside=False):
     """A plane for each side, of what lies across it by four-way or hex moves."""
     grid = board.grid
     sides = range(0, len(grid.directions), 1 if grid.is_hex else 2)
-    return np.array([grid.neighbor_plane(plane, side, outside=outside) for side in sides])
+    return np.array([grid._neighbor_plane(plane, side, outside=outside) for side in sides])
 
 
 def graph_of(board, is_open):

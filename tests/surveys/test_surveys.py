@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -234,3 +235,39 @@ def test_furniture_makes_no_dead_end():
         edit.set_attribute("furniture", [(0, 1), (1, 1)], "pillar")
     found = dict(zip(MEASURES, measure(board, tw.Movement()), strict=True))
     assert (found["dead_ends"], found["floor_share"], found["loops"]) == (0, 1, 0)
+
+
+def test_a_survey_does_not_resume_with_a_measure_that_has_other_arguments(tmp_path, threads):
+    def interrupt(done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    def run(value, **more):
+        own = {"own": partial(lambda board, value: value, value=value)}
+        tw.survey(
+            "maze",
+            range(30),
+            table=tmp_path / "a.csv",
+            measures=own,
+            executor=threads,
+            **SMALL,
+            **more,
+        )
+
+    with pytest.raises(KeyboardInterrupt):
+        run(1, progress=interrupt)
+    with pytest.raises(tw.InputError, match="other options"):
+        run(2)
+
+
+def test_a_style_that_cannot_draw_the_maps_is_refused_before_the_work(tmp_path):
+    with pytest.raises(tw.InputError, match="atlas"):
+        tw.survey(
+            "maze", range(10**6), sheet=tmp_path / "a.png", style="atlas", progress=pytest.fail
+        )
+
+
+def test_a_measure_that_exits_fails_only_its_seed(threads):
+    own = {"own": lambda board: sys.exit(1) if board.recipe.seed == 1 else 0}
+    found = tw.survey("maze", range(3), measures=own, executor=threads, **SMALL)
+    assert (found.kept, found.first_failure) == (2, "1: SystemExit: 1")

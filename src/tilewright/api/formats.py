@@ -43,12 +43,12 @@ class Format(NamedTuple):
     # It shows a board and does not store it, so a recipe may give it a title.
     is_picture: bool = False
     # The format of the attachment that it writes back into.
-    keeps: str = ""
+    attachment_format: str = ""
     # Whether it stores every attachment, whatever the format.
     keeps_all: bool = False
     keeps_moves: bool = False
     # An animation needs one of these kinds of result, and is no file of a map alone.
-    plays: tuple[str, ...] = ()
+    animates: tuple[str, ...] = ()
 
     @property
     def options_class(self) -> type[WriteOptions]:
@@ -58,10 +58,10 @@ class Format(NamedTuple):
     @property
     def stores_maps(self) -> bool:
         """Nobody expects a picture or a page to hold a map's document."""
-        return self.read is not None and (bool(self.keeps) or not self.is_picture)
+        return self.read is not None and (bool(self.attachment_format) or not self.is_picture)
 
     def keeps_document(self, attachment: Attachment) -> bool:
-        return self.keeps_all or attachment.format == self.keeps
+        return self.keeps_all or attachment.format == self.attachment_format
 
     def read_content(self, content: bytes, options: ReadOptions) -> Reading:
         assert self.read is not None
@@ -75,26 +75,27 @@ FORMATS = (
     Format("Moving AI", (".map", ".txt", ""), "io.moving_ai:read", "io.moving_ai:write",
            recognizes="io.moving_ai:recognizes"),
     Format("Wesnoth map", (".map",), "io.wesnoth:read", recognizes="io.wesnoth:recognizes"),
-    Format("text", (".txt", ".map", ""), "io.text.plain:read", "io.text.plain:write", keeps="text"),
+    Format("text", (".txt", ".map", ""), "io.text.plain:read", "io.text.plain:write",
+           attachment_format="text"),
     Format("CSV", (".csv",), "io.text.delimited:read", "io.text.delimited:write_csv",
-           keeps="csv", keeps_moves=True),
+           attachment_format="csv", keeps_moves=True),
     Format("TSV", (".tsv",), "io.text.delimited:read", "io.text.delimited:write_tsv",
-           keeps="csv", keeps_moves=True),
+           attachment_format="csv", keeps_moves=True),
     Format("Excel", (".xlsx", ".xls"), "io.workbooks.formats:read",
            "io.workbooks.formats:write_xlsx", "io.format:ExcelOptions",
-           has_sheets=True, keeps="xlsx"),
+           has_sheets=True, attachment_format="xlsx"),
     Format("Excel with macros", (".xlsm",), "io.workbooks.formats:read",
            "io.workbooks.formats:write_xlsx", "io.format:ExcelOptions",
-           has_sheets=True, keeps="xlsx"),
+           has_sheets=True, attachment_format="xlsx"),
     Format("OpenDocument", (".ods",), "io.workbooks.formats:read", "io.workbooks.formats:write_ods",
-           has_sheets=True, keeps="ods"),
+           has_sheets=True, attachment_format="ods"),
     Format("Tiled TMX", (".tmx",), "io.tiled.reader:read", "export.tiled.writer:write_tmx",
-           _EXPORT, keeps="tiled"),
+           _EXPORT, attachment_format="tiled"),
     Format("Tiled TMJ", (".tmj",), "io.tiled.reader:read", "export.tiled.writer:write_tmj",
-           _EXPORT, keeps="tiled"),
+           _EXPORT, attachment_format="tiled"),
     Format("Universal VTT", (".dd2vtt", ".uvtt", ".df2vtt"), "io.uvtt:read",
            "export.uvtt.writer:write", _EXPORT,
-           writes_any=True, is_picture=True, keeps="uvtt"),
+           writes_any=True, is_picture=True, attachment_format="uvtt"),
     # Three formats share this extension. Ours comes last, and explains a file that is none of them.
     Format("Tiled JSON", (".json",), "io.tiled.reader:read", recognizes="io.parsing:is_tiled"),
     Format("Universal VTT JSON", (".json",), "io.uvtt:read",
@@ -105,8 +106,8 @@ FORMATS = (
            write_levels="export.png:write_column", is_picture=True),
     Format("PDF", (".pdf",), None, "export.tabletop.pdf:write", "export.options:PdfOptions"),
     Format("GIF", (".gif",), None, "export.animations:write", _EXPORT,
-           keeps_moves=True, plays=("wave", "plan", "gathering")),
-    Format("lesson", (".html",), None, "export.lesson:write", _EXPORT, plays=("wave",)),
+           keeps_moves=True, animates=("wave", "plan", "gathering")),
+    Format("lesson", (".html",), None, "export.lesson:write", _EXPORT, animates=("wave",)),
 )
 # fmt: on
 
@@ -124,7 +125,7 @@ def load(location: files.FilePath, options: ReadOptions) -> Board:
             raise InputError("Only a workbook has sheets: leave out ", Option("sheet"), ".")
         options = replace(options, folder=path.absolute().parent, name=path.name)
         board, understood = chosen.read_content(content, options).noting(
-            path=path, whole_path=path.absolute(), format=chosen.name
+            path=path, absolute_path=path.absolute(), format=chosen.name
         )
     if understood:
         log.info(Message(f"{path}: ", understood))

@@ -17,8 +17,16 @@ from tilewright.routing import (
 from tilewright.sight import Sight
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    from PIL.Image import Image
+
+    from tilewright.drawing.options import PixelWindow
+    from tilewright.drawing.picture import Picture
+    from tilewright.files import FilePath
     from tilewright.routing.crowds.moves import Moves
 
+Function = TypeVar("Function", bound=Callable[..., Any])
 Result: TypeAlias = "Route | Wave | Field | Sight | Moves | None"
 
 
@@ -29,12 +37,6 @@ def require_board(board: object) -> Board:
             "tw.load, or from an array with tw.Board.from_costs."
         )
     return board
-
-
-if TYPE_CHECKING:
-    from tilewright.files import FilePath
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def generate(name: "FilePath", *, seed: int | None = None, **options: Any) -> Board:
@@ -83,13 +85,6 @@ def register_generator(
         return function
 
     return register
-
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-    from tilewright.drawing.options import PixelWindow
-    from tilewright.drawing.picture import Picture
 
 
 def render(
@@ -149,23 +144,8 @@ def players_version(board: Board, *, public: str | Sequence[str] = ()) -> Board:
 
     seen = players_view(require_board(board), public).board
     if board.source is not None:  # so that it is never saved over the whole map
-        seen.source = Source(whole_path=board.source.whole_path, unread=ALL_SECRETS)
+        seen.source = Source(absolute_path=board.source.absolute_path, unread=ALL_SECRETS)
     return seen
-
-
-def _preview(shown: Any) -> bytes | None:
-    from tilewright.drawing.layout import preview
-
-    return preview(shown.grid, shown._underlying_map(), None if isinstance(shown, Board) else shown)
-
-
-Displayable._render_png = _preview
-
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from tilewright.files import FilePath
 
 
 def load(
@@ -246,3 +226,13 @@ def save_carving(steps: "Sequence[Outline]", path: "FilePath") -> None:
     ):
         raise InputError(f"Cannot show {quote(steps)}: give a list of outlines.")
     carving.save_carving(steps, path)
+
+
+def _preview(shown: Any) -> bytes | None:
+    from tilewright.drawing.layout import preview
+
+    return preview(shown.grid, shown._underlying_map(), None if isinstance(shown, Board) else shown)
+
+
+# Boards and results lie below the drawing code, so they are handed this function.
+Displayable._render_png = _preview

@@ -8,10 +8,10 @@ from tilewright.checking import Fault, find_faults
 from tilewright.grid import CellLike, CellsLike
 from tilewright.routing import (
     Field,
+    MapLike,
     MovementLike,
     Route,
     Router,
-    Source,
     Wave,
     context_of,
     read_movement,
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def route(
-    source: Source,
+    source: MapLike,
     start: CellLike,
     goal: CellsLike,
     *,
@@ -48,7 +48,7 @@ def route(
 
 
 def field(
-    source: Source,
+    source: MapLike,
     sources: CellsLike,
     *,
     toward: bool = False,
@@ -69,7 +69,7 @@ def field(
 
 
 def reach(
-    source: Source,
+    source: MapLike,
     start: CellLike,
     budget: float,
     *,
@@ -90,7 +90,7 @@ def reach(
 
 
 def wave(
-    source: Source,
+    source: MapLike,
     start: CellLike,
     goal: CellsLike | None = None,
     *,
@@ -112,7 +112,7 @@ def wave(
 
 
 def plan(
-    source: Source | Router,
+    source: MapLike | Router,
     starts: CellsLike,
     goals: CellsLike,
     *,

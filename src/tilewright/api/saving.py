@@ -147,12 +147,12 @@ def _is_source(board: Board, path: Path) -> bool:
 
 
 def _was_read_from(board: Board, path: Path) -> bool:
-    read_from = board.source and board.source.whole_path
+    read_from = board.source and board.source.absolute_path
     return read_from is not None and files.is_same_file(read_from, path)
 
 
 def _is_document(board: Board, attachment: Attachment, path: Path) -> bool:
-    read_from = board.source and board.source.whole_path
+    read_from = board.source and board.source.absolute_path
     if read_from is not None and files.is_same_file(read_from.parent / attachment.name, path):
         return True
     return attachment.name == path.name and files.holds(path, attachment.content)
@@ -174,14 +174,14 @@ def _check_nothing_is_lost(scene: Scene, chosen: Format, options: WriteOptions) 
         lost = [ALL_SECRETS]
     elif source and source.unread:
         lost = [source.unread]
-    elif attachment := board.attachments.get(chosen.keeps):
+    elif attachment := board.attachments.get(chosen.attachment_format):
         _refresh_attachment(board, attachment, chosen, options.path)
     elif source is None:
         pass
     elif source.format != chosen.name:
         lost = [f"it as {source.format}, since this extension is written as {chosen.name}"]
     elif source.moves is not None and scene.moves is None:
-        if board.unchanged_source:
+        if board._unchanged_source:
             return replace(scene, moves=source.moves)
         lost = ["the units' moves, which were made for the map as it was"]
     if lost:
@@ -202,7 +202,7 @@ def _refresh_attachment(board: Board, attachment: Attachment, chosen: Format, pa
         is_same_map = (
             current == board or current == chosen.read_content(attachment.content, options).board
         )
-        if is_same_map and chosen.keeps in current.attachments:
+        if is_same_map and chosen.attachment_format in current.attachments:
             board.attachments |= current.attachments
             return
     raise InputError(

@@ -14,8 +14,8 @@ from tilewright.board.attributes import TEXT, AttributeValue
 from tilewright.board.brushes import area_masks
 from tilewright.board.changes import Patch
 from tilewright.board.contents import Contents, MaskPlane, mask_dtype
-from tilewright.board.costs import ENTRY_COST, read_cost_array
 from tilewright.board.edit import Edit
+from tilewright.board.entry_costs import ENTRY_COST, read_cost_array
 from tilewright.board.markers import is_key, is_lock, key_to
 from tilewright.board.rooms import Room
 from tilewright.board.source import Attachment, Source
@@ -151,7 +151,7 @@ class Board(Displayable):
         return self._four_way
 
     @property
-    def addresses(self) -> AddressBook:
+    def _addresses(self) -> AddressBook:
         """The reader of this board's cell addresses. It follows the markers as they change."""
         contents = self._contents
         # Results keep the book, and must not keep the whole map alive with it.
@@ -162,21 +162,21 @@ class Board(Displayable):
             contents.markers,
             contents.markers.names_ever_used,
             places,
-            self.is_table,
+            self._is_table,
         )
 
     @property
-    def is_table(self) -> bool:
+    def _is_table(self) -> bool:
         """Whether it came from a spreadsheet, so that its cells are best called by A1 names."""
         return self.source is not None and self.source.is_table and min(self._origin) >= 0
 
     def cell(self, cell: CellLike) -> Cell:
         """Read (row, col), a marker's name or A1 notation, and refuse a cell off the map."""
-        return self.addresses.cell(cell)
+        return self._addresses.cell(cell)
 
     def a1(self, cell: CellLike) -> str:
         """A cell's name in A1 notation."""
-        return self.addresses.a1(cell)
+        return self._addresses.a1(cell)
 
     # Contents
 
@@ -257,7 +257,7 @@ class Board(Displayable):
 
     def edit(self) -> Edit:
         """Open an edit, for use in a `with` block. It happens whole or not at all."""
-        return Edit(self._contents, self.addresses)
+        return Edit(self._contents, self._addresses)
 
     def undo(self, patch: Patch) -> None:
         """Revert an edit. It is refused, whole, if a later edit changed the same things."""
@@ -268,7 +268,7 @@ class Board(Displayable):
         if not isinstance(patch, Patch):
             raise InputError(f"{quote(patch)} is not a patch: give edit.patch.")
         with self.edit() as edit:
-            edit.replay(patch)
+            edit._replay(patch)
 
     @property
     def version(self) -> int:
@@ -279,12 +279,12 @@ class Board(Displayable):
         """The present version, and windows that cover every cell changed after `version`."""
         return self._contents.changes_since(version)
 
-    def remember(self, source: Source) -> None:
+    def _set_source(self, source: Source) -> None:
         """Note that the board, as it now is, is what a file holds."""
         self.source = source._replace(state=self._state())
 
     @property
-    def unchanged_source(self) -> Source | None:
+    def _unchanged_source(self) -> Source | None:
         """The board's file, unless the board has been edited since."""
         return self.source if self.source and self.source.state == self._state() else None
 

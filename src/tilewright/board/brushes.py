@@ -16,7 +16,7 @@ def area_masks(grid: Grid, present: NDArray[np.bool_], edges_continue: bool) -> 
     """The masks of an area over the whole map."""
     masks = np.zeros(grid.shape, mask_dtype(grid))
     for side in range(len(grid.directions)):
-        continues = grid.neighbor_plane(present, side, outside=edges_continue)
+        continues = grid._neighbor_plane(present, side, outside=edges_continue)
         masks |= continues * masks.dtype.type(1 << side)
     return _finished(grid, masks, present)
 
@@ -39,7 +39,7 @@ def sides_alike(grid: Grid, kinds: NDArray[np.uint8]) -> MaskPlane:
     """The masks of many areas at once, where each cell has one kind and areas stop at the edge."""
     masks = np.zeros(grid.shape, mask_dtype(grid))
     for side in range(len(grid.directions)):
-        is_alike = grid.neighbor_plane(kinds, side, outside=np.iinfo(np.uint8).max) == kinds
+        is_alike = grid._neighbor_plane(kinds, side, outside=np.iinfo(np.uint8).max) == kinds
         masks |= is_alike * masks.dtype.type(1 << side)
     masks[masks == 0] = grid.center_mask
     return masks
@@ -74,7 +74,7 @@ def paint_area(
     grid = contents.grid
     size = len(stroke) if isinstance(stroke, Cells) else np.count_nonzero(stroke)
     if size <= max(1, grid.window.area // DENSE_STROKE):
-        return _paint_listed_area(contents, terrain, grid.addresses.cells(stroke), present)
+        return _paint_listed_area(contents, terrain, grid._addresses.cells(stroke), present)
     if isinstance(stroke, Cells):
         listed, stroke = stroke, np.zeros(grid.shape, bool)
         stroke[listed.indices] = True
@@ -82,7 +82,7 @@ def paint_area(
     masks = area_masks(grid, np.where(stroke, present, plane != 0), contents.edges_continue)
     affected = stroke.copy()
     for side in range(len(grid.directions)):
-        affected |= grid.neighbor_plane(stroke, side, outside=False)
+        affected |= grid._neighbor_plane(stroke, side, outside=False)
     return replace_masks(contents, terrain, affected, masks[affected])
 
 
@@ -95,9 +95,9 @@ def _paint_listed_area(contents: Contents, terrain: str, cells: Cells, present: 
         nearest = np.minimum(np.searchsorted(stroke, numbers), len(stroke) - 1)
         return np.where(stroke[nearest] == numbers, present, plane[rows, cols] != 0)
 
-    rows, cols, on_map = grid.neighbor_arrays(*np.divmod(stroke, grid.cols))
+    rows, cols, on_map = grid._neighbor_arrays(*np.divmod(stroke, grid.cols))
     affected = np.divmod(np.union1d(stroke, _numbers(grid, rows, cols)[on_map]), grid.cols)
-    rows, cols, on_map = grid.neighbor_arrays(*affected)
+    rows, cols, on_map = grid._neighbor_arrays(*affected)
     around = np.where(on_map, will_be_present(rows, cols), contents.edges_continue)
     masks = area_masks_at(grid, will_be_present(*affected), around)
     return replace_masks(contents, terrain, affected, masks)
@@ -115,7 +115,7 @@ def link_chain(contents: Contents, terrain: str, chain: Cells, *, linked: bool) 
     """Make or break the link between each cell of `chain` and the next."""
     grid = contents.grid
     rows, cols = (axis.astype(np.intp) for axis in chain.indices)
-    sides = grid.sides_along(rows, cols)
+    sides = grid._sides_along(rows, cols)
     if (sides < 0).any():
         gap = int(sides.argmin())
         raise InputError(
@@ -124,7 +124,7 @@ def link_chain(contents: Contents, terrain: str, chain: Cells, *, linked: bool) 
         )
     bits = np.zeros(len(chain), np.intp)
     bits[:-1] |= 1 << sides
-    bits[1:] |= 1 << grid.opposite_side(sides)
+    bits[1:] |= 1 << grid._opposite_side(sides)
     return _change_links(contents, terrain, rows, cols, bits, linked=linked)
 
 
@@ -136,8 +136,8 @@ def erase_line(contents: Contents, terrain: Terrain, cells: Cells) -> Iterator[M
     rows, cols = rows[had_it], cols[had_it]
     yield replace_masks(contents, terrain.name, (rows, cols), np.zeros(len(rows), np.uint8))
 
-    next_rows, next_cols, on_map = grid.neighbor_arrays(rows, cols)
-    back = np.array([1 << grid.opposite_side(side) for side in range(len(grid.directions))])
+    next_rows, next_cols, on_map = grid._neighbor_arrays(rows, cols)
+    back = np.array([1 << grid._opposite_side(side) for side in range(len(grid.directions))])
     for name in list(contents.masks):
         line = contents.terrains[name]
         if line.kind != "line" or terrain.name not in (name, *line.joins):

@@ -237,12 +237,12 @@ class Patch:
 
     def __init__(self, grid: Grid, changes: Iterable[Change]) -> None:
         self.grid = grid
-        self.changes = tuple(changes)
+        self._changes = tuple(changes)
 
     @property
     def windows(self) -> list[Window]:
         """Windows that cover every cell whose terrain or attributes the patch changes."""
-        selections = (change.selection for change in self.changes)
+        selections = (change.selection for change in self._changes)
         return [
             window
             for selection in selections
@@ -252,10 +252,10 @@ class Patch:
 
     def inverse(self) -> "Patch":
         """The patch that takes this one back."""
-        return Patch(self.grid, (change.inverse() for change in reversed(self.changes)))
+        return Patch(self.grid, (change.inverse() for change in reversed(self._changes)))
 
     def __bool__(self) -> bool:
-        return bool(self.changes)
+        return bool(self._changes)
 
     def __repr__(self) -> str:
-        return f"<Patch of {count_of(len(self.changes), 'change')}>"
+        return f"<Patch of {count_of(len(self._changes), 'change')}>"

@@ -21,7 +21,7 @@ from tilewright.board.changes import (
     windows_over,
 )
 from tilewright.board.contents import Contents
-from tilewright.board.costs import ENTRY_COST, bad_entry_cost, is_entry_cost
+from tilewright.board.entry_costs import ENTRY_COST, bad_entry_cost, is_entry_cost
 from tilewright.board.markers import Ranks, is_lock
 from tilewright.board.rooms import Outline, Room
 from tilewright.board.terrain import OPEN, OPEN_DOOR, STANDARD_TERRAINS, Terrain, tagged
@@ -68,11 +68,11 @@ class Edit:
         """What this edit did, for `board.undo`."""
         return Patch(self._contents.grid, self._changes)
 
-    def replay(self, patch: Patch) -> None:
+    def _replay(self, patch: Patch) -> None:
         """Make a patch's changes, if the board still holds what each of them replaced."""
         if patch.grid != self._contents.grid:
             raise InputError(f"This patch was made on {patch.grid}, not on {self._contents.grid}.")
-        for change in patch.changes:
+        for change in patch._changes:
             if not change.fits(self._contents):
                 raise InputError(
                     f"This patch does not fit: the {change.subject} has changed since. "

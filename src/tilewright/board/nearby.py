@@ -19,7 +19,7 @@ from tilewright.grid.block import Block
 
 def terrains_near(board: Board, window: Window, margin: int) -> list[Terrain]:
     """The terrains present in a window or within `margin` cells of it, in painting order."""
-    parts = board.grid.surroundings(window, margin)
+    parts = board.grid._surroundings(window, margin)
     present = {name for part in parts for name in board.layers(part)}
     terrains = board.terrains
     return list(filter(None, map(terrains.get, filter(present.__contains__, list(terrains)))))

@@ -40,8 +40,8 @@ def is_true(board: Board, attribute: str) -> Flags:
 
 def is_beside(grid: Grid, flags: Flags, *, corners: bool = False) -> Flags:
     """The cells that share a side with a flagged cell, or with `corners`, a corner too."""
-    sides = range(len(grid.directions)) if corners else grid.straight_sides
-    found: Flags = np.any([grid.neighbor_plane(flags, side, outside=False) for side in sides], 0)
+    sides = range(len(grid.directions)) if corners else grid._straight_sides
+    found: Flags = np.any([grid._neighbor_plane(flags, side, outside=False) for side in sides], 0)
     return found
 
 

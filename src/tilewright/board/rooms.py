@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from tilewright.board import loops
 from tilewright.errors import InputError, quote, require_choice, whole_number
-from tilewright.grid import MOST_CELLS, Cell, Cells, Window
+from tilewright.grid import MAX_CELLS, Cell, Cells, Window
 from tilewright.grid.addresses import read_pair
 from tilewright.rng import Rng
 
 FEWEST_CORNERS = 4
-MOST_CORNERS = 4096
-MOST_CUTS = 500
+MAX_CORNERS = 4096
+MAX_CUTS = 500
 
 
 class Wall(NamedTuple):
@@ -44,9 +44,9 @@ class Outline:
 
     def __init__(self, corners: Iterable[tuple[int, int]]) -> None:
         object.__setattr__(self, "corners", tuple(map(_read_corner, corners)))
-        if not FEWEST_CORNERS <= len(self.corners) <= MOST_CORNERS:
+        if not FEWEST_CORNERS <= len(self.corners) <= MAX_CORNERS:
             raise InputError(
-                f"An outline needs at least 4 corners and at most {MOST_CORNERS:,}, not "
+                f"An outline needs at least 4 corners and at most {MAX_CORNERS:,}, not "
                 f"{len(self.corners):,}."
             )
         for wall in self.walls:
@@ -165,7 +165,7 @@ class Outline:
             whole_number("offset", offset, least=1),
             whole_number("width", width, least=1),
         )
-        if offset + width >= length or not 0 < abs(whole_number("depth", depth)) <= MOST_CELLS:
+        if offset + width >= length or not 0 < abs(whole_number("depth", depth)) <= MAX_CELLS:
             raise InputError(
                 f"{what} needs a depth other than 0, and an offset and a width that add up to less "
                 f"than its edge's {length}."
@@ -219,8 +219,8 @@ def sound_outline(loop: Iterable[loops.Corner]) -> Outline:
 def check_cuts(cuts: int, bays: int, split: str) -> None:
     require_choice("split", split, loops.SPLITS)
     for name, count in (("cuts", cuts), ("bays", bays)):
-        if whole_number(name, count, least=0) > MOST_CUTS:
-            raise InputError(f"{name} cannot be {count:,}: give 0 to {MOST_CUTS}.")
+        if whole_number(name, count, least=0) > MAX_CUTS:
+            raise InputError(f"{name} cannot be {count:,}: give 0 to {MAX_CUTS}.")
 
 
 def _along(name: str, distance: int | None, length: int) -> int:
@@ -235,7 +235,7 @@ def _along(name: str, distance: int | None, length: int) -> int:
 
 def _read_corner(corner: object) -> Cell:
     pair = read_pair(corner)
-    if pair is None or max(map(abs, pair)) > MOST_CELLS:
+    if pair is None or max(map(abs, pair)) > MAX_CELLS:
         raise InputError(f"{quote(corner)} is not a corner: give two whole numbers as (row, col).")
     return Cell(*pair)
 

@@ -42,7 +42,7 @@ def secret_corridors(board: Board, block: Block) -> Flags:
     if is_passage[is_secret].all():  # as on a generated level
         return is_secret
     is_off_map = ~wide.take(np.broadcast_to(True, grid.shape), False)
-    steps = list(zip(*grid.arrangement.steps_by_shift, strict=True))
+    steps = list(zip(*grid._layout_table.steps_by_shift, strict=True))
     walls = walled_sides(board, block)
     is_passage |= _spans_walls(board, block)
     # At a bend, or across a wider passage, the open cells around it fall into separate runs.
@@ -51,7 +51,7 @@ def secret_corridors(board: Board, block: Block) -> Flags:
         if terrain.kind == "area":
             is_shut |= masks_in(board, terrain.name, wide) != 0
     ring = np.array([wide.at(is_shut, *step) for step in steps])
-    for side in grid.straight_sides:
+    for side in grid._straight_sides:
         ring[side] |= wide.at(is_also_secret, *steps[side])
     runs = np.count_nonzero(ring & ~np.roll(ring, 1, axis=0), axis=0)
     is_passage |= (runs > 1) & np.any(list(walls.values()), axis=0)
@@ -63,7 +63,7 @@ def _spans_walls(board: Board, block: Block) -> Flags:
     """Cells in a line of secret cells from a wall to another wall, or to the map's edge."""
     grid, around = board.grid, Block(board.grid, block.window, block.margin + WIDEST_PASSAGE)
     wide = widened(around)
-    plain, shifted = grid.arrangement.steps_by_shift
+    plain, shifted = grid._layout_table.steps_by_shift
     is_secret, walls = wide.at(secret_cells(board, wide)), walled_sides(board, around)
     is_off_map = ~wide.take(np.broadcast_to(True, grid.shape), False)
 
@@ -88,7 +88,7 @@ def _spans_walls(board: Board, block: Block) -> Flags:
         to_edge[a, b] = run_lengths(wide.at(is_off_map, *steps), steps)
     spans = np.zeros(block.shape, bool)
     for a, b in lines:
-        back = grid.opposite_side(b), grid.opposite_side(a)
+        back = grid._opposite_side(b), grid._opposite_side(a)
         widths = to_wall[a, b] + 1 + np.minimum(to_wall[back], to_edge[back])
         spans |= (widths <= WIDEST_PASSAGE) & (widths >= (1 if a == b else SHORTEST_ZIGZAG))
     return spans
@@ -101,13 +101,13 @@ def _walls_near(board: Board, block: Block) -> list[Terrain]:
 def walled_sides(board: Board, block: Block) -> dict[int, Flags]:
     """For each straight side, the cells that have a wall on it or in the cell beyond it."""
     grid, wide = board.grid, widened(block)
-    steps = list(zip(*grid.arrangement.steps_by_shift, strict=True))
-    walls = {side: np.zeros(block.shape, bool) for side in grid.straight_sides}
+    steps = list(zip(*grid._layout_table.steps_by_shift, strict=True))
+    walls = {side: np.zeros(block.shape, bool) for side in grid._straight_sides}
     for terrain in _walls_near(board, block):
         masks = masks_in(board, terrain.name, wide)
         for side, is_walled in walls.items():
             beyond = wide.at(masks, *steps[side])
             if terrain.kind == "side":
-                beyond = (beyond >> grid.opposite_side(side) | wide.at(masks) >> side) & 1
+                beyond = (beyond >> grid._opposite_side(side) | wide.at(masks) >> side) & 1
             is_walled |= beyond != 0
     return walls

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, Self
 class Source(NamedTuple):
     """What a board remembers of its file. It is not saved, and does not count in comparisons.
 
-    `path` is as it was given, and `whole_path` still holds if the working folder changes.
+    `path` is as it was given, and `absolute_path` still holds if the working folder changes.
     """
 
     path: Path | None = None
-    whole_path: Path | None = None
+    absolute_path: Path | None = None
     format: str = ""
     # Whether the user knows its cells by their A1 names.
     is_table: bool = False

@@ -9,7 +9,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, get_args
 
-from tilewright.board.costs import HIGHEST_COST
+from tilewright.board.entry_costs import HIGHEST_COST
 from tilewright.errors import InputError, quote, real_number, require_choice
 
 TerrainKind = Literal["area", "line", "side"]

@@ -20,8 +20,8 @@ from tilewright.errors import InputError, message_of
 from tilewright.files import allow_replacing_inputs, inputs_protected
 from tilewright.log import log, note_in
 
-# As `head` does. Windows calls that an invalid argument.
-READER_HAS_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+# The reader of stdout has left, as `head` does. Windows calls that an invalid argument.
+BROKEN_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 # A flag has no --no- form unless it asks for one, and a value is never parsed as JSON.
 DEFAULT_PARAMETER = Parameter(negative=(), json_list=False, json_dict=False)
 # The completion script calls us back with this, for the values of a flag.
@@ -76,10 +76,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return ExitCode.BAD_INPUT
         except KeyboardInterrupt:
             return ExitCode.INTERRUPTED
-        except OSError as error:  # from stdout, as files give input errors
+        except OSError as error:  # our own files give input errors
+            if error.filename is not None:  # from a user's generator, and not from stdout
+                log.error("Error: %s", error)
+                return ExitCode.BAD_INPUT
             # Python would try to flush it, and complain again, as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            if error.errno in READER_HAS_LEFT:
+            if error.errno in BROKEN_PIPE:
                 return ExitCode.PIPE_CLOSED
             log.error("Error: Cannot print the result: %s.", error.strerror or error)
             return ExitCode.BAD_INPUT

@@ -126,7 +126,7 @@ def _loads_by_unit(scene: Scene, gathering: Gathering) -> list[str]:
     for unit, start in enumerate(gathering.at(0)[:UNITS_LISTED]):
         ticks = [haul.delivered for haul in gathering.hauls if haul.unit == unit and haul.base]
         first = f", the first at tick {ticks[0]:,}" if ticks else ""
-        place = scene.board.addresses.shown(start)
+        place = scene.board._addresses.shown(start)
         lines.append(f"Unit {unit} from {place}: {count_of(len(ticks), 'load')}{first}.")
     if gathering.units > UNITS_LISTED:
         lines.append(f"Add --json for all {gathering.units:,} units.")

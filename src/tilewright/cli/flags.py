@@ -17,9 +17,9 @@ from tilewright.grid import LAYOUTS
 from tilewright.io.format import ReadOptions
 
 Class = TypeVar("Class")
-Flags = dict[str, tuple[Any, Any]]  # each one's annotation and default
+FlagTable = dict[str, tuple[Any, Any]]  # each one's annotation and default
 
-# `--bare` stands for the first, and the second is a function.
+# `frame` is given as `--bare`, and `progress` is a callback.
 PYTHON_ONLY = ("frame", "progress")
 READING = Group("Reading", sort_key=3)
 WRITING = Group("Writing", sort_key=2)
@@ -96,9 +96,9 @@ class ReadFlags:
         return formats.load(path, replace(self.options(), start=start, goal=goal))
 
 
-def flags_of(options: type[Any]) -> Flags:
+def flags_of(options: type[Any]) -> FlagTable:
     """A flag for each option of a generator, a format or a style."""
-    types, flags = get_type_hints(options), Flags()
+    types, flags = get_type_hints(options), FlagTable()
     for field in fields(options):
         if "help" in field.metadata:
             choices = field.metadata["choices"]

@@ -8,10 +8,11 @@ from typing import Annotated, Any
 from cyclopts import App, Parameter
 
 from tilewright import api
+from tilewright.api.saving import LEVEL_MARK
 from tilewright.board import Outline
-from tilewright.cli.flags import NO_WRITE_FLAGS, Flags, Force, Outputs, WriteFlags, flags_of
+from tilewright.cli.flags import NO_WRITE_FLAGS, FlagTable, Force, Outputs, WriteFlags, flags_of
 from tilewright.cli.output import Destination
-from tilewright.errors import count_of
+from tilewright.errors import InputError, count_of
 from tilewright.generators import GENERATORS, Generator, find
 from tilewright.generators.registry import load_plugins, seed_or_any
 from tilewright.log import log
@@ -63,6 +64,8 @@ def _command_for(name: str, generator: Generator) -> Command:
         **options: Any,
     ) -> None:
         destination = Destination(output, picture, force=replaces_inputs)
+        if levels is None and any(LEVEL_MARK in path.name for path in output):
+            raise InputError(f"{LEVEL_MARK} in a name is for several levels: add --levels.")
         if levels is None:
             boards = [api.generate(name, seed=seed, **options)]
         else:
@@ -74,7 +77,7 @@ def _command_for(name: str, generator: Generator) -> Command:
         else:
             destination.deliver_levels(list(map(Scene, boards)))
 
-    flags: Flags = {"seed": (Seed, None)}
+    flags: FlagTable = {"seed": (Seed, None)}
     if generator.dungeon is not None:
         flags["levels"] = (Levels, None)
     flags |= flags_of(generator.options)
@@ -82,13 +85,13 @@ def _command_for(name: str, generator: Generator) -> Command:
     return with_flags(command, flags | force_flag(flags))
 
 
-def force_flag(others: Flags) -> Flags:
+def force_flag(others: FlagTable) -> FlagTable:
     """`--force`, unless a generator has an option of that name."""
     named = Annotated[Force, Parameter(name="--force")]
     return {} if "force" in others else {"replaces_inputs": (named, False)}
 
 
-def with_flags(command: Command, flags: Flags) -> Command:
+def with_flags(command: Command, flags: FlagTable) -> Command:
     """Cyclopts reads the flags from the signature, so these take the place of **options."""
     command.__annotations__ = {name: annotation for name, (annotation, _) in flags.items()}
     command.__signature__ = inspect.Signature(  # type: ignore[attr-defined]

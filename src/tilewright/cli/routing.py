@@ -11,7 +11,7 @@ from cyclopts import Parameter
 
 from tilewright import api
 from tilewright.api.formats import FORMATS
-from tilewright.board.costs import ENTRY_COST
+from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.cli import trips
 from tilewright.cli.flags import (
     NO_READ_FLAGS,
@@ -82,7 +82,7 @@ def reach(
     enemies: trips.Enemies = (),
     flags: QueryFlags = NO_QUERY_FLAGS,
 ) -> ExitCode:
-    """Find every cell that a flags.mover can get to within a budget."""
+    """Find every cell that a mover can get to within a budget."""
     board, destination = flags.open(path, start)
     first, units = trips.start_on(board, path, start), trips.units_on(board, avoid, enemies)
     try:
@@ -152,8 +152,10 @@ def _report_route(scene: Scene, found: Route, as_json: bool) -> ExitCode:
     if as_json:
         answer["cells"] = found.array.tolist()
         board = scene.board
-        is_workbook = any(item.has_sheets and item.keeps in board.attachments for item in FORMATS)
-        if board.is_table and (is_workbook or board.origin != (0, 0)):
+        is_workbook = any(
+            item.has_sheets and item.attachment_format in board.attachments for item in FORMATS
+        )
+        if board._is_table and (is_workbook or board.origin != (0, 0)):
             answer["addresses"] = list(map(board.a1, found.cells))
     print(json.dumps(answer) if as_json else f"{captions.title(scene)}.")
     return ExitCode.DONE

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import App, Group, Parameter
 
-from tilewright.cli.flags import WRITING, AsJson, Flags, flags_of, offering
+from tilewright.cli.flags import WRITING, AsJson, FlagTable, flags_of, offering
 from tilewright.cli.generating import (
     Command,
     app_by_generator,
@@ -140,12 +140,14 @@ def _command_for(name: str, generator: Generator) -> Command:
             if any(written):
                 log.info("Interrupted. The same command, without --restart, goes on from here.")
             raise
+        if not found.kept:
+            written.pop()  # no map was saved
         if any(written):
             log.info("Wrote %s.", ", ".join(map(str, filter(None, written))))
         print(json.dumps(_survey_json(found)) if surveying.as_json else "\n".join(_summary(found)))
         return ExitCode.ANSWER_IS_NO if found.failed == found.seeds else ExitCode.DONE
 
-    flags: Flags = {
+    flags: FlagTable = {
         "surveying": (SurveyFlags, inspect.Parameter.empty),
         "outputs": (SurveyOutputs, NO_OUTPUTS),
     }

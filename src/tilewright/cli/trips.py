@@ -112,7 +112,7 @@ NO_QUERY_FLAGS = QueryFlags()
 def start_on(board: Board, path: Path, address: str | None) -> Cell:
     cells = _named_or_marked(board, path, "--from", address, START_MARKERS)
     if len(cells) > 1:
-        places = ", ".join(f"{board.addresses.short_name(cell)} {cell}" for cell in cells[:3])
+        places = ", ".join(f"{board._addresses.short_name(cell)} {cell}" for cell in cells[:3])
         more = ", ..." if len(cells) > 3 else ""
         raise InputError(
             f"{path} has {len(cells):,} starts: {places}{more}. Keep "
@@ -151,4 +151,4 @@ def _named_or_marked(
 
 def _named(board: Board, flag: str, names: tuple[str, ...]) -> Cells:
     with located(flag):
-        return board.addresses.cells(names)
+        return board._addresses.cells(names)

@@ -169,7 +169,7 @@ def _find_pitch(is_opaque: NDArray[np.bool_], grid: Grid) -> int:
             Option("pitch"),
             ".",
         )
-    is_pointy = grid.arrangement.staggers_rows
+    is_pointy = grid._layout_table.staggers_rows
     flat = is_opaque.T if is_pointy else is_opaque
     pitch = _gapless_pitch(flat)
     if pitch is None and _gapless_pitch(flat.T) is not None:

@@ -39,7 +39,7 @@ RAMP_WIDTH, RAMP_HEIGHT = 240, 16
 TEXT_GAP, ENTRY_GAP = 8, 26
 LINE_HEIGHT = 42
 
-MOST_PINS_LISTED = 16
+MAX_PINS_LISTED = 16
 LONGEST_NAME = 24
 
 
@@ -54,7 +54,7 @@ class RulerFrame:
 
     def __init__(self, painter: MapPainter, scale: float, *, has_a1_rulers: bool) -> None:
         self._painter, board = painter, painter.board
-        self._has_a1_rulers = (has_a1_rulers or board.is_table) and min(board.origin) >= 0
+        self._has_a1_rulers = (has_a1_rulers or board._is_table) and min(board.origin) >= 0
         map_width, map_height = painter.shape.geometry.size
         self._zoom = zoom = zoom_for(painter.box, scale)
         widest_row = font(RULER_SIZE * zoom).getlength(self._row_name(board.grid.rows - 1))
@@ -149,7 +149,7 @@ def _lay_out_legend(painter: MapPainter, width: int, zoom: float) -> tuple[list[
 
 def listed_pins(pins: Iterable[Pin]) -> list[Pin]:
     """The pins that a legend has room for, the most important first."""
-    return sorted(dict.fromkeys(pins), key=lambda pin: ROLES.index(pin.role))[:MOST_PINS_LISTED]
+    return sorted(dict.fromkeys(pins), key=lambda pin: ROLES.index(pin.role))[:MAX_PINS_LISTED]
 
 
 def _heat_ramp(heat: Heat, meaning: str, zoom: float) -> Sprite:

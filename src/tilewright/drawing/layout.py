@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 PREVIEW_SIDE = 900  # pixels
 # A larger map would keep a notebook's user waiting, so it shows as text alone.
-MOST_PREVIEWED_CELLS = 2**20
+MAX_PREVIEWED_CELLS = 2**20
 
 
 def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
@@ -58,7 +58,7 @@ def preview(grid: Grid, source: Any, *results: object) -> bytes | None:
     """A PNG for a notebook. `source` is a board, an array of costs, or None for open ground."""
     from tilewright.drawing.picture import png_of
 
-    if grid.window.area > MOST_PREVIEWED_CELLS:
+    if grid.window.area > MAX_PREVIEWED_CELLS:
         return None
     if source is None:
         source = Board(grid)

@@ -14,7 +14,7 @@ from tilewright.scene.scene import SceneOptions
 # Left, top, right and bottom, in pixels of the whole picture, as for Pillow's `crop`.
 PixelWindow = tuple[int, int, int, int]
 
-MOST_PIXELS = 2**30
+MAX_PIXELS = 2**30
 SCALE_RANGE = (0.01, 100)
 
 
@@ -104,10 +104,10 @@ def clamp_scale(scale: float) -> float:
 
 
 def check_picture_size(width: int, height: int) -> None:
-    if width * height > MOST_PIXELS:
-        times = math.ceil(10 * math.sqrt(width * height / MOST_PIXELS)) / 10
+    if width * height > MAX_PIXELS:
+        times = math.ceil(10 * math.sqrt(width * height / MAX_PIXELS)) / 10
         raise InputError(
             f"A picture of {width:,} × {height:,} pixels is too large: the limit is "
-            f"{MOST_PIXELS:,} pixels. Use a smaller scale, by {times:g} times or more, or a "
+            f"{MAX_PIXELS:,} pixels. Use a smaller scale, by {times:g} times or more, or a "
             "smaller window."
         )

@@ -259,8 +259,8 @@ class _RouteCells(NamedTuple):
 
     @classmethod
     def of(cls, route: Route, shape: CellShape) -> "_RouteCells":
-        exits = route.grid.sides_along(*route.indices)
-        entries = np.insert(route.grid.opposite_side(exits), 0, NO_SIDE)
+        exits = route.grid._sides_along(*route.indices)
+        entries = np.insert(route.grid._opposite_side(exits), 0, NO_SIDE)
         crossings = np.stack([entries, np.append(exits, NO_SIDE)], axis=1)
         return cls(*shape.corners(*route.indices), crossings)
 
@@ -281,6 +281,6 @@ def _border_of(
     grid = shape.geometry.grid
     block = Block(grid, window, 1)
     part = block.take(is_inside, False)
-    for side, steps in enumerate(zip(*grid.arrangement.steps_by_shift, strict=True)):
-        if not grid.is_diagonal(side):
+    for side, steps in enumerate(zip(*grid._layout_table.steps_by_shift, strict=True)):
+        if not grid._is_diagonal(side):
             yield side, *shape.corners_where(block.at(part) & ~block.at(part, *steps), window)

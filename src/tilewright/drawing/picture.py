@@ -160,7 +160,7 @@ def cells_of_pixels(picture: Picture) -> tuple[NDArray[np.intp], ...]:
     (width, height), page = picture.size, picture._page
     xs = picture._source_pixels(0, width - 1) + page.left
     ys = picture._source_pixels(0, height - 1) + page.top
-    return picture._painter.shape.geometry.owners(xs, ys[:, None])
+    return picture._painter.shape.geometry._cells_at(xs, ys[:, None])
 
 
 def cells_in_window(picture: Picture, window: Sequence[int]) -> Window:

@@ -168,7 +168,7 @@ class Painter(MapPainter):
         shape = CellShape.of_size(board.grid, SWATCH * zoom)
         masks = {
             "area": board.grid.center_mask,
-            "line": 1 | 1 << board.grid.opposite_side(0),
+            "line": 1 | 1 << board.grid._opposite_side(0),
             "side": 1,
         }
         for name in board.layers():

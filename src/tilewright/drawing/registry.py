@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from tilewright.board import Board, Room
-from tilewright.board.costs import ENTRY_COST
+from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.grid import Grid
 from tilewright.options import defaults_of
 from tilewright.scene.source_art import find_art_source

@@ -30,7 +30,7 @@ class CellShape:
     def __init__(self, geometry: Geometry) -> None:
         grid = geometry.grid
         self.geometry = geometry
-        self.size = geometry.height if grid.arrangement.staggers_cols else geometry.width
+        self.size = geometry.height if grid._layout_table.staggers_cols else geometry.width
         self.is_detailed = self.size >= SMALLEST_DETAILED
         across, down = self.middle = (geometry.width / 2, geometry.height / 2)
         self.outline = [(x - across, y - down) for x, y in geometry.sprite_outline]
@@ -42,7 +42,7 @@ class CellShape:
         # No route, pin or number extends farther than this from its cell's corner.
         self.reach = math.ceil(3 * self.pin_size)
         left, top = geometry.corners(0, 0)
-        neighbors = grid.arrangement.steps_by_shift[grid.shift(0, 0)]
+        neighbors = grid._layout_table.steps_by_shift[grid._shift(0, 0)]
         # The centers of the neighbors, by direction.
         self.spokes = [(x - left, y - top) for x, y in starmap(geometry.corners, neighbors)]
 
@@ -53,7 +53,7 @@ class CellShape:
             return cls(Geometry(grid, side, side))
         breadth = 2 * max(1, round(size / 2))
         length = round(breadth * 2 / math.sqrt(3))
-        if grid.arrangement.staggers_rows:
+        if grid._layout_table.staggers_rows:
             return cls(Geometry(grid, breadth, length))
         return cls(Geometry(grid, length, breadth))
 
@@ -73,7 +73,7 @@ class CellShape:
         geometry = self.geometry
         left, top = geometry.corners(0, 0)
         xs, ys = left + np.arange(geometry.width), top + np.arange(geometry.height)[:, None]
-        rows, cols = geometry.owners(xs, ys)
+        rows, cols = geometry._cells_at(xs, ys)
         is_owned: NDArray[np.bool_] = (rows == 0) & (cols == 0)
         return is_owned
 
@@ -97,7 +97,7 @@ class CellShape:
         """The ends of one side. A square's diagonal side is a short cut across its corner."""
         x, y = self.spokes[side]
         first, second, *_ = sorted(self.outline, key=lambda at: -(at[0] * x + at[1] * y))
-        if self.geometry.grid.is_diagonal(side):
+        if self.geometry.grid._is_diagonal(side):
             return (first[0] * 0.55, first[1]), (first[0], first[1] * 0.55)
         return first, second
 
@@ -153,7 +153,7 @@ class CellShape:
             return pixels
         for band in box.strips(PIXELS_PER_BAND):
             xs, ys = np.arange(band.left, band.right), np.arange(band.top, band.bottom)[:, None]
-            row, col = self.geometry.owners(xs, ys)
+            row, col = self.geometry._cells_at(xs, ys)
             row = np.clip(row - window.top + 1, 0, rows + 1)
             col = np.clip(col - window.left + 1, 0, cols + 1)
             band_rows = slice(band.top - box.top, band.bottom - box.top)

@@ -83,12 +83,12 @@ def draw_text(scene: Scene, *, color: bool = False, width: int | None = None) ->
 
 def _fit(scene: Scene, width: int | None) -> _Fit:
     grid = scene.board.grid
-    staggers_rows = grid.arrangement.staggers_rows
+    staggers_rows = grid._layout_table.staggers_rows
 
     def fits(pitch: int, room: float) -> bool:
         return pitch * grid.cols + (pitch // 2 if staggers_rows else 0) <= room
 
-    usual = FLAT_HEX_PITCH if grid.arrangement.staggers_cols else CHARACTER_ASPECT
+    usual = FLAT_HEX_PITCH if grid._layout_table.staggers_cols else CHARACTER_ASPECT
     usual = 1 if _is_rogue(scene.board) else usual
     if scene.heat is not None:
         # Room for a label, the route's star and a space; even, if rows shift by half.
@@ -162,9 +162,9 @@ def _lines(
         [_TextCell(text, (red, green, blue)) for text, (red, green, blue) in zip(*row, strict=True)]
         for row in zip(texts, map(np.ndarray.tolist, colors), strict=True)
     )
-    if fit.is_shrunk or not grid.arrangement.staggers_cols:
+    if fit.is_shrunk or not grid._layout_table.staggers_cols:
         for index, cells in enumerate(rows):
-            indent = grid.shift(index, 0) * (fit.pitch // 2)
+            indent = grid._shift(index, 0) * (fit.pitch // 2)
             yield [_TextCell(" " * indent, None), *cells] if indent else cells
         return
     # A flat hex is two lines tall: its text, and then only its color.
@@ -172,9 +172,9 @@ def _lines(
     above = [_TextCell(gap, None)] * grid.cols
     for cells in [*rows, [_TextCell(gap, None)] * grid.cols]:
         tails = [_TextCell(gap, cell.color) for cell in cells]
-        yield [above[col] if grid.shift(0, col) else cell for col, cell in enumerate(cells)]
+        yield [above[col] if grid._shift(0, col) else cell for col, cell in enumerate(cells)]
         if cells[0].color is not None:
-            yield [cell if grid.shift(0, col) else tails[col] for col, cell in enumerate(cells)]
+            yield [cell if grid._shift(0, col) else tails[col] for col, cell in enumerate(cells)]
         above = tails
 
 

@@ -1,11 +1,11 @@
 """The edits that a document can make. Each is plain data, so that the journal can repeat it.
 
-To add one, write a subclass of `Command` and add it to `AnyCommand`. Its tag and its fields are
-stored in journals, so a change to an existing one needs a new `journal.VERSION`.
+To add one, write a subclass of `Command` in this module. Its tag and its fields are stored in
+journals, so a change to an existing one needs a new `journal.VERSION`.
 """
 
 from dataclasses import replace
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Union
 
 import numpy as np
 from msgspec import Meta, Struct
@@ -148,9 +148,6 @@ class NotchRoom(Command, tag="notch_room"):
         _dig(board, edit, after, set(before.cells))
 
 
-AnyCommand = Paint | Fill | Link | SetMask | ToggleMarker | SetAttribute | AddRoom | NotchRoom
-
-
 def _paint(board: Board, edit: Edit, terrain: str, cells: Cells) -> None:
     """Paint a terrain, and erase those that cannot share a cell with it."""
     require_choice("terrain", terrain, board.terrains)
@@ -168,16 +165,26 @@ def _dig(board: Board, edit: Edit, outline: Outline, already_dug: set[Cell]) -> 
     dug = sorted(inside - already_dug)
     around = {other for cell in dug for other in board.grid.neighbors(cell)}
     around -= inside | _room_cells_near(board, outline)
-    # In a dungeon, whatever lies beside the room already, such as a corridor, is a way in.
-    is_dungeon = bool(board.rooms) or WALL in board.layers()
-    walls = [cell for cell in sorted(around) if not (is_dungeon and board.tile(cell).terrain)]
+    walls = [cell for cell in sorted(around) if not _is_part_of_dungeon(board, cell)]
     if dug:
         edit.paint(OPEN, dug)
     if walls:
         _paint(board, edit, WALL, Cells(walls))
 
 
+def _is_part_of_dungeon(board: Board, cell: Cell) -> bool:
+    """Such a cell, a corridor say, stays beside a new room. Open country is walled off."""
+    return any("country" not in board.terrains[name].tags for name in board.tile(cell).terrain)
+
+
 def _room_cells_near(board: Board, outline: Outline) -> set[Cell]:
     near = outline.window.grown(1)
     rooms = (room for room in board.rooms if room.outline.window.within(near).area)
     return {cell for room in rooms for cell in room.cells}
+
+
+# msgspec tells commands apart by their tags only within a union. This stays below all of them.
+if TYPE_CHECKING:
+    AnyCommand = Command
+else:
+    AnyCommand = Union[*Command.__subclasses__()]

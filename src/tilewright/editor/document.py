@@ -8,7 +8,7 @@ from cachetools import LRUCache
 from tilewright import api
 from tilewright.api import formats
 from tilewright.board import Board, Patch
-from tilewright.editor.commands import AnyCommand
+from tilewright.editor.commands import Command
 from tilewright.editor.folder import UNTITLED, Folder, Origin
 from tilewright.editor.journal import Journal, JournalEntry, UnsavedWork, parse_line
 from tilewright.errors import InputError, for_shell
@@ -16,12 +16,12 @@ from tilewright.io.format import ReadOptions
 from tilewright.routing import Movement, Router
 
 # Undo forgets its oldest steps past either of these. A filled cell takes about 20 bytes.
-MOST_STEPS, MOST_CELLS_KEPT = 200, 2**24
+MAX_STEPS, MAX_CELLS_KEPT = 200, 2**24
 # Whole boards that undo can bring back. They are far larger than patches.
-MOST_BOARDS = 4
-MOST_ROUTERS = 3
+MAX_BOARDS = 4
+MAX_ROUTERS = 3
 # A longer journal is restarted from a new snapshot, so that recovery stays quick.
-MOST_ENTRIES = 5000
+MAX_ENTRIES = 5000
 # The seed of the world that opens when no map is named.
 FIRST_SEED = 10
 
@@ -30,15 +30,17 @@ FIRST_SEED = 10
 class UndoStep:
     """The patches of one stroke, or else the board and origin that another board replaced.
 
-    `snapshot` is the number of the journal's snapshot when the step was made. Replaying the journal
-    can undo only the steps that were made since its latest one.
+    `position` names the state of the document after the step. `snapshot` is the number of the
+    journal's snapshot when it was made: a replay can undo only the steps made since the latest.
     """
 
+    position: int
     stroke: str
     snapshot: int
     cells: int = 0
     patches: list[Patch] = field(default_factory=list)
-    replaced: tuple[Board, Origin] | None = None
+    # With the position at which that board equals its file.
+    replaced: tuple[Board, Origin, int | None] | None = None
 
 
 class Document:
@@ -54,8 +56,9 @@ class Document:
         self._snapshot = self._entries = 0
         self._undo_stack, self._redo_stack = deque[UndoStep](), list[UndoStep]()
         # The `_position` at which the board equals its file, or None if there is no such one.
-        self._saved_position: object = self
-        self._routers = LRUCache[Movement, Router](MOST_ROUTERS)
+        self._saved_position: int | None = 0
+        self._oldest_position = 0
+        self._routers = LRUCache[Movement, Router](MAX_ROUTERS)
 
     @classmethod
     def replay(cls, work: UnsavedWork, journal: Journal) -> tuple["Document", bool]:
@@ -83,7 +86,7 @@ class Document:
 
     @property
     def is_unsaved(self) -> bool:
-        return self._saved_position is not self._position
+        return self._saved_position != self._position
 
     @property
     def has_edits(self) -> bool:
@@ -91,9 +94,9 @@ class Document:
         return self.is_unsaved and not (self._undo_stack and self._undo_stack[-1].replaced)
 
     @property
-    def _position(self) -> object:
-        """The place in the history: the last step, or the document itself before any."""
-        return self._undo_stack[-1] if self._undo_stack else self
+    def _position(self) -> int:
+        """The place in the history, which undo and redo come back to."""
+        return self._undo_stack[-1].position if self._undo_stack else self._oldest_position
 
     def router(self, movement: Movement) -> Router:
         """A router that follows the board's edits."""
@@ -103,11 +106,11 @@ class Document:
 
     # Changes
 
-    def execute(self, commands: list[AnyCommand], stroke: str = "") -> None:
+    def execute(self, commands: list[Command], stroke: str = "") -> None:
         """Apply all the commands or none. Calls that name the same stroke are one undo step."""
         last = self._undo_stack[-1] if self._undo_stack else None
         continued = last if stroke and last and last.stroke == stroke else None
-        if self._entries >= MOST_ENTRIES and continued is None:
+        if self._entries >= MAX_ENTRIES and continued is None:
             self.restart_journal()
         with self.board.edit() as edit:
             for command in commands:
@@ -115,7 +118,7 @@ class Document:
         if not edit.patch:
             return
         if continued is None or continued.snapshot != self._snapshot or self._redo_stack:
-            self._push(UndoStep(stroke, self._snapshot))
+            self._push(UndoStep(self.revision + 1, stroke, self._snapshot))
         step = self._undo_stack[-1]
         step.patches.append(edit.patch)
         step.cells += sum(window.area for window in edit.patch.windows)
@@ -125,12 +128,12 @@ class Document:
 
     def replace_board(self, board: Board, origin: Origin) -> None:
         """Take a board that was opened or generated. That is an undo step too."""
-        step = UndoStep("", self._snapshot, replaced=(board, origin))
+        position = self.revision + 1
+        saved = None if origin == UNTITLED else position
+        step = UndoStep(position, "", self._snapshot, replaced=(board, origin, saved))
         self._push(step)
         self._swap_board(step)
         self._trim_history()
-        if origin != UNTITLED:
-            self._saved_position = step
         self.restart_journal()
 
     def undo(self) -> None:
@@ -143,6 +146,9 @@ class Document:
         """The file holds the board as it was at `revision`. Edits may have come since."""
         if board_id == self.board_id:
             self.origin = origin
+            for step in (*self._undo_stack, *self._redo_stack):
+                if step.replaced and step.replaced[1].name == origin.name:  # its file is gone
+                    step.replaced = (*step.replaced[:2], None)
             self._saved_position = self._position if revision == self.revision else None
             self.restart_journal()
 
@@ -155,7 +161,7 @@ class Document:
         if step.replaced is not None:
             self._swap_board(step)
         for patch in step.patches[::-1] if is_undo else step.patches:
-            self.board.redo(patch.inverse() if is_undo else patch)
+            (self.board.undo if is_undo else self.board.redo)(patch)
         self.revision += 1
         if step.replaced is None and step.snapshot == self._snapshot:
             self._record(JournalEntry(self.is_unsaved, is_undo=is_undo))
@@ -169,17 +175,16 @@ class Document:
     def _trim_history(self) -> None:
         steps = self._undo_stack
         while len(steps) > 1 and (
-            len(steps) > MOST_STEPS
-            or sum(step.cells for step in steps) > MOST_CELLS_KEPT
-            or sum(step.replaced is not None for step in steps) > MOST_BOARDS
+            len(steps) > MAX_STEPS
+            or sum(step.cells for step in steps) > MAX_CELLS_KEPT
+            or sum(step.replaced is not None for step in steps) > MAX_BOARDS
         ):
-            steps.popleft()
-            if self._saved_position is self:
-                self._saved_position = None
+            self._oldest_position = steps.popleft().position
 
     def _swap_board(self, step: UndoStep) -> None:
         assert step.replaced is not None
-        (self.board, self.origin), step.replaced = step.replaced, (self.board, self.origin)
+        outgoing = self.board, self.origin, self._saved_position
+        (self.board, self.origin, self._saved_position), step.replaced = step.replaced, outgoing
         self.board_id += 1
         self.revision += 1
         self._routers.clear()

@@ -108,7 +108,7 @@ class Explorer:
     def _search(self, cell: Cell) -> None:
         """Walking straight at a secret way finds it."""
         grid = self._board.grid
-        straight = [grid.directions[side] for side in grid.straight_sides]
+        straight = [grid.directions[side] for side in grid._straight_sides]
         if grid.direction(self.cell, cell) in straight and secret_ways(self._board)[cell]:
             self.words = DOOR_MESSAGES.get(
                 self._board.tile(cell).door or "", "You find a secret passage."

@@ -13,7 +13,7 @@ from tilewright.errors import InputError, quote
 from tilewright.export.tiled.new_map import FOLDER_SUFFIX
 
 OWN_FOLDER = ".tilewright-studio"
-MOST_LISTED, DEEPEST_LISTED, MOST_FOLDERS_SEARCHED = 500, 3, 2000
+MAX_LISTED, DEEPEST_LISTED, MAX_FOLDERS_SEARCHED = 500, 3, 2000
 READABLE = {extension for item in FORMATS if item.read for extension in item.extensions} - {""}
 
 
@@ -94,7 +94,7 @@ class Folder:
     def maps(self) -> list[str]:
         """The files that might be maps, here and a few folders down."""
         found: list[str] = []
-        for parent, folders, names in islice(os.walk(self.path), MOST_FOLDERS_SEARCHED):
+        for parent, folders, names in islice(os.walk(self.path), MAX_FOLDERS_SEARCHED):
             place = Path(parent).relative_to(self.path)
             is_deep = len(place.parts) >= DEEPEST_LISTED
             folders[:] = sorted(
@@ -107,7 +107,7 @@ class Folder:
                 for name in sorted(names)
                 if Path(name).suffix.lower() in READABLE
             )
-        return found[:MOST_LISTED]
+        return found[:MAX_LISTED]
 
     def store_upload(self, name: str, content: bytes) -> str:
         """Files that are dropped together lie side by side, so a map finds its tilesets."""

@@ -16,7 +16,7 @@ from tilewright.board.markers import NAME
 from tilewright.drawing.shape import CellShape
 from tilewright.editor.commands import (
     AddRoom,
-    AnyCommand,
+    Command,
     Fill,
     Link,
     NotchRoom,
@@ -31,6 +31,8 @@ Point = tuple[float, float]
 
 # A click notches a corner if it is within this many cells of it.
 CORNER_REACH = 0.75
+# Stricter than float(), which would take the name Nan and the code 1_2.
+NUMBER = re.compile(r"[-+]?((?P<whole>\d+)|(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|inf)")
 
 
 class Stroke(NamedTuple):
@@ -56,7 +58,7 @@ class Stroke(NamedTuple):
         ]
 
 
-def brush(stroke: Stroke, board: Board) -> list[AnyCommand]:
+def brush(stroke: Stroke, board: Board) -> list[Command]:
     terrain, cells = _terrain_of(stroke, board), stroke.cells
     if not cells:
         return []
@@ -68,21 +70,21 @@ def brush(stroke: Stroke, board: Board) -> list[AnyCommand]:
     return [Paint(terrain.name, list(dict.fromkeys(cell for disk in disks for cell in disk)))]
 
 
-def erase(stroke: Stroke, board: Board) -> list[AnyCommand]:
+def erase(stroke: Stroke, board: Board) -> list[Command]:
     return brush(stroke._replace(terrain=OPEN), board)
 
 
-def fill(stroke: Stroke, board: Board) -> list[AnyCommand]:
+def fill(stroke: Stroke, board: Board) -> list[Command]:
     if _terrain_of(stroke, board).kind != "area":
         raise InputError(f"Only an area can be filled in. Draw {stroke.terrain} with the brush.")
     return [Fill(stroke.terrain, cell) for cell in stroke.cells[-1:]]
 
 
-def marker(stroke: Stroke, board: Board) -> list[AnyCommand]:
+def marker(stroke: Stroke, board: Board) -> list[Command]:
     return [ToggleMarker(stroke.marker.strip(), cell) for cell in stroke.cells[-1:]]
 
 
-def room(stroke: Stroke, board: Board) -> list[AnyCommand]:
+def room(stroke: Stroke, board: Board) -> list[Command]:
     """A drag makes a room, and a click on a room's corner notches it."""
     shape, points, cells = stroke.shape, stroke.points, stroke.cells
     if math.dist(points[0], points[-1]) < shape.size / 2:
@@ -99,7 +101,7 @@ def room(stroke: Stroke, board: Board) -> list[AnyCommand]:
     return [AddRoom(cells[0], cells[-1])]
 
 
-TOOLS: dict[str, Callable[[Stroke, Board], list[AnyCommand]]] = {
+TOOLS: dict[str, Callable[[Stroke, Board], list[Command]]] = {
     tool.__name__: tool for tool in (brush, fill, erase, marker, room)
 }
 
@@ -109,17 +111,17 @@ def _terrain_of(stroke: Stroke, board: Board) -> Terrain:
     return board.terrains[stroke.terrain]
 
 
-def _toggle_side(terrain: Terrain, stroke: Stroke, cell: Cell, board: Board) -> list[AnyCommand]:
+def _toggle_side(terrain: Terrain, stroke: Stroke, cell: Cell, board: Board) -> list[Command]:
     """The side nearest to the pointer. One that blocks both ways is set on both its cells."""
     grid, shape, masks = board.grid, stroke.shape, board.masks(terrain.name)
     offset = np.subtract(stroke.points[-1], shape.geometry.center(cell))
-    side = max(grid.straight_sides, key=lambda side: float(offset @ shape.spokes[side]))
+    side = max(grid._straight_sides, key=lambda side: float(offset @ shape.spokes[side]))
     was_set = bool(masks[cell] >> side & 1)
     sides = [(cell, side)]
     other = grid.neighbor(cell, grid.directions[side])
     if other is not None and terrain.two_way:
-        sides.append((other, grid.opposite_side(side)))
-    commands: list[AnyCommand] = []
+        sides.append((other, grid._opposite_side(side)))
+    commands: list[Command] = []
     for place, bit in sides:
         rest = int(masks[place]) & ~(1 << bit) & (grid.center_mask - 1)
         commands.append(SetMask(terrain.name, place, rest if was_set else rest | 1 << bit))
@@ -142,9 +144,7 @@ def parse_attribute(board: Board, name: str, text: str) -> bool | int | float | 
         return text
     if text.strip().lower() in ("true", "false"):
         return text.strip().lower() == "true"
-    for kind in (int, float):
-        try:
-            return kind(text)
-        except ValueError:
-            continue
-    return text
+    number = NUMBER.fullmatch(text.strip())
+    if number is None:
+        return text
+    return int(text) if number["whole"] else float(text)

@@ -20,8 +20,8 @@ from tilewright.sight import Sight, visible
 
 # Plans are worked out again after every stroke, so they get less than the usual effort.
 EFFORT, IMPROVE_EFFORT = 0.05, 0.02
-MOST_TICKS = 5000
-MOST_POSITIONS = 2**22
+MAX_TICKS = 5000
+MAX_POSITIONS = 2**22
 UNITS_LISTED = 24
 
 
@@ -117,9 +117,9 @@ def _crowd(found: Answer, trip: Trip, board: Board, router: Router) -> None:
     except (InputError, NoPlan) as refusal:
         found.words = str(refusal)
         return
-    if (moves.ticks + 1) * moves.units > MOST_POSITIONS:
+    if (moves.ticks + 1) * moves.units > MAX_POSITIONS:
         found.words = (
-            f"The studio plays up to {MOST_POSITIONS:,} ticks times units. Use fewer units."
+            f"The studio plays up to {MAX_POSITIONS:,} ticks times units. Use fewer units."
         )
         return
     scene = Scene(board, moves=moves)
@@ -153,11 +153,11 @@ def saved_moves(board: Board) -> Moves | None:
 def _find_moves(board: Board, router: Router, kind: str, units: int) -> Moves:
     """A plan or a gathering. It is the file's own, until the map or the question changes."""
     saved = saved_moves(board)
-    if saved is not None and board.unchanged_source and _answers_trip(saved, router, kind, units):
+    if saved is not None and board._unchanged_source and _answers_trip(saved, router, kind, units):
         return saved
     if kind == Gathering.kind:
         board = _with_first_stock(saved, board) if isinstance(saved, Gathering) else board
-        return api.gather(board, movement=router.movement, ticks=MOST_TICKS)
+        return api.gather(board, movement=router.movement, ticks=MAX_TICKS)
     starts, goals = ends.marked_ends(board)
     if isinstance(saved, Plan) and saved.units == units:
         starts, goals = saved.starts, saved.goals

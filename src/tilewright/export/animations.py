@@ -32,7 +32,7 @@ from tilewright.scene.palette import LOAD, UNIT_COLORS, WHITE
 
 # At scale 1, a picture is shrunk to fit a screen.
 LONGEST_WAVE_SIDE, LONGEST_CROWD_SIDE = 1100, 1500
-MOST_PIXELS = 2**22
+MAX_PIXELS = 2**22
 
 
 def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
@@ -60,10 +60,10 @@ def _fit_to_screen(scene: Scene, options: PictureOptions, longest: int) -> Pictu
     natural = max(lay_out(scene, replace(options, scale=1, frame=False)).size)
     options = replace(options, scale=options.scale * min(1, longest / natural))
     width, height = lay_out(scene, options).size
-    if width * height > MOST_PIXELS:
+    if width * height > MAX_PIXELS:
         raise InputError(
             f"An animation of {width:,} × {height:,} pixels is too large: the limit is "
-            f"{MOST_PIXELS:,} pixels. Use a smaller scale or map."
+            f"{MAX_PIXELS:,} pixels. Use a smaller scale or map."
         )
     return options
 
@@ -71,7 +71,7 @@ def _fit_to_screen(scene: Scene, options: PictureOptions, longest: int) -> Pictu
 # A wave search
 
 # Past these counts, a frame shows several rounds or steps.
-MOST_SPREADING_FRAMES, MOST_TRACING_FRAMES = 120, 80
+MAX_SPREADING_FRAMES, MAX_TRACING_FRAMES = 120, 80
 # A wave plays in about this long, unless its frames would be too quick to see.
 WAVE_MILLISECONDS, QUICKEST_MILLISECONDS = 14000, 60
 NEVER = np.iinfo(np.int32).max
@@ -153,7 +153,7 @@ def _steps_of_pixels(
 
 def _thin_out(stages: list[Stage]) -> list[Stage]:
     thinned = []
-    for is_tracing, most in ((False, MOST_SPREADING_FRAMES), (True, MOST_TRACING_FRAMES)):
+    for is_tracing, most in ((False, MAX_SPREADING_FRAMES), (True, MAX_TRACING_FRAMES)):
         part = [stage for stage in stages if bool(stage.traced) == is_tracing]
         places = np.linspace(0, len(part) - 1, min(len(part), most)).round().astype(int)
         thinned += [part[place] for place in places]
@@ -163,8 +163,8 @@ def _thin_out(stages: list[Stage]) -> list[Stage]:
 # A crowd of units
 
 # Past this count, a frame shows several ticks. Short of it, units glide from cell to cell.
-MOST_FRAMES = 600
-MOST_FRAMES_PER_TICK, LEAST_PIXELS_PER_FRAME = 5, 5
+MAX_FRAMES = 600
+MAX_FRAMES_PER_TICK, LEAST_PIXELS_PER_FRAME = 5, 5
 FRAME_MILLISECONDS, SHORTEST_TICK_MILLISECONDS = 40, 80
 
 
@@ -206,7 +206,7 @@ def _image_of(pixels: Pixels) -> Image.Image:
 
 
 def _frames_per_tick(ticks: int, cell_size: float) -> float:
-    if ticks > MOST_FRAMES:
-        return 1 / math.ceil(ticks / MOST_FRAMES)
+    if ticks > MAX_FRAMES:
+        return 1 / math.ceil(ticks / MAX_FRAMES)
     gliding = max(1, cell_size // LEAST_PIXELS_PER_FRAME)
-    return min(MOST_FRAMES // max(ticks, 1), gliding, MOST_FRAMES_PER_TICK)
+    return min(MAX_FRAMES // max(ticks, 1), gliding, MAX_FRAMES_PER_TICK)

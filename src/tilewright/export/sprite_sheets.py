@@ -130,7 +130,7 @@ def _paint_and_save(
 
 def _classic_geometry(grid: Grid, scale: int) -> Geometry:
     length, breadth = USUAL_SPRITE
-    width, height = (breadth, length) if grid.arrangement.staggers_rows else (length, breadth)
+    width, height = (breadth, length) if grid._layout_table.staggers_rows else (length, breadth)
     return Geometry(grid, width * scale, height * scale, USUAL_PITCH * scale)
 
 
@@ -193,7 +193,7 @@ def _describe_masks(grid: Grid) -> dict[str, Any]:
     return {
         "format": "tilewright-sheets",
         "version": VERSION,
-        "tops": "pointy" if grid.arrangement.staggers_rows else "flat",
+        "tops": "pointy" if grid._layout_table.staggers_rows else "flat",
         "bits": {name: grid.mask(name) for name in (*grid.directions, "C")},
         "index": "A sheet has 8 × 8 sprites. index = mask - 1, column = index div 8, "
         "row = index mod 8.",

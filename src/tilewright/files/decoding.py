@@ -32,9 +32,9 @@ def decode(content: bytes, expected: str = "") -> str:
 def encoding_of(content: bytes, expected: str = "") -> str:
     """UTF-8 if the content is that, and otherwise one of those that charset-normalizer offers.
 
-    The library ranks encodings by how much the text looks like prose, which a map does not. So its
-    order only breaks ties. The one wins that gives lines of text, with the most of them in ASCII or
-    in the `expected` characters.
+    The library ranks encodings by how much the text looks like prose, which a map does not. So the
+    one wins that gives lines of text, with the most of them in ASCII or in the `expected`
+    characters. Among equals it is the commonest, Windows-1252.
     """
     if b"\0" not in content:
         with suppress(UnicodeDecodeError):
@@ -42,10 +42,11 @@ def encoding_of(content: bytes, expected: str = "") -> str:
             return "utf-8"
     from charset_normalizer import from_bytes  # it takes 15 ms to import
 
-    def score(encoding: str) -> tuple[bool, int]:
+    def score(encoding: str) -> tuple[bool, int, bool]:
         text = content[:BYTES_JUDGED].decode(encoding, errors="ignore")
         has_lines = "\0" not in text and any(mark in text for mark in ("\n", "\r", BYTE_ORDER_MARK))
-        return has_lines, len(re.sub(f"[^\t-~{re.escape(expected)}]", "", text).encode(encoding))
+        familiar = re.sub(f"[^\t-~{re.escape(expected)}]", "", text).encode(encoding)
+        return has_lines, len(familiar), encoding == "cp1252"
 
     matches = from_bytes(content, cp_isolation=list(ENCODINGS), threshold=math.inf)
     offered = [

@@ -57,7 +57,7 @@ class FlatGrid:
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.count = grid.rows * grid.cols
-        self.neighbors = grid.neighbor_table()
+        self.neighbors = grid._neighbor_table()
         self.sides = int(self.neighbors.shape[1])
         self.is_edge: Flags = reduce(np.minimum, self.neighbors.T) == NOWHERE
         self.is_inner: Flags = ~self.is_edge
@@ -90,8 +90,8 @@ class FlatGrid:
     def across(self, values: NDArray[Any], outside: Any = 0) -> NDArray[Any]:
         """A row for each side, of every place's neighbor there, or `outside` off the map."""
         if self.count > SMALL_GRID:  # shifting planes then beats indexing
-            plane, sides = self.plane(values), self.grid.straight_sides
-            shifted = [self.grid.neighbor_plane(plane, side, outside=outside) for side in sides]
+            plane, sides = self.plane(values), self.grid._straight_sides
+            shifted = [self.grid._neighbor_plane(plane, side, outside=outside) for side in sides]
             return np.reshape(shifted, (self.sides, self.count))
         padded = np.empty(self.count + 1, values.dtype)
         padded[:NOWHERE], padded[NOWHERE] = values.ravel(), outside
@@ -171,8 +171,8 @@ class FlatGrid:
     def centers(self) -> tuple[Numbers, Numbers]:
         """The x and y of each hex, with neighbors `STEP` apart."""
         rows, cols = np.divmod(np.arange(self.count, dtype=np.int64), self.grid.cols)
-        stagger = self.grid.shift(rows, cols) * (STEP // 2)
-        if self.grid.arrangement.staggers_rows:
+        stagger = self.grid._shift(rows, cols) * (STEP // 2)
+        if self.grid._layout_table.staggers_rows:
             return cols * STEP + stagger, rows * LINE_SPACING
         return cols * LINE_SPACING, rows * STEP + stagger
 

@@ -40,7 +40,7 @@ _STANDARD = frozenset(GENERATORS)
 ENTRY_POINTS = "tilewright.generators"
 # A seed that is chosen for the user is short enough to type again.
 CHOSEN_SEEDS = 1_000_000
-MOST_LEVELS = 100
+MAX_LEVELS = 100
 
 
 def find(name: files.FilePath) -> Generator:
@@ -93,7 +93,7 @@ def generate(name: files.FilePath, seed: int | None, options: Mapping[str, Any])
 def generate_levels(
     name: files.FilePath, count: int, seed: int | None, options: Mapping[str, Any]
 ) -> Iterator[Board]:
-    check_between("The number of levels", count, 1, MOST_LEVELS)
+    check_between("The number of levels", count, 1, MAX_LEVELS)
     generator, settings, rng, recipe = _prepare(name, seed, options)
     if generator.dungeon is None:
         raise InputError(f"{generator.name} has no stairs, so it has no levels: use a dungeon.")

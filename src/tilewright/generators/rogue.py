@@ -31,8 +31,8 @@ SMALLEST_ROOM = 4  # each way, walls included
 USUAL_SECTORS = 9
 DEEPEST = 1000
 DARKEST_FROM = 11
-MOST_MISSING_ROOMS = 3
-MOST_EXTRA_LINKS = 4
+MAX_MISSING_ROOMS = 3
+MAX_EXTRA_LINKS = 4
 MAZE_CHANCE = 1 / 15  # of a dark room
 
 Link = tuple[int, int]
@@ -93,10 +93,10 @@ def dig(level: Level, options: RogueOptions, rng: Rng) -> None:
     digging = rng.stage("passages")
     for first, second in _link_sectors(options, rng.stage("links")):
         if first // options.sector_cols == second // options.sector_cols:
-            _dig_eastward(level.tiles, sectors[first], sectors[second], digging)
+            _dig_corridor(level.tiles, sectors[first], sectors[second], digging)
         else:
             north, south = sectors[first].transposed(), sectors[second].transposed()
-            _dig_eastward(level.tiles.T, north, south, digging)
+            _dig_corridor(level.tiles.T, north, south, digging)
         level.join(first, second)
     widen_diagonals(level, CORRIDOR, is_protected=dilate_squares(level.tiles == FLOOR))
 
@@ -105,7 +105,7 @@ def dig(level: Level, options: RogueOptions, rng: Rng) -> None:
 
 
 def _fill_sectors(level: Level, options: RogueOptions, rng: Rng) -> list[Sector]:
-    count = rng.between(0, options.scale_count(MOST_MISSING_ROOMS))
+    count = rng.between(0, options.scale_count(MAX_MISSING_ROOMS))
     missing = set(rng.shuffled(range(options.sectors))[:count])
     height, width = options.rows // options.sector_rows, (options.cols - 1) // options.sector_cols
     sectors = []
@@ -189,14 +189,14 @@ def _link_sectors(options: RogueOptions, rng: Rng) -> list[Link]:
             reached.add(other)
             waiting.append(other)
             links[link(sector, other)] = None
-    for _ in range(rng.between(0, options.scale_count(MOST_EXTRA_LINKS))):
+    for _ in range(rng.between(0, options.scale_count(MAX_EXTRA_LINKS))):
         sector = rng.below(options.sectors)
         if unused := [other for other in beside(sector) if link(sector, other) not in links]:
             links[link(sector, rng.choice(unused))] = None
     return list(links)
 
 
-def _dig_eastward(tiles: np.ndarray, west: Sector, east: Sector, rng: Rng) -> None:
+def _dig_corridor(tiles: np.ndarray, west: Sector, east: Sector, rng: Rng) -> None:
     """From one facing wall to the other: straight, one sideways run, and straight again."""
     first_row, last_row = west.exit_row(rng), east.exit_row(rng)
     first_col, last_col = west.floor.right, east.floor.left - 1
@@ -221,7 +221,7 @@ ITEM_ODDS = {"potion": 26, "scroll": 36, "food": 16, "weapon": 7, "armor": 7, "r
 ITEMS = [name for name, odds in ITEM_ODDS.items() for _ in range(odds)]
 TREASURE_ROOM_CHANCE, TREASURES = 1 / 20, (2, 9)
 AMULET_DEPTH = 26
-MOST_TRAPS = 10
+MAX_TRAPS = 10
 TRAPS = "trapdoor, arrow, sleeping gas, bear trap, teleport, dart, rust, mysterious"
 # From the weakest up.
 MONSTERS = (
@@ -293,7 +293,7 @@ def stock(level: Level, options: RogueOptions, rng: Rng) -> None:
             stocker.add_item(room)
             stocker.add_monster(room, deeper=1)
     if rng.chance(min(1, depth / 10)):
-        for _ in range(min(MOST_TRAPS, rng.between(1, max(1, depth // 4)))):
+        for _ in range(min(MAX_TRAPS, rng.between(1, max(1, depth // 4)))):
             stocker.add_trap()
     if options.darkness:
         _add_secrets(level, options.darkness, rng.stage("secrets"))

@@ -33,7 +33,7 @@ def build(options: ScatterOptions, rng: Rng) -> Board:
         return board
     presence, shapes = rng.stage("presence"), rng.stage("masks")
     masks = np.empty(grid.shape, np.uint16)
-    for band in grid.window.bands():
+    for band in grid.window._bands():
         any_mask = shapes.below_each(grid.center_mask, band.shape) + 1
         masks[band.slices] = any_mask * presence.chance_each(options.probability, band.shape)
     with board.edit() as edit:

@@ -3,13 +3,13 @@
 from tilewright.grid.addresses import AddressBook, CellLike, CellsLike
 from tilewright.grid.cell import Cell, Cells, a1_name
 from tilewright.grid.geometry import Geometry
-from tilewright.grid.grid import MOST_CELLS, Grid, MaskLike, check_size
+from tilewright.grid.grid import MAX_CELLS, Grid, MaskLike, check_size
 from tilewright.grid.layouts import LAYOUTS, Layout
 from tilewright.grid.window import Window
 
 __all__ = [
     "LAYOUTS",
-    "MOST_CELLS",
+    "MAX_CELLS",
     "AddressBook",
     "Cell",
     "CellLike",

@@ -40,7 +40,7 @@ class Block:
     def shifts(self) -> NDArray[np.intp]:
         """The shift of each cell of the window, ready to broadcast."""
         top, left, bottom, right = self.window
-        shifts = self.grid.shift(np.arange(top, bottom)[:, None], np.arange(left, right)[None])
+        shifts = self.grid._shift(np.arange(top, bottom)[:, None], np.arange(left, right)[None])
         return np.broadcast_to(shifts, self.window.shape)
 
     def at(

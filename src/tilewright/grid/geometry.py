@@ -54,7 +54,7 @@ class Geometry:
 
     def _upright(self, first: Value, second: Value) -> tuple[Value, Value]:
         """Swap a pair for pointy hexes, which are flat ones with the axes exchanged."""
-        return (second, first) if self.grid.arrangement.staggers_rows else (first, second)
+        return (second, first) if self.grid._layout_table.staggers_rows else (first, second)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -73,7 +73,7 @@ class Geometry:
         inset, middle = length - self.pitch, breadth // 2
         flat = [(inset, 0), (self.pitch, 0), (length, middle)]
         flat += [(self.pitch, breadth), (inset, breadth), (0, middle)]
-        if self.grid.arrangement.staggers_rows:
+        if self.grid._layout_table.staggers_rows:
             return [(y, x) for x, y in reversed(flat)]
         return list(flat)
 
@@ -85,7 +85,7 @@ class Geometry:
         """The same as `corner` for arrays of rows and cols, which may lie off the map."""
         breadth = self._upright(self.width, self.height)[1]
         lane, place = self._upright(col, row)
-        along = place * breadth + self.grid.shift(row, col) * (breadth // 2)
+        along = place * breadth + self.grid._shift(row, col) * (breadth // 2)
         return self._upright(lane * self.pitch, along)
 
     def center(self, cell: CellLike) -> Point:
@@ -105,7 +105,7 @@ class Geometry:
         cell = Cell(*self._owner(math.floor(x), math.floor(y)))
         return cell if cell in self.grid else None
 
-    def owners(self, x: NDArray[np.intp], y: NDArray[np.intp]) -> tuple[NDArray[np.intp], ...]:
+    def _cells_at(self, x: NDArray[np.intp], y: NDArray[np.intp]) -> tuple[NDArray[np.intp], ...]:
         """The rows and cols that own arrays of pixels. They may lie off the map."""
         return tuple(np.broadcast_arrays(*self._owner(x, y)))
 
@@ -116,7 +116,7 @@ class Geometry:
         across, along = self._upright(x, y)
 
         def along_lane(lane: Coordinate) -> Coordinate:
-            unshifted: Coordinate = along - self.grid.shift(lane, lane) * (breadth // 2)
+            unshifted: Coordinate = along - self.grid._shift(lane, lane) * (breadth // 2)
             return unshifted
 
         # Doubled, so that pixel centers are whole numbers.

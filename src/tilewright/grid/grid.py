@@ -21,12 +21,12 @@ from tilewright.grid.window import Window
 if TYPE_CHECKING:
     from tilewright._kernels.lattice import Lattice
 
-__all__ = ["MOST_CELLS", "Grid", "MaskLike", "check_size"]
+__all__ = ["MAX_CELLS", "Grid", "MaskLike", "check_size"]
 
 Index = NDArray[np.intp]
 Coordinate = TypeVar("Coordinate", int, NDArray[Any])
 
-MOST_CELLS = 2**26
+MAX_CELLS = 2**26
 NOWHERE = -1
 WRAPS = ("none", "cols", "rows", "both")
 # Around anything smaller, a cell would be its own neighbor, or another's twice.
@@ -35,10 +35,10 @@ SHORTEST_WRAP = 3
 
 def check_size(rows: int, cols: int) -> None:
     """Refuse a map past the limit. Readers call this before they allocate."""
-    if rows * cols > MOST_CELLS:
+    if rows * cols > MAX_CELLS:
         raise InputError(
             f"A map of {rows:,} rows × {cols:,} cols is too large: the limit is "
-            f"{MOST_CELLS:,} cells (8192 × 8192). Use a smaller map."
+            f"{MAX_CELLS:,} cells (8192 × 8192). Use a smaller map."
         )
 
 
@@ -63,9 +63,9 @@ class Grid:
         require_choice("wrap", self.wrap, WRAPS)
         check_size(self.rows, self.cols)
         if self.wraps_rows:
-            self._check_seam("rows", self.rows, self.arrangement.staggers_rows)
+            self._check_seam("rows", self.rows, self._layout_table.staggers_rows)
         if self.wraps_cols:
-            self._check_seam("cols", self.cols, self.arrangement.staggers_cols)
+            self._check_seam("cols", self.cols, self._layout_table.staggers_cols)
 
     def _check_seam(self, axis: str, size: int, staggered: bool) -> None:
         if size < SHORTEST_WRAP:
@@ -88,7 +88,7 @@ class Grid:
         return Window(0, 0, self.rows, self.cols)
 
     @cached_property
-    def arrangement(self) -> Layout:
+    def _layout_table(self) -> Layout:
         """The tables behind the layout's name."""
         return LAYOUTS[self.layout]
 
@@ -105,32 +105,32 @@ class Grid:
         return self.wrap in ("cols", "both")
 
     @cached_property
-    def lattice(self) -> "Lattice":
+    def _lattice(self) -> "Lattice":
         """This grid as the kernels take it."""
         return {
             "rows": self.rows,
             "cols": self.cols,
-            "staggers_rows": self.arrangement.staggers_rows,
-            "staggers_cols": self.arrangement.staggers_cols,
-            "shifted_parity": self.arrangement.shifted_parity,
+            "staggers_rows": self._layout_table.staggers_rows,
+            "staggers_cols": self._layout_table.staggers_cols,
+            "shifted_parity": self._layout_table.shifted_parity,
             "wraps_rows": self.wraps_rows,
             "wraps_cols": self.wraps_cols,
         }
 
-    def shift(self, row: Coordinate, col: Coordinate) -> Coordinate:
+    def _shift(self, row: Coordinate, col: Coordinate) -> Coordinate:
         """1 where a hex sits half a cell right of or below its neighbors, else 0."""
-        layout = self.arrangement
+        layout = self._layout_table
         staggered = row if layout.staggers_rows else col
         shift: Coordinate = (staggered + layout.shifted_parity + 1) & self.is_hex
         return shift
 
-    def layout_from(self, row: int, col: int) -> str:
+    def _layout_from(self, row: int, col: int) -> str:
         """The layout of a part that begins at this cell. An odd number of lanes in, it flips."""
         if not self.is_hex:
             return self.layout
-        return f"{'even' if self.shift(row, col) else 'odd'}-{self.layout[-1]}"
+        return f"{'even' if self._shift(row, col) else 'odd'}-{self.layout[-1]}"
 
-    def check_agrees(self, layout: str | None, wrap: str | None) -> None:
+    def _check_array_options(self, layout: str | None, wrap: str | None) -> None:
         """Refuse the keywords that describe an array, where they contradict a board's grid."""
         if layout not in (None, self.layout) or wrap not in (None, self.wrap):
             raise InputError(
@@ -140,19 +140,19 @@ class Grid:
     # Cells
 
     @cached_property
-    def addresses(self) -> AddressBook:
+    def _addresses(self) -> AddressBook:
         """The reader of this grid's cell addresses."""
         return AddressBook(self.rows, self.cols)
 
     def cell(self, cell: CellLike) -> Cell:
         """Read (row, col) or A1 notation, and refuse a cell off the map."""
-        return self.addresses.cell(cell)
+        return self._addresses.cell(cell)
 
     def __contains__(self, cell: object) -> bool:
         pair = read_pair(cell)
         return pair is not None and 0 <= pair[0] < self.rows and 0 <= pair[1] < self.cols
 
-    def lacks(self, cell: object) -> bool:
+    def _is_off_map(self, cell: object) -> bool:
         """Whether `cell` is a (row, col) off the map, which is simply not `in` any result."""
         return read_pair(cell) is not None and cell not in self
 
@@ -161,26 +161,26 @@ class Grid:
     @property
     def directions(self) -> tuple[str, ...]:
         """The names of a cell's sides, clockwise from north."""
-        return self.arrangement.directions
+        return self._layout_table.directions
 
     def opposite(self, direction: str) -> str:
         """The direction that leads back."""
         side = masks.direction_index(self.directions, direction)
-        return self.directions[self.opposite_side(side)]
+        return self.directions[self._opposite_side(side)]
 
-    def opposite_side(self, side: Coordinate) -> Coordinate:
+    def _opposite_side(self, side: Coordinate) -> Coordinate:
         """The same as `opposite`, for a direction's bit number."""
         back: Coordinate = (side + len(self.directions) // 2) % len(self.directions)
         return back
 
-    def is_diagonal(self, side: int) -> bool:
+    def _is_diagonal(self, side: int) -> bool:
         """Whether the neighbor across this side, given by bit number, touches at a point only."""
         return not self.is_hex and side % 2 == 1
 
     @property
-    def straight_sides(self) -> list[int]:
+    def _straight_sides(self) -> list[int]:
         """The sides that cells really share: four on squares, and all six on hexes."""
-        return [side for side in range(len(self.directions)) if not self.is_diagonal(side)]
+        return [side for side in range(len(self.directions)) if not self._is_diagonal(side)]
 
     def neighbor(self, cell: CellLike, direction: str) -> Cell | None:
         """The next cell in this direction, or None off the map."""
@@ -201,7 +201,7 @@ class Grid:
         return None
 
     def _across(self, cell: Cell, side: int) -> Cell | None:
-        down, right = self.arrangement.steps_by_shift[self.shift(*cell)][side]
+        down, right = self._layout_table.steps_by_shift[self._shift(*cell)][side]
         return self._on_map(cell.row + down, cell.col + right)
 
     def _wrapped(self, row: Coordinate, col: Coordinate) -> tuple[Coordinate, Coordinate]:
@@ -214,27 +214,27 @@ class Grid:
         row, col = self._wrapped(row, col)
         return Cell(row, col) if 0 <= row < self.rows and 0 <= col < self.cols else None
 
-    def neighbor_arrays(self, rows: Index, cols: Index) -> tuple[Index, Index, NDArray[np.bool_]]:
+    def _neighbor_arrays(self, rows: Index, cols: Index) -> tuple[Index, Index, NDArray[np.bool_]]:
         """The rows and cols of many cells' neighbors, and which of those are on the map.
 
         Each result has one more axis, last, for the direction. A neighbor off the map is moved
         to the nearest edge, so that indexing with it is safe.
         """
         rows, cols = np.broadcast_arrays(rows, cols)
-        steps = np.array(self.arrangement.steps_by_shift)[self.shift(rows, cols)]
+        steps = np.array(self._layout_table.steps_by_shift)[self._shift(rows, cols)]
         rows, cols = self._wrapped(rows[..., None] + steps[..., 0], cols[..., None] + steps[..., 1])
         safe_rows = np.minimum(np.maximum(rows, 0), self.rows - 1)
         safe_cols = np.minimum(np.maximum(cols, 0), self.cols - 1)
         return safe_rows, safe_cols, (rows == safe_rows) & (cols == safe_cols)
 
-    def sides_along(self, rows: NDArray[np.integer], cols: NDArray[np.integer]) -> Index:
+    def _sides_along(self, rows: NDArray[np.integer], cols: NDArray[np.integer]) -> Index:
         """The side by which a chain of cells leaves each but its last; -1 where it jumps."""
         rows, cols = rows.astype(np.intp), cols.astype(np.intp)
-        next_rows, next_cols, on_map = self.neighbor_arrays(rows[:-1], cols[:-1])
+        next_rows, next_cols, on_map = self._neighbor_arrays(rows[:-1], cols[:-1])
         leads_on = on_map & (next_rows == rows[1:, None]) & (next_cols == cols[1:, None])
         return np.where(leads_on.any(axis=1), leads_on.argmax(axis=1), -1)
 
-    def neighbor_plane(self, plane: NDArray[Any], side: int, *, outside: Any) -> NDArray[Any]:
+    def _neighbor_plane(self, plane: NDArray[Any], side: int, *, outside: Any) -> NDArray[Any]:
         """For every cell, the value of `plane` across one side, or `outside` off the map."""
         padded = np.full((self.rows + 2, self.cols + 2), outside, plane.dtype)
         padded[1:-1, 1:-1] = plane
@@ -244,25 +244,25 @@ class Grid:
             padded[:, 0], padded[:, -1] = padded[:, -2], padded[:, 1]
         plain, shifted = (
             padded[1 + down : 1 + down + self.rows, 1 + right : 1 + right + self.cols]
-            for down, right in (steps[side] for steps in self.arrangement.steps_by_shift)
+            for down, right in (steps[side] for steps in self._layout_table.steps_by_shift)
         )
         if not self.is_hex:
             return plain
-        shift = self.shift(np.arange(self.rows)[:, None], np.arange(self.cols))
+        shift = self._shift(np.arange(self.rows)[:, None], np.arange(self.cols))
         return np.where(shift == 1, shifted, plain)
 
-    def neighbor_table(self) -> NDArray[np.int32]:
+    def _neighbor_table(self) -> NDArray[np.int32]:
         """For each cell in reading order, the number of the cell across each straight side.
 
         Off the map it is `NOWHERE`.
         """
         numbers = np.arange(self.rows * self.cols, dtype=np.int32).reshape(self.shape)
         planes = [
-            self.neighbor_plane(numbers, side, outside=NOWHERE) for side in self.straight_sides
+            self._neighbor_plane(numbers, side, outside=NOWHERE) for side in self._straight_sides
         ]
         return np.stack(planes, axis=-1).reshape(-1, len(planes))
 
-    def surroundings(self, window: Window, margin: int = 1) -> list[Window]:
+    def _surroundings(self, window: Window, margin: int = 1) -> list[Window]:
         """Windows that cover `window` and a margin around it, across seams too."""
         top, left, bottom, right = window
         row_spans = _spans_on_map(top - margin, bottom + margin, self.rows, self.wraps_rows)
@@ -277,12 +277,12 @@ class Grid:
 
     def distance(self, start: CellLike, end: CellLike) -> int:
         """The fewest steps between two cells on open ground. A diagonal is one step."""
-        return lattice.distance(self.lattice, self.cell(start), self.cell(end))
+        return lattice.distance(self._lattice, self.cell(start), self.cell(end))
 
     def line(self, start: CellLike, end: CellLike) -> list[Cell]:
         """The straight line between two cells, ends included. It is the same both ways."""
         return [
-            Cell(*pair) for pair in lattice.line(self.lattice, self.cell(start), self.cell(end))
+            Cell(*pair) for pair in lattice.line(self._lattice, self.cell(start), self.cell(end))
         ]
 
     def ring(self, center: CellLike, radius: int) -> list[Cell]:
@@ -296,7 +296,7 @@ class Grid:
         middle_q, middle_r = self.to_axial(middle)
         spokes = [
             tuple(map(operator.sub, self.to_axial(step), self.to_axial((0, 0))))
-            for step in self.arrangement.steps_by_shift[self.shift(0, 0)]
+            for step in self._layout_table.steps_by_shift[self._shift(0, 0)]
         ]
         rim = (
             self.from_axial(
@@ -326,9 +326,9 @@ class Grid:
         """The axial (q, r) of any (row, col), on the map or not. On squares it is (col, row)."""
         pair = read_pair(cell)
         row, col = pair if pair is not None else self.cell(cell)
-        return self.axial_arrays(row, col)
+        return self._axial_arrays(row, col)
 
-    def axial_arrays(self, row: Coordinate, col: Coordinate) -> tuple[Coordinate, Coordinate]:
+    def _axial_arrays(self, row: Coordinate, col: Coordinate) -> tuple[Coordinate, Coordinate]:
         """The same as `to_axial` for arrays of rows and cols."""
         return col - self._slant_of_row(row), row - self._slant_of_col(col)
 
@@ -339,12 +339,12 @@ class Grid:
         return Cell(r + self._slant_of_col(q), q + self._slant_of_row(r))
 
     def _slant_of_row(self, row: Coordinate) -> Coordinate:
-        layout = self.arrangement
+        layout = self._layout_table
         slant: Coordinate = (row + 1 - layout.shifted_parity) // 2 * layout.staggers_rows
         return slant
 
     def _slant_of_col(self, col: Coordinate) -> Coordinate:
-        layout = self.arrangement
+        layout = self._layout_table
         slant: Coordinate = (col + 1 - layout.shifted_parity) // 2 * layout.staggers_cols
         return slant
 

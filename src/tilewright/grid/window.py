@@ -48,7 +48,7 @@ class Window(NamedTuple):
         """Larger by this much on every side."""
         return Window(self.top - cells, self.left - cells, self.bottom + cells, self.right + cells)
 
-    def bands(self) -> list["Window"]:
+    def _bands(self) -> list["Window"]:
         """Cut into runs of whole rows, small enough that temporary arrays stay in the cache."""
         height = max(1, CELLS_PER_BAND // (self.right - self.left))
         return [

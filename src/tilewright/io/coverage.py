@@ -42,7 +42,7 @@ class Coverage:
         self._grid, self._middle, self._spacing = grid, np.array(middle), np.array(spacing)
         self._nudge = np.array(nudge)
         # A lane is a row, or on flat hexes a column. The planes here are by lane and place.
-        self._is_transposed = grid.arrangement.staggers_cols
+        self._is_transposed = grid._layout_table.staggers_cols
         lanes, places = grid.shape[::-1] if self._is_transposed else grid.shape
         # Summed along a lane, these give each cell's winding number.
         self._windings = np.zeros((lanes, places + 1), np.int32)
@@ -55,9 +55,9 @@ class Coverage:
         in_cells = (edges.reshape(-1, 2, 2) - self._middle) / self._spacing
         nudged = [self._to_axial(in_cells + way * self._nudge) for way in (1, -1)]
         for side, step in self._forward_steps():
-            for way in range(1 if is_closed and not self._grid.is_diagonal(side) else 2):
+            for way in range(1 if is_closed and not self._grid._is_diagonal(side) else 2):
                 for starts, shares, signs in self._crossings(nudged[way], step):
-                    ends, back = starts + step, self._grid.opposite_side(side)
+                    ends, back = starts + step, self._grid._opposite_side(side)
                     self._flag(self._crossed[way], starts, 1 << side)
                     self._flag(self._crossed[way], ends, 1 << back)
                     if not is_closed:
@@ -80,14 +80,14 @@ class Coverage:
         """
         masks, opposite = self._crossed.transpose(0, 2, 1) if self._is_transposed else self._crossed
         grid, masks = self._grid, masks.copy()
-        for side in filter(grid.is_diagonal, range(len(grid.directions))):
+        for side in filter(grid._is_diagonal, range(len(grid.directions))):
             is_needless = np.ones(grid.shape, bool)
             flanks = side - 1, (side + 1) % len(grid.directions)
             for first, second in (flanks, flanks[::-1]):
-                beyond = grid.neighbor_plane(masks, first, outside=0xFF)
+                beyond = grid._neighbor_plane(masks, first, outside=0xFF)
                 is_needless &= (masks >> first | beyond >> second) & 1 == 1
             is_needless |= opposite >> side & 1 == 0
-            is_needless |= ~grid.neighbor_plane(np.ones(grid.shape, bool), side, outside=False)
+            is_needless |= ~grid._neighbor_plane(np.ones(grid.shape, bool), side, outside=False)
             masks[is_needless] &= 0xFF ^ 1 << side
         crossed: NDArray[np.uint8] = masks
         return crossed
@@ -103,12 +103,12 @@ class Coverage:
         """A cell's place in its lane, minus its first axial coordinate."""
         if not self._grid.is_hex:
             return np.zeros_like(lanes)
-        slant: Indices = (lanes - self._grid.shift(lanes, lanes) + self._grid.shift(0, 0)) // 2
+        slant: Indices = (lanes - self._grid._shift(lanes, lanes) + self._grid._shift(0, 0)) // 2
         return slant
 
     def _forward_steps(self) -> Iterator[tuple[int, tuple[int, int]]]:
         """Of each two opposite sides, the one that leads along the lane or to the next lane."""
-        steps = self._grid.arrangement.steps_by_shift[self._grid.shift(0, 0)]
+        steps = self._grid._layout_table.steps_by_shift[self._grid._shift(0, 0)]
         for side, (down, right) in enumerate(steps):
             lane, place = (right, down) if self._is_transposed else (down, right)
             if (lane, place) > (0, 0):

@@ -20,7 +20,7 @@ TYPE_NAMES = {"b": "boolean", "i": "integer", "f": "number", "O": "string"}
 PYTHON_TYPES: dict[str, type] = {"boolean": bool, "integer": int, "number": float, "string": str}
 # JSON has no numbers for these, so they are stored as text.
 NOT_FINITE = ("NaN", "Infinity", "-Infinity")
-MOST_JSON_CELLS = 2**22
+MAX_JSON_CELLS = 2**22
 
 
 class _StoredAttribute(Struct):
@@ -36,9 +36,9 @@ class _Manifest(manifest.Manifest, kw_only=True):
 
 def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     board = scene.board
-    if board.grid.window.area > MOST_JSON_CELLS:
+    if board.grid.window.area > MAX_JSON_CELLS:
         raise InputError(
-            f"JSON is written for up to {MOST_JSON_CELLS:,} cells, and this map has "
+            f"JSON is written for up to {MAX_JSON_CELLS:,} cells, and this map has "
             f"{board.grid.window.area:,}. Use .npz."
         )
     planes = {
@@ -56,9 +56,9 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     if scene.field is not None:
         document["field"] = np.where(scene.field.mask, scene.field.cost, None).tolist()  # type: ignore[call-overload]
     if scene.moves is not None:
-        if scene.moves.array.size > 2 * MOST_JSON_CELLS:
+        if scene.moves.array.size > 2 * MAX_JSON_CELLS:
             raise InputError(
-                f"JSON holds up to {MOST_JSON_CELLS:,} ticks times units. Use .csv or .npz."
+                f"JSON holds up to {MAX_JSON_CELLS:,} ticks times units. Use .csv or .npz."
             )
         document["moves"] = moves.as_json(scene.moves)
     lines = (

@@ -151,7 +151,7 @@ class Reading(NamedTuple):
 
     def noting(self, **facts: Any) -> "Reading":
         """Add to what the board remembers of its file."""
-        self.board.remember((self.board.source or Source())._replace(**facts))
+        self.board._set_source((self.board.source or Source())._replace(**facts))
         return self
 
 

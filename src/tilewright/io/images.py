@@ -9,12 +9,12 @@ from PIL import Image
 from tilewright import files
 from tilewright.errors import InputError
 
-MOST_IMAGE_PIXELS = 2**27
+MAX_IMAGE_PIXELS = 2**27
 IMAGE_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TGA", "TIFF")
 PILLOW_ERRORS = (OSError, SyntaxError, ValueError, EOFError)
 
 
-def open_image(stream: IO[bytes], most_pixels: int = MOST_IMAGE_PIXELS) -> Image.Image:
+def open_image(stream: IO[bytes], most_pixels: int = MAX_IMAGE_PIXELS) -> Image.Image:
     """Its size is checked before it is unpacked."""
     try:
         with warnings.catch_warnings():

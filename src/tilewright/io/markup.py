@@ -3,13 +3,11 @@
 import io
 import re
 from collections.abc import Iterator
-from typing import IO, cast
-from xml.dom.minidom import Element as Node
+from typing import IO
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from defusedxml import ElementTree as safe_tree
-from defusedxml import minidom as safe_dom
 
 from tilewright.io.parsing import DamageError
 
@@ -69,4 +67,8 @@ def escape_xml(text: str) -> str:
 def normalize_xml(content: bytes) -> str:
     """The root element, checked and in one spelling. Unlike ElementTree, a DOM keeps prefixes."""
     _root_tag(io.BytesIO(content))
-    return cast(Node, safe_dom.parse(io.BytesIO(content)).documentElement).toxml()
+    from defusedxml import minidom  # it brings urllib and ssl, which most readers never need
+
+    root = minidom.parse(io.BytesIO(content)).documentElement
+    assert root is not None
+    return root.toxml()

@@ -59,7 +59,7 @@ class StoredGathering(_StoredMoves, tag=Gathering.kind):
 
 def rows_of(moves: Moves, board: Board) -> Iterator[list[object]]:
     is_loaded = moves.is_loaded if isinstance(moves, Gathering) else None
-    addresses, is_table = board.addresses, board.is_table
+    addresses, is_table = board._addresses, board._is_table
     heading: list[object] = list(COLUMNS)
     if is_table:
         heading.append("cell")
@@ -105,7 +105,7 @@ def from_stored(stored: StoredPlan | StoredGathering, board: Board) -> Moves:
     if len(set(map(len, stored.cells))) != 1:
         raise DamageError("its moves do not have a cell for each unit at each tick")
     ticks = (np.array(cells, np.int64).reshape(-1, 2) for cells in stored.cells)
-    array = np.stack([board.addresses.cells(cells).array for cells in ticks])
+    array = np.stack([board._addresses.cells(cells).array for cells in ticks])
     movement, units = Movement(**structs.asdict(stored.movement)), array.shape[1]
     if isinstance(stored, StoredPlan):
         return Plan(board.grid, movement, array, stored.distances, source=None)
@@ -118,7 +118,7 @@ def from_stored(stored: StoredPlan | StoredGathering, board: Board) -> Moves:
             board.cell(left.cell): math.inf if left.loads is None else left.loads
             for left in stored.stock
         },
-        unreached=board.addresses.cells(stored.unreached),
+        unreached=board._addresses.cells(stored.unreached),
         cut_off=stored.cut_off,
         outcome=stored.outcome,
         source=None,

@@ -7,7 +7,7 @@ from PIL import Image
 
 from tilewright.board import Board
 from tilewright.errors import InputError, Message
-from tilewright.grid import MOST_CELLS, Cell, Window
+from tilewright.grid import MAX_CELLS, Cell, Window
 from tilewright.io.drawn.fences import FENCE, fence_masks
 from tilewright.io.drawn.geometry import (
     FOUR_WAY,
@@ -33,10 +33,10 @@ from tilewright.io.images import open_image
 from tilewright.routing import Router
 from tilewright.scene.palette import WHITE
 
-MOST_COLORS = 256
+MAX_COLORS = 256
 DARKEST_WHITE = 224
 # With more openings than this, it is a cluster of obstacles and no maze.
-MOST_GATES = 16
+MAX_GATES = 16
 # A maze within a page frame has at least this share of the walls there, and of the page's area.
 FRAMED_WALL_SHARE, FRAMED_AREA_SHARE = 0.75, 0.2
 
@@ -57,14 +57,14 @@ def read(content: bytes, options: ReadOptions) -> Reading:
 
 
 def _read_sheet(content: bytes) -> Sheet:
-    image = open_image(io.BytesIO(content), MOST_CELLS)
+    image = open_image(io.BytesIO(content), MAX_CELLS)
     if image.mode.startswith("I"):  # 16 bits of gray
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     flat = Image.alpha_composite(Image.new("RGBA", image.size, WHITE), image.convert("RGBA"))
-    used = flat.getcolors(MOST_COLORS)
+    used = flat.getcolors(MAX_COLORS)
     if used is None:
         raise InputError(
-            f"The picture has over {MOST_COLORS} colors, so it is no map of one pixel to a cell. "
+            f"The picture has over {MAX_COLORS} colors, so it is no map of one pixel to a cell. "
             "Draw one in black and white, or with a few flat colors."
         )
     # Each color's four bytes are taken as one number, so that pixels can be looked up at once.
@@ -88,7 +88,7 @@ def _fence_off_margin(board: Board) -> bool:
     is_margin = ~is_inside & ~is_wall
     gates = _find_gates(is_inside & ~is_wall, is_margin)
     is_blank = not any(masks[is_margin].any() for masks in board.layers().values())
-    if not (is_blank and 2 <= len(gates) <= MOST_GATES):
+    if not (is_blank and 2 <= len(gates) <= MAX_GATES):
         return False
     nearest, steps = np.zeros(board.shape, np.uint8), np.full(board.shape, np.inf)
     for number, gate in enumerate(gates, start=1):
@@ -161,4 +161,4 @@ def _find_gates(is_floor: Plane, is_margin: Plane) -> list[Plane]:
     openings, regions = Router(is_open, "king").regions(), Router(is_floor, FOUR_WAY).regions()
     pairs = np.unique(np.stack([regions[is_open], openings[is_open]]), axis=1)
     through = np.unique(pairs[1][np.bincount(pairs[0])[pairs[0]] > 1])
-    return [openings == number for number in through[: MOST_GATES + 1]]
+    return [openings == number for number in through[: MAX_GATES + 1]]

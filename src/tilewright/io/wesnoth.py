@@ -291,7 +291,7 @@ def _paint(board: Board, meanings: list[HexContents], keys: NDArray[np.intp]) ->
 
 def _is_wide(grid: Grid, is_road: Flags) -> Flags:
     """Where three hexes of road meet at a corner, they are a yard and not a lane."""
-    around = [grid.neighbor_plane(is_road, side, outside=False) for side in range(SIDES)]
+    around = [grid._neighbor_plane(is_road, side, outside=False) for side in range(SIDES)]
     is_wide: Flags = is_road & np.any([around[side - 1] & around[side] for side in range(SIDES)], 0)
     return is_wide
 
@@ -302,6 +302,6 @@ def _road_links(
     """The file has no links. Roads join their neighbors, and a bridge what lies at its ends."""
     links = links_among(grid, is_road & (spans == 0))
     for side in range(SIDES):
-        is_landing = grid.neighbor_plane(is_passable, side, outside=False)
+        is_landing = grid._neighbor_plane(is_passable, side, outside=False)
         links |= both_ends(grid, (spans >> side & 1 == 1) & is_landing, side)
     return np.where(is_road & (links == 0), CENTER, links)

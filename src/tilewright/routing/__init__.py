@@ -9,18 +9,18 @@ from tilewright.routing.movement import (
     usual_movement,
 )
 from tilewright.routing.route import Route, Scenario
-from tilewright.routing.router import Router, Source, context_of, release_router, router_for
+from tilewright.routing.router import MapLike, Router, context_of, release_router, router_for
 from tilewright.routing.wave import Wave
 
 __all__ = [
     "MOVEMENTS",
     "Field",
+    "MapLike",
     "Movement",
     "MovementLike",
     "Route",
     "Router",
     "Scenario",
-    "Source",
     "Wave",
     "context_of",
     "read_movement",

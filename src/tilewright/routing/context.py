@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from numpy.typing import ArrayLike
 
 from tilewright.board import Board
-from tilewright.board.costs import CostPlane, read_cost_array
+from tilewright.board.entry_costs import CostPlane, read_cost_array
 from tilewright.errors import InputError, NoRoute
 from tilewright.grid import AddressBook, Cell, Grid
 from tilewright.notebook import Displayable
@@ -52,7 +52,7 @@ class QueryContext(NamedTuple):
                 source = read_cost_array(self.source)
             memo[key] = source, SearcherPool(CostGraph(source, self.grid, self.movement))
         source, pool = memo[key]
-        addresses = source.addresses if isinstance(source, Board) else self.addresses
+        addresses = source._addresses if isinstance(source, Board) else self.addresses
         return self._replace(addresses=addresses, source=source, get_pool=lambda: pool)
 
     @property

@@ -33,7 +33,7 @@ class Explanation(str):
 
 
 def explain(context: QueryContext, cells: Cells, step_costs: NDArray[np.float64]) -> Explanation:
-    sides = context.grid.sides_along(*cells.indices).tolist()
+    sides = context.grid._sides_along(*cells.indices).tolist()
     if context.board is not None and not _has_same_costs(context, cells, step_costs):
         raise InputError("The map has changed under this route: find it again, then explain that.")
     steps = tuple(
@@ -85,10 +85,10 @@ def _explain_step(
     grid, movement, board = context.grid, context.movement, context.board
     terrain, notes = "ground", []
     if board is not None:
-        tile, entry_bit = board.tile(cell), 1 << grid.opposite_side(side)
+        tile, entry_bit = board.tile(cell), 1 << grid._opposite_side(side)
         entered, crossed = _terrains_met(board, movement, tile, entry_bit)
         # A link that costs more than the step did was not taken.
-        paid = cost / (movement.diagonal_cost if grid.is_diagonal(side) else 1) * (1 + 1e-9)
+        paid = cost / (movement.diagonal_cost if grid._is_diagonal(side) else 1) * (1 + 1e-9)
         entered = [name for name in entered if movement.link_costs.get(name, 0) <= paid]
         links = [name for name in entered if name in movement.link_costs]
         entered += [name for name in crossed if name not in entered]
@@ -107,7 +107,7 @@ def _explain_step(
             )
             if here != there:
                 notes.append(f"{'up' if there > here else 'down'} {abs(there - here):g}")
-    if grid.is_diagonal(side):
+    if grid._is_diagonal(side):
         notes.append("diagonal")
     if context.is_in_zone(cell):
         notes.append("zone of control")

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright._kernels.dijkstra import follow_links
-from tilewright.board.costs import CostPlane
+from tilewright.board.entry_costs import CostPlane
 from tilewright.errors import InputError, NoRoute, count_of, quote, real_number, whole_number
 from tilewright.grid import Cell, CellLike, Cells, CellsLike
 from tilewright.routing.context import QueryContext, QueryResult
@@ -88,7 +88,7 @@ class Field(QueryResult):
         return self._raw_cost(*self._context.addresses.pair(cell)) + self._offset
 
     def __contains__(self, cell: CellLike) -> bool:
-        return not self.grid.lacks(cell) and self[cell] < math.inf
+        return not self.grid._is_off_map(cell) and self[cell] < math.inf
 
     __iter__ = None  # or Python would iterate by indexing with 0, 1, 2
 
@@ -118,7 +118,7 @@ class Field(QueryResult):
 
     def _follow(self, cell: Cell, most_steps: int) -> NDArray[np.int32]:
         bounds, _, links = self._distances
-        return follow_links(self.grid.lattice, bounds, links, cell, most_steps)
+        return follow_links(self.grid._lattice, bounds, links, cell, most_steps)
 
     def _raise_no_route(self, cell: Cell) -> NoReturn:
         if self._context.source is not None:

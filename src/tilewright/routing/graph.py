@@ -15,9 +15,9 @@ from tilewright._kernels.integer_astar import can_use_integers
 from tilewright._kernels.integer_costs import IntegerCosts
 from tilewright._kernels.jps import can_use_jps
 from tilewright.board import Board
-from tilewright.board.costs import CostPlane
+from tilewright.board.entry_costs import CostPlane
 from tilewright.grid import Cell, Grid, Window
-from tilewright.routing.costs import CostPlanes
+from tilewright.routing.cost_arrays import CostPlanes
 from tilewright.routing.movement import Movement
 from tilewright.routing.pricing import edit_radius, price_array, price_board
 
@@ -65,10 +65,10 @@ class CostGraph:
         # For a mover of one cell, an array already holds the costs.
         costs = np.zeros(grid.shape) if isinstance(source, Board) or movement.size > 1 else source
         plain, shifted = (
-            sum(1 << heading for heading in grid.arrangement.headings(shift)) for shift in (0, 1)
+            sum(1 << heading for heading in grid._layout_table.headings(shift)) for shift in (0, 1)
         )
         self.steps = StepGraph(
-            grid.lattice, (plain, shifted), movement.diagonals, movement.diagonal_cost, costs
+            grid._lattice, (plain, shifted), movement.diagonals, movement.diagonal_cost, costs
         )
         self._planes = CostPlanes(grid, self.steps, costs)
         self.can_use_jps = can_use_jps(self.steps)
@@ -100,7 +100,7 @@ class CostGraph:
     def update(self) -> None:
         """Price the changed cells again, and refresh all that depends on them."""
         grid, radius = self.grid, edit_radius(self._source, self.movement)
-        windows = [near for part in self._dirty for near in grid.surroundings(part, radius)]
+        windows = [near for part in self._dirty for near in grid._surroundings(part, radius)]
         work = sum(window.area + CELLS_PRICED_PER_CALL for window in windows)
         if len(windows) > 1 and work >= grid.window.area:
             windows = [grid.window]
@@ -123,7 +123,7 @@ class CostGraph:
     def _price(self, windows: list[Window]) -> list[Window]:
         """Compute and store the costs in some windows. Return the parts that changed."""
         changed = []
-        for band in (band for window in windows for band in window.bands()):
+        for band in (band for window in windows for band in window._bands()):
             if isinstance(self._source, Board):
                 costs = price_board(self._source, self.movement, band)
             else:
@@ -135,7 +135,7 @@ class CostGraph:
     def refresh(self, windows: Sequence[Window]) -> None:
         """Update the exits and the packings from the costs stored in these windows."""
         steps, cell_count = self.steps, self.grid.window.area
-        affected = [near for window in windows for near in self.grid.surroundings(window)]
+        affected = [near for window in windows for near in self.grid._surroundings(window)]
         # Cleared first, as a second attempt after an interrupt could not tell that they are stale.
         regions, self.known_regions = self.known_regions, None
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 
 from tilewright.board import IMPASSABLE, OPEN, STANDARD_TERRAINS, Board, Terrain
-from tilewright.board.costs import HIGHEST_COST, LOWEST_COST
+from tilewright.board.entry_costs import HIGHEST_COST, LOWEST_COST
 from tilewright.board.terrain import WALL
 from tilewright.errors import (
     InputError,

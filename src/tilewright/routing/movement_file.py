@@ -12,16 +12,12 @@ from tilewright.routing.movement import MOVEMENTS, Movement
 
 EXTENDS = "extends"
 EXAMPLE = 'Write keys as in size = 2 and diagonals = "never", and costs under [terrain_costs].'
-# How a file gives each type of field. A cost may be the text "impassable". `Movement` checks the
-# values themselves, as it does for a program.
-FILE_TYPES: dict[object, Any] = {
-    float: float | str,
-    float | None: float | str,
-    tuple[str, ...]: str | list[str],
-    Mapping[str, float]: dict[str, Any],
-}
-KEYS = {EXTENDS: str} | {
-    each.name: FILE_TYPES.get(each.type, each.type) for each in fields(Movement)
+# Only the keys and the tables are checked here. `Movement` checks the values themselves.
+KEYS: dict[str, Any] = {EXTENDS: str} | {
+    each.name: dict[str, Any]
+    if each.type == Mapping[str, float]
+    else bool | int | float | str | list[str]
+    for each in fields(Movement)
 }
 MovementFile = msgspec.defstruct(
     "MovementFile", [(key, kind, None) for key, kind in KEYS.items()], forbid_unknown_fields=True

@@ -25,7 +25,7 @@ class FootprintCell(NamedTuple):
 def footprint(layout: str, size: int) -> tuple[FootprintCell, ...]:
     grid, reach = Grid(4 * size, 4 * size, layout), size - 1
     centers = sorted(
-        [(2 * size, 2 * size), (2 * size - 1, 2 * size - 1)], key=lambda c: grid.shift(*c)
+        [(2 * size, 2 * size), (2 * size - 1, 2 * size - 1)], key=lambda c: grid._shift(*c)
     )
 
     def covered(center: tuple[int, int]) -> list[tuple[int, int]]:
@@ -76,9 +76,9 @@ class Occupants(NamedTuple):
 
 def places_beside(grid: Grid, movement: Movement, cells: Cells) -> Cells:
     """The places where the mover would be next to one of `cells`, diagonally if it moves so."""
-    rows, cols, is_neighbor = grid.neighbor_arrays(*cells.array.astype(np.intp).T)
+    rows, cols, is_neighbor = grid._neighbor_arrays(*cells.array.astype(np.intp).T)
     if movement.diagonals == "never":
-        is_neighbor &= [not grid.is_diagonal(side) for side in range(len(grid.directions))]
+        is_neighbor &= [not grid._is_diagonal(side) for side in range(len(grid.directions))]
     return places_covering(
         grid, movement, Cells(np.stack([rows[is_neighbor], cols[is_neighbor]], axis=1))
     )
@@ -104,7 +104,7 @@ def cells_covered(grid: Grid, movement: Movement, places: Cells) -> Cells:
 
 def _offset_by_footprint(grid: Grid, movement: Movement, cells: Cells, sign: int) -> Cells:
     steps = footprint_steps(grid, movement).swapaxes(0, 1)
-    moved = (cells.array[:, None] + sign * steps[grid.shift(*cells.indices)]).reshape(-1, 2)
+    moved = (cells.array[:, None] + sign * steps[grid._shift(*cells.indices)]).reshape(-1, 2)
     moved = np.where([grid.wraps_rows, grid.wraps_cols], moved % grid.shape, moved)
     return Cells(moved[((moved >= 0) & (moved < grid.shape)).all(axis=1)])
 

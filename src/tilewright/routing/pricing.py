@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import OPEN, Board, Terrain, Tile
-from tilewright.board.costs import ENTRY_COST, HIGHEST_COST, CostPlane
+from tilewright.board.entry_costs import ENTRY_COST, HIGHEST_COST, CostPlane
 from tilewright.board.furniture import is_solid_piece
 from tilewright.board.markers import FURNITURE, SECRET
 from tilewright.board.nearby import attribute_in, block_of, masks_in, terrains_near, widened
@@ -17,7 +17,7 @@ from tilewright.board.secrets import WIDEST_PASSAGE, secret_corridors
 from tilewright.errors import InputError, quote
 from tilewright.grid import Cell, Grid, Window
 from tilewright.grid.block import Block
-from tilewright.routing.costs import Costs, SideCosts, Sides, sides_of, unpack_sides
+from tilewright.routing.cost_arrays import Costs, SideCosts, Sides, sides_of, unpack_sides
 from tilewright.routing.movement import Movement, depends_on_height, follows_links
 from tilewright.routing.occupants import footprint
 
@@ -286,7 +286,7 @@ class Crossings:
         `neighbor` and `turn` say how many directions clockwise from that side the neighbor and
         its bit lie. With no neighbor, the bit is the cell's own.
         """
-        plain, shifted = self._board.grid.arrangement.steps_by_shift
+        plain, shifted = self._board.grid._layout_table.steps_by_shift
         gathered = np.zeros(self._block.shape, np.uint8)
         for side in sides:
             if neighbor is None:
@@ -379,11 +379,11 @@ def _add_climbing(priced: Costs, board: Board, movement: Movement, block: Block)
     grid, heights = block.grid, _read_numbers(board, movement.height_attribute, block)
     costs = priced.by_side(len(grid.directions))
     closed = np.zeros((2, *block.window.shape), np.uint8)
-    for side, steps in enumerate(zip(*grid.arrangement.steps_by_shift, strict=True)):
+    for side, steps in enumerate(zip(*grid._layout_table.steps_by_shift, strict=True)):
         rise = block.at(heights) - block.at(heights, *steps)
         effort = np.where(rise > 0, rise * movement.climb_cost, -rise * movement.descent_cost)
         # A diagonal's factor is for the ground covered. The height to climb is the same.
-        costs[..., side] += effort / (movement.diagonal_cost if grid.is_diagonal(side) else 1)
+        costs[..., side] += effort / (movement.diagonal_cost if grid._is_diagonal(side) else 1)
         closed[0] |= (rise > movement.steepest_climb) * np.uint8(1 << side)
     if closed.any():
         priced = priced._replace(closed=closed if priced.closed is None else closed | priced.closed)

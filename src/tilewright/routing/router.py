@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tilewright.board import STANDARD_TERRAINS, Board
-from tilewright.board.costs import entry_costs, read_cost_array
+from tilewright.board.entry_costs import entry_costs, read_cost_array
 from tilewright.errors import InputError, NoRoute, quote, real_number, require_choice
 from tilewright.grid import CellLike, Cells, CellsLike, Grid
 from tilewright.routing.context import QueryContext
@@ -29,7 +29,7 @@ from tilewright.routing.searcher import Pair, Searcher, SearcherPool
 from tilewright.routing.threads import Progress, map_on_threads
 from tilewright.routing.wave import Wave
 
-Source = Board | ArrayLike
+MapLike = Board | ArrayLike
 
 ROUTE_TIES = ("straight", "fewest-bends")
 FALLBACKS = ("adjacent", "nearest")
@@ -52,7 +52,7 @@ class Router:
 
     def __init__(
         self,
-        source: Source,
+        source: MapLike,
         movement: MovementLike | None = None,
         *,
         layout: str | None = None,
@@ -60,14 +60,14 @@ class Router:
     ) -> None:
         rules = read_movement(usual_movement(source) if movement is None else movement)
         if isinstance(source, Board):
-            grid, addresses = source.grid, source.addresses
-            grid.check_agrees(layout, wrap)
+            grid, addresses = source.grid, source._addresses
+            grid._check_array_options(layout, wrap)
             check_terrain_names(rules, source.terrains)
             check_attribute_names(rules, source)
         else:
             source = read_cost_array(source)
             grid = Grid(source.shape[0], source.shape[1], layout or "square", wrap or "none")
-            addresses = grid.addresses
+            addresses = grid._addresses
             check_terrain_names(rules, STANDARD_TERRAINS)
         self._pool = pool = SearcherPool(CostGraph(source, grid, rules))
         self._addresses = addresses
@@ -317,7 +317,7 @@ def _find_route(
 
 
 def router_for(
-    source: Source | Router, movement: MovementLike | None, layout: str | None, wrap: str | None
+    source: MapLike | Router, movement: MovementLike | None, layout: str | None, wrap: str | None
 ) -> Router:
     """The router given, or a new one for a map."""
     if not isinstance(source, Router):
@@ -332,7 +332,7 @@ def context_of(router: Router) -> QueryContext:
     return router._context
 
 
-def release_router(route: Route, source: Source) -> Route:
+def release_router(route: Route, source: MapLike) -> Route:
     """Let a one-call route outlive its router, which holds far more memory than the route."""
     grid, movement = route.grid, route.movement
     kept = source if isinstance(source, Board) else np.array(source, subok=True)

@@ -21,7 +21,7 @@ from tilewright._kernels.jps import JumpPointSearch
 from tilewright._kernels.jps_bitmaps import JumpBitmaps
 from tilewright._kernels.string_pulling import PathBuffer
 from tilewright._kernels.wave import Bitboards, WaveSearch
-from tilewright.board.costs import CostPlane
+from tilewright.board.entry_costs import CostPlane
 from tilewright.grid import Cell, Cells, Grid
 from tilewright.routing.graph import SHORT_QUERY_EFFORT, CostGraph
 from tilewright.routing.occupants import Occupants, places_beside
@@ -195,14 +195,16 @@ class Searcher:
         """The reachable cell that is the fewest steps from a goal, and of those the cheapest."""
         grid, four_way = self.graph.grid, self.graph.movement.diagonals == "never"
         cells, costs = self.distance_map(Cells(start)).reached(grid.shape)
-        distances = (lattice.distances(grid.lattice, cells.array, goal, four_way) for goal in goals)
+        distances = (
+            lattice.distances(grid._lattice, cells.array, goal, four_way) for goal in goals
+        )
         steps = reduce(np.minimum, distances)
         return cells[int(np.where(steps == steps.min(), costs, np.inf).argmin())]
 
     def minimize_bends(self, start: Pair, goal: Pair, cost: float) -> None:
         """Find a route of this cheapest cost with the fewest changes of direction."""
         bounds, costs, _ = self.distance_map(Cells(start), budget=cost * (1 + COST_TOLERANCE))
-        arrangement = self.graph.grid.arrangement
+        arrangement = self.graph.grid._layout_table
         headings = np.array([arrangement.headings(shift) for shift in (0, 1)], np.uint8)
         cells = fewest_bends(self.steps, self.occupancy, bounds, costs.ravel(), headings, goal)
         self.path.load(cells, False)

@@ -15,7 +15,7 @@ Progress = Callable[[int], object]
 
 SECONDS_BETWEEN_REPORTS = 0.1
 # Each thread has scratch space in proportion to the map.
-MOST_DEFAULT_THREADS = 8
+MAX_DEFAULT_THREADS = 8
 
 
 def usable_cores() -> int:
@@ -33,7 +33,7 @@ def map_on_threads(
     from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait  # slow to import
 
     if threads is None:
-        threads = min(usable_cores(), MOST_DEFAULT_THREADS)
+        threads = min(usable_cores(), MAX_DEFAULT_THREADS)
     threads = whole_number("threads", threads, least=1)
     answers: dict[int, Answer] = {}
     waiting, stop = iter(range(len(queries))), threading.Event()

@@ -102,7 +102,7 @@ class Wave(ResultOnMap):
         return UNREACHED
 
     def __contains__(self, cell: CellLike) -> bool:
-        return not self.grid.lacks(cell) and self[cell] != UNREACHED
+        return not self.grid._is_off_map(cell) and self[cell] != UNREACHED
 
     __iter__ = None  # or Python would iterate by indexing with 0, 1, 2
 
@@ -153,10 +153,10 @@ def _narrate(wave: Wave, addresses: AddressBook) -> Iterator[Stage]:
 
 def _narrate_trace_back(route: Route, addresses: AddressBook) -> Iterator[Stage]:
     last, name, grid = route.steps, addresses.short_name, route.grid
-    cells, sides = list(route.cells), grid.sides_along(*route.indices).tolist()
+    cells, sides = list(route.cells), grid._sides_along(*route.indices).tolist()
     for step in range(1, last + 1):
         label = last - step
-        direction = grid.directions[grid.opposite_side(sides[label])]
+        direction = grid.directions[grid._opposite_side(sides[label])]
         move = f"from {label + 1} at {name(cells[label + 1])}, {direction} to {label} at"
         yield Stage(last, step + 1, f"Step back {step}: {move} {name(cells[label])}.")
     caption = f"0 is the start. Read forward, the route has {count_of(last, 'step')}."

@@ -16,8 +16,8 @@ def find_waypoints(context: QueryContext, cells: Cells, step_costs: NDArray[np.f
     grid = context.grid
     if len(cells) < 3:
         return cells
-    sides = grid.sides_along(*cells.indices)
-    is_diagonal = np.array([grid.is_diagonal(side) for side in range(len(grid.directions))])[sides]
+    sides = grid._sides_along(*cells.indices)
+    is_diagonal = np.array([grid._is_diagonal(side) for side in range(len(grid.directions))])[sides]
     entry_costs = step_costs / np.where(is_diagonal, context.movement.diagonal_cost, 1)
     strides = _strides(grid)
     # Summed from the steps, so that they run on across a seam.
@@ -60,7 +60,7 @@ def _farthest(first: int, end: int, can_glide: Callable[[int, int], bool]) -> in
 
 def _strides(grid: Grid) -> list[tuple[int, int]]:
     """The move in each direction, in half cells along a stagger."""
-    layout = grid.arrangement
+    layout = grid._layout_table
     rows_factor, cols_factor = 1 + layout.staggers_cols, 1 + layout.staggers_rows
     # The mean of the steps from a plain and from a shifted cell is the true move.
     return [
@@ -78,7 +78,7 @@ def _is_line_clear(
 ) -> bool:
     """Follow a line through every cell that it touches, leaving each by the side it meets first."""
     # Between staggered lines the distance is √3 half cells.
-    weights = (1 + 2 * grid.arrangement.staggers_rows, 1 + 2 * grid.arrangement.staggers_cols)
+    weights = (1 + 2 * grid._layout_table.staggers_rows, 1 + 2 * grid._layout_table.staggers_cols)
 
     def dot(first: tuple[int, int], second: tuple[int, int]) -> int:
         return first[0] * second[0] * weights[0] + first[1] * second[1] * weights[1]
@@ -86,7 +86,7 @@ def _is_line_clear(
     ahead = {
         side: stride
         for side, stride in enumerate(strides)
-        if dot(stride, line) > 0 and not grid.is_diagonal(side)
+        if dot(stride, line) > 0 and not grid._is_diagonal(side)
     }
     cell, place = start, (0, 0)
     while place != line:

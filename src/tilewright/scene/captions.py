@@ -102,7 +102,7 @@ def shortfall(scene: Scene, gathering: Gathering) -> str:
     """What was left undone, if anything."""
     sentences = [OUTCOMES_IN_WORDS[gathering.outcome]]
     if gathering.unreached:
-        shown, cells = scene.board.addresses.shown, gathering.unreached
+        shown, cells = scene.board._addresses.shown, gathering.unreached
         places = [f"{scene.name_of(cell)} at {shown(cell)}" for cell in cells[:PLACES_LISTED]]
         more = f" and {len(cells) - PLACES_LISTED:,} more" if len(cells) > PLACES_LISTED else ""
         sentences.append(f"Out of reach: {', '.join(places)}{more}.")
@@ -145,8 +145,8 @@ def grid_in_words(grid: Grid) -> str:
 
 def stagger_in_words(grid: Grid) -> str:
     """How to see hexes in a table of squares."""
-    lanes, way = ("rows", "right") if grid.arrangement.staggers_rows else ("columns", "down")
-    which = "first, third" if grid.arrangement.shifted_parity == 0 else "second, fourth"
+    lanes, way = ("rows", "right") if grid._layout_table.staggers_rows else ("columns", "down")
+    which = "first, third" if grid._layout_table.shifted_parity == 0 else "second, fourth"
     return f"{grid.layout} hexes: the {which} and so on of the {lanes} lie half a cell {way}"
 
 

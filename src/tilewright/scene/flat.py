@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board
-from tilewright.board.costs import ENTRY_COST
+from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.routing import Router
 from tilewright.scene import Scene, palette
 

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import IMPASSABLE, STANDARD_TERRAINS, Board, Edit, Room, Terrain, markers
-from tilewright.board.costs import ENTRY_COST
+from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.queries import Flags, cells_where, has_tag, has_terrain, is_beside
 from tilewright.board.secrets import secret_cells, secret_corridors, walled_sides
 from tilewright.board.terrain import THIN_WALL, WALL, tagged
@@ -149,7 +149,9 @@ def secret_ways(board: Board) -> Flags:
     is_floor = ~is_secret & ~is_barrier
     enclosure = np.zeros(board.shape, int)
     for side, is_walled in walled_sides(board, whole_map).items():
-        enclosure += np.where(is_walled, 1, -1 * grid.neighbor_plane(is_floor, side, outside=False))
+        enclosure += np.where(
+            is_walled, 1, -1 * grid._neighbor_plane(is_floor, side, outside=False)
+        )
     is_nook = np.bincount(groups.ravel(), enclosure.ravel()) > 0
     is_nook[groups[is_way]] = True
     is_nook[0] = False
@@ -224,7 +226,7 @@ def _entrances(board: Board, router: Router, is_ground: Flags, is_way: Flags) ->
     if not first or router.field(first, avoid=is_way).mask[is_ground].all():
         return first
     raise InputError(
-        f"The secret way at {board.addresses.shown(cells_where(is_way)[0])} divides the map, and "
+        f"The secret way at {board._addresses.shown(cells_where(is_way)[0])} divides the map, and "
         "nothing says on which side the players come in. Put the marker 'start' there."
     )
 
@@ -241,7 +243,7 @@ def _dead_ends(board: Board, layers: Layers, is_hidden: Flags, in_use: Flags | N
     may_hide &= ~_has_end(board)
 
     def open_neighbors(cell: Cell) -> list[Cell]:
-        around = (grid.neighbor(cell, grid.directions[side]) for side in grid.straight_sides)
+        around = (grid.neighbor(cell, grid.directions[side]) for side in grid._straight_sides)
         return [other for other in around if other is not None and is_open[other]]
 
     stack = cells_where(is_hidden & is_beside(grid, is_open))
@@ -335,7 +337,7 @@ def _add_terrain(edit: Edit, seen: Board, name: str, masks: NDArray[Any], is_sho
     kept = masks.astype(np.uint16)
     if kind == "line":  # a track that runs into the rock would point at a secret door
         for side in range(len(grid.directions)):
-            kept[~grid.neighbor_plane(is_shown, side, outside=True)] &= ~np.uint16(1 << side)
+            kept[~grid._neighbor_plane(is_shown, side, outside=True)] &= ~np.uint16(1 << side)
         kept[(masks != 0) & (kept == 0)] = grid.center_mask
     edit.set_masks(name, kept)
 

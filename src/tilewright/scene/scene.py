@@ -232,7 +232,7 @@ class Scene:
         markers = [name for name in tile.markers if name != ROUTE_MARKER]
         if markers:
             return max(markers, key=_rank)
-        return self.board.a1(cell) if self.board.is_table else str(cell)
+        return self.board.a1(cell) if self.board._is_table else str(cell)
 
 
 def no_markers(name: str, cell: Cell) -> bool:
@@ -278,7 +278,8 @@ class SceneOptions(Options):
     def __post_init__(self) -> None:
         if self.public and not self.for_players:
             raise InputError(
-                f"Making {quote(self.public)} public has no effect on the whole map: add ",
+                Option("public"),
+                " has no effect on the whole map: add ",
                 Option("for_players", True),
                 " for the players' version, or leave it out.",
             )

@@ -43,7 +43,7 @@ class ClientView:
         return None if self._view is None else self._view.style
 
     def results(self, kinds: tuple[str, ...] = ()) -> list[object]:
-        """The trip's results on the board as it now is. If `kinds` lacks its kind, the first's."""
+        """The trip's results, or those of `kinds[0]` if the trip shows none of the `kinds`."""
         self._sync_with_document()
         trip = self._trip
         if kinds and trip.shown not in kinds:

@@ -34,8 +34,8 @@ Slices = tuple[slice, slice]
 # Gives the RGBA of each cell in a part of the map, and any numbers. NaN is no number.
 Shader = Callable[[Slices], tuple[NDArray[np.uint8], NDArray[Any] | None]]
 
-MOST_ROOMS_AND_MARKERS = 2000
-MOST_CELLS_SHADED = 2**18
+MAX_ROOMS_AND_MARKERS = 2000
+MAX_CELLS_SHADED = 2**18
 HEAT_OPACITY = 170
 # For cells that were never seen, that are out of sight, and that are in sight.
 FOG_COLORS = np.array([(24, 26, 38, 255), (24, 26, 38, 150), (0, 0, 0, 0)], np.uint8)
@@ -159,12 +159,12 @@ def rooms_frame(board: Board, shape: CellShape) -> Frame:
     """With the markers, which the page draws itself over a Tiled map's own art."""
     outlines = [
         [corner_point(corner, shape) for corner in room.outline.corners]
-        for room in board.rooms[:MOST_ROOMS_AND_MARKERS]
+        for room in board.rooms[:MAX_ROOMS_AND_MARKERS]
     ]
     marked = ((name, cell) for name, cells in board.markers.items() for cell in cells)
     markers = [
         {"name": name, "center": shape.geometry.center(cell)}
-        for name, cell in islice(marked, MOST_ROOMS_AND_MARKERS)
+        for name, cell in islice(marked, MAX_ROOMS_AND_MARKERS)
     ]
     return Frame({"type": "rooms", "outlines": outlines, "markers": markers})
 
@@ -173,7 +173,7 @@ def cell_json(board: Board, cell: Cell, router: Router, shape: CellShape) -> Jso
     tile, grid = board.tile(cell), board.grid
     return {
         "cell": cell,
-        "address": board.addresses.short_name(cell),
+        "address": board._addresses.short_name(cell),
         "center": shape.geometry.center(cell),
         "terrains": [
             {"name": name, "mask": mask, "sides": grid.mask_name(mask)}
@@ -192,7 +192,7 @@ def cell_json(board: Board, cell: Cell, router: Router, shape: CellShape) -> Jso
 def _cost_in_words(cell: Cell, router: Router) -> str:
     """What a straight step into it costs. Roads and escarpments make that depend on the side."""
     grid = router.grid
-    around = (grid.neighbor(cell, grid.directions[side]) for side in grid.straight_sides)
+    around = (grid.neighbor(cell, grid.directions[side]) for side in grid._straight_sides)
     costs = {router.step_cost(other, cell) for other in around if other is not None} - {math.inf}
     if not costs:
         return "no way in" if router.is_free(cell) else "impassable"
@@ -278,7 +278,7 @@ def overlay_frame(shader: Shader | None, shape: CellShape, view: View) -> Frame:
     window = shape.cells_under(Box(left, top, right, bottom), spare)
     if shader is None or not window.area:
         return Frame({"type": "overlay", "window": None})
-    stride = math.ceil(math.sqrt(window.area / MOST_CELLS_SHADED))
+    stride = math.ceil(math.sqrt(window.area / MAX_CELLS_SHADED))
     colors, numbers = shader(
         np.s_[window.top : window.bottom : stride, window.left : window.right : stride]
     )

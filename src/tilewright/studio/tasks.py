@@ -123,7 +123,7 @@ class BackgroundTasks:
             await self._send({"type": "question", "name": message.name, **question})
             return
         if folder.is_upload(path) and board.source:  # an upload is deleted when the studio ends
-            board.source = board.source._replace(whole_path=None)
+            board.source = board.source._replace(absolute_path=None)
         if await self._may_replace_board(message):
             await self._replace_board(board, origin)
             await self._report(f"Opened {name}.", notes, path)
@@ -145,10 +145,10 @@ class BackgroundTasks:
         }
 
         def snapshot() -> tuple[Scene, Origin, int, int]:
-            plays = writer.plays
-            has_results = plays or (message.with_results and not is_twmap)
+            animates = writer.animates
+            has_results = animates or (message.with_results and not is_twmap)
             scene = Scene.of(
-                document.board.copy(), self._client.results(plays) if has_results else ()
+                document.board.copy(), self._client.results(animates) if has_results else ()
             )
             return scene, document.origin, document.board_id, document.revision
 
@@ -175,7 +175,10 @@ class BackgroundTasks:
     async def _report(self, outcome: str, notes: list[str], path: Path) -> None:
         name = self._studio.folder.name_of(path)
         texts = (self._studio.worded(note).removeprefix(f"{name}: ") for note in notes)
-        words = " ".join([outcome, *(text[:1].upper() + text[1:] for text in texts)])
+        sentences = (
+            each if each.startswith(name) else each[:1].upper() + each[1:] for each in texts
+        )
+        words = " ".join([outcome, *sentences])
         await self._send({"type": "done", "words": words})
 
 

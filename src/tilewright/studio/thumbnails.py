@@ -15,7 +15,7 @@ SPAN = 1.5
 THUMBNAIL_SIDE = 280
 # The smallest scale at which the atlas still shows its art.
 THUMBNAIL_SCALE = 0.27
-MOST_CELLS_PREVIEWED = 2**14
+MAX_CELLS_PREVIEWED = 2**14
 
 
 def of_terrain(board: Board, terrain: str, style: str) -> bytes:
@@ -29,7 +29,7 @@ def of_terrain(board: Board, terrain: str, style: str) -> bytes:
         if shown.kind == "line":
             edit.link(terrain, grid.line((2, 0), (2, SIDE - 1)))
         elif shown.kind == "side":
-            edit.set_mask(terrain, MIDDLE, "SE_SW" if grid.arrangement.staggers_rows else "S")
+            edit.set_mask(terrain, MIDDLE, "SE_SW" if grid._layout_table.staggers_rows else "S")
         elif terrain != OPEN:
             edit.paint(terrain, MIDDLE)
     require_choice("style", style, STYLES)
@@ -42,7 +42,7 @@ def of_terrain(board: Board, terrain: str, style: str) -> bytes:
 
 def of_seed(generator: str, seed: int, options: dict[str, Any]) -> bytes:
     rows, cols = options.get("rows"), options.get("cols")
-    if isinstance(rows, int) and isinstance(cols, int) and rows * cols > MOST_CELLS_PREVIEWED:
+    if isinstance(rows, int) and isinstance(cols, int) and rows * cols > MAX_CELLS_PREVIEWED:
         raise InputError("This map is too large to preview.")
     board = api.generate(generator, seed=seed, **options)
     image = api.render(board, frame=False, scale=THUMBNAIL_SCALE)

@@ -29,12 +29,12 @@ from tilewright.scene.source_art import find_art_source
 from tilewright.studio.messages import Frame, View
 
 TILE = 512
-MOST_TILES = 160
+MAX_TILES = 160
 # The sizes of a cell that are drawn. Under SMALLEST_STYLED, cells are plain blocks of color.
 HEX_LEVELS, SQUARE_LEVELS = (2, 6, 14, 26, HEX_SIZE, 2 * HEX_SIZE), (1, 3, 8, 16, 32, 64, 128)
 SMALLEST_STYLED = 8
 # A level serves until it would be enlarged by more than this.
-MOST_STRETCH = 1.2
+MAX_STRETCH = 1.2
 LARGEST_PATCH = 2**21  # pixels
 
 
@@ -84,7 +84,7 @@ class TileStream:
         """The most urgent of what the tab lacks, or None if it is up to date."""
         sizes = HEX_LEVELS if self.board.grid.is_hex else SQUARE_LEVELS
         size = next(
-            (size for size in sizes if size * MOST_STRETCH >= view.zoom * self.shape.size),
+            (size for size in sizes if size * MAX_STRETCH >= view.zoom * self.shape.size),
             sizes[-1],
         )
         level = (self.style_for(view) if size >= SMALLEST_STYLED else FALLBACK_STYLE, size)
@@ -171,7 +171,7 @@ class TileStream:
         if seen.is_empty:
             return None
         x, y = (seen.left + seen.right) // 2 // TILE, (seen.top + seen.bottom) // 2 // TILE
-        reach = math.isqrt(MOST_TILES) // 2
+        reach = math.isqrt(MAX_TILES) // 2
         keys = [
             (col, row)
             for col in range(
@@ -190,7 +190,7 @@ class TileStream:
         self._sent_tiles[key] = True
         dropped = [
             self._sent_tiles.popitem(last=False)[0]
-            for _ in range(len(self._sent_tiles) - MOST_TILES)
+            for _ in range(len(self._sent_tiles) - MAX_TILES)
         ]
         box = _box_of(key).within(Box(0, 0, *self._picture.size))
         return self._pixels_frame(box, dropped=dropped, isLast=len(missing) == 1)

@@ -18,7 +18,7 @@ from tilewright.surveys.job import Job
 from tilewright.workers import CRASHES, WorkerPool
 
 CONNECTING_SECONDS = 4
-MOST_WORKERS = 61 if sys.platform == "win32" else 1024
+MAX_WORKERS = 61 if sys.platform == "win32" else 1024
 
 
 class Workers(NamedTuple):
@@ -33,10 +33,10 @@ class Workers(NamedTuple):
 def open_workers(
     job: Job, executor: Executor | None, workers: int | None, scheduler: str | None
 ) -> Iterator[Workers]:
-    size = min(usable_cores(), MOST_WORKERS)
+    size = min(usable_cores(), MAX_WORKERS)
     size = size if workers is None else whole_number("workers", workers, least=1)
-    if size > MOST_WORKERS:
-        raise InputError(f"workers cannot be {size:,}: give at most {MOST_WORKERS:,}.")
+    if size > MAX_WORKERS:
+        raise InputError(f"workers cannot be {size:,}: give at most {MAX_WORKERS:,}.")
     if scheduler is not None:
         if executor is not None or workers is not None:
             needless = Option("workers" if executor is None else "executor")

@@ -105,7 +105,7 @@ def run_batch(job: Job, fingerprint: str, seeds: Sequence[int]) -> BatchResult:
                 result = SeedResult([*measure(board, job.movement), *own])
                 if job.map_name is not None and job.keeps(result):
                     saved |= _files_of(board, job.map_name, seed, job.picture, notes)
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 if isinstance(error, InputError) and isinstance(error.__cause__, OSError):
                     raise  # a full disk is no fault of the seed
                 result = job.failure(f"{type(error).__name__}: {error}")

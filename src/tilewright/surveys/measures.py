@@ -63,7 +63,7 @@ def _loops(sample: Sample) -> int:
 
 
 def _dead_ends(sample: Sample) -> int:
-    is_free, around = sample.is_free.ravel(), sample.board.grid.neighbor_table()
+    is_free, around = sample.is_free.ravel(), sample.board.grid._neighbor_table()
     ways = np.count_nonzero(is_free[around] & (around != NOWHERE), axis=1)
     return int(np.count_nonzero(is_free & (ways == 1)))
 

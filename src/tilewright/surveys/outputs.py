@@ -89,7 +89,7 @@ def _map_pattern(path: Path) -> Path:
         )
     pattern = path if SEED_MARK in path.name else path / DEFAULT_MAP_NAME
     with files.naming(pattern):
-        if formats.writer_of(pattern).plays:
+        if formats.writer_of(pattern).animates:
             raise InputError("This format holds no map by itself. Choose another.")
     return pattern
 

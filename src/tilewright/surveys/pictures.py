@@ -28,7 +28,7 @@ CHART_WIDTH, BARS_HEIGHT, CHARTS_ACROSS = 340, 120, 3
 # Maps are drawn this much larger and then shrunk, as styles drop their art from small cells.
 OVERSIZE = 2
 LONGEST_LINE = 200
-MOST_MEASURES_SHOWN = 4
+MAX_MEASURES_SHOWN = 4
 KEPT, REJECTED = UNIT_COLORS[0], mix(FAINT_INK, PAPER, 0.62)
 
 
@@ -106,7 +106,7 @@ def _thumbnail(job: Job, seed: int) -> Image.Image:
 
 
 def _values(row: Row, names: Sequence[str]) -> str:
-    known = [name for name in names if row[name] is not None][:MOST_MEASURES_SHOWN]
+    known = [name for name in names if row[name] is not None][:MAX_MEASURES_SHOWN]
     return " · ".join(f"{name} {number_text(row[name])}" for name in known)
 
 

@@ -17,7 +17,7 @@ from tilewright.surveys.store import ResultStore
 # Its keys are "seed", each measure, and "error", which is empty unless the seed failed.
 Row = dict[str, Any]
 
-MOST_BINS = 24
+MAX_BINS = 24
 ROWS_AT_A_TIME = 512
 
 
@@ -38,7 +38,7 @@ class Survey:
     """What a survey found: its counts of seeds, its best rows, and the spread of each measure.
 
     `histograms` cover all seeds, and leave out a measure that applies to none. `rows` are those
-    of the table, and are held only if no table was written.
+    of the table, if `keep_rows` asked for them, as it does by default when no table is written.
     """
 
     name: str
@@ -108,17 +108,17 @@ def _bin_width(span: float, is_whole: bool) -> float:
     """Each bin of whole numbers covers equally many of them."""
     if not span > 0:
         return 1
-    return math.ceil((span + 1) / MOST_BINS) if is_whole else span / MOST_BINS
+    return math.ceil((span + 1) / MAX_BINS) if is_whole else span / MAX_BINS
 
 
 def _counts(
     store: ResultStore, job: Job, lowest: NDArray[Any], widths: NDArray[Any]
 ) -> NDArray[np.int64]:
     """By measure, then of all and of those kept, then by bin."""
-    counts = np.zeros((len(lowest), 2, MOST_BINS), np.int64)
+    counts = np.zeros((len(lowest), 2, MAX_BINS), np.int64)
     for results, values in _chunks(store):
         rows, measures = np.nonzero(~np.isnan(values))
-        bins = ((values - lowest) / widths)[rows, measures].clip(max=MOST_BINS - 1).astype(int)
+        bins = ((values - lowest) / widths)[rows, measures].clip(max=MAX_BINS - 1).astype(int)
         is_kept = np.array(list(map(job.keeps, results)))[rows]
         np.add.at(counts[:, 0], (measures, bins), 1)
         np.add.at(counts[:, 1], (measures, bins), is_kept)

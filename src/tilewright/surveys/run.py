@@ -6,18 +6,20 @@ import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tilewright import files, generators
 from tilewright.board import Board
-from tilewright.drawing import PictureOptions
+from tilewright.drawing import PictureOptions, lay_out
 from tilewright.errors import InputError, count_of, quote, whole_number
-from tilewright.log import log
+from tilewright.log import collected_notes, log
 from tilewright.rng import Rng
 from tilewright.routing import MovementLike, read_movement
+from tilewright.scene import Scene
 from tilewright.surveys.conditions import Rank, read_conditions, read_ranks
 from tilewright.surveys.executors import open_workers
 from tilewright.surveys.job import Job
@@ -28,8 +30,8 @@ from tilewright.surveys.scheduler import Scheduler
 from tilewright.surveys.store import ResultStore, open_store
 
 DEFAULT_RANKS = (Rank("route_steps"),)
-MOST_SEEDS, MOST_BEST = 2**32, 400
-MOST_NOTES = 5
+MAX_SEEDS, MAX_BEST = 2**32, 400
+MAX_NOTES = 5
 
 
 def survey(
@@ -75,8 +77,8 @@ def survey(
     seeds, own = _read_seeds(seeds), _read_measures(measures or {})
     names = [*MEASURES, *own]
     conditions, ranks = read_conditions(where, names), read_ranks(rank, names)
-    if whole_number("best", best, least=1) > MOST_BEST:
-        raise InputError(f"best cannot be {best:,}: give at most {MOST_BEST}, and rank the table.")
+    if whole_number("best", best, least=1) > MAX_BEST:
+        raise InputError(f"best cannot be {best:,}: give at most {MAX_BEST}, and rank the table.")
     outputs, generator = Outputs.check(table, sheet, histograms, maps), generators.find(name)
     job = Job(
         os.fspath(name),
@@ -90,6 +92,8 @@ def survey(
         generator.registration if scheduler is not None else (),
     )
     fingerprint = _fingerprint(job, generator, outputs)
+    if style is not None:
+        _check_style(job, seeds[0])
     with (
         open_workers(job, executor, workers, scheduler) as pool,
         _store_path(outputs) as path,
@@ -119,8 +123,8 @@ def _read_seeds(seeds: Iterable[int]) -> Sequence[int]:
         seeds = ends = list(dict.fromkeys(whole_number("A seed", seed) for seed in seeds))
     else:
         raise InputError(f"{quote(seeds)} are no seeds: give a range, such as range(1000).")
-    if not ends or seeds[MOST_SEEDS:]:  # a long range has no len
-        raise InputError(f"The seeds cannot be {quote(seeds)}: give 1 to {MOST_SEEDS:,} of them.")
+    if not ends or seeds[MAX_SEEDS:]:  # a long range has no len
+        raise InputError(f"The seeds cannot be {quote(seeds)}: give 1 to {MAX_SEEDS:,} of them.")
     for seed in (min(ends), max(ends)):
         Rng(seed)  # refuses what is out of range
     return seeds
@@ -144,11 +148,31 @@ def _read_measures(measures: Mapping[str, Callable[[Board], Value]]) -> dict[str
 
 def _fingerprint(job: Job, generator: generators.Generator, outputs: Outputs) -> str:
     """A survey resumes only if this is unchanged."""
-    sources = []
-    for function in (*job.own_measures.values(), *generator.registration[:1]):
-        with suppress(OSError, TypeError):  # not every function has a source
-            sources.append(inspect.getsource(function))
-    return json.dumps([job.fingerprint(), outputs.maps and str(outputs.maps.resolve()), sources])
+    functions = (*job.own_measures.values(), *generator.registration[:1])
+    maps = outputs.maps and str(outputs.maps.resolve())
+    return json.dumps([job.fingerprint(), maps, list(map(_identity, functions))])
+
+
+def _identity(function: Callable[..., object]) -> str:
+    """A function's source, with any arguments or attributes that it carries."""
+    if isinstance(function, partial):
+        return f"{_identity(function.func)} {function.args} {function.keywords}"
+    is_object = not inspect.isroutine(function)
+    state = getattr(function, "__dict__", "") if is_object else ""
+    try:
+        return f"{inspect.getsource(type(function) if is_object else function)} {state}"
+    except (OSError, TypeError):  # it was typed at a prompt, or is built in
+        return f"{getattr(function, '__qualname__', function)} {state}"
+
+
+def _check_style(job: Job, seed: int) -> None:
+    """Refuse a style that cannot draw these maps now, and not after all the work."""
+    with collected_notes():
+        try:
+            board = job.board(seed)
+        except Exception:  # the survey records a seed's own failure in its turn
+            return
+        lay_out(Scene(board), job.picture)
 
 
 @contextmanager
@@ -162,22 +186,22 @@ def _store_path(outputs: Outputs) -> Iterator[Path]:
 
 def _collect(
     store: ResultStore,
-    scheduler: Scheduler,
+    batches: Scheduler,
     seeds: Sequence[int],
     outputs: Outputs,
     progress: Callable[[int, int], None],
 ) -> None:
     logged = set[str]()
     progress(store.count, len(seeds))
-    with closing(scheduler.run(seeds[store.count :])) as batches:
-        for batch in batches:
+    with closing(batches.run(seeds[store.count :])) as results:
+        for batch in results:
             # The maps come first, so that a recorded seed never lacks its file.
             if outputs.maps is not None:
                 folder = outputs.maps.parent
                 files.write_all({folder / name: content for name, content in batch.saved.items()})
             store.record(seeds, batch.results)
             for note in batch.notes:
-                if note not in logged and len(logged) < MOST_NOTES:
+                if note not in logged and len(logged) < MAX_NOTES:
                     logged.add(note)
                     log.warning("%s", note)
             progress(store.count, len(seeds))

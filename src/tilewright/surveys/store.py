@@ -25,16 +25,18 @@ class ResultStore:
     def resume(self, path: Path, fingerprint: str, seeds: Sequence[int]) -> None:
         with self._database as database:
             database.execute("BEGIN EXCLUSIVE")
-            if not database.execute("SELECT name FROM sqlite_master").fetchone():
+            if not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'survey'").fetchone():
                 database.execute("CREATE TABLE survey (fingerprint)")
                 database.execute("INSERT INTO survey VALUES (?)", [fingerprint])
                 database.execute(
-                    "CREATE TABLE findings "
-                    f"(place INTEGER PRIMARY KEY, seed TEXT, error, {self._column_list})"
+                    "CREATE TABLE results "
+                    f"(position INTEGER PRIMARY KEY, seed TEXT, error, {self._column_list})"
                 )
             if database.execute("SELECT * FROM survey").fetchone() != (fingerprint,):
-                raise InputError(f"{path} is from a survey with other options. ", AGAIN)
-            for (seed,) in database.execute("SELECT seed FROM findings ORDER BY place"):
+                raise InputError(
+                    f"{path} is from a survey with other options or another Tilewright. ", AGAIN
+                )
+            for (seed,) in database.execute("SELECT seed FROM results ORDER BY position"):
                 if self.count == len(seeds) or int(seed) != seeds[self.count]:
                     raise InputError(f"{path} is from a survey of other seeds. ", AGAIN)
                 self.count += 1
@@ -43,11 +45,11 @@ class ResultStore:
         """`seeds` are all of the survey's. They are stored as text, as they may need 64 bits."""
         blanks = ", ".join("?" * (len(self._columns) + 3))
         rows = (
-            (place, str(seeds[place]), error, *values)
-            for place, (values, error) in enumerate(results, self.count)
+            (position, str(seeds[position]), error, *values)
+            for position, (values, error) in enumerate(results, self.count)
         )
         with self._database as database:
-            database.executemany(f"INSERT INTO findings VALUES ({blanks})", rows)
+            database.executemany(f"INSERT INTO results VALUES ({blanks})", rows)
         self.count += len(results)
 
     def results(self, ranks: Sequence[Rank] = ()) -> Iterator[tuple[int, SeedResult]]:
@@ -58,8 +60,8 @@ class ResultStore:
             for column in [self._columns[rank.measure]]
         ]
         rows = self._database.execute(
-            f"SELECT seed, error, {self._column_list} FROM findings "
-            f"ORDER BY {', '.join([*keys, 'place'])}"
+            f"SELECT seed, error, {self._column_list} FROM results "
+            f"ORDER BY {', '.join([*keys, 'position'])}"
         )
         return ((int(seed), SeedResult(values, error)) for seed, error, *values in rows)
 
@@ -88,5 +90,5 @@ def open_store(
 
 def _drop_tables(database: sqlite3.Connection) -> None:
     database.executescript(
-        "BEGIN EXCLUSIVE; DROP TABLE IF EXISTS survey; DROP TABLE IF EXISTS findings; COMMIT;"
+        "BEGIN EXCLUSIVE; DROP TABLE IF EXISTS survey; DROP TABLE IF EXISTS results; COMMIT;"
     )

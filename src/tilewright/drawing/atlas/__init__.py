@@ -75,7 +75,7 @@ class Painter(MapPainter):
             yield LegendEntry(pin_sprite(pin, size), pin.meaning)
         if scene.routes:
             yield LegendEntry(_route_swatch(size), "route" if len(scene.routes) == 1 else "routes")
-        grid = lone_hex(board.grid.arrangement.staggers_rows)
+        grid = lone_hex(board.grid._layout_table.staggers_rows)
         shape = CellShape(geometry_at(grid, 1 if size <= LARGEST_FROM_SCALE_1 else 2))
         for name, sample in _legend_samples(board, grid):
             canvas = Canvas.blank(Box(0, 0, shape.geometry.width, shape.geometry.height))

@@ -140,7 +140,7 @@ class Neighborhood(SubGrid):
         masks = np.zeros(self.grid.shape, np.int64)
         if flags.any():
             for side in range(SIDES):
-                masks |= self.grid.neighbor_plane(flags, side, outside=0).astype(np.int64) << side
+                masks |= self.grid._neighbor_plane(flags, side, outside=0).astype(np.int64) << side
         return masks
 
     def links_into(self, links: Masks) -> Masks:
@@ -148,7 +148,7 @@ class Neighborhood(SubGrid):
         masks = np.zeros(self.grid.shape, np.int64)
         if links.any():
             for side in range(SIDES):
-                across = self.grid.neighbor_plane(links, side, outside=0)
+                across = self.grid._neighbor_plane(links, side, outside=0)
                 masks |= (across >> opposite(side) & 1) << side
         return masks
 
@@ -170,7 +170,7 @@ class Neighborhood(SubGrid):
     def variants(self, sheet: SpriteSheet, masks: Masks) -> Masks:
         """Each hex's variant of a sheet, by the sheet's rule."""
         if sheet.variant_rule == "phase":
-            return phase_of(*self._board.grid.axial_arrays(self._rows, self._cols))
+            return phase_of(*self._board.grid._axial_arrays(self._rows, self._cols))
         if sheet.variant_rule == "woods":
             temperature = self.attribute(markers.TEMPERATURE, USUAL_TEMPERATURE)
             coldness = (temperature <= MIXED_WOODS).astype(np.int64) + (temperature <= PINE_WOODS)

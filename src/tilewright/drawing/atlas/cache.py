@@ -57,7 +57,7 @@ STALE_SECONDS = 30 * 24 * 3600
 ZOOMS = (1, 2, 4, 8)
 # Sheets at a greater zoom would fill the disk. Props are few, and are cached at any zoom.
 LARGEST_ON_DISK = 2
-MOST_BYTES_IN_MEMORY = 128 * 2**20
+MAX_BYTES_IN_MEMORY = 128 * 2**20
 SIZES_REMEMBERED = 16
 
 
@@ -142,7 +142,7 @@ def _unpack(packed: bytes) -> Sprite:
 
 def geometry_at(grid: Grid, scale: float) -> Geometry:
     breadth, length = 2 * max(1, round(BREADTH * scale / 2)), max(2, round(LENGTH * scale))
-    size = (breadth, length) if grid.arrangement.staggers_rows else (length, breadth)
+    size = (breadth, length) if grid._layout_table.staggers_rows else (length, breadth)
     return Geometry(grid, *size)
 
 
@@ -176,7 +176,7 @@ class SpriteCache:
 
     @staticmethod
     def of(geometry: Geometry) -> "SpriteCache":
-        is_pointy = geometry.grid.arrangement.staggers_rows
+        is_pointy = geometry.grid._layout_table.staggers_rows
         return _shared_cache(is_pointy, geometry.width, geometry.height, geometry.pitch)
 
     def sprite(self, sheet: SpriteSheet, mask: int, variant: int) -> Sprite:
@@ -188,7 +188,7 @@ class SpriteCache:
 
     # Hexes of every size share one budget of memory.
     @cached(
-        LRUCache(MOST_BYTES_IN_MEMORY, getsizeof=lambda sprite: sprite.pixels.nbytes),
+        LRUCache(MAX_BYTES_IN_MEMORY, getsizeof=lambda sprite: sprite.pixels.nbytes),
         key=lambda self, sheet, mask, variant: (self._key, sheet.name, mask, variant),
         lock=threading.Lock(),
     )

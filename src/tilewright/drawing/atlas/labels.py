@@ -27,7 +27,7 @@ STANDOFF = 0.52
 SMALLEST_SIZE = 10  # pixels
 SMALLEST_LABELED_HEX = 10
 LONGEST_NAME = 32
-MOST_LABELS = 20_000
+MAX_LABELS = 20_000
 # Where a label may lie from its place, the best first. The last row stands farther off.
 OFFSETS = np.array(
     [
@@ -83,7 +83,7 @@ class Labels:
             rank = fortification[rows, cols] * 1.0 if fortification.dtype != bool else rank
         names = board.attribute(markers.NAME)
         places = []
-        for index in np.argsort(-rank, kind="stable")[:MOST_LABELS].tolist():
+        for index in np.argsort(-rank, kind="stable")[:MAX_LABELS].tolist():
             cell = Cell(int(rows[index]), int(cols[index]))
             if text := one_line(str(names[cell]), LONGEST_NAME):
                 places.append((cell, text, bool(rank[index] >= markers.CASTLE)))
@@ -110,7 +110,7 @@ class Labels:
         centers = geometry.center(cell) + OFFSETS * (half * (1, 0.7) + STANDOFF * hex_size)
         centers = centers.clip(half, np.maximum(half, geometry.size - half)).round()
         xs = centers[:, :1] + np.linspace(-1, 1, SAMPLES_ALONG) * half[0] * 0.9
-        rows, cols = geometry.owners(xs.astype(np.intp), centers[:, 1:].astype(np.intp))
+        rows, cols = geometry._cells_at(xs.astype(np.intp), centers[:, 1:].astype(np.intp))
         hidden = clutter[rows.clip(0, len(clutter) - 1), cols.clip(0, clutter.shape[1] - 1)]
         for index in np.argsort(hidden.sum(axis=1) + OFFSET_PENALTIES, kind="stable").tolist():
             (left, top), (right, bottom) = centers[index] - half, centers[index] + half
@@ -160,7 +160,7 @@ def compass_place(scene: Scene, taken: Iterable[Cell]) -> Cell | None:
     for cell in taken:
         is_clear[cell] = False
     for _ in range(SEA_ROOM):
-        around = [grid.neighbor_plane(is_clear, side, outside=False) for side in range(SIDES)]
+        around = [grid._neighbor_plane(is_clear, side, outside=False) for side in range(SIDES)]
         is_clear = np.all([is_clear, *around], axis=0)
     rows, cols = np.nonzero(is_clear)
     if not len(rows):

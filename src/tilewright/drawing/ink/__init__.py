@@ -36,7 +36,7 @@ SMALLEST_CELL, LONGEST_SIDE = 4, 8192
 LARGEST_PAINTED = 256
 # Painted a block at a time, so that the arrays of distances stay in the processor's cache.
 BLOCK = 512
-MOST_ROOMS_LISTED, MOST_PIECES_LISTED = 90, 24
+MAX_ROOMS_LISTED, MAX_PIECES_LISTED = 90, 24
 
 
 def cell_size(grid: Grid) -> int:
@@ -111,7 +111,7 @@ class Painter(MapPainter):
             dark_floor = mix(sketch.FLOOR, SHADOW, DARKNESS_OPACITY / 255)
             yield LegendEntry(cell.swatch(dark_floor), "Dark room")
         small = {piece.name for piece in self._pieces.values() if piece.rows == piece.cols == 1}
-        for name in sorted(small)[:MOST_PIECES_LISTED]:
+        for name in sorted(small)[:MAX_PIECES_LISTED]:
             piece = PlacedPiece(name, rows=1, cols=1, turns=0, variant=0)
             yield LegendEntry(piece_sprite(cell, piece), name.capitalize())
         for terrain, art in self._layers.items():
@@ -121,7 +121,7 @@ class Painter(MapPainter):
 
     def _room_legend(self, zoom: float) -> Iterator[LegendEntry]:
         cell, rooms = _swatch_shape(zoom), contents.numbered_rooms(self.board)
-        for number, room in enumerate(rooms[:MOST_ROOMS_LISTED], start=1):
+        for number, room in enumerate(rooms[:MAX_ROOMS_LISTED], start=1):
             if room.name:
                 badge = symbol_sprite(cell, Symbol(room_number, text=str(number)))
                 yield LegendEntry(badge, room.name)

@@ -43,7 +43,7 @@ class PlacedPiece(NamedTuple):
 def angle_toward_floor(is_wall: Flags, shape: CellShape, cell: tuple[int, int]) -> float:
     """The angle that turns a door or stairs toward open floor, with a wall behind if possible."""
     grid = shape.geometry.grid
-    sides = grid.straight_sides
+    sides = grid._straight_sides
     neighbors = (grid.neighbor(cell, grid.directions[side]) for side in sides)
     is_open = [other is not None and not is_wall[other] for other in neighbors]
     turns = range(len(sides))
@@ -111,8 +111,8 @@ def room_numbers(board: Board, taken: list[Cell]) -> dict[Cell, Symbol]:
     clutter += 4 * has_tag(board, "wall")
     if markers.FURNITURE in board.attribute_names:  # chairs stand around a table
         is_table = board.attribute(markers.FURNITURE) == "table"
-        for side in board.grid.straight_sides:
-            clutter += board.grid.neighbor_plane(is_table, side, outside=False)
+        for side in board.grid._straight_sides:
+            clutter += board.grid._neighbor_plane(is_table, side, outside=False)
     for cell in taken:
         clutter[cell] += 4
     numbers = {}

@@ -59,7 +59,7 @@ class ContourTracer(SubGrid):
         """The points of the border, and the index of the one after each, going clockwise."""
         cells, sides, following = _trace_border(self.grid, is_inside)
         middles = self.shape.centers(np.add(cells, (self.window.top, self.window.left)))
-        spokes = np.array([self.shape.spokes[side] for side in self.grid.straight_sides], float)
+        spokes = np.array([self.shape.spokes[side] for side in self.grid._straight_sides], float)
         corners = (spokes + np.roll(spokes, 1, axis=0)) / (len(spokes) / 2)
         first, last = corners[sides], corners[(sides + 1) % len(corners)]
         shares = (np.arange(PIECES_PER_SIDE) / PIECES_PER_SIDE)[:, None]
@@ -75,7 +75,7 @@ class ContourTracer(SubGrid):
 
 def _trace_border(grid: Grid, is_inside: Flags) -> tuple[NDArray[np.intp], ...]:
     """For each straight side where the region ends: its cell, its number, and the next's index."""
-    neighbors, count = grid.neighbor_table(), len(grid.straight_sides)
+    neighbors, count = grid._neighbor_table(), len(grid._straight_sides)
     leads_on = (neighbors >= 0) & is_inside.ravel()[neighbors]
     is_border = is_inside.reshape(-1, 1) & ~leads_on
     cells, sides = np.nonzero(is_border)

@@ -18,7 +18,7 @@ from tilewright.routing import Wave
 from tilewright.scene import Scene, captions, flat, palette
 from tilewright.scene.palette import code_of
 
-MOST_LESSON_CELLS = 2**18
+MAX_LESSON_CELLS = 2**18
 # In the drawing's own units. The page scales the drawing to fit.
 CELL_SIZE = 52
 
@@ -26,9 +26,9 @@ CELL_SIZE = 52
 def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
     if scene.wave is None:
         raise InputError("An HTML lesson steps through a wave. Write it with the command wave.")
-    if scene.board.grid.window.area > MOST_LESSON_CELLS:
+    if scene.board.grid.window.area > MAX_LESSON_CELLS:
         raise InputError(
-            f"A lesson shows up to {MOST_LESSON_CELLS:,} cells, and this map has "
+            f"A lesson shows up to {MAX_LESSON_CELLS:,} cells, and this map has "
             f"{scene.board.grid.window.area:,}. Pick a part with ",
             Option("range"),
             ", or write a GIF.",

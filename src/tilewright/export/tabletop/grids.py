@@ -64,7 +64,7 @@ class TabletopPicture:
             # Roll20 shifts only odd rows or columns, so an even layout begins one of them in.
             lanes = np.zeros(2)
             if grid.layout.startswith("even"):
-                lanes[1 if grid.arrangement.staggers_rows else 0] = 1
+                lanes[1 if grid._layout_table.staggers_rows else 0] = 1
             first = roll20.first + (lanes + lanes[::-1] / 2) * steps
             self._shift = first - self._stretch * self._picture.center((0, 0))
         extent = self._stretch * self._picture.size + self._shift
@@ -102,10 +102,10 @@ class TabletopPicture:
 def _regular_steps(grid: Grid, size: int) -> Pair:
     """Foundry's size is a hex's width from flat to flat."""
     pitch = size * math.sqrt(3) / 2 if grid.is_hex else size
-    return (pitch, size) if grid.arrangement.staggers_cols else (size, pitch)
+    return (pitch, size) if grid._layout_table.staggers_cols else (size, pitch)
 
 
 def _roll20_grid(grid: Grid) -> Roll20Grid:
     if not grid.is_hex:
         return ROLL20_SQUARES
-    return ROLL20_FLAT if grid.arrangement.staggers_cols else ROLL20_POINTY
+    return ROLL20_FLAT if grid._layout_table.staggers_cols else ROLL20_POINTY

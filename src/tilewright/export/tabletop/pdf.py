@@ -38,10 +38,10 @@ PLAIN, BOLD = "DejaVuSans", "DejaVuSans-Bold"
 PAGE_PIXELS, INCH_PIXELS, OVERVIEW_PIXELS = 3300, 104, 1600
 LARGEST_SCALE = 3
 # On one page, more hexes than this are too small to need outlines.
-MOST_OUTLINED = 10_000
+MAX_OUTLINED = 10_000
 OUTLINE_COLOR, OUTLINE_OPACITY, OUTLINE_WIDTH = (0.2, 0.15, 0.12), 0.55, 1 / 110
 JPEG_QUALITY = 90
-MOST_PAGES = 1000
+MAX_PAGES = 1000
 HEADING_SIZE, TEXT_SIZE, LABEL_SIZE, LEADING = 18, 9.5, 8, 12.5
 KEY_MARGIN, KEY_GAP, KEY_INDENT = 0.7 * INCH, 0.3 * INCH, 0.6 * INCH
 LONGEST_LINE, LONGEST_NOTES = 120, 1200
@@ -135,7 +135,7 @@ class _PdfWriter:
     def _outline_hexes(self, picture: Picture, window: Box, place: _Placement) -> None:
         """Trees and peaks hide the picture's own grid."""
         cells, canvas, (left, top, factor) = cells_in_window(picture, window), self.canvas, place
-        if not self._scene.board.grid.is_hex or cells.area > MOST_OUTLINED:
+        if not self._scene.board.grid.is_hex or cells.area > MAX_OUTLINED:
             return
         canvas.saveState()
         width, height = window.width * factor, window.height * factor
@@ -192,10 +192,10 @@ class _PdfWriter:
         size = picture.size[0] / density, picture.size[1] / density
         upright, turned = _PageGrid(self._paper, size), _PageGrid(self._paper[::-1], size)
         grid = turned if turned.count < upright.count else upright
-        if grid.count > MOST_PAGES:
+        if grid.count > MAX_PAGES:
             raise InputError(
                 f"At an inch to a cell this map takes {grid.count:,} pages, and the limit is "
-                f"{MOST_PAGES:,}. Use a smaller map, or leave out ",
+                f"{MAX_PAGES:,}. Use a smaller map, or leave out ",
                 Option("inch", True),
                 ".",
             )

@@ -29,7 +29,7 @@ from tilewright.scene.palette import FLOOR
 PICTURE_NAME = "edits.png"
 # The map's own art shows faintly through the floor of a tile.
 FLOOR_OPACITY = 0.8
-LARGEST_TILE, MOST_TILES = 256, 2**12
+LARGEST_TILE, MAX_TILES = 256, 2**12
 
 
 def add_edit_layer(
@@ -39,9 +39,9 @@ def add_edit_layer(
     # The last plane is blank, so that there is one even if no terrain is left.
     stacked = np.stack([plane[cells] for plane in (*masks.values(), np.zeros(board.shape, int))], 1)
     rows, tile_ids = np.unique(stacked, axis=0, return_inverse=True)
-    if len(rows) > MOST_TILES:
+    if len(rows) > MAX_TILES:
         raise InputError(
-            f"The edits make {len(rows):,} kinds of cell, and up to {MOST_TILES:,} can be added to "
+            f"The edits make {len(rows):,} kinds of cell, and up to {MAX_TILES:,} can be added to "
             "a Tiled map. Save the board as .twmap, which keeps the map too."
         )
     kinds = [

@@ -24,7 +24,7 @@ Part = TypeVar("Part")
 HIGHEST_ID = 2**31 - 1
 DEFAULT_CHUNK_SHAPE = (16, 16)
 # An old tileset does not say how many tiles it has, so this many ids are left to it.
-MOST_UNCOUNTED_TILES = 2**14
+MAX_UNCOUNTED_TILES = 2**14
 COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
     "": bytes,
     "zlib": zlib.compress,
@@ -168,9 +168,9 @@ class MapEditor:
         for first_gid, tileset in zip(document.first_gids, document.tilesets, strict=True):
             if first_gid in self._tileset_nodes:
                 stated = tileset.data.tilecount
-                size = MOST_UNCOUNTED_TILES if stated is None else stated
+                size = MAX_UNCOUNTED_TILES if stated is None else stated
                 shift = max(shift, first_gid - 1 + max(size, max(tileset.tiles, default=-1) + 1))
-        if shift > gids.ID_BITS - MOST_UNCOUNTED_TILES:
+        if shift > gids.ID_BITS - MAX_UNCOUNTED_TILES:
             raise InputError(
                 f"The map's tile ids run past {gids.ID_BITS:,}, which is Tiled's limit. Correct "
                 "its tilesets' firstgid and tilecount."

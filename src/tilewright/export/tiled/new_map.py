@@ -16,10 +16,10 @@ from tilewright.io.tiled.projection import Projection
 from tilewright.log import log
 from tilewright.scene import Scene
 
-MOST_TILED_CELLS = 2**22
+MAX_TILED_CELLS = 2**22
 # Layers are compressed past these numbers of cells in all. Phaser reads only plain layers, and only
 # TMJ, but Tiled keeps the compression when it exports a TMX as that.
-MOST_PLAIN_TMX_CELLS, MOST_PLAIN_TMJ_CELLS = 2**20, 2**25
+MAX_PLAIN_TMX_CELLS, MAX_PLAIN_TMJ_CELLS = 2**20, 2**25
 FORMAT_VERSION = "1.8"
 FOLDER_SUFFIX = "_tiles"
 
@@ -35,19 +35,19 @@ def _is_tmx(path: Path) -> bool:
 
 def _needs_compression(layer_cells: int, path: Path) -> bool:
     if _is_tmx(path):
-        return layer_cells > MOST_PLAIN_TMX_CELLS
-    if layer_cells > MOST_PLAIN_TMJ_CELLS:
+        return layer_cells > MAX_PLAIN_TMX_CELLS
+    if layer_cells > MAX_PLAIN_TMJ_CELLS:
         log.warning(
             f"{path} has {layer_cells:,} cells over all its layers, so they are compressed, and "
-            f"Phaser will skip them. Use a map of up to {MOST_PLAIN_TMJ_CELLS:,} for Phaser."
+            f"Phaser will skip them. Use a map of up to {MAX_PLAIN_TMJ_CELLS:,} for Phaser."
         )
-    return layer_cells > MOST_PLAIN_TMJ_CELLS
+    return layer_cells > MAX_PLAIN_TMJ_CELLS
 
 
 def _draw_tiles(board: Board, scale: float) -> TileSheets:
-    if board.grid.window.area > MOST_TILED_CELLS:
+    if board.grid.window.area > MAX_TILED_CELLS:
         raise InputError(
-            f"A Tiled map is written for up to {MOST_TILED_CELLS:,} cells, and this one has "
+            f"A Tiled map is written for up to {MAX_TILED_CELLS:,} cells, and this one has "
             f"{board.grid.window.area:,}. Use a smaller map, or .npz."
         )
     # Each of these imports a whole style.

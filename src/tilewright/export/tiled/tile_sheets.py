@@ -215,7 +215,7 @@ class TileSheets:
         if not (terrain.impassable and terrain.two_way):
             return []
         shape, middle = CellShape(geometry), (geometry.width / 2, geometry.height / 2)
-        sides = [side for side in geometry.grid.straight_sides if mask >> side & 1]
+        sides = [side for side in geometry.grid._straight_sides if mask >> side & 1]
         edges = (np.array(shape.edge(side)) for side in sides)
         return [np.vstack([edge, edge[::-1] * (1 - FENCE_DEPTH)]) + middle for edge in edges]
 

@@ -11,8 +11,8 @@ from typing import IO
 import numpy as np
 
 from tilewright.board import Board
-from tilewright.board.costs import ENTRY_COST
 from tilewright.board.difference import Difference, Flags, TerrainDifference, differing
+from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.errors import InputError, Option
 from tilewright.export.options import ExportOptions
 from tilewright.export.tiled import elements, objects, redrawing
@@ -117,7 +117,7 @@ def _reopen(content: bytes, source: TiledAttachment, options: ExportOptions) -> 
 
 def _source_folder(board: Board, source: TiledAttachment) -> Path | None:
     """None if the board has been through another file since."""
-    path = board.source and board.source.whole_path
+    path = board.source and board.source.absolute_path
     return path.parent if path and path.name == source.name else None
 
 

@@ -27,7 +27,7 @@ DECIMALS = 4
 # Foundry's importer drops segments that are shorter than 0.3 of a cell.
 SHORTEST_SEGMENT = 0.302
 # In simplifying a wall: how many points one segment may skip, and the cost of each corner.
-MOST_SKIPPED, CORNER_COST = 15, 1e-7
+MAX_SKIPPED, CORNER_COST = 15, 1e-7
 # How far from a segment's ends a simplified one may end.
 NEAR_ENDS = (0.1, 0.2, 0.31)
 # A hexagon's sides are as long as its radius.
@@ -109,10 +109,10 @@ def _remove_short_segments(line: Points) -> Points:
         [*(at for pair in pairwise(corners) for at in _candidate_points(*pair)), corners[-1]]
     )
     # For each point, the way back to each of those before it, the nearest first.
-    earlier = np.arange(len(points))[:, None] - np.arange(1, MOST_SKIPPED + 2)
+    earlier = np.arange(len(points))[:, None] - np.arange(1, MAX_SKIPPED + 2)
     chords = points[earlier.clip(0)] - points[:, None]
     costs = np.where((earlier >= 0) & (np.abs(chords) >= SHORTEST_SEGMENT), CORNER_COST, np.inf)
-    for skipped in range(1, MOST_SKIPPED + 1):
+    for skipped in range(1, MAX_SKIPPED + 1):
         chord, between = chords[:, skipped, None], chords[:, :skipped]
         along = (between * chord.conj()).real / np.maximum(np.abs(chord) ** 2, 1e-9)
         # The fourth power makes one wide miss worse than many slight ones.

@@ -23,7 +23,7 @@ Arrangement = Callable[[Outline, Size, Rng], Iterator[Window]]
 
 CLUSTER_SPREAD = 3
 CORNER_SPREAD = 3
-MOST_TRIED = 40
+MAX_TRIED = 40
 DEAD_END_LITTER = 0.35
 # A room takes the type with the greatest `least_area` of this many drawn at random.
 DRAWS_FOR_A_TYPE = 4
@@ -97,7 +97,7 @@ def walls(outline: Outline, size: Size, rng: Rng) -> Iterator[Window]:
     """With its back to a stretch of wall that is long enough. Outlines run clockwise."""
     depth, width = size
     long_enough = [wall for wall in outline.walls if abs(wall.down + wall.right) >= width]
-    for _ in range(MOST_TRIED if long_enough else 0):
+    for _ in range(MAX_TRIED if long_enough else 0):
         row, col, down, right = rng.choice(long_enough)
         along = rng.below(abs(down + right) - width + 1)
         if right:
@@ -120,14 +120,14 @@ def corners(outline: Outline, size: Size, rng: Rng) -> Iterator[Window]:
 
 def scattered(outline: Outline, size: Size, rng: Rng) -> Iterator[Window]:
     top, left, bottom, right = outline.window
-    for _ in range(MOST_TRIED):
+    for _ in range(MAX_TRIED):
         yield _at(rng.between(top, bottom - 1), rng.between(left, right - 1), *size)
 
 
 def cluster(outline: Outline, size: Size, rng: Rng) -> Iterator[Window]:
     row, col = rng.choice(outline.cells)
-    for attempt in range(MOST_TRIED):
-        reach = 1 + attempt * CLUSTER_SPREAD // MOST_TRIED
+    for attempt in range(MAX_TRIED):
+        reach = 1 + attempt * CLUSTER_SPREAD // MAX_TRIED
         yield _at(row + rng.between(-reach, reach), col + rng.between(-reach, reach), *size)
 
 

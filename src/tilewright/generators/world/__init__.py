@@ -22,10 +22,10 @@ from tilewright.rng import Rng
 HEX_LAYOUTS = ("even-q", "odd-q", "even-r", "odd-r")
 USUAL_WATER = {"continent": 0.44, "islands": 0.6, "inland": 0.05}
 WINDS = ("west", "east", "north", "south")
-MOST_WATER = 0.9
+MAX_WATER = 0.9
 SHORTEST_SIDE = 6
-MOST_CELLS = 2048 * 2048
-MOST_PLAYERS = 16
+MAX_CELLS = 2048 * 2048
+MAX_PLAYERS = 16
 
 
 @dataclass(frozen=True)
@@ -37,26 +37,26 @@ class WorldOptions(GeneratorOptions):
     )
     shape: str = choice_option("continent", "continent, islands or inland.", USUAL_WATER)
     water: float | None = option(
-        None, f"The share of hexes under water, 0 to {MOST_WATER}. By default it suits the shape."
+        None, f"The share of hexes under water, 0 to {MAX_WATER}. By default it suits the shape."
     )
     wind: str = choice_option("west", "Where rain comes from: west, east, north or south.", WINDS)
     towns: int | None = option(None, "How many towns. By default it suits the land's area.")
-    players: int = option(0, f"How many fair starts to mark: 0, or 2 to {MOST_PLAYERS}.")
+    players: int = option(0, f"How many fair starts to mark: 0, or 2 to {MAX_PLAYERS}.")
 
     def __post_init__(self) -> None:
         require_choice("hex layout", self.layout, HEX_LAYOUTS)
         super().__post_init__()
         self._check_size()
-        if self.water is not None and not 0 <= real_number("water", self.water) <= MOST_WATER:
+        if self.water is not None and not 0 <= real_number("water", self.water) <= MAX_WATER:
             raise InputError(
-                f"water cannot be {quote(self.water)}: give a share from 0 to {MOST_WATER}, such "
+                f"water cannot be {quote(self.water)}: give a share from 0 to {MAX_WATER}, such "
                 "as 0.4 for 40% of the hexes."
             )
         if self.towns is not None:
             whole_number("towns", self.towns, least=0)
-        if whole_number("players", self.players) not in (0, *range(2, MOST_PLAYERS + 1)):
+        if whole_number("players", self.players) not in (0, *range(2, MAX_PLAYERS + 1)):
             raise InputError(
-                f"players cannot be {self.players}: give 2 to {MOST_PLAYERS}, or 0 for none. "
+                f"players cannot be {self.players}: give 2 to {MAX_PLAYERS}, or 0 for none. "
                 "Every world has a start for one."
             )
 
@@ -65,9 +65,9 @@ class WorldOptions(GeneratorOptions):
         size = f"A world of {rows:,} rows × {cols:,} cols"
         if min(rows, cols) < SHORTEST_SIDE:
             raise InputError(f"{size} is too small: give at least {SHORTEST_SIDE} of each.")
-        if rows * cols > MOST_CELLS:
+        if rows * cols > MAX_CELLS:
             raise InputError(
-                f"{size} is too large: the limit is {MOST_CELLS:,} hexes (2048 × 2048)."
+                f"{size} is too large: the limit is {MAX_CELLS:,} hexes (2048 × 2048)."
             )
 
     @property

@@ -43,7 +43,7 @@ BUMP, BUMP_LENGTH = 24, 3 * STEP
 BASIN_WIDTH, BASIN_SLOPE = 6, 22
 INLAND_BASE = 250
 INLAND_TILT = 16  # for each step
-MOST_INLAND_FALL = 800  # or a large region would rise into the snow
+MAX_INLAND_FALL = 800  # or a large region would rise into the snow
 
 
 class Relief(NamedTuple):
@@ -85,7 +85,7 @@ def _plain(flat: FlatGrid, land: Land, rng: Rng) -> Numbers:
     along, aside = rng.shuffled(flat.centers)
     downhill = along if rng.chance(0.5) else along.max() - along
     slope = downhill + np.abs(aside - aside.max() // 2) * 2 // 3
-    fall = min(MOST_INLAND_FALL, int(slope.max()) * INLAND_TILT // STEP)
+    fall = min(MAX_INLAND_FALL, int(slope.max()) * INLAND_TILT // STEP)
     plain: Numbers = INLAND_BASE + slope * fall // int(slope.max()) + roll
     return plain
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from tilewright.board import Board
-from tilewright.board.costs import ENTRY_COST
+from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.generators.flat_grid import FAR, ONE, STEP, Flags, FlatGrid, Numbers
 from tilewright.generators.world.cover import Cover, Geography, replace_cover
 from tilewright.generators.world.hydrology import RiverNetwork

@@ -11,7 +11,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tilewright.board import STANDARD_TERRAINS
-from tilewright.board.costs import bad_entry_cost, is_entry_cost
+from tilewright.board.entry_costs import bad_entry_cost, is_entry_cost
 from tilewright.board.markers import GOAL_MARKERS, ROUTE_MARKER, START_MARKERS
 from tilewright.errors import InputError, Message, Option, count_of, quote
 from tilewright.io.drawn.assignments import Assignments
@@ -27,7 +27,7 @@ MANY_PIECES = 6
 # The terrains whose glyphs (+ ' ^ < >) people also draw walls with.
 WALL_LIKE_TERRAINS = {"door", "open_door", "trap", "stairs_up", "stairs_down"}
 FEWEST_HEXES_TO_JUDGE = 6
-MOST_ENTRIES_LISTED = 8
+MAX_ENTRIES_LISTED = 8
 LONGEST_SYMBOL, LONGEST_NUMBER = 60, 20
 FILL_NAMES = {CONDITIONAL: "conditional formatting", MERGED: "empty merged blocks"}
 
@@ -186,7 +186,7 @@ def undecided_entries(state: Assignments) -> InputError | None:
     if not undecided:
         return None
     names = sorted(undecided, key=lambda name: -state.cell_count(undecided[name]))
-    listed = names[:MOST_ENTRIES_LISTED]
+    listed = names[:MAX_ENTRIES_LISTED]
     subjects = ", ".join(
         f"{quote(name) if name in symbols else _name_fill(name)} "
         f"({count_of(state.cell_count(undecided[name]), 'cell')}, "

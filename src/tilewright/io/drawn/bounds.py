@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.errors import MOST_NAMES_LISTED, InputError, Option, count_of, quote
+from tilewright.errors import MAX_NAMES_LISTED, InputError, Option, count_of, quote
 from tilewright.grid import Window
 from tilewright.grid.cell import column_letters
 from tilewright.io.drawn.geometry import Plane, blocks_of, bounding_box, is_ringed
@@ -19,7 +19,7 @@ from tilewright.io.drawn.traits import CellTraits, Trait
 # A sample in a key lies at most this many cells from its caption.
 KEY_REACH = 2
 # As in "Size: 20 by 30".
-MOST_NUMBERS_IN_A_TITLE = 2
+MAX_NUMBERS_IN_A_TITLE = 2
 # A block with under this share of a map's cells is too small to be a second map.
 SECOND_MAP_SHARE = 0.25
 # A closed block with under this share of all that is drawn is a hut in a field.
@@ -152,7 +152,7 @@ def _find_title_rows(page: _Page) -> Plane:
     for row in np.flatnonzero(has_note).tolist():
         rest = is_map[row] & ~is_band[row]
         count, most_nearby = rest.sum(), is_map[max(row - 1, 0) : row + 2].sum(axis=1).max()
-        is_few = count <= MOST_NUMBERS_IN_A_TITLE and (
+        is_few = count <= MAX_NUMBERS_IN_A_TITLE and (
             count == most_nearby or 2 * count < most_nearby
         )
         is_key = count > 1 and any(np.roll(page.is_note[row], by)[rest].all() for by in (-1, 1))
@@ -204,7 +204,7 @@ def _name_notes(traits: CellTraits, is_outside: Plane) -> list[str]:
     )
     return [
         f"{quote(sheet.entries[sheet.cells[row, col]].text)} at {sheet.address(row, col)}"
-        for row, col in np.argwhere(is_first & is_outside)[: MOST_NAMES_LISTED + 1].tolist()
+        for row, col in np.argwhere(is_first & is_outside)[: MAX_NAMES_LISTED + 1].tolist()
     ]
 
 

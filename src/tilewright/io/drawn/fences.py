@@ -17,7 +17,7 @@ from tilewright.routing import Router
 
 FENCE = "fence"
 # A maze walls off about half of the sides between its cells. Past this share, lines are a grid.
-MOST_WALLED_SHARE = 0.8
+MAX_WALLED_SHARE = 0.8
 FEWEST_SIDES_TO_JUDGE = 8
 
 
@@ -35,7 +35,7 @@ def find_fences(state: Assignments) -> list[int]:
             ".",
         )
     sides = len(_weights_between(sheet.borders, ~state.is_wall))
-    is_dense = sides >= FEWEST_SIDES_TO_JUDGE and sum(lines.values()) > MOST_WALLED_SHARE * sides
+    is_dense = sides >= FEWEST_SIDES_TO_JUDGE and sum(lines.values()) > MAX_WALLED_SHARE * sides
     for weight, count in lines.items():
         # A light line beside other walls is as likely to be left over from ruling the sheet.
         is_slight = weight < MEDIUM and (state.has(WALL) or weight < max(lines))

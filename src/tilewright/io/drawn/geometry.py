@@ -13,13 +13,13 @@ from tilewright.routing import MOVEMENTS, Movement, Router
 Plane = NDArray[np.bool_]
 
 FOUR_WAY, KING = Movement(diagonals="never"), MOVEMENTS["king"]
-MOST_BLOCKS = 2000
+MAX_BLOCKS = 2000
 SMALLEST_RING = 3
 # A rim is closed when each of its sides is more than this much filled.
 RIM_SHARE = 0.6
 # In less room, one obstacle in a field and the corridors of a maze look alike.
 SMALLEST_MAZE, SMALLEST_MAZE_WITH_GATES = 5, 7
-MOST_GATES = 2
+MAX_GATES = 2
 # The fewest rows and columns in which walls must divide the floor, for it to be no obstacle. Thick
 # floor looks more like one, and thick walls look like the open ground around it.
 DIVIDED_IN_A_MAZE, DIVIDED_AMONG_ROOMS, DIVIDED_IN_A_CAVE = 2, 4, 12
@@ -56,7 +56,7 @@ def blocks_of(plane: Plane) -> list[Window]:
     blocks: list[Window] = []
     stack = [Window(0, 0, *plane.shape)]
     while stack:
-        if len(blocks) + len(stack) > MOST_BLOCKS:
+        if len(blocks) + len(stack) > MAX_BLOCKS:
             return list(filter(None, [bounding_box(plane)]))
         window = stack.pop()
         rows, cols = (runs_of(plane[window.slices].any(axis)) for axis in (1, 0))
@@ -128,8 +128,8 @@ class Endpoints(NamedTuple):
     def are_next_to(self, plane: Plane) -> bool:
         grid, cells = Grid(plane.shape[0], plane.shape[1], self.layout), self.cells
         return any(
-            grid.neighbor_plane(plane, side, outside=False)[cells].any()
-            for side in grid.straight_sides
+            grid._neighbor_plane(plane, side, outside=False)[cells].any()
+            for side in grid._straight_sides
         )
 
 
@@ -171,7 +171,7 @@ class WallGuess(NamedTuple):
         is_open = self.floor | self.ends.cells
         gates = sum(int(np.count_nonzero(side)) for side in rim_sides(is_open))
         smallest = SMALLEST_MAZE_WITH_GATES if gates else SMALLEST_MAZE
-        if gates > MOST_GATES or min(is_open.shape) < smallest:
+        if gates > MAX_GATES or min(is_open.shape) < smallest:
             return False
         inside = is_open[1:-1, 1:-1]
         box = bounding_box(inside)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from tilewright.board import STANDARD_TERRAINS, Terrain
-from tilewright.board.costs import is_entry_cost
+from tilewright.board.entry_costs import is_entry_cost
 from tilewright.errors import InputError, quote
 from tilewright.grid import Grid
 from tilewright.io.drawn.sheet import BORDER_NAMES

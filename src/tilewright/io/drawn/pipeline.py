@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Edit
-from tilewright.board.costs import ENTRY_COST
+from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.markers import STOCK
 from tilewright.board.terrain import THIN_WALL
 from tilewright.grid import Grid, Window

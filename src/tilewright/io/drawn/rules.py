@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from itertools import permutations
 from typing import TypeVar
 
-from tilewright.board.costs import is_entry_cost
+from tilewright.board.entry_costs import is_entry_cost
 from tilewright.io.drawn.ambiguity import lone_block
 from tilewright.io.drawn.assignments import Assignments, ValueKey
 from tilewright.io.drawn.fences import count_dividing_lines

@@ -5,7 +5,7 @@ from itertools import compress
 import numpy as np
 
 from tilewright.board import Board
-from tilewright.board.costs import ENTRY_COST
+from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, Option
 from tilewright.grid import Grid, Window
@@ -38,7 +38,7 @@ def read_saved_map(sheet: Sheet, settings: Settings, options: ReadOptions) -> Dr
     saved_grid = Grid(1, 1, settings.layout)
     legend = Legend(
         {**settings.legend, **options.legend},
-        options.layout or saved_grid.layout_from(window.top - saved.top, window.left - saved.left),
+        options.layout or saved_grid._layout_from(window.top - saved.top, window.left - saved.left),
         settings.terrains,
         is_ours=is_whole or settings.drawing is None,
     )
@@ -138,7 +138,7 @@ def _restore_settings(board: Board, settings: Settings, state: Assignments) -> N
             if name == ENTRY_COST and settings.drawing:
                 # These costs lie under walls, and go once the user has typed something else there.
                 is_bare = (board.masks("wall") != 0) & ~board.has_attribute(ENTRY_COST)
-                is_kept = is_bare[board.addresses.cells(places).indices]
+                is_kept = is_bare[board._addresses.cells(places).indices]
                 places, values = places[is_kept], list(compress(values, is_kept))
             edit.set_attribute(name, places, values)
         edit.set_rooms(settings.rooms)

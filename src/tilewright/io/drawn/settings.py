@@ -14,7 +14,7 @@ from typing import Any, cast
 from urllib.parse import unquote as percent_decode
 
 from tilewright.board import Board, Outline, Recipe, Room, Terrain
-from tilewright.board.costs import ENTRY_COST
+from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.terrain import TerrainKind
 from tilewright.errors import InputError, quote
 from tilewright.grid import Cell, Window, a1_name, check_size

@@ -112,7 +112,7 @@ class Sheet(NamedTuple):
     def counts(self) -> dict[int, int]:
         """The number of cells of each entry that is present."""
         counts = np.zeros(len(self.entries), np.int64)
-        for band in Window(0, 0, *self.cells.shape).bands():
+        for band in Window(0, 0, *self.cells.shape)._bands():
             counts += np.bincount(self.cells[band.slices].ravel(), minlength=len(counts))
         present = np.flatnonzero(counts)
         return dict(zip(present.tolist(), counts[present].tolist(), strict=True))

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from tilewright.board import Board
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
-from tilewright.errors import MOST_NAMES_LISTED, InputError, Message, listing, quote
+from tilewright.errors import MAX_NAMES_LISTED, InputError, Message, listing, quote
 from tilewright.grid import Window
 from tilewright.io.drawn.assignments import Assignments
 from tilewright.io.drawn.legend import BORDER_NAME, SHAPES_NAME, Legend
@@ -55,7 +55,7 @@ def _name_endpoints(board: Board, options: ReadOptions) -> dict[str, str]:
     for role, address in (("start", options.start), ("goal", options.goal)):
         if address is not None:
             with suppress(InputError):  # the search that uses it will say what is wrong with it
-                addresses[role] = board.addresses.short_name(board.cell(address))
+                addresses[role] = board._addresses.short_name(board.cell(address))
     return addresses
 
 
@@ -81,7 +81,7 @@ def _list_meanings(state: Assignments, lines: list[str], named: Mapping[str, str
             groups["terrain"] += names if is_named else [f"{cause} ({' '.join(names)})"]
     groups |= {"start": [], "goal": [], "markers": []}
     for (role, cause), indices in marked.items():
-        if len(groups[role]) <= MOST_NAMES_LISTED:
+        if len(groups[role]) <= MAX_NAMES_LISTED:
             count = state.cell_count(indices)
             place = f"×{count:,}" if count > 1 else f"at {state.sheet.first_address(indices)}"
             groups[role].append(place if cause == role else f"{cause} {place}")

@@ -13,7 +13,7 @@ from tilewright.io.drawn.sheet import FONT, Entry, FontColors, Sheet
 from tilewright.io.drawn.symbols import FLOOR, SHORTEST_WORD, WALL, is_word, read_number
 
 # A text in more cells than this is one of the map's symbols, whatever its length.
-MOST_COPIES_OF_A_NOTE = 2
+MAX_COPIES_OF_A_NOTE = 2
 
 
 class Trait(IntFlag):
@@ -59,10 +59,10 @@ class CellTraits:
         for index in self.entries_with(Trait.NOTE):
             # A merged block counts once, by its first cell.
             first = indices.get(sheet.entries[index]._replace(is_covered=False), index)
-            if counts.get(first, 0) > MOST_COPIES_OF_A_NOTE:
+            if counts.get(first, 0) > MAX_COPIES_OF_A_NOTE:
                 self._traits[index] ^= np.uint8(Trait.NOTE)
         for index in self._find_captions(legend):
-            if counts[index] <= MOST_COPIES_OF_A_NOTE:
+            if counts[index] <= MAX_COPIES_OF_A_NOTE:
                 self._traits[index] = Trait.DRAWN | Trait.TEXT | Trait.NOTE
         self._plane = self._traits[sheet.cells]
 

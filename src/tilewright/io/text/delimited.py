@@ -9,9 +9,9 @@ from itertools import chain, islice
 from typing import IO, NamedTuple
 
 from tilewright.board import Board
-from tilewright.board.costs import ENTRY_COST
+from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.errors import InputError
-from tilewright.grid import MOST_CELLS, Window, check_size
+from tilewright.grid import MAX_CELLS, Window, check_size
 from tilewright.io import moves
 from tilewright.io.attachments import attach, read_again
 from tilewright.io.drawn import settings
@@ -146,9 +146,9 @@ def read_table(content: bytes, options: ReadOptions) -> DrawnMap:
         raise InputError("This table lists moves, and is no map. Save them as .json to keep both.")
     # Every separator and line end closes a cell, so this counts them without parsing.
     cell_count = text.count(separator) + text.rstrip("\n").count("\n")
-    if cell_count >= MOST_CELLS:
+    if cell_count >= MAX_CELLS:
         raise InputError(
-            f"The file has over {cell_count:,} cells, and the limit is {MOST_CELLS:,}. "
+            f"The file has over {cell_count:,} cells, and the limit is {MAX_CELLS:,}. "
             "Use a smaller map."
         )
     lengths = [len(row) for row in parse_rows(text, separator)]
@@ -174,7 +174,7 @@ def _saved_sheet(text: str, separator: str, lengths: list[int], saved: Settings)
 
 
 # Blank fields before a map keep its addresses, up to this many.
-MOST_PADDING = 2**20
+MAX_PADDING = 2**20
 ROWS_AT_A_TIME = 2**14
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -214,7 +214,7 @@ def _write(separator: str, file: IO[bytes], scene: Scene, options: WriteOptions)
 
 def _new_table(board: Board, separator: str) -> bytes:
     window = place_of(board)
-    if window.bottom * window.right > window.area + MOST_PADDING:
+    if window.bottom * window.right > window.area + MAX_PADDING:
         window = board.grid.window
     margin, blank_rows = [""] * window.left, [[""] * window.right] * window.top
     rows = chain(blank_rows, ([*margin, *row] for row in describe(board)))

@@ -19,7 +19,8 @@ from tilewright.log import log
 
 FEWEST_DOUBLE_SPACED = 2
 # The characters beyond ASCII that maps are drawn with, by which a code page is recognized.
-MAP_CHARACTERS = FOREIGN_WALLS + "░─│═║·•§¿\xa0"
+# The line ─ is left out, as its byte in DOS is the common Ä of Windows.
+MAP_CHARACTERS = FOREIGN_WALLS + "░│═║·•§¿\xa0"
 
 
 def decode_lines(content: bytes) -> str:

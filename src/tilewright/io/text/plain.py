@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from tilewright.board import STANDARD_TERRAINS, Attachment, Board
 from tilewright.board.brushes import area_masks
-from tilewright.board.costs import ENTRY_COST
+from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
 from tilewright.errors import InputError, Option
-from tilewright.grid import MOST_CELLS, Cells
+from tilewright.grid import MAX_CELLS, Cells
 from tilewright.io.attachments import attach, read_again
 from tilewright.io.drawn.legend import legend_of
 from tilewright.io.drawn.pipeline import DrawnMap
@@ -51,7 +51,7 @@ MARKER_LETTERS = {name: symbol for symbol, name in MARKER_SYMBOLS.items() if len
 END_LETTERS = {"start": "S", "goal": "G"}
 MARKER_LETTERS |= END_LETTERS
 # A cell may be followed by a space or a line end, so no map has more characters than this.
-MOST_CHARACTERS = 3 * MOST_CELLS
+MAX_CHARACTERS = 3 * MAX_CELLS
 
 
 class TypedMap(NamedTuple):
@@ -75,9 +75,9 @@ def _read(content: bytes, options: ReadOptions) -> TypedMap:
         return TypedMap(read_table(table.encode(), options), "markdown")
     if is_table(text, symbols=options.legend):
         return TypedMap(read_table(content, options), "table")
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > MAX_CHARACTERS:
         raise InputError(
-            f"The file has {len(text):,} characters, and a map has at most {MOST_CELLS:,} cells. "
+            f"The file has {len(text):,} characters, and a map has at most {MAX_CELLS:,} cells. "
             "Use a smaller map."
         )
     if not options.legend.keys() & set("-|+") and (maze := find_post_maze(text)):

@@ -31,7 +31,7 @@ PLAIN = str.maketrans(
 OUTER_WALL = re.compile(rf" *[{POSTS}](?:-+|[ \w@]+)[{POSTS}-].*")
 FEWEST_LINES = 3
 # Short lines are padded to full length. These limits keep a small file from taking much memory.
-SMALL_DRAWING, MOST_PADDED = 2**20, 4
+SMALL_DRAWING, MAX_PADDED = 2**20, 4
 
 
 class PostMaze(NamedTuple):
@@ -113,7 +113,7 @@ class _Lattice:
         self._first_number = first_number
         self._post = lines[0].lstrip()[0]
         length = max(len(lines[0]), len(lines[-1])) - indent
-        if len(lines) * length > max(SMALL_DRAWING, MOST_PADDED * sum(map(len, lines))):
+        if len(lines) * length > max(SMALL_DRAWING, MAX_PADDED * sum(map(len, lines))):
             shortest = min(range(len(lines)), key=lambda number: len(lines[number]))
             raise self._error(shortest, f"the maze stops far short of its {length:,} characters")
         self._margins = [(line[:indent], line[indent + length :]) for line in lines]

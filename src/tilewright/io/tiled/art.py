@@ -27,7 +27,7 @@ from tilewright.scene.palette import PAPER
 from tilewright.scene.source_art import ArtLayer, Backdrop, PlacedImage, SourceArt, TileImages
 
 # In pixels: for one tile or object, and for all of a map's together.
-LARGEST_OBJECT, MOST_SPRITE_PIXELS = 2**26, 2**28
+LARGEST_OBJECT, MAX_SPRITE_PIXELS = 2**26, 2**28
 
 
 def describe_art(document: TiledMap) -> SourceArt:
@@ -151,9 +151,9 @@ class _ArtBuilder:
 
     def _count_pixels(self, pixels: int) -> None:
         self._pixels_used += pixels
-        if self._pixels_used > MOST_SPRITE_PIXELS:
+        if self._pixels_used > MAX_SPRITE_PIXELS:
             raise InputError(
-                f"The map's tiles and objects have over {MOST_SPRITE_PIXELS:,} pixels in all, "
+                f"The map's tiles and objects have over {MAX_SPRITE_PIXELS:,} pixels in all, "
                 "which is too many to draw. Hide some layers in Tiled, or choose another style."
             )
 

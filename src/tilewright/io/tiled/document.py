@@ -36,7 +36,7 @@ from tilewright.io.tiled.model import (
 from tilewright.io.tiled.projection import Projection
 
 # Each tile layer becomes an array over the whole map.
-MOST_LAYER_CELLS = 2**28
+MAX_LAYER_CELLS = 2**28
 PLAIN_TILE, NO_COLOR = TileData(), Element()
 
 
@@ -264,10 +264,10 @@ class TiledMap:
         window = reduce(Window.joined, chunks) if chunks else declared
         check_size(*window.shape)
         count = sum(layer.data.type == "tilelayer" for layer in layers)
-        if count * window.area > MOST_LAYER_CELLS:
+        if count * window.area > MAX_LAYER_CELLS:
             raise InputError(
                 f"{count:,} layers of {window.area:,} cells are too many: the limit is "
-                f"{MOST_LAYER_CELLS:,} in all. Merge or remove some layers."
+                f"{MAX_LAYER_CELLS:,} in all. Merge or remove some layers."
             )
         return window
 

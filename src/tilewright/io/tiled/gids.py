@@ -120,7 +120,7 @@ def transform_mask(mask: int, gid: int, grid: Grid) -> int:
     count = len(grid.directions)
     sides = np.flatnonzero([mask >> side & 1 for side in range(count)])
     # Sides run clockwise from north, or on pointy hexes from half a side past it.
-    is_pointy = grid.arrangement.staggers_rows
+    is_pointy = grid._layout_table.staggers_rows
     if gid & FLIPPED_DIAGONALLY and not grid.is_hex:
         sides = 3 * count // 4 - sides
     if gid & FLIPPED_HORIZONTALLY:

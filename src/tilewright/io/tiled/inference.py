@@ -22,7 +22,7 @@ from tilewright.io.tiled.terrain_builder import TerrainBuilder, blocked_cells
 from tilewright.io.tiled.vocabulary import Verdict, classify, is_walkable_area, may_be_land
 from tilewright.log import log
 
-MOST_NAMES_LISTED = 20
+MAX_NAMES_LISTED = 20
 # An object that is called so may be a wall, whatever its layer is called.
 SUSPECT_VERDICTS = (Verdict.UNCLEAR, Verdict.LIKELY_WALL)
 
@@ -261,7 +261,7 @@ def _has_feature(hints: list[Hint]) -> bool:
 
 
 def _list_names(names: list[str]) -> str:
-    return ", ".join(map(quote, names[:MOST_NAMES_LISTED]))
+    return ", ".join(map(quote, names[:MAX_NAMES_LISTED]))
 
 
 def _apply_offset(layer: TileLayer, document: TiledMap) -> Gids:

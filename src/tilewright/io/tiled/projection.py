@@ -1,4 +1,4 @@
-"""Where Tiled puts its cells, in the pixel coordinates that objects have."""
+"""Our layouts as Tiled's orientation and stagger, both ways, and its cells in pixels."""
 
 from typing import Any, NamedTuple
 
@@ -47,7 +47,7 @@ class Projection(NamedTuple):
         size = {"tilewidth": geometry.width, "tileheight": geometry.height}
         if not grid.is_hex:
             return {"orientation": "orthogonal", **size}
-        is_flat = grid.arrangement.staggers_cols
+        is_flat = grid._layout_table.staggers_cols
         return {
             "orientation": "hexagonal",
             **size,
@@ -61,7 +61,7 @@ class Projection(NamedTuple):
         return not (self.is_isometric or self.geometry.grid.is_hex)
 
     def grid_over(self, window: Window) -> Grid:
-        return Grid(*window.shape, self.geometry.grid.layout_from(window.top, window.left))
+        return Grid(*window.shape, self.geometry.grid._layout_from(window.top, window.left))
 
     @property
     def spacing(self) -> NDArray[np.float64]:
@@ -74,5 +74,5 @@ class Projection(NamedTuple):
         return xs + self.geometry.width / 2, ys + self.geometry.height / 2
 
     def cell_at(self, x: float, y: float) -> tuple[int, int]:
-        row, col = self.geometry.owners(np.array(int(x // 1)), np.array(int(y // 1)))
+        row, col = self.geometry._cells_at(np.array(int(x // 1)), np.array(int(y // 1)))
         return int(row), int(col)

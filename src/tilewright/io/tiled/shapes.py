@@ -16,7 +16,7 @@ from tilewright.io.tiled.hints import collision_shapes
 from tilewright.io.tiled.model import TileData
 
 ELLIPSE_POINTS = 24
-SAMPLES_PER_CELL, MOST_SAMPLES = 4, 2**16
+SAMPLES_PER_CELL, MAX_SAMPLES = 4, 2**16
 EDGES_AT_ONCE = 2**18
 # In pixels: far enough to move a point off an edge, and too little to matter otherwise.
 EPSILON = 1e-3
@@ -114,7 +114,7 @@ def flag_cells(item: TiledObject, document: TiledMap, is_covered: NDArray[np.boo
     )
     for start, end in pairwise(points):
         samples = _sample_line(start, end, projection.spacing, box)
-        rows, cols = geometry.owners(*np.floor(samples).astype(int).T)
+        rows, cols = geometry._cells_at(*np.floor(samples).astype(int).T)
         rows, cols = rows - whole.top, cols - whole.left
         is_on_map = (rows >= 0) & (rows < whole.shape[0]) & (cols >= 0) & (cols < whole.shape[1])
         is_covered[rows[is_on_map], cols[is_on_map]] = True
@@ -123,7 +123,7 @@ def flag_cells(item: TiledObject, document: TiledMap, is_covered: NDArray[np.boo
 def _sample_line(start: Points, end: Points, cell_spacing: Points, box: Points) -> Points:
     """Points along a line, less those far outside a box, which is given by two corners."""
     span = end - start
-    count = min(math.ceil(SAMPLES_PER_CELL * np.abs(span / cell_spacing).max()), MOST_SAMPLES)
+    count = min(math.ceil(SAMPLES_PER_CELL * np.abs(span / cell_spacing).max()), MAX_SAMPLES)
     if count <= SAMPLES_PER_CELL:
         return np.linspace(start, end, count + 1)
     axis, step = np.abs(span).argmax(), span / count

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Edit
-from tilewright.board.costs import ENTRY_COST
 from tilewright.board.difference import BY_NEIGHBORS, Flags
+from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.queries import has_terrain
 from tilewright.board.terrain import THIN_WALL, WALL
 from tilewright.errors import listing

@@ -21,8 +21,8 @@ from tilewright.routing.searcher import Searcher
 # Cells by their number in reading order, goals by their number in the tables, or units.
 Indices = NDArray[np.int32]
 
-MOST_TABLE_CELLS = 2**29
-MOST_SEARCH_BYTES = 2**30
+MAX_TABLE_CELLS = 2**29
+MAX_SEARCH_BYTES = 2**30
 # Kernels return after about this much work, so that Ctrl-C works.
 EFFORT_AT_A_TIME = 2**20
 
@@ -37,7 +37,7 @@ class PlanningContext:
         self.clear_goals()
 
     def clear_goals(self) -> None:
-        self.tables = DistanceTables(self.graph.steps, MOST_TABLE_CELLS)
+        self.tables = DistanceTables(self.graph.steps, MAX_TABLE_CELLS)
 
     def next_seed(self) -> int:
         """A seed for a kernel."""
@@ -114,7 +114,7 @@ def locked_graph(context: QueryContext) -> Iterator[Searcher]:
             yield searcher
         except TablesFull:
             raise InputError(
-                f"These units would need the distances of over {MOST_TABLE_CELLS:,} cells. "
+                f"These units would need the distances of over {MAX_TABLE_CELLS:,} cells. "
                 "Use fewer units, or nearer goals."
             ) from None
 
@@ -122,7 +122,7 @@ def locked_graph(context: QueryContext) -> Iterator[Searcher]:
 def run_search(search: LaCAM, effort: float) -> None:
     """Run a search until it has an answer, or has used up the effort or its memory."""
     while effort > 0 and not (search.is_solved or search.is_exhausted):
-        if search.bytes_held > MOST_SEARCH_BYTES:
+        if search.bytes_held > MAX_SEARCH_BYTES:
             return
         search.run(int(min(effort, EFFORT_AT_A_TIME)) + 1)
         effort -= EFFORT_AT_A_TIME

@@ -12,7 +12,7 @@ from tilewright.grid import Cell, CellLike, Cells, CellsLike
 from tilewright.routing.crowds.context import Indices, PlanningContext, locked_graph
 from tilewright.routing.movement import MovementLike
 from tilewright.routing.occupants import cells_covered, places_covering
-from tilewright.routing.router import Router, Source, context_of, router_for
+from tilewright.routing.router import MapLike, Router, context_of, router_for
 
 Name = TypeVar("Name", bound=Hashable)
 Goal = tuple[int, ...]  # the numbers of its cells
@@ -36,7 +36,7 @@ class Crowd:
 
     def __init__(
         self,
-        source: Source | Router,
+        source: MapLike | Router,
         movement: MovementLike | None = None,
         *,
         seed: int = 0,

@@ -18,12 +18,12 @@ from tilewright.routing.crowds.context import (
     run_search,
 )
 
-MOST_SUSPECTS = 6
+MAX_SUSPECTS = 6
 NEIGHBORS_TRIED = 4
 EFFORT_PER_TRIAL = 1_000_000
 # A trial with no answer uses all of its effort, so stop after this many.
-MOST_UNDECIDED = 8
-MOST_DROPPED = 16
+MAX_UNDECIDED = 8
+MAX_DROPPED = 16
 TRIPS_LISTED = 3
 EXIT_COUNTS = np.array([mask.bit_count() for mask in range(256)], np.uint8)
 
@@ -41,7 +41,7 @@ def find_by_search(
     """Look for a deadlock in small groups: each late unit with the units nearest to it."""
     tried, undecided = {frozenset(range(len(group.units)))}, 0
     for members in sorted(_suspects(planning, group, search.history()[-1]), key=len):
-        if members not in tried and undecided < MOST_UNDECIDED:
+        if members not in tried and undecided < MAX_UNDECIDED:
             tried.add(members)
             trial = _trial(planning, group.subset(list(members)), effort_factor)
             if trial.is_exhausted:
@@ -57,7 +57,7 @@ def _suspects(
     late = np.flatnonzero(cells != group.goals)
     # Try the regions with the fewest units first, as small groups are quick to decide.
     late = late[np.argsort(np.bincount(regions)[regions[late]], kind="stable")]
-    for unit in late[:MOST_SUSPECTS].tolist():
+    for unit in late[:MAX_SUSPECTS].tolist():
         others = np.flatnonzero(regions == regions[unit]).astype(np.int32)
         steps = planning.steps(group.units[unit], cells[others])
         nearest = [
@@ -72,7 +72,7 @@ def _suspects(
 def minimize(planning: PlanningContext, deadlock: UnitGroup, effort_factor: float) -> UnitGroup:
     """Drop each unit without which the others are still stuck."""
     members = list(range(len(deadlock.units)))
-    for member in members[-MOST_DROPPED:][::-1]:
+    for member in members[-MAX_DROPPED:][::-1]:
         rest = [other for other in members if other != member]
         if len(rest) > 1 and _trial(planning, deadlock.subset(rest), effort_factor).is_exhausted:
             members = rest

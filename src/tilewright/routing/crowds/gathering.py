@@ -13,12 +13,12 @@ from tilewright.errors import InputError, quote, real_number, whole_number
 from tilewright.grid import Cell, Cells
 from tilewright.routing.context import QueryContext
 from tilewright.routing.crowds.context import Indices, PlanningContext, locked_graph
-from tilewright.routing.crowds.moves import MOST_PLACES, Gathering, Haul, Outcome
+from tilewright.routing.crowds.moves import MAX_PLACES, Gathering, Haul, Outcome
 from tilewright.routing.crowds.segments import SegmentPlanner
 
 LOADS_PER_UNIT = 3
 DEFAULT_TICKS = 100_000
-MOST_ATTEMPTS = 4
+MAX_ATTEMPTS = 4
 ROLES = {UNIT_MARKER: "unit", RESOURCE_MARKER: "resource", BASE_MARKER: "base"}
 
 
@@ -106,14 +106,13 @@ def run_gathering(
     assert board is not None
     units, resources, bases = (_marked_cells(board, marker) for marker in ROLES)
     if shared := set(resources) & set(bases):
-        raise InputError(
-            f"{board.addresses.shown(min(shared))} is both a resource and a base. Move one of them."
-        )
-    most_ticks = MOST_PLACES // len(units)
+        cell = board._addresses.shown(min(shared))
+        raise InputError(f"{cell} is both a resource and a base. Move one of them.")
+    most_ticks = MAX_PLACES // len(units)
     last_tick = min(DEFAULT_TICKS, most_ticks) if ticks is None else ticks
     if whole_number("ticks", last_tick, least=0) > most_ticks:
         raise InputError(
-            f"ticks cannot be {last_tick:,}: ticks times units may be {MOST_PLACES:,}, so give at "
+            f"ticks cannot be {last_tick:,}: ticks times units may be {MAX_PLACES:,}, so give at "
             f"most {most_ticks:,}."
         )
     stocks = _stocks(board, resources, len(units), stock)
@@ -154,7 +153,7 @@ def _simulate(
 ) -> tuple[GatherSimulation, Outcome]:
     """A unit that can never reach a base would keep its load, so try again with it idle."""
     attempts, idle = [], set[int]()
-    for _ in range(MOST_ATTEMPTS):
+    for _ in range(MAX_ATTEMPTS):
         simulation = GatherSimulation(planning, units, sites, dict(stocks), sorted(idle))
         outcome = simulation.run(last_tick)
         attempts.append((simulation, outcome))
@@ -182,7 +181,7 @@ def _stocks(board: Board, resources: Cells, units: int, usual: float | None) -> 
     stocks = dict.fromkeys(resources, _loads("stock", usual))
     for cell in resources:
         if board.has_attribute(STOCK)[cell]:
-            place = f"The {STOCK} of {board.addresses.shown(cell)}"
+            place = f"The {STOCK} of {board._addresses.shown(cell)}"
             stocks[cell] = _loads(place, board.attribute(STOCK).item(cell))
     return stocks
 

@@ -15,7 +15,7 @@ from tilewright.notebook import ResultOnMap
 from tilewright.routing.movement import Movement
 
 # The limit on ticks times units, which bounds the memory of a result.
-MOST_PLACES = 2**26
+MAX_PLACES = 2**26
 
 Outcome = Literal["done", "out-of-ticks", "stuck", "gave-up"]
 

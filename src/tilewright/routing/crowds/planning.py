@@ -21,7 +21,7 @@ from tilewright.routing.crowds.context import (
     locked_graph,
     run_search,
 )
-from tilewright.routing.crowds.moves import MOST_PLACES, Plan
+from tilewright.routing.crowds.moves import MAX_PLACES, Plan
 
 # Effort counts moves of a unit, or steps of a search, and never time, so plans are repeatable.
 SEARCH_EFFORT = 60_000_000
@@ -93,10 +93,10 @@ def _add_goals(planning: PlanningContext, starts: Cells, goals: Cells) -> tuple[
         planning.tables.add([goal], start)
         alone = slice(unit, unit + 1)
         distances[alone] = planning.tables.steps(group.units[alone], cells[alone])
-        if distances[unit] != UNREACHABLE and int(distances[unit]) * len(cells) > MOST_PLACES:
+        if distances[unit] != UNREACHABLE and int(distances[unit]) * len(cells) > MAX_PLACES:
             raise InputError(
                 f"A plan for {len(cells):,} units, of which unit {unit} needs {distances[unit]:,} "
-                f"ticks, is too large: ticks times units may be {MOST_PLACES:,}. Use fewer units."
+                f"ticks, is too large: ticks times units may be {MAX_PLACES:,}. Use fewer units."
             )
     cut_off = np.flatnonzero(distances == UNREACHABLE).tolist()
     if cut_off:

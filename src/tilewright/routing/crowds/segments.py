@@ -15,7 +15,7 @@ from tilewright.routing.crowds.context import Indices, PlanningContext, run_sear
 SPARE_TICKS = 12
 BUDGET_FACTORS = (1, 4, 16, 64)
 # How many units are tried as the only one under way, and as one that all others clear out for.
-MOST_LEADERS, MOST_CLEARINGS = 8, 3
+MAX_LEADERS, MAX_CLEARINGS = 8, 3
 # For the complete search, counted as for a plan.
 SEARCH_EFFORT = 20_000_000
 SEARCH_EFFORT_PER_MOVE = 32
@@ -94,11 +94,11 @@ def _strategies(fair: RightOfWay, steps: Indices, far_ends: Indices) -> Iterator
     busy = latest_first[fair.is_awaited[latest_first]]
     nearest_first = busy[np.argsort(steps[busy], kind="stable")]
     leaders = list(dict.fromkeys(np.stack([busy, nearest_first], axis=1).ravel().tolist()))
-    for leader in leaders[:MOST_LEADERS]:
+    for leader in leaders[:MAX_LEADERS]:
         yield _give_way_to(leader, fair, NO_GOAL)
-    for leader in leaders[:MOST_CLEARINGS]:
+    for leader in leaders[:MAX_CLEARINGS]:
         yield _give_way_to(leader, fair, far_ends[leader])
-    for leader in leaders[:MOST_CLEARINGS]:
+    for leader in leaders[:MAX_CLEARINGS]:
         yield _give_way_to(leader, fair, NO_GOAL)._replace(retreat=far_ends[leader])
 
 

@@ -105,6 +105,7 @@ function preview() {
   if (wanted !== previewed) {
     previewed = wanted;
     element("summary").textContent = chosen()?.summary ?? "";
+    delete element("seeds").dataset.problem;
     element("seeds").replaceChildren(
       ...Array.from({ length: SEEDS_SHOWN }, (_, index) => seedButton(firstSeed + index)),
     );
@@ -142,7 +143,8 @@ on("board", ({ recipe: made }) => {
   preview();
 });
 on("thumbnail", ({ seed, png, words }) => {
-  if (words) element("summary").textContent = words;
+  // It lies over the seeds, as a line of its own would move the button that is being clicked.
+  if (words) element("seeds").dataset.problem = words;
   if (!png) return;
   const image = make("img", { alt: "", src: `data:image/png;base64,${png}` });
   all(`#seeds button[value="${seed}"]`)[0]?.prepend(image);

@@ -6,15 +6,40 @@ import { all, button, element, inWords, input, make } from "./dom.js";
 import { redraw, scene } from "./stage.js";
 
 const KINDS = { area: "Ground", line: "Roads and rivers", side: "Along sides" };
-/** @type {Record<string, string>} */
-const HINTS = {
-  area: "Drag to paint. One stroke is one undo step.",
-  line: "Drag through the cells that it should link.",
-  side: "Click near a side of a cell to add it there, and again to remove it.",
-  fill: "Click to fill all connected ground of the same kind.",
-  erase: "Drag to clear cells to open ground.",
-  marker: "Click a cell to mark it, and again to unmark it.",
-  room: "Drag out a new room, or click a room's corner to notch it.",
+/**
+ * How the page works each tool of editor/tools.py. A `click` sends one point, a `drag` every piece
+ * of the way, and a `box` its two ends when the pointer is released. `uses` are the controls shown.
+ * The brush has a row for each kind of terrain.
+ * @type {Record<string, {gesture: "click" | "drag" | "box", uses: string[], hint: string}>}
+ */
+const TOOLS = {
+  area: {
+    gesture: "drag",
+    uses: ["terrain", "size"],
+    hint: "Drag to paint. One stroke is one undo step.",
+  },
+  line: { gesture: "drag", uses: ["terrain"], hint: "Drag through the cells that it should link." },
+  side: {
+    gesture: "click",
+    uses: ["terrain"],
+    hint: "Click near a side of a cell to add it there, and again to remove it.",
+  },
+  fill: {
+    gesture: "click",
+    uses: ["terrain"],
+    hint: "Click to fill all connected ground of the same kind.",
+  },
+  erase: { gesture: "drag", uses: ["size"], hint: "Drag to clear cells to open ground." },
+  marker: {
+    gesture: "click",
+    uses: ["marker"],
+    hint: "Click a cell to mark it, and again to unmark it.",
+  },
+  room: {
+    gesture: "box",
+    uses: ["rooms"],
+    hint: "Drag out a new room, or click a room's corner to notch it.",
+  },
 };
 
 let tool = "brush";
@@ -24,8 +49,8 @@ let paletteKey = "";
 let stroke = null;
 
 const kind = () => scene.board?.terrains.find(({ name }) => name === terrain)?.kind ?? "area";
-const hasSize = () => tool === "erase" || (tool === "brush" && kind() === "area");
-const isDragged = () => tool === "erase" || (tool === "brush" && kind() !== "side");
+const current = () => TOOLS[tool === "brush" ? kind() : tool];
+const uses = (/** @type {string} */ control) => current().uses.includes(control);
 
 function refresh() {
   const isOpen = scene.mode === "paint";
@@ -33,13 +58,13 @@ function refresh() {
     choice.ariaPressed = String(choice.dataset.tool === tool);
   for (const choice of all(".swatches button"))
     choice.ariaPressed = String(choice.getAttribute("value") === terrain);
-  element("tool-hint").textContent = HINTS[tool === "brush" ? kind() : tool];
-  element("size-row").hidden = !hasSize();
+  element("tool-hint").textContent = current().hint;
+  element("size-row").hidden = !uses("size");
   element("size-shown").textContent = input("size").value;
-  element("marker-row").hidden = tool !== "marker";
-  element("palette").hidden = element("palette-keys").hidden = tool !== "brush" && tool !== "fill";
-  scene.showsRooms = isOpen && tool === "room";
-  scene.brushRadius = isOpen && hasSize() ? input("size").valueAsNumber - 1 : 0;
+  element("marker-row").hidden = !uses("marker");
+  element("palette").hidden = element("palette-keys").hidden = !uses("terrain");
+  scene.showsRooms = isOpen && uses("rooms");
+  scene.brushRadius = isOpen && uses("size") ? input("size").valueAsNumber - 1 : 0;
   redraw();
 }
 
@@ -122,19 +147,19 @@ export const paintMode = {
   tool: {
     begin(point) {
       stroke = { id: crypto.randomUUID(), first: point, last: point };
-      if (tool !== "room") apply([point]);
+      if (current().gesture !== "box") apply([point]);
       return true;
     },
     move(point) {
       if (!stroke) return;
-      if (tool === "room") scene.draft = [stroke.first, point];
-      else if (isDragged()) apply([stroke.last, point]);
+      if (current().gesture === "box") scene.draft = [stroke.first, point];
+      else if (current().gesture === "drag") apply([stroke.last, point]);
       stroke.last = point;
       redraw();
     },
     end(point) {
-      if (stroke && tool === "room") apply([stroke.first, point]);
-      else if (stroke && isDragged() && String(point) !== String(stroke.last))
+      if (stroke && current().gesture === "box") apply([stroke.first, point]);
+      else if (stroke && current().gesture === "drag" && String(point) !== String(stroke.last))
         apply([stroke.last, point]);
       stroke = scene.draft = null;
       redraw();

@@ -58,7 +58,7 @@ def difference(board: Board, other: Board, *, keeps_order: bool = True) -> str:
         return "the order of its markers" if is_reordered else ""
     words, other_words = (describe(each, bare_costs=False) for each in (board, other))
     for row, col in np.argwhere(words != other_words)[:1].tolist():
-        place = board.addresses.short_name(board.cell((row, col)))
+        place = board._addresses.short_name(board.cell((row, col)))
         return f"{quote(words[row, col] or 'floor')} at {place}"
     return "its attributes"
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.attributes import TEXT
-from tilewright.board.costs import ENTRY_COST
+from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.markers import STOCK
 from tilewright.errors import InputError
 from tilewright.grid import Cell

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from tilewright.board import STANDARD_TERRAINS, Board
 from tilewright.board.brushes import area_masks
 from tilewright.board.contents import MaskPlane
-from tilewright.board.costs import ENTRY_COST
+from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER, STOCK
 from tilewright.grid import Cells, Window
 from tilewright.io.drawn.fences import FENCE

@@ -45,7 +45,7 @@ DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 LINK = "{http://www.w3.org/1999/xlink}href"
 SHAPES = ("custom-shape", "rect", "line", "polyline", "polygon", "path", "connector", "image")
 RANGE_IN_FORMULA = re.compile(r"\[\$?('(?:[^']|'')*+'|\w*+)\.([$\w]++)(?::\.([$\w]++))?\]")
-MOST_SPACES = 1000
+MAX_SPACES = 1000
 NUMERIC = ("float", "percentage", "currency")
 REPEATED_COLS, STYLE_NAME = TABLE + "number-columns-repeated", TABLE + "style-name"
 DEFAULT_STYLE = TABLE + "default-cell-style-name"
@@ -218,7 +218,7 @@ def _paragraph_text(element: Element) -> str:
     """Spaces after the first are stored as a count."""
     own = element.text or ""
     if element.tag == TEXT + "s":
-        own = " " * min(_count(element, TEXT + "c"), MOST_SPACES)
+        own = " " * min(_count(element, TEXT + "c"), MAX_SPACES)
     return own + "".join(_paragraph_text(part) + (part.tail or "") for part in element)
 
 

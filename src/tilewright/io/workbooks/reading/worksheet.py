@@ -41,7 +41,7 @@ LAST_COLS, ENDLESS_COLS = (256, 1024, 2**14), 128
 WIDENINGS = 3
 # Past this many cells, a sheet that is nearly empty is more likely a map and a stray symbol.
 LARGEST_SPARSE, SPARSE_SHARE = 2**22, 0.05
-MOST_EQUAL_LINES = 16
+MAX_EQUAL_LINES = 16
 # Runs, merged blocks and rules may overlap, and each takes time by the cells that it covers.
 DEEPEST_OVERLAP, CELLS_ALWAYS_ALLOWED = 64, 2**28
 
@@ -181,7 +181,7 @@ class Worksheet:
             for _, left, _, right, number in row:
                 line += [""] * (left - len(line)) + [texts[number]] * (right - left)
             yield from repeat([], top - done)
-            yield from repeat(line, min(bottom - top, MOST_EQUAL_LINES))
+            yield from repeat(line, min(bottom - top, MAX_EQUAL_LINES))
             done = bottom
 
     def _check_overlap(self, window: Window) -> None:

@@ -15,7 +15,7 @@ from tilewright.io.drawn.writing.changes import UNFORMATTED, Changes
 from tilewright.io.workbooks.reading.formulas import find_stale_formulas
 from tilewright.io.workbooks.reading.maps import MapSheet, is_added_by_us
 from tilewright.io.workbooks.reading.worksheet import Worksheet
-from tilewright.io.workbooks.writing.revision import MOST_WORKBOOK_CELLS, CellEdit
+from tilewright.io.workbooks.writing.revision import MAX_WORKBOOK_CELLS, CellEdit
 from tilewright.io.workbooks.writing.sheets import as_value
 
 # The step to the neighbor on each side, clockwise from the top.
@@ -95,7 +95,7 @@ def _stale_value_edits(
     for key, windows in stale.items():
         stored = theirs[key].full_window()
         inside = [window.within(stored) for window in windows]
-        if sum(window.area for window in inside) > MOST_WORKBOOK_CELLS:
+        if sum(window.area for window in inside) > MAX_WORKBOOK_CELLS:
             raise InputError(f"too many formulas on sheet {quote(key)} depend on the edit")
         cleared[key] = {
             Cell(row, col): CellEdit()

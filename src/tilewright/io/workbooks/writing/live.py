@@ -80,7 +80,7 @@ class QueueSheet:
         self._router, self._grid = router, router.grid
         self._sheet, self._window, self._start, self._goal = sheet, window, start, goal
         is_four_way = router.movement.diagonals == "never"
-        sides = self._grid.straight_sides if is_four_way else range(len(self._grid.directions))
+        sides = self._grid._straight_sides if is_four_way else range(len(self._grid.directions))
         self._directions = [self._grid.directions[side] for side in sides]
         self._exits = [f"To {direction}" for direction in self._directions]
         self._added = [f"New {direction}" for direction in self._directions]
@@ -138,7 +138,7 @@ class QueueSheet:
     def _corner_conditions(self, cell: Cell, other: Cell, direction: str) -> list[str]:
         """The factors that are 1 if the cells beside a diagonal step let it pass."""
         rule = self._router.movement.diagonals
-        if rule == "always" or not self._grid.is_diagonal(self._grid.directions.index(direction)):
+        if rule == "always" or not self._grid._is_diagonal(self._grid.directions.index(direction)):
             return []
         corners = [
             self._at("Free", self._number(corner))
@@ -196,7 +196,7 @@ class QueueSheet:
 
 
 # The work grows with the square of this.
-MOST_LIVE_CELLS = 2500
+MAX_LIVE_CELLS = 2500
 
 
 class TypedWalls(NamedTuple):
@@ -234,9 +234,9 @@ def live_tables(scene: Scene, name: str, queue_name: str, source: TypedWalls) ->
         raise InputError(
             "A live sheet recomputes a wave. Save one, or leave out ", Option("live"), "."
         )
-    if board.grid.window.area > MOST_LIVE_CELLS:
+    if board.grid.window.area > MAX_LIVE_CELLS:
         raise InputError(
-            f"A live sheet holds up to {MOST_LIVE_CELLS:,} cells, and this map has "
+            f"A live sheet holds up to {MAX_LIVE_CELLS:,} cells, and this map has "
             f"{board.grid.window.area:,}. Pick a part with ",
             Option("range"),
             ", or leave out ",

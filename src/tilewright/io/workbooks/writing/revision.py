@@ -11,7 +11,7 @@ from tilewright.io.drawn.writing.words import place_of
 from tilewright.io.workbooks.reading.conditions import CellValue
 from tilewright.scene.palette import Color
 
-MOST_WORKBOOK_CELLS = 2**22
+MAX_WORKBOOK_CELLS = 2**22
 # Rows are kept free under a map, for its captions.
 CAPTION_ROWS = 8
 HIDDEN = 0
@@ -122,10 +122,10 @@ def plain_rows(
 
 def check_fits_on_sheet(window: Window, board: Board) -> None:
     is_inside = WHOLE_SHEET.covers(window.moved(CAPTION_ROWS, 0))
-    if window.area > MOST_WORKBOOK_CELLS or not is_inside:
+    if window.area > MAX_WORKBOOK_CELLS or not is_inside:
         (rows, cols), place = board.shape, place_of(board)
         raise InputError(
             f"A map of {rows:,} × {cols:,} at {a1_name(place.top, place.left)} is too large for a "
-            f"workbook, which takes {MOST_WORKBOOK_CELLS:,} cells, in {WHOLE_SHEET.right:,} "
+            f"workbook, which takes {MAX_WORKBOOK_CELLS:,} cells, in {WHOLE_SHEET.right:,} "
             "columns. Save it as CSV or .twmap."
         )

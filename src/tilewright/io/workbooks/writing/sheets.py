@@ -187,7 +187,7 @@ def steps_table(scene: Scene, name: str) -> Table:
 
 def _steps(scene: Scene, route: Route) -> Iterator[list[CellValue]]:
     board, (top, left, _, _) = scene.board, place_of(scene.board)
-    directions = [board.grid.directions[side] for side in board.grid.sides_along(*route.indices)]
+    directions = [board.grid.directions[side] for side in board.grid._sides_along(*route.indices)]
     costs = route.step_costs.tolist()
     moves = zip([None, *directions], [0, *costs], accumulate(costs, initial=0), strict=True)
     for step, (cell, (direction, cost, spent)) in enumerate(zip(route.cells, moves, strict=True)):

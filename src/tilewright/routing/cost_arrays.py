@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tilewright._kernels.graph import StepGraph
 from tilewright.board.contents import MaskPlane
-from tilewright.board.costs import CostPlane
+from tilewright.board.entry_costs import CostPlane
 from tilewright.grid import LAYOUTS, Grid, Window
 from tilewright.grid.block import Block
 from tilewright.grid.layouts import COMPASS
@@ -112,7 +112,7 @@ class CostPlanes:
         rows[...] = 0
         if new.side_costs is not None:
             shifts = Block(self._grid, window, 0).shifts()[new.is_sided]
-            headings = np.array([self._grid.arrangement.headings(shift) for shift in (0, 1)])
+            headings = np.array([self._grid._layout_table.headings(shift) for shift in (0, 1)])
             rows[new.is_sided] = taken
             self._side_costs[taken] = np.inf
             self._side_costs[taken[:, None], headings[shifts]] = new.side_costs
