@@ -130,7 +130,7 @@ def edited(source: str, name: str, make_seeds: SeedMaker) -> SeedMaker:
 
 
 def read_address(address: str, folder: Path) -> None:
-    board().addresses.cells(address)
+    board()._addresses.cells(address)
     board().cell(address)
 
 

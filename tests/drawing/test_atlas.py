@@ -138,7 +138,7 @@ def test_no_seam_shows_between_hexes(layout, monkeypatch):
         edit.erase("water", board.grid.line((0, 0), (11, 9)))
     image = pixels(board)
     ys, xs = np.indices(image.shape[:2])
-    owners = np.stack(geometry_at(board.grid, 1).owners(xs, ys))
+    owners = np.stack(geometry_at(board.grid, 1)._cells_at(xs, ys))
     for axis in (0, 1):
         steps = np.abs(np.diff(image, axis=axis)).max(axis=2)
         is_border = np.diff(owners, axis=axis + 1).any(axis=0)
@@ -181,7 +181,7 @@ def test_every_mask_of_every_terrain_shows(terrain, bare):
         edit.set_masks(terrain, masks)
     is_changed = np.abs(pixels(board, scale=0.5) - bare).max(axis=2) > 24
     ys, xs = np.nonzero(is_changed)
-    rows, cols = geometry_at(board.grid, 0.5).owners(xs, ys)
+    rows, cols = geometry_at(board.grid, 0.5)._cells_at(xs, ys)
     assert set(zip(rows.tolist(), cols.tolist(), strict=True)) >= set(
         zip(*masks.nonzero(), strict=True)
     )
@@ -275,7 +275,7 @@ def test_threads_draw_the_same_windows():
 def test_peaks_overhang_the_hex_behind():
     board = painted(alpine=[(3, col) for col in range(9)])
     ys, xs = np.nonzero(np.abs(pixels(board) - pixels(painted())).max(axis=2) > 60)
-    rows, _ = geometry_at(board.grid, 1).owners(xs, ys)
+    rows, _ = geometry_at(board.grid, 1)._cells_at(xs, ys)
     assert (rows == 2).sum() > 100
 
 

@@ -141,11 +141,15 @@ def test_a_faulty_template_names_its_file_and_line(folder, old, new, message):
         ("caves = 0", "caves = ", "not valid TOML.*line 5"),
         ('"barrel"', '"barel"', r"number 1 \(Winery\), furniture 1: .*Did you mean 'barrel'"),
         ("count = 2", 'count = "many"', r"furniture\[0\].count is 'many': Expected a whole number"),
-        ("[2, 2]", "[2]", r"furniture\[1\].size: .*length 2.*size = \[2, 1\]"),
+        ("[2, 2]", "[2]", r"furniture\[1\].size is a list of 1 item: .*length 2.*size = \[2, 1\]"),
         ('name = "Winery"', "", "number 1: .*missing required field name"),
-        ("[[rooms]]", "[rooms]", r"rooms: Expected a list.*under \[\[rooms\]\]"),
+        (
+            "[[rooms]]",
+            "[rooms]",
+            r"rooms is a table with 2 keys: Expected a list.*under \[\[rooms\]\]",
+        ),
         ("count = 2", "cuont = 2", "Winery.*Did you mean 'count'"),
-        ('"Cellar"]', "[]]", r"title\[2\]: .*length >= 1"),
+        ('"Cellar"]', "[]]", r"title\[2\] is a list of 0 items: .*length >= 1"),
     ],
 )
 def test_a_faulty_theme_names_its_file_and_key(folder, old, new, message):

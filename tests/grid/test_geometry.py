@@ -37,7 +37,7 @@ def test_sprite_corners(cell, corner):
     ],
 )
 def test_the_cell_under_a_pixel(pixel, owner):
-    assert CLASSIC.owners(*np.array(pixel)) == owner
+    assert CLASSIC._cells_at(*np.array(pixel)) == owner
     assert CLASSIC.cell_at(*pixel) == (owner if min(owner) >= 0 else None)
 
 

@@ -234,7 +234,7 @@ def test_regions_are_labeled_for_a_hopeless_query_but_not_for_a_short_one(kind, 
 
 @pytest.mark.parametrize(("cols", "fits"), [(2**25 - 1, True), (2**25, False)])
 def test_32_bit_sums_are_used_only_where_no_route_could_overflow_them(cols, fits):
-    steps = StepGraph(tw.Grid(1, cols).lattice, (255, 255), "never", 1, np.empty((1, cols)))
+    steps = StepGraph(tw.Grid(1, cols)._lattice, (255, 255), "never", 1, np.empty((1, cols)))
     assert can_use_integers(steps) == fits
 
 

@@ -23,7 +23,7 @@ import numpy as np
 
 cdef enum:
     # With more goals than this, estimating costs more than it saves, and the search is Dijkstra's.
-    MOST_HEURISTIC_GOALS = 16
+    MAX_HEURISTIC_GOALS = 16
     # Integer costs times a factor of this precision add up exactly, so equal routes really tie.
     DIAGONAL_BITS = 28
 
@@ -46,7 +46,7 @@ cdef class AStar:
     cdef uint64_t[::1] inverted_costs
     cdef uint8_t[::1] arrivals  # the heading of the best step into each reached cell
     cdef uint8_t[::1] is_goal
-    cdef Pos[MOST_HEURISTIC_GOALS] targets
+    cdef Pos[MAX_HEURISTIC_GOALS] targets
     cdef int target_count
     cdef RadixQueue queue
     cdef int32_t* reached  # the cells to reset afterward
@@ -92,7 +92,7 @@ cdef class AStar:
 
     cdef mark_goals(self, goals, bint wanted):
         cdef int row, col
-        cdef bint has_heuristic = wanted and len(goals) <= MOST_HEURISTIC_GOALS
+        cdef bint has_heuristic = wanted and len(goals) <= MAX_HEURISTIC_GOALS
         self.target_count = 0
         for row, col in goals:
             self.is_goal[index_of(&self.graph.lattice, pos_at(row, col))] = wanted

@@ -40,7 +40,7 @@ cdef enum:
     SWEEP_SLACK = 16
     SHORTEST_JUMP_LIMIT = 64
     JUMP_LIMIT_PER_STEP = 4
-    MOST_PENDING = 64
+    MAX_PENDING = 64
     NO_HEADING = HEADING_COUNT
     NO_NODE = -1
     LONGEST_ROUTE = 1 << 27  # in steps, so that keys fit in 64 bits
@@ -86,7 +86,7 @@ cdef class JumpPointSearch:
     cdef Pos goal
     cdef Py_ssize_t goal_cell
     cdef int jump_limit
-    cdef JumpPoint[MOST_PENDING] pending
+    cdef JumpPoint[MAX_PENDING] pending
     cdef Py_ssize_t pending_count
     cdef Heap heap
     cdef Node* nodes
@@ -240,7 +240,7 @@ cdef class JumpPointSearch:
             pos = pos_at(pos.row + down, pos.col + right)
             length += step
             exits = self.exits_of(pos)
-            if self.pending_count > MOST_PENDING - 4 * HEADING_COUNT:  # room for other headings
+            if self.pending_count > MAX_PENDING - 4 * HEADING_COUNT:  # room for other headings
                 self.queue_pending(parent)
             if steps == last_step or self.forced_turns(exits, heading):
                 self.add_pending(pos, length, heading, True)

@@ -13,7 +13,7 @@ from tilewright._kernels.bits cimport lowest_bit
 from tilewright._kernels.distance_tables cimport steps_to
 from tilewright._kernels.memory cimport CellList, append_cell, make_room, resize
 from tilewright._kernels.pibt cimport PIBT
-from tilewright._kernels.units cimport MOST_MOVES, WAIT, random_below, splitmix64
+from tilewright._kernels.units cimport MAX_MOVES, WAIT, random_below, splitmix64
 
 cimport cython
 
@@ -135,7 +135,7 @@ cdef class LaCAM:
             self.stack.count -= 1
             return 0
         cdef int32_t* order = self.order_of(node)
-        cdef int[MOST_MOVES] moves
+        cdef int[MAX_MOVES] moves
         cdef int rank = 0
         cdef bint has_successor = False
         self.pibt.effort += NODE_EFFORT
@@ -171,7 +171,7 @@ cdef class LaCAM:
     cdef void choose_next(self, int32_t node, int rank) noexcept nogil:
         """Advance the choices like an odometer, skipping all with the same prefix up to `rank`."""
         cdef uint8_t* choices = self.choices_of(node)
-        cdef int[MOST_MOVES] moves
+        cdef int[MAX_MOVES] moves
         while rank >= 0 and choices[rank] + 1 == self.list_moves(node, rank, moves):
             rank -= 1
         memset(choices + rank + 1, 0, self.at(node).constrained - rank - 1)

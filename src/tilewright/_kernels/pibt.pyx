@@ -14,7 +14,7 @@ from tilewright._kernels.lattice cimport (
     Offset, Pos, includes, index_of, offset_between, opposite, pos_at, rotate, shift_of, wrap_index
 )
 from tilewright._kernels.pibt_swap cimport NO_PARTNER, swap_partner
-from tilewright._kernels.units cimport MOST_MOVES, NOBODY, WAIT, cell_after, next_random, pos_of
+from tilewright._kernels.units cimport MAX_MOVES, NOBODY, WAIT, cell_after, next_random, pos_of
 
 cimport cython
 
@@ -152,7 +152,7 @@ cdef class PIBT:
 
     cdef int push(self, int unit, int depth) except -1 nogil:
         """Choose a unit's move. If there is none, it stays, even if its cell has been claimed."""
-        cdef int[MOST_MOVES] moves
+        cdef int[MAX_MOVES] moves
         cdef int count = self.rank_moves(unit, moves)
         cdef int toward_partner = NO_PARTNER
         cdef int attempt, move, partner
@@ -185,7 +185,7 @@ cdef class PIBT:
 
     cdef int rank_moves(self, int unit, int* moves) except -1 nogil:
         """List the moves that keep the goal in reach, best first, and return how many."""
-        cdef int64_t[MOST_MOVES] ranks
+        cdef int64_t[MAX_MOVES] ranks
         cdef int64_t rank
         cdef int32_t cell = self.cells[unit]
         cdef int32_t target

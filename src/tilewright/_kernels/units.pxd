@@ -11,7 +11,7 @@ cdef enum:
     NOWHERE = -1
     # A move is a heading, or this.
     WAIT = 8
-    MOST_MOVES = 9
+    MAX_MOVES = 9
 
 
 cdef inline Pos pos_of(StepGraph graph, int32_t cell) noexcept nogil:
