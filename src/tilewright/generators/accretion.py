@@ -203,8 +203,8 @@ def _stamp(level: Level, template: TemplateCells, index: int) -> None:
     inside = np.where(template.is_inside, template.tiles, WALL)[drawn.slices]
     np.copyto(level.tiles[window.slices], inside, casting="unsafe", where=room.outline.mask)
     for (row, col), piece in template.furniture.items():
-        place = (row - drawn.top + window.top) * level.grid.cols + col - drawn.left + window.left
-        level.attributes[FURNITURE][place] = piece
+        node = (row - drawn.top + window.top) * level.grid.cols + col - drawn.left + window.left
+        level.attributes[FURNITURE][node] = piece
     room.name, room.is_template = template.name, True
 
 

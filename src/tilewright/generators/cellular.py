@@ -75,13 +75,13 @@ def _find_chambers(level: Level) -> None:
     wide = np.flatnonzero(depths)
     is_crowded = np.zeros(is_free.shape, bool)
     middles = []
-    for place in wide[np.argsort(-depths.ravel()[wide], kind="stable")].tolist():
-        if not is_crowded.item(place):
-            row, col = level.flat.cell(place)
+    for node in wide[np.argsort(-depths.ravel()[wide], kind="stable")].tolist():
+        if not is_crowded.item(node):
+            row, col = level.flat.cell(node)
             rows = slice(max(0, row - 2 * CHAMBER_ROWS), row + 2 * CHAMBER_ROWS + 1)
             is_crowded[rows, max(0, col - 2 * CHAMBER_COLS) : col + 2 * CHAMBER_COLS + 1] = True
             level.rooms.append(_chamber_around(is_free, row, col))
-            middles.append(place)
+            middles.append(node)
     owners = np.zeros(is_free.size, np.int64)
     owners[middles] = np.arange(len(middles))
     _join_neighbors(level, level.flat.bfs(is_free, middles).sum_to_root(owners), is_free)
@@ -104,8 +104,8 @@ def _run_through(is_floor: list[bool], middle: int) -> tuple[int, int]:
 
 def _join_neighbors(level: Level, owners: NDArray[np.int64], is_floor: Flags) -> None:
     beside = level.flat.across(owners)
-    sides, places = np.nonzero((beside > owners) & level.flat.across(is_floor) & is_floor.ravel())
-    for pair in set(zip(owners[places].tolist(), beside[sides, places].tolist(), strict=True)):
+    sides, nodes = np.nonzero((beside > owners) & level.flat.across(is_floor) & is_floor.ravel())
+    for pair in set(zip(owners[nodes].tolist(), beside[sides, nodes].tolist(), strict=True)):
         level.join(*pair)
 
 

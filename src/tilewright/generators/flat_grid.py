@@ -1,6 +1,6 @@
 """A grid as flat arrays, with the searches and filters that dungeons and worlds are made by.
 
-A place is a cell's index in reading order. Values may be given as planes, and come back flat.
+A node is a cell, as its index in reading order. Values may be given as planes, and come back flat.
 All arithmetic is in integers, so that a seed gives the same map on every machine.
 """
 
@@ -29,30 +29,30 @@ SMALL_GRID = 10_000  # cells
 
 
 class SearchTree(NamedTuple):
-    """The result of a search. In `order`, each place comes after its parent."""
+    """The result of a search. In `order`, each node comes after its parent."""
 
     distances: Numbers
     parents: NDArray[np.int32]
     order: NDArray[np.int32]
 
-    def path_to_source(self, place: int) -> list[int]:
-        """From a place to its source, both included."""
-        path = [place]
-        while (place := self.parents.item(place)) != NOWHERE:
-            path.append(place)
+    def path_to_source(self, node: int) -> list[int]:
+        """From a node to its source, both included."""
+        path = [node]
+        while (node := self.parents.item(node)) != NOWHERE:
+            path.append(node)
         return path
 
     def sum_subtrees(self, amounts: NDArray[Any]) -> Numbers:
-        """Each place's amount, plus those of all the places that were reached through it."""
+        """Each node's amount, plus those of all the nodes that were reached through it."""
         return traversal.sum_subtrees(self.parents, self.order, amounts)
 
     def sum_to_root(self, amounts: NDArray[Any]) -> Numbers:
-        """Each place's amount, plus those of all the places on its path to the source."""
+        """Each node's amount, plus those of all the nodes on its path to the source."""
         return traversal.sum_to_root(self.parents, self.order, amounts)
 
 
 class FlatGrid:
-    """`neighbors` has a row for each place: its four or six neighbors, or `NOWHERE`."""
+    """`neighbors` has a row for each node: its four or six neighbors, or `NOWHERE`."""
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
@@ -67,28 +67,28 @@ class FlatGrid:
         """Small ones are cached, as a dungeon asks for many."""
         return _cached_flat_grid(grid) if grid.window.area <= SMALL_GRID else FlatGrid(grid)
 
-    def cell(self, place: int) -> Cell:
-        return Cell(*divmod(place, self.grid.cols))
+    def cell(self, node: int) -> Cell:
+        return Cell(*divmod(node, self.grid.cols))
 
     def plane(self, values: NDArray[Any]) -> NDArray[Any]:
         return values.reshape(self.grid.shape)
 
-    def flags(self, places: ArrayLike) -> Flags:
+    def flags(self, nodes: ArrayLike) -> Flags:
         is_listed = np.zeros(self.count, bool)
-        is_listed[np.asarray(places, np.int64)] = True
+        is_listed[np.asarray(nodes, np.int64)] = True
         return is_listed
 
     # Neighbors
 
-    def around(self, place: int) -> list[int]:
-        return [other for other in self.neighbors[place].tolist() if other != NOWHERE]
+    def around(self, node: int) -> list[int]:
+        return [other for other in self.neighbors[node].tolist() if other != NOWHERE]
 
-    def side_toward(self, place: int, other: int) -> int:
-        side: int = self.neighbors[place].tolist().index(other)
+    def side_toward(self, node: int, other: int) -> int:
+        side: int = self.neighbors[node].tolist().index(other)
         return side
 
     def across(self, values: NDArray[Any], outside: Any = 0) -> NDArray[Any]:
-        """A row for each side, of every place's neighbor there, or `outside` off the map."""
+        """A row for each side, of every node's neighbor there, or `outside` off the map."""
         if self.count > SMALL_GRID:  # shifting planes then beats indexing
             plane, sides = self.plane(values), self.grid._straight_sides
             shifted = [self.grid._neighbor_plane(plane, side, outside=outside) for side in sides]
@@ -102,12 +102,12 @@ class FlatGrid:
         return np.ascontiguousarray(self.neighbors.T, np.intp)
 
     def count_around(self, flags: Flags) -> NDArray[np.int8]:
-        """How many of each place's neighbors are flagged."""
+        """How many of each node's neighbors are flagged."""
         counts: NDArray[np.int8] = self.across(flags.view(np.int8)).sum(axis=0, dtype=np.int8)
         return counts
 
     def touches(self, flags: Flags) -> Flags:
-        """The places that have a flagged neighbor."""
+        """The nodes that have a flagged neighbor."""
         return self.count_around(flags) > 0
 
     def dilate(self, flags: Flags, steps: int = 1) -> Flags:
@@ -116,12 +116,12 @@ class FlatGrid:
         return flags
 
     def despeckle(self, flags: Flags) -> Flags:
-        """Drop lone places, and fill the holes that are all but surrounded."""
+        """Drop lone nodes, and fill the holes that are all but surrounded."""
         count = self.count_around(flags)
         return np.where(flags, count > 0, count >= self.sides - 1)
 
     def blur(self, values: Numbers, times: int = 1) -> Numbers:
-        """Average each place with its neighbors, using its own value for those off the map."""
+        """Average each node with its neighbors, using its own value for those off the map."""
         missing = self.sides - self.count_around(np.ones(self.count, bool))
         for _ in range(times):
             values = (values * (1 + missing) + self.across(values).sum(axis=0)) // (self.sides + 1)
@@ -134,12 +134,12 @@ class FlatGrid:
         return traversal.label_components(self.neighbors, _as_bytes(flags))
 
     def bfs(self, is_open: Flags, sources: ArrayLike) -> SearchTree:
-        """Breadth-first search through open places. A distance is -1 where it never came."""
+        """Breadth-first search through open nodes. A distance is -1 where it never came."""
         starts = np.atleast_1d(np.asarray(sources, np.int64))
         return SearchTree(*traversal.bfs(self.neighbors, _as_bytes(is_open), starts))
 
     def articulation_points(self, is_open: Flags, start: int) -> tuple[Numbers, Numbers]:
-        """Each place's depth-first preorder number, and how many closing it would cut off."""
+        """Each node's depth-first preorder number, and how many closing it would cut off."""
         return traversal.articulation_points(self.neighbors, _as_bytes(is_open), start)
 
     def flood(
@@ -182,26 +182,26 @@ class FlatGrid:
         xs, ys = self.centers
         return int(xs.max()), int(ys.max())
 
-    def nearby(self, place: int, steps: int) -> Numbers:
+    def nearby(self, node: int, steps: int) -> Numbers:
         """The hexes whose centers are within about this many steps, in reading order."""
-        (rows, cols), (row, col), (xs, ys) = self.grid.shape, self.cell(place), self.centers
+        (rows, cols), (row, col), (xs, ys) = self.grid.shape, self.cell(node), self.centers
         span = steps * STEP // LINE_SPACING + 1
         block = np.add.outer(
             np.arange(max(0, row - span), min(rows, row + span + 1), dtype=np.int64) * cols,
             np.arange(max(0, col - span), min(cols, col + span + 1), dtype=np.int64),
         ).ravel()
         radius = steps * STEP + STEP // 10
-        squared = (xs[block] - xs[place]) ** 2 + (ys[block] - ys[place]) ** 2
+        squared = (xs[block] - xs[node]) ** 2 + (ys[block] - ys[node]) ** 2
         within: Numbers = block[squared <= radius * radius]
         return within
 
     def space_out(self, candidates: Numbers, steps: int) -> Iterator[int]:
         """Each candidate in turn that lies farther than `steps` from those chosen before it."""
         is_crowded = np.zeros(self.count, bool)
-        for place in candidates.tolist():
-            if not is_crowded[place]:
-                is_crowded[self.nearby(place, steps)] = True
-                yield place
+        for node in candidates.tolist():
+            if not is_crowded[node]:
+                is_crowded[self.nearby(node, steps)] = True
+                yield node
 
     def noise(self, rng: Rng, wavelength: int, octaves: int = 2) -> Numbers:
         """Smooth noise around 0, whose largest features are `wavelength` apart."""
@@ -209,7 +209,7 @@ class FlatGrid:
         return noise.noise(xs, ys, rng.below(2**32), wavelength, octaves).astype(np.int64)
 
     def white_noise(self, rng: Rng, limit: int) -> Numbers:
-        """A random number below `limit` for each place."""
+        """A random number below `limit` for each node."""
         return rng.below_each(limit, (self.count,)).astype(np.int64)
 
 
@@ -221,13 +221,13 @@ def _as_bytes(flags: Flags) -> NDArray[np.uint8]:
 
 
 def best_first(scores: NDArray[Any], among: Flags) -> Numbers:
-    """The chosen places from the highest score down, and in reading order where equal."""
+    """The chosen nodes from the highest score down, and in reading order where equal."""
     chosen = np.flatnonzero(among)
     return chosen[np.argsort(-scores[chosen], kind="stable")].astype(np.int64)
 
 
 def ranks(values: NDArray[Any], among: Flags) -> Numbers:
-    """Each chosen place's rank among them, from 0 for the lowest to under `ONE`."""
+    """Each chosen node's rank among them, from 0 for the lowest to under `ONE`."""
     rising = best_first(-values, among)
     ranked = np.zeros(len(values), np.int64)
     ranked[rising] = np.arange(len(rising), dtype=np.int64) * ONE // max(1, len(rising))

@@ -67,8 +67,8 @@ def _place_rooms(level: Level, count: int, rng: Rng) -> list[Window]:
     for plot in sorted(rng.shuffled(range(plot_rows * plot_cols))[:count]):
         rows, cols = rng.choice(ROOM_SIDES), rng.choice(ROOM_SIDES)
         top, left = (
-            3 + PLOT * place + 2 * rng.below((PLOT - 1 - side) // 2)
-            for place, side in zip(divmod(plot, plot_cols), (rows, cols), strict=True)
+            3 + PLOT * node + 2 * rng.below((PLOT - 1 - side) // 2)
+            for node, side in zip(divmod(plot, plot_cols), (rows, cols), strict=True)
         )
         level.add_room(ROOM, Outline.rectangle(top, left, rows, cols))
         floors.append(level.rooms[-1].outline.window)
@@ -93,13 +93,13 @@ def carve_maze(level: Level, space: Window, rng: Rng) -> None:
     stack, dug = [first], [first]
     unvisited[first] = False
     while stack:
-        place = stack[-1]
-        around = (place - 2 * width, place + 2, place + 2 * width, place - 2)
+        node = stack[-1]
+        around = (node - 2 * width, node + 2, node + 2 * width, node - 2)
         if ways := [other for other in around if unvisited[other]]:
             other = ways[next(draws) % len(ways)]
             unvisited[other] = False
             stack.append(other)
-            dug += ((place + other) // 2, other)
+            dug += ((node + other) // 2, other)
         else:
             stack.pop()
     rows, cols = np.divmod(np.array(dug, np.int64), width)
@@ -115,18 +115,18 @@ def _carve_hexes(level: Level, rng: Rng) -> None:
     draws = iter(rng.below_each(6, (2 * len(touches) + 1,)).tolist())
     inner = np.flatnonzero(flat.is_inner)
     stack: list[int] = []
-    dug, place = [], int(inner[rng.below(len(inner))])
+    dug, node = [], int(inner[rng.below(len(inner))])
     while True:
-        dug.append(place)
-        stack.append(place)
-        touches[place] = 2
-        for other in neighbors[place]:
+        dug.append(node)
+        stack.append(node)
+        touches[node] = 2
+        for other in neighbors[node]:
             touches[other] += 1
         while stack and not (ways := [way for way in neighbors[stack[-1]] if touches[way] == 1]):
             stack.pop()
         if not stack:
             break
-        place = ways[next(draws) % len(ways)]
+        node = ways[next(draws) % len(ways)]
     level.flat_tiles[dug] = CORRIDOR
 
 
@@ -136,8 +136,8 @@ def _braid(level: Level, share: float, spared: int, rng: Rng) -> None:
     dead_ends = np.flatnonzero((tiles == CORRIDOR) & (flat.count_around(level.is_walkable) == 1))
     count = min(round(share * len(dead_ends)), max(0, len(dead_ends) - 2 * spared))
     sides = flat.sides
-    for place in rng.shuffled(dead_ends.tolist())[:count]:
-        around = flat.neighbors[place].tolist()
+    for node in rng.shuffled(dead_ends.tolist())[:count]:
+        around = flat.neighbors[node].tolist()
         if sum(tiles.item(other) != WALL for other in around) > 1:
             continue
         back = next(side for side in range(sides) if tiles.item(around[side]) != WALL)

@@ -240,11 +240,11 @@ class Stocker:
 
     def __init__(self, level: Level, depth: int, rng: Rng) -> None:
         self._level, self._depth, self._rng = level, depth, rng
-        places = np.arange(level.tiles.size).reshape(level.grid.shape)
+        nodes = np.arange(level.tiles.size).reshape(level.grid.shape)
         is_bare = level.is_bare.reshape(level.grid.shape)
         windows = [room.outline.window for room in level.rooms if room.kind != JUNCTION]
         self.rooms: list[list[int]] = [
-            places[window.slices][is_bare[window.slices]].tolist() for window in windows
+            nodes[window.slices][is_bare[window.slices]].tolist() for window in windows
         ]
 
     def _take(self, room: list[int]) -> int | None:
@@ -252,10 +252,10 @@ class Stocker:
 
     def put(self, marker: str, room: list[int], what: int | str | None = None) -> None:
         """Mark a free cell. `what` goes into the attribute that has the marker's name."""
-        if (place := self._take(room)) is not None:
-            self._level.markers[marker].append(place)
+        if (node := self._take(room)) is not None:
+            self._level.markers[marker].append(node)
             if what is not None:
-                self._level.attributes[marker][place] = what
+                self._level.attributes[marker][node] = what
 
     def add_monster(self, room: list[int], deeper: int = 0) -> None:
         names, rng = MONSTERS.split(", "), self._rng
@@ -269,9 +269,9 @@ class Stocker:
 
     def add_trap(self) -> None:
         floors = [room for room in self.rooms if room and self._level.flat_tiles[room[0]] == FLOOR]
-        if floors and (place := self._take(self._rng.choice(floors))) is not None:
-            self._level.flat_tiles[place] = TRAP
-            self._level.attributes[markers.TRAP][place] = self._rng.choice(TRAPS.split(", "))
+        if floors and (node := self._take(self._rng.choice(floors))) is not None:
+            self._level.flat_tiles[node] = TRAP
+            self._level.attributes[markers.TRAP][node] = self._rng.choice(TRAPS.split(", "))
 
 
 def stock(level: Level, options: RogueOptions, rng: Rng) -> None:

@@ -156,7 +156,7 @@ def choose_start(level: Level, rng: Rng) -> int | None:
 def choose_far(steps: Numbers, kinds: list[Flags]) -> int | None:
     """The farthest site of the best kind that has one far enough."""
     for is_site in kinds:
-        place = int((steps * is_site).argmax())
-        if is_site[place] and 0 < FAR_ENOUGH * steps.max() <= 100 * steps[place]:
-            return place
+        node = int((steps * is_site).argmax())
+        if is_site[node] and 0 < FAR_ENOUGH * steps.max() <= 100 * steps[node]:
+            return node
     return None

@@ -39,7 +39,7 @@ class DraftRoom:
 
 
 class Level:
-    """It begins as solid rock. `flat_tiles` is a view of `tiles` by place."""
+    """It begins as solid rock. `flat_tiles` is a view of `tiles` by node."""
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
@@ -77,10 +77,10 @@ class Level:
 
     def add_room(self, kind: str, outline: Outline) -> int:
         """Dig a room's floor, and return its index. A cave is rough."""
-        place = outline.window.slices
-        self.tiles[place][outline.mask] = FLOOR
+        node = outline.window.slices
+        self.tiles[node][outline.mask] = FLOOR
         if kind == CAVE:
-            self.is_rough[place] |= outline.mask
+            self.is_rough[node] |= outline.mask
         self.rooms.append(DraftRoom(kind, outline))
         return len(self.rooms) - 1
 
@@ -110,8 +110,8 @@ class Level:
             for name, values in self.attributes.items():
                 if values:
                     edit.set_attribute(name, list(map(cell, values)), list(values.values()))
-            for name, places in self.markers.items():
-                edit.mark(name, list(map(cell, places)))
+            for name, nodes in self.markers.items():
+                edit.mark(name, list(map(cell, nodes)))
             edit.set_rooms(
                 Room(room.kind, room.outline, tuple(room.links), room.name) for room in self.rooms
             )

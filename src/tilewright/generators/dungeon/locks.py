@@ -20,9 +20,9 @@ AT_A_DOOR, ON_THE_WAY, LUCK = 400, 200, 300
 
 
 class Cut(NamedTuple):
-    """An articulation point. The `size` places behind it follow it in depth-first preorder."""
+    """An articulation point. The `size` nodes behind it follow it in depth-first preorder."""
 
-    place: int
+    node: int
     preorder: int
     size: int
 
@@ -31,28 +31,28 @@ class Cut(NamedTuple):
 
 
 def lock_doors(level: Level, start: int, count: int, rng: Rng, *, may_dig: bool) -> list[int]:
-    """Lock up to `count` doors, as many as there is room for, and return their places."""
+    """Lock up to `count` doors, as many as there is room for, and return their nodes."""
     if not count:
         return []
-    places = _choose_cuts(level, start, count, rng)
-    level.flat_tiles[places] = LOCKED_DOOR
-    while may_dig and len(places) < count and (door := _dig_vault(level, rng)) is not None:
-        places.append(door)
-    return places
+    nodes = _choose_cuts(level, start, count, rng)
+    level.flat_tiles[nodes] = LOCKED_DOOR
+    while may_dig and len(nodes) < count and (door := _dig_vault(level, rng)) is not None:
+        nodes.append(door)
+    return nodes
 
 
 def _choose_cuts(level: Level, start: int, count: int, rng: Rng) -> list[int]:
     flat, is_walkable = level.flat, level.is_walkable
     preorders, sizes = flat.articulation_points(is_walkable, start)
-    places = np.flatnonzero(_is_gateway(level) & (sizes >= SMALLEST_ZONE))
+    nodes = np.flatnonzero(_is_gateway(level) & (sizes >= SMALLEST_ZONE))
     far_preorder = preorders[flat.bfs(is_walkable, start).distances.argmax()]
-    guards_far_end = (preorders[places] < far_preorder) & (
-        far_preorder <= preorders[places] + sizes[places]
+    guards_far_end = (preorders[nodes] < far_preorder) & (
+        far_preorder <= preorders[nodes] + sizes[nodes]
     )
-    score = AT_A_DOOR * (level.flat_tiles[places] == DOOR) + ON_THE_WAY * guards_far_end
-    score += rng.below_each(LUCK, places.shape).astype(np.int64)
-    places = places[np.argsort(-score, kind="stable")]
-    cuts = list(map(Cut, places.tolist(), preorders[places].tolist(), sizes[places].tolist()))
+    score = AT_A_DOOR * (level.flat_tiles[nodes] == DOOR) + ON_THE_WAY * guards_far_end
+    score += rng.below_each(LUCK, nodes.shape).astype(np.int64)
+    nodes = nodes[np.argsort(-score, kind="stable")]
+    cuts = list(map(Cut, nodes.tolist(), preorders[nodes].tolist(), sizes[nodes].tolist()))
     root = Cut(start, -1, int(is_walkable.sum()))
     chosen: list[Cut] = []
     for least in (max(SMALLEST_ZONE, root.size // (EVEN_SHARE * (count + 1))), SMALLEST_ZONE):
@@ -64,7 +64,7 @@ def _choose_cuts(level: Level, start: int, count: int, rng: Rng) -> list[int]:
                 )
                 if min(_own_cells(zone, [*chosen, cut]) for zone in (cut, around)) >= least:
                     chosen.append(cut)
-    return [cut.place for cut in chosen]
+    return [cut.node for cut in chosen]
 
 
 def _own_cells(zone: Cut, cuts: list[Cut]) -> int:

@@ -89,9 +89,9 @@ def _stock(
     if theme.secret_doors:
         # The ways to the goal, the keys and the locks stay in plain sight.
         may_hide = level.flat_tiles == DOOR
-        for name, places in level.markers.items():
+        for name, nodes in level.markers.items():
             if name == "goal" or markers.is_key_or_lock(name):
-                may_hide[from_start.path_to_source(places[0])] = False
+                may_hide[from_start.path_to_source(nodes[0])] = False
         _replace_some(level, may_hide, theme.secret_doors, SECRET_DOOR, rng.stage("secrets"))
     if theme.traps:
         may_trap = level.is_bare & (level.flat_tiles == CORRIDOR)
@@ -104,5 +104,5 @@ def _stock(
 
 
 def _replace_some(level: Level, where: Flags, share: float, tile: int, rng: Rng) -> None:
-    places = np.flatnonzero(where)
-    level.flat_tiles[places[rng.chance_each(share, places.shape)]] = tile
+    nodes = np.flatnonzero(where)
+    level.flat_tiles[nodes[rng.chance_each(share, nodes.shape)]] = tile

@@ -176,8 +176,8 @@ class Furnisher:
     def _try_place(self, piece: str, spot: Window) -> bool:
         top, left, bottom, right = spot
         cols = self._cols
-        places = [row * cols + col for row in range(top, bottom) for col in range(left, right)]
-        if not all(self._is_spare[place] for place in places):
+        nodes = [row * cols + col for row in range(top, bottom) for col in range(left, right)]
+        if not all(self._is_spare[node] for node in nodes):
             return False
         rim = [
             *range((top - 1) * cols + left - 1, (top - 1) * cols + right),
@@ -186,15 +186,15 @@ class Furnisher:
             *range(bottom * cols + left - 1, (top - 1) * cols + left - 1, -cols),
         ]
         # If the free cells around it are one unbroken arc, any way through it can go around it.
-        is_free = [self._is_free[place] for place in rim]
+        is_free = [self._is_free[node] for node in rim]
         arcs = sum(is_free[index] > is_free[index - 1] for index in range(len(rim)))
         # Large pieces of one kind stand apart, or they would read as one.
-        is_large = len(places) > 1 or piece not in PIECES or PIECES[piece].size != (1, 1)
-        if arcs > 1 or (is_large and any(self._pieces.get(place) == piece for place in rim)):
+        is_large = len(nodes) > 1 or piece not in PIECES or PIECES[piece].size != (1, 1)
+        if arcs > 1 or (is_large and any(self._pieces.get(node) == piece for node in rim)):
             return False
-        for place in places:
-            self._pieces[place] = piece
-            self._is_free[place] = self._is_spare[place] = False
+        for node in nodes:
+            self._pieces[node] = piece
+            self._is_free[node] = self._is_spare[node] = False
         return True
 
 
@@ -239,6 +239,6 @@ def litter_dead_ends(level: Level, pieces: tuple[str, ...], rng: Rng) -> None:
     flat = level.flat
     is_dead_end = level.is_bare & (flat.count_around(level.is_walkable) == 1)
     is_dead_end &= flat.count_around(level.is_bare) == 1
-    for place in np.flatnonzero(is_dead_end).tolist():
+    for node in np.flatnonzero(is_dead_end).tolist():
         if rng.chance(DEAD_END_LITTER):
-            level.attributes[FURNITURE][place] = rng.choice(pieces)
+            level.attributes[FURNITURE][node] = rng.choice(pieces)

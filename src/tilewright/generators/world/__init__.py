@@ -91,7 +91,7 @@ def build(options: WorldOptions, rng: Rng) -> Board:
     road_costs = RoadCosts(geography, cover, rng.stage("going"))  # seeds depend on stages' names
     towns = place_towns(geography, cover, road_costs, options.towns, rng.stage("towns"))
     add_streets_and_fields(geography, towns, cover, rng.stage("fields"))
-    roads = lay_roads(flat, [town.place for town in towns], road_costs)
+    roads = lay_roads(flat, [town.node for town in towns], road_costs)
     clear_along_roads(roads, cover)
     board = _make_board(geography, cover, roads, towns)
     _mark_starts(board, flat, towns, options.players, rng.stage("players"))
@@ -100,7 +100,7 @@ def build(options: WorldOptions, rng: Rng) -> Board:
 
 def _make_board(geography: Geography, cover: Cover, roads: Numbers, towns: list[Town]) -> Board:
     flat, _, _, climate, rivers, cliffs = geography
-    board, cells = Board(flat.grid, edges="continue"), [flat.cell(town.place) for town in towns]
+    board, cells = Board(flat.grid, edges="continue"), [flat.cell(town.node) for town in towns]
     with board.edit() as edit:
         for terrain, is_covered in cover.items():
             edit.paint(terrain, flat.plane(is_covered))
@@ -120,15 +120,15 @@ def _make_board(geography: Geography, cover: Cover, roads: Numbers, towns: list[
 
 
 def _mark_starts(board: Board, flat: FlatGrid, towns: list[Town], players: int, rng: Rng) -> None:
-    sites = [town.place for town in towns]
+    sites = [town.node for town in towns]
     start, goal = choose_trip(flat, board, sites)
-    places = {"start": start, "goal": goal}
+    nodes = {"start": start, "goal": goal}
     if players:
         starts = choose_starts(flat, board, sites, players, rng)
-        places |= {f"{markers.PLAYER_PREFIX}{n}": place for n, place in enumerate(starts, start=1)}
+        nodes |= {f"{markers.PLAYER_PREFIX}{n}": node for n, node in enumerate(starts, start=1)}
     with board.edit() as edit:
-        for name, place in places.items():
-            edit.mark(name, flat.cell(place))
+        for name, node in nodes.items():
+            edit.mark(name, flat.cell(node))
 
 
 WORLD = Generator(

@@ -135,10 +135,10 @@ def _courses(
         if is_crowded[spring]:
             continue
         course = [spring]
-        while (place := course[-1]) != NOWHERE and not (is_sea[place] or is_taken[place]):
-            course.append(downstream[place])
+        while (node := course[-1]) != NOWHERE and not (is_sea[node] or is_taken[node]):
+            course.append(downstream[node])
         stretch, end = course[:-1], course[-1]
-        on_land = [place for place in stretch if not land.is_water[place]]
+        on_land = [node for node in stretch if not land.is_water[node]]
         is_tributary = end != NOWHERE and is_taken[end]
         # A river that ran beside another without joining it would look like a mistake.
         if is_bank[on_land[:-1]].any() or flow[stretch[-1]] < RAIN_AT_A_MOUTH:
@@ -147,23 +147,23 @@ def _courses(
         if len(stretch) >= shortest and not land.is_water[stretch[:shortest]].any():
             courses.append(course)
             is_taken[stretch] = True
-            for place in on_land:
-                is_bank[flat.around(place)] = True
-                is_crowded[flat.nearby(place, SPRING_SPACING)] = True
+            for node in on_land:
+                is_bank[flat.around(node)] = True
+                is_crowded[flat.nearby(node, SPRING_SPACING)] = True
     return courses
 
 
 def _link(flat: FlatGrid, course: list[int], links: Numbers) -> None:
-    for place, below in pairwise(course):
+    for node, below in pairwise(course):
         if below == NOWHERE:
-            links[place] |= 1 << _way_off_map(flat, place, int(links[place]))
+            links[node] |= 1 << _way_off_map(flat, node, int(links[node]))
         else:
-            links[place] |= 1 << flat.side_toward(place, below)
-            links[below] |= 1 << flat.side_toward(below, place)
+            links[node] |= 1 << flat.side_toward(node, below)
+            links[below] |= 1 << flat.side_toward(below, node)
 
 
-def _way_off_map(flat: FlatGrid, place: int, inflow: int) -> int:
+def _way_off_map(flat: FlatGrid, node: int, inflow: int) -> int:
     """Of the sides that lead off the map, the one most nearly straight on."""
     entry = inflow.bit_length() - 1
-    ways = [side for side in range(SIDES) if flat.neighbors[place, side] == NOWHERE]
+    ways = [side for side in range(SIDES) if flat.neighbors[node, side] == NOWHERE]
     return min(ways, key=lambda side: abs((side - entry) % SIDES - SIDES // 2))

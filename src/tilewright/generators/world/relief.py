@@ -102,8 +102,8 @@ def _ranges(flat: FlatGrid, land: Land, to_water: Numbers, rng: Rng) -> Numbers:
     origins = flat.space_out(best_first(fitness, has_room), length * 2 // 3)
     for origin in islice(origins, count + rng.below(2)):
         reach = rng.between(length * 3 // 5, length * 3 // 2)
-        for place, height in _range_from(flat, origin, reach, has_room, rng):
-            crests[place] = max(crests[place], height)
+        for node, height in _range_from(flat, origin, reach, has_room, rng):
+            crests[node] = max(crests[node], height)
     if length > LONG_RANGE:
         swell = np.clip(flat.noise(rng, MASSIF_LENGTH), -ONE * 2 // 3, ONE) * MASSIF // ONE
         crests += swell * (crests >= CREST[0])
@@ -126,20 +126,18 @@ def _range_from(
     one_way = _walk(flat, origin, heading, length // 2, has_room, rng)
     other_way = _walk(flat, origin, opposite(heading), length - len(one_way), has_room, rng)
     crest = [*reversed(one_way), origin, *other_way]
-    for index, place in enumerate(crest):
+    for index, node in enumerate(crest):
         from_end = min(index, len(crest) - 1 - index)
         height = min(rng.between(*CREST), MOUNTAINS + (from_end + 1) * TAPER_PER_STEP)
-        yield place, height
+        yield node, height
         if rng.chance(SPUR_CHANCE):
             aside = (heading + rng.choice((1, 2, 4, 5))) % SIDES
-            spur = _walk(flat, place, aside, rng.between(*SPUR_LENGTH), has_room, rng)
-            for step, spur_place in enumerate(spur, start=1):
-                yield spur_place, max(FOOTHILLS, height - step * TAPER_PER_STEP)
+            spur = _walk(flat, node, aside, rng.between(*SPUR_LENGTH), has_room, rng)
+            for step, spur_node in enumerate(spur, start=1):
+                yield spur_node, max(FOOTHILLS, height - step * TAPER_PER_STEP)
 
 
-def _walk(
-    flat: FlatGrid, place: int, side: int, steps: int, has_room: Flags, rng: Rng
-) -> list[int]:
+def _walk(flat: FlatGrid, node: int, side: int, steps: int, has_room: Flags, rng: Rng) -> list[int]:
     """A curving line, which never strays more than one side from its first heading."""
     walked, bearing = [], rng.between(-ONE // 2, ONE // 2)
     curl = rng.choice((-1, 1)) * FULL_CURL // max(steps, rng.between(*STEPS_PER_CURL))
@@ -148,11 +146,11 @@ def _walk(
         if abs(bearing) > ONE:
             bearing, curl = (ONE, -abs(curl)) if bearing > 0 else (-ONE, abs(curl))
         turn = (bearing + rng.below(ONE)) // ONE
-        ways = (int(flat.neighbors[place, (side + way) % SIDES]) for way in (turn, 0, 1, -1))
-        place = next((way for way in ways if way != NOWHERE and has_room[way]), NOWHERE)
-        if place == NOWHERE:
+        ways = (int(flat.neighbors[node, (side + way) % SIDES]) for way in (turn, 0, 1, -1))
+        node = next((way for way in ways if way != NOWHERE and has_room[way]), NOWHERE)
+        if node == NOWHERE:
             break
-        walked.append(place)
+        walked.append(node)
     return walked
 
 
@@ -163,10 +161,10 @@ def _plateaus(flat: FlatGrid, is_level: Flags, land_area: int, rng: Rng) -> Flag
     count = (land_area + rng.below(LAND_PER_PLATEAU)) // LAND_PER_PLATEAU
     sites = flat.space_out(best_first(flat.white_noise(rng, ONE), is_roomy), 9)
     for site in islice(sites, count):
-        place = site
+        node = site
         for _ in range(rng.between(2, 5)):
             side = rng.below(SIDES)
-            pair = flat.neighbors[place, [side, (side + 1) % SIDES]].tolist()
-            is_plateau[[place, *pair]] = True
-            place = next((other for other in pair if is_roomy[other]), place)
+            pair = flat.neighbors[node, [side, (side + 1) % SIDES]].tolist()
+            is_plateau[[node, *pair]] = True
+            node = next((other for other in pair if is_roomy[other]), node)
     return flat.despeckle(is_plateau) & is_level

@@ -99,11 +99,11 @@ def lay_roads(flat: FlatGrid, towns: list[int], road_costs: RoadCosts) -> Number
     for cost, start, goal in _greedy_spanner(_neighboring_towns(flat, towns, road_costs)):
         budget = cost + int(road_costs.costs[goal])
         road = _route(flat, road_costs, costs, start, goal, budget)
-        for place, following in pairwise(road):
-            _link(flat, links, place, following)
+        for node, following in pairwise(road):
+            _link(flat, links, node, following)
         costs[road] = ON_ROAD
         with road_costs.board.edit() as edit:
-            edit.set_attribute(ENTRY_COST, [flat.cell(place) for place in road], ON_ROAD)
+            edit.set_attribute(ENTRY_COST, [flat.cell(node) for node in road], ON_ROAD)
     _prune(flat, links, set(towns))
     return links
 
@@ -169,9 +169,9 @@ def _route(
     """
     field = road_costs.router.reach(flat.cell(start), budget)
     road, heading = [goal], 0
-    while (place := road[-1]) != start:
-        before = field[flat.cell(place)] - costs[place]
-        ways = road_costs.neighbors[place].tolist()
+    while (node := road[-1]) != start:
+        before = field[flat.cell(node)] - costs[node]
+        ways = road_costs.neighbors[node].tolist()
         heading = next(
             side
             for side in ((heading + turn) % SIDES for turn in range(SIDES))
@@ -181,25 +181,25 @@ def _route(
     return road
 
 
-def _link(flat: FlatGrid, links: Numbers, place: int, other: int) -> None:
+def _link(flat: FlatGrid, links: Numbers, node: int, other: int) -> None:
     """Join two neighbors, unless roads close by already do: so small a loop would look odd."""
-    side = flat.side_toward(place, other)
-    if links[place] >> side & 1:
+    side = flat.side_toward(node, other)
+    if links[node] >> side & 1:
         return
-    joined = {place}
+    joined = {node}
     for _ in range(SMALLEST_LOOP - 2):
         joined |= {
             int(flat.neighbors[end, way]) for end in joined for way in sides_of(int(links[end]))
         }
     if other not in joined:
-        links[place] |= 1 << side
+        links[node] |= 1 << side
         links[other] |= 1 << opposite(side)
 
 
 def _prune(flat: FlatGrid, links: Numbers, towns: set[int]) -> None:
     """Remove the dead ends that are left where a small loop was avoided."""
-    for place in np.flatnonzero(links).tolist():
-        while place not in towns and len(ways := sides_of(int(links[place]))) == 1:
-            links[place] = 0
-            place = int(flat.neighbors[place, ways[0]])
-            links[place] &= ~(1 << opposite(ways[0]))
+    for node in np.flatnonzero(links).tolist():
+        while node not in towns and len(ways := sides_of(int(links[node]))) == 1:
+            links[node] = 0
+            node = int(flat.neighbors[node, ways[0]])
+            links[node] &= ~(1 << opposite(ways[0]))

@@ -32,7 +32,7 @@ CAPITAL_FIELD_CHANCES = (0.95, 0.6)
 
 
 class Town(NamedTuple):
-    place: int
+    node: int
     name: str
     fortification: int
     defense: int
@@ -61,15 +61,15 @@ def place_towns(
     sites = _sites(flat, best_first(scores, is_fit), int(land.is_dry.sum()), wanted)
     sizes = np.bincount(road_costs.regions)
     room = np.minimum(flat.count_around(is_fertile), ROOM_FOR_A_CAPITAL)
-    sites.sort(key=lambda place: (-sizes[road_costs.regions[place]], -room[place]))
+    sites.sort(key=lambda node: (-sizes[road_costs.regions[node]], -room[node]))
 
     namer = TownNamer(rng.stage("names"))
     towns: list[Town] = []
-    for place in sites:
-        features = [feature for feature, is_beside in beside.items() if is_beside[place]]
+    for node in sites:
+        features = [feature for feature, is_beside in beside.items() if is_beside[node]]
         fortification = rng.choice((0, 0, 1, 1, 2)) if towns else CASTLE
         name = namer.name(_kind_of_site(features, rng) if towns else "capital")
-        towns.append(Town(place, name, fortification, 1 + 2 * fortification + len(features)))
+        towns.append(Town(node, name, fortification, 1 + 2 * fortification + len(features)))
     return towns
 
 
@@ -115,20 +115,20 @@ def add_streets_and_fields(geography: Geography, towns: list[Town], cover: Cover
     """Lay each town's streets and fields over the wild cover."""
     flat = geography.flat
     is_arable, is_fertile = _farmland(geography, cover)
-    streets = [town.place for town in towns]
+    streets = [town.node for town in towns]
     fields = []
     for town in towns:
         is_capital = town is towns[0]
-        around = flat.around(town.place)
-        near = [place for place in around if is_fertile[place]]
+        around = flat.around(town.node)
+        near = [node for node in around if is_fertile[node]]
         # Where all the soil is poor, the town still gets one field.
-        fields.append((near or [place for place in around if is_arable[place]])[0])
+        fields.append((near or [node for node in around if is_arable[node]])[0])
         if is_capital:
-            streets += _suburbs(flat, town.place, near[1:])
+            streets += _suburbs(flat, town.node, near[1:])
         inner, outer = CAPITAL_FIELD_CHANCES if is_capital else FIELD_CHANCES
-        plowed = [place for place in near if rng.chance(inner)]
-        beyond = sorted({other for place in plowed for other in flat.around(place)})
-        fields += plowed + [place for place in beyond if is_fertile[place] and rng.chance(outer)]
+        plowed = [node for node in near if rng.chance(inner)]
+        beyond = sorted({other for node in plowed for other in flat.around(node)})
+        fields += plowed + [node for node in beyond if is_fertile[node] and rng.chance(outer)]
     replace_cover(cover, "croplands", flat.flags(fields))
     replace_cover(cover, "urban", flat.flags(streets))
 
@@ -142,10 +142,10 @@ def _farmland(geography: Geography, cover: Cover) -> tuple[Flags, Flags]:
 
 def _suburbs(flat: FlatGrid, capital: int, near: list[int]) -> list[int]:
     """Two neighbors that also touch each other, if there are any, so that the city is compact."""
-    for place in near:
-        beside = int(flat.neighbors[capital, (flat.side_toward(capital, place) + 1) % SIDES])
+    for node in near:
+        beside = int(flat.neighbors[capital, (flat.side_toward(capital, node) + 1) % SIDES])
         if beside in near:
-            return [place, beside]
+            return [node, beside]
     return near[:1]
 
 
