@@ -19,7 +19,7 @@ from benchmarks import (
     tiled,
     worlds,
 )
-from benchmarks.results import MISSED, line_of, tables
+from benchmarks.results import line_of, tables
 
 BENCHMARKS = {
     "poster": worlds.poster,  # first, while this process is small
@@ -43,7 +43,7 @@ BENCHMARKS = {
     "dungeons": dungeons.levels,
     "dungeon-scaling": dungeons.scaling,
     "ink": dungeons.picture,
-    "tiled": tiled.maps,
+    "tiled": tiled.reading,
     "spreadsheets": spreadsheets.workbooks,
     "studio": studio.strokes,
     "survey-memory": surveys.memory,
@@ -81,9 +81,9 @@ def main() -> int:
                 results.append(result)
                 print(line_of(result), file=sys.stderr, flush=True)
     packages = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
-    report = tables(results)
-    print(f"Python {platform.python_version()} on {platform.machine()}; {packages}\n\n{report}")
-    return int(MISSED in report)
+    print(f"Python {platform.python_version()} on {platform.machine()}; {packages}\n")
+    print(tables(results))
+    return int(any(result.is_missed for result in results))
 
 
 if __name__ == "__main__":

@@ -23,6 +23,8 @@ COMMANDS = {
     "convert crypt.twmap crypt.pdf --inch": (2, 4, 2000),
     "convert crypt.twmap crypt.dd2vtt": (2, 4, 1000),
     "convert crypt.twmap solved.xlsx": (6, 18, 20),
+    "convert world.twmap out.tmx": (4, 12, 100),
+    "convert crypt.twmap out.tmx": (4, 12, 100),
     "info world.tmx": (3, 9, 20),
     "check world.twmap": (9, 27, 1),
     "check crypt.twmap": (9, 27, 5),

@@ -40,9 +40,16 @@ class Race(NamedTuple):
     their_set_up: float | None = None
     prepared: "Race | None" = None
 
+    @property
+    def ratio(self) -> float:
+        return self.theirs / self.ours
+
+    @property
+    def is_missed(self) -> bool:
+        return self.ratio < self.target or bool(self.prepared and self.prepared.is_missed)
+
     def verdict(self) -> str:
-        ratio = self.theirs / self.ours
-        return verdict(times(ratio), times(self.target), ratio < self.target)
+        return verdict(times(self.ratio), times(self.target), self.ratio < self.target)
 
     def cells(self) -> tuple[str, ...]:
         prepared = self.prepared
@@ -65,15 +72,14 @@ class Growth(NamedTuple):
     limit: float
     unit: str = SECONDS
 
+    @property
+    def is_missed(self) -> bool:
+        return self.after > self.before * self.limit
+
     def cells(self) -> tuple[str, ...]:
-        factor = self.after / self.before
         amounts = amount(self.before, self.unit), amount(self.after, self.unit)
-        return (
-            self.work,
-            self.change,
-            *amounts,
-            verdict(times(factor), times(self.limit), factor > self.limit),
-        )
+        factor = verdict(times(self.after / self.before), times(self.limit), self.is_missed)
+        return self.work, self.change, *amounts, factor
 
 
 class Budget(NamedTuple):
@@ -84,9 +90,13 @@ class Budget(NamedTuple):
     limit: float
     unit: str = SECONDS
 
+    @property
+    def is_missed(self) -> bool:
+        return self.ours > self.limit
+
     def cells(self) -> tuple[str, ...]:
         ours, limit = amount(self.ours, self.unit), amount(self.limit, self.unit)
-        return self.work, verdict(ours, limit, self.ours > self.limit)
+        return self.work, verdict(ours, limit, self.is_missed)
 
 
 Result = Race | Growth | Budget
