@@ -15,27 +15,28 @@ from benchmarks.results import Budget, Growth, Result, WrongAnswer
 from tilewright import cli
 
 ROWS, COLS = 30, 48
-# Each runs on maps with these many times the rows and the cols, which are large enough for the work
-# to show. The last number is its budget for a cell of the larger map, in microseconds.
+# Each runs on three maps, with these many times the rows and the cols. The smallest already uses
+# most of the sprites and tiles, so that they count as fixed costs. The last number is the budget
+# for a cell in microseconds, at about twice what it took when it was set.
 COMMANDS = {
-    "convert world.twmap world.png": (3, 9, 200),
-    "convert crypt.twmap crypt.png": (3, 9, 100),
-    "convert crypt.twmap crypt.pdf --inch": (2, 4, 2000),
-    "convert crypt.twmap crypt.dd2vtt": (2, 4, 1000),
-    "convert crypt.twmap solved.xlsx": (6, 18, 20),
-    "convert world.twmap out.tmx": (4, 12, 100),
-    "convert crypt.twmap out.tmx": (4, 12, 100),
-    "info world.tmx": (3, 9, 20),
-    "check world.twmap": (9, 27, 1),
-    "check crypt.twmap": (9, 27, 5),
-    "route world.twmap --explain --json": (9, 27, 1),
-    "reach world.twmap --budget inf --json": (6, 18, 2),
-    "routes crypt.twmap trips.scen": (6, 18, 2),
-    "wave crypt.xlsx -o solved.xlsx": (3, 9, 50),
-    "plan crypt.twmap --units 20 --improve 0 --json": (6, 18, 10),
-    "gather camp.twmap --json": (3, 9, 10),
+    "convert world.twmap world.png": ((1, 3, 9), 140),
+    "convert crypt.twmap crypt.png": ((1, 2, 5), 280),  # larger maps get smaller cells
+    "convert crypt.twmap crypt.pdf --inch": ((1, 2, 4), 4500),
+    "convert crypt.twmap crypt.dd2vtt": ((1, 2, 4), 2000),
+    "convert crypt.twmap solved.xlsx": ((1, 6, 18), 12),
+    "convert world.twmap out.tmx": ((8, 14, 28), 25),
+    "convert crypt.twmap out.tmx": ((8, 14, 28), 10),
+    "info world.tmx": ((8, 14, 28), 5),
+    "check world.twmap": ((1, 9, 27), 0.7),
+    "check crypt.twmap": ((1, 9, 27), 3),
+    "route world.twmap --explain --json": ((1, 9, 27), 0.8),
+    "reach world.twmap --budget inf --json": ((1, 9, 27), 2),
+    "routes crypt.twmap trips.scen": ((1, 6, 18), 3.5),
+    "wave crypt.xlsx -o solved.xlsx": ((1, 3, 9), 50),
+    "plan crypt.twmap --units 20 --improve 0 --json": ((1, 6, 18), 3),
+    "gather camp.twmap --json": ((1, 3, 9), 2.5),
 }
-# A cost that is linear stays the same for each cell. One that is quadratic grows 4 or 9 times.
+# A cost that is linear stays the same for each cell. One that is quadratic grows 3.7 to 10 times.
 MAX_GROWTH = 2
 TRIPS, GATHERERS = 100, 6
 # A run is repeated, and its best time taken, until this many seconds are spent or runs made.
@@ -90,16 +91,13 @@ def _seconds(folder: Path, line: str, factor: int) -> float:
 
 
 def growth() -> Iterator[Result]:
-    """The time on the default map is taken off, which leaves what the further cells cost."""
+    """What each further cell costs from the first map to the second, and from that to the third."""
     with tempfile.TemporaryDirectory() as name:
-        for line, (small, large, budget) in COMMANDS.items():
-            fixed = _seconds(Path(name), line, 1)
-            before, after = (
-                (_seconds(Path(name), line, factor) - fixed) / ((factor**2 - 1) * ROWS * COLS)
-                for factor in (small, large)
-            )
+        for line, (factors, budget) in COMMANDS.items():
+            seconds = [_seconds(Path(name), line, factor) for factor in factors]
+            before, after = np.diff(seconds) / np.diff(np.square(factors) * ROWS * COLS)
             if min(before, after) <= 0:
                 raise WrongAnswer(f"{line} is too quick to time: give it larger maps")
-            sizes = [f"{ROWS * factor}×{COLS * factor}" for factor in (small, large)]
+            sizes = [f"{ROWS * factor}×{COLS * factor}" for factor in factors[1:]]
             yield Growth(f"`{line}`, a cell", ", ".join(sizes), before, after, MAX_GROWTH)
             yield Budget(f"`{line}`, a cell of {sizes[1]}", after, budget / 1e6)
