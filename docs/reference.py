@@ -262,11 +262,18 @@ def options() -> Iterator[tuple[str, Any, str, str]]:
 
 
 def gaps() -> Iterator[str]:
-    """The parameters that nothing describes, and the attributes that have no type."""
-    common = {name for names in PARAMETERS for name in names.split(", ")}
+    """The parameters and members that nothing describes, and the attributes that have no type."""
+
+    def described_by(entry: Entry) -> set[str]:
+        common = {name for names in PARAMETERS for name in names.split(", ")}
+        return common | set(re.findall(r"`\**(\w+)[`=\[]", entry.text))
+
     for entry, inside in interface():
+        for each in inside:
+            if not each.text and each.name not in described_by(entry):
+                yield f"{entry.name}.{each.name} is not described"
         for each in (entry, *inside):
-            described = common | set(re.findall(r"`\**(\w+)[`=]", each.text))
+            described = described_by(each)
             if each is entry:
                 described |= {member.name for member in inside if member.text}
             for name in each.signature.parameters if each.signature else ():
@@ -305,7 +312,9 @@ def _section(entry: Entry, inside: list[Entry]) -> Iterator[str]:
     # A record's fields stand in its constructor already.
     is_record = inspect.isclass(kind) and (is_dataclass(kind) or issubclass(kind, tuple))
     taken = entry.signature.parameters if entry.signature and is_record else ()
-    if shown := [each for each in inside if each.text or each.name not in taken]:
+    if plain := [each for each in inside if not each.text and each.name not in taken]:
+        yield f"Attributes: {', '.join(f'`{each.declaration}`' for each in plain)}.\n"
+    if shown := [each for each in inside if each.text]:
         rows = ((f"`{each.declaration}`", " ".join(each.text.split())) for each in shown)
         yield _table("Member | Meaning", rows)
 

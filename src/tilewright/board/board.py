@@ -136,6 +136,7 @@ class Board(Displayable):
 
     @property
     def shape(self) -> tuple[int, int]:
+        """(rows, cols), as NumPy gives it."""
         return self.grid.shape
 
     @property
@@ -198,6 +199,7 @@ class Board(Displayable):
 
     @property
     def rooms(self) -> tuple[Room, ...]:
+        """In the order in which they were added. Their `links` count in that order."""
         return self._contents.rooms
 
     @property

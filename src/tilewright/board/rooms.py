@@ -100,6 +100,7 @@ class Outline:
 
     @property
     def perimeter(self) -> int:
+        """The length of the walls, in cells' sides."""
         return sum(abs(wall.down) + abs(wall.right) for wall in self.walls)
 
     @cached_property

@@ -90,6 +90,7 @@ class Terrain:
 
     @property
     def impassable(self) -> bool:
+        """Whether its cost is `IMPASSABLE`."""
         return self.cost == IMPASSABLE
 
     @property

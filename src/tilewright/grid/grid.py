@@ -80,6 +80,7 @@ class Grid:
 
     @property
     def shape(self) -> tuple[int, int]:
+        """(rows, cols), as NumPy gives it."""
         return self.rows, self.cols
 
     @property
@@ -94,14 +95,17 @@ class Grid:
 
     @cached_property
     def is_hex(self) -> bool:
+        """Whether the cells are hexes, and not squares."""
         return self.layout != "square"
 
     @cached_property
     def wraps_rows(self) -> bool:
+        """Whether the last row joins the first."""
         return self.wrap in ("rows", "both")
 
     @cached_property
     def wraps_cols(self) -> bool:
+        """Whether the last column joins the first."""
         return self.wrap in ("cols", "both")
 
     @cached_property

@@ -20,10 +20,12 @@ class Window(NamedTuple):
 
     @property
     def shape(self) -> tuple[int, int]:
+        """(rows, cols), as NumPy gives it."""
         return self.bottom - self.top, self.right - self.left
 
     @property
     def area(self) -> int:
+        """The number of cells."""
         return (self.bottom - self.top) * (self.right - self.left)
 
     def within(self, other: "Window") -> "Window":

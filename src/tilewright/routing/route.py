@@ -19,7 +19,10 @@ PUBLISHED_TOLERANCE = 0.006
 
 
 class Route(QueryResult):
-    """A way from a start. It is `complete` unless a fallback ended it short of the goal."""
+    """A way from a start, whose `cost` is the sum of its steps' costs.
+
+    It is `complete` unless a fallback ended it short of the goal.
+    """
 
     __slots__ = ("_packed", "_step_costs", "complete", "cost")
 

@@ -35,8 +35,9 @@ class Histogram:
 
 @dataclass(frozen=True)
 class Survey:
-    """What a survey found: its counts of seeds, its best rows, and the spread of each measure.
+    """What a survey found. Of its `seeds`, `kept` met the conditions and `failed` gave an error.
 
+    `best` are the rows that rank highest, and `first_failure` is a seed with its error, if any.
     `histograms` cover all seeds, and leave out a measure that applies to none. `rows` are those
     of the table, if `keep_rows` asked for them, as it does by default when no table is written.
     """

@@ -123,6 +123,7 @@ class Template:
 
     @cached_property
     def outline(self) -> Outline:
+        """The outline of the room's inside."""
         return TemplateCells(self).outline
 
 

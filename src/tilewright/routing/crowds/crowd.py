@@ -27,7 +27,8 @@ class Crowd:
     """Moves many units by one tick, with no collision. Keep it for as long as the map.
 
     It follows the map's changes as a `Router` does. A unit that has long been under way has the
-    right of way, and the others make room. Only `tw.plan` promises that all arrive.
+    right of way, and the others make room. Only `tw.plan` promises that all arrive. `cut_off` lists
+    the units that had no goal in reach at the last step.
 
     >>> crowd = Crowd([[1, 1, 1], [1, 1, 1]])
     >>> crowd.step({"ann": (0, 0), "bo": (1, 2)}, {"ann": (0, 2)})

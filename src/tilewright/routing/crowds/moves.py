@@ -71,7 +71,10 @@ class Moves(ResultOnMap, ABC):
 
 @dataclass(eq=False, repr=False)
 class Plan(Moves):
-    """Moves that leave every unit on its goal. `distances` are their steps, were each alone."""
+    """Moves that leave every unit on its goal. Their `kind` is "plan".
+
+    `array[tick, unit]` is a (row, col). `distances` are the steps that each unit would take alone.
+    """
 
     kind = "plan"
     distances: tuple[int, ...]
@@ -121,11 +124,12 @@ class Haul(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Gathering(Moves):
-    """Moves that carry loads from resources to bases.
+    """Moves that carry loads from resources to bases. Their `kind` is "gathering".
 
-    `hauls` are in the order of loading, and `stock` is what each resource has left. `unreached`
-    are the resources and bases that no unit can use, and `cut_off` the units that have none to use.
-    `outcome` is "done", "out-of-ticks", "stuck" (no move can free them) or "gave-up".
+    `array[tick, unit]` is a (row, col). `hauls` are in the order of loading, and `stock` is what
+    each resource has left. `unreached` are the resources and bases that no unit can use, and
+    `cut_off` the units that have none to use. `outcome` is "done", "out-of-ticks", "stuck" (no
+    move can free them) or "gave-up".
     """
 
     kind = "gathering"
