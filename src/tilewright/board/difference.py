@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 
 from tilewright.board.board import Board
 from tilewright.board.rooms import Outline
+from tilewright.grid import Flags
 
 # In a plane of masks, this stands for whatever the neighbors make it.
 BY_NEIGHBORS = -1
-
-Flags = NDArray[np.bool_]
 
 
 def differing(before: Board, after: Board, *, is_exact: bool = False) -> Flags:

@@ -8,9 +8,7 @@ from numpy.typing import NDArray
 
 from tilewright.board.board import Board
 from tilewright.board.terrain import Tag, Terrain
-from tilewright.grid import Cell, Grid
-
-Flags = NDArray[np.bool_]
+from tilewright.grid import Cell, Flags, Grid
 
 
 def has_terrain(board: Board, is_wanted: Callable[[Terrain], object]) -> Flags:

@@ -7,10 +7,9 @@ from tilewright.board.board import Board
 from tilewright.board.markers import SECRET
 from tilewright.board.nearby import attribute_in, masks_in, terrains_near, widened
 from tilewright.board.terrain import Terrain, tagged
+from tilewright.grid import Flags
 from tilewright.grid.block import Block
 from tilewright.grid.layouts import Step
-
-Flags = NDArray[np.bool_]
 
 # Secret floor that stretches from wall to wall is a passage up to this width, and then a hall.
 WIDEST_PASSAGE = 16

@@ -14,8 +14,8 @@ from tilewright.generators.dungeon.connectivity import add_loops
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, WALL, Level
 from tilewright.generators.dungeon.options import LakeOptions
 from tilewright.generators.dungeon.template import Template, TemplateCells
-from tilewright.generators.flat_grid import Flags
 from tilewright.generators.generator import count_option, share_option
+from tilewright.grid import Flags
 from tilewright.options import option
 from tilewright.rng import Rng
 

@@ -15,9 +15,8 @@ from tilewright.generators.dungeon.connectivity import (
 )
 from tilewright.generators.dungeon.level import FLOOR, DraftRoom, Level
 from tilewright.generators.dungeon.options import LakeOptions
-from tilewright.generators.flat_grid import Flags
 from tilewright.generators.generator import count_option, layout_option, share_option
-from tilewright.grid import Grid
+from tilewright.grid import Flags, Grid
 from tilewright.rng import Rng
 
 SMALLEST_POCKET = 8

@@ -12,11 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tilewright._kernels import noise, traversal
-from tilewright.grid import Cell, Grid
+from tilewright.grid import Cell, Flags, Grid
 from tilewright.grid.grid import NOWHERE
 from tilewright.rng import Rng
 
-Flags = NDArray[np.bool_]
 Numbers = NDArray[np.signedinteger[Any]]
 
 FAR = 2**30

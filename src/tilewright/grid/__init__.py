@@ -5,6 +5,7 @@ from tilewright.grid.cell import Cell, Cells, a1_name
 from tilewright.grid.geometry import Geometry
 from tilewright.grid.grid import MAX_CELLS, Grid, MaskLike, check_size
 from tilewright.grid.layouts import LAYOUTS, Layout
+from tilewright.grid.masks import Flags
 from tilewright.grid.window import Window
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "CellLike",
     "Cells",
     "CellsLike",
+    "Flags",
     "Geometry",
     "Grid",
     "Layout",

@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tilewright.errors import InputError, quote, unknown_name
 
 CENTER = "C"
 
 MaskLike = int | np.integer | str | Iterable[str]
+# A boolean for each cell. NumPy would call it a mask, which here is a set of sides.
+Flags = NDArray[np.bool_]
 
 
 def center_mask(directions: tuple[str, ...]) -> int:

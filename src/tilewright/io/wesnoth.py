@@ -14,14 +14,13 @@ from tilewright.board import OPEN, STANDARD_TERRAINS, Board, markers
 from tilewright.board.markers import CASTLE
 from tilewright.board.terrain import ROAD, tagged
 from tilewright.errors import InputError, Message, Option, count_of, listing, quote, require_choice
-from tilewright.grid import Cell, Grid
+from tilewright.grid import Cell, Flags, Grid
 from tilewright.grid.grid import check_size
 from tilewright.grid.hex_sides import CENTER, SIDES
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.links import both_ends, links_among, sides_between
 
 Value = TypeVar("Value")
-Flags = NDArray[np.bool_]
 
 CODE_ATTRIBUTE = "wesnoth_code"
 # The file counts its border, and is even-q. Without the border, the columns change parity.

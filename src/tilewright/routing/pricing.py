@@ -15,13 +15,11 @@ from tilewright.board.markers import FURNITURE, SECRET
 from tilewright.board.nearby import attribute_in, block_of, masks_in, terrains_near, widened
 from tilewright.board.secrets import WIDEST_PASSAGE, secret_corridors
 from tilewright.errors import InputError, quote
-from tilewright.grid import Cell, Grid, Window
+from tilewright.grid import Cell, Flags, Grid, Window
 from tilewright.grid.block import Block
 from tilewright.routing.cost_arrays import Costs, SideCosts, Sides, sides_of, unpack_sides
 from tilewright.routing.movement import Movement, depends_on_height, follows_links
 from tilewright.routing.occupants import footprint
-
-Flags = NDArray[np.bool_]
 
 
 class CellCosts(NamedTuple):

@@ -18,11 +18,11 @@ from numpy.typing import NDArray
 
 from tilewright.board import IMPASSABLE, STANDARD_TERRAINS, Board, Edit, Room, Terrain, markers
 from tilewright.board.entry_costs import ENTRY_COST
-from tilewright.board.queries import Flags, cells_where, has_tag, has_terrain, is_beside
+from tilewright.board.queries import cells_where, has_tag, has_terrain, is_beside
 from tilewright.board.secrets import secret_cells, secret_corridors, walled_sides
 from tilewright.board.terrain import THIN_WALL, WALL, tagged
 from tilewright.errors import InputError, unknown_name
-from tilewright.grid import Cell, Grid
+from tilewright.grid import Cell, Flags, Grid
 from tilewright.grid.block import Block
 from tilewright.routing import Movement, Router
 

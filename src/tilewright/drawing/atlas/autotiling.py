@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from tilewright.board import STANDARD_TERRAINS, Board, Terrain, markers
 from tilewright.board.brushes import area_masks
 from tilewright.board.nearby import terrains_near
-from tilewright.board.queries import Flags
 from tilewright.board.terrain import Tag
 from tilewright.drawing.atlas.art import art_name, art_of
 from tilewright.drawing.atlas.art.catalog import AreaArt, SpriteSheet, TextureSheets
@@ -23,7 +22,7 @@ from tilewright.drawing.atlas.art.lines import RIVER, SUPER_RIVER
 from tilewright.drawing.atlas.art.towns import LANDMARKS, TOWN_VARIANTS
 from tilewright.drawing.procedural import hash_cells
 from tilewright.drawing.shape import SubGrid
-from tilewright.grid import Window
+from tilewright.grid import Flags, Window
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE, SIDES, opposite
 
 Masks = NDArray[np.int64]

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Terrain
-from tilewright.board.queries import Flags
 from tilewright.drawing.atlas.art import ground, landforms, lines, peaks, towns, trees
 from tilewright.drawing.atlas.art.catalog import (
     AreaArt,
@@ -30,7 +29,7 @@ from tilewright.drawing.atlas.autotiling import (
     Masks,
     is_tagged,
 )
-from tilewright.grid import Grid, Window
+from tilewright.grid import Flags, Grid, Window
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE
 
 # A tile packs a sheet's number, a variant and a mask into one integer. 0 is no sprite.

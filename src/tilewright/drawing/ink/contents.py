@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board, Room, markers
 from tilewright.board.furniture import PIECES
-from tilewright.board.queries import Flags, cells_where, has_tag
+from tilewright.board.queries import cells_where, has_tag
 from tilewright.board.secrets import secret_cells
 from tilewright.board.terrain import OPEN
 from tilewright.drawing.ink import symbols
 from tilewright.drawing.ink.layers import terrain_layers
 from tilewright.drawing.ink.symbols import Symbol, SymbolArt
 from tilewright.drawing.shape import CellShape
-from tilewright.grid import Cell, Grid, Window
+from tilewright.grid import Cell, Flags, Grid, Window
 from tilewright.grid.block import Block
 from tilewright.scene.scene import Pin, Scene
 

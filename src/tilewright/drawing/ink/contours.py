@@ -11,11 +11,11 @@ from tilewright._kernels.noise import noise
 from tilewright._kernels.signed_distance import fill_distances
 from tilewright.board import Board
 from tilewright.board.markers import ROUGH
-from tilewright.board.queries import Flags, has_tag, is_true
+from tilewright.board.queries import has_tag, is_true
 from tilewright.drawing.canvas import Box
 from tilewright.drawing.ink import contents
 from tilewright.drawing.shape import CellShape, SubGrid
-from tilewright.grid import Cell, Grid
+from tilewright.grid import Cell, Flags, Grid
 
 Points = NDArray[np.float64]
 

@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.markers import DARK, ROUGH
-from tilewright.board.queries import Flags, has_tag, is_beside, is_true
+from tilewright.board.queries import has_tag, is_beside, is_true
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.ink.contours import ContourTracer
 from tilewright.drawing.ink.layers import SHALLOWS, Liquid, terrain_layers
 from tilewright.drawing.ink.sketch import FAINT_INK, FLOOR, INK, Sketch
 from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, hash_cells
 from tilewright.drawing.shape import CellShape
+from tilewright.grid import Flags
 from tilewright.scene.palette import rgb
 
 # Shares of a cell.

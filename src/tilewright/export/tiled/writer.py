@@ -11,7 +11,7 @@ from typing import IO
 import numpy as np
 
 from tilewright.board import Board
-from tilewright.board.difference import Difference, Flags, TerrainDifference, differing
+from tilewright.board.difference import Difference, TerrainDifference, differing
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.errors import InputError, Option
 from tilewright.export.options import ExportOptions
@@ -20,6 +20,7 @@ from tilewright.export.tiled.edit_layer import add_edit_layer
 from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.export.tiled.new_map import build_map
 from tilewright.export.tiled.relocation import Relocation
+from tilewright.grid import Flags
 from tilewright.io.drawn.writing.attachment import difference
 from tilewright.io.format import lost_results
 from tilewright.io.markup import replace_unwritable

@@ -12,8 +12,9 @@ from tilewright.generators.dungeon.lakes import fill_lakes
 from tilewright.generators.dungeon.level import CORRIDOR, FLOOR, STAIRS_DOWN, STAIRS_UP, WALL, Level
 from tilewright.generators.dungeon.locks import hide_keys, lock_doors
 from tilewright.generators.dungeon.options import DungeonOptions, LakeOptions
-from tilewright.generators.flat_grid import Flags, Numbers
+from tilewright.generators.flat_grid import Numbers
 from tilewright.generators.generator import Generator
+from tilewright.grid import Flags
 from tilewright.rng import Rng
 
 # A layout with no place for its stairs or its locks is dug again, but a large one less often.

@@ -5,7 +5,7 @@ import numpy as np
 from tilewright.board.markers import CAVE
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, FLOOR, NO_ROOM, WALL, Level
 from tilewright.generators.dungeon.shapes import diagonal_gaps
-from tilewright.generators.flat_grid import Flags
+from tilewright.grid import Flags
 from tilewright.rng import Rng
 
 THICKEST_WALL = 4

@@ -6,8 +6,8 @@ from tilewright.board.terrain import tagged
 from tilewright.generators.dungeon.level import FLOOR, NO_ROOM, SHALLOWS, TERRAINS, Level
 from tilewright.generators.dungeon.options import LakeOptions
 from tilewright.generators.dungeon.shapes import diagonal_gaps
-from tilewright.generators.flat_grid import Flags, FlatGrid, Numbers
-from tilewright.grid import Grid, Window
+from tilewright.generators.flat_grid import FlatGrid, Numbers
+from tilewright.grid import Flags, Grid, Window
 from tilewright.rng import Rng
 
 RADII = (3, 8)  # in half cells

@@ -10,8 +10,8 @@ from tilewright.board.attributes import AttributeValue
 from tilewright.board.brushes import sides_alike
 from tilewright.board.markers import CAVE, DARK, FURNITURE, ROUGH
 from tilewright.board.terrain import tagged
-from tilewright.generators.flat_grid import Flags, FlatGrid, Numbers
-from tilewright.grid import Grid, Window
+from tilewright.generators.flat_grid import FlatGrid, Numbers
+from tilewright.grid import Flags, Grid, Window
 
 LIQUIDS = tagged("hazard")
 # A tile is an index into this. Tiles from `FLOOR` on are walkable, and from `DOOR` on are doors.

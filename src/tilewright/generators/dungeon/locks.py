@@ -8,7 +8,8 @@ import numpy as np
 from tilewright.board.markers import GOLD, LOCK_PREFIX, key_to
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, FLOOR, LOCKED_DOOR, WALL, Level
 from tilewright.generators.dungeon.shapes import dilate_squares
-from tilewright.generators.flat_grid import Flags, Numbers
+from tilewright.generators.flat_grid import Numbers
+from tilewright.grid import Flags
 from tilewright.rng import Rng
 
 # The zone behind a lock has at least SMALLEST_ZONE cells of its own. If possible, it has at least

@@ -8,7 +8,7 @@ import numpy as np
 
 from tilewright.board import Outline, loops
 from tilewright.board.rooms import sound_outline
-from tilewright.generators.flat_grid import Flags
+from tilewright.grid import Flags
 from tilewright.rng import Rng
 
 SMALLEST_SHAPED = 5  # a smaller room is a plain rectangle

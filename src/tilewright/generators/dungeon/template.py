@@ -14,8 +14,8 @@ from tilewright.board.markers import FURNITURE, ROOM
 from tilewright.errors import InputError, located, quote, require_choice, whole_number
 from tilewright.generators.dungeon.level import DOOR, FLOOR, TERRAINS, WALL
 from tilewright.generators.dungeon.shapes import diagonal_gaps, dilate_squares, trace_outline
-from tilewright.generators.flat_grid import Flags, FlatGrid
-from tilewright.grid import CellLike, Grid
+from tilewright.generators.flat_grid import FlatGrid
+from tilewright.grid import CellLike, Flags, Grid
 
 SYMBOLS = {
     " ": "wall", "#": "wall", ".": "open", "+": "door", "~": "water", ",": "shallows", "^": "trap",

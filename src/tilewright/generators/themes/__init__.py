@@ -13,9 +13,9 @@ from tilewright.board import markers
 from tilewright.errors import InputError, located, quote, require_choice
 from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, SECRET_DOOR, TRAP, Level
-from tilewright.generators.flat_grid import Flags
 from tilewright.generators.generator import Generator, with_default
 from tilewright.generators.themes.furnishing import furnish_rooms, litter_dead_ends
+from tilewright.grid import Flags
 from tilewright.log import log
 from tilewright.rng import Rng
 

@@ -10,8 +10,7 @@ from tilewright.board import Outline
 from tilewright.board.furniture import PIECES
 from tilewright.board.markers import CAVE, FURNITURE, ROOM
 from tilewright.generators.dungeon.level import CORRIDOR, FLOOR, SHALLOWS, WALL, DraftRoom, Level
-from tilewright.generators.flat_grid import Flags
-from tilewright.grid import Window
+from tilewright.grid import Flags, Window
 from tilewright.rng import Rng
 
 if TYPE_CHECKING:

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.generators.flat_grid import FAR, ONE, STEP, Flags, FlatGrid, Numbers, ranks
+from tilewright.generators.flat_grid import FAR, ONE, STEP, FlatGrid, Numbers, ranks
 from tilewright.generators.world.hydrology import Climate, RiverNetwork
 from tilewright.generators.world.land import Land
 from tilewright.generators.world.relief import ALPINE, FOOTHILLS, Relief
+from tilewright.grid import Flags
 from tilewright.rng import Rng
 
 # The hexes of each area terrain. Later stages clear and add to it.

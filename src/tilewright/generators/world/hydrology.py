@@ -8,7 +8,6 @@ import numpy as np
 from tilewright.generators.flat_grid import (
     ONE,
     STEP,
-    Flags,
     FlatGrid,
     Numbers,
     SearchTree,
@@ -17,6 +16,7 @@ from tilewright.generators.flat_grid import (
 )
 from tilewright.generators.world.land import Land
 from tilewright.generators.world.relief import Relief
+from tilewright.grid import Flags
 from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import SIDES
 from tilewright.rng import Rng

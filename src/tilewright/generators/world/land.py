@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.generators.flat_grid import ONE, STEP, Flags, FlatGrid, Numbers
+from tilewright.generators.flat_grid import ONE, STEP, FlatGrid, Numbers
+from tilewright.grid import Flags
 from tilewright.grid.hex_sides import SIDES
 from tilewright.log import log
 from tilewright.rng import Rng

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.generators.flat_grid import ONE, STEP, Flags, FlatGrid, Numbers, best_first
+from tilewright.generators.flat_grid import ONE, STEP, FlatGrid, Numbers, best_first
 from tilewright.generators.world.land import Land
+from tilewright.grid import Flags
 from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import SIDES, opposite
 from tilewright.rng import Rng

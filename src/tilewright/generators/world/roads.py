@@ -8,9 +8,10 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.entry_costs import ENTRY_COST
-from tilewright.generators.flat_grid import FAR, ONE, STEP, Flags, FlatGrid, Numbers
+from tilewright.generators.flat_grid import FAR, ONE, STEP, FlatGrid, Numbers
 from tilewright.generators.world.cover import Cover, Geography, replace_cover
 from tilewright.generators.world.hydrology import RiverNetwork
+from tilewright.grid import Flags
 from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import EVERY_SIDE, SIDES, opposite, sides_of
 from tilewright.rng import Rng

@@ -8,7 +8,8 @@ import numpy as np
 from tilewright.board import Board
 from tilewright.board.terrain import tagged
 from tilewright.errors import InputError
-from tilewright.generators.flat_grid import FAR, ONE, Flags, FlatGrid, Numbers, best_first
+from tilewright.generators.flat_grid import FAR, ONE, FlatGrid, Numbers, best_first
+from tilewright.grid import Flags
 from tilewright.grid.hex_sides import SIDES
 from tilewright.rng import Rng
 from tilewright.routing import Router

@@ -8,10 +8,11 @@ import numpy as np
 
 from tilewright.board.markers import CASTLE
 from tilewright.errors import InputError, count_of
-from tilewright.generators.flat_grid import Flags, FlatGrid, Numbers, best_first
+from tilewright.generators.flat_grid import FlatGrid, Numbers, best_first
 from tilewright.generators.world.cover import Cover, Geography, replace_cover
 from tilewright.generators.world.land import Land
 from tilewright.generators.world.roads import RoadCosts
+from tilewright.grid import Flags
 from tilewright.grid.hex_sides import SIDES
 from tilewright.log import log
 from tilewright.rng import Rng

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import STANDARD_TERRAINS, Board
-from tilewright.board.difference import Flags
 from tilewright.errors import InputError, Message, Option, count_of, listing, quote
-from tilewright.grid import Window
+from tilewright.grid import Flags, Window
 from tilewright.io.drawn.legend import BLANK_NAME, Legend
 from tilewright.io.drawn.symbols import FLOOR, WALL
 from tilewright.io.format import ReadOptions

@@ -5,11 +5,10 @@ from collections import defaultdict
 import numpy as np
 
 from tilewright.board import Board, Outline, Terrain, markers
-from tilewright.board.difference import Flags
 from tilewright.board.queries import has_terrain
 from tilewright.board.secrets import DENIALS
 from tilewright.errors import listing, located, quote
-from tilewright.grid import Cell
+from tilewright.grid import Cell, Flags
 from tilewright.io.tiled import shapes
 from tilewright.io.tiled.document import ObjectLayer, TiledMap, TiledObject
 from tilewright.io.tiled.model import Element

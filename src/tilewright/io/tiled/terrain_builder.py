@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Edit
-from tilewright.board.difference import BY_NEIGHBORS, Flags
+from tilewright.board.difference import BY_NEIGHBORS
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.queries import has_terrain
 from tilewright.board.terrain import THIN_WALL, WALL
 from tilewright.errors import listing
+from tilewright.grid import Flags
 from tilewright.io.coverage import Coverage
 from tilewright.io.links import links_among, sides_between
 from tilewright.io.tiled.hints import Hint
