@@ -17,7 +17,8 @@ from benchmarks.timing import best_heats
 
 FOUR_WAY = tw.Movement(diagonals="never")
 RACED_MAP, RACED_UNITS, MAX_DELAY = "random-32-32-20", 50, 1.15
-# Seconds for all of a scenario's units: for the first plan, and with shortening.
+KINDS = ("first", "shortened")  # the plans with `improve` at 0 and 1
+# Seconds for all of a scenario's units, for each kind of plan.
 BUDGETS = {RACED_MAP: (0.1, 1), "warehouse-10-20-10-2-1": (0.5, 5)}
 LONGEST_PEER_PATH = 200
 
@@ -89,7 +90,7 @@ def plans(folder: Path) -> Iterator[Result]:
         if name not in BUDGETS:
             continue
         instance = _Instance(path, None)
-        for improve, kind in enumerate(("first", "shortened")):
+        for improve, kind in enumerate(KINDS):
             began = time.process_time()
             plan = instance.ours(improve)
             seconds = time.process_time() - began
@@ -105,7 +106,9 @@ def _against_whca(instance: _Instance) -> Iterator[Result]:
     work = f"Plan, {RACED_MAP}, {RACED_UNITS} units"
     yield Budget(f"{work}, cost", delay * 100, MAX_DELAY * 100, unit="% of least")
     if cost is not None:
-        best = best_heats({"ours": partial(instance.ours, 0), "theirs": instance.theirs}, [()])
-        first = f"{work}, first, at {instance.delay_of(instance.ours(0)):.2f}×"
         peer = f"w9 WHCA*, at {cost / instance.least:.2f}×"
-        yield Race(first, best["ours"], peer, best["theirs"], 1)
+        for improve, kind in enumerate(KINDS):
+            ours = partial(instance.ours, improve)
+            best = best_heats({"ours": ours, "theirs": instance.theirs}, [()])
+            raced = f"{work}, {kind}, at {instance.delay_of(ours()):.2f}×"
+            yield Race(raced, best["ours"], peer, best["theirs"], 1)

@@ -21,7 +21,7 @@ def amount(value: float, unit: str = SECONDS) -> str:
 
 
 def times(ratio: float) -> str:
-    return f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.3g}×"
+    return f"{ratio:,.0f}×" if ratio >= 99.5 else f"{ratio:.3g}×"
 
 
 def verdict(figure: str, target: str, is_missed: bool) -> str:
