@@ -1,7 +1,7 @@
 """Options of generators, formats and styles.
 
 Each of those has a frozen dataclass of `option` fields. That one declaration gives the keywords in
-Python, the flags of the command line, and the fields of the studio's forms.
+Python, the flags of the command line, and the studio's forms for generating and exporting.
 """
 
 from collections.abc import Iterable, Mapping

@@ -8,7 +8,7 @@ import pytest
 import tilewright as tw
 from tests.support.workbooks import MAZE, draw, drawn, lines
 from tilewright.errors import Option
-from tilewright.studio.serializers import choices_of
+from tilewright.studio.serializers import answers_to
 
 BARE = "1,1,1,1\n1,0,0,1\n1,1,1,1\n"
 RING = "#,#,#\n#,.,#\n#,#,#\n"
@@ -21,7 +21,7 @@ def saved(sheet):
 
 
 def choices_in(error):
-    return [(choice["option"], choice["value"]) for choice in choices_of(error)]
+    return [(choice["option"], choice["value"]) for choice in answers_to(error)["choices"]]
 
 
 def refusal(load, name, content, **options):
@@ -68,9 +68,11 @@ def test_choices_outlast_the_names_of_the_sheet_and_the_file(load):
 
 
 def test_the_studio_offers_choices_and_never_the_words_of_a_message(load):
-    assert choices_of(refusal(load, "a.csv", BARE)) == [
+    assert answers_to(refusal(load, "a.csv", BARE))["choices"] == [
         {"option": "wall", "value": "1"},
         {"option": "wall", "value": "0"},
     ]
-    assert choices_of(tw.InputError("Leave out --range and --layout.")) == []
-    assert choices_of(tw.InputError("Leave out ", Option("range"), ".")) == []
+    in_words = tw.InputError("Leave out --range and --layout.")
+    assert answers_to(in_words) == {"isAnswerable": False, "choices": []}
+    as_data = tw.InputError("Leave out ", Option("range"), ".")
+    assert answers_to(as_data) == {"isAnswerable": True, "choices": []}

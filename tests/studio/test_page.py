@@ -5,8 +5,10 @@ import shlex
 import signal
 import subprocess
 import sys
+from contextlib import closing
 
 import numpy as np
+import pypdfium2
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -160,6 +162,20 @@ def test_an_ambiguous_upload_is_asked_about_and_names_stay_text(launch, visit, t
     user.sees("#attributes", "<img src=x>")
     page.get_by_label("marsh E", exact=True).click()
     user.points_at(at((1, 1)), "marsh E")
+
+
+@pytest.mark.long
+def test_export_offers_each_formats_own_options(launch, visit, folder):
+    page = (user := visit(launch())).page
+    page.click("#export")
+    assert page.locator("#format-options [name]").get_attribute("name") == "vtt"
+    page.select_option("#save-format", ".pdf")
+    page.select_option("#format-options [name=paper]", "letter")
+    page.fill("#save-name", "handout")
+    page.click("#save-now")
+    user.sees("#notices", "Saved handout.pdf")
+    with closing(pypdfium2.PdfDocument(folder / "handout.pdf")) as document:
+        assert sorted(document.get_page_size(0)) == [612, 792]
 
 
 @pytest.mark.long

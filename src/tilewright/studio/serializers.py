@@ -1,7 +1,7 @@
 """What the page is told, as frames: the board, its cells, results over it, and the forms."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import fields
 from itertools import islice
 from typing import Any, get_args, get_type_hints
@@ -9,9 +9,9 @@ from typing import Any, get_args, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.api.formats import FORMATS
+from tilewright.api.formats import FORMATS, Format
 from tilewright.board import Board
-from tilewright.drawing import styles_for
+from tilewright.drawing import PictureOptions, styles_for
 from tilewright.drawing.canvas import Box
 from tilewright.drawing.shape import CellShape
 from tilewright.editor.document import Document
@@ -23,6 +23,7 @@ from tilewright.generators import GENERATORS
 from tilewright.generators.registry import load_plugins
 from tilewright.generators.themes import STANDARD_THEMES
 from tilewright.grid import Cell
+from tilewright.options import defaults_of
 from tilewright.routing import MOVEMENTS, Field, Router, Wave
 from tilewright.routing.crowds.moves import Gathering, Moves
 from tilewright.scene import captions, palette
@@ -55,18 +56,30 @@ def catalog() -> Json:
                 "name": name,
                 "summary": generator.summary,
                 "isTheme": name in STANDARD_THEMES,
-                "fields": _form_fields(generator.options),
+                "fields": _form_fields(generator.options, defaults_of(generator.options)),
             }
             for name, generator in GENERATORS.items()
         ],
         "movements": list(MOVEMENTS),
         "formats": [
-            {"name": each.name, "extension": each.extensions[0]} for each in FORMATS if each.write
+            {
+                "name": each.name,
+                "extension": each.extensions[0],
+                "fields": _form_fields(each.options_class, own_options(each)),
+            }
+            for each in FORMATS
+            if each.write
         ],
     }
 
 
-def _form_fields(options: type) -> list[Json]:
+def own_options(writer: Format) -> list[str]:
+    """The options of a format that the page may set. Those of pictures follow what it shows."""
+    shared = defaults_of(PictureOptions)
+    return [name for name in defaults_of(writer.options_class) if name not in shared]
+
+
+def _form_fields(options: type, names: Container[str]) -> list[Json]:
     hints = get_type_hints(options)
 
     def kind_of(name: str) -> str:
@@ -82,6 +95,7 @@ def _form_fields(options: type) -> list[Json]:
             "choices": field.metadata["choices"],
         }
         for field in fields(options)
+        if field.name in names
     ]
 
 
@@ -95,10 +109,11 @@ def for_page(text: str) -> str:
     return Message(text).worded(as_field)
 
 
-def choices_of(refusal: InputError) -> list[Json]:
-    """The options that a reader offers, for the page to show as buttons."""
-    offered = (each for each in message_of(refusal).options if each.name in READING_OPTIONS)
-    return [{"option": name, "value": value} for name, value in offered if value is not None]
+def answers_to(refusal: InputError) -> Json:
+    """Whether a reading option could open the file, and the values to offer as buttons."""
+    offered = [each for each in message_of(refusal).options if each.name in READING_OPTIONS]
+    choices = [{"option": name, "value": value} for name, value in offered if value is not None]
+    return {"isAnswerable": bool(offered), "choices": choices}
 
 
 # The document

@@ -11,7 +11,6 @@ import msgspec
 from tilewright import api, files, workers
 from tilewright.api import formats, saving
 from tilewright.board import Board
-from tilewright.drawing import PictureOptions
 from tilewright.editor.folder import UNTITLED, Origin
 from tilewright.errors import InputError, Option, message_of, require_choice
 from tilewright.generators import GENERATORS
@@ -119,7 +118,7 @@ class BackgroundTasks:
             words = studio.worded(message_of(error))
             if folder.is_upload(path) and isinstance(error, files.MissingFile):
                 words += " Pick or drop it together with the map."
-            question = {"words": words, "choices": serializers.choices_of(error)}
+            question = {"words": words, **serializers.answers_to(error)}
             await self._send({"type": "question", "name": message.name, **question})
             return
         if folder.is_upload(path) and board.source:  # an upload is deleted when the studio ends
@@ -136,8 +135,7 @@ class BackgroundTasks:
         is_own_file = is_twmap and not message.for_players
         writer = formats.writer_of(path)
         for name in message.options:
-            own = defaults_of(writer.options_class).keys() - defaults_of(PictureOptions).keys()
-            require_choice(f"option of {writer.name}", name, sorted(own))
+            require_choice(f"option of {writer.name}", name, serializers.own_options(writer))
         keywords = message.options | {
             "style": self._client.style,
             "for_players": message.for_players,

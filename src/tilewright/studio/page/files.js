@@ -1,4 +1,5 @@
 // Opening, saving and exporting, with the questions that they raise.
+/** @import {Field} from "./types.js" */
 
 import { address, on, send } from "./connection.js";
 import {
@@ -14,6 +15,7 @@ import {
   onSubmit,
   select,
 } from "./dom.js";
+import { rowFor, valuesOf } from "./fields.js";
 import { commitTyping } from "./inspect.js";
 
 const OWN = ".twmap";
@@ -29,17 +31,20 @@ const CHOICES = {
   layout: "The layout is",
 };
 
-const HOW_TO_ANSWER =
-  "Walls are symbols or colors, or a Tiled map's layers, classes or tile ids, as for --wall.";
+const HOW_TO_ANSWER = "Walls are symbols or colors, or a Tiled map's layers, classes or tile ids.";
 
 let currentName = "";
 let asked = "";
+/** @type {Map<string, Field[]>} */
+let fieldsByExtension = new Map();
+
+const formatFields = () => fieldsByExtension.get(select("save-format").value) ?? [];
 
 /** @param {string} name */
 function open(name) {
   dialog("open-dialog").close();
   form("answers").reset();
-  if (input("asks").checked) ask(name, `How should ${name} be read?`, HOW_TO_ANSWER, []);
+  if (input("asks").checked) ask(name, `How should ${name} be read?`, HOW_TO_ANSWER, [], true);
   else send("open", { name });
 }
 
@@ -68,13 +73,14 @@ function choiceButton({ option, value }) {
  * @param {string} title
  * @param {string} words
  * @param {{option: string, value: string}[]} choices
+ * @param {boolean} isAnswerable
  */
-function ask(name, title, words, choices) {
+function ask(name, title, words, choices, isAnswerable) {
   asked = name;
   element("question-title").textContent = title;
   element("question").textContent = words;
   element("choices").replaceChildren(...choices.map(choiceButton));
-  element("answer-fields").hidden = element("answer").hidden = !words.includes("--");
+  element("answer-fields").hidden = element("answer").hidden = !isAnswerable;
   dialog("question-dialog").showModal();
 }
 
@@ -101,7 +107,16 @@ async function upload(files) {
 function showOptions() {
   element("results-row").hidden = select("save-format").value === OWN;
   element("public-row").hidden = !input("for-players").checked;
-  element("pdf-options").hidden = select("save-format").value !== ".pdf";
+}
+
+function followFormat() {
+  const rows = formatFields().flatMap((field) => [
+    rowFor(field),
+    make("p", { className: "hint" }, field.help),
+  ]);
+  element("format-options").replaceChildren(...rows);
+  element("format-options").hidden = rows.length === 0;
+  showOptions();
 }
 
 /** A route is the solution, so players get it only if it is ticked again. */
@@ -128,6 +143,7 @@ function askName(title, extension) {
   input("save-name").value = defaultStem();
   // Save is always the game master's whole map, whoever the last export was for.
   if (extension === OWN) input("for-players").checked = false;
+  followFormat();
   followAudience();
   dialog("save-dialog").showModal();
   input("save-name").select();
@@ -135,6 +151,7 @@ function askName(title, extension) {
 
 on("hello", ({ folder, formats }) => {
   element("open-folder").textContent = element("save-folder").textContent = `In ${folder}`;
+  fieldsByExtension = new Map(formats.map(({ extension, fields }) => [extension, fields]));
   offer(
     select("save-format"),
     formats.map(({ name, extension }) => new Option(`${extension} · ${name}`, extension)),
@@ -147,9 +164,9 @@ on("files", ({ names }) => {
     ...(choices.length > 0 ? choices : [make("p", {}, "There are no maps here yet.")]),
   );
 });
-on("question", ({ name, words, choices }) => {
-  const title = words.includes("--") ? "This file needs an answer" : "This file cannot be opened";
-  ask(name, title, words, choices);
+on("question", ({ name, words, isAnswerable, choices }) => {
+  const title = isAnswerable ? "This file needs an answer" : "This file cannot be opened";
+  ask(name, title, words, choices, isAnswerable);
 });
 on("confirm", ({ words, action, request }) => {
   element("confirm-words").textContent = words;
@@ -185,7 +202,7 @@ button("export").onclick = () => {
   askName("Export", ".png");
 };
 input("for-players").onchange = followAudience;
-select("save-format").onchange = showOptions;
+select("save-format").onchange = followFormat;
 onSubmit("saving", () => {
   const [stem, extension] = [input("save-name").value.trim(), select("save-format").value];
   dialog("save-dialog").close();
@@ -194,9 +211,7 @@ onSubmit("saving", () => {
     with_results: input("with-results").checked,
     for_players: input("for-players").checked,
     ...(input("for-players").checked && { public: input("public").value }),
-    ...(extension === ".pdf" && {
-      options: { paper: select("paper").value, inch: input("inch").checked },
-    }),
+    options: valuesOf(formatFields(), form("saving")),
   });
 });
 for (const closer of all("[data-close]")) closer.onclick = () => closer.closest("dialog")?.close();

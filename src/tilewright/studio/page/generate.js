@@ -1,5 +1,5 @@
 // The Generate panel: a form for each generator, seeds to pick from, and the same as code.
-/** @import {Field, Generator, Recipe} from "./types.js" */
+/** @import {Generator, Recipe} from "./types.js" */
 
 import { on, send } from "./connection.js";
 import {
@@ -14,6 +14,7 @@ import {
   onSubmit,
   select,
 } from "./dom.js";
+import { rowFor, valuesOf } from "./fields.js";
 
 const SEEDS_SHOWN = 6;
 
@@ -26,56 +27,19 @@ let previewed = "";
 
 const chosen = () => generators.find(({ name }) => name === select("generator").value);
 
-/**
- * @param {Field} field
- * @param {unknown} value
- */
-function controlFor({ name, kind, choices }, value) {
-  if (kind === "flag") return make("input", { name, type: "checkbox", checked: Boolean(value) });
-  if (choices.length > 0) {
-    const list = Object.assign(document.createElement("select"), { name });
-    list.append(...choices.map((choice) => new Option(choice, choice, false, choice === value)));
-    return list;
-  }
-  const type = kind === "text" ? "text" : "number";
-  return make("input", {
-    name,
-    type,
-    step: kind === "whole" ? "1" : "any",
-    value: String(value ?? ""),
-    placeholder: "automatic",
-  });
-}
-
 /** @param {Record<string, unknown>} values */
 function buildForm(values = {}) {
-  const rows = (chosen()?.fields ?? []).map((field) => {
-    const control = controlFor(field, field.name in values ? values[field.name] : field.default);
-    return make(
-      "label",
-      { className: "row", title: field.help },
-      make("span", {}, inWords(field.name)),
-      control,
-    );
-  });
+  const rows = (chosen()?.fields ?? []).map((field) => rowFor(field, values[field.name]));
   element("options").replaceChildren(...rows);
   element("summary").textContent = chosen()?.summary ?? "";
 }
 
 /** @returns {Recipe} */
 function recipe() {
-  const data = new FormData(form("recipe"));
-  /** @type {Record<string, unknown>} */
-  const options = {};
-  for (const { name, kind } of chosen()?.fields ?? []) {
-    const text = String(data.get(name));
-    if (kind === "flag") options[name] = data.has(name);
-    else if (text !== "") options[name] = kind === "text" ? text : Number(text);
-  }
   return {
     generator: select("generator").value,
     seed: Number(input("seed").value),
-    options,
+    options: valuesOf(chosen()?.fields ?? [], form("recipe")),
   };
 }
 

@@ -37,7 +37,7 @@
  * @typedef {{window: Box | null, stride: number, shape: Point, payload: ArrayBuffer}} Overlay
  *
  * @typedef {object} Incoming
- * @property {{folder: string, greeting: string, generators: Generator[], movements: string[], formats: {name: string, extension: string}[]}} hello
+ * @property {{folder: string, greeting: string, generators: Generator[], movements: string[], formats: {name: string, extension: string, fields: Field[]}[]}} hello
  * @property {Board} board
  * @property {{name: string, isUnsaved: boolean, canUndo: boolean, canRedo: boolean, journalError: string}} state
  * @property {{tile: number, mapStyle: string, isSourceArt: boolean, isExplored: boolean, stretch: Point, shift: Point}} level
@@ -52,7 +52,7 @@
  * @property {{command: string, python: string}} code
  * @property {{seed?: number, png?: string, words?: string}} thumbnail
  * @property {{names: string[]}} files
- * @property {{name: string, words: string, choices: {option: string, value: string}[]}} question
+ * @property {{name: string, words: string, isAnswerable: boolean, choices: {option: string, value: string}[]}} question
  * @property {{words: string, action: string, request: {type: string}}} confirm
  * @property {{name: string}} saving
  * @property {{words: string}} done

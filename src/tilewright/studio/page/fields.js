@@ -1,0 +1,52 @@
+// Form controls for the options that generators and formats declare.
+/** @import {Field} from "./types.js" */
+
+import { inWords, make } from "./dom.js";
+
+/**
+ * @param {Field} field
+ * @param {unknown} value
+ */
+function controlFor({ name, kind, choices }, value) {
+  if (kind === "flag") return make("input", { name, type: "checkbox", checked: Boolean(value) });
+  if (choices.length > 0) {
+    const list = Object.assign(document.createElement("select"), { name });
+    if (value === null) list.append(new Option("None", ""));
+    list.append(...choices.map((choice) => new Option(choice, choice, false, choice === value)));
+    return list;
+  }
+  const type = kind === "text" ? "text" : "number";
+  return make("input", {
+    name,
+    type,
+    step: kind === "whole" ? "1" : "any",
+    value: String(value ?? ""),
+    placeholder: "automatic",
+  });
+}
+
+/**
+ * @param {Field} field
+ * @param {unknown} value
+ */
+export function rowFor(field, value = field.default) {
+  const label = make("span", {}, inWords(field.name));
+  return make("label", { className: "row", title: field.help }, label, controlFor(field, value));
+}
+
+/**
+ * An empty control is left out, so that its option keeps its default.
+ * @param {Field[]} fields
+ * @param {HTMLFormElement} form
+ */
+export function valuesOf(fields, form) {
+  const data = new FormData(form);
+  /** @type {Record<string, unknown>} */
+  const values = {};
+  for (const { name, kind } of fields) {
+    const text = String(data.get(name));
+    if (kind === "flag") values[name] = data.has(name);
+    else if (text !== "") values[name] = kind === "text" ? text : Number(text);
+  }
+  return values;
+}
