@@ -23,11 +23,17 @@ MAGENTA, CYAN, BLUE = (255, 0, 255), (0, 255, 255), (0, 0, 255)
 ROWS = [
     ("board/terrain.py", '    _row("trap"', '    _row("bamboo", "#80A040", "╫", "country"),'),
     ("board/terrain.py", '    _row("trap"', '    _row("quicksand", "#00FFFF", "∞", "country"),'),
+    ("board/terrain.py", '    _row("trap"', '    _row("gate", "#808080", "╥", "door", "locked"),'),
+    (
+        "board/terrain.py",
+        '    _row("trap"',
+        '    _row("bedrock", "#101010", "▚", "wall", cost=IMPASSABLE, art="wall"),',
+    ),
     ("board/furniture.py", '        "anvil"', '        "organ": Piece(size=(1, 2)),'),
     (
         "drawing/registry.py",
         '    "ink": ',
-        '    "dots": Style("dots.Painter", "dots.DotsOptions", draws_hexes=False),',
+        '    "dots": Style("dots:Painter", "dots:DotsOptions", draws_hexes=False),',
     ),
 ]
 # Each is appended to its file. Quicksand has no painter.
@@ -92,6 +98,15 @@ framed.draw((0, round(framed.center((2, 0))[1]) + 26, *framed.size)).save("legen
 tw.save(bamboo, "tiled.tmj")
 for style in ("atlas", "ink", "plain"):
     tw.save(board_with("quicksand"), f"quicksand-{style}.png", style=style, frame=False)
+
+is_free = {
+    mover: [tw.Router(board_with(each), mover).is_free((1, 1)) for each in ("gate", "bedrock")]
+    for mover in ("standard", "walker", "flyer")
+}
+with open("free.json", "w") as file:
+    json.dump(is_free, file)
+tw.save(board_with("bedrock", "square"), "bedrock.tmj")
+assert tw.load("bedrock.tmj") == board_with("bedrock", "square")
 
 # Painting every sheet takes half a minute, so those of the other terrains are passed over.
 wanted = ("open", "bamboo", "quicksand")
@@ -185,6 +200,17 @@ def test_a_new_terrain_has_its_tiles_and_layers_in_tiled(folder):
 )
 def test_a_terrain_with_no_painter_gets_plain_art_in_its_color(folder, picture):
     assert pixels_near(CYAN, folder / picture) > 100
+
+
+def test_movements_go_by_a_new_terrains_tags(folder):
+    is_free = json.loads((folder / "free.json").read_text("utf-8"))
+    assert is_free == {"standard": [True, False], "walker": [False, False], "flyer": [True, False]}
+
+
+def test_a_new_kind_of_wall_has_the_tiles_of_walls_in_tiled(folder):
+    tilesets = json.loads((folder / "bedrock.tmj").read_text("utf-8"))["tilesets"]
+    pictures = {each["name"]: (folder / each["image"]).read_bytes() for each in tilesets}
+    assert pictures["bedrock"] == pictures["wall"]
 
 
 def test_a_new_piece_of_furniture_is_drawn_over_its_two_cells(folder):

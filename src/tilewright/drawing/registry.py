@@ -4,7 +4,7 @@ To add a style, write a module with a subclass of `MapPainter`, and add a line t
 """
 
 from collections.abc import Sequence
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from tilewright.board import Board, Room
@@ -17,11 +17,11 @@ from tilewright.scene.source_art import find_art_source
 HEX_SIZE, SQUARE_SIZE = 52, 32
 # The style that draws any board at any size, and the one that draws a file's own art.
 FALLBACK_STYLE, SOURCE_ART_STYLE = "plain", "tiles"
-SHARED_OPTIONS = "options.PictureOptions"
+SHARED_OPTIONS = "options:PictureOptions"
 
 
 class Style(NamedTuple):
-    """Classes are named as "module.Class" within this package, and imported when first needed.
+    """Classes are named as "module:Class" within this package, and imported when first needed.
 
     The painter is needed only to draw, and the options whenever a command makes its flags.
     """
@@ -55,19 +55,18 @@ class Style(NamedTuple):
 
 
 STYLES = {
-    "atlas": Style("atlas.Painter", draws_squares=False, cell_size=HEX_SIZE),
-    "ink": Style("ink.Painter"),
-    "plain": Style("plain.Painter"),
-    "tiles": Style("tiles.Painter", needs_source_art=True),
+    "atlas": Style("atlas:Painter", draws_squares=False, cell_size=HEX_SIZE),
+    "ink": Style("ink:Painter"),
+    "plain": Style("plain:Painter"),
+    "tiles": Style("tiles:Painter", needs_source_art=True),
     "classic": Style(
-        "classic.Painter", "options.ClassicOptions", draws_squares=False, needs_options=True
+        "classic:Painter", "options:ClassicOptions", draws_squares=False, needs_options=True
     ),
 }
 
 
 def _import_class(path: str) -> Any:
-    module, name = path.rsplit(".", 1)
-    return getattr(import_module(f"{__package__}.{module}"), name)
+    return resolve_name(f"{__package__}.{path}")
 
 
 def styles_for(board: Board) -> list[str]:

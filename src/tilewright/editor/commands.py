@@ -25,7 +25,7 @@ SINGLE_MARKERS = (START_MARKERS[0], GOAL_MARKERS[0])
 SMALLEST_ROOM = 2
 
 
-class Command(Struct, tag_field="deed"):  # the key that journals have always had
+class Command(Struct, tag_field="deed"):  # the key in the journals that 0.1.0 left
     def apply(self, board: Board, edit: Edit) -> None:
         raise NotImplementedError
 

@@ -25,11 +25,12 @@ from tilewright.scene.players import players_view, secret_ways
 from tilewright.sight import visible
 
 SIGHT_RADIUS = 8
-DOOR_MESSAGES = {
-    "door": "You open the door.",
-    "secret_door": "You find a secret door.",
-    "locked_door": "You unlock the door.",
-}
+
+
+def _opening_message(door: str) -> str:
+    if door in tagged("secret"):
+        return "You find a secret door."
+    return "You unlock the door." if door in tagged("locked") else "You open the door."
 
 
 class Explorer:
@@ -101,7 +102,7 @@ class Explorer:
             self.words = f"The way is blocked{barrier}."
         elif door is not None:
             self._reveal([target])
-            self.words = DOOR_MESSAGES.get(door, DOOR_MESSAGES["door"])
+            self.words = _opening_message(door)
         else:
             self._enter(target)
 
@@ -110,9 +111,8 @@ class Explorer:
         grid = self._board.grid
         straight = [grid.directions[side] for side in grid._straight_sides]
         if grid.direction(self.cell, cell) in straight and secret_ways(self._board)[cell]:
-            self.words = DOOR_MESSAGES.get(
-                self._board.tile(cell).door or "", "You find a secret passage."
-            )
+            door = self._board.tile(cell).door
+            self.words = _opening_message(door) if door else "You find a secret passage."
             self._reveal([cell])
         else:
             self.words = f"The way is blocked by {self._terrain_at(cell)}."

@@ -38,7 +38,7 @@ class JournalEntry(msgspec.Struct, omit_defaults=True):
     """The commands of one piece of a stroke. Without any, it is an undo or a redo."""
 
     is_unsaved: bool = True  # 0.1.0 does not write it
-    commands: list[AnyCommand] = msgspec.field(default=[], name="deeds")
+    commands: list[AnyCommand] = msgspec.field(default=[], name="deeds")  # as 0.1.0 calls it
     stroke: str = ""
     is_undo: bool | None = None
 

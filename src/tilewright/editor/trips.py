@@ -8,7 +8,7 @@ import numpy as np
 from tilewright import api
 from tilewright.board import Board
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS, STOCK, first_of
-from tilewright.board.terrain import WALL
+from tilewright.board.queries import has_tag
 from tilewright.editor.document import Document
 from tilewright.errors import InputError, NoPlan, NoRoute, count_of
 from tilewright.grid import Cell
@@ -62,7 +62,7 @@ def marked_ends(board: Board) -> dict[str, Cell]:
 
 def default_ends(board: Board) -> tuple[Cell, Cell]:
     """Its markers, or else its first and last cell that is not a wall."""
-    free, marked = np.flatnonzero(board.masks(WALL) == 0), marked_ends(board)
+    free, marked = np.flatnonzero(~has_tag(board, "wall")), marked_ends(board)
     places = free[[0, -1]].tolist() if len(free) else [0, 0]
     first, last = (Cell(*divmod(place, board.grid.cols)) for place in places)
     return marked.get("start", first), marked.get("goal", last)

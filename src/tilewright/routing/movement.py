@@ -8,7 +8,7 @@ from types import MappingProxyType
 
 from tilewright.board import IMPASSABLE, OPEN, STANDARD_TERRAINS, Board, Terrain
 from tilewright.board.entry_costs import HIGHEST_COST, LOWEST_COST
-from tilewright.board.terrain import WALL
+from tilewright.board.terrain import WALL, tagged
 from tilewright.errors import (
     InputError,
     nearest_name,
@@ -212,9 +212,12 @@ def _read_table(key: str, table: object, lowest: float, highest: float) -> CostT
 
 MovementLike = str | os.PathLike[str] | Movement
 
+_WALLS = dict.fromkeys(tagged("wall"), IMPASSABLE)
+_BARRED_DOORS = dict.fromkeys(tagged("locked") + tagged("secret"), IMPASSABLE)
+
 _PRESETS = (
     Movement(name="standard"),
-    Movement(name="walker", terrain_costs={"locked_door": IMPASSABLE, "secret_door": IMPASSABLE}),
+    Movement(name="walker", terrain_costs=_BARRED_DOORS),
     Movement(name="king", diagonals="always", diagonal_cost=1),
     Movement(
         name="foot", cap=3, terrain_costs={"hills": 1, "marsh": 2, "rocky": 1, "escarpment": 2}
@@ -222,18 +225,10 @@ _PRESETS = (
     Movement(name="motorized", base_cost=2, cap=6),
     Movement(name="amphibious", base_cost=2, cap=6, terrain_costs={"river": 0, "super_river": 2}),
     Movement(
-        name="ship",
-        only_on=("water",),
-        other_terrain_cost=0,
-        terrain_costs={"wall": IMPASSABLE},
-        link_costs={},
+        name="ship", only_on=("water",), other_terrain_cost=0, terrain_costs=_WALLS, link_costs={}
     ),
     Movement(
-        name="flyer",
-        other_terrain_cost=0,
-        terrain_costs={"wall": IMPASSABLE},
-        link_costs={},
-        furniture_cost=0,
+        name="flyer", other_terrain_cost=0, terrain_costs=_WALLS, link_costs={}, furniture_cost=0
     ),
     # A diagonal track needs no room beside it.
     Movement(name="train", base_cost=IMPASSABLE, link_costs={"rail": 1}, diagonals="always"),

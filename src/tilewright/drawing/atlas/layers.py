@@ -1,4 +1,4 @@
-"""The atlas's one table of layers, and the tiles that it gives a map.
+"""The atlas's one list of layers, and the tiles that it gives a map.
 
 Pictures, the legend, the exported sheets with their description, and Tiled maps all come from it.
 """

@@ -7,7 +7,7 @@ import numpy as np
 from tilewright.board import Board
 from tilewright.board.brushes import area_masks
 from tilewright.board.queries import has_tag, has_terrain
-from tilewright.board.terrain import WALL
+from tilewright.board.terrain import tagged
 from tilewright.drawing.canvas import Box, Canvas, Sprite, crop, fade, sprite_of
 from tilewright.drawing.ink import LARGEST_PAINTED, contents
 from tilewright.drawing.ink.furniture import piece_sprite
@@ -43,12 +43,14 @@ def square_tiles(board: Board, scale: float) -> TileSheets:
         hash_cells(rows, cols, "floor tiles", FLOOR_VARIANTS) + 1,
         lambda key: sheets.tile_number("floor", key, [], partial(_floor_tile, size, key - 1)),
     )
-    layers = {name: art_of(board.terrains[name]) for name in board.layers() if name != WALL}
+    walls = tagged("wall")
+    layers = {name: art_of(board.terrains[name]) for name in board.layers() if name not in walls}
     for name, art in layers.items():
         if not isinstance(art, SymbolArt):
             _add_terrain(sheets, shape, board, name, art)
     _add_furniture(sheets, shape, board)
-    _add_walls(sheets, board, size)
+    for name in walls:
+        _add_walls(sheets, board, size, name)
     for name, art in layers.items():
         if isinstance(art, SymbolArt):
             _add_symbols(sheets, shape, board, name, art)
@@ -139,10 +141,10 @@ def _wall_tile(size: int, mask: int) -> Sprite:
     return _ground_tile(is_wall, size, middle, middle)
 
 
-def _add_walls(sheets: TileSheets, board: Board, size: int) -> None:
+def _add_walls(sheets: TileSheets, board: Board, size: int, name: str) -> None:
     """The whole set is there even on a map with no walls, ready to be painted."""
     numbers = {
-        blob: sheets.tile_number(WALL, blob, [(WALL, blob)], partial(_wall_tile, size, blob))
+        blob: sheets.tile_number(name, blob, [(name, blob)], partial(_wall_tile, size, blob))
         for blob in blobs.BLOBS
     }
     # Tiled's eight places run clockwise from the top, as our bits do.
@@ -150,15 +152,15 @@ def _add_walls(sheets: TileSheets, board: Board, size: int) -> None:
         {"tileid": place, "wangid": [blob >> side & 1 for side in range(len(COMPASS_STEPS))]}
         for place, blob in enumerate(blobs.BLOBS)
     ]
-    sheets.wang_sets[WALL] = {
-        "name": "Walls",
+    sheets.wang_sets[name] = {
+        "name": f"{name.capitalize()}s",
         "type": "mixed",
         "tile": -1,
         "colors": [WANG_COLOR],
         "wangtiles": wang_tiles,
     }
-    shown = blobs.tile_masks(board, WALL, board.masks(WALL))
-    sheets.add_layer(WALL, shown, numbers.__getitem__)
+    shown = blobs.tile_masks(board, name, board.masks(name))
+    sheets.add_layer(name, shown, numbers.__getitem__)
 
 
 def _add_symbols(

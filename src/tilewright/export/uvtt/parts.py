@@ -87,6 +87,7 @@ def level_parts(board: Board, rooms: Iterable[Room], size: int, corner: Points) 
     # An open doorway has no portal: tabletops take one that is not closed for a window.
     cells = np.argwhere(has_tag(board, "shut")).tolist()
     doors = (np.array([_snap_to_wall(end, edges) for end in walls.door(Cell(*at))]) for at in cells)
+    is_wall = has_tag(board, "wall")
     return {
         # Foundry's importer reads the objects' own list only if it is asked to.
         WALLS: [line_json(line + corner) for line in (*lines, *_pillars(board))],
@@ -95,7 +96,7 @@ def level_parts(board: Board, rooms: Iterable[Room], size: int, corner: Points) 
             {"position": point_json(*(place + corner).tolist()), "range": light.range}
             | {"intensity": 1, "color": light.color, "shadows": True}
             for place, light in _lights(board, rooms)
-            if not board.masks("wall")[int(place[1]), int(place[0])]
+            if not is_wall[int(place[1]), int(place[0])]
         ],
     }
 
@@ -164,7 +165,7 @@ def _lights(board: Board, rooms: Iterable[Room]) -> Iterator[tuple[Points, Light
             is_lit[int(middle[1]), int(middle[0])] = True
             yield middle, light
     needs_no_light = is_lit | is_true(board, markers.DARK)
-    is_blocked = (board.masks("wall") != 0) | board.has_attribute(markers.FURNITURE)
+    is_blocked = has_tag(board, "wall") | board.has_attribute(markers.FURNITURE)
     for room in (room for room in rooms if room.kind != markers.JUNCTION):
         cells = room.cells.array[~is_blocked[room.cells.indices]]
         if len(cells) and not needs_no_light[room.cells.indices].any():

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.brushes import area_masks
-from tilewright.board.terrain import WALL
+from tilewright.board.terrain import tagged
 
 Masks = NDArray[Any]
 
@@ -34,7 +34,7 @@ BLOBS: list[int] = np.unique(_blob_masks(np.arange(1, CENTER + 1))).tolist()
 
 
 def _is_blob(board: Board, terrain: str) -> bool:
-    return terrain == WALL and not board.grid.is_hex
+    return terrain in tagged("wall") and not board.grid.is_hex
 
 
 def _off_map_sides(board: Board) -> Masks:

@@ -9,7 +9,8 @@ from itertools import count
 from tilewright import files
 from tilewright.board import Attachment, Board
 from tilewright.board.markers import LAYER_PREFIX
-from tilewright.board.terrain import THIN_WALL, WALL
+from tilewright.board.queries import has_tag
+from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, Message, Option, count_of, listing, quote
 from tilewright.io.attachments import attach, options_of, read_again
 from tilewright.io.format import Reading, ReadOptions
@@ -61,7 +62,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     board = reading.board
     if document.is_ours:
         extras = "what was added in Tiled" if roundtrip.has_additions(document) else ""
-    elif not (board.masks(WALL).any() or board.masks(THIN_WALL.name).any()):
+    elif not (has_tag(board, "wall").any() or board.masks(THIN_WALL.name).any()):
         advice = Message("Add ", Option("wall"), " with a layer, a class or a tile's id.")
         log.warning(Message(f"{options.name}: found no walls, as nothing marks any. ", advice))
     _read_pictures(document)
