@@ -355,3 +355,29 @@ def test_boards_that_differ_only_in_secrets_give_the_same_files(
     assert first.keys() == second.keys()
     assert [name for name in first if first[name] != second[name]] == []
     assert len(first) >= len(extensions)
+
+
+@pytest.mark.parametrize(
+    ("rows", "movement", "secret"),
+    [
+        ("S..±.", "walker", "locked_door"),
+        ("S..^.", tw.Movement(terrain_costs={"trap": 5}), "trap"),
+        ("S....", tw.Movement(attribute_costs={"dread": 1}), "dread"),
+        ("S....", tw.Movement(height_attribute="dread", climb_cost=1), "dread"),
+    ],
+)
+def test_a_result_whose_costs_show_a_secret_is_refused(rows, movement, secret):
+    board = drawn(rows)
+    with board.edit() as edit:
+        edit.set_attribute("dread", (0, 3), 2)
+    field = tw.field(board, "start", movement=movement)
+    with pytest.raises(tw.InputError, match=r"give away a secret at \(0, 3\).*public="):
+        tw.render(board, field, for_players=True)
+    assert tw.render(board, field, for_players=True, public=secret).size
+
+    seen = tw.players_version(board)
+    for result in (
+        tw.field(seen, "start", movement=movement),
+        tw.Router(board, movement).reach("start", 1),
+    ):
+        assert tw.render(board, result, for_players=True) == tw.render(seen, result)

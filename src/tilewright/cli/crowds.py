@@ -59,8 +59,7 @@ def plan(
         found = api.plan(router, starts, goals, effort=effort, improve=improve, seed=seed)
     except NoPlan as refusal:
         return report_refusal(refusal, flags.as_json, destination.paths, units=refusal.units)
-    scene = Scene.of(board, [found])
-    destination.deliver(scene)
+    scene = destination.deliver_result(Scene.of(board, [found]))
     if flags.as_json:
         print(json.dumps({"found": True} | moves_json(found)))
     else:
@@ -109,8 +108,7 @@ def gather(
     """Send every U to fetch loads from the nearest Res, and carry them to the nearest B."""
     board, destination = flags.open(path)
     done = api.gather(board, movement=flags.mover.rules(board), stock=stock, ticks=ticks, seed=seed)
-    scene = Scene.of(board, [done])
-    destination.deliver(scene)
+    scene = destination.deliver_result(Scene.of(board, [done]))
     if flags.as_json:
         print(json.dumps(moves_json(done)))
     else:

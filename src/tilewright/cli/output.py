@@ -67,6 +67,12 @@ class Destination:
             shown = self.audience.scene_to_show(scene)
             _print_map(draw_text(shown, color=_wants_color(), width=_width(scene)))
 
+    def deliver_result(self, scene: Scene) -> Scene:
+        """Returns the scene to report on, so that words and JSON tell the players no secret."""
+        shown = self.audience.scene_to_show(scene)
+        self.deliver(scene)
+        return shown
+
     def deliver_levels(self, scenes: Sequence[Scene]) -> None:
         if self.paths:
             with progress_bar("Drawing") as progress:

@@ -63,10 +63,9 @@ def route(
         found = flags.mover.router(board).route(first, goals, fallback=fallback, ties=ties, **units)
     except NoRoute as refusal:
         return report_refusal(refusal, flags.as_json, unwritten=destination.paths)
-    scene = Scene.of(board, [found])
-    destination.deliver(scene)
+    scene = destination.deliver_result(Scene.of(board, [found]))
     if explain:
-        print(found.explain(), file=sys.stderr if flags.as_json else sys.stdout)
+        print(found._explain_on(scene.board), file=sys.stderr if flags.as_json else sys.stdout)
     return _report_route(scene, found, flags.as_json)
 
 
@@ -89,8 +88,7 @@ def reach(
         field = flags.mover.router(board).reach(first, budget, **units)
     except NoRoute as refusal:
         return report_refusal(refusal, flags.as_json, unwritten=destination.paths)
-    scene = Scene.of(board, [field])
-    destination.deliver(scene)
+    scene = destination.deliver_result(Scene.of(board, [field]))
     if flags.as_json:
         costs = field.cost[field.cells.indices].tolist()
         print(json.dumps({"found": True, "cells": field.array.tolist(), "costs": costs}))
@@ -129,8 +127,7 @@ def wave(
         spread = router.wave(first, goals, ties=ties)
     except NoRoute as refusal:
         return report_refusal(refusal, flags.as_json, unwritten=destination.paths)
-    scene = Scene.of(board, [spread])
-    destination.deliver(scene)
+    scene = destination.deliver_result(Scene.of(board, [spread]))
     if ENTRY_COST in board.attribute_names:
         log.info("A wave counts steps, and walks over any cost. The command route heeds costs.")
     if explain:

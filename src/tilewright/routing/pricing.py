@@ -14,12 +14,15 @@ from tilewright.board.furniture import is_solid_piece
 from tilewright.board.markers import FURNITURE, SECRET
 from tilewright.board.nearby import attribute_in, block_of, masks_in, terrains_near, widened
 from tilewright.board.secrets import WIDEST_PASSAGE, secret_corridors
+from tilewright.board.terrain import tagged
 from tilewright.errors import InputError, quote
 from tilewright.grid import Cell, Flags, Grid, Window
 from tilewright.grid.block import Block
 from tilewright.routing.cost_arrays import Costs, SideCosts, Sides, sides_of, unpack_sides
 from tilewright.routing.movement import Movement, depends_on_height, follows_links
 from tilewright.routing.occupants import footprint
+
+SECRET_DOORS = tagged("secret")
 
 
 class CellCosts(NamedTuple):
@@ -64,6 +67,13 @@ def _price_cells(
     return CellCosts(costs, [(sides * is_allowed, cost) for sides, cost in links], is_solid)
 
 
+def cell_costs(board: Board, movement: Movement) -> CostPlane:
+    """What each cell of the map costs by its contents alone."""
+    window = board.grid.window
+    block = Block(board.grid, window, 0)
+    return _price_cells(board, movement, terrains_near(board, window, 0), block).costs
+
+
 def _find_obstacles(
     board: Board, movement: Movement, block: Block
 ) -> dict[str, tuple[Flags, float]]:
@@ -82,7 +92,7 @@ def _find_obstacles(
 def _secret_cost(movement: Movement) -> float:
     if movement.secret_corridor_cost is not None:
         return movement.secret_corridor_cost
-    return max(movement.terrain_costs.get("secret_door", 0), 0)
+    return max(0, *(movement.terrain_costs.get(name, 0) for name in SECRET_DOORS))
 
 
 def name_obstacles(board: Board, movement: Movement, tile: Tile) -> list[str]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tilewright.board import Board
 from tilewright.errors import InputError, count_of, quote, real_number
 from tilewright.grid import Cell, Cells
 from tilewright.routing.context import QueryContext, QueryResult
@@ -123,6 +124,10 @@ class Route(QueryResult):
     def explain(self) -> Explanation:
         """The route in words, step by step and terrain by terrain."""
         return explain(self._context, self.cells, self.step_costs)
+
+    def _explain_on(self, board: Board) -> Explanation:
+        """By the terrain of a board with the same costs, such as the players' version."""
+        return explain(self._context._replace(source=board), self.cells, self.step_costs)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Route):

@@ -20,14 +20,16 @@ from tilewright.board.markers import (
     START_MARKERS,
     UNIT_MARKER,
 )
-from tilewright.board.queries import has_tag
+from tilewright.board.queries import cells_where, has_tag, is_beside
 from tilewright.errors import InputError, Option, quote
 from tilewright.grid import Cell
 from tilewright.options import Options, option
-from tilewright.routing import Field, Route, Wave
+from tilewright.routing import Field, Movement, Route, Wave
 from tilewright.routing.crowds.moves import Moves
+from tilewright.routing.movement import depends_on_height
+from tilewright.routing.pricing import cell_costs
 from tilewright.scene.palette import WAVE_SHADES
-from tilewright.scene.players import players_view
+from tilewright.scene.players import PlayersView, players_view
 from tilewright.sight import Sight
 
 Role = Literal["start", "goal", "base", "other", "route"]
@@ -156,10 +158,34 @@ class Scene:
                 "This result reaches cells that the players do not see, and would give them away. "
                 "Find it on the players' version, or with a movement that secret ways stop."
             )
+        self._check_costs_are_public(view, in_use)
         if recipe is not None:
             levels = {key: recipe.options[key] for key in LEVEL_OPTIONS if key in recipe.options}
             view.board.recipe = recipe._replace(seed=0, options=levels)
         return replace(self, board=view.board, is_for_players=True, shown_rooms=view.rooms)
+
+    def _check_costs_are_public(self, view: PlayersView, in_use: NDArray[np.bool_]) -> None:
+        """A gap or a bump in a result would show a locked door, a trap or a secret attribute."""
+        results = (*self.routes, self.wave, self.field, self.moves)
+        searches = {
+            (id(found_on), each.movement): (found_on, each.movement)
+            for each in results
+            if each is not None
+            for found_on in [each._underlying_map()]
+        }
+        if self.heat is not None:
+            in_use = in_use | is_beside(self.board.grid, self.heat.levels >= 0, corners=True)
+        for found_on, movement in searches.values():
+            board = found_on if isinstance(found_on, Board) else self.board
+            is_telling = _differing_costs(board, view.board, movement) & in_use & ~view.is_hidden
+            if is_telling.any():
+                raise InputError(
+                    f"This result would give away a secret at {cells_where(is_telling)[0]}, which "
+                    "changes what a step costs. Find it on the players' version, or show that "
+                    "terrain or attribute with ",
+                    Option("public"),
+                    ".",
+                )
 
     def _cells_of_results(self) -> NDArray[np.bool_]:
         is_drawn = self.route_mask.copy()
@@ -233,6 +259,14 @@ class Scene:
         if markers:
             return max(markers, key=_rank)
         return self.board.a1(cell) if self.board._is_table else str(cell)
+
+
+def _differing_costs(board: Board, public: Board, movement: Movement) -> NDArray[np.bool_]:
+    differs: NDArray[np.bool_] = cell_costs(board, movement) != cell_costs(public, movement)
+    height = movement.height_attribute
+    if depends_on_height(movement):
+        differs |= board.has_attribute(height) & ~public.has_attribute(height)
+    return differs
 
 
 def no_markers(name: str, cell: Cell) -> bool:
