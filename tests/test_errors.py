@@ -62,11 +62,11 @@ class Theme(msgspec.Struct):
             {"rooms": [{"name": "a", "mots": 2}]},
             r"^rooms\[0\]: Unknown key 'mots'. Did you mean 'most'",
         ),
-        ({"rooms": [{}]}, r"^rooms\[0\]: .*missing required field name"),
-        ({"rooms": [{"name": [1, 2]}]}, r"^rooms\[0\].name is a list of 2 items: Expected text"),
+        ({"rooms": [{}]}, r"^rooms\[0\]: The key name is missing"),
+        ({"rooms": [{"name": [1, 2]}]}, r"^rooms\[0\].name is \[1, 2\]: Expected text"),
         ({"rooms": {"name": "a"}}, "^rooms is a table with 1 key: Expected a list"),
         ({"rooms": [{"\ud800": 1}]}, r"^'\\ud800' is not valid Unicode. Mend it.$"),
-        (3, "^The top level is 3: Expected a table"),
+        (3, "^The value is 3: Expected a table"),
     ],
 )
 def test_a_value_of_the_wrong_shape_is_named_with_its_place(data, words):

@@ -22,7 +22,13 @@ class Option(NamedTuple):
     value: object = None
 
 
+class OptionName(Option):
+    """An option that a sentence is about, as in "scale cannot be 0", and not one to be added."""
+
+
 def as_keyword(option: Option) -> str:
+    if isinstance(option, OptionName):
+        return option.name
     return f"{option.name}={'' if option.value is None else repr(option.value)}"
 
 
@@ -59,6 +65,12 @@ class Message(str):
 
 def _join(parts: Iterable[str | Option], word: Callable[[Option], str]) -> str:
     return "".join(word(part) if isinstance(part, Option) else str(part) for part in parts)
+
+
+def join_clauses(clauses: Iterable[str]) -> Message:
+    """With semicolons, and without empty ones. Unlike `str.join`, this keeps their options."""
+    parts = [part for clause in clauses if clause for part in ("; ", clause)]
+    return Message(*parts[1:])
 
 
 class TilewrightError(Exception):
@@ -175,20 +187,25 @@ def unknown_name(what: str, name: object, choices: Iterable[str]) -> InputError:
     return InputError(f"Unknown {what} {quote(name)}. {' '.join(advice)}")
 
 
+def bad_value(option: str, value: object, fix: str) -> InputError:
+    """The error for an option that is out of range."""
+    return InputError(OptionName(option), f" cannot be {quote(value)}: {fix}.")
+
+
 def require_choice(what: str, name: object, choices: Iterable[str]) -> None:
     """Refuse a `name` that is not among `choices`."""
     if not isinstance(name, str) or name not in choices:
         raise unknown_name(what, name, choices)
 
 
-def whole_number(what: str, value: object, *, least: int | None = None) -> int:
+def whole_number(what: str | Option, value: object, *, least: int | None = None) -> int:
     """Return `value` as a plain int. NumPy integers pass; floats and booleans do not."""
     if type(value) is int and (least is None or value >= least):  # much quicker than the rest
         return value
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
-        raise InputError(f"{what} must be a whole number, not {quote(value)}.")
+        raise InputError(what, f" must be a whole number, not {quote(value)}.")
     if least is not None and int(value) < least:
-        raise InputError(f"{what} must be at least {least}, not {quote(value)}.")
+        raise InputError(what, f" must be at least {least}, not {quote(value)}.")
     return int(value)
 
 

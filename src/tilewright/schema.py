@@ -16,6 +16,7 @@ Value = TypeVar("Value")
 # msgspec ends its message with the path to the value, as in " - at `$.rooms[0].name`".
 PATH = re.compile(r" - at (?:`key` in )?`\$(.*)`$")
 STEP = re.compile(r"\.([^.\[]+)|\[(\d+|\.\.\.)\]")
+MISSING = re.compile(r"Object missing required field `(.*)`")
 LONGEST_PROBLEM = 200
 # Its names of types, as they are said to users. An optional value is simply left out.
 TYPES = re.compile(r"`([a-z |]+)`")
@@ -53,8 +54,10 @@ def convert(data: object, kind: type[Value], *, fix: str, strict: bool = True) -
             raise InputError(
                 f"{place}: " if place else "", *unknown_name("key", unknown[0], keys).args
             )
-    subject = place or "The top level"
-    # A table is not the wrong value if the fault lies within it, or if it only lacks a key.
+    if missing := MISSING.fullmatch(problem):
+        raise InputError(f"{place}: " if place else "", f"The key {missing[1]} is missing. {fix}")
+    subject = place or "The value"
+    # A table is not the wrong value if the fault lies within it.
     is_within = "[...]" in path or "`key` in" in message or problem.startswith("Object ")
     if not is_within:
         subject += f" is {_name_value(value)}"
@@ -72,7 +75,7 @@ def _types_in_words(match: re.Match[str]) -> str:
 def _name_value(value: object) -> str:
     if isinstance(value, dict):
         return f"a table with {count_of(len(value), 'key')}"
-    if isinstance(value, list):
+    if isinstance(value, list) and quote(value).endswith("..."):
         return f"a list of {count_of(len(value), 'item')}"
     return quote(value)
 

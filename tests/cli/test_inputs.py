@@ -71,6 +71,11 @@ def test_another_format_says_that_it_leaves_the_document_out(run):
     assert "leaves out" not in run("convert level.tmx a.twmap").err
 
 
+def test_a_note_on_what_was_left_out_names_a_flag(run):
+    tw.save(tw.Board(tw.Grid(2, 2, "odd-r")), "hexes.twmap")
+    assert "read it with --layout odd-r" in run("convert hexes.twmap a.txt").err
+
+
 def test_the_players_version_never_replaces_the_document_by_another_way(run):
     Path("gm.csv").write_text("The vault\n\n#,#,#,#,#\n#,S,¿,G,#\n#,#,#,#,#\n", "utf-8")
     before = Path("gm.csv").read_bytes()
@@ -151,3 +156,31 @@ def test_a_map_keeps_its_tileset_though_that_was_changed_since(run):
     Path("set.tsx").write_text(tileset.format("new"))
     assert run("convert a.twmap a.tmx").code == 0
     assert Path("a.tmx").read_text() == text
+
+
+def test_words_and_json_for_the_players_tell_no_secret(run):
+    Path("d.txt").write_text("#######\n#S^±¿G#\n#######\n", "utf-8")
+    for command in ("route", "wave", "reach --budget 9"):
+        refused = run(f"{command} d.txt --for-players --json")
+        assert (refused.code, refused.out) == (2, "")
+    told = run("route d.txt --for-players --to 1,3 --explain").out
+    assert "1 (open)" in told
+    assert "1 (door)" in told
+    assert "trap" not in told
+    assert "locked" not in told
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("generate accretion --hall-length 0", "--hall-length cannot be 0"),
+        ("generate rogue --sector-rows 0", "--sector-rows must be at least 1"),
+        ("generate world --water 40", "--water cannot be 40"),
+        ("generate maze --scale 500 -o a.png", "--scale cannot be 500"),
+        ("survey maze --seeds 0:2 --workers 0", "--workers must be at least 1"),
+        ("generate own.toml", r"[options]: hall_length cannot be 0"),
+    ],
+)
+def test_a_bad_value_is_named_as_it_was_given(run, command, words):
+    Path("own.toml").write_text('generator = "accretion"\n[options]\nhall_length = 0\n')
+    assert words in run(command).err

@@ -133,23 +133,23 @@ def test_a_faulty_template_names_its_file_and_line(folder, old, new, message):
     ("old", "new", "message"),
     [
         ('"accretion"', '"acretion"', "Did you mean 'accretion'"),
-        ('generator = "accretion"', "", "missing required field generator"),
+        ('generator = "accretion"', "", "The key generator is missing"),
         ("title =", "titel =", "Did you mean 'title'"),
         ("caves = 0", "caves = 7", r"\[options\]: caves cannot be 7"),
         ("caves = 0", "cave = 0", r"\[options\]: Unknown option 'cave'"),
         ("caves = 0", "traps = 0.1", r"traps stands under \[options\]"),
         ("caves = 0", "caves = ", "not valid TOML.*line 5"),
         ('"barrel"', '"barel"', r"number 1 \(Winery\), furniture 1: .*Did you mean 'barrel'"),
-        ("count = 2", 'count = "many"', r"furniture\[0\].count is 'many': Expected a whole number"),
-        ("[2, 2]", "[2]", r"furniture\[1\].size is a list of 1 item: .*length 2.*size = \[2, 1\]"),
-        ('name = "Winery"', "", "number 1: .*missing required field name"),
+        ("count = 2", 'count = "many"', r"furniture 1: count is 'many': Expected a whole number"),
+        ("[2, 2]", "[2]", r"furniture 2: size is \[2\]: .*length 2.*size = \[2, 1\]"),
+        ('name = "Winery"', "", "number 1: The key name is missing"),
         (
             "[[rooms]]",
             "[rooms]",
             r"rooms is a table with 2 keys: Expected a list.*under \[\[rooms\]\]",
         ),
         ("count = 2", "cuont = 2", "Winery.*Did you mean 'count'"),
-        ('"Cellar"]', "[]]", r"title\[2\] is a list of 0 items: .*length >= 1"),
+        ('"Cellar"]', "[]]", r"title\[2\] is \[\]: .*length >= 1"),
     ],
 )
 def test_a_faulty_theme_names_its_file_and_key(folder, old, new, message):

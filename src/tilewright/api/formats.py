@@ -124,11 +124,11 @@ def load(location: files.FilePath, options: ReadOptions) -> Board:
         if options.sheet is not None and not chosen.has_sheets:
             raise InputError("Only a workbook has sheets: leave out ", Option("sheet"), ".")
         options = replace(options, folder=path.absolute().parent, name=path.name)
-        board, understood = chosen.read_content(content, options).noting(
+        board, summary = chosen.read_content(content, options).with_source(
             path=path, absolute_path=path.absolute(), format=chosen.name
         )
-    if understood:
-        log.info(Message(f"{path}: ", understood))
+    if summary:
+        log.info(Message(f"{path}: ", summary))
     return board
 
 

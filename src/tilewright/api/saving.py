@@ -10,7 +10,7 @@ from typing import IO, Any
 from tilewright import files
 from tilewright.api.formats import FORMATS, Format, resolve, writer_of
 from tilewright.board import Attachment, Board
-from tilewright.errors import InputError, Option, require_choice
+from tilewright.errors import InputError, Message, Option, join_clauses, require_choice
 from tilewright.io.attachments import options_of
 from tilewright.io.format import Companions, WriteOptions, lost_extras
 from tilewright.log import collected_notes, log
@@ -61,7 +61,7 @@ def _check_keywords(keywords: Keywords, writers: Sequence[Format]) -> None:
     picture.PictureOptions.from_keywords(keywords)
     owners = {name: each for each in reversed(FORMATS) for name in defaults_of(each.options_class)}
     for name in unused.keys() - picture.keyword_names():
-        require_choice("option", name, owners.keys() | picture.keyword_names())
+        require_choice("option", name, sorted(owners.keys() | picture.keyword_names()))
         if unused[name] != defaults_of(owners[name].options_class)[name]:
             raise InputError(
                 Option(name),
@@ -102,7 +102,7 @@ def _write_all(contents: dict[Path, list[Scene]], keywords: Keywords) -> None:
     for path, lost in losses.items():
         _note_saved(contents[path][0].board, path)
         if lost:
-            log.warning("%s leaves out %s.", path, "; ".join(lost))
+            log.warning(Message(f"{path} leaves out ", join_clauses(lost), "."))
 
 
 def _write(
@@ -186,8 +186,9 @@ def _check_nothing_is_lost(scene: Scene, chosen: Format, options: WriteOptions) 
         lost = ["the units' moves, which were made for the map as it was"]
     if lost:
         raise InputError(
-            f"The map was read from this file, and saving over it would destroy {'; '.join(lost)}. "
-            "Choose another name."
+            "The map was read from this file, and saving over it would destroy ",
+            join_clauses(lost),
+            ". Choose another name.",
         )
     return scene
 

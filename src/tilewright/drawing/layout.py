@@ -12,7 +12,7 @@ from tilewright.drawing.registry import (
     style_for_terrain,
     styles_for,
 )
-from tilewright.errors import InputError
+from tilewright.errors import InputError, Message, message_of
 from tilewright.grid import Grid
 from tilewright.log import collected_notes, log
 from tilewright.scene import Scene
@@ -35,7 +35,8 @@ def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
         try:
             return lay_out(scene, replace(options, style=SOURCE_ART_STYLE))
         except InputError as error:
-            log.warning("%s The map is drawn in the style %s instead.", error, name)
+            instead = f" The map is drawn in the style {name} instead."
+            log.warning(Message(message_of(error), instead))
     if not STYLES[name].draws(board.grid):
         drawn, present = ("squares", "hexes") if board.grid.is_hex else ("hexes", "squares")
         raise InputError(

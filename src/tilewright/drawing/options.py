@@ -6,7 +6,13 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from tilewright.drawing.registry import STYLES
-from tilewright.errors import InputError, Option, quote, real_number, require_choice
+from tilewright.errors import (
+    InputError,
+    Option,
+    bad_value,
+    real_number,
+    require_choice,
+)
 from tilewright.files import FilePath
 from tilewright.options import defaults_of, option
 from tilewright.scene.scene import SceneOptions
@@ -43,7 +49,7 @@ class PictureOptions(SceneOptions):
         super().__post_init__()
         lowest, highest = SCALE_RANGE
         if not lowest <= real_number("scale", self.scale) <= highest:
-            raise InputError(f"scale cannot be {quote(self.scale)}: give {lowest} to {highest}.")
+            raise bad_value("scale", self.scale, f"give {lowest} to {highest}")
         if self.style is not None:
             require_choice("style", self.style, STYLES)
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tilewright.board import Board
-from tilewright.errors import InputError, quote, real_number, require_choice, whole_number
+from tilewright.errors import bad_value, real_number, require_choice, whole_number
 from tilewright.grid import LAYOUTS
 from tilewright.options import option
 from tilewright.rng import Rng
@@ -47,9 +47,8 @@ class GeneratorOptions:
 def share_option(default: float, help: str, lowest: float = 0, highest: float = 1) -> Any:
     def check(name: str, value: object) -> None:
         if not lowest <= real_number(name, value) <= highest:
-            raise InputError(
-                f"{name} cannot be {quote(value)}: give a number from {lowest} to {highest}, "
-                "such as 0.5 for half."
+            raise bad_value(
+                name, value, f"give a number from {lowest} to {highest}, where 0.5 is half"
             )
 
     return _with_check(option(default, f"{help}: {lowest} to {highest}."), check)
@@ -79,4 +78,4 @@ def with_default(declared: Field[Any], default: object) -> Any:
 
 def check_between(name: str, value: object, lowest: int, highest: int) -> None:
     if not lowest <= whole_number(name, value) <= highest:
-        raise InputError(f"{name} cannot be {quote(value)}: give {lowest:,} to {highest:,}.")
+        raise bad_value(name, value, f"give {lowest:,} to {highest:,}")

@@ -93,7 +93,7 @@ def generate(name: files.FilePath, seed: int | None, options: Mapping[str, Any])
 def generate_levels(
     name: files.FilePath, count: int, seed: int | None, options: Mapping[str, Any]
 ) -> Iterator[Board]:
-    check_between("The number of levels", count, 1, MAX_LEVELS)
+    check_between("levels", count, 1, MAX_LEVELS)
     generator, settings, rng, recipe = _prepare(name, seed, options)
     if generator.dungeon is None:
         raise InputError(f"{generator.name} has no stairs, so it has no levels: use a dungeon.")

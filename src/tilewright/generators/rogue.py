@@ -7,7 +7,7 @@ import numpy as np
 
 from tilewright.board import Outline, markers
 from tilewright.board.markers import JUNCTION, MAZE, ROOM
-from tilewright.errors import InputError, whole_number
+from tilewright.errors import InputError, OptionName, whole_number
 from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.connectivity import widen_diagonals
 from tilewright.generators.dungeon.level import (
@@ -48,7 +48,7 @@ class RogueOptions(DungeonOptions):
 
     def check(self) -> None:
         for name in ("sector_rows", "sector_cols"):
-            whole_number(name, getattr(self, name), least=1)
+            whole_number(OptionName(name), getattr(self, name), least=1)
         if self.sectors < 2:
             raise InputError("One sector is too few: give 2 or more sector_rows or sector_cols.")
 

@@ -10,7 +10,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from tilewright.board import STANDARD_TERRAINS, Board
 from tilewright.board.entry_costs import entry_costs, read_cost_array
-from tilewright.errors import InputError, NoRoute, quote, real_number, require_choice
+from tilewright.errors import (
+    InputError,
+    NoRoute,
+    bad_value,
+    quote,
+    real_number,
+    require_choice,
+)
 from tilewright.grid import CellLike, Cells, CellsLike, Grid
 from tilewright.routing.context import QueryContext
 from tilewright.routing.field import Field
@@ -140,10 +147,12 @@ class Router:
         for number, pair in enumerate(pairs):
             try:
                 start, goal = pair
+            except (TypeError, ValueError):
+                raise InputError(f"Pair {number} is {quote(pair)}. Give (start, goal).") from None
+            try:
                 queries.append((self._addresses.pair(start), self._addresses.pairs(goal)))
-            except (TypeError, ValueError) as error:
-                problem = error if isinstance(error, InputError) else "Give (start, goal)."
-                raise InputError(f"Pair {number} is {quote(pair)}. {problem}") from None
+            except InputError as error:
+                raise InputError(f"Pair {number} is {quote(pair)}. {error}") from None
 
         def ask(query: tuple[CellLike, Any]) -> Route | None:
             start, goals = query
@@ -196,7 +205,7 @@ class Router:
     ) -> Field:
         """The cells that a mover can get to for at most `budget`, and what each costs."""
         if not real_number("budget", budget) >= 0:
-            raise InputError(f"budget cannot be {quote(budget)}: give 0 or more.")
+            raise bad_value("budget", budget, "give 0 or more")
         cells = Cells(self._addresses.pair(start))
         return self._field(cells, self._context_with(avoid, enemies, cells), False, float(budget))
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tilewright.errors import InputError, Option, quote, whole_number
+from tilewright.errors import InputError, Option, OptionName, quote, whole_number
 from tilewright.log import log
 from tilewright.routing.threads import usable_cores
 from tilewright.surveys.job import Job
@@ -34,7 +34,7 @@ def open_workers(
     job: Job, executor: Executor | None, workers: int | None, scheduler: str | None
 ) -> Iterator[Workers]:
     size = min(usable_cores(), MAX_WORKERS)
-    size = size if workers is None else whole_number("workers", workers, least=1)
+    size = size if workers is None else whole_number(OptionName("workers"), workers, least=1)
     if size > MAX_WORKERS:
         raise InputError(f"workers cannot be {size:,}: give at most {MAX_WORKERS:,}.")
     if scheduler is not None:

@@ -15,7 +15,7 @@ from typing import Any
 from tilewright import files, generators
 from tilewright.board import Board
 from tilewright.drawing import PictureOptions, lay_out
-from tilewright.errors import InputError, count_of, quote, whole_number
+from tilewright.errors import InputError, OptionName, bad_value, count_of, quote, whole_number
 from tilewright.log import collected_notes, log
 from tilewright.rng import Rng
 from tilewright.routing import MovementLike, read_movement
@@ -27,7 +27,7 @@ from tilewright.surveys.measures import MEASURES, Value
 from tilewright.surveys.outputs import Outputs
 from tilewright.surveys.report import Survey, summarize, table_rows
 from tilewright.surveys.scheduler import Scheduler
-from tilewright.surveys.store import ResultStore, open_store
+from tilewright.surveys.store import STORE_VERSION, ResultStore, open_store
 
 DEFAULT_RANKS = (Rank("route_steps"),)
 MAX_SEEDS, MAX_BEST = 2**32, 400
@@ -77,8 +77,8 @@ def survey(
     seeds, own = _read_seeds(seeds), _read_measures(measures or {})
     names = [*MEASURES, *own]
     conditions, ranks = read_conditions(where, names), read_ranks(rank, names)
-    if whole_number("best", best, least=1) > MAX_BEST:
-        raise InputError(f"best cannot be {best:,}: give at most {MAX_BEST}, and rank the table.")
+    if whole_number(OptionName("best"), best, least=1) > MAX_BEST:
+        raise bad_value("best", best, f"give at most {MAX_BEST}, and rank the table")
     outputs, generator = Outputs.check(table, sheet, histograms, maps), generators.find(name)
     job = Job(
         os.fspath(name),
@@ -150,7 +150,7 @@ def _fingerprint(job: Job, generator: generators.Generator, outputs: Outputs) ->
     """A survey resumes only if this is unchanged."""
     functions = (*job.own_measures.values(), *generator.registration[:1])
     maps = outputs.maps and str(outputs.maps.resolve())
-    return json.dumps([job.fingerprint(), maps, list(map(_identity, functions))])
+    return json.dumps([STORE_VERSION, job.fingerprint(), maps, list(map(_identity, functions))])
 
 
 def _identity(function: Callable[..., object]) -> str:

@@ -10,6 +10,8 @@ from tilewright.surveys.conditions import Rank
 from tilewright.surveys.job import SeedResult
 
 AGAIN = Message("Delete it, or add ", Option("restart", True), ", to begin again.")
+# Part of a survey's fingerprint. Raise it when the tables change.
+STORE_VERSION = 2
 
 
 class ResultStore:

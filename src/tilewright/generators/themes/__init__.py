@@ -10,7 +10,7 @@ import numpy as np
 
 from tilewright import files
 from tilewright.board import markers
-from tilewright.errors import InputError, located, quote, require_choice
+from tilewright.errors import InputError, quote, require_choice
 from tilewright.generators.dungeon.building import Dungeon
 from tilewright.generators.dungeon.level import CORRIDOR, DOOR, SECRET_DOOR, TRAP, Level
 from tilewright.generators.generator import Generator, with_default
@@ -49,9 +49,11 @@ def theme_generator(
         base, defaults = generators[values["generator"]], dict(values.get("options", {}))
         if isinstance(defaults.get("templates"), str):
             defaults["templates"] = str(path.parent / defaults["templates"])
-        with located("[options]"):
+        try:
             options = _with_defaults(base.options, defaults)
             options()
+        except InputError as error:  # as plain text, since these are the file's keys and no flags
+            raise InputError(f"[options]: {error}") from None
     assert base.dungeon is not None
     dungeon = base.dungeon._replace(stock=partial(_stock, get_theme, base.dungeon))
     summary = values.get("summary", f"The theme {path.stem}.")

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from tilewright import schema
 from tilewright.board.furniture import PIECES
 from tilewright.board.markers import CAVE, ROOM
-from tilewright.errors import InputError, located, require_choice
+from tilewright.errors import InputError, located, require_choice, unknown_name
 from tilewright.generators.themes.furnishing import ARRANGEMENTS
 
 LARGEST_COUNT = 10_000
@@ -83,15 +83,23 @@ def _parse_room(values: object, number: int) -> RoomType:
     place = f"[[rooms]] number {number}"
     if isinstance(values, dict) and isinstance(values.get("name"), str):
         place += f" ({values['name']})"
+    if isinstance(values, dict) and isinstance(pieces := values.get("furniture"), list):
+        parsed = [_parse_piece(each, f"{place}, furniture {n}") for n, each in enumerate(pieces, 1)]
+        values = values | {"furniture": parsed}
     with located(place):
         room = schema.convert(values, RoomType, fix=ROOM_EXAMPLE)
         require_choice("kind", room.kind, (ROOM, CAVE, "any"))
-    for index, furnishing in enumerate(room.furniture, 1):
-        with located(f"{place}, furniture {index}"):
-            require_choice("place", furnishing.place, ARRANGEMENTS)
-            # A piece of the user's own needs a size, so that a misspelling is not taken for one.
-            if furnishing.size is None:
-                require_choice("piece", furnishing.piece, PIECES)
-            elif not furnishing.piece.strip():
-                raise InputError("Give the piece a name.")
     return room
+
+
+def _parse_piece(values: object, place: str) -> Furnishing:
+    with located(place):
+        furnishing = schema.convert(values, Furnishing, fix=ROOM_EXAMPLE)
+        require_choice("place", furnishing.place, ARRANGEMENTS)
+        # A piece of the user's own needs a size, so that a misspelling is not taken for one.
+        if furnishing.size is None and furnishing.piece not in PIECES:
+            unknown = unknown_name("piece", furnishing.piece, PIECES)
+            raise InputError(f"{unknown} For a piece of your own, add size = [1, 1].")
+        if not furnishing.piece.strip():
+            raise InputError("Give the piece a name.")
+    return furnishing

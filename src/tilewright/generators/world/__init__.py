@@ -5,7 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from tilewright.board import Board, markers
-from tilewright.errors import InputError, quote, real_number, require_choice, whole_number
+from tilewright.errors import (
+    InputError,
+    OptionName,
+    bad_value,
+    real_number,
+    require_choice,
+    whole_number,
+)
 from tilewright.generators.flat_grid import FlatGrid, Numbers
 from tilewright.generators.generator import Generator, GeneratorOptions, choice_option
 from tilewright.generators.world.cover import Cover, Geography, find_escarpments, make_cover
@@ -48,17 +55,13 @@ class WorldOptions(GeneratorOptions):
         super().__post_init__()
         self._check_size()
         if self.water is not None and not 0 <= real_number("water", self.water) <= MAX_WATER:
-            raise InputError(
-                f"water cannot be {quote(self.water)}: give a share from 0 to {MAX_WATER}, such "
-                "as 0.4 for 40% of the hexes."
-            )
+            fix = f"give a share from 0 to {MAX_WATER}, such as 0.4 for 40% of the hexes"
+            raise bad_value("water", self.water, fix)
         if self.towns is not None:
-            whole_number("towns", self.towns, least=0)
+            whole_number(OptionName("towns"), self.towns, least=0)
         if whole_number("players", self.players) not in (0, *range(2, MAX_PLAYERS + 1)):
-            raise InputError(
-                f"players cannot be {self.players}: give 2 to {MAX_PLAYERS}, or 0 for none. "
-                "Every world has a start for one."
-            )
+            fix = f"give 2 to {MAX_PLAYERS}, or 0 for none. Every world has a start for one"
+            raise bad_value("players", self.players, fix)
 
     def _check_size(self) -> None:
         rows, cols = whole_number("rows", self.rows), whole_number("cols", self.cols)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tilewright._kernels.distance_tables import NO_GOAL, UNREACHABLE
 from tilewright.board import Board
 from tilewright.board.markers import BASE_MARKER, RESOURCE_MARKER, STOCK, UNIT_MARKER
-from tilewright.errors import InputError, quote, real_number, whole_number
+from tilewright.errors import InputError, OptionName, bad_value, quote, real_number, whole_number
 from tilewright.grid import Cell, Cells
 from tilewright.routing.context import QueryContext
 from tilewright.routing.crowds.context import Indices, PlanningContext, locked_graph
@@ -110,11 +110,9 @@ def run_gathering(
         raise InputError(f"{cell} is both a resource and a base. Move one of them.")
     most_ticks = MAX_PLACES // len(units)
     last_tick = min(DEFAULT_TICKS, most_ticks) if ticks is None else ticks
-    if whole_number("ticks", last_tick, least=0) > most_ticks:
-        raise InputError(
-            f"ticks cannot be {last_tick:,}: ticks times units may be {MAX_PLACES:,}, so give at "
-            f"most {most_ticks:,}."
-        )
+    if whole_number(OptionName("ticks"), last_tick, least=0) > most_ticks:
+        fix = f"ticks times units may be {MAX_PLACES:,}, so give at most {most_ticks:,}"
+        raise bad_value("ticks", last_tick, fix)
     stocks = _stocks(board, resources, len(units), stock)
     with locked_graph(context) as searcher:
         planning = PlanningContext(context, searcher.graph, seed)

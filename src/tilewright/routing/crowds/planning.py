@@ -8,7 +8,14 @@ import numpy as np
 
 from tilewright._kernels.distance_tables import UNREACHABLE
 from tilewright._kernels.lns import LNS
-from tilewright.errors import InputError, NoPlan, count_of, quote, real_number, units_in_words
+from tilewright.errors import (
+    InputError,
+    NoPlan,
+    bad_value,
+    count_of,
+    real_number,
+    units_in_words,
+)
 from tilewright.grid import Cells, CellsLike
 from tilewright.routing.context import QueryContext
 from tilewright.routing.crowds import deadlocks
@@ -38,9 +45,9 @@ def _read_efforts(effort: object, improve: object) -> tuple[float, float]:
     search = real_number("effort", effort)
     improving = float(improve) if isinstance(improve, bool) else real_number("improve", improve)
     if not 0 < search < math.inf:
-        raise InputError(f"effort cannot be {quote(effort)}: give a number above 0.")
+        raise bad_value("effort", effort, "give a number above 0")
     if not 0 <= improving < math.inf:
-        raise InputError(f"improve cannot be {quote(improve)}: give 0 or more.")
+        raise bad_value("improve", improve, "give 0 or more")
     return search, improving
 
 
