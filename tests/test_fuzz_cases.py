@@ -51,12 +51,12 @@ def workbook(sheet, part="xl/styles.xml", old="", new=""):
     return zip_members(members | {part: members[part].replace(old, new)})
 
 
-def spreadsheet(border="", rule=""):
+def spreadsheet(border="", rule="", text="S"):
     content = f"""<office:document-content {DECLARED}>
     <style:style style:name="a" style:family="table-cell">
     <style:table-cell-properties fo:background-color="#ffffff" fo:border="{border}"/></style:style>
-    <table:table><table:table-row><table:table-cell table:style-name="a"><text:p>S</text:p>
-    </table:table-cell></table:table-row>
+    <table:table><table:table-row><table:table-cell table:style-name="a">
+    <text:p>{text}</text:p></table:table-cell></table:table-row>
     <calcext:conditional-format calcext:target-range-address="a.C3">
     <calcext:condition calcext:apply-style-name="a" calcext:value="{rule}"/>
     </calcext:conditional-format></table:table></office:document-content>"""
@@ -94,6 +94,11 @@ REFUSED = {
         "On line 2, the maze stops far short",
     ),
     "a deep recipe": ("a.csv", SAVED + "# recipe," + "[" * 5000, "'# recipe' in row 5"),
+    "a deep paragraph": (
+        "a.ods",
+        spreadsheet(text="<text:span>" * 5000 + "S" + "</text:span>" * 5000),
+        "nested too deeply",
+    ),
     "a recipe of the wrong types": (
         "a.csv",
         SAVED + '# recipe,"{""generator"":""a"",""version"":1,""seed"":1,""options"":3}"',
@@ -123,6 +128,16 @@ def test_it_is_refused(load, name, content, message):
 def test_a_zip_method_that_unpacks_without_bound_is_refused(load, name):
     with pytest.raises(tw.InputError, match=r"'board\.json' is packed by zip method 14"):
         load(name, zip_members({"board.json": "{}"}, zipfile.ZIP_LZMA))
+
+
+def test_a_workbook_that_is_nested_too_deeply_to_edit_is_refused(load, tmp_path):
+    deep = "<a>" * 5000 + "</a>" * 5000 + "</styleSheet>"
+    sheet = drawn(["####", "#SG#", "####"])
+    board = load("a.xlsx", workbook(sheet, old="</styleSheet>", new=deep))
+    with board.edit() as edit:
+        edit.paint("open", (0, 1))
+    with pytest.raises(tw.InputError, match="nested too deeply"):
+        tw.save(board, tmp_path / "b.xlsx")
 
 
 def test_long_texts_in_styles_are_passed_over(load):
@@ -190,6 +205,28 @@ def test_an_attachment_that_wrongly_claims_to_be_our_map_is_written_back(load, t
     assert tw.load(tmp_path / "b.tmx") == board
 
 
+@pytest.mark.parametrize("extension", ["tmx", "uvtt", "xlsx", "ods", "csv", "txt"])
+def test_the_document_of_a_map_of_another_size_gives_no_wrong_file(tmp_path, extension):
+    first, second = (tmp_path / f"{name}.{extension}" for name in "ab")
+    tw.save(tw.Board.from_costs([[0, 1, 1], [1, 1, 0]]), first, scale=0.25)
+    board = tw.Board.from_costs([[0, 1, 1, 1, 0], [1, 1, 0, 1, 1]])
+    board.attachments = tw.load(first).attachments
+    if extension in ("tmx", "uvtt"):
+        with pytest.raises(tw.InputError, match="cannot be written back"):
+            tw.save(board, second)
+    else:
+        tw.save(board, second)
+        assert tw.load(second) == board
+
+
+def test_a_route_is_drawn_on_a_tabletop_map_of_less_than_a_pixel(load, tmp_path):
+    resolution = {"map_origin": {"x": 0, "y": 0}, "map_size": {"x": 2, "y": 0.01}}
+    image = base64.b64encode((tmp_path / "tile.png").read_bytes()).decode()
+    board = load("a.uvtt", json.dumps({"resolution": resolution, "image": image}))
+    tw.save(board, tmp_path / "b.uvtt", tw.route(board, (0, 0), (0, 1)))
+    assert tw.load(tmp_path / "b.uvtt") == board
+
+
 def test_a_route_needs_a_free_id(load, tmp_path):
     board = load("a.tmx", objects(f'<object id="{"9" * 4300}" x="-9"/>'))
     with pytest.raises(tw.InputError, match="object ids run past"):
@@ -222,8 +259,10 @@ def test_a_tabletop_map_of_next_to_no_width_has_no_picture(load, tmp_path):
         tw.render(board, style="tiles")
 
 
-@pytest.mark.parametrize("extension", ["twmap", "json", "npz", "tmx", "tmj", "uvtt", "xlsx", "ods"])
-@pytest.mark.parametrize("bug", [TypeError, KeyError, AttributeError, ValueError])
+@pytest.mark.parametrize(
+    "extension", ["twmap", "json", "npz", "tmx", "tmj", "uvtt", "xlsx", "ods", "csv"]
+)
+@pytest.mark.parametrize("bug", [TypeError, KeyError, AttributeError, ValueError, RuntimeError])
 def test_our_own_bug_is_not_reported_as_a_damaged_file(tmp_path, monkeypatch, extension, bug):
     path = tmp_path / f"a.{extension}"
     tw.save(tw.Board(tw.Grid(1, 2)), path, scale=0.25)

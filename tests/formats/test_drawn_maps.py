@@ -8,6 +8,7 @@ import pytest
 import tilewright as tw
 from tests.support.maps import FOUR_WAY, board_from
 from tests.support.refusals import raises_with_flags
+from tilewright.errors import message_of
 
 MAZE = board_from("U.#../.##.R/B....", U="U", R="Res", B="B")
 CSV = "U,,q,,\n,q,q,,Res\nB,,,,\n"
@@ -230,3 +231,27 @@ def test_a_western_symbol_is_the_one_that_the_user_names(load, symbol):
     text = "W;W;W;W\r\nW;S;[Åsa];W\r\nW;W;W;W\r\n".replace("W", symbol)
     board = load("a.csv", text.encode("cp1252"), wall=symbol)
     assert ((board.masks("wall") != 0).sum(), board.markers["Åsa"]) == (10, ((1, 2),))
+
+
+def test_a_word_in_a_cell_keeps_its_accent(load):
+    text = "Labyrinthe de l\u2019été;;;;\n;;;;\n#;#;#;#;#\n#;S;forêt;G;#\n#;#;#;#;#\n"
+    assert load("a.csv", text.encode("cp1252"), legend="forêt=forest").masks("forest")[1, 2]
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_box_characters_that_are_whole_cells_are_asked_about(load, plain):
+    text = "╔═══════╗\n║S  ║   ║\n║ ║ ║ ║ ║\n║ ║   ║G║\n╚═══════╝\n"
+    text = text.translate(str.maketrans("╔╗╚╝═║", "++++-|")) if plain else text
+    with pytest.raises(tw.InputError, match=r"On line 3.*if each character is a cell") as asked:
+        load("a.txt", text)
+    (answer,) = message_of(asked.value).options
+    board = load("a.txt", text, wall=answer.value)
+    assert tw.route(board, "S", "G", movement=tw.Movement(diagonals="never")).steps == 12
+
+
+@pytest.mark.parametrize("dot", ["•", "◎"])
+def test_dots_that_ring_a_map_are_not_taken_for_a_route(load, dot):
+    text = "#######\n#S.#.G#\n#..#..#\n#.....#\n#######\n"
+    with raises_with_flags(f"--wall '{dot}'"):
+        load("a.txt", text.replace("#", dot))
+    assert load("a.txt", text.replace("#", dot), wall=dot) == load("b.txt", text)

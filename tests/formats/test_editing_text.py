@@ -158,3 +158,33 @@ def test_real_tables_take_random_edits(tmp_path, corpus, name, options):
         assert tw.load(path, **options) == board
         assert b"q" not in path.read_bytes().partition(b"# Tilewright")[0]
         assert path.read_bytes().count(b"\r") >= original.count(b"\r")
+
+
+BLOCKS = "█████\r\n█S.G█\r\n█████\r\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "dot"),
+    [
+        ("My maze\r\n\r\n" + BLOCKS, "cp437", "\u2219"),
+        ("Лабиринт\r\n\r\n" + BLOCKS, "cp866", "\u2219"),
+        ("迷路その一\r\n\r\n" + BLOCKS.replace("█", "×"), "cp932", "◎"),
+        ("迷路の問題です\r\n\r\n" + BLOCKS.replace("█", "■"), "cp932", "◎"),
+        ("迷宫游戏\r\n\r\n" + BLOCKS.replace("█", "■"), "gbk", "◎"),
+        ("┌─┬─┬─┐\r\n│S . G│\r\n└─┴─┴─┘\r\n", "cp437", "\u2219"),
+        *(
+            (f"{title}\r\n\r\n" + BLOCKS.replace("█", "#"), encoding, "•")
+            for title, encoding in [
+                ("Bob\u2019s “maze”", "cp1252"),
+                ("Labyrinthe de l\u2019été", "cp1252"),
+                ("ЗАДАНИЕ ДЛЯ ДЕТЕЙ", "cp1251"),
+                ("Найди выход из лабиринта", "cp1251"),
+            ]
+        ),
+    ],
+)
+def test_a_route_is_written_in_the_files_own_code_page(tmp_path, text, encoding, dot):
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    board = tw.load(tmp_path / "a.txt")
+    tw.save(board, tmp_path / "b.txt", tw.route(board, "S", "G"))
+    assert (tmp_path / "b.txt").read_bytes().decode(encoding) == text.replace(".", dot)

@@ -110,7 +110,7 @@ BARE = {"format": "tilewright-map", "version": 1, "grid": {"rows": 1, "cols": 2}
     [
         ("a.json", "[[1, 0]]", "from_costs"),
         ("a.json", '{"a": 1}', "no map of Tilewright, Tiled or Universal VTT"),
-        ("a.json", '{"a": ', "not whole JSON"),
+        ("a.json", '{"a": ', "JSON is damaged"),
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a.json", json.dumps(BARE | {"version": 3}), "Upgrade Tilewright"),
         ("a.json", json.dumps(BARE | {"masks": {"wall": [[1]]}}), r"shape \(1, 2\)"),
@@ -121,8 +121,8 @@ BARE = {"format": "tilewright-map", "version": 1, "grid": {"rows": 1, "cols": 2}
         ),
         ("a.npz", npz(a=[[1]], b=[[1]]), r"\['a', 'b'\]"),
         ("a.npz", npz(a=np.array([[{}]])), "2-D, of numbers"),
-        ("a.npz", b"PK", "not a whole .npz"),
-        ("a.png", png(GRAY)[:40], "not a whole picture"),
+        ("a.npz", b"PK", ".npz file is damaged"),
+        ("a.png", png(GRAY)[:40], "picture is damaged"),
         (
             "a.png",
             png(np.random.default_rng(1).integers(0, 255, (30, 30, 3), np.uint8)),

@@ -91,8 +91,8 @@ def test_numpy_alone_reads_the_arrays():
     [
         (lambda manifest: manifest.update(version=3), "version 3.*Upgrade Tilewright"),
         (lambda manifest: manifest.update(format="other"), "its format is 'other'"),
-        (lambda manifest: manifest.pop("rooms"), "missing required field rooms"),
-        (lambda manifest: manifest.update(markers=[1]), "not a whole .twmap"),
+        (lambda manifest: manifest.pop("rooms"), "The key rooms is missing"),
+        (lambda manifest: manifest.update(markers=[1]), ".twmap file is damaged"),
         (lambda manifest: manifest["grid"].update(rows=10**9), "too large"),
         (lambda manifest: manifest["grid"].update(rows=6), r"shape \(4, 6\) for a map of \(6, 6\)"),
         (lambda manifest: manifest["markers"].update(start=[[9, 9]]), "off the map"),
@@ -122,7 +122,7 @@ def test_a_faulty_array_is_refused(load, array, message):
 def test_a_cut_or_corrupted_file_is_refused_or_else_unharmed(load):
     content, expected = VERSION_1.read_bytes(), board_with_everything()
     for length in range(1, len(content), 37):
-        with pytest.raises(tw.InputError, match=r"not a whole \.twmap"):
+        with pytest.raises(tw.InputError, match=r"\.twmap file is damaged"):
             load("cut.twmap", content[:length])
     for position in range(0, len(content), 5):
         damaged = bytearray(content)

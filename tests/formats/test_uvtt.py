@@ -161,7 +161,7 @@ def test_damaged_lights_are_refused_when_a_change_is_written_back(doorway):
     board = tw.load(doorway)
     with board.edit() as edit:
         edit.paint("wall", (0, 0))
-    with pytest.raises(tw.InputError, match="not a whole Universal VTT"):
+    with pytest.raises(tw.InputError, match="Universal VTT file is damaged"):
         tw.save(board, doorway)
 
 

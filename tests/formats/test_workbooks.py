@@ -412,9 +412,9 @@ ENTITIES = '<!DOCTYPE a [<!ENTITY b "bbbb"><!ENTITY c "&b;&b;">]><a>&c;</a>'
         ("a.ods", spreadsheet("", "<manifest:encryption-data/>"), "has a password"),
         ("a.xlsx", declaring(2**31), "the limit is 268,435,456"),
         ("a.xlsx", b"S,q,G\n", "name it .csv"),
-        ("a.xlsx", written_by_xlsxwriter(value=True)[:900], "not a whole workbook"),
-        ("a.xlsx", zipped({"word/document.xml": ""}), "not a whole workbook"),
-        ("a.ods", zipped({"content.xml": ENTITIES}), "not a whole workbook .EntitiesForbidden"),
+        ("a.xlsx", written_by_xlsxwriter(value=True)[:900], "workbook is damaged"),
+        ("a.xlsx", zipped({"word/document.xml": ""}), "workbook is damaged"),
+        ("a.ods", zipped({"content.xml": ENTITIES}), "damaged or incomplete .EntitiesForbidden"),
         ("a.ods", spreadsheet(""), "holds no cells"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -438,7 +438,7 @@ def test_what_is_damaged_in_a_workbook_is_named(load, old, new, problem):
     drawn().parent.save(file)
     with zipfile.ZipFile(file) as archive:
         parts = {name: archive.read(name).replace(old, new) for name in archive.namelist()}
-    with pytest.raises(tw.InputError, match=f"not a whole workbook .{problem}"):
+    with pytest.raises(tw.InputError, match=f"damaged or incomplete .{problem}"):
         load("a.xlsx", zipped(parts))
 
 

@@ -33,8 +33,8 @@ def encoding_of(content: bytes, expected: str = "") -> str:
     """UTF-8 if the content is that, and otherwise one of those that charset-normalizer offers.
 
     The library ranks encodings by how much the text looks like prose, which a map does not. So the
-    one wins that gives lines of text, with the most of them in ASCII or in the `expected`
-    characters. Among equals it is the commonest, Windows-1252.
+    one wins that gives lines of text, drawn with the most of the `expected` characters. If none
+    has any it is Windows-1252, which is the commonest and writes a title's bytes back unchanged.
     """
     if b"\0" not in content:
         with suppress(UnicodeDecodeError):
@@ -42,14 +42,22 @@ def encoding_of(content: bytes, expected: str = "") -> str:
             return "utf-8"
     from charset_normalizer import from_bytes  # it takes 15 ms to import
 
-    def score(encoding: str) -> tuple[bool, int, bool]:
+    def score(encoding: str) -> tuple[bool, int, bool, int]:
         text = content[:BYTES_JUDGED].decode(encoding, errors="ignore")
         has_lines = "\0" not in text and any(mark in text for mark in ("\n", "\r", BYTE_ORDER_MARK))
-        familiar = re.sub(f"[^\t-~{re.escape(expected)}]", "", text).encode(encoding)
-        return has_lines, len(familiar), encoding == "cp1252"
+        drawn = _drawn_symbols(text, expected).encode(encoding)
+        # A code page of two bytes to a character seldom fits by chance, and gives a shorter text.
+        return has_lines, len(drawn), encoding == "cp1252", -len(text)
 
     matches = from_bytes(content, cp_isolation=list(ENCODINGS), threshold=math.inf)
     offered = [
         name for match in matches for name in ENCODINGS if name in match.could_be_from_charset
     ]
     return max(offered, key=score, default="utf-8")
+
+
+def _drawn_symbols(text: str, symbols: str) -> str:
+    """Only a line or field with no word and no unknown character counts, and so no title does."""
+    prose = re.compile(rf"[A-Za-z]{{3}}|[^ -~{re.escape(symbols)}]")
+    fields = (field for field in re.split(r"[\r\n\t,;]", text) if not prose.search(field))
+    return re.sub("[ -~]", "", "".join(fields))

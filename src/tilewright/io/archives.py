@@ -39,10 +39,10 @@ def open_zip(content: bytes) -> zipfile.ZipFile:
 
 @contextmanager
 def _as_bad_zip() -> Iterator[None]:
-    """zipfile lets these escape for a damaged name or offset."""
+    """For zipfile's own calls, which raise these for a damaged name, offset, version or flag."""
     try:
         yield
-    except (ValueError, OverflowError) as error:
+    except (ValueError, OverflowError, RuntimeError, OSError) as error:
         raise zipfile.BadZipFile(error) from None
 
 

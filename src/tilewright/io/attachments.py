@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from tilewright import schema
 from tilewright.board import Attachment, Board
-from tilewright.errors import located
+from tilewright.errors import InputError, located
 from tilewright.grid.addresses import read_pair
 from tilewright.io.format import ReadOptions
 from tilewright.log import collected_notes
@@ -58,6 +58,15 @@ def read_again(attachment: Attachment, parse: Callable[[bytes, ReadOptions], Par
             _parsed[attachment] = parse(attachment.content, options_of(attachment))
     result: Parsed = _parsed[attachment]
     return result
+
+
+def check_same_grid(board: Board, original: Board, attachment: Attachment) -> None:
+    """A document that is edited in place cannot change its size or layout."""
+    if board.grid != original.grid:
+        raise InputError(
+            f"The map is on {board.grid}, and cannot be written back into {attachment.name}, which "
+            f"is on {original.grid}. Clear its attachments, or convert it to .json first."
+        )
 
 
 def restore(

@@ -94,7 +94,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
                     values = [_read_value(value, attribute.type) for value in values]
                 edit.set_attribute(name, is_set, values)
         saved = stored.moves and moves.from_stored(stored.moves, board)
-    return Reading(board).noting(moves=saved)
+    return Reading(board).with_source(moves=saved)
 
 
 def _parse(content: bytes) -> _Manifest:

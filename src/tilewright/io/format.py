@@ -147,11 +147,11 @@ class Reading(NamedTuple):
     """A board, and a sentence on how its symbols were taken, if that was open to doubt."""
 
     board: Board
-    understood: str = ""
+    summary: str = ""
 
-    def noting(self, **facts: Any) -> "Reading":
-        """Add to what the board remembers of its file."""
-        self.board._set_source((self.board.source or Source())._replace(**facts))
+    def with_source(self, **values: Any) -> "Reading":
+        """Set fields of the board's `Source`, which is what it remembers of its file."""
+        self.board._set_source((self.board.source or Source())._replace(**values))
         return self
 
 

@@ -28,7 +28,7 @@ def open_image(stream: IO[bytes], most_pixels: int = MAX_IMAGE_PIXELS) -> Image.
             f"The picture has over {most_pixels:,} pixels. Use a smaller one."
         ) from None
     except PILLOW_ERRORS:
-        raise InputError("This is not a whole picture. Save or copy it again.") from None
+        raise InputError("This picture is damaged or incomplete. Save or copy it again.") from None
     return image
 
 

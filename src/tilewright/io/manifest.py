@@ -107,7 +107,7 @@ def serialize(board: Board, planes: Json) -> Json:
 
 def validate(document: Json, kind: type[AnyManifest], extension: str) -> AnyManifest:
     """The version comes first, as a newer file may differ in anything else."""
-    fix = f"This is not a whole {extension} file: correct it, or save or copy it again."
+    fix = f"This {extension} file is damaged or incomplete: correct it, or save or copy it again."
     header = schema.convert(document, _Header, fix=fix)
     if header.format != SIGNATURE:
         raise DamageError(f"its format is {quote(header.format)}")

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from defusedxml import ElementTree as safe_tree
 
-from tilewright.io.parsing import DamageError
+from tilewright.io.parsing import DamageError, refusing_deep_nesting
 
 UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 ESCAPES = str.maketrans(
@@ -64,6 +64,7 @@ def escape_xml(text: str) -> str:
     return replace_unwritable(text).translate(ESCAPES)
 
 
+@refusing_deep_nesting()
 def normalize_xml(content: bytes) -> str:
     """The root element, checked and in one spelling. Unlike ElementTree, a DOM keeps prefixes."""
     _root_tag(io.BytesIO(content))

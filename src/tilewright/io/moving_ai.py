@@ -49,7 +49,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
                 edit.paint(terrain, present)
     # The writer has one letter for ground and one for walls, so saving would lose the others.
     merged = [letter for letter in GROUND[1:] + WALLS[1:] if letter in body]
-    return Reading(board).noting(unread=f"the letters {', '.join(merged)}" if merged else "")
+    return Reading(board).with_source(unread=f"the letters {', '.join(merged)}" if merged else "")
 
 
 @cache

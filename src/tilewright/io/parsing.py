@@ -16,7 +16,7 @@ from tilewright.errors import InputError
 
 Json = dict[str, Any]
 
-BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError)
+BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError)
 LONGEST_PROBLEM = 120
 
 
@@ -34,7 +34,9 @@ def reporting_damage(extension: str) -> Iterator[None]:
         problem = str(error)
     except BROKEN_ZIP as error:
         problem = f"it is cut short, or is not a zip archive: {str(error)[:LONGEST_PROBLEM]}"
-    raise InputError(f"This is not a whole {extension} file ({problem}). Save or copy it again.")
+    raise InputError(
+        f"This {extension} file is damaged or incomplete ({problem}). Save or copy it again."
+    )
 
 
 @contextmanager
@@ -57,7 +59,9 @@ def parse_json(content: bytes | str, *, drops_nulls: bool = False) -> Json:
     except RecursionError:
         raise InputError("This JSON is nested too deeply to be a map.") from None
     except ValueError as error:
-        raise InputError(f"This is not whole JSON ({error}). Save or copy it again.") from None
+        raise InputError(
+            f"This JSON is damaged or incomplete ({error}). Save or copy it again."
+        ) from None
     if not isinstance(found, dict):
         raise InputError(
             "This JSON is no object, as a map is. For a list of costs, use Board.from_costs."

@@ -7,12 +7,11 @@ from PIL import Image
 
 from tilewright.board import Board
 from tilewright.errors import InputError, Message
-from tilewright.grid import MAX_CELLS, Cell, Window
+from tilewright.grid import MAX_CELLS, Cell, Flags, Window
 from tilewright.io.drawn.fences import FENCE, fence_masks
 from tilewright.io.drawn.geometry import (
     FOUR_WAY,
     RIM_SHARE,
-    Plane,
     blocks_of,
     bounding_box,
     runs_of,
@@ -53,7 +52,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
         part.replace("floor blank", "floor white") if isinstance(part, str) else part
         for part in Message(drawn.summary).parts
     )
-    return Reading(drawn.board, Message(*parts)).noting(unread="the original picture")
+    return Reading(drawn.board, Message(*parts)).with_source(unread="the original picture")
 
 
 def _read_sheet(content: bytes) -> Sheet:
@@ -107,7 +106,7 @@ def _fence_off_margin(board: Board) -> bool:
     return bool(masks.any())
 
 
-def _without_page_frame(is_wall: Plane) -> Plane:
+def _without_page_frame(is_wall: Flags) -> Flags:
     """The walls inside a closed frame, if a maze stands free within it. Otherwise all the walls."""
     frame = _largest_block(is_wall)
     if frame is None:
@@ -129,11 +128,11 @@ def _without_page_frame(is_wall: Plane) -> Plane:
     return is_inner if has_inner_walls and is_large and is_main else is_wall
 
 
-def _largest_block(is_wall: Plane) -> Window | None:
+def _largest_block(is_wall: Flags) -> Window | None:
     return max(blocks_of(is_wall), key=lambda block: block.area, default=None)
 
 
-def _inside_outer_wall(is_wall: Plane) -> Plane | None:
+def _inside_outer_wall(is_wall: Flags) -> Flags | None:
     """The cells between the walls of the largest block, if it looks closed from all four sides.
 
     It need not be a rectangle. Smaller blocks are captions.
@@ -150,7 +149,7 @@ def _inside_outer_wall(is_wall: Plane) -> Plane | None:
     return is_inside
 
 
-def _find_gates(is_floor: Plane, is_margin: Plane) -> list[Plane]:
+def _find_gates(is_floor: Flags, is_margin: Flags) -> list[Flags]:
     """The openings in the outer wall that lead through to another, and so are not mere dents."""
     around = np.pad(is_margin, 1)
     is_open = is_floor & (

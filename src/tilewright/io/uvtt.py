@@ -103,7 +103,7 @@ class _Lines(Struct):
 
 
 def _validate(data: object, kind: type[Value]) -> Value:
-    fix = "This is not a whole Universal VTT file: export or copy it again."
+    fix = "This Universal VTT file is damaged or incomplete: export or copy it again."
     return schema.convert(data, kind, fix=fix, strict=False)
 
 

@@ -178,7 +178,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     note = Message(
         f"took the overlays {ignored} as decoration. Add ", Option("legend"), " if they are more."
     )
-    return Reading(board, note if ignored else "").noting(unread=NOT_KEPT)
+    return Reading(board, note if ignored else "").with_source(unread=NOT_KEPT)
 
 
 def _split_header(text: str) -> tuple[int, list[tuple[int, str]]]:

@@ -21,6 +21,7 @@ from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.export.tiled.new_map import build_map
 from tilewright.export.tiled.relocation import Relocation
 from tilewright.grid import Flags
+from tilewright.io.attachments import check_same_grid
 from tilewright.io.drawn.writing.attachment import difference
 from tilewright.io.format import lost_results
 from tilewright.io.markup import replace_unwritable
@@ -131,6 +132,7 @@ def _write_edits(
     must_redraw: bool,
 ) -> bytes:
     document, before = editor.document, source.original_board
+    check_same_grid(board, before, source)
     old_edits = edit_layer.find_layers(document)
     for layer in old_edits:
         editor.remove_layer(layer)

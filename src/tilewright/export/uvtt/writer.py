@@ -21,7 +21,7 @@ from tilewright.export.uvtt.parts import (
     point_json,
 )
 from tilewright.io import uvtt
-from tilewright.io.attachments import options_of
+from tilewright.io.attachments import check_same_grid, options_of
 from tilewright.io.format import lost_results
 from tilewright.io.parsing import Json, parse_json
 from tilewright.io.uvtt import UvttAttachment, UvttMap
@@ -105,6 +105,7 @@ def _write_back(
         return []
     document, lost = parse_json(source.content), list[str]()
     if board != source.original_board:
+        check_same_grid(board, source.original_board, source)
         document, lost = apply_changes(document, board, options_of(source).legend)
     if results and source.has_art and not replaces_source:
         document["image"] = _draw_results(document, scene, options)
@@ -123,5 +124,6 @@ def _draw_results(document: Json, scene: Scene, options: ExportOptions) -> str:
     image, file = lay_out(scene, _frameless(options, "tiles", 1)).draw(), io.BytesIO()
     # The last row and col may be only partly in the file's picture.
     size = UvttMap(document).size / scene.board.shape[::-1] * image.size
-    image.crop((0, 0, round(size[0]), round(size[1]))).save(file, "PNG", compress_level=3)
+    width, height = (max(round(side), 1) for side in size)
+    image.crop((0, 0, width, height)).save(file, "PNG", compress_level=3)
     return base64.b64encode(file.getvalue()).decode()

@@ -5,7 +5,7 @@ A format's reader turns its file into a `Sheet`, which says what each cell shows
 to guess, it raises an `InputError` that offers the options that settle the question.
 
 To add a way of giving cells a meaning, write a function and list it in `rules.RULES`. To add a
-reason to stop and ask, list one in `ambiguity.DOUBTS` or `ambiguity.CHECKS`. To add a way of
+reason to stop and ask, list one in `ambiguity.SUSPECT_RULES` or `ambiguity.CHECKS`. To add a way of
 telling where a map ends, list one in `margins.EXTENT_RULES`.
 
 `saved` reads a map that has our settings, and so needs no inference.

@@ -1,8 +1,8 @@
 """When reading stops and asks, and what it asks.
 
-A row of `DOUBTS` finds entries whose conventional meaning is probably not the one intended, such as
-B for a border, and makes them undecided again. A row of `CHECKS` returns the error to raise, or
-None. Both tables are at the end of this module. Nothing that the legend names is doubted.
+A row of `SUSPECT_RULES` finds symbols that are probably not meant in the usual way, such as B for a
+border, and makes them undecided again. A row of `CHECKS` returns the error to raise, or None. Both
+tables are at the end of this module. A symbol that the legend names is never suspect.
 """
 
 import math
@@ -18,14 +18,22 @@ from tilewright.io.drawn.assignments import Assignments
 from tilewright.io.drawn.geometry import is_ringed
 from tilewright.io.drawn.legend import BLANK_NAME
 from tilewright.io.drawn.sheet import CONDITIONAL, FONT, MERGED, is_dark
-from tilewright.io.drawn.symbols import FLOOR, SHORTEST_WORD, WALL, Meaning, is_word, read_number
+from tilewright.io.drawn.symbols import (
+    FLOOR,
+    ROUTE_SYMBOLS,
+    SHORTEST_WORD,
+    WALL,
+    Meaning,
+    is_word,
+    read_number,
+)
 
 # Among this many filled walls, one block character with no fill may be a game piece.
 MANY_FILLED_WALLS = 50
 # This many of one marker or door, on a map with no walls, are more likely the walls.
 MANY_PIECES = 6
-# The terrains whose glyphs (+ ' ^ < >) people also draw walls with.
-WALL_LIKE_TERRAINS = {"door", "open_door", "trap", "stairs_up", "stairs_down"}
+# The terrains whose glyphs people also draw walls with.
+WALL_LIKE_TERRAINS = {name for name, each in STANDARD_TERRAINS.items() if each.glyph in "+'^<>"}
 FEWEST_HEXES_TO_JUDGE = 6
 MAX_ENTRIES_LISTED = 8
 LONGEST_SYMBOL, LONGEST_NUMBER = 60, 20
@@ -35,8 +43,8 @@ FILL_NAMES = {CONDITIONAL: "conditional formatting", MERGED: "empty merged block
 def check_unambiguous(state: Assignments) -> None:
     """Raise the first question that the map leaves open."""
     if not state.legend.is_ours:
-        for doubt in DOUBTS:
-            if indices := doubt(state):
+        for rule in SUSPECT_RULES:
+            if indices := rule(state):
                 state = state.defer(
                     by_value=[i for i in indices if state.causes.get(i) != state.fill(i)],
                     by_fill=[i for i in indices if state.causes.get(i) == state.fill(i)],
@@ -46,7 +54,7 @@ def check_unambiguous(state: Assignments) -> None:
             raise error
 
 
-# Doubts
+# Suspect symbols
 
 
 def lone_block(state: Assignments) -> list[int]:
@@ -66,7 +74,7 @@ def pieces_laid_out_as_walls(state: Assignments) -> list[int]:
         for meaning in state.meanings.values()
         for name, _ in meaning.terrains
     )
-    doubted = []
+    suspects = []
     for indices in state.by_value.values():
         text, meaning = state.text(indices[0]), state.meanings.get(indices[0], FLOOR)
         if len(text) != 1 or not _is_piece(meaning) or state.legend.get(text):
@@ -75,8 +83,17 @@ def pieces_laid_out_as_walls(state: Assignments) -> list[int]:
         if state.cell_count(indices) >= MANY_PIECES and (
             is_black or not has_barriers or is_ringed(state.sheet.where(indices))
         ):
-            doubted += indices
-    return doubted
+            suspects += indices
+    return suspects
+
+
+def route_laid_out_as_walls(state: Assignments) -> list[int]:
+    """People draw walls with dots too. A route never runs all around a map that has no walls."""
+    if state.entries_meaning(WALL) or state.sheet.borders is not None:
+        return []
+    dots = [index for index in state.counts if state.text(index) in ROUTE_SYMBOLS]
+    is_named = any(state.legend.get(state.text(index)) for index in dots)
+    return dots if dots and not is_named and is_ringed(state.sheet.where(dots)) else []
 
 
 def _is_piece(meaning: Meaning) -> bool:
@@ -230,9 +247,10 @@ def _likely_meaning(state: Assignments, name: str) -> str:
     return "goal" if is_lone and ends.starts.any() and not ends.goals.any() else "floor"
 
 
-DOUBTS: tuple[Callable[[Assignments], list[int]], ...] = (
+SUSPECT_RULES: tuple[Callable[[Assignments], list[int]], ...] = (
     lone_block,
     pieces_laid_out_as_walls,
+    route_laid_out_as_walls,
     second_kind_of_wall,
 )
 CHECKS: tuple[Callable[[Assignments], InputError | None], ...] = (

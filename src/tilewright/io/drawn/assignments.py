@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
-from tilewright.grid import Cell
-from tilewright.io.drawn.geometry import Endpoints, Plane, WallGuess
+from tilewright.grid import Cell, Flags
+from tilewright.io.drawn.geometry import Endpoints, WallGuess
 from tilewright.io.drawn.legend import BLANK_NAME, Legend
 from tilewright.io.drawn.sheet import BLANK_INDEX, FONT, Sheet
 from tilewright.io.drawn.symbols import FLOOR, WALL, Meaning, read_number
@@ -63,7 +63,7 @@ class Assignments:
         return self.meanings.get(BLANK_INDEX) or self.legend.get("") or FLOOR
 
     @cached_property
-    def is_wall(self) -> Plane:
+    def is_wall(self) -> Flags:
         return self.sheet.where(self.entries_meaning(WALL))
 
     @property
@@ -80,7 +80,7 @@ class Assignments:
         goals = self._named_or_marked(self.goal, GOAL_MARKERS)
         return Endpoints(self.legend.grid.layout, starts, goals)
 
-    def _named_or_marked(self, cell: Cell | None, markers: tuple[str, ...]) -> Plane:
+    def _named_or_marked(self, cell: Cell | None, markers: tuple[str, ...]) -> Flags:
         if cell is None:
             return self.sheet.where(i for i, each in self.meanings.items() if each.marks(markers))
         plane = self.sheet.where([])

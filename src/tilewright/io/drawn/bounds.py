@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.errors import MAX_NAMES_LISTED, InputError, Option, count_of, quote
-from tilewright.grid import Window
+from tilewright.grid import Flags, Window
 from tilewright.grid.cell import column_letters
-from tilewright.io.drawn.geometry import Plane, blocks_of, bounding_box, is_ringed
+from tilewright.io.drawn.geometry import blocks_of, bounding_box, is_ringed
 from tilewright.io.drawn.legend import Legend
 from tilewright.io.drawn.sheet import Borders, SheetSource, range_name, range_option
 from tilewright.io.drawn.symbols import read_number
@@ -41,10 +41,10 @@ class _Page(NamedTuple):
     """A sheet's drawn cells, parted into notes and those that may be map."""
 
     traits: CellTraits
-    is_map: Plane
-    is_note: Plane
+    is_map: Flags
+    is_note: Flags
 
-    def with_notes(self, is_note: Plane) -> "_Page":
+    def with_notes(self, is_note: Flags) -> "_Page":
         return self._replace(is_map=self.is_map & ~is_note, is_note=self.is_note | is_note)
 
     def size(self, block: Window) -> int:
@@ -135,7 +135,7 @@ def _part_notes_from_map(traits: CellTraits) -> _Page:
     return page
 
 
-def _find_title_rows(page: _Page) -> Plane:
+def _find_title_rows(page: _Page) -> Flags:
     """The cells that go with a note in their row.
 
     They are its band of color, a number or two after it, or the samples of a key that runs along
@@ -161,7 +161,7 @@ def _find_title_rows(page: _Page) -> Plane:
     return page.is_map & ~is_map
 
 
-def _find_key_columns(page: _Page) -> Plane:
+def _find_key_columns(page: _Page) -> Flags:
     """The samples of a key that runs down a column, and shows a start that the map has too."""
     has_caption, is_start = np.roll(page.is_note, -1, axis=1), page.traits.where(Trait.START)
     is_key = np.zeros_like(page.is_map)
@@ -172,7 +172,7 @@ def _find_key_columns(page: _Page) -> Plane:
     return is_key
 
 
-def _find_bordered_cells(page: _Page, borders: Borders) -> Plane:
+def _find_bordered_cells(page: _Page, borders: Borders) -> Flags:
     """The cells within each group of lines. Lines that box or underline a note do not count."""
     (rows, cols), near_note = page.is_note.shape, np.pad(page.is_note, 1)
     across = (borders.across > 0) & ~near_note[:-1, 1:-1] & ~near_note[1:, 1:-1]
@@ -197,7 +197,7 @@ def _find_bordered_cells(page: _Page, borders: Borders) -> Plane:
     return is_inside
 
 
-def _name_notes(traits: CellTraits, is_outside: Plane) -> list[str]:
+def _name_notes(traits: CellTraits, is_outside: Flags) -> list[str]:
     sheet = traits.sheet
     is_first = sheet.where(
         i for i in traits.entries_with(Trait.NOTE) if not sheet.entries[i].is_covered

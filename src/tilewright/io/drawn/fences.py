@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.errors import InputError, NoRoute, Option, count_of
+from tilewright.grid import Flags
 from tilewright.io.drawn.assignments import Assignments
-from tilewright.io.drawn.geometry import FOUR_WAY, Plane
+from tilewright.io.drawn.geometry import FOUR_WAY
 from tilewright.io.drawn.legend import BORDER_NAME, Legend, border_symbol
 from tilewright.io.drawn.sheet import BORDER_NAMES, COLORED, MEDIUM, THIN, Borders, Sheet
 from tilewright.io.drawn.symbols import WALL
@@ -44,7 +45,7 @@ def find_fences(state: Assignments) -> list[int]:
     return list(lines)
 
 
-def count_dividing_lines(sheet: Sheet, is_open: Plane, legend: Legend) -> dict[int, int]:
+def count_dividing_lines(sheet: Sheet, is_open: Flags, legend: Legend) -> dict[int, int]:
     """The number of lines of each weight between open cells, less those of a complete grid."""
     if sheet.borders is None:
         return {}
@@ -79,7 +80,7 @@ def check_fences_leave_a_route(board: Board, state: Assignments, fences: list[in
                 raise _wall_or_decoration(max(fences), f"{BORDER_NAMES[max(fences)]} borders")
 
 
-def _weights_between(borders: Borders, is_open: Plane) -> NDArray[np.uint8]:
+def _weights_between(borders: Borders, is_open: Flags) -> NDArray[np.uint8]:
     """The weight of the line on every side that two open cells share."""
     across = borders.across[1:-1][is_open[:-1] & is_open[1:]]
     down = borders.down[:, 1:-1][is_open[:, :-1] & is_open[:, 1:]]

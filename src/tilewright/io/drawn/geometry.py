@@ -6,11 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tilewright.grid import Grid, Window
+from tilewright.grid import Flags, Grid, Window
 from tilewright.io.drawn.sheet import Borders
 from tilewright.routing import MOVEMENTS, Movement, Router
-
-Plane = NDArray[np.bool_]
 
 FOUR_WAY, KING = Movement(diagonals="never"), MOVEMENTS["king"]
 MAX_BLOCKS = 2000
@@ -28,7 +26,7 @@ SHORTEST_TRAIL = 4
 CONNECTED_SHARE = 0.9
 
 
-def bounding_box(plane: Plane) -> Window | None:
+def bounding_box(plane: Flags) -> Window | None:
     """The smallest window around the true cells."""
     rows, cols = (np.flatnonzero(plane.any(axis)).tolist() for axis in (1, 0))
     return Window(rows[0], cols[0], rows[-1] + 1, cols[-1] + 1) if rows else None
@@ -40,7 +38,7 @@ def runs_of(line: ArrayLike) -> list[tuple[int, int]]:
     return list(zip(changes[::2], changes[1::2], strict=True))
 
 
-def row_runs(plane: Plane) -> list[Window]:
+def row_runs(plane: Flags) -> list[Window]:
     """Each run of true cells along a row."""
     rows = np.flatnonzero(plane.any(axis=1)).tolist()
     return [
@@ -48,7 +46,7 @@ def row_runs(plane: Plane) -> list[Window]:
     ]
 
 
-def blocks_of(plane: Plane) -> list[Window]:
+def blocks_of(plane: Flags) -> list[Window]:
     """The parts that empty rows and columns keep apart, in reading order (a recursive X-Y cut).
 
     Very many parts are things scattered over a field, and count as one.
@@ -71,13 +69,13 @@ def blocks_of(plane: Plane) -> list[Window]:
     return sorted(blocks)
 
 
-def span_rows(plane: Plane) -> Plane:
+def span_rows(plane: Flags) -> Flags:
     """In each row, the cells from the first true one to the last."""
-    from_first: Plane = np.logical_or.accumulate(plane, axis=1)
+    from_first: Flags = np.logical_or.accumulate(plane, axis=1)
     return from_first & np.logical_or.accumulate(plane[:, ::-1], axis=1)[:, ::-1]
 
 
-def _is_thick(plane: Plane) -> bool:
+def _is_thick(plane: Flags) -> bool:
     """Whether it has a block of two by two."""
     return bool((plane[:-1, :-1] & plane[1:, :-1] & plane[:-1, 1:] & plane[1:, 1:]).any())
 
@@ -86,7 +84,7 @@ def rim_sides(plane: NDArray[Any]) -> tuple[NDArray[Any], ...]:
     return plane[0], plane[-1], plane[:, 0], plane[:, -1]
 
 
-def is_ringed(plane: Plane) -> bool:
+def is_ringed(plane: Flags) -> bool:
     """Whether true cells run around the rim, but for a few openings."""
     return min(plane.shape) >= SMALLEST_RING and all(
         side.mean() > RIM_SHARE for side in rim_sides(plane)
@@ -105,27 +103,27 @@ class Endpoints(NamedTuple):
     """The cells of a map's starts and of its goals."""
 
     layout: str
-    starts: Plane
-    goals: Plane
+    starts: Flags
+    goals: Flags
 
     @property
-    def cells(self) -> Plane:
+    def cells(self) -> Flags:
         return self.starts | self.goals
 
     @property
     def are_known(self) -> bool:
         return bool(self.starts.any() and self.goals.any())
 
-    def regions(self, is_floor: Plane) -> NDArray[np.int32]:
+    def regions(self, is_floor: Flags) -> NDArray[np.int32]:
         return Router(is_floor | self.cells, FOUR_WAY, layout=self.layout).regions()
 
-    def steps_over(self, is_floor: Plane, movement: Movement = FOUR_WAY) -> float:
+    def steps_over(self, is_floor: Flags, movement: Movement = FOUR_WAY) -> float:
         """The length of the shortest route from the first start, or infinity if there is none."""
         router = Router(is_floor | self.cells, movement, layout=self.layout)
         route = router.wave(np.argwhere(self.starts)[0], self.goals).route
         return math.inf if route is None else route.steps
 
-    def are_next_to(self, plane: Plane) -> bool:
+    def are_next_to(self, plane: Flags) -> bool:
         grid, cells = Grid(plane.shape[0], plane.shape[1], self.layout), self.cells
         return any(
             grid._neighbor_plane(plane, side, outside=False)[cells].any()
@@ -141,8 +139,8 @@ class WallGuess(NamedTuple):
     stand by a wall.
     """
 
-    wall: Plane
-    floor: Plane
+    wall: Flags
+    floor: Flags
     ends: Endpoints
 
     def fits_the_ends(self) -> bool:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.errors import InputError, Message, Option
-from tilewright.grid import Cell, CellLike, Window
+from tilewright.grid import Cell, CellLike, Flags, Window
 from tilewright.grid.addresses import read_pair, read_typed_pair
 from tilewright.grid.cell import parse_a1
 from tilewright.io.drawn.assignments import Assignments
@@ -21,7 +21,6 @@ from tilewright.io.drawn.geometry import (
     FOUR_WAY,
     KING,
     Endpoints,
-    Plane,
     bounding_box,
     is_framed,
     is_ringed,
@@ -51,7 +50,7 @@ class Extent(NamedTuple):
 
     window: Window
     remark: str = ""
-    outside_wall: Plane | None = None  # its blank cells beyond the outer wall, which become wall
+    outside_wall: Flags | None = None  # its blank cells beyond the outer wall, which become wall
 
 
 class _Drawing(NamedTuple):

@@ -11,6 +11,7 @@ from tilewright.board import Board, Edit
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.markers import STOCK
 from tilewright.board.terrain import THIN_WALL
+from tilewright.errors import join_clauses
 from tilewright.grid import Grid, Window
 from tilewright.io.drawn.ambiguity import check_unambiguous
 from tilewright.io.drawn.assignments import Assignments
@@ -21,7 +22,7 @@ from tilewright.io.drawn.margins import Extent, choose_extent, place_endpoints
 from tilewright.io.drawn.rules import apply_rules
 from tilewright.io.drawn.settings import Settings
 from tilewright.io.drawn.sheet import BLANK_INDEX, Sheet, SheetSource
-from tilewright.io.drawn.summary import border_names, join_remarks, left_out_remark, summarize
+from tilewright.io.drawn.summary import border_names, left_out_remark, summarize
 from tilewright.io.drawn.symbols import Meaning
 from tilewright.io.drawn.traits import split_by_font_color
 from tilewright.io.format import ReadOptions
@@ -43,7 +44,7 @@ class DrawnMap(NamedTuple):
         return self.assignments.sheet.cut(self.window)
 
     def with_remarks(self, *remarks: str) -> "DrawnMap":
-        return self._replace(summary=join_remarks([self.summary, *remarks]))
+        return self._replace(summary=join_clauses([self.summary, *remarks]))
 
 
 def read_map(source: SheetSource, options: ReadOptions) -> DrawnMap:

@@ -17,10 +17,11 @@ from tilewright.board import Board, Outline, Recipe, Room, Terrain
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.terrain import TerrainKind
 from tilewright.errors import InputError, quote
-from tilewright.grid import Cell, Window, a1_name, check_size
+from tilewright.grid import Cell, Flags, Window, a1_name, check_size
 from tilewright.io.drawn.fences import FENCE
-from tilewright.io.drawn.geometry import Plane, row_runs
+from tilewright.io.drawn.geometry import row_runs
 from tilewright.io.drawn.sheet import parse_range, range_name
+from tilewright.io.parsing import DamageError, parse_json
 
 HEADING, VERSION = "# Tilewright", 2
 SIGNATURE = "Made by Tilewright."
@@ -106,7 +107,7 @@ def _board_settings(board: Board, window: Window, in_cells: Container[str]) -> I
             yield from _attribute_runs(board, name, window, board.has_attribute(name))
 
 
-def _attribute_runs(board: Board, name: str, window: Window, is_set: Plane) -> Iterator[list[Any]]:
+def _attribute_runs(board: Board, name: str, window: Window, is_set: Flags) -> Iterator[list[Any]]:
     values = board.attribute(name)
     kind = KINDS[values.dtype.kind]
     write: Callable[[Any], Field] = _escape if kind == "text" else _number_field
@@ -132,16 +133,25 @@ def _unescape(text: str) -> str:
     """In CSV, an apostrophe keeps a text from being taken for a formula."""
     if text == EMPTY_TEXT:
         return ""
-    return percent_decode(text.removeprefix("'"), errors="surrogatepass")
+    try:
+        return percent_decode(text.removeprefix("'"), errors="surrogatepass")
+    except UnicodeDecodeError:
+        raise DamageError(text) from None
 
 
 def _read_number(text: str) -> float:
-    return float(text.removeprefix("'").replace(",", "."))
+    try:
+        return float(text.removeprefix("'").replace(",", "."))
+    except ValueError:
+        raise DamageError(text) from None
 
 
 def _read_whole(text: str) -> int:
     digits = text.removeprefix("'")
-    return int(digits) if digits.lstrip("-").isdecimal() else int(_read_number(text))
+    try:
+        return int(digits) if digits.lstrip("-").isdecimal() else int(_read_number(text))
+    except (ValueError, OverflowError):
+        raise DamageError(text) from None
 
 
 def _read_flag(text: str) -> bool:
@@ -149,15 +159,12 @@ def _read_flag(text: str) -> bool:
 
 
 def _read_recipe(text: str) -> Recipe:
-    import msgspec  # few tables have a recipe, and the others are spared the import
+    # Few tables have a recipe, and the others are spared the import of msgspec.
+    from tilewright import schema
+    from tilewright.io.manifest import StoredRecipe
 
-    class StoredRecipe(msgspec.Struct, forbid_unknown_fields=True):
-        generator: str
-        version: int
-        seed: int
-        options: dict[str, Any]
-
-    return Recipe(**msgspec.structs.asdict(msgspec.convert(json.loads(text), StoredRecipe)))
+    stored = schema.convert(parse_json(text), StoredRecipe, fix="It has been altered.")
+    return Recipe(stored.generator, stored.version, stored.seed, stored.options)
 
 
 READERS: dict[str, Callable[[str], Any]] = {
@@ -205,8 +212,7 @@ class Settings:
             try:
                 if fields:
                     settings._read(fields[0], fields[1:])
-            # These are what `int`, `float`, `json` and msgspec raise for text that they refuse.
-            except (ValueError, OverflowError, RecursionError) as error:
+            except (InputError, DamageError) as error:
                 problem = str(error) if isinstance(error, InputError) else "It has been altered."
                 raise InputError(
                     f"Cannot read the setting {quote(fields[0])} in row {number}. {problem} "
@@ -255,9 +261,9 @@ class Settings:
             case "recipe", recipe:
                 self.recipe = _read_recipe(_unescape(recipe))
             case "room", kind, name, links, corners:
-                pairs = (corner.split(",") for corner in corners.split())
-                outline = Outline([(int(row), int(col)) for row, col in pairs])
-                joined = tuple(map(int, links.split()[1:]))
+                pairs = (corner.partition(",") for corner in corners.split())
+                outline = Outline([(_read_whole(row), _read_whole(col)) for row, _, col in pairs])
+                joined = tuple(map(_read_whole, links.split()[1:]))
                 self.rooms.append(Room(_unescape(kind), outline, joined, _unescape(name)))
             case "attribute", name, kind, address, *run if kind in READERS:
                 top, left = _read_cell(address)
@@ -265,7 +271,7 @@ class Settings:
                 cells += [(top, left + place) for place in range(len(run))]
                 values += map(READERS[kind], run)
             case _:
-                raise ValueError(key)
+                raise DamageError(key)
 
 
 def sheet_named_in(row: Sequence[str]) -> DrawingSettings | None:
@@ -279,7 +285,7 @@ def sheet_named_in(row: Sequence[str]) -> DrawingSettings | None:
 def _read_window(text: str) -> Window:
     window = parse_range(text)
     if window is None:
-        raise ValueError(text)
+        raise DamageError(text)
     return window
 
 

@@ -1,11 +1,11 @@
 """The line that tells the user how their drawing was understood."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from tilewright.board import Board
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
-from tilewright.errors import MAX_NAMES_LISTED, InputError, Message, listing, quote
+from tilewright.errors import MAX_NAMES_LISTED, InputError, Message, join_clauses, listing, quote
 from tilewright.grid import Window
 from tilewright.io.drawn.assignments import Assignments
 from tilewright.io.drawn.legend import BORDER_NAME, SHAPES_NAME, Legend
@@ -33,13 +33,7 @@ def summarize(
         parts.append("walls lie between cells, so moves are four-way by default")
     if unused := [quote(symbol) for symbol in options.legend if not _is_used(state, symbol)]:
         parts.append(f"no cell has {listing(unused)}")
-    return Message(f"read {subject} with ", join_remarks(parts))
-
-
-def join_remarks(remarks: Iterable[str]) -> Message:
-    """Empty ones are skipped. Unlike `str.join`, this keeps the options that they mention."""
-    parts = [part for remark in remarks if remark for part in ("; ", remark)]
-    return Message(*parts[1:])
+    return Message(f"read {subject} with ", join_clauses(parts))
 
 
 def left_out_remark(names: Sequence[str]) -> str:

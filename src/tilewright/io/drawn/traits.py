@@ -6,8 +6,7 @@ from enum import IntFlag, auto
 import numpy as np
 
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
-from tilewright.grid import Window
-from tilewright.io.drawn.geometry import Plane
+from tilewright.grid import Flags, Window
 from tilewright.io.drawn.legend import Legend
 from tilewright.io.drawn.sheet import FONT, Entry, FontColors, Sheet
 from tilewright.io.drawn.symbols import FLOOR, SHORTEST_WORD, WALL, is_word, read_number
@@ -83,7 +82,7 @@ class CellTraits:
         indices: list[int] = np.flatnonzero(self._traits & int(trait)).tolist()
         return indices
 
-    def where(self, trait: Trait, window: Window | None = None) -> Plane:
+    def where(self, trait: Trait, window: Window | None = None) -> Flags:
         part = self._plane if window is None else self._plane[window.slices]
         return (part & np.uint8(trait)).astype(bool)
 

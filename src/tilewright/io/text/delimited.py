@@ -137,7 +137,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     with naming_code_page(content) as remark:
         drawn = read_table(content, options).with_remarks(remark)
     attach(drawn.board, "csv", content, options, NOTES if drawn.has_notes else "")
-    return Reading(drawn.board, drawn.summary).noting(is_table=True)
+    return Reading(drawn.board, drawn.summary).with_source(is_table=True)
 
 
 def read_table(content: bytes, options: ReadOptions) -> DrawnMap:

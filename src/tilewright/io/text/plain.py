@@ -36,7 +36,13 @@ from tilewright.io.text.lines import (
     naming_code_page,
     read_rows,
 )
-from tilewright.io.text.posts import PostMaze, find_post_maze, read_post_maze, retype_posts
+from tilewright.io.text.posts import (
+    PostMaze,
+    find_post_maze,
+    is_wall_mark,
+    read_post_maze,
+    retype_posts,
+)
 from tilewright.io.text.spacing import (
     Spacing,
     find_cells,
@@ -66,7 +72,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
         drawn, arrangement = _read(content, options)
     attach(drawn.board, "text", content, options, NOTES if drawn.has_notes else "")
     reading = Reading(drawn.board, drawn.with_remarks(remark).summary)
-    return reading.noting(is_table=arrangement in ("markdown", "table"))
+    return reading.with_source(is_table=arrangement in ("markdown", "table"))
 
 
 def _read(content: bytes, options: ReadOptions) -> TypedMap:
@@ -80,7 +86,7 @@ def _read(content: bytes, options: ReadOptions) -> TypedMap:
             f"The file has {len(text):,} characters, and a map has at most {MAX_CELLS:,} cells. "
             "Use a smaller map."
         )
-    if not options.legend.keys() & set("-|+") and (maze := find_post_maze(text)):
+    if not any(map(is_wall_mark, options.legend)) and (maze := find_post_maze(text)):
         return TypedMap(read_post_maze(maze, options), maze)
     lines, notes = text.split("\n"), list[str]()
     if options.range is None:

@@ -41,6 +41,11 @@ class PostMaze(NamedTuple):
     spacing: tuple[int, int]  # the lines and characters from one post to the next
 
 
+def is_wall_mark(symbol: str) -> bool:
+    """Whether such a maze would take it for a post or a line."""
+    return symbol.translate(PLAIN) in ("+", "-", "|")
+
+
 def find_post_maze(text: str) -> PostMaze | None:
     """None if the text is not such a maze."""
     if not any(mark in text for mark in "-─━═") or not any(mark in text for mark in "|│┃║"):
@@ -55,7 +60,8 @@ def find_post_maze(text: str) -> PostMaze | None:
         if "|" in line and re.match(r" *\|", line) and not first <= number <= last:
             raise InputError(f"Line {number + 1} lies outside the maze's walls. Close them off.")
     indent = min(len(line) - len(line.lstrip()) for line in (lines[first], lines[last]))
-    maze = _Lattice(lines[first : last + 1], indent, first)
+    marks = sorted(filter(is_wall_mark, set("".join(typed[first : last + 1]))))
+    maze = _Lattice(lines[first : last + 1], indent, first, marks)
     notes = [line.strip() for line in typed[:first] + typed[last + 1 :] if line.strip()]
     return PostMaze(maze.sheet(), notes, (first, indent), maze.spacing)
 
@@ -109,8 +115,10 @@ def _is_wall_line(line: str) -> bool:
 class _Lattice:
     """Posts stand every `width` characters and every `height` lines."""
 
-    def __init__(self, lines: list[str], indent: int, first_number: int) -> None:
-        self._first_number = first_number
+    def __init__(
+        self, lines: list[str], indent: int, first_number: int, wall_marks: list[str]
+    ) -> None:
+        self._first_number, self._wall_marks = first_number, wall_marks
         self._post = lines[0].lstrip()[0]
         length = max(len(lines[0]), len(lines[-1])) - indent
         if len(lines) * length > max(SMALL_DRAWING, MAX_PADDED * sum(map(len, lines))):
@@ -150,6 +158,18 @@ class _Lattice:
             number, f"the wall at character {place + 1} is not in line with the posts"
         )
 
+    def _check_walls_go_on(self, number: int) -> None:
+        """A tall cell has the same walls on each line. If not, each character is likely a cell."""
+        first = number - number % self._height + 1
+        here, above = (self._lines[n][self._width : -1 : self._width] for n in (number, first))
+        if any({a, b} == {"|", " "} for a, b in zip(here, above, strict=True)):
+            raise InputError(
+                f"On line {self._first_number + number + 1}, a wall between two cells is half wall "
+                "and half gap. Redraw it, or if each character is a cell, add ",
+                Option("wall", ",".join(self._wall_marks)),
+                ".",
+            )
+
     def sheet(self) -> Sheet:
         width, height, lines = self._width, self._height, self._lines
         rows, cols = (len(lines) - 1) // height, (len(lines[0]) - 1) // width
@@ -168,6 +188,7 @@ class _Lattice:
                 elif not is_level or number in (0, len(lines) - 1):  # a marker in a gate
                     texts[row][col] += f" {part.strip()}"
             if not is_level:
+                self._check_walls_go_on(number)
                 borders.down[row] |= np.uint8(THIN) * (np.array(list(line[::width])) == "|")
                 for col, gate in ((0, line[0]), (-1, line[-1])):
                     texts[row][col] += f" {gate.strip('|')}"

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from tilewright.board import OPEN, Board
 from tilewright.board.difference import BY_NEIGHBORS, Difference, TerrainDifference
-from tilewright.errors import InputError, located
+from tilewright.errors import InputError, located, message_of
 from tilewright.io import twmap
 from tilewright.io.parsing import parse_json
 from tilewright.io.tiled import gids
@@ -83,8 +83,9 @@ def apply_edits(board: Board, document: TiledMap) -> None:
             _parse_changes(str(document.properties[CHANGES_PROPERTY])).apply(board)
         except InputError as error:
             raise InputError(
-                f"The map property {CHANGES_PROPERTY!r} no longer fits the map: {error} Undo that "
-                "change in Tiled, or delete the property."
+                f"The map property {CHANGES_PROPERTY!r} no longer fits the map: ",
+                message_of(error),
+                " Undo that change in Tiled, or delete the property.",
             ) from None
     for layer in find_layers(document):
         masks = gids.look_up_masks(layer.tile_ids, lambda gid: _tile_masks(document.tile(gid)))

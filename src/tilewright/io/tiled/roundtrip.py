@@ -13,7 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Room
-from tilewright.errors import InputError, Message, count_of, located, quote
+from tilewright.errors import (
+    InputError,
+    Message,
+    count_of,
+    join_clauses,
+    located,
+    message_of,
+    quote,
+)
 from tilewright.io import twmap
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.markup import replace_unwritable
@@ -48,7 +56,9 @@ def embedded_board(document: TiledMap) -> Board:
         return twmap.from_base64(str(document.properties[BOARD_PROPERTY]))
     except InputError as error:
         raise InputError(
-            f"Cannot read the map property {BOARD_PROPERTY!r}: {error} Or delete the property."
+            f"Cannot read the map property {BOARD_PROPERTY!r}: ",
+            message_of(error),
+            " Or delete the property.",
         ) from None
 
 
@@ -93,7 +103,7 @@ def read_map(document: TiledMap, options: ReadOptions) -> Reading:
         options.refuse("This map was written by Tilewright, and describes itself")
     board, remarks = read_our_layers(document)
     if is_all_ours:
-        return Reading(board, "; ".join(remarks))
+        return Reading(board, join_clauses(remarks))
     found = infer_terrain(board, _only_additions(document), options)
     return Reading(board, Message("; ".join([*remarks, "in what was added in Tiled, "]), found))
 

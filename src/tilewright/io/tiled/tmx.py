@@ -96,7 +96,9 @@ def to_json(content: bytes, *, splits_csv: bool = True) -> Json:
     try:
         root = read_tree(io.BytesIO(content.lstrip()))
     except (ParseError, DamageError) as error:
-        raise InputError(f"This is not whole XML ({error}). Save or copy it again.") from None
+        raise InputError(
+            f"This XML is damaged or incomplete ({error}). Save or copy it again."
+        ) from None
     return _read_element(root, splits_csv)
 
 

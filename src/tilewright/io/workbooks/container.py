@@ -44,7 +44,7 @@ def open_workbook(content: bytes) -> Iterator[zipfile.ZipFile]:
     except DAMAGED_WORKBOOK as error:
         problem = str(error)[:LONGEST_PROBLEM]
         raise InputError(
-            f"This is not a whole workbook ({problem}). Save or copy it again."
+            f"This workbook is damaged or incomplete ({problem}). Save or copy it again."
         ) from None
 
 
@@ -106,10 +106,8 @@ def build_archive(parts: Mapping[str, str]) -> bytes:
 def open_for_copying(content: bytes) -> Iterator[zipfile.ZipFile]:
     """Copying a workbook opens parts that reading did not, and they may be damaged."""
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        with open_zip(content) as archive:
             yield archive
-    except OSError:  # the output's, since the workbook is in memory
-        raise
     except DAMAGED_WORKBOOK as error:
         problem = str(error)[:LONGEST_PROBLEM]
         raise InputError(

@@ -96,7 +96,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     board = drawn.board.copy()
     sheet = book.map_sheet.worksheet.name
     attach(board, book.kind, content, options, extras, parsed=book, sheet=sheet)
-    return Reading(board, drawn.summary).noting(is_table=True)
+    return Reading(board, drawn.summary).with_source(is_table=True)
 
 
 def _list_extras(book: Workbook) -> str:

@@ -24,6 +24,7 @@ from tilewright.io.drawn.sheet import (
 )
 from tilewright.io.drawn.symbols import read_number
 from tilewright.io.markup import read_elements, read_tree
+from tilewright.io.parsing import refusing_deep_nesting
 from tilewright.io.workbooks import container
 from tilewright.io.workbooks.reading import conditions
 from tilewright.io.workbooks.reading.conditions import FillRule, FillScale, Test
@@ -219,7 +220,10 @@ def _paragraph_text(element: Element) -> str:
     own = element.text or ""
     if element.tag == TEXT + "s":
         own = " " * min(_count(element, TEXT + "c"), MAX_SPACES)
-    return own + "".join(_paragraph_text(part) + (part.tail or "") for part in element)
+    if not len(element):
+        return own
+    with refusing_deep_nesting():
+        return own + "".join(_paragraph_text(part) + (part.tail or "") for part in element)
 
 
 def _test_of(rule: str, windows: list[Window]) -> Test | None:
