@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 SLOWEST_SECONDS = 10
 MAX_MEGABYTES = 2048
 LONGEST_INPUT = 2**16
+FAULTS_FOUND = 3  # an exit code that a crash of the fuzzer itself does not give
 # In place of the real limit. A map that is merely large then cannot pass for a hang or a leak.
 MAX_CELLS = 2**16
 # Coverage is counted only in parsers, as counting slows code down.
@@ -50,7 +51,8 @@ def main() -> int:
     if not names or set(names) - set(TARGETS):
         parser.error(f"choose all, or from {', '.join(TARGETS)}")
     logging.getLogger("tilewright").disabled = True
-    vars(sys.modules["tilewright.grid.grid"])["MAX_CELLS"] = MAX_CELLS
+    for module in ("tilewright.grid.grid", "tilewright.io.pixels"):
+        vars(importlib.import_module(module))["MAX_CELLS"] = MAX_CELLS
     passed = []
     for name in names:
         with tempfile.TemporaryDirectory() as scratch:
@@ -100,7 +102,7 @@ def supervise(
     process = context.Process(target=fuzz, args=(target, folder, kept, seconds))
     process.start()
     process.join()
-    if process.exitcode not in (0, 1):
+    if process.exitcode not in (0, FAULTS_FOUND):
         print(f"{kept.name}: hung, crashed or ran out of memory")
         print((kept / "log").read_text(errors="replace"))
     return process.exitcode == 0
@@ -126,7 +128,7 @@ def fuzz(target: "Target", folder: Path, kept: Path, seconds: float) -> None:
                 print(kept / fault, "".join(traceback.format_exception(error, limit=-4)), sep="\n")
         if time.monotonic() > deadline:  # libFuzzer's own clock counts whole seconds
             print(f"{kept.name}: {runs:,} runs, {len(faults)} faults", flush=True)
-            os._exit(bool(faults))
+            os._exit(FAULTS_FOUND if faults else 0)
 
     os.dup2(os.open(kept / "log", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), sys.stderr.fileno())
     warnings.simplefilter("error")

@@ -8,15 +8,12 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from lzma import LZMAError
 from random import Random
 from typing import Any
 from xml.dom import minidom
 from xml.parsers.expat import ExpatError
 
 import atheris
-
-from tilewright.io.parsing import BROKEN_ZIP
 
 Mutation = Callable[[bytes, Random], bytes]
 
@@ -115,7 +112,7 @@ def mutate_zip(content: bytes, rng: Random) -> bytes:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = {name: archive.read(name) for name in archive.namelist()}
-    except (*BROKEN_ZIP, KeyError, ValueError, OverflowError, LZMAError):  # by an earlier round
+    except Exception:  # an earlier round damaged it, and zipfile has many ways to say so
         members = {}
     if not members or rng.random() < 0.05:
         return mutate_bytes(content, rng)
