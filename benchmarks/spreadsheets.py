@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import odfdo
 import openpyxl
 from numpy.typing import NDArray
 from openpyxl.styles import PatternFill
@@ -22,6 +23,7 @@ BLACK = PatternFill("solid", fgColor="FF000000")
 COMMAND_BUDGET = 1
 # No slower than openpyxl's load, plus a quarter; and stray formatting within the clock's noise.
 READING_TARGET, STRAY_LIMIT = 1 / 1.25, 1.25
+ODS_TARGET = 2  # at less, a reader of our own would not be worth its code
 REPEATED_ROW = (
     '<table:table-row table:number-rows-repeated="1000000">'
     '<table:table-cell table:number-columns-repeated="16384"/></table:table-row>'
@@ -61,6 +63,12 @@ def _with_repeated_row(plain: Path, path: Path) -> Path:
     return path
 
 
+def _read_with_odfdo(path: Path) -> list[list[tuple[object, str | None]]]:
+    """Each cell's value and the name of its style, which is less than a map needs."""
+    table = odfdo.Document(path).body.get_table(0)
+    return [[(cell.value, cell.style) for cell in row] for row in table.get_cells()]
+
+
 def _against_plain(work: str, path: Path, plain: Path) -> Result:
     best = best_heats({"ours": partial(tw.load, path), "plain": partial(tw.load, plain)}, [()])
     return Growth(work, "without it, with it", best["plain"], best["ours"], STRAY_LIMIT)
@@ -77,6 +85,11 @@ def workbooks() -> Iterator[Result]:
 
         best = best_heats({"ours": tw.load, "theirs": openpyxl.load_workbook}, [(large,)])
         yield Race("Read 500×500 xlsx", best["ours"], "openpyxl", best["theirs"], READING_TARGET)
+
+        opened = folder / "large.ods"
+        tw.save(tw.Board.from_costs(~_walls(500)), opened)
+        best = best_heats({"ours": tw.load, "theirs": _read_with_odfdo}, [(opened,)])
+        yield Race("Read 500×500 ods", best["ours"], "odfdo", best["theirs"], ODS_TARGET)
 
         stray = _drawn(folder / "stray.xlsx", 25, has_stray=True)
         yield _against_plain("25×25 xlsx, a fill in row 1,000,000", stray, small)
