@@ -67,8 +67,8 @@ def _place_rooms(level: Level, count: int, rng: Rng) -> list[Window]:
     for plot in sorted(rng.shuffled(range(plot_rows * plot_cols))[:count]):
         rows, cols = rng.choice(ROOM_SIDES), rng.choice(ROOM_SIDES)
         top, left = (
-            3 + PLOT * node + 2 * rng.below((PLOT - 1 - side) // 2)
-            for node, side in zip(divmod(plot, plot_cols), (rows, cols), strict=True)
+            3 + PLOT * index + 2 * rng.below((PLOT - 1 - side) // 2)
+            for index, side in zip(divmod(plot, plot_cols), (rows, cols), strict=True)
         )
         level.add_room(ROOM, Outline.rectangle(top, left, rows, cols))
         floors.append(level.rooms[-1].outline.window)

@@ -99,8 +99,8 @@ def generate_levels(
         raise InputError(f"{generator.name} has no stairs, so it has no levels: use a dungeon.")
 
     def with_recipe(number: int, board: Board) -> Board:
-        node = {"levels": int(count), "level": number}
-        board.recipe = recipe._replace(options={**recipe.options, **node})
+        in_stack = {"levels": int(count), "level": number}
+        board.recipe = recipe._replace(options={**recipe.options, **in_stack})
         return board
 
     boards = generator.dungeon.stack(settings, count, rng)

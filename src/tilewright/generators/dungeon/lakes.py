@@ -45,7 +45,7 @@ def _try_lake(
     """Add a lake if it does no harm, and return how many cells it covers."""
     row, col = level.flat.cell(center)
     # An even corner keeps the stagger of hexes.
-    top, left = ((node - SURROUNDINGS) // 2 * 2 for node in (row, col))
+    top, left = ((line - SURROUNDINGS) // 2 * 2 for line in (row, col))
     window = Window(top, left, row + SURROUNDINGS, col + SURROUNDINGS).within(level.grid.window)
     tiles, flat = level.tiles[window.slices], FlatGrid.of(Grid(*window.shape, level.grid.layout))
     is_free = may_flood.reshape(level.grid.shape)[window.slices] & (tiles == FLOOR)

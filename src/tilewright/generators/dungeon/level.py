@@ -77,10 +77,10 @@ class Level:
 
     def add_room(self, kind: str, outline: Outline) -> int:
         """Dig a room's floor, and return its index. A cave is rough."""
-        node = outline.window.slices
-        self.tiles[node][outline.mask] = FLOOR
+        box = outline.window.slices
+        self.tiles[box][outline.mask] = FLOOR
         if kind == CAVE:
-            self.is_rough[node] |= outline.mask
+            self.is_rough[box] |= outline.mask
         self.rooms.append(DraftRoom(kind, outline))
         return len(self.rooms) - 1
 

@@ -158,7 +158,7 @@ class _Lattice:
             number, f"the wall at character {place + 1} is not in line with the posts"
         )
 
-    def _check_walls_go_on(self, number: int) -> None:
+    def _check_tall_cell_walls(self, number: int) -> None:
         """A tall cell has the same walls on each line. If not, each character is likely a cell."""
         first = number - number % self._height + 1
         here, above = (self._lines[n][self._width : -1 : self._width] for n in (number, first))
@@ -188,7 +188,7 @@ class _Lattice:
                 elif not is_level or number in (0, len(lines) - 1):  # a marker in a gate
                     texts[row][col] += f" {part.strip()}"
             if not is_level:
-                self._check_walls_go_on(number)
+                self._check_tall_cell_walls(number)
                 borders.down[row] |= np.uint8(THIN) * (np.array(list(line[::width])) == "|")
                 for col, gate in ((0, line[0]), (-1, line[-1])):
                     texts[row][col] += f" {gate.strip('|')}"

@@ -105,7 +105,7 @@ def read_map(document: TiledMap, options: ReadOptions) -> Reading:
     if is_all_ours:
         return Reading(board, join_clauses(remarks))
     found = infer_terrain(board, _only_additions(document), options)
-    return Reading(board, Message("; ".join([*remarks, "in what was added in Tiled, "]), found))
+    return Reading(board, Message(join_clauses([*remarks, "in what was added in Tiled, "]), found))
 
 
 def _only_additions(document: TiledMap) -> TiledMap:
