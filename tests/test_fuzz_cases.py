@@ -99,6 +99,17 @@ REFUSED = {
         spreadsheet(text="<text:span>" * 5000 + "S" + "</text:span>" * 5000),
         "nested too deeply",
     ),
+    "a recipe with an unknown key": (
+        "a.csv",
+        SAVED
+        + '# recipe,"{""generator"":""a"",""version"":1,""seed"":1,""options"":{},""sead"":2}"',
+        "'# recipe' in row 5.*Unknown key 'sead'",
+    ),
+    "a corner of three numbers": (
+        "a.csv",
+        SAVED + '# room,a,%,to,"0,0 0,1,5 1,1 1,0"',
+        "'# room' in row 5",
+    ),
     "a recipe of the wrong types": (
         "a.csv",
         SAVED + '# recipe,"{""generator"":""a"",""version"":1,""seed"":1,""options"":3}"',

@@ -13,6 +13,7 @@ from itertools import chain
 from typing import Any, cast
 from urllib.parse import unquote as percent_decode
 
+from tilewright import schema
 from tilewright.board import Board, Outline, Recipe, Room, Terrain
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.terrain import TerrainKind
@@ -21,6 +22,7 @@ from tilewright.grid import Cell, Flags, Window, a1_name, check_size
 from tilewright.io.drawn.fences import FENCE
 from tilewright.io.drawn.geometry import row_runs
 from tilewright.io.drawn.sheet import parse_range, range_name
+from tilewright.io.manifest import StoredRecipe
 from tilewright.io.parsing import DamageError, parse_json
 
 HEADING, VERSION = "# Tilewright", 2
@@ -158,12 +160,20 @@ def _read_flag(text: str) -> bool:
     return bool(_read_whole(text))
 
 
-def _read_recipe(text: str) -> Recipe:
-    # Few tables have a recipe, and the others are spared the import of msgspec.
-    from tilewright import schema
-    from tilewright.io.manifest import StoredRecipe
+def _read_integers(texts: Iterable[str]) -> tuple[int, ...]:
+    """These lie within a text, which no spreadsheet reformats as it does a number."""
+    try:
+        return tuple(map(int, texts))
+    except ValueError as error:
+        raise DamageError(str(error)) from None
 
-    stored = schema.convert(parse_json(text), StoredRecipe, fix="It has been altered.")
+
+class _StrictRecipe(StoredRecipe, forbid_unknown_fields=True):
+    """People can edit a sheet, so an unknown key is a mistake."""
+
+
+def _read_recipe(text: str) -> Recipe:
+    stored = schema.convert(parse_json(text), _StrictRecipe, fix="It has been altered.")
     return Recipe(stored.generator, stored.version, stored.seed, stored.options)
 
 
@@ -261,9 +271,9 @@ class Settings:
             case "recipe", recipe:
                 self.recipe = _read_recipe(_unescape(recipe))
             case "room", kind, name, links, corners:
-                pairs = (corner.partition(",") for corner in corners.split())
-                outline = Outline([(_read_whole(row), _read_whole(col)) for row, _, col in pairs])
-                joined = tuple(map(_read_whole, links.split()[1:]))
+                pairs = (_read_integers(corner.partition(",")[::2]) for corner in corners.split())
+                outline = Outline([(row, col) for row, col in pairs])
+                joined = _read_integers(links.split()[1:])
                 self.rooms.append(Room(_unescape(kind), outline, joined, _unescape(name)))
             case "attribute", name, kind, address, *run if kind in READERS:
                 top, left = _read_cell(address)
