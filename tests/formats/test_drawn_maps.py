@@ -255,3 +255,11 @@ def test_dots_that_ring_a_map_are_not_taken_for_a_route(load, dot):
     with raises_with_flags(f"--wall '{dot}'"):
         load("a.txt", text.replace("#", dot))
     assert load("a.txt", text.replace("#", dot), wall=dot) == load("b.txt", text)
+
+
+def test_a_stand_in_for_the_route_is_unknown_where_the_encoding_needs_none(load):
+    text = "■■■■■■\n■S◎.G■\n■....■\n■■■■■■\n"
+    with raises_with_flags("meaning of '◎'"):
+        load("a.txt", text)
+    assert load("a.txt", text.encode("cp932")).markers["route"] == ((1, 2),)
+    assert load("a.txt", text.encode("cp932"), wall="◎").masks("wall")[1, 2]

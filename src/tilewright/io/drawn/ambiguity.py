@@ -20,7 +20,7 @@ from tilewright.io.drawn.legend import BLANK_NAME
 from tilewright.io.drawn.sheet import CONDITIONAL, FONT, MERGED, is_dark
 from tilewright.io.drawn.symbols import (
     FLOOR,
-    ROUTE_SYMBOLS,
+    ROUTE_SYMBOL,
     SHORTEST_WORD,
     WALL,
     Meaning,
@@ -89,11 +89,11 @@ def pieces_laid_out_as_walls(state: Assignments) -> list[int]:
 
 def route_laid_out_as_walls(state: Assignments) -> list[int]:
     """People draw walls with dots too. A route never runs all around a map that has no walls."""
-    if state.entries_meaning(WALL) or state.sheet.borders is not None:
+    has_walls = state.entries_meaning(WALL) or state.sheet.borders is not None
+    if has_walls or state.legend.get(ROUTE_SYMBOL):
         return []
-    dots = [index for index in state.counts if state.text(index) in ROUTE_SYMBOLS]
-    is_named = any(state.legend.get(state.text(index)) for index in dots)
-    return dots if dots and not is_named and is_ringed(state.sheet.where(dots)) else []
+    dots = [index for index in state.counts if state.text(index) == ROUTE_SYMBOL]
+    return dots if dots and is_ringed(state.sheet.where(dots)) else []
 
 
 def _is_piece(meaning: Meaning) -> bool:

@@ -43,15 +43,12 @@ LOOK_ALIKES: dict[int, int | None] = {
 }
 # The terminal shows a route as stars, but files cannot, because people draw walls with those.
 ROUTE_SYMBOL = "•"
-# The others are for the DOS and East Asian code pages, which lack the first.
-ROUTE_SYMBOLS = (ROUTE_SYMBOL, "\u2219", "◎")
 MARKER_SYMBOLS = {
     **{name: name for name in (*START_MARKERS, *GOAL_MARKERS, BASE_MARKER)},
     **dict.fromkeys(("end", "finish", "exit"), GOAL_MARKERS[0]),
     "R": RESOURCE_MARKER,  # for maps in which a cell is one character
     ROUTE_MARKER: ROUTE_MARKER,
-    # The usual one comes last, so that it is the one that is written.
-    **dict.fromkeys(reversed(ROUTE_SYMBOLS), ROUTE_MARKER),
+    ROUTE_SYMBOL: ROUTE_MARKER,
 }
 TERRAIN_GLYPHS = {
     terrain.glyph: name

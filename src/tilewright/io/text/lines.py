@@ -13,14 +13,25 @@ from tilewright.files.decoding import BYTE_ORDER_MARK, DOS_END_OF_FILE, LINE_END
 from tilewright.grid import Window, check_size
 from tilewright.io.drawn.pipeline import DrawnMap, read_map
 from tilewright.io.drawn.sheet import Sheet, SheetSource, range_name, read_range
-from tilewright.io.drawn.symbols import FOREIGN_WALLS, ROUTE_SYMBOL, ROUTE_SYMBOLS
+from tilewright.io.drawn.symbols import FOREIGN_WALLS, ROUTE_SYMBOL
 from tilewright.io.format import ReadOptions
 from tilewright.log import log
 
 FEWEST_DOUBLE_SPACED = 2
+# The others stand in for the first in the DOS and East Asian code pages, which lack it.
+ROUTE_SYMBOLS = ROUTE_SYMBOL + "\u2219◎"
 # The characters beyond ASCII that maps are drawn with, by which a code page is recognized.
 # The line ─ is left out, as its byte in DOS is the common Ä of Windows.
-MAP_CHARACTERS = FOREIGN_WALLS + "".join(ROUTE_SYMBOLS) + "░│═║·§¿\xa0"
+MAP_CHARACTERS = FOREIGN_WALLS + ROUTE_SYMBOLS + "░│═║·§¿\xa0"
+
+
+def _route_symbol_in(encoding: str) -> str:
+    return next(each for each in ROUTE_SYMBOLS if each.encode(encoding, errors="ignore"))
+
+
+def route_symbol_of(content: bytes) -> str:
+    """The character that draws a route in this file's encoding."""
+    return _route_symbol_in(encoding_of(content, MAP_CHARACTERS))
 
 
 def decode_lines(content: bytes) -> str:
@@ -107,8 +118,7 @@ class TextFile:
     def __bytes__(self) -> bytes:
         body = "".join(line + end for line, end in zip(self.lines, self.ends, strict=True))
         text = (BYTE_ORDER_MARK if self.has_bom else "") + body + self._ending
-        usable = (each for each in ROUTE_SYMBOLS if each.encode(self._encoding, errors="ignore"))
-        text = text.replace(ROUTE_SYMBOL, next(usable, ROUTE_SYMBOL))
+        text = text.replace(ROUTE_SYMBOL, _route_symbol_in(self._encoding))
         try:
             return text.encode(self._encoding, errors="surrogateescape")
         except UnicodeEncodeError as error:

@@ -16,7 +16,7 @@ from tilewright.io.attachments import attach, read_again
 from tilewright.io.drawn.legend import legend_of
 from tilewright.io.drawn.pipeline import DrawnMap
 from tilewright.io.drawn.summary import left_out_remark
-from tilewright.io.drawn.symbols import MARKER_SYMBOLS
+from tilewright.io.drawn.symbols import MARKER_SYMBOLS, ROUTE_SYMBOL
 from tilewright.io.drawn.writing.attachment import NOTES, check_read_back, write_back_text
 from tilewright.io.drawn.writing.changes import Changes
 from tilewright.io.drawn.writing.words import board_with_routes
@@ -35,6 +35,7 @@ from tilewright.io.text.lines import (
     decode_lines,
     naming_code_page,
     read_rows,
+    route_symbol_of,
 )
 from tilewright.io.text.posts import (
     PostMaze,
@@ -86,6 +87,8 @@ def _read(content: bytes, options: ReadOptions) -> TypedMap:
             f"The file has {len(text):,} characters, and a map has at most {MAX_CELLS:,} cells. "
             "Use a smaller map."
         )
+    if (dot := route_symbol_of(content)) not in options.legend:
+        text = text.replace(dot, ROUTE_SYMBOL)
     if not any(map(is_wall_mark, options.legend)) and (maze := find_post_maze(text)):
         return TypedMap(read_post_maze(maze, options), maze)
     lines, notes = text.split("\n"), list[str]()
