@@ -381,3 +381,15 @@ def test_a_result_whose_costs_show_a_secret_is_refused(rows, movement, secret):
         tw.Router(board, movement).reach("start", 1),
     ):
         assert tw.render(board, result, for_players=True) == tw.render(seen, result)
+
+
+def test_a_detour_around_a_locked_door_is_refused():
+    board = drawn("S±G .#. ...")
+    around = tw.route(board, "start", "goal", movement="walker")
+    plan = tw.plan(board, "start", "goal", movement="walker")
+    for result in (around, plan):
+        with pytest.raises(tw.InputError, match=r"give away a secret at \(0, 1\)"):
+            tw.render(board, result, for_players=True)
+    elsewhere = tw.route(board, "start", (2, 1), movement="walker")
+    seen = tw.players_version(board)
+    assert tw.render(board, elsewhere, for_players=True) == tw.render(seen, elsewhere)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from string import digits
@@ -21,10 +22,10 @@ from tilewright.board.markers import (
     UNIT_MARKER,
 )
 from tilewright.board.queries import cells_where, has_tag, is_beside
-from tilewright.errors import InputError, Option, quote
+from tilewright.errors import InputError, NoRoute, Option, quote
 from tilewright.grid import Cell
 from tilewright.options import Options, option
-from tilewright.routing import Field, Movement, Route, Wave
+from tilewright.routing import Field, Movement, Route, Router, Wave
 from tilewright.routing.crowds.moves import Moves
 from tilewright.routing.movement import depends_on_height
 from tilewright.routing.pricing import cell_costs
@@ -158,29 +159,25 @@ class Scene:
                 "This result reaches cells that the players do not see, and would give them away. "
                 "Find it on the players' version, or with a movement that secret ways stop."
             )
-        self._check_costs_are_public(view, in_use)
+        self._check_costs_are_public(view)
         if recipe is not None:
             levels = {key: recipe.options[key] for key in LEVEL_OPTIONS if key in recipe.options}
             view.board.recipe = recipe._replace(seed=0, options=levels)
         return replace(self, board=view.board, is_for_players=True, shown_rooms=view.rooms)
 
-    def _check_costs_are_public(self, view: PlayersView, in_use: NDArray[np.bool_]) -> None:
-        """A gap or a bump in a result would show a locked door, a trap or a secret attribute."""
-        results = (*self.routes, self.wave, self.field, self.moves)
-        searches = {
-            (id(found_on), each.movement): (found_on, each.movement)
-            for each in results
-            if each is not None
-            for found_on in [each._underlying_map()]
-        }
-        if self.heat is not None:
-            in_use = in_use | is_beside(self.board.grid, self.heat.levels >= 0, corners=True)
-        for found_on, movement in searches.values():
+    def _check_costs_are_public(self, view: PlayersView) -> None:
+        """A gap, a bump or a detour would show a locked door, a trap or a secret attribute."""
+        for result in (*self.routes, self.wave, self.field, self.moves):
+            if result is None:
+                continue
+            found_on = result._underlying_map()
             board = found_on if isinstance(found_on, Board) else self.board
-            is_telling = _differing_costs(board, view.board, movement) & in_use & ~view.is_hidden
-            if is_telling.any():
+            would_leak = _differing_costs(board, view.board, result.movement) & ~view.is_hidden
+            if would_leak.any():
+                would_leak &= _cells_that_decide(result, view.board)
+            if would_leak.any():
                 raise InputError(
-                    f"This result would give away a secret at {cells_where(is_telling)[0]}, which "
+                    f"This result would give away a secret at {cells_where(would_leak)[0]}, which "
                     "changes what a step costs. Find it on the players' version, or show that "
                     "terrain or attribute with ",
                     Option("public"),
@@ -267,6 +264,19 @@ def _differing_costs(board: Board, public: Board, movement: Movement) -> NDArray
     if depends_on_height(movement):
         differs |= board.has_attribute(height) & ~public.has_attribute(height)
     return differs
+
+
+def _cells_that_decide(result: Route | Wave | Field | Moves, public: Board) -> NDArray[np.bool_]:
+    """The cells whose costs can be told from a result. Where that is hard to say, all of them."""
+    if isinstance(result, Wave | Field):
+        is_reached = Heat.of(result).levels >= 0
+        return is_reached | is_beside(public.grid, is_reached, corners=True)
+    if isinstance(result, Route):
+        # A movement that names a secret terrain cannot be used on the players' board.
+        with suppress(InputError, NoRoute):
+            expected = Router(public, result.movement).route(result.start, result.goal)
+            return Scene(public, (result, expected)).route_mask
+    return np.ones(public.shape, bool)
 
 
 def no_markers(name: str, cell: Cell) -> bool:
