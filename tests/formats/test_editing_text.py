@@ -188,3 +188,14 @@ def test_a_route_is_written_in_the_files_own_code_page(tmp_path, text, encoding,
     board = tw.load(tmp_path / "a.txt")
     tw.save(board, tmp_path / "b.txt", tw.route(board, "S", "G"))
     assert (tmp_path / "b.txt").read_bytes().decode(encoding) == text.replace(".", dot)
+
+
+def test_a_new_text_file_keeps_the_walls_between_cells(tmp_path, caplog):
+    text = "+---+---+---+\n| S         |\n+---+---+   +\n| G | #     |\n+   +---+   +\n"
+    text += "|           |\n+---+---+---+\n"
+    (tmp_path / "a.txt").write_text(text)
+    board = tw.load(tmp_path / "a.txt")
+    board.attachments.clear()
+    tw.save(board, tmp_path / "b.txt")
+    assert (tmp_path / "b.txt").read_text() == text
+    assert "leaves out" not in caplog.text

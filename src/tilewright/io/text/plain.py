@@ -10,6 +10,7 @@ from tilewright.board import STANDARD_TERRAINS, Attachment, Board
 from tilewright.board.brushes import area_masks
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
+from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, Option
 from tilewright.grid import MAX_CELLS, Cells
 from tilewright.io.attachments import attach, read_again
@@ -39,6 +40,7 @@ from tilewright.io.text.lines import (
 )
 from tilewright.io.text.posts import (
     PostMaze,
+    draw_post_maze,
     find_post_maze,
     is_wall_mark,
     read_post_maze,
@@ -127,8 +129,16 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
         if (text := write_back_text(attachment, options, rewrite, advice)) is not None:
             file.write(text)
             return lost
-    glyphs = _glyph_plane(board)
-    file.write(_new_text(glyphs))
+    fences = board.masks(THIN_WALL.name)
+    if board.terrains[THIN_WALL.name] == THIN_WALL and fences.any() and not board.grid.is_hex:
+        board = board.copy()
+        with board.edit() as edit:
+            edit.erase(THIN_WALL.name, fences != 0)
+        glyphs = _glyph_plane(board)
+        file.write(draw_post_maze(glyphs, fences))
+    else:
+        glyphs = _glyph_plane(board)
+        file.write(_new_text(glyphs))
     return _list_losses(board, glyphs) + lost + lost_extras(attachment)
 
 

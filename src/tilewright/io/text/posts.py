@@ -6,7 +6,9 @@ from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from tilewright.board.contents import MaskPlane
 from tilewright.errors import InputError, Option, quote
 from tilewright.grid import Window
 from tilewright.io.drawn.assignments import Assignments
@@ -30,6 +32,7 @@ PLAIN = str.maketrans(
 )
 OUTER_WALL = re.compile(rf" *[{POSTS}](?:-+|[ \w@]+)[{POSTS}-].*")
 FEWEST_LINES = 3
+NORTH, EAST, SOUTH, WEST = 1, 4, 16, 64  # in a square's mask
 # Short lines are padded to full length. These limits keep a small file from taking much memory.
 SMALL_DRAWING, MAX_PADDED = 2**20, 4
 
@@ -82,6 +85,21 @@ def read_post_maze(maze: PostMaze, options: ReadOptions) -> DrawnMap:
     remarks = [left_out_remark([quote(note) for note in maze.notes])]
     summary = summarize(board, assignments, sheet.window, options, ["lines"], remarks)
     return DrawnMap(board, summary, assignments, sheet.window, fences, bool(maze.notes))
+
+
+def draw_post_maze(glyphs: NDArray[np.str_], fences: MaskPlane) -> bytes:
+    """A new maze, with a wall on each side that has a fence, and all around."""
+    across = np.pad(
+        (fences[:-1] & SOUTH | fences[1:] & NORTH) != 0, ((1, 1), (0, 0)), constant_values=1
+    )
+    down = np.pad(
+        (fences[:, :-1] & EAST | fences[:, 1:] & WEST) != 0, ((0, 0), (1, 1)), constant_values=1
+    )
+    lines = ["+" + "".join(walls) for walls in np.where(across, "---+", "   +")]
+    for row, (symbols, walls) in enumerate(zip(glyphs, np.where(down, "|", " "), strict=True)):
+        cells = (f" {each.replace(FLOOR_GLYPH, ' ')} " for each in symbols)
+        lines[row] += "\n|" + "".join(map(str.__add__, cells, walls[1:]))
+    return "".join(f"{line}\n" for line in lines).encode()
 
 
 def retype_posts(lines: list[str], maze: PostMaze, changes: Changes) -> None:
