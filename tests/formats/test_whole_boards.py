@@ -31,6 +31,12 @@ OWN_TERRAINS = [
     tw.Terrain("inf", cost=np.inf),
     tw.Terrain("тайга", cost=3),
 ]
+TALL_TERRAINS = [
+    tw.Terrain("hedge", "side", blocks_sight=True, height=1.5),
+    tw.Terrain("bamboo", "line", blocks_sight=True, joins=("road",), height=0),
+    tw.Terrain("forest", cost=2, blocks_sight=True, height=np.inf),
+    tw.Terrain("wall", cost=np.inf, blocks_sight=True, height=3),
+]
 
 
 def random_subset(random, items, most):
@@ -153,3 +159,19 @@ def test_rooms_keep_words_that_xml_cannot_hold(tmp_path, extension):
         edit.set_rooms(tw.Room(name, box, (), name) for name in AWKWARD_NAMES)
     tw.save(board, tmp_path / f"rooms.{extension}")
     assert tw.load(tmp_path / f"rooms.{extension}").rooms == board.rooms
+
+
+@pytest.mark.parametrize("extension", BOARDS_TRIED)
+def test_a_terrain_keeps_its_height(tmp_path, extension):
+    board = tw.Board(tw.Grid(2, 4), terrains=TALL_TERRAINS)
+    with board.edit() as edit:
+        for col, each in enumerate(TALL_TERRAINS):
+            edit.set_mask(each.name, (0, col), "S")
+    tw.save(board, tmp_path / f"tall.{extension}")
+    assert set(tw.load(tmp_path / f"tall.{extension}").own_terrains) == set(TALL_TERRAINS)
+
+
+@pytest.mark.parametrize("extension", ["json", "csv"])
+def test_a_default_height_is_not_stored(tmp_path, extension):
+    tw.save(tw.Board(tw.Grid(2, 3), terrains=OWN_TERRAINS), tmp_path / f"map.{extension}")
+    assert b"height" not in (tmp_path / f"map.{extension}").read_bytes()

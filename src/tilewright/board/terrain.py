@@ -43,6 +43,8 @@ ROAD = "road"
 WALL = "wall"
 OPEN_DOOR = "open_door"
 UNKNOWN_GLYPH = "?"
+# The limit for the ground, a terrain and an eye, within which sight is computed exactly.
+GREATEST_HEIGHT = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,9 @@ class Terrain:
     only, unless it is `two_way`. One that `blocks_sight` always does so both ways. A line may link
     to the terrains that it `joins` as well as to itself.
 
+    To sight with an `eye`, one that `blocks_sight` does so up to `height` above the ground. By
+    default that is unlimited, or under a standard terrain's `name` the same as that one's.
+
     >>> Terrain("ice", cost=1).impassable
     False
     """
@@ -68,6 +73,7 @@ class Terrain:
     blocks_sight: bool = False
     two_way: bool = False
     joins: tuple[str, ...] = ()
+    height: float | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not re.fullmatch(r"[^\W\d]\w{0,63}", self.name):
@@ -84,9 +90,22 @@ class Terrain:
             )
         if self.two_way and self.kind != "side":
             raise InputError(f'{self.name} cannot be two_way, as its kind is not "side".')
+        given = _default_height(self.name) if self.height is None else self.height
+        height = real_number(f"The height of {self.name}", given)
+        if not (0 <= height <= GREATEST_HEIGHT or height == math.inf):
+            raise InputError(
+                f"The height of {self.name} cannot be {quote(given)}: give 0 to "
+                f"{GREATEST_HEIGHT:,}, or infinity if it is never seen over."
+            )
         joins = (self.joins,) if isinstance(self.joins, str) else tuple(map(str, self.joins))
         object.__setattr__(self, "cost", cost)
         object.__setattr__(self, "joins", joins)
+        object.__setattr__(self, "height", height)
+
+    @property
+    def _own_height(self) -> float | None:
+        """Its height, unless that is the default for its name. Files store only this."""
+        return None if self.height == _default_height(self.name) else self.height
 
     @property
     def impassable(self) -> bool:
@@ -140,22 +159,26 @@ def _row(
     *tags: Tag,
     group: str | None = None,
     art: str = "",
+    height: float = math.inf,
     **rules: Any,
 ) -> _Row:
     """`rules` are the arguments of `Terrain`. `art` is for one that borrows another's painter."""
-    return _Row(Terrain(name, **rules), color, glyph, frozenset(tags), group, art or name)
+    terrain = Terrain(name, height=height, **rules)
+    return _Row(terrain, color, glyph, frozenset(tags), group, art or name)
 
 
 # In painting order: later ones are drawn over earlier ones. No glyph is a letter or a digit, so
-# none can be mistaken for a symbol of the user's own.
+# none can be mistaken for a symbol of the user's own. Heights are in meters. A mountain has
+# none of its own, as it is the ground itself.
 # fmt: off
 _TABLE = (
     _row(OPEN,          "#EBE5D5", ".", "country"),
     _row("sand",        "#EBD493", "∴", "country", group="soil", cost=1),
     _row("hills",       "#CFC878", "∩", "country", group="relief", cost=2),
     _row("mountains",   "#A3988C", "▲", "country", "peak", group="relief",
-         cost=3, blocks_sight=True),
-    _row("alpine",      "#DCE6F5", "△", "country", "peak", cost=IMPASSABLE, blocks_sight=True),
+         cost=3, blocks_sight=True, height=0),
+    _row("alpine",      "#DCE6F5", "△", "country", "peak",
+         cost=IMPASSABLE, blocks_sight=True, height=0),
     _row("marsh",       "#86B49A", "„", "country", group="soil", cost=3),
     _row("water",       "#5FAFCB", "~", "country", "water", "hazard", cost=IMPASSABLE),
     _row("croplands",   "#E8C95E", "≡", "country", group="cover", cost=1),
@@ -167,7 +190,7 @@ _TABLE = (
     _row("super_river", "#3F93B8", "≋", "country", "river",
          kind="line", cost=IMPASSABLE, joins=("river", "water")),
     _row("forest",      "#6FA95C", "♣", "country", "woods", group="cover",
-         cost=2, blocks_sight=True),
+         cost=2, blocks_sight=True, height=20),
     _row("light_woods", "#AFCF7E", "♧", "country", "woods", group="cover", cost=1),
     _row(ROAD,          "#E3C384", "∷", "country", "track", kind="line"),
     _row("rail",        "#6B6F7D", "‡", "track", kind="line"),
@@ -197,6 +220,10 @@ STANDARD_TERRAINS: Mapping[str, Terrain] = MappingProxyType(
 )
 # A board whose walls lie between its cells defines its `fence` as this.
 THIN_WALL = replace(STANDARD_TERRAINS["fence"], blocks_sight=True)
+
+
+def _default_height(name: str) -> float | None:
+    return _ROWS[name].terrain.height if name in _ROWS else math.inf
 
 
 def _row_of(terrain: Terrain) -> _Row:

@@ -1,9 +1,10 @@
 """The manifest: all of a board but its planes, as JSON values. .twmap, .npz and JSON share it."""
 
+import math
 from dataclasses import asdict
 from typing import Annotated, Any, TypeVar
 
-from msgspec import Meta, Struct, structs
+from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from tilewright import schema
 from tilewright.board import IMPASSABLE, Board, Outline, Recipe, Room, Terrain
@@ -27,7 +28,7 @@ class _StoredGrid(Struct, forbid_unknown_fields=True):
 
 
 class StoredTerrain(Struct, forbid_unknown_fields=True):
-    """`cost` is None if it is impassable, as JSON has no infinity."""
+    """An infinite `cost` or `height` is None, as JSON has no infinity."""
 
     name: str
     cost: float | None
@@ -35,11 +36,23 @@ class StoredTerrain(Struct, forbid_unknown_fields=True):
     blocks_sight: bool = False
     two_way: bool = False
     joins: tuple[str, ...] = ()
+    height: float | UnsetType | None = UNSET
 
     def to_terrain(self) -> Terrain:
         fields = structs.asdict(self)
         fields["cost"] = IMPASSABLE if self.cost is None else self.cost
+        if self.height is None:
+            fields["height"] = math.inf
+        elif self.height is UNSET:
+            del fields["height"]
         return Terrain(**fields)
+
+
+def _serialize_terrain(terrain: Terrain) -> Json:
+    fields = {key: None if value == math.inf else value for key, value in asdict(terrain).items()}
+    if terrain._own_height is None:
+        del fields["height"]
+    return fields
 
 
 class StoredRoom(Struct):
@@ -90,10 +103,7 @@ def serialize(board: Board, planes: Json) -> Json:
         "origin": board.origin,
         "edges": board.edges,
         "four_way": board.four_way,
-        "terrains": [
-            asdict(terrain) | {"cost": None if terrain.impassable else terrain.cost}
-            for terrain in board.own_terrains
-        ],
+        "terrains": [_serialize_terrain(terrain) for terrain in board.own_terrains],
         **planes,
         "markers": dict(board.markers),
         "rooms": [

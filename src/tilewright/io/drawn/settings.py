@@ -8,7 +8,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, cast
 from urllib.parse import unquote as percent_decode
@@ -93,6 +93,8 @@ def _board_settings(board: Board, window: Window, in_cells: Container[str]) -> I
         flags = int(own.blocks_sight), int(own.two_way)
         joins = map(_escape, own.joins)
         yield ["terrain", own.name, own.kind, _number_field(own.cost), *flags, *joins]
+        if own._own_height is not None:
+            yield ["terrain_height", own.name, _number_field(own._own_height)]
     for name, cells in board.markers.items():
         if list(cells) != sorted(cells):
             addresses = [a1_name(window.top + row, window.left + col) for row, col in cells]
@@ -268,6 +270,8 @@ class Settings:
                     joins=tuple(map(_unescape, joins)),
                 )
                 self.terrains.append(terrain)
+            case "terrain_height", name, height if self.terrains and self.terrains[-1].name == name:
+                self.terrains[-1] = replace(self.terrains[-1], height=_read_number(height))
             case "recipe", recipe:
                 self.recipe = _read_recipe(_unescape(recipe))
             case "room", kind, name, links, corners:
