@@ -2,6 +2,8 @@
 
 import itertools
 import math
+import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -11,6 +13,8 @@ import tilewright as tw
 from tests.support import maps, reference
 from tests.support.maps import board_from, costs_from
 from tilewright.board.terrain import THIN_WALL
+from tilewright.scene import Scene
+from tilewright.scene.captions import title
 
 HEDGE = tw.Terrain("hedge", "side", cost=1, blocks_sight=True)
 
@@ -199,3 +203,68 @@ def test_any_kind_of_array_works(convert):
 def test_bad_input_is_refused(arguments, message):
     with pytest.raises(tw.InputError, match=message):
         tw.visible(*arguments)
+
+
+# Several observers
+
+
+@given(maps.randoms)
+def test_several_observers_see_all_that_any_of_them_sees(random):
+    grid = maps.random_grid(random, longest=12)
+    board, radius = hedged_board(random, grid), [None, 1, 2.5][random.integers(3)]
+    cells = [maps.random_cell(random, grid) for _ in range(random.integers(7))]
+    eye = [None, 2][random.integers(2)]
+    sight, expected = tw.visible(board, cells, radius, eye=eye), np.zeros(grid.shape, bool)
+    for cell in cells:
+        expected |= tw.visible(board, cell, radius, eye=eye).mask
+    assert np.array_equal(sight.mask, expected)
+    assert np.array_equal(sight.array, np.argwhere(expected))
+    assert all((cell in sight) == expected[cell] for cell in reference.all_cells(grid))
+    assert sight.origins == list(dict.fromkeys(cells))
+
+
+def test_observers_may_be_named_in_any_way():
+    board, cells = board_from("U.#../..#.U/###.#/....#", U="unit"), [(0, 0), (1, 4)]
+    sight = tw.visible(board, cells)
+    for named in ("unit", ["A1", (1, 4)], np.array(cells), tw.Cells(cells), iter(cells)):
+        assert tw.visible(board, named) == sight
+    assert pickle.loads(pickle.dumps(sight)) == sight != tw.visible(board, (0, 0))
+    assert sight.origin == (0, 0)
+    assert repr(sight) == f"<Sight from 2 observers: {len(sight.cells)} cells>"
+
+
+def test_no_observer_sees_nothing():
+    board = board_from("S../..G")
+    sight = tw.visible(board, [])
+    assert (sight.cells, sight.origins, (0, 0) in sight) == ([], [], False)
+    assert tw.render(board, sight).size
+    with pytest.raises(tw.InputError, match="no observer"):
+        _ = sight.origin
+
+
+def test_observers_far_apart_do_not_cost_the_whole_map():
+    clear = np.broadcast_to(True, (8192, 8192))
+    tracemalloc.start()
+    sight = tw.visible(clear, [(9, 9), (8000, 8000)], 1)
+    assert (len(sight.cells), (8000, 8001) in sight, (70, 70) in sight) == (10, True, False)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < clear.size / 10
+
+
+def test_every_observer_is_shown():
+    board = board_from("..#../..#..")
+    scene = Scene.of(board, [tw.visible(board, [(0, 0), (1, 4)])])
+    assert list(scene.pins()) == [(0, 0), (1, 4)]
+    assert title(scene) == "Sight: 10 cells from 2 observers"
+
+
+def test_an_observer_in_a_secret_room_is_not_shown_to_players():
+    board = board_from("#######/#S.#..#/#######")
+    with board.edit() as edit:
+        edit.erase("wall", (1, 3))
+        edit.paint("secret_door", (1, 3))
+    tw.render(board, tw.visible(board, [(1, 1), (1, 2)]), for_players=True)
+    for secret in ((1, 3), (1, 5)):
+        with pytest.raises(tw.InputError, match="give them away"):
+            tw.render(board, tw.visible(board, [(1, 1), secret], 0), for_players=True)

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import pairwise
 
 from scipy import sparse
@@ -521,3 +521,87 @@ class Lines:
     def _is_opaque(self, axial):
         cell = self.grid.from_axial(axial)
         return cell not in self.grid or not self.clear[cell]
+
+
+class LinesOverHeights(Lines):
+    """The same from `eye` above the `ground`, in exact fractions.
+
+    `ground` and `cover` have a height for each cell. `sides` has two neighbors and a height each.
+    """
+
+    def __init__(self, grid, ground, cover, sides, eye):
+        super().__init__(grid, None)
+        self.eye = eye
+        self.ground = {grid.to_axial(cell): ground[cell] for cell in all_cells(grid)}
+        self.cover = {grid.to_axial(cell): cover[cell] for cell in all_cells(grid)}
+        self.sides = defaultdict(int)
+        for *cells, height in sides:
+            pair = frozenset(map(grid.to_axial, cells))
+            self.sides[pair] = max(self.sides[pair], height)
+        self.corners = [] if grid.is_hex else [(1, 1), (1, -1)]
+        self.edges = {
+            tuple(sorted([(q, r), (q + right, r + down)])): (right, down) in self.corners
+            for q, r in self.ground
+            for right, down in self.strides + self.corners
+        }
+
+    def is_clear(self, start, end):
+        ends = self.grid.to_axial(start), self.grid.to_axial(end)
+        is_above = all(self._level(*ends, share) >= top for share, top in self._profile(*ends))
+        return is_above and super().is_clear(start, end)
+
+    def _level(self, start, end, share):
+        return self.ground[start] * (1 - share) + self.ground[end] * share + self.eye
+
+    def _passes(self, start, end, steps, hand):
+        level = partial(self._level, start, end)
+        cells, times = self._cells_crossed(start, end, hand)
+        stops = [cells[bisect_left(times, Fraction(step, steps))] for step in range(steps + 1)]
+        for step, (source, target) in enumerate(pairwise(stops), start=1):
+            if target != end and self._top(target) > level(Fraction(step, steps)):
+                return False
+            way = cells[cells.index(source) : cells.index(target) + 1]
+            if self._top_of_step(way) > level(Fraction(2 * step - 1, 2 * steps)):
+                return False
+        return True
+
+    def _profile(self, start, end):
+        """The ground's height wherever the line crosses the edge between two neighbors' centers."""
+
+        def cross(a, b, c, d):
+            return (b[0] - a[0]) * (d[1] - c[1]) - (b[1] - a[1]) * (d[0] - c[0])
+
+        for (a, b), is_corner in self.edges.items():
+            if not (turn := cross(start, end, a, b)):
+                continue
+            of_line, of_edge = cross(start, a, a, b), cross(start, a, start, end)
+            if not (0 < of_line * turn < turn**2 and 0 <= of_edge * turn <= turn**2):
+                continue
+            share, part = Fraction(of_line, turn), Fraction(of_edge, turn)
+            heights = [self.ground[cell] for cell in (a, b) if cell in self.ground]
+            if is_corner:
+                yield share, min(heights)
+            else:
+                yield share, heights[0] * (1 - part) + heights[-1] * part
+
+    def _top_of_step(self, way):
+        source, cut, target = way[0], way[1], way[-1]
+        tops = [self._top_of_side(*pair) for pair in pairwise(way)]
+        direct = self._top_of_side(source, target)
+        if cut != target and self.grid.is_hex:
+            tops.append(min(self._top(cut), direct))
+        elif cut != target:
+            other = (source[0] + target[0] - cut[0], source[1] + target[1] - cut[1])
+            around = self._top_of_side(source, other), self._top_of_side(other, target)
+            tops += [direct, min(self._top(cut), max(self._top(other), *around))]
+        return max(tops)
+
+    def _top(self, cell):
+        if cell not in self.ground:
+            return math.inf
+        return self.ground[cell] + self.cover[cell] if self.cover[cell] else -math.inf
+
+    def _top_of_side(self, *pair):
+        if frozenset(pair) not in self.sides:
+            return -math.inf
+        return max(self.ground[cell] for cell in pair) + self.sides[frozenset(pair)]

@@ -44,7 +44,10 @@ def title(scene: Scene) -> str:
         return _field_title(scene, scene.field)
     if scene.sight is not None:
         seen = count_of(len(scene.sight.cells), "cell")
-        return f"Sight: {seen} from {scene.name_of(scene.sight.origin)}"
+        origins = scene.sight.origins
+        is_single = len(origins) == 1
+        observers = scene.name_of(origins[0]) if is_single else count_of(len(origins), "observer")
+        return f"Sight: {seen} from {observers}"
     if len(scene.routes) == 1:
         route = scene.routes[0]
         ends = f"{scene.name_of(route.start)} to {scene.name_of(route.goal)}"

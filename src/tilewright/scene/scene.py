@@ -237,7 +237,7 @@ class Scene:
         if self.field is not None:
             (goals if self.field.toward else starts).extend(self.field.sources)
         if self.sight is not None:
-            starts.append(self.sight.origin)
+            starts += self.sight.origins
         labels = {pin.label for pin in pins.values()}
         start_label, goal_label = "AZ" if labels & {"S", "G"} else "SG"
         ends = dict.fromkeys(goals, Pin("goal", goal_label, "to"))
