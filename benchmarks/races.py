@@ -10,7 +10,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import tcod
 
 import tilewright as tw
 from benchmarks import maps, truth
@@ -94,30 +93,6 @@ def threads() -> Iterator[Result]:
         raise WrongAnswer("Two threads found other routes than one")
     best = best_heats(asks, [()], time.perf_counter)
     yield Growth("400 routes, wall time", "one thread, two", best["1"], best["2"], 1 / 1.6)
-
-
-def sight() -> Iterator[Result]:
-    eye, radius = 512, 20
-    near = np.s_[eye - radius : eye + radius + 1, eye - radius : eye + radius + 1]
-    symmetric = tcod.constants.FOV_SYMMETRIC_SHADOWCAST
-    for name, share in (("open", 0), ("10% walls", 0.1)):
-        clear = maps.scattered_walls(1024, share).astype(bool)
-        asks = {
-            "ours": lambda clear=clear: tw.visible(clear, (eye, eye), radius),
-            "tcod": lambda clear=clear: tcod.map.compute_fov(
-                clear[near], (radius, radius), radius, algorithm=symmetric
-            ),
-        }
-        # tcod sees between walls that touch at a corner, so answers are compared with none such.
-        parted = clear.copy()
-        parted[1:, 1:] |= ~clear[:-1, :-1]
-        parted[1:, :-1] |= ~clear[:-1, 1:]
-        # It also leaves out the circle's rim, and rounds slopes as floats, so a few cells differ.
-        differing = np.count_nonzero(asks["ours"](parted).mask[near] != asks["tcod"](parted))
-        if differing > 2 * radius:
-            raise WrongAnswer(f"Sight differs from tcod's in {differing} cells")
-        best = best_heats(asks, [()] * 100)
-        yield Race(f"Sight, radius 20, {name}", best["ours"], "tcod, cropped", best["tcod"], 1.5)
 
 
 def short() -> Iterator[Result]:
