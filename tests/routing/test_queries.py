@@ -168,13 +168,13 @@ def test_queries_on_threads_see_the_map_before_or_after_each_change():
 def test_landmarks_are_rebuilt_after_a_change_but_never_for_short_queries(monkeypatch):
     builds, place = [], graph.place_landmarks
     monkeypatch.setattr(graph, "place_landmarks", lambda *map_: builds.append(1) or place(*map_))
-    router = tw.Router(np.random.default_rng(1).integers(1, 9, (80, 90))).prepare()
+    router = tw.Router(np.random.default_rng(1).integers(1, 9, (180, 190))).prepare()
     router.set_cost((5, 5), 0)
     for _ in range(3000):
         router.route((0, 0), (6, 6))
     assert len(builds) == 1
-    for _ in range(40):
-        router.route((0, 0), (79, 89))
+    for _ in range(80):
+        router.route((0, 0), (179, 189))
     assert len(builds) == 2
 
 

@@ -12,8 +12,6 @@ from hypothesis import given
 import tilewright as tw
 from tests.support import maps
 from tests.support.maps import FOUR_WAY, board_from, costs_from
-from tilewright._kernels.graph import StepGraph
-from tilewright._kernels.integer_astar import can_use_integers
 from tilewright.routing import graph
 
 
@@ -230,12 +228,6 @@ def test_regions_are_labeled_for_a_hopeless_query_but_not_for_a_short_one(kind, 
         with pytest.raises(tw.NoRoute):
             router.route((0, 0), (299, 399))
     assert len(labelings) == 1
-
-
-@pytest.mark.parametrize(("cols", "fits"), [(2**25 - 1, True), (2**25, False)])
-def test_32_bit_sums_are_used_only_where_no_route_could_overflow_them(cols, fits):
-    steps = StepGraph(tw.Grid(1, cols)._lattice, (255, 255), "never", 1, np.empty((1, cols)))
-    assert can_use_integers(steps) == fits
 
 
 @pytest.mark.parametrize("cost", [1, 1e12])

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright._kernels.graph import Occupancy, StepGraph
-from tilewright._kernels.lattice import Lattice
 
 @type_check_only
 class Bounds(TypedDict):
@@ -21,17 +20,11 @@ class Dijkstra:
         head_starts: NDArray[np.float64],
         bounds: Bounds,
         toward: bool,
-        budget: float,
-        quantum: float,
+        budget: float = ...,
+        dearest_step: float = ...,
+        quantum: float = ...,
     ) -> tuple[NDArray[np.float64], NDArray[np.uint8]]: ...
 
-def follow_links(
-    lattice: Lattice,
-    bounds: Bounds,
-    links: NDArray[np.uint8],
-    cell: tuple[int, int],
-    limit: int,
-) -> NDArray[np.int32]: ...
 def fewest_bends(
     graph: StepGraph,
     occupancy: Occupancy,

@@ -1,5 +1,6 @@
-"""Dijkstra's algorithm: the cost from or to the nearest source, on every cell within a budget."""
+"""Dijkstra's algorithm on a radix heap. It is exact on every map, and its work can stay local."""
 
+from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, floor
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
@@ -36,6 +37,7 @@ cdef class Dijkstra:
     cdef double[::1] costs
     cdef uint8_t[::1] links
     cdef double buckets_per_cost
+    cdef double dearest_step
     cdef double[HEADING_COUNT] step_factors
 
     def __init__(self, StepGraph graph, Occupancy occupancy):
@@ -53,8 +55,9 @@ cdef class Dijkstra:
         const double[:] head_starts,
         Bounds bounds,
         bint toward,
-        double budget,
-        double quantum,
+        double budget=INFINITY,
+        double dearest_step=INFINITY,
+        double quantum=0,
     ):
         """Return the costs and links of the cells in `bounds`.
 
@@ -68,6 +71,7 @@ cdef class Dijkstra:
         costs = np.full((bounds.rows, bounds.cols), np.inf)
         links = np.full((bounds.rows, bounds.cols), NO_LINK, np.uint8)
         self.bounds = bounds
+        self.dearest_step = min(dearest_step, DBL_MAX)
         self.costs = costs.reshape(-1)
         self.links = links.reshape(-1)
         # Cells less than one step apart in cost cannot improve each other, so they need no order.
@@ -152,26 +156,9 @@ cdef class Dijkstra:
                     step = full_step_cost(self.graph, self.occupancy, cell, other_cell, heading)
                 if quantum:
                     step = fast_floor(step / quantum) * quantum
-                if spent + step <= budget and step < INFINITY:
+                if spent + step <= budget and step <= self.dearest_step:
                     self.relax(other, spent + step, opposite(heading))
         return 0
-
-
-def follow_links(
-    Lattice lattice, Bounds bounds, const uint8_t[:, :] links, (int, int) cell, Py_ssize_t limit
-):
-    """The cells from a reached cell to the source that its cost came from, up to `limit` steps."""
-    cdef Pos pos = pos_at(cell[0], cell[1])
-    cdef Py_ssize_t slot
-    cdef int link
-    cells = []
-    while True:
-        cells.append((pos.row, pos.col))
-        slot = slot_of(&bounds, &lattice, pos)
-        link = links[slot // bounds.cols, slot % bounds.cols] & ~SETTLED
-        if link >= SOURCE or len(cells) > limit:
-            return np.array(cells, np.int32)
-        pos = beside(&lattice, pos, link)
 
 
 def fewest_bends(

@@ -7,7 +7,7 @@ avoids pathlib, whose import would cost more than the check.
 import os
 import zlib
 
-SOURCE_SUFFIXES = (".pyx", ".pxd", ".h")
+SOURCE_SUFFIXES = (".pyx", ".pxd", ".h", ".c")
 
 
 def fingerprint(folder: str) -> int:

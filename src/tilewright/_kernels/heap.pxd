@@ -39,6 +39,11 @@ cdef inline void empty_heap(Heap* heap) noexcept nogil:
     heap.has_front = False
 
 
+cdef inline HeapEntry lowest_entry(const Heap* heap) noexcept nogil:
+    """Of a heap that is not empty."""
+    return heap.front if heap.has_front else heap.entries[0]
+
+
 cdef inline int heap_push(Heap* heap, uint64_t key, Py_ssize_t item) except -1 nogil:
     cdef HeapEntry entry = HeapEntry(key, item)
     if heap.has_front:

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.dijkstra import follow_links
+from tilewright._kernels.links import follow_links
 from tilewright.board.entry_costs import CostPlane
 from tilewright.errors import InputError, NoRoute, count_of, quote, real_number, whole_number
 from tilewright.grid import Cell, CellLike, Cells, CellsLike
@@ -118,7 +118,7 @@ class Field(QueryResult):
 
     def _follow(self, cell: Cell, most_steps: int) -> NDArray[np.int32]:
         bounds, _, links = self._distances
-        return follow_links(self.grid._lattice, bounds, links, cell, most_steps)
+        return follow_links(self.grid._lattice, bounds, links, cell)[: most_steps + 1]
 
     def _raise_no_route(self, cell: Cell) -> NoReturn:
         if self._context.source is not None:

@@ -3,38 +3,31 @@
 import math
 import threading
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol, TypeVar, cast
+from typing import Protocol, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.dijkstra import Dijkstra
-from tilewright._kernels.graph import Occupancy, StepGraph, label_regions
+from tilewright._kernels.block_costs import BlockCosts
+from tilewright._kernels.graph import StepGraph, label_regions
 from tilewright._kernels.heuristic import Landmarks
-from tilewright._kernels.integer_astar import can_use_integers
-from tilewright._kernels.integer_costs import IntegerCosts
 from tilewright._kernels.jps import can_use_jps
 from tilewright.board import Board
 from tilewright.board.entry_costs import CostPlane
 from tilewright.grid import Cell, Grid, Window
 from tilewright.routing.cost_arrays import CostPlanes
+from tilewright.routing.landmarks import place_landmarks
 from tilewright.routing.movement import Movement
 from tilewright.routing.pricing import edit_radius, price_array, price_board
-
-if TYPE_CHECKING:
-    from tilewright._kernels.dijkstra import Bounds
 
 # Region labels and landmarks take a pass over the whole map. After a change they are built again
 # only once searches have spent about as much without them, so a short query never pays for them.
 LABELING_EFFORT_PER_CELL = 1 / 8
 LANDMARK_EFFORT_PER_CELL = 16
+BLOCK_LANDMARK_SPEEDUP = 4
 SHORT_QUERY_EFFORT = 1024
 # The fixed overhead of pricing a window, in cells.
 CELLS_PRICED_PER_CALL = 8192
-# The cost across the map fills this many bits, which leaves room for landmarks farther apart.
-SPAN_BITS = 27
-# A capped potential is still a valid one. Unreached cells get the cap.
-HIGHEST_POTENTIAL = 2**30
 
 
 class Packing(Protocol):
@@ -72,7 +65,6 @@ class CostGraph:
         )
         self._planes = CostPlanes(grid, self.steps, costs)
         self.can_use_jps = can_use_jps(self.steps)
-        self._can_use_integers = can_use_integers(self.steps)
         self.revision = 0
         self.known_regions: NDArray[np.int32] | None = None
         # The effort that failed searches may still spend before the regions are labeled.
@@ -154,7 +146,8 @@ class CostGraph:
         self.search_budget = max(SHORT_QUERY_EFFORT, int(cell_count * LABELING_EFFORT_PER_CELL))
         self.landmarks = None
         if self._is_prepared:
-            self._effort_until_landmarks = cell_count * LANDMARK_EFFORT_PER_CELL
+            speedup = BLOCK_LANDMARK_SPEEDUP if self.packing(BlockCosts).is_valid else 1
+            self._effort_until_landmarks = cell_count * LANDMARK_EFFORT_PER_CELL / speedup
         self.revision += 1
 
     # Indexes, built on demand
@@ -166,10 +159,6 @@ class CostGraph:
                 if kind not in self._packings:
                     self._packings[kind] = kind(self.steps)
         return cast("AnyPacking", self._packings[kind])
-
-    def has_integer_costs(self) -> bool:
-        """Whether every step costs a small integer, with no factor for diagonals."""
-        return self._can_use_integers and not self.packing(IntegerCosts).non_integers
 
     def regions(self) -> NDArray[np.int32]:
         with self._build_lock:
@@ -185,9 +174,7 @@ class CostGraph:
             self._is_prepared = True
             self._effort_until_landmarks = math.inf
             if self.landmarks is None:
-                self.landmarks = place_landmarks(
-                    self.grid, self.steps, self.regions(), self.has_integer_costs()
-                )
+                self.landmarks = place_landmarks(self.steps, self.packing(BlockCosts), self.regions())
 
     def record_long_search(self, effort: int) -> None:
         self._effort_until_landmarks -= effort
@@ -203,40 +190,3 @@ def _row_spans(windows: Sequence[Window]) -> list[tuple[int, int]]:
             spans.append((max(top, covered), bottom))
             covered = bottom
     return spans
-
-
-def place_landmarks(
-    grid: Grid, graph: StepGraph, regions: NDArray[np.int32], has_integer_costs: bool
-) -> Landmarks | None:
-    """Choose landmarks far apart in the largest region, and measure the costs from them."""
-    sizes = np.bincount(regions.ravel())[1:]
-    if sizes.max(initial=0) < 2:
-        return None
-    search = Dijkstra(graph, Occupancy(graph, "dearer", 0, 0))
-    bounds: Bounds = {"top": 0, "left": 0, "rows": grid.rows, "cols": grid.cols}
-
-    def measure(cell: int, *, toward: bool, quantum: float) -> CostPlane:
-        source = np.array([divmod(cell, grid.cols)], np.int32)
-        return search.spread(source, np.zeros(1), bounds, toward, math.inf, quantum)[0].ravel()
-
-    def farthest(costs: CostPlane) -> int:
-        return int(np.where(costs < np.inf, costs, -1).argmax())
-
-    nearest = measure(int((regions == sizes.argmax() + 1).argmax()), toward=False, quantum=0)
-    span = nearest[farthest(nearest)] or graph.cheapest_step
-    # Steps are rounded down to a power of two, so that sums are exact and bounds never too high.
-    quantum = 2.0 ** (math.ceil(math.log2(span)) - SPAN_BITS)
-    is_two_sided = graph.is_uniform or (
-        has_integer_costs and graph.has_plain_steps and quantum <= 1
-    )
-    landmarks = Landmarks(nearest.size, quantum, is_two_sided)
-    table = landmarks.table
-    for column in range(0, table.shape[1], 1 if is_two_sided else 2):
-        landmark = farthest(nearest)
-        outward = measure(landmark, toward=False, quantum=quantum)
-        table[:, column] = np.minimum(outward / quantum, HIGHEST_POTENTIAL)
-        if not is_two_sided:
-            inward = measure(landmark, toward=True, quantum=quantum)
-            table[:, column + 1] = -np.minimum(inward / quantum, HIGHEST_POTENTIAL)
-        nearest = np.minimum(nearest, outward) if column else outward
-    return landmarks

@@ -12,11 +12,10 @@ from numpy.typing import NDArray
 
 from tilewright._kernels import lattice
 from tilewright._kernels.astar import AStar
+from tilewright._kernels.block_costs import BlockCosts
+from tilewright._kernels.block_search import BlockSearch
 from tilewright._kernels.dijkstra import Dijkstra, fewest_bends
 from tilewright._kernels.graph import Occupancy
-from tilewright._kernels.integer_astar import IntegerAStar
-from tilewright._kernels.integer_costs import IntegerCosts
-from tilewright._kernels.integer_dijkstra import IntegerDijkstra
 from tilewright._kernels.jps import JumpPointSearch
 from tilewright._kernels.jps_bitmaps import JumpBitmaps
 from tilewright._kernels.string_pulling import PathBuffer
@@ -76,6 +75,8 @@ class Searcher:
         movement = graph.movement
         self.occupancy = Occupancy(self.steps, movement.zones, movement.zone_cost, movement.cap)
         self.path = PathBuffer(self.steps, self.occupancy)
+        rows, cols = graph.grid.shape
+        self._whole_map: Bounds = {"top": 0, "left": 0, "rows": rows, "cols": cols}
 
     def set_occupants(self, occupants: Occupants | None) -> None:
         """Call this before each query: the last one's occupants remain until then."""
@@ -96,16 +97,17 @@ class Searcher:
     def _run_route_kernel(self, start: Pair, goals: Sequence[Pair], limit: int) -> tuple[bool, int]:
         """Return whether a route was found within the limit of effort, and the effort spent."""
         graph = self.graph
-        kernel: JumpPointSearch | IntegerAStar | AStar
-        if len(goals) == 1 and graph.can_use_jps and self.steps.is_uniform:
+        kernel: JumpPointSearch | BlockSearch | AStar
+        is_plain = self.steps.is_uniform and not self.occupancy.is_active
+        if is_plain and len(goals) == 1 and graph.can_use_jps:
             kernel = self._jps
             found = kernel.find(start, goals[0], limit, graph.landmarks)
-        elif len(goals) == 1 and graph.has_integer_costs():
-            kernel = self._integer_astar
-            found = kernel.find(start, goals[0], limit, graph.landmarks)
         else:
-            kernel = self._astar
+            kernel = self._block_search if self._block_costs.is_valid else self._astar
             found = kernel.find(start, goals, limit, graph.landmarks)
+            if isinstance(kernel, BlockSearch) and kernel.is_unfit:
+                kernel = self._astar
+                found = kernel.find(start, goals, limit, graph.landmarks)
         effort = kernel.effort
         if effort > SHORT_QUERY_EFFORT:
             graph.record_long_search(effort)
@@ -120,11 +122,21 @@ class Searcher:
         head_starts: CostPlane | None = None,
     ) -> DistanceMap:
         """The cost from or to the nearest of some free cells, as far as the budget goes."""
-        is_plain = budget == math.inf and head_starts is None and not self.occupancy.is_active
-        if is_plain and self.steps.has_plain_steps and self.graph.has_integer_costs():
-            bounds = self._bounds_around(sources, self.graph.grid.window.area)
-            return DistanceMap(bounds, *self._integer_dijkstra.spread(sources.array, toward))
-        return self._run_dijkstra(sources, toward, budget, head_starts)
+        grid = self.graph.grid
+        starts = np.zeros(len(sources)) if head_starts is None else head_starts
+        # One cheap cell anywhere would allow a vast range, so begin small and widen on need.
+        widest = int(min(budget / self.steps.cheapest_step + 1, grid.window.area))
+        radius = widest if budget == math.inf else min(widest, FIRST_RADIUS)
+        while True:
+            bounds = self._bounds_around(sources, radius)
+            planes = None
+            if bounds == self._whole_map and self._block_costs.is_valid:
+                planes = self._block_search.spread(sources.array, starts, toward, budget)
+            planes = planes or self._dijkstra.spread(sources.array, starts, bounds, toward, budget)
+            found = DistanceMap(bounds, *planes)
+            if radius == widest or not found.is_clipped(grid):
+                return found
+            radius = min(widest, RADIUS_GROWTH * radius)
 
     # A kernel allocates its scratch space on first use.
 
@@ -133,8 +145,12 @@ class Searcher:
         return AStar(self.steps, self.path)
 
     @cached_property
-    def _integer_astar(self) -> IntegerAStar:
-        return IntegerAStar(self.steps, self.graph.packing(IntegerCosts), self.path)
+    def _block_costs(self) -> BlockCosts:
+        return self.graph.packing(BlockCosts)
+
+    @cached_property
+    def _block_search(self) -> BlockSearch:
+        return BlockSearch(self._block_costs, self.path)
 
     @cached_property
     def _jps(self) -> JumpPointSearch:
@@ -143,10 +159,6 @@ class Searcher:
     @cached_property
     def _dijkstra(self) -> Dijkstra:
         return Dijkstra(self.steps, self.occupancy)
-
-    @cached_property
-    def _integer_dijkstra(self) -> IntegerDijkstra:
-        return IntegerDijkstra(self.steps, self.graph.packing(IntegerCosts))
 
     @cached_property
     def wave_search(self) -> WaveSearch:
@@ -163,7 +175,7 @@ class Searcher:
         found = self._find_ignoring_units(start, goals)
         self.occupancy.is_active = True
         if found and self.path.meets_units():
-            return self._astar.find(start, goals, sys.maxsize, self.graph.landmarks)
+            return self._run_route_kernel(start, goals, sys.maxsize)[0]
         return found
 
     def _find_ignoring_units(self, start: Pair, goals: Sequence[Pair]) -> bool:
@@ -211,26 +223,10 @@ class Searcher:
 
     # Distance maps
 
-    def _run_dijkstra(
-        self, sources: Cells, toward: bool, budget: float, head_starts: CostPlane | None
-    ) -> DistanceMap:
-        grid = self.graph.grid
-        starts = np.zeros(len(sources)) if head_starts is None else head_starts
-        # One cheap cell anywhere would allow a vast range, so begin small and widen on need.
-        widest = int(min(budget / self.steps.cheapest_step + 1, grid.window.area))
-        radius = widest if budget == math.inf else min(widest, FIRST_RADIUS)
-        while True:
-            bounds = self._bounds_around(sources, radius)
-            costs, links = self._dijkstra.spread(sources.array, starts, bounds, toward, budget, 0)
-            found = DistanceMap(bounds, costs, links)
-            if radius == widest or not found.is_clipped(grid):
-                return found
-            radius = min(widest, RADIUS_GROWTH * radius)
-
     def _bounds_around(self, sources: Cells, radius: int) -> "Bounds":
         grid = self.graph.grid
         if radius >= max(grid.shape):
-            return {"top": 0, "left": 0, "rows": grid.rows, "cols": grid.cols}
+            return self._whole_map
         rows, cols = sources.indices
         top, height = _span(rows, radius, grid.rows, grid.wraps_rows)
         left, width = _span(cols, radius, grid.cols, grid.wraps_cols)

@@ -1,0 +1,281 @@
+"""The graph as integers, in the blocks of 16×16 cells that the block search relaxes.
+
+Every cost must be a whole number of one `unit`, such as 0.25 for costs of 0.5 and 1.25. A step is
+its units times `straight` or `diagonal`, two integers in the ratio of those steps' lengths.
+
+For √2 that ratio is a little off, so a distance is not simply divided. It is a × straight +
+b × diagonal, for a units of straight steps and b of diagonal ones. With `inverse` × diagonal =
+1 + `excess` × straight, b is distance × inverse, modulo straight. That gives the exact cost for
+as long as b is below `straight`.
+"""
+
+from libc.math cimport INFINITY, fabs, floor, frexp
+from libc.stdint cimport int32_t, uint8_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy, memset
+
+from tilewright._kernels.block_simd cimport BLOCK_AREA, BLOCK_SIDE, COST_SHIFT, UNREACHED
+from tilewright._kernels.graph cimport (
+    StepGraph, aligned_zeros, costs_extra, entry_cost, is_four_way
+)
+from tilewright._kernels.lattice cimport (
+    ALL_HEADINGS, COL_STEP, HEADING_COUNT, NORTH_EAST, ROW_STEP, includes, index_of, opposite,
+    pos_at
+)
+from tilewright._kernels.memory cimport make_room
+
+cimport cython
+
+import numpy as np
+
+cdef enum:
+    LONGEST_LENGTH = 4096
+    BORDERED_SIDE = BLOCK_SIDE + 2
+
+# A cost within this share of a whole number of units is taken to be that number.
+cdef double UNIT_TOLERANCE = 1e-13
+# The most by which a route can miss the best because the ratio of the lengths is off.
+cdef double RATIO_TOLERANCE = 1e-7
+# In place of a unit: no cost has been seen, or the costs have none.
+cdef double ANY_UNIT = INFINITY
+cdef double NO_UNIT = 0
+
+
+cdef inline bint is_near_whole(double number) noexcept nogil:
+    """For a number that fits 32 bits."""
+    return fabs(number - <int32_t>(number + 0.5)) <= number * UNIT_TOLERANCE
+
+
+cdef double denominator_of(double ratio, double tolerance, double limit) noexcept nogil:
+    """That of the first convergent within a share of `ratio`, or 0 if its terms pass `limit`."""
+    cdef double rest = ratio
+    cdef double earlier = 1
+    cdef double denominator = 0
+    cdef double whole, numerator
+    while True:
+        whole = floor(rest)
+        earlier, denominator = denominator, whole * denominator + earlier
+        numerator = floor(ratio * denominator + 0.5)
+        if not max(numerator, denominator) <= limit:
+            return 0
+        if fabs(ratio * denominator - numerator) <= numerator * tolerance:
+            return denominator
+        rest = 1 / (rest - whole)
+
+
+cdef inline double common_unit(double first, double second, double most_units) noexcept nogil:
+    """The greatest common divisor of two costs."""
+    cdef double lower = min(first, second)
+    cdef double higher = max(first, second)
+    if lower == higher or lower == NO_UNIT or higher == ANY_UNIT:
+        return lower
+    cdef double parts = denominator_of(higher / lower, UNIT_TOLERANCE, most_units)
+    return lower / parts if parts else NO_UNIT
+
+
+cdef Axis axis_of(int size, bint wraps) noexcept:
+    cdef int last_line = size - 1 + wraps
+    cdef int blocks = max((last_line + STRIDE - 1) // STRIDE, 1)
+    return Axis(size, blocks, last_line - (blocks - 1) * STRIDE, wraps)
+
+
+@cython.final
+cdef class BlockCosts:
+    """Searches may read it only while it `is_valid`, which depends on the map's costs."""
+
+    def __init__(self, StepGraph graph):
+        cdef double ratio = graph.diagonal_cost
+        self.graph = graph
+        self.rows = axis_of(graph.lattice.rows, graph.lattice.wraps_rows)
+        self.cols = axis_of(graph.lattice.cols, graph.lattice.wraps_cols)
+        if is_four_way(graph) or not costs_extra(graph, NORTH_EAST) or ratio == 1:
+            self.straight = self.diagonal = 2  # estimates on hexes count half steps
+        else:
+            self.straight = <int32_t>denominator_of(ratio, RATIO_TOLERANCE, LONGEST_LENGTH)
+            self.diagonal = <int32_t>(ratio * self.straight + 0.5)
+        if not self.straight:
+            return
+        # A step stays far below the limit even in a zone of control, and a cost fits its bits.
+        self.most_units = (UNREACHED >> 3) // max(self.straight, self.diagonal, 32)
+        self.unit_in_row = np.full(self.rows.size, ANY_UNIT)
+        self.highest_in_row = np.zeros(self.rows.size)
+        self.packed = aligned_zeros(self.block_count * BLOCK_AREA, np.int32)
+        self.overrides = <Overrides*>calloc(self.block_count, sizeof(Overrides))
+        if self.overrides == NULL:
+            raise MemoryError("Not enough memory for this search.")
+        self.refresh(0, 0, self.rows.size, self.cols.size)
+
+    def __dealloc__(self):
+        cdef Py_ssize_t block
+        if self.overrides != NULL:
+            for block in range(<Py_ssize_t>self.rows.blocks * self.cols.blocks):
+                free(self.overrides[block].items)
+        free(self.overrides)
+
+    @property
+    def block_count(self):
+        return <Py_ssize_t>self.rows.blocks * self.cols.blocks
+
+    @property
+    def quantum(self):
+        """What a distance of 1 is sure to cost."""
+        return self.unit * min(1.0 / self.straight, self.scale.diagonal_cost / self.diagonal)
+
+    @property
+    def exact_below(self):
+        """The cost from which a distance no longer tells its straight and diagonal steps apart."""
+        if fabs(self.scale.diagonal_cost * self.straight - self.diagonal) < UNIT_TOLERANCE:
+            return INFINITY
+        return (self.diagonal - 1) * self.unit
+
+    @property
+    def has_equal_lengths(self):
+        return self.straight == self.diagonal
+
+    cdef bint is_whole(self, double cost) noexcept nogil:
+        return cost / self.unit <= self.most_units and is_near_whole(cost / self.unit)
+
+    def refresh(self, int top, int left, int bottom, int right):
+        """Copy the graph in a window. If its costs need a finer unit, copy all of it."""
+        cdef double unit = ANY_UNIT
+        cdef double highest = 0
+        cdef Lane[2] first_rows, first_cols
+        cdef int row, col
+        if not self.straight:
+            return
+        self.is_valid = False
+        with nogil:
+            for row in range(top, bottom):
+                self.scan_row(row)
+            for row in range(self.rows.size):
+                unit = common_unit(unit, self.unit_in_row[row], self.most_units)
+                highest = max(highest, self.highest_in_row[row])
+        is_valid = NO_UNIT < unit < ANY_UNIT and highest / unit <= self.most_units
+        # The old unit stays while it serves, so that undoing an edit is as cheap as making it.
+        if is_valid and not (self.unit and self.is_whole(unit) and self.is_whole(highest)):
+            self.set_unit(unit)
+            top, left, bottom, right = 0, 0, self.rows.size, self.cols.size
+        if self.unit:
+            # The window's first lines may have copies in the blocks before, or past a seam.
+            rows = set(range(top // STRIDE, home_lane(&self.rows, bottom - 1).block + 1))
+            cols = set(range(left // STRIDE, home_lane(&self.cols, right - 1).block + 1))
+            rows.add(first_rows[lanes_of(&self.rows, top, first_rows) - 1].block)
+            cols.add(first_cols[lanes_of(&self.cols, left, first_cols) - 1].block)
+            for row in rows:
+                for col in cols:
+                    self.pack(row, col)
+        self.is_valid = is_valid
+
+    def set_unit(self, double unit):
+        cdef int exponent
+        inverse = 0 if self.has_equal_lengths else pow(<object>self.diagonal, -1, self.straight)
+        self.unit = unit
+        self.scale.straight, self.scale.diagonal = self.straight, self.diagonal
+        self.scale.inverse = inverse
+        self.scale.excess = (inverse * self.diagonal - 1) // self.straight
+        self.scale.diagonal_cost = 1 if self.has_equal_lengths else self.graph.diagonal_cost
+        self.scale.multiplier, self.scale.divisor = unit, 1
+        # 3 / 10 is 0.3, and 3 × 0.1 is not. Powers of two need no slow division.
+        if 1 < 1 / unit < UNREACHED and is_near_whole(1 / unit) and frexp(unit, &exponent) != 0.5:
+            self.scale.multiplier, self.scale.divisor = 1, floor(1 / unit + 0.5)
+
+    cdef void scan_row(self, int row) noexcept nogil:
+        """Find a row's unit and highest cost. They are kept by row, so that an edit is cheap."""
+        cdef Py_ssize_t first = index_of(&self.graph.lattice, pos_at(row, 0))
+        cdef bint has_side_costs = self.graph.has_side_costs
+        cdef double most_units = self.most_units
+        cdef double unit = ANY_UNIT
+        cdef double per_unit = INFINITY
+        cdef double highest = 0
+        cdef Py_ssize_t cell
+        cdef double cost, units
+        cdef int heading, sides
+        for cell in range(first, first + self.cols.size):
+            sides = HEADING_COUNT if has_side_costs and self.graph.side_cost_rows[cell] else 1
+            for heading in range(sides):
+                cost = entry_cost(self.graph, cell, heading) if sides > 1 else (
+                    self.graph.costs[cell]
+                )
+                if cost == INFINITY:
+                    continue
+                highest = max(highest, cost)
+                units = cost * per_unit
+                if not (units <= most_units and is_near_whole(units)):
+                    unit = common_unit(unit, cost, most_units)
+                    per_unit = 1 / unit
+            if unit == NO_UNIT:
+                break
+        self.unit_in_row[row], self.highest_in_row[row] = unit, highest
+
+    cdef int pack(self, int block_row, int block_col) except -1 nogil:
+        cdef Py_ssize_t block = <Py_ssize_t>block_row * self.cols.blocks + block_col
+        cdef int32_t* packed = &self.packed[block * BLOCK_AREA]
+        cdef int height = last_lane(&self.rows, block_row) + 1
+        cdef int width = last_lane(&self.cols, block_col) + 1
+        cdef int left = block_col * STRIDE
+        cdef int last = line_at(&self.cols, block_col, width - 1)
+        cdef double per_unit = 1 / self.unit
+        cdef double most_units = self.most_units
+        # The exits have an empty border, so that no step leads in from another block.
+        cdef uint8_t[BORDERED_SIDE][BORDERED_SIDE] exits
+        cdef uint8_t[BLOCK_SIDE][BLOCK_SIDE] entrances
+        cdef double[BLOCK_SIDE] costs
+        cdef Py_ssize_t first, cell
+        cdef int row, col, heading
+        cdef double units
+        memset(exits, 0, sizeof(exits))
+        memset(entrances, 0, sizeof(entrances))
+        memset(costs, 0, sizeof(costs))
+        for row in range(height):
+            first = <Py_ssize_t>line_at(&self.rows, block_row, row) * self.cols.size
+            memcpy(&exits[row + 1][1], &self.graph.exits[first + left], width - 1)
+            exits[row + 1][width] = self.graph.exits[first + last]
+        for heading in range(HEADING_COUNT):
+            for row in range(height):
+                for col in range(BLOCK_SIDE):
+                    entrances[row][col] |= (1 << heading) if (
+                        exits[row + 1 + ROW_STEP[heading]][col + 1 + COL_STEP[heading]]
+                        & <uint8_t>(1 << opposite(heading))
+                    ) else 0
+        for col in range(BLOCK_AREA):
+            packed[col] = ALL_HEADINGS
+        self.overrides[block].count = 0
+        for row in range(height):
+            first = <Py_ssize_t>line_at(&self.rows, block_row, row) * self.cols.size
+            memcpy(costs, &self.graph.costs[first + left], (width - 1) * sizeof(double))
+            costs[width - 1] = self.graph.costs[first + last]
+            for col in range(width):
+                units = min(costs[col] * per_unit, most_units)
+                packed[row * BLOCK_SIDE + col] = (
+                    <int32_t>(units + 0.5) << COST_SHIFT | entrances[row][col] ^ ALL_HEADINGS
+                )
+            if self.graph.has_side_costs:
+                for col in range(width):
+                    cell = first + line_at(&self.cols, block_col, col)
+                    if self.graph.side_cost_rows[cell]:
+                        self.pack_sides(block, row * BLOCK_SIDE + col, cell)
+        return 0
+
+    cdef int pack_sides(self, Py_ssize_t block, int slot, Py_ssize_t cell) except -1 nogil:
+        """Give a cell the cost of its dearest side, as roads are few, and override the others."""
+        cdef int32_t* packed = &self.packed[block * BLOCK_AREA + slot]
+        cdef Overrides* overrides = &self.overrides[block]
+        cdef int32_t closed = packed[0] & ALL_HEADINGS
+        cdef int32_t[HEADING_COUNT] units
+        cdef int32_t highest = 0
+        cdef int heading
+        for heading in range(HEADING_COUNT):
+            if not includes(closed, heading):
+                units[heading] = scaled(self, entry_cost(self.graph, cell, opposite(heading)), 1)
+                highest = max(highest, units[heading])
+        packed[0] = min(highest, <int32_t>self.most_units) << COST_SHIFT | closed
+        for heading in range(HEADING_COUNT):
+            if not includes(closed, heading) and units[heading] != highest:
+                make_room(
+                    &overrides.items, &overrides.capacity, overrides.count + 1, sizeof(Override)
+                )
+                overrides.items[overrides.count] = Override(
+                    heading, slot, units[heading] * length_of(self, heading)
+                )
+                overrides.count += 1
+        return 0
