@@ -65,11 +65,18 @@ class Skirmish:
         self.units = [other for other in self.units if other.health > 0]
 
     def end_turn(self) -> None:
-        """Each tank gets as near to a target as it can, and fires at the weakest beside it."""
+        """Each tank heads for the target that it can reach in the fewest turns, and fires."""
         for tank in self.squad("red"):
             if not self.targets_of(tank) and (enemies := self.cells(but_for="red")):
-                to_enemy = self.routers["red"].field(enemies, toward=True)
-                tank.cell = min(self.range_of(tank).cells, key=lambda cell: to_enemy[cell])
+                route = self.routers["red"].route(
+                    tank.cell,
+                    enemies,
+                    avoid=self.cells(),
+                    enemies=enemies,
+                    fallback="nearest",
+                    points=POINTS["red"],
+                )
+                tank.cell = route.turns(POINTS["red"])[0].goal if route.steps else tank.cell
             if targets := self.targets_of(tank):
                 self.attack(tank, min(targets, key=lambda target: target.health))
         for unit in self.units:

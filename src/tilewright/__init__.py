@@ -54,6 +54,7 @@ if TYPE_CHECKING:
     from tilewright.generators.dungeon.template import Template
     from tilewright.routing.crowds.crowd import Crowd
     from tilewright.routing.crowds.moves import Gathering, Haul, Plan
+    from tilewright.routing.levels import Journey, LevelRouter
     from tilewright.surveys.report import Survey
     from tilewright.surveys.run import survey
 
@@ -75,6 +76,8 @@ __all__ = [
     "Grid",
     "Haul",
     "InputError",
+    "Journey",
+    "LevelRouter",
     "Movement",
     "NoPlan",
     "NoRoute",
@@ -126,6 +129,8 @@ _IMPORTED_ON_FIRST_USE = {
     "Crowd": "routing.crowds.crowd",
     "Gathering": "routing.crowds.moves",
     "Haul": "routing.crowds.moves",
+    "Journey": "routing.levels",
+    "LevelRouter": "routing.levels",
     "Picture": "drawing.picture",
     "Plan": "routing.crowds.moves",
     "Survey": "surveys.report",

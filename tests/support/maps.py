@@ -109,6 +109,7 @@ def random_costs(random, shape):
         np.full(shape, 0.3),
         random.integers(1, 5, shape),
         np.where(random.random(shape) < 0.1, 300, 1),
+        random.choice([0.5, 1.25, 0.3], shape),
         random.uniform(0.5, 3, shape),
         10 ** random.uniform(-6, 12, shape),
     ]

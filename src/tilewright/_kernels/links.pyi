@@ -8,11 +8,13 @@ from tilewright._kernels.lattice import Lattice
 def follow_links(
     lattice: Lattice, bounds: Bounds, links: NDArray[np.uint8], cell: tuple[int, int]
 ) -> NDArray[np.int32]: ...
-def spread_labels(
+def label_by_source(
     lattice: Lattice,
     bounds: Bounds,
     costs: NDArray[np.float64],
     links: NDArray[np.uint8],
+    sources: NDArray[np.int32],
+    numbers: NDArray[np.intp],
     labels: NDArray[np.int32],
 ) -> None: ...
 def add_up_steps(

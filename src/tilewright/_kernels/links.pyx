@@ -42,20 +42,31 @@ def follow_links(Lattice lattice, Bounds bounds, const uint8_t[:, :] links, (int
         pos = beside(&lattice, pos, link)
 
 
-def spread_labels(
+def label_by_source(
     Lattice lattice,
     Bounds bounds,
     const double[:, :] costs,
     const uint8_t[:, :] links,
+    const int32_t[:, :] sources,
+    const Py_ssize_t[:] numbers,
     int32_t[:, ::1] labels,
 ):
-    """Give each reached cell its source's label. `labels` covers the map, with -1 elsewhere."""
+    """Write the number of each reached cell's source to `labels`, which covers the map with -1.
+
+    Of several sources on one cell, the first counts.
+    """
     cdef Stack stack = Stack(NULL, 0, 0)
     cdef Pos pos, place
     cdef int32_t label
+    cdef Py_ssize_t index
     cdef int row, col
     try:
         with nogil:
+            for index in range(sources.shape[0] - 1, -1, -1):
+                pos = pos_at(sources[index, 0], sources[index, 1])
+                place = place_in(&bounds, &lattice, pos)
+                if links[place.row, place.col] & ~SETTLED == SOURCE:
+                    labels[pos.row, pos.col] = numbers[index]
             for row in range(bounds.rows):
                 for col in range(bounds.cols):
                     if costs[row, col] == INFINITY:

@@ -12,6 +12,7 @@ from tilewright.routing import (
     MovementLike,
     Route,
     Router,
+    SourcesLike,
     Wave,
     context_of,
     read_movement,
@@ -34,6 +35,7 @@ def route(
     enemies: CellsLike | None = None,
     fallback: str | None = None,
     ties: str = "straight",
+    points: float | None = None,
     layout: str | None = None,
     wrap: str | None = None,
 ) -> Route:
@@ -43,17 +45,20 @@ def route(
     4
     """
     router = Router(source, movement, layout=layout, wrap=wrap)
-    found = router.route(start, goal, avoid=avoid, enemies=enemies, fallback=fallback, ties=ties)
+    found = router.route(
+        start, goal, avoid=avoid, enemies=enemies, fallback=fallback, ties=ties, points=points
+    )
     return release_router(found, source)
 
 
 def field(
     source: MapLike,
-    sources: CellsLike,
+    sources: SourcesLike,
     *,
     toward: bool = False,
     movement: MovementLike | None = None,
     avoid: CellsLike | None = None,
+    enemies: CellsLike | None = None,
     fallback: str | None = None,
     layout: str | None = None,
     wrap: str | None = None,
@@ -64,7 +69,7 @@ def field(
     [[0.0, 2.0, 5.0]]
     """
     return Router(source, movement, layout=layout, wrap=wrap).field(
-        sources, toward=toward, avoid=avoid, fallback=fallback
+        sources, toward=toward, avoid=avoid, enemies=enemies, fallback=fallback
     )
 
 

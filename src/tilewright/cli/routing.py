@@ -52,6 +52,9 @@ def route(
             completer=offering(ROUTE_TIES),
         ),
     ] = "straight",
+    points: Annotated[
+        float | None, Parameter(help="What a turn can spend. Finds the fewest turns.")
+    ] = None,
     explain: Annotated[bool, Parameter(help="Tell what each step costs, and why.")] = False,
     flags: QueryFlags = NO_QUERY_FLAGS,
 ) -> ExitCode:
@@ -60,13 +63,15 @@ def route(
     first, goals = trips.start_on(board, path, start), trips.goals_on(board, path, goal)
     units = trips.units_on(board, avoid, enemies)
     try:
-        found = flags.mover.router(board).route(first, goals, fallback=fallback, ties=ties, **units)
+        found = flags.mover.router(board).route(
+            first, goals, fallback=fallback, ties=ties, points=points, **units
+        )
     except NoRoute as refusal:
         return report_refusal(refusal, flags.as_json, unwritten=destination.paths)
     scene = destination.deliver_result(Scene.of(board, [found]))
     if explain:
         print(found._explain_on(scene.board), file=sys.stderr if flags.as_json else sys.stdout)
-    return _report_route(scene, found, flags.as_json)
+    return _report_route(scene, found, flags.as_json, points)
 
 
 def reach(
@@ -142,12 +147,18 @@ def wave(
     return ExitCode.DONE
 
 
-def _report_route(scene: Scene, found: Route, as_json: bool) -> ExitCode:
+def _report_route(
+    scene: Scene, found: Route, as_json: bool, points: float | None = None
+) -> ExitCode:
     answer: dict[str, object] = {"found": True, "steps": found.steps, "cost": found.cost}
     if not found.complete:
         answer["complete"] = False
     if as_json:
         answer["cells"] = found.array.tolist()
+        if points is not None:
+            turns = found.turns(points)
+            answer["turns"] = len(turns)
+            answer["turn_ends"] = [turn.goal for turn in turns]
         board = scene.board
         is_workbook = any(
             item.has_sheets and item.attachment_format in board.attachments for item in FORMATS

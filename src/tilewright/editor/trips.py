@@ -80,7 +80,11 @@ def answer(trip: Trip, document: Document) -> Answer:
 
 
 def _route(found: Answer, trip: Trip, board: Board, router: Router) -> None:
-    found.route = route = router.route(trip.start, trip.goal)
+    try:
+        route = router.route(trip.start, trip.goal, points=trip.points)
+    except (InputError, NoRoute):  # the cheapest route then shows which step is too dear
+        route = router.route(trip.start, trip.goal)
+    found.route = route
     found.results.append(route)
     found.words = f"Cost {captions.cost_in_words(route.cost)}, in {count_of(route.steps, 'step')}"
     try:

@@ -10,6 +10,7 @@ from tilewright.routing.movement import (
 )
 from tilewright.routing.route import Route, Scenario
 from tilewright.routing.router import MapLike, Router, context_of, release_router, router_for
+from tilewright.routing.sources import SourcesLike
 from tilewright.routing.wave import Wave
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Route",
     "Router",
     "Scenario",
+    "SourcesLike",
     "Wave",
     "context_of",
     "read_movement",

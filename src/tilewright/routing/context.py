@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from tilewright.board import Board
@@ -13,7 +14,7 @@ from tilewright.grid import AddressBook, Cell, Grid
 from tilewright.notebook import Displayable
 from tilewright.routing.graph import CostGraph
 from tilewright.routing.movement import Movement
-from tilewright.routing.occupants import Occupants
+from tilewright.routing.occupants import Numbers, Occupants
 from tilewright.routing.pricing import name_obstacles
 from tilewright.routing.searcher import Pair, Searcher, SearcherPool
 
@@ -34,6 +35,7 @@ class QueryContext(NamedTuple):
     source: Board | ArrayLike | None = None
     get_pool: Callable[[], SearcherPool] = _no_map
     occupants: Occupants | None = None
+    points: float | None = None  # of a route that takes the fewest turns
 
     def __reduce__(self) -> tuple[type["QueryContext"], tuple[object, ...]]:
         """A pickle leaves the map out."""
@@ -68,6 +70,12 @@ class QueryContext(NamedTuple):
             self.occupants is not None
             and cell.row * self.grid.cols + cell.col in self.occupants.zones
         )
+
+    def halts(self) -> Numbers:
+        """The cells on which this query's enemies end a turn, numbered in reading order."""
+        if self.occupants is None or self.movement.zones != "stop":
+            return np.empty(0, np.intp)
+        return self.occupants.zones
 
     def require_free(self, searcher: Searcher, end: str, cells: Sequence[Pair]) -> list[Pair]:
         """Those of some starts or goals that the mover can stand on. Raises if there are none."""

@@ -8,14 +8,15 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.links import follow_links
+from tilewright._kernels.links import best_steps, follow_links, label_by_source
 from tilewright.board.entry_costs import CostPlane
 from tilewright.errors import InputError, NoRoute, count_of, quote, real_number, whole_number
 from tilewright.grid import Cell, CellLike, Cells, CellsLike
 from tilewright.routing.context import QueryContext, QueryResult
-from tilewright.routing.occupants import Occupants, cell_numbers, places_covering
+from tilewright.routing.occupants import Occupants, cell_numbers, footprint_steps
 from tilewright.routing.route import Route
 from tilewright.routing.searcher import DistanceMap
+from tilewright.routing.sources import Sources
 
 # Above 1, a far refuge is worth passing close by the danger. Brogue's monsters use this value.
 DEFAULT_FEAR = 1.2
@@ -35,7 +36,7 @@ class Field(QueryResult):
         context: QueryContext,
         revision: int,
         distances: DistanceMap,
-        sources: Cells,
+        sources: Sources,
         *,
         toward: bool = False,
         budget: float = math.inf,
@@ -45,7 +46,8 @@ class Field(QueryResult):
         self._revision = revision
         self._distances = distances
         self._offset = offset  # added to the kernel's costs, which cannot be negative
-        self.sources = sources
+        self._sources = sources
+        self.sources = sources.cells
         self.toward = toward
         self.budget = budget
 
@@ -64,6 +66,28 @@ class Field(QueryResult):
     def mask(self) -> NDArray[np.bool_]:
         """Which cells of the map were reached."""
         return self.cost < np.inf
+
+    @cached_property
+    def source_index(self) -> NDArray[np.int32]:
+        """For every cell, which source its cost came from, read-only. It is -1 where none did.
+
+        Sources count from 0 in the order given, blocked ones too. Of two that are equally near, it
+        is the one that `route` leads to.
+        """
+        if is_flee_map(self):
+            raise InputError(
+                "A field for fleeing leads to no source: ask the one it was made from."
+            )
+        # Of the sources on one cell, the first with the lowest head start is the one that counts.
+        sources = self._sources.where(
+            np.lexsort((self._sources.numbers, self._sources.head_starts))
+        )
+        labels = np.full(self.grid.shape, -1, np.int32)
+        label_by_source(
+            self.grid._lattice, *self._distances, sources.cells.array, sources.numbers, labels
+        )
+        labels.flags.writeable = False
+        return labels
 
     @cached_property
     def cells(self) -> Cells:
@@ -102,7 +126,7 @@ class Field(QueryResult):
         context, end = self._context, self._context.addresses.cell(cell)
         if end not in self:
             self._raise_no_route(end)
-        path = self._follow(end, self.grid.window.area)
+        path = follow_links(self.grid._lattice, self._distances.bounds, self._distances.links, end)
         cost = self._raw_cost(*end) - self._raw_cost(*path[-1].tolist())
         path = path if self.toward else path[::-1]
         if context.source is not None:
@@ -115,10 +139,6 @@ class Field(QueryResult):
                     return Route(context, packed, cost, step_costs)
         steps = np.abs(np.diff([self._raw_cost(row, col) for row, col in path.tolist()]))
         return Route(context, path.tobytes(), cost, steps.tobytes())
-
-    def _follow(self, cell: Cell, most_steps: int) -> NDArray[np.int32]:
-        bounds, _, links = self._distances
-        return follow_links(self.grid._lattice, bounds, links, cell)[: most_steps + 1]
 
     def _raise_no_route(self, cell: Cell) -> NoReturn:
         if self._context.source is not None:
@@ -134,23 +154,34 @@ class Field(QueryResult):
     def step(self, cell: CellLike, *, avoid: CellsLike = ()) -> Cell | None:
         """The best next cell toward the goals. None at one, or if every cheaper cell is blocked."""
         self._require_toward("step")
-        context, here = self._context, self._context.addresses.cell(cell)
-        avoided = context.addresses.cells(avoid)
-        if here not in self:
-            return None
-        blocked = set(places_covering(self.grid, self.movement, avoided, mover=Cells(here)))
-        level, best, least = self._raw_cost(*here), None, math.inf
-        # Rounding can swallow a small step beside huge costs. Its link still leads the right way.
-        linked = Cells(self._follow(here, 1)[1:])
+        here = self._context.addresses.cell(cell)
+        there = Cell(*self._best_steps(Cells(here), avoid)[0].tolist())
+        return None if there == here else there
+
+    def steps(self, cells: CellsLike, *, avoid: CellsLike = ()) -> NDArray[np.int32]:
+        """The `step` of a unit on each of `cells`, as n×2 pairs. A unit with no step stays.
+
+        Each steps as if it were alone, so two may choose the same cell. A `Crowd` prevents that.
+        """
+        self._require_toward("steps")
+        return self._best_steps(self._context.addresses.cells(cells), avoid)
+
+    def _best_steps(self, units: Cells, avoid: CellsLike) -> NDArray[np.int32]:
+        context = self._context
+        avoided = np.sort(cell_numbers(self.grid, context.addresses.cells(avoid)))
+        footprint = footprint_steps(self.grid, self.movement)
         searcher = context.searcher()
         with searcher.lock:
             searcher.set_occupants(context.occupants)
-            for neighbor in self.grid.neighbors(here):
-                rest = self._raw_cost(*neighbor)
-                if (rest < level or neighbor in linked) and neighbor not in blocked:
-                    total = rest + searcher.occupancy.step_cost(here, neighbor)
-                    best, least = (neighbor, total) if total < least else (best, least)
-        return best
+            return best_steps(
+                searcher.steps,
+                searcher.occupancy,
+                *self._distances,
+                searcher.graph.headings,
+                units.array,
+                footprint,
+                avoided,
+            )
 
     def flee(self, fear: float = DEFAULT_FEAR) -> "Field":
         """A field whose steps lead away from the goals, by the exits and never through a goal.
@@ -174,7 +205,7 @@ class Field(QueryResult):
             refuges, head_starts = Cells(cells.array[is_free]), worths[is_free] - lowest
             distances = searcher.distance_map(refuges, toward=True, head_starts=head_starts)
             revision = searcher.graph.revision
-        return Field(context, revision, distances, self.sources, toward=True, offset=lowest)
+        return Field(context, revision, distances, self._sources, toward=True, offset=lowest)
 
     def _with_threats(self) -> Occupants:
         """The field's other units plus its goals, as fleeing may lead through neither."""

@@ -57,9 +57,9 @@ class CostGraph:
         self._must_refresh = False
         # For a mover of one cell, an array already holds the costs.
         costs = np.zeros(grid.shape) if isinstance(source, Board) or movement.size > 1 else source
-        plain, shifted = (
-            sum(1 << heading for heading in grid._layout_table.headings(shift)) for shift in (0, 1)
-        )
+        headings = [grid._layout_table.headings(shift) for shift in (0, 1)]
+        plain, shifted = (sum(1 << heading for heading in listed) for listed in headings)
+        self.headings = np.array(headings, np.uint8)  # of each direction, by shift
         self.steps = StepGraph(
             grid._lattice, (plain, shifted), movement.diagonals, movement.diagonal_cost, costs
         )
@@ -174,7 +174,9 @@ class CostGraph:
             self._is_prepared = True
             self._effort_until_landmarks = math.inf
             if self.landmarks is None:
-                self.landmarks = place_landmarks(self.steps, self.packing(BlockCosts), self.regions())
+                self.landmarks = place_landmarks(
+                    self.steps, self.packing(BlockCosts), self.regions()
+                )
 
     def record_long_search(self, effort: int) -> None:
         self._effort_until_landmarks -= effort

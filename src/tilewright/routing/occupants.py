@@ -76,12 +76,20 @@ class Occupants(NamedTuple):
 
 def places_beside(grid: Grid, movement: Movement, cells: Cells) -> Cells:
     """The places where the mover would be next to one of `cells`, diagonally if it moves so."""
+    return places_beside_each(grid, movement, cells)[0]
+
+
+def places_beside_each(grid: Grid, movement: Movement, cells: Cells) -> tuple[Cells, Numbers]:
+    """The same, and for each place the index of the cell that it is next to."""
     rows, cols, is_neighbor = grid._neighbor_arrays(*cells.array.astype(np.intp).T)
     if movement.diagonals == "never":
         is_neighbor &= [not grid._is_diagonal(side) for side in range(len(grid.directions))]
-    return places_covering(
-        grid, movement, Cells(np.stack([rows[is_neighbor], cols[is_neighbor]], axis=1))
-    )
+    places = Cells(np.stack([rows[is_neighbor], cols[is_neighbor]], axis=1))
+    indices = is_neighbor.nonzero()[0]
+    if movement.size == 1:
+        return places, indices
+    places, covered = _offset_by_footprint(grid, movement, places, is_reversed=True)
+    return places, indices[covered]
 
 
 def places_covering(
@@ -93,20 +101,25 @@ def places_covering(
     if mover is not None:
         own = cell_numbers(grid, cells_covered(grid, movement, mover))
         cells = Cells(cells.array[~np.isin(cell_numbers(grid, cells), own)])
-    # A disk of hexes is symmetric, so only squares need their steps reversed.
-    return _offset_by_footprint(grid, movement, cells, 1 if grid.is_hex else -1)
+    return _offset_by_footprint(grid, movement, cells, is_reversed=True)[0]
 
 
 def cells_covered(grid: Grid, movement: Movement, places: Cells) -> Cells:
     """The cells that units on these places cover, unit by unit."""
-    return places if movement.size == 1 else _offset_by_footprint(grid, movement, places, 1)
+    return places if movement.size == 1 else _offset_by_footprint(grid, movement, places)[0]
 
 
-def _offset_by_footprint(grid: Grid, movement: Movement, cells: Cells, sign: int) -> Cells:
+def _offset_by_footprint(
+    grid: Grid, movement: Movement, cells: Cells, *, is_reversed: bool = False
+) -> tuple[Cells, Numbers]:
+    """The cells moved by each step of the footprint, and the index that each came from."""
+    # A disk of hexes is symmetric, so only squares need their steps reversed.
+    sign = -1 if is_reversed and not grid.is_hex else 1
     steps = footprint_steps(grid, movement).swapaxes(0, 1)
-    moved = (cells.array[:, None] + sign * steps[grid._shift(*cells.indices)]).reshape(-1, 2)
+    moved = cells.array[:, None] + sign * steps[grid._shift(*cells.indices)]
     moved = np.where([grid.wraps_rows, grid.wraps_cols], moved % grid.shape, moved)
-    return Cells(moved[((moved >= 0) & (moved < grid.shape)).all(axis=1)])
+    is_on_map = ((moved >= 0) & (moved < grid.shape)).all(axis=2)
+    return Cells(moved[is_on_map]), is_on_map.nonzero()[0]
 
 
 def cell_numbers(grid: Grid, cells: Cells) -> Numbers:

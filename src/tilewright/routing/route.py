@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board
-from tilewright.errors import InputError, count_of, quote, real_number
+from tilewright.errors import InputError, bad_value, count_of, real_number
 from tilewright.grid import Cell, Cells
 from tilewright.routing.context import QueryContext, QueryResult
 from tilewright.routing.explanation import Explanation, explain
+from tilewright.routing.occupants import cell_numbers
 from tilewright.routing.waypoints import find_waypoints
 
 BYTES_PER_CELL = 8
@@ -17,6 +18,13 @@ BYTES_PER_CELL = 8
 BUDGET_SLACK = 1e-9
 # The published lengths of scenarios are rounded, some of them to two decimals.
 PUBLISHED_TOLERANCE = 0.006
+
+
+def allowance(points: float) -> float:
+    """The most that a turn of these points can spend."""
+    if not real_number("points", points) > 0:
+        raise bad_value("points", points, "give a number above 0")
+    return float(points) * (1 + BUDGET_SLACK)
 
 
 class Route(QueryResult):
@@ -85,10 +93,8 @@ class Route(QueryResult):
         Each turn begins on the cell where the last one ended, and a zone that stops units ends one.
         A step that costs more than a whole turn is an error.
         """
-        if not real_number("points", points) > 0:
-            raise InputError(f"points cannot be {quote(points)}: give a number above 0.")
-        costs, allowed = self.step_costs, points * (1 + BUDGET_SLACK)
-        cells, halts = self.cells, self.movement.zones == "stop"
+        costs, allowed, cells = self.step_costs, allowance(points), self.cells
+        is_halted = np.isin(cell_numbers(self.grid, cells), self._context.halts()).tolist()
         ends, spent = [0], 0.0
         for step, cost in enumerate(costs.tolist()):
             if cost > allowed:
@@ -96,7 +102,7 @@ class Route(QueryResult):
                     f"The step into {cells[step + 1]} costs {cost:g}, more than a whole turn "
                     f"of {points:g}. Give more points, or a movement with a cap."
                 )
-            if spent + cost > allowed or (halts and step and self._context.is_in_zone(cells[step])):
+            if spent + cost > allowed or (step and is_halted[step]):
                 ends.append(step)
                 spent = 0
             spent += cost

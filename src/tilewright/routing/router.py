@@ -30,9 +30,10 @@ from tilewright.routing.movement import (
     read_movement,
     usual_movement,
 )
-from tilewright.routing.occupants import Occupants, places_beside
-from tilewright.routing.route import BUDGET_SLACK, Route
-from tilewright.routing.searcher import Pair, Searcher, SearcherPool
+from tilewright.routing.occupants import Occupants, places_beside_each
+from tilewright.routing.route import BUDGET_SLACK, Route, allowance
+from tilewright.routing.searcher import Pair, Searcher, SearcherPool, Turn
+from tilewright.routing.sources import Sources, SourcesLike
 from tilewright.routing.threads import Progress, map_on_threads
 from tilewright.routing.wave import Wave
 
@@ -99,34 +100,43 @@ class Router:
         enemies: CellsLike | None = None,
         fallback: str | None = None,
         ties: str = "straight",
+        points: float | None = None,
     ) -> Route:
         """The cheapest route. Of several goal cells the cheapest to reach counts.
 
         It enters no cell of `avoid` or `enemies`, and enemies exert zones of control. With no
         route it raises `NoRoute`, unless `fallback` is "adjacent" (end beside the goal) or
         "nearest" (end as near as possible). `ties` is "straight" or "fewest-bends".
+
+        With `points` to spend in each turn, it is the route of the fewest turns, and of those
+        the one with the most points left. `Route.turns` lists them.
         """
         first, goals = self._addresses.pair(start), self._addresses.pairs(goal)
         if ties != "straight":
             require_choice("tie rule", ties, ROUTE_TIES)
         if fallback is not None:
             require_choice("fallback", fallback, FALLBACKS)
-        context = self._context_with(avoid, enemies, (first,))
+        context, turn = self._context_with(avoid, enemies, (first,)), None
+        if points is not None:
+            context = context._replace(points=points)
+            turn = Turn(allowance(points), context.halts())
         searcher = self._pool.searcher()
         with searcher.lock:
             searcher.set_occupants(context.occupants and context.occupants.for_route(self.movement))
             complete = True
             try:
-                _find_route(searcher, context, first, goals)
+                _find_route(searcher, context, first, goals, turn)
             except NoRoute as error:
                 if fallback is None or error.reason == "start-blocked":
                     raise
-                if not searcher.find_fallback(first, goals, fallback):
+                if not searcher.find_fallback(first, goals, fallback, turn):
                     raise
                 complete = False
             route = Route(context, *searcher.path.export(), complete)
             if ties == "fewest-bends":
                 searcher.minimize_bends(first, route.goal, route.cost)
+                if turn is not None:
+                    searcher.shorten_in_turns(first, [route.goal], turn)
                 route = Route(context, *searcher.path.export(), complete)
             return route
 
@@ -177,23 +187,31 @@ class Router:
 
     def field(
         self,
-        sources: CellsLike,
+        sources: SourcesLike,
         *,
         toward: bool = False,
         avoid: CellsLike | None = None,
+        enemies: CellsLike | None = None,
         fallback: str | None = None,
     ) -> Field:
         """A Dijkstra map: each cell's cost from the nearest of `sources`, or `toward` the nearest.
 
-        With `fallback="adjacent"`, the cells beside a blocked source stand in for it.
+        In a dict of `sources`, each value is a head start: the cost at which that source begins.
+        `avoid` and `enemies` count as for a route. With `fallback="adjacent"`, the cells beside a
+        blocked source stand in for it.
         """
-        cells = self._addresses.cells(sources)
+        given = Sources.read(sources, self._addresses)
         if fallback is not None:
             require_choice("fallback for a field", fallback, ["adjacent"])
-            blocked = Cells([cell for cell in cells if not self.is_free(cell)])
-            beside = places_beside(self.grid, self.movement, blocked)
-            cells = Cells(np.concatenate([cells.array, beside.array]))
-        return self._field(cells, self._context_with(avoid, None, cells), toward, math.inf)
+            blocked = np.flatnonzero([not self.is_free(cell) for cell in given.cells])
+            beside, owners = places_beside_each(
+                self.grid, self.movement, given.where(blocked).cells
+            )
+            given = given.with_stand_ins(beside, blocked[owners])
+        context = self._context_with(avoid, enemies, given.cells)
+        if context.occupants is not None:
+            context = context._replace(occupants=context.occupants.for_route(self.movement))
+        return self._field(given, context, toward=toward)
 
     def reach(
         self,
@@ -207,17 +225,29 @@ class Router:
         if not real_number("budget", budget) >= 0:
             raise bad_value("budget", budget, "give 0 or more")
         cells = Cells(self._addresses.pair(start))
-        return self._field(cells, self._context_with(avoid, enemies, cells), False, float(budget))
+        context = self._context_with(avoid, enemies, cells)
+        return self._field(Sources.of(cells), context, budget=float(budget))
 
-    def _field(self, cells: Cells, context: QueryContext, toward: bool, budget: float) -> Field:
-        searcher = self._pool.searcher()
+    def _field(
+        self,
+        given: Sources,
+        context: QueryContext | None = None,
+        *,
+        toward: bool = False,
+        budget: float = math.inf,
+    ) -> Field:
+        context, searcher = context or self._context, self._pool.searcher()
         with searcher.lock:
             searcher.set_occupants(context.occupants)
-            sources = Cells(cells.array[searcher.steps.free_cells[cells.indices]])
-            if not sources:
-                context.require_free(searcher, "goal" if toward else "start", list(cells))
+            is_free = searcher.steps.free_cells[given.cells.indices]
+            sources = given if is_free.all() else given.where(is_free)
+            if not sources.cells:
+                context.require_free(searcher, "goal" if toward else "start", list(given.cells))
             distances = searcher.distance_map(
-                sources, toward=toward, budget=budget * (1 + BUDGET_SLACK)
+                sources.cells,
+                toward=toward,
+                budget=budget * (1 + BUDGET_SLACK),
+                head_starts=sources.head_starts,
             )
             revision = searcher.graph.revision
         return Field(context, revision, distances, sources, toward=toward, budget=budget)
@@ -311,7 +341,7 @@ class Router:
 
 
 def _find_route(
-    searcher: Searcher, context: QueryContext, start: Pair, goals: Sequence[Pair]
+    searcher: Searcher, context: QueryContext, start: Pair, goals: Sequence[Pair], turn: Turn | None
 ) -> None:
     """Leave the route in the searcher's path, or raise `NoRoute` with the reason."""
     is_free = searcher.steps.is_free  # the usual case is checked inline, for short routes' sake
@@ -319,10 +349,28 @@ def _find_route(
         context.require_free(searcher, "start", [start])
     if len(goals) != 1 or context.occupants is not None or not is_free(*goals[0]):
         goals = context.require_free(searcher, "goal", goals)
-    if not searcher.find_route(start, goals):
-        shown = context.addresses.shown
-        target = shown(goals[0]) if len(goals) == 1 else f"any of {len(goals)} goals"
-        raise NoRoute("unreachable", f"No route leads from {shown(start)} to {target}.")
+    condition = ""
+    if searcher.find_route(start, goals):
+        if turn is None or searcher.shorten_in_turns(start, goals, turn):
+            return
+        _require_a_first_step(searcher, context, start, turn)
+        condition = f" without a step that costs more than a whole turn of {context.points:g}"
+    shown = context.addresses.shown
+    target = shown(goals[0]) if len(goals) == 1 else f"any of {len(goals)} goals"
+    raise NoRoute("unreachable", f"No route leads from {shown(start)} to {target}{condition}.")
+
+
+def _require_a_first_step(
+    searcher: Searcher, context: QueryContext, start: Pair, turn: Turn
+) -> None:
+    cheapest = min(searcher.occupancy.step_cost(start, to) for to in context.grid.neighbors(start))
+    if cheapest > turn.allowed:
+        raise bad_value(
+            "points",
+            context.points,
+            f"the cheapest step from {context.addresses.shown(start)} costs {cheapest:g}. Give "
+            "more points, or a movement with a cap",
+        )
 
 
 def router_for(

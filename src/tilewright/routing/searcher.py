@@ -65,6 +65,13 @@ class DistanceMap(NamedTuple):
         return False
 
 
+class Turn(NamedTuple):
+    """The most that one turn can spend, and the cells that end one, numbered in reading order."""
+
+    allowed: float
+    halts: NDArray[np.intp]
+
+
 class Searcher:
     """Use it only while holding its `lock`. A route that it finds is left in `path`."""
 
@@ -166,8 +173,10 @@ class Searcher:
 
     # Routes
 
-    def find_route(self, start: Pair, goals: Sequence[Pair]) -> bool:
-        """Find the cheapest route to any of `goals`. Return whether there is one."""
+    def find_route(self, start: Pair, goals: Sequence[Pair], turn: Turn | None = None) -> bool:
+        """Find the cheapest route to any of `goals`, or the fewest turns. Return whether one is."""
+        if turn is not None:
+            return self.find_route(start, goals) and self.shorten_in_turns(start, goals, turn)
         if not self.occupancy.is_active:
             return self._find_ignoring_units(start, goals)
         # Other units never make a step cheaper, so a best route that meets none is still best.
@@ -177,6 +186,10 @@ class Searcher:
         if found and self.path.meets_units():
             return self._run_route_kernel(start, goals, sys.maxsize)[0]
         return found
+
+    def shorten_in_turns(self, start: Pair, goals: Sequence[Pair], turn: Turn) -> bool:
+        """The cheapest route in `path` stays if none takes fewer turns or leaves more points."""
+        return self._astar.find_fewest_turns(start, goals, *turn, self.graph.landmarks)
 
     def _find_ignoring_units(self, start: Pair, goals: Sequence[Pair]) -> bool:
         """Region labels rule out a hopeless query, but are built only once the budget is spent."""
@@ -195,18 +208,29 @@ class Searcher:
         goals = [goal for goal in goals if regions.item(goal) == region]
         return bool(goals) and self._run_route_kernel(start, goals, sys.maxsize)[0]
 
-    def find_fallback(self, start: Pair, goals: Sequence[Pair], fallback: str) -> bool:
+    def find_fallback(
+        self, start: Pair, goals: Sequence[Pair], fallback: str, turn: Turn | None
+    ) -> bool:
         """Find a route that ends beside a goal, or else for "nearest", as near as possible."""
         beside = places_beside(self.graph.grid, self.graph.movement, Cells(goals))
         ends = self.free_among(list(beside))
-        if ends and self.find_route(start, ends):
+        if ends and self.find_route(start, ends, turn):
             return True
-        return fallback == "nearest" and self.find_route(start, [self._nearest(start, goals)])
+        if fallback != "nearest":
+            return False
+        return self.find_route(start, [self._nearest(start, goals, turn)], turn)
 
-    def _nearest(self, start: Pair, goals: Sequence[Pair]) -> Pair:
+    def _nearest(self, start: Pair, goals: Sequence[Pair], turn: Turn | None) -> Pair:
         """The reachable cell that is the fewest steps from a goal, and of those the cheapest."""
         grid, four_way = self.graph.grid, self.graph.movement.diagonals == "never"
-        cells, costs = self.distance_map(Cells(start)).reached(grid.shape)
+        if turn is None:
+            reachable = self.distance_map(Cells(start))
+        else:
+            planes = self._dijkstra.spread(
+                Cells(start).array, np.zeros(1), self._whole_map, False, dearest_step=turn.allowed
+            )
+            reachable = DistanceMap(self._whole_map, *planes)
+        cells, costs = reachable.reached(grid.shape)
         distances = (
             lattice.distances(grid._lattice, cells.array, goal, four_way) for goal in goals
         )
@@ -216,12 +240,9 @@ class Searcher:
     def minimize_bends(self, start: Pair, goal: Pair, cost: float) -> None:
         """Find a route of this cheapest cost with the fewest changes of direction."""
         bounds, costs, _ = self.distance_map(Cells(start), budget=cost * (1 + COST_TOLERANCE))
-        arrangement = self.graph.grid._layout_table
-        headings = np.array([arrangement.headings(shift) for shift in (0, 1)], np.uint8)
+        headings = self.graph.headings
         cells = fewest_bends(self.steps, self.occupancy, bounds, costs.ravel(), headings, goal)
         self.path.load(cells, False)
-
-    # Distance maps
 
     def _bounds_around(self, sources: Cells, radius: int) -> "Bounds":
         grid = self.graph.grid

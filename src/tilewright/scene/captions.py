@@ -52,9 +52,10 @@ def title(scene: Scene) -> str:
         route = scene.routes[0]
         ends = f"{scene.name_of(route.start)} to {scene.name_of(route.goal)}"
         kind = "Route" if route.complete else "Route short of the goal"
-        return (
-            f"{kind}: {ends} in {count_of(route.steps, 'step')}, cost {cost_in_words(route.cost)}"
-        )
+        length = count_of(route.steps, "step")
+        if (points := route._context.points) is not None:
+            length += f" and {count_of(len(route.turns(points)), 'turn')}"
+        return f"{kind}: {ends} in {length}, cost {cost_in_words(route.cost)}"
     if scene.routes:
         return count_of(len(scene.routes), "route")
     if recipe is None:

@@ -274,7 +274,8 @@ def _cells_that_decide(result: Route | Wave | Field | Moves, public: Board) -> N
     if isinstance(result, Route):
         # A movement that names a secret terrain cannot be used on the players' board.
         with suppress(InputError, NoRoute):
-            expected = Router(public, result.movement).route(result.start, result.goal)
+            router, points = Router(public, result.movement), result._context.points
+            expected = router.route(result.start, result.goal, points=points)
             return Scene(public, (result, expected)).route_mask
     return np.ones(public.shape, bool)
 

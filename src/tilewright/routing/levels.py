@@ -1,0 +1,232 @@
+"""Routes across a stack of levels, by their stairs and through portals."""
+
+import math
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tilewright.board import Board
+from tilewright.board.entry_costs import HIGHEST_COST
+from tilewright.board.queries import cells_where, has_tag
+from tilewright.errors import (
+    InputError,
+    NoRoute,
+    count_of,
+    located,
+    quote,
+    real_number,
+    whole_number,
+)
+from tilewright.grid import Cell, CellLike, Cells, CellsLike
+from tilewright.routing.movement import MovementLike, read_movement
+from tilewright.routing.route import Route
+from tilewright.routing.router import MapLike, Router, context_of
+from tilewright.routing.sources import Sources
+
+STAIRS_COST = 1.0
+# A way must be cheaper by more than rounding, or free portals could improve each other forever.
+IMPROVEMENT = 1 - 1e-12
+
+Place = tuple[int, Cell]
+PortalLike = tuple[tuple[int, CellLike], tuple[int, CellLike], float]
+
+
+class Portal(NamedTuple):
+    start: Place
+    end: Place
+    cost: float
+
+
+class Stairs(NamedTuple):
+    """Those of one level, as of a version of its board."""
+
+    version: int
+    up: set[Cell]
+    down: set[Cell]
+
+
+class Arrival(NamedTuple):
+    """The cheapest known way to a place: by a walk from `origin`, and then by `portal`."""
+
+    cost: float
+    origin: Place | None = None
+    portal: Portal | None = None
+
+
+class Journey(NamedTuple):
+    """A way across levels. `legs` are (level, route) pairs, with stairs or a portal between them.
+
+    `cost` includes the stairs and portals. A leg may have no steps.
+    """
+
+    cost: float
+    legs: list[tuple[int, Route]]
+
+
+class LevelRouter:
+    """Finds the cheapest way across `boards`, which are levels 0, 1, 2 and so on from the top.
+
+    A place is (level, cell). Stairs down lead to the stairs up on the same cell of the next level,
+    and back, at a cost of 1. So do those of a pair that lie apart, if they are the only ones left.
+    Each of `portals` is (from a place, to a place, cost), and leads one way. `routers` has a
+    `Router` for each level.
+
+    >>> levels = LevelRouter([[[1, 1, 1]], [[1, 1]]], portals=[((0, (0, 2)), (1, (0, 0)), 5)])
+    >>> journey = levels.route((0, (0, 0)), (1, (0, 1)))
+    >>> journey.cost, [(level, route.steps) for level, route in journey.legs]
+    (8.0, [(0, 2), (1, 1)])
+    """
+
+    def __init__(
+        self,
+        boards: Iterable[MapLike],
+        movement: MovementLike | None = None,
+        *,
+        portals: Iterable[PortalLike] = (),
+    ) -> None:
+        rules = None if movement is None else read_movement(movement)
+        routers = []
+        for level, board in enumerate([boards] if isinstance(boards, Board) else boards):
+            with located(f"Level {level}"):
+                routers.append(Router(board, rules))
+        if not routers:
+            raise InputError("The list of levels is empty: give at least one map.")
+        self.routers = tuple(routers)
+        self._stairs = [Stairs(-1, set(), set())] * len(routers)
+        self._portals = []
+        for number, portal in enumerate(portals):
+            with located(f"Portal {number}"):
+                self._portals.append(self._read_portal(portal))
+
+    def _read_portal(self, portal: Any) -> Portal:
+        if not isinstance(portal, Sequence) or len(portal) != len(Portal._fields):
+            raise InputError(f"Give ((level, cell), (level, cell), cost), not {quote(portal)}.")
+        start, end, cost = portal
+        if not 0 <= real_number("Its cost", cost) <= HIGHEST_COST:
+            raise InputError(f"Its cost cannot be {quote(cost)}: give 0 to {HIGHEST_COST:g}.")
+        return Portal(self._read_place(start), self._read_place(end), float(cost))
+
+    def _read_level(self, place: Any) -> int:
+        is_pair = isinstance(place, tuple | list) and len(place) == 2
+        if not is_pair or not isinstance(place[1], Iterable):
+            raise InputError(f"{quote(place)} is not a place: give (level, cell), as (0, (3, 4)).")
+        level = whole_number("A level", place[0])
+        if not 0 <= level < len(self.routers):
+            raise InputError(f"There is no level {level}: give 0 to {len(self.routers) - 1}.")
+        return level
+
+    def _read_place(self, place: Any) -> Place:
+        level = self._read_level(place)
+        with located(f"Level {level}"):
+            return level, context_of(self.routers[level]).addresses.cell(place[1])
+
+    def route(self, start: tuple[int, CellLike], goal: tuple[int, CellsLike]) -> Journey:
+        """The cheapest way between two places. Of several goal cells the cheapest to reach counts.
+
+        Raises `NoRoute` if there is none.
+        """
+        first, last_level = self._read_place(start), self._read_level(goal)
+        with located(f"Level {last_level}"):
+            goals = context_of(self.routers[last_level]).addresses.cells(goal[1])
+        self._require_free(first[0], "start", [first[1]])
+        self._require_free(last_level, "goal", list(goals))
+        stairs, loose_stairs = self._join_stairs()
+        arrivals, origin = self._search(first, last_level, goals, [*stairs, *self._portals])
+        if origin is None:
+            target = goals[0] if len(goals) == 1 else f"any of {len(goals)} goals"
+            message = f"No route leads from {first[1]} on level {first[0]} to {target} on level "
+            raise NoRoute("unreachable", f"{message}{last_level}.{_loose_in_words(loose_stairs)}")
+
+        legs, tolls = [(last_level, self.routers[last_level].route(origin[1], goals))], 0.0
+        while origin != first:
+            _, origin, portal = arrivals[origin]
+            assert origin is not None
+            assert portal is not None
+            legs.append((origin[0], self.routers[origin[0]].route(origin[1], portal.start[1])))
+            tolls += portal.cost
+        return Journey(tolls + sum(route.cost for _, route in legs), legs[::-1])
+
+    def _search(
+        self, start: Place, last_level: int, goals: Cells, portals: list[Portal]
+    ) -> tuple[dict[Place, Arrival], Place | None]:
+        """Return the arrivals, and the one from which the last leg sets out.
+
+        This is Bellman-Ford by levels. One field carries all of a level's new arrivals to all of
+        its portals, so the work grows with the legs of a journey and not with the portals.
+        """
+        leaving: dict[int, list[Portal]] = {}
+        for portal in portals:
+            if self.routers[portal.end[0]].is_free(portal.end[1]):
+                leaving.setdefault(portal.start[0], []).append(portal)
+        arrivals, best, best_origin = {start: Arrival(0)}, math.inf, None
+        if start[0] == last_level:  # the plain walk limits how far the fields spread
+            with suppress(NoRoute):
+                best, best_origin = self.routers[last_level].route(start[1], goals).cost, start
+        waiting: dict[int, dict[Cell, float]] = {start[0]: {start[1]: 0}}
+        while waiting:
+            level = min(waiting, key=lambda level: min(waiting[level].values()))
+            fresh = waiting.pop(level)
+            cells, costs = list(fresh), np.array(list(fresh.values()))
+            least = float(costs.min())
+            if least >= best:
+                break
+            sources = Sources.of(Cells(cells), costs - least)
+            field = self.routers[level]._field(sources, budget=best - least)
+            if level == last_level:
+                goal = min(goals, key=field.__getitem__)
+                if least + field[goal] < best * IMPROVEMENT:
+                    best, best_origin = least + field[goal], (level, field.route(goal).start)
+            for portal in leaving.get(level, ()):
+                cost, known = least + field[portal.start[1]] + portal.cost, arrivals.get(portal.end)
+                if cost < min(best, known.cost if known else math.inf) * IMPROVEMENT:
+                    origin = cells[field.source_index[portal.start[1]] if len(cells) > 1 else 0]
+                    arrivals[portal.end] = Arrival(cost, (level, origin), portal)
+                    waiting.setdefault(portal.end[0], {})[portal.end[1]] = cost
+        return arrivals, best_origin
+
+    def _require_free(self, level: int, end: str, cells: list[Cell]) -> None:
+        context = context_of(self.routers[level])
+        searcher = context.searcher()
+        with searcher.lock:
+            searcher.set_occupants(None)
+            try:
+                context.require_free(searcher, end, cells)
+            except NoRoute as refusal:
+                raise NoRoute(refusal.reason, f"Level {level}: {refusal}") from None
+
+    def _join_stairs(self) -> tuple[list[Portal], list[Place]]:
+        """The stairs as portals both ways, and those between two levels that have no partner."""
+        for level, router in enumerate(self.routers):
+            board = context_of(router).board
+            if board is not None and board.version != self._stairs[level].version:
+                is_up = has_tag(board, "upward")
+                up, down = cells_where(is_up), cells_where(has_tag(board, "stairs") & ~is_up)
+                self._stairs[level] = Stairs(board.version, set(up), set(down))
+        portals, loose = [], []
+        for level, (upper, lower) in enumerate(pairwise(self._stairs)):
+            pairs = [(cell, cell) for cell in sorted(upper.down & lower.up)]
+            tops, bottoms = sorted(upper.down - lower.up), sorted(lower.up - upper.down)
+            if len(tops) == len(bottoms) == 1:
+                pairs.append((tops.pop(), bottoms.pop()))
+            loose += [(level, cell) for cell in tops] + [(level + 1, cell) for cell in bottoms]
+            for top, bottom in pairs:
+                ends = (level, top), (level + 1, bottom)
+                portals += [Portal(*ends, STAIRS_COST), Portal(*ends[::-1], STAIRS_COST)]
+        return portals, loose
+
+    def __repr__(self) -> str:
+        levels, portals = count_of(len(self.routers), "level"), len(self._portals)
+        return f"<LevelRouter for {levels}, with {count_of(portals, 'portal')}>"
+
+
+def _loose_in_words(stairs: list[Place]) -> str:
+    if not stairs:
+        return ""
+    (level, cell), others = stairs[0], len(stairs) - 1
+    return (
+        f" The stairs at {cell} on level {level}{f' and {others} more' if others else ''} have no "
+        "clear partner on the level that they lead to: join them with portals."
+    )
