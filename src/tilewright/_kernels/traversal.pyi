@@ -18,6 +18,13 @@ def priority_flood(
     floors: NDArray[np.int32],
     rises: NDArray[np.int32],
 ) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]: ...
+def cheapest_path(
+    neighbors: NDArray[np.int32],
+    costs: NDArray[np.int32],
+    distances: NDArray[np.int32],
+    start: int,
+    goal: int,
+) -> list[int]: ...
 def sum_subtrees(
     parents: NDArray[np.int32], order: NDArray[np.int32], amounts: NDArray[Any]
 ) -> NDArray[np.int64]: ...

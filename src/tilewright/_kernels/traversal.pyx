@@ -8,6 +8,7 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from tilewright._kernels.heap cimport Heap, heap_pop, heap_push, is_empty
+from tilewright._kernels.memory cimport CellList, append_cell
 
 import numpy as np
 
@@ -159,6 +160,58 @@ def priority_flood(
     finally:
         free(heap.entries)
     return all_levels, all_parents, all_order[:count]
+
+
+def cheapest_path(
+    const int32_t[:, ::1] neighbors,
+    const int32_t[::1] costs,
+    int32_t[::1] distances,
+    int32_t start,
+    int32_t goal,
+):
+    """Dijkstra's search. Returns the cells from the goal back to the start, or none if cut off.
+
+    Each cell has a positive cost to enter, and each step can be taken both ways. Of equally cheap
+    ways back, the path goes straight on, or else takes the first clockwise. `distances` is scratch
+    space that holds -1 before and after, so that a search costs nothing where it does not go.
+    """
+    cdef Py_ssize_t index, side, sides = neighbors.shape[1]
+    cdef int32_t cell, other
+    cdef Heap heap
+    cdef CellList reached
+    memset(&heap, 0, sizeof(Heap))
+    memset(&reached, 0, sizeof(CellList))
+    try:
+        with nogil:
+            append_cell(&reached, start)
+            distances[start] = 0
+            heap_push(&heap, 0, start)
+            # A cell costs the same from every side, so the first distance that it gets is final.
+            while distances[goal] < 0 and not is_empty(&heap):
+                cell = <int32_t>heap_pop(&heap)
+                for side in range(sides):
+                    other = neighbors[cell, side]
+                    if other >= 0 and distances[other] < 0:
+                        append_cell(&reached, other)
+                        distances[other] = distances[cell] + costs[other]
+                        heap_push(&heap, distances[other], other)
+        if distances[goal] < 0:
+            return []
+        path = [goal]
+        cell, side = goal, 0
+        while cell != start:
+            other = neighbors[cell, side]
+            if other >= 0 and distances[other] == distances[cell] - costs[cell]:
+                cell = other
+                path.append(cell)
+            else:
+                side = (side + 1) % sides
+        return path
+    finally:
+        for index in range(reached.count):
+            distances[reached.cells[index]] = -1
+        free(reached.cells)
+        free(heap.entries)
 
 
 def sum_subtrees(const int32_t[::1] parents, const int32_t[::1] order, amounts):

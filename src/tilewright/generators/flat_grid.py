@@ -50,6 +50,22 @@ class SearchTree(NamedTuple):
         return traversal.sum_to_root(self.parents, self.order, amounts)
 
 
+class PathFinder:
+    """Finds many cheapest paths over a table of neighbors, each in time that suits its length.
+
+    `costs` has the positive cost of entering each node, and may be changed between searches.
+    """
+
+    def __init__(self, neighbors: NDArray[np.int32], costs: Numbers) -> None:
+        self.costs = costs.astype(np.int32)
+        self._neighbors = neighbors
+        self._scratch = np.full(len(costs), -1, np.int32)
+
+    def path_back(self, start: int, goal: int) -> list[int]:
+        """From the goal to the start, or empty. Ties go straight on first, and then clockwise."""
+        return traversal.cheapest_path(self._neighbors, self.costs, self._scratch, start, goal)
+
+
 class FlatGrid:
     """`neighbors` has a row for each node: its four or six neighbors, or `NOWHERE`."""
 
@@ -128,9 +144,10 @@ class FlatGrid:
 
     # Searches
 
-    def regions(self, flags: Flags) -> Numbers:
+    def regions(self, flags: Flags, *, neighbors: NDArray[np.int32] | None = None) -> Numbers:
         """A number from 1 for each connected component, in reading order, and 0 elsewhere."""
-        return traversal.label_components(self.neighbors, _as_bytes(flags))
+        table = self.neighbors if neighbors is None else neighbors
+        return traversal.label_components(table, _as_bytes(flags))
 
     def bfs(self, is_open: Flags, sources: ArrayLike) -> SearchTree:
         """Breadth-first search through open nodes. A distance is -1 where it never came."""

@@ -252,8 +252,12 @@ class Grid:
         )
         if not self.is_hex:
             return plain
-        shift = self._shift(np.arange(self.rows)[:, None], np.arange(self.cols))
-        return np.where(shift == 1, shifted, plain)
+        # Every second row or column is shifted. Copying those is much quicker than `np.where`.
+        lanes = slice(1 - self._shift(0, 0), None, 2)
+        place = lanes if self._layout_table.staggers_rows else (slice(None), lanes)
+        across = plain.copy()
+        across[place] = shifted[place]
+        return across
 
     def _neighbor_table(self) -> NDArray[np.int32]:
         """For each cell in reading order, the number of the cell across each straight side.

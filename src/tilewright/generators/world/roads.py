@@ -6,16 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from tilewright.board import Board
-from tilewright.board.entry_costs import ENTRY_COST
-from tilewright.generators.flat_grid import FAR, ONE, STEP, FlatGrid, Numbers
+from tilewright.generators.flat_grid import FAR, ONE, STEP, FlatGrid, Numbers, PathFinder
 from tilewright.generators.world.cover import Cover, Geography, replace_cover
 from tilewright.generators.world.hydrology import RiverNetwork
 from tilewright.grid import Flags
 from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import EVERY_SIDE, SIDES, opposite, sides_of
 from tilewright.rng import Rng
-from tilewright.routing import Router
 
 # The cost of building on a hex. All are integers, so that sums of them compare exactly.
 OPEN_GROUND = 14
@@ -44,15 +41,14 @@ SMALLEST_LOOP = 5  # hexes
 class RoadCosts:
     """The cost of building a road on each hex.
 
-    `board` is for routing on. It has those costs, and fences that keep each bridge straight.
+    `neighbors` has only the steps that a road may take, which keeps each bridge straight.
+    `regions` numbers the parts of the land that roads can join up.
     """
 
     def __init__(self, geography: Geography, cover: Cover, rng: Rng) -> None:
         flat, rivers, cliffs = geography.flat, geography.rivers, geography.cliffs
         is_firm = ~(cover["water"] | cover["alpine"] | rivers.is_river)
         spans = _bridge_spans(flat, rivers, is_firm)
-        is_passable = is_firm | (spans > 0)
-        fences = (EVERY_SIDE - spans) * (spans > 0)
 
         sway = np.clip(flat.noise(rng, 5 * STEP // 2), -ONE, ONE) * UNEVENNESS // ONE
         self.costs: Numbers = OPEN_GROUND + sway + (cliffs > 0) * CLIFF
@@ -61,20 +57,12 @@ class RoadCosts:
         for terrain, surcharge in SURCHARGES.items():
             self.costs += cover[terrain] * surcharge
 
-        self.board = Board(flat.grid)
-        with self.board.edit() as edit:
-            edit.paint("wall", flat.plane(~is_passable))
-            edit.set_masks("fence", flat.plane(fences))
-            edit.set_attributes(ENTRY_COST, flat.plane(self.costs))
-        self.router = Router(self.board)
-        self.regions: Numbers = self.router.regions().ravel().astype(np.int64)
-
-        # The same rules as a table, for floods.
         self.neighbors = flat.neighbors.copy()
-        open_sides = (EVERY_SIDE - fences) * is_passable
+        open_sides = np.where(is_firm, EVERY_SIDE, spans).astype(np.uint8)
         for side, beyond in enumerate(flat.across(open_sides)):
             is_open = open_sides >> side & beyond >> opposite(side) & 1
             self.neighbors[is_open == 0, side] = NOWHERE
+        self.regions = flat.regions(open_sides > 0, neighbors=self.neighbors)
 
 
 def _bridge_spans(flat: FlatGrid, rivers: RiverNetwork, is_firm: Flags) -> Numbers:
@@ -96,15 +84,12 @@ def _crosses(side: int, river_mask: int) -> bool:
 def lay_roads(flat: FlatGrid, towns: list[int], road_costs: RoadCosts) -> Numbers:
     """Join all towns that can be joined, and return each hex's mask of roads."""
     links = np.zeros(flat.count, np.int64)
-    costs = road_costs.costs.copy()
-    for cost, start, goal in _greedy_spanner(_neighboring_towns(flat, towns, road_costs)):
-        budget = cost + int(road_costs.costs[goal])
-        road = _route(flat, road_costs, costs, start, goal, budget)
+    finder = PathFinder(road_costs.neighbors, road_costs.costs)
+    for start, goal in _greedy_spanner(_neighboring_towns(flat, towns, road_costs)):
+        road = finder.path_back(start, goal)
         for node, following in pairwise(road):
             _link(flat, links, node, following)
-        costs[road] = ON_ROAD
-        with road_costs.board.edit() as edit:
-            edit.set_attribute(ENTRY_COST, [flat.cell(node) for node in road], ON_ROAD)
+        finder.costs[road] = ON_ROAD
     _prune(flat, links, set(towns))
     return links
 
@@ -134,7 +119,7 @@ def _neighboring_towns(
     return sorted((cost, *pair) for pair, cost in cheapest.items())
 
 
-def _greedy_spanner(pairs: list[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
+def _greedy_spanner(pairs: list[tuple[int, int, int]]) -> list[tuple[int, int]]:
     """The pairs that cheaper ones do not already join well enough: a greedy spanner."""
     network: dict[int, list[tuple[int, int]]] = defaultdict(list)
     chosen = []
@@ -142,7 +127,7 @@ def _greedy_spanner(pairs: list[tuple[int, int, int]]) -> list[tuple[int, int, i
         if not _is_within(network, start, goal, cost * LONGEST_DETOUR // 100):
             network[start].append((cost, goal))
             network[goal].append((cost, start))
-            chosen.append((cost, start, goal))
+            chosen.append((start, goal))
     return chosen
 
 
@@ -160,41 +145,23 @@ def _is_within(
     return goal in seen
 
 
-def _route(
-    flat: FlatGrid, road_costs: RoadCosts, costs: Numbers, start: int, goal: int, budget: int
-) -> list[int]:
-    """A cheapest route, from the goal back.
-
-    The router gives the costs. Ties are broken here, straight on first and then clockwise, so
-    that no change to the router can move a seed's roads.
-    """
-    field = road_costs.router.reach(flat.cell(start), budget)
-    road, heading = [goal], 0
-    while (node := road[-1]) != start:
-        before = field[flat.cell(node)] - costs[node]
-        ways = road_costs.neighbors[node].tolist()
-        heading = next(
-            side
-            for side in ((heading + turn) % SIDES for turn in range(SIDES))
-            if ways[side] != NOWHERE and field[flat.cell(ways[side])] == before
-        )
-        road.append(ways[heading])
-    return road
-
-
 def _link(flat: FlatGrid, links: Numbers, node: int, other: int) -> None:
     """Join two neighbors, unless roads close by already do: so small a loop would look odd."""
     side = flat.side_toward(node, other)
-    if links[node] >> side & 1:
-        return
+    if not links.item(node) >> side & 1 and not _are_joined_nearby(flat, links, node, other):
+        links[node] |= 1 << side
+        links[other] |= 1 << opposite(side)
+
+
+def _are_joined_nearby(flat: FlatGrid, links: Numbers, node: int, other: int) -> bool:
+    if not links.item(other):  # most steps break new ground
+        return False
     joined = {node}
     for _ in range(SMALLEST_LOOP - 2):
         joined |= {
-            int(flat.neighbors[end, way]) for end in joined for way in sides_of(int(links[end]))
+            flat.neighbors.item(end, way) for end in joined for way in sides_of(links.item(end))
         }
-    if other not in joined:
-        links[node] |= 1 << side
-        links[other] |= 1 << opposite(side)
+    return other in joined
 
 
 def _prune(flat: FlatGrid, links: Numbers, towns: set[int]) -> None:

@@ -1,6 +1,7 @@
 """Towns on good sites, their names, and the fields that feed them."""
 
 import math
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -195,11 +196,15 @@ class TownNamer:
         self._beginnings = self._beginnings or rng.shuffled(BEGINNINGS.split())
         beginning = self._beginnings.pop()
         kind = site if attempt < 2 * TRIES else rng.choice(list(ENDINGS))
-        endings = [ending for ending in ENDINGS[kind].split() if _reads_well(beginning, ending)]
-        name = beginning + rng.choice(endings)
+        name = beginning + rng.choice(_endings_after(beginning, kind))
         if attempt >= TRIES:
             name = f"{rng.choice(QUALIFIERS.split())} {name}"
         return name if attempt < 3 * TRIES else f"{name} {len(self._given)}"
+
+
+@cache
+def _endings_after(beginning: str, kind: str) -> tuple[str, ...]:
+    return tuple(ending for ending in ENDINGS[kind].split() if _reads_well(beginning, ending))
 
 
 def _reads_well(beginning: str, ending: str) -> bool:
