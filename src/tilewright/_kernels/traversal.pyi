@@ -17,6 +17,7 @@ def priority_flood(
     sources: NDArray[np.int64],
     floors: NDArray[np.int32],
     rises: NDArray[np.int32],
+    limit: int,
 ) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]: ...
 def cheapest_path(
     neighbors: NDArray[np.int32],

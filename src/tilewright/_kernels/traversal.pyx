@@ -124,12 +124,14 @@ def priority_flood(
     const int64_t[::1] sources,
     const int32_t[::1] floors,
     const int32_t[::1] rises,
+    int32_t limit,
 ):
     """Spread from the sources, always from the lowest cell reached.
 
     A cell's level is its rise above the cell it was reached from, and at least its floor. With
-    floors of zero that is Dijkstra's search. A neighbor of -1 is no way through. Returns the
-    levels, the parents (both -1 where there is none), and the cells in the order reached.
+    floors of zero that is Dijkstra's search. A neighbor of -1 is no way through, and nor is a cell
+    at the limit or above. Returns the levels, the parents (both -1 where there is none), and the
+    cells in the order reached.
     """
     all_levels = np.full(neighbors.shape[0], -1, np.int32)
     all_parents = np.full(neighbors.shape[0], -1, np.int32)
@@ -151,6 +153,8 @@ def priority_flood(
                 cell = heap_pop(&heap)
                 order[count] = cell
                 count += 1
+                if levels[cell] >= limit:
+                    continue
                 for side in range(neighbors.shape[1]):
                     other = neighbors[cell, side]
                     if other >= 0 and levels[other] < 0:

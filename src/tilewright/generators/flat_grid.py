@@ -98,6 +98,14 @@ class FlatGrid:
     def around(self, node: int) -> list[int]:
         return [other for other in self.neighbors[node].tolist() if other != NOWHERE]
 
+    def within(self, nodes: list[int], steps: int) -> NDArray[np.int32]:
+        """The nodes at most a few steps from these, with repeats."""
+        found = np.array(nodes, np.int32)
+        for _ in range(steps):
+            around = self.neighbors.take(found, axis=0)
+            found = np.concatenate([found, around[around != NOWHERE]])
+        return found
+
     def side_toward(self, node: int, other: int) -> int:
         side: int = self.neighbors[node].tolist().index(other)
         return side
@@ -105,9 +113,10 @@ class FlatGrid:
     def across(self, values: NDArray[Any], outside: Any = 0) -> NDArray[Any]:
         """A row for each side, of every node's neighbor there, or `outside` off the map."""
         if self.count > SMALL_GRID:  # shifting planes then beats indexing
-            plane, sides = self.plane(values), self.grid._straight_sides
-            shifted = [self.grid._neighbor_plane(plane, side, outside=outside) for side in sides]
-            return np.reshape(shifted, (self.sides, self.count))
+            plane, rows = self.plane(values), np.empty((self.sides, *self.grid.shape), values.dtype)
+            for row, side in zip(rows, self.grid._straight_sides, strict=True):
+                row[:] = self.grid._neighbor_plane(plane, side, outside=outside)
+            return rows.reshape(self.sides, self.count)
         padded = np.empty(self.count + 1, values.dtype)
         padded[:NOWHERE], padded[NOWHERE] = values.ravel(), outside
         return padded.take(self._by_side)
@@ -165,21 +174,25 @@ class FlatGrid:
         floors: ArrayLike = 0,
         rises: ArrayLike = 1,
         neighbors: NDArray[np.int32] | None = None,
+        limit: int = FAR,
     ) -> SearchTree:
         """Priority flood. A distance is the parent's plus the rise, and at least the floor.
 
-        It is `FAR` where the flood never came.
+        It does not spread from distances of `limit` or more, and is `FAR` where it never came.
         """
         levels, parents, order = traversal.priority_flood(
             self.neighbors if neighbors is None else neighbors,
             np.flatnonzero(sources).astype(np.int64),
             np.full(self.count, floors, np.int32),
             np.full(self.count, rises, np.int32),
+            limit,
         )
         return SearchTree(np.where(levels < 0, FAR, levels).astype(np.int64), parents, order)
 
     def steps_from(self, sources: Flags) -> Numbers:
-        return self.flood(sources).distances
+        """The fewest steps from any source, or `FAR` if there is none."""
+        steps = self.bfs(np.ones(self.count, bool), np.flatnonzero(sources)).distances
+        return np.where(steps < 0, FAR, steps).astype(np.int64)
 
     # Positions, on hexes
 
@@ -236,10 +249,19 @@ def _as_bytes(flags: Flags) -> NDArray[np.uint8]:
     return flags.ravel().view(np.uint8)
 
 
+def rising_order(values: NDArray[Any]) -> NDArray[np.intp]:
+    """The indices that sort the values, with equal ones left in their order."""
+    if len(values) > SMALL_GRID and values.dtype.kind == "i":
+        narrow = values.astype(np.int16)
+        if np.array_equal(narrow, values):
+            values = narrow  # NumPy has a radix sort for these, which is several times as fast
+    return np.argsort(values, kind="stable")
+
+
 def best_first(scores: NDArray[Any], among: Flags) -> Numbers:
     """The chosen nodes from the highest score down, and in reading order where equal."""
     chosen = np.flatnonzero(among)
-    return chosen[np.argsort(-scores[chosen], kind="stable")].astype(np.int64)
+    return chosen[rising_order(-scores[chosen])].astype(np.int64)
 
 
 def ranks(values: NDArray[Any], among: Flags) -> Numbers:

@@ -246,11 +246,12 @@ class Grid:
             padded[0], padded[-1] = padded[-2], padded[1]
         if self.wraps_cols:
             padded[:, 0], padded[:, -1] = padded[:, -2], padded[:, 1]
+        steps = [by_side[side] for by_side in self._layout_table.steps_by_shift]
         plain, shifted = (
             padded[1 + down : 1 + down + self.rows, 1 + right : 1 + right + self.cols]
-            for down, right in (steps[side] for steps in self._layout_table.steps_by_shift)
+            for down, right in steps
         )
-        if not self.is_hex:
+        if steps[0] == steps[1]:
             return plain
         # Every second row or column is shifted. Copying those is much quicker than `np.where`.
         lanes = slice(1 - self._shift(0, 0), None, 2)

@@ -1,6 +1,6 @@
 """A world's climate, and the rivers that its rain feeds."""
 
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from tilewright.generators.world.land import Land
 from tilewright.generators.world.relief import Relief
 from tilewright.grid import Flags
 from tilewright.grid.grid import NOWHERE
-from tilewright.grid.hex_sides import SIDES
+from tilewright.grid.hex_sides import SIDES, opposite
 from tilewright.rng import Rng
 
 # The air's humidity, out of `ONE`, and how it changes with each hex that it crosses.
@@ -128,28 +128,34 @@ def _courses(
     is_barred = drainage.sum_to_root(relief.is_peak | relief.is_plateau) > 0
     may_spring = land.is_dry & ~is_barred & (flow >= RAIN_AT_A_SPRING)
     may_spring &= ~flat.dilate(land.is_water | flat.is_edge)
-    downstream, is_sea = drainage.parents.tolist(), land.is_sea.tolist()
-    is_taken, is_bank, is_crowded = (np.zeros(flat.count, bool) for _ in range(3))
+    springs = best_first(drainage.sum_to_root(land.is_dry), may_spring)
+    is_end, is_crowded = land.is_sea.copy(), np.zeros(flat.count, bool)
+    # One item is read much faster from an array's buffer than from the array.
+    downstream, ends, crowded = drainage.parents.data, is_end.data, is_crowded.data
+    lakes = set(np.flatnonzero(land.is_lake).tolist())
+    banks: set[int] = set()
     courses = []
-    for spring in best_first(drainage.sum_to_root(land.is_dry), may_spring).tolist():
-        if is_crowded[spring]:
+    for spring in springs.tolist():
+        if crowded[spring]:
             continue
-        course = [spring]
-        while (node := course[-1]) != NOWHERE and not (is_sea[node] or is_taken[node]):
-            course.append(downstream[node])
-        stretch, end = course[:-1], course[-1]
-        on_land = [node for node in stretch if not land.is_water[node]]
-        is_tributary = end != NOWHERE and is_taken[end]
-        # A river that ran beside another without joining it would look like a mistake.
-        if is_bank[on_land[:-1]].any() or flow[stretch[-1]] < RAIN_AT_A_MOUTH:
-            continue
+        stretch, end = [], spring
+        while end != NOWHERE and not ends[end]:
+            stretch.append(end)
+            end = downstream[end]
+        is_tributary = end != NOWHERE and not land.is_sea[end]
         shortest = SHORTEST_TRIBUTARY if is_tributary else SHORTEST_RIVER
-        if len(stretch) >= shortest and not land.is_water[stretch[:shortest]].any():
-            courses.append(course)
-            is_taken[stretch] = True
-            for node in on_land:
-                is_bank[flat.around(node)] = True
-                is_crowded[flat.nearby(node, SPRING_SPACING)] = True
+        if len(stretch) < shortest or flow[stretch[-1]] < RAIN_AT_A_MOUTH:
+            continue
+        if not lakes.isdisjoint(stretch[:shortest]):
+            continue
+        on_land = list(filterfalse(lakes.__contains__, stretch))
+        # A river that ran beside another without joining it would look like a mistake.
+        if not banks.isdisjoint(on_land[:-1]):
+            continue
+        courses.append([*stretch, end])
+        is_end[stretch] = True
+        banks.update(flat.within(on_land, 1).tolist())
+        is_crowded[flat.within(on_land, SPRING_SPACING)] = True
     return courses
 
 
@@ -158,8 +164,9 @@ def _link(flat: FlatGrid, course: list[int], links: Numbers) -> None:
         if below == NOWHERE:
             links[node] |= 1 << _way_off_map(flat, node, int(links[node]))
         else:
-            links[node] |= 1 << flat.side_toward(node, below)
-            links[below] |= 1 << flat.side_toward(below, node)
+            side = flat.side_toward(node, below)
+            links[node] |= 1 << side
+            links[below] |= 1 << opposite(side)
 
 
 def _way_off_map(flat: FlatGrid, node: int, inflow: int) -> int:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.generators.flat_grid import ONE, STEP, FlatGrid, Numbers
+from tilewright.generators.flat_grid import ONE, STEP, FlatGrid, Numbers, rising_order
 from tilewright.grid import Flags
 from tilewright.grid.hex_sides import SIDES
 from tilewright.log import log
@@ -37,7 +37,7 @@ class Land(NamedTuple):
 
 def make_land(flat: FlatGrid, shape: str, water_share: float, rng: Rng) -> Land:
     heights = SHAPES[shape](flat, round(100 * water_share), rng)
-    sinking = np.argsort(heights, kind="stable")
+    sinking = rising_order(heights)
     wanted = sunk = round(water_share * flat.count)
     tries = []
     for _ in range(SEA_LEVEL_TRIES):

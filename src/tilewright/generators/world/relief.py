@@ -111,7 +111,8 @@ def _ranges(flat: FlatGrid, land: Land, to_water: Numbers, rng: Rng) -> Numbers:
     gentlest, steepest = FALL_PER_STEP
     steepness = np.clip(flat.noise(rng, 4 * STEP) + ONE, 0, 2 * ONE)
     falls = gentlest + steepness * (steepest - gentlest) // (2 * ONE)
-    depths = flat.flood(crests > 0, floors=(HIGHEST - crests) * (crests > 0), rises=falls).distances
+    floors = (HIGHEST - crests) * (crests > 0)
+    depths = flat.flood(crests > 0, floors=floors, rises=falls, limit=HIGHEST).distances
     uplift = np.maximum(0, HIGHEST - depths)
     # Foothills reach farther out in some places than the slope alone would take them.
     is_skirt = flat.dilate(uplift >= MOUNTAINS, 2) & (steepness < ONE)

@@ -166,7 +166,8 @@ def _are_joined_nearby(flat: FlatGrid, links: Numbers, node: int, other: int) ->
 
 def _prune(flat: FlatGrid, links: Numbers, towns: set[int]) -> None:
     """Remove the dead ends that are left where a small loop was avoided."""
-    for node in np.flatnonzero(links).tolist():
+    has_one_link = (links > 0) & (links & (links - 1) == 0)
+    for node in np.flatnonzero(has_one_link).tolist():
         while node not in towns and len(ways := sides_of(int(links[node]))) == 1:
             links[node] = 0
             node = int(flat.neighbors[node, ways[0]])
