@@ -1,4 +1,4 @@
-"""The generators' neighbors, priority flood and noise, against plain Python references."""
+"""The generators' neighbors, searches, sorts and noise, against plain Python references."""
 
 import itertools
 import math
@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import dijkstra
 
 import tilewright as tw
 from tilewright._kernels.noise import noise
-from tilewright.generators.flat_grid import SMALL_GRID, FlatGrid
+from tilewright.generators.flat_grid import FAR, SMALL_GRID, FlatGrid, PathFinder, rising_order
 from tilewright.rng import Rng
 
 
@@ -24,15 +24,99 @@ def test_the_table_of_neighbors_is_the_grids(flat):
         cell = flat.cell(place)
         assert [flat.cell(other) for other in flat.around(place)] == flat.grid.neighbors(cell)
         assert {flat.cell(other) for other in flat.nearby(place, 2)} == set(flat.grid.disk(cell, 2))
+        assert set(flat.within([place], 2)) == set(flat.nearby(place, 2))
 
 
-@pytest.mark.parametrize("layout", ["square", "even-q", "odd-r"])
+@pytest.mark.parametrize("layout", ["square", "even-q", "odd-q", "even-r", "odd-r"])
 @pytest.mark.parametrize("rows", [3, SMALL_GRID // 19 + 1])
 def test_small_and_large_grids_see_the_same_neighbors(layout, rows):
     flat = FlatGrid(tw.Grid(rows, 19, layout))
     values = flat.white_noise(Rng(1), 99)
     expected = np.where(flat.neighbors < 0, -7, values[flat.neighbors]).T
     assert np.array_equal(flat.across(values, -7), expected)
+
+
+@pytest.mark.parametrize("layout", ["square", "even-q", "odd-q", "even-r", "odd-r"])
+@pytest.mark.parametrize("shape", [(1, 1), (1, 4), (5, 1), (5, 8), (6, 7)])
+def test_a_shifted_plane_holds_each_cells_neighbor(layout, shape):
+    grid, plane = tw.Grid(*shape, layout), np.arange(math.prod(shape)).reshape(shape)
+    for side, direction in enumerate(grid.directions):
+        beside = [grid.neighbor(cell, direction) for cell in np.ndindex(shape)]
+        expected = [-1 if cell is None else plane[cell] for cell in beside]
+        assert grid._neighbor_plane(plane, side, outside=-1).ravel().tolist() == expected
+
+
+def test_a_blur_averages_with_the_neighbors(flat):
+    values = flat.white_noise(Rng(1), 999) - 500
+    expected = values.tolist()
+    for _ in range(2):
+        expected = [
+            (own + sum(own if other < 0 else expected[other] for other in around)) // 7
+            for own, around in zip(expected, flat.neighbors, strict=True)
+        ]
+    assert flat.blur(values, 2).tolist() == expected
+
+
+@pytest.mark.parametrize("spread", [9, 2**16, 2**16 + 2, 2**20])
+def test_a_long_sort_keeps_equal_values_in_order(spread):
+    values = np.random.default_rng(1).integers(spread, size=2 * SMALL_GRID) - spread // 2
+    values[:2] = spread // 2 - 1, -spread // 2
+    assert rising_order(values).tolist() == sorted(range(len(values)), key=values.__getitem__)
+
+
+@pytest.mark.parametrize("sources", [[], [5], [5, 200]])
+def test_steps_are_those_of_a_flood(flat, sources):
+    is_source = flat.flags(sources)
+    assert flat.steps_from(is_source).tolist() == flat.flood(is_source).distances.tolist()
+
+
+def test_a_flood_with_a_limit_is_the_same_below_it(flat):
+    sources, rises = flat.flags([5, 200]), 1 + flat.white_noise(Rng(1), 9)
+    full, limited = (flat.flood(sources, rises=rises, limit=at).distances for at in (FAR, 15))
+    assert np.array_equal(full.clip(max=15), limited.clip(max=15))
+    assert (limited == FAR).any()
+
+
+def plain_path_back(neighbors, costs, start, goal):
+    """SciPy's distances over the whole map, followed back straight on first and then clockwise."""
+    here, sides = np.nonzero(neighbors >= 0)
+    there = neighbors[here, sides]
+    graph = csr_array((costs[there], (here, there)), shape=(len(costs), len(costs)))
+    distances = dijkstra(graph, indices=start)
+    if distances[goal] == math.inf:
+        return []
+    path, heading = [goal], 0
+    while (node := path[-1]) != start:
+        ways = neighbors[node]
+        heading = next(
+            side
+            for side in ((heading + turn) % 6 for turn in range(6))
+            if ways[side] >= 0 and distances[ways[side]] + costs[node] == distances[node]
+        )
+        path.append(ways[heading])
+    return path
+
+
+@pytest.mark.parametrize("highest_cost", [1, 3, 300])
+def test_paths_are_cheapest_and_break_ties_alike_while_costs_change(flat, highest_cost):
+    rng = Rng(highest_cost)
+    is_wall = flat.white_noise(rng, 4) == 0
+    neighbors = np.where(is_wall[:, None] | is_wall[flat.neighbors], -1, flat.neighbors)
+    costs = 1 + flat.white_noise(rng, highest_cost)
+    finder, lengths = PathFinder(neighbors, costs), set()
+    for start, goal in [(7, 7), *rng.below_each(flat.count, (60, 2)).tolist()]:
+        path = finder.path_back(start, goal)
+        assert path == plain_path_back(neighbors, costs, start, goal)
+        costs[path] = finder.costs[path] = 1
+        lengths.add(len(path))
+    assert lengths > {0, 1}
+
+
+def test_noise_at_some_nodes_is_the_same_as_on_all(flat):
+    for share in (0, 0.3):
+        is_chosen = Rng(1).chance_each(share, (flat.count,))
+        some = flat.noise(Rng(2), 300, at=is_chosen)
+        assert some.tolist() == flat.noise(Rng(2), 300)[is_chosen].tolist()
 
 
 def test_a_flood_without_floors_is_dijkstras_search(flat):

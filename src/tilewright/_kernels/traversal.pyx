@@ -218,6 +218,22 @@ def cheapest_path(
         free(heap.entries)
 
 
+def sum_around(const int32_t[:, ::1] neighbors, const int64_t[::1] values):
+    """Each cell's value plus its neighbors'. Its own stands in for each neighbor off the map."""
+    all_totals = np.empty(neighbors.shape[0], np.int64)
+    cdef int64_t[::1] totals = all_totals
+    cdef Py_ssize_t cell, side, other
+    cdef int64_t total
+    with nogil:
+        for cell in range(neighbors.shape[0]):
+            total = values[cell]
+            for side in range(neighbors.shape[1]):
+                other = neighbors[cell, side]
+                total += values[other if other >= 0 else cell]
+            totals[cell] = total
+    return all_totals
+
+
 def sum_subtrees(const int32_t[::1] parents, const int32_t[::1] order, amounts):
     """Each cell's amount plus those of all the cells that were reached through it."""
     all_totals = amounts.astype(np.int64)

@@ -51,7 +51,7 @@ class SearchTree(NamedTuple):
 
 
 class PathFinder:
-    """Finds many cheapest paths over a table of neighbors, each in time that suits its length.
+    """Finds cheapest paths over a table of neighbors. A short one is quick on any size of map.
 
     `costs` has the positive cost of entering each node, and may be changed between searches.
     """
@@ -113,10 +113,9 @@ class FlatGrid:
     def across(self, values: NDArray[Any], outside: Any = 0) -> NDArray[Any]:
         """A row for each side, of every node's neighbor there, or `outside` off the map."""
         if self.count > SMALL_GRID:  # shifting planes then beats indexing
-            plane, rows = self.plane(values), np.empty((self.sides, *self.grid.shape), values.dtype)
-            for row, side in zip(rows, self.grid._straight_sides, strict=True):
-                row[:] = self.grid._neighbor_plane(plane, side, outside=outside)
-            return rows.reshape(self.sides, self.count)
+            plane, sides = self.plane(values), self.grid._straight_sides
+            shifted = [self.grid._neighbor_plane(plane, side, outside=outside) for side in sides]
+            return np.reshape(shifted, (self.sides, self.count))
         padded = np.empty(self.count + 1, values.dtype)
         padded[:NOWHERE], padded[NOWHERE] = values.ravel(), outside
         return padded.take(self._by_side)
@@ -146,10 +145,10 @@ class FlatGrid:
 
     def blur(self, values: Numbers, times: int = 1) -> Numbers:
         """Average each node with its neighbors, using its own value for those off the map."""
-        missing = self.sides - self.count_around(np.ones(self.count, bool))
+        blurred = np.ascontiguousarray(values, np.int64).ravel()
         for _ in range(times):
-            values = (values * (1 + missing) + self.across(values).sum(axis=0)) // (self.sides + 1)
-        return values
+            blurred = traversal.sum_around(self.neighbors, blurred) // (self.sides + 1)
+        return blurred
 
     # Searches
 
@@ -232,9 +231,14 @@ class FlatGrid:
                 is_crowded[self.nearby(node, steps)] = True
                 yield node
 
-    def noise(self, rng: Rng, wavelength: int, octaves: int = 2) -> Numbers:
-        """Smooth noise around 0, whose largest features are `wavelength` apart."""
-        xs, ys = (values.astype(np.int32) for values in self.centers)
+    def noise(
+        self, rng: Rng, wavelength: int, octaves: int = 2, *, at: Flags | slice = slice(None)
+    ) -> Numbers:
+        """Smooth noise around 0, whose largest features are `wavelength` apart.
+
+        With flags for `at`, it is worked out only on those nodes, and has a value for each.
+        """
+        xs, ys = (values[at].astype(np.int32) for values in self.centers)
         return noise.noise(xs, ys, rng.below(2**32), wavelength, octaves).astype(np.int64)
 
     def white_noise(self, rng: Rng, limit: int) -> Numbers:

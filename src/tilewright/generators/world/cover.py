@@ -56,23 +56,25 @@ def make_cover(geography: Geography, rng: Rng) -> Cover:
         is_free[patch] = False
         return patch
 
-    def patches(name: str, wavelength: int, rarity: int) -> Flags:
-        return flat.noise(rng.stage(name), wavelength) > rarity
+    def patches(name: str, wavelength: int, rarity: int, among: Flags) -> Flags:
+        is_patch = np.zeros(flat.count, bool)
+        is_patch[among] = flat.noise(rng.stage(name), wavelength, at=among) > rarity
+        return is_patch
 
     lushness = moisture + flat.noise(rng.stage("groves"), GROVE_LENGTH) * GROVE_SWAY // ONE
     is_wooded = flat.despeckle(lushness >= FOREST)
     is_hills = claim(relief.is_hilly & ~rivers.is_river)
     is_low = (ranks(rivers.height, land.is_dry) < LOWLAND) & ~flat.dilate(cliffs > 0)
     is_soaked = flat.dilate(rivers.is_river | land.is_lake, 2) & (moisture >= SWAMP)
-    is_marsh = claim(is_low & is_soaked & patches("marsh", 4 * STEP, RAREST_MARSH))
+    is_marsh = claim(patches("marsh", 4 * STEP, RAREST_MARSH, is_low & is_soaked & is_free))
     is_free &= ~rivers.is_river
     is_sand = claim((moisture < DESERT) & (climate.temperature >= COLDEST_DESERT))
-    is_rocky = claim((moisture < BADLANDS) & patches("stones", 3 * STEP, RAREST_STONES))
+    is_rocky = claim(patches("stones", 3 * STEP, RAREST_STONES, moisture < BADLANDS))
     is_free &= ~flat.dilate(cliffs > 0)  # trees would hide the cliff
     is_forest = claim(is_wooded)
-    is_glade = is_forest & patches("glades", 5 * STEP // 2, RAREST_GLADE)
-    is_copse = patches("copses", 2 * STEP, RAREST_COPSE) & (moisture > BADLANDS)
-    is_forest_edge = (lushness >= WOODLAND) & patches("edges", 2 * STEP, -ONE // 4)
+    is_glade = patches("glades", 5 * STEP // 2, RAREST_GLADE, is_forest)
+    is_copse = patches("copses", 2 * STEP, RAREST_COPSE, is_free & (moisture > BADLANDS))
+    is_forest_edge = patches("edges", 2 * STEP, -ONE // 4, is_free & (lushness >= WOODLAND))
     return {
         "water": land.is_water,
         "alpine": relief.uplift >= ALPINE,
@@ -82,7 +84,7 @@ def make_cover(geography: Geography, rng: Rng) -> Cover:
         "sand": is_sand,
         "rocky": is_rocky,
         "forest": is_forest & ~is_glade,
-        "light_woods": (is_free & (is_copse | is_forest_edge)) | (is_hills & is_wooded) | is_glade,
+        "light_woods": is_copse | is_forest_edge | (is_hills & is_wooded) | is_glade,
     }
 
 

@@ -1,6 +1,6 @@
 """A world's climate, and the rivers that its rain feeds."""
 
-from itertools import filterfalse, pairwise
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from tilewright.generators.world.land import Land
 from tilewright.generators.world.relief import Relief
 from tilewright.grid import Flags
 from tilewright.grid.grid import NOWHERE
-from tilewright.grid.hex_sides import SIDES, opposite
+from tilewright.grid.hex_sides import SIDES
 from tilewright.rng import Rng
 
 # The air's humidity, out of `ONE`, and how it changes with each hex that it crosses.
@@ -109,10 +109,7 @@ def make_rivers(
     drainage = flat.flood(outlets, floors=relief.ground, rises=rises)
     rain = (climate.moisture + relief.uplift // METERS_PER_POINT_OF_RAIN) * ~land.is_sea
     courses = _courses(flat, land, relief, drainage, drainage.sum_subtrees(rain))
-    links = np.zeros(flat.count, np.int64)
-    for course in courses:
-        _link(flat, course, links)
-    links *= land.is_dry
+    links = _links(flat, courses, drainage) * land.is_dry
     springs = drainage.sum_subtrees(flat.flags([course[0] for course in courses]))
     length_upstream = drainage.sum_subtrees(links > 0)
     is_super = (links > 0) & (springs > 1) & (length_upstream >= SUPER_RIVER_LENGTH)
@@ -134,14 +131,19 @@ def _courses(
     downstream, ends, crowded = drainage.parents.data, is_end.data, is_crowded.data
     lakes = set(np.flatnonzero(land.is_lake).tolist())
     banks: set[int] = set()
+    # No course through these nodes is allowed until the node that each waits for is a river, as
+    # it would pass a bank and go on. Remembering that spares many springs the same long walk.
+    waits_for: dict[int, int] = {}
     courses = []
     for spring in springs.tolist():
         if crowded[spring]:
             continue
         stretch, end = [], spring
-        while end != NOWHERE and not ends[end]:
+        while end != NOWHERE and not ends[end] and (end not in waits_for or ends[waits_for[end]]):
             stretch.append(end)
             end = downstream[end]
+        if end != NOWHERE and not ends[end]:
+            continue
         is_tributary = end != NOWHERE and not land.is_sea[end]
         shortest = SHORTEST_TRIBUTARY if is_tributary else SHORTEST_RIVER
         if len(stretch) < shortest or flow[stretch[-1]] < RAIN_AT_A_MOUTH:
@@ -151,6 +153,8 @@ def _courses(
         on_land = list(filterfalse(lakes.__contains__, stretch))
         # A river that ran beside another without joining it would look like a mistake.
         if not banks.isdisjoint(on_land[:-1]):
+            below_bank = 1 + next(index for index, node in enumerate(on_land) if node in banks)
+            waits_for.update(dict.fromkeys(on_land[:below_bank], on_land[below_bank]))
             continue
         courses.append([*stretch, end])
         is_end[stretch] = True
@@ -159,18 +163,21 @@ def _courses(
     return courses
 
 
-def _link(flat: FlatGrid, course: list[int], links: Numbers) -> None:
-    for node, below in pairwise(course):
-        if below == NOWHERE:
-            links[node] |= 1 << _way_off_map(flat, node, int(links[node]))
-        else:
-            side = flat.side_toward(node, below)
-            links[node] |= 1 << side
-            links[below] |= 1 << opposite(side)
+def _links(flat: FlatGrid, courses: list[list[int]], drainage: SearchTree) -> Numbers:
+    links = np.zeros(flat.count, np.int64)
+    nodes = np.array([node for course in courses for node in course[:-1]], np.int64)
+    nodes = nodes[drainage.parents[nodes] != NOWHERE]
+    below = drainage.parents[nodes]
+    sides = (flat.neighbors[nodes] == below[:, None]).argmax(axis=1)
+    links[nodes] = 1 << sides
+    np.bitwise_or.at(links, below, 1 << (sides + SIDES // 2) % SIDES)
+    for *_, above, last, end in courses:
+        if end == NOWHERE:
+            links[last] |= 1 << _way_off_map(flat, last, flat.side_toward(last, above))
+    return links
 
 
-def _way_off_map(flat: FlatGrid, node: int, inflow: int) -> int:
+def _way_off_map(flat: FlatGrid, node: int, entry: int) -> int:
     """Of the sides that lead off the map, the one most nearly straight on."""
-    entry = inflow.bit_length() - 1
     ways = [side for side in range(SIDES) if flat.neighbors[node, side] == NOWHERE]
     return min(ways, key=lambda side: abs((side - entry) % SIDES - SIDES // 2))

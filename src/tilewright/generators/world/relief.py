@@ -106,8 +106,9 @@ def _ranges(flat: FlatGrid, land: Land, to_water: Numbers, rng: Rng) -> Numbers:
         for node, height in _range_from(flat, origin, reach, has_room, rng):
             crests[node] = max(crests[node], height)
     if length > LONG_RANGE:
-        swell = np.clip(flat.noise(rng, MASSIF_LENGTH), -ONE * 2 // 3, ONE) * MASSIF // ONE
-        crests += swell * (crests >= CREST[0])
+        is_high = crests >= CREST[0]
+        swell = np.clip(flat.noise(rng, MASSIF_LENGTH, at=is_high), -ONE * 2 // 3, ONE)
+        crests[is_high] += swell * MASSIF // ONE
     gentlest, steepest = FALL_PER_STEP
     steepness = np.clip(flat.noise(rng, 4 * STEP) + ONE, 0, 2 * ONE)
     falls = gentlest + steepness * (steepest - gentlest) // (2 * ONE)
