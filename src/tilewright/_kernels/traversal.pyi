@@ -17,7 +17,16 @@ def priority_flood(
     sources: NDArray[np.int64],
     floors: NDArray[np.int32],
     rises: NDArray[np.int32],
+    limit: int,
 ) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]: ...
+def cheapest_path(
+    neighbors: NDArray[np.int32],
+    costs: NDArray[np.int32],
+    distances: NDArray[np.int32],
+    start: int,
+    goal: int,
+) -> list[int]: ...
+def sum_around(neighbors: NDArray[np.int32], values: NDArray[np.int64]) -> NDArray[np.int64]: ...
 def sum_subtrees(
     parents: NDArray[np.int32], order: NDArray[np.int32], amounts: NDArray[Any]
 ) -> NDArray[np.int64]: ...

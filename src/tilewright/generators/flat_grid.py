@@ -50,6 +50,22 @@ class SearchTree(NamedTuple):
         return traversal.sum_to_root(self.parents, self.order, amounts)
 
 
+class PathFinder:
+    """Finds cheapest paths over a table of neighbors. A short one is quick on any size of map.
+
+    `costs` has the positive cost of entering each node, and may be changed between searches.
+    """
+
+    def __init__(self, neighbors: NDArray[np.int32], costs: Numbers) -> None:
+        self.costs = costs.astype(np.int32)
+        self._neighbors = neighbors
+        self._scratch = np.full(len(costs), -1, np.int32)
+
+    def path_back(self, start: int, goal: int) -> list[int]:
+        """From the goal to the start, or empty. Ties go straight on first, and then clockwise."""
+        return traversal.cheapest_path(self._neighbors, self.costs, self._scratch, start, goal)
+
+
 class FlatGrid:
     """`neighbors` has a row for each node: its four or six neighbors, or `NOWHERE`."""
 
@@ -81,6 +97,14 @@ class FlatGrid:
 
     def around(self, node: int) -> list[int]:
         return [other for other in self.neighbors[node].tolist() if other != NOWHERE]
+
+    def within(self, nodes: list[int], steps: int) -> NDArray[np.int32]:
+        """The nodes at most a few steps from these, with repeats."""
+        found = np.array(nodes, np.int32)
+        for _ in range(steps):
+            around = self.neighbors.take(found, axis=0)
+            found = np.concatenate([found, around[around != NOWHERE]])
+        return found
 
     def side_toward(self, node: int, other: int) -> int:
         side: int = self.neighbors[node].tolist().index(other)
@@ -121,16 +145,17 @@ class FlatGrid:
 
     def blur(self, values: Numbers, times: int = 1) -> Numbers:
         """Average each node with its neighbors, using its own value for those off the map."""
-        missing = self.sides - self.count_around(np.ones(self.count, bool))
+        blurred = np.ascontiguousarray(values, np.int64).ravel()
         for _ in range(times):
-            values = (values * (1 + missing) + self.across(values).sum(axis=0)) // (self.sides + 1)
-        return values
+            blurred = traversal.sum_around(self.neighbors, blurred) // (self.sides + 1)
+        return blurred
 
     # Searches
 
-    def regions(self, flags: Flags) -> Numbers:
+    def regions(self, flags: Flags, *, neighbors: NDArray[np.int32] | None = None) -> Numbers:
         """A number from 1 for each connected component, in reading order, and 0 elsewhere."""
-        return traversal.label_components(self.neighbors, _as_bytes(flags))
+        table = self.neighbors if neighbors is None else neighbors
+        return traversal.label_components(table, _as_bytes(flags))
 
     def bfs(self, is_open: Flags, sources: ArrayLike) -> SearchTree:
         """Breadth-first search through open nodes. A distance is -1 where it never came."""
@@ -148,21 +173,25 @@ class FlatGrid:
         floors: ArrayLike = 0,
         rises: ArrayLike = 1,
         neighbors: NDArray[np.int32] | None = None,
+        limit: int = FAR,
     ) -> SearchTree:
         """Priority flood. A distance is the parent's plus the rise, and at least the floor.
 
-        It is `FAR` where the flood never came.
+        It does not spread from distances of `limit` or more, and is `FAR` where it never came.
         """
         levels, parents, order = traversal.priority_flood(
             self.neighbors if neighbors is None else neighbors,
             np.flatnonzero(sources).astype(np.int64),
             np.full(self.count, floors, np.int32),
             np.full(self.count, rises, np.int32),
+            limit,
         )
         return SearchTree(np.where(levels < 0, FAR, levels).astype(np.int64), parents, order)
 
     def steps_from(self, sources: Flags) -> Numbers:
-        return self.flood(sources).distances
+        """The fewest steps from any source, or `FAR` if there is none."""
+        steps = self.bfs(np.ones(self.count, bool), np.flatnonzero(sources)).distances
+        return np.where(steps < 0, FAR, steps).astype(np.int64)
 
     # Positions, on hexes
 
@@ -202,9 +231,14 @@ class FlatGrid:
                 is_crowded[self.nearby(node, steps)] = True
                 yield node
 
-    def noise(self, rng: Rng, wavelength: int, octaves: int = 2) -> Numbers:
-        """Smooth noise around 0, whose largest features are `wavelength` apart."""
-        xs, ys = (values.astype(np.int32) for values in self.centers)
+    def noise(
+        self, rng: Rng, wavelength: int, octaves: int = 2, *, at: Flags | slice = slice(None)
+    ) -> Numbers:
+        """Smooth noise around 0, whose largest features are `wavelength` apart.
+
+        With flags for `at`, it is worked out only on those nodes, and has a value for each.
+        """
+        xs, ys = (values[at].astype(np.int32) for values in self.centers)
         return noise.noise(xs, ys, rng.below(2**32), wavelength, octaves).astype(np.int64)
 
     def white_noise(self, rng: Rng, limit: int) -> Numbers:
@@ -219,10 +253,19 @@ def _as_bytes(flags: Flags) -> NDArray[np.uint8]:
     return flags.ravel().view(np.uint8)
 
 
+def rising_order(values: NDArray[Any]) -> NDArray[np.intp]:
+    """The indices that sort the values, with equal ones left in their order."""
+    if len(values) > SMALL_GRID and values.dtype.kind == "i":
+        narrow = values.astype(np.int16)
+        if np.array_equal(narrow, values):
+            values = narrow  # NumPy has a radix sort for these, which is several times as fast
+    return np.argsort(values, kind="stable")
+
+
 def best_first(scores: NDArray[Any], among: Flags) -> Numbers:
     """The chosen nodes from the highest score down, and in reading order where equal."""
     chosen = np.flatnonzero(among)
-    return chosen[np.argsort(-scores[chosen], kind="stable")].astype(np.int64)
+    return chosen[rising_order(-scores[chosen])].astype(np.int64)
 
 
 def ranks(values: NDArray[Any], among: Flags) -> Numbers:

@@ -1,6 +1,6 @@
 """A world's climate, and the rivers that its rain feeds."""
 
-from itertools import pairwise
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -109,10 +109,7 @@ def make_rivers(
     drainage = flat.flood(outlets, floors=relief.ground, rises=rises)
     rain = (climate.moisture + relief.uplift // METERS_PER_POINT_OF_RAIN) * ~land.is_sea
     courses = _courses(flat, land, relief, drainage, drainage.sum_subtrees(rain))
-    links = np.zeros(flat.count, np.int64)
-    for course in courses:
-        _link(flat, course, links)
-    links *= land.is_dry
+    links = _links(flat, courses, drainage) * land.is_dry
     springs = drainage.sum_subtrees(flat.flags([course[0] for course in courses]))
     length_upstream = drainage.sum_subtrees(links > 0)
     is_super = (links > 0) & (springs > 1) & (length_upstream >= SUPER_RIVER_LENGTH)
@@ -128,42 +125,59 @@ def _courses(
     is_barred = drainage.sum_to_root(relief.is_peak | relief.is_plateau) > 0
     may_spring = land.is_dry & ~is_barred & (flow >= RAIN_AT_A_SPRING)
     may_spring &= ~flat.dilate(land.is_water | flat.is_edge)
-    downstream, is_sea = drainage.parents.tolist(), land.is_sea.tolist()
-    is_taken, is_bank, is_crowded = (np.zeros(flat.count, bool) for _ in range(3))
+    springs = best_first(drainage.sum_to_root(land.is_dry), may_spring)
+    is_end, is_crowded = land.is_sea.copy(), np.zeros(flat.count, bool)
+    # One item is read much faster from an array's buffer than from the array.
+    downstream, ends, crowded = drainage.parents.data, is_end.data, is_crowded.data
+    lakes = set(np.flatnonzero(land.is_lake).tolist())
+    banks: set[int] = set()
+    # No course through these nodes is allowed until the node that each waits for is a river, as
+    # it would pass a bank and go on. Remembering that spares many springs the same long walk.
+    waits_for: dict[int, int] = {}
     courses = []
-    for spring in best_first(drainage.sum_to_root(land.is_dry), may_spring).tolist():
-        if is_crowded[spring]:
+    for spring in springs.tolist():
+        if crowded[spring]:
             continue
-        course = [spring]
-        while (node := course[-1]) != NOWHERE and not (is_sea[node] or is_taken[node]):
-            course.append(downstream[node])
-        stretch, end = course[:-1], course[-1]
-        on_land = [node for node in stretch if not land.is_water[node]]
-        is_tributary = end != NOWHERE and is_taken[end]
-        # A river that ran beside another without joining it would look like a mistake.
-        if is_bank[on_land[:-1]].any() or flow[stretch[-1]] < RAIN_AT_A_MOUTH:
+        stretch, end = [], spring
+        while end != NOWHERE and not ends[end] and (end not in waits_for or ends[waits_for[end]]):
+            stretch.append(end)
+            end = downstream[end]
+        if end != NOWHERE and not ends[end]:
             continue
+        is_tributary = end != NOWHERE and not land.is_sea[end]
         shortest = SHORTEST_TRIBUTARY if is_tributary else SHORTEST_RIVER
-        if len(stretch) >= shortest and not land.is_water[stretch[:shortest]].any():
-            courses.append(course)
-            is_taken[stretch] = True
-            for node in on_land:
-                is_bank[flat.around(node)] = True
-                is_crowded[flat.nearby(node, SPRING_SPACING)] = True
+        if len(stretch) < shortest or flow[stretch[-1]] < RAIN_AT_A_MOUTH:
+            continue
+        if not lakes.isdisjoint(stretch[:shortest]):
+            continue
+        on_land = list(filterfalse(lakes.__contains__, stretch))
+        # A river that ran beside another without joining it would look like a mistake.
+        if not banks.isdisjoint(on_land[:-1]):
+            below_bank = 1 + next(index for index, node in enumerate(on_land) if node in banks)
+            waits_for.update(dict.fromkeys(on_land[:below_bank], on_land[below_bank]))
+            continue
+        courses.append([*stretch, end])
+        is_end[stretch] = True
+        banks.update(flat.within(on_land, 1).tolist())
+        is_crowded[flat.within(on_land, SPRING_SPACING)] = True
     return courses
 
 
-def _link(flat: FlatGrid, course: list[int], links: Numbers) -> None:
-    for node, below in pairwise(course):
-        if below == NOWHERE:
-            links[node] |= 1 << _way_off_map(flat, node, int(links[node]))
-        else:
-            links[node] |= 1 << flat.side_toward(node, below)
-            links[below] |= 1 << flat.side_toward(below, node)
+def _links(flat: FlatGrid, courses: list[list[int]], drainage: SearchTree) -> Numbers:
+    links = np.zeros(flat.count, np.int64)
+    nodes = np.array([node for course in courses for node in course[:-1]], np.int64)
+    nodes = nodes[drainage.parents[nodes] != NOWHERE]
+    below = drainage.parents[nodes]
+    sides = (flat.neighbors[nodes] == below[:, None]).argmax(axis=1)
+    links[nodes] = 1 << sides
+    np.bitwise_or.at(links, below, 1 << (sides + SIDES // 2) % SIDES)
+    for *_, above, last, end in courses:
+        if end == NOWHERE:
+            links[last] |= 1 << _way_off_map(flat, last, flat.side_toward(last, above))
+    return links
 
 
-def _way_off_map(flat: FlatGrid, node: int, inflow: int) -> int:
+def _way_off_map(flat: FlatGrid, node: int, entry: int) -> int:
     """Of the sides that lead off the map, the one most nearly straight on."""
-    entry = inflow.bit_length() - 1
     ways = [side for side in range(SIDES) if flat.neighbors[node, side] == NOWHERE]
     return min(ways, key=lambda side: abs((side - entry) % SIDES - SIDES // 2))
