@@ -47,14 +47,19 @@ def place_landmarks(
         measure, quantum = _rounded_dijkstra(graph, nobody, first)
 
     landmarks = Landmarks(regions.size, quantum, is_two_sided)
-    table = landmarks.table.reshape(*regions.shape, -1)
+    # Writing one column of the table at a time would miss the cache on every cell. So each row of
+    # the map first holds its potentials landmark by landmark, and is transposed at the end.
+    rows, cols = regions.shape
+    table = landmarks.table.reshape(rows, -1, cols)
     nearest = measure(first, False) % HIGHEST_POTENTIAL  # so that unreached cells count as near
-    for column in range(0, table.shape[2], 1 if is_two_sided else 2):
-        landmark = divmod(int(nearest.argmax()), regions.shape[1])
-        table[..., column] = outward = measure(landmark, False)
+    for column in range(0, table.shape[1], 1 if is_two_sided else 2):
+        landmark = divmod(int(nearest.argmax()), cols)
+        table[:, column] = outward = measure(landmark, False)
         if not is_two_sided:
-            table[..., column + 1] = -measure(landmark, True)
+            table[:, column + 1] = -measure(landmark, True)
         nearest = np.minimum(nearest, outward) if column else outward % HIGHEST_POTENTIAL
+    for row in table:
+        row.ravel()[:] = row.T.ravel()
     return landmarks
 
 
