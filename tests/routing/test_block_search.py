@@ -13,11 +13,11 @@ from hypothesis import given, settings
 import tilewright as tw
 from tests.support import maps
 from tests.support.reference import Steps
-from tilewright._kernels import block_search
+from tilewright._kernels import block_steps
 from tilewright._kernels.block_costs import BlockCosts
 from tilewright.routing import searcher
 
-INSTRUCTION_SETS = dict(block_search.INSTRUCTION_SETS)
+INSTRUCTION_SETS = dict(block_steps.INSTRUCTION_SETS)
 # Blocks overlap by a cell, so they end at 16, 31 and 46, and one sooner where the map wraps.
 SIDES = [1, 2, 3, 4, 14, 15, 16, 17, 18, 29, 30, 31, 32, 33, 45, 46, 47]
 COSTS = [[1, 2, 3, 4], [0.5, 1.25], [1, 1, 1, 1, 250], [0.1, 0.3, 0.7], [6e20, 9e20], [1]]
@@ -26,7 +26,7 @@ COSTS = [[1, 2, 3, 4], [0.5, 1.25], [1, 1, 1, 1, 250], [0.1, 0.3, 0.7], [6e20, 9
 @contextmanager
 def instruction_set(name):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(block_search, "INSTRUCTION_SETS", {name: INSTRUCTION_SETS[name]})
+        patch.setattr(block_steps, "INSTRUCTION_SETS", {name: INSTRUCTION_SETS[name]})
         yield
 
 

@@ -224,7 +224,7 @@ def test_regions_are_labeled_for_a_hopeless_query_but_not_for_a_short_one(kind, 
     router = tw.Router(costs, "king")
     router.route((0, 0), (3, 3))
     assert not labelings
-    for _ in range(3):
+    for _ in range(10):
         with pytest.raises(tw.NoRoute):
             router.route((0, 0), (299, 399))
     assert len(labelings) == 1

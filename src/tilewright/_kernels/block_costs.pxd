@@ -2,6 +2,7 @@ from libc.stdint cimport int32_t, uint8_t
 
 from tilewright._kernels.block_simd cimport BLOCK_SIDE, Scale
 from tilewright._kernels.graph cimport StepGraph
+from tilewright._kernels.lattice cimport Pos, pos_at
 
 
 # Neighboring blocks share a line of cells, so that every step lies within some block. Where the
@@ -22,6 +23,12 @@ cdef struct Axis:
 cdef struct Lane:
     int block
     int lane
+
+
+# A cell of the map, as one block holds it.
+cdef struct Copy:
+    Py_ssize_t block
+    int slot
 
 
 # A step that does not cost what its cell does, such as one along a road.
@@ -89,6 +96,37 @@ cdef inline int lanes_of(const Axis* axis, int line, Lane* lanes) noexcept nogil
 cdef inline int line_at(const Axis* axis, int block, int lane) noexcept nogil:
     cdef int line = block * STRIDE + lane
     return line if line < axis.size else 0
+
+
+cdef inline Py_ssize_t block_at(BlockCosts costs, int down, int across) noexcept nogil:
+    return <Py_ssize_t>down * costs.cols.blocks + across
+
+
+cdef inline Copy copy_at(BlockCosts costs, Lane row, Lane col) noexcept nogil:
+    return Copy(block_at(costs, row.block, col.block), row.lane * BLOCK_SIDE + col.lane)
+
+
+cdef inline Copy home_copy(BlockCosts costs, Pos pos) noexcept nogil:
+    return copy_at(costs, home_lane(&costs.rows, pos.row), home_lane(&costs.cols, pos.col))
+
+
+cdef inline int copies_of(BlockCosts costs, Pos pos, Copy* copies) noexcept nogil:
+    """Write the one to four copies of a cell, and return how many there are."""
+    cdef Lane[2] rows, cols
+    cdef int row, col
+    cdef int count = 0
+    for row in range(lanes_of(&costs.rows, pos.row, rows)):
+        for col in range(lanes_of(&costs.cols, pos.col, cols)):
+            copies[count] = copy_at(costs, rows[row], cols[col])
+            count += 1
+    return count
+
+
+cdef inline Pos place_of(BlockCosts costs, Py_ssize_t block, int slot) noexcept nogil:
+    return pos_at(
+        line_at(&costs.rows, block // costs.cols.blocks, slot // BLOCK_SIDE),
+        line_at(&costs.cols, block % costs.cols.blocks, slot % BLOCK_SIDE),
+    )
 
 
 cdef inline int32_t scaled(BlockCosts costs, double cost, int32_t length) noexcept nogil:

@@ -208,7 +208,7 @@ cdef class BlockCosts:
         self.unit_in_row[row], self.highest_in_row[row] = unit, highest
 
     cdef int pack(self, int block_row, int block_col) except -1 nogil:
-        cdef Py_ssize_t block = <Py_ssize_t>block_row * self.cols.blocks + block_col
+        cdef Py_ssize_t block = block_at(self, block_row, block_col)
         cdef int32_t* packed = &self.packed[block * BLOCK_AREA]
         cdef int height = last_lane(&self.rows, block_row) + 1
         cdef int width = last_lane(&self.cols, block_col) + 1

@@ -250,55 +250,75 @@ INLINE Row places_of(Row along, Row across, int32_t is_staggered, int32_t shifte
     return add(shift_left(along, is_staggered), shift);
 }
 
-INLINE Row open_ground_bound(Row rows, Row cols, const TwGoals* goals) {
-    Row downs = places_of(rows, cols, goals->staggers_cols, goals->shifted_parity);
-    Row rights = places_of(cols, rows, goals->staggers_rows, goals->shifted_parity);
-    Row nearest = splat(goals->goal_count > 0 ? TW_UNREACHED : 0);
-    for (int goal = 0; goal < goals->goal_count; goal++) {
-        Row down = separation(downs, goals->goal_down[goal], goals->height, goals->farthest);
-        Row right = separation(rights, goals->goal_right[goal], goals->width, goals->farthest);
-        Row steep = add(times(down, goals->steep_down), times(right, goals->steep_right));
-        Row shallow = add(times(down, goals->shallow_down), times(right, goals->shallow_right));
+INLINE Row open_ground_bound(Row downs, Row rights, const TwEnds* ends, const TwEstimates* map) {
+    if (ends->count > TW_MAX_AIMED_CELLS) return splat(0);
+    Row nearest = splat(TW_UNREACHED);
+    for (int end = 0; end < ends->count; end++) {
+        Row down = separation(downs, ends->down[end], map->height, map->farthest);
+        Row right = separation(rights, ends->right[end], map->width, map->farthest);
+        Row steep = add(times(down, map->steep_down), times(right, map->steep_right));
+        Row shallow = add(times(down, map->shallow_down), times(right, map->shallow_right));
         nearest = lesser(nearest, greater(steep, shallow));
     }
     return nearest;
 }
 
-INLINE int32_t landmark_bound(int row, int col, int32_t packed, const TwGoals* goals) {
+INLINE int32_t landmark_bound(int row, int col, int32_t packed, const TwEstimates* map) {
     /* The line past a seam is the first line again. */
-    ptrdiff_t cell = (ptrdiff_t)(row < goals->rows ? row : 0) * goals->cols;
-    Row here = load(goals->potentials + SIDE * (cell + (col < goals->cols ? col : 0)));
-    Row bounds = subtract(load(goals->lowest_at_goals), here);
-    if (goals->is_two_sided) {
-        Row before = subtract(here, splat((packed >> TW_COST_SHIFT) * goals->straight));
-        bounds = greater(bounds, subtract(before, load(goals->highest_before_goals)));
+    ptrdiff_t cell = (ptrdiff_t)(row < map->rows ? row : 0) * map->cols;
+    Row here = load(map->potentials + SIDE * (cell + (col < map->cols ? col : 0)));
+    Row bounds = subtract(load(map->lowest_at_goals), here);
+    if (map->is_two_sided) {
+        Row before = subtract(here, splat((packed >> TW_COST_SHIFT) * map->straight));
+        bounds = greater(bounds, subtract(before, load(map->highest_before_goals)));
     }
     return highest_of(bounds);
 }
 
-/* The place in the queue for some improved `cells` of one side, which begins at `row` and `col`.
- * Its upper half is their least distance plus estimate. Its lower half is their least estimate,
- * so that of equally good blocks the one nearest to a goal comes first. */
+/* The place in the heap for some improved `cells` of one side, which begins at `row` and `col`.
+ * Its upper half is their least key. Its lower half is the side's least estimate, so that of
+ * equally good blocks the one nearest to the end ahead comes first. */
 static TARGET uint64_t priority(const TwRim* rim, int side, unsigned cells, int row, int col,
-                                const int32_t* packed, const TwGoals* goals) {
+                                const int32_t* packed, const TwEstimates* map) {
     int is_column = side & 1;
-    Row lanes = load(LANE_NUMBERS), is_left_out = equal(masked(load(LANE_BITS), cells), splat(0));
-    Row distances = greater(load(rim->distances[side]), masked(is_left_out, TW_UNREACHED));
-    if (!goals) return (uint64_t)lowest_of(distances) << 32;
-    Row estimates = open_ground_bound(add(splat(row), masked(lanes, -is_column)),
-                                      add(splat(col), masked(lanes, is_column - 1)), goals);
-    if (goals->potentials) {
-        int32_t bounds[SIDE] = {0};
-        for (; cells; cells &= cells - 1) {
-            int lane = tw_lowest_bit(cells);
-            bounds[lane] = is_column ? landmark_bound(row + lane, col, packed[lane * SIDE], goals)
-                                     : landmark_bound(row, col + lane, packed[lane], goals);
-        }
-        estimates = greater(estimates, load(bounds));
+    Row keys = load(rim->distances[side]), ahead = splat(0);
+    if (map) {
+        Row rows = add(splat(row), masked(load(LANE_NUMBERS), -is_column));
+        Row cols = add(splat(col), masked(load(LANE_NUMBERS), is_column - 1));
+        Row downs = places_of(rows, cols, map->staggers_cols, map->shifted_parity);
+        Row rights = places_of(cols, rows, map->staggers_rows, map->shifted_parity);
+        ahead = open_ground_bound(downs, rights, &map->ahead, map);
+        if (map->behind.count)
+            keys = add(keys, subtract(keys, open_ground_bound(downs, rights, &map->behind, map)));
     }
-    /* A sum past the limit only says that the route would overflow, so it needs no order. */
-    Row sums = lesser(add(distances, estimates), splat(TW_UNREACHED));
-    return (uint64_t)lowest_of(sums) << 32 | (uint32_t)lowest_of(estimates);
+    if (map && map->potentials) {
+        int32_t bounds[SIDE] = {0};
+        for (unsigned rest = cells; rest; rest &= rest - 1) {
+            int lane = tw_lowest_bit(rest);
+            bounds[lane] = is_column ? landmark_bound(row + lane, col, packed[lane * SIDE], map)
+                                     : landmark_bound(row, col + lane, packed[lane], map);
+        }
+        ahead = greater(ahead, load(bounds));
+    }
+    Row is_left_out = equal(masked(load(LANE_BITS), (int32_t)cells), splat(0));
+    keys = lesser(either(add(keys, ahead), is_left_out), splat(INT32_MAX));
+    return (uint64_t)lowest_of(keys) << 32 | (uint32_t)lowest_of(ahead);
+}
+
+/* The least sum of one cell's distances in two frontiers, and the first cell that has it. */
+static TARGET int32_t lowest_sum(const int32_t* first, const int32_t* second, int* slot) {
+    Row sums = splat(TW_UNREACHED);
+    for (int cell = 0; cell < TW_BLOCK_AREA; cell += SIDE)
+        sums = lesser(sums, add(load(first + cell), load(second + cell)));
+    int32_t lowest = lowest_of(sums);
+    for (int cell = 0; cell < TW_BLOCK_AREA && lowest < TW_UNREACHED; cell += SIDE) {
+        unsigned found = lane_bits(equal(add(load(first + cell), load(second + cell)), splat(lowest)));
+        if (found) {
+            *slot = cell + tw_lowest_bit(found);
+            break;
+        }
+    }
+    return lowest;
 }
 
 /* Fields */
@@ -356,5 +376,5 @@ static TARGET void write_costs(const int32_t* distances, const TwScale* scale, d
 }
 
 static const TwInstructionSet INSTRUCTION_SET = {
-    NAME, unpack, relax, priority, write_links, write_costs,
+    NAME, unpack, relax, priority, lowest_sum, write_links, write_costs,
 };

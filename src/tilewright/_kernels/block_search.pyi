@@ -7,8 +7,6 @@ from tilewright._kernels.block_costs import BlockCosts
 from tilewright._kernels.heuristic import Landmarks
 from tilewright._kernels.string_pulling import PathBuffer
 
-INSTRUCTION_SETS: dict[str, int]
-
 class BlockSearch:
     effort: int
     is_unfit: bool

@@ -32,7 +32,8 @@ enum {
     TW_UNREACHED = 1 << 30,
     /* A packed cell is its cost, above a bit for each heading from which it cannot be entered. */
     TW_COST_SHIFT = 8,
-    TW_MAX_AIMED_GOALS = 16
+    /* With more goals than this, an estimate for open ground costs more than it saves. */
+    TW_MAX_AIMED_CELLS = 16
 };
 
 /* For each heading, the cost of the step into each cell of a block from its neighbor there.
@@ -49,11 +50,15 @@ typedef struct {
     int32_t highest;      /* the highest finite distance in the whole block */
 } TwRim;
 
-/* What bounds the cost from a cell to the goals. heuristic.pxd explains both kinds of bound. */
+/* One end of a route. Along a stagger, places count half cells. */
 typedef struct {
-    int goal_count; /* or -1 for too many */
-    /* Along a stagger, places count half cells. */
-    int32_t goal_down[TW_MAX_AIMED_GOALS], goal_right[TW_MAX_AIMED_GOALS];
+    int32_t down[TW_MAX_AIMED_CELLS], right[TW_MAX_AIMED_CELLS];
+    ptrdiff_t count;
+} TwEnds;
+
+/* What bounds the cost from a cell to a route's ends. heuristic.pyx explains both kinds of bound. */
+typedef struct {
+    TwEnds ahead, behind; /* none are behind unless the search is bidirectional */
     int32_t staggers_rows, staggers_cols, shifted_parity;
     int32_t height, width; /* around the map, or TW_UNREACHED where it does not wrap */
     int32_t steep_down, steep_right, shallow_down, shallow_right;
@@ -63,7 +68,7 @@ typedef struct {
     int rows, cols, is_two_sided;
     int32_t straight;
     int32_t lowest_at_goals[TW_BLOCK_SIDE], highest_before_goals[TW_BLOCK_SIDE];
-} TwGoals;
+} TwEstimates;
 
 /* Turns a distance back into a cost. block_costs.pyx explains the numbers. */
 typedef struct {
@@ -77,7 +82,8 @@ typedef struct {
     void (*relax)(int32_t* distances, const TwSteps* steps, int toward, unsigned changed_rows,
                   int last_row, int last_col, TwRim* rim);
     uint64_t (*priority)(const TwRim* rim, int side, unsigned cells, int row, int col,
-                         const int32_t* packed, const TwGoals* goals);
+                         const int32_t* packed, const TwEstimates* estimates);
+    int32_t (*lowest_sum)(const int32_t* first, const int32_t* second, int* slot);
     void (*write_links)(const int32_t* distances, const TwSteps* steps, int toward, uint8_t* links,
                         ptrdiff_t pitch);
     void (*write_costs)(const int32_t* distances, const TwScale* scale, double* costs,

@@ -11,7 +11,7 @@ cdef extern from "block_simd.h" nogil:
         MARGIN "TW_MARGIN"
         UNREACHED "TW_UNREACHED"
         COST_SHIFT "TW_COST_SHIFT"
-        MAX_AIMED_GOALS "TW_MAX_AIMED_GOALS"
+        MAX_AIMED_CELLS "TW_MAX_AIMED_CELLS"
 
     ctypedef struct Steps "TwSteps":
         int32_t[8][BLOCK_AREA + MARGIN] into
@@ -21,10 +21,13 @@ cdef extern from "block_simd.h" nogil:
         unsigned int[4] improved
         int32_t highest
 
-    ctypedef struct Goals "TwGoals":
-        int goal_count
-        int32_t[MAX_AIMED_GOALS] goal_down
-        int32_t[MAX_AIMED_GOALS] goal_right
+    ctypedef struct Ends "TwEnds":
+        int32_t[MAX_AIMED_CELLS] down
+        int32_t[MAX_AIMED_CELLS] right
+        ptrdiff_t count
+
+    ctypedef struct Estimates "TwEstimates":
+        Ends ahead, behind
         int32_t staggers_rows, staggers_cols, shifted_parity
         int32_t height, width
         int32_t steep_down, steep_right, shallow_down, shallow_right
@@ -48,8 +51,9 @@ cdef extern from "block_simd.h" nogil:
         ) noexcept nogil
         uint64_t priority(
             const Rim*, int side, unsigned int cells, int row, int col, const int32_t* packed,
-            const Goals*
+            const Estimates*
         ) noexcept nogil
+        int32_t lowest_sum(const int32_t* first, const int32_t* second, int* slot) noexcept nogil
         void write_links(
             const int32_t* distances, const Steps*, int toward, uint8_t* links, ptrdiff_t pitch
         ) noexcept nogil

@@ -29,6 +29,7 @@ cdef class PathBuffer:
     cdef void clear(self, bint counts_steps) noexcept nogil
     cdef int prepend(self, Pos pos) except -1 nogil
     cdef int try_straight_line(self, Pos start, Pos goal) except -1 nogil
+    cdef void reverse(self) noexcept nogil
     cdef int finish(self, bint straighten) except -1 nogil
 
     cdef void take_shortcuts(self) noexcept nogil

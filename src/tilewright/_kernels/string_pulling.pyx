@@ -110,12 +110,17 @@ cdef class PathBuffer:
         self.finish(False)
         return True
 
-    cdef int finish(self, bint straighten) except -1 nogil:
+    cdef void reverse(self) noexcept nogil:
         cdef Waypoint* points = self.waypoints
         cdef Py_ssize_t last = self.count - 1
         cdef Py_ssize_t index
         for index in range(self.count // 2):
             points[index], points[last - index] = points[last - index], points[index]
+
+    cdef int finish(self, bint straighten) except -1 nogil:
+        cdef Waypoint* points = self.waypoints
+        cdef Py_ssize_t index
+        self.reverse()
         if straighten:
             self.take_shortcuts()
         self.write_steps()

@@ -1,0 +1,1 @@
+INSTRUCTION_SETS: dict[str, int]
