@@ -1,15 +1,20 @@
-from libc.stdint cimport int32_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t
 
+from tilewright._kernels.bits cimport cost_of
 from tilewright._kernels.graph cimport StepGraph
+from tilewright._kernels.heap cimport Heap
 from tilewright._kernels.lattice cimport Pos
 from tilewright._kernels.memory cimport CellList
+from tilewright._kernels.step_costs cimport plus_step
+from tilewright._kernels.units cimport WAIT, cell_after
 
 
 cpdef enum:
     NO_GOAL = -1
-    UNREACHABLE = 0x3FFFFFFF
 
 cdef enum:
+    UNREACHABLE = 0x3FFFFFFF
     PAGE_BITS = 6
     PAGE_CELLS = 64
     # A step changes a cell's estimate by 0, 1 or 2.
@@ -21,6 +26,7 @@ cdef struct DistanceTable:
     int32_t* pages
     CellList[3] queues  # by estimate, modulo OPEN_ESTIMATES
     int estimate
+    Heap heap  # in place of the queues, on uneven ground
     bint is_aimed
     Pos aim
 
@@ -30,15 +36,27 @@ cdef class DistanceTables:
     cdef DistanceTable* tables
     cdef readonly Py_ssize_t count
     cdef Py_ssize_t capacity
-    # 1 + a cell's steps, or 0 while they are unknown.
+    cdef readonly bint is_even
+    cdef double wait
+    # The least that a step costs, and the least that a diagonal adds to that.
+    cdef double straight
+    cdef double diagonal_extra
+    # On even ground: 1 + a cell's steps. Elsewhere two items for a cell: 1 + the bits of its cost,
+    # negated while that may still fall. Both are 0 while nothing is known.
     cdef int32_t* pool
     cdef readonly Py_ssize_t pool_size
     cdef Py_ssize_t pool_capacity
-    cdef Py_ssize_t most_cells
+    cdef Py_ssize_t most_items
 
     cdef int heuristic(self, DistanceTable* table, Pos pos) noexcept nogil
+    cdef int add_page(self, DistanceTable* table, int32_t cell) except -1 nogil
     cdef int record(self, DistanceTable* table, int32_t cell, int steps) except -1 nogil
     cdef int resume(self, DistanceTable* table, int32_t wanted) except -1 nogil
+    cdef int offer(self, DistanceTable* table, Pos pos, double cost) except -1 nogil
+    cdef int make_heap_room(self, DistanceTable* table) except -1 nogil
+    cdef double resume_by_cost(self, DistanceTable* table, int32_t wanted) except -1 nogil
+    cdef int best_move(self, int goal, int32_t cell) except -1 nogil
+    cdef int route_steps(self, int goal, int32_t cell) except -1 nogil
 
 
 cdef inline int32_t* entry_of(
@@ -48,9 +66,49 @@ cdef inline int32_t* entry_of(
     return &tables.pool[page << PAGE_BITS | cell & (PAGE_CELLS - 1)]
 
 
+cdef inline int64_t* cost_entry_of(
+    DistanceTables tables, DistanceTable* table, int32_t cell
+) noexcept nogil:
+    cdef Py_ssize_t page = table.pages[cell >> PAGE_BITS]
+    return <int64_t*>&tables.pool[page << PAGE_BITS] + (cell & (PAGE_CELLS - 1))
+
+
 cdef inline int steps_to(DistanceTables tables, int goal, int32_t cell) except -1 nogil:
-    """The fewest steps from a cell to a goal, or UNREACHABLE. With no goal, any cell is as good."""
+    """On even ground, the fewest steps from a cell to a goal, or UNREACHABLE."""
     if goal == NO_GOAL:
         return 0
     cdef int32_t entry = entry_of(tables, &tables.tables[goal], cell)[0]
     return entry - 1 if entry else tables.resume(&tables.tables[goal], cell)
+
+
+cdef inline double cost_to(DistanceTables tables, int goal, int32_t cell) except -1 nogil:
+    """The least cost from a cell to a goal, or infinity. With no goal, any cell is as good."""
+    cdef int steps
+    if tables.is_even or goal == NO_GOAL:
+        steps = steps_to(tables, goal, cell)
+        return INFINITY if steps == UNREACHABLE else steps
+    cdef int64_t entry = cost_entry_of(tables, &tables.tables[goal], cell)[0]
+    return cost_of(entry - 1) if entry > 0 else tables.resume_by_cost(&tables.tables[goal], cell)
+
+
+cdef inline double regret_between(
+    DistanceTables tables, double here, double there, int32_t target, int heading
+) noexcept nogil:
+    """`regret` for a step, given the costs to the goal from both of its ends."""
+    if tables.is_even:
+        return there + 1 - here
+    return max(plus_step(tables.graph, there, target, heading) - here, 0.0)
+
+
+cdef inline double regret(DistanceTables tables, int goal, int32_t cell, int move) except -1 nogil:
+    """What a move adds to the cost of a trip from a cell that has the goal in reach.
+
+    Along a cheapest route it is 0, so even the dearest such step is better than a wait.
+    """
+    if move == WAIT:
+        return tables.wait
+    cdef int32_t target = cell_after(tables.graph, cell, move)
+    cdef double there = cost_to(tables, goal, target)
+    if there == INFINITY:
+        return INFINITY
+    return regret_between(tables, cost_to(tables, goal, cell), there, target, move)

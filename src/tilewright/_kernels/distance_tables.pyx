@@ -1,18 +1,24 @@
-"""Reverse resumable A*: the steps to many goals, each computed only as far as units ask.
+"""Reverse resumable A*: the costs to many goals, each computed only as far as units ask.
 
 A table is an A* search from its goal toward its unit, which resumes whenever an unknown cell is
-asked for (D. Silver, "Cooperative Pathfinding", 2005).
+asked for (D. Silver, "Cooperative Pathfinding", 2005). On even ground every step and every wait
+counts as 1, whatever it costs. Elsewhere costs are doubles, in which no map's sums can overflow.
 """
 
-from libc.stdint cimport int32_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t
 from libc.stdlib cimport abs, calloc, free
 from libc.string cimport memset
 
-from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.graph cimport StepGraph, entrances, is_four_way
-from tilewright._kernels.lattice cimport Offset, Pos, beside, index_of, offset_between, steps_across
-from tilewright._kernels.memory cimport CellList, append_cell, make_room
-from tilewright._kernels.units cimport NOWHERE, pos_of
+from tilewright._kernels.bits cimport bits_of, cost_of, lowest_bit
+from tilewright._kernels.graph cimport StepGraph, cheapest_step, entrances, is_four_way
+from tilewright._kernels.heap cimport Heap, HeapEntry, heap_pop, heap_push, is_empty, sift_up
+from tilewright._kernels.lattice cimport (
+    HEADING_COUNT, Offset, Pos, beside, index_of, is_hex, offset_between, opposite, steps_across
+)
+from tilewright._kernels.memory cimport CellList, append_cell, make_room, resize
+from tilewright._kernels.step_costs cimport plus_step, rounded
+from tilewright._kernels.units cimport NOWHERE, WAIT, cell_after, pos_of
 
 cimport cython
 
@@ -20,31 +26,42 @@ import numpy as np
 
 
 class TablesFull(MemoryError):
-    """The tables would hold more cells than they were allowed."""
+    """The tables would take more memory than they were allowed."""
 
 
 @cython.final
 cdef class DistanceTables:
-    """The tables are valid until the graph changes."""
+    """The tables are valid until the graph changes, and hold at most `most_items` of four bytes.
 
-    def __init__(self, StepGraph graph, Py_ssize_t most_cells):
+    `wait` is the cost of a wait on uneven ground. Without it, the ground is taken to be even.
+    """
+
+    def __init__(self, StepGraph graph, Py_ssize_t most_items, wait=None):
         self.graph = graph
-        self.most_cells = most_cells
-        make_room(&self.pool, &self.pool_capacity, PAGE_CELLS, sizeof(int32_t))
-        memset(self.pool, 0, PAGE_CELLS * sizeof(int32_t))
-        self.pool_size = PAGE_CELLS
+        self.most_items = most_items
+        self.is_even = wait is None
+        self.wait = 1 if self.is_even else rounded(wait)
+        self.straight = rounded(cheapest_step(graph))
+        if not (is_hex(&graph.lattice) or is_four_way(graph)):
+            self.diagonal_extra = min(
+                rounded(graph.cheapest * graph.diagonal_cost) - self.straight, self.straight
+            )
+        self.pool_size = PAGE_CELLS if self.is_even else 2 * PAGE_CELLS
+        make_room(&self.pool, &self.pool_capacity, self.pool_size, sizeof(int32_t))
+        memset(self.pool, 0, self.pool_size * sizeof(int32_t))
 
     def __dealloc__(self):
         cdef Py_ssize_t goal, estimate
         for goal in range(self.count):
             free(self.tables[goal].pages)
+            free(self.tables[goal].heap.entries)
             for estimate in range(OPEN_ESTIMATES):
                 free(self.tables[goal].queues[estimate].cells)
         free(self.tables)
         free(self.pool)
 
     def add(self, cells, int32_t toward=NOWHERE, closed=()):
-        """Add a table of steps to the nearest of `cells`, avoiding `closed`. Return its number.
+        """Add a table of costs to the nearest of `cells`, avoiding `closed`. Return its number.
 
         `toward` is the cell that will be looked up first, at which the search aims.
         """
@@ -61,21 +78,61 @@ cdef class DistanceTables:
         if table.is_aimed:
             table.aim = pos_of(self.graph, toward)
             table.estimate = self.heuristic(table, pos_of(self.graph, cells[0]))
-        for cell in closed:
-            self.record(table, cell, UNREACHABLE)
-        for cell in cells:
-            append_cell(&table.queues[table.estimate % OPEN_ESTIMATES], cell)
+        if self.is_even:
+            for cell in closed:
+                self.record(table, cell, UNREACHABLE)
+            for cell in cells:
+                append_cell(&table.queues[table.estimate % OPEN_ESTIMATES], cell)
+        else:
+            for cell in closed:
+                self.add_page(table, cell)
+                cost_entry_of(self, table, cell)[0] = bits_of(INFINITY) + 1
+            for cell in cells:
+                self.make_heap_room(table)
+                self.offer(table, pos_of(self.graph, cell), 0)
         return self.count - 1
 
-    def steps(self, const int32_t[::1] goals, const int32_t[::1] cells):
-        """For each cell, the steps to the goal that goes with it, or UNREACHABLE."""
-        counts = np.empty(cells.shape[0], np.int32)
-        cdef int32_t[::1] steps = counts
+    def costs(self, const int32_t[::1] goals, const int32_t[::1] cells):
+        """For each cell, the cost to the goal that goes with it, or infinity."""
+        found = np.empty(cells.shape[0])
+        cdef double[::1] costs = found
         cdef Py_ssize_t index
         with nogil:
             for index in range(cells.shape[0]):
-                steps[index] = steps_to(self, goals[index], cells[index])
-        return counts
+                costs[index] = cost_to(self, goals[index], cells[index])
+        return found
+
+    def steps(self, int goal, int32_t cell):
+        """The steps of a cheapest route to a goal, which must be in reach."""
+        return self.route_steps(goal, cell)
+
+    cdef int route_steps(self, int goal, int32_t cell) except -1 nogil:
+        if self.is_even:
+            return steps_to(self, goal, cell)
+        cdef int steps = 0
+        cdef int move = self.best_move(goal, cell)
+        while move != WAIT:
+            steps += 1
+            cell = cell_after(self.graph, cell, move)
+            move = self.best_move(goal, cell)
+        return steps
+
+    cdef int best_move(self, int goal, int32_t cell) except -1 nogil:
+        """On uneven ground, the first move of a cheapest route. WAIT if there is none to make."""
+        cdef double here = cost_to(self, goal, cell)
+        cdef unsigned int exits = self.graph.exits[cell] if 0 < here < INFINITY else 0
+        cdef int32_t target
+        cdef int64_t entry
+        cdef int move
+        while exits:
+            move = lowest_bit(exits)
+            exits &= exits - 1
+            target = cell_after(self.graph, cell, move)
+            # The search came by some neighbor, so it need not resume for the others.
+            entry = cost_entry_of(self, &self.tables[goal], target)[0]
+            if entry > 0 and not regret_between(self, here, cost_of(entry - 1), target, move):
+                return move
+        return WAIT
 
     cdef int heuristic(self, DistanceTable* table, Pos pos) noexcept nogil:
         if not table.is_aimed:
@@ -85,15 +142,22 @@ cdef class DistanceTables:
             return abs(offset.down) + abs(offset.right)
         return steps_across(&self.graph.lattice, offset)
 
+    cdef inline int add_page(self, DistanceTable* table, int32_t cell) except -1 nogil:
+        """Give a cell its page, unless it has one."""
+        if table.pages[cell >> PAGE_BITS]:
+            return 0
+        cdef Py_ssize_t items = PAGE_CELLS if self.is_even else 2 * PAGE_CELLS
+        if self.pool_size + items > self.most_items:
+            with gil:
+                raise TablesFull
+        make_room(&self.pool, &self.pool_capacity, self.pool_size + items, sizeof(int32_t))
+        memset(&self.pool[self.pool_size], 0, items * sizeof(int32_t))
+        table.pages[cell >> PAGE_BITS] = <int32_t>(self.pool_size >> PAGE_BITS)
+        self.pool_size += items
+        return 0
+
     cdef int record(self, DistanceTable* table, int32_t cell, int steps) except -1 nogil:
-        if not table.pages[cell >> PAGE_BITS]:
-            if self.pool_size + PAGE_CELLS > self.most_cells:
-                with gil:
-                    raise TablesFull
-            make_room(&self.pool, &self.pool_capacity, self.pool_size + PAGE_CELLS, sizeof(int32_t))
-            memset(&self.pool[self.pool_size], 0, PAGE_CELLS * sizeof(int32_t))
-            table.pages[cell >> PAGE_BITS] = <int32_t>(self.pool_size >> PAGE_BITS)
-            self.pool_size += PAGE_CELLS
+        self.add_page(table, cell)
         entry_of(self, table, cell)[0] = steps + 1
         return 0
 
@@ -127,3 +191,64 @@ cdef class DistanceTables:
             if cell == wanted:
                 return steps
         return UNREACHABLE
+
+    cdef inline int offer(self, DistanceTable* table, Pos pos, double cost) except -1 nogil:
+        """Queue a cell at this cost, unless it is settled or queued at no more."""
+        cdef int32_t cell = <int32_t>index_of(&self.graph.lattice, pos)
+        cdef int64_t known = cost_entry_of(self, table, cell)[0]
+        cdef int64_t entry = -<int64_t>bits_of(cost) - 1
+        cdef Offset offset
+        if known and known >= entry:
+            return 0
+        self.add_page(table, cell)
+        cost_entry_of(self, table, cell)[0] = entry
+        if table.is_aimed:
+            offset = offset_between(&self.graph.lattice, pos, table.aim)
+            cost += self.straight * self.heuristic(table, pos)
+            cost += self.diagonal_extra * min(abs(offset.down), abs(offset.right))
+        return heap_push(&table.heap, bits_of(cost), cell)
+
+    cdef int make_heap_room(self, DistanceTable* table) except -1 nogil:
+        """Make room for a cell's neighbors. Each dear cell leaves stale entries, which go first."""
+        cdef Heap* heap = &table.heap
+        cdef Py_ssize_t index, larger
+        cdef Py_ssize_t kept = 0
+        if heap.count + HEADING_COUNT <= heap.capacity:
+            return 0
+        for index in range(heap.count):
+            if cost_entry_of(self, table, <int32_t>heap.entries[index].item)[0] < 0:
+                sift_up(heap.entries, kept, heap.entries[index])
+                kept += 1
+        heap.count = kept
+        larger = 2 * (kept + HEADING_COUNT)
+        if larger > heap.capacity:
+            self.most_items -= (larger - heap.capacity) * (sizeof(HeapEntry) // sizeof(int32_t))
+            resize(&heap.entries, &heap.capacity, larger, sizeof(HeapEntry))
+        return 0
+
+    cdef double resume_by_cost(self, DistanceTable* table, int32_t wanted) except -1 nogil:
+        """After this raises, the table is of no more use."""
+        cdef int32_t cell
+        cdef int64_t* entry
+        cdef Pos pos, near
+        cdef double cost
+        cdef unsigned int sides
+        cdef int side
+        while not is_empty(&table.heap):
+            cell = <int32_t>heap_pop(&table.heap)
+            entry = cost_entry_of(self, table, cell)
+            if entry[0] > 0:
+                continue
+            entry[0] = -entry[0]
+            cost = cost_of(entry[0] - 1)
+            pos = pos_of(self.graph, cell)
+            sides = entrances(self.graph, pos)
+            self.make_heap_room(table)
+            while sides:
+                side = lowest_bit(sides)
+                sides &= sides - 1
+                near = beside(&self.graph.lattice, pos, side)
+                self.offer(table, near, plus_step(self.graph, cost, cell, opposite(side)))
+            if cell == wanted:
+                return cost
+        return INFINITY

@@ -10,7 +10,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy, memset
 
 from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.distance_tables cimport steps_to
+from tilewright._kernels.distance_tables cimport cost_to
 from tilewright._kernels.memory cimport CellList, append_cell, make_room, resize
 from tilewright._kernels.pibt cimport PIBT
 from tilewright._kernels.units cimport MAX_MOVES, WAIT, random_below, splitmix64
@@ -149,11 +149,16 @@ cdef class LaCAM:
             has_successor = rank == constrained and self.pibt.push_all(order)
         finally:
             self.pibt.end_tick()
+        # Where nobody moved because a unit refused dear ground, ask it again until it gives in.
+        if self.pibt.has_refusal and has_successor and not memcmp(
+            &self.pibt.targets[0], self.cells_of(node), self.units * sizeof(int32_t)
+        ):
+            return 0
         self.choose_next(node, min(rank, constrained - 1))
         return self.visit(&self.pibt.targets[0], node) if has_successor else 0
 
     cdef int list_moves(self, int32_t node, int rank, int* moves) noexcept nogil:
-        """The moves of the unit with this rank, shuffled by the node's hash."""
+        """The moves of the unit with this rank, shuffled by the node's hash, the cheapest first."""
         cdef int32_t cell = self.cells_of(node)[self.order_of(node)[rank]]
         cdef unsigned int options = self.pibt.graph.exits[cell] | 1 << WAIT
         cdef uint64_t rng = self.at(node).hash + rank
@@ -166,6 +171,7 @@ cdef class LaCAM:
             moves[place] = lowest_bit(options)
             options &= options - 1
             count += 1
+        self.pibt.sort_by_cost(cell, moves, count)
         return count
 
     cdef void choose_next(self, int32_t node, int rank) noexcept nogil:
@@ -211,13 +217,13 @@ cdef class LaCAM:
         cdef bint has_arrival = False
         for rank in range(self.units):
             unit = earlier[rank]
-            if steps_to(self.pibt.tables, self.pibt.goals[unit], cells[unit]):
+            if cost_to(self.pibt.tables, self.pibt.goals[unit], cells[unit]):
                 order[under_way] = unit
                 under_way += 1
         placed = under_way
         for rank in range(self.units):
             unit = self.first_order[rank]
-            if not steps_to(self.pibt.tables, self.pibt.goals[unit], cells[unit]):
+            if not cost_to(self.pibt.tables, self.pibt.goals[unit], cells[unit]):
                 order[placed] = unit
                 placed += 1
                 has_arrival |= self.ends_at_first and self.is_awaited[unit] != 0

@@ -1,19 +1,22 @@
 """Large neighborhood search, which shortens a plan for units of one cell.
 
 It removes a late unit and a few that block it from the reservation table, and replans them one by
-one. The new paths are kept unless the sum of the arrival times would grow (J. Li and others,
-"Anytime Multi-Agent Path Finding via Large Neighborhood Search", 2021).
+one. The new paths are kept unless the sum of the delays would grow (J. Li and others, "Anytime
+Multi-Agent Path Finding via Large Neighborhood Search", 2021). A unit's delay is what its steps and
+waits cost beyond its cheapest route. On even ground, that is how many ticks it is late.
 """
 
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.math cimport INFINITY
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint64_t
 from libc.stdlib cimport calloc, free
 
 from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.distance_tables cimport DistanceTables, steps_to
+from tilewright._kernels.distance_tables cimport DistanceTables, cost_to, regret
 from tilewright._kernels.graph cimport StepGraph
 from tilewright._kernels.memory cimport CellList, append_cell
-from tilewright._kernels.sipp cimport ReservationTable, Timeline
-from tilewright._kernels.units cimport NOBODY, NOWHERE, WAIT, cell_after, random_below
+from tilewright._kernels.sipp cimport ReservationTable, Timeline, Trip
+from tilewright._kernels.step_costs cimport move_between
+from tilewright._kernels.units cimport NOBODY, WAIT, cell_after, random_below
 
 cimport cython
 
@@ -25,44 +28,63 @@ cdef enum:
     WALKS_PER_GROUP = 3
     # It has converged after this many failed attempts in a row for each unit.
     ATTEMPTS_PER_UNIT = 30
+    # One dear step is slack enough to search a whole map, so on uneven ground a search is cut off.
+    VISITS_PER_TICK = 64
+    SPARE_VISITS = 4096
 
 
 @cython.final
 cdef class LNS:
-    """`history` is a valid plan, by tick and unit. No unit will arrive after its last tick."""
+    """`history` is a valid plan, by tick and unit.
+
+    On even ground no unit will arrive after its last tick. Elsewhere a cheaper plan may take
+    longer, up to `most_ticks`.
+    """
 
     cdef StepGraph graph
     cdef DistanceTables tables
     cdef ReservationTable table
     cdef const int32_t[::1] goals
-    cdef int32_t[::1] least  # each unit's steps, if it were alone
+    cdef int32_t[::1] steps  # each unit's, if it were alone
+    cdef double[::1] delays
     cdef int units
     cdef int last_tick
     cdef CellList* paths
     cdef CellList[LARGEST_GROUP] new_paths
     cdef int[LARGEST_GROUP] group
     cdef int group_size
-    cdef int64_t delay
+    cdef int late_units
     cdef int64_t failures
     cdef uint64_t rng
 
-    def __init__(self, DistanceTables tables, goals, const int32_t[:, ::1] history, uint64_t seed):
+    def __init__(
+        self,
+        DistanceTables tables,
+        goals,
+        const int32_t[:, ::1] history,
+        uint64_t seed,
+        int most_ticks,
+    ):
         cdef int unit, tick, arrival
         self.graph, self.tables, self.table = tables.graph, tables, ReservationTable(tables)
-        self.goals, self.least = goals, tables.steps(goals, history[0])
-        self.last_tick, self.rng = history.shape[0] - 1, seed
+        self.goals, self.rng = goals, seed
+        self.steps, self.delays = np.empty_like(goals), np.zeros(len(goals))
+        self.last_tick = history.shape[0] - 1
+        if not tables.is_even:
+            self.last_tick = max(self.last_tick, most_ticks)
         self.paths = <CellList*>calloc(history.shape[1], sizeof(CellList))
         if self.paths == NULL:
             raise MemoryError("Not enough memory for this search.")
         self.units = history.shape[1]
         for unit in range(self.units):
-            arrival = self.last_tick
+            arrival = history.shape[0] - 1
             while arrival and history[arrival - 1, unit] == history[arrival, unit]:
                 arrival -= 1
             for tick in range(arrival + 1):
                 append_cell(&self.paths[unit], history[tick, unit])
             self.table.reserve(unit, &self.paths[unit])
-            self.delay += self.delay_of(unit)
+            self.steps[unit] = tables.route_steps(self.goals[unit], history[0, unit])
+            self.set_delay(unit, self.delay_until(unit, arrival))
 
     def __dealloc__(self):
         cdef int index
@@ -97,19 +119,32 @@ cdef class LNS:
         return history
 
     cdef inline bint is_converged(self) noexcept nogil:
-        return not self.delay or self.failures >= ATTEMPTS_PER_UNIT * <int64_t>self.units
+        return not self.late_units or self.failures >= ATTEMPTS_PER_UNIT * <int64_t>self.units
 
     cdef inline int arrival_of(self, int unit) noexcept nogil:
         return <int>self.paths[unit].count - 1
 
-    cdef inline int delay_of(self, int unit) noexcept nogil:
-        return self.arrival_of(unit) - self.least[unit]
+    cdef inline void set_delay(self, int unit, double delay) noexcept nogil:
+        self.late_units += (delay > 0) - (self.delays[unit] > 0)
+        self.delays[unit] = delay
+
+    cdef double delay_until(self, int unit, int last_tick) except -1 nogil:
+        cdef const int32_t* cells = self.paths[unit].cells
+        cdef int goal = self.goals[unit]
+        cdef double delay = 0
+        cdef int tick, move
+        if self.tables.is_even:
+            return last_tick + cost_to(self.tables, goal, cells[last_tick]) - self.steps[unit]
+        for tick in range(last_tick):
+            move = move_between(self.graph, cells[tick], cells[tick + 1])
+            delay += regret(self.tables, goal, cells[tick], move)
+        return delay
 
     cdef int choose_group(self) except -1 nogil:
         cdef int late = random_below(&self.rng, self.units)
         cdef int wanted = 1 + random_below(&self.rng, LARGEST_GROUP)
         cdef int index, other
-        while not self.delay_of(late):
+        while not self.delays[late]:
             late = (late + 1) % self.units
         self.group_size = 0
         self.add_to_group(late, wanted)
@@ -117,7 +152,7 @@ cdef class LNS:
         cdef int32_t goal_cell = self.paths[late].cells[self.arrival_of(late)]
         cdef Timeline* timeline = self.table.timeline_of(goal_cell)
         index = <int>timeline.count - 3
-        while index >= 0 and timeline.items[index].last >= self.least[late]:
+        while index >= 0 and timeline.items[index].last >= self.steps[late]:
             if self.group_size > wanted // 2:
                 break
             self.add_to_group(timeline.items[index].unit, wanted)
@@ -140,50 +175,61 @@ cdef class LNS:
         self.group_size += 1
 
     cdef int add_blockers(self, int unit, int wanted) except -1 nogil:
-        """Add the units met on a random walk by which `unit` could still arrive sooner."""
+        """Add the units met on a random walk by which `unit` could still have less delay."""
         cdef int arrival = self.arrival_of(unit)
         cdef int tick = random_below(&self.rng, arrival + 1)
         cdef int32_t cell = self.paths[unit].cells[tick]
-        cdef int32_t target, chosen
+        cdef double slack = self.delays[unit] - self.delay_until(unit, tick)
         cdef unsigned int options, seen
-        while self.group_size < wanted:
+        cdef int move
+        cdef int chosen = WAIT
+        while self.group_size < wanted and tick < arrival:
             tick += 1
-            options, seen, chosen = self.graph.exits[cell] | 1 << WAIT, 0, NOWHERE
+            options, seen = self.graph.exits[cell] | 1 << WAIT, 0
             while options:
-                target = cell_after(self.graph, cell, lowest_bit(options))
+                move = lowest_bit(options)
                 options &= options - 1
-                if tick + steps_to(self.tables, self.goals[unit], target) < arrival:
+                if regret(self.tables, self.goals[unit], cell, move) < slack:
                     seen += 1
-                    chosen = chosen if random_below(&self.rng, seen) else target
-            if chosen == NOWHERE:
+                    chosen = chosen if random_below(&self.rng, seen) else move
+            if not seen:
                 break
-            cell = chosen
+            slack -= regret(self.tables, self.goals[unit], cell, chosen)
+            cell = cell_after(self.graph, cell, chosen)
             self.table.effort += 1
             self.add_to_group(self.table.unit_on(cell, tick), wanted)
             self.add_to_group(self.table.unit_on(cell, tick - 1), wanted)
         return 0
 
+    cdef double replan(self, int unit, double slack, CellList* new_path) except -1 nogil:
+        """Find a unit a new path within the slack, and return its delay, or else infinity."""
+        cdef CellList* path = &self.paths[unit]
+        cdef Trip trip
+        trip.start, trip.end = path.cells[0], path.cells[path.count - 1]
+        trip.goal, trip.latest, trip.slack = self.goals[unit], self.last_tick, slack
+        trip.pace, trip.most_visits = 1, INT32_MAX
+        if not self.tables.is_even:
+            trip.pace = max(self.steps[unit], 1) / max(
+                cost_to(self.tables, trip.goal, trip.start), self.tables.wait
+            )
+            trip.most_visits = VISITS_PER_TICK * path.count + SPARE_VISITS
+        return self.table.find_path(&trip, new_path)
+
     cdef int replan_group(self) except -1 nogil:
-        cdef int64_t slack = 0  # the delay that the group may still use
+        cdef double slack = 0  # the delay that the group may still use
+        cdef double[LARGEST_GROUP] delays
         cdef int index, unit
         cdef int planned = 0
-        cdef CellList* path
         for index in range(self.group_size):
             self.table.cancel(&self.paths[self.group[index]])
-            slack += self.delay_of(self.group[index])
+            slack += self.delays[self.group[index]]
         while planned < self.group_size:
             unit = self.group[planned]
-            path = &self.paths[unit]
-            if not self.table.find_path(
-                path.cells[0],
-                self.goals[unit],
-                path.cells[path.count - 1],
-                <int>min(self.least[unit] + slack, self.last_tick),
-                &self.new_paths[planned],
-            ):
+            delays[planned] = self.replan(unit, slack, &self.new_paths[planned])
+            if delays[planned] == INFINITY:
                 break
             self.table.reserve(unit, &self.new_paths[planned])
-            slack -= self.new_paths[planned].count - 1 - self.least[unit]
+            slack -= delays[planned]
             planned += 1
         self.failures += 1
         if planned < self.group_size:
@@ -195,7 +241,7 @@ cdef class LNS:
         for index in range(self.group_size):
             unit = self.group[index]
             self.paths[unit], self.new_paths[index] = self.new_paths[index], self.paths[unit]
+            self.set_delay(unit, delays[index])
         if slack:
-            self.delay -= slack
             self.failures = 0
         return 0

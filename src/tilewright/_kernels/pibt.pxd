@@ -1,4 +1,4 @@
-from libc.stdint cimport int8_t, int32_t, int64_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
 
 from tilewright._kernels.distance_tables cimport DistanceTables
 from tilewright._kernels.graph cimport StepGraph
@@ -6,6 +6,8 @@ from tilewright._kernels.graph cimport StepGraph
 
 cdef enum:
     UNDECIDED = -1
+    # A step is dear if it costs more than this many cheap ones.
+    DEAR_FACTOR = 16
 
 
 cdef class PIBT:
@@ -20,12 +22,18 @@ cdef class PIBT:
     # By cell: 1 + the unit that is there now, and 1 + the one that will be. 0 is none.
     cdef int32_t[::1] unit_now
     cdef int32_t[::1] unit_next
+    # By cell: how often the unit there has refused to be pushed onto dear ground.
+    cdef uint8_t[::1] refusals
+    cdef bint has_refusal  # in this tick
+    # Whether the present chain of pushes takes trouble to stay off dear ground.
+    cdef bint is_thrifty
 
     # By unit.
     cdef const int32_t[::1] goals
     cdef int32_t[::1] cells
     cdef int32_t[::1] targets
     cdef int8_t[::1] moves
+    cdef uint8_t[::1] is_urgent
     # The units that have found a step, in the order in which they did.
     cdef int32_t[::1] movers
     cdef int mover_count
@@ -36,7 +44,11 @@ cdef class PIBT:
     cdef int push_all(self, const int32_t* order) except -1 nogil
     cdef int push(self, int unit, int depth) except -1 nogil
     cdef int rank_moves(self, int unit, int* moves) except -1 nogil
-    cdef int hindrance(self, int unit, int32_t target) except -1 nogil
+    cdef int hindrance(self, int unit, int move) except -1 nogil
+    cdef double regret_of(self, int unit, int move) except -1 nogil
+    cdef void rank_retreats(self, int32_t cell, int* moves, int count) noexcept nogil
+    cdef void sort_by_cost(self, int32_t cell, int* moves, int count) noexcept nogil
+    cdef bint refuses(self, int32_t cell, int move) noexcept nogil
     cdef int clear_way(self, int unit, int depth) except -1 nogil
     cdef bint is_open(self, int unit, int move) noexcept nogil
     cdef bint holds_claim(self, int unit) noexcept nogil

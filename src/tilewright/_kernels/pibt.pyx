@@ -3,17 +3,24 @@
 In order of priority, each unit takes its best move and pushes aside whoever stands there. If that
 unit cannot move, it tries its next best (K. Okumura and others, "Priority Inheritance with
 Backtracking for Iterative Multi-agent Path Finding", 2022).
+
+A move is better the less it adds to the cost of the unit's trip, which is called its regret.
 """
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.distance_tables cimport UNREACHABLE, DistanceTables, steps_to
+from tilewright._kernels.bits cimport bits_of, lowest_bit
+from tilewright._kernels.distance_tables cimport (
+    UNREACHABLE, DistanceTables, cost_to, regret, steps_to
+)
 from tilewright._kernels.graph cimport StepGraph, costs_extra
 from tilewright._kernels.lattice cimport (
     Offset, Pos, includes, index_of, offset_between, opposite, pos_at, rotate, shift_of, wrap_index
 )
-from tilewright._kernels.pibt_swap cimport NO_PARTNER, swap_partner
+from tilewright._kernels.pibt_escape cimport escape_cost
+from tilewright._kernels.pibt_swap cimport NO_PARTNER, Walk, exits_within, is_nearer, swap_partner
+from tilewright._kernels.step_costs cimport step_cost
 from tilewright._kernels.units cimport MAX_MOVES, NOBODY, WAIT, cell_after, next_random, pos_of
 
 cimport cython
@@ -24,7 +31,9 @@ import numpy as np
 cdef enum:
     # Each push in a chain is a call, and a thread's stack may be small.
     LONGEST_CHAIN = 1000
-    # A move's rank: its steps to the goal, then its penalties, then a random tie-break.
+    # How many pushes onto dear ground a unit refuses, in case cheap ground comes free.
+    PATIENCE = 8
+    # A move's rank: its regret, then its penalties, then a random tie-break.
     CHANCE_BITS = 7
     PENALTY_BITS = 8
     IS_A_STEP = 64
@@ -87,6 +96,7 @@ cdef class PIBT:
         self.part_count = len(parts)
         self.rng = seed
         self.unit_now, self.unit_next = np.zeros((2, graph.exits.shape[0]), np.int32)
+        self.refusals = np.zeros(graph.exits.shape[0], np.uint8)
 
     def set_goals(self, DistanceTables tables, goals):
         """Give each unit its goal's number in `tables`, or -1 if it need only make way."""
@@ -94,10 +104,17 @@ cdef class PIBT:
         self.goals = goals.copy()
         self.cells, self.targets, self.movers = np.zeros((3, len(goals)), np.int32)
         self.moves = np.empty(len(goals), np.int8)
+        self.is_urgent = np.zeros(len(goals), np.uint8)
 
-    def tick(self, const int32_t[::1] cells, const int32_t[::1] order, holders=()):
-        """Each unit's next cell. `order` has the highest priority first, and `holders` wait."""
+    def tick(self, const int32_t[::1] cells, const int32_t[::1] order, holders=(), urgent=()):
+        """Each unit's next cell. `order` has the highest priority first, and `holders` wait.
+
+        Until the next `set_goals`, others make way for the `urgent` units whatever it costs.
+        """
         cdef bint is_decided
+        cdef int unit
+        for unit in urgent:
+            self.is_urgent[unit] = True
         self.begin_tick(&cells[0])
         try:
             for unit in holders:
@@ -117,6 +134,7 @@ cdef class PIBT:
             for part in range(self.part_count):
                 self.unit_now[part_of(self, cells[unit], part)] = unit + 1
         self.mover_count = 0
+        self.has_refusal = False
         self.effort += self.cells.shape[0] * self.part_count
 
     cdef void end_tick(self) noexcept nogil:
@@ -126,6 +144,8 @@ cdef class PIBT:
             for part in range(self.part_count):
                 self.unit_now[part_of(self, self.cells[unit], part)] = 0
             if self.moves[unit] != UNDECIDED:
+                if not self.tables.is_even and self.moves[unit] != WAIT:
+                    self.refusals[self.cells[unit]] = 0
                 self.release(unit)
 
     cdef int constrain(self, int unit, int move) except -1 nogil:
@@ -133,7 +153,7 @@ cdef class PIBT:
         if not self.is_open(unit, move):
             return False
         cdef int32_t target = cell_after(self.graph, self.cells[unit], move)
-        if steps_to(self.tables, self.goals[unit], target) == UNREACHABLE:
+        if cost_to(self.tables, self.goals[unit], target) == INFINITY:
             return False
         self.claim(unit, move)
         return True
@@ -142,6 +162,7 @@ cdef class PIBT:
         """Decide every move. It fails only where a constrained unit leaves another no room."""
         cdef int index
         for index in range(self.cells.shape[0]):
+            self.is_thrifty = not (self.tables.is_even or self.is_urgent[order[index]])
             if self.moves[order[index]] == UNDECIDED and not self.push(order[index], 0):
                 return False
         if self.part_count > 1:
@@ -160,10 +181,14 @@ cdef class PIBT:
         cdef int32_t cell = self.cells[unit]
         if self.part_count == 1:
             toward_partner = swap_partner(self, unit, moves[0])
+        if toward_partner != NO_PARTNER:
+            self.rank_retreats(cell, moves, count)
         for attempt in range(count):
-            move = moves[attempt if toward_partner == NO_PARTNER else count - 1 - attempt]
+            move = moves[attempt]
             if not self.is_open(unit, move):
                 continue
+            if depth and attempt and self.is_thrifty and self.refuses(cell, move):
+                break
             self.claim(unit, move)
             if not self.clear_way(unit, depth):
                 # Undo the pushes made for this move: a large unit may have made several.
@@ -192,20 +217,27 @@ cdef class PIBT:
         cdef unsigned int options = self.graph.exits[cell] | 1 << WAIT
         cdef uint64_t chance = next_random(&self.rng)
         cdef int count = 0
-        cdef int move, place, steps, penalties
+        cdef int move, place, penalties
+        cdef double loss
         while options:
             move = lowest_bit(options)
             options &= options - 1
             target = cell_after(self.graph, cell, move)
-            steps = steps_to(self.tables, self.goals[unit], target)
-            if steps == UNREACHABLE and move != WAIT:
-                continue
+            if self.tables.is_even:
+                rank = steps_to(self.tables, self.goals[unit], target)
+                if rank == UNREACHABLE and move != WAIT:
+                    continue
+            else:
+                if move != WAIT and cost_to(self.tables, self.goals[unit], target) == INFINITY:
+                    continue
+                loss = self.regret_of(unit, move)
+                rank = bits_of(loss) >> (PENALTY_BITS + CHANCE_BITS)
             penalties = 0
             if move != WAIT:
                 # Penalizing diagonals that gain nothing keeps a lone unit from zigzagging.
                 penalties = IS_A_STEP + IS_DIAGONAL * costs_extra(self.graph, move)
-                penalties += self.hindrance(unit, target)
-            rank = (<int64_t>steps << PENALTY_BITS | penalties) << CHANCE_BITS
+                penalties += self.hindrance(unit, move)
+            rank = (rank << PENALTY_BITS | penalties) << CHANCE_BITS
             rank |= <int64_t>(chance & ((1 << CHANCE_BITS) - 1))
             chance >>= CHANCE_BITS
             place = count
@@ -216,14 +248,71 @@ cdef class PIBT:
             count += 1
         return count
 
-    cdef int hindrance(self, int unit, int32_t target) except -1 nogil:
-        """1 if the unit that pushes this one wants to go on to `target`, and would push again."""
+    cdef double regret_of(self, int unit, int move) except -1 nogil:
+        """A move's regret, and that of getting away later if it stays in its leader's way."""
+        cdef int32_t cell = self.cells[unit]
+        cdef int leader = self.unit_next[cell] - 1
+        cdef double loss = regret(self.tables, self.goals[unit], cell, move)
+        if move == WAIT or loss < self.tables.wait:
+            return loss
+        cdef Walk walk = Walk(cell, cell_after(self.graph, cell, move))
+        if not self.is_thrifty:
+            # Large units have no swap rule, and get past each other only by the chance of ties.
+            if self.part_count > 1 and is_nearer(self, unit, walk.here, cell):
+                return 0
+            return min(loss, 2 * self.tables.wait)  # no step loses more on even ground
+        if leader == NOBODY or self.part_count > 1:
+            return loss
+        if move != self.tables.best_move(self.goals[leader], cell):
+            return loss
+        return loss + escape_cost(self, unit, leader, walk)
+
+    cdef void rank_retreats(self, int32_t cell, int* moves, int count) noexcept nogil:
+        """Reverse the ranked moves, for backing out. Of the steps away, the cheapest is first."""
+        cdef int place
+        for place in range(count // 2):
+            moves[place], moves[count - 1 - place] = moves[count - 1 - place], moves[place]
+        place = 0
+        while moves[place] != WAIT:
+            place += 1
+        self.sort_by_cost(cell, moves, place)
+
+    cdef void sort_by_cost(self, int32_t cell, int* moves, int count) noexcept nogil:
+        """On uneven ground, put cheaper moves first. Those that cost the same keep their order."""
+        cdef double[MAX_MOVES] costs
+        cdef double cost
+        cdef int index, place, move
+        for index in range(0 if self.tables.is_even else count):
+            move, place, cost = moves[index], index, self.tables.wait
+            if move != WAIT:
+                cost = step_cost(self.graph, cell_after(self.graph, cell, move), move)
+            while place and costs[place - 1] > cost:
+                costs[place], moves[place] = costs[place - 1], moves[place - 1]
+                place -= 1
+            costs[place], moves[place] = cost, move
+
+    cdef bint refuses(self, int32_t cell, int move) noexcept nogil:
+        """Whether a pushed unit stays for now, as this step is far dearer than another."""
+        if move == WAIT or self.refusals[cell] == PATIENCE:
+            return False
+        cdef double cost = step_cost(self.graph, cell_after(self.graph, cell, move), move)
+        if not exits_within(self, cell, cost / <double>DEAR_FACTOR):
+            return False
+        self.refusals[cell] += 1
+        self.has_refusal = True
+        return True
+
+    cdef int hindrance(self, int unit, int move) except -1 nogil:
+        """1 if the unit that pushes this one wants to make the same move, and would push again."""
         cdef int32_t cell = self.cells[unit]
         cdef int leader = self.unit_next[cell] - 1
         if leader == NOBODY or self.part_count > 1:
             return 0
         cdef int goal = self.goals[leader]
-        return steps_to(self.tables, goal, target) < steps_to(self.tables, goal, cell)
+        cdef int32_t target = cell_after(self.graph, cell, move)
+        if self.tables.is_even:
+            return steps_to(self.tables, goal, target) < steps_to(self.tables, goal, cell)
+        return regret(self.tables, goal, cell, move) < self.tables.wait
 
     cdef int clear_way(self, int unit, int depth) except -1 nogil:
         """Push whoever stands where a unit has chosen to go."""

@@ -1,12 +1,16 @@
 # The swap rule. Two units that meet in a corridor cannot pass by pushing. One must back out to a
 # fork and lead the other there (K. Okumura, "Improving LaCAM for Scalable Eventually Optimal
 # Multi-Agent Pathfinding", 2023).
+#
+# On uneven ground a road is a corridor too. So the rule is first tried with dear steps left out.
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
 
 from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.distance_tables cimport NO_GOAL, steps_to
-from tilewright._kernels.pibt cimport UNDECIDED, PIBT
+from tilewright._kernels.distance_tables cimport NO_GOAL, cost_to
+from tilewright._kernels.pibt cimport DEAR_FACTOR, UNDECIDED, PIBT
+from tilewright._kernels.step_costs cimport step_cost
 from tilewright._kernels.units cimport NOBODY, WAIT, cell_after
 
 
@@ -27,12 +31,25 @@ cdef inline int is_parked_in(PIBT pibt, int32_t cell) except -1 nogil:
     cdef int unit = pibt.unit_now[cell] - 1
     if exits & (exits - 1) or unit == NOBODY:
         return False
-    return steps_to(pibt.tables, pibt.goals[unit], cell) == 0
+    return cost_to(pibt.tables, pibt.goals[unit], cell) == 0
 
 
-cdef inline int walk_on(PIBT pibt, Walk* walk) except -1 nogil:
+cdef inline unsigned int exits_within(PIBT pibt, int32_t cell, double limit) noexcept nogil:
+    """The steps from a cell that cost at most `limit`."""
+    cdef unsigned int exits = pibt.graph.exits[cell]
+    cdef unsigned int untried = exits if limit < INFINITY else 0
+    cdef int heading
+    while untried:
+        heading = lowest_bit(untried)
+        untried &= untried - 1
+        if step_cost(pibt.graph, cell_after(pibt.graph, cell, heading), heading) > limit:
+            exits ^= 1 << heading
+    return exits
+
+
+cdef inline int walk_on(PIBT pibt, Walk* walk, double limit) except -1 nogil:
     """Count the ways onward, up to two. If there is just one, step along it."""
-    cdef unsigned int exits = pibt.graph.exits[walk.here]
+    cdef unsigned int exits = exits_within(pibt, walk.here, limit)
     cdef int ways = 0
     cdef int32_t cell
     cdef int32_t onward = walk.here
@@ -48,50 +65,52 @@ cdef inline int walk_on(PIBT pibt, Walk* walk) except -1 nogil:
     return ways
 
 
-cdef inline int gain(PIBT pibt, int unit, Walk walk) except? -1 nogil:
-    """How much nearer to its goal the last step of a walk brings a unit."""
+cdef inline int is_nearer(PIBT pibt, int unit, int32_t cell, int32_t other) except -1 nogil:
+    """Whether a unit's goal is nearer from `cell` than from `other`."""
     cdef int goal = pibt.goals[unit]
-    return steps_to(pibt.tables, goal, walk.behind) - steps_to(pibt.tables, goal, walk.here)
+    return cost_to(pibt.tables, goal, cell) < cost_to(pibt.tables, goal, other)
 
 
-cdef inline int must_swap(PIBT pibt, int leader, int pushed, Walk walk) except -1 nogil:
+cdef inline int must_swap(
+    PIBT pibt, int leader, int pushed, Walk walk, double limit
+) except -1 nogil:
     """Whether pushing along a corridor would only leave each unit in the other's way."""
     cdef int ways = 1
     for _ in range(LONGEST_CORRIDOR):
-        if ways != 1 or gain(pibt, leader, walk) <= 0:
+        if ways != 1 or not is_nearer(pibt, leader, walk.here, walk.behind):
             break
-        ways = walk_on(pibt, &walk)
+        ways = walk_on(pibt, &walk, limit)
     if ways > 1:
         return False
     if pibt.goals[pushed] == NO_GOAL:
         return ways == 0
-    if gain(pibt, pushed, walk) >= 0:
+    if not is_nearer(pibt, pushed, walk.behind, walk.here):
         return False
-    return ways == 0 or steps_to(pibt.tables, pibt.goals[leader], walk.behind) == 0
+    return ways == 0 or cost_to(pibt.tables, pibt.goals[leader], walk.behind) == 0
 
 
-cdef inline int leads_to_fork(PIBT pibt, Walk walk) except -1 nogil:
+cdef inline int leads_to_fork(PIBT pibt, Walk walk, double limit) except -1 nogil:
     cdef int32_t first = walk.behind
     cdef int ways
     for _ in range(LONGEST_CORRIDOR):
-        ways = walk_on(pibt, &walk)
+        ways = walk_on(pibt, &walk, limit)
         if ways != 1 or walk.here == first:
             return ways > 1
+        # Backing a whole queue along a road costs more than stepping off it.
+        if limit < INFINITY and pibt.unit_now[walk.here]:
+            break
     return False
 
 
-cdef inline int swap_partner(PIBT pibt, int unit, int best_move) except -1 nogil:
-    """The heading of the unit to lead out of the corridor, given this one's best move."""
-    if best_move == WAIT:
-        return NO_PARTNER
+cdef inline int partner_within(PIBT pibt, int unit, int best_move, double limit) except -1 nogil:
     cdef int32_t cell = pibt.cells[unit]
     cdef int32_t ahead = cell_after(pibt.graph, cell, best_move)
     cdef int other = pibt.unit_now[ahead] - 1
-    cdef unsigned int exits = pibt.graph.exits[cell] & ~(1 << best_move)
+    cdef unsigned int exits = exits_within(pibt, cell, limit) & ~(1 << best_move)
     cdef int heading
     if other != NOBODY and pibt.moves[other] == UNDECIDED:
-        if must_swap(pibt, unit, other, Walk(cell, ahead)):
-            return best_move if leads_to_fork(pibt, Walk(ahead, cell)) else NO_PARTNER
+        if must_swap(pibt, unit, other, Walk(cell, ahead), limit):
+            return best_move if leads_to_fork(pibt, Walk(ahead, cell), limit) else NO_PARTNER
     # At the fork it must stand aside, and not go back in before its partner.
     while exits:
         heading = lowest_bit(exits)
@@ -99,6 +118,18 @@ cdef inline int swap_partner(PIBT pibt, int unit, int best_move) except -1 nogil
         other = pibt.unit_now[cell_after(pibt.graph, cell, heading)] - 1
         if other == NOBODY or pibt.goals[other] == NO_GOAL:
             continue
-        if must_swap(pibt, other, unit, Walk(cell, ahead)):
-            return heading if leads_to_fork(pibt, Walk(ahead, cell)) else NO_PARTNER
+        if must_swap(pibt, other, unit, Walk(cell, ahead), limit):
+            return heading if leads_to_fork(pibt, Walk(ahead, cell), limit) else NO_PARTNER
     return NO_PARTNER
+
+
+cdef inline int swap_partner(PIBT pibt, int unit, int best_move) except -1 nogil:
+    """The heading of the unit to lead out of the corridor, given this one's best move."""
+    if best_move == WAIT:
+        return NO_PARTNER
+    # One limit for the whole map, so that the two do not change their minds on the way.
+    cdef double limit = DEAR_FACTOR * pibt.tables.wait
+    cdef int heading = NO_PARTNER
+    if pibt.is_thrifty and exits_within(pibt, pibt.cells[unit], limit) >> best_move & 1:
+        heading = partner_within(pibt, unit, best_move, limit)
+    return partner_within(pibt, unit, best_move, INFINITY) if heading == NO_PARTNER else heading

@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from tilewright._kernels.distance_tables cimport DistanceTables
 from tilewright._kernels.graph cimport StepGraph
@@ -16,7 +16,7 @@ cdef struct Reservation:
     int32_t last
     int32_t unit
     int32_t search  # the last one that reached the gap
-    int32_t reached  # and the earliest tick at which it did
+    int32_t visit  # and its last visit there
 
 
 # A cell's reservations in order of time. The last is nobody's, and begins at FOREVER.
@@ -31,6 +31,20 @@ cdef struct Visit:
     int32_t gap
     int32_t tick
     int32_t parent
+    int32_t rival  # the visit to the same gap before this one
+    bint is_outdone
+    double delay  # the sum of the regrets so far
+
+
+# What a search is for. Its path must arrive by the tick `latest`, with a delay of at most `slack`.
+cdef struct Trip:
+    int32_t start
+    int32_t end
+    int goal
+    int latest
+    double slack
+    double pace  # the steps of its cheapest route, for each unit of cost
+    Py_ssize_t most_visits
 
 
 cdef class ReservationTable:
@@ -51,10 +65,10 @@ cdef class ReservationTable:
     cdef int unit_on(self, int32_t cell, int tick) noexcept nogil
     cdef int reserve(self, int unit, const CellList* path) except -1 nogil
     cdef int cancel(self, const CellList* path) except -1 nogil
-    cdef int find_path(self, int32_t start, int goal, int32_t end, int latest, CellList* path) \
+    cdef double find_path(self, const Trip* trip, CellList* path) except -1 nogil
+    cdef int step_from(self, int32_t parent, int heading, const Trip* trip, int earliest) \
         except -1 nogil
-    cdef int step_from(self, int32_t parent, int heading, int goal, int earliest, int latest) \
-        except -1 nogil
+    cdef bint is_worthwhile(self, Reservation* gap_end, Visit* visit) noexcept nogil
     cdef bint is_crossed(self, int32_t cell, int heading, int tick) noexcept nogil
-    cdef int add_visit(self, Visit visit, int64_t rank) except -1 nogil
+    cdef int add_visit(self, Visit visit, uint64_t rank) except -1 nogil
     cdef int trace(self, int32_t visit, CellList* path) except -1 nogil

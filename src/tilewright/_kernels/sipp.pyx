@@ -1,15 +1,18 @@
-"""SIPP: one unit's earliest path past the reservations of all others.
+"""SIPP: one unit's cheapest path past the reservations of all others.
 
 A path lists a unit's cell for each tick, and the unit stays on its last. The search is A* over the
 safe intervals, here called gaps, between reservations (M. Phillips and M. Likhachev, "SIPP", 2011).
+On uneven ground the soonest way into a gap need not be the cheapest, so a gap keeps every visit
+that no other can match by waiting.
 """
 
-from libc.stdint cimport int32_t, int64_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memmove
 
-from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.distance_tables cimport DistanceTables, steps_to
+from tilewright._kernels.bits cimport bits_of, lowest_bit
+from tilewright._kernels.distance_tables cimport DistanceTables, cost_to, regret_between
 from tilewright._kernels.graph cimport costs_extra
 from tilewright._kernels.heap cimport empty_heap, heap_pop, heap_push, is_empty
 from tilewright._kernels.lattice cimport rotate
@@ -23,6 +26,8 @@ import numpy as np
 
 cdef enum:
     NO_VISIT = -1
+    # A visit's rank: the high bits of its likely delay, then its steps to go, then a diagonal.
+    STEP_BITS = 26
 
 
 cdef inline Py_ssize_t first_after(const Timeline* timeline, int tick) noexcept nogil:
@@ -122,47 +127,52 @@ cdef class ReservationTable:
                 timeline.count -= 1
         return 0
 
-    cdef int find_path(
-        self, int32_t start, int goal, int32_t end, int latest, CellList* path
-    ) except -1 nogil:
-        """Fill in the path that arrives soonest, if one arrives by the tick `latest`."""
-        cdef Timeline* timeline = self.timeline_of(end)
+    cdef double find_path(self, const Trip* trip, CellList* path) except -1 nogil:
+        """Fill in a path with little delay, and return that delay. Infinite if none is found."""
+        cdef Timeline* timeline = self.timeline_of(trip.end)
         # A unit has arrived only once all others are done with its goal.
         cdef int32_t last_gap = <int32_t>timeline.count - 1
         cdef int earliest = gap_opens(timeline, last_gap)
+        cdef double least = cost_to(self.tables, trip.goal, trip.start)
         cdef int32_t index
         cdef Visit visit
         cdef unsigned int exits
-        if earliest > latest:
-            return False
+        if earliest > trip.latest or earliest * self.tables.wait - least > trip.slack:
+            return INFINITY
         self.search += 1
         self.visit_count = 0
         empty_heap(&self.heap)
-        self.add_visit(Visit(start, 0, 0, NO_VISIT), 0)
-        while not is_empty(&self.heap):
+        self.add_visit(Visit(trip.start, 0, 0, NO_VISIT, NO_VISIT, False, 0), 0)
+        while not is_empty(&self.heap) and self.visit_count < trip.most_visits:
             index = <int32_t>heap_pop(&self.heap)
             visit = self.visits[index]
-            if self.timeline_of(visit.cell).items[visit.gap].reached < visit.tick:
+            if visit.is_outdone:
                 continue
-            if visit.cell == end and visit.gap == last_gap:
+            if visit.cell == trip.end and visit.gap == last_gap:
                 self.trace(index, path)
-                return True
+                return visit.delay
             self.effort += 1
             exits = self.graph.exits[visit.cell]
             while exits:
-                self.step_from(index, lowest_bit(exits), goal, earliest, latest)
+                self.step_from(index, lowest_bit(exits), trip, earliest)
                 exits &= exits - 1
-        return False
+        return INFINITY
 
     cdef int step_from(
-        self, int32_t parent, int heading, int goal, int earliest, int latest
+        self, int32_t parent, int heading, const Trip* trip, int earliest
     ) except -1 nogil:
         """Visit each gap of the next cell that opens before the unit must leave this one."""
         cdef Visit visit = self.visits[parent]
-        cdef Reservation next_here = self.timeline_of(visit.cell).items[visit.gap]
         cdef int32_t target = cell_after(self.graph, visit.cell, heading)
-        cdef int steps = steps_to(self.tables, goal, target)
-        cdef int last_tick = min(next_here.first, latest - steps)
+        cdef double rest = cost_to(self.tables, trip.goal, target)
+        cdef double here = cost_to(self.tables, trip.goal, visit.cell)
+        cdef double delay = visit.delay + regret_between(self.tables, here, rest, target, heading)
+        if rest == INFINITY or delay > trip.slack:
+            return 0
+        # On uneven ground this is a guess, which ranks visits but rules none out.
+        cdef int steps = <int>min(rest * trip.pace, (1 << STEP_BITS) - 1)
+        cdef Reservation next_here = self.timeline_of(visit.cell).items[visit.gap]
+        cdef int last_tick = min(next_here.first, trip.latest - steps * self.tables.is_even)
         if visit.tick >= last_tick:
             return 0
         cdef bint is_diagonal = costs_extra(self.graph, heading)
@@ -170,7 +180,9 @@ cdef class ReservationTable:
         cdef Py_ssize_t gap
         cdef Reservation* gap_end
         cdef int tick
-        cdef int64_t rank
+        cdef Visit new
+        cdef double likely
+        cdef uint64_t rank
         for gap in range(first_after(timeline, visit.tick + 1), timeline.count):
             gap_end = &timeline.items[gap]
             tick = max(visit.tick + 1, gap_opens(timeline, gap))
@@ -178,14 +190,36 @@ cdef class ReservationTable:
                 break
             while is_diagonal and self.is_crossed(visit.cell, heading, tick):
                 tick += 1
+            new = Visit(target, <int32_t>gap, tick, parent, NO_VISIT, False, delay)
+            new.delay += (tick - visit.tick - 1) * self.tables.wait
+            if new.delay > trip.slack:
+                break
             if tick > last_tick or tick >= gap_end.first:
                 continue
             if tick == next_here.first and self.unit_on(target, tick - 1) == next_here.unit:
                 continue  # they would swap
-            if gap_end.search != self.search or tick < gap_end.reached:
-                rank = <int64_t>max(tick + steps, earliest) << 32 | <int64_t>steps << 1
-                self.add_visit(Visit(target, <int32_t>gap, tick, parent), rank | is_diagonal)
+            if self.is_worthwhile(gap_end, &new):
+                likely = new.delay + max(earliest - tick - steps, 0) * self.tables.wait
+                rank = bits_of(likely) >> STEP_BITS << STEP_BITS | <uint64_t>steps
+                self.add_visit(new, rank << 1 | <uint64_t>is_diagonal)
         return 0
+
+    cdef inline bint is_worthwhile(self, Reservation* gap_end, Visit* visit) noexcept nogil:
+        """Whether no visit to its gap matches it. If so, it drops those that it matches itself."""
+        cdef int32_t* link = &visit.rival
+        cdef Visit* rival
+        cdef double waited
+        visit.rival = gap_end.visit if gap_end.search == self.search else NO_VISIT
+        while link[0] != NO_VISIT:
+            rival = &self.visits[link[0]]
+            waited = rival.delay + (visit.tick - rival.tick) * self.tables.wait
+            if rival.tick <= visit.tick and waited <= visit.delay:
+                return False
+            if rival.tick >= visit.tick and waited >= visit.delay:
+                rival.is_outdone, link[0] = True, rival.rival
+            else:
+                link = &rival.rival
+        return True
 
     cdef bint is_crossed(self, int32_t cell, int heading, int tick) noexcept nogil:
         """Whether a unit takes the other diagonal of the same four squares, to arrive at `tick`."""
@@ -197,9 +231,9 @@ cdef class ReservationTable:
         unit = self.unit_on(right, tick - 1)
         return unit != NOBODY and unit == self.unit_on(left, tick)
 
-    cdef int add_visit(self, Visit visit, int64_t rank) except -1 nogil:
+    cdef int add_visit(self, Visit visit, uint64_t rank) except -1 nogil:
         cdef Reservation* gap_end = &self.timeline_of(visit.cell).items[visit.gap]
-        gap_end.search, gap_end.reached = self.search, visit.tick
+        gap_end.search, gap_end.visit = self.search, <int32_t>self.visit_count
         make_room(&self.visits, &self.visit_capacity, self.visit_count + 1, sizeof(Visit))
         self.visits[self.visit_count] = visit
         self.visit_count += 1

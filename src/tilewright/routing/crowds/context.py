@@ -1,13 +1,15 @@
-"""What plans, single ticks and gatherings share: a graph, and tables of steps to goals."""
+"""What plans, single ticks and gatherings share: a graph, and tables of costs to goals."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.distance_tables import NO_GOAL, UNREACHABLE, DistanceTables, TablesFull
+from tilewright._kernels import step_costs
+from tilewright._kernels.distance_tables import NO_GOAL, DistanceTables, TablesFull
 from tilewright._kernels.lacam import LaCAM
 from tilewright._kernels.pibt import PIBT
 from tilewright.errors import InputError, whole_number
@@ -20,15 +22,38 @@ from tilewright.routing.searcher import Searcher
 
 # Cells by their number in reading order, goals by their number in the tables, or units.
 Indices = NDArray[np.int32]
+# What is left to pay on the way to a goal, or infinity. On even ground every step counts as 1.
+Distances = NDArray[np.float64]
 
+# On uneven ground a cell takes twice the memory, and counts as two.
 MAX_TABLE_CELLS = 2**29
 MAX_SEARCH_BYTES = 2**30
 # Kernels return after about this much work, so that Ctrl-C works.
 EFFORT_AT_A_TIME = 2**20
 
 
+class Pricing(NamedTuple):
+    """How one revision of a graph charges many units."""
+
+    revision: int
+    is_even: bool
+    wait: float
+
+
+# Finding these may take a pass over the map, which each short trip should not pay for again.
+_PRICINGS: WeakKeyDictionary[CostGraph, Pricing] = WeakKeyDictionary()
+
+
+def _pricing_of(graph: CostGraph) -> Pricing:
+    pricing = _PRICINGS.get(graph)
+    if pricing is None or pricing.revision != graph.revision:
+        is_even, wait = step_costs.is_even(graph.steps), step_costs.wait_cost(graph.steps)
+        pricing = _PRICINGS[graph] = Pricing(graph.revision, is_even, wait)
+    return pricing
+
+
 class PlanningContext:
-    """A graph with tables of steps to goals, valid until the map changes."""
+    """A graph with tables of costs to goals, valid until the map changes."""
 
     def __init__(self, query: QueryContext, graph: CostGraph, seed: int) -> None:
         self.query = query
@@ -37,7 +62,13 @@ class PlanningContext:
         self.clear_goals()
 
     def clear_goals(self) -> None:
-        self.tables = DistanceTables(self.graph.steps, MAX_TABLE_CELLS)
+        _, is_even, self._wait = _pricing_of(self.graph)
+        wait = None if is_even else self._wait
+        self.tables = DistanceTables(self.graph.steps, MAX_TABLE_CELLS, wait)
+
+    def step_costs(self, history: Indices) -> tuple[float, ...]:
+        """What each unit of a plan pays for its steps, and for its waits before it arrives."""
+        return step_costs.summed_costs(self.graph.steps, self._wait, history)
 
     def next_seed(self) -> int:
         """A seed for a kernel."""
@@ -62,15 +93,20 @@ class PlanningContext:
         return is_free
 
     def add_goal(self, cells: Sequence[Cell]) -> int:
-        """Add a table of steps to the nearest of these cells, and return its number."""
+        """Add a table of costs to the nearest of these cells, and return its number."""
         return self.tables.add(self.numbers(Cells(cells)).tolist())
 
-    def steps(self, goal: int, cells: Indices) -> Indices:
-        return self.tables.steps(np.full_like(cells, goal), cells)
+    def costs(self, goal: int, cells: Indices) -> Distances:
+        return self.tables.costs(np.full_like(cells, goal), cells)
+
+    def fewest_steps(self, goal: int, cells: Indices) -> Distances:
+        """The steps from each cell to the cell `goal`, whatever they cost."""
+        tables = DistanceTables(self.graph.steps, MAX_TABLE_CELLS)
+        return tables.costs(np.full_like(cells, tables.add([goal], cells[0])), cells)
 
     def within_reach(self, goals: Indices, cells: Indices) -> Indices:
         """The goals, with NO_GOAL for each that its unit cannot get to."""
-        is_cut_off = self.tables.steps(goals, cells) == UNREACHABLE
+        is_cut_off = self.tables.costs(goals, cells) == np.inf
         return np.where(is_cut_off, np.int32(NO_GOAL), goals)
 
     def check_standing(self, cells: Cells, names: Sequence[object]) -> None:
@@ -114,8 +150,8 @@ def locked_graph(context: QueryContext) -> Iterator[Searcher]:
             yield searcher
         except TablesFull:
             raise InputError(
-                f"These units would need the distances of over {MAX_TABLE_CELLS:,} cells. "
-                "Use fewer units, or nearer goals."
+                f"These units would need the distances of over {MAX_TABLE_CELLS:,} cells, or "
+                "half as many on uneven ground. Use fewer units, or nearer goals."
             ) from None
 
 
@@ -128,9 +164,9 @@ def run_search(search: LaCAM, effort: float) -> None:
         effort -= EFFORT_AT_A_TIME
 
 
-def farthest_first(steps: Indices) -> Indices:
+def farthest_first(distances: Distances | Indices) -> Indices:
     """The order of priority among units that set out together."""
-    return np.argsort(-steps, kind="stable").astype(np.int32)
+    return np.argsort(-distances, kind="stable").astype(np.int32)
 
 
 class UnitGroup(NamedTuple):

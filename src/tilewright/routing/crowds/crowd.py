@@ -6,10 +6,10 @@ from typing import Any, TypeVar, overload
 
 import numpy as np
 
-from tilewright._kernels.distance_tables import NO_GOAL
+from tilewright._kernels.distance_tables import NO_GOAL, TablesFull
 from tilewright.errors import InputError, count_of, quote
 from tilewright.grid import Cell, CellLike, Cells, CellsLike
-from tilewright.routing.crowds.context import Indices, PlanningContext, locked_graph
+from tilewright.routing.crowds.context import Distances, Indices, PlanningContext, locked_graph
 from tilewright.routing.movement import MovementLike
 from tilewright.routing.occupants import cells_covered, places_covering
 from tilewright.routing.router import MapLike, Router, context_of, router_for
@@ -21,14 +21,40 @@ Goal = tuple[int, ...]  # the numbers of its cells
 # or once all tables together have grown by this many cells.
 SPARE_TABLES_PER_UNIT = 8
 SPARE_TABLE_CELLS = 2**24
+# Units that keep to cheap ground may push each other to and fro for ever. After this many ticks
+# without progress, others make way for a unit whatever it costs.
+STALLED_TICKS = 100
+
+
+class _Progress:
+    """Finds the units that have long come no nearer to their goals."""
+
+    def __init__(self) -> None:
+        # For each unit: its cost to go, the lowest that it has had, and its ticks since then.
+        self._records: dict[Hashable, tuple[float, float, int]] = {}
+
+    def stalled(self, names: Sequence[Hashable]) -> list[int]:
+        late = {name for name, (_, _, ticks) in self._records.items() if ticks > STALLED_TICKS}
+        return [unit for unit, name in enumerate(names) if name in late] if late else []
+
+    def record(self, names: Sequence[Hashable], before: Distances, after: Distances) -> None:
+        earlier, self._records = self._records, {}
+        for name, was, cost in zip(names, before.tolist(), after.tolist(), strict=True):
+            expected, lowest, ticks = earlier.get(name, (was, was, 0))
+            if cost < lowest or was != expected:  # in the latter case, its goal or the map changed
+                self._records[name] = cost, cost, 0
+            else:
+                # Touching the goal is no progress, as it may be pushed off at once. Resting is.
+                self._records[name] = cost, lowest, ticks + 1 if cost else max(ticks - 1, 0)
 
 
 class Crowd:
     """Moves many units by one tick, with no collision. Keep it for as long as the map.
 
     It follows the map's changes as a `Router` does. A unit that has long been under way has the
-    right of way, and the others make room. Only `tw.plan` promises that all arrive. `cut_off` lists
-    the units that had no goal in reach at the last step.
+    right of way, and the others make room. On uneven ground each heads along a cheapest route. Only
+    `tw.plan` promises that all arrive. `cut_off` lists the units that had no goal in reach at the
+    last step.
 
     >>> crowd = Crowd([[1, 1, 1], [1, 1, 1]])
     >>> crowd.step({"ann": (0, 0), "bo": (1, 2)}, {"ann": (0, 2)})
@@ -55,6 +81,7 @@ class Crowd:
         self._held = Cells([])
         # For each unit, the ticks since it last stood on its goal.
         self._ticks_under_way: dict[Hashable, int] = {}
+        self._progress = _Progress()
         self.cut_off: tuple[Hashable, ...] = ()
 
     @overload
@@ -76,16 +103,20 @@ class Crowd:
     def step(self, cells: Any, goals: Any, *, hold: Iterable[Any] = ()) -> dict[Any, Cell] | Cells:
         """Where each unit stands next. Give two lists, or two dicts by the units' names.
 
-        Units may share a goal, and of several cells the nearest counts. A unit with no goal moves
-        only to make way, as does one with none in reach, which is then listed in `cut_off`. The
-        units named in `hold` do not move at all, and the others go around them.
+        Units may share a goal, and of several cells the cheapest to reach counts. A unit with no
+        goal moves only to make way, as does one with none in reach, which is then listed in
+        `cut_off`. The units named in `hold` do not move at all, and the others go around them.
         """
         names, places, unit_goals = self._read(cells, goals)
         holders = _numbers_of([hold] if isinstance(hold, str) else hold, names)
         self.cut_off = ()
         if names:
             with locked_graph(self._context):
-                places = self._tick(names, places, unit_goals, holders)
+                try:
+                    places = self._tick(names, places, unit_goals, holders)
+                except TablesFull:
+                    self._drop_tables()  # as one was left half grown
+                    raise
         return dict(zip(names, places, strict=True)) if isinstance(cells, Mapping) else places
 
     def _read(self, cells: Any, goals: Any) -> tuple[Sequence[Hashable], Cells, list[Goal]]:
@@ -126,9 +157,13 @@ class Crowd:
         self._cells_in_use = self._cells_in_use or planning.tables.pool_size
         self._pibt.set_goals(planning.tables, goals)
         waits = np.array([self._ticks_under_way.get(name, 0) for name in names])
-        order = _by_priority(goals, planning.tables.steps(goals, cells), waits)
-        moved = self._pibt.tick(cells, order, holders)
-        waits = np.where(planning.tables.steps(goals, moved) == 0, 0, waits + 1)
+        before = planning.tables.costs(goals, cells)
+        order = _by_priority(goals, before, waits)
+        moved = self._pibt.tick(cells, order, holders, self._progress.stalled(names))
+        after = planning.tables.costs(goals, moved)
+        if not planning.tables.is_even:
+            self._progress.record(names, before, after)
+        waits = np.where(after == 0, 0, waits + 1)
         self._ticks_under_way = dict(zip(names, waits.tolist(), strict=True))
         return Cells(planning.pairs(moved))
 
@@ -139,9 +174,12 @@ class Crowd:
             or tables.count > SPARE_TABLES_PER_UNIT * units
             or tables.pool_size > 2 * self._cells_in_use + SPARE_TABLE_CELLS
         ):
-            self._tables, self._cells_in_use = {}, 0
-            self._planning.clear_goals()
+            self._drop_tables()
             self._revision, self._held = revision, held
+
+    def _drop_tables(self) -> None:
+        self._tables, self._cells_in_use = {}, 0
+        self._planning.clear_goals()
 
     def _table(self, goal: Goal, asker: int) -> int:
         if not goal:
@@ -177,10 +215,10 @@ def _numbers_of(chosen: Iterable[Hashable], names: Sequence[Hashable]) -> list[i
         ) from None
 
 
-def _by_priority(goals: Indices, steps: Indices, waits: Indices) -> Indices:
+def _by_priority(goals: Indices, costs: Distances, waits: Indices) -> Indices:
     """Units that share a goal move together, the nearest first, so that they come to rest."""
     _, groups = np.unique(goals, return_inverse=True)
-    least_wait, farthest = np.full(len(goals), waits.max()), np.zeros_like(steps)
+    least_wait, farthest = np.full(len(goals), waits.max()), np.zeros_like(costs)
     np.minimum.at(least_wait, groups, waits)
-    np.maximum.at(farthest, groups, steps)
-    return np.lexsort((steps, groups, -farthest[groups], -least_wait[groups])).astype(np.int32)
+    np.maximum.at(farthest, groups, costs)
+    return np.lexsort((costs, groups, -farthest[groups], -least_wait[groups])).astype(np.int32)

@@ -11,6 +11,7 @@ import numpy as np
 from tilewright._kernels.lacam import LaCAM
 from tilewright.errors import NoPlan, units_in_words
 from tilewright.routing.crowds.context import (
+    Distances,
     Indices,
     PlanningContext,
     UnitGroup,
@@ -29,8 +30,8 @@ EXIT_COUNTS = np.array([mask.bit_count() for mask in range(256)], np.uint8)
 
 
 def _trial(planning: PlanningContext, group: UnitGroup, effort_factor: float) -> LaCAM:
-    steps = planning.tables.steps(group.units, group.starts)
-    search = group.search(planning, farthest_first(steps))
+    costs = planning.tables.costs(group.units, group.starts)
+    search = group.search(planning, farthest_first(costs))
     run_search(search, effort_factor * EFFORT_PER_TRIAL)
     return search
 
@@ -59,9 +60,9 @@ def _suspects(
     late = late[np.argsort(np.bincount(regions)[regions[late]], kind="stable")]
     for unit in late[:MAX_SUSPECTS].tolist():
         others = np.flatnonzero(regions == regions[unit]).astype(np.int32)
-        steps = planning.steps(group.units[unit], cells[others])
+        costs = planning.costs(group.units[unit], cells[others])
         nearest = [
-            other for other in others[np.argsort(steps, kind="stable")].tolist() if other != unit
+            other for other in others[np.argsort(costs, kind="stable")].tolist() if other != unit
         ]
         for count in range(1, min(len(nearest), NEIGHBORS_TRIED) + 1):
             yield frozenset([unit, nearest[count - 1]])
@@ -124,11 +125,10 @@ def find_in_corridors(planning: PlanningContext, group: UnitGroup) -> UnitGroup 
     return None
 
 
-def _places_along(planning: PlanningContext, cells: Indices, first: int, is_ring: bool) -> Indices:
+def _places_along(planning: PlanningContext, cells: Indices, first: int, is_ring: bool) -> Distances:
     """Each cell's steps from the first, which on a ring all go the same way around."""
-    steps = planning.steps(planning.add_goal([planning.cell(cells[first])]), cells)
+    steps = planning.fewest_steps(cells[first], cells)
     if not is_ring:
         return steps
-    second = planning.cell(cells[(steps == 1).argmax()])
-    is_ahead = planning.steps(planning.add_goal([second]), cells) < steps
+    is_ahead = planning.fewest_steps(cells[(steps == 1).argmax()], cells) < steps
     return np.where(is_ahead, steps, len(cells) - steps)

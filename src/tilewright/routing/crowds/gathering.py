@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels.distance_tables import NO_GOAL, UNREACHABLE
+from tilewright._kernels.distance_tables import NO_GOAL
 from tilewright.board import Board
 from tilewright.board.markers import BASE_MARKER, RESOURCE_MARKER, STOCK, UNIT_MARKER
 from tilewright.errors import InputError, OptionName, bad_value, quote, real_number, whole_number
@@ -81,7 +81,7 @@ class GatherSimulation:
 
     def _load_and_deliver(self) -> None:
         goals = self._goals()
-        has_arrived = (goals != NO_GOAL) & (self._planning.tables.steps(goals, self._cells) == 0)
+        has_arrived = (goals != NO_GOAL) & (self._planning.tables.costs(goals, self._cells) == 0)
         has_run_out = False
         for unit in np.flatnonzero(has_arrived).tolist():
             cell = self._planning.cell(self._cells[unit])
@@ -120,7 +120,7 @@ def run_gathering(
         searcher.set_occupants(None)
         is_reached = searcher.distance_map(units).costs < np.inf
         sites = _usable_sites(planning, is_reached, resources, bases)
-        to_any = planning.steps(planning.add_goal(sites.resources), planning.numbers(units))
+        to_any = planning.costs(planning.add_goal(sites.resources), planning.numbers(units))
         simulation, outcome = _simulate(planning, units, sites, stocks, int(last_tick))
         usable = {*sites.resources, *sites.bases}
         return Gathering(
@@ -130,7 +130,7 @@ def run_gathering(
             hauls=tuple(simulation.hauls),
             stock=simulation.stocks,
             unreached=Cells([cell for cell in (*resources, *bases) if cell not in usable]),
-            cut_off=tuple(np.flatnonzero(to_any == UNREACHABLE).tolist()),
+            cut_off=tuple(np.flatnonzero(to_any == np.inf).tolist()),
             outcome=outcome,
             source=board,
         )
@@ -141,8 +141,8 @@ def _usable_sites(
 ) -> Sites:
     """A resource is of use only if a load can go on from there to a base."""
     homes = [cell for cell in bases if is_reached[cell]]
-    to_home = planning.steps(planning.add_goal(homes), planning.numbers(resources))
-    leading_home = Cells(resources.array[to_home != UNREACHABLE])
+    to_home = planning.costs(planning.add_goal(homes), planning.numbers(resources))
+    leading_home = Cells(resources.array[to_home < np.inf])
     return Sites([cell for cell in leading_home if is_reached[cell]], homes)
 
 

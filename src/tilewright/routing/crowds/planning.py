@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
 
-from tilewright._kernels.distance_tables import UNREACHABLE
+from tilewright._kernels.distance_tables import TablesFull
 from tilewright._kernels.lns import LNS
 from tilewright.errors import (
     InputError,
@@ -70,15 +71,16 @@ def find_plan(
         )
     make_plan = partial(Plan, context.grid, context.movement, source=context.source)
     if not firsts:
-        return make_plan(np.empty((1, 0, 2), np.int32), ())
+        return make_plan(np.empty((1, 0, 2), np.int32), (), ())
     with locked_graph(context) as searcher:
         planning = PlanningContext(context, searcher.graph, seed)
         _check_ends(planning, firsts, lasts)
-        group, distances = _add_goals(planning, firsts, lasts)
-        history = _search(planning, group, distances, effort)
+        group, distances, steps = _add_goals(planning, firsts, lasts)
+        history = _search(planning, group, steps, effort)
         if context.movement.size == 1 and improve:
-            history = _improve(planning, group, history, int(distances.sum()), improve)
-        return make_plan(planning.pairs(history), tuple(distances.tolist()))
+            history = _improve(planning, group, history, int(steps.sum()), improve)
+        costs = planning.step_costs(history)
+        return make_plan(planning.pairs(history), tuple(distances.tolist()), costs)
 
 
 def _check_ends(planning: PlanningContext, starts: Cells, goals: Cells) -> None:
@@ -91,21 +93,28 @@ def _check_ends(planning: PlanningContext, starts: Cells, goals: Cells) -> None:
         planning.check_apart(cells, verb, range(len(cells)))
 
 
-def _add_goals(planning: PlanningContext, starts: Cells, goals: Cells) -> tuple[UnitGroup, Indices]:
-    """Add each unit's distance table. Return the units, and how far each has to go."""
-    cells, ends = planning.numbers(starts), planning.numbers(goals)
+def _add_goals(
+    planning: PlanningContext, starts: Cells, goals: Cells
+) -> tuple[UnitGroup, Indices, Indices]:
+    """Add each unit's table. Return the units, their fewest steps, and their cheapest routes'."""
+    tables, cells, ends = planning.tables, planning.numbers(starts), planning.numbers(goals)
     group = UnitGroup(np.arange(len(cells), dtype=np.int32), cells, ends)
-    distances = np.empty_like(cells)
+    distances, steps = np.empty((2, len(cells)), np.int32)
+    cut_off = []
     for unit, (start, goal) in enumerate(zip(cells.tolist(), ends.tolist(), strict=True)):
-        planning.tables.add([goal], start)
+        tables.add([goal], start)
         alone = slice(unit, unit + 1)
-        distances[alone] = planning.tables.steps(group.units[alone], cells[alone])
-        if distances[unit] != UNREACHABLE and int(distances[unit]) * len(cells) > MAX_PLACES:
+        if tables.costs(group.units[alone], cells[alone])[0] == math.inf:
+            cut_off.append(unit)
+            continue
+        distances[unit] = steps[unit] = ticks = tables.steps(unit, start)
+        if ticks * len(cells) > MAX_PLACES:
             raise InputError(
-                f"A plan for {len(cells):,} units, of which unit {unit} needs {distances[unit]:,} "
+                f"A plan for {len(cells):,} units, of which unit {unit} needs {ticks:,} "
                 f"ticks, is too large: ticks times units may be {MAX_PLACES:,}. Use fewer units."
             )
-    cut_off = np.flatnonzero(distances == UNREACHABLE).tolist()
+        if not tables.is_even:
+            distances[alone] = planning.fewest_steps(goal, cells[alone])
     if cut_off:
         start, goal = map(planning.query.addresses.shown, (starts[cut_off[0]], goals[cut_off[0]]))
         raise NoPlan(
@@ -114,7 +123,7 @@ def _add_goals(planning: PlanningContext, starts: Cells, goals: Cells) -> tuple[
             f"{_same_for_others(cut_off)}",
             cut_off,
         )
-    return group, distances
+    return group, distances, steps
 
 
 def _same_for_others(units: list[int]) -> str:
@@ -122,11 +131,11 @@ def _same_for_others(units: list[int]) -> str:
 
 
 def _search(
-    planning: PlanningContext, group: UnitGroup, distances: Indices, effort_factor: float
+    planning: PlanningContext, group: UnitGroup, steps: Indices, effort_factor: float
 ) -> Indices:
-    moves = len(distances) * int(distances.max()) * planning.query.movement.size**2
+    moves = len(steps) * int(steps.max()) * planning.query.movement.size**2
     effort = effort_factor * (SEARCH_EFFORT + SEARCH_EFFORT_PER_MOVE * moves)
-    search = group.search(planning, farthest_first(distances))
+    search = group.search(planning, farthest_first(steps))
     run_search(search, FIRST_SHARE * effort)
     if not search.is_solved:
         deadlock = group if search.is_exhausted else deadlocks.find_in_corridors(planning, group)
@@ -156,8 +165,13 @@ def _improve(
 ) -> Indices:
     least, most = IMPROVING_EFFORT_RANGE
     effort = effort_factor * min(max(IMPROVING_EFFORT_PER_STEP * steps, least), most)
-    lns = LNS(planning.tables, group.units, history, planning.next_seed())
-    while effort > 0 and not lns.has_converged:
-        lns.run(int(min(effort, EFFORT_AT_A_TIME)))
-        effort -= EFFORT_AT_A_TIME
-    return lns.history()
+    most_ticks = MAX_PLACES // len(group.units)
+    lns = LNS(planning.tables, group.units, history, planning.next_seed(), most_ticks)
+    with suppress(TablesFull):  # the plan so far is valid
+        while effort > 0 and not lns.has_converged:
+            lns.run(int(min(effort, EFFORT_AT_A_TIME)))
+            effort -= EFFORT_AT_A_TIME
+    if planning.tables.is_even:
+        return lns.history()
+    # The search's sums are rounded, which could hide a small rise beside a huge cost.
+    return min(lns.history(), history, key=lambda each: math.fsum(planning.step_costs(each)))

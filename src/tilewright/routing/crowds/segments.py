@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tilewright._kernels.distance_tables import NO_GOAL
 from tilewright._kernels.lacam import LaCAM
-from tilewright.routing.crowds.context import Indices, PlanningContext, run_search
+from tilewright.routing.crowds.context import Distances, Indices, PlanningContext, run_search
 
 # A short search lasts for the steps that its units have to go and SPARE_TICKS more, times the
 # factor of its round.
@@ -51,11 +51,11 @@ class SegmentPlanner:
         `waiting` lists the units, those longest under way first. `far_ends` has for each unit a
         goal that would draw the others out of its way.
         """
-        steps = self._planning.tables.steps(goals, cells)
+        costs = self._planning.tables.costs(goals, cells)
         fair = RightOfWay(goals, waiting, goals != NO_GOAL)
         for factor in BUDGET_FACTORS:
-            for strategy in _strategies(fair, steps, far_ends):
-                ticks = int(steps[strategy.is_awaited].max()) + SPARE_TICKS
+            for strategy in _strategies(fair, costs, far_ends):
+                ticks = self._steps_of_farthest(cells, costs, strategy) + SPARE_TICKS
                 retreat = self._retreat(cells, strategy, ticks)
                 search = self._search(retreat[-1], strategy)
                 search.run_attempts(factor * (ticks + len(retreat)))
@@ -64,10 +64,15 @@ class SegmentPlanner:
                 if search.is_exhausted and strategy is fair:
                     return "stuck"
         search = self._search(cells, fair)
-        run_search(search, SEARCH_EFFORT + SEARCH_EFFORT_PER_MOVE * len(cells) * int(steps.max()))
+        moves = len(cells) * self._steps_of_farthest(cells, costs, fair)
+        run_search(search, SEARCH_EFFORT + SEARCH_EFFORT_PER_MOVE * moves)
         if search.is_solved:
             return search.history()[1:]
         return "stuck" if search.is_exhausted else "gave-up"
+
+    def _steps_of_farthest(self, cells: Indices, costs: Distances, strategy: RightOfWay) -> int:
+        unit = (costs * strategy.is_awaited).argmax()
+        return self._planning.tables.steps(strategy.goals[unit], cells[unit])
 
     def _retreat(self, cells: Indices, strategy: RightOfWay, ticks: int) -> Indices:
         """The cells by tick, beginning with these."""
@@ -86,13 +91,13 @@ class SegmentPlanner:
         return LaCAM(self._pibt, cells, strategy.order, strategy.is_awaited)
 
 
-def _strategies(fair: RightOfWay, steps: Indices, far_ends: Indices) -> Iterator[RightOfWay]:
+def _strategies(fair: RightOfWay, costs: Distances, far_ends: Indices) -> Iterator[RightOfWay]:
     yield fair
     # The unit that arrived last is at the far end of any queue, and can push all of it out.
     latest_first = fair.order[::-1].copy()
     yield fair._replace(order=latest_first)
     busy = latest_first[fair.is_awaited[latest_first]]
-    nearest_first = busy[np.argsort(steps[busy], kind="stable")]
+    nearest_first = busy[np.argsort(costs[busy], kind="stable")]
     leaders = list(dict.fromkeys(np.stack([busy, nearest_first], axis=1).ravel().tolist()))
     for leader in leaders[:MAX_LEADERS]:
         yield _give_way_to(leader, fair, NO_GOAL)
