@@ -14,7 +14,8 @@ from tilewright._kernels.bits cimport bits_of, cost_of, lowest_bit
 from tilewright._kernels.graph cimport StepGraph, cheapest_step, entrances, is_four_way
 from tilewright._kernels.heap cimport Heap, HeapEntry, heap_pop, heap_push, is_empty, sift_up
 from tilewright._kernels.lattice cimport (
-    HEADING_COUNT, Offset, Pos, beside, index_of, is_hex, offset_between, opposite, steps_across
+    HEADING_COUNT, Lattice, Offset, Pos, beside, index_of, is_hex, offset_between, opposite,
+    steps_across
 )
 from tilewright._kernels.memory cimport CellList, append_cell, make_room, resize
 from tilewright._kernels.step_costs cimport plus_step, rounded
@@ -234,6 +235,7 @@ cdef class DistanceTables:
         cdef double cost
         cdef unsigned int sides
         cdef int side
+        cdef const Lattice* lattice = &self.graph.lattice
         while not is_empty(&table.heap):
             cell = <int32_t>heap_pop(&table.heap)
             entry = cost_entry_of(self, table, cell)
@@ -247,8 +249,9 @@ cdef class DistanceTables:
             while sides:
                 side = lowest_bit(sides)
                 sides &= sides - 1
-                near = beside(&self.graph.lattice, pos, side)
-                self.offer(table, near, plus_step(self.graph, cost, cell, opposite(side)))
+                near = beside(lattice, pos, side)
+                if cost_entry_of(self, table, <int32_t>index_of(lattice, near))[0] <= 0:
+                    self.offer(table, near, plus_step(self.graph, cost, cell, opposite(side)))
             if cell == wanted:
                 return cost
         return INFINITY
