@@ -149,16 +149,11 @@ cdef class LaCAM:
             has_successor = rank == constrained and self.pibt.push_all(order)
         finally:
             self.pibt.end_tick()
-        # Where nobody moved because a unit refused dear ground, ask it again until it gives in.
-        if self.pibt.has_refusal and has_successor and not memcmp(
-            &self.pibt.targets[0], self.cells_of(node), self.units * sizeof(int32_t)
-        ):
-            return 0
         self.choose_next(node, min(rank, constrained - 1))
         return self.visit(&self.pibt.targets[0], node) if has_successor else 0
 
     cdef int list_moves(self, int32_t node, int rank, int* moves) noexcept nogil:
-        """The moves of the unit with this rank, shuffled by the node's hash, the cheapest first."""
+        """The moves of the unit with this rank, shuffled by the node's hash."""
         cdef int32_t cell = self.cells_of(node)[self.order_of(node)[rank]]
         cdef unsigned int options = self.pibt.graph.exits[cell] | 1 << WAIT
         cdef uint64_t rng = self.at(node).hash + rank
@@ -171,7 +166,6 @@ cdef class LaCAM:
             moves[place] = lowest_bit(options)
             options &= options - 1
             count += 1
-        self.pibt.sort_by_cost(cell, moves, count)
         return count
 
     cdef void choose_next(self, int32_t node, int rank) noexcept nogil:

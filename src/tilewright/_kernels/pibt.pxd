@@ -6,8 +6,6 @@ from tilewright._kernels.graph cimport StepGraph
 
 cdef enum:
     UNDECIDED = -1
-    # A step is dear if it costs more than this many cheap ones.
-    DEAR_FACTOR = 16
 
 
 cdef class PIBT:
@@ -22,9 +20,6 @@ cdef class PIBT:
     # By cell: 1 + the unit that is there now, and 1 + the one that will be. 0 is none.
     cdef int32_t[::1] unit_now
     cdef int32_t[::1] unit_next
-    # By cell: how often the unit there has refused to be pushed onto dear ground.
-    cdef uint8_t[::1] refusals
-    cdef bint has_refusal  # in this tick
     # Whether the present chain of pushes takes trouble to stay off dear ground.
     cdef bint is_thrifty
 
@@ -47,8 +42,6 @@ cdef class PIBT:
     cdef int hindrance(self, int unit, int move) except -1 nogil
     cdef double regret_of(self, int unit, int move) except -1 nogil
     cdef void rank_retreats(self, int32_t cell, int* moves, int count) noexcept nogil
-    cdef void sort_by_cost(self, int32_t cell, int* moves, int count) noexcept nogil
-    cdef bint refuses(self, int32_t cell, int move) noexcept nogil
     cdef int clear_way(self, int unit, int depth) except -1 nogil
     cdef bint is_open(self, int unit, int move) noexcept nogil
     cdef bint holds_claim(self, int unit) noexcept nogil

@@ -19,7 +19,7 @@ from tilewright._kernels.lattice cimport (
     Offset, Pos, includes, index_of, offset_between, opposite, pos_at, rotate, shift_of, wrap_index
 )
 from tilewright._kernels.pibt_escape cimport escape_cost
-from tilewright._kernels.pibt_swap cimport NO_PARTNER, Walk, exits_within, is_nearer, swap_partner
+from tilewright._kernels.pibt_swap cimport NO_PARTNER, Walk, is_nearer, swap_partner
 from tilewright._kernels.step_costs cimport step_cost
 from tilewright._kernels.units cimport MAX_MOVES, NOBODY, WAIT, cell_after, next_random, pos_of
 
@@ -31,8 +31,6 @@ import numpy as np
 cdef enum:
     # Each push in a chain is a call, and a thread's stack may be small.
     LONGEST_CHAIN = 1000
-    # How many pushes onto dear ground a unit refuses, in case cheap ground comes free.
-    PATIENCE = 8
     # A move's rank: its regret, then its penalties, then a random tie-break.
     CHANCE_BITS = 7
     PENALTY_BITS = 8
@@ -96,7 +94,6 @@ cdef class PIBT:
         self.part_count = len(parts)
         self.rng = seed
         self.unit_now, self.unit_next = np.zeros((2, graph.exits.shape[0]), np.int32)
-        self.refusals = np.zeros(graph.exits.shape[0], np.uint8)
 
     def set_goals(self, DistanceTables tables, goals):
         """Give each unit its goal's number in `tables`, or -1 if it need only make way."""
@@ -134,7 +131,6 @@ cdef class PIBT:
             for part in range(self.part_count):
                 self.unit_now[part_of(self, cells[unit], part)] = unit + 1
         self.mover_count = 0
-        self.has_refusal = False
         self.effort += self.cells.shape[0] * self.part_count
 
     cdef void end_tick(self) noexcept nogil:
@@ -144,8 +140,6 @@ cdef class PIBT:
             for part in range(self.part_count):
                 self.unit_now[part_of(self, self.cells[unit], part)] = 0
             if self.moves[unit] != UNDECIDED:
-                if not self.tables.is_even and self.moves[unit] != WAIT:
-                    self.refusals[self.cells[unit]] = 0
                 self.release(unit)
 
     cdef int constrain(self, int unit, int move) except -1 nogil:
@@ -187,8 +181,6 @@ cdef class PIBT:
             move = moves[attempt]
             if not self.is_open(unit, move):
                 continue
-            if depth and attempt and self.is_thrifty and self.refuses(cell, move):
-                break
             self.claim(unit, move)
             if not self.clear_way(unit, depth):
                 # Undo the pushes made for this move: a large unit may have made several.
@@ -269,38 +261,22 @@ cdef class PIBT:
 
     cdef void rank_retreats(self, int32_t cell, int* moves, int count) noexcept nogil:
         """Reverse the ranked moves, for backing out. Of the steps away, the cheapest is first."""
-        cdef int place
-        for place in range(count // 2):
-            moves[place], moves[count - 1 - place] = moves[count - 1 - place], moves[place]
-        place = 0
-        while moves[place] != WAIT:
-            place += 1
-        self.sort_by_cost(cell, moves, place)
-
-    cdef void sort_by_cost(self, int32_t cell, int* moves, int count) noexcept nogil:
-        """On uneven ground, put cheaper moves first. Those that cost the same keep their order."""
         cdef double[MAX_MOVES] costs
         cdef double cost
         cdef int index, place, move
-        for index in range(0 if self.tables.is_even else count):
-            move, place, cost = moves[index], index, self.tables.wait
-            if move != WAIT:
-                cost = step_cost(self.graph, cell_after(self.graph, cell, move), move)
+        for place in range(count // 2):
+            moves[place], moves[count - 1 - place] = moves[count - 1 - place], moves[place]
+        if self.tables.is_even:
+            return
+        for index in range(count):
+            move, place = moves[index], index
+            if move == WAIT:
+                break
+            cost = step_cost(self.graph, cell_after(self.graph, cell, move), move)
             while place and costs[place - 1] > cost:
                 costs[place], moves[place] = costs[place - 1], moves[place - 1]
                 place -= 1
             costs[place], moves[place] = cost, move
-
-    cdef bint refuses(self, int32_t cell, int move) noexcept nogil:
-        """Whether a pushed unit stays for now, as this step is far dearer than another."""
-        if move == WAIT or self.refusals[cell] == PATIENCE:
-            return False
-        cdef double cost = step_cost(self.graph, cell_after(self.graph, cell, move), move)
-        if not exits_within(self, cell, cost / <double>DEAR_FACTOR):
-            return False
-        self.refusals[cell] += 1
-        self.has_refusal = True
-        return True
 
     cdef int hindrance(self, int unit, int move) except -1 nogil:
         """1 if the unit that pushes this one wants to make the same move, and would push again."""

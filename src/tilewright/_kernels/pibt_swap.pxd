@@ -1,16 +1,12 @@
 # The swap rule. Two units that meet in a corridor cannot pass by pushing. One must back out to a
 # fork and lead the other there (K. Okumura, "Improving LaCAM for Scalable Eventually Optimal
 # Multi-Agent Pathfinding", 2023).
-#
-# On uneven ground a road is a corridor too. So the rule is first tried with dear steps left out.
 
-from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
 
 from tilewright._kernels.bits cimport lowest_bit
 from tilewright._kernels.distance_tables cimport NO_GOAL, cost_to
-from tilewright._kernels.pibt cimport DEAR_FACTOR, UNDECIDED, PIBT
-from tilewright._kernels.step_costs cimport step_cost
+from tilewright._kernels.pibt cimport UNDECIDED, PIBT
 from tilewright._kernels.units cimport NOBODY, WAIT, cell_after
 
 
@@ -34,22 +30,9 @@ cdef inline int is_parked_in(PIBT pibt, int32_t cell) except -1 nogil:
     return cost_to(pibt.tables, pibt.goals[unit], cell) == 0
 
 
-cdef inline unsigned int exits_within(PIBT pibt, int32_t cell, double limit) noexcept nogil:
-    """The steps from a cell that cost at most `limit`."""
-    cdef unsigned int exits = pibt.graph.exits[cell]
-    cdef unsigned int untried = exits if limit < INFINITY else 0
-    cdef int heading
-    while untried:
-        heading = lowest_bit(untried)
-        untried &= untried - 1
-        if step_cost(pibt.graph, cell_after(pibt.graph, cell, heading), heading) > limit:
-            exits ^= 1 << heading
-    return exits
-
-
-cdef inline int walk_on(PIBT pibt, Walk* walk, double limit) except -1 nogil:
+cdef inline int walk_on(PIBT pibt, Walk* walk) except -1 nogil:
     """Count the ways onward, up to two. If there is just one, step along it."""
-    cdef unsigned int exits = exits_within(pibt, walk.here, limit)
+    cdef unsigned int exits = pibt.graph.exits[walk.here]
     cdef int ways = 0
     cdef int32_t cell
     cdef int32_t onward = walk.here
@@ -71,15 +54,13 @@ cdef inline int is_nearer(PIBT pibt, int unit, int32_t cell, int32_t other) exce
     return cost_to(pibt.tables, goal, cell) < cost_to(pibt.tables, goal, other)
 
 
-cdef inline int must_swap(
-    PIBT pibt, int leader, int pushed, Walk walk, double limit
-) except -1 nogil:
+cdef inline int must_swap(PIBT pibt, int leader, int pushed, Walk walk) except -1 nogil:
     """Whether pushing along a corridor would only leave each unit in the other's way."""
     cdef int ways = 1
     for _ in range(LONGEST_CORRIDOR):
         if ways != 1 or not is_nearer(pibt, leader, walk.here, walk.behind):
             break
-        ways = walk_on(pibt, &walk, limit)
+        ways = walk_on(pibt, &walk)
     if ways > 1:
         return False
     if pibt.goals[pushed] == NO_GOAL:
@@ -89,28 +70,28 @@ cdef inline int must_swap(
     return ways == 0 or cost_to(pibt.tables, pibt.goals[leader], walk.behind) == 0
 
 
-cdef inline int leads_to_fork(PIBT pibt, Walk walk, double limit) except -1 nogil:
+cdef inline int leads_to_fork(PIBT pibt, Walk walk) except -1 nogil:
     cdef int32_t first = walk.behind
     cdef int ways
     for _ in range(LONGEST_CORRIDOR):
-        ways = walk_on(pibt, &walk, limit)
+        ways = walk_on(pibt, &walk)
         if ways != 1 or walk.here == first:
             return ways > 1
-        # Backing a whole queue along a road costs more than stepping off it.
-        if limit < INFINITY and pibt.unit_now[walk.here]:
-            break
     return False
 
 
-cdef inline int partner_within(PIBT pibt, int unit, int best_move, double limit) except -1 nogil:
+cdef inline int swap_partner(PIBT pibt, int unit, int best_move) except -1 nogil:
+    """The heading of the unit to lead out of the corridor, given this one's best move."""
+    if best_move == WAIT:
+        return NO_PARTNER
     cdef int32_t cell = pibt.cells[unit]
     cdef int32_t ahead = cell_after(pibt.graph, cell, best_move)
     cdef int other = pibt.unit_now[ahead] - 1
-    cdef unsigned int exits = exits_within(pibt, cell, limit) & ~(1 << best_move)
+    cdef unsigned int exits = pibt.graph.exits[cell] & ~(1 << best_move)
     cdef int heading
     if other != NOBODY and pibt.moves[other] == UNDECIDED:
-        if must_swap(pibt, unit, other, Walk(cell, ahead), limit):
-            return best_move if leads_to_fork(pibt, Walk(ahead, cell), limit) else NO_PARTNER
+        if must_swap(pibt, unit, other, Walk(cell, ahead)):
+            return best_move if leads_to_fork(pibt, Walk(ahead, cell)) else NO_PARTNER
     # At the fork it must stand aside, and not go back in before its partner.
     while exits:
         heading = lowest_bit(exits)
@@ -118,18 +99,6 @@ cdef inline int partner_within(PIBT pibt, int unit, int best_move, double limit)
         other = pibt.unit_now[cell_after(pibt.graph, cell, heading)] - 1
         if other == NOBODY or pibt.goals[other] == NO_GOAL:
             continue
-        if must_swap(pibt, other, unit, Walk(cell, ahead), limit):
-            return heading if leads_to_fork(pibt, Walk(ahead, cell), limit) else NO_PARTNER
+        if must_swap(pibt, other, unit, Walk(cell, ahead)):
+            return heading if leads_to_fork(pibt, Walk(ahead, cell)) else NO_PARTNER
     return NO_PARTNER
-
-
-cdef inline int swap_partner(PIBT pibt, int unit, int best_move) except -1 nogil:
-    """The heading of the unit to lead out of the corridor, given this one's best move."""
-    if best_move == WAIT:
-        return NO_PARTNER
-    # One limit for the whole map, so that the two do not change their minds on the way.
-    cdef double limit = DEAR_FACTOR * pibt.tables.wait
-    cdef int heading = NO_PARTNER
-    if pibt.is_thrifty and exits_within(pibt, pibt.cells[unit], limit) >> best_move & 1:
-        heading = partner_within(pibt, unit, best_move, limit)
-    return partner_within(pibt, unit, best_move, INFINITY) if heading == NO_PARTNER else heading

@@ -1,4 +1,4 @@
-"""What many units pay: whether the ground is even, the cost of a wait, and a plan's sums."""
+"""What many units pay: whether the ground is even, the cost of a wait, and a plan's sum."""
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
@@ -66,19 +66,22 @@ def wait_cost(StepGraph graph):
     return least
 
 
-def summed_costs(StepGraph graph, double wait, const int32_t[:, ::1] history):
-    """What each unit of a plan pays for its steps, and for the waits before its last step."""
-    cdef double[::1] sums = np.zeros(history.shape[1])
+def summed_cost(StepGraph graph, double wait, const int32_t[:, ::1] history):
+    """What the units of a plan pay for their steps, and for the waits before their last steps."""
+    cdef double total = 0
     cdef Py_ssize_t tick, unit
     cdef int32_t target
     cdef int move
+    cdef bint is_under_way
     with nogil:
-        for tick in range(history.shape[0] - 1, 0, -1):
-            for unit in range(history.shape[1]):
+        for unit in range(history.shape[1]):
+            is_under_way = False
+            for tick in range(history.shape[0] - 1, 0, -1):
                 target = history[tick, unit]
                 move = move_between(graph, history[tick - 1, unit], target)
                 if move != WAIT:
-                    sums[unit] += step_cost(graph, target, move)
-                elif sums[unit]:
-                    sums[unit] += wait
-    return tuple(np.asarray(sums).tolist())
+                    total += step_cost(graph, target, move)
+                    is_under_way = True
+                elif is_under_way:
+                    total += wait
+    return total

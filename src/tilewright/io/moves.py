@@ -47,7 +47,6 @@ class _StoredMoves(Struct, tag_field="kind"):
 
 class StoredPlan(_StoredMoves, tag=Plan.kind):
     distances: tuple[_Count, ...]
-    step_costs: tuple[Annotated[float, Meta(ge=0)], ...] | None = None
 
 
 class StoredGathering(_StoredMoves, tag=Gathering.kind):
@@ -85,12 +84,7 @@ def as_json(moves: Moves) -> Json:
         "ticks": moves.ticks,
     }
     if isinstance(moves, Plan):
-        document |= {
-            "cost": moves.cost,
-            "arrivals": moves.arrivals,
-            "distances": moves.distances,
-            "step_costs": moves.step_costs,
-        }
+        document |= {"cost": moves.cost, "arrivals": moves.arrivals, "distances": moves.distances}
     elif isinstance(moves, Gathering):
         document |= {
             "outcome": moves.outcome,
@@ -114,7 +108,7 @@ def from_stored(stored: StoredPlan | StoredGathering, board: Board) -> Moves:
     array = np.stack([board._addresses.cells(cells).array for cells in ticks])
     movement, units = Movement(**structs.asdict(stored.movement)), array.shape[1]
     if isinstance(stored, StoredPlan):
-        return Plan(board.grid, movement, array, stored.distances, stored.step_costs, source=None)
+        return Plan(board.grid, movement, array, stored.distances, source=None)
     return Gathering(
         board.grid,
         movement,

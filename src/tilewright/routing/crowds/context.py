@@ -32,24 +32,18 @@ MAX_SEARCH_BYTES = 2**30
 EFFORT_AT_A_TIME = 2**20
 
 
-class Pricing(NamedTuple):
-    """How one revision of a graph charges many units."""
-
-    revision: int
-    is_even: bool
-    wait: float
+# Each graph's revision and wait cost. Finding the cost may take a pass over the map, which each
+# short trip should not pay for again.
+_WAIT_COSTS: WeakKeyDictionary[CostGraph, tuple[int, float | None]] = WeakKeyDictionary()
 
 
-# Finding these may take a pass over the map, which each short trip should not pay for again.
-_PRICINGS: WeakKeyDictionary[CostGraph, Pricing] = WeakKeyDictionary()
-
-
-def _pricing_of(graph: CostGraph) -> Pricing:
-    pricing = _PRICINGS.get(graph)
-    if pricing is None or pricing.revision != graph.revision:
-        is_even, wait = step_costs.is_even(graph.steps), step_costs.wait_cost(graph.steps)
-        pricing = _PRICINGS[graph] = Pricing(graph.revision, is_even, wait)
-    return pricing
+def _wait_cost(graph: CostGraph) -> float | None:
+    """The cost of the cheapest step, or None on even ground, where only ticks count."""
+    revision, wait = _WAIT_COSTS.get(graph, (None, None))
+    if revision != graph.revision:
+        wait = None if step_costs.is_even(graph.steps) else step_costs.wait_cost(graph.steps)
+        _WAIT_COSTS[graph] = graph.revision, wait
+    return wait
 
 
 class PlanningContext:
@@ -62,13 +56,8 @@ class PlanningContext:
         self.clear_goals()
 
     def clear_goals(self) -> None:
-        _, is_even, self._wait = _pricing_of(self.graph)
-        wait = None if is_even else self._wait
-        self.tables = DistanceTables(self.graph.steps, MAX_TABLE_CELLS, wait)
-
-    def step_costs(self, history: Indices) -> tuple[float, ...]:
-        """What each unit of a plan pays for its steps, and for its waits before it arrives."""
-        return step_costs.summed_costs(self.graph.steps, self._wait, history)
+        self.wait_cost = _wait_cost(self.graph)
+        self.tables = DistanceTables(self.graph.steps, MAX_TABLE_CELLS, self.wait_cost)
 
     def next_seed(self) -> int:
         """A seed for a kernel."""

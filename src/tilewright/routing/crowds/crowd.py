@@ -23,7 +23,7 @@ SPARE_TABLES_PER_UNIT = 8
 SPARE_TABLE_CELLS = 2**24
 # Units that keep to cheap ground may push each other to and fro for ever. After this many ticks
 # without progress, others make way for a unit whatever it costs.
-STALLED_TICKS = 100
+STALLED_TICKS = 10
 
 
 class _Progress:

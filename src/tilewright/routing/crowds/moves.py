@@ -73,14 +73,11 @@ class Moves(ResultOnMap, ABC):
 class Plan(Moves):
     """Moves that leave every unit on its goal. Their `kind` is "plan".
 
-    `array[tick, unit]` is a (row, col). `distances` are the fewest steps that each unit needs,
-    whatever they cost. `step_costs` are what each pays for its steps, plus the map's cheapest step
-    for each wait before it arrives. They are None if the plan came from a file without them.
+    `array[tick, unit]` is a (row, col). `distances` are the steps that each unit would take alone.
     """
 
     kind = "plan"
     distances: tuple[int, ...]
-    step_costs: tuple[float, ...] | None = None
 
     @property
     def starts(self) -> Cells:

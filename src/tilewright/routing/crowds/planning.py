@@ -9,6 +9,7 @@ import numpy as np
 
 from tilewright._kernels.distance_tables import TablesFull
 from tilewright._kernels.lns import LNS
+from tilewright._kernels.step_costs import summed_cost
 from tilewright.errors import (
     InputError,
     NoPlan,
@@ -71,7 +72,7 @@ def find_plan(
         )
     make_plan = partial(Plan, context.grid, context.movement, source=context.source)
     if not firsts:
-        return make_plan(np.empty((1, 0, 2), np.int32), (), ())
+        return make_plan(np.empty((1, 0, 2), np.int32), ())
     with locked_graph(context) as searcher:
         planning = PlanningContext(context, searcher.graph, seed)
         _check_ends(planning, firsts, lasts)
@@ -79,8 +80,7 @@ def find_plan(
         history = _search(planning, group, steps, effort)
         if context.movement.size == 1 and improve:
             history = _improve(planning, group, history, int(steps.sum()), improve)
-        costs = planning.step_costs(history)
-        return make_plan(planning.pairs(history), tuple(distances.tolist()), costs)
+        return make_plan(planning.pairs(history), tuple(distances.tolist()))
 
 
 def _check_ends(planning: PlanningContext, starts: Cells, goals: Cells) -> None:
@@ -171,7 +171,8 @@ def _improve(
         while effort > 0 and not lns.has_converged:
             lns.run(int(min(effort, EFFORT_AT_A_TIME)))
             effort -= EFFORT_AT_A_TIME
-    if planning.tables.is_even:
+    if planning.wait_cost is None:
         return lns.history()
     # The search's sums are rounded, which could hide a small rise beside a huge cost.
-    return min(lns.history(), history, key=lambda each: math.fsum(planning.step_costs(each)))
+    cost_of = partial(summed_cost, planning.graph.steps, planning.wait_cost)
+    return min(lns.history(), history, key=cost_of)
