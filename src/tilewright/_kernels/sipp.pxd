@@ -36,6 +36,16 @@ cdef struct Visit:
     double delay  # the sum of the regrets so far
 
 
+# A step out of a visit, before its tick is chosen.
+cdef struct Step:
+    int32_t parent
+    int32_t target
+    int heading
+    int steps_left
+    int last_tick
+    double delay  # if it is taken at once
+
+
 # What a search is for. Its path must arrive by the tick `latest`, with a delay of at most `slack`.
 cdef struct Trip:
     int32_t start
@@ -62,13 +72,21 @@ cdef class ReservationTable:
     cdef int64_t effort
 
     cdef Timeline* timeline_of(self, int32_t cell) except NULL nogil
+    cdef int add_timeline(self, int32_t cell) except -1 nogil
     cdef int unit_on(self, int32_t cell, int tick) noexcept nogil
     cdef int reserve(self, int unit, const CellList* path) except -1 nogil
     cdef int cancel(self, const CellList* path) except -1 nogil
     cdef double find_path(self, const Trip* trip, CellList* path) except -1 nogil
-    cdef int step_from(self, int32_t parent, int heading, const Trip* trip, int earliest) \
-        except -1 nogil
+    cdef int expand(self, int32_t parent, const Trip* trip, int earliest) except -1 nogil
+    cdef int visit_gaps(
+        self,
+        const Visit* visit,
+        const Reservation* next_here,
+        const Step* step,
+        double slack,
+        int earliest,
+    ) except -1 nogil
     cdef bint is_worthwhile(self, Reservation* gap_end, Visit* visit) noexcept nogil
     cdef bint is_crossed(self, int32_t cell, int heading, int tick) noexcept nogil
-    cdef int add_visit(self, Visit visit, uint64_t rank) except -1 nogil
+    cdef int add_visit(self, Reservation* gap_end, const Visit* visit, uint64_t rank) except -1 nogil
     cdef int trace(self, int32_t visit, CellList* path) except -1 nogil

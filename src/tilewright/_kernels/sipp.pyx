@@ -12,7 +12,7 @@ from libc.stdlib cimport free
 from libc.string cimport memmove
 
 from tilewright._kernels.bits cimport bits_of, lowest_bit
-from tilewright._kernels.distance_tables cimport DistanceTables, cost_to, regret_between
+from tilewright._kernels.distance_tables cimport DistanceTables, cost_to, regret_between, steps_to
 from tilewright._kernels.graph cimport costs_extra
 from tilewright._kernels.heap cimport empty_heap, heap_pop, heap_push, is_empty
 from tilewright._kernels.lattice cimport rotate
@@ -75,19 +75,23 @@ cdef class ReservationTable:
         free(self.visits)
         free(self.heap.entries)
 
-    cdef Timeline* timeline_of(self, int32_t cell) except NULL nogil:
+    cdef inline Timeline* timeline_of(self, int32_t cell) except NULL nogil:
         """The pointer is valid only until the next call."""
         if not self.timeline_numbers[cell]:
-            make_room(
-                &self.timelines, &self.timeline_capacity, self.timeline_count + 1, sizeof(Timeline)
-            )
-            self.timelines[self.timeline_count] = Timeline(NULL, 0, 0)
-            insert_reservation(
-                &self.timelines[self.timeline_count], 0, Reservation(FOREVER, FOREVER, NOBODY, 0, 0)
-            )
-            self.timeline_count += 1
-            self.timeline_numbers[cell] = <int32_t>self.timeline_count
+            self.add_timeline(cell)
         return &self.timelines[self.timeline_numbers[cell] - 1]
+
+    cdef int add_timeline(self, int32_t cell) except -1 nogil:
+        make_room(
+            &self.timelines, &self.timeline_capacity, self.timeline_count + 1, sizeof(Timeline)
+        )
+        self.timelines[self.timeline_count] = Timeline(NULL, 0, 0)
+        insert_reservation(
+            &self.timelines[self.timeline_count], 0, Reservation(FOREVER, FOREVER, NOBODY, 0, 0)
+        )
+        self.timeline_count += 1
+        self.timeline_numbers[cell] = <int32_t>self.timeline_count
+        return 0
 
     cdef int unit_on(self, int32_t cell, int tick) noexcept nogil:
         if not self.timeline_numbers[cell]:
@@ -135,73 +139,92 @@ cdef class ReservationTable:
         cdef int earliest = gap_opens(timeline, last_gap)
         cdef double least = cost_to(self.tables, trip.goal, trip.start)
         cdef int32_t index
-        cdef Visit visit
-        cdef unsigned int exits
+        cdef Visit* visit
+        cdef Visit first = Visit(trip.start, 0, 0, NO_VISIT, NO_VISIT, False, 0)
         if earliest > trip.latest or earliest * self.tables.wait - least > trip.slack:
             return INFINITY
         self.search += 1
         self.visit_count = 0
         empty_heap(&self.heap)
-        self.add_visit(Visit(trip.start, 0, 0, NO_VISIT, NO_VISIT, False, 0), 0)
+        self.add_visit(&self.timeline_of(trip.start).items[0], &first, 0)
         while not is_empty(&self.heap) and self.visit_count < trip.most_visits:
             index = <int32_t>heap_pop(&self.heap)
-            visit = self.visits[index]
+            visit = &self.visits[index]
             if visit.is_outdone:
                 continue
             if visit.cell == trip.end and visit.gap == last_gap:
                 self.trace(index, path)
                 return visit.delay
             self.effort += 1
-            exits = self.graph.exits[visit.cell]
-            while exits:
-                self.step_from(index, lowest_bit(exits), trip, earliest)
-                exits &= exits - 1
+            self.expand(index, trip, earliest)
         return INFINITY
 
-    cdef int step_from(
-        self, int32_t parent, int heading, const Trip* trip, int earliest
+    cdef inline int expand(self, int32_t parent, const Trip* trip, int earliest) except -1 nogil:
+        """Try each step from a visit that the trip's slack and its last tick allow."""
+        cdef Visit visit = self.visits[parent]
+        cdef Reservation next_here = self.timeline_of(visit.cell).items[visit.gap]
+        cdef unsigned int exits = self.graph.exits[visit.cell]
+        cdef double here = cost_to(self.tables, trip.goal, visit.cell)
+        cdef double rest
+        cdef Step step
+        step.parent = parent
+        while exits:
+            step.heading = lowest_bit(exits)
+            exits &= exits - 1
+            step.target = cell_after(self.graph, visit.cell, step.heading)
+            if self.tables.is_even:
+                step.steps_left = steps_to(self.tables, trip.goal, step.target)
+                step.delay = visit.delay + (step.steps_left + 1 - here)
+                step.last_tick = min(next_here.first, trip.latest - step.steps_left)
+            else:
+                rest = cost_to(self.tables, trip.goal, step.target)
+                # This is a guess, which ranks visits but rules none out.
+                step.steps_left = <int>min(rest * trip.pace, (1 << STEP_BITS) - 1)
+                step.delay = visit.delay + regret_between(
+                    self.tables, here, rest, step.target, step.heading
+                )
+                step.last_tick = min(next_here.first, trip.latest)
+            if step.delay <= trip.slack and visit.tick < step.last_tick:
+                self.visit_gaps(&visit, &next_here, &step, trip.slack, earliest)
+        return 0
+
+    cdef inline int visit_gaps(
+        self,
+        const Visit* visit,
+        const Reservation* next_here,
+        const Step* step,
+        double slack,
+        int earliest,
     ) except -1 nogil:
         """Visit each gap of the next cell that opens before the unit must leave this one."""
-        cdef Visit visit = self.visits[parent]
-        cdef int32_t target = cell_after(self.graph, visit.cell, heading)
-        cdef double rest = cost_to(self.tables, trip.goal, target)
-        cdef double here = cost_to(self.tables, trip.goal, visit.cell)
-        cdef double delay = visit.delay + regret_between(self.tables, here, rest, target, heading)
-        if rest == INFINITY or delay > trip.slack:
-            return 0
-        # On uneven ground this is a guess, which ranks visits but rules none out.
-        cdef int steps = <int>min(rest * trip.pace, (1 << STEP_BITS) - 1)
-        cdef Reservation next_here = self.timeline_of(visit.cell).items[visit.gap]
-        cdef int last_tick = min(next_here.first, trip.latest - steps * self.tables.is_even)
-        if visit.tick >= last_tick:
-            return 0
-        cdef bint is_diagonal = costs_extra(self.graph, heading)
-        cdef Timeline* timeline = self.timeline_of(target)
+        cdef bint is_diagonal = costs_extra(self.graph, step.heading)
+        cdef Timeline* timeline = self.timeline_of(step.target)
+        cdef double wait = self.tables.wait
         cdef Py_ssize_t gap
         cdef Reservation* gap_end
         cdef int tick
         cdef Visit new
-        cdef double likely
+        cdef double delay
         cdef uint64_t rank
         for gap in range(first_after(timeline, visit.tick + 1), timeline.count):
             gap_end = &timeline.items[gap]
             tick = max(visit.tick + 1, gap_opens(timeline, gap))
-            if tick > last_tick:
+            if tick > step.last_tick:
                 break
-            while is_diagonal and self.is_crossed(visit.cell, heading, tick):
+            while is_diagonal and self.is_crossed(visit.cell, step.heading, tick):
                 tick += 1
-            new = Visit(target, <int32_t>gap, tick, parent, NO_VISIT, False, delay)
-            new.delay += (tick - visit.tick - 1) * self.tables.wait
-            if new.delay > trip.slack:
+            delay = step.delay + (tick - visit.tick - 1) * wait
+            if delay > slack:
                 break
-            if tick > last_tick or tick >= gap_end.first:
+            if tick > step.last_tick or tick >= gap_end.first:
                 continue
-            if tick == next_here.first and self.unit_on(target, tick - 1) == next_here.unit:
+            if tick == next_here.first and self.unit_on(step.target, tick - 1) == next_here.unit:
                 continue  # they would swap
+            new = Visit(step.target, <int32_t>gap, tick, step.parent, NO_VISIT, False, delay)
             if self.is_worthwhile(gap_end, &new):
-                likely = new.delay + max(earliest - tick - steps, 0) * self.tables.wait
-                rank = bits_of(likely) >> STEP_BITS << STEP_BITS | <uint64_t>steps
-                self.add_visit(new, rank << 1 | <uint64_t>is_diagonal)
+                delay += max(earliest - tick - step.steps_left, 0) * wait
+                rank = bits_of(delay) >> STEP_BITS << STEP_BITS | <uint64_t>step.steps_left
+                self.add_visit(gap_end, &new, rank << 1 | <uint64_t>is_diagonal)
         return 0
 
     cdef inline bint is_worthwhile(self, Reservation* gap_end, Visit* visit) noexcept nogil:
@@ -231,11 +254,12 @@ cdef class ReservationTable:
         unit = self.unit_on(right, tick - 1)
         return unit != NOBODY and unit == self.unit_on(left, tick)
 
-    cdef int add_visit(self, Visit visit, uint64_t rank) except -1 nogil:
-        cdef Reservation* gap_end = &self.timeline_of(visit.cell).items[visit.gap]
+    cdef inline int add_visit(
+        self, Reservation* gap_end, const Visit* visit, uint64_t rank
+    ) except -1 nogil:
         gap_end.search, gap_end.visit = self.search, <int32_t>self.visit_count
         make_room(&self.visits, &self.visit_capacity, self.visit_count + 1, sizeof(Visit))
-        self.visits[self.visit_count] = visit
+        self.visits[self.visit_count] = visit[0]
         self.visit_count += 1
         return heap_push(&self.heap, rank, self.visit_count - 1)
 
