@@ -103,7 +103,7 @@ cdef inline double regret_between(
 cdef inline double regret(DistanceTables tables, int goal, int32_t cell, int move) except -1 nogil:
     """What a move adds to the cost of a trip from a cell that has the goal in reach.
 
-    Along a cheapest route it is 0, so even the dearest such step is better than a wait.
+    Along a cheapest route it is 0, so even the costliest such step is better than a wait.
     """
     if move == WAIT:
         return tables.wait

@@ -104,8 +104,11 @@ cdef class DistanceTables:
         return found
 
     def steps(self, int goal, int32_t cell):
-        """The steps of a cheapest route to a goal, which must be in reach."""
-        return self.route_steps(goal, cell)
+        """The steps of a cheapest route to a goal, or None if it is out of reach."""
+        cdef double cost
+        with nogil:
+            cost = cost_to(self, goal, cell)
+        return self.route_steps(goal, cell) if cost < INFINITY else None
 
     cdef int route_steps(self, int goal, int32_t cell) except -1 nogil:
         if self.is_even:
@@ -210,7 +213,7 @@ cdef class DistanceTables:
         return heap_push(&table.heap, bits_of(cost), cell)
 
     cdef int make_heap_room(self, DistanceTable* table) except -1 nogil:
-        """Make room for a cell's neighbors. Each dear cell leaves stale entries, which go first."""
+        """Make room for a cell's neighbors, first by dropping the entries of settled cells."""
         cdef Heap* heap = &table.heap
         cdef Py_ssize_t index, larger
         cdef Py_ssize_t kept = 0

@@ -28,7 +28,7 @@ cdef enum:
     WALKS_PER_GROUP = 3
     # It has converged after this many failed attempts in a row for each unit.
     ATTEMPTS_PER_UNIT = 30
-    # One dear step is slack enough to search a whole map, so on uneven ground a search is cut off.
+    # One costly step is slack enough to search a whole map, so uneven ground limits a search.
     VISITS_PER_TICK = 64
     SPARE_VISITS = 4096
 

@@ -20,8 +20,8 @@ cdef class PIBT:
     # By cell: 1 + the unit that is there now, and 1 + the one that will be. 0 is none.
     cdef int32_t[::1] unit_now
     cdef int32_t[::1] unit_next
-    # Whether the present chain of pushes takes trouble to stay off dear ground.
-    cdef bint is_thrifty
+    # Whether an urgent unit began the present chain of pushes.
+    cdef bint is_chain_urgent
 
     # By unit.
     cdef const int32_t[::1] goals

@@ -5,6 +5,7 @@ unit cannot move, it tries its next best (K. Okumura and others, "Priority Inher
 Backtracking for Iterative Multi-agent Path Finding", 2022).
 
 A move is better the less it adds to the cost of the unit's trip, which is called its regret.
+For a step, that is its reduced cost under the table of costs to the goal.
 """
 
 from libc.math cimport INFINITY
@@ -156,7 +157,7 @@ cdef class PIBT:
         """Decide every move. It fails only where a constrained unit leaves another no room."""
         cdef int index
         for index in range(self.cells.shape[0]):
-            self.is_thrifty = not (self.tables.is_even or self.is_urgent[order[index]])
+            self.is_chain_urgent = self.is_urgent[order[index]]
             if self.moves[order[index]] == UNDECIDED and not self.push(order[index], 0):
                 return False
         if self.part_count > 1:
@@ -241,14 +242,14 @@ cdef class PIBT:
         return count
 
     cdef double regret_of(self, int unit, int move) except -1 nogil:
-        """A move's regret, and that of getting away later if it stays in its leader's way."""
+        """On uneven ground, a move's regret, plus that of getting out of its pusher's way later."""
         cdef int32_t cell = self.cells[unit]
         cdef int leader = self.unit_next[cell] - 1
         cdef double loss = regret(self.tables, self.goals[unit], cell, move)
         if move == WAIT or loss < self.tables.wait:
             return loss
         cdef Walk walk = Walk(cell, cell_after(self.graph, cell, move))
-        if not self.is_thrifty:
+        if self.is_chain_urgent:
             # Large units have no swap rule, and get past each other only by the chance of ties.
             if self.part_count > 1 and is_nearer(self, unit, walk.here, cell):
                 return 0

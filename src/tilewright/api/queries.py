@@ -125,9 +125,10 @@ def plan(
 ) -> "Plan":
     """Moves that take each unit from its start to its goal with no collision (MAPF).
 
-    Each tick a unit steps or waits, whatever the step would cost. `effort` multiplies the search
-    allowed, which by default takes several seconds before it raises `NoPlan`. `improve` multiplies
-    the work of shortening the plan, which takes most of the time: 0 returns the first plan found.
+    Each tick a unit steps or waits, and on uneven ground it seeks a cheapest route. `effort`
+    multiplies the search allowed, which by default takes several seconds before it raises `NoPlan`.
+    `improve` multiplies the work of shortening the plan, which takes most of the time: 0 returns
+    the first plan found.
 
     >>> plan([[1, 1, 1], [0, 1, 0]], [(0, 0), (0, 2)], [(0, 2), (0, 0)])
     <Plan for 2 units: 4 ticks, cost 7>
@@ -149,7 +150,8 @@ def gather(
     """Each `U` takes loads from the nearest `Res` that has any to the nearest `B`.
 
     A resource's loads are its attribute "stock", or else `stock`, or else its share of three for
-    each unit. It ends when no unit has work left, or after `ticks`.
+    each unit. It ends when no unit has work left, or after `ticks`. On uneven ground, the nearest
+    is the cheapest to reach.
     """
     from tilewright.routing.crowds.gathering import run_gathering
 

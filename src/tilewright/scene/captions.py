@@ -92,7 +92,7 @@ def tick(moves: Moves, number: int) -> str:
 
 
 def delay(plan: Plan) -> str:
-    """How much longer the units take together than each would alone."""
+    """How much longer the units take together than each needs alone."""
     least = sum(plan.distances)
     times = f"{plan.cost / least:.2f} times" if plan.cost > least > 0 else "the same as"
     return f"The arrivals add up to {plan.cost:,}, {times} the distances."

@@ -26,7 +26,7 @@ SPARE_TABLE_CELLS = 2**24
 STALLED_TICKS = 10
 
 
-class _Progress:
+class _StallDetector:
     """Finds the units that have long come no nearer to their goals."""
 
     def __init__(self) -> None:
@@ -41,7 +41,8 @@ class _Progress:
         earlier, self._records = self._records, {}
         for name, was, cost in zip(names, before.tolist(), after.tolist(), strict=True):
             expected, lowest, ticks = earlier.get(name, (was, was, 0))
-            if cost < lowest or was != expected:  # in the latter case, its goal or the map changed
+            has_new_trip = was != expected  # its goal or the map has changed
+            if cost < lowest or has_new_trip:
                 self._records[name] = cost, cost, 0
             else:
                 # Touching the goal is no progress, as it may be pushed off at once. Resting is.
@@ -81,7 +82,7 @@ class Crowd:
         self._held = Cells([])
         # For each unit, the ticks since it last stood on its goal.
         self._ticks_under_way: dict[Hashable, int] = {}
-        self._progress = _Progress()
+        self._stalls = _StallDetector()
         self.cut_off: tuple[Hashable, ...] = ()
 
     @overload
@@ -151,18 +152,19 @@ class Crowd:
         cells = planning.numbers(places)
         for holder in holders:
             unit_goals[holder] = ()
-        requested = np.array(list(map(self._table, unit_goals, cells.tolist())), np.int32)
-        goals = planning.within_reach(requested, cells)
-        self.cut_off = tuple(names[unit] for unit in np.flatnonzero(goals != requested).tolist())
+        goals = np.array(list(map(self._table, unit_goals, cells.tolist())), np.int32)
+        before = planning.tables.costs(goals, cells)
+        cut_off = np.flatnonzero(before == np.inf)
+        goals[cut_off], before[cut_off] = NO_GOAL, 0
+        self.cut_off = tuple(names[unit] for unit in cut_off.tolist())
         self._cells_in_use = self._cells_in_use or planning.tables.pool_size
         self._pibt.set_goals(planning.tables, goals)
         waits = np.array([self._ticks_under_way.get(name, 0) for name in names])
-        before = planning.tables.costs(goals, cells)
         order = _by_priority(goals, before, waits)
-        moved = self._pibt.tick(cells, order, holders, self._progress.stalled(names))
+        moved = self._pibt.tick(cells, order, holders, self._stalls.stalled(names))
         after = planning.tables.costs(goals, moved)
         if not planning.tables.is_even:
-            self._progress.record(names, before, after)
+            self._stalls.record(names, before, after)
         waits = np.where(after == 0, 0, waits + 1)
         self._ticks_under_way = dict(zip(names, waits.tolist(), strict=True))
         return Cells(planning.pairs(moved))

@@ -125,7 +125,9 @@ def find_in_corridors(planning: PlanningContext, group: UnitGroup) -> UnitGroup 
     return None
 
 
-def _places_along(planning: PlanningContext, cells: Indices, first: int, is_ring: bool) -> Distances:
+def _places_along(
+    planning: PlanningContext, cells: Indices, first: int, is_ring: bool
+) -> Distances:
     """Each cell's steps from the first, which on a ring all go the same way around."""
     steps = planning.fewest_steps(cells[first], cells)
     if not is_ring:

@@ -73,7 +73,8 @@ class Moves(ResultOnMap, ABC):
 class Plan(Moves):
     """Moves that leave every unit on its goal. Their `kind` is "plan".
 
-    `array[tick, unit]` is a (row, col). `distances` are the steps that each unit would take alone.
+    `array[tick, unit]` is a (row, col). `distances` are the fewest steps that each unit needs
+    alone, whatever they cost.
     """
 
     kind = "plan"

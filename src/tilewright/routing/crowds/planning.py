@@ -102,19 +102,18 @@ def _add_goals(
     distances, steps = np.empty((2, len(cells)), np.int32)
     cut_off = []
     for unit, (start, goal) in enumerate(zip(cells.tolist(), ends.tolist(), strict=True)):
-        tables.add([goal], start)
-        alone = slice(unit, unit + 1)
-        if tables.costs(group.units[alone], cells[alone])[0] == math.inf:
+        ticks = tables.steps(tables.add([goal], start), start)
+        if ticks is None:
             cut_off.append(unit)
             continue
-        distances[unit] = steps[unit] = ticks = tables.steps(unit, start)
+        distances[unit] = steps[unit] = ticks
         if ticks * len(cells) > MAX_PLACES:
             raise InputError(
                 f"A plan for {len(cells):,} units, of which unit {unit} needs {ticks:,} "
                 f"ticks, is too large: ticks times units may be {MAX_PLACES:,}. Use fewer units."
             )
         if not tables.is_even:
-            distances[alone] = planning.fewest_steps(goal, cells[alone])
+            distances[unit] = planning.fewest_steps(goal, cells[unit : unit + 1])[0]
     if cut_off:
         start, goal = map(planning.query.addresses.shown, (starts[cut_off[0]], goals[cut_off[0]]))
         raise NoPlan(

@@ -72,7 +72,7 @@ class SegmentPlanner:
 
     def _steps_of_farthest(self, cells: Indices, costs: Distances, strategy: RightOfWay) -> int:
         unit = (costs * strategy.is_awaited).argmax()
-        return self._planning.tables.steps(strategy.goals[unit], cells[unit])
+        return self._planning.tables.steps(strategy.goals[unit], cells[unit]) or 0
 
     def _retreat(self, cells: Indices, strategy: RightOfWay, ticks: int) -> Indices:
         """The cells by tick, beginning with these."""
