@@ -33,6 +33,7 @@ BENCHMARKS = {
     "sight": races.sight,
     "threads": races.threads,
     "start-up": races.start_up,
+    "crowd-costs": crowds.uneven_ground,
     "local": scaling.local,
     "many-marks": scaling.many_marks,
     "large": scaling.large,

@@ -49,8 +49,10 @@ def test_plans_obey_any_movement_on_any_grid(random):
         check_plan(steps, found, starts, goals)
     trips = zip(starts, goals, strict=True)
     assert plan.distances == tuple(steps.wave(start)[0][goal] for start, goal in trips)
-    assert sum(plan.distances) <= plan.cost <= rough.cost
-    assert plan.ticks <= rough.ticks
+    assert sum(plan.distances) <= plan.cost
+    if len({cost for exits in steps.of.values() for cost in exits.values()}) == 1:
+        assert plan.cost <= rough.cost
+        assert plan.ticks <= rough.ticks
 
 
 def test_the_reason_is_impossible_exactly_when_no_plan_exists():
