@@ -88,5 +88,7 @@ cdef class ReservationTable:
     ) except -1 nogil
     cdef bint is_worthwhile(self, Reservation* gap_end, Visit* visit) noexcept nogil
     cdef bint is_crossed(self, int32_t cell, int heading, int tick) noexcept nogil
-    cdef int add_visit(self, Reservation* gap_end, const Visit* visit, uint64_t rank) except -1 nogil
+    cdef int add_visit(
+        self, Reservation* gap_end, const Visit* visit, uint64_t rank
+    ) except -1 nogil
     cdef int trace(self, int32_t visit, CellList* path) except -1 nogil

@@ -218,8 +218,9 @@ cdef class ReservationTable:
                 break
             if tick > step.last_tick or tick >= gap_end.first:
                 continue
-            if tick == next_here.first and self.unit_on(step.target, tick - 1) == next_here.unit:
-                continue  # they would swap
+            if tick == next_here.first == gap_opens(timeline, gap):
+                if timeline.items[gap - 1].unit == next_here.unit:
+                    continue  # they would swap
             new = Visit(step.target, <int32_t>gap, tick, step.parent, NO_VISIT, False, delay)
             if self.is_worthwhile(gap_end, &new):
                 delay += max(earliest - tick - step.steps_left, 0) * wait
