@@ -10,7 +10,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy, memset
 
 from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.distance_tables cimport steps_to
+from tilewright._kernels.distance_tables cimport cost_to
 from tilewright._kernels.memory cimport CellList, append_cell, make_room, resize
 from tilewright._kernels.pibt cimport PIBT
 from tilewright._kernels.units cimport MAX_MOVES, WAIT, random_below, splitmix64
@@ -211,13 +211,13 @@ cdef class LaCAM:
         cdef bint has_arrival = False
         for rank in range(self.units):
             unit = earlier[rank]
-            if steps_to(self.pibt.tables, self.pibt.goals[unit], cells[unit]):
+            if cost_to(self.pibt.tables, self.pibt.goals[unit], cells[unit]):
                 order[under_way] = unit
                 under_way += 1
         placed = under_way
         for rank in range(self.units):
             unit = self.first_order[rank]
-            if not steps_to(self.pibt.tables, self.pibt.goals[unit], cells[unit]):
+            if not cost_to(self.pibt.tables, self.pibt.goals[unit], cells[unit]):
                 order[placed] = unit
                 placed += 1
                 has_arrival |= self.ends_at_first and self.is_awaited[unit] != 0

@@ -3,17 +3,25 @@
 In order of priority, each unit takes its best move and pushes aside whoever stands there. If that
 unit cannot move, it tries its next best (K. Okumura and others, "Priority Inheritance with
 Backtracking for Iterative Multi-agent Path Finding", 2022).
+
+A move is better the less it adds to the cost of the unit's trip, which is called its regret.
+For a step, that is its reduced cost under the table of costs to the goal.
 """
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.distance_tables cimport UNREACHABLE, DistanceTables, steps_to
+from tilewright._kernels.bits cimport bits_of, lowest_bit
+from tilewright._kernels.distance_tables cimport (
+    UNREACHABLE, DistanceTables, cost_to, regret, steps_to
+)
 from tilewright._kernels.graph cimport StepGraph, costs_extra
 from tilewright._kernels.lattice cimport (
     Offset, Pos, includes, index_of, offset_between, opposite, pos_at, rotate, shift_of, wrap_index
 )
-from tilewright._kernels.pibt_swap cimport NO_PARTNER, swap_partner
+from tilewright._kernels.pibt_escape cimport escape_cost
+from tilewright._kernels.pibt_swap cimport NO_PARTNER, Walk, is_nearer, swap_partner
+from tilewright._kernels.step_costs cimport step_cost
 from tilewright._kernels.units cimport MAX_MOVES, NOBODY, WAIT, cell_after, next_random, pos_of
 
 cimport cython
@@ -24,7 +32,7 @@ import numpy as np
 cdef enum:
     # Each push in a chain is a call, and a thread's stack may be small.
     LONGEST_CHAIN = 1000
-    # A move's rank: its steps to the goal, then its penalties, then a random tie-break.
+    # A move's rank: its regret, then its penalties, then a random tie-break.
     CHANCE_BITS = 7
     PENALTY_BITS = 8
     IS_A_STEP = 64
@@ -94,10 +102,17 @@ cdef class PIBT:
         self.goals = goals.copy()
         self.cells, self.targets, self.movers = np.zeros((3, len(goals)), np.int32)
         self.moves = np.empty(len(goals), np.int8)
+        self.is_urgent = np.zeros(len(goals), np.uint8)
 
-    def tick(self, const int32_t[::1] cells, const int32_t[::1] order, holders=()):
-        """Each unit's next cell. `order` has the highest priority first, and `holders` wait."""
+    def tick(self, const int32_t[::1] cells, const int32_t[::1] order, holders=(), urgent=()):
+        """Each unit's next cell. `order` has the highest priority first, and `holders` wait.
+
+        Until the next `set_goals`, others make way for the `urgent` units whatever it costs.
+        """
         cdef bint is_decided
+        cdef int unit
+        for unit in urgent:
+            self.is_urgent[unit] = True
         self.begin_tick(&cells[0])
         try:
             for unit in holders:
@@ -133,7 +148,7 @@ cdef class PIBT:
         if not self.is_open(unit, move):
             return False
         cdef int32_t target = cell_after(self.graph, self.cells[unit], move)
-        if steps_to(self.tables, self.goals[unit], target) == UNREACHABLE:
+        if cost_to(self.tables, self.goals[unit], target) == INFINITY:
             return False
         self.claim(unit, move)
         return True
@@ -142,6 +157,7 @@ cdef class PIBT:
         """Decide every move. It fails only where a constrained unit leaves another no room."""
         cdef int index
         for index in range(self.cells.shape[0]):
+            self.is_chain_urgent = self.is_urgent[order[index]]
             if self.moves[order[index]] == UNDECIDED and not self.push(order[index], 0):
                 return False
         if self.part_count > 1:
@@ -160,8 +176,10 @@ cdef class PIBT:
         cdef int32_t cell = self.cells[unit]
         if self.part_count == 1:
             toward_partner = swap_partner(self, unit, moves[0])
+        if toward_partner != NO_PARTNER:
+            self.rank_retreats(cell, moves, count)
         for attempt in range(count):
-            move = moves[attempt if toward_partner == NO_PARTNER else count - 1 - attempt]
+            move = moves[attempt]
             if not self.is_open(unit, move):
                 continue
             self.claim(unit, move)
@@ -192,20 +210,27 @@ cdef class PIBT:
         cdef unsigned int options = self.graph.exits[cell] | 1 << WAIT
         cdef uint64_t chance = next_random(&self.rng)
         cdef int count = 0
-        cdef int move, place, steps, penalties
+        cdef int move, place, penalties
+        cdef double loss
         while options:
             move = lowest_bit(options)
             options &= options - 1
             target = cell_after(self.graph, cell, move)
-            steps = steps_to(self.tables, self.goals[unit], target)
-            if steps == UNREACHABLE and move != WAIT:
-                continue
+            if self.tables.is_even:
+                rank = steps_to(self.tables, self.goals[unit], target)
+                if rank == UNREACHABLE and move != WAIT:
+                    continue
+            else:
+                if move != WAIT and cost_to(self.tables, self.goals[unit], target) == INFINITY:
+                    continue
+                loss = self.regret_of(unit, move)
+                rank = bits_of(loss) >> (PENALTY_BITS + CHANCE_BITS)
             penalties = 0
             if move != WAIT:
                 # Penalizing diagonals that gain nothing keeps a lone unit from zigzagging.
                 penalties = IS_A_STEP + IS_DIAGONAL * costs_extra(self.graph, move)
-                penalties += self.hindrance(unit, target)
-            rank = (<int64_t>steps << PENALTY_BITS | penalties) << CHANCE_BITS
+                penalties += self.hindrance(unit, move)
+            rank = (rank << PENALTY_BITS | penalties) << CHANCE_BITS
             rank |= <int64_t>(chance & ((1 << CHANCE_BITS) - 1))
             chance >>= CHANCE_BITS
             place = count
@@ -216,14 +241,55 @@ cdef class PIBT:
             count += 1
         return count
 
-    cdef int hindrance(self, int unit, int32_t target) except -1 nogil:
-        """1 if the unit that pushes this one wants to go on to `target`, and would push again."""
+    cdef double regret_of(self, int unit, int move) except -1 nogil:
+        """On uneven ground, a move's regret, plus that of getting out of its pusher's way later."""
+        cdef int32_t cell = self.cells[unit]
+        cdef int leader = self.unit_next[cell] - 1
+        cdef double loss = regret(self.tables, self.goals[unit], cell, move)
+        if move == WAIT or loss < self.tables.wait:
+            return loss
+        cdef Walk walk = Walk(cell, cell_after(self.graph, cell, move))
+        if self.is_chain_urgent:
+            # Large units have no swap rule, and get past each other only by the chance of ties.
+            if self.part_count > 1 and is_nearer(self, unit, walk.here, cell):
+                return 0
+            return min(loss, 2 * self.tables.wait)  # no step loses more on even ground
+        if leader == NOBODY or self.part_count > 1:
+            return loss
+        if move != self.tables.best_move(self.goals[leader], cell):
+            return loss
+        return loss + escape_cost(self, unit, leader, walk)
+
+    cdef void rank_retreats(self, int32_t cell, int* moves, int count) noexcept nogil:
+        """Reverse the ranked moves, for backing out. Of the steps away, the cheapest is first."""
+        cdef double[MAX_MOVES] costs
+        cdef double cost
+        cdef int index, place, move
+        for place in range(count // 2):
+            moves[place], moves[count - 1 - place] = moves[count - 1 - place], moves[place]
+        if self.tables.is_even:
+            return
+        for index in range(count):
+            move, place = moves[index], index
+            if move == WAIT:
+                break
+            cost = step_cost(self.graph, cell_after(self.graph, cell, move), move)
+            while place and costs[place - 1] > cost:
+                costs[place], moves[place] = costs[place - 1], moves[place - 1]
+                place -= 1
+            costs[place], moves[place] = cost, move
+
+    cdef int hindrance(self, int unit, int move) except -1 nogil:
+        """1 if the unit that pushes this one wants to make the same move, and would push again."""
         cdef int32_t cell = self.cells[unit]
         cdef int leader = self.unit_next[cell] - 1
         if leader == NOBODY or self.part_count > 1:
             return 0
         cdef int goal = self.goals[leader]
-        return steps_to(self.tables, goal, target) < steps_to(self.tables, goal, cell)
+        cdef int32_t target = cell_after(self.graph, cell, move)
+        if self.tables.is_even:
+            return steps_to(self.tables, goal, target) < steps_to(self.tables, goal, cell)
+        return regret(self.tables, goal, cell, move) < self.tables.wait
 
     cdef int clear_way(self, int unit, int depth) except -1 nogil:
         """Push whoever stands where a unit has chosen to go."""

@@ -5,7 +5,7 @@
 from libc.stdint cimport int32_t
 
 from tilewright._kernels.bits cimport lowest_bit
-from tilewright._kernels.distance_tables cimport NO_GOAL, steps_to
+from tilewright._kernels.distance_tables cimport NO_GOAL, cost_to
 from tilewright._kernels.pibt cimport UNDECIDED, PIBT
 from tilewright._kernels.units cimport NOBODY, WAIT, cell_after
 
@@ -27,7 +27,7 @@ cdef inline int is_parked_in(PIBT pibt, int32_t cell) except -1 nogil:
     cdef int unit = pibt.unit_now[cell] - 1
     if exits & (exits - 1) or unit == NOBODY:
         return False
-    return steps_to(pibt.tables, pibt.goals[unit], cell) == 0
+    return cost_to(pibt.tables, pibt.goals[unit], cell) == 0
 
 
 cdef inline int walk_on(PIBT pibt, Walk* walk) except -1 nogil:
@@ -48,26 +48,26 @@ cdef inline int walk_on(PIBT pibt, Walk* walk) except -1 nogil:
     return ways
 
 
-cdef inline int gain(PIBT pibt, int unit, Walk walk) except? -1 nogil:
-    """How much nearer to its goal the last step of a walk brings a unit."""
+cdef inline int is_nearer(PIBT pibt, int unit, int32_t cell, int32_t other) except -1 nogil:
+    """Whether a unit's goal is nearer from `cell` than from `other`."""
     cdef int goal = pibt.goals[unit]
-    return steps_to(pibt.tables, goal, walk.behind) - steps_to(pibt.tables, goal, walk.here)
+    return cost_to(pibt.tables, goal, cell) < cost_to(pibt.tables, goal, other)
 
 
 cdef inline int must_swap(PIBT pibt, int leader, int pushed, Walk walk) except -1 nogil:
     """Whether pushing along a corridor would only leave each unit in the other's way."""
     cdef int ways = 1
     for _ in range(LONGEST_CORRIDOR):
-        if ways != 1 or gain(pibt, leader, walk) <= 0:
+        if ways != 1 or not is_nearer(pibt, leader, walk.here, walk.behind):
             break
         ways = walk_on(pibt, &walk)
     if ways > 1:
         return False
     if pibt.goals[pushed] == NO_GOAL:
         return ways == 0
-    if gain(pibt, pushed, walk) >= 0:
+    if not is_nearer(pibt, pushed, walk.behind, walk.here):
         return False
-    return ways == 0 or steps_to(pibt.tables, pibt.goals[leader], walk.behind) == 0
+    return ways == 0 or cost_to(pibt.tables, pibt.goals[leader], walk.behind) == 0
 
 
 cdef inline int leads_to_fork(PIBT pibt, Walk walk) except -1 nogil:
