@@ -55,6 +55,7 @@ cdef class BlockCosts:
     cdef double[::1] highest_in_row
     cdef readonly bint is_valid
     cdef double unit
+    cdef double per_unit
     cdef Scale scale
     cdef int32_t[::1] packed
     cdef Overrides* overrides
@@ -131,7 +132,7 @@ cdef inline Pos place_of(BlockCosts costs, Py_ssize_t block, int slot) noexcept 
 
 cdef inline int32_t scaled(BlockCosts costs, double cost, int32_t length) noexcept nogil:
     """A cost that is a whole number of units, times the length of a straight or diagonal step."""
-    return <int32_t>(min(cost / costs.unit, 2 * costs.most_units) + 0.5) * length
+    return <int32_t>(min(cost * costs.per_unit, 2 * costs.most_units) + 0.5) * length
 
 
 cdef inline int32_t length_of(BlockCosts costs, int heading) noexcept nogil:

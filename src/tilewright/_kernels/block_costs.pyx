@@ -10,7 +10,7 @@ as long as b is below `straight`.
 """
 
 from libc.math cimport INFINITY, fabs, floor, frexp
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
@@ -71,6 +71,21 @@ cdef inline double common_unit(double first, double second, double most_units) n
         return lower
     cdef double parts = denominator_of(higher / lower, UNIT_TOLERANCE, most_units)
     return lower / parts if parts else NO_UNIT
+
+
+cdef inline void find_closed(const uint8_t* exits, uint8_t* closed) noexcept nogil:
+    """For eight cells at once, the headings of the neighbors that have no exit toward them."""
+    cdef uint64_t each_byte = 0x0101010101010101
+    cdef uint64_t low_halves = 0x0F * each_byte
+    cdef uint64_t arrivals = 0
+    cdef uint64_t beside
+    cdef int heading
+    for heading in range(HEADING_COUNT):
+        memcpy(&beside, exits + ROW_STEP[heading] * BORDERED_SIDE + COL_STEP[heading], 8)
+        arrivals |= beside & each_byte << opposite(heading)
+    # Opposite headings are four bits apart.
+    arrivals = ~((arrivals & low_halves) << 4 | arrivals >> 4 & low_halves)
+    memcpy(closed, &arrivals, 8)
 
 
 cdef Axis axis_of(int size, bint wraps) noexcept:
@@ -169,7 +184,7 @@ cdef class BlockCosts:
     def set_unit(self, double unit):
         cdef int exponent
         inverse = 0 if self.has_equal_lengths else pow(<object>self.diagonal, -1, self.straight)
-        self.unit = unit
+        self.unit, self.per_unit = unit, 1 / unit
         self.scale.straight, self.scale.diagonal = self.straight, self.diagonal
         self.scale.inverse = inverse
         self.scale.excess = (inverse * self.diagonal - 1) // self.straight
@@ -214,29 +229,23 @@ cdef class BlockCosts:
         cdef int width = last_lane(&self.cols, block_col) + 1
         cdef int left = block_col * STRIDE
         cdef int last = line_at(&self.cols, block_col, width - 1)
-        cdef double per_unit = 1 / self.unit
+        cdef double per_unit = self.per_unit
         cdef double most_units = self.most_units
         # The exits have an empty border, so that no step leads in from another block.
         cdef uint8_t[BORDERED_SIDE][BORDERED_SIDE] exits
-        cdef uint8_t[BLOCK_SIDE][BLOCK_SIDE] entrances
+        cdef uint8_t[BLOCK_SIDE][BLOCK_SIDE] closed
         cdef double[BLOCK_SIDE] costs
         cdef Py_ssize_t first, cell
-        cdef int row, col, heading
+        cdef int row, col
         cdef double units
         memset(exits, 0, sizeof(exits))
-        memset(entrances, 0, sizeof(entrances))
-        memset(costs, 0, sizeof(costs))
         for row in range(height):
             first = <Py_ssize_t>line_at(&self.rows, block_row, row) * self.cols.size
             memcpy(&exits[row + 1][1], &self.graph.exits[first + left], width - 1)
             exits[row + 1][width] = self.graph.exits[first + last]
-        for heading in range(HEADING_COUNT):
-            for row in range(height):
-                for col in range(BLOCK_SIDE):
-                    entrances[row][col] |= (1 << heading) if (
-                        exits[row + 1 + ROW_STEP[heading]][col + 1 + COL_STEP[heading]]
-                        & <uint8_t>(1 << opposite(heading))
-                    ) else 0
+        for row in range(height):
+            for col in range(0, BLOCK_SIDE, 8):
+                find_closed(&exits[row + 1][col + 1], &closed[row][col])
         for col in range(BLOCK_AREA):
             packed[col] = ALL_HEADINGS
         self.overrides[block].count = 0
@@ -247,7 +256,7 @@ cdef class BlockCosts:
             for col in range(width):
                 units = min(costs[col] * per_unit, most_units)
                 packed[row * BLOCK_SIDE + col] = (
-                    <int32_t>(units + 0.5) << COST_SHIFT | entrances[row][col] ^ ALL_HEADINGS
+                    <int32_t>(units + 0.5) << COST_SHIFT | closed[row][col]
                 )
             if self.graph.has_side_costs:
                 for col in range(width):

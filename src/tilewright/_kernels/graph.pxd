@@ -36,7 +36,8 @@ cdef class StepGraph:
     cdef uint8_t[::1] free
     cdef uint8_t[::1] exits
     cdef double[::1] cheapest_in_row
-    cdef double[::1] highest_in_row
+    cdef double[::1] highest_in_row  # infinite if a cell's cost depends on its side
+    cdef uint8_t[::1] is_plain_row  # it has no such cell, closed side or bridge
     cdef double cheapest
     cdef readonly bint is_uniform
 

@@ -68,6 +68,7 @@ cdef class StepGraph:
         self.exits = np.empty(costs.size, np.uint8)
         self.cheapest_in_row = np.empty(lattice.rows)
         self.highest_in_row = np.empty(lattice.rows)
+        self.is_plain_row = np.empty(lattice.rows, np.uint8)
 
     def use_side_costs(self, rows, table):
         """Set costs by the side entered: `rows` gives each its row of `table`, or 0."""
@@ -114,6 +115,7 @@ cdef class StepGraph:
         cdef int row, top, bottom
         cdef double cheapest = INFINITY
         cdef double highest = 0
+        cdef bint is_plain = True
         for top, bottom in row_spans:
             with nogil:
                 for row in range(top, bottom):
@@ -122,8 +124,9 @@ cdef class StepGraph:
             for row in range(self.lattice.rows):
                 cheapest = min(cheapest, self.cheapest_in_row[row])
                 highest = max(highest, self.highest_in_row[row])
+                is_plain &= self.is_plain_row[row]
         self.cheapest = cheapest
-        self.is_uniform = cheapest == highest
+        self.is_uniform = is_plain and cheapest == highest
 
     cdef void scan_row(self, int row) noexcept nogil:
         cdef Py_ssize_t first = index_of(&self.lattice, pos_at(row, 0))
@@ -131,24 +134,24 @@ cdef class StepGraph:
         cdef double cost
         cdef double cheapest = INFINITY
         cdef double highest = 0
+        cdef uint8_t special_sides = 0
         cdef int heading
         for cell in range(first, first + self.lattice.cols):
             cost = self.costs[cell]
-            # A cell whose sides differ counts as infinite here, so that the map is not uniform.
             if self.has_side_costs and self.side_cost_rows[cell]:
                 highest = INFINITY
                 cost = INFINITY
                 for heading in range(HEADING_COUNT):
                     cost = min(cost, entry_cost(self, cell, heading))
-            if self.has_closed_sides and self.closed_entries[cell] | self.closed_exits[cell]:
-                highest = INFINITY
+            if self.has_closed_sides:
+                special_sides |= self.closed_entries[cell] | self.closed_exits[cell]
             self.free[cell] = cost < INFINITY
             cheapest = min(cheapest, cost)
             highest = max(highest, cost if cost < INFINITY else 0)
         if self.has_bridges:
             for cell in range(first, first + self.lattice.cols):
-                if self.bridges[cell]:
-                    highest = INFINITY
+                special_sides |= self.bridges[cell]
+        self.is_plain_row[row] = highest < INFINITY and not special_sides
         self.cheapest_in_row[row] = cheapest
         self.highest_in_row[row] = highest
 
@@ -160,10 +163,8 @@ cdef class StepGraph:
         cdef bint plain
         with nogil:
             for row in range(top, bottom):
-                plain = 0 < row < last_row and INFINITY > max(
-                    self.highest_in_row[row - 1],
-                    self.highest_in_row[row],
-                    self.highest_in_row[row + 1],
+                plain = 0 < row < last_row and (
+                    self.is_plain_row[row - 1] & self.is_plain_row[row] & self.is_plain_row[row + 1]
                 )
                 if plain:
                     self.update_plain_run(row, max(left, 1), min(right, last_col))

@@ -20,16 +20,6 @@ cdef inline bint differs(double cost, double* usual) noexcept nogil:
     return cost != usual[0]
 
 
-cdef inline bint row_differs(StepGraph graph, int row, double usual) noexcept nogil:
-    """Whether a row has another passable cost. With no branch, the compiler can vectorize it."""
-    cdef const double* costs = &graph.costs[row * graph.lattice.cols]
-    cdef double found = 0
-    cdef int col
-    for col in range(graph.lattice.cols):
-        found = 1 if (costs[col] != usual) & (costs[col] != INFINITY) else found
-    return found != 0
-
-
 def is_even(StepGraph graph):
     """Whether all passable ground costs the same. Sides by which no step enters do not count."""
     if graph.is_uniform:
@@ -39,13 +29,9 @@ def is_even(StepGraph graph):
     cdef int row
     cdef unsigned int sides
     for row in range(graph.lattice.rows):
-        # The graph knows the range of each row that has no fence, bridge or cost by side.
+        # The graph knows the range of each row that has no cost by side.
         if graph.highest_in_row[row] < INFINITY:
             if differs(graph.cheapest_in_row[row], &usual) or graph.highest_in_row[row] > usual:
-                return False
-            continue
-        if not graph.has_side_costs:
-            if differs(graph.cheapest_in_row[row], &usual) or row_differs(graph, row, usual):
                 return False
             continue
         for cell in range(row * graph.lattice.cols, (row + 1) * graph.lattice.cols):
