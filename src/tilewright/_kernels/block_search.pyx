@@ -18,7 +18,8 @@ from tilewright._kernels.block_steps cimport BlockSteps, step_between
 from tilewright._kernels.dijkstra cimport NO_LINK, SOURCE
 from tilewright._kernels.heuristic cimport Landmarks
 from tilewright._kernels.lattice cimport (
-    HEADING_COUNT, Lattice, Pos, beside, includes, index_of, on_map, opposite, pos_at, rotate
+    COL_STEP, HEADING_COUNT, ROW_STEP, Lattice, Pos, beside, includes, index_of, on_map, opposite,
+    pos_at, rotate, wraps
 )
 from tilewright._kernels.string_pulling cimport PathBuffer
 
@@ -31,6 +32,15 @@ from tilewright._kernels.links import add_up_steps
 cdef enum:
     # A visit takes about as long as A* needs to expand this many cells.
     EFFORT_PER_VISIT = 16
+
+
+cdef inline bint is_straight_run(const Lattice* lattice, int heading) noexcept nogil:
+    """Whether any number of steps along a heading is the straight line between their ends."""
+    if wraps(lattice):
+        return False
+    if lattice.staggers_rows:
+        return ROW_STEP[heading] == 0
+    return not lattice.staggers_cols or COL_STEP[heading] == 0
 
 
 @cython.final
@@ -149,9 +159,11 @@ cdef class BlockSearch:
                     else self.step(other, pos, opposite(heading))
                 ):
                     break
+            # Straightening is quicker with only the bends. A run could pass half a wrapped map.
+            if turn or not is_straight_run(lattice, heading):
+                self.path.prepend(pos)
             pos, distance = other, rest
-            self.path.prepend(pos)
-        return 0
+        return self.path.prepend(pos)
 
     cdef inline int32_t step(self, Pos source, Pos target, int heading) noexcept nogil:
         if includes(self.costs.graph.exits[index_of(&self.costs.graph.lattice, source)], heading):
