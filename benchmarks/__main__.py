@@ -11,7 +11,9 @@ from benchmarks import (
     commands,
     crowds,
     dungeons,
+    game_loop,
     races,
+    release,
     scaling,
     sight,
     spreadsheets,
@@ -29,6 +31,11 @@ BENCHMARKS = {
     "short": races.short,
     "hexes": races.hexes,
     "squares": races.squares,
+    "instruction-sets": races.instruction_sets,
+    "release": release.against_release,
+    "frame": game_loop.frame,
+    "turns": game_loop.turns,
+    "levels": game_loop.levels,
     "no-route": races.no_route,
     "one-call": races.one_call,
     "sight": sight.one_observer,
@@ -63,7 +70,10 @@ def main() -> int:
         "folder", nargs="?", type=Path, help="Moving AI maps and scenarios, at any depth"
     )
     parser.add_argument(
-        "--only", nargs="+", choices=[*BENCHMARKS, "moving-ai", "plans"], help="what to run"
+        "--only",
+        nargs="+",
+        choices=[*BENCHMARKS, "moving-ai", "weighted-maps", "plans"],
+        help="what to run",
     )
     arguments = parser.parse_args()
 
@@ -74,6 +84,7 @@ def main() -> int:
         )
     elif any(arguments.folder.rglob("*.map.scen")):
         chosen["moving-ai"] = partial(races.moving_ai, arguments.folder)
+        chosen["weighted-maps"] = partial(races.weighted_game_maps, arguments.folder)
         chosen["plans"] = partial(crowds.plans, arguments.folder)
     else:
         parser.error(f"{arguments.folder} holds no .map.scen file")

@@ -139,6 +139,7 @@ W9_ENTRANTS: dict[str, SetUp] = {
 }
 ROUTE_ENTRANTS = {**W9_ENTRANTS, "tcod": tcod_routes}
 PREPARED_ENTRANTS = {**ROUTE_ENTRANTS, US_PREPARED: partial(our_routes, prepared=True)}
+FRACTION_ENTRANTS = {name: each for name, each in PREPARED_ENTRANTS.items() if name != "tcod"}
 ONE_CALL_ENTRANTS = {name: with_set_up(set_up) for name, set_up in ROUTE_ENTRANTS.items()}
 ONE_CALL_ENTRANTS[US] = our_one_call
 FIELD_ENTRANTS: dict[str, SetUp] = {US: our_field, "SciPy": scipy_field}

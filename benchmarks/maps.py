@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-Costs = NDArray[np.uint8]
+Costs = NDArray[np.uint8 | np.float64]
 Pair = tuple[int, int]
 Query = tuple[Pair, Pair]
 
@@ -36,6 +36,20 @@ def rolling_terrain(side: int) -> Costs:
     return np.digitize(height, np.quantile(height, TERRAIN_QUANTILES)).astype(np.uint8)
 
 
+def roads_through_terrain(side: int) -> Costs:
+    """Rolling terrain at costs of 1 to 3.25, crossed by straight roads that cost 0.5."""
+    costs = np.array([0, 1, 1.25, 2, 3.25])[rolling_terrain(side)]
+    rows, cols = np.random.default_rng(6).integers(side, size=(2, side // 64))
+    costs[rows] = costs[:, cols] = 0.5
+    return costs
+
+
+def with_terrain(is_open: NDArray[np.bool_]) -> Costs:
+    """A map of walls and floor, with rolling terrain's costs on the floor."""
+    rows, cols = is_open.shape
+    return is_open * np.maximum(rolling_terrain(max(rows, cols)), 1)[:rows, :cols]
+
+
 def mainland(costs: Costs) -> NDArray[np.bool_]:
     """The largest stretch of ground that four-way moves connect."""
     regions, _ = ndimage.label(costs)
@@ -44,7 +58,11 @@ def mainland(costs: Costs) -> NDArray[np.bool_]:
 
 def far_queries(costs: Costs, count: int) -> list[Query]:
     """Pairs of cells from anywhere on the mainland."""
-    cells = np.random.default_rng(5).choice(np.argwhere(mainland(costs)), (count, 2)).tolist()
+    return queries_among(mainland(costs), count)
+
+
+def queries_among(ground: NDArray[np.bool_], count: int) -> list[Query]:
+    cells = np.random.default_rng(5).choice(np.argwhere(ground), (count, 2)).tolist()
     return [(tuple(start), tuple(goal)) for start, goal in cells]
 
 

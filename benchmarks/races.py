@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
@@ -15,6 +16,7 @@ import tilewright as tw
 from benchmarks import maps, truth
 from benchmarks.entrants import (
     FIELD_ENTRANTS,
+    FRACTION_ENTRANTS,
     KING_FIELD_ENTRANTS,
     ONE_CALL_ENTRANTS,
     PREPARED_ENTRANTS,
@@ -25,10 +27,17 @@ from benchmarks.entrants import (
 )
 from benchmarks.results import Growth, Race, Result, WrongAnswer
 from benchmarks.timing import best_heats, race
+from tilewright._kernels import block_steps
 from tilewright.routing.route import PUBLISHED_TOLERANCE
 
 SCENARIOS_RACED = 40
 START_UP_RUNS = 30
+WEIGHTED_TARGETS = (20, 35)
+# A block holds little of a maze whose passages are one cell wide.
+WEIGHTED_GAME_MAPS = {
+    **dict.fromkeys(("Aftershock", "AR0011SR", "brc202d", "8room_000"), 15),
+    "maze512-1-0": 4,
+}
 
 
 def _route_race(
@@ -60,17 +69,21 @@ def wave() -> Iterator[Result]:
 
 
 def fields() -> Iterator[Result]:
-    costs, start = maps.speckled_costs(1024), (512, 512)
-    for name, rule, target in (("king", "king", 7), ("hexes", "hex", 10), ("√2", "octile", 3)):
+    speckled, rolling = maps.speckled_costs(1024), maps.rolling_terrain(1024)
+    for name, costs, rule, target in (
+        ("costs 1–4, king", speckled, "king", 8),
+        ("costs 1–4, hexes", speckled, "hex", 15),
+        ("costs 1–4, √2", speckled, "octile", 15),
+        ("rolling terrain, √2", rolling, "octile", 15),
+    ):
+        start = (512, 512) if costs is speckled else maps.far_queries(costs, 1)[0][0]
         right = truth.distances(truth.explicit_graph(costs, rule), costs.shape, start)
 
         def judge(_: int, field: np.ndarray, right: np.ndarray = right) -> bool:
             return np.allclose(field, right, rtol=1e-6, atol=0)
 
         entrants = KING_FIELD_ENTRANTS if rule == "king" else FIELD_ENTRANTS
-        yield race(
-            f"Field, 1024², costs 1–4, {name}", entrants, costs, rule, [(start,)], judge, target
-        )
+        yield race(f"Field, 1024², {name}", entrants, costs, rule, [(start,)], judge, target)
 
 
 def one_call() -> Iterator[Result]:
@@ -103,18 +116,47 @@ def short() -> Iterator[Result]:
     yield _route_race("Route, 20 cells on 2048²", costs, "octile", queries, best, (2,), W9_ENTRANTS)
 
 
-def hexes() -> Iterator[Result]:
-    costs = maps.rolling_terrain(512)
+def _weighted_race(
+    name: str, costs: maps.Costs, rule: str, targets: tuple[float, ...] = WEIGHTED_TARGETS
+) -> Race:
     queries = maps.far_queries(costs, 40)
-    best = truth.best_costs(costs, "hex", queries)
-    yield _route_race("Route, weighted hexes, 512²", costs, "hex", queries, best, (5, 15))
+    best = truth.best_costs(costs, rule, queries)
+    entrants = FRACTION_ENTRANTS if costs.dtype == float else PREPARED_ENTRANTS
+    return _route_race(f"Route, {name}", costs, rule, queries, best, targets, entrants)
+
+
+def hexes() -> Iterator[Result]:
+    yield _weighted_race("weighted hexes, 512²", maps.rolling_terrain(512), "hex")
+    yield _weighted_race("hexes with roads at 0.5", maps.roads_through_terrain(512), "hex")
 
 
 def squares() -> Iterator[Result]:
-    costs = maps.rolling_terrain(512)
+    yield _weighted_race("weighted squares, 512²", maps.rolling_terrain(512), "octile")
+    yield _weighted_race("squares with roads at 0.5", maps.roads_through_terrain(512), "octile")
+    yield _weighted_race("squares of random costs 1–4", maps.speckled_costs(512), "octile")
+
+
+def weighted_game_maps(folder: Path) -> Iterator[Result]:
+    for name, target in WEIGHTED_GAME_MAPS.items():
+        for path in sorted(folder.rglob(f"{name}.map"))[:1]:
+            costs = maps.with_terrain(tw.load(path).masks("open") != 0)
+            yield _weighted_race(f"{name} with costs 1–4", costs, "octile", (target,))
+
+
+def instruction_sets() -> Iterator[Result]:
+    """The block search in each instruction set that runs here, against the best of them."""
+    costs, asks = maps.rolling_terrain(512), {}
     queries = maps.far_queries(costs, 40)
-    best = truth.best_costs(costs, "octile", queries)
-    yield _route_race("Route, weighted squares, 512²", costs, "octile", queries, best, (1,))
+    for name, rank in block_steps.INSTRUCTION_SETS.items():
+        with mock.patch.object(block_steps, "INSTRUCTION_SETS", {name: rank}):
+            asks[name] = tw.Router(costs).route
+            asks[name](*queries[0])  # which makes the kernel
+    if len({tuple(ask(*query) for query in queries) for ask in asks.values()}) > 1:
+        raise WrongAnswer("The instruction sets find different routes")
+    (best_name, best), *others = best_heats(asks, queries).items()
+    for name, seconds in others:
+        limit = 6 if name == "plain" else 2
+        yield Growth("Route, weighted squares, 512²", f"{best_name}, {name}", best, seconds, limit)
 
 
 def no_route() -> Iterator[Result]:

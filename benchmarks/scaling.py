@@ -39,10 +39,19 @@ def _local_queries(side: int) -> dict[str, Callable[[], object]]:
             getattr(edit, next(brushes))("wall", (64, 64))
         return router.route((60, 62), (68, 66))
 
+    weighted = tw.Router(np.tile(maps.speckled_costs(128), (side // 128,) * 2))
+    costs = cycle([0.5, 3])
+
+    def change_and_route() -> tw.Route:
+        weighted.set_cost((64, 64), next(costs))
+        return weighted.route((60, 60), (70, 76))
+
     return {
         "Toggle a door and route": toggle_and_route,
         "Short route": lambda: router.route((60, 60), (70, 76)),
         "Short route from a town's name": lambda: router.route("Ashford", (70, 76)),
+        "Change a cost and route": change_and_route,
+        "Short weighted route": lambda: weighted.route((60, 60), (70, 76)),
         "Reach, budget 12": lambda: router.reach((60, 60), 12),
     }
 

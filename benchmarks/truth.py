@@ -1,6 +1,7 @@
 """Right answers, from SciPy's Dijkstra on an explicit graph, and a judge of routes.
 
-A rule is "king" (any diagonal, at cost 1), "octile" (no corner cut, at √2) or "hex" (odd-r).
+A rule is "king" (any diagonal, at cost 1), "3:2" (any diagonal, at 1.5), "octile" (no corner cut,
+at √2) or "hex" (odd-r).
 """
 
 import math
@@ -28,7 +29,7 @@ def step_costs(costs: Costs, rule: str, rows: NDArray, cols: NDArray, down, righ
     if rule == "hex":
         is_odd_row = rows % 2 == 0  # the padding added one
         return entered * np.where(is_diagonal, is_odd_row == (right > 0), 1)
-    return entered
+    return entered * np.where(is_diagonal, 1.5, 1) if rule == "3:2" else entered
 
 
 def explicit_graph(costs: Costs, rule: str) -> sparse.csr_matrix:

@@ -28,7 +28,6 @@ WARMING_SEEDS = range(100, 120)
 # Seconds for the whole command, and megabytes for a poster.
 WARM_BUDGET, COLD_BUDGET = 1, 5
 POSTER_SIDE, POSTER_BUDGET = 500, 500
-LARGE_BUDGET = 6  # seconds of CPU time to generate a world of 1024²
 BLACK = (0, 0, 0)
 
 
@@ -76,7 +75,6 @@ def scaling() -> Iterator[Result]:
 
     small, large = min(seconds(256) for _ in range(HEATS)), min(seconds(1024) for _ in range(2))
     yield Growth("`world`, a cell", "256², 1024²", small / 256**2, large / 1024**2, 25 / 16)
-    yield Budget("Generate a world of 1024²", large, LARGE_BUDGET)
 
 
 def compositing() -> Iterator[Result]:

@@ -20,6 +20,7 @@ def small_budgets(monkeypatch):
         monkeypatch.setattr(module, "SHORT_QUERY_EFFORT", 8)
     monkeypatch.setattr(graph, "LANDMARK_EFFORT_PER_CELL", 0.5)
     monkeypatch.setattr(searcher, "FIRST_RADIUS", 1)
+    monkeypatch.setattr(searcher, "SHARE_FOR_BLOCKS", 0.5)
 
 
 def close(value):

@@ -36,14 +36,22 @@ cdef enum:
 cdef double UNIT_TOLERANCE = 1e-13
 # The most by which a route can miss the best because the ratio of the lengths is off.
 cdef double RATIO_TOLERANCE = 1e-7
+cdef double FIRST_WITHOUT_FRACTION = 2.0 ** 52
 # In place of a unit: no cost has been seen, or the costs have none.
 cdef double ANY_UNIT = INFINITY
 cdef double NO_UNIT = 0
 
 
-cdef inline bint is_near_whole(double number) noexcept nogil:
-    """For a number that fits 32 bits."""
-    return fabs(number - <int32_t>(number + 0.5)) <= number * UNIT_TOLERANCE
+cdef inline bint are_whole(const double* costs, int count, double per_unit) noexcept nogil:
+    """Infinite costs count as whole. With no branch, the compiler can vectorize this."""
+    cdef double found = 0
+    cdef double units, nearest
+    cdef int index
+    for index in range(count):
+        units = costs[index] * per_unit
+        nearest = (units + FIRST_WITHOUT_FRACTION) - FIRST_WITHOUT_FRACTION
+        found = 1 if fabs(units - nearest) > units * UNIT_TOLERANCE else found
+    return found == 0
 
 
 cdef double denominator_of(double ratio, double tolerance, double limit) noexcept nogil:
@@ -148,7 +156,7 @@ cdef class BlockCosts:
         return self.straight == self.diagonal
 
     cdef bint is_whole(self, double cost) noexcept nogil:
-        return cost / self.unit <= self.most_units and is_near_whole(cost / self.unit)
+        return cost * self.per_unit <= self.most_units and are_whole(&cost, 1, self.per_unit)
 
     def refresh(self, int top, int left, int bottom, int right):
         """Copy the graph in a window. If its costs need a finer unit, copy all of it."""
@@ -191,35 +199,30 @@ cdef class BlockCosts:
         self.scale.diagonal_cost = 1 if self.has_equal_lengths else self.graph.diagonal_cost
         self.scale.multiplier, self.scale.divisor = unit, 1
         # 3 / 10 is 0.3, and 3 × 0.1 is not. Powers of two need no slow division.
-        if 1 < 1 / unit < UNREACHED and is_near_whole(1 / unit) and frexp(unit, &exponent) != 0.5:
-            self.scale.multiplier, self.scale.divisor = 1, floor(1 / unit + 0.5)
+        if are_whole(&self.per_unit, 1, 1) and frexp(unit, &exponent) != 0.5:
+            self.scale.multiplier, self.scale.divisor = 1, floor(self.per_unit + 0.5)
 
     cdef void scan_row(self, int row) noexcept nogil:
         """Find a row's unit and highest cost. They are kept by row, so that an edit is cheap."""
         cdef Py_ssize_t first = index_of(&self.graph.lattice, pos_at(row, 0))
-        cdef bint has_side_costs = self.graph.has_side_costs
-        cdef double most_units = self.most_units
-        cdef double unit = ANY_UNIT
-        cdef double per_unit = INFINITY
-        cdef double highest = 0
+        cdef double unit = self.graph.cheapest_in_row[row]
+        cdef double highest = self.graph.highest_in_row[row]
         cdef Py_ssize_t cell
-        cdef double cost, units
-        cdef int heading, sides
-        for cell in range(first, first + self.cols.size):
-            sides = HEADING_COUNT if has_side_costs and self.graph.side_cost_rows[cell] else 1
-            for heading in range(sides):
-                cost = entry_cost(self.graph, cell, heading) if sides > 1 else (
-                    self.graph.costs[cell]
-                )
-                if cost == INFINITY:
-                    continue
-                highest = max(highest, cost)
-                units = cost * per_unit
-                if not (units <= most_units and is_near_whole(units)):
-                    unit = common_unit(unit, cost, most_units)
-                    per_unit = 1 / unit
-            if unit == NO_UNIT:
-                break
+        cdef double cost
+        cdef int heading
+        cdef bint is_sided
+        if highest == INFINITY or not are_whole(&self.graph.costs[first], self.cols.size, 1 / unit):
+            highest = 0
+            for cell in range(first, first + self.cols.size):
+                is_sided = self.graph.has_side_costs and self.graph.side_cost_rows[cell]
+                for heading in range(HEADING_COUNT if is_sided else 1):
+                    cost = entry_cost(self.graph, cell, heading)
+                    if cost < INFINITY:
+                        highest = max(highest, cost)
+                        if not are_whole(&cost, 1, 1 / unit):
+                            unit = common_unit(unit, cost, self.most_units)
+                if unit == NO_UNIT:
+                    break
         self.unit_in_row[row], self.highest_in_row[row] = unit, highest
 
     cdef int pack(self, int block_row, int block_col) except -1 nogil:
@@ -234,7 +237,6 @@ cdef class BlockCosts:
         # The exits have an empty border, so that no step leads in from another block.
         cdef uint8_t[BORDERED_SIDE][BORDERED_SIDE] exits
         cdef uint8_t[BLOCK_SIDE][BLOCK_SIDE] closed
-        cdef double[BLOCK_SIDE] costs
         cdef Py_ssize_t first, cell
         cdef int row, col
         cdef double units
@@ -251,10 +253,9 @@ cdef class BlockCosts:
         self.overrides[block].count = 0
         for row in range(height):
             first = <Py_ssize_t>line_at(&self.rows, block_row, row) * self.cols.size
-            memcpy(costs, &self.graph.costs[first + left], (width - 1) * sizeof(double))
-            costs[width - 1] = self.graph.costs[first + last]
             for col in range(width):
-                units = min(costs[col] * per_unit, most_units)
+                units = self.graph.costs[first + (left + col if col < width - 1 else last)]
+                units = min(units * per_unit, most_units)
                 packed[row * BLOCK_SIDE + col] = (
                     <int32_t>(units + 0.5) << COST_SHIFT | closed[row][col]
                 )

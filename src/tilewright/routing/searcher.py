@@ -33,6 +33,8 @@ Pair = tuple[int, int]
 # A search with a budget begins within this many steps of its sources, and widens by this factor.
 FIRST_RADIUS = 32
 RADIUS_GROWTH = 4
+# Once it may cover this share of the map, the block search is quicker, though it writes all of it.
+SHARE_FOR_BLOCKS = 1 / 4
 # Two searches agree on a route's cost to within this share.
 COST_TOLERANCE = 1e-6
 
@@ -136,10 +138,12 @@ class Searcher:
         radius = widest if budget == math.inf else min(widest, FIRST_RADIUS)
         while True:
             bounds = self._bounds_around(sources, radius)
-            planes = None
-            if bounds == self._whole_map and self._block_costs.is_valid:
+            is_large = bounds["rows"] * bounds["cols"] >= SHARE_FOR_BLOCKS * grid.window.area
+            if is_large and self._block_costs.is_valid:
                 planes = self._block_search.spread(sources.array, starts, toward, budget)
-            planes = planes or self._dijkstra.spread(sources.array, starts, bounds, toward, budget)
+                if planes is not None:
+                    return DistanceMap(self._whole_map, *planes)
+            planes = self._dijkstra.spread(sources.array, starts, bounds, toward, budget)
             found = DistanceMap(bounds, *planes)
             if radius == widest or not found.is_clipped(grid):
                 return found
