@@ -1,4 +1,4 @@
-"""What a game asks in a frame or a turn: monsters' steps, the fewest turns, and a way downstairs."""
+"""What a game asks in a frame or a turn: monsters' steps, the fewest turns, a way downstairs."""
 
 import math
 from collections.abc import Iterator

@@ -30,7 +30,7 @@ def test_routing_loads_numpy_and_nothing_heavier():
 def test_an_edited_kernel_is_never_run_from_its_old_build(tmp_path):
     kernels = tmp_path / "tilewright" / "_kernels"
     shutil.copytree(PACKAGE, kernels.parent)
-    for pattern in ("*.pyx", "*.pxd", "*.h"):
+    for pattern in ("*.pyx", "*.pxd", "*.h", "*.c"):
         for source in (CHECKOUT / "src/tilewright/_kernels").glob(pattern):
             shutil.copy(source, kernels)
 

@@ -393,3 +393,11 @@ def test_a_detour_around_a_locked_door_is_refused():
     elsewhere = tw.route(board, "start", (2, 1), movement="walker")
     seen = tw.players_version(board)
     assert tw.render(board, elsewhere, for_players=True) == tw.render(seen, elsewhere)
+
+
+def test_a_route_that_takes_more_turns_because_of_a_locked_door_is_refused():
+    board = drawn("S♣♣♣♣♣♣G .######. .######. .######. ...±....")
+    route = tw.route(board, "start", "goal", movement="walker", points=3)
+    assert route == tw.route(tw.players_version(board), "start", "goal", movement="walker")
+    with pytest.raises(tw.InputError, match=r"give away a secret at \(4, 3\)"):
+        tw.render(board, route, for_players=True)

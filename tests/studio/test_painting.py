@@ -10,6 +10,7 @@ import tilewright as tw
 from tests.support.studio import studio_on
 from tests.support.tiled import layer, tmx
 from tilewright.drawing import usual_style
+from tilewright.editor import trips
 from tilewright.editor.tools import parse_attribute
 from tilewright.studio.client_view import ClientView
 from tilewright.studio.messages import View, parse_message
@@ -142,6 +143,17 @@ def test_the_route_follows_a_moved_marker(tmp_path):
     session = Session(tmp_path, tw.Board(tw.Grid(5, 7)))
     session.stroke(session.geometry.center((2, 3)), tool="marker", marker="start")
     assert session.client.results(("route",))[0].start == (2, 3)
+
+
+def test_the_route_takes_the_fewest_turns(tmp_path):
+    valley = [[1, 3, 3, 3, 3, 3, 1], [1, 0, 0, 0, 0, 0, 1], [2, 2, 2, 2, 2, 2, 2]]
+    document = Session(tmp_path, tw.Board.from_costs(valley)).studio.document
+    words = [
+        trips.answer(trips.Trip((0, 0), (0, 6), "route", points=points), document).words
+        for points in (5, 1)
+    ]
+    assert words[0] == "Cost 17, in 10 steps and 4 turns."
+    assert words[1].startswith("Cost 16, in 6 steps. The step into (0, 1) costs 3, more than")
 
 
 def test_undo_brings_back_a_files_own_tiles(tmp_path):

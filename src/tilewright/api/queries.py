@@ -41,6 +41,8 @@ def route(
 ) -> Route:
     """The cheapest route on a board or an array of costs. For many queries, keep a `Router`.
 
+    With `points` to spend in each turn, it takes the fewest turns. See `Router.route`.
+
     >>> route([[1, 0, 1], [1, 1, 1]], (0, 0), (0, 2)).steps
     4
     """
