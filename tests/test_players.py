@@ -396,8 +396,8 @@ def test_a_detour_around_a_locked_door_is_refused():
 
 
 def test_a_route_that_takes_more_turns_because_of_a_locked_door_is_refused():
-    board = drawn("S♣♣♣♣♣♣G .######. .######. .######. ...±....")
-    route = tw.route(board, "start", "goal", movement="walker", points=3)
+    board = drawn("S♣♣♣♣♣♣G " + ".######. " * 6 + "...±....")
+    route = tw.route(board, "start", "goal", movement="walker", points=5)
     assert route == tw.route(tw.players_version(board), "start", "goal", movement="walker")
-    with pytest.raises(tw.InputError, match=r"give away a secret at \(4, 3\)"):
+    with pytest.raises(tw.InputError, match=r"give away a secret at \(7, 3\)"):
         tw.render(board, route, for_players=True)

@@ -17,7 +17,7 @@ MAPS = {
     "ragged.txt": "S..\n.\n..G\n",
     "rivals.txt": "S.R.G\n",
     "wood.txt": "S♣♣G\n....\n",
-    "detour.txt": "S♣♣♣♣♣♣G\n" + ".######.\n" * 3 + "........\n",
+    "detour.txt": "S♣♣♣♣♣♣G\n" + ".######.\n" * 6 + "........\n",
     "elf.toml": "[terrain_costs]\nforest = 0\n",
     "trips.scen": "version 1\n0 bare.txt 3 2 0 0 2 0 2\n0 bare.txt 3 2 0 0 1 1 1\n",
     "empty.csv": "",
@@ -133,10 +133,10 @@ def test_a_route_can_be_explained(run):
 
 
 def test_a_route_of_the_fewest_turns(run):
-    assert run("route detour.txt --points 3").out.endswith(" 15 steps and 5 turns, cost 15.\n")
-    answer = json.loads(run("route detour.txt --points 3 --json").out)
-    assert (answer["turns"], answer["turn_ends"]) == (5, answer["cells"][3::3])
-    assert json.loads(run("route detour.txt --json").out)["cost"] == 13
+    assert run("route detour.txt --points 5").out.endswith(" 21 steps and 5 turns, cost 21.\n")
+    answer = json.loads(run("route detour.txt --points 5 --json").out)
+    assert (answer["turns"], answer["turn_ends"]) == (5, [*answer["cells"][5::5], [0, 7]])
+    assert json.loads(run("route detour.txt --json").out)["cost"] == 19
     refused = run("route detour.txt --points 0.5")
     assert (refused.code, "--points cannot be 0.5" in refused.err) == (2, True)
 

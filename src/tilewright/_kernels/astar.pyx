@@ -90,10 +90,10 @@ cdef class AStar:
         cdef bint one_goal = len(goals) == 1
         cdef int exponent
         cdef double fraction = frexp(self.graph.diagonal_cost, &exponent)
-        cdef double diagonal = ldexp(round(ldexp(fraction, DIAGONAL_BITS)), exponent - DIAGONAL_BITS)
+        cdef double digits = round(ldexp(fraction, DIAGONAL_BITS))
         cdef bint found
         try:
-            self.begin(goals, landmarks, diagonal, 0)
+            self.begin(goals, landmarks, ldexp(digits, exponent - DIAGONAL_BITS), 0)
             with nogil:
                 found = one_goal and self.path.try_straight_line(first, self.targets[0])
                 if not found and self.search(first, effort_limit):

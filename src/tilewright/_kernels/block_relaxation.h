@@ -312,7 +312,8 @@ static TARGET int32_t lowest_sum(const int32_t* first, const int32_t* second, in
         sums = lesser(sums, add(load(first + cell), load(second + cell)));
     int32_t lowest = lowest_of(sums);
     for (int cell = 0; cell < TW_BLOCK_AREA && lowest < TW_UNREACHED; cell += SIDE) {
-        unsigned found = lane_bits(equal(add(load(first + cell), load(second + cell)), splat(lowest)));
+        sums = add(load(first + cell), load(second + cell));
+        unsigned found = lane_bits(equal(sums, splat(lowest)));
         if (found) {
             *slot = cell + tw_lowest_bit(found);
             break;

@@ -56,7 +56,7 @@ typedef struct {
     ptrdiff_t count;
 } TwEnds;
 
-/* What bounds the cost from a cell to a route's ends. heuristic.pyx explains both kinds of bound. */
+/* What bounds the cost from a cell to a route's ends. heuristic.pyx explains the two kinds. */
 typedef struct {
     TwEnds ahead, behind; /* none are behind unless the search is bidirectional */
     int32_t staggers_rows, staggers_cols, shifted_parity;

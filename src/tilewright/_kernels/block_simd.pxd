@@ -44,7 +44,9 @@ cdef extern from "block_simd.h" nogil:
 
     ctypedef struct InstructionSet "TwInstructionSet":
         const char* name
-        void unpack(Steps*, const int32_t* packed, int32_t straight, int32_t diagonal) noexcept nogil
+        void unpack(
+            Steps*, const int32_t* packed, int32_t straight, int32_t diagonal
+        ) noexcept nogil
         void relax(
             int32_t* distances, const Steps*, int toward, unsigned int changed_rows, int last_row,
             int last_col, Rim*
