@@ -396,7 +396,9 @@ def test_a_detour_around_a_locked_door_is_refused():
 
 
 def test_a_route_that_takes_more_turns_because_of_a_locked_door_is_refused():
-    board = drawn("S♣♣♣♣♣♣G " + ".######. " * 6 + "...±....")
+    board = drawn("S......G " + ".######. " * 6 + "...±....")
+    with board.edit() as edit:
+        edit.paint("forest", board.grid.line((0, 1), (0, 6)))
     route = tw.route(board, "start", "goal", movement="walker", points=5)
     assert route == tw.route(tw.players_version(board), "start", "goal", movement="walker")
     with pytest.raises(tw.InputError, match=r"give away a secret at \(7, 3\)"):
