@@ -14,8 +14,10 @@ BOUNDS_CHECKED = os.environ.get("TILEWRIGHT_BOUNDS_CHECKS") == "1"
 # One copy of Cython's memoryview support serves every kernel, which halves the build.
 SHARED_SUPPORT = "tilewright._kernels._tilewright_cython"
 C_SOURCES = {"block_steps": ("block_avx2.c", "block_sse41.c", "block_neon.c", "block_plain.c")}
-# Fused multiply-add rounds differently, which would break ties differently by processor.
-GCC_FLAGS = ["-ffp-contract=off", *(["-O1", "-g1"] if BOUNDS_CHECKED else ["-O3", "-g0"])]
+# Fused multiply-add rounds differently, which would break ties differently by processor. Standard C
+# also makes 32-bit x86 round every double that it assigns.
+GCC_FLAGS = ["-ffp-contract=off", "-std=c11"]
+GCC_FLAGS += ["-O1", "-g1"] if BOUNDS_CHECKED else ["-O3", "-g0"]
 
 fingerprint = runpy.run_path(str(KERNELS / "freshness.py"))["fingerprint"]
 

@@ -13,7 +13,7 @@ from benchmarks.results import Growth, Race, Result, WrongAnswer
 from benchmarks.timing import best_heats
 
 MONSTERS = 200
-POINTS = 6
+POINTS = 5
 
 
 def frame() -> Iterator[Result]:
@@ -50,8 +50,9 @@ def turns() -> Iterator[Result]:
     for repeats in (1, 16):
         router = tw.Router(np.tile(terrain, (repeats, repeats)), layout="odd-r")
         asks[str(repeats)] = ask = partial(router.route, points=POINTS)
-        if any(len(ask(*t).turns(POINTS)) > len(router.route(*t).turns(POINTS)) for t in trips):
-            raise WrongAnswer("A route of the fewest turns takes more than the cheapest")
+        saved = [len(router.route(*t).turns(POINTS)) - len(ask(*t).turns(POINTS)) for t in trips]
+        if min(saved) < 0 or not any(saved):
+            raise WrongAnswer("Routes of the fewest turns are no quicker than the cheapest")
     best = best_heats(asks, trips)
     yield Growth("Fewest turns, 20 hexes apart", "128², 2048²", best["1"], best["16"], 1.5)
 
@@ -66,3 +67,14 @@ def levels() -> Iterator[Result]:
             raise WrongAnswer(f"The way down {count} levels is not the sum of its parts")
     best = best_heats(asks, [()])
     yield Growth("A journey down, a level", "4 levels, 32", best["4"] / 4, best["32"] / 32, 1.5)
+
+    asks = {}
+    for side in (256, 2048):
+        costs = np.tile(maps.speckled_costs(128), (side // 128,) * 2)
+        portals = [((0, (60, 60 + gap)), (1, (60 + gap, 60)), 1) for gap in (1, 3)]
+        router = tw.LevelRouter([costs, costs], portals=portals)
+        asks[str(side)] = partial(router.route, (0, (58, 60)), (1, (64, 62)))
+    if len({ask().cost for ask in asks.values()}) > 1:
+        raise WrongAnswer("A short journey's cost depends on the size of the map")
+    best = best_heats(asks, [()])
+    yield Growth("A short journey through a portal", "256², 2048²", *best.values(), 1.5)

@@ -75,6 +75,7 @@ def fields() -> Iterator[Result]:
         ("costs 1–4, hexes", speckled, "hex", 15),
         ("costs 1–4, √2", speckled, "octile", 15),
         ("rolling terrain, √2", rolling, "octile", 15),
+        ("roads at 0.5, √2", maps.roads_through_terrain(1024), "octile", 15),
     ):
         start = (512, 512) if costs is speckled else maps.far_queries(costs, 1)[0][0]
         right = truth.distances(truth.explicit_graph(costs, rule), costs.shape, start)

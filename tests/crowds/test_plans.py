@@ -1,6 +1,7 @@
 import copy
 import pickle
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -50,7 +51,8 @@ def test_plans_obey_any_movement_on_any_grid(random):
     trips = zip(starts, goals, strict=True)
     assert plan.distances == tuple(steps.wave(start)[0][goal] for start, goal in trips)
     assert sum(plan.distances) <= plan.cost
-    if len({cost for exits in steps.of.values() for cost in exits.values()}) == 1:
+    plain = Steps.on_board(board, replace(movement, diagonal_cost=1))
+    if len({cost for exits in plain.of.values() for cost in exits.values()}) == 1:
         assert plan.cost <= rough.cost
         assert plan.ticks <= rough.ticks
 

@@ -78,9 +78,9 @@ def check(found, queries, plain):
         for field in (outward, inward):
             best = steps.cheapest_costs(start, toward=field.toward)
             expected = [best.get(cell, math.inf) for cell in steps.of]
-            np.testing.assert_allclose(field.cost.ravel(), expected, rtol=1e-7)
+            np.testing.assert_allclose(field.cost.ravel(), expected, rtol=1e-9)
         cheapest = min(outward[goal] for goal in goals)
-        assert (route.cost if route else math.inf) == pytest.approx(cheapest, rel=1e-7)
+        assert (route.cost if route else math.inf) == pytest.approx(cheapest, rel=1e-9)
         for each in filter(None, [route, *routes]):
             assert each.start == start
             assert each.goal in goals
@@ -183,15 +183,15 @@ def test_ordinary_costs_need_no_general_kernel(costs, movement, no_general_kerne
 
 
 def test_blocks_serve_again_once_an_odd_cost_is_gone(monkeypatch):
-    router = tw.Router(np.tile([1, 2, 2], (40, 20)))
-    before = router.route((0, 0), (39, 58))
-    for odd in (math.pi, 1e9, 0.001):
+    router = tw.Router(np.tile([1, 2, 2], (400, 20)))
+    before = router.route((0, 0), (399, 58))
+    for odd in (math.pi, 1e9, 1.5, 0.001):
         router.set_cost((39, 58), odd)
         assert router.field((39, 57))[39, 58] == odd
         router.set_cost((39, 58), 2)
     monkeypatch.setattr(searcher.Searcher, "_astar", None)
     router._pool._searchers.clear()
-    assert router.route((0, 0), (39, 58)) == before
+    assert router.route((0, 0), (399, 58)) == before
 
 
 def test_costs_are_exact_and_not_the_integers_ratio():
@@ -203,12 +203,32 @@ def test_costs_are_exact_and_not_the_integers_ratio():
     np.testing.assert_allclose(diagonal, 99 * math.sqrt(2) * np.arange(300), rtol=1e-13)
 
 
+@pytest.mark.parametrize(("straights", "diagonals"), [(3363, 2378), (8119, 5741), (11482, 8119)])
+def test_ways_that_the_integers_can_hardly_tell_apart(straights, diagonals):
+    costs = [[1, straights - diagonals], [16_000, diagonals]]
+    router, best = tw.Router(costs), min(straights, diagonals * math.sqrt(2))
+    tolerance = 1e-7 if best > 8118 else 1e-15
+    assert router.field((0, 0))[1, 1] == pytest.approx(best, rel=tolerance)
+    assert router.route((0, 0), (1, 1)).cost == pytest.approx(best, rel=tolerance)
+    assert (1, 1) in router.reach((0, 0), best)
+
+
+def test_a_diagonal_cost_near_1_is_not_taken_for_1():
+    costs, movement = np.tile([1, 1, 1, 2], (4, 1)), tw.Movement(diagonal_cost=1 + 1e-8)
+    assert tw.field(costs, (0, 0), movement=movement)[2, 2] == 2 * (1 + 1e-8)
+
+
+def test_a_long_thin_map_is_not_cut_into_blocks():
+    graph = tw.Router(np.tile([1, 2], (1, 100_000)))._pool.graph
+    assert not graph.packing(BlockCosts).is_valid
+
+
 @pytest.mark.parametrize("is_prepared", [False, True])
-@pytest.mark.parametrize("length", [10, 11, 12, 14, 15, 16, 17, 200])
+@pytest.mark.parametrize("length", [5, 6, 7, 8, 9, 10, 17, 200])
 def test_sums_past_32_bits_fall_back(length, is_prepared):
-    costs = np.full((3, length), 30_000)
+    costs = np.full((3, length), 12_000)
     costs[0, 0], costs[1, :-1] = 1, 0
-    router, expected = tw.Router(costs), 30_000 * 2 * length
+    router, expected = tw.Router(costs), 12_000 * 2 * length
     if is_prepared:
         router.prepare()
     assert router.route((0, 0), (2, 0)).cost == expected

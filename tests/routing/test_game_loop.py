@@ -29,6 +29,7 @@ def test_a_dict_gives_head_starts():
     assert field.cost.tolist() == [[0.5, 1.5, 2.5, 2, 1]]
     assert field.source_index.tolist() == [[1, 1, 1, 0, 0]]
     assert (field.route((0, 2)).cost, field.source_index.dtype) == (2, np.int32)
+    assert tw.field([[1] * 5], {(0, 0): 1e17}).route((0, 4)).cost == 4
     assert np.array_equal(pickle.loads(pickle.dumps(field)).source_index, field.source_index)
 
 
@@ -206,8 +207,11 @@ def test_bad_points_are_named(points):
 
 
 def test_too_few_points():
-    with pytest.raises(tw.InputError, match=r"points cannot be 2: .* from \(0, 0\) costs 3"):
-        tw.route([[1, 3, 5]], (0, 0), (0, 2), points=2)
+    with pytest.raises(tw.InputError, match="points cannot be 2: the cheapest step costs 3"):
+        tw.route([[1, 0, 4, 3, 5]], (0, 2), (0, 4), points=2)
+    pairs = [((0, 0), (0, 2)), ((0, 2), (0, 3))]
+    stuck, free = tw.Router([[1, 3, 1, 1]]).routes(pairs, points=2)
+    assert (stuck, free.cost) == (None, 1)
     with pytest.raises(tw.NoRoute, match="more than a whole turn of 4"):
         tw.route([[1, 3, 5, 1]], (0, 0), (0, 3), points=4)
     short = tw.route([[1, 3, 5, 1, 1]], (0, 0), (0, 4), points=4, fallback="nearest")

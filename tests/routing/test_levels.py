@@ -15,6 +15,13 @@ from tests.support.maps import FOUR_WAY
 from tests.support.reference import Steps
 
 
+@pytest.fixture(autouse=True)
+def small_limits(monkeypatch):
+    """Make small maps search under rising limits, as large ones do."""
+    monkeypatch.setattr("tilewright.routing.levels.FIRST_RADIUS", 1)
+    monkeypatch.setattr("tilewright.routing.levels.RADIUS_GROWTH", 2)
+
+
 def level_from(drawing):
     board = maps.board_from(drawing)
     symbols = np.array([list(row) for row in drawing.split("/")])
@@ -73,7 +80,7 @@ def test_generated_levels_join_by_their_stairs():
     levels = tw.LevelRouter(boards, "standard")
     down, up = levels.route((0, "start"), (4, "goal")), levels.route((4, "goal"), (0, "start"))
     routes = [tw.route(board, "start", "goal") for board in boards]
-    assert down.legs == list(enumerate(routes))
+    assert ends_of(down) == [(level, way.start, way.goal) for level, way in enumerate(routes)]
     assert down.cost == pytest.approx(4 + sum(route.cost for route in routes))
     assert [level for level, _ in up.legs] == [4, 3, 2, 1, 0]
 

@@ -9,6 +9,7 @@ from libc.stdint cimport UINT64_MAX, int32_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 
 from tilewright._kernels.bits cimport bits_of, cost_of, lowest_bit
+from tilewright._kernels.block_simd cimport MAX_AIMED_CELLS
 from tilewright._kernels.graph cimport (
     ROUNDING, StepGraph, costs_extra, entry_cost_among, full_step_cost
 )
@@ -29,8 +30,6 @@ cimport cython
 import numpy as np
 
 cdef enum:
-    # With more goals than this, estimating costs more than it saves, and the search is Dijkstra's.
-    MAX_HEURISTIC_GOALS = 16
     # Integer costs times a factor of this precision add up exactly, so equal routes really tie.
     DIAGONAL_BITS = 28
 
@@ -60,7 +59,7 @@ cdef class AStar:
     cdef uint8_t[::1] arrivals  # the heading of the best step into each reached cell
     cdef uint8_t[::1] roles
     cdef TurnClock clock
-    cdef Pos[MAX_HEURISTIC_GOALS] targets
+    cdef Pos[MAX_AIMED_CELLS] targets
     cdef int target_count
     cdef Pos goal  # the one that was reached
     cdef double goal_cost
@@ -146,7 +145,7 @@ cdef class AStar:
 
     cdef mark_goals(self, goals, bint wanted):
         cdef int row, col
-        cdef bint has_heuristic = wanted and len(goals) <= MAX_HEURISTIC_GOALS
+        cdef bint has_heuristic = wanted and len(goals) <= MAX_AIMED_CELLS
         self.target_count = 0
         for row, col in goals:
             self.roles[index_of(&self.graph.lattice, pos_at(row, col))] = GOAL if wanted else 0

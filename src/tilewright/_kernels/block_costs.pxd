@@ -11,6 +11,11 @@ cdef enum:
     STRIDE = BLOCK_SIDE - 1
 
 
+cdef extern from *:
+    # The most by which the ratio of a diagonal step to a straight one may be off.
+    const double RATIO_TOLERANCE "1e-7"
+
+
 # How the rows of the map, or its columns, are cut into blocks.
 cdef struct Axis:
     int size
@@ -61,6 +66,7 @@ cdef class BlockCosts:
     cdef Overrides* overrides
 
     cdef bint is_whole(self, double cost) noexcept nogil
+    cdef set_unit(self, double unit)
     cdef void scan_row(self, int row) noexcept nogil
     cdef int pack(self, int block_row, int block_col) except -1 nogil
     cdef int pack_sides(self, Py_ssize_t block, int slot, Py_ssize_t cell) except -1 nogil

@@ -29,13 +29,15 @@ cimport cython
 import numpy as np
 
 cdef enum:
-    LONGEST_LENGTH = 4096
+    LONGEST_LENGTH = 8192
+    # An old unit stays while it serves, so that an edit and its undoing need not copy the map each.
+    # One that is finer than needed by more than this would leave too little room for sums.
+    MOST_SPARE_PARTS = 16
+    SMALL_AREA = 1 << 16
     BORDERED_SIDE = BLOCK_SIDE + 2
 
 # A cost within this share of a whole number of units is taken to be that number.
 cdef double UNIT_TOLERANCE = 1e-13
-# The most by which a route can miss the best because the ratio of the lengths is off.
-cdef double RATIO_TOLERANCE = 1e-7
 cdef double FIRST_WITHOUT_FRACTION = 2.0 ** 52
 # In place of a unit: no cost has been seen, or the costs have none.
 cdef double ANY_UNIT = INFINITY
@@ -49,7 +51,8 @@ cdef inline bint are_whole(const double* costs, int count, double per_unit) noex
     cdef int index
     for index in range(count):
         units = costs[index] * per_unit
-        nearest = (units + FIRST_WITHOUT_FRACTION) - FIRST_WITHOUT_FRACTION
+        nearest = units + FIRST_WITHOUT_FRACTION
+        nearest -= FIRST_WITHOUT_FRACTION
         found = 1 if fabs(units - nearest) > units * UNIT_TOLERANCE else found
     return found == 0
 
@@ -102,6 +105,14 @@ cdef Axis axis_of(int size, bint wraps) noexcept:
     return Axis(size, blocks, last_line - (blocks - 1) * STRIDE, wraps)
 
 
+cdef set blocks_over(const Axis* axis, int first, int end):
+    """The first of these lines may have a copy in the block before, or past a seam."""
+    cdef Lane[2] lanes
+    blocks = set(range(first // STRIDE, home_lane(axis, end - 1).block + 1))
+    blocks.add(lanes[lanes_of(axis, first, lanes) - 1].block)
+    return blocks
+
+
 @cython.final
 cdef class BlockCosts:
     """Searches may read it only while it `is_valid`, which depends on the map's costs."""
@@ -114,9 +125,15 @@ cdef class BlockCosts:
         if is_four_way(graph) or not costs_extra(graph, NORTH_EAST) or ratio == 1:
             self.straight = self.diagonal = 2  # estimates on hexes count half steps
         else:
-            self.straight = <int32_t>denominator_of(ratio, RATIO_TOLERANCE, LONGEST_LENGTH)
+            self.straight = <int32_t>(
+                denominator_of(ratio, RATIO_TOLERANCE / 5, LONGEST_LENGTH)
+                or denominator_of(ratio, RATIO_TOLERANCE, LONGEST_LENGTH)
+            )
             self.diagonal = <int32_t>(ratio * self.straight + 0.5)
-        if not self.straight:
+            if self.straight == self.diagonal:  # there is no such ratio, or it is too near to 1
+                return
+        # The blocks of a long, thin map would be mostly empty.
+        if self.block_count * BLOCK_AREA > 2 * graph.exits.shape[0] + SMALL_AREA:
             return
         # A step stays far below the limit even in a zone of control, and a cost fits its bits.
         self.most_units = (UNREACHED >> 3) // max(self.straight, self.diagonal, 32)
@@ -146,7 +163,10 @@ cdef class BlockCosts:
 
     @property
     def exact_below(self):
-        """The cost from which a distance no longer tells its straight and diagonal steps apart."""
+        """From this cost up, a distance no longer tells its straight and diagonal steps apart.
+
+        A search may then also miss the cheapest way, by a share of up to RATIO_TOLERANCE.
+        """
         if fabs(self.scale.diagonal_cost * self.straight - self.diagonal) < UNIT_TOLERANCE:
             return INFINITY
         return (self.diagonal - 1) * self.unit
@@ -162,9 +182,8 @@ cdef class BlockCosts:
         """Copy the graph in a window. If its costs need a finer unit, copy all of it."""
         cdef double unit = ANY_UNIT
         cdef double highest = 0
-        cdef Lane[2] first_rows, first_cols
-        cdef int row, col
-        if not self.straight:
+        cdef int row
+        if self.overrides == NULL:  # no costs could suit this map and movement
             return
         self.is_valid = False
         with nogil:
@@ -174,22 +193,21 @@ cdef class BlockCosts:
                 unit = common_unit(unit, self.unit_in_row[row], self.most_units)
                 highest = max(highest, self.highest_in_row[row])
         is_valid = NO_UNIT < unit < ANY_UNIT and highest / unit <= self.most_units
-        # The old unit stays while it serves, so that undoing an edit is as cheap as making it.
-        if is_valid and not (self.unit and self.is_whole(unit) and self.is_whole(highest)):
+        if is_valid and not (
+            unit <= MOST_SPARE_PARTS * self.unit and self.is_whole(unit) and self.is_whole(highest)
+        ):
             self.set_unit(unit)
             top, left, bottom, right = 0, 0, self.rows.size, self.cols.size
-        if self.unit:
-            # The window's first lines may have copies in the blocks before, or past a seam.
-            rows = set(range(top // STRIDE, home_lane(&self.rows, bottom - 1).block + 1))
-            cols = set(range(left // STRIDE, home_lane(&self.cols, right - 1).block + 1))
-            rows.add(first_rows[lanes_of(&self.rows, top, first_rows) - 1].block)
-            cols.add(first_cols[lanes_of(&self.cols, left, first_cols) - 1].block)
-            for row in rows:
-                for col in cols:
+        try:
+            for row in blocks_over(&self.rows, top, bottom) if self.unit else ():
+                for col in blocks_over(&self.cols, left, right):
                     self.pack(row, col)
+        except MemoryError:
+            self.unit = 0  # so that the next attempt copies all of it
+            raise
         self.is_valid = is_valid
 
-    def set_unit(self, double unit):
+    cdef set_unit(self, double unit):
         cdef int exponent
         inverse = 0 if self.has_equal_lengths else pow(<object>self.diagonal, -1, self.straight)
         self.unit, self.per_unit = unit, 1 / unit

@@ -22,7 +22,6 @@
 
 enum { SIDE = TW_BLOCK_SIDE, PARTS = SIDE / LANES, ALL_ROWS = (1 << SIDE) - 1, LEVELS = 4 };
 enum { NORTH, NORTH_EAST, EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST, NORTH_WEST, HEADINGS };
-enum { NO_LINK = 15 };
 
 static const int OFFSETS[HEADINGS] = {-SIDE, 1 - SIDE, 1, SIDE + 1, SIDE, SIDE - 1, -1, -SIDE - 1};
 static const int32_t LANE_NUMBERS[SIDE] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
@@ -266,7 +265,7 @@ INLINE Row open_ground_bound(Row downs, Row rights, const TwEnds* ends, const Tw
 INLINE int32_t landmark_bound(int row, int col, int32_t packed, const TwEstimates* map) {
     /* The line past a seam is the first line again. */
     ptrdiff_t cell = (ptrdiff_t)(row < map->rows ? row : 0) * map->cols;
-    Row here = load(map->potentials + SIDE * (cell + (col < map->cols ? col : 0)));
+    Row here = load(map->potentials + TW_POTENTIALS * (cell + (col < map->cols ? col : 0)));
     Row bounds = subtract(load(map->lowest_at_goals), here);
     if (map->is_two_sided) {
         Row before = subtract(here, splat((packed >> TW_COST_SHIFT) * map->straight));
@@ -335,9 +334,9 @@ static TARGET void write_links(const int32_t* distances, const TwSteps* steps, i
         for (int heading = 0; heading < HEADINGS; heading++) {
             Row sum = add(load(distances + first + OFFSETS[heading]),
                           load(steps_from(steps, heading, toward) + first));
-            best = greater(best, masked(equal(sum, here), NO_LINK - heading));
+            best = greater(best, masked(equal(sum, here), TW_NO_LINK - heading));
         }
-        store(found + first, subtract(splat(NO_LINK), best));
+        store(found + first, subtract(splat(TW_NO_LINK), best));
     }
     uint8_t bytes[TW_BLOCK_AREA];
     for (int cell = 0; cell < TW_BLOCK_AREA; cell++) bytes[cell] = (uint8_t)found[cell];

@@ -10,7 +10,9 @@ from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from tilewright._kernels.block_costs cimport STRIDE, BlockCosts, block_at, place_of, scaled
+from tilewright._kernels.block_costs cimport (
+    RATIO_TOLERANCE, STRIDE, BlockCosts, block_at, place_of, scaled
+)
 from tilewright._kernels.block_estimates cimport add_end, add_goal, start_estimates
 from tilewright._kernels.block_frontier cimport HIGHEST_SAFE, Frontier, distance_at, page_of
 from tilewright._kernels.block_simd cimport BLOCK_SIDE, UNREACHED, Estimates
@@ -113,30 +115,33 @@ cdef class BlockSearch:
         cdef Py_ssize_t block
         cdef int32_t total
         cdef int slot = 0
+        cdef bint is_exhausted
         self.best = UNREACHED
-        while self.effort < effort_limit:
+        while True:
             forward_key, backward_key = self.forward.lowest_key(), self.backward.lowest_key()
-            if max(forward_key, backward_key) == INT64_MAX:
-                self.is_unfit = max(self.forward.highest, self.backward.highest) >= HIGHEST_SAFE
-            elif forward_key + backward_key >= <int64_t>self.best << is_bidirectional:
-                self.is_unfit = True
+            is_exhausted = max(forward_key, backward_key) == INT64_MAX
+            if is_exhausted or forward_key + backward_key >= <int64_t>self.best << is_bidirectional:
+                break
+            if self.effort >= effort_limit:
+                self.best = UNREACHED
+                return 0
+            # The side with the shorter front gains more from a visit.
+            if is_bidirectional and self.backward.heap.count < self.forward.heap.count:
+                block = self.backward.visit_next()
             else:
-                # The side with the shorter front gains more from a visit.
-                if is_bidirectional and self.backward.heap.count < self.forward.heap.count:
-                    block = self.backward.visit_next()
-                else:
-                    block = self.forward.visit_next()
-                self.effort += EFFORT_PER_VISIT
-                if self.forward.blocks[block].page and self.backward.blocks[block].page:
-                    total = self.steps.simd.lowest_sum(
-                        page_of(self.forward, block), page_of(self.backward, block), &slot
-                    )
-                    if total < self.best:
-                        self.best, self.meeting = total, place_of(self.costs, block, slot)
-                continue
-            self.is_unfit &= self.best == UNREACHED
-            return 0
-        self.best = UNREACHED
+                block = self.forward.visit_next()
+            self.effort += EFFORT_PER_VISIT
+            if self.forward.blocks[block].page and self.backward.blocks[block].page:
+                total = self.steps.simd.lowest_sum(
+                    page_of(self.forward, block), page_of(self.backward, block), &slot
+                )
+                if total < self.best:
+                    self.best, self.meeting = total, place_of(self.costs, block, slot)
+        if self.best == UNREACHED:
+            # Only a side that ran out of cells, and not of room, proves that there is no route.
+            self.is_unfit = (
+                not is_exhausted or max(self.forward.highest, self.backward.highest) >= HIGHEST_SAFE
+            )
         return 0
 
     cdef int trace(self, Frontier frontier) except -1 nogil:
@@ -159,6 +164,9 @@ cdef class BlockSearch:
                     else self.step(other, pos, opposite(heading))
                 ):
                     break
+            else:
+                with gil:
+                    raise AssertionError("No neighbor explains a cell's distance.")
             # Straightening is quicker with only the bends. A run could pass half a wrapped map.
             if turn or not is_straight_run(lattice, heading):
                 self.path.prepend(pos)
@@ -178,7 +186,9 @@ cdef class BlockSearch:
         """Return the costs and links of the whole map, or None if integers cannot hold them."""
         cdef BlockCosts costs = self.costs
         cdef Frontier frontier = self.forward
-        cdef int64_t limit = <int64_t>min(budget / costs.quantum + 2, <double>UNREACHED)
+        cdef int64_t limit = <int64_t>min(
+            budget * (1 + RATIO_TOLERANCE) / costs.quantum + 2, <double>UNREACHED
+        )
         cdef Py_ssize_t index
         cdef Pos pos
         for index in range(sources.shape[0]):
@@ -210,7 +220,13 @@ cdef class BlockSearch:
                 costs.graph, self.path.occupancy, plane, link_plane, toward, costs.exact_below
             )
         if budget < INFINITY:
-            plane[plane > budget] = INFINITY
+            is_beyond = plane > budget
+            is_close = budget >= costs.exact_below and (
+                plane[is_beyond] <= budget * (1 + RATIO_TOLERANCE)
+            ).any()
+            if is_close:  # a way that is a hair cheaper would bring such a cell within the budget
+                return None
+            plane[is_beyond] = INFINITY
         return plane, link_plane
 
     def potentials(self, (int, int) source, bint toward):

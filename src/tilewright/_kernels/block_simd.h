@@ -33,7 +33,11 @@ enum {
     /* A packed cell is its cost, above a bit for each heading from which it cannot be entered. */
     TW_COST_SHIFT = 8,
     /* With more goals than this, an estimate for open ground costs more than it saves. */
-    TW_MAX_AIMED_CELLS = 16
+    TW_MAX_AIMED_CELLS = 16,
+    /* Those of one cell fill a cache line, and are read as one row. */
+    TW_POTENTIALS = TW_BLOCK_SIDE,
+    /* In a field, the link of a cell that was not reached. */
+    TW_NO_LINK = 15
 };
 
 /* For each heading, the cost of the step into each cell of a block from its neighbor there.
@@ -64,10 +68,10 @@ typedef struct {
     int32_t steep_down, steep_right, shallow_down, shallow_right;
     int32_t farthest; /* longer offsets count as this long, so that no product overflows */
 
-    const int32_t* potentials; /* sixteen for each cell of the map, or NULL */
+    const int32_t* potentials; /* for each cell of the map, or NULL */
     int rows, cols, is_two_sided;
     int32_t straight;
-    int32_t lowest_at_goals[TW_BLOCK_SIDE], highest_before_goals[TW_BLOCK_SIDE];
+    int32_t lowest_at_goals[TW_POTENTIALS], highest_before_goals[TW_POTENTIALS];
 } TwEstimates;
 
 /* Turns a distance back into a cost. block_costs.pyx explains the numbers. */

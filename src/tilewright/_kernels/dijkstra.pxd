@@ -5,7 +5,10 @@ from tilewright._kernels.lattice cimport Lattice, Pos, pos_at, wrap_index
 cdef enum:
     SOURCE = 8
     SETTLED = 16  # a flag beside the link
-    NO_LINK = 15
+
+cdef extern from "block_simd.h":
+    enum:
+        NO_LINK "TW_NO_LINK"
 
 
 # The part of the map that a field's arrays cover. It may run on across a seam.

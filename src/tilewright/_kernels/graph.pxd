@@ -86,6 +86,10 @@ cdef inline bint costs_extra(StepGraph graph, int heading) noexcept nogil:
     return is_diagonal(heading) & (not is_hex(&graph.lattice))
 
 
+cdef inline double with_length(StepGraph graph, double cost, int heading) noexcept nogil:
+    return cost * graph.diagonal_cost if costs_extra(graph, heading) else cost
+
+
 cdef inline double entry_cost_among(
     StepGraph graph, Occupancy occupancy, Py_ssize_t source, Py_ssize_t target, int heading
 ) noexcept nogil:
@@ -108,8 +112,7 @@ cdef inline double full_step_cost(
     StepGraph graph, Occupancy occupancy, Py_ssize_t source, Py_ssize_t target, int heading
 ) noexcept nogil:
     """The full cost of a step that is among the graph's exits."""
-    cdef double cost = entry_cost_among(graph, occupancy, source, target, heading)
-    return cost * graph.diagonal_cost if costs_extra(graph, heading) else cost
+    return with_length(graph, entry_cost_among(graph, occupancy, source, target, heading), heading)
 
 
 cdef inline bint is_four_way(StepGraph graph) noexcept nogil:

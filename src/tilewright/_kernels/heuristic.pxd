@@ -38,8 +38,9 @@ cdef inline double lower_bound(const Heuristic* heuristic, Offset offset) noexce
     )
 
 
-cdef enum:
-    POTENTIALS_PER_CELL = 16  # one cache line
+cdef extern from "block_simd.h":
+    enum:
+        POTENTIALS_PER_CELL "TW_POTENTIALS"
 
 
 cdef class Landmarks:

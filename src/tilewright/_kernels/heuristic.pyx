@@ -6,11 +6,15 @@ A potential is a number on each cell that no step raises by more than the step c
 from a landmark is one, and so is minus the cost to a landmark.
 """
 
+from tilewright._kernels.block_simd cimport UNREACHED
 from tilewright._kernels.graph cimport aligned_zeros
 
 cimport cython
 
 import numpy as np
+
+# A capped potential is still a valid one. Unreached cells get the cap.
+HIGHEST_POTENTIAL = UNREACHED
 
 
 @cython.final

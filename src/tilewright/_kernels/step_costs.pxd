@@ -1,7 +1,7 @@
 from libc.stdint cimport int32_t, uint64_t
 
 from tilewright._kernels.bits cimport bits_of, cost_of, lowest_bit
-from tilewright._kernels.graph cimport StepGraph, costs_extra, entry_cost
+from tilewright._kernels.graph cimport StepGraph, entry_cost, with_length
 from tilewright._kernels.units cimport WAIT, cell_after
 
 
@@ -11,8 +11,7 @@ cdef enum:
 
 cdef inline double step_cost(StepGraph graph, int32_t target, int heading) noexcept nogil:
     """The cost of a legal step into `target`."""
-    cdef double cost = entry_cost(graph, target, heading)
-    return cost * graph.diagonal_cost if costs_extra(graph, heading) else cost
+    return with_length(graph, entry_cost(graph, target, heading), heading)
 
 
 cdef inline double rounded(double cost) noexcept nogil:

@@ -47,8 +47,8 @@ def is_even(StepGraph graph):
     return True
 
 
-def wait_cost(StepGraph graph):
-    """The cost of the cheapest legal step, or infinity if there is none."""
+def cheapest_legal_step(StepGraph graph):
+    """Its cost, which is also that of a wait. It is infinite if there is no step."""
     cdef double factor = cheapest_step(graph) / graph.cheapest
     cdef double least = INFINITY
     cdef int32_t cell

@@ -11,10 +11,12 @@ Heights are integers, and are compared as exact fractions, so a line is the same
 """
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint8_t
 
 cdef enum:
     MOST_DIRECTIONS = 8
+    CELLS_BETWEEN_INTERRUPTS = 1 << 14  # so that Ctrl-C works
 
 cdef int64_t NO_GROUND = -(<int64_t>1 << 35)
 OFF_MAP = NO_GROUND
@@ -168,6 +170,9 @@ cdef class Viewshed:
                     if self.is_within(cell, radius):
                         seen[index] = self.is_seen(cell, lit[index])
                     index += 1
+                    if index % CELLS_BETWEEN_INTERRUPTS == 0:
+                        with gil:
+                            PyErr_CheckSignals()
         return marks
 
     # Cells

@@ -127,7 +127,8 @@ class Field(QueryResult):
         if end not in self:
             self._raise_no_route(end)
         path = follow_links(self.grid._lattice, self._distances.bounds, self._distances.links, end)
-        cost = self._raw_cost(*end) - self._raw_cost(*path[-1].tolist())
+        head_start = self._raw_cost(*path[-1].tolist())
+        cost = self._raw_cost(*end) - head_start
         path = path if self.toward else path[::-1]
         if context.source is not None:
             searcher = context.searcher()
@@ -135,8 +136,9 @@ class Field(QueryResult):
                 searcher.set_occupants(context.occupants)
                 if searcher.graph.revision == self._revision:  # a stale path is not straightened
                     searcher.path.load(path, True)
-                    packed, _, step_costs = searcher.path.export()
-                    return Route(context, packed, cost, step_costs)
+                    packed, total, step_costs = searcher.path.export()
+                    # Taking a large head start away would leave mostly rounding.
+                    return Route(context, packed, total if head_start else cost, step_costs)
         steps = np.abs(np.diff([self._raw_cost(row, col) for row, col in path.tolist()]))
         return Route(context, path.tobytes(), cost, steps.tobytes())
 

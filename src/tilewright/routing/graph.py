@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from tilewright._kernels import step_costs
 from tilewright._kernels.block_costs import BlockCosts
 from tilewright._kernels.graph import StepGraph, label_regions
 from tilewright._kernels.heuristic import Landmarks
@@ -72,6 +73,8 @@ class CostGraph:
         self.landmarks: Landmarks | None = None
         self._effort_until_landmarks = math.inf
         self._is_prepared = False
+        self._is_even: bool | None = None
+        self._cheapest_legal_step: float | None = None
         self._packings: dict[type, Packing] = {}
         self._build_lock = threading.RLock()
         if costs is not source:
@@ -144,7 +147,7 @@ class CostGraph:
         if connections() == before:
             self.known_regions = regions
         self.search_budget = max(SHORT_QUERY_EFFORT, int(cell_count * LABELING_EFFORT_PER_CELL))
-        self.landmarks = None
+        self.landmarks = self._is_even = self._cheapest_legal_step = None
         if self._is_prepared:
             speedup = BLOCK_LANDMARK_SPEEDUP if self.packing(BlockCosts).is_valid else 1
             self._effort_until_landmarks = cell_count * LANDMARK_EFFORT_PER_CELL / speedup
@@ -159,6 +162,17 @@ class CostGraph:
                 if kind not in self._packings:
                     self._packings[kind] = kind(self.steps)
         return cast("AnyPacking", self._packings[kind])
+
+    def is_even(self) -> bool:
+        """Whether all passable ground costs the same."""
+        if self._is_even is None:
+            self._is_even = step_costs.is_even(self.steps)
+        return self._is_even
+
+    def cheapest_legal_step(self) -> float:
+        if self._cheapest_legal_step is None:
+            self._cheapest_legal_step = step_costs.cheapest_legal_step(self.steps)
+        return self._cheapest_legal_step
 
     def regions(self) -> NDArray[np.int32]:
         with self._build_lock:

@@ -11,7 +11,7 @@ from tilewright._kernels.block_costs import BlockCosts
 from tilewright._kernels.block_search import BlockSearch
 from tilewright._kernels.dijkstra import Dijkstra
 from tilewright._kernels.graph import Occupancy, StepGraph
-from tilewright._kernels.heuristic import Landmarks
+from tilewright._kernels.heuristic import HIGHEST_POTENTIAL, Landmarks
 from tilewright._kernels.string_pulling import PathBuffer
 from tilewright.board.entry_costs import CostPlane
 
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 
 # The cost across the map fills this many bits, which leaves room for landmarks farther apart.
 SPAN_BITS = 27
-# A capped potential is still a valid one. Unreached cells get the cap, as in the block search.
-HIGHEST_POTENTIAL = 2**30
 
 Potentials = NDArray[np.int32]
 # Given a cell and whether to go toward it, returns every cell's cost as a multiple of a quantum.

@@ -1,7 +1,7 @@
 """Routes across a stack of levels, by their stairs and through portals."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -21,9 +21,11 @@ from tilewright.errors import (
     whole_number,
 )
 from tilewright.grid import Cell, CellLike, Cells, CellsLike
+from tilewright.routing.field import Field
 from tilewright.routing.movement import MovementLike, read_movement
 from tilewright.routing.route import Route
 from tilewright.routing.router import MapLike, Router, context_of
+from tilewright.routing.searcher import FIRST_RADIUS, RADIUS_GROWTH
 from tilewright.routing.sources import Sources
 
 STAIRS_COST = 1.0
@@ -49,11 +51,12 @@ class Stairs(NamedTuple):
 
 
 class Arrival(NamedTuple):
-    """The cheapest known way to a place: by a walk from `origin`, and then by `portal`."""
+    """The cheapest known way to a place: by a route of `field` to `exit`, and then for `toll`."""
 
     cost: float
-    origin: Place | None = None
-    portal: Portal | None = None
+    field: Field
+    exit: Place
+    toll: float
 
 
 class Journey(NamedTuple):
@@ -134,58 +137,73 @@ class LevelRouter:
         self._require_free(first[0], "start", [first[1]])
         self._require_free(last_level, "goal", list(goals))
         stairs, loose_stairs = self._join_stairs()
-        arrivals, origin = self._search(first, last_level, goals, [*stairs, *self._portals])
-        if origin is None:
+        leaving: dict[int, list[Portal]] = {}
+        for portal in (*stairs, *self._portals):
+            if self.routers[portal.end[0]].is_free(portal.end[1]):
+                leaving.setdefault(portal.start[0], []).append(portal)
+        walk = None
+        if first[0] == last_level:  # a plain walk limits how far the fields spread
+            with suppress(NoRoute):
+                route = self.routers[last_level].route(first[1], goals)
+                walk = Journey(route.cost, [(last_level, route)])
+        for limit in self._limits(walk.cost if walk else math.inf):
+            if journey := self._search(first, last_level, goals, leaving, limit):
+                return journey
+        if walk is None:
             target = goals[0] if len(goals) == 1 else f"any of {len(goals)} goals"
             message = f"No route leads from {first[1]} on level {first[0]} to {target} on level "
             raise NoRoute("unreachable", f"{message}{last_level}.{_loose_in_words(loose_stairs)}")
+        return walk
 
-        legs, tolls = [(last_level, self.routers[last_level].route(origin[1], goals))], 0.0
-        while origin != first:
-            _, origin, portal = arrivals[origin]
-            assert origin is not None
-            assert portal is not None
-            legs.append((origin[0], self.routers[origin[0]].route(origin[1], portal.start[1])))
-            tolls += portal.cost
-        return Journey(tolls + sum(route.cost for _, route in legs), legs[::-1])
+    def _limits(self, last: float) -> Iterator[float]:
+        """Costs that rise to `last`, so that a short journey stays local on a large map."""
+        step = min(context_of(router).searcher().steps.cheapest_step for router in self.routers)
+        side, radius = max(max(router.grid.shape) for router in self.routers), FIRST_RADIUS
+        while radius * RADIUS_GROWTH < side and radius * step < last:
+            yield radius * step
+            radius *= RADIUS_GROWTH
+        yield last
 
     def _search(
-        self, start: Place, last_level: int, goals: Cells, portals: list[Portal]
-    ) -> tuple[dict[Place, Arrival], Place | None]:
-        """Return the arrivals, and the one from which the last leg sets out.
+        self,
+        start: Place,
+        last_level: int,
+        goals: Cells,
+        leaving: dict[int, list[Portal]],
+        limit: float,
+    ) -> Journey | None:
+        """The cheapest journey that costs less than `limit`, by Bellman-Ford on the levels.
 
-        This is Bellman-Ford by levels. One field carries all of a level's new arrivals to all of
-        its portals, so the work grows with the legs of a journey and not with the portals.
+        One field carries all of a level's new arrivals to all of its portals, so the work grows
+        with the legs of a journey and not with the portals.
         """
-        leaving: dict[int, list[Portal]] = {}
-        for portal in portals:
-            if self.routers[portal.end[0]].is_free(portal.end[1]):
-                leaving.setdefault(portal.start[0], []).append(portal)
-        arrivals, best, best_origin = {start: Arrival(0)}, math.inf, None
-        if start[0] == last_level:  # the plain walk limits how far the fields spread
-            with suppress(NoRoute):
-                best, best_origin = self.routers[last_level].route(start[1], goals).cost, start
-        waiting: dict[int, dict[Cell, float]] = {start[0]: {start[1]: 0}}
+        arrivals: dict[Place, Arrival] = {}
+        waiting: dict[int, dict[Cell, float]] = {start[0]: {start[1]: 0.0}}
+        best = None
         while waiting:
             level = min(waiting, key=lambda level: min(waiting[level].values()))
             fresh = waiting.pop(level)
-            cells, costs = list(fresh), np.array(list(fresh.values()))
-            least = float(costs.min())
-            if least >= best:
+            if (least := min(fresh.values())) >= limit:
                 break
-            sources = Sources.of(Cells(cells), costs - least)
-            field = self.routers[level]._field(sources, budget=best - least)
+            sources = Sources.of(Cells(list(fresh)), np.array(list(fresh.values())) - least)
+            field = self.routers[level]._field(sources, budget=limit - least)
             if level == last_level:
                 goal = min(goals, key=field.__getitem__)
-                if least + field[goal] < best * IMPROVEMENT:
-                    best, best_origin = least + field[goal], (level, field.route(goal).start)
+                if (cost := least + field[goal]) < limit * IMPROVEMENT:
+                    best, limit = Arrival(cost, field, (level, goal), 0), cost
             for portal in leaving.get(level, ()):
                 cost, known = least + field[portal.start[1]] + portal.cost, arrivals.get(portal.end)
-                if cost < min(best, known.cost if known else math.inf) * IMPROVEMENT:
-                    origin = cells[field.source_index[portal.start[1]] if len(cells) > 1 else 0]
-                    arrivals[portal.end] = Arrival(cost, (level, origin), portal)
+                is_better = cost < min(limit, known.cost if known else math.inf) * IMPROVEMENT
+                if is_better and portal.end != start:
+                    arrivals[portal.end] = Arrival(cost, field, portal.start, portal.cost)
                     waiting.setdefault(portal.end[0], {})[portal.end[1]] = cost
-        return arrivals, best_origin
+        legs, total = [], 0.0
+        while best is not None:
+            level, route = best.exit[0], best.field.route(best.exit[1])
+            legs.append((level, route))
+            total += best.toll + route.cost
+            best = arrivals.get((level, route.start))
+        return Journey(total, legs[::-1]) if legs else None
 
     def _require_free(self, level: int, end: str, cells: list[Cell]) -> None:
         context = context_of(self.routers[level])

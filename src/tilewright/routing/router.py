@@ -353,24 +353,13 @@ def _find_route(
     if searcher.find_route(start, goals):
         if turn is None or searcher.shorten_in_turns(start, goals, turn):
             return
-        _require_a_first_step(searcher, context, start, turn)
+        if (cheapest := searcher.graph.cheapest_legal_step()) > turn.allowed:
+            fix = f"the cheapest step costs {cheapest:g}. Give more, or a movement with a cap"
+            raise bad_value("points", context.points, fix)
         condition = f" without a step that costs more than a whole turn of {context.points:g}"
     shown = context.addresses.shown
     target = shown(goals[0]) if len(goals) == 1 else f"any of {len(goals)} goals"
     raise NoRoute("unreachable", f"No route leads from {shown(start)} to {target}{condition}.")
-
-
-def _require_a_first_step(
-    searcher: Searcher, context: QueryContext, start: Pair, turn: Turn
-) -> None:
-    cheapest = min(searcher.occupancy.step_cost(start, to) for to in context.grid.neighbors(start))
-    if cheapest > turn.allowed:
-        raise bad_value(
-            "points",
-            context.points,
-            f"the cheapest step from {context.addresses.shown(start)} costs {cheapest:g}. Give "
-            "more points, or a movement with a cap",
-        )
 
 
 def router_for(

@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright._kernels import step_costs
 from tilewright._kernels.distance_tables import NO_GOAL, DistanceTables, TablesFull
 from tilewright._kernels.lacam import LaCAM
 from tilewright._kernels.pibt import PIBT
@@ -32,20 +30,6 @@ MAX_SEARCH_BYTES = 2**30
 EFFORT_AT_A_TIME = 2**20
 
 
-# Each graph's revision and wait cost. Finding the cost may take a pass over the map, which each
-# short trip should not pay for again.
-_WAIT_COSTS: WeakKeyDictionary[CostGraph, tuple[int, float | None]] = WeakKeyDictionary()
-
-
-def _wait_cost(graph: CostGraph) -> float | None:
-    """The cost of the cheapest step, or None on even ground, where only ticks count."""
-    revision, wait = _WAIT_COSTS.get(graph, (None, None))
-    if revision != graph.revision:
-        wait = None if step_costs.is_even(graph.steps) else step_costs.wait_cost(graph.steps)
-        _WAIT_COSTS[graph] = graph.revision, wait
-    return wait
-
-
 class PlanningContext:
     """A graph with tables of costs to goals, valid until the map changes."""
 
@@ -56,7 +40,8 @@ class PlanningContext:
         self.clear_goals()
 
     def clear_goals(self) -> None:
-        self.wait_cost = _wait_cost(self.graph)
+        # On even ground a wait has no cost, as only ticks count.
+        self.wait_cost = None if self.graph.is_even() else self.graph.cheapest_legal_step()
         self.tables = DistanceTables(self.graph.steps, MAX_TABLE_CELLS, self.wait_cost)
 
     def next_seed(self) -> int:
