@@ -138,10 +138,23 @@ def uneven_ground() -> Iterator[Result]:
             work = f"Plan, {UNEVEN_SIZE}², {name}, {UNEVEN_UNITS} units, {kind}"
             yield Budget(work, seconds, most_seconds)
             yield Budget(f"{work}, cost", share, most_share, unit="% of least")
+    yield _first_tick_across_a_map()
     ticks = {str(size): _tick_after_edit(size) for size in (128, 1024)}
     best = best_heats(ticks, [()])
     work = "Crowd, costs 1 to 9, an edit and a tick of 20 short trips"
     yield Growth(work, "128², 1024²", best["128"], best["1024"], 2)
+
+
+def _first_tick_across_a_map() -> Result:
+    uneven = np.random.default_rng(0).integers(1, 10, (512, 512))
+    starts, goals = [(0, col) for col in range(50)], [(511, 511 - col) for col in range(50)]
+    routers = {"even": tw.Router(np.ones(uneven.shape)), "uneven": tw.Router(uneven)}
+    asks = {
+        name: lambda r=router: tw.Crowd(r).step(starts, goals) for name, router in routers.items()
+    }
+    best = best_heats(asks, [()])
+    work = "Crowd, the first tick of 50 trips across 512²"
+    return Growth(work, "even ground, costs 1 to 9", best["even"], best["uneven"], 5)
 
 
 def _summed_cost(

@@ -403,3 +403,15 @@ def test_a_route_that_takes_more_turns_because_of_a_locked_door_is_refused():
     assert route == tw.route(tw.players_version(board), "start", "goal", movement="walker")
     with pytest.raises(tw.InputError, match=r"give away a secret at \(7, 3\)"):
         tw.render(board, route, for_players=True)
+
+
+@pytest.mark.parametrize("eye", [None, 2])
+def test_the_shadow_of_a_secret_is_refused(eye):
+    board = drawn("S...... ....... .......")
+    with board.edit() as edit:
+        edit.paint(tw.Terrain("tower", blocks_sight=True), (1, 3))
+        edit.set_attribute("secret", (1, 3), True)
+    with pytest.raises(tw.InputError, match="This sight would give away a secret"):
+        tw.render(board, tw.visible(board, "start", eye=eye), for_players=True)
+    near, seen = tw.visible(board, "start", 2, eye=eye), tw.players_version(board)
+    assert tw.render(board, near, for_players=True) == tw.render(seen, near)

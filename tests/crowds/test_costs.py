@@ -239,3 +239,18 @@ def test_tables_cover_only_the_ground_near_a_short_trip(monkeypatch):
     with pytest.raises(tw.InputError, match="half as many on uneven ground"):
         crowd.step([(0, 0)], [(299, 399)])
     assert walk(crowd, ends, ends[::-1])[-1] == ends[::-1]
+
+
+@pytest.mark.parametrize(
+    ("scale", "most_cells"), [(1, 2**29), (3000, 2**29), (1, 20_000), (1, 30_000)]
+)
+def test_a_table_widens_as_farther_units_ask(monkeypatch, scale, most_cells):
+    """Blocks fill it until their integers or the memory run out, and then A* takes over."""
+    monkeypatch.setattr(context, "MAX_TABLE_CELLS", most_cells)
+    costs = np.random.default_rng(0).integers(1, 5, (40, 120)) * scale
+    costs[0, 0], costs[:30, 60], costs[35:, 110:113] = 1, 0, 0
+    router, goal, holder = tw.Router(costs), (5, 5), (33, 60)
+    crowd, field = tw.Crowd(router), router.field(goal, toward=True, avoid=[holder])
+    for start in [(6, 7), (20, 25), (35, 50), (34, 62), (3, 70), (39, 119), (6, 8)]:
+        step, _ = crowd.step([start, holder], [goal, None], hold=[1])
+        assert router.step_cost(start, step) + field[step] == pytest.approx(field[start], rel=1e-7)

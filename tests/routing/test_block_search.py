@@ -237,6 +237,13 @@ def test_sums_past_32_bits_fall_back(length, is_prepared):
     assert len(router.reach((0, 0), expected - 1).cells) == np.count_nonzero(costs) - 1
 
 
+def test_landmarks_past_32_bits_are_not_cut_short():
+    router = tw.Router(np.random.default_rng(0).integers(1000, 3000, (200, 200))).prepare()
+    route, kernel = router.route((0, 0), (199, 199)), router._pool.searcher()._astar
+    assert route.cost == pytest.approx(router.field((0, 0))[199, 199], rel=1e-6)
+    assert 0 < kernel.effort < 200 * 200 / 10
+
+
 def test_a_head_start_past_32_bits_falls_back():
     assert tw.field([[1, 2, 0, 1]], {(0, 0): 1e12, (0, 3): 0}).cost.tolist() == [
         [1e12, 1e12 + 2, math.inf, 0]

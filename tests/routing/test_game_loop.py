@@ -39,6 +39,12 @@ def test_a_bad_head_start_is_named(value):
         tw.field([[1] * 5], {(0, 0): 0, (0, 4): value})
 
 
+def test_a_unit_stays_on_a_goal_unless_another_is_cheaper_from_there():
+    for head_start, step in [(3, None), (52, None), (53, (0, 2))]:
+        field = tw.field([[1, 1, 50, 1]], {(0, 0): 0, (0, 3): head_start}, toward=True)
+        assert field.step((0, 3), avoid=None) == step
+
+
 def test_sources_count_in_the_order_given():
     costs, sources = costs_from("1#11#1"), [(0, 4), (0, 3), (0, 0), (0, 3)]
     assert tw.field(costs, sources).source_index.tolist() == [[2, -1, 1, 1, -1, -1]]

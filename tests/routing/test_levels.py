@@ -100,6 +100,19 @@ def test_a_way_may_lead_down_and_up_again_and_follows_edits():
     assert levels.route((0, "start"), (0, "goal")).cost == 4
 
 
+def test_a_stairwell_leads_both_ways():
+    boards = [level_from(".>."), level_from(".<."), level_from(".<.")]
+    with boards[1].edit() as edit:
+        edit.paint("stairs_down", (0, 1))
+    journey = tw.LevelRouter(boards, portals=None).route((0, (0, 0)), (2, (0, 0)))
+    assert (journey.cost, [route.steps for _, route in journey.legs]) == (4, [1, 0, 1])
+
+
+def test_a_level_may_be_a_router():
+    ring = tw.Router(np.ones((1, 9)), wrap="cols")
+    assert tw.LevelRouter([ring]).route((0, (0, 0)), (0, (0, 8))).cost == 1
+
+
 def test_stairs_that_lie_apart_join_if_they_are_the_only_pair():
     journey = tw.LevelRouter([level_from("S.>"), level_from("</./G")]).route((0, "A1"), (1, "goal"))
     assert journey.cost == 5

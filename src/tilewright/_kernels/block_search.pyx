@@ -230,7 +230,7 @@ cdef class BlockSearch:
         return plane, link_plane
 
     def potentials(self, (int, int) source, bint toward):
-        """Every cell's distance from or to one. Those that would overflow stop at the limit."""
+        """Every cell's distance from or to one. Raises OverflowError if integers cannot hold it."""
         plane = self.new_plane(np.int32)
         cdef int32_t[:, ::1] distances = plane
         cdef const int32_t* page
@@ -239,6 +239,9 @@ cdef class BlockSearch:
             self.forward.begin(toward, NULL)
             self.forward.seed(pos_at(source[0], source[1]), 0)
             self.forward.spread_below(UNREACHED)
+            if self.forward.highest >= HIGHEST_SAFE:
+                with gil:
+                    raise OverflowError
             for down in range(self.costs.rows.blocks):
                 for across in range(self.costs.cols.blocks):
                     page = page_of(self.forward, block_at(self.costs, down, across))

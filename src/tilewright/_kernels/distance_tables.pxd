@@ -1,12 +1,13 @@
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from tilewright._kernels.bits cimport cost_of
-from tilewright._kernels.graph cimport StepGraph
+from tilewright._kernels.bits cimport bits_of, cost_of
+from tilewright._kernels.block_costs cimport length_of, scaled
+from tilewright._kernels.block_frontier cimport Frontier
+from tilewright._kernels.graph cimport StepGraph, entry_cost, with_length
 from tilewright._kernels.heap cimport Heap
 from tilewright._kernels.lattice cimport Pos
 from tilewright._kernels.memory cimport CellList
-from tilewright._kernels.step_costs cimport plus_step
 from tilewright._kernels.units cimport WAIT, cell_after
 
 
@@ -19,6 +20,7 @@ cdef enum:
     PAGE_CELLS = 64
     # A step changes a cell's estimate by 0, 1 or 2.
     OPEN_ESTIMATES = 3
+    SPARE_BITS = 16
 
 
 cdef struct DistanceTable:
@@ -27,6 +29,8 @@ cdef struct DistanceTable:
     CellList[3] queues  # by estimate, modulo OPEN_ESTIMATES
     int estimate
     Heap heap  # in place of the queues, on uneven ground
+    bint uses_blocks  # in place of the heap
+    int64_t radius  # below which blocks have given every cost
     bint is_aimed
     Pos aim
 
@@ -37,6 +41,8 @@ cdef class DistanceTables:
     cdef readonly Py_ssize_t count
     cdef Py_ssize_t capacity
     cdef readonly bint is_even
+    cdef Frontier frontier  # None unless the ground is uneven, and suits the block search
+    cdef list ends  # each table's goals and closed cells
     cdef double wait
     # The least that a step costs, and the least that a diagonal adds to that.
     cdef double straight
@@ -52,6 +58,10 @@ cdef class DistanceTables:
     cdef int add_page(self, DistanceTable* table, int32_t cell) except -1 nogil
     cdef int record(self, DistanceTable* table, int32_t cell, int steps) except -1 nogil
     cdef int resume(self, DistanceTable* table, int32_t wanted) except -1 nogil
+    cdef int seed_heap(self, Py_ssize_t goal) except -1
+    cdef bint widen(self, Py_ssize_t goal, int32_t wanted) except -1
+    cdef close(self, DistanceTable* table, cells)
+    cdef int copy_frontier(self, DistanceTable* table) except -1 nogil
     cdef int offer(self, DistanceTable* table, Pos pos, double cost) except -1 nogil
     cdef int make_heap_room(self, DistanceTable* table) except -1 nogil
     cdef double resume_by_cost(self, DistanceTable* table, int32_t wanted) except -1 nogil
@@ -71,6 +81,25 @@ cdef inline int64_t* cost_entry_of(
 ) noexcept nogil:
     cdef Py_ssize_t page = table.pages[cell >> PAGE_BITS]
     return <int64_t*>&tables.pool[page << PAGE_BITS] + (cell & (PAGE_CELLS - 1))
+
+
+cdef inline double measured(DistanceTables tables, double cost, int heading) noexcept nogil:
+    """A step as the tables count it, so that the same steps in another order have the same sum.
+
+    That is in the block search's integers if it has them, or else with the last bits cleared.
+    """
+    if tables.frontier is not None:
+        return scaled(tables.frontier.costs, cost, length_of(tables.frontier.costs, heading))
+    cost = with_length(tables.graph, cost, heading)
+    return cost_of(bits_of(cost) & ~<uint64_t>((1 << SPARE_BITS) - 1))
+
+
+cdef inline double plus_step(
+    DistanceTables tables, double rest, int32_t target, int heading
+) noexcept nogil:
+    """A route's cost with one more step. It always grows, or a unit could walk in circles."""
+    cdef double step = measured(tables, entry_cost(tables.graph, target, heading), heading)
+    return max(rest + step, cost_of(bits_of(rest) + 1))
 
 
 cdef inline int steps_to(DistanceTables tables, int goal, int32_t cell) except -1 nogil:
@@ -97,7 +126,7 @@ cdef inline double regret_between(
     """`regret` for a step, given the costs to the goal from both of its ends."""
     if tables.is_even:
         return there + 1 - here
-    return max(plus_step(tables.graph, there, target, heading) - here, 0.0)
+    return max(plus_step(tables, there, target, heading) - here, 0.0)
 
 
 cdef inline double regret(DistanceTables tables, int goal, int32_t cell, int move) except -1 nogil:

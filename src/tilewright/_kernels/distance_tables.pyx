@@ -3,27 +3,36 @@
 A table is an A* search from its goal toward its unit, which resumes whenever an unknown cell is
 asked for (D. Silver, "Cooperative Pathfinding", 2005). On even ground every step and every wait
 counts as 1, whatever it costs. Elsewhere costs are doubles, in which no map's sums can overflow.
+
+On uneven ground A* aims poorly, so while memory allows, the block search fills a table instead.
+It spreads a little past the cell that is asked for, and starts over, wider, for one beyond that.
 """
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t
 from libc.stdlib cimport abs, calloc, free
 from libc.string cimport memset
 
 from tilewright._kernels.bits cimport bits_of, cost_of, lowest_bit
-from tilewright._kernels.graph cimport StepGraph, cheapest_step, entrances, is_four_way
+from tilewright._kernels.block_costs cimport BlockCosts, place_of
+from tilewright._kernels.block_frontier cimport HIGHEST_SAFE, Frontier, distance_at, page_of
+from tilewright._kernels.block_simd cimport BLOCK_AREA
+from tilewright._kernels.block_steps cimport BlockSteps
+from tilewright._kernels.graph cimport Occupancy, StepGraph, entrances, is_four_way
 from tilewright._kernels.heap cimport Heap, HeapEntry, heap_pop, heap_push, is_empty, sift_up
 from tilewright._kernels.lattice cimport (
-    HEADING_COUNT, Lattice, Offset, Pos, beside, index_of, is_hex, offset_between, opposite,
-    steps_across
+    HEADING_COUNT, NORTH, NORTH_EAST, Lattice, Offset, Pos, beside, index_of, is_hex,
+    offset_between, opposite, steps_across
 )
 from tilewright._kernels.memory cimport CellList, append_cell, make_room, resize
-from tilewright._kernels.step_costs cimport plus_step, rounded
 from tilewright._kernels.units cimport NOWHERE, WAIT, cell_after, pos_of
 
 cimport cython
 
 import numpy as np
+
+cdef enum:
+    MARGIN_STEPS = 8
 
 
 class TablesFull(MemoryError):
@@ -37,16 +46,23 @@ cdef class DistanceTables:
     `wait` is the cost of a wait on uneven ground. Without it, the ground is taken to be even.
     """
 
-    def __init__(self, StepGraph graph, Py_ssize_t most_items, wait=None):
+    def __init__(self, StepGraph graph, Py_ssize_t most_items, wait=None, BlockCosts blocks=None):
         self.graph = graph
         self.most_items = most_items
         self.is_even = wait is None
-        self.wait = 1 if self.is_even else rounded(wait)
-        self.straight = rounded(cheapest_step(graph))
+        self.ends = []
+        if self.is_even:
+            self.wait = 1
+        elif blocks is not None and blocks.is_valid:
+            self.frontier = Frontier(BlockSteps(blocks, Occupancy(graph, "dearer", 0, 0)))
+            self.wait = round(wait * blocks.per_unit * blocks.straight, 0)
+        else:
+            self.wait = measured(self, wait, NORTH)
+        self.straight = measured(self, graph.cheapest, NORTH)
         if not (is_hex(&graph.lattice) or is_four_way(graph)):
-            self.diagonal_extra = min(
-                rounded(graph.cheapest * graph.diagonal_cost) - self.straight, self.straight
-            )
+            diagonal = measured(self, graph.cheapest, NORTH_EAST)
+            self.straight = min(self.straight, diagonal)
+            self.diagonal_extra = min(diagonal - self.straight, self.straight)
         self.pool_size = PAGE_CELLS if self.is_even else 2 * PAGE_CELLS
         make_room(&self.pool, &self.pool_capacity, self.pool_size, sizeof(int32_t))
         memset(self.pool, 0, self.pool_size * sizeof(int32_t))
@@ -74,6 +90,7 @@ cdef class DistanceTables:
         )
         if table.pages == NULL:
             raise MemoryError("Not enough memory for this search.")
+        self.ends.append((cells, closed))
         self.count += 1
         table.is_aimed = toward != NOWHERE and len(cells) == 1
         if table.is_aimed:
@@ -84,13 +101,10 @@ cdef class DistanceTables:
                 self.record(table, cell, UNREACHABLE)
             for cell in cells:
                 append_cell(&table.queues[table.estimate % OPEN_ESTIMATES], cell)
+        elif self.frontier is None:
+            self.seed_heap(self.count - 1)
         else:
-            for cell in closed:
-                self.add_page(table, cell)
-                cost_entry_of(self, table, cell)[0] = bits_of(INFINITY) + 1
-            for cell in cells:
-                self.make_heap_room(table)
-                self.offer(table, pos_of(self.graph, cell), 0)
+            table.uses_blocks = True
         return self.count - 1
 
     def costs(self, const int32_t[::1] goals, const int32_t[::1] cells):
@@ -196,6 +210,71 @@ cdef class DistanceTables:
                 return steps
         return UNREACHABLE
 
+    cdef bint widen(self, Py_ssize_t goal, int32_t wanted) except -1:
+        """Fill a table by blocks, as far as a cell. Return whether memory and integers allowed."""
+        cdef DistanceTable* table = &self.tables[goal]
+        cdef Frontier frontier = self.frontier
+        cdef Pos pos = pos_of(self.graph, wanted)
+        cdef int64_t reach
+        if 2 * (self.pool_size + 2 * self.graph.exits.shape[0]) > self.most_items:
+            return False
+        cells, closed = self.ends[goal]
+        nobody = np.empty(0, np.intp)
+        frontier.steps.occupancy.clear()
+        if closed:
+            frontier.steps.occupancy.place(np.array(closed, np.intp), nobody, nobody)
+        frontier.steps.mark_units()
+        frontier.begin(True, NULL)
+        for cell in set(cells).difference(closed):
+            frontier.seed(pos_of(self.graph, cell), 0)
+        with nogil:
+            while frontier.lowest_key() < distance_at(frontier, pos):
+                frontier.visit_next()
+            # The margin serves the cell's neighbors, and the growth bounds the repeated work.
+            reach = distance_at(frontier, pos) + <int64_t>(MARGIN_STEPS * self.straight)
+            frontier.spread_below(max(reach + reach // 8, table.radius + table.radius // 2))
+            if frontier.highest >= HIGHEST_SAFE:
+                return False
+            table.radius = frontier.lowest_key()
+            self.copy_frontier(table)
+        self.close(table, closed)
+        return True
+
+    cdef close(self, DistanceTable* table, cells):
+        for cell in cells:
+            self.add_page(table, cell)
+            cost_entry_of(self, table, cell)[0] = bits_of(INFINITY) + 1
+
+    cdef int copy_frontier(self, DistanceTable* table) except -1 nogil:
+        cdef int64_t limit = min(table.radius, <int64_t>HIGHEST_SAFE)
+        cdef Py_ssize_t index, block
+        cdef const int32_t* page
+        cdef int32_t cell
+        cdef int slot
+        for index in range(self.frontier.met.count):
+            block = self.frontier.met.cells[index]
+            page = page_of(self.frontier, block)
+            for slot in range(BLOCK_AREA):
+                if page[slot] < limit:
+                    cell = index_of(&self.graph.lattice, place_of(self.frontier.costs, block, slot))
+                    self.add_page(table, cell)
+                    cost_entry_of(self, table, cell)[0] = bits_of(page[slot]) + 1
+        return 0
+
+    cdef int seed_heap(self, Py_ssize_t goal) except -1:
+        """Begin a table's A*, and forget what blocks gave it."""
+        cdef DistanceTable* table = &self.tables[goal]
+        cdef Py_ssize_t run
+        for run in range((self.graph.exits.shape[0] >> PAGE_BITS) + 1 if table.radius else 0):
+            memset(cost_entry_of(self, table, run << PAGE_BITS), 0, PAGE_CELLS * sizeof(int64_t))
+        table.uses_blocks = False
+        cells, closed = self.ends[goal]
+        self.close(table, closed)
+        for cell in cells:
+            self.make_heap_room(table)
+            self.offer(table, pos_of(self.graph, cell), 0)
+        return 0
+
     cdef inline int offer(self, DistanceTable* table, Pos pos, double cost) except -1 nogil:
         """Queue a cell at this cost, unless it is settled or queued at no more."""
         cdef int32_t cell = <int32_t>index_of(&self.graph.lattice, pos)
@@ -239,6 +318,13 @@ cdef class DistanceTables:
         cdef unsigned int sides
         cdef int side
         cdef const Lattice* lattice = &self.graph.lattice
+        if table.uses_blocks and table.radius < INT64_MAX:
+            with gil:
+                if not self.widen(table - self.tables, wanted):
+                    self.seed_heap(table - self.tables)
+            entry = cost_entry_of(self, table, wanted)
+            if entry[0] > 0:
+                return cost_of(entry[0] - 1)
         while not is_empty(&table.heap):
             cell = <int32_t>heap_pop(&table.heap)
             entry = cost_entry_of(self, table, cell)
@@ -254,7 +340,7 @@ cdef class DistanceTables:
                 sides &= sides - 1
                 near = beside(lattice, pos, side)
                 if cost_entry_of(self, table, <int32_t>index_of(lattice, near))[0] <= 0:
-                    self.offer(table, near, plus_step(self.graph, cost, cell, opposite(side)))
+                    self.offer(table, near, plus_step(self, cost, cell, opposite(side)))
             if cell == wanted:
                 return cost
         return INFINITY

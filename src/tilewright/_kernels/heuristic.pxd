@@ -46,7 +46,8 @@ cdef extern from "block_simd.h":
 cdef class Landmarks:
     cdef int32_t[::1] potentials
     cdef double quantum
-    cdef bint is_two_sided
+    cdef readonly bint is_two_sided
+    cdef readonly bint suits_blocks
 
 
 cdef inline double landmark_bound(

@@ -23,12 +23,14 @@ cdef class Landmarks:
 
     Where a route's cost backward differs only by the cost of its ends, the cost from a landmark
     also tells the cost to it. The table is then `is_two_sided`, and holds twice the landmarks.
+    It `suits_blocks` if the potentials are the block search's own distances.
     """
 
-    def __init__(self, Py_ssize_t cell_count, double quantum, bint is_two_sided):
+    def __init__(self, Py_ssize_t cell_count, double quantum, bint is_two_sided, bint suits_blocks):
         self.potentials = aligned_zeros(cell_count * POTENTIALS_PER_CELL, np.int32)
         self.quantum = quantum
         self.is_two_sided = is_two_sided
+        self.suits_blocks = suits_blocks
 
     @property
     def table(self):

@@ -35,4 +35,5 @@ def best_steps(
     units: NDArray[np.int32],
     footprint: NDArray[np.int32],
     avoided: NDArray[np.intp],
+    stays_on_sources: bool,
 ) -> NDArray[np.int32]: ...

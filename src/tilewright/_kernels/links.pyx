@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport free
 
-from tilewright._kernels.dijkstra cimport SETTLED, SOURCE, Bounds, place_in
+from tilewright._kernels.dijkstra cimport NO_LINK, SETTLED, SOURCE, Bounds, place_in
 from tilewright._kernels.graph cimport Occupancy, StepGraph, full_step_cost
 from tilewright._kernels.lattice cimport (
     Lattice, Pos, beside, includes, index_of, opposite, pos_at, shift_of, wrap_index
@@ -171,6 +171,7 @@ def best_steps(
     const int32_t[:, :] units,
     const int32_t[:, :, ::1] footprint,
     const Py_ssize_t[::1] avoided,
+    bint stays_on_sources,
 ):
     """For each unit, the neighbor of lower cost by which a goal is cheapest, or its own cell.
 
@@ -183,19 +184,22 @@ def best_steps(
     cdef Py_ssize_t unit, direction, cell
     cdef Pos here, there, place, best
     cdef double level, rest, total, least
-    cdef int heading
+    cdef int link, heading
+    cdef bint stays
     for unit in range(units.shape[0]):
         best = here = pos_at(units[unit, 0], units[unit, 1])
         place, cell, least = place_in(&bounds, &lattice, here), index_of(&lattice, here), INFINITY
         level = cost_at(&bounds, &lattice, costs, here)
-        for direction in range(headings.shape[1] if level < INFINITY else 0):
+        link = links[place.row, place.col] & ~SETTLED if level < INFINITY else NO_LINK
+        stays = level == INFINITY or (stays_on_sources and link == SOURCE)
+        for direction in range(0 if stays else headings.shape[1]):
             heading = headings[shift_of(&lattice, here), direction]
             if not includes(graph.exits[cell], heading):
                 continue
             there = beside(&lattice, here, heading)
             rest = cost_at(&bounds, &lattice, costs, there)
             # Rounding can swallow a small step beside huge costs. Its link still leads on.
-            if rest < level or heading == links[place.row, place.col] & ~SETTLED:
+            if rest < level or heading == link:
                 total = rest + full_step_cost(
                     graph, occupancy, cell, index_of(&lattice, there), heading
                 )

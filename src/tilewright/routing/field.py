@@ -153,14 +153,14 @@ class Field(QueryResult):
             "unreachable", f"No route leads {'from' if self.toward else 'to'} {cell}{within}."
         )
 
-    def step(self, cell: CellLike, *, avoid: CellsLike = ()) -> Cell | None:
+    def step(self, cell: CellLike, *, avoid: CellsLike | None = ()) -> Cell | None:
         """The best next cell toward the goals. None at one, or if every cheaper cell is blocked."""
         self._require_toward("step")
         here = self._context.addresses.cell(cell)
         there = Cell(*self._best_steps(Cells(here), avoid)[0].tolist())
         return None if there == here else there
 
-    def steps(self, cells: CellsLike, *, avoid: CellsLike = ()) -> NDArray[np.int32]:
+    def steps(self, cells: CellsLike, *, avoid: CellsLike | None = ()) -> NDArray[np.int32]:
         """The `step` of a unit on each of `cells`, as n×2 pairs. A unit with no step stays.
 
         Each steps as if it were alone, so two may choose the same cell. A `Crowd` prevents that.
@@ -168,9 +168,10 @@ class Field(QueryResult):
         self._require_toward("steps")
         return self._best_steps(self._context.addresses.cells(cells), avoid)
 
-    def _best_steps(self, units: Cells, avoid: CellsLike) -> NDArray[np.int32]:
+    def _best_steps(self, units: Cells, avoid: CellsLike | None) -> NDArray[np.int32]:
         context = self._context
-        avoided = np.sort(cell_numbers(self.grid, context.addresses.cells(avoid)))
+        others = context.addresses.cells(() if avoid is None else avoid)
+        avoided = np.sort(cell_numbers(self.grid, others))
         footprint = footprint_steps(self.grid, self.movement)
         searcher = context.searcher()
         with searcher.lock:
@@ -183,6 +184,7 @@ class Field(QueryResult):
                 units.array,
                 footprint,
                 avoided,
+                stays_on_sources=not is_flee_map(self),
             )
 
     def flee(self, fear: float = DEFAULT_FEAR) -> "Field":

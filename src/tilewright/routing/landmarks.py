@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -35,25 +36,29 @@ def place_landmarks(
         return None
     first = divmod(int((regions == sizes.argmax() + 1).argmax()), regions.shape[1])
     nobody = Occupancy(graph, "dearer", 0, 0)
-    is_two_sided = graph.is_uniform
-    measure: Measure
     if blocks.is_valid:
         measure = BlockSearch(blocks, PathBuffer(graph, nobody)).potentials
-        quantum = blocks.quantum
-        is_two_sided |= blocks.has_equal_lengths and graph.has_plain_steps
-    else:
-        measure, quantum = _rounded_dijkstra(graph, nobody, first)
+        is_two_sided = graph.is_uniform or (blocks.has_equal_lengths and graph.has_plain_steps)
+        with suppress(OverflowError):
+            landmarks = Landmarks(regions.size, blocks.quantum, is_two_sided, suits_blocks=True)
+            return _filled(landmarks, measure, first, regions.shape)
+    rounded, quantum = _rounded_dijkstra(graph, nobody, first)
+    landmarks = Landmarks(regions.size, quantum, graph.is_uniform, suits_blocks=False)
+    return _filled(landmarks, rounded, first, regions.shape)
 
-    landmarks = Landmarks(regions.size, quantum, is_two_sided)
+
+def _filled(
+    landmarks: Landmarks, measure: Measure, first: tuple[int, int], shape: tuple[int, ...]
+) -> Landmarks:
     # Writing one column of the table at a time would miss the cache on every cell. So each row of
     # the map first holds its potentials landmark by landmark, and is transposed at the end.
-    rows, cols = regions.shape
+    rows, cols = shape
     table = landmarks.table.reshape(rows, -1, cols)
     nearest = measure(first, False) % HIGHEST_POTENTIAL  # so that unreached cells count as near
-    for column in range(0, table.shape[1], 1 if is_two_sided else 2):
+    for column in range(0, table.shape[1], 1 if landmarks.is_two_sided else 2):
         landmark = divmod(int(nearest.argmax()), cols)
         table[:, column] = outward = measure(landmark, False)
-        if not is_two_sided:
+        if not landmarks.is_two_sided:
             table[:, column + 1] = -measure(landmark, True)
         nearest = np.minimum(nearest, outward) if column else outward % HIGHEST_POTENTIAL
     for row in table:

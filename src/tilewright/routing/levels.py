@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tilewright.board import Board
+from tilewright.board import Board, Terrain
 from tilewright.board.entry_costs import HIGHEST_COST
-from tilewright.board.queries import cells_where, has_tag
+from tilewright.board.queries import cells_where, has_tag, has_terrain
 from tilewright.errors import (
     InputError,
     NoRoute,
@@ -24,7 +24,7 @@ from tilewright.grid import Cell, CellLike, Cells, CellsLike
 from tilewright.routing.field import Field
 from tilewright.routing.movement import MovementLike, read_movement
 from tilewright.routing.route import Route
-from tilewright.routing.router import MapLike, Router, context_of
+from tilewright.routing.router import MapLike, Router, context_of, router_for
 from tilewright.routing.searcher import FIRST_RADIUS, RADIUS_GROWTH
 from tilewright.routing.sources import Sources
 
@@ -74,8 +74,8 @@ class LevelRouter:
 
     A place is (level, cell). Stairs down lead to the stairs up on the same cell of the next level,
     and back, at a cost of 1. So do those of a pair that lie apart, if they are the only ones left.
-    Each of `portals` is (from a place, to a place, cost), and leads one way. `routers` has a
-    `Router` for each level.
+    Each of `portals` is (from a place, to a place, cost), and leads one way. A level is a
+    board, an array or a `Router`, and `routers` has the router of each.
 
     >>> levels = LevelRouter([[[1, 1, 1]], [[1, 1]]], portals=[((0, (0, 2)), (1, (0, 0)), 5)])
     >>> journey = levels.route((0, (0, 0)), (1, (0, 1)))
@@ -85,22 +85,22 @@ class LevelRouter:
 
     def __init__(
         self,
-        boards: Iterable[MapLike],
+        boards: Iterable[MapLike | Router],
         movement: MovementLike | None = None,
         *,
-        portals: Iterable[PortalLike] = (),
+        portals: Iterable[PortalLike] | None = (),
     ) -> None:
         rules = None if movement is None else read_movement(movement)
         routers = []
         for level, board in enumerate([boards] if isinstance(boards, Board) else boards):
             with located(f"Level {level}"):
-                routers.append(Router(board, rules))
+                routers.append(router_for(board, rules, None, None))
         if not routers:
             raise InputError("The list of levels is empty: give at least one map.")
         self.routers = tuple(routers)
         self._stairs = [Stairs(-1, set(), set())] * len(routers)
         self._portals = []
-        for number, portal in enumerate(portals):
+        for number, portal in enumerate(portals or ()):
             with located(f"Portal {number}"):
                 self._portals.append(self._read_portal(portal))
 
@@ -220,8 +220,8 @@ class LevelRouter:
         for level, router in enumerate(self.routers):
             board = context_of(router).board
             if board is not None and board.version != self._stairs[level].version:
-                is_up = has_tag(board, "upward")
-                up, down = cells_where(is_up), cells_where(has_tag(board, "stairs") & ~is_up)
+                up = cells_where(has_tag(board, "upward"))
+                down = cells_where(has_terrain(board, _leads_down))
                 self._stairs[level] = Stairs(board.version, set(up), set(down))
         portals, loose = [], []
         for level, (upper, lower) in enumerate(pairwise(self._stairs)):
@@ -238,6 +238,10 @@ class LevelRouter:
     def __repr__(self) -> str:
         levels, portals = count_of(len(self.routers), "level"), len(self._portals)
         return f"<LevelRouter for {levels}, with {count_of(portals, 'portal')}>"
+
+
+def _leads_down(terrain: Terrain) -> bool:
+    return "stairs" in terrain.tags and "upward" not in terrain.tags
 
 
 def _loose_in_words(stairs: list[Place]) -> str:

@@ -106,17 +106,20 @@ class Searcher:
     def _run_route_kernel(self, start: Pair, goals: Sequence[Pair], limit: int) -> tuple[bool, int]:
         """Return whether a route was found within the limit of effort, and the effort spent."""
         graph = self.graph
+        landmarks = graph.landmarks  # read once, as another thread may be preparing
         kernel: JumpPointSearch | BlockSearch | AStar
         is_plain = self.steps.is_uniform and not self.occupancy.is_active
         if is_plain and len(goals) == 1 and graph.can_use_jps:
             kernel = self._jps
-            found = kernel.find(start, goals[0], limit, graph.landmarks)
+            found = kernel.find(start, goals[0], limit, landmarks)
         else:
-            kernel = self._block_search if self._block_costs.is_valid else self._astar
-            found = kernel.find(start, goals, limit, graph.landmarks)
+            # Other landmarks mean that long routes are too long for the block search's integers.
+            suits = self._block_costs.is_valid and (landmarks is None or landmarks.suits_blocks)
+            kernel = self._block_search if suits else self._astar
+            found = kernel.find(start, goals, limit, landmarks)
             if isinstance(kernel, BlockSearch) and kernel.is_unfit:
                 kernel = self._astar
-                found = kernel.find(start, goals, limit, graph.landmarks)
+                found = kernel.find(start, goals, limit, landmarks)
         effort = kernel.effort
         if effort > SHORT_QUERY_EFFORT:
             graph.record_long_search(effort)

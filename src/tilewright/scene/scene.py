@@ -31,7 +31,7 @@ from tilewright.routing.movement import depends_on_height
 from tilewright.routing.pricing import cell_costs
 from tilewright.scene.palette import WAVE_SHADES
 from tilewright.scene.players import PlayersView, players_view
-from tilewright.sight import Sight
+from tilewright.sight import Sight, visible
 
 Role = Literal["start", "goal", "base", "other", "route"]
 ROLES = get_args(Role)  # most important first
@@ -160,6 +160,7 @@ class Scene:
                 "Find it on the players' version, or with a movement that secret ways stop."
             )
         self._check_costs_are_public(view)
+        self._check_shadows_are_public(view)
         if recipe is not None:
             levels = {key: recipe.options[key] for key in LEVEL_OPTIONS if key in recipe.options}
             view.board.recipe = recipe._replace(seed=0, options=levels)
@@ -183,6 +184,21 @@ class Scene:
                     Option("public"),
                     ".",
                 )
+
+    def _check_shadows_are_public(self, view: PlayersView) -> None:
+        """A shadow would show where something secret stands."""
+        if (sight := self.sight) is None:
+            return
+        found_on = sight._underlying_map()
+        own, public = (
+            visible(board, sight.origins, sight._radius, eye=sight._eye).mask
+            for board in (found_on if isinstance(found_on, Board) else self.board, view.board)
+        )
+        if (own != public).any():
+            raise InputError(
+                "This sight would give away a secret, which changes whether "
+                f"{cells_where(own != public)[0]} is seen. Find it on the players' version."
+            )
 
     def _cells_of_results(self) -> NDArray[np.bool_]:
         is_drawn = self.route_mask.copy()

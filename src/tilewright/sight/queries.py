@@ -51,7 +51,8 @@ def visible(
         raise InputError(f"radius cannot be {quote(radius)}: give 0 or more.")
     radius = radius if radius < farthest else farthest
     if eye is None and len(origins) == 1:  # the usual call, which takes only microseconds
-        return Sight(grid, addresses, origins, [level_view(plane, grid, origins[0], radius)], plane)
+        views = [level_view(plane, grid, origins[0], radius)]
+        return Sight(grid, addresses, origins, views, plane, radius)
     return _sight_of_all(plane, grid, addresses, list(dict.fromkeys(origins)), radius, eye)
 
 
@@ -68,7 +69,7 @@ def _sight_of_all(
     else:
         board, height = _read_eye(source, eye)
         views = (view_over_heights(board, cell, radius, height) for cell in origins)
-    return Sight(grid, addresses, origins, compact_views(grid, views), source)
+    return Sight(grid, addresses, origins, compact_views(grid, views), source, radius, eye)
 
 
 def sees(

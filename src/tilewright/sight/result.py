@@ -28,8 +28,12 @@ class Sight(ResultOnMap):
         origins: Sequence[tuple[int, int]],
         views: Sequence[View],
         source: Board | NDArray[Any],
+        radius: float,
+        eye: float | None = None,
     ) -> None:
         self._source = source
+        self._radius = radius
+        self._eye = eye
         self.grid = grid
         self._addresses = addresses
         self._origins = origins

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tilewright._kernels.block_costs import BlockCosts
 from tilewright._kernels.distance_tables import NO_GOAL, DistanceTables, TablesFull
 from tilewright._kernels.lacam import LaCAM
 from tilewright._kernels.pibt import PIBT
@@ -20,7 +21,8 @@ from tilewright.routing.searcher import Searcher
 
 # Cells by their number in reading order, goals by their number in the tables, or units.
 Indices = NDArray[np.int32]
-# What is left to pay on the way to a goal, or infinity. On even ground every step counts as 1.
+# What is left to pay on the way to a goal, or infinity, on a scale that is the tables' own. On even
+# ground every step counts as 1.
 Distances = NDArray[np.float64]
 
 # On uneven ground a cell takes twice the memory, and counts as two.
@@ -42,7 +44,8 @@ class PlanningContext:
     def clear_goals(self) -> None:
         # On even ground a wait has no cost, as only ticks count.
         self.wait_cost = None if self.graph.is_even() else self.graph.cheapest_legal_step()
-        self.tables = DistanceTables(self.graph.steps, MAX_TABLE_CELLS, self.wait_cost)
+        blocks = None if self.wait_cost is None else self.graph.packing(BlockCosts)
+        self.tables = DistanceTables(self.graph.steps, MAX_TABLE_CELLS, self.wait_cost, blocks)
 
     def next_seed(self) -> int:
         """A seed for a kernel."""
