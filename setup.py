@@ -7,6 +7,7 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 KERNELS = Path("src/tilewright/_kernels")
 OLDEST_PYTHON_ABI = "0x030B0000"
@@ -37,28 +38,40 @@ def kernel(name: str, sources: list[str]) -> Extension:
     )
 
 
+class BuildKernels(build_ext):
+    """Runs Cython only when the kernels are built. An install runs this file three times."""
+
+    def run(self) -> None:
+        translated = cythonize(
+            self.extensions,
+            build_dir="build/cython",
+            include_path=["src"],
+            nthreads=os.cpu_count() if sys.platform == "linux" else 0,
+            force=True,  # file times are no proof that a build is current
+            shared_utility_qualified_name=SHARED_SUPPORT,
+            compiler_directives={
+                "language_level": 3,
+                "boundscheck": BOUNDS_CHECKED,
+                "initializedcheck": BOUNDS_CHECKED,
+                "wraparound": False,
+                "cdivision": True,
+                "auto_pickle": False,
+            },
+        )
+        sources = {extension.name: extension.sources for extension in translated}
+        for extension in self.extensions:
+            extension.sources = sources[extension.name]
+        super().run()
+
+
 extensions = [kernel(SHARED_SUPPORT, [])]
 for source in sorted(KERNELS.glob("*.pyx")):
-    sources = [source, *(KERNELS / name for name in C_SOURCES.get(source.stem, ()))]
-    extensions.append(kernel(f"tilewright._kernels.{source.stem}", list(map(str, sources))))
+    paths = [source, *(KERNELS / name for name in C_SOURCES.get(source.stem, ()))]
+    extensions.append(kernel(f"tilewright._kernels.{source.stem}", list(map(str, paths))))
 
 setup(
-    ext_modules=cythonize(
-        extensions,
-        build_dir="build/cython",
-        include_path=["src"],
-        nthreads=os.cpu_count() if sys.platform == "linux" else 0,
-        force=True,  # file times are no proof that a build is current
-        shared_utility_qualified_name=SHARED_SUPPORT,
-        compiler_directives={
-            "language_level": 3,
-            "boundscheck": BOUNDS_CHECKED,
-            "initializedcheck": BOUNDS_CHECKED,
-            "wraparound": False,
-            "cdivision": True,
-            "auto_pickle": False,
-        },
-    ),
+    ext_modules=extensions,
+    cmdclass={"build_ext": BuildKernels},
     options={
         "build_ext": {"force": True, "parallel": os.cpu_count()},
         "bdist_wheel": {"py_limited_api": "cp311"},
