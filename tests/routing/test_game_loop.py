@@ -200,6 +200,12 @@ def test_a_zone_that_stops_units_is_worth_a_detour():
         assert (route.cost, len(route.turns(points))) == (8, 1)
 
 
+def test_a_zone_ends_a_turn_of_a_fields_route_too():
+    router = tw.Router([[1] * 5, [0, 0, 1, 0, 0]], replace(FOUR_WAY, zones="stop"))
+    route = router.field((0, 0), enemies=[(1, 2)]).route((0, 4))
+    assert [turn.goal for turn in route.turns(9)] == [(0, 2), (0, 4)]
+
+
 def test_on_open_ground_the_fewest_turns_go_straight():
     grid = tw.Grid(30, 50, "odd-r")
     route = tw.route(np.ones(grid.shape), (2, 3), (27, 45), layout="odd-r", points=4.5)

@@ -18,6 +18,8 @@ from tilewright.routing.occupants import Numbers, Occupants
 from tilewright.routing.pricing import name_obstacles
 from tilewright.routing.searcher import Pair, Searcher, SearcherPool
 
+NO_CELLS = np.empty(0, np.intp)
+
 
 def _no_map() -> SearcherPool:
     raise InputError("A pickled result has left its map behind: ask its router again.")
@@ -35,6 +37,8 @@ class QueryContext(NamedTuple):
     source: Board | ArrayLike | None = None
     get_pool: Callable[[], SearcherPool] = _no_map
     occupants: Occupants | None = None
+    # The cells on which this query's enemies end a turn, numbered in reading order.
+    halts: Numbers = NO_CELLS
     points: float | None = None  # of a route that takes the fewest turns
 
     def __reduce__(self) -> tuple[type["QueryContext"], tuple[object, ...]]:
@@ -70,12 +74,6 @@ class QueryContext(NamedTuple):
             self.occupants is not None
             and cell.row * self.grid.cols + cell.col in self.occupants.zones
         )
-
-    def halts(self) -> Numbers:
-        """The cells on which this query's enemies end a turn, numbered in reading order."""
-        if self.occupants is None or self.movement.zones != "stop":
-            return np.empty(0, np.intp)
-        return self.occupants.zones
 
     def require_free(self, searcher: Searcher, end: str, cells: Sequence[Pair]) -> list[Pair]:
         """Those of some starts or goals that the mover can stand on. Raises if there are none."""

@@ -94,7 +94,7 @@ class Route(QueryResult):
         A step that costs more than a whole turn is an error.
         """
         costs, allowed, cells = self.step_costs, allowance(points), self.cells
-        is_halted = np.isin(cell_numbers(self.grid, cells), self._context.halts()).tolist()
+        is_halted = np.isin(cell_numbers(self.grid, cells), self._context.halts).tolist()
         ends, spent = [0], 0.0
         for step, cost in enumerate(costs.tolist()):
             if cost > allowed:

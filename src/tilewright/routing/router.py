@@ -19,7 +19,7 @@ from tilewright.errors import (
     require_choice,
 )
 from tilewright.grid import CellLike, Cells, CellsLike, Grid
-from tilewright.routing.context import QueryContext
+from tilewright.routing.context import NO_CELLS, QueryContext
 from tilewright.routing.field import Field
 from tilewright.routing.graph import CostGraph
 from tilewright.routing.movement import (
@@ -119,7 +119,7 @@ class Router:
         context, turn = self._context_with(avoid, enemies, (first,)), None
         if points is not None:
             context = context._replace(points=points)
-            turn = Turn(allowance(points), context.halts())
+            turn = Turn(allowance(points), context.halts)
         searcher = self._pool.searcher()
         with searcher.lock:
             searcher.set_occupants(context.occupants and context.occupants.for_route(self.movement))
@@ -284,7 +284,8 @@ class Router:
             self._addresses.cells(() if cells is None else cells) for cells in (avoid, enemies)
         )
         occupants = Occupants.of(self.grid, self.movement, avoided, hostile, Cells(origins))
-        return self._context._replace(occupants=occupants)
+        halts = occupants.zones if self.movement.zones == "stop" else NO_CELLS
+        return self._context._replace(occupants=occupants, halts=halts)
 
     # The map
 
