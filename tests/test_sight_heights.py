@@ -237,3 +237,14 @@ def test_bad_ground_is_refused_by_its_value_and_place(bad):
 def test_an_array_has_no_heights():
     with pytest.raises(tw.InputError, match="Give a Board with the attribute 'height'"):
         tw.visible([[1, 2]], (0, 0), eye=2)
+
+
+@pytest.mark.parametrize("layout", ["odd-q", "even-q", "odd-r", "even-r"])
+@pytest.mark.parametrize("slope", [(100, 0), (-100, 0), (0, 100), (0, -100), (70, -40)])
+def test_an_even_slope_hides_nothing_along_the_edge_of_hexes(layout, slope):
+    grid = tw.Grid(5, 6, layout)
+    board, cells = tw.Board(grid), list(np.ndindex(grid.shape))
+    heights = np.array([grid.to_axial(cell) for cell in cells]) @ slope
+    with board.edit() as edit:
+        edit.set_attributes("height", heights.reshape(grid.shape))
+    assert all(tw.visible(board, cell, eye=0).mask.all() for cell in cells)

@@ -582,7 +582,14 @@ class LinesOverHeights(Lines):
             if is_corner:
                 yield share, min(heights)
             else:
-                yield share, heights[0] * (1 - part) + heights[-1] * part
+                yield share, self._height_at(a, b) * (1 - part) + self._height_at(b, a) * part
+
+    def _height_at(self, cell, neighbor):
+        """Off the map, a slope that falls from within to `neighbor` goes on falling."""
+        if cell in self.ground:
+            return self.ground[cell]
+        edge, within = self.ground[neighbor], (2 * neighbor[0] - cell[0], 2 * neighbor[1] - cell[1])
+        return min(edge, 2 * edge - self.ground.get(within, edge))
 
     def _top_of_step(self, way):
         source, cut, target = way[0], way[1], way[-1]

@@ -84,7 +84,7 @@ cdef inline bint is_above(int64_t height, Level level) noexcept nogil:
 cdef class Viewshed:
     """What one observer sees from `eye` above the ground. Cells are counted from the observer.
 
-    The planes need hold only the cells within one of the lines that are asked for. Their first row
+    The planes need hold only the cells within two of the lines that are asked for. Their first row
     is `top`, and each row begins at the col that `lefts` has for it. `ground` is `OFF_MAP` where
     there is no cell. `side_masks` has a plane for each of `side_heights`. `steps` are the axial
     (r, q) of the directions, and `shift` is 1 if the observer is a hex in a shifted row or column.
@@ -279,11 +279,18 @@ cdef class Viewshed:
         cdef int64_t beyond = place * lane % lanes
         cdef int64_t first = self.ground_at(cell)
         cdef int64_t second = self.ground_at(plus(cell, axes.along, 1)) if beyond else first
-        if first == NO_GROUND or second == NO_GROUND:  # the ragged edge of a map of hexes
-            return is_above(max(first, second), level)
+        if first == NO_GROUND and second != NO_GROUND:
+            first = self.ground_past_edge(plus(cell, axes.along, 1), axes.along, 1)
+        elif second == NO_GROUND and first != NO_GROUND:
+            second = self.ground_past_edge(cell, axes.along, -1)
         if is_corner:
             return is_above(min(first, second), level)
         return first * (lanes - beyond) + second * beyond > level.total
+
+    cdef inline int64_t ground_past_edge(self, Axial edge, Axial along, int inward) noexcept nogil:
+        """In a notch of a hex map's edge, ground that falls toward the edge goes on falling."""
+        cdef int64_t height = self.ground_at(edge)
+        return height - max(self.ground_at(plus(edge, along, inward)) - height, 0)
 
     # Cover
 

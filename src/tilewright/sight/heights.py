@@ -23,10 +23,10 @@ LINE_MARGIN = 3
 def view_over_heights(board: Board, origin: tuple[int, int], radius: float, eye: float) -> View:
     grid, (row, col), height = board.grid, origin, in_units(eye)
     top, left, bottom, right = bounds = bounds_around(grid, origin, int(radius))
-    band = Band.around(grid, Window(*bounds), margin=1)
+    band = Band.around(grid, Window(*bounds), margin=2)
     relief = read_relief(board, band)
     is_tall, sides = relief.taller_than(height)
-    inner = np.s_[1:-1, 1:-1]
+    inner = np.s_[2:-2, 2:-2]
     sides = None if sides is None else sides[inner]
     lit = lit_cells(grid, bounds, ~is_tall[inner], sides, origin, radius)
     window = (top - row, left - col, bottom - row, right - col)
