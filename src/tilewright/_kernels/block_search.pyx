@@ -38,7 +38,7 @@ cdef enum:
 
 cdef inline bint is_straight_run(const Lattice* lattice, int heading) noexcept nogil:
     """Whether any number of steps along a heading is the straight line between their ends."""
-    if wraps(lattice):
+    if wraps(lattice):  # the line between the ends of a long run would go the other way round
         return False
     if lattice.staggers_rows:
         return ROW_STEP[heading] == 0
@@ -167,7 +167,7 @@ cdef class BlockSearch:
             else:
                 with gil:
                     raise AssertionError("No neighbor explains a cell's distance.")
-            # Straightening is quicker with only the bends. A run could pass half a wrapped map.
+            # Only the bends are kept, which makes straightening quicker.
             if turn or not is_straight_run(lattice, heading):
                 self.path.prepend(pos)
             pos, distance = other, rest

@@ -88,6 +88,13 @@ class QueryContext(NamedTuple):
             )
         return free
 
+    def require_free_on_map(self, end: str, cells: Sequence[Pair]) -> None:
+        """The same check by the map alone, for a caller that holds no searcher."""
+        searcher = self.searcher()
+        with searcher.lock:
+            searcher.set_occupants(None)
+            self.require_free(searcher, end, cells)
+
     def why_blocked(self, what: str, cell: Pair, is_taken: bool = False) -> str:
         """A clause such as "the goal (2, 3) is blocked (wall)"."""
         cause = ""

@@ -144,10 +144,7 @@ class Field(QueryResult):
 
     def _raise_no_route(self, cell: Cell) -> NoReturn:
         if self._context.source is not None:
-            searcher = self._context.searcher()
-            with searcher.lock:
-                searcher.set_occupants(None)
-                self._context.require_free(searcher, "start" if self.toward else "goal", [cell])
+            self._context.require_free_on_map("start" if self.toward else "goal", [cell])
         within = f" within a budget of {self.budget:g}" if self.budget < math.inf else ""
         raise NoRoute(
             "unreachable", f"No route leads {'from' if self.toward else 'to'} {cell}{within}."

@@ -25,7 +25,7 @@ from tilewright.routing.pricing import edit_radius, price_array, price_board
 # only once searches have spent about as much without them, so a short query never pays for them.
 LABELING_EFFORT_PER_CELL = 1 / 8
 LANDMARK_EFFORT_PER_CELL = 16
-BLOCK_LANDMARK_SPEEDUP = 4
+BLOCK_LANDMARK_SPEEDUP = 4  # the block search builds landmarks about this many times as fast
 SHORT_QUERY_EFFORT = 1024
 # The fixed overhead of pricing a window, in cells.
 CELLS_PRICED_PER_CALL = 8192

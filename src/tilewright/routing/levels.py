@@ -206,14 +206,10 @@ class LevelRouter:
         return Journey(total, legs[::-1]) if legs else None
 
     def _require_free(self, level: int, end: str, cells: list[Cell]) -> None:
-        context = context_of(self.routers[level])
-        searcher = context.searcher()
-        with searcher.lock:
-            searcher.set_occupants(None)
-            try:
-                context.require_free(searcher, end, cells)
-            except NoRoute as refusal:
-                raise NoRoute(refusal.reason, f"Level {level}: {refusal}") from None
+        try:
+            context_of(self.routers[level]).require_free_on_map(end, cells)
+        except NoRoute as refusal:
+            raise NoRoute(refusal.reason, f"Level {level}: {refusal}") from None
 
     def _join_stairs(self) -> tuple[list[Portal], list[Place]]:
         """The stairs as portals both ways, and those between two levels that have no partner."""

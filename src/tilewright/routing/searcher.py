@@ -33,7 +33,7 @@ Pair = tuple[int, int]
 # A search with a budget begins within this many steps of its sources, and widens by this factor.
 FIRST_RADIUS = 32
 RADIUS_GROWTH = 4
-# Once it may cover this share of the map, the block search is quicker, though it writes all of it.
+# For a range that may cover this share of the map, blocks are quicker, though they write all of it.
 SHARE_FOR_BLOCKS = 1 / 4
 # Two searches agree on a route's cost to within this share.
 COST_TOLERANCE = 1e-6
@@ -113,7 +113,7 @@ class Searcher:
             kernel = self._jps
             found = kernel.find(start, goals[0], limit, landmarks)
         else:
-            # Other landmarks mean that long routes are too long for the block search's integers.
+            # Landmarks come from the general kernel if long routes overflow the block search.
             suits = self._block_costs.is_valid and (landmarks is None or landmarks.suits_blocks)
             kernel = self._block_search if suits else self._astar
             found = kernel.find(start, goals, limit, landmarks)
@@ -181,7 +181,10 @@ class Searcher:
     # Routes
 
     def find_route(self, start: Pair, goals: Sequence[Pair], turn: Turn | None = None) -> bool:
-        """Find the cheapest route to any of `goals`, or the fewest turns. Return whether one is."""
+        """Find the cheapest route to any of `goals`. Return whether there is one.
+
+        With a `turn`, it is the route of the fewest turns.
+        """
         if turn is not None:
             return self.find_route(start, goals) and self.shorten_in_turns(start, goals, turn)
         if not self.occupancy.is_active:

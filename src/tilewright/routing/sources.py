@@ -15,7 +15,7 @@ SourcesLike = CellsLike | Mapping[Any, float]
 
 
 class Sources(NamedTuple):
-    """Each has the cost at which it begins, and its place among the cells that the user gave."""
+    """Each cell has a head start, and a number: its index among the cells that the user gave."""
 
     cells: Cells
     head_starts: CostPlane
@@ -46,6 +46,6 @@ class Sources(NamedTuple):
         return Sources(cells, self.head_starts[chosen], self.numbers[chosen])
 
     def with_stand_ins(self, places: Cells, stood_for: NDArray[np.intp]) -> "Sources":
-        """Add some places, each with the head start and number of the source at an index."""
+        """Add `places`. Each takes the head start and number of the source that it stands for."""
         joined = self.where(np.concatenate([np.arange(len(self.cells)), stood_for]))
         return joined._replace(cells=Cells(np.concatenate([self.cells.array, places.array])))
