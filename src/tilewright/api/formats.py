@@ -25,7 +25,8 @@ class Format(NamedTuple):
     """
 
     name: str
-    # It is read under any of these, and written under the first.
+    # It is read under any of these, and written under the first. "" stands for every extension
+    # that no format has, and for none.
     extensions: tuple[str, ...]
     # (content, ReadOptions) -> Reading
     read: str | None = None
@@ -40,6 +41,7 @@ class Format(NamedTuple):
     # Whether it is written under each of its extensions.
     writes_any: bool = False
     has_sheets: bool = False
+    has_pixels: bool = False
     # It shows a board and does not store it, so a recipe may give it a title.
     is_picture: bool = False
     # The format of the attachment that it writes back into.
@@ -72,6 +74,8 @@ class Format(NamedTuple):
 # fmt: off
 FORMATS = (
     Format("Tilewright", (".twmap",), "io.twmap:read", "io.twmap:write", keeps_all=True),
+    Format("picture", ("",), "io.pictures.reader:read", recognizes="io.images:is_bitmap",
+           is_picture=True, has_pixels=True),
     Format("Moving AI", (".map", ".txt", ""), "io.moving_ai:read", "io.moving_ai:write",
            recognizes="io.moving_ai:recognizes"),
     Format("Wesnoth map", (".map",), "io.wesnoth:read", recognizes="io.wesnoth:recognizes"),
@@ -102,8 +106,9 @@ FORMATS = (
            recognizes="io.parsing:is_uvtt"),
     Format("JSON", (".json",), "io.engine_json:read", "io.engine_json:write", keeps_moves=True),
     Format("NumPy", (".npz",), "io.npz:read", "io.npz:write", keeps_moves=True),
-    Format("PNG", (".png",), "io.pixels:read", "export.png:write", "export.options:PngOptions",
-           write_levels="export.png:write_column", is_picture=True),
+    Format("PNG", (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".pgm"),
+           "io.pictures.reader:read", "export.png:write", "export.options:PngOptions",
+           write_levels="export.png:write_column", is_picture=True, has_pixels=True),
     Format("PDF", (".pdf",), None, "export.tabletop.pdf:write", "export.options:PdfOptions"),
     Format("GIF", (".gif",), None, "export.animations:write", _EXPORT,
            keeps_moves=True, animates=("wave", "plan", "gathering")),
@@ -123,6 +128,8 @@ def load(location: files.FilePath, options: ReadOptions) -> Board:
         chosen = _reader_of(path, content)
         if options.sheet is not None and not chosen.has_sheets:
             raise InputError("Only a workbook has sheets: leave out ", Option("sheet"), ".")
+        if options.cells is not None and not chosen.has_pixels:
+            raise InputError("Only a picture is cut into cells: leave out ", Option("cells"), ".")
         options = replace(options, folder=path.absolute().parent, name=path.name)
         board, summary = chosen.read_content(content, options).with_source(
             path=path, absolute_path=path.absolute(), format=chosen.name
@@ -138,10 +145,9 @@ def _reader_of(path: Path, content: bytes) -> Format:
         raise InputError(
             "A .scen file lists trips, not a map. Open its .map file, or use tw.load_scenarios."
         )
+    key = extension if any(extension in each.extensions for each in FORMATS) else ""
     for each in readers:
-        if extension in each.extensions and (
-            not each.recognizes or resolve(each.recognizes)(content)
-        ):
+        if key in each.extensions and (not each.recognizes or resolve(each.recognizes)(content)):
             return each
     raise _unknown_extension("read", extension, readers)
 
@@ -155,6 +161,6 @@ def writer_of(path: Path) -> Format:
 
 
 def _unknown_extension(verb: str, extension: str, formats: list[Format]) -> InputError:
-    known = ", ".join(dict.fromkeys(each.extensions[0] for each in formats))
+    known = ", ".join(dict.fromkeys(each.extensions[0] for each in formats if each.extensions[0]))
     kind = f"{extension} files" if extension else "a file with no extension"
     return InputError(f"Cannot {verb} {kind}. Use one of {known}.")

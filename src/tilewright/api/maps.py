@@ -156,6 +156,7 @@ def load(
     layout: str | None = None,
     range: str | None = None,
     sheet: str | int | None = None,
+    cells: str | tuple[int, int] | None = None,
     start: CellLike | None = None,
     goal: CellLike | None = None,
 ) -> Board:
@@ -165,11 +166,12 @@ def load(
     walls, `legend` gives them any meaning, as in {"f": "forest"}, and `layout` reads the cells as
     hexes. `range` picks out the map, as in "B2:Z26", and `sheet` its sheet, by name or from 1.
     `start` and `goal` are cells known to be floor, which can settle whether 0 or 1 is the wall.
+    A picture has a cell for each pixel, unless `cells` gives its rows and columns, or is "auto".
     """
     from tilewright.api import formats
     from tilewright.io.format import ReadOptions
 
-    options = ReadOptions.of(wall, legend, layout, range, sheet)
+    options = ReadOptions.of(wall, legend, layout, range, sheet, cells)
     return formats.load(path, replace(options, start=start, goal=goal))
 
 

@@ -88,9 +88,18 @@ class ReadFlags:
     sheet: Annotated[
         str | None, Parameter(metavar="NAME", help="The workbook's sheet, by name or from 1.")
     ] = None
+    cells: Annotated[
+        str | None,
+        Parameter(
+            metavar="ROWS,COLS",
+            help="A picture's cells, such as 21,21, or auto to find them. By default, its pixels.",
+            completer=offering(["auto"]),
+        ),
+    ] = None
 
     def options(self) -> ReadOptions:
-        return ReadOptions.of(self.wall, ",".join(self.legend), self.layout, self.range, self.sheet)
+        legend = ",".join(self.legend)
+        return ReadOptions.of(self.wall, legend, self.layout, self.range, self.sheet, self.cells)
 
     def load(self, path: Path, start: str | None = None, goal: str | None = None) -> Board:
         return formats.load(path, replace(self.options(), start=start, goal=goal))

@@ -7,12 +7,13 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from tilewright import files
 from tilewright.board import Attachment, Board, Source
-from tilewright.errors import InputError, Message, Option, listing, quote, require_choice
-from tilewright.grid import LAYOUTS, CellLike
+from tilewright.errors import InputError, Message, Option, bad_value, listing, quote, require_choice
+from tilewright.grid import LAYOUTS, CellLike, check_size
+from tilewright.grid.addresses import read_pair, read_typed_pair
 from tilewright.options import option
 from tilewright.scene import Scene
 from tilewright.scene.scene import SceneOptions
@@ -76,6 +77,8 @@ class ReadOptions:
     goal: CellLike | None = None
     folder: Path = Path()
     name: str = "map"
+    # Of a picture: its rows and columns, "auto" to find them, or None for a pixel to a cell.
+    cells: tuple[int, int] | Literal["auto"] | None = None
 
     @classmethod
     def of(
@@ -85,6 +88,7 @@ class ReadOptions:
         layout: str | None = None,
         range: str | None = None,
         sheet: str | int | None = None,
+        cells: str | tuple[int, int] | None = None,
     ) -> "ReadOptions":
         """Take the options as people give them: walls as "M,N", a legend as "f=forest,0=open"."""
         entries = wall if isinstance(wall, Iterable) and not isinstance(wall, str) else [wall]
@@ -93,7 +97,7 @@ class ReadOptions:
         if layout is not None:
             require_choice("layout", layout, LAYOUTS)
         stripped = {symbol.strip(): meaning for symbol, meaning in meanings.items()}
-        return cls(stripped, layout, range, sheet=sheet)
+        return cls(stripped, layout, range, sheet=sheet, cells=_read_cells(cells))
 
     def refuse(self, why: str, *, except_layout: bool = False) -> None:
         """Refuse options that a format has no use for, since ignoring them would mislead."""
@@ -124,6 +128,19 @@ class ExcelOptions(WriteOptions):
 
 def _split(symbols: str) -> list[str]:
     return symbols.split(",") if len(symbols) > 1 else [symbols]
+
+
+def _read_cells(cells: object) -> tuple[int, int] | Literal["auto"] | None:
+    if cells is None:
+        return None
+    if isinstance(cells, str) and cells.strip().lower() == "auto":
+        return "auto"
+    is_typed = isinstance(cells, str)
+    counts = read_typed_pair(re.sub("[x×]", ",", str(cells))) if is_typed else read_pair(cells)
+    if counts is None or min(counts) < 1:
+        raise bad_value("cells", cells, "give auto, or the rows and columns, as in 21,21")
+    check_size(*counts)
+    return counts
 
 
 def _read_legend(legend: str | Mapping[str, str]) -> dict[str, str]:

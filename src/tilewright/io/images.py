@@ -32,6 +32,10 @@ def open_image(stream: IO[bytes], most_pixels: int = MAX_IMAGE_PIXELS) -> Image.
     return image
 
 
+def is_bitmap(content: bytes) -> bool:
+    return is_image(content) and b"<svg" not in content[: files.BYTES_SNIFFED]
+
+
 def is_image(content: bytes) -> bool:
     """By its header alone. SVG counts, though we cannot draw it."""
     try:
