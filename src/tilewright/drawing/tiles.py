@@ -8,13 +8,14 @@ import numpy as np
 
 from tilewright.drawing.canvas import EMPTY_SPRITE, Box, Canvas, Sprite, sprite_of
 from tilewright.drawing.options import PictureOptions
+from tilewright.drawing.page import PageGeometry, PageShape, straightened
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import MapPainter
 from tilewright.errors import InputError
 from tilewright.grid import Geometry
 from tilewright.scene import Scene
 from tilewright.scene.scene import no_markers
-from tilewright.scene.source_art import ArtLayer, Backdrop, TileImages, find_art_source
+from tilewright.scene.source_art import ArtLayer, Backdrop, PlacedImage, TileImages, find_art_source
 
 # Up to this many pixels a cell, overlays are drawn sharp. Beyond, they are enlarged with the art.
 LARGEST_PAINTED = 256
@@ -33,14 +34,21 @@ class Painter(MapPainter):
         if source is None:
             raise InputError(
                 "The style tiles needs an orthogonal or hex map from Tiled, or one from a virtual "
-                "tabletop. Use another style."
+                "tabletop or a picture. Use another style."
             )
-        own, layers, self.paper = source.art()
-        self._layers = [_prepare_layer(layer, CellShape(own)) for layer in layers]
+        own, layers, self.paper, page = source.art()
         self._zoom = zoom = max(1, min(math.ceil(options.scale), LARGEST_PAINTED // own.width))
         self.enlargement = options.scale / zoom
         sizes = (zoom * length for length in (own.width, own.height, own.pitch))
         shape = CellShape(Geometry(scene.board.grid, *sizes))
+        if page is not None:
+            image = page.image
+            if options.frame is None:  # a page's margins are its own frame
+                shape = PageShape(PageGeometry(scene.board.grid, page, zoom))
+            else:
+                image = straightened(page, own)
+            layers = [Backdrop(PlacedImage(image.convert("RGBA"))), *layers]
+        self._layers = [_prepare_layer(layer, CellShape(own)) for layer in layers]
         super().__init__(scene, options, shape, scene.pins(no_markers))
 
     def paint_map(self, canvas: Canvas) -> None:

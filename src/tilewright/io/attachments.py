@@ -22,7 +22,11 @@ from tilewright.log import collected_notes
 Parsed = TypeVar("Parsed")
 
 # The formats whose attachments are a subclass, as they have art. Names are below `tilewright.io`.
-SUBCLASSES = {"tiled": "tiled.reader:TiledAttachment", "uvtt": "uvtt:UvttAttachment"}
+SUBCLASSES = {
+    "picture": "pictures.attachment:PictureAttachment",
+    "tiled": "tiled.reader:TiledAttachment",
+    "uvtt": "uvtt:UvttAttachment",
+}
 
 _parsed = WeakKeyDictionary[Attachment, Any]()
 

@@ -1,6 +1,7 @@
 """Opens pictures from files, within limits."""
 
 import io
+import struct
 import warnings
 from typing import IO
 
@@ -10,16 +11,26 @@ from tilewright import files
 from tilewright.errors import InputError
 
 MAX_IMAGE_PIXELS = 2**27
-IMAGE_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TGA", "TIFF")
-PILLOW_ERRORS = (OSError, SyntaxError, ValueError, EOFError)
+# Pillow knows these, but draws them only with another program, or not at all.
+UNDRAWN_FORMATS = ("BUFR", "EPS", "GRIB", "HDF5", "MPEG", "WMF")
+# Its readers have no error of their own for a damaged file.
+PILLOW_ERRORS = (
+    *(OSError, SyntaxError, ValueError, EOFError, RuntimeError),
+    *(LookupError, ArithmeticError, TypeError, struct.error),
+)
+
+
+def _open(stream: IO[bytes]) -> Image.Image:
+    Image.init()
+    return Image.open(stream, formats=[name for name in Image.ID if name not in UNDRAWN_FORMATS])
 
 
 def open_image(stream: IO[bytes], most_pixels: int = MAX_IMAGE_PIXELS) -> Image.Image:
     """Its size is checked before it is unpacked."""
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            image = Image.open(stream, formats=IMAGE_FORMATS)
+            warnings.simplefilter("ignore")  # of its size, and of faults in its metadata
+            image = _open(stream)
             if image.width * image.height > most_pixels:
                 raise Image.DecompressionBombError
             image.load()
@@ -33,17 +44,18 @@ def open_image(stream: IO[bytes], most_pixels: int = MAX_IMAGE_PIXELS) -> Image.
 
 
 def is_bitmap(content: bytes) -> bool:
-    return is_image(content) and b"<svg" not in content[: files.BYTES_SNIFFED]
-
-
-def is_image(content: bytes) -> bool:
-    """By its header alone. SVG counts, though we cannot draw it."""
+    """By its header alone."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            Image.open(io.BytesIO(content), formats=IMAGE_FORMATS)
+            _open(io.BytesIO(content))
     except Image.DecompressionBombError:
         return True
     except PILLOW_ERRORS:
-        return b"<svg" in content[: files.BYTES_SNIFFED]
+        return False
     return True
+
+
+def is_image(content: bytes) -> bool:
+    """SVG counts, though we cannot draw it."""
+    return is_bitmap(content) or b"<svg" in content[: files.BYTES_SNIFFED]

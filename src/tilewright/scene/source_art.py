@@ -4,9 +4,10 @@ A format describes its art in these terms, and the style `tiles` composites it, 
 the other.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,12 +52,52 @@ class Backdrop(NamedTuple):
 ArtLayer = TileImages | Backdrop | list[PlacedImage]
 
 
+class Placement(NamedTuple):
+    """Where square cells lie in a picture, which may be at any size and angle. Each is an (x, y).
+
+    `corner` is the first cell's top left. `across` and `down` lead to the next col and row.
+    """
+
+    corner: tuple[float, float]
+    across: tuple[float, float]
+    down: tuple[float, float]
+
+    @property
+    def cell_size(self) -> tuple[float, float]:
+        return math.hypot(*self.across), math.hypot(*self.down)
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether cells lie about upright, and within reach of any picture."""
+        is_upright = self.across[0] > 2 * abs(self.across[1]) and self.down[1] > 2 * abs(self.down[0])
+        return is_upright and min(self.cell_size) >= 0.5 and np.abs(self).max() < 2**16
+
+    def place(self, row: Any, col: Any) -> tuple[Any, Any]:
+        """The x and y of cells' top left corners."""
+        x, y = (at + col * right + row * below for at, right, below in zip(*self, strict=True))
+        return x, y
+
+    def moved(self, rows: int, cols: int) -> "Placement":
+        return self._replace(corner=self.place(rows, cols))
+
+    def scaled(self, factor: float) -> "Placement":
+        return Placement(*((x * factor, y * factor) for x, y in self))
+
+
+class Page(NamedTuple):
+    """One RGB picture of a map and of whatever lies around it, such as a screenshot."""
+
+    image: "Image"
+    placement: Placement
+
+
 class SourceArt(NamedTuple):
-    """`geometry` has the file's own size of cell. `layers` go from the bottom up."""
+    """`geometry` has the file's own size of cell. `layers` go from the bottom up, over any page."""
 
     geometry: Geometry
     layers: Sequence[ArtLayer]
     paper: Color = PAPER
+    page: Page | None = None
 
 
 class ArtSource(ABC):

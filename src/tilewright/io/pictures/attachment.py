@@ -1,0 +1,88 @@
+"""The picture that a board was read from, kept so that results can be drawn over it."""
+
+import io
+import math
+
+import numpy as np
+from msgspec import Struct
+from PIL import Image, ImageOps
+
+from tilewright import schema
+from tilewright.board import Attachment, Board
+from tilewright.errors import InputError, located
+from tilewright.files.compression import zlib
+from tilewright.grid import MAX_CELLS, Geometry, Grid, check_size
+from tilewright.io.attachments import attach
+from tilewright.io.format import ReadOptions
+from tilewright.io.images import open_image
+from tilewright.scene.palette import WHITE
+from tilewright.scene.source_art import (
+    ArtSource,
+    Backdrop,
+    Page,
+    PlacedImage,
+    Placement,
+    SourceArt,
+)
+
+FORMAT = "picture"
+
+
+def flat_image(content: bytes) -> Image.Image:
+    """A picture as it is shown: upright, over white, in 8 bits of red, green and blue."""
+    image = open_image(io.BytesIO(content), MAX_CELLS)
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode.startswith(("I", "F")):  # gray of any depth
+        values = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
+        white = next((top for top in (1, 255, 2**16 - 1) if values.max() <= top), values.max())
+        image = Image.fromarray(np.clip(values * (255 / white), 0, 255).round().astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, WHITE), image.convert("RGBA"))
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def attach_picture(board: Board, content: bytes, options: ReadOptions, where: Placement) -> None:
+    facts = {"placement": list(map(list, where)), "terrain": _checksum(board)}
+    attach(board, FORMAT, content, options, "", shape=list(board.shape), **facts)
+
+
+def _checksum(board: Board) -> int:
+    """Of the terrain, which tells whether it was edited without reading the picture again."""
+    checksum = 0
+    for name, masks in sorted(board.layers().items()):
+        checksum = zlib.crc32(
+            np.packbits(masks) if name == "wall" else masks.astype("<u2"),
+            zlib.crc32(name.encode(), checksum),
+        )
+    return int(checksum)
+
+
+class _Facts(Struct):
+    shape: tuple[int, int]
+    placement: Placement
+    terrain: int
+
+
+class PictureAttachment(Attachment, ArtSource):
+    @property
+    def _facts(self) -> _Facts:
+        with located(f"What is stored with {self.name} is damaged"):
+            facts = schema.convert(self.facts, _Facts, fix="Load that file itself again.")
+            check_size(*facts.shape)
+            if not facts.placement.is_sound:
+                raise InputError("Its cells have no size. Load that file itself again.")
+        return facts
+
+    @property
+    def has_art(self) -> bool:
+        return True
+
+    def art(self) -> SourceArt:
+        facts, image = self._facts, flat_image(self.content)
+        page = Page(image, facts.placement)
+        width, height = (max(1, round(length)) for length in facts.placement.cell_size)
+        return SourceArt(Geometry(Grid(*facts.shape), width, height), [], WHITE, page)
+
+    def depicts(self, board: Board) -> bool:
+        facts = self._facts
+        return board.grid == Grid(*facts.shape) and _checksum(board) == facts.terrain

@@ -1,0 +1,155 @@
+"""The upright and level edges in a picture: where they are, how they lean, and how they group."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from tilewright.grid import Flags, Window
+from tilewright.routing import Router
+
+# Pixels along an edge that are averaged, against noise.
+SMOOTHED = 3
+# An edge is a step of at least so many gray levels, and so many times the picture's noise.
+FAINTEST_EDGE, NOISE_FACTOR = 6, 4
+# A strong edge has this share of the contrast that the picture's strongest have.
+STRONG_SHARE = 0.4
+# A page lies on a scanner within this many degrees.
+MAX_SKEW = 5
+POINTS_FOR_SKEW = 12_000
+# Edges are one group if they lie within this share of the picture's side, and in a second try that.
+GROUP_GAPS = (1 / 400, 1 / 50)
+GROUPS_TRIED, GROUPS_JOINED = 3, 12
+
+
+class Edges(NamedTuple):
+    """The edges that cross one axis. `at` counts along that axis, and `along` along the other.
+
+    A `step` is positive where the picture gets lighter.
+    """
+
+    at: NDArray[np.intp]
+    along: NDArray[np.intp]
+    step: NDArray[np.float64]
+
+    def where(self, is_kept: Flags) -> "Edges":
+        return Edges(self.at[is_kept], self.along[is_kept], self.step[is_kept])
+
+
+class EdgeMap(NamedTuple):
+    """`level` edges lie between rows of pixels, and `upright` ones between columns."""
+
+    level: Edges
+    upright: Edges
+
+    @classmethod
+    def of(cls, image: Image.Image) -> "EdgeMap":
+        gray = image.convert("L")
+        turned = gray.transpose(Image.Transpose.TRANSPOSE)
+        return cls(_edges_across(np.asarray(turned)), _edges_across(np.asarray(gray)))
+
+    @property
+    def points(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The y and x of every edge."""
+        level, upright = self
+        return np.concatenate([level.at, upright.along]), np.concatenate([level.along, upright.at])
+
+    @property
+    def contrasts(self) -> NDArray[np.float64]:
+        return np.abs(np.concatenate([self.level.step, self.upright.step]))
+
+    def within(self, box: Window) -> "EdgeMap":
+        top, left, bottom, right = box
+
+        def cut(edges: Edges, first: int, last: int, low: int, high: int) -> Edges:
+            at, along, _ = edges
+            return edges.where((at >= first) & (at <= last) & (along >= low) & (along <= high))
+
+        level, upright = self
+        return EdgeMap(cut(level, top, bottom, left, right), cut(upright, left, right, top, bottom))
+
+    def strong(self) -> "EdgeMap":
+        """Those of walls, without those of a pale grid."""
+        least = STRONG_SHARE * np.percentile(self.contrasts, 98)
+        return EdgeMap(*(edges.where(np.abs(edges.step) >= least) for edges in self))
+
+
+def _edges_across(gray: NDArray[np.uint8]) -> Edges:
+    """Only the steepest pixel of a slope counts, so a blurred edge is as narrow as a sharp one."""
+    padded = np.pad(gray, ((SMOOTHED // 2,) * 2, (1, 1)), mode="edge").astype(np.int16)
+    slopes = np.diff(sum(padded[row : row + len(gray)] for row in range(SMOOTHED)), axis=1)
+    slope, before, after = slopes[:, 1:-1], slopes[:, :-2], slopes[:, 2:]
+    if not slope.size:
+        return Edges(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))
+    # In a fine maze most pixels lie on edges, so the noise is judged by the flattest quarter.
+    noise = 3 * np.percentile(np.abs(slope[:: 1 + len(slope) // 64]), 25)
+    least = int(max(FAINTEST_EDGE * SMOOTHED, NOISE_FACTOR * noise))
+    is_rising = (slope >= least) & (slope > before) & (slope >= after)
+    is_falling = (slope <= -least) & (slope < before) & (slope <= after)
+    along, at = np.divmod(np.flatnonzero(is_rising | is_falling), slope.shape[1])
+    return Edges(at + 1, along, slope[along, at] / SMOOTHED)
+
+
+def find_skew(edges: EdgeMap, side: int) -> float:
+    """The angle in radians by which the edges lean: the one at which they line up best.
+
+    This is the projection profile method. A lean that comes to less than a pixel is none.
+    """
+    level, upright = (
+        Edges(*(values[:: 1 + len(each.at) // POINTS_FOR_SKEW] for values in each))
+        for each in edges
+    )
+
+    def sharpness(drift: float, width: float) -> float:
+        total = 0.0
+        for each, sign in ((level, -1), (upright, 1)):
+            places = (each.at + 0.5 + side + each.along * (sign * drift / side)) / width
+            total += float(np.square(np.bincount(places.astype(np.intp), np.abs(each.step))).sum())
+        return total
+
+    # The drift is in pixels across the whole side. It is sought coarsely, and then finely.
+    best, reach = 0.0, side * math.tan(math.radians(MAX_SKEW))
+    for width in (2.0, 1.0):
+        step = width**2 / 2
+        tried = best + step * np.arange(-(reach // step), reach // step + 1)
+        nearest_first = sorted(tried.tolist(), key=abs)
+        best, reach = max(nearest_first, key=lambda drift: sharpness(drift, width)), 2 * step
+    return math.atan(best / side) if abs(best) > 1 else 0.0
+
+
+def group_boxes(edges: EdgeMap, side: int) -> list[Window]:
+    """Boxes that may hold a maze: around the largest groups of edges that touch."""
+    gaps = [max(2, round(side * share)) for share in GROUP_GAPS]
+    groupings = [(edges.strong(), gaps[0]), *((edges, gap) for gap in gaps), (edges, side)]
+    return list(dict.fromkeys(box for each, gap in groupings for box in _boxes_of(each, gap)))
+
+
+def _boxes_of(edges: EdgeMap, gap: int) -> list[Window]:
+    ys, xs = edges.points
+    groups = connected_groups(ys, xs, gap)
+    weights = np.bincount(groups, edges.contrasts)
+    heaviest = [group for group in np.argsort(-weights)[:GROUPS_JOINED] if weights[group]]
+    boxes = [box_around(ys[groups == group], xs[groups == group]) for group in heaviest]
+    # Gates cut a maze's walls into parts that reach into each other. A frame is no such part.
+    joined = []
+    for box in boxes[:GROUPS_TRIED]:
+        for other in boxes * 2:
+            if box.within(other).area and not other.grown(-gap).covers(box):
+                box = box.joined(other)
+        joined.append(box)
+    return joined
+
+
+def connected_groups(ys: NDArray[np.intp], xs: NDArray[np.intp], gap: int) -> NDArray[np.int32]:
+    """A number for each point, shared with those that it reaches in hops of about `gap`."""
+    rows, cols = ys // gap, xs // gap
+    is_taken = np.zeros((rows.max() + 1, cols.max() + 1), bool)
+    is_taken[rows, cols] = True
+    groups: NDArray[np.int32] = Router(is_taken, "king").regions()[rows, cols]
+    return groups
+
+
+def box_around(ys: NDArray[np.intp], xs: NDArray[np.intp]) -> Window:
+    return Window(int(ys.min()), int(xs.min()), int(ys.max()) + 1, int(xs.max()) + 1)

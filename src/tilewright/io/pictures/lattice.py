@@ -1,0 +1,164 @@
+"""The evenly spaced lines on which a picture's edges lie.
+
+Along one axis, the edges at which a maze gets darker repeat with its pitch, and so do those at
+which it gets lighter. The pitch is found in their Fourier spectra. The two phases then give the
+place and the thickness of the lines: of the walls in a maze of lines, or of a grid between blocks.
+"""
+
+import math
+from itertools import chain, product, starmap
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.grid import Window
+from tilewright.io.pictures.edges import EdgeMap, Edges
+
+FEWEST_CELLS = 3
+# A spreadsheet's cells are often over three times as wide as high.
+MAX_ASPECT = 6
+PITCHES_TRIED, LATTICES_TRIED = 6, 12
+# Coherence is 1 if every edge lies exactly on the lattice, and near 0 if they lie anywhere.
+LEAST_COHERENCE = 0.45
+NEAR_THE_BEST, CLEARLY_WORSE = 0.75, 0.92
+SPECTRUM_PADDING = 8
+# Lines that take up this share of the pitch are as wide as corridors, and are cells themselves.
+BLOCK_SHARE = 0.43
+THICK_SHARE, THINNEST_CORRIDOR = 0.3, 0.1
+# With fewer lines than this, it may be chance that only every second or third has an edge.
+FEWEST_TELLING_LINES, SQUARE_BONUS = 8, 3.5
+# A line or the picture's edge may miss the lattice by this share of a cell.
+SLACK = 0.3
+SAME_PITCH = 0.02
+
+
+class Axis(NamedTuple):
+    """Lines at `first` and every `pitch` from there, in pixels. `thickness` is a share of that."""
+
+    first: float
+    pitch: float
+    thickness: float = 0
+
+    def place(self, line: float | NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.asarray(self.first + line * self.pitch)
+
+    def lines_between(self, low: float, high: float) -> tuple[int, int]:
+        """The numbers of the first line and the last."""
+        slack = SLACK + self.thickness / 2
+        first, last = ((at - self.first) / self.pitch for at in (low, high))
+        return math.ceil(first - slack), math.floor(last + slack)
+
+    def halved(self) -> "Axis":
+        """With a cell on each line, and one between each two. Only their middles are sure."""
+        narrower = 2 * min(self.thickness, 1 - self.thickness)
+        return Axis(self.first - self.pitch / 4, self.pitch / 2, 1 - narrower)
+
+
+class Lattice(NamedTuple):
+    """A window of cells on it is counted from the first line of each axis."""
+
+    rows: Axis
+    cols: Axis
+
+    @property
+    def is_plausible(self) -> bool:
+        return min(axis.pitch for axis in self) > 0.99 and self.aspect <= MAX_ASPECT
+
+    @property
+    def aspect(self) -> float:
+        shorter, longer = sorted(axis.pitch for axis in self)
+        return longer / shorter
+
+    def is_like(self, other: "Lattice") -> bool:
+        return all(
+            abs(ours.pitch / theirs.pitch - 1) < SAME_PITCH
+            and abs(((ours.first - theirs.first) / ours.pitch + 0.5) % 1 - 0.5) < SLACK / 2
+            for ours, theirs in zip(self, other, strict=True)
+        )
+
+    def cells_in(self, box: Window) -> Window:
+        top, bottom = self.rows.lines_between(box.top, box.bottom)
+        left, right = self.cols.lines_between(box.left, box.right)
+        return Window(top, left, bottom, right)
+
+    def box_of(self, cells: Window) -> Window:
+        """In pixels."""
+        top, bottom = (round(float(self.rows.place(at))) for at in (cells.top, cells.bottom))
+        left, right = (round(float(self.cols.place(at))) for at in (cells.left, cells.right))
+        return Window(top, left, bottom, right)
+
+    def moved(self, rows: int, cols: int) -> "Lattice":
+        """The same lines, counted from another cell."""
+        return Lattice(
+            self.rows._replace(first=float(self.rows.place(rows))),
+            self.cols._replace(first=float(self.cols.place(cols))),
+        )
+
+
+def fit_lattices(edges: EdgeMap, box: Window) -> list[Lattice]:
+    """The lattices that the edges in a box may lie on, the likeliest first.
+
+    Half or a third of the right pitch fits just as well, so wider ones come first.
+    """
+    rows, cols = (_fit_axes(each, length) for each, length in zip(edges, box.shape, strict=True))
+
+    def rank(lattice: Lattice) -> float:
+        # A few obstacles may line up on every other line by chance, which would stretch the cells.
+        is_sparse = min(lattice.cells_in(box).shape) < FEWEST_TELLING_LINES
+        bonus = SQUARE_BONUS if is_sparse and lattice.aspect < 1 + SAME_PITCH else 1
+        return -lattice.rows.pitch * lattice.cols.pitch * bonus
+
+    lattices: list[Lattice] = []
+    for lattice in sorted(chain(*starmap(_readings, product(rows, cols))), key=rank):
+        if lattice.is_plausible and not any(map(lattice.is_like, lattices)):
+            lattices.append(lattice)
+    return lattices[:LATTICES_TRIED]
+
+
+def _readings(rows: Axis, cols: Axis) -> list[Lattice]:
+    """Lines as wide as the corridors are cells. Narrower ones are walls, or else corridors."""
+    shares = rows.thickness, cols.thickness
+    if min(shares) > THICK_SHARE:  # the two axes must not fall on either side of the limit
+        shares = (sum(shares) / 2,) * 2
+    fitted = Lattice(
+        rows.halved() if shares[0] >= BLOCK_SHARE else rows,
+        cols.halved() if shares[1] >= BLOCK_SHARE else cols,
+    )
+    has_lines = THINNEST_CORRIDOR < min(shares) <= max(shares) < BLOCK_SHARE
+    return [fitted, Lattice(rows.halved(), cols.halved())] if has_lines else [fitted]
+
+
+def _fit_axes(edges: Edges, length: int) -> list[Axis]:
+    """One for each of the widest pitches that fit."""
+    if not len(edges.at):
+        return []
+    low = int(edges.at.min())
+    # Squaring makes little of the ripples that JPEG and sharpening leave beside an edge.
+    darker, lighter = (
+        np.bincount(edges.at - low, np.maximum(sign * edges.step, 0) ** 2) for sign in (-1, 1)
+    )
+    size = 2 ** math.ceil(math.log2(SPECTRUM_PADDING * length))
+    spectrum = np.abs(np.fft.fft(darker, size)) + np.abs(np.fft.fft(lighter, size))
+    coherence = spectrum / spectrum[0]
+    # The widest pitch is that of a wall and a corridor together, in the smallest maze.
+    tried = np.arange(math.ceil(size * FEWEST_CELLS / 2 / length), size // 2 + 1)
+    is_peak = (coherence[tried] > coherence[tried - 1]) & (coherence[tried] >= coherence[tried + 1])
+    least = max(LEAST_COHERENCE, NEAR_THE_BEST * coherence[tried].max(initial=0))
+    peaks = tried[is_peak & (coherence[tried] >= least)]
+    axes = []
+    for peak in peaks[:PITCHES_TRIED]:
+        before, top, after = coherence[peak - 1 : peak + 2]
+        pitch = size / (peak + (after - before) / (2 * (top - before + (top - after))))
+        turns = np.exp(2j * np.pi / pitch * np.arange(len(darker)))
+        fall, rise = (np.angle(profile @ turns) / (2 * np.pi) for profile in (darker, lighter))
+        # From a fall to the next rise the picture is dark. The narrower part is the line.
+        offset = (rise - fall + 0.5) % 1 - 0.5
+        # With a grid between blocks, every other row of them looks like a line. Then half the
+        # pitch fits clearly better, which it never does in a maze of lines.
+        if abs(offset) > THICK_SHARE and top < CLEARLY_WORSE * coherence[2 * peak - 2 :][:5].max():
+            continue
+        axes.append(
+            Axis(float(low + (fall + offset / 2) * pitch), float(pitch), float(abs(offset)))
+        )
+    return axes

@@ -1,0 +1,161 @@
+"""Colored dots and arrows, which mark where a route begins and ends."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from tilewright.grid import Window
+from tilewright.io.pictures.colors import median_color
+from tilewright.io.pictures.edges import box_around, connected_groups
+from tilewright.scene.palette import Color
+
+# Each color's name, and the hue in degrees at which it begins. Red comes round again.
+HUES = (
+    (0, "red"),
+    (20, "orange"),
+    (48, "yellow"),
+    (72, "green"),
+    (170, "blue"),
+    (262, "purple"),
+    (338, "red"),
+)
+HUE_NAMES = tuple(dict.fromkeys(name for _, name in HUES))
+START_HUE, GOAL_HUE = "green", "red"
+# A pixel is colored if its channels differ by this much.
+LEAST_CHROMA = 40
+# A hue with more specks than this is a pattern or noise, and they are not looked at one by one.
+MAX_BLOBS = 60
+# A blob with less than this share of the largest one's pixels is a fringe of something else.
+SPECK_SHARE, PALE_SHARE = 0.06, 0.3
+# An arrow's tip is narrower, beside what follows it, than its tail by this factor.
+TAPER, ALONG_AN_ARROW = 1.6, (0.1, 0.35, 0.65, 0.9)
+
+
+class Mark(NamedTuple):
+    """A blob of one hue. `ys` and `xs` are its pixels."""
+
+    hue: str
+    color: Color
+    ys: NDArray[np.intp]
+    xs: NDArray[np.intp]
+
+    @property
+    def box(self) -> Window:
+        return box_around(self.ys, self.xs)
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        """Its y and x."""
+        return float(self.ys.mean()) + 0.5, float(self.xs.mean()) + 0.5
+
+    def points_at(self, y: float, x: float) -> int:
+        """1 for an arrow toward that side of it, -1 for one away, and 0 for a dot."""
+        leanings = []
+        for places, target in ((self.ys, y), (self.xs, x)):
+            widths = np.bincount(places - places.min())
+            first, second, fourth, last = (
+                np.interp(ALONG_AN_ARROW, np.linspace(0, 1, len(widths)), widths) + 1
+            )
+            leanings.append(
+                math.log(first / second * fourth / last) * np.sign(target - places.mean())
+            )
+        leaning = max(leanings, key=abs)
+        return int(np.sign(leaning)) if abs(leaning) > math.log(TAPER) else 0
+
+
+def find_marks(image: Image.Image, box: Window, *, gap: int, longest: float) -> list[Mark]:
+    """The blobs in a box, in reading order. Pixels within about `gap` of each other are one.
+
+    A hue that has a blob larger than `longest` is that of walls, ground or a drawn route.
+    """
+    red, green, blue = (np.asarray(band)[box.slices] for band in image.split())
+    chroma = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
+    if chroma.max() < LEAST_CHROMA:
+        return []
+    places = np.flatnonzero(chroma >= LEAST_CHROMA // 2)
+    pixels = np.stack([band.ravel()[places] for band in (red, green, blue)], axis=1)
+    hues, chromas, marks = _hues_of(pixels), chroma.ravel()[places], list[Mark]()
+    for number, hue in enumerate(HUE_NAMES):
+        # Half the peak keeps faint colored lines in one piece, and leaves out a tinted paper.
+        peak = chromas.max(where=hues == number, initial=0)
+        own = np.flatnonzero((hues == number) & (chromas >= peak // 2))
+        if peak >= LEAST_CHROMA and len(own) <= MAX_BLOBS * longest**2:
+            ys, xs = np.divmod(places[own], chroma.shape[1])
+            marks += _blobs(hue, pixels[own], ys + box.top, xs + box.left, gap, longest)
+    marks = [mark for mark in marks if not any(_is_fringe(mark, other) for other in marks)]
+    return sorted(marks, key=lambda mark: mark.middle)
+
+
+def _hues_of(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Indices into `HUE_NAMES`."""
+    hues = np.asarray(Image.fromarray(pixels[None]).convert("HSV"))[0, :, 0]
+    ranges = np.searchsorted([start for start, _ in HUES], np.arange(256) * 360 / 255, "right") - 1
+    return np.array([HUE_NAMES.index(name) for _, name in HUES], np.uint8)[ranges][hues]
+
+
+def hue_of(color: Color) -> str:
+    """Its name, or "" for a gray."""
+    is_colored = max(color) - min(color) >= LEAST_CHROMA
+    return HUE_NAMES[_hues_of(np.array([color], np.uint8))[0]] if is_colored else ""
+
+
+def _blobs(
+    hue: str,
+    pixels: NDArray[np.uint8],
+    ys: NDArray[np.intp],
+    xs: NDArray[np.intp],
+    gap: int,
+    longest: float,
+) -> list[Mark]:
+    groups = connected_groups(ys - ys.min(), xs - xs.min(), gap)
+    blobs = []
+    for group in range(1, groups.max() + 1) if groups.max() <= MAX_BLOBS else ():
+        own = np.flatnonzero(groups == group)
+        if max(np.ptp(ys[own]), np.ptp(xs[own])) >= longest:
+            return []
+        blobs.append(Mark(hue, median_color(pixels[own]), ys[own], xs[own]))
+    return blobs
+
+
+def _is_fringe(mark: Mark, other: Mark) -> bool:
+    """A color between two hues falls into both, and JPEG leaves specks around it."""
+    if np.ptp(mark.color) < PALE_SHARE * np.ptp(other.color):
+        return True
+    if len(mark.ys) >= len(other.ys):
+        return False
+    (y, x), (top, left, bottom, right) = (
+        mark.middle,
+        other.box.grown(max(other.box.shape) // 2 * (2 * len(mark.ys) < len(other.ys))),
+    )
+    return (top <= y <= bottom and left <= x <= right) or len(mark.ys) < SPECK_SHARE * len(other.ys)
+
+
+def without_patterns(marks: Sequence[Mark]) -> list[Mark]:
+    """More than two of a hue are coins, pellets or ground, and no ends."""
+    counts = Counter(mark.hue for mark in marks)
+    return [mark for mark in marks if counts[mark.hue] <= 2]
+
+
+def roles_of(marks: Sequence[Mark], middle: tuple[float, float]) -> list[str]:
+    """Whether each is the "start" or the "goal", or "" if that takes a legend.
+
+    Green starts and red ends. Otherwise an arrow toward the `middle` of the map starts, and
+    failing that the first in reading order.
+    """
+    hues = [mark.hue for mark in marks]
+    if len(marks) > 2:
+        is_pair = hues.count(START_HUE) == hues.count(GOAL_HUE) == 1
+        return [{START_HUE: "start", GOAL_HUE: "goal"}.get(hue, "") * is_pair for hue in hues]
+    leanings = [
+        ((mark.hue == START_HUE) - (mark.hue == GOAL_HUE), mark.points_at(*middle))
+        for mark in marks
+    ]
+    if len(marks) == 1:
+        by_hue, by_arrow = leanings[0]
+        return ["start" if (by_arrow or by_hue) >= 0 else "goal"]
+    return ["start", "goal"][:: 1 if not marks or leanings[0] >= leanings[1] else -1][: len(marks)]

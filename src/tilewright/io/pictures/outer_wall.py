@@ -1,0 +1,179 @@
+"""A maze's outer wall: where it runs, where its gates are, and keeping routes from going around."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board import Board
+from tilewright.grid import Cell, Flags, Window
+from tilewright.io.drawn.fences import FENCE, fence_borders, fence_masks
+from tilewright.io.drawn.geometry import (
+    FOUR_WAY,
+    RIM_SHARE,
+    blocks_of,
+    bounding_box,
+    is_ringed,
+    runs_of,
+    span_rows,
+)
+from tilewright.io.drawn.sheet import Borders
+from tilewright.io.pictures.edges import connected_groups
+from tilewright.routing import Router
+
+# With more openings than this, it is a cluster of obstacles and no maze.
+MAX_GATES = 16
+# A maze within a page frame has at least this share of the walls there, and of the page's area.
+FRAMED_WALL_SHARE, FRAMED_AREA_SHARE = 0.75, 0.2
+# A corridor takes up at most this share of a maze's width.
+CORRIDOR_SHARE = 0.15
+
+
+def with_lines(is_wall: Flags, lines: Borders) -> Flags:
+    """A maze of lines as one of blocks: a cell for each post, each line and each cell."""
+    rows, cols = is_wall.shape
+    blocks = np.zeros((2 * rows + 1, 2 * cols + 1), bool)
+    across, down = lines.across > 0, lines.down > 0
+    for ends in (slice(0, -1, 2), slice(1, None, 2), slice(2, None, 2)):
+        blocks[::2, ends] |= across
+        blocks[ends, ::2] |= down
+    for row, col in np.ndindex(3, 3):
+        blocks[row::2, col::2][:rows, :cols] |= is_wall
+    return blocks
+
+
+def find_ring(is_wall: Flags) -> Window | None:
+    """The rectangular outer wall around most of the walls, without what sticks out of it."""
+    is_wall = _without_page_frame(is_wall)
+    block = _largest_block(is_wall)
+    if block is None:
+        return None
+    rows, cols = (np.flatnonzero(is_wall[block.slices].mean(axis) > RIM_SHARE) for axis in (1, 0))
+    if not (len(rows) and len(cols)):
+        return None
+    ring = Window(int(rows[0]), int(cols[0]), int(rows[-1]) + 1, int(cols[-1]) + 1)
+    ring = ring.moved(block.top, block.left)
+    walls = is_wall[ring.slices]
+    return ring if is_ringed(walls) and walls.sum() >= FRAMED_WALL_SHARE * is_wall.sum() else None
+
+
+def gates_of(board: Board) -> list[Cell]:
+    """The middle cell of each gap in the outer wall. A gap in a line has the cell behind it."""
+    if board.grid.is_hex:
+        return []
+    is_wall = board.masks("wall") != 0
+    if board.four_way:
+        is_wall = with_lines(np.zeros_like(is_wall), fence_borders(board, 1))
+    is_wall = np.pad(is_wall, 1)
+    is_inside = inside_outer_wall(is_wall)
+    if is_inside is None:
+        return []
+    middles = [gate[len(gate) // 2] for gate in _find_gates(is_wall, is_inside)]
+    if board.four_way:  # with the padding, cells have even rows and columns, from 2
+        sides = [(middle - middle % 2, middle + middle % 2) for middle in middles]
+        middles = [(first if is_inside[tuple(first)] else last) // 2 for first, last in sides]
+    return [Cell(row - 1, col - 1) for row, col in np.reshape(middles, (-1, 2)).tolist()]
+
+
+def fence_off_margin(board: Board) -> bool:
+    """Keep routes from walking around a maze, and return whether that took any fences.
+
+    The margin stays floor, as a route may begin anywhere in it. Each of its cells belongs to the
+    nearest gate in the outer wall, and a fence runs wherever the cells of two gates meet.
+    """
+    is_wall = board.masks("wall") != 0
+    is_inside = None if board.grid.is_hex else inside_outer_wall(is_wall)
+    if is_inside is None or is_inside.all():
+        return False
+    is_margin = ~is_inside & ~is_wall
+    if any((masks.astype(bool) & is_margin).any() for masks in board.layers().values()):
+        return False
+    gates = _find_gates(is_wall, is_inside, leading_through=True)
+    if not 2 <= len(gates) <= MAX_GATES:
+        return False
+    sources = np.concatenate(gates)
+    is_walked = is_margin.copy()
+    is_walked[tuple(sources.T)] = True
+    gate_of_source = np.repeat(np.arange(1, len(gates) + 1), list(map(len, gates)))
+    source = Router(is_walked, FOUR_WAY).field(sources).source_index
+    nearest = np.append(gate_of_source, 0).astype(np.uint8)[source] * is_margin
+    lines = Borders.none(*board.shape)
+    for inner, first, second in (
+        (lines.across[1:-1], nearest[:-1], nearest[1:]),
+        (lines.down[:, 1:-1], nearest[:, :-1], nearest[:, 1:]),
+    ):
+        inner[:] = (first != second) & (first > 0) & (second > 0)
+    masks = fence_masks(lines, [1], board)
+    with board.edit() as edit:
+        edit.set_masks(FENCE, board.masks(FENCE) | masks)
+    return bool(masks.any())
+
+
+def inside_outer_wall(is_wall: Flags) -> Flags | None:
+    """The cells between the walls of the largest block, if it looks closed from all four sides.
+
+    It need not be a rectangle. Smaller blocks are captions.
+    """
+    is_wall = _without_page_frame(is_wall)
+    block = _largest_block(is_wall)
+    if block is None:
+        return None
+    walls, is_inside = is_wall[block.slices], np.zeros(is_wall.shape, bool)
+    inner = is_inside[block.slices] = span_rows(walls) | span_rows(walls.T).T
+    for turns in range(4):
+        seen, solid = np.rot90(inner, turns), np.rot90(walls, turns)
+        if solid[np.arange(len(seen)), seen.argmax(axis=1)].mean() <= RIM_SHARE:
+            return None
+    return is_inside
+
+
+def _without_page_frame(is_wall: Flags) -> Flags:
+    """The walls inside a closed frame, if a maze stands free within it. Otherwise all the walls."""
+    frame = _largest_block(is_wall)
+    if frame is None:
+        return is_wall
+    paper = bounding_box(~is_wall[frame.slices])
+    page = frame if paper is None else paper.moved(frame.top, frame.left)
+    if not frame.grown(-1).covers(page):  # the block has an opening, so it is no closed frame
+        return is_wall
+    is_inner = np.zeros_like(is_wall)
+    is_inner[page.slices] = is_wall[page.slices]
+    maze = _largest_block(is_inner)
+    if maze is None or not page.grown(-1).covers(maze):
+        return is_wall
+    walls = is_inner[maze.slices]
+    # A hut in a walled yard has no walls within its outline, and can be walked around.
+    has_inner_walls = any(len(runs_of(line)) > 2 for line in (*walls[1:-1], *walls.T[1:-1]))
+    is_large = maze.area >= FRAMED_AREA_SHARE * page.area
+    is_main = walls.sum() >= FRAMED_WALL_SHARE * is_inner.sum()
+    return is_inner if has_inner_walls and is_large and is_main else is_wall
+
+
+def _largest_block(is_wall: Flags) -> Window | None:
+    """With any parts that a straight corridor from gate to gate cuts off."""
+    blocks = blocks_of(is_wall)
+    largest = max(blocks, key=lambda block: block.area, default=None)
+    for block in blocks:
+        if largest and (block[::2] == largest[::2] or block[1::2] == largest[1::2]):
+            joined = largest.joined(block)
+            gap = (joined.area - largest.area - block.area) / joined.area
+            largest = joined if gap <= CORRIDOR_SHARE else largest
+    return largest
+
+
+def _find_gates(
+    is_wall: Flags, is_inside: Flags, *, leading_through: bool = False
+) -> list[NDArray[np.intp]]:
+    """The cells of each opening in the outer wall. One that leads to no other may be a dent."""
+    is_floor, around = is_inside & ~is_wall, np.pad(~is_inside & ~is_wall, 1)
+    is_open = is_floor & (
+        around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:]
+    )
+    cells = np.stack(np.divmod(np.flatnonzero(is_open), is_open.shape[1]), axis=1)
+    if not len(cells):
+        return []
+    openings = connected_groups(cells[:, 0], cells[:, 1], 1)
+    numbers = np.unique(openings)
+    if leading_through or len(numbers) > 2:
+        regions = Router(is_floor, FOUR_WAY).regions()[tuple(cells.T)]
+        pairs = np.unique(np.stack([regions, openings]), axis=1)
+        numbers = np.unique(pairs[1][np.bincount(pairs[0])[pairs[0]] > 1])
+    return [cells[openings == number] for number in numbers[: MAX_GATES + 1]]
