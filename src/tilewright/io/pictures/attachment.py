@@ -1,7 +1,6 @@
 """The picture that a board was read from, kept so that results can be drawn over it."""
 
 import io
-import math
 
 import numpy as np
 from msgspec import Struct
@@ -18,9 +17,7 @@ from tilewright.io.images import open_image
 from tilewright.scene.palette import WHITE
 from tilewright.scene.source_art import (
     ArtSource,
-    Backdrop,
     Page,
-    PlacedImage,
     Placement,
     SourceArt,
 )

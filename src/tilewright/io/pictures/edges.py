@@ -1,6 +1,7 @@
 """The upright and level edges in a picture: where they are, how they lean, and how they group."""
 
 import math
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,10 @@ from tilewright.routing import Router
 # Pixels along an edge that are averaged, against noise.
 SMOOTHED = 3
 # An edge is a step of at least so many gray levels, and so many times the picture's noise.
-FAINTEST_EDGE, NOISE_FACTOR = 6, 4
+FAINTEST_EDGE, NOISE_FACTOR = 6, 12
+# An edge is long if it goes on both ways for so many pixels, or that share of the picture's side.
+SHORTEST_REACH, REACH_SHARE, SHORT_WEIGHT = 6, 1 / 200, 0.1
+TINT = 32
 # A strong edge has this share of the contrast that the picture's strongest have.
 STRONG_SHARE = 0.4
 # A page lies on a scanner within this many degrees.
@@ -27,15 +31,19 @@ GROUPS_TRIED, GROUPS_JOINED = 3, 12
 class Edges(NamedTuple):
     """The edges that cross one axis. `at` counts along that axis, and `along` along the other.
 
-    A `step` is positive where the picture gets lighter.
+    A `step` is positive where the picture gets lighter. `weight` is its size, but much less on a
+    short edge, such as a letter's. `is_tinted` is true where one side is colored and one is not.
     """
 
     at: NDArray[np.intp]
     along: NDArray[np.intp]
     step: NDArray[np.float64]
+    weight: NDArray[np.float64]
+    is_tinted: Flags
 
-    def where(self, is_kept: Flags) -> "Edges":
-        return Edges(self.at[is_kept], self.along[is_kept], self.step[is_kept])
+    def where(self, chosen: Flags | slice) -> "Edges":
+        at, along, step, weight, is_tinted = self
+        return Edges(at[chosen], along[chosen], step[chosen], weight[chosen], is_tinted[chosen])
 
 
 class EdgeMap(NamedTuple):
@@ -46,9 +54,12 @@ class EdgeMap(NamedTuple):
 
     @classmethod
     def of(cls, image: Image.Image) -> "EdgeMap":
-        gray = image.convert("L")
+        gray, pixels = image.convert("L"), np.asarray(image)
         turned = gray.transpose(Image.Transpose.TRANSPOSE)
-        return cls(_edges_across(np.asarray(turned)), _edges_across(np.asarray(gray)))
+        return cls(
+            _edges_across(np.asarray(turned), pixels.swapaxes(0, 1)),
+            _edges_across(np.asarray(gray), pixels),
+        )
 
     @property
     def points(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -57,14 +68,14 @@ class EdgeMap(NamedTuple):
         return np.concatenate([level.at, upright.along]), np.concatenate([level.along, upright.at])
 
     @property
-    def contrasts(self) -> NDArray[np.float64]:
-        return np.abs(np.concatenate([self.level.step, self.upright.step]))
+    def weights(self) -> NDArray[np.float64]:
+        return np.concatenate([self.level.weight, self.upright.weight])
 
     def within(self, box: Window) -> "EdgeMap":
         top, left, bottom, right = box
 
         def cut(edges: Edges, first: int, last: int, low: int, high: int) -> Edges:
-            at, along, _ = edges
+            at, along = edges.at, edges.along
             return edges.where((at >= first) & (at <= last) & (along >= low) & (along <= high))
 
         level, upright = self
@@ -72,24 +83,42 @@ class EdgeMap(NamedTuple):
 
     def strong(self) -> "EdgeMap":
         """Those of walls, without those of a pale grid."""
-        least = STRONG_SHARE * np.percentile(self.contrasts, 98)
+        steps = np.abs(np.concatenate([self.level.step, self.upright.step]))
+        least = STRONG_SHARE * np.percentile(steps, 98)
         return EdgeMap(*(edges.where(np.abs(edges.step) >= least) for edges in self))
 
+    def without_marks(self) -> "EdgeMap":
+        """Without colored dots and routes, unless most edges are colored, and so are walls."""
+        tinted = sum(edges.weight @ edges.is_tinted for edges in self)
+        if 2 * tinted >= self.weights.sum():
+            return self
+        return EdgeMap(*(edges.where(~edges.is_tinted) for edges in self))
 
-def _edges_across(gray: NDArray[np.uint8]) -> Edges:
+
+def _edges_across(gray: NDArray[np.uint8], pixels: NDArray[np.uint8]) -> Edges:
     """Only the steepest pixel of a slope counts, so a blurred edge is as narrow as a sharp one."""
-    padded = np.pad(gray, ((SMOOTHED // 2,) * 2, (1, 1)), mode="edge").astype(np.int16)
-    slopes = np.diff(sum(padded[row : row + len(gray)] for row in range(SMOOTHED)), axis=1)
+    height, width = gray.shape
+    padded = np.pad(gray, ((SMOOTHED // 2,) * 2, (1, 2)), mode="edge").astype(np.int16)
+    slopes = np.diff(sum(padded[row : row + height] for row in range(SMOOTHED)), axis=1)
     slope, before, after = slopes[:, 1:-1], slopes[:, :-2], slopes[:, 2:]
-    if not slope.size:
-        return Edges(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))
     # In a fine maze most pixels lie on edges, so the noise is judged by the flattest quarter.
-    noise = 3 * np.percentile(np.abs(slope[:: 1 + len(slope) // 64]), 25)
-    least = int(max(FAINTEST_EDGE * SMOOTHED, NOISE_FACTOR * noise))
+    flattest, steepest = np.percentile(np.abs(slope[:: 1 + height // 64]), (25, 100))
+    least = int(max(FAINTEST_EDGE * SMOOTHED, min(NOISE_FACTOR * flattest, steepest / 2)))
     is_rising = (slope >= least) & (slope > before) & (slope >= after)
     is_falling = (slope <= -least) & (slope < before) & (slope <= after)
-    along, at = np.divmod(np.flatnonzero(is_rising | is_falling), slope.shape[1])
-    return Edges(at + 1, along, slope[along, at] / SMOOTHED)
+    along, at = np.divmod(np.flatnonzero(is_rising | is_falling), width)
+    step = slope[along, at] / SMOOTHED
+    reach = max(SHORTEST_REACH, round(REACH_SHARE * max(height, width)))
+    is_long = np.ones(len(at), bool)
+    for distance in (-reach, -reach // 2, reach // 2, reach):
+        is_long &= slope[np.clip(along + distance, 0, height - 1), at] / step > SMOOTHED / 2
+    first, second = (pixels[along, np.clip(at + side, 0, width - 1)].T for side in (-1, 2))
+    is_tinted = np.abs(_chroma(first) - _chroma(second)) > TINT
+    return Edges(at + 1, along, step, np.abs(step) * np.where(is_long, 1, SHORT_WEIGHT), is_tinted)
+
+
+def _chroma(channels: NDArray[np.uint8]) -> NDArray[np.int16]:
+    return np.asarray(reduce(np.maximum, channels) - reduce(np.minimum, channels), np.int16)
 
 
 def find_skew(edges: EdgeMap, side: int) -> float:
@@ -97,16 +126,13 @@ def find_skew(edges: EdgeMap, side: int) -> float:
 
     This is the projection profile method. A lean that comes to less than a pixel is none.
     """
-    level, upright = (
-        Edges(*(values[:: 1 + len(each.at) // POINTS_FOR_SKEW] for values in each))
-        for each in edges
-    )
+    level, upright = (each.where(np.s_[:: 1 + len(each.at) // POINTS_FOR_SKEW]) for each in edges)
 
     def sharpness(drift: float, width: float) -> float:
         total = 0.0
         for each, sign in ((level, -1), (upright, 1)):
             places = (each.at + 0.5 + side + each.along * (sign * drift / side)) / width
-            total += float(np.square(np.bincount(places.astype(np.intp), np.abs(each.step))).sum())
+            total += float(np.square(np.bincount(places.astype(np.intp), each.weight)).sum())
         return total
 
     # The drift is in pixels across the whole side. It is sought coarsely, and then finely.
@@ -129,7 +155,7 @@ def group_boxes(edges: EdgeMap, side: int) -> list[Window]:
 def _boxes_of(edges: EdgeMap, gap: int) -> list[Window]:
     ys, xs = edges.points
     groups = connected_groups(ys, xs, gap)
-    weights = np.bincount(groups, edges.contrasts)
+    weights = np.bincount(groups, edges.weights)
     heaviest = [group for group in np.argsort(-weights)[:GROUPS_JOINED] if weights[group]]
     boxes = [box_around(ys[groups == group], xs[groups == group]) for group in heaviest]
     # Gates cut a maze's walls into parts that reach into each other. A frame is no such part.

@@ -29,7 +29,7 @@ THICK_SHARE, THINNEST_CORRIDOR = 0.3, 0.1
 # With fewer lines than this, it may be chance that only every second or third has an edge.
 FEWEST_TELLING_LINES, SQUARE_BONUS = 8, 3.5
 # A line or the picture's edge may miss the lattice by this share of a cell.
-SLACK = 0.3
+SLACK, NEAR = 0.3, 0.15
 SAME_PITCH = 0.02
 
 
@@ -48,6 +48,12 @@ class Axis(NamedTuple):
         slack = SLACK + self.thickness / 2
         first, last = ((at - self.first) / self.pitch for at in (low, high))
         return math.ceil(first - slack), math.floor(last + slack)
+
+    def fit(self, edges: Edges) -> float:
+        """From 1 if all edges lie along the lines, to -1 if none lies near one."""
+        misses = np.abs(((edges.at - self.first) / self.pitch + 0.5) % 1 - 0.5)
+        misses = np.maximum(misses - self.thickness / 2 - 0.5 / self.pitch, 0)
+        return float(edges.weight @ np.maximum(1 - misses / NEAR, -1) / (edges.weight.sum() or 1))
 
     def halved(self) -> "Axis":
         """With a cell on each line, and one between each two. Only their middles are sure."""
@@ -81,6 +87,12 @@ class Lattice(NamedTuple):
         top, bottom = self.rows.lines_between(box.top, box.bottom)
         left, right = self.cols.lines_between(box.left, box.right)
         return Window(top, left, bottom, right)
+
+    def cells_under(self, box: Window) -> Window:
+        """All that it touches."""
+        top, bottom = ((at - self.rows.first) / self.rows.pitch for at in (box.top, box.bottom))
+        left, right = ((at - self.cols.first) / self.cols.pitch for at in (box.left, box.right))
+        return Window(math.floor(top), math.floor(left), math.ceil(bottom), math.ceil(right))
 
     def box_of(self, cells: Window) -> Window:
         """In pixels."""
@@ -136,7 +148,8 @@ def _fit_axes(edges: Edges, length: int) -> list[Axis]:
     low = int(edges.at.min())
     # Squaring makes little of the ripples that JPEG and sharpening leave beside an edge.
     darker, lighter = (
-        np.bincount(edges.at - low, np.maximum(sign * edges.step, 0) ** 2) for sign in (-1, 1)
+        np.bincount(edges.at - low, np.maximum(sign * edges.step, 0) * edges.weight)
+        for sign in (-1, 1)
     )
     size = 2 ** math.ceil(math.log2(SPECTRUM_PADDING * length))
     spectrum = np.abs(np.fft.fft(darker, size)) + np.abs(np.fft.fft(lighter, size))

@@ -1,8 +1,6 @@
 """Colored dots and arrows, which mark where a route begins and ends."""
 
 import math
-from collections import Counter
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +23,6 @@ HUES = (
     (338, "red"),
 )
 HUE_NAMES = tuple(dict.fromkeys(name for _, name in HUES))
-START_HUE, GOAL_HUE = "green", "red"
 # A pixel is colored if its channels differ by this much.
 LEAST_CHROMA = 40
 # A hue with more specks than this is a pattern or noise, and they are not looked at one by one.
@@ -33,6 +30,7 @@ MAX_BLOBS = 60
 # A blob with less than this share of the largest one's pixels is a fringe of something else.
 SPECK_SHARE, PALE_SHARE = 0.06, 0.3
 # An arrow's tip is narrower, beside what follows it, than its tail by this factor.
+SHORTEST_ARROW = 16
 TAPER, ALONG_AN_ARROW = 1.6, (0.1, 0.35, 0.65, 0.9)
 
 
@@ -55,6 +53,8 @@ class Mark(NamedTuple):
 
     def points_at(self, y: float, x: float) -> int:
         """1 for an arrow toward that side of it, -1 for one away, and 0 for a dot."""
+        if max(self.box.shape) < SHORTEST_ARROW:
+            return 0
         leanings = []
         for places, target in ((self.ys, y), (self.xs, x)):
             widths = np.bincount(places - places.min())
@@ -133,29 +133,3 @@ def _is_fringe(mark: Mark, other: Mark) -> bool:
         other.box.grown(max(other.box.shape) // 2 * (2 * len(mark.ys) < len(other.ys))),
     )
     return (top <= y <= bottom and left <= x <= right) or len(mark.ys) < SPECK_SHARE * len(other.ys)
-
-
-def without_patterns(marks: Sequence[Mark]) -> list[Mark]:
-    """More than two of a hue are coins, pellets or ground, and no ends."""
-    counts = Counter(mark.hue for mark in marks)
-    return [mark for mark in marks if counts[mark.hue] <= 2]
-
-
-def roles_of(marks: Sequence[Mark], middle: tuple[float, float]) -> list[str]:
-    """Whether each is the "start" or the "goal", or "" if that takes a legend.
-
-    Green starts and red ends. Otherwise an arrow toward the `middle` of the map starts, and
-    failing that the first in reading order.
-    """
-    hues = [mark.hue for mark in marks]
-    if len(marks) > 2:
-        is_pair = hues.count(START_HUE) == hues.count(GOAL_HUE) == 1
-        return [{START_HUE: "start", GOAL_HUE: "goal"}.get(hue, "") * is_pair for hue in hues]
-    leanings = [
-        ((mark.hue == START_HUE) - (mark.hue == GOAL_HUE), mark.points_at(*middle))
-        for mark in marks
-    ]
-    if len(marks) == 1:
-        by_hue, by_arrow = leanings[0]
-        return ["start" if (by_arrow or by_hue) >= 0 else "goal"]
-    return ["start", "goal"][:: 1 if not marks or leanings[0] >= leanings[1] else -1][: len(marks)]

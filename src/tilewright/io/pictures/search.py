@@ -23,12 +23,14 @@ BLURRED_FACTOR = 4
 SMALLEST_SHRUNK_PITCH = 6
 # A map with no outer wall must account for this share of the strong edges around it, or else it
 # may be a part of something that is askew. One with a grid needs less.
-COVERED_SHARE, COVERED_SHARE_WITH_GRID = 0.85, 0.5
+COVERED_SHARE, COVERED_SHARE_IF_BOUNDED = 0.85, 0.5
 # A later find must account for this many times as many edges to replace an earlier one.
-BETTER = 1.02
+BETTER, TIGHTER = 1.02, 0.99
+LEAST_FIT_OF_LINES, LEAST_FIT_OF_BLOCKS = 0.75, 0.5
 # So many cells do not fit a lattice by chance.
 FEW_CELLS, MANY_CELLS = 100, 2500
-ON_LINE, WIDTH_BONUS, MAZE_BONUS = 0.15, 0.25, 2
+WIDTH_BONUS, MAZE_BONUS = 0.25, 2
+SMALLEST_TELLING, LEAST_SHARE = 64, 0.02
 
 Shape = tuple[int, int]
 
@@ -97,25 +99,36 @@ def _finds(image: Image.Image, factor: int, stated: Shape | None) -> Iterator[Fi
 
 
 def _weight(edges: EdgeMap, box: Window) -> float:
-    return float(edges.within(box).contrasts.sum())
+    return float(edges.within(box).weights.sum())
 
 
 def _best_tracing(sampler: Sampler, edges: EdgeMap, boxes: list[Window]) -> Tracing | None:
     """The one that accounts for most edges."""
     best, most, strong = None, 0.0, edges.strong()
-    for box in sorted(boxes, key=lambda box: -_weight(strong, box)):
+    for box in sorted(boxes, key=lambda box: -_weight(edges, box)):
+        if _weight(edges, box) < LEAST_SHARE * edges.weights.sum():
+            break
         if best and best.is_closed and best.window.area > FEW_CELLS and _covered(best).covers(box):
             continue
         for tracing in _tracings(sampler, edges, strong, box):
-            around = box if tracing.has_grid else sampler.box
-            share = COVERED_SHARE_WITH_GRID if tracing.has_grid else COVERED_SHARE
-            score = _score(edges.within(_covered(tracing)), tracing.lattice)
-            score *= MAZE_BONUS if tracing.is_maze else 1
-            if score > BETTER * most and (
-                tracing.is_closed or _covers(tracing, strong, around, share)
-            ):
+            score = _score(edges, tracing)
+            # A caption may pass for a wall, but it adds next to nothing to the score.
+            is_tighter = best and best.is_maze and tracing.window.area < best.window.area
+            is_better = score > most * (TIGHTER if is_tighter else BETTER)
+            if is_better and _is_whole(tracing, strong, box, sampler.box):
                 best, most = tracing, score
     return best
+
+
+def _is_whole(tracing: Tracing, strong: EdgeMap, box: Window, picture: Window) -> bool:
+    """Whether it is more than a part of something larger that fits the lattice by chance."""
+    is_large = tracing.window.area >= SMALLEST_TELLING
+    if tracing.is_maze and is_large:
+        return True
+    if tracing.is_closed or (tracing.has_grid and is_large):
+        share = COVERED_SHARE_IF_BOUNDED
+        return _covers(tracing, strong, box if is_large else picture, share)
+    return _covers(tracing, strong, picture, COVERED_SHARE)
 
 
 def _covered(tracing: Tracing) -> Window:
@@ -127,15 +140,17 @@ def _covers(tracing: Tracing, edges: EdgeMap, box: Window, share: float) -> bool
     return _weight(edges, _covered(tracing)) >= share * _weight(edges, box)
 
 
-def _score(edges: EdgeMap, lattice: Lattice) -> float:
-    """The edges that lie on the lines, less the others. A finer lattice gets more by chance."""
+def _score(edges: EdgeMap, tracing: Tracing) -> float:
+    """The edges that lie on its lines, less the others. A finer lattice gets more by chance."""
     total = 0.0
-    for each, axis in zip(edges, lattice, strict=True):
-        misses = np.abs(((each.at - axis.first) / axis.pitch + 0.5) % 1 - 0.5)
-        is_on_line = misses <= ON_LINE + axis.thickness / 2 + 0.5 / axis.pitch
-        off, on = np.bincount(is_on_line, np.abs(each.step), 2).tolist()
-        total += max(on - off, on / 4) * axis.pitch**WIDTH_BONUS  # cells may all be lettered
-    return total
+    for each, axis in zip(
+        edges.within(_covered(tracing)).without_marks(), tracing.lattice, strict=True
+    ):
+        fit = axis.fit(each)
+        if fit < (LEAST_FIT_OF_LINES if tracing.lines else LEAST_FIT_OF_BLOCKS):
+            return 0
+        total += fit * each.weight.sum() * axis.pitch**WIDTH_BONUS
+    return total * (MAZE_BONUS if tracing.is_maze else 1)
 
 
 def _tracings(sampler: Sampler, edges: EdgeMap, strong: EdgeMap, box: Window) -> Iterator[Tracing]:
@@ -144,7 +159,7 @@ def _tracings(sampler: Sampler, edges: EdgeMap, strong: EdgeMap, box: Window) ->
     A later lattice replaces that one only by leaving nothing over.
     """
     doubtful = None
-    for lattice in fit_lattices(edges.within(box), box):
+    for lattice in fit_lattices(edges.within(box).without_marks(), box):
         tracing = trace_cells(sampler, strong, lattice, box, is_stated=False)
         if tracing is None or not tracing.is_map:
             continue
@@ -173,7 +188,7 @@ def _stated_tracing(
     for box in (sampler.box, *boxes):
         fitted = [
             each
-            for each in fit_lattices(edges.within(box), box)
+            for each in fit_lattices(edges.within(box).without_marks(), box)
             if each.cells_in(box).shape == shape
         ]
         even = Lattice(
@@ -190,7 +205,7 @@ def _stated_tracing(
         each
         for each in tracings
         if _weight(strong, each.box.grown(2))
-        >= COVERED_SHARE_WITH_GRID * _weight(strong, sampler.box)
+        >= COVERED_SHARE_IF_BOUNDED * _weight(strong, sampler.box)
     ]
     return min(whole, key=lambda each: len(each.unclear_cells) + each.is_inked.sum(), default=None)
 

@@ -86,6 +86,14 @@ class Tracing(NamedTuple):
             unclear_lines=unclear,
         )
 
+    def with_own_colors(self) -> "Tracing":
+        """Without the colors that only cells beyond its window had."""
+        indices, colors = self.palette
+        used = np.flatnonzero(np.bincount(indices.ravel())).tolist()
+        wall, floor = (used.index(i) if i in used else None for i in (self.wall, self.floor))
+        palette = Palette(np.searchsorted(used, indices), [colors[index] for index in used])
+        return self._replace(palette=palette, wall=wall, floor=floor)
+
     @property
     def unclear_cells(self) -> list[Cell]:
         """Those that are split, or lie behind a side that is neither open nor walled."""
@@ -113,7 +121,7 @@ class Tracing(NamedTuple):
         colors = len(np.unique(self.palette.indices))
         return (
             min(self.window.shape) >= FEWEST_CELLS
-            and (self.lines is not None or 1 < colors)
+            and (self.lines is not None or colors > 1)
             and colors <= MAX_CELL_COLORS
             and len(self.unclear_cells) <= min(most, self.window.area // 8)
         )
@@ -164,7 +172,7 @@ def _is_cut_along_lines(lattice: Lattice, whole: Window, picture: Window) -> boo
 def _drawn_cells(edges: EdgeMap, lattice: Lattice, shape: tuple[int, int]) -> tuple[Flags, Flags]:
     """The cells with edges well away from their sides, and those that a straight one crosses."""
     counts, is_crossed = np.zeros(shape, np.intp), np.zeros(shape, bool)
-    for (at, along, step), (axis, other), turn in zip(
+    for (at, along, step, *_), (axis, other), turn in zip(
         edges, (lattice, lattice[::-1]), (np.asarray, np.transpose), strict=True
     ):
         own_counts, own_crossed = turn(counts), turn(is_crossed)
