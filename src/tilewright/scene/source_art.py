@@ -69,7 +69,9 @@ class Placement(NamedTuple):
     @property
     def is_sound(self) -> bool:
         """Whether cells lie about upright, and within reach of any picture."""
-        is_upright = self.across[0] > 2 * abs(self.across[1]) and self.down[1] > 2 * abs(self.down[0])
+        is_upright = self.across[0] > 2 * abs(self.across[1]) and self.down[1] > 2 * abs(
+            self.down[0]
+        )
         return is_upright and min(self.cell_size) >= 0.5 and np.abs(self).max() < 2**16
 
     def place(self, row: Any, col: Any) -> tuple[Any, Any]:

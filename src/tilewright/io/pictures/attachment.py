@@ -1,6 +1,7 @@
 """The picture that a board was read from, kept so that results can be drawn over it."""
 
 import io
+import math
 
 import numpy as np
 from msgspec import Struct
@@ -23,6 +24,10 @@ from tilewright.scene.source_art import (
 )
 
 FORMAT = "picture"
+# A route would blot out a picture with such a side and such cells, in pixels. It is enlarged until
+# its cells can hold numbers, or it fills a screen.
+SMALL_SIDE, SMALL_CELL = 256, 4
+LEGIBLE_CELL, SHOWN_SIDE = 32, 1000
 
 
 def flat_image(content: bytes) -> Image.Image:
@@ -39,18 +44,19 @@ def flat_image(content: bytes) -> Image.Image:
 
 
 def attach_picture(board: Board, content: bytes, options: ReadOptions, where: Placement) -> None:
-    facts = {"placement": list(map(list, where)), "terrain": _checksum(board)}
-    attach(board, FORMAT, content, options, "", shape=list(board.shape), **facts)
+    shape, placement, terrain = list(board.shape), list(map(list, where)), _checksum(board)
+    attach(board, FORMAT, content, options, "", shape=shape, placement=placement, terrain=terrain)
 
 
 def _checksum(board: Board) -> int:
     """Of the terrain, which tells whether it was edited without reading the picture again."""
     checksum = 0
     for name, masks in sorted(board.layers().items()):
-        checksum = zlib.crc32(
-            np.packbits(masks) if name == "wall" else masks.astype("<u2"),
-            zlib.crc32(name.encode(), checksum),
+        # A cell's mask of wall follows from its neighbors, but a fence's does not.
+        plane = (
+            masks.astype("<u2") if board.terrains[name].kind == "side" else np.packbits(masks != 0)
         )
+        checksum = zlib.crc32(plane.data, zlib.crc32(name.encode(), checksum))
     return int(checksum)
 
 
@@ -77,7 +83,13 @@ class PictureAttachment(Attachment, ArtSource):
     def art(self) -> SourceArt:
         facts, image = self._facts, flat_image(self.content)
         page = Page(image, facts.placement)
-        width, height = (max(1, round(length)) for length in facts.placement.cell_size)
+        if max(image.size) <= SMALL_SIDE and min(page.placement.cell_size) < SMALL_CELL:
+            factor = math.ceil(
+                min(LEGIBLE_CELL / min(page.placement.cell_size), SHOWN_SIDE / max(image.size))
+            )
+            size = image.width * factor, image.height * factor
+            page = Page(image.resize(size, Image.Resampling.NEAREST), page.placement.scaled(factor))
+        width, height = (max(1, round(length)) for length in page.placement.cell_size)
         return SourceArt(Geometry(Grid(*facts.shape), width, height), [], WHITE, page)
 
     def depicts(self, board: Board) -> bool:

@@ -27,7 +27,7 @@ UNEXPLORED: Color = (205, 205, 205)
 # A picture is sharp if it has no more colors than this, and fewer near twins than that.
 MAX_SHARP_COLORS, TWINS_OF_A_SOFT_PICTURE = 256, 6
 MAX_SOFT_COLORS = 12
-PIXELS_SAMPLED = 2**17
+PIXELS_SAMPLED = 2**15
 # Shares of the pixels: those that make a color count, and those that lie near one in a drawing.
 RARE_SHARE, PLAIN_SHARE = 0.001, 0.4
 
@@ -124,19 +124,21 @@ def sharp_palette(image: Image.Image, named: Sequence[Color]) -> Palette | None:
     return Palette(np.searchsorted(codes, pixels), ordered)
 
 
-def soft_palette(image: Image.Image, known: Sequence[Color]) -> Palette:
-    """Each pixel goes to the color that it has most of. `known` colors count, however rare."""
-    pixels = np.asarray(image)
-    colors = _drawn_colors(pixels, known)
+def soft_palette(image: Image.Image, drawn: Sequence[Color], rare: Sequence[Color]) -> Palette:
+    """Each pixel goes to the color that it has most of."""
+    colors = [*drawn]
+    for color in rare:
+        if min(distance(color, each) for each in colors) > NOISE:
+            colors.append(color)
     middles = BIN * np.indices((BINS,) * 3).reshape(3, -1).T + (BIN - 1) / 2
-    indices = _unmix(middles, colors)[0][_bins_of(pixels)]
+    indices = _unmix(middles, colors)[0].take(_bins_of(np.asarray(image)))
     _keep_thin_lines(indices, np.asarray(image.convert("L")), colors)
     return Palette(indices, colors)
 
 
-def _drawn_colors(pixels: NDArray[np.uint8], known: Sequence[Color]) -> list[Color]:
+def drawn_colors(image: Image.Image) -> list[Color]:
     """Those of flat areas, the commonest first, and then those that only thin lines have."""
-    height, width, _ = pixels.shape
+    pixels, (width, height) = np.asarray(image), image.size
     # An odd stride that shares no factor with a row's length does not keep step with a lattice.
     stride = next(
         n for n in range(height * width // PIXELS_SAMPLED + 1, 2**31) if np.gcd(n, width) == 1
@@ -151,7 +153,6 @@ def _drawn_colors(pixels: NDArray[np.uint8], known: Sequence[Color]) -> list[Col
     rare = max(1, round(RARE_SHARE * len(sample)))
     flat = cluster(sample[is_flat], rare)
     colors = flat.colors if flat and flat.colors else [median_color(sample[:1])]
-    colors += [each for each in known if min(distance(each, c) for c in colors) > NOISE]
     while len(colors) <= MAX_SOFT_COLORS:
         misses = _unmix(sample, colors)[1]
         if np.count_nonzero(misses > NOISE) < rare:

@@ -22,7 +22,7 @@ TINT = 32
 STRONG_SHARE = 0.4
 # A page lies on a scanner within this many degrees.
 MAX_SKEW = 5
-POINTS_FOR_SKEW = 12_000
+POINTS_SAMPLED = 12_000
 # Edges are one group if they lie within this share of the picture's side, and in a second try that.
 GROUP_GAPS = (1 / 400, 1 / 50)
 GROUPS_TRIED, GROUPS_JOINED = 3, 12
@@ -72,25 +72,35 @@ class EdgeMap(NamedTuple):
         return np.concatenate([self.level.weight, self.upright.weight])
 
     def within(self, box: Window) -> "EdgeMap":
+        return EdgeMap(*map(Edges.where, self, self._are_in(box)))
+
+    def weight_in(self, box: Window) -> float:
+        return sum(
+            float(a.weight.sum(where=b)) for a, b in zip(self, self._are_in(box), strict=True)
+        )
+
+    def _are_in(self, box: Window) -> list[Flags]:
         top, left, bottom, right = box
-
-        def cut(edges: Edges, first: int, last: int, low: int, high: int) -> Edges:
-            at, along = edges.at, edges.along
-            return edges.where((at >= first) & (at <= last) & (along >= low) & (along <= high))
-
         level, upright = self
-        return EdgeMap(cut(level, top, bottom, left, right), cut(upright, left, right, top, bottom))
+        return [
+            (ys >= top) & (ys <= bottom) & (xs >= left) & (xs <= right)
+            for ys, xs in ((level.at, level.along), (upright.along, upright.at))
+        ]
 
     def strong(self) -> "EdgeMap":
         """Those of walls, without those of a pale grid."""
         steps = np.abs(np.concatenate([self.level.step, self.upright.step]))
-        least = STRONG_SHARE * np.percentile(steps, 98)
+        least = (
+            STRONG_SHARE * np.percentile(steps[:: 1 + len(steps) // POINTS_SAMPLED], 98)
+            if len(steps)
+            else 0
+        )
         return EdgeMap(*(edges.where(np.abs(edges.step) >= least) for edges in self))
 
     def without_marks(self) -> "EdgeMap":
         """Without colored dots and routes, unless most edges are colored, and so are walls."""
         tinted = sum(edges.weight @ edges.is_tinted for edges in self)
-        if 2 * tinted >= self.weights.sum():
+        if not 0 < 2 * tinted < self.weights.sum():
             return self
         return EdgeMap(*(edges.where(~edges.is_tinted) for edges in self))
 
@@ -126,7 +136,7 @@ def find_skew(edges: EdgeMap, side: int) -> float:
 
     This is the projection profile method. A lean that comes to less than a pixel is none.
     """
-    level, upright = (each.where(np.s_[:: 1 + len(each.at) // POINTS_FOR_SKEW]) for each in edges)
+    level, upright = (each.where(np.s_[:: 1 + len(each.at) // POINTS_SAMPLED]) for each in edges)
 
     def sharpness(drift: float, width: float) -> float:
         total = 0.0
@@ -147,6 +157,8 @@ def find_skew(edges: EdgeMap, side: int) -> float:
 
 def group_boxes(edges: EdgeMap, side: int) -> list[Window]:
     """Boxes that may hold a maze: around the largest groups of edges that touch."""
+    if not all(len(each.at) for each in edges):
+        return []
     gaps = [max(2, round(side * share)) for share in GROUP_GAPS]
     groupings = [(edges.strong(), gaps[0]), *((edges, gap) for gap in gaps), (edges, side)]
     return list(dict.fromkeys(box for each, gap in groupings for box in _boxes_of(each, gap)))

@@ -69,15 +69,10 @@ def ends_on_lattice(image: Image.Image, tracing: Tracing, stated: Stated) -> lis
     ]
     if ends := _with_roles(placed, stated, tracing.box):
         return ends
-    lettered = np.argwhere(tracing.is_inked & ~is_wall_of(tracing)).tolist()
+    lettered = np.argwhere(tracing.is_inked & (tracing.palette.indices != tracing.wall)).tolist()
     if len(lettered) != 2:
         return []
     return [End(Cell(*at), role, role) for at, role in zip(lettered, (START, GOAL), strict=True)]
-
-
-def is_wall_of(tracing: Tracing) -> Flags:
-    """As far as its layout tells."""
-    return np.asarray(tracing.palette.indices == tracing.wall)
 
 
 def _cell_of(mark: Mark, tracing: Tracing) -> Cell | None:
@@ -94,12 +89,12 @@ def _cell_of(mark: Mark, tracing: Tracing) -> Cell | None:
 
 def _openings(tracing: Tracing) -> Flags:
     """The cells along the rim that lack its usual line or its usual color."""
-    if tracing.lines is None:
+    if tracing.lines.walls is None:
         rim = rim_sides(tracing.palette.indices)
         usual = np.bincount(np.concatenate(rim)).argmax()
         gaps = [side != usual for side in rim]
     else:
-        across, down = tracing.lines
+        across, down = tracing.lines.walls
         gaps = [side == 0 for side in (across[0], across[-1], down[:, 0], down[:, -1])]
     is_open = np.zeros(tracing.window.shape, bool)
     for side, is_gap in zip(rim_sides(is_open), gaps, strict=True):

@@ -7,7 +7,7 @@ place and the thickness of the lines: of the walls in a maze of lines, or of a g
 
 import math
 from itertools import chain, product, starmap
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +40,7 @@ class Axis(NamedTuple):
     pitch: float
     thickness: float = 0
 
-    def place(self, line: float | NDArray[np.float64]) -> NDArray[np.float64]:
+    def place(self, line: float | NDArray[Any]) -> NDArray[np.float64]:
         return np.asarray(self.first + line * self.pitch)
 
     def lines_between(self, low: float, high: float) -> tuple[int, int]:
@@ -130,15 +130,16 @@ def fit_lattices(edges: EdgeMap, box: Window) -> list[Lattice]:
 
 def _readings(rows: Axis, cols: Axis) -> list[Lattice]:
     """Lines as wide as the corridors are cells. Narrower ones are walls, or else corridors."""
-    shares = rows.thickness, cols.thickness
-    if min(shares) > THICK_SHARE:  # the two axes must not fall on either side of the limit
-        shares = (sum(shares) / 2,) * 2
-    fitted = Lattice(
-        rows.halved() if shares[0] >= BLOCK_SHARE else rows,
-        cols.halved() if shares[1] >= BLOCK_SHARE else cols,
-    )
-    has_lines = THINNEST_CORRIDOR < min(shares) <= max(shares) < BLOCK_SHARE
-    return [fitted, Lattice(rows.halved(), cols.halved())] if has_lines else [fitted]
+    thinner, thicker = sorted((rows.thickness, cols.thickness))
+    narrower, wider = sorted((rows.thickness * rows.pitch, cols.thickness * cols.pitch))
+    are_alike = thicker < THICK_SHARE or wider <= max(2 * narrower, narrower + 1)
+    readings = [Lattice(rows, cols)] if are_alike and (thinner + thicker) / 2 < BLOCK_SHARE else []
+    if are_alike and thinner > THINNEST_CORRIDOR:
+        readings.append(Lattice(rows.halved(), cols.halved()))
+    elif thicker >= THICK_SHARE:
+        halved = (each.halved() if each.thickness >= THICK_SHARE else each for each in (rows, cols))
+        readings.append(Lattice(*halved))
+    return readings
 
 
 def _fit_axes(edges: Edges, length: int) -> list[Axis]:

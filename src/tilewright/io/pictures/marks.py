@@ -95,7 +95,8 @@ def _hues_of(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Indices into `HUE_NAMES`."""
     hues = np.asarray(Image.fromarray(pixels[None]).convert("HSV"))[0, :, 0]
     ranges = np.searchsorted([start for start, _ in HUES], np.arange(256) * 360 / 255, "right") - 1
-    return np.array([HUE_NAMES.index(name) for _, name in HUES], np.uint8)[ranges][hues]
+    table = np.array([HUE_NAMES.index(name) for _, name in HUES], np.uint8)[ranges]
+    return np.asarray(table[hues])
 
 
 def hue_of(color: Color) -> str:

@@ -1,11 +1,15 @@
 """A maze's outer wall: where it runs, where its gates are, and keeping routes from going around."""
 
+import math
+from itertools import combinations
+
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from tilewright.board import Board
 from tilewright.grid import Cell, Flags, Window
-from tilewright.io.drawn.fences import FENCE, fence_borders, fence_masks
+from tilewright.io.drawn.fences import FENCE, fence_borders
 from tilewright.io.drawn.geometry import (
     FOUR_WAY,
     RIM_SHARE,
@@ -25,19 +29,22 @@ MAX_GATES = 16
 FRAMED_WALL_SHARE, FRAMED_AREA_SHARE = 0.75, 0.2
 # A corridor takes up at most this share of a maze's width.
 CORRIDOR_SHARE = 0.15
+CELLS_WALKED = 2**18
 
 
-def with_lines(is_wall: Flags, lines: Borders) -> Flags:
+def with_lines(lines: Borders) -> Flags:
     """A maze of lines as one of blocks: a cell for each post, each line and each cell."""
-    rows, cols = is_wall.shape
-    blocks = np.zeros((2 * rows + 1, 2 * cols + 1), bool)
     across, down = lines.across > 0, lines.down > 0
-    for ends in (slice(0, -1, 2), slice(1, None, 2), slice(2, None, 2)):
-        blocks[::2, ends] |= across
-        blocks[ends, ::2] |= down
-    for row, col in np.ndindex(3, 3):
-        blocks[row::2, col::2][:rows, :cols] |= is_wall
+    blocks = np.zeros((2 * len(down) + 1, 2 * across.shape[1] + 1), bool)
+    for part in (slice(0, -1, 2), slice(1, None, 2), slice(2, None, 2)):
+        blocks[::2, part] |= across
+        blocks[part, ::2] |= down
     return blocks
+
+
+def _walls_of(board: Board) -> Flags:
+    """Where walls lie between cells, these are the blocks of `with_lines`."""
+    return with_lines(fence_borders(board, 1)) if board.four_way else board.masks("wall") != 0
 
 
 def find_ring(is_wall: Flags) -> Window | None:
@@ -59,11 +66,8 @@ def gates_of(board: Board) -> list[Cell]:
     """The middle cell of each gap in the outer wall. A gap in a line has the cell behind it."""
     if board.grid.is_hex:
         return []
-    is_wall = board.masks("wall") != 0
-    if board.four_way:
-        is_wall = with_lines(np.zeros_like(is_wall), fence_borders(board, 1))
-    is_wall = np.pad(is_wall, 1)
-    is_inside = inside_outer_wall(is_wall)
+    is_wall = np.pad(_walls_of(board), 1)
+    is_inside = _inside_outer_wall(is_wall)
     if is_inside is None:
         return []
     middles = [gate[len(gate) // 2] for gate in _find_gates(is_wall, is_inside)]
@@ -79,35 +83,55 @@ def fence_off_margin(board: Board) -> bool:
     The margin stays floor, as a route may begin anywhere in it. Each of its cells belongs to the
     nearest gate in the outer wall, and a fence runs wherever the cells of two gates meet.
     """
-    is_wall = board.masks("wall") != 0
-    is_inside = None if board.grid.is_hex else inside_outer_wall(is_wall)
+    is_wall = _walls_of(board)
+    is_inside = None if board.grid.is_hex else _inside_outer_wall(is_wall)
     if is_inside is None or is_inside.all():
         return False
-    is_margin = ~is_inside & ~is_wall
-    if any((masks.astype(bool) & is_margin).any() for masks in board.layers().values()):
+    is_margin = ~(is_inside | is_wall)
+    cells = np.s_[1::2, 1::2] if board.four_way else np.s_[:, :]
+    terrains = (masks for name, masks in board.layers().items() if name != FENCE)
+    if any(masks.any(where=is_margin[cells]) for masks in terrains):
         return False
     gates = _find_gates(is_wall, is_inside, leading_through=True)
     if not 2 <= len(gates) <= MAX_GATES:
         return False
-    sources = np.concatenate(gates)
-    is_walked = is_margin.copy()
-    is_walked[tuple(sources.T)] = True
-    gate_of_source = np.repeat(np.arange(1, len(gates) + 1), list(map(len, gates)))
-    source = Router(is_walked, FOUR_WAY).field(sources).source_index
-    nearest = np.append(gate_of_source, 0).astype(np.uint8)[source] * is_margin
-    lines = Borders.none(*board.shape)
-    for inner, first, second in (
-        (lines.across[1:-1], nearest[:-1], nearest[1:]),
-        (lines.down[:, 1:-1], nearest[:, :-1], nearest[:, 1:]),
-    ):
-        inner[:] = (first != second) & (first > 0) & (second > 0)
-    masks = fence_masks(lines, [1], board)
+    nearest = _nearest_gates(is_margin, gates)[cells]
     with board.edit() as edit:
-        edit.set_masks(FENCE, board.masks(FENCE) | masks)
-    return bool(masks.any())
+        masks, has_fences = board.masks(FENCE).copy(), False
+        for (side, opposite), first, second in (
+            ("SN", np.s_[:-1], np.s_[1:]),
+            ("EW", np.s_[:, :-1], np.s_[:, 1:]),
+        ):
+            is_cut = (
+                (nearest[first] != nearest[second]) & (nearest[first] > 0) & (nearest[second] > 0)
+            )
+            masks[first][is_cut] |= board.grid.mask(side)
+            masks[second][is_cut] |= board.grid.mask(opposite)
+            has_fences |= bool(is_cut.any())
+        edit.set_masks(FENCE, masks)
+    return has_fences
 
 
-def inside_outer_wall(is_wall: Flags) -> Flags | None:
+def _nearest_gates(is_margin: Flags, gates: list[NDArray[np.intp]]) -> NDArray[np.uint8]:
+    """For each cell of the margin, the number of the gate that is the shortest walk away, from 1.
+
+    A large picture is walked in blocks of cells, as the line between two gates need not be exact.
+    """
+    apart = min(
+        np.abs(a[:, None] - b[[0, -1]]).max(axis=2).min() for a, b in combinations(gates, 2)
+    )
+    side = max(1, min(math.isqrt(is_margin.size // CELLS_WALKED), apart // 4))
+    sources = np.concatenate(gates) // side
+    is_walked = np.asarray(Image.fromarray(is_margin).convert("L").reduce(side)) > 0
+    is_walked[tuple(sources.T)] = True
+    sources, firsts = np.unique(sources, axis=0, return_index=True)
+    numbers = np.repeat(np.arange(1, len(gates) + 1), list(map(len, gates)))[firsts]
+    source = Router(is_walked, FOUR_WAY).field(sources).source_index
+    nearest = np.append(numbers, 0).astype(np.uint8)[source].repeat(side, 0).repeat(side, 1)
+    return np.asarray(nearest[: len(is_margin), : is_margin.shape[1]] * is_margin)
+
+
+def _inside_outer_wall(is_wall: Flags) -> Flags | None:
     """The cells between the walls of the largest block, if it looks closed from all four sides.
 
     It need not be a rectangle. Smaller blocks are captions.

@@ -27,6 +27,7 @@ from tilewright.io.pictures.colors import (
     UNEXPLORED,
     Palette,
     as_meant,
+    drawn_colors,
     is_white,
     sharp_palette,
     soft_palette,
@@ -41,20 +42,19 @@ from tilewright.io.pictures.ends import (
     with_ends_at_gates,
 )
 from tilewright.io.pictures.marks import HUE_NAMES, hue_of
-from tilewright.io.pictures.outer_wall import fence_off_margin, inside_outer_wall, with_lines
+from tilewright.io.pictures.outer_wall import fence_off_margin
 from tilewright.io.pictures.search import find_map
 from tilewright.io.pictures.tracing import Tracing
 from tilewright.scene.palette import Color, code_of, rgb
 from tilewright.scene.source_art import Placement
 
-BLACK: Color = (0, 0, 0)
 ONE_TO_ONE = Placement(corner=(0, 0), across=(1, 0), down=(0, 1))
 # The summary is written for a sheet.
 PICTURE_WORDS = {f" {BLANK_NAME}": " white", "thick borders": "lines"}
 
 
 class PicturedMap(NamedTuple):
-    """What a picture shows, cell by cell. `meanings` are those of colors, where its layout tells."""
+    """What a picture shows, cell by cell. `meanings` are what its layout tells of colors."""
 
     palette: Palette
     ends: Sequence[End]
@@ -73,6 +73,9 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     drawn = _read_cells(pictured, options)
     if options.cells is not None:
         drawn = with_ends_at_gates(drawn)
+    if options.range is None and fence_off_margin(drawn.board):
+        remark = "fences across the margin keep routes in the maze, unless "
+        drawn = drawn.with_remarks(Message(remark, range_option(drawn.window), " is given"))
     if not drawn.board.grid.is_hex:
         placement = pictured.placement.moved(drawn.window.top, drawn.window.left)
         attach_picture(drawn.board, content, options, placement)
@@ -108,10 +111,11 @@ def _by_pixels(image: Image.Image, options: ReadOptions) -> PicturedMap:
     palette = sharp_palette(image, named)
     if palette is not None:  # a color that the legend names means that on each of its pixels
         stated = {**stated, **dict.fromkeys(map(hue_of, named), "")}
+    drawn = [] if palette else drawn_colors(image)
     ends = ends_among_pixels(image, stated, is_soft=palette is None)
     marks = [end.mark for end in ends if end.mark]
     if palette is None:
-        indices, colors = soft_palette(image, [mark.color for mark in marks])
+        indices, colors = soft_palette(image, drawn, [mark.color for mark in marks])
         palette = Palette(indices, as_meant(colors, named))
     hues = {mark.hue for mark in marks}
     others = [color for color in palette.colors if hue_of(color) not in hues]
@@ -134,14 +138,14 @@ def _by_cells(image: Image.Image, options: ReadOptions) -> PicturedMap:
     colors = as_meant(tracing.palette.colors, list(_named_colors(options)))
     roles = (tracing.wall, "wall"), (tracing.floor, "floor")
     meanings = {colors[index]: meaning for index, meaning in roles if index is not None}
-    if (is_outside := _outside_lines(tracing)).any():
-        indices[is_outside], colors = len(colors), [*colors, BLACK]
     remarks = [_lattice_in_words(tracing, placement, found.skew)]
     if unclear := [a1_name(*cell) for cell in tracing.unclear_cells if not is_covered[cell]]:
         remarks.append(f"the picture is unclear at {listing(unclear)}")
     if inked := int(np.count_nonzero(tracing.is_inked & ~is_covered)):
         remarks.append(f"left out what is drawn within {count_of(inked, 'cell')}")
-    return PicturedMap(Palette(indices, colors), ends, placement, meanings, tracing.lines, remarks)
+    return PicturedMap(
+        Palette(indices, colors), ends, placement, meanings, tracing.lines.walls, remarks
+    )
 
 
 def _without_marks(tracing: Tracing, ends: Sequence[End]) -> tuple[np.ndarray, Flags]:
@@ -157,15 +161,6 @@ def _without_marks(tracing: Tracing, ends: Sequence[End]) -> tuple[np.ndarray, F
     lightest = max(main, key=lambda index: sum(colors[index]), default=0)
     floor = lightest if tracing.floor is None else tracing.floor
     return np.where(is_covered & is_tint[indices], floor, indices), is_covered
-
-
-def _outside_lines(tracing: Tracing) -> Flags:
-    """The cells around a maze of lines that is no rectangle, where a route would walk around it."""
-    nowhere = np.zeros(tracing.window.shape, bool)
-    if tracing.lines is None or tracing.is_closed or tracing.has_grid:
-        return nowhere
-    is_inside = inside_outer_wall(with_lines(nowhere, tracing.lines))
-    return nowhere if is_inside is None else ~is_inside[1::2, 1::2]
 
 
 def _lattice_in_words(tracing: Tracing, placement: Placement, skew: float) -> str:
@@ -198,9 +193,6 @@ def _read_cells(pictured: PicturedMap, options: ReadOptions) -> DrawnMap:
     remarks = list(pictured.remarks)
     if code_of(UNEXPLORED) in usual and not pictured.meanings:
         remarks.append(f"{code_of(UNEXPLORED)} is the gray of unexplored ground in robots' maps")
-    if options.range is None and pictured.lines is None and fence_off_margin(drawn.board):
-        remark = "fences across the margin keep routes in the maze, unless "
-        remarks.append(Message(remark, range_option(whole), " is given"))
     return drawn.with_remarks(*remarks)
 
 

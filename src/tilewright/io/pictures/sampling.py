@@ -1,7 +1,8 @@
 """What a picture shows on a lattice: the color of each cell, and the line on each side of it."""
 
+import math
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ Floats = NDArray[np.float32]
 PATCHES, SAMPLED_SHARE = 3, 0.6
 # A cell is split if its corners differ by this share of the picture's contrast.
 SPLIT_SHARE = 0.5
-LEAST_CONTRAST = 48
+LEAST_CONTRAST, PIXELS_FOR_CONTRAST = 48, 100_000
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 # Something colored is drawn in a cell if its patches differ this much in chroma.
 TINT = 12
@@ -29,8 +30,8 @@ DARKEST_PAPER = 160
 class Lines(NamedTuple):
     """A value above each cell, and one to its left, with one more at the end."""
 
-    across: Floats
-    down: Floats
+    across: NDArray[Any]
+    down: NDArray[Any]
 
     def cut(self, window: Window) -> "Lines":
         top, left, bottom, right = window
@@ -39,34 +40,25 @@ class Lines(NamedTuple):
         )
 
 
-class Sampler:
-    """Running sums down and across a picture, which give the mean of any strip at once."""
-
-    def __init__(self, image: Image.Image) -> None:
-        turned = image.transpose(Image.Transpose.TRANSPOSE)
-        self.box = Window(0, 0, image.height, image.width)
-        self.down, self.across = (_running_sums(np.asarray(each)) for each in (image, turned))
-
-
-def _running_sums(pixels: NDArray[np.uint8]) -> NDArray[np.int32]:
-    sums = np.zeros((len(pixels) + 1, *pixels.shape[1:]), np.int32)
-    for row, values in enumerate(pixels):  # several times quicker than cumsum down the rows
-        np.add(sums[row], values, out=sums[row + 1], casting="unsafe")
-    return sums
-
-
 class Samples:
     """The cells of a lattice from its first, and one more all around for the outer lines."""
 
-    def __init__(self, sampler: Sampler, lattice: Lattice, shape: tuple[int, int]) -> None:
-        self._sampler = sampler
-        self._rows, self._cols = (
+    def __init__(self, image: Image.Image, lattice: Lattice, shape: tuple[int, int]) -> None:
+        rows, cols = (
             _patch_spans(axis, count, length)
-            for axis, count, length in zip(lattice, shape, sampler.box.shape, strict=True)
+            for axis, count, length in zip(lattice, shape, image.size[::-1], strict=True)
         )
-        self._strips = _means(sampler.down, self._rows)
-        by_column = _means(_running_sums(self._strips.swapaxes(0, 1).round()), self._cols)
-        self._patches = by_column.swapaxes(0, 1)
+        top, left, bottom, right = map(int, (rows[0, 0], cols[0, 0], rows[1, -1], cols[1, -1]))
+        self._image = image.crop((left, top, right, bottom))
+        self._rows, self._cols = rows - top, cols - left
+        # At these edges of the picture there is no room for a cell beyond the outer line.
+        self._is_cut = [
+            (spans[1, PATCHES - 1] <= 1, spans[0, -PATCHES] >= length - 1)
+            for spans, length in ((rows, image.height), (cols, image.width))
+        ]
+        self._strips = _means(np.asarray(self._image), self._rows)
+        turned = np.ascontiguousarray(self._strips.swapaxes(0, 1))
+        self._patches = _means(turned, self._cols).swapaxes(0, 1)
         inner = self._patches[PATCHES:-PATCHES, PATCHES:-PATCHES]
         self._nine = np.stack(
             [inner[row::PATCHES, col::PATCHES] for row in range(PATCHES) for col in range(PATCHES)]
@@ -76,13 +68,10 @@ class Samples:
 
     def contrast(self, cells: Window) -> float:
         """From the darkest to the lightest in a window, be that in cells or in lines."""
-        rows = slice(PATCHES * (cells.top + 1), PATCHES * (cells.bottom + 1))
-        left, right = (
-            self._cols[0, PATCHES * (cells.left + 1)],
-            self._cols[1, PATCHES * cells.right],
-        )
-        part = self._strips[rows, left : right + 1].reshape(-1, 3)
-        darkest, lightest = np.percentile(part[:: 1 + len(part) // 50_000], (0.5, 99.5), axis=0)
+        top, left, bottom, right = (PATCHES * (edge + 1) for edge in cells)
+        part = self._strips[top:bottom, self._cols[0, left] : self._cols[1, right - 1]]
+        stride = 1 + math.isqrt(part.size // PIXELS_FOR_CONTRAST)
+        darkest, lightest = np.percentile(part[::stride, ::stride], (0.5, 99.5), axis=(0, 1))
         return max(float((lightest - darkest).max()), LEAST_CONTRAST)
 
     def split_cells(self, contrast: float) -> Flags:
@@ -96,10 +85,11 @@ class Samples:
 
     def lines(self, *, are_light: bool) -> Lines:
         """The ink in each line, as the width in pixels of a black one. Blur does not change it."""
-        columns = _means(self._sampler.across, self._cols)
+        turned = np.asarray(self._image.transpose(Image.Transpose.TRANSPOSE))
+        columns, patches = _means(turned, self._cols), self._patches
         return Lines(
-            _ink_between(columns, self._patches.swapaxes(0, 1), self._rows, are_light).T,
-            _ink_between(self._strips, self._patches, self._cols, are_light),
+            _ink_between(columns, patches.swapaxes(0, 1), self._rows, self._is_cut[0], are_light).T,
+            _ink_between(self._strips, patches, self._cols, self._is_cut[1], are_light),
         )
 
 
@@ -114,10 +104,15 @@ def _patch_spans(axis: Axis, count: int, length: int) -> NDArray[np.intp]:
     return np.stack([first, np.clip(last, first + 1, length)]).astype(np.intp)
 
 
-def _means(sums: NDArray[np.int32], spans: NDArray[np.intp]) -> Floats:
+def _means(rows: NDArray[Any], spans: NDArray[np.intp]) -> Floats:
+    """The mean of each span of rows. Spans differ in length by little."""
     first, last = spans
-    sizes = (last - first).astype(np.float32)[:, None, None]
-    return np.asarray((sums[last] - sums[first]).astype(np.float32) / sizes)
+    sums: Floats = rows[first].astype(np.float32)
+    for offset in range(1, (last - first).max()):
+        is_long = first + offset < last
+        sums[np.s_[:] if is_long.all() else is_long] += rows[first[is_long] + offset]
+    sums /= (last - first).astype(np.float32)[:, None, None]
+    return sums
 
 
 def _median(three: list[Floats]) -> Floats:
@@ -132,7 +127,11 @@ def _brightnesses(colors: Floats) -> Floats:
 
 
 def _ink_between(
-    strips: Floats, patches: Floats, spans: NDArray[np.intp], are_light: bool
+    strips: Floats,
+    patches: Floats,
+    spans: NDArray[np.intp],
+    is_cut: tuple[bool, bool],
+    are_light: bool,
 ) -> Floats:
     """Along each strip, the valley between two cells: what would hold water, if dark were low.
 
@@ -144,9 +143,9 @@ def _ink_between(
     length = strips.shape[1]
     pixels = [before]
     # An outer wall at the very edge of the picture has paper on one side only.
-    if starts[0] <= 1:
+    if is_cut[0]:
         pixels[0], starts[0] = np.concatenate([after[:, :1], before[:, 1:]], axis=1), 0
-    if stops[-1] >= length - 1:
+    if is_cut[1]:
         after, stops[-1] = np.concatenate([after[:, :-1], before[:, -1:]], axis=1), length
     for offset in range((stops - starts).max()):
         found = strips[:, np.minimum(starts + offset, length - 1)]

@@ -1,4 +1,4 @@
-"""Looks for the map in a screenshot or a scan: at several sizes, in several places, on several lattices."""
+"""Looks for the map in a screenshot or a scan: at several sizes and places, on several lattices."""
 
 import math
 from collections.abc import Iterator
@@ -10,32 +10,37 @@ from PIL import Image
 from tilewright.errors import InputError, Option
 from tilewright.grid import Window
 from tilewright.io.pictures.edges import EdgeMap, find_skew, group_boxes
+from tilewright.io.pictures.extent import map_around, map_within
 from tilewright.io.pictures.lattice import Axis, Lattice, fit_lattices
-from tilewright.io.pictures.sampling import Sampler
-from tilewright.io.pictures.tracing import Tracing, trace_cells
+from tilewright.io.pictures.tracing import Tracing
 from tilewright.scene.source_art import Placement
-
-# A picture is first shrunk to about this many pixels a side, which is enough for most.
-WORKING_SIDE = 1600
-# If no map is found then, its cells may be too small, or its edges too blurred for this size.
-BLURRED_FACTOR = 4
-# Shrunk cells smaller than this many pixels are traced again at full size.
-SMALLEST_SHRUNK_PITCH = 6
-# A map with no outer wall must account for this share of the strong edges around it, or else it
-# may be a part of something that is askew. One with a grid needs less.
-COVERED_SHARE, COVERED_SHARE_IF_BOUNDED = 0.85, 0.5
-# A later find must account for this many times as many edges to replace an earlier one.
-BETTER, TIGHTER = 1.02, 0.99
-LEAST_FIT_OF_LINES, LEAST_FIT_OF_BLOCKS = 0.75, 0.5
-# So many cells do not fit a lattice by chance.
-FEW_CELLS, MANY_CELLS = 100, 2500
-WIDTH_BONUS, MAZE_BONUS = 0.25, 2
-SMALLEST_TELLING, LEAST_SHARE = 64, 0.02
 
 Shape = tuple[int, int]
 
+# A picture is first shrunk to about this many pixels a side, which is enough for most. If no map
+# is found then, its cells may be too small, or else its edges too blurred by that factor.
+WORKING_SIDE, BLURRED_FACTOR = 1600, 4
+# Pixels to a cell of a shrunk picture: the fewest that are traced, and the fewest that show lines.
+SMALLEST_TRACED, SMALLEST_SURE = 3, 6
+# A box with less of the picture's edges is not looked into.
+LEAST_SHARE = 0.02
+# A map must account for this share of the strong edges around it, or else it may be a part of
+# something that is askew. One that has an outer wall or a grid needs less.
+COVERED_SHARE, BOUNDED_COVERED_SHARE = 0.85, 0.5
+# A map of FEW_CELLS is no chance likeness. No other lattice is tried for one of ENOUGH_CELLS that
+# are all clear, or for any of MANY_CELLS.
+FEW_CELLS, ENOUGH_CELLS, MANY_CELLS = 64, 100, 2500
+# Of `Axis.fit`. Blocks are checked by their colors too, and may hold letters.
+LEAST_FIT_OF_LINES, LEAST_FIT_OF_BLOCKS = 0.75, 0.5
+# A score grows with this power of the pitch, as finer lattices fit by chance, and by that factor
+# for a walled maze.
+PITCH_POWER, MAZE_BONUS = 0.25, 2
+# To replace the best so far, a score must be so many times its own. A maze is also replaced by a
+# smaller one that is as good, as a caption may have passed for its outer wall.
+BETTER, AS_GOOD = 1.02, 0.99
 
-class Find(NamedTuple):
+
+class FoundMap(NamedTuple):
     """A map, the shrunk and straightened picture that it was traced in, and how that was made."""
 
     tracing: Tracing
@@ -56,158 +61,140 @@ class Find(NamedTuple):
         )
 
 
-def find_map(image: Image.Image, stated: Shape | None) -> Find:
+def find_map(image: Image.Image, stated: Shape | None) -> FoundMap:
     """With any number of cells, or with the `stated` rows and columns."""
     usual = math.ceil(max(image.size) / WORKING_SIDE)
-    factors = dict.fromkeys([usual, math.ceil(usual / 2), 1, BLURRED_FACTOR * usual])
-    other_shape = coarse = None
-    for factor in factors:
-        if coarse is not None and factor > coarse.shrunk_by:
+    unsure, other_shape = None, None
+    for factor in dict.fromkeys([usual, math.ceil(usual / 2), 1, BLURRED_FACTOR * usual]):
+        if unsure is not None and factor > unsure.shrunk_by:
             break
-        for find in _finds(image.reduce(factor), factor, stated):
-            if stated not in (None, find.tracing.window.shape):
-                other_shape = other_shape or find.tracing.window.shape
-            elif (
-                factor == 1
-                or min(axis.pitch for axis in find.tracing.lattice) >= SMALLEST_SHRUNK_PITCH
-            ):
-                return find
-            else:
-                coarse = find
-    if coarse is not None:
-        return coarse
-    raise _not_found(stated, other_shape)
-
-
-def _finds(image: Image.Image, factor: int, stated: Shape | None) -> Iterator[Find]:
-    """The best map on any lattice, and then the best on the stated one."""
-    edges, side = EdgeMap.of(image), max(image.size)
-    if not all(len(each.at) for each in edges):
-        return
-    skew = find_skew(edges.strong(), side)
-    if skew:
-        rim = np.median(np.asarray(image)[[0, -1]], axis=(0, 1)).astype(int).tolist()
-        image = image.rotate(
-            math.degrees(skew), Image.Resampling.BILINEAR, True, fillcolor=tuple(rim)
-        )
-        edges = EdgeMap.of(image)
-    sampler, boxes = Sampler(image), group_boxes(edges, side)
-    if tracing := _best_tracing(sampler, edges, boxes):
-        yield Find(tracing, image, factor, skew)
-    if stated and (tracing := _stated_tracing(sampler, edges, boxes, stated)):
-        yield Find(tracing, image, factor, skew)
-
-
-def _weight(edges: EdgeMap, box: Window) -> float:
-    return float(edges.within(box).weights.sum())
-
-
-def _best_tracing(sampler: Sampler, edges: EdgeMap, boxes: list[Window]) -> Tracing | None:
-    """The one that accounts for most edges."""
-    best, most, strong = None, 0.0, edges.strong()
-    for box in sorted(boxes, key=lambda box: -_weight(edges, box)):
-        if _weight(edges, box) < LEAST_SHARE * edges.weights.sum():
-            break
-        if best and best.is_closed and best.window.area > FEW_CELLS and _covered(best).covers(box):
+        search = _Search(image, factor)
+        tracing = search.best_map()
+        if stated is not None and (tracing is None or tracing.window.shape != stated):
+            other_shape = other_shape or (tracing and tracing.window.shape)
+            tracing = search.stated_map(stated)
+        if tracing is None:
             continue
-        for tracing in _tracings(sampler, edges, strong, box):
-            score = _score(edges, tracing)
-            # A caption may pass for a wall, but it adds next to nothing to the score.
-            is_tighter = best and best.is_maze and tracing.window.area < best.window.area
-            is_better = score > most * (TIGHTER if is_tighter else BETTER)
-            if is_better and _is_whole(tracing, strong, box, sampler.box):
-                best, most = tracing, score
-    return best
+        found = FoundMap(tracing, search.image, factor, search.skew)
+        is_clear_maze = tracing.wall is not None and not tracing.unclear_cells
+        if factor == 1 or is_clear_maze or _smaller_pitch(tracing.lattice) >= SMALLEST_SURE:
+            return found
+        unsure = found
+    if unsure is None:
+        raise _not_found(stated, other_shape)
+    return unsure
 
 
-def _is_whole(tracing: Tracing, strong: EdgeMap, box: Window, picture: Window) -> bool:
-    """Whether it is more than a part of something larger that fits the lattice by chance."""
-    is_large = tracing.window.area >= SMALLEST_TELLING
-    if tracing.is_maze and is_large:
-        return True
-    if tracing.is_closed or (tracing.has_grid and is_large):
-        share = COVERED_SHARE_IF_BOUNDED
-        return _covers(tracing, strong, box if is_large else picture, share)
-    return _covers(tracing, strong, picture, COVERED_SHARE)
+class _Search:
+    """In a picture that is shrunk by a whole factor, and straightened."""
+
+    def __init__(self, original: Image.Image, factor: int) -> None:
+        self.image, self._is_shrunk = original.reduce(factor), factor > 1
+        self._edges, side = EdgeMap.of(self.image), max(self.image.size)
+        has_edges = all(len(each.at) for each in self._edges)
+        self.skew = find_skew(self._edges.strong(), side) if has_edges else 0
+        if self.skew:
+            paper = tuple(np.median(np.asarray(self.image)[[0, -1]], (0, 1)).astype(int).tolist())
+            degrees, resampling = math.degrees(self.skew), Image.Resampling.BILINEAR
+            self.image = self.image.rotate(degrees, resampling, expand=True, fillcolor=paper)
+            self._edges = EdgeMap.of(self.image)
+        self._picture = Window(0, 0, self.image.height, self.image.width)
+        self._strong = self._edges.strong()
+        weights = {box: self._edges.weight_in(box) for box in group_boxes(self._edges, side)}
+        least = LEAST_SHARE * max(weights.values(), default=0)
+        self._boxes = sorted((b for b in weights if weights[b] >= least), key=lambda b: -weights[b])
+
+    def best_map(self) -> Tracing | None:
+        """The one that accounts for most edges."""
+        best: Tracing | None = None
+        most = 0.0
+        for box in self._boxes:
+            is_settled = best and best.is_closed and best.window.area > ENOUGH_CELLS
+            if best and is_settled and _with_outer_lines(best).covers(box):
+                continue
+            for tracing in self._maps_in(box):
+                is_smaller = best and best.is_maze and tracing.window.area < best.window.area
+                score = self._score(tracing)
+                if score > most * (AS_GOOD if is_smaller else BETTER) and self._is_whole(
+                    tracing, box
+                ):
+                    best, most = tracing, score
+        return best
+
+    def stated_map(self, shape: Shape) -> Tracing | None:
+        """On a lattice that the edges suggest, or on one that divides a box evenly."""
+        maps = []
+        for box in (self._picture, *self._boxes):
+            (rows, cols), (height, width) = shape, box.shape
+            even = Lattice(Axis(box.top, height / rows), Axis(box.left, width / cols))
+            for lattice in (*self._lattices_in(box), even):
+                if lattice.cells_in(box).shape == shape and self._can_trace(lattice):
+                    tracing = map_within(self.image, self._strong, lattice, box)
+                    if tracing and tracing.is_map and self._score(tracing):
+                        maps.append(tracing)
+        whole = [each for each in maps if self._covers(each, self._picture, BOUNDED_COVERED_SHARE)]
+        return min(
+            whole, key=lambda each: (len(each.unclear_cells), -self._score(each)), default=None
+        )
+
+    def _lattices_in(self, box: Window) -> list[Lattice]:
+        return fit_lattices(self._edges.within(box).without_marks(), box)
+
+    def _can_trace(self, lattice: Lattice) -> bool:
+        return _smaller_pitch(lattice) >= (SMALLEST_TRACED if self._is_shrunk else 1) - 0.01
+
+    def _maps_in(self, box: Window) -> Iterator[Tracing]:
+        """One with split cells counts only if no finer lattice does better."""
+        doubtful = None
+        for lattice in filter(self._can_trace, self._lattices_in(box)):
+            tracing = map_around(self.image, self._strong, lattice, box)
+            if tracing is None or not tracing.is_map:
+                continue
+            is_whole, is_clean = self._covers(tracing, box), not tracing.is_split.any()
+            if is_whole and not is_clean:
+                doubtful = doubtful or tracing
+            else:
+                yield tracing
+                if is_whole and doubtful and tracing.is_inked.sum() <= doubtful.is_inked.sum():
+                    doubtful = None
+            is_sure = is_clean and (is_whole or tracing.is_closed)
+            if tracing.window.area > (ENOUGH_CELLS if is_sure else MANY_CELLS):
+                break
+        if doubtful is not None:
+            yield doubtful
+
+    def _score(self, tracing: Tracing) -> float:
+        """The weight of the edges that lie on its lines, less the others. 0 if they fit badly."""
+        edges = self._edges.within(_with_outer_lines(tracing)).without_marks()
+        total = 0.0
+        for each, axis in zip(edges, tracing.lattice, strict=True):
+            fit = axis.fit(each)
+            if fit < (LEAST_FIT_OF_LINES if tracing.lines.walls else LEAST_FIT_OF_BLOCKS):
+                return 0
+            total += fit * each.weight.sum() * axis.pitch**PITCH_POWER
+        return total * (MAZE_BONUS if tracing.is_maze else 1)
+
+    def _is_whole(self, tracing: Tracing, box: Window) -> bool:
+        """Whether it is more than a part of something larger that fits the lattice by chance."""
+        is_large = tracing.window.area >= FEW_CELLS
+        if tracing.is_maze and is_large:
+            return True
+        if tracing.is_closed or (tracing.lines.has_grid and is_large):
+            return self._covers(tracing, box if is_large else self._picture, BOUNDED_COVERED_SHARE)
+        return self._covers(tracing, self._picture)
+
+    def _covers(self, tracing: Tracing, box: Window, share: float = COVERED_SHARE) -> bool:
+        weight_in = self._strong.weight_in
+        return weight_in(_with_outer_lines(tracing)) >= share * weight_in(box)
 
 
-def _covered(tracing: Tracing) -> Window:
+def _smaller_pitch(lattice: Lattice) -> float:
+    return min(axis.pitch for axis in lattice)
+
+
+def _with_outer_lines(tracing: Tracing) -> Window:
     """Its pixels, with the outer halves of its outer lines."""
     return tracing.box.grown(math.ceil(max(axis.pitch for axis in tracing.lattice) / 3))
-
-
-def _covers(tracing: Tracing, edges: EdgeMap, box: Window, share: float) -> bool:
-    return _weight(edges, _covered(tracing)) >= share * _weight(edges, box)
-
-
-def _score(edges: EdgeMap, tracing: Tracing) -> float:
-    """The edges that lie on its lines, less the others. A finer lattice gets more by chance."""
-    total = 0.0
-    for each, axis in zip(
-        edges.within(_covered(tracing)).without_marks(), tracing.lattice, strict=True
-    ):
-        fit = axis.fit(each)
-        if fit < (LEAST_FIT_OF_LINES if tracing.lines else LEAST_FIT_OF_BLOCKS):
-            return 0
-        total += fit * each.weight.sum() * axis.pitch**WIDTH_BONUS
-    return total * (MAZE_BONUS if tracing.is_maze else 1)
-
-
-def _tracings(sampler: Sampler, edges: EdgeMap, strong: EdgeMap, box: Window) -> Iterator[Tracing]:
-    """Those of parts of the box, and one of all of it: on the likeliest lattice that fits.
-
-    A later lattice replaces that one only by leaving nothing over.
-    """
-    doubtful = None
-    for lattice in fit_lattices(edges.within(box).without_marks(), box):
-        tracing = trace_cells(sampler, strong, lattice, box, is_stated=False)
-        if tracing is None or not tracing.is_map:
-            continue
-        is_whole, is_clean = (
-            _covers(tracing, strong, box, COVERED_SHARE),
-            not tracing.is_split.any(),
-        )
-        if is_whole and not is_clean:
-            doubtful = doubtful or tracing
-        else:
-            yield tracing
-            if is_whole and doubtful and tracing.is_inked.sum() <= doubtful.is_inked.sum():
-                doubtful = None
-        is_sure = is_clean and (is_whole or tracing.is_closed)
-        if tracing.window.area > (FEW_CELLS if is_sure else MANY_CELLS):
-            break
-    if doubtful is not None:
-        yield doubtful
-
-
-def _stated_tracing(
-    sampler: Sampler, edges: EdgeMap, boxes: list[Window], shape: Shape
-) -> Tracing | None:
-    """On a lattice that the edges suggest, or on one that divides the picture or a box evenly."""
-    strong, tracings = edges.strong(), []
-    for box in (sampler.box, *boxes):
-        fitted = [
-            each
-            for each in fit_lattices(edges.within(box).without_marks(), box)
-            if each.cells_in(box).shape == shape
-        ]
-        even = Lattice(
-            *(
-                Axis(first, length / count)
-                for first, length, count in zip(box, box.shape, shape, strict=False)
-            )
-        )
-        for lattice in (*fitted, even):
-            tracing = trace_cells(sampler, strong, lattice, box, is_stated=True)
-            if tracing is not None and tracing.is_map:
-                tracings.append(tracing)
-    whole = [
-        each
-        for each in tracings
-        if _weight(strong, each.box.grown(2))
-        >= COVERED_SHARE_IF_BOUNDED * _weight(strong, sampler.box)
-    ]
-    return min(whole, key=lambda each: len(each.unclear_cells) + each.is_inked.sum(), default=None)
 
 
 def _not_found(stated: Shape | None, found: Shape | None) -> InputError:
@@ -220,8 +207,8 @@ def _not_found(stated: Shape | None, found: Shape | None) -> InputError:
         )
     what = "no lattice" if stated is None else f"no lattice of {stated[0]} × {stated[1]} cells"
     return InputError(
-        f"Found {what} in the picture. It needs walls in straight rows and columns, seen flat. Crop "
-        "it to the map, or leave out ",
+        f"Found {what} in the picture. It needs walls in straight rows and columns, seen flat. "
+        "Crop it to the map, or leave out ",
         Option("cells"),
         " to read each pixel as a cell, which suits any shape of maze.",
     )

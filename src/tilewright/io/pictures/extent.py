@@ -1,0 +1,142 @@
+"""Where a map begins and ends on a picture's lattice, and which of its colors is the wall."""
+
+import numpy as np
+from PIL import Image
+
+from tilewright.grid import Flags, Window
+from tilewright.io.drawn.geometry import (
+    RIM_SHARE,
+    Endpoints,
+    WallGuess,
+    bounding_box,
+    is_ringed,
+    rim_sides,
+    runs_of,
+)
+from tilewright.io.drawn.sheet import Borders, is_dark
+from tilewright.io.pictures.edges import EdgeMap
+from tilewright.io.pictures.lattice import SLACK, Lattice
+from tilewright.io.pictures.outer_wall import find_ring, with_lines
+from tilewright.io.pictures.tracing import Tracing, trace
+from tilewright.scene.palette import code_of
+
+# An outer wall has at most so many gates, of so many blocks each.
+MAX_GATES, WIDEST_GATE = 4, 3
+# An end may lie this many cells outside a maze.
+END_REACH = 2
+
+
+def map_around(image: Image.Image, edges: EdgeMap, lattice: Lattice, box: Window) -> Tracing | None:
+    """The map whose edges lie in a box of pixels."""
+    picture = Window(0, 0, image.height, image.width)
+    whole, core = lattice.cells_in(picture), lattice.cells_in(box)
+    misses = np.abs(np.subtract(lattice.box_of(whole), picture)).reshape(2, 2).max(axis=0)
+    # The picture then has no margin, or one of whole cells.
+    fills_picture = (misses <= [max(1, SLACK / 2 * axis.pitch) for axis in lattice]).all()
+    region = whole if fills_picture else core.grown(1).within(whole)
+    if (traced := trace(image, edges, lattice, region, core)) is None:
+        return None
+    tracing, core = traced
+    if lines := tracing.cut(core).lines.walls:
+        return _map_of_lines(tracing.cut(core), lines)
+    return _map_of_blocks(tracing, core, fills_picture=bool(fills_picture))
+
+
+def map_within(image: Image.Image, edges: EdgeMap, lattice: Lattice, box: Window) -> Tracing | None:
+    """The map that is exactly the cells in a box of pixels."""
+    if (traced := trace(image, edges, lattice, lattice.cells_in(box))) is None:
+        return None
+    tracing, _ = traced
+    walls = [] if tracing.lines.walls else _darkest_first(tracing)
+    mazes = (_with_wall(tracing, wall) for wall in walls)
+    return next((each for each in mazes if each.wall is not None), tracing)
+
+
+def _map_of_lines(tracing: Tracing, lines: Borders) -> Tracing | None:
+    def within(window: Window) -> Tracing:
+        return tracing.cut(Window(*(edge // 2 for edge in window)))
+
+    blocks = with_lines(lines)
+    ring = find_ring(blocks)
+    if ring is not None and _is_closed(blocks[ring.slices], widest_gate=1):
+        return within(ring)._replace(is_closed=True)
+    if tracing.lines.has_grid:
+        return tracing
+    if _is_dark(tracing, tracing.floor):
+        return None  # light lines with no wall around them are corridors
+    drawn = bounding_box(blocks)
+    return drawn and within(drawn)
+
+
+def _map_of_blocks(tracing: Tracing, core: Window, *, fills_picture: bool) -> Tracing:
+    """The edges in the `core` may be those of a maze alone, or of the blank cells around it too.
+
+    And where the outer wall has the color of the margin, they end before the map does.
+    """
+    indices, is_drawn_in = tracing.palette.indices, tracing.is_split | tracing.is_inked
+    is_clutter = is_drawn_in.copy()
+    is_clutter[core.slices] = False
+    whole = tracing.window if fills_picture and not is_clutter.any() else core
+    is_end = ~np.isin(indices, tracing.main_colors) & ~is_drawn_in
+    walls = {wall: (indices == wall) & ~is_clutter for wall in _darkest_first(tracing.cut(core))}
+
+    def holds_all(window: Window, is_there: Flags) -> bool:
+        return bool(is_there[whole.slices].sum() <= is_there[window.slices].sum())
+
+    rings = [(wall, find_ring(is_wall[whole.slices])) for wall, is_wall in walls.items()]
+    tried = [(wall, ring.moved(whole.top, whole.left)) for wall, ring in rings if ring]
+    tried += [(wall, _with_rim(is_wall, core)) for wall, is_wall in walls.items()]
+    # Ends that lie far outside a ring make it a building in a field.
+    closed = [
+        (wall, window)
+        for wall, window in tried
+        if _is_closed(walls[wall][window.slices])
+        and holds_all(window.grown(END_REACH).within(tracing.window), is_end)
+    ]
+    for wall, window in closed:
+        if (maze := _with_wall(tracing.cut(window), wall)).wall is not None:
+            return maze
+    # A ring of the lighter color around no maze is more likely a corridor.
+    darkest = next(iter(walls), None)
+    for wall, window in closed:
+        if wall == darkest and holds_all(window, walls[wall] & ~is_drawn_in):
+            return tracing.cut(window)._replace(is_closed=True)
+    if whole == core and darkest is not None and _is_dark(tracing, darkest):
+        whole = _with_rim(walls[darkest], core)
+    return tracing.cut(whole)
+
+
+def _darkest_first(tracing: Tracing) -> list[int]:
+    """The two commonest colors, either of which may be the wall."""
+    return sorted(tracing.main_colors[:2], key=lambda index: sum(tracing.palette.colors[index]))
+
+
+def _is_dark(tracing: Tracing, index: int | None) -> bool:
+    return index is not None and is_dark(code_of(tracing.palette.colors[index]))
+
+
+def _is_closed(is_wall: Flags, widest_gate: int = WIDEST_GATE) -> bool:
+    if not is_ringed(is_wall):
+        return False
+    gates = [end - start for side in rim_sides(is_wall) for start, end in runs_of(~side)]
+    return len(gates) <= MAX_GATES and max(gates, default=0) <= widest_gate
+
+
+def _with_rim(is_wall: Flags, window: Window) -> Window:
+    """With a row of wall more at each side that has one beyond it, and is not wall itself."""
+    edges, wider = list(window), window.grown(1).within(Window(0, 0, *is_wall.shape))
+    sides = zip(rim_sides(is_wall[window.slices]), rim_sides(is_wall[wider.slices]), strict=True)
+    for edge, (own, beyond) in zip((0, 2, 1, 3), sides, strict=True):
+        if beyond.all() and own.mean() <= RIM_SHARE:
+            edges[edge] = wider[edge]
+    return Window(*edges)
+
+
+def _with_wall(tracing: Tracing, wall: int) -> Tracing:
+    """A color that rings one web of another is the wall, be it dark or light."""
+    is_wall = tracing.palette.indices == wall
+    floor = next((index for index in tracing.main_colors if index != wall), None)
+    nowhere = np.zeros(is_wall.shape, bool)
+    guess = WallGuess(is_wall, ~is_wall, Endpoints("square", nowhere, nowhere))
+    is_maze = floor is not None and guess.is_walled_maze()
+    return tracing._replace(is_closed=True, wall=wall, floor=floor) if is_maze else tracing
