@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tilewright.errors import InputError
-from tilewright.io.drawn.sheet import LIGHTEST_DARK_GRAY, is_dark
+from tilewright.io.drawn.geometry import rim_sides
+from tilewright.io.drawn.sheet import LIGHTEST_DARK_GRAY, WIDEST_GRAY, is_dark
 from tilewright.scene.palette import WHITE, Color, code_of
 
 # Colors are counted in bins of this many levels a channel.
@@ -134,6 +135,20 @@ def soft_palette(image: Image.Image, drawn: Sequence[Color], rare: Sequence[Colo
     indices = _unmix(middles, colors)[0].take(_bins_of(np.asarray(image)))
     _keep_thin_lines(indices, np.asarray(image.convert("L")), colors)
     return Palette(indices, colors)
+
+
+def without_pale_grays(palette: Palette, named: Sequence[Color]) -> Palette:
+    """Beside darker walls, they are a grid or the shade on a scan. A robot's map lies on its gray."""
+    indices, colors = palette
+    if all(min(color) > LIGHTEST_DARK_GRAY for color in colors):
+        return palette
+    rim = colors[np.bincount(np.concatenate(rim_sides(indices))).argmax()]
+    kept = [*named, UNEXPLORED] if rim == UNEXPLORED else named
+
+    def is_pale(color: Color) -> bool:
+        return min(color) > LIGHTEST_DARK_GRAY and max(color) - min(color) <= WIDEST_GRAY
+
+    return Palette(indices, [WHITE if is_pale(c) and c not in kept else c for c in colors])
 
 
 def drawn_colors(image: Image.Image) -> list[Color]:

@@ -25,7 +25,7 @@ LONGEST_CELLS, LONGEST_SHARE = 4, 0.15
 # one outside it may lie.
 NARROWEST, LARGEST_AREA, FARTHEST = 0.2, 1.6, 2
 # Of a picture with a pixel to a cell, a mark covers at most this share.
-LARGEST_SHARE = 0.01
+LARGEST_SHARE = 0.02
 
 # What the user says of a hue: "start", "goal", or any other meaning, which makes it no mark.
 Stated = Mapping[str, str]

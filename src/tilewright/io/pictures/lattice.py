@@ -16,6 +16,8 @@ from tilewright.grid import Window
 from tilewright.io.pictures.edges import EdgeMap, Edges
 
 FEWEST_CELLS = 3
+# Cells of fewer pixels have no room for lines between them.
+SMALLEST_LINED = 4.5
 # A spreadsheet's cells are often over three times as wide as high.
 MAX_ASPECT = 6
 PITCHES_TRIED, LATTICES_TRIED = 6, 12
@@ -39,6 +41,7 @@ class Axis(NamedTuple):
     first: float
     pitch: float
     thickness: float = 0
+    is_halved: bool = False
 
     def place(self, line: float | NDArray[Any]) -> NDArray[np.float64]:
         return np.asarray(self.first + line * self.pitch)
@@ -49,16 +52,21 @@ class Axis(NamedTuple):
         first, last = ((at - self.first) / self.pitch for at in (low, high))
         return math.ceil(first - slack), math.floor(last + slack)
 
-    def fit(self, edges: Edges) -> float:
+    def fit(self, edges: Edges, *, has_lines: bool) -> float:
         """From 1 if all edges lie along the lines, to -1 if none lies near one."""
         misses = np.abs(((edges.at - self.first) / self.pitch + 0.5) % 1 - 0.5)
-        misses = np.maximum(misses - self.thickness / 2 - 0.5 / self.pitch, 0)
+        thickness = self.thickness if has_lines or self.is_halved else 0
+        misses = np.maximum(misses - thickness / 2 - 0.5 / self.pitch, 0)
         return float(edges.weight @ np.maximum(1 - misses / NEAR, -1) / (edges.weight.sum() or 1))
+
+    def whole(self) -> "Axis":
+        """With a cell between each two lines."""
+        return self if self.pitch >= SMALLEST_LINED else self._replace(thickness=0)
 
     def halved(self) -> "Axis":
         """With a cell on each line, and one between each two. Only their middles are sure."""
         narrower = 2 * min(self.thickness, 1 - self.thickness)
-        return Axis(self.first - self.pitch / 4, self.pitch / 2, 1 - narrower)
+        return Axis(self.first - self.pitch / 4, self.pitch / 2, 1 - narrower, is_halved=True)
 
 
 class Lattice(NamedTuple):
@@ -133,11 +141,22 @@ def _readings(rows: Axis, cols: Axis) -> list[Lattice]:
     thinner, thicker = sorted((rows.thickness, cols.thickness))
     narrower, wider = sorted((rows.thickness * rows.pitch, cols.thickness * cols.pitch))
     are_alike = thicker < THICK_SHARE or wider <= max(2 * narrower, narrower + 1)
-    readings = [Lattice(rows, cols)] if are_alike and (thinner + thicker) / 2 < BLOCK_SHARE else []
+    readings = []
+    # Rounding to pixels may make a block one of them narrower than the next.
+    is_narrower = (0.5 - (thinner + thicker) / 2) * min(rows.pitch, cols.pitch) > 0.6
+    if (
+        are_alike
+        and (is_narrower or thicker < THICK_SHARE)
+        and (thinner + thicker) / 2 < BLOCK_SHARE
+    ):
+        readings.append(Lattice(rows.whole(), cols.whole()))
     if are_alike and thinner > THINNEST_CORRIDOR:
         readings.append(Lattice(rows.halved(), cols.halved()))
     elif thicker >= THICK_SHARE:
-        halved = (each.halved() if each.thickness >= THICK_SHARE else each for each in (rows, cols))
+        halved = (
+            each.halved() if each.thickness >= THICK_SHARE else each.whole()
+            for each in (rows, cols)
+        )
         readings.append(Lattice(*halved))
     return readings
 

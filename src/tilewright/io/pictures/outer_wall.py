@@ -1,9 +1,11 @@
 """A maze's outer wall: where it runs, where its gates are, and keeping routes from going around."""
 
 import math
-from itertools import combinations
+from functools import reduce
+from itertools import chain, combinations
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -17,7 +19,6 @@ from tilewright.io.drawn.geometry import (
     bounding_box,
     is_ringed,
     runs_of,
-    span_rows,
 )
 from tilewright.io.drawn.sheet import Borders
 from tilewright.io.pictures.edges import connected_groups
@@ -29,6 +30,9 @@ MAX_GATES = 16
 FRAMED_WALL_SHARE, FRAMED_AREA_SHARE = 0.75, 0.2
 # A corridor takes up at most this share of a maze's width.
 CORRIDOR_SHARE = 0.15
+# An outer wall may be ragged by one cell in so many, and a gate takes up at most this share of it.
+RAGGEDNESS, WIDEST_GATE_SHARE = 64, 1 / 3
+SMALLEST_REGION_SHARE = 0.05
 CELLS_WALKED = 2**18
 
 
@@ -70,7 +74,7 @@ def gates_of(board: Board) -> list[Cell]:
     is_inside = _inside_outer_wall(is_wall)
     if is_inside is None:
         return []
-    middles = [gate[len(gate) // 2] for gate in _find_gates(is_wall, is_inside)]
+    middles = [gate[len(gate) // 2] for gate in _find_gates(is_wall, is_inside)[0]]
     if board.four_way:  # with the padding, cells have even rows and columns, from 2
         sides = [(middle - middle % 2, middle + middle % 2) for middle in middles]
         middles = [(first if is_inside[tuple(first)] else last) // 2 for first, last in sides]
@@ -92,9 +96,13 @@ def fence_off_margin(board: Board) -> bool:
     terrains = (masks for name, masks in board.layers().items() if name != FENCE)
     if any(masks.any(where=is_margin[cells]) for masks in terrains):
         return False
-    gates = _find_gates(is_wall, is_inside, leading_through=True)
+    gates, regions = _find_gates(is_wall, is_inside)
+    # Two dents in an obstacle are no way through it.
+    entered = [regions[tuple(gate[0])] for gate in gates]
+    gates = [gate for gate, region in zip(gates, entered, strict=True) if entered.count(region) > 1]
     if not 2 <= len(gates) <= MAX_GATES:
         return False
+    is_margin = ~is_wall & ~reduce(np.logical_or, (regions == region for region in set(entered)))
     nearest = _nearest_gates(is_margin, gates)[cells]
     with board.edit() as edit:
         masks, has_fences = board.masks(FENCE).copy(), False
@@ -140,13 +148,42 @@ def _inside_outer_wall(is_wall: Flags) -> Flags | None:
     block = _largest_block(is_wall)
     if block is None:
         return None
-    walls, is_inside = is_wall[block.slices], np.zeros(is_wall.shape, bool)
-    inner = is_inside[block.slices] = span_rows(walls) | span_rows(walls.T).T
-    for turns in range(4):
-        seen, solid = np.rot90(inner, turns), np.rot90(walls, turns)
-        if solid[np.arange(len(seen)), seen.argmax(axis=1)].mean() <= RIM_SHARE:
-            return None
+    walls, turned = is_wall[block.slices], _transposed(is_wall[block.slices])
+    depths = [_depths(seen) for seen in (walls, walls[:, ::-1], turned, turned[:, ::-1])]
+    left, right, top, bottom = depths
+    (height, width), is_inside = block.shape, np.zeros(is_wall.shape, bool)
+    rows, cols = np.arange(height, dtype=np.int32)[:, None], np.arange(width, dtype=np.int32)
+    is_between = (cols >= left[:, None]) & (cols < width - right[:, None])
+    is_between |= (rows >= top) & (rows < height - bottom)
+    turned, raggedness = _transposed(is_between), max(block.shape) // RAGGEDNESS
+    outline = [_depths(seen) for seen in (is_between, is_between[:, ::-1], turned, turned[:, ::-1])]
+    if any(np.mean(a - b <= raggedness) <= RIM_SHARE for a, b in zip(depths, outline, strict=True)):
+        return None
+    # The slivers between the bumps of a ragged wall are margin, or routes would creep along them.
+    left, right, top, bottom = (np.minimum(each, _running_median(each)) for each in depths)
+    if raggedness:
+        is_between &= (cols >= left[:, None]) & (cols < width - right[:, None])
+        is_between &= (rows >= top) & (rows < height - bottom)
+    is_inside[block.slices] = is_between
     return is_inside
+
+
+def _transposed(plane: Flags) -> Flags:
+    """Pillow does it several times faster than NumPy copies a transposed view."""
+    image = Image.fromarray(np.ascontiguousarray(plane).view(np.uint8))
+    return np.asarray(image.transpose(Image.Transpose.TRANSPOSE)).view(bool)
+
+
+def _depths(plane: Flags) -> NDArray[np.int32]:
+    """How far into each row its first true cell lies, or the row's length."""
+    first = plane.argmax(axis=1)
+    return np.where(plane[np.arange(len(plane)), first], first, plane.shape[1]).astype(np.int32)
+
+
+def _running_median(values: NDArray[np.int32]) -> NDArray[np.int32]:
+    reach = math.ceil(len(values) * WIDEST_GATE_SHARE)
+    windows = sliding_window_view(np.pad(values, reach, "reflect"), 2 * reach + 1)
+    return np.median(windows[:, :: 1 + reach // 32], axis=1).astype(np.int32)
 
 
 def _without_page_frame(is_wall: Flags) -> Flags:
@@ -164,11 +201,15 @@ def _without_page_frame(is_wall: Flags) -> Flags:
     if maze is None or not page.grown(-1).covers(maze):
         return is_wall
     walls = is_inner[maze.slices]
-    # A hut in a walled yard has no walls within its outline, and can be walked around.
-    has_inner_walls = any(len(runs_of(line)) > 2 for line in (*walls[1:-1], *walls.T[1:-1]))
     is_large = maze.area >= FRAMED_AREA_SHARE * page.area
     is_main = walls.sum() >= FRAMED_WALL_SHARE * is_inner.sum()
-    return is_inner if has_inner_walls and is_large and is_main else is_wall
+    # A hut in a walled yard has no walls within its outline, and can be walked around.
+    return is_inner if _is_winding(walls) and is_large and is_main else is_wall
+
+
+def _is_winding(walls: Flags) -> bool:
+    """Whether some row or column crosses more walls than those of an outline."""
+    return any(len(runs_of(line)) > 2 for line in chain(walls[1:-1], walls.T[1:-1]))
 
 
 def _largest_block(is_wall: Flags) -> Window | None:
@@ -179,25 +220,32 @@ def _largest_block(is_wall: Flags) -> Window | None:
         if largest and (block[::2] == largest[::2] or block[1::2] == largest[1::2]):
             joined = largest.joined(block)
             gap = (joined.area - largest.area - block.area) / joined.area
-            largest = joined if gap <= CORRIDOR_SHARE else largest
+            largest = (
+                joined
+                if gap <= CORRIDOR_SHARE and _is_winding(is_wall[largest.slices])
+                else largest
+            )
     return largest
 
 
 def _find_gates(
-    is_wall: Flags, is_inside: Flags, *, leading_through: bool = False
-) -> list[NDArray[np.intp]]:
-    """The cells of each opening in the outer wall. One that leads to no other may be a dent."""
-    is_floor, around = is_inside & ~is_wall, np.pad(~is_inside & ~is_wall, 1)
-    is_open = is_floor & (
-        around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:]
-    )
-    cells = np.stack(np.divmod(np.flatnonzero(is_open), is_open.shape[1]), axis=1)
+    is_wall: Flags, is_inside: Flags
+) -> tuple[list[NDArray[np.intp]], NDArray[np.int32]]:
+    """The cells of each opening in the outer wall, and the regions of the floor inside.
+
+    An opening that leads to next to none of the floor is a mere dent.
+    """
+    is_floor, around = is_inside & ~is_wall, np.pad(~(is_inside | is_wall), 1)
+    is_beside_margin = around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:]
+    places = np.flatnonzero(is_floor & is_beside_margin)
+    regions = Router(is_floor, FOUR_WAY).regions()
+    sample = regions.ravel()[:: 1 + 2 * (regions.size // CELLS_WALKED)]
+    sizes = np.bincount(sample, minlength=regions.max() + 1)
+    is_large = sizes >= SMALLEST_REGION_SHARE * sizes[1:].sum()
+    is_large[0] = False
+    cells = np.stack(np.divmod(places[is_large[regions.flat[places]]], is_wall.shape[1]), axis=1)
     if not len(cells):
-        return []
-    openings = connected_groups(cells[:, 0], cells[:, 1], 1)
-    numbers = np.unique(openings)
-    if leading_through or len(numbers) > 2:
-        regions = Router(is_floor, FOUR_WAY).regions()[tuple(cells.T)]
-        pairs = np.unique(np.stack([regions, openings]), axis=1)
-        numbers = np.unique(pairs[1][np.bincount(pairs[0])[pairs[0]] > 1])
-    return [cells[openings == number] for number in numbers[: MAX_GATES + 1]]
+        return [], regions
+    openings = connected_groups(cells[:, 0], cells[:, 1], 1 + max(is_wall.shape) // 512)
+    gates = [cells[openings == number] for number in np.unique(openings)[: MAX_GATES + 1]]
+    return gates, regions

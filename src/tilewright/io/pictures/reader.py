@@ -31,6 +31,7 @@ from tilewright.io.pictures.colors import (
     is_white,
     sharp_palette,
     soft_palette,
+    without_pale_grays,
 )
 from tilewright.io.pictures.ends import (
     GOAL,
@@ -41,6 +42,7 @@ from tilewright.io.pictures.ends import (
     ends_on_lattice,
     with_ends_at_gates,
 )
+from tilewright.io.pictures.grid_lines import close_grid_lines
 from tilewright.io.pictures.marks import HUE_NAMES, hue_of
 from tilewright.io.pictures.outer_wall import fence_off_margin
 from tilewright.io.pictures.search import find_map
@@ -73,6 +75,8 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     drawn = _read_cells(pictured, options)
     if options.cells is not None:
         drawn = with_ends_at_gates(drawn)
+    elif close_grid_lines(drawn.board):
+        drawn = drawn.with_remarks("grid lines are wall where they run through walls")
     if options.range is None and fence_off_margin(drawn.board):
         remark = "fences across the margin keep routes in the maze, unless "
         drawn = drawn.with_remarks(Message(remark, range_option(drawn.window), " is given"))
@@ -117,6 +121,7 @@ def _by_pixels(image: Image.Image, options: ReadOptions) -> PicturedMap:
     if palette is None:
         indices, colors = soft_palette(image, drawn, [mark.color for mark in marks])
         palette = Palette(indices, as_meant(colors, named))
+        palette = without_pale_grays(palette, named)
     hues = {mark.hue for mark in marks}
     others = [color for color in palette.colors if hue_of(color) not in hues]
     if not others or (len(hues) < 2 and all(map(is_white, others))):

@@ -168,7 +168,7 @@ class _Search:
         edges = self._edges.within(_with_outer_lines(tracing)).without_marks()
         total = 0.0
         for each, axis in zip(edges, tracing.lattice, strict=True):
-            fit = axis.fit(each)
+            fit = axis.fit(each, has_lines=tracing.lines.has_grid or bool(tracing.lines.walls))
             if fit < (LEAST_FIT_OF_LINES if tracing.lines.walls else LEAST_FIT_OF_BLOCKS):
                 return 0
             total += fit * each.weight.sum() * axis.pitch**PITCH_POWER

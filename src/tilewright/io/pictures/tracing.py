@@ -11,7 +11,7 @@ from tilewright.grid import Cell, Flags, Window
 from tilewright.io.drawn.geometry import runs_of
 from tilewright.io.pictures.colors import Palette, cluster
 from tilewright.io.pictures.edges import EdgeMap, Edges
-from tilewright.io.pictures.lattice import FEWEST_CELLS, Axis, Lattice
+from tilewright.io.pictures.lattice import FEWEST_CELLS, SMALLEST_LINED, Axis, Lattice
 from tilewright.io.pictures.sampling import SAMPLED_SHARE, Samples
 from tilewright.io.pictures.thin_walls import ThinWalls, find_thin_walls
 
@@ -28,8 +28,6 @@ CROSSING_SHARE = 0.8
 SPLIT_ROW_SHARE, LETTERED_ROW_SHARE, RARELY = 0.3, 0.6, 0.05
 # Up to so many cells may be unclear, or this share of them, but never more than that one.
 FEW_UNCLEAR, UNCLEAR_SHARE, MAX_UNCLEAR_SHARE = 4, 0.005, 0.125
-# Cells of fewer pixels have no room for lines between them.
-SMALLEST_LINED = 4.5
 
 
 class Tracing(NamedTuple):
