@@ -86,7 +86,7 @@ REFUSED = {
         "Unicode",
     ),
     "digits and then a letter": ("a.csv", "1," + "1" * (LONG // 2) + "x\n1,1\n", "Cannot tell"),
-    "digits on a line of their own": ("a.txt", ". .\n" + "1" * (LONG // 2), "Line 2 has"),
+    "digits on a line of their own": ("a.txt", ". .\n" + "1" * (LONG // 2), "line 2 has 100000"),
     "spaces in a header": ("a.map", "usage=" + " " * LONG + "?", "nothing inside"),
     "a vast maze of short lines": (
         "a.txt",

@@ -34,13 +34,13 @@ def refusal(load, name, content, **options):
     ("name", "content", "choices"),
     [
         ("a.csv", BARE, [("wall", "1"), ("wall", "0")]),
-        ("a.csv", "#,#,#\n.,M,.\n#,#,#\n", [("wall", "M"), ("legend", "M=floor")]),
-        ("a.csv", "#,#,#\n.,or,.\n#,#,#\n", [("wall", "or"), ("legend", "or=floor")]),
+        ("a.csv", "#,#,#\n.,M,.\n#,#,#\n", [("legend", "M=start"), ("wall", "M")]),
+        ("a.csv", "#,#,#\n.,or,.\n#,#,#\n", [("legend", "or=start"), ("wall", "or")]),
         ("a.csv", "2,3,4\n5,-1,6\n", [("wall", "-1")]),
         ("a.csv", f"{RING},,\n{RING}", [("range", "A1:C3"), ("range", "A1:C7")]),
         ("a.csv", "1,2,3\n5,9,5\n7,7,4\n", [("range", "A2:C3"), ("range", "A1:C3")]),
         ("a.csv", ",,\nS,#,G\n,#,\n,#,\n,,B\n", [("range", "A1:C5"), ("range", "A2:C5")]),
-        ("a.map", "Gg, Gg, Gg\nGg, Yy, Gg\nGg, Gg, Gg\n", [("legend", "Yy=forest")]),
+        ("a.map", "Gg, Gg, Gg\nGg, Yy, Gg\nGg, Gg, Gg\n", [("legend", "Yy=floor")]),
     ],
 )
 def test_each_choice_settles_the_question(load, name, content, choices):
@@ -62,7 +62,7 @@ def test_choices_outlast_the_names_of_the_sheet_and_the_file(load):
     sheet.parent.create_sheet("Notes")
     error = refusal(load, "a.xlsx", saved(sheet))
     assert "a.xlsx: On sheet 'Sheet': " in str(error)
-    assert choices_in(error) == [("wall", "border:thin"), ("legend", "border:thin=floor")]
+    assert choices_in(error) == [("legend", "border:thin=floor"), ("wall", "border:thin")]
     twin = pickle.loads(pickle.dumps(error))
     assert (str(twin), choices_in(twin)) == (str(error), choices_in(error))
 

@@ -72,7 +72,7 @@ def test_the_maze_is_found_and_keeps_its_addresses(load, name, text, start):
 @pytest.mark.parametrize(("wall", "floor"), ["10", "01"])
 def test_the_value_under_a_given_start_and_goal_is_floor(load, wall, floor):
     bare = table([row.replace("S", ".").replace("G", ".") for row in MAZE], wall=wall, floor=floor)
-    with raises_with_flags("Add --wall 1 if 1 is wall"):
+    with raises_with_flags(f"Add --wall {wall} if {wall} is wall"):
         load("a.csv", bare)
     for ends in ({"start": "B2", "goal": "D2"}, {"start": (1, 1), "goal": "1,3"}):
         assert np.array_equal(load("a.csv", bare, **ends).masks("wall"), BOARD.masks("wall"))

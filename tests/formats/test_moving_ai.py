@@ -32,7 +32,7 @@ def test_reading_a_map(load, name, content):
         (MAP[:-5], "height 2, but the file has 1 row. It may be cut short"),
         (MAP[:-3], "Line 6 has 2 cells, but the header gives width 4"),
         (MAP + "....\n", "has 3 rows"),
-        (MAP.replace("W", "é"), r"Line 6 has the unknown symbol 'é' at \(1, 1\)"),
+        (MAP.replace("W", "é"), r"meaning of 'é' \(1 cell, first at B2\)"),
         (MAP.replace("height 2", "height two"), "Line 2 is 'height two'"),
         (MAP.replace("height 2", "height 99999999999"), "too large"),
     ],
@@ -43,8 +43,8 @@ def test_a_faulty_map_is_refused(load, content, message):
 
 
 def test_options_that_would_be_ignored_are_refused(load):
-    with pytest.raises(tw.InputError, match="leave out wall="):
-        load("a.map", MAP, wall="S")
+    with pytest.raises(tw.InputError, match="leave out range="):
+        load("a.map", MAP, range="A1:B2")
 
 
 def test_writing_keeps_what_is_passable(tmp_path, caplog):

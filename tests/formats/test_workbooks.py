@@ -302,7 +302,7 @@ def with_sums():
         ),
         (
             lambda: drawn(wall=None, floor=BLUE),
-            "--legend '#4F81BD=floor', with --wall blank",
+            "Add --wall blank --legend '#4F81BD=floor'",
             {"legend": "#4F81BD=floor", "wall": "blank", "range": "A1:G6"},
         ),
     ],

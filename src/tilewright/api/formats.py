@@ -5,6 +5,7 @@ module belongs in `export` if it needs a picture, and otherwise in `io`.
 """
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from tilewright import files
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, Message, Option
 from tilewright.io.format import Reading, ReadOptions, WriteOptions
+from tilewright.io.questions import read_or_ask
 from tilewright.log import log
 
 _EXPORT = "export.options:ExportOptions"
@@ -76,14 +78,24 @@ FORMATS = (
     Format("Tilewright", (".twmap",), "io.twmap:read", "io.twmap:write", keeps_all=True),
     Format("picture", ("",), "io.pictures.reader:read", recognizes="io.images:is_bitmap",
            is_picture=True, has_pixels=True),
-    Format("Moving AI", (".map", ".txt", ""), "io.moving_ai:read", "io.moving_ai:write",
-           recognizes="io.moving_ai:recognizes"),
+    Format("Moving AI", (".map", ".txt", ".csv", ".tsv", ""), "io.moving_ai:read",
+           "io.moving_ai:write", recognizes="io.moving_ai:recognizes"),
     Format("Wesnoth map", (".map",), "io.wesnoth:read", recognizes="io.wesnoth:recognizes"),
+    Format("Wesnoth map", (".txt", ".csv", ""), "io.wesnoth:read",
+           recognizes="io.wesnoth:is_unmistakable"),
+    Format("Tiled TMX", (".txt", ""), "io.tiled.reader:read", recognizes="io.parsing:is_tmx"),
+    Format("Tiled JSON", (".json", ".txt", ""), "io.tiled.reader:read",
+           recognizes="io.parsing:is_tiled"),
+    Format("Universal VTT JSON", (".json", ".txt", ""), "io.uvtt:read",
+           recognizes="io.parsing:is_uvtt"),
+    Format("JSON", (".txt", ""), "io.engine_json:read", recognizes="io.parsing:is_ours"),
+    Format("NumPy array", ("",), "io.npz:read", recognizes="io.parsing:is_npy"),
+    Format("text", (".json",), "io.text.plain:read", recognizes="io.text.lists:is_json_table"),
     Format("text", (".txt", ".map", ""), "io.text.plain:read", "io.text.plain:write",
            attachment_format="text"),
-    Format("CSV", (".csv",), "io.text.delimited:read", "io.text.delimited:write_csv",
+    Format("CSV", (".csv",), "io.text.csv_files:read", "io.text.csv_files:write_csv",
            attachment_format="csv", keeps_moves=True),
-    Format("TSV", (".tsv",), "io.text.delimited:read", "io.text.delimited:write_tsv",
+    Format("TSV", (".tsv",), "io.text.csv_files:read", "io.text.csv_files:write_tsv",
            attachment_format="csv", keeps_moves=True),
     Format("Excel", (".xlsx", ".xls"), "io.workbooks.formats:read",
            "io.workbooks.formats:write_xlsx", "io.format:ExcelOptions",
@@ -100,10 +112,7 @@ FORMATS = (
     Format("Universal VTT", (".dd2vtt", ".uvtt", ".df2vtt"), "io.uvtt:read",
            "export.uvtt.writer:write", _EXPORT,
            writes_any=True, is_picture=True, attachment_format="uvtt"),
-    # Three formats share this extension. Ours comes last, and explains a file that is none of them.
-    Format("Tiled JSON", (".json",), "io.tiled.reader:read", recognizes="io.parsing:is_tiled"),
-    Format("Universal VTT JSON", (".json",), "io.uvtt:read",
-           recognizes="io.parsing:is_uvtt"),
+    # It comes after the other kinds of JSON, and explains a file that is none of them.
     Format("JSON", (".json",), "io.engine_json:read", "io.engine_json:write", keeps_moves=True),
     Format("NumPy", (".npz",), "io.npz:read", "io.npz:write", keeps_moves=True),
     Format("PNG", (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".pgm"),
@@ -131,7 +140,7 @@ def load(location: files.FilePath, options: ReadOptions) -> Board:
         if options.cells is not None and not chosen.has_pixels:
             raise InputError("Only a picture is cut into cells: leave out ", Option("cells"), ".")
         options = replace(options, folder=path.absolute().parent, name=path.name)
-        board, summary = chosen.read_content(content, options).with_source(
+        board, summary = read_or_ask(partial(chosen.read_content, content), options).with_source(
             path=path, absolute_path=path.absolute(), format=chosen.name
         )
     if summary:
@@ -157,7 +166,18 @@ def writer_of(path: Path) -> Format:
     for each in writers:
         if extension in (each.extensions if each.writes_any else each.extensions[:1]):
             return each
+    if _holds_text_map(path):
+        return writer_of(path.with_suffix(".txt"))
     raise _unknown_extension("write", extension, writers)
+
+
+def _holds_text_map(path: Path) -> bool:
+    """Such a file can be saved over, under whatever name it has."""
+    if not path.is_file() or not path.stat().st_size:
+        return False
+    with files.writing(path), path.open("rb") as file:
+        start = file.read(files.BYTES_SNIFFED)
+    return bool(resolve("io.text.plain:could_be_a_map")(start))
 
 
 def _unknown_extension(verb: str, extension: str, formats: list[Format]) -> InputError:

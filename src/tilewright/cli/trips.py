@@ -139,9 +139,15 @@ def _named_or_marked(
         log.info("The %s is %s. Add %s to change that.", defaults[0], player, flag)
         name = player
     if name is None:
+        marks = f"{', '.join(defaults[1:-1])} or {defaults[-1]}"
+        if {"A", "B"} <= board.markers.keys():
+            likely = "--from A --to B" if flag == "--from" else "--to B"
+            raise InputError(
+                f"{path} has no {defaults[0]}. For a route from A to B, add {likely}. Or mark one "
+                f"with {marks}."
+            )
         raise InputError(
-            f"{path} has no {defaults[0]}. Mark one with {', '.join(defaults[1:-1])} or "
-            f"{defaults[-1]}, or add {flag} ROW,COL."
+            f"{path} has no {defaults[0]}. Mark one with {marks}, or add {flag} ROW,COL."
         )
     others = [other for other in defaults if other in board.markers and other != name]
     if address is None and others:

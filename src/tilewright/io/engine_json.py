@@ -13,6 +13,7 @@ from tilewright.io import manifest, moves
 from tilewright.io.format import Reading, ReadOptions, WriteOptions
 from tilewright.io.moves import StoredGathering, StoredPlan
 from tilewright.io.parsing import DamageError, Json, parse_json, reporting_damage
+from tilewright.io.renaming import apply_legend
 from tilewright.routing import Router
 from tilewright.scene import Scene
 
@@ -94,7 +95,9 @@ def read(content: bytes, options: ReadOptions) -> Reading:
                     values = [_read_value(value, attribute.type) for value in values]
                 edit.set_attribute(name, is_set, values)
         saved = stored.moves and moves.from_stored(stored.moves, board)
-    return Reading(board).with_source(moves=saved)
+    # Moves were planned for the map as it was saved.
+    reading = Reading(board).with_source(moves=None if options.legend else saved)
+    return apply_legend(reading, options.legend)
 
 
 def _parse(content: bytes) -> _Manifest:

@@ -3,8 +3,8 @@
 import hashlib
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Container, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -99,10 +99,13 @@ class ReadOptions:
         stripped = {symbol.strip(): meaning for symbol, meaning in meanings.items()}
         return cls(stripped, layout, range, sheet=sheet, cells=_read_cells(cells))
 
+    def without(self, symbols: Container[str]) -> "ReadOptions":
+        """These options, less the legend's entries for some symbols."""
+        legend = {symbol: each for symbol, each in self.legend.items() if symbol not in symbols}
+        return replace(self, legend=legend)
+
     def refuse(self, why: str, *, except_layout: bool = False) -> None:
-        """Refuse options that a format has no use for, since ignoring them would mislead."""
-        if self.legend:
-            raise InputError(f"{why}: leave out ", Option("wall"), " or ", Option("legend"), ".")
+        """Refuse a range or a layout that a format has no use for, as ignoring it would mislead."""
         for name in ("range",) if except_layout else ("range", "layout"):
             if getattr(self, name):
                 raise InputError(f"{why}: leave out ", Option(name), ".")
@@ -148,8 +151,8 @@ def _read_legend(legend: str | Mapping[str, str]) -> dict[str, str]:
         return {str(symbol): str(meaning) for symbol, meaning in legend.items()}
     entries, rest = {}, str(legend)
     while rest:
-        # The first character is always the symbol's, so "," and "=" can be symbols too.
-        entry = re.match(r"(.[^=,]*|)=([^=,]+)(?:,|$)", rest)
+        # A symbol runs up to the first meaning, so it may have "," and "=" in it too.
+        entry = re.match(r"(.+?|)=([^=,]+)(?:,|$)", rest, re.DOTALL)
         if entry is None:
             raise InputError(
                 f"Cannot read the legend at {quote(rest)}: give SYMBOL=MEANING pairs, "

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from functools import cache
 from typing import IO
 
@@ -25,22 +26,28 @@ from tilewright.scene import Scene
 
 # Swamp (S) is ground and water (W) is not: that reading gives the published lengths.
 GROUND, WALLS, WATER = ".GS", "@OT", "W"
+MEANINGS = dict.fromkeys(GROUND, "floor") | dict.fromkeys(WALLS, "wall") | {WATER: "water"}
 HEADER_LINES = 4
 SCENARIO_FIELDS = "bucket, map, width, height, start x, start y, goal x, goal y, length"
 
 
 def recognizes(content: bytes) -> bool:
+    """A text map's heading may give its width and height too, but has no line `map`."""
     start = content[: files.BYTES_SNIFFED].replace(b"\0", b"")
-    return re.match(rb"\W*(type|height|width)\s", start, re.IGNORECASE) is not None
+    header = rb"\W*(type\s+octile|((type|height|width)\s[^\r\n]*\s+){2,3}map\s)"
+    return re.match(header, start, re.IGNORECASE) is not None
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
-    options.refuse("A Moving AI map has fixed symbols and its own size", except_layout=True)
+    options.refuse("A Moving AI map has its own size", except_layout=True)
     text = files.decode(content)
     first_line = text[: len(text) - len(text.lstrip())].count("\n") + 1
     *header, body = text.strip().split("\n", HEADER_LINES)
     grid = Grid(*_read_header(header, first_line), options.layout or "square")
-    symbols = _read_rows(body, grid, first_line + HEADER_LINES)
+    rows = _read_rows(body, grid, first_line + HEADER_LINES)
+    symbols = np.frombuffer("".join(rows).encode("ascii", "replace"), np.uint8).reshape(grid.shape)
+    if options.legend or not _byte_table(GROUND + WALLS + WATER)[symbols].all():
+        return _read_as_drawn(rows, grid, options)
     board = Board(grid)
     with board.edit() as edit:
         for terrain, letters in (("wall", WALLS), ("water", WATER)):
@@ -50,6 +57,23 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     # The writer has one letter for ground and one for walls, so saving would lose the others.
     merged = [letter for letter in GROUND[1:] + WALLS[1:] if letter in body]
     return Reading(board).with_source(unread=f"the letters {', '.join(merged)}" if merged else "")
+
+
+def _read_as_drawn(rows: list[str], grid: Grid, options: ReadOptions) -> Reading:
+    """Letters that the format lacks, or that the legend names, are read as in any text map."""
+    # These are slow to import, and the published maps do not need them.
+    from tilewright.io.drawn.pipeline import read_map
+    from tilewright.io.drawn.sheet import Sheet, SheetSource
+    from tilewright.io.renaming import apply_legend
+
+    sheet = Sheet.of_rows(rows, grid.window)
+    usual = {each.text: MEANINGS[each.text] for each in sheet.entries if each.text in MEANINGS}
+    renamed = {name: each for name, each in options.legend.items() if name in ("wall", "water")}
+    legend = usual | dict(options.without(renamed).legend)
+    source = SheetSource(sheet, grid.window, is_cropped=True)
+    drawn = read_map(source, replace(options, legend=legend))
+    reading = Reading(drawn.board, drawn.summary).with_source(unread="its own letters")
+    return apply_legend(reading, renamed)
 
 
 @cache
@@ -81,7 +105,7 @@ def _read_header(lines: list[str], first_line: int) -> tuple[int, int]:
     return sizes["height"], sizes["width"]
 
 
-def _read_rows(body: str, grid: Grid, first_line: int) -> NDArray[np.uint8]:
+def _read_rows(body: str, grid: Grid, first_line: int) -> list[str]:
     row_count = body.count("\n") + 1
     if row_count != grid.rows:
         advice = (
@@ -98,15 +122,7 @@ def _read_rows(body: str, grid: Grid, first_line: int) -> NDArray[np.uint8]:
                 f"Line {number} has {count_of(len(row), 'cell')}, but the header gives width "
                 f"{grid.cols}. Make every row that long."
             )
-    symbols = np.frombuffer("".join(rows).encode("ascii", "replace"), np.uint8).reshape(grid.shape)
-    is_known = _byte_table(GROUND + WALLS + WATER)[symbols]
-    if not is_known.all():
-        row_number, col = divmod(int(is_known.argmin()), grid.cols)
-        raise InputError(
-            f"Line {first_line + row_number} has the unknown symbol {rows[row_number][col]!r} at "
-            f"{Cell(row_number, col)}. Use one of {GROUND} for ground, or of {WALLS + WATER}."
-        )
-    return symbols
+    return rows
 
 
 def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from tilewright.errors import InputError
+from tilewright.files import BYTES_SNIFFED
 
 Json = dict[str, Any]
 
@@ -75,7 +76,7 @@ def _without_nulls(members: Json) -> Json:
     return {key: value for key, value in members.items() if value is not None}
 
 
-def _has_key(key: str, content: bytes) -> bool:
+def has_key(key: str, content: bytes) -> bool:
     """Whether a key occurs anywhere. In UTF-16 its letters have zeros between them."""
     pattern = b"\0?".join(re.escape(bytes([byte])) for byte in f'"{key}"'.encode())
     return re.search(pattern + rb"[\0\s]*:", content) is not None
@@ -83,8 +84,24 @@ def _has_key(key: str, content: bytes) -> bool:
 
 def is_tiled(content: bytes) -> bool:
     """Our own JSON, which has masks, may have any other key as the name of an attribute."""
-    return _has_key("tilewidth", content) and not _has_key("masks", content)
+    return has_key("tilewidth", content) and not has_key("masks", content)
+
+
+def is_npy(content: bytes) -> bool:
+    return content.startswith(b"\x93NUMPY")
+
+
+def is_tmx(content: bytes) -> bool:
+    return re.search(rb"<map\s[^>]*\borientation\s*=", _start_of(content)) is not None
+
+
+def is_ours(content: bytes) -> bool:
+    return re.search(rb'"format"\s*:\s*"tilewright-map"', _start_of(content)) is not None
+
+
+def _start_of(content: bytes) -> bytes:
+    return content[:BYTES_SNIFFED].replace(b"\0", b"")
 
 
 def is_uvtt(content: bytes) -> bool:
-    return _has_key("pixels_per_grid", content) and not _has_key("masks", content)
+    return has_key("pixels_per_grid", content) and not has_key("masks", content)

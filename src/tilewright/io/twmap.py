@@ -26,6 +26,7 @@ from tilewright.io import attachments, manifest
 from tilewright.io.archives import new_entry, open_part, open_zip, part_size, read_part
 from tilewright.io.format import Reading, ReadOptions, WriteOptions, lost_results
 from tilewright.io.parsing import LONGEST_PROBLEM, DamageError, Json, parse_json, reporting_damage
+from tilewright.io.renaming import apply_legend
 from tilewright.scene import Scene
 
 MANIFEST = "board.json"
@@ -169,7 +170,7 @@ def _check_size(what: str, size: int, limit: int) -> None:
 
 def read(content: bytes, options: ReadOptions) -> Reading:
     options.refuse("A .twmap file describes itself")
-    return Reading(from_bytes(content))
+    return apply_legend(Reading(from_bytes(content)), options.legend)
 
 
 def from_bytes(content: bytes) -> Board:

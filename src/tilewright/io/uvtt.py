@@ -9,7 +9,6 @@ import io
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple, TypeVar
 
@@ -20,7 +19,16 @@ from numpy.typing import NDArray
 from tilewright import schema
 from tilewright.board import IMPASSABLE, Attachment, Board, Terrain
 from tilewright.board.terrain import THIN_WALL
-from tilewright.errors import InputError, Message, Option, count_of, located, require_choice
+from tilewright.errors import (
+    InputError,
+    Message,
+    Option,
+    count_of,
+    listing,
+    located,
+    quote,
+    require_choice,
+)
 from tilewright.grid import Geometry, Grid
 from tilewright.io import twmap
 from tilewright.io.attachments import attach, read_again
@@ -232,7 +240,7 @@ class UvttAttachment(Attachment, ArtSource):
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
-    replace(options, legend={}).refuse("A Universal VTT file has its own size and layout")
+    options.refuse("A Universal VTT file has its own size and layout")
     document = UvttMap(parse_json(content))
     board = document.to_board(options.legend)
     attach(board, FORMAT, content, options, "the picture, lights and exact walls")
@@ -245,6 +253,8 @@ def _summarize(document: UvttMap, legend: Legend) -> str:
         f"{count_of(n, NOUNS[kind])} as {EFFECTS[terrains[kind]]}" for kind, n in counts.items()
     ]
     summary = f"read {'; '.join(found) or 'no walls'}"
+    if absent := [quote(symbol) for symbol in legend if not counts[_kind_named(symbol)]]:
+        summary += f"; the map has no {listing(absent)}"
     if not counts["window"] or terrains["window"] != WINDOW:
         return summary
     doubt = ". The format cannot tell a window from an open door: if those are doors, add "
@@ -254,11 +264,15 @@ def _summarize(document: UvttMap, legend: Legend) -> str:
 def terrains_by_kind(legend: Legend) -> dict[str, Terrain | None]:
     terrains: dict[str, Terrain | None] = dict(DEFAULT_TERRAINS)
     for symbol, meaning in legend.items():
-        kind = symbol.casefold().removesuffix("s")
+        kind = _kind_named(symbol)
         require_choice("part of a Universal VTT file", kind, DEFAULT_TERRAINS)
         require_choice(f"meaning for a {kind}", meaning.casefold(), LEGEND_TERRAINS)
         terrains[kind] = LEGEND_TERRAINS[meaning.casefold()]
     return terrains
+
+
+def _kind_named(symbol: str) -> str:
+    return symbol.casefold().removesuffix("s")
 
 
 def snap_to_step(ends: Points) -> Points | None:

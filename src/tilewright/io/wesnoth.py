@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -13,12 +12,23 @@ from tilewright import files
 from tilewright.board import OPEN, STANDARD_TERRAINS, Board, markers
 from tilewright.board.markers import CASTLE
 from tilewright.board.terrain import ROAD, tagged
-from tilewright.errors import InputError, Message, Option, count_of, listing, quote, require_choice
+from tilewright.errors import (
+    InputError,
+    Message,
+    Option,
+    count_of,
+    join_clauses,
+    listing,
+    quote,
+    require_choice,
+)
 from tilewright.grid import Cell, Flags, Grid
 from tilewright.grid.grid import check_size
 from tilewright.grid.hex_sides import CENTER, SIDES
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.links import both_ends, links_among, sides_between
+from tilewright.io.questions import legend_option
+from tilewright.io.renaming import apply_legend
 
 Value = TypeVar("Value")
 
@@ -31,6 +41,10 @@ NOT_KEPT = "the border and the Wesnoth format"
 
 CODE_PART = r"[A-Z_][\w/|\\]{1,3}"
 CODE = rf"{CODE_PART}(\^{CODE_PART})?"
+# Cells of a CSV map that would pass for codes.
+OUR_WORDS = ("Res", "Wall", "Goal", "End", "Exit", "Open")
+COMMON_CODE = rf"(?!{'|'.join(OUR_WORDS)})(_off|_[sf]|[A-Z][a-z]{{1,3}})(\^{CODE_PART})?"
+FEWEST_CELLS, CODE_SHARE = 8, 0.75
 # The game keeps these letters for codes that a campaign defines.
 CUSTOM_LETTERS = "[YyZz]"
 
@@ -151,11 +165,22 @@ def _legend_terrain(meaning: str) -> str:
 
 def recognizes(content: bytes) -> bool:
     start = content[: files.BYTES_SNIFFED].replace(b"\0", b"").decode("ascii", "ignore")
-    return re.match(rf"\s*(border_size\s*=|usage\s*=|(\w+ +)*{CODE}\s*,)", start) is not None
+    found = re.match(rf"\s*(border_size\s*=|usage\s*=|(\w+ +)*(?P<code>{CODE})\s*,)", start)
+    return found is not None and found["code"] not in OUR_WORDS
+
+
+def is_unmistakable(content: bytes) -> bool:
+    """For a file of another name, which is more likely CSV with words such as Wall in it."""
+    start = content[: files.BYTES_SNIFFED].replace(b"\0", b"").decode("ascii", "ignore")
+    if re.match(r"\s*(border_size|usage)\s*=", start):
+        return True
+    cells = [text.split()[-1] for text in re.split("[,\r\n]", start)[:-1] if text.strip()]
+    codes = [code for code in cells if re.fullmatch(COMMON_CODE, code) and read_code(code, {})]
+    return ", " in start and len(cells) >= FEWEST_CELLS and len(codes) > CODE_SHARE * len(cells)
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
-    replace(options, legend={}).refuse("A Wesnoth map has its own layout and size")
+    options.refuse("A Wesnoth map has its own layout and size")
     border, lines = _split_header(files.decode(content))
     cells = _read_rows(lines, border)
     grid = Grid(len(cells), len(cells[0]), LAYOUT)
@@ -164,6 +189,13 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     distinct = {text: key for key, text in enumerate(texts)}
     keys = np.array([[distinct[text] for text in row] for row in cells])
     codes = [(text.split() or [""])[-1] for text in distinct]
+    parts = {part for code in codes for part in (code, *re.split(r"(?=\^)", code))}
+    # Whatever has the form of a code is one. Any other name is a terrain's or a marker's.
+    renamed = {
+        name: each
+        for name, each in options.legend.items()
+        if name not in parts and not re.fullmatch(rf"\^?{CODE}", name)
+    }
     meanings = _read_codes(codes, keys, lines[border:], border, options)
 
     board = Board(grid, edges="continue")
@@ -178,7 +210,9 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     note = Message(
         f"took the overlays {ignored} as decoration. Add ", Option("legend"), " if they are more."
     )
-    return Reading(board, note if ignored else "").with_source(unread=NOT_KEPT)
+    unused = [quote(name) for name in options.without({*parts, *renamed}).legend]
+    summary = join_clauses([f"no cell has {listing(unused)}" if unused else "", ignored and note])
+    return apply_legend(Reading(board, summary).with_source(unread=NOT_KEPT), renamed)
 
 
 def _split_header(text: str) -> tuple[int, list[tuple[int, str]]]:
@@ -233,16 +267,26 @@ def _read_codes(
         place = f"Line {lines[row][0]}, cell {col + border + 1}"
         if not re.fullmatch(CODE, names[0]):
             raise InputError(f"{place}: {quote(names[0])} is not a terrain code, such as Gg^Fp.")
-        base, _, overlay = names[0].partition("^")
-        is_overlay = read_code(base, options.legend) is not None
-        example = Option("legend", f"^{overlay}=floor" if is_overlay else f"{base}=forest")
         raise InputError(
-            f"{place}: the map has terrain codes of its own: {listing(names)}. Say what each "
-            "means, as in ",
-            example,
-            ".",
+            f"{place}: the map has terrain codes of its own: {listing(names)}. Add ",
+            legend_option(_likely_meanings(names, options.legend)),
+            ", changing any meaning that is wrong (a legend also takes =wall, =forest, =water).",
         )
     return [meaning for meaning in meanings if meaning is not None]
+
+
+def _likely_meanings(codes: list[str], legend: Mapping[str, str]) -> dict[str, str]:
+    """For the unknown bases and overlays. A campaign's code often begins as its model's does."""
+    meanings = {}
+    for base, _, overlay in (code.partition("^") for code in codes if re.fullmatch(CODE, code)):
+        for name, part, table in ((base, base, BASES), (f"^{overlay}", overlay, OVERLAYS)):
+            is_custom = re.search(CUSTOM_LETTERS, part) or (
+                name == base and not read_code(base, {})
+            )
+            if is_custom and name not in legend:
+                terrain = _first_match(table, part) or OPEN
+                meanings[name] = "floor" if terrain == OPEN else terrain
+    return meanings
 
 
 def _find_markers(distinct: dict[str, int], keys: NDArray[np.intp]) -> list[tuple[str, Cell]]:

@@ -23,6 +23,8 @@ from tilewright.generators import GENERATORS
 from tilewright.generators.registry import load_plugins
 from tilewright.generators.themes import STANDARD_THEMES
 from tilewright.grid import Cell
+from tilewright.io import questions
+from tilewright.io.format import ReadOptions
 from tilewright.options import defaults_of
 from tilewright.routing import MOVEMENTS, Field, Router, Wave
 from tilewright.routing.crowds.moves import Gathering, Moves
@@ -40,7 +42,7 @@ MAX_CELLS_SHADED = 2**18
 HEAT_OPACITY = 170
 # For cells that were never seen, that are out of sight, and that are in sight.
 FOG_COLORS = np.array([(24, 26, 38, 255), (24, 26, 38, 150), (0, 0, 0, 0)], np.uint8)
-READING_OPTIONS = ("wall", "legend", "range", "sheet", "layout")
+READING_OPTIONS = questions.READING_OPTIONS
 FIELD_KINDS = {bool: "flag", int: "whole", float: "number"}
 
 
@@ -111,9 +113,21 @@ def for_page(text: str) -> str:
 
 def answers_to(refusal: InputError) -> Json:
     """Whether a reading option could open the file, and the values to offer as buttons."""
-    offered = [each for each in message_of(refusal).options if each.name in READING_OPTIONS]
-    choices = [{"option": name, "value": value} for name, value in offered if value is not None]
-    return {"isAnswerable": bool(offered), "choices": choices}
+    message = message_of(refusal)
+    buttons = [each for answer in questions.answers_in(message) for each in _as_buttons(answer)]
+    return {
+        "isAnswerable": any(each.name in READING_OPTIONS for each in message.options),
+        "choices": [{"option": name, "value": value} for name, value in dict.fromkeys(buttons)],
+    }
+
+
+def _as_buttons(answer: list[Option]) -> list[Option]:
+    """A button sets one field, so walls that go with a legend become part of it."""
+    others = [each for each in answer if each.name not in ("wall", "legend")]
+    if len(answer) - len(others) < 2:
+        return answer
+    meanings = questions.with_answer(ReadOptions(), answer).legend
+    return [*others, questions.legend_option(meanings)]
 
 
 # The document

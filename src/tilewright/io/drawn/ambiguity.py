@@ -7,6 +7,7 @@ tables are at the end of this module. A symbol that the legend names is never su
 
 import math
 from collections.abc import Callable
+from itertools import islice
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from tilewright.board.markers import GOAL_MARKERS, ROUTE_MARKER, START_MARKERS
 from tilewright.errors import InputError, Message, Option, count_of, quote
 from tilewright.io.drawn.assignments import Assignments
 from tilewright.io.drawn.geometry import is_ringed
-from tilewright.io.drawn.legend import BLANK_NAME
+from tilewright.io.drawn.guesses import likely_meanings, plain_meaning
 from tilewright.io.drawn.sheet import CONDITIONAL, FONT, MERGED, is_dark
 from tilewright.io.drawn.symbols import (
     FLOOR,
@@ -25,8 +26,8 @@ from tilewright.io.drawn.symbols import (
     WALL,
     Meaning,
     is_word,
-    read_number,
 )
+from tilewright.io.questions import answer_of
 
 # Among this many filled walls, one block character with no fill may be a game piece.
 MANY_FILLED_WALLS = 50
@@ -36,7 +37,9 @@ MANY_PIECES = 6
 WALL_LIKE_TERRAINS = {name for name, each in STANDARD_TERRAINS.items() if each.glyph in "+'^<>"}
 FEWEST_HEXES_TO_JUDGE = 6
 MAX_ENTRIES_LISTED = 8
-LONGEST_SYMBOL, LONGEST_NUMBER = 60, 20
+# Past these limits, an answer would be too long to read, and the file is unlikely to be a map.
+MAX_ENTRIES_ANSWERED, LONGEST_SYMBOL, LONGEST_NUMBER = 64, 200, 24
+FEW_WORDS = 4
 FILL_NAMES = {CONDITIONAL: "conditional formatting", MERGED: "empty merged blocks"}
 
 
@@ -137,7 +140,7 @@ def impossible_cost(state: Assignments) -> InputError | None:
         if isinstance(value, float) and value != 0 and not is_entry_cost(value):
             text = state.text(indices[0])
             problem = bad_entry_cost(text, state.sheet.first_address(indices))
-            wall = Option("wall", text[:LONGEST_NUMBER])
+            wall = answer_of({text[:LONGEST_NUMBER]: "wall"})
             return InputError(f"{problem} If it stands for a wall, add ", wall, ".")
     return None
 
@@ -199,20 +202,24 @@ def whole_rows_in_single_cells(state: Assignments) -> InputError | None:
 def undecided_entries(state: Assignments) -> InputError | None:
     """Lists all that no rule could decide, the commonest first."""
     symbols = {state.text(indices[0]): indices for indices in state.undecided_values.values()}
-    undecided = {**symbols, **state.undecided_fills}
-    if not undecided:
+    by_name = {**symbols, **state.undecided_fills}
+    if not by_name:
         return None
-    names = sorted(undecided, key=lambda name: -state.cell_count(undecided[name]))
-    listed = names[:MAX_ENTRIES_LISTED]
+    undecided = dict(sorted(by_name.items(), key=lambda each: -state.cell_count(each[1])))
     subjects = ", ".join(
         f"{quote(name) if name in symbols else _name_fill(name)} "
-        f"({count_of(state.cell_count(undecided[name]), 'cell')}, "
-        f"first at {state.sheet.first_address(undecided[name])})"
-        for name in listed
+        f"({count_of(state.cell_count(indices), 'cell')}, "
+        f"first at {state.sheet.first_address(indices)})"
+        for name, indices in islice(undecided.items(), MAX_ENTRIES_LISTED)
     )
-    if len(names) > len(listed):
-        subjects += f" and {len(names) - len(listed):,} more"
-    advice = _advise(state, [name[:LONGEST_SYMBOL] for name in listed])
+    if len(undecided) > MAX_ENTRIES_LISTED:
+        subjects += f" and {len(undecided) - MAX_ENTRIES_LISTED:,} more"
+    is_mostly_words = sum(map(is_word, symbols)) > max(state.sheet.cells.size / 2, FEW_WORDS)
+    is_too_long = len(undecided) > MAX_ENTRIES_ANSWERED or max(map(len, undecided)) > LONGEST_SYMBOL
+    if is_mostly_words or is_too_long:
+        advice = Message("If the file holds a map, say what they mean with ", Option("legend"), ".")
+    else:
+        advice = _advise(state, undecided)
     if any(len(name) >= SHORTEST_WORD for name in symbols):
         advice = Message(advice, " Leave notes out with ", Option("range"), ".")
     return InputError(f"Cannot tell the meaning of {subjects}. ", advice)
@@ -224,27 +231,27 @@ def _name_fill(fill: str) -> str:
     return FILL_NAMES.get(fill, f"the fill {fill}")
 
 
-def _advise(state: Assignments, names: list[str]) -> Message:
-    if state.undecided_values.keys() == {0, 1} and len(names) == 2 and not state.has(FLOOR):
-        one, zero = Option("wall", "1"), Option("wall", "0")
+def _advise(state: Assignments, undecided: dict[str, list[int]]) -> Message:
+    likely, name = likely_meanings(state, undecided), next(iter(undecided))
+    answer = answer_of(likely)
+    if state.undecided_values.keys() == {0, 1} and len(likely) == 2 and not state.has(FLOOR):
+        wall, other = sorted(likely, key=lambda digit: likely[digit] != "wall")
         return Message(
-            "Either could be wall or floor. Add ", one, " if 1 is wall, or else ", zero, "."
+            "Either could be wall or floor. Add ",
+            Option("wall", wall),
+            f" if {wall} is wall, or else ",
+            Option("wall", other),
+            ".",
         )
-    legend = Option("legend", ",".join(f"{name}={_likely_meaning(state, name)}" for name in names))
-    advice = Message("Add ", Option("wall", names[0]), " if that is wall, or else ", legend)
-    if len(names) == 1 and state.undecided_fills and not state.has(WALL):
-        blank = Option("wall", BLANK_NAME)
-        return Message(advice, ", with ", blank, " if the cells without it are wall.")
-    return Message(advice, " (a legend also takes =wall, =start, =goal, =forest).")
-
-
-def _likely_meaning(state: Assignments, name: str) -> str:
-    """If it is no wall, a number is a cost, and a lone symbol is the goal if there is none."""
-    if (read_number(name) or 0) > 1 or state.legend.read(name) not in (None, WALL):
-        return name
-    undecided, ends = state.undecided_values, state.endpoints
-    is_lone = len(undecided) == 1 and state.cell_count(undecided.get(name, [])) == 1
-    return "goal" if is_lone and ends.starts.any() and not ends.goals.any() else "floor"
+    if len(undecided) > 1:
+        advice = Message(answer, ", changing any meaning that is wrong")
+    elif likely[name] == "wall":
+        kept = {symbol: each for symbol, each in likely.items() if symbol == each}
+        other_answer = answer_of({name: plain_meaning(state, name)} | kept)
+        advice = Message(answer, " if that is wall, or else ", other_answer)
+    else:
+        advice = Message(answer, ", or else ", answer_of({name: "wall"}), " if that is wall")
+    return Message("Add ", advice, " (a legend also takes =wall, =start, =goal, =forest).")
 
 
 SUSPECT_RULES: tuple[Callable[[Assignments], list[int]], ...] = (

@@ -40,7 +40,8 @@ class Assignments:
         """The state before any rule has run."""
         counts, by_value = sheet.counts(), dict[ValueKey, list[int]]()
         for index in counts:
-            by_value.setdefault(_value_of(sheet.entries[index].text), []).append(index)
+            if not sheet.entries[index].is_missing:
+                by_value.setdefault(_value_of(sheet.entries[index].text), []).append(index)
         return cls(sheet, legend, start, goal, counts, by_value)
 
     def text(self, index: int) -> str:
@@ -59,12 +60,24 @@ class Assignments:
         return meaning in self.meanings.values()
 
     @property
+    def has_ground(self) -> bool:
+        """Whether any cell is floor, a terrain or a cost, and not just a wall or a marker."""
+        return any(each != WALL and not each.markers for each in self.meanings.values())
+
+    @property
     def blank_meaning(self) -> Meaning:
         return self.meanings.get(BLANK_INDEX) or self.legend.get("") or FLOOR
 
     @cached_property
+    def missing(self) -> list[int]:
+        """The entry of the cells that short lines lack. No rule sees it, as it is decided last."""
+        return [index for index in self.counts if self.sheet.entries[index].is_missing]
+
+    @cached_property
     def is_wall(self) -> Flags:
-        return self.sheet.where(self.entries_meaning(WALL))
+        """Missing cells count until they are decided."""
+        undecided = [index for index in self.missing if index not in self.meanings]
+        return self.sheet.where([*self.entries_meaning(WALL), *undecided])
 
     @property
     def under_named_ends(self) -> list[int]:

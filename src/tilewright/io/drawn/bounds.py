@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.errors import MAX_NAMES_LISTED, InputError, Option, count_of, quote
+from tilewright.errors import MAX_NAMES_LISTED, InputError, Option, quote
 from tilewright.grid import Flags, Window
 from tilewright.grid.cell import column_letters
 from tilewright.io.drawn.geometry import blocks_of, bounding_box, is_ringed
@@ -25,6 +25,8 @@ SECOND_MAP_SHARE = 0.25
 # A closed block with under this share of all that is drawn is a hut in a field.
 MAIN_SHARE = 1 / 3
 SHORTEST_RULER = 3
+# A column of remarks may have a few that we know, such as "wall".
+MAX_LABEL_LINES, MAX_CELLS_PER_LABEL = 8, 3
 ENDS = (Trait.START, Trait.GOAL)
 
 
@@ -66,6 +68,7 @@ def find_bounds(source: SheetSource, legend: Legend) -> MapBounds:
     if source.is_cropped:
         return whole_sheet
     page = _part_notes_from_map(CellTraits(source.sheet, legend))
+    page, label_lines = _strip_label_lines(page)
     blocks = blocks_of(page.is_map)
     if not blocks:
         if notes := bounding_box(page.is_note):
@@ -77,7 +80,7 @@ def find_bounds(source: SheetSource, legend: Legend) -> MapBounds:
         )
     asides = _find_asides(page, blocks)
     drawn, labels = _strip_labels(page, reduce(Window.joined, set(blocks) - set(asides)))
-    left_out = [range_name(page.in_file(block)) for block in asides]
+    left_out = [range_name(page.in_file(block)) for block in (*label_lines, *asides)]
     if labels is not None:
         left_out.append(labels.name)
     is_outside = page.traits.where(Trait.DRAWN)
@@ -88,37 +91,6 @@ def find_bounds(source: SheetSource, legend: Legend) -> MapBounds:
         left_out=(*left_out, *_name_notes(page.traits, is_outside)),
         is_all_else_above=not is_outside[drawn.top :].any(),
     )
-
-
-def check_row_lengths(source: SheetSource, bounds: MapBounds) -> SheetSource:
-    """The source, with its used range cut to the length that the map's lines must all have.
-
-    A line that differs has lost or gained a cell, unless it ends in a note.
-    """
-    if source.is_cropped or not source.row_lengths:
-        return source
-    sheet, drawn_to = source.sheet, bounds.drawn.right
-    body = bounds.drawn if bounds.left_out else source.used
-    lengths = np.array(source.row_lengths[body.top : body.bottom])
-    cells = sheet.cut(body._replace(left=0, right=sheet.window.right)).cells
-    has_note = cells[:, drawn_to:].any(axis=1)
-    judged = lengths[(lengths > 0) & ~has_note]
-    if len(judged) == 0:
-        return source._replace(used=source.used._replace(right=drawn_to))
-    widths, line_counts = np.unique(judged, return_counts=True)
-    commonest = widths[line_counts == line_counts.max()]
-    width = int(judged[0] if judged[0] in commonest else commonest[-1])
-    is_odd = (lengths != width) & ~has_note
-    if is_odd.any():
-        odd, usual = int(is_odd.argmax()), int((lengths == width).argmax())
-        raise InputError(
-            f"Line {body.top + odd + 1} has {count_of(int(lengths[odd]), 'cell')}, but line "
-            f"{body.top + usual + 1} has {width}. Make every row the same length"
-            f"{source.row_advice}, or pick out the map with ",
-            Option("range"),
-            ".",
-        )
-    return source._replace(used=source.used._replace(right=max(width, drawn_to)))
 
 
 # Titles and notes
@@ -170,6 +142,44 @@ def _find_key_columns(page: _Page) -> Flags:
         if has_caption[samples, col].all() and np.delete(is_start, col, axis=1).any():
             is_key[:, col] = samples
     return is_key
+
+
+def _strip_label_lines(page: _Page) -> tuple[_Page, list[Window]]:
+    """Takes off the outer rows and columns of headings or remarks, such as V1, V2, V3."""
+    lines: list[Window] = []
+    while (page.is_map & page.traits.where(Trait.UNKNOWN)).any():
+        whole = bounding_box(page.is_map)
+        outer = _outer_lines(whole).values() if whole and min(whole.shape) > SHORTEST_RULER else ()
+        line = next((each for each in outer if _holds_labels(page, each)), None)
+        if line is None or len(lines) == MAX_LABEL_LINES:
+            break
+        is_label = np.zeros_like(page.is_map)
+        is_label[line.slices] = page.is_map[line.slices]
+        page, lines = page.with_notes(is_label), [*lines, line]
+    return page, lines
+
+
+def _holds_labels(page: _Page, line: Window) -> bool:
+    """Whether it has several unknown texts and little else, and nothing that the map has too."""
+    traits, cells = page.traits, page.traits.sheet.cells
+    is_rest = page.is_map.copy()
+    is_rest[line.slices] = False
+    own = cells[line.slices][traits.where(Trait.DRAWN, line)]
+    unknown = cells[line.slices][traits.where(Trait.UNKNOWN, line)]
+    if len(set(unknown.tolist())) < 2 or np.isin(own, cells[is_rest]).any():
+        return False
+    keeps_ends = all(traits.where(end)[is_rest].any() for end in ENDS if traits.is_in(end, line))
+    return keeps_ends and len(own) <= MAX_CELLS_PER_LABEL * len(unknown)
+
+
+def _outer_lines(whole: Window) -> dict[str, Window]:
+    top, left, bottom, right = whole
+    return {
+        "top": whole._replace(bottom=top + 1),
+        "left": whole._replace(right=left + 1),
+        "bottom": whole._replace(top=bottom - 1),
+        "right": whole._replace(left=right - 1),
+    }
 
 
 def _find_bordered_cells(page: _Page, borders: Borders) -> Flags:
@@ -287,12 +297,7 @@ def _find_rulers(page: _Page, whole: Window) -> _Labels | None:
     if min(whole.shape) < 2:
         return None
     top, left, bottom, right = whole
-    lines = {
-        "top": whole._replace(bottom=top + 1),
-        "left": whole._replace(right=left + 1),
-        "bottom": whole._replace(top=bottom - 1),
-        "right": whole._replace(left=right - 1),
-    }
+    lines = _outer_lines(whole)
     texts = {side: page.traits.texts(line) for side, line in lines.items()}
     # Two rulers that meet in a blank corner are beyond doubt, whatever number they begin with.
     is_pair = not texts["top"][0] and all(

@@ -90,9 +90,9 @@ def _weights_between(borders: Borders, is_open: Flags) -> NDArray[np.uint8]:
 def _wall_or_decoration(weight: int, subject: str) -> InputError:
     return InputError(
         f"The {subject} between open cells could be walls or decoration. Add ",
-        Option("wall", border_symbol(weight)),
-        " if they are walls, or else ",
         Option("legend", f"{border_symbol(weight)}=floor"),
+        " if they are decoration, or else ",
+        Option("wall", border_symbol(weight)),
         ".",
     )
 

@@ -80,6 +80,12 @@ def _is_thick(plane: Flags) -> bool:
     return bool((plane[:-1, :-1] & plane[1:, :-1] & plane[:-1, 1:] & plane[1:, 1:]).any())
 
 
+def is_bent_at_most_once(plane: Flags) -> bool:
+    """Whether the true cells lie along one row and one column, as in an L or a T."""
+    row, col = int(plane.sum(axis=1).argmax()), int(plane.sum(axis=0).argmax())
+    return not np.delete(np.delete(plane, row, axis=0), col, axis=1).any()
+
+
 def rim_sides(plane: NDArray[Any]) -> tuple[NDArray[Any], ...]:
     return plane[0], plane[-1], plane[:, 0], plane[:, -1]
 

@@ -35,7 +35,7 @@ from tilewright.io.drawn.sheet import (
     range_name,
     range_option,
 )
-from tilewright.io.drawn.symbols import FLOOR, WALL
+from tilewright.io.drawn.symbols import FLOOR
 from tilewright.io.format import ReadOptions
 from tilewright.routing import Movement
 
@@ -173,9 +173,7 @@ def _find_outer_wall(state: Assignments, fences: list[int]) -> Window | None:
 def a_visible_edge(drawing: _Drawing) -> Extent | None:
     """A wall or frame runs around the drawing, or blank cells are not its floor."""
     state = drawing.state
-    is_all_floor_drawn = BLANK_INDEX not in state.counts and any(
-        not meaning.markers and meaning != WALL for meaning in state.meanings.values()
-    )
+    is_all_floor_drawn = BLANK_INDEX not in state.counts and state.has_ground
     is_closed = is_ringed(state.is_wall) or is_framed(state.sheet.borders)
     if is_closed or is_all_floor_drawn or state.blank_meaning != FLOOR:
         return Extent(drawing.window)

@@ -15,10 +15,16 @@ from tilewright.errors import join_clauses
 from tilewright.grid import Grid, Window
 from tilewright.io.drawn.ambiguity import check_unambiguous
 from tilewright.io.drawn.assignments import Assignments
-from tilewright.io.drawn.bounds import check_row_lengths, find_bounds
+from tilewright.io.drawn.bounds import find_bounds
 from tilewright.io.drawn.fences import FENCE, check_fences_leave_a_route, fence_masks, find_fences
 from tilewright.io.drawn.legend import legend_of
 from tilewright.io.drawn.margins import Extent, choose_extent, place_endpoints
+from tilewright.io.drawn.ragged import (
+    decide_missing_cells,
+    mark_missing_cells,
+    missing_remark,
+    trim_used_range,
+)
 from tilewright.io.drawn.rules import apply_rules
 from tilewright.io.drawn.settings import Settings
 from tilewright.io.drawn.sheet import BLANK_INDEX, Sheet, SheetSource
@@ -38,6 +44,7 @@ class DrawnMap(NamedTuple):
     fences: list[int]  # the weights of border that are walls
     has_notes: bool = False
     settings: Settings | None = None  # those that the file holds, if we saved it
+    renamed: Mapping[str, str] = {}  # the part of the legend that is still to be applied by name
 
     @property
     def sheet(self) -> Sheet:
@@ -51,15 +58,16 @@ def read_map(source: SheetSource, options: ReadOptions) -> DrawnMap:
     """The whole pipeline: find the map, give its cells meanings, and build the board."""
     legend = legend_of(options)
     bounds = find_bounds(source, legend)
-    source = check_row_lengths(source, bounds)
+    source = trim_used_range(source, bounds.drawn, has_notes=bool(bounds.left_out))
     sheet = split_by_font_color(source.sheet.cut(bounds.drawn), source.font_colors, options.legend)
     sheet, start, goal = place_endpoints(sheet, bounds, source, options)
-    assignments = assign_meanings(Assignments.of(sheet, legend, start, goal))
+    unassigned = Assignments.of(mark_missing_cells(sheet, source), legend, start, goal)
+    assignments = decide_missing_cells(assign_meanings(unassigned), source)
     fences = find_fences(assignments)
     extent = choose_extent(assignments, fences, bounds, source)
     board = build_board(assignments, fences, extent)
     check_fences_leave_a_route(board, assignments, fences)
-    remarks = [left_out_remark(bounds.left_out), extent.remark]
+    remarks = [missing_remark(assignments), left_out_remark(bounds.left_out), extent.remark]
     summary = summarize(board, assignments, extent.window, options, border_names(fences), remarks)
     return DrawnMap(board, summary, assignments, extent.window, fences, bool(bounds.left_out))
 

@@ -14,7 +14,7 @@ from tilewright.board.entry_costs import is_entry_cost
 from tilewright.io.drawn.ambiguity import lone_block
 from tilewright.io.drawn.assignments import Assignments, ValueKey
 from tilewright.io.drawn.fences import count_dividing_lines
-from tilewright.io.drawn.geometry import is_ringed
+from tilewright.io.drawn.geometry import SMALLEST_RING, is_bent_at_most_once, is_ringed
 from tilewright.io.drawn.sheet import CONDITIONAL, FONT, MERGED, is_dark
 from tilewright.io.drawn.symbols import FLOOR, LIGHT_SHADE, WALL, Meaning
 
@@ -114,6 +114,10 @@ def the_last_fill_is_what_is_missing(state: Assignments) -> Assignments:
         return state.decide_fills({fill: FLOOR})
     if _has_walls(state) or state.guess_wall(indices).looks_like_a_path():
         return state
+    # A symbol that is still unknown may be the walls.
+    corner = state.sheet.cells[0, 0]
+    if any(corner in own and _is_maze(state, each) for each, own in state.undecided_values.items()):
+        return state
     return state.decide_fills({fill: WALL})
 
 
@@ -185,6 +189,9 @@ def _has_walls(state: Assignments) -> bool:
 
 def _is_dark_path(state: Assignments, fill: str) -> bool:
     guess = state.guess_wall(state.undecided_fills[fill])
+    # Nobody draws so plain a path through rock, if the map has room for another.
+    if is_bent_at_most_once(guess.wall) and min(guess.wall.shape) >= SMALLEST_RING:
+        return False
     return (
         not (state.has(WALL) or is_ringed(guess.wall))
         and guess.looks_like_a_path()
@@ -245,6 +252,36 @@ def symbols_of_named_ends_are_floor(state: Assignments) -> Assignments:
     )
 
 
+def numbers_of_named_ends_are_markers(state: Assignments) -> Assignments:
+    """Among 0s and 1s, a 2 at the start and a 3 at the goal are no costs."""
+    others = {value: state.undecided_values[value] for value in _beside_binary(state)}
+    if not others or not all(map(state.is_only_under_named_ends, others.values())):
+        return state
+    start = None if state.start is None else state.sheet.cells[state.start]
+    roles = {value: "start" if start in each else "goal" for value, each in others.items()}
+    return state.decide_values({value: Meaning(markers=(role,)) for value, role in roles.items()})
+
+
+def a_and_b_are_markers(state: Assignments) -> Assignments:
+    """They are the ends of a route from A to B. B is a marker anyway."""
+    counts = [state.cell_count(state.by_value.get(letter, [])) for letter in "AB"]
+    if "A" not in state.undecided_values or counts != [1, 1] or state.endpoints.cells.any():
+        return state
+    return state.decide_values({"A": Meaning(markers=("A",))})
+
+
+def the_only_symbol_within_walls_is_floor(state: Assignments) -> Assignments:
+    """If the map has no other ground, and that symbol joins any start and goal."""
+    if len(state.undecided_values) != 1 or state.undecided_fills or not state.has(WALL):
+        return state
+    ((value, indices),) = state.undecided_values.items()
+    if isinstance(value, float) or state.has_ground or not is_ringed(state.is_wall):
+        return state
+    ends = state.endpoints
+    is_joined = not ends.are_known or ends.steps_over(state.sheet.where(indices)) < math.inf
+    return state.decide_values({value: FLOOR}) if is_joined else state
+
+
 def the_value_under_named_ends_is_floor(state: Assignments) -> Assignments:
     """Unless the map has floor already, or the value is a cost."""
     undecided, named = state.undecided_values, set(state.under_named_ends)
@@ -261,13 +298,19 @@ def two_values_are_wall_and_floor(state: Assignments) -> Assignments:
         return state
     meanings = _as_wall_and_floor(state, undecided)
     # Two letters may be two kinds of ground, unless one of them is laid out as a maze's walls.
-    if meanings and (undecided.keys() == BINARY or _is_maze(state, next(iter(meanings)))):
+    # One that occurs just once is more likely a thing on the floor.
+    wall = next(iter(meanings), None)
+    is_wall = wall is not None and state.cell_count(undecided[wall]) > 1 and _is_maze(state, wall)
+    if meanings and (undecided.keys() == BINARY or is_wall):
         return state.decide_values(meanings)
     return state
 
 
 def the_last_digit_is_floor(state: Assignments) -> Assignments:
     """A 0 or a 1 is the missing floor where walls are numbers. A 0 is beside any walls."""
+    is_one_wall = {state.meanings.get(index) for index in state.by_value.get(1.0, [])} == {WALL}
+    if is_one_wall and 0 in state.undecided_values and not state.has(FLOOR):
+        return state.decide_values({0.0: FLOOR})  # whatever other numbers there are
     digit = _last_digit(state)
     if digit is None or state.has(FLOOR):
         return state
@@ -295,8 +338,12 @@ def numbers_are_costs(state: Assignments) -> Assignments:
     """Except for those that may be walls."""
     undecided = state.undecided_values
     doubtful: set[ValueKey] = {0.0, *(value for value in undecided if _is_dark_value(state, value))}
-    if state.has(FLOOR) or undecided.keys() == BINARY:
+    numbers = {value for value in undecided if isinstance(value, float)}
+    if state.has(FLOOR) or (numbers <= BINARY and len(undecided) > 1):
         doubtful.add(1.0)
+    others = _beside_binary(state)
+    if 1 in undecided and 0 < state.cell_count(i for each in others for i in undecided[each]) <= 2:
+        doubtful |= {1.0, *others}  # they may be the start and the goal
     if _has_two_kinds_of_ground(state):
         doubtful |= {value for value in undecided if _is_maze(state, value)}
     return state.decide_values(
@@ -316,6 +363,12 @@ def a_lone_block_under_a_named_end_is_floor(state: Assignments) -> Assignments:
 
 def _is_positive(value: ValueKey) -> bool:
     return isinstance(value, float) and value > 0
+
+
+def _beside_binary(state: Assignments) -> list[ValueKey]:
+    """The undecided numbers above 1, on a map whose 0 is undecided too."""
+    undecided = state.undecided_values
+    return [each for each in undecided if _is_positive(each) and each != 1 and 0 in undecided]
 
 
 def _is_dark_value(state: Assignments, value: ValueKey) -> bool:
@@ -351,7 +404,10 @@ RULES: tuple[Callable[[Assignments], Assignments], ...] = (
     a_dark_value_is_wall,
     a_colored_digit_around_a_maze_is_wall,
     symbols_of_named_ends_are_floor,
+    numbers_of_named_ends_are_markers,
+    a_and_b_are_markers,
     the_value_under_named_ends_is_floor,
+    the_only_symbol_within_walls_is_floor,
     two_values_are_wall_and_floor,
     the_last_digit_is_floor,
     the_last_digit_is_wall,

@@ -4,7 +4,7 @@ from itertools import compress
 
 import numpy as np
 
-from tilewright.board import Board
+from tilewright.board import STANDARD_TERRAINS, Board
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, Option
@@ -28,10 +28,26 @@ from tilewright.io.drawn.summary import border_names, summarize
 from tilewright.io.drawn.symbols import FLOOR
 from tilewright.io.drawn.traits import CellTraits, Trait, traits_of
 from tilewright.io.format import ReadOptions
+from tilewright.io.renaming import is_name_on
 
 
 def read_saved_map(sheet: Sheet, settings: Settings, options: ReadOptions) -> DrawnMap:
-    """`sheet` holds the map, and what lies around it."""
+    """`sheet` holds the map, and what lies around it.
+
+    The legend may name its terrains and markers, as well as the symbols that were typed since.
+    """
+    terrains = {*STANDARD_TERRAINS, *(each.name for each in settings.terrains)}
+    texts = {entry.text for entry in sheet.entries}
+    names = [name for name in options.legend if name in terrains or name not in texts]
+    if not names:
+        return _read_cells(sheet, settings, options)
+    board = _read_cells(sheet, settings, options.without(terrains)).board
+    renamed = {name: options.legend[name] for name in names if is_name_on(board, name)}
+    # Once more, so that the summary reports the names that the map lacks.
+    return _read_cells(sheet, settings, options.without(renamed))._replace(renamed=renamed)
+
+
+def _read_cells(sheet: Sheet, settings: Settings, options: ReadOptions) -> DrawnMap:
     saved = settings.window
     window = saved if options.range is None else read_range(options.range, sheet.window)
     is_whole = window == saved

@@ -42,9 +42,12 @@ class Entry(NamedTuple):
     fill: str = ""  # none, or #RRGGBB
     is_uncalculated: bool = False  # a formula that was saved without its result
     is_covered: bool = False  # a cell of a merged block that shows the text of the block's first
+    is_missing: bool = False  # a cell past the end of a short line of text
 
 
 BLANK, BLANK_INDEX = Entry(), 0
+# Its text is its name in a legend.
+MISSING = Entry("missing", is_missing=True)
 
 
 class Borders(NamedTuple):
@@ -147,7 +150,6 @@ class SheetSource(NamedTuple):
     is_cropped: bool = False  # the sheet is exactly the map, as when a range was given
     stores_blanks: bool = True  # as text does. A workbook's sheet goes on for ever instead
     row_lengths: Sequence[int] = ()  # for text: the number of cells on each line
-    row_advice: str = ""  # how to make those equal
     font_colors: FontColors | None = None
 
 

@@ -19,6 +19,7 @@ class Trait(IntFlag):
     DRAWN = auto()  # any text or fill
     TEXT = auto()
     NOTE = auto()  # text that means nothing to us, such as a title
+    UNKNOWN = auto()  # two or more characters that mean nothing to us, be they a note or a symbol
     WORD = auto()  # a known word, which may be a terrain or part of a key
     NUMBER = auto()
     START = auto()
@@ -35,6 +36,8 @@ def traits_of(entry: Entry, legend: Legend) -> Trait:
             traits |= Trait.NOTE
         elif is_word(entry.text):
             traits |= Trait.WORD
+        if meaning is None and len(entry.text) > 1 and not traits & Trait.NUMBER:
+            traits |= Trait.UNKNOWN
     else:
         meaning, traits = legend.of_fill(entry.fill), Trait.DRAWN if entry.fill else Trait(0)
         if entry.is_uncalculated:

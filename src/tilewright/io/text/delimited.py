@@ -5,37 +5,31 @@ import io
 import re
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
-from typing import IO, NamedTuple
+from itertools import islice
+from typing import NamedTuple
 
-from tilewright.board import Board
-from tilewright.board.entry_costs import ENTRY_COST
+from tilewright.board import Attachment, Board
 from tilewright.errors import InputError
 from tilewright.grid import MAX_CELLS, Window, check_size
 from tilewright.io import moves
-from tilewright.io.attachments import attach, read_again
+from tilewright.io.attachments import options_of
 from tilewright.io.drawn import settings
+from tilewright.io.drawn.legend import legend_of
 from tilewright.io.drawn.pipeline import DrawnMap
 from tilewright.io.drawn.saved import read_saved_map, surroundings
 from tilewright.io.drawn.settings import HEADING, Settings
 from tilewright.io.drawn.sheet import Sheet
 from tilewright.io.drawn.writing.attachment import (
-    NOTES,
     check_read_back,
-    difference,
-    has_extension_of,
-    write_back_text,
 )
 from tilewright.io.drawn.writing.changes import Changes
-from tilewright.io.drawn.writing.words import board_with_routes, describe, place_of
-from tilewright.io.format import Reading, ReadOptions, WriteOptions, lost_extras, lost_results
+from tilewright.io.format import ReadOptions
+from tilewright.io.text.headings import is_prose
 from tilewright.io.text.lines import (
     TextFile,
     decode_lines,
-    naming_code_page,
     read_rows,
 )
-from tilewright.scene import Scene
 
 # In order of preference. A comma comes late, as it may be a decimal point between the others.
 SEPARATORS = "\t;,|"
@@ -45,6 +39,10 @@ TABLE_SHARE = 0.6
 # Excel's way to state the separator, on a line of its own.
 SEPARATOR_HINT = re.compile(r'"?sep=([^\n"])"?\n', re.IGNORECASE)
 SETTINGS_LINE = re.compile(rf'^"?{HEADING}"?([^\n\w"])', re.MULTILINE)
+SINGLE_CELL = re.compile(r'"?(.?|[-+]?[0-9]{1,9}([.,][0-9]+)?|Res)"?')
+# These would pass for one cell: a number, or a description in several words.
+ROW_OF_CELLS = re.compile(r"[01]{3,}|[0-9]{5,}|\S( +\S){2,}")
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Sections(NamedTuple):
@@ -73,8 +71,28 @@ def is_table(text: str, symbols: Container[str]) -> bool:
     separator = _sniff(lines, separators)
     if separator not in separators or not any(separator in line.strip() for line in lines):
         return False
-    counts = [count for line in lines if (count := line.count(separator))]
-    return max(map(counts.count, counts)) >= TABLE_SHARE * len(lines)
+    rows = [line.split(separator) for line in lines if separator in line]
+    lengths = list(map(len, rows))
+    # Rows may differ in length, if their fields are plainly single cells.
+    plain = [row for row in rows if all(SINGLE_CELL.fullmatch(field.strip()) for field in row)]
+    return max(len(plain), *map(lengths.count, lengths)) >= TABLE_SHARE * len(lines)
+
+
+def has_no_separators(text: str, options: ReadOptions) -> bool:
+    """Whether a file that is named CSV holds a text map. A table of one column has none either."""
+    lines = _first_lines(text)
+    separators = [mark for mark in SEPARATORS if mark not in options.legend]
+    if SEPARATOR_HINT.match(text) or SETTINGS_LINE.search(text):
+        return False
+    if any(2 * sum(mark in line for line in lines) >= len(lines) for mark in separators):
+        return False
+    legend = legend_of(options)
+    rows = [
+        line
+        for line in map(str.strip, lines)
+        if ROW_OF_CELLS.fullmatch(line) or not (legend.read(line) or SINGLE_CELL.fullmatch(line))
+    ]
+    return 2 * sum(not is_prose(line, legend) for line in rows) > len(lines) - len(rows)
 
 
 def _first_lines(text: str) -> list[str]:
@@ -133,15 +151,8 @@ def replace_field(line: str, col: int, text: str, separator: str) -> str:
     return separator.join(fields)
 
 
-def read(content: bytes, options: ReadOptions) -> Reading:
-    with naming_code_page(content) as remark:
-        drawn = read_table(content, options).with_remarks(remark)
-    attach(drawn.board, "csv", content, options, NOTES if drawn.has_notes else "")
-    return Reading(drawn.board, drawn.summary).with_source(is_table=True)
-
-
 def read_table(content: bytes, options: ReadOptions) -> DrawnMap:
-    separator, text, footer, _ = split_sections(decode_lines(content))
+    separator, text, footer, _ = split_sections(decode_lines(content, options.legend))
     if text.startswith(separator.join(moves.COLUMNS)):
         raise InputError("This table lists moves, and is no map. Save them as .json to keep both.")
     # Every separator and line end closes a cell, so this counts them without parsing.
@@ -173,62 +184,13 @@ def _saved_sheet(text: str, separator: str, lengths: list[int], saved: Settings)
     return Sheet.of_rows(parse_rows(text, separator), window)
 
 
-# Blank fields before a map keep its addresses, up to this many.
-MAX_PADDING = 2**20
-ROWS_AT_A_TIME = 2**14
-FORMULA_STARTS = ("=", "+", "-", "@")
-
-
-def write_csv(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
-    return _write(",", file, scene, options)
-
-
-def write_tsv(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
-    return _write("\t", file, scene, options)
-
-
-def _write(separator: str, file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
-    attachment, path = scene.board.attachments.get("csv"), options.path
-    if scene.moves is not None:
-        if options.replaces_source:
-            raise InputError("A table of moves would replace the map. Choose another name.")
-        table = moves.rows_of(scene.moves, scene.board)
-        while rows_of_moves := list(islice(table, ROWS_AT_A_TIME)):
-            file.write(format_rows(rows_of_moves, separator).encode())
-        return lost_results(scene)
-    board, lost = board_with_routes(scene), lost_results(scene, keeps_routes=True)
-    if attachment is not None and has_extension_of(attachment, path):
-        content, drawn = attachment.content, read_again(attachment, read_table)
-
-        def rewrite(reading: ReadOptions) -> bytes | None:
-            is_ours = content == _new_table(drawn.board, separator)
-            return None if is_ours else rewrite_table(content, drawn, board, reading)
-
-        advice = "Undo that edit, or choose another name."
-        if (text := write_back_text(attachment, options, rewrite, advice)) is not None:
-            file.write(text)
-            return lost
-    file.write(_new_table(board, separator))
-    return lost + lost_extras(attachment)
-
-
-def _new_table(board: Board, separator: str) -> bytes:
-    window = place_of(board)
-    if window.bottom * window.right > window.area + MAX_PADDING:
-        window = board.grid.window
-    margin, blank_rows = [""] * window.left, [[""] * window.right] * window.top
-    rows = chain(blank_rows, ([*margin, *row] for row in describe(board)))
-    text = format_rows(rows, separator)
-    if not _reads_back(text, board):
-        text += "\n" + _format_settings(settings.setting_rows(board, window), separator)
-    # Excel needs the byte order mark to read anything beyond ASCII.
-    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
-
-
-def rewrite_table(content: bytes, drawn: DrawnMap, board: Board, options: ReadOptions) -> bytes:
+def rewrite_table(
+    attachment: Attachment, drawn: DrawnMap, board: Board, options: ReadOptions
+) -> bytes:
     """The user's table with the board's changes, and with settings if those are not enough."""
-    text, changes = TextFile(content), Changes(drawn, board)
-    separator, table, footer, first = split_sections(decode_lines(content))
+    content, symbols = attachment.content, options_of(attachment).legend
+    text, changes = TextFile(content, symbols), Changes(drawn, board)
+    separator, table, footer, first = split_sections(decode_lines(content, symbols))
     lines = table.removesuffix("\n").split("\n")
     end = first + len(lines)
     starts = record_starts(lines, separator)
@@ -252,28 +214,15 @@ def rewrite_table(content: bytes, drawn: DrawnMap, board: Board, options: ReadOp
         return encode_and_check()
     near = surroundings(drawn.window)
     around = Sheet.of_rows(islice(parse_rows(table, separator), near.top, near.bottom), near)
-    rows = _format_settings(changes.settings(around), separator).removesuffix("\n").split("\n")
+    rows = format_settings(changes.settings(around), separator).removesuffix("\n").split("\n")
     text.set_tail(end, rows if text.is_double_spaced or not text.lines[end - 1] else ["", *rows])
     return encode_and_check()
 
 
-def _format_settings(rows: Iterable[list[settings.Field]], separator: str) -> str:
+def format_settings(rows: Iterable[list[settings.Field]], separator: str) -> str:
     return format_rows((map(_escape_formula, row) for row in rows), separator)
 
 
 def _escape_formula(field: settings.Field) -> settings.Field:
     """A spreadsheet would run a text that begins as a formula does."""
     return f"'{field}" if isinstance(field, str) and field.startswith(FORMULA_STARTS) else field
-
-
-def _reads_back(text: str, board: Board) -> bool:
-    """Whether the bare table is enough. Other programs read it more easily without settings."""
-    has_more = board.rooms or board.own_terrains or set(board.attribute_names) - {ENTRY_COST}
-    if has_more or board.grid.is_hex:
-        return False
-    try:
-        twin = read_table(text.encode(), ReadOptions()).board
-    except InputError:
-        return False
-    twin.recipe = board.recipe  # it is not worth the settings
-    return not difference(board, twin)

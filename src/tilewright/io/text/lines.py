@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
 from tilewright import files
-from tilewright.errors import InputError, message_of, quote
+from tilewright.errors import InputError, listing, message_of, quote
 from tilewright.files.decoding import BYTE_ORDER_MARK, DOS_END_OF_FILE, LINE_END, encoding_of
 from tilewright.grid import Window, check_size
 from tilewright.io.drawn.pipeline import DrawnMap, read_map
@@ -16,8 +16,11 @@ from tilewright.io.drawn.sheet import Sheet, SheetSource, range_name, read_range
 from tilewright.io.drawn.symbols import FOREIGN_WALLS, ROUTE_SYMBOL
 from tilewright.io.format import ReadOptions
 from tilewright.log import log
+from tilewright.scene.palette import FLOOR_GLYPH
 
-FEWEST_DOUBLE_SPACED = 2
+FEWEST_DOUBLE_SPACED, SHORTEST_WALLED_ROW = 2, 4
+# Random bytes have one control character in nine, and text has a stray one at most.
+CONTROL, MAX_CONTROL_SHARE = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f\x7f]"), 0.04
 # The others stand in for the first in the DOS and East Asian code pages, which lack it.
 ROUTE_SYMBOLS = ROUTE_SYMBOL + "\u2219◎"
 # The characters beyond ASCII that maps are drawn with, by which a code page is recognized.
@@ -29,29 +32,82 @@ def _route_symbol_in(encoding: str) -> str:
     return next(each for each in ROUTE_SYMBOLS if each.encode(encoding, errors="ignore"))
 
 
-def route_symbol_of(content: bytes) -> str:
+def _expected(symbols: Iterable[str]) -> str:
+    """The `symbols` of the user's legend tell a code page as our own do."""
+    return MAP_CHARACTERS + "".join(each for each in symbols if not each.isascii())
+
+
+def route_symbol_of(content: bytes, symbols: Iterable[str]) -> str:
     """The character that draws a route in this file's encoding."""
-    return _route_symbol_in(encoding_of(content, MAP_CHARACTERS))
+    return _route_symbol_in(encoding_of(content, _expected(symbols)))
 
 
-def decode_lines(content: bytes) -> str:
+def _decode(content: bytes, symbols: Iterable[str]) -> str:
+    text = files.decode(content, _expected(symbols))
+    start = text[: files.BYTES_SNIFFED]
+    if len(CONTROL.findall(start)) > max(MAX_CONTROL_SHARE * len(start), 2):
+        raise InputError("The file is not text, and no other kind of map. Save it as text or CSV.")
+    return text
+
+
+def decode_lines(content: bytes, symbols: Iterable[str] = ()) -> str:
     """The text of a file, with a plain newline after each row."""
-    text = files.decode(content, MAP_CHARACTERS)
-    return text.replace("\n\n", "\n") if _is_double_spaced(text) else text
+    text = _decode(content, symbols)
+    if _is_double_spaced(text):
+        return text.replace("\n\n", "\n")
+    if not (strays := _stray_empty_lines(text)):
+        return text
+    return "\n".join(line for number, line in enumerate(text.split("\n")) if number not in strays)
 
 
 @contextmanager
-def naming_code_page(content: bytes) -> Iterator[str]:
-    """A code page can only be guessed, so errors name it. Yields a remark that does so too."""
-    encoding = encoding_of(content, MAP_CHARACTERS)
+def remarking_on_decoding(content: bytes, symbols: Iterable[str]) -> Iterator[str]:
+    """A code page can only be guessed, so errors name it. Yields a remark on what was assumed."""
+    encoding = encoding_of(content, _expected(symbols))
     is_guess = not encoding.startswith("utf")
+    remarks = [f"taken to be in the code page {encoding}"] if is_guess else []
+    if strays := sorted(_stray_empty_lines(_decode(content, symbols))):
+        names = listing(f"line {number + 1}" for number in strays)
+        remarks.append(f"the empty {names} within the walls did not count as a row")
     try:
-        yield f"taken to be in the code page {encoding}" if is_guess else ""
+        yield "; ".join(remarks)
     except InputError as error:
         if not is_guess:
             raise
         advice = f" The file was taken to be in {encoding}. If that is wrong, save it as UTF-8."
         raise InputError(message_of(error), advice) from None
+
+
+def _stray_empty_lines(text: str) -> set[int]:
+    """The empty lines that cut through an outer wall, and do not lie between two maps."""
+    if "\n\n" not in text or _is_double_spaced(text):
+        return set()
+    lines = text.split("\n")
+    filled = [number for number, line in enumerate(lines) if line]
+    return {
+        number
+        for above, below in pairwise(filled)
+        if below > above + 1 and _are_rows_of_one_maze(lines[above], lines[below])
+        for number in range(above + 1, below)
+    }
+
+
+def _are_rows_of_one_maze(*lines: str) -> bool:
+    """Whether one symbol is at both ends of both, and they are not a bottom and a top wall."""
+    above, below = map(_rough_cells, lines)
+    if len(above) != len(below) or len(above) < SHORTEST_WALLED_ROW:
+        return False
+    wall, *others = {above[0], above[-1], below[0], below[-1]}
+    if others or wall.strip() in ("", "0", FLOOR_GLYPH):
+        return False
+    return min(above.count(wall), below.count(wall)) < len(above) - 1
+
+
+def _rough_cells(line: str) -> Sequence[str]:
+    fields = re.split("[,;\t] *", line.rstrip(" "))
+    if len(fields) > 1:
+        return fields
+    return fields[0] if line[1::2].strip() else fields[0][::2]
 
 
 def _is_double_spaced(text: str) -> bool:
@@ -67,9 +123,9 @@ def _is_double_spaced(text: str) -> bool:
 
 
 def read_rows(
-    rows: Iterable[Sequence[str]], lengths: Sequence[int], options: ReadOptions, advice: str = ""
+    rows: Iterable[Sequence[str]], lengths: Sequence[int], options: ReadOptions
 ) -> DrawnMap:
-    """`lengths` are the number of cells in each row, and `advice` is for making them equal."""
+    """`lengths` are the number of cells in each row."""
     filled = np.flatnonzero(lengths).tolist()
     if not filled:
         raise InputError("The file holds no cells. Draw a map in it, or save the map again.")
@@ -86,7 +142,6 @@ def read_rows(
         used,
         is_cropped=options.range is not None,
         row_lengths=lengths,
-        row_advice=advice,
     )
     return read_map(source, options)
 
@@ -97,16 +152,20 @@ class TextFile:
     `lines` are numbered as in `decode_lines`.
     """
 
-    def __init__(self, content: bytes) -> None:
-        self._encoding = encoding_of(content, MAP_CHARACTERS)
+    def __init__(self, content: bytes, symbols: Iterable[str]) -> None:
+        self._encoding = encoding_of(content, _expected(symbols))
         text = content.decode(self._encoding, errors="surrogateescape")
         self.has_bom = text.startswith(BYTE_ORDER_MARK)
         body = text.removeprefix(BYTE_ORDER_MARK)
         self._ending = body[len(body.rstrip(DOS_END_OF_FILE)) :]
-        self.is_double_spaced = _is_double_spaced(files.decode(content, MAP_CHARACTERS))
+        plain = _decode(content, symbols)
+        self.is_double_spaced = _is_double_spaced(plain)
         most = 2 if self.is_double_spaced else 1
         pieces = re.split(f"((?:{LINE_END}){{1,{most}}})", body.removesuffix(self._ending))
         self.lines, self.ends = pieces[::2], [*pieces[1::2], ""]
+        for number in sorted(_stray_empty_lines(plain), reverse=True):
+            del self.lines[number]
+            self.ends[number - 1] += self.ends.pop(number)
 
     def set_tail(self, first: int, lines: list[str]) -> None:
         """Replace the lines from `first` on. A shorter file is padded with empty lines."""

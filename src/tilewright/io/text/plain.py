@@ -1,5 +1,6 @@
 """Text maps: a line for each row, and a character for each cell."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import IO, Literal, NamedTuple
 
@@ -11,11 +12,12 @@ from tilewright.board.brushes import area_masks
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.markers import ROUTE_MARKER
 from tilewright.board.terrain import THIN_WALL
-from tilewright.errors import InputError, Option
+from tilewright.errors import InputError, Option, message_of
 from tilewright.grid import MAX_CELLS, Cells
-from tilewright.io.attachments import attach, read_again
-from tilewright.io.drawn.legend import legend_of
+from tilewright.io.attachments import attach, options_of, read_again
+from tilewright.io.drawn.legend import Legend, legend_of
 from tilewright.io.drawn.pipeline import DrawnMap
+from tilewright.io.drawn.sheet import parse_range, range_option
 from tilewright.io.drawn.summary import left_out_remark
 from tilewright.io.drawn.symbols import MARKER_SYMBOLS, ROUTE_SYMBOL
 from tilewright.io.drawn.writing.attachment import NOTES, check_read_back, write_back_text
@@ -30,14 +32,17 @@ from tilewright.io.format import (
     lost_structure,
     name_loss,
 )
+from tilewright.io.renaming import apply_legend
 from tilewright.io.text.delimited import is_table, read_table, rewrite_table
+from tilewright.io.text.headings import check_not_prose, is_prose, strip_notes
 from tilewright.io.text.lines import (
     TextFile,
     decode_lines,
-    naming_code_page,
     read_rows,
+    remarking_on_decoding,
     route_symbol_of,
 )
+from tilewright.io.text.lists import Lists, find_lists, read_lists, retype_lists
 from tilewright.io.text.posts import (
     PostMaze,
     draw_post_maze,
@@ -52,7 +57,6 @@ from tilewright.io.text.spacing import (
     markdown_as_tsv,
     retype_cells,
     retype_markdown,
-    strip_prose,
 )
 from tilewright.scene import Scene, flat
 
@@ -67,21 +71,44 @@ class TypedMap(NamedTuple):
     """A map, and how its cells lie in the file's lines."""
 
     drawn: DrawnMap
-    arrangement: Spacing | PostMaze | Literal["markdown", "table"]
+    arrangement: Spacing | PostMaze | Lists | Literal["markdown", "table"]
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
-    with naming_code_page(content) as remark:
-        drawn, arrangement = _read(content, options)
-    attach(drawn.board, "text", content, options, NOTES if drawn.has_notes else "")
+    return read_as("text", parse, content, options)
+
+
+def read_as(
+    format: str,
+    parse: Callable[[bytes, ReadOptions], TypedMap],
+    content: bytes,
+    options: ReadOptions,
+) -> Reading:
+    """The board keeps the file as an attachment of this `format`."""
+    with remarking_on_decoding(content, options.legend) as remark:
+        drawn, arrangement = parse(content, options)
+    extras = NOTES if drawn.has_notes else ""
+    attach(drawn.board, format, content, options.without(drawn.renamed), extras)
     reading = Reading(drawn.board, drawn.with_remarks(remark).summary)
-    return reading.with_source(is_table=arrangement in ("markdown", "table"))
+    reading = reading.with_source(is_table=arrangement in ("markdown", "table"))
+    return apply_legend(reading, drawn.renamed)
 
 
-def _read(content: bytes, options: ReadOptions) -> TypedMap:
-    text = decode_lines(content)
+def parse(content: bytes, options: ReadOptions) -> TypedMap:
+    text = decode_lines(content, options.legend)
+    try:
+        return _parse_text(content, text, options)
+    except InputError:
+        if options.range is None and not is_table(text, options.legend) and not find_lists(text):
+            check_not_prose(text.split("\n"), legend_of(options))
+        raise
+
+
+def _parse_text(content: bytes, text: str, options: ReadOptions) -> TypedMap:
     if table := markdown_as_tsv(text):
         return TypedMap(read_table(table.encode(), options), "markdown")
+    if lists := find_lists(text):
+        return TypedMap(read_lists(lists, options), lists)
     if is_table(text, symbols=options.legend):
         return TypedMap(read_table(content, options), "table")
     if len(text) > MAX_CHARACTERS:
@@ -89,13 +116,15 @@ def _read(content: bytes, options: ReadOptions) -> TypedMap:
             f"The file has {len(text):,} characters, and a map has at most {MAX_CELLS:,} cells. "
             "Use a smaller map."
         )
-    if (dot := route_symbol_of(content)) not in options.legend:
+    if (dot := route_symbol_of(content, options.legend)) not in options.legend:
         text = text.replace(dot, ROUTE_SYMBOL)
     if not any(map(is_wall_mark, options.legend)) and (maze := find_post_maze(text)):
         return TypedMap(read_post_maze(maze, options), maze)
-    lines, notes = text.split("\n"), list[str]()
-    if options.range is None:
-        lines, notes = strip_prose(lines, legend_of(options))
+    return _parse_characters(text.split("\n"), options)
+
+
+def _parse_characters(typed: list[str], options: ReadOptions) -> TypedMap:
+    lines, notes = strip_notes(typed, options)
     spacing = find_cells(lines, options.legend, keeps_columns=options.range is not None)
     drawn_layout = spacing.layout
     if drawn_layout is not None and options.range is None:
@@ -106,10 +135,31 @@ def _read(content: bytes, options: ReadOptions) -> TypedMap:
                 ", or indent the other rows.",
             )
         options = replace(options, layout=options.layout or drawn_layout)
-    advice = ", drawing floor as '.' if an editor trims spaces" if " " in text else ""
-    drawn = read_rows(spacing.rows, list(map(len, spacing.rows)), options, advice)
+    try:
+        drawn = read_rows(spacing.rows, list(map(len, spacing.rows)), options)
+    except InputError as error:
+        # A range counts the margin that was trimmed here, so one that is suggested must too.
+        margin = spacing.indent if spacing.step == 1 else 0
+        raise InputError(*(_shifted(part, margin) for part in message_of(error).parts)) from None
     drawn = drawn.with_remarks(spacing.remark, left_out_remark(notes))
     return TypedMap(drawn._replace(has_notes=drawn.has_notes or bool(notes)), spacing)
+
+
+def _shifted(part: str | Option, cols: int) -> str | Option:
+    is_range = isinstance(part, Option) and part.name == "range"
+    window = parse_range(str(part[1])) if is_range else None
+    return part if window is None else range_option(window.moved(0, cols))
+
+
+def could_be_a_map(content: bytes) -> bool:
+    """Whether it is text, and mostly rows of symbols. This takes no legend to tell."""
+    try:
+        text = decode_lines(content)
+    except InputError:
+        return False
+    lines, legend = [line for line in text.split("\n") if line.strip()], Legend({}, "square")
+    rows = [line for line in lines if len(line) > 2 and not is_prose(line, legend)]
+    return bool(find_lists(text)) or 2 * len(rows) > len(lines)
 
 
 def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
@@ -119,7 +169,7 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
 
         def rewrite(reading: ReadOptions) -> bytes | None:
             try:
-                return _rewrite(attachment, board, reading)
+                return rewrite_text(attachment, board, reading)
             except InputError:
                 if _is_replaceable(attachment, board):
                     return None
@@ -142,21 +192,30 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     return _list_losses(board, glyphs) + lost + lost_extras(attachment)
 
 
-def _rewrite(attachment: Attachment, board: Board, options: ReadOptions) -> bytes:
-    drawn, arrangement = read_again(attachment, _read)
+def rewrite_text(
+    attachment: Attachment,
+    board: Board,
+    options: ReadOptions,
+    parse: Callable[[bytes, ReadOptions], TypedMap] = parse,
+) -> bytes:
+    """The user's text with the board's changes. It reads back under `options`."""
+    drawn, arrangement = read_again(attachment, parse)
     if arrangement == "table":
-        content = rewrite_table(attachment.content, drawn, board, options)
+        content = rewrite_table(attachment, drawn, board, options)
     else:
         board = _with_lettered_ends(board, drawn.board)
-        text, changes = TextFile(attachment.content), Changes(drawn, board)
+        text = TextFile(attachment.content, options_of(attachment).legend)
+        changes = Changes(drawn, board)
         if isinstance(arrangement, PostMaze):
             retype_posts(text.lines, arrangement, changes)
         elif isinstance(arrangement, Spacing):
             retype_cells(text.lines, arrangement, changes)
+        elif isinstance(arrangement, Lists):
+            retype_lists(text.lines, arrangement, changes)
         else:
             retype_markdown(text.lines, changes)
         content = bytes(text)
-    check_read_back(board, _read(content, options).drawn.board, keeps_order=False)
+    check_read_back(board, parse(content, options).drawn.board, keeps_order=False)
     return content
 
 
@@ -173,7 +232,7 @@ def _with_lettered_ends(board: Board, as_read: Board) -> Board:
 
 def _is_replaceable(attachment: Attachment, board: Board) -> bool:
     """Whether we wrote the file, and writing it anew would lose nothing of the board."""
-    as_read = read_again(attachment, _read).drawn.board
+    as_read = read_again(attachment, parse).drawn.board
     is_ours = attachment.content == _new_text(_glyph_plane(as_read))
     return is_ours and not _list_losses(board, _glyph_plane(board))
 

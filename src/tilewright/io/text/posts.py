@@ -159,7 +159,7 @@ class _Lattice:
             pair = next(
                 n for n in range(1, len(lines)) if is_level[n] and (n % 2 or is_level[n - 1])
             )
-            raise self._error(pair, "walls and cells should take turns, line by line")
+            raise self._cells_or_lines(pair, "walls and cells should take turns, line by line")
 
     @property
     def spacing(self) -> tuple[int, int]:
@@ -167,6 +167,14 @@ class _Lattice:
 
     def _error(self, number: int, problem: str) -> InputError:
         return InputError(f"On line {self._first_number + number + 1}, {problem}. Redraw it.")
+
+    def _cells_or_lines(self, number: int, problem: str) -> InputError:
+        return InputError(
+            f"On line {self._first_number + number + 1}, {problem}. Redraw it, or if each "
+            "character is a cell, add ",
+            Option("wall", ",".join(self._wall_marks)),
+            ".",
+        )
 
     def _misaligned_wall(self, uprights: set[int]) -> InputError:
         usual = {place for place, mark in enumerate(self._lines[0]) if mark == self._post}
@@ -181,12 +189,7 @@ class _Lattice:
         first = number - number % self._height + 1
         here, above = (self._lines[n][self._width : -1 : self._width] for n in (number, first))
         if any({a, b} == {"|", " "} for a, b in zip(here, above, strict=True)):
-            raise InputError(
-                f"On line {self._first_number + number + 1}, a wall between two cells is half wall "
-                "and half gap. Redraw it, or if each character is a cell, add ",
-                Option("wall", ",".join(self._wall_marks)),
-                ".",
-            )
+            raise self._cells_or_lines(number, "a wall between two cells is half wall and half gap")
 
     def sheet(self) -> Sheet:
         width, height, lines = self._width, self._height, self._lines

@@ -5,14 +5,12 @@ Markdown table leave no such doubt.
 """
 
 import re
-from collections import deque
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from tilewright.board import STANDARD_TERRAINS
-from tilewright.errors import InputError, quote
+from tilewright.errors import InputError, Message, Option, quote
 from tilewright.grid import Cell, a1_name
-from tilewright.io.drawn.legend import Legend
 from tilewright.io.drawn.symbols import (
     MARKER_SYMBOLS,
     TERRAIN_GLYPHS,
@@ -23,7 +21,6 @@ from tilewright.io.drawn.symbols import (
 from tilewright.io.drawn.writing.changes import Changes
 from tilewright.scene.palette import FLOOR_GLYPH
 
-KEY_LINE = re.compile(r"\S{1,3}(?: ?[=:] ?| - | +)[^\W\d_]{4,}")
 BLOCKS = "█▓▒"
 SPACED = "spaces between cells"
 # One character for each of our words that has one. A line is read unlinked, with the mask C.
@@ -45,42 +42,6 @@ class Spacing(NamedTuple):
     indent: int = 0
     step: int | None = 1
     width: int = 1
-
-
-def strip_prose(lines: list[str], legend: Legend) -> tuple[list[str], list[str]]:
-    """Empty the lines above and below a map that are titles, notes or its size, and name them."""
-    filled = deque(number for number, line in enumerate(lines) if line.strip())
-    kept, notes = list(lines), []
-    for edge in (0, -1):
-        while len(filled) > 1:
-            number = filled[edge]
-            line = lines[number].strip()
-            is_unlike = len(lines[number]) != len(lines[number + (-1 if edge else 1)])
-            is_unlike |= "=" in line
-            is_size = edge == 0 and _states_size(line, lines, slice(filled[1], filled[-1] + 1))
-            if not (is_size or (is_unlike and _is_prose(line, legend))):
-                break
-            notes.append(f"{quote(line)} on line {number + 1}")
-            kept[number] = ""
-            del filled[edge]
-    return kept, notes
-
-
-def _is_prose(line: str, legend: Legend) -> bool:
-    """Whether it is a line of a key, or has a word with two letters that are not symbols."""
-    return bool(KEY_LINE.fullmatch(line) and len(set(line[-4:])) > 2) or any(
-        legend.read(word) is None and sum(legend.read(letter) is None for letter in set(word)) >= 2
-        for word in re.findall(r"[^\W\d_]{2,}", line)
-    )
-
-
-def _states_size(line: str, lines: list[str], rest: slice) -> bool:
-    numbers = re.fullmatch(r"([0-9]{1,5})[ x×]+([0-9]{1,5})", line)
-    if numbers is None or len(lines[rest.start].split()) == 2:
-        return False
-    body = lines[rest]
-    widths = {max(map(len, body)), max(len(other.split()) for other in body)}
-    return any(sorted(map(int, numbers.groups())) == sorted((len(body), width)) for width in widths)
 
 
 def find_cells(lines: list[str], symbols: Container[str], *, keeps_columns: bool) -> Spacing:
@@ -163,9 +124,11 @@ def _check_no_split_numbers(lines: list[str], symbols: Container[str]) -> None:
     for number, line in enumerate(lines, start=1):
         for digits in re.findall(r"(?<= )[0-9]{2,}|(?<![0-9])[0-9]{2,}(?= +\S)", line.strip()):
             if not any(digit in symbols for digit in digits):
+                wall = Message(" If each is a wall, add ", Option("wall", digits[0]), ".")
                 raise InputError(
                     f"On line {number}, {digits} could be one cell or {len(digits)}. Give every "
-                    "line the same number of cells, draw floor as '.', or save the map as CSV."
+                    "line the same number of cells, draw floor as '.', or save the map as CSV.",
+                    wall if len(set(digits)) == 1 else "",
                 )
 
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import count
 
 from tilewright import files
@@ -16,6 +15,7 @@ from tilewright.io.attachments import attach, options_of, read_again
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.images import is_image
 from tilewright.io.parsing import refusing_deep_nesting
+from tilewright.io.renaming import apply_legend
 from tilewright.io.tiled import edit_layer, objects, roundtrip
 from tilewright.io.tiled.art import describe_art
 from tilewright.io.tiled.document import Dependencies, Layer, TiledMap, TileLayer, parse
@@ -56,8 +56,10 @@ class TiledAttachment(Attachment, ArtSource):
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
-    replace(options, legend={}).refuse("A Tiled map has its own size and layout")
+    options.refuse("A Tiled map has its own size and layout")
     document = TiledMap(parse(content), Dependencies({}, options.folder))
+    renamed = roundtrip.names_on_board(document, options.legend) if document.is_ours else {}
+    options = options.without(renamed)
     reading, extras = _read_map(document, options), "the tiles and layers"
     board = reading.board
     if document.is_ours:
@@ -76,7 +78,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
         is_own=document.is_ours,
         has_art=not document.projection.is_isometric,
     )
-    return reading
+    return apply_legend(reading, renamed)
 
 
 @refusing_deep_nesting()

@@ -25,6 +25,7 @@ from tilewright.errors import (
 from tilewright.io import twmap
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.markup import replace_unwritable
+from tilewright.io.renaming import is_name_on
 from tilewright.io.tiled import blobs, gids, objects
 from tilewright.io.tiled.document import Layer, TiledMap, TileLayer, Tileset
 from tilewright.io.tiled.inference import infer_terrain
@@ -96,13 +97,21 @@ def has_additions(document: TiledMap) -> bool:
     return has_properties or _has_added_content(document)
 
 
+def names_on_board(document: TiledMap, legend: Mapping[str, str]) -> dict[str, str]:
+    """The part of a legend that is about our terrains and markers, and not what was added."""
+    if not legend or not _has_added_content(document):
+        return dict(legend)
+    board = embedded_board(document)
+    added = {layer.name for layer in _added_layers(document)}
+    return {
+        name: each for name, each in legend.items() if is_name_on(board, name) and name not in added
+    }
+
+
 def read_map(document: TiledMap, options: ReadOptions) -> Reading:
     """What was added in Tiled is read as it would be in anyone's map."""
-    is_all_ours = not _has_added_content(document)
-    if is_all_ours:
-        options.refuse("This map was written by Tilewright, and describes itself")
     board, remarks = read_our_layers(document)
-    if is_all_ours:
+    if not _has_added_content(document):
         return Reading(board, join_clauses(remarks))
     found = infer_terrain(board, _only_additions(document), options)
     return Reading(board, Message(join_clauses([*remarks, "in what was added in Tiled, "]), found))

@@ -24,6 +24,7 @@ from tilewright.io.drawn.writing.attachment import (
 from tilewright.io.drawn.writing.changes import Changes
 from tilewright.io.drawn.writing.words import describe, place_of
 from tilewright.io.format import ExcelOptions, Reading, ReadOptions, WriteOptions
+from tilewright.io.renaming import apply_legend
 from tilewright.io.workbooks import container
 from tilewright.io.workbooks.reading import ods as ods_reader
 from tilewright.io.workbooks.reading import xlsx as xlsx_reader
@@ -95,8 +96,10 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     drawn, extras = book.map_sheet.drawn, _list_extras(book)
     board = drawn.board.copy()
     sheet = book.map_sheet.worksheet.name
-    attach(board, book.kind, content, options, extras, parsed=book, sheet=sheet)
-    return Reading(board, drawn.summary).with_source(is_table=True)
+    attach(
+        board, book.kind, content, options.without(drawn.renamed), extras, parsed=book, sheet=sheet
+    )
+    return apply_legend(Reading(board, drawn.summary).with_source(is_table=True), drawn.renamed)
 
 
 def _list_extras(book: Workbook) -> str:

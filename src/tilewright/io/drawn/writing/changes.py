@@ -68,9 +68,9 @@ class Changes:
         self._old = self._describe(drawn.board, old_lines)
         self._new = self._describe(board, new_lines)
         self._hide_costs_under_walls()
-        is_blank_floor = self._sheet.where(drawn.assignments.entries_meaning(FLOOR))
-        # The cells outside the outer wall that are blank in the file, and wall on the board.
-        self._is_walled = is_blank_floor & (self._old == WALL_WORD)
+        empty = [*drawn.assignments.entries_meaning(FLOOR), *drawn.assignments.missing]
+        # The cells outside the outer wall that are empty in the file, and wall on the board.
+        self._is_walled = self._sheet.where(empty) & (self._old == WALL_WORD)
         self._legend = _unconventional_meanings(drawn.assignments)
         self._models = self._find_models()
         self.cells = {
@@ -124,7 +124,8 @@ class Changes:
         for rank in np.argsort(-counts, kind="stable").tolist():
             entry = self._sheet.entries[indices[rank]]
             row, col = divmod(int(places[firsts[rank]]), self._board.grid.cols)
-            if not (entry.is_covered or entry.fill == MERGED or entry.text == DATE):
+            is_typed = not (entry.is_covered or entry.is_missing or entry.text == DATE)
+            if is_typed and entry.fill != MERGED:
                 models.setdefault(self._old[row, col], ExampleCell(self._in_file(row, col), entry))
         return models
 
@@ -186,7 +187,7 @@ def _unconventional_meanings(state: Assignments) -> dict[str, str]:
             legend[entry.fill] = write_cell(meaning, grid)
             continue
         is_conventional = meaning == read_cell(entry.text, grid, state.legend.terrains)
-        if not is_conventional and not entry.is_covered:
+        if not (is_conventional or entry.is_covered or entry.is_missing):
             legend[entry.text or BLANK_NAME] = write_cell(meaning, grid)
         if entry.fill and not (meaning.terrains or meaning.markers):
             legend.setdefault(entry.fill, "floor")
