@@ -27,22 +27,26 @@ def read_or_ask(read: Callable[[ReadOptions], Result], options: ReadOptions) -> 
         questions, answered, obstacle = _follow_answers(read, options, message_of(error))
         if len(questions) > 1:
             error.args = (_as_one_question(questions, _added_options(options, answered)),)
+        elif questions:
+            error.args = (questions[0],)
         if obstacle:
             error.args = (Message(*error.args, " Besides that: ", obstacle),)
         raise
 
 
 def _follow_answers(
-    read: Callable[[ReadOptions], object], options: ReadOptions, message: Message
+    read: Callable[[ReadOptions], object], given: ReadOptions, message: Message
 ) -> tuple[list[Message], ReadOptions, str]:
     """The questions in turn, the options that answer them, and any error that no option mends."""
-    questions: list[Message] = []
-    while len(questions) < MAX_QUESTIONS:
-        answered = with_answer(options, next(iter(answers_in(message)), []))
+    questions, options = list[Message](), given
+    for _ in range(MAX_QUESTIONS):
+        answered = with_answer(options, _first_answer(message))
         if answered == options:
             break
-        questions.append(message)
-        options = answered
+        if answered.range != options.range:  # then earlier doubts may be about cells outside it
+            questions = [each for each in questions if _first_answer(each)[0].name == "sheet"]
+            answered = replace(answered, legend=given.legend)
+        questions, options = [*questions, message], answered
         try:
             with collected_notes():
                 read(options)
@@ -50,6 +54,10 @@ def _follow_answers(
         except InputError as error:
             message = message_of(error)
     return questions, options, message if questions and message not in questions else ""
+
+
+def _first_answer(message: Message) -> list[Option]:
+    return next(iter(answers_in(message)), [])
 
 
 def _as_one_question(questions: list[Message], answer: Message) -> Message:

@@ -30,9 +30,9 @@ def trim_used_range(source: SheetSource, drawn: Window, *, has_notes: bool) -> S
     return source._replace(used=source.used._replace(right=max(drawn.right, commonest)))
 
 
-def mark_missing_cells(sheet: Sheet, source: SheetSource) -> Sheet:
+def mark_missing_cells(sheet: Sheet, drawn: Window, source: SheetSource) -> Sheet:
     """Cells beyond all of the file's lines stay blank, as only a range can ask for those."""
-    inside = sheet.window.within(source.used)
+    inside = sheet.window._replace(top=drawn.top, bottom=drawn.bottom).within(source.used)
     lengths = np.array(source.row_lengths[inside.top : inside.bottom])
     if not len(lengths) or lengths.min() >= source.used.right:
         return sheet
@@ -83,7 +83,7 @@ def _odd_rows(is_missing: Flags) -> Flags:
     """Where most rows are equally long, another may have lost a wall, or have its walls shifted."""
     lacking = is_missing.sum(axis=1)
     is_odd: Flags = lacking != np.bincount(lacking).argmax()
-    return is_odd & (is_odd.mean() <= MAX_ODD_SHARE)
+    return is_odd if is_odd.mean() <= MAX_ODD_SHARE else np.zeros_like(is_odd)
 
 
 def _shortens_the_route(state: Assignments, is_missing: Flags) -> bool:

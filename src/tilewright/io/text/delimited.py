@@ -80,19 +80,18 @@ def is_table(text: str, symbols: Container[str]) -> bool:
 
 def has_no_separators(text: str, options: ReadOptions) -> bool:
     """Whether a file that is named CSV holds a text map. A table of one column has none either."""
-    lines = _first_lines(text)
+    legend = legend_of(options)
+    lines = [line for line in _first_lines(text) if not is_prose(line.strip(), legend)]
     separators = [mark for mark in SEPARATORS if mark not in options.legend]
-    if SEPARATOR_HINT.match(text) or SETTINGS_LINE.search(text):
-        return False
     if any(2 * sum(mark in line for line in lines) >= len(lines) for mark in separators):
         return False
-    legend = legend_of(options)
     rows = [
         line
         for line in map(str.strip, lines)
-        if ROW_OF_CELLS.fullmatch(line) or not (legend.read(line) or SINGLE_CELL.fullmatch(line))
+        if ROW_OF_CELLS.fullmatch(line) or not (SINGLE_CELL.fullmatch(line) or legend.read(line))
     ]
-    return 2 * sum(not is_prose(line, legend) for line in rows) > len(lines) - len(rows)
+    names_a_separator = SEPARATOR_HINT.match(text) or SETTINGS_LINE.search(text)
+    return 2 * len(rows) > len(lines) and not names_a_separator
 
 
 def _first_lines(text: str) -> list[str]:

@@ -86,7 +86,7 @@ class _Text:
         """Some of the lines of the commonest length, which are taken to be the map's."""
         filled = [line.rstrip() for line in self._lines if line.strip()]
         sample = filled[:: len(filled) // LINES_SAMPLED + 1]
-        drawn = [line for line in sample if not WORDS.search(line)]
+        drawn = [line for line in sample if not (WORDS.search(line) or KEY_LINE.fullmatch(line))]
         lengths = Counter(map(len, drawn or sample))
         length = max(lengths, key=lambda each: (lengths[each] * each, each))
         return [line for line in drawn or sample if len(line) == length]
