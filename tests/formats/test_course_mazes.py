@@ -9,7 +9,7 @@ import pytest
 import tilewright as tw
 from tests.support.maps import FOUR_WAY
 from tests.support.refusals import raises_with_flags
-from tests.support.workbooks import BLACK, MAZE, dig_and_build, drawn
+from tests.support.workbooks import BLACK, MAZE, dig_and_build, drawn, rows_of
 
 IS_WALL = np.array([list(row) for row in MAZE]) == "#"
 BITS = IS_WALL.astype(int).tolist()
@@ -65,6 +65,7 @@ def test_the_route_and_its_cost(load, name, text, options, steps):
         ("a.txt", "7,6,1,1\n" + table(BITS, ""), {"wall": 1}),
         ("a.txt", TEXT.replace("\n#.#.#", "\n\n#.#.#"), {}),
         ("a.csv", table(MAZE).replace("\n#,.,#,.,#", "\n\n#,.,#,.,#"), {}),
+        ("a.tsv", table(MAZE, "\t").replace("\n", "\n  \n", 1), {}),
         ("a.csv", with_column(["Remarks", "start", "", "ok", "dead end", "ok"]), {}),
         ("a.csv", "V1,V2,V3,V4,V5,V6,V7\n" + table(BITS), {"wall": 1}),
         ("a.csv", table(MAZE, ";").replace("#", "стена").encode("cp1251"), {"wall": "стена"}),
@@ -169,7 +170,7 @@ EDITED = ["#######", "#S....#", "#.#..G#", "#.#.###", "#..#..#", "#######"]
         ("a.csv", lambda rows: "My maze\n" + table(rows, "") + "by Ann\n", {}),
         ("a.txt", lambda rows: table([*rows[:-1], rows[-1] + "##"], ""), {}),
         ("a.csv", lambda rows: table([rows[0][:-1], *rows[1:]]), {}),
-        ("a.csv", lambda rows: table(rows[:2]) + "\n" + table(rows[2:]), {}),
+        ("a.csv", lambda rows: table(rows[:2]) + " \n" + table(rows[2:]), {}),
         ("a.txt", lambda rows: "Puzzle 12 of 30\n" + table(rows, " "), {"range": "A2:G7"}),
         ("a.py", lambda rows: "maze = [\n" + table(rows, "", "    '{}',\n") + "]\n", {}),
         ("a.js", lambda rows: f"let maze = {[list(row) for row in rows]};\n", {}),
@@ -194,6 +195,18 @@ def test_a_ragged_table_keeps_its_missing_cells_beside_settings(tmp_path, load):
     tw.save(board, tmp_path / "a.csv")
     assert (tmp_path / "a.csv").read_text().startswith(table(RAGGED.split()))
     assert tw.load(tmp_path / "a.csv") == board
+
+
+def test_our_table_keeps_its_settings_when_it_is_saved_as_a_workbook(tmp_path):
+    level, path = tw.generate("rogue", seed=1), tmp_path / "a.xlsx"
+    tw.save(level, tmp_path / "a.csv")
+    drawn([[text or None for text in row] for row in rows_of(tmp_path / "a.csv")]).parent.save(path)
+    board = tw.load(path)
+    assert board == level
+    with board.edit() as edit:
+        edit.set_attribute("note", "start", "here")
+    tw.save(board, path)
+    assert tw.load(path) == board
 
 
 def test_a_file_of_prose_is_not_saved_over(tmp_path):

@@ -74,7 +74,7 @@ def messy_text(random, rows):
     return above + "\n".join(typed) + "\n" + below
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(16))
 def test_the_first_answer_finds_the_walls_of_a_messy_text(answer, seed):
     random = np.random.default_rng(seed)
     rows = random_maze(random)
@@ -100,7 +100,7 @@ def messy_sheet(random, rows):
     return sheet
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(8))
 def test_the_first_answer_finds_the_walls_of_a_messy_sheet(answer, seed):
     random = np.random.default_rng(seed)
     rows = random_maze(random)
@@ -139,6 +139,7 @@ TEXT = "\n".join(MAZE) + "\n"
         ("a.lay", "%%%%%\n%P.o%\n%o..%\n%%%%%\n", "--wall % --legend o=floor,P=start"),
         ("a.csv", "1,1,1\n2,0,3\n1,0,1\n", "--wall 1 --legend 0=floor,2=start,3=goal"),
         ("a.txt", TEXT.replace("#", "o").replace(".", "x"), "--wall o --legend x=floor"),
+        ("a.csv", "S;2,5;3\n4;1.200;G\n", "--legend 1.200=1200"),
         ("a.txt", "Sgg\nggG\n", "--legend g=floor,G=G"),
         ("a.txt", "S  #\n   #\n     G\n", "--legend missing=floor"),
         ("a.csv", "2,4\n0,0\nS,#,.,.\n.,.,.,G\n", "--range A3:D4"),

@@ -23,6 +23,7 @@ from tilewright.io.drawn.symbols import (
     FLOOR,
     ROUTE_SYMBOL,
     SHORTEST_WORD,
+    THOUSANDS,
     WALL,
     Meaning,
     is_word,
@@ -97,6 +98,16 @@ def route_laid_out_as_walls(state: Assignments) -> list[int]:
         return []
     dots = [index for index in state.counts if state.text(index) == ROUTE_SYMBOL]
     return dots if dots and is_ringed(state.sheet.where(dots)) else []
+
+
+def points_among_decimal_commas(state: Assignments) -> list[int]:
+    """Beside a cost of 2,5 a cost of 1.200 is more likely in thousands."""
+    costs = {i: state.text(i) for i, each in state.meanings.items() if each.cost is not None}
+    if not any("," in text for text in costs.values()):
+        return []
+    return [
+        i for i, text in costs.items() if THOUSANDS.fullmatch(text) and not state.legend.get(text)
+    ]
 
 
 def _is_piece(meaning: Meaning) -> bool:
@@ -259,6 +270,7 @@ SUSPECT_RULES: tuple[Callable[[Assignments], list[int]], ...] = (
     pieces_laid_out_as_walls,
     route_laid_out_as_walls,
     second_kind_of_wall,
+    points_among_decimal_commas,
 )
 CHECKS: tuple[Callable[[Assignments], InputError | None], ...] = (
     uncalculated_formula,

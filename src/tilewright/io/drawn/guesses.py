@@ -10,7 +10,7 @@ from tilewright.io.drawn.assignments import Assignments
 from tilewright.io.drawn.geometry import KING, is_ringed, rim_sides
 from tilewright.io.drawn.legend import BLANK_NAME
 from tilewright.io.drawn.sheet import BLANK_INDEX, is_dark
-from tilewright.io.drawn.symbols import FLOOR, WALL, Meaning, read_number
+from tilewright.io.drawn.symbols import FLOOR, THOUSANDS, WALL, Meaning, read_number
 from tilewright.scene.palette import rgb
 
 # Symbols that people often draw walls with, though not so often that it can be taken for granted.
@@ -28,6 +28,7 @@ def likely_meanings(state: Assignments, undecided: Mapping[str, list[int]]) -> d
     doubtful = {index for indices in undecided.values() for index in indices}
     known = {index: each for index, each in state.meanings.items() if index not in doubtful}
     state = replace(state, meanings=known)
+    undecided = {name: each for name, each in undecided.items() if not THOUSANDS.fullmatch(name)}
     ends = _likely_ends(state, undecided)
     state = state.decide({undecided[name][0]: Meaning(markers=(ends[name],)) for name in ends})
     candidates = dict([each for each in undecided.items() if each[0] not in ends][:MAX_WEIGHED])
@@ -47,6 +48,8 @@ def likely_meanings(state: Assignments, undecided: Mapping[str, list[int]]) -> d
 
 def plain_meaning(state: Assignments, name: str) -> str:
     """If it is no wall, a number is a cost, and a known symbol is what it says."""
+    if THOUSANDS.fullmatch(name):
+        return "".join(filter(str.isdigit, name))
     is_itself = (read_number(name) or 0) > 1 or state.legend.read(name) not in (None, WALL)
     return name if is_itself and not set(name) & set("=,") else "floor"
 

@@ -61,6 +61,7 @@ SHORTEST_WORD = 3
 # A comma is a decimal point, unless it could be a separator of thousands.
 # The ++ forbids backtracking, or a long run of digits would take quadratic time to refuse.
 NUMBER = re.compile(r"[-+−]?([0-9]+,[0-9]{1,2}|([0-9]++\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|nan)")
+THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:[,.\s][0-9]{3})+")
 
 
 class Meaning(NamedTuple):

@@ -99,12 +99,15 @@ class _Text:
         symbols, own = set("".join(others)), line.replace(" ", "")
         return sum(each not in symbols for each in own) / len(own) if others else 0
 
+    @cached_property
+    def _is_drawn_in_letters(self) -> bool:
+        """Then every row would pass for a word."""
+        return 2 * sum(is_prose(row, self._legend) for row in self._rows) >= len(self._rows)
+
     def _is_foreign_prose(self, number: int) -> bool:
-        """In a map that is drawn in letters, every row would pass for a word."""
-        line, legend = self._lines[number], self._legend
-        if not is_prose(line.strip(), legend) or self._foreign_share(line) <= 1 / 2:
-            return False
-        return 2 * sum(is_prose(row, legend) for row in self._rows) < len(self._rows)
+        line = self._lines[number]
+        is_wordy = is_prose(line.strip(), self._legend) and not self._is_drawn_in_letters
+        return is_wordy and self._foreign_share(line) > 1 / 2
 
     def _is_outer_note(self, edge: int) -> bool:
         number, inward = self._left[edge], -1 if edge else 1
@@ -123,7 +126,7 @@ class _Text:
     def _are_numbers_a_note(self, typed: str, edge: int) -> bool:
         """They are if they give the map's size, or could not be a row of it."""
         numbers, rows = [int(each) for each in re.findall("[0-9]+", typed)], self._rows
-        if edge == 0 and self._is_size(numbers):
+        if edge == 0 and self._left[0] < LINES_SAMPLED and self._is_size(numbers):
             return True
         symbols = set("".join(row for row in rows if row != typed.rstrip()))
         if symbols and set(typed) & set(",;()") - symbols:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice, pairwise
+from itertools import islice
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from tilewright.log import log
 from tilewright.scene.palette import FLOOR_GLYPH
 
 FEWEST_DOUBLE_SPACED, SHORTEST_WALLED_ROW = 2, 4
+SEPARATOR = "[,;\t] *"
 # Random bytes have one control character in nine, and text has a stray one at most.
 CONTROL, MAX_CONTROL_SHARE = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f\x7f]"), 0.04
 # The others stand in for the first in the DOS and East Asian code pages, which lack it.
@@ -80,16 +81,15 @@ def remarking_on_decoding(content: bytes, symbols: Iterable[str]) -> Iterator[st
 
 def _stray_empty_lines(text: str) -> set[int]:
     """The empty lines that cut through an outer wall, and do not lie between two maps."""
-    if "\n\n" not in text or _is_double_spaced(text):
-        return set()
-    lines = text.split("\n")
-    filled = [number for number, line in enumerate(lines) if line]
-    return {
-        number
-        for above, below in pairwise(filled)
-        if below > above + 1 and _are_rows_of_one_maze(lines[above], lines[below])
-        for number in range(above + 1, below)
-    }
+    strays, number, counted = set[int](), 0, 0
+    for gap in re.finditer(r"\n(?: *+\n)++(?=([^\n]*))", text):
+        above = text[text.rfind("\n", 0, gap.start()) + 1 : gap.start()]
+        # Where no separators part the cells, a line of spaces may be a row of floor.
+        is_empty = " " not in gap[0] or re.search(SEPARATOR, above)
+        if is_empty and _are_rows_of_one_maze(above, gap[1]):
+            number, counted = number + text.count("\n", counted, gap.start()), gap.start()
+            strays.update(range(number + 1, number + gap[0].count("\n")))
+    return set() if strays and _is_double_spaced(text) else strays
 
 
 def _are_rows_of_one_maze(*lines: str) -> bool:
@@ -104,7 +104,7 @@ def _are_rows_of_one_maze(*lines: str) -> bool:
 
 
 def _rough_cells(line: str) -> Sequence[str]:
-    fields = re.split("[,;\t] *", line.rstrip(" "))
+    fields = re.split(SEPARATOR, line.rstrip(" "))
     if len(fields) > 1:
         return fields
     return fields[0] if line[1::2].strip() else fields[0][::2]
@@ -164,8 +164,7 @@ class TextFile:
         pieces = re.split(f"((?:{LINE_END}){{1,{most}}})", body.removesuffix(self._ending))
         self.lines, self.ends = pieces[::2], [*pieces[1::2], ""]
         for number in sorted(_stray_empty_lines(plain), reverse=True):
-            del self.lines[number]
-            self.ends[number - 1] += self.ends.pop(number)
+            self.ends[number - 1] += self.lines.pop(number) + self.ends.pop(number)
 
     def set_tail(self, first: int, lines: list[str]) -> None:
         """Replace the lines from `first` on. A shorter file is padded with empty lines."""

@@ -22,8 +22,9 @@ from tilewright.io.text.spacing import changed_symbols
 # The + after a quantifier forbids backtracking, so a long file takes linear time.
 STRING = r""""[^"\n]*+"|'[^'\n]*+'"""
 VALUE = rf"{STRING}|[-+]?[0-9][0-9.e+-]*+|[Tt]rue|[Ff]alse|-?inf"
-COMMENT = r"(?:#|//)[^\n]*+"
-GAP = rf"(?:\s|{COMMENT})*+"
+# These have limits, as the rows of a maze look like comments too.
+COMMENT = r"(?:#|//)[^\n]{0,200}+"
+GAP = rf"\s*+(?:{COMMENT}\s*+){{0,5}}+"
 LIST_ROW = rf"[\[{{]\s*+(?:(?:{VALUE})[,\s]*+)++[\]}}]"
 BRACKETED = rf"[\[{{]{GAP}((?:(?:{LIST_ROW}|{STRING}){GAP},?{GAP}){{2,}}+)[\]}}]"
 # A program that prints its table row by row leaves out the outer brackets.

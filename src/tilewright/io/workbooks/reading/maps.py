@@ -61,7 +61,7 @@ def read_workbook(worksheets: Sequence[Worksheet], options: ReadOptions) -> MapS
         if chosen.name in settings:
             drawn = _read_saved_sheet(chosen, settings[chosen.name], options)
         else:
-            drawn = _read_drawn_sheet(chosen, options)
+            drawn = _read_converted_table(chosen, options) or _read_drawn_sheet(chosen, options)
     remarks = [_remark_on_hidden_cells(chosen, drawn.window)]
     if chosen.has_shapes:
         remarks.append("shapes and pictures are not read")
@@ -197,6 +197,19 @@ def _read_saved_sheet(
     symbols = [*settings.legend, *options.legend]
     sheet = split_by_font_color(worksheet.sheet(window), worksheet.font_colors, symbols)
     return read_saved_map(sheet, settings, options)
+
+
+def _read_converted_table(worksheet: Worksheet, options: ReadOptions) -> DrawnMap | None:
+    """A CSV of ours that a spreadsheet has saved as a workbook has its settings under the map."""
+    if is_added_by_us(worksheet) or all(look.entry.text != HEADING for look in worksheet.looks):
+        return None
+    rows = list(worksheet.lines())
+    first = next((number for number, row in enumerate(rows) if row[:1] == [HEADING]), None)
+    if first is None:
+        return None
+    settings = Settings.of_rows(rows[first:], first + 1)
+    window = Window(0, 0, first, max(map(len, rows))).joined(settings.window)
+    return read_saved_map(worksheet.sheet(window), settings, options)
 
 
 def _read_drawn_sheet(worksheet: Worksheet, options: ReadOptions) -> DrawnMap:
