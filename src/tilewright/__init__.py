@@ -28,6 +28,7 @@ from tilewright.api import (
     save,
     save_carving,
     save_sheets,
+    trace,
     wave,
 )
 from tilewright.board import (
@@ -55,6 +56,7 @@ if TYPE_CHECKING:
     from tilewright.routing.crowds.crowd import Crowd
     from tilewright.routing.crowds.moves import Gathering, Haul, Plan
     from tilewright.routing.levels import Journey, LevelRouter
+    from tilewright.routing.search import Search
     from tilewright.surveys.report import Survey
     from tilewright.surveys.run import survey
 
@@ -91,6 +93,7 @@ __all__ = [
     "Route",
     "Router",
     "Scenario",
+    "Search",
     "Sight",
     "Survey",
     "Template",
@@ -119,6 +122,7 @@ __all__ = [
     "save_sheets",
     "sees",
     "survey",
+    "trace",
     "visible",
     "wave",
 ]
@@ -133,6 +137,7 @@ _IMPORTED_ON_FIRST_USE = {
     "LevelRouter": "routing.levels",
     "Picture": "drawing.picture",
     "Plan": "routing.crowds.moves",
+    "Search": "routing.search",
     "Survey": "surveys.report",
     "survey": "surveys.run",
     "Template": "generators.dungeon.template",

@@ -19,7 +19,7 @@ from tilewright.api.maps import (
     save_carving,
     save_sheets,
 )
-from tilewright.api.queries import check, field, gather, plan, reach, route, wave
+from tilewright.api.queries import check, field, gather, plan, reach, route, trace, wave
 
 __all__ = [
     "Result",
@@ -41,5 +41,6 @@ __all__ = [
     "save",
     "save_carving",
     "save_sheets",
+    "trace",
     "wave",
 ]

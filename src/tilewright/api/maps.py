@@ -25,9 +25,10 @@ if TYPE_CHECKING:
     from tilewright.drawing.picture import Picture
     from tilewright.files import FilePath
     from tilewright.routing.crowds.moves import Moves
+    from tilewright.routing.search import Search
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Result: TypeAlias = "Route | Wave | Field | Sight | Moves | None"
+Result: TypeAlias = "Route | Wave | Search | Field | Sight | Moves | None"
 
 
 def require_board(board: object) -> Board:

@@ -23,6 +23,7 @@ from tilewright.routing import (
 
 if TYPE_CHECKING:
     from tilewright.routing.crowds.moves import Gathering, Plan
+    from tilewright.routing.search import Search
 
 
 def route(
@@ -116,6 +117,35 @@ def wave(
     if spread.route is not None:
         release_router(spread.route, source)
     return spread
+
+
+def trace(
+    source: MapLike | Router,
+    start: CellLike,
+    goal: CellsLike,
+    algorithm: str = "astar",
+    movement: MovementLike | None = None,
+    *,
+    layout: str | None = None,
+    wrap: str | None = None,
+) -> "Search":
+    """Run a textbook search in plain Python, and record each cell that it visits.
+
+    `algorithm` is "bfs", "dijkstra", "astar" or "greedy". It is for teaching, on up to 512×512
+    cells: `route` is far quicker. Raises `NoRoute` only if the start or the goal is itself blocked.
+
+    >>> search = trace([[1, 1, 1], [1, 9, 1]], (1, 0), (1, 2), "bfs")
+    >>> search.route.steps, search.route.cost, len(search.visited)
+    (2, 10.0, 6)
+    """
+    from tilewright.routing import tracing
+
+    if isinstance(source, Board):  # before its costs are worked out
+        tracing.check_traced_size(source.grid)
+    search = tracing.trace(router_for(source, movement, layout, wrap), start, goal, algorithm)
+    if search.route is not None and not isinstance(source, Router):
+        release_router(search.route, source)
+    return search
 
 
 def plan(

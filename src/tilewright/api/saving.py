@@ -125,6 +125,8 @@ def _write(
     lost = list(resolve(chosen.write)(file, scene, options))
     if scene.moves and not (chosen.keeps_moves or chosen.is_picture):
         lost.append("the units' moves")
+    if scene.searches and chosen.stores_maps:
+        lost.append("the visited cells")
     return lost + (_lost_documents(scene.board, chosen) if chosen.stores_maps else [])
 
 

@@ -13,7 +13,7 @@ from typing import Annotated, Literal
 
 from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
-from tilewright.cli import converting, crowds, generating, routing, surveying
+from tilewright.cli import comparing, converting, crowds, generating, routing, surveying
 from tilewright.cli.flags import NO_READ_FLAGS, ReadFlags, as_flag
 from tilewright.cli.output import ExitCode
 from tilewright.errors import InputError, message_of
@@ -41,7 +41,7 @@ def build_app(arguments: Sequence[str] | None = None) -> App:
     app.command(generating.build_app(arguments))
     app.command(surveying.build_app(arguments))
     commands: tuple[Callable[..., object], ...] = (
-        *(routing.route, routing.wave, routing.reach, routing.routes),
+        *(routing.route, routing.wave, comparing.compare, routing.reach, routing.routes),
         *(converting.convert, converting.info, converting.check, converting.sheets),
         *(generating.carve, crowds.plan, crowds.gather, studio, completion),
     )

@@ -3,6 +3,7 @@
 import json
 import math
 import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -62,16 +63,15 @@ def route(
     board, destination = flags.open(path, start, goal)
     first, goals = trips.start_on(board, path, start), trips.goals_on(board, path, goal)
     units = trips.units_on(board, avoid, enemies)
+    router = flags.mover.router(board)
     try:
-        found = flags.mover.router(board).route(
-            first, goals, fallback=fallback, ties=ties, points=points, **units
-        )
+        found = router.route(first, goals, fallback=fallback, ties=ties, points=points, **units)
     except NoRoute as refusal:
-        return report_refusal(refusal, flags.as_json, unwritten=destination.paths)
+        return report_no_route(refusal, router, flags.as_json, destination.paths)
     scene = destination.deliver_result(Scene.of(board, [found]))
     if explain:
         print(found._explain_on(scene.board), file=sys.stderr if flags.as_json else sys.stdout)
-    return _report_route(scene, found, flags.as_json, points)
+    return _report_route(scene, router, found, flags.as_json, points)
 
 
 def reach(
@@ -89,17 +89,16 @@ def reach(
     """Find every cell that a mover can get to within a budget."""
     board, destination = flags.open(path, start)
     first, units = trips.start_on(board, path, start), trips.units_on(board, avoid, enemies)
+    router = flags.mover.router(board)
     try:
-        field = flags.mover.router(board).reach(first, budget, **units)
+        field = router.reach(first, budget, **units)
     except NoRoute as refusal:
-        return report_refusal(refusal, flags.as_json, unwritten=destination.paths)
+        return report_no_route(refusal, router, flags.as_json, destination.paths)
     scene = destination.deliver_result(Scene.of(board, [field]))
+    answer: dict[str, object] = {"found": True}
     if flags.as_json:
-        costs = field.cost[field.cells.indices].tolist()
-        print(json.dumps({"found": True, "cells": field.array.tolist(), "costs": costs}))
-    else:
-        print(f"{captions.title(scene)}.")
-    return ExitCode.DONE
+        answer |= {"cells": field.array.tolist(), "costs": field.cost[field.cells.indices].tolist()}
+    return _report(scene, router, answer, flags.as_json)
 
 
 def wave(
@@ -131,7 +130,7 @@ def wave(
     try:
         spread = router.wave(first, goals, ties=ties)
     except NoRoute as refusal:
-        return report_refusal(refusal, flags.as_json, unwritten=destination.paths)
+        return report_no_route(refusal, router, flags.as_json, destination.paths)
     scene = destination.deliver_result(Scene.of(board, [spread]))
     if ENTRY_COST in board.attribute_names:
         log.info("A wave counts steps, and walks over any cost. The command route heeds costs.")
@@ -139,16 +138,38 @@ def wave(
         print(spread.explain(), file=sys.stderr if flags.as_json else sys.stdout)
     if spread.route is not None:
         _note_diagonal_between_walls(router, spread.route)
-        return _report_route(scene, spread.route, flags.as_json)
+        return _report_route(scene, router, spread.route, flags.as_json)
     if goals is not None:
-        return report_refusal(NoRoute("unreachable", f"{captions.title(scene)}."), flags.as_json)
+        unreachable = NoRoute("unreachable", f"{captions.title(scene)}.")
+        return report_no_route(unreachable, router, flags.as_json)
     extent = {"rounds": spread.last_round, "reached": int(np.count_nonzero(spread.labels >= 0))}
-    print(json.dumps(extent) if flags.as_json else f"{captions.title(scene)}.")
+    return _report(scene, router, extent, flags.as_json)
+
+
+def _report(scene: Scene, router: Router, answer: Mapping[str, object], as_json: bool) -> ExitCode:
+    """It names the movement, because `route` and `wave` differ in theirs by default."""
+    if as_json:
+        print(json.dumps({**answer, "movement": _movement_json(router)}))
+    else:
+        print(f"{captions.title(scene)}. {captions.rules_used(scene)}")
     return ExitCode.DONE
 
 
+def report_no_route(
+    refusal: NoRoute, router: Router, as_json: bool, unwritten: Sequence[Path] = ()
+) -> ExitCode:
+    rule = captions.rule_in_words(router.grid, router.movement)
+    worded = NoRoute(refusal.reason, f"{refusal} {rule}")
+    return report_refusal(worded, as_json, unwritten, movement=_movement_json(router))
+
+
+def _movement_json(router: Router) -> dict[str, str | None]:
+    diagonals = None if router.grid.is_hex else router.movement.diagonals
+    return {"name": router.movement.name, "diagonals": diagonals}
+
+
 def _report_route(
-    scene: Scene, found: Route, as_json: bool, points: float | None = None
+    scene: Scene, router: Router, found: Route, as_json: bool, points: float | None = None
 ) -> ExitCode:
     answer: dict[str, object] = {"found": True, "steps": found.steps, "cost": found.cost}
     if not found.complete:
@@ -165,8 +186,7 @@ def _report_route(
         )
         if board._is_table and (is_workbook or board.origin != (0, 0)):
             answer["addresses"] = list(map(board.a1, found.cells))
-    print(json.dumps(answer) if as_json else f"{captions.title(scene)}.")
-    return ExitCode.DONE
+    return _report(scene, router, answer, as_json)
 
 
 def _note_diagonal_between_walls(router: Router, found: Route) -> None:

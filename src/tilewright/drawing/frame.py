@@ -8,9 +8,12 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
+from tilewright.drawing.overlays import search_sprite
 from tilewright.drawing.pen import font, one_line, text_sprite
+from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.grid.cell import column_letters
+from tilewright.routing.search import NUMBER_MEANING, STATE_NAMES
 from tilewright.scene import captions, palette
 from tilewright.scene.palette import FAINT_INK, INK
 from tilewright.scene.scene import ROLES, Heat, Pin
@@ -59,7 +62,7 @@ class RulerFrame:
         self._zoom = zoom = zoom_for(painter.box, scale)
         widest_row = font(RULER_SIZE * zoom).getlength(self._row_name(board.grid.rows - 1))
         self._width = max(map_width, round(NARROWEST * zoom))
-        self._legend, legend_height = _lay_out_legend(painter, self._width, zoom)
+        self._legend, legend_height = lay_out_legend(painter, self._width, zoom)
         self._legend_top = map_height + round(LEGEND_GAP * zoom)
         self.page = Box(
             -round((MARGIN + RULER_GAP) * zoom + widest_row),
@@ -126,11 +129,18 @@ def _ticks(cells: int, pixels_per_cell: float, room: float) -> range:
     return range(0, cells, next(step for step in steps if step * pixels_per_cell >= 2 * room))
 
 
-def _lay_out_legend(painter: MapPainter, width: int, zoom: float) -> tuple[list[Placed], int]:
+def lay_out_legend(painter: MapPainter, width: int, zoom: float) -> tuple[list[Placed], int]:
     """The scale of a wave's colors and the style's entries in lines, and their height."""
     scene, entries = painter.scene, list(painter.legend(zoom))
     if scene.heat is not None and painter.overlays.shows_heat:
         entries.insert(0, LegendEntry(_heat_ramp(scene.heat, captions.heat_meaning(scene), zoom)))
+    if scene.searches:
+        shape = CellShape.of_size(scene.board.grid, SWATCH * zoom)
+        if painter.overlays.shows_numbers:
+            entries.insert(0, LegendEntry(text_sprite("12", TEXT_SIZE * zoom, INK), NUMBER_MEANING))
+        entries[:0] = (
+            LegendEntry(search_sprite(shape, state), name) for state, name in STATE_NAMES.items()
+        )
     placed: list[Placed] = []
     x, line = 0, 0
     for swatch, text in entries:

@@ -43,8 +43,9 @@ def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
             f"The style {name} draws {drawn}, and this map has {present}: use "
             f"{' or '.join(styles_for(board))}."
         )
-    painter = STYLES[name].painter_class(scene, options.for_style(name))
-    return Picture(painter, options)
+    panels = [scene.panel(search) for search in scene.searches] or [scene]
+    painters = [STYLES[name].painter_class(panel, options.for_style(name)) for panel in panels]
+    return Picture(scene, painters, options)
 
 
 def lay_out_for(scene: Scene, options: PictureOptions, cell_size: float) -> "Picture":

@@ -1,11 +1,11 @@
-"""What every style draws over its map: a wave or a field, a range, routes, numbers, pins and fog.
+"""What every style draws over its map: waves, fields, searches, ranges, routes, pins and fog.
 
 `Overlays` knows where each goes, and in what order. An `OverlayTheme` gives their look.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import cycle
 from typing import Generic, NamedTuple, TypeVar
 
@@ -19,6 +19,7 @@ from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell, Window
 from tilewright.grid.block import Block
 from tilewright.routing import Route
+from tilewright.routing.search import FRONTIER, STATE_NAMES
 from tilewright.scene import palette
 from tilewright.scene.palette import FOG, FOG_OPACITY, HALO, RANGE, WHITE, Color, rgb
 from tilewright.scene.scene import Pin, Scene
@@ -59,8 +60,8 @@ class OverlayTheme(ABC):
         self.shape = shape
         # The size in pixels of a wave's numbers, or None if they would be too small to read.
         self.number_pixels: float | None = None
-        if scene.heat is not None:
-            widest, room = "8" * scene.heat.longest_text, shape.size * self.number_room
+        if scene.numbers is not None:
+            widest, room = "8" * scene.numbers.longest_text, shape.size * self.number_room
             size = fitting_size(widest, shape.size * self.number_size, room)
             self.number_pixels = size if size >= SMALLEST_NUMBER else None
 
@@ -137,6 +138,9 @@ class Overlays:
         self.shows_heat = (
             not theme.tints_heat or scene.range_mask is None or theme.number_pixels is None
         )
+        self.shows_numbers = theme.number_pixels is not None
+        self._states = [search._states() for search in scene.searches]
+        self._search_sprite = cache(partial(search_sprite, self._shape))
         self._heat_tile = cache(self._draw_heat_tile)
         self._coordinate = cache(self._draw_coordinate)
         self._range_edge = cache(self._draw_range_edge)
@@ -148,6 +152,7 @@ class Overlays:
         window = self._shape.cells_under(canvas.box, self._shape.size)
         if window.area:
             self._paint_heat(canvas, window)
+            self._paint_search(canvas, window)
             self._paint_coordinates(canvas, window)
             self._paint_range(canvas, window)
         self._paint_routes(canvas)
@@ -175,6 +180,12 @@ class Overlays:
             return fade(self._shape.tile(CREAM), RANGE_OPACITY)
         red, green, blue = palette.wave_colors(shade, HEAT_SHADES - 1).tolist()
         return fade(self._shape.tile((red, green, blue)), HEAT_OPACITY)
+
+    def _paint_search(self, canvas: Canvas, window: Window) -> None:
+        for states in self._states:
+            for state in STATE_NAMES:
+                corners = self._shape.corners_where(states[window.slices] == state, window)
+                canvas.blit(self._search_sprite(state), *corners)
 
     def _paint_coordinates(self, canvas: Canvas, window: Window) -> None:
         """Each cell's row and col, written small at its top, as on a wargame's map."""
@@ -219,7 +230,7 @@ class Overlays:
                 canvas.fill_union(ink, strokes)
 
     def _paint_numbers(self, canvas: Canvas, window: Window) -> None:
-        heat, shape = self._scene.heat, self._shape
+        heat, shape = self._scene.numbers, self._shape
         if heat is None or self._theme.number_pixels is None:
             return
         is_reached = heat.levels[window.slices] >= 0
@@ -231,6 +242,18 @@ class Overlays:
             values, which = np.unique(heat.values[window.slices][chosen], return_inverse=True)
             numbers = [self._number(heat.text(value), is_on_route) for value in values.tolist()]
             canvas.blit_each(numbers, which, *shape.middles(xs, ys))
+
+
+def search_sprite(shape: CellShape, state: int) -> Sprite:
+    """What lies over a cell that a search has visited, or has on its frontier."""
+    if state != FRONTIER:
+        return fade(shape.tile(palette.VISITED_COLOR), palette.VISITED_OPACITY)
+    if not shape.is_detailed:
+        return shape.tile(palette.FRONTIER_COLOR)
+    pen, ring = shape.pen(), np.multiply(shape.outline, palette.FRONTIER_RING)
+    pen.polygon(ring, (*palette.FRONTIER_COLOR, round(255 * palette.FRONTIER_OPACITY)))
+    pen.loop(ring, shape.size * palette.FRONTIER_RING_WIDTH, palette.FRONTIER_COLOR)
+    return pen.sprite()
 
 
 class CellSprites(Generic[Item]):

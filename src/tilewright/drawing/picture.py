@@ -15,6 +15,7 @@ from tilewright.drawing.style import MapPainter, PictureFrame
 from tilewright.drawing.tokens import Tokens
 from tilewright.errors import InputError, quote, real_number, whole_number
 from tilewright.grid import Cell, CellLike, Window
+from tilewright.scene import Scene
 
 # Enough that the work of setting up a strip is small, and few enough to stay in the cache.
 PIXELS_PER_STRIP = 2**22
@@ -29,13 +30,20 @@ class Picture:
     ((228, 152), Cell(row=1, col=2), (64, 32))
     """
 
-    def __init__(self, painter: MapPainter, options: PictureOptions) -> None:
-        self._painter = painter
+    def __init__(
+        self, scene: Scene, painters: Sequence[MapPainter], options: PictureOptions
+    ) -> None:
+        """There is one painter, or one for each search. Cells are placed on the first one's map."""
+        self._painter = painter = painters[0]
         self._factor = painter.enlargement
         is_framed = painter.is_framed_by_default if options.frame is None else options.frame
         scale = options.scale / self._factor
         self._frame: PictureFrame | None = None
-        if is_framed:
+        if scene.searches:
+            from tilewright.drawing.panels import PanelFrame
+
+            self._frame = PanelFrame(scene, painters, scale, has_text=options.frame is not False)
+        elif is_framed:
             self._frame = painter.own_frame(scale) or RulerFrame(
                 painter, scale, has_a1_rulers=options.has_a1_rulers
             )
@@ -167,6 +175,12 @@ def cells_in_window(picture: Picture, window: Sequence[int]) -> Window:
     """The cells that show in a window of pixels, and perhaps a few beside them."""
     box = Box(*(math.floor(edge / picture._factor) for edge in window))
     return picture._painter.shape.cells_under(box.moved(picture._page.left, picture._page.top))
+
+
+def box_in_picture(picture: Picture, box: Box) -> Box:
+    """Where a box of its frame lies, which is measured from the top left of the map."""
+    moved = box.moved(-picture._page.left, -picture._page.top)
+    return Box(*(round(edge * picture._factor) for edge in moved))
 
 
 def overlay_reach(picture: Picture) -> int:

@@ -87,10 +87,17 @@ class DiagramTheme(OverlayTheme):
     number_size, number_room = 0.38, NUMBER_ROOM
     route_width, bead_radius, pin_radius = 0.16, 0.35, 0.48
 
+    def __init__(self, scene: Scene, shape: CellShape) -> None:
+        super().__init__(scene, shape)
+        # A race's maps are small, and its routes and their ends must stand out from the frontier.
+        self._thinnest_route, self._smallest_end = (
+            (3, min(9, shape.pin_size)) if scene.searches else (1, 0)
+        )
+
     def route_piece(self, crossing: Crossing, casing: float) -> Sprite:
         """Half a step each way, so that a route over a seam leaves one edge for the other."""
         shape = self.shape
-        width = max(1, shape.route_size * self.route_width)
+        width = max(self._thinnest_route, shape.route_size * self.route_width)
         pen = shape.pen(shape.size + width + casing)
         for side in set(crossing) - {NO_SIDE}:
             x, y = shape.spokes[side]
@@ -106,7 +113,9 @@ class DiagramTheme(OverlayTheme):
         return text_sprite(text, self.number_pixels, INK, bold=is_on_route, room=room)
 
     def pin(self, pin: Pin) -> Sprite:
-        radius = (self.shape.pin_size if pin.is_end else self.shape.size) * self.pin_radius
+        radius = self.shape.size * self.pin_radius
+        if pin.is_end:
+            radius = max(self.shape.pin_size * self.pin_radius, self._smallest_end)
         pen = self.shape.pen(math.ceil(radius * BADGE_REACH))
         draw_badge(pen, pin, radius)
         return pen.sprite()

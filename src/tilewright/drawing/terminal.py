@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from tilewright.board.markers import UNIT_MARKER
 from tilewright.errors import whole_number
 from tilewright.grid import Cell, Grid
 from tilewright.routing.crowds.moves import Moves
+from tilewright.routing.search import FRONTIER, STATE_NAMES, VISITED
 from tilewright.scene import Scene, flat, palette
 from tilewright.scene.palette import Color
 
@@ -23,6 +24,8 @@ COMFORTABLE_WIDTH = 120
 CHARACTER_ASPECT = 2
 FLAT_HEX_PITCH = 3
 RANGE_GLYPH = "o"
+STATE_GLYPHS = {VISITED: "o", FRONTIER: "x"}
+PANEL_GAP = 3
 RESET = "\x1b[0m"
 # The 256-color palette, which terminals support more widely than true color.
 CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
@@ -64,13 +67,19 @@ class _TextCell(NamedTuple):
 
 
 def draw_text(scene: Scene, *, color: bool = False, width: int | None = None) -> str:
-    fit = _fit(scene, None if width is None else whole_number("width", width, least=2))
-    texts, colors = _texts_and_colors(scene, fit)
-    grid = scene.board.grid
+    width = None if width is None else whole_number("width", width, least=2)
+    fit = _fit(scene, width)
+    if scene.searches:
+        drawn = _panels(scene, fit, width or COMFORTABLE_WIDTH)
+    else:
+        drawn = _lines(scene.board.grid, fit, *_texts_and_colors(scene, fit))
     lines = [
         _with_escapes(cells) if color else "".join(cell.text for cell in cells).rstrip()
-        for cells in _lines(grid, fit, texts, colors)
+        for cells in drawn
     ]
+    if scene.searches:
+        key = (f"{STATE_GLYPHS[state]} {name}" for state, name in STATE_NAMES.items())
+        lines.append(f"({', '.join(key)}, {palette.ROUTE_GLYPH} route)")
     if fit.is_shrunk:
         lines.append(f"(1 character = {fit.row_step}×{fit.col_step} cells)")
     hidden = [name for name in scene.board.layers() if scene.board.terrains[name].kind == "side"]
@@ -79,6 +88,30 @@ def draw_text(scene: Scene, *, color: bool = False, width: int | None = None) ->
     if hidden:
         lines.append(f"(not shown: {', '.join(hidden)})")
     return "\n".join(lines)
+
+
+def _panels(scene: Scene, fit: _Fit, width: int) -> Iterator[list[_TextCell]]:
+    """Each search's map under its name, as many side by side as fit."""
+    panels = [
+        [
+            [_TextCell(search._kind.title, None)],
+            *_lines(scene.board.grid, fit, *_texts_and_colors(scene.panel(search), fit)),
+        ]
+        for search in scene.searches
+    ]
+    pitch = max(_length(line) for panel in panels for line in panel) + PANEL_GAP
+    in_a_row = max(1, (width + PANEL_GAP) // pitch)
+    in_a_row = math.ceil(len(panels) / math.ceil(len(panels) / in_a_row))  # so that rows are even
+    for first in range(0, len(panels), in_a_row):
+        if first:
+            yield []
+        for *left, last in zip(*panels[first : first + in_a_row], strict=True):
+            padded = ([*line, _TextCell(" " * (pitch - _length(line)), None)] for line in left)
+            yield [*chain.from_iterable(padded), *last]
+
+
+def _length(line: list[_TextCell]) -> int:
+    return sum(len(cell.text) for cell in line)
 
 
 def _fit(scene: Scene, width: int | None) -> _Fit:
@@ -126,6 +159,13 @@ def _texts_and_colors(scene: Scene, fit: _Fit) -> tuple[list[list[str]], NDArray
             texts[is_reached] = list(map(scene.heat.text, scene.heat.values[is_reached].tolist()))
         elif scene.field is not None and scene.field.budget < math.inf:
             texts[is_reached] = RANGE_GLYPH
+    for search in scene.searches:
+        states = search._states()[part]
+        for state, glyph in STATE_GLYPHS.items():
+            texts[states == state] = glyph
+        ground, opacity = colors[states == VISITED], palette.VISITED_OPACITY
+        colors[states == VISITED] = ground + np.subtract(palette.VISITED_COLOR, ground) * opacity
+        colors[states == FRONTIER] = palette.FRONTIER_COLOR
     for index, route in enumerate(scene.routes):
         rows, cols = route.indices
         place = rows // fit.row_step, cols // fit.col_step

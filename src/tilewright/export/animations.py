@@ -1,4 +1,4 @@
-"""The GIFs of a scene: a wave search, or a crowd of units."""
+"""The GIFs of a scene: a wave search, a race of searches, or a crowd of units."""
 
 import math
 from collections.abc import Iterator
@@ -11,9 +11,9 @@ from PIL import Image
 
 from tilewright.drawing.canvas import Box, Canvas, Pixels
 from tilewright.drawing.layout import lay_out
-from tilewright.drawing.options import PictureOptions
+from tilewright.drawing.options import PictureOptions, clamp_scale
 from tilewright.drawing.picture import Picture, cells_of_pixels, overlay_reach, render_pixels
-from tilewright.drawing.registry import FALLBACK_STYLE
+from tilewright.drawing.registry import FALLBACK_STYLE, prefers_source_art
 from tilewright.drawing.tokens import Tokens
 from tilewright.errors import InputError, Option
 from tilewright.export.gif import (
@@ -22,16 +22,20 @@ from tilewright.export.gif import (
     GifFrame,
     GifPalette,
     Indices,
+    pace_of,
     write_frames,
 )
+from tilewright.export.race_frames import race_frames
 from tilewright.routing import Wave
 from tilewright.routing.crowds.moves import Moves
 from tilewright.routing.wave import Stage, round_zero
-from tilewright.scene import Scene, captions
+from tilewright.scene import Scene, captions, race
 from tilewright.scene.palette import LOAD, UNIT_COLORS, WHITE
 
-# At scale 1, a picture is shrunk to fit a screen.
-LONGEST_WAVE_SIDE, LONGEST_CROWD_SIDE = 1100, 1500
+# At scale 1, the maps are shrunk to fit this width and height.
+WAVE_SCREEN, RACE_SCREEN, CROWD_SCREEN = (1100, 1100), (1500, 700), (1500, 1500)
+# A race's cells are enlarged to this many pixels, if there is room.
+RACE_CELL = 32
 MAX_PIXELS = 2**22
 
 
@@ -40,15 +44,19 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
         write_frames(file, _crowd_frames(scene, scene.moves, options))
     elif scene.wave is not None:
         write_frames(file, _wave_frames(scene, scene.wave, options))
+    elif scene.searches:
+        write_frames(file, race_frames(scene, _race_options(scene, options)))
     else:
         raise InputError(
-            "A GIF shows a wave spreading, or units moving. Write it with the command wave, plan "
+            "A GIF shows a search, or units moving. Write it with the command wave, compare, plan "
             "or gather."
         )
     return []
 
 
-def _fit_to_screen(scene: Scene, options: PictureOptions, longest: int) -> PictureOptions:
+def _fit_to_screen(
+    scene: Scene, options: PictureOptions, screen: tuple[int, int], least_cell: int = 0
+) -> PictureOptions:
     if options.window is not None:
         raise InputError(
             "An animation shows the whole map: leave out ",
@@ -57,8 +65,9 @@ def _fit_to_screen(scene: Scene, options: PictureOptions, longest: int) -> Pictu
             Option("range"),
             ".",
         )
-    natural = max(lay_out(scene, replace(options, scale=1, frame=False)).size)
-    options = replace(options, scale=options.scale * min(1, longest / natural))
+    natural = lay_out(scene, replace(options, scale=1, frame=False))
+    factor = min(max(1, least_cell / natural.cell_size), *np.divide(screen, natural.size).tolist())
+    options = replace(options, scale=clamp_scale(options.scale * factor))
     width, height = lay_out(scene, options).size
     if width * height > MAX_PIXELS:
         raise InputError(
@@ -68,12 +77,18 @@ def _fit_to_screen(scene: Scene, options: PictureOptions, longest: int) -> Pictu
     return options
 
 
+def _race_options(scene: Scene, options: PictureOptions) -> PictureOptions:
+    """Small maps are clearest as diagrams, unless they come with art of their own."""
+    race.check_animated_size(scene.board.grid)
+    if options.style is None and not prefers_source_art(scene.board):
+        options = replace(options, style=FALLBACK_STYLE)
+    return _fit_to_screen(scene, options, RACE_SCREEN, RACE_CELL)
+
+
 # A wave search
 
 # Past these counts, a frame shows several rounds or steps.
 MAX_SPREADING_FRAMES, MAX_TRACING_FRAMES = 120, 80
-# A wave plays in about this long, unless its frames would be too quick to see.
-WAVE_MILLISECONDS, QUICKEST_MILLISECONDS = 14000, 60
 NEVER = np.iinfo(np.int32).max
 
 
@@ -84,7 +99,7 @@ def _wave_frames(scene: Scene, wave: Wave, options: PictureOptions) -> Iterator[
     takes more pixels from the next of them.
     """
     options = replace(options, style=options.style or FALLBACK_STYLE, has_a1_rulers=True)
-    options = _fit_to_screen(scene, options, LONGEST_WAVE_SIDE)
+    options = _fit_to_screen(scene, options, WAVE_SCREEN)
     whole = lay_out(scene, options)
     traced = whole.draw()
     parts = replace(scene, routes=()), replace(scene, routes=(), wave=round_zero(wave))
@@ -102,8 +117,7 @@ def _wave_frames(scene: Scene, wave: Wave, options: PictureOptions) -> Iterator[
 
 
 def _durations(stages: list[Stage]) -> list[int]:
-    pace = min(max(WAVE_MILLISECONDS // len(stages), QUICKEST_MILLISECONDS), SLOWEST_MILLISECONDS)
-    durations = [pace] * len(stages)
+    durations = [pace_of(len(stages))] * len(stages)
     last_round = sum(not stage.traced for stage in stages) - 1
     durations[0] = durations[last_round] = 2 * SLOWEST_MILLISECONDS
     durations[-1] = LAST_MILLISECONDS
@@ -169,7 +183,7 @@ FRAME_MILLISECONDS, SHORTEST_TICK_MILLISECONDS = 40, 80
 
 
 def _crowd_frames(scene: Scene, moves: Moves, options: PictureOptions) -> Iterator[GifFrame]:
-    fitted = _fit_to_screen(scene, options, LONGEST_CROWD_SIDE)
+    fitted = _fit_to_screen(scene, options, CROWD_SCREEN)
     picture = lay_out(scene, replace(fitted, shows_units=False))
     tokens = Tokens(moves, picture.centers, picture.cell_size)
     box = Box(0, 0, *picture.size)

@@ -20,6 +20,8 @@ Indices = NDArray[np.uint8]
 CAPTION_SIZE, CAPTION_HEIGHT, CAPTION_MARGIN = 17, 48, 28
 LONGEST_CAPTION = 140
 SLOWEST_MILLISECONDS, LAST_MILLISECONDS = 700, 2500
+# A search plays in about this long, unless its frames would be too quick to see.
+SEARCH_MILLISECONDS, QUICKEST_MILLISECONDS = 14000, 60
 # One color index is left over, for a pixel that is as in the frame before.
 COLORS = 255
 UNCHANGED = COLORS  # the transparent color
@@ -40,7 +42,8 @@ class GifPalette:
         self, images: Sequence[Image.Image], exact_colors: Sequence[Sequence[int]] = ()
     ) -> None:
         """It has the `exact_colors`, however few of the images' pixels do."""
-        sample = Image.fromarray(np.concatenate([np.asarray(image)[::2, ::2] for image in images]))
+        pixels = [np.asarray(image)[::2, ::2].reshape(1, -1, 3) for image in images]
+        sample = Image.fromarray(np.concatenate(pixels, axis=1))
         exact = [PAPER, INK, *exact_colors]
         self._image = sample.quantize(
             COLORS - len(exact), Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE
@@ -54,6 +57,11 @@ class GifPalette:
     def frame(self, picture: Indices, caption: str, milliseconds: float) -> GifFrame:
         strip = self.indices(_caption(caption, picture.shape[1]))
         return GifFrame(np.concatenate([picture, strip]), self.colors, milliseconds)
+
+
+def pace_of(frames: int) -> int:
+    """The milliseconds for each of a search's frames."""
+    return min(max(SEARCH_MILLISECONDS // frames, QUICKEST_MILLISECONDS), SLOWEST_MILLISECONDS)
 
 
 def _caption(text: str, width: int) -> Image.Image:

@@ -32,6 +32,8 @@ def title(scene: Scene) -> str:
     wave, recipe = scene.wave, scene.board.recipe
     if scene.moves is not None:
         return _moves_title(scene.moves)
+    if scene.searches:
+        return _searches_title(scene)
     if wave is not None:
         start = scene.name_of(wave.start)
         if wave.route is not None:
@@ -68,6 +70,15 @@ def own_title(board: Board) -> str:
     """The board's attribute `title`, or nothing."""
     is_titled = board.has_attribute(TITLE)
     return str(board.attribute(TITLE)[is_titled][0]) if is_titled.any() else ""
+
+
+def _searches_title(scene: Scene) -> str:
+    first, count = scene.searches[0], len(scene.searches)
+    who = f"{first._kind.title} search" if count == 1 else f"{count} searches"
+    goals = len(first.goals)
+    goal = scene.name_of(first.goals[0]) if goals == 1 else f"any of {goals:,} goals"
+    trip = f"{scene.name_of(first.start)} to {goal}"
+    return f"{who}: {trip}" if first.route else f"{who}: no route from {trip}"
 
 
 def _field_title(scene: Scene, field: Field) -> str:
@@ -131,10 +142,8 @@ def subtitle(scene: Scene) -> str:
             f"{moves_in_words(moves.grid, moves.movement)} Each tick a unit steps or waits. {key}"
         )
     if wave is None:
-        moved = scene.field or next(iter(scene.routes), None)
-        mover = "" if moved is None else f" Movement: {moved.movement.name}."
-        return f"{grid_in_words(scene.board.grid)}.{mover}"
-    rule = moves_in_words(wave.grid, wave.movement)
+        return f"{grid_in_words(scene.board.grid)}. {rules_used(scene)}".rstrip()
+    rule = rule_in_words(wave.grid, wave.movement)
     if wave.route is None:
         return f"{rule} The wave spread until no free cell was left."
     goal = scene.name_of(wave.route.goal)
@@ -156,6 +165,16 @@ def stagger_in_words(grid: Grid) -> str:
 
 def moves_in_words(grid: Grid, movement: Movement) -> str:
     return "Six directions." if grid.is_hex else DIAGONALS_IN_WORDS[movement.diagonals]
+
+
+def rule_in_words(grid: Grid, movement: Movement) -> str:
+    return f"Movement: {movement.name}. {moves_in_words(grid, movement)}"
+
+
+def rules_used(scene: Scene) -> str:
+    """The movement of each route, wave, field and search. Nothing, if there is none."""
+    results = filter(None, (scene.wave, scene.field, *scene.searches, *scene.routes))
+    return " ".join(dict.fromkeys(rule_in_words(each.grid, each.movement) for each in results))
 
 
 def cost_in_words(cost: float) -> str:

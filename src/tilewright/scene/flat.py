@@ -9,7 +9,9 @@ from tilewright.routing import Router
 from tilewright.scene import Scene, palette
 
 Part = tuple[slice, slice]
+Kinds = tuple[str, ...]
 
+AREAS_AND_LINES = ("area", "line")
 EVERYWHERE: Part = (slice(None), slice(None))
 COSTLIEST_GROUND = palette.rgb("#B89A6A")
 BLOCKED_SHADE = 0.65
@@ -36,18 +38,20 @@ def own_costs(board: Board, part: Part = EVERYWHERE) -> NDArray[np.float64] | No
     return np.where(board.has_attribute(ENTRY_COST)[part], board.attribute(ENTRY_COST)[part], 1.0)
 
 
-def paint_terrain(colors: NDArray[np.uint8], board: Board, part: Part = EVERYWHERE) -> None:
+def paint_terrain(
+    colors: NDArray[np.uint8], board: Board, part: Part = EVERYWHERE, kinds: Kinds = AREAS_AND_LINES
+) -> None:
     """Color each cell as its topmost terrain. Sides are too thin to show."""
     for name, masks in board.layers().items():
-        if board.terrains[name].kind != "side":
+        if board.terrains[name].kind in kinds:
             colors[masks[part] != 0] = palette.color_of(board.terrains[name])
 
 
-def diagram_colors(scene: Scene) -> NDArray[np.uint8]:
+def diagram_colors(scene: Scene, kinds: Kinds = AREAS_AND_LINES) -> NDArray[np.uint8]:
     """Ground and terrain. Blocked cells are darkened, or water would look like a wave's blue."""
     colors = ground_colors(scene.board)
-    paint_terrain(colors, scene.board)
-    search = scene.wave or scene.field
+    paint_terrain(colors, scene.board, kinds=kinds)
+    search = scene.wave or scene.field or next(iter(scene.searches), None)
     if search is not None:
         is_blocked = ~Router(scene.board, search.movement).free_cells()
         wall = np.array(palette.WALL_COLOR)

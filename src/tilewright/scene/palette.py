@@ -45,6 +45,11 @@ UNIT_COLORS = tuple(
     )
 )
 LOAD = rgb("#FFD23F")
+# A search's cells. The ground shows through the visited ones, and no terrain has the frontier's hue.
+VISITED_COLOR, VISITED_OPACITY = rgb("#5B8DEF"), 0.4
+FRONTIER_COLOR, FRONTIER_OPACITY = rgb("#D6187C"), 0.2
+# Shares of a cell: the outline that marks the frontier, where cells are large enough for one.
+FRONTIER_RING, FRONTIER_RING_WIDTH = 0.8, 0.1
 
 # Lightness falls steadily, so the order survives color blindness, and ink reads on every shade.
 WAVE_STOPS = (0, 0.22, 0.45, 0.68, 1)

@@ -29,6 +29,7 @@ from tilewright.routing import Field, Movement, Route, Router, Wave
 from tilewright.routing.crowds.moves import Moves
 from tilewright.routing.movement import depends_on_height
 from tilewright.routing.pricing import cell_costs
+from tilewright.routing.search import VISITED, Search
 from tilewright.scene.palette import WAVE_SHADES
 from tilewright.scene.players import PlayersView, players_view
 from tilewright.sight import Sight, visible
@@ -43,7 +44,7 @@ MARKER_MEANINGS = {UNIT_MARKER: "unit", RESOURCE_MARKER: "resource", BASE_MARKER
 
 
 class Heat(NamedTuple):
-    """A wave or a field as a heat map: a shade and a number on each cell.
+    """A wave, a field or a search as a heat map: a shade and a number on each cell.
 
     `levels` run from 0 to `top`, and are -1 on the cells that were not reached.
     """
@@ -56,7 +57,7 @@ class Heat(NamedTuple):
     is_integer: bool
 
     @classmethod
-    def of(cls, result: Wave | Field) -> "Heat":
+    def of(cls, result: Wave | Field | Search) -> "Heat":
         if isinstance(result, Wave):
             return cls(
                 levels=result.labels,
@@ -66,12 +67,16 @@ class Heat(NamedTuple):
                 highest=result.last_round,
                 is_integer=True,
             )
-        costs = result.cost[result.mask]
+        if isinstance(result, Field):
+            values, mask = result.cost, result.mask
+        else:
+            values, mask = result._priorities(), result._states() == VISITED
+        costs = values[mask]
         lowest, highest = float(costs.min()), float(costs.max())
         levels = np.full(result.grid.shape, -1, np.int32)
-        levels[result.mask] = (costs - lowest) / (highest - lowest or 1) * (WAVE_SHADES - 1)
+        levels[mask] = (costs - lowest) / (highest - lowest or 1) * (WAVE_SHADES - 1)
         is_integer = bool((costs == costs.round()).all())
-        return cls(levels, WAVE_SHADES - 1, result.cost, lowest, highest, is_integer)
+        return cls(levels, WAVE_SHADES - 1, values, lowest, highest, is_integer)
 
     def text(self, value: float) -> str:
         """A value, short enough for a cell."""
@@ -97,7 +102,10 @@ class Pin(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
-    """`routes` includes the wave's own. The players' board lists no rooms, so see `shown_rooms`."""
+    """`routes` includes those of the wave and the searches.
+
+    The players' board lists no rooms, so see `shown_rooms`.
+    """
 
     board: Board
     routes: tuple[Route, ...] = ()
@@ -107,16 +115,17 @@ class Scene:
     moves: Moves | None = None
     is_for_players: bool = False
     shown_rooms: tuple[Room, ...] = ()
+    searches: tuple[Search, ...] = ()
 
     @classmethod
     def of(cls, board: Board, results: Iterable[object]) -> "Scene":
         """Put each result in its field. None is ignored, so `wave.route` can be given as it is."""
         given = [result for result in results if result is not None]
         for result in given:
-            if not isinstance(result, Route | Wave | Field | Sight | Moves):
+            if not isinstance(result, Route | Wave | Search | Field | Sight | Moves):
                 raise InputError(
-                    f"Cannot draw {quote(result)}: give a Route, Wave, Field, Sight, Plan or "
-                    "Gathering."
+                    f"Cannot draw {quote(result)}: give a Route, Wave, Search, Field, Sight, Plan "
+                    "or Gathering."
                 )
             if result.grid != board.grid:
                 raise InputError(
@@ -132,7 +141,11 @@ class Scene:
                 "These would hide each other: draw one wave or field, one sight, and one plan or "
                 "gathering."
             )
-        routes = [wave.route for wave in waves if wave.route is not None]
+        searches = tuple(dict.fromkeys(result for result in given if isinstance(result, Search)))
+        if searches and (waves or fields or moves):
+            raise InputError("A search would hide a wave, a field or units: draw it without them.")
+        _check_same_trip(searches)
+        routes = [each.route for each in (*waves, *searches) if each.route is not None]
         routes += [result for result in given if isinstance(result, Route)]
         return cls(
             board,
@@ -141,7 +154,23 @@ class Scene:
             next(iter(fields), None),
             next(iter(sights), None),
             next(iter(moves), None),
+            searches=searches,
         )
+
+    def panel(self, search: Search) -> "Scene":
+        """With one search in place of all, as a race shows each on a map of its own."""
+        found = [each.route for each in self.searches]
+        routes = (search.route, *(route for route in self.routes if route not in found))
+        return replace(self, searches=(search,), routes=tuple(filter(None, routes)))
+
+    def check_one_map(self, option: Option) -> None:
+        """For an option that lays the map under a table's grid."""
+        if len(self.searches) > 1:
+            raise InputError(
+                "Each search is drawn on a map of its own, and ",
+                option,
+                " is for one map: leave it out, or give one search.",
+            )
 
     @property
     def has_search(self) -> bool:
@@ -161,6 +190,7 @@ class Scene:
             )
         self._check_costs_are_public(view)
         self._check_shadows_are_public(view)
+        self._check_searches_are_public(view)
         if recipe is not None:
             levels = {key: recipe.options[key] for key in LEVEL_OPTIONS if key in recipe.options}
             view.board.recipe = recipe._replace(seed=0, options=levels)
@@ -168,7 +198,9 @@ class Scene:
 
     def _check_costs_are_public(self, view: PlayersView) -> None:
         """A gap, a bump or a detour would show a locked door, a trap or a secret attribute."""
-        for result in (*self.routes, self.wave, self.field, self.moves):
+        traced = [search.route for search in self.searches]  # which have a check of their own
+        routes = [route for route in self.routes if route not in traced]
+        for result in (*routes, self.wave, self.field, self.moves):
             if result is None:
                 continue
             found_on = result._underlying_map()
@@ -200,6 +232,23 @@ class Scene:
                 f"{cells_where(own != public)[0]} is seen. Find it on the players' version."
             )
 
+    def _check_searches_are_public(self, view: PlayersView) -> None:
+        """The order of visits, a cost or an estimate could each show a secret, even a far one."""
+        for search in self.searches:
+            from tilewright.routing.tracing import trace
+
+            with suppress(InputError, NoRoute):
+                router = Router(view.board, search.movement)
+                if trace(router, search.start, search.goals, search.algorithm) == search:
+                    continue
+            raise InputError(
+                f"The search {search.algorithm} would give away a secret, which changes its steps "
+                "or its estimates. Trace it on the players' version, or show that terrain or "
+                "attribute with ",
+                Option("public"),
+                ".",
+            )
+
     def _cells_of_results(self) -> NDArray[np.bool_]:
         is_drawn = self.route_mask.copy()
         if self.heat is not None:
@@ -216,6 +265,11 @@ class Scene:
     def heat(self) -> Heat | None:
         result = self.wave or self.field
         return None if result is None else Heat.of(result)
+
+    @cached_property
+    def numbers(self) -> Heat | None:
+        """What is written in the cells: the heat, or the priorities of a search's visited cells."""
+        return next((Heat.of(each) for each in self.searches if each.visited), self.heat)
 
     @cached_property
     def route_mask(self) -> NDArray[np.bool_]:
@@ -247,9 +301,9 @@ class Scene:
                 pins.update(dict.fromkeys(shown, _pin_of(name)))
         starts = [route.start for route in self.routes]
         goals = [route.goal for route in self.routes]
-        if self.wave is not None:
-            starts.append(self.wave.start)
-            goals += self.wave.goals
+        for search in filter(None, (self.wave, *self.searches)):
+            starts.append(search.start)
+            goals += search.goals
         if self.field is not None:
             (goals if self.field.toward else starts).extend(self.field.sources)
         if self.sight is not None:
@@ -272,6 +326,25 @@ class Scene:
         if markers:
             return max(markers, key=_rank)
         return self.board.a1(cell) if self.board._is_table else str(cell)
+
+
+def _check_same_trip(searches: Sequence[Search]) -> None:
+    """What is said of a race holds only if its searches differ in nothing but the algorithm."""
+    for search in searches[1:]:
+        first = searches[0]
+        differs = {
+            "start": search.start != first.start,
+            "goal": set(search.goals) != set(first.goals),
+            "movement": search.movement != first.movement,
+            "map": (search.route is None) != (first.route is None)
+            or not np.array_equal(search._history.estimates, first._history.estimates)
+            or sum(each.algorithm == search.algorithm for each in searches) > 1,
+        }
+        for what in filter(differs.get, differs):
+            raise InputError(
+                f"{first} and {search} differ in their {what}. Trace them with the same {what}, "
+                "or draw each alone."
+            )
 
 
 def _differing_costs(board: Board, public: Board, movement: Movement) -> NDArray[np.bool_]:

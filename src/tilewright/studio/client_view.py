@@ -16,6 +16,7 @@ from tilewright.grid.layouts import COMPASS
 from tilewright.routing import MOVEMENTS, Router
 from tilewright.routing.crowds.moves import Moves
 from tilewright.routing.movement import DIAGONAL_RULES
+from tilewright.scene import captions
 from tilewright.studio import messages, serializers
 from tilewright.studio.messages import Frame, Json, Point, View
 from tilewright.studio.tiles import TileStream
@@ -192,6 +193,9 @@ class ClientView:
             answer = trips.answer(trip, self._document)
             self._shader = serializers.shader_of(answer)
             self._moves = next((each for each in answer.results if isinstance(each, Moves)), None)
+            if answer.words and trip.shown != "sight":
+                board = self._document.board
+                answer.words += f" {captions.moves_in_words(board.grid, trip.movement(board))}"
             return serializers.trip_frame(trip, answer, shape)
         if self._needs("moves", self._moves):
             return serializers.moves_frame(self._moves)

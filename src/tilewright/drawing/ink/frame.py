@@ -93,4 +93,6 @@ def _headings(scene: Scene) -> tuple[str, str]:
         if level := 1 + sum(count - 1 for count in counts if isinstance(count, int)):
             parts.append(f"Level {level}")
     parts.append(f"One {'hex' if board.grid.is_hex else 'square'} is 5 ft")
+    if rules := captions.rules_used(scene):
+        parts.append(rules)
     return own or captions.title(scene), "   ·   ".join(parts)

@@ -15,6 +15,7 @@ from PIL import Image
 from tilewright.drawing import lay_out_for
 from tilewright.drawing.canvas import Box
 from tilewright.drawing.picture import cell_spacing, render_pixels
+from tilewright.errors import Option
 from tilewright.export.options import PngOptions
 from tilewright.grid import Grid
 from tilewright.scene import Scene
@@ -53,6 +54,7 @@ class TabletopPicture:
     """A pixel (x, y) of the picture goes to `stretch` × (x, y) + `shift`."""
 
     def __init__(self, scene: Scene, options: PngOptions) -> None:
+        scene.check_one_map(Option("vtt"))
         grid, is_foundry = scene.board.grid, options.vtt == "foundry"
         size = max(round(FOUNDRY_SIZE * options.scale), SMALLEST_FOUNDRY_SIZE)
         roll20 = _roll20_grid(grid)

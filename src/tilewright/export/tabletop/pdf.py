@@ -104,6 +104,7 @@ def write(file: IO[bytes], scene: Scene, options: PdfOptions) -> list[str]:
     numbers = options.numbers or scene.board.grid.is_hex
     writer = _PdfWriter(file, scene, replace(options, numbers=numbers, window=None))
     if options.inch:
+        scene.check_one_map(Option("inch", True))
         writer.add_life_size_pages()
     else:
         writer.add_whole_map()
@@ -180,7 +181,8 @@ class _PdfWriter:
     def add_whole_map(self) -> None:
         picture = self._lay_out_within(self._options, PAGE_PIXELS)
         _, place = self._fill_page(picture)
-        self._outline_hexes(picture, Box(0, 0, *picture.size), place)
+        if len(self._scene.searches) < 2:  # or only the first of their maps would have outlines
+            self._outline_hexes(picture, Box(0, 0, *picture.size), place)
         self.canvas.showPage()
 
     # One inch to a cell

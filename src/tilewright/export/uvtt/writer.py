@@ -121,7 +121,8 @@ def _write_back(
 
 
 def _draw_results(document: Json, scene: Scene, options: ExportOptions) -> str:
-    image, file = lay_out(scene, _frameless(options, "tiles", 1)).draw(), io.BytesIO()
+    on_one_map = replace(scene, searches=())  # their routes stay
+    image, file = lay_out(on_one_map, _frameless(options, "tiles", 1)).draw(), io.BytesIO()
     # The last row and col may be only partly in the file's picture.
     size = UvttMap(document).size / scene.board.shape[::-1] * image.size
     width, height = (max(round(side), 1) for side in size)

@@ -180,7 +180,7 @@ def steps_table(scene: Scene, name: str) -> Table:
         plain_rows(headings, 0, CENTERED._replace(is_bold=True)),
         plain_rows(lines, 1, CENTERED),
         plain_rows([[captions.title(scene)]], below, BOLD),
-        plain_rows([[SIGNATURE]], below + 1, NOTE_STYLE),
+        plain_rows([[captions.rules_used(scene)], [SIGNATURE]], below + 1, NOTE_STYLE),
     )
     return Table(name, rows, [Columns(0, len(STEP_HEADINGS), STEP_WIDTH)])
 

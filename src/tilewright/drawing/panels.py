@@ -1,0 +1,121 @@
+"""The frame of a race: a panel for each search, side by side, with its rule and its counts."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+
+from tilewright.drawing.canvas import Box, Canvas, Sprite
+from tilewright.drawing.frame import (
+    LONGEST_TITLE,
+    MARGIN,
+    NARROWEST,
+    SUBTITLE_SIZE,
+    TITLE_SIZE,
+    Placed,
+    lay_out_legend,
+    zoom_for,
+)
+from tilewright.drawing.pen import font, one_line, text_sprite
+from tilewright.drawing.style import MapPainter
+from tilewright.scene import Scene, captions, race
+from tilewright.scene.palette import FAINT_INK, INK, Color
+
+# Maps are arranged to fill this shape, which is what their text leaves of a wide screen.
+SCREEN_ASPECT = 2.1
+# Pixels, at zoom 1. A line of text is this many times as high as its letters.
+LEADING = 1.5
+NAME_SIZE, RULE_SIZE, COUNTS_SIZE, VERDICT_SIZE = 19, 13, 15, 16
+PANEL_GAP, NARROWEST_PANEL = 24, 300
+LEAST_ZOOM = 0.8
+
+
+def panel_columns(count: int, width: float, height: float) -> int:
+    """How many maps of this size to put in a row, so that they are largest on a screen."""
+
+    def screen_height(columns: int) -> float:
+        return max(columns * width / SCREEN_ASPECT, math.ceil(count / columns) * height)
+
+    return min((each for each in range(count, 0, -1) if count % each == 0), key=screen_height)
+
+
+class PanelFrame:
+    """It paints all but the first panel's map, whose top left is pixel (0, 0).
+
+    `maps` are the boxes of the panels' maps, and `counts` those of the lines of counts over them.
+    """
+
+    def __init__(
+        self, scene: Scene, painters: Sequence[MapPainter], scale: float, *, has_text: bool
+    ) -> None:
+        self._painters, box = painters, painters[0].box
+        self._placed: list[Placed] = []
+        columns = panel_columns(len(painters), box.width, box.height)
+        rows = math.ceil(len(painters) / columns)
+        all_maps = Box(0, 0, columns * box.width, rows * box.height)
+        self.zoom = zoom = zoom_for(all_maps, max(scale, LEAST_ZOOM / painters[0].enlargement))
+        gap, headroom, width = round(PANEL_GAP * zoom), 0, box.width
+        if has_text:
+            headroom = sum(map(self._line_height, (NAME_SIZE, RULE_SIZE, COUNTS_SIZE))) + gap // 4
+            width = max(width, round(max(NARROWEST_PANEL, NARROWEST / columns) * zoom))
+        self.maps = [
+            box.moved(index % columns * (width + gap), index // columns * (box.height + gap)).moved(
+                0, index // columns * headroom
+            )
+            for index in range(len(painters))
+        ]
+        self.counts: list[Box] = []
+        self.page = Box(0, -headroom, columns * (width + gap) - gap, self.maps[-1].bottom)
+        if has_text:
+            for search, panel in zip(scene.searches, self.maps, strict=True):
+                line = Box(panel.left, 0, panel.left + width, panel.top - headroom)
+                line = self._add_line(line, search._kind.title, NAME_SIZE, bold=True)
+                line = self._add_line(line, race.rule(search), RULE_SIZE, FAINT_INK)
+                self.counts.append(self._add_line(line, race.outcome(search), COUNTS_SIZE))
+            self._add_title(scene, gap)
+            self._add_verdict_and_legend(scene, gap)
+            self.page = self.page.grown(round(MARGIN * zoom))
+
+    def paint(self, canvas: Canvas) -> None:
+        for painter, panel in zip(self._painters[1:], self.maps[1:], strict=True):
+            painter.paint(Canvas(canvas.box.moved(-panel.left, -panel.top), canvas.pixels))
+        for sprite, x, y in self._placed:
+            canvas.blit(sprite, x, y)
+
+    def _line_height(self, size: float) -> int:
+        return round(size * LEADING * self.zoom)
+
+    def _add_line(
+        self, above: Box, text: str, size: float, color: Color = INK, *, bold: bool = False
+    ) -> Box:
+        """Write under a box, and as wide. Returns the line's own box."""
+        line = above._replace(top=above.bottom, bottom=above.bottom + self._line_height(size))
+        self._placed.append(line_of_text(line, text, color, bold=bold))
+        return line
+
+    def _add_title(self, scene: Scene, gap: int) -> None:
+        top = self.page.top - gap // 2 - sum(map(self._line_height, (TITLE_SIZE, SUBTITLE_SIZE)))
+        title = one_line(captions.title(scene), LONGEST_TITLE)
+        subtitle = one_line(captions.subtitle(scene), LONGEST_TITLE)
+        line = self._add_line(self.page._replace(bottom=top), title, TITLE_SIZE, bold=True)
+        self._add_line(line, subtitle, SUBTITLE_SIZE, FAINT_INK)
+        self.page = self.page._replace(top=top)
+
+    def _add_verdict_and_legend(self, scene: Scene, gap: int) -> None:
+        verdict, line = race.verdict(scene.searches), self.page.moved(0, gap // 2)
+        length = font(VERDICT_SIZE * self.zoom).getlength(verdict)
+        # A line of wider letters than usual is shrunk to fit, so some room is left to spare.
+        for text in textwrap.wrap(verdict, max(1, int(0.95 * len(verdict) * line.width / length))):
+            line = self._add_line(line, text, VERDICT_SIZE)
+        legend, height = lay_out_legend(self._painters[0], line.width, self.zoom)
+        self._placed += [(sprite, x, line.bottom + gap // 4 + y) for sprite, x, y in legend]
+        self.page = self.page._replace(bottom=line.bottom + height)
+
+
+def line_of_text(
+    line: Box, text: str, color: Color = INK, *, bold: bool = False
+) -> tuple[Sprite, int, int]:
+    """Text from the left of a box, at the size that suits its height."""
+    sprite = text_sprite(
+        text, line.height / LEADING, color, bold=bold, anchor="lm", room=line.width
+    )
+    return sprite, line.left, (line.top + line.bottom) // 2

@@ -1,0 +1,120 @@
+"""A race: several searches for one trip, and the words that say why their results differ.
+
+Every claim is checked against the results themselves, so none is made where it does not hold.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from tilewright.errors import InputError, Option, count_of
+from tilewright.grid import Grid
+from tilewright.routing import Route
+from tilewright.routing.search import FRONTIER, Search
+from tilewright.scene.captions import cost_in_words
+
+MAX_ANIMATED_CELLS = 100_000
+# By a search's priority: why its route can cost more than another's.
+WHY_COSTLIER = {
+    "steps": ": it counts steps, and ignores what they cost",
+    "estimate": ": it follows the estimate, and ignores the cost so far",
+}
+# By a search's priority: what is known of its route, with no other to compare.
+GUARANTEES = {
+    "steps": "No route has fewer steps, though it ignores what they cost.",
+    "cost": "No route is cheaper.",
+    "sum": "No route is cheaper, because its estimate is never too high.",
+    "estimate": "It ignores the cost so far, so it cannot tell whether a cheaper route exists.",
+}
+# By whether the search with fewer visits, and the one with more, use the estimate.
+WHY_FEWER = {
+    (True, False): "because the estimate steers it toward the goal",
+    (False, True): "because the estimate is misleading here",
+    (True, True): "because only one of them counts the cost so far",
+    (False, False): "because one spreads by steps and the other by cost",
+}
+
+
+def check_animated_size(grid: Grid) -> None:
+    if grid.window.area > MAX_ANIMATED_CELLS:
+        raise InputError(
+            f"A race is played on up to {MAX_ANIMATED_CELLS:,} cells, and this map has "
+            f"{grid.window.area:,}. Read a part of it with ",
+            Option("range"),
+            " or a picture with ",
+            Option("cells", "auto"),
+            ", or write a PNG of the finished searches.",
+        )
+
+
+def rule(search: Search) -> str:
+    return f"Visits the cell with the {search._kind.rule}."
+
+
+def progress(search: Search, tick: int) -> str:
+    """A search's counts after this tick, or its result if it has ended by then."""
+    if tick >= len(search.visited):
+        return outcome(search)
+    return f"{tick:,} visited, {np.count_nonzero(search._states(tick) == FRONTIER):,} in frontier"
+
+
+def outcome(search: Search) -> str:
+    visited, route = f"{len(search.visited):,} visited", search.route
+    if route is None:
+        return f"{visited}, no route"
+    return f"{visited}, {count_of(route.steps, 'step')}, cost {cost_in_words(route.cost)}"
+
+
+def verdict(searches: Sequence[Search]) -> str:
+    """How the routes and the numbers of visits differ, and why."""
+    first = searches[0]
+    routes = {search: search.route for search in searches if search.route is not None}
+    who = first._kind.title if len(searches) == 1 else "each search"
+    visited = count_of(len(first.visited), "cell")
+    if first.route is None:
+        return f"There is no route, so {who} visited all that the start leads to: {visited}."
+    if first.route.steps == 0:
+        return f"The start is a goal, so {who} stopped at once."
+    if len(searches) == 1:
+        return f"{who} visited {visited}. {GUARANTEES[first._kind.priority]}"
+    return f"{_compare_routes(routes)} {_compare_visits(searches)}"
+
+
+def _compare_routes(routes: dict[Search, Route]) -> str:
+    least = min(route.cost for route in routes.values())
+    best = [search for search, route in routes.items() if math.isclose(route.cost, least)]
+    cost, is_proven = cost_in_words(least), any(each._kind.finds_cheapest for each in best)
+    if len(best) == len(routes):
+        everyone = "Both" if len(best) == 2 else "All"
+        proof = ", and none is cheaper" if is_proven else ""
+        return f"{everyone} found a route of cost {cost}{proof}."
+    found = "a cheapest" if is_proven else "the cheaper"
+    sentences = [f"{_titles(best)} found {found} route, of cost {cost}."]
+    for search, route in routes.items():
+        if search not in best:
+            more, why = cost_in_words(route.cost - least), WHY_COSTLIER.get(search._kind.priority)
+            sentences.append(f"{search._kind.title} pays {more} more{why or ''}.")
+    return " ".join(sentences)
+
+
+def _compare_visits(searches: Sequence[Search]) -> str:
+    counts = {search: len(search.visited) for search in searches}
+    if len(set(counts.values())) == 1:
+        has_estimate = any(search._kind.uses_estimate for search in searches)
+        remark = ", so the estimate made no difference to that" if has_estimate else ""
+        return f"Each visited {count_of(counts[searches[0]], 'cell')}{remark}."
+    # Dijkstra and A* differ only in the estimate, so they show best what it is worth.
+    pair = [search for search in searches if search._kind.finds_cheapest]
+    compared = pair if len({counts[search] for search in pair}) == 2 else searches
+    fewer, more = min(compared, key=counts.__getitem__), max(compared, key=counts.__getitem__)
+    why = WHY_FEWER[fewer._kind.uses_estimate, more._kind.uses_estimate]
+    return (
+        f"{fewer._kind.title} visited {count_of(counts[fewer], 'cell')} where "
+        f"{more._kind.title} visited {counts[more]:,}, {why}."
+    )
+
+
+def _titles(searches: Sequence[Search]) -> str:
+    *others, last = (search._kind.title for search in searches)
+    return f"{', '.join(others)} and {last}" if others else last
