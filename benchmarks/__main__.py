@@ -8,6 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks import (
+    classroom,
     commands,
     crowds,
     dungeons,
@@ -57,6 +58,9 @@ BENCHMARKS = {
     "tiled": tiled.reading,
     "spreadsheets": spreadsheets.workbooks,
     "studio": studio.strokes,
+    "trace": classroom.tracing,
+    "race-page": classroom.page,
+    "race-gif": classroom.gif,
     "survey-memory": surveys.memory,
     "survey-processes": surveys.processes,
     "commands": commands.growth,

@@ -71,7 +71,7 @@ def compare(
         print(json.dumps({search.algorithm: _as_json(search) for search in searches}))
     else:
         print(f"{captions.title(scene)}. {rule}", _table(searches), sep="\n\n", end="\n\n")
-        print(race.verdict(searches))
+        print(*race.verdict(searches), sep="\n")
     return ExitCode.DONE if searches[0].route else ExitCode.ANSWER_IS_NO
 
 

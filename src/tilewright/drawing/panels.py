@@ -101,7 +101,7 @@ class PanelFrame:
         self.page = self.page._replace(top=top)
 
     def _add_verdict_and_legend(self, scene: Scene, gap: int) -> None:
-        verdict, line = race.verdict(scene.searches), self.page.moved(0, gap // 2)
+        verdict, line = " ".join(race.verdict(scene.searches)), self.page.moved(0, gap // 2)
         length = font(VERDICT_SIZE * self.zoom).getlength(verdict)
         # A line of wider letters than usual is shrunk to fit, so some room is left to spare.
         for text in textwrap.wrap(verdict, max(1, int(0.95 * len(verdict) * line.width / length))):

@@ -30,7 +30,7 @@ GUARANTEES = {
 # By whether the search with fewer visits, and the one with more, use the estimate.
 WHY_FEWER = {
     (True, False): "because the estimate steers it toward the goal",
-    (False, True): "because the estimate is misleading here",
+    (False, True): "as the estimate is no help here",
     (True, True): "because only one of them counts the cost so far",
     (False, False): "because one spreads by steps and the other by cost",
 }
@@ -66,43 +66,43 @@ def outcome(search: Search) -> str:
     return f"{visited}, {count_of(route.steps, 'step')}, cost {cost_in_words(route.cost)}"
 
 
-def verdict(searches: Sequence[Search]) -> str:
-    """How the routes and the numbers of visits differ, and why."""
+def verdict(searches: Sequence[Search]) -> list[str]:
+    """Sentences on how the routes and the numbers of visits differ, and why."""
     first = searches[0]
     routes = {search: search.route for search in searches if search.route is not None}
     who = first._kind.title if len(searches) == 1 else "each search"
     visited = count_of(len(first.visited), "cell")
     if first.route is None:
-        return f"There is no route, so {who} visited all that the start leads to: {visited}."
+        return [f"There is no route, so {who} visited all that the start leads to: {visited}."]
     if first.route.steps == 0:
-        return f"The start is a goal, so {who} stopped at once."
+        return [f"The start is a goal, so {who} stopped at once."]
     if len(searches) == 1:
-        return f"{who} visited {visited}. {GUARANTEES[first._kind.priority]}"
-    return f"{_compare_routes(routes)} {_compare_visits(searches)}"
+        return [f"{who} visited {visited}.", GUARANTEES[first._kind.priority]]
+    return [*_compare_routes(routes), _compare_visits(searches)]
 
 
-def _compare_routes(routes: dict[Search, Route]) -> str:
+def _compare_routes(routes: dict[Search, Route]) -> list[str]:
     least = min(route.cost for route in routes.values())
     best = [search for search, route in routes.items() if math.isclose(route.cost, least)]
     cost, is_proven = cost_in_words(least), any(each._kind.finds_cheapest for each in best)
     if len(best) == len(routes):
         everyone = "Both" if len(best) == 2 else "All"
         proof = ", and none is cheaper" if is_proven else ""
-        return f"{everyone} found a route of cost {cost}{proof}."
+        return [f"{everyone} found a route of cost {cost}{proof}."]
     found = "a cheapest" if is_proven else "the cheaper"
     sentences = [f"{_titles(best)} found {found} route, of cost {cost}."]
     for search, route in routes.items():
         if search not in best:
             more, why = cost_in_words(route.cost - least), WHY_COSTLIER.get(search._kind.priority)
             sentences.append(f"{search._kind.title} pays {more} more{why or ''}.")
-    return " ".join(sentences)
+    return sentences
 
 
 def _compare_visits(searches: Sequence[Search]) -> str:
     counts = {search: len(search.visited) for search in searches}
     if len(set(counts.values())) == 1:
         has_estimate = any(search._kind.uses_estimate for search in searches)
-        remark = ", so the estimate made no difference to that" if has_estimate else ""
+        remark = ": here the estimate saves no visits" if has_estimate else ""
         return f"Each visited {count_of(counts[searches[0]], 'cell')}{remark}."
     # Dijkstra and A* differ only in the estimate, so they show best what it is worth.
     pair = [search for search in searches if search._kind.finds_cheapest]
