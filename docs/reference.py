@@ -46,7 +46,8 @@ TYPES = {
     "MaskLike": 'A [mask](grids.md#masks): its number, a name like `"N_SE"`, or a set of sides',
     "MovementLike": "A `Movement`, the name of a [preset](movement.md), or a TOML file",
     "MapLike": "A `Board`, or an array of entry costs in which 0 and infinity are walls",
-    "Result": "A `Route`, `Wave`, `Field`, `Sight`, `Plan` or `Gathering`. None is passed over",
+    "Result": "A `Route`, `Wave`, `Search`, `Field`, `Sight`, `Plan` or `Gathering`. None is "
+    "passed over",
     "FilePath": "Text, or a path",
     "AttributeValue": "A boolean, a number or text",
     "PixelWindow": "Left, top, right and bottom, in pixels",
@@ -91,7 +92,7 @@ PARAMETERS = {
     "path": "The file",
 }
 # Only the library makes these.
-RESULTS = "Edit Field Gathering NoPlan NoRoute Patch Picture Plan Route Sight Survey Wave"
+RESULTS = "Edit Field Gathering NoPlan NoRoute Patch Picture Plan Route Search Sight Survey Wave"
 PROTOCOLS = {
     "__contains__": "`in`",
     "__getitem__": "`[]`",
@@ -133,6 +134,7 @@ def _samples() -> dict[type, Any]:
     outline = tw.Outline.rectangle(0, 0, 1, 1)
     samples = (
         tw.Template.of("###\n#.+\n###"),
+        tw.trace(board, "U", "B"),
         *(board, board.grid, edit.patch, outline, tw.Room("hall", outline), tw.Terrain("ice")),
         *(tw.field(board, "U"), tw.wave(board, "U"), tw.visible(board, "U"), tw.gather(board)),
         *(tw.plan(board, "U", "B"), tw.Crowd(board), tw.Rng(0), tw.Geometry(board.grid, 8, 8)),

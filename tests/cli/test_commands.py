@@ -33,7 +33,10 @@ def maps(tmp_path):
 def test_the_example_sheet(run, checkout, tmp_path):
     (tmp_path / "outpost.csv").write_bytes((checkout / "examples/outpost.csv").read_bytes())
     outcome = run("wave outpost.csv -o wave.png")
-    assert (outcome.code, outcome.out) == (0, "Wave search: U to Res in 40 steps.\n")
+    assert (outcome.code, outcome.out) == (
+        0,
+        "Wave search: U to Res in 40 steps. Movement: king. Eight directions, any diagonal.\n",
+    )
     assert "start U at B2; goal Res at R14; markers B at D15" in outcome.err
     with Image.open("wave.png") as picture:
         assert min(picture.size) > 1000

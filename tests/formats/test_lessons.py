@@ -80,37 +80,6 @@ def test_a_lesson_needs_a_wave(tmp_path, name):
         tw.save(tw.Board(tw.Grid(2, 2)), tmp_path / name)
 
 
-@pytest.fixture
-def open_lesson(browser, tmp_path):
-    """Offline, and any error or request fails the test."""
-    context, problems = browser.new_context(offline=True), []
-
-    def save_and_open(board, wave):
-        tw.save(board, tmp_path / "lesson.html", wave)
-        page = context.new_page()
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("console", lambda message: problems.append(message.text))
-        page.goto((tmp_path / "lesson.html").as_uri())
-        page.on("request", lambda request: problems.append(request.url))
-        return page
-
-    yield save_and_open
-    context.close()
-    assert not problems
-
-
-# The color a little to the left of a cell's middle, clear of its number and its ring.
-READ_COLORS = """cells => {
-    const sheet = new OffscreenCanvas(canvas.width, canvas.height);
-    const copy = sheet.getContext("2d", {willReadFrequently: true});
-    copy.drawImage(canvas, 0, 0);
-    return cells.map(center).map(([x, y]) => {
-        const point = pen.getTransform().transformPoint({x: x - cellSize * 0.27, y});
-        return [...copy.getImageData(point.x, point.y, 1, 1).data].slice(0, 3);
-    });
-}"""
-
-
 @pytest.mark.long
 @pytest.mark.parametrize(("drawing", "layout"), SCENES)
 def test_the_page_steps_forward_and_back_by_keyboard(open_lesson, drawing, layout):
@@ -129,7 +98,8 @@ def test_the_page_steps_forward_and_back_by_keyboard(open_lesson, drawing, layou
         page.keyboard.press(key)
         assert page.inner_text("#caption") == stages[step].caption
         expected = [expected_color(wave, stages[step], cell) for cell in cells]
-        assert np.abs(np.array(page.evaluate(READ_COLORS, numbers)) - expected).max() < 4
+        # To the left of a cell's middle is clear of its number and its ring.
+        assert np.abs(page.colors(numbers, offset=(-0.27, 0)) - expected).max() < 4
 
 
 def test_names_stay_text_in_the_page(open_lesson):
@@ -139,3 +109,42 @@ def test_names_stay_text_in_the_page(open_lesson):
     assert name in page.inner_text("h1")
     assert name in page.inner_text("#caption")
     assert page.locator("b").count() == 0
+
+
+def test_space_plays_after_a_button_was_clicked(open_lesson):
+    page = open_lesson(*searched(SEVEN))
+    page.click("#last")
+    page.keyboard.press("Space")
+    assert page.inner_text("#play") == "Pause"
+    assert page.inner_text("#caption").startswith("Round")
+    page.keyboard.press("Space")
+    assert page.inner_text("#play") == "Play"
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("is_race", [False, True])
+def test_on_a_phone_the_maps_and_the_buttons_are_in_view(open_lesson, is_race):
+    board, wave = searched(SEVEN)
+    race = [tw.trace(board, "U", "Res", name) for name in ("bfs", "dijkstra", "astar", "greedy")]
+    page = open_lesson(board, *(race if is_race else [wave]), phone=True)
+    for each in page.locator(".view canvas, button, select, #slider").all():
+        box = each.bounding_box()
+        assert 0 <= box["x"] < box["x"] + box["width"] <= 390
+        assert 0 <= box["y"] < box["y"] + box["height"] <= 844
+
+
+@pytest.mark.long
+def test_zooming_in_on_a_large_map_shows_its_numbers(open_lesson):
+    board = tw.Board(tw.Grid(101, 101))
+    page = open_lesson(board, tw.wave(board, (0, 0)))
+    page.evaluate(
+        "() => { globalThis.written = []; "
+        "CanvasRenderingContext2D.prototype.fillText = text => written.push(text); }"
+    )
+    page.keyboard.press("End")
+    page.settle()
+    assert page.evaluate("written").count("52") < 5  # on a ruler, if at all
+    for _ in range(3):
+        page.keyboard.press("+")
+    page.settle()
+    assert page.evaluate("written").count("52") > 10

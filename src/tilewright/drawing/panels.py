@@ -4,7 +4,7 @@ import math
 import textwrap
 from collections.abc import Sequence
 
-from tilewright.drawing.canvas import Box, Canvas, Sprite
+from tilewright.drawing.canvas import Box, Canvas
 from tilewright.drawing.frame import (
     LONGEST_TITLE,
     MARGIN,
@@ -18,7 +18,7 @@ from tilewright.drawing.frame import (
 from tilewright.drawing.pen import font, one_line, text_sprite
 from tilewright.drawing.style import MapPainter
 from tilewright.scene import Scene, captions, race
-from tilewright.scene.palette import FAINT_INK, INK, Color
+from tilewright.scene.palette import FAINT_INK, INK, PAPER, Color
 
 # Maps are arranged to fill this shape, which is what their text leaves of a wide screen.
 SCREEN_ASPECT = 2.1
@@ -65,6 +65,7 @@ class PanelFrame:
         ]
         self.counts: list[Box] = []
         self.page = Box(0, -headroom, columns * (width + gap) - gap, self.maps[-1].bottom)
+        self.legend_top = self.page.bottom
         if has_text:
             for search, panel in zip(scene.searches, self.maps, strict=True):
                 line = Box(panel.left, 0, panel.left + width, panel.top - headroom)
@@ -76,6 +77,7 @@ class PanelFrame:
             self.page = self.page.grown(round(MARGIN * zoom))
 
     def paint(self, canvas: Canvas) -> None:
+        canvas.fill(PAPER)  # a map's own art may have a paper too dark for the text
         for painter, panel in zip(self._painters[1:], self.maps[1:], strict=True):
             painter.paint(Canvas(canvas.box.moved(-panel.left, -panel.top), canvas.pixels))
         for sprite, x, y in self._placed:
@@ -107,13 +109,12 @@ class PanelFrame:
         for text in textwrap.wrap(verdict, max(1, int(0.95 * len(verdict) * line.width / length))):
             line = self._add_line(line, text, VERDICT_SIZE)
         legend, height = lay_out_legend(self._painters[0], line.width, self.zoom)
-        self._placed += [(sprite, x, line.bottom + gap // 4 + y) for sprite, x, y in legend]
+        self.legend_top = line.bottom + gap // 4
+        self._placed += [(sprite, x, self.legend_top + y) for sprite, x, y in legend]
         self.page = self.page._replace(bottom=line.bottom + height)
 
 
-def line_of_text(
-    line: Box, text: str, color: Color = INK, *, bold: bool = False
-) -> tuple[Sprite, int, int]:
+def line_of_text(line: Box, text: str, color: Color = INK, *, bold: bool = False) -> Placed:
     """Text from the left of a box, at the size that suits its height."""
     sprite = text_sprite(
         text, line.height / LEADING, color, bold=bold, anchor="lm", room=line.width

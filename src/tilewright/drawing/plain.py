@@ -37,6 +37,8 @@ from tilewright.scene.scene import Pin
 # At scale 1, cells shrink from the largest size until the map's longer side fits.
 LONGEST_SIDE = 2048
 LARGEST_SQUARE, LARGEST_HEX = 38, 56
+# Cells too small for other detail still show their sides, or a maze would have no walls.
+SMALLEST_WITH_SIDES = 3
 # Terrain under a wave or a field is faint, so that their colors and numbers show through.
 OPACITY_UNDER_HEAT = 0.5
 # Shares of a cell's width.
@@ -141,6 +143,7 @@ class Painter(MapPainter):
             floor.pixels[..., :3] = shape.rasterize(colors, window, PAPER, floor.box)
             if shape.is_detailed:
                 canvas.blit(self._grid_lines, *shape.corners(*np.mgrid[window.slices]))
+            if shape.size >= SMALLEST_WITH_SIDES:
                 self._paint_terrain(canvas, window)
 
     @cached_property
@@ -156,6 +159,8 @@ class Painter(MapPainter):
         # Sides last, so that a neighbor's wall cannot hide them.
         for name in sorted(layers, key=lambda name: board.terrains[name].kind == "side"):
             terrain = board.terrains[name]
+            if terrain.kind != "side" and not self.shape.is_detailed:
+                continue  # it is in the ground's color
             # One sprite serves every mask of a solid terrain.
             masks = np.minimum(layers[name], 1) if "solid" in terrain.tags else layers[name]
             for is_faint in (True, False):

@@ -22,7 +22,7 @@ from tilewright.export.gif import (
 )
 from tilewright.routing.search import FRONTIER, UNSEEN, VISITED, Search
 from tilewright.scene import Scene, race
-from tilewright.scene.palette import FRONTIER_COLOR, Color
+from tilewright.scene.palette import FRONTIER_COLOR, PAPER
 
 # Past this count of ticks, a frame shows several.
 MAX_FRAMES = 150
@@ -58,6 +58,9 @@ def race_frames(scene: Scene, options: PictureOptions) -> Iterator[GifFrame]:
     whole = lay_out(scene, options)
     frame, page = whole._frame, whole.draw()
     assert isinstance(frame, PanelFrame)
+    if scene.board.grid.wrap != "none":  # over a seam a route leaves its map, and would show early
+        above = box_in_picture(whole, frame.page._replace(bottom=frame.legend_top))
+        page.paste(lay_out(replace(scene, routes=()), options).draw(above))
     panels = [_Panel(scene, search, options) for search in scene.searches]
     palette = GifPalette([page, *panels[0].images], [FRONTIER_COLOR])
     stages = [list(map(palette.indices, panel.images)) for panel in panels]
@@ -73,16 +76,15 @@ def race_frames(scene: Scene, options: PictureOptions) -> Iterator[GifFrame]:
         for panel, own_stages, box in zip(panels, stages, maps, strict=True):
             _put(shown, panel.at(tick, own_stages), box)
         for search, box in zip(scene.searches, counts, strict=False):  # a bare picture has none
-            line = _counts(race.progress(search, tick), box, whole._painter.paper)
-            _put(shown, palette.indices(line), box)
+            _put(shown, palette.indices(_counts(race.progress(search, tick), box)), box)
         caption = f"Tick {tick:,} of {max(ends):,}"
         yield palette.frame(shown, caption, pauses.get(tick, pace_of(len(ticks))))
         if options.progress is not None:
             options.progress(number, len(ticks))
 
 
-def _counts(text: str, box: Box, paper: Color) -> Image.Image:
-    canvas = Canvas.filled(box, paper)
+def _counts(text: str, box: Box) -> Image.Image:
+    canvas = Canvas.filled(box, PAPER)
     canvas.blit(*line_of_text(box, text))
     return Image.fromarray(canvas.pixels[..., :3])
 

@@ -1,6 +1,7 @@
 """The record of one classroom search, and the table of the algorithms that make one."""
 
 from copy import copy
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -86,7 +87,7 @@ class Search(ResultOnMap):
         self.route = route
         self._history = history
 
-    @property
+    @cached_property
     def visited(self) -> Cells:
         """The cells in the order settled: the start first, and any goal last. None comes twice."""
         return Cells(np.stack(np.divmod(self._history.visited, self.grid.cols), axis=1))
@@ -124,6 +125,7 @@ class Search(ResultOnMap):
         if state < FRONTIER:
             history = history._replace(update_cells=history.update_cells[:0])
         capped.route, capped._history = None, history
+        vars(capped).pop("visited", None)
         return capped
 
     def __eq__(self, other: object) -> bool:

@@ -27,7 +27,7 @@ def check_traced_size(grid: Grid) -> None:
     if grid.window.area > MAX_TRACED_CELLS:
         raise InputError(
             f"A search is traced on up to {MAX_TRACED_CELLS:,} cells, and this map has "
-            f"{grid.window.area:,}. Read a part of it with ",
+            f"{grid.window.area:,}. Use a smaller map, read a part of a sheet with ",
             Option("range"),
             ", or a picture with ",
             Option("cells", "auto"),

@@ -45,7 +45,7 @@ UNIT_COLORS = tuple(
     )
 )
 LOAD = rgb("#FFD23F")
-# A search's cells. The ground shows through the visited ones, and no terrain has the frontier's hue.
+# A search's cells. The ground shows through them, and no standard terrain has the frontier's hue.
 VISITED_COLOR, VISITED_OPACITY = rgb("#5B8DEF"), 0.4
 FRONTIER_COLOR, FRONTIER_OPACITY = rgb("#D6187C"), 0.2
 # Shares of a cell: the outline that marks the frontier, where cells are large enough for one.

@@ -159,9 +159,9 @@ class Scene:
 
     def panel(self, search: Search) -> "Scene":
         """With one search in place of all, as a race shows each on a map of its own."""
-        found = [each.route for each in self.searches]
-        routes = (search.route, *(route for route in self.routes if route not in found))
-        return replace(self, searches=(search,), routes=tuple(filter(None, routes)))
+        others = {each.route for each in self.searches} - {search.route}
+        routes = tuple(route for route in self.routes if route not in others)
+        return replace(self, searches=(search,), routes=routes)
 
     def check_one_map(self, option: Option) -> None:
         """For an option that lays the map under a table's grid."""

@@ -16,7 +16,18 @@ from tilewright.scene import Scene, captions, race
 
 MAX_LESSON_CELLS = 2**18
 # The modules that both pages use, each after those that it imports.
-SHARED_MODULES = ("dom", "grid", "pen", "camera", "backdrop", "view", "keys", "pointer", "player")
+SHARED_MODULES = (
+    "dom",
+    "grid",
+    "pen",
+    "camera",
+    "backdrop",
+    "fills",
+    "view",
+    "keys",
+    "pointer",
+    "player",
+)
 OWN_MODULES = {"wave": ("wave",), "race": ("replay", "race")}
 IMPORT_OR_EXPORT = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 

@@ -1,4 +1,4 @@
-"""What a lesson's page draws, as `page/types.js` describes it. A cell is its reading-order index."""
+"""What a lesson's page draws, as `page/types.js` describes it."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -149,7 +149,7 @@ def _legend(board: Board, names: NDArray[np.object_], colors: NDArray[np.uint8])
 
 
 def _strokes(board: Board, shape: CellShape) -> Iterator[Json]:
-    """Lines such as roads, and then sides such as walls: each stroke, and the cells that have it."""
+    """Lines such as roads, then sides such as walls: each stroke, and the cells that have it."""
     layers = board.layers()
     for kind in ("line", "side"):
         for name in (name for name in layers if board.terrains[name].kind == kind):

@@ -4,11 +4,12 @@
 import { camera } from "./camera.js";
 import { map } from "./dom.js";
 import { cellSize, center, colName, cols, isHex, pitch, rowName, rows } from "./grid.js";
-import { outlineCells, penOf, setFont, stroke } from "./pen.js";
+import { copyCanvas, outlineCells, penOf, setFont, stroke } from "./pen.js";
 
 // Screen pixels.
 export const SMALLEST_OUTLINED = 12;
-const THINNEST_STROKE = 0.6;
+// Between smaller cells, walls would hide all else.
+const SMALLEST_WITH_STROKES = 2.5;
 const RULER_TEXT = 11;
 const RULER_SPACING = 24;
 // Shares of a cell, around the cells in view.
@@ -23,13 +24,10 @@ export function drawLines(/** @type {Pen} */ pen) {
   if (!areLinesDrawn) {
     camera.prepare(linesPen);
     if (camera.cellPixels >= SMALLEST_OUTLINED) drawGrid(linesPen);
-    drawStrokes(linesPen);
+    if (camera.cellPixels * devicePixelRatio >= SMALLEST_WITH_STROKES) drawStrokes(linesPen);
     areLinesDrawn = true;
   }
-  pen.save();
-  pen.resetTransform();
-  pen.drawImage(linesPen.canvas, 0, 0);
-  pen.restore();
+  copyCanvas(pen, linesPen.canvas);
 }
 
 function drawGrid(/** @type {Pen} */ pen) {
@@ -56,7 +54,7 @@ function drawStrokes(/** @type {Pen} */ pen) {
       pen.moveTo(x + fromX, y + fromY);
       pen.lineTo(x + toX, y + toY);
     }
-    stroke(pen, color, Math.max(cellSize * width, THINNEST_STROKE / camera.zoom));
+    stroke(pen, color, cellSize * width);
   }
 }
 

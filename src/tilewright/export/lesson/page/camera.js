@@ -7,7 +7,7 @@ import { cellSize, cellsIn, center } from "./grid.js";
 // Screen pixels.
 const LARGEST_FITTED_CELL = 84;
 const LARGEST_CELL = 160;
-const MARGIN = 4;
+const MARGIN = 6;
 
 class Camera extends EventTarget {
   /** A panel's canvas, in screen pixels. @type {Point} */

@@ -17,6 +17,17 @@ const SWATCH = 64;
 export const penOf = (canvas) => /** @type {Pen} */ (canvas.getContext("2d"));
 
 /**
+ * Lay a canvas of the same size over a pen's own.
+ * @type {(pen: Pen, canvas: HTMLCanvasElement) => void}
+ */
+export function copyCanvas(pen, canvas) {
+  pen.save();
+  pen.resetTransform();
+  pen.drawImage(canvas, 0, 0);
+  pen.restore();
+}
+
+/**
  * Add a closed shape around a point to the path.
  * @param {Pen} pen
  * @param {Point[]} points

@@ -3,6 +3,7 @@
 
 import { camera } from "./camera.js";
 import { add, element, inDigits, lesson, map } from "./dom.js";
+import { pixelOf } from "./fills.js";
 import { NO_CELL, cellSize, center, stepBetween } from "./grid.js";
 import {
   addGroundToLegend,
@@ -17,7 +18,7 @@ import {
 import { startPlayer } from "./player.js";
 import { listenToPointers } from "./pointer.js";
 import { Replay } from "./replay.js";
-import { Panel, cursor, pixelOf, redraw, showPanels } from "./view.js";
+import { Panel, cursor, redraw, showPanels } from "./view.js";
 
 // Screen pixels of a cell, from which it has an arrow and any ring, a number, and its decimals.
 const SMALLEST_RINGED = 12;

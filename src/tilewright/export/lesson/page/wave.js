@@ -3,11 +3,12 @@
 
 import { camera } from "./camera.js";
 import { element, inDigits, lesson } from "./dom.js";
+import { pixelOf } from "./fills.js";
 import { cellSize, center } from "./grid.js";
 import { addGroundToLegend, drawRoute, outlineCells, setFont, stroke } from "./pen.js";
 import { startPlayer } from "./player.js";
 import { listenToPointers } from "./pointer.js";
-import { Panel, pixelOf, redraw, showPanels } from "./view.js";
+import { Panel, redraw, showPanels } from "./view.js";
 
 // Screen pixels.
 const SMALLEST_NUMBERED = 15;
