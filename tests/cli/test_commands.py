@@ -54,6 +54,7 @@ def test_generating_and_then_routing(run):
         "steps": route.steps,
         "cost": route.cost,
         "cells": route.array.tolist(),
+        "movement": {"name": "standard", "diagonals": "clear"},
     }
     assert run("check level.twmap")[:2] == (0, "No faults.\n")
     assert "rogue version 2, seed 1" in run("info level.twmap").out
@@ -103,7 +104,8 @@ def test_no_route_exits_with_1(run, command, flags, reason):
 def test_a_wave_with_no_route_still_shows_what_it_reached(run):
     assert run("wave sealed.txt")[:2] == (
         1,
-        "  S  1  #  .  G\nWave search: no route from S to G.\n",
+        "  S  1  #  .  G\nWave search: no route from S to G. Movement: king. Eight directions, "
+        "any diagonal.\n",
     )
     assert json.loads(run("wave sealed.txt --no-goal --json").out) == {"rounds": 1, "reached": 2}
 
@@ -120,10 +122,12 @@ def test_a_choice_between_default_markers_is_noted(run):
 
 def test_reach(run):
     answer = json.loads(run("reach wood.txt --budget 3 --movement foot --enemy 1,2 --json").out)
+    assert answer.pop("movement") == {"name": "foot", "diagonals": "clear"}
     assert answer == {"found": True, "cells": [[0, 0], [0, 1], [1, 0]], "costs": [0, 3, 1]}
     assert (
         run("reach wood.txt --budget 1").out
-        == "  S  ♣  ♣  G\n  1  .  .  .\nRange: 2 cells within 1 of S.\n"
+        == "  S  ♣  ♣  G\n  1  .  .  .\nRange: 2 cells within 1 of S. Movement: standard. Eight "
+        "directions, no corner cutting.\n"
     )
     assert run("reach wood.txt --budget -1").code == 2
 
@@ -136,7 +140,7 @@ def test_a_route_can_be_explained(run):
 
 
 def test_a_route_of_the_fewest_turns(run):
-    assert run("route detour.txt --points 5").out.endswith(" 21 steps and 5 turns, cost 21.\n")
+    assert " 21 steps and 5 turns, cost 21. " in run("route detour.txt --points 5").out
     answer = json.loads(run("route detour.txt --points 5 --json").out)
     assert (answer["turns"], answer["turn_ends"]) == (5, [*answer["cells"][5::5], [0, 7]])
     assert json.loads(run("route detour.txt --json").out)["cost"] == 19

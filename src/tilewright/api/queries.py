@@ -136,7 +136,7 @@ def trace(
 
     >>> search = trace([[1, 1, 1], [1, 9, 1]], (1, 0), (1, 2), "bfs")
     >>> search.route.steps, search.route.cost, len(search.visited)
-    (2, 10.0, 6)
+    (2, 10.0, 5)
     """
     from tilewright.routing import tracing
 

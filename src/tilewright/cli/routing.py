@@ -149,7 +149,9 @@ def wave(
 def _report(scene: Scene, router: Router, answer: Mapping[str, object], as_json: bool) -> ExitCode:
     """It names the movement, because `route` and `wave` differ in theirs by default."""
     if as_json:
-        print(json.dumps({**answer, "movement": _movement_json(router)}))
+        diagonals = None if router.grid.is_hex else router.movement.diagonals
+        movement = {"name": router.movement.name, "diagonals": diagonals}
+        print(json.dumps({**answer, "movement": movement}))
     else:
         print(f"{captions.title(scene)}. {captions.rules_used(scene)}")
     return ExitCode.DONE
@@ -159,13 +161,9 @@ def report_no_route(
     refusal: NoRoute, router: Router, as_json: bool, unwritten: Sequence[Path] = ()
 ) -> ExitCode:
     rule = captions.rule_in_words(router.grid, router.movement)
-    worded = NoRoute(refusal.reason, f"{refusal} {rule}")
-    return report_refusal(worded, as_json, unwritten, movement=_movement_json(router))
-
-
-def _movement_json(router: Router) -> dict[str, str | None]:
-    diagonals = None if router.grid.is_hex else router.movement.diagonals
-    return {"name": router.movement.name, "diagonals": diagonals}
+    if as_json:  # that answer is a constant, which programs may compare whole
+        log.info("%s", rule)
+    return report_refusal(NoRoute(refusal.reason, f"{refusal} {rule}"), as_json, unwritten)
 
 
 def _report_route(

@@ -39,6 +39,7 @@ LONGEST_SIDE = 2048
 LARGEST_SQUARE, LARGEST_HEX = 38, 56
 # Cells too small for other detail still show their sides, or a maze would have no walls.
 SMALLEST_WITH_SIDES = 3
+THINNEST_RACE_ROUTE, SMALLEST_RACE_END = 3, 9  # pixels
 # Terrain under a wave or a field is faint, so that their colors and numbers show through.
 OPACITY_UNDER_HEAT = 0.5
 # Shares of a cell's width.
@@ -92,9 +93,8 @@ class DiagramTheme(OverlayTheme):
     def __init__(self, scene: Scene, shape: CellShape) -> None:
         super().__init__(scene, shape)
         # A race's maps are small, and its routes and their ends must stand out from the frontier.
-        self._thinnest_route, self._smallest_end = (
-            (3, min(9, shape.pin_size)) if scene.searches else (1, 0)
-        )
+        self._thinnest_route = THINNEST_RACE_ROUTE if scene.searches else 1
+        self._smallest_end = min(SMALLEST_RACE_END, shape.pin_size) if scene.searches else 0
 
     def route_piece(self, crossing: Crossing, casing: float) -> Sprite:
         """Half a step each way, so that a route over a seam leaves one edge for the other."""

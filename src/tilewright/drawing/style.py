@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.options import PictureOptions
-from tilewright.drawing.overlays import IllustratedTheme, Overlays, OverlayTheme
+from tilewright.drawing.overlays import SMALLEST_NUMBER, IllustratedTheme, Overlays, OverlayTheme
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell, Window
 from tilewright.scene.palette import PAPER, Color
@@ -54,7 +54,10 @@ class MapPainter(ABC):
         self.scene, self.board, self.shape = scene, scene.board, shape
         self.box = Box(0, 0, *shape.geometry.size)
         self.pins = pins
-        self.overlays = Overlays(scene, self.theme(scene, shape), self.pins, options.numbers)
+        theme = self.theme(scene, shape)
+        if (theme.number_pixels or 0) * self.enlargement < SMALLEST_NUMBER:
+            theme.number_pixels = None  # they would be shrunk to specks after painting
+        self.overlays = Overlays(scene, theme, self.pins, options.numbers)
 
     def paint(self, canvas: Canvas) -> None:
         if not self.overhangs_edge:

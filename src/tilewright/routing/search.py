@@ -1,8 +1,9 @@
 """The record of one classroom search, and the table of the algorithms that make one."""
 
+from collections.abc import Iterable
 from copy import copy
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -132,7 +133,8 @@ class Search(ResultOnMap):
         if not isinstance(other, Search):
             return NotImplemented
         ours, theirs = ((each.algorithm, each.grid, each.goals) for each in (self, other))
-        return ours == theirs and all(map(np.array_equal, self._history, other._history))
+        arrays: Iterable[tuple[Any, Any]] = zip(self._history, other._history, strict=True)
+        return ours == theirs and all(np.array_equal(*pair) for pair in arrays)
 
     def __hash__(self) -> int:
         return hash((self.algorithm, self.grid, self.start))

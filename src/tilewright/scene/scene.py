@@ -145,7 +145,8 @@ class Scene:
         if searches and (waves or fields or moves):
             raise InputError("A search would hide a wave, a field or units: draw it without them.")
         _check_same_trip(searches)
-        routes = [each.route for each in (*waves, *searches) if each.route is not None]
+        routes = [wave.route for wave in waves if wave.route is not None]
+        routes += [search.route for search in searches if search.route is not None]
         routes += [result for result in given if isinstance(result, Route)]
         return cls(
             board,

@@ -74,6 +74,7 @@ let isFrameDue = false;
 
 function drawPanels() {
   isFrameDue = false;
+  element("panels").classList.toggle("fitted", camera.isFitted);
   for (const panel of panels) panel.draw();
 }
 
