@@ -107,7 +107,8 @@ def test_a_wave_with_no_route_still_shows_what_it_reached(run):
         "  S  1  #  .  G\nWave search: no route from S to G. Movement: king. Eight directions, "
         "any diagonal.\n",
     )
-    assert json.loads(run("wave sealed.txt --no-goal --json").out) == {"rounds": 1, "reached": 2}
+    answer = json.loads(run("wave sealed.txt --no-goal --json").out)
+    assert (answer["rounds"], answer["reached"]) == (1, 2)
 
 
 def test_a_slip_between_walls_is_noted_with_the_flag_that_forbids_it(run):

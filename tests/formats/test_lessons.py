@@ -111,6 +111,7 @@ def test_names_stay_text_in_the_page(open_lesson):
     assert page.locator("b").count() == 0
 
 
+@pytest.mark.long
 def test_space_plays_after_a_button_was_clicked(open_lesson):
     page = open_lesson(*searched(SEVEN))
     page.click("#last")

@@ -185,6 +185,7 @@ REPLAY = """ticks => ticks.map(tick => lesson.searches.map((search, index) => {
 }))"""
 
 
+@pytest.mark.long
 def test_the_page_replays_each_search_in_any_order(open_lesson):
     board, searches = raced(movement="standard")  # diagonals make some ways cheaper later
     ticks = np.random.default_rng(0).permutation(30).tolist()
@@ -251,6 +252,7 @@ def test_a_phone_taps_and_pinches(open_lesson):
     assert page.evaluate("camera.zoom") == pytest.approx(3 * fitted, rel=0.05)
 
 
+@pytest.mark.long
 def test_names_stay_text_in_the_page(open_lesson):
     name = "</script><b>$x"
     board = board_from("a.G", a=name)

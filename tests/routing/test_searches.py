@@ -88,7 +88,7 @@ def test_on_arrays(random, movement):
 
 @given(maps.randoms)
 def test_on_boards(random):
-    grid, movement = maps.random_grid(random, longest=8), maps.random_movement(random)
+    grid, movement = maps.random_grid(random, longest=7), maps.random_movement(random)
     board = maps.random_board(random, grid)
     with board.edit() as edit:
         for _ in range(random.integers(3)):

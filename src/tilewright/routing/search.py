@@ -1,6 +1,6 @@
 """The record of one classroom search, and the table of the algorithms that make one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.errors import count_of
+from tilewright.errors import InputError, count_of
 from tilewright.grid import Cell, Cells, Grid
 from tilewright.notebook import ResultOnMap
 from tilewright.routing.context import QueryContext
@@ -143,3 +143,22 @@ class Search(ResultOnMap):
         visited = count_of(len(self._history.visited), "cell")
         found = "no route" if self.route is None else f"cost {self.route.cost:g}"
         return f"<Search by {self.algorithm} from {self.start}: {visited} visited, {found}>"
+
+
+def check_same_trip(searches: Sequence[Search]) -> None:
+    """What is said of a race holds only if its searches differ in nothing but the algorithm."""
+    for search in searches[1:]:
+        first = searches[0]
+        differs = {
+            "start": search.start != first.start,
+            "goal": set(search.goals) != set(first.goals),
+            "movement": search.movement != first.movement,
+            "map": (search.route is None) != (first.route is None)
+            or not np.array_equal(search._history.estimates, first._history.estimates)
+            or sum(each.algorithm == search.algorithm for each in searches) > 1,
+        }
+        for what in filter(differs.get, differs):
+            raise InputError(
+                f"{first} and {search} differ in their {what}. Trace them with the same {what}, "
+                "or draw each alone."
+            )

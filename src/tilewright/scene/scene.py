@@ -29,7 +29,7 @@ from tilewright.routing import Field, Movement, Route, Router, Wave
 from tilewright.routing.crowds.moves import Moves
 from tilewright.routing.movement import depends_on_height
 from tilewright.routing.pricing import cell_costs
-from tilewright.routing.search import VISITED, Search
+from tilewright.routing.search import VISITED, Search, check_same_trip
 from tilewright.scene.palette import WAVE_SHADES
 from tilewright.scene.players import PlayersView, players_view
 from tilewright.sight import Sight, visible
@@ -144,7 +144,7 @@ class Scene:
         searches = tuple(dict.fromkeys(result for result in given if isinstance(result, Search)))
         if searches and (waves or fields or moves):
             raise InputError("A search would hide a wave, a field or units: draw it without them.")
-        _check_same_trip(searches)
+        check_same_trip(searches)
         routes = [wave.route for wave in waves if wave.route is not None]
         routes += [search.route for search in searches if search.route is not None]
         routes += [result for result in given if isinstance(result, Route)]
@@ -327,25 +327,6 @@ class Scene:
         if markers:
             return max(markers, key=_rank)
         return self.board.a1(cell) if self.board._is_table else str(cell)
-
-
-def _check_same_trip(searches: Sequence[Search]) -> None:
-    """What is said of a race holds only if its searches differ in nothing but the algorithm."""
-    for search in searches[1:]:
-        first = searches[0]
-        differs = {
-            "start": search.start != first.start,
-            "goal": set(search.goals) != set(first.goals),
-            "movement": search.movement != first.movement,
-            "map": (search.route is None) != (first.route is None)
-            or not np.array_equal(search._history.estimates, first._history.estimates)
-            or sum(each.algorithm == search.algorithm for each in searches) > 1,
-        }
-        for what in filter(differs.get, differs):
-            raise InputError(
-                f"{first} and {search} differ in their {what}. Trace them with the same {what}, "
-                "or draw each alone."
-            )
 
 
 def _differing_costs(board: Board, public: Board, movement: Movement) -> NDArray[np.bool_]:
