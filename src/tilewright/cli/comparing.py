@@ -11,7 +11,7 @@ from tilewright import api
 from tilewright.api.formats import writer_of
 from tilewright.cli import trips
 from tilewright.cli.flags import MapFile, offering
-from tilewright.cli.output import ExitCode
+from tilewright.cli.output import ExitCode, note_unwritten
 from tilewright.cli.routing import report_no_route
 from tilewright.cli.trips import NO_QUERY_FLAGS, QueryFlags
 from tilewright.errors import NoRoute, located, require_choice
@@ -62,7 +62,8 @@ def compare(
     except NoRoute as refusal:
         if not flags.as_json:
             return report_no_route(refusal, router, False, destination.paths)
-        log.info("%s", refusal)
+        log.info("%s %s", refusal, rule)
+        note_unwritten(destination.paths)
         print(json.dumps(dict.fromkeys(names, NOTHING_FOUND)))
         return ExitCode.ANSWER_IS_NO
     scene = destination.deliver_result(Scene.of(board, searches))

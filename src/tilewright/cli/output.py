@@ -89,9 +89,13 @@ def report_refusal(
     refusal: NoRoute | NoPlan, as_json: bool, unwritten: Sequence[Path] = (), **facts: object
 ) -> ExitCode:
     print(json.dumps({"found": False, "reason": refusal.reason, **facts}) if as_json else refusal)
-    if unwritten:
-        log.info("Did not write %s.", ", ".join(map(str, unwritten)))
+    note_unwritten(unwritten)
     return ExitCode.ANSWER_IS_NO
+
+
+def note_unwritten(paths: Sequence[Path]) -> None:
+    if paths:
+        log.info("Did not write %s.", ", ".join(map(str, paths)))
 
 
 @contextmanager
