@@ -54,6 +54,13 @@ def test_a_picture_has_each_searchs_own_picture_as_a_panel(layout, style):
     assert not np.array_equal(first, second)
 
 
+def test_enlarging_small_maps_does_not_enlarge_the_text():
+    board = tw.Board(tw.Grid(1, 2))
+    search = tw.trace(board, (0, 0), (0, 1))
+    usual, enlarged = (tw.lay_out(board, search, scale=scale).size[0] for scale in (1, 5))
+    assert usual == enlarged
+
+
 def test_small_cells_keep_the_walls_between_them():
     bare, fenced = tw.Board(tw.Grid(4, 4)), tw.Board(tw.Grid(4, 4))
     with fenced.edit() as edit:

@@ -27,6 +27,8 @@ LEADING = 1.5
 NAME_SIZE, RULE_SIZE, COUNTS_SIZE, VERDICT_SIZE = 19, 13, 15, 16
 PANEL_GAP, NARROWEST_PANEL = 24, 300
 LEAST_ZOOM = 0.8
+# With no text, as a share of a map's longer side.
+WIDEST_BARE_GAP = 0.06
 
 
 def panel_columns(count: int, width: float, height: float) -> int:
@@ -52,11 +54,15 @@ class PanelFrame:
         columns = panel_columns(len(painters), box.width, box.height)
         rows = math.ceil(len(painters) / columns)
         all_maps = Box(0, 0, columns * box.width, rows * box.height)
-        self.zoom = zoom = zoom_for(all_maps, max(scale, LEAST_ZOOM / painters[0].enlargement))
+        # Text grows with the maps and not with the scale, which is large for cells of one pixel.
+        least_zoom = min(max(scale, LEAST_ZOOM), 1) / painters[0].enlargement
+        self.zoom = zoom = zoom_for(all_maps, least_zoom)
         gap, headroom, width = round(PANEL_GAP * zoom), 0, box.width
         if has_text:
             headroom = sum(map(self._line_height, (NAME_SIZE, RULE_SIZE, COUNTS_SIZE))) + gap // 4
             width = max(width, round(max(NARROWEST_PANEL, NARROWEST / columns) * zoom))
+        else:
+            gap = min(gap, math.ceil(WIDEST_BARE_GAP * max(box.width, box.height)))
         self.maps = [
             box.moved(index % columns * (width + gap), index // columns * (box.height + gap)).moved(
                 0, index // columns * headroom

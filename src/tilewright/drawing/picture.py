@@ -42,7 +42,8 @@ class Picture:
         if scene.searches:
             from tilewright.drawing.panels import PanelFrame
 
-            self._frame = PanelFrame(scene, painters, scale, has_text=options.frame is not False)
+            has_text = options.frame is not False
+            self._frame = PanelFrame(scene, painters, options.scale, has_text=has_text)
         elif is_framed:
             self._frame = painter.own_frame(scale) or RulerFrame(
                 painter, scale, has_a1_rulers=options.has_a1_rulers
