@@ -43,9 +43,12 @@ def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
             f"The style {name} draws {drawn}, and this map has {present}: use "
             f"{' or '.join(styles_for(board))}."
         )
-    panels = [scene.panel(search) for search in scene.searches] or [scene]
-    painters = [STYLES[name].painter_class(panel, options.for_style(name)) for panel in panels]
-    return Picture(scene, painters, options)
+    painter_class, own_options = STYLES[name].painter_class, options.for_style(name)
+    if not scene.searches:
+        return Picture(scene, [painter_class(scene, own_options)], options)
+    from tilewright.drawing.panels import panel_painters
+
+    return Picture(scene, panel_painters(scene, painter_class, own_options), options)
 
 
 def lay_out_for(scene: Scene, options: PictureOptions, cell_size: float) -> "Picture":

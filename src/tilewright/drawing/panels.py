@@ -2,7 +2,8 @@
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from tilewright.drawing.canvas import Box, Canvas
 from tilewright.drawing.frame import (
@@ -15,7 +16,9 @@ from tilewright.drawing.frame import (
     lay_out_legend,
     zoom_for,
 )
+from tilewright.drawing.options import PictureOptions, clamp_scale
 from tilewright.drawing.pen import font, one_line, text_sprite
+from tilewright.drawing.shape import SMALLEST_DETAILED
 from tilewright.drawing.style import MapPainter
 from tilewright.scene import Scene, captions, race
 from tilewright.scene.palette import FAINT_INK, INK, PAPER, Color
@@ -29,6 +32,22 @@ PANEL_GAP, NARROWEST_PANEL = 24, 300
 LEAST_ZOOM = 0.8
 # With no text, as a share of a map's longer side.
 WIDEST_BARE_GAP = 0.06
+
+
+def panel_painters(
+    scene: Scene,
+    painter_class: Callable[[Scene, PictureOptions], MapPainter],
+    options: PictureOptions,
+) -> list[MapPainter]:
+    """One for each search. Art with tiny cells is enlarged, or its text would dwarf it."""
+    panels = [scene.panel(search) for search in scene.searches]
+    first = painter_class(panels[0], options)
+    at_scale_1 = first.enlargement / options.scale
+    factor = NARROWEST_PANEL // (max(first.box.width, first.box.height) * at_scale_1)
+    if factor > 1 and first.shape.size * at_scale_1 < SMALLEST_DETAILED:
+        options = replace(options, scale=clamp_scale(options.scale * factor))
+        first = painter_class(panels[0], options)
+    return [first, *(painter_class(panel, options) for panel in panels[1:])]
 
 
 def panel_columns(count: int, width: float, height: float) -> int:
@@ -63,14 +82,11 @@ class PanelFrame:
             width = max(width, round(max(NARROWEST_PANEL, NARROWEST / columns) * zoom))
         else:
             gap = min(gap, math.ceil(WIDEST_BARE_GAP * max(box.width, box.height)))
-        self.maps = [
-            box.moved(index % columns * (width + gap), index // columns * (box.height + gap)).moved(
-                0, index // columns * headroom
-            )
-            for index in range(len(painters))
-        ]
+        across, down = width + gap, headroom + box.height + gap
+        places = (divmod(index, columns) for index in range(len(painters)))
+        self.maps = [box.moved(col * across, row * down) for row, col in places]
         self.counts: list[Box] = []
-        self.page = Box(0, -headroom, columns * (width + gap) - gap, self.maps[-1].bottom)
+        self.page = Box(0, -headroom, columns * across - gap, self.maps[-1].bottom)
         self.legend_top = self.page.bottom
         if has_text:
             for search, panel in zip(scene.searches, self.maps, strict=True):

@@ -82,6 +82,8 @@ def _race_options(scene: Scene, options: PictureOptions) -> PictureOptions:
     race.check_animated_size(scene.board.grid)
     if options.style is None and not prefers_source_art(scene.board):
         options = replace(options, style=FALLBACK_STYLE)
+    # Left unset, a style may draw margins that its bare pictures lack, and frames paste those in.
+    options = replace(options, frame=options.frame is not False)
     return _fit_to_screen(scene, options, RACE_SCREEN, RACE_CELL)
 
 
