@@ -33,7 +33,10 @@ def maps(tmp_path):
 def test_the_example_sheet(run, checkout, tmp_path):
     (tmp_path / "outpost.csv").write_bytes((checkout / "examples/outpost.csv").read_bytes())
     outcome = run("wave outpost.csv -o wave.png")
-    assert (outcome.code, outcome.out) == (0, "Wave search: U to Res in 40 steps.\n")
+    assert (outcome.code, outcome.out) == (
+        0,
+        "Wave search: U to Res in 40 steps. Movement: king. Eight directions, any diagonal.\n",
+    )
     assert "start U at B2; goal Res at R14; markers B at D15" in outcome.err
     with Image.open("wave.png") as picture:
         assert min(picture.size) > 1000
@@ -51,6 +54,7 @@ def test_generating_and_then_routing(run):
         "steps": route.steps,
         "cost": route.cost,
         "cells": route.array.tolist(),
+        "movement": {"name": "standard", "diagonals": "clear"},
     }
     assert run("check level.twmap")[:2] == (0, "No faults.\n")
     assert "rogue version 2, seed 1" in run("info level.twmap").out
@@ -100,9 +104,11 @@ def test_no_route_exits_with_1(run, command, flags, reason):
 def test_a_wave_with_no_route_still_shows_what_it_reached(run):
     assert run("wave sealed.txt")[:2] == (
         1,
-        "  S  1  #  .  G\nWave search: no route from S to G.\n",
+        "  S  1  #  .  G\nWave search: no route from S to G. Movement: king. Eight directions, "
+        "any diagonal.\n",
     )
-    assert json.loads(run("wave sealed.txt --no-goal --json").out) == {"rounds": 1, "reached": 2}
+    answer = json.loads(run("wave sealed.txt --no-goal --json").out)
+    assert (answer["rounds"], answer["reached"]) == (1, 2)
 
 
 def test_a_slip_between_walls_is_noted_with_the_flag_that_forbids_it(run):
@@ -117,10 +123,12 @@ def test_a_choice_between_default_markers_is_noted(run):
 
 def test_reach(run):
     answer = json.loads(run("reach wood.txt --budget 3 --movement foot --enemy 1,2 --json").out)
+    assert answer.pop("movement") == {"name": "foot", "diagonals": "clear"}
     assert answer == {"found": True, "cells": [[0, 0], [0, 1], [1, 0]], "costs": [0, 3, 1]}
     assert (
         run("reach wood.txt --budget 1").out
-        == "  S  ♣  ♣  G\n  1  .  .  .\nRange: 2 cells within 1 of S.\n"
+        == "  S  ♣  ♣  G\n  1  .  .  .\nRange: 2 cells within 1 of S. Movement: standard. Eight "
+        "directions, no corner cutting.\n"
     )
     assert run("reach wood.txt --budget -1").code == 2
 
@@ -133,7 +141,7 @@ def test_a_route_can_be_explained(run):
 
 
 def test_a_route_of_the_fewest_turns(run):
-    assert run("route detour.txt --points 5").out.endswith(" 21 steps and 5 turns, cost 21.\n")
+    assert " 21 steps and 5 turns, cost 21. " in run("route detour.txt --points 5").out
     answer = json.loads(run("route detour.txt --points 5 --json").out)
     assert (answer["turns"], answer["turn_ends"]) == (5, [*answer["cells"][5::5], [0, 7]])
     assert json.loads(run("route detour.txt --json").out)["cost"] == 19

@@ -43,8 +43,12 @@ def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
             f"The style {name} draws {drawn}, and this map has {present}: use "
             f"{' or '.join(styles_for(board))}."
         )
-    painter = STYLES[name].painter_class(scene, options.for_style(name))
-    return Picture(painter, options)
+    painter_class, own_options = STYLES[name].painter_class, options.for_style(name)
+    if not scene.searches:
+        return Picture(scene, [painter_class(scene, own_options)], options)
+    from tilewright.drawing.panels import panel_painters
+
+    return Picture(scene, panel_painters(scene, painter_class, own_options), options)
 
 
 def lay_out_for(scene: Scene, options: PictureOptions, cell_size: float) -> "Picture":

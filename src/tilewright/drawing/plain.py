@@ -37,6 +37,9 @@ from tilewright.scene.scene import Pin
 # At scale 1, cells shrink from the largest size until the map's longer side fits.
 LONGEST_SIDE = 2048
 LARGEST_SQUARE, LARGEST_HEX = 38, 56
+# Cells too small for other detail still show their sides, or a maze would have no walls.
+SMALLEST_WITH_SIDES = 3
+THINNEST_RACE_ROUTE, SMALLEST_RACE_END = 3, 9  # pixels
 # Terrain under a wave or a field is faint, so that their colors and numbers show through.
 OPACITY_UNDER_HEAT = 0.5
 # Shares of a cell's width.
@@ -87,10 +90,16 @@ class DiagramTheme(OverlayTheme):
     number_size, number_room = 0.38, NUMBER_ROOM
     route_width, bead_radius, pin_radius = 0.16, 0.35, 0.48
 
+    def __init__(self, scene: Scene, shape: CellShape) -> None:
+        super().__init__(scene, shape)
+        # A race's maps are small, and its routes and their ends must stand out from the frontier.
+        self._thinnest_route = THINNEST_RACE_ROUTE if scene.searches else 1
+        self._smallest_end = min(SMALLEST_RACE_END, shape.pin_size) if scene.searches else 0
+
     def route_piece(self, crossing: Crossing, casing: float) -> Sprite:
         """Half a step each way, so that a route over a seam leaves one edge for the other."""
         shape = self.shape
-        width = max(1, shape.route_size * self.route_width)
+        width = max(self._thinnest_route, shape.route_size * self.route_width)
         pen = shape.pen(shape.size + width + casing)
         for side in set(crossing) - {NO_SIDE}:
             x, y = shape.spokes[side]
@@ -106,7 +115,9 @@ class DiagramTheme(OverlayTheme):
         return text_sprite(text, self.number_pixels, INK, bold=is_on_route, room=room)
 
     def pin(self, pin: Pin) -> Sprite:
-        radius = (self.shape.pin_size if pin.is_end else self.shape.size) * self.pin_radius
+        radius = self.shape.size * self.pin_radius
+        if pin.is_end:
+            radius = max(self.shape.pin_size * self.pin_radius, self._smallest_end)
         pen = self.shape.pen(math.ceil(radius * BADGE_REACH))
         draw_badge(pen, pin, radius)
         return pen.sprite()
@@ -132,6 +143,7 @@ class Painter(MapPainter):
             floor.pixels[..., :3] = shape.rasterize(colors, window, PAPER, floor.box)
             if shape.is_detailed:
                 canvas.blit(self._grid_lines, *shape.corners(*np.mgrid[window.slices]))
+            if shape.size >= SMALLEST_WITH_SIDES:
                 self._paint_terrain(canvas, window)
 
     @cached_property
@@ -147,6 +159,8 @@ class Painter(MapPainter):
         # Sides last, so that a neighbor's wall cannot hide them.
         for name in sorted(layers, key=lambda name: board.terrains[name].kind == "side"):
             terrain = board.terrains[name]
+            if terrain.kind != "side" and not self.shape.is_detailed:
+                continue  # it is in the ground's color
             # One sprite serves every mask of a solid terrain.
             masks = np.minimum(layers[name], 1) if "solid" in terrain.tags else layers[name]
             for is_faint in (True, False):
