@@ -161,23 +161,21 @@ def _reader_of(path: Path, content: bytes) -> Format:
     raise _unknown_extension("read", extension, readers)
 
 
-def writer_of(path: Path) -> Format:
+def writer_of(path: Path, text_name: str = "") -> Format:
+    """A map that was read as text, from a file of `text_name`, is written under its extension."""
     extension, writers = path.suffix.lower(), [each for each in FORMATS if each.write]
     for each in writers:
         if extension in (each.extensions if each.writes_any else each.extensions[:1]):
             return each
-    if _holds_text_map(path):
+    is_unknown = not any(extension in each.extensions for each in FORMATS if extension)
+    if text_name and is_unknown and extension == Path(text_name).suffix.lower():
         return writer_of(path.with_suffix(".txt"))
     raise _unknown_extension("write", extension, writers)
 
 
-def _holds_text_map(path: Path) -> bool:
-    """Such a file can be saved over, under whatever name it has."""
-    if not path.is_file() or not path.stat().st_size:
-        return False
-    with files.writing(path), path.open("rb") as file:
-        start = file.read(files.BYTES_SNIFFED)
-    return bool(resolve("io.text.plain:could_be_a_map")(start))
+def text_name_of(board: Board) -> str:
+    text = board.attachments.get("text")
+    return text.name if text else ""
 
 
 def _unknown_extension(verb: str, extension: str, formats: list[Format]) -> InputError:

@@ -91,7 +91,8 @@ class IllustratedTheme(OverlayTheme):
     tints_heat = fogs_notches = True
     route_width, backdrop_radius = 0.075, 0.19
     # A step of a route is this many dashes, each half ink. Between smaller cells it is solid.
-    dashes_per_step, smallest_dashed = 3, 24
+    dashes_per_step = 3
+    smallest_dashed: float = 24
 
     def route_piece(self, crossing: Crossing, casing: float) -> Sprite:
         """A curve from side to side, which leaves each at right angles."""

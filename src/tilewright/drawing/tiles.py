@@ -8,6 +8,7 @@ import numpy as np
 
 from tilewright.drawing.canvas import EMPTY_SPRITE, Box, Canvas, Sprite, sprite_of
 from tilewright.drawing.options import PictureOptions
+from tilewright.drawing.overlays import IllustratedTheme
 from tilewright.drawing.page import PageGeometry, PageShape, straightened
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import MapPainter
@@ -19,6 +20,12 @@ from tilewright.scene.source_art import ArtLayer, Backdrop, PlacedImage, TileIma
 
 # Up to this many pixels a cell, overlays are drawn sharp. Beyond, they are enlarged with the art.
 LARGEST_PAINTED = 256
+
+
+class PageTheme(IllustratedTheme):
+    """A pictured maze is shown for its route, which is bolder than on a map with art to look at."""
+
+    route_width, smallest_dashed = 0.12, math.inf
 
 
 class Painter(MapPainter):
@@ -42,7 +49,7 @@ class Painter(MapPainter):
         sizes = (zoom * length for length in (own.width, own.height, own.pitch))
         shape = CellShape(Geometry(scene.board.grid, *sizes))
         if page is not None:
-            image = page.image
+            image, self.theme = page.image, PageTheme
             if options.frame is None:  # a page's margins are its own frame
                 shape = PageShape(PageGeometry(scene.board.grid, page, zoom))
             else:

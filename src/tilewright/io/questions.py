@@ -15,7 +15,7 @@ from tilewright.log import collected_notes
 
 Result = TypeVar("Result")
 
-READING_OPTIONS = ("wall", "legend", "range", "sheet", "layout")
+READING_OPTIONS = ("wall", "legend", "range", "sheet", "layout", "cells")
 # Each costs a reading of the file. There are fewer kinds of question than this.
 MAX_QUESTIONS = 8
 
@@ -87,9 +87,9 @@ def with_answer(options: ReadOptions, answer: Iterable[Option]) -> ReadOptions:
 
 def _added_options(before: ReadOptions, after: ReadOptions) -> Message:
     added = [
-        Option(name, getattr(after, name))
-        for name in ("sheet", "range", "layout")
-        if getattr(after, name) != getattr(before, name)
+        Option(name, ",".join(map(str, value)) if isinstance(value, tuple) else value)
+        for name in ("sheet", "cells", "range", "layout")
+        if (value := getattr(after, name)) != getattr(before, name)
     ]
     meanings = {key: each for key, each in after.legend.items() if before.legend.get(key) != each}
     return _side_by_side([*added, *answer_of(meanings).options])

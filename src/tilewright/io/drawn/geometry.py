@@ -125,8 +125,12 @@ class Endpoints(NamedTuple):
 
     def steps_over(self, is_floor: Flags, movement: Movement = FOUR_WAY) -> float:
         """The length of the shortest route from the first start, or infinity if there is none."""
+        row, col = divmod(int(self.starts.argmax()), self.starts.shape[1])
+        near = Window(row, col, row + 1, col + 1).grown(1).within(Window(0, 0, *is_floor.shape))
+        if np.count_nonzero(is_floor[near.slices] | self.cells[near.slices]) == 1:
+            return 0 if self.goals[row, col] else math.inf  # which saves a search of a huge picture
         router = Router(is_floor | self.cells, movement, layout=self.layout)
-        route = router.wave(np.argwhere(self.starts)[0], self.goals).route
+        route = router.wave((row, col), self.goals).route
         return math.inf if route is None else route.steps
 
     def are_next_to(self, plane: Flags) -> bool:
@@ -196,7 +200,8 @@ class WallGuess(NamedTuple):
             return False
         if SHORTEST_TRAIL <= np.count_nonzero(wall) <= ends.steps_over(wall, KING) < math.inf:
             return True
-        along, across = ends.steps_over(wall), ends.steps_over(floor)
-        if math.inf in (along, across):
-            return along < across
+        if (along := ends.steps_over(wall)) == math.inf:
+            return False
+        if (across := ends.steps_over(floor)) == math.inf:
+            return True
         return along > across and ends.regions(wall).max() == 1 and not is_ringed(wall)

@@ -138,7 +138,7 @@ def soft_palette(image: Image.Image, drawn: Sequence[Color], rare: Sequence[Colo
 
 
 def without_pale_grays(palette: Palette, named: Sequence[Color]) -> Palette:
-    """Beside darker walls, they are a grid or the shade on a scan. A robot's map lies on its gray."""
+    """Beside darker walls they are a grid or a shadow, but a robot's map lies on its own gray."""
     indices, colors = palette
     if all(min(color) > LIGHTEST_DARK_GRAY for color in colors):
         return palette

@@ -118,7 +118,7 @@ def _edges_across(gray: NDArray[np.uint8], pixels: NDArray[np.uint8]) -> Edges:
     is_falling = (slope <= -least) & (slope < before) & (slope <= after)
     along, at = np.divmod(np.flatnonzero(is_rising | is_falling), width)
     step = slope[along, at] / SMOOTHED
-    reach = max(SHORTEST_REACH, round(REACH_SHARE * max(height, width)))
+    reach = min(max(SHORTEST_REACH, round(REACH_SHARE * max(height, width))), 1 + height // 32)
     is_long = np.ones(len(at), bool)
     for distance in (-reach, -reach // 2, reach // 2, reach):
         is_long &= slope[np.clip(along + distance, 0, height - 1), at] / step > SMOOTHED / 2

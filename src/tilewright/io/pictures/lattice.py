@@ -41,6 +41,7 @@ class Axis(NamedTuple):
     first: float
     pitch: float
     thickness: float = 0
+    coherence: float = 1
     is_halved: bool = False
 
     def place(self, line: float | NDArray[Any]) -> NDArray[np.float64]:
@@ -66,7 +67,13 @@ class Axis(NamedTuple):
     def halved(self) -> "Axis":
         """With a cell on each line, and one between each two. Only their middles are sure."""
         narrower = 2 * min(self.thickness, 1 - self.thickness)
-        return Axis(self.first - self.pitch / 4, self.pitch / 2, 1 - narrower, is_halved=True)
+        return Axis(
+            self.first - self.pitch / 4,
+            self.pitch / 2,
+            1 - narrower,
+            self.coherence,
+            is_halved=True,
+        )
 
 
 class Lattice(NamedTuple):
@@ -87,6 +94,7 @@ class Lattice(NamedTuple):
     def is_like(self, other: "Lattice") -> bool:
         return all(
             abs(ours.pitch / theirs.pitch - 1) < SAME_PITCH
+            and (ours.is_halved == theirs.is_halved or ours.thickness < THINNEST_CORRIDOR)
             and abs(((ours.first - theirs.first) / ours.pitch + 0.5) % 1 - 0.5) < SLACK / 2
             for ours, theirs in zip(self, other, strict=True)
         )
@@ -127,7 +135,7 @@ def fit_lattices(edges: EdgeMap, box: Window) -> list[Lattice]:
         # A few obstacles may line up on every other line by chance, which would stretch the cells.
         is_sparse = min(lattice.cells_in(box).shape) < FEWEST_TELLING_LINES
         bonus = SQUARE_BONUS if is_sparse and lattice.aspect < 1 + SAME_PITCH else 1
-        return -lattice.rows.pitch * lattice.cols.pitch * bonus
+        return -bonus * math.prod(axis.pitch * axis.coherence**2 for axis in lattice)
 
     lattices: list[Lattice] = []
     for lattice in sorted(chain(*starmap(_readings, product(rows, cols))), key=rank):
@@ -144,13 +152,9 @@ def _readings(rows: Axis, cols: Axis) -> list[Lattice]:
     readings = []
     # Rounding to pixels may make a block one of them narrower than the next.
     is_narrower = (0.5 - (thinner + thicker) / 2) * min(rows.pitch, cols.pitch) > 0.6
-    if (
-        are_alike
-        and (is_narrower or thicker < THICK_SHARE)
-        and (thinner + thicker) / 2 < BLOCK_SHARE
-    ):
+    if are_alike and (is_narrower or thicker < THICK_SHARE) and thicker < BLOCK_SHARE:
         readings.append(Lattice(rows.whole(), cols.whole()))
-    if are_alike and thinner > THINNEST_CORRIDOR:
+    if thinner > THINNEST_CORRIDOR and thicker - thinner < THINNEST_CORRIDOR:
         readings.append(Lattice(rows.halved(), cols.halved()))
     elif thicker >= THICK_SHARE:
         halved = (
@@ -192,6 +196,11 @@ def _fit_axes(edges: Edges, length: int) -> list[Axis]:
         if abs(offset) > THICK_SHARE and top < CLEARLY_WORSE * coherence[2 * peak - 2 :][:5].max():
             continue
         axes.append(
-            Axis(float(low + (fall + offset / 2) * pitch), float(pitch), float(abs(offset)))
+            Axis(
+                float(low + (fall + offset / 2) * pitch),
+                float(pitch),
+                float(abs(offset)),
+                float(top),
+            )
         )
     return axes

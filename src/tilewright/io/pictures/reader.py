@@ -50,6 +50,9 @@ from tilewright.io.pictures.tracing import Tracing
 from tilewright.scene.palette import Color, code_of, rgb
 from tilewright.scene.source_art import Placement
 
+AUTO = Option("cells", "auto")
+# A picture with fewer pixels than this on a side was most likely drawn with one to a cell.
+SCREENSHOT_SIDE = 100
 ONE_TO_ONE = Placement(corner=(0, 0), across=(1, 0), down=(0, 1))
 # The summary is written for a sheet.
 PICTURE_WORDS = {f" {BLANK_NAME}": " white", "thick borders": "lines"}
@@ -68,11 +71,17 @@ class PicturedMap(NamedTuple):
 
 def read(content: bytes, options: ReadOptions) -> Reading:
     image = flat_image(content)
-    if options.cells in (None, (image.height, image.width)):
-        pictured = _by_pixels(image, options)
-    else:
-        pictured = _by_cells(image, options)
-    drawn = _read_cells(pictured, options)
+    is_by_pixels = options.cells in (None, (image.height, image.width))
+    try:
+        pictured = (_by_pixels if is_by_pixels else _by_cells)(image, options)
+        drawn = _read_cells(pictured, options)
+    except InputError as error:
+        if options.cells is None and options.range is None and _has_lattice(image):
+            advice = "It looks like a screenshot or a scan of a map: add ", AUTO, ". Otherwise: "
+            error.args = (Message(*advice, *error.args),)
+        raise
+    if options.cells is None and min(image.size) >= SCREENSHOT_SIDE:
+        drawn = drawn.with_remarks(Message("each pixel is a cell, unless ", AUTO, " is given"))
     if options.cells is not None:
         drawn = with_ends_at_gates(drawn)
     elif close_grid_lines(drawn.board):
@@ -85,6 +94,16 @@ def read(content: bytes, options: ReadOptions) -> Reading:
         attach_picture(drawn.board, content, options, placement)
     summary = Message(*map(_reworded, Message(drawn.summary).parts))
     return Reading(drawn.board, summary).with_source(unread="the original picture")
+
+
+def _has_lattice(image: Image.Image) -> bool:
+    try:
+        return (
+            min(image.size) >= SCREENSHOT_SIDE
+            and min(find_map(image, None).placement(image).cell_size) >= 2
+        )
+    except InputError:
+        return False
 
 
 def _reworded(part: str | Option) -> str | Option:

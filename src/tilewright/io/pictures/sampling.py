@@ -21,6 +21,7 @@ LEAST_CONTRAST, PIXELS_FOR_CONTRAST = 48, 100_000
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 # Something colored is drawn in a cell if its patches differ this much in chroma.
 TINT = 12
+COLOR_STEP, EVENED_WEIGHT = 32, 0.5
 # A line darkens its paper by more than this share. Less is noise.
 FAINTEST_LINE = 0.06
 # On darker paper than this, noise would pass for lines.
@@ -120,10 +121,37 @@ def _median(three: list[Floats]) -> Floats:
     return np.maximum(np.minimum(first, second), np.minimum(np.maximum(first, second), third))
 
 
-def _brightnesses(colors: Floats) -> Floats:
-    """Luma, which JPEG keeps best, and the brightest channel, in which a red cell is paper."""
-    red, green, blue = np.moveaxis(colors, -1, 0)
-    return np.stack([colors @ LUMA, np.maximum(np.maximum(red, green), blue)])
+def _valleys(pixels: list[Floats]) -> Floats:
+    """Of profiles, given a pixel of each at a time: what would hold water, if dark were low."""
+    from_right = list(accumulate(reversed(pixels), np.maximum))[::-1]
+    ink = np.zeros_like(pixels[0])
+    for pixel, left, right in zip(pixels, accumulate(pixels, np.maximum), from_right, strict=True):
+        paper = np.minimum(left, right)
+        ink += np.maximum((paper - pixel) / np.maximum(paper, DARKEST_PAPER) - FAINTEST_LINE, 0)
+    return ink
+
+
+def _ink_in(colors: list[Floats]) -> Floats:
+    """The step from one cell's color to another's is no valley, and nor is the rim of a dot.
+
+    But such a step hides a faint line. So beside a colored cell, the share of its color in each
+    pixel is told from the chroma, and taken out. JPEG smears chroma, so that counts for less.
+    """
+    lumas = [each @ LUMA for each in colors]
+    ink = _valleys(lumas)
+    step = colors[-1] - colors[0] - (lumas[-1] - lumas[0])[..., None]
+    lengths = np.einsum("...i,...i", step, step)
+    at = np.nonzero(lengths > COLOR_STEP**2)
+    along = step[at] * ((lumas[0] - lumas[-1])[at] / lengths[at])[:, None]
+    paper = np.maximum(lumas[0], lumas[-1])[at]
+    evened = [
+        luma[at] + np.einsum("ij,ij->i", color[at] - luma[at][:, None], along)
+        for color, luma in zip(colors, lumas, strict=True)
+    ]
+    ink[at] = np.maximum(
+        ink[at], EVENED_WEIGHT * _valleys([each + (paper - evened[0]) for each in evened])
+    )
+    return ink
 
 
 def _ink_between(
@@ -133,10 +161,7 @@ def _ink_between(
     is_cut: tuple[bool, bool],
     are_light: bool,
 ) -> Floats:
-    """Along each strip, the valley between two cells: what would hold water, if dark were low.
-
-    The step from one cell's color to another's is no valley, and nor is the rim of a dot.
-    """
+    """The ink between each two cells, in the median of their strips."""
     strips, patches = strips[PATCHES:-PATCHES], patches[PATCHES:-PATCHES]
     before, after = patches[:, PATCHES - 1 : -1 : PATCHES], patches[:, PATCHES::PATCHES]
     starts, stops = spans[1, PATCHES - 1 : -1 : PATCHES].copy(), spans[0, PATCHES::PATCHES].copy()
@@ -150,13 +175,6 @@ def _ink_between(
     for offset in range((stops - starts).max()):
         found = strips[:, np.minimum(starts + offset, length - 1)]
         pixels.append(np.where((starts + offset < stops)[:, None], found, after))
-    pixels = [_brightnesses(255 - each if are_light else each) for each in (*pixels, after)]
-    from_left = accumulate(pixels, np.maximum)
-    from_right = list(accumulate(reversed(pixels), np.maximum))[::-1]
-    ink = np.zeros_like(pixels[0])
-    for pixel, left, right in zip(pixels, from_left, from_right, strict=True):
-        paper = np.minimum(left, right)
-        ink += np.maximum((paper - pixel) / np.maximum(paper, DARKEST_PAPER) - FAINTEST_LINE, 0)
-    strongest = np.maximum(*ink)
+    ink = _ink_in([255 - each if are_light else each for each in (*pixels, after)])
     # An arrow or a drawn route crosses one of a side's strips, and a wall runs along them all.
-    return _median([strongest[strip::PATCHES] for strip in range(PATCHES)])
+    return _median([ink[strip::PATCHES] for strip in range(PATCHES)])

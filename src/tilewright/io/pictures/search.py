@@ -112,9 +112,8 @@ class _Search:
             is_settled = best and best.is_closed and best.window.area > ENOUGH_CELLS
             if best and is_settled and _with_outer_lines(best).covers(box):
                 continue
-            for tracing in self._maps_in(box):
+            for tracing, score in self._maps_in(box):
                 is_smaller = best and best.is_maze and tracing.window.area < best.window.area
-                score = self._score(tracing)
                 if score > most * (AS_GOOD if is_smaller else BETTER) and self._is_whole(
                     tracing, box
                 ):
@@ -143,19 +142,19 @@ class _Search:
     def _can_trace(self, lattice: Lattice) -> bool:
         return _smaller_pitch(lattice) >= (SMALLEST_TRACED if self._is_shrunk else 1) - 0.01
 
-    def _maps_in(self, box: Window) -> Iterator[Tracing]:
-        """One with split cells counts only if no finer lattice does better."""
+    def _maps_in(self, box: Window) -> Iterator[tuple[Tracing, float]]:
+        """With their scores. One with split cells counts only if no finer lattice does better."""
         doubtful = None
         for lattice in filter(self._can_trace, self._lattices_in(box)):
             tracing = map_around(self.image, self._strong, lattice, box)
-            if tracing is None or not tracing.is_map:
+            if tracing is None or not tracing.is_map or not (score := self._score(tracing)):
                 continue
             is_whole, is_clean = self._covers(tracing, box), not tracing.is_split.any()
             if is_whole and not is_clean:
-                doubtful = doubtful or tracing
+                doubtful = doubtful or (tracing, score)
             else:
-                yield tracing
-                if is_whole and doubtful and tracing.is_inked.sum() <= doubtful.is_inked.sum():
+                yield tracing, score
+                if is_whole and doubtful and tracing.is_inked.sum() <= doubtful[0].is_inked.sum():
                     doubtful = None
             is_sure = is_clean and (is_whole or tracing.is_closed)
             if tracing.window.area > (ENOUGH_CELLS if is_sure else MANY_CELLS):
@@ -171,7 +170,7 @@ class _Search:
             fit = axis.fit(each, has_lines=tracing.lines.has_grid or bool(tracing.lines.walls))
             if fit < (LEAST_FIT_OF_LINES if tracing.lines.walls else LEAST_FIT_OF_BLOCKS):
                 return 0
-            total += fit * each.weight.sum() * axis.pitch**PITCH_POWER
+            total += fit * axis.coherence * each.weight.sum() * axis.pitch**PITCH_POWER
         return total * (MAZE_BONUS if tracing.is_maze else 1)
 
     def _is_whole(self, tracing: Tracing, box: Window) -> bool:

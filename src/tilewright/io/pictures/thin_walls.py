@@ -13,9 +13,8 @@ from tilewright.scene.palette import Color
 DARKEST_UNDER_DARK, LIGHTEST_UNDER_LIGHT = 80, 176
 # A wall has at least the ink of a black line this many pixels wide, and that many times a grid's.
 THINNEST_WALL, WALL_OVER_GRID = 0.2, 1.7
-# Shares of the gap between an open side and a walled one. A side is unclear if it lies within the
-# first of the middle. A wall shows less by the second beside a colored cell or a dot.
-UNCLEAR_SHARE, MARKED_ALLOWANCE = 0.12, 0.04
+# A side is unclear if it lies this near the middle of the gap between open and walled.
+UNCLEAR_SHARE = 0.1
 # If this share of the cells is not floor, lines on less of the sides are a cursor or an outline.
 FEW = 0.1
 # If this share of the heavy lines runs right through, as on graph paper, they are no walls.
@@ -35,9 +34,7 @@ class ThinWalls(NamedTuple):
         return ThinWalls(self.has_grid, walls, unclear)
 
 
-def find_thin_walls(
-    samples: Samples, paper: Color, is_paper: Flags, is_marked: Flags, window: Window
-) -> ThinWalls:
+def find_thin_walls(samples: Samples, paper: Color, is_paper: Flags, window: Window) -> ThinWalls:
     """If the sides between blank cells in a window are of two kinds, the heavier kind is walls."""
     is_open = is_paper[window.slices]
     are_between = is_open[:-1] & is_open[1:], (is_open[:, :-1] & is_open[:, 1:]).T
@@ -71,14 +68,11 @@ def find_thin_walls(
     through = sum(a[a == b.sum(axis=1)].sum() for a, b in zip(counts, are_between, strict=True))
     if through >= RULED_SHARE * np.count_nonzero(values > middle):
         return only_a_grid
-    around = np.pad(is_marked, 1)
-    across = roots.across - middle + MARKED_ALLOWANCE * gap * (around[:-1] | around[1:])[:, 1:-1]
-    down = roots.down - middle + MARKED_ALLOWANCE * gap * (around[:, :-1] | around[:, 1:])[1:-1]
     return ThinWalls(
         has_grid=only_a_grid.has_grid and light > 0,
-        walls=Borders(*((each > 0) * np.uint8(THICK) for each in (across, down))),
+        walls=Borders(*((each > middle) * np.uint8(THICK) for each in roots)),
         unclear=Borders(
-            *((abs(each) < UNCLEAR_SHARE * gap).view(np.uint8) for each in (across, down))
+            *((abs(each - middle) < UNCLEAR_SHARE * gap).view(np.uint8) for each in roots)
         ),
     )
 

@@ -130,7 +130,7 @@ def trace(
         return tracing, inner
     paper = int(np.bincount(palette.indices[inner.slices].ravel()).argmax())
     is_paper = palette.indices == paper
-    lines = find_thin_walls(samples, palette.colors[paper], is_paper, ~is_paper | is_inked, inner)
+    lines = find_thin_walls(samples, palette.colors[paper], is_paper, inner)
     return tracing._replace(lines=lines, floor=paper if lines.walls else None), inner
 
 

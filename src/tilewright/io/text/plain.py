@@ -15,7 +15,7 @@ from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, Option, message_of
 from tilewright.grid import MAX_CELLS, Cells
 from tilewright.io.attachments import attach, options_of, read_again
-from tilewright.io.drawn.legend import Legend, legend_of
+from tilewright.io.drawn.legend import legend_of
 from tilewright.io.drawn.pipeline import DrawnMap
 from tilewright.io.drawn.sheet import parse_range, range_option
 from tilewright.io.drawn.summary import left_out_remark
@@ -34,7 +34,7 @@ from tilewright.io.format import (
 )
 from tilewright.io.renaming import apply_legend
 from tilewright.io.text.delimited import is_table, read_table, rewrite_table
-from tilewright.io.text.headings import check_not_prose, is_prose, strip_notes
+from tilewright.io.text.headings import check_not_prose, strip_notes
 from tilewright.io.text.lines import (
     TextFile,
     decode_lines,
@@ -149,17 +149,6 @@ def _shifted(part: str | Option, cols: int) -> str | Option:
     is_range = isinstance(part, Option) and part.name == "range"
     window = parse_range(str(part[1])) if is_range else None
     return part if window is None else range_option(window.moved(0, cols))
-
-
-def could_be_a_map(content: bytes) -> bool:
-    """Whether it is text, and mostly rows of symbols. This takes no legend to tell."""
-    try:
-        text = decode_lines(content)
-    except InputError:
-        return False
-    lines, legend = [line for line in text.split("\n") if line.strip()], Legend({}, "square")
-    rows = [line for line in lines if len(line) > 2 and not is_prose(line, legend)]
-    return bool(find_lists(text)) or 2 * len(rows) > len(lines)
 
 
 def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:

@@ -29,6 +29,7 @@ const CHOICES = {
   range: "The map is",
   sheet: "Use the sheet",
   layout: "The layout is",
+  cells: "The picture's cells:",
 };
 
 const HOW_TO_ANSWER = "Walls are symbols or colors, or a Tiled map's layers, classes or tile ids.";
