@@ -213,3 +213,31 @@ def test_a_file_of_prose_is_not_saved_over(tmp_path):
     (tmp_path / "notes.md").write_text("Remember the maze for Monday.\n")
     with pytest.raises(tw.InputError, match=r"Cannot write \.md files"):
         tw.save(tw.Board(tw.Grid(2, 2)), tmp_path / "notes.md")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        " _____\n|S|  G|\n| |_  |\n|_____|\n",
+        "Maze 4\n._._._.\n|S| .G|\n| |_. |\n|_._._|\n",
+        " ________\n|S |    G|\n|  |__   |\n|________|\n",
+    ],
+)
+def test_a_maze_of_underscores(tmp_path, load, text):
+    board = load("a.txt", text)
+    route = tw.route(board, "S", "G")
+    assert route.cells == [(0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2)]
+    assert tw.route(board, (1, 1), (2, 1)).steps == 3
+    tw.save(board, tmp_path / "a.txt")
+    assert (tmp_path / "a.txt").read_text() == text
+    tw.save(board, tmp_path / "solved.txt", route)
+    assert tw.route(tw.load(tmp_path / "solved.txt"), "S", "G").cells == route.cells
+
+
+def test_only_the_extension_that_a_text_map_came_with_is_written(tmp_path, load):
+    board, program = load("a.lay", TEXT), tmp_path / "solver.py"
+    program.write_text(f"maze = {MAZE}\n")
+    tw.save(board, tmp_path / "copy.lay")
+    assert (tmp_path / "copy.lay").read_text() == TEXT
+    with pytest.raises(tw.InputError, match=r"Cannot write \.py files"):
+        tw.save(board, program)

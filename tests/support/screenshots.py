@@ -146,7 +146,11 @@ def at_random(seed):
         "quality": dice.choice([None, dice.randint(40, 95)]),
     }
     if is_scan:
-        harm |= {"turn": dice.uniform(-3, 3), "noise": dice.uniform(0, 6), "shade": dice.uniform(0, 0.2)}
+        harm |= {
+            "turn": dice.uniform(-3, 3),
+            "noise": dice.uniform(0, 6),
+            "shade": dice.uniform(0, 0.2),
+        }
     pictured = draw(is_wall, gates, **look)
     return pictured, spoil(pictured.image, seed=seed, **harm), look | harm
 

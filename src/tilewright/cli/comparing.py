@@ -54,7 +54,8 @@ def compare(
     audience = destination.audience
     searched = audience.scene_to_show(Scene(board)).board
     with located("In the players' version") if audience.for_players else nullcontext():
-        first, goals = trips.start_on(searched, path, start), trips.goals_on(searched, path, goal)
+        first = trips.start_on(searched, path, start, needs_goal=goal is None)
+        goals = trips.goals_on(searched, path, goal)
     router = flags.mover.router(searched)
     rule = captions.rule_in_words(router.grid, router.movement)
     try:

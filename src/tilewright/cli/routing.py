@@ -61,7 +61,8 @@ def route(
 ) -> ExitCode:
     """Find the cheapest route across a map."""
     board, destination = flags.open(path, start, goal)
-    first, goals = trips.start_on(board, path, start), trips.goals_on(board, path, goal)
+    first = trips.start_on(board, path, start, needs_goal=goal is None)
+    goals = trips.goals_on(board, path, goal)
     units = trips.units_on(board, avoid, enemies)
     router = flags.mover.router(board)
     try:
@@ -88,7 +89,8 @@ def reach(
 ) -> ExitCode:
     """Find every cell that a mover can get to within a budget."""
     board, destination = flags.open(path, start)
-    first, units = trips.start_on(board, path, start), trips.units_on(board, avoid, enemies)
+    first = trips.start_on(board, path, start, needs_goal=False)
+    units = trips.units_on(board, avoid, enemies)
     router = flags.mover.router(board)
     try:
         field = router.reach(first, budget, **units)
@@ -124,7 +126,7 @@ def wave(
     if no_goal and goal is not None:
         raise InputError(f"--no-goal contradicts --to {goal}. Leave one of them out.")
     board, destination = flags.open(path, start, goal)
-    first = trips.start_on(board, path, start)
+    first = trips.start_on(board, path, start, needs_goal=goal is None and not no_goal)
     goals = None if no_goal else trips.goals_on(board, path, goal)
     router = flags.mover.router(board, "king")
     try:

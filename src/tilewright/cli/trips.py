@@ -1,5 +1,6 @@
 """The flags that say who moves, from where and to where."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
@@ -109,8 +110,11 @@ class QueryFlags:
 NO_QUERY_FLAGS = QueryFlags()
 
 
-def start_on(board: Board, path: Path, address: str | None) -> Cell:
-    cells = _named_or_marked(board, path, "--from", address, START_MARKERS)
+def start_on(board: Board, path: Path, address: str | None, *, needs_goal: bool) -> Cell:
+    has_goal = not needs_goal or first_of(GOAL_MARKERS, board.markers)
+    cells = _named_or_marked(
+        board, path, ["--from"] if has_goal else ["--from", "--to"], address, START_MARKERS
+    )
     if len(cells) > 1:
         places = ", ".join(f"{board._addresses.short_name(cell)} {cell}" for cell in cells[:3])
         more = ", ..." if len(cells) > 3 else ""
@@ -122,7 +126,7 @@ def start_on(board: Board, path: Path, address: str | None) -> Cell:
 
 
 def goals_on(board: Board, path: Path, address: str | None) -> Cells:
-    return _named_or_marked(board, path, "--to", address, GOAL_MARKERS)
+    return _named_or_marked(board, path, ["--to"], address, GOAL_MARKERS)
 
 
 def units_on(board: Board, avoid: tuple[str, ...], enemies: tuple[str, ...]) -> dict[str, Cells]:
@@ -132,19 +136,22 @@ def units_on(board: Board, avoid: tuple[str, ...], enemies: tuple[str, ...]) -> 
 
 
 def _named_or_marked(
-    board: Board, path: Path, flag: str, address: str | None, defaults: tuple[str, ...]
+    board: Board, path: Path, flags: Sequence[str], address: str | None, defaults: tuple[str, ...]
 ) -> Cells:
+    """`flags` are the one that gives this end, and any other that the command is sure to need."""
+    flag = flags[0]
     name = first_of(defaults, board.markers) if address is None else address
     if name is None and (player := f"{PLAYER_PREFIX}{PLAYER_AT[flag]}") in board.markers:
         log.info("The %s is %s. Add %s to change that.", defaults[0], player, flag)
         name = player
     if name is None:
         marks = f"{', '.join(defaults[1:-1])} or {defaults[-1]}"
-        if {"A", "B"} <= board.markers.keys():
-            likely = "--from A --to B" if flag == "--from" else "--to B"
+        if likely := _likely_trip(board):
+            words, ends = likely
+            advice = " ".join(f"{each} {ends[each]}" for each in flags)
             raise InputError(
-                f"{path} has no {defaults[0]}. For a route from A to B, add {likely}. Or mark one "
-                f"with {marks}."
+                f"{path} has no {defaults[0]}. For a route {words}, add {advice}. Or mark one with "
+                f"{marks}."
             )
         raise InputError(
             f"{path} has no {defaults[0]}. Mark one with {marks}, or add {flag} ROW,COL."
@@ -153,6 +160,21 @@ def _named_or_marked(
     if address is None and others:
         log.info("The %s is %s, not %s. Add %s to change that.", defaults[0], name, others[0], flag)
     return _named(board, flag, (name,))
+
+
+def _likely_trip(board: Board) -> tuple[str, dict[str, str]] | None:
+    """For a map with neither start nor goal: the trip in words, and the values of its flags."""
+    from tilewright.io.pictures.outer_wall import gates_of  # slow to import
+
+    if {"A", "B"} <= board.markers.keys():
+        return "from A to B", {"--from": "A", "--to": "B"}
+    if (
+        first_of((*START_MARKERS, *GOAL_MARKERS), board.markers)
+        or len(gates := gates_of(board)) != 2
+    ):
+        return None
+    first, last = (f"{row},{col}" for row, col in gates)
+    return "between the gaps in its outer wall", {"--from": first, "--to": last}
 
 
 def _named(board: Board, flag: str, names: tuple[str, ...]) -> Cells:

@@ -34,8 +34,8 @@ from tilewright.scene.palette import LOAD, UNIT_COLORS, WHITE
 
 # At scale 1, the maps are shrunk to fit this width and height.
 WAVE_SCREEN, RACE_SCREEN, CROWD_SCREEN = (1100, 1100), (1500, 700), (1500, 1500)
-# A race's cells are enlarged to this many pixels, if there is room.
-RACE_CELL = 32
+# A search's cells are enlarged to this many pixels, if there is room.
+SEARCH_CELL = 32
 MAX_PIXELS = 2**22
 
 
@@ -45,7 +45,9 @@ def write(file: IO[bytes], scene: Scene, options: PictureOptions) -> list[str]:
     elif scene.wave is not None:
         write_frames(file, _wave_frames(scene, scene.wave, options))
     elif scene.searches:
-        write_frames(file, race_frames(scene, _race_options(scene, options)))
+        race.check_animated_size(scene.board.grid)
+        fitted = _fit_to_screen(scene, _search_options(scene, options), RACE_SCREEN, SEARCH_CELL)
+        write_frames(file, race_frames(scene, fitted))
     else:
         raise InputError(
             "A GIF shows a search, or units moving. Write it with the command wave, compare, plan "
@@ -77,14 +79,12 @@ def _fit_to_screen(
     return options
 
 
-def _race_options(scene: Scene, options: PictureOptions) -> PictureOptions:
+def _search_options(scene: Scene, options: PictureOptions) -> PictureOptions:
     """Small maps are clearest as diagrams, unless they come with art of their own."""
-    race.check_animated_size(scene.board.grid)
     if options.style is None and not prefers_source_art(scene.board):
         options = replace(options, style=FALLBACK_STYLE)
     # Left unset, a style may draw margins that its bare pictures lack, and frames paste those in.
-    options = replace(options, frame=options.frame is not False)
-    return _fit_to_screen(scene, options, RACE_SCREEN, RACE_CELL)
+    return replace(options, frame=options.frame is not False)
 
 
 # A wave search
@@ -100,8 +100,8 @@ def _wave_frames(scene: Scene, wave: Wave, options: PictureOptions) -> Iterator[
     Only three pictures are painted: before the wave, after it, and with its route. Each frame
     takes more pixels from the next of them.
     """
-    options = replace(options, style=options.style or FALLBACK_STYLE, has_a1_rulers=True)
-    options = _fit_to_screen(scene, options, WAVE_SCREEN)
+    options = _search_options(scene, replace(options, has_a1_rulers=True))
+    options = _fit_to_screen(scene, options, WAVE_SCREEN, SEARCH_CELL)
     whole = lay_out(scene, options)
     traced = whole.draw()
     parts = replace(scene, routes=()), replace(scene, routes=(), wave=round_zero(wave))

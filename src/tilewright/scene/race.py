@@ -42,6 +42,8 @@ def check_animated_size(grid: Grid) -> None:
             f"A race is played on up to {MAX_ANIMATED_CELLS:,} cells, and this map has "
             f"{grid.window.area:,}. Use a smaller map, read a part of a sheet with ",
             Option("range"),
+            ", or a picture with ",
+            Option("cells", "auto"),
             ", or write a PNG of the finished searches.",
         )
 

@@ -122,8 +122,11 @@ class Sheet(NamedTuple):
 
     def where(self, indices: Iterable[int]) -> NDArray[np.bool_]:
         """Which cells hold one of these entries."""
+        chosen = list(indices)
+        if len(chosen) < 2:  # a comparison is several times quicker than a table
+            return np.asarray(self.cells == (chosen[0] if chosen else -1))
         is_chosen = np.zeros(len(self.entries), bool)
-        is_chosen[list(indices)] = True
+        is_chosen[chosen] = True
         return is_chosen[self.cells]
 
     def address(self, row: int, col: int) -> str:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from tilewright.board.markers import GOAL_MARKERS, START_MARKERS, first_of
+from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
 from tilewright.grid import Cell, Flags, Window
 from tilewright.io.drawn.geometry import rim_sides
 from tilewright.io.drawn.pipeline import DrawnMap
 from tilewright.io.pictures.marks import Mark, find_marks
 from tilewright.io.pictures.outer_wall import gates_of
+from tilewright.io.pictures.search import WORKING_SIDE
 from tilewright.io.pictures.tracing import Tracing
 
 START, GOAL = START_MARKERS[0], GOAL_MARKERS[0]
@@ -42,14 +43,19 @@ class End(NamedTuple):
 
 def ends_among_pixels(image: Image.Image, stated: Stated, *, is_soft: bool) -> list[End]:
     """Each lies on the one of its mark's pixels that is nearest to the middle."""
-    box = Window(0, 0, image.height, image.width)
-    longest = max(1, LONGEST_SHARE * max(image.size))
+    # In a soft picture a mark has several pixels, so a large one can be searched at a lower cost.
+    factor = math.ceil(max(image.size) / WORKING_SIDE) if is_soft else 1
+    shrunk = image.reduce(factor)
+    box = Window(0, 0, shrunk.height, shrunk.width)
+    longest = max(1, LONGEST_SHARE * max(shrunk.size))
     placed = []
-    for mark in _without_patterns(find_marks(image, box, gap=1 + is_soft, longest=longest)):
+    for mark in _without_patterns(find_marks(shrunk, box, gap=1 + is_soft, longest=longest)):
         if len(mark.ys) <= max(1, LARGEST_SHARE * box.area):
             y, x = mark.middle
             nearest = np.hypot(mark.ys + 0.5 - y, mark.xs + 0.5 - x).argmin()
-            placed.append((mark, Cell(int(mark.ys[nearest]), int(mark.xs[nearest]))))
+            placed.append(
+                (mark, Cell(int(mark.ys[nearest]) * factor, int(mark.xs[nearest]) * factor))
+            )
     return _with_roles(placed, stated, box)
 
 
@@ -140,17 +146,18 @@ def _with_roles(placed: Sequence[tuple[Mark, Cell]], stated: Stated, box: Window
 
 def with_ends_at_gates(drawn: DrawnMap) -> DrawnMap:
     """If as many gates are free as ends are missing, those are the ends, in reading order."""
-    board = drawn.board
-    marked = {names[0]: first_of(names, board.markers) for names in (START_MARKERS, GOAL_MARKERS)}
-    missing = [role for role, name in marked.items() if name is None]
-    taken = [cell for name in marked.values() if name for cell in board.markers[name]]
+    board, ends = drawn.board, drawn.assignments.endpoints
+    missing = [
+        role for role, cells in ((START, ends.starts), (GOAL, ends.goals)) if not cells.any()
+    ]
+    taken = np.argwhere(ends.cells).tolist()
     gates = gates_of(board) if missing else []
     free = [gate for gate in gates if all(math.dist(gate, cell) >= 2 for cell in taken)]
     if not missing or len(free) != len(missing):
         return drawn
-    ends = dict(zip(missing, free, strict=True))
+    found = dict(zip(missing, free, strict=True))
     with board.edit() as edit:
-        for role, gate in ends.items():
+        for role, gate in found.items():
             edit.mark(role, gate)
-    places = " and ".join(f"{role} at {board.a1(gate)}" for role, gate in ends.items())
+    places = " and ".join(f"{role} at {board.a1(gate)}" for role, gate in found.items())
     return drawn.with_remarks(f"{places}, where the outer wall is open")

@@ -4,14 +4,15 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.grid import Flags
-from tilewright.io.drawn.geometry import bounding_box
+from tilewright.io.drawn.geometry import blocks_of, bounding_box
 
 LINES_SAMPLED = 64
-# A gap is at most this share of the blocks on both sides of it.
-GAP_SHARE = 0.4
-# It is a grid if gaps are so many, and that share of all the runs of floor; if the blocks differ in
-# length by at most this share; and if the gaps are at most that share of the floor.
-FEWEST_GAPS, GAPS_SHARE, EVEN_SHARE, FLOOR_SHARE = 20, 0.1, 0.25, 0.25
+# It is a grid if this share of the runs of wall is of one length, give or take that share, and if
+# so many of the runs of floor are gaps, of at most this share of that length.
+EVEN_SHARE, TOLERANCE = 0.6, 0.25
+FEWEST_GAPS, GAP_SHARE = 20, 0.4
+# If less than this share of a map would be left as floor, the gaps are its narrow corridors.
+LEAST_FLOOR_SHARE = 0.15
 
 
 def close_grid_lines(board: Board) -> bool:
@@ -35,6 +36,11 @@ def close_grid_lines(board: Board) -> bool:
         for shift in range(1, width + 1):
             filled &= spread[:, shift : spread.shape[1] - width + shift]
         plane[:, :-width] |= filled
+    if (
+        closed[max(blocks_of(closed), key=lambda block: block.area).slices].mean()
+        > 1 - LEAST_FLOOR_SHARE
+    ):
+        return False
     with board.edit() as edit:
         edit.paint("wall", closed & ~is_wall)
     return True
@@ -42,16 +48,12 @@ def close_grid_lines(board: Board) -> bool:
 
 def _gap_width(is_wall: Flags) -> int:
     """The most pixels that a grid line takes out of a row, or 0 if there is no grid."""
-    floors, blocks = [], []
-    for line in is_wall[:: 1 + len(is_wall) // LINES_SAMPLED]:
-        lengths = np.diff(np.flatnonzero(np.diff(line, prepend=False, append=False)))
-        floors.append(lengths[1::2])
-        blocks.append(np.minimum(lengths[:-1:2], lengths[2::2]))
-    floor, block = np.concatenate(floors), np.concatenate(blocks)
-    is_gap = floor <= GAP_SHARE * block
-    if is_gap.sum() < max(FEWEST_GAPS, GAPS_SHARE * len(floor)):
-        return 0
-    shorter, usual, longer = np.percentile(block[is_gap], (15, 50, 60))
-    is_even = longer - shorter <= max(1, EVEN_SHARE * usual)
-    has_wider_floor = floor[is_gap].sum() <= FLOOR_SHARE * floor[floor <= 2 * usual].sum()
-    return int(GAP_SHARE * usual) if is_even and has_wider_floor else 0
+    lines = is_wall[:: 1 + len(is_wall) // LINES_SAMPLED]
+    runs = [np.diff(np.flatnonzero(np.diff(line, prepend=False, append=False))) for line in lines]
+    walls, floors = (np.concatenate([each[first::2] for each in runs]) for first in (0, 1))
+    # Weighing the runs by their length leaves out the short ones of a caption.
+    usual = np.median(np.repeat(walls, walls)) if len(walls) else 0
+    is_even = np.abs(walls - usual) <= max(1, TOLERANCE * usual)
+    widest = int(GAP_SHARE * usual)
+    has_gaps = np.count_nonzero(floors <= widest) >= FEWEST_GAPS
+    return widest if has_gaps and walls[is_even].sum() >= EVEN_SHARE * walls.sum() else 0

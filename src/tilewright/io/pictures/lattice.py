@@ -91,6 +91,11 @@ class Lattice(NamedTuple):
         shorter, longer = sorted(axis.pitch for axis in self)
         return longer / shorter
 
+    @property
+    def area(self) -> float:
+        """Of one cell."""
+        return self.rows.pitch * self.cols.pitch
+
     def is_like(self, other: "Lattice") -> bool:
         return all(
             abs(ours.pitch / theirs.pitch - 1) < SAME_PITCH

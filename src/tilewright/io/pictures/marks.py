@@ -73,7 +73,8 @@ def find_marks(image: Image.Image, box: Window, *, gap: int, longest: float) -> 
 
     A hue that has a blob larger than `longest` is that of walls, ground or a drawn route.
     """
-    red, green, blue = (np.asarray(band)[box.slices] for band in image.split())
+    part = image.crop((box.left, box.top, box.right, box.bottom))
+    red, green, blue = map(np.asarray, part.split())
     chroma = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
     if chroma.max() < LEAST_CHROMA:
         return []

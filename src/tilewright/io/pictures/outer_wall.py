@@ -33,7 +33,7 @@ CORRIDOR_SHARE = 0.15
 # An outer wall may be ragged by one cell in so many, and a gate takes up at most this share of it.
 RAGGEDNESS, WIDEST_GATE_SHARE = 64, 1 / 3
 SMALLEST_REGION_SHARE = 0.05
-CELLS_WALKED = 2**18
+CELLS_WALKED, LINES_SAMPLED = 2**18, 256
 
 
 def with_lines(lines: Borders) -> Flags:
@@ -177,13 +177,15 @@ def _transposed(plane: Flags) -> Flags:
 def _depths(plane: Flags) -> NDArray[np.int32]:
     """How far into each row its first true cell lies, or the row's length."""
     first = plane.argmax(axis=1)
-    return np.where(plane[np.arange(len(plane)), first], first, plane.shape[1]).astype(np.int32)
+    return np.asarray(
+        np.where(plane[np.arange(len(plane)), first], first, plane.shape[1]), np.int32
+    )
 
 
 def _running_median(values: NDArray[np.int32]) -> NDArray[np.int32]:
     reach = math.ceil(len(values) * WIDEST_GATE_SHARE)
     windows = sliding_window_view(np.pad(values, reach, "reflect"), 2 * reach + 1)
-    return np.median(windows[:, :: 1 + reach // 32], axis=1).astype(np.int32)
+    return np.asarray(np.median(windows[:, :: 1 + reach // 32], axis=1), np.int32)
 
 
 def _without_page_frame(is_wall: Flags) -> Flags:
@@ -209,7 +211,8 @@ def _without_page_frame(is_wall: Flags) -> Flags:
 
 def _is_winding(walls: Flags) -> bool:
     """Whether some row or column crosses more walls than those of an outline."""
-    return any(len(runs_of(line)) > 2 for line in chain(walls[1:-1], walls.T[1:-1]))
+    step = 1 + max(walls.shape) // LINES_SAMPLED
+    return any(len(runs_of(line)) > 2 for line in chain(walls[1:-1:step], walls.T[1:-1:step]))
 
 
 def _largest_block(is_wall: Flags) -> Window | None:

@@ -204,14 +204,7 @@ def _read_cells(pictured: PicturedMap, options: ReadOptions) -> DrawnMap:
     sheet = _sheet_of(pictured)
     whole = sheet.window
     window = whole if options.range is None else read_range(options.range, whole).within(whole)
-    usual = _usual_legend(pictured, options)
-    # The colors that named a mark have done their work.
-    hues = {end.mark.hue for end in pictured.ends if end.mark}
-    given = {
-        symbol: meaning
-        for symbol, meaning in options.legend.items()
-        if not ((code := COLOR.fullmatch(symbol)) and hue_of(rgb(code[1])) in hues)
-    }
+    usual, given = _usual_legend(pictured, options), _given_legend(pictured, options)
     source = SheetSource(sheet.cut(window), whole, is_cropped=True)
     drawn = read_map(source, replace(options, legend=usual | given))
     remarks = list(pictured.remarks)
@@ -231,6 +224,18 @@ def _sheet_of(pictured: PicturedMap) -> Sheet:
 
 def _fill_of(color: Color) -> str:
     return "" if is_white(color) else code_of(color)
+
+
+def _given_legend(pictured: PicturedMap, options: ReadOptions) -> dict[str, str]:
+    """A hue's name stands for each color that has it. A color that named a mark has done its work."""
+    marked, given = {end.mark.hue for end in pictured.ends if end.mark}, {}
+    for symbol, meaning in options.legend.items():
+        code = COLOR.fullmatch(symbol)
+        if not (code and hue_of(rgb(code[1])) in marked):
+            colors = [each for each in pictured.palette.colors if hue_of(each) == symbol.lower()]
+            is_hue = symbol and colors and symbol.lower() not in marked
+            given |= dict.fromkeys(map(code_of, colors) if is_hue else [symbol], meaning)
+    return given
 
 
 def _usual_legend(pictured: PicturedMap, options: ReadOptions) -> dict[str, str]:

@@ -110,9 +110,11 @@ class _Search:
         most = 0.0
         for box in self._boxes:
             is_settled = best and best.is_closed and best.window.area > ENOUGH_CELLS
+            lattices = self._lattices_in(box)
             if best and is_settled and _with_outer_lines(best).covers(box):
-                continue
-            for tracing, score in self._maps_in(box):
+                # Without the clutter around it, a wider pitch may show.
+                lattices = [each for each in lattices if each.area > 1.5 * best.lattice.area]
+            for tracing, score in self._maps_in(box, lattices):
                 is_smaller = best and best.is_maze and tracing.window.area < best.window.area
                 if score > most * (AS_GOOD if is_smaller else BETTER) and self._is_whole(
                     tracing, box
@@ -142,10 +144,10 @@ class _Search:
     def _can_trace(self, lattice: Lattice) -> bool:
         return _smaller_pitch(lattice) >= (SMALLEST_TRACED if self._is_shrunk else 1) - 0.01
 
-    def _maps_in(self, box: Window) -> Iterator[tuple[Tracing, float]]:
+    def _maps_in(self, box: Window, lattices: list[Lattice]) -> Iterator[tuple[Tracing, float]]:
         """With their scores. One with split cells counts only if no finer lattice does better."""
         doubtful = None
-        for lattice in filter(self._can_trace, self._lattices_in(box)):
+        for lattice in filter(self._can_trace, lattices):
             tracing = map_around(self.image, self._strong, lattice, box)
             if tracing is None or not tracing.is_map or not (score := self._score(tracing)):
                 continue
@@ -175,6 +177,8 @@ class _Search:
 
     def _is_whole(self, tracing: Tracing, box: Window) -> bool:
         """Whether it is more than a part of something larger that fits the lattice by chance."""
+        if _smaller_pitch(tracing.lattice) < SMALLEST_TRACED and tracing.unclear_cells:
+            return False  # nearly any picture fits so fine a lattice nearly everywhere
         is_large = tracing.window.area >= FEW_CELLS
         if tracing.is_maze and is_large:
             return True

@@ -58,6 +58,7 @@ from tilewright.io.text.spacing import (
     retype_cells,
     retype_markdown,
 )
+from tilewright.io.text.underscores import find_underscore_maze
 from tilewright.scene import Scene, flat
 
 MARKER_LETTERS = {name: symbol for symbol, name in MARKER_SYMBOLS.items() if len(symbol) == 1}
@@ -105,6 +106,9 @@ def parse(content: bytes, options: ReadOptions) -> TypedMap:
 
 
 def _parse_text(content: bytes, text: str, options: ReadOptions) -> TypedMap:
+    has_lines = not any(map(is_wall_mark, options.legend))
+    if has_lines and (maze := find_underscore_maze(text)):
+        return TypedMap(read_post_maze(maze, options), maze)
     if table := markdown_as_tsv(text):
         return TypedMap(read_table(table.encode(), options), "markdown")
     if lists := find_lists(text):
@@ -118,7 +122,7 @@ def _parse_text(content: bytes, text: str, options: ReadOptions) -> TypedMap:
         )
     if (dot := route_symbol_of(content, options.legend)) not in options.legend:
         text = text.replace(dot, ROUTE_SYMBOL)
-    if not any(map(is_wall_mark, options.legend)) and (maze := find_post_maze(text)):
+    if has_lines and (maze := find_post_maze(text)):
         return TypedMap(read_post_maze(maze, options), maze)
     return _parse_characters(text.split("\n"), options)
 

@@ -41,12 +41,13 @@ class PostMaze(NamedTuple):
     sheet: Sheet
     notes: list[str]  # the lines above and below it
     corner: tuple[int, int]  # the line and character of its first post
-    spacing: tuple[int, int]  # the lines and characters from one post to the next
+    # The lines and characters from one post to the next. A maze of underscores has no posts.
+    spacing: tuple[int, int] | None
 
 
 def is_wall_mark(symbol: str) -> bool:
     """Whether such a maze would take it for a post or a line."""
-    return symbol.translate(PLAIN) in ("+", "-", "|")
+    return symbol.translate(PLAIN) in ("+", "-", "|", "_")
 
 
 def find_post_maze(text: str) -> PostMaze | None:
@@ -103,6 +104,10 @@ def draw_post_maze(glyphs: NDArray[np.str_], fences: MaskPlane) -> bytes:
 
 
 def retype_posts(lines: list[str], maze: PostMaze, changes: Changes) -> None:
+    if maze.spacing is None:
+        if changes.cells or changes.lines:
+            raise InputError("a maze of underscores has no room in its cells")
+        return
     (top, left), (height, width) = maze.corner, maze.spacing
     marks = Counter("".join(lines[top : top + height * len(maze.sheet.cells) + 1]))
     level, upright = (

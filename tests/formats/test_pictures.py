@@ -1,0 +1,443 @@
+"""Pictures as maps: with a pixel to a cell, and as screenshots and scans."""
+
+import io
+import json
+import logging
+import zipfile
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+import tilewright as tw
+from tests.support import screenshots as shots
+from tests.support.refusals import raises_with_flags
+from tests.support.screenshots import GREEN, RED, draw, fault_of, spoil, walls_of
+from tilewright.cli import main
+
+FOUR_WAY = tw.Movement(diagonals="never")
+IS_WALL, GATES = shots.maze(3, 8, 10)
+STEPS = tw.route(~IS_WALL, *GATES, movement=FOUR_WAY).steps
+FIELD = np.random.default_rng(1).random((14, 22)) < 0.25
+FIELD_ENDS = [(2, 2), (11, 19)]
+FIELD[tuple(np.transpose(FIELD_ENDS))] = False
+NO_MARGIN = (0, 0, 0, 0)
+
+
+def saved(image, kind="PNG", **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def enlarged(is_wall, factor, resampling=Image.Resampling.NEAREST):
+    size = [round(side * factor) for side in is_wall.shape[::-1]]
+    return Image.fromarray(~is_wall).convert("L").resize(size, resampling)
+
+
+# A pixel to a cell
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "mode"),
+    [
+        ("a.jpg", "JPEG", "L"),
+        ("a.jpeg", "JPEG", "CMYK"),
+        ("a.gif", "GIF", "P"),
+        ("a.bmp", "BMP", "1"),
+        ("a.webp", "WEBP", "RGB"),
+        ("a.tif", "TIFF", "F"),
+        ("a.pgm", "PPM", "L"),
+        ("a.pbm", "PPM", "1"),
+        ("a.tga", "TGA", "RGBA"),
+        ("a.pcx", "PCX", "RGB"),
+        ("a.png", "JPEG", "RGB"),
+        ("screenshot", "PNG", "LA"),
+    ],
+)
+def test_whatever_pillow_opens_is_a_map(load, name, kind, mode):
+    board = load(name, saved(enlarged(IS_WALL, 2).convert(mode), kind))
+    assert np.array_equal(board.masks("wall") != 0, IS_WALL.repeat(2, 0).repeat(2, 1))
+
+
+def test_a_photo_that_was_taken_sideways_is_read_as_it_is_shown(load):
+    exif = Image.Exif()
+    exif[274] = 6  # to be turned clockwise
+    sideways = enlarged(IS_WALL, 8).transpose(Image.Transpose.ROTATE_90)
+    board = load("a.jpg", saved(sideways, "JPEG", exif=exif), cells="auto")
+    assert np.array_equal(board.masks("wall") != 0, IS_WALL)
+
+
+@pytest.mark.parametrize("resampling", [Image.Resampling.BILINEAR, Image.Resampling.LANCZOS])
+def test_a_soft_edge_goes_to_the_nearer_color(load, resampling):
+    image = enlarged(IS_WALL, 7, resampling)
+    is_wall = load("a.png", saved(image)).masks("wall") != 0
+    gray = np.asarray(image)
+    assert is_wall[gray < 112].all()
+    assert not is_wall[gray > 144].any()
+
+
+@pytest.mark.parametrize("quality", [None, 90])
+def test_the_gray_of_a_robots_map_is_no_floor(load, quality):
+    gray = np.pad(np.where(IS_WALL, 0, 254), 3, constant_values=205)
+    gray[4, 4:7] = 205
+    content = spoil(
+        Image.fromarray(gray.astype(np.uint8).repeat(8, 0).repeat(8, 1)), quality=quality
+    )
+    assert np.array_equal(load("a.pgm", content).masks("wall")[4::8, 4::8] != 0, gray != 254)
+    explored = load("a.pgm", content, legend="#CDCDCD=floor")
+    assert np.array_equal(explored.masks("wall")[4::8, 4::8] != 0, gray == 0)
+
+
+def test_a_legend_names_the_colors_of_a_jpeg_roughly(load):
+    colors = np.where(IS_WALL[..., None], 0, [255, 255, 255]).astype(np.uint8)
+    colors[1, 1:9] = (0, 128, 0)
+    content = spoil(Image.fromarray(colors.repeat(12, 0).repeat(12, 1)), quality=70)
+    forest = load("a.jpg", content, legend="#008000=forest").masks("forest") != 0
+    assert np.argwhere(forest[6::12, 6::12]).tolist() == [[1, col] for col in range(1, 9)]
+    assert forest.sum() <= 1.1 * 8 * 12**2  # so no gray edge of a wall is taken for that green
+
+
+@pytest.mark.parametrize(
+    ("look", "harm"),
+    [
+        ({"line": 1, "marks": "arrows"}, {"blur": 0.7}),
+        ({"line": 2, "marks": "arrows"}, {"quality": 50, "turn": 2, "noise": 4, "shade": 0.1}),
+        ({"grid": (225, 225, 225), "marks": "dots"}, {}),
+        ({"grid": (205, 205, 205), "marks": "dots", "caption": "Maze 1"}, {"quality": 60}),
+        ({"marks": "dots", "scheme": shots.SCHEMES[3]}, {"scale": 1.4, "quality": 60}),
+    ],
+)
+def test_no_route_slips_through_a_faint_wall_or_a_grid_line_or_goes_around(load, look, harm):
+    content = spoil(draw(IS_WALL, GATES, margin=(45,) * 4, **look).image, **harm)
+    pixels, cells = load("a.jpg", content), load("a.jpg", content, cells="auto")
+    picture = tw.lay_out(cells)
+    passed = {picture.cell_at(x, y) for y, x in tw.route(pixels, "start", "goal").cells}
+    route = tw.route(cells, "start", "goal", movement=FOUR_WAY)
+    # A route of pixels may cut across the corner of a cell at a bend, but no more.
+    assert sum(cell not in passed for cell in route.cells) <= len(route.cells) // 3
+    assert passed - {None} <= set(route.cells)
+
+
+@pytest.mark.parametrize("factor", [1, 3, 10])
+@pytest.mark.parametrize("name", ["maze", "rogue", "bsp", "cellular"])
+def test_a_sharp_picture_keeps_its_narrow_corridors(load, name, factor):
+    is_wall = (tw.generate(name, seed=1).masks("wall") != 0).repeat(factor, 0).repeat(factor, 1)
+    assert np.array_equal(load("a.png", saved(enlarged(is_wall, 1))).masks("wall") != 0, is_wall)
+
+
+def test_thin_corridors_between_thick_walls_are_no_grid(load):
+    rows, cols = (np.resize([5, 1], count) for count in IS_WALL.shape)
+    is_wall = IS_WALL.repeat(rows, 0).repeat(cols, 1)
+    assert np.array_equal(load("a.png", saved(enlarged(is_wall, 1))).masks("wall") != 0, is_wall)
+
+
+def test_two_obstacles_side_by_side_can_be_walked_around(load):
+    is_wall = np.zeros((90, 120), bool)
+    is_wall[20:70, 20:58] = is_wall[20:70, 62:100] = True
+    assert list(load("a.png", saved(enlarged(is_wall, 1))).layers()) == ["wall"]
+
+
+def test_a_photograph_is_refused(load):
+    blotches = np.random.default_rng(0).integers(0, 256, (6, 8, 3), np.uint8)
+    with pytest.raises(tw.InputError, match="as a photograph's do"):
+        load("a.png", saved(Image.fromarray(blotches).resize((90, 70), Image.Resampling.BICUBIC)))
+
+
+def test_a_question_about_a_screenshot_offers_its_cells_first(load):
+    image = draw(IS_WALL, GATES, margin=(20, 60, 20, 20)).image
+    ImageDraw.Draw(image).rectangle((0, 0, image.width, 30), "teal")
+    with raises_with_flags(
+        "a.png: It looks like a screenshot.* add --cells auto. Otherwise: Cannot"
+    ):
+        load("a.png", saved(image))
+
+
+# Finding the cells
+
+
+def faults_among(load, seeds):
+    for seed in seeds:
+        pictured, content, choices = shots.at_random(seed)
+        try:
+            fault = fault_of(load("a.jpg", content, cells="auto"), pictured)
+        except tw.InputError as error:
+            fault = f"refused: {error}"
+        if fault:
+            yield seed, fault, choices
+
+
+@pytest.mark.parametrize("first", [0, 10, 20])
+def test_our_mazes_are_read_whole_when_scaled_blurred_and_compressed_at_random(load, first):
+    assert list(faults_among(load, range(first, first + 10))) == []
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("first", [1000, 1100])
+def test_hardly_any_is_refused_and_none_gets_other_walls(load, first):
+    faults = [fault for _, fault, _ in faults_among(load, range(first, first + 100))]
+    assert len(faults) <= 2
+    assert all(fault.startswith(("refused", "ends")) for fault in faults)
+
+
+@pytest.mark.parametrize(
+    "look",
+    [
+        {"margin": (16, 16, 16, 16)},
+        {"margin": (48, 32, 16, 64)},
+        {"margin": NO_MARGIN, "pitch": (20, 64), "grid": (212, 212, 212)},
+        {"scheme": ((0, 0, 0), (33, 33, 255))},
+        {"grid": (0, 0, 0)},
+        {"grid": (0, 0, 0), "line": 4, "pitch": (30, 30)},
+        {"line": 11, "pitch": (30, 30)},
+        {"line": 2, "margin": NO_MARGIN},
+    ],
+)
+def test_looks_that_chance_would_not_pick(load, look):
+    pictured = draw(IS_WALL, GATES, **look)
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+@pytest.mark.parametrize("factor", [1, 2, 2.5, 3.3, 4, 70])
+def test_cells_of_any_size(load, factor):
+    image = enlarged(IS_WALL, factor, Image.Resampling.NEAREST if factor < 9 else None)
+    assert np.array_equal(walls_of(load("a.png", saved(image), cells="auto"), False), IS_WALL)
+
+
+def test_corridors_that_are_narrower_than_their_walls(load):
+    image = draw(IS_WALL, GATES, pitch=(30, 30), line=21).image
+    assert np.array_equal(walls_of(load("a.png", saved(image), cells="auto"), False), IS_WALL)
+
+
+@pytest.mark.parametrize("line", [None, 2])
+@pytest.mark.parametrize("paper", ["white", "black"])
+def test_a_maze_is_found_in_a_window_among_other_things(load, line, paper):
+    pictured = draw(IS_WALL, GATES, line=line, margin=(0 if line is None else 12,) * 4)
+    page = Image.new("RGB", (700, 480), paper)
+    page.paste(pictured.image, (231, 117))
+    pen = ImageDraw.Draw(page)
+    pen.rectangle((3, 3, 696, 476), outline="gray", width=2)
+    pen.rectangle((3, 3, 696, 40), "navy")
+    pen.rectangle((600, 12, 620, 30), "red")
+    pen.text((14, 60), "Solve the maze before Friday.\n" * 20, "gray", font_size=13)
+    assert fault_of(load("a.png", saved(page), cells="auto"), pictured) == ""
+
+
+def test_a_route_that_is_already_drawn_is_no_wall(load):
+    pictured = draw(IS_WALL, GATES, pitch=(30, 30), line=2)
+    points = 21 + 15 * tw.route(~IS_WALL, *GATES, movement=FOUR_WAY).array[:, ::-1]
+    ImageDraw.Draw(pictured.image).line(points.ravel().tolist(), "red", 4)
+    assert fault_of(load("a.jpg", spoil(pictured.image, quality=80), cells="auto"), pictured) == ""
+
+
+def test_a_maze_drawn_by_hand_on_graph_paper(load):
+    image = Image.new("RGB", (640, 540), (246, 243, 232))
+    pen, pitch = ImageDraw.Draw(image), 40.3
+    for line in range(16):
+        at, width = 10 + line * pitch, 2 if line % 5 == 0 else 1
+        pen.line((at, 0, at, 540), (170, 200, 225), width)
+        pen.line((0, at, 640, at), (170, 200, 225), width)
+    posts = 10 + pitch * (np.indices((9, 11)).T + 2)[..., ::-1]
+    posts += np.random.default_rng(0).normal(0, 1.8, posts.shape)
+    for row, col in np.argwhere(IS_WALL).tolist():
+        ends = posts[col // 2, row // 2], posts[-(-col // 2), -(-row // 2)]
+        pen.line(np.ravel(ends).tolist(), (50, 50, 60), 3)
+    content = spoil(image, turn=1.3, noise=5, shade=0.25, blur=0.8, quality=80)
+    assert fault_of(load("a.jpg", content, cells="auto"), draw(IS_WALL, GATES, line=3)) == ""
+
+
+@pytest.mark.parametrize("look", [{"grid": (175, 216, 248)}, {"margin": NO_MARGIN}])
+def test_an_open_field_reaches_as_far_as_its_grid_or_its_picture(load, look):
+    pictured = draw(FIELD, FIELD_ENDS, marks="cells", **look)
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+def test_a_maze_with_wide_gates_on_a_grid_is_not_walked_around(load):
+    is_wall = IS_WALL.copy()
+    is_wall[0, 1:4] = is_wall[-1, 1:4] = False
+    is_wall[0, 4:] = is_wall[-1, 4:] = True
+    image = draw(np.pad(is_wall, 4), GATES, line=3, pitch=(24, 24), grid=(215, 215, 215)).image
+    route = tw.route(load("a.png", saved(image), cells="auto"), (1, 2), (10, 2))
+    inside = tw.route(~is_wall, (1, 1), (15, 1), movement=FOUR_WAY)
+    assert route.steps == inside.steps // 2 + 2
+
+
+def not_lattices():
+    noise = np.random.default_rng(0).integers(0, 256, (90, 120, 3), np.uint8)
+    rings = Image.new("RGB", (300, 300), "white")
+    for ring in range(1, 9):
+        box = [150 + sign * 16 * ring for sign in (-1, -1, 1, 1)]
+        ImageDraw.Draw(rings).arc(box, 70 * ring, 70 * ring + 335, "black", 3)
+    text = Image.new("RGB", (300, 200), "white")
+    ImageDraw.Draw(text).text((5, 5), "No maze here, just words.\nAnd more of them.\n" * 5, "black")
+    maze = draw(IS_WALL, GATES, line=3, pitch=(30, 30), margin=(50,) * 4).image
+    askew = (50, 0, 0, maze.height, maze.width, maze.height, maze.width - 50, 0)
+    blobs = Image.fromarray(noise[:15, :20, 0]).resize((300, 225), Image.Resampling.BICUBIC)
+    return {
+        "blank": Image.new("RGB", (40, 30), "white"),
+        "one pixel": Image.new("RGB", (1, 1)),
+        "noise": Image.fromarray(noise),
+        "blobs": blobs.point(lambda gray: 255 * (gray > 128)),
+        "rings": rings,
+        "text": text,
+        "perspective": maze.transform(maze.size, Image.Transform.QUAD, askew, fillcolor="white"),
+        "turned": maze.rotate(20, expand=True, fillcolor="white"),
+    }
+
+
+@pytest.mark.parametrize(("name", "image"), not_lattices().items())
+def test_a_picture_with_no_lattice_is_refused(load, name, image):
+    with raises_with_flags("Found no lattice.* leave out --cells"):
+        load("a.png", saved(image), cells="auto")
+
+
+# Stating the cells
+
+
+@pytest.mark.parametrize(("line", "cells"), [(None, (17, 21)), (None, "17x21"), (2, "8,10")])
+def test_stated_cells_are_found_within_their_margins(load, line, cells):
+    pictured = draw(IS_WALL, GATES, line=line, pitch=(17.3, 17.3), margin=(9, 40, 31, 12))
+    assert fault_of(load("a.jpg", spoil(pictured.image, quality=60), cells=cells), pictured) == ""
+
+
+def test_stated_cells_may_take_in_a_margin_or_be_finer(load):
+    content = saved(draw(IS_WALL, GATES, margin=(16, 16, 16, 16)).image)
+    assert np.array_equal(
+        walls_of(load("a.png", content, cells=(19, 23)), False), np.pad(IS_WALL, 1)
+    )
+    doubled = IS_WALL.repeat(2, 0).repeat(2, 1)
+    assert np.array_equal(walls_of(load("a.png", content, cells=(34, 42)), False), doubled)
+
+
+def test_a_wrong_count_of_cells_is_corrected(load):
+    with raises_with_flags("do not fit 21 rows and 17 columns.* Give --cells 17,21.$"):
+        load("a.png", saved(draw(IS_WALL, GATES).image), cells=(21, 17))
+
+
+@pytest.mark.parametrize("cells", ["21", "big", (0, 3), (2.5, 3), 21])
+def test_cells_are_auto_or_two_counts(load, cells):
+    with raises_with_flags("--cells cannot be .*: give auto, or the rows and columns"):
+        load("a.png", saved(enlarged(IS_WALL, 1)), cells=cells)
+
+
+def test_only_a_picture_takes_cells(load):
+    with raises_with_flags("Only a picture is cut into cells"):
+        load("a.txt", "###\n#.#\n###\n", cells="auto")
+
+
+# Ends
+
+
+@pytest.mark.parametrize(
+    ("options", "order"),
+    [
+        ({}, 1),
+        ({"legend": "red=start"}, -1),
+        ({"legend": "#FF0000=start,#00FF00=goal"}, -1),
+        ({"legend": "green=goal"}, -1),
+    ],
+)
+@pytest.mark.parametrize("cells", ["auto", None])
+def test_green_starts_and_red_ends_unless_the_legend_says_otherwise(load, options, order, cells):
+    image = draw(IS_WALL, GATES, marks="dots", margin=NO_MARGIN).image
+    board = load("a.jpg", spoil(image, quality=80), cells=cells, **options)
+    size = 1 if cells else 16
+    found = [tuple(np.floor_divide(*board.markers[name], size)) for name in ("start", "goal")]
+    assert found == GATES[::order]
+
+
+def test_the_arrow_that_points_in_is_the_start(load):
+    image = draw(IS_WALL, GATES, marks="arrows", pitch=(24, 24), margin=(50,) * 4).image
+    board = load("a.png", saved(image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)), cells="auto")
+    assert board.markers["start"] == ((len(IS_WALL) - 1, GATES[0][1]),)
+
+
+def test_two_letters_are_ends_and_a_third_color_is_asked_about(load):
+    image = draw(IS_WALL, GATES, pitch=(24, 24), margin=NO_MARGIN).image
+    pen = ImageDraw.Draw(image)
+    pen.text((36, 36), "S", "black", font_size=14, anchor="mm")
+    pen.text((84, 372), "E", "black", font_size=14, anchor="mm")
+    assert dict(load("a.png", saved(image), cells="auto").markers) == {
+        "start": ((1, 1),),
+        "goal": ((15, 3),),
+    }
+    for (x, y), color in {(36, 36): GREEN, (84, 372): RED, (132, 132): (30, 60, 220)}.items():
+        pen.rectangle((x - 12, y - 12, x + 11, y + 11), color)
+    with raises_with_flags("Cannot tell the meaning of 'blue' .1 cell, first at F6"):
+        load("a.png", saved(image), cells="auto")
+    assert load("a.png", saved(image), cells="auto", legend="blue=water").masks("water")[5, 5]
+
+
+def test_a_route_from_one_gate_ends_at_the_other(load):
+    board = load("a.png", saved(draw(IS_WALL, GATES).image), cells="auto", start=GATES[1])
+    assert dict(board.markers) == {"goal": (GATES[0],)}
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.txt"])
+def test_the_command_offers_the_gates_of_a_maze_with_no_ends(tmp_path, capsys, name):
+    tw.save(tw.Board.from_costs(~IS_WALL), tmp_path / "a.txt")
+    enlarged(IS_WALL, 1).save(tmp_path / "a.png")
+    assert main(["route", str(tmp_path / name)]) == 2
+    (top, left), (bottom, right) = GATES
+    assert f"outer wall, add --from {top},{left} --to {bottom},{right}." in capsys.readouterr().err
+
+
+# Drawing over the picture
+
+
+@pytest.mark.parametrize("turn", [0, 2.5])
+def test_the_route_is_drawn_over_the_picture_itself(tmp_path, capsys, turn):
+    look = {"pitch": (19.4, 23.7), "margin": (33, 70, 12, 25), "caption": "Maze 1"}
+    path, solved = tmp_path / "a.jpg", tmp_path / "solved.png"
+    path.write_bytes(spoil(draw(IS_WALL, GATES, **look).image, turn=turn, quality=85))
+    assert main(["route", str(path), "--cells", "auto", "-o", str(solved), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["steps"] == STEPS
+    with Image.open(path) as before, Image.open(solved) as after:
+        is_changed = (np.asarray(before) != np.asarray(after)).any(axis=2)
+    # The route's own cells, drawn and turned as the maze was.
+    is_route = np.zeros_like(IS_WALL)
+    is_route[tw.route(~IS_WALL, *GATES).indices] = True
+    corridor = draw(is_route, GATES, **look | {"caption": None}).image
+    with Image.open(io.BytesIO(spoil(corridor, turn=turn))) as image:
+        is_corridor = np.asarray(image)[..., 0] < 128
+    assert is_changed[is_corridor].mean() > 0.15
+    assert is_corridor[is_changed].mean() > 0.97
+
+
+def test_a_saved_map_keeps_its_picture_until_its_terrain_changes(tmp_path, load):
+    image = draw(IS_WALL, GATES, margin=(33, 70, 12, 25)).image
+    tw.save(load("a.png", saved(image), cells="auto"), tmp_path / "a.twmap")
+    board = tw.load(tmp_path / "a.twmap")
+    assert tw.render(board).tobytes() == image.tobytes()
+    bare = tw.render(board, frame=False)
+    assert np.array_equal(np.asarray(bare)[8::16, 8::16, 0] < 128, IS_WALL)
+    assert tw.render(board, for_players=True).size != image.size
+    with board.edit() as edit:
+        edit.paint("wall", (1, 1))
+    assert tw.render(board).tobytes() == tw.render(board, style="plain").tobytes()
+
+
+def test_a_range_of_a_picture_is_drawn_in_its_place(load):
+    board = load("a.png", saved(draw(IS_WALL, GATES).image), cells="auto", range="C5:K11")
+    assert tw.lay_out(board).center((0, 0)) == (20 + 2.5 * 16, 20 + 4.5 * 16)
+
+
+@pytest.mark.parametrize("placement", [[[0, 0], [0, 0], [0, 0]], [[0, 0], [1e9, 0], [0, 1]], "x"])
+def test_damaged_facts_about_a_picture_are_named(tmp_path, load, placement):
+    tw.save(load("a.png", saved(enlarged(IS_WALL, 1))), tmp_path / "a.twmap")
+    with (
+        zipfile.ZipFile(tmp_path / "a.twmap") as good,
+        zipfile.ZipFile(tmp_path / "b.twmap", "w") as bad,
+    ):
+        manifest = json.loads(good.read("board.json"))
+        manifest["attachments"][0]["facts"]["placement"] = placement
+        for name in good.namelist():
+            bad.writestr(name, json.dumps(manifest) if name == "board.json" else good.read(name))
+    with pytest.raises(tw.InputError, match=r"stored with a\.png is damaged"):
+        tw.render(tw.load(tmp_path / "b.twmap"))
+
+
+def test_the_summary_says_where_the_cells_were_found(load, caplog):
+    caplog.set_level(logging.INFO, "tilewright")
+    load("a.png", saved(draw(IS_WALL, GATES, margin=(33, 70, 12, 25)).image), cells="auto")
+    assert "17 rows and 21 columns of 16 pixels from x 33, y 70" in caplog.text
