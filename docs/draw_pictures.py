@@ -28,6 +28,7 @@ GENERATORS: dict[str, dict[str, Any]] = {
     "cellular": {},
     "maze": {"layout": "even-q"},
 }
+SEARCHES = ("bfs", "dijkstra", "astar", "greedy")
 THEMES = ("crypt", "mine", "sewer", "fortress", "grotto", "labyrinth")
 
 
@@ -182,6 +183,11 @@ def main(folder: Path) -> None:
     )
     maze = tw.load(EXAMPLES / "maze.xlsx")
     exact["maze"] = tw.render(maze, tw.wave(maze, "U", "Res"))
+    exact["race"] = tw.render(
+        maze, *(tw.trace(maze, "U", "Res", name) for name in SEARCHES), scale=0.6
+    )
+    scan = tw.load(EXAMPLES / "scan.jpg", cells="auto")
+    compressed["scan"] = tw.render(scan, tw.route(scan, "start", "goal"))
     for name, picture in exact.items():
         picture.save(folder / f"{name}.png", optimize=True)
     for name, picture in compressed.items():  # as PNG files they would take megabytes

@@ -51,7 +51,7 @@ def main() -> int:
     if not names or set(names) - set(TARGETS):
         parser.error(f"choose all, or from {', '.join(TARGETS)}")
     logging.getLogger("tilewright").disabled = True
-    for module in ("tilewright.grid.grid", "tilewright.io.pictures.reader"):
+    for module in ("tilewright.grid.grid", "tilewright.io.pictures.attachment"):
         vars(importlib.import_module(module))["MAX_CELLS"] = MAX_CELLS
     passed = []
     for name in names:

@@ -169,8 +169,10 @@ def costs(folder: Path) -> list[bytes]:
 def pictures(folder: Path) -> list[bytes]:
     maze = Image.fromarray(np.array([[mark != "#" for mark in row] for row in MAZE]))
     kinds = [(mode, "PNG") for mode in ("1", "P", "RGBA", "I;16")]
-    kinds += [("L", kind) for kind in ("GIF", "BMP", "TIFF", "TGA", "JPEG")]
-    return [_encoded(maze.convert("L").convert(mode), kind) for mode, kind in kinds]
+    kinds += [("L", kind) for kind in ("GIF", "BMP", "TIFF", "TGA", "JPEG", "PPM")]
+    enlarged = maze.resize((6 * maze.width, 6 * maze.height)).convert("RGB")
+    pixels = [_encoded(maze.convert("L").convert(mode), kind) for mode, kind in kinds]
+    return [*pixels, _encoded(enlarged, "PNG"), _encoded(enlarged, "JPEG")]
 
 
 def sprite_sheet(folder: Path) -> list[bytes]:

@@ -202,6 +202,9 @@ TARGETS = {
         file("map.uvtt", load), mutate_json, [seeds.uvtt, edited("a.uvtt", "b.uvtt", seeds.uvtt)]
     ),
     "png": Target(file("map.png", load_drawn), mutate_png, [seeds.pictures]),
+    "screenshot": Target(
+        file("map.png", partial(load, cells="auto")), mutate_png, [seeds.pictures]
+    ),
     "sprite-sheet": Target(file(file_name("open"), read_sheets), mutate_png, [seeds.sprite_sheet]),
     "theme": Target(file("theme.toml", partial(tw.generate, seed=1)), mutate_text, [seeds.THEME]),
     "template": Target(file("rooms.txt", tw.Template.load), mutate_text, [seeds.TEMPLATES]),

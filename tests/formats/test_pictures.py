@@ -258,7 +258,7 @@ def test_a_maze_with_wide_gates_on_a_grid_is_not_walked_around(load):
     is_wall[0, 4:] = is_wall[-1, 4:] = True
     image = draw(np.pad(is_wall, 4), GATES, line=3, pitch=(24, 24), grid=(215, 215, 215)).image
     route = tw.route(load("a.png", saved(image), cells="auto"), (1, 2), (10, 2))
-    inside = tw.route(~is_wall, (1, 1), (15, 1), movement=FOUR_WAY)
+    inside = tw.route(~IS_WALL, (1, 1), (15, 1), movement=FOUR_WAY)
     assert route.steps == inside.steps // 2 + 2
 
 

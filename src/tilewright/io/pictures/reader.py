@@ -227,7 +227,7 @@ def _fill_of(color: Color) -> str:
 
 
 def _given_legend(pictured: PicturedMap, options: ReadOptions) -> dict[str, str]:
-    """A hue's name stands for each color that has it. A color that named a mark has done its work."""
+    """A hue's name stands for each color that has it. A color that named a mark is left out."""
     marked, given = {end.mark.hue for end in pictured.ends if end.mark}, {}
     for symbol, meaning in options.legend.items():
         code = COLOR.fullmatch(symbol)
