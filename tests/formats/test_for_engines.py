@@ -126,7 +126,7 @@ BARE = {"format": "tilewright-map", "version": 1, "grid": {"rows": 1, "cols": 2}
         (
             "a.png",
             png(np.random.default_rng(1).integers(0, 255, (30, 30, 3), np.uint8)),
-            "over 256 colors",
+            "run into each other",
         ),
         ("a.png", png(np.zeros((8200, 8200), bool)), "over 67,108,864 pixels"),
     ],

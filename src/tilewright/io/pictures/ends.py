@@ -56,7 +56,8 @@ def ends_among_pixels(image: Image.Image, stated: Stated, *, is_soft: bool) -> l
             placed.append(
                 (mark, Cell(int(mark.ys[nearest]) * factor, int(mark.xs[nearest]) * factor))
             )
-    return _with_roles(placed, stated, box)
+    # Where each pixel is set by hand, one color alone is as likely to be a terrain.
+    return _with_roles(placed, stated, box) if is_soft or len(placed) > 1 else []
 
 
 def ends_on_lattice(image: Image.Image, tracing: Tracing, stated: Stated) -> list[End]:

@@ -228,7 +228,7 @@ def _fill_of(color: Color) -> str:
 
 def _given_legend(pictured: PicturedMap, options: ReadOptions) -> dict[str, str]:
     """A hue's name stands for each color that has it. A color that named a mark is left out."""
-    marked, given = {end.mark.hue for end in pictured.ends if end.mark}, {}
+    marked, given = {end.mark.hue for end in pictured.ends if end.mark}, dict[str, str]()
     for symbol, meaning in options.legend.items():
         code = COLOR.fullmatch(symbol)
         if not (code and hue_of(rgb(code[1])) in marked):
