@@ -241,3 +241,10 @@ def test_only_the_extension_that_a_text_map_came_with_is_written(tmp_path, load)
     assert (tmp_path / "copy.lay").read_text() == TEXT
     with pytest.raises(tw.InputError, match=r"Cannot write \.py files"):
         tw.save(board, program)
+    with pytest.raises(tw.InputError, match="there already, and may be no map"):
+        tw.save(load("a.py", program.read_text()), program)
+
+
+def test_a_row_of_unknown_letters_is_asked_about_and_not_left_out(load):
+    with pytest.raises(tw.InputError, match="Cannot tell the meaning of 'k'"):
+        load("a.txt", "S.#.G\n..#..\n..#..\n.kqz.\n")

@@ -125,6 +125,13 @@ def test_only_searches_of_one_trip_make_a_race(tmp_path):
     }.items():
         with pytest.raises(tw.InputError, match=f"differ in their {what}"):
             tw.render(board, bfs, other)
+    walled = tw.Board.from_costs([[1, 1, 1], [1, 0, 1], [1, 1, 1]])
+    around, across = (
+        tw.trace(source, (1, 0), (1, 2), name)
+        for source, name in ((walled, "dijkstra"), (np.ones((3, 3)), "astar"))
+    )
+    with pytest.raises(tw.InputError, match="differ in their map"):
+        tw.render(walled, around, across)
     with pytest.raises(tw.InputError, match="would hide a wave"):
         tw.render(board, bfs, tw.wave(board, *ENDS))
     with pytest.raises(tw.InputError, match="is for one map"):

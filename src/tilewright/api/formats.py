@@ -161,21 +161,23 @@ def _reader_of(path: Path, content: bytes) -> Format:
     raise _unknown_extension("read", extension, readers)
 
 
-def writer_of(path: Path, text_name: str = "") -> Format:
-    """A map that was read as text, from a file of `text_name`, is written under its extension."""
+def writer_of(path: Path, text_file: Path | None = None) -> Format:
+    """A map that was read from a `text_file` is also written under that file's extension."""
     extension, writers = path.suffix.lower(), [each for each in FORMATS if each.write]
     for each in writers:
         if extension in (each.extensions if each.writes_any else each.extensions[:1]):
             return each
-    is_unknown = not any(extension in each.extensions for each in FORMATS if extension)
-    if text_name and is_unknown and extension == Path(text_name).suffix.lower():
-        return writer_of(path.with_suffix(".txt"))
-    raise _unknown_extension("write", extension, writers)
+    is_unknown = not extension or not any(extension in each.extensions for each in FORMATS)
+    if text_file is None or not is_unknown or extension != text_file.suffix.lower():
+        raise _unknown_extension("write", extension, writers)
+    if path.exists() and not files.is_same_file(path, text_file):
+        raise InputError("This file is there already, and may be no map. Choose a new name.")
+    return writer_of(path.with_suffix(".txt"))
 
 
-def text_name_of(board: Board) -> str:
-    text = board.attachments.get("text")
-    return text.name if text else ""
+def text_file_of(board: Board) -> Path | None:
+    """The file that a board was read from, if that was text."""
+    return board.source.absolute_path if board.source and "text" in board.attachments else None
 
 
 def _unknown_extension(verb: str, extension: str, formats: list[Format]) -> InputError:

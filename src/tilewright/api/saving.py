@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from tilewright import files
-from tilewright.api.formats import FORMATS, Format, resolve, text_name_of, writer_of
+from tilewright.api.formats import FORMATS, Format, resolve, text_file_of, writer_of
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, Message, Option, join_clauses, require_choice
 from tilewright.io.attachments import options_of
@@ -27,7 +27,7 @@ JSON_DOCUMENTS = {"tiled": ".tmj", "uvtt": ".uvtt"}
 
 
 def check_outputs(
-    locations: Sequence[files.FilePath], keywords: Keywords, text_name: str = ""
+    locations: Sequence[files.FilePath], keywords: Keywords, text_file: Path | None = None
 ) -> list[Path]:
     """Refuse outputs that cannot be written, before any work is spent on them."""
     paths = list(dict.fromkeys(map(files.as_path, locations)))
@@ -37,7 +37,7 @@ def check_outputs(
         with files.writing(path), files.naming(path):
             if path.exists() and not path.is_file():
                 raise InputError("This is not a file that can be replaced. Choose another name.")
-            writers.append(writer_of(path, text_name))
+            writers.append(writer_of(path, text_file))
             if not path.parent.is_dir():
                 raise InputError(
                     f"There is no folder {path.parent}. Create it, or write elsewhere."
@@ -73,7 +73,7 @@ def _check_keywords(keywords: Keywords, writers: Sequence[Format]) -> None:
 
 def save(scene: Scene, locations: Sequence[files.FilePath], keywords: Keywords) -> None:
     """Write every file, or leave all of them as they were."""
-    paths = check_outputs(locations, keywords, text_name_of(scene.board))
+    paths = check_outputs(locations, keywords, text_file_of(scene.board))
     _write_all({path: [scene] for path in paths}, keywords)
 
 
@@ -139,7 +139,7 @@ def _writer_for(scene: Scene, path: Path, replaces_source: bool) -> Format:
         is_back = replaces_source or (bool(scene.routes) and each.format == "tiled")
         if is_back and each.name.lower().endswith(".json") and each.format in JSON_DOCUMENTS:
             return writer_of(path.with_suffix(JSON_DOCUMENTS[each.format]))
-    return writer_of(path, text_name_of(scene.board))
+    return writer_of(path, text_file_of(scene.board))
 
 
 # Saving over the file that a board was read from

@@ -48,7 +48,7 @@ def compare(
     names = _read_names(algorithms)
     board, destination = flags.open(path, start, goal)
     check_traced_size(board.grid)
-    if any(writer_of(output, path.name).animates for output in destination.paths):
+    if any(writer_of(output, path).animates for output in destination.paths):
         race.check_animated_size(board.grid)
     # A search that never sees the secrets cannot give them away.
     audience = destination.audience

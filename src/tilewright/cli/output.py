@@ -55,7 +55,7 @@ class Destination:
             files.allow_replacing_inputs()
         if source is not None:
             files.note_input(source)
-        self.paths = saving.check_outputs(outputs, self._keywords, source.name if source else "")
+        self.paths = saving.check_outputs(outputs, self._keywords, source)
 
     def deliver(self, scene: Scene) -> None:
         """Write the files; with none to write, draw on stdout if it `draws`."""

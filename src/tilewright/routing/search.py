@@ -1,6 +1,6 @@
 """The record of one classroom search, and the table of the algorithms that make one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from tilewright.errors import InputError, count_of
 from tilewright.grid import Cell, Cells, Grid
 from tilewright.notebook import ResultOnMap
+from tilewright.routing import algorithms
 from tilewright.routing.context import QueryContext
 from tilewright.routing.movement import Movement
 from tilewright.routing.route import Route
@@ -22,19 +23,12 @@ NUMBER_MEANING = "what it is chosen by"
 
 
 class Algorithm(NamedTuple):
-    """It visits the cell of its frontier with the lowest `priority`, which `rule` puts in words.
-
-    `function` names its code in `algorithms.py`.
-    """
+    """It visits the cell of its frontier with the lowest `priority`, which `rule` puts in words."""
 
     title: str
-    function: str
+    function: Callable[..., algorithms.Visits]
     priority: Literal["steps", "cost", "estimate", "sum"]
     rule: str
-
-    @property
-    def uses_estimate(self) -> bool:
-        return self.priority in ("estimate", "sum")
 
     @property
     def finds_cheapest(self) -> bool:
@@ -42,10 +36,10 @@ class Algorithm(NamedTuple):
 
 
 ALGORITHMS = {
-    "bfs": Algorithm("Breadth-first", "breadth_first", "steps", "fewest steps so far"),
-    "dijkstra": Algorithm("Dijkstra", "dijkstra", "cost", "lowest cost so far"),
-    "astar": Algorithm("A*", "a_star", "sum", "lowest cost so far + estimate"),
-    "greedy": Algorithm("Greedy", "greedy", "estimate", "lowest estimate"),
+    "bfs": Algorithm("Breadth-first", algorithms.breadth_first, "steps", "fewest steps so far"),
+    "dijkstra": Algorithm("Dijkstra", algorithms.dijkstra, "cost", "lowest cost so far"),
+    "astar": Algorithm("A*", algorithms.a_star, "sum", "lowest cost so far + estimate"),
+    "greedy": Algorithm("Greedy", algorithms.greedy, "estimate", "lowest estimate"),
 }
 
 
@@ -78,6 +72,7 @@ class Search(ResultOnMap):
         goals: tuple[Cell, ...],
         history: History,
         route: Route | None,
+        map_checksum: int,
     ) -> None:
         self._source = context.source
         self.grid: Grid = context.grid
@@ -87,6 +82,7 @@ class Search(ResultOnMap):
         self.goals = goals
         self.route = route
         self._history = history
+        self._map_checksum = map_checksum
 
     @cached_property
     def visited(self) -> Cells:
@@ -153,11 +149,10 @@ def check_same_trip(searches: Sequence[Search]) -> None:
             "start": search.start != first.start,
             "goal": set(search.goals) != set(first.goals),
             "movement": search.movement != first.movement,
-            "map": (search.route is None) != (first.route is None)
-            or not np.array_equal(search._history.estimates, first._history.estimates)
+            "map": search._map_checksum != first._map_checksum
             or sum(each.algorithm == search.algorithm for each in searches) > 1,
         }
-        for what in filter(differs.get, differs):
+        if what := next((name for name, is_other in differs.items() if is_other), None):
             raise InputError(
                 f"{first} and {search} differ in their {what}. Trace them with the same {what}, "
                 "or draw each alone."

@@ -1,6 +1,7 @@
 """Runs one of the plain searches of `algorithms.py` on a router's map, and records what it does."""
 
 import math
+import zlib
 from functools import cache, lru_cache
 
 import numpy as np
@@ -51,7 +52,9 @@ def trace(router: Router, start: CellLike, goal: CellsLike, algorithm: str) -> S
         if way[-1] in graph.goals:
             searcher.path.load(Cells([graph.pair(cell) for cell in way]).array.copy(), False)
             route = Route(context, *searcher.path.export())
-    return Search(context, algorithm, first, goals, history, route)
+    # Maps with the same steps, estimates and least costs from the start count as one in a race.
+    parts = graph.exits, graph.estimates.tobytes(), router.field(first).cost.tobytes()
+    return Search(context, algorithm, first, goals, history, route, zlib.crc32(b"".join(parts)))
 
 
 class _ExactGraph:
@@ -64,7 +67,7 @@ class _ExactGraph:
     def __init__(self, searcher: Searcher, grid: Grid, movement: Movement, goals: Cells) -> None:
         self._rows, self._cols = grid.shape
         self.goals = set(np.ravel_multi_index(goals.indices, grid.shape).tolist())
-        self._exits = searcher.steps.exit_masks.tobytes()
+        self.exits = searcher.steps.exit_masks.tobytes()
         self._step_cost = searcher.occupancy.step_cost
         straight = searcher.steps.cheapest_step
         # No float that is at least the cheapest step has a binary digit below this.
@@ -96,7 +99,7 @@ class _ExactGraph:
         """Each neighbor, with the cost of the step to it."""
         row, col = here = self.pair(cell)
         steps = {}
-        for down, right in _offsets(self._exits[cell]):
+        for down, right in _offsets(self.exits[cell]):
             there = (row + down) % self._rows, (col + right) % self._cols
             steps[there[0] * self._cols + there[1]] = self._units(self._step_cost(here, there))
         return steps
@@ -126,7 +129,7 @@ def _steps_to_nearest(
 
 def _record(graph: _ExactGraph, algorithm: str, start: int) -> tuple[History, list[int]]:
     """Run a search. Returns its history, and the way to the last cell that it visited."""
-    search = getattr(algorithms, ALGORITHMS[algorithm].function)
+    search = ALGORITHMS[algorithm].function
     visited: list[int] = []
     ticks, cells, step_costs = [0], [start], [0]
     spent, steps = {start: 0}, {start: 0}

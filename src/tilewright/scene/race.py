@@ -27,12 +27,19 @@ GUARANTEES = {
     "sum": "No route is cheaper, because its estimate is never too high.",
     "estimate": "It ignores the cost so far, so it cannot tell whether a cheaper route exists.",
 }
-# By whether the search with fewer visits, and the one with more, use the estimate.
+# By the priorities of a search with fewer visits and of one with more: why, where that is sure.
 WHY_FEWER = {
-    (True, False): "because the estimate steers it toward the goal",
-    (False, True): "as the estimate is no help here",
-    (True, True): "because only one of them counts the cost so far",
-    (False, False): "because one spreads by steps and the other by cost",
+    ("sum", "cost"): ", because the estimate steers it toward the goal",
+    ("sum", "steps"): ", and only one of them has an estimate to steer by",
+    ("estimate", "cost"): ", because it heads for the goal at any cost",
+    ("estimate", "steps"): ", because it heads for the goal",
+    ("estimate", "sum"): ", because it does not look for a cheaper way",
+    ("sum", "estimate"): ", because only one of them counts the cost so far",
+    ("cost", "estimate"): ", whose estimate led it astray",
+    ("steps", "estimate"): ", whose estimate led it astray",
+    ("steps", "sum"): ", which went on to make sure of the lowest cost",
+    ("steps", "cost"): ", because one spreads by steps and the other by cost",
+    ("cost", "steps"): ", because one spreads by cost and the other by steps",
 }
 
 
@@ -100,18 +107,17 @@ def _compare_routes(routes: dict[Search, Route]) -> list[str]:
 
 def _compare_visits(searches: Sequence[Search]) -> str:
     counts = {search: len(search.visited) for search in searches}
-    if len(set(counts.values())) == 1:
-        has_estimate = any(search._kind.uses_estimate for search in searches)
-        remark = ": here the estimate saves no visits" if has_estimate else ""
-        return f"Each visited {count_of(counts[searches[0]], 'cell')}{remark}."
-    # Dijkstra and A* differ only in the estimate, so they show best what it is worth.
+    # Dijkstra and A* differ only in the estimate, so only they show what it is worth.
     pair = [search for search in searches if search._kind.finds_cheapest]
+    if len(set(counts.values())) == 1:
+        remark = ": here the estimate saves no visits" if len(pair) == 2 else ""
+        return f"Each visited {count_of(counts[searches[0]], 'cell')}{remark}."
     compared = pair if len({counts[search] for search in pair}) == 2 else searches
     fewer, more = min(compared, key=counts.__getitem__), max(compared, key=counts.__getitem__)
-    why = WHY_FEWER[fewer._kind.uses_estimate, more._kind.uses_estimate]
+    why = WHY_FEWER.get((fewer._kind.priority, more._kind.priority), "")
     return (
         f"{fewer._kind.title} visited {count_of(counts[fewer], 'cell')} where "
-        f"{more._kind.title} visited {counts[more]:,}, {why}."
+        f"{more._kind.title} visited {counts[more]:,}{why}."
     )
 
 

@@ -133,7 +133,7 @@ class BackgroundTasks:
         is_twmap = path.suffix.lower() == OWN_EXTENSION
         # The players' map is an export in any format, and the open map stays the game master's.
         is_own_file = is_twmap and not message.for_players
-        writer = formats.writer_of(path, formats.text_name_of(document.board))
+        writer = formats.writer_of(path, formats.text_file_of(document.board))
         for name in message.options:
             require_choice(f"option of {writer.name}", name, serializers.own_options(writer))
         keywords = message.options | {

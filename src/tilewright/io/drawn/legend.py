@@ -12,7 +12,7 @@ from tilewright.io.drawn.symbols import Meaning, read_cell, read_number
 from tilewright.io.format import ReadOptions
 
 # The name for empty cells, which have no symbol to give.
-BLANK_NAME = "blank"
+BLANK_NAME, WHITE_NAME = "blank", "white"
 BORDER_NAME, SHAPES_NAME = "border", "shapes"
 COLOR = re.compile(r"#?(?:FF)?([0-9A-F]{6})", re.IGNORECASE)
 

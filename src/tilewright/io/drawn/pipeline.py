@@ -17,7 +17,7 @@ from tilewright.io.drawn.ambiguity import check_unambiguous
 from tilewright.io.drawn.assignments import Assignments
 from tilewright.io.drawn.bounds import find_bounds
 from tilewright.io.drawn.fences import FENCE, check_fences_leave_a_route, fence_masks, find_fences
-from tilewright.io.drawn.legend import legend_of
+from tilewright.io.drawn.legend import BLANK_NAME, WHITE_NAME, legend_of
 from tilewright.io.drawn.margins import Extent, choose_extent, place_endpoints
 from tilewright.io.drawn.ragged import (
     decide_missing_cells,
@@ -69,7 +69,9 @@ def read_map(source: SheetSource, options: ReadOptions) -> DrawnMap:
     board = build_board(assignments, fences, extent)
     check_fences_leave_a_route(board, assignments, fences)
     remarks = [missing_remark(assignments), left_out_remark(bounds.left_out), extent.remark]
-    summary = summarize(board, assignments, extent.window, options, border_names(fences), remarks)
+    lines = ["lines"] if source.is_picture and fences else border_names(fences)
+    blank = WHITE_NAME if source.is_picture else BLANK_NAME
+    summary = summarize(board, assignments, extent.window, options, lines, remarks, blank)
     return DrawnMap(board, summary, assignments, extent.window, fences, bool(bounds.left_out))
 
 

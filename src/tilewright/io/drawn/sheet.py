@@ -154,6 +154,7 @@ class SheetSource(NamedTuple):
     stores_blanks: bool = True  # as text does. A workbook's sheet goes on for ever instead
     row_lengths: Sequence[int] = ()  # for text: the number of cells on each line
     font_colors: FontColors | None = None
+    is_picture: bool = False  # then users call its blank cells white, and its borders lines
 
 
 def tidy(text: str) -> str:

@@ -8,7 +8,7 @@ from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
 from tilewright.errors import MAX_NAMES_LISTED, InputError, Message, join_clauses, listing, quote
 from tilewright.grid import Window
 from tilewright.io.drawn.assignments import Assignments
-from tilewright.io.drawn.legend import BORDER_NAME, SHAPES_NAME, Legend
+from tilewright.io.drawn.legend import BLANK_NAME, BORDER_NAME, SHAPES_NAME, Legend
 from tilewright.io.drawn.sheet import BORDER_NAMES, range_name
 from tilewright.io.drawn.symbols import FLOOR, WALL, Meaning
 from tilewright.io.format import ReadOptions
@@ -21,14 +21,15 @@ def summarize(
     options: ReadOptions,
     lines: list[str],
     remarks: list[str],
+    blank: str = BLANK_NAME,
 ) -> Message:
-    """`lines` name whatever was read as walls between cells."""
+    """`lines` name whatever was read as walls between cells, and `blank` the empty cells."""
     subject = range_name(window)
     if board.grid.is_hex:
         subject += f" as {board.grid.layout} hexes"
     if options.sheet is not None:
         subject += f" of sheet {quote(options.sheet)}"
-    parts = [*_list_meanings(state, lines, _name_endpoints(board, options)), *remarks]
+    parts = [*_list_meanings(state, lines, blank, _name_endpoints(board, options)), *remarks]
     if lines:
         parts.append("walls lie between cells, so moves are four-way by default")
     if unused := [quote(symbol) for symbol in options.legend if not _is_used(state, symbol)]:
@@ -53,12 +54,15 @@ def _name_endpoints(board: Board, options: ReadOptions) -> dict[str, str]:
     return addresses
 
 
-def _list_meanings(state: Assignments, lines: list[str], named: Mapping[str, str]) -> list[str]:
+def _list_meanings(
+    state: Assignments, lines: list[str], blank: str, named: Mapping[str, str]
+) -> list[str]:
     groups: dict[str, list[str]] = {"wall": list(lines), "floor": [], "terrain": []}
     marked: dict[tuple[str, str], list[int]] = {}
     costs = []
     for index in state.counts:
         meaning, cause = state.meanings[index], state.causes[index]
+        cause = blank if cause == BLANK_NAME else cause
         if meaning.markers:
             role = _role_of(meaning)
             if " " in cause:  # a description in several words

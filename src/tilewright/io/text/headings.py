@@ -121,7 +121,12 @@ class _Text:
             return (is_underline or is_odd) and self._foreign_share(line) == 1
         if not is_prose(line, self._legend):
             return is_unlike and bool(LEVEL_NUMBER.fullmatch(line)) and len(self._rows[0]) > 4
-        return is_unlike or "=" in line or self._is_foreign_prose(number)
+        if is_unlike or "=" in line:
+            return True
+        # It fits onto the map, so any of the map's walls or floor in it make it a row.
+        beside = self._lines[number + inward]
+        has_signs = any(each in beside and not (each.isalnum() or each.isspace()) for each in line)
+        return not has_signs and self._is_foreign_prose(number)
 
     def _are_numbers_a_note(self, typed: str, edge: int) -> bool:
         """They are if they give the map's size, or could not be a row of it."""
