@@ -9,7 +9,7 @@ import numpy as np
 from tilewright.drawing.canvas import EMPTY_SPRITE, Box, Canvas, Sprite, sprite_of
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import IllustratedTheme
-from tilewright.drawing.page import PageGeometry, PageShape, straightened
+from tilewright.drawing.scan import ScanGeometry, ScanShape, straightened
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import MapPainter
 from tilewright.errors import InputError
@@ -22,7 +22,7 @@ from tilewright.scene.source_art import ArtLayer, Backdrop, PlacedImage, TileIma
 LARGEST_PAINTED = 256
 
 
-class PageTheme(IllustratedTheme):
+class ScanTheme(IllustratedTheme):
     """A pictured maze is shown for its route, which is bolder than on a map with art to look at."""
 
     route_width, smallest_dashed = 0.12, math.inf
@@ -43,17 +43,17 @@ class Painter(MapPainter):
                 "The style tiles needs an orthogonal or hex map from Tiled, or one from a virtual "
                 "tabletop or a picture. Use another style."
             )
-        own, layers, self.paper, page = source.art()
+        own, layers, self.paper, scan = source.art()
         self._zoom = zoom = max(1, min(math.ceil(options.scale), LARGEST_PAINTED // own.width))
         self.enlargement = options.scale / zoom
         sizes = (zoom * length for length in (own.width, own.height, own.pitch))
         shape = CellShape(Geometry(scene.board.grid, *sizes))
-        if page is not None:
-            image, self.theme = page.image, PageTheme
-            if options.frame is None:  # a page's margins are its own frame
-                shape = PageShape(PageGeometry(scene.board.grid, page, zoom))
+        if scan is not None:
+            image, self.theme = scan.image, ScanTheme
+            if options.frame is None:  # a scan's margins are its own frame
+                shape = ScanShape(ScanGeometry(scene.board.grid, scan, zoom))
             else:
-                image = straightened(page, own)
+                image = straightened(scan, own)
             layers = [Backdrop(PlacedImage(image.convert("RGBA"))), *layers]
         self._layers = [_prepare_layer(layer, CellShape(own)) for layer in layers]
         super().__init__(scene, options, shape, scene.pins(no_markers))

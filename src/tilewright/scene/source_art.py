@@ -86,7 +86,7 @@ class Placement(NamedTuple):
         return Placement(*((x * factor, y * factor) for x, y in self))
 
 
-class Page(NamedTuple):
+class Scan(NamedTuple):
     """One RGB picture of a map and of whatever lies around it, such as a screenshot."""
 
     image: "Image"
@@ -94,12 +94,12 @@ class Page(NamedTuple):
 
 
 class SourceArt(NamedTuple):
-    """`geometry` has the file's own size of cell. `layers` go from the bottom up, over any page."""
+    """`geometry` has the file's own size of cell. `layers` go from the bottom up, over any scan."""
 
     geometry: Geometry
     layers: Sequence[ArtLayer]
     paper: Color = PAPER
-    page: Page | None = None
+    scan: Scan | None = None
 
 
 class ArtSource(ABC):

@@ -18,8 +18,8 @@ from tilewright.io.images import open_image
 from tilewright.scene.palette import WHITE
 from tilewright.scene.source_art import (
     ArtSource,
-    Page,
     Placement,
+    Scan,
     SourceArt,
 )
 
@@ -82,15 +82,15 @@ class PictureAttachment(Attachment, ArtSource):
 
     def art(self) -> SourceArt:
         facts, image = self._facts, flat_image(self.content)
-        page = Page(image, facts.placement)
-        if max(image.size) <= SMALL_SIDE and min(page.placement.cell_size) < SMALL_CELL:
+        scan = Scan(image, facts.placement)
+        if max(image.size) <= SMALL_SIDE and min(scan.placement.cell_size) < SMALL_CELL:
             factor = math.ceil(
-                min(LEGIBLE_CELL / min(page.placement.cell_size), SHOWN_SIDE / max(image.size))
+                min(LEGIBLE_CELL / min(scan.placement.cell_size), SHOWN_SIDE / max(image.size))
             )
             size = image.width * factor, image.height * factor
-            page = Page(image.resize(size, Image.Resampling.NEAREST), page.placement.scaled(factor))
-        width, height = (max(1, round(length)) for length in page.placement.cell_size)
-        return SourceArt(Geometry(Grid(*facts.shape), width, height), [], WHITE, page)
+            scan = Scan(image.resize(size, Image.Resampling.NEAREST), scan.placement.scaled(factor))
+        width, height = (max(1, round(length)) for length in scan.placement.cell_size)
+        return SourceArt(Geometry(Grid(*facts.shape), width, height), [], WHITE, scan)
 
     def depicts(self, board: Board) -> bool:
         facts = self._facts

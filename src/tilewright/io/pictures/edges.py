@@ -13,18 +13,26 @@ from tilewright.routing import Router
 
 # Pixels along an edge that are averaged, against noise.
 SMOOTHED = 3
-# An edge is a step of at least so many gray levels, and so many times the picture's noise.
-FAINTEST_EDGE, NOISE_FACTOR = 6, 12
-# An edge is long if it goes on both ways for so many pixels, or that share of the picture's side.
-SHORTEST_REACH, REACH_SHARE, SHORT_WEIGHT = 6, 1 / 200, 0.1
-TINT = 32
+# An edge is a step of at least this many gray levels, which the palest grids have.
+FAINTEST_EDGE = 6
+# It is also this many times the steps in the picture's flattest quarter, which are noise.
+NOISE_FACTOR = 12
+# An edge is long if it goes on both ways for more pixels than a small letter's stroke does.
+SHORTEST_REACH = 6
+# Letters grow with the picture, to about this share of its side.
+REACH_SHARE = 1 / 200
+SHORT_WEIGHT = 0.1
+# An edge is that of something colored if its two sides differ in chroma by this much.
+CHROMA_STEP = 32
 # A strong edge has this share of the contrast that the picture's strongest have.
 STRONG_SHARE = 0.4
 # A page lies on a scanner within this many degrees.
 MAX_SKEW = 5
 POINTS_SAMPLED = 12_000
-# Edges are one group if they lie within this share of the picture's side, and in a second try that.
+# Edges are grouped twice: those that touch, and those that lie near, as separate tiles do. These
+# are the gaps, as shares of the picture's side.
 GROUP_GAPS = (1 / 400, 1 / 50)
+# Only the heaviest groups get a box. Those up to GROUPS_JOINED may be joined to it.
 GROUPS_TRIED, GROUPS_JOINED = 3, 12
 
 
@@ -105,6 +113,23 @@ class EdgeMap(NamedTuple):
         return EdgeMap(*(edges.where(~edges.is_tinted) for edges in self))
 
 
+class EdgedImage(NamedTuple):
+    """A picture with all its edges, and with the strong ones among them."""
+
+    image: Image.Image
+    edges: EdgeMap
+    strong: EdgeMap
+
+    @classmethod
+    def of(cls, image: Image.Image) -> "EdgedImage":
+        edges = EdgeMap.of(image)
+        return cls(image, edges, edges.strong())
+
+    @property
+    def box(self) -> Window:
+        return Window(0, 0, self.image.height, self.image.width)
+
+
 def _edges_across(gray: NDArray[np.uint8], pixels: NDArray[np.uint8]) -> Edges:
     """Only the steepest pixel of a slope counts, so a blurred edge is as narrow as a sharp one."""
     height, width = gray.shape
@@ -123,7 +148,7 @@ def _edges_across(gray: NDArray[np.uint8], pixels: NDArray[np.uint8]) -> Edges:
     for distance in (-reach, -reach // 2, reach // 2, reach):
         is_long &= slope[np.clip(along + distance, 0, height - 1), at] / step > SMOOTHED / 2
     first, second = (pixels[along, np.clip(at + side, 0, width - 1)].T for side in (-1, 2))
-    is_tinted = np.abs(_chroma(first) - _chroma(second)) > TINT
+    is_tinted = np.abs(_chroma(first) - _chroma(second)) > CHROMA_STEP
     return Edges(at + 1, along, step, np.abs(step) * np.where(is_long, 1, SHORT_WEIGHT), is_tinted)
 
 
@@ -155,12 +180,17 @@ def find_skew(edges: EdgeMap, side: int) -> float:
     return math.atan(best / side) if abs(best) > 1 else 0.0
 
 
-def group_boxes(edges: EdgeMap, side: int) -> list[Window]:
+def group_boxes(source: EdgedImage) -> list[Window]:
     """Boxes that may hold a maze: around the largest groups of edges that touch."""
+    edges, side = source.edges, max(source.image.size)
     if not all(len(each.at) for each in edges):
         return []
-    gaps = [max(2, round(side * share)) for share in GROUP_GAPS]
-    groupings = [(edges.strong(), gaps[0]), *((edges, gap) for gap in gaps), (edges, side)]
+    touching, near = (max(2, round(side * share)) for share in GROUP_GAPS)
+    groupings = [(source.strong, touching), (edges, touching), (edges, near), (edges, side)]
+    # Without its short edges, a plot has no ticks that stick out of it.
+    long = EdgeMap(*(each.where(each.weight == np.abs(each.step)) for each in edges))
+    if all(len(each.at) for each in long):
+        groupings.append((long, near))
     return list(dict.fromkeys(box for each, gap in groupings for box in _boxes_of(each, gap)))
 
 
@@ -173,7 +203,7 @@ def _boxes_of(edges: EdgeMap, gap: int) -> list[Window]:
     # Gates cut a maze's walls into parts that reach into each other. A frame is no such part.
     joined = []
     for box in boxes[:GROUPS_TRIED]:
-        for other in boxes * 2:
+        for other in (*boxes, *boxes):  # twice, as a box that has grown may reach an earlier one
             if box.within(other).area and not other.grown(-gap).covers(box):
                 box = box.joined(other)
         joined.append(box)

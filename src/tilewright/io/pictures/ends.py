@@ -2,34 +2,33 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
 from tilewright.grid import Cell, Flags, Window
 from tilewright.io.drawn.geometry import rim_sides
 from tilewright.io.drawn.pipeline import DrawnMap
+from tilewright.io.pictures.candidate import Candidate
+from tilewright.io.pictures.color_names import GOAL, START, ColorNames
+from tilewright.io.pictures.detection import WORKING_SIDE
 from tilewright.io.pictures.marks import Mark, find_marks
 from tilewright.io.pictures.outer_wall import gates_of
-from tilewright.io.pictures.search import WORKING_SIDE
-from tilewright.io.pictures.tracing import Tracing
 
-START, GOAL = START_MARKERS[0], GOAL_MARKERS[0]
 USUAL_ROLES = {"green": START, "red": GOAL}
-LEANINGS = {START: 1, GOAL: -1}
-# A mark is at most this many cells long, or that share of the map.
+SIGNS, ROLES = {START: 1, GOAL: -1}, {1: START, -1: GOAL, 0: ""}
+# An arrow is at most this many cells long, or in a large map that share of its side.
 LONGEST_CELLS, LONGEST_SHARE = 4, 0.15
-# In cells: the least width of a mark, its greatest area within the map, and how far from a gate
-# one outside it may lie.
-NARROWEST, LARGEST_AREA, FARTHEST = 0.2, 1.6, 2
+# A mark is at least this many cells wide. What is narrower is a fringe between two colors.
+NARROWEST = 0.2
+# Within the map it covers at most this many cells, blur included. What is larger is terrain.
+LARGEST_AREA = 1.6
+# Outside the map it lies within this many cells of its gate.
+FARTHEST = 2
 # Of a picture with a pixel to a cell, a mark covers at most this share.
 LARGEST_SHARE = 0.02
-
-# What the user says of a hue: "start", "goal", or any other meaning, which makes it no mark.
-Stated = Mapping[str, str]
 
 
 class End(NamedTuple):
@@ -41,69 +40,96 @@ class End(NamedTuple):
     mark: Mark | None = None
 
 
-def ends_among_pixels(image: Image.Image, stated: Stated, *, is_soft: bool) -> list[End]:
+class _Signs(NamedTuple):
+    """Each is 1 if it makes a mark the start, -1 the goal, or else 0. The first that tells wins."""
+
+    legend: int
+    hue: int
+    arrow: int
+
+
+def ends_among_pixels(image: Image.Image, names: ColorNames, *, is_soft: bool) -> list[End]:
     """Each lies on the one of its mark's pixels that is nearest to the middle."""
     # In a soft picture a mark has several pixels, so a large one can be searched at a lower cost.
     factor = math.ceil(max(image.size) / WORKING_SIDE) if is_soft else 1
     shrunk = image.reduce(factor)
     box = Window(0, 0, shrunk.height, shrunk.width)
     longest = max(1, LONGEST_SHARE * max(shrunk.size))
+    marks = find_marks(shrunk, box, gap=2 if is_soft else 1, longest=longest)
     placed = []
-    for mark in _without_patterns(find_marks(shrunk, box, gap=1 + is_soft, longest=longest)):
-        if len(mark.ys) <= max(1, LARGEST_SHARE * box.area):
+    for mark in _without_patterns(marks):
+        # In a sharp picture, a color that the legend names means that on each of its pixels.
+        is_named = not is_soft and mark.color in names.codes
+        if len(mark.ys) <= max(1, LARGEST_SHARE * box.area) and not is_named:
             y, x = mark.middle
             nearest = np.hypot(mark.ys + 0.5 - y, mark.xs + 0.5 - x).argmin()
-            placed.append(
-                (mark, Cell(int(mark.ys[nearest]) * factor, int(mark.xs[nearest]) * factor))
-            )
-    # Where each pixel is set by hand, one color alone is as likely to be a terrain.
-    return _with_roles(placed, stated, box) if is_soft or len(placed) > 1 else []
+            placed.append((mark, Cell(int(mark.ys[nearest]), int(mark.xs[nearest]))))
+    # Where each pixel is set by hand, any colors but the usual pair are as likely to be terrain.
+    hues = {mark.hue for mark, _ in placed}
+    if not (is_soft or hues >= USUAL_ROLES.keys() or hues & names.hues.keys()):
+        return []
+    return [_enlarged(end, factor) for end in _with_roles(placed, names, box)]
 
 
-def ends_on_lattice(image: Image.Image, tracing: Tracing, stated: Stated) -> list[End]:
-    """A mark outside the map stands for the gate beside it."""
-    narrow, wide = sorted(axis.pitch for axis in tracing.lattice)
-    side = max(tracing.box.shape)
+def _enlarged(end: End, factor: int) -> End:
+    mark = end.mark and end.mark._replace(ys=end.mark.ys * factor, xs=end.mark.xs * factor)
+    return end._replace(cell=Cell(end.cell.row * factor, end.cell.col * factor), mark=mark)
+
+
+def ends_on_lattice(image: Image.Image, candidate: Candidate, names: ColorNames) -> list[End]:
+    """A mark outside a maze stands for the gate beside it. Any other there is a button or a key."""
+    narrow, wide = sorted(axis.pitch for axis in candidate.lattice)
+    side = max(candidate.box.shape)
     longest = max(min(LONGEST_CELLS * wide, side / 2), LONGEST_SHARE * side)
-    around = tracing.box.grown(round(longest + FARTHEST * wide))
+    has_gates = candidate.is_closed or candidate.lines.walls is not None
+    around = candidate.box.grown(round(longest + FARTHEST * wide) if has_gates else 0)
     around = around.within(Window(0, 0, image.height, image.width))
     marks = find_marks(image, around, gap=max(1, round(narrow / 6)), longest=longest)
-    cells = {id(mark): _cell_of(mark, tracing) for mark in marks}
+    inside = [mark for mark in marks if _is_inside(mark, candidate)]
+    cells = {
+        id(mark): _cell_of(mark, candidate) for mark in (inside if len(inside) >= 2 else marks)
+    }
     placed = [
         (mark, cell)
-        for mark in _without_patterns([mark for mark in marks if cells[id(mark)]])
+        for mark in _without_patterns([mark for mark in marks if cells.get(id(mark))])
         if (cell := cells[id(mark)]) and min(mark.box.shape) >= NARROWEST * narrow
     ]
-    if ends := _with_roles(placed, stated, tracing.box):
+    if ends := _with_roles(placed, names, candidate.box):
         return ends
-    lettered = np.argwhere(tracing.is_inked & (tracing.palette.indices != tracing.wall)).tolist()
-    if len(lettered) != 2:
+    is_lettered = candidate.is_inked & (candidate.palette.indices != candidate.wall)
+    if np.count_nonzero(is_lettered) != 2:
         return []
-    return [End(Cell(*at), role, role) for at, role in zip(lettered, (START, GOAL), strict=True)]
+    first, second = np.argwhere(is_lettered).tolist()
+    return [End(Cell(*first), START, START), End(Cell(*second), GOAL, GOAL)]
 
 
-def _cell_of(mark: Mark, tracing: Tracing) -> Cell | None:
-    pitches = [axis.pitch for axis in tracing.lattice]
-    place = np.subtract(mark.middle, [axis.first for axis in tracing.lattice]) / pitches
-    if tracing.box.grown(round(min(pitches) / 4)).covers(mark.box):
-        row, col = np.clip(place.astype(int), 0, np.subtract(tracing.window.shape, 1)).tolist()
+def _is_inside(mark: Mark, candidate: Candidate) -> bool:
+    overhang = min(axis.pitch for axis in candidate.lattice) / 4
+    return candidate.box.grown(round(overhang)).covers(mark.box)
+
+
+def _cell_of(mark: Mark, candidate: Candidate) -> Cell | None:
+    pitches = [axis.pitch for axis in candidate.lattice]
+    place = np.subtract(mark.middle, [axis.first for axis in candidate.lattice]) / pitches
+    if _is_inside(mark, candidate):
+        row, col = np.clip(place.astype(int), 0, np.subtract(candidate.window.shape, 1)).tolist()
         return Cell(row, col) if len(mark.ys) <= LARGEST_AREA * math.prod(pitches) else None
-    gates = np.argwhere(_openings(tracing))
+    gates = np.argwhere(_openings(candidate))
     distances = np.hypot(*(gates + 0.5 - place).T)
     reach = max(mark.box.shape) / min(pitches) + FARTHEST
     return Cell(*gates[distances.argmin()].tolist()) if (distances <= reach).any() else None
 
 
-def _openings(tracing: Tracing) -> Flags:
+def _openings(candidate: Candidate) -> Flags:
     """The cells along the rim that lack its usual line or its usual color."""
-    if tracing.lines.walls is None:
-        rim = rim_sides(tracing.palette.indices)
+    if candidate.lines.walls is None:
+        rim = rim_sides(candidate.palette.indices)
         usual = np.bincount(np.concatenate(rim)).argmax()
         gaps = [side != usual for side in rim]
     else:
-        across, down = tracing.lines.walls
+        across, down = candidate.lines.walls
         gaps = [side == 0 for side in (across[0], across[-1], down[:, 0], down[:, -1])]
-    is_open = np.zeros(tracing.window.shape, bool)
+    is_open = np.zeros(candidate.window.shape, bool)
     for side, is_gap in zip(rim_sides(is_open), gaps, strict=True):
         side |= is_gap
     return is_open
@@ -115,30 +141,27 @@ def _without_patterns(marks: Sequence[Mark]) -> list[Mark]:
     return [mark for mark in marks if counts[mark.hue] <= 2]
 
 
-def _with_roles(placed: Sequence[tuple[Mark, Cell]], stated: Stated, box: Window) -> list[End]:
-    """The user's word decides, then an arrow that points in or out, then green and red.
-
-    Failing all that, the first in reading order is the start.
-    """
-    placed = [(mark, cell) for mark, cell in placed if stated.get(mark.hue, START) in LEANINGS]
+def _with_roles(placed: Sequence[tuple[Mark, Cell]], names: ColorNames, box: Window) -> list[End]:
+    """Of two marks that no sign tells apart, the first in reading order is the start."""
+    placed = [each for each in placed if names.meaning_of(each[0].color) in (None, START, GOAL)]
     hues = [mark.hue for mark, _ in placed]
     middle = (box.top + box.bottom) / 2, (box.left + box.right) / 2
-    leanings = [
-        (
-            LEANINGS.get(stated.get(mark.hue, ""), 0),
-            LEANINGS.get(USUAL_ROLES.get(mark.hue, ""), 0) if len(placed) > 1 else 0,
-            mark.points_at(*middle),
-            LEANINGS.get(USUAL_ROLES.get(mark.hue, ""), 0),
+    signs = [
+        _Signs(
+            legend=SIGNS.get(names.meaning_of(mark.color) or "", 0),
+            hue=SIGNS.get(USUAL_ROLES.get(mark.hue, ""), 0),
+            arrow=mark.points_at(*middle),
         )
         for mark, _ in placed
     ]
-    if len(placed) == 1:
-        roles = [START if leanings[0] >= (0, 0, 0, 0) else GOAL]
-    elif len(placed) == 2:
-        roles = [START, GOAL] if leanings[0] >= leanings[1] else [GOAL, START]
-    else:
-        known = {**USUAL_ROLES, **stated}
-        roles = [known.get(hue, "") if hues.count(hue) == 1 else "" for hue in hues]
+    if len(placed) == 2:
+        roles = [START, GOAL] if signs[0] >= signs[1] else [GOAL, START]
+    else:  # an arrow alone points the way, whatever its color
+        told = [each.legend or (len(placed) == 1 and each.arrow) or each.hue for each in signs]
+        roles = [
+            ROLES[sign] if hues.count(hue) == 1 else ""
+            for sign, hue in zip(told, hues, strict=True)
+        ]
     return [
         End(cell, role if role and hues.count(mark.hue) > 1 else mark.hue, role, mark)
         for (mark, cell), role in zip(placed, roles, strict=True)

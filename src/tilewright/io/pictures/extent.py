@@ -1,10 +1,10 @@
 """Where a map begins and ends on a picture's lattice, and which of its colors is the wall."""
 
 import numpy as np
-from PIL import Image
 
 from tilewright.grid import Flags, Window
 from tilewright.io.drawn.geometry import (
+    FOUR_WAY,
     RIM_SHARE,
     Endpoints,
     WallGuess,
@@ -14,71 +14,76 @@ from tilewright.io.drawn.geometry import (
     runs_of,
 )
 from tilewright.io.drawn.sheet import Borders, is_dark
-from tilewright.io.pictures.edges import EdgeMap
+from tilewright.io.pictures.candidate import Candidate, read_candidate
+from tilewright.io.pictures.edges import EdgedImage
 from tilewright.io.pictures.lattice import SLACK, Lattice
 from tilewright.io.pictures.outer_wall import find_ring, with_lines
-from tilewright.io.pictures.tracing import Tracing, trace
+from tilewright.routing import Router
 from tilewright.scene.palette import code_of
 
-# An outer wall has at most so many gates, of so many blocks each.
-MAX_GATES, WIDEST_GATE = 4, 3
+# A closed outer wall has at most so many openings, of so many blocks each.
+MAX_OPENINGS, WIDEST_OPENING = 4, 3
 # An end may lie this many cells outside a maze.
 END_REACH = 2
+# In an open field, this share of the floor is connected.
+OPEN_SHARE = 0.6
+# And no obstacle there has more than this share of the walls.
+SCATTERED_SHARE = 0.5
 
 
-def map_around(image: Image.Image, edges: EdgeMap, lattice: Lattice, box: Window) -> Tracing | None:
+def map_around(source: EdgedImage, lattice: Lattice, box: Window) -> Candidate | None:
     """The map whose edges lie in a box of pixels."""
-    picture = Window(0, 0, image.height, image.width)
+    picture = source.box
     whole, core = lattice.cells_in(picture), lattice.cells_in(box)
     misses = np.abs(np.subtract(lattice.box_of(whole), picture)).reshape(2, 2).max(axis=0)
     # The picture then has no margin, or one of whole cells.
     fills_picture = (misses <= [max(1, SLACK / 2 * axis.pitch) for axis in lattice]).all()
     region = whole if fills_picture else core.grown(1).within(whole)
-    if (traced := trace(image, edges, lattice, region, core)) is None:
+    if (found := read_candidate(source, lattice, region, core)) is None:
         return None
-    tracing, core = traced
-    if lines := tracing.cut(core).lines.walls:
-        return _map_of_lines(tracing.cut(core), lines)
-    return _map_of_blocks(tracing, core, fills_picture=bool(fills_picture))
+    candidate, core = found
+    if lines := candidate.cut(core).lines.walls:
+        return _map_of_lines(candidate.cut(core), lines)
+    return _map_of_blocks(candidate, core, fills_picture=bool(fills_picture))
 
 
-def map_within(image: Image.Image, edges: EdgeMap, lattice: Lattice, box: Window) -> Tracing | None:
+def map_within(source: EdgedImage, lattice: Lattice, box: Window) -> Candidate | None:
     """The map that is exactly the cells in a box of pixels."""
-    if (traced := trace(image, edges, lattice, lattice.cells_in(box))) is None:
+    if (found := read_candidate(source, lattice, lattice.cells_in(box))) is None:
         return None
-    tracing, _ = traced
-    walls = [] if tracing.lines.walls else _darkest_first(tracing)
-    mazes = (_with_wall(tracing, wall) for wall in walls)
-    return next((each for each in mazes if each.wall is not None), tracing)
+    candidate, _ = found
+    walls = [] if candidate.lines.walls else _darkest_first(candidate)
+    mazes = (_with_wall(candidate, wall) for wall in walls)
+    return next((each for each in mazes if each.wall is not None), None) or _as_field(candidate)
 
 
-def _map_of_lines(tracing: Tracing, lines: Borders) -> Tracing | None:
-    def within(window: Window) -> Tracing:
-        return tracing.cut(Window(*(edge // 2 for edge in window)))
+def _map_of_lines(candidate: Candidate, lines: Borders) -> Candidate | None:
+    def within(window: Window) -> Candidate:
+        return candidate.cut(Window(*(edge // 2 for edge in window)))
 
     blocks = with_lines(lines)
     ring = find_ring(blocks)
     if ring is not None and _is_closed(blocks[ring.slices], widest_gate=1):
         return within(ring)._replace(is_closed=True)
-    if tracing.lines.has_grid:
-        return tracing
-    if _is_dark(tracing, tracing.floor):
+    if candidate.lines.has_grid:
+        return candidate
+    if _is_dark(candidate, candidate.floor):
         return None  # light lines with no wall around them are corridors
     drawn = bounding_box(blocks)
     return drawn and within(drawn)
 
 
-def _map_of_blocks(tracing: Tracing, core: Window, *, fills_picture: bool) -> Tracing:
+def _map_of_blocks(candidate: Candidate, core: Window, *, fills_picture: bool) -> Candidate:
     """The edges in the `core` may be those of a maze alone, or of the blank cells around it too.
 
     And where the outer wall has the color of the margin, they end before the map does.
     """
-    indices, is_drawn_in = tracing.palette.indices, tracing.is_split | tracing.is_inked
+    indices, is_drawn_in = candidate.palette.indices, candidate.is_split | candidate.is_inked
     is_clutter = is_drawn_in.copy()
     is_clutter[core.slices] = False
-    whole = tracing.window if fills_picture and not is_clutter.any() else core
-    is_end = ~np.isin(indices, tracing.main_colors) & ~is_drawn_in
-    walls = {wall: (indices == wall) & ~is_clutter for wall in _darkest_first(tracing.cut(core))}
+    whole = candidate.window if fills_picture and not is_clutter.any() else core
+    is_end = ~np.isin(indices, candidate.main_colors) & ~is_drawn_in
+    walls = {wall: (indices == wall) & ~is_clutter for wall in _darkest_first(candidate.cut(core))}
 
     def holds_all(window: Window, is_there: Flags) -> bool:
         return bool(is_there[whole.slices].sum() <= is_there[window.slices].sum())
@@ -91,35 +96,55 @@ def _map_of_blocks(tracing: Tracing, core: Window, *, fills_picture: bool) -> Tr
         (wall, window)
         for wall, window in tried
         if _is_closed(walls[wall][window.slices])
-        and holds_all(window.grown(END_REACH).within(tracing.window), is_end)
+        and holds_all(window.grown(END_REACH).within(candidate.window), is_end)
     ]
     for wall, window in closed:
-        if (maze := _with_wall(tracing.cut(window), wall)).wall is not None:
+        if (maze := _with_wall(candidate.cut(window), wall)).wall is not None:
             return maze
     # A ring of the lighter color around no maze is more likely a corridor.
     darkest = next(iter(walls), None)
     for wall, window in closed:
         if wall == darkest and holds_all(window, walls[wall] & ~is_drawn_in):
-            return tracing.cut(window)._replace(is_closed=True)
-    if whole == core and darkest is not None and _is_dark(tracing, darkest):
-        whole = _with_rim(walls[darkest], core)
-    return tracing.cut(whole)
+            return candidate.cut(window)._replace(is_closed=True)
+    if candidate.is_framed:
+        whole = core
+    elif whole == core and darkest is not None and _is_dark(candidate, darkest):
+        field = _as_field(candidate.cut(core))
+        whole = core if field.floor == darkest else _with_rim(walls[darkest], core)
+    return _as_field(candidate.cut(whole))
 
 
-def _darkest_first(tracing: Tracing) -> list[int]:
+def _as_field(candidate: Candidate) -> Candidate:
+    """Of two colors, one is the floor if it holds the ends and the other lies scattered over it."""
+    indices, main = candidate.palette.indices, candidate.main_colors
+    ends = np.argwhere(~np.isin(indices, main) | candidate.is_inked)
+    if candidate.lines.walls or len(main) != 2 or len(ends) != 2:
+        return candidate
+    floor, wall = main
+    is_walked = indices != wall
+    is_walked[tuple(ends.T)] = True
+    regions = Router(is_walked, FOUR_WAY).regions()
+    sizes = np.bincount(regions.ravel())[regions[tuple(ends.T)]]
+    obstacles = np.bincount(Router(~is_walked, FOUR_WAY).regions().ravel(), minlength=2)[1:]
+    holds_ends = sizes.max() >= OPEN_SHARE * is_walked.sum() and sizes.min() > 1
+    is_scattered = obstacles.max() <= SCATTERED_SHARE * obstacles.sum()
+    return candidate._replace(wall=wall, floor=floor) if holds_ends and is_scattered else candidate
+
+
+def _darkest_first(candidate: Candidate) -> list[int]:
     """The two commonest colors, either of which may be the wall."""
-    return sorted(tracing.main_colors[:2], key=lambda index: sum(tracing.palette.colors[index]))
+    return sorted(candidate.main_colors[:2], key=lambda index: sum(candidate.palette.colors[index]))
 
 
-def _is_dark(tracing: Tracing, index: int | None) -> bool:
-    return index is not None and is_dark(code_of(tracing.palette.colors[index]))
+def _is_dark(candidate: Candidate, index: int | None) -> bool:
+    return index is not None and is_dark(code_of(candidate.palette.colors[index]))
 
 
-def _is_closed(is_wall: Flags, widest_gate: int = WIDEST_GATE) -> bool:
+def _is_closed(is_wall: Flags, widest_gate: int = WIDEST_OPENING) -> bool:
     if not is_ringed(is_wall):
         return False
     gates = [end - start for side in rim_sides(is_wall) for start, end in runs_of(~side)]
-    return len(gates) <= MAX_GATES and max(gates, default=0) <= widest_gate
+    return len(gates) <= MAX_OPENINGS and max(gates, default=0) <= widest_gate
 
 
 def _with_rim(is_wall: Flags, window: Window) -> Window:
@@ -132,11 +157,11 @@ def _with_rim(is_wall: Flags, window: Window) -> Window:
     return Window(*edges)
 
 
-def _with_wall(tracing: Tracing, wall: int) -> Tracing:
+def _with_wall(candidate: Candidate, wall: int) -> Candidate:
     """A color that rings one web of another is the wall, be it dark or light."""
-    is_wall = tracing.palette.indices == wall
-    floor = next((index for index in tracing.main_colors if index != wall), None)
+    is_wall = candidate.palette.indices == wall
+    floor = next((index for index in candidate.main_colors if index != wall), None)
     nowhere = np.zeros(is_wall.shape, bool)
     guess = WallGuess(is_wall, ~is_wall, Endpoints("square", nowhere, nowhere))
     is_maze = floor is not None and guess.is_walled_maze()
-    return tracing._replace(is_closed=True, wall=wall, floor=floor) if is_maze else tracing
+    return candidate._replace(is_closed=True, wall=wall, floor=floor) if is_maze else candidate

@@ -1,6 +1,7 @@
 """Pale grid lines that cut a screenshot's walls into blocks, between which a route would slip."""
 
 import numpy as np
+from PIL import Image
 
 from tilewright.board import Board
 from tilewright.grid import Flags
@@ -13,9 +14,11 @@ EVEN_SHARE, TOLERANCE = 0.6, 0.25
 FEWEST_GAPS, GAP_SHARE = 20, 0.4
 # If less than this share of a map would be left as floor, the gaps are its narrow corridors.
 LEAST_FLOOR_SHARE = 0.15
+# A grid line is this many gray levels darker than the floor. Gaps as light as that are streets.
+DARKER = 8
 
 
-def close_grid_lines(board: Board) -> bool:
+def close_grid_lines(board: Board, image: Image.Image) -> bool:
     """Make them wall where they run through walls, and return whether there were any."""
     is_wall = board.masks("wall") != 0
     box = None if board.grid.is_hex else bounding_box(is_wall)
@@ -40,6 +43,9 @@ def close_grid_lines(board: Board) -> bool:
         closed[max(blocks_of(closed), key=lambda block: block.area).slices].mean()
         > 1 - LEAST_FLOOR_SHARE
     ):
+        return False
+    gray = np.asarray(image.convert("L"))
+    if gray.mean(where=closed & ~is_wall) > gray.mean(where=~closed) - DARKER:
         return False
     with board.edit() as edit:
         edit.paint("wall", closed & ~is_wall)

@@ -60,7 +60,7 @@ class Axis(NamedTuple):
         misses = np.maximum(misses - thickness / 2 - 0.5 / self.pitch, 0)
         return float(edges.weight @ np.maximum(1 - misses / NEAR, -1) / (edges.weight.sum() or 1))
 
-    def whole(self) -> "Axis":
+    def unhalved(self) -> "Axis":
         """With a cell between each two lines."""
         return self if self.pitch >= SMALLEST_LINED else self._replace(thickness=0)
 
@@ -158,12 +158,12 @@ def _readings(rows: Axis, cols: Axis) -> list[Lattice]:
     # Rounding to pixels may make a block one of them narrower than the next.
     is_narrower = (0.5 - (thinner + thicker) / 2) * min(rows.pitch, cols.pitch) > 0.6
     if are_alike and (is_narrower or thicker < THICK_SHARE) and thicker < BLOCK_SHARE:
-        readings.append(Lattice(rows.whole(), cols.whole()))
+        readings.append(Lattice(rows.unhalved(), cols.unhalved()))
     if thinner > THINNEST_CORRIDOR and thicker - thinner < THINNEST_CORRIDOR:
         readings.append(Lattice(rows.halved(), cols.halved()))
     elif thicker >= THICK_SHARE:
         halved = (
-            each.halved() if each.thickness >= THICK_SHARE else each.whole()
+            each.halved() if each.thickness >= THICK_SHARE else each.unhalved()
             for each in (rows, cols)
         )
         readings.append(Lattice(*halved))

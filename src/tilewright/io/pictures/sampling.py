@@ -80,6 +80,10 @@ class Samples:
         corners = self._nine[[0, PATCHES - 1, -PATCHES, -1]] @ LUMA
         return np.asarray(np.ptp(corners, axis=0) > SPLIT_SHARE * contrast)
 
+    def striped_cells(self, contrast: float) -> Flags:
+        """Those in which some patch has quite another color, as no thin line could give it."""
+        return np.asarray(np.ptp(self._nine @ LUMA, axis=0) > SPLIT_SHARE * contrast)
+
     def are_tinted(self, cells: Flags) -> Flags:
         """For each of these cells, whether something colored is drawn in it."""
         return np.asarray(np.ptp(np.ptp(self._nine[:, cells], axis=-1), axis=0) > TINT)

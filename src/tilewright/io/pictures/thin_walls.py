@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.grid import Flags, Window
+from tilewright.io.drawn.fences import MAX_WALLED_SHARE
 from tilewright.io.drawn.sheet import THICK, Borders
 from tilewright.io.pictures.sampling import Floats, Lines, Samples
 from tilewright.scene.palette import Color
@@ -60,7 +61,7 @@ def find_thin_walls(samples: Samples, paper: Color, is_paper: Flags, window: Win
     only_a_grid = ThinWalls(has_grid=bool(np.quantile(values, 0.25) > 0))
     if heavy**2 < max(THINNEST_WALL, WALL_OVER_GRID * light**2):
         return only_a_grid
-    if 1 - is_open.mean() >= FEW > np.mean(values > middle):
+    if 1 - is_open.mean() >= FEW and not FEW <= np.mean(values > middle) <= MAX_WALLED_SHARE:
         return only_a_grid
     counts = [
         ((a > middle) & b).sum(axis=1) for a, b in zip(inner(roots), are_between, strict=True)

@@ -9,24 +9,24 @@ from PIL import Image
 from tilewright.drawing.canvas import Box
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Geometry, Grid, Window
-from tilewright.scene.source_art import Page, Placement
+from tilewright.scene.source_art import Placement, Scan
 
 
-class PageGeometry(Geometry):
-    """The picture is the whole page. A sprite has a whole size, and is centered on its cell."""
+class ScanGeometry(Geometry):
+    """The picture is the whole scan. A sprite has a whole size, and is centered on its cell."""
 
     _placement: Placement
-    _page_size: tuple[int, int]
+    _scan_size: tuple[int, int]
 
-    def __init__(self, grid: Grid, page: Page, zoom: int) -> None:
-        placement = page.placement.scaled(zoom)
+    def __init__(self, grid: Grid, scan: Scan, zoom: int) -> None:
+        placement = scan.placement.scaled(zoom)
         super().__init__(grid, *(max(1, round(length)) for length in placement.cell_size))
         object.__setattr__(self, "_placement", placement)
-        object.__setattr__(self, "_page_size", tuple(zoom * side for side in page.image.size))
+        object.__setattr__(self, "_scan_size", tuple(zoom * side for side in scan.image.size))
 
     @property
     def size(self) -> tuple[int, int]:
-        return self._page_size
+        return self._scan_size
 
     def corners(self, row: Any, col: Any) -> tuple[Any, Any]:
         x, y = self._placement.place(row + 0.5, col + 0.5)
@@ -43,8 +43,8 @@ def _floor(value: Any) -> Any:
     return np.floor(value).astype(np.int64) if isinstance(value, np.ndarray) else math.floor(value)
 
 
-class PageShape(CellShape):
-    def __init__(self, geometry: PageGeometry) -> None:
+class ScanShape(CellShape):
+    def __init__(self, geometry: ScanGeometry) -> None:
         super().__init__(geometry)
         self.is_owned = np.ones((geometry.height, geometry.width), bool)
 
@@ -54,9 +54,9 @@ class PageShape(CellShape):
         return Window(int(rows.min()), int(cols.min()), int(rows.max()), int(cols.max())).grown(2)
 
 
-def straightened(page: Page, geometry: Geometry) -> Image.Image:
+def straightened(scan: Scan, geometry: Geometry) -> Image.Image:
     """Only the map, with its cells where the `geometry` has them."""
-    (left, top), across, down = page.placement
+    (left, top), across, down = scan.placement
     (a, d), (b, e) = np.divide(across, geometry.width), np.divide(down, geometry.height)
     mapping, resampling = (a, b, left, d, e, top), Image.Resampling.BILINEAR
-    return page.image.transform(geometry.size, Image.Transform.AFFINE, mapping, resampling)
+    return scan.image.transform(geometry.size, Image.Transform.AFFINE, mapping, resampling)

@@ -1,0 +1,194 @@
+"""The cells and walls that a picture shows on one lattice."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.grid import Cell, Flags, Window
+from tilewright.io.drawn.geometry import blocks_of, rim_sides, runs_of
+from tilewright.io.drawn.sheet import Borders
+from tilewright.io.pictures.colors import Palette, cluster
+from tilewright.io.pictures.edges import EdgedImage
+from tilewright.io.pictures.lattice import FEWEST_CELLS, SMALLEST_LINED, Axis, Lattice
+from tilewright.io.pictures.outer_wall import with_lines
+from tilewright.io.pictures.sampling import Lines, Samples
+from tilewright.io.pictures.strokes import drawn_cells, drawn_sides
+from tilewright.io.pictures.thin_walls import ThinWalls, find_thin_walls
+
+MAX_CELLS_READ = 2**21
+MAX_CELL_COLORS = 16
+# A color on no more cells than this marks an end, and is neither wall nor floor.
+MAX_END_CELLS = 2
+# A row is a toolbar or a caption if this share of its cells is split.
+SPLIT_ROW_SHARE = 0.3
+# It is a ruler if this share is lettered, while in the usual row no more than RARELY are.
+LETTERED_ROW_SHARE, RARELY = 0.6, 0.05
+# A frame runs along this share of each of its sides, and holds that share of all the edges.
+FRAME_SHARE, FRAMED_SHARE = 0.9, 0.6
+# If this share of the cells is not paper, the walls are blocks, and a thin line is decoration.
+BLOCKS_SHARE = 0.1
+# So many cells may be unclear in a map with a grid or an outer wall, as an arrow may lie on them.
+FEW_UNCLEAR = 4
+# In a large maze this share may be, and in a small one no more than that.
+MAZE_UNCLEAR_SHARE, MAX_UNCLEAR_SHARE = 0.005, 0.125
+# Fewer changes of color than this, along an axis, may keep to every other line by chance.
+FEWEST_CHANGES = 6
+
+
+class Candidate(NamedTuple):
+    """`lattice` is counted from the first cell.
+
+    A cell is inked if something is drawn in it, and split if a wall seems to run through it. A map
+    is framed if a line runs all around it, and closed if it has an outer wall.
+    `wall` and `floor` are indices of colors, where known.
+    """
+
+    lattice: Lattice
+    palette: Palette
+    is_inked: Flags
+    is_split: Flags
+    lines: ThinWalls = ThinWalls()
+    is_framed: bool = False
+    is_closed: bool = False
+    wall: int | None = None
+    floor: int | None = None
+
+    @property
+    def window(self) -> Window:
+        return Window(0, 0, *self.is_split.shape)
+
+    @property
+    def box(self) -> Window:
+        """In pixels."""
+        return self.lattice.box_of(self.window)
+
+    def cut(self, window: Window) -> "Candidate":
+        return self._replace(
+            lattice=self.lattice.moved(window.top, window.left),
+            palette=self.palette._replace(indices=self.palette.indices[window.slices]),
+            is_inked=self.is_inked[window.slices],
+            is_split=self.is_split[window.slices],
+            lines=self.lines.cut(window),
+        )
+
+    def with_own_colors(self) -> "Candidate":
+        """Without the colors that only cells beyond its window had."""
+        indices, colors = self.palette
+        used = np.flatnonzero(np.bincount(indices.ravel())).tolist()
+        wall, floor = (used.index(i) if i in used else None for i in (self.wall, self.floor))
+        palette = Palette(np.searchsorted(used, indices), [colors[index] for index in used])
+        return self._replace(palette=palette, wall=wall, floor=floor)
+
+    @property
+    def unclear_cells(self) -> list[Cell]:
+        """Those that are split, or lie behind a side that is neither open nor walled."""
+        is_unclear = self.is_split.copy()
+        if self.lines.unclear is not None:
+            across, down = self.lines.unclear
+            is_unclear |= (across[:-1] | down[:, :-1]) > 0
+            is_unclear[-1] |= across[-1] > 0
+            is_unclear[:, -1] |= down[:, -1] > 0
+        return [Cell(row, col) for row, col in np.argwhere(is_unclear).tolist()]
+
+    @property
+    def main_colors(self) -> list[int]:
+        """The commonest first."""
+        counts = np.bincount(self.palette.indices.ravel())
+        return [int(index) for index in np.argsort(-counts) if counts[index] > MAX_END_CELLS]
+
+    @property
+    def is_maze(self) -> bool:
+        return self.is_closed and (self.lines.walls is not None or self.wall is not None)
+
+    @property
+    def is_map(self) -> bool:
+        """Whether it has walls, a few flat colors, and next to nothing that is unclear."""
+        if min(self.window.shape) < FEWEST_CELLS:
+            return False
+        area, colors = self.window.area, len(np.unique(self.palette.indices))
+        most_unclear = FEW_UNCLEAR if self.is_closed or self.lines.has_grid else 0
+        if self.is_maze:
+            most_unclear = max(most_unclear, int(MAZE_UNCLEAR_SHARE * area))
+        is_clear = len(self.unclear_cells) <= min(most_unclear, MAX_UNCLEAR_SHARE * area)
+        return (
+            (self.lines.walls is not None or colors > 1) and colors <= MAX_CELL_COLORS and is_clear
+        )
+
+    def coarser_lattice(self) -> Lattice | None:
+        """One that its blocks keep to as well. Lines or digits within them can suggest a finer."""
+        if self.lines.walls or self.lines.has_grid or len(self.main_colors) < 2:
+            return None
+        first, second = (self.palette.indices == index for index in self.main_colors[:2])
+        axes = []
+        for axis, ours, theirs in zip(
+            self.lattice, (first, first.T), (second, second.T), strict=True
+        ):
+            is_change = ((ours[:-1] & theirs[1:]) | (theirs[:-1] & ours[1:])).any(axis=1)
+            lines = np.flatnonzero(is_change) + 1
+            if len(lines) >= FEWEST_CHANGES and (step := np.gcd.reduce(np.diff(lines))) > 1:
+                axis = Axis(float(axis.place(lines[0])), axis.pitch * int(step))
+            axes.append(axis)
+        return None if Lattice(*axes) == self.lattice else Lattice(*axes)
+
+
+def read_candidate(
+    source: EdgedImage, lattice: Lattice, region: Window, core: Window | None = None
+) -> tuple[Candidate, Window] | None:
+    """The cells of a `region` of the lattice, and the part of them in which the map must lie.
+
+    That is what is left of a `core` without the clutter around it, or else the whole region.
+    """
+    shape, lattice = region.shape, lattice.moved(region.top, region.left)
+    inner = (core or region).within(region).moved(-region.top, -region.left)
+    if min(inner.shape) < 1 or region.area > MAX_CELLS_READ:
+        return None
+    has_room_for_lines = min(axis.pitch for axis in lattice) >= SMALLEST_LINED
+    frame = None
+    if core is not None and has_room_for_lines:
+        frame = _find_frame(drawn_sides(source.edges, lattice, shape), inner)
+        inner = frame or inner
+    samples = Samples(source.image, lattice, shape)
+    palette = cluster(samples.colors)
+    if palette is None:
+        return None
+    paper = int(np.bincount(palette.indices[inner.slices].ravel()).argmax())
+    is_paper, contrast = palette.indices == paper, samples.contrast(inner)
+    is_inked, is_crossed = drawn_cells(source.strong, lattice, shape)
+    if 1 - is_paper[inner.slices].mean() >= BLOCKS_SHARE:
+        is_crossed &= samples.striped_cells(contrast)
+    is_split = samples.split_cells(contrast)
+    is_split[is_crossed] |= ~samples.are_tinted(is_crossed)  # a colored line is a drawn route
+    candidate = Candidate(lattice, palette, is_inked, is_split)
+    inner = inner if core is None else _without_clutter(candidate, inner)
+    if not inner.area:
+        return None
+    if has_room_for_lines:
+        lines = find_thin_walls(samples, palette.colors[paper], is_paper, inner)
+        candidate = candidate._replace(lines=lines, floor=paper if lines.walls else None)
+    return candidate._replace(is_framed=inner == frame), inner
+
+
+def _find_frame(sides: Borders, core: Window) -> Window | None:
+    """The outline of a plot or of a grid. What lies beyond it are labels and buttons."""
+    is_drawn = with_lines(Borders(*Lines(*sides).cut(core)))
+    block = max(blocks_of(is_drawn), key=lambda each: each.area, default=None)
+    if block is None or is_drawn[block.slices].sum() < FRAMED_SHARE * is_drawn.sum():
+        return None
+    if min(side.mean() for side in rim_sides(is_drawn[block.slices])) < FRAME_SHARE:
+        return None
+    frame = Window(*(edge // 2 for edge in block)).moved(core.top, core.left)
+    return frame if frame.area else None
+
+
+def _without_clutter(candidate: Candidate, core: Window) -> Window:
+    """The longest run of rows and of columns between a program's bars, rulers and captions."""
+    is_split, is_inked = candidate.is_split[core.slices], candidate.is_inked[core.slices]
+    spans = []
+    for axis in (1, 0):
+        lettered = is_inked.mean(axis)
+        is_clutter = is_split.mean(axis) > SPLIT_ROW_SHARE
+        if np.median(lettered) <= RARELY + 2 / is_inked.shape[axis]:
+            is_clutter |= lettered > LETTERED_ROW_SHARE
+        spans.append(max(runs_of(~is_clutter), key=lambda run: run[1] - run[0], default=(0, 0)))
+    (top, bottom), (left, right) = spans
+    return Window(top, left, bottom, right).moved(core.top, core.left)

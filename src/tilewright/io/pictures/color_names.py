@@ -1,0 +1,66 @@
+"""What a user's legend says of a picture's colors, by their codes or in words."""
+
+from collections.abc import Iterable
+
+from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
+from tilewright.io.drawn.legend import BLANK_NAME, COLOR, WHITE_NAME
+from tilewright.io.drawn.sheet import LIGHTEST_BLACK
+from tilewright.io.format import ReadOptions
+from tilewright.io.pictures.colors import NOISE, distance, is_white
+from tilewright.io.pictures.marks import HUE_NAMES, hue_of
+from tilewright.scene.palette import Color, code_of, rgb
+
+START, GOAL = START_MARKERS[0], GOAL_MARKERS[0]
+BLACK_NAME, GRAY_NAME = "black", "gray"
+COLOR_WORDS = (*HUE_NAMES, WHITE_NAME, BLACK_NAME, GRAY_NAME)
+
+
+def word_for(color: Color) -> str:
+    if is_white(color):
+        return WHITE_NAME
+    return hue_of(color) or (BLACK_NAME if max(color) <= LIGHTEST_BLACK else GRAY_NAME)
+
+
+def symbol_of(color: Color) -> str:
+    """What the legend of a sheet calls a cell of this color."""
+    return BLANK_NAME if is_white(color) else code_of(color)
+
+
+class ColorNames:
+    """The meanings of `codes` and of `hues`. A hue that names the start or the goal means that."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self._legend = options.legend
+        self.codes = {c: each for s, each in options.legend.items() if (c := _color_of(s))}
+        words = (*options.legend.items(), (options.start, START), (options.goal, GOAL))
+        self.hues = {str(s).lower(): each for s, each in words if str(s).lower() in COLOR_WORDS}
+
+    def meaning_of(self, color: Color) -> str | None:
+        """A dot's measured color is far from its code, so for an end the same hue is enough."""
+        for code, meaning in self.codes.items():
+            is_end = meaning in (START, GOAL) and hue_of(code) == hue_of(color) != ""
+            if is_end or distance(code, color) <= NOISE:
+                return meaning
+        return self.hues.get(word_for(color))
+
+    def names(self, color: Color) -> bool:
+        """Whether the legend gives exactly this color a meaning."""
+        return color in self.codes or symbol_of(color) in self.for_sheet([color], ())
+
+    def for_sheet(self, colors: Iterable[Color], marked_hues: Iterable[str]) -> dict[str, str]:
+        """The legend with a code for each color that a word names, and without the marks' codes."""
+        colors, marked, legend = list(colors), set(marked_hues), dict[str, str]()
+        for symbol, meaning in self._legend.items():
+            symbols = [symbol]
+            if (code := _color_of(symbol)) is not None:
+                is_mark = hue_of(code) in marked and meaning in (START, GOAL)
+                symbols = [] if is_mark else [BLANK_NAME if is_white(code) else symbol]
+            elif symbol.lower() in COLOR_WORDS and symbol.lower() not in marked:
+                symbols = [symbol_of(c) for c in colors if word_for(c) == symbol.lower()] or symbols
+            legend |= dict.fromkeys(symbols, meaning)
+        return legend
+
+
+def _color_of(symbol: str) -> Color | None:
+    code = COLOR.fullmatch(symbol)
+    return rgb(code[1]) if code else None

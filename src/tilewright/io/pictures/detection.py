@@ -1,0 +1,258 @@
+"""Looks for the map in a screenshot or a scan: at several sizes and places, on several lattices."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from tilewright.errors import InputError, Option
+from tilewright.grid import Window
+from tilewright.io.pictures.candidate import Candidate
+from tilewright.io.pictures.edges import EdgedImage, find_skew, group_boxes
+from tilewright.io.pictures.extent import map_around, map_within
+from tilewright.io.pictures.lattice import Axis, Lattice, fit_lattices
+from tilewright.io.pictures.strokes import drawn_sides
+from tilewright.scene.source_art import Placement
+
+Shape = tuple[int, int]
+
+# A picture is first shrunk to about this many pixels a side, which is enough for most maps.
+WORKING_SIDE = 1600
+# In the last try it is shrunk this many times more, as its edges may be too blurred to find.
+BLURRED_FACTOR = 4
+# In a shrunk picture, cells of fewer pixels than this are left to a larger try.
+SMALLEST_READ = 3
+# Below this many pixels, they may hide thin lines, so a larger try checks all but a clear maze.
+SMALLEST_SURE = 6
+# A box with less than this share of the picture's edges is not looked into.
+LEAST_SHARE = 0.02
+# A map must have this share of the strong edges around it, or it may be a part of something askew.
+COVERED_SHARE = 0.85
+# One that has an outer wall, a frame or a grid shows where it ends, and needs less.
+BOUNDED_COVERED_SHARE = 0.5
+# A map of this many cells is no chance likeness.
+FEW_CELLS = 64
+# One of this many that are all clear needs no other lattice tried.
+ENOUGH_CELLS = 100
+# Nor does any of this many, as each finer one takes longer.
+MANY_CELLS = 2500
+# Edges on fewer lines than this fit many lattices, unless those are nearly all the lines there are.
+FEWEST_LINES_DRAWN = 6
+# Of `Axis.fit`. Blocks need less, as their colors are checked too, and they may hold letters.
+LEAST_FIT_OF_LINES, LEAST_FIT_OF_BLOCKS = 0.75, 0.5
+# A score grows with this power of the pitch, as finer lattices fit more edges by chance.
+PITCH_POWER = 0.25
+# A walled maze beats a wider reading that takes in its caption too.
+MAZE_BONUS = 2
+# A score must be this many times the best so far to replace it.
+BETTER = 1.02
+# But a maze yields to a smaller one that is as good: a caption may have passed for its outer wall.
+AS_GOOD = 0.99
+# A lattice is another one, and worth a try, if its cells have this many times the area.
+WIDER = 1.5
+
+
+class FoundMap(NamedTuple):
+    """A map, the shrunk and straightened picture that it was found in, and how that was made."""
+
+    candidate: Candidate
+    image: Image.Image
+    shrunk_by: int
+    skew: float
+
+    def placement(self, original: Image.Image) -> Placement:
+        """Where the cells lie in the picture as it was."""
+        (rows, cols), factor = self.candidate.lattice, self.shrunk_by
+        cos, sin = math.cos(self.skew), math.sin(self.skew)
+        x, y = cols.first - self.image.width / 2, rows.first - self.image.height / 2
+        middle_x, middle_y = (-(-side // factor) / 2 for side in original.size)
+        return Placement(
+            (factor * (middle_x + x * cos - y * sin), factor * (middle_y + x * sin + y * cos)),
+            (factor * cols.pitch * cos, factor * cols.pitch * sin),
+            (-factor * rows.pitch * sin, factor * rows.pitch * cos),
+        )
+
+
+def find_map(image: Image.Image, stated: Shape | None, *, is_quick: bool = False) -> FoundMap:
+    """With any number of cells, or the `stated` rows and columns. A quick look tries one size."""
+    usual = math.ceil(max(image.size) / WORKING_SIDE)
+    unsure, other_shape = None, None
+    factors = [usual] if is_quick else [usual, math.ceil(usual / 2), 1, BLURRED_FACTOR * usual]
+    for factor in dict.fromkeys(factors):
+        if unsure is not None and factor > unsure.shrunk_by:
+            break
+        detector = _Detector(image, factor)
+        candidate = detector.best_map()
+        if stated is not None and (candidate is None or candidate.window.shape != stated):
+            other_shape = other_shape or (candidate and candidate.window.shape)
+            candidate = detector.stated_map(stated)
+        if candidate is None:
+            continue
+        found = FoundMap(candidate, detector.source.image, factor, detector.skew)
+        is_clear_maze = (
+            candidate.is_closed and candidate.wall is not None and not candidate.unclear_cells
+        )
+        if factor == 1 or is_clear_maze or _smaller_pitch(candidate.lattice) >= SMALLEST_SURE:
+            return found
+        unsure = found
+    if unsure is None:
+        raise _not_found(stated, other_shape)
+    return unsure
+
+
+class _Detector:
+    """In a picture that is shrunk by a whole factor, and straightened."""
+
+    def __init__(self, original: Image.Image, factor: int) -> None:
+        source, self._is_shrunk = EdgedImage.of(original.reduce(factor)), factor > 1
+        has_edges = all(len(each.at) for each in source.edges)
+        self.skew = find_skew(source.strong, max(source.image.size)) if has_edges else 0
+        if self.skew:
+            rims = np.asarray(source.image)[[0, -1]]
+            paper = tuple(np.median(rims, (0, 1)).astype(int).tolist())
+            degrees, resampling = math.degrees(self.skew), Image.Resampling.BILINEAR
+            source = EdgedImage.of(source.image.rotate(degrees, resampling, True, fillcolor=paper))
+        self.source = source
+        weights = {box: source.edges.weight_in(box) for box in group_boxes(source)}
+        least = LEAST_SHARE * max(weights.values(), default=0)
+        self._boxes = sorted((b for b in weights if weights[b] >= least), key=lambda b: -weights[b])
+
+    def best_map(self) -> Candidate | None:
+        """The one that accounts for most edges."""
+        best: Candidate | None = None
+        most = 0.0
+        for box in self._boxes:
+            lattices = self._lattices_in(box)
+            is_settled = best and best.is_closed and best.window.area > ENOUGH_CELLS
+            if best and is_settled and _with_outer_lines(best).covers(box):
+                # Without the clutter around it, a wider pitch may show.
+                lattices = [each for each in lattices if each.area > WIDER * best.lattice.area]
+            for candidate, score in self._maps_in(box, lattices):
+                is_smaller = best and best.is_maze and candidate.window.area < best.window.area
+                is_better = score > most * (AS_GOOD if is_smaller else BETTER)
+                if is_better and self._stands_alone(candidate, box):
+                    best, most = candidate, score
+        return best
+
+    def stated_map(self, shape: Shape) -> Candidate | None:
+        """On a lattice that the edges suggest, or on one that divides a box evenly."""
+        maps = []
+        for box in (self.source.box, *self._boxes):
+            (rows, cols), (height, width) = shape, box.shape
+            even = Lattice(Axis(box.top, height / rows), Axis(box.left, width / cols))
+            for lattice in (*self._lattices_in(box), even):
+                if lattice.cells_in(box).shape == shape and self._can_read(lattice):
+                    found = map_within(self.source, lattice, box)
+                    if found and found.is_map and (score := self._score(found)):
+                        maps.append((found, score))
+        kept = [
+            each for each in maps if self._covers(each[0], self.source.box, BOUNDED_COVERED_SHARE)
+        ]
+        return (
+            min(kept, key=lambda each: (len(each[0].unclear_cells), -each[1]))[0] if kept else None
+        )
+
+    def _lattices_in(self, box: Window) -> list[Lattice]:
+        return fit_lattices(self.source.edges.within(box).without_marks(), box)
+
+    def _can_read(self, lattice: Lattice) -> bool:
+        return round(_smaller_pitch(lattice), 1) >= (SMALLEST_READ if self._is_shrunk else 1)
+
+    def _maps_in(self, box: Window, lattices: list[Lattice]) -> Iterator[tuple[Candidate, float]]:
+        """With their scores. One with split cells counts only if no finer lattice does better."""
+        doubtful: tuple[Candidate, float] | None = None
+        for lattice in filter(self._can_read, lattices):
+            candidate = map_around(self.source, lattice, box)
+            if candidate is None or not candidate.is_map or not (score := self._score(candidate)):
+                continue
+            if (coarser := self._coarsened(candidate, box)) is not None:
+                score *= (coarser.lattice.area / candidate.lattice.area) ** (PITCH_POWER / 2)
+                score *= MAZE_BONUS if coarser.is_maze and not candidate.is_maze else 1
+                candidate = coarser
+            covers_box, is_clean = self._covers(candidate, box), not candidate.is_split.any()
+            if covers_box and not is_clean:
+                doubtful = doubtful or (candidate, score)
+            else:
+                yield candidate, score
+                has_no_more_ink = (
+                    doubtful and candidate.is_inked.sum() <= doubtful[0].is_inked.sum()
+                )
+                if covers_box and has_no_more_ink:
+                    doubtful = None
+            is_sure = is_clean and (covers_box or candidate.is_closed)
+            if candidate.window.area > (ENOUGH_CELLS if is_sure else MANY_CELLS):
+                break
+        if doubtful is not None:
+            yield doubtful
+
+    def _coarsened(self, candidate: Candidate, box: Window) -> Candidate | None:
+        lattice = candidate.coarser_lattice()
+        coarser = lattice and map_around(self.source, lattice, box)
+        return coarser if coarser and coarser.is_map and not coarser.is_split.any() else None
+
+    def _score(self, candidate: Candidate) -> float:
+        """The weight of the edges that lie on its lines, less the others. 0 if they fit badly."""
+        edges = self.source.edges.within(_with_outer_lines(candidate)).without_marks()
+        total = 0.0
+        for each, axis in zip(edges, candidate.lattice, strict=True):
+            fit = axis.fit(each, has_lines=candidate.lines.has_grid or bool(candidate.lines.walls))
+            if fit < (LEAST_FIT_OF_LINES if candidate.lines.walls else LEAST_FIT_OF_BLOCKS):
+                return 0
+            total += fit * axis.coherence * each.weight.sum() * axis.pitch**PITCH_POWER
+        return total * (MAZE_BONUS if candidate.is_maze else 1)
+
+    def _stands_alone(self, candidate: Candidate, box: Window) -> bool:
+        """Whether it is more than a part of something larger that fits the lattice by chance."""
+        if _smaller_pitch(candidate.lattice) < SMALLEST_READ and candidate.unclear_cells:
+            return False  # nearly any picture fits so fine a lattice nearly everywhere
+        if not self._has_enough_lines(candidate):
+            return False
+        is_large = candidate.window.area >= FEW_CELLS
+        if candidate.is_maze and is_large:
+            return True
+        if candidate.is_closed or ((candidate.lines.has_grid or candidate.is_framed) and is_large):
+            return self._covers(
+                candidate, box if is_large else self.source.box, BOUNDED_COVERED_SHARE
+            )
+        return self._covers(candidate, self.source.box)
+
+    def _has_enough_lines(self, candidate: Candidate) -> bool:
+        """One bar in a frame does not tell how many cells lie around it."""
+        shape = candidate.window.shape
+        across, down = drawn_sides(self.source.edges, candidate.lattice, shape)
+        drawn = across.any(axis=1).sum(), down.any(axis=0).sum()
+        # The outer two may be the picture's own edges.
+        return all(a >= min(FEWEST_LINES_DRAWN, b - 1) for a, b in zip(drawn, shape, strict=True))
+
+    def _covers(self, candidate: Candidate, box: Window, share: float = COVERED_SHARE) -> bool:
+        weight_in = self.source.strong.weight_in
+        return weight_in(_with_outer_lines(candidate)) >= share * weight_in(box)
+
+
+def _smaller_pitch(lattice: Lattice) -> float:
+    return min(axis.pitch for axis in lattice)
+
+
+def _with_outer_lines(candidate: Candidate) -> Window:
+    """Its pixels, with the outer halves of its outer lines."""
+    return candidate.box.grown(math.ceil(max(axis.pitch for axis in candidate.lattice) / 3))
+
+
+def _not_found(stated: Shape | None, found: Shape | None) -> InputError:
+    if stated is not None and found is not None:
+        return InputError(
+            f"The picture's walls do not fit {stated[0]} rows and {stated[1]} columns, but they "
+            f"fit {found[0]} and {found[1]}. Give ",
+            Option("cells", f"{found[0]},{found[1]}"),
+            ".",
+        )
+    what = "no lattice" if stated is None else f"no lattice of {stated[0]} × {stated[1]} cells"
+    return InputError(
+        f"Found {what} in the picture. It needs walls in straight rows and columns, seen flat. "
+        f"Crop it to the map{', or give its rows and columns' if stated is None else ''}. Or leave "
+        "out ",
+        Option("cells"),
+        " to read each pixel as a cell, which suits any shape of maze.",
+    )
