@@ -138,6 +138,30 @@ def test_two_obstacles_side_by_side_can_be_walked_around(load):
     assert list(load("a.png", saved(enlarged(is_wall, 1))).layers()) == ["wall"]
 
 
+def test_streets_between_blocks_are_no_grid_lines(load):
+    is_wall = np.pad(np.tile(np.pad(np.ones((9, 9), bool), (0, 1)), (12, 12)), 9)
+    is_wall[38:89, 38:89] = False
+    assert np.array_equal(load("a.png", saved(enlarged(is_wall, 1))).masks("wall") != 0, is_wall)
+
+
+def test_a_hedge_is_not_taken_for_part_of_a_green_dot(load):
+    pixels = np.full((30, 30, 3), 255, np.uint8)
+    pixels[5, 5:20], pixels[15, :28] = 0, (0, 100, 0)
+    pixels[0, 0], pixels[29, 29] = (0, 255, 0), (255, 0, 0)
+    with raises_with_flags("Cannot tell the meaning of the fill #006400"):
+        load("a.png", saved(Image.fromarray(pixels)))
+    board = load("a.png", saved(Image.fromarray(pixels)), wall="#006400")
+    assert (board.cell("start"), board.masks("wall")[15, :28].all()) == ((0, 0), True)
+
+
+def test_a_dark_grid_that_walls_in_the_start_calls_for_cells(load):
+    content = saved(
+        draw(FIELD, FIELD_ENDS, marks="cells", grid=(0, 0, 0), margin=(20.5,) * 4).image
+    )
+    with raises_with_flags("grid lines would wall in the start: add --cells auto"):
+        load("a.png", content)
+
+
 def test_a_photograph_is_refused(load):
     blotches = np.random.default_rng(0).integers(0, 256, (6, 8, 3), np.uint8)
     with pytest.raises(tw.InputError, match="as a photograph's do"):
@@ -260,6 +284,96 @@ def test_a_maze_with_wide_gates_on_a_grid_is_not_walked_around(load):
     route = tw.route(load("a.png", saved(image), cells="auto"), (1, 2), (10, 2))
     inside = tw.route(~IS_WALL, (1, 1), (15, 1), movement=FOUR_WAY)
     assert route.steps == inside.steps // 2 + 2
+
+
+def plotted(is_wall, ends, pitch=26, lines_every=None):
+    """As a plotting library shows an array: in a thin frame, with ticks and their labels."""
+    pictured = draw(is_wall, ends, pitch=(pitch, pitch), marks="dots", margin=(70, 31, 44, 58))
+    pen, (bottom, right) = (
+        ImageDraw.Draw(pictured.image),
+        pitch * np.array(is_wall.shape) + (31, 70),
+    )
+    for count, is_level in zip(is_wall.shape, (True, False), strict=True):
+        for place in np.arange(0, count - 0.5, lines_every or 2):
+            at = (31 if is_level else 70) + (place + 0.5) * pitch
+            tick = (65, at, 70, at) if is_level else (at, bottom, at, bottom + 5)
+            pen.line(tick, "black")
+            label = (61, at) if is_level else (at, bottom + 16)
+            pen.text(label, f"{place:g}", "black", font_size=14, anchor="rm" if is_level else "mm")
+            if lines_every:
+                pen.line((70, at, right, at) if is_level else (at, 31, at, bottom), (176,) * 3)
+    pen.rectangle((70, 31, right, bottom), outline="black")
+    return pictured
+
+
+@pytest.mark.parametrize(
+    ("is_wall", "ends", "lines_every"), [(FIELD, FIELD_ENDS, None), (IS_WALL, GATES, 2.5)]
+)
+def test_a_plot_ends_at_its_frame_and_its_grid_may_run_through_cells(
+    load, is_wall, ends, lines_every
+):
+    pictured = plotted(is_wall, ends, lines_every=lines_every)
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+def test_one_bar_does_not_tell_the_cells_but_fits_those_that_are_stated(load):
+    is_wall = np.zeros((10, 10), bool)
+    is_wall[2:, 5] = True
+    pictured = plotted(is_wall, [(8, 1), (8, 8)], pitch=37)
+    with raises_with_flags("Found no lattice.* or give its rows and columns"):
+        load("a.png", saved(pictured.image), cells="auto")
+    assert fault_of(load("a.png", saved(pictured.image), cells=(10, 10)), pictured) == ""
+
+
+@pytest.mark.parametrize("ink", [(255, 255, 255), (0, 0, 255), (100, 116, 139)])
+def test_obstacles_on_a_dark_floor(load, ink):
+    pictured = draw(FIELD, FIELD_ENDS, marks="cells", margin=NO_MARGIN, scheme=((15, 15, 20), ink))
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+def test_a_dark_floor_is_asked_about_where_a_pixel_is_a_cell(load):
+    look = {
+        "marks": "cells",
+        "margin": NO_MARGIN,
+        "scheme": ((0, 0, 0), (0, 0, 255)),
+        "pitch": (4, 4),
+    }
+    content = saved(draw(IS_WALL, GATES, **look).image)
+    with raises_with_flags("whether #000000 is the floor.* --legend '#000000=floor,#0000FF=wall'"):
+        load("a.png", content)
+    board = load("a.png", content, legend="black=floor,blue=wall")
+    assert np.array_equal(board.masks("wall")[::4, ::4] != 0, IS_WALL)
+
+
+@pytest.mark.parametrize("legend", ["white=wall,black=floor", "#FFFFFF=wall,#000000=floor"])
+def test_white_can_be_named(load, legend):
+    board = load("a.png", saved(enlarged(IS_WALL, 1)), legend=legend)
+    assert np.array_equal(board.masks("wall") == 0, IS_WALL)
+
+
+def test_a_green_button_above_a_field_is_no_start(load):
+    pictured = draw(FIELD, FIELD_ENDS, marks="cells", grid=(175, 216, 248), margin=(20, 80, 20, 20))
+    pen = ImageDraw.Draw(pictured.image)
+    pen.rectangle((0, 0, pictured.image.width, 47), (52, 73, 94))
+    pen.rectangle((90, 22, 130, 42), GREEN)
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+def test_crosses_in_cells_and_a_second_gray_are_asked_about(load):
+    look = {"marks": "cells", "grid": (200, 200, 200), "pitch": (24, 24), "margin": NO_MARGIN}
+    crossed = draw(np.zeros_like(FIELD), FIELD_ENDS, **look).image
+    for row, col in np.argwhere(FIELD):
+        middle = 24 * col + 12, 24 * row + 12
+        ImageDraw.Draw(crossed).text(middle, "X", "black", font_size=15, anchor="mm")
+    with raises_with_flags("'ink' .* Add --wall ink"):
+        load("a.png", saved(crossed), cells="auto")
+    assert np.array_equal(
+        walls_of(load("a.png", saved(crossed), cells="auto", wall="ink"), 0), FIELD
+    )
+    muddy = draw(FIELD, FIELD_ENDS, **look).image
+    ImageDraw.Draw(muddy).rectangle((240, 96, 287, 239), (187, 187, 187))
+    with raises_with_flags("Cannot tell the meaning of '#BBBBBB' .12 cells"):
+        load("a.png", saved(muddy), cells="auto")
 
 
 def not_lattices():

@@ -23,8 +23,10 @@ MAX_END_CELLS = 2
 SPLIT_ROW_SHARE = 0.3
 # It is a ruler if this share is lettered, while in the usual row no more than RARELY are.
 LETTERED_ROW_SHARE, RARELY = 0.6, 0.05
+# More such rows than this are a pattern, such as a plot's grid through the middles of cells.
+MAX_RULERS = 2
 # A frame runs along this share of each of its sides, and holds that share of all the edges.
-FRAME_SHARE, FRAMED_SHARE = 0.9, 0.6
+UNBROKEN_SHARE, FRAMED_SHARE = 0.9, 0.85
 # If this share of the cells is not paper, the walls are blocks, and a thin line is decoration.
 BLOCKS_SHARE = 0.1
 # So many cells may be unclear in a map with a grid or an outer wall, as an arrow may lie on them.
@@ -116,7 +118,7 @@ class Candidate(NamedTuple):
 
     def coarser_lattice(self) -> Lattice | None:
         """One that its blocks keep to as well. Lines or digits within them can suggest a finer."""
-        if self.lines.walls or self.lines.has_grid or len(self.main_colors) < 2:
+        if self.lines.walls or len(self.main_colors) < 2:
             return None
         first, second = (self.palette.indices == index for index in self.main_colors[:2])
         axes = []
@@ -159,13 +161,14 @@ def read_candidate(
     is_split = samples.split_cells(contrast)
     is_split[is_crossed] |= ~samples.are_tinted(is_crossed)  # a colored line is a drawn route
     candidate = Candidate(lattice, palette, is_inked, is_split)
-    inner = inner if core is None else _without_clutter(candidate, inner)
+    if core is not None and frame is None:
+        inner = _without_clutter(candidate, inner)
     if not inner.area:
         return None
     if has_room_for_lines:
         lines = find_thin_walls(samples, palette.colors[paper], is_paper, inner)
         candidate = candidate._replace(lines=lines, floor=paper if lines.walls else None)
-    return candidate._replace(is_framed=inner == frame), inner
+    return candidate._replace(is_framed=frame is not None), inner
 
 
 def _find_frame(sides: Borders, core: Window) -> Window | None:
@@ -174,7 +177,7 @@ def _find_frame(sides: Borders, core: Window) -> Window | None:
     block = max(blocks_of(is_drawn), key=lambda each: each.area, default=None)
     if block is None or is_drawn[block.slices].sum() < FRAMED_SHARE * is_drawn.sum():
         return None
-    if min(side.mean() for side in rim_sides(is_drawn[block.slices])) < FRAME_SHARE:
+    if min(side.mean() for side in rim_sides(is_drawn[block.slices])) < UNBROKEN_SHARE:
         return None
     frame = Window(*(edge // 2 for edge in block)).moved(core.top, core.left)
     return frame if frame.area else None
@@ -187,8 +190,10 @@ def _without_clutter(candidate: Candidate, core: Window) -> Window:
     for axis in (1, 0):
         lettered = is_inked.mean(axis)
         is_clutter = is_split.mean(axis) > SPLIT_ROW_SHARE
-        if np.median(lettered) <= RARELY + 2 / is_inked.shape[axis]:
-            is_clutter |= lettered > LETTERED_ROW_SHARE
+        is_ruler = lettered > LETTERED_ROW_SHARE
+        is_rare = np.median(lettered) <= RARELY + 2 / is_inked.shape[axis]
+        if is_rare and len(runs_of(is_ruler)) <= MAX_RULERS:
+            is_clutter |= is_ruler
         spans.append(max(runs_of(~is_clutter), key=lambda run: run[1] - run[0], default=(0, 0)))
     (top, bottom), (left, right) = spans
     return Window(top, left, bottom, right).moved(core.top, core.left)

@@ -25,12 +25,17 @@ DARKEST_WHITE = 224
 DARKEST_PAPER, PAPER_TINT = 150, 40
 # Robots' maps have this gray where the robot has not been.
 UNEXPLORED: Color = (205, 205, 205)
-# A picture is sharp if it has no more colors than this, and fewer near twins than that.
-MAX_SHARP_COLORS, TWINS_OF_A_SOFT_PICTURE = 256, 6
+# A picture with more colors than this is soft: it was scaled, blurred or compressed.
+MAX_SHARP_COLORS = 256
+# So is one with this many colors that have a near twin, unless all are plainly dark or white.
+TWINS_OF_A_SOFT_PICTURE = 6
+# A soft picture with more flat colors than this is a photograph.
 MAX_SOFT_COLORS = 12
+# So is one in which less than this share of the pixels lies near a flat color.
+PLAIN_SHARE = 0.4
+# A color on less than this share of the pixels is noise.
+RARE_SHARE = 0.001
 PIXELS_SAMPLED = 2**15
-# Shares of the pixels: those that make a color count, and those that lie near one in a drawing.
-RARE_SHARE, PLAIN_SHARE = 0.001, 0.4
 
 
 class Palette(NamedTuple):

@@ -32,6 +32,8 @@ LEAST_SHARE = 0.02
 COVERED_SHARE = 0.85
 # One that has an outer wall, a frame or a grid shows where it ends, and needs less.
 BOUNDED_COVERED_SHARE = 0.5
+# A map that has ended holds this share of the edges up to so many cells beyond it.
+ENDED_SHARE, CELLS_BEYOND = 0.93, 3
 # A map of this many cells is no chance likeness.
 FEW_CELLS = 64
 # One of this many that are all clear needs no other lattice tried.
@@ -46,12 +48,16 @@ LEAST_FIT_OF_LINES, LEAST_FIT_OF_BLOCKS = 0.75, 0.5
 PITCH_POWER = 0.25
 # A walled maze beats a wider reading that takes in its caption too.
 MAZE_BONUS = 2
+# And a framed field beats one that takes in labels or a toolbar.
+FRAME_BONUS = 1.5
 # A score must be this many times the best so far to replace it.
 BETTER = 1.02
 # But a maze yields to a smaller one that is as good: a caption may have passed for its outer wall.
 AS_GOOD = 0.99
 # A lattice is another one, and worth a try, if its cells have this many times the area.
 WIDER = 1.5
+# A finer lattice has a grid of its own if this many times the length of its lines is drawn.
+RULED = 1.25
 
 
 class FoundMap(NamedTuple):
@@ -139,7 +145,8 @@ class _Detector:
     def stated_map(self, shape: Shape) -> Candidate | None:
         """On a lattice that the edges suggest, or on one that divides a box evenly."""
         maps = []
-        for box in (self.source.box, *self._boxes):
+        frames = filter(None, (self.source.edges.frame_in(box) for box in self._boxes))
+        for box in dict.fromkeys([self.source.box, *self._boxes, *frames]):
             (rows, cols), (height, width) = shape, box.shape
             even = Lattice(Axis(box.top, height / rows), Axis(box.left, width / cols))
             for lattice in (*self._lattices_in(box), even):
@@ -169,7 +176,7 @@ class _Detector:
                 continue
             if (coarser := self._coarsened(candidate, box)) is not None:
                 score *= (coarser.lattice.area / candidate.lattice.area) ** (PITCH_POWER / 2)
-                score *= MAZE_BONUS if coarser.is_maze and not candidate.is_maze else 1
+                score *= _bonus(coarser) / _bonus(candidate)
                 candidate = coarser
             covers_box, is_clean = self._covers(candidate, box), not candidate.is_split.any()
             if covers_box and not is_clean:
@@ -190,7 +197,19 @@ class _Detector:
     def _coarsened(self, candidate: Candidate, box: Window) -> Candidate | None:
         lattice = candidate.coarser_lattice()
         coarser = lattice and map_around(self.source, lattice, box)
-        return coarser if coarser and coarser.is_map and not coarser.is_split.any() else None
+        if not coarser or not coarser.is_map or coarser.is_split.any():
+            return None
+        # A grid at the finer pitch is the user's word on it.
+        is_ruled = candidate.lines.has_grid and self._drawn_length(
+            candidate
+        ) > RULED * self._drawn_length(coarser)
+        return None if is_ruled else coarser
+
+    def _drawn_length(self, candidate: Candidate) -> float:
+        """Of all its sides that have an edge, in pixels."""
+        rows, cols = candidate.lattice
+        across, down = drawn_sides(self.source.edges, candidate.lattice, candidate.window.shape)
+        return float(across.sum() * cols.pitch + down.sum() * rows.pitch)
 
     def _score(self, candidate: Candidate) -> float:
         """The weight of the edges that lie on its lines, less the others. 0 if they fit badly."""
@@ -201,7 +220,7 @@ class _Detector:
             if fit < (LEAST_FIT_OF_LINES if candidate.lines.walls else LEAST_FIT_OF_BLOCKS):
                 return 0
             total += fit * axis.coherence * each.weight.sum() * axis.pitch**PITCH_POWER
-        return total * (MAZE_BONUS if candidate.is_maze else 1)
+        return total * _bonus(candidate)
 
     def _stands_alone(self, candidate: Candidate, box: Window) -> bool:
         """Whether it is more than a part of something larger that fits the lattice by chance."""
@@ -212,11 +231,23 @@ class _Detector:
         is_large = candidate.window.area >= FEW_CELLS
         if candidate.is_maze and is_large:
             return True
-        if candidate.is_closed or ((candidate.lines.has_grid or candidate.is_framed) and is_large):
-            return self._covers(
-                candidate, box if is_large else self.source.box, BOUNDED_COVERED_SHARE
-            )
-        return self._covers(candidate, self.source.box)
+        is_bounded = candidate.is_framed or candidate.lines.has_grid
+        if not (candidate.is_closed or (is_bounded and is_large)):
+            return self._covers(candidate, self.source.box)
+        if not candidate.is_framed and self._goes_on(candidate):
+            return False
+        around = box if is_large else self.source.box
+        return self._covers(candidate, around, BOUNDED_COVERED_SHARE)
+
+    def _goes_on(self, candidate: Candidate) -> bool:
+        """Whether there are walls just beyond it, where its grid has merely faded.
+
+        Those have edges both ways, and a toolbar has long ones only one way.
+        """
+        beyond = candidate.box.grown(round(CELLS_BEYOND * _smaller_pitch(candidate.lattice)))
+        inner, outer = map(self.source.strong.within, (_with_outer_lines(candidate), beyond))
+        pairs = zip(inner, outer, strict=True)
+        return all(a.weight.sum() < ENDED_SHARE * b.weight.sum() for a, b in pairs)
 
     def _has_enough_lines(self, candidate: Candidate) -> bool:
         """One bar in a frame does not tell how many cells lie around it."""
@@ -229,6 +260,12 @@ class _Detector:
     def _covers(self, candidate: Candidate, box: Window, share: float = COVERED_SHARE) -> bool:
         weight_in = self.source.strong.weight_in
         return weight_in(_with_outer_lines(candidate)) >= share * weight_in(box)
+
+
+def _bonus(candidate: Candidate) -> float:
+    if candidate.is_maze:
+        return MAZE_BONUS
+    return FRAME_BONUS if candidate.is_framed else 1
 
 
 def _smaller_pitch(lattice: Lattice) -> float:

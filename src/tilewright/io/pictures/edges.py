@@ -28,6 +28,8 @@ CHROMA_STEP = 32
 STRONG_SHARE = 0.4
 # A page lies on a scanner within this many degrees.
 MAX_SKEW = 5
+# A frame runs along this share of its box, which also has the ticks and labels on it.
+FRAME_SHARE = 0.8
 POINTS_SAMPLED = 12_000
 # Edges are grouped twice: those that touch, and those that lie near, as separate tiles do. These
 # are the gaps, as shares of the picture's side.
@@ -86,6 +88,15 @@ class EdgeMap(NamedTuple):
         return sum(
             float(a.weight.sum(where=b)) for a, b in zip(self, self._are_in(box), strict=True)
         )
+
+    def frame_in(self, box: Window) -> Window | None:
+        """Between the outermost lines that run across most of a box."""
+        rows, cols = (
+            np.flatnonzero(np.bincount(each.at) >= FRAME_SHARE * length).tolist()
+            for each, length in zip(self.within(box), box.shape[::-1], strict=True)
+        )
+        frame = Window(rows[0], cols[0], rows[-1], cols[-1]) if rows and cols else None
+        return frame if frame and frame.area else None
 
     def _are_in(self, box: Window) -> list[Flags]:
         top, left, bottom, right = box

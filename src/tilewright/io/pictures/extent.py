@@ -3,6 +3,7 @@
 import numpy as np
 
 from tilewright.grid import Flags, Window
+from tilewright.io.drawn.fences import MAX_WALLED_SHARE
 from tilewright.io.drawn.geometry import (
     FOUR_WAY,
     RIM_SHARE,
@@ -18,6 +19,7 @@ from tilewright.io.pictures.candidate import Candidate, read_candidate
 from tilewright.io.pictures.edges import EdgedImage
 from tilewright.io.pictures.lattice import SLACK, Lattice
 from tilewright.io.pictures.outer_wall import find_ring, with_lines
+from tilewright.io.pictures.thin_walls import ThinWalls
 from tilewright.routing import Router
 from tilewright.scene.palette import code_of
 
@@ -51,9 +53,12 @@ def map_within(source: EdgedImage, lattice: Lattice, box: Window) -> Candidate |
     """The map that is exactly the cells in a box of pixels."""
     if (found := read_candidate(source, lattice, lattice.cells_in(box))) is None:
         return None
-    candidate, _ = found
-    walls = [] if candidate.lines.walls else _darkest_first(candidate)
-    mazes = (_with_wall(candidate, wall) for wall in walls)
+    return found[0] if found[0].lines.walls else _with_known_colors(found[0])
+
+
+def _with_known_colors(candidate: Candidate) -> Candidate:
+    """With the wall and the floor of a map of blocks, where its layout tells."""
+    mazes = (_with_wall(candidate, wall) for wall in _darkest_first(candidate))
     return next((each for each in mazes if each.wall is not None), None) or _as_field(candidate)
 
 
@@ -64,13 +69,28 @@ def _map_of_lines(candidate: Candidate, lines: Borders) -> Candidate | None:
     blocks = with_lines(lines)
     ring = find_ring(blocks)
     if ring is not None and _is_closed(blocks[ring.slices], widest_gate=1):
-        return within(ring)._replace(is_closed=True)
+        maze = within(ring)
+        share = _walled_share(maze)
+        if 0 < share <= MAX_WALLED_SHARE:
+            return maze._replace(is_closed=True)
+        # Its lines are only a frame or a grid, which stood out against the margin.
+        no_walls = ThinWalls(has_grid=share > 0 or maze.lines.has_grid)
+        return _with_known_colors(maze._replace(lines=no_walls, floor=None, is_framed=True))
     if candidate.lines.has_grid:
         return candidate
     if _is_dark(candidate, candidate.floor):
         return None  # light lines with no wall around them are corridors
     drawn = bounding_box(blocks)
     return drawn and within(drawn)
+
+
+def _walled_share(candidate: Candidate) -> float:
+    """Of the sides between two cells of floor."""
+    assert candidate.lines.walls is not None
+    (across, down), is_floor = candidate.lines.walls, candidate.palette.indices == candidate.floor
+    level = across[1:-1][is_floor[:-1] & is_floor[1:]]
+    weights = np.append(level, down[:, 1:-1][is_floor[:, :-1] & is_floor[:, 1:]])
+    return np.count_nonzero(weights) / max(len(weights), 1)
 
 
 def _map_of_blocks(candidate: Candidate, core: Window, *, fills_picture: bool) -> Candidate:

@@ -23,20 +23,37 @@ MAX_ASPECT = 6
 PITCHES_TRIED, LATTICES_TRIED = 6, 12
 # Coherence is 1 if every edge lies exactly on the lattice, and near 0 if they lie anywhere.
 LEAST_COHERENCE = 0.45
-NEAR_THE_BEST, CLEARLY_WORSE = 0.75, 0.92
+# A caption or an arrow may leave the right pitch with only this share of the best coherence.
+NEAR_THE_BEST = 0.75
+# Noise alone does not leave it with less than this share of that of half the pitch.
+CLEARLY_WORSE = 0.92
+# The spectrum is this many times as fine as the box is long, so that no peak falls between bins.
 SPECTRUM_PADDING = 8
 # Lines that take up this share of the pitch are as wide as corridors, and are cells themselves.
 BLOCK_SHARE = 0.43
-THICK_SHARE, THINNEST_CORRIDOR = 0.3, 0.1
+# Lines of more than this share may be blocks, and are no grid.
+THICK_SHARE = 0.3
+# Lines of less than this share are no corridors.
+THINNEST_CORRIDOR = 0.1
+# Rounding moves the edge of a block by up to this many pixels.
+ROUNDING = 0.6
 # With fewer lines than this, it may be chance that only every second or third has an edge.
-FEWEST_TELLING_LINES, SQUARE_BONUS = 8, 3.5
-# A line or the picture's edge may miss the lattice by this share of a cell.
-SLACK, NEAR = 0.3, 0.15
+FEWEST_TELLING_LINES = 8
+# Then square cells are tried before those of up to three times their area.
+SQUARE_BONUS = 3.5
+# A box or the picture's edge may miss the lattice by this share of a cell.
+SLACK = 0.3
+# An edge counts against a lattice once it misses a line by this share of a cell.
+NEAR = 0.15
+# Pitches that differ by less than this share are one.
 SAME_PITCH = 0.02
 
 
 class Axis(NamedTuple):
-    """Lines at `first` and every `pitch` from there, in pixels. `thickness` is a share of that."""
+    """Lines at `first` and every `pitch` from there, in pixels. `thickness` is a share of that.
+
+    On one that `is_halved`, walls and corridors take turns, and may differ in width by `thickness`.
+    """
 
     first: float
     pitch: float
@@ -155,8 +172,7 @@ def _readings(rows: Axis, cols: Axis) -> list[Lattice]:
     narrower, wider = sorted((rows.thickness * rows.pitch, cols.thickness * cols.pitch))
     are_alike = thicker < THICK_SHARE or wider <= max(2 * narrower, narrower + 1)
     readings = []
-    # Rounding to pixels may make a block one of them narrower than the next.
-    is_narrower = (0.5 - (thinner + thicker) / 2) * min(rows.pitch, cols.pitch) > 0.6
+    is_narrower = (0.5 - (thinner + thicker) / 2) * min(rows.pitch, cols.pitch) > ROUNDING
     if are_alike and (is_narrower or thicker < THICK_SHARE) and thicker < BLOCK_SHARE:
         readings.append(Lattice(rows.unhalved(), cols.unhalved()))
     if thinner > THINNEST_CORRIDOR and thicker - thinner < THINNEST_CORRIDOR:

@@ -27,11 +27,16 @@ HUE_NAMES = tuple(dict.fromkeys(name for _, name in HUES))
 LEAST_CHROMA = 40
 # A hue with more specks than this is a pattern or noise, and they are not looked at one by one.
 MAX_BLOBS = 60
-# A blob with less than this share of the largest one's pixels is a fringe of something else.
-SPECK_SHARE, PALE_SHARE = 0.06, 0.3
-# An arrow's tip is narrower, beside what follows it, than its tail by this factor.
+# A blob with less than this share of another's pixels is a speck that JPEG has left.
+SPECK_SHARE = 0.06
+# And one with less than this share of another's chroma is the tint of the ink or the paper.
+PALE_SHARE = 0.3
+# A mark of fewer pixels than this is too blurred to show where it points.
 SHORTEST_ARROW = 16
-TAPER, ALONG_AN_ARROW = 1.6, (0.1, 0.35, 0.65, 0.9)
+# An arrow's width is measured at these shares of its length.
+ALONG_AN_ARROW = (0.1, 0.35, 0.65, 0.9)
+# Its tip is narrower, beside what follows it, than its tail by this factor.
+TAPER = 1.6
 
 
 class Mark(NamedTuple):
@@ -115,8 +120,10 @@ def _blobs(
     longest: float,
 ) -> list[Mark]:
     groups = connected_groups(ys - ys.min(), xs - xs.min(), gap)
+    if groups.max() > MAX_BLOBS:
+        return []
     blobs = []
-    for group in range(1, groups.max() + 1) if groups.max() <= MAX_BLOBS else ():
+    for group in range(1, groups.max() + 1):
         own = np.flatnonzero(groups == group)
         if max(np.ptp(ys[own]), np.ptp(xs[own])) >= longest:
             return []
@@ -130,8 +137,7 @@ def _is_fringe(mark: Mark, other: Mark) -> bool:
         return True
     if len(mark.ys) >= len(other.ys):
         return False
-    (y, x), (top, left, bottom, right) = (
-        mark.middle,
-        other.box.grown(max(other.box.shape) // 2 * (2 * len(mark.ys) < len(other.ys))),
-    )
+    is_much_smaller = 2 * len(mark.ys) < len(other.ys)
+    top, left, bottom, right = other.box.grown(max(other.box.shape) // 2 if is_much_smaller else 0)
+    y, x = mark.middle
     return (top <= y <= bottom and left <= x <= right) or len(mark.ys) < SPECK_SHARE * len(other.ys)

@@ -30,9 +30,15 @@ MAX_GATES = 16
 FRAMED_WALL_SHARE, FRAMED_AREA_SHARE = 0.75, 0.2
 # A corridor takes up at most this share of a maze's width.
 CORRIDOR_SHARE = 0.15
-# An outer wall may be ragged by one cell in so many, and a gate takes up at most this share of it.
-RAGGEDNESS, WIDEST_GATE_SHARE = 64, 1 / 3
+# An outer wall may be ragged by one cell in so many of its length.
+RAGGEDNESS = 64
+# A gate takes up at most this share of a side.
+WIDEST_GATE_SHARE = 1 / 3
+# Openings are one gate if a speck of up to one cell in so many parts them.
+GATE_GAP = 512
+# An opening is a dent if it leads to less than this share of the floor.
 SMALLEST_REGION_SHARE = 0.05
+# A picture is sampled down to about so many cells or lines, where a rough answer will do.
 CELLS_WALKED, LINES_SAMPLED = 2**18, 256
 
 
@@ -249,6 +255,6 @@ def _find_gates(
     cells = np.stack(np.divmod(places[is_large[regions.flat[places]]], is_wall.shape[1]), axis=1)
     if not len(cells):
         return [], regions
-    openings = connected_groups(cells[:, 0], cells[:, 1], 1 + max(is_wall.shape) // 512)
+    openings = connected_groups(cells[:, 0], cells[:, 1], 1 + max(is_wall.shape) // GATE_GAP)
     gates = [cells[openings == number] for number in np.unique(openings)[: MAX_GATES + 1]]
     return gates, regions

@@ -156,7 +156,7 @@ def _by_pixels(image: Image.Image, names: ColorNames) -> PicturedMap:
     others = [color for color, is_own in zip(palette.colors, is_marks, strict=True) if not is_own]
     if not others or (len({mark.hue for mark in marks}) < 2 and all(map(is_white, others))):
         return PicturedMap(palette, [])  # they are all the walls that there are
-    paper = max(others, key=sum)
+    paper = max(others, key=lambda color: (names.meaning_of(color) == "floor", sum(color)))
     colors = [paper if is_own else c for c, is_own in zip(palette.colors, is_marks, strict=True)]
     pictured = PicturedMap(palette._replace(colors=colors), ends)
     if (
@@ -225,7 +225,8 @@ def _by_cells(image: Image.Image, names: ColorNames, options: ReadOptions) -> Pi
     if unclear := [a1_name(*cell) for cell in candidate.unclear_cells if not is_covered[cell]]:
         remarks.append(f"the picture is unclear at {listing(unclear)}")
     is_inked = candidate.is_inked & ~is_covered
-    if len(candidate.main_colors) < 2 and not candidate.lines.walls and is_inked.any():
+    has_blocks = len({symbol_of(colors[index]) for index in candidate.main_colors}) > 1
+    if is_inked.any() and not (has_blocks or candidate.lines.walls):
         words[len(colors)], indices[is_inked] = INK_NAME, len(colors)
         colors.append(WHITE)
     elif is_inked.any():

@@ -10,22 +10,32 @@ from PIL import Image
 
 from tilewright.grid import Flags, Window
 from tilewright.io.pictures.lattice import Axis, Lattice
+from tilewright.scene.palette import Color
 
 Floats = NDArray[np.float32]
 
-# A cell is sampled in 3 × 3 patches, which cover this share of what its lines leave of it.
-PATCHES, SAMPLED_SHARE = 3, 0.6
+# A cell is sampled in this many patches each way.
+PATCHES = 3
+# They cover this share of what the cell's lines leave of it, and so keep clear of blur.
+SAMPLED_SHARE = 0.6
 # A cell is split if its corners differ by this share of the picture's contrast.
 SPLIT_SHARE = 0.5
-LEAST_CONTRAST, PIXELS_FOR_CONTRAST = 48, 100_000
+# A stripe of wall gives a patch this share, and a thin line less.
+STRIPE_SHARE = 0.75
+# With less contrast than this, noise would split cells.
+LEAST_CONTRAST = 48
+PIXELS_FOR_CONTRAST = 100_000
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 # Something colored is drawn in a cell if its patches differ this much in chroma.
 TINT = 12
-COLOR_STEP, EVENED_WEIGHT = 32, 0.5
+# Two cells whose chroma differs by this much may hide a line between them.
+COLOR_STEP = 32
+# A line that shows only once their colors are evened out counts half, as JPEG can fake one.
+EVENED_WEIGHT = 0.5
 # A line darkens its paper by more than this share. Less is noise.
 FAINTEST_LINE = 0.06
-# On darker paper than this, noise would pass for lines.
-DARKEST_PAPER = 160
+# Ink is measured against paper of at least this brightness, or noise would pass for lines.
+LEAST_BRIGHTNESS = 160
 
 
 class Lines(NamedTuple):
@@ -82,19 +92,21 @@ class Samples:
 
     def striped_cells(self, contrast: float) -> Flags:
         """Those in which some patch has quite another color, as no thin line could give it."""
-        return np.asarray(np.ptp(self._nine @ LUMA, axis=0) > SPLIT_SHARE * contrast)
+        return np.asarray(np.ptp(self._nine @ LUMA, axis=0) > STRIPE_SHARE * contrast)
 
     def are_tinted(self, cells: Flags) -> Flags:
         """For each of these cells, whether something colored is drawn in it."""
         return np.asarray(np.ptp(np.ptp(self._nine[:, cells], axis=-1), axis=0) > TINT)
 
-    def lines(self, *, are_light: bool) -> Lines:
+    def lines(self, paper: Color, *, are_light: bool) -> Lines:
         """The ink in each line, as the width in pixels of a black one. Blur does not change it."""
         turned = np.asarray(self._image.transpose(Image.Transpose.TRANSPOSE))
         columns, patches = _means(turned, self._cols), self._patches
         return Lines(
-            _ink_between(columns, patches.swapaxes(0, 1), self._rows, self._is_cut[0], are_light).T,
-            _ink_between(self._strips, patches, self._cols, self._is_cut[1], are_light),
+            _ink_between(
+                columns, patches.swapaxes(0, 1), self._rows, self._is_cut[0], paper, are_light
+            ).T,
+            _ink_between(self._strips, patches, self._cols, self._is_cut[1], paper, are_light),
         )
 
 
@@ -131,7 +143,7 @@ def _valleys(pixels: list[Floats]) -> Floats:
     ink = np.zeros_like(pixels[0])
     for pixel, left, right in zip(pixels, accumulate(pixels, np.maximum), from_right, strict=True):
         paper = np.minimum(left, right)
-        ink += np.maximum((paper - pixel) / np.maximum(paper, DARKEST_PAPER) - FAINTEST_LINE, 0)
+        ink += np.maximum((paper - pixel) / np.maximum(paper, LEAST_BRIGHTNESS) - FAINTEST_LINE, 0)
     return ink
 
 
@@ -163,6 +175,7 @@ def _ink_between(
     patches: Floats,
     spans: NDArray[np.intp],
     is_cut: tuple[bool, bool],
+    paper: Color,
     are_light: bool,
 ) -> Floats:
     """The ink between each two cells, in the median of their strips."""
@@ -170,12 +183,13 @@ def _ink_between(
     before, after = patches[:, PATCHES - 1 : -1 : PATCHES], patches[:, PATCHES::PATCHES]
     starts, stops = spans[1, PATCHES - 1 : -1 : PATCHES].copy(), spans[0, PATCHES::PATCHES].copy()
     length = strips.shape[1]
-    pixels = [before]
-    # An outer wall at the very edge of the picture has paper on one side only.
+    # An outer wall may lie at the very edge of the picture. Beyond that is taken to be paper.
+    before, after = before.copy(), after.copy()
     if is_cut[0]:
-        pixels[0], starts[0] = np.concatenate([after[:, :1], before[:, 1:]], axis=1), 0
+        before[:, 0], starts[0] = paper, 0
     if is_cut[1]:
-        after, stops[-1] = np.concatenate([after[:, :-1], before[:, -1:]], axis=1), length
+        after[:, -1], stops[-1] = paper, length
+    pixels = [before]
     for offset in range((stops - starts).max()):
         found = strips[:, np.minimum(starts + offset, length - 1)]
         pixels.append(np.where((starts + offset < stops)[:, None], found, after))

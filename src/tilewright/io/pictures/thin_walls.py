@@ -10,13 +10,17 @@ from tilewright.io.drawn.sheet import THICK, Borders
 from tilewright.io.pictures.sampling import Floats, Lines, Samples
 from tilewright.scene.palette import Color
 
-# Paper that is darker than the first has no dark lines, and lighter than the second no light ones.
-DARKEST_UNDER_DARK, LIGHTEST_UNDER_LIGHT = 80, 176
-# A wall has at least the ink of a black line this many pixels wide, and that many times a grid's.
-THINNEST_WALL, WALL_OVER_GRID = 0.2, 1.7
+# Dark lines are sought on paper that is at least this light.
+DARKEST_UNDER_DARK = 80
+# And light ones on paper that is at most this light. Between the two, both are.
+LIGHTEST_UNDER_LIGHT = 176
+# A wall has at least the ink of a black line this many pixels wide.
+THINNEST_WALL = 0.2
+# It has this many times the ink of a grid line.
+WALL_OVER_GRID = 1.7
 # A side is unclear if it lies this near the middle of the gap between open and walled.
 UNCLEAR_SHARE = 0.1
-# If this share of the cells is not floor, lines on less of the sides are a cursor or an outline.
+# If this share of the cells is not paper, lines on less of the sides are a cursor or an outline.
 FEW = 0.1
 # If this share of the heavy lines runs right through, as on graph paper, they are no walls.
 RULED_SHARE = 0.8
@@ -49,7 +53,9 @@ def find_thin_walls(samples: Samples, paper: Color, is_paper: Flags, window: Win
         return np.concatenate([a[b] for a, b in zip(inner(lines), are_between, strict=True)])
 
     can_show = {False: max(paper) >= DARKEST_UNDER_DARK, True: min(paper) <= LIGHTEST_UNDER_LIGHT}
-    tried = [samples.lines(are_light=are_light) for are_light, can in can_show.items() if can]
+    tried = [
+        samples.lines(paper, are_light=are_light) for are_light, can in can_show.items() if can
+    ]
     ink = max(tried, key=lambda lines: between_paper(lines).sum())
     # The square root brings walls of one and of two pixels nearer to each other than to none.
     roots = Lines(np.sqrt(ink.across), np.sqrt(ink.down))
