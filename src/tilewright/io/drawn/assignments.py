@@ -32,6 +32,7 @@ class Assignments:
     causes: Mapping[int, str] = field(default_factory=dict)  # the symbol or fill that decided
     undecided_fills: Mapping[str, list[int]] = field(default_factory=dict)
     undecided_values: Mapping[ValueKey, list[int]] = field(default_factory=dict)
+    captions: Mapping[str, str] = field(default_factory=dict)  # what a color key says of each fill
 
     @classmethod
     def of(

@@ -1,6 +1,6 @@
 """Finds the map on a sheet, among titles, notes, keys, rulers and stray formatting."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,6 +10,7 @@ import numpy as np
 from tilewright.errors import MAX_NAMES_LISTED, InputError, Option, quote
 from tilewright.grid import Flags, Window
 from tilewright.grid.cell import column_letters
+from tilewright.io.drawn.color_keys import ColorKey, find_color_key
 from tilewright.io.drawn.geometry import blocks_of, bounding_box, is_ringed
 from tilewright.io.drawn.legend import Legend
 from tilewright.io.drawn.sheet import Borders, SheetSource, range_name, range_option
@@ -37,6 +38,7 @@ class MapBounds(NamedTuple):
     stated: Window | None = None  # the extent that rulers or a row of dimensions give
     left_out: tuple[str, ...] = ()  # the names of what was taken not to be map
     is_all_else_above: bool = False
+    captions: Mapping[str, str] = {}  # what a color key says of each fill
 
 
 class _Page(NamedTuple):
@@ -45,6 +47,7 @@ class _Page(NamedTuple):
     traits: CellTraits
     is_map: Flags
     is_note: Flags
+    key: ColorKey | None = None
 
     def with_notes(self, is_note: Flags) -> "_Page":
         return self._replace(is_map=self.is_map & ~is_note, is_note=self.is_note | is_note)
@@ -81,6 +84,8 @@ def find_bounds(source: SheetSource, legend: Legend) -> MapBounds:
     asides = _find_asides(page, blocks)
     drawn, labels = _strip_labels(page, reduce(Window.joined, set(blocks) - set(asides)))
     left_out = [range_name(page.in_file(block)) for block in (*label_lines, *asides)]
+    if page.key is not None:
+        left_out.append(f"the key in {range_name(page.in_file(page.key.window))}")
     if labels is not None:
         left_out.append(labels.name)
     is_outside = page.traits.where(Trait.DRAWN)
@@ -90,6 +95,7 @@ def find_bounds(source: SheetSource, legend: Legend) -> MapBounds:
         stated=None if labels is None else page.in_file(labels.stated),
         left_out=(*left_out, *_name_notes(page.traits, is_outside)),
         is_all_else_above=not is_outside[drawn.top :].any(),
+        captions={} if page.key is None else page.key.captions,
     )
 
 
@@ -99,6 +105,8 @@ def find_bounds(source: SheetSource, legend: Legend) -> MapBounds:
 def _part_notes_from_map(traits: CellTraits) -> _Page:
     is_note = traits.where(Trait.NOTE)
     page = _Page(traits, traits.where(Trait.DRAWN) & ~is_note, is_note)
+    if key := find_color_key(traits, page.is_map):
+        page = page.with_notes(key.cells)._replace(key=key)
     if is_note.any():
         page = page.with_notes(_find_title_rows(page))
         page = page.with_notes(_find_key_columns(page))

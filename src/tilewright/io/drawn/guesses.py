@@ -1,8 +1,10 @@
 """The likeliest meanings of what no rule could decide. They are suggested, and never assumed."""
 
 import math
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +19,18 @@ from tilewright.scene.palette import rgb
 WALL_LIKE = frozenset("%+-|_=")
 # Weighing a symbol as wall takes a search of the map, so only the commonest are weighed.
 MAX_WEIGHED = 8
+# An emoji's color is a word of its Unicode name, as in LARGE GREEN SQUARE.
+EMOJI_COLORS = {"GREEN": "#00FF00", "RED": "#FF0000"}
+# A color with this much more red than green, out of 255, is a red.
+LEAST_REDNESS = 128
+
+
+class _Passage(NamedTuple):
+    """How well some walls suit the known ends. The greater is the better."""
+
+    are_ends_free: bool
+    has_route: bool  # without cutting corners, as `route` moves by default
+    has_diagonal_route: bool
 
 
 def likely_meanings(state: Assignments, undecided: Mapping[str, list[int]]) -> dict[str, str]:
@@ -29,6 +43,9 @@ def likely_meanings(state: Assignments, undecided: Mapping[str, list[int]]) -> d
     known = {index: each for index, each in state.meanings.items() if index not in doubtful}
     state = replace(state, meanings=known)
     undecided = {name: each for name, each in undecided.items() if not THOUSANDS.fullmatch(name)}
+    for fill, (caption, meaning) in _captioned_fills(state).items():
+        meanings[fill] = caption
+        state = state.decide(dict.fromkeys(undecided.pop(fill), meaning), cause=fill)
     ends = _likely_ends(state, undecided)
     state = state.decide({undecided[name][0]: Meaning(markers=(ends[name],)) for name in ends})
     candidates = dict([each for each in undecided.items() if each[0] not in ends][:MAX_WEIGHED])
@@ -41,7 +58,7 @@ def likely_meanings(state: Assignments, undecided: Mapping[str, list[int]]) -> d
     # A map has some floor, so if none is known, the commonest that is left is not weighed.
     for name, indices in list(candidates.items())[0 if state.has_ground else 1 :]:
         walled = state.decide(dict.fromkeys(indices, WALL))
-        if _looks_like_more_wall(walled, name, indices) and _has_route(walled):
+        if _looks_like_more_wall(walled, name, indices) and _keeps_the_route(state, walled):
             meanings[name], state = "wall", walled
     return meanings | ends
 
@@ -52,6 +69,17 @@ def plain_meaning(state: Assignments, name: str) -> str:
         return "".join(filter(str.isdigit, name))
     is_itself = (read_number(name) or 0) > 1 or state.legend.read(name) not in (None, WALL)
     return name if is_itself and not set(name) & set("=,") else "floor"
+
+
+def _captioned_fills(state: Assignments) -> dict[str, tuple[str, Meaning]]:
+    """The undecided fills that the sheet's key explains in words that a legend takes."""
+    return {
+        fill: (caption.lower(), meaning)
+        for fill, caption in state.captions.items()
+        if fill in state.undecided_fills
+        and not set(caption) & set("=,")
+        and (meaning := state.legend.read(caption.lower())) is not None
+    }
 
 
 def _likely_ends(state: Assignments, undecided: Mapping[str, list[int]]) -> dict[str, str]:
@@ -66,13 +94,24 @@ def _likely_ends(state: Assignments, undecided: Mapping[str, list[int]]) -> dict
 
     def order(name: str) -> tuple[int, bool, str]:
         """Green comes before red, an S or a player's P before other letters, and A before Z."""
-        is_color = name in state.undecided_fills and name.startswith("#")
-        red, green, _ = rgb(name) if is_color else (0, 0, 0)
-        return red - green, name[0].casefold() not in "sp", name.casefold()
+        return _redness(state, name), name[0].casefold() not in "sp", name.casefold()
 
     if len(lone) > len(roles):
         return {}
+    if len(lone) == 1 and _redness(state, lone[0]) >= LEAST_REDNESS:
+        return {lone[0]: roles[-1]}
     return dict(zip(sorted(lone, key=order), roles, strict=False))
+
+
+def _redness(state: Assignments, name: str) -> int:
+    """How much more red than green a fill or an emoji is."""
+    if name in state.undecided_fills and name.startswith("#"):
+        color = name
+    else:
+        words = unicodedata.name(name[0], "").split()
+        color = next((EMOJI_COLORS[word] for word in words if word in EMOJI_COLORS), "#000000")
+    red, green, _ = rgb(color)
+    return red - green
 
 
 def _ring_around_walls(state: Assignments, candidates: Mapping[str, list[int]]) -> str:
@@ -81,19 +120,22 @@ def _ring_around_walls(state: Assignments, candidates: Mapping[str, list[int]]) 
         return ""
     ((name, indices),) = candidates.items()
     is_stated = any(state.legend.get(state.causes[i]) for i in state.entries_meaning(WALL))
-    return name if is_ringed(state.sheet.where(indices)) and not is_stated else ""
+    if is_stated or not is_ringed(state.sheet.where(indices)):
+        return ""
+    swapped = dict.fromkeys(state.entries_meaning(WALL), FLOOR) | dict.fromkeys(indices, WALL)
+    return name if _passage(state.decide(swapped)) >= _passage(state) else ""
 
 
 def _likely_main_wall(state: Assignments, candidates: Mapping[str, list[int]]) -> str:
     """For a map that has no walls yet. It is "" if none of the candidates seems to be one."""
 
-    def evidence(name: str) -> tuple[bool, bool, bool, bool, int]:
+    def evidence(name: str) -> tuple[_Passage, bool, bool, bool, int]:
         walled = state.decide(dict.fromkeys(candidates[name], WALL))
         count = state.cell_count(candidates[name])
         return (
+            _passage(walled),
             state.guess_wall(candidates[name]).is_walled_maze(),
-            _has_route(walled),
-            _is_dark_or_one(state, name),
+            _is_usual_wall(state, name),
             is_ringed(walled.is_wall),
             count if state.has_ground else -count,  # obstacles are fewer than the ground
         )
@@ -117,7 +159,7 @@ def _are_corridors(state: Assignments, indices: list[int]) -> bool:
 
 def _looks_like_more_wall(walled: Assignments, name: str, indices: list[int]) -> bool:
     """It is drawn as walls are, or it makes or mends the outer wall."""
-    if name in WALL_LIKE or _is_dark_or_one(walled, name):
+    if name in WALL_LIKE or _is_usual_wall(walled, name):
         return True
     cells = walled.sheet.where(indices)
     on_rim = sum(int(np.count_nonzero(side)) for side in rim_sides(cells))
@@ -125,16 +167,37 @@ def _looks_like_more_wall(walled: Assignments, name: str, indices: list[int]) ->
     return mends_the_ring or is_ringed(cells)
 
 
-def _is_dark_or_one(state: Assignments, name: str) -> bool:
-    """A 1 is the usual wall beside 0s or blanks, and the usual floor among costs."""
+def _is_usual_wall(state: Assignments, name: str) -> bool:
+    """A dark fill, a 0 among costs, or else a 1 beside 0s or blanks."""
+    if name == "0":
+        return _has_costs(state)
     if name == "1":
-        return state.has(FLOOR) or 0 in state.undecided_values
+        return not _has_costs(state) if 0 in state.undecided_values else state.has(FLOOR)
     return name in state.undecided_fills and is_dark(name)
 
 
-def _has_route(state: Assignments) -> bool:
-    ends = state.endpoints
-    return not ends.are_known or ends.steps_over(~state.is_wall, KING) < math.inf
+def _has_costs(state: Assignments) -> bool:
+    """Whether there is a number besides 0 and 1 that is taken for neither an end nor a wall."""
+    return any(
+        indices[0] not in state.meanings or state.meanings[indices[0]].cost is not None
+        for value, indices in state.by_value.items()
+        if isinstance(value, float) and value > 0 and value != 1
+    )
+
+
+def _passage(state: Assignments) -> _Passage:
+    ends, is_floor = state.endpoints, ~state.is_wall
+    has_route = not ends.are_known or ends.steps_over(is_floor) < math.inf
+    return _Passage(
+        are_ends_free=bool(is_floor[ends.cells].all()),
+        has_route=has_route,
+        has_diagonal_route=has_route or ends.steps_over(is_floor, KING) < math.inf,
+    )
+
+
+def _keeps_the_route(before: Assignments, after: Assignments) -> bool:
+    passage = _passage(after)
+    return all(passage) or (passage.has_diagonal_route and passage >= _passage(before))
 
 
 def _other_cases(state: Assignments, undecided: Mapping[str, list[int]]) -> dict[str, str]:

@@ -35,6 +35,7 @@ class Legend:
         self.terrains = {**STANDARD_TERRAINS, **{terrain.name: terrain for terrain in terrains}}
         self.is_ours = is_ours
         self.grid = Grid(1, 1, layout)  # for the names of its sides
+        self.end_names: list[str] = []  # what the user calls the start and the goal
         self._meanings: dict[str | float, Meaning] = {}
         given = {symbol: self._read(symbol, words) for symbol, words in descriptions.items()}
         for symbol, meaning in given.items():
@@ -79,7 +80,11 @@ class Legend:
         return read_cell(text, self.grid, self.terrains)
 
     def name_marker(self, name: str) -> None:
-        """Make a text the marker of that name, because the user calls the start or goal so."""
+        """Make a text the marker of that name, because the user calls the start or goal so.
+
+        A text that means a wall or a terrain is left to a rule, which can count its cells.
+        """
+        self.end_names.append(name)
         known = self.read(name)
         is_free = known is None or (known.markers and name not in known.markers)
         if is_free and self.get(name) is None and read_number(name) is None:

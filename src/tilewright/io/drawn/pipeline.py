@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,7 +63,7 @@ def read_map(source: SheetSource, options: ReadOptions) -> DrawnMap:
     sheet = split_by_font_color(source.sheet.cut(bounds.drawn), source.font_colors, options.legend)
     sheet, start, goal = place_endpoints(sheet, bounds, source, options)
     sheet = mark_missing_cells(sheet, bounds.drawn, source)
-    unassigned = Assignments.of(sheet, legend, start, goal)
+    unassigned = replace(Assignments.of(sheet, legend, start, goal), captions=bounds.captions)
     assignments = decide_missing_cells(assign_meanings(unassigned), source)
     fences = find_fences(assignments)
     extent = choose_extent(assignments, fences, bounds, source)

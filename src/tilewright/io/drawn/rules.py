@@ -64,6 +64,17 @@ def known_symbols(state: Assignments) -> Assignments:
     return state.decide(decided).decide(covered_markers, cause=MERGED).defer(by_value, by_fill)
 
 
+def a_lone_symbol_named_as_an_end_is_a_marker(state: Assignments) -> Assignments:
+    """X marks the spot, though it is a wall elsewhere. Stairs stay stairs under their marker."""
+    for name in state.legend.end_names:
+        indices, meaning = state.by_value.get(name, []), state.legend.read(name)
+        is_lone = state.cell_count(indices) == 1
+        if is_lone and meaning is not None and meaning.terrains and not state.legend.get(name):
+            ground = FLOOR if meaning == WALL else meaning
+            state = state.decide({indices[0]: ground._replace(markers=(name,))})
+    return state
+
+
 # Fills. An empty merged block counts as a fill, and so does a font color.
 
 
@@ -392,6 +403,7 @@ def _last_digit(state: Assignments) -> float | None:
 
 RULES: tuple[Callable[[Assignments], Assignments], ...] = (
     known_symbols,
+    a_lone_symbol_named_as_an_end_is_a_marker,
     fills_in_the_legend,
     fills_of_named_ends_are_floor,
     dark_fills_are_wall,
