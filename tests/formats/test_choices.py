@@ -21,7 +21,8 @@ def saved(sheet):
 
 
 def choices_in(error):
-    return [(choice["option"], choice["value"]) for choice in answers_to(error)["choices"]]
+    """For buttons that each set one field."""
+    return [field for (field,) in map(dict.items, answers_to(error)["choices"])]
 
 
 def refusal(load, name, content, **options):
@@ -68,10 +69,7 @@ def test_choices_outlast_the_names_of_the_sheet_and_the_file(load):
 
 
 def test_the_studio_offers_choices_and_never_the_words_of_a_message(load):
-    assert answers_to(refusal(load, "a.csv", BARE))["choices"] == [
-        {"option": "wall", "value": "1"},
-        {"option": "wall", "value": "0"},
-    ]
+    assert answers_to(refusal(load, "a.csv", BARE))["choices"] == [{"wall": "1"}, {"wall": "0"}]
     in_words = tw.InputError("Leave out --range and --layout.")
     assert answers_to(in_words) == {"isAnswerable": False, "choices": []}
     as_data = tw.InputError("Leave out ", Option("range"), ".")

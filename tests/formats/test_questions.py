@@ -14,7 +14,7 @@ from tests.support.workbooks import BLACK, BLUE, MAZE, YELLOW, draw, drawn, line
 from tilewright.cli import main
 from tilewright.studio.serializers import answers_to
 
-GREEN = solid("FF00B050")
+GREEN, RED = solid("FF00B050"), solid("FFFF0000")
 FLAG = r"""--(?:wall|legend|range|sheet|from|to)[ =](?:(?:'[^']*'|"'")+|\S+?(?=[,.]?(?: |$)))"""
 
 
@@ -127,7 +127,10 @@ def test_the_studio_has_one_button_for_the_whole_answer(load):
     with pytest.raises(tw.InputError) as caught:
         load("a.xlsx", green_ones_with_exceptions())
     first = answers_to(caught.value)["choices"][0]
-    assert first == {"option": "legend", "value": "1=wall,#00B050=floor"}
+    assert first == {"wall": "1", "legend": "#00B050=floor"}
+    with pytest.raises(tw.InputError) as caught:
+        load("a.txt", f"One\n{TEXT}\nTwo\n{TEXT}".replace("#", "%"))
+    assert answers_to(caught.value)["choices"][0] == {"range": "A2:G7", "wall": "%"}
 
 
 TEXT = "\n".join(MAZE) + "\n"
@@ -139,6 +142,12 @@ TEXT = "\n".join(MAZE) + "\n"
         ("a.lay", "%%%%%\n%P.o%\n%o..%\n%%%%%\n", "--wall % --legend o=floor,P=start"),
         ("a.csv", "1,1,1\n2,0,3\n1,0,1\n", "--wall 1 --legend 0=floor,2=start,3=goal"),
         ("a.txt", TEXT.replace("#", "o").replace(".", "x"), "--wall o --legend x=floor"),
+        ("a.csv", "S,1,1,1,1\n1,0,0,0,1\n1,1,3,1,1\n1,0,1,0,1\n1,1,1,1,G\n",
+         "--wall 0 --legend 1=floor,3=3"),
+        ("a.csv", "S,1,1,1\n0,0,3,1\n0,0,0,G\n", "--wall 0 --legend 1=floor,3=3"),
+        ("a.txt", "#####\n#🟥.🟩#\n#####\n", "--legend 🟥=goal,🟩=start"),
+        ("a.txt", "#####\n#🔴.🔵#\n#####\n", "--legend 🔴=goal,🔵=start"),
+        ("a.txt", "#####\n#🔴..#\n#####\n", "--legend 🔴=goal"),
         ("a.csv", "S;2,5;3\n4;1.200;G\n", "--legend 1.200=1200"),
         ("a.txt", "Sgg\nggG\n", "--legend g=floor,G=G"),
         ("a.txt", "S  #\n   #\n     G\n", "--legend missing=floor"),
@@ -169,3 +178,71 @@ def test_a_maze_from_a_to_b_suggests_those_ends(tmp_path, capsys):
     assert flags == ["--from", "A", "--to", "B"]
     assert main(["route", str(path), *flags, "--json"]) == 0
     assert '"steps": 4' in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("text", "ends", "wall"),
+    [
+        ("1,1,1,1,1/1,0,0,0,1/1,1,3,1,1/1,0,1,0,2/1,1,1,1,1", ("0,0", "4,4"), "0"),
+        ("1,1,1,1,1/1,0,0,0,1/1,0,3,0,1/1,0,0,0,2/1,1,1,1,1", ("0,0", "4,4"), "0"),
+        ("1,1,1,1,1/1,0,0,0,1/1,0,3,0,1/1,0,0,0,2/1,1,1,1,1", ("1,1", "3,3"), None),
+        ("S,%,%,%,%/%,o,o,o,%/%,o,o,o,%/%,o,o,o,%/%,%,%,%,G", ("S", "G"), None),
+    ],
+)
+def test_the_first_answer_leaves_a_route_between_known_ends(tmp_path, capsys, text, ends, wall):
+    (tmp_path / "a.csv").write_text(text.replace("/", "\n"))
+    command = ["route", str(tmp_path / "a.csv"), "--from", ends[0], "--to", ends[1]]
+    flags = first_answer(capsys.readouterr().err) if main(command) else []
+    assert main(command + flags) == 0
+    assert wall is None or flags[:2] == ["--wall", wall]
+
+
+KEY = [(GREEN, "start"), (RED, "goal"), (BLACK, "wall")]
+KEYS = {
+    "beside": (KEY, (1, 9)),
+    "words first": ([row[::-1] for row in KEY], (1, 9)),
+    "with a gap": ([(fill, None, word) for fill, word in KEY], (1, 9)),
+    "in one row": ([[part for row in KEY for part in row]], (8, 0)),
+    "on the swatches": ([[row] for row in KEY], (1, 9)),
+    "among notes": ([["Key"], *KEY, (None, "floor"), (YELLOW, "a hint")], (0, 9)),
+}
+
+
+def with_key(rows, key, at):
+    sheet = drawn(rows, wall=BLACK, S=GREEN, G=RED)
+    for row, looks in enumerate(key):
+        for col, look in enumerate(looks):
+            draw(sheet, ["k"], (at[0] + row, at[1] + col), k=look)
+    return saved(sheet)
+
+
+@pytest.mark.parametrize(
+    ("rows", "key"),
+    [*((MAZE, key) for key in KEYS), (["......", ".S.G..", "..#...", "....#."], "beside")],
+)
+def test_a_color_key_is_a_note(answer, rows, key):
+    board, flags = answer("a.xlsx", with_key(rows, *KEYS[key]))
+    assert flags == ["--legend", "#00B050=start,#FF0000=goal"]
+    assert [board.a1(board.cell(end)) for end in ("start", "goal")] == ["B2", "D2"]
+
+
+def test_a_color_key_outweighs_the_usual_colors(answer):
+    _, flags = answer("a.xlsx", with_key(MAZE, [(RED, "Start"), (GREEN, "Finish")], (1, 9)))
+    assert flags == ["--legend", "#00B050=finish,#FF0000=start"]
+
+
+def test_ends_beside_obstacles_in_a_field_are_no_key(load):
+    sheet = drawn(["#S.....", ".......", "...#...", ".......", ".....#G"], wall=BLACK)
+    sheet["B1"], sheet["G5"] = "start", "goal"
+    assert load("a.xlsx", saved(sheet)).markers.keys() == {"start", "goal"}
+
+
+@pytest.mark.parametrize(("symbol", "terrains"), [("X", set()), (">", {"stairs_down"})])
+def test_a_lone_symbol_that_is_named_as_an_end_is_that_end(load, symbol, terrains):
+    board = load("a.txt", TEXT.replace("G", symbol), goal=symbol)
+    assert board.cell(symbol) == (1, 3)
+    assert board.tile((1, 3)).terrain.keys() - {"open"} == terrains
+
+
+def test_walls_stay_walls_whatever_an_end_is_called(load):
+    assert not load("a.txt", TEXT.replace("#", "X"), goal="X").markers.keys() - {"S", "G"}

@@ -145,6 +145,16 @@ def test_unsaved_work_survives_a_killed_server(launch, visit):
 
 
 @pytest.mark.long
+def test_one_click_gives_a_whole_answer(launch, visit, tmp_path):
+    maze = "%%%%%\n%S.G%\n%...%\n%%%%%\n"
+    (tmp_path / "two.txt").write_text(f"One\n{maze}\nTwo\n{maze}")
+    page = (user := visit(launch())).page
+    page.set_input_files("#picker", tmp_path / "two.txt")
+    page.locator("#choices button").first.click()
+    user.sees("#map-words", "4 rows")
+
+
+@pytest.mark.long
 def test_an_ambiguous_upload_is_asked_about_and_names_stay_text(launch, visit, tmp_path):
     (tmp_path / "odd.csv").write_text("#,#,#,#\n#,M,.,#\n#,.,.,#\n#,#,#,#\n")
     page = (user := visit(launch())).page

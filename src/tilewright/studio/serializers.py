@@ -24,7 +24,6 @@ from tilewright.generators.registry import load_plugins
 from tilewright.generators.themes import STANDARD_THEMES
 from tilewright.grid import Cell
 from tilewright.io import questions
-from tilewright.io.format import ReadOptions
 from tilewright.options import defaults_of
 from tilewright.routing import MOVEMENTS, Field, Router, Wave
 from tilewright.routing.crowds.moves import Gathering, Moves
@@ -112,22 +111,13 @@ def for_page(text: str) -> str:
 
 
 def answers_to(refusal: InputError) -> Json:
-    """Whether a reading option could open the file, and the values to offer as buttons."""
+    """Whether a reading option could open the file, and the fields that each button sets."""
     message = message_of(refusal)
-    buttons = [each for answer in questions.answers_in(message) for each in _as_buttons(answer)]
+    answers = dict.fromkeys(map(tuple, questions.answers_in(message)))
     return {
         "isAnswerable": any(each.name in READING_OPTIONS for each in message.options),
-        "choices": [{"option": name, "value": value} for name, value in dict.fromkeys(buttons)],
+        "choices": list(map(dict, answers)),
     }
-
-
-def _as_buttons(answer: list[Option]) -> list[Option]:
-    """A button sets one field, so walls that go with a legend become part of it."""
-    others = [each for each in answer if each.name not in ("wall", "legend")]
-    if len(answer) - len(others) < 2:
-        return answer
-    meanings = questions.with_answer(ReadOptions(), answer).legend
-    return [*others, questions.legend_option(meanings)]
 
 
 # The document

@@ -54,26 +54,34 @@ function answer() {
   send("open", { name: asked, options: Object.fromEntries(new FormData(form("answers"))) });
 }
 
-/** @param {{option: string, value: string}} choice */
-function choiceButton({ option, value }) {
+/**
+ * @param {string} option
+ * @param {string} value
+ */
+function fillIn(option, value) {
+  const field = form("answers").elements.namedItem(option);
+  if (field instanceof HTMLInputElement || field instanceof HTMLSelectElement) {
+    const isList = option === "wall" || option === "legend";
+    field.value = field.value && isList ? `${field.value},${value}` : value;
+  }
+}
+
+/** @param {Record<string, string>} choice The value of each option in one whole answer. */
+function choiceButton(choice) {
+  const options = Object.entries(choice);
   const choose = () => {
-    const field = form("answers").elements.namedItem(option);
-    if (field instanceof HTMLInputElement || field instanceof HTMLSelectElement) {
-      field.value =
-        field.value && (option === "wall" || option === "legend")
-          ? `${field.value},${value}`
-          : value;
-    }
+    for (const [option, value] of options) fillIn(option, value);
     answer();
   };
-  return make("button", { onclick: choose }, `${CHOICES[option]} ${value}`);
+  const words = options.map(([option, value]) => `${CHOICES[option]} ${value}`);
+  return make("button", { onclick: choose }, words.join(" · "));
 }
 
 /**
  * @param {string} name
  * @param {string} title
  * @param {string} words
- * @param {{option: string, value: string}[]} choices
+ * @param {Record<string, string>[]} choices
  * @param {boolean} isAnswerable
  */
 function ask(name, title, words, choices, isAnswerable) {

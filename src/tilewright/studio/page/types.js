@@ -52,7 +52,7 @@
  * @property {{command: string, python: string}} code
  * @property {{seed?: number, png?: string, words?: string}} thumbnail
  * @property {{names: string[]}} files
- * @property {{name: string, words: string, isAnswerable: boolean, choices: {option: string, value: string}[]}} question
+ * @property {{name: string, words: string, isAnswerable: boolean, choices: Record<string, string>[]}} question
  * @property {{words: string, action: string, request: {type: string}}} confirm
  * @property {{name: string}} saving
  * @property {{words: string}} done
