@@ -9,6 +9,7 @@ from PIL import Image, ImageSequence
 
 import tilewright as tw
 from tests.support.maps import FOUR_WAY, board_from, costs_from
+from tilewright.drawing.picture import box_in_picture
 from tilewright.routing.search import FRONTIER, UNSEEN, VISITED
 from tilewright.scene import palette
 
@@ -91,6 +92,17 @@ def test_each_frame_of_the_gif_shows_its_tick(tmp_path, layout):
                 assert np.abs(shown - COLORS[states[cell]]).max() < 14, (tick, cell)
 
 
+def test_only_the_last_frame_of_the_gif_has_the_verdict(tmp_path):
+    board = board_from("S.G")
+    searches = [tw.trace(board, "start", "goal", name) for name in NAMES[:2]]
+    tw.save(board, tmp_path / "race.gif", *searches)
+    whole = tw.lay_out(board, *searches)
+    box = box_in_picture(whole, whole._frame.verdict)
+    with Image.open(tmp_path / "race.gif") as gif:
+        parts = [frame.convert("L").crop(box) for frame in ImageSequence.Iterator(gif)]
+    assert [np.ptp(part) > 0 for part in parts] == [False, False, False, True]
+
+
 def test_a_long_race_has_a_bounded_number_of_frames(tmp_path):
     board = tw.Board(tw.Grid(2, 300))
     searches = [tw.trace(board, (0, 0), (0, 299), name) for name in NAMES]
@@ -160,6 +172,16 @@ def test_a_search_that_a_secret_has_changed_is_not_for_players(tmp_path, secret,
     public = tw.trace(tw.players_version(board), "start", "goal", "bfs", movement)
     tw.save(board, tmp_path / "race.html", public, for_players=True)
     assert "secret" not in (tmp_path / "race.html").read_text("utf-8")
+
+
+def test_the_cheapest_cost_gives_players_no_secret_away():
+    board = board_from("#######/S....G#/.####.#/......#/#######")
+    with board.edit() as edit:
+        edit.set_attribute("entry_cost", (1, 3), 50)
+        edit.paint("secret_door", (3, 3))
+    search = tw.trace(board, "start", "goal", "greedy")  # it never comes near the door
+    with pytest.raises(tw.InputError, match="would give away a secret"):
+        tw.render(board, search, for_players=True, public="entry_cost")
 
 
 # The page
@@ -273,3 +295,24 @@ def test_names_stay_text_in_the_page(open_lesson):
     page = open_lesson(board, tw.trace(board, name, "goal"))
     assert name in page.inner_text("h1")
     assert page.locator("b").count() == 0
+
+
+@pytest.mark.long
+def test_the_page_keeps_the_verdict_until_the_end_or_until_asked(open_lesson):
+    board, searches = raced()
+    page = open_lesson(board, *searches)
+    below = page.locator("#method").bounding_box()
+    for key, is_shown in [("0", 0), ("End", 1), ("Home", 0), ("r", 1), ("r", 0)]:
+        page.keyboard.press(key)
+        assert ("cheapest route" in page.inner_text("#verdict")) == is_shown
+        assert ("cheapest route" in page.texts("[role=status]")[0]) == is_shown
+        assert page.locator("#method").bounding_box() == below
+
+
+@pytest.mark.long
+def test_a_phone_shows_wide_maps_large_with_rulers_and_controls(open_lesson):
+    board = tw.Board(tw.Grid(11, 19))
+    page = open_lesson(board, *(tw.trace(board, (0, 0), (9, 9), n) for n in NAMES), phone=True)
+    assert page.evaluate("camera.cellPixels * cols") > 200
+    assert page.evaluate("camera.rulers") > 0
+    assert page.evaluate("document.querySelector('nav').getBoundingClientRect().bottom") <= 844

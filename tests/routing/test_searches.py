@@ -61,7 +61,11 @@ def check_searches(random, router, steps):
         assert cells[-1] in goals
         assert search.route.cost == pytest.approx(steps.cost_along(cells), rel=1e-12, abs=0)
     for count in range(1, 5):
-        check_verdict([searches[index] for index in random.permutation(4)[:count]])
+        raced = [searches[index] for index in random.permutation(4)[:count]]
+        check_verdict(raced)
+        if dijkstra.route is not None:
+            is_missed = min(each.route.cost for each in raced) > dijkstra.route.cost * (1 + 1e-9)
+            assert ("but the cheapest costs" in " ".join(race.verdict(raced))) == is_missed
     costs = [best[cell] for cell in dijkstra.visited]
     assert all(first <= second * (1 + 1e-12) for first, second in itertools.pairwise(costs))
     labels = router.wave(start).labels[bfs.visited.indices]

@@ -63,6 +63,7 @@ class PanelFrame:
     """It paints all but the first panel's map, whose top left is pixel (0, 0).
 
     `maps` are the boxes of the panels' maps, and `counts` those of the lines of counts over them.
+    `verdict` is the box of the sentences under them, if there is text.
     """
 
     def __init__(
@@ -86,6 +87,7 @@ class PanelFrame:
         places = (divmod(index, columns) for index in range(len(painters)))
         self.maps = [box.moved(col * across, row * down) for row, col in places]
         self.counts: list[Box] = []
+        self.verdict: Box | None = None
         self.page = Box(0, -headroom, columns * across - gap, self.maps[-1].bottom)
         self.legend_top = self.page.bottom
         if has_text:
@@ -126,10 +128,11 @@ class PanelFrame:
 
     def _add_verdict_and_legend(self, scene: Scene, gap: int) -> None:
         verdict, line = " ".join(race.verdict(scene.searches)), self.page.moved(0, gap // 2)
-        length = font(VERDICT_SIZE * self.zoom).getlength(verdict)
+        top, length = line.bottom, font(VERDICT_SIZE * self.zoom).getlength(verdict)
         # A line of wider letters than usual is shrunk to fit, so some room is left to spare.
         for text in textwrap.wrap(verdict, max(1, int(0.95 * len(verdict) * line.width / length))):
             line = self._add_line(line, text, VERDICT_SIZE)
+        self.verdict = line._replace(top=top)
         legend, height = lay_out_legend(self._painters[0], line.width, self.zoom)
         self.legend_top = line.bottom + gap // 4
         self._placed += [(sprite, x, self.legend_top + y) for sprite, x, y in legend]

@@ -68,11 +68,22 @@ def race_frames(scene: Scene, options: PictureOptions) -> Iterator[GifFrame]:
         [box_in_picture(whole, box) for box in boxes] for boxes in (frame.maps, frame.counts)
     )
     shown = palette.indices(page)
+    # The verdict waits for the end, so that a class can predict it.
+    verdict = frame.verdict and box_in_picture(whole, frame.verdict)
+    with_verdict = shown.copy()
+    if verdict:
+        _put(
+            shown,
+            palette.indices(Image.new("RGB", (verdict.width, verdict.height), PAPER)),
+            verdict,
+        )
     ends = [len(search.visited) for search in scene.searches]
     ticks = sorted({*range(0, max(ends), math.ceil(max(ends) / (MAX_FRAMES - len(ends)))), *ends})
     # It rests at the start, and whenever a search ends.
     pauses = dict.fromkeys((0, *ends), SLOWEST_MILLISECONDS) | {max(ends): 2 * LAST_MILLISECONDS}
     for number, tick in enumerate(ticks, start=1):
+        if tick == max(ends):
+            shown = with_verdict
         for panel, own_stages, box in zip(panels, stages, maps, strict=True):
             _put(shown, panel.at(tick, own_stages), box)
         for search, box in zip(scene.searches, counts, strict=False):  # a bare picture has none

@@ -56,6 +56,9 @@ class History(NamedTuple):
     update_cells: NDArray[np.int32]
     update_step_costs: NDArray[np.float64]
     estimates: NDArray[np.float64]  # of every cell
+    # A verdict may tell these. Here they count in equality, and so in the check for secrets.
+    cheapest_step: float  # what the estimate takes a straight step to cost
+    least_cost: float  # of any route to a goal
 
 
 class Search(ResultOnMap):

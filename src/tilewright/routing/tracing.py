@@ -46,14 +46,18 @@ def trace(router: Router, start: CellLike, goal: CellsLike, algorithm: str) -> S
         searcher.set_occupants(None)
         context.require_free(searcher, "start", [first])
         free_goals = context.require_free(searcher, "goal", goals)
+    costs = router.field(first).cost  # which takes the lock itself
+    with searcher.lock:
         graph = _ExactGraph(searcher, router.grid, router.movement, Cells(free_goals))
-        history, way = _record(graph, algorithm, first.row * router.grid.cols + first.col)
+        least_cost = float(costs[Cells(free_goals).indices].min())
+        start_cell = first.row * router.grid.cols + first.col
+        history, way = _record(graph, algorithm, start_cell, least_cost)
         route = None
         if way[-1] in graph.goals:
             searcher.path.load(Cells([graph.pair(cell) for cell in way]).array.copy(), False)
             route = Route(context, *searcher.path.export())
     # Maps with the same steps, estimates and least costs from the start count as one in a race.
-    parts = graph.exits, graph.estimates.tobytes(), router.field(first).cost.tobytes()
+    parts = graph.exits, graph.estimates.tobytes(), costs.tobytes()
     return Search(context, algorithm, first, goals, history, route, zlib.crc32(b"".join(parts)))
 
 
@@ -69,7 +73,7 @@ class _ExactGraph:
         self.goals = set(np.ravel_multi_index(goals.indices, grid.shape).tolist())
         self.exits = searcher.steps.exit_masks.tobytes()
         self._step_cost = searcher.occupancy.step_cost
-        straight = searcher.steps.cheapest_step
+        self.cheapest_step = straight = searcher.steps.cheapest_step
         # No float that is at least the cheapest step has a binary digit below this.
         self.unit = math.ldexp(1, math.frexp(straight)[1] - FLOAT_DIGITS)
         # Two straight steps can replace a diagonal, and cheap diagonals a straight step.
@@ -127,7 +131,9 @@ def _steps_to_nearest(
     return fewest - diagonals, diagonals
 
 
-def _record(graph: _ExactGraph, algorithm: str, start: int) -> tuple[History, list[int]]:
+def _record(
+    graph: _ExactGraph, algorithm: str, start: int, least_cost: float
+) -> tuple[History, list[int]]:
     """Run a search. Returns its history, and the way to the last cell that it visited."""
     search = ALGORITHMS[algorithm].function
     visited: list[int] = []
@@ -157,5 +163,7 @@ def _record(graph: _ExactGraph, algorithm: str, start: int) -> tuple[History, li
         update_cells=np.array(cells, np.int32),
         update_step_costs=np.array(step_costs, float) * graph.unit,
         estimates=graph.estimates,
+        cheapest_step=graph.cheapest_step,
+        least_cost=least_cost,
     )
     return history, algorithms.way_to(cell, parents)

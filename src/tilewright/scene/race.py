@@ -4,7 +4,7 @@ Every claim is checked against the results themselves, so none is made where it 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from tilewright.routing.search import FRONTIER, Search
 from tilewright.scene.captions import cost_in_words
 
 MAX_ANIMATED_CELLS = 100_000
+# If A* makes this share of Dijkstra's visits, its estimate has saved little.
+LITTLE_SAVED = 0.9
 # By a search's priority: why its route can cost more than another's.
 WHY_COSTLIER = {
     "steps": ": it counts steps, and ignores what they cost",
@@ -83,21 +85,38 @@ def verdict(searches: Sequence[Search]) -> list[str]:
         return [f"There is no route, so {who} visited all that the start leads to: {visited}."]
     if first.route.steps == 0:
         return [f"The start is a goal, so {who} stopped at once."]
+    missed = _missed_route(first, min(route.cost for route in routes.values()))
     if len(searches) == 1:
-        return [f"{who} visited {visited}.", GUARANTEES[first._kind.priority]]
-    return [*_compare_routes(routes), _compare_visits(searches)]
+        sentences = [f"{who} visited {visited}.", GUARANTEES[first._kind.priority]]
+        if missed:
+            sentences.append(f"Its route costs {cost_in_words(first.route.cost)}{missed}.")
+        return sentences
+    by_priority: dict[str, Search] = {search._kind.priority: search for search in searches}
+    # One remark at most, so that the verdict fits on a slide.
+    remarks = _weak_estimate(by_priority) or _greedy_detours(by_priority)
+    return [*_compare_routes(routes, missed), _compare_visits(searches), *remarks]
 
 
-def _compare_routes(routes: dict[Search, Route]) -> list[str]:
+def _missed_route(search: Search, best_found: float) -> str:
+    """A clause on the cheapest route, if no search found one."""
+    least = search._history.least_cost
+    if math.isclose(best_found, least):
+        return ""
+    if cost_in_words(best_found) == cost_in_words(least):
+        return f", but the cheapest costs {cost_in_words(best_found - least)} less"
+    return f", but the cheapest costs {cost_in_words(least)}"
+
+
+def _compare_routes(routes: dict[Search, Route], missed: str) -> list[str]:
     least = min(route.cost for route in routes.values())
     best = [search for search, route in routes.items() if math.isclose(route.cost, least)]
     cost, is_proven = cost_in_words(least), any(each._kind.finds_cheapest for each in best)
     if len(best) == len(routes):
         everyone = "Both" if len(best) == 2 else "All"
-        proof = ", and none is cheaper" if is_proven else ""
+        proof = ", and none is cheaper" if is_proven else missed
         return [f"{everyone} found a route of cost {cost}{proof}."]
     found = "a cheapest" if is_proven else "the cheaper"
-    sentences = [f"{_titles(best)} found {found} route, of cost {cost}."]
+    sentences = [f"{_titles(best)} found {found} route, of cost {cost}{missed}."]
     for search, route in routes.items():
         if search not in best:
             more, why = cost_in_words(route.cost - least), WHY_COSTLIER.get(search._kind.priority)
@@ -119,6 +138,38 @@ def _compare_visits(searches: Sequence[Search]) -> str:
         f"{fewer._kind.title} visited {count_of(counts[fewer], 'cell')} where "
         f"{more._kind.title} visited {counts[more]:,}{why}."
     )
+
+
+def _weak_estimate(by_priority: Mapping[str, Search]) -> list[str]:
+    """If A* saved little, and most of its steps cost more than any does on the cheapest ground."""
+    astar, dijkstra = by_priority.get("sum"), by_priority.get("cost")
+    if not (astar and dijkstra) or len(astar.visited) < LITTLE_SAVED * len(dijkstra.visited):
+        return []
+    history, diagonal = astar._history, astar.movement.diagonal_cost
+    if astar.grid.is_hex or astar.movement.diagonals == "never":
+        diagonal = 1
+    costliest = history.cheapest_step * max(diagonal, 1 / diagonal)
+    usual = float(np.quantile(history.update_step_costs[1:], 0.5, method="lower"))
+    if usual < costliest or math.isclose(usual, costliest):
+        return []
+    price = cost_in_words(history.cheapest_step)
+    return [
+        f"A* gains little: its estimate prices all ground like the cheapest, at {price} a step."
+    ]
+
+
+def _greedy_detours(by_priority: Mapping[str, Search]) -> list[str]:
+    """Greedy search is expected to be the quickest, so it is remarked on where A* beats it."""
+    greedy, astar = by_priority.get("estimate"), by_priority.get("sum")
+    if not (greedy and astar and greedy.route) or len(by_priority) == 2:  # two are compared anyway
+        return []
+    astray = len(greedy.visited) - len(greedy.route.cells)
+    if len(greedy.visited) <= len(astar.visited) or not astray:
+        return []
+    return [
+        f"Greedy visited more than A*: the estimate alone led it to {count_of(astray, 'cell')} "
+        "off its route."
+    ]
 
 
 def _titles(searches: Sequence[Search]) -> str:

@@ -28,7 +28,7 @@ SHARED_MODULES = (
     "pointer",
     "player",
 )
-OWN_MODULES = {"wave": ("wave",), "race": ("replay", "race")}
+OWN_MODULES = {"wave": ("wave",), "race": ("replay", "verdict", "race")}
 IMPORT_OR_EXPORT = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 
 

@@ -11,7 +11,8 @@ export const SMALLEST_OUTLINED = 12;
 // Between smaller cells, walls would hide all else.
 const SMALLEST_WITH_STROKES = 2.5;
 const RULER_TEXT = 11;
-const RULER_SPACING = 24;
+// The room for one label along a ruler: for a row's, and for each letter of a col's.
+const LABEL_ROOM = 11;
 // Shares of a cell, around the cells in view.
 const STROKE_REACH = 1;
 
@@ -66,7 +67,10 @@ export function drawRulers(/** @type {Pen} */ pen) {
   pen.clearRect(0, 0, room, height);
   pen.clearRect(0, 0, width, room);
   setFont(pen, RULER_TEXT, 400, "#5c6070");
-  const [colStep, rowStep] = pitch.map((each) => Math.ceil(RULER_SPACING / (each * camera.zoom)));
+  const spacing = [LABEL_ROOM * colName(cols - 1).length, LABEL_ROOM];
+  const [colStep, rowStep] = pitch.map((each, axis) =>
+    Math.ceil(spacing[axis] / (each * camera.zoom)),
+  );
   for (let col = 0; col < cols; col += colStep) {
     const [x] = camera.toScreen(center(col));
     if (x > room && x < width) pen.fillText(colName(col), x, top - room / 2);

@@ -2,7 +2,7 @@
 /** @import {Pen, RaceData, SearchData} from "./types.js" */
 
 import { camera } from "./camera.js";
-import { add, element, inDigits, lesson, map } from "./dom.js";
+import { add, inDigits, lesson, map } from "./dom.js";
 import { pixelOf } from "./fills.js";
 import { NO_CELL, cellSize, center, stepBetween } from "./grid.js";
 import {
@@ -18,6 +18,7 @@ import {
 import { startPlayer } from "./player.js";
 import { listenToPointers } from "./pointer.js";
 import { Replay } from "./replay.js";
+import { startVerdict } from "./verdict.js";
 import { Panel, cursor, redraw, showPanels } from "./view.js";
 
 // Screen pixels of a cell, from which it has an arrow and any ring, a number, and its decimals.
@@ -182,13 +183,14 @@ function fillLegend() {
 
 const searchPanels = searches.map((search) => new SearchPanel(search));
 const lastTick = Math.max(...searches.map((search) => search.visited.length));
-for (const sentence of verdict) add(element("verdict"), "p", "", sentence);
+const showVerdict = startVerdict(verdict);
 fillLegend();
 startPlayer(
   lastTick,
   (tick) => `Tick ${inDigits(tick)} of ${inDigits(lastTick)}`,
   (tick) => {
     for (const panel of searchPanels) panel.show(tick);
+    showVerdict(tick === lastTick);
     redraw();
   },
 );

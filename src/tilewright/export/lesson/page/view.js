@@ -17,7 +17,7 @@ import { drawPins, outlineCells, penOf, stroke } from "./pen.js";
  */
 
 // Screen pixels.
-const RULER_ROOM = 24;
+const RULER_ROOM = 20;
 const SMALLEST_CURSOR = 12;
 // A panel narrower than this many letters' heights has two lines for each text.
 const NARROW_PANEL = 29;
@@ -56,7 +56,7 @@ export class Panel {
     drawPins(pen, camera.zoom, (cell) => cell >= first && cell <= last);
     const isPointed = cursor.cell !== NO_CELL;
     if (isPointed) drawCursor(pen);
-    if (camera.rulers) drawRulers(pen);
+    drawRulers(pen);
     const words = isPointed ? aboutCell(cursor.cell, this.#content.describe(cursor.cell)) : "";
     if (words !== this.#readout.textContent) this.#readout.textContent = words;
     this.box.classList.toggle("pointed", isPointed);
@@ -84,23 +84,35 @@ export function redraw() {
   isFrameDue = true;
 }
 
-/** Put the panels in a number of columns. Returns the size that their maps then have. */
-function arrange(/** @type {number} */ columns) {
+/**
+ * Put the panels in a number of columns, with their text above their maps or beside them.
+ * Returns the size that the maps then have, which is next to none if the text does not fit.
+ * @param {{columns: number, isBeside: boolean}} arrangement
+ * @returns {[number, number]}
+ */
+function arrange({ columns, isBeside }) {
   element("panels").style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
   const [{ box, canvas }] = panels;
   const isNarrow = box.clientWidth < NARROW_PANEL * parseFloat(getComputedStyle(box).fontSize);
-  for (const panel of panels) panel.box.classList.toggle("narrow", isNarrow);
+  for (const panel of panels) {
+    panel.box.classList.toggle("narrow", isNarrow || isBeside);
+    panel.box.classList.toggle("beside", isBeside);
+  }
+  if (isBeside && box.scrollHeight > box.clientHeight) return [1, 1];
   const { width, height } = canvas.getBoundingClientRect();
-  return /** @type {[number, number]} */ ([Math.max(width, 1), Math.max(height, 1)]);
+  return [Math.max(width, 1), Math.max(height, 1)];
 }
 
-/** Show the panels, and keep them in the number of columns that makes their maps largest. */
+/** Show the panels, and keep them in the arrangement that makes their maps largest. */
 export function showPanels() {
-  camera.rulers = panels.length === 1 ? RULER_ROOM : 0;
+  const arrangements = (panels.length > 1 ? [false, true] : [false]).flatMap((isBeside) =>
+    panels.map((_, index) => ({ columns: index + 1, isBeside })),
+  );
+  camera.rulers = RULER_ROOM;
   camera.addEventListener("move", redraw);
   function layOut() {
-    const zooms = panels.map((_, index) => camera.fittingZoom(arrange(index + 1)));
-    camera.resize(arrange(zooms.indexOf(Math.max(...zooms)) + 1));
+    const zooms = arrangements.map((each) => camera.fittingZoom(arrange(each)));
+    camera.resize(arrange(arrangements[zooms.indexOf(Math.max(...zooms))]));
     drawPanels();
   }
   new ResizeObserver(layOut).observe(element("panels"));
