@@ -96,3 +96,62 @@ def test_each_result_names_its_movement(run, maze, command, rule, diagonals):
     assert json.loads(run(f"{command} maze.xlsx --json").out)["movement"]["diagonals"] == diagonals
     for sheet in openpyxl.load_workbook("out.xlsx").worksheets[1:]:
         assert rule in " ".join(str(value) for row in sheet.values for value in row), sheet.title
+
+
+MARSH, ROAD = "1,1,1,1,1,1/1,1,9,9,1,1/S,1,9,9,1,G", "S,1,1,1/1,1,1,1/1,1,1,1/0.1,1,1,G"
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "words", "is_said"),
+    [
+        (MARSH, "bfs,greedy", "Both found a route of cost 21, but the cheapest costs 6.66.", True),
+        (MARSH, "greedy", "Its route costs 21, but the cheapest costs 6.66.", True),
+        (ROAD, "dijkstra,astar", "prices all ground like the cheapest, at 0.1 a step.", True),
+        ("S,1,1,1,G", "dijkstra,astar", "prices all ground", False),
+    ],
+)
+def test_the_verdict_tells_what_the_table_cannot(run, text, names, words, is_said):
+    Path("map.csv").write_text(text.replace("/", "\n"))
+    assert (words in run(f"compare map.csv --with {names}").out) == is_said
+
+
+def test_the_verdict_tells_where_greedy_search_went_astray(run, maze):
+    assert "the estimate alone led it to 45 cells off its route" in run("compare maze.xlsx").out
+
+
+@pytest.mark.parametrize(
+    ("rows", "flags", "note"),
+    [
+        ("S./#G", "", "needs at least 2 steps. Add --movement standard"),
+        ("S#/#G", "", "finds no route"),
+        ("S./#G", "--movement standard", None),
+        ("S./#G", "--diagonals corner", None),
+        ("S./.G", "", None),
+    ],
+)
+def test_a_wave_says_when_cutting_corners_beats_route(run, rows, flags, note):
+    tw.save(board_from(rows), "map.twmap")
+    printed = run(f"wave map.twmap {flags}").err
+    assert note in printed if note else "cuts corners" not in printed
+
+
+@pytest.mark.parametrize(("rows", "is_said"), [("S./#G", True), ("S./.G", False)])
+def test_a_huge_map_gets_the_note_with_no_second_wave(run, monkeypatch, rows, is_said):
+    monkeypatch.setattr("tilewright.cli.routing.MAX_CELLS_RECOUNTED", 3)
+    tw.save(board_from(rows), "map.twmap")
+    assert ("may need more steps" in run("wave map.twmap").err) == is_said
+
+
+def test_a_wave_counts_no_secret_way_for_players(run):
+    notes = []
+    for has_secret in (False, True):
+        board = board_from("#.......#/#S#####.#/##G.....#/#########")
+        if has_secret:  # beyond the wave's reach, but a short cut for one that cuts no corner
+            with board.edit() as edit:
+                edit.erase("wall", (1, 5))
+                edit.paint("secret_door", (1, 5))
+        tw.save(board, "level.twmap")
+        notes.append(run("wave level.twmap --for-players").err)
+    assert "needs at least 14 steps" in notes[0]
+    assert notes[0] == notes[1]
+    assert "needs at least 10 steps" in run("wave level.twmap").err

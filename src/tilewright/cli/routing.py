@@ -3,7 +3,7 @@
 import json
 import math
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +12,7 @@ from cyclopts import Parameter
 
 from tilewright import api
 from tilewright.api.formats import FORMATS
+from tilewright.board import Board
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.cli import trips
 from tilewright.cli.flags import (
@@ -24,8 +25,9 @@ from tilewright.cli.flags import (
 from tilewright.cli.output import ExitCode, progress_bar, report_refusal
 from tilewright.cli.trips import NO_MOVER_FLAGS, NO_QUERY_FLAGS, MoverFlags, QueryFlags
 from tilewright.errors import InputError, NoRoute, count_of
+from tilewright.grid import Cell
 from tilewright.log import log
-from tilewright.routing import Route, Router, context_of
+from tilewright.routing import Route, Router, Wave, context_of
 from tilewright.routing.route import PUBLISHED_TOLERANCE
 from tilewright.routing.router import FALLBACKS, ROUTE_TIES, WAVE_TIES
 from tilewright.scene import Scene, captions
@@ -140,6 +142,8 @@ def wave(
         print(spread.explain(), file=sys.stderr if flags.as_json else sys.stdout)
     if spread.route is not None:
         _note_diagonal_between_walls(router, spread.route)
+        if flags.mover == NO_MOVER_FLAGS:
+            _note_steps_saved_at_corners(scene.board, router, spread)
         return _report_route(scene, router, spread.route, flags.as_json)
     if goals is not None:
         unreachable = NoRoute("unreachable", f"{captions.title(scene)}.")
@@ -189,19 +193,60 @@ def _report_route(
     return _report(scene, router, answer, as_json)
 
 
+def _diagonals_of(router: Router, found: Route) -> Iterator[tuple[Cell, Cell, int]]:
+    """The ends of each diagonal step, and how many of the two cells beside it are blocked."""
+    for index in np.flatnonzero(np.diff(found.array, axis=0).all(axis=1)).tolist():
+        before, after = found.cells[index], found.cells[index + 1]
+        beside = (before.row, after.col), (after.row, before.col)
+        yield before, after, sum(not router.is_free(cell) for cell in beside)
+
+
 def _note_diagonal_between_walls(router: Router, found: Route) -> None:
     """Pupils rarely expect that a diagonal can pass between two walls."""
     if router.grid.is_hex or router.movement.diagonals != "always":
         return
-    for index in np.flatnonzero(np.diff(found.array, axis=0).all(axis=1)).tolist():
-        before, after = found.cells[index], found.cells[index + 1]
-        if not (router.is_free((before.row, after.col)) or router.is_free((after.row, before.col))):
+    for before, after, blocked in _diagonals_of(router, found):
+        if blocked == 2:
             log.info(
                 "The route slips between two walls from %s to %s. Add --diagonals corner to "
                 "forbid that.",
                 *map(context_of(router).addresses.shown, (before, after)),
             )
             return
+
+
+# On a larger map, a second wave would keep the user waiting for a mere note.
+MAX_CELLS_RECOUNTED = 2**21
+
+
+def _note_steps_saved_at_corners(shown: Board, router: Router, spread: Wave) -> None:
+    """Or a class concludes that a wave finds shorter ways than `route` does.
+
+    It counts on the board that is shown, so the players learn nothing of a secret way.
+    """
+    found = spread.route
+    if found is None or shown.grid.is_hex or not any(_diagonals_of(router, found)):
+        return
+    if shown.grid.window.area > MAX_CELLS_RECOUNTED:
+        if not any(blocked for _, _, blocked in _diagonals_of(router, found)):
+            return
+        effect = "may need more steps"
+    else:
+        try:
+            stricter = NO_MOVER_FLAGS.router(shown).wave(spread.start, spread.goals).route
+        except NoRoute:  # an end is a secret door, which is a wall to the players
+            return
+        if stricter is None:
+            effect = "finds no route"
+        elif stricter.steps > found.steps:
+            effect = f"needs at least {count_of(stricter.steps, 'step')}"
+        else:
+            return
+    log.info(
+        "This wave cuts corners. The command route does not, and so %s. Add --movement standard "
+        "to give the wave the same rule.",
+        effect,
+    )
 
 
 # Landmarks pay for themselves after about this many routes.
