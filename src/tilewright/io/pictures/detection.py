@@ -33,7 +33,7 @@ COVERED_SHARE = 0.85
 # One that has an outer wall, a frame or a grid shows where it ends, and needs less.
 BOUNDED_COVERED_SHARE = 0.5
 # A map that has ended holds this share of the edges up to so many cells beyond it.
-ENDED_SHARE, CELLS_BEYOND = 0.93, 3
+ENDED_SHARE, CELLS_BEYOND = 0.93, 6
 # A map of this many cells is no chance likeness.
 FEW_CELLS = 64
 # One of this many that are all clear needs no other lattice tried.
@@ -244,10 +244,17 @@ class _Detector:
 
         Those have edges both ways, and a toolbar has long ones only one way.
         """
-        beyond = candidate.box.grown(round(CELLS_BEYOND * _smaller_pitch(candidate.lattice)))
-        inner, outer = map(self.source.strong.within, (_with_outer_lines(candidate), beyond))
-        pairs = zip(inner, outer, strict=True)
-        return all(a.weight.sum() < ENDED_SHARE * b.weight.sum() for a, b in pairs)
+        box = _with_outer_lines(candidate)
+        far = box.grown(round(CELLS_BEYOND * _smaller_pitch(candidate.lattice)))
+        inner = self.source.strong.within(box)
+        for band in (
+            box._replace(top=far.top, bottom=far.bottom),
+            box._replace(left=far.left, right=far.right),
+        ):
+            pairs = zip(inner, self.source.strong.within(band), strict=True)
+            if all(a.weight.sum() < ENDED_SHARE * b.weight.sum() for a, b in pairs):
+                return True
+        return False
 
     def _has_enough_lines(self, candidate: Candidate) -> bool:
         """One bar in a frame does not tell how many cells lie around it."""

@@ -1,0 +1,87 @@
+"""From the colors of a picture's cells to a board. They are read as a spreadsheet's fills are."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.grid import Cell
+from tilewright.io.drawn.pipeline import DrawnMap, read_map
+from tilewright.io.drawn.sheet import (
+    Borders,
+    Entry,
+    Sheet,
+    SheetSource,
+    is_dark,
+    read_range,
+)
+from tilewright.io.format import ReadOptions
+from tilewright.io.pictures.color_names import ColorNames, symbol_of
+from tilewright.io.pictures.colors import (
+    UNEXPLORED,
+    Palette,
+    is_white,
+)
+from tilewright.io.pictures.ends import End
+from tilewright.scene.palette import Color, code_of
+from tilewright.scene.source_art import Placement
+
+ONE_TO_ONE = Placement(corner=(0, 0), across=(1, 0), down=(0, 1))
+
+
+class PicturedMap(NamedTuple):
+    """What a picture shows, cell by cell. `meanings` are what its layout tells of colors.
+
+    `words` stand for colors in place of a fill, so that they are asked about if no legend tells.
+    """
+
+    palette: Palette
+    ends: Sequence[End]
+    placement: Placement = ONE_TO_ONE
+    meanings: Mapping[Color, str] = {}
+    words: Mapping[int, str] = {}
+    lines: Borders | None = None
+    remarks: Sequence[str] = ()
+
+
+def read_cells(pictured: PicturedMap, names: ColorNames, options: ReadOptions) -> DrawnMap:
+    sheet, colors = _sheet_of(pictured), pictured.palette.colors
+    extent = sheet.window
+    window = extent if options.range is None else read_range(options.range, extent).within(extent)
+    given = names.for_sheet(colors, (end.mark.hue for end in pictured.ends if end.mark))
+    usual, remarks = _roles_of_words(pictured.ends, names), list(pictured.remarks)
+    # The layout's two meanings hang together, so the user's word on either replaces both.
+    if not any(map(names.names, pictured.meanings)):
+        usual |= {symbol_of(color): meaning for color, meaning in pictured.meanings.items()}
+    if (
+        _is_robots_map(colors)
+        and UNEXPLORED not in pictured.meanings
+        and not names.names(UNEXPLORED)
+    ):
+        usual[code_of(UNEXPLORED)] = "wall"
+        remarks.append(f"{code_of(UNEXPLORED)} is the gray of unexplored ground in robots' maps")
+    source = SheetSource(sheet.cut(window), extent, is_cropped=True, is_picture=True)
+    return read_map(source, replace(options, legend=usual | given)).with_remarks(*remarks)
+
+
+def _sheet_of(pictured: PicturedMap) -> Sheet:
+    entries = [Entry(fill="" if is_white(c) else code_of(c)) for c in pictured.palette.colors]
+    for index, word in pictured.words.items():
+        entries[index] = Entry(word)
+    cells = pictured.palette.indices.astype(np.int32)
+    for end in pictured.ends:
+        cells[end.cell] = len(entries)
+        entries.append(Entry(end.word))
+    return Sheet.of_entries(entries, cells, Cell(0, 0))._replace(borders=pictured.lines)
+
+
+def _roles_of_words(ends: Sequence[End], names: ColorNames) -> dict[str, str]:
+    """A legend for the hues of the ends, but for those that the user has named."""
+    known = (end for end in ends if end.role not in ("", end.word))
+    return {end.word: end.role for end in known if end.word not in names.hues}
+
+
+def _is_robots_map(colors: Sequence[Color]) -> bool:
+    has_dark = any(is_dark(code_of(color)) for color in colors)
+    return UNEXPLORED in colors and has_dark and any(map(is_white, colors))
