@@ -7,7 +7,7 @@ import zipfile
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 import tilewright as tw
 from tests.support import screenshots as shots
@@ -284,6 +284,23 @@ def test_a_maze_with_wide_gates_on_a_grid_is_not_walked_around(load):
     route = tw.route(load("a.png", saved(image), cells="auto"), (1, 2), (10, 2))
     inside = tw.route(~IS_WALL, (1, 1), (15, 1), movement=FOUR_WAY)
     assert route.steps == inside.steps // 2 + 2
+
+
+@pytest.mark.parametrize("margin", [16, 7])
+@pytest.mark.parametrize("floor", [(255, 255, 255), (210, 180, 140)])
+def test_a_few_rooms_in_dark_rock_on_a_white_page(load, margin, floor):
+    is_wall = np.ones((20, 28), bool)
+    is_wall[3:8, 4:11] = is_wall[5, 11:19] = is_wall[2:9, 19:24] = is_wall[9:17, 20] = False
+    is_wall[13:18, 9:21] = False
+    look = {"marks": "dots", "margin": NO_MARGIN, "scheme": (floor, (59, 47, 47))}
+    pictured = draw(is_wall, [(4, 5), (15, 12)], **look)
+    page = ImageOps.expand(pictured.image, margin, "white")
+    assert fault_of(load("a.png", saved(page), cells="auto"), pictured) == ""
+
+
+def test_a_margin_of_one_cell_is_no_part_of_a_strewn_field(load):
+    pictured = draw(FIELD, FIELD_ENDS, marks="dots", margin=(16, 16, 16, 16))
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
 
 
 def plotted(is_wall, ends, pitch=26, lines_every=None):

@@ -75,7 +75,7 @@ def span_rows(plane: Flags) -> Flags:
     return from_first & np.logical_or.accumulate(plane[:, ::-1], axis=1)[:, ::-1]
 
 
-def _is_thick(plane: Flags) -> bool:
+def is_thick(plane: Flags) -> bool:
     """Whether it has a block of two by two."""
     return bool((plane[:-1, :-1] & plane[1:, :-1] & plane[:-1, 1:] & plane[1:, 1:]).any())
 
@@ -170,9 +170,9 @@ class WallGuess(NamedTuple):
         floor = self.floor & ~self.ends.cells
         divided = (self.wall & span_rows(floor)).any(axis=1).sum()
         divided += (self.wall.T & span_rows(floor.T)).any(axis=1).sum()
-        if _is_thick(self.wall):
+        if is_thick(self.wall):
             return bool(divided < DIVIDED_IN_A_CAVE)
-        return bool(divided < (DIVIDED_AMONG_ROOMS if _is_thick(floor) else DIVIDED_IN_A_MAZE))
+        return bool(divided < (DIVIDED_AMONG_ROOMS if is_thick(floor) else DIVIDED_IN_A_MAZE))
 
     def is_walled_maze(self) -> bool:
         """Whether the wall rings the map, and the floor is one web of corridors inside."""

@@ -116,19 +116,26 @@ class Candidate(NamedTuple):
             (self.lines.walls is not None or colors > 1) and colors <= MAX_CELL_COLORS and is_clear
         )
 
-    def coarser_lattice(self) -> Lattice | None:
-        """One that its blocks keep to as well. Lines or digits within them can suggest a finer."""
-        if self.lines.walls or len(self.main_colors) < 2:
-            return None
-        first, second = (self.palette.indices == index for index in self.main_colors[:2])
+    def coarser_lattice(self, sides: Borders) -> Lattice | None:
+        """One that its walls keep to as well. Lines or digits within cells can suggest a finer.
+
+        If it has no blocks, the `sides` that are drawn tell.
+        """
+        used = [sides.across[1:-1].any(axis=1), sides.down[:, 1:-1].any(axis=0)]
+        if not self.lines.walls and len(self.main_colors) > 1:
+            first, second = (self.palette.indices == index for index in self.main_colors[:2])
+            used = [
+                ((ours[:-1] & theirs[1:]) | (theirs[:-1] & ours[1:])).any(axis=1)
+                for ours, theirs in ((first, second), (first.T, second.T))
+            ]
         axes = []
-        for axis, ours, theirs in zip(
-            self.lattice, (first, first.T), (second, second.T), strict=True
-        ):
-            is_change = ((ours[:-1] & theirs[1:]) | (theirs[:-1] & ours[1:])).any(axis=1)
-            lines = np.flatnonzero(is_change) + 1
-            if len(lines) >= FEWEST_CHANGES and (step := np.gcd.reduce(np.diff(lines))) > 1:
-                axis = Axis(float(axis.place(lines[0])), axis.pitch * int(step))
+        for axis, is_used in zip(self.lattice, used, strict=True):
+            lines = np.flatnonzero(np.pad(is_used, 1, constant_values=self.is_maze))
+            fewest = FEWEST_CELLS + 1 if self.is_maze else FEWEST_CHANGES
+            if len(lines) >= fewest and (step := np.gcd.reduce(np.diff(lines))) > 1:
+                axis = Axis(
+                    float(axis.place(lines[0])), axis.pitch * int(step), axis.thickness / int(step)
+                )
             axes.append(axis)
         return None if Lattice(*axes) == self.lattice else Lattice(*axes)
 

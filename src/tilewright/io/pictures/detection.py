@@ -32,8 +32,12 @@ LEAST_SHARE = 0.02
 COVERED_SHARE = 0.85
 # One that has an outer wall, a frame or a grid shows where it ends, and needs less.
 BOUNDED_COVERED_SHARE = 0.5
-# A map that has ended holds this share of the edges up to so many cells beyond it.
-ENDED_SHARE, CELLS_BEYOND = 0.93, 6
+# Unless it is a walled maze, it must also have this share of those of the whole picture.
+MAIN_SHARE = 0.25
+# A map goes on if this share of its own walls lies within so many cells beyond it.
+BEYOND_SHARE, CELLS_BEYOND = 0.12, 6
+# Only the middle of one block's side counts as a long edge, which is this share of it.
+LONG_SIDE_SHARE = 0.25
 # A map of this many cells is no chance likeness.
 FEW_CELLS = 64
 # One of this many that are all clear needs no other lattice tried.
@@ -44,6 +48,10 @@ MANY_CELLS = 2500
 FEWEST_LINES_DRAWN = 6
 # Of `Axis.fit`. Blocks need less, as their colors are checked too, and they may hold letters.
 LEAST_FIT_OF_LINES, LEAST_FIT_OF_BLOCKS = 0.75, 0.5
+# Dots and arrows leave at least this share of the edges uncolored.
+MARKLESS_SHARE = 0.85
+# Unclear cells are put down to an arrow only on a lattice of this coherence.
+SURE_COHERENCE = 0.85
 # A score grows with this power of the pitch, as finer lattices fit more edges by chance.
 PITCH_POWER = 0.25
 # A walled maze beats a wider reading that takes in its caption too.
@@ -152,8 +160,10 @@ class _Detector:
             for lattice in (*self._lattices_in(box), even):
                 if lattice.cells_in(box).shape == shape and self._can_read(lattice):
                     found = map_within(self.source, lattice, box)
-                    if found and found.is_map and (score := self._score(found)):
-                        maps.append((found, score))
+                    if found and found.is_map:
+                        maps.append((found, self._score(found)))
+        # Blur can leave edges anywhere, so cells that are all clear need not fit them.
+        maps = [(found, score) for found, score in maps if score or not found.unclear_cells]
         kept = [
             each for each in maps if self._covers(each[0], self.source.box, BOUNDED_COVERED_SHARE)
         ]
@@ -162,13 +172,19 @@ class _Detector:
         )
 
     def _lattices_in(self, box: Window) -> list[Lattice]:
-        return fit_lattices(self.source.edges.within(box).without_marks(), box)
+        edges = self.source.edges.within(box)
+        plain = edges.without_marks()
+        lattices = fit_lattices(plain, box)
+        # What is colored may be the rooms of a map, and no drawn route.
+        if plain.weights.sum() < MARKLESS_SHARE * edges.weights.sum():
+            lattices += [a for a in fit_lattices(edges, box) if not any(map(a.is_like, lattices))]
+        return lattices
 
     def _can_read(self, lattice: Lattice) -> bool:
         return round(_smaller_pitch(lattice), 1) >= (SMALLEST_READ if self._is_shrunk else 1)
 
     def _maps_in(self, box: Window, lattices: list[Lattice]) -> Iterator[tuple[Candidate, float]]:
-        """With their scores. One with split cells counts only if no finer lattice does better."""
+        """With their scores. One with unclear cells counts only if no finer lattice does better."""
         doubtful: tuple[Candidate, float] | None = None
         for lattice in filter(self._can_read, lattices):
             candidate = map_around(self.source, lattice, box)
@@ -178,7 +194,9 @@ class _Detector:
                 score *= (coarser.lattice.area / candidate.lattice.area) ** (PITCH_POWER / 2)
                 score *= _bonus(coarser) / _bonus(candidate)
                 candidate = coarser
-            covers_box, is_clean = self._covers(candidate, box), not candidate.is_split.any()
+            covers_box, is_clean = self._covers(candidate, box), not candidate.unclear_cells
+            if not is_clean and min(axis.coherence for axis in lattice) < SURE_COHERENCE:
+                continue
             if covers_box and not is_clean:
                 doubtful = doubtful or (candidate, score)
             else:
@@ -195,7 +213,8 @@ class _Detector:
             yield doubtful
 
     def _coarsened(self, candidate: Candidate, box: Window) -> Candidate | None:
-        lattice = candidate.coarser_lattice()
+        sides = drawn_sides(self.source.edges, candidate.lattice, candidate.window.shape)
+        lattice = candidate.coarser_lattice(candidate.lines.walls or sides)
         coarser = lattice and map_around(self.source, lattice, box)
         if not coarser or not coarser.is_map or coarser.is_split.any():
             return None
@@ -219,7 +238,7 @@ class _Detector:
             fit = axis.fit(each, has_lines=candidate.lines.has_grid or bool(candidate.lines.walls))
             if fit < (LEAST_FIT_OF_LINES if candidate.lines.walls else LEAST_FIT_OF_BLOCKS):
                 return 0
-            total += fit * axis.coherence * each.weight.sum() * axis.pitch**PITCH_POWER
+            total += fit * axis.coherence**2 * each.weight.sum() * axis.pitch**PITCH_POWER
         return total * _bonus(candidate)
 
     def _stands_alone(self, candidate: Candidate, box: Window) -> bool:
@@ -234,7 +253,7 @@ class _Detector:
         is_bounded = candidate.is_framed or candidate.lines.has_grid
         if not (candidate.is_closed or (is_bounded and is_large)):
             return self._covers(candidate, self.source.box)
-        if not candidate.is_framed and self._goes_on(candidate):
+        if self._goes_on(candidate) or not self._covers(candidate, self.source.box, MAIN_SHARE):
             return False
         around = box if is_large else self.source.box
         return self._covers(candidate, around, BOUNDED_COVERED_SHARE)
@@ -244,17 +263,16 @@ class _Detector:
 
         Those have edges both ways, and a toolbar has long ones only one way.
         """
-        box = _with_outer_lines(candidate)
-        far = box.grown(round(CELLS_BEYOND * _smaller_pitch(candidate.lattice)))
-        inner = self.source.strong.within(box)
-        for band in (
-            box._replace(top=far.top, bottom=far.bottom),
-            box._replace(left=far.left, right=far.right),
-        ):
-            pairs = zip(inner, self.source.strong.within(band), strict=True)
-            if all(a.weight.sum() < ENDED_SHARE * b.weight.sum() for a, b in pairs):
-                return True
-        return False
+        wider, inner = candidate.window.grown(CELLS_BEYOND), np.s_[CELLS_BEYOND:-CELLS_BEYOND]
+        lattice = candidate.lattice.moved(wider.top, wider.left)
+        own = drawn_sides(self.source.strong, candidate.lattice, candidate.window.shape)
+        around = drawn_sides(self.source.strong.long(), lattice, wider.shape, LONG_SIDE_SHARE)
+        for each in around:
+            each[inner, inner] = 0
+        return any(
+            all(b[band].sum() > BEYOND_SHARE * a.sum() for a, b in zip(own, around, strict=True))
+            for band in (np.s_[inner, :], np.s_[:, inner])
+        )
 
     def _has_enough_lines(self, candidate: Candidate) -> bool:
         """One bar in a frame does not tell how many cells lie around it."""

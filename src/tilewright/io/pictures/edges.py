@@ -21,7 +21,8 @@ NOISE_FACTOR = 12
 SHORTEST_REACH = 6
 # Letters grow with the picture, to about this share of its side.
 REACH_SHARE = 1 / 200
-SHORT_WEIGHT = 0.1
+# A short edge counts this much. Black letters would otherwise outweigh a pale grid.
+SHORT_WEIGHT = 0.03
 # An edge is that of something colored if its two sides differ in chroma by this much.
 CHROMA_STEP = 32
 # A strong edge has this share of the contrast that the picture's strongest have.
@@ -116,6 +117,10 @@ class EdgeMap(NamedTuple):
         )
         return EdgeMap(*(edges.where(np.abs(edges.step) >= least) for edges in self))
 
+    def long(self) -> "EdgeMap":
+        """Without those of letters, dots and a plot's ticks."""
+        return EdgeMap(*(each.where(each.weight == np.abs(each.step)) for each in self))
+
     def without_marks(self) -> "EdgeMap":
         """Without colored dots and routes, unless most edges are colored, and so are walls."""
         tinted = sum(edges.weight @ edges.is_tinted for edges in self)
@@ -198,8 +203,7 @@ def group_boxes(source: EdgedImage) -> list[Window]:
         return []
     touching, near = (max(2, round(side * share)) for share in GROUP_GAPS)
     groupings = [(source.strong, touching), (edges, touching), (edges, near), (edges, side)]
-    # Without its short edges, a plot has no ticks that stick out of it.
-    long = EdgeMap(*(each.where(each.weight == np.abs(each.step)) for each in edges))
+    long = edges.long()
     if all(len(each.at) for each in long):
         groupings.append((long, near))
     return list(dict.fromkeys(box for each, gap in groupings for box in _boxes_of(each, gap)))

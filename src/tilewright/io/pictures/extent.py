@@ -11,6 +11,7 @@ from tilewright.io.drawn.geometry import (
     WallGuess,
     bounding_box,
     is_ringed,
+    is_thick,
     rim_sides,
     runs_of,
 )
@@ -31,6 +32,9 @@ END_REACH = 2
 OPEN_SHARE = 0.6
 # And no obstacle there has more than this share of the walls.
 SCATTERED_SHARE = 0.5
+MANY_OBSTACLES = 12
+# On bare paper, lines on less of the sides than this are a curve in a plot, and no maze.
+LEAST_WALLED_SHARE = 0.05
 
 
 def map_around(source: EdgedImage, lattice: Lattice, box: Window) -> Candidate | None:
@@ -71,10 +75,10 @@ def _map_of_lines(candidate: Candidate, lines: Borders) -> Candidate | None:
     if ring is not None and _is_closed(blocks[ring.slices], widest_gate=1):
         maze = within(ring)
         share = _walled_share(maze)
-        if 0 < share <= MAX_WALLED_SHARE:
+        if (0 if maze.lines.has_grid else LEAST_WALLED_SHARE) < share <= MAX_WALLED_SHARE:
             return maze._replace(is_closed=True)
         # Its lines are only a frame or a grid, which stood out against the margin.
-        no_walls = ThinWalls(has_grid=share > 0 or maze.lines.has_grid)
+        no_walls = ThinWalls(has_grid=share > MAX_WALLED_SHARE or maze.lines.has_grid)
         return _with_known_colors(maze._replace(lines=no_walls, floor=None, is_framed=True))
     if candidate.lines.has_grid:
         return candidate
@@ -126,12 +130,20 @@ def _map_of_blocks(candidate: Candidate, core: Window, *, fills_picture: bool) -
     for wall, window in closed:
         if wall == darkest and holds_all(window, walls[wall] & ~is_drawn_in):
             return candidate.cut(window)._replace(is_closed=True)
-    if candidate.is_framed:
+    if candidate.is_framed or _has_margin(candidate, core):
         whole = core
     elif whole == core and darkest is not None and _is_dark(candidate, darkest):
         field = _as_field(candidate.cut(core))
         whole = core if field.floor == darkest else _with_rim(walls[darkest], core)
     return _as_field(candidate.cut(whole))
+
+
+def _has_margin(candidate: Candidate, core: Window) -> bool:
+    """Many obstacles, strewn at random, would not leave every side of their field blank."""
+    indices, main = candidate.palette.indices, candidate.main_colors
+    if not main or not candidate.window.grown(-1).covers(core):
+        return False
+    return bool(Router(indices[core.slices] != main[0], FOUR_WAY).regions().max() >= MANY_OBSTACLES)
 
 
 def _as_field(candidate: Candidate) -> Candidate:
@@ -183,5 +195,8 @@ def _with_wall(candidate: Candidate, wall: int) -> Candidate:
     floor = next((index for index in candidate.main_colors if index != wall), None)
     nowhere = np.zeros(is_wall.shape, bool)
     guess = WallGuess(is_wall, ~is_wall, Endpoints("square", nowhere, nowhere))
-    is_maze = floor is not None and guess.is_walled_maze()
+    colors = candidate.palette.colors
+    # Light rooms in dark rock, with a light margin, have that shape too.
+    has_rooms = floor is not None and sum(colors[wall]) > sum(colors[floor]) and is_thick(is_wall)
+    is_maze = floor is not None and not has_rooms and guess.is_walled_maze()
     return candidate._replace(is_closed=True, wall=wall, floor=floor) if is_maze else candidate

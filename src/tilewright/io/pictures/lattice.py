@@ -25,6 +25,10 @@ PITCHES_TRIED, LATTICES_TRIED = 6, 12
 LEAST_COHERENCE = 0.45
 # A caption or an arrow may leave the right pitch with only this share of the best coherence.
 NEAR_THE_BEST = 0.75
+# A pitch with this share of the best coherence fits as well.
+AS_COHERENT = 0.97
+# The heaviest few lines count no more than the last of them, but keep this share of their weight.
+LINES_CAPPED, LEAST_CAP = 3, 0.02
 # Noise alone does not leave it with less than this share of that of half the pitch.
 CLEARLY_WORSE = 0.92
 # The spectrum is this many times as fine as the box is long, so that no peak falls between bins.
@@ -37,6 +41,8 @@ THICK_SHARE = 0.3
 THINNEST_CORRIDOR = 0.1
 # Rounding moves the edge of a block by up to this many pixels.
 ROUNDING = 0.6
+# A pitch must be twice as wide as another to make up for a sixth less coherence.
+COHERENCE_POWER = 4
 # With fewer lines than this, it may be chance that only every second or third has an edge.
 FEWEST_TELLING_LINES = 8
 # Then square cells are tried before those of up to three times their area.
@@ -157,7 +163,7 @@ def fit_lattices(edges: EdgeMap, box: Window) -> list[Lattice]:
         # A few obstacles may line up on every other line by chance, which would stretch the cells.
         is_sparse = min(lattice.cells_in(box).shape) < FEWEST_TELLING_LINES
         bonus = SQUARE_BONUS if is_sparse and lattice.aspect < 1 + SAME_PITCH else 1
-        return -bonus * math.prod(axis.pitch * axis.coherence**2 for axis in lattice)
+        return -bonus * math.prod(axis.pitch * axis.coherence**COHERENCE_POWER for axis in lattice)
 
     lattices: list[Lattice] = []
     for lattice in sorted(chain(*starmap(_readings, product(rows, cols))), key=rank):
@@ -186,6 +192,12 @@ def _readings(rows: Axis, cols: Axis) -> list[Lattice]:
     return readings
 
 
+def _capped(profile: NDArray[Any]) -> NDArray[np.float64]:
+    """A map's outline is its longest and sharpest edge, but tells nothing of its pitch."""
+    heaviest = np.sort(profile)[::-1][:LINES_CAPPED]
+    return np.asarray(np.minimum(profile, max(heaviest[-1], LEAST_CAP * heaviest[0])))
+
+
 def _fit_axes(edges: Edges, length: int) -> list[Axis]:
     """One for each of the widest pitches that fit."""
     if not len(edges.at):
@@ -193,7 +205,7 @@ def _fit_axes(edges: Edges, length: int) -> list[Axis]:
     low = int(edges.at.min())
     # Squaring makes little of the ripples that JPEG and sharpening leave beside an edge.
     darker, lighter = (
-        np.bincount(edges.at - low, np.maximum(sign * edges.step, 0) * edges.weight)
+        _capped(np.bincount(edges.at - low, np.maximum(sign * edges.step, 0) * edges.weight))
         for sign in (-1, 1)
     )
     size = 2 ** math.ceil(math.log2(SPECTRUM_PADDING * length))
@@ -204,8 +216,10 @@ def _fit_axes(edges: Edges, length: int) -> list[Axis]:
     is_peak = (coherence[tried] > coherence[tried - 1]) & (coherence[tried] >= coherence[tried + 1])
     least = max(LEAST_COHERENCE, NEAR_THE_BEST * coherence[tried].max(initial=0))
     peaks = tried[is_peak & (coherence[tried] >= least)]
+    # A few edges fit many wide pitches fairly well, and those must not crowd out the right one.
+    best = peaks[coherence[peaks] >= AS_COHERENT * coherence[peaks].max(initial=0)]
     axes = []
-    for peak in peaks[:PITCHES_TRIED]:
+    for peak in np.union1d(peaks[:PITCHES_TRIED], best[: PITCHES_TRIED // 2]):
         before, top, after = coherence[peak - 1 : peak + 2]
         pitch = size / (peak + (after - before) / (2 * (top - before + (top - after))))
         turns = np.exp(2j * np.pi / pitch * np.arange(len(darker)))

@@ -54,11 +54,7 @@ def read_cells(pictured: PicturedMap, names: ColorNames, options: ReadOptions) -
     # The layout's two meanings hang together, so the user's word on either replaces both.
     if not any(map(names.names, pictured.meanings)):
         usual |= {symbol_of(color): meaning for color, meaning in pictured.meanings.items()}
-    if (
-        _is_robots_map(colors)
-        and UNEXPLORED not in pictured.meanings
-        and not names.names(UNEXPLORED)
-    ):
+    if _is_robots_map(colors) and pictured.placement == ONE_TO_ONE and not names.names(UNEXPLORED):
         usual[code_of(UNEXPLORED)] = "wall"
         remarks.append(f"{code_of(UNEXPLORED)} is the gray of unexplored ground in robots' maps")
     source = SheetSource(sheet.cut(window), extent, is_cropped=True, is_picture=True)

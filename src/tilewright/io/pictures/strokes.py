@@ -55,16 +55,20 @@ def _is_well_inside(pixels: NDArray[np.intp], axis: Axis) -> Flags:
     return np.abs((pixels - axis.first) % axis.pitch - axis.pitch / 2) < reach
 
 
-def drawn_sides(edges: EdgeMap, lattice: Lattice, shape: tuple[int, int]) -> Borders:
+def drawn_sides(
+    edges: EdgeMap, lattice: Lattice, shape: tuple[int, int], share: float = SIDE_SHARE
+) -> Borders:
     """The sides along which there is an edge, be it of a wall, a grid line or a frame."""
     (rows, cols), (height, width) = lattice, shape
-    across = _edges_along(edges.level, rows, cols, (height + 1, width))
-    down = _edges_along(edges.upright, cols, rows, (width + 1, height)).T
+    across = _edges_along(edges.level, rows, cols, (height + 1, width)) >= share
+    down = share <= _edges_along(edges.upright, cols, rows, (width + 1, height)).T
     return Borders(across.view(np.uint8), down.view(np.uint8))
 
 
-def _edges_along(edges: Edges, axis: Axis, other: Axis, shape: tuple[int, int]) -> Flags:
-    """For each line of the `axis`, and each cell along the `other`."""
+def _edges_along(
+    edges: Edges, axis: Axis, other: Axis, shape: tuple[int, int]
+) -> NDArray[np.float64]:
+    """The share of each side that they cover, by line of the `axis` and cell along the `other`."""
     edges = edges.where(~_is_well_inside(edges.at, axis))
     lines = np.rint((edges.at - axis.first) / axis.pitch).astype(np.intp)
     places = ((edges.along - other.first) // other.pitch).astype(np.intp)
@@ -72,4 +76,4 @@ def _edges_along(edges: Edges, axis: Axis, other: Axis, shape: tuple[int, int]) 
     # A line has an edge of each sign, which must not count twice.
     keys = 2 * (lines * shape[1] + places) + (edges.step > 0)
     counts = np.bincount(keys[is_on_map], minlength=2 * math.prod(shape)).reshape(*shape, 2)
-    return np.asarray(np.maximum(counts[..., 0], counts[..., 1]) >= SIDE_SHARE * other.pitch)
+    return np.asarray(np.maximum(counts[..., 0], counts[..., 1]) / other.pitch)
