@@ -572,3 +572,12 @@ def test_the_summary_says_where_the_cells_were_found(load, caplog):
     caplog.set_level(logging.INFO, "tilewright")
     load("a.png", saved(draw(IS_WALL, GATES, margin=(33, 70, 12, 25)).image), cells="auto")
     assert "17 rows and 21 columns of 16 pixels from x 33, y 70" in caplog.text
+
+
+@pytest.mark.parametrize("scale", [1, 2, 2.5, 3, 3.3, 4, 5])
+def test_a_tiny_maze_with_few_lines_keeps_its_cells(tmp_path, scale):
+    walls, _ = shots.maze(0, 3, 3)
+    side = round(len(walls) * scale)
+    Image.fromarray(~walls).resize((side, side), Image.Resampling.NEAREST).save(tmp_path / "m.png")
+    board = tw.load(tmp_path / "m.png", cells="auto")
+    assert shots.walls_of(board, False).tolist() == walls.tolist()

@@ -103,6 +103,10 @@ class Candidate(NamedTuple):
         return self.is_closed and (self.lines.walls is not None or self.wall is not None)
 
     @property
+    def is_clear_block_maze(self) -> bool:
+        return self.is_closed and self.wall is not None and not self.unclear_cells
+
+    @property
     def is_map(self) -> bool:
         """Whether it has walls, a few flat colors, and next to nothing that is unclear."""
         if min(self.window.shape) < FEWEST_CELLS:

@@ -105,10 +105,8 @@ def find_map(image: Image.Image, stated: Shape | None, *, is_quick: bool = False
         if candidate is None:
             continue
         found = FoundMap(candidate, detector.source.image, factor, detector.skew)
-        is_clear_maze = (
-            candidate.is_closed and candidate.wall is not None and not candidate.unclear_cells
-        )
-        if factor == 1 or is_clear_maze or _smaller_pitch(candidate.lattice) >= SMALLEST_SURE:
+        is_coarse = _smaller_pitch(candidate.lattice) >= SMALLEST_SURE
+        if factor == 1 or is_coarse or candidate.is_clear_block_maze:
             return found
         unsure = found
     if unsure is None:
@@ -276,6 +274,8 @@ class _Detector:
 
     def _has_enough_lines(self, candidate: Candidate) -> bool:
         """One bar in a frame does not tell how many cells lie around it."""
+        if candidate.is_clear_block_maze:
+            return True  # an outer wall of blocks is one cell thick, which tells the pitch
         shape = candidate.window.shape
         across, down = drawn_sides(self.source.edges, candidate.lattice, shape)
         drawn = across.any(axis=1).sum(), down.any(axis=0).sum()
