@@ -24,16 +24,21 @@ HEADING_ORDER = (0, 2, 4, 6, 1, 3, 5, 7)
 FLOAT_DIGITS = 53
 
 
-def check_traced_size(grid: Grid) -> None:
-    if grid.window.area > MAX_TRACED_CELLS:
+def check_size(grid: Grid, limit: int, what: str, advice: str) -> None:
+    """Refuse a map of more than `limit` cells, with the ways to make it smaller."""
+    if grid.window.area > limit:
         raise InputError(
-            f"A search is traced on up to {MAX_TRACED_CELLS:,} cells, and this map has "
+            f"{what} on up to {limit:,} cells, and this map has "
             f"{grid.window.area:,}. Use a smaller map, read a part of a sheet with ",
             Option("range"),
             ", or a picture with ",
             Option("cells", "auto"),
-            ". For the route alone, use route.",
+            advice,
         )
+
+
+def check_traced_size(grid: Grid) -> None:
+    check_size(grid, MAX_TRACED_CELLS, "A search is traced", ". For the route alone, use route.")
 
 
 def trace(router: Router, start: CellLike, goal: CellsLike, algorithm: str) -> Search:

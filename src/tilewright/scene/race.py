@@ -8,10 +8,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from tilewright.errors import InputError, Option, count_of
+from tilewright.errors import count_of
 from tilewright.grid import Grid
 from tilewright.routing import Route
 from tilewright.routing.search import FRONTIER, Search
+from tilewright.routing.tracing import check_size
 from tilewright.scene.captions import cost_in_words
 
 MAX_ANIMATED_CELLS = 100_000
@@ -46,15 +47,8 @@ WHY_FEWER = {
 
 
 def check_animated_size(grid: Grid) -> None:
-    if grid.window.area > MAX_ANIMATED_CELLS:
-        raise InputError(
-            f"A race is played on up to {MAX_ANIMATED_CELLS:,} cells, and this map has "
-            f"{grid.window.area:,}. Use a smaller map, read a part of a sheet with ",
-            Option("range"),
-            ", or a picture with ",
-            Option("cells", "auto"),
-            ", or write a PNG of the finished searches.",
-        )
+    advice = ", or write a PNG of the finished searches."
+    check_size(grid, MAX_ANIMATED_CELLS, "A race is played", advice)
 
 
 def rule(search: Search) -> str:
