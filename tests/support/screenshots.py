@@ -19,6 +19,7 @@ SCHEMES = [
     ((250, 246, 232), (45, 40, 70)),
     ((255, 255, 255), (31, 73, 125)),
     ((232, 232, 232), (60, 60, 60)),
+    ((255, 255, 255), (90, 160, 220)),
     ((20, 22, 28), (235, 235, 235)),
 ]
 
@@ -56,8 +57,12 @@ def draw(
     grid=None,
     marks=None,
     caption=None,
+    frame=None,
 ):
-    """In blocks, or with a `line` of that many pixels. `marks` are "dots", "cells" or "arrows"."""
+    """In blocks, or with a `line` of that many pixels. `marks` are "dots", "cells" or "arrows".
+
+    A thin `frame` lies that many pixels around the maze.
+    """
     (paper, ink), (down, across), (left, top, right, bottom) = scheme, pitch, margin
     rows, cols = (count // 2 if line else count for count in is_wall.shape)
     if line:
@@ -93,6 +98,11 @@ def draw(
             box((0, col), (rows, col), grid, 1)
     for row, col in np.argwhere(is_wall).tolist() if line else []:
         box((row // 2, col // 2), (-(-row // 2), -(-col // 2)), ink, line)
+    if frame:
+        reach = OVERSIZE * (frame + (line or 0) / 2)
+        corners = np.ravel([np.subtract(at(0, 0), reach), np.add(at(rows, cols), reach)])
+        black_or_white = "black" if sum(paper) > sum(ink) else "white"
+        pen.rectangle(corners.round().tolist(), outline=black_or_white, width=OVERSIZE)
     if caption:
         pen.text((OVERSIZE * left, OVERSIZE * 4), caption, ink, font_size=OVERSIZE * 14)
     return Pictured(image.reduce(OVERSIZE), is_wall, bool(line), *ends)
@@ -151,6 +161,9 @@ def at_random(seed):
             "noise": dice.uniform(0, 6),
             "shade": dice.uniform(0, 0.2),
         }
+    if not is_tight and dice.random() < 0.25:
+        look["frame"] = room + dice.uniform(6, 40)
+        look["margin"] = [side + look["frame"] - room for side in margin]
     pictured = draw(is_wall, gates, **look)
     return pictured, spoil(pictured.image, seed=seed, **harm), look | harm
 

@@ -10,9 +10,10 @@ from PIL import Image
 from tilewright.errors import InputError, Option
 from tilewright.grid import Window
 from tilewright.io.pictures.candidate import Candidate
-from tilewright.io.pictures.edges import EdgedImage, find_skew, group_boxes
+from tilewright.io.pictures.edges import EdgedImage, group_boxes, straightened
 from tilewright.io.pictures.extent import map_around, map_within
 from tilewright.io.pictures.lattice import Axis, Lattice, fit_lattices
+from tilewright.io.pictures.page_frame import without_frame
 from tilewright.io.pictures.strokes import drawn_sides
 from tilewright.scene.source_art import Placement
 
@@ -97,14 +98,15 @@ def find_map(image: Image.Image, stated: Shape | None, *, is_quick: bool = False
     for factor in dict.fromkeys(factors):
         if unsure is not None and factor > unsure.shrunk_by:
             break
-        detector = _Detector(image, factor)
-        candidate = detector.best_map()
+        source, skew = straightened(image.reduce(factor))
+        detector = _Detector(source, is_shrunk=factor > 1)
+        candidate = detector.main_map()
         if stated is not None and (candidate is None or candidate.window.shape != stated):
             other_shape = other_shape or (candidate and candidate.window.shape)
             candidate = detector.stated_map(stated)
         if candidate is None:
             continue
-        found = FoundMap(candidate, detector.source.image, factor, detector.skew)
+        found = FoundMap(candidate, source.image, factor, skew)
         is_coarse = _smaller_pitch(candidate.lattice) >= SMALLEST_SURE
         if factor == 1 or is_coarse or candidate.is_clear_block_maze:
             return found
@@ -117,19 +119,24 @@ def find_map(image: Image.Image, stated: Shape | None, *, is_quick: bool = False
 class _Detector:
     """In a picture that is shrunk by a whole factor, and straightened."""
 
-    def __init__(self, original: Image.Image, factor: int) -> None:
-        source, self._is_shrunk = EdgedImage.of(original.reduce(factor)), factor > 1
-        has_edges = all(len(each.at) for each in source.edges)
-        self.skew = find_skew(source.strong, max(source.image.size)) if has_edges else 0
-        if self.skew:
-            rims = np.asarray(source.image)[[0, -1]]
-            paper = tuple(np.median(rims, (0, 1)).astype(int).tolist())
-            degrees, resampling = math.degrees(self.skew), Image.Resampling.BILINEAR
-            source = EdgedImage.of(source.image.rotate(degrees, resampling, True, fillcolor=paper))
-        self.source = source
+    def __init__(self, source: EdgedImage, *, is_shrunk: bool) -> None:
+        self.source, self._is_shrunk = source, is_shrunk
         weights = {box: source.edges.weight_in(box) for box in group_boxes(source)}
         least = LEAST_SHARE * max(weights.values(), default=0)
         self._boxes = sorted((b for b in weights if weights[b] >= least), key=lambda b: -weights[b])
+
+    def main_map(self) -> Candidate | None:
+        """A frame tells nothing of the lattice, but it bounds a map that has no outer wall."""
+        content = without_frame(self.source)
+        inner = content and _Detector(content, is_shrunk=self._is_shrunk).best_map()
+        if inner is not None and inner.is_maze:
+            return inner
+        framed = self.best_map()
+        if inner is not None and (
+            framed is None or framed.lattice.area > WIDER * inner.lattice.area
+        ):
+            return inner
+        return framed
 
     def best_map(self) -> Candidate | None:
         """The one that accounts for most edges."""
@@ -274,8 +281,8 @@ class _Detector:
 
     def _has_enough_lines(self, candidate: Candidate) -> bool:
         """One bar in a frame does not tell how many cells lie around it."""
-        if candidate.is_clear_block_maze:
-            return True  # an outer wall of blocks is one cell thick, which tells the pitch
+        if candidate.is_maze and not candidate.unclear_cells:
+            return True  # its corridors are one cell wide, which tells the pitch
         shape = candidate.window.shape
         across, down = drawn_sides(self.source.edges, candidate.lattice, shape)
         drawn = across.any(axis=1).sum(), down.any(axis=0).sum()

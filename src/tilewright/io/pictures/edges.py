@@ -34,7 +34,7 @@ FRAME_SHARE = 0.8
 POINTS_SAMPLED = 12_000
 # Edges are grouped twice: those that touch, and those that lie near, as separate tiles do. These
 # are the gaps, as shares of the picture's side.
-GROUP_GAPS = (1 / 400, 1 / 50)
+TOUCHING_SHARE, NEAR_SHARE = 1 / 400, 1 / 50
 # Only the heaviest groups get a box. Those up to GROUPS_JOINED may be joined to it.
 GROUPS_TRIED, GROUPS_JOINED = 3, 12
 
@@ -145,6 +145,11 @@ class EdgedImage(NamedTuple):
     def box(self) -> Window:
         return Window(0, 0, self.image.height, self.image.width)
 
+    @property
+    def touching_gap(self) -> int:
+        """In pixels."""
+        return max(2, round(TOUCHING_SHARE * max(self.image.size)))
+
 
 def _edges_across(gray: NDArray[np.uint8], pixels: NDArray[np.uint8]) -> Edges:
     """Only the steepest pixel of a slope counts, so a blurred edge is as narrow as a sharp one."""
@@ -196,12 +201,30 @@ def find_skew(edges: EdgeMap, side: int) -> float:
     return math.atan(best / side) if abs(best) > 1 else 0.0
 
 
+def straightened(image: Image.Image) -> tuple[EdgedImage, float]:
+    """The picture turned so that its edges are upright, and the angle by which they leaned."""
+    source = EdgedImage.of(image)
+    has_edges = all(len(each.at) for each in source.edges)
+    skew = find_skew(source.strong, max(image.size)) if has_edges else 0
+    if skew:
+        turned = image.rotate(
+            math.degrees(skew), Image.Resampling.BILINEAR, True, fillcolor=paper_of(image)
+        )
+        source = EdgedImage.of(turned)
+    return source, skew
+
+
+def paper_of(image: Image.Image) -> tuple[int, ...]:
+    """The usual color along its top and bottom."""
+    return tuple(np.median(np.asarray(image)[[0, -1]], (0, 1)).astype(int).tolist())
+
+
 def group_boxes(source: EdgedImage) -> list[Window]:
     """Boxes that may hold a maze: around the largest groups of edges that touch."""
     edges, side = source.edges, max(source.image.size)
     if not all(len(each.at) for each in edges):
         return []
-    touching, near = (max(2, round(side * share)) for share in GROUP_GAPS)
+    touching, near = source.touching_gap, max(2, round(NEAR_SHARE * side))
     groupings = [(source.strong, touching), (edges, touching), (edges, near), (edges, side)]
     long = edges.long()
     if all(len(each.at) for each in long):
@@ -210,11 +233,7 @@ def group_boxes(source: EdgedImage) -> list[Window]:
 
 
 def _boxes_of(edges: EdgeMap, gap: int) -> list[Window]:
-    ys, xs = edges.points
-    groups = connected_groups(ys, xs, gap)
-    weights = np.bincount(groups, edges.weights)
-    heaviest = [group for group in np.argsort(-weights)[:GROUPS_JOINED] if weights[group]]
-    boxes = [box_around(ys[groups == group], xs[groups == group]) for group in heaviest]
+    boxes = [box_around(*group.points) for group in heaviest_groups(edges, gap)]
     # Gates cut a maze's walls into parts that reach into each other. A frame is no such part.
     joined = []
     for box in boxes[:GROUPS_TRIED]:
@@ -223,6 +242,18 @@ def _boxes_of(edges: EdgeMap, gap: int) -> list[Window]:
                 box = box.joined(other)
         joined.append(box)
     return joined
+
+
+def heaviest_groups(edges: EdgeMap, gap: int) -> list[EdgeMap]:
+    if not len(weights := edges.weights):
+        return []
+    groups = connected_groups(*edges.points, gap)
+    totals = np.bincount(groups, weights)
+    return [
+        EdgeMap(*map(Edges.where, edges, np.split(groups == group, [len(edges.level.at)])))
+        for group in np.argsort(-totals)[:GROUPS_JOINED]
+        if totals[group]
+    ]
 
 
 def connected_groups(ys: NDArray[np.intp], xs: NDArray[np.intp], gap: int) -> NDArray[np.int32]:
