@@ -174,11 +174,11 @@ class WallGuess(NamedTuple):
             return bool(divided < DIVIDED_IN_A_CAVE)
         return bool(divided < (DIVIDED_AMONG_ROOMS if is_thick(floor) else DIVIDED_IN_A_MAZE))
 
-    def is_walled_maze(self) -> bool:
+    def is_walled_maze(self, smallest_with_gates: int = SMALLEST_MAZE_WITH_GATES) -> bool:
         """Whether the wall rings the map, and the floor is one web of corridors inside."""
         is_open = self.floor | self.ends.cells
         gates = sum(int(np.count_nonzero(side)) for side in rim_sides(is_open))
-        smallest = SMALLEST_MAZE_WITH_GATES if gates else SMALLEST_MAZE
+        smallest = smallest_with_gates if gates else SMALLEST_MAZE
         if gates > MAX_GATES or min(is_open.shape) < smallest:
             return False
         inside = is_open[1:-1, 1:-1]

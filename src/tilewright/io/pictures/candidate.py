@@ -103,8 +103,8 @@ class Candidate(NamedTuple):
         return self.is_closed and (self.lines.walls is not None or self.wall is not None)
 
     @property
-    def is_clear_block_maze(self) -> bool:
-        return self.is_closed and self.wall is not None and not self.unclear_cells
+    def is_clear_maze(self) -> bool:
+        return self.is_maze and not self.unclear_cells
 
     @property
     def is_map(self) -> bool:
@@ -116,9 +116,12 @@ class Candidate(NamedTuple):
         if self.is_maze:
             most_unclear = max(most_unclear, int(MAZE_UNCLEAR_SHARE * area))
         is_clear = len(self.unclear_cells) <= min(most_unclear, MAX_UNCLEAR_SHARE * area)
-        return (
-            (self.lines.walls is not None or colors > 1) and colors <= MAX_CELL_COLORS and is_clear
+        # Two dots on bare paper are no map, and the walls around them must have been missed.
+        has_more_than_ends = (
+            len(self.main_colors) > 1 or self.lines.has_grid or self.is_inked.sum() > MAX_END_CELLS
         )
+        has_walls = self.lines.walls is not None or (colors > 1 and has_more_than_ends)
+        return has_walls and colors <= MAX_CELL_COLORS and is_clear
 
     def coarser_lattice(self, sides: Borders) -> Lattice | None:
         """One that its walls keep to as well. Lines or digits within cells can suggest a finer.

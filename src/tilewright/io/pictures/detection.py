@@ -9,10 +9,11 @@ from PIL import Image
 
 from tilewright.errors import InputError, Option
 from tilewright.grid import Window
+from tilewright.io.drawn.sheet import Borders
 from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.edges import EdgedImage, group_boxes, straightened
 from tilewright.io.pictures.extent import map_around, map_within
-from tilewright.io.pictures.lattice import Axis, Lattice, fit_lattices
+from tilewright.io.pictures.lattice import FEWEST_CELLS, Axis, Lattice, fit_lattices
 from tilewright.io.pictures.page_frame import without_frame
 from tilewright.io.pictures.strokes import drawn_sides
 from tilewright.scene.source_art import Placement
@@ -47,6 +48,8 @@ ENOUGH_CELLS = 100
 MANY_CELLS = 2500
 # Edges on fewer lines than this fit many lattices, unless those are nearly all the lines there are.
 FEWEST_LINES_DRAWN = 6
+# Cells are oblong from this ratio of their sides.
+OBLONG = 1.25
 # Of `Axis.fit`. Blocks need less, as their colors are checked too, and they may hold letters.
 LEAST_FIT_OF_LINES, LEAST_FIT_OF_BLOCKS = 0.75, 0.5
 # Dots and arrows leave at least this share of the edges uncolored.
@@ -104,11 +107,12 @@ def find_map(image: Image.Image, stated: Shape | None, *, is_quick: bool = False
         if stated is not None and (candidate is None or candidate.window.shape != stated):
             other_shape = other_shape or (candidate and candidate.window.shape)
             candidate = detector.stated_map(stated)
-        if candidate is None:
+        # So much is lost in the last try that sharp lines could pass for blocks.
+        if candidate is None or (factor > usual and stated is None and not candidate.is_clear_maze):
             continue
         found = FoundMap(candidate, source.image, factor, skew)
         is_coarse = _smaller_pitch(candidate.lattice) >= SMALLEST_SURE
-        if factor == 1 or is_coarse or candidate.is_clear_block_maze:
+        if factor == 1 or is_coarse or (candidate.is_clear_maze and not candidate.lines.walls):
             return found
         unsure = found
     if unsure is None:
@@ -128,8 +132,8 @@ class _Detector:
     def main_map(self) -> Candidate | None:
         """A frame tells nothing of the lattice, but it bounds a map that has no outer wall."""
         content = without_frame(self.source)
-        inner = content and _Detector(content, is_shrunk=self._is_shrunk).best_map()
-        if inner is not None and inner.is_maze:
+        inner = content and _Detector(content, is_shrunk=self._is_shrunk).main_map()
+        if inner is not None and (inner.is_closed or inner.is_framed):
             return inner
         framed = self.best_map()
         if inner is not None and (
@@ -280,14 +284,22 @@ class _Detector:
         )
 
     def _has_enough_lines(self, candidate: Candidate) -> bool:
-        """One bar in a frame does not tell how many cells lie around it."""
-        if candidate.is_maze and not candidate.unclear_cells:
-            return True  # its corridors are one cell wide, which tells the pitch
-        shape = candidate.window.shape
-        across, down = drawn_sides(self.source.edges, candidate.lattice, shape)
-        drawn = across.any(axis=1).sum(), down.any(axis=0).sum()
+        """One bar in a frame does not tell how many cells lie around it.
+
+        Any bars fit a lattice that is fine enough one way, so oblong cells need most of their lines.
+        """
+        shape = np.array(candidate.window.shape)
+        across, down = self._drawn_sides(candidate)
+        drawn = np.array([across.any(axis=1).sum(), down.any(axis=0).sum()])
+        has_most = bool((drawn > np.maximum(shape / 2, 2)).all())
+        if candidate.is_clear_maze and has_most:
+            return True
         # The outer two may be the picture's own edges.
-        return all(a >= min(FEWEST_LINES_DRAWN, b - 1) for a, b in zip(drawn, shape, strict=True))
+        has_many = bool((drawn >= np.clip(shape - 1, FEWEST_CELLS, FEWEST_LINES_DRAWN)).all())
+        return has_many and (has_most or candidate.lattice.aspect < OBLONG)
+
+    def _drawn_sides(self, candidate: Candidate) -> Borders:
+        return drawn_sides(self.source.edges, candidate.lattice, candidate.window.shape)
 
     def _covers(self, candidate: Candidate, box: Window, share: float = COVERED_SHARE) -> bool:
         weight_in = self.source.strong.weight_in

@@ -1,7 +1,6 @@
 """Where a route begins and ends in a picture: at dots and arrows, at letters, or at the gates."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from tilewright.io.drawn.pipeline import DrawnMap
 from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.color_names import GOAL, START, ColorNames
 from tilewright.io.pictures.detection import WORKING_SIDE
-from tilewright.io.pictures.marks import Mark, find_marks
+from tilewright.io.pictures.marks import Mark, find_marks, without_patterns
 from tilewright.io.pictures.outer_wall import gates_of
 
 USUAL_ROLES = {"green": START, "red": GOAL}
@@ -57,7 +56,7 @@ def ends_among_pixels(image: Image.Image, names: ColorNames, *, is_soft: bool) -
     longest = max(1, LONGEST_SHARE * max(shrunk.size))
     marks = find_marks(shrunk, box, gap=2 if is_soft else 1, longest=longest)
     placed = []
-    for mark in _without_patterns(marks):
+    for mark in without_patterns(marks):
         # In a sharp picture, a color that the legend names means that on each of its pixels.
         is_named = not is_soft and mark.color in names.codes
         if len(mark.ys) <= max(1, LARGEST_SHARE * box.area) and not is_named:
@@ -91,7 +90,7 @@ def ends_on_lattice(image: Image.Image, candidate: Candidate, names: ColorNames)
     }
     placed = [
         (mark, cell)
-        for mark in _without_patterns([mark for mark in marks if cells.get(id(mark))])
+        for mark in without_patterns([mark for mark in marks if cells.get(id(mark))])
         if (cell := cells[id(mark)]) and min(mark.box.shape) >= NARROWEST * narrow
     ]
     if ends := _with_roles(placed, names, candidate.box):
@@ -133,12 +132,6 @@ def _openings(candidate: Candidate) -> Flags:
     for side, is_gap in zip(rim_sides(is_open), gaps, strict=True):
         side |= is_gap
     return is_open
-
-
-def _without_patterns(marks: Sequence[Mark]) -> list[Mark]:
-    """More than two of a hue are coins, pellets or ground."""
-    counts = Counter(mark.hue for mark in marks)
-    return [mark for mark in marks if counts[mark.hue] <= 2]
 
 
 def _with_roles(placed: Sequence[tuple[Mark, Cell]], names: ColorNames, box: Window) -> list[End]:

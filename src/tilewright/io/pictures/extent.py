@@ -5,8 +5,10 @@ import numpy as np
 from tilewright.grid import Flags, Window
 from tilewright.io.drawn.fences import MAX_WALLED_SHARE
 from tilewright.io.drawn.geometry import (
+    CONNECTED_SHARE,
     FOUR_WAY,
     RIM_SHARE,
+    SMALLEST_MAZE,
     Endpoints,
     WallGuess,
     bounding_box,
@@ -63,7 +65,8 @@ def map_within(source: EdgedImage, lattice: Lattice, box: Window) -> Candidate |
 def _with_known_colors(candidate: Candidate) -> Candidate:
     """With the wall and the floor of a map of blocks, where its layout tells."""
     mazes = (_with_wall(candidate, wall) for wall in _darkest_first(candidate))
-    return next((each for each in mazes if each.wall is not None), None) or _as_field(candidate)
+    maze = next((each for each in mazes if each.wall is not None), None)
+    return _as_dark_rooms(candidate) or maze or _as_field(candidate)
 
 
 def _map_of_lines(candidate: Candidate, lines: Borders) -> Candidate | None:
@@ -109,9 +112,17 @@ def _map_of_blocks(candidate: Candidate, core: Window, *, fills_picture: bool) -
     is_end = ~np.isin(indices, candidate.main_colors) & ~is_drawn_in
     walls = {wall: (indices == wall) & ~is_clutter for wall in _darkest_first(candidate.cut(core))}
 
+    if (rooms := _as_dark_rooms(candidate.cut(core))) is not None:
+        assert rooms.wall is not None
+        rock = bounding_box(walls[rooms.wall][core.slices]) or rooms.window
+        window = _with_rim(walls[rooms.wall], rock.moved(core.top, core.left))
+        return candidate.cut(window)._replace(wall=rooms.wall, floor=rooms.floor)
+
     def holds_all(window: Window, is_there: Flags) -> bool:
         return bool(is_there[whole.slices].sum() <= is_there[window.slices].sum())
 
+    darkest = next(iter(walls), None)
+    has_dark_floor = darkest is not None and _as_field(candidate.cut(core)).floor == darkest
     rings = [(wall, find_ring(is_wall[whole.slices])) for wall, is_wall in walls.items()]
     tried = [(wall, ring.moved(whole.top, whole.left)) for wall, ring in rings if ring]
     tried += [(wall, _with_rim(is_wall, core)) for wall, is_wall in walls.items()]
@@ -126,15 +137,13 @@ def _map_of_blocks(candidate: Candidate, core: Window, *, fills_picture: bool) -
         if (maze := _with_wall(candidate.cut(window), wall)).wall is not None:
             return maze
     # A ring of the lighter color around no maze is more likely a corridor.
-    darkest = next(iter(walls), None)
     for wall, window in closed:
-        if wall == darkest and holds_all(window, walls[wall] & ~is_drawn_in):
+        if wall == darkest and not has_dark_floor and holds_all(window, walls[wall] & ~is_drawn_in):
             return candidate.cut(window)._replace(is_closed=True)
     if candidate.is_framed or _has_margin(candidate, core):
         whole = core
     elif whole == core and darkest is not None and _is_dark(candidate, darkest):
-        field = _as_field(candidate.cut(core))
-        whole = core if field.floor == darkest else _with_rim(walls[darkest], core)
+        whole = core if has_dark_floor else _with_rim(walls[darkest], core)
     return _as_field(candidate.cut(whole))
 
 
@@ -146,17 +155,48 @@ def _has_margin(candidate: Candidate, core: Window) -> bool:
     return bool(Router(indices[core.slices] != main[0], FOUR_WAY).regions().max() >= MANY_OBSTACLES)
 
 
+def _end_cells(candidate: Candidate) -> Flags | None:
+    """Those of a map of blocks in two colors, if it has two."""
+    main = candidate.main_colors
+    if candidate.lines.walls or len(main) != 2:
+        return None
+    is_colored = ~np.isin(candidate.palette.indices, main)
+    kinds = is_colored, is_colored | candidate.is_inked
+    return next((is_end for is_end in kinds if is_end.sum() == 2), None)
+
+
+def _as_dark_rooms(candidate: Candidate) -> Candidate | None:
+    """Dark is the floor if it is one web of rooms that holds both ends, and is no outer wall."""
+    if (is_end := _end_cells(candidate)) is None:
+        return None
+    floor, wall = _darkest_first(candidate)
+    is_dark_cell, is_rock = (candidate.palette.indices == index for index in (floor, wall))
+    regions = Router(is_dark_cell | is_end, FOUR_WAY).regions()
+    first, second = regions[is_end]
+    is_room = is_dark_cell & (regions == first)
+    web = bounding_box(is_room)
+    if first != second or web is None or is_ringed(is_room[web.slices]) or not is_thick(is_room):
+        return None
+    # A room gives an end two neighbors or more, as does a corridor that leads on.
+    around = np.pad(is_room, 1).astype(np.uint8)
+    neighbors = around[:-2, 1:-1] + around[2:, 1:-1] + around[1:-1, :-2] + around[1:-1, 2:]
+    is_held = (neighbors[is_end] >= 2).all() and not is_rock[is_end].any()
+    is_main = is_room.sum() >= CONNECTED_SHARE * is_dark_cell[web.slices].sum()
+    # Dark walls around light rooms are such a web too, but they shut the ends off from the margin.
+    light = Router(np.pad(~is_room, 1, constant_values=True), FOUR_WAY).regions()
+    is_shut_in = (light[1:-1, 1:-1][is_end] != light[0, 0]) & (neighbors[is_end] < 4)
+    is_rooms = is_held and is_main and not is_shut_in.all()
+    return candidate._replace(wall=wall, floor=floor) if is_rooms else None
+
+
 def _as_field(candidate: Candidate) -> Candidate:
     """Of two colors, one is the floor if it holds the ends and the other lies scattered over it."""
-    indices, main = candidate.palette.indices, candidate.main_colors
-    ends = np.argwhere(~np.isin(indices, main) | candidate.is_inked)
-    if candidate.lines.walls or len(main) != 2 or len(ends) != 2:
+    if (is_end := _end_cells(candidate)) is None:
         return candidate
-    floor, wall = main
-    is_walked = indices != wall
-    is_walked[tuple(ends.T)] = True
+    floor, wall = candidate.main_colors
+    is_walked = (candidate.palette.indices != wall) | is_end
     regions = Router(is_walked, FOUR_WAY).regions()
-    sizes = np.bincount(regions.ravel())[regions[tuple(ends.T)]]
+    sizes = np.bincount(regions.ravel())[regions[is_end]]
     obstacles = np.bincount(Router(~is_walked, FOUR_WAY).regions().ravel(), minlength=2)[1:]
     holds_ends = sizes.max() >= OPEN_SHARE * is_walked.sum() and sizes.min() > 1
     is_scattered = obstacles.max() <= SCATTERED_SHARE * obstacles.sum()
@@ -198,5 +238,6 @@ def _with_wall(candidate: Candidate, wall: int) -> Candidate:
     colors = candidate.palette.colors
     # Light rooms in dark rock, with a light margin, have that shape too.
     has_rooms = floor is not None and sum(colors[wall]) > sum(colors[floor]) and is_thick(is_wall)
-    is_maze = floor is not None and not has_rooms and guess.is_walled_maze()
+    # A margin shows where a picture's maze ends, so even a small one with gates is no field.
+    is_maze = floor is not None and not has_rooms and guess.is_walled_maze(SMALLEST_MAZE)
     return candidate._replace(is_closed=True, wall=wall, floor=floor) if is_maze else candidate

@@ -1,6 +1,8 @@
 """Colored dots and arrows, which mark where a route begins and ends."""
 
 import math
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -93,8 +95,19 @@ def find_marks(image: Image.Image, box: Window, *, gap: int, longest: float) -> 
         if peak >= LEAST_CHROMA and len(own) <= MAX_BLOBS * longest**2:
             ys, xs = np.divmod(places[own], chroma.shape[1])
             marks += _blobs(hue, pixels[own], ys + box.top, xs + box.left, gap, longest)
-    marks = [mark for mark in marks if not any(_is_fringe(mark, other) for other in marks)]
+    palest = PALE_SHARE * max((np.ptp(mark.color) for mark in marks), default=0)
+    marks = [mark for mark in marks if np.ptp(mark.color) >= palest]
+    marks = [a for a in marks if not any(a.hue == b.hue and _is_fringe(a, b) for b in marks)]
+    # A mark beside a larger obstacle of another hue is no fringe of that.
+    few = without_patterns(marks)
+    marks = [mark for mark in marks if not any(_is_fringe(mark, other) for other in few)]
     return sorted(marks, key=lambda mark: mark.middle)
+
+
+def without_patterns(marks: Sequence[Mark]) -> list[Mark]:
+    """More than two of a hue are coins, pellets or ground."""
+    counts = Counter(mark.hue for mark in marks)
+    return [mark for mark in marks if counts[mark.hue] <= 2]
 
 
 def _hues_of(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -133,8 +146,6 @@ def _blobs(
 
 def _is_fringe(mark: Mark, other: Mark) -> bool:
     """A color between two hues falls into both, and JPEG leaves specks around it."""
-    if np.ptp(mark.color) < PALE_SHARE * np.ptp(other.color):
-        return True
     if len(mark.ys) >= len(other.ys):
         return False
     is_much_smaller = 2 * len(mark.ys) < len(other.ys)

@@ -18,6 +18,7 @@ from tilewright.io.drawn.geometry import (
     blocks_of,
     bounding_box,
     is_ringed,
+    is_thick,
     runs_of,
 )
 from tilewright.io.drawn.sheet import Borders
@@ -223,6 +224,9 @@ def _is_winding(walls: Flags) -> bool:
 
 def _largest_block(is_wall: Flags) -> Window | None:
     """With any parts that a straight corridor from gate to gate cuts off."""
+    outline = bounding_box(is_wall)
+    if outline and is_ringed(is_wall[outline.slices]) and not is_thick(is_wall):
+        return outline
     blocks = blocks_of(is_wall)
     largest = max(blocks, key=lambda block: block.area, default=None)
     for block in blocks:
