@@ -16,12 +16,7 @@ from tilewright.io.attachments import attach
 from tilewright.io.format import ReadOptions
 from tilewright.io.images import open_image
 from tilewright.scene.palette import WHITE
-from tilewright.scene.source_art import (
-    ArtSource,
-    Placement,
-    Scan,
-    SourceArt,
-)
+from tilewright.scene.source_art import ArtSource, Placement, Scan, SourceArt
 
 FORMAT = "picture"
 # A route would blot out a picture with such a side and such cells, in pixels. It is enlarged until

@@ -9,16 +9,11 @@ from PIL import Image
 
 from tilewright.errors import InputError, Option, count_of, listing
 from tilewright.grid import Flags, a1_name
-from tilewright.io.drawn.sheet import (
-    is_dark,
-)
+from tilewright.io.drawn.sheet import is_dark
 from tilewright.io.format import ReadOptions
 from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.color_names import ColorNames, symbol_of
-from tilewright.io.pictures.colors import (
-    Palette,
-    as_meant,
-)
+from tilewright.io.pictures.colors import Palette, as_meant
 from tilewright.io.pictures.detection import find_map
 from tilewright.io.pictures.ends import End, ends_on_lattice
 from tilewright.io.pictures.marks import hue_of

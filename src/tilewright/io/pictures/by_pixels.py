@@ -9,10 +9,7 @@ from tilewright.errors import InputError, Message, Option
 from tilewright.grid import Window
 from tilewright.io.drawn.geometry import FOUR_WAY, rim_sides
 from tilewright.io.drawn.pipeline import DrawnMap
-from tilewright.io.drawn.sheet import (
-    is_dark,
-    range_option,
-)
+from tilewright.io.drawn.sheet import is_dark, range_option
 from tilewright.io.format import ReadOptions
 from tilewright.io.pictures.color_names import ColorNames, symbol_of
 from tilewright.io.pictures.colors import (

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
 from PIL import Image
 
 from tilewright.errors import InputError, Option
@@ -12,10 +11,19 @@ from tilewright.grid import Window
 from tilewright.io.drawn.sheet import Borders
 from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.edges import EdgedImage, group_boxes, straightened
+from tilewright.io.pictures.evidence import (
+    BOUNDED_COVERED_SHARE,
+    covers,
+    gain_of,
+    is_whole_map,
+    score_of,
+    shows_its_pitch,
+    sides_of,
+    with_outer_lines,
+)
 from tilewright.io.pictures.extent import map_around, map_within
-from tilewright.io.pictures.lattice import FEWEST_CELLS, Axis, Lattice, fit_lattices
+from tilewright.io.pictures.lattice import Axis, Lattice, fit_lattices
 from tilewright.io.pictures.page_frame import without_frame
-from tilewright.io.pictures.strokes import drawn_sides
 from tilewright.scene.source_art import Placement
 
 Shape = tuple[int, int]
@@ -30,38 +38,14 @@ SMALLEST_READ = 3
 SMALLEST_SURE = 6
 # A box with less than this share of the picture's edges is not looked into.
 LEAST_SHARE = 0.02
-# A map must have this share of the strong edges around it, or it may be a part of something askew.
-COVERED_SHARE = 0.85
-# One that has an outer wall, a frame or a grid shows where it ends, and needs less.
-BOUNDED_COVERED_SHARE = 0.5
-# Unless it is a walled maze, it must also have this share of those of the whole picture.
-MAIN_SHARE = 0.25
-# A map goes on if this share of its own walls lies within so many cells beyond it.
-BEYOND_SHARE, CELLS_BEYOND = 0.12, 6
-# Only the middle of one block's side counts as a long edge, which is this share of it.
-LONG_SIDE_SHARE = 0.25
-# A map of this many cells is no chance likeness.
-FEW_CELLS = 64
-# One of this many that are all clear needs no other lattice tried.
+# A map of this many cells that are all clear needs no other lattice tried.
 ENOUGH_CELLS = 100
 # Nor does any of this many, as each finer one takes longer.
 MANY_CELLS = 2500
-# Edges on fewer lines than this fit many lattices, unless those are nearly all the lines there are.
-FEWEST_LINES_DRAWN = 6
-# Cells are oblong from this ratio of their sides.
-OBLONG = 1.25
-# Of `Axis.fit`. Blocks need less, as their colors are checked too, and they may hold letters.
-LEAST_FIT_OF_LINES, LEAST_FIT_OF_BLOCKS = 0.75, 0.5
 # Dots and arrows leave at least this share of the edges uncolored.
 MARKLESS_SHARE = 0.85
 # Unclear cells are put down to an arrow only on a lattice of this coherence.
 SURE_COHERENCE = 0.85
-# A score grows with this power of the pitch, as finer lattices fit more edges by chance.
-PITCH_POWER = 0.25
-# A walled maze beats a wider reading that takes in its caption too.
-MAZE_BONUS = 2
-# And a framed field beats one that takes in labels or a toolbar.
-FRAME_BONUS = 1.5
 # A score must be this many times the best so far to replace it.
 BETTER = 1.02
 # But a maze yields to a smaller one that is as good: a caption may have passed for its outer wall.
@@ -136,11 +120,7 @@ class _Detector:
         if inner is not None and (inner.is_closed or inner.is_framed):
             return inner
         framed = self.best_map()
-        if inner is not None and (
-            framed is None or framed.lattice.area > WIDER * inner.lattice.area
-        ):
-            return inner
-        return framed
+        return framed if framed and (not inner or framed.lattice.is_like(inner.lattice)) else inner
 
     def best_map(self) -> Candidate | None:
         """The one that accounts for most edges."""
@@ -149,13 +129,13 @@ class _Detector:
         for box in self._boxes:
             lattices = self._lattices_in(box)
             is_settled = best and best.is_closed and best.window.area > ENOUGH_CELLS
-            if best and is_settled and _with_outer_lines(best).covers(box):
+            if best and is_settled and with_outer_lines(best).covers(box):
                 # Without the clutter around it, a wider pitch may show.
                 lattices = [each for each in lattices if each.area > WIDER * best.lattice.area]
             for candidate, score in self._maps_in(box, lattices):
                 is_smaller = best and best.is_maze and candidate.window.area < best.window.area
                 is_better = score > most * (AS_GOOD if is_smaller else BETTER)
-                if is_better and self._stands_alone(candidate, box):
+                if is_better and self._is_acceptable(candidate, box):
                     best, most = candidate, score
         return best
 
@@ -170,11 +150,13 @@ class _Detector:
                 if lattice.cells_in(box).shape == shape and self._can_read(lattice):
                     found = map_within(self.source, lattice, box)
                     if found and found.is_map:
-                        maps.append((found, self._score(found)))
+                        maps.append((found, score_of(self.source, found)))
         # Blur can leave edges anywhere, so cells that are all clear need not fit them.
         maps = [(found, score) for found, score in maps if score or not found.unclear_cells]
         kept = [
-            each for each in maps if self._covers(each[0], self.source.box, BOUNDED_COVERED_SHARE)
+            each
+            for each in maps
+            if covers(self.source, each[0], self.source.box, BOUNDED_COVERED_SHARE)
         ]
         return (
             min(kept, key=lambda each: (len(each[0].unclear_cells), -each[1]))[0] if kept else None
@@ -197,23 +179,20 @@ class _Detector:
         doubtful: tuple[Candidate, float] | None = None
         for lattice in filter(self._can_read, lattices):
             candidate = map_around(self.source, lattice, box)
-            if candidate is None or not candidate.is_map or not (score := self._score(candidate)):
+            score = score_of(self.source, candidate) if candidate and candidate.is_map else 0
+            if candidate is None or not score:
                 continue
             if (coarser := self._coarsened(candidate, box)) is not None:
-                score *= (coarser.lattice.area / candidate.lattice.area) ** (PITCH_POWER / 2)
-                score *= _bonus(coarser) / _bonus(candidate)
+                score *= gain_of(coarser, candidate)
                 candidate = coarser
-            covers_box, is_clean = self._covers(candidate, box), not candidate.unclear_cells
+            covers_box, is_clean = covers(self.source, candidate, box), not candidate.unclear_cells
             if not is_clean and min(axis.coherence for axis in lattice) < SURE_COHERENCE:
                 continue
             if covers_box and not is_clean:
                 doubtful = doubtful or (candidate, score)
             else:
                 yield candidate, score
-                has_no_more_ink = (
-                    doubtful and candidate.is_inked.sum() <= doubtful[0].is_inked.sum()
-                )
-                if covers_box and has_no_more_ink:
+                if doubtful and covers_box and _clears_up(candidate, doubtful[0]):
                     doubtful = None
             is_sure = is_clean and (covers_box or candidate.is_closed)
             if candidate.window.area > (ENOUGH_CELLS if is_sure else MANY_CELLS):
@@ -222,103 +201,36 @@ class _Detector:
             yield doubtful
 
     def _coarsened(self, candidate: Candidate, box: Window) -> Candidate | None:
-        sides = drawn_sides(self.source.edges, candidate.lattice, candidate.window.shape)
+        sides = sides_of(self.source.edges, candidate)
         lattice = candidate.coarser_lattice(candidate.lines.walls or sides)
         coarser = lattice and map_around(self.source, lattice, box)
         if not coarser or not coarser.is_map or coarser.is_split.any():
             return None
+        if not candidate.lines.has_grid:
+            return coarser
         # A grid at the finer pitch is the user's word on it.
-        is_ruled = candidate.lines.has_grid and self._drawn_length(
-            candidate
-        ) > RULED * self._drawn_length(coarser)
-        return None if is_ruled else coarser
+        kept = _length_of(sides_of(self.source.edges, coarser), coarser.lattice)
+        return None if _length_of(sides, candidate.lattice) > RULED * kept else coarser
 
-    def _drawn_length(self, candidate: Candidate) -> float:
-        """Of all its sides that have an edge, in pixels."""
-        rows, cols = candidate.lattice
-        across, down = drawn_sides(self.source.edges, candidate.lattice, candidate.window.shape)
-        return float(across.sum() * cols.pitch + down.sum() * rows.pitch)
-
-    def _score(self, candidate: Candidate) -> float:
-        """The weight of the edges that lie on its lines, less the others. 0 if they fit badly."""
-        edges = self.source.edges.within(_with_outer_lines(candidate)).without_marks()
-        total = 0.0
-        for each, axis in zip(edges, candidate.lattice, strict=True):
-            fit = axis.fit(each, has_lines=candidate.lines.has_grid or bool(candidate.lines.walls))
-            if fit < (LEAST_FIT_OF_LINES if candidate.lines.walls else LEAST_FIT_OF_BLOCKS):
-                return 0
-            total += fit * axis.coherence**2 * each.weight.sum() * axis.pitch**PITCH_POWER
-        return total * _bonus(candidate)
-
-    def _stands_alone(self, candidate: Candidate, box: Window) -> bool:
-        """Whether it is more than a part of something larger that fits the lattice by chance."""
+    def _is_acceptable(self, candidate: Candidate, box: Window) -> bool:
         if _smaller_pitch(candidate.lattice) < SMALLEST_READ and candidate.unclear_cells:
             return False  # nearly any picture fits so fine a lattice nearly everywhere
-        if not self._has_enough_lines(candidate):
-            return False
-        is_large = candidate.window.area >= FEW_CELLS
-        if candidate.is_maze and is_large:
-            return True
-        is_bounded = candidate.is_framed or candidate.lines.has_grid
-        if not (candidate.is_closed or (is_bounded and is_large)):
-            return self._covers(candidate, self.source.box)
-        if self._goes_on(candidate) or not self._covers(candidate, self.source.box, MAIN_SHARE):
-            return False
-        around = box if is_large else self.source.box
-        return self._covers(candidate, around, BOUNDED_COVERED_SHARE)
-
-    def _goes_on(self, candidate: Candidate) -> bool:
-        """Whether there are walls just beyond it, where its grid has merely faded.
-
-        Those have edges both ways, and a toolbar has long ones only one way.
-        """
-        wider, inner = candidate.window.grown(CELLS_BEYOND), np.s_[CELLS_BEYOND:-CELLS_BEYOND]
-        lattice = candidate.lattice.moved(wider.top, wider.left)
-        own = drawn_sides(self.source.strong, candidate.lattice, candidate.window.shape)
-        around = drawn_sides(self.source.strong.long(), lattice, wider.shape, LONG_SIDE_SHARE)
-        for each in around:
-            each[inner, inner] = 0
-        return any(
-            all(b[band].sum() > BEYOND_SHARE * a.sum() for a, b in zip(own, around, strict=True))
-            for band in (np.s_[inner, :], np.s_[:, inner])
-        )
-
-    def _has_enough_lines(self, candidate: Candidate) -> bool:
-        """One bar in a frame does not tell how many cells lie around it.
-
-        Any bars fit a lattice that is fine enough one way, so oblong cells need most of their lines.
-        """
-        shape = np.array(candidate.window.shape)
-        across, down = self._drawn_sides(candidate)
-        drawn = np.array([across.any(axis=1).sum(), down.any(axis=0).sum()])
-        has_most = bool((drawn > np.maximum(shape / 2, 2)).all())
-        if candidate.is_clear_maze and has_most:
-            return True
-        # The outer two may be the picture's own edges.
-        has_many = bool((drawn >= np.clip(shape - 1, FEWEST_CELLS, FEWEST_LINES_DRAWN)).all())
-        return has_many and (has_most or candidate.lattice.aspect < OBLONG)
-
-    def _drawn_sides(self, candidate: Candidate) -> Borders:
-        return drawn_sides(self.source.edges, candidate.lattice, candidate.window.shape)
-
-    def _covers(self, candidate: Candidate, box: Window, share: float = COVERED_SHARE) -> bool:
-        weight_in = self.source.strong.weight_in
-        return weight_in(_with_outer_lines(candidate)) >= share * weight_in(box)
+        return shows_its_pitch(self.source, candidate) and is_whole_map(self.source, candidate, box)
 
 
-def _bonus(candidate: Candidate) -> float:
-    if candidate.is_maze:
-        return MAZE_BONUS
-    return FRAME_BONUS if candidate.is_framed else 1
+def _clears_up(finer: Candidate, doubtful: Candidate) -> bool:
+    """A finer lattice may also just hide a wall in its cells, or lose a maze's outer wall."""
+    has_no_more_ink = finer.is_inked.sum() <= doubtful.is_inked.sum()
+    return bool(has_no_more_ink and (finer.is_maze or not doubtful.is_maze))
+
+
+def _length_of(sides: Borders, lattice: Lattice) -> float:
+    """In pixels."""
+    return float(sides.across.sum() * lattice.cols.pitch + sides.down.sum() * lattice.rows.pitch)
 
 
 def _smaller_pitch(lattice: Lattice) -> float:
     return min(axis.pitch for axis in lattice)
-
-
-def _with_outer_lines(candidate: Candidate) -> Window:
-    """Its pixels, with the outer halves of its outer lines."""
-    return candidate.box.grown(math.ceil(max(axis.pitch for axis in candidate.lattice) / 3))
 
 
 def _not_found(stated: Shape | None, found: Shape | None) -> InputError:

@@ -123,8 +123,13 @@ def _map_of_blocks(candidate: Candidate, core: Window, *, fills_picture: bool) -
 
     darkest = next(iter(walls), None)
     has_dark_floor = darkest is not None and _as_field(candidate.cut(core)).floor == darkest
-    rings = [(wall, find_ring(is_wall[whole.slices])) for wall, is_wall in walls.items()]
-    tried = [(wall, ring.moved(whole.top, whole.left)) for wall, ring in rings if ring]
+    # A straight corridor from gate to gate cuts off a part that seems to lie beyond the frame.
+    tried = [
+        (wall, ring.moved(part.top, part.left))
+        for part in dict.fromkeys([whole, candidate.window if candidate.is_framed else whole])
+        for wall, is_wall in walls.items()
+        if (ring := find_ring(is_wall[part.slices]))
+    ]
     tried += [(wall, _with_rim(is_wall, core)) for wall, is_wall in walls.items()]
     # Ends that lie far outside a ring make it a building in a field.
     closed = [
@@ -222,8 +227,9 @@ def _is_closed(is_wall: Flags, widest_gate: int = WIDEST_OPENING) -> bool:
 def _with_rim(is_wall: Flags, window: Window) -> Window:
     """With a row of wall more at each side that has one beyond it, and is not wall itself."""
     edges, wider = list(window), window.grown(1).within(Window(0, 0, *is_wall.shape))
-    sides = zip(rim_sides(is_wall[window.slices]), rim_sides(is_wall[wider.slices]), strict=True)
-    for edge, (own, beyond) in zip((0, 2, 1, 3), sides, strict=True):
+    (rows, cols), (more_rows, more_cols) = window.slices, wider.slices
+    strips = *rim_sides(is_wall[more_rows, cols])[:2], *rim_sides(is_wall[rows, more_cols])[2:]
+    for edge, own, beyond in zip((0, 2, 1, 3), rim_sides(is_wall[rows, cols]), strips, strict=True):
         if beyond.all() and own.mean() <= RIM_SHARE:
             edges[edge] = wider[edge]
     return Window(*edges)

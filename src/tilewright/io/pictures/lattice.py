@@ -70,6 +70,10 @@ class Axis(NamedTuple):
     def place(self, line: float | NDArray[Any]) -> NDArray[np.float64]:
         return np.asarray(self.first + line * self.pitch)
 
+    def distance_to(self, pixels: float | NDArray[Any]) -> NDArray[np.float64]:
+        """From the nearest line, as a share of the pitch."""
+        return np.asarray(np.abs(((pixels - self.first) / self.pitch + 0.5) % 1 - 0.5))
+
     def lines_between(self, low: float, high: float) -> tuple[int, int]:
         """The numbers of the first line and the last."""
         slack = SLACK + self.thickness / 2
@@ -78,9 +82,8 @@ class Axis(NamedTuple):
 
     def fit(self, edges: Edges, *, has_lines: bool) -> float:
         """From 1 if all edges lie along the lines, to -1 if none lies near one."""
-        misses = np.abs(((edges.at - self.first) / self.pitch + 0.5) % 1 - 0.5)
         thickness = self.thickness if has_lines or self.is_halved else 0
-        misses = np.maximum(misses - thickness / 2 - 0.5 / self.pitch, 0)
+        misses = np.maximum(self.distance_to(edges.at) - thickness / 2 - 0.5 / self.pitch, 0)
         return float(edges.weight @ np.maximum(1 - misses / NEAR, -1) / (edges.weight.sum() or 1))
 
     def unhalved(self) -> "Axis":
@@ -123,7 +126,7 @@ class Lattice(NamedTuple):
         return all(
             abs(ours.pitch / theirs.pitch - 1) < SAME_PITCH
             and (ours.is_halved == theirs.is_halved or ours.thickness < THINNEST_CORRIDOR)
-            and abs(((ours.first - theirs.first) / ours.pitch + 0.5) % 1 - 0.5) < SLACK / 2
+            and ours.distance_to(theirs.first) < SLACK / 2
             for ours, theirs in zip(self, other, strict=True)
         )
 

@@ -8,21 +8,10 @@ import numpy as np
 
 from tilewright.grid import Cell
 from tilewright.io.drawn.pipeline import DrawnMap, read_map
-from tilewright.io.drawn.sheet import (
-    Borders,
-    Entry,
-    Sheet,
-    SheetSource,
-    is_dark,
-    read_range,
-)
+from tilewright.io.drawn.sheet import Borders, Entry, Sheet, SheetSource, is_dark, read_range
 from tilewright.io.format import ReadOptions
 from tilewright.io.pictures.color_names import ColorNames, symbol_of
-from tilewright.io.pictures.colors import (
-    UNEXPLORED,
-    Palette,
-    is_white,
-)
+from tilewright.io.pictures.colors import UNEXPLORED, Palette, is_white
 from tilewright.io.pictures.ends import End
 from tilewright.scene.palette import Color, code_of
 from tilewright.scene.source_art import Placement

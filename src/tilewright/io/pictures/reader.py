@@ -1,9 +1,7 @@
 """A picture as a map, by its pixels or by the cells that are found in it."""
 
 from tilewright.errors import Message
-from tilewright.io.drawn.sheet import (
-    range_option,
-)
+from tilewright.io.drawn.sheet import range_option
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.pictures.attachment import attach_picture, flat_image
 from tilewright.io.pictures.by_lattice import cells_on_lattice

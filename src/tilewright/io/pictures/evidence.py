@@ -1,0 +1,129 @@
+"""How well a picture's edges bear out a candidate: its score, and whether it is the whole map."""
+
+import math
+
+import numpy as np
+
+from tilewright.grid import Window
+from tilewright.io.drawn.sheet import Borders
+from tilewright.io.pictures.candidate import Candidate
+from tilewright.io.pictures.edges import EdgedImage, EdgeMap
+from tilewright.io.pictures.lattice import FEWEST_CELLS
+from tilewright.io.pictures.strokes import drawn_sides
+
+# Of `Axis.fit`. Blocks need less, as their colors are checked too, and they may hold letters.
+LEAST_FIT_OF_LINES, LEAST_FIT_OF_BLOCKS = 0.75, 0.5
+# A score grows with this power of the pitch, as finer lattices fit more edges by chance.
+PITCH_POWER = 0.25
+# A walled maze beats a wider reading that takes in its caption too.
+MAZE_BONUS = 2
+# And a framed field beats one that takes in labels or a toolbar.
+FRAME_BONUS = 1.5
+# A map must have this share of the strong edges around it, or it may be a part of something askew.
+COVERED_SHARE = 0.85
+# One that has an outer wall, a frame or a grid shows where it ends, and needs less.
+BOUNDED_COVERED_SHARE = 0.5
+# Unless it is a walled maze, it must also have this share of those of the whole picture.
+MAIN_SHARE = 0.25
+# A map of this many cells is no chance likeness.
+FEW_CELLS = 64
+# A map goes on if this share of its own walls lies within so many cells beyond it.
+BEYOND_SHARE, CELLS_BEYOND = 0.12, 6
+# Only the middle of one block's side counts as a long edge, which is this share of it.
+LONG_SIDE_SHARE = 0.25
+# Edges on fewer lines than this fit many lattices, unless those are nearly all the lines there are.
+FEWEST_LINES_DRAWN = 6
+# A walled maze shows its pitch once it uses more than this share of its lines.
+MAZE_LINES_SHARE = 0.5
+# Cells are oblong from this ratio of their sides, and then that share of the lines must be used.
+OBLONG, OBLONG_LINES_SHARE = 1.25, 0.7
+
+
+def score_of(source: EdgedImage, candidate: Candidate) -> float:
+    """The weight of the edges that lie on its lines, less the others. 0 if they fit badly."""
+    edges = source.edges.within(with_outer_lines(candidate)).without_marks()
+    total = 0.0
+    for each, axis in zip(edges, candidate.lattice, strict=True):
+        fit = axis.fit(each, has_lines=candidate.lines.has_grid or bool(candidate.lines.walls))
+        if fit < (LEAST_FIT_OF_LINES if candidate.lines.walls else LEAST_FIT_OF_BLOCKS):
+            return 0
+        total += fit * axis.coherence**2 * each.weight.sum() * axis.pitch**PITCH_POWER
+    return total * _bonus(candidate)
+
+
+def gain_of(coarser: Candidate, finer: Candidate) -> float:
+    """The factor by which a score grows when the same edges are read on a coarser lattice."""
+    wider = math.pow(coarser.lattice.area / finer.lattice.area, PITCH_POWER / 2)
+    return wider * _bonus(coarser) / _bonus(finer)
+
+
+def _bonus(candidate: Candidate) -> float:
+    if candidate.is_maze:
+        return MAZE_BONUS
+    return FRAME_BONUS if candidate.is_framed else 1
+
+
+def shows_its_pitch(source: EdgedImage, candidate: Candidate) -> bool:
+    """Whether enough of its lines are drawn. One bar in a frame does not tell the cells around it.
+
+    Any bars at all fit a lattice that is fine enough one way, so oblong cells need more.
+    """
+    shape, lines = np.array(candidate.window.shape), candidate.lines
+    across, down = (not lines.has_grid and lines.walls) or sides_of(source.edges, candidate)
+    drawn = np.array([across.any(axis=1).sum(), down.any(axis=0).sum()])
+    if candidate.is_clear_maze and (drawn > MAZE_LINES_SHARE * shape).all():
+        return bool(drawn.min() >= FEWEST_CELLS)
+    if candidate.lattice.aspect >= OBLONG and (drawn < OBLONG_LINES_SHARE * shape).any():
+        return False
+    # The outer two may be the picture's own edges.
+    return bool((drawn >= np.clip(shape - 1, FEWEST_CELLS, FEWEST_LINES_DRAWN)).all())
+
+
+def is_whole_map(source: EdgedImage, candidate: Candidate, box: Window) -> bool:
+    """Whether it is more than a part of something larger that fits the lattice by chance."""
+    is_large = candidate.window.area >= FEW_CELLS
+    if candidate.is_maze and is_large:
+        return True
+    is_bounded = candidate.is_framed or candidate.lines.has_grid
+    if not (candidate.is_closed or (is_bounded and is_large)):
+        return covers(source, candidate, source.box)
+    return (
+        not _has_walls_beyond(source, candidate)
+        and covers(source, candidate, source.box, MAIN_SHARE)
+        and covers(source, candidate, box if is_large else source.box, BOUNDED_COVERED_SHARE)
+    )
+
+
+def _has_walls_beyond(source: EdgedImage, candidate: Candidate) -> bool:
+    """As it has where its grid has merely faded.
+
+    Walls have edges both ways, and a toolbar has long ones only one way.
+    """
+    wider, inner = candidate.window.grown(CELLS_BEYOND), np.s_[CELLS_BEYOND:-CELLS_BEYOND]
+    lattice = candidate.lattice.moved(wider.top, wider.left)
+    own = sides_of(source.strong, candidate)
+    around = drawn_sides(source.strong.long(), lattice, wider.shape, LONG_SIDE_SHARE)
+    for each in around:
+        each[inner, inner] = 0
+    return any(
+        all(b[band].sum() > BEYOND_SHARE * a.sum() for a, b in zip(own, around, strict=True))
+        for band in (np.s_[inner, :], np.s_[:, inner])
+    )
+
+
+def covers(
+    source: EdgedImage, candidate: Candidate, box: Window, share: float = COVERED_SHARE
+) -> bool:
+    """Whether it has that share of the strong edges that a box has."""
+    weight_in = source.strong.weight_in
+    return weight_in(with_outer_lines(candidate)) >= share * weight_in(box)
+
+
+def sides_of(edges: EdgeMap, candidate: Candidate) -> Borders:
+    """Those of its cells' sides that have an edge."""
+    return drawn_sides(edges, candidate.lattice, candidate.window.shape)
+
+
+def with_outer_lines(candidate: Candidate) -> Window:
+    """Its pixels, with the outer halves of its outer lines."""
+    return candidate.box.grown(math.ceil(max(axis.pitch for axis in candidate.lattice) / 3))
