@@ -199,3 +199,12 @@ def test_a_new_text_file_keeps_the_walls_between_cells(tmp_path, caplog):
     tw.save(board, tmp_path / "b.txt")
     assert (tmp_path / "b.txt").read_text() == text
     assert "leaves out" not in caplog.text
+
+
+@pytest.mark.parametrize("letter", ["X", "Q"])
+def test_a_copy_keeps_the_goal_that_the_trip_named(tmp_path, capsys, letter):
+    maze, copy = tmp_path / "maze.txt", tmp_path / "copy.txt"
+    maze.write_text(f"#######\n#S..#.#\n#.#...#\n#...#{letter}#\n#######\n")
+    assert main(["route", str(maze), "--to", letter, "-o", str(copy)]) == 0
+    assert f"the name {letter}, as that end is written G" in capsys.readouterr().err
+    assert tw.load(copy).markers["G"] == ((3, 5),)

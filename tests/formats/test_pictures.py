@@ -7,6 +7,7 @@ import zipfile
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image, ImageDraw, ImageOps
 
 import tilewright as tw
@@ -228,6 +229,47 @@ def test_cells_of_any_size(load, factor):
     assert np.array_equal(walls_of(load("a.png", saved(image), cells="auto"), False), IS_WALL)
 
 
+@pytest.mark.parametrize("factor", [1, 2, 2.5, 3, 3.3, 4, 5])
+def test_a_tiny_maze_with_few_lines_keeps_its_cells(load, factor):
+    is_wall, _ = shots.maze(0, 3, 3)
+    board = load("a.png", saved(enlarged(is_wall, factor)), cells="auto")
+    assert np.array_equal(walls_of(board, False), is_wall)
+
+
+@pytest.mark.parametrize("marks", [None, "dots", "cells"])
+@pytest.mark.parametrize(
+    ("rooms", "look"),
+    [
+        ((2, 2), {}),
+        ((4, 2), {}),
+        ((2, 5), {"margin": NO_MARGIN}),
+        ((3, 6), {"line": 1, "pitch": (15, 23)}),
+        ((5, 5), {"line": 1, "pitch": (40, 40), "grid": (204, 204, 204)}),
+    ],
+)
+def test_a_small_maze_is_read_on_its_own_lattice_and_no_finer(load, rooms, look, marks):
+    for seed in range(3):
+        pictured = draw(*shots.maze(seed, *rooms), marks=marks, **look)
+        assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+@pytest.mark.parametrize("frame", [8, 12, 24, 41])
+@pytest.mark.parametrize("ink", [(0, 0, 0), (90, 160, 220)])
+@pytest.mark.parametrize("look", [{"pitch": (12, 12)}, {"pitch": (24, 24), "line": 2}])
+def test_a_frame_around_a_maze_is_none_of_its_lines(load, look, ink, frame):
+    look = look | {"margin": (60,) * 4, "scheme": ((255, 255, 255), ink), "frame": frame}
+    for maze in ((IS_WALL, GATES), shots.maze(9, 4, 5)):
+        pictured = draw(*maze, **look)
+        assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+def test_a_straight_corridor_from_gate_to_gate_cuts_nothing_off(load):
+    is_wall = IS_WALL.copy()
+    is_wall[[0, -1]], is_wall[:, -2] = True, False
+    pictured = draw(is_wall, [(row, is_wall.shape[1] - 2) for row, _ in GATES])
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
 def test_corridors_that_are_narrower_than_their_walls(load):
     image = draw(IS_WALL, GATES, pitch=(30, 30), line=21).image
     assert np.array_equal(walls_of(load("a.png", saved(image), cells="auto"), False), IS_WALL)
@@ -296,6 +338,30 @@ def test_a_few_rooms_in_dark_rock_on_a_white_page(load, margin, floor):
     pictured = draw(is_wall, [(4, 5), (15, 12)], **look)
     page = ImageOps.expand(pictured.image, margin, "white")
     assert fault_of(load("a.png", saved(page), cells="auto"), pictured) == ""
+
+
+@pytest.mark.parametrize("marks", ["dots", "cells"])
+@pytest.mark.parametrize("margin", [0, 23])
+def test_the_ends_show_whether_the_rooms_are_dark_or_their_walls_are(load, marks, margin):
+    is_room = np.zeros((20, 28), bool)
+    is_room[3:8, 4:11] = is_room[5, 11:19] = is_room[2:9, 19:24] = is_room[9:17, 20] = True
+    is_room[13:18, 9:21] = True
+    ends, look = [(3, 4), (17, 9)], {"marks": marks, "margin": (margin,) * 4}
+    steps = tw.route(is_room, *ends).steps
+    around = sliding_window_view(np.pad(is_room, 1), (3, 3)).any(axis=(2, 3))
+    dark_rooms = draw(~is_room, ends, scheme=shots.SCHEMES[-1], **look)
+    for pictured in (dark_rooms, draw(around & ~is_room, ends, **look)):
+        board = load("a.png", saved(pictured.image), cells="auto")
+        assert tw.route(board, "start", "goal").steps == steps
+
+
+def test_a_dot_beside_a_large_colored_obstacle_is_an_end(load):
+    look = {"marks": "dots", "margin": NO_MARGIN, "scheme": ((255, 255, 255), (31, 73, 125))}
+    is_wall = np.zeros((14, 22), bool)
+    is_wall[1:4, 3:5] = is_wall[9, 2] = is_wall[6, 7:9] = is_wall[3:5, 12] = True
+    is_wall[11, 10:12] = is_wall[7:10, 15] = is_wall[1, 18] = True
+    pictured = draw(is_wall, FIELD_ENDS, **look)
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
 
 
 def test_a_margin_of_one_cell_is_no_part_of_a_strewn_field(load):
@@ -404,7 +470,12 @@ def not_lattices():
     maze = draw(IS_WALL, GATES, line=3, pitch=(30, 30), margin=(50,) * 4).image
     askew = (50, 0, 0, maze.height, maze.width, maze.height, maze.width - 50, 0)
     blobs = Image.fromarray(noise[:15, :20, 0]).resize((300, 225), Image.Resampling.BICUBIC)
+    bars = Image.new("RGB", (520, 380), "white")
+    for place, height in enumerate([3, 5, 2, 7, 4, 6, 1, 5]):
+        box = 30 + 60 * place, 365 - 50 * height, 77 + 60 * place, 364
+        ImageDraw.Draw(bars).rectangle(box, "black")
     return {
+        "bar chart": bars,
         "blank": Image.new("RGB", (40, 30), "white"),
         "one pixel": Image.new("RGB", (1, 1)),
         "noise": Image.fromarray(noise),
@@ -572,12 +643,3 @@ def test_the_summary_says_where_the_cells_were_found(load, caplog):
     caplog.set_level(logging.INFO, "tilewright")
     load("a.png", saved(draw(IS_WALL, GATES, margin=(33, 70, 12, 25)).image), cells="auto")
     assert "17 rows and 21 columns of 16 pixels from x 33, y 70" in caplog.text
-
-
-@pytest.mark.parametrize("scale", [1, 2, 2.5, 3, 3.3, 4, 5])
-def test_a_tiny_maze_with_few_lines_keeps_its_cells(tmp_path, scale):
-    walls, _ = shots.maze(0, 3, 3)
-    side = round(len(walls) * scale)
-    Image.fromarray(~walls).resize((side, side), Image.Resampling.NEAREST).save(tmp_path / "m.png")
-    board = tw.load(tmp_path / "m.png", cells="auto")
-    assert shots.walls_of(board, False).tolist() == walls.tolist()

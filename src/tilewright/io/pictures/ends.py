@@ -88,9 +88,11 @@ def ends_on_lattice(image: Image.Image, candidate: Candidate, names: ColorNames)
     cells = {
         id(mark): _cell_of(mark, candidate) for mark in (inside if len(inside) >= 2 else marks)
     }
+    # Obstacles of a hue are a pattern also if most of them are too large for an end.
+    near = [mark for mark in marks if cells.get(id(mark)) or _is_inside(mark, candidate)]
     placed = [
         (mark, cell)
-        for mark in without_patterns([mark for mark in marks if cells.get(id(mark))])
+        for mark in without_patterns(near)
         if (cell := cells[id(mark)]) and min(mark.box.shape) >= NARROWEST * narrow
     ]
     if ends := _with_roles(placed, names, candidate.box):

@@ -195,7 +195,10 @@ def _as_dark_rooms(candidate: Candidate) -> Candidate | None:
 
 
 def _as_field(candidate: Candidate) -> Candidate:
-    """Of two colors, one is the floor if it holds the ends and the other lies scattered over it."""
+    """Of two colors, the commoner is the floor if it holds the ends among scattered obstacles.
+
+    So it is if it is the lighter, and the other walls both ends in together.
+    """
     if (is_end := _end_cells(candidate)) is None:
         return candidate
     floor, wall = candidate.main_colors
@@ -205,7 +208,12 @@ def _as_field(candidate: Candidate) -> Candidate:
     obstacles = np.bincount(Router(~is_walked, FOUR_WAY).regions().ravel(), minlength=2)[1:]
     holds_ends = sizes.max() >= OPEN_SHARE * is_walked.sum() and sizes.min() > 1
     is_scattered = obstacles.max() <= SCATTERED_SHARE * obstacles.sum()
-    return candidate._replace(wall=wall, floor=floor) if holds_ends and is_scattered else candidate
+    first, second = regions[is_end]
+    is_walled_in = first == second and first not in np.concatenate(rim_sides(regions))
+    is_floor = (holds_ends and is_scattered) or (
+        is_walled_in and wall == _darkest_first(candidate)[0]
+    )
+    return candidate._replace(wall=wall, floor=floor) if is_floor else candidate
 
 
 def _darkest_first(candidate: Candidate) -> list[int]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tilewright.board import STANDARD_TERRAINS, Attachment, Board
 from tilewright.board.brushes import area_masks
 from tilewright.board.entry_costs import ENTRY_COST
-from tilewright.board.markers import ROUTE_MARKER
+from tilewright.board.markers import GOAL_MARKERS, ROUTE_MARKER, START_MARKERS
 from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, Option, message_of
 from tilewright.grid import MAX_CELLS, Cells
@@ -172,6 +172,8 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
         if (text := write_back_text(attachment, options, rewrite, advice)) is not None:
             file.write(text)
             return lost
+    board, renamed = _with_lettered_trip(board, scene)
+    lost += [f"the name {name}, as that end is written {letter}" for name, letter in renamed]
     fences = board.masks(THIN_WALL.name)
     if board.terrains[THIN_WALL.name] == THIN_WALL and fences.any() and not board.grid.is_hex:
         board = board.copy()
@@ -221,6 +223,29 @@ def _with_lettered_ends(board: Board, as_read: Board) -> Board:
                 edit.mark(letter, board.markers[name])
                 edit.unmark(name)
     return lettered
+
+
+def _with_lettered_trip(board: Board, scene: Scene) -> tuple[Board, list[tuple[str, str]]]:
+    """An end of the route that has no letter of its own takes S or G, if the map has none."""
+    if len(scene.routes) != 1:
+        return board, []
+    cells, renamed = scene.routes[0].cells, []
+    ends = zip(
+        END_LETTERS.values(), (START_MARKERS, GOAL_MARKERS), (cells[0], cells[-1]), strict=True
+    )
+    lettered = board.copy()
+    with lettered.edit() as edit:
+        for letter, usual_names, cell in ends:
+            names = [name for name, places in board.markers.items() if places == (cell,)]
+            if (
+                len(names) == 1
+                and names[0] not in MARKER_LETTERS
+                and board.markers.keys().isdisjoint(usual_names)
+            ):
+                edit.unmark(names[0])
+                edit.mark(letter, cell)
+                renamed.append((names[0], letter))
+    return lettered, renamed
 
 
 def _is_replaceable(attachment: Attachment, board: Board) -> bool:
