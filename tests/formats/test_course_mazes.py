@@ -248,3 +248,15 @@ def test_only_the_extension_that_a_text_map_came_with_is_written(tmp_path, load)
 def test_a_row_of_unknown_letters_is_asked_about_and_not_left_out(load):
     with pytest.raises(tw.InputError, match="Cannot tell the meaning of 'k'"):
         load("a.txt", "S.#.G\n..#..\n..#..\n.kqz.\n")
+
+
+def test_a_key_of_several_entries_on_one_line_is_left_out(load):
+    board = load("a.txt", b"#######\n#S# #E#\n#     #\n#######\n\nS = start, E = end\n")
+    assert board.shape == (4, 7)
+
+
+@pytest.mark.parametrize("form", ["%.18e", "%.1f"])
+def test_a_wall_is_named_by_its_number_however_numpy_spells_it(tmp_path, form):
+    walls = np.array([[1, 1, 1, 1], [0, 0, 1, 0], [1, 0, 0, 0]])
+    np.savetxt(tmp_path / "a.txt", walls, form)
+    assert np.array_equal(tw.load(tmp_path / "a.txt", wall=1).masks("wall") != 0, walls)

@@ -208,3 +208,11 @@ def test_a_copy_keeps_the_goal_that_the_trip_named(tmp_path, capsys, letter):
     assert main(["route", str(maze), "--to", letter, "-o", str(copy)]) == 0
     assert f"the name {letter}, as that end is written G" in capsys.readouterr().err
     assert tw.load(copy).markers["G"] == ((3, 5),)
+
+
+def test_a_goal_does_not_take_the_place_of_a_cost_in_text(tmp_path):
+    board = tw.Board.from_costs([[1, 2, 9], [3, 4, 5]])
+    with board.edit() as edit:
+        edit.mark("chest", (0, 2))
+    tw.save(board, tmp_path / "a.txt", tw.route(board, (0, 1), "chest"))
+    assert (tmp_path / "a.txt").read_text().splitlines()[0].endswith("9")

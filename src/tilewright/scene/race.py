@@ -113,7 +113,10 @@ def _compare_routes(routes: dict[Search, Route], missed: str) -> list[str]:
     sentences = [f"{_titles(best)} found {found} route, of cost {cost}{missed}."]
     for search, route in routes.items():
         if search not in best:
-            more, why = cost_in_words(route.cost - least), WHY_COSTLIER.get(search._kind.priority)
+            # It has the decimals of the costs in the table, unless those would hide it.
+            extra = route.cost - least
+            more = cost_in_words(round(extra, 2) if least >= 1 and extra >= 0.01 else extra)
+            why = WHY_COSTLIER.get(search._kind.priority)
             sentences.append(f"{search._kind.title} pays {more} more{why or ''}.")
     return sentences
 

@@ -10,7 +10,10 @@ from tilewright.io.drawn.legend import Legend, legend_of
 from tilewright.io.drawn.sheet import parse_range
 from tilewright.io.format import ReadOptions
 
-KEY_LINE = re.compile(r"\S{1,3}(?: ?[=:] ?| - | +)[^\W\d_]{4,}")
+# As "S = start", or "S = start, E = end".
+KEY_LINE = re.compile(
+    r"\S{1,3}(?: ?[=:] ?| - | +)[^\W\d_]{4,}(?:[,;]? +\S{1,3}(?: ?[=:] ?| - )[^\W\d_]{3,})*"
+)
 WORDS = re.compile(r"[^\W\d_]{2} [^\W\d_]{2}")
 # A size, or the places of a start and a goal.
 FEW_NUMBERS = re.compile(r"\(?[0-9]{1,5}(?:[ \t,;x×()]+[0-9]{1,5}){0,5}\)?")

@@ -11,7 +11,7 @@ from tilewright.board import STANDARD_TERRAINS, Attachment, Board
 from tilewright.board.brushes import area_masks
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.markers import GOAL_MARKERS, ROUTE_MARKER, START_MARKERS
-from tilewright.board.terrain import THIN_WALL
+from tilewright.board.terrain import OPEN, THIN_WALL
 from tilewright.errors import InputError, Option, message_of
 from tilewright.grid import MAX_CELLS, Cells
 from tilewright.io.attachments import attach, options_of, read_again
@@ -172,8 +172,11 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
         if (text := write_back_text(attachment, options, rewrite, advice)) is not None:
             file.write(text)
             return lost
-    board, renamed = _with_lettered_trip(board, scene)
-    lost += [f"the name {name}, as that end is written {letter}" for name, letter in renamed]
+    letters = _letters_for_route_ends(board, scene)
+    board = _with_markers_renamed(board, letters)
+    lost += [
+        f"the name {name}, as that end is written {letter}" for name, letter in letters.items()
+    ]
     fences = board.masks(THIN_WALL.name)
     if board.terrains[THIN_WALL.name] == THIN_WALL and fences.any() and not board.grid.is_hex:
         board = board.copy()
@@ -198,7 +201,7 @@ def rewrite_text(
     if arrangement == "table":
         content = rewrite_table(attachment, drawn, board, options)
     else:
-        board = _with_lettered_ends(board, drawn.board)
+        board = _with_markers_renamed(board, _letters_for_new_ends(board, drawn.board))
         text = TextFile(attachment.content, options_of(attachment).legend)
         changes = Changes(drawn, board)
         if isinstance(arrangement, PostMaze):
@@ -214,38 +217,34 @@ def rewrite_text(
     return content
 
 
-def _with_lettered_ends(board: Board, as_read: Board) -> Board:
-    """A new start or goal becomes the letter that stands for it in text."""
+def _with_markers_renamed(board: Board, letters: dict[str, str]) -> Board:
     lettered = board.copy()
     with lettered.edit() as edit:
-        for name, letter in END_LETTERS.items():
-            if name in board.markers and name not in as_read.markers:
-                edit.mark(letter, board.markers[name])
-                edit.unmark(name)
+        for name, letter in letters.items():
+            edit.mark(letter, board.markers[name])
+            edit.unmark(name)
     return lettered
 
 
-def _with_lettered_trip(board: Board, scene: Scene) -> tuple[Board, list[tuple[str, str]]]:
-    """An end of the route that has no letter of its own takes S or G, if the map has none."""
+def _letters_for_new_ends(board: Board, as_read: Board) -> dict[str, str]:
+    """A new start or goal becomes the letter that stands for it in text."""
+    new = board.markers.keys() - as_read.markers.keys()
+    return {name: letter for name, letter in END_LETTERS.items() if name in new}
+
+
+def _letters_for_route_ends(board: Board, scene: Scene) -> dict[str, str]:
+    """A marker with no letter of its own, at a route's end, takes S or G if the map has none."""
     if len(scene.routes) != 1:
-        return board, []
-    cells, renamed = scene.routes[0].cells, []
-    ends = zip(
-        END_LETTERS.values(), (START_MARKERS, GOAL_MARKERS), (cells[0], cells[-1]), strict=True
-    )
-    lettered = board.copy()
-    with lettered.edit() as edit:
-        for letter, usual_names, cell in ends:
-            names = [name for name, places in board.markers.items() if places == (cell,)]
-            if (
-                len(names) == 1
-                and names[0] not in MARKER_LETTERS
-                and board.markers.keys().isdisjoint(usual_names)
-            ):
-                edit.unmark(names[0])
-                edit.mark(letter, cell)
-                renamed.append((names[0], letter))
-    return lettered, renamed
+        return {}
+    cells, letters = scene.routes[0].cells, {}
+    glyphs = _glyph_plane(board)
+    for role, usual, cell in ("start", START_MARKERS, cells[0]), ("goal", GOAL_MARKERS, cells[-1]):
+        names = [name for name, places in board.markers.items() if places == (cell,)]
+        # A letter would take the place of the cell's terrain or cost.
+        is_bare = glyphs[cell] == STANDARD_TERRAINS[OPEN].glyph
+        if len(names) == 1 and is_bare and board.markers.keys().isdisjoint(usual):
+            letters[names[0]] = END_LETTERS[role]
+    return letters
 
 
 def _is_replaceable(attachment: Attachment, board: Board) -> bool:

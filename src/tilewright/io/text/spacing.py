@@ -22,6 +22,7 @@ from tilewright.io.drawn.writing.changes import Changes
 from tilewright.scene.palette import FLOOR_GLYPH
 
 BLOCKS = "█▓▒"
+WHOLE_FLOAT = re.compile(r"[0-9]\.0+(?:e[+-][0-9]+)?")
 SPACED = "spaces between cells"
 # One character for each of our words that has one. A line is read unlinked, with the mask C.
 GLYPHS = {marker_word(name): each for each, name in MARKER_SYMBOLS.items() if len(each) == 1}
@@ -96,7 +97,9 @@ def _are_words(filled: list[str], symbols: Container[str]) -> bool:
     if count < 2 or any(len(line.split()) != count for line in filled):
         return False
     words = {word for line in filled for word in line.split()}
-    numbers = {word for word in words if read_number(word) is not None and word[0] not in symbols}
+    # With 1 as a wall, 11 and 1.1 are several cells, but 1.0 and 1.00e+00 are one.
+    unnamed = {word for word in words if word[0] not in symbols or WHOLE_FLOAT.fullmatch(word)}
+    numbers = {word for word in unnamed if read_number(word) is not None}
     if any(len(word) > 1 and word.lower() != "res" for word in words - numbers):
         return False
     # A wider gap could be blank floor, unless the floor is drawn.
