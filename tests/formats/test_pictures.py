@@ -355,6 +355,21 @@ def test_the_ends_show_whether_the_rooms_are_dark_or_their_walls_are(load, marks
         assert tw.route(board, "start", "goal").steps == steps
 
 
+def test_an_obstacle_with_an_end_in_each_inner_corner_is_no_room(load):
+    is_wall = np.zeros((9, 16), bool)
+    is_wall[1:5, 7:9] = is_wall[5:7, 3:13] = True
+    pictured = draw(is_wall, [(4, 6), (4, 9)], marks="dots", grid=(204, 204, 204))
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+@pytest.mark.parametrize("look", [{"pitch": (6, 6)}, {"line": 1, "grid": (204, 204, 204)}])
+def test_an_outer_wall_that_no_other_touches_is_no_page_frame(load, look):
+    is_wall = np.pad(IS_WALL[2:-2, 2:-2], 2)
+    is_wall[[0, -1]] = is_wall[:, [0, -1]] = True
+    pictured = draw(is_wall, [(1, 1), (15, 19)], marks="cells", **look)
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
 def test_a_dot_beside_a_large_colored_obstacle_is_an_end(load):
     look = {"marks": "dots", "margin": NO_MARGIN, "scheme": ((255, 255, 255), (31, 73, 125))}
     is_wall = np.zeros((14, 22), bool)
@@ -397,6 +412,46 @@ def test_a_plot_ends_at_its_frame_and_its_grid_may_run_through_cells(
 ):
     pictured = plotted(is_wall, ends, lines_every=lines_every)
     assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+def two_bars():
+    is_wall = np.zeros((9, 12), bool)
+    is_wall[:6, 4] = is_wall[4, 5] = is_wall[3:, 8] = True
+    return is_wall, [(2, 1), (7, 10)]
+
+
+@pytest.mark.parametrize("cells", ["auto", (9, 12)])
+@pytest.mark.parametrize("kind", ["headings", "title bar"])
+def test_no_route_runs_through_a_tables_headings_or_a_windows_title(load, kind, cells):
+    left = 60 if kind == "headings" else 20
+    look = {"pitch": (40, 40), "margin": (left, 60, 20, 20), "grid": (120, 120, 120)}
+    pictured = draw(*two_bars(), marks="cells", **look)
+    pen, font = ImageDraw.Draw(pictured.image), {"font_size": 18, "anchor": "mm"}
+    if kind == "title bar":
+        pen.rectangle((20, 22, 500, 60), (236, 236, 236), (120, 120, 120))
+        pen.text((120, 41), "pathfinding window", "black", **font)
+    else:
+        places = [(0, col, chr(64 + col)) for col in range(1, 13)]
+        for row, col, name in places + [(row, 0, str(row or "")) for row in range(10)]:
+            x, y = 20 + 40 * col, 20 + 40 * row
+            pen.rectangle((x, y, x + 40, y + 40), (238, 238, 238), (120, 120, 120))
+            pen.text((x + 20, y + 20), name, "black", **font)
+    assert fault_of(load("a.png", saved(pictured.image), cells=cells), pictured) == ""
+
+
+def test_long_gray_bars_on_a_black_floor_are_walls(load):
+    look = {"scheme": ((0, 0, 0), (140, 140, 140)), "grid": (50, 50, 50), "margin": NO_MARGIN}
+    pictured = draw(*two_bars(), marks="cells", **look)
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+def test_stated_cells_may_hold_a_mark_that_fills_their_corners_unevenly(load):
+    is_wall, ends = two_bars()
+    pictured = draw(is_wall, ends, pitch=(24, 24), margin=NO_MARGIN)
+    for (row, col), color in zip(ends, ((0, 100, 0), RED), strict=True):
+        corners = 24 * np.add([(0.5, 0.1), (0.1, 0.9), (0.9, 0.9)], (col, row))
+        ImageDraw.Draw(pictured.image).polygon(corners.ravel().tolist(), color)
+    assert fault_of(load("a.png", saved(pictured.image), cells=(9, 12)), pictured) == ""
 
 
 def test_one_bar_does_not_tell_the_cells_but_fits_those_that_are_stated(load):

@@ -51,7 +51,9 @@ def cells_on_lattice(image: Image.Image, names: ColorNames, options: ReadOptions
     elif is_inked.any():
         remarks.append(f"left out what is drawn within {count_of(int(is_inked.sum()), 'cell')}")
     palette, lines = Palette(indices, colors), candidate.lines.walls
-    return PicturedMap(palette, ends, placement, meanings, words, lines, remarks)
+    return PicturedMap(
+        palette, ends, placement, meanings, words, lines, remarks, candidate.is_closed
+    )
 
 
 def _without_marks(candidate: Candidate, ends: Sequence[End]) -> tuple[NDArray[np.intp], Flags]:

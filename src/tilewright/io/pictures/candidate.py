@@ -25,11 +25,13 @@ SPLIT_ROW_SHARE = 0.3
 LETTERED_ROW_SHARE, RARELY = 0.6, 0.05
 # More such rows than this are a pattern, such as a plot's grid through the middles of cells.
 MAX_RULERS = 2
+# A title bar lacks at least this share of the grid lines that cross the other rows.
+UNRULED_SHARE = 0.5
 # A frame runs along this share of each of its sides, and holds that share of all the edges.
 UNBROKEN_SHARE, FRAMED_SHARE = 0.9, 0.85
 # If this share of the cells is not paper, the walls are blocks, and a thin line is decoration.
 BLOCKS_SHARE = 0.1
-# So many cells may be unclear in a map with a grid or an outer wall, as an arrow may lie on them.
+# So many cells may be unclear in a map that shows where it ends, as an arrow may lie on them.
 FEW_UNCLEAR = 4
 # In a large maze this share may be, and in a small one no more than that.
 MAZE_UNCLEAR_SHARE, MAX_UNCLEAR_SHARE = 0.005, 0.125
@@ -112,7 +114,7 @@ class Candidate(NamedTuple):
         if min(self.window.shape) < FEWEST_CELLS:
             return False
         area, colors = self.window.area, len(np.unique(self.palette.indices))
-        most_unclear = FEW_UNCLEAR if self.is_closed or self.lines.has_grid else 0
+        most_unclear = FEW_UNCLEAR if self.is_closed or self.is_framed or self.lines.has_grid else 0
         if self.is_maze:
             most_unclear = max(most_unclear, int(MAZE_UNCLEAR_SHARE * area))
         is_clear = len(self.unclear_cells) <= min(most_unclear, MAX_UNCLEAR_SHARE * area)
@@ -161,7 +163,8 @@ def read_candidate(
     has_room_for_lines = min(axis.pitch for axis in lattice) >= SMALLEST_LINED
     frame = None
     if core is not None and has_room_for_lines:
-        frame = _find_frame(drawn_sides(source.edges, lattice, shape), inner)
+        sides = drawn_sides(source.edges, lattice, shape)
+        frame = _find_frame(sides, inner)
         inner = frame or inner
     samples = Samples(source.image, lattice, shape)
     palette = cluster(samples.colors)
@@ -175,7 +178,9 @@ def read_candidate(
     is_split = samples.split_cells(contrast)
     is_split[is_crossed] |= ~samples.are_tinted(is_crossed)  # a colored line is a drawn route
     candidate = Candidate(lattice, palette, is_inked, is_split)
-    if core is not None and frame is None:
+    if frame is not None:
+        inner = _without_headings(is_inked, sides, frame)
+    elif core is not None:
         inner = _without_clutter(candidate, inner)
     if not inner.area:
         return None
@@ -195,6 +200,19 @@ def _find_frame(sides: Borders, core: Window) -> Window | None:
         return None
     frame = Window(*(edge // 2 for edge in block)).moved(core.top, core.left)
     return frame if frame.area else None
+
+
+def _without_headings(is_inked: Flags, sides: Borders, frame: Window) -> Window:
+    """A table's frame takes in its lettered first rows and column, and a window's its title bar."""
+    is_lettered, down = is_inked[frame.slices], Lines(*sides).cut(frame).down[:, 1:-1]
+    body = is_lettered[MAX_RULERS:, MAX_RULERS:]
+    if min(body.shape) < FEWEST_CELLS or body.mean() > 2 * RARELY:
+        return frame
+    lacks_grid = down[1:].mean() - down[0].mean() > UNRULED_SHARE
+    has_title = lacks_grid and is_lettered[0].sum() > MAX_END_CELLS
+    is_row, is_col = (is_lettered.mean(axis) > LETTERED_ROW_SHARE for axis in (1, 0))
+    top = max(np.flatnonzero(is_row[:MAX_RULERS]).max(initial=-1) + 1, has_title)
+    return frame._replace(top=frame.top + int(top), left=frame.left + int(is_col[0]))
 
 
 def _without_clutter(candidate: Candidate, core: Window) -> Window:

@@ -23,7 +23,7 @@ from tilewright.io.pictures.evidence import (
 )
 from tilewright.io.pictures.extent import map_around, map_within
 from tilewright.io.pictures.lattice import Axis, Lattice, fit_lattices
-from tilewright.io.pictures.page_frame import without_frame
+from tilewright.io.pictures.page_frame import without_page_frames
 from tilewright.scene.source_art import Placement
 
 Shape = tuple[int, int]
@@ -87,7 +87,7 @@ def find_map(image: Image.Image, stated: Shape | None, *, is_quick: bool = False
             break
         source, skew = straightened(image.reduce(factor))
         detector = _Detector(source, is_shrunk=factor > 1)
-        candidate = detector.main_map()
+        candidate = detector.best_map_allowing_for_frame()
         if stated is not None and (candidate is None or candidate.window.shape != stated):
             other_shape = other_shape or (candidate and candidate.window.shape)
             candidate = detector.stated_map(stated)
@@ -113,14 +113,21 @@ class _Detector:
         least = LEAST_SHARE * max(weights.values(), default=0)
         self._boxes = sorted((b for b in weights if weights[b] >= least), key=lambda b: -weights[b])
 
-    def main_map(self) -> Candidate | None:
-        """A frame tells nothing of the lattice, but it bounds a map that has no outer wall."""
-        content = without_frame(self.source)
-        inner = content and _Detector(content, is_shrunk=self._is_shrunk).main_map()
-        if inner is not None and (inner.is_closed or inner.is_framed):
+    def best_map_allowing_for_frame(self) -> Candidate | None:
+        """A page frame tells nothing of the lattice, but it bounds a map that has no outer wall."""
+        content = without_page_frames(self.source)
+        inner = content and _Detector(content, is_shrunk=self._is_shrunk).best_map()
+        # The rim of a grid may pass for an outer wall, and the true one for a frame.
+        if inner is not None and inner.is_closed and not inner.lines.has_grid:
             return inner
-        framed = self.best_map()
-        return framed if framed and (not inner or framed.lattice.is_like(inner.lattice)) else inner
+        whole = self.best_map()
+        if inner is None or whole is None:
+            return inner or whole
+        is_bounded = inner.is_framed or inner.is_closed
+        if whole.lattice.is_like(inner.lattice):
+            return whole if whole.is_closed or not is_bounded else inner
+        # A thin outer wall of blocks looks like a frame, and then little is left within it.
+        return whole if whole.is_closed and not (whole.lines.walls or is_bounded) else inner
 
     def best_map(self) -> Candidate | None:
         """The one that accounts for most edges."""
@@ -192,7 +199,7 @@ class _Detector:
                 doubtful = doubtful or (candidate, score)
             else:
                 yield candidate, score
-                if doubtful and covers_box and _clears_up(candidate, doubtful[0]):
+                if doubtful and covers_box and self._clears_up(candidate, doubtful[0]):
                     doubtful = None
             is_sure = is_clean and (covers_box or candidate.is_closed)
             if candidate.window.area > (ENOUGH_CELLS if is_sure else MANY_CELLS):
@@ -217,11 +224,11 @@ class _Detector:
             return False  # nearly any picture fits so fine a lattice nearly everywhere
         return shows_its_pitch(self.source, candidate) and is_whole_map(self.source, candidate, box)
 
-
-def _clears_up(finer: Candidate, doubtful: Candidate) -> bool:
-    """A finer lattice may also just hide a wall in its cells, or lose a maze's outer wall."""
-    has_no_more_ink = finer.is_inked.sum() <= doubtful.is_inked.sum()
-    return bool(has_no_more_ink and (finer.is_maze or not doubtful.is_maze))
+    def _clears_up(self, finer: Candidate, doubtful: Candidate) -> bool:
+        """A finer lattice may also just hide a wall in its cells, or lose a maze's outer wall."""
+        has_no_more_ink = finer.is_inked.sum() <= doubtful.is_inked.sum()
+        is_as_closed = finer.is_maze or not doubtful.is_maze
+        return bool(has_no_more_ink and is_as_closed and shows_its_pitch(self.source, finer))
 
 
 def _length_of(sides: Borders, lattice: Lattice) -> float:

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tilewright.grid import Window
 from tilewright.io.drawn.sheet import Borders
@@ -23,7 +24,7 @@ FRAME_BONUS = 1.5
 COVERED_SHARE = 0.85
 # One that has an outer wall, a frame or a grid shows where it ends, and needs less.
 BOUNDED_COVERED_SHARE = 0.5
-# Unless it is a walled maze, it must also have this share of those of the whole picture.
+# Unless it is a walled maze, it must also have this share of the whole picture's strong edges.
 MAIN_SHARE = 0.25
 # A map of this many cells is no chance likeness.
 FEW_CELLS = 64
@@ -33,10 +34,12 @@ BEYOND_SHARE, CELLS_BEYOND = 0.12, 6
 LONG_SIDE_SHARE = 0.25
 # Edges on fewer lines than this fit many lattices, unless those are nearly all the lines there are.
 FEWEST_LINES_DRAWN = 6
-# A walled maze shows its pitch once it uses more than this share of its lines.
+# But a walled maze shows its pitch once it uses more than this share of its lines.
 MAZE_LINES_SHARE = 0.5
-# Cells are oblong from this ratio of their sides, and then that share of the lines must be used.
-OBLONG, OBLONG_LINES_SHARE = 1.25, 0.7
+# Cells are oblong from this ratio of their sides.
+OBLONG = 1.25
+# This share of the lines between oblong cells must have an edge.
+OBLONG_LINES_SHARE = 0.7
 
 
 def score_of(source: EdgedImage, candidate: Candidate) -> float:
@@ -69,14 +72,27 @@ def shows_its_pitch(source: EdgedImage, candidate: Candidate) -> bool:
     Any bars at all fit a lattice that is fine enough one way, so oblong cells need more.
     """
     shape, lines = np.array(candidate.window.shape), candidate.lines
-    across, down = (not lines.has_grid and lines.walls) or sides_of(source.edges, candidate)
-    drawn = np.array([across.any(axis=1).sum(), down.any(axis=0).sum()])
-    if candidate.is_clear_maze and (drawn > MAZE_LINES_SHARE * shape).all():
-        return bool(drawn.min() >= FEWEST_CELLS)
-    if candidate.lattice.aspect >= OBLONG and (drawn < OBLONG_LINES_SHARE * shape).any():
-        return False
+    if lines.walls and not lines.has_grid:
+        drawn = _count_lines(lines.walls)  # which leaves out the edges of dots
+    else:
+        drawn = _count_lines(sides_of(source.edges, candidate))
+    is_few = drawn < FEWEST_LINES_DRAWN
     # The outer two may be the picture's own edges.
-    return bool((drawn >= np.clip(shape - 1, FEWEST_CELLS, FEWEST_LINES_DRAWN)).all())
+    is_enough = ~is_few | (drawn >= shape - 1)
+    if candidate.lattice.aspect >= OBLONG:
+        # Letters in the middles of cells would vouch for half the pitch.
+        long = drawn_sides(
+            source.edges.long(), candidate.lattice, candidate.window.shape, LONG_SIDE_SHARE
+        )
+        is_enough &= _count_lines(long) >= OBLONG_LINES_SHARE * shape
+    if candidate.is_clear_maze:
+        is_enough |= is_few & (drawn > MAZE_LINES_SHARE * shape)
+    return bool(is_enough.all() and drawn.min() >= FEWEST_CELLS)
+
+
+def _count_lines(sides: Borders) -> NDArray[np.intp]:
+    """The level lines and the upright ones that have any of these sides."""
+    return np.array([sides.across.any(axis=1).sum(), sides.down.any(axis=0).sum()])
 
 
 def is_whole_map(source: EdgedImage, candidate: Candidate, box: Window) -> bool:
@@ -95,7 +111,7 @@ def is_whole_map(source: EdgedImage, candidate: Candidate, box: Window) -> bool:
 
 
 def _has_walls_beyond(source: EdgedImage, candidate: Candidate) -> bool:
-    """As it has where its grid has merely faded.
+    """Whether there are walls just beyond it, where its grid has merely faded.
 
     Walls have edges both ways, and a toolbar has long ones only one way.
     """

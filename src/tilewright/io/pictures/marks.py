@@ -95,12 +95,12 @@ def find_marks(image: Image.Image, box: Window, *, gap: int, longest: float) -> 
         if peak >= LEAST_CHROMA and len(own) <= MAX_BLOBS * longest**2:
             ys, xs = np.divmod(places[own], chroma.shape[1])
             marks += _blobs(hue, pixels[own], ys + box.top, xs + box.left, gap, longest)
-    palest = PALE_SHARE * max((np.ptp(mark.color) for mark in marks), default=0)
-    marks = [mark for mark in marks if np.ptp(mark.color) >= palest]
+    least_chroma = PALE_SHARE * max((np.ptp(mark.color) for mark in marks), default=0)
+    marks = [mark for mark in marks if np.ptp(mark.color) >= least_chroma]
     marks = [a for a in marks if not any(a.hue == b.hue and _is_fringe(a, b) for b in marks)]
     # A mark beside a larger obstacle of another hue is no fringe of that.
-    few = without_patterns(marks)
-    marks = [mark for mark in marks if not any(_is_fringe(mark, other) for other in few)]
+    non_patterns = without_patterns(marks)
+    marks = [mark for mark in marks if not any(_is_fringe(mark, other) for other in non_patterns)]
     return sorted(marks, key=lambda mark: mark.middle)
 
 

@@ -60,7 +60,10 @@ def _walls_of(board: Board) -> Flags:
 
 def find_ring(is_wall: Flags) -> Window | None:
     """The rectangular outer wall around most of the walls, without what sticks out of it."""
-    is_wall = _without_page_frame(is_wall)
+    return _ring_of(_without_page_frame(is_wall)) or _ring_of(is_wall)
+
+
+def _ring_of(is_wall: Flags) -> Window | None:
     block = _largest_block(is_wall)
     if block is None:
         return None
@@ -224,6 +227,7 @@ def _is_winding(walls: Flags) -> bool:
 
 def _largest_block(is_wall: Flags) -> Window | None:
     """With any parts that a straight corridor from gate to gate cuts off."""
+    # In a narrow maze that corridor is too large a share for the rule below, but thin walls tell.
     outline = bounding_box(is_wall)
     if outline and is_ringed(is_wall[outline.slices]) and not is_thick(is_wall):
         return outline

@@ -1,6 +1,7 @@
 """A thin frame that stands free around a map, as on a worksheet or in a plot.
 
-Its lines are the picture's longest, but need not lie on the map's lattice.
+Its lines are the picture's longest, but need not lie on the map's lattice. So it is painted out
+before any cells are known. `outer_wall` deals with a frame that has been read as cells.
 """
 
 import numpy as np
@@ -26,8 +27,16 @@ THICKNESS = 4
 PAPER_STEP = 48
 
 
-def without_frame(source: EdgedImage) -> EdgedImage | None:
-    """With blank paper in place of the frame and of all beyond it, or None if there is no frame."""
+def without_page_frames(source: EdgedImage) -> EdgedImage | None:
+    """With blank paper in place of a frame and of all beyond it, or None if there is no frame.
+
+    A second one within it goes too, as a plot may lie on a framed page.
+    """
+    content = _without_frame(source)
+    return content and (_without_frame(content) or content)
+
+
+def _without_frame(source: EdgedImage) -> EdgedImage | None:
     for edges in (source.strong, source.edges):
         for group in heaviest_groups(edges, source.touching_gap):
             if (inside := _inside_of_frame(group, source)) is not None:

@@ -32,6 +32,7 @@ class PicturedMap(NamedTuple):
     words: Mapping[int, str] = {}
     lines: Borders | None = None
     remarks: Sequence[str] = ()
+    has_outer_wall: bool = False
 
 
 def read_cells(pictured: PicturedMap, names: ColorNames, options: ReadOptions) -> DrawnMap:

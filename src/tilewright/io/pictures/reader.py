@@ -16,12 +16,14 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     image, names = flat_image(content), ColorNames(options)
     if options.cells in (None, (image.height, image.width)):
         placement, drawn = ONE_TO_ONE, read_pixels(image, names, options)
+        may_have_margin = True
     else:
         pictured = cells_on_lattice(image, names, options)
         placement, drawn = pictured.placement, read_cells(pictured, names, options)
+        may_have_margin = not pictured.has_outer_wall
     if options.cells is not None:
         drawn = with_ends_at_gates(drawn)
-    if options.range is None and fence_off_margin(drawn.board):
+    if may_have_margin and options.range is None and fence_off_margin(drawn.board):
         remark = "fences across the margin keep routes in the maze, unless "
         drawn = drawn.with_remarks(Message(remark, range_option(drawn.window), " is given"))
     if not drawn.board.grid.is_hex:
