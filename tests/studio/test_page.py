@@ -14,6 +14,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import tilewright as tw
+from tests.support import screenshots
 from tilewright.grid import LAYOUTS
 from tilewright.studio.tiles import base_shape
 
@@ -172,6 +173,15 @@ def test_an_ambiguous_upload_is_asked_about_and_names_stay_text(launch, visit, t
     user.sees("#attributes", "<img src=x>")
     page.get_by_label("marsh E", exact=True).click()
     user.points_at(at((1, 1)), "marsh E")
+
+
+def test_a_screenshot_opens_by_its_cells_at_one_click(launch, visit, tmp_path):
+    maze = screenshots.maze(3, 8, 10)
+    screenshots.draw(*maze, grid=(0, 0, 0), marks="dots").image.save(tmp_path / "shot.png")
+    page = (user := visit(launch())).page
+    page.set_input_files("#picker", tmp_path / "shot.png")
+    page.get_by_role("button", name="The picture's cells: auto").click()
+    user.sees("#map-words", "17 rows")
 
 
 @pytest.mark.long
