@@ -355,6 +355,27 @@ def test_the_ends_show_whether_the_rooms_are_dark_or_their_walls_are(load, marks
         assert tw.route(board, "start", "goal").steps == steps
 
 
+def test_ends_in_corridors_do_not_make_the_rooms_scattered_obstacles(load):
+    is_wall = np.ones((14, 34), bool)
+    is_wall[5, 3:31] = False
+    for left in (2, 14, 26):
+        is_wall[3:8, left : left + 6] = False
+    is_wall[8:12, 4] = is_wall[11, 4:10] = False
+    look = {"marks": "dots", "scheme": ((255, 255, 255), (90, 160, 220))}
+    pictured = draw(is_wall, [(5, 10), (5, 23)], **look)
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+@pytest.mark.parametrize("scheme", [shots.SCHEMES[0], shots.SCHEMES[-1]])
+@pytest.mark.parametrize("top", [40, 47, 54, 61])
+def test_a_caption_above_an_open_field_is_no_row_of_it(load, scheme, top):
+    look = {"pitch": (28, 28), "margin": (30, top, 9, 9), "caption": "Level 3: get out"}
+    pictured = draw(FIELD, FIELD_ENDS, marks="cells", scheme=scheme, **look)
+    board = load("a.png", saved(pictured.image), cells="auto")
+    assert np.array_equal(walls_of(board, False)[-len(FIELD) :, -FIELD.shape[1] :], FIELD)
+    assert np.count_nonzero(board.masks("wall")) == FIELD.sum()
+
+
 def test_an_obstacle_with_an_end_in_each_inner_corner_is_no_room(load):
     is_wall = np.zeros((9, 16), bool)
     is_wall[1:5, 7:9] = is_wall[5:7, 3:13] = True

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.grid import Cell, Flags, Window
-from tilewright.io.drawn.geometry import blocks_of, rim_sides, runs_of
+from tilewright.io.drawn.geometry import blocks_of, bounding_box, rim_sides, runs_of
 from tilewright.io.drawn.sheet import Borders
 from tilewright.io.pictures.colors import Palette, cluster
 from tilewright.io.pictures.edges import EdgedImage
@@ -226,6 +226,21 @@ def _without_clutter(candidate: Candidate, core: Window) -> Window:
         is_rare = np.median(lettered) <= RARELY + 2 / is_inked.shape[axis]
         if is_rare and len(runs_of(is_ruler)) <= MAX_RULERS:
             is_clutter |= is_ruler
+        if axis == 1:
+            is_clutter |= _caption_rows(candidate.cut(core))
         spans.append(max(runs_of(~is_clutter), key=lambda run: run[1] - run[0], default=(0, 0)))
     (top, bottom), (left, right) = spans
     return Window(top, left, bottom, right).moved(core.top, core.left)
+
+
+def _caption_rows(candidate: Candidate) -> Flags:
+    """Those with text above or below all the blocks. It has more cells than two lettered ends."""
+    indices, is_inked = candidate.palette.indices, candidate.is_inked
+    paper = np.bincount(indices.ravel()).argmax()
+    is_block = (indices != paper) & ~is_inked & ~candidate.is_split
+    is_caption = np.zeros(len(indices), bool)
+    if is_block.mean() >= BLOCKS_SHARE and (blocks := bounding_box(is_block)):
+        rows, cols = blocks.slices
+        is_caption = is_inked[:, cols].sum(axis=1) > MAX_END_CELLS
+        is_caption[rows] = False
+    return is_caption

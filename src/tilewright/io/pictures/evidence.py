@@ -79,14 +79,15 @@ def shows_its_pitch(source: EdgedImage, candidate: Candidate) -> bool:
     is_few = drawn < FEWEST_LINES_DRAWN
     # The outer two may be the picture's own edges.
     is_enough = ~is_few | (drawn >= shape - 1)
+    if candidate.is_clear_maze:
+        is_enough |= is_few & (drawn > MAZE_LINES_SHARE * shape)
     if candidate.lattice.aspect >= OBLONG:
+        is_enough &= ~is_few | (drawn >= shape)
         # Letters in the middles of cells would vouch for half the pitch.
         long = drawn_sides(
             source.edges.long(), candidate.lattice, candidate.window.shape, LONG_SIDE_SHARE
         )
         is_enough &= _count_lines(long) >= OBLONG_LINES_SHARE * shape
-    if candidate.is_clear_maze:
-        is_enough |= is_few & (drawn > MAZE_LINES_SHARE * shape)
     return bool(is_enough.all() and drawn.min() >= FEWEST_CELLS)
 
 

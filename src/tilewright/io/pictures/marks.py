@@ -33,8 +33,8 @@ MAX_BLOBS = 60
 SPECK_SHARE = 0.06
 # And one with less than this share of another's chroma is the tint of the ink or the paper.
 PALE_SHARE = 0.3
-# A mark of fewer pixels than this is too blurred to show where it points.
-SHORTEST_ARROW = 16
+# A mark that is shorter or narrower than this, in pixels, is too blurred to show where it points.
+SHORTEST_ARROW, NARROWEST_ARROW = 16, 10
 # An arrow's width is measured at these shares of its length.
 ALONG_AN_ARROW = (0.1, 0.35, 0.65, 0.9)
 # Its tip is narrower, beside what follows it, than its tail by this factor.
@@ -60,7 +60,7 @@ class Mark(NamedTuple):
 
     def points_at(self, y: float, x: float) -> int:
         """1 for an arrow toward that side of it, -1 for one away, and 0 for a dot."""
-        if max(self.box.shape) < SHORTEST_ARROW:
+        if max(self.box.shape) < SHORTEST_ARROW or min(self.box.shape) < NARROWEST_ARROW:
             return 0
         leanings = []
         for places, target in ((self.ys, y), (self.xs, x)):

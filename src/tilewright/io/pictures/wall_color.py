@@ -93,7 +93,8 @@ def as_field(candidate: Candidate) -> Candidate:
     is_walked = (candidate.palette.indices != wall) | is_end
     regions = _regions(is_walked)
     sizes = np.bincount(regions.ravel())[regions[is_end]]
-    obstacles = np.bincount(_regions(~is_walked).ravel(), minlength=2)[1:]
+    # The ends count with the obstacles, or they would cut a web of corridors into scattered parts.
+    obstacles = np.bincount(_regions(~is_walked | is_end).ravel())[1:]
     holds_ends = sizes.max() >= OPEN_SHARE * is_walked.sum() and sizes.min() > 1
     is_scattered = obstacles.max() <= SCATTERED_SHARE * obstacles.sum()
     first, second = regions[is_end]
