@@ -253,7 +253,9 @@ def test_a_small_maze_is_read_on_its_own_lattice_and_no_finer(load, rooms, look,
         assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
 
 
-@pytest.mark.parametrize("frame", [8, 12, 24, 41])
+@pytest.mark.parametrize(
+    "frame", [8, *(pytest.param(gap, marks=pytest.mark.long) for gap in (12, 24, 41))]
+)
 @pytest.mark.parametrize("ink", [(0, 0, 0), (90, 160, 220)])
 @pytest.mark.parametrize("look", [{"pitch": (12, 12)}, {"pitch": (24, 24), "line": 2}])
 def test_a_frame_around_a_maze_is_none_of_its_lines(load, look, ink, frame):

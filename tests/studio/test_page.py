@@ -175,6 +175,7 @@ def test_an_ambiguous_upload_is_asked_about_and_names_stay_text(launch, visit, t
     user.points_at(at((1, 1)), "marsh E")
 
 
+@pytest.mark.long
 def test_a_screenshot_opens_by_its_cells_at_one_click(launch, visit, tmp_path):
     maze = screenshots.maze(3, 8, 10)
     screenshots.draw(*maze, grid=(0, 0, 0), marks="dots").image.save(tmp_path / "shot.png")
