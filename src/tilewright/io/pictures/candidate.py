@@ -126,9 +126,9 @@ class Candidate(NamedTuple):
         return has_walls and colors <= MAX_CELL_COLORS and is_clear
 
     def coarser_lattice(self, sides: Borders) -> Lattice | None:
-        """One that its walls keep to as well. Lines or digits within cells can suggest a finer.
+        """A wider lattice on which all its walls lie too, or None if there is none.
 
-        If it has no blocks, the `sides` that are drawn tell.
+        The walls are its blocks, or the drawn `sides` if it has none.
         """
         used = [sides.across[1:-1].any(axis=1), sides.down[:, 1:-1].any(axis=0)]
         if not self.lines.walls and len(self.main_colors) > 1:
@@ -203,7 +203,7 @@ def _find_frame(sides: Borders, core: Window) -> Window | None:
 
 
 def _without_headings(is_inked: Flags, sides: Borders, frame: Window) -> Window:
-    """A table's frame takes in its lettered first rows and column, and a window's its title bar."""
+    """The cells within a frame, less a table's row and column headings or a window's title bar."""
     is_lettered, down = is_inked[frame.slices], Lines(*sides).cut(frame).down[:, 1:-1]
     body = is_lettered[MAX_RULERS:, MAX_RULERS:]
     if min(body.shape) < FEWEST_CELLS or body.mean() > 2 * RARELY:
@@ -234,7 +234,7 @@ def _without_clutter(candidate: Candidate, core: Window) -> Window:
 
 
 def _caption_rows(candidate: Candidate) -> Flags:
-    """Those with text above or below all the blocks. It has more cells than two lettered ends."""
+    """Rows above or below all the blocks that have more lettered cells than two ends would."""
     indices, is_inked = candidate.palette.indices, candidate.is_inked
     paper = np.bincount(indices.ravel()).argmax()
     is_block = (indices != paper) & ~is_inked & ~candidate.is_split

@@ -114,7 +114,7 @@ class _Detector:
         self._boxes = sorted((b for b in weights if weights[b] >= least), key=lambda b: -weights[b])
 
     def best_map_allowing_for_frame(self) -> Candidate | None:
-        """A page frame tells nothing of the lattice, but it bounds a map that has no outer wall."""
+        """The best map within a page frame, unless the frame is its extent or its outer wall."""
         content = without_page_frames(self.source)
         inner = content and _Detector(content, is_shrunk=self._is_shrunk).best_map()
         # The rim of a grid may pass for an outer wall, and the true one for a frame.
@@ -199,7 +199,7 @@ class _Detector:
                 doubtful = doubtful or (candidate, score)
             else:
                 yield candidate, score
-                if doubtful and covers_box and self._clears_up(candidate, doubtful[0]):
+                if doubtful and covers_box and self._replaces(candidate, doubtful[0]):
                     doubtful = None
             is_sure = is_clean and (covers_box or candidate.is_closed)
             if candidate.window.area > (ENOUGH_CELLS if is_sure else MANY_CELLS):
@@ -224,8 +224,8 @@ class _Detector:
             return False  # nearly any picture fits so fine a lattice nearly everywhere
         return shows_its_pitch(self.source, candidate) and is_whole_map(self.source, candidate, box)
 
-    def _clears_up(self, finer: Candidate, doubtful: Candidate) -> bool:
-        """A finer lattice may also just hide a wall in its cells, or lose a maze's outer wall."""
+    def _replaces(self, finer: Candidate, doubtful: Candidate) -> bool:
+        """Whether a clear reading replaces an unclear one. It must lose no wall to its cells."""
         has_no_more_ink = finer.is_inked.sum() <= doubtful.is_inked.sum()
         is_as_closed = finer.is_maze or not doubtful.is_maze
         return bool(has_no_more_ink and is_as_closed and shows_its_pitch(self.source, finer))

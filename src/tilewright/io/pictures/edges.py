@@ -10,6 +10,7 @@ from PIL import Image
 
 from tilewright.grid import Flags, Window
 from tilewright.routing import Router
+from tilewright.scene.palette import Color
 
 # Pixels along an edge that are averaged, against noise.
 SMOOTHED = 3
@@ -214,9 +215,10 @@ def straightened(image: Image.Image) -> tuple[EdgedImage, float]:
     return source, skew
 
 
-def paper_of(image: Image.Image) -> tuple[int, ...]:
+def paper_of(image: Image.Image) -> Color:
     """The usual color along its top and bottom."""
-    return tuple(np.median(np.asarray(image)[[0, -1]], (0, 1)).astype(int).tolist())
+    red, green, blue = np.median(np.asarray(image)[[0, -1]], (0, 1)).astype(int).tolist()
+    return red, green, blue
 
 
 def group_boxes(source: EdgedImage) -> list[Window]:

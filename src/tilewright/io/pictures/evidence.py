@@ -83,7 +83,7 @@ def shows_its_pitch(source: EdgedImage, candidate: Candidate) -> bool:
         is_enough |= is_few & (drawn > MAZE_LINES_SHARE * shape)
     if candidate.lattice.aspect >= OBLONG:
         is_enough &= ~is_few | (drawn >= shape)
-        # Letters in the middles of cells would vouch for half the pitch.
+        # Letters in the middles of cells have short edges on the lines of half the pitch.
         long = drawn_sides(
             source.edges.long(), candidate.lattice, candidate.window.shape, LONG_SIDE_SHARE
         )

@@ -57,6 +57,7 @@ def map_within(source: EdgedImage, lattice: Lattice, box: Window) -> Candidate |
     """The map that is exactly the cells in a box of pixels."""
     if (found := read_candidate(source, lattice, lattice.cells_in(box))) is None:
         return None
+    # Stated cells show where the map ends, as a frame does.
     candidate = found[0]._replace(is_framed=True)
     return candidate if candidate.lines.walls else with_known_colors(candidate)
 
@@ -102,9 +103,10 @@ def _map_of_blocks(candidate: Candidate, core: Window, *, fills_picture: bool) -
     is_clutter[core.slices] = False
     whole = candidate.window if fills_picture and not is_clutter.any() else core
     is_end = ~np.isin(indices, candidate.main_colors) & ~is_drawn_in
-    walls = {wall: (indices == wall) & ~is_clutter for wall in darkest_first(candidate.cut(core))}
+    in_core = candidate.cut(core)
+    walls = {wall: (indices == wall) & ~is_clutter for wall in darkest_first(in_core)}
 
-    if (rooms := as_dark_rooms(candidate.cut(core))) is not None:
+    if (rooms := as_dark_rooms(in_core)) is not None:
         assert rooms.wall is not None
         rock = bounding_box(walls[rooms.wall][core.slices]) or rooms.window
         window = _with_rim(walls[rooms.wall], rock.moved(core.top, core.left))
@@ -114,7 +116,7 @@ def _map_of_blocks(candidate: Candidate, core: Window, *, fills_picture: bool) -
         return bool(is_there[whole.slices].sum() <= is_there[window.slices].sum())
 
     darkest = next(iter(walls), None)
-    has_dark_floor = darkest is not None and as_field(candidate.cut(core)).floor == darkest
+    has_dark_floor = darkest is not None and as_field(in_core).floor == darkest
     # A straight corridor from gate to gate cuts off a part that seems to lie beyond the frame.
     parts = [whole, candidate.window] if candidate.is_framed else [whole]
     tried = [

@@ -60,7 +60,9 @@ def _walls_of(board: Board) -> Flags:
 
 def find_ring(is_wall: Flags) -> Window | None:
     """The rectangular outer wall around most of the walls, without what sticks out of it."""
-    return _ring_of(_without_page_frame(is_wall)) or _ring_of(is_wall)
+    inner = _without_page_frame(is_wall)
+    # If nothing within a seeming page frame is ringed, that frame is the outer wall.
+    return _ring_of(inner) or (None if inner is is_wall else _ring_of(is_wall))
 
 
 def _ring_of(is_wall: Flags) -> Window | None:

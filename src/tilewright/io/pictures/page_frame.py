@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from tilewright.grid import Window
+from tilewright.io.pictures.colors import distance
 from tilewright.io.pictures.edges import (
     EdgedImage,
     EdgeMap,
@@ -63,7 +64,7 @@ def _inside_of_frame(group: EdgeMap, source: EdgedImage) -> Window | None:
     within, beyond = (paper_of(_cropped(source, each)) for each in (inside, around))
     content = source.edges.weight_in(inside)
     others = content + source.edges.weights.sum() - source.edges.weight_in(around)
-    is_line = np.abs(np.subtract(within, beyond)).max() < PAPER_STEP
+    is_line = distance(within, beyond) < PAPER_STEP
     return inside if is_line and content > CONTENT_SHARE * others else None
 
 

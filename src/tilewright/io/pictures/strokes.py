@@ -61,7 +61,7 @@ def drawn_sides(
     """The sides along which there is an edge, be it of a wall, a grid line or a frame."""
     (rows, cols), (height, width) = lattice, shape
     across = _edges_along(edges.level, rows, cols, (height + 1, width)) >= share
-    down = share <= _edges_along(edges.upright, cols, rows, (width + 1, height)).T
+    down = (_edges_along(edges.upright, cols, rows, (width + 1, height)) >= share).T
     return Borders(across.view(np.uint8), down.view(np.uint8))
 
 

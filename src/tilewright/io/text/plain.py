@@ -218,6 +218,8 @@ def rewrite_text(
 
 
 def _with_markers_renamed(board: Board, letters: dict[str, str]) -> Board:
+    if not letters:
+        return board
     lettered = board.copy()
     with lettered.edit() as edit:
         for name, letter in letters.items():
@@ -237,12 +239,12 @@ def _letters_for_route_ends(board: Board, scene: Scene) -> dict[str, str]:
     if len(scene.routes) != 1:
         return {}
     cells, letters = scene.routes[0].cells, {}
-    glyphs = _glyph_plane(board)
     for role, usual, cell in ("start", START_MARKERS, cells[0]), ("goal", GOAL_MARKERS, cells[-1]):
         names = [name for name, places in board.markers.items() if places == (cell,)]
-        # A letter would take the place of the cell's terrain or cost.
-        is_bare = glyphs[cell] == STANDARD_TERRAINS[OPEN].glyph
-        if len(names) == 1 and is_bare and board.markers.keys().isdisjoint(usual):
+        if len(names) != 1 or not board.markers.keys().isdisjoint(usual):
+            continue
+        # On any other cell, a letter would take the place of its terrain or cost.
+        if _glyph_plane(board)[cell] == STANDARD_TERRAINS[OPEN].glyph:
             letters[names[0]] = END_LETTERS[role]
     return letters
 
