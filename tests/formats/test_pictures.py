@@ -393,6 +393,21 @@ def test_an_outer_wall_that_no_other_touches_is_no_page_frame(load, look):
     assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
 
 
+def test_a_dark_floor_that_the_ends_do_not_prove_is_asked_about(load):
+    cave = np.ones((14, 20), bool)
+    cave[2:12, 3:6] = cave[9:12, 3:17] = cave[2:5, 6:9] = cave[6:9, 14:17] = False
+    cave[5, 6] = cave[8, 13] = False  # each end lies in an inner corner of the dark area
+    field = FIELD.copy()
+    field[1:4, 1:4], field[2, 2] = True, False
+    for is_wall, ends in ((cave, [(5, 6), (8, 13)]), (field, FIELD_ENDS)):
+        look = {"marks": "cells", "scheme": ((0, 0, 0), (255, 255, 255)), "margin": NO_MARGIN}
+        pictured = draw(is_wall, ends, grid=(90, 90, 90), **look)
+        with raises_with_flags("Cannot tell whether #000000 is the floor or the wall"):
+            load("a.png", saved(pictured.image), cells="auto")
+        board = load("a.png", saved(pictured.image), cells="auto", legend="black=floor,white=wall")
+        assert fault_of(board, pictured) == ""
+
+
 def test_a_dot_beside_a_large_colored_obstacle_is_an_end(load):
     look = {"marks": "dots", "margin": NO_MARGIN, "scheme": ((255, 255, 255), (31, 73, 125))}
     is_wall = np.zeros((14, 22), bool)

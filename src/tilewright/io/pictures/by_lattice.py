@@ -12,12 +12,13 @@ from tilewright.grid import Flags, a1_name
 from tilewright.io.drawn.sheet import is_dark
 from tilewright.io.format import ReadOptions
 from tilewright.io.pictures.candidate import Candidate
-from tilewright.io.pictures.color_names import ColorNames, symbol_of
+from tilewright.io.pictures.color_names import ColorNames, dark_floor_question, symbol_of
 from tilewright.io.pictures.colors import Palette, as_meant
 from tilewright.io.pictures.detection import find_map
 from tilewright.io.pictures.ends import End, ends_on_lattice
 from tilewright.io.pictures.marks import hue_of
 from tilewright.io.pictures.pictured import PicturedMap
+from tilewright.io.pictures.wall_color import darkest_first, may_have_dark_floor
 from tilewright.scene.palette import WHITE, Color, code_of
 from tilewright.scene.source_art import Placement
 
@@ -37,6 +38,10 @@ def cells_on_lattice(image: Image.Image, names: ColorNames, options: ReadOptions
     ends = ends_on_lattice(found.image, candidate, names)
     indices, is_covered = _without_marks(candidate, ends)
     colors = as_meant(candidate.palette.colors, list(names.codes))
+    if may_have_dark_floor(candidate):
+        dark, light = (colors[index] for index in darkest_first(candidate))
+        if is_dark(code_of(dark)) and not (names.names(dark) or names.names(light)):
+            raise dark_floor_question(dark, light)
     roles = (candidate.wall, "wall"), (candidate.floor, "floor")
     meanings = {colors[index]: meaning for index, meaning in roles if index is not None}
     words = {index: code_of(colors[index]) for index in _second_grays(colors, meanings)}

@@ -11,7 +11,7 @@ from tilewright.io.drawn.geometry import FOUR_WAY, rim_sides
 from tilewright.io.drawn.pipeline import DrawnMap
 from tilewright.io.drawn.sheet import is_dark, range_option
 from tilewright.io.format import ReadOptions
-from tilewright.io.pictures.color_names import ColorNames, symbol_of
+from tilewright.io.pictures.color_names import ColorNames, dark_floor_question
 from tilewright.io.pictures.colors import (
     Palette,
     as_meant,
@@ -108,14 +108,7 @@ def _cells_of_pixels(image: Image.Image, names: ColorNames) -> PicturedMap:
         and _may_be_dark_theme(pictured, paper)
         and not any(map(names.names, others))
     ):
-        dark, light = code_of(min(others, key=sum)), symbol_of(paper)
-        raise InputError(
-            f"Cannot tell whether {dark} is the floor or the wall. Add ",
-            Option("legend", f"{dark}=floor,{light}=wall"),
-            ", or else ",
-            Option("legend", f"{dark}=wall,{light}=floor"),
-            ".",
-        )
+        raise dark_floor_question(min(others, key=sum), paper)
     return pictured
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
+from tilewright.errors import InputError, Option
 from tilewright.io.drawn.legend import BLANK_NAME, COLOR, WHITE_NAME
 from tilewright.io.drawn.sheet import LIGHTEST_BLACK
 from tilewright.io.format import ReadOptions
@@ -64,3 +65,14 @@ class ColorNames:
 def _color_of(symbol: str) -> Color | None:
     code = COLOR.fullmatch(symbol)
     return rgb(code[1]) if code else None
+
+
+def dark_floor_question(dark: Color, light: Color) -> InputError:
+    first, second = code_of(dark), symbol_of(light)
+    return InputError(
+        f"Cannot tell whether {first} is the floor or the wall. Add ",
+        Option("legend", f"{first}=floor,{second}=wall"),
+        ", or else ",
+        Option("legend", f"{first}=wall,{second}=floor"),
+        ".",
+    )

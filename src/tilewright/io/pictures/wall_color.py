@@ -17,6 +17,7 @@ from tilewright.io.drawn.geometry import (
     rim_sides,
 )
 from tilewright.io.pictures.candidate import Candidate
+from tilewright.io.pictures.marks import hue_of
 from tilewright.routing import Router
 
 # In an open field, this share of the floor is connected.
@@ -72,7 +73,7 @@ def _lie_within(is_end: Flags, is_room: Flags) -> bool:
     """Whether the ends lie in the rooms, and not beside an obstacle or a wall of that shape."""
     around = _around(is_end, is_room)
     # A room gives an end two neighbors or more, as does a corridor that leads on.
-    neighbors = around.reshape(-1, 9)[:, 1::2].sum(axis=1)
+    neighbors = _neighbors(around)
     turns = [np.rot90(NOTCH, turn) for turn in range(4)]
     are_notches = all(any(np.array_equal(each, turn) for turn in turns) for each in around)
     # Dark walls around light rooms shut the ends off from the margin.
@@ -106,19 +107,52 @@ def as_field(candidate: Candidate) -> Candidate:
     return candidate._replace(wall=wall, floor=floor) if is_floor else candidate
 
 
+def may_have_dark_floor(candidate: Candidate) -> bool:
+    """Whether the layout leaves the wall open to doubt, so that dark must not be taken for it.
+
+    That is so if most cells are dark and the light ones do not join the ends. It is also so if one
+    dark area that stands free joins two ends that fill their cells, and so hide what they lie on.
+    """
+    if (is_end := _end_cells(candidate)) is None:
+        return False
+    dark, light = darkest_first(candidate)
+    if candidate.floor == dark:
+        return False
+    over_dark, over_light = (
+        _regions((candidate.palette.indices == index) | is_end) for index in (dark, light)
+    )
+    is_mostly_dark = candidate.wall is None and candidate.main_colors[0] == dark
+    if is_mostly_dark and len(set(over_light[is_end])) > 1:
+        return True
+    first, second = over_dark[is_end]
+    is_area = (over_dark == first) & ~is_end
+    stands_free = first == second and not np.concatenate(rim_sides(is_area)).any()
+    holds_ends = (_neighbors(_around(is_end, is_area)) >= 2).all()
+    are_filled = not candidate.is_inked[is_end].any()
+    return bool(stands_free and holds_ends and are_filled and is_thick(is_area))
+
+
 def _end_cells(candidate: Candidate) -> Flags | None:
     """The start and goal cells of a block map in two colors, or None unless there are just two."""
     main = candidate.main_colors
     if candidate.lines.walls or len(main) != 2:
         return None
-    is_colored = ~np.isin(candidate.palette.indices, main)
-    kinds = is_colored, is_colored | candidate.is_inked
+    indices, colors = candidate.palette
+    is_rare = ~np.isin(indices, main)
+    # A caption leaves a few gray cells, which are no ends beside two colored ones.
+    has_hue = np.array([bool(hue_of(color)) for color in colors])[indices]
+    kinds = is_rare, is_rare | candidate.is_inked, is_rare & has_hue
     return next((is_end for is_end in kinds if is_end.sum() == 2), None)
 
 
 def _around(is_end: Flags, plane: Flags) -> Flags:
     """The three by three cells at each end."""
     return np.asarray(sliding_window_view(np.pad(plane, 1), (3, 3))[is_end])
+
+
+def _neighbors(around: Flags) -> NDArray[np.intp]:
+    """How many of the four cells beside each end are true."""
+    return np.asarray(around.reshape(-1, 9)[:, 1::2].sum(axis=1))
 
 
 def _regions(is_walked: Flags) -> NDArray[np.int32]:
