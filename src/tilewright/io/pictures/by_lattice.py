@@ -14,10 +14,11 @@ from tilewright.io.format import ReadOptions
 from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.color_names import ColorNames, dark_floor_question, symbol_of
 from tilewright.io.pictures.colors import Palette, as_meant
-from tilewright.io.pictures.detection import find_map
+from tilewright.io.pictures.detection import find_map, lattice_not_found
 from tilewright.io.pictures.ends import End, ends_on_lattice
 from tilewright.io.pictures.marks import hue_of
 from tilewright.io.pictures.pictured import PicturedMap
+from tilewright.io.pictures.unclear_sides import with_answers
 from tilewright.io.pictures.wall_color import darkest_first, may_have_dark_floor
 from tilewright.scene.palette import WHITE, Color, code_of
 from tilewright.scene.source_art import Placement
@@ -33,7 +34,8 @@ def cells_on_lattice(image: Image.Image, names: ColorNames, options: ReadOptions
         raise InputError(
             "Only a lattice of squares is found in a picture: leave out ", Option("layout"), "."
         )
-    found = find_map(image, None if options.cells == "auto" else options.cells)
+    stated = None if options.cells == "auto" else options.cells
+    found = find_map(image, stated)
     candidate, placement = found.candidate.with_own_colors(), found.placement(image)
     ends = ends_on_lattice(found.image, candidate, names)
     indices, is_covered = _without_marks(candidate, ends)
@@ -46,18 +48,22 @@ def cells_on_lattice(image: Image.Image, names: ColorNames, options: ReadOptions
     meanings = {colors[index]: meaning for index, meaning in roles if index is not None}
     words = {index: code_of(colors[index]) for index in _second_grays(colors, meanings)}
     remarks = [_lattice_in_words(candidate, placement, found.skew)]
-    if unclear := [a1_name(*cell) for cell in candidate.unclear_cells if not is_covered[cell]]:
+    if unclear := [a1_name(*cell) for cell in np.argwhere(candidate.is_split & ~is_covered)]:
         remarks.append(f"the picture is unclear at {listing(unclear)}")
     is_inked = candidate.is_inked & ~is_covered
     has_blocks = len({symbol_of(colors[index]) for index in candidate.main_colors}) > 1
     if is_inked.any() and not (has_blocks or candidate.lines.walls):
         words[len(colors)], indices[is_inked] = INK_NAME, len(colors)
         colors.append(WHITE)
+    elif not (has_blocks or candidate.lines.walls or candidate.lines.has_grid or stated):
+        raise lattice_not_found()  # the marks were all that was found
     elif is_inked.any():
         remarks.append(f"left out what is drawn within {count_of(int(is_inked.sum()), 'cell')}")
-    palette, lines = Palette(indices, colors), candidate.lines.walls
+    palette, lines, answered = Palette(indices, colors), candidate.lines.walls, list[str]()
+    if lines and candidate.lines.doubtful:
+        lines, answered = with_answers(lines, candidate.lines.doubtful, options.legend)
     return PicturedMap(
-        palette, ends, placement, meanings, words, lines, remarks, candidate.is_closed
+        palette, ends, placement, meanings, words, lines, remarks, candidate.is_closed, answered
     )
 
 

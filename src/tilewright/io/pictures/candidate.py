@@ -9,10 +9,10 @@ from tilewright.io.drawn.geometry import blocks_of, bounding_box, rim_sides, run
 from tilewright.io.drawn.sheet import Borders
 from tilewright.io.pictures.colors import Palette, cluster
 from tilewright.io.pictures.edges import EdgedImage
-from tilewright.io.pictures.lattice import FEWEST_CELLS, SMALLEST_LINED, Axis, Lattice
+from tilewright.io.pictures.lattice import FEWEST_CELLS, SMALLEST_LINED, Lattice
 from tilewright.io.pictures.outer_wall import with_lines
 from tilewright.io.pictures.sampling import Lines, Samples
-from tilewright.io.pictures.strokes import drawn_cells, drawn_sides
+from tilewright.io.pictures.strokes import drawn_cells, drawn_sides, used_lines
 from tilewright.io.pictures.thin_walls import ThinWalls, find_thin_walls
 
 MAX_CELLS_READ = 2**21
@@ -37,6 +37,7 @@ FEW_UNCLEAR = 4
 MAZE_UNCLEAR_SHARE, MAX_UNCLEAR_SHARE = 0.005, 0.125
 # Fewer changes of color than this, along an axis, may keep to every other line by chance.
 FEWEST_CHANGES = 6
+NARROW_CELLS = 0.4
 
 
 class Candidate(NamedTuple):
@@ -122,6 +123,10 @@ class Candidate(NamedTuple):
         has_more_than_ends = (
             len(self.main_colors) > 1 or self.lines.has_grid or self.is_inked.sum() > MAX_END_CELLS
         )
+        # Lines that are read as narrow cells must show by their layout whether they are the walls.
+        has_narrow_cells = any(a.is_halved and a.thickness > NARROW_CELLS for a in self.lattice)
+        if has_narrow_cells and not (self.lines.walls or self.wall is not None):
+            return False
         has_walls = self.lines.walls is not None or (colors > 1 and has_more_than_ends)
         return has_walls and colors <= MAX_CELL_COLORS and is_clear
 
@@ -137,15 +142,13 @@ class Candidate(NamedTuple):
                 ((ours[:-1] & theirs[1:]) | (theirs[:-1] & ours[1:])).any(axis=1)
                 for ours, theirs in ((first, second), (first.T, second.T))
             ]
-        axes = []
+        elif self.is_maze:
+            used = [each[1:-1] for each in used_lines(sides)]
+        is_bounded = self.is_closed or self.lines.walls is not None
+        fewest, axes = FEWEST_CELLS + 1 if self.is_maze else FEWEST_CHANGES, []
         for axis, is_used in zip(self.lattice, used, strict=True):
-            lines = np.flatnonzero(np.pad(is_used, 1, constant_values=self.is_maze))
-            fewest = FEWEST_CELLS + 1 if self.is_maze else FEWEST_CHANGES
-            if len(lines) >= fewest and (step := np.gcd.reduce(np.diff(lines))) > 1:
-                axis = Axis(
-                    float(axis.place(lines[0])), axis.pitch * int(step), axis.thickness / int(step)
-                )
-            axes.append(axis)
+            lines = np.flatnonzero(np.pad(is_used, 1, constant_values=is_bounded))
+            axes.append(axis.coarsest(lines) if len(lines) >= fewest else axis)
         return None if Lattice(*axes) == self.lattice else Lattice(*axes)
 
 
@@ -161,7 +164,7 @@ def read_candidate(
     if min(inner.shape) < 1 or region.area > MAX_CELLS_READ:
         return None
     has_room_for_lines = min(axis.pitch for axis in lattice) >= SMALLEST_LINED
-    frame = None
+    frame, sides = None, None
     if core is not None and has_room_for_lines:
         sides = drawn_sides(source.edges, lattice, shape)
         frame = _find_frame(sides, inner)
@@ -178,10 +181,10 @@ def read_candidate(
     is_split = samples.split_cells(contrast)
     is_split[is_crossed] |= ~samples.are_tinted(is_crossed)  # a colored line is a drawn route
     candidate = Candidate(lattice, palette, is_inked, is_split)
-    if frame is not None:
-        inner = _without_headings(is_inked, sides, frame)
-    elif core is not None:
+    if frame is None and core is not None:
         inner = _without_clutter(candidate, inner)
+    if sides is not None and inner.area:
+        inner = _without_headings(is_inked, sides, inner)
     if not inner.area:
         return None
     if has_room_for_lines:
@@ -210,27 +213,36 @@ def _without_headings(is_inked: Flags, sides: Borders, frame: Window) -> Window:
         return frame
     lacks_grid = down[1:].mean() - down[0].mean() > UNRULED_SHARE
     has_title = lacks_grid and is_lettered[0].sum() > MAX_END_CELLS
-    is_row, is_col = (is_lettered.mean(axis) > LETTERED_ROW_SHARE for axis in (1, 0))
+    is_row, is_col = (_are_rulers(is_lettered, axis) for axis in (1, 0))
     top = max(np.flatnonzero(is_row[:MAX_RULERS]).max(initial=-1) + 1, has_title)
     return frame._replace(top=frame.top + int(top), left=frame.left + int(is_col[0]))
 
 
+def _are_rulers(is_inked: Flags, axis: int) -> Flags:
+    """The rows or columns that are mostly lettered, and not by two dots in a small maze."""
+    least = max(MAX_END_CELLS, LETTERED_ROW_SHARE * is_inked.shape[axis])
+    return np.asarray(is_inked.sum(axis) > least)
+
+
 def _without_clutter(candidate: Candidate, core: Window) -> Window:
     """The longest run of rows and of columns between a program's bars, rulers and captions."""
-    is_split, is_inked = candidate.is_split[core.slices], candidate.is_inked[core.slices]
-    spans = []
     for axis in (1, 0):
-        lettered = is_inked.mean(axis)
-        is_clutter = is_split.mean(axis) > SPLIT_ROW_SHARE
-        is_ruler = lettered > LETTERED_ROW_SHARE
-        is_rare = np.median(lettered) <= RARELY + 2 / is_inked.shape[axis]
+        part = candidate.cut(core)
+        is_clutter = part.is_split.mean(axis) > SPLIT_ROW_SHARE
+        is_ruler = _are_rulers(part.is_inked, axis)
+        is_rare = np.median(part.is_inked.mean(axis)) <= RARELY + 2 / core.shape[axis]
         if is_rare and len(runs_of(is_ruler)) <= MAX_RULERS:
             is_clutter |= is_ruler
         if axis == 1:
-            is_clutter |= _caption_rows(candidate.cut(core))
-        spans.append(max(runs_of(~is_clutter), key=lambda run: run[1] - run[0], default=(0, 0)))
-    (top, bottom), (left, right) = spans
-    return Window(top, left, bottom, right).moved(core.top, core.left)
+            is_clutter |= _caption_rows(part)
+        first, last = max(runs_of(~is_clutter), key=lambda run: run[1] - run[0], default=(0, 0))
+        if axis == 1:
+            core = core._replace(top=core.top + first, bottom=core.top + last)
+        else:
+            core = core._replace(left=core.left + first, right=core.left + last)
+        if not core.area:
+            break
+    return core
 
 
 def _caption_rows(candidate: Candidate) -> Flags:

@@ -15,6 +15,7 @@ from tilewright.io.pictures.evidence import (
     BOUNDED_COVERED_SHARE,
     covers,
     gain_of,
+    has_gridded_walls,
     is_whole_map,
     score_of,
     shows_its_pitch,
@@ -32,6 +33,8 @@ Shape = tuple[int, int]
 WORKING_SIDE = 1600
 # In the last try it is shrunk this many times more, as its edges may be too blurred to find.
 BLURRED_FACTOR = 4
+# It must then be a clear maze of so many cells.
+FEWEST_BLURRED_CELLS = 25
 # In a shrunk picture, cells of fewer pixels than this are left to a larger try.
 SMALLEST_READ = 3
 # Below this many pixels, they may hide thin lines, so a larger try checks all but a clear maze.
@@ -88,11 +91,13 @@ def find_map(image: Image.Image, stated: Shape | None, *, is_quick: bool = False
         source, skew = straightened(image.reduce(factor))
         detector = _Detector(source, is_shrunk=factor > 1)
         candidate = detector.best_map_allowing_for_frame()
+        # So much is lost in the last try that sharp lines could pass for blocks.
+        if candidate and factor > usual and not _is_clear_when_shrunk(candidate):
+            candidate = None
         if stated is not None and (candidate is None or candidate.window.shape != stated):
             other_shape = other_shape or (candidate and candidate.window.shape)
             candidate = detector.stated_map(stated)
-        # So much is lost in the last try that sharp lines could pass for blocks.
-        if candidate is None or (factor > usual and stated is None and not candidate.is_clear_maze):
+        if candidate is None:
             continue
         found = FoundMap(candidate, source.image, factor, skew)
         is_coarse = _smaller_pitch(candidate.lattice) >= SMALLEST_SURE
@@ -100,7 +105,7 @@ def find_map(image: Image.Image, stated: Shape | None, *, is_quick: bool = False
             return found
         unsure = found
     if unsure is None:
-        raise _not_found(stated, other_shape)
+        raise lattice_not_found(stated, other_shape)
     return unsure
 
 
@@ -115,11 +120,13 @@ class _Detector:
 
     def best_map_allowing_for_frame(self) -> Candidate | None:
         """The best map within a page frame, unless the frame is its extent or its outer wall."""
-        content = without_page_frames(self.source)
-        inner = content and _Detector(content, is_shrunk=self._is_shrunk).best_map()
-        # The rim of a grid may pass for an outer wall, and the true one for a frame.
-        if inner is not None and inner.is_closed and not inner.lines.has_grid:
-            return inner
+        inner = None
+        for content in without_page_frames(self.source):
+            found = _Detector(content, is_shrunk=self._is_shrunk).best_map()
+            # The rim of a grid may pass for an outer wall, and the true one for a frame.
+            if found is not None and found.is_closed and not found.lines.has_grid:
+                return found
+            inner = inner or found
         whole = self.best_map()
         if inner is None or whole is None:
             return inner or whole
@@ -187,7 +194,7 @@ class _Detector:
         for lattice in filter(self._can_read, lattices):
             candidate = map_around(self.source, lattice, box)
             score = score_of(self.source, candidate) if candidate and candidate.is_map else 0
-            if candidate is None or not score:
+            if candidate is None or not score or has_gridded_walls(self.source, candidate):
                 continue
             if (coarser := self._coarsened(candidate, box)) is not None:
                 score *= gain_of(coarser, candidate)
@@ -213,6 +220,12 @@ class _Detector:
         coarser = lattice and map_around(self.source, lattice, box)
         if not coarser or not coarser.is_map or coarser.is_split.any():
             return None
+        is_thick = any(
+            b.thickness * b.pitch >= a.pitch
+            for a, b in zip(candidate.lattice, lattice, strict=True)
+        )
+        if is_thick and not coarser.is_closed:
+            return None
         if not candidate.lines.has_grid:
             return coarser
         # A grid at the finer pitch is the user's word on it.
@@ -231,6 +244,11 @@ class _Detector:
         return bool(has_no_more_ink and is_as_closed and shows_its_pitch(self.source, finer))
 
 
+def _is_clear_when_shrunk(candidate: Candidate) -> bool:
+    """In a small maze the few walls that are left may fit another lattice by chance."""
+    return candidate.is_clear_maze and candidate.window.area >= FEWEST_BLURRED_CELLS
+
+
 def _length_of(sides: Borders, lattice: Lattice) -> float:
     """In pixels."""
     return float(sides.across.sum() * lattice.cols.pitch + sides.down.sum() * lattice.rows.pitch)
@@ -240,7 +258,7 @@ def _smaller_pitch(lattice: Lattice) -> float:
     return min(axis.pitch for axis in lattice)
 
 
-def _not_found(stated: Shape | None, found: Shape | None) -> InputError:
+def lattice_not_found(stated: Shape | None = None, found: Shape | None = None) -> InputError:
     if stated is not None and found is not None:
         return InputError(
             f"The picture's walls do not fit {stated[0]} rows and {stated[1]} columns, but they "

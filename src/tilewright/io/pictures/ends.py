@@ -20,8 +20,8 @@ USUAL_ROLES = {"green": START, "red": GOAL}
 SIGNS, ROLES = {START: 1, GOAL: -1}, {1: START, -1: GOAL, 0: ""}
 # An arrow is at most this many cells long, or in a large map that share of its side.
 LONGEST_CELLS, LONGEST_SHARE = 4, 0.15
-# A mark is at least this many cells wide. What is narrower is a fringe between two colors.
-NARROWEST = 0.2
+# A mark is at least this many cells wide, or that many pixels. A fringe between colors is narrower.
+NARROWEST, WIDE_ENOUGH = 0.2, 8
 # Within the map it covers at most this many cells, blur included. What is larger is terrain.
 LARGEST_AREA = 1.6
 # Outside the map it lies within this many cells of its gate.
@@ -93,7 +93,7 @@ def ends_on_lattice(image: Image.Image, candidate: Candidate, names: ColorNames)
     placed = [
         (mark, cell)
         for mark in without_patterns(near)
-        if (cell := cells[id(mark)]) and min(mark.box.shape) >= NARROWEST * narrow
+        if (cell := cells[id(mark)]) and min(mark.box.shape) >= min(NARROWEST * narrow, WIDE_ENOUGH)
     ]
     if ends := _with_roles(placed, names, candidate.box):
         return ends

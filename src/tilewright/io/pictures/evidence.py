@@ -9,8 +9,8 @@ from tilewright.grid import Window
 from tilewright.io.drawn.sheet import Borders
 from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.edges import EdgedImage, EdgeMap
-from tilewright.io.pictures.lattice import FEWEST_CELLS
-from tilewright.io.pictures.strokes import drawn_sides
+from tilewright.io.pictures.lattice import FEWEST_CELLS, THICK_SHARE, Lattice
+from tilewright.io.pictures.strokes import drawn_sides, used_lines
 
 # Of `Axis.fit`. Blocks need less, as their colors are checked too, and they may hold letters.
 LEAST_FIT_OF_LINES, LEAST_FIT_OF_BLOCKS = 0.75, 0.5
@@ -40,6 +40,8 @@ MAZE_LINES_SHARE = 0.5
 OBLONG = 1.25
 # This share of the lines between oblong cells must have an edge.
 OBLONG_LINES_SHARE = 0.7
+# With a grid, this share of the blocks' sides has an edge. A maze's own walls give half of them one.
+GRIDDED_SHARE = 0.8
 
 
 def score_of(source: EdgedImage, candidate: Candidate) -> float:
@@ -72,23 +74,39 @@ def shows_its_pitch(source: EdgedImage, candidate: Candidate) -> bool:
     Any bars at all fit a lattice that is fine enough one way, so oblong cells need more.
     """
     shape, lines = np.array(candidate.window.shape), candidate.lines
+    drawn = _count_lines(sides_of(source.edges, candidate))
     if lines.walls and not lines.has_grid:
         drawn = _count_lines(lines.walls)  # which leaves out the edges of dots
-    else:
-        drawn = _count_lines(sides_of(source.edges, candidate))
-    is_few = drawn < FEWEST_LINES_DRAWN
+    if lines.walls and candidate.is_clear_maze:
+        drawn = np.maximum(drawn, [each.sum() for each in used_lines(lines.walls)])
+    is_few, is_most = drawn < FEWEST_LINES_DRAWN, drawn > MAZE_LINES_SHARE * (shape + 1)
     # The outer two may be the picture's own edges.
     is_enough = ~is_few | (drawn >= shape - 1)
     if candidate.is_clear_maze:
-        is_enough |= is_few & (drawn > MAZE_LINES_SHARE * shape)
+        is_enough |= drawn > MAZE_LINES_SHARE * shape
+    if lines.walls:
+        is_enough &= is_most
     if candidate.lattice.aspect >= OBLONG:
         is_enough &= ~is_few | (drawn >= shape)
         # Letters in the middles of cells have short edges on the lines of half the pitch.
         long = drawn_sides(
             source.edges.long(), candidate.lattice, candidate.window.shape, LONG_SIDE_SHARE
         )
-        is_enough &= _count_lines(long) >= OBLONG_LINES_SHARE * shape
+        is_long = _count_lines(long) >= OBLONG_LINES_SHARE * shape
+        is_enough &= is_long | bool(
+            lines.walls and candidate.is_clear_maze and (drawn >= shape).all()
+        )
     return bool(is_enough.all() and drawn.min() >= FEWEST_CELLS)
+
+
+def has_gridded_walls(source: EdgedImage, candidate: Candidate) -> bool:
+    """Whether its lines are blocks on a grid of half the pitch, which takes a little off each."""
+    if not candidate.lines.walls or max(axis.thickness for axis in candidate.lattice) < THICK_SHARE:
+        return False
+    halved = Lattice(*(axis.halved() for axis in candidate.lattice))
+    rows, cols = candidate.window.shape
+    sides = drawn_sides(source.edges, halved, (2 * rows + 1, 2 * cols + 1), LONG_SIDE_SHARE)
+    return min(each.mean() for each in sides) > GRIDDED_SHARE
 
 
 def _count_lines(sides: Borders) -> NDArray[np.intp]:

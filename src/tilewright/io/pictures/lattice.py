@@ -86,6 +86,18 @@ class Axis(NamedTuple):
         misses = np.maximum(self.distance_to(edges.at) - thickness / 2 - 0.5 / self.pitch, 0)
         return float(edges.weight @ np.maximum(1 - misses / NEAR, -1) / (edges.weight.sum() or 1))
 
+    def coarsest(self, lines: NDArray[np.intp]) -> "Axis":
+        """The widest pitch that has these lines, be they thin walls or the faces of thick ones."""
+        offsets = lines - lines[0]
+        # The first two would be the faces of the outer wall.
+        for width in (0, int(offsets[1])):
+            spans = offsets[:, None] - (0, width)
+            for step in range(int(spans[-1, 1]) // FEWEST_CELLS, int(width / BLOCK_SHARE), -1):
+                if step > 1 and spans[-1, 1] % step == 0 and (spans % step == 0).any(axis=1).all():
+                    first = float(self.place(lines[0] + width / 2))
+                    return Axis(first, self.pitch * step, (width + self.thickness) / step)
+        return self
+
     def unhalved(self) -> "Axis":
         """With a cell between each two lines."""
         return self if self.pitch >= SMALLEST_LINED else self._replace(thickness=0)

@@ -15,6 +15,7 @@ from tilewright.io.drawn.fences import FENCE, fence_borders
 from tilewright.io.drawn.geometry import (
     FOUR_WAY,
     RIM_SHARE,
+    SMALLEST_MAZE_WITH_GATES,
     blocks_of,
     bounding_box,
     is_ringed,
@@ -33,6 +34,8 @@ FRAMED_WALL_SHARE, FRAMED_AREA_SHARE = 0.75, 0.2
 CORRIDOR_SHARE = 0.15
 # An outer wall may be ragged by one cell in so many of its length.
 RAGGEDNESS = 64
+# One that is no rectangle runs along this share of its outline.
+WALLED_SHARE = 0.8
 # A gate takes up at most this share of a side.
 WIDEST_GATE_SHARE = 1 / 3
 # Openings are one gate if a speck of up to one cell in so many parts them.
@@ -112,7 +115,7 @@ def fence_off_margin(board: Board) -> bool:
     # Two dents in an obstacle are no way through it.
     entered = [regions[tuple(gate[0])] for gate in gates]
     gates = [gate for gate, region in zip(gates, entered, strict=True) if entered.count(region) > 1]
-    if not 2 <= len(gates) <= MAX_GATES:
+    if not (2 <= len(gates) <= MAX_GATES and _is_walled_in(is_wall, is_inside)):
         return False
     is_margin = ~is_wall & ~reduce(np.logical_or, (regions == region for region in set(entered)))
     nearest = _nearest_gates(is_margin, gates)[cells]
@@ -130,6 +133,21 @@ def fence_off_margin(board: Board) -> bool:
             has_fences |= bool(is_cut.any())
         edit.set_masks(FENCE, masks)
     return has_fences
+
+
+def _is_walled_in(is_wall: Flags, is_inside: Flags) -> bool:
+    """Strewn obstacles have an outline too, but much of it is open, and it is no rectangle."""
+    box = bounding_box(is_inside)
+    assert box is not None
+    if is_ringed(is_wall[box.slices]):
+        return True
+    walled = is_wall[is_inside & _is_beside(~is_inside, outside=True)].mean()
+    return bool(walled >= WALLED_SHARE and min(box.shape) >= SMALLEST_MAZE_WITH_GATES)
+
+
+def _is_beside(plane: Flags, *, outside: bool = False) -> Flags:
+    around = np.pad(plane, 1, constant_values=outside)
+    return np.asarray(around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:])
 
 
 def _nearest_gates(is_margin: Flags, gates: list[NDArray[np.intp]]) -> NDArray[np.uint8]:
@@ -254,9 +272,8 @@ def _find_gates(
 
     An opening that leads to next to none of the floor is a mere dent.
     """
-    is_floor, around = is_inside & ~is_wall, np.pad(~(is_inside | is_wall), 1)
-    is_beside_margin = around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:]
-    places = np.flatnonzero(is_floor & is_beside_margin)
+    is_floor = is_inside & ~is_wall
+    places = np.flatnonzero(is_floor & _is_beside(~(is_inside | is_wall)))
     regions = Router(is_floor, FOUR_WAY).regions()
     sample = regions.ravel()[:: 1 + 2 * (regions.size // CELLS_WALKED)]
     sizes = np.bincount(sample, minlength=regions.max() + 1)

@@ -28,13 +28,13 @@ THICKNESS = 4
 PAPER_STEP = 48
 
 
-def without_page_frames(source: EdgedImage) -> EdgedImage | None:
-    """With blank paper in place of a frame and of all beyond it, or None if there is no frame.
+def without_page_frames(source: EdgedImage) -> list[EdgedImage]:
+    """With blank paper in place of a frame and of all beyond it, for the innermost frame first.
 
-    A second one within it goes too, as a plot may lie on a framed page.
+    There may be two, as a plot may lie on a framed page, and an outer wall may look like one.
     """
     content = _without_frame(source)
-    return content and (_without_frame(content) or content)
+    return list(filter(None, [content and _without_frame(content), content]))
 
 
 def _without_frame(source: EdgedImage) -> EdgedImage | None:

@@ -23,6 +23,7 @@ class PicturedMap(NamedTuple):
     """What a picture shows, cell by cell. `meanings` are what its layout tells of colors.
 
     `words` stand for colors in place of a fill, so that they are asked about if no legend tells.
+    `named_sides` are the legend's entries that `lines` has taken in, and that name no color.
     """
 
     palette: Palette
@@ -33,6 +34,7 @@ class PicturedMap(NamedTuple):
     lines: Borders | None = None
     remarks: Sequence[str] = ()
     has_outer_wall: bool = False
+    named_sides: Sequence[str] = ()
 
 
 def read_cells(pictured: PicturedMap, names: ColorNames, options: ReadOptions) -> DrawnMap:
@@ -40,6 +42,7 @@ def read_cells(pictured: PicturedMap, names: ColorNames, options: ReadOptions) -
     extent = sheet.window
     window = extent if options.range is None else read_range(options.range, extent).within(extent)
     given = names.for_sheet(colors, (end.mark.hue for end in pictured.ends if end.mark))
+    given = {name: each for name, each in given.items() if name not in pictured.named_sides}
     usual, remarks = _roles_of_words(pictured.ends, names), list(pictured.remarks)
     # The layout's two meanings hang together, so the user's word on either replaces both.
     if not any(map(names.names, pictured.meanings)):

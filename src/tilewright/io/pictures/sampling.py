@@ -1,7 +1,7 @@
-"""What a picture shows on a lattice: the color of each cell, and the line on each side of it."""
+"""What a picture shows on a lattice: the color of each cell, and the pixels across each side."""
 
 import math
-from itertools import accumulate
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,14 +28,6 @@ PIXELS_FOR_CONTRAST = 100_000
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 # Something colored is drawn in a cell if its patches differ this much in chroma.
 TINT = 12
-# Two cells whose chroma differs by this much may hide a line between them.
-COLOR_STEP = 32
-# A line that shows only once their colors are evened out counts half, as JPEG can fake one.
-EVENED_WEIGHT = 0.5
-# A line darkens its paper by more than this share. Less is noise.
-FAINTEST_LINE = 0.06
-# Ink is measured against paper of at least this brightness, or noise would pass for lines.
-LEAST_BRIGHTNESS = 160
 
 
 class Lines(NamedTuple):
@@ -51,6 +43,18 @@ class Lines(NamedTuple):
         )
 
 
+class Profiles(NamedTuple):
+    """The pixels from the middle of each cell to that of the next, across one axis's lines.
+
+    `pixels` go by step, strip, lane of cells, line and channel. `offsets` go by step and line, and
+    say how far each pixel lies beyond the middle of a line that is `width` pixels wide.
+    """
+
+    pixels: Floats
+    offsets: Floats
+    width: float
+
+
 class Samples:
     """The cells of a lattice from its first, and one more all around for the outer lines."""
 
@@ -62,6 +66,10 @@ class Samples:
         top, left, bottom, right = map(int, (rows[0, 0], cols[0, 0], rows[1, -1], cols[1, -1]))
         self._image = image.crop((left, top, right, bottom))
         self._rows, self._cols = rows - top, cols - left
+        self._axes = [
+            axis._replace(first=axis.first - start)
+            for axis, start in zip(lattice, (top, left), strict=True)
+        ]
         # At these edges of the picture there is no room for a cell beyond the outer line.
         self._is_cut = [
             (spans[1, PATCHES - 1] <= 1, spans[0, -PATCHES] >= length - 1)
@@ -75,7 +83,7 @@ class Samples:
             [inner[row::PATCHES, col::PATCHES] for row in range(PATCHES) for col in range(PATCHES)]
         )
         # A dot or a letter covers few of a cell's patches, and leaves their median alone.
-        self.colors: Floats = _median([_median(list(row)) for row in np.split(self._nine, PATCHES)])
+        self.colors: Floats = median_of_three(map(median_of_three, np.split(self._nine, PATCHES)))
 
     def contrast(self, cells: Window) -> float:
         """From the darkest to the lightest in a window, be that in cells or in lines."""
@@ -98,16 +106,15 @@ class Samples:
         """For each of these cells, whether something colored is drawn in it."""
         return np.asarray(np.ptp(np.ptp(self._nine[:, cells], axis=-1), axis=0) > TINT)
 
-    def lines(self, paper: Color, *, are_light: bool) -> Lines:
-        """The ink in each line, as the width in pixels of a black one. Blur does not change it."""
+    def profiles(self, paper: Color) -> list[Profiles]:
+        """Those across the level lines, with a lane for each column, and then the upright ones."""
         turned = np.asarray(self._image.transpose(Image.Transpose.TRANSPOSE))
-        columns, patches = _means(turned, self._cols), self._patches
-        return Lines(
-            _ink_between(
-                columns, patches.swapaxes(0, 1), self._rows, self._is_cut[0], paper, are_light
-            ).T,
-            _ink_between(self._strips, patches, self._cols, self._is_cut[1], paper, are_light),
-        )
+        strips = _means(turned, self._cols), self._strips
+        patches, spans = (self._patches.swapaxes(0, 1), self._patches), (self._rows, self._cols)
+        return [
+            _profiles(*each, paper)
+            for each in zip(strips, patches, spans, self._axes, self._is_cut, strict=True)
+        ]
 
 
 def _patch_spans(axis: Axis, count: int, length: int) -> NDArray[np.intp]:
@@ -132,53 +139,19 @@ def _means(rows: NDArray[Any], spans: NDArray[np.intp]) -> Floats:
     return sums
 
 
-def _median(three: list[Floats]) -> Floats:
+def median_of_three(three: Iterable[Floats]) -> Floats:
     first, second, third = three
     return np.maximum(np.minimum(first, second), np.minimum(np.maximum(first, second), third))
 
 
-def _valleys(pixels: list[Floats]) -> Floats:
-    """Of profiles, given a pixel of each at a time: what would hold water, if dark were low."""
-    from_right = list(accumulate(reversed(pixels), np.maximum))[::-1]
-    ink = np.zeros_like(pixels[0])
-    for pixel, left, right in zip(pixels, accumulate(pixels, np.maximum), from_right, strict=True):
-        paper = np.minimum(left, right)
-        ink += np.maximum((paper - pixel) / np.maximum(paper, LEAST_BRIGHTNESS) - FAINTEST_LINE, 0)
-    return ink
-
-
-def _ink_in(colors: list[Floats]) -> Floats:
-    """The step from one cell's color to another's is no valley, and nor is the rim of a dot.
-
-    But such a step hides a faint line. So beside a colored cell, the share of its color in each
-    pixel is told from the chroma, and taken out. JPEG smears chroma, so that counts for less.
-    """
-    lumas = [each @ LUMA for each in colors]
-    ink = _valleys(lumas)
-    step = colors[-1] - colors[0] - (lumas[-1] - lumas[0])[..., None]
-    lengths = np.einsum("...i,...i", step, step)
-    at = np.nonzero(lengths > COLOR_STEP**2)
-    along = step[at] * ((lumas[0] - lumas[-1])[at] / lengths[at])[:, None]
-    paper = np.maximum(lumas[0], lumas[-1])[at]
-    evened = [
-        luma[at] + np.einsum("ij,ij->i", color[at] - luma[at][:, None], along)
-        for color, luma in zip(colors, lumas, strict=True)
-    ]
-    ink[at] = np.maximum(
-        ink[at], EVENED_WEIGHT * _valleys([each + (paper - evened[0]) for each in evened])
-    )
-    return ink
-
-
-def _ink_between(
+def _profiles(
     strips: Floats,
     patches: Floats,
     spans: NDArray[np.intp],
+    axis: Axis,
     is_cut: tuple[bool, bool],
     paper: Color,
-    are_light: bool,
-) -> Floats:
-    """The ink between each two cells, in the median of their strips."""
+) -> Profiles:
     strips, patches = strips[PATCHES:-PATCHES], patches[PATCHES:-PATCHES]
     before, after = patches[:, PATCHES - 1 : -1 : PATCHES], patches[:, PATCHES::PATCHES]
     starts, stops = spans[1, PATCHES - 1 : -1 : PATCHES].copy(), spans[0, PATCHES::PATCHES].copy()
@@ -193,6 +166,6 @@ def _ink_between(
     for offset in range((stops - starts).max()):
         found = strips[:, np.minimum(starts + offset, length - 1)]
         pixels.append(np.where((starts + offset < stops)[:, None], found, after))
-    ink = _ink_in([255 - each if are_light else each for each in (*pixels, after)])
-    # An arrow or a drawn route crosses one of a side's strips, and a wall runs along them all.
-    return _median([ink[strip::PATCHES] for strip in range(PATCHES)])
+    by_lane = np.stack([*pixels, after]).reshape(len(pixels) + 1, -1, PATCHES, *after.shape[1:])
+    offsets = np.arange(len(by_lane))[:, None] - 0.5 + starts - axis.place(np.arange(len(starts)))
+    return Profiles(by_lane.swapaxes(1, 2), offsets.astype(np.float32), axis.thickness * axis.pitch)
