@@ -13,8 +13,11 @@ from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.edges import EdgedImage, group_boxes, straightened
 from tilewright.io.pictures.evidence import (
     BOUNDED_COVERED_SHARE,
+    FEW_CELLS,
+    OBLONG,
     covers,
     gain_of,
+    has_drawn_rim,
     has_gridded_walls,
     is_whole_map,
     score_of,
@@ -49,6 +52,8 @@ MANY_CELLS = 2500
 MARKLESS_SHARE = 0.85
 # Unclear cells are put down to an arrow only on a lattice of this coherence.
 SURE_COHERENCE = 0.85
+# Pixel art that was enlarged without smoothing has at least this coherence.
+SHARP_COHERENCE = 0.97
 # A score must be this many times the best so far to replace it.
 BETTER = 1.02
 # But a maze yields to a smaller one that is as good: a caption may have passed for its outer wall.
@@ -131,15 +136,20 @@ class _Detector:
         if inner is None or whole is None:
             return inner or whole
         is_bounded = inner.is_framed or inner.is_closed
+        if inner.is_closed and not whole.lines.has_grid:
+            return inner
         if whole.lattice.is_like(inner.lattice):
             return whole if whole.is_closed or not is_bounded else inner
+        # So does the outline of a hollow one.
+        if whole.is_clear_maze and not inner.is_closed and whole.lattice.area > inner.lattice.area:
+            return whole
         # A thin outer wall of blocks looks like a frame, and then little is left within it.
         return whole if whole.is_closed and not (whole.lines.walls or is_bounded) else inner
 
     def best_map(self) -> Candidate | None:
         """The one that accounts for most edges."""
         best: Candidate | None = None
-        most = 0.0
+        most, rivals = 0.0, list[tuple[Candidate, float]]()
         for box in self._boxes:
             lattices = self._lattices_in(box)
             is_settled = best and best.is_closed and best.window.area > ENOUGH_CELLS
@@ -147,11 +157,29 @@ class _Detector:
                 # Without the clutter around it, a wider pitch may show.
                 lattices = [each for each in lattices if each.area > WIDER * best.lattice.area]
             for candidate, score in self._maps_in(box, lattices):
-                is_smaller = best and best.is_maze and candidate.window.area < best.window.area
-                is_better = score > most * (AS_GOOD if is_smaller else BETTER)
+                is_better = score > most * (self._margin(candidate, best) if best else 1)
                 if is_better and self._is_acceptable(candidate, box):
                     best, most = candidate, score
+                elif candidate.is_clear_maze and not shows_its_pitch(self.source, candidate):
+                    rivals.append((candidate, score))
+        # The few walls of a small maze fit a wrong lattice too, if less well than their own.
+        if best and best.window.area < FEW_CELLS:
+            coherence = best.lattice.coherence
+            if any(score > most and rival.lattice.coherence > coherence for rival, score in rivals):
+                return None
         return best
+
+    def _margin(self, candidate: Candidate, best: Candidate) -> float:
+        """The factor by which its score must exceed that of the best map so far."""
+        smaller, larger = sorted((best, candidate), key=lambda each: each.window.area)
+        if not best.is_maze or smaller.window.area == larger.window.area:
+            return BETTER
+        # A straight corridor from gate to gate parts a maze, and one part may look closed alone.
+        moved_sides = sum(abs(a - b) > 2 for a, b in zip(smaller.box, larger.box, strict=True))
+        is_part = candidate.is_maze and moved_sides == 1 and smaller.lattice.is_like(larger.lattice)
+        if is_part and has_drawn_rim(self.source, larger):
+            return 0 if candidate is larger else math.inf
+        return AS_GOOD if candidate is smaller else BETTER
 
     def stated_map(self, shape: Shape) -> Candidate | None:
         """On a lattice that the edges suggest, or on one that divides a box evenly."""
@@ -200,7 +228,8 @@ class _Detector:
                 score *= gain_of(coarser, candidate)
                 candidate = coarser
             covers_box, is_clean = covers(self.source, candidate, box), not candidate.unclear_cells
-            if not is_clean and min(axis.coherence for axis in lattice) < SURE_COHERENCE:
+            may_be_chance = candidate.window.area < FEW_CELLS and lattice.aspect >= OBLONG
+            if (may_be_chance or not is_clean) and lattice.coherence < SURE_COHERENCE:
                 continue
             if covers_box and not is_clean:
                 doubtful = doubtful or (candidate, score)
@@ -224,7 +253,7 @@ class _Detector:
             b.thickness * b.pitch >= a.pitch
             for a, b in zip(candidate.lattice, lattice, strict=True)
         )
-        if is_thick and not coarser.is_closed:
+        if is_thick and not (coarser.is_closed and score_of(self.source, coarser)):
             return None
         if not candidate.lines.has_grid:
             return coarser
@@ -233,8 +262,12 @@ class _Detector:
         return None if _length_of(sides, candidate.lattice) > RULED * kept else coarser
 
     def _is_acceptable(self, candidate: Candidate, box: Window) -> bool:
-        if _smaller_pitch(candidate.lattice) < SMALLEST_READ and candidate.unclear_cells:
-            return False  # nearly any picture fits so fine a lattice nearly everywhere
+        # Nearly any picture fits so fine a lattice nearly everywhere, with its blur as more colors.
+        is_soft = len(candidate.main_colors) > 2 and candidate.lattice.coherence < SHARP_COHERENCE
+        if _smaller_pitch(candidate.lattice) < SMALLEST_READ and (
+            candidate.unclear_cells or is_soft
+        ):
+            return False
         return shows_its_pitch(self.source, candidate) and is_whole_map(self.source, candidate, box)
 
     def _replaces(self, finer: Candidate, doubtful: Candidate) -> bool:

@@ -30,6 +30,8 @@ CHROMA_STEP = 32
 STRONG_SHARE = 0.4
 # A page lies on a scanner within this many degrees.
 MAX_SKEW = 5
+# Turning it must line its edges up this many times better, as a few do so by chance.
+SHARPER = 1.15
 # A frame runs along this share of its box, which also has the ticks and labels on it.
 FRAME_SHARE = 0.8
 POINTS_SAMPLED = 12_000
@@ -199,7 +201,8 @@ def find_skew(edges: EdgeMap, side: int) -> float:
         tried = best + step * np.arange(-(reach // step), reach // step + 1)
         nearest_first = sorted(tried.tolist(), key=abs)
         best, reach = max(nearest_first, key=lambda drift: sharpness(drift, width)), 2 * step
-    return math.atan(best / side) if abs(best) > 1 else 0.0
+    is_sharper = sharpness(best, 1) > SHARPER * sharpness(0, 1)
+    return math.atan(best / side) if abs(best) > 1 and is_sharper else 0.0
 
 
 def straightened(image: Image.Image) -> tuple[EdgedImage, float]:

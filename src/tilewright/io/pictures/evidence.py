@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.grid import Window
+from tilewright.io.drawn.geometry import is_framed
 from tilewright.io.drawn.sheet import Borders
 from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.edges import EdgedImage, EdgeMap
@@ -40,6 +41,8 @@ MAZE_LINES_SHARE = 0.5
 OBLONG = 1.25
 # This share of the lines between oblong cells must have an edge.
 OBLONG_LINES_SHARE = 0.7
+# A wall may end this share of a side from a post, besides its own thickness.
+POST_SLACK = 0.15
 # With a grid, this share of the blocks' sides has an edge. A maze's own walls give half of them one.
 GRIDDED_SHARE = 0.8
 
@@ -77,7 +80,8 @@ def shows_its_pitch(source: EdgedImage, candidate: Candidate) -> bool:
     drawn = _count_lines(sides_of(source.edges, candidate))
     if lines.walls and not lines.has_grid:
         drawn = _count_lines(lines.walls)  # which leaves out the edges of dots
-    if lines.walls and candidate.is_clear_maze:
+    has_posts = bool(lines.walls and candidate.is_clear_maze and _ends_at_posts(source, candidate))
+    if lines.walls and has_posts:
         drawn = np.maximum(drawn, [each.sum() for each in used_lines(lines.walls)])
     is_few, is_most = drawn < FEWEST_LINES_DRAWN, drawn > MAZE_LINES_SHARE * (shape + 1)
     # The outer two may be the picture's own edges.
@@ -93,10 +97,18 @@ def shows_its_pitch(source: EdgedImage, candidate: Candidate) -> bool:
             source.edges.long(), candidate.lattice, candidate.window.shape, LONG_SIDE_SHARE
         )
         is_long = _count_lines(long) >= OBLONG_LINES_SHARE * shape
-        is_enough &= is_long | bool(
-            lines.walls and candidate.is_clear_maze and (drawn >= shape).all()
-        )
+        is_enough &= is_long | (has_posts and (drawn >= shape).all())
     return bool(is_enough.all() and drawn.min() >= FEWEST_CELLS)
+
+
+def _ends_at_posts(source: EdgedImage, candidate: Candidate) -> bool:
+    """Whether no wall ends partway along a side. Their ends then show the pitch as well."""
+    lattice, shape = candidate.lattice, candidate.window.shape
+    slack = POST_SLACK + max(axis.thickness for axis in lattice)
+    begun, whole = (drawn_sides(source.edges, lattice, shape, each) for each in (slack, 1 - slack))
+    is_paper = np.pad(candidate.palette.indices == candidate.floor, 1, constant_values=True)
+    on_paper = (is_paper[:-1] & is_paper[1:])[:, 1:-1], (is_paper[:, :-1] & is_paper[:, 1:])[1:-1]
+    return not any((a > b)[c].any() for a, b, c in zip(begun, whole, on_paper, strict=True))
 
 
 def has_gridded_walls(source: EdgedImage, candidate: Candidate) -> bool:
@@ -127,6 +139,11 @@ def is_whole_map(source: EdgedImage, candidate: Candidate, box: Window) -> bool:
         and covers(source, candidate, source.box, MAIN_SHARE)
         and covers(source, candidate, box if is_large else source.box, BOUNDED_COVERED_SHARE)
     )
+
+
+def has_drawn_rim(source: EdgedImage, candidate: Candidate) -> bool:
+    """Whether straight edges run around it, and no caption that has a wall's amount of ink."""
+    return is_framed(sides_of(source.strong.long(), candidate))
 
 
 def _has_walls_beyond(source: EdgedImage, candidate: Candidate) -> bool:

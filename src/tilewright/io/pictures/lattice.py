@@ -134,6 +134,10 @@ class Lattice(NamedTuple):
         """Of one cell."""
         return self.rows.pitch * self.cols.pitch
 
+    @property
+    def coherence(self) -> float:
+        return min(axis.coherence for axis in self)
+
     def is_like(self, other: "Lattice") -> bool:
         return all(
             abs(ours.pitch / theirs.pitch - 1) < SAME_PITCH

@@ -21,6 +21,8 @@ LEAST_BRIGHTNESS = 160
 COLOR_STEP = 32
 # Walls are compared with those at this quantile, as rounding leaves some a pixel thinner.
 FAINT_WALLS = 0.1
+# A cell that is painted over a wall leaves at least this share of it.
+LEAST_SHARE = 0.15
 # Noise adds up to this many levels to a side's sum, and so many times the stray color in it.
 LEAST_NOISE, STRAY_FACTOR = 20, 3
 
@@ -92,7 +94,7 @@ def unmix(profiles: Profiles, sides: Flags, paper: Color, blank: Floats, walls: 
         share=has_hue * found / expected,
         darkness=has_hue * darker / np.copysign(max(abs(wall @ LUMA), 1), wall @ LUMA),
         noise=noise / expected,
-        is_on_line=np.abs(peaks) <= profiles.width / 2 + 1,
+        is_on_line=(np.abs(peaks) <= profiles.width / 2 + 1) & (found > LEAST_SHARE * expected),
     )
 
 

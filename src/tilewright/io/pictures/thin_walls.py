@@ -16,7 +16,7 @@ DARKEST_UNDER_DARK = 80
 # And light ones on paper that is at most this light. Between the two, both are.
 LIGHTEST_UNDER_LIGHT = 176
 # A wall has at least the ink of a black line this many pixels wide.
-THINNEST_WALL = 0.2
+THINNEST_WALL = 0.12
 # It has this many times the ink of a grid line.
 WALL_OVER_GRID = 1.7
 # A side is unclear if it lies this near the middle of the gap between open and walled.
@@ -30,8 +30,6 @@ ITERATIONS = 8
 LIKELY_SHARE, POSSIBLE_SHARE = 0.6, 0.45
 # JPEG can fake the color, so it is sure only from this share, with that of its darkness.
 SURE_SHARE, SURE_DARKNESS = 0.75, 0.45
-# A cell that is painted over a wall leaves at least this share of it.
-REMNANT_SHARE = 0.15
 
 
 class ThinWalls(NamedTuple):
@@ -98,16 +96,18 @@ def find_thin_walls(samples: Samples, paper: Color, is_paper: Flags, window: Win
     if any(each.any() for each in are_colored):
         excess = between_paper(list(map(excess_of, profiles)))
         blank = np.median(excess[~is_heavy], axis=0)
+        least_remnant = max(least_ink, WALL_OVER_GRID * np.quantile(values[~is_heavy], 0.98) ** 2)
         for axis, at in enumerate(are_colored):
             if not at.any():
                 continue
             found = unmix(profiles[axis], at, paper, blank, excess[is_heavy])
-            has_ink = roots[axis][at] ** 2 >= least_ink
+            has_ink = roots[axis][at] ** 2 >= least_remnant
             walls[axis][at], doubtful[axis][at], remnants[axis][at] = _beside_color(
                 found, walls[axis][at], unclear[axis][at], has_ink
             )
         for axis, is_wall in enumerate(_without_outlines(remnants, walls)):
             walls[axis] |= is_wall
+            unclear[axis] &= doubtful[axis]
     return ThinWalls(
         only_a_grid.has_grid and light > 0,
         *(_as_borders(sides) for sides in (walls, unclear, doubtful)),
@@ -129,7 +129,7 @@ def _beside_color(
 ) -> tuple[Flags, Flags, Flags]:
     """The walls, the doubtful sides, and the remnants of walls that the cell was painted over."""
     share = np.where(found.is_on_line, found.share, 0)
-    is_remnant = (share > np.maximum(REMNANT_SHARE, found.noise)) | (has_ink & found.is_on_line)
+    is_remnant = found.is_on_line & ((share > found.noise) | has_ink)
     is_sure = (share > SURE_SHARE) & (found.darkness > SURE_DARKNESS)
     is_sure |= is_remnant | (is_heavy & ~is_unclear)
     is_possible = is_heavy | (share > POSSIBLE_SHARE)
