@@ -210,6 +210,15 @@ def test_a_copy_keeps_the_goal_that_the_trip_named(tmp_path, capsys, letter):
     assert tw.load(copy).markers["G"] == ((3, 5),)
 
 
+def test_a_copy_keeps_a_named_goal_beside_the_maps_own(tmp_path, capsys):
+    maze, copy = tmp_path / "maze.txt", tmp_path / "copy.txt"
+    maze.write_text("#######\n#S..#G#\n#.#...#\n#..X..#\n#######\n")
+    assert main(["route", str(maze), "--to", "X", "-o", str(copy)]) == 0
+    assert "leaves out" not in capsys.readouterr().err
+    markers = tw.load(copy, goal="X").markers
+    assert (markers["X"], markers["G"]) == (((3, 3),), ((1, 5),))
+
+
 def test_a_goal_does_not_take_the_place_of_a_cost_in_text(tmp_path):
     board = tw.Board.from_costs([[1, 2, 9], [3, 4, 5]])
     with board.edit() as edit:

@@ -127,11 +127,12 @@ def spoil(image, *, scale=1, blur=0, turn=0, noise=0, shade=0, quality=None, see
     return file.getvalue()
 
 
-def at_random(seed):
+def at_random(seed, most_rooms=14):
     """A maze in one of many looks, the bytes of its file, and the choices that were made."""
     dice = random.Random(seed)
     has_lines, is_scan = dice.random() < 0.5, dice.random() < 0.25
-    is_wall, gates = maze(seed, dice.randint(3, 14), dice.randint(3, 14), dice.choice([0, 0, 0.5]))
+    rooms = dice.randint(3, most_rooms), dice.randint(3, most_rooms)
+    is_wall, gates = maze(seed, *rooms, dice.choice([0, 0, 0.5]))
     pitch = dice.uniform(14, 36) if has_lines else dice.uniform(8, 26)
     marks = dice.choice([None, "dots", "cells", "arrows"])
     room = 2 * pitch if marks == "arrows" else 0

@@ -1,6 +1,6 @@
 """Text maps: a line for each row, and a character for each cell."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import IO, Literal, NamedTuple
 
@@ -177,17 +177,17 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     lost += [
         f"the name {name}, as that end is written {letter}" for name, letter in letters.items()
     ]
-    fences = board.masks(THIN_WALL.name)
+    fences, marks = board.masks(THIN_WALL.name), MARKER_LETTERS | _typed_ends(attachment)
     if board.terrains[THIN_WALL.name] == THIN_WALL and fences.any() and not board.grid.is_hex:
         board = board.copy()
         with board.edit() as edit:
             edit.erase(THIN_WALL.name, fences != 0)
-        glyphs = _glyph_plane(board)
+        glyphs = _glyph_plane(board, marks)
         file.write(draw_post_maze(glyphs, fences))
     else:
-        glyphs = _glyph_plane(board)
+        glyphs = _glyph_plane(board, marks)
         file.write(_new_text(glyphs))
-    return _list_losses(board, glyphs) + lost + lost_extras(attachment)
+    return _list_losses(board, glyphs, marks) + lost + lost_extras(attachment)
 
 
 def rewrite_text(
@@ -249,6 +249,15 @@ def _letters_for_route_ends(board: Board, scene: Scene) -> dict[str, str]:
     return letters
 
 
+def _typed_ends(attachment: Attachment | None) -> dict[str, str]:
+    """A start or goal that the user named by its letter in the text can keep that letter."""
+    if attachment is None:
+        return {}
+    options = options_of(attachment)
+    ends = (options.start, options.goal)
+    return {name: name for name in ends if isinstance(name, str) and len(name) == 1}
+
+
 def _is_replaceable(attachment: Attachment, board: Board) -> bool:
     """Whether we wrote the file, and writing it anew would lose nothing of the board."""
     as_read = read_again(attachment, parse).drawn.board
@@ -256,12 +265,12 @@ def _is_replaceable(attachment: Attachment, board: Board) -> bool:
     return is_ours and not _list_losses(board, _glyph_plane(board))
 
 
-def _glyph_plane(board: Board) -> NDArray[np.str_]:
+def _glyph_plane(board: Board, marks: Mapping[str, str] = MARKER_LETTERS) -> NDArray[np.str_]:
     glyphs = flat.terrain_glyphs(board)
     # The route comes first, so that other markers show over it.
     for name in sorted(board.markers, key=lambda name: name != ROUTE_MARKER):
-        if name in MARKER_LETTERS:
-            glyphs[Cells(board.markers[name]).indices] = MARKER_LETTERS[name]
+        if name in marks:
+            glyphs[Cells(board.markers[name]).indices] = marks[name]
     return glyphs
 
 
@@ -269,10 +278,12 @@ def _new_text(glyphs: NDArray[np.str_]) -> bytes:
     return b"".join(row.view(f"U{len(row)}").item().encode() + b"\n" for row in glyphs)
 
 
-def _list_losses(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
+def _list_losses(
+    board: Board, glyphs: NDArray[np.str_], marks: Mapping[str, str] = MARKER_LETTERS
+) -> list[str]:
     return [
         *_lost_terrain(board, glyphs),
-        *name_loss("the markers", _lost_markers(board, glyphs)),
+        *name_loss("the markers", _lost_markers(board, glyphs, marks)),
         *lost_structure(Scene(board), keeps_attributes=_kept_attributes(board, glyphs)),
     ]
 
@@ -290,12 +301,11 @@ def _lost_terrain(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
     return name_loss("some or all of the", hidden) + name_loss("the masks of", reshaped)
 
 
-def _lost_markers(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
+def _lost_markers(board: Board, glyphs: NDArray[np.str_], marks: Mapping[str, str]) -> list[str]:
     return [
         name
         for name, cells in board.markers.items()
-        if name != ROUTE_MARKER
-        and (glyphs[Cells(cells).indices] != MARKER_LETTERS.get(name, "")).any()
+        if name != ROUTE_MARKER and (glyphs[Cells(cells).indices] != marks.get(name, "")).any()
     ]
 
 
