@@ -26,7 +26,13 @@ from tilewright.io.pictures.evidence import (
     with_outer_lines,
 )
 from tilewright.io.pictures.extent import map_around, map_within
-from tilewright.io.pictures.lattice import Axis, Lattice, fit_lattices
+from tilewright.io.pictures.lattice import (
+    AS_COHERENT,
+    THINNEST_CORRIDOR,
+    Axis,
+    Lattice,
+    fit_lattices,
+)
 from tilewright.io.pictures.page_frame import without_page_frames
 from tilewright.scene.source_art import Placement
 
@@ -133,18 +139,7 @@ class _Detector:
                 return found
             inner = inner or found
         whole = self.best_map()
-        if inner is None or whole is None:
-            return inner or whole
-        is_bounded = inner.is_framed or inner.is_closed
-        if inner.is_closed and not whole.lines.has_grid:
-            return inner
-        if whole.lattice.is_like(inner.lattice):
-            return whole if whole.is_closed or not is_bounded else inner
-        # So does the outline of a hollow one.
-        if whole.is_clear_maze and not inner.is_closed and whole.lattice.area > inner.lattice.area:
-            return whole
-        # A thin outer wall of blocks looks like a frame, and then little is left within it.
-        return whole if whole.is_closed and not (whole.lines.walls or is_bounded) else inner
+        return inner if whole is None or (inner and not _is_frame_its_own(whole, inner)) else whole
 
     def best_map(self) -> Candidate | None:
         """The one that accounts for most edges."""
@@ -172,11 +167,11 @@ class _Detector:
     def _margin(self, candidate: Candidate, best: Candidate) -> float:
         """The factor by which its score must exceed that of the best map so far."""
         smaller, larger = sorted((best, candidate), key=lambda each: each.window.area)
-        if not best.is_maze or smaller.window.area == larger.window.area:
+        moved = [abs(a - b) > SMALLEST_READ for a, b in zip(smaller.box, larger.box, strict=True)]
+        if not best.is_maze or sum(moved) != 1:
             return BETTER
         # A straight corridor from gate to gate parts a maze, and one part may look closed alone.
-        moved_sides = sum(abs(a - b) > 2 for a, b in zip(smaller.box, larger.box, strict=True))
-        is_part = candidate.is_maze and moved_sides == 1 and smaller.lattice.is_like(larger.lattice)
+        is_part = candidate.is_maze and smaller.lattice.is_like(larger.lattice)
         if is_part and has_drawn_rim(self.source, larger):
             return 0 if candidate is larger else math.inf
         return AS_GOOD if candidate is smaller else BETTER
@@ -251,7 +246,7 @@ class _Detector:
             return None
         is_thick = any(
             b.thickness * b.pitch >= a.pitch
-            for a, b in zip(candidate.lattice, lattice, strict=True)
+            for a, b in zip(candidate.lattice, coarser.lattice, strict=True)
         )
         if is_thick and not (coarser.is_closed and score_of(self.source, coarser)):
             return None
@@ -275,6 +270,22 @@ class _Detector:
         has_no_more_ink = finer.is_inked.sum() <= doubtful.is_inked.sum()
         is_as_closed = finer.is_maze or not doubtful.is_maze
         return bool(has_no_more_ink and is_as_closed and shows_its_pitch(self.source, finer))
+
+
+def _is_frame_its_own(whole: Candidate, inner: Candidate) -> bool:
+    """Whether the map that takes in a seeming page frame is better than the one within it."""
+    is_bounded = inner.is_framed or inner.is_closed
+    if whole.lattice.coherence < AS_COHERENT * inner.lattice.coherence:
+        return False
+    if inner.is_closed and not whole.lines.has_grid:
+        return False
+    if whole.lattice.is_like(inner.lattice):
+        return whole.is_closed or not is_bounded
+    # The outline of a hollow outer wall looks like a frame.
+    if whole.lines.walls and min(axis.thickness for axis in whole.lattice) > THINNEST_CORRIDOR:
+        return whole.is_clear_maze and not inner.is_closed
+    # So does a thin one of blocks, and then little is left within it.
+    return whole.is_closed and not (whole.lines.walls or is_bounded)
 
 
 def _is_clear_when_shrunk(candidate: Candidate) -> bool:

@@ -11,6 +11,7 @@ from tilewright.io.drawn.sheet import Borders
 from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.edges import EdgedImage, EdgeMap
 from tilewright.io.pictures.lattice import FEWEST_CELLS, THICK_SHARE, Lattice
+from tilewright.io.pictures.sampling import sides_between
 from tilewright.io.pictures.strokes import drawn_sides, used_lines
 
 # Of `Axis.fit`. Blocks need less, as their colors are checked too, and they may hold letters.
@@ -43,7 +44,9 @@ OBLONG = 1.25
 OBLONG_LINES_SHARE = 0.7
 # A wall may end this share of a side from a post, besides its own thickness.
 POST_SLACK = 0.15
-# With a grid, this share of the blocks' sides has an edge. A maze's own walls give half of them one.
+# An arrow or a caption may make so many sides look partly walled.
+RAGGED_SIDES = 1
+# With a grid, this share of the blocks' sides has an edge. A maze's walls give half of them one.
 GRIDDED_SHARE = 0.8
 
 
@@ -102,13 +105,14 @@ def shows_its_pitch(source: EdgedImage, candidate: Candidate) -> bool:
 
 
 def _ends_at_posts(source: EdgedImage, candidate: Candidate) -> bool:
-    """Whether no wall ends partway along a side. Their ends then show the pitch as well."""
+    """Whether its walls end at posts, and not partway along a side. Then ends show the pitch."""
     lattice, shape = candidate.lattice, candidate.window.shape
     slack = POST_SLACK + max(axis.thickness for axis in lattice)
-    begun, whole = (drawn_sides(source.edges, lattice, shape, each) for each in (slack, 1 - slack))
-    is_paper = np.pad(candidate.palette.indices == candidate.floor, 1, constant_values=True)
-    on_paper = (is_paper[:-1] & is_paper[1:])[:, 1:-1], (is_paper[:, :-1] & is_paper[:, 1:])[1:-1]
-    return not any((a > b)[c].any() for a, b, c in zip(begun, whole, on_paper, strict=True))
+    edges = source.edges.without_marks()
+    begun, whole = (drawn_sides(edges, lattice, shape, each) for each in (slack, 1 - slack))
+    level, upright = sides_between(candidate.palette.indices == candidate.floor, outside=True)
+    ragged = (begun.across > whole.across)[level.T], (begun.down > whole.down)[upright]
+    return sum(map(np.count_nonzero, ragged)) <= RAGGED_SIDES
 
 
 def has_gridded_walls(source: EdgedImage, candidate: Candidate) -> bool:
@@ -118,7 +122,7 @@ def has_gridded_walls(source: EdgedImage, candidate: Candidate) -> bool:
     halved = Lattice(*(axis.halved() for axis in candidate.lattice))
     rows, cols = candidate.window.shape
     sides = drawn_sides(source.edges, halved, (2 * rows + 1, 2 * cols + 1), LONG_SIDE_SHARE)
-    return min(each.mean() for each in sides) > GRIDDED_SHARE
+    return all(each.mean() > GRIDDED_SHARE for each in sides)
 
 
 def _count_lines(sides: Borders) -> NDArray[np.intp]:

@@ -106,14 +106,17 @@ def _map_of_blocks(candidate: Candidate, core: Window, *, fills_picture: bool) -
     in_core = candidate.cut(core)
     walls = {wall: (indices == wall) & ~is_clutter for wall in darkest_first(in_core)}
 
+    def holds_all(window: Window, is_there: Flags) -> bool:
+        return bool(is_there[whole.slices].sum() <= is_there[window.slices].sum())
+
     if (rooms := as_dark_rooms(in_core)) is not None:
         assert rooms.wall is not None
         rock = bounding_box(walls[rooms.wall][core.slices]) or rooms.window
         window = _with_rim(walls[rooms.wall], rock.moved(core.top, core.left))
+        # Light obstacles on a dark floor are no rock, and the floor goes on beyond them.
+        if candidate.is_framed or not holds_all(window, ~np.isin(indices, candidate.main_colors)):
+            window = window.joined(core)
         return candidate.cut(window)._replace(wall=rooms.wall, floor=rooms.floor)
-
-    def holds_all(window: Window, is_there: Flags) -> bool:
-        return bool(is_there[whole.slices].sum() <= is_there[window.slices].sum())
 
     darkest = next(iter(walls), None)
     has_dark_floor = darkest is not None and as_field(in_core).floor == darkest

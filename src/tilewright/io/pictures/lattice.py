@@ -39,6 +39,8 @@ BLOCK_SHARE = 0.43
 THICK_SHARE = 0.3
 # Lines of less than this share are no corridors.
 THINNEST_CORRIDOR = 0.1
+# Thin lines may seem this many pixels wider one way, as a cut or a mark upsets the measure.
+WIDTH_SLACK = 8
 # Rounding moves the edge of a block by up to this many pixels.
 ROUNDING = 0.6
 # A pitch must be twice as wide as another to make up for a sixth less coherence.
@@ -195,7 +197,8 @@ def _readings(rows: Axis, cols: Axis) -> list[Lattice]:
     """Lines as wide as the corridors are cells. Narrower ones are walls, or else corridors."""
     thinner, thicker = sorted((rows.thickness, cols.thickness))
     narrower, wider = sorted((rows.thickness * rows.pitch, cols.thickness * cols.pitch))
-    are_alike = thicker < THICK_SHARE or wider <= max(2 * narrower, narrower + 1)
+    slack = WIDTH_SLACK if thicker < THICK_SHARE else 1
+    are_alike = wider <= max(2 * narrower, narrower + slack)
     readings = []
     is_narrower = (0.5 - (thinner + thicker) / 2) * min(rows.pitch, cols.pitch) > ROUNDING
     if are_alike and (is_narrower or thicker < THICK_SHARE) and thicker < BLOCK_SHARE:

@@ -47,12 +47,12 @@ class Profiles(NamedTuple):
     """The pixels from the middle of each cell to that of the next, across one axis's lines.
 
     `pixels` go by step, strip, lane of cells, line and channel. `offsets` go by step and line, and
-    say how far each pixel lies beyond the middle of a line that is `width` pixels wide.
+    say how far each pixel lies beyond the middle of its line.
     """
 
     pixels: Floats
     offsets: Floats
-    width: float
+    axis: Axis
 
 
 class Samples:
@@ -117,6 +117,17 @@ class Samples:
         ]
 
 
+def sides_between(cells: Flags, *, outside: bool) -> list[Flags]:
+    """Those with such a cell on both sides, by lane and line as in `Samples.profiles`."""
+    padded = np.pad(cells, 1, constant_values=outside)
+    return [each[1:-1, :-1] & each[1:-1, 1:] for each in (padded.T, padded)]
+
+
+def pooled(values: Iterable[NDArray[Any]], sides: list[Flags]) -> NDArray[Any]:
+    """Those of the chosen sides of both axes, in one list."""
+    return np.concatenate([each[chosen] for each, chosen in zip(values, sides, strict=True)])
+
+
 def _patch_spans(axis: Axis, count: int, length: int) -> NDArray[np.intp]:
     """The first pixel of each patch, and that after its last. None is empty or off the picture."""
     width = SAMPLED_SHARE * (1 - axis.thickness) / PATCHES
@@ -168,4 +179,4 @@ def _profiles(
         pixels.append(np.where((starts + offset < stops)[:, None], found, after))
     by_lane = np.stack([*pixels, after]).reshape(len(pixels) + 1, -1, PATCHES, *after.shape[1:])
     offsets = np.arange(len(by_lane))[:, None] - 0.5 + starts - axis.place(np.arange(len(starts)))
-    return Profiles(by_lane.swapaxes(1, 2), offsets.astype(np.float32), axis.thickness * axis.pitch)
+    return Profiles(by_lane.swapaxes(1, 2), offsets.astype(np.float32), axis)

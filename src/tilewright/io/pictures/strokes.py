@@ -69,7 +69,8 @@ def used_lines(sides: Borders) -> tuple[Flags, Flags]:
     """The level lines and the upright ones along which these sides run, or at which they end."""
     across, down = (np.pad(each != 0, 1) for each in sides)
     level = across[1:-1].any(axis=1) | np.diff(down, axis=0).any(axis=1)
-    return level, down[:, 1:-1].any(axis=0) | np.diff(across, axis=1).any(axis=0)
+    upright = down[:, 1:-1].any(axis=0) | np.diff(across, axis=1).any(axis=0)
+    return np.asarray(level), np.asarray(upright)
 
 
 def _edges_along(

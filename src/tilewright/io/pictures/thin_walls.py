@@ -1,5 +1,7 @@
 """Which lines between a picture's cells are walls, and which are a grid or nothing."""
 
+import math
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -7,8 +9,18 @@ import numpy as np
 from tilewright.grid import Flags, Window
 from tilewright.io.drawn.fences import MAX_WALLED_SHARE
 from tilewright.io.drawn.sheet import THICK, Borders
-from tilewright.io.pictures.line_ink import Unmixed, excess_of, ink_of, unmix
-from tilewright.io.pictures.sampling import Floats, Lines, Profiles, Samples
+from tilewright.io.pictures.colored_sides import ByInk, walls_beside_colors
+from tilewright.io.pictures.lattice import FEWEST_CELLS
+from tilewright.io.pictures.sampling import (
+    LUMA,
+    Floats,
+    Lines,
+    Profiles,
+    Samples,
+    median_of_three,
+    pooled,
+    sides_between,
+)
 from tilewright.scene.palette import Color
 
 # Dark lines are sought on paper that is at least this light.
@@ -26,10 +38,10 @@ FEW = 0.1
 # If this share of the heavy lines runs right through, as on graph paper, they are no walls.
 RULED_SHARE = 0.8
 ITERATIONS = 8
-# Beside a colored cell, a wall is likely from this share of its color, and possible from that.
-LIKELY_SHARE, POSSIBLE_SHARE = 0.6, 0.45
-# JPEG can fake the color, so it is sure only from this share, with that of its darkness.
-SURE_SHARE, SURE_DARKNESS = 0.75, 0.45
+# A line darkens its paper by more than this share. Less is noise.
+FAINTEST_LINE = 0.06
+# Ink is measured against paper of at least this brightness, or noise would pass for lines.
+LEAST_BRIGHTNESS = 160
 
 
 class ThinWalls(NamedTuple):
@@ -53,95 +65,87 @@ def find_thin_walls(samples: Samples, paper: Color, is_paper: Flags, window: Win
     """If the sides between blank cells in a window are of two kinds, the heavier kind is walls."""
     is_open = np.zeros_like(is_paper)
     is_open[window.slices] = is_paper[window.slices]
-    are_between, profiles = _sides_between(is_open, outside=False), samples.profiles(paper)
-    if not any(each.any() for each in are_between):
+    on_paper = sides_between(is_open, outside=False)
+    if not any(each.any() for each in on_paper):
         return ThinWalls()
-
-    def between_paper(sides: list[Floats]) -> Floats:
-        return np.concatenate([a[b] for a, b in zip(sides, are_between, strict=True)])
-
-    can_show = {False: max(paper) >= DARKEST_UNDER_DARK, True: min(paper) <= LIGHTEST_UNDER_LIGHT}
-    tried = [
-        [ink_of(each, are_light=are_light) for each in profiles]
-        for are_light, can in can_show.items()
-        if can
-    ]
-    # The square root brings walls of one and of two pixels nearer to each other than to none.
-    roots = list(map(np.sqrt, max(tried, key=lambda ink: between_paper(ink).sum())))
-    values = between_paper(roots)
+    profiles = samples.profiles(paper)
+    roots = _roots_of_ink(profiles, paper, on_paper)
+    values = pooled(roots, on_paper)
     light, heavy = _two_medians(values)
-    middle = (light + heavy) / 2
-    is_heavy, least_ink = values > middle, max(THINNEST_WALL, WALL_OVER_GRID * light**2)
+    is_heavy = values > (light + heavy) / 2
     only_a_grid = ThinWalls(has_grid=bool(np.quantile(values, 0.25) > 0))
     has_blocks = 1 - is_paper[window.slices].mean() >= FEW
-    if heavy**2 < least_ink or (has_blocks and not FEW <= is_heavy.mean() <= MAX_WALLED_SHARE):
-        return only_a_grid
-    # A plot or a window may cut an outer wall in half, so that is measured against itself.
-    halfway = [np.full(each.shape[1], middle) for each in roots]
-    for each, halves, part in zip(
-        roots, halfway, (window.slices[::-1], window.slices), strict=True
+    if heavy < _faintest_over(light) or (
+        has_blocks and not FEW <= is_heavy.mean() <= MAX_WALLED_SHARE
     ):
-        lanes, lines = part
-        for line in (lines.start, lines.stop):
-            if least_ink <= (usual := np.median(each[lanes, line])) ** 2 < heavy**2:
-                halves[line] = (light + usual) / 2
-    shares = [(a - light) / (2 * (b - light)) for a, b in zip(roots, halfway, strict=True)]
-    walls = [each > 1 / 2 for each in shares]
-    counts = [((a & b).sum(axis=0), b.sum(axis=0)) for a, b in zip(walls, are_between, strict=True)]
-    if sum(found[found == most].sum() for found, most in counts) >= RULED_SHARE * is_heavy.sum():
         return only_a_grid
-    unclear = [abs(each - 1 / 2) < UNCLEAR_SHARE for each in shares]
-    doubtful, remnants = [each.copy() for each in unclear], list(map(np.zeros_like, walls))
-    are_colored = [~each for each in _sides_between(is_paper, outside=True)]
-    if any(each.any() for each in are_colored):
-        excess = between_paper(list(map(excess_of, profiles)))
-        blank = np.median(excess[~is_heavy], axis=0)
-        least_remnant = max(least_ink, WALL_OVER_GRID * np.quantile(values[~is_heavy], 0.98) ** 2)
-        for axis, at in enumerate(are_colored):
-            if not at.any():
-                continue
-            found = unmix(profiles[axis], at, paper, blank, excess[is_heavy])
-            has_ink = roots[axis][at] ** 2 >= least_remnant
-            walls[axis][at], doubtful[axis][at], remnants[axis][at] = _beside_color(
-                found, walls[axis][at], unclear[axis][at], has_ink
-            )
-        for axis, is_wall in enumerate(_without_outlines(remnants, walls)):
-            walls[axis] |= is_wall
-            unclear[axis] &= doubtful[axis]
+    shares = [
+        (each - light) / (_walls_by_line(each, *part, light, heavy) - light)
+        for each, part in zip(roots, (window.slices[::-1], window.slices), strict=True)
+    ]
+    walls = [each > 1 / 2 for each in shares]
+    if sum(map(_count_ruled, walls, on_paper)) >= RULED_SHARE * is_heavy.sum():
+        return only_a_grid
+    unclear = doubtful = [abs(each - 1 / 2) < UNCLEAR_SHARE for each in shares]
+    if not is_paper.all():
+        faintest = _faintest_over(np.quantile(values[~is_heavy], 0.98))
+        by_ink = list(map(ByInk, walls, unclear, (each >= faintest for each in roots)))
+        walls, doubtful = walls_beside_colors(profiles, paper, is_paper, on_paper, by_ink)
+        unclear = list(map(np.logical_and, unclear, doubtful))
     return ThinWalls(
-        only_a_grid.has_grid and light > 0,
-        *(_as_borders(sides) for sides in (walls, unclear, doubtful)),
+        only_a_grid.has_grid and light > 0, *map(_as_borders, (walls, unclear, doubtful))
     )
 
 
-def _sides_between(cells: Flags, *, outside: bool) -> list[Flags]:
-    """Those with such a cell on both sides, by lane and line as in `Samples.profiles`."""
-    padded = np.pad(cells, 1, constant_values=outside)
-    return [each[1:-1, :-1] & each[1:-1, 1:] for each in (padded.T, padded)]
+def _roots_of_ink(profiles: list[Profiles], paper: Color, on_paper: list[Flags]) -> list[Floats]:
+    """The square root brings walls of one and of two pixels nearer to each other than to none."""
+    can_show = {False: max(paper) >= DARKEST_UNDER_DARK, True: min(paper) <= LIGHTEST_UNDER_LIGHT}
+    tried = [
+        [_ink_of(each, are_light=are_light) for each in profiles]
+        for are_light, can in can_show.items()
+        if can
+    ]
+    return list(map(np.sqrt, max(tried, key=lambda ink: pooled(ink, on_paper).sum())))
+
+
+def _ink_of(profiles: Profiles, *, are_light: bool) -> Floats:
+    """As the width in pixels of a black line. Blur does not change it.
+
+    It is what a profile would hold of water, if dark were low. So the step from one cell's color to
+    another's has none, and nor has the rim of a dot.
+    """
+    lumas = list(255 - profiles.pixels @ LUMA if are_light else profiles.pixels @ LUMA)
+    from_right = list(accumulate(reversed(lumas), np.maximum))[::-1]
+    ink = np.zeros_like(lumas[0])
+    for luma, left, right in zip(lumas, accumulate(lumas, np.maximum), from_right, strict=True):
+        paper = np.minimum(left, right)
+        ink += np.maximum((paper - luma) / np.maximum(paper, LEAST_BRIGHTNESS) - FAINTEST_LINE, 0)
+    # An arrow or a drawn route crosses one of a side's strips, and a wall runs along them all.
+    return median_of_three(ink)
+
+
+def _faintest_over(grid: float) -> float:
+    """The root of the least ink that is a wall, where open sides have this root."""
+    return math.sqrt(max(THINNEST_WALL, WALL_OVER_GRID * grid**2))
+
+
+def _walls_by_line(roots: Floats, lanes: slice, lines: slice, light: float, heavy: float) -> Floats:
+    """A plot or a window may cut an outer wall in half, so that is measured against itself."""
+    usual = np.full(roots.shape[1], heavy, np.float32)
+    for line in (lines.start, lines.stop):
+        if _faintest_over(light) <= (own := np.median(roots[lanes, line])) < heavy:
+            usual[line] = own
+    return usual
+
+
+def _count_ruled(walls: Flags, on_paper: Flags) -> int:
+    """The sides on paper that belong to lines with no gap in them."""
+    found, most = (walls & on_paper).sum(axis=0), on_paper.sum(axis=0)
+    return int(found[(found == most) & (most >= FEWEST_CELLS)].sum())
 
 
 def _as_borders(sides: list[Flags]) -> Borders:
     return Borders(sides[0].T * np.uint8(THICK), sides[1] * np.uint8(THICK))
-
-
-def _beside_color(
-    found: Unmixed, is_heavy: Flags, is_unclear: Flags, has_ink: Flags
-) -> tuple[Flags, Flags, Flags]:
-    """The walls, the doubtful sides, and the remnants of walls that the cell was painted over."""
-    share = np.where(found.is_on_line, found.share, 0)
-    is_remnant = found.is_on_line & ((share > found.noise) | has_ink)
-    is_sure = (share > SURE_SHARE) & (found.darkness > SURE_DARKNESS)
-    is_sure |= is_remnant | (is_heavy & ~is_unclear)
-    is_possible = is_heavy | (share > POSSIBLE_SHARE)
-    is_possible |= (found.noise > 1) & (found.darkness > SURE_DARKNESS)
-    return is_heavy | (share > LIKELY_SHARE), is_possible & ~is_sure, is_remnant
-
-
-def _without_outlines(remnants: list[Flags], walls: list[Flags]) -> list[Flags]:
-    """Those that would wall a cell in are its own outline."""
-    level, upright = (a | b for a, b in zip(remnants, walls, strict=True))
-    is_shut = (level[:, :-1] & level[:, 1:]).T & upright[:, :-1] & upright[:, 1:]
-    return [a & b for a, b in zip(remnants, _sides_between(~is_shut, outside=True), strict=True)]
 
 
 def _two_medians(values: Floats) -> tuple[float, float]:
