@@ -58,10 +58,11 @@ def draw(
     marks=None,
     caption=None,
     frame=None,
+    outline=None,
 ):
     """In blocks, or with a `line` of that many pixels. `marks` are "dots", "cells" or "arrows".
 
-    A thin `frame` lies that many pixels around the maze.
+    A thin `frame` lies that many pixels around the maze. Lines with an `outline` are hollow.
     """
     (paper, ink), (down, across), (left, top, right, bottom) = scheme, pitch, margin
     rows, cols = (count // 2 if line else count for count in is_wall.shape)
@@ -96,8 +97,9 @@ def draw(
             box((row, 0), (row, cols), grid, 1)
         for col in range(cols + 1):
             box((0, col), (rows, col), grid, 1)
-    for row, col in np.argwhere(is_wall).tolist() if line else []:
-        box((row // 2, col // 2), (-(-row // 2), -(-col // 2)), ink, line)
+    for color, width in [(ink, line)] + ([(paper, line - 2 * outline)] if outline else []):
+        for row, col in np.argwhere(is_wall).tolist() if line else []:
+            box((row // 2, col // 2), (-(-row // 2), -(-col // 2)), color, width)
     if frame:
         reach = OVERSIZE * (frame + (line or 0) / 2)
         corners = np.ravel([np.subtract(at(0, 0), reach), np.add(at(rows, cols), reach)])

@@ -149,7 +149,13 @@ class Candidate(NamedTuple):
         for axis, is_used in zip(self.lattice, used, strict=True):
             lines = np.flatnonzero(np.pad(is_used, 1, constant_values=is_bounded))
             axes.append(axis.coarsest(lines) if len(lines) >= fewest else axis)
-        return None if Lattice(*axes) == self.lattice else Lattice(*axes)
+        if Lattice(*axes) == self.lattice:
+            return None
+        # On an axis that has the right pitch already, a hollow wall passes for a thin one.
+        width = max(axis.thickness * axis.pitch for axis in axes)
+        if self.lines.walls:
+            axes = [axis._replace(thickness=width / axis.pitch) for axis in axes]
+        return Lattice(*axes)
 
 
 def read_candidate(

@@ -219,9 +219,9 @@ class _Detector:
             score = score_of(self.source, candidate) if candidate and candidate.is_map else 0
             if candidate is None or not score or has_gridded_walls(self.source, candidate):
                 continue
-            if (coarser := self._coarsened(candidate, box)) is not None:
-                score *= gain_of(coarser, candidate)
-                candidate = coarser
+            if (coarsest := self._coarsened(candidate, box)) is None:
+                continue
+            candidate, score = coarsest, score * gain_of(coarsest, candidate)
             covers_box, is_clean = covers(self.source, candidate, box), not candidate.unclear_cells
             may_be_chance = candidate.window.area < FEW_CELLS and lattice.aspect >= OBLONG
             if (may_be_chance or not is_clean) and lattice.coherence < SURE_COHERENCE:
@@ -239,22 +239,27 @@ class _Detector:
             yield doubtful
 
     def _coarsened(self, candidate: Candidate, box: Window) -> Candidate | None:
+        """On the widest lattice that has its walls. None if they are hollow and fit no other."""
         sides = sides_of(self.source.edges, candidate)
-        lattice = candidate.coarser_lattice(candidate.lines.walls or sides)
-        coarser = lattice and map_around(self.source, lattice, box)
-        if not coarser or not coarser.is_map or coarser.is_split.any():
-            return None
-        is_thick = any(
-            b.thickness * b.pitch >= a.pitch
-            for a, b in zip(candidate.lattice, coarser.lattice, strict=True)
-        )
-        if is_thick and not (coarser.is_closed and score_of(self.source, coarser)):
-            return None
+        if (lattice := candidate.coarser_lattice(candidate.lines.walls or sides)) is None:
+            return candidate
+        has_room = max(axis.thickness for axis in lattice) < 1 / 2
+        coarser = map_around(self.source, lattice, box) if has_room else None
+        is_read = coarser is not None and coarser.is_map and not coarser.is_split.any()
+        pairs = zip(candidate.lattice, lattice, strict=True)
+        if any(wide.thickness * wide.pitch >= fine.pitch for fine, wide in pairs):
+            is_read = bool(
+                coarser and is_read and coarser.is_closed and score_of(self.source, coarser)
+            )
+            if not is_read and candidate.lines.walls and not candidate.lines.has_grid:
+                return None
+        if coarser is None or not is_read:
+            return candidate
         if not candidate.lines.has_grid:
             return coarser
         # A grid at the finer pitch is the user's word on it.
         kept = _length_of(sides_of(self.source.edges, coarser), coarser.lattice)
-        return None if _length_of(sides, candidate.lattice) > RULED * kept else coarser
+        return candidate if _length_of(sides, candidate.lattice) > RULED * kept else coarser
 
     def _is_acceptable(self, candidate: Candidate, box: Window) -> bool:
         # Nearly any picture fits so fine a lattice nearly everywhere, with its blur as more colors.

@@ -80,38 +80,40 @@ def shows_its_pitch(source: EdgedImage, candidate: Candidate) -> bool:
     Any bars at all fit a lattice that is fine enough one way, so oblong cells need more.
     """
     shape, lines = np.array(candidate.window.shape), candidate.lines
-    drawn = _count_lines(sides_of(source.edges, candidate))
     if lines.walls and not lines.has_grid:
-        drawn = _count_lines(lines.walls)  # which leaves out the edges of dots
-    has_posts = bool(lines.walls and candidate.is_clear_maze and _ends_at_posts(source, candidate))
-    if lines.walls and has_posts:
-        drawn = np.maximum(drawn, [each.sum() for each in used_lines(lines.walls)])
-    is_few, is_most = drawn < FEWEST_LINES_DRAWN, drawn > MAZE_LINES_SHARE * (shape + 1)
+        sides = sides_of(source.edges.without_marks(), candidate)
+        drawn = _count_lines(Borders(*map(np.minimum, sides, lines.walls)))
+    else:
+        drawn = _count_lines(sides_of(source.edges, candidate))
+    ended = np.zeros_like(drawn)
+    if lines.walls and candidate.is_clear_maze and _ends_at_posts(source, candidate, lines.walls):
+        ended = np.array([each.sum() for each in used_lines(lines.walls)])
+    drawn = np.maximum(drawn, ended)
+    is_few = drawn < FEWEST_LINES_DRAWN
     # The outer two may be the picture's own edges.
     is_enough = ~is_few | (drawn >= shape - 1)
     if candidate.is_clear_maze:
         is_enough |= drawn > MAZE_LINES_SHARE * shape
     if lines.walls:
-        is_enough &= is_most
+        is_enough &= drawn > MAZE_LINES_SHARE * (shape + 1)
     if candidate.lattice.aspect >= OBLONG:
         is_enough &= ~is_few | (drawn >= shape)
         # Letters in the middles of cells have short edges on the lines of half the pitch.
         long = drawn_sides(
             source.edges.long(), candidate.lattice, candidate.window.shape, LONG_SIDE_SHARE
         )
-        is_long = _count_lines(long) >= OBLONG_LINES_SHARE * shape
-        is_enough &= is_long | (has_posts and (drawn >= shape).all())
+        is_enough &= np.maximum(_count_lines(long), ended) >= OBLONG_LINES_SHARE * shape
     return bool(is_enough.all() and drawn.min() >= FEWEST_CELLS)
 
 
-def _ends_at_posts(source: EdgedImage, candidate: Candidate) -> bool:
+def _ends_at_posts(source: EdgedImage, candidate: Candidate, walls: Borders) -> bool:
     """Whether its walls end at posts, and not partway along a side. Then ends show the pitch."""
-    lattice, shape = candidate.lattice, candidate.window.shape
+    lattice, shape, edges = candidate.lattice, candidate.window.shape, source.edges.without_marks()
     slack = POST_SLACK + max(axis.thickness for axis in lattice)
-    edges = source.edges.without_marks()
     begun, whole = (drawn_sides(edges, lattice, shape, each) for each in (slack, 1 - slack))
     level, upright = sides_between(candidate.palette.indices == candidate.floor, outside=True)
-    ragged = (begun.across > whole.across)[level.T], (begun.down > whole.down)[upright]
+    sides = zip(walls, begun, whole, (level.T, upright), strict=True)
+    ragged = (is_blank & (wall | part > 0) & (full == 0) for wall, part, full, is_blank in sides)
     return sum(map(np.count_nonzero, ragged)) <= RAGGED_SIDES
 
 

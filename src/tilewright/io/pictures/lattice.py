@@ -92,7 +92,7 @@ class Axis(NamedTuple):
         """The widest pitch that has these lines, be they thin walls or the faces of thick ones."""
         offsets = lines - lines[0]
         # The first two would be the faces of the outer wall.
-        for width in (0, int(offsets[1])):
+        for width in (int(offsets[1]), 0):
             spans = offsets[:, None] - (0, width)
             for step in range(int(spans[-1, 1]) // FEWEST_CELLS, int(width / BLOCK_SHARE), -1):
                 if step > 1 and spans[-1, 1] % step == 0 and (spans % step == 0).any(axis=1).all():
