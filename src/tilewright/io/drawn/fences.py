@@ -10,7 +10,7 @@ from tilewright.board import Board
 from tilewright.errors import InputError, NoRoute, Option, count_of
 from tilewright.grid import Flags
 from tilewright.io.drawn.assignments import Assignments
-from tilewright.io.drawn.geometry import FOUR_WAY
+from tilewright.io.drawn.geometry import FOUR_WAY, is_framed
 from tilewright.io.drawn.legend import BORDER_NAME, Legend, border_symbol
 from tilewright.io.drawn.sheet import BORDER_NAMES, COLORED, MEDIUM, THIN, Borders, Sheet
 from tilewright.io.drawn.symbols import WALL
@@ -65,6 +65,15 @@ def count_dividing_lines(sheet: Sheet, is_open: Flags, legend: Legend) -> dict[i
             )
         del lines[min(lines)]
     return {weight: count for weight, count in lines.items() if not legend.of_border(weight)}
+
+
+def is_maze_of_lines(sheet: Sheet) -> bool:
+    """Whether its heaviest borders run around it, and wall off as many sides as a maze's do."""
+    if sheet.borders is None or not is_framed(sheet.borders):
+        return False
+    weights = _weights_between(sheet.borders, np.ones(sheet.cells.shape, bool))
+    heaviest = np.count_nonzero(weights == max(weights.max(initial=0), 1))
+    return 1 - MAX_WALLED_SHARE < heaviest / max(len(weights), 1) <= MAX_WALLED_SHARE
 
 
 def check_fences_leave_a_route(board: Board, state: Assignments, fences: list[int]) -> None:

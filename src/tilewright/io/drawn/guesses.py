@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.io.drawn.assignments import Assignments
+from tilewright.io.drawn.fences import is_maze_of_lines
 from tilewright.io.drawn.geometry import KING, is_ringed, rim_sides
 from tilewright.io.drawn.legend import BLANK_NAME
 from tilewright.io.drawn.sheet import BLANK_INDEX, is_dark
@@ -47,6 +48,8 @@ def likely_meanings(state: Assignments, undecided: Mapping[str, list[int]]) -> d
         meanings[fill] = caption
         state = state.decide(dict.fromkeys(undecided.pop(fill), meaning), cause=fill)
     ends = _likely_ends(state, undecided)
+    if is_maze_of_lines(state.sheet):  # which has its walls already
+        return meanings | ends
     state = state.decide({undecided[name][0]: Meaning(markers=(ends[name],)) for name in ends})
     candidates = dict([each for each in undecided.items() if each[0] not in ends][:MAX_WEIGHED])
     if ring := _ring_around_walls(state, candidates):

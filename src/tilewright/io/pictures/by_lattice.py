@@ -18,7 +18,7 @@ from tilewright.io.pictures.detection import find_map, lattice_not_found
 from tilewright.io.pictures.ends import End, ends_on_lattice
 from tilewright.io.pictures.marks import hue_of
 from tilewright.io.pictures.pictured import PicturedMap
-from tilewright.io.pictures.unclear_sides import with_answers
+from tilewright.io.pictures.named_sides import with_named_sides
 from tilewright.io.pictures.wall_color import darkest_first, may_have_dark_floor
 from tilewright.scene.palette import WHITE, Color, code_of
 from tilewright.scene.source_art import Placement
@@ -46,7 +46,8 @@ def cells_on_lattice(image: Image.Image, names: ColorNames, options: ReadOptions
             raise dark_floor_question(dark, light)
     roles = (candidate.wall, "wall"), (candidate.floor, "floor")
     meanings = {colors[index]: meaning for index, meaning in roles if index is not None}
-    words = {index: code_of(colors[index]) for index in _second_grays(colors, meanings)}
+    asked = [*_second_grays(colors, meanings), *_lined_darks(candidate, colors)]
+    words = {index: code_of(colors[index]) for index in asked}
     remarks = [_lattice_in_words(candidate, placement, found.skew)]
     if unclear := [a1_name(*cell) for cell in np.argwhere(candidate.is_split & ~is_covered)]:
         remarks.append(f"the picture is unclear at {listing(unclear)}")
@@ -59,11 +60,11 @@ def cells_on_lattice(image: Image.Image, names: ColorNames, options: ReadOptions
         raise lattice_not_found()  # the marks were all that was found
     elif is_inked.any():
         remarks.append(f"left out what is drawn within {count_of(int(is_inked.sum()), 'cell')}")
-    palette, lines, answered = Palette(indices, colors), candidate.lines.walls, list[str]()
+    palette, lines = Palette(indices, colors), candidate.lines.walls
     if lines and candidate.lines.doubtful:
-        lines, answered = with_answers(lines, candidate.lines.doubtful, options.legend)
+        lines = with_named_sides(lines, candidate.lines.doubtful, options.legend)
     return PicturedMap(
-        palette, ends, placement, meanings, words, lines, remarks, candidate.is_closed, answered
+        palette, ends, placement, meanings, words, lines, remarks, candidate.is_closed
     )
 
 
@@ -90,6 +91,17 @@ def _second_grays(colors: Sequence[Color], meanings: Mapping[Color, str]) -> lis
     dark = [index for index, color in enumerate(colors) if is_dark(code_of(color))]
     light = [index for index in dark if min(colors[index]) > LIGHTEST_SECOND_WALL]
     return [index for index in light if colors[index] not in meanings and len(light) < len(dark)]
+
+
+def _lined_darks(candidate: Candidate, colors: Sequence[Color]) -> list[int]:
+    """Dark colors among whose cells a maze's walls run, so that they are hardly wall themselves."""
+    if candidate.lines.walls is None:
+        return []
+    (across, down), indices = candidate.lines.walls, candidate.palette.indices
+    level = indices[1:][(across[1:-1] > 0) & (indices[1:] == indices[:-1])]
+    upright = indices[:, 1:][(down[:, 1:-1] > 0) & (indices[:, 1:] == indices[:, :-1])]
+    lined = set(np.union1d(level, upright).tolist()) - {candidate.floor}
+    return [index for index in lined if is_dark(code_of(colors[index]))]
 
 
 def _lattice_in_words(candidate: Candidate, placement: Placement, skew: float) -> str:

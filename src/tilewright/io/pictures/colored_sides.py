@@ -31,20 +31,32 @@ REMNANT_SHARE = 0.15
 POSSIBLE_SHARE, LIKELY_SHARE = 0.45, 0.6
 # JPEG can fake the color, so within its noise a wall needs this share, and that of its darkness.
 SURE_SHARE, SURE_DARKNESS = 0.75, 0.45
-# A wall lies within a pixel and this share of a cell of its line. A dot's outline lies further in.
-OFF_LINE_SHARE = 0.05
+# If lines wall in up to so many colored cells, some are more likely their outlines.
+MOST_SHUT_CELLS = 2
+# Those are likely the sides with less than this share of the heaviest one's root of ink.
+OUTLINE_SHARE = 0.85
 
 
 class ByInk(NamedTuple):
     """What darkness alone tells of the sides of one axis. `has_ink` is more than a grid has."""
 
+    share: Floats
     is_wall: Flags
     is_unclear: Flags
     has_ink: Flags
 
 
+class _Look(NamedTuple):
+    """Of lines on paper. `blank` is the excess of an open side, and `wall` a wall's over that."""
+
+    paper: Color
+    blank: Floats
+    wall: Floats
+    reach: float
+
+
 class _Unmixed(NamedTuple):
-    """`share` and `darkness` are 0 for an open side and 1 for a wall, and 0 between two grays.
+    """`share` and `darkness` are 0 for an open side and 1 for a wall, but 0 where no hue meets it.
 
     The first goes by color, and JPEG alone may make it as large as `noise`. The second is how much
     darker the side is than two cells that meet exactly on the line.
@@ -62,21 +74,35 @@ def walls_beside_colors(
     is_paper: Flags,
     on_paper: list[Flags],
     by_ink: list[ByInk],
+    reach: float,
 ) -> tuple[list[Flags], list[Flags]]:
-    """All the walls of each axis, and its doubtful sides. Those `on_paper` show what a wall is."""
+    """All the walls of each axis, and its doubtful sides.
+
+    Those `on_paper` show what a wall is like. It lies within `reach` pixels of its line.
+    """
     excesses = list(map(_excess_of, profiles))
     known, is_wall = pooled(excesses, on_paper), pooled((a.is_wall for a in by_ink), on_paper)
     blank = np.median(known[~is_wall], axis=0)
     wall = np.median(known[is_wall], axis=0) - blank
     wall *= np.quantile((known[is_wall] - blank) @ wall, FAINT_WALLS) / max(wall @ wall, 1)
+    look = _Look(paper, blank, wall, reach)
     walls, doubtful = [a.is_wall.copy() for a in by_ink], [a.is_unclear.copy() for a in by_ink]
     remnants = list(map(np.zeros_like, walls))
     for axis, is_blank in enumerate(sides_between(is_paper, outside=True)):
         if (at := ~is_blank).any():
-            found = _unmix(profiles[axis], at, excesses[axis][at] - blank, paper, blank, wall)
+            found = _unmix(profiles[axis], at, excesses[axis][at] - blank, look)
             verdicts = _judge(found, ByInk(*(each[at] for each in by_ink[axis])))
             walls[axis][at], doubtful[axis][at], remnants[axis][at] = verdicts
-    return _with_remnants(walls, remnants), doubtful
+    # Remnants that would wall a cell in are its own outline.
+    is_free = ~_shut_cells(list(map(np.logical_or, walls, remnants)))
+    for each, remnant, is_kept in zip(
+        walls, remnants, sides_between(is_free, outside=True), strict=True
+    ):
+        each |= remnant & is_kept
+    if len(shut := np.argwhere(_shut_cells(walls) & ~is_paper).tolist()) <= MOST_SHUT_CELLS:
+        for row, col in shut:
+            _doubt_outline(row, col, walls, doubtful, by_ink)
+    return walls, doubtful
 
 
 def _judge(found: _Unmixed, by_ink: ByInk) -> tuple[Flags, Flags, Flags]:
@@ -88,12 +114,22 @@ def _judge(found: _Unmixed, by_ink: ByInk) -> tuple[Flags, Flags, Flags]:
     return by_ink.is_wall | (share > LIKELY_SHARE), is_possible & ~is_sure, is_remnant
 
 
-def _with_remnants(walls: list[Flags], remnants: list[Flags]) -> list[Flags]:
-    """But for those that would wall a cell in, which are its own outline."""
-    level, upright = map(np.logical_or, walls, remnants)
-    is_shut = (level[:, :-1] & level[:, 1:]).T & upright[:, :-1] & upright[:, 1:]
-    kept = map(np.logical_and, remnants, sides_between(~is_shut, outside=True))
-    return list(map(np.logical_or, walls, kept))
+def _shut_cells(walls: list[Flags]) -> Flags:
+    level, upright = walls
+    return np.asarray((level[:, :-1] & level[:, 1:]).T & upright[:, :-1] & upright[:, 1:])
+
+
+def _doubt_outline(
+    row: int, col: int, walls: list[Flags], doubtful: list[Flags], by_ink: list[ByInk]
+) -> None:
+    """Make a walled-in cell's sides doubtful, and likely open where they are the fainter."""
+    places = (col, np.s_[row : row + 2]), (row, np.s_[col : col + 2])
+    heaviest = max(ink.share[at].max() for ink, at in zip(by_ink, places, strict=True))
+    for axis, at in enumerate(places):
+        walls[axis][at], doubtful[axis][at] = (
+            by_ink[axis].share[at] >= OUTLINE_SHARE * heaviest,
+            True,
+        )
 
 
 def _excess_of(profiles: Profiles) -> Floats:
@@ -103,34 +139,40 @@ def _excess_of(profiles: Profiles) -> Floats:
     return median_of_three(pixels.sum(axis=0) - plain)
 
 
-def _unmix(
-    profiles: Profiles, sides: Flags, excess: Floats, paper: Color, blank: Floats, wall: Floats
-) -> _Unmixed:
-    """`blank` is the excess of an open side. That of these `sides` and of a `wall` is over it."""
-    pixels = profiles.pixels[:, :, sides]
-    first, last = pixels[0], pixels[-1]
+def _unmix(profiles: Profiles, sides: Flags, excess: Floats, look: _Look) -> _Unmixed:
+    """`excess` is that of these `sides` over a blank one's."""
+    (paper, blank, wall, reach), pixels = look, profiles.pixels[:, :, sides]
+    offsets = profiles.offsets[:, np.nonzero(sides)[1]]
+    first, last = median_of_three(pixels[0]), median_of_three(pixels[-1])
     is_paler = _length(first - paper) < _length(last - paper)
     paler, other = np.where(is_paler, first, last), np.where(is_paler, last, first)
     tint = _hue_direction(paler - paper)
     step = _hue_direction(_without(other - paler, tint))
-    has_hue = median_of_three(_length(tint + step)[..., 0]) > 0
     rest = _without(wall, tint, step)
-    lengths = np.maximum(_length(rest), 1)
-    own, expected = np.asarray(rest / lengths, np.float32), median_of_three(lengths[..., 0])
+    expected = np.maximum(_length(rest), 1)
+    own, expected = np.asarray(rest / expected, np.float32), expected[:, 0]
+    # An inset mark leaves paper on both sides of the line, and darkness alone tells then.
+    steps = [np.abs(offsets - side * (reach + 1)).argmin(axis=0) for side in (-1, 1)]
+    beside = [
+        median_of_three(pixels[each, :, np.arange(len(each))].swapaxes(0, 1)) for each in steps
+    ]
+    is_filled = _length(np.where(is_paler, *beside[::-1]) - other) < _length(other - paper) / 2
+    applies = (is_filled & (_length(tint + step) > 0))[:, 0]
 
-    amounts = ((pixels - paler) * own).sum(axis=-1)
+    amounts = ((pixels[1:-1] - paler) * own).sum(axis=-1)
     share = median_of_three(amounts.sum(axis=0) - own @ blank) / expected
     # No blend of these three colors gives any other, or less than none of the line's.
-    stray = _length(_without(pixels - paler, tint, step, own))[..., 0] + np.maximum(-amounts, 0)
+    stray = _length(_without(pixels[1:-1] - paler, tint, step, own))[..., 0] + np.maximum(
+        -amounts, 0
+    )
     strays = median_of_three(stray.sum(axis=0))
-    peaks = profiles.offsets[amounts.sum(axis=1).argmax(axis=0), np.nonzero(sides)[1]]
-    reach = 1 + (profiles.axis.thickness / 2 + OFF_LINE_SHARE) * profiles.axis.pitch
+    peaks = np.take_along_axis(offsets[1:-1], amounts.sum(axis=1).argmax(axis=0)[None], 0)[0]
     luma = float(wall @ LUMA)
     return _Unmixed(
-        share=has_hue * share,
-        darkness=np.asarray(has_hue * (excess @ LUMA) * luma / max(luma**2, 1), np.float32),
+        share=applies * share,
+        darkness=np.asarray(applies * (excess @ LUMA) * luma / max(luma**2, 1), np.float32),
         noise=(LEAST_NOISE + STRAY_FACTOR * np.maximum(strays, strays.mean())) / expected,
-        is_on_line=(np.abs(peaks) <= reach) & (share > REMNANT_SHARE),
+        is_on_line=is_filled[:, 0] & (np.abs(peaks) <= reach) & (share > REMNANT_SHARE),
     )
 
 

@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.grid import Cell
+from tilewright.io.drawn.legend import BORDER_NAME, border_symbol
 from tilewright.io.drawn.pipeline import DrawnMap, read_map
-from tilewright.io.drawn.sheet import Borders, Entry, Sheet, SheetSource, is_dark, read_range
+from tilewright.io.drawn.sheet import THICK, Borders, Entry, Sheet, SheetSource, is_dark, read_range
 from tilewright.io.format import ReadOptions
 from tilewright.io.pictures.color_names import ColorNames, symbol_of
 from tilewright.io.pictures.colors import UNEXPLORED, Palette, is_white
 from tilewright.io.pictures.ends import End
+from tilewright.io.pictures.named_sides import SIDE_NAME
 from tilewright.scene.palette import Color, code_of
 from tilewright.scene.source_art import Placement
 
@@ -23,7 +25,6 @@ class PicturedMap(NamedTuple):
     """What a picture shows, cell by cell. `meanings` are what its layout tells of colors.
 
     `words` stand for colors in place of a fill, so that they are asked about if no legend tells.
-    `named_sides` are the legend's entries that `lines` has taken in, and that name no color.
     """
 
     palette: Palette
@@ -34,7 +35,6 @@ class PicturedMap(NamedTuple):
     lines: Borders | None = None
     remarks: Sequence[str] = ()
     has_outer_wall: bool = False
-    named_sides: Sequence[str] = ()
 
 
 def read_cells(pictured: PicturedMap, names: ColorNames, options: ReadOptions) -> DrawnMap:
@@ -42,11 +42,14 @@ def read_cells(pictured: PicturedMap, names: ColorNames, options: ReadOptions) -
     extent = sheet.window
     window = extent if options.range is None else read_range(options.range, extent).within(extent)
     given = names.for_sheet(colors, (end.mark.hue for end in pictured.ends if end.mark))
-    given = {name: each for name, each in given.items() if name not in pictured.named_sides}
     usual, remarks = _roles_of_words(pictured.ends, names), list(pictured.remarks)
     # The layout's two meanings hang together, so the user's word on either replaces both.
     if not any(map(names.names, pictured.meanings)):
         usual |= {symbol_of(color): meaning for color, meaning in pictured.meanings.items()}
+    if pictured.lines is not None:
+        given = {name: each for name, each in given.items() if not SIDE_NAME.fullmatch(name)}
+        if pictured.has_outer_wall and BORDER_NAME not in given:
+            usual[border_symbol(THICK)] = "wall"  # a maze's lines are never decoration
     if _is_robots_map(colors) and pictured.placement == ONE_TO_ONE and not names.names(UNEXPLORED):
         usual[code_of(UNEXPLORED)] = "wall"
         remarks.append(f"{code_of(UNEXPLORED)} is the gray of unexplored ground in robots' maps")

@@ -52,7 +52,6 @@ class Profiles(NamedTuple):
 
     pixels: Floats
     offsets: Floats
-    axis: Axis
 
 
 class Samples:
@@ -179,4 +178,4 @@ def _profiles(
         pixels.append(np.where((starts + offset < stops)[:, None], found, after))
     by_lane = np.stack([*pixels, after]).reshape(len(pixels) + 1, -1, PATCHES, *after.shape[1:])
     offsets = np.arange(len(by_lane))[:, None] - 0.5 + starts - axis.place(np.arange(len(starts)))
-    return Profiles(by_lane.swapaxes(1, 2), offsets.astype(np.float32), axis)
+    return Profiles(by_lane.swapaxes(1, 2), offsets.astype(np.float32))

@@ -10,6 +10,7 @@ from tilewright.grid import Flags, Window
 from tilewright.io.drawn.fences import MAX_WALLED_SHARE
 from tilewright.io.drawn.sheet import THICK, Borders
 from tilewright.io.pictures.colored_sides import ByInk, walls_beside_colors
+from tilewright.io.pictures.colors import NOISE
 from tilewright.io.pictures.lattice import FEWEST_CELLS
 from tilewright.io.pictures.sampling import (
     LUMA,
@@ -42,6 +43,8 @@ ITERATIONS = 8
 FAINTEST_LINE = 0.06
 # Ink is measured against paper of at least this brightness, or noise would pass for lines.
 LEAST_BRIGHTNESS = 160
+# A wall lies within a pixel and so many standard deviations of its line, blur and wobble included.
+SPREADS = 3
 
 
 class ThinWalls(NamedTuple):
@@ -69,7 +72,7 @@ def find_thin_walls(samples: Samples, paper: Color, is_paper: Flags, window: Win
     if not any(each.any() for each in on_paper):
         return ThinWalls()
     profiles = samples.profiles(paper)
-    roots = _roots_of_ink(profiles, paper, on_paper)
+    roots, reach = _measure_lines(profiles, paper, on_paper)
     values = pooled(roots, on_paper)
     light, heavy = _two_medians(values)
     is_heavy = values > (light + heavy) / 2
@@ -89,39 +92,58 @@ def find_thin_walls(samples: Samples, paper: Color, is_paper: Flags, window: Win
     unclear = doubtful = [abs(each - 1 / 2) < UNCLEAR_SHARE for each in shares]
     if not is_paper.all():
         faintest = _faintest_over(np.quantile(values[~is_heavy], 0.98))
-        by_ink = list(map(ByInk, walls, unclear, (each >= faintest for each in roots)))
-        walls, doubtful = walls_beside_colors(profiles, paper, is_paper, on_paper, by_ink)
+        by_ink = list(map(ByInk, shares, walls, unclear, (each >= faintest for each in roots)))
+        walls, doubtful = walls_beside_colors(profiles, paper, is_paper, on_paper, by_ink, reach)
         unclear = list(map(np.logical_and, unclear, doubtful))
     return ThinWalls(
         only_a_grid.has_grid and light > 0, *map(_as_borders, (walls, unclear, doubtful))
     )
 
 
-def _roots_of_ink(profiles: list[Profiles], paper: Color, on_paper: list[Flags]) -> list[Floats]:
-    """The square root brings walls of one and of two pixels nearer to each other than to none."""
+def _measure_lines(
+    profiles: list[Profiles], paper: Color, on_paper: list[Flags]
+) -> tuple[list[Floats], float]:
+    """The square root of each side's ink, and how many pixels from its line a wall has any.
+
+    Ink is the width in pixels of a black line, which blur does not change. Its root brings walls of
+    one and of two pixels nearer to each other than to none.
+    """
     can_show = {False: max(paper) >= DARKEST_UNDER_DARK, True: min(paper) <= LIGHTEST_UNDER_LIGHT}
     tried = [
-        [_ink_of(each, are_light=are_light) for each in profiles]
+        [_valleys(each, paper, are_light=are_light) for each in profiles]
         for are_light, can in can_show.items()
         if can
     ]
-    return list(map(np.sqrt, max(tried, key=lambda ink: pooled(ink, on_paper).sum())))
+
+    def spread(depths: list[Floats]) -> Floats:
+        """The ink on paper at each step of each line, as `offsets` has them."""
+        each = (np.einsum("ijkl,kl->il", a, b) for a, b in zip(depths, on_paper, strict=True))
+        return np.concatenate([part.ravel() for part in each])
+
+    weights, depths = max(((spread(each), each) for each in tried), key=lambda each: each[0].sum())
+    offsets = np.concatenate([each.offsets.ravel() for each in profiles])
+    reach = 1 + SPREADS * math.sqrt(weights @ offsets**2 / (weights.sum() or 1))
+    # What lies further off is the outline of a mark. An arrow or a drawn route crosses one of a
+    # side's strips, and a wall runs along them all.
+    near = (np.abs(each.offsets) <= reach for each in profiles)
+    inks = (np.einsum("ijkl,il->jkl", a, b) for a, b in zip(depths, near, strict=True))
+    return [np.sqrt(median_of_three(each)) for each in inks], reach
 
 
-def _ink_of(profiles: Profiles, *, are_light: bool) -> Floats:
-    """As the width in pixels of a black line. Blur does not change it.
+def _valleys(profiles: Profiles, paper: Color, *, are_light: bool) -> Floats:
+    """How deep each pixel would lie under water, if dark were low.
 
-    It is what a profile would hold of water, if dark were low. So the step from one cell's color to
-    another's has none, and nor has the rim of a dot.
+    So the step from one cell's color to another's has no depth, and nor has the rim of a dot.
     """
-    lumas = list(255 - profiles.pixels @ LUMA if are_light else profiles.pixels @ LUMA)
-    from_right = list(accumulate(reversed(lumas), np.maximum))[::-1]
-    ink = np.zeros_like(lumas[0])
-    for luma, left, right in zip(lumas, accumulate(lumas, np.maximum), from_right, strict=True):
-        paper = np.minimum(left, right)
-        ink += np.maximum((paper - luma) / np.maximum(paper, LEAST_BRIGHTNESS) - FAINTEST_LINE, 0)
-    # An arrow or a drawn route crosses one of a side's strips, and a wall runs along them all.
-    return median_of_three(ink)
+    lumas = 255 - profiles.pixels @ LUMA if are_light else profiles.pixels @ LUMA
+    # A light letter would make a valley of the colored cell around it.
+    for end, beside in ((0, 1), (-1, -2)):
+        is_colored = np.abs(profiles.pixels[end] - np.float32(paper)).max(axis=-1) > NOISE
+        np.minimum(lumas[end], lumas[beside], out=lumas[end], where=is_colored)
+    from_right = list(accumulate(lumas[::-1], np.maximum))[::-1]
+    level = np.minimum(list(accumulate(lumas, np.maximum)), from_right)
+    depths = (level - lumas) / np.maximum(level, LEAST_BRIGHTNESS)
+    return np.asarray(np.maximum(depths - FAINTEST_LINE, 0))
 
 
 def _faintest_over(grid: float) -> float:
