@@ -181,9 +181,9 @@ def test_a_question_about_a_screenshot_offers_its_cells_first(load):
 # Finding the cells
 
 
-def faults_among(load, seeds):
+def faults_among(load, seeds, **options):
     for seed in seeds:
-        pictured, content, choices = shots.at_random(seed)
+        pictured, content, choices = shots.at_random(seed, **options)
         try:
             fault = fault_of(load("a.jpg", content, cells="auto"), pictured)
         except tw.InputError as error:
@@ -198,11 +198,28 @@ def test_our_mazes_are_read_whole_when_scaled_blurred_and_compressed_at_random(l
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("first", [1000, 1100])
-def test_hardly_any_is_refused_and_none_gets_other_walls(load, first):
-    faults = [fault for _, fault, _ in faults_among(load, range(first, first + 100))]
-    assert len(faults) <= 2
-    assert all(fault.startswith(("refused", "ends")) for fault in faults)
+@pytest.mark.parametrize(("first", "most_rooms"), [(1000, 14), (1100, 14), (0, 5)])
+def test_hardly_any_is_refused_and_none_is_misread(load, first, most_rooms):
+    seeds = range(first, first + 100)
+    faults = [fault for _, fault, _ in faults_among(load, seeds, most_rooms=most_rooms)]
+    assert len(faults) <= (2 if most_rooms > 5 else 5)
+    assert all(fault.startswith("refused") for fault in faults)
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(588, id="small blocks on a grid"),
+        pytest.param(20381, id="two dots in a straight corridor under a caption"),
+        pytest.param(31320, id="a frame that nearly fits the lattice"),
+    ],
+)
+def test_likenesses_by_chance(load, seed):
+    assert list(faults_among(load, [seed])) == []
+
+
+def test_a_small_maze_gets_no_lattice_that_fits_worse_than_its_own(load):
+    assert all(fault.startswith("refused") for _, fault, _ in faults_among(load, [30225]))
 
 
 @pytest.mark.parametrize(
@@ -270,6 +287,31 @@ def test_a_straight_corridor_from_gate_to_gate_cuts_nothing_off(load):
     is_wall[[0, -1]], is_wall[:, -2] = True, False
     pictured = draw(is_wall, [(row, is_wall.shape[1] - 2) for row, _ in GATES])
     assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+@pytest.mark.parametrize(("pitch", "line", "outline"), [(40, 11, 1), (42, 15, 1), (44, 13, 2)])
+@pytest.mark.parametrize("marks", [None, "dots"])
+def test_hollow_walls_are_lines(load, pitch, line, outline, marks):
+    pictured = draw(IS_WALL, GATES, pitch=(pitch, pitch), line=line, outline=outline, marks=marks)
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+def test_an_outer_wall_that_the_window_cuts_in_half_is_a_wall(load):
+    look = {
+        "pitch": (40, 40),
+        "line": 6,
+        "margin": NO_MARGIN,
+        "scheme": ((47, 79, 79), (255, 140, 0)),
+    }
+    pictured = draw(IS_WALL, GATES, **look)
+    image = pictured.image.crop((3, 3, pictured.image.width - 5, pictured.image.height - 5))
+    assert fault_of(load("a.png", saved(image), cells="auto"), pictured) == ""
+
+
+def test_strewn_obstacles_are_no_outer_wall_to_fence_the_margin_by(load):
+    for seed in range(300):
+        is_wall = np.pad(np.random.default_rng(seed).random((9, 12)) < 0.35, 1)
+        assert list(load("a.png", saved(enlarged(is_wall, 1))).layers()) == ["wall"], seed
 
 
 def test_corridors_that_are_narrower_than_their_walls(load):

@@ -73,7 +73,7 @@ def is_maze_of_lines(sheet: Sheet) -> bool:
         return False
     weights = _weights_between(sheet.borders, np.ones(sheet.cells.shape, bool))
     heaviest = np.count_nonzero(weights == max(weights.max(initial=0), 1))
-    return 1 - MAX_WALLED_SHARE < heaviest / max(len(weights), 1) <= MAX_WALLED_SHARE
+    return 1 - MAX_WALLED_SHARE < int(heaviest) / max(len(weights), 1) <= MAX_WALLED_SHARE
 
 
 def check_fences_leave_a_route(board: Board, state: Assignments, fences: list[int]) -> None:

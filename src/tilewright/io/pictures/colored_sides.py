@@ -31,6 +31,10 @@ REMNANT_SHARE = 0.15
 POSSIBLE_SHARE, LIKELY_SHARE = 0.45, 0.6
 # JPEG can fake the color, so within its noise a wall needs this share, and that of its darkness.
 SURE_SHARE, SURE_DARKNESS = 0.75, 0.45
+# This much noise may fake a wall even so, and that much may hide one.
+FAKING_NOISE, HIDING_NOISE = 1.5, 3
+# With less darkness than this, paper shows between the line and the mark, whose outline it may be.
+INSET_DARKNESS = -0.3
 # If lines wall in up to so many colored cells, some are more likely their outlines.
 MOST_SHUT_CELLS = 2
 # Those are likely the sides with less than this share of the heaviest one's root of ink.
@@ -49,7 +53,7 @@ class ByInk(NamedTuple):
 class _Look(NamedTuple):
     """Of lines on paper. `blank` is the excess of an open side, and `wall` a wall's over that."""
 
-    paper: Color
+    paper: Floats
     blank: Floats
     wall: Floats
     reach: float
@@ -85,13 +89,13 @@ def walls_beside_colors(
     blank = np.median(known[~is_wall], axis=0)
     wall = np.median(known[is_wall], axis=0) - blank
     wall *= np.quantile((known[is_wall] - blank) @ wall, FAINT_WALLS) / max(wall @ wall, 1)
-    look = _Look(paper, blank, wall, reach)
+    look = _Look(np.array(paper, np.float32), blank, wall, reach)
     walls, doubtful = [a.is_wall.copy() for a in by_ink], [a.is_unclear.copy() for a in by_ink]
     remnants = list(map(np.zeros_like, walls))
     for axis, is_blank in enumerate(sides_between(is_paper, outside=True)):
         if (at := ~is_blank).any():
             found = _unmix(profiles[axis], at, excesses[axis][at] - blank, look)
-            verdicts = _judge(found, ByInk(*(each[at] for each in by_ink[axis])))
+            verdicts = _judge(found, ByInk._make(each[at] for each in by_ink[axis]))
             walls[axis][at], doubtful[axis][at], remnants[axis][at] = verdicts
     # Remnants that would wall a cell in are its own outline.
     is_free = ~_shut_cells(list(map(np.logical_or, walls, remnants)))
@@ -108,9 +112,13 @@ def walls_beside_colors(
 def _judge(found: _Unmixed, by_ink: ByInk) -> tuple[Flags, Flags, Flags]:
     """The walls, the doubtful sides, and the remnants of walls that a cell was painted over."""
     share, is_dark = found.share, found.darkness > SURE_DARKNESS
-    is_remnant = found.is_on_line & ((share > found.noise) | by_ink.has_ink)
-    is_sure = is_remnant | ((share > SURE_SHARE) & is_dark) | (by_ink.is_wall & ~by_ink.is_unclear)
-    is_possible = by_ink.is_wall | (share > POSSIBLE_SHARE) | (is_dark & (found.noise > 1))
+    is_line = found.is_on_line & ((share > POSSIBLE_SHARE) | (found.darkness > INSET_DARKNESS))
+    is_inked = is_line & by_ink.has_ink
+    is_remnant = (is_line & (share > found.noise)) | (is_inked & (by_ink.share**2 > REMNANT_SHARE))
+    is_sure = is_remnant | (by_ink.is_wall & ~by_ink.is_unclear)
+    is_sure |= (share > SURE_SHARE) & is_dark & (found.noise < FAKING_NOISE)
+    is_possible = by_ink.is_wall | is_inked | (share > POSSIBLE_SHARE)
+    is_possible |= found.noise > np.where(is_dark, 1, HIDING_NOISE)
     return by_ink.is_wall | (share > LIKELY_SHARE), is_possible & ~is_sure, is_remnant
 
 
@@ -169,9 +177,9 @@ def _unmix(profiles: Profiles, sides: Flags, excess: Floats, look: _Look) -> _Un
     peaks = np.take_along_axis(offsets[1:-1], amounts.sum(axis=1).argmax(axis=0)[None], 0)[0]
     luma = float(wall @ LUMA)
     return _Unmixed(
-        share=applies * share,
+        share=np.where(applies, share, 0),
         darkness=np.asarray(applies * (excess @ LUMA) * luma / max(luma**2, 1), np.float32),
-        noise=(LEAST_NOISE + STRAY_FACTOR * np.maximum(strays, strays.mean())) / expected,
+        noise=applies * (LEAST_NOISE + STRAY_FACTOR * np.maximum(strays, strays.mean())) / expected,
         is_on_line=is_filled[:, 0] & (np.abs(peaks) <= reach) & (share > REMNANT_SHARE),
     )
 

@@ -168,6 +168,11 @@ class _Detector:
         """The factor by which its score must exceed that of the best map so far."""
         smaller, larger = sorted((best, candidate), key=lambda each: each.window.area)
         moved = [abs(a - b) > SMALLEST_READ for a, b in zip(smaller.box, larger.box, strict=True)]
+        # Sides that are half walled are a sign of smaller cells.
+        is_finer = not any(moved) and smaller.lattice.area > WIDER * larger.lattice.area
+        is_clearer = larger.is_clear_maze and smaller.is_maze and not smaller.is_clear_maze
+        if is_finer and is_clearer and larger.lines.walls:
+            return 0 if candidate is larger else math.inf
         if not best.is_maze or sum(moved) != 1:
             return BETTER
         # A straight corridor from gate to gate parts a maze, and one part may look closed alone.
@@ -215,13 +220,9 @@ class _Detector:
         """With their scores. One with unclear cells counts only if no finer lattice does better."""
         doubtful: tuple[Candidate, float] | None = None
         for lattice in filter(self._can_read, lattices):
-            candidate = map_around(self.source, lattice, box)
-            score = score_of(self.source, candidate) if candidate and candidate.is_map else 0
-            if candidate is None or not score or has_gridded_walls(self.source, candidate):
+            if (scored := self._scored_map(lattice, box)) is None:
                 continue
-            if (coarsest := self._coarsened(candidate, box)) is None:
-                continue
-            candidate, score = coarsest, score * gain_of(coarsest, candidate)
+            candidate, score = scored
             covers_box, is_clean = covers(self.source, candidate, box), not candidate.unclear_cells
             may_be_chance = candidate.window.area < FEW_CELLS and lattice.aspect >= OBLONG
             if (may_be_chance or not is_clean) and lattice.coherence < SURE_COHERENCE:
@@ -237,6 +238,21 @@ class _Detector:
                 break
         if doubtful is not None:
             yield doubtful
+
+    def _scored_map(self, lattice: Lattice, box: Window) -> tuple[Candidate, float] | None:
+        candidate = map_around(self.source, lattice, box)
+        # A dot splits the small cells that hollow walls suggest, and is clear in the true ones.
+        if candidate is None or not (candidate.is_map or candidate.lines.walls):
+            return None
+        score = score_of(self.source, candidate)
+        if not score or has_gridded_walls(self.source, candidate):
+            return None
+        coarsest = self._coarsened(candidate, box)
+        return (
+            (coarsest, score * gain_of(coarsest, candidate))
+            if coarsest and coarsest.is_map
+            else None
+        )
 
     def _coarsened(self, candidate: Candidate, box: Window) -> Candidate | None:
         """On the widest lattice that has its walls. None if they are hollow and fit no other."""

@@ -110,7 +110,8 @@ def _ends_at_posts(source: EdgedImage, candidate: Candidate, walls: Borders) -> 
     """Whether its walls end at posts, and not partway along a side. Then ends show the pitch."""
     lattice, shape, edges = candidate.lattice, candidate.window.shape, source.edges.without_marks()
     slack = POST_SLACK + max(axis.thickness for axis in lattice)
-    begun, whole = (drawn_sides(edges, lattice, shape, each) for each in (slack, 1 - slack))
+    begun = drawn_sides(source.strong.without_marks(), lattice, shape, slack)
+    whole = drawn_sides(edges, lattice, shape, 1 - slack)
     level, upright = sides_between(candidate.palette.indices == candidate.floor, outside=True)
     sides = zip(walls, begun, whole, (level.T, upright), strict=True)
     ragged = (is_blank & (wall | part > 0) & (full == 0) for wall, part, full, is_blank in sides)

@@ -43,8 +43,8 @@ ITERATIONS = 8
 FAINTEST_LINE = 0.06
 # Ink is measured against paper of at least this brightness, or noise would pass for lines.
 LEAST_BRIGHTNESS = 160
-# A wall lies within a pixel and so many standard deviations of its line, blur and wobble included.
-SPREADS = 3
+# A wall lies within a pixel of its line, and so many times the median distance of the walls' ink.
+REACH_FACTOR, LEAST_REACH = 4, 2
 
 
 class ThinWalls(NamedTuple):
@@ -121,8 +121,11 @@ def _measure_lines(
         return np.concatenate([part.ravel() for part in each])
 
     weights, depths = max(((spread(each), each) for each in tried), key=lambda each: each[0].sum())
-    offsets = np.concatenate([each.offsets.ravel() for each in profiles])
-    reach = 1 + SPREADS * math.sqrt(weights @ offsets**2 / (weights.sum() or 1))
+    offsets = np.abs(np.concatenate([each.offsets.ravel() for each in profiles]))
+    nearest_first = np.argsort(offsets)
+    sums = np.cumsum(weights[nearest_first])
+    median = offsets[nearest_first[np.searchsorted(sums, sums[-1] / 2)]]
+    reach = max(LEAST_REACH, 1 + REACH_FACTOR * float(median))
     # What lies further off is the outline of a mark. An arrow or a drawn route crosses one of a
     # side's strips, and a wall runs along them all.
     near = (np.abs(each.offsets) <= reach for each in profiles)
@@ -138,7 +141,7 @@ def _valleys(profiles: Profiles, paper: Color, *, are_light: bool) -> Floats:
     lumas = 255 - profiles.pixels @ LUMA if are_light else profiles.pixels @ LUMA
     # A light letter would make a valley of the colored cell around it.
     for end, beside in ((0, 1), (-1, -2)):
-        is_colored = np.abs(profiles.pixels[end] - np.float32(paper)).max(axis=-1) > NOISE
+        is_colored = np.abs(profiles.pixels[end] - np.array(paper, np.float32)).max(axis=-1) > NOISE
         np.minimum(lumas[end], lumas[beside], out=lumas[end], where=is_colored)
     from_right = list(accumulate(lumas[::-1], np.maximum))[::-1]
     level = np.minimum(list(accumulate(lumas, np.maximum)), from_right)
