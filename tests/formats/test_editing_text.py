@@ -214,9 +214,10 @@ def test_a_copy_keeps_a_named_goal_beside_the_maps_own(tmp_path, capsys):
     maze, copy = tmp_path / "maze.txt", tmp_path / "copy.txt"
     maze.write_text("#######\n#S..#G#\n#.#...#\n#..X..#\n#######\n")
     assert main(["route", str(maze), "--to", "X", "-o", str(copy)]) == 0
-    assert "leaves out" not in capsys.readouterr().err
-    markers = tw.load(copy, goal="X").markers
-    assert (markers["X"], markers["G"]) == (((3, 3),), ((1, 5),))
+    assert "the name X, as that end is written F" in capsys.readouterr().err
+    board = tw.load(copy)
+    assert (board.markers["F"], board.markers["G"]) == (((3, 3),), ((1, 5),))
+    assert np.array_equal(board.masks("wall"), tw.load(maze, goal="X").masks("wall"))
 
 
 def test_a_goal_does_not_take_the_place_of_a_cost_in_text(tmp_path):

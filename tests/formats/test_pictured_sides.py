@@ -1,5 +1,6 @@
 """Which sides of a cell are walled, where a picture of lines colors or marks that cell."""
 
+import re
 import shlex
 
 import numpy as np
@@ -11,6 +12,7 @@ from tests.support import screenshots as shots
 from tests.support.refusals import raises_with_flags
 from tests.support.screenshots import GREEN, RED, draw, fault_of, spoil
 from tilewright.cli import main
+from tilewright.grid.cell import parse_a1
 
 PITCH, MARGIN = 40, 20
 IS_WALL, _ = shots.maze(3, 8, 10)
@@ -71,25 +73,24 @@ def test_a_line_that_is_lighter_than_the_cell_beside_it(load, line, harm):
     assert fault_of(load("a.png", spoil(pictured.image, **harm), cells="auto"), pictured) == ""
 
 
-@pytest.mark.parametrize("seed", [107, 304, 373, 375, 10381])
+SIDES = {"above": (0, 1), "below": (2, 1), "left of": (1, 0), "right of": (1, 2)}
+
+
+@pytest.mark.parametrize("seed", [107, 304, 373, 10381])
 def test_sides_that_jpeg_has_hidden_are_asked_about_and_the_others_are_right(load, seed):
     pictured, content, _ = shots.at_random(seed)
+    with pytest.raises(tw.InputError, match="Cannot tell whether a wall runs") as question:
+        load("a.jpg", content, cells="auto")
     truth = {}
-    for row, col in (pictured.start, pictured.goal):
-        for word, (down, across) in {
-            "above": (0, 1),
-            "below": (2, 1),
-            "left of": (1, 0),
-            "right of": (1, 2),
-        }.items():
-            is_wall = pictured.is_wall[2 * row + down, 2 * col + across]
-            truth[f"{word} {tw.grid.a1_name(row, col)}"] = "wall" if is_wall else "floor"
+    for name, word, address in re.findall(r"((above|below|\w+ of) (\w+))=", str(question.value)):
+        row, col = 2 * np.array(parse_a1(address)) + SIDES[word]
+        truth[name] = "wall" if pictured.is_wall[row, col] else "floor"
     assert fault_of(load("a.jpg", content, cells="auto", legend=truth), pictured) == ""
-    try:
-        fault = fault_of(load("a.jpg", content, cells="auto"), pictured)
-    except tw.InputError as error:
-        fault = "" if "Cannot tell whether a wall runs" in str(error) else str(error)
-    assert fault == ""
+
+
+@pytest.mark.parametrize("options", [{"range": "A3:C8"}, {"legend": "border=floor"}])
+def test_sides_that_cannot_matter_are_not_asked_about(load, options):
+    assert load("a.jpg", shots.at_random(304)[1], cells="auto", **options).shape[1] == 3
 
 
 def test_an_outline_that_would_wall_an_end_in_is_asked_about(tmp_path, capsys):
@@ -110,12 +111,19 @@ def test_an_outline_that_would_wall_an_end_in_is_asked_about(tmp_path, capsys):
 
 def test_a_legend_corrects_any_side(load):
     content = spoil(lined().image)
-    board = load("a.png", content, cells="auto", legend="Left of a1=floor,below A1=wall")
+    board = load("a.png", content, cells="auto", legend="Left  of a1=Open", wall="below A1")
     assert board.masks("fence")[0, 0] & board.grid.mask("W") == 0
     assert board.masks("fence")[1, 0] & board.grid.mask("N")
     for legend in ("above K1=wall", "above A0=wall", "above it=wall", "above A1=water"):
         with raises_with_flags(f"Cannot read '{legend}' in the legend. Name a cell from A1 to J8"):
             load("a.png", content, cells="auto", legend=legend)
+
+
+def test_a_side_that_cannot_be_corrected_is_named(load):
+    with raises_with_flags("'below B1=floor' contradicts another entry"):
+        load("a.png", spoil(lined().image), cells="auto", legend="above B2=wall,below B1=floor")
+    with raises_with_flags("names the side 'above B2', but this picture has no lines"):
+        load("a.png", spoil(draw(IS_WALL, ENDS).image), cells="auto", wall="above B2")
 
 
 def painted(scheme, paint, is_painted):

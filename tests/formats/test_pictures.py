@@ -219,7 +219,18 @@ def test_likenesses_by_chance(load, seed):
 
 
 def test_a_small_maze_gets_no_lattice_that_fits_worse_than_its_own(load):
-    assert all(fault.startswith("refused") for _, fault, _ in faults_among(load, [30225]))
+    """Its oblong cells have too few edges to be proved, and six squarer rows nearly fit them."""
+    is_wall = np.ones((7, 7), bool)
+    is_wall[[1, 5], 1:6] = is_wall[1:6, [1, 5]] = is_wall[:, 3] = False
+    look = {
+        "pitch": (17.3, 24.2),
+        "margin": NO_MARGIN,
+        "scheme": shots.SCHEMES[-1],
+        "marks": "dots",
+    }
+    content = spoil(draw(is_wall, [(0, 3), (6, 3)], **look).image, scale=1.35, quality=76)
+    with raises_with_flags("Found no lattice"):
+        load("a.jpg", content, cells="auto")
 
 
 @pytest.mark.parametrize(
@@ -418,6 +429,21 @@ def test_a_caption_above_an_open_field_is_no_row_of_it(load, scheme, top):
     board = load("a.png", saved(pictured.image), cells="auto")
     assert np.array_equal(walls_of(board, False)[-len(FIELD) :, -FIELD.shape[1] :], FIELD)
     assert np.count_nonzero(board.masks("wall")) == FIELD.sum()
+
+
+def test_a_caption_over_a_sparse_dark_field_does_not_make_its_floor_wall(load):
+    is_wall = np.random.default_rng(360).random((11, 25)) < 0.12
+    is_wall[tuple(np.transpose(ends := [(1, 5), (6, 16)]))] = False
+    look = {"pitch": (18.3, 18.3), "margin": (38, 82, 20, 36), "scheme": shots.SCHEMES[-1]}
+    pictured = draw(is_wall, ends, marks="cells", caption="Maze 12: find the way out", **look)
+    board = load("a.png", spoil(pictured.image, scale=0.74, blur=0.4), cells="auto")
+    assert np.count_nonzero(board.masks("wall")) == is_wall.sum()
+
+
+def test_light_obstacles_on_dark_are_asked_about_if_there_are_no_ends(load):
+    content = saved(draw(FIELD, FIELD_ENDS, scheme=shots.SCHEMES[-1]).image)
+    with raises_with_flags("Cannot tell whether #14161C is the floor or the wall"):
+        load("a.png", content, cells="auto")
 
 
 def test_an_obstacle_with_an_end_in_each_inner_corner_is_no_room(load):

@@ -19,6 +19,8 @@ from tilewright.routing import Router
 FENCE = "fence"
 # A maze walls off about half of the sides between its cells. Past this share, lines are a grid.
 MAX_WALLED_SHARE = 0.8
+# On less than this share, lines box a few cells and make no maze.
+LEAST_MAZE_SHARE = 0.2
 FEWEST_SIDES_TO_JUDGE = 8
 
 
@@ -73,7 +75,7 @@ def is_maze_of_lines(sheet: Sheet) -> bool:
         return False
     weights = _weights_between(sheet.borders, np.ones(sheet.cells.shape, bool))
     heaviest = np.count_nonzero(weights == max(weights.max(initial=0), 1))
-    return 1 - MAX_WALLED_SHARE < int(heaviest) / max(len(weights), 1) <= MAX_WALLED_SHARE
+    return LEAST_MAZE_SHARE < int(heaviest) / max(len(weights), 1) <= MAX_WALLED_SHARE
 
 
 def check_fences_leave_a_route(board: Board, state: Assignments, fences: list[int]) -> None:

@@ -17,7 +17,6 @@ from tilewright.io.pictures.colors import Palette, as_meant
 from tilewright.io.pictures.detection import find_map, lattice_not_found
 from tilewright.io.pictures.ends import End, ends_on_lattice
 from tilewright.io.pictures.marks import hue_of
-from tilewright.io.pictures.named_sides import with_named_sides
 from tilewright.io.pictures.pictured import PicturedMap
 from tilewright.io.pictures.wall_color import darkest_first, may_have_dark_floor
 from tilewright.scene.palette import WHITE, Color, code_of
@@ -60,11 +59,9 @@ def cells_on_lattice(image: Image.Image, names: ColorNames, options: ReadOptions
         raise lattice_not_found()  # the marks were all that was found
     elif is_inked.any():
         remarks.append(f"left out what is drawn within {count_of(int(is_inked.sum()), 'cell')}")
-    palette, lines = Palette(indices, colors), candidate.lines.walls
-    if lines and candidate.lines.doubtful:
-        lines = with_named_sides(lines, candidate.lines.doubtful, options.legend)
+    palette = Palette(indices, colors)
     return PicturedMap(
-        palette, ends, placement, meanings, words, lines, remarks, candidate.is_closed
+        palette, ends, placement, meanings, words, candidate.lines, remarks, candidate.is_closed
     )
 
 

@@ -12,7 +12,7 @@ from tilewright.io.pictures.edges import EdgedImage
 from tilewright.io.pictures.lattice import FEWEST_CELLS, SMALLEST_LINED, Lattice
 from tilewright.io.pictures.outer_wall import with_lines
 from tilewright.io.pictures.sampling import Lines, Samples
-from tilewright.io.pictures.strokes import drawn_cells, drawn_sides, used_lines
+from tilewright.io.pictures.strokes import drawn_cells, drawn_sides
 from tilewright.io.pictures.thin_walls import ThinWalls, find_thin_walls
 
 MAX_CELLS_READ = 2**21
@@ -35,9 +35,8 @@ BLOCKS_SHARE = 0.1
 FEW_UNCLEAR = 4
 # In a large maze this share may be, and in a small one no more than that.
 MAZE_UNCLEAR_SHARE, MAX_UNCLEAR_SHARE = 0.005, 0.125
-# Fewer changes of color than this, along an axis, may keep to every other line by chance.
-FEWEST_CHANGES = 6
-NARROW_CELLS = 0.4
+# On a halved lattice, every other cell is narrow once the two widths differ by this share.
+UNEVEN_CELLS = 0.4
 
 
 class Candidate(NamedTuple):
@@ -88,8 +87,8 @@ class Candidate(NamedTuple):
     def unclear_cells(self) -> list[Cell]:
         """Those that are split, or lie behind a side that is neither open nor walled."""
         is_unclear = self.is_split.copy()
-        if self.lines.unclear is not None:
-            across, down = self.lines.unclear
+        if self.lines.borderline is not None:
+            across, down = self.lines.borderline
             is_unclear |= (across[:-1] | down[:, :-1]) > 0
             is_unclear[-1] |= across[-1] > 0
             is_unclear[:, -1] |= down[:, -1] > 0
@@ -124,38 +123,11 @@ class Candidate(NamedTuple):
             len(self.main_colors) > 1 or self.lines.has_grid or self.is_inked.sum() > MAX_END_CELLS
         )
         # Lines that are read as narrow cells must show by their layout whether they are the walls.
-        has_narrow_cells = any(a.is_halved and a.thickness > NARROW_CELLS for a in self.lattice)
+        has_narrow_cells = any(a.is_halved and a.thickness > UNEVEN_CELLS for a in self.lattice)
         if has_narrow_cells and not (self.lines.walls or self.wall is not None):
             return False
         has_walls = self.lines.walls is not None or (colors > 1 and has_more_than_ends)
         return has_walls and colors <= MAX_CELL_COLORS and is_clear
-
-    def coarser_lattice(self, sides: Borders) -> Lattice | None:
-        """A wider lattice on which all its walls lie too, or None if there is none.
-
-        The walls are its blocks, or the drawn `sides` if it has none.
-        """
-        used = [sides.across[1:-1].any(axis=1), sides.down[:, 1:-1].any(axis=0)]
-        if not self.lines.walls and len(self.main_colors) > 1:
-            first, second = (self.palette.indices == index for index in self.main_colors[:2])
-            used = [
-                ((ours[:-1] & theirs[1:]) | (theirs[:-1] & ours[1:])).any(axis=1)
-                for ours, theirs in ((first, second), (first.T, second.T))
-            ]
-        elif self.is_maze:
-            used = [each[1:-1] for each in used_lines(sides)]
-        is_bounded = self.is_closed or self.lines.walls is not None
-        fewest, axes = FEWEST_CELLS + 1 if self.is_maze else FEWEST_CHANGES, []
-        for axis, is_used in zip(self.lattice, used, strict=True):
-            lines = np.flatnonzero(np.pad(is_used, 1, constant_values=is_bounded))
-            axes.append(axis.coarsest(lines) if len(lines) >= fewest else axis)
-        if Lattice(*axes) == self.lattice:
-            return None
-        # On an axis that has the right pitch already, a hollow wall passes for a thin one.
-        width = max(axis.thickness * axis.pitch for axis in axes)
-        if self.lines.walls:
-            axes = [axis._replace(thickness=width / axis.pitch) for axis in axes]
-        return Lattice(*axes)
 
 
 def read_candidate(
@@ -253,11 +225,11 @@ def _without_clutter(candidate: Candidate, core: Window) -> Window:
 
 def _caption_rows(candidate: Candidate) -> Flags:
     """Rows above or below all the blocks that have more lettered cells than two ends would."""
-    indices, is_inked = candidate.palette.indices, candidate.is_inked
-    paper = np.bincount(indices.ravel()).argmax()
-    is_block = (indices != paper) & ~is_inked & ~candidate.is_split
-    is_caption = np.zeros(len(indices), bool)
-    if is_block.mean() >= BLOCKS_SHARE and (blocks := bounding_box(is_block)):
+    is_inked, is_caption = candidate.is_inked, np.zeros(len(candidate.is_inked), bool)
+    # The commonest color is the paper's. A blurred caption gives cells a third.
+    is_block = np.isin(candidate.palette.indices, candidate.main_colors[1:2])
+    is_block &= ~is_inked & ~candidate.is_split
+    if is_block.sum() > 2 * MAX_END_CELLS and (blocks := bounding_box(is_block)):
         rows, cols = blocks.slices
         is_caption = is_inked[:, cols].sum(axis=1) > MAX_END_CELLS
         is_caption[rows] = False

@@ -8,8 +8,8 @@ from PIL import Image
 
 from tilewright.errors import InputError, Option
 from tilewright.grid import Window
-from tilewright.io.drawn.sheet import Borders
 from tilewright.io.pictures.candidate import Candidate
+from tilewright.io.pictures.coarsening import coarsest
 from tilewright.io.pictures.edges import EdgedImage, group_boxes, straightened
 from tilewright.io.pictures.evidence import (
     BOUNDED_COVERED_SHARE,
@@ -17,23 +17,20 @@ from tilewright.io.pictures.evidence import (
     OBLONG,
     covers,
     gain_of,
-    has_drawn_rim,
     has_gridded_walls,
     is_whole_map,
     score_of,
     shows_its_pitch,
-    sides_of,
     with_outer_lines,
 )
 from tilewright.io.pictures.extent import map_around, map_within
 from tilewright.io.pictures.lattice import (
-    AS_COHERENT,
-    THINNEST_CORRIDOR,
     Axis,
     Lattice,
     fit_lattices,
 )
 from tilewright.io.pictures.page_frame import without_page_frames
+from tilewright.io.pictures.ranking import WIDER, Scored, clears_up, is_better, is_frame_its_own
 from tilewright.scene.source_art import Placement
 
 Shape = tuple[int, int]
@@ -56,18 +53,11 @@ ENOUGH_CELLS = 100
 MANY_CELLS = 2500
 # Dots and arrows leave at least this share of the edges uncolored.
 MARKLESS_SHARE = 0.85
-# Unclear cells are put down to an arrow only on a lattice of this coherence.
+# A lattice needs this coherence for unclear cells to be put down to an arrow, or for a few oblong
+# cells to be believed.
 SURE_COHERENCE = 0.85
 # Pixel art that was enlarged without smoothing has at least this coherence.
 SHARP_COHERENCE = 0.97
-# A score must be this many times the best so far to replace it.
-BETTER = 1.02
-# But a maze yields to a smaller one that is as good: a caption may have passed for its outer wall.
-AS_GOOD = 0.99
-# A lattice is another one, and worth a try, if its cells have this many times the area.
-WIDER = 1.5
-# A finer lattice has a grid of its own if this many times the length of its lines is drawn.
-RULED = 1.25
 
 
 class FoundMap(NamedTuple):
@@ -139,47 +129,33 @@ class _Detector:
                 return found
             inner = inner or found
         whole = self.best_map()
-        return inner if whole is None or (inner and not _is_frame_its_own(whole, inner)) else whole
+        return inner if whole is None or (inner and not is_frame_its_own(whole, inner)) else whole
 
     def best_map(self) -> Candidate | None:
         """The one that accounts for most edges."""
-        best: Candidate | None = None
-        most, rivals = 0.0, list[tuple[Candidate, float]]()
+        best: Scored | None = None
+        rivals = []
         for box in self._boxes:
             lattices = self._lattices_in(box)
-            is_settled = best and best.is_closed and best.window.area > ENOUGH_CELLS
-            if best and is_settled and with_outer_lines(best).covers(box):
+            if best and _is_settled(best.candidate, box):
                 # Without the clutter around it, a wider pitch may show.
-                lattices = [each for each in lattices if each.area > WIDER * best.lattice.area]
-            for candidate, score in self._maps_in(box, lattices):
-                is_better = score > most * (self._margin(candidate, best) if best else 1)
-                if is_better and self._is_acceptable(candidate, box):
-                    best, most = candidate, score
-                elif candidate.is_clear_maze and not shows_its_pitch(self.source, candidate):
-                    rivals.append((candidate, score))
-        # The few walls of a small maze fit a wrong lattice too, if less well than their own.
-        if best and best.window.area < FEW_CELLS:
-            coherence = best.lattice.coherence
-            if any(score > most and rival.lattice.coherence > coherence for rival, score in rivals):
-                return None
-        return best
+                lattices = [a for a in lattices if a.area > WIDER * best.candidate.lattice.area]
+            for found in self._maps_in(box, lattices):
+                is_ahead = best is None or is_better(self.source, found, best)
+                if is_ahead and self._is_acceptable(found.candidate, box):
+                    best = found
+                elif found.candidate.is_clear_maze:
+                    rivals.append(found)
+        return None if best is None or self._is_outdone(best, rivals) else best.candidate
 
-    def _margin(self, candidate: Candidate, best: Candidate) -> float:
-        """The factor by which its score must exceed that of the best map so far."""
-        smaller, larger = sorted((best, candidate), key=lambda each: each.window.area)
-        moved = [abs(a - b) > SMALLEST_READ for a, b in zip(smaller.box, larger.box, strict=True)]
-        # Sides that are half walled are a sign of smaller cells.
-        is_finer = not any(moved) and smaller.lattice.area > WIDER * larger.lattice.area
-        is_clearer = larger.is_clear_maze and smaller.is_maze and not smaller.is_clear_maze
-        if is_finer and is_clearer and larger.lines.walls:
-            return 0 if candidate is larger else math.inf
-        if not best.is_maze or sum(moved) != 1:
-            return BETTER
-        # A straight corridor from gate to gate parts a maze, and one part may look closed alone.
-        is_part = candidate.is_maze and smaller.lattice.is_like(larger.lattice)
-        if is_part and has_drawn_rim(self.source, larger):
-            return 0 if candidate is larger else math.inf
-        return AS_GOOD if candidate is smaller else BETTER
+    def _is_outdone(self, best: Scored, rivals: list[Scored]) -> bool:
+        """A small maze may have too few walls to prove its own lattice, and yet fit a wrong one."""
+        return best.candidate.window.area < FEW_CELLS and any(
+            score > best.score
+            and rival.lattice.coherence > best.candidate.lattice.coherence
+            and not shows_its_pitch(self.source, rival)
+            for rival, score in rivals
+        )
 
     def stated_map(self, shape: Shape) -> Candidate | None:
         """On a lattice that the edges suggest, or on one that divides a box evenly."""
@@ -216,107 +192,57 @@ class _Detector:
     def _can_read(self, lattice: Lattice) -> bool:
         return round(_smaller_pitch(lattice), 1) >= (SMALLEST_READ if self._is_shrunk else 1)
 
-    def _maps_in(self, box: Window, lattices: list[Lattice]) -> Iterator[tuple[Candidate, float]]:
-        """With their scores. One with unclear cells counts only if no finer lattice does better."""
-        doubtful: tuple[Candidate, float] | None = None
+    def _maps_in(self, box: Window, lattices: list[Lattice]) -> Iterator[Scored]:
+        """One with unclear cells counts only if no finer lattice does better."""
+        unclear: Scored | None = None
         for lattice in filter(self._can_read, lattices):
-            if (scored := self._scored_map(lattice, box)) is None:
+            if (found := self._map_on(lattice, box)) is None:
                 continue
-            candidate, score = scored
+            candidate = found.candidate
             covers_box, is_clean = covers(self.source, candidate, box), not candidate.unclear_cells
             may_be_chance = candidate.window.area < FEW_CELLS and lattice.aspect >= OBLONG
             if (may_be_chance or not is_clean) and lattice.coherence < SURE_COHERENCE:
                 continue
             if covers_box and not is_clean:
-                doubtful = doubtful or (candidate, score)
+                unclear = unclear or found
             else:
-                yield candidate, score
-                if doubtful and covers_box and self._replaces(candidate, doubtful[0]):
-                    doubtful = None
+                yield found
+                if unclear and covers_box and clears_up(self.source, candidate, unclear.candidate):
+                    unclear = None
             is_sure = is_clean and (covers_box or candidate.is_closed)
             if candidate.window.area > (ENOUGH_CELLS if is_sure else MANY_CELLS):
                 break
-        if doubtful is not None:
-            yield doubtful
+        if unclear is not None:
+            yield unclear
 
-    def _scored_map(self, lattice: Lattice, box: Window) -> tuple[Candidate, float] | None:
-        candidate = map_around(self.source, lattice, box)
-        # A dot splits the small cells that hollow walls suggest, and is clear in the true ones.
-        if candidate is None or not (candidate.is_map or candidate.lines.walls):
+    def _map_on(self, lattice: Lattice, box: Window) -> Scored | None:
+        """On this lattice or a coarser one."""
+        fine = map_around(self.source, lattice, box)
+        # Lines that are no map yet may be hollow walls, whose small cells a dot has split.
+        if fine is None or not (fine.is_map or fine.lines.walls):
             return None
-        score = score_of(self.source, candidate)
-        if not score or has_gridded_walls(self.source, candidate):
+        if not (score := score_of(self.source, fine)) or has_gridded_walls(self.source, fine):
             return None
-        coarsest = self._coarsened(candidate, box)
-        return (
-            (coarsest, score * gain_of(coarsest, candidate))
-            if coarsest and coarsest.is_map
-            else None
-        )
-
-    def _coarsened(self, candidate: Candidate, box: Window) -> Candidate | None:
-        """On the widest lattice that has its walls. None if they are hollow and fit no other."""
-        sides = sides_of(self.source.edges, candidate)
-        if (lattice := candidate.coarser_lattice(candidate.lines.walls or sides)) is None:
-            return candidate
-        has_room = max(axis.thickness for axis in lattice) < 1 / 2
-        coarser = map_around(self.source, lattice, box) if has_room else None
-        is_read = coarser is not None and coarser.is_map and not coarser.is_split.any()
-        pairs = zip(candidate.lattice, lattice, strict=True)
-        if any(wide.thickness * wide.pitch >= fine.pitch for fine, wide in pairs):
-            is_read = bool(
-                coarser and is_read and coarser.is_closed and score_of(self.source, coarser)
-            )
-            if not is_read and candidate.lines.walls and not candidate.lines.has_grid:
-                return None
-        if coarser is None or not is_read:
-            return candidate
-        if not candidate.lines.has_grid:
-            return coarser
-        # A grid at the finer pitch is the user's word on it.
-        kept = _length_of(sides_of(self.source.edges, coarser), coarser.lattice)
-        return candidate if _length_of(sides, candidate.lattice) > RULED * kept else coarser
+        found = coarsest(self.source, fine, box)
+        return Scored(found, score * gain_of(found, fine)) if found and found.is_map else None
 
     def _is_acceptable(self, candidate: Candidate, box: Window) -> bool:
         # Nearly any picture fits so fine a lattice nearly everywhere, with its blur as more colors.
         is_soft = len(candidate.main_colors) > 2 and candidate.lattice.coherence < SHARP_COHERENCE
-        if _smaller_pitch(candidate.lattice) < SMALLEST_READ and (
-            candidate.unclear_cells or is_soft
-        ):
+        is_tiny = _smaller_pitch(candidate.lattice) < SMALLEST_READ
+        if is_tiny and (is_soft or candidate.unclear_cells):
             return False
         return shows_its_pitch(self.source, candidate) and is_whole_map(self.source, candidate, box)
 
-    def _replaces(self, finer: Candidate, doubtful: Candidate) -> bool:
-        """Whether a clear reading replaces an unclear one. It must lose no wall to its cells."""
-        has_no_more_ink = finer.is_inked.sum() <= doubtful.is_inked.sum()
-        is_as_closed = finer.is_maze or not doubtful.is_maze
-        return bool(has_no_more_ink and is_as_closed and shows_its_pitch(self.source, finer))
 
-
-def _is_frame_its_own(whole: Candidate, inner: Candidate) -> bool:
-    """Whether the map that takes in a seeming page frame is better than the one within it."""
-    is_bounded = inner.is_framed or inner.is_closed
-    if whole.lattice.coherence < AS_COHERENT * inner.lattice.coherence:
-        return False
-    if inner.is_closed and not whole.lines.has_grid:
-        return False
-    if whole.lattice.is_like(inner.lattice):
-        return whole.is_closed or not is_bounded
-    # The outline of a hollow outer wall looks like a frame.
-    if whole.lines.walls and min(axis.thickness for axis in whole.lattice) > THINNEST_CORRIDOR:
-        return whole.is_clear_maze and not inner.is_closed
-    # So does a thin one of blocks, and then little is left within it.
-    return whole.is_closed and not (whole.lines.walls or is_bounded)
+def _is_settled(best: Candidate, box: Window) -> bool:
+    is_large = best.window.area > ENOUGH_CELLS
+    return best.is_closed and is_large and with_outer_lines(best).covers(box)
 
 
 def _is_clear_when_shrunk(candidate: Candidate) -> bool:
     """In a small maze the few walls that are left may fit another lattice by chance."""
     return candidate.is_clear_maze and candidate.window.area >= FEWEST_BLURRED_CELLS
-
-
-def _length_of(sides: Borders, lattice: Lattice) -> float:
-    """In pixels."""
-    return float(sides.across.sum() * lattice.cols.pitch + sides.down.sum() * lattice.rows.pitch)
 
 
 def _smaller_pitch(lattice: Lattice) -> float:

@@ -59,6 +59,12 @@ def score_of(source: EdgedImage, candidate: Candidate) -> float:
         if fit < (LEAST_FIT_OF_LINES if candidate.lines.walls else LEAST_FIT_OF_BLOCKS):
             return 0
         total += fit * axis.coherence**2 * each.weight.sum() * axis.pitch**PITCH_POWER
+    # The outline of a few cells outweighs all within it, and fits many lattices.
+    if candidate.lines.walls and candidate.window.area < FEW_CELLS:
+        inside = candidate.box.grown(-round(min(axis.pitch for axis in candidate.lattice) / 3))
+        for each, axis in zip(edges.within(inside).long(), candidate.lattice, strict=True):
+            if len(each.at) and axis.fit(each, has_lines=True) < LEAST_FIT_OF_BLOCKS:
+                return 0
     return total * _bonus(candidate)
 
 

@@ -19,6 +19,7 @@ from tilewright.io.pictures.lattice import SLACK, Lattice
 from tilewright.io.pictures.outer_wall import find_ring, with_lines
 from tilewright.io.pictures.thin_walls import ThinWalls
 from tilewright.io.pictures.wall_color import (
+    MANY_OBSTACLES,
     as_dark_rooms,
     as_field,
     as_maze,
@@ -32,7 +33,6 @@ from tilewright.scene.palette import code_of
 MAX_OPENINGS, WIDEST_OPENING = 4, 3
 # An end may lie this many cells outside a maze.
 END_REACH = 2
-MANY_OBSTACLES = 12
 # On bare paper, lines on less of the sides than this are a curve in a plot, and no maze.
 LEAST_WALLED_SHARE = 0.05
 

@@ -9,12 +9,13 @@ import numpy as np
 from tilewright.grid import Cell
 from tilewright.io.drawn.legend import BORDER_NAME, border_symbol
 from tilewright.io.drawn.pipeline import DrawnMap, read_map
-from tilewright.io.drawn.sheet import THICK, Borders, Entry, Sheet, SheetSource, is_dark, read_range
+from tilewright.io.drawn.sheet import THICK, Entry, Sheet, SheetSource, is_dark, read_range
 from tilewright.io.format import ReadOptions
 from tilewright.io.pictures.color_names import ColorNames, symbol_of
 from tilewright.io.pictures.colors import UNEXPLORED, Palette, is_white
 from tilewright.io.pictures.ends import End
-from tilewright.io.pictures.named_sides import SIDE_NAME
+from tilewright.io.pictures.named_sides import with_named_sides
+from tilewright.io.pictures.thin_walls import ThinWalls
 from tilewright.scene.palette import Color, code_of
 from tilewright.scene.source_art import Placement
 
@@ -32,7 +33,7 @@ class PicturedMap(NamedTuple):
     placement: Placement = ONE_TO_ONE
     meanings: Mapping[Color, str] = {}
     words: Mapping[int, str] = {}
-    lines: Borders | None = None
+    lines: ThinWalls = ThinWalls()
     remarks: Sequence[str] = ()
     has_outer_wall: bool = False
 
@@ -42,14 +43,14 @@ def read_cells(pictured: PicturedMap, names: ColorNames, options: ReadOptions) -
     extent = sheet.window
     window = extent if options.range is None else read_range(options.range, extent).within(extent)
     given = names.for_sheet(colors, (end.mark.hue for end in pictured.ends if end.mark))
+    walls, given = with_named_sides(pictured.lines, given, window)
+    sheet = sheet._replace(borders=walls)
     usual, remarks = _roles_of_words(pictured.ends, names), list(pictured.remarks)
     # The layout's two meanings hang together, so the user's word on either replaces both.
     if not any(map(names.names, pictured.meanings)):
         usual |= {symbol_of(color): meaning for color, meaning in pictured.meanings.items()}
-    if pictured.lines is not None:
-        given = {name: each for name, each in given.items() if not SIDE_NAME.fullmatch(name)}
-        if pictured.has_outer_wall and BORDER_NAME not in given:
-            usual[border_symbol(THICK)] = "wall"  # a maze's lines are never decoration
+    if walls and pictured.has_outer_wall and BORDER_NAME not in given:
+        usual[border_symbol(THICK)] = "wall"  # a maze's lines are never decoration
     if _is_robots_map(colors) and pictured.placement == ONE_TO_ONE and not names.names(UNEXPLORED):
         usual[code_of(UNEXPLORED)] = "wall"
         remarks.append(f"{code_of(UNEXPLORED)} is the gray of unexplored ground in robots' maps")
@@ -65,7 +66,7 @@ def _sheet_of(pictured: PicturedMap) -> Sheet:
     for end in pictured.ends:
         cells[end.cell] = len(entries)
         entries.append(Entry(end.word))
-    return Sheet.of_entries(entries, cells, Cell(0, 0))._replace(borders=pictured.lines)
+    return Sheet.of_entries(entries, cells, Cell(0, 0))
 
 
 def _roles_of_words(ends: Sequence[End], names: ColorNames) -> dict[str, str]:

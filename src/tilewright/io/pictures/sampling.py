@@ -53,6 +53,14 @@ class Profiles(NamedTuple):
     pixels: Floats
     offsets: Floats
 
+    def of(self, sides: Flags, most: int | None = None) -> "Profiles":
+        """Those of some sides, or of an even sample of them, with one axis for lanes and lines."""
+        lanes, lines = np.nonzero(sides)
+        chosen = np.s_[:: 1 + len(lines) // most if most else 1]
+        return Profiles(
+            self.pixels[:, :, lanes[chosen], lines[chosen]], self.offsets[:, lines[chosen]]
+        )
+
 
 class Samples:
     """The cells of a lattice from its first, and one more all around for the outer lines."""
@@ -120,11 +128,6 @@ def sides_between(cells: Flags, *, outside: bool) -> list[Flags]:
     """Those with such a cell on both sides, by lane and line as in `Samples.profiles`."""
     padded = np.pad(cells, 1, constant_values=outside)
     return [each[1:-1, :-1] & each[1:-1, 1:] for each in (padded.T, padded)]
-
-
-def pooled(values: Iterable[NDArray[Any]], sides: list[Flags]) -> NDArray[Any]:
-    """Those of the chosen sides of both axes, in one list."""
-    return np.concatenate([each[chosen] for each, chosen in zip(values, sides, strict=True)])
 
 
 def _patch_spans(axis: Axis, count: int, length: int) -> NDArray[np.intp]:

@@ -9,7 +9,7 @@ import numpy as np
 from tilewright.grid import Flags, Window
 from tilewright.io.drawn.fences import MAX_WALLED_SHARE
 from tilewright.io.drawn.sheet import THICK, Borders
-from tilewright.io.pictures.colored_sides import ByInk, walls_beside_colors
+from tilewright.io.pictures.colored_sides import DarkLines, walls_beside_colors
 from tilewright.io.pictures.colors import NOISE
 from tilewright.io.pictures.lattice import FEWEST_CELLS
 from tilewright.io.pictures.sampling import (
@@ -19,9 +19,9 @@ from tilewright.io.pictures.sampling import (
     Profiles,
     Samples,
     median_of_three,
-    pooled,
     sides_between,
 )
+from tilewright.io.pictures.unmixing import Calibration
 from tilewright.scene.palette import Color
 
 # Dark lines are sought on paper that is at least this light.
@@ -32,8 +32,8 @@ LIGHTEST_UNDER_LIGHT = 176
 THINNEST_WALL = 0.12
 # It has this many times the ink of a grid line.
 WALL_OVER_GRID = 1.7
-# A side is unclear if it lies this near the middle of the gap between open and walled.
-UNCLEAR_SHARE = 0.1
+# A side is borderline if it lies this near the middle of the gap between open and walled.
+BORDERLINE_SHARE = 0.1
 # If this share of the cells is not paper, lines on less of the sides are a cursor or an outline.
 FEW = 0.1
 # If this share of the heavy lines runs right through, as on graph paper, they are no walls.
@@ -50,14 +50,14 @@ REACH_FACTOR, LEAST_REACH = 4, 2
 class ThinWalls(NamedTuple):
     """`walls` is None if there are none.
 
-    `unclear` sides have neither the ink of a wall nor that of an open side, which speaks against
-    the lattice. `doubtful` ones are those too, and any that a colored cell hides.
+    `borderline` sides have neither the ink of a wall nor that of an open side, which speaks against
+    the lattice. Those `to_ask` about are these, and any that a colored cell hides.
     """
 
     has_grid: bool = False
     walls: Borders | None = None
-    unclear: Borders | None = None
-    doubtful: Borders | None = None
+    borderline: Borders | None = None
+    to_ask: Borders | None = None
 
     def cut(self, window: Window) -> "ThinWalls":
         sides = (each and Borders(*Lines(*each).cut(window)) for each in self[1:])
@@ -73,7 +73,7 @@ def find_thin_walls(samples: Samples, paper: Color, is_paper: Flags, window: Win
         return ThinWalls()
     profiles = samples.profiles(paper)
     roots, reach = _measure_lines(profiles, paper, on_paper)
-    values = pooled(roots, on_paper)
+    values = np.concatenate([a[b] for a, b in zip(roots, on_paper, strict=True)])
     light, heavy = _two_medians(values)
     is_heavy = values > (light + heavy) / 2
     only_a_grid = ThinWalls(has_grid=bool(np.quantile(values, 0.25) > 0))
@@ -82,22 +82,25 @@ def find_thin_walls(samples: Samples, paper: Color, is_paper: Flags, window: Win
         has_blocks and not FEW <= is_heavy.mean() <= MAX_WALLED_SHARE
     ):
         return only_a_grid
-    shares = [
+    weights = [
         (each - light) / (_walls_by_line(each, *part, light, heavy) - light)
         for each, part in zip(roots, (window.slices[::-1], window.slices), strict=True)
     ]
-    walls = [each > 1 / 2 for each in shares]
+    walls = [each > 1 / 2 for each in weights]
     if sum(map(_count_ruled, walls, on_paper)) >= RULED_SHARE * is_heavy.sum():
         return only_a_grid
-    unclear = doubtful = [abs(each - 1 / 2) < UNCLEAR_SHARE for each in shares]
+    borderline = to_ask = [abs(each - 1 / 2) < BORDERLINE_SHARE for each in weights]
     if not is_paper.all():
-        faintest = _faintest_over(np.quantile(values[~is_heavy], 0.98))
-        by_ink = list(map(ByInk, shares, walls, unclear, (each >= faintest for each in roots)))
-        walls, doubtful = walls_beside_colors(profiles, paper, is_paper, on_paper, by_ink, reach)
-        unclear = list(map(np.logical_and, unclear, doubtful))
-    return ThinWalls(
-        only_a_grid.has_grid and light > 0, *map(_as_borders, (walls, unclear, doubtful))
-    )
+        faintest = _faintest_over(float(np.quantile(values[~is_heavy], 0.98)))
+        lines = list(map(DarkLines, weights, walls, borderline, (a >= faintest for a in roots)))
+        walled = list(map(np.logical_and, on_paper, walls))
+        known = Calibration.of(
+            profiles, list(map(np.logical_xor, on_paper, walled)), walled, paper, reach
+        )
+        walls, to_ask = walls_beside_colors(profiles, known, is_paper, lines)
+        borderline = list(map(np.logical_and, borderline, to_ask))
+    sides = map(_as_borders, (walls, borderline, to_ask))
+    return ThinWalls(only_a_grid.has_grid and light > 0, *sides)
 
 
 def _measure_lines(

@@ -24,6 +24,7 @@ from tilewright.routing import Router
 OPEN_SHARE = 0.6
 # And no obstacle there has more than this share of the walls.
 SCATTERED_SHARE = 0.5
+MANY_OBSTACLES = 12
 # The cells around one that lies in the inner corner of an obstacle.
 NOTCH = np.array([[1, 1, 1], [1, 0, 0], [1, 0, 0]], bool)
 
@@ -112,9 +113,10 @@ def may_have_dark_floor(candidate: Candidate) -> bool:
 
     That is so if most cells are dark and the light ones do not join the ends. It is also so if one
     dark area that stands free joins two ends that fill their cells, and so hide what they lie on.
+    Without two ends, it is so if the light cells are scattered.
     """
     if (is_end := _end_cells(candidate)) is None:
-        return False
+        return _is_strewn_with_light(candidate)
     dark, light = darkest_first(candidate)
     if candidate.floor == dark:
         return False
@@ -130,6 +132,15 @@ def may_have_dark_floor(candidate: Candidate) -> bool:
     holds_ends = (_neighbors(_around(is_end, is_area)) >= 2).all()
     are_filled = not candidate.is_inked[is_end].any()
     return bool(stands_free and holds_ends and are_filled and is_thick(is_area))
+
+
+def _is_strewn_with_light(candidate: Candidate) -> bool:
+    """Whether light cells lie scattered on dark as obstacles do, and make no floor to walk on."""
+    main = candidate.main_colors
+    if candidate.lines.walls or candidate.wall is not None or main[:2] != darkest_first(candidate):
+        return False
+    sizes = np.bincount(_regions(np.isin(candidate.palette.indices, main[1:2])).ravel())[1:]
+    return bool(len(sizes) >= MANY_OBSTACLES and sizes.max() <= SCATTERED_SHARE * sizes.sum())
 
 
 def _end_cells(candidate: Candidate) -> Flags | None:

@@ -1,6 +1,6 @@
 """Text maps: a line for each row, and a character for each cell."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from typing import IO, Literal, NamedTuple
 
@@ -64,6 +64,10 @@ from tilewright.scene import Scene, flat
 MARKER_LETTERS = {name: symbol for symbol, name in MARKER_SYMBOLS.items() if len(symbol) == 1}
 END_LETTERS = {"start": "S", "goal": "G"}
 MARKER_LETTERS |= END_LETTERS
+# Those of a start and of a goal. A later one yields to an earlier one as the end of a route.
+SPARE_LETTERS = [
+    [name for name in each if len(name) == 1] for each in (START_MARKERS, GOAL_MARKERS)
+]
 # A cell may be followed by a space or a line end, so no map has more characters than this.
 MAX_CHARACTERS = 3 * MAX_CELLS
 
@@ -177,17 +181,17 @@ def write(file: IO[bytes], scene: Scene, options: WriteOptions) -> list[str]:
     lost += [
         f"the name {name}, as that end is written {letter}" for name, letter in letters.items()
     ]
-    fences, marks = board.masks(THIN_WALL.name), MARKER_LETTERS | _typed_ends(attachment)
+    fences = board.masks(THIN_WALL.name)
     if board.terrains[THIN_WALL.name] == THIN_WALL and fences.any() and not board.grid.is_hex:
         board = board.copy()
         with board.edit() as edit:
             edit.erase(THIN_WALL.name, fences != 0)
-        glyphs = _glyph_plane(board, marks)
+        glyphs = _glyph_plane(board)
         file.write(draw_post_maze(glyphs, fences))
     else:
-        glyphs = _glyph_plane(board, marks)
+        glyphs = _glyph_plane(board)
         file.write(_new_text(glyphs))
-    return _list_losses(board, glyphs, marks) + lost + lost_extras(attachment)
+    return _list_losses(board, glyphs) + lost + lost_extras(attachment)
 
 
 def rewrite_text(
@@ -235,27 +239,18 @@ def _letters_for_new_ends(board: Board, as_read: Board) -> dict[str, str]:
 
 
 def _letters_for_route_ends(board: Board, scene: Scene) -> dict[str, str]:
-    """A marker with no letter of its own, at a route's end, takes S or G if the map has none."""
+    """A marker with no letter of its own, at a route's end, takes one that the map lacks."""
     if len(scene.routes) != 1:
         return {}
     cells, letters = scene.routes[0].cells, {}
-    for role, usual, cell in ("start", START_MARKERS, cells[0]), ("goal", GOAL_MARKERS, cells[-1]):
+    for spare, cell in zip(SPARE_LETTERS, (cells[0], cells[-1]), strict=True):
         names = [name for name, places in board.markers.items() if places == (cell,)]
-        if len(names) != 1 or not board.markers.keys().isdisjoint(usual):
-            continue
+        taken = {MARKER_LETTERS.get(name) for name in board.markers}
+        free = [letter for letter in spare if letter not in taken]
         # On any other cell, a letter would take the place of its terrain or cost.
-        if _glyph_plane(board)[cell] == STANDARD_TERRAINS[OPEN].glyph:
-            letters[names[0]] = END_LETTERS[role]
+        if len(names) == 1 and free and _glyph_plane(board)[cell] == STANDARD_TERRAINS[OPEN].glyph:
+            letters[names[0]] = free[0]
     return letters
-
-
-def _typed_ends(attachment: Attachment | None) -> dict[str, str]:
-    """A start or goal that the user named by its letter in the text can keep that letter."""
-    if attachment is None:
-        return {}
-    options = options_of(attachment)
-    ends = (options.start, options.goal)
-    return {name: name for name in ends if isinstance(name, str) and len(name) == 1}
 
 
 def _is_replaceable(attachment: Attachment, board: Board) -> bool:
@@ -265,12 +260,12 @@ def _is_replaceable(attachment: Attachment, board: Board) -> bool:
     return is_ours and not _list_losses(board, _glyph_plane(board))
 
 
-def _glyph_plane(board: Board, marks: Mapping[str, str] = MARKER_LETTERS) -> NDArray[np.str_]:
+def _glyph_plane(board: Board) -> NDArray[np.str_]:
     glyphs = flat.terrain_glyphs(board)
     # The route comes first, so that other markers show over it.
     for name in sorted(board.markers, key=lambda name: name != ROUTE_MARKER):
-        if name in marks:
-            glyphs[Cells(board.markers[name]).indices] = marks[name]
+        if name in MARKER_LETTERS:
+            glyphs[Cells(board.markers[name]).indices] = MARKER_LETTERS[name]
     return glyphs
 
 
@@ -278,12 +273,10 @@ def _new_text(glyphs: NDArray[np.str_]) -> bytes:
     return b"".join(row.view(f"U{len(row)}").item().encode() + b"\n" for row in glyphs)
 
 
-def _list_losses(
-    board: Board, glyphs: NDArray[np.str_], marks: Mapping[str, str] = MARKER_LETTERS
-) -> list[str]:
+def _list_losses(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
     return [
         *_lost_terrain(board, glyphs),
-        *name_loss("the markers", _lost_markers(board, glyphs, marks)),
+        *name_loss("the markers", _lost_markers(board, glyphs)),
         *lost_structure(Scene(board), keeps_attributes=_kept_attributes(board, glyphs)),
     ]
 
@@ -301,11 +294,12 @@ def _lost_terrain(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
     return name_loss("some or all of the", hidden) + name_loss("the masks of", reshaped)
 
 
-def _lost_markers(board: Board, glyphs: NDArray[np.str_], marks: Mapping[str, str]) -> list[str]:
+def _lost_markers(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
     return [
         name
         for name, cells in board.markers.items()
-        if name != ROUTE_MARKER and (glyphs[Cells(cells).indices] != marks.get(name, "")).any()
+        if name != ROUTE_MARKER
+        and (glyphs[Cells(cells).indices] != MARKER_LETTERS.get(name, "")).any()
     ]
 
 

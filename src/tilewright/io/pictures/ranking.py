@@ -1,0 +1,83 @@
+"""Which of two readings of a picture is the better, where their scores alone would mislead."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.io.pictures.candidate import Candidate
+from tilewright.io.pictures.edges import EdgedImage
+from tilewright.io.pictures.evidence import has_drawn_rim, shows_its_pitch
+from tilewright.io.pictures.lattice import AS_COHERENT, THINNEST_CORRIDOR
+
+# A score must be this many times the best so far to replace it.
+BETTER = 1.02
+# But a maze yields to a smaller one that is as good: a caption may have passed for its outer wall.
+AS_GOOD = 0.99
+# A lattice is another one if its cells have this many times the area.
+WIDER = 1.5
+# Two maps end at the same place if they do so within this many pixels.
+SAME_PLACE = 3
+
+
+class Scored(NamedTuple):
+    candidate: Candidate
+    score: float
+
+
+def is_better(source: EdgedImage, new: Scored, best: Scored) -> bool:
+    fewer, more = sorted((best.candidate, new.candidate), key=lambda each: each.window.area)
+    moved_sides = sum(abs(a - b) > SAME_PLACE for a, b in zip(fewer.box, more.box, strict=True))
+    if _is_part_of(source, fewer, more, moved_sides) or (
+        not moved_sides and _is_too_coarse(fewer, more)
+    ):
+        return new.candidate is more
+    has_lost_a_row = best.candidate.is_maze and moved_sides == 1 and new.candidate is fewer
+    return new.score > best.score * (AS_GOOD if has_lost_a_row else BETTER)
+
+
+def _is_too_coarse(fewer: Candidate, more: Candidate) -> bool:
+    """Sides that are half walled are a sign of smaller cells."""
+    is_clearer = more.is_clear_maze and fewer.is_maze and not fewer.is_clear_maze
+    return bool(is_clearer and more.lines.walls and fewer.lattice.area > WIDER * more.lattice.area)
+
+
+def _is_part_of(source: EdgedImage, fewer: Candidate, more: Candidate, moved_sides: int) -> bool:
+    """A part may score higher, as it has no caption near it to spoil the fit of its lattice."""
+    if not fewer.lattice.is_like(more.lattice):
+        return False
+    if fewer.is_maze and more.is_maze:
+        # A straight corridor from gate to gate parts a maze, and one part may look closed alone.
+        return moved_sides == 1 and has_drawn_rim(source, more)
+    return _is_open_field(fewer) and _is_open_field(more) and _blocks_in(fewer) < _blocks_in(more)
+
+
+def _is_open_field(candidate: Candidate) -> bool:
+    is_bounded = candidate.is_closed or candidate.is_framed or candidate.lines.has_grid
+    return candidate.wall is not None and not is_bounded
+
+
+def _blocks_in(field: Candidate) -> int:
+    return int(np.count_nonzero((field.palette.indices == field.wall) & ~field.is_inked))
+
+
+def clears_up(source: EdgedImage, finer: Candidate, unclear: Candidate) -> bool:
+    """Whether a clear reading replaces an unclear one. It must lose no wall to its cells."""
+    has_no_more_ink = finer.is_inked.sum() <= unclear.is_inked.sum()
+    is_as_closed = finer.is_maze or not unclear.is_maze
+    return bool(has_no_more_ink and is_as_closed and shows_its_pitch(source, finer))
+
+
+def is_frame_its_own(whole: Candidate, inner: Candidate) -> bool:
+    """Whether the map that takes in a seeming page frame is better than the one within it."""
+    is_bounded = inner.is_framed or inner.is_closed
+    if whole.lattice.coherence < AS_COHERENT * inner.lattice.coherence:
+        return False
+    if inner.is_closed and not whole.lines.has_grid:
+        return False
+    if whole.lattice.is_like(inner.lattice):
+        return whole.is_closed or not is_bounded
+    # The outline of a hollow outer wall looks like a frame.
+    if whole.lines.walls and min(axis.thickness for axis in whole.lattice) > THINNEST_CORRIDOR:
+        return whole.is_clear_maze and not inner.is_closed
+    # So does a thin one of blocks, and then little is left within it.
+    return whole.is_closed and not (whole.lines.walls or is_bounded)
