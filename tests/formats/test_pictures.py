@@ -211,6 +211,8 @@ def test_hardly_any_is_refused_and_none_is_misread(load, first, most_rooms):
     [
         pytest.param(588, id="small blocks on a grid"),
         pytest.param(20381, id="two dots in a straight corridor under a caption"),
+        pytest.param(40291, id="oblong blocks that use few of their lines"),
+        pytest.param(40380, id="a corridor that nearly rings a light wall"),
         pytest.param(31320, id="a frame that nearly fits the lattice"),
     ],
 )
@@ -219,7 +221,7 @@ def test_likenesses_by_chance(load, seed):
 
 
 def test_a_small_maze_gets_no_lattice_that_fits_worse_than_its_own(load):
-    """Its oblong cells have too few edges to be proved, and six squarer rows nearly fit them."""
+    """Its oblong cells have few edges, and six squarer rows nearly fit them."""
     is_wall = np.ones((7, 7), bool)
     is_wall[[1, 5], 1:6] = is_wall[1:6, [1, 5]] = is_wall[:, 3] = False
     look = {
@@ -228,9 +230,9 @@ def test_a_small_maze_gets_no_lattice_that_fits_worse_than_its_own(load):
         "scheme": shots.SCHEMES[-1],
         "marks": "dots",
     }
-    content = spoil(draw(is_wall, [(0, 3), (6, 3)], **look).image, scale=1.35, quality=76)
-    with raises_with_flags("Found no lattice"):
-        load("a.jpg", content, cells="auto")
+    pictured = draw(is_wall, [(0, 3), (6, 3)], **look)
+    content = spoil(pictured.image, scale=1.35, quality=76)
+    assert fault_of(load("a.jpg", content, cells="auto"), pictured) == ""
 
 
 @pytest.mark.parametrize(
@@ -444,6 +446,17 @@ def test_light_obstacles_on_dark_are_asked_about_if_there_are_no_ends(load):
     content = saved(draw(FIELD, FIELD_ENDS, scheme=shots.SCHEMES[-1]).image)
     with raises_with_flags("Cannot tell whether #14161C is the floor or the wall"):
         load("a.png", content, cells="auto")
+
+
+def test_a_captioned_field_reaches_to_ends_that_lie_beyond_its_obstacles(load):
+    is_wall = np.zeros((12, 10), bool)
+    is_wall.flat[[20, 24, 30, 31, 33, 38, 45, 46, 49, 54, 62, 63, 70, 76, 78, 83, 92, 103, 117]] = (
+        True
+    )
+    look = {"pitch": (25, 25), "margin": (10, 80, 34, 37), "marks": "dots"}
+    pictured = draw(is_wall, [(0, 4), (11, 9)], caption="Maze 12: find the way out", **look)
+    board = load("a.png", spoil(pictured.image, scale=1.86), cells="auto")
+    assert np.subtract(board.cell("goal"), board.cell("start")).tolist() == [11, 5]
 
 
 def test_an_obstacle_with_an_end_in_each_inner_corner_is_no_room(load):

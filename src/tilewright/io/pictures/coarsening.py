@@ -3,7 +3,6 @@
 import numpy as np
 
 from tilewright.grid import Flags, Window
-from tilewright.io.drawn.sheet import Borders
 from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.edges import EdgedImage
 from tilewright.io.pictures.evidence import score_of, sides_of
@@ -21,8 +20,7 @@ WIDEST_WALL = 0.5
 
 def coarsest(source: EdgedImage, candidate: Candidate, box: Window) -> Candidate | None:
     """It may be the same. None if its walls are hollow, and cannot be read on their own pitch."""
-    sides = sides_of(source.edges, candidate)
-    if (lattice := _coarser_lattice(candidate, sides)) is None:
+    if (lattice := _coarser_lattice(source, candidate)) is None:
         return candidate
     coarser = _clear_map(source, lattice, box)
     pairs = zip(candidate.lattice, lattice, strict=True)
@@ -34,14 +32,14 @@ def coarsest(source: EdgedImage, candidate: Candidate, box: Window) -> Candidate
     if coarser is None or not candidate.lines.has_grid:
         return coarser or candidate
     # A grid at the finer pitch is the user's word on it.
-    kept = _length_of(sides_of(source.edges, coarser), coarser.lattice)
-    return candidate if _length_of(sides, candidate.lattice) > RULED * kept else coarser
+    is_ruled = _drawn_length(source, candidate) > RULED * _drawn_length(source, coarser)
+    return candidate if is_ruled else coarser
 
 
-def _coarser_lattice(candidate: Candidate, drawn: Borders) -> Lattice | None:
+def _coarser_lattice(source: EdgedImage, candidate: Candidate) -> Lattice | None:
     is_bounded = candidate.is_closed or candidate.lines.walls is not None
     fewest, axes = FEWEST_CELLS + 1 if candidate.is_maze else FEWEST_CHANGES, []
-    for axis, is_used in zip(candidate.lattice, _inner_lines_used(candidate, drawn), strict=True):
+    for axis, is_used in zip(candidate.lattice, _inner_lines_used(source, candidate), strict=True):
         lines = np.flatnonzero(np.pad(is_used, 1, constant_values=is_bounded))
         axes.append(axis.coarsest(lines) if len(lines) >= fewest else axis)
     if Lattice(*axes) == candidate.lattice:
@@ -53,15 +51,16 @@ def _coarser_lattice(candidate: Candidate, drawn: Borders) -> Lattice | None:
     return Lattice(*axes)
 
 
-def _inner_lines_used(candidate: Candidate, drawn: Borders) -> list[Flags]:
-    """By its thin walls, or else by its blocks, or else by the sides that are `drawn`."""
-    sides, main = candidate.lines.walls or drawn, candidate.main_colors
+def _inner_lines_used(source: EdgedImage, candidate: Candidate) -> list[Flags]:
+    """By its thin walls, or else by its blocks, or else by the sides that have edges."""
+    main = candidate.main_colors
     if not candidate.lines.walls and len(main) > 1:
         first, second = (candidate.palette.indices == index for index in main[:2])
         return [
             ((ours[:-1] & theirs[1:]) | (theirs[:-1] & ours[1:])).any(axis=1)
             for ours, theirs in ((first, second), (first.T, second.T))
         ]
+    sides = candidate.lines.walls or sides_of(source.edges, candidate)
     if candidate.is_maze:
         return [each[1:-1] for each in used_lines(sides)]
     return [np.asarray(each[1:-1].any(axis=1)) for each in (sides.across, sides.down.T)]
@@ -74,6 +73,7 @@ def _clear_map(source: EdgedImage, lattice: Lattice, box: Window) -> Candidate |
     return found if found and found.is_map and not found.is_split.any() else None
 
 
-def _length_of(sides: Borders, lattice: Lattice) -> float:
-    """In pixels."""
-    return float(sides.across.sum() * lattice.cols.pitch + sides.down.sum() * lattice.rows.pitch)
+def _drawn_length(source: EdgedImage, candidate: Candidate) -> float:
+    """Of the sides that have edges, in pixels."""
+    (across, down), (rows, cols) = sides_of(source.edges, candidate), candidate.lattice
+    return float(across.sum() * cols.pitch + down.sum() * rows.pitch)

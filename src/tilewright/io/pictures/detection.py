@@ -13,6 +13,7 @@ from tilewright.io.pictures.coarsening import coarsest
 from tilewright.io.pictures.edges import EdgedImage, group_boxes, straightened
 from tilewright.io.pictures.evidence import (
     BOUNDED_COVERED_SHARE,
+    EXACT_COHERENCE,
     FEW_CELLS,
     OBLONG,
     covers,
@@ -56,8 +57,6 @@ MARKLESS_SHARE = 0.85
 # A lattice needs this coherence for unclear cells to be put down to an arrow, or for a few oblong
 # cells to be believed.
 SURE_COHERENCE = 0.85
-# Pixel art that was enlarged without smoothing has at least this coherence.
-SHARP_COHERENCE = 0.97
 
 
 class FoundMap(NamedTuple):
@@ -228,7 +227,7 @@ class _Detector:
 
     def _is_acceptable(self, candidate: Candidate, box: Window) -> bool:
         # Nearly any picture fits so fine a lattice nearly everywhere, with its blur as more colors.
-        is_soft = len(candidate.main_colors) > 2 and candidate.lattice.coherence < SHARP_COHERENCE
+        is_soft = len(candidate.main_colors) > 2 and candidate.lattice.coherence < EXACT_COHERENCE
         is_tiny = _smaller_pitch(candidate.lattice) < SMALLEST_READ
         if is_tiny and (is_soft or candidate.unclear_cells):
             return False

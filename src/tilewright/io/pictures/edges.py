@@ -56,6 +56,9 @@ class Edges(NamedTuple):
     is_tinted: Flags
 
     def where(self, chosen: Flags | slice) -> "Edges":
+        # In a large maze one group or box has all the edges, and copying them takes long.
+        if not isinstance(chosen, slice) and chosen.all():
+            return self
         at, along, step, weight, is_tinted = self
         return Edges(at[chosen], along[chosen], step[chosen], weight[chosen], is_tinted[chosen])
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.grid import Window
-from tilewright.io.drawn.geometry import is_framed
+from tilewright.io.drawn.geometry import is_framed, is_thick
 from tilewright.io.drawn.sheet import Borders
 from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.edges import EdgedImage, EdgeMap
@@ -38,6 +38,8 @@ LONG_SIDE_SHARE = 0.25
 FEWEST_LINES_DRAWN = 6
 # But a walled maze shows its pitch once it uses more than this share of its lines.
 MAZE_LINES_SHARE = 0.5
+# A lattice with this coherence fits exactly, but for blur and rounding.
+EXACT_COHERENCE = 0.97
 # Cells are oblong from this ratio of their sides.
 OBLONG = 1.25
 # This share of the lines between oblong cells must have an edge.
@@ -86,14 +88,18 @@ def shows_its_pitch(source: EdgedImage, candidate: Candidate) -> bool:
     Any bars at all fit a lattice that is fine enough one way, so oblong cells need more.
     """
     shape, lines = np.array(candidate.window.shape), candidate.lines
+    if _is_plain_block_maze(candidate):
+        return True
     if lines.walls and not lines.has_grid:
         sides = sides_of(source.edges.without_marks(), candidate)
         drawn = _count_lines(Borders(*map(np.minimum, sides, lines.walls)))
     else:
         drawn = _count_lines(sides_of(source.edges, candidate))
     ended = np.zeros_like(drawn)
-    if lines.walls and candidate.is_clear_maze and _ends_at_posts(source, candidate, lines.walls):
-        ended = np.array([each.sum() for each in used_lines(lines.walls)])
+    needs_more = (drawn <= shape).any() or candidate.lattice.aspect >= OBLONG
+    walls = lines.walls if needs_more and candidate.is_clear_maze else None
+    if walls and _ends_at_posts(source, candidate, walls):
+        ended = np.array([each.sum() for each in used_lines(walls)])
     drawn = np.maximum(drawn, ended)
     is_few = drawn < FEWEST_LINES_DRAWN
     # The outer two may be the picture's own edges.
@@ -110,6 +116,15 @@ def shows_its_pitch(source: EdgedImage, candidate: Candidate) -> bool:
         )
         is_enough &= np.maximum(_count_lines(long), ended) >= OBLONG_LINES_SHARE * shape
     return bool(is_enough.all() and drawn.min() >= FEWEST_CELLS)
+
+
+def _is_plain_block_maze(candidate: Candidate) -> bool:
+    """On a finer lattice than its own, its walls or its corridors would be two cells wide."""
+    is_wall, lattice = candidate.palette.indices == candidate.wall, candidate.lattice
+    is_even = all(axis.thickness < THICK_SHARE for axis in lattice)
+    if candidate.lines.walls or not is_even or lattice.coherence < EXACT_COHERENCE:
+        return False
+    return candidate.is_clear_maze and not (is_thick(is_wall) or is_thick(~is_wall))
 
 
 def _ends_at_posts(source: EdgedImage, candidate: Candidate, walls: Borders) -> bool:

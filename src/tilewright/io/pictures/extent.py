@@ -13,7 +13,7 @@ from tilewright.io.drawn.geometry import (
     runs_of,
 )
 from tilewright.io.drawn.sheet import Borders, is_dark
-from tilewright.io.pictures.candidate import Candidate, read_candidate
+from tilewright.io.pictures.candidate import MAX_END_CELLS, Candidate, read_candidate
 from tilewright.io.pictures.edges import EdgedImage
 from tilewright.io.pictures.lattice import SLACK, Lattice
 from tilewright.io.pictures.outer_wall import find_ring, with_lines
@@ -136,7 +136,13 @@ def _map_of_blocks(candidate: Candidate, core: Window, *, fills_picture: bool) -
         if _is_closed(walls[wall][window.slices])
         and holds_all(window.grown(END_REACH).within(candidate.window), is_end)
     ]
-    for wall, window in closed:
+
+    def shuts_ends_out(wall: int, window: Window) -> bool:
+        """A corridor that loops inside a maze is a ring too, but has no gate for each end."""
+        outside = is_end[whole.slices].sum() - is_end[window.slices].sum()
+        return bool(len(_gate_widths(walls[wall][window.slices])) < outside <= MAX_END_CELLS)
+
+    for wall, window in sorted(closed, key=lambda each: shuts_ends_out(*each)):
         if maze := as_maze(candidate.cut(window), wall):
             return maze
     # A ring of the lighter color around no maze is more likely a corridor.
@@ -165,8 +171,12 @@ def _is_dark(candidate: Candidate, index: int | None) -> bool:
 def _is_closed(is_wall: Flags, widest_gate: int = WIDEST_OPENING) -> bool:
     if not is_ringed(is_wall):
         return False
-    gates = [end - start for side in rim_sides(is_wall) for start, end in runs_of(~side)]
+    gates = _gate_widths(is_wall)
     return len(gates) <= MAX_OPENINGS and max(gates, default=0) <= widest_gate
+
+
+def _gate_widths(is_wall: Flags) -> list[int]:
+    return [end - start for side in rim_sides(is_wall) for start, end in runs_of(~side)]
 
 
 def _with_rim(is_wall: Flags, window: Window) -> Window:

@@ -48,12 +48,16 @@ def _is_part_of(source: EdgedImage, fewer: Candidate, more: Candidate, moved_sid
     if fewer.is_maze and more.is_maze:
         # A straight corridor from gate to gate parts a maze, and one part may look closed alone.
         return moved_sides == 1 and has_drawn_rim(source, more)
-    return _is_open_field(fewer) and _is_open_field(more) and _blocks_in(fewer) < _blocks_in(more)
+    # A field's wall is known once it holds both ends.
+    if more.wall is None or more.is_closed or fewer.is_closed or fewer.lines.walls:
+        return False
+    if _is_bounded(fewer) and not more.is_framed:
+        return False  # what lies beyond a frame or a grid is a key or a button
+    return fewer.wall is None or _blocks_in(fewer) < _blocks_in(more)
 
 
-def _is_open_field(candidate: Candidate) -> bool:
-    is_bounded = candidate.is_closed or candidate.is_framed or candidate.lines.has_grid
-    return candidate.wall is not None and not is_bounded
+def _is_bounded(field: Candidate) -> bool:
+    return field.is_framed or field.lines.has_grid
 
 
 def _blocks_in(field: Candidate) -> int:
