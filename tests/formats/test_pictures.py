@@ -221,18 +221,40 @@ def test_likenesses_by_chance(load, seed):
 
 
 def test_a_small_maze_gets_no_lattice_that_fits_worse_than_its_own(load):
-    """Its oblong cells have few edges, and six squarer rows nearly fit them."""
+    """Its oblong cells have too few edges to be proved, and 4×4 squarer ones nearly fit them."""
     is_wall = np.ones((7, 7), bool)
-    is_wall[[1, 5], 1:6] = is_wall[1:6, [1, 5]] = is_wall[:, 3] = False
+    is_wall[1:6, [1, 3]] = is_wall[:, 5] = is_wall[1, 4] = is_wall[5, 1:6] = False
     look = {
-        "pitch": (17.3, 24.2),
-        "margin": NO_MARGIN,
-        "scheme": shots.SCHEMES[-1],
-        "marks": "dots",
+        "pitch": (21.8, 33.5),
+        "line": 5.4,
+        "margin": (40, 69, 11, 8),
+        "scheme": shots.SCHEMES[4],
     }
-    pictured = draw(is_wall, [(0, 3), (6, 3)], **look)
-    content = spoil(pictured.image, scale=1.35, quality=76)
-    assert fault_of(load("a.jpg", content, cells="auto"), pictured) == ""
+    pictured = draw(is_wall, [(0, 5), (6, 5)], caption="Maze 12: find the way out", **look)
+    with raises_with_flags("Found no lattice"):
+        load("a.png", spoil(pictured.image, scale=0.92, blur=1.15), cells="auto")
+
+
+def test_a_caption_one_cell_above_a_small_maze_is_not_its_outer_wall(load):
+    look = {
+        "pitch": (38.1, 38.1),
+        "line": 3,
+        "margin": (29.1, 51.5, 39.6, 22.0),
+        "scheme": shots.SCHEMES[-1],
+    }
+    pictured = draw(*shots.maze(6015, 5, 4, 0.5), caption="Maze 12: find the way out", **look)
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+def test_a_small_maze_keeps_the_wall_beyond_a_corridor_from_arrow_to_arrow(load):
+    is_wall = np.ones((7, 9), bool)
+    is_wall[1:6, [1, 3, 5]] = is_wall[:, 7] = is_wall[5, [2, 6]] = is_wall[1, 4] = False
+    look = {"pitch": (49.4, 49.4), "line": 2, "margin": (125, 149, 136, 134), "marks": "arrows"}
+    pictured = draw(is_wall, [(0, 7), (6, 7)], scheme=shots.SCHEMES[3], **look)
+    assert (
+        fault_of(load("a.jpg", spoil(pictured.image, blur=0.4, quality=90), cells="auto"), pictured)
+        == ""
+    )
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,14 @@ from tilewright.io.pictures.lattice import (
     fit_lattices,
 )
 from tilewright.io.pictures.page_frame import without_page_frames
-from tilewright.io.pictures.ranking import WIDER, Scored, clears_up, is_better, is_frame_its_own
+from tilewright.io.pictures.ranking import (
+    WIDER,
+    Scored,
+    clears_up,
+    is_better,
+    is_frame_its_own,
+    is_part_of,
+)
 from tilewright.scene.source_art import Placement
 
 Shape = tuple[int, int]
@@ -145,7 +152,17 @@ class _Detector:
                     best = found
                 elif found.candidate.is_clear_maze:
                     rivals.append(found)
-        return None if best is None or self._is_outdone(best, rivals) else best.candidate
+        return None if best is None or self._is_outdone(best, rivals) else self._completed(best)
+
+    def _completed(self, best: Scored) -> Candidate:
+        """With a wall of a small maze that a straight corridor has cut off from the maze's box."""
+        maze = best.candidate
+        if not maze.is_maze or maze.window.area >= FEW_CELLS:
+            return maze
+        box = maze.lattice.box_of(maze.window.grown(2)).within(self.source.box)
+        wider = self._map_on(maze.lattice, box)
+        is_whole = wider and is_part_of(self.source, maze, wider.candidate)
+        return wider.candidate if wider and is_whole else maze
 
     def _is_outdone(self, best: Scored, rivals: list[Scored]) -> bool:
         """A small maze may have too few walls to prove its own lattice, and yet fit a wrong one."""

@@ -12,11 +12,12 @@ from tilewright.io.drawn.geometry import (
     rim_sides,
     runs_of,
 )
-from tilewright.io.drawn.sheet import Borders, is_dark
+from tilewright.io.drawn.sheet import is_dark
 from tilewright.io.pictures.candidate import MAX_END_CELLS, Candidate, read_candidate
 from tilewright.io.pictures.edges import EdgedImage
-from tilewright.io.pictures.lattice import SLACK, Lattice
+from tilewright.io.pictures.lattice import FEWEST_CELLS, SLACK, Lattice
 from tilewright.io.pictures.outer_wall import find_ring, with_lines
+from tilewright.io.pictures.strokes import drawn_sides
 from tilewright.io.pictures.thin_walls import ThinWalls
 from tilewright.io.pictures.wall_color import (
     MANY_OBSTACLES,
@@ -48,8 +49,8 @@ def map_around(source: EdgedImage, lattice: Lattice, box: Window) -> Candidate |
     if (found := read_candidate(source, lattice, region, core)) is None:
         return None
     candidate, core = found
-    if lines := candidate.cut(core).lines.walls:
-        return _map_of_lines(candidate.cut(core), lines)
+    if candidate.lines.walls:
+        return _map_of_lines(_without_caption(source, candidate.cut(core)))
     return _map_of_blocks(candidate, core, fills_picture=bool(fills_picture))
 
 
@@ -62,11 +63,24 @@ def map_within(source: EdgedImage, lattice: Lattice, box: Window) -> Candidate |
     return candidate if candidate.lines.walls else with_known_colors(candidate)
 
 
-def _map_of_lines(candidate: Candidate, lines: Borders) -> Candidate | None:
+def _without_caption(source: EdgedImage, candidate: Candidate) -> Candidate:
+    """One that lies on a line has the ink of a wall, but no long edges, and no walls lead to it."""
+    assert candidate.lines.walls is not None
+    (across, down), (rows, cols) = candidate.lines.walls, candidate.window.shape
+    is_caption = []
+    for line, row in ((0, 0), (rows, rows - 1)):
+        is_apart = across[line].any() and not down[row].any() and rows > FEWEST_CELLS
+        strip = candidate.lattice.moved(line, 0), (0, cols)
+        is_caption.append(is_apart and not drawn_sides(source.edges.long(), *strip).across.any())
+    return candidate.cut(Window(int(is_caption[0]), 0, rows - int(is_caption[1]), cols))
+
+
+def _map_of_lines(candidate: Candidate) -> Candidate | None:
     def within(window: Window) -> Candidate:
         return candidate.cut(Window(*(edge // 2 for edge in window)))
 
-    blocks = with_lines(lines)
+    assert candidate.lines.walls is not None
+    blocks = with_lines(candidate.lines.walls)
     ring = find_ring(blocks)
     if ring is not None and _is_closed(blocks[ring.slices], widest_gate=1):
         maze = within(ring)

@@ -26,13 +26,15 @@ class Scored(NamedTuple):
 
 def is_better(source: EdgedImage, new: Scored, best: Scored) -> bool:
     fewer, more = sorted((best.candidate, new.candidate), key=lambda each: each.window.area)
-    moved_sides = sum(abs(a - b) > SAME_PLACE for a, b in zip(fewer.box, more.box, strict=True))
-    if _is_part_of(source, fewer, more, moved_sides) or (
-        not moved_sides and _is_too_coarse(fewer, more)
-    ):
+    moved_sides = _count_moved_sides(fewer, more)
+    if is_part_of(source, fewer, more) or (not moved_sides and _is_too_coarse(fewer, more)):
         return new.candidate is more
     has_lost_a_row = best.candidate.is_maze and moved_sides == 1 and new.candidate is fewer
     return new.score > best.score * (AS_GOOD if has_lost_a_row else BETTER)
+
+
+def _count_moved_sides(first: Candidate, second: Candidate) -> int:
+    return sum(abs(a - b) > SAME_PLACE for a, b in zip(first.box, second.box, strict=True))
 
 
 def _is_too_coarse(fewer: Candidate, more: Candidate) -> bool:
@@ -41,13 +43,13 @@ def _is_too_coarse(fewer: Candidate, more: Candidate) -> bool:
     return bool(is_clearer and more.lines.walls and fewer.lattice.area > WIDER * more.lattice.area)
 
 
-def _is_part_of(source: EdgedImage, fewer: Candidate, more: Candidate, moved_sides: int) -> bool:
+def is_part_of(source: EdgedImage, fewer: Candidate, more: Candidate) -> bool:
     """A part may score higher, as it has no caption near it to spoil the fit of its lattice."""
-    if not fewer.lattice.is_like(more.lattice):
+    if fewer.window.area >= more.window.area or not fewer.lattice.is_like(more.lattice):
         return False
     if fewer.is_maze and more.is_maze:
         # A straight corridor from gate to gate parts a maze, and one part may look closed alone.
-        return moved_sides == 1 and has_drawn_rim(source, more)
+        return _count_moved_sides(fewer, more) == 1 and has_drawn_rim(source, more)
     # A field's wall is known once it holds both ends.
     if more.wall is None or more.is_closed or fewer.is_closed or fewer.lines.walls:
         return False
