@@ -698,6 +698,14 @@ def test_stated_cells_are_found_within_their_margins(load, line, cells):
     assert fault_of(load("a.jpg", spoil(pictured.image, quality=60), cells=cells), pictured) == ""
 
 
+def test_stated_cells_may_have_hollow_walls_on_a_dark_floor(load):
+    look = {"pitch": (47, 47), "line": 14, "outline": 3, "scheme": ((0, 0, 0), (33, 33, 255))}
+    is_wall = IS_WALL.copy()
+    is_wall[[0, -1]] = True
+    pictured = draw(is_wall, [(1, 1), (15, 19)], marks="dots", **look)
+    assert fault_of(load("a.png", saved(pictured.image), cells=(8, 10)), pictured) == ""
+
+
 def test_stated_cells_may_take_in_a_margin_or_be_finer(load):
     content = saved(draw(IS_WALL, GATES, margin=(16, 16, 16, 16)).image)
     assert np.array_equal(

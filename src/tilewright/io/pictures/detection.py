@@ -182,19 +182,29 @@ class _Detector:
             even = Lattice(Axis(box.top, height / rows), Axis(box.left, width / cols))
             for lattice in (*self._lattices_in(box), even):
                 if lattice.cells_in(box).shape == shape and self._can_read(lattice):
-                    found = map_within(self.source, lattice, box)
-                    if found and found.is_map:
-                        maps.append((found, score_of(self.source, found)))
+                    maps += self._maps_within(lattice, box)
         # Blur can leave edges anywhere, so cells that are all clear need not fit them.
-        maps = [(found, score) for found, score in maps if score or not found.unclear_cells]
-        kept = [
-            each
-            for each in maps
-            if covers(self.source, each[0], self.source.box, BOUNDED_COVERED_SHARE)
-        ]
-        return (
-            min(kept, key=lambda each: (len(each[0].unclear_cells), -each[1]))[0] if kept else None
-        )
+        maps = [each for each in maps if each.score or not each.candidate.unclear_cells]
+        source = self.source
+        kept = [a for a in maps if covers(source, a.candidate, source.box, BOUNDED_COVERED_SHARE)]
+        best = min(kept, key=lambda a: (len(a.candidate.unclear_cells), -a.score), default=None)
+        return best.candidate if best else None
+
+    def _maps_within(self, lattice: Lattice, box: Window) -> list[Scored]:
+        """If the edges do not fit its lines, those may be the middles of hollow walls."""
+        found = map_within(self.source, lattice, box)
+        maps = [Scored(found, score_of(self.source, found))] if found and found.is_map else []
+        if not (maps and maps[0].score):
+            thick = Lattice(*map(Axis.spanning, lattice, self.source.edges.within(box).long()))
+            found = map_within(self.source, thick, box)
+            if (
+                found
+                and found.is_map
+                and found.lines.walls
+                and (score := score_of(self.source, found))
+            ):
+                maps.append(Scored(found, score))
+        return maps
 
     def _lattices_in(self, box: Window) -> list[Lattice]:
         edges = self.source.edges.within(box)

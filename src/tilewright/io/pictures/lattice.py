@@ -88,6 +88,11 @@ class Axis(NamedTuple):
         misses = np.maximum(self.distance_to(edges.at) - thickness / 2 - 0.5 / self.pitch, 0)
         return float(edges.weight @ np.maximum(1 - misses / NEAR, -1) / (edges.weight.sum() or 1))
 
+    def spanning(self, edges: Edges) -> "Axis":
+        """With lines as thick as the edges lie apart, as those of a hollow wall's faces do."""
+        spread = 2 * float(np.median(self.distance_to(edges.at))) if len(edges.at) else 0
+        return self._replace(thickness=min(max(self.thickness, spread), BLOCK_SHARE))
+
     def coarsest(self, lines: NDArray[np.intp]) -> "Axis":
         """The widest pitch that has these lines, be they thin walls or the faces of thick ones."""
         offsets = lines - lines[0]
