@@ -235,6 +235,14 @@ def test_a_small_maze_gets_no_lattice_that_fits_worse_than_its_own(load):
         load("a.png", spoil(pictured.image, scale=0.92, blur=1.15), cells="auto")
 
 
+def test_where_its_walls_end_tells_the_rows_of_a_maze_with_no_level_walls(load):
+    is_wall = np.ones((9, 7), bool)
+    is_wall[1:8, [1, 3, 5]] = is_wall[[0, 1, 7, 8], [5, 4, 2, 3]] = False
+    look = {"pitch": (29.4, 33), "line": 2, "margin": (64, 88, 86, 83), "marks": "arrows"}
+    pictured = draw(is_wall, [(0, 5), (8, 3)], scheme=shots.SCHEMES[-1], **look)
+    assert fault_of(load("a.png", spoil(pictured.image, scale=1.1), cells="auto"), pictured) == ""
+
+
 def test_a_caption_one_cell_above_a_small_maze_is_not_its_outer_wall(load):
     look = {
         "pitch": (38.1, 38.1),

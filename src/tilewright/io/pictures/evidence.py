@@ -46,7 +46,7 @@ OBLONG = 1.25
 OBLONG_LINES_SHARE = 0.7
 # A wall may end this share of a side from a post, besides its own thickness.
 POST_SLACK = 0.15
-# An arrow or a caption may make so many sides look partly walled.
+# An arrow or a caption may make so many sides of the outer wall look partly walled.
 RAGGED_SIDES = 1
 # With a grid, this share of the blocks' sides has an edge. A maze's walls give half of them one.
 GRIDDED_SHARE = 0.8
@@ -135,8 +135,9 @@ def _ends_at_posts(source: EdgedImage, candidate: Candidate, walls: Borders) -> 
     whole = drawn_sides(edges, lattice, shape, 1 - slack)
     level, upright = sides_between(candidate.palette.indices == candidate.floor, outside=True)
     sides = zip(walls, begun, whole, (level.T, upright), strict=True)
-    ragged = (is_blank & (wall | part > 0) & (full == 0) for wall, part, full, is_blank in sides)
-    return sum(map(np.count_nonzero, ragged)) <= RAGGED_SIDES
+    across, down = (blank & (wall | part > 0) & (full == 0) for wall, part, full, blank in sides)
+    is_even_within = not (across[1:-1].any() or down[:, 1:-1].any())
+    return is_even_within and bool(across.sum() + down.sum() <= RAGGED_SIDES)
 
 
 def has_gridded_walls(source: EdgedImage, candidate: Candidate) -> bool:
