@@ -213,6 +213,7 @@ def test_hardly_any_is_refused_and_none_is_misread(load, first, most_rooms):
         pytest.param(20381, id="two dots in a straight corridor under a caption"),
         pytest.param(40291, id="oblong blocks that use few of their lines"),
         pytest.param(40380, id="a corridor that nearly rings a light wall"),
+        pytest.param(70075, id="a small arrow that blur has made lopsided"),
         pytest.param(31320, id="a frame that nearly fits the lattice"),
     ],
 )

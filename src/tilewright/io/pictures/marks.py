@@ -71,7 +71,12 @@ class Mark(NamedTuple):
             leanings.append(
                 math.log(first / second * fourth / last) * np.sign(target - places.mean())
             )
-        leaning = max(leanings, key=abs)
+        lengthwise, crosswise = (
+            leanings if self.box.shape[0] >= self.box.shape[1] else leanings[::-1]
+        )
+        # Few arrows are wider than long, so blur is the likelier cause of a slight crosswise taper.
+        is_crosswise = abs(crosswise) - abs(lengthwise) > math.log(TAPER)
+        leaning = crosswise if is_crosswise else lengthwise
         return int(np.sign(leaning)) if abs(leaning) > math.log(TAPER) else 0
 
 
