@@ -70,7 +70,7 @@ def count_dividing_lines(sheet: Sheet, is_open: Flags, legend: Legend) -> dict[i
 
 
 def is_maze_of_lines(sheet: Sheet) -> bool:
-    """Whether its heaviest borders run around it, and wall off as many sides as a maze's do."""
+    """Whether borders run around it, and the heaviest wall off as many sides as a maze's do."""
     if sheet.borders is None or not is_framed(sheet.borders):
         return False
     weights = _weights_between(sheet.borders, np.ones(sheet.cells.shape, bool))

@@ -141,7 +141,7 @@ def read_candidate(
     inner = (core or region).within(region).moved(-region.top, -region.left)
     if min(inner.shape) < 1 or region.area > MAX_CELLS_READ:
         return None
-    has_room_for_lines = min(axis.pitch for axis in lattice) >= SMALLEST_LINED
+    has_room_for_lines = lattice.smaller_pitch >= SMALLEST_LINED
     frame, sides = None, None
     if core is not None and has_room_for_lines:
         sides = drawn_sides(source.edges, lattice, shape)

@@ -19,13 +19,13 @@ WIDEST_WALL = 0.5
 
 
 def coarsest(source: EdgedImage, candidate: Candidate, box: Window) -> Candidate | None:
-    """It may be the same. None if its walls are hollow, and cannot be read on their own pitch."""
+    """The map on its widest lattice, or None if it has hollow walls that cannot be read there."""
     if (lattice := _coarser_lattice(source, candidate)) is None:
         return candidate
     coarser = _clear_map(source, lattice, box)
     pairs = zip(candidate.lattice, lattice, strict=True)
     has_thick_walls = any(wide.thickness * wide.pitch >= fine.pitch for fine, wide in pairs)
-    # Thick lines would swallow much that is no wall, so they must bear a test of their own.
+    # Thick lines also cover edges that are no walls, so the map must be closed, and fit the edges.
     if has_thick_walls and not (coarser and coarser.is_closed and score_of(source, coarser)):
         are_hollow = candidate.lines.walls and not candidate.lines.has_grid
         return None if are_hollow else candidate

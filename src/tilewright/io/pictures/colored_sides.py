@@ -58,7 +58,7 @@ def walls_beside_colors(
 
 
 def _are_remnants(found: Unmixed, dark: DarkLines) -> Flags:
-    """Lines beyond doubt, however thin. A cell that is painted over a wall leaves a part of it."""
+    """Sides that surely have a line, however thin, such as what a fill has left of a wall."""
     # If paper shows between the line and the color, a faint line is the outline of a mark.
     is_line = (found.color > POSSIBLE_COLOR) | (found.darkness > INSET_DARKNESS)
     is_plain = (found.color > found.noise) | (dark.has_ink & (dark.weight**2 > REMNANT_SHARE))

@@ -25,11 +25,7 @@ from tilewright.io.pictures.evidence import (
     with_outer_lines,
 )
 from tilewright.io.pictures.extent import map_around, map_within
-from tilewright.io.pictures.lattice import (
-    Axis,
-    Lattice,
-    fit_lattices,
-)
+from tilewright.io.pictures.lattice import Axis, Lattice, fit_lattices
 from tilewright.io.pictures.page_frame import without_page_frames
 from tilewright.io.pictures.ranking import (
     WIDER,
@@ -107,7 +103,7 @@ def find_map(image: Image.Image, stated: Shape | None, *, is_quick: bool = False
         if candidate is None:
             continue
         found = FoundMap(candidate, source.image, factor, skew)
-        is_coarse = _smaller_pitch(candidate.lattice) >= SMALLEST_SURE
+        is_coarse = candidate.lattice.smaller_pitch >= SMALLEST_SURE
         if factor == 1 or is_coarse or (candidate.is_clear_maze and not candidate.lines.walls):
             return found
         unsure = found
@@ -152,11 +148,12 @@ class _Detector:
                     best = found
                 elif found.candidate.is_clear_maze:
                     rivals.append(found)
-        return None if best is None or self._is_outdone(best, rivals) else self._completed(best)
+        if best is None or self._has_better_rival(best, rivals):
+            return None
+        return self._with_cut_off_wall(best.candidate)
 
-    def _completed(self, best: Scored) -> Candidate:
-        """With a wall of a small maze that a straight corridor has cut off from the maze's box."""
-        maze = best.candidate
+    def _with_cut_off_wall(self, maze: Candidate) -> Candidate:
+        """A straight corridor from gate to gate may leave an outer wall outside the maze's box."""
         if not maze.is_maze or maze.window.area >= FEW_CELLS:
             return maze
         box = maze.lattice.box_of(maze.window.grown(2)).within(self.source.box)
@@ -164,8 +161,8 @@ class _Detector:
         is_whole = wider and is_part_of(self.source, maze, wider.candidate)
         return wider.candidate if wider and is_whole else maze
 
-    def _is_outdone(self, best: Scored, rivals: list[Scored]) -> bool:
-        """A small maze may have too few walls to prove its own lattice, and yet fit a wrong one."""
+    def _has_better_rival(self, best: Scored, rivals: list[Scored]) -> bool:
+        """Whether a small map fits worse than a maze that was rejected only for its few walls."""
         return best.candidate.window.area < FEW_CELLS and any(
             score > best.score
             and rival.lattice.coherence > best.candidate.lattice.coherence
@@ -216,7 +213,7 @@ class _Detector:
         return lattices
 
     def _can_read(self, lattice: Lattice) -> bool:
-        return round(_smaller_pitch(lattice), 1) >= (SMALLEST_READ if self._is_shrunk else 1)
+        return round(lattice.smaller_pitch, 1) >= (SMALLEST_READ if self._is_shrunk else 1)
 
     def _maps_in(self, box: Window, lattices: list[Lattice]) -> Iterator[Scored]:
         """One with unclear cells counts only if no finer lattice does better."""
@@ -255,7 +252,7 @@ class _Detector:
     def _is_acceptable(self, candidate: Candidate, box: Window) -> bool:
         # Nearly any picture fits so fine a lattice nearly everywhere, with its blur as more colors.
         is_soft = len(candidate.main_colors) > 2 and candidate.lattice.coherence < EXACT_COHERENCE
-        is_tiny = _smaller_pitch(candidate.lattice) < SMALLEST_READ
+        is_tiny = candidate.lattice.smaller_pitch < SMALLEST_READ
         if is_tiny and (is_soft or candidate.unclear_cells):
             return False
         return shows_its_pitch(self.source, candidate) and is_whole_map(self.source, candidate, box)
@@ -269,10 +266,6 @@ def _is_settled(best: Candidate, box: Window) -> bool:
 def _is_clear_when_shrunk(candidate: Candidate) -> bool:
     """In a small maze the few walls that are left may fit another lattice by chance."""
     return candidate.is_clear_maze and candidate.window.area >= FEWEST_BLURRED_CELLS
-
-
-def _smaller_pitch(lattice: Lattice) -> float:
-    return min(axis.pitch for axis in lattice)
 
 
 def lattice_not_found(stated: Shape | None = None, found: Shape | None = None) -> InputError:

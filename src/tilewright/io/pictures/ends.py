@@ -105,7 +105,7 @@ def ends_on_lattice(image: Image.Image, candidate: Candidate, names: ColorNames)
 
 
 def _is_inside(mark: Mark, candidate: Candidate) -> bool:
-    overhang = min(axis.pitch for axis in candidate.lattice) / 4
+    overhang = candidate.lattice.smaller_pitch / 4
     return candidate.box.grown(round(overhang)).covers(mark.box)
 
 

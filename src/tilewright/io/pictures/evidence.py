@@ -63,7 +63,7 @@ def score_of(source: EdgedImage, candidate: Candidate) -> float:
         total += fit * axis.coherence**2 * each.weight.sum() * axis.pitch**PITCH_POWER
     # The outline of a few cells outweighs all within it, and fits many lattices.
     if candidate.lines.walls and candidate.window.area < FEW_CELLS:
-        inside = candidate.box.grown(-round(min(axis.pitch for axis in candidate.lattice) / 3))
+        inside = candidate.box.grown(-round(candidate.lattice.smaller_pitch / 3))
         for each, axis in zip(edges.within(inside).long(), candidate.lattice, strict=True):
             if len(each.at) and axis.fit(each, has_lines=True) < LEAST_FIT_OF_BLOCKS:
                 return 0
@@ -119,7 +119,7 @@ def shows_its_pitch(source: EdgedImage, candidate: Candidate) -> bool:
 
 
 def _is_plain_block_maze(candidate: Candidate) -> bool:
-    """On a finer lattice than its own, its walls or its corridors would be two cells wide."""
+    """Whether its walls and corridors are all one cell wide, as they are on no finer lattice."""
     is_wall, lattice = candidate.palette.indices == candidate.wall, candidate.lattice
     is_even = all(axis.thickness < THICK_SHARE for axis in lattice)
     if candidate.lines.walls or not is_even or lattice.coherence < EXACT_COHERENCE:

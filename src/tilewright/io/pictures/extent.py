@@ -64,7 +64,7 @@ def map_within(source: EdgedImage, lattice: Lattice, box: Window) -> Candidate |
 
 
 def _without_caption(source: EdgedImage, candidate: Candidate) -> Candidate:
-    """One that lies on a line has the ink of a wall, but no long edges, and no walls lead to it."""
+    """Drop a first or last row whose outer wall is text: it has no long edge, and joins no wall."""
     assert candidate.lines.walls is not None
     (across, down), (rows, cols) = candidate.lines.walls, candidate.window.shape
     is_caption = []

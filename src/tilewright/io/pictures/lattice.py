@@ -129,7 +129,7 @@ class Lattice(NamedTuple):
 
     @property
     def is_plausible(self) -> bool:
-        return min(axis.pitch for axis in self) > 0.99 and self.aspect <= MAX_ASPECT
+        return self.smaller_pitch > 0.99 and self.aspect <= MAX_ASPECT
 
     @property
     def aspect(self) -> float:
@@ -140,6 +140,10 @@ class Lattice(NamedTuple):
     def area(self) -> float:
         """Of one cell."""
         return self.rows.pitch * self.cols.pitch
+
+    @property
+    def smaller_pitch(self) -> float:
+        return min(axis.pitch for axis in self)
 
     @property
     def coherence(self) -> float:

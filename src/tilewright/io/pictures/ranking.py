@@ -44,7 +44,7 @@ def _is_too_coarse(fewer: Candidate, more: Candidate) -> bool:
 
 
 def is_part_of(source: EdgedImage, fewer: Candidate, more: Candidate) -> bool:
-    """A part may score higher, as it has no caption near it to spoil the fit of its lattice."""
+    """Whether one is a part of the other. A part may score higher, being further from a caption."""
     if fewer.window.area >= more.window.area or not fewer.lattice.is_like(more.lattice):
         return False
     if fewer.is_maze and more.is_maze:

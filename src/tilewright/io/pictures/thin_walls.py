@@ -137,9 +137,9 @@ def _measure_lines(
 
 
 def _valleys(profiles: Profiles, paper: Color, *, are_light: bool) -> Floats:
-    """How deep each pixel would lie under water, if dark were low.
+    """How much darker each pixel is than the lightest before it and the lightest after it.
 
-    So the step from one cell's color to another's has no depth, and nor has the rim of a dot.
+    That is 0 for the step from one cell's color to another's, and for the rim of a dot.
     """
     lumas = 255 - profiles.pixels @ LUMA if are_light else profiles.pixels @ LUMA
     # A light letter would make a valley of the colored cell around it.
