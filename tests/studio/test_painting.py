@@ -175,6 +175,18 @@ def test_a_level_says_whether_it_shows_a_files_own_art(tmp_path):
         assert (level.header["type"], level.header["isSourceArt"]) == ("level", is_source_art)
 
 
+@pytest.mark.parametrize("frames_before", [1, 2, 3])
+@pytest.mark.parametrize("box", [(0, 0, 1500, 900), (600, 100, 700, 200), (-90, -90, -50, -50)])
+def test_a_tab_learns_that_its_view_is_covered_whenever_the_view_moves(frames_before, box):
+    """The new view may need more tiles, only those that have come, or none."""
+    stream = TileStream(tw.Board(tw.Grid(31, 41)))
+    before, after = (View(box=each, zoom=1, style="plain") for each in [(0, 0, 1300, 1040), box])
+    frames = [stream.next_frame(before) for _ in range(frames_before)]
+    frames += iter(lambda: stream.next_frame(after), None)
+    kinds = [frame.header["type"] for frame in frames]
+    assert kinds == ["level", *["pixels"] * (len(kinds) - 2), "covered"]
+
+
 def test_undo_forgets_its_oldest_steps_once_they_hold_too_many_cells(tmp_path, monkeypatch):
     monkeypatch.setattr("tilewright.editor.document.MAX_CELLS_KEPT", 34)
     session = Session(tmp_path, tw.Board(tw.Grid(5, 7)))

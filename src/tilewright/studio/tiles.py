@@ -61,6 +61,7 @@ class TileStream:
         self._picture: Picture | None = None
         # By column and row, least recently seen first: whether each is still up to date.
         self._sent_tiles: OrderedDict[tuple[int, int], bool] = OrderedDict()
+        self._is_tab_waiting = False
 
     def _labeled_features(self) -> tuple[object, ...]:
         """A change to any of these moves labels, and so may show anywhere in the picture."""
@@ -90,7 +91,7 @@ class TileStream:
         level = (self.style_for(view) if size >= SMALLEST_STYLED else FALLBACK_STYLE, size)
         if level != self._level:
             return self._begin_level(level, self.style_for(view))
-        return self._patch(view) or self._tile(view)
+        return self._patch(view) or self._tile(view) or self._end_of_tiles()
 
     def _lay_out(self, level: tuple[str, int]) -> Picture:
         style, size = level
@@ -100,6 +101,7 @@ class TileStream:
         self._picture, self._level = self._lay_out(level), level
         self._version, self._features = self.board.version, self._labeled_features()
         self._sent_tiles.clear()
+        self._is_tab_waiting = True
         steps, first = cell_spacing(self._picture), self._picture.center((0, 0))
         geometry = self.shape.geometry
         own_steps = np.subtract(geometry.corners(2, 2), geometry.corners(0, 0)) / 2
@@ -187,13 +189,18 @@ class TileStream:
         if not missing:
             return None
         key = min(missing, key=lambda key: math.dist(key, (x, y)))
-        self._sent_tiles[key] = True
+        self._sent_tiles[key] = self._is_tab_waiting = True
         dropped = [
             self._sent_tiles.popitem(last=False)[0]
             for _ in range(len(self._sent_tiles) - MAX_TILES)
         ]
         box = _box_of(key).within(Box(0, 0, *self._picture.size))
-        return self._pixels_frame(box, dropped=dropped, isLast=len(missing) == 1)
+        return self._pixels_frame(box, dropped=dropped)
+
+    def _end_of_tiles(self) -> Frame | None:
+        """No tile can be marked as the last: the view may move so that it needs none after it."""
+        was_waiting, self._is_tab_waiting = self._is_tab_waiting, False
+        return Frame({"type": "covered"}) if was_waiting else None
 
 
 def _box_of(key: tuple[int, int]) -> Box:

@@ -15,7 +15,7 @@ import {
   drawBadge,
   strokeRimmed,
 } from "./shapes.js";
-import { beginLevel, drawTiles, forgetTiles, takePixels } from "./tiles.js";
+import { beginLevel, drawTiles, forgetEarlierLevels, forgetTiles, takePixels } from "./tiles.js";
 import { drawUnits } from "./units.js";
 
 const SMALLEST_GRID = 8; // screen pixels
@@ -200,7 +200,12 @@ on("level", (level) => {
 on("pixels", (pixels) => {
   takePixels(pixels);
   hasNewPatch ||= Boolean(pixels.isPatch);
-  if (!pixels.isPatch) canvas.ariaBusy = String(!pixels.isLast);
+  if (!pixels.isPatch) canvas.ariaBusy = "true";
+});
+on("covered", () => {
+  forgetEarlierLevels();
+  canvas.ariaBusy = "false";
+  redraw();
 });
 on("cells", (cells) => Object.assign(scene, { hovered: cells.hovered, selected: cells.selected }));
 on("rooms", ({ outlines, markers }) => Object.assign(scene, { rooms: outlines, markers }));

@@ -20,6 +20,11 @@ export function forgetTiles() {
   laidFor = "";
 }
 
+export function forgetEarlierLevels() {
+  if (levels.length > 1) laidFor = "";
+  levels = levels.slice(-1);
+}
+
 /** @param {Incoming["level"]} level */
 export function beginLevel(level) {
   const kept = levels.filter(({ tiles }) => tiles.size > 0).slice(1 - MOST_LEVELS);
@@ -28,13 +33,7 @@ export function beginLevel(level) {
 }
 
 /** @param {Incoming["pixels"]} message */
-export function takePixels({
-  box: [left, top, right, bottom],
-  payload,
-  isPatch,
-  isLast,
-  dropped = [],
-}) {
+export function takePixels({ box: [left, top, right, bottom], payload, isPatch, dropped = [] }) {
   const level = levels.at(-1);
   if (!level) return;
   const pixels = new ImageData(new Uint8ClampedArray(payload), right - left, bottom - top);
@@ -50,7 +49,6 @@ export function takePixels({
   sheet.getContext("2d")?.putImageData(pixels, 0, 0);
   level.tiles.set(`${left / level.tile},${top / level.tile}`, { x: left, y: top, sheet });
   for (const key of dropped) level.tiles.delete(key.join());
-  if (isLast) levels = [level];
   laidFor = "";
 }
 

@@ -41,7 +41,8 @@
  * @property {Board} board
  * @property {{name: string, isUnsaved: boolean, canUndo: boolean, canRedo: boolean, journalError: string}} state
  * @property {{tile: number, mapStyle: string, isSourceArt: boolean, isExplored: boolean, stretch: Point, shift: Point}} level
- * @property {{box: Box, isPatch?: boolean, isLast?: boolean, dropped?: Point[], payload: ArrayBuffer}} pixels
+ * @property {{box: Box, isPatch?: boolean, dropped?: Point[], payload: ArrayBuffer}} pixels
+ * @property {{}} covered
  * @property {{hovered: Cell | null, selected: Cell | null}} cells
  * @property {{outlines: Point[][], markers: {name: string, center: Point}[]}} rooms
  * @property {Trip} trip
