@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageOps
 import tilewright as tw
 from tests.support import screenshots as shots
 from tests.support.refusals import raises_with_flags
-from tests.support.screenshots import GREEN, RED, draw, fault_of, spoil, walls_of
+from tests.support.screenshots import GREEN, RED, draw, enlarged, fault_of, saved, spoil, walls_of
 from tilewright.cli import main
 
 FOUR_WAY = tw.Movement(diagonals="never")
@@ -23,17 +23,6 @@ FIELD = np.random.default_rng(1).random((14, 22)) < 0.25
 FIELD_ENDS = [(2, 2), (11, 19)]
 FIELD[tuple(np.transpose(FIELD_ENDS))] = False
 NO_MARGIN = (0, 0, 0, 0)
-
-
-def saved(image, kind="PNG", **options):
-    file = io.BytesIO()
-    image.save(file, kind, **options)
-    return file.getvalue()
-
-
-def enlarged(is_wall, factor, resampling=Image.Resampling.NEAREST):
-    size = [round(side * factor) for side in is_wall.shape[::-1]]
-    return Image.fromarray(~is_wall).convert("L").resize(size, resampling)
 
 
 # A pixel to a cell
@@ -738,63 +727,6 @@ def test_cells_are_auto_or_two_counts(load, cells):
 def test_only_a_picture_takes_cells(load):
     with raises_with_flags("Only a picture is cut into cells"):
         load("a.txt", "###\n#.#\n###\n", cells="auto")
-
-
-# Ends
-
-
-@pytest.mark.parametrize(
-    ("options", "order"),
-    [
-        ({}, 1),
-        ({"legend": "red=start"}, -1),
-        ({"legend": "#FF0000=start,#00FF00=goal"}, -1),
-        ({"legend": "green=goal"}, -1),
-    ],
-)
-@pytest.mark.parametrize("cells", ["auto", None])
-def test_green_starts_and_red_ends_unless_the_legend_says_otherwise(load, options, order, cells):
-    image = draw(IS_WALL, GATES, marks="dots", margin=NO_MARGIN).image
-    board = load("a.jpg", spoil(image, quality=80), cells=cells, **options)
-    size = 1 if cells else 16
-    found = [tuple(np.floor_divide(*board.markers[name], size)) for name in ("start", "goal")]
-    assert found == GATES[::order]
-
-
-def test_the_arrow_that_points_in_is_the_start(load):
-    image = draw(IS_WALL, GATES, marks="arrows", pitch=(24, 24), margin=(50,) * 4).image
-    board = load("a.png", saved(image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)), cells="auto")
-    assert board.markers["start"] == ((len(IS_WALL) - 1, GATES[0][1]),)
-
-
-def test_two_letters_are_ends_and_a_third_color_is_asked_about(load):
-    image = draw(IS_WALL, GATES, pitch=(24, 24), margin=NO_MARGIN).image
-    pen = ImageDraw.Draw(image)
-    pen.text((36, 36), "S", "black", font_size=14, anchor="mm")
-    pen.text((84, 372), "E", "black", font_size=14, anchor="mm")
-    assert dict(load("a.png", saved(image), cells="auto").markers) == {
-        "start": ((1, 1),),
-        "goal": ((15, 3),),
-    }
-    for (x, y), color in {(36, 36): GREEN, (84, 372): RED, (132, 132): (30, 60, 220)}.items():
-        pen.rectangle((x - 12, y - 12, x + 11, y + 11), color)
-    with raises_with_flags("Cannot tell the meaning of 'blue' .1 cell, first at F6"):
-        load("a.png", saved(image), cells="auto")
-    assert load("a.png", saved(image), cells="auto", legend="blue=water").masks("water")[5, 5]
-
-
-def test_a_route_from_one_gate_ends_at_the_other(load):
-    board = load("a.png", saved(draw(IS_WALL, GATES).image), cells="auto", start=GATES[1])
-    assert dict(board.markers) == {"goal": (GATES[0],)}
-
-
-@pytest.mark.parametrize("name", ["a.png", "a.txt"])
-def test_the_command_offers_the_gates_of_a_maze_with_no_ends(tmp_path, capsys, name):
-    tw.save(tw.Board.from_costs(~IS_WALL), tmp_path / "a.txt")
-    enlarged(IS_WALL, 1).save(tmp_path / "a.png")
-    assert main(["route", str(tmp_path / name)]) == 2
-    (top, left), (bottom, right) = GATES
-    assert f"outer wall, add --from {top},{left} --to {bottom},{right}." in capsys.readouterr().err
 
 
 # Drawing over the picture

@@ -2,16 +2,18 @@
 
 import io
 import random
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 import tilewright as tw
 
 # A maze is drawn this many times too large, and shrunk, which gives it soft edges.
 OVERSIZE = 3
 GREEN, RED = (30, 170, 60), (225, 35, 35)
+FONT = Path(tw.__file__).parent / "drawing/fonts/DejaVuSans.ttf"
 # Paper and ink.
 SCHEMES = [
     ((255, 255, 255), (0, 0, 0)),
@@ -110,6 +112,17 @@ def draw(
     return Pictured(image.reduce(OVERSIZE), is_wall, bool(line), *ends)
 
 
+def saved(image, kind="PNG", **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def enlarged(is_wall, factor, resampling=Image.Resampling.NEAREST):
+    size = [round(side * factor) for side in is_wall.shape[::-1]]
+    return Image.fromarray(~is_wall).convert("L").resize(size, resampling)
+
+
 def spoil(image, *, scale=1, blur=0, turn=0, noise=0, shade=0, quality=None, seed=0):
     """The bytes of a JPEG of that `quality`, or else of a PNG."""
     dice = random.Random(seed)
@@ -196,3 +209,21 @@ def fault_of(board, pictured):
         return f"terrains {list(board.layers())}"
     ends = {"start": (pictured.start,), "goal": (pictured.goal,)}
     return "" if dict(board.markers) == ends else f"ends {dict(board.markers)}, not {ends}"
+
+
+def labeled(labels, colors, *, is_upward, out=0, size=20, ground=None, line=2, seed=3):
+    """A maze whose start and goal have a text each, `out` cells beyond their gates.
+
+    The font is not the one that the reader's templates are drawn in. A `ground` is "●" or "■".
+    """
+    pitch, margin, (is_wall, gates) = 36, 110, maze(seed, 5, 6)
+    pictured = draw(is_wall, gates, pitch=(pitch, pitch), line=line, margin=(margin,) * 4)
+    ends = [pictured.start, pictured.goal][:: -1 if is_upward else 1]
+    pen = ImageDraw.Draw(pictured.image)
+    for text, color, (row, col) in zip(labels, colors, ends, strict=True):
+        middle = col + 0.5, row + 0.5 + (out if row else -out)
+        x, y = margin + (line or 0) / 2 + pitch * np.array(middle)
+        if ground:
+            {"●": pen.ellipse, "■": pen.rectangle}[ground]((x - 15, y - 15, x + 15, y + 15), color)
+        pen.text((x, y), text, "white" if ground else color, ImageFont.truetype(FONT, size), "mm")
+    return pictured._replace(start=ends[0], goal=ends[1])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +16,10 @@ from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.color_names import ColorNames, dark_floor_question, symbol_of
 from tilewright.io.pictures.colors import Palette, as_meant
 from tilewright.io.pictures.detection import find_map, lattice_not_found
-from tilewright.io.pictures.ends import End, ends_on_lattice
+from tilewright.io.pictures.ends import ends_on_lattice, label_of_gate
 from tilewright.io.pictures.marks import hue_of
 from tilewright.io.pictures.pictured import PicturedMap
+from tilewright.io.pictures.roles import End
 from tilewright.io.pictures.wall_color import darkest_first, may_have_dark_floor
 from tilewright.scene.palette import WHITE, Color, code_of
 from tilewright.scene.source_art import Placement
@@ -59,9 +61,16 @@ def cells_on_lattice(image: Image.Image, names: ColorNames, options: ReadOptions
         raise lattice_not_found()  # the marks were all that was found
     elif is_inked.any():
         remarks.append(f"left out what is drawn within {count_of(int(is_inked.sum()), 'cell')}")
-    palette = Palette(indices, colors)
     return PicturedMap(
-        palette, ends, placement, meanings, words, candidate.lines, remarks, candidate.is_closed
+        Palette(indices, colors),
+        ends,
+        placement,
+        meanings,
+        words,
+        candidate.lines,
+        remarks,
+        has_outer_wall=candidate.is_closed,
+        label_at=partial(label_of_gate, found.image, candidate),
     )
 
 

@@ -22,10 +22,11 @@ from tilewright.io.pictures.colors import (
     without_pale_grays,
 )
 from tilewright.io.pictures.detection import find_map
-from tilewright.io.pictures.ends import End, ends_among_pixels
+from tilewright.io.pictures.ends import ends_among_pixels
 from tilewright.io.pictures.grid_lines import close_grid_lines
 from tilewright.io.pictures.marks import Mark, hue_of
 from tilewright.io.pictures.pictured import PicturedMap, read_cells
+from tilewright.io.pictures.roles import End
 from tilewright.routing import Router
 from tilewright.scene.palette import Color, code_of
 

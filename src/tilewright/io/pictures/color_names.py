@@ -1,9 +1,9 @@
-"""What a user's legend says of a picture's colors, by their codes or in words."""
+"""What a user's legend says of a picture's colors and ends, by their codes or in words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
-from tilewright.errors import InputError, Option
+from tilewright.errors import InputError, Option, quote
 from tilewright.io.drawn.legend import BLANK_NAME, COLOR, WHITE_NAME
 from tilewright.io.drawn.sheet import LIGHTEST_BLACK
 from tilewright.io.format import ReadOptions
@@ -13,6 +13,8 @@ from tilewright.scene.palette import Color, code_of, rgb
 
 START, GOAL = START_MARKERS[0], GOAL_MARKERS[0]
 BLACK_NAME, GRAY_NAME = "black", "gray"
+# Two ends, in reading order.
+ORDINALS = ("first", "second")
 COLOR_WORDS = (*HUE_NAMES, WHITE_NAME, BLACK_NAME, GRAY_NAME)
 
 
@@ -28,13 +30,19 @@ def symbol_of(color: Color) -> str:
 
 
 class ColorNames:
-    """The meanings of `codes` and of `hues`. A hue that names the start or the goal means that."""
+    """The meanings of `codes` and of `hues`. A hue that names the start or the goal means that.
+
+    `sign_of_first` is 1 if the first of two ends is said to be the start, and -1 if the second is.
+    """
 
     def __init__(self, options: ReadOptions) -> None:
-        self._legend = options.legend
+        self._legend = {s: each for s, each in options.legend.items() if s.lower() not in ORDINALS}
         self.codes = {c: each for s, each in options.legend.items() if (c := _color_of(s))}
         words = (*options.legend.items(), (options.start, START), (options.goal, GOAL))
         self.hues = {str(s).lower(): each for s, each in words if str(s).lower() in COLOR_WORDS}
+        self.sign_of_first = _sign_of_first(options.legend)
+        ends = {str(options.start), str(options.goal)}
+        self.has_both_ends = ends.isdisjoint(("None", *START_MARKERS, *GOAL_MARKERS))
 
     def meaning_of(self, color: Color) -> str | None:
         """A dot's measured color is far from its code, so for an end the same hue is enough."""
@@ -60,6 +68,18 @@ class ColorNames:
                 symbols = [symbol_of(c) for c in colors if word_for(c) == symbol.lower()] or symbols
             legend |= dict.fromkeys(symbols, meaning)
         return legend
+
+
+def _sign_of_first(legend: Mapping[str, str]) -> int:
+    said = {(s.lower(), each) for s, each in legend.items() if s.lower() in ORDINALS}
+    for sign in (1, -1):
+        if said <= set(zip(ORDINALS, (START, GOAL)[::sign], strict=True)):
+            return sign if said else 0
+    entries = ",".join(sorted(f"{word}={each}" for word, each in said))
+    raise InputError(
+        f"Cannot read {quote(entries)} in the legend. Of the first end and the second, "
+        f"one is the {START} and the other the {GOAL}."
+    )
 
 
 def _color_of(symbol: str) -> Color | None:

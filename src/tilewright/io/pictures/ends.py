@@ -1,8 +1,7 @@
 """Where a route begins and ends in a picture: at dots and arrows, at letters, or at the gates."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PIL import Image
@@ -15,36 +14,25 @@ from tilewright.io.pictures.color_names import GOAL, START, ColorNames
 from tilewright.io.pictures.detection import WORKING_SIDE
 from tilewright.io.pictures.marks import Mark, find_marks, without_patterns
 from tilewright.io.pictures.outer_wall import gates_of
+from tilewright.io.pictures.roles import USUAL_ROLES, End, sure_ends, with_roles
+from tilewright.io.pictures.shapes import (
+    drawing_box,
+    shape_beside_gate,
+    shape_in_cell,
+    shape_of_mark,
+)
+from tilewright.io.pictures.templates import PLAIN
 
-USUAL_ROLES = {"green": START, "red": GOAL}
-SIGNS, ROLES = {START: 1, GOAL: -1}, {1: START, -1: GOAL, 0: ""}
 # An arrow is at most this many cells long, or in a large map that share of its side.
 LONGEST_CELLS, LONGEST_SHARE = 4, 0.15
 # A mark is at least this many cells wide, or that many pixels. A fringe between colors is narrower.
-NARROWEST, WIDE_ENOUGH = 0.2, 8
+NARROWEST, WIDE_ENOUGH = 0.2, 4
 # Within the map it covers at most this many cells, blur included. What is larger is terrain.
 LARGEST_AREA = 1.6
 # Outside the map it lies within this many cells of its gate.
 FARTHEST = 2
 # Of a picture with a pixel to a cell, a mark covers at most this share.
 LARGEST_SHARE = 0.02
-
-
-class End(NamedTuple):
-    """`word` is what a legend knows it by. `role` is "" if only a legend can tell."""
-
-    cell: Cell
-    word: str
-    role: str
-    mark: Mark | None = None
-
-
-class _Signs(NamedTuple):
-    """Each is 1 if it makes a mark the start, -1 the goal, or else 0. The first that tells wins."""
-
-    legend: int
-    hue: int
-    arrow: int
 
 
 def ends_among_pixels(image: Image.Image, names: ColorNames, *, is_soft: bool) -> list[End]:
@@ -67,7 +55,8 @@ def ends_among_pixels(image: Image.Image, names: ColorNames, *, is_soft: bool) -
     hues = {mark.hue for mark, _ in placed}
     if not (is_soft or hues >= USUAL_ROLES.keys() or hues & names.hues.keys()):
         return []
-    return [_enlarged(end, factor) for end in _with_roles(placed, names, box)]
+    drawing = drawing_box(shrunk, [mark for mark, _ in placed]) if placed else box
+    return [_enlarged(end, factor) for end in _ends_at_marks(shrunk, placed, names, drawing)]
 
 
 def _enlarged(end: End, factor: int) -> End:
@@ -78,8 +67,7 @@ def _enlarged(end: End, factor: int) -> End:
 def ends_on_lattice(image: Image.Image, candidate: Candidate, names: ColorNames) -> list[End]:
     """A mark outside a maze stands for the gate beside it. Any other there is a button or a key."""
     narrow, wide = sorted(axis.pitch for axis in candidate.lattice)
-    side = max(candidate.box.shape)
-    longest = max(min(LONGEST_CELLS * wide, side / 2), LONGEST_SHARE * side)
+    longest = _longest_mark(candidate)
     has_gates = candidate.is_closed or candidate.lines.walls is not None
     around = candidate.box.grown(round(longest + FARTHEST * wide) if has_gates else 0)
     around = around.within(Window(0, 0, image.height, image.width))
@@ -95,13 +83,23 @@ def ends_on_lattice(image: Image.Image, candidate: Candidate, names: ColorNames)
         for mark in without_patterns(near)
         if (cell := cells[id(mark)]) and min(mark.box.shape) >= min(NARROWEST * narrow, WIDE_ENOUGH)
     ]
-    if ends := _with_roles(placed, names, candidate.box):
+    if ends := _ends_at_marks(image, placed, names, candidate.box):
         return ends
     is_lettered = candidate.is_inked & (candidate.palette.indices != candidate.wall)
     if np.count_nonzero(is_lettered) != 2:
         return []
-    first, second = np.argwhere(is_lettered).tolist()
-    return [End(Cell(*first), START, START), End(Cell(*second), GOAL, GOAL)]
+    lettered = [Cell(*cell) for cell in np.argwhere(is_lettered).tolist()]
+    return with_roles([End(c, shape_in_cell(image, candidate, c)) for c in lettered], names)
+
+
+def _longest_mark(candidate: Candidate) -> float:
+    side, wide = max(candidate.box.shape), max(axis.pitch for axis in candidate.lattice)
+    return max(min(LONGEST_CELLS * wide, side / 2), LONGEST_SHARE * side)
+
+
+def label_of_gate(image: Image.Image, candidate: Candidate, gate: Cell) -> str:
+    """The shape of the arrow or the letter outside it, whatever its color."""
+    return shape_beside_gate(image, candidate, gate, _longest_mark(candidate))
 
 
 def _is_inside(mark: Mark, candidate: Candidate) -> bool:
@@ -136,35 +134,21 @@ def _openings(candidate: Candidate) -> Flags:
     return is_open
 
 
-def _with_roles(placed: Sequence[tuple[Mark, Cell]], names: ColorNames, box: Window) -> list[End]:
-    """Of two marks that no sign tells apart, the first in reading order is the start."""
+def _ends_at_marks(
+    image: Image.Image, placed: Sequence[tuple[Mark, Cell]], names: ColorNames, box: Window
+) -> list[End]:
     placed = [each for each in placed if names.meaning_of(each[0].color) in (None, START, GOAL)]
-    hues = [mark.hue for mark, _ in placed]
-    middle = (box.top + box.bottom) / 2, (box.left + box.right) / 2
-    signs = [
-        _Signs(
-            legend=SIGNS.get(names.meaning_of(mark.color) or "", 0),
-            hue=SIGNS.get(USUAL_ROLES.get(mark.hue, ""), 0),
-            arrow=mark.points_at(*middle),
-        )
-        for mark, _ in placed
+    ends = [
+        End(cell, shape_of_mark(image, mark, box) if len(placed) <= 2 else PLAIN, mark)
+        for mark, cell in placed
     ]
-    if len(placed) == 2:
-        roles = [START, GOAL] if signs[0] >= signs[1] else [GOAL, START]
-    else:  # an arrow alone points the way, whatever its color
-        told = [each.legend or (len(placed) == 1 and each.arrow) or each.hue for each in signs]
-        roles = [
-            ROLES[sign] if hues.count(hue) == 1 else ""
-            for sign, hue in zip(told, hues, strict=True)
-        ]
-    return [
-        End(cell, role if role and hues.count(mark.hue) > 1 else mark.hue, role, mark)
-        for (mark, cell), role in zip(placed, roles, strict=True)
-    ]
+    return with_roles(ends, names)
 
 
-def with_ends_at_gates(drawn: DrawnMap) -> DrawnMap:
-    """If as many gates are free as ends are missing, those are the ends, in reading order."""
+def with_ends_at_gates(
+    drawn: DrawnMap, names: ColorNames, label_at: Callable[[Cell], str] | None
+) -> DrawnMap:
+    """If as many gates are free as ends are missing, those are the ends."""
     board, ends = drawn.board, drawn.assignments.endpoints
     missing = [
         role for role, cells in ((START, ends.starts), (GOAL, ends.goals)) if not cells.any()
@@ -174,6 +158,10 @@ def with_ends_at_gates(drawn: DrawnMap) -> DrawnMap:
     free = [gate for gate in gates if all(math.dist(gate, cell) >= 2 for cell in taken)]
     if not missing or len(free) != len(missing):
         return drawn
+    if len(free) == 2:
+        cells = [Cell(row + drawn.window.top, col + drawn.window.left) for row, col in free]
+        labeled = [End(cell, label_at(cell) if label_at else PLAIN) for cell in cells]
+        missing = [end.role for end in sure_ends(with_roles(labeled, names), names)]
     found = dict(zip(missing, free, strict=True))
     with board.edit() as edit:
         for role, gate in found.items():

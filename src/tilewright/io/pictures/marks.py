@@ -1,6 +1,5 @@
 """Colored dots and arrows, which mark where a route begins and ends."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -33,12 +32,6 @@ MAX_BLOBS = 60
 SPECK_SHARE = 0.06
 # And one with less than this share of another's chroma is the tint of the ink or the paper.
 PALE_SHARE = 0.3
-# A mark that is shorter or narrower than this, in pixels, is too blurred to show where it points.
-SHORTEST_ARROW, NARROWEST_ARROW = 16, 10
-# An arrow's width is measured at these shares of its length.
-ALONG_AN_ARROW = (0.1, 0.35, 0.65, 0.9)
-# Its tip is narrower, beside what follows it, than its tail by this factor.
-TAPER = 1.6
 
 
 class Mark(NamedTuple):
@@ -57,27 +50,6 @@ class Mark(NamedTuple):
     def middle(self) -> tuple[float, float]:
         """Its y and x."""
         return float(self.ys.mean()) + 0.5, float(self.xs.mean()) + 0.5
-
-    def points_at(self, y: float, x: float) -> int:
-        """1 for an arrow toward that side of it, -1 for one away, and 0 for a dot."""
-        if max(self.box.shape) < SHORTEST_ARROW or min(self.box.shape) < NARROWEST_ARROW:
-            return 0
-        leanings = []
-        for places, target in ((self.ys, y), (self.xs, x)):
-            widths = np.bincount(places - places.min())
-            first, second, fourth, last = (
-                np.interp(ALONG_AN_ARROW, np.linspace(0, 1, len(widths)), widths) + 1
-            )
-            leanings.append(
-                math.log(first / second * fourth / last) * np.sign(target - places.mean())
-            )
-        lengthwise, crosswise = (
-            leanings if self.box.shape[0] >= self.box.shape[1] else leanings[::-1]
-        )
-        # Few arrows are wider than long, so blur is the likelier cause of a slight crosswise taper.
-        is_crosswise = abs(crosswise) - abs(lengthwise) > math.log(TAPER)
-        leaning = crosswise if is_crosswise else lengthwise
-        return int(np.sign(leaning)) if abs(leaning) > math.log(TAPER) else 0
 
 
 def find_marks(image: Image.Image, box: Window, *, gap: int, longest: float) -> list[Mark]:

@@ -1,6 +1,6 @@
 """From the colors of a picture's cells to a board. They are read as a spreadsheet's fills are."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,8 +13,8 @@ from tilewright.io.drawn.sheet import THICK, Entry, Sheet, SheetSource, is_dark,
 from tilewright.io.format import ReadOptions
 from tilewright.io.pictures.color_names import ColorNames, symbol_of
 from tilewright.io.pictures.colors import UNEXPLORED, Palette, is_white
-from tilewright.io.pictures.ends import End
 from tilewright.io.pictures.named_sides import with_named_sides
+from tilewright.io.pictures.roles import End, sure_ends
 from tilewright.io.pictures.thin_walls import ThinWalls
 from tilewright.scene.palette import Color, code_of
 from tilewright.scene.source_art import Placement
@@ -26,6 +26,7 @@ class PicturedMap(NamedTuple):
     """What a picture shows, cell by cell. `meanings` are what its layout tells of colors.
 
     `words` stand for colors in place of a fill, so that they are asked about if no legend tells.
+    `label_at` gives the shape of what is drawn outside a gate.
     """
 
     palette: Palette
@@ -36,13 +37,16 @@ class PicturedMap(NamedTuple):
     lines: ThinWalls = ThinWalls()
     remarks: Sequence[str] = ()
     has_outer_wall: bool = False
+    label_at: Callable[[Cell], str] | None = None
 
 
 def read_cells(pictured: PicturedMap, names: ColorNames, options: ReadOptions) -> DrawnMap:
-    sheet, colors = _sheet_of(pictured), pictured.palette.colors
+    hues, colors = [end.hue for end in pictured.ends if end.hue], pictured.palette.colors
+    pictured = pictured._replace(ends=sure_ends(pictured.ends, names))
+    sheet = _sheet_of(pictured)
     extent = sheet.window
     window = extent if options.range is None else read_range(options.range, extent).within(extent)
-    given = names.for_sheet(colors, (end.mark.hue for end in pictured.ends if end.mark))
+    given = names.for_sheet(colors, hues)
     walls, given = with_named_sides(pictured.lines, given, window)
     sheet = sheet._replace(borders=walls)
     usual, remarks = _roles_of_words(pictured.ends, names), list(pictured.remarks)

@@ -16,13 +16,13 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     image, names = flat_image(content), ColorNames(options)
     if options.cells in (None, (image.height, image.width)):
         placement, drawn = ONE_TO_ONE, read_pixels(image, names, options)
-        may_have_margin = True
+        may_have_margin, label_at = True, None
     else:
         pictured = cells_on_lattice(image, names, options)
         placement, drawn = pictured.placement, read_cells(pictured, names, options)
-        may_have_margin = not pictured.has_outer_wall
+        may_have_margin, label_at = not pictured.has_outer_wall, pictured.label_at
     if options.cells is not None:
-        drawn = with_ends_at_gates(drawn)
+        drawn = with_ends_at_gates(drawn, names, label_at)
     if may_have_margin and options.range is None and fence_off_margin(drawn.board):
         remark = "fences across the margin keep routes in the maze, unless "
         drawn = drawn.with_remarks(Message(remark, range_option(drawn.window), " is given"))
