@@ -210,6 +210,32 @@ def test_likenesses_by_chance(load, seed):
     assert list(faults_among(load, [seed])) == []
 
 
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(200315, id="a dark corridor that rings the inside of light walls"),
+        pytest.param(200574, id="a wall that a straight corridor cuts off"),
+        pytest.param(201765, id="a dark margin that closes the rest of such a maze"),
+    ],
+)
+def test_no_part_of_a_tiny_maze_is_taken_for_all_of_it(load, seed):
+    assert list(faults_among(load, [seed], most_rooms=5)) == []
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(200665, id="noise beside a red cell"),
+        pytest.param(201326, id="faint lines that shrinking turns into cells"),
+        pytest.param(201531, id="no inner wall one way"),
+        pytest.param(201542, id="a dot that passes for the only inner wall one way"),
+    ],
+)
+def test_a_tiny_maze_with_little_to_go_by_is_not_misread(load, seed):
+    faults = [fault for _, fault, _ in faults_among(load, [seed], most_rooms=5)]
+    assert [fault for fault in faults if not fault.startswith("refused")] == []
+
+
 def test_a_small_maze_gets_no_lattice_that_fits_worse_than_its_own(load):
     """Its oblong cells have too few edges to be proved, and 4×4 squarer ones nearly fit them."""
     is_wall = np.ones((7, 7), bool)

@@ -17,6 +17,7 @@ from tilewright.io.pictures.color_names import ColorNames, dark_floor_question, 
 from tilewright.io.pictures.colors import Palette, as_meant
 from tilewright.io.pictures.detection import find_map, lattice_not_found
 from tilewright.io.pictures.ends import ends_on_lattice, label_of_gate
+from tilewright.io.pictures.evidence import is_refuted_by
 from tilewright.io.pictures.marks import hue_of
 from tilewright.io.pictures.pictured import PicturedMap
 from tilewright.io.pictures.roles import End
@@ -39,6 +40,8 @@ def cells_on_lattice(image: Image.Image, names: ColorNames, options: ReadOptions
     found = find_map(image, stated)
     candidate, placement = found.candidate.with_own_colors(), found.placement(image)
     ends = ends_on_lattice(found.image, candidate, names)
+    if not stated and any(is_refuted_by(candidate, end.mark) for end in ends if end.mark):
+        raise lattice_not_found()
     indices, is_covered = _without_marks(candidate, ends)
     colors = as_meant(candidate.palette.colors, list(names.codes))
     if may_have_dark_floor(candidate):

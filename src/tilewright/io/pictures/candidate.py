@@ -109,6 +109,11 @@ class Candidate(NamedTuple):
         return self.is_maze and not self.unclear_cells
 
     @property
+    def has_narrow_cells(self) -> bool:
+        """Whether lines are read as cells."""
+        return any(axis.is_halved and axis.thickness > UNEVEN_CELLS for axis in self.lattice)
+
+    @property
     def is_map(self) -> bool:
         """Whether it has walls, a few flat colors, and next to nothing that is unclear."""
         if min(self.window.shape) < FEWEST_CELLS:
@@ -123,8 +128,7 @@ class Candidate(NamedTuple):
             len(self.main_colors) > 1 or self.lines.has_grid or self.is_inked.sum() > MAX_END_CELLS
         )
         # Lines that are read as narrow cells must show by their layout whether they are the walls.
-        has_narrow_cells = any(a.is_halved and a.thickness > UNEVEN_CELLS for a in self.lattice)
-        if has_narrow_cells and not (self.lines.walls or self.wall is not None):
+        if self.has_narrow_cells and not (self.lines.walls or self.wall is not None):
             return False
         has_walls = self.lines.walls is not None or (colors > 1 and has_more_than_ends)
         return has_walls and colors <= MAX_CELL_COLORS and is_clear

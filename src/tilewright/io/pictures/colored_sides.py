@@ -15,6 +15,8 @@ from tilewright.io.pictures.unmixing import REMNANT_SHARE, Calibration, Unmixed,
 POSSIBLE_COLOR, LIKELY_COLOR, SURE_COLOR = 0.45, 0.6, 0.75
 INSET_DARKNESS, WALL_DARKNESS = -0.3, 0.45
 FAKING_NOISE, HIDING_NOISE = 1.5, 3
+# A faint line is sure if its color is this many times the noise.
+CLEAR_OF_NOISE = 1.5
 # If lines wall in no more colored cells than this, they are likely ends with outlines.
 MOST_SHUT_CELLS = 2
 # An outline alone has less than this share of the weight that it has with a wall.
@@ -61,7 +63,8 @@ def _are_remnants(found: Unmixed, dark: DarkLines) -> Flags:
     """Sides that surely have a line, however thin, such as what a fill has left of a wall."""
     # If paper shows between the line and the color, a faint line is the outline of a mark.
     is_line = (found.color > POSSIBLE_COLOR) | (found.darkness > INSET_DARKNESS)
-    is_plain = (found.color > found.noise) | (dark.has_ink & (dark.weight**2 > REMNANT_SHARE))
+    is_plain = found.color > found.noise * np.where(found.color > POSSIBLE_COLOR, 1, CLEAR_OF_NOISE)
+    is_plain |= dark.has_ink & (dark.weight**2 > REMNANT_SHARE)
     return found.is_on_line & is_line & is_plain
 
 
@@ -73,7 +76,8 @@ def _are_sure(found: Unmixed, dark: DarkLines) -> Flags:
 
 def _may_be_walls(found: Unmixed, dark: DarkLines) -> Flags:
     """There is some sign of one, or so much noise that a lack of color proves nothing."""
-    is_inked = found.is_on_line & dark.has_ink & (found.darkness > INSET_DARKNESS)
+    has_trace = dark.has_ink | (found.color > found.noise)
+    is_inked = found.is_on_line & has_trace & (found.darkness > INSET_DARKNESS)
     is_hidden = found.noise > np.where(found.darkness > WALL_DARKNESS, 1, HIDING_NOISE)
     return np.asarray(dark.is_wall | is_inked | is_hidden | (found.color > POSSIBLE_COLOR))
 

@@ -18,6 +18,7 @@ from tilewright.io.pictures.evidence import (
     OBLONG,
     covers,
     gain_of,
+    has_drawn_rim,
     has_gridded_walls,
     is_whole_map,
     score_of,
@@ -153,13 +154,19 @@ class _Detector:
         return self._with_cut_off_wall(best.candidate)
 
     def _with_cut_off_wall(self, maze: Candidate) -> Candidate:
-        """A straight corridor from gate to gate may leave an outer wall outside the maze's box."""
+        """A straight corridor from gate to gate may leave an outer wall outside the maze's box.
+
+        What is left may look closed too, by itself or with the margin as its outer wall.
+        """
         if not maze.is_maze or maze.window.area >= FEW_CELLS:
             return maze
         box = maze.lattice.box_of(maze.window.grown(2)).within(self.source.box)
-        wider = self._map_on(maze.lattice, box)
-        is_whole = wider and is_part_of(self.source, maze, wider.candidate)
-        return wider.candidate if wider and is_whole else maze
+        if (found := self._map_on(maze.lattice, box)) is None:
+            return maze
+        wider, source = found.candidate, self.source
+        has_own_rim = wider.is_clear_maze and has_drawn_rim(source, wider)
+        is_whole = has_own_rim and not has_drawn_rim(source, maze)
+        return wider if is_whole or is_part_of(source, maze, wider) else maze
 
     def _has_better_rival(self, best: Scored, rivals: list[Scored]) -> bool:
         """Whether a small map fits worse than a maze that was rejected only for its few walls."""
@@ -265,7 +272,8 @@ def _is_settled(best: Candidate, box: Window) -> bool:
 
 def _is_clear_when_shrunk(candidate: Candidate) -> bool:
     """In a small maze the few walls that are left may fit another lattice by chance."""
-    return candidate.is_clear_maze and candidate.window.area >= FEWEST_BLURRED_CELLS
+    is_large = candidate.window.area >= FEWEST_BLURRED_CELLS
+    return candidate.is_clear_maze and is_large and not candidate.has_narrow_cells
 
 
 def lattice_not_found(stated: Shape | None = None, found: Shape | None = None) -> InputError:

@@ -11,6 +11,7 @@ from tilewright.io.drawn.sheet import Borders
 from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.edges import EdgedImage, EdgeMap
 from tilewright.io.pictures.lattice import FEWEST_CELLS, THICK_SHARE, Lattice
+from tilewright.io.pictures.marks import Mark
 from tilewright.io.pictures.sampling import sides_between
 from tilewright.io.pictures.strokes import drawn_sides, used_lines
 
@@ -46,6 +47,10 @@ OBLONG = 1.25
 OBLONG_LINES_SHARE = 0.7
 # A wall may end this share of a side from a post, besides its own thickness.
 POST_SLACK = 0.15
+# Walls are as thick one way as the other, to within this many pixels.
+UNEVEN_WALLS = 2
+# A dot lies on a line if its middle is within this share of a cell of it.
+ON_A_LINE = 0.15
 # An arrow or a caption may make so many sides of the outer wall look partly walled.
 RAGGED_SIDES = 1
 # With a grid, this share of the blocks' sides has an edge. A maze's walls give half of them one.
@@ -111,9 +116,7 @@ def shows_its_pitch(source: EdgedImage, candidate: Candidate) -> bool:
     if candidate.lattice.aspect >= OBLONG:
         is_enough &= ~is_few | (drawn >= shape)
         # Letters in the middles of cells have short edges on the lines of half the pitch.
-        long = drawn_sides(
-            source.edges.long(), candidate.lattice, candidate.window.shape, LONG_SIDE_SHARE
-        )
+        long = _long_sides_of(source.edges, candidate)
         is_enough &= np.maximum(_count_lines(long), ended) >= OBLONG_LINES_SHARE * shape
     return bool(is_enough.all() and drawn.min() >= FEWEST_CELLS)
 
@@ -130,6 +133,9 @@ def _is_plain_block_maze(candidate: Candidate) -> bool:
 def _ends_at_posts(source: EdgedImage, candidate: Candidate, walls: Borders) -> bool:
     """Whether its walls end at posts, and not partway along a side. Then ends show the pitch."""
     lattice, shape, edges = candidate.lattice, candidate.window.shape, source.edges.without_marks()
+    thinner, thicker = sorted(axis.thickness * axis.pitch for axis in lattice)
+    if thicker > thinner + UNEVEN_WALLS and lattice.aspect >= OBLONG:
+        return False  # a wrong pitch makes up for its misfit with thicker walls
     slack = POST_SLACK + max(axis.thickness for axis in lattice)
     begun = drawn_sides(source.strong.without_marks(), lattice, shape, slack)
     whole = drawn_sides(edges, lattice, shape, 1 - slack)
@@ -138,6 +144,15 @@ def _ends_at_posts(source: EdgedImage, candidate: Candidate, walls: Borders) -> 
     across, down = (blank & (wall | part > 0) & (full == 0) for wall, part, full, blank in sides)
     is_even_within = not (across[1:-1].any() or down[:, 1:-1].any())
     return is_even_within and bool(across.sum() + down.sum() <= RAGGED_SIDES)
+
+
+def is_refuted_by(candidate: Candidate, mark: Mark) -> bool:
+    """A dot lies within a cell. On an inner line of a few loosely fitted cells, it refutes them."""
+    if candidate.window.area >= FEW_CELLS or candidate.lattice.coherence >= EXACT_COHERENCE:
+        return False
+    is_inside = candidate.box.covers(mark.box)
+    pairs = zip(candidate.lattice, mark.middle, strict=True)
+    return is_inside and any(axis.distance_to(at) < ON_A_LINE for axis, at in pairs)
 
 
 def has_gridded_walls(source: EdgedImage, candidate: Candidate) -> bool:
@@ -172,7 +187,7 @@ def is_whole_map(source: EdgedImage, candidate: Candidate, box: Window) -> bool:
 
 def has_drawn_rim(source: EdgedImage, candidate: Candidate) -> bool:
     """Whether straight edges run around it, and no caption that has a wall's amount of ink."""
-    return is_framed(sides_of(source.strong.long(), candidate))
+    return is_framed(_long_sides_of(source.strong, candidate))
 
 
 def _has_walls_beyond(source: EdgedImage, candidate: Candidate) -> bool:
@@ -203,6 +218,10 @@ def covers(
 def sides_of(edges: EdgeMap, candidate: Candidate) -> Borders:
     """Those of its cells' sides that have an edge."""
     return drawn_sides(edges, candidate.lattice, candidate.window.shape)
+
+
+def _long_sides_of(edges: EdgeMap, candidate: Candidate) -> Borders:
+    return drawn_sides(edges.long(), candidate.lattice, candidate.window.shape, LONG_SIDE_SHARE)
 
 
 def with_outer_lines(candidate: Candidate) -> Window:

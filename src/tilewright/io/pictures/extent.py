@@ -156,7 +156,13 @@ def _map_of_blocks(candidate: Candidate, core: Window, *, fills_picture: bool) -
         outside = is_end[whole.slices].sum() - is_end[window.slices].sum()
         return bool(len(_gate_widths(walls[wall][window.slices])) < outside <= MAX_END_CELLS)
 
-    for wall, window in sorted(closed, key=lambda each: shuts_ends_out(*each)):
+    gated = [window for wall, window in closed if _gate_widths(walls[wall][window.slices])]
+
+    def is_corridor(wall: int, window: Window) -> bool:
+        """Or it runs just within a ring that has gates, which a margin would not have."""
+        return shuts_ends_out(wall, window) or window.grown(1) in gated
+
+    for wall, window in sorted(closed, key=lambda each: is_corridor(*each)):
         if maze := as_maze(candidate.cut(window), wall):
             return maze
     # A ring of the lighter color around no maze is more likely a corridor.
