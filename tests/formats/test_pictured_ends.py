@@ -7,7 +7,7 @@ import shlex
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 import tilewright as tw
 from tests.support import screenshots as shots
@@ -89,6 +89,11 @@ LABELS = {
     "letters on disks": ("SG", (RED, BLUE), {"ground": "●"}),
     "words": (("START", "FINISH"), (BLACK, BLACK), {"out": 1}),
     "words with the goal's initial": (("Enter", "Exit"), (BLUE, RED), {"out": 1}),
+    "large words, far off": (("START", "END"), (BLACK, BLACK), {"out": 1.7, "size": 40}),
+    "words beside dots": (("Start", "Finish"), (BLACK, BLACK), {"out": 1, "dots": (BLUE, BLUE)}),
+    "arrows beside black dots": ("↑↑", (BLACK, BLACK), {"out": 1, "dots": (BLACK, BLACK)}),
+    "words against the colors": (("In", "Out"), (BLACK, BLACK), {"out": 1, "dots": (RED, GREEN)}),
+    "words and one red dot": (("Start", "Goal"), (BLACK, BLACK), {"out": 1, "dots": (RED,)}),
 }
 UPSIDE_DOWN = str.maketrans("↑⬆▲", "↓⬇▼")
 
@@ -129,6 +134,34 @@ def test_a_plain_mark_is_no_arrow_or_letter(load, shape, size):
     assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
 
 
+def test_a_word_in_a_sentence_is_no_label(load):
+    pictured = labeled(("", ""), (BLACK, BLACK), is_upward=False)
+    pen, font = ImageDraw.Draw(pictured.image), ImageFont.truetype(shots.FONT, 22)
+    pen.text((195, 92), "Go to the finish", BLACK, font, "rm")
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+@pytest.mark.parametrize("turn", [90, 270])
+def test_words_may_be_turned_with_the_maze(load, turn):
+    image = with_labels("words", is_upward=True).image.rotate(turn, expand=True)
+    board = load("a.png", saved(image), cells="auto")
+    assert (board.cell("start").col, board.cell("goal").col) == ((4, 0) if turn == 90 else (0, 4))
+
+
+def test_a_labeled_gate_leads_to_a_star_in_the_middle(load):
+    image = labeled(("Start", ""), (BLACK, BLACK), is_upward=True, out=1).image
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((110, 110, 327, 111), BLACK)
+    pen.text((237, 201), "★", "orange", ImageFont.truetype(shots.FONT, 26), "mm")
+    board = load("a.png", saved(image), cells="auto")
+    assert (board.cell("start"), board.cell("goal")) == ((4, 4), (2, 3))
+
+
+def test_labels_are_not_read_where_a_pixel_is_a_cell_so_plain_dots_are_asked_about(load):
+    with raises_with_flags("add --cells auto. Otherwise: Cannot tell which end is the start"):
+        load("a.jpg", spoil(with_labels("words beside dots", is_upward=True).image, quality=90))
+
+
 def test_arrows_outside_tell_the_start_where_a_pixel_is_a_cell(load):
     image = with_labels("red in and blue out", is_upward=True).image
     board = load("a.jpg", spoil(image, quality=90))
@@ -143,6 +176,8 @@ def test_arrows_outside_tell_the_start_where_a_pixel_is_a_cell(load):
         ("→→", (BLUE, BLUE), 1),
         ("PK", (BLACK, BLACK), 0),
         ("S●", (RED, GREEN), 0),
+        ("☺⚑", (BLACK, BLACK), 0),
+        ("●★", (BLACK, BLACK), 0),
     ],
 )
 def test_ends_that_cannot_be_read_are_asked_about_and_each_answer_works(
@@ -175,9 +210,10 @@ def test_of_the_first_and_the_second_end_one_is_the_start(load, legend):
         load("a.png", saved(draw(IS_WALL, GATES).image), cells="auto", legend=legend)
 
 
-def test_a_lone_red_mark_is_the_goal_only_if_it_is_plain(load):
+def test_a_lone_mark_is_the_goal_only_if_it_is_plain_and_red(load):
     pictured = labeled(("", "●"), (RED, RED), is_upward=True)
     assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
-    pictured = labeled(("☞", ""), (RED, RED), is_upward=True, size=30)
-    with raises_with_flags("Cannot tell the meaning of 'red'"):
-        load("a.png", saved(pictured.image), cells="auto")
+    for label, color in (("☞", RED), ("●", BLUE)):
+        pictured = labeled((label, ""), (color, color), is_upward=True, size=30)
+        with raises_with_flags("Cannot tell which end is the start"):
+            load("a.png", saved(pictured.image), cells="auto")

@@ -211,12 +211,13 @@ def fault_of(board, pictured):
     return "" if dict(board.markers) == ends else f"ends {dict(board.markers)}, not {ends}"
 
 
-def labeled(labels, colors, *, is_upward, out=0, size=20, ground=None, line=2, seed=3):
+def labeled(labels, colors, *, is_upward, out=0, size=20, ground=None, dots=(), line=2):
     """A maze whose start and goal have a text each, `out` cells beyond their gates.
 
     The font is not the one that the reader's templates are drawn in. A `ground` is "●" or "■".
+    `dots` are the colors of dots in the start and in the goal.
     """
-    pitch, margin, (is_wall, gates) = 36, 110, maze(seed, 5, 6)
+    pitch, margin, (is_wall, gates) = 36, 110, maze(3, 5, 6)
     pictured = draw(is_wall, gates, pitch=(pitch, pitch), line=line, margin=(margin,) * 4)
     ends = [pictured.start, pictured.goal][:: -1 if is_upward else 1]
     pen = ImageDraw.Draw(pictured.image)
@@ -226,4 +227,7 @@ def labeled(labels, colors, *, is_upward, out=0, size=20, ground=None, line=2, s
         if ground:
             {"●": pen.ellipse, "■": pen.rectangle}[ground]((x - 15, y - 15, x + 15, y + 15), color)
         pen.text((x, y), text, "white" if ground else color, ImageFont.truetype(FONT, size), "mm")
+    for color, (row, col) in zip(dots, ends, strict=False):
+        x, y = margin + (line or 0) / 2 + pitch * np.array([col + 0.5, row + 0.5])
+        pen.ellipse((x - 9, y - 9, x + 9, y + 9), color)
     return pictured._replace(start=ends[0], goal=ends[1])

@@ -16,11 +16,12 @@ from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.color_names import ColorNames, dark_floor_question, symbol_of
 from tilewright.io.pictures.colors import Palette, as_meant
 from tilewright.io.pictures.detection import find_map, lattice_not_found
-from tilewright.io.pictures.ends import ends_on_lattice, label_of_gate
+from tilewright.io.pictures.ends import ends_on_lattice
 from tilewright.io.pictures.evidence import is_refuted_by
 from tilewright.io.pictures.marks import hue_of
 from tilewright.io.pictures.pictured import PicturedMap
 from tilewright.io.pictures.roles import End
+from tilewright.io.pictures.shapes import shape_of_label
 from tilewright.io.pictures.wall_color import darkest_first, may_have_dark_floor
 from tilewright.scene.palette import WHITE, Color, code_of
 from tilewright.scene.source_art import Placement
@@ -73,7 +74,7 @@ def cells_on_lattice(image: Image.Image, names: ColorNames, options: ReadOptions
         candidate.lines,
         remarks,
         has_outer_wall=candidate.is_closed,
-        label_at=partial(label_of_gate, found.image, candidate),
+        label_at=partial(shape_of_label, found.image, candidate, mark=None),
     )
 
 

@@ -33,6 +33,7 @@ class ColorNames:
     """The meanings of `codes` and of `hues`. A hue that names the start or the goal means that.
 
     `sign_of_first` is 1 if the first of two ends is said to be the start, and -1 if the second is.
+    `ends_given` counts those of the trip's two ends that do not depend on the picture's.
     """
 
     def __init__(self, options: ReadOptions) -> None:
@@ -41,8 +42,8 @@ class ColorNames:
         words = (*options.legend.items(), (options.start, START), (options.goal, GOAL))
         self.hues = {str(s).lower(): each for s, each in words if str(s).lower() in COLOR_WORDS}
         self.sign_of_first = _sign_of_first(options.legend)
-        ends = {str(options.start), str(options.goal)}
-        self.has_both_ends = ends.isdisjoint(("None", *START_MARKERS, *GOAL_MARKERS))
+        usual = (None, *START_MARKERS, *GOAL_MARKERS)
+        self.ends_given = sum(end not in usual for end in (options.start, options.goal))
 
     def meaning_of(self, color: Color) -> str | None:
         """A dot's measured color is far from its code, so for an end the same hue is enough."""

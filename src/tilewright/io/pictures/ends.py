@@ -12,16 +12,17 @@ from tilewright.io.drawn.pipeline import DrawnMap
 from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.color_names import GOAL, START, ColorNames
 from tilewright.io.pictures.detection import WORKING_SIDE
+from tilewright.io.pictures.edges import connected_groups
 from tilewright.io.pictures.marks import Mark, find_marks, without_patterns
 from tilewright.io.pictures.outer_wall import gates_of
-from tilewright.io.pictures.roles import USUAL_ROLES, End, sure_ends, with_roles
+from tilewright.io.pictures.roles import USUAL_ROLES, End, sure_ends, with_label, with_roles
 from tilewright.io.pictures.shapes import (
     drawing_box,
-    shape_beside_gate,
     shape_in_cell,
+    shape_of_label,
     shape_of_mark,
 )
-from tilewright.io.pictures.templates import PLAIN
+from tilewright.io.pictures.templates import PLAIN, UNKNOWN
 
 # An arrow is at most this many cells long, or in a large map that share of its side.
 LONGEST_CELLS, LONGEST_SHARE = 4, 0.15
@@ -31,6 +32,8 @@ NARROWEST, WIDE_ENOUGH = 0.2, 4
 LARGEST_AREA = 1.6
 # Outside the map it lies within this many cells of its gate.
 FARTHEST = 2
+# An end that is fewer cells than this from a gate stands for that gate.
+AT_A_GATE = 2
 # Of a picture with a pixel to a cell, a mark covers at most this share.
 LARGEST_SHARE = 0.02
 
@@ -56,7 +59,11 @@ def ends_among_pixels(image: Image.Image, names: ColorNames, *, is_soft: bool) -
     if not (is_soft or hues >= USUAL_ROLES.keys() or hues & names.hues.keys()):
         return []
     drawing = drawing_box(shrunk, [mark for mark, _ in placed]) if placed else box
-    return [_enlarged(end, factor) for end in _ends_at_marks(shrunk, placed, names, drawing)]
+    ends = _ends_at_marks(shrunk, placed, names, drawing)
+    # Without cells, labels cannot be told from walls, so plain dots may have some that tell.
+    if len(ends) == 2:
+        ends = [with_label(end, UNKNOWN) for end in ends]
+    return [_enlarged(end, factor) for end in with_roles(ends, names)]
 
 
 def _enlarged(end: End, factor: int) -> End:
@@ -67,7 +74,8 @@ def _enlarged(end: End, factor: int) -> End:
 def ends_on_lattice(image: Image.Image, candidate: Candidate, names: ColorNames) -> list[End]:
     """A mark outside a maze stands for the gate beside it. Any other there is a button or a key."""
     narrow, wide = sorted(axis.pitch for axis in candidate.lattice)
-    longest = _longest_mark(candidate)
+    side = max(candidate.box.shape)
+    longest = max(min(LONGEST_CELLS * wide, side / 2), LONGEST_SHARE * side)
     has_gates = candidate.is_closed or candidate.lines.walls is not None
     around = candidate.box.grown(round(longest + FARTHEST * wide) if has_gates else 0)
     around = around.within(Window(0, 0, image.height, image.width))
@@ -83,23 +91,36 @@ def ends_on_lattice(image: Image.Image, candidate: Candidate, names: ColorNames)
         for mark in without_patterns(near)
         if (cell := cells[id(mark)]) and min(mark.box.shape) >= min(NARROWEST * narrow, WIDE_ENOUGH)
     ]
-    if ends := _ends_at_marks(image, placed, names, candidate.box):
-        return ends
-    is_lettered = candidate.is_inked & (candidate.palette.indices != candidate.wall)
-    if np.count_nonzero(is_lettered) != 2:
-        return []
-    lettered = [Cell(*cell) for cell in np.argwhere(is_lettered).tolist()]
-    return with_roles([End(c, shape_in_cell(image, candidate, c)) for c in lettered], names)
+    ends = _ends_at_marks(image, placed, names, candidate.box) or _lettered_ends(image, candidate)
+    if len(ends) == 1 and not names.ends_given:
+        ends = _with_free_gate(ends[0], candidate)
+    if len(ends) <= 2:
+        ends = [
+            with_label(end, shape_of_label(image, candidate, end.cell, end.mark)) for end in ends
+        ]
+    # A lone letter with no gate to lead to is only ink.
+    return with_roles(ends, names) if len(ends) > 1 or any(end.mark for end in ends) else []
 
 
-def _longest_mark(candidate: Candidate) -> float:
-    side, wide = max(candidate.box.shape), max(axis.pitch for axis in candidate.lattice)
-    return max(min(LONGEST_CELLS * wide, side / 2), LONGEST_SHARE * side)
+def _lettered_ends(image: Image.Image, candidate: Candidate) -> list[End]:
+    cells = np.argwhere(candidate.is_inked & (candidate.palette.indices != candidate.wall))
+    lettered = [Cell(*cell) for cell in cells.tolist()] if len(cells) <= 2 else []
+    return [End(cell, shape_in_cell(image, candidate, cell)) for cell in lettered]
 
 
-def label_of_gate(image: Image.Image, candidate: Candidate, gate: Cell) -> str:
-    """The shape of the arrow or the letter outside it, whatever its color."""
-    return shape_beside_gate(image, candidate, gate, _longest_mark(candidate))
+def _with_free_gate(end: End, candidate: Candidate) -> list[End]:
+    """In reading order with the gate that it does not stand at, if there is just one such."""
+    cells = np.argwhere(_openings(candidate) & candidate.is_closed)
+    groups = connected_groups(cells[:, 0], cells[:, 1], 1) if len(cells) else cells[:, 0]
+    gates = [cells[groups == group] for group in np.unique(groups)]
+    free = [gate for gate in gates if np.hypot(*(gate - end.cell).T).min() >= AT_A_GATE]
+    # Unreadable ink at one of two gates is a stray part of an arrow or a label, and marks no cell.
+    if len(free) != 1 or (len(gates) > 1 and not end.mark and end.shape not in (START, GOAL)):
+        return [end]
+    # A plain dot and a bare gate are not alike, so the upper one cannot simply start.
+    is_unclear = end.shape == PLAIN and end.hue not in USUAL_ROLES
+    gate = End(Cell(*free[0][len(free[0]) // 2].tolist()), PLAIN)
+    return sorted([end._replace(shape=UNKNOWN) if is_unclear else end, gate], key=lambda a: a.cell)
 
 
 def _is_inside(mark: Mark, candidate: Candidate) -> bool:
@@ -138,11 +159,10 @@ def _ends_at_marks(
     image: Image.Image, placed: Sequence[tuple[Mark, Cell]], names: ColorNames, box: Window
 ) -> list[End]:
     placed = [each for each in placed if names.meaning_of(each[0].color) in (None, START, GOAL)]
-    ends = [
+    return [
         End(cell, shape_of_mark(image, mark, box) if len(placed) <= 2 else PLAIN, mark)
         for mark, cell in placed
     ]
-    return with_roles(ends, names)
 
 
 def with_ends_at_gates(
@@ -155,7 +175,7 @@ def with_ends_at_gates(
     ]
     taken = np.argwhere(ends.cells).tolist()
     gates = gates_of(board) if missing else []
-    free = [gate for gate in gates if all(math.dist(gate, cell) >= 2 for cell in taken)]
+    free = [gate for gate in gates if all(math.dist(gate, cell) >= AT_A_GATE for cell in taken)]
     if not missing or len(free) != len(missing):
         return drawn
     if len(free) == 2:

@@ -7,6 +7,7 @@ from tilewright.errors import InputError
 from tilewright.grid import Cell, a1_name
 from tilewright.io.pictures.color_names import GOAL, ORDINALS, START, ColorNames
 from tilewright.io.pictures.marks import Mark
+from tilewright.io.pictures.shapes import CAPTION
 from tilewright.io.pictures.templates import PLAIN, UNKNOWN
 from tilewright.io.questions import legend_option
 
@@ -31,6 +32,12 @@ class End(NamedTuple):
     @property
     def hue(self) -> str:
         return self.mark.hue if self.mark else ""
+
+
+def with_label(end: End, label: str) -> End:
+    """Its own arrow or letter counts first, and then the shape of its label."""
+    is_kept = end.shape in SIGNS or label == PLAIN or (label == CAPTION and end.shape == UNKNOWN)
+    return end if is_kept else end._replace(shape=label)
 
 
 def with_roles(ends: Sequence[End], names: ColorNames) -> list[End]:
@@ -81,14 +88,16 @@ def _sign_of_first(first: End, second: End, names: ColorNames) -> tuple[int, boo
     is_one_green = (first.hue == "green") != (second.hue == "green")
     if by_shape:  # it takes both shapes to overrule green
         return sign, abs(by_shape) == 1 and is_one_green and by_shape * by_hue < 0
-    return sign, not (is_one_green or first.shape == second.shape == PLAIN)
+    # A caption seldom stands beside both ends, so two are labels.
+    are_plain = {first.shape, second.shape} in ({PLAIN}, {PLAIN, CAPTION})
+    return sign, not (is_one_green or are_plain)
 
 
 def sure_ends(ends: Sequence[End], names: ColorNames) -> Sequence[End]:
     """Ask about ends in doubt, or leave them out if the trip has its own."""
     if not any(end.is_doubtful for end in ends):
         return ends
-    if names.has_both_ends:
+    if names.ends_given == 2:
         return []
     likelier, other = ORDINALS[:: SIGNS[ends[0].role]]
     first, second = (a1_name(*end.cell) for end in ends)

@@ -75,8 +75,10 @@ def best_match(ink: Ink, place: NDArray[np.float64]) -> str:
     shape = _symbol_in(image, place)
     if shape == UNKNOWN and abs(tilt := _tilt_of(ink)) > LEAST_TILT:
         shape = _symbol_in(image.rotate(tilt, Image.Resampling.BILINEAR, expand=True), place)
-    word = _word_in(image, place)
-    return word if word in WORDS else shape
+    # A word beside a gate on the left or the right is often turned.
+    turns = (90, 270) if image.height > LEAST_WORD_WIDTH**2 * image.width else (0,)
+    words = {_word_in(image.rotate(turn, expand=True), place) for turn in turns} & WORDS.keys()
+    return words.pop() if len(words) == 1 else shape
 
 
 def _symbol_in(ink: Image.Image, place: NDArray[np.float64]) -> str:
@@ -114,7 +116,9 @@ def _match(
     is_telling = np.abs(outward) > (1 if is_outside else templates.least_out)
     meanings = np.where(is_telling, np.where(outward < 0, START, GOAL), templates.meanings)
     best = meanings[errors.argmin()]
-    is_rival = (meanings != best) & ((meanings != UNKNOWN) | templates.headings.any(axis=1))
+    # Fonts make letters so alike that the unknown ones need only fit worse, to lose to a letter.
+    is_arrow = np.asarray(templates.headings.any(axis=1))
+    is_rival = (meanings != best) & ((meanings != UNKNOWN) | is_arrow | is_arrow[errors.argmin()])
     is_clear = errors[is_rival].min() > RIVAL_FACTOR * errors.min() + RIVAL_MARGIN
     return str(best) if is_clear and errors.min() < largest_error else UNKNOWN
 
@@ -172,6 +176,8 @@ def _without_noise(ink: Ink) -> Ink:
 @cache
 def _symbols() -> _Templates:
     rows = [(_filled(polygon), PLAIN, (0, 0), 0.0) for polygon in _plain_shapes()]
+    # A star is the start in some lessons and the goal in others.
+    rows += [(_filled(star), UNKNOWN, (0, 0), 0) for star in (_star(5, 0.55), _star(4, 0.65))]
     for half, (turns, heading) in product(_half_arrows(), enumerate(HEADINGS)):
         arrow = np.rot90(_filled(half + [(x, -y) for x, y in reversed(half)]), turns)
         rows.append((arrow, UNKNOWN, heading, 1 if half is HALF_TRIANGLE else NEAR_THE_RIM))
@@ -206,11 +212,9 @@ def _half_arrows() -> Iterator[Polygon]:
 
 
 def _plain_shapes() -> Iterator[Polygon]:
-    """A disk, a square and a diamond, each solid and hollow, and two stars."""
+    """A disk, a square and a diamond, each solid and hollow."""
     for outline, hole in product([_star(12), _star(2, turn=math.pi / 4), _star(2)], (0, 0.6, 0.88)):
         yield outline + [(hole * x, hole * y) for x, y in reversed(outline)]
-    yield _star(5, dent=0.55)
-    yield _star(4, dent=0.65)
 
 
 def _star(points: int, dent: float = 0, turn: float = 0) -> Polygon:
@@ -220,9 +224,8 @@ def _star(points: int, dent: float = 0, turn: float = 0) -> Polygon:
 
 def _filled(polygon: Polygon) -> Ink:
     image = Image.new("L", (4 * SIDE, 4 * SIDE))
-    ImageDraw.Draw(image).polygon(
-        [(2 * SIDE * (x + 1), 2 * SIDE * (y + 1)) for x, y in polygon], 255
-    )
+    corners = [(2 * SIDE * (x + 1), 2 * SIDE * (y + 1)) for x, y in polygon]
+    ImageDraw.Draw(image).polygon(corners, 255)
     return _cropped(image)
 
 
