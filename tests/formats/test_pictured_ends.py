@@ -90,6 +90,9 @@ LABELS = {
     "words": (("START", "FINISH"), (BLACK, BLACK), {"out": 1}),
     "words with the goal's initial": (("Enter", "Exit"), (BLUE, RED), {"out": 1}),
     "large words, far off": (("START", "END"), (BLACK, BLACK), {"out": 1.7, "size": 40}),
+    "pale words": (("START", "FINISH"), 2 * [(175, 175, 175)], {"out": 1}),
+    "words two cells away": (("START", "FINISH"), (BLACK, BLACK), {"out": 2.3}),
+    "a lone letter": (("S", ""), (BLACK, BLACK), {}),
     "words beside dots": (("Start", "Finish"), (BLACK, BLACK), {"out": 1, "dots": (BLUE, BLUE)}),
     "arrows beside black dots": ("↑↑", (BLACK, BLACK), {"out": 1, "dots": (BLACK, BLACK)}),
     "words against the colors": (("In", "Out"), (BLACK, BLACK), {"out": 1, "dots": (RED, GREEN)}),
@@ -134,11 +137,57 @@ def test_a_plain_mark_is_no_arrow_or_letter(load, shape, size):
     assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
 
 
-def test_a_word_in_a_sentence_is_no_label(load):
+def titled(title):
+    """The title ends just above the upper gate."""
     pictured = labeled(("", ""), (BLACK, BLACK), is_upward=False)
     pen, font = ImageDraw.Draw(pictured.image), ImageFont.truetype(shots.FONT, 22)
-    pen.text((195, 92), "Go to the finish", BLACK, font, "rm")
+    pen.text((178, 92), title, BLACK, font, "rm")
+    return pictured
+
+
+def test_a_word_in_a_sentence_is_no_label(load):
+    pictured = titled("Go to the finish")
     assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
+@pytest.mark.parametrize("title", ["Level B", "Puzzle E"])
+def test_a_letter_in_a_title_makes_no_goal(load, title):
+    with raises_with_flags("Cannot tell which end is the start"):
+        load("a.png", saved(titled(title).image), cells="auto")
+
+
+@pytest.mark.parametrize(
+    ("labels", "look"),
+    [
+        (("Départ", "Arrivée"), {"size": 40, "out": 1.7}),
+        (("START HERE", ""), {"size": 26, "out": 1}),
+    ],
+)
+def test_long_labels_that_cannot_be_read_are_asked_about(load, labels, look):
+    image = labeled(labels, (BLACK, BLACK), is_upward=True, **look).image
+    with raises_with_flags("Cannot tell which end is the start"):
+        load("a.png", saved(image), cells="auto")
+
+
+@pytest.mark.parametrize("name", ["words", "a lone letter"])
+def test_with_the_goal_given_a_label_still_tells_the_start(load, name):
+    pictured = with_labels(name, is_upward=True)
+    board = load("a.png", saved(pictured.image), cells="auto", goal=np.array([2, 2]))
+    assert board.cell("start") == pictured.start
+
+
+def test_ends_beyond_the_range_are_not_asked_about(load):
+    image = labeled("PK", (BLACK, BLACK), is_upward=True).image
+    assert load("a.png", saved(image), cells="auto", range="A2:F4").shape == (3, 6)
+
+
+def test_an_order_of_the_ends_that_cannot_hold_is_refused(load):
+    image = labeled("●●", (GREEN, RED), is_upward=True).image
+    with raises_with_flags("one end the start by its order, and the other by its color"):
+        load("a.png", saved(image), cells="auto", legend="first=start,green=start")
+    ImageDraw.Draw(image).ellipse((228, 192, 246, 210), BLUE)
+    with raises_with_flags("the picture has 3 marks: red, blue.* green"):
+        load("a.png", saved(image), cells="auto", legend="first=start")
 
 
 @pytest.mark.parametrize("turn", [90, 270])

@@ -18,10 +18,10 @@ from tilewright.io.pictures.colors import Palette, as_meant
 from tilewright.io.pictures.detection import find_map, lattice_not_found
 from tilewright.io.pictures.ends import ends_on_lattice
 from tilewright.io.pictures.evidence import is_refuted_by
+from tilewright.io.pictures.labels import shape_of_label
 from tilewright.io.pictures.marks import hue_of
 from tilewright.io.pictures.pictured import PicturedMap
 from tilewright.io.pictures.roles import End
-from tilewright.io.pictures.shapes import shape_of_label
 from tilewright.io.pictures.wall_color import darkest_first, may_have_dark_floor
 from tilewright.scene.palette import WHITE, Color, code_of
 from tilewright.scene.source_art import Placement

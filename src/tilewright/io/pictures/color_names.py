@@ -42,8 +42,8 @@ class ColorNames:
         words = (*options.legend.items(), (options.start, START), (options.goal, GOAL))
         self.hues = {str(s).lower(): each for s, each in words if str(s).lower() in COLOR_WORDS}
         self.sign_of_first = _sign_of_first(options.legend)
-        usual = (None, *START_MARKERS, *GOAL_MARKERS)
-        self.ends_given = sum(end not in usual for end in (options.start, options.goal))
+        given = (end for end in (options.start, options.goal) if end is not None)
+        self.ends_given = sum(str(end) not in (*START_MARKERS, *GOAL_MARKERS) for end in given)
 
     def meaning_of(self, color: Color) -> str | None:
         """A dot's measured color is far from its code, so for an end the same hue is enough."""

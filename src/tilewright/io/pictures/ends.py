@@ -13,13 +13,13 @@ from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.color_names import GOAL, START, ColorNames
 from tilewright.io.pictures.detection import WORKING_SIDE
 from tilewright.io.pictures.edges import connected_groups
+from tilewright.io.pictures.labels import shape_of_label
 from tilewright.io.pictures.marks import Mark, find_marks, without_patterns
 from tilewright.io.pictures.outer_wall import gates_of
 from tilewright.io.pictures.roles import USUAL_ROLES, End, sure_ends, with_label, with_roles
 from tilewright.io.pictures.shapes import (
     drawing_box,
     shape_in_cell,
-    shape_of_label,
     shape_of_mark,
 )
 from tilewright.io.pictures.templates import PLAIN, UNKNOWN
@@ -98,8 +98,8 @@ def ends_on_lattice(image: Image.Image, candidate: Candidate, names: ColorNames)
         ends = [
             with_label(end, shape_of_label(image, candidate, end.cell, end.mark)) for end in ends
         ]
-    # A lone letter with no gate to lead to is only ink.
-    return with_roles(ends, names) if len(ends) > 1 or any(end.mark for end in ends) else []
+    is_mere_ink = len(ends) == 1 and not ends[0].mark and ends[0].shape not in (START, GOAL)
+    return [] if is_mere_ink else with_roles(ends, names)
 
 
 def _lettered_ends(image: Image.Image, candidate: Candidate) -> list[End]:
@@ -176,13 +176,16 @@ def with_ends_at_gates(
     taken = np.argwhere(ends.cells).tolist()
     gates = gates_of(board) if missing else []
     free = [gate for gate in gates if all(math.dist(gate, cell) >= AT_A_GATE for cell in taken)]
-    if not missing or len(free) != len(missing):
-        return drawn
+    found = dict(zip(missing, free, strict=False)) if len(free) == len(missing) else {}
     if len(free) == 2:
         cells = [Cell(row + drawn.window.top, col + drawn.window.left) for row, col in free]
-        labeled = [End(cell, label_at(cell) if label_at else PLAIN) for cell in cells]
-        missing = [end.role for end in sure_ends(with_roles(labeled, names), names)]
-    found = dict(zip(missing, free, strict=True))
+        pair = with_roles([End(c, label_at(c) if label_at else PLAIN) for c in cells], names)
+        # For one missing end, it takes a label to choose between two gates.
+        if found or any(end.shape in (START, GOAL) and not end.is_doubtful for end in pair):
+            roles = (end.role for end in sure_ends(pair, names))
+            found = {role: gate for role, gate in zip(roles, free, strict=True) if role in missing}
+    if not found:
+        return drawn
     with board.edit() as edit:
         for role, gate in found.items():
             edit.mark(role, gate)

@@ -159,7 +159,7 @@ def _map_of_blocks(candidate: Candidate, core: Window, *, fills_picture: bool) -
     gated = [window for wall, window in closed if _gate_widths(walls[wall][window.slices])]
 
     def is_corridor(wall: int, window: Window) -> bool:
-        """Or it runs just within a ring that has gates, which a margin would not have."""
+        """A ring just within another is a corridor if the outer has gates, as no margin does."""
         return shuts_ends_out(wall, window) or window.grown(1) in gated
 
     for wall, window in sorted(closed, key=lambda each: is_corridor(*each)):

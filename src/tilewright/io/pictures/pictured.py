@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.grid import Cell
+from tilewright.grid import Cell, Window
 from tilewright.io.drawn.legend import BORDER_NAME, border_symbol
 from tilewright.io.drawn.pipeline import DrawnMap, read_map
 from tilewright.io.drawn.sheet import THICK, Entry, Sheet, SheetSource, is_dark, read_range
@@ -42,13 +42,13 @@ class PicturedMap(NamedTuple):
 
 def read_cells(pictured: PicturedMap, names: ColorNames, options: ReadOptions) -> DrawnMap:
     hues, colors = [end.hue for end in pictured.ends if end.hue], pictured.palette.colors
-    pictured = pictured._replace(ends=sure_ends(pictured.ends, names))
-    sheet = _sheet_of(pictured)
-    extent = sheet.window
+    extent = Window(0, 0, *pictured.palette.indices.shape)
     window = extent if options.range is None else read_range(options.range, extent).within(extent)
+    if any(window.covers(Window(*end.cell, *np.add(end.cell, 1))) for end in pictured.ends):
+        pictured = pictured._replace(ends=sure_ends(pictured.ends, names))
     given = names.for_sheet(colors, hues)
     walls, given = with_named_sides(pictured.lines, given, window)
-    sheet = sheet._replace(borders=walls)
+    sheet = _sheet_of(pictured)._replace(borders=walls)
     usual, remarks = _roles_of_words(pictured.ends, names), list(pictured.remarks)
     # The layout's two meanings hang together, so the user's word on either replaces both.
     if not any(map(names.names, pictured.meanings)):

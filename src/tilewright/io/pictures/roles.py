@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tilewright.errors import InputError
+from tilewright.errors import InputError, listing
 from tilewright.grid import Cell, a1_name
 from tilewright.io.pictures.color_names import GOAL, ORDINALS, START, ColorNames
+from tilewright.io.pictures.labels import CAPTION
 from tilewright.io.pictures.marks import Mark
-from tilewright.io.pictures.shapes import CAPTION
 from tilewright.io.pictures.templates import PLAIN, UNKNOWN
 from tilewright.io.questions import legend_option
 
@@ -43,6 +43,11 @@ def with_label(end: End, label: str) -> End:
 def with_roles(ends: Sequence[End], names: ColorNames) -> list[End]:
     """The ends must be in reading order."""
     hues, is_doubtful = [end.hue for end in ends], False
+    if names.sign_of_first and len(ends) > 2:
+        raise InputError(
+            f"The legend speaks of a first and a second end, but the picture has {len(ends)} "
+            f"marks: {listing(hues)}. Name the start and the goal by their colors."
+        )
     if len(ends) == 2:
         sign, is_doubtful = _sign_of_first(ends[0], ends[1], names)
         roles = [ROLES[sign], ROLES[-sign]]
@@ -78,7 +83,13 @@ def _sign_of(end: End, names: ColorNames) -> int:
 
 def _sign_of_first(first: End, second: End, names: ColorNames) -> tuple[int, bool]:
     """Of two ends, and whether it is in doubt."""
-    by_legend = names.sign_of_first or _by_legend(first, names) - _by_legend(second, names)
+    by_named_hues = _by_legend(first, names) - _by_legend(second, names)
+    if names.sign_of_first * by_named_hues < 0:
+        raise InputError(
+            "The legend makes one end the start by its order, and the other by its color. "
+            "Leave out one of the two."
+        )
+    by_legend = names.sign_of_first or by_named_hues
     by_shape, by_hue = _by_shape(first) - _by_shape(second), _by_hue(first) - _by_hue(second)
     sign = 1 if (by_legend or by_shape or by_hue) >= 0 else -1
     if by_legend:

@@ -40,6 +40,8 @@ HEADINGS = ((0, 1), (-1, 0), (0, -1), (1, 0))
 SIDE = 24
 # That of a word is this many times as wide. Ink that is this much wider than high may be one.
 WORD_WIDTH, LEAST_WORD_WIDTH = 3, 1.2
+# Ink that is more than this many times as high as wide may be a word on its side.
+TALLEST_LETTER = 1.5
 # Fonts differ too much in detail, so a word is matched at this height in pixels.
 WORD_HEIGHT = 8
 # Each blur is this share of the ink's spread across its narrower way.
@@ -67,23 +69,27 @@ class _Templates(NamedTuple):
     least_out: NDArray[np.float64]
 
 
-def best_match(ink: Ink, place: NDArray[np.float64]) -> str:
+def best_match(ink: Ink, place: NDArray[np.float64], *, may_be_letter: bool = True) -> str:
     """START, GOAL, PLAIN or UNKNOWN. `place` is its y and x, which within the map are -1 to 1."""
     if not ink.any():
         return UNKNOWN
-    image = Image.fromarray(ink)
-    shape = _symbol_in(image, place)
+    image, symbols = Image.fromarray(ink), _symbols()
+    if not may_be_letter:
+        symbols = symbols._replace(meanings=np.where(symbols.meanings == PLAIN, PLAIN, UNKNOWN))
+    shape = _symbol_in(image, symbols, place)
     if shape == UNKNOWN and abs(tilt := _tilt_of(ink)) > LEAST_TILT:
-        shape = _symbol_in(image.rotate(tilt, Image.Resampling.BILINEAR, expand=True), place)
+        shape = _symbol_in(
+            image.rotate(tilt, Image.Resampling.BILINEAR, expand=True), symbols, place
+        )
     # A word beside a gate on the left or the right is often turned.
-    turns = (90, 270) if image.height > LEAST_WORD_WIDTH**2 * image.width else (0,)
+    turns = (90, 270) if image.height > TALLEST_LETTER * image.width else (0,)
     words = {_word_in(image.rotate(turn, expand=True), place) for turn in turns} & WORDS.keys()
     return words.pop() if len(words) == 1 else shape
 
 
-def _symbol_in(ink: Image.Image, place: NDArray[np.float64]) -> str:
+def _symbol_in(ink: Image.Image, symbols: _Templates, place: NDArray[np.float64]) -> str:
     shrunk = ink.reduce(math.ceil(0.75 * max(ink.size) / SIDE))
-    return _match(shrunk, _symbols(), place, LARGEST_ERROR)
+    return _match(shrunk, symbols, place, LARGEST_ERROR)
 
 
 def _word_in(ink: Image.Image, place: NDArray[np.float64]) -> str:

@@ -1,0 +1,122 @@
+"""The arrow, letter or word that stands outside a map beside one of its ends."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from tilewright.grid import Cell, Flags, Window
+from tilewright.io.pictures.candidate import Candidate
+from tilewright.io.pictures.edges import box_around, connected_groups
+from tilewright.io.pictures.marks import Mark
+from tilewright.io.pictures.shapes import (
+    FRINGE,
+    LEAST_CONTRAST,
+    SHORTEST,
+    box_of,
+    half_a_line,
+    lightness_in,
+    middle_of,
+    place_in,
+)
+from tilewright.io.pictures.templates import PLAIN, UNKNOWN, WORDS, Ink, best_match
+
+# The shape of text that may have nothing to do with the end beside it.
+CAPTION = "caption"
+# Only an end in so many of the outermost rows or columns has a label.
+RIM_CELLS = 2
+# Ink within this many cells of an end is its label, if it is centered on it or that many long.
+NEAR_CELLS, SHORT_CELLS = 1.5, 4
+# No label is farther from its end than this many cells, or that share of the map's side.
+FARTHEST_CELLS, FARTHEST_SHARE = 2.5, 0.15
+# A stroke that is longer than this share of that side is a frame, and such a line a sentence.
+LONGEST_SHARE = 0.6
+# A word's letters are at most this many pixels apart, or that share of the map's side.
+LETTER_GAP, LETTER_GAP_SHARE = 6, 0.015
+# Ink with less than this share of the darkest ink's contrast may be the paper's grid.
+GRID_SHARE = 0.35
+
+
+class _Surroundings(NamedTuple):
+    """A part of the picture around an `end`. Its `ink` is 0 within the `map`, and on a mark."""
+
+    ink: Ink
+    end: Window
+    map: Window
+    pitch: int
+
+
+def shape_of_label(image: Image.Image, candidate: Candidate, end: Cell, mark: Mark | None) -> str:
+    """The shape of the nearest ink outside the map, or PLAIN if there is none."""
+    cells = Window(*end, end.row + 1, end.col + 1)
+    if candidate.window.grown(-RIM_CELLS).covers(cells):
+        return PLAIN
+    cell = candidate.lattice.box_of(cells)
+    own, pitch = cell.joined(mark.box) if mark else cell, max(cell.shape)
+    reach = _farthest(candidate.box, pitch) + LONGEST_SHARE * max(candidate.box.shape)
+    around = own.grown(math.ceil(reach)).within(box_of(image))
+    origin, is_outside = (-around.top, -around.left), np.ones(around.shape, bool)
+    for box in (candidate.box.grown(half_a_line(candidate)), *([mark.box] if mark else [])):
+        is_outside[box.grown(FRINGE).within(around).moved(*origin).slices] = False
+    if not is_outside.any():
+        return PLAIN
+    lightness = lightness_in(image, around)
+    ink = np.abs(lightness - np.median(lightness[is_outside]))
+    near = _Surroundings(ink * is_outside, own.moved(*origin), candidate.box.moved(*origin), pitch)
+    within_reach = near.end.grown(math.ceil(_farthest(candidate.box, pitch)))
+    darkest = near.ink[within_reach.within(Window(0, 0, *around.shape)).slices].max()
+    shape = _shape_of_nearest(near, max(LEAST_CONTRAST, GRID_SHARE * darkest))
+    # Pale ink counts only if it can be read, as it is more often the remains of a grid.
+    return shape if shape in WORDS or darkest > GRID_SHARE * ink.max() else PLAIN
+
+
+def _farthest(map_box: Window, pitch: int) -> float:
+    return max(FARTHEST_CELLS * pitch, FARTHEST_SHARE * max(map_box.shape))
+
+
+def _shape_of_nearest(near: _Surroundings, least_contrast: float) -> str:
+    side, (top, left, bottom, right) = max(near.map.shape), near.end
+    is_ink = _without_frames(near.ink > least_contrast, LONGEST_SHARE * side)
+    ys, xs = np.nonzero(is_ink)
+    distances = np.hypot(ys - ys.clip(top, bottom), xs - xs.clip(left, right))
+    if not (distances <= _farthest(near.map, near.pitch)).any():
+        return PLAIN
+    words = connected_groups(ys, xs, max(LETTER_GAP, round(LETTER_GAP_SHARE * side)))
+    is_word = words == words[distances.argmin()]
+    word = box_around(ys[is_word], xs[is_word])
+    if max(word.shape) < SHORTEST:
+        return PLAIN
+    line, short = _line_of(word, is_ink), SHORT_CELLS * near.pitch
+    if line == word or line.shape[1] <= max(short, LONGEST_SHARE * side):
+        ink = near.ink[word.grown(FRINGE).within(Window(0, 0, *is_ink.shape)).slices]
+        # The B of "Level B" names no end.
+        shape = best_match(ink, place_in(near.map, *middle_of(word)), may_be_letter=line == word)
+        if shape != UNKNOWN:
+            return shape
+    is_centered = abs(middle_of(line)[1] - middle_of(near.end)[1]) <= near.pitch / 2
+    is_near = distances.min() <= NEAR_CELLS * near.pitch
+    return UNKNOWN if is_near and (is_centered or max(line.shape) <= short) else CAPTION
+
+
+def _without_frames(is_ink: Flags, longest: float) -> Flags:
+    ys, xs = np.nonzero(is_ink)
+    if not len(ys):
+        return is_ink
+    strokes, is_short = connected_groups(ys, xs, 1), is_ink.copy()
+    for places in (ys, xs):
+        first, last = np.full((2, strokes.max() + 1), [[math.inf], [0]])
+        np.minimum.at(first, strokes, places)
+        np.maximum.at(last, strokes, places)
+        is_short[ys, xs] &= (last - first)[strokes] <= longest
+    return is_short
+
+
+def _line_of(word: Window, is_ink: Flags) -> Window:
+    """The text that a word is part of. A space is narrower than the word is high."""
+    xs = np.union1d(
+        np.flatnonzero(is_ink[word.top : word.bottom].any(axis=0)), range(word.left, word.right)
+    )
+    lines = np.split(xs, np.flatnonzero(np.diff(xs) > word.shape[0]) + 1)
+    line = next(each for each in lines if word.left in each)
+    return word._replace(left=int(line[0]), right=int(line[-1]) + 1)
