@@ -228,12 +228,18 @@ def test_no_part_of_a_tiny_maze_is_taken_for_all_of_it(load, seed):
         pytest.param(200665, id="noise beside a red cell"),
         pytest.param(201326, id="faint lines that shrinking turns into cells"),
         pytest.param(201531, id="no inner wall one way"),
+        pytest.param(600639, id="lines that pass for a grid"),
         pytest.param(201542, id="a dot that passes for the only inner wall one way"),
     ],
 )
 def test_a_tiny_maze_with_little_to_go_by_is_not_misread(load, seed):
     faults = [fault for _, fault, _ in faults_among(load, [seed], most_rooms=5)]
     assert [fault for fault in faults if not fault.startswith("refused")] == []
+
+
+def test_square_cells_win_over_oblong_ones_that_fit_as_well(load):
+    pictured, content, _ = shots.at_random(600776, most_rooms=5)
+    assert load("a.jpg", content, cells="auto").shape in [(3, 4), pictured.is_wall.shape]
 
 
 def test_a_small_maze_gets_no_lattice_that_fits_worse_than_its_own(load):

@@ -58,8 +58,8 @@ ENOUGH_CELLS = 100
 MANY_CELLS = 2500
 # Dots and arrows leave at least this share of the edges uncolored.
 MARKLESS_SHARE = 0.85
-# A lattice needs this coherence for unclear cells to be put down to an arrow, or for a few oblong
-# cells to be believed.
+# A lattice needs this coherence for unclear cells to be put down to an arrow, or for a few cells
+# to be believed that are oblong or have no outer wall.
 SURE_COHERENCE = 0.85
 
 
@@ -230,7 +230,8 @@ class _Detector:
                 continue
             candidate = found.candidate
             covers_box, is_clean = covers(self.source, candidate, box), not candidate.unclear_cells
-            may_be_chance = candidate.window.area < FEW_CELLS and lattice.aspect >= OBLONG
+            is_unlikely = lattice.aspect >= OBLONG or not candidate.is_closed
+            may_be_chance = candidate.window.area < FEW_CELLS and is_unlikely
             if (may_be_chance or not is_clean) and lattice.coherence < SURE_COHERENCE:
                 continue
             if covers_box and not is_clean:

@@ -6,13 +6,15 @@ import numpy as np
 
 from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.edges import EdgedImage
-from tilewright.io.pictures.evidence import has_drawn_rim, shows_its_pitch
+from tilewright.io.pictures.evidence import FEW_CELLS, OBLONG, has_drawn_rim, shows_its_pitch
 from tilewright.io.pictures.lattice import AS_COHERENT, THINNEST_CORRIDOR
 
 # A score must be this many times the best so far to replace it.
 BETTER = 1.02
 # But a maze yields to a smaller one that is as good: a caption may have passed for its outer wall.
 AS_GOOD = 0.99
+# Square cells need only this share of the score of oblong ones.
+NEARLY_AS_GOOD = 0.9
 # A lattice is another one if its cells have this many times the area.
 WIDER = 1.5
 # Two maps end at the same place if they do so within this many pixels.
@@ -29,8 +31,18 @@ def is_better(source: EdgedImage, new: Scored, best: Scored) -> bool:
     moved_sides = _count_moved_sides(fewer, more)
     if is_part_of(source, fewer, more) or (not moved_sides and _is_too_coarse(fewer, more)):
         return new.candidate is more
+    squarer, longer = sorted((best, new), key=lambda each: each.candidate.lattice.aspect)
+    if not moved_sides and _is_likelier_square(squarer, longer):
+        return new is squarer
     has_lost_a_row = best.candidate.is_maze and moved_sides == 1 and new.candidate is fewer
     return new.score > best.score * (AS_GOOD if has_lost_a_row else BETTER)
+
+
+def _is_likelier_square(squarer: Scored, longer: Scored) -> bool:
+    """A small maze has so few edges that oblong cells may fit them as well as its own."""
+    is_oblong = longer.candidate.lattice.aspect >= OBLONG * squarer.candidate.lattice.aspect
+    is_small = longer.candidate.window.area < FEW_CELLS and squarer.candidate.is_clear_maze
+    return is_oblong and is_small and squarer.score > NEARLY_AS_GOOD * longer.score
 
 
 def _count_moved_sides(first: Candidate, second: Candidate) -> int:

@@ -24,6 +24,8 @@ LEAST_CONTRAST = 40
 LEAST_TINT = 0.25
 # A mark that fills this share of its box may be the ground for a letter.
 GROUND_SHARE = 0.5
+# So much of its outline is the same upside down.
+SYMMETRIC_SHARE = 0.92
 
 
 def shape_of_mark(image: Image.Image, mark: Mark, box: Window) -> str:
@@ -31,8 +33,7 @@ def shape_of_mark(image: Image.Image, mark: Mark, box: Window) -> str:
     if max(mark.box.shape) < SHORTEST:
         return PLAIN
     place = place_in(box, *mark.middle)
-    is_ground = len(mark.ys) > GROUND_SHARE * mark.box.area
-    if is_ground and (letter := _letter_on(image, mark, place)) not in (PLAIN, UNKNOWN):
+    if (letter := _letter_on(image, mark, place)) not in (PLAIN, UNKNOWN):
         return letter
     # Blur fades a thin shaft, so it may reach well beyond the pixels that are clearly colored.
     around = mark.box.grown(FRINGE + max(mark.box.shape) // 2)
@@ -56,6 +57,10 @@ def _letter_on(image: Image.Image, mark: Mark, place: NDArray[np.float64]) -> st
     for axis in (0, 1):
         before = is_mark.cumsum(axis) - is_mark
         is_surrounded &= np.minimum(before, is_mark.sum(axis, keepdims=True) - before - 1) >= FRINGE
+    # A disk or a square is the same upside down. The holes of a bold B are no letter.
+    outline = is_mark | is_surrounded
+    if is_mark.mean() < GROUND_SHARE or (outline == outline[::-1, ::-1]).mean() < SYMMETRIC_SHARE:
+        return UNKNOWN
     ink = np.abs((_pixels_in(image, mark.box) - np.array(mark.color, np.float32)) @ LUMA)
     return _shape_of_ink(ink * is_surrounded, place)
 
