@@ -137,6 +137,12 @@ def test_a_plain_mark_is_no_arrow_or_letter(load, shape, size):
     assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
 
 
+@pytest.mark.parametrize("size", [18, 30])
+def test_the_holes_of_a_bold_letter_are_no_label_on_a_colored_ground(load, size):
+    pictured = labeled("AB", (RED, RED), is_upward=False, out=1, size=size, font=shots.BOLD_FONT)
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
 def titled(title):
     """The title ends just above the upper gate."""
     pictured = labeled(("", ""), (BLACK, BLACK), is_upward=False)

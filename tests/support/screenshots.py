@@ -14,6 +14,7 @@ import tilewright as tw
 OVERSIZE = 3
 GREEN, RED = (30, 170, 60), (225, 35, 35)
 FONT = Path(tw.__file__).parent / "drawing/fonts/DejaVuSans.ttf"
+BOLD_FONT = FONT.with_name("DejaVuSans-Bold.ttf")
 # Paper and ink.
 SCHEMES = [
     ((255, 255, 255), (0, 0, 0)),
@@ -211,7 +212,7 @@ def fault_of(board, pictured):
     return "" if dict(board.markers) == ends else f"ends {dict(board.markers)}, not {ends}"
 
 
-def labeled(labels, colors, *, is_upward, out=0, size=20, ground=None, dots=(), line=2):
+def labeled(labels, colors, *, is_upward, out=0, size=20, ground=None, dots=(), line=2, font=FONT):
     """A maze whose start and goal have a text each, `out` cells beyond their gates.
 
     The font is not the one that the reader's templates are drawn in. A `ground` is "●" or "■".
@@ -226,7 +227,7 @@ def labeled(labels, colors, *, is_upward, out=0, size=20, ground=None, dots=(), 
         x, y = margin + (line or 0) / 2 + pitch * np.array(middle)
         if ground:
             {"●": pen.ellipse, "■": pen.rectangle}[ground]((x - 15, y - 15, x + 15, y + 15), color)
-        pen.text((x, y), text, "white" if ground else color, ImageFont.truetype(FONT, size), "mm")
+        pen.text((x, y), text, "white" if ground else color, ImageFont.truetype(font, size), "mm")
     for color, (row, col) in zip(dots, ends, strict=False):
         x, y = margin + (line or 0) / 2 + pitch * np.array([col + 0.5, row + 0.5])
         pen.ellipse((x - 9, y - 9, x + 9, y + 9), color)
