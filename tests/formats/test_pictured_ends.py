@@ -107,6 +107,7 @@ def with_labels(name, *, is_upward):
     return labeled(labels, colors, is_upward=is_upward, **look)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", LABELS)
 def test_arrows_letters_and_words_tell_that_the_lower_end_is_the_start(load, name):
     pictured = with_labels(name, is_upward=True)
@@ -130,6 +131,7 @@ def test_labels_that_are_spoiled_at_random_are_never_read_the_wrong_way_round(lo
     assert results.count("asked") <= 1
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("size", [9, 14, 21, 24, 27, 33])
 @pytest.mark.parametrize("shape", "●■★")
 def test_a_plain_mark_is_no_arrow_or_letter(load, shape, size):
@@ -156,12 +158,14 @@ def test_a_word_in_a_sentence_is_no_label(load):
     assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("title", ["Level B", "Puzzle E"])
 def test_a_letter_in_a_title_makes_no_goal(load, title):
     with raises_with_flags("Cannot tell which end is the start"):
         load("a.png", saved(titled(title).image), cells="auto")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("labels", "look"),
     [
@@ -196,6 +200,7 @@ def test_an_order_of_the_ends_that_cannot_hold_is_refused(load):
         load("a.png", saved(image), cells="auto", legend="first=start")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("turn", [90, 270])
 def test_words_may_be_turned_with_the_maze(load, turn):
     image = with_labels("words", is_upward=True).image.rotate(turn, expand=True)
@@ -223,6 +228,7 @@ def test_arrows_outside_tell_the_start_where_a_pixel_is_a_cell(load):
     assert board.cell("start").row > image.height / 2 > board.cell("goal").row
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("labels", "colors", "out"),
     [
@@ -252,6 +258,7 @@ def test_ends_that_cannot_be_read_are_asked_about_and_each_answer_works(
     assert main([*command, "--from", "1,1", "--to", "2,2"]) == 0
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("legend", ["second=start", "first=goal", "First=goal,second=start"])
 def test_a_legend_overrules_the_arrows(load, legend):
     pictured = with_labels("small red arrows", is_upward=False)
@@ -265,6 +272,7 @@ def test_of_the_first_and_the_second_end_one_is_the_start(load, legend):
         load("a.png", saved(draw(IS_WALL, GATES).image), cells="auto", legend=legend)
 
 
+@pytest.mark.long
 def test_a_lone_mark_is_the_goal_only_if_it_is_plain_and_red(load):
     pictured = labeled(("", "●"), (RED, RED), is_upward=True)
     assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""

@@ -66,6 +66,7 @@ def test_a_cell_that_is_painted_over_its_walls_keeps_them(load):
     assert fault_of(load("a.png", content, cells="auto"), pictured) == ""
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("line", [1, 2, 3])
 @pytest.mark.parametrize("harm", [{}, {"blur": 0.8}, {"scale": 0.8}, {"quality": 95}])
 def test_a_line_that_is_lighter_than_the_cell_beside_it(load, line, harm):
@@ -76,6 +77,7 @@ def test_a_line_that_is_lighter_than_the_cell_beside_it(load, line, harm):
 SIDES = {"above": (0, 1), "below": (2, 1), "left of": (1, 0), "right of": (1, 2)}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", [107, 304, 373, 10381])
 def test_sides_that_jpeg_has_hidden_are_asked_about_and_the_others_are_right(load, seed):
     pictured, content, _ = shots.at_random(seed)

@@ -181,6 +181,7 @@ def faults_among(load, seeds, **options):
             yield seed, fault, choices
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("first", [0, 10, 20])
 def test_our_mazes_are_read_whole_when_scaled_blurred_and_compressed_at_random(load, first):
     assert list(faults_among(load, range(first, first + 10))) == []
@@ -195,6 +196,7 @@ def test_hardly_any_is_refused_and_none_is_misread(load, first, most_rooms):
     assert all(fault.startswith("refused") for fault in faults)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "seed",
     [
@@ -318,6 +320,7 @@ def test_a_tiny_maze_with_few_lines_keeps_its_cells(load, factor):
     assert np.array_equal(walls_of(board, False), is_wall)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("marks", [None, "dots", "cells"])
 @pytest.mark.parametrize(
     ("rooms", "look"),
@@ -354,6 +357,7 @@ def test_a_straight_corridor_from_gate_to_gate_cuts_nothing_off(load):
     assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("pitch", "line", "outline"), [(40, 11, 1), (42, 15, 1), (44, 13, 2)])
 @pytest.mark.parametrize("marks", [None, "dots"])
 def test_hollow_walls_are_lines(load, pitch, line, outline, marks):
@@ -475,6 +479,7 @@ def test_ends_in_corridors_do_not_make_the_rooms_scattered_obstacles(load):
     assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("scheme", [shots.SCHEMES[0], shots.SCHEMES[-1]])
 @pytest.mark.parametrize("top", [40, 47, 54, 61])
 def test_a_caption_above_an_open_field_is_no_row_of_it(load, scheme, top):
