@@ -24,7 +24,7 @@ def coarsest(source: EdgedImage, candidate: Candidate, box: Window) -> Candidate
         return candidate
     coarser = _clear_map(source, lattice, box)
     pairs = zip(candidate.lattice, lattice, strict=True)
-    has_thick_walls = any(wide.thickness * wide.pitch >= fine.pitch for fine, wide in pairs)
+    has_thick_walls = any(wide.line_width >= fine.pitch for fine, wide in pairs)
     # Thick lines also cover edges that are no walls, so the map must be closed, and fit the edges.
     if has_thick_walls and not (coarser and coarser.is_closed and score_of(source, coarser)):
         are_hollow = candidate.lines.walls and not candidate.lines.has_grid
@@ -46,7 +46,7 @@ def _coarser_lattice(source: EdgedImage, candidate: Candidate) -> Lattice | None
         return None
     if candidate.lines.walls:
         # On an axis that has the right pitch already, a hollow wall passes for a thin one.
-        width = max(axis.thickness * axis.pitch for axis in axes)
+        width = max(axis.line_width for axis in axes)
         axes = [axis._replace(thickness=width / axis.pitch) for axis in axes]
     return Lattice(*axes)
 

@@ -33,7 +33,7 @@ class ColorNames:
     """The meanings of `codes` and of `hues`. A hue that names the start or the goal means that.
 
     `sign_of_first` is 1 if the first of two ends is said to be the start, and -1 if the second is.
-    `ends_given` counts those of the trip's two ends that do not depend on the picture's.
+    `ends_given` is how many of `start` and `goal` name something other than those two markers.
     """
 
     def __init__(self, options: ReadOptions) -> None:

@@ -149,7 +149,7 @@ class EdgedImage(NamedTuple):
 
     @property
     def box(self) -> Window:
-        return Window(0, 0, self.image.height, self.image.width)
+        return image_box(self.image)
 
     @property
     def touching_gap(self) -> int:
@@ -271,6 +271,10 @@ def connected_groups(ys: NDArray[np.intp], xs: NDArray[np.intp], gap: int) -> ND
     is_taken[rows, cols] = True
     groups: NDArray[np.int32] = Router(is_taken, "king").regions()[rows, cols]
     return groups
+
+
+def image_box(image: Image.Image) -> Window:
+    return Window(0, 0, image.height, image.width)
 
 
 def box_around(ys: NDArray[np.intp], xs: NDArray[np.intp]) -> Window:

@@ -12,7 +12,7 @@ from tilewright.io.drawn.pipeline import DrawnMap
 from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.color_names import GOAL, START, ColorNames
 from tilewright.io.pictures.detection import WORKING_SIDE
-from tilewright.io.pictures.edges import connected_groups
+from tilewright.io.pictures.edges import connected_groups, image_box
 from tilewright.io.pictures.labels import shape_of_label
 from tilewright.io.pictures.marks import Mark, find_marks, without_patterns
 from tilewright.io.pictures.outer_wall import gates_of
@@ -43,7 +43,7 @@ def ends_among_pixels(image: Image.Image, names: ColorNames, *, is_soft: bool) -
     # In a soft picture a mark has several pixels, so a large one can be searched at a lower cost.
     factor = math.ceil(max(image.size) / WORKING_SIDE) if is_soft else 1
     shrunk = image.reduce(factor)
-    box = Window(0, 0, shrunk.height, shrunk.width)
+    box = image_box(shrunk)
     longest = max(1, LONGEST_SHARE * max(shrunk.size))
     marks = find_marks(shrunk, box, gap=2 if is_soft else 1, longest=longest)
     placed = []
@@ -60,7 +60,7 @@ def ends_among_pixels(image: Image.Image, names: ColorNames, *, is_soft: bool) -
         return []
     drawing = drawing_box(shrunk, [mark for mark, _ in placed]) if placed else box
     ends = _ends_at_marks(shrunk, placed, names, drawing)
-    # Without cells, labels cannot be told from walls, so plain dots may have some that tell.
+    # Labels are not read without cells, so two plain dots may have labels that say which starts.
     if len(ends) == 2:
         ends = [with_label(end, UNKNOWN) for end in ends]
     return [_enlarged(end, factor) for end in with_roles(ends, names)]
@@ -78,7 +78,7 @@ def ends_on_lattice(image: Image.Image, candidate: Candidate, names: ColorNames)
     longest = max(min(LONGEST_CELLS * wide, side / 2), LONGEST_SHARE * side)
     has_gates = candidate.is_closed or candidate.lines.walls is not None
     around = candidate.box.grown(round(longest + FARTHEST * wide) if has_gates else 0)
-    around = around.within(Window(0, 0, image.height, image.width))
+    around = around.within(image_box(image))
     marks = find_marks(image, around, gap=max(1, round(narrow / 6)), longest=longest)
     inside = [mark for mark in marks if _is_inside(mark, candidate)]
     cells = {
@@ -109,7 +109,7 @@ def _lettered_ends(image: Image.Image, candidate: Candidate) -> list[End]:
 
 
 def _with_free_gate(end: End, candidate: Candidate) -> list[End]:
-    """In reading order with the gate that it does not stand at, if there is just one such."""
+    """Add the gate that is away from this end, if there is just one. They are in reading order."""
     cells = np.argwhere(_openings(candidate) & candidate.is_closed)
     groups = connected_groups(cells[:, 0], cells[:, 1], 1) if len(cells) else cells[:, 0]
     gates = [cells[groups == group] for group in np.unique(groups)]

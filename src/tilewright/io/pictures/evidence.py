@@ -133,7 +133,7 @@ def _is_plain_block_maze(candidate: Candidate) -> bool:
 def _ends_at_posts(source: EdgedImage, candidate: Candidate, walls: Borders) -> bool:
     """Whether its walls end at posts, and not partway along a side. Then ends show the pitch."""
     lattice, shape, edges = candidate.lattice, candidate.window.shape, source.edges.without_marks()
-    thinner, thicker = sorted(axis.thickness * axis.pitch for axis in lattice)
+    thinner, thicker = sorted(axis.line_width for axis in lattice)
     if thicker > thinner + UNEVEN_WALLS and lattice.aspect >= OBLONG:
         return False  # a wrong pitch makes up for its misfit with thicker walls
     slack = POST_SLACK + max(axis.thickness for axis in lattice)

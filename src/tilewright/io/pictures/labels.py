@@ -8,13 +8,12 @@ from PIL import Image
 
 from tilewright.grid import Cell, Flags, Window
 from tilewright.io.pictures.candidate import Candidate
-from tilewright.io.pictures.edges import box_around, connected_groups
+from tilewright.io.pictures.edges import box_around, connected_groups, image_box
 from tilewright.io.pictures.marks import Mark
 from tilewright.io.pictures.shapes import (
     FRINGE,
     LEAST_CONTRAST,
     SHORTEST,
-    box_of,
     half_a_line,
     lightness_in,
     middle_of,
@@ -26,11 +25,12 @@ from tilewright.io.pictures.templates import PLAIN, UNKNOWN, WORDS, Ink, best_ma
 CAPTION = "caption"
 # Only an end in so many of the outermost rows or columns has a label.
 RIM_CELLS = 2
-# Ink within this many cells of an end is its label, if it is centered on it or that many long.
+# Unreadable ink is a label if it is within NEAR_CELLS of an end, and is either centered on that end
+# or at most SHORT_CELLS long.
 NEAR_CELLS, SHORT_CELLS = 1.5, 4
 # No label is farther from its end than this many cells, or that share of the map's side.
 FARTHEST_CELLS, FARTHEST_SHARE = 2.5, 0.15
-# A stroke that is longer than this share of that side is a frame, and such a line a sentence.
+# A stroke longer than this share of that side is a frame, and text as long is a sentence.
 LONGEST_SHARE = 0.6
 # A word's letters are at most this many pixels apart, or that share of the map's side.
 LETTER_GAP, LETTER_GAP_SHARE = 6, 0.015
@@ -54,8 +54,9 @@ def shape_of_label(image: Image.Image, candidate: Candidate, end: Cell, mark: Ma
         return PLAIN
     cell = candidate.lattice.box_of(cells)
     own, pitch = cell.joined(mark.box) if mark else cell, max(cell.shape)
-    reach = _farthest(candidate.box, pitch) + LONGEST_SHARE * max(candidate.box.shape)
-    around = own.grown(math.ceil(reach)).within(box_of(image))
+    side = max(candidate.box.shape)
+    farthest = max(FARTHEST_CELLS * pitch, FARTHEST_SHARE * side)
+    around = own.grown(math.ceil(farthest + LONGEST_SHARE * side)).within(image_box(image))
     origin, is_outside = (-around.top, -around.left), np.ones(around.shape, bool)
     for box in (candidate.box.grown(half_a_line(candidate)), *([mark.box] if mark else [])):
         is_outside[box.grown(FRINGE).within(around).moved(*origin).slices] = False
@@ -64,23 +65,19 @@ def shape_of_label(image: Image.Image, candidate: Candidate, end: Cell, mark: Ma
     lightness = lightness_in(image, around)
     ink = np.abs(lightness - np.median(lightness[is_outside]))
     near = _Surroundings(ink * is_outside, own.moved(*origin), candidate.box.moved(*origin), pitch)
-    within_reach = near.end.grown(math.ceil(_farthest(candidate.box, pitch)))
+    within_reach = near.end.grown(math.ceil(farthest))
     darkest = near.ink[within_reach.within(Window(0, 0, *around.shape)).slices].max()
-    shape = _shape_of_nearest(near, max(LEAST_CONTRAST, GRID_SHARE * darkest))
+    shape = _shape_of_nearest(near, max(LEAST_CONTRAST, GRID_SHARE * darkest), farthest)
     # Pale ink counts only if it can be read, as it is more often the remains of a grid.
     return shape if shape in WORDS or darkest > GRID_SHARE * ink.max() else PLAIN
 
 
-def _farthest(map_box: Window, pitch: int) -> float:
-    return max(FARTHEST_CELLS * pitch, FARTHEST_SHARE * max(map_box.shape))
-
-
-def _shape_of_nearest(near: _Surroundings, least_contrast: float) -> str:
+def _shape_of_nearest(near: _Surroundings, least_contrast: float, farthest: float) -> str:
     side, (top, left, bottom, right) = max(near.map.shape), near.end
     is_ink = _without_frames(near.ink > least_contrast, LONGEST_SHARE * side)
     ys, xs = np.nonzero(is_ink)
     distances = np.hypot(ys - ys.clip(top, bottom), xs - xs.clip(left, right))
-    if not (distances <= _farthest(near.map, near.pitch)).any():
+    if not (distances <= farthest).any():
         return PLAIN
     words = connected_groups(ys, xs, max(LETTER_GAP, round(LETTER_GAP_SHARE * side)))
     is_word = words == words[distances.argmin()]

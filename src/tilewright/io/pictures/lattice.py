@@ -69,6 +69,11 @@ class Axis(NamedTuple):
     coherence: float = 1
     is_halved: bool = False
 
+    @property
+    def line_width(self) -> float:
+        """The thickness in pixels."""
+        return self.thickness * self.pitch
+
     def place(self, line: float | NDArray[Any]) -> NDArray[np.float64]:
         return np.asarray(self.first + line * self.pitch)
 
@@ -205,7 +210,7 @@ def fit_lattices(edges: EdgeMap, box: Window) -> list[Lattice]:
 def _readings(rows: Axis, cols: Axis) -> list[Lattice]:
     """Lines as wide as the corridors are cells. Narrower ones are walls, or else corridors."""
     thinner, thicker = sorted((rows.thickness, cols.thickness))
-    narrower, wider = sorted((rows.thickness * rows.pitch, cols.thickness * cols.pitch))
+    narrower, wider = sorted((rows.line_width, cols.line_width))
     slack = WIDTH_SLACK if thicker < THICK_SHARE else 1
     are_alike = wider <= max(2 * narrower, narrower + slack)
     readings = []

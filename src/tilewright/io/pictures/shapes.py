@@ -10,6 +10,7 @@ from PIL import Image
 from tilewright.grid import Cell, Window
 from tilewright.io.drawn.geometry import bounding_box
 from tilewright.io.pictures.candidate import Candidate
+from tilewright.io.pictures.edges import image_box
 from tilewright.io.pictures.marks import Mark
 from tilewright.io.pictures.sampling import LUMA
 from tilewright.io.pictures.templates import PLAIN, UNKNOWN, Ink, best_match
@@ -24,7 +25,7 @@ LEAST_CONTRAST = 40
 LEAST_TINT = 0.25
 # A mark that fills this share of its box may be the ground for a letter.
 GROUND_SHARE = 0.5
-# So much of its outline is the same upside down.
+# At least this share of such a ground's outline is the same upside down.
 SYMMETRIC_SHARE = 0.92
 
 
@@ -67,7 +68,7 @@ def _letter_on(image: Image.Image, mark: Mark, place: NDArray[np.float64]) -> st
 
 def drawing_box(image: Image.Image, marks: Sequence[Mark]) -> Window:
     """What is drawn besides the marks, without the margin around it."""
-    lightness = lightness_in(image, whole := box_of(image))
+    lightness = lightness_in(image, whole := image_box(image))
     is_ink = np.abs(lightness - _median_of_rim(lightness)) > LEAST_CONTRAST
     for mark in marks:
         is_ink[mark.box.grown(2 * FRINGE).within(whole).slices] = False
@@ -106,16 +107,12 @@ def lightness_in(image: Image.Image, box: Window) -> Ink:
 
 
 def _cropped(image: Image.Image, box: Window) -> Image.Image:
-    top, left, bottom, right = box.within(box_of(image))
+    top, left, bottom, right = box.within(image_box(image))
     return image.crop((left, top, right, bottom))
 
 
-def box_of(image: Image.Image) -> Window:
-    return Window(0, 0, image.height, image.width)
-
-
 def half_a_line(candidate: Candidate) -> int:
-    return math.ceil(max(axis.thickness * axis.pitch for axis in candidate.lattice) / 2)
+    return math.ceil(max(axis.line_width for axis in candidate.lattice) / 2)
 
 
 def middle_of(box: Window) -> tuple[float, float]:

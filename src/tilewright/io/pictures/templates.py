@@ -122,7 +122,7 @@ def _match(
     is_telling = np.abs(outward) > (1 if is_outside else templates.least_out)
     meanings = np.where(is_telling, np.where(outward < 0, START, GOAL), templates.meanings)
     best = meanings[errors.argmin()]
-    # Fonts make letters so alike that the unknown ones need only fit worse, to lose to a letter.
+    # Letters look alike across fonts, so a known one needs no margin over those without a meaning.
     is_arrow = np.asarray(templates.headings.any(axis=1))
     is_rival = (meanings != best) & ((meanings != UNKNOWN) | is_arrow | is_arrow[errors.argmin()])
     is_clear = errors[is_rival].min() > RIVAL_FACTOR * errors.min() + RIVAL_MARGIN
