@@ -179,6 +179,21 @@ def test_long_labels_that_cannot_be_read_are_asked_about(load, labels, look):
         load("a.png", saved(image), cells="auto")
 
 
+@pytest.mark.parametrize(
+    ("labels", "out"), [(("START", "FINISH"), 3.5), ("SG", 5), ("↑↑", 7), (("Start", ""), 9)]
+)
+def test_labels_far_from_their_gates_are_asked_about(load, labels, out):
+    image = labeled(labels, (BLACK, BLACK), is_upward=True, out=out).image
+    with raises_with_flags("Cannot tell which end is the start"):
+        load("a.png", saved(image), cells="auto")
+
+
+@pytest.mark.parametrize("text", ["Page 12", "Name:"])
+def test_other_text_far_from_the_gates_is_ignored(load, text):
+    pictured = labeled((text, text), (BLACK, BLACK), is_upward=False, out=5)
+    assert fault_of(load("a.png", saved(pictured.image), cells="auto"), pictured) == ""
+
+
 @pytest.mark.parametrize("name", ["words", "a lone letter"])
 def test_with_the_goal_given_a_label_still_tells_the_start(load, name):
     pictured = with_labels(name, is_upward=True)

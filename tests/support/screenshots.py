@@ -218,7 +218,8 @@ def labeled(labels, colors, *, is_upward, out=0, size=20, ground=None, dots=(), 
     The font is not the one that the reader's templates are drawn in. A `ground` is "●" or "■".
     `dots` are the colors of dots in the start and in the goal.
     """
-    pitch, margin, (is_wall, gates) = 36, 110, maze(3, 5, 6)
+    pitch, (is_wall, gates) = 36, maze(3, 5, 6)
+    margin = max(110, int(pitch * out) + 20)
     pictured = draw(is_wall, gates, pitch=(pitch, pitch), line=line, margin=(margin,) * 4)
     ends = [pictured.start, pictured.goal][:: -1 if is_upward else 1]
     pen = ImageDraw.Draw(pictured.image)

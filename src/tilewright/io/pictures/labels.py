@@ -28,8 +28,10 @@ RIM_CELLS = 2
 # Unreadable ink is a label if it is within NEAR_CELLS of an end, and is either centered on that end
 # or at most SHORT_CELLS long.
 NEAR_CELLS, SHORT_CELLS = 1.5, 4
-# No label is farther from its end than this many cells, or that share of the map's side.
+# A label is believed up to this many cells from its end, or that share of the map's side.
 FARTHEST_CELLS, FARTHEST_SHARE = 2.5, 0.15
+# Up to this many times as far, it is asked about.
+DOUBTFUL_REACH = 4
 # A stroke longer than this share of that side is a frame, and text as long is a sentence.
 LONGEST_SHARE = 0.6
 # A word's letters are at most this many pixels apart, or that share of the map's side.
@@ -56,7 +58,8 @@ def shape_of_label(image: Image.Image, candidate: Candidate, end: Cell, mark: Ma
     own, pitch = cell.joined(mark.box) if mark else cell, max(cell.shape)
     side = max(candidate.box.shape)
     farthest = max(FARTHEST_CELLS * pitch, FARTHEST_SHARE * side)
-    around = own.grown(math.ceil(farthest + LONGEST_SHARE * side)).within(image_box(image))
+    reach = max(farthest + LONGEST_SHARE * side, DOUBTFUL_REACH * farthest)
+    around = own.grown(math.ceil(reach)).within(image_box(image))
     origin, is_outside = (-around.top, -around.left), np.ones(around.shape, bool)
     for box in (candidate.box.grown(half_a_line(candidate)), *([mark.box] if mark else [])):
         is_outside[box.grown(FRINGE).within(around).moved(*origin).slices] = False
@@ -67,33 +70,38 @@ def shape_of_label(image: Image.Image, candidate: Candidate, end: Cell, mark: Ma
     near = _Surroundings(ink * is_outside, own.moved(*origin), candidate.box.moved(*origin), pitch)
     within_reach = near.end.grown(math.ceil(farthest))
     darkest = near.ink[within_reach.within(Window(0, 0, *around.shape)).slices].max()
-    shape = _shape_of_nearest(near, max(LEAST_CONTRAST, GRID_SHARE * darkest), farthest)
+    shape, distance = _nearest_label(near, max(LEAST_CONTRAST, GRID_SHARE * darkest))
+    if distance > farthest:
+        # It may belong to something else on the page, but to ignore it could swap the ends.
+        return UNKNOWN if shape in WORDS else PLAIN
     # Pale ink counts only if it can be read, as it is more often the remains of a grid.
     return shape if shape in WORDS or darkest > GRID_SHARE * ink.max() else PLAIN
 
 
-def _shape_of_nearest(near: _Surroundings, least_contrast: float, farthest: float) -> str:
+def _nearest_label(near: _Surroundings, least_contrast: float) -> tuple[str, float]:
+    """Its shape, and its distance from the end in pixels."""
     side, (top, left, bottom, right) = max(near.map.shape), near.end
     is_ink = _without_frames(near.ink > least_contrast, LONGEST_SHARE * side)
     ys, xs = np.nonzero(is_ink)
+    if not len(ys):
+        return PLAIN, math.inf
     distances = np.hypot(ys - ys.clip(top, bottom), xs - xs.clip(left, right))
-    if not (distances <= farthest).any():
-        return PLAIN
+    distance = float(distances.min())
     words = connected_groups(ys, xs, max(LETTER_GAP, round(LETTER_GAP_SHARE * side)))
     is_word = words == words[distances.argmin()]
     word = box_around(ys[is_word], xs[is_word])
     if max(word.shape) < SHORTEST:
-        return PLAIN
+        return PLAIN, distance
     line, short = _line_of(word, is_ink), SHORT_CELLS * near.pitch
     if line == word or line.shape[1] <= max(short, LONGEST_SHARE * side):
         ink = near.ink[word.grown(FRINGE).within(Window(0, 0, *is_ink.shape)).slices]
         # The B of "Level B" names no end.
         shape = best_match(ink, place_in(near.map, *middle_of(word)), may_be_letter=line == word)
         if shape != UNKNOWN:
-            return shape
+            return shape, distance
     is_centered = abs(middle_of(line)[1] - middle_of(near.end)[1]) <= near.pitch / 2
-    is_near = distances.min() <= NEAR_CELLS * near.pitch
-    return UNKNOWN if is_near and (is_centered or max(line.shape) <= short) else CAPTION
+    is_near = distance <= NEAR_CELLS * near.pitch
+    return (UNKNOWN if is_near and (is_centered or max(line.shape) <= short) else CAPTION), distance
 
 
 def _without_frames(is_ink: Flags, longest: float) -> Flags:
