@@ -239,6 +239,15 @@ def test_a_tiny_maze_with_little_to_go_by_is_not_misread(load, seed):
     assert [fault for fault in faults if not fault.startswith("refused")] == []
 
 
+@pytest.mark.parametrize("seed", [910753, 910874], ids=["under a caption", "within a frame"])
+def test_the_margin_is_not_taken_for_an_outer_wall(load, seed):
+    assert list(faults_among(load, [seed], most_rooms=5)) == []
+
+
+def test_pieces_of_faint_colored_walls_are_no_ends(load):
+    assert list(faults_among(load, [910611], most_rooms=5)) == []
+
+
 def test_square_cells_win_over_oblong_ones_that_fit_as_well(load):
     pictured, content, _ = shots.at_random(600776, most_rooms=5)
     assert load("a.jpg", content, cells="auto").shape in [(3, 4), pictured.is_wall.shape]

@@ -132,7 +132,9 @@ class _Detector:
                 return found
             inner = inner or found
         whole = self.best_map()
-        return inner if whole is None or (inner and not is_frame_its_own(whole, inner)) else whole
+        if whole is None or inner is None:
+            return whole or inner
+        return whole if is_frame_its_own(self.source, whole, inner) else inner
 
     def best_map(self) -> Candidate | None:
         """The one that accounts for most edges."""

@@ -13,6 +13,7 @@ from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.color_names import GOAL, START, ColorNames
 from tilewright.io.pictures.detection import WORKING_SIDE
 from tilewright.io.pictures.edges import connected_groups, image_box
+from tilewright.io.pictures.evidence import is_piece_of_wall
 from tilewright.io.pictures.labels import shape_of_label
 from tilewright.io.pictures.marks import Mark, find_marks, without_patterns
 from tilewright.io.pictures.outer_wall import gates_of
@@ -80,6 +81,8 @@ def ends_on_lattice(image: Image.Image, candidate: Candidate, names: ColorNames)
     around = candidate.box.grown(round(longest + FARTHEST * wide) if has_gates else 0)
     around = around.within(image_box(image))
     marks = find_marks(image, around, gap=max(1, round(narrow / 6)), longest=longest)
+    wall_hues = {mark.hue for mark in marks if is_piece_of_wall(candidate, mark)}
+    marks = [mark for mark in marks if mark.hue not in wall_hues]
     inside = [mark for mark in marks if _is_inside(mark, candidate)]
     cells = {
         id(mark): _cell_of(mark, candidate) for mark in (inside if len(inside) >= 2 else marks)

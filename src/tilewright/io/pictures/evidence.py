@@ -155,6 +155,15 @@ def is_refuted_by(candidate: Candidate, mark: Mark) -> bool:
     return is_inside and any(axis.distance_to(at) < ON_A_LINE for axis, at in pairs)
 
 
+def is_piece_of_wall(candidate: Candidate, mark: Mark) -> bool:
+    """Faint colored walls break into blobs, which run along the lines for more than a cell."""
+    rows, cols = candidate.lattice
+    if not candidate.lines.walls or max(mark.box.shape) <= max(rows.pitch, cols.pitch):
+        return False
+    distances = np.minimum(rows.distance_to(mark.ys + 0.5), cols.distance_to(mark.xs + 0.5))
+    return with_outer_lines(candidate).covers(mark.box) and bool((distances < ON_A_LINE).all())
+
+
 def has_gridded_walls(source: EdgedImage, candidate: Candidate) -> bool:
     """Whether its lines are blocks on a grid of half the pitch, which takes a little off each."""
     if not candidate.lines.walls or max(axis.thickness for axis in candidate.lattice) < THICK_SHARE:

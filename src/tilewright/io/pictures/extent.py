@@ -156,7 +156,8 @@ def _map_of_blocks(candidate: Candidate, core: Window, *, fills_picture: bool) -
         outside = is_end[whole.slices].sum() - is_end[window.slices].sum()
         return bool(len(_gate_widths(walls[wall][window.slices])) < outside <= MAX_END_CELLS)
 
-    gated = [window for wall, window in closed if _gate_widths(walls[wall][window.slices])]
+    # A caption in the margin makes gaps there, but no gates.
+    gated = [box for wall, box in closed if _gate_widths((walls[wall] | is_clutter)[box.slices])]
 
     def is_corridor(wall: int, window: Window) -> bool:
         """A ring just within another is a corridor if the outer has gates, as no margin does."""

@@ -85,12 +85,12 @@ def clears_up(source: EdgedImage, finer: Candidate, unclear: Candidate) -> bool:
     return bool(has_no_more_ink and is_as_closed and shows_its_pitch(source, finer))
 
 
-def is_frame_its_own(whole: Candidate, inner: Candidate) -> bool:
+def is_frame_its_own(source: EdgedImage, whole: Candidate, inner: Candidate) -> bool:
     """Whether the map that takes in a seeming page frame is better than the one within it."""
     is_bounded = inner.is_framed or inner.is_closed
     if whole.lattice.coherence < AS_COHERENT * inner.lattice.coherence:
         return False
-    if inner.is_closed and not whole.lines.has_grid:
+    if inner.is_closed and not (whole.lines.has_grid and has_drawn_rim(source, whole)):
         return False
     if whole.lattice.is_like(inner.lattice):
         return whole.is_closed or not is_bounded
