@@ -244,6 +244,10 @@ def test_the_margin_is_not_taken_for_an_outer_wall(load, seed):
     assert list(faults_among(load, [seed], most_rooms=5)) == []
 
 
+def test_one_side_of_a_frame_is_no_outer_wall(load):
+    assert list(faults_among(load, [930292], most_rooms=5)) == []
+
+
 def test_pieces_of_faint_colored_walls_are_no_ends(load):
     assert list(faults_among(load, [910611], most_rooms=5)) == []
 

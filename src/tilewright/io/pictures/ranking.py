@@ -92,6 +92,8 @@ def is_frame_its_own(source: EdgedImage, whole: Candidate, inner: Candidate) -> 
         return False
     if inner.is_closed and not (whole.lines.has_grid and has_drawn_rim(source, whole)):
         return False
+    if inner.is_closed and _count_moved_sides(whole, inner) == 1:
+        return False  # one side of the frame lies on the lattice by chance
     if whole.lattice.is_like(inner.lattice):
         return whole.is_closed or not is_bounded
     # The outline of a hollow outer wall looks like a frame.
