@@ -263,3 +263,13 @@ def test_a_stand_in_for_the_route_is_unknown_where_the_encoding_needs_none(load)
         load("a.txt", text)
     assert load("a.txt", text.encode("cp932")).markers["route"] == ((1, 2),)
     assert load("a.txt", text.encode("cp932"), wall="◎").masks("wall")[1, 2]
+
+
+@pytest.mark.parametrize("marker", ["[100%beef]", "[%ED%open%80]"])
+def test_a_marker_whose_percent_signs_spell_no_text_is_named_in_the_error(load, marker):
+    with pytest.raises(tw.InputError, match="first at C1") as in_a_cell:
+        load("a.csv", f"S,.,{marker}\n#,.,G\n")
+    with pytest.raises(tw.InputError, match="unknown meaning") as in_a_legend:
+        load("a.csv", "S,.,q\n#,.,G\n", legend=f"q={marker}")
+    assert marker in str(in_a_cell.value)
+    assert marker in str(in_a_legend.value)

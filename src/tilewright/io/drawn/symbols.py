@@ -141,7 +141,10 @@ def _read_word(word: str, grid: Grid, terrains: Mapping[str, Terrain]) -> Meanin
         if spelling in MARKER_SYMBOLS:
             return Meaning(markers=(MARKER_SYMBOLS[spelling],))
     if re.fullmatch(r"\[[^\[\]]+\]", word):
-        return Meaning(markers=(percent_decode(word[1:-1], errors="surrogatepass"),))
+        try:
+            return Meaning(markers=(percent_decode(word[1:-1], errors="surrogatepass"),))
+        except UnicodeDecodeError:
+            return None
     cost = read_number(lowered.removeprefix(COST_PREFIX))
     if cost is not None:
         return Meaning(cost=cost)
