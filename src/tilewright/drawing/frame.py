@@ -1,15 +1,15 @@
 """The usual frame around a map: a title, rulers of rows and cols, and the legend."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
+from tilewright.drawing.lettering import draw_text, one_line, text_sprite, text_width
 from tilewright.drawing.overlays import search_sprite
-from tilewright.drawing.pen import font, one_line, text_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.grid.cell import column_letters
@@ -60,7 +60,7 @@ class RulerFrame:
         self._has_a1_rulers = (has_a1_rulers or board._is_table) and min(board.origin) >= 0
         map_width, map_height = painter.shape.geometry.size
         self._zoom = zoom = zoom_for(painter.box, scale)
-        widest_row = font(RULER_SIZE * zoom).getlength(self._row_name(board.grid.rows - 1))
+        widest_row = text_width(self._row_name(board.grid.rows - 1), RULER_SIZE * zoom)
         self._width = max(map_width, round(NARROWEST * zoom))
         self._legend, legend_height = lay_out_legend(painter, self._width, zoom)
         self._legend_top = map_height + round(LEGEND_GAP * zoom)
@@ -84,15 +84,19 @@ class RulerFrame:
 
     @cached_property
     def _headings(self) -> list[tuple[Sprite, int]]:
-        scene, zoom, headings = self._painter.scene, self._zoom, []
-        for text, size, middle, color, bold in (
-            (captions.title(scene), TITLE_SIZE, TITLE_MIDDLE, INK, True),
-            (captions.subtitle(scene), SUBTITLE_SIZE, SUBTITLE_MIDDLE, FAINT_INK, False),
-        ):
-            line = one_line(text, LONGEST_TITLE)
-            sprite = text_sprite(line, size * zoom, color, bold=bold, anchor="lm", room=self._width)
-            headings.append((sprite, -round(middle * zoom)))
-        return headings
+        scene, zoom = self._painter.scene, self._zoom
+        title, subtitle = (
+            one_line(text, LONGEST_TITLE)
+            for text in (captions.title(scene), captions.subtitle(scene))
+        )
+        line = partial(text_sprite, anchor="lm", room=self._width)
+        return [
+            (line(title, TITLE_SIZE * zoom, INK, "serif bold"), -round(TITLE_MIDDLE * zoom)),
+            (
+                line(subtitle, SUBTITLE_SIZE * zoom, FAINT_INK, "serif italic"),
+                -round(SUBTITLE_MIDDLE * zoom),
+            ),
+        ]
 
     def _row_name(self, row: int) -> str:
         return str(self._painter.board.origin.row + row + 1 if self._has_a1_rulers else row)
@@ -105,7 +109,7 @@ class RulerFrame:
         geometry, size = self._painter.shape.geometry, RULER_SIZE * self._zoom
         (rows, cols), (width, height) = geometry.grid.shape, geometry.size
         gap = round(RULER_GAP * self._zoom)
-        room = font(size).getlength(self._col_name(cols)) + gap
+        room = text_width(self._col_name(cols), size) + gap
         near = canvas.box.grown(round(room + size))
         if near.top < 0:
             for col in _ticks(cols, width / cols, room):
@@ -169,11 +173,11 @@ def _heat_ramp(heat: Heat, meaning: str, zoom: float) -> Sprite:
     bar = np.tile(palette.wave_colors(labels, heat.top), (height, 1, 1))
     image = Image.new("RGBA", (width, 2 * height + 2), (*FAINT_INK, 0))
     image.paste(Image.fromarray(bar))
-    face, line = font(SMALL_TEXT_SIZE * zoom), 1.6 * height
+    size, line = SMALL_TEXT_SIZE * zoom, 1.6 * height
     for text, x, anchor in (
         (heat.text(heat.lowest), 0, "lm"),
         (one_line(meaning, LONGEST_NAME), width / 2, "mm"),
         (heat.text(heat.highest), width, "rm"),
     ):
-        ImageDraw.Draw(image).text((x, line), text, FAINT_INK, face, anchor=anchor)
+        draw_text(ImageDraw.Draw(image), (x, line), text, size, FAINT_INK, anchor=anchor)
     return sprite_of(image)

@@ -32,6 +32,7 @@ class PictureOptions(SceneOptions):
     scale: float = option(1, "Enlarge or shrink pictures by this factor.")
     frame: bool | None = option(None, "Whether to draw the title, rulers and legend.")
     numbers: bool = option(False, "Write each cell's row and col in it.")
+    hex_numbers: bool = option(False, "Number cells as a hexcrawl does: 0101, column first.")
     window: PixelWindow | None = option(
         None, "Draw only these pixels: left, top, right and bottom."
     )
@@ -95,6 +96,22 @@ class ClassicOptions(PictureOptions):
             raise InputError(
                 "The style classic and a pitch are for your own sheets: name their folder with ",
                 Option("sheets"),
+                ".",
+            )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TilesetOptions(PictureOptions):
+    tileset: FilePath | None = option(
+        None, "Draw with your own tiles, from a .toml file or a Tiled tileset.", metavar="FILE"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.tileset is None:
+            raise InputError(
+                "The style tileset is for your own tiles: name their file with ",
+                Option("tileset"),
                 ".",
             )
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite, fade
-from tilewright.drawing.pen import fitting_size, text_sprite
+from tilewright.drawing.lettering import fitting_size, text_sprite
 from tilewright.drawing.pins import CREAM, DARK, RED, pin_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell, Window
@@ -113,7 +113,7 @@ class IllustratedTheme(OverlayTheme):
 
     def number(self, text: str, is_on_route: bool) -> Sprite:
         size, room = self.shape.size * self.number_size, self.shape.size * self.number_room
-        return text_sprite(text, size, CREAM, bold=True, room=room)
+        return text_sprite(text, size, CREAM, face="sans bold", room=room)
 
     def number_backdrop(self, is_on_route: bool) -> Sprite:
         pen, radius = self.shape.pen(), self.shape.size * self.backdrop_radius

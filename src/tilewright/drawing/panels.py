@@ -16,10 +16,11 @@ from tilewright.drawing.frame import (
     lay_out_legend,
     zoom_for,
 )
+from tilewright.drawing.lettering import one_line, text_sprite, text_width
 from tilewright.drawing.options import PictureOptions, clamp_scale
-from tilewright.drawing.pen import font, one_line, text_sprite
 from tilewright.drawing.shape import SMALLEST_DETAILED
 from tilewright.drawing.style import MapPainter
+from tilewright.drawing.typefaces import Face
 from tilewright.scene import Scene, captions, race
 from tilewright.scene.palette import FAINT_INK, INK, PAPER, Color
 
@@ -93,7 +94,7 @@ class PanelFrame:
         if has_text:
             for search, panel in zip(scene.searches, self.maps, strict=True):
                 line = Box(panel.left, 0, panel.left + width, panel.top - headroom)
-                line = self._add_line(line, search._kind.title, NAME_SIZE, bold=True)
+                line = self._add_line(line, search._kind.title, NAME_SIZE, face="sans bold")
                 line = self._add_line(line, race.rule(search), RULE_SIZE, FAINT_INK)
                 self.counts.append(self._add_line(line, race.outcome(search), COUNTS_SIZE))
             self._add_title(scene, gap)
@@ -111,24 +112,24 @@ class PanelFrame:
         return round(size * LEADING * self.zoom)
 
     def _add_line(
-        self, above: Box, text: str, size: float, color: Color = INK, *, bold: bool = False
+        self, above: Box, text: str, size: float, color: Color = INK, face: Face = "sans"
     ) -> Box:
         """Write under a box, and as wide. Returns the line's own box."""
         line = above._replace(top=above.bottom, bottom=above.bottom + self._line_height(size))
-        self._placed.append(line_of_text(line, text, color, bold=bold))
+        self._placed.append(line_of_text(line, text, color, face))
         return line
 
     def _add_title(self, scene: Scene, gap: int) -> None:
         top = self.page.top - gap // 2 - sum(map(self._line_height, (TITLE_SIZE, SUBTITLE_SIZE)))
         title = one_line(captions.title(scene), LONGEST_TITLE)
         subtitle = one_line(captions.subtitle(scene), LONGEST_TITLE)
-        line = self._add_line(self.page._replace(bottom=top), title, TITLE_SIZE, bold=True)
+        line = self._add_line(self.page._replace(bottom=top), title, TITLE_SIZE, face="sans bold")
         self._add_line(line, subtitle, SUBTITLE_SIZE, FAINT_INK)
         self.page = self.page._replace(top=top)
 
     def _add_verdict_and_legend(self, scene: Scene, gap: int) -> None:
         verdict, line = " ".join(race.verdict(scene.searches)), self.page.moved(0, gap // 2)
-        top, length = line.bottom, font(VERDICT_SIZE * self.zoom).getlength(verdict)
+        top, length = line.bottom, text_width(verdict, VERDICT_SIZE * self.zoom)
         # A line of wider letters than usual is shrunk to fit, so some room is left to spare.
         for text in textwrap.wrap(verdict, max(1, int(0.95 * len(verdict) * line.width / length))):
             line = self._add_line(line, text, VERDICT_SIZE)
@@ -139,9 +140,7 @@ class PanelFrame:
         self.page = self.page._replace(bottom=line.bottom + height)
 
 
-def line_of_text(line: Box, text: str, color: Color = INK, *, bold: bool = False) -> Placed:
+def line_of_text(line: Box, text: str, color: Color = INK, face: Face = "sans") -> Placed:
     """Text from the left of a box, at the size that suits its height."""
-    sprite = text_sprite(
-        text, line.height / LEADING, color, bold=bold, anchor="lm", room=line.width
-    )
+    sprite = text_sprite(text, line.height / LEADING, color, face, anchor="lm", room=line.width)
     return sprite, line.left, (line.top + line.bottom) // 2

@@ -1,17 +1,16 @@
-"""Antialiased shapes, and text in the bundled font. Pillow alone draws shapes with hard edges."""
+"""Antialiased shapes. Pillow alone draws shapes with hard edges."""
 
 import math
-import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageChops, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw
 
 from tilewright.drawing.canvas import Sprite, sprite_of
+from tilewright.drawing.lettering import draw_text
+from tilewright.drawing.typefaces import Face
 from tilewright.scene.palette import Color
 
 Point = tuple[float, float]
@@ -24,54 +23,6 @@ SUPERSAMPLING = 4
 LARGEST_SUPERSAMPLED = 2048
 # A thinner line, in samples, looks the same without round ends.
 THINNEST_ROUNDED = 3
-FONTS = Path(__file__).parent / "fonts"
-# The width of a halo, as a share of the text's size.
-HALO_WIDTH = 0.17
-
-
-@lru_cache(maxsize=64)
-def font(size: float, *, bold: bool = False) -> ImageFont.FreeTypeFont:
-    path = FONTS / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf")
-    # The basic engine is always there, so text is laid out alike on every machine.
-    return ImageFont.truetype(path, max(size, 1), layout_engine=ImageFont.Layout.BASIC)
-
-
-def fitting_size(text: str, size: float, width: float, *, bold: bool = False) -> float:
-    """`size`, or less if `text` would be wider than `width`."""
-    return size * min(1, width / max(font(size, bold=bold).getlength(text), 1))
-
-
-def one_line(text: str, longest: int) -> str:
-    """A user's text without line breaks, and cut short if need be."""
-    line = " ".join(unicodedata.normalize("NFC", text).split())  # accents join their letters
-    return line if len(line) <= longest else line[: longest - 1] + "…"
-
-
-def text_sprite(
-    text: str,
-    size: float,
-    color: Color,
-    *,
-    bold: bool = False,
-    anchor: str = "mm",
-    halo: Color | None = None,
-    room: float | None = None,
-) -> Sprite:
-    """Text drawn at its final size, where hinting keeps it crisp. `anchor` is as in Pillow.
-
-    It is made smaller if it would be wider than `room`.
-    """
-    if room is not None:
-        size = fitting_size(text, size, room, bold=bold)
-    face = font(size, bold=bold)
-    halo_width = 0 if halo is None else max(1, round(size * HALO_WIDTH))
-    bounds = face.getbbox(text, anchor=anchor, stroke_width=halo_width)
-    left, top, right, bottom = map(math.floor, bounds)
-    image = Image.new("RGBA", (right - left + 1, bottom - top + 1), (*(halo or color), 0))
-    ImageDraw.Draw(image).text(
-        (-left, -top), text, color, face, anchor, stroke_width=halo_width, stroke_fill=halo
-    )
-    return sprite_of(image, left, top)
 
 
 class Pen:
@@ -119,12 +70,10 @@ class Pen:
         corners = list(points)
         self.line([*corners, corners[0]], width, ink)
 
-    def text(
-        self, point: Point, text: str, size: float, color: Color, *, bold: bool = False
-    ) -> None:
+    def text(self, point: Point, text: str, size: float, color: Color, face: Face = "sans") -> None:
         """Text centered on `point`."""
-        face = font(size * self._samples_per_unit, bold=bold)
-        self._draw.text(self._to_samples(point), text, color, face, anchor="mm")
+        size *= self._samples_per_unit
+        draw_text(self._draw, self._to_samples(point), text, size, color, face)
 
     def sample_points(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The x of each column and the y of each row that `fill` can color, ready to broadcast."""

@@ -7,7 +7,8 @@ import re
 
 from tilewright.board.markers import PLAYER_PREFIX
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.pen import Pen, Point, circle_points, fitting_size
+from tilewright.drawing.lettering import fitting_size
+from tilewright.drawing.pen import Pen, Point, circle_points
 from tilewright.scene.palette import INK, ROUTE_COLORS, WHITE, Color, rgb
 from tilewright.scene.scene import Pin
 
@@ -34,9 +35,9 @@ def draw_badge(pen: Pen, pin: Pin, radius: float) -> None:
     pen.loop(outline, radius * 0.14, INK)
     is_small = pin.role == "other"
     room = radius * (1.1 if is_small else 1.45)
-    size = fitting_size(pin.label, radius * (0.85 if is_small else 1.05), room, bold=True)
+    size = fitting_size(pin.label, radius * (0.85 if is_small else 1.05), room, face="sans bold")
     below_roof = radius * 0.08 if pin.role == "base" else 0
-    pen.text((0, below_roof), pin.label, size, INK, bold=True)
+    pen.text((0, below_roof), pin.label, size, INK, face="sans bold")
 
 
 RED, CREAM, DARK = rgb("#D8352A"), rgb("#FFFBEF"), rgb("#22283A")
@@ -65,7 +66,7 @@ def pin_sprite(pin: Pin, size: float, center: Point = (0, 0)) -> Sprite:
     elif player:
         number = int(player[1])
         _draw_shield(pen, PLAYER_COLORS[(number - 1) % len(PLAYER_COLORS)])
-        pen.text((0, -1.8), str(number), 13 if number < 10 else 10, CREAM, bold=True)
+        pen.text((0, -1.8), str(number), 13 if number < 10 else 10, CREAM, face="sans bold")
     else:
         draw_badge(pen, pin, BADGE_RADIUS)
     return pen.sprite()

@@ -11,12 +11,14 @@ from tilewright.board import STANDARD_TERRAINS, Terrain
 from tilewright.board.terrain import UNKNOWN_GLYPH
 from tilewright.drawing.canvas import Canvas, Sprite, fade
 from tilewright.drawing.frame import SWATCH, listed_pins
+from tilewright.drawing.lettering import text_sprite
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import NO_SIDE, NUMBER_ROOM, Crossing, OverlayTheme
-from tilewright.drawing.pen import Pen, text_sprite
+from tilewright.drawing.pen import Pen
 from tilewright.drawing.pins import BADGE_REACH, draw_badge
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
+from tilewright.drawing.typefaces import Face
 from tilewright.grid import Grid, Window
 from tilewright.scene import Scene, flat, palette
 from tilewright.scene.captions import cost_in_words
@@ -112,7 +114,8 @@ class DiagramTheme(OverlayTheme):
     def number(self, text: str, is_on_route: bool) -> Sprite:
         assert self.number_pixels is not None
         room = self.shape.size * self.number_room
-        return text_sprite(text, self.number_pixels, INK, bold=is_on_route, room=room)
+        face: Face = "sans bold" if is_on_route else "sans"
+        return text_sprite(text, self.number_pixels, INK, face, room=room)
 
     def pin(self, pin: Pin) -> Sprite:
         radius = self.shape.size * self.pin_radius
@@ -226,7 +229,9 @@ def terrain_sprite(shape: CellShape, terrain: Terrain, mask: int, *, lettered: b
         if lettered and art.has_glyph:
             glyph = terrain.name[0] if terrain.glyph == UNKNOWN_GLYPH else terrain.glyph
             ink = mix(color, ink_on(color), 0.75 if is_solid else 0.5)
-            pen.text(CENTER, glyph, shape.size * GLYPH_SIZE, ink, bold=is_solid)
+            pen.text(
+                CENTER, glyph, shape.size * GLYPH_SIZE, ink, "sans bold" if is_solid else "sans"
+            )
     # Squares meet on pixel boundaries, so they need no overlap.
     pen.clip(shape.grown_outline(OVERLAP if shape.geometry.grid.is_hex else 0))
     return pen.sprite()

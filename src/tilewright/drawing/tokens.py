@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.drawing.canvas import Canvas, Sprite, fade
-from tilewright.drawing.pen import Pen, fitting_size, text_sprite
+from tilewright.drawing.lettering import fitting_size, text_sprite
+from tilewright.drawing.pen import Pen
 from tilewright.grid import Cells
 from tilewright.routing.crowds.moves import Gathering, Moves, Plan
 from tilewright.scene.palette import INK, LOAD, UNIT_COLORS, WHITE, Color
@@ -128,13 +129,13 @@ class Tokens:
         pen.dot((0, 0), radius, color)
         pen.dot((0, 0), radius - max(1, 0.22 * radius), WHITE)
         if self._radius >= SMALLEST_NUMBERED:
-            size = fitting_size(str(unit), radius, 1.3 * radius, bold=True)
-            pen.text((0, 0), str(unit), size, color, bold=True)
+            size = fitting_size(str(unit), radius, 1.3 * radius, face="sans bold")
+            pen.text((0, 0), str(unit), size, color, face="sans bold")
         return fade(pen.sprite(), RING_OPACITY)
 
     def _draw_stock(self, loads: float) -> Sprite:
         text = "∞" if loads == math.inf else f"{loads:,.0f}"
-        return text_sprite(text, STOCK_SIZE * self._cell_size, INK, bold=True, halo=WHITE)
+        return text_sprite(text, STOCK_SIZE * self._cell_size, INK, face="sans bold", halo=WHITE)
 
     def _draw_token(self, key: int) -> Sprite:
         (unit, is_loaded), radius = divmod(key, 2), self._radius
@@ -143,8 +144,8 @@ class Tokens:
             pen.dot((0, 0), radius * 1.12, WHITE)
         pen.dot((0, 0), radius, _color_of(unit))
         if radius >= SMALLEST_NUMBERED:
-            size = fitting_size(str(unit), radius * 1.15, radius * 1.55, bold=True)
-            pen.text((0, 0), str(unit), size, WHITE, bold=True)
+            size = fitting_size(str(unit), radius * 1.15, radius * 1.55, face="sans bold")
+            pen.text((0, 0), str(unit), size, WHITE, face="sans bold")
         if is_loaded:
             x, y = (0.72 * radius, -0.72 * radius) if radius >= SMALLEST_NUMBERED else (0, 0)
             for reach, color in ((0.72 * radius, INK), (0.54 * radius, LOAD)):

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from tilewright import files
 from tilewright.board import Outline
 from tilewright.drawing.ink import sketch
-from tilewright.drawing.pen import font
+from tilewright.drawing.lettering import draw_text
 from tilewright.errors import InputError, count_of
 from tilewright.export.gif import (
     LAST_MILLISECONDS,
@@ -92,5 +92,5 @@ def _room_image(
         draw.polygon([at(*point) for point in arrow], sketch.INK)
     place = (width / 2, height - (MARGIN + CAPTION_ROOM) * zoom / 2)
     ink = sketch.RED if next_outline else sketch.FAINT_INK
-    draw.text(place, caption, ink, font(TEXT_SIZE * zoom, bold=True), anchor="mm")
+    draw_text(draw, place, caption, TEXT_SIZE * zoom, ink, "sans bold")
     return image.reduce(zoom)

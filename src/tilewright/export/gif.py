@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image, ImageDraw
 
-from tilewright.drawing.pen import fitting_size, font, one_line
+from tilewright.drawing.lettering import draw_text, fitting_size, one_line
 from tilewright.scene.palette import INK, PAPER
 
 # Each pixel's index into the palette.
@@ -67,7 +67,7 @@ def pace_of(frames: int) -> int:
 def _caption(text: str, width: int) -> Image.Image:
     strip, line = Image.new("RGB", (width, CAPTION_HEIGHT), PAPER), one_line(text, LONGEST_CAPTION)
     size = fitting_size(line, CAPTION_SIZE, width - 2 * CAPTION_MARGIN)
-    ImageDraw.Draw(strip).text((width / 2, CAPTION_HEIGHT / 2), line, INK, font(size), "mm")
+    draw_text(ImageDraw.Draw(strip), (width / 2, CAPTION_HEIGHT / 2), line, size, INK)
     return strip
 
 

@@ -8,8 +8,9 @@ from pathlib import PurePath
 from PIL import Image, ImageDraw
 
 from tilewright.drawing import lay_out
+from tilewright.drawing.lettering import draw_text, fitting_size, one_line
 from tilewright.drawing.options import SCALE_RANGE, check_picture_size
-from tilewright.drawing.pen import fitting_size, font, one_line
+from tilewright.drawing.typefaces import Face
 from tilewright.errors import count_of
 from tilewright.log import collected_notes
 from tilewright.scene import Scene
@@ -61,9 +62,11 @@ class _Page:
         color: Color,
         anchor: str = "lm",
     ) -> None:
-        line, bold = one_line(text, LONGEST_LINE), color == INK
-        face = font(fitting_size(line, size, room, bold=bold), bold=bold)
-        self.draw.text((x, y), line, color, face, anchor)
+        line = one_line(text, LONGEST_LINE)
+        face: Face = "sans bold" if color == INK else "sans"
+        draw_text(
+            self.draw, (x, y), line, fitting_size(line, size, room, face), color, face, anchor
+        )
 
 
 def contact_sheet(survey: Survey, job: Job, ranks: Sequence[Rank]) -> Image.Image:

@@ -14,7 +14,8 @@ from tilewright.board.queries import has_tag, has_terrain
 from tilewright.drawing.atlas.art.catalog import ART, LineArt
 from tilewright.drawing.atlas.autotiling import has_numbers
 from tilewright.drawing.canvas import Box, Canvas, Sprite
-from tilewright.drawing.pen import Pen, Point, circle_points, font, one_line, text_sprite
+from tilewright.drawing.lettering import one_line, text_sprite, text_width
+from tilewright.drawing.pen import Pen, Point, circle_points
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell
 from tilewright.grid.hex_sides import SIDES
@@ -106,7 +107,7 @@ class Labels:
         geometry, hex_size = self._shape.geometry, self._shape.size
         share = CAPITAL_SIZE if is_capital else TOWN_SIZE
         size = max(hex_size, SMALLEST_SIZE / TOWN_SIZE) * share
-        half = np.ceil([font(size, bold=True).getlength(text) / 2 + size / 3, 0.8 * size])
+        half = np.ceil([text_width(text, size, "sans bold") / 2 + size / 3, 0.8 * size])
         centers = geometry.center(cell) + OFFSETS * (half * (1, 0.7) + STANDOFF * hex_size)
         centers = centers.clip(half, np.maximum(half, geometry.size - half)).round()
         xs = centers[:, :1] + np.linspace(-1, 1, SAMPLES_ALONG) * half[0] * 0.9
@@ -138,7 +139,7 @@ def _buckets_under(box: Box) -> list[tuple[int, int]]:
 
 @lru_cache(maxsize=256)
 def _label_sprite(text: str, size: float) -> Sprite:
-    return text_sprite(text, size, SEPIA, bold=True, halo=HALO)
+    return text_sprite(text, size, SEPIA, face="sans bold", halo=HALO)
 
 
 # The compass rose.
@@ -183,7 +184,7 @@ def compass_rose(shape: CellShape) -> Sprite:
             for turn, color in ((-45, LIGHT), (45, DARK)):
                 barb = _toward(bearing + turn, WAIST * math.sqrt(2))
                 pen.polygon([(0, 0), _toward(bearing, length), barb], color)
-    pen.text((0, -LETTER_HEIGHT), "N", LETTER_SIZE, LIGHT, bold=True)
+    pen.text((0, -LETTER_HEIGHT), "N", LETTER_SIZE, LIGHT, face="sans bold")
     return pen.sprite()
 
 

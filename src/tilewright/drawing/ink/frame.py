@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 from tilewright.drawing.canvas import Box, Canvas
 from tilewright.drawing.frame import Placed
 from tilewright.drawing.ink.ground import paper_texture, tile_over
 from tilewright.drawing.ink.sketch import FAINT_INK, INK
-from tilewright.drawing.pen import one_line, text_sprite
+from tilewright.drawing.lettering import one_line, text_sprite
 from tilewright.drawing.style import LegendEntry
 from tilewright.scene import captions
 from tilewright.scene.scene import LEVEL_OPTIONS, Scene
@@ -32,13 +33,12 @@ class InkFrame:
         left, width = round(INDENT * zoom), max(map_box.width, round(NARROWEST * zoom))
         self._placed: list[Placed] = []
         room = width - 2 * left
-        title, subtitle = _headings(scene)
-        for text, size, middle, color, bold in (
-            (title, TITLE_SIZE, TITLE_MIDDLE, INK, True),
-            (subtitle, SUBTITLE_SIZE, SUBTITLE_MIDDLE, FAINT_INK, False),
+        title, subtitle = (one_line(text, LONGEST_TITLE) for text in _headings(scene))
+        line = partial(text_sprite, anchor="lm", room=room)
+        for sprite, middle in (
+            (line(title, TITLE_SIZE * zoom, INK, "serif bold"), TITLE_MIDDLE),
+            (line(subtitle, SUBTITLE_SIZE * zoom, FAINT_INK, "serif italic"), SUBTITLE_MIDDLE),
         ):
-            line = one_line(text, LONGEST_TITLE)
-            sprite = text_sprite(line, size * zoom, color, bold=bold, anchor="lm", room=room)
             self._placed.append((sprite, left, map_box.bottom + round(middle * zoom)))
         top = map_box.bottom + round(LEGEND_TOP * zoom)
         lines = self._place_legends(legends, left, top, room)

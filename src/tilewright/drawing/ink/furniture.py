@@ -69,7 +69,7 @@ def piece_sprite(shape: CellShape, piece: PlacedPiece) -> Sprite:
     art = PIECE_ART.get(piece.name)
     if art is None:  # a box with its initial
         sketch.box(0, 0, half[0] - CLEARANCE, half[1] - CLEARANCE, WOOD)
-        sketch.pen.text(MIDDLE, piece.name[:1].upper(), 0.45, INK, bold=True)
+        sketch.pen.text(MIDDLE, piece.name[:1].upper(), 0.45, INK, face="sans bold")
     else:
         art.paint(sketch, half, SpriteRng(piece.name, piece.variant))
     body = sketch.pen.sprite()

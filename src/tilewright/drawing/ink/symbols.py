@@ -17,7 +17,8 @@ from tilewright.drawing.ink.sketch import (
     SHADE,
     Sketch,
 )
-from tilewright.drawing.pen import circle_points, fitting_size
+from tilewright.drawing.lettering import fitting_size
+from tilewright.drawing.pen import circle_points
 from tilewright.drawing.shape import CellShape
 from tilewright.scene.palette import Color, mix
 
@@ -66,8 +67,8 @@ def symbol_sprite(shape: CellShape, shown: Symbol) -> Sprite:
 
 
 def _write(sketch: Sketch, text: str, size: float, room: float, color: Color, y: float = 0) -> None:
-    fitted = fitting_size(text, size * MEASURING_SIZE, room * MEASURING_SIZE, bold=True)
-    sketch.pen.text((0, y), text, fitted / MEASURING_SIZE, color, bold=True)
+    fitted = fitting_size(text, size * MEASURING_SIZE, room * MEASURING_SIZE, face="sans bold")
+    sketch.pen.text((0, y), text, fitted / MEASURING_SIZE, color, face="sans bold")
 
 
 def _draw_jambs(sketch: Sketch) -> None:

@@ -18,9 +18,11 @@ from reportlab.pdfgen.canvas import Canvas
 from tilewright.board.queries import has_tag
 from tilewright.drawing import PictureOptions, lay_out, lay_out_for
 from tilewright.drawing.canvas import Box
+from tilewright.drawing.lettering import one_line
 from tilewright.drawing.options import clamp_scale
-from tilewright.drawing.pen import FONTS, Point, one_line
+from tilewright.drawing.pen import Point
 from tilewright.drawing.picture import Picture, cells_in_window
+from tilewright.drawing.typefaces import FONTS
 from tilewright.errors import InputError, Option, count_of
 from tilewright.export.options import PAPERS, PdfOptions
 from tilewright.export.tabletop.key import key_of
