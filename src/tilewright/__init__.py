@@ -32,12 +32,14 @@ from tilewright.api import (
     wave,
 )
 from tilewright.board import (
+    ICONS,
     IMPASSABLE,
     STANDARD_TERRAINS,
     Board,
     Edit,
     Outline,
     Patch,
+    Place,
     Recipe,
     Room,
     Terrain,
@@ -63,6 +65,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "ICONS",
     "IMPASSABLE",
     "MOVEMENTS",
     "STANDARD_TERRAINS",
@@ -86,6 +89,7 @@ __all__ = [
     "Outline",
     "Patch",
     "Picture",
+    "Place",
     "Plan",
     "Recipe",
     "Rng",

@@ -51,6 +51,8 @@ class Format(NamedTuple):
     # Whether it stores every attachment, whatever the format.
     keeps_all: bool = False
     keeps_moves: bool = False
+    # Whether it can leave out the cells that a `Fog` hides.
+    shows_fog: bool = False
     # An animation needs one of these kinds of result, and is no file of a map alone.
     animates: tuple[str, ...] = ()
 
@@ -76,7 +78,7 @@ class Format(NamedTuple):
 # fmt: off
 FORMATS = (
     Format("Tilewright", (".twmap",), "io.twmap:read", "io.twmap:write", keeps_all=True),
-    Format("picture", ("",), "io.pictures.reader:read", recognizes="io.images:is_bitmap",
+    Format("picture", ("",), "io.pictures.reader:read", recognizes="files.images:is_bitmap",
            is_picture=True, has_pixels=True),
     Format("Moving AI", (".map", ".txt", ".csv", ".tsv", ""), "io.moving_ai:read",
            "io.moving_ai:write", recognizes="io.moving_ai:recognizes"),
@@ -117,8 +119,10 @@ FORMATS = (
     Format("NumPy", (".npz",), "io.npz:read", "io.npz:write", keeps_moves=True),
     Format("PNG", (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".pgm"),
            "io.pictures.reader:read", "export.png:write", "export.options:PngOptions",
-           write_levels="export.png:write_column", is_picture=True, has_pixels=True),
-    Format("PDF", (".pdf",), None, "export.tabletop.pdf:write", "export.options:PdfOptions"),
+           write_levels="export.png:write_column", is_picture=True, has_pixels=True,
+           shows_fog=True),
+    Format("PDF", (".pdf",), None, "export.tabletop.pdf:write", "export.options:PdfOptions",
+           shows_fog=True),
     Format("GIF", (".gif",), None, "export.animations:write", _EXPORT,
            keeps_moves=True, animates=("wave", "plan", "gathering")),
     Format("lesson", (".html",), None, "export.lesson:write", _EXPORT, animates=("wave",)),

@@ -16,7 +16,8 @@ from tilewright.board.changes import Patch
 from tilewright.board.contents import Contents, MaskPlane, mask_dtype
 from tilewright.board.edit import Edit
 from tilewright.board.entry_costs import ENTRY_COST, read_cost_array
-from tilewright.board.markers import is_key, is_lock, key_to
+from tilewright.board.markers import CELL_SCALE, SUBTITLE, TITLE, is_key, is_lock, key_to
+from tilewright.board.places import Place
 from tilewright.board.rooms import Room
 from tilewright.board.source import Attachment, Source
 from tilewright.board.terrain import OPEN, STANDARD_TERRAINS, Terrain, tagged
@@ -24,6 +25,12 @@ from tilewright.errors import InputError, quote, require_choice, unknown_name
 from tilewright.grid import AddressBook, Cell, CellLike, Grid, Window
 from tilewright.grid.addresses import read_pair
 from tilewright.notebook import Displayable
+
+
+class _TileTerrain(dict[str, int]):
+    """A tile's masks, which also know the board's terrains, as a user's own may be a door."""
+
+    known: Mapping[str, Terrain]
 
 
 class Tile(NamedTuple):
@@ -39,8 +46,9 @@ class Tile(NamedTuple):
 
     @property
     def door(self) -> str | None:
-        """The kind of shut door here, if any: "door", "secret_door" or "locked_door"."""
-        return next((name for name in reversed(tagged("shut")) if name in self.terrain), None)
+        """The shut door here, if any: "door", "secret_door", "locked_door" or one like those."""
+        doors = tagged("shut", among=getattr(self.terrain, "known", STANDARD_TERRAINS))
+        return next((name for name in reversed(doors) if name in self.terrain), None)
 
     @property
     def key(self) -> str | None:
@@ -71,7 +79,7 @@ class Recipe(NamedTuple):
 
 
 class Board(Displayable):
-    """A map: a plane of masks for each terrain, attributes, markers and rooms.
+    """A map: a plane of masks for each terrain, attributes, markers, rooms and places.
 
     `terrains` adds your own to the standard set. With `edges="continue"`, areas at the map's edge
     are masked as if they went on beyond it. `origin` is where cell (0, 0) lay in the sheet that the
@@ -156,7 +164,7 @@ class Board(Displayable):
         """The reader of this board's cell addresses. It follows the markers as they change."""
         contents = self._contents
         # Results keep the book, and must not keep the whole map alive with it.
-        places = partial(_named_places, weakref.ref(contents))
+        places = partial(_named_cells, weakref.ref(contents))
         return AddressBook(
             *self.shape,
             self._origin,
@@ -203,6 +211,30 @@ class Board(Displayable):
         return self._contents.rooms
 
     @property
+    def places(self) -> tuple[Place, ...]:
+        """In the order in which they were added."""
+        return self._contents.places
+
+    @property
+    def title(self) -> str:
+        """The attribute `title`, on whichever cell has it, or ""."""
+        return self._map_text(TITLE)
+
+    @property
+    def subtitle(self) -> str:
+        """The same for the attribute `subtitle`."""
+        return self._map_text(SUBTITLE)
+
+    @property
+    def cell_scale(self) -> str:
+        """The same for `cell_scale`: the width of a cell in words, such as "6 miles"."""
+        return self._map_text(CELL_SCALE)
+
+    def _map_text(self, name: str) -> str:
+        plane = self._contents.attributes.get(name)
+        return "" if plane is None else str(plane.values.flat[plane.is_set.argmax()])
+
+    @property
     def attribute_names(self) -> tuple[str, ...]:
         """The attributes that some cell has."""
         return tuple(sorted(self._contents.attributes))
@@ -210,7 +242,10 @@ class Board(Displayable):
     def tile(self, cell: CellLike) -> Tile:
         """All that one cell holds: its terrains, attributes and markers."""
         place, contents = self.cell(cell), self._contents
-        terrain = {name: int(plane[place]) for name, plane in self._planes() if plane[place]}
+        terrain = _TileTerrain(
+            (name, int(plane[place])) for name, plane in self._planes() if plane[place]
+        )
+        terrain.known = {name: contents.terrains[name] for name in terrain}
         attributes = {
             name: plane.values.item(place)
             for name, plane in contents.attributes.copy().items()
@@ -291,7 +326,7 @@ class Board(Displayable):
         return self.source if self.source and self.source.state == self._state() else None
 
     def _state(self) -> tuple[object, ...]:
-        return self.version, dict(self.markers), self.rooms, len(self.terrains)
+        return self.version, dict(self.markers), self.rooms, self.places, len(self.terrains)
 
     # As a value
 
@@ -320,7 +355,7 @@ class Board(Displayable):
         terrains = {self.terrains[name] for name in self.layers()}
         markers = {name: set(cells) for name, cells in self.markers.items()}
         frame = (self.grid, self.origin, self.edges, self.four_way)
-        return frame, terrains, markers, self.attribute_names, self.rooms
+        return frame, terrains, markers, self.attribute_names, self.rooms, self.places
 
     def _underlying_map(self) -> "Board":
         return self
@@ -330,9 +365,9 @@ class Board(Displayable):
         return f"<Board {self.grid.rows}×{self.grid.cols} {self.grid.layout}: {terrain}>"
 
 
-def _named_places(source: "weakref.ref[Contents]") -> dict[str, tuple[Cell, ...]]:
+def _named_cells(source: "weakref.ref[Contents]") -> dict[str, tuple[Cell, ...]]:
     contents = source()
-    return {} if contents is None else contents.named_places()
+    return {} if contents is None else contents.named_cells()
 
 
 def _read_only(array: Array) -> Array:

@@ -1,7 +1,7 @@
 """Each kind of write to a board, with its before and its after, and the patch that holds them."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from tilewright.board.attributes import AttributePlane, converts_exactly
 from tilewright.board.contents import Contents, MaskPlane
 from tilewright.board.markers import NAME, Ranks, checksum_of
-from tilewright.board.rooms import Room
 from tilewright.board.terrain import Terrain
 from tilewright.errors import count_of
 from tilewright.grid import Grid, Window
@@ -170,35 +169,40 @@ class MarkerChange(NamedTuple):
         return MarkerChange(self.name, checksum, self.added, self.removed)
 
 
-class RoomsChange(NamedTuple):
-    """Replaces the rooms from the index `first` on, all but the last `kept` of them."""
+class ListChange(NamedTuple):
+    """Replaces the rooms or the places from the index `first` on, all but the last `kept`."""
 
+    items: Literal["rooms", "places"]
     first: int
     kept: int
-    before: tuple[Room, ...]
-    after: tuple[Room, ...]
+    before: tuple[Any, ...]
+    after: tuple[Any, ...]
 
     @property
     def subject(self) -> str:
-        return "list of rooms"
+        return f"list of {self.items}"
 
     @property
     def selection(self) -> None:
         return None
 
     def fits(self, contents: Contents) -> bool:
-        rooms = contents.room_list
-        is_as_long = len(rooms) == self.first + len(self.before) + self.kept
-        return is_as_long and tuple(rooms[self._span(contents)]) == self.before
+        listed = self._list(contents)
+        is_as_long = len(listed) == self.first + len(self.before) + self.kept
+        return is_as_long and tuple(listed[self._span(contents)]) == self.before
 
     def apply(self, contents: Contents) -> None:
-        contents.replace_rooms(self._span(contents), self.after)
+        replace = contents.replace_rooms if self.items == "rooms" else contents.replace_places
+        replace(self._span(contents), self.after)
 
-    def inverse(self) -> "RoomsChange":
+    def inverse(self) -> "ListChange":
         return self._replace(before=self.after, after=self.before)
 
+    def _list(self, contents: Contents) -> list[Any]:
+        return contents.room_list if self.items == "rooms" else contents.place_list
+
     def _span(self, contents: Contents) -> slice:
-        return slice(self.first, len(contents.room_list) - self.kept)
+        return slice(self.first, len(self._list(contents)) - self.kept)
 
 
 class DefinitionChange(NamedTuple):

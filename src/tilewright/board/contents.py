@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 
 from tilewright.board.attributes import AttributePlane
 from tilewright.board.markers import NAME, MarkerTable
+from tilewright.board.places import Place
 from tilewright.board.rooms import Room
 from tilewright.board.terrain import STANDARD_TERRAINS, Terrain
 from tilewright.grid import Cell, Grid, Window
+from tilewright.grid.cell import parse_a1
 
 MaskPlane = NDArray[np.unsignedinteger]
 
@@ -40,11 +42,12 @@ class Contents:
         self.attribute_types: dict[str, np.dtype[Any]] = {}
         self.markers = MarkerTable()
         self.room_list: list[Room] = []
+        self.place_list: list[Place] = []
         self.is_being_edited = False
         self.version = 0
         self._change_log: dict[int, Window] = {}  # by the version that each change led to
-        self._places: tuple[object, dict[str, tuple[Cell, ...]]] = (None, {})
-        self.names_revision = 0  # grows when the attribute `name` changes
+        self._named_cells: tuple[object, dict[str, tuple[Cell, ...]]] = (None, {})
+        self.names_revision = 0  # grows when the places or the attribute `name` change
 
     def mask_plane(self, terrain: str) -> MaskPlane:
         """A terrain's plane, allocated if need be."""
@@ -60,16 +63,31 @@ class Contents:
         self.room_list[span] = rooms
         vars(self).pop("rooms", None)
 
-    def named_places(self) -> dict[str, tuple[Cell, ...]]:
-        """The cells of each name, such as a town's. The map is searched only when names change."""
+    @cached_property
+    def places(self) -> tuple[Place, ...]:
+        return tuple(self.place_list)
+
+    def replace_places(self, span: slice, places: tuple[Place, ...]) -> None:
+        self.place_list[span] = places
+        vars(self).pop("places", None)
+        self.names_revision += 1
+
+    def named_cells(self) -> dict[str, tuple[Cell, ...]]:
+        """The cells of each town and place. The map is searched only when names change.
+
+        A place called K2 is meant by that name. The attribute `name` never hides A1 notation.
+        """
         revision, names = self.names_revision, self.attributes.get(NAME)
-        if self._places[0] != revision:
-            places: dict[str, list[Cell]] = {}
+        if self._named_cells[0] != revision:
+            found: dict[str, dict[Cell, None]] = {}
             if names is not None and names.holds_text:
                 for row, col in np.argwhere(names.is_set.copy()).tolist():
-                    places.setdefault(names.values[row, col], []).append(Cell(row, col))
-            self._places = revision, {name: tuple(cells) for name, cells in places.items()}
-        return self._places[1]
+                    if parse_a1(name := names.values[row, col]) is None:
+                        found.setdefault(name, {})[Cell(row, col)] = None
+            for place in self.places:
+                found.setdefault(place.name, {})[place.cell] = None
+            self._named_cells = revision, {name: tuple(cells) for name, cells in found.items()}
+        return self._named_cells[1]
 
     def note_change(self, windows: list[Window]) -> None:
         for window in windows:

@@ -42,7 +42,7 @@ class TerrainDifference(NamedTuple):
         loose, trial = cls(differing(before, after), masks), before.copy()
         with trial.edit() as edit:
             for terrain in after.own_terrains:
-                edit.define(terrain)
+                edit.define(terrain, replace=True)
         loose.apply(trial)
         is_odd = differing(trial, after, is_exact=True)
         for name, plane in masks.items():
@@ -66,12 +66,14 @@ class TerrainDifference(NamedTuple):
 class Difference(NamedTuple):
     """Of all but terrain: the attributes and markers `added` and `removed`, each as a board.
 
-    `added` also defines any new terrains, and lists all the rooms if it `has_rooms`.
+    `added` also defines any new terrains, and lists all the rooms if it `has_rooms`, and all the
+    places if it `has_places`.
     """
 
     added: Board
     removed: Board
     has_rooms: bool
+    has_places: bool
 
     @classmethod
     def between(cls, before: Board, after: Board) -> "Difference":
@@ -94,20 +96,22 @@ class Difference(NamedTuple):
                 adding.mark(name, [cell for cell in is_on if cell not in was_on])
             if has_rooms:
                 adding.set_rooms(after.rooms)
-        return cls(added, removed, has_rooms)
+            if has_places := before.places != after.places:
+                adding.set_places(after.places)
+        return cls(added, removed, has_rooms, has_places)
 
     @property
     def is_empty(self) -> bool:
         has_cells = any(b.attribute_names or b.markers for b in (self.added, self.removed))
-        return not (has_cells or self.has_rooms or self.added.own_terrains)
+        return not (has_cells or self.has_rooms or self.has_places or self.added.own_terrains)
 
     def apply(self, board: Board) -> None:
         """Cells are placed by the boards' origins, as an infinite map may have grown since."""
-        added, removed, has_rooms = self
+        added, removed, has_rooms, has_places = self
         shift = np.subtract(added.origin, board.origin)
         with board.edit() as edit:
             for terrain in added.own_terrains:
-                edit.define(terrain)
+                edit.define(terrain, replace=True)
             for name in removed.attribute_names:
                 edit.clear_attribute(name, np.argwhere(removed.has_attribute(name)) + shift)
             for name in added.attribute_names:
@@ -121,4 +125,8 @@ class Difference(NamedTuple):
                 edit.set_rooms(
                     replace(room, outline=Outline((room.outline.corners + shift).tolist()))
                     for room in added.rooms
+                )
+            if has_places:
+                edit.set_places(
+                    replace(place, cell=(place.cell + shift).tolist()) for place in added.places
                 )

@@ -1,7 +1,7 @@
 """The one way to change a board."""
 
+import dataclasses
 from collections.abc import Iterable
-from dataclasses import replace
 from types import TracebackType
 from typing import Any, Self
 
@@ -14,18 +14,26 @@ from tilewright.board.changes import (
     AttributeChange,
     Change,
     DefinitionChange,
+    ListChange,
     MarkerChange,
     Patch,
-    RoomsChange,
     Selection,
     windows_over,
 )
 from tilewright.board.contents import Contents
 from tilewright.board.entry_costs import ENTRY_COST, bad_entry_cost, is_entry_cost
-from tilewright.board.markers import Ranks, is_lock
+from tilewright.board.markers import CELL_SCALE, SUBTITLE, TITLE, Ranks, is_lock
+from tilewright.board.places import Place
 from tilewright.board.rooms import Outline, Room
 from tilewright.board.terrain import OPEN, OPEN_DOOR, STANDARD_TERRAINS, Terrain, tagged
-from tilewright.errors import InputError, count_of, quote, require_choice, whole_number
+from tilewright.errors import (
+    InputError,
+    count_of,
+    quote,
+    require_choice,
+    unknown_name,
+    whole_number,
+)
 from tilewright.grid import AddressBook, Cell, CellLike, Cells, CellsLike, MaskLike
 
 
@@ -82,16 +90,22 @@ class Edit:
 
     # Terrain
 
-    def define(self, terrain: Terrain) -> None:
-        """Add a terrain of your own to this board. It replaces a standard one of its name."""
+    def define(self, terrain: Terrain, *, replace: bool = False) -> None:
+        """Add a terrain of your own to this board. It replaces a standard one of its name.
+
+        With `replace`, it may also replace one of your own.
+        """
         if not isinstance(terrain, Terrain):
             raise InputError(f"{quote(terrain)} is not a terrain: give a tw.Terrain(name, ...).")
         name, contents = terrain.name, self._contents
         existing = contents.terrains.get(name)
         if existing == terrain:
             return
-        if name == OPEN or existing != STANDARD_TERRAINS.get(name):
-            raise InputError(f"The terrain {name!r} already exists: choose another name.")
+        if name == OPEN or not (replace or existing == STANDARD_TERRAINS.get(name)):
+            other_fix = "" if name == OPEN else ", or add replace=True"
+            raise InputError(
+                f"The terrain {name!r} already exists: choose another name{other_fix}."
+            )
         place = None if existing is None else contents.grid.window.slices
         change = DefinitionChange(name, existing, terrain, place)
         if not change.fits(contents):
@@ -166,7 +180,7 @@ class Edit:
         place, contents = self._addresses.cell(cell), self._contents
         shut = [
             name
-            for name in tagged("shut")
+            for name in tagged("shut", among=contents.terrains)
             if name in contents.masks and contents.masks[name][place]
         ]
         if not shut:
@@ -309,17 +323,85 @@ class Edit:
         if removed or added:
             self._make(MarkerChange(name, self._contents.markers.checksum(name), removed, added))
 
+    # The title and places
+
+    def set_title(
+        self, title: str | None = None, *, subtitle: str | None = None, cell: str | None = None
+    ) -> None:
+        """Give the map a `title`, a `subtitle` and a scale.
+
+        `cell` is the width of one, as in "6 miles". A text that is left out stays as it is, and ""
+        removes it.
+        """
+        for name, text in ((TITLE, title), (SUBTITLE, subtitle), (CELL_SCALE, cell)):
+            if text is None:
+                continue
+            if not isinstance(text, str):
+                example = ', as in "6 miles"' if name == CELL_SCALE else ""
+                raise InputError(f"The {name} cannot be {quote(text)}: give text{example}.")
+            if plane := self._contents.attributes.get(name):
+                self.clear_attribute(name, plane.is_set)
+            if text:
+                self.set_attribute(name, (0, 0), text)
+
+    def add_place(
+        self, cell: CellLike, name: str, *, icon: Any = None, note: str = "", secret: bool = False
+    ) -> Place:
+        """Put a place with a `name` on a cell, and return it. See `Place` for the `icon`.
+
+        Its `note` is for the game master, and so is all of it if it is `secret`. It replaces any
+        place of that name on that cell.
+        """
+        place = Place(self._addresses.cell(cell), name, icon=icon, note=note, secret=secret)
+        listed = self._contents.place_list
+        same = (n for n, each in enumerate(listed) if each.name == name and each.cell == place.cell)
+        index = next(same, len(listed))
+        before = tuple(listed[index : index + 1])
+        self._make(ListChange("places", index, len(listed) - index - len(before), before, (place,)))
+        return place
+
+    def remove_place(self, place: str | Place) -> None:
+        """Take away a place, or all those of a name."""
+        places = self._contents.places
+        kept = [each for each in places if place not in (each, each.name)]
+        if len(kept) == len(places):
+            raise unknown_name("place", place, (each.name for each in places))
+        self.set_places(kept)
+
+    def set_places(self, places: Iterable[Place]) -> None:
+        """Replace all the `places`."""
+        listed = tuple(places)
+        for place in listed:
+            if not isinstance(place, Place):
+                raise InputError(f"{quote(place)} is not a place: give a tw.Place(cell, name).")
+            self._addresses.pair(place.cell)
+        if listed != self._contents.places:
+            self._make(ListChange("places", 0, 0, self._contents.places, listed))
+
     # Rooms
 
-    def add_room(self, kind: str, outline: Outline) -> int:
+    def add_room(self, kind: str, outline: Outline, *, name: str = "", note: str = "") -> int:
         """Record a room of a `kind`, such as "cave", and an `outline`. Returns its index.
 
-        It paints nothing.
+        It may have a `name` and a `note`. It paints nothing.
         """
-        index, room = len(self._contents.room_list), Room(kind, outline)
+        index, room = len(self._contents.room_list), Room(kind, outline, (), name, note)
         self._check_room_fits(room)
-        self._make(RoomsChange(index, 0, (), (room,)))
+        self._make(ListChange("rooms", index, 0, (), (room,)))
         return index
+
+    def describe_room(
+        self, index: int, *, name: str | None = None, note: str | None = None
+    ) -> None:
+        """Give the room at an `index` of `board.rooms` a `name`, a `note` or both."""
+        self._check_room_index(index, len(self._contents.room_list))
+        given = {key: text for key, text in (("name", name), ("note", note)) if text is not None}
+        self._change_room(int(index), **given)
+
+    def _change_room(self, index: int, **fields: Any) -> None:
+        rooms = self._contents.room_list
+        changed = dataclasses.replace(rooms[index], **fields)
+        self._make(ListChange("rooms", index, len(rooms) - index - 1, (rooms[index],), (changed,)))
 
     def join_rooms(self, first: int, second: int) -> None:
         """Record that a passage joins the rooms with the indices `first` and `second`."""
@@ -327,8 +409,7 @@ class Edit:
         for index in (first, second):
             self._check_room_index(index, len(rooms))
         for index, other in ((int(first), second), (int(second), first)):
-            joined = replace(rooms[index], links=(*rooms[index].links, other))
-            self._make(RoomsChange(index, len(rooms) - index - 1, (rooms[index],), (joined,)))
+            self._change_room(index, links=(*rooms[index].links, other))
 
     def set_rooms(self, rooms: Iterable[Room]) -> None:
         """Replace all the `rooms`."""
@@ -337,7 +418,7 @@ class Edit:
             self._check_room_fits(room)
             for link in room.links:
                 self._check_room_index(link, len(listed))
-        self._make(RoomsChange(0, 0, self._contents.rooms, listed))
+        self._make(ListChange("rooms", 0, 0, self._contents.rooms, listed))
 
     def _check_room_fits(self, room: Room) -> None:
         if not isinstance(room, Room):

@@ -36,7 +36,8 @@ DARK = "dark"
 SECRET = "secret"  # true on a corridor that looks like rock
 ROUGH = "rough"  # true where the walls are natural rock
 FURNITURE = "furniture"
-TITLE = "title"  # of the whole level, on any one cell
+# These are the whole map's, and lie on any one cell.
+TITLE, SUBTITLE, CELL_SCALE = MAP_TEXTS = "title", "subtitle", "cell_scale"
 # A map from Tiled keeps each layer's tiles in an attribute that begins so.
 LAYER_PREFIX = "layer:"
 # Kinds of room.

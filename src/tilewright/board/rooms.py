@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import loops
+from tilewright.board.places import check_note
 from tilewright.errors import InputError, quote, require_choice, whole_number
 from tilewright.grid import MAX_CELLS, Cell, Cells, Window
 from tilewright.grid.addresses import read_pair
@@ -259,15 +260,17 @@ def _check_apart(corners: tuple[Cell, ...]) -> None:
 
 @dataclass(frozen=True)
 class Room:
-    """A part of a level: its `kind`, such as "room" or "cave", its `outline` and its name.
+    """A part of a level: its `kind`, such as "room" or "cave", its `outline` and its `name`.
 
-    `links` are the indices in `board.rooms` of those that it is joined to.
+    `links` are the indices in `board.rooms` of those that it is joined to. The `note` is for the
+    game master alone.
     """
 
     kind: str
     outline: Outline
     links: tuple[int, ...] = ()
     name: str = ""
+    note: str = ""
 
     def __post_init__(self) -> None:
         if not isinstance(self.kind, str) or not isinstance(self.outline, Outline):
@@ -277,6 +280,7 @@ class Room:
             )
         if not isinstance(self.name, str):
             raise InputError(f"A room's name must be text, not {quote(self.name)}.")
+        check_note(f"the room {quote(self.name or self.kind)}", self.note)
         links = {whole_number("A room's link", link, least=0) for link in self.links}
         object.__setattr__(self, "links", tuple(sorted(links)))
 

@@ -9,8 +9,9 @@ from dataclasses import KW_ONLY, dataclass, replace
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, get_args
 
+from tilewright.board import artwork
 from tilewright.board.entry_costs import HIGHEST_COST
-from tilewright.errors import InputError, quote, real_number, require_choice
+from tilewright.errors import InputError, quote, real_number, require_choice, unknown_name
 
 TerrainKind = Literal["area", "line", "side"]
 # What code asks of a terrain in place of its name.
@@ -47,6 +48,23 @@ UNKNOWN_GLYPH = "?"
 GREATEST_HEIGHT = 1_000_000
 
 
+class _Unstated:
+    """The default of an argument that is otherwise taken from the terrain that this one is like."""
+
+    def __init__(self, default: object) -> None:
+        self.default = default
+
+    def __repr__(self) -> str:
+        return repr(self.default)
+
+
+def _unstated(default: object) -> Any:
+    return _Unstated(default)
+
+
+RULES = ("kind", "cost", "blocks_sight", "two_way", "joins", "height")
+
+
 @dataclass(frozen=True)
 class Terrain:
     """A kind of ground. Its `kind` says what its mask means.
@@ -62,18 +80,27 @@ class Terrain:
     To sight with an `eye`, one that `blocks_sight` does so up to `height` above the ground. By
     default that is unlimited, or under a standard terrain's `name` the same as that one's.
 
-    >>> Terrain("ice", cost=1).impassable
-    False
+    `like` is a standard terrain's name or a `Terrain`, whose art it has, and its rules unless they
+    are given. `color` recolors that art. A `sprite` is one picture for every cell, and a `sheet`
+    has 8 × 8 of them, one for each mask of a hex. Either is a path or a Pillow image, and is kept
+    as the bytes of a PNG. A standard terrain that is given only a new look keeps its rules.
+
+    >>> Terrain("bog", like="marsh", color="olive")
+    Terrain('bog', cost=3, like='marsh', color='#808000')
     """
 
     name: str
-    kind: TerrainKind = "area"
-    cost: float = 0
+    kind: TerrainKind = _unstated("area")
+    cost: float = _unstated(0)
     _: KW_ONLY
-    blocks_sight: bool = False
-    two_way: bool = False
-    joins: tuple[str, ...] = ()
+    blocks_sight: bool = _unstated(False)
+    two_way: bool = _unstated(False)
+    joins: tuple[str, ...] = _unstated(())
     height: float | None = None
+    like: Any = None
+    color: str = _unstated(None)
+    sprite: Any = None
+    sheet: Any = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not re.fullmatch(r"[^\W\d]\w{0,63}", self.name):
@@ -81,6 +108,32 @@ class Terrain:
                 f"{quote(self.name)} cannot name a terrain: use up to 64 letters, digits and "
                 "underscores, not starting with a digit."
             )
+        self._inherit()
+        self._read_rules()
+        self._read_look()
+
+    def _set(self, **values: object) -> None:
+        vars(self).update(values)
+
+    def _inherit(self) -> None:
+        """Fill in what was not given. `like` is left as a standard name other than its own."""
+        unstated = {key: each for key, each in vars(self).items() if isinstance(each, _Unstated)}
+        self._set(**{key: each.default for key, each in unstated.items()})
+        missing = [key for key in RULES if key in unstated or getattr(self, key) is None]
+        has_look = any(each is not None for each in (self.color, self.sprite, self.sheet))
+        like = self.like
+        if like is None and has_look and len(missing) == len(RULES) and self.name in _ROWS:
+            like = self.name
+        if like is None:
+            return
+        model = like if isinstance(like, Terrain) else _standard_terrain(like, self.name)
+        self._set(**{key: getattr(model, key) for key in missing})
+        if not has_look:
+            self._set(color=model.color, sprite=model.sprite, sheet=model.sheet)
+        standard = model.like or (model.name if model.name in _ROWS else None)
+        self._set(like=None if standard == self.name else standard)
+
+    def _read_rules(self) -> None:
         require_choice("terrain kind", self.kind, KINDS)
         cost = real_number(f"The cost of {self.name}", self.cost)
         if not (0 <= cost <= HIGHEST_COST or cost == IMPASSABLE):
@@ -90,7 +143,7 @@ class Terrain:
             )
         if self.two_way and self.kind != "side":
             raise InputError(f'{self.name} cannot be two_way, as its kind is not "side".')
-        given = _default_height(self.name) if self.height is None else self.height
+        given = self._default_height if self.height is None else self.height
         height = real_number(f"The height of {self.name}", given)
         if not (0 <= height <= GREATEST_HEIGHT or height == math.inf):
             raise InputError(
@@ -98,14 +151,52 @@ class Terrain:
                 f"{GREATEST_HEIGHT:,}, or infinity if it is never seen over."
             )
         joins = (self.joins,) if isinstance(self.joins, str) else tuple(map(str, self.joins))
-        object.__setattr__(self, "cost", cost)
-        object.__setattr__(self, "joins", joins)
-        object.__setattr__(self, "height", height)
+        self._set(cost=cost, joins=joins, height=height)
+
+    def _read_look(self) -> None:
+        if self.sprite is not None and self.sheet is not None:
+            raise InputError(f"{self.name} has both a sprite and a sheet: give one of them.")
+        for key in ("sprite", "sheet"):
+            if (source := getattr(self, key)) is not None:
+                self._set(**{key: artwork.read_picture(f"The {key} of {self.name}", source)})
+        if self.sheet is not None:
+            artwork.check_sheet(f"The sheet of {self.name}", self.sheet)
+        given = self._default_color if self.color is None else self.color
+        self._set(color=artwork.read_color(f"The color of {self.name}", given))
+
+    @property
+    def _row(self) -> "_Row | None":
+        """That of the standard terrain which it is like, or whose name it has."""
+        return _ROWS.get(self.like or self.name)
+
+    @property
+    def _default_height(self) -> float | None:
+        return self._row.terrain.height if self._row else math.inf
+
+    @property
+    def _default_color(self) -> str:
+        """Without a picture or a standard terrain to follow, a soft one that the name decides."""
+        if picture := self.sprite or self.sheet:
+            return artwork.mean_color(picture)
+        if self._row:
+            return self._row.terrain.color
+        hue = zlib.crc32(self.name.encode()) % 360 / 360
+        parts = (round(255 * part) for part in colorsys.hls_to_rgb(hue, 0.7, 0.45))
+        return "#" + bytes(parts).hex().upper()
 
     @property
     def _own_height(self) -> float | None:
         """Its height, unless that is the default for its name. Files store only this."""
-        return None if self.height == _default_height(self.name) else self.height
+        return None if self.height == self._default_height else self.height
+
+    @property
+    def _own_color(self) -> str | None:
+        """The same for its color."""
+        return None if self.color == self._default_color else self.color
+
+    @property
+    def _has_own_look(self) -> bool:
+        return bool(self._own_color or self.sprite or self.sheet)
 
     @property
     def impassable(self) -> bool:
@@ -118,38 +209,50 @@ class Terrain:
         return self.impassable and self.blocks_sight
 
     @property
-    def color(self) -> str:
-        """Its color in diagrams and spreadsheets, as "#RRGGBB"."""
-        return _row_of(self).color
-
-    @property
     def glyph(self) -> str:
         """Its character in text maps."""
-        return _row_of(self).glyph
+        row = _ROWS.get(self.name) or self._row
+        return row.glyph if row else UNKNOWN_GLYPH
 
     @property
     def tags(self) -> frozenset[Tag]:
         """What sort of terrain it is, such as "water", "door" or "woods"."""
-        return _row_of(self).tags
+        return self._row.tags if self._row else frozenset()
 
     @property
     def group(self) -> str | None:
         """The terrains of one group, such as "cover", exclude each other in the editor."""
-        return _row_of(self).group
+        return self._row.group if self._row else None
 
     @property
     def art(self) -> str:
         """The name under which a style looks for its painter."""
-        return _row_of(self).art
+        return self._row.art if self._row else self.name
+
+    def __repr__(self) -> str:
+        """With what differs from the defaults. A picture is too long to show."""
+        bare = Terrain(self.name)
+        rules = {key: getattr(self, key) for key in RULES[:-1]}
+        shown = {key: each for key, each in rules.items() if each != getattr(bare, key)}
+        shown |= {"height": self._own_height, "like": self.like, "color": self._own_color}
+        parts = [
+            f"{key}={each:g}" if isinstance(each, float) else f"{key}={each!r}"
+            for key, each in shown.items()
+            if each is not None
+        ]
+        parts += [f"{key}=<PNG>" for key in ("sprite", "sheet") if getattr(self, key)]
+        return f"Terrain({', '.join([repr(self.name), *parts])})"
 
 
 class _Row(NamedTuple):
     terrain: Terrain
-    color: str
     glyph: str
     tags: frozenset[Tag]
     group: str | None
     art: str
+
+
+_ROWS: dict[str, _Row] = {}  # filled from the table below, whose own terrains have no row yet
 
 
 def _row(
@@ -163,8 +266,8 @@ def _row(
     **rules: Any,
 ) -> _Row:
     """`rules` are the arguments of `Terrain`. `art` is for one that borrows another's painter."""
-    terrain = Terrain(name, height=height, **rules)
-    return _Row(terrain, color, glyph, frozenset(tags), group, art or name)
+    terrain = Terrain(name, color=color, height=height, **rules)
+    return _Row(terrain, glyph, frozenset(tags), group, art or name)
 
 
 # In painting order: later ones are drawn over earlier ones. No glyph is a letter or a digit, so
@@ -174,13 +277,17 @@ def _row(
 _TABLE = (
     _row(OPEN,          "#EBE5D5", ".", "country"),
     _row("sand",        "#EBD493", "∴", "country", group="soil", cost=1),
+    _row("tundra",      "#B8BFA0", "∵", "country", group="soil", cost=1),
     _row("hills",       "#CFC878", "∩", "country", group="relief", cost=2),
     _row("mountains",   "#A3988C", "▲", "country", "peak", group="relief",
          cost=3, blocks_sight=True, height=0),
     _row("alpine",      "#DCE6F5", "△", "country", "peak",
          cost=IMPASSABLE, blocks_sight=True, height=0),
+    _row("volcano",     "#7A5A55", "◭", "country", "peak", group="relief",
+         cost=4, blocks_sight=True, height=0),
     _row("marsh",       "#86B49A", "„", "country", group="soil", cost=3),
     _row("water",       "#5FAFCB", "~", "country", "water", "hazard", cost=IMPASSABLE),
+    _row("ice",         "#D3ECF4", "❆", "country", group="soil", cost=1),
     _row("croplands",   "#E8C95E", "≡", "country", group="cover", cost=1),
     _row("urban",       "#D98C70", "⌂", "country", "built", group="cover"),
     _row("rocky",       "#B9B2A6", "◊", "country", cost=2),
@@ -191,6 +298,8 @@ _TABLE = (
          kind="line", cost=IMPASSABLE, joins=("river", "water")),
     _row("forest",      "#6FA95C", "♣", "country", "woods", group="cover",
          cost=2, blocks_sight=True, height=20),
+    _row("jungle",      "#3C8F5A", "❦", "country", "woods", group="cover",
+         cost=3, blocks_sight=True, height=30),
     _row("light_woods", "#AFCF7E", "♧", "country", "woods", group="cover", cost=1),
     _row(ROAD,          "#E3C384", "∷", "country", "track", kind="line"),
     _row("rail",        "#6B6F7D", "‡", "track", kind="line"),
@@ -213,7 +322,7 @@ _TABLE = (
     _row("trap",        "#EBB5AB", "^", "solid", "built", "trap", group="fixture"),
 )
 # fmt: on
-_ROWS = {row.terrain.name: row for row in _TABLE}
+_ROWS |= {row.terrain.name: row for row in _TABLE}
 
 STANDARD_TERRAINS: Mapping[str, Terrain] = MappingProxyType(
     {name: row.terrain for name, row in _ROWS.items()}
@@ -222,20 +331,13 @@ STANDARD_TERRAINS: Mapping[str, Terrain] = MappingProxyType(
 THIN_WALL = replace(STANDARD_TERRAINS["fence"], blocks_sight=True)
 
 
-def _default_height(name: str) -> float | None:
-    return _ROWS[name].terrain.height if name in _ROWS else math.inf
-
-
-def _row_of(terrain: Terrain) -> _Row:
-    """A user's own terrain under a standard name has its own rules, and the rest of that row.
-
-    Any other gets a soft color that depends only on its name.
-    """
-    if terrain.name in _ROWS:
-        return _ROWS[terrain.name]
-    hue = zlib.crc32(terrain.name.encode()) % 360 / 360
-    color = bytes(round(255 * part) for part in colorsys.hls_to_rgb(hue, 0.7, 0.45))
-    return _Row(terrain, "#" + color.hex().upper(), UNKNOWN_GLYPH, frozenset(), None, terrain.name)
+def _standard_terrain(like: object, name: str) -> Terrain:
+    if isinstance(like, str) and like in _ROWS:
+        return _ROWS[like].terrain
+    raise InputError(
+        f"For {name} to be like: {unknown_name('standard terrain', like, _ROWS)} For one of your "
+        "own, give the Terrain itself."
+    )
 
 
 def tagged(*tags: Tag, among: Mapping[str, Terrain] = STANDARD_TERRAINS) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board
+from tilewright.board import Board, Terrain
 from tilewright.board.markers import (
     FINDS,
     FURNITURE,
@@ -15,7 +15,7 @@ from tilewright.board.markers import (
     is_key,
     is_key_or_lock,
 )
-from tilewright.board.terrain import tagged
+from tilewright.board.terrain import Tag, tagged
 from tilewright.drawing import usual_style
 from tilewright.errors import count_of
 from tilewright.grid import Cell, Cells
@@ -27,10 +27,10 @@ from tilewright.sight import visible
 SIGHT_RADIUS = 8
 
 
-def _opening_message(door: str) -> str:
-    if door in tagged("secret"):
+def _opening_message(door: Terrain) -> str:
+    if "secret" in door.tags:
         return "You find a secret door."
-    return "You unlock the door." if door in tagged("locked") else "You open the door."
+    return "You unlock the door." if "locked" in door.tags else "You open the door."
 
 
 class Explorer:
@@ -50,11 +50,16 @@ class Explorer:
         """Take up the board as it now is, with all that was opened and found."""
         self._board = board.copy()
         # A file's own art would show every trap and secret door.
-        if SECRET in board.attribute_names or board.layers().keys() & set(tagged("trap", "secret")):
+        if SECRET in board.attribute_names or board.layers().keys() & set(
+            self._tagged("trap", "secret")
+        ):
             self._board.attachments = {}
         self.style = usual_style(self._board)
         self._router = Router(self._board, self._movement)
         self._reveal(Cells(np.argwhere(self._found)))
+
+    def _tagged(self, *tags: Tag) -> tuple[str, ...]:
+        return tagged(*tags, among=self._board.terrains)
 
     def _reveal(self, cells: Iterable[Cell]) -> None:
         board = self._board
@@ -65,13 +70,14 @@ class Explorer:
                 if board.tile(cell).door:
                     edit.open_door(cell)
         # The token sees keys, locks and treasure, but not the game master's own markers.
-        public = [*filter(is_key_or_lock, board.markers), *FINDS, *tagged("locked")]
+        public = [*filter(is_key_or_lock, board.markers), *FINDS, *self._tagged("locked")]
         view = players_view(board, public, explored_from=self.cell)
         self.shown, self._is_hidden = view.board, view.is_hidden
         self.shown.attachments = board.attachments
         with self.shown.edit() as edit:
-            for trap in tagged("trap"):
-                edit.paint(trap, self._found & (board.masks(trap) != 0) & ~view.is_hidden)
+            for trap in self._tagged("trap"):
+                if (is_sprung := self._found & (board.masks(trap) != 0) & ~view.is_hidden).any():
+                    edit.paint(board.terrains[trap], is_sprung)
 
     def look(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """The cells that are in sight, and those that ever were."""
@@ -95,14 +101,16 @@ class Explorer:
         door, key = tile.door, tile.needed_key
         if self._is_hidden[target]:
             self._search(target)
-        elif door in tagged("locked") and key and key.removeprefix(KEY_PREFIX) not in self.keys:
+        elif (
+            door in self._tagged("locked") and key and key.removeprefix(KEY_PREFIX) not in self.keys
+        ):
             self.words = f"The door is locked. It needs key {key.removeprefix(KEY_PREFIX)}."
         elif self._router.step_cost(self.cell, target) == np.inf:
             barrier = "" if self._router.is_free(target) else f" by {self._barrier_at(target)}"
             self.words = f"The way is blocked{barrier}."
         elif door is not None:
             self._reveal([target])
-            self.words = _opening_message(door)
+            self.words = _opening_message(self._board.terrains[door])
         else:
             self._enter(target)
 
@@ -112,7 +120,8 @@ class Explorer:
         straight = [grid.directions[side] for side in grid._straight_sides]
         if grid.direction(self.cell, cell) in straight and secret_ways(self._board)[cell]:
             door = self._board.tile(cell).door
-            self.words = _opening_message(door) if door else "You find a secret passage."
+            found = door and _opening_message(self._board.terrains[door])
+            self.words = found or "You find a secret passage."
             self._reveal([cell])
         else:
             self.words = f"The way is blocked by {self._terrain_at(cell)}."
@@ -129,7 +138,7 @@ class Explorer:
         found = [name.removeprefix(KEY_PREFIX) for name in tile.markers if is_key(name)]
         new_keys = [key for key in found if key not in self.keys]
         self.keys += new_keys
-        is_trap = not tile.terrain.keys().isdisjoint(tagged("trap")) and not self._found[cell]
+        is_trap = not tile.terrain.keys().isdisjoint(self._tagged("trap")) and not self._found[cell]
         if is_trap or tile.attributes.get(SECRET):
             self._reveal([cell])
         if is_trap:

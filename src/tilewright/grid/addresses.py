@@ -1,4 +1,4 @@
-"""Reads the ways that people name cells: (row, col), "13,17", "R14" and markers."""
+"""Reads the ways that people name cells: (row, col), "13,17", "R14", "1814", markers and places."""
 
 import operator
 import re
@@ -10,7 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.errors import InputError, nearest_name, quote, unknown_name
-from tilewright.grid.cell import Cell, Cells, a1_name, parse_a1
+from tilewright.grid.cell import (
+    Cell,
+    Cells,
+    a1_name,
+    hexcrawl_number,
+    parse_a1,
+    parse_hexcrawl_number,
+)
 
 CellLike = tuple[int, int] | Sequence[int] | NDArray[Any] | str
 CellsLike = CellLike | Iterable[CellLike]
@@ -175,10 +182,20 @@ class AddressBook:
             return ()
         if pair := read_typed_pair(text):
             return (self._on_map(*pair),)
+        if text in (places := self._places()):
+            return places[text]
+        shape = self._rows, self._cols
+        if numbered := parse_hexcrawl_number(text, shape):
+            if self._fits(*numbered):
+                return (numbered,)
+            far_corner = self._rows - 1, self._cols - 1
+            first, last = (hexcrawl_number(each, shape) for each in ((0, 0), far_corner))
+            raise InputError(
+                f"Read as a hexcrawl number, column first, {text} is off the map, which runs from "
+                f"{first} to {last}."
+            )
         in_sheet = parse_a1(text)
-        if in_sheet is None and (places := self._places()):
-            if text in places:
-                return places[text]
+        if in_sheet is None and places:
             for name, cells in places.items():
                 if name.casefold() == text.strip().casefold():
                     return cells

@@ -98,6 +98,26 @@ def a1_name(row: int, col: int) -> str:
     return f"{column_letters(col)}{row + 1}"
 
 
+def hexcrawl_number(cell: tuple[int, int], shape: tuple[int, int]) -> str:
+    """A cell's column and then its row, both from 1: (6, 11) is 1207.
+
+    Each has two digits, or as many as the map's longer side needs.
+    """
+    digits = hexcrawl_digits(shape)
+    return f"{cell[1] + 1:0{digits}}{cell[0] + 1:0{digits}}"
+
+
+def hexcrawl_digits(shape: tuple[int, int]) -> int:
+    return max(2, len(str(max(shape))))
+
+
+def parse_hexcrawl_number(text: str, shape: tuple[int, int]) -> Cell | None:
+    """None if `text` is not of that form. The cell may lie off the map."""
+    half = f"([0-9]{{{hexcrawl_digits(shape)}}})"
+    match = re.fullmatch(2 * half, text.strip())
+    return match and Cell(int(match[2]) - 1, int(match[1]) - 1)
+
+
 def parse_a1(text: str) -> Cell | None:
     """Read a name such as R14, r14 or $R$14; None if `text` is not of that form."""
     match = re.fullmatch(r"\$?([A-Za-z]{1,6})\$?([0-9]{1,9})", text.strip())

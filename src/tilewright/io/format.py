@@ -205,6 +205,7 @@ def lost_structure(scene: Scene, *, keeps_attributes: Collection[str] = ()) -> l
         "the edge rule": board.edges != "stop",
         f"the origin {board.origin}": board.origin != (0, 0),
         "the rooms": bool(board.rooms),
+        "the places": bool(board.places),
     }
     lost = [loss for loss, applies in losses.items() if applies]
     return lost + name_loss("the attributes", attributes)

@@ -29,12 +29,12 @@ from tilewright.errors import (
     quote,
     require_choice,
 )
+from tilewright.files.images import open_image
 from tilewright.grid import Geometry, Grid
 from tilewright.io import twmap
 from tilewright.io.attachments import attach, read_again
 from tilewright.io.coverage import NUDGE, Coverage, Points, edges_of
 from tilewright.io.format import Reading, ReadOptions
-from tilewright.io.images import open_image
 from tilewright.io.parsing import Json, parse_json
 from tilewright.scene.source_art import (
     ArtSource,

@@ -11,7 +11,7 @@ from tilewright.board.nearby import block_of, terrains_near
 from tilewright.errors import InputError, count_of
 from tilewright.grid import Cell, Cells
 from tilewright.routing.context import QueryContext
-from tilewright.routing.movement import Movement, depends_on_height, follows_links
+from tilewright.routing.movement import Movement, depends_on_height, follows_links, link_cost
 from tilewright.routing.pricing import Crossings, name_obstacles
 
 
@@ -89,8 +89,9 @@ def _explain_step(
         entered, crossed = _terrains_met(board, movement, tile, entry_bit)
         # A link that costs more than the step did was not taken.
         paid = cost / (movement.diagonal_cost if grid._is_diagonal(side) else 1) * (1 + 1e-9)
-        entered = [name for name in entered if movement.link_costs.get(name, 0) <= paid]
-        links = [name for name in entered if name in movement.link_costs]
+        along = {name: link_cost(movement, board.terrains[name]) for name in entered}
+        entered = [name for name in entered if (along[name] or 0) <= paid]
+        links = [name for name in entered if along[name] is not None]
         entered += [name for name in crossed if name not in entered]
         entered += name_obstacles(board, movement, tile)
         terrain = " + ".join(links or entered) or OPEN

@@ -141,7 +141,35 @@ class Movement:
         is_thin_wall = terrain.kind == "side" and terrain.is_barrier
         if is_thin_wall and self.terrain_costs.get(WALL) == math.inf:
             usual = math.inf  # what a wall in a cell stops, one between cells stops too
-        return self.terrain_costs.get(terrain.name, usual)
+        return self.terrain_costs.get(cost_entry(self, terrain), usual)
+
+
+def cost_entry(movement: Movement, terrain: Terrain) -> str:
+    """The name under which `terrain_costs` prices a terrain: its own, or the one that it is like.
+
+    A cost of its own comes before the latter, unless that shuts this mover out of passable ground.
+    """
+    if terrain.name in movement.terrain_costs or terrain.like not in movement.terrain_costs:
+        return terrain.name
+    model = STANDARD_TERRAINS[terrain.like]
+    shuts_out = movement.terrain_costs[model.name] == math.inf and not model.impassable
+    return model.name if shuts_out or terrain.cost == model.cost else terrain.name
+
+
+def is_allowed_on(movement: Movement, terrain: Terrain) -> bool:
+    """Whether `only_on` lists a terrain, or the one that it is like."""
+    return terrain.name in movement.only_on or terrain.like in movement.only_on
+
+
+def link_cost(movement: Movement, terrain: Terrain) -> float | None:
+    """The mover's own cost along a terrain's links, if it has one, as on a road."""
+    costs = movement.link_costs
+    if terrain.kind != "line":
+        return None
+    if terrain.name in costs or terrain.like not in costs:
+        return costs.get(terrain.name)
+    extra = terrain.cost - STANDARD_TERRAINS[terrain.like].cost  # as on a muddy track
+    return None if terrain.impassable else costs[terrain.like] + max(extra, 0)
 
 
 def depends_on_height(movement: Movement) -> bool:
@@ -150,7 +178,7 @@ def depends_on_height(movement: Movement) -> bool:
 
 def follows_links(movement: Movement, terrain: Terrain) -> bool:
     """Whether the mover has a cost of its own along this terrain's links, as on a road."""
-    return terrain.kind == "line" and terrain.name in movement.link_costs
+    return link_cost(movement, terrain) is not None
 
 
 def check_terrain_names(movement: Movement, known: Mapping[str, Terrain]) -> None:

@@ -19,7 +19,14 @@ from tilewright.errors import InputError, quote
 from tilewright.grid import Cell, Flags, Grid, Window
 from tilewright.grid.block import Block
 from tilewright.routing.cost_arrays import Costs, SideCosts, Sides, sides_of, unpack_sides
-from tilewright.routing.movement import Movement, depends_on_height, follows_links
+from tilewright.routing.movement import (
+    Movement,
+    cost_entry,
+    depends_on_height,
+    follows_links,
+    is_allowed_on,
+    link_cost,
+)
 from tilewright.routing.occupants import footprint
 
 SECRET_DOORS = tagged("secret")
@@ -43,19 +50,25 @@ def _price_cells(
     is_bare = np.ones(block.shape, bool)
     is_solid = np.zeros(block.shape, bool)
     links: SideCosts = []
+    has_bonus: dict[str, Flags] = {}
     for terrain in terrains:
         if terrain.kind == "side":
             continue
         masks, extra = masks_in(board, terrain.name, block), movement.extra_cost(terrain)
         is_present = masks != 0
-        np.add(costs, extra, out=costs, where=is_present)
+        is_priced = is_present
+        if extra < 0:  # terrains that are alike share one bonus, or a step could become free
+            is_paid = has_bonus.setdefault(cost_entry(movement, terrain), np.zeros_like(is_bare))
+            is_priced = is_present & ~is_paid
+            is_paid |= is_present
+        np.add(costs, extra, out=costs, where=is_priced)
         if movement.only_on:
-            is_allowed |= is_present & (terrain.name in movement.only_on)
+            is_allowed |= is_present & is_allowed_on(movement, terrain)
             is_bare &= ~is_present
         if terrain.blocks_sight and extra == math.inf:
             is_solid |= is_present
-        if follows_links(movement, terrain):
-            links.append((sides_of(masks, board.grid), movement.link_costs[terrain.name]))
+        if (along := link_cost(movement, terrain)) is not None:
+            links.append((sides_of(masks, board.grid), along))
     if OPEN in movement.only_on:
         is_allowed |= is_bare
     for is_there, extra in _find_obstacles(board, movement, block).values():
@@ -370,16 +383,16 @@ def _add_side_costs(
     is_sided = np.zeros(costs.shape, bool)
     for sides, _ in surcharges:
         is_sided |= sides != 0
-    for sides, link_cost in links:
-        is_sided |= (sides != 0) & (costs > link_cost)
+    for sides, along in links:
+        is_sided |= (sides != 0) & (costs > along)
     if not is_sided.any():
         return Costs(_apply_cap(costs, movement))
     side_costs = np.repeat(costs[is_sided][:, None], side_count, axis=1)
     for sides, surcharge in surcharges:
         side_costs[by_side(sides)] += surcharge
     _apply_cap(side_costs, movement)
-    for sides, link_cost in links:
-        np.minimum(side_costs, link_cost, out=side_costs, where=by_side(sides))
+    for sides, along in links:
+        np.minimum(side_costs, along, out=side_costs, where=by_side(sides))
     return Costs(_apply_cap(costs, movement), is_sided, side_costs)
 
 

@@ -20,7 +20,7 @@ from tilewright.board import IMPASSABLE, STANDARD_TERRAINS, Board, Edit, Room, T
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.queries import cells_where, has_tag, has_terrain, is_beside
 from tilewright.board.secrets import secret_cells, secret_corridors, walled_sides
-from tilewright.board.terrain import THIN_WALL, WALL, tagged
+from tilewright.board.terrain import THIN_WALL, WALL, Tag, tagged
 from tilewright.errors import InputError, unknown_name
 from tilewright.grid import Cell, Flags, Grid
 from tilewright.grid.block import Block
@@ -32,8 +32,8 @@ Layers = dict[str, NDArray[Any]]
 ALL_SECRETS = "all that the players do not see"
 # What hidden cells become if the board has redefined `wall` as a line or a side.
 ROCK = Terrain("solid_rock", cost=IMPASSABLE, blocks_sight=True)
-# What players see in place of these terrains, unless they are made public.
-DISGUISES = dict.fromkeys(tagged("trap")) | dict.fromkeys(tagged("locked"), "door")
+# What players see in place of the terrains with these tags, unless they are made public.
+DISGUISES: dict[Tag, str | None] = {"trap": None, "locked": "door"}
 
 ENDS = (*markers.START_MARKERS, *markers.GOAL_MARKERS)
 PLAYERS_START = re.compile(markers.PLAYER_PREFIX + "[0-9]+")
@@ -41,19 +41,23 @@ PLAYERS_START = re.compile(markers.PLAYER_PREFIX + "[0-9]+")
 GROUND_FLAGS = (markers.ROUGH, markers.DARK, markers.PAVED)
 GROUND_VALUES = (ENTRY_COST, markers.HEIGHT, markers.MOISTURE, markers.TEMPERATURE)
 FEATURES = (markers.NAME, markers.FORTIFICATION, markers.DEFENSE, markers.FURNITURE)
-ROOMS = "rooms"
+ROOMS, NOTES = "rooms", "notes"
 # These may be made public even for a level that happens to have none.
-ALWAYS_KNOWN = (ROOMS, *DISGUISES, *markers.FINDS)
+ALWAYS_KNOWN = (ROOMS, NOTES, *markers.FINDS)
 
 FOUR_WAY = Movement(diagonals="never")
 
 
 @dataclass(frozen=True)
 class PlayersView:
-    """`is_hidden` flags the cells that became rock. `rooms` are those with no hidden cell."""
+    """`is_hidden` flags the cells that became rock, and `is_rock` those and all other rock.
+
+    `rooms` are those with no hidden cell.
+    """
 
     board: Board
     is_hidden: Flags
+    is_rock: Flags
     rooms: tuple[Room, ...]
 
 
@@ -100,13 +104,18 @@ def players_view(
         four_way=board.four_way,
     )
     # A room's links may run through secret doors.
+    noted: dict[str, Any] = {} if NOTES in public else {"note": ""}
     rooms = tuple(
-        replace(room, links=()) for room in board.rooms if not is_hidden[room.cells.indices].any()
+        replace(room, links=(), **noted)
+        for room in board.rooms
+        if not is_hidden[room.cells.indices].any()
     )
     shows_features = is_shown & ~has_secret_feature
     where_public = dict.fromkeys((*public, *FEATURES), shows_features)
     where_public |= dict.fromkeys((*GROUND_FLAGS, *GROUND_VALUES), is_shown)
-    where_public[markers.TITLE] = ~is_hidden  # it is the whole map's, and may lie on rock
+    shows_texts = ~is_hidden  # these are the whole map's, and may lie on rock
+    shows_texts[0, 0] = True  # where `set_title` puts them, whatever lies there
+    where_public |= dict.fromkeys(markers.MAP_TEXTS, shows_texts)
     with seen.edit() as edit:
         for name in sorted(used):
             _add_terrain(edit, seen, name, layers[name], is_shown)
@@ -120,12 +129,18 @@ def players_view(
                 edit.mark(name, [cell for cell in board.markers[name] if is_public[cell]])
         if ROOMS in public:
             edit.set_rooms(rooms)
-    return PlayersView(seen, is_hidden, rooms)
+        edit.set_places(
+            replace(place, **noted)
+            for place in board.places
+            if not place.secret and shows_features[place.cell]
+        )
+    return PlayersView(seen, is_hidden, ~is_shown, rooms)
 
 
 def _check_public_names(board: Board, public: str | Iterable[str]) -> list[str]:
     names = [public] if isinstance(public, str) else list(public)
-    known = dict.fromkeys((*board.markers, *board.attribute_names, *ALWAYS_KNOWN))
+    disguised = tagged(*DISGUISES, among=board.terrains)
+    known = dict.fromkeys((*board.markers, *board.attribute_names, *disguised, *ALWAYS_KNOWN))
     for name in names:
         if not isinstance(name, str) or name not in known:
             raise unknown_name("marker or attribute to make public", name, known)
@@ -279,7 +294,8 @@ def _public_layers(
     traps = []
     for name, masks in board.layers().items():
         terrain = board.terrains[name]
-        shown = name if name in public else DISGUISES.get(name, name)
+        disguises = (disguise for tag, disguise in DISGUISES.items() if tag in terrain.tags)
+        shown = name if name in public or terrain.like in public else next(disguises, name)
         if shown is None:
             traps.append(terrain)
         elif board.terrains[shown].kind == terrain.kind:
@@ -296,7 +312,7 @@ def _secret_part(
     """The cells where a terrain is the secret feature itself, and not the ground under it."""
     if "built" in terrain.tags or not has_secret_feature.any():
         return has_secret_feature
-    if terrain.name in STANDARD_TERRAINS or terrain.kind != "area":
+    if terrain == STANDARD_TERRAINS.get(terrain.name) or terrain.kind != "area":
         return np.zeros(board.shape, bool)
     # A user's terrain is ground if it continues on a public neighbor, as a jungle would. If it
     # stands alone, as a lair would, it is the secret.

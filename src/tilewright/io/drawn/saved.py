@@ -1,5 +1,6 @@
 """Reads a map that we saved with settings. They leave nothing to infer, but it may be edited."""
 
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -8,7 +9,7 @@ from tilewright.board import STANDARD_TERRAINS, Board
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, Option
-from tilewright.grid import Grid, Window
+from tilewright.grid import Cell, Grid, Window
 from tilewright.io.drawn.assignments import Assignments
 from tilewright.io.drawn.fences import FENCE, find_fences
 from tilewright.io.drawn.geometry import bounding_box
@@ -66,8 +67,8 @@ def _read_cells(sheet: Sheet, settings: Settings, options: ReadOptions) -> Drawn
     fences = fences or find_fences(state)
     board = _build_board(state, fences, settings)
     remarks = []
-    if not is_whole and (settings.attributes or settings.rooms):
-        remarks.append("left out the saved attributes and rooms")
+    if not is_whole and (settings.attributes or settings.rooms or settings.places):
+        remarks.append("left out the saved attributes, rooms and places")
     lines = border_names(fences) if board.four_way else []
     summary = summarize(board, state, window, options, lines, remarks)
     has_notes = bool(np.count_nonzero(sheet.cells) > np.count_nonzero(state.sheet.cells))
@@ -158,4 +159,8 @@ def _restore_settings(board: Board, settings: Settings, state: Assignments) -> N
                 places, values = places[is_kept], list(compress(values, is_kept))
             edit.set_attribute(name, places, values)
         edit.set_rooms(settings.rooms)
+        edit.set_places(
+            replace(place, cell=Cell(place.cell.row - top, place.cell.col - left))
+            for place in settings.places
+        )
     board.recipe = settings.recipe

@@ -4,20 +4,20 @@ docs/spreadsheets.md specifies them. What a release wrote must open in every lat
 to what is stored needs a new VERSION and a reader for each older one.
 """
 
+import base64
 import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any, cast
+from typing import Any
 from urllib.parse import unquote as percent_decode
 
 from tilewright import schema
-from tilewright.board import Board, Outline, Recipe, Room, Terrain
+from tilewright.board import ICONS, Board, Outline, Place, Recipe, Room, Terrain
 from tilewright.board.entry_costs import ENTRY_COST
-from tilewright.board.terrain import TerrainKind
-from tilewright.errors import InputError, quote
+from tilewright.errors import InputError, quote, require_choice
 from tilewright.grid import Cell, Flags, Window, a1_name, check_size
 from tilewright.io.drawn.fences import FENCE
 from tilewright.io.drawn.geometry import row_runs
@@ -25,7 +25,7 @@ from tilewright.io.drawn.sheet import parse_range, range_name
 from tilewright.io.manifest import StoredRecipe
 from tilewright.io.parsing import DamageError, parse_json
 
-HEADING, VERSION = "# Tilewright", 2
+HEADING, VERSION = "# Tilewright", 3
 SIGNATURE = "Made by Tilewright."
 KEY_MARK = "# "
 EMPTY_TEXT = "%"
@@ -38,8 +38,12 @@ LARGEST_NUMBER = 10**15
 KINDS = {"b": "boolean", "i": "whole", "f": "number", "O": "text"}
 
 ADDRESSES_IN_A_ROW = 100
+# A cell holds 32,767 characters, and escaping makes one character up to nine.
+LONGEST_PIECE = 3600
 
 NO_CELLS = Window(0, 0, 0, 0)
+
+LOOK_KEYS = ("like", "color", "sprite", "sheet")
 
 Field = str | float
 
@@ -89,10 +93,19 @@ def _board_settings(board: Board, window: Window, in_cells: Container[str]) -> I
         yield ["four_way", int(board.four_way)]
     if board.origin != (window.top, window.left):
         yield ["origin", *board.origin]
+    drawn = [each.sprite or each.sheet for each in board.own_terrains]
+    drawn += [place.icon for place in board.places if isinstance(place.icon, bytes)]
+    pictures = {png: number for number, png in enumerate(dict.fromkeys(filter(None, drawn)))}
+    for png, number in pictures.items():
+        for piece in _pieces(base64.b64encode(png).decode()):
+            yield ["picture", number, piece]
     for own in board.own_terrains:
         flags = int(own.blocks_sight), int(own.two_way)
         joins = map(_escape, own.joins)
         yield ["terrain", own.name, own.kind, _number_field(own.cost), *flags, *joins]
+        for key in LOOK_KEYS:
+            if value := own._own_color if key == "color" else getattr(own, key):
+                yield ["terrain_look", own.name, key, pictures.get(value, value)]
         if own._own_height is not None:
             yield ["terrain_height", own.name, _number_field(own._own_height)]
     for name, cells in board.markers.items():
@@ -106,6 +119,12 @@ def _board_settings(board: Board, window: Window, in_cells: Container[str]) -> I
         corners = " ".join(f"{row},{col}" for row, col in room.outline.corners)
         links = " ".join(map(str, ("to", *room.links)))
         yield ["room", _escape(room.kind), _escape(room.name), links, corners]
+        if room.note:
+            yield ["room_note", *_pieces(room.note)]
+    for place in board.places:
+        address = a1_name(window.top + place.cell.row, window.left + place.cell.col)
+        icon = pictures.get(place.icon, place.icon or EMPTY_TEXT)
+        yield ["place", address, _escape(place.name), icon, int(place.secret), *_pieces(place.note)]
     for name in board.attribute_names:
         if name not in in_cells:
             yield from _attribute_runs(board, name, window, board.has_attribute(name))
@@ -131,6 +150,14 @@ def _escape(text: str) -> str:
         return "".join(f"%{byte:02X}" for byte in found[0].encode(errors="surrogatepass"))
 
     return ESCAPED.sub(escape, text) or EMPTY_TEXT
+
+
+def _pieces(text: str) -> list[str]:
+    return [_escape(text[at : at + LONGEST_PIECE]) for at in range(0, len(text), LONGEST_PIECE)]
+
+
+def _join(pieces: Iterable[str]) -> str:
+    return "".join(map(_unescape, pieces))
 
 
 def _unescape(text: str) -> str:
@@ -206,6 +233,10 @@ class Settings:
     recipe: Recipe | None = None
     terrains: list[Terrain] = field(default_factory=list)
     rooms: list[Room] = field(default_factory=list)
+    places: list[Place] = field(default_factory=list)
+    # The base64 of each picture, in pieces, and the arguments that the last terrain has so far.
+    _pictures: defaultdict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
+    _terrain: dict[str, Any] = field(default_factory=dict)
     attributes: defaultdict[str, tuple[list[tuple[int, int]], list[Any]]] = field(
         default_factory=lambda: defaultdict(lambda: ([], []))
     )
@@ -261,17 +292,22 @@ class Settings:
             case "origin", row, col:
                 self.origin = _read_whole(row), _read_whole(col)
             case "terrain", name, kind, cost, blocks_sight, two_way, *joins:
-                terrain = Terrain(
-                    name,
-                    cast(TerrainKind, kind),  # which checks it
-                    _read_number(cost),
-                    blocks_sight=_read_flag(blocks_sight),
-                    two_way=_read_flag(two_way),
-                    joins=tuple(map(_unescape, joins)),
-                )
-                self.terrains.append(terrain)
-            case "terrain_height", name, height if self.terrains and self.terrains[-1].name == name:
-                self.terrains[-1] = replace(self.terrains[-1], height=_read_number(height))
+                self._terrain = {
+                    "name": name,
+                    "kind": kind,
+                    "cost": _read_number(cost),
+                    "blocks_sight": _read_flag(blocks_sight),
+                    "two_way": _read_flag(two_way),
+                    "joins": tuple(map(_unescape, joins)),
+                }
+                self.terrains.append(Terrain(**self._terrain))
+            case "terrain_height", name, height if name == self._terrain.get("name"):
+                self._amend_terrain(height=_read_number(height))
+            case "terrain_look", name, part, value if (
+                name == self._terrain.get("name") and part in LOOK_KEYS
+            ):
+                is_picture = part in ("sprite", "sheet")
+                self._amend_terrain(**{part: self._read_picture(value) if is_picture else value})
             case "recipe", recipe:
                 self.recipe = _read_recipe(_unescape(recipe))
             case "room", kind, name, links, corners:
@@ -279,6 +315,19 @@ class Settings:
                 outline = Outline([(row, col) for row, col in pairs])
                 joined = _read_integers(links.split()[1:])
                 self.rooms.append(Room(_unescape(kind), outline, joined, _unescape(name)))
+            case "room_note", *note if self.rooms:
+                self.rooms[-1] = replace(self.rooms[-1], note=_join(note))
+            case "place", address, name, icon, secret, *note:
+                place = Place(
+                    _read_cell(address),
+                    _unescape(name),
+                    icon=self._read_icon(_unescape(icon)),
+                    note=_join(note),
+                    secret=_read_flag(secret),
+                )
+                self.places.append(place)
+            case "picture", number, piece:
+                self._pictures[_read_whole(number)].append(piece)
             case "attribute", name, kind, address, *run if kind in READERS:
                 top, left = _read_cell(address)
                 cells, values = self.attributes[_unescape(name)]
@@ -286,6 +335,24 @@ class Settings:
                 values += map(READERS[kind], run)
             case _:
                 raise DamageError(key)
+
+    def _amend_terrain(self, **arguments: object) -> None:
+        """It is made anew, as its default color and height depend on its look."""
+        self._terrain |= arguments
+        self.terrains[-1] = Terrain(**self._terrain)
+
+    def _read_picture(self, number: str) -> bytes:
+        try:
+            return base64.b64decode(_join(self._pictures[_read_whole(number)]))
+        except ValueError:
+            raise DamageError(number) from None
+
+    def _read_icon(self, text: str) -> str | bytes:
+        if text[:1].isdigit():
+            return self._read_picture(text)
+        if text:  # which must never be taken for a file's path
+            require_choice("icon", text, ICONS)
+        return text
 
 
 def sheet_named_in(row: Sequence[str]) -> DrawingSettings | None:

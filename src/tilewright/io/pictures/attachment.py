@@ -11,10 +11,10 @@ from tilewright import schema
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, located
 from tilewright.files.compression import zlib
+from tilewright.files.images import open_image
 from tilewright.grid import MAX_CELLS, Geometry, Grid, check_size
 from tilewright.io.attachments import attach
 from tilewright.io.format import ReadOptions
-from tilewright.io.images import open_image
 from tilewright.scene.palette import WHITE
 from tilewright.scene.source_art import ArtSource, Placement, Scan, SourceArt
 

@@ -90,8 +90,8 @@ def _new_table(board: Board, separator: str) -> bytes:
 
 def _reads_back(text: str, board: Board) -> bool:
     """Whether the bare table is enough. Other programs read it more easily without settings."""
-    has_more = board.rooms or board.own_terrains or set(board.attribute_names) - {ENTRY_COST}
-    if has_more or board.grid.is_hex:
+    has_more = board.rooms or board.places or board.own_terrains
+    if has_more or set(board.attribute_names) - {ENTRY_COST} or board.grid.is_hex:
         return False
     try:
         twin = _parse(text.encode(), ReadOptions()).drawn.board

@@ -10,8 +10,8 @@ from PIL import Image, ImageChops
 
 from tilewright import files
 from tilewright.errors import InputError, quote
+from tilewright.files.images import open_image
 from tilewright.grid import Geometry
-from tilewright.io.images import open_image
 from tilewright.io.tiled import gids, shapes
 from tilewright.io.tiled.document import (
     Layer,

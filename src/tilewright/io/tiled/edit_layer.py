@@ -33,6 +33,7 @@ class _StoredChanges(Struct):
     added: str
     removed: str
     has_rooms: bool
+    has_places: bool = False
 
 
 def find_layers(document: TiledMap) -> list[TileLayer]:
@@ -67,13 +68,13 @@ def _tile_masks(tile: TileData) -> dict[str, int]:
 
 def format_changes(changes: Difference) -> str:
     added, removed = twmap.to_base64(changes.added), twmap.to_base64(changes.removed)
-    return json.dumps({"added": added, "removed": removed, "has_rooms": changes.has_rooms})
+    return json.dumps(changes._asdict() | {"added": added, "removed": removed})
 
 
 def _parse_changes(text: str) -> Difference:
     stored = validate(parse_json(text), _StoredChanges)
     added, removed = twmap.from_base64(stored.added), twmap.from_base64(stored.removed)
-    return Difference(added, removed, stored.has_rooms)
+    return Difference(added, removed, stored.has_rooms, stored.has_places)
 
 
 def apply_edits(board: Board, document: TiledMap) -> None:

@@ -11,9 +11,9 @@ from tilewright.board.markers import LAYER_PREFIX
 from tilewright.board.queries import has_tag
 from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, Message, Option, count_of, listing, quote
+from tilewright.files.images import is_image
 from tilewright.io.attachments import attach, options_of, read_again
 from tilewright.io.format import Reading, ReadOptions
-from tilewright.io.images import is_image
 from tilewright.io.parsing import refusing_deep_nesting
 from tilewright.io.renaming import apply_legend
 from tilewright.io.tiled import edit_layer, objects, roundtrip

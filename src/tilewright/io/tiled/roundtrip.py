@@ -226,7 +226,7 @@ def _update_rooms(board: Board, document: TiledMap) -> None:
         if 0 <= index < len(board.rooms) and index not in rooms:
             saved = board.rooms[index]
             kind, name = _restore_text(kind, saved.kind), _restore_text(name, saved.name)
-            rooms[index] = Room(kind, outline, saved.links, name)
+            rooms[index] = Room(kind, outline, saved.links, name, saved.note)
         else:
             rooms[len(board.rooms) + len(rooms)] = Room(kind, outline, name=name)
     new_index = {index: position for position, index in enumerate(sorted(rooms))}

@@ -44,6 +44,7 @@ PROPERTIES: dict[str, Callable[[Board], object]] = {
     "its size or place": lambda board: (board.grid, board.origin),
     "its own terrains": lambda board: board.own_terrains,
     "its rooms": lambda board: board.rooms,
+    "its places": lambda board: board.places,
     "its recipe": lambda board: json.dumps(board.recipe),
 }
 

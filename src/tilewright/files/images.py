@@ -5,10 +5,11 @@ import struct
 import warnings
 from typing import IO
 
+import numpy as np
 from PIL import Image
 
-from tilewright import files
 from tilewright.errors import InputError
+from tilewright.files.decoding import BYTES_SNIFFED
 
 MAX_IMAGE_PIXELS = 2**27
 # Pillow knows these, but draws them only with another program, or not at all.
@@ -58,4 +59,10 @@ def is_bitmap(content: bytes) -> bool:
 
 def is_image(content: bytes) -> bool:
     """SVG counts, though we cannot draw it."""
-    return is_bitmap(content) or b"<svg" in content[: files.BYTES_SNIFFED]
+    return is_bitmap(content) or b"<svg" in content[:BYTES_SNIFFED]
+
+
+def to_rgba(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):  # 16-bit gray, which Pillow would clip to white
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    return image.convert("RGBA")
