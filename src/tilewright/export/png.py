@@ -8,12 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright._kernels.pixels import scanlines
-from tilewright.drawing import lay_out
 from tilewright.drawing.options import PictureOptions, check_picture_size
-from tilewright.drawing.picture import render_strips, window_box
 from tilewright.export.options import PngOptions
+from tilewright.export.raster import column_of, raster_of
 from tilewright.files.compression import zlib
-from tilewright.log import log
 from tilewright.scene import Scene
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -26,34 +24,13 @@ BYTES_PER_BATCH = 2**19
 
 
 def write(file: IO[bytes], scene: Scene, options: PngOptions) -> list[str]:
-    if options.vtt is None:
-        return write_column(file, [scene], options)
-    from tilewright.export.tabletop.grids import TabletopPicture
-
-    picture = TabletopPicture(scene, options)
-    check_picture_size(*picture.size)
-    write_strips(file, *picture.size, picture.strips())
-    log.info("%s: %s", options.path, picture.settings)
+    write_strips(file, *raster_of(scene, options))
     return []
 
 
 def write_column(file: IO[bytes], scenes: Sequence[Scene], options: PictureOptions) -> list[str]:
     """The scenes' pictures, one under another."""
-    pictures = [lay_out(scene, options) for scene in scenes]
-    boxes = [window_box(picture, options.window) for picture in pictures]
-    width, height = max(box.width for box in boxes), sum(box.height for box in boxes)
-    check_picture_size(width, height)
-
-    def strips() -> Iterable[NDArray[np.uint8]]:
-        done = 0
-        for picture, box in zip(pictures, boxes, strict=True):
-            for strip in render_strips(picture, box._replace(right=box.left + width)):
-                yield strip
-                done += len(strip)
-                if options.progress is not None:
-                    options.progress(done, height)
-
-    write_strips(file, width, height, strips())
+    write_strips(file, *column_of(scenes, options))
     return []
 
 
@@ -61,6 +38,7 @@ def write_strips(
     file: IO[bytes], width: int, height: int, strips: Iterable[NDArray[np.uint8]]
 ) -> None:
     """Write rows of opaque RGBA pixels, from the top down."""
+    check_picture_size(width, height)
     file.write(SIGNATURE)
     _write_chunk(file, b"IHDR", struct.pack(">IIBB3x", width, height, BITS_PER_CHANNEL, TRUE_COLOR))
     compressor = zlib.compressobj(COMPRESSION)
