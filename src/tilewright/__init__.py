@@ -59,6 +59,8 @@ if TYPE_CHECKING:
     from tilewright.routing.crowds.moves import Gathering, Haul, Plan
     from tilewright.routing.levels import Journey, LevelRouter
     from tilewright.routing.search import Search
+    from tilewright.scene.fog import Fog
+    from tilewright.scene.tint import Tint
     from tilewright.surveys.report import Survey
     from tilewright.surveys.run import survey
 
@@ -76,6 +78,7 @@ __all__ = [
     "Edit",
     "Fault",
     "Field",
+    "Fog",
     "Gathering",
     "Geometry",
     "Grid",
@@ -104,6 +107,7 @@ __all__ = [
     "Terrain",
     "Tile",
     "TilewrightError",
+    "Tint",
     "Wave",
     "Window",
     "check",
@@ -135,6 +139,7 @@ __all__ = [
 # These bring modules with them that most programs never need.
 _IMPORTED_ON_FIRST_USE = {
     "Crowd": "routing.crowds.crowd",
+    "Fog": "scene.fog",
     "Gathering": "routing.crowds.moves",
     "Haul": "routing.crowds.moves",
     "Journey": "routing.levels",
@@ -145,6 +150,7 @@ _IMPORTED_ON_FIRST_USE = {
     "Survey": "surveys.report",
     "survey": "surveys.run",
     "Template": "generators.dungeon.template",
+    "Tint": "scene.tint",
 }
 
 

@@ -26,9 +26,11 @@ if TYPE_CHECKING:
     from tilewright.files import FilePath
     from tilewright.routing.crowds.moves import Moves
     from tilewright.routing.search import Search
+    from tilewright.scene.fog import Fog
+    from tilewright.scene.tint import Tint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Result: TypeAlias = "Route | Wave | Search | Field | Sight | Moves | None"
+Result: TypeAlias = "Route | Wave | Search | Field | Sight | Moves | Tint | Fog | None"
 
 
 def require_board(board: object) -> Board:
@@ -91,7 +93,7 @@ def register_generator(
 def render(
     board: Board, *results: Result, window: "PixelWindow | None" = None, **options: Any
 ) -> "Image":
-    """A Pillow image of a board, with any routes, a wave or a field, a sight and units over it.
+    """A Pillow image of a board, with any routes, wave or field, sight, units, tints and fog.
 
     `window` is the part to draw, in pixels of the whole picture. `options` are those of pictures,
     such as `style`, `scale` and `for_players`.

@@ -115,6 +115,11 @@ def _write(
     scene = scenes[0]
     replaces_source = _is_source(scene.board, path)
     chosen = _writer_for(scene, path, replaces_source)
+    if scene.fog is not None and not chosen.shows_fog:
+        able = ", ".join(each.extensions[0] for each in FORMATS if each.shows_fog)
+        raise InputError(
+            f"This format would hold what the fog hides. Use one of {able}, or leave the fog out."
+        )
     options = chosen.options_class.from_keywords(keywords)
     options = replace(options, path=path, replaces_source=replaces_source, companions=companions)
     if len(scenes) > 1 and chosen.write_levels:
@@ -122,12 +127,16 @@ def _write(
     if replaces_source:
         scene = _check_nothing_is_lost(scene, chosen, options)
     scene = options.scene_to_show(scene)
+    if chosen.shows_fog:
+        scene = scene.under_fog()
     if scene.is_for_players and not chosen.is_picture:
         scene.board.recipe = None
     assert chosen.write is not None
     lost = list(resolve(chosen.write)(file, scene, options))
     if scene.moves and not (chosen.keeps_moves or chosen.is_picture):
         lost.append("the units' moves")
+    if scene.tints and chosen.stores_maps and not chosen.is_picture:
+        lost.append("the tint")
     if scene.searches and chosen.stores_maps:
         lost.append("the visited cells")
     return lost + (_lost_documents(scene.board, chosen) if chosen.stores_maps else [])

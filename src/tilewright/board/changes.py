@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tilewright.board.attributes import AttributePlane, converts_exactly
 from tilewright.board.contents import Contents, MaskPlane
 from tilewright.board.markers import NAME, Ranks, checksum_of
-from tilewright.board.terrain import Terrain
+from tilewright.board.terrain import Terrain, in_painting_order
 from tilewright.errors import count_of
 from tilewright.grid import Grid, Window
 
@@ -230,7 +230,7 @@ class DefinitionChange(NamedTuple):
             contents.terrains.pop(self.name, None)
             contents.masks.pop(self.name, None)
         else:
-            contents.terrains[self.name] = self.after
+            contents.terrains = in_painting_order(contents.terrains | {self.name: self.after})
 
     def inverse(self) -> "DefinitionChange":
         return self._replace(before=self.after, after=self.before)

@@ -10,7 +10,7 @@ from tilewright.board.attributes import AttributePlane
 from tilewright.board.markers import NAME, MarkerTable
 from tilewright.board.places import Place
 from tilewright.board.rooms import Room
-from tilewright.board.terrain import STANDARD_TERRAINS, Terrain
+from tilewright.board.terrain import STANDARD_TERRAINS, in_painting_order
 from tilewright.grid import Cell, Grid, Window
 from tilewright.grid.cell import parse_a1
 
@@ -18,6 +18,7 @@ MaskPlane = NDArray[np.unsignedinteger]
 
 # A reader that falls further behind than this starts afresh.
 LOG_LENGTH = 4096
+_STANDARD = in_painting_order(STANDARD_TERRAINS)
 
 
 def mask_dtype(grid: Grid) -> np.dtype[np.unsignedinteger]:
@@ -34,7 +35,7 @@ class Contents:
     def __init__(self, grid: Grid, edges_continue: bool) -> None:
         self.grid = grid
         self.edges_continue = edges_continue
-        self.terrains: dict[str, Terrain] = dict(STANDARD_TERRAINS)
+        self.terrains = dict(_STANDARD)
         self.masks: dict[str, MaskPlane] = {}
         self.attributes: dict[str, AttributePlane] = {}
         self.attribute_counts: dict[str, int] = {}

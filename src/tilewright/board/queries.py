@@ -46,3 +46,9 @@ def is_beside(grid: Grid, flags: Flags, *, corners: bool = False) -> Flags:
 def cells_where(plane: NDArray[Any]) -> list[Cell]:
     """The nonzero cells, in reading order."""
     return [Cell(row, col) for row, col in np.argwhere(plane).tolist()]
+
+
+def is_dungeon(board: Board, *, has_rooms: bool = False) -> bool:
+    """Whether it has walls, and rooms or stairs. `has_rooms` is for one that does not list them."""
+    tags = {tag for name in board.layers() for tag in board.terrains[name].tags}
+    return "wall" in tags and bool(has_rooms or board.rooms or "stairs" in tags)

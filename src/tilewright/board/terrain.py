@@ -43,6 +43,7 @@ OPEN = "open"
 ROAD = "road"
 WALL = "wall"
 OPEN_DOOR = "open_door"
+TOPMOST_GROUND = "rocky"
 UNKNOWN_GLYPH = "?"
 # The limit for the ground, a terrain and an eye, within which sight is computed exactly.
 GREATEST_HEIGHT = 1_000_000
@@ -250,6 +251,7 @@ class _Row(NamedTuple):
     tags: frozenset[Tag]
     group: str | None
     art: str
+    after: str
 
 
 _ROWS: dict[str, _Row] = {}  # filled from the table below, whose own terrains have no row yet
@@ -262,32 +264,30 @@ def _row(
     *tags: Tag,
     group: str | None = None,
     art: str = "",
+    after: str = "",
     height: float = math.inf,
     **rules: Any,
 ) -> _Row:
     """`rules` are the arguments of `Terrain`. `art` is for one that borrows another's painter."""
     terrain = Terrain(name, color=color, height=height, **rules)
-    return _Row(terrain, glyph, frozenset(tags), group, art or name)
+    return _Row(terrain, glyph, frozenset(tags), group, art or name, after or name)
 
 
-# In painting order: later ones are drawn over earlier ones. No glyph is a letter or a digit, so
-# none can be mistaken for a symbol of the user's own. Heights are in meters. A mountain has
-# none of its own, as it is the ground itself.
+# Later ones are drawn over earlier ones. Programs may count on a row's position, so a new one goes
+# last, and says `after` which it is painted. No glyph is a letter or a digit, so none can be
+# mistaken for a symbol of the user's own. Heights are in meters. A mountain has none of its own,
+# as it is the ground itself.
 # fmt: off
 _TABLE = (
     _row(OPEN,          "#EBE5D5", ".", "country"),
     _row("sand",        "#EBD493", "∴", "country", group="soil", cost=1),
-    _row("tundra",      "#B8BFA0", "∵", "country", group="soil", cost=1),
     _row("hills",       "#CFC878", "∩", "country", group="relief", cost=2),
     _row("mountains",   "#A3988C", "▲", "country", "peak", group="relief",
          cost=3, blocks_sight=True, height=0),
     _row("alpine",      "#DCE6F5", "△", "country", "peak",
          cost=IMPASSABLE, blocks_sight=True, height=0),
-    _row("volcano",     "#7A5A55", "◭", "country", "peak", group="relief",
-         cost=4, blocks_sight=True, height=0),
     _row("marsh",       "#86B49A", "„", "country", group="soil", cost=3),
     _row("water",       "#5FAFCB", "~", "country", "water", "hazard", cost=IMPASSABLE),
-    _row("ice",         "#D3ECF4", "❆", "country", group="soil", cost=1),
     _row("croplands",   "#E8C95E", "≡", "country", group="cover", cost=1),
     _row("urban",       "#D98C70", "⌂", "country", "built", group="cover"),
     _row("rocky",       "#B9B2A6", "◊", "country", cost=2),
@@ -298,8 +298,6 @@ _TABLE = (
          kind="line", cost=IMPASSABLE, joins=("river", "water")),
     _row("forest",      "#6FA95C", "♣", "country", "woods", group="cover",
          cost=2, blocks_sight=True, height=20),
-    _row("jungle",      "#3C8F5A", "❦", "country", "woods", group="cover",
-         cost=3, blocks_sight=True, height=30),
     _row("light_woods", "#AFCF7E", "♧", "country", "woods", group="cover", cost=1),
     _row(ROAD,          "#E3C384", "∷", "country", "track", kind="line"),
     _row("rail",        "#6B6F7D", "‡", "track", kind="line"),
@@ -320,6 +318,12 @@ _TABLE = (
     _row("stairs_up",   "#BFDDB0", "<", "solid", "built", "stairs", "upward", group="fixture"),
     _row("stairs_down", "#B4C8EA", ">", "solid", "built", "stairs", group="fixture"),
     _row("trap",        "#EBB5AB", "^", "solid", "built", "trap", group="fixture"),
+    _row("tundra",      "#B8BFA0", "∵", "country", group="soil", after="sand", cost=1),
+    _row("ice",         "#D3ECF4", "❆", "country", group="soil", after="water", cost=1),
+    _row("jungle",      "#3C8F5A", "❦", "country", "woods", group="cover", after="forest",
+         cost=3, blocks_sight=True, height=30),
+    _row("volcano",     "#7A5A55", "◭", "country", "peak", group="relief", after="alpine",
+         cost=4, blocks_sight=True, height=0),
 )
 # fmt: on
 _ROWS |= {row.terrain.name: row for row in _TABLE}
@@ -338,6 +342,19 @@ def _standard_terrain(like: object, name: str) -> Terrain:
         f"For {name} to be like: {unknown_name('standard terrain', like, _ROWS)} For one of your "
         "own, give the Terrain itself."
     )
+
+
+def in_painting_order(terrains: Mapping[str, Terrain]) -> dict[str, Terrain]:
+    """An own terrain follows the one that it is like. Other painted ground lies under the lines."""
+    positions = {name: position for position, name in enumerate(_ROWS)}
+
+    def rank(terrain: Terrain) -> tuple[int, bool]:
+        if terrain._row:
+            return positions[terrain._row.after], terrain.name != terrain._row.after
+        is_ground = terrain.kind == "area" and terrain._has_own_look
+        return positions[TOPMOST_GROUND] if is_ground else len(positions), True
+
+    return {each.name: each for each in sorted(terrains.values(), key=rank)}
 
 
 def tagged(*tags: Tag, among: Mapping[str, Terrain] = STANDARD_TERRAINS) -> tuple[str, ...]:

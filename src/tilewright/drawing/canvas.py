@@ -182,13 +182,30 @@ class Canvas:
         """Color wherever these sprites show. Blitted singly, their soft edges would add up."""
         if not shapes:
             return
-        opacity = np.zeros((self.box.height, self.box.width), np.uint8)
-        for sprite, xs, ys in shapes:
-            blit_alpha(opacity, sprite, xs - self.box.left, ys - self.box.top)
+        opacity = self.coverage(shapes)
         rows, cols = (np.flatnonzero(opacity.any(axis=axis)) for axis in (1, 0))
         if len(rows):
             shown = Box(int(cols[0]), int(rows[0]), int(cols[-1]) + 1, int(rows[-1]) + 1)
             self.part(shown.moved(self.box.left, self.box.top)).tint(color, opacity[shown.slices])
+
+    def coverage(self, shapes: Sequence[tuple[Sprite, Coordinates, Coordinates]]) -> Pixels:
+        """The opacity that the union of these sprites has at each pixel."""
+        opacity = np.zeros((self.box.height, self.box.width), np.uint8)
+        for sprite, xs, ys in shapes:
+            blit_alpha(opacity, sprite, xs - self.box.left, ys - self.box.top)
+        return opacity
+
+    @property
+    def words(self) -> NDArray[np.uint32]:
+        """The same memory, with one number to a pixel."""
+        return self.pixels.view(np.uint32)[..., 0]
+
+    def desaturate(self) -> None:
+        """Turn an opaque canvas gray."""
+        self.words[:] = np.asarray(Image.fromarray(self.pixels).convert("L")) * np.uint32(
+            0x01010101
+        )
+        self.pixels[..., 3] = OPAQUE
 
     def image(self) -> Image.Image:
         """The pixels, in Pillow's mode for premultiplied alpha."""

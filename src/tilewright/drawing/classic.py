@@ -16,10 +16,9 @@ from PIL import Image
 from tilewright import files
 from tilewright.board import OPEN
 from tilewright.drawing.canvas import Box, Canvas, Sprite, image_of, resize, sprite_of
-from tilewright.drawing.frame import SWATCH
 from tilewright.drawing.options import ClassicOptions
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.style import LegendEntry, MapPainter
+from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
 from tilewright.errors import InputError, Option
 from tilewright.files import as_path
 from tilewright.grid import Geometry, Grid
@@ -42,7 +41,7 @@ WIDEST_OUTLINE = 2
 
 
 class Painter(MapPainter):
-    is_framed_by_default = False
+    is_framed_by_default = names_towns_when_bare = False
 
     def __init__(self, scene: Scene, options: ClassicOptions) -> None:
         assert options.sheets is not None

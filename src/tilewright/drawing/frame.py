@@ -9,22 +9,24 @@ from PIL import Image, ImageDraw
 
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
 from tilewright.drawing.lettering import draw_text, one_line, text_sprite, text_width
+from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import search_sprite
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.style import LegendEntry, MapPainter
-from tilewright.grid.cell import column_letters
+from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
+from tilewright.grid.cell import column_letters, hexcrawl_digits
 from tilewright.routing.search import NUMBER_MEANING, STATE_NAMES
 from tilewright.scene import captions, palette
+from tilewright.scene.heat import Heat
 from tilewright.scene.palette import FAINT_INK, INK
-from tilewright.scene.scene import ROLES, Heat, Pin
+from tilewright.scene.scene import ROLES, Pin
 
 # A sprite, and the x and y at which it is blitted.
 Placed = tuple[Sprite, int, int]
 
 # Pixels, at zoom 1. The title's heights are measured up from the map.
 MARGIN = 28
-TITLE_SIZE, TITLE_MIDDLE = 26, 74
-SUBTITLE_SIZE, SUBTITLE_MIDDLE = 13, 46
+TITLE_SIZE, TITLE_MIDDLE = 34, 77
+SUBTITLE_SIZE, SUBTITLE_MIDDLE = 17, 45
 HEADROOM = 108
 RULER_SIZE, RULER_GAP = 11, 8
 NEATLINE_WIDTH = 1.5
@@ -33,17 +35,16 @@ NARROWEST = 560
 # Around a map wider than this the text grows, as it will be seen shrunk to a screen.
 SCREEN_WIDTH = 1200
 LARGEST_ZOOM = 16
-LONGEST_TITLE = 160
+LONGEST_TITLE = 240
 
 # The legend's pixels, at zoom 1.
-TEXT_SIZE, SMALL_TEXT_SIZE = 14, 11
-SWATCH = 26
+TEXT_SIZE, SMALL_TEXT_SIZE = 16, 11
 RAMP_WIDTH, RAMP_HEIGHT = 240, 16
 TEXT_GAP, ENTRY_GAP = 8, 26
 LINE_HEIGHT = 42
 
 MAX_PINS_LISTED = 16
-LONGEST_NAME = 24
+LONGEST_NAME = 32
 
 
 def zoom_for(map_box: Box, scale: float, screen_width: int = SCREEN_WIDTH) -> float:
@@ -55,9 +56,10 @@ def zoom_for(map_box: Box, scale: float, screen_width: int = SCREEN_WIDTH) -> fl
 class RulerFrame:
     """`page` is the box of the whole picture. The map's top left is pixel (0, 0)."""
 
-    def __init__(self, painter: MapPainter, scale: float, *, has_a1_rulers: bool) -> None:
+    def __init__(self, painter: MapPainter, scale: float, options: PictureOptions) -> None:
         self._painter, board = painter, painter.board
-        self._has_a1_rulers = (has_a1_rulers or board._is_table) and min(board.origin) >= 0
+        self._has_a1_rulers = (options.has_a1_rulers or board._is_table) and min(board.origin) >= 0
+        self._hexcrawl_digits = hexcrawl_digits(board.shape) if options.hex_numbers else 0
         map_width, map_height = painter.shape.geometry.size
         self._zoom = zoom = zoom_for(painter.box, scale)
         widest_row = text_width(self._row_name(board.grid.rows - 1), RULER_SIZE * zoom)
@@ -85,10 +87,7 @@ class RulerFrame:
     @cached_property
     def _headings(self) -> list[tuple[Sprite, int]]:
         scene, zoom = self._painter.scene, self._zoom
-        title, subtitle = (
-            one_line(text, LONGEST_TITLE)
-            for text in (captions.title(scene), captions.subtitle(scene))
-        )
+        title, subtitle = (one_line(text, LONGEST_TITLE) for text in captions.headings(scene))
         line = partial(text_sprite, anchor="lm", room=self._width)
         return [
             (line(title, TITLE_SIZE * zoom, INK, "serif bold"), -round(TITLE_MIDDLE * zoom)),
@@ -99,9 +98,13 @@ class RulerFrame:
         ]
 
     def _row_name(self, row: int) -> str:
+        if self._hexcrawl_digits:
+            return str(row + 1).zfill(self._hexcrawl_digits)
         return str(self._painter.board.origin.row + row + 1 if self._has_a1_rulers else row)
 
     def _col_name(self, col: int) -> str:
+        if self._hexcrawl_digits:
+            return self._row_name(col)
         first = self._painter.board.origin.col
         return column_letters(first + col) if self._has_a1_rulers else str(col)
 
@@ -135,7 +138,7 @@ def _ticks(cells: int, pixels_per_cell: float, room: float) -> range:
 
 def lay_out_legend(painter: MapPainter, width: int, zoom: float) -> tuple[list[Placed], int]:
     """The scale of a wave's colors and the style's entries in lines, and their height."""
-    scene, entries = painter.scene, list(painter.legend(zoom))
+    scene, entries = painter.scene, [*painter.legend(zoom), *painter.common_legend(zoom)]
     if scene.heat is not None and painter.overlays.shows_heat:
         entries.insert(0, LegendEntry(_heat_ramp(scene.heat, captions.heat_meaning(scene), zoom)))
     if scene.searches:
@@ -148,7 +151,8 @@ def lay_out_legend(painter: MapPainter, width: int, zoom: float) -> tuple[list[P
     placed: list[Placed] = []
     x, line = 0, 0
     for swatch, text in entries:
-        label = text_sprite(one_line(text, LONGEST_NAME), TEXT_SIZE * zoom, INK, anchor="lm")
+        name = one_line(text, LONGEST_NAME)
+        label = text_sprite(name, TEXT_SIZE * zoom, INK, "serif", anchor="lm")
         swatch_height, swatch_width = swatch.pixels.shape[:2]
         indent = swatch_width + round(TEXT_GAP * zoom)
         length = indent + label.pixels.shape[1]

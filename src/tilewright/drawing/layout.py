@@ -28,10 +28,10 @@ MAX_PREVIEWED_CELLS = 2**20
 def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
     from tilewright.drawing.picture import Picture
 
-    scene = options.scene_to_show(scene)
+    scene = options.scene_to_show(scene).under_fog()
     board = scene.board
-    name = options.style or style_for_terrain(board, scene.shown_rooms)
-    if options.style is None and prefers_source_art(board):
+    name = options.style or style_for_terrain(board, is_inked=scene.is_dungeon)
+    if options.style is None and prefers_source_art(scene.whole_board or board):
         try:
             return lay_out(scene, replace(options, style=SOURCE_ART_STYLE))
         except InputError as error:

@@ -1,28 +1,42 @@
-"""What every style draws over its map: waves, fields, searches, ranges, routes, pins and fog.
+"""What every style draws over its map: tints, waves, fields, searches, ranges, routes and pins.
 
 `Overlays` knows where each goes, and in what order. An `OverlayTheme` gives their look.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import cycle
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite, fade
 from tilewright.drawing.lettering import fitting_size, text_sprite
-from tilewright.drawing.pins import CREAM, DARK, RED, pin_sprite
+from tilewright.drawing.options import PictureOptions
+from tilewright.drawing.pins import (
+    CREAM,
+    DARK,
+    RED,
+    avoided_sprite,
+    enemy_sprite,
+    pin_sprite,
+    turn_sprite,
+)
 from tilewright.drawing.shape import CellShape
+from tilewright.drawing.tints import TintPainter
 from tilewright.grid import Cell, Window
 from tilewright.grid.block import Block
+from tilewright.grid.cell import hexcrawl_digits
 from tilewright.routing import Route
 from tilewright.routing.search import FRONTIER, STATE_NAMES
 from tilewright.scene import palette
-from tilewright.scene.palette import FOG, FOG_OPACITY, HALO, RANGE, WHITE, Color, rgb
+from tilewright.scene.palette import HALO, RANGE, SEPIA, WHITE, Color, rgb
 from tilewright.scene.scene import Pin, Scene
+
+if TYPE_CHECKING:
+    from tilewright.drawing.icons import IconLook
 
 Item = TypeVar("Item", bound=Hashable)
 # The sides by which a route enters a cell and leaves it.
@@ -34,6 +48,7 @@ NO_SIDE = -1
 NUMBER_ROOM = 0.66
 COORDINATES_SIZE, COORDINATES_HEIGHT = 0.17, 0.33
 SMALLEST_NUMBER = 7  # pixels
+OUTLINE_WIDTH, OUTLINE_OPACITY = 0.018, 0.4
 HEAT_SHADES = 32
 HEAT_OPACITY, RANGE_OPACITY = 0.5, 0.28
 
@@ -55,6 +70,10 @@ class OverlayTheme(ABC):
     tints_heat = False
     # Whether fog covers the pixels along the map's edge that lie in no cell.
     fogs_notches = False
+    # If so, patterns stand in for colors, and the finished picture is turned gray.
+    is_monochrome = False
+    icon_look: "IconLook" = "color"
+    label_color, water_label_color, label_halo = SEPIA, rgb("#14456B"), HALO
 
     def __init__(self, scene: Scene, shape: CellShape) -> None:
         self.shape = shape
@@ -128,11 +147,25 @@ class Overlays:
     """To add an overlay, write a method that paints it, and call that in `paint`."""
 
     def __init__(
-        self, scene: Scene, theme: OverlayTheme, pins: Mapping[Cell, Pin], has_coordinates: bool
+        self, scene: Scene, theme: OverlayTheme, pins: Mapping[Cell, Pin], options: PictureOptions
     ) -> None:
         self._scene, self._theme, self._shape = scene, theme, theme.shape
-        self._has_coordinates = has_coordinates
-        self._routes = [_RouteCells.of(route, theme.shape) for route in scene.routes]
+        self._has_coordinates = options.numbers or options.hex_numbers
+        self._has_hex_numbers = options.hex_numbers
+        is_illustrated = theme.tints_heat and not theme.is_monochrome
+        self._outlines_all = options.hex_numbers and is_illustrated and scene.board.grid.is_hex
+        self._routes = [_RouteCells.of(route, scene, theme.shape) for route in scene.routes]
+        self.tints = [
+            TintPainter(tint, theme.shape, is_monochrome=theme.is_monochrome)
+            for tint in scene.tints
+        ]
+        self._turns = CellSprites(scene.turn_ends, theme.shape, self._draw_turn)
+        # The name, cells and painter of each kind of cell that a route or a field keeps out of.
+        others = (
+            ("avoided", scene.others("avoided"), avoided_sprite),
+            ("enemy", scene.others("enemies"), enemy_sprite),
+        )
+        self._others = [kind for kind in others if kind[1].any()]
         self._pins = CellSprites(pins, theme.shape, theme.pin)
         # Whether a wave or a field has the colors that the legend explains. A range is tinted with
         # one light color instead, unless it is too small to carry its numbers.
@@ -149,24 +182,36 @@ class Overlays:
         self._number = cache(theme.number)
         self._number_backdrop = cache(theme.number_backdrop)
 
-    def paint(self, canvas: Canvas) -> None:
+    def paint(self, canvas: Canvas, paint_icons: Callable[[Canvas], None]) -> None:
+        """Icons lie over the colors of the ground, and under routes and pins."""
         window = self._shape.cells_under(canvas.box, self._shape.size)
         if window.area:
+            for tint in self.tints:
+                tint.paint(canvas, window)
             self._paint_heat(canvas, window)
             self._paint_search(canvas, window)
             self._paint_coordinates(canvas, window)
             self._paint_range(canvas, window)
+        paint_icons(canvas)
+        for _, is_there, draw in self._others:
+            sprite = draw(self._shape.size, self._shape.middle)
+            canvas.blit(sprite, *self._shape.corners_where(is_there[window.slices], window))
         self._paint_routes(canvas)
         self._paint_numbers(canvas, window)
         self._pins.paint(canvas, self._shape.reach)
+        self._turns.paint(canvas, self._shape.reach)
 
-    def paint_fog(self, canvas: Canvas) -> None:
-        is_seen, shape = self._scene.sight_mask, self._shape
-        if is_seen is not None:
-            window, opacity = shape.cells_under(canvas.box), int(255 * FOG_OPACITY)
-            fog = ~is_seen[window.slices] * np.uint8(opacity)
-            in_notches = opacity if self._theme.fogs_notches else 0
-            canvas.tint(FOG, shape.rasterize(fog, window, in_notches, canvas.box))
+    def legend(self, shape: CellShape) -> Iterator[tuple[Sprite, str]]:
+        """What no style explains by itself, in swatches of this shape."""
+        if self._scene.turn_ends:
+            yield turn_sprite(1, 1.5 * shape.size, (0, 0)), "end of a turn"
+        for name, _, draw in self._others:
+            yield draw(shape.size), name
+        for tint in self.tints:
+            yield from tint.legend(shape)
+
+    def _draw_turn(self, number: int) -> Sprite:
+        return turn_sprite(number, self._shape.route_size, self._shape.middle)
 
     def _paint_heat(self, canvas: Canvas, window: Window) -> None:
         heat = self._scene.heat
@@ -189,25 +234,43 @@ class Overlays:
                 canvas.blit(self._search_sprite(state), *corners)
 
     def _paint_coordinates(self, canvas: Canvas, window: Window) -> None:
-        """Each cell's row and col, written small at its top, as on a wargame's map."""
+        """Each cell's number, written small at its top, as on a wargame's map."""
         if not self._has_coordinates:
             return
         shape, geometry = self._shape, self._shape.geometry
-        longest = ",".join(str(count - 1) for count in geometry.grid.shape)
+        # A number is no use without its cell's outline, which fog and a hexcrawl's forests hide.
+        is_outlined = ~self._scene.is_known[window.slices] | self._outlines_all
+        canvas.blit(self._outline, *shape.corners_where(is_outlined, window))
+        digits, longest = 0, ",".join(str(count - 1) for count in geometry.grid.shape)
+        if self._has_hex_numbers:
+            digits = hexcrawl_digits(geometry.grid.shape)
+            longest = "00" * digits
         wanted = max(shape.size * COORDINATES_SIZE, SMALLEST_NUMBER)
         size = fitting_size(longest, wanted, shape.size * NUMBER_ROOM)
         if size >= SMALLEST_NUMBER - 1:
             rows, cols = np.mgrid[window.slices]
             xs, ys = shape.corners(rows, cols)
-            xs += geometry.width // 2 + round(size / 6)  # centers the comma
+            xs += geometry.width // 2 + (0 if digits else round(size / 6))  # centers the comma
             ys += round(geometry.height / 2 - shape.size * COORDINATES_HEIGHT)
             # The two halves are separate sprites, so a map needs rows + cols, not their product.
-            canvas.blit_by_key(lambda row: self._coordinate(f"{row},", size, "rm"), rows, xs, ys)
-            canvas.blit_by_key(lambda col: self._coordinate(str(col), size, "lm"), cols, xs, ys)
+            padded = f"{{:0{digits}}}"
+            halves = (
+                ((cols + 1, padded), (rows + 1, padded))
+                if digits
+                else ((rows, "{},"), (cols, "{}"))
+            )
+            for (numbers, form), anchor in zip(halves, ("rm", "lm"), strict=True):
+                canvas.blit_by_key(partial(self._coordinate, form, size, anchor), numbers, xs, ys)
 
-    def _draw_coordinate(self, text: str, size: float, anchor: str) -> Sprite:
+    @cached_property
+    def _outline(self) -> Sprite:
+        pen, corners = self._shape.pen(), self._shape.outline
+        pen.line(corners[: len(corners) // 2 + 1], self._shape.size * OUTLINE_WIDTH, DARK)
+        return fade(pen.sprite(), 1 if self._theme.is_monochrome else OUTLINE_OPACITY)
+
+    def _draw_coordinate(self, form: str, size: float, anchor: str, number: int) -> Sprite:
         color, halo = self._theme.coordinates_color, self._theme.coordinates_halo
-        return text_sprite(text, size, color, anchor=anchor, halo=halo)
+        return text_sprite(form.format(number), size, color, anchor=anchor, halo=halo)
 
     def _paint_range(self, canvas: Canvas, window: Window) -> None:
         if self._scene.range_mask is not None and self._shape.is_detailed:
@@ -282,11 +345,12 @@ class _RouteCells(NamedTuple):
     crossings: Coordinates
 
     @classmethod
-    def of(cls, route: Route, shape: CellShape) -> "_RouteCells":
+    def of(cls, route: Route, scene: Scene, shape: CellShape) -> "_RouteCells":
         exits = route.grid._sides_along(*route.indices)
         entries = np.insert(route.grid._opposite_side(exits), 0, NO_SIDE)
         crossings = np.stack([entries, np.append(exits, NO_SIDE)], axis=1)
-        return cls(*shape.corners(*route.indices), crossings)
+        is_known = scene.is_known[route.indices]
+        return cls(*shape.corners(*route.array[is_known].T), crossings[is_known])
 
     def pieces_in(self, box: Box) -> Iterator[tuple[Crossing, Coordinates, Coordinates]]:
         """Each crossing among the cells whose corner is in `box`, and those cells' corners."""

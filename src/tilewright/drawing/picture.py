@@ -36,7 +36,6 @@ class Picture:
         """There is one painter, or one for each search. Cells are placed on the first one's map."""
         self._painter = painter = painters[0]
         self._factor = painter.enlargement
-        is_framed = painter.is_framed_by_default if options.frame is None else options.frame
         scale = options.scale / self._factor
         self._frame: PictureFrame | None = None
         if scene.searches:
@@ -44,10 +43,8 @@ class Picture:
 
             has_text = options.frame is not False
             self._frame = PanelFrame(scene, painters, options.scale, has_text=has_text)
-        elif is_framed:
-            self._frame = painter.own_frame(scale) or RulerFrame(
-                painter, scale, has_a1_rulers=options.has_a1_rulers
-            )
+        elif painter.is_framed:
+            self._frame = painter.own_frame(scale) or RulerFrame(painter, scale, options)
         self._page = self._frame.page if self._frame else painter.box
         self._tokens = None
         if (moves := painter.scene.moves) is not None and options.shows_units:
@@ -115,6 +112,8 @@ class Picture:
             self._painter.paint(page)
             if self._tokens:
                 self._tokens.paint_still(page)
+        if self._painter.theme.is_monochrome:
+            canvas.desaturate()
         return canvas.pixels
 
     def _resample(self, box: Box) -> Pixels:

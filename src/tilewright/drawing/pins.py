@@ -1,4 +1,4 @@
-"""Sprites for markers: badges on a diagram, and shields and flags on an illustrated map.
+"""Sprites for markers, turns and other units: badges on a diagram, and elsewhere shields and flags.
 
 Their shapes tell them apart, so they need no color.
 """
@@ -41,6 +41,7 @@ def draw_badge(pen: Pen, pin: Pin, radius: float) -> None:
 
 
 RED, CREAM, DARK = rgb("#D8352A"), rgb("#FFFBEF"), rgb("#22283A")
+BLOOD = rgb("#8E1616")
 PLAYER_COLORS = tuple(
     map(
         rgb,
@@ -85,3 +86,32 @@ def _draw_flag(pen: Pen) -> None:
     pen.loop(pennant, 2.4, CREAM)
     pen.polygon(pennant, RED)
     pen.line([(0, 0), (0, -28)], 1.8, DARK)
+
+
+def turn_sprite(number: int, size: float, center: Point) -> Sprite:
+    """A turn's number, at the lower left of its last cell, where it clears any pin."""
+    pen, spot = Pen(SHIELD_REACH, center, size / NOMINAL_CELL), (-11, 10)
+    for radius, ink in ((10, DARK), (8.2, WHITE)):
+        pen.dot(spot, radius, ink)
+    pen.text(spot, str(number), {1: 12, 2: 9.5}.get(len(str(number)), 7), DARK, "sans bold")
+    return pen.sprite()
+
+
+def enemy_sprite(size: float, center: Point = (0, 0)) -> Sprite:
+    """Crossed swords, in a ring that shows around a marker's pin too."""
+    pen = Pen(SHIELD_REACH, center, size / NOMINAL_CELL)
+    for radius, color in ((19, WHITE), (17.5, BLOOD)):
+        pen.dot((0, 0), radius, color)
+    for sign in (-1, 1):
+        pen.line([(-9 * sign, 9), (9.5 * sign, -9.5)], 2.8, WHITE)
+        pen.line([(-9 * sign, 2), (-2 * sign, 9)], 2.2, WHITE)
+    return pen.sprite()
+
+
+def avoided_sprite(size: float, center: Point = (0, 0)) -> Sprite:
+    """A sign of no entry."""
+    pen = Pen(SHIELD_REACH, center, size / NOMINAL_CELL)
+    for width, color in ((6.5, WHITE), (3.5, BLOOD)):
+        pen.loop(circle_points(48, 15.5), width, color)
+        pen.line([(-9.5, 9.5), (9.5, -9.5)], width, color)
+    return pen.sprite()

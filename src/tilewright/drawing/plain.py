@@ -10,17 +10,17 @@ import numpy as np
 from tilewright.board import STANDARD_TERRAINS, Terrain
 from tilewright.board.terrain import UNKNOWN_GLYPH
 from tilewright.drawing.canvas import Canvas, Sprite, fade
-from tilewright.drawing.frame import SWATCH, listed_pins
+from tilewright.drawing.frame import listed_pins
 from tilewright.drawing.lettering import text_sprite
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import NO_SIDE, NUMBER_ROOM, Crossing, OverlayTheme
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.pins import BADGE_REACH, draw_badge
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.style import LegendEntry, MapPainter
+from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
 from tilewright.drawing.typefaces import Face
 from tilewright.grid import Grid, Window
-from tilewright.scene import Scene, flat, palette
+from tilewright.scene import Scene, flat
 from tilewright.scene.captions import cost_in_words
 from tilewright.scene.palette import (
     FAINT_INK,
@@ -86,6 +86,7 @@ class DiagramTheme(OverlayTheme):
     """Light colors with dark casings, and badges for pins."""
 
     coordinates_color = FAINT_INK
+    label_color, label_halo = INK, WHITE
     range_strokes = ((0.08, RANGE),)
     route_colors = ROUTE_COLORS
     casing_color, casing_width, thinnest_casing = INK, 0.05, 0.5
@@ -196,9 +197,6 @@ class Painter(MapPainter):
         if costs is not None and np.isfinite(costs).any():
             highest = cost_in_words(costs[np.isfinite(costs)].max())
             yield LegendEntry(shape.swatch(flat.COSTLIEST_GROUND), f"cost {highest}")
-        if scene.sight is not None:
-            fogged = mix(palette.FLOOR, palette.FOG, palette.FOG_OPACITY)
-            yield LegendEntry(shape.swatch(fogged), "out of sight")
         if scene.routes:
             label = "route" if len(scene.routes) == 1 else "routes"
             yield LegendEntry(_route_swatch(radius), label)

@@ -3,12 +3,12 @@
 To add a style, write a module with a subclass of `MapPainter`, and add a line to `STYLES`.
 """
 
-from collections.abc import Sequence
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from tilewright.board import Board, Room
+from tilewright.board import Board
 from tilewright.board.entry_costs import ENTRY_COST
+from tilewright.board.queries import is_dungeon
 from tilewright.grid import Grid
 from tilewright.options import defaults_of
 from tilewright.scene.source_art import find_art_source
@@ -58,6 +58,8 @@ STYLES = {
     "atlas": Style("atlas:Painter", draws_squares=False, cell_size=HEX_SIZE),
     "ink": Style("ink:Painter"),
     "plain": Style("plain:Painter"),
+    "print": Style("printed:Painter"),
+    "tileset": Style("tileset:Painter", "options:TilesetOptions", needs_options=True),
     "tiles": Style("tiles:Painter", needs_source_art=True),
     "classic": Style(
         "classic:Painter", "options:ClassicOptions", draws_squares=False, needs_options=True
@@ -82,7 +84,9 @@ def styles_for(board: Board) -> list[str]:
 
 
 def usual_style(board: Board) -> str:
-    return SOURCE_ART_STYLE if prefers_source_art(board) else style_for_terrain(board)
+    if prefers_source_art(board):
+        return SOURCE_ART_STYLE
+    return style_for_terrain(board, is_inked=is_dungeon(board))
 
 
 def prefers_source_art(board: Board) -> bool:
@@ -90,12 +94,12 @@ def prefers_source_art(board: Board) -> bool:
     return attachment is not None and attachment.depicts(board)
 
 
-def style_for_terrain(board: Board, shown_rooms: Sequence[Room] = ()) -> str:
+def style_for_terrain(board: Board, *, is_inked: bool) -> str:
     """Dungeons are inked, and open country on hexes is an atlas. The rest are diagrams."""
-    layers = board.layers()
-    tags = {tag for name in layers for tag in board.terrains[name].tags}
-    if "wall" in tags and (shown_rooms or board.rooms or "stairs" in tags):
+    if is_inked:
         return "ink"
-    is_country = not layers or "country" in tags
+    terrains = [board.terrains[name] for name in board.layers()]
+    is_country = any("country" in each.tags or each._has_own_look for each in terrains)
     has_own_costs = ENTRY_COST in board.attribute_names
-    return "atlas" if board.grid.is_hex and is_country and not has_own_costs else FALLBACK_STYLE
+    is_atlas = board.grid.is_hex and (is_country or not terrains) and not has_own_costs
+    return "atlas" if is_atlas else FALLBACK_STYLE

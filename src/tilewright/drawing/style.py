@@ -2,17 +2,27 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.board import Place
 from tilewright.drawing.canvas import Box, Canvas, Sprite
+from tilewright.drawing.fog import FogPainter
+from tilewright.drawing.labels import Labels
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import SMALLEST_NUMBER, IllustratedTheme, Overlays, OverlayTheme
+from tilewright.drawing.places import PlaceIcons
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell, Window
+from tilewright.scene import captions
 from tilewright.scene.palette import PAPER, Color
 from tilewright.scene.scene import Pin, Scene
 
 USUAL_EDIT_REACH = 5
+SWATCH, ICON_SWATCH = 26, 30  # pixels, at zoom 1
 
 
 class LegendEntry(NamedTuple):
@@ -32,15 +42,18 @@ class MapPainter(ABC):
     """Paints any part of one scene. The map's top left is pixel (0, 0).
 
     A style's constructor takes the scene and the options. It paints its terrain in `paint_map`,
-    and the overlays come with no work of its own. A pixel must come out the same whichever canvas
-    asks for it.
+    and overlays, names, icons and fog come with no work of its own. A pixel must come out the same
+    whichever canvas asks for it.
     """
 
     theme: type[OverlayTheme] = IllustratedTheme
     paper: Color = PAPER
     # The color of a ruled line around a framed map.
     neatline: Color | None = None
+    # If not, it is framed only once the user has given the map a title.
     is_framed_by_default = True
+    # Whether a picture with no frame still has the names of towns. Places always have theirs.
+    names_towns_when_bare = True
     # Whether pins and outlines may reach beyond the map's edge, into the frame.
     overhangs_edge = False
     # The factor by which the picture is resampled after painting, to reach its full scale.
@@ -57,28 +70,72 @@ class MapPainter(ABC):
         theme = self.theme(scene, shape)
         if (theme.number_pixels or 0) * self.enlargement < SMALLEST_NUMBER:
             theme.number_pixels = None  # they would be shrunk to specks after painting
-        self.overlays = Overlays(scene, theme, self.pins, options.numbers)
+        self._theme, self._frame_option = theme, options.frame
+        self.overlays = Overlays(scene, theme, self.pins, options)
+        self._fog = FogPainter(
+            scene, shape, is_monochrome=theme.is_monochrome, dims_notches=theme.fogs_notches
+        )
+
+    @property
+    def is_framed(self) -> bool:
+        if self._frame_option is not None:
+            return self._frame_option
+        return self.is_framed_by_default or captions.is_titled_by_user(self.scene)
+
+    @cached_property
+    def labels(self) -> Labels:
+        has_towns = self.names_towns_when_bare or self.is_framed
+        taken = [*self.pins, *self.scene.turn_ends]
+        tints = self.overlays.tints
+        return Labels(self.scene, self._theme, taken, tints, self.clutter, has_towns=has_towns)
+
+    @cached_property
+    def _icons(self) -> PlaceIcons:
+        return PlaceIcons(self.scene, self._theme, self.own_icon)
 
     def paint(self, canvas: Canvas) -> None:
         if not self.overhangs_edge:
             canvas = canvas.part(self.box)
         if not canvas.box.is_empty:
             self.paint_map(canvas)
-            self.overlays.paint(canvas)
+            self._fog.cover_unknown(canvas.part(self.box), self.paint_paper)
+            self.overlays.paint(canvas, self._icons.paint)
             self.paint_labels(canvas)
-            self.overlays.paint_fog(canvas)
+            self._fog.dim(canvas.part(self.box))
+            self.labels.paint(canvas)
 
     @abstractmethod
     def paint_map(self, canvas: Canvas) -> None:
         """Paint the terrain over the paper."""
 
+    def paint_paper(self, canvas: Canvas) -> None:
+        """Paint what shows where nothing is known."""
+        canvas.fill(self.paper)
+
     def paint_labels(self, canvas: Canvas) -> None:
         """Paint what must stay readable over a route or a wave."""
         return
 
+    def own_icon(self, place: Place) -> Sprite | None:
+        """A sprite in place of ours for a place's icon, to be blitted at its cell's corner."""
+        return None
+
+    def clutter(self) -> NDArray[np.uint8]:
+        """For each cell, the penalty for a name that covers its terrain."""
+        return np.zeros(self.board.shape, np.uint8)
+
     def legend(self, zoom: float) -> Iterable[LegendEntry]:
-        """The markers, terrains and overlays that need explaining."""
+        """The markers, terrains and routes that need explaining."""
         return ()
+
+    def common_legend(self, zoom: float) -> list[LegendEntry]:
+        """The entries for what is drawn alike in every style."""
+        shape = CellShape.of_size(self.board.grid, SWATCH * zoom)
+        entries = [*self._icons.legend(ICON_SWATCH * zoom), *self.overlays.legend(shape)]
+        if self.scene.dim_mask is not None:
+            meaning = "out of sight" if self.scene.fog is None else "explored"
+            entries.append((self._fog.veil(shape), meaning))
+        return [LegendEntry(*entry) for entry in entries]
 
     def own_frame(self, scale: float) -> PictureFrame | None:
         """A frame in place of the usual title, rulers and legend."""

@@ -17,6 +17,7 @@ from tilewright.routing.crowds.moves import Moves
 from tilewright.routing.search import FRONTIER, STATE_NAMES, VISITED
 from tilewright.scene import Scene, flat, palette
 from tilewright.scene.palette import Color
+from tilewright.scene.scene import Others
 
 # With no terminal to fit, cells are spread out only while lines stay this short.
 COMFORTABLE_WIDTH = 120
@@ -25,6 +26,8 @@ CHARACTER_ASPECT = 2
 FLAT_HEX_PITCH = 3
 RANGE_GLYPH = "o"
 STATE_GLYPHS = {VISITED: "o", FRONTIER: "x"}
+OTHERS_GLYPHS: dict[Others, str] = {"avoided": "ø", "enemies": "†"}
+PLACE_GLYPH = "¤"
 PANEL_GAP = 3
 RESET = "\x1b[0m"
 # The 256-color palette, which terminals support more widely than true color.
@@ -68,6 +71,7 @@ class _TextCell(NamedTuple):
 
 def draw_text(scene: Scene, *, color: bool = False, width: int | None = None) -> str:
     width = None if width is None else whole_number("width", width, least=2)
+    scene = scene.under_fog()
     fit = _fit(scene, width)
     if scene.searches:
         drawn = _panels(scene, fit, width or COMFORTABLE_WIDTH)
@@ -85,6 +89,8 @@ def draw_text(scene: Scene, *, color: bool = False, width: int | None = None) ->
     hidden = [name for name in scene.board.layers() if scene.board.terrains[name].kind == "side"]
     if scene.heat is not None and not fit.shows_numbers:
         hidden.append("the wave's numbers" if scene.wave else "the costs")
+    if scene.tints and not color:
+        hidden.append("the tint")
     if hidden:
         lines.append(f"(not shown: {', '.join(hidden)})")
     return "\n".join(lines)
@@ -150,6 +156,7 @@ def _texts_and_colors(scene: Scene, fit: _Fit) -> tuple[list[list[str]], NDArray
     texts = glyphs.astype(object)
     colors = flat.ground_colors(board, part)
     flat.paint_terrain(colors, board, part)
+    flat.paint_tints(colors, scene, part)
     flat.paint_heat(colors, scene, part)
     is_numbered = np.zeros(texts.shape, bool)
     if scene.heat is not None:
@@ -173,14 +180,22 @@ def _texts_and_colors(scene: Scene, fit: _Fit) -> tuple[list[list[str]], NDArray
         colors[place] = palette.ROUTE_COLORS[index % len(palette.ROUTE_COLORS)]
     if scene.moves is not None:
         _mark_moves(texts, colors, scene.moves, fit)
+    for kind, glyph in OTHERS_GLYPHS.items():
+        texts[scene.others(kind)[part]] = glyph
+    for row, col in (each.cell for each in board.places):
+        texts[row // fit.row_step, col // fit.col_step] = PLACE_GLYPH
     for (row, col), pin in pins.items():
         spot = row // fit.row_step, col // fit.col_step
         label = pin.label if len(pin.label) <= fit.pitch else pin.label[0]
         is_rogues_own = is_rogue and glyphs[spot] in ("@", "%")  # the hero and the stairs
         texts[spot], colors[spot] = str(glyphs[spot]) if is_rogues_own else label, palette.WHITE
-    if scene.sight is not None:
-        is_unseen = ~scene.sight.mask[part]
-        texts[is_unseen], colors[is_unseen] = "", palette.FOG
+    is_blank = ~scene.is_known[part]
+    if scene.dim_mask is not None and scene.fog is None:
+        is_blank = scene.dim_mask[part]
+    elif scene.dim_mask is not None:
+        is_dim = scene.dim_mask[part]
+        colors[is_dim] = colors[is_dim] // 2 + np.array(palette.FOG) // 2
+    texts[is_blank], colors[is_blank] = "", palette.FOG
     align = str.rjust if fit.shows_numbers else str.ljust
     return [[align(text, fit.pitch) for text in row] for row in texts.tolist()], colors
 

@@ -13,7 +13,7 @@ from tilewright.drawing.scan import ScanGeometry, ScanShape, straightened
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import MapPainter
 from tilewright.errors import InputError
-from tilewright.grid import Geometry
+from tilewright.grid import Flags, Geometry
 from tilewright.scene import Scene
 from tilewright.scene.scene import no_markers
 from tilewright.scene.source_art import ArtLayer, Backdrop, PlacedImage, TileImages, find_art_source
@@ -29,7 +29,7 @@ class ScanTheme(IllustratedTheme):
 
 
 class Painter(MapPainter):
-    is_framed_by_default = False
+    is_framed_by_default = names_towns_when_bare = False
 
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
         source = find_art_source(scene.board)
@@ -55,6 +55,8 @@ class Painter(MapPainter):
             else:
                 image = straightened(scan, own)
             layers = [Backdrop(PlacedImage(image.convert("RGBA"))), *layers]
+        if scene.whole_board is not None:
+            layers = [_known_part(layer, scene.is_known, own) for layer in layers]
         self._layers = [_prepare_layer(layer, CellShape(own)) for layer in layers]
         super().__init__(scene, options, shape, scene.pins(no_markers))
 
@@ -66,6 +68,17 @@ class Painter(MapPainter):
             paint_layer(art)
         enlarged = art.pixels.repeat(zoom, axis=0).repeat(zoom, axis=1)
         canvas.pixels[:] = enlarged[canvas.box.moved(-box.left * zoom, -box.top * zoom).slices]
+
+
+def _known_part(layer: ArtLayer, is_known: Flags, geometry: Geometry) -> ArtLayer:
+    """The fog covers whole cells, but a tall tile or an object would reach out from under it."""
+    if isinstance(layer, TileImages):
+        keys = np.where(is_known, layer.keys, len(layer.images))
+        return layer._replace(images=[*layer.images, None], keys=keys)
+    if isinstance(layer, Backdrop):
+        return layer
+    feet = (geometry.cell_at(x + image.width / 2, y + image.height - 1) for image, x, y in layer)
+    return [each for each, foot in zip(layer, feet, strict=True) if foot and is_known[foot]]
 
 
 def _prepare_layer(layer: ArtLayer, shape: CellShape) -> Callable[[Canvas], None]:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from tilewright.board import Board
 from tilewright.board.entry_costs import CostPlane, read_cost_array
 from tilewright.errors import InputError, NoRoute
-from tilewright.grid import AddressBook, Cell, Grid
+from tilewright.grid import AddressBook, Cell, Cells, Grid
 from tilewright.notebook import Displayable
 from tilewright.routing.graph import CostGraph
 from tilewright.routing.movement import Movement
@@ -40,6 +40,9 @@ class QueryContext(NamedTuple):
     # The cells on which this query's enemies end a turn, numbered in reading order.
     halts: Numbers = NO_CELLS
     points: float | None = None  # of a route that takes the fewest turns
+    # As the query was given them, for pictures.
+    avoided: Cells | None = None
+    enemies: Cells | None = None
 
     def __reduce__(self) -> tuple[type["QueryContext"], tuple[object, ...]]:
         """A pickle leaves the map out."""

@@ -285,7 +285,9 @@ class Router:
         )
         occupants = Occupants.of(self.grid, self.movement, avoided, hostile, Cells(origins))
         halts = occupants.zones if self.movement.zones == "stop" else NO_CELLS
-        return self._context._replace(occupants=occupants, halts=halts)
+        return self._context._replace(
+            occupants=occupants, halts=halts, avoided=avoided, enemies=hostile
+        )
 
     # The map
 

@@ -11,7 +11,7 @@ from tilewright.grid import Grid
 from tilewright.routing import Field, Movement
 from tilewright.routing.crowds.moves import Gathering, Moves, Plan
 from tilewright.routing.field import is_flee_map
-from tilewright.scene import Scene
+from tilewright.scene.scene import LEVEL_OPTIONS, Scene
 
 DIAGONALS_IN_WORDS = {
     "clear": "Eight directions, no corner cutting.",
@@ -26,10 +26,24 @@ OUTCOMES_IN_WORDS = {
     "gave-up": "The units are jammed, and no way out was found. Use fewer, or give them room.",
 }
 PLACES_LISTED = 6
+DUNGEON_SCALE = "5 ft"
 
 
 def title(scene: Scene) -> str:
-    wave, recipe = scene.wave, scene.board.recipe
+    """What its results show, or else how it was made."""
+    recipe = scene.board.recipe
+    if about := _results_title(scene):
+        return about
+    if recipe is None:
+        return "Map"
+    seed = "" if scene.is_for_players else f", seed {recipe.seed}"
+    return PurePath(recipe.generator).stem.capitalize() + seed
+
+
+def _results_title(scene: Scene) -> str:
+    wave = scene.wave
+    if scene.reaches_fog:
+        return ""
     if scene.moves is not None:
         return _moves_title(scene.moves)
     if scene.searches:
@@ -58,18 +72,44 @@ def title(scene: Scene) -> str:
         if (points := route._context.points) is not None:
             length += f" and {count_of(len(route.turns(points)), 'turn')}"
         return f"{kind}: {ends} in {length}, cost {cost_in_words(route.cost)}"
-    if scene.routes:
-        return count_of(len(scene.routes), "route")
-    if recipe is None:
-        return "Map"
-    seed = "" if scene.is_for_players else f", seed {recipe.seed}"
-    return PurePath(recipe.generator).stem.capitalize() + seed
+    return count_of(len(scene.routes), "route") if scene.routes else ""
 
 
 def own_title(board: Board) -> str:
-    """The board's attribute `title`, or nothing."""
+    return board.title
+
+
+def is_titled_by_user(scene: Scene) -> bool:
+    """A theme puts its title on the start."""
+    board = scene.whole_board or scene.board
     is_titled = board.has_attribute(TITLE)
-    return str(board.attribute(TITLE)[is_titled][0]) if is_titled.any() else ""
+    is_on_start = any(is_titled[cell] for cell in board.markers.get("start", ()))
+    return bool(board.title) and not (board.recipe and is_on_start and not is_titled[0, 0])
+
+
+def headings(scene: Scene) -> tuple[str, str]:
+    """The title of a picture, and the line under it."""
+    board, about = scene.board, _results_title(scene)
+    if board.title and not is_titled_by_user(scene):
+        about = title(scene)  # which tells the seed
+    scale = board.cell_scale or (DUNGEON_SCALE if scene.is_dungeon else "")
+    parts = [
+        board.subtitle,
+        about if board.title else "",
+        _level(board) if scene.is_dungeon else "",
+        scale and f"One {'hex' if board.grid.is_hex else 'square'} is {scale}",
+    ]
+    is_technical = scene.wave or scene.moves or not (board.title or any(parts))
+    parts.append(subtitle(scene) if is_technical and not scene.reaches_fog else rules_used(scene))
+    return board.title or title(scene), "  ·  ".join(filter(None, parts))
+
+
+def _level(board: Board) -> str:
+    if board.recipe is None:
+        return ""
+    counts = (board.recipe.options.get(name, 1) for name in LEVEL_OPTIONS)
+    level = 1 + sum(count - 1 for count in counts if isinstance(count, int))
+    return f"Level {level}" if level else ""
 
 
 def _searches_title(scene: Scene) -> str:
@@ -179,3 +219,7 @@ def rules_used(scene: Scene) -> str:
 
 def cost_in_words(cost: float) -> str:
     return f"{cost:,.2f}".rstrip("0").rstrip(".") if 1 <= cost < 1e15 else f"{cost:.4g}"
+
+
+def number_in_words(number: float) -> str:
+    return "−" + cost_in_words(-number) if number < 0 else cost_in_words(number)

@@ -65,6 +65,18 @@ def paint_heat(colors: NDArray[np.uint8], scene: Scene, part: Part = EVERYWHERE)
         colors[levels >= 0] = palette.wave_colors(levels[levels >= 0], scene.heat.top)
 
 
+def paint_tints(colors: NDArray[np.uint8], scene: Scene, part: Part = EVERYWHERE) -> None:
+    """Each cell is half its own color, and half the tint's."""
+    for tint in scene.tints:
+        values = tint._heat.levels[part] if tint._is_heat else tint._values[part]
+        keys, which = np.unique(values[values >= 0], return_inverse=True)
+        if tint._is_heat:
+            shades = palette.wave_colors(keys, tint._heat.top, palette.WARM_COLORS)
+        else:
+            shades = np.array(list(map(tint._color_of, keys.tolist())), np.uint8).reshape(-1, 3)
+        colors[values >= 0] = colors[values >= 0] // 2 + shades[which] // 2
+
+
 def terrain_glyphs(board: Board, part: Part = EVERYWHERE) -> NDArray[np.str_]:
     """The character of each cell's topmost terrain, or the digit of its entry cost."""
     glyphs = np.full(board.has_attribute(ENTRY_COST)[part].shape, palette.FLOOR_GLYPH)

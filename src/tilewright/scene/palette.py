@@ -1,5 +1,7 @@
 """The colors and glyphs of overlays, shared by pictures, the terminal and text."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -44,6 +46,18 @@ UNIT_COLORS = tuple(
         ("#1F6FD0", "#1B8A4B", "#8E3FB8", "#D96B00", "#0A8A9C", "#C8308A", "#7A5C1E", "#3A3F8F"),
     )
 )
+# Neighbors in this list differ in hue, and none is the green of grass or the blue of the sea.
+REGION_COLORS = tuple(
+    map(
+        rgb,
+        (
+            *("#D8352A", "#3F4FD8", "#F2B600", "#9B3FC8", "#00A6A0", "#F06A00"),
+            *("#E0409A", "#6B4226", "#1B2A6B", "#8F1D3F", "#5F6B7A", "#0B5F3A"),
+        ),
+    )
+)
+# The user's own heat is warm, so that it differs from a wave. Its lightness falls steadily too.
+WARM_COLORS = tuple(map(rgb, ("#FFF7C2", "#FED46B", "#FB9A3C", "#E04A2F", "#7D1150")))
 LOAD = rgb("#FFD23F")
 # A search's cells. The ground shows through them, and no standard terrain has the frontier's hue.
 VISITED_COLOR, VISITED_OPACITY = rgb("#5B8DEF"), 0.4
@@ -57,10 +71,12 @@ WAVE_COLORS = tuple(map(rgb, ("#FFFBD6", "#DDF0B8", "#9FDCC6", "#6DBCDC", "#7F86
 WAVE_SHADES = 256
 
 
-def wave_colors(labels: ArrayLike, last_round: int) -> NDArray[np.uint8]:
+def wave_colors(
+    labels: ArrayLike, last_round: int, stops: Sequence[Color] = WAVE_COLORS
+) -> NDArray[np.uint8]:
     """The color of each of a wave's labels, with red, green and blue on a new last axis."""
     shares = np.linspace(0, 1, WAVE_SHADES)
-    channels = [np.interp(shares, WAVE_STOPS, channel) for channel in np.transpose(WAVE_COLORS)]
+    channels = [np.interp(shares, WAVE_STOPS, channel) for channel in np.transpose(stops)]
     shades = np.stack(channels, axis=-1).round().astype(np.uint8)
     return shades[np.asarray(labels, np.int64) * (WAVE_SHADES - 1) // max(last_round, 1)]
 

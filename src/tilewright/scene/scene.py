@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from string import digits
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,73 +18,31 @@ from tilewright.board.markers import (
     RESOURCE_MARKER,
     ROUTE_MARKER,
     START_MARKERS,
+    TOWN_MARKER,
     UNIT_MARKER,
 )
-from tilewright.board.queries import cells_where, has_tag, is_beside
-from tilewright.errors import InputError, NoRoute, Option, quote
-from tilewright.grid import Cell
+from tilewright.board.queries import has_tag, has_terrain, is_dungeon
+from tilewright.errors import InputError, Option, quote
+from tilewright.grid import Cell, Cells, Flags
 from tilewright.options import Options, option
-from tilewright.routing import Field, Movement, Route, Router, Wave
+from tilewright.routing import Field, Route, Wave
 from tilewright.routing.crowds.moves import Moves
-from tilewright.routing.movement import depends_on_height
-from tilewright.routing.pricing import cell_costs
-from tilewright.routing.search import VISITED, Search, check_same_trip
-from tilewright.scene.palette import WAVE_SHADES
-from tilewright.scene.players import PlayersView, players_view
-from tilewright.sight import Sight, visible
+from tilewright.routing.search import Search, check_same_trip
+from tilewright.scene.fog import Fog, Visibility, known_board
+from tilewright.scene.heat import Heat
+from tilewright.scene.leaks import check_results_are_public
+from tilewright.scene.players import players_view
+from tilewright.scene.tint import UNKNOWN, Tint
+from tilewright.sight import Sight
 
 Role = Literal["start", "goal", "base", "other", "route"]
+Others = Literal["enemies", "avoided"]
 ROLES = get_args(Role)  # most important first
 
 LONGEST_LABEL = 3
 # The options of a recipe that tell how deep a level lies.
 LEVEL_OPTIONS = ("depth", "level")
 MARKER_MEANINGS = {UNIT_MARKER: "unit", RESOURCE_MARKER: "resource", BASE_MARKER: "base"}
-
-
-class Heat(NamedTuple):
-    """A wave, a field or a search as a heat map: a shade and a number on each cell.
-
-    `levels` run from 0 to `top`, and are -1 on the cells that were not reached.
-    """
-
-    levels: NDArray[np.int32]
-    top: int
-    values: NDArray[Any]
-    lowest: float
-    highest: float
-    is_integer: bool
-
-    @classmethod
-    def of(cls, result: Wave | Field | Search) -> "Heat":
-        if isinstance(result, Wave):
-            return cls(
-                levels=result.labels,
-                top=result.last_round,
-                values=result.labels,
-                lowest=0,
-                highest=result.last_round,
-                is_integer=True,
-            )
-        if isinstance(result, Field):
-            values, mask = result.cost, result.mask
-        else:
-            values, mask = result._priorities(), result._states() == VISITED
-        costs = values[mask]
-        lowest, highest = float(costs.min()), float(costs.max())
-        levels = np.full(result.grid.shape, -1, np.int32)
-        levels[mask] = (costs - lowest) / (highest - lowest or 1) * (WAVE_SHADES - 1)
-        is_integer = bool((costs == costs.round()).all())
-        return cls(levels, WAVE_SHADES - 1, values, lowest, highest, is_integer)
-
-    def text(self, value: float) -> str:
-        """A value, short enough for a cell."""
-        return f"{value:.0f}" if self.is_integer or abs(value) >= 9.95 else f"{value:.2g}"
-
-    @property
-    def longest_text(self) -> int:
-        fraction = 0 if self.is_integer else len("0.00" if self.highest < 1 else "0.0")
-        return max(len(self.text(self.lowest)), len(self.text(self.highest)), fraction)
 
 
 class Pin(NamedTuple):
@@ -104,7 +61,8 @@ class Pin(NamedTuple):
 class Scene:
     """`routes` includes those of the wave and the searches.
 
-    The players' board lists no rooms, so see `shown_rooms`.
+    The players' board lists no rooms, so see `shown_rooms`. Once a scene is `under_fog`, its board
+    holds only what is known, and `whole_board` is the one that it had.
     """
 
     board: Board
@@ -116,16 +74,28 @@ class Scene:
     is_for_players: bool = False
     shown_rooms: tuple[Room, ...] = ()
     searches: tuple[Search, ...] = ()
+    tints: tuple[Tint, ...] = ()
+    fog: Visibility | None = None
+    whole_board: Board | None = None
 
     @classmethod
     def of(cls, board: Board, results: Iterable[object]) -> "Scene":
         """Put each result in its field. None is ignored, so `wave.route` can be given as it is."""
         given = [result for result in results if result is not None]
+        tints = tuple(result for result in given if isinstance(result, Tint))
+        fogs = [result._on(board) for result in given if isinstance(result, Fog)]
+        for tint in tints:
+            if tint._values.shape != board.shape:
+                raise InputError(
+                    f"A tint of shape {tint._values.shape} does not fit a map of shape "
+                    f"{board.shape}: give one value for each cell, by row and then by col."
+                )
+        given = [result for result in given if not isinstance(result, Tint | Fog)]
         for result in given:
             if not isinstance(result, Route | Wave | Search | Field | Sight | Moves):
                 raise InputError(
-                    f"Cannot draw {quote(result)}: give a Route, Wave, Search, Field, Sight, Plan "
-                    "or Gathering."
+                    f"Cannot draw {quote(result)}: give a Route, Wave, Search, Field, Sight, Plan, "
+                    "Gathering, Tint or Fog."
                 )
             if result.grid != board.grid:
                 raise InputError(
@@ -136,10 +106,10 @@ class Scene:
         fields = [result for result in given if isinstance(result, Field)]
         sights = [result for result in given if isinstance(result, Sight)]
         moves = [result for result in given if isinstance(result, Moves)]
-        if max(len(waves) + len(fields), len(sights), len(moves)) > 1:
+        if max(len(waves) + len(fields), len(sights), len(moves), len(fogs)) > 1:
             raise InputError(
-                "These would hide each other: draw one wave or field, one sight, and one plan or "
-                "gathering."
+                "These would hide each other: draw one wave or field, one sight, one fog, and one "
+                "plan or gathering."
             )
         searches = tuple(dict.fromkeys(result for result in given if isinstance(result, Search)))
         if searches and (waves or fields or moves):
@@ -156,6 +126,8 @@ class Scene:
             next(iter(sights), None),
             next(iter(moves), None),
             searches=searches,
+            tints=tints,
+            fog=next(iter(fogs), None),
         )
 
     def panel(self, search: Search) -> "Scene":
@@ -184,71 +156,60 @@ class Scene:
             return self
         in_use, recipe = self._cells_of_results(), self.board.recipe
         view = players_view(self.board, public, in_use=in_use)
-        if (view.is_hidden & in_use).any():
-            raise InputError(
-                "This result reaches cells that the players do not see, and would give them away. "
-                "Find it on the players' version, or with a movement that secret ways stop."
-            )
-        self._check_costs_are_public(view)
-        self._check_shadows_are_public(view)
-        self._check_searches_are_public(view)
+        check_results_are_public(self, view, in_use)
         if recipe is not None:
             levels = {key: recipe.options[key] for key in LEVEL_OPTIONS if key in recipe.options}
             view.board.recipe = recipe._replace(seed=0, options=levels)
-        return replace(self, board=view.board, is_for_players=True, shown_rooms=view.rooms)
-
-    def _check_costs_are_public(self, view: PlayersView) -> None:
-        """A gap, a bump or a detour would show a locked door, a trap or a secret attribute."""
-        traced = [search.route for search in self.searches]  # which have a check of their own
-        routes = [route for route in self.routes if route not in traced]
-        for result in (*routes, self.wave, self.field, self.moves):
-            if result is None:
-                continue
-            found_on = result._underlying_map()
-            board = found_on if isinstance(found_on, Board) else self.board
-            would_leak = _differing_costs(board, view.board, result.movement) & ~view.is_hidden
-            if would_leak.any():
-                would_leak &= _cells_that_decide(result, view.board)
-            if would_leak.any():
-                raise InputError(
-                    f"This result would give away a secret at {cells_where(would_leak)[0]}, which "
-                    "changes what a step costs. Find it on the players' version, or show that "
-                    "terrain or attribute with ",
-                    Option("public"),
-                    ".",
-                )
-
-    def _check_shadows_are_public(self, view: PlayersView) -> None:
-        """A shadow would show where something secret stands."""
-        if (sight := self.sight) is None:
-            return
-        found_on = sight._underlying_map()
-        own, public = (
-            visible(board, sight.origins, sight._radius, eye=sight._eye).mask
-            for board in (found_on if isinstance(found_on, Board) else self.board, view.board)
+        return replace(
+            self,
+            board=view.board,
+            is_for_players=True,
+            shown_rooms=view.rooms,
+            tints=tuple(tint._without(view.is_rock) for tint in self.tints),
+            fog=self.fog and self.fog.without_inner_rock(self.board.grid, view.is_rock),
         )
-        if (own != public).any():
-            raise InputError(
-                "This sight would give away a secret, which changes whether "
-                f"{cells_where(own != public)[0]} is seen. Find it on the players' version."
-            )
 
-    def _check_searches_are_public(self, view: PlayersView) -> None:
-        """The order of visits, a cost or an estimate could each show a secret, even a far one."""
-        for search in self.searches:
-            from tilewright.routing.tracing import trace
-
-            with suppress(InputError, NoRoute):
-                router = Router(view.board, search.movement)
-                if trace(router, search.start, search.goals, search.algorithm) == search:
-                    continue
+    def under_fog(self) -> "Scene":
+        """With only what is known. To players, a sight is a fog too."""
+        fog = self.fog
+        if fog is None and self.is_for_players and self.sight is not None:
+            fog = Visibility(self.sight.mask, self.sight.mask)
+        if fog is None or self.whole_board is not None:
+            return self
+        units = () if self.moves is None else (self.moves.array.reshape(-1, 2).T,)
+        visited = (search._states().nonzero() for search in self.searches)
+        if not all(fog.is_known[tuple(cells)].all() for cells in (*units, *visited)):
             raise InputError(
-                f"The search {search.algorithm} would give away a secret, which changes its steps "
-                "or its estimates. Trace it on the players' version, or show that terrain or "
-                "attribute with ",
-                Option("public"),
-                ".",
+                "These units or searches reach cells that were never seen, and would give them "
+                "away. Draw them without the fog."
             )
+        return replace(
+            self,
+            board=known_board(self.board, fog),
+            whole_board=self.board,
+            fog=fog,
+            routes=tuple(route for route in self.routes if fog.is_known[route.indices].any()),
+            tints=tuple(tint._without(~fog.is_known, UNKNOWN) for tint in self.tints),
+        )
+
+    @cached_property
+    def is_known(self) -> Flags:
+        """The cells on which anything may be drawn."""
+        if self.fog is None or self.whole_board is None:
+            return np.broadcast_to(True, self.board.shape)
+        return self.fog.is_known
+
+    @cached_property
+    def reaches_fog(self) -> bool:
+        """Whether a result goes on where nothing is known, so that its totals must not be told."""
+        if self.whole_board is None:
+            return False
+        whole = replace(self, board=self.whole_board, whole_board=None, sight=None)
+        return bool((whole._cells_of_results() & ~self.is_known).any())
+
+    @cached_property
+    def is_dungeon(self) -> bool:
+        return is_dungeon(self.whole_board or self.board, has_rooms=bool(self.shown_rooms))
 
     def _cells_of_results(self) -> NDArray[np.bool_]:
         is_drawn = self.route_mask.copy()
@@ -265,7 +226,8 @@ class Scene:
     @cached_property
     def heat(self) -> Heat | None:
         result = self.wave or self.field
-        return None if result is None else Heat.of(result)
+        within = None if self.whole_board is None else self.is_known
+        return None if result is None else Heat.of(result, within)
 
     @cached_property
     def numbers(self) -> Heat | None:
@@ -278,16 +240,68 @@ class Scene:
         is_on_route = np.zeros(self.board.shape, bool)
         for route in self.routes:
             is_on_route[route.indices] = True
-        return is_on_route
+        return is_on_route & self.is_known
+
+    @cached_property
+    def turn_ends(self) -> dict[Cell, int]:
+        """The number of the turn that ends on each cell, for routes that were given points."""
+        ends: dict[Cell, int] = {}
+        for route in self.routes:
+            if (points := route._context.points) is not None and self.is_known[route.indices].all():
+                # A route that is drawn turn by turn counts on from the turn before.
+                first = ends.get(route.start, 0) + 1
+                ends |= {turn.goal: n for n, turn in enumerate(route.turns(points), first)}
+        return ends
+
+    def others(self, kind: Others) -> Flags:
+        """The cells that a route or a field was to keep out of, less the mover's own.
+
+        Players see those that have a public marker, as the rest may be an ambush.
+        """
+        is_there = np.zeros(self.board.shape, bool)
+        for result in filter(None, (*self.routes, self.field)):
+            if (cells := getattr(result._context, kind)) is not None:
+                is_there[cells.indices] = True
+                own = result.sources if isinstance(result, Field) else Cells(result.start)
+                is_there[own.indices] = False
+        if self.is_for_players:
+            is_marked = np.zeros(self.board.shape, bool)
+            for marked in self.board.markers.values():
+                is_marked[Cells(marked).indices] = True
+            is_there &= is_marked
+        if self.fog is not None and kind == "enemies":
+            is_there &= self.fog.is_seen
+        return is_there & self.is_known
 
     @cached_property
     def range_mask(self) -> NDArray[np.bool_] | None:
         """Which cells are in range, if the field has a budget."""
-        return self.field.mask if self.field is not None and self.field.budget < math.inf else None
+        if self.field is None or self.field.budget == math.inf:
+            return None
+        return self.field.mask & self.is_known
 
     @cached_property
     def sight_mask(self) -> NDArray[np.bool_] | None:
         return None if self.sight is None else self.sight.mask
+
+    @cached_property
+    def dim_mask(self) -> Flags | None:
+        """The cells that are drawn, but out of sight."""
+        is_seen = self.sight_mask if self.fog is None else self.fog.is_seen
+        if is_seen is None or not (is_dim := self.is_known & ~is_seen).any():
+            return None
+        return is_dim
+
+    def pins_off_towns(self) -> dict[Cell, Pin]:
+        """A town shows as its houses and its name, so markers that say no more are left out."""
+        is_town = has_terrain(self.board, lambda terrain: terrain.art == "urban")
+        is_named = self.board.has_attribute(NAME)
+
+        def is_shown(marker: str, cell: Cell) -> bool:
+            is_end = marker in (*START_MARKERS, *GOAL_MARKERS)
+            return not (is_town[cell] and (marker == TOWN_MARKER or (is_end and is_named[cell])))
+
+        return self.pins(is_shown)
 
     def pins(self, is_shown: Callable[[str, Cell], bool] | None = None) -> dict[Cell, Pin]:
         """The pin on each cell that has a marker or the end of a result.
@@ -314,7 +328,7 @@ class Scene:
         ends = dict.fromkeys(goals, Pin("goal", goal_label, "to"))
         ends |= dict.fromkeys(starts, Pin("start", start_label, "from"))
         for cell, pin in ends.items():
-            if cell not in pins or pins[cell].role == "route":
+            if self.is_known[cell] and (cell not in pins or pins[cell].role == "route"):
                 pins[cell] = pin
         return pins
 
@@ -323,32 +337,12 @@ class Scene:
         tile = self.board.tile(cell)
         if name := str(tile.attributes.get(NAME, "")).strip():
             return name
+        if place := next((each for each in self.board.places if each.cell == cell), None):
+            return place.name
         markers = [name for name in tile.markers if name != ROUTE_MARKER]
         if markers:
             return max(markers, key=_rank)
         return self.board.a1(cell) if self.board._is_table else str(cell)
-
-
-def _differing_costs(board: Board, public: Board, movement: Movement) -> NDArray[np.bool_]:
-    differs: NDArray[np.bool_] = cell_costs(board, movement) != cell_costs(public, movement)
-    height = movement.height_attribute
-    if depends_on_height(movement):
-        differs |= board.has_attribute(height) & ~public.has_attribute(height)
-    return differs
-
-
-def _cells_that_decide(result: Route | Wave | Field | Moves, public: Board) -> NDArray[np.bool_]:
-    """The cells whose costs can be told from a result. Where that is hard to say, all of them."""
-    if isinstance(result, Wave | Field):
-        is_reached = Heat.of(result).levels >= 0
-        return is_reached | is_beside(public.grid, is_reached, corners=True)
-    if isinstance(result, Route):
-        # A movement that names a secret terrain cannot be used on the players' board.
-        with suppress(InputError, NoRoute):
-            router, points = Router(public, result.movement), result._context.points
-            expected = router.route(result.start, result.goal, points=points)
-            return Scene(public, (result, expected)).route_mask
-    return np.ones(public.shape, bool)
 
 
 def no_markers(name: str, cell: Cell) -> bool:

@@ -28,7 +28,7 @@ from tilewright.options import defaults_of
 from tilewright.routing import MOVEMENTS, Field, Router, Wave
 from tilewright.routing.crowds.moves import Gathering, Moves
 from tilewright.scene import captions, palette
-from tilewright.scene.scene import Heat
+from tilewright.scene.heat import Heat
 from tilewright.sight import Sight
 from tilewright.studio.messages import Frame, Json, View
 

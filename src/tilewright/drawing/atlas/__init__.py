@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, markers
-from tilewright.board.queries import has_tag, has_terrain
+from tilewright.board.queries import has_tag
+from tilewright.drawing.atlas.art import art_of
 from tilewright.drawing.atlas.art.context import BREADTH, SPRITE_BOX
 from tilewright.drawing.atlas.autotiling import SNOW_LIES, has_numbers
 from tilewright.drawing.atlas.cache import ZOOMS, SpriteCache, geometry_at, lone_hex
-from tilewright.drawing.atlas.labels import Labels, compass_place, compass_rose
+from tilewright.drawing.atlas.compass import compass_place, compass_rose
 from tilewright.drawing.atlas.layers import TileLayers
 from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite, resize
 from tilewright.drawing.frame import listed_pins
@@ -23,15 +24,17 @@ from tilewright.drawing.pen import Pen
 from tilewright.drawing.pins import CREAM, RED, pin_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
-from tilewright.grid import Cell, Grid, Window
+from tilewright.grid import Grid, Window
 from tilewright.scene import Scene, palette
-from tilewright.scene.scene import Pin
 
 # How far a sprite may overhang its hex, in hexes, and the pixels that resampling may add.
 OVERHANG = (max(-SPRITE_BOX.left, -SPRITE_BOX.top) - BREADTH / 2) / BREADTH
 SLACK = 3
 # How many hexes away an edit may show. Only the sea's depth carries far.
 LAND_REACH, WATER_REACH = 3, 5
+
+UNCHARTED = palette.rgb("#EFE6CF")
+ON_BRIDGE = 5  # the penalty for a name that covers one
 
 SWATCH_SIZE = 34  # pixels, at zoom 1
 # Swatches are resized from scale 1, whose sprites the map has mostly painted already, or from 2.
@@ -48,10 +51,11 @@ class Painter(MapPainter):
         scale = min(options.scale, ZOOMS[-1])
         self.enlargement = options.scale / scale
         shape = CellShape(geometry_at(scene.board.grid, scale))
-        super().__init__(scene, options, shape, _shown_pins(scene))
-        self._labels = Labels(scene, shape, self.pins)
+        super().__init__(scene, options, shape, scene.pins_off_towns())
         # A bare or numbered map is for play, where a compass would be in the way.
-        is_for_show = options.frame is not False and not options.numbers and shape.is_detailed
+        is_for_show = (
+            self.is_framed and not (options.numbers or options.hex_numbers) and shape.is_detailed
+        )
         place = compass_place(scene, self.pins) if is_for_show else None
         self._compass = place and (compass_rose(shape), *shape.geometry.corner(place))
 
@@ -60,8 +64,17 @@ class Painter(MapPainter):
         if self._compass:
             canvas.blit(*self._compass)
 
-    def paint_labels(self, canvas: Canvas) -> None:
-        self._labels.paint(canvas)
+    def paint_paper(self, canvas: Canvas) -> None:
+        canvas.fill(UNCHARTED)
+
+    def clutter(self) -> NDArray[np.uint8]:
+        board = self.board
+        clutter = (has_tag(board, "river") & has_tag(board, "track")) * np.uint8(ON_BRIDGE)
+        for name, masks in board.layers().items():
+            clutter = np.maximum(
+                clutter, (masks != 0) * np.uint8(art_of(board.terrains[name]).clutter)
+            )
+        return clutter
 
     def edit_reach(self, window: Window) -> int:
         board = self.board
@@ -81,8 +94,6 @@ class Painter(MapPainter):
             canvas = Canvas.blank(Box(0, 0, shape.geometry.width, shape.geometry.height))
             paint_terrain(canvas, sample, shape)
             yield LegendEntry(resize(shape.clip(canvas.pixels), size / shape.size), name)
-        if scene.sight is not None:
-            yield LegendEntry(resize(shape.swatch(palette.FOG), size / shape.size), "out of sight")
 
 
 class BlitBatch(NamedTuple):
@@ -116,19 +127,6 @@ def blit_batches(box: Box, board: Board, shape: CellShape) -> Iterator[BlitBatch
         distinct, which = np.unique(tiles[shown], return_inverse=True)
         sprites = [cache.sprite(*layers.sprite_of(tile)) for tile in distinct.tolist()]
         yield BlitBatch(sprites, which, xs[shown], ys[shown])
-
-
-def _shown_pins(scene: Scene) -> dict[Cell, Pin]:
-    """A town shows as its houses and its name, so markers that say no more are left out."""
-    is_town = has_terrain(scene.board, lambda terrain: terrain.art == "urban")
-    is_named = scene.board.has_attribute(markers.NAME)
-
-    def is_shown(marker: str, cell: Cell) -> bool:
-        is_end = marker in (*markers.START_MARKERS, *markers.GOAL_MARKERS)
-        says_town = marker == markers.TOWN_MARKER or (is_end and is_named[cell])
-        return not (says_town and is_town[cell])
-
-    return scene.pins(is_shown)
 
 
 def _legend_samples(board: Board, grid: Grid) -> Iterator[tuple[str, Board]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from tilewright.board import Terrain
 from tilewright.drawing.canvas import Box, Canvas, Sprite, crop
-from tilewright.drawing.frame import SWATCH, listed_pins, zoom_for
+from tilewright.drawing.frame import listed_pins, zoom_for
 from tilewright.drawing.ink import contents, sketch
 from tilewright.drawing.ink.contents import PlacedPiece
 from tilewright.drawing.ink.frame import InkFrame
@@ -22,11 +22,11 @@ from tilewright.drawing.ink.ground import (
 from tilewright.drawing.ink.layers import CellArt, Liquid, terrain_layers
 from tilewright.drawing.ink.symbols import SYMBOL_ART, Symbol, room_number, symbol_sprite
 from tilewright.drawing.options import PictureOptions
-from tilewright.drawing.overlays import CellSprites
+from tilewright.drawing.overlays import CellSprites, IllustratedTheme
 from tilewright.drawing.pins import pin_sprite
 from tilewright.drawing.registry import SQUARE_SIZE
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.style import LegendEntry, MapPainter
+from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
 from tilewright.grid import Grid
 from tilewright.scene import Scene
 from tilewright.scene.palette import mix
@@ -43,7 +43,13 @@ def cell_size(grid: Grid) -> int:
     return max(SMALLEST_CELL, min(SQUARE_SIZE, LONGEST_SIDE // max(grid.shape)))
 
 
+class InkTheme(IllustratedTheme):
+    icon_look = "ink"
+    label_color, label_halo = sketch.INK, sketch.FLOOR
+
+
 class Painter(MapPainter):
+    theme = InkTheme
     paper = sketch.PAPER
 
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
@@ -73,9 +79,12 @@ class Painter(MapPainter):
         )
 
     def paint_map(self, canvas: Canvas) -> None:
-        canvas.pixels[:] = tile_over(paper_texture(), canvas.box)
+        self.paint_paper(canvas)
         for block in canvas.box.blocks(max(BLOCK, 6 * self.shape.size)):
             self._ground.paint(canvas.part(block), self._furnish)
+
+    def paint_paper(self, canvas: Canvas) -> None:
+        canvas.pixels[:] = tile_over(paper_texture(), canvas.box)
 
     def paint_labels(self, canvas: Canvas) -> None:
         self._notes.paint(canvas, 2 * self.shape.size + 2)
@@ -92,7 +101,7 @@ class Painter(MapPainter):
 
     def own_frame(self, scale: float) -> InkFrame:
         zoom = zoom_for(self.box, scale, screen_width=1600)
-        legends = [list(self.legend(zoom)), list(self._room_legend(zoom))]
+        legends = [[*self.legend(zoom), *self.common_legend(zoom)], list(self._room_legend(zoom))]
         return InkFrame(self.scene, self.box, legends, zoom)
 
     def legend(self, zoom: float) -> Iterator[LegendEntry]:

@@ -11,17 +11,17 @@ from tilewright.drawing.ink.sketch import FAINT_INK, INK
 from tilewright.drawing.lettering import one_line, text_sprite
 from tilewright.drawing.style import LegendEntry
 from tilewright.scene import captions
-from tilewright.scene.scene import LEVEL_OPTIONS, Scene
+from tilewright.scene.scene import Scene
 
 # Pixels, at zoom 1.
 MARGIN, NARROWEST = 44, 640
 BORDERS = ((14, 2.5), (20, 1))  # each one's distance from the page's edge, and its width
-TITLE_SIZE, TITLE_MIDDLE = 34, 30
-SUBTITLE_SIZE, SUBTITLE_MIDDLE = 14, 66
+TITLE_SIZE, TITLE_MIDDLE = 40, 30
+SUBTITLE_SIZE, SUBTITLE_MIDDLE = 18, 66
 LEGEND_TOP, LEGEND_LINE, LEGEND_COLUMN = 92, 30, 176
-LEGEND_SIZE, SWATCH_ROOM = 15, 34
+LEGEND_SIZE, SWATCH_ROOM = 17, 34
 INDENT = 22
-LONGEST_TITLE, LONGEST_NAME = 120, 32
+LONGEST_TITLE, LONGEST_NAME = 240, 32
 
 
 class InkFrame:
@@ -33,7 +33,7 @@ class InkFrame:
         left, width = round(INDENT * zoom), max(map_box.width, round(NARROWEST * zoom))
         self._placed: list[Placed] = []
         room = width - 2 * left
-        title, subtitle = (one_line(text, LONGEST_TITLE) for text in _headings(scene))
+        title, subtitle = (one_line(text, LONGEST_TITLE) for text in captions.headings(scene))
         line = partial(text_sprite, anchor="lm", room=room)
         for sprite, middle in (
             (line(title, TITLE_SIZE * zoom, INK, "serif bold"), TITLE_MIDDLE),
@@ -61,9 +61,11 @@ class InkFrame:
                 height, breadth, _ = swatch.pixels.shape
                 corner = x + round(SWATCH_ROOM * zoom * 0.4) - breadth // 2
                 self._placed.append((swatch, corner - swatch.left, y - swatch.top - height // 2))
-                name = one_line(text, LONGEST_NAME)
+                name = one_line(text[:1].upper() + text[1:], LONGEST_NAME)
                 name_room = width - (SWATCH_ROOM + 6) * zoom
-                label = text_sprite(name, LEGEND_SIZE * zoom, INK, anchor="lm", room=name_room)
+                label = text_sprite(
+                    name, LEGEND_SIZE * zoom, INK, "serif", anchor="lm", room=name_room
+                )
                 self._placed.append((label, x + round(SWATCH_ROOM * zoom), y))
             column += math.ceil(len(legend) / lines)
         return lines if any(legends) else 0
@@ -82,17 +84,3 @@ class InkFrame:
                 canvas.part(rule).fill(INK)
         for sprite, x, y in self._placed:
             canvas.blit(sprite, x, y)
-
-
-def _headings(scene: Scene) -> tuple[str, str]:
-    board, recipe = scene.board, scene.board.recipe
-    own = captions.own_title(board)
-    parts = [captions.title(scene)] if own else []
-    if recipe is not None:
-        counts = (recipe.options.get(name, 1) for name in LEVEL_OPTIONS)
-        if level := 1 + sum(count - 1 for count in counts if isinstance(count, int)):
-            parts.append(f"Level {level}")
-    parts.append(f"One {'hex' if board.grid.is_hex else 'square'} is 5 ft")
-    if rules := captions.rules_used(scene):
-        parts.append(rules)
-    return own or captions.title(scene), "   ·   ".join(parts)

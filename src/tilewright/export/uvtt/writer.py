@@ -100,6 +100,8 @@ def _write_back(
     results = lost_results(scene)
     if scene.moves:
         results.append("the units' moves")
+    if scene.tints:
+        results.append("the tint")
     if board == source.original_board and not results:
         file.write(source.content)
         return []

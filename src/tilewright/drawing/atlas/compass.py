@@ -1,0 +1,65 @@
+"""The compass rose on the atlas's open sea."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from tilewright.board import markers
+from tilewright.board.queries import has_tag, has_terrain
+from tilewright.drawing.canvas import Sprite
+from tilewright.drawing.pen import Pen, Point, circle_points
+from tilewright.drawing.shape import CellShape
+from tilewright.grid import Cell
+from tilewright.grid.hex_sides import SIDES
+from tilewright.scene import Scene
+from tilewright.scene.palette import HALO, rgb
+
+LIGHT, DARK, RING = HALO, rgb("#1B4A6B"), (*rgb("#DCEFF2"), 190)
+# Shares of a hex's width.
+LONG_POINT, SHORT_POINT, WAIST, RING_RADIUS = 1, 0.58, 0.15, 0.64
+LETTER_SIZE, LETTER_HEIGHT = 0.3, 1.22
+# It needs this many rings of empty sea around it, and is best this far in from the corner.
+SEA_ROOM = 2
+FROM_CORNER = 3
+
+
+def compass_place(scene: Scene, taken: Iterable[Cell]) -> Cell | None:
+    board, grid = scene.board, scene.board.grid
+    is_sea = has_terrain(board, lambda terrain: terrain.art == "water")
+    is_clear = is_sea & scene.is_known & ~has_tag(board, "track") & ~scene.route_mask
+    is_clear &= ~board.has_attribute(markers.NAME)
+    if scene.heat is not None:
+        is_clear &= scene.heat.levels < 0
+    for cell in (*taken, *(place.cell for place in board.places)):
+        is_clear[cell] = False
+    for _ in range(SEA_ROOM):
+        around = [grid._neighbor_plane(is_clear, side, outside=False) for side in range(SIDES)]
+        is_clear = np.all([is_clear, *around], axis=0)
+    rows, cols = np.nonzero(is_clear)
+    if not len(rows):
+        return None
+    gaps = [
+        np.abs(np.minimum(places, count - 1 - places) - FROM_CORNER)
+        for places, count in ((rows, grid.rows), (cols, grid.cols))
+    ]
+    best = int((gaps[0] + gaps[1]).argmin())
+    is_near_edge = min(gap[best] for gap in gaps) <= FROM_CORNER
+    return Cell(int(rows[best]), int(cols[best])) if is_near_edge else None
+
+
+def compass_rose(shape: CellShape) -> Sprite:
+    """To be blitted at a hex's corner."""
+    pen = Pen(1.5, shape.middle, shape.size)
+    pen.loop(circle_points(72, RING_RADIUS), 0.023, RING)
+    for first, length in ((45, SHORT_POINT), (0, LONG_POINT)):
+        for bearing in range(first, 360, 90):
+            for turn, color in ((-45, LIGHT), (45, DARK)):
+                barb = _toward(bearing + turn, WAIST * math.sqrt(2))
+                pen.polygon([(0, 0), _toward(bearing, length), barb], color)
+    pen.text((0, -LETTER_HEIGHT), "N", LETTER_SIZE, LIGHT, "serif bold")
+    return pen.sprite()
+
+
+def _toward(degrees: float, distance: float) -> Point:
+    return distance * math.sin(math.radians(degrees)), -distance * math.cos(math.radians(degrees))

@@ -1,0 +1,58 @@
+"""Draws the fog: blank paper over what was never seen, and a veil over what is out of sight."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from tilewright.drawing.canvas import Canvas, Coordinates, Sprite, fade
+from tilewright.drawing.shape import CellShape
+from tilewright.drawing.tints import halftone
+from tilewright.grid import Flags
+from tilewright.scene import Scene
+from tilewright.scene.palette import FOG, FOG_OPACITY
+
+# What was explored must still be read, so its veil is thinner than that around a sight.
+EXPLORED_OPACITY = 0.5
+DOT_RADIUS = 0.022  # of a cell's width
+
+
+class FogPainter:
+    def __init__(
+        self, scene: Scene, shape: CellShape, *, is_monochrome: bool, dims_notches: bool
+    ) -> None:
+        """The notches are the pixels along the map's edge that lie in no cell."""
+        self._scene, self._shape = scene, shape
+        self._is_monochrome, self._dims_notches = is_monochrome, dims_notches
+
+    def cover_unknown(self, canvas: Canvas, paint_paper: Callable[[Canvas], None]) -> None:
+        if self._scene.whole_board is None:
+            return
+        corners = self._corners(canvas, self._scene.is_known, has_notches=True)
+        is_kept = canvas.coverage([(self._shape.tile(FOG), *corners)])
+        paper = Canvas(canvas.box, np.empty_like(canvas.pixels))
+        paint_paper(paper)
+        np.copyto(canvas.words, paper.words, where=is_kept == 0)
+
+    def dim(self, canvas: Canvas) -> None:
+        if (is_dim := self._scene.dim_mask) is not None:
+            canvas.blit(self._veil, *self._corners(canvas, is_dim, has_notches=self._dims_notches))
+
+    @cached_property
+    def _veil(self) -> Sprite:
+        return self.veil(self._shape)
+
+    def veil(self, shape: CellShape) -> Sprite:
+        if self._is_monochrome:
+            return halftone(shape, DOT_RADIUS)
+        return fade(shape.tile(FOG), FOG_OPACITY if self._scene.fog is None else EXPLORED_OPACITY)
+
+    def _corners(
+        self, canvas: Canvas, flags: Flags, *, has_notches: bool
+    ) -> tuple[Coordinates, Coordinates]:
+        """Of the flagged cells. A notch follows the cell beside it."""
+        shape = self._shape
+        window = shape.cells_around(canvas.box) if has_notches else shape.cells_under(canvas.box)
+        rows, cols = np.ogrid[window.slices]
+        near = flags[rows.clip(0, len(flags) - 1), cols.clip(0, flags.shape[1] - 1)]
+        return shape.corners_where(near, window)
