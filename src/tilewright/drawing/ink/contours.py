@@ -11,7 +11,7 @@ from tilewright._kernels.noise import noise
 from tilewright._kernels.signed_distance import fill_distances
 from tilewright.board import Board
 from tilewright.board.markers import ROUGH
-from tilewright.board.queries import has_tag, is_true
+from tilewright.board.queries import has_tag, is_beside, is_true
 from tilewright.drawing.canvas import Box
 from tilewright.drawing.ink import contents
 from tilewright.drawing.shape import CellShape, SubGrid
@@ -34,6 +34,8 @@ EPSILON = 1e-6
 class ContourTracer(SubGrid):
     """Finds borders among the cells around a box of pixels. Off the map everything is false."""
 
+    smoothings = SMOOTHINGS
+
     def __init__(self, shape: CellShape, box: Box, reach: int) -> None:
         super().__init__(shape.geometry.grid, shape.cells_around(box, reach), MARGIN)
         self.shape = shape
@@ -44,6 +46,16 @@ class ContourTracer(SubGrid):
         flags = np.zeros(self.grid.shape, bool)
         flags[on_map.moved(-self.window.top, -self.window.left).slices] = plane[on_map.slices]
         return flags
+
+    def natural_banks(self, is_rough: Flags, is_walkway: Flags) -> Flags:
+        """Where a pool's shore is rounded. A canal between walkways keeps its straight banks."""
+        is_by_walkway = is_beside(self.grid, is_walkway, corners=True)
+        return ~is_by_walkway | is_beside(self.grid, is_rough, corners=True)
+
+    def under_walls(self, is_wet: Flags, is_open: Flags) -> Flags:
+        """A pool that runs on under the walls, so that no shore shows along them."""
+        is_under = ~is_open & is_beside(self.grid, is_wet, corners=True)
+        return is_wet | (is_under & ~is_beside(self.grid, is_open & ~is_wet))
 
     def distances(
         self, is_inside: Flags, is_rough: Flags, box: Box, reach: float
@@ -69,7 +81,7 @@ class ContourTracer(SubGrid):
         after[PIECES_PER_SIDE - 1 :: PIECES_PER_SIDE] = following * PIECES_PER_SIDE
         is_soft = np.repeat(is_rough[tuple(cells.T)], PIECES_PER_SIDE)
         if is_soft.any():
-            points = _round_off(points, after, is_soft, self.shape.size)
+            points = _round_off(points, after, is_soft, self.shape.size, self.smoothings)
         return points, after
 
 
@@ -89,14 +101,16 @@ def _trace_border(grid: Grid, is_inside: Flags) -> tuple[NDArray[np.intp], ...]:
     return np.stack(np.divmod(cells, grid.cols), axis=1), sides, following
 
 
-def _round_off(points: Points, after: NDArray[np.intp], is_soft: Flags, size: int) -> Points:
+def _round_off(
+    points: Points, after: NDArray[np.intp], is_soft: Flags, size: int, smoothings: int
+) -> Points:
     """Laplacian smoothing of the soft points, which then move outward by a noisy amount."""
     before = np.empty_like(after)
     before[after] = np.arange(len(after))
     freedom = (is_soft & is_soft[before])[:, None] * 1.0
     xs, ys = np.ascontiguousarray(np.rint(points.T / size * NOISE_GRAIN), np.int32)
     wobble = noise(xs, ys, 1, round(WOBBLE_LENGTH * NOISE_GRAIN), 2)[:, None] / NOISE_DEVIATION
-    for _ in range(SMOOTHINGS):
+    for _ in range(smoothings):
         points = points + freedom * ((points[before] + points[after]) / 2 - points) / 2
     heading = points[after] - points[before]
     outward = heading[:, ::-1] * (1, -1) / (np.sqrt((heading**2).sum(axis=1, keepdims=True)) + 1e-9)

@@ -25,9 +25,10 @@ from tilewright.drawing.ink.sketch import (
     SHADE,
     WATER,
     WOOD,
+    PenMaker,
     Sketch,
 )
-from tilewright.drawing.pen import Point, circle_points
+from tilewright.drawing.pen import Pen, Point, circle_points
 from tilewright.drawing.procedural import SpriteRng
 from tilewright.drawing.shape import CellShape
 
@@ -61,10 +62,17 @@ def flat(paint: PiecePainter) -> PiecePainter:
 
 
 def piece_sprite(shape: CellShape, piece: PlacedPiece) -> Sprite:
-    """To be blitted at the corner of its top left cell."""
+    """With its shadow. To be blitted at the corner of its top left cell."""
+    art, body = PIECE_ART.get(piece.name), piece_body(shape, piece)
+    if art is None or art.casts_shadow:
+        return _add_shadow(body, round(SHADOW_SHIFT * shape.size))
+    return body
+
+
+def piece_body(shape: CellShape, piece: PlacedPiece, make_pen: PenMaker = Pen) -> Sprite:
     center = (shape.geometry.width * piece.cols / 2, shape.geometry.height * piece.rows / 2)
     reach = max(piece.rows, piece.cols) / 2 + 0.5
-    sketch = Sketch(shape.size, reach, center, piece.turns * math.pi / 2)
+    sketch = Sketch(shape.size, reach, center, piece.turns * math.pi / 2, make_pen=make_pen)
     half = (piece.rows / 2, piece.cols / 2) if piece.turns % 2 else (piece.cols / 2, piece.rows / 2)
     art = PIECE_ART.get(piece.name)
     if art is None:  # a box with its initial
@@ -72,10 +80,7 @@ def piece_sprite(shape: CellShape, piece: PlacedPiece) -> Sprite:
         sketch.pen.text(MIDDLE, piece.name[:1].upper(), 0.45, INK, face="sans bold")
     else:
         art.paint(sketch, half, SpriteRng(piece.name, piece.variant))
-    body = sketch.pen.sprite()
-    if art is None or art.casts_shadow:
-        return _add_shadow(body, round(SHADOW_SHIFT * shape.size))
-    return body
+    return sketch.pen.sprite()
 
 
 def _add_shadow(body: Sprite, shift: int) -> Sprite:

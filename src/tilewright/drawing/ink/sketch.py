@@ -1,7 +1,7 @@
 """The ink style's colors, and its outlined shapes, measured in cells from their middle."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,21 +24,34 @@ BOLD, FINE = 0.05, 0.03
 STONE_CORNERS = 6
 UNIT_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
+# Takes the arguments of `Pen`. Another style may give one that draws in its own colors.
+PenMaker = Callable[[float, Point, float], Pen]
+
 
 class Sketch:
-    """Points are turned clockwise by `angle`, so a thing is drawn once with its back to the top."""
+    """Points are turned clockwise by `angle`, so a thing is drawn once with its back to the top.
+
+    They are also multiplied by `scale`, which leaves widths and radii as they are.
+    """
 
     def __init__(
-        self, size: float, reach: float = 1, center: Point = (0, 0), angle: float = 0
+        self,
+        size: float,
+        reach: float = 1,
+        center: Point = (0, 0),
+        angle: float = 0,
+        *,
+        scale: float = 1,
+        make_pen: PenMaker = Pen,
     ) -> None:
-        self.pen = Pen(reach, center, size)
+        self.pen = make_pen(reach, center, size)
         cosine, sine = round(math.cos(angle), 9), round(math.sin(angle), 9)
-        self._turn = np.array([[cosine, sine], [-sine, cosine]])
+        self._turn = np.array([[cosine, sine], [-sine, cosine]]) * scale
 
     @classmethod
-    def on_cell(cls, shape: CellShape, angle: float = 0) -> "Sketch":
+    def on_cell(cls, shape: CellShape, angle: float = 0, make_pen: PenMaker = Pen) -> "Sketch":
         """For a sprite that is blitted at a cell's corner."""
-        return cls(shape.size, 1, shape.middle, angle)
+        return cls(shape.size, 1, shape.middle, angle, make_pen=make_pen)
 
     def _rotate(self, points: Iterable[PointLike]) -> NDArray[np.float64]:
         turned: NDArray[np.float64] = np.array(list(points), float) @ self._turn

@@ -15,10 +15,11 @@ from tilewright.drawing.ink.sketch import (
     MIDDLE,
     RED,
     SHADE,
+    PenMaker,
     Sketch,
 )
 from tilewright.drawing.lettering import fitting_size
-from tilewright.drawing.pen import circle_points
+from tilewright.drawing.pen import Pen, circle_points
 from tilewright.drawing.shape import CellShape
 from tilewright.scene.palette import Color, mix
 
@@ -60,13 +61,13 @@ def symbol(label: str, *, is_fixture: bool = False) -> Callable[[SymbolPainter],
     return register
 
 
-def symbol_sprite(shape: CellShape, shown: Symbol) -> Sprite:
-    sketch = Sketch.on_cell(shape, shown.angle)
+def symbol_sprite(shape: CellShape, shown: Symbol, make_pen: PenMaker = Pen) -> Sprite:
+    sketch = Sketch.on_cell(shape, shown.angle, make_pen)
     shown.art.paint(sketch, shown.text)
     return sketch.pen.sprite()
 
 
-def _write(sketch: Sketch, text: str, size: float, room: float, color: Color, y: float = 0) -> None:
+def write(sketch: Sketch, text: str, size: float, room: float, color: Color, y: float = 0) -> None:
     fitted = fitting_size(text, size * MEASURING_SIZE, room * MEASURING_SIZE, face="sans bold")
     sketch.pen.text((0, y), text, fitted / MEASURING_SIZE, color, face="sans bold")
 
@@ -93,7 +94,7 @@ def locked_door(sketch: Sketch, text: str) -> None:
     _draw_jambs(sketch)
     sketch.box(0, 0, 0.36, 0.24, INK, 0.06)
     if text:
-        _write(sketch, text, 0.42, 0.46, BRASS)
+        write(sketch, text, 0.42, 0.46, BRASS)
     else:
         sketch.disc(MIDDLE, 0.09, BRASS, rim=0)
 
@@ -104,18 +105,18 @@ def key(sketch: Sketch, text: str) -> None:
         sketch.line(MIDDLE, (0.48, 0.42), width=width, color=color)
         sketch.line((0.42, 0.36), (0.3, 0.48), width=width, color=color)
     sketch.disc(MIDDLE, 0.28, BRASS)
-    _write(sketch, text, 0.38, 0.42, INK)
+    write(sketch, text, 0.38, 0.42, INK)
 
 
 @symbol("Secret door", is_fixture=True)
 def secret_door(sketch: Sketch, text: str) -> None:
     _draw_jambs(sketch)
-    _write(sketch, "S", 0.74, 1, RED)
+    write(sketch, "S", 0.74, 1, RED)
 
 
 @symbol("Secret passage")
 def secret_passage(sketch: Sketch, text: str) -> None:
-    _write(sketch, "s", 0.7, 1, RED, y=-0.06)
+    write(sketch, "s", 0.7, 1, RED, y=-0.06)
 
 
 @symbol("Stairs up", is_fixture=True)
@@ -140,13 +141,13 @@ def stairs_down(sketch: Sketch, text: str) -> None:
 def trap(sketch: Sketch, text: str) -> None:
     corners = [(x, y + 0.08) for x, y in circle_points(3, 0.42)]
     sketch.line(*corners, corners[0], width=0.07, color=RED)
-    _write(sketch, "!", 0.38, 1, RED, y=0.06)
+    write(sketch, "!", 0.38, 1, RED, y=0.06)
 
 
 @symbol("Monster")
 def monster(sketch: Sketch, text: str) -> None:
     sketch.disc(MIDDLE, 0.33, INK, 0.04, IRON)
-    _write(sketch, text or "M", 0.44, 0.5, FLOOR)
+    write(sketch, text or "M", 0.44, 0.5, FLOOR)
 
 
 @symbol("Gold")
@@ -169,4 +170,4 @@ def amulet(sketch: Sketch, text: str) -> None:
 @symbol("Room")
 def room_number(sketch: Sketch, text: str) -> None:
     sketch.disc(MIDDLE, 0.4, RED, rim=0)
-    _write(sketch, text, 0.52, 0.62, FLOOR)
+    write(sketch, text, 0.52, 0.62, FLOOR)
