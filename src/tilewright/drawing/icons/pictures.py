@@ -1,0 +1,77 @@
+"""The user's own picture as an icon."""
+
+import math
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from tilewright.board.artwork import decode_picture
+from tilewright.drawing.canvas import OPAQUE, Box, Canvas, Sprite, sprite_of
+from tilewright.drawing.icons.easel import blurred_silhouette
+from tilewright.drawing.icons.palettes import BLACK, WHITE, IconLook
+from tilewright.scene.palette import Color
+
+# A picture with no longer side and no more colors than these is taken for pixel art.
+PIXEL_ART_SIDE, PIXEL_ART_COLORS = 64, 64
+# Pixel art is enlarged by a whole factor if that misses the size by no more than this share.
+WHOLE_FACTOR_SLACK = 0.15
+# A picture with a smaller range of grays is one flat color, and prints as a black silhouette.
+FLAT_RANGE = 24
+# In print, as shares of the size, and at the least in pixels.
+EDGE, THINNEST_EDGE, HALO = 0.015, 0.6, 0.045
+# Multiplies a blurred silhouette's opacity, which makes it a larger silhouette.
+HARDENING = 6
+
+
+def picture_sprite(png: bytes, size: float, look: IconLook) -> Sprite:
+    picture = decode_picture(png)
+    image = _fitted(picture.crop(picture.getbbox()), size)
+    if look == "print":
+        return _for_print(image, size)
+    return _centered(image)
+
+
+def _centered(image: Image.Image) -> Sprite:
+    return sprite_of(image, -(image.width // 2), -(image.height // 2))
+
+
+def _fitted(image: Image.Image, size: float) -> Image.Image:
+    factor = size / max(image.size)
+    is_pixel_art = max(image.size) <= PIXEL_ART_SIDE and image.getcolors(PIXEL_ART_COLORS)
+    resampling = Image.Resampling.LANCZOS
+    if is_pixel_art and factor > 1 - WHOLE_FACTOR_SLACK:
+        if abs(round(factor) / factor - 1) <= WHOLE_FACTOR_SLACK:
+            return _scaled(image, round(factor), Image.Resampling.NEAREST)
+        # Reducing from a larger whole factor keeps its pixels crisp, and all of one width.
+        image = _scaled(image, 4 * math.ceil(factor), Image.Resampling.NEAREST)
+        factor, resampling = size / max(image.size), Image.Resampling.BOX
+    return _scaled(image, factor, resampling)
+
+
+def _scaled(image: Image.Image, factor: float, resampling: Image.Resampling) -> Image.Image:
+    width, height = (max(1, round(side * factor)) for side in image.size)
+    return image.resize((width, height), resampling)
+
+
+def _for_print(image: Image.Image, size: float) -> Sprite:
+    """Grays from black to white, with a black edge so that pale parts show on paper."""
+    gray, alpha = image.convert("L"), image.getchannel("A")
+    opacity = np.asarray(alpha)
+    is_shown = opacity >= opacity.max() / 2
+    if np.ptp(np.asarray(gray)[is_shown]) < FLAT_RANGE:
+        gray = Image.new("L", image.size)
+    else:
+        gray = ImageOps.autocontrast(gray, mask=Image.fromarray(is_shown))
+    sprite = _centered(Image.merge("LA", (gray, alpha)))
+    edge = _grown(sprite, max(THINNEST_EDGE, EDGE * size) / 2, BLACK)
+    canvas = Canvas.blank(Box(0, 0, 0, 0).grown(math.ceil(size) + 4))
+    for layer in (_grown(edge, HALO * size / 2, WHITE), edge, sprite):
+        canvas.blit(layer, 0, 0)
+    return sprite_of(canvas.image(), canvas.box.left, canvas.box.top)
+
+
+def _grown(sprite: Sprite, radius: float, color: Color) -> Sprite:
+    blurred = blurred_silhouette(sprite, radius, color)
+    pixels = blurred.pixels.copy()
+    pixels[..., 3] = np.minimum(pixels[..., 3].astype(int) * HARDENING, OPAQUE)
+    return Sprite(pixels, blurred.left, blurred.top)
