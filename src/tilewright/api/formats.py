@@ -150,7 +150,8 @@ def load(location: files.FilePath, options: ReadOptions) -> Board:
         if options.cells is not None and not chosen.has_pixels:
             raise InputError("Only a picture is cut into cells: leave out ", Option("cells"), ".")
         options = replace(options, folder=path.absolute().parent, name=path.name)
-        board, summary = read_or_ask(partial(chosen.read_content, content), options).with_source(
+        reading = read_or_ask(partial(chosen.read_content, content), options)
+        board, summary = reading.with_terrains(options.terrains).with_source(
             path=path, absolute_path=path.absolute(), format=chosen.name
         )
     if summary:

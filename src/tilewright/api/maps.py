@@ -1,11 +1,12 @@
 """Making, drawing, loading and saving maps, each in one call."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from tilewright.board import Board, Outline, Source
-from tilewright.errors import InputError, quote, require_choice
+from tilewright.board import Board, Outline, Source, Terrain
+from tilewright.errors import InputError, bad_value, quote, require_choice
 from tilewright.grid import CellLike
 from tilewright.notebook import Displayable
 from tilewright.routing import (
@@ -162,6 +163,7 @@ def load(
     cells: str | tuple[int, int] | None = None,
     start: CellLike | None = None,
     goal: CellLike | None = None,
+    terrains: "FilePath | Iterable[Terrain]" = (),
 ) -> Board:
     """Read a map. The extension picks the format, and the content where that is shared.
 
@@ -170,12 +172,31 @@ def load(
     hexes. `range` picks out the map, as in "B2:Z26", and `sheet` its sheet, by name or from 1.
     `start` and `goal` are cells known to be floor, which can settle whether 0 or 1 is the wall.
     A picture has a cell for each pixel, unless `cells` gives its rows and columns, or is "auto".
+    `terrains` are your own, or their TOML file. Any map gains them, and a drawn one may name them.
     """
     from tilewright.api import formats
     from tilewright.io.format import ReadOptions
 
     options = ReadOptions.of(wall, legend, layout, range, sheet, cells)
-    return formats.load(path, replace(options, start=start, goal=goal))
+    return formats.load(
+        path, replace(options, start=start, goal=goal, terrains=own_terrains(terrains))
+    )
+
+
+def load_terrains(path: "FilePath") -> list[Terrain]:
+    """Read your own terrains from the TOML file at `path`: a table of arguments for each."""
+    from tilewright.io import terrain_file
+
+    return terrain_file.load_terrains(path)
+
+
+def own_terrains(terrains: "FilePath | Iterable[Terrain]") -> tuple[Terrain, ...]:
+    if isinstance(terrains, str | os.PathLike):
+        return tuple(load_terrains(terrains))
+    listed = tuple(terrains) if isinstance(terrains, Iterable) else (terrains,)
+    if not all(isinstance(each, Terrain) for each in listed):
+        raise bad_value("terrains", terrains, "give a .toml file, or a list of tw.Terrain")
+    return listed
 
 
 def load_scenarios(path: "FilePath", board: Board | None = None) -> list[Scenario]:
@@ -205,6 +226,7 @@ def save_sheets(
     layout: str = "even-q",
     scale: int = 1,
     only: str | None = None,
+    terrains: "FilePath | Iterable[Terrain]" = (),
     force: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> "list[Path]":
@@ -212,11 +234,18 @@ def save_sheets(
 
     `only` is "atlas" or "classic", and `scale` is 1, 2 or 4. Sheets that are already there are
     replaced only with `force`. `progress` is called with the sheets done and the sheets in all.
+    `terrains` adds your own, from a list or their TOML file.
     """
     from tilewright.export import sprite_sheets
 
     return sprite_sheets.save_sheets(
-        folder, layout=layout, scale=scale, only=only, force=force, progress=progress
+        folder,
+        layout=layout,
+        scale=scale,
+        only=only,
+        terrains=own_terrains(terrains),
+        force=force,
+        progress=progress,
     )
 
 

@@ -157,6 +157,11 @@ class Terrain:
     def _read_look(self) -> None:
         if self.sprite is not None and self.sheet is not None:
             raise InputError(f"{self.name} has both a sprite and a sheet: give one of them.")
+        if self.sprite is not None and self.kind != "area":
+            raise InputError(
+                f"{self.name} is a {self.kind}, which one sprite cannot draw: give it a color, or "
+                "a sheet with a sprite for each mask."
+            )
         for key in ("sprite", "sheet"):
             if (source := getattr(self, key)) is not None:
                 self._set(**{key: artwork.read_picture(f"The {key} of {self.name}", source)})

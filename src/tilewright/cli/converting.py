@@ -16,11 +16,12 @@ from tilewright.cli.flags import (
     Force,
     MapFile,
     ReadFlags,
+    TerrainFile,
     WriteFlags,
 )
 from tilewright.cli.output import Destination, ExitCode, progress_bar
 from tilewright.cli.trips import MovementName
-from tilewright.errors import count_of
+from tilewright.errors import count_of, listing
 from tilewright.log import log
 from tilewright.scene import Scene, captions
 
@@ -72,12 +73,14 @@ def _info_text(board: Board, terrain: dict[str, int]) -> str:
     ]
     recipe = board.recipe
     lines = {
+        "Title": board.title,
         "Size": captions.grid_in_words(board.grid),
         "Origin": board.a1((0, 0)) if board.origin != (0, 0) else "",
         "Terrain": ", ".join(f"{name} {cells:,}" for name, cells in counts.items()),
         "Markers": "; ".join(markers),
         "Attributes": ", ".join(board.attribute_names),
         "Rooms": str(len(board.rooms) or ""),
+        "Places": listing(place.name for place in board.places),
         "Made by": f"{recipe.generator} version {recipe.version}, seed {recipe.seed}"
         if recipe
         else "",
@@ -117,11 +120,18 @@ def sheets(
     only: Annotated[
         str | None, Parameter(metavar="KIND", help="Write one kind alone: atlas or classic.")
     ] = None,
+    terrains: TerrainFile = None,
     force: Annotated[bool, Parameter(help="Replace sheets that are already there.")] = False,
 ) -> None:
     """Write our sprite sheets, with a JSON description, and in the classic layout too."""
     with progress_bar("Painting") as progress:
         description, *written = api.save_sheets(
-            folder, layout=layout, scale=scale, only=only, force=force, progress=progress
+            folder,
+            layout=layout,
+            scale=scale,
+            only=only,
+            terrains=terrains or (),
+            force=force,
+            progress=progress,
         )
     log.info("Wrote %s sheets in %s. %s describes them.", len(written), folder, description)

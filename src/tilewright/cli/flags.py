@@ -9,6 +9,7 @@ from cyclopts import Group, Parameter
 
 from tilewright.api import formats
 from tilewright.api.formats import FORMATS
+from tilewright.api.maps import own_terrains
 from tilewright.board import Board
 from tilewright.drawing import STYLES
 from tilewright.drawing.options import PixelWindow
@@ -39,6 +40,9 @@ Outputs = Annotated[
 ]
 Force = Annotated[
     bool, Parameter(group=WRITING, help="Allow an output to replace a file that is read.")
+]
+TerrainFile = Annotated[
+    Path | None, Parameter(metavar="FILE", help="A .toml file of your own terrains.")
 ]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.")]
 
@@ -96,10 +100,12 @@ class ReadFlags:
             completer=offering(["auto"]),
         ),
     ] = None
+    terrains: TerrainFile = None
 
     def options(self) -> ReadOptions:
         legend = ",".join(self.legend)
-        return ReadOptions.of(self.wall, legend, self.layout, self.range, self.sheet, self.cells)
+        options = ReadOptions.of(self.wall, legend, self.layout, self.range, self.sheet, self.cells)
+        return replace(options, terrains=own_terrains(self.terrains or ()))
 
     def load(self, path: Path, start: str | None = None, goal: str | None = None) -> Board:
         return formats.load(path, replace(self.options(), start=start, goal=goal))

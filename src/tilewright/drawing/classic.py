@@ -5,7 +5,8 @@ The sheets are in the classic layout: `m_terrain_<name>.png`, of 8 × 8 sprites 
 
 import io
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -14,13 +15,18 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tilewright import files
-from tilewright.board import OPEN
-from tilewright.drawing.canvas import Box, Canvas, Sprite, image_of, resize, sprite_of
+from tilewright.board import OPEN, Terrain
+from tilewright.drawing import atlas
+from tilewright.drawing.atlas.cache import SpriteCache
+from tilewright.drawing.atlas.classic_sprites import classic_sprite
+from tilewright.drawing.canvas import Canvas, Sprite, image_of, resize, sprite_of
 from tilewright.drawing.options import ClassicOptions
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
-from tilewright.errors import InputError, Option
+from tilewright.drawing.user_art import sprite_from_sheet
+from tilewright.errors import InputError, Option, listing
 from tilewright.files import as_path
+from tilewright.files.images import to_rgba
 from tilewright.grid import Geometry, Grid
 from tilewright.grid.geometry import SPRITES_PER_SHEET_COLUMN
 from tilewright.log import log
@@ -40,18 +46,36 @@ HALF_OPAQUE = 128
 WIDEST_OUTLINE = 2
 
 
+def painter_for(scene: Scene, options: ClassicOptions) -> MapPainter:
+    """Each sheet replaces one terrain's art: in the atlas, unless there is one of open ground."""
+    assert options.sheets is not None
+    folder, board = as_path(options.sheets), scene.board
+    paths = _find_sheets(folder, board.terrains)
+    if ours := [name for name in board.layers() if name not in paths]:
+        log.info("%s has no sheet for %s, which are drawn in our art.", folder, listing(ours))
+    if OPEN in paths:
+        return Painter(scene, options, paths)
+    with (redrawn := board.copy()).edit() as edit:
+        for name in paths.keys() & board.layers().keys():
+            edit.define(
+                Terrain(name, like=board.terrains[name], sheet=paths[name]),
+                replace=True,
+            )
+    return atlas.Painter(replace(scene, board=redrawn), options)
+
+
 class Painter(MapPainter):
     is_framed_by_default = names_towns_when_bare = False
 
-    def __init__(self, scene: Scene, options: ClassicOptions) -> None:
-        assert options.sheets is not None
-        folder, grid = as_path(options.sheets), scene.board.grid
+    def __init__(self, scene: Scene, options: ClassicOptions, paths: Mapping[str, Path]) -> None:
+        grid = scene.board.grid
         self._terrains = [OPEN, *scene.board.layers()]
-        paths = _find_sheets(folder, self._terrains)
         # Open ground's sheet gives the size and the pitch of all.
         first = _read_sheet(paths[OPEN], None)
         self._sheets = {OPEN: first} | {
-            name: _read_sheet(paths[name], first.size) for name in self._terrains[1:]
+            name: _read_sheet(paths[name], first.size)
+            for name in self._terrains[1:]
+            if name in paths
         }
         width, height = (side // PER_SIDE for side in first.size)
         pitch = options.pitch
@@ -59,7 +83,9 @@ class Painter(MapPainter):
             alpha = np.asarray(first.crop((0, 0, width, height)))[..., 3]
             with files.naming(paths[OPEN]):
                 pitch = _find_pitch(alpha >= HALF_OPAQUE, grid)
-            log.info("%s: sprites of %s × %s, at a pitch of %s.", folder, width, height, pitch)
+            log.info(
+                "%s: sprites of %s × %s, at a pitch of %s.", options.sheets, width, height, pitch
+            )
         shape = CellShape(Geometry(grid, width, height, pitch))
         super().__init__(scene, options, shape, scene.pins(no_markers))
         self.enlargement = options.scale
@@ -88,9 +114,10 @@ class Painter(MapPainter):
             yield LegendEntry(swatch, name.replace("_", " "))
 
     def _cut_sprite(self, terrain: str, mask: int) -> Sprite:
-        geometry = self.shape.geometry
-        box = Box(0, 0, geometry.width, geometry.height).moved(*geometry.sheet_corner(mask))
-        return Sprite(np.asarray(self._sheets[terrain].crop(box)), 0, 0)
+        if terrain not in self._sheets:
+            cache = SpriteCache.of(self.shape.geometry)
+            return classic_sprite(cache, self.board.terrains[terrain], mask)
+        return Sprite(np.asarray(sprite_from_sheet(self._sheets[terrain], mask)), 0, 0)
 
 
 def file_name(terrain: str) -> str:
@@ -106,7 +133,7 @@ def _size_in_words(size: tuple[int, int]) -> str:
 _USUAL_SHEET = _size_in_words((PER_SIDE * USUAL_SPRITE[0], PER_SIDE * USUAL_SPRITE[1]))
 
 
-def _find_sheets(folder: Path, terrains: Sequence[str]) -> dict[str, Path]:
+def _find_sheets(folder: Path, terrains: Iterable[str]) -> dict[str, Path]:
     try:
         present = {path.name.lower(): path for path in sorted(folder.iterdir())}
     except OSError as error:
@@ -114,16 +141,13 @@ def _find_sheets(folder: Path, terrains: Sequence[str]) -> dict[str, Path]:
             f"Cannot read sheets from {folder}: {error.strerror}. Name the folder that holds "
             f"{file_name(OPEN)}; `tilewright sheets DIR` writes a set."
         ) from None
-    missing = [file_name(name) for name in terrains if file_name(name) not in present]
-    if missing:
-        expected = f"8 × 8 sprites, such as {_USUAL_SHEET}"
-        if file_name(OPEN) in present:
-            expected = _size_in_words(_read_sheet(present[file_name(OPEN)], None).size)
+    found = {name: present[file_name(name)] for name in terrains if file_name(name) in present}
+    if not found:
         raise InputError(
-            f"{folder} lacks {', '.join(missing)}, which this map needs. Each is a PNG of "
-            f"{expected}. `tilewright sheets DIR` writes those of the standard terrains."
+            f"{folder} has no sheet, such as {file_name('forest')}. Each is a PNG of 8 × 8 "
+            f"sprites, such as {_USUAL_SHEET}. `tilewright sheets DIR` writes a set."
         )
-    return {name: present[file_name(name)] for name in terrains}
+    return found
 
 
 def _read_sheet(path: Path, size: tuple[int, int] | None) -> Image.Image:
@@ -134,9 +158,7 @@ def _read_sheet(path: Path, size: tuple[int, int] | None) -> Image.Image:
                 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
                 image: Image.Image = Image.open(io.BytesIO(content))
             _check_size(image.size, size)
-            if image.mode.startswith("I"):  # 16-bit gray, which Pillow would clip to white
-                image = Image.fromarray((np.asarray(image) >> 8).astype("u1"))
-            return image.convert("RGBA")
+            return to_rgba(image)
         except InputError:
             raise
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):

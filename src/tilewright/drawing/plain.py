@@ -6,10 +6,11 @@ from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from tilewright.board import STANDARD_TERRAINS, Terrain
 from tilewright.board.terrain import UNKNOWN_GLYPH
-from tilewright.drawing.canvas import Canvas, Sprite, fade
+from tilewright.drawing.canvas import Box, Canvas, Sprite, crop, fade, sprite_of
 from tilewright.drawing.frame import listed_pins
 from tilewright.drawing.lettering import text_sprite
 from tilewright.drawing.options import PictureOptions
@@ -19,6 +20,7 @@ from tilewright.drawing.pins import BADGE_REACH, draw_badge
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
 from tilewright.drawing.typefaces import Face
+from tilewright.drawing.user_art import fitted, is_opaque, picture_of, stretched
 from tilewright.grid import Grid, Window
 from tilewright.scene import Scene, flat
 from tilewright.scene.captions import cost_in_words
@@ -47,6 +49,8 @@ OPACITY_UNDER_HEAT = 0.5
 # Shares of a cell's width.
 PATCH_INSET, RIM_WIDTH, GLYPH_SIZE, SIDE_WIDTH = 0.09, 0.035, 0.46, 0.16
 HATCHES_PER_CELL = 4
+# The user's picture has the patch's color, more or less, so that is faded under it.
+PICTURE_SIZE, OPACITY_UNDER_PICTURE = 0.9, 0.4
 # Higher values give patches sharper corners.
 PULL_FALLOFF = 7
 # Sprites overlap by this many pixels, so that no seam shows between their soft edges.
@@ -212,6 +216,7 @@ def _route_swatch(radius: float) -> Sprite:
 def terrain_sprite(shape: CellShape, terrain: Terrain, mask: int, *, lettered: bool) -> Sprite:
     """One terrain with one mask. If `lettered`, an area carries its glyph."""
     art, color, pen = TERRAIN_ART.get(terrain.art, DiagramArt()), color_of(terrain), shape.pen()
+    picture = picture_of(terrain) if terrain.kind == "area" else None
     sides, is_solid = shape.sides_in(mask), "solid" in terrain.tags
     if terrain.kind == "line":
         _draw_line(pen, shape, sides, color, art.line_width)
@@ -224,7 +229,7 @@ def terrain_sprite(shape: CellShape, terrain: Terrain, mask: int, *, lettered: b
             _draw_patch(pen, shape, sides, color)
         if art.is_hatched:
             _draw_hatching(pen, shape, mix(color, WHITE, 0.13))
-        if lettered and art.has_glyph:
+        if lettered and art.has_glyph and picture is None:
             glyph = terrain.name[0] if terrain.glyph == UNKNOWN_GLYPH else terrain.glyph
             ink = mix(color, ink_on(color), 0.75 if is_solid else 0.5)
             pen.text(
@@ -232,7 +237,21 @@ def terrain_sprite(shape: CellShape, terrain: Terrain, mask: int, *, lettered: b
             )
     # Squares meet on pixel boundaries, so they need no overlap.
     pen.clip(shape.grown_outline(OVERLAP if shape.geometry.grid.is_hex else 0))
-    return pen.sprite()
+    return pen.sprite() if picture is None else _with_picture(pen.sprite(), shape, picture)
+
+
+def _with_picture(patch: Sprite, shape: CellShape, picture: Image.Image) -> Sprite:
+    """An opaque picture fills the patch. Any other stands on it."""
+    box = Box(0, 0, shape.geometry.width, shape.geometry.height)
+    image = Image.fromarray(crop(patch, box))
+    if is_opaque(picture):
+        filled = stretched(picture, box.width, box.height)
+        filled.putalpha(image.getchannel("A"))
+        return sprite_of(filled)
+    image.putalpha(image.getchannel("A").point(lambda alpha: alpha * OPACITY_UNDER_PICTURE))
+    small = fitted(picture, shape.size * PICTURE_SIZE, shape.size * PICTURE_SIZE)
+    image.alpha_composite(small, ((box.width - small.width) // 2, (box.height - small.height) // 2))
+    return sprite_of(image)
 
 
 def _draw_patch(pen: Pen, shape: CellShape, sides: list[int], color: Color) -> None:

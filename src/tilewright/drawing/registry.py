@@ -62,7 +62,7 @@ STYLES = {
     "tileset": Style("tileset:Painter", "options:TilesetOptions", needs_options=True),
     "tiles": Style("tiles:Painter", needs_source_art=True),
     "classic": Style(
-        "classic:Painter", "options:ClassicOptions", draws_squares=False, needs_options=True
+        "classic:painter_for", "options:ClassicOptions", draws_squares=False, needs_options=True
     ),
 }
 

@@ -90,7 +90,7 @@ class MapPainter(ABC):
         return Labels(self.scene, self._theme, taken, tints, self.clutter, has_towns=has_towns)
 
     @cached_property
-    def _icons(self) -> PlaceIcons:
+    def _place_icons(self) -> PlaceIcons:
         return PlaceIcons(self.scene, self._theme, self.own_icon)
 
     def paint(self, canvas: Canvas) -> None:
@@ -99,7 +99,7 @@ class MapPainter(ABC):
         if not canvas.box.is_empty:
             self.paint_map(canvas)
             self._fog.cover_unknown(canvas.part(self.box), self.paint_paper)
-            self.overlays.paint(canvas, self._icons.paint)
+            self.overlays.paint(canvas, self._place_icons.paint)
             self.paint_labels(canvas)
             self._fog.dim(canvas.part(self.box))
             self.labels.paint(canvas)
@@ -131,7 +131,7 @@ class MapPainter(ABC):
     def common_legend(self, zoom: float) -> list[LegendEntry]:
         """The entries for what is drawn alike in every style."""
         shape = CellShape.of_size(self.board.grid, SWATCH * zoom)
-        entries = [*self._icons.legend(ICON_SWATCH * zoom), *self.overlays.legend(shape)]
+        entries = [*self._place_icons.legend(ICON_SWATCH * zoom), *self.overlays.legend(shape)]
         if self.scene.dim_mask is not None:
             meaning = "out of sight" if self.scene.fog is None else "explored"
             entries.append((self._fog.veil(shape), meaning))

@@ -1,35 +1,36 @@
 """The atlas's sprites as a folder of sheets, for other engines and for artists to paint over."""
 
 import json
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from PIL import Image
 
 from tilewright import files
-from tilewright.board import OPEN, STANDARD_TERRAINS, Terrain
-from tilewright.drawing.atlas.art import art_name, art_of, ground
+from tilewright.board import STANDARD_TERRAINS, Board, Terrain
+from tilewright.drawing.atlas.art import art_name
 from tilewright.drawing.atlas.art.catalog import ART, IGNORED, AreaArt, SpriteSheet
 from tilewright.drawing.atlas.art.context import PHASE_STEP, PHASES, PITCH, SPRITE_BOX, ArtContext
 from tilewright.drawing.atlas.art.decorations import WOOD_VARIANTS
-from tilewright.drawing.atlas.art.lines import PINNED
 from tilewright.drawing.atlas.art.towns import TOWN_VARIANTS
 from tilewright.drawing.atlas.cache import SpriteCache, geometry_at
+from tilewright.drawing.atlas.classic_sprites import classic_sprite
 from tilewright.drawing.atlas.layers import SheetUse, all_layers
-from tilewright.drawing.canvas import Box, Canvas, Sprite, image_of, resize
+from tilewright.drawing.canvas import Box, Sprite, image_of
 from tilewright.drawing.classic import PER_SIDE, USUAL_PITCH, USUAL_SPRITE, file_name
 from tilewright.errors import InputError, Option, quote, require_choice
 from tilewright.grid import Geometry, Grid
-from tilewright.grid.hex_sides import CENTER, EVERY_SIDE
+from tilewright.grid.hex_sides import CENTER
 
 DESCRIPTION_FILE = "sheets.json"
 KINDS = ("atlas", "classic")
 SCALES = (1, 2, 4)
 COMPRESSION = 4
+OWN_SHEET = re.compile(r"(\w+)~[0-9a-f]+~_?(\w*)")
 
 VERSION = 1
 VARIANT_RULES = {
@@ -40,11 +41,10 @@ VARIANT_RULES = {
     "town": f"{TOWN_VARIANTS} each for houses alone, a church, a fort and a castle",
     "span": "0 over a river, 1 over a super river",
 }
-# Props rise from their feet, so a classic sprite moves them down by this share of what they shrank.
-SETTLING = 0.3
 
 # A file's name, and the function that paints its image.
 Job = tuple[str, Callable[[], Image.Image]]
+Uses = list[tuple[int, SheetUse]]
 
 
 def save_sheets(
@@ -53,27 +53,29 @@ def save_sheets(
     layout: str = "even-q",
     scale: int = 1,
     only: str | None = None,
+    terrains: Iterable[Terrain] = (),
     force: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Path]:
     """Write every file, or leave all of them as they were."""
     folder, grid = files.as_path(location), Grid(1, 1, layout)
     _check_options(grid, scale, only)
-    description = _describe_masks(grid)
+    description, known = _describe_masks(grid), Board(grid, terrains=terrains).terrains
     jobs: list[Job] = []
     if only != "atlas":
         cache = SpriteCache.of(_classic_geometry(grid, scale))
-        jobs += _classic_jobs(cache)
+        jobs += _classic_jobs(cache, known.values())
         geometry = cache.shape.geometry
         description["classic"] = {
             "sprite": {"width": geometry.width, "height": geometry.height, "pitch": geometry.pitch},
             "order": "On each hex, draw open's first sprite, and then its terrains in this order.",
-            "files": {name: file_name(name) for name in STANDARD_TERRAINS},
+            "files": {name: file_name(name) for name in known},
         }
     if only != "classic":
         cache = SpriteCache.of(geometry_at(grid, scale))
-        jobs += _atlas_jobs(cache)
-        description["atlas"] = _describe_atlas(cache.context)
+        uses = exported_sheets(known.values())
+        jobs += _atlas_jobs(cache, uses)
+        description["atlas"] = _describe_atlas(cache.context, uses)
 
     paths = [folder / DESCRIPTION_FILE, *(folder / name for name, _ in jobs)]
     _prepare_folder(folder, paths, force=force)
@@ -134,59 +136,35 @@ def _classic_geometry(grid: Grid, scale: int) -> Geometry:
     return Geometry(grid, width * scale, height * scale, USUAL_PITCH * scale)
 
 
-def _classic_jobs(cache: SpriteCache) -> Iterator[Job]:
+def _classic_jobs(cache: SpriteCache, terrains: Iterable[Terrain]) -> Iterator[Job]:
     geometry = cache.shape.geometry
     cell = Box(0, 0, geometry.width, geometry.height)
-    for name, terrain in STANDARD_TERRAINS.items():
-        yield file_name(name), partial(_sheet_image, cell, partial(_classic_sprite, cache, terrain))
-
-
-def _classic_sprite(cache: SpriteCache, terrain: Terrain, mask: int) -> Sprite:
-    """It fills the hex's bounding box, and is clear outside the hex."""
-    geometry = cache.shape.geometry
-    canvas = Canvas.blank(Box(0, 0, geometry.width, geometry.height))
-    for part in _classic_parts(cache, terrain, mask):
-        canvas.blit(part, 0, 0)
-    return cache.shape.clip(np.asarray(canvas.image().convert("RGBA")))
-
-
-def _classic_parts(cache: SpriteCache, terrain: Terrain, mask: int) -> Iterator[Sprite]:
-    art = art_of(terrain)
-    if terrain.name == OPEN:
-        yield cache.scale_ground(ground.GRASS.classic(cache.context, EVERY_SIDE))
-        yield cache.paint(ground.GRID, EVERY_SIDE, 0)
-    elif isinstance(art, AreaArt):
-        for texture in art.ground:
-            yield cache.scale_ground(texture.paint_classic(cache.context, mask))
-        if art.decoration is not None:
-            sprite = cache.paint(art.decoration.sheet, mask, art.classic_variant)
-            yield _shrink(sprite, art.classic_size, cache.shape.geometry)
-    else:
-        yield _shrink(cache.paint(art.sheet, mask, PINNED), art.classic_size, cache.shape.geometry)
-
-
-def _shrink(sprite: Sprite, size: float, geometry: Geometry) -> Sprite:
-    """Toward the middle of its hex."""
-    if size == 1:
-        return sprite
-    small, overhangs = resize(sprite, size), sprite.top < 0
-    across = geometry.width * (1 - size) / 2
-    down = geometry.height * (1 - size) * (0.5 + SETTLING if overhangs else 0.5)
-    return Sprite(small.pixels, small.left + round(across), small.top + round(down))
+    for terrain in terrains:
+        sprite_for = partial(classic_sprite, cache, terrain)
+        yield file_name(terrain.name), partial(_sheet_image, cell, sprite_for)
 
 
 # The atlas's own sheets, and how another engine can build its picture from them
 
 
-def exported_sheets() -> list[tuple[int, SheetUse]]:
-    """Each with the number of its layer. Plain art is left out, but for the classic sheets."""
-    with_art = [each for each in STANDARD_TERRAINS.values() if art_name(each) in ART]
+def exported_sheets(terrains: Collection[Terrain] = STANDARD_TERRAINS.values()) -> Uses:
+    """Each with the number of its layer. Doors and the like have only a classic sheet."""
+    with_art = [
+        each
+        for each in terrains
+        if art_name(each) in ART or each != STANDARD_TERRAINS.get(each.name)
+    ]
     layers = ([use for use in layer if use.drawn_on] for layer in all_layers(with_art))
     return [(group, use) for group, layer in enumerate(filter(None, layers)) for use in layer]
 
 
+def _public_names(text: str) -> str:
+    """Without the digest in the name of an own terrain's sheet, which changes with its color."""
+    return OWN_SHEET.sub(lambda found: "_".join(filter(None, ("own", *found.groups()))), text)
+
+
 def _sheet_file(sheet: SpriteSheet, variant: int) -> str:
-    return f"atlas/{sheet.name}_{variant}.png"
+    return f"atlas/{_public_names(sheet.name)}_{variant}.png"
 
 
 def _describe_masks(grid: Grid) -> dict[str, Any]:
@@ -200,7 +178,7 @@ def _describe_masks(grid: Grid) -> dict[str, Any]:
     }
 
 
-def _describe_atlas(context: ArtContext) -> dict[str, Any]:
+def _describe_atlas(context: ArtContext, uses: Uses) -> dict[str, Any]:
     zoom = context.zoom
     return {
         "hex": {
@@ -221,19 +199,19 @@ def _describe_atlas(context: ArtContext) -> dict[str, Any]:
         },
         "sheets": [
             {
-                "name": use.sheet.name,
+                "name": _public_names(use.sheet.name),
                 "group": group,
-                "drawn_on": use.drawn_on,
+                "drawn_on": _public_names(use.drawn_on),
                 "mask": use.sheet.mask_meaning,
                 "variant": VARIANT_RULES[use.sheet.variant_rule],
                 "files": [_sheet_file(use.sheet, variant) for variant in range(use.sheet.variants)],
             }
-            for group, use in exported_sheets()
+            for group, use in uses
         ],
     }
 
 
-def _atlas_jobs(cache: SpriteCache) -> Iterator[Job]:
+def _atlas_jobs(cache: SpriteCache, uses: Uses) -> Iterator[Job]:
     cell = Box(*(edge * cache.context.zoom for edge in SPRITE_BOX)).moved(*cache.context.middle)
 
     def paint(sheet: SpriteSheet, variant: int) -> Image.Image:
@@ -242,9 +220,9 @@ def _atlas_jobs(cache: SpriteCache) -> Iterator[Job]:
             return _sheet_image(cell, lambda mask: sprite)
         return _sheet_image(cell, lambda mask: cache.paint(sheet, mask, variant))
 
-    for _, use in exported_sheets():
-        for variant in range(use.sheet.variants):
-            yield _sheet_file(use.sheet, variant), partial(paint, use.sheet, variant)
+    for sheet in dict.fromkeys(use.sheet for _, use in uses):  # terrains may share one
+        for variant in range(sheet.variants):
+            yield _sheet_file(sheet, variant), partial(paint, sheet, variant)
 
 
 def _sheet_image(cell: Box, sprite_for: Callable[[int], Sprite]) -> Image.Image:

@@ -15,6 +15,7 @@ from msgspec import Struct
 from tilewright import schema
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, located
+from tilewright.grid import Grid
 from tilewright.grid.addresses import read_pair
 from tilewright.io.format import ReadOptions
 from tilewright.log import collected_notes
@@ -94,6 +95,7 @@ class _StoredOptions(Struct, forbid_unknown_fields=True):
     sheet: str | None = None
     start: str | tuple[int, int] | None = None
     goal: str | tuple[int, int] | None = None
+    terrains: str | None = None  # a .twmap of one cell that defines them, in base64
 
 
 def _options_json(options: ReadOptions) -> dict[str, Any]:
@@ -103,6 +105,10 @@ def _options_json(options: ReadOptions) -> dict[str, Any]:
             stored[name] = str(value)
     for name, cell in (("start", options.start), ("goal", options.goal)):
         stored[name] = cell if isinstance(cell, str) else list(read_pair(cell) or ())
+    if options.terrains:
+        from tilewright.io import twmap  # which imports this module
+
+        stored["terrains"] = twmap.to_base64(Board(Grid(1, 1), terrains=options.terrains))
     return {name: value for name, value in stored.items() if value}
 
 
@@ -114,4 +120,8 @@ def options_of(attachment: Attachment) -> ReadOptions:
         options = ReadOptions.of(
             legend=stored.legend, layout=stored.layout, range=stored.range, sheet=stored.sheet
         )
+        if stored.terrains is not None:
+            from tilewright.io import twmap
+
+            options = replace(options, terrains=twmap.from_base64(stored.terrains).own_terrains)
     return replace(options, start=stored.start, goal=stored.goal)

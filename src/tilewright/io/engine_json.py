@@ -96,8 +96,10 @@ def read(content: bytes, options: ReadOptions) -> Reading:
                 edit.set_attribute(name, is_set, values)
         saved = stored.moves and moves.from_stored(stored.moves, board)
     # Moves were planned for the map as it was saved.
-    reading = Reading(board).with_source(moves=None if options.legend else saved)
-    return apply_legend(reading, options.legend)
+    reading = Reading(board).with_source(
+        moves=None if options.legend or options.terrains else saved
+    )
+    return apply_legend(reading.with_terrains(options.terrains), options.legend)
 
 
 def _parse(content: bytes) -> _Manifest:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from tilewright import files
-from tilewright.board import Attachment, Board, Source
+from tilewright.board import Attachment, Board, Source, Terrain
 from tilewright.errors import InputError, Message, Option, bad_value, listing, quote, require_choice
 from tilewright.grid import LAYOUTS, CellLike, check_size
 from tilewright.grid.addresses import read_pair, read_typed_pair
@@ -79,6 +79,8 @@ class ReadOptions:
     name: str = "map"
     # Of a picture: its rows and columns, "auto" to find them, or None for a pixel to a cell.
     cells: tuple[int, int] | Literal["auto"] | None = None
+    # The user's own, which the map and the legend may name.
+    terrains: tuple[Terrain, ...] = ()
 
     @classmethod
     def of(
@@ -168,6 +170,13 @@ class Reading(NamedTuple):
 
     board: Board
     summary: str = ""
+
+    def with_terrains(self, terrains: Iterable[Terrain]) -> "Reading":
+        """They replace any of their names that the file defines."""
+        with self.board.edit() as edit:
+            for terrain in terrains:
+                edit.define(terrain, replace=True)
+        return self
 
     def with_source(self, **values: Any) -> "Reading":
         """Set fields of the board's `Source`, which is what it remembers of its file."""

@@ -62,7 +62,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
         if MANIFEST in names and "passable.npy" in names:
             options.refuse("This .npz file describes itself")
             board = twmap.deserialize(archive, _read_manifest(archive), ".npz")
-            return apply_legend(Reading(board), options.legend)
+            return apply_legend(Reading(board).with_terrains(options.terrains), options.legend)
         if len(names) != 1:
             raise InputError(
                 f"The file holds {quote([name.removesuffix('.npy') for name in names])}. "

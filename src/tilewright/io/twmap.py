@@ -170,7 +170,9 @@ def _check_size(what: str, size: int, limit: int) -> None:
 
 def read(content: bytes, options: ReadOptions) -> Reading:
     options.refuse("A .twmap file describes itself")
-    return apply_legend(Reading(from_bytes(content)), options.legend)
+    return apply_legend(
+        Reading(from_bytes(content)).with_terrains(options.terrains), options.legend
+    )
 
 
 def from_bytes(content: bytes) -> Board:

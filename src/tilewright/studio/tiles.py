@@ -65,7 +65,7 @@ class TileStream:
 
     def _labeled_features(self) -> tuple[object, ...]:
         """A change to any of these moves labels, and so may show anywhere in the picture."""
-        return dict(self.board.markers), self.board.rooms, self._labels()
+        return dict(self.board.markers), self.board.rooms, self.board.places, self._labels()
 
     def _labels(self) -> tuple[object, ...]:
         """Where names lie and what they are. A large world has a few thousand."""

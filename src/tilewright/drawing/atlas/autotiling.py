@@ -14,7 +14,7 @@ from tilewright.board.brushes import area_masks
 from tilewright.board.nearby import terrains_near
 from tilewright.board.terrain import Tag
 from tilewright.drawing.atlas.art import art_name, art_of
-from tilewright.drawing.atlas.art.catalog import AreaArt, SpriteSheet, TextureSheets
+from tilewright.drawing.atlas.art.catalog import AreaArt, Art, LineArt, SpriteSheet, TextureSheets
 from tilewright.drawing.atlas.art.context import phase_of
 from tilewright.drawing.atlas.art.decorations import WOOD_VARIANTS
 from tilewright.drawing.atlas.art.ground import SHALLOWS, WATER
@@ -43,12 +43,22 @@ def has_numbers(board: Board, attribute: str) -> bool:
 
 def is_repurposed(terrain: Terrain) -> bool:
     """Whether a board gives a standard name to another kind of terrain, such as a road area."""
-    return STANDARD_TERRAINS.get(terrain.name, terrain).kind != terrain.kind
+    return STANDARD_TERRAINS.get(terrain.like or terrain.name, terrain).kind != terrain.kind
 
 
 def is_tagged(terrain: Terrain, *tags: Tag) -> bool:
     """A repurposed name keeps its tags, but the atlas draws it as plain art."""
     return not terrain.tags.isdisjoint(tags) and not is_repurposed(terrain)
+
+
+def is_drawn_by_hills(terrain: Terrain) -> bool:
+    """Whether on hills it shows as their own trees. Woods with other art keep that."""
+    return art_name(terrain) in ("forest", "light_woods")
+
+
+def is_drawn_as(art: Art, model: LineArt) -> bool:
+    """In its color, or in another."""
+    return art is model or (isinstance(art, LineArt) and art.model is model)
 
 
 class Course(NamedTuple):
@@ -120,7 +130,8 @@ class Neighborhood(SubGrid):
 
     def blended_masks(self, terrain: Terrain, art: AreaArt) -> Masks:
         """An area's masks, running on off the map and into the areas that its art `runs_into`."""
-        present = self.has(lambda other: other is terrain or art_name(other) in art.runs_into)
+        kin = (terrain.art, *art.runs_into)
+        present = self.has(lambda other: other.kind == "area" and other.art in kin)
         return np.where(self.is_joined(terrain), self._area_masks(present), self.masks[terrain])
 
     def attribute(self, name: str, default: float) -> NDArray[Any]:
@@ -196,7 +207,7 @@ class Landscape(Neighborhood):
         # Shallows count as land.
         self.is_land = ~self.has_art(lambda art: art.ground == (WATER,))
         self.is_upland = self.has_art(lambda art: art.grass == "upland")
-        self.is_wooded_hill = self.has_art(lambda art: art.wooded) & self.has_tag("woods")
+        self.is_wooded_hill = self.has_art(lambda art: art.wooded) & self.has(is_drawn_by_hills)
 
         moisture = self.attribute(markers.MOISTURE, USUAL_MOISTURE)
         is_watered = self.has_tag("river") | self.has_art(lambda art: art.grass == "lush")
@@ -246,8 +257,11 @@ class Landscape(Neighborhood):
 
     def rivers(self) -> tuple[Course, Course, Masks]:
         """Rivers, super rivers, and the sides of a super river where a river joins it."""
-        small = self.links_of(lambda terrain: self.art[terrain] is RIVER) * ~self.is_wet
-        great = self.links_of(lambda terrain: self.art[terrain] is SUPER_RIVER) * ~self.is_wet
+        small = self.links_of(lambda terrain: is_drawn_as(self.art[terrain], RIVER)) * ~self.is_wet
+        great = (
+            self.links_of(lambda terrain: is_drawn_as(self.art[terrain], SUPER_RIVER))
+            * ~self.is_wet
+        )
         # A clearing leaves room only for a river that is pinned, and so does a bridge.
         is_pinned = self.has_art(lambda art: art.decoration and art.decoration.clearing)
         is_pinned = is_pinned | ((small != 0) & (great != 0))

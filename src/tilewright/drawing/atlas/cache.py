@@ -41,6 +41,7 @@ ART_SOURCES = (
     "drawing/pen.py",
     "drawing/procedural.py",
     "drawing/shape.py",
+    "drawing/user_art.py",
     "grid/geometry.py",
     "rng.py",
     "scene/palette.py",

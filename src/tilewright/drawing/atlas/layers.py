@@ -13,6 +13,7 @@ from tilewright.board import Board, Terrain
 from tilewright.drawing.atlas.art import ground, landforms, lines, peaks, towns, trees
 from tilewright.drawing.atlas.art.catalog import (
     AreaArt,
+    Art,
     Decoration,
     DecorationLayer,
     LineArt,
@@ -27,7 +28,8 @@ from tilewright.drawing.atlas.autotiling import (
     Course,
     Landscape,
     Masks,
-    is_tagged,
+    is_drawn_as,
+    is_drawn_by_hills,
 )
 from tilewright.grid import Flags, Grid, Window
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE
@@ -36,6 +38,11 @@ from tilewright.grid.hex_sides import CENTER, EVERY_SIDE
 Tiles = NDArray[np.int64]
 
 RIVERS = (lines.RIVER, lines.SUPER_RIVER)
+# The textures that `layers_for` places by name. Any other is soil, which lies under a shore.
+NAMED_TEXTURES = (
+    *(ground.SAND, peaks.SCREE, landforms.STONY, trees.UNDERGROWTH, landforms.MARSH),
+    *(towns.STREETS, ground.WATER, ground.LAVA, ground.CHASM, ground.WALL, ground.SHALLOWS),
+)
 MASK_BITS = 8
 VARIANT_BITS = 8
 
@@ -63,14 +70,8 @@ def layers_for(land: Landscape) -> Iterator[Layer]:
     placed: set[TextureSheets] = set()
 
     def region(texture: TextureSheets, where: Flags, drawn_on: str) -> Layer:
-        """A ground texture on some hexes, and its fringe around them."""
         placed.add(texture)
-        sides = land.sides_where(where)
-        around = f"the hexes around those of {texture.inner.name}"
-        return [
-            SheetUse(texture.inner, np.where(sides == 0, CENTER, sides) * where, drawn_on),
-            SheetUse(texture.fringe, sides * ~where, around),
-        ]
+        return _region(land, texture, where, drawn_on)
 
     def terrain_ground(*textures: TextureSheets) -> Iterator[Layer]:
         """Each texture that is not yet placed, under the terrains whose art has it."""
@@ -92,6 +93,13 @@ def layers_for(land: Landscape) -> Iterator[Layer]:
     yield region(landforms.UPLAND, land.is_upland, "hills, mountains and alpine")
     yield region(ground.SNOW, land.is_snowy, f"a temperature of {SNOW_LIES} or less")
     yield from terrain_ground(ground.SAND)
+    others = [
+        texture
+        for art in land.areas.values()
+        for texture in art.ground
+        if texture not in placed and texture not in NAMED_TEXTURES
+    ]
+    yield from terrain_ground(*others)
     yield _decorations(land, "on sand")
     yield from terrain_ground(peaks.SCREE, landforms.STONY, trees.UNDERGROWTH, landforms.MARSH)
     yield _decorations(land, "on marsh")
@@ -102,8 +110,8 @@ def layers_for(land: Landscape) -> Iterator[Layer]:
     yield [SheetUse(landforms.RIPPLES, EVERY_SIDE * land.has_ripple, "one deep hex in four")]
     yield from terrain_ground(ground.LAVA, ground.CHASM, ground.WALL)
     yield region(ground.PAVING, land.is_paved, paved)
-    # The textures that no line above names: those of plain art, and of newly added art.
-    yield from terrain_ground(*(texture for art in land.areas.values() for texture in art.ground))
+    for texture in dict.fromkeys(others):
+        yield from _ground_over_water(land, texture)
     yield _decorations(land, "fields")
     yield from ([use] for use in _rivers(land))
     yield [SheetUse(ground.GRID, everywhere, "every hex")]
@@ -113,6 +121,25 @@ def layers_for(land: Landscape) -> Iterator[Layer]:
     yield _decorations(land, "low")
     yield from ([use] for use in _roads(land))
     yield _decorations(land, "tall") + _decorations(land, "buildings")
+
+
+def _region(land: Landscape, texture: TextureSheets, where: Flags, drawn_on: str) -> Layer:
+    """A ground texture on some hexes, and its fringe around them."""
+    sides = land.sides_where(where)
+    around = drawn_on and f"the hexes around those of {texture.inner.name}"
+    return [
+        SheetUse(texture.inner, np.where(sides == 0, CENTER, sides) * where, drawn_on),
+        SheetUse(texture.fringe, sides * ~where, around),
+    ]
+
+
+def _ground_over_water(land: Landscape, texture: TextureSheets) -> Iterator[Layer]:
+    """Soil that was painted on water or paving, as ice may be, is drawn again over that."""
+    terrains, is_covered = land.terrains_with(texture), land.is_gap | land.is_paved
+    is_joined = land.is_joined(*terrains)
+    yield _region(land, texture, is_joined & land.dilate(is_joined & is_covered), "")
+    for each in terrains:
+        yield [SheetUse(texture.patch, land.masks[each] * (is_covered & ~land.is_joined(each)))]
 
 
 def _decorations(land: Landscape, layer: DecorationLayer) -> Layer:
@@ -130,7 +157,7 @@ def _decoration(land: Landscape, terrain: Terrain, art: AreaArt, decoration: Dec
     if decoration is art.wooded:
         masks *= land.is_wooded_hill
         drawn_on += " that have forest or light woods, in place of both"
-    elif art.wooded or is_tagged(terrain, "woods"):
+    elif art.wooded or is_drawn_by_hills(terrain):
         masks *= ~land.is_wooded_hill
     elif decoration.layer == "buildings":  # a town at the map's edge does not go on beyond it
         masks *= land.is_on_map
@@ -144,9 +171,27 @@ def _decoration(land: Landscape, terrain: Terrain, art: AreaArt, decoration: Dec
     ]
 
 
+def _is_river(art: Art) -> bool:
+    return any(is_drawn_as(art, river) for river in RIVERS)
+
+
 def _rivers(land: Landscape) -> Iterator[SheetUse]:
-    if not any(art in RIVERS for art in land.art.values()):
-        return
+    """Rivers of every color run as one, and each hex then takes its own river's color."""
+    rivers = {terrain: art for terrain, art in land.art.items() if _is_river(art)}
+    for use in _river_courses(land) if rivers else ():
+        masks = use.masks
+        for terrain, art in rivers.items():
+            assert isinstance(art, LineArt)
+            if art.model and art.recolored and use.sheet.stem.startswith(art.model.sheet.stem):
+                links = land.links[terrain]
+                is_own = np.where(land.is_wet, land.links_into(links), links) != 0
+                words = use.drawn_on and f"{_in_words(terrain)}, in place of {use.sheet.name}"
+                yield SheetUse(art.recolored(use.sheet), masks * is_own, words, use.variants)
+                masks = masks * ~is_own
+        yield use._replace(masks=masks)
+
+
+def _river_courses(land: Landscape) -> Iterator[SheetUse]:
     small, great, branches = land.rivers()
     yield from _line(land, lines.RIVER, small, "river")
     yield SheetUse(lines.TRIBUTARIES, branches, "super river")
@@ -161,7 +206,7 @@ def _roads(land: Landscape) -> Iterator[SheetUse]:
     """Every line but the rivers, and then their bridges."""
     bridges = []
     for terrain, art in land.art.items():
-        if not isinstance(art, LineArt) or art in RIVERS:
+        if not isinstance(art, LineArt) or _is_river(art):
             continue
         name, links = _in_words(terrain), land.links[terrain]
         drawn, crosses_river = links, land.crosses_river(links)
@@ -177,7 +222,9 @@ def _roads(land: Landscape) -> Iterator[SheetUse]:
             drawn = drawn & ~((land.sides_where(land.is_paved) | CENTER) * land.is_paved)
         yield from _line(land, art, Course(drawn, land.links_into(links), is_raised), name)
         if art.bridge is not None:
-            spans = np.sign(land.links_of(lambda each: land.art[each] is lines.SUPER_RIVER))
+            spans = np.sign(
+                land.links_of(lambda each: is_drawn_as(land.art[each], lines.SUPER_RIVER))
+            )
             bridges.append(SheetUse(art.bridge, links * crosses_river, f"{name} on a river", spans))
     yield from bridges
 

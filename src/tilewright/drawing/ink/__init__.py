@@ -82,6 +82,7 @@ class Painter(MapPainter):
         self.paint_paper(canvas)
         for block in canvas.box.blocks(max(BLOCK, 6 * self.shape.size)):
             self._ground.paint(canvas.part(block), self._furnish)
+        self._paint_cells(canvas, on_walls=True)
 
     def paint_paper(self, canvas: Canvas) -> None:
         canvas.pixels[:] = tile_over(paper_texture(), canvas.box)
@@ -89,13 +90,20 @@ class Painter(MapPainter):
     def paint_labels(self, canvas: Canvas) -> None:
         self._notes.paint(canvas, 2 * self.shape.size + 2)
 
+    def _paint_cells(self, canvas: Canvas, *, on_walls: bool) -> None:
+        """The user's own kind of wall is drawn over the rock, and the rest on the floor."""
+        shape = self.shape
+        window = shape.cells_under(canvas.box, shape.size)
+        for name, sprite_for in self._cell_sprites.items():
+            if ("wall" in self.board.terrains[name].tags) == on_walls:
+                masks = self.board.masks(name)[window.slices]
+                canvas.blit_by_key(
+                    sprite_for, masks[masks != 0], *shape.corners_where(masks != 0, window)
+                )
+
     def _furnish(self, floor: Canvas) -> None:
         shape = self.shape
-        window = shape.cells_under(floor.box, shape.size)
-        for name, sprite_for in self._cell_sprites.items():
-            masks = self.board.masks(name)[window.slices]
-            is_there = masks != 0
-            floor.blit_by_key(sprite_for, masks[is_there], *shape.corners_where(is_there, window))
+        self._paint_cells(floor, on_walls=False)
         self._furniture.paint(floor, (self._longest_piece + 1) * shape.size + 2)
         self._fixtures.paint(floor, 2 * shape.size + 2)
 
@@ -108,8 +116,8 @@ class Painter(MapPainter):
         cell = _swatch_shape(zoom)
         for pin in listed_pins(self.pins.values()):
             yield LegendEntry(pin_sprite(pin, cell.size), pin.meaning.capitalize())
-        in_use = {each.art for each in self._symbols.values()}
-        for symbol in SYMBOL_ART:
+        in_use = dict.fromkeys(each.art for each in self._symbols.values())
+        for symbol in dict.fromkeys([*SYMBOL_ART, *in_use]):
             if symbol in in_use:
                 pixels = crop(symbol_sprite(cell, Symbol(symbol)), Box(0, 0, cell.size, cell.size))
                 yield LegendEntry(cell.clip(pixels), symbol.label)

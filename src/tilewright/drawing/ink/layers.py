@@ -1,6 +1,7 @@
 """The ink style's one table of terrain art, for pictures, the legend and Tiled maps alike."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +12,9 @@ from tilewright.drawing.ink import symbols
 from tilewright.drawing.ink.sketch import FAINT_INK, WOOD, Sketch
 from tilewright.drawing.ink.symbols import SymbolArt
 from tilewright.drawing.plain import terrain_sprite
-from tilewright.drawing.procedural import ColorRamp
+from tilewright.drawing.procedural import ColorRamp, shade
 from tilewright.drawing.shape import CellShape
+from tilewright.scene.palette import code_of, rgb
 
 GAUGE = 0.16  # half the gap between rails, in cells
 
@@ -101,7 +103,25 @@ PLAIN = CellArt(_paint_plain)
 
 
 def art_of(terrain: Terrain) -> TerrainArt:
-    return TERRAIN_ART.get(terrain.art, PLAIN)
+    art = TERRAIN_ART.get(terrain.art, PLAIN)
+    return _own_art(terrain, art) if terrain._has_own_look else art
+
+
+@lru_cache(maxsize=256)
+def _own_art(terrain: Terrain, model: TerrainArt) -> TerrainArt:
+    """A pool or a symbol takes the user's color. Anything else is drawn as in the plain style."""
+    if terrain.sprite or terrain.sheet or not isinstance(model, Liquid | SymbolArt):
+        return PLAIN
+    color = rgb(terrain.color)
+    if isinstance(model, Liquid):
+        deep, pale, rim = (code_of(shade(color, light)) for light in (1, 1.15, 0.45))
+        return model._replace(ramp=_rimmed_ramp((-0.6, deep), (-0.1, pale), rim=rim))
+
+    def paint(sketch: Sketch, text: str) -> None:
+        sketch.box(0, 0, 0.46, 0.46, color, rim=0)
+        model.paint(sketch, text)
+
+    return model._replace(label=terrain.name.replace("_", " ").capitalize(), paint=paint)
 
 
 def terrain_layers(board: Board) -> dict[Terrain, TerrainArt]:

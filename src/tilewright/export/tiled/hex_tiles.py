@@ -13,11 +13,11 @@ from tilewright.drawing.atlas.cache import SpriteCache, geometry_at
 from tilewright.drawing.atlas.layers import TileLayers, Tiles
 from tilewright.drawing.registry import HEX_SIZE
 from tilewright.drawing.shape import CellShape
-from tilewright.export.tiled.tile_sheets import TileSheets
+from tilewright.export.tiled.tile_sheets import TerrainMask, TileSheets
 from tilewright.grid import Geometry
 from tilewright.io.tiled.model import TERRAIN_KEYS
 
-# The bits of one mask, where a tile and the masks under it are packed into one integer.
+# The bits of one mask, where it is packed into an integer.
 MASK_BITS = 7
 
 
@@ -67,26 +67,31 @@ def _add_layer(
     """Add one plane as a layer of Tiled's tiles.
 
     A sprite's mask may differ from the board's, which the tile must give back when it is read. So
-    a tile's key packs the sprite together with the masks of the terrains that it stands for.
+    a tile's key names the sprite together with the masks of the terrains that it stands for.
     """
     tiles, which, counts = np.unique(plane, return_inverse=True, return_counts=True)
     sheet_of = {tile: layers.sprite_of(tile)[0] for tile in tiles.tolist() if tile}
     meant = {sheet: _terrains_meant_by(sheet, board) for sheet in set(sheet_of.values())}
-    slots = max(map(len, meant.values()))
-    keys = plane << MASK_BITS * slots
-    for sheet, names in meant.items():
-        has_sheet = np.array([sheet_of.get(tile) == sheet for tile in tiles.tolist()])
-        for slot, name in enumerate(names):
-            stored = board.masks(name).astype(np.int64) * has_sheet[which].reshape(plane.shape)
-            keys |= stored << MASK_BITS * (slots - 1 - slot)
+    claims: list[list[TerrainMask]] = [[]]
+    numbers = np.zeros(plane.shape, np.int64)  # of each cell's entry in `claims`
+    for name in dict.fromkeys(name for names in meant.values() for name in names):
+        stands_for = np.array(
+            [tile != 0 and name in meant[sheet_of[tile]] for tile in tiles.tolist()]
+        )
+        stored = board.masks(name) * stands_for[which].reshape(plane.shape)
+        if stored.any():
+            pairs, numbers = np.unique(numbers << MASK_BITS | stored, return_inverse=True)
+            numbers = numbers.reshape(plane.shape)
+            split = (divmod(pair, 1 << MASK_BITS) for pair in pairs.tolist())
+            claims = [[*claims[old], (name, mask)] if mask else claims[old] for old, mask in split]
+    keys = np.where(plane != 0, plane * len(claims) + numbers, 0)
 
     def number_of(key: int) -> int:
-        sheet, mask, variant = layers.sprite_of(key >> MASK_BITS * slots)
-        stored = [(key >> MASK_BITS * slot) % 2**MASK_BITS for slot in reversed(range(slots))]
-        claims = [(name, own) for name, own in zip(meant[sheet], stored, strict=False) if own]
-        draw = partial(cache.sprite, sheet, mask, variant)
+        tile, number = divmod(key, len(claims))
+        sheet, mask, variant = layers.sprite_of(tile)
+        draw, claimed = partial(cache.sprite, sheet, mask, variant), claims[number]
         return sheets.tile_number(
-            _file_name(sheet), (sheet.name, mask, variant), claims[: len(TERRAIN_KEYS)], draw
+            _file_name(sheet), (sheet.name, mask, variant), claimed[: len(TERRAIN_KEYS)], draw
         )
 
     hexes = Counter[SpriteSheet]()

@@ -74,7 +74,7 @@ def lone_block(state: Assignments) -> list[int]:
 def pieces_laid_out_as_walls(state: Assignments) -> list[int]:
     """People draw walls with B (block), R (rock), + and @, which are markers and doors to us."""
     has_barriers = state.sheet.borders is not None or any(
-        STANDARD_TERRAINS[name].impassable
+        state.legend.terrains[name].impassable
         for meaning in state.meanings.values()
         for name, _ in meaning.terrains
     )

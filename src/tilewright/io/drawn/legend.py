@@ -32,7 +32,8 @@ class Legend:
         *,
         is_ours: bool = False,
     ) -> None:
-        self.terrains = {**STANDARD_TERRAINS, **{terrain.name: terrain for terrain in terrains}}
+        self.own_terrains = {terrain.name: terrain for terrain in terrains}
+        self.terrains = {**STANDARD_TERRAINS, **self.own_terrains}
         self.is_ours = is_ours
         self.grid = Grid(1, 1, layout)  # for the names of its sides
         self.end_names: list[str] = []  # what the user calls the start and the goal
@@ -57,7 +58,7 @@ class Legend:
             raise InputError(
                 f"The legend gives {quote(symbol)} the unknown meaning {quote(words)}. Use "
                 "floor, start, goal, a [marker], a cost, or a terrain: "
-                f"{', '.join(STANDARD_TERRAINS)}. A side terrain needs its sides, as in fence:N."
+                f"{', '.join(self.terrains)}. A side terrain needs its sides, as in fence:N."
             )
         return meaning
 
@@ -103,7 +104,7 @@ def border_symbol(weight: int) -> str:
 
 
 def legend_of(options: ReadOptions) -> Legend:
-    legend = Legend(options.legend, options.layout or "square")
+    legend = Legend(options.legend, options.layout or "square", options.terrains)
     for name in (options.start, options.goal):
         if isinstance(name, str) and name:
             legend.name_marker(name)

@@ -86,9 +86,10 @@ def assign_meanings(unassigned: Assignments) -> Assignments:
 def build_board(assignments: Assignments, fences: list[int], extent: Extent) -> Board:
     """Lines between a maze's cells are walls: they block sight, and make moves four-way."""
     sheet = assignments.sheet.cut(extent.window)
+    terrains = ({THIN_WALL.name: THIN_WALL} if fences else {}) | assignments.legend.own_terrains
     board = Board(
         Grid(*extent.window.shape, assignments.legend.grid.layout),
-        terrains=[THIN_WALL] if fences else [],
+        terrains=terrains.values(),
         origin=sheet.origin,
         four_way=bool(fences),
     )

@@ -37,7 +37,10 @@ def read_saved_map(sheet: Sheet, settings: Settings, options: ReadOptions) -> Dr
 
     The legend may name its terrains and markers, as well as the symbols that were typed since.
     """
-    terrains = {*STANDARD_TERRAINS, *(each.name for each in settings.terrains)}
+    terrains = {
+        *STANDARD_TERRAINS,
+        *(each.name for each in (*settings.terrains, *options.terrains)),
+    }
     texts = {entry.text for entry in sheet.entries}
     names = [name for name in options.legend if name in terrains or name not in texts]
     if not names:
@@ -56,7 +59,7 @@ def _read_cells(sheet: Sheet, settings: Settings, options: ReadOptions) -> Drawn
     legend = Legend(
         {**settings.legend, **options.legend},
         options.layout or saved_grid._layout_from(window.top - saved.top, window.left - saved.left),
-        settings.terrains,
+        (*settings.terrains, *options.terrains),
         is_ours=is_whole or settings.drawing is None,
     )
     if options.range is None:
@@ -122,7 +125,7 @@ def _build_board(state: Assignments, fences: list[int], settings: Settings) -> B
     # Where the settings do not say, borders alone make a maze with walls between its cells.
     is_maze = bool(fences) and names <= {FENCE} and settings.four_way is None
     terrains = {THIN_WALL.name: THIN_WALL} if is_maze else {}
-    terrains |= {terrain.name: terrain for terrain in settings.terrains}
+    terrains |= state.legend.own_terrains
     board = Board(
         Grid(*sheet.window.shape, state.legend.grid.layout, settings.wrap if is_whole else "none"),
         terrains=terrains.values(),

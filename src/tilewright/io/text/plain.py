@@ -291,7 +291,13 @@ def _lost_terrain(board: Board, glyphs: NDArray[np.str_]) -> list[str]:
             masks, area_masks(board.grid, present, edges_continue=False)
         ):
             reshaped.append(name)
-    return name_loss("some or all of the", hidden) + name_loss("the masks of", reshaped)
+    own = [each.name for each in board.own_terrains if each.kind != "side"]
+    redefined = [name for name in own if name in board.layers() and name not in hidden]
+    return [
+        *name_loss("some or all of the", hidden),
+        *name_loss("the masks of", reshaped),
+        *name_loss("your own rules and look for", redefined),
+    ]
 
 
 def _lost_markers(board: Board, glyphs: NDArray[np.str_]) -> list[str]:

@@ -4,34 +4,31 @@ Lengths are in units: pixels at scale 1, measured from a hex's center or a prop'
 downward. Light falls from the upper left.
 """
 
-from functools import cache
+from functools import lru_cache
 
 from tilewright.board import Terrain
 
 # Importing a module of painters registers its art.
 from tilewright.drawing.atlas.art import ground, landforms, lines, peaks, sides, towns, trees  # noqa: F401
 from tilewright.drawing.atlas.art.catalog import ART, AreaArt, Art, LineArt, SideArt
-from tilewright.scene.palette import rgb
+from tilewright.drawing.atlas.art.own import own_art, own_name
 
 ART_OF_KIND = {"area": AreaArt, "line": LineArt, "side": SideArt}
+TERRAINS_REMEMBERED = 512
 
 
+def _model_of(terrain: Terrain) -> Art | None:
+    art = ART.get(terrain.art)
+    return art if isinstance(art, ART_OF_KIND[terrain.kind]) else None
+
+
+@lru_cache(maxsize=TERRAINS_REMEMBERED)
 def art_name(terrain: Terrain) -> str:
-    """`terrain.art`, or the name of plain art in its color if there is no such art of its kind."""
-    if isinstance(ART.get(terrain.art), ART_OF_KIND[terrain.kind]):
-        return terrain.art
-    return f"{terrain.kind}~{terrain.color.removeprefix('#')}~"
+    """`terrain.art`, if it is drawn in that as it is. Otherwise the name of art of its own."""
+    return terrain.art if _model_of(terrain) and not terrain._has_own_look else own_name(terrain)
 
 
+@lru_cache(maxsize=TERRAINS_REMEMBERED)
 def art_of(terrain: Terrain) -> Art:
     name = art_name(terrain)
-    return ART.get(name) or _plain_art(name, terrain.kind, terrain.color)
-
-
-@cache
-def _plain_art(name: str, kind: str, color: str) -> Art:
-    if kind == "area":
-        return AreaArt(ground=(ground.plain_texture(name, rgb(color)),))
-    if kind == "line":
-        return lines.plain_line(name, rgb(color))
-    return sides.fence(name, rgb(color))
+    return ART.get(name) or own_art(terrain, name, _model_of(terrain))

@@ -108,6 +108,9 @@ class LineArt(BaseArt):
     trestle: SpriteSheet | None = None
     bridge: SpriteSheet | None = None
     is_hidden_by_paving: bool = False
+    # For another line's art in the user's color: that art, and how to recolor any sheet of it.
+    model: "LineArt | None" = None
+    recolored: Callable[[SpriteSheet], SpriteSheet] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
