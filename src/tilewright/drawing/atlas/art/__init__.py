@@ -9,7 +9,18 @@ from functools import lru_cache
 from tilewright.board import Terrain
 
 # Importing a module of painters registers its art.
-from tilewright.drawing.atlas.art import ground, landforms, lines, peaks, sides, towns, trees  # noqa: F401
+from tilewright.drawing.atlas.art import (  # noqa: F401
+    ground,
+    jungle,
+    landforms,
+    lines,
+    peaks,
+    polar,
+    sides,
+    towns,
+    trees,
+    volcanoes,
+)
 from tilewright.drawing.atlas.art.catalog import ART, AreaArt, Art, LineArt, SideArt
 from tilewright.drawing.atlas.art.own import own_art, own_name
 

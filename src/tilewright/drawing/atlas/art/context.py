@@ -194,6 +194,11 @@ class ArtContext:
         raster = self.ground()
         return self.weights(raster.xs, raster.ys)
 
+    def neighbor_phases(self, phase: int) -> list[int]:
+        steps = np.rint(self.spokes @ np.linalg.inv(self._axes)).astype(int)
+        phases: list[int] = ((phase + phase_of(*steps.T)) % PHASES).tolist()
+        return phases
+
     def _ground_noise(self, name: str, wavelength: float, phase: int) -> Floats:
         """Noise that runs on unbroken into the neighbors, each in its own phase.
 

@@ -4,6 +4,7 @@ A texture colors each pixel by its depth in the area, which is 0 far outside, 0.
 and 1 well inside. Noise moves the depth, so that borders wander.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from tilewright.drawing.atlas.art.catalog import (
     TextureSheets,
     register,
 )
-from tilewright.drawing.atlas.art.context import PHASES, ArtContext, depth_of, distance_to
+from tilewright.drawing.atlas.art.context import PHASES, ArtContext, Raster, depth_of, distance_to
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.procedural import ColorRamp, Floats, shade, smoothstep
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE, SIDES, sides_of
@@ -31,6 +32,16 @@ AT_BORDER, CONFINED_SLOPE, CORNER_ROUNDING = 0.33, 14, 3.5
 # Wavelengths of noise. A coast needs broad lobes: fine ones look scratchy.
 LOBES, COVES, RIPPLES, MOTTLE = 62, 25, 11, 34
 GRID_INK, GRID_OPACITY, GRID_WIDTH = rgb("#1C3038"), 0.11, 0.5
+
+
+class PaintedGround(NamedTuple):
+    """One hex of a texture, after its ramps. Where `noisiness` is 0, no phase may show."""
+
+    context: ArtContext
+    raster: Raster
+    depth: Floats
+    phase: int
+    noisiness: Floats | float
 
 
 class GroundTexture(NamedTuple):
@@ -50,6 +61,8 @@ class GroundTexture(NamedTuple):
     is_opaque: bool = False
     # Seeds its noise, in place of its name.
     noise_name: str = ""
+    # Paints what a ramp cannot, such as cracks.
+    finish: Callable[[PaintedGround], None] | None = None
 
     def sheets(self, stands_for: tuple[str, ...] | None = None) -> TextureSheets:
         inner = SpriteSheet(
@@ -101,6 +114,8 @@ class GroundTexture(NamedTuple):
         raster.paint(self.ramp(noisy_depth))
         if self.surf:
             raster.paint(self.surf(noisy_depth), smoothstep(-0.9, 0.6, noise(COVES, "surf")))
+        if self.finish:
+            self.finish(PaintedGround(context, raster, noisy_depth, phase, noisiness))
         return raster.sprite(context.middle)
 
 

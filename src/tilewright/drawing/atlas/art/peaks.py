@@ -40,7 +40,12 @@ def peak(context: ArtContext, shape: int, radius: int, snowline: float) -> Sprit
     plan = context.raster((-reach, -reach, reach, reach))
     heights = _heights(plan, radius, rng)
     _paint_slopes(plan, heights, radius * snowline or math.inf, rng)
+    return oblique_view(context, plan, heights, radius).sprite()
 
+
+def oblique_view(context: ArtContext, plan: Raster, heights: Floats, radius: int) -> Raster:
+    """A painted plan, raised to its heights and outlined."""
+    reach = radius * FOOTPRINT
     view = context.raster((-reach, -1.3 * radius, reach, reach * FORESHORTENING))
     rows, is_hit = _rows_seen(plan, heights, view)
     cols = np.arange(rows.shape[1])
@@ -54,7 +59,7 @@ def peak(context: ArtContext, shape: int, radius: int, snowline: float) -> Sprit
     ]
     jump = nearness - np.min(behind, axis=0)
     view.paint(RIDGE_INK, 0.8 * smoothstep(3.5, 7, jump) * smoothstep(1.5, 6, seen_heights))
-    return view.sprite()
+    return view
 
 
 def _heights(plan: Raster, radius: float, rng: SpriteRng) -> Floats:
@@ -81,11 +86,16 @@ def _cone(xs: Floats, ys: Floats, radius: float, rng: SpriteRng) -> Floats:
     return cone
 
 
-def _paint_slopes(plan: Raster, heights: Floats, snow_height: float, rng: SpriteRng) -> None:
+def sunlight(plan: Raster, heights: Floats) -> Floats:
+    """How squarely the light falls on each sample."""
     southward, eastward = np.gradient(heights, 1 / plan.density)
-    light = SUN_WEST * eastward + SUN_NORTH * southward + SUN_UP
+    light: Floats = SUN_WEST * eastward + SUN_NORTH * southward + SUN_UP
     light /= np.sqrt(eastward**2 + southward**2 + 1)
-    ragged = plan.noise(rng, 4.5)
+    return light
+
+
+def _paint_slopes(plan: Raster, heights: Floats, snow_height: float, rng: SpriteRng) -> None:
+    light, ragged = sunlight(plan, heights), plan.noise(rng, 4.5)
     plan.paint(TURF(light))
     plan.paint(ROCK(light), smoothstep(1.5, 7, heights + ragged))
     if snow_height < math.inf:
