@@ -1,12 +1,12 @@
 """Tools for procedural art: repeatable randomness, smooth steps and color ramps."""
 
-import zlib
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.rng import Rng
+from tilewright.scene.autotiling import hash_cells as hash_cells
 from tilewright.scene.palette import Color, rgb
 
 Floats = NDArray[np.floating[Any]]
@@ -16,7 +16,6 @@ Stop = tuple[float, str] | tuple[float, str, float]
 SHADES = 2048
 # A random float is one of this many steps.
 RANDOM_STEPS = 2**24
-HASH_PRIMES = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)
 
 
 class SpriteRng(Rng):
@@ -34,16 +33,6 @@ class SpriteRng(Rng):
 
     def jitters(self, most: float, *shape: int) -> NDArray[np.float64]:
         return (self.below_each(RANDOM_STEPS, shape) * (2 / RANDOM_STEPS) - 1) * most
-
-
-def hash_cells(rows: NDArray[Any], cols: NDArray[Any], name: str, count: int) -> NDArray[np.int64]:
-    """One of 0 to `count` − 1 for each cell, which depends on its place and the name alone."""
-    first, second, third = HASH_PRIMES
-    mixed = rows.astype(np.int64) * first + cols.astype(np.int64) * second
-    word = (mixed + zlib.crc32(name.encode())).astype(np.uint32)
-    for mixer in (third, first):
-        word = (word ^ word >> 15) * np.uint32(mixer)
-    return (word >> 16).astype(np.int64) % count
 
 
 def smoothstep(start: float, end: float, values: Floats) -> Floats:

@@ -2,12 +2,14 @@
 
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from tilewright.board import Board
 from tilewright.errors import InputError
 from tilewright.export.options import ExportOptions
 from tilewright.export.tiled import elements
 from tilewright.export.tiled.tile_sheets import TileSheets
+from tilewright.grid import Geometry
 from tilewright.io.parsing import Json
 from tilewright.io.tiled import gids, roundtrip
 from tilewright.io.tiled.model import BOARD_PROPERTY
@@ -44,12 +46,25 @@ def _needs_compression(layer_cells: int, path: Path) -> bool:
     return layer_cells > MAX_PLAIN_TMJ_CELLS
 
 
-def _draw_tiles(board: Board, scale: float) -> TileSheets:
+class MapTiles(NamedTuple):
+    """`layers` pair each one's name and settings with its cells. `embedded` is the board."""
+
+    geometry: Geometry
+    tilesets: list[Json]
+    layers: list[tuple[Json, gids.Gids]]
+    embedded: str
+
+
+def check_map_size(board: Board) -> None:
     if board.grid.window.area > MAX_TILED_CELLS:
         raise InputError(
             f"A Tiled map is written for up to {MAX_TILED_CELLS:,} cells, and this one has "
             f"{board.grid.window.area:,}. Use a smaller map, or .npz."
         )
+
+
+def _draw_tiles(board: Board, scale: float) -> TileSheets:
+    check_map_size(board)
     # Each of these imports a whole style.
     if board.grid.is_hex:
         from tilewright.export.tiled.hex_tiles import hex_tiles
@@ -69,20 +84,30 @@ def build_map(scene: Scene, options: ExportOptions) -> Json:
         placed = options.companions.add(folder / tileset["image"], png)
         tileset["image"] = f"{folder.name}/{placed.name}"
 
-    compresses = _needs_compression(len(sheets.layers) * board.grid.window.area, options.path)
     offset = zip(("offsetx", "offsety"), packed.layer_offset, strict=True)
     settings: Json = {key: pixels for key, pixels in offset if pixels}
     # Godot then draws nearer sprites over farther ones, as Tiled does.
     settings["properties"] = elements.properties({"y_sort_enabled": True})
+    layers = [({"name": each.name} | settings, packed.gids[each.cells]) for each in sheets.layers]
+    embedded = roundtrip.embed_board(board, sheets.tile_counts())
+    return assemble_map(
+        scene, MapTiles(sheets.geometry, packed.tilesets, layers, embedded), options
+    )
+
+
+def assemble_map(scene: Scene, tiles: MapTiles, options: ExportOptions) -> Json:
+    """The tile layers, under the objects for rooms, markers and routes."""
+    board = scene.board
+    compresses = _needs_compression(len(tiles.layers) * board.grid.window.area, options.path)
     layers = [
-        {"type": "tilelayer", "id": layer_id, "name": layer.name}
+        {"type": "tilelayer", "id": layer_id, "name": settings["name"]}
         | elements.tile_layer_keys(board.shape)
         | settings
-        | gids.encode(packed.gids[layer.cells], compresses=compresses)
-        for layer_id, layer in enumerate(sheets.layers, start=1)
+        | gids.encode(cells, compresses=compresses)
+        for layer_id, (settings, cells) in enumerate(tiles.layers, start=1)
     ]
 
-    projection = Projection(sheets.geometry)
+    projection = Projection(tiles.geometry)
     factory, object_ids = elements.ObjectFactory(projection), count(1)
     # Markers and rooms begin hidden, as Tiled would draw them over the picture.
     for name, objects, is_visible in (
@@ -95,7 +120,6 @@ def build_map(scene: Scene, options: ExportOptions) -> Json:
                 elements.object_layer(name, len(layers) + 1, objects, is_visible=is_visible)
             )
 
-    embedded = roundtrip.embed_board(board, sheets.tile_counts())
     return {
         "type": "map",
         "version": FORMAT_VERSION,
@@ -106,7 +130,7 @@ def build_map(scene: Scene, options: ExportOptions) -> Json:
         "infinite": False,
         "nextlayerid": len(layers) + 1,
         "nextobjectid": next(object_ids),
-        "properties": elements.properties({BOARD_PROPERTY: embedded}),
-        "tilesets": packed.tilesets,
+        "properties": elements.properties({BOARD_PROPERTY: tiles.embedded}),
+        "tilesets": tiles.tilesets,
         "layers": layers,
     }

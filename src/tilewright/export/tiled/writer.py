@@ -15,10 +15,10 @@ from tilewright.board.difference import Difference, TerrainDifference, differing
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.errors import InputError, Option
 from tilewright.export.options import ExportOptions
-from tilewright.export.tiled import elements, objects, redrawing
+from tilewright.export.tiled import elements, objects, redrawing, user_tiles
 from tilewright.export.tiled.edit_layer import add_edit_layer
 from tilewright.export.tiled.map_editor import MapEditor
-from tilewright.export.tiled.new_map import build_map
+from tilewright.export.tiled.new_map import assemble_map, build_map
 from tilewright.export.tiled.relocation import Relocation
 from tilewright.grid import Flags
 from tilewright.io.attachments import check_same_grid
@@ -30,6 +30,7 @@ from tilewright.io.tiled import edit_layer, roundtrip, tmx
 from tilewright.io.tiled.document import Dependencies, TiledMap, parse
 from tilewright.io.tiled.gids import ID_BITS
 from tilewright.io.tiled.reader import FORMAT, TiledAttachment, layers_by_attribute
+from tilewright.io.tilesets import read_tileset
 from tilewright.scene import Scene
 
 # A scale that is within this share of a map's own gives the same tiles.
@@ -47,18 +48,29 @@ def write_tmj(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str
 def _write(file: IO[bytes], scene: Scene, options: ExportOptions, *, as_xml: bool) -> list[str]:
     lost = lost_results(scene, keeps_routes=True)
     source = scene.board.attachments.get(FORMAT)
-    if isinstance(source, TiledAttachment) and not _is_rescaled(source, scene, options):
-        file.write(_write_back(source, scene, options, as_xml=as_xml))
-        return lost
+    tileset = read_tileset(options.style_options["tileset"]) if options.style == "tileset" else None
+    if isinstance(source, TiledAttachment):
+        if tileset is None:
+            has_same_tiles = not _is_rescaled(source, scene, options)
+        else:
+            has_same_tiles = source.is_ours and user_tiles.is_drawn_with(source.open(), tileset)
+        if has_same_tiles:
+            file.write(_write_back(source, scene, options, as_xml=as_xml))
+            return lost
     if source and source.extras:
+        cause = "scale" if tileset is None else "tileset"
         if options.replaces_source:
             raise InputError(
-                f"At another scale the map is drawn anew, which would destroy {source.extras}. "
-                "Leave out ",
-                Option("scale"),
+                f"{'At' if tileset is None else 'With'} another {cause} the map is drawn anew, "
+                f"which would destroy {source.extras}. Leave out ",
+                Option(cause),
                 ", or choose another name.",
             )
-        lost.append(f"{source.extras}, as it has another scale")
+        lost.append(f"{source.extras}, as it has another {cause}")
+    if tileset is not None:
+        tiles = user_tiles.user_tiles(scene.board, tileset, options)
+        file.write(_serialize(assemble_map(scene, tiles, options), as_xml=as_xml))
+        return lost
     document = build_map(scene, options)
     pictures = Dependencies(options.companions.beside(options.path))
     checksum = redrawing.art_checksum(TiledMap(document, pictures))
@@ -71,7 +83,9 @@ def _is_rescaled(source: TiledAttachment, scene: Scene, options: ExportOptions) 
     """Only our own tiles can be drawn at another size, and a route is only ever added."""
     if not source.is_ours or scene.routes or options.scale == 1:
         return False
-    return abs(options.scale / redrawing.scale_of(source.open()) - 1) > SCALE_TOLERANCE
+    if (document := source.open()).user_tileset is not None:
+        return False
+    return abs(options.scale / redrawing.scale_of(document) - 1) > SCALE_TOLERANCE
 
 
 def _serialize(document: Json, *, as_xml: bool) -> bytes:
@@ -141,8 +155,13 @@ def _write_edits(
 
     objects.update_markers(editor, board)
     is_retiled = np.zeros(board.shape, bool) if document.is_ours else _update_tiles(editor, board)
-    is_outdated = document.is_ours and (must_redraw or old_edits or _needs_redrawing(before, board))
-    is_redrawn = is_outdated and redrawing.is_art_untouched(document, options)
+    is_redrawn = False
+    if document.is_ours and (tileset := document.user_tileset) is not None:
+        shown = _without_added_layers(document, before, board)
+        user_tiles.redraw(editor, tileset, before, shown, options)
+        objects.update_rooms(editor, board)
+    elif document.is_ours and (must_redraw or old_edits or _needs_redrawing(before, board)):
+        is_redrawn = redrawing.is_art_untouched(document, options)
     if is_redrawn:
         redrawing.redraw(editor, _without_added_layers(document, before, board), options)
         objects.update_rooms(editor, board)

@@ -10,10 +10,11 @@ from PIL import Image, ImageChops
 
 from tilewright import files
 from tilewright.errors import InputError, quote
-from tilewright.files.images import open_image
+from tilewright.files.images import open_image, to_rgba
 from tilewright.grid import Geometry
 from tilewright.io.tiled import gids, shapes
 from tilewright.io.tiled.document import (
+    Dependencies,
     Layer,
     ObjectLayer,
     TiledMap,
@@ -37,10 +38,56 @@ def describe_art(document: TiledMap) -> SourceArt:
     return SourceArt(builder.geometry, layers, _parse_color(color)[:3] if color else PAPER)
 
 
+class Pictures:
+    """Opens each of the pictures once, and cuts tiles out of them."""
+
+    def __init__(self, dependencies: Dependencies) -> None:
+        self._dependencies, self._open_picture = dependencies, cache(self._read)
+
+    def _read(self, name: str, transparent_color: str) -> Image.Image:
+        dependencies = self._dependencies
+        with files.naming(dependencies.path_of(name)):
+            image = to_rgba(open_image(io.BytesIO(dependencies.read(name))))
+        if not transparent_color:
+            return image
+        pixels = np.array(image)
+        pixels[(pixels[..., :3] == _parse_color(transparent_color)[:3]).all(axis=-1)] = 0
+        return Image.fromarray(pixels)
+
+    def picture(self, owner: Illustrated, folder: str) -> Image.Image:
+        return self._open_picture(resolve(folder, owner.image), owner.transparentcolor)
+
+    def tile_image(self, tileset: Tileset, tile_id: int) -> Image.Image:
+        """An animated tile shows its first frame."""
+        if animation := tileset.tile(tile_id).animation:
+            tile_id = animation[0].tileid
+        data, tile = tileset.data, tileset.tile(tile_id)
+        if data.image:
+            whole = self.picture(data, tileset.folder)
+            longest = max(whole.size)
+            width, height = min(data.tilewidth, longest), min(data.tileheight, longest)
+            columns = (whole.width - data.margin + data.spacing) // max(width + data.spacing, 1)
+            if min(width, height, columns) > 0 and tile_id >= 0:
+                row, col = divmod(tile_id, columns)
+                x = data.margin + col * (width + data.spacing)
+                y = min(data.margin + row * (height + data.spacing), whole.height)
+                return whole.crop((x, y, x + width, y + height))
+        elif tile.image:
+            whole, x, y = self.picture(tile, tileset.folder), max(tile.x, 0), max(tile.y, 0)
+            right = min(x + (tile.width or whole.width), whole.width)
+            bottom = min(y + (tile.height or whole.height), whole.height)
+            if x < right and y < bottom:
+                return whole.crop((x, y, right, bottom))
+        raise InputError(
+            f"Tile {tile_id} of {quote(data.name)} has no picture. Correct the tileset in Tiled, "
+            "or choose another style."
+        )
+
+
 class _ArtBuilder:
     def __init__(self, document: TiledMap) -> None:
         self._document, self._pixels_used = document, 0
-        self._open_picture = cache(self._read)
+        self._pictures = Pictures(document.dependencies)
         tiled, window = document.projection.geometry, document.window
         self.geometry = Geometry(document.grid, tiled.width, tiled.height, tiled.pitch)
         # From Tiled's pixels to the board's.
@@ -59,50 +106,11 @@ class _ArtBuilder:
             return [[self._object(item, item.tileset, layer) for item in shown if item.tileset]]
         if not layer.data.image:
             return []
-        image = self._picture(layer.data, "")
+        image = self._pictures.picture(layer.data, "")
         self._count_pixels(image.width * image.height)
         left, top = np.rint(self._shift + layer.offset).astype(int).tolist()
         placed = PlacedImage(_tint(image, layer), left, top)
         return [Backdrop(placed, repeats_x=layer.data.repeatx, repeats_y=layer.data.repeaty)]
-
-    def _read(self, name: str, transparent_color: str) -> Image.Image:
-        dependencies = self._document.dependencies
-        with files.naming(dependencies.path_of(name)):
-            image = open_image(io.BytesIO(dependencies.read(name))).convert("RGBA")
-        if not transparent_color:
-            return image
-        pixels = np.array(image)
-        pixels[(pixels[..., :3] == _parse_color(transparent_color)[:3]).all(axis=-1)] = 0
-        return Image.fromarray(pixels)
-
-    def _picture(self, owner: Illustrated, folder: str) -> Image.Image:
-        return self._open_picture(resolve(folder, owner.image), owner.transparentcolor)
-
-    def _tile_image(self, tileset: Tileset, tile_id: int) -> Image.Image:
-        """An animated tile shows its first frame."""
-        if animation := tileset.tile(tile_id).animation:
-            tile_id = animation[0].tileid
-        data, tile = tileset.data, tileset.tile(tile_id)
-        if data.image:
-            whole = self._picture(data, tileset.folder)
-            longest = max(whole.size)
-            width, height = min(data.tilewidth, longest), min(data.tileheight, longest)
-            columns = (whole.width - data.margin + data.spacing) // max(width + data.spacing, 1)
-            if min(width, height, columns) > 0 and tile_id >= 0:
-                row, col = divmod(tile_id, columns)
-                x = data.margin + col * (width + data.spacing)
-                y = min(data.margin + row * (height + data.spacing), whole.height)
-                return whole.crop((x, y, x + width, y + height))
-        elif tile.image:
-            whole, x, y = self._picture(tile, tileset.folder), max(tile.x, 0), max(tile.y, 0)
-            right = min(x + (tile.width or whole.width), whole.width)
-            bottom = min(y + (tile.height or whole.height), whole.height)
-            if x < right and y < bottom:
-                return whole.crop((x, y, right, bottom))
-        raise InputError(
-            f"Tile {tile_id} of {quote(data.name)} has no picture. Correct the tileset in Tiled, "
-            "or choose another style."
-        )
 
     def _tile_layer(self, layer: TileLayer) -> TileImages:
         used, keys = gids.unique(layer.gids)
@@ -113,7 +121,7 @@ class _ArtBuilder:
     def _tile(self, gid: int, layer: Layer) -> PlacedImage:
         """A tile stands on its cell's bottom left corner."""
         tileset, tile_id = self._document.find_tile(gid)
-        image, is_hex = self._tile_image(tileset, tile_id), self._document.grid.is_hex
+        image, is_hex = self._pictures.tile_image(tileset, tile_id), self._document.grid.is_hex
         cell_size, offset = (self.geometry.width, self.geometry.height), shapes.tile_offset(tileset)
         if tileset.data.tilerendersize == "grid":
             factors = _fit(image, cell_size, tileset)
@@ -131,7 +139,7 @@ class _ArtBuilder:
         return _place(_tint(_flip(image, gid), layer), middle, degrees)
 
     def _object(self, item: TiledObject, tileset: Tileset, layer: Layer) -> PlacedImage:
-        image = _flip(self._tile_image(tileset, item.tile_id), item.data.gid)
+        image = _flip(self._pictures.tile_image(tileset, item.tile_id), item.data.gid)
         factors = _fit(image, _pixel_size(item), tileset)
         middle = shapes.object_points(item).mean(axis=0) + shapes.tile_offset(tileset) * factors
         image = image.resize(_scaled_size(image, factors), Image.Resampling.NEAREST)

@@ -1,32 +1,25 @@
-"""Blob autotiling: the 47 tiles that draw any wall on squares.
-
-A corner shows only if the wall continues on both sides of it, so many masks share one tile.
-"""
-
-from typing import Any
+"""The masks of walls on squares, as the 47 tiles of blob autotiling and back."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.board.brushes import area_masks
 from tilewright.board.terrain import tagged
+from tilewright.scene.autotiling import (
+    SIDES,
+    STRAIGHT,
+    Masks,
+    blob_sides,
+    off_map_sides,
+    visible_corners,
+)
 
-Masks = NDArray[Any]
-
-SIDES, STRAIGHT, CENTER = 0xFF, 0x55, 0x100
-
-
-def _visible_corners(masks: Masks) -> Masks:
-    """The bits of the corners whose two sides are both flagged."""
-    straight = masks.astype(np.int64) & STRAIGHT
-    corners: Masks = (straight << 1) & (straight >> 1 | straight << 7) & SIDES
-    return corners
+CENTER = 0x100
 
 
 def _blob_masks(masks: Masks) -> Masks:
     """The mask of the tile that draws each mask."""
-    sides = masks & (STRAIGHT | _visible_corners(masks))
+    sides = blob_sides(masks)
     return np.where((sides == 0) & (masks != 0), CENTER, sides)
 
 
@@ -37,17 +30,11 @@ def _is_blob(board: Board, terrain: str) -> bool:
     return terrain in tagged("wall") and not board.grid.is_hex
 
 
-def _off_map_sides(board: Board) -> Masks:
-    """The sides that lead off the map."""
-    everywhere = np.ones(board.shape, bool)
-    return ~area_masks(board.grid, everywhere, edges_continue=False).astype(np.int64) & SIDES
-
-
 def tile_masks(board: Board, terrain: str, masks: Masks) -> Masks:
     """The masks of the tiles that draw a terrain. Rock is drawn as going on past the map's edge."""
     if not _is_blob(board, terrain):
         return masks
-    sides = masks & SIDES | _off_map_sides(board)
+    sides = masks & SIDES | off_map_sides(board.grid)
     return np.where(masks != 0, _blob_masks(np.where(sides == 0, CENTER, sides)), 0)
 
 
@@ -65,6 +52,6 @@ def board_masks(board: Board, terrain: str, before: Masks, kept: Masks, painted:
 def _complete_masks(board: Board, tiles: Masks) -> Masks:
     """Full masks for these tiles. What a tile does not show is taken from the neighbors."""
     natural = area_masks(board.grid, tiles != 0, board.edges == "continue")
-    unshown = SIDES & ~(STRAIGHT | _visible_corners(tiles)) | _off_map_sides(board)
+    unshown = SIDES & ~(STRAIGHT | visible_corners(tiles)) | off_map_sides(board.grid)
     sides = tiles & SIDES & ~unshown | natural & unshown
     return np.where(tiles == 0, 0, np.where(sides == 0, CENTER, sides))

@@ -4,7 +4,7 @@ import copy
 import os
 import posixpath
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, reduce
 from pathlib import Path
@@ -21,6 +21,7 @@ from tilewright.io.tiled import gids, tmx
 from tilewright.io.tiled.gids import Gids
 from tilewright.io.tiled.model import (
     BOARD_PROPERTY,
+    RULES_PROPERTY,
     Chunk,
     Element,
     Illustrated,
@@ -58,8 +59,10 @@ class Dependencies:
     One that is not among `contents` is read from `folder`, if there is one, and then kept.
     """
 
-    def __init__(self, contents: Mapping[str, bytes], folder: Path | None = None) -> None:
-        self.contents, self._folder = dict(contents), folder
+    def __init__(
+        self, contents: Mapping[str, bytes], folder: Path | None = None, owner: str = "map"
+    ) -> None:
+        self.contents, self._folder, self._owner = dict(contents), folder, owner
 
     def path_of(self, name: str) -> Path:
         return files.referred(self._folder or Path(), name)
@@ -71,7 +74,9 @@ class Dependencies:
                 files.check_confined(path)
             # Unlike Path.exists, this function does not raise on a bad name.
             if self._folder is None or not os.path.exists(path):  # noqa: PTH110
-                raise InputError("The map needs this file, which is missing. Copy it there too.")
+                raise InputError(
+                    f"The {self._owner} needs this file, which is missing. Copy it there too."
+                )
             self.contents[name] = files.read_bytes(path)
         return self.contents[name]
 
@@ -117,7 +122,7 @@ class Tileset:
                 found[each.tileid] = self._pick_colors(wang_set.colors, indices)
         return found
 
-    def _pick_colors(self, colors: list[Element], indices: list[int]) -> list[Element]:
+    def _pick_colors(self, colors: Sequence[Element], indices: list[int]) -> list[Element]:
         if max(indices, default=0) >= len(colors):
             raise InputError(
                 f"A tile of {quote(self.data.name)} has a color that its terrain set lacks. Open "
@@ -204,6 +209,12 @@ class TiledMap:
     @property
     def is_ours(self) -> bool:
         return BOARD_PROPERTY in self.properties
+
+    @property
+    def user_tileset(self) -> Tileset | None:
+        """The user's own tileset, if we drew the map with one."""
+        marked = (each for each in self.tilesets if RULES_PROPERTY in each.data.property_values())
+        return next(marked, None)
 
     @property
     def tile_layers(self) -> list[TileLayer]:

@@ -17,6 +17,10 @@ Value = TypeVar("Value")
 
 # On a map, this property holds the board as we saved it. On a tileset, it marks one of ours.
 BOARD_PROPERTY = "tilewright"
+# On the user's tileset in a map that we wrote, this holds its `TileRules` as JSON.
+RULES_PROPERTY = "tilewright_rules"
+# On each tile layer that we drew with that tileset, this says what the layer shows.
+SHOWS_PROPERTY = "tilewright_shows"
 # The properties by which one of our tiles stands for a terrain, or for two, as wooded hills do.
 TERRAIN_KEYS = (("terrain", "mask"), ("terrain2", "mask2"))
 
@@ -131,6 +135,7 @@ class TileData(Illustrated):
     height: Count = 0
     imagewidth: Real = 0
     imageheight: Real = 0
+    probability: Real = 1
     animation: list[AnimationFrame] = []
     objectgroup: ObjectGroup = field(default_factory=ObjectGroup)
     # Before Tiled 1.5: for each corner, an index into the tileset's `terrains`, or -1.
@@ -155,8 +160,15 @@ class WangTile(Struct):
     wangid: list[int]
 
 
+class WangColor(Element):
+    """`tile` is the one that stands for it in Tiled's lists, or -1."""
+
+    tile: int = -1
+
+
 class WangSet(Struct):
-    colors: list[Element] = []
+    name: str = ""
+    colors: list[WangColor] = []
     wangtiles: list[WangTile] = []
 
 
@@ -181,7 +193,7 @@ class TilesetData(Illustrated):
     tilerendersize: str = "tile"
     fillmode: str = "stretch"
     wangsets: list[WangSet] = []
-    terrains: list[Element] = []
+    terrains: list[WangColor] = []
     # Before Tiled 1.2, JSON had tiles by their ids, and their properties apart.
     tiles: list[TileData] | dict[Count, TileData] = []
     tileproperties: dict[Count, dict[str, Any]] = {}

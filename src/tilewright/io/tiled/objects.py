@@ -61,7 +61,8 @@ def is_hidden(item: TiledObject, layer: ObjectLayer, document: TiledMap) -> bool
         return True
     if layer.is_visible:
         return False
-    return not (has_our_name(layer) and any(tileset.is_ours for tileset in document.tilesets))
+    was_drawn = document.user_tileset or any(tileset.is_ours for tileset in document.tilesets)
+    return not (has_our_name(layer) and was_drawn)
 
 
 def is_feature(terrain: Terrain) -> bool:

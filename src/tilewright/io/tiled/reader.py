@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
+from typing import Any
 
 from tilewright import files
 from tilewright.board import Attachment, Board
@@ -51,8 +52,10 @@ class TiledAttachment(Attachment, ArtSource):
         return describe_art(self.open())
 
     def depicts(self, board: Board) -> bool:
-        """Our own styles draw more than our tiles do, so those are never preferred."""
-        return not self.is_ours and has_same_terrain(board, self.original_board)
+        """Our own styles draw more than our tiles do, so only the user's tiles are preferred."""
+        if self.is_ours:
+            return bool(self.facts.get("has_user_tiles")) and board == self.original_board
+        return has_same_terrain(board, self.original_board)
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
@@ -68,6 +71,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
         advice = Message("Add ", Option("wall"), " with a layer, a class or a tile's id.")
         log.warning(Message(f"{options.name}: found no walls, as nothing marks any. ", advice))
     _read_pictures(document)
+    facts: dict[str, Any] = {} if document.user_tileset is None else {"has_user_tiles": True}
     attach(
         board,
         FORMAT,
@@ -77,6 +81,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
         dependencies=document.dependencies.contents,
         is_own=document.is_ours,
         has_art=not document.projection.is_isometric,
+        **facts,
     )
     return apply_legend(reading, renamed)
 

@@ -26,7 +26,7 @@ from tilewright.io import twmap
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.markup import replace_unwritable
 from tilewright.io.renaming import is_name_on
-from tilewright.io.tiled import blobs, gids, objects
+from tilewright.io.tiled import blobs, gids, objects, user_tiles
 from tilewright.io.tiled.document import Layer, TiledMap, TileLayer, Tileset
 from tilewright.io.tiled.inference import infer_terrain
 from tilewright.io.tiled.model import BOARD_PROPERTY, LayerData, TilesetData, validate
@@ -69,6 +69,8 @@ def our_tilesets(document: TiledMap) -> list[Tileset]:
 
 def our_layers(document: TiledMap) -> list[TileLayer]:
     """The tile layers that we drew. Each is named after a tileset, and may have a number."""
+    if document.user_tileset is not None:
+        return list(user_tiles.drawn_layers(document).values())
     sheets = [tileset.data.name for tileset in our_tilesets(document)]
 
     def is_ours(layer: Layer) -> bool:
@@ -88,13 +90,24 @@ def _added_layers(document: TiledMap) -> set[Layer]:
 
 
 def _has_added_content(document: TiledMap) -> bool:
-    return bool(_added_layers(document)) or not all(each.is_ours for each in document.tilesets)
+    return bool(_added_layers(document)) or any(_foreign_tilesets(document))
+
+
+def _foreign_tilesets(document: TiledMap) -> list[bool]:
+    """For each tileset, whether it was added in Tiled."""
+    drawn_with = document.user_tileset
+    return [not (each.is_ours or each is drawn_with) for each in document.tilesets]
 
 
 def has_additions(document: TiledMap) -> bool:
-    """Whether any layer, tileset or map property was added in Tiled."""
+    """Whether any layer, tileset, map property or decoration was added in Tiled."""
     has_properties = not all(name.startswith(BOARD_PROPERTY) for name in document.properties)
-    return has_properties or _has_added_content(document)
+    if has_properties or _has_added_content(document):
+        return True
+    tileset = document.user_tileset
+    return tileset is not None and user_tiles.is_decorated(
+        document, tileset, embedded_board(document)
+    )
 
 
 def names_on_board(document: TiledMap, legend: Mapping[str, str]) -> dict[str, str]:
@@ -123,7 +136,7 @@ def _only_additions(document: TiledMap) -> TiledMap:
     Our tiles have said what they stand for, so here they mean only what their layer does.
     """
     added, layers = _added_layers(document), list[Layer]()
-    is_foreign = np.array([False, *(not each.is_ours for each in document.tilesets)])
+    is_foreign = np.array([False, *_foreign_tilesets(document)])
     for layer in document.layers:
         if layer in added:
             layers.append(layer)
@@ -147,9 +160,15 @@ def read_our_layers(document: TiledMap) -> tuple[Board, list[str]]:
             f"fit. Undo that in Tiled, or delete the map property {BOARD_PROPERTY!r} to read the "
             "tiles alone."
         )
-    changed = _update_terrain(board, document)
+    if (tileset := document.user_tileset) is None:
+        changed, on_markers = _update_terrain(board, document), _update_markers(board, document)
+    else:
+        # A marker is both a tile and an object there, and follows whichever of them was changed.
+        changes = user_tiles.follow_tiles(board, document, tileset)
+        on_markers = _update_markers(board, document)
+        changed = user_tiles.apply_changes(board, changes)
     remarks = [f"{count_of(changed, 'cell')} changed since Tilewright wrote it"] if changed else []
-    remarks += _update_markers(board, document)
+    remarks += on_markers
     _update_rooms(board, document)
     return board, remarks
 

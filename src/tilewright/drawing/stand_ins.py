@@ -1,0 +1,134 @@
+"""What the user's tileset lacks: plain sprites that stand in, and a note that says so."""
+
+import difflib
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from tilewright.board import OPEN, Board, markers
+from tilewright.board.artwork import decode_picture
+from tilewright.board.furniture import PIECES
+from tilewright.board.places import ICONS
+from tilewright.drawing.canvas import Box, Sprite, crop, image_of
+from tilewright.drawing.plain import terrain_sprite
+from tilewright.drawing.shape import CellShape
+from tilewright.errors import quote
+from tilewright.grid import Geometry
+from tilewright.scene.autotiling import blob_sides
+from tilewright.scene.palette import INK, color_of, rgb
+from tilewright.scene.tile_layers import Layer, Placed, Thing
+from tilewright.scene.tileset import KIN, UserTileset, loosely
+
+FURNITURE_COLOR = rgb("#D9B98A")
+# Shares of a cell's width.
+FURNITURE_SIZE, LETTER_SIZE = 0.66, 0.46
+# A stand-in for a larger cell is drawn at this size and enlarged, as a map may need hundreds.
+LARGEST_DRAWN = 128
+# How alike a key and a name must be for one to be a slip for the other, as "wlal" is.
+LIKENESS = 0.75
+MAX_NAMED = 24
+# A hex's side covers about half of its tile's edge, and its point nearly none.
+SIDE_SHARES, POINT_SHARE = (0.3, 0.8), 0.26
+
+
+def stand_in_masks(board: Board, placed: Placed) -> np.ndarray:
+    """Masks that would look the same are made the same, so that few sprites are drawn."""
+    terrain = board.terrains.get(placed.thing.name) if placed.thing.kind == "terrain" else None
+    if terrain is None or terrain.sprite is not None or "solid" in terrain.tags:
+        return np.zeros_like(placed.tiles)
+    is_blob = terrain.kind == "area" and not board.grid.is_hex
+    return blob_sides(placed.tiles) if is_blob else placed.tiles
+
+
+def stand_in(board: Board, geometry: Geometry, thing: Thing, mask: int) -> Image.Image:
+    """In RGBA, and the size of a cell."""
+    size = geometry.width, geometry.height
+    if thing.kind == "terrain" and (png := board.terrains[thing.name].sprite):
+        picture = decode_picture(png)
+        is_shrunk = picture.width > size[0]
+        resampling = Image.Resampling.LANCZOS if is_shrunk else Image.Resampling.NEAREST
+        return ImageOps.pad(picture, size, resampling, (0, 0, 0, 0))
+    shrink = -(-max(size) // LARGEST_DRAWN)
+    width, height, pitch = (-(-length // shrink) for length in (*size, geometry.pitch))
+    shape = CellShape(Geometry(board.grid, width, height, pitch))
+    pixels = crop(_plain_sprite(board, shape, thing, mask), Box(0, 0, width, height))
+    return image_of(Sprite(pixels, 0, 0)).resize(size, Image.Resampling.NEAREST)
+
+
+def _plain_sprite(board: Board, shape: CellShape, thing: Thing, mask: int) -> Sprite:
+    if thing.kind == "terrain":
+        terrain = board.terrains[thing.name]
+        if terrain.name == OPEN or (terrain.kind == "area" and not shape.is_detailed):
+            return shape.tile(color_of(terrain))
+        return terrain_sprite(shape, terrain, mask, lettered=shape.is_detailed)
+    pen, half = shape.pen(), shape.size * FURNITURE_SIZE / 2
+    outline = [(-half, -half), (half, -half), (half, half), (-half, half)]
+    pen.polygon(outline, FURNITURE_COLOR)
+    pen.loop(outline, max(1, shape.size / 24), INK)
+    if shape.is_detailed and thing.name[0].isprintable():
+        pen.text((0, 0), thing.name[0], shape.size * LETTER_SIZE, INK, "sans bold")
+    return pen.sprite()
+
+
+def remarks_on(tileset: UserTileset, board: Board, layers: Sequence[Layer]) -> str:
+    """One note on all that does not suit the board, or "" if all does."""
+    placed = [each for layer in layers for each in layer.contents]
+    lacking = [
+        each.thing.name
+        for each in placed
+        if each.key is None
+        and not (each.thing.kind == "terrain" and board.terrains[each.thing.name].sprite)
+    ]
+    used = {each.key for each in placed}
+    unused = [key for key in tileset.rules.by_key if key not in used]
+    remarks = [*_shape_remarks(tileset, board, layers[0].contents[0])]
+    if lacking:
+        remarks.append(f"There is no tile for {_names(lacking)}, so plain ones stand in.")
+    if lacking and used == {None}:
+        remarks.append(f"Its names are {_names(unused)}.")
+    remarks += _misspellings(tileset, board, unused)
+    return f"{tileset.path}: {' '.join(remarks)}" if remarks else ""
+
+
+def _names(names: list[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    return ", ".join(distinct[:MAX_NAMED]) + (", ..." if len(distinct) > MAX_NAMED else "")
+
+
+def _misspellings(tileset: UserTileset, board: Board, unused: list[str]) -> Iterator[str]:
+    """Any key may be a marker's on some other map, so one that is not known is no error."""
+    names = (*board.terrains, *board.markers, *PIECES, *ICONS, *markers.FINDS, "start", "goal")
+    kin = (name for others in KIN.values() for name in others)
+    known = {loosely(name) for name in (*names, *kin, markers.FURNITURE, "key", "lock")}
+    wanted = [name for name in dict.fromkeys(names) if tileset.rules.key_for(name) is None]
+    strangers = [key for key in unused if loosely(key) not in known and ":" not in key]
+    for key in strangers[: MAX_NAMED**2]:
+        for near in difflib.get_close_matches(key[:64].lower(), wanted, 1, LIKENESS):
+            yield f"Nothing is called {quote(key)}. Did you mean {near!r}?"
+
+
+def _shape_remarks(tileset: UserTileset, board: Board, ground: Placed) -> Iterator[str]:
+    """The outline of the ground's tile tells whether the art is of hexes, and which way up."""
+    if ground.key is None or not len(ground.tiles):
+        return
+    image = tileset.images[int(ground.tiles[0])]
+    is_solid = np.asarray(image.crop(image.getbbox()))[..., 3] >= 128
+    bottom, left = is_solid[-1].mean(), is_solid[:, 0].mean()
+    least, most = SIDE_SHARES
+    flat, pointy = "flat-topped hexes", "pointy-topped hexes"
+    if is_solid[-1, 0] or is_solid.mean() < 0.6:
+        return
+    if least < bottom < most and left < POINT_SHARE:
+        drawn, layouts = flat, "even-q or odd-q"
+    elif least < left < most and bottom < POINT_SHARE:
+        drawn, layouts = pointy, "even-r or odd-r"
+    else:
+        return
+    grid = board.grid
+    cells = "squares" if not grid.is_hex else flat if grid._layout_table.staggers_cols else pointy
+    if cells != drawn:
+        yield (
+            f"Its tiles are {drawn}, and this map has {cells} ({grid.layout}), so they do not fit "
+            f"together. Use a map in the layout {layouts}."
+        )

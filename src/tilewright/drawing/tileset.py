@@ -1,0 +1,154 @@
+"""The tileset style: any board in the user's own tiles."""
+
+import math
+from functools import cache
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from tilewright import files
+from tilewright.board import Board, Place, markers
+from tilewright.board.queries import has_tag, has_terrain
+from tilewright.drawing.canvas import EMPTY_SPRITE, Canvas, Sprite, sprite_of
+from tilewright.drawing.options import PictureOptions, TilesetOptions
+from tilewright.drawing.shape import CellShape
+from tilewright.drawing.stand_ins import remarks_on, stand_in, stand_in_masks
+from tilewright.drawing.style import MapPainter
+from tilewright.drawing.tiles import LARGEST_PAINTED
+from tilewright.errors import located
+from tilewright.grid import Cell, Geometry
+from tilewright.log import log
+from tilewright.scene import Scene
+from tilewright.scene.scene import Pin
+from tilewright.scene.tile_layers import Layer, Numbers, Thing, choose_tiles, icon_tile
+from tilewright.scene.tileset import TRANSPOSED, UserTileset
+
+# Reading a file is the job of `io`, which drawing does not import.
+READER = "tilewright.io.tilesets:read_tileset"
+
+# One PDF or GIF lays its map out many times, each with the same `style_options`.
+_last_noted: tuple[object, str] = (None, "")
+
+
+class Arrangement(NamedTuple):
+    geometry: Geometry
+    layers: list[Layer]
+
+
+def arrange(board: Board, tileset: UserTileset, options: PictureOptions) -> Arrangement:
+    """Choose the tiles, and log what the tileset lacks."""
+    global _last_noted
+    with files.naming(tileset.path):
+        with located("pitch"):
+            geometry = tileset.geometry(board.grid)
+        layers = choose_tiles(board, tileset.rules)
+    note, (request, noted) = remarks_on(tileset, board, layers), _last_noted
+    if note and not (request is options.style_options and note == noted):
+        _last_noted = options.style_options, note
+        log.warning(note)
+    return Arrangement(geometry, layers)
+
+
+class _Blits(NamedTuple):
+    """One layer's cells in reading order, and each one's index into `sprites`."""
+
+    sprites: list[Sprite]
+    cells: Numbers
+    which: Numbers
+
+
+class Painter(MapPainter):
+    is_framed_by_default = names_towns_when_bare = False
+
+    def __init__(self, scene: Scene, options: TilesetOptions) -> None:
+        board = self.board = scene.board
+        self._tileset: UserTileset = resolve_name(READER)(options.tileset)
+        own, layers = arrange(board, self._tileset, options)
+        self._own_geometry = own
+        longest = max(own.width, own.height)
+        self._zoom = zoom = max(1, min(math.ceil(options.scale), LARGEST_PAINTED // longest))
+        self.enlargement = options.scale / zoom
+        self._tile, self._stand_in = cache(self._tile_sprite), cache(self._stand_in_sprite)
+        # Places are drawn with those of every style, over tints and routes.
+        self._layers = [self._blits(each) for each in layers if not each.shows.startswith("place")]
+        # How far beyond its cell a tile may show.
+        sizes = (max(image.size) for image in self._tileset.images.values())
+        overhang = max(sizes, default=0) + max(map(abs, self._tileset.offset))
+        self._reach = zoom * max(0, overhang - min(own.width, own.height))
+        shape = CellShape(
+            Geometry(board.grid, zoom * own.width, zoom * own.height, zoom * own.pitch)
+        )
+        super().__init__(scene, options, shape, self._pins(scene))
+
+    def _pins(self, scene: Scene) -> dict[Cell, Pin]:
+        """For the markers that no tile shows. A door shows its lock, and houses their town."""
+        board, rules = scene.board, self._tileset.rules
+        is_door = has_tag(board, "door")
+        is_town = has_terrain(board, lambda terrain: terrain.art == "urban")
+        key_of, tiled_ends = cache(rules.marker_key), set[Cell]()
+        varieties = {name: board.attribute(name) for name in board.attribute_names}
+
+        def is_shown(marker: str, cell: Cell) -> bool:
+            variety = varieties[marker][cell] if marker in varieties else ""
+            if key_of(marker, variety if isinstance(variety, str) else "") is not None:
+                if marker in (*markers.START_MARKERS, *markers.GOAL_MARKERS):
+                    tiled_ends.add(cell)
+                return False
+            if markers.is_lock(marker):
+                return not is_door[cell]
+            return not (marker == markers.TOWN_MARKER and is_town[cell])
+
+        pins = scene.pins(is_shown)
+        # A route's own pins would hide the tiles of its start and goal.
+        return {cell: pin for cell, pin in pins.items() if not (pin.is_end and cell in tiled_ends)}
+
+    def _enlarged(self, image: Image.Image, left: int, top: int) -> Sprite:
+        zoom = self._zoom
+        enlarged = image.resize((zoom * image.width, zoom * image.height), Image.Resampling.NEAREST)
+        return sprite_of(enlarged, zoom * left, zoom * top)
+
+    def _tile_sprite(self, tile: int) -> Sprite:
+        image, (x, y) = self._tileset.images[tile & ~TRANSPOSED], self._tileset.offset
+        if tile & TRANSPOSED:
+            image = image.transpose(Image.Transpose.TRANSPOSE)
+        return self._enlarged(image, x, y + self._own_geometry.height - image.height)
+
+    def _stand_in_sprite(self, thing: Thing, mask: int) -> Sprite:
+        return self._enlarged(stand_in(self.board, self._own_geometry, thing, mask), 0, 0)
+
+    def _blits(self, layer: Layer) -> _Blits:
+        sprites, which = list[Sprite](), []
+        for placed in layer.contents:
+            keys = placed.tiles if placed.key else stand_in_masks(self.board, placed)
+            distinct = np.unique(keys)
+            which.append(np.searchsorted(distinct, keys) + len(sprites))
+            for key in distinct.tolist():
+                sprites.append(self._tile(key) if placed.key else self._stand_in(placed.thing, key))
+        cells = np.concatenate([placed.cells for placed in layer.contents])
+        order = np.argsort(cells, kind="stable")
+        return _Blits(sprites, cells[order], np.concatenate(which)[order])
+
+    def paint_map(self, canvas: Canvas) -> None:
+        shape, grid = self.shape, self.board.grid
+        window = shape.cells_under(canvas.box, self._reach)
+        for layer in self._layers:
+            band = slice(*layer.cells.searchsorted(np.multiply(window[::2], grid.cols)))
+            rows, cols = np.divmod(layer.cells[band], grid.cols)
+            is_near = (cols >= window.left) & (cols < window.right)
+            which, (xs, ys) = (
+                layer.which[band][is_near],
+                shape.corners(rows[is_near], cols[is_near]),
+            )
+            if grid._layout_table.staggers_cols:  # every other hex of a row lies nearer
+                order = np.argsort(ys, kind="stable")
+                which, xs, ys = which[order], xs[order], ys[order]
+            canvas.blit_each(layer.sprites, which, xs, ys)
+
+    def own_icon(self, place: Place) -> Sprite | None:
+        rules = self._tileset.rules
+        key = rules.key_for(place.icon) if isinstance(place.icon, str) else None
+        if key is None:
+            return None
+        return self._tile(icon_tile(rules, key)) if rules.by_key[key].choices else EMPTY_SPRITE
