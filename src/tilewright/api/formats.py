@@ -18,6 +18,8 @@ from tilewright.io.questions import read_or_ask
 from tilewright.log import log
 
 _EXPORT = "export.options:ExportOptions"
+# A key is written under this extension, but people also draw text maps in such files.
+_MARKDOWN = ".md"
 
 
 class Format(NamedTuple):
@@ -129,6 +131,8 @@ FORMATS = (
            is_picture=True, has_pixels=True, shows_fog=True),
     Format("PDF", (".pdf",), None, "export.tabletop.pdf:write", "export.options:PdfOptions",
            shows_fog=True),
+    Format("Markdown key", (_MARKDOWN,), None, "export.key.markdown:write",
+           "export.options:KeyOptions", shows_fog=True),
     Format("GIF", (".gif",), None, "export.animations:write", _EXPORT,
            keeps_moves=True, animates=("wave", "plan", "gathering")),
     Format("lesson", (".html",), None, "export.lesson:write", _EXPORT, animates=("wave",)),
@@ -165,7 +169,8 @@ def _reader_of(path: Path, content: bytes) -> Format:
         raise InputError(
             "A .scen file lists trips, not a map. Open its .map file, or use tw.load_scenarios."
         )
-    key = extension if any(extension in each.extensions for each in FORMATS) else ""
+    is_known = extension != _MARKDOWN and any(extension in each.extensions for each in FORMATS)
+    key = extension if is_known else ""
     for each in readers:
         if key in each.extensions and (not each.recognizes or resolve(each.recognizes)(content)):
             return each
@@ -175,6 +180,8 @@ def _reader_of(path: Path, content: bytes) -> Format:
 def writer_of(path: Path, text_file: Path | None = None) -> Format:
     """A map that was read from a `text_file` is also written under that file's extension."""
     extension, writers = path.suffix.lower(), [each for each in FORMATS if each.write]
+    if extension == _MARKDOWN and text_file is not None and files.is_same_file(path, text_file):
+        extension = ".txt"
     for each in writers:
         if extension in (each.extensions if each.writes_any else each.extensions[:1]):
             return each

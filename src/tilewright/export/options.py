@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from tilewright.drawing.options import PictureOptions
 from tilewright.errors import require_choice
+from tilewright.files import FilePath
 from tilewright.io.format import WriteOptions
 from tilewright.options import option
 
@@ -31,7 +32,14 @@ class PngOptions(ExportOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PdfOptions(ExportOptions):
+class KeyOptions(ExportOptions):
+    words: FilePath | None = option(
+        None, "Write the key of a .pdf or .md from the tables in this TOML file.", metavar="FILE"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class PdfOptions(KeyOptions):
     paper: str = option("a4", "The paper of a PDF: a4 or letter.", PAPERS)
     inch: bool = option(False, "Print a PDF at one inch to a cell, across pages.")
 

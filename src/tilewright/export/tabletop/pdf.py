@@ -10,9 +10,7 @@ from dataclasses import replace
 from typing import IO, NamedTuple
 
 import numpy as np
-from reportlab.lib.utils import ImageReader, simpleSplit
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from tilewright.board.queries import has_tag
@@ -22,11 +20,13 @@ from tilewright.drawing.lettering import one_line
 from tilewright.drawing.options import clamp_scale
 from tilewright.drawing.pen import Point
 from tilewright.drawing.picture import Picture, cells_in_window
-from tilewright.drawing.typefaces import FONTS
 from tilewright.errors import InputError, Option, count_of
+from tilewright.export.key import key_of
 from tilewright.export.options import PAPERS, PdfOptions
-from tilewright.export.tabletop.key import key_of
+from tilewright.export.tabletop.pdf_key import KeyTypesetter
+from tilewright.export.tabletop.pdf_text import BLACK, draw_line, shortened, width_of
 from tilewright.grid import a1_name
+from tilewright.log import collected_notes, log
 from tilewright.scene import Scene, captions
 
 Size = tuple[float, float]
@@ -35,7 +35,8 @@ INCH = 72
 # Few printers reach nearer to the paper's edge. The page's label lies in this margin.
 MARGIN = 0.45 * INCH
 OVERLAP = 0.25 * INCH
-PLAIN, BOLD = "DejaVuSans", "DejaVuSans-Bold"
+# The style that is black on white. Its pages have no color, and it outlines its own hexes.
+PRINT_STYLE = "print"
 # Pixels: the most that one page's picture needs, and those of a cell that is an inch wide.
 PAGE_PIXELS, INCH_PIXELS, OVERVIEW_PIXELS = 3300, 104, 1600
 LARGEST_SCALE = 3
@@ -44,9 +45,9 @@ MAX_OUTLINED = 10_000
 OUTLINE_COLOR, OUTLINE_OPACITY, OUTLINE_WIDTH = (0.2, 0.15, 0.12), 0.55, 1 / 110
 JPEG_QUALITY = 90
 MAX_PAGES = 1000
-HEADING_SIZE, TEXT_SIZE, LABEL_SIZE, LEADING = 18, 9.5, 8, 12.5
-KEY_MARGIN, KEY_GAP, KEY_INDENT = 0.7 * INCH, 0.3 * INCH, 0.6 * INCH
-LONGEST_LINE, LONGEST_NOTES = 120, 1200
+HEADING_SIZE, LABEL_SIZE, LEADING = 18, 8, 12.5
+LONGEST_TITLE = 120
+WHITE = (255, 255, 255)
 CUT_COLOR, MARK_LENGTH = (0.75, 0.1, 0.1), 10
 
 
@@ -98,19 +99,21 @@ class _Placement(NamedTuple):
 
 
 def write(file: IO[bytes], scene: Scene, options: PdfOptions) -> list[str]:
-    for name in (PLAIN, BOLD):
-        if name not in pdfmetrics.getRegisteredFontNames():
-            pdfmetrics.registerFont(TTFont(name, FONTS / f"{name}.ttf"))
     if options.scale > LARGEST_SCALE:
         raise InputError(f"A PDF's scale is its resolution, and at most {LARGEST_SCALE}. Lower it.")
-    numbers = options.numbers or scene.board.grid.is_hex
+    key = key_of(scene, options)  # first, as a bad file of words should not wait for the picture
+    numbers = options.numbers or (scene.board.grid.is_hex and not options.hex_numbers)
     writer = _PdfWriter(file, scene, replace(options, numbers=numbers, window=None))
     if options.inch:
         scene.check_one_map(Option("inch", True))
         writer.add_life_size_pages()
     else:
         writer.add_whole_map()
-    writer.add_key()
+    # Wrapping measures many parts of a text, and each would repeat a warning of a missing font.
+    with collected_notes() as notes:
+        KeyTypesetter(writer.canvas, writer.paper, has_color=writer.has_color).add(key)
+    if notes:
+        log.warning(notes[0])
     writer.canvas.save()
     return []
 
@@ -118,9 +121,10 @@ def write(file: IO[bytes], scene: Scene, options: PdfOptions) -> list[str]:
 class _PdfWriter:
     def __init__(self, file: IO[bytes], scene: Scene, options: PdfOptions) -> None:
         self._scene, self._options = scene, options
-        self._paper = PAPERS[options.paper.lower()]
-        title = captions.own_title(scene.board) or captions.title(scene)
-        self._title = one_line(title, LONGEST_LINE)
+        self.paper = PAPERS[options.paper.lower()]
+        self.has_color = options.style != PRINT_STYLE
+        self._cut_color = CUT_COLOR if self.has_color else BLACK
+        self._title = one_line(scene.board.title or captions.title(scene), LONGEST_TITLE)
         self.canvas = Canvas(file, invariant=True, pageCompression=True)
         self.canvas.setTitle(self._title)
         self.canvas.setCreator("Tilewright")
@@ -129,23 +133,27 @@ class _PdfWriter:
         self.canvas.setViewerPreference("PrintScaling", "None")
 
     def _draw_picture(self, picture: Picture, window: Box, place: _Placement) -> None:
-        packed = io.BytesIO()
-        picture.draw(window).save(packed, "JPEG", quality=JPEG_QUALITY, subsampling=0)
-        packed.seek(0)
+        if self.has_color:
+            packed = io.BytesIO()
+            picture.draw(window).save(packed, "JPEG", quality=JPEG_QUALITY, subsampling=0)
+            packed.seek(0)
+            image = ImageReader(packed)
+        else:  # without loss, as JPEG would leave gray specks around every line
+            image = ImageReader(picture.draw(window).convert("L"))
         width, height = window.width * place.factor, window.height * place.factor
-        self.canvas.drawImage(ImageReader(packed), place.left, place.top - height, width, height)
+        self.canvas.drawImage(image, place.left, place.top - height, width, height)
 
     def _outline_hexes(self, picture: Picture, window: Box, place: _Placement) -> None:
         """Trees and peaks hide the picture's own grid."""
         cells, canvas, (left, top, factor) = cells_in_window(picture, window), self.canvas, place
-        if not self._scene.board.grid.is_hex or cells.area > MAX_OUTLINED:
+        if not self._scene.board.grid.is_hex or cells.area > MAX_OUTLINED or not self.has_color:
             return
         canvas.saveState()
         width, height = window.width * factor, window.height * factor
         frame, lines = canvas.beginPath(), canvas.beginPath()
         frame.rect(left, top - height, width, height)
         canvas.clipPath(frame, stroke=False)
-        for row, col in np.ndindex(cells.shape):
+        for row, col in np.argwhere(self._scene.is_known[cells.slices]).tolist():
             corners = np.subtract(picture.outline((cells.top + row, cells.left + col)), window[:2])
             first, *rest = (corners * (factor, -factor) + (left, top)).tolist()
             lines.moveTo(*first)
@@ -156,10 +164,6 @@ class _PdfWriter:
         canvas.setLineWidth(picture.cell_size * factor * OUTLINE_WIDTH)
         canvas.drawPath(lines)
         canvas.restoreState()
-
-    def _draw_text(self, text: str, x: float, y: float, size: float, font: str = PLAIN) -> None:
-        self.canvas.setFont(font, size)
-        self.canvas.drawString(x, y, text)
 
     def _lay_out_within(self, options: PictureOptions, pixels: int) -> Picture:
         """At the largest whole scale that fits, as the atlas's sprites are sharpest there."""
@@ -172,7 +176,7 @@ class _PdfWriter:
     def _fill_page(self, picture: Picture, headroom: float = 0) -> tuple[Size, _Placement]:
         """Fill a new page with a picture, turning the paper to suit it."""
         width, height = picture.size
-        paper = self._paper[::-1] if width > height else self._paper
+        paper = self.paper[::-1] if width > height else self.paper
         self.canvas.setPageSize(paper)
         factor = min((paper[0] - 2 * MARGIN) / width, (paper[1] - 2 * MARGIN - headroom) / height)
         left, top = (paper[0] - width * factor) / 2, (paper[1] - headroom + height * factor) / 2
@@ -194,7 +198,7 @@ class _PdfWriter:
         picture = lay_out_for(self._scene, bare, INCH_PIXELS * self._options.scale)
         density = picture.cell_size / INCH
         size = picture.size[0] / density, picture.size[1] / density
-        upright, turned = _PageGrid(self._paper, size), _PageGrid(self._paper[::-1], size)
+        upright, turned = _PageGrid(self.paper, size), _PageGrid(self.paper[::-1], size)
         grid = turned if turned.count < upright.count else upright
         if grid.count > MAX_PAGES:
             raise InputError(
@@ -217,26 +221,28 @@ class _PdfWriter:
 
     def _add_overview(self, grid: _PageGrid, pages: list[_Page], options: PictureOptions) -> None:
         picture, canvas = self._lay_out_within(options, OVERVIEW_PIXELS), self.canvas
-        (_, paper_height), (left, top, factor) = self._fill_page(picture, headroom=4 * LEADING)
+        (paper_width, paper_height), (left, top, factor) = self._fill_page(
+            picture, headroom=4 * LEADING
+        )
         shrink = picture.size[0] * factor / grid.size[0]
         baseline = paper_height - MARGIN - HEADING_SIZE
-        self._draw_text(self._title, MARGIN, baseline, HEADING_SIZE, BOLD)
+        title = shortened(self._title, HEADING_SIZE, "serif bold", paper_width - 2 * MARGIN)
+        draw_line(canvas, title, MARGIN, baseline, HEADING_SIZE, "serif bold")
         advice = (
             f"{count_of(len(pages), 'page')}. Print at 100%. Trim each along its top and left, "
             "and lay it on the marks of the page before."
         )
-        self._draw_text(advice, MARGIN, baseline - 1.5 * LEADING, LABEL_SIZE)
-        canvas.setStrokeColorRGB(*CUT_COLOR)
+        draw_line(canvas, advice, MARGIN, baseline - 1.5 * LEADING, LABEL_SIZE, "sans")
+        canvas.setStrokeColorRGB(*self._cut_color)
         for page in pages:
             width = min(grid.step_x, page.right - page.left) * shrink
             height = min(grid.step_y, page.bottom - page.top) * shrink
             x, y = left + page.left * shrink, top - page.top * shrink
             canvas.rect(x, y - height, width, height)
-            canvas.setFillColorRGB(*CUT_COLOR)
-            name_width = canvas.stringWidth(page.name, BOLD, LABEL_SIZE)
+            canvas.setFillColorRGB(*self._cut_color)
+            name_width = width_of(page.name, LABEL_SIZE, "sans bold")
             canvas.rect(x, y - LEADING, name_width + 6, LEADING, fill=True)
-            canvas.setFillGray(1)
-            self._draw_text(page.name, x + 3, y - LABEL_SIZE - 1, LABEL_SIZE, BOLD)
+            draw_line(canvas, page.name, x + 3, y - LABEL_SIZE - 1, LABEL_SIZE, "sans bold", WHITE)
         canvas.showPage()
 
     def _add_page(self, grid: _PageGrid, page: _Page, picture: Picture, density: float) -> None:
@@ -245,7 +251,7 @@ class _PdfWriter:
         place = _Placement(MARGIN, top, 1 / density)
         self._draw_picture(picture, window, place)
         self._outline_hexes(picture, window, place)
-        canvas.setStrokeColorRGB(*CUT_COLOR)
+        canvas.setStrokeColorRGB(*self._cut_color)
         canvas.setLineWidth(0.6)
         if page.col + 1 < grid.cols:
             x = MARGIN + grid.step_x
@@ -253,8 +259,8 @@ class _PdfWriter:
         if page.row + 1 < grid.rows:
             y = top - grid.step_y
             self._draw_cut_line((MARGIN, y), (MARGIN + window.width / density, y))
-        label = f"{page.name}  ·  {self._title}"[: LONGEST_LINE // 2]
-        self._draw_text(label, MARGIN, top + LABEL_SIZE / 2, LABEL_SIZE, BOLD)
+        label = shortened(f"{page.name} · {self._title}", LABEL_SIZE, "sans bold", grid.step_x)
+        draw_line(canvas, label, MARGIN, top + LABEL_SIZE / 2, LABEL_SIZE, "sans bold")
         canvas.showPage()
 
     def _draw_cut_line(self, start: Point, end: Point) -> None:
@@ -265,34 +271,3 @@ class _PdfWriter:
         self.canvas.setDash(1, 4)
         self.canvas.line(*start, *end)
         self.canvas.setDash()
-
-    # The key
-
-    def add_key(self) -> None:
-        """In two columns, over as many pages as it takes."""
-        heading, entries = key_of(self._scene.board)
-        (page_width, page_height), canvas = self._paper, self.canvas
-        width, top = (page_width - 2 * KEY_MARGIN - KEY_GAP) / 2, page_height - KEY_MARGIN
-        column, y = -1, 0.0
-        for place, name, notes in entries:
-            texts = {BOLD: one_line(name, LONGEST_LINE), PLAIN: one_line(notes, LONGEST_NOTES)}
-            lines = [
-                (font, line)
-                for font, text in texts.items()
-                for line in simpleSplit(text, font, TEXT_SIZE, width - KEY_INDENT)
-            ]
-            if y - len(lines) * LEADING < KEY_MARGIN:
-                column, y = column + 1, top - 2 * HEADING_SIZE
-                if column % 2 == 0:
-                    if column:
-                        canvas.showPage()
-                    canvas.setPageSize(self._paper)
-                    self._draw_text(heading, KEY_MARGIN, top - HEADING_SIZE / 2, HEADING_SIZE, BOLD)
-            x = KEY_MARGIN + column % 2 * (width + KEY_GAP)
-            self._draw_text(place, x, y, TEXT_SIZE, BOLD)
-            for font, line in lines:
-                self._draw_text(line, x + KEY_INDENT, y, TEXT_SIZE, font)
-                y -= LEADING
-            y -= LEADING / 2
-        if entries:
-            canvas.showPage()

@@ -9,6 +9,7 @@ from tilewright.board.furniture import PIECES
 from tilewright.board.markers import CAVE, ROOM
 from tilewright.errors import InputError, located, require_choice, unknown_name
 from tilewright.generators.themes.furnishing import ARRANGEMENTS
+from tilewright.generators.themes.words import parse_words
 
 LARGEST_COUNT = 10_000
 LARGEST_PIECE = 9
@@ -61,6 +62,7 @@ class Theme(Struct, frozen=True, forbid_unknown_fields=True):
     litter: tuple[str, ...] = ()
     options: dict[str, Any] = {}
     rooms: tuple[RoomType, ...] = ()
+    words: dict[str, Any] = {}
 
 
 def parse_theme(values: dict[str, Any]) -> Theme:
@@ -76,6 +78,8 @@ def parse_theme(values: dict[str, Any]) -> Theme:
     with located("litter"):
         for name in theme.litter:
             require_choice("small piece", name, small_pieces)
+    with located("[words]"):
+        parse_words(theme.words)
     return theme
 
 

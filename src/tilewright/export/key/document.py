@@ -1,0 +1,60 @@
+"""A key as plain text in sections and entries. The PDF and Markdown each lay it out."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+# "aloud" is read to the players, "facts" is the line under a heading, and an "item" is in a list.
+Role = Literal["plain", "aloud", "facts", "item"]
+
+
+class Paragraph(NamedTuple):
+    """The `label` stands before the `text`, in bold. The text may have line breaks."""
+
+    text: str
+    label: str = ""
+    role: Role = "plain"
+
+
+class Entry(NamedTuple):
+    """`number` finds it on the map: a room's number, or a cell's."""
+
+    number: str
+    heading: str
+    paragraphs: Sequence[Paragraph]
+
+
+class Section(NamedTuple):
+    heading: str
+    paragraphs: Sequence[Paragraph] = ()
+    entries: Sequence[Entry] = ()
+
+
+class Key(NamedTuple):
+    title: str
+    subtitle: str
+    sections: Sequence[Section]
+
+
+def note_paragraphs(note: str, label: str = "") -> list[Paragraph]:
+    """A user's note, whole. The label goes before its first paragraph."""
+    text = "\n".join(line.strip() for line in note.splitlines()).strip()
+    parts = re.split(r"\n{2,}", text) if text else []
+    return [Paragraph(part, "" if index else label) for index, part in enumerate(parts)]
+
+
+def capitalized(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the names within it alone."""
+    return text[:1].upper() + text[1:]
+
+
+def sentences(*phrases: str) -> str:
+    """Each with a capital and a full stop. Empty ones are left out."""
+    ended = (each if each.rstrip("\"'”’)")[-1:] in ".!?…" else f"{each}." for each in phrases)
+    return " ".join(capitalized(each) for each in ended if each)
+
+
+def joined(phrases: Iterable[str]) -> str:
+    """As in "a, b and c"."""
+    *rest, last = list(phrases) or [""]
+    return f"{', '.join(rest)} and {last}" if rest else last

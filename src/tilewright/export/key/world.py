@@ -1,0 +1,176 @@
+"""The key of a world: its towns and its places."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+import numpy as np
+
+from tilewright.board import Place, markers
+from tilewright.board.queries import cells_where, has_terrain
+from tilewright.export.key.context import KeyContext, bearing, positions
+from tilewright.export.key.document import Entry, Paragraph, Section, note_paragraphs, sentences
+from tilewright.export.key.floor_plan import FloorPlan
+from tilewright.grid import Cell, Flags
+
+FORTIFICATIONS = ("village", "town", "fort", "castle")
+# By `Terrain.art`, the most notable first: the feature that a vignette may need, and its words.
+SURROUNDINGS = {
+    "water": ("water", "by the water"),
+    "super_river": ("river", "by a great river"),
+    "river": ("river", "by a river"),
+    "volcano": ("mountains", "under a volcano"),
+    "alpine": ("mountains", "under high peaks"),
+    "mountains": ("mountains", "under mountains"),
+    "jungle": ("forest", "by a jungle"),
+    "forest": ("forest", "by a forest"),
+    "marsh": ("marsh", "by a marsh"),
+    "hills": ("hills", "by hills"),
+    "sand": ("sand", "by sands"),
+    "croplands": ("croplands", "among fields"),
+}
+SURROUNDINGS_TOLD, ROADS_TOLD = 2, 4
+COUNTRY = "country"
+
+
+class WorldKey:
+    """Under fog it tells nothing of a cell's surroundings or roads, which may be unknown."""
+
+    def __init__(self, context: KeyContext, plan: FloorPlan, is_secret: Flags) -> None:
+        self._context, self._plan, self._is_secret = context, plan, is_secret
+        self._board = board = context.board
+        names = {
+            cell: name
+            for cell in cells_where(board.has_attribute(markers.NAME))
+            if (name := str(board.attribute(markers.NAME)[cell]).strip())
+        }
+        is_town = has_terrain(board, lambda terrain: terrain.art == "urban")
+        for cell in board.markers.get(markers.TOWN_MARKER, ()):
+            is_town[cell] = True
+        self._towns = {cell: name for cell, name in names.items() if is_town[cell]}
+        self._town_cells = list(self._towns)
+        self._town_positions = positions(board.grid, np.array(self._town_cells, int))
+        self._town_notes: dict[Cell, list[Place]] = defaultdict(list)
+        self._places: list[Place] = []
+        for place in board.places:
+            is_its_name = place.name.strip().casefold() == names.get(place.cell, "").casefold()
+            if is_its_name and place.cell in self._towns:
+                self._town_notes[place.cell].append(place)
+            elif not plan.room_at(place.cell):  # a room's entry has those within it
+                self._places.append(place)
+        listed = {(place.cell, place.name.strip().casefold()) for place in board.places}
+        self._places += [
+            Place(cell, name)
+            for cell, name in names.items()
+            if cell not in self._towns and (cell, name.casefold()) not in listed
+        ]
+        self._roads = np.zeros(board.shape, int)
+        for name, masks in board.layers().items():
+            if board.terrains[name].art == "road" and board.terrains[name].kind == "line":
+                self._roads |= masks
+
+    def sections(self) -> list[Section]:
+        return [
+            Section(heading, entries=sorted(entries, key=lambda entry: entry.heading.casefold()))
+            for heading, entries in (
+                ("Towns", map(self._town, self._towns)),
+                ("Places", map(self._place, self._places)),
+            )
+        ]
+
+    def _town(self, cell: Cell) -> Entry:
+        context, words, attributes = (
+            self._context,
+            self._context.words,
+            self._board.tile(cell).attributes,
+        )
+        strength, kind = attributes.get(markers.FORTIFICATION), "town"
+        if isinstance(strength, int):
+            kind = FORTIFICATIONS[min(max(strength, 0), markers.CASTLE)]
+        roads, around = list(self._roads_from(cell)), self._surroundings(cell)
+        features = {kind, *(feature for feature, _ in around), *(["road"] if roads else [])}
+        # Drawn even if a note replaces them, so that a note moves no other town's words.
+        suitable = [each for each in words.towns if features.issuperset(each.needed)]
+        special = [each for each in suitable if each.needed]
+        vignette = context.draw(special, cell, may_repeat=False) or context.draw(suitable, cell)
+        neighbor = roads[0][0] if roads else self._nearest_town(cell)
+        hooks = [line for line in words.hooks if neighbor or "{neighbor}" not in line]
+        hook = context.line(hooks, cell, neighbor=self._towns[neighbor] if neighbor else "")
+
+        paragraphs = [Paragraph(self._facts(kind, cell), role="facts")]
+        notes = [
+            paragraph
+            for place in self._town_notes[cell]
+            for paragraph in note_paragraphs(place.note, "Secret" if place.secret else "")
+        ]
+        paragraphs += notes
+        if vignette and not notes:
+            paragraphs.append(Paragraph(sentences(vignette.aloud), role="aloud"))
+            if vignette.closer:
+                paragraphs.append(Paragraph(sentences(vignette.closer), "Who to see"))
+        if hook and not notes:
+            paragraphs.append(Paragraph(sentences(hook), "Hook"))
+        if roads:
+            ways = (f"{self._towns[end]}, {self._trip(cell, end, steps)}" for end, steps in roads)
+            paragraphs.append(Paragraph("; ".join(ways) + ".", "Roads"))
+        name = self._towns[cell]
+        heading = f"{name} (secret)" if self._is_secret[cell] else name
+        return Entry(context.cell_name(cell), heading, paragraphs)
+
+    def _place(self, place: Place) -> Entry:
+        context, cell = self._context, place.cell
+        facts = self._facts(place.icon if isinstance(place.icon, str) else "", cell)
+        if (town := cell if cell in self._towns else self._nearest_town(cell)) is not None:
+            trip = self._trip(town, cell, context.grid.distance(town, cell))
+            where = (
+                f"In {self._towns[town]}" if town == cell else f"From {self._towns[town]}, {trip}"
+            )
+            facts = f"{facts} {where}.".strip()
+        paragraphs = [Paragraph(facts, role="facts")] if facts else []
+        is_secret = place.secret or self._is_secret[cell]
+        heading = f"{place.name} (secret)" if is_secret else place.name
+        return Entry(context.cell_name(cell), heading, paragraphs + note_paragraphs(place.note))
+
+    def _facts(self, kind: str, cell: Cell) -> str:
+        where = [words for _, words in self._surroundings(cell)[:SURROUNDINGS_TOLD]]
+        if country := self._board.tile(cell).attributes.get(COUNTRY):
+            where.append(f"in {country}")
+        return sentences(f"{kind} {', '.join(where)}".strip())
+
+    def _surroundings(self, cell: Cell) -> list[tuple[str, str]]:
+        """Each feature once, in its most notable words."""
+        if self._context.is_fogged or self._context.is_dungeon:
+            return []
+        board, found = self._board, dict[str, str]()
+        near = [cell, *board.grid.neighbors(cell)]
+        arts = {board.terrains[name].art for other in near for name in board.tile(other).terrain}
+        for art, (feature, words) in SURROUNDINGS.items():
+            if art in arts:
+                found.setdefault(feature, words)
+        return list(found.items())
+
+    def _nearest_town(self, cell: Cell) -> Cell | None:
+        if self._context.is_fogged:
+            return None
+        distances = np.hypot(*(self._town_positions - positions(self._context.grid, cell)).T)
+        nearest = (self._town_cells[index] for index in np.argsort(distances, kind="stable")[:2])
+        return next((town for town in nearest if town != cell), None)
+
+    def _roads_from(self, start: Cell) -> Iterator[tuple[Cell, int]]:
+        """The next towns along the roads, the nearest first, with the steps to each."""
+        grid, steps, queue, found = self._context.grid, {start: 0}, deque([start]), 0
+        while queue and found < ROADS_TOLD and not self._context.is_fogged:
+            cell = queue.popleft()
+            if cell != start and cell in self._towns:
+                found += 1
+                yield cell, steps[cell]
+                continue
+            for side in range(len(grid.directions)):
+                other = grid._across(cell, side) if self._roads[cell] >> side & 1 else None
+                if other is not None and other not in steps:
+                    steps[other] = steps[cell] + 1
+                    queue.append(other)
+
+    def _trip(self, start: Cell, end: Cell, steps: int) -> str:
+        context = self._context
+        trip = f"{context.cells_in_words(steps)} {bearing(context.grid, start, end)}"
+        return f"{trip} ({length})" if (length := context.length(steps)) else trip
