@@ -10,8 +10,7 @@ from functools import cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import markers
-from tilewright.board.queries import has_terrain, is_true
+from tilewright.board.queries import has_terrain
 from tilewright.drawing.atlas.compass import compass_place
 from tilewright.drawing.canvas import Canvas, Sprite
 from tilewright.drawing.frame import listed_pins
@@ -23,12 +22,20 @@ from tilewright.drawing.lettering import text_sprite
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import CellSprites
 from tilewright.drawing.printed import marks, miniature
+from tilewright.drawing.printed.frame import PrintFrame
 from tilewright.drawing.printed.layers import looks_of
 from tilewright.drawing.printed.legend import terrain_entries
 from tilewright.drawing.printed.miniature import MiniaturePainter
 from tilewright.drawing.printed.pens import BLACK, WHITE, Pens
 from tilewright.drawing.printed.terrain import TerrainPainter
-from tilewright.drawing.printed.theme import BEADS, PrintTheme, RouteBeads, pin_sprite, route_swatch
+from tilewright.drawing.printed.theme import (
+    BEADS,
+    PrintTheme,
+    RouteBeads,
+    pin_sprite,
+    range_swatch,
+    route_swatch,
+)
 from tilewright.drawing.registry import HEX_SIZE, SQUARE_SIZE
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
@@ -64,9 +71,11 @@ class Painter(MapPainter):
         pins = contents.pins_of(scene) if has_symbols else scene.pins_off_towns()
         super().__init__(scene, options, shape, pins)
         self.overlays.shows_heat = False  # so the legend has no scale of colors
+        self._options = options
         self._pens, self._looks = Pens.for_map(shape), looks_of(board)
         # A ruled border would close the gates in a maze's outer wall.
-        self.overhangs_edge = any(each.kind == "side" and each.impassable for each in self._looks)
+        is_fenced = has_terrain(board, lambda each: each.kind == "side" and each.impassable)
+        self.overhangs_edge = bool(is_fenced[[0, -1]].any() and is_fenced[:, [0, -1]].any())
         self.neatline = None if self.overhangs_edge else BLACK
         self._beads = RouteBeads(scene, self._pens)
         self._terrain: TerrainPainter | MiniaturePainter
@@ -96,18 +105,24 @@ class Painter(MapPainter):
         notes = {cell: each for cell, each in self._symbols.items() if not each.art.is_fixture}
         if shape.is_detailed:
             notes |= contents.room_numbers(board, [*self._symbols, *self.pins])
-        self._fixtures = CellSprites(fixtures, shape, partial(marks.mark_sprite, pens))
+        draw_fixture = partial(marks.mark_sprite, pens, is_clipped=not self.scene.is_dungeon)
+        self._fixtures = CellSprites(fixtures, shape, draw_fixture)
         self._notes = CellSprites(notes, shape, partial(marks.mark_sprite, pens))
         draw_piece = partial(piece_body, shape, make_pen=pens.make_pen)
         self._furniture = CellSprites(self._pieces, shape, draw_piece)
         self._longest_piece = max(
             (max(piece.rows, piece.cols) for piece in self._pieces.values()), default=1
         )
-        self._is_dark = is_true(board, markers.DARK)
+        self._has_moon = marks.moon_cells(board, [*fixtures, *notes])
 
     @property
     def _has_dithered_heat(self) -> bool:
         return self.scene.heat is not None and not self.overlays.shows_numbers
+
+    @property
+    def _has_beads(self) -> bool:
+        """A lone route through a wave has its ringed numbers instead."""
+        return len(self.scene.routes) > 1 or not self.overlays.shows_numbers
 
     def paint_map(self, canvas: Canvas) -> None:
         on_map = canvas.part(self.box)
@@ -121,7 +136,7 @@ class Painter(MapPainter):
     def _furnish(self, floor: Canvas) -> None:
         shape = self.shape
         window = shape.cells_under(floor.box, shape.size)
-        if (is_dark := self._is_dark[window.slices]).any():
+        if (is_dark := self._has_moon[window.slices]).any():
             moon = marks.mark_sprite(self._pens, Symbol(marks.DARK))
             floor.blit(moon, *shape.corners_where(is_dark, window))
         self._paint_costs(floor, window)
@@ -143,8 +158,12 @@ class Painter(MapPainter):
         return text_sprite(text, size, BLACK, halo=WHITE, room=1.9 * size)
 
     def paint_labels(self, canvas: Canvas) -> None:
-        self._beads.paint(canvas)
+        if self._has_beads:
+            self._beads.paint(canvas)
         self._notes.paint(canvas, 2 * self.shape.size + 2)
+
+    def own_frame(self, scale: float) -> PrintFrame:
+        return PrintFrame(self, scale, self._options)
 
     def clutter(self) -> NDArray[np.uint8]:
         has_scenery = has_terrain(
@@ -172,13 +191,16 @@ class Painter(MapPainter):
         scene, size = self.scene, TERRAIN_SWATCH * zoom
         for number in range(min(len(scene.routes), len(BEADS))):
             name = "route" if len(scene.routes) == 1 else f"route {number + 1}"
-            yield LegendEntry(route_swatch(number, size), name)
+            yield LegendEntry(route_swatch(number, size, has_bead=self._has_beads), name)
         if (heat := scene.heat) is None:
             return
+        if scene.range_mask is not None and self.shape.is_detailed:
+            outline = range_swatch(CellShape.of_size(scene.board.grid, SWATCH * zoom))
+            yield LegendEntry(outline, "range")
         meaning = captions.heat_meaning(scene)
         if not self._has_dithered_heat:
-            number = text_sprite(heat.text(heat.highest), COST_SIZE * size, BLACK, "sans bold")
-            yield LegendEntry(number, meaning)
+            example = text_sprite(heat.text(heat.highest), COST_SIZE * size, BLACK, "sans bold")
+            yield LegendEntry(example, meaning)
             return
         for share, value in enumerate((heat.lowest, heat.highest)):
             swatch = miniature.pattern_swatch(miniature.dither(share), max(3, round(SWATCH * zoom)))
@@ -188,8 +210,9 @@ class Painter(MapPainter):
         pens = Pens(CellShape.of_size(Grid(1, 1), SWATCH * zoom), max(1, zoom))
         in_use = {each.art for each in self._symbols.values()}
         for art in (*SYMBOL_ART, marks.DARK):
-            if art in in_use or (art is marks.DARK and self._is_dark.any()):
-                yield LegendEntry(marks.mark_sprite(pens, Symbol(art)), art.label.lower())
+            if art in in_use or (art is marks.DARK and self._has_moon.any()):
+                swatch = marks.mark_sprite(pens, Symbol(art), is_clipped=True)
+                yield LegendEntry(swatch, art.label.lower())
         small = {piece.name for piece in self._pieces.values() if piece.rows == piece.cols == 1}
         for name in sorted(small)[:MAX_PIECES_LISTED]:
             piece = PlacedPiece(name, rows=1, cols=1, turns=0, variant=0)

@@ -1,5 +1,6 @@
 """The outlines and the grid of a map: which regions it has, and how each is traced."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -7,19 +8,20 @@ import numpy as np
 from tilewright.board import Board, Terrain, markers
 from tilewright.board.queries import has_tag, has_terrain, is_true
 from tilewright.drawing.canvas import Canvas, Sprite
+from tilewright.drawing.ink.contours import Points
 from tilewright.drawing.printed import regions
 from tilewright.drawing.printed.layers import COAST, POOL, Look, Shore
-from tilewright.drawing.printed.pens import BLACK, HAIR, WHITE, Pens
+from tilewright.drawing.printed.pens import WHITE, Pens
 from tilewright.drawing.printed.regions import CoastTracer, Surroundings
 from tilewright.grid import Flags, Window
 from tilewright.scene import flat
 
 # Painted a block at a time, so that the arrays of distances stay in the processor's cache.
 BLOCK = 384
-# Shares of a cell.
-GRID_DOT, GRID_GAP = 0.019, 0.1
-SMALLEST_GRID_GAP = 3.5  # hairlines
-CORNER_TICK = 0.075
+# The grid's dots are this many hairlines wide. They lie this share of a cell apart, or if that is
+# more, this many of their own widths.
+DOT_WIDTH, DOT_GAP, LEAST_DOT_GAP = 1.15, 0.12, 2.8
+FINEST_DOT = 0.024  # of a cell
 
 
 def wall_cells(board: Board, looks: dict[Terrain, Look]) -> Flags:
@@ -61,7 +63,8 @@ class GroundPainter:
 
     def _paint_shore(self, canvas: Canvas, shore: Shore, names: list[str]) -> None:
         pens, reach = self._pens, regions.shore_reach(self._pens, shore)
-        tracer = (Surroundings if self._is_dungeon else CoastTracer)(pens.shape, canvas.box, reach)
+        is_hex_coast = shore == COAST and pens.shape.geometry.grid.is_hex
+        tracer = (CoastTracer if is_hex_coast else Surroundings)(pens.shape, canvas.box, reach)
         is_inside = np.any([tracer.values(self._board.masks(name)) for name in names], axis=0)
         near = is_inside[tracer.without_margin]
         if not near.any():
@@ -70,18 +73,16 @@ class GroundPainter:
             if shore.is_opaque:
                 canvas.fill(WHITE)
             return
-        if self._is_dungeon:
-            is_pool, is_natural = self._pool(tracer, is_inside)
-            depths = -tracer.distances(is_pool, is_natural, canvas.box, reach)
-        else:
+        if shore == COAST:
             # A traced region swells a little, and the land needs that room for its scenery.
             depths = tracer.distances(~is_inside, np.ones_like(is_inside), canvas.box, reach)
+        else:
+            planes = (self.is_wall, self._is_rough, self._is_walkway)
+            is_wall, is_rough, is_walkway = map(tracer.values, planes)
+            is_pool = tracer.under_walls(is_inside, ~is_wall)
+            is_natural = tracer.natural_banks(is_rough, is_walkway)
+            depths = -tracer.distances(is_pool, is_natural, canvas.box, reach)
         regions.paint_shore(canvas, pens, shore, depths)
-
-    def _pool(self, tracer: Surroundings, is_wet: Flags) -> tuple[Flags, Flags]:
-        planes = (self.is_wall, self._is_rough, self._is_walkway)
-        is_wall, is_rough, is_walkway = map(tracer.values, planes)
-        return tracer.under_walls(is_wet, ~is_wall), tracer.natural_banks(is_rough, is_walkway)
 
     def paint_walls(self, canvas: Canvas) -> None:
         """They cut off whatever has been painted where they lie."""
@@ -98,32 +99,32 @@ class GroundPainter:
     def paint_grid(self, canvas: Canvas, window: Window) -> None:
         """Over water and pits only the cells' corners show, which leaves their patterns clear."""
         shape, is_gap = self._pens.shape, self.is_gap[window.slices]
-        canvas.blit(self._corner_ticks, *shape.corners_where(is_gap, window))
+        corners, outline = self._dots
+        canvas.blit(corners, *shape.corners_where(is_gap, window))
         # A cave's rounded walls uncover a little of the cells beside it, which need no lines.
         is_floor = ~is_gap & ~self.is_wall[window.slices]
-        canvas.blit(self._dotted_outline, *shape.corners_where(is_floor, window))
+        canvas.blit(outline, *shape.corners_where(is_floor, window))
 
     @cached_property
-    def _edges(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        corners = np.array(self._pens.shape.outline) / self._pens.shape.size
-        return list(zip(corners, np.roll(corners, -1, axis=0), strict=True))
+    def _dots(self) -> tuple[Sprite, Sprite]:
+        """Those at a cell's corners, and those all around it."""
+        shape, corners = self._pens.shape, np.array(self._pens.shape.geometry.sprite_outline)
+        width = math.ceil(DOT_WIDTH * self._pens.pixels(FINEST_DOT) - 0.2)
+        gap = max(DOT_GAP * shape.size, LEAST_DOT_GAP * width)
+        count = max(2, round(math.dist(corners[0], corners[1]) / gap))
+        around = np.linspace(corners, np.roll(corners, -1, axis=0), count, endpoint=False)
+        return _dotted(corners, width), _dotted(around.reshape(-1, 2), width)
 
-    @cached_property
-    def _dotted_outline(self) -> Sprite:
-        """Dots look like a fine gray line, yet need no gray."""
-        sketch, pens = self._pens.on_cell(), self._pens
-        gap = max(GRID_GAP, SMALLEST_GRID_GAP * pens.hairline / pens.shape.size)
-        for start, end in self._edges:
-            count = max(2, round(float(np.hypot(*self._edges[0][0] - self._edges[0][1])) / gap))
-            for point in np.linspace(start, end, count, endpoint=False):
-                sketch.disc(point, GRID_DOT, BLACK, rim=0)
-        return sketch.pen.sprite()
 
-    @cached_property
-    def _corner_ticks(self) -> Sprite:
-        sketch = self._pens.on_cell()
-        for start, end in self._edges:
-            step = (end - start) / np.hypot(*end - start) * CORNER_TICK
-            sketch.line(start, start + step, width=0.8 * HAIR)
-            sketch.line(end, end - step, width=0.8 * HAIR)
-        return sketch.pen.sprite()
+def _dotted(points: Points, width: int) -> Sprite:
+    """Dots look like a fine gray line, yet need no gray.
+
+    They are whole pixels, so that two cells put the same ones on the side that they share.
+    """
+    corners = np.floor(points + width / 2 + 0.501).astype(np.intp)
+    pixels = np.zeros((*(corners.max(axis=0)[::-1] + width), 4), np.uint8)
+    offsets = np.arange(width) - (width - 1) / 2
+    dot = (np.hypot(offsets, offsets[:, None]) < width / 2 + 0.1) * 255
+    for x, y in corners.tolist():
+        pixels[y : y + width, x : x + width, 3] = dot
+    return Sprite(pixels, -width, -width)

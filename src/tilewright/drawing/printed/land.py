@@ -39,7 +39,7 @@ class Land(Surroundings):
         return self.values(self._board.masks(terrain.name))
 
     def has(self, is_wanted: Callable[[Look], bool]) -> Flags:
-        return self._union(is_wanted) != 0
+        return self._union(is_wanted).astype(bool)
 
     def links(self, kind: LineKind) -> Plane:
         return self._union(lambda look: look.line == kind)

@@ -1,4 +1,4 @@
-"""The print style's one table of terrain art, and the look that it gives each terrain of a board."""
+"""The print style's one table of terrain art, and how the user's terrains vary it."""
 
 from typing import Literal, NamedTuple
 
@@ -56,9 +56,9 @@ def spots(motif: Motif | Picture, radius: float, *places: tuple[float, float]) -
     return tuple(Spot(motif, x, y, radius) for x, y in places)
 
 
-GROVE = ((0, 0), (-0.2, -0.25), (0.2, 0.24), (0.21, -0.23), (-0.21, 0.25))
+GROVE = ((-0.05, -0.24), (0.06, 0.22), (-0.28, 0.08), (0.28, -0.1))
 TRIO = ((-0.02, -0.2), (-0.2, 0.16), (0.22, 0.13))
-COAST = Shore(HEAVY, echoes=(0.15, 0.34))
+COAST = Shore(0.09, echoes=(0.17, 0.37))
 POOL = Shore(0.055, echoes=(0.15,))
 OWN_BORDER, OWN_BARRIER = Shore(HAIR, is_opaque=False), Shore(HEAVY, is_opaque=False)
 BADGE_RADIUS, MARK_RADIUS, PICTURE_RADIUS = 0.075, 0.08, 0.4
@@ -74,20 +74,19 @@ LOOKS = {
     "hills":       Look(spots(motifs.hill, 0.27, (-0.12, -0.12), (0.13, 0.17))),
     "jungle":      Look(spots(motifs.palm, 0.22, (-0.17, -0.12), (0.2, 0.08))
                         + spots(motifs.fern, 0.13, (-0.14, 0.28), (0.18, -0.3))),
-    "forest":      Look(spots(motifs.tree, 0.17, *GROVE)),
-    "light_woods": Look(spots(motifs.tree, 0.14, (-0.16, -0.1), (0.17, 0.13))),
+    "forest":      Look(spots(motifs.tree, 0.19, *GROVE)),
+    "light_woods": Look(spots(motifs.tree, 0.15, (-0.16, -0.1), (0.17, 0.13))),
     "rocky":       Look(spots(motifs.boulder, 0.15, (-0.1, -0.1))
                         + spots(motifs.boulder, 0.1, (0.22, 0.08), (-0.1, 0.24))),
     "croplands":   Look(spots(motifs.field, 0.19, *TRIO)),
     "marsh":       Look(spots(motifs.reeds, 0.16, *TRIO)),
     "ice":         Look(spots(motifs.floe, 0.22, (-0.1, -0.14), (0.12, 0.18))),
     "tundra":      Look(spots(motifs.tussock, 0.13, *TRIO)),
-    "sand":        Look(spots(motifs.dune, 0.24, (0, 0))
-                        + spots(motifs.specks, 0.11, (-0.17, -0.26), (0.17, 0.3), (0.24, -0.22),
-                                (-0.25, 0.24))),
-    "water":       Look(spots(motifs.wave, 0.2, (-0.08, -0.14), (0.08, 0.16)), POOL),
+    "sand":        Look(spots(motifs.dune, 0.27, (0, 0))
+                        + spots(motifs.specks, 0.13, (-0.15, -0.26), (0.15, 0.3))),
+    "water":       Look(spots(motifs.wave, 0.24, (-0.08, -0.14), (0.08, 0.16)), POOL),
     "shallows":    Look(spots(motifs.ripple, 0.09, *TRIO), POOL),
-    "lava":        Look(spots(motifs.flame, 0.13, (-0.08, -0.04))
+    "lava":        Look(spots(motifs.flame, 0.17, (-0.08, 0))
                         + spots(motifs.bubble, 0.055, (0.2, 0.16), (0.17, -0.2)), Shore(HEAVY)),
     "chasm":       Look(shore=Shore(HEAVY, stipple_depth=0.75)),
     "wall":        Look(is_wall=True),
@@ -117,7 +116,7 @@ ATTRIBUTE_SCENERY = {
 }
 # fmt: on
 # On the open sea of a world, on a few cells.
-SWELL = spots(motifs.wave, 0.2, (-0.06, -0.06), (0.08, 0.08))
+SWELL = spots(motifs.wave, 0.25, (-0.06, -0.07), (0.08, 0.08))
 # The motifs that cold woods have instead.
 COLD_MOTIFS: dict[Motif | Picture, Motif] = {motifs.tree: motifs.pine}
 

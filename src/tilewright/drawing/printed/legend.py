@@ -7,8 +7,11 @@ import numpy as np
 from tilewright.board import Board, Terrain, markers
 from tilewright.drawing.atlas.autotiling import SNOW_LIES
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
+from tilewright.drawing.ink import layers as ink_layers
+from tilewright.drawing.ink.symbols import Symbol, SymbolArt
 from tilewright.drawing.printed.land import numbers_of, town_kinds
 from tilewright.drawing.printed.layers import LOOKS, TOWNS, Look
+from tilewright.drawing.printed.marks import mark_sprite
 from tilewright.drawing.printed.pens import Pens
 from tilewright.drawing.printed.terrain import TerrainPainter
 from tilewright.drawing.shape import CellShape
@@ -34,6 +37,8 @@ def terrain_entries(
         geometry, margin = pens.shape.geometry, pens.shape.size // 5
         box = Box(0, 0, geometry.width, geometry.height).moved(*geometry.corner(SAMPLE))
         canvas = Canvas.blank(box.grown(margin))
+        if terrain is not None and isinstance(art := ink_layers.art_of(terrain), SymbolArt):
+            canvas.blit(mark_sprite(pens, Symbol(art), is_clipped=True), box.left, box.top)
         TerrainPainter(sample, own, pens, is_dungeon=is_dungeon, has_grid=False).paint(canvas)
         yield _without_paper(canvas), name.replace("_", " ")
 
@@ -49,7 +54,7 @@ def _sample_mask(shape: CellShape, terrain: Terrain) -> int:
     """A line runs from left to right, and a side lies at the bottom."""
     grid, (xs, ys) = shape.geometry.grid, np.transpose(shape.spokes)
     if terrain.kind == "area":
-        return grid.center_mask
+        return 1  # not a lone patch, which would make houses a town
     if terrain.kind == "side":
         return 1 << int(np.argmax(ys - np.abs(xs) / 4))
     side = int(np.argmax(xs - np.abs(ys) / 4))

@@ -18,13 +18,13 @@ from tilewright.drawing.shape import CellShape
 POINTS_PER_COURSE = 17
 # Shares of a cell.
 SPRING, RIVER, WIDE_RIVER, BANK = 0.025, 0.075, 0.25, 0.05
-MEANDER = 0.085
+MEANDER = 0.1
 # How far a course runs on into the sea, whose shore wanders, or into a notch at the map's edge.
 RUN_ON = 0.45
 # How far a track moves aside from another line that crosses the same side.
 PASSING_GAP = 0.2
-ROAD_WIDTH, DASH_PERIOD, DASH_SHARE = 0.07, 0.25, 0.36
-TIE_GAP, TIE_REACH = 0.2, 0.085
+ROAD_WIDTH, DASH_PERIOD, DASH_SHARE = 0.085, 0.32, 0.36
+TIE_GAP, TIE_REACH = 0.25, 0.11
 TRACK_ROOM = 0.07
 BRIDGE_HALF_WIDTH, BRIDGE_HALF_LENGTH = 0.095, 0.12
 
@@ -199,7 +199,7 @@ def _meander(points: Points, rng: SpriteRng) -> Points:
     """It dies away toward both ends, so that neighbors join smoothly."""
     share = np.linspace(0, 1, len(points))
     length = min(1, float(np.hypot(*(points[-1] - points[0]))))
-    swing = np.sin(share * math.tau * rng.uniform(1, 1.5) + rng.uniform(0, math.tau))
+    swing = np.sin(share * math.tau * rng.uniform(0.6, 1.05) + rng.uniform(0, math.tau))
     offsets = MEANDER * length * swing * np.sin(share * math.pi) ** 1.5
     bent: Points = points + _normals(points) * np.nan_to_num(offsets)[:, None]
     return bent

@@ -1,15 +1,19 @@
 """What the print style draws its own way, of the marks that a game master reads."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
-from tilewright.drawing.canvas import Sprite
+from tilewright.board import Board, markers
+from tilewright.board.queries import is_beside, is_true
+from tilewright.drawing.canvas import Box, Sprite, crop
 from tilewright.drawing.ink import symbols
 from tilewright.drawing.ink.sketch import MIDDLE, Sketch
 from tilewright.drawing.ink.symbols import Symbol, SymbolArt, symbol_sprite, write
-from tilewright.drawing.pen import circle_points
+from tilewright.drawing.pen import Pen, Point, circle_points
 from tilewright.drawing.printed.pens import BLACK, HAIR, LINE, WHITE, Pens
+from tilewright.grid import Cell, Flags
 
 # In cells.
 LONG_POINT, SHORT_POINT, WAIST, RING_RADIUS = 1.05, 0.6, 0.2, 0.68
@@ -30,12 +34,31 @@ def _dark(sketch: Sketch, text: str) -> None:
 
 DARK = SymbolArt("Dark room", _dark, is_fixture=False)
 REPLACED = {symbols.room_number: symbols.room_number._replace(paint=_room_number)}
+# Without their colors, these would be overlooked.
+ENLARGEMENTS = {symbols.key: 1.35, symbols.gold: 1.3, symbols.item: 1.2, symbols.monster: 1.2}
 
 
-def mark_sprite(pens: Pens, shown: Symbol) -> Sprite:
-    """One of the ink style's symbols."""
-    art = REPLACED.get(shown.art, shown.art)
-    return symbol_sprite(pens.shape, shown._replace(art=art), pens.make_pen)
+def moon_cells(board: Board, taken: Iterable[Cell]) -> Flags:
+    """Where darkness is marked: on every other dark cell, and on any that lies alone."""
+    is_dark = is_true(board, markers.DARK)
+    if is_dark.any():
+        is_dark &= (np.indices(board.shape).sum(axis=0) % 2 == 0) | ~is_beside(board.grid, is_dark)
+        for cell in taken:
+            is_dark[cell] = False
+    return is_dark
+
+
+def mark_sprite(pens: Pens, shown: Symbol, *, is_clipped: bool = False) -> Sprite:
+    """One of the ink style's symbols. A door's jambs must be clipped where no wall hides them."""
+    shape, art = pens.shape, REPLACED.get(shown.art, shown.art)
+
+    def make_pen(reach: float, center: Point, unit: float) -> Pen:
+        return pens.make_pen(reach, center, unit * ENLARGEMENTS.get(art, 1))
+
+    sprite = symbol_sprite(shape, shown._replace(art=art), make_pen)
+    if is_clipped and art.is_fixture:
+        return shape.clip(crop(sprite, Box(0, 0, shape.geometry.width, shape.geometry.height)))
+    return sprite
 
 
 def compass_rose(pens: Pens) -> Sprite:

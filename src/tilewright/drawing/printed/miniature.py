@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from tilewright.board import Board, Terrain
 from tilewright.board.queries import is_beside
 from tilewright.drawing.canvas import Box, Canvas, Sprite
+from tilewright.drawing.pen import Pen
 from tilewright.drawing.printed.ground import wall_cells
 from tilewright.drawing.printed.layers import Look
 from tilewright.drawing.printed.own import marks_for
@@ -24,7 +25,9 @@ Pattern = Callable[[Any, Any], Any]
 PERIOD = 24
 # Pixels. In smaller cells, lines fill the cell and sides do not show.
 SMALLEST_WITH_LINES = 3
-BARE, SOLID, ROCK = range(3)
+# In smaller ones, the face of a wall is solid black.
+SMALLEST_RULED = 4
+BARE, SOLID, ROCK, ROCK_FACE, CHECKERED = range(5)
 # The share of its pixels that the densest dither blackens, and the steps to that.
 DENSEST, DITHER_STEPS = 0.3, 8
 
@@ -82,7 +85,9 @@ def _tiles(patterns: list[Pattern]) -> Flags:
 def _ink(tiles: Flags, numbers: NDArray[Any], box: Box) -> Flags:
     """Each pixel of a box, from the tile with its number."""
     ys, xs = (axis % PERIOD for axis in np.ogrid[box.slices])
-    return tiles.take(numbers.astype(np.int32) * PERIOD**2 + (ys * PERIOD + xs).astype(np.int32))
+    places = numbers.astype(np.int32) * PERIOD**2 + (ys * PERIOD + xs).astype(np.int32)
+    is_ink: Flags = tiles.take(places)
+    return is_ink
 
 
 def pattern_swatch(pattern: Pattern, side: int) -> Sprite:
@@ -112,7 +117,9 @@ class MiniaturePainter:
         self._patterns: list[Pattern] = [
             dither(-1),
             lambda x, y: x + y >= 0,
-            lambda x, y: (x + y) % 8 == 0,
+            lambda x, y: (x + y) % 12 == 0,
+            lambda x, y: (x + y) % 4 == 0,
+            lambda x, y: (x + y) % 2 == 0,
         ]
         self._entries: list[tuple[int, str]] = []
         self._numbers = np.zeros(board.shape, np.uint8)
@@ -120,10 +127,12 @@ class MiniaturePainter:
         self._add_costs()
         self._add_terrains(looks)
         is_wall = wall_cells(board, looks)
-        if is_wall.any():  # only the face of the rock is solid
+        if is_wall.any():
+            face = ROCK_FACE if pens.shape.size >= SMALLEST_RULED else SOLID
             self._numbers[is_wall] = ROCK
-            self._numbers[is_wall & is_beside(board.grid, ~is_wall, corners=True)] = SOLID
-            self._entries.append((SOLID, "wall"))
+            self._numbers[is_wall & is_beside(board.grid, ~is_wall, corners=True)] = face
+            self._is_outlined[[ROCK, ROCK_FACE]] = face == ROCK_FACE
+            self._entries.append((face, "wall"))
         self._tiles = _tiles(self._patterns)
 
     def _add(self, pattern: Pattern) -> int:
@@ -152,12 +161,13 @@ class MiniaturePainter:
             terrain = self._board.terrains[name]
             if terrain.kind == "side" or terrain in self._strokes or looks[terrain].is_wall:
                 continue
-            number = SOLID
+            # Doors and stairs must not look like the wall.
+            number = CHECKERED if looks[terrain].has_symbol else SOLID
             if terrain.kind == "area" and name in marks:
                 number = self._add(_own_pattern(marks[name].number))
             elif terrain.kind == "area" and name in PATTERNS:
                 number = self._add(PATTERNS[name])
-            self._is_outlined[number] = looks[terrain].shore is not None
+            self._is_outlined[number] = looks[terrain].shore is not None and number != SOLID
             self._numbers[masks != 0] = number
             if "corridor" not in terrain.tags:
                 self._entries.append((number, name.replace("_", " ")))
@@ -187,9 +197,8 @@ class MiniaturePainter:
             canvas.blit_by_key(partial(self._stroke, terrain), masks[masks != 0], *corners)
 
     def _draw_stroke(self, terrain: Terrain, mask: int) -> Sprite:
-        """Rivers are the heavier lines."""
         shape = self._pens.shape
-        pen, width = shape.pen(shape.size), 2.2 if "river" in terrain.tags else 1.2
+        pen, width = shape.pen(shape.size), _stroke_width(terrain)
         for side in shape.sides_in(mask):
             spoke = [(0, 0), np.divide(shape.spokes[side], 2)]
             pen.line(shape.edge(side) if terrain.kind == "side" else spoke, width, BLACK)
@@ -198,6 +207,15 @@ class MiniaturePainter:
     def legend(self, side: int) -> Iterator[tuple[Sprite, str]]:
         for number, name in self._entries:
             yield pattern_swatch(self._patterns[number], side), name
+        for terrain in self._strokes:
+            pen = Pen(side)
+            pen.line([(-side / 2, 0), (side / 2, 0)], _stroke_width(terrain), BLACK)
+            yield pen.sprite(), terrain.name.replace("_", " ")
+
+
+def _stroke_width(terrain: Terrain) -> float:
+    """In pixels."""
+    return 1.7 if "river" in terrain.tags else 1.1
 
 
 def _is_own(terrain: Terrain) -> bool:

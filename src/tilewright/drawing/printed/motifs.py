@@ -31,7 +31,8 @@ def curve(start: ArrayLike, control: ArrayLike, end: ArrayLike, count: int = 7) 
 
 
 def _shaky(rng: SpriteRng, most: float, *points: tuple[float, float]) -> Points:
-    return np.array(points) + rng.jitters(most, len(points), 2)
+    shaken: Points = np.array(points) + rng.jitters(most, len(points), 2)
+    return shaken
 
 
 def _skyline(sketch: Sketch, points: Points, width: float) -> None:
@@ -59,14 +60,14 @@ def pine(sketch: Sketch, rng: SpriteRng) -> None:
     right = _shaky(rng, 0.04, (0.46, -0.15), (0.24, -0.15), (0.74, 0.68))
     sketch.line((0, 0.6), (0, 1.05), width=0.05)
     sketch.shape([tip, *right, *(right[::-1] * (-1, 1))], WHITE, HAIR)
-    sketch.shape([tip, *right, (0.25, 0.68), (0.05, -0.15)], BLACK, rim=0)
+    sketch.shape([tip, *right, (0.38, 0.68), (0.1, -0.1)], BLACK, rim=0)
 
 
 def palm(sketch: Sketch, rng: SpriteRng) -> None:
     top = np.array([rng.jitter(0.25), -0.42])
     sketch.line(*curve((-top[0], 1), (-1.3 * top[0], 0.2), top), width=0.045)
     for x, y in ((-0.95, 0.5), (0.95, 0.5), (-0.9, -0.2), (0.9, -0.2), (rng.jitter(0.4), -0.68)):
-        tip, middle = top + (x, y) + rng.jitters(0.07, 2), top + np.multiply((x, y), 0.55)
+        tip, middle = np.add(top, (x, y)) + rng.jitters(0.07, 2), top + np.multiply((x, y), 0.55)
         arch = np.array([0, -0.5]) if y > -0.5 else np.array([-0.35, 0])
         leaf = [*curve(top, middle + arch, tip), *curve(tip, middle + arch / 2, top)]
         sketch.shape(leaf, BLACK, 0.012)
@@ -112,13 +113,13 @@ def mountain(sketch: Sketch, rng: SpriteRng) -> None:
 
 
 def snowy_peak(sketch: Sketch, rng: SpriteRng) -> None:
-    """Taller than a mountain, with a white cap over a black flank."""
-    left, ridge, right = _peak(sketch, rng, rng.uniform(1.7, 1.85))
+    """Taller than a mountain, with a jagged snowline and a flank in deep shade."""
+    left, _, right = _peak(sketch, rng, rng.uniform(1.7, 1.85))
     y = left[2, 1]
-    snowline = [left[2], (-0.28, y + 0.2), (-0.13, y - 0.04), (0.05, y + 0.22), (0.24, y), right[2]]
-    sketch.line(*snowline, width=HAIR)
-    sketch.shape([*snowline[3:], *right[3:], (0.58, 0.36), (0.52, 0.62), ridge[3]], BLACK, rim=0)
-    sketch.line((-0.42, y + 0.45), (-0.52, y + 0.72), width=HAIR)
+    sketch.line(left[2], (-0.3, y + 0.24), (-0.17, y + 0.02), (0.05, y + 0.26), width=HAIR)
+    gully = _shaky(rng, 0.03, (0.62, 0.36), (0.5, 0.5), (0.36, y + 0.3), (0.2, y + 0.42))
+    sketch.shape([*right, *gully, (0.16, y), (0.2, y - 0.25)], BLACK, rim=0)
+    sketch.line((-0.45, y + 0.5), (-0.55, y + 0.75), width=HAIR)
 
 
 def volcano(sketch: Sketch, rng: SpriteRng) -> None:
@@ -199,7 +200,7 @@ def paving(sketch: Sketch, rng: SpriteRng) -> None:
 
 def wave(sketch: Sketch, rng: SpriteRng) -> None:
     xs = np.linspace(-1, 1, 17)
-    sketch.line(*np.stack([xs, 0.2 * np.sin(xs * math.tau)], 1), width=HAIR)
+    sketch.line(*np.stack([xs, 0.17 * np.sin(xs * 1.5 * math.pi)], 1), width=HAIR)
 
 
 def ripple(sketch: Sketch, rng: SpriteRng) -> None:
@@ -207,9 +208,9 @@ def ripple(sketch: Sketch, rng: SpriteRng) -> None:
 
 
 def flame(sketch: Sketch, rng: SpriteRng) -> None:
-    tip = (rng.jitter(0.4), -1.1)
-    left, right = curve(tip, (-1.3, 0.8), (0, 0.9)), curve((0, 0.9), (1.2, 0.8), (0.25, -0.3))
-    sketch.shape([*left, *right], BLACK, rim=0)
+    tongues = _shaky(rng, 0.1, (0.8, -0.5), (0.35, 0), (0.1, -1.2), (-0.35, 0), (-0.8, -0.6))
+    bowl = curve(tongues[-1], (-1.1, 0.9), (0, 0.9)), curve((0, 0.9), (1.1, 0.9), tongues[0])
+    sketch.shape([*tongues, *bowl[0], *bowl[1]], BLACK, rim=0)
 
 
 def bubble(sketch: Sketch, rng: SpriteRng) -> None:

@@ -14,6 +14,7 @@ from tilewright.drawing.ink.sketch import MIDDLE, Sketch
 from tilewright.drawing.pen import Point, circle_points
 from tilewright.drawing.printed.pens import BLACK, HAIR, LINE, WHITE
 from tilewright.drawing.procedural import SpriteRng
+from tilewright.grid import Flags
 
 _TRIANGLE = [(x, y + 0.2) for x, y in circle_points(3, 1.2)]
 OUTLINES: list[list[Point]] = [
@@ -38,7 +39,7 @@ NUMBER_SIZE = 0.22  # of a cell
 # Line art is worked out at this many samples to a pixel, or fewer if it is large.
 SUPERSAMPLING, MOST_SAMPLES = 3, 512
 # An edge is inked if it is this much darker than its surroundings, out of 255.
-FAINTEST_EDGE = 10
+FAINTEST_EDGE = 7
 # Shares of a picture: the most that its edges may blacken, and that its dark parts may.
 MOST_EDGES, MOST_SOLID = 0.2, 0.25
 DARK = 70
@@ -102,8 +103,12 @@ class Picture:
         """Its silhouette and its edges, `side` pixels across, to be blitted at its middle."""
         zoom = max(1, min(SUPERSAMPLING, int(MOST_SAMPLES / side)))
         image, radius = self.image(), stroke * zoom
-        size = (max(1, round(length * side * zoom / max(image.size))) for length in image.size)
-        image = image.resize(tuple(size), Image.Resampling.BICUBIC)  # type: ignore[arg-type]
+        width, height = (
+            max(1, round(length * side * zoom / max(image.size))) for length in image.size
+        )
+        # Enlarged smoothly, pixel art would lose its edges.
+        method = Image.Resampling.NEAREST if width > image.width else Image.Resampling.LANCZOS
+        image = image.resize((width, height), method)
         image = ImageOps.expand(image, zoom * (int(stroke) + 2))
         opacity = np.asarray(image.getchannel("A"))
         is_inside = opacity > opacity.max() // 2
@@ -117,14 +122,14 @@ class Picture:
         return sprite_of(drawn, -(drawn.width // 2), -(drawn.height // 2))
 
 
-def _dark_detail(image: Image.Image, is_inside: np.ndarray, radius: float) -> np.ndarray:
+def _dark_detail(image: Image.Image, is_inside: Flags, radius: float) -> Flags:
     """The dark side of each edge, by a difference of Gaussians, and small dark parts whole."""
     sharp, soft = (
         np.asarray(image.filter(ImageFilter.GaussianBlur(radius * share)), np.int16)
-        for share in (0.35, 1)
+        for share in (0.6, 1.6)
     )
     # In any channel, as two colors may be equally light.
     edges = (soft - sharp).max(axis=2)
-    is_ink: np.ndarray = edges > max(FAINTEST_EDGE, np.quantile(edges[is_inside], 1 - MOST_EDGES))
+    is_ink: Flags = edges > max(FAINTEST_EDGE, np.quantile(edges[is_inside], 1 - MOST_EDGES))
     is_dark = sharp.max(axis=2) < DARK
     return is_ink | is_dark if is_dark[is_inside].mean() < MOST_SOLID else is_ink

@@ -1,6 +1,7 @@
 """Pens that have only black and white, and no stroke too thin to print."""
 
 from collections.abc import Iterable
+from operator import truediv
 from typing import NamedTuple
 
 from tilewright.drawing.ink.sketch import Sketch
@@ -14,8 +15,8 @@ BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 HAIR, LINE, HEAVY = 0.028, 0.04, 0.07
 # Colors whose red, green and blue add up to less than this are black.
 DARKEST_WHITE = 340
-# The dots along the map on a sheet of A4, at 150 to the inch.
-DOTS_PER_PAGE = 1500
+# The dots across and along a framed map on a sheet of A4, at 150 to the inch.
+DOTS_PER_PAGE = (850, 1500)
 # However large the map, the thinnest stroke is at most this share of a cell.
 WIDEST_HAIRLINE = 0.055
 
@@ -55,7 +56,7 @@ class Pens(NamedTuple):
     @classmethod
     def for_map(cls, shape: CellShape) -> "Pens":
         """Strokes thicken on a large map, as it will be shrunk to fit a page."""
-        dot = max(shape.geometry.size) / DOTS_PER_PAGE
+        dot = max(map(truediv, sorted(shape.geometry.size), DOTS_PER_PAGE))
         return cls(shape, max(1, min(dot, WIDEST_HAIRLINE * shape.size)))
 
     def pixels(self, share: float) -> float:

@@ -21,8 +21,9 @@ Opacity = NDArray[np.uint8]
 WALL_WIDTH, BLOCK_OUTLINE = 0.15, 0.08
 ROCK_REACH, HATCH_MARGIN = 0.8, 0.6
 RULING_GAP, STIPPLE_GAP = 0.24, 0.125
-# The ink style's hatching, with its strokes farther apart and in a narrower band.
-HATCH_ENLARGEMENT, HATCH_DEPTH = 1.25, 0.5
+# The ink style's hatching, with its strokes farther apart. Its band is just deep enough to leave no
+# holes where thin walls meet.
+HATCH_ENLARGEMENT, HATCH_DEPTH = 1.25, 0.63
 SMALLEST_HATCHED = 12  # pixels
 # Textures repeat after this many cells.
 TEXTURE_CELLS = 6
@@ -141,11 +142,11 @@ def paint_rock(
 def _hatching(depths: Floats, margin: int, box: Box, size: int) -> Opacity:
     """Each patch of strokes is drawn whole if its middle is near the floor."""
     texture = hatching_texture(round(size * HATCH_ENLARGEMENT))
-    ink, down, right, deepest = (tile_over(part, box) for part in texture)
+    ink, down, right = (tile_over(part, box) for part in (texture.ink, texture.down, texture.right))
     rows, cols = np.ogrid[margin : margin + box.height, margin : margin + box.width]
     at_middle = depths.take((rows + down) * depths.shape[1] + cols + right)
     full = np.float32(1 / texture.ink.max())
-    return _opacity(ink * (at_middle < deepest * HATCH_DEPTH) * full)
+    return _opacity(ink * (at_middle < HATCH_DEPTH * size) * full)
 
 
 def paint_blocks(

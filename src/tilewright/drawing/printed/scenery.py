@@ -15,10 +15,10 @@ from tilewright.drawing.printed.pens import HAIR, Pens
 from tilewright.drawing.procedural import SpriteRng
 
 VARIANTS = 8
-# A smaller cell has one motif for each terrain, of at least this radius.
-SMALLEST_WITH_GROUPS, LONE_RADIUS = 22, 0.3
+# A cell fewer hairlines wide than this has one motif for each terrain, enlarged toward this radius.
+SMALLEST_WITH_GROUPS, LONE_RADIUS = 20, 0.3
 # Shares of a cell.
-JITTER, FARTHEST = 0.035, 0.52
+JITTER, FARTHEST = 0.045, 0.52
 # A motif that does not fit is tried at each of these sizes.
 SHRINKINGS = (1, 0.8, 0.62, 0.48)
 SMALLEST_RADIUS = 0.11
@@ -39,7 +39,7 @@ class SceneryPainter:
     ) -> Sprite:
         """For a cell's corner. Woods are mixed at a `coldness` of 1, and all pines at 2."""
         shape, rng = self._pens.shape, SpriteRng("scenery", variant)
-        if shape.size < SMALLEST_WITH_GROUPS:
+        if shape.size < SMALLEST_WITH_GROUPS * self._pens.hairline:
             groups = [(_alone(group[0]),) for group in groups]
         placed = _arrange([_varied(group, variant, rng) for group in groups], obstacles)
         canvas = Canvas.blank(
@@ -73,6 +73,8 @@ def _alone(spot: Spot) -> Spot:
 
 def _varied(group: Scenery, variant: int, rng: SpriteRng) -> Scenery:
     """Mirrored in every other variant, and nudged, so that no lattice shows."""
+    if isinstance(group[0].motif, Picture):
+        return group
     sign = -1 if variant % 2 else 1
     return tuple(
         spot._replace(x=sign * spot.x + x, y=spot.y + y)
@@ -118,7 +120,7 @@ def _nearest_fit(
         slack = np.minimum(room, FARTHEST - FROM_MIDDLE) - radius * BODY
         if (slack >= 0).any():
             distances = np.hypot(*(PLACES - (spot.x, spot.y)).T)
-            return Spot(
-                spot.motif, *PLACES[np.where(slack >= 0, distances, np.inf).argmin()], radius
-            )
-    return Spot(spot.motif, *PLACES[slack.argmax()], radius) if is_needed else None
+            x, y = PLACES[np.where(slack >= 0, distances, np.inf).argmin()]
+            return Spot(spot.motif, x, y, radius)
+    x, y = PLACES[slack.argmax()]
+    return Spot(spot.motif, x, y, radius) if is_needed else None

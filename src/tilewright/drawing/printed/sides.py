@@ -14,6 +14,8 @@ SidePainter = Callable[[Sketch, Points, Points], None]
 
 WALL_WIDTH = 0.13
 HACHURE_GAP, POST_GAP = 0.115, 0.3
+# How far the brink of a cliff strays from the side, at each hachure.
+CRAGS = (0.02, -0.025, -0.01, 0.035, 0.01)
 
 
 def side_sprite(pens: Pens, paint: SidePainter, mask: int) -> Sprite:
@@ -36,9 +38,11 @@ def _along(ends: Points, gap: float) -> Points:
 
 def escarpment(sketch: Sketch, ends: Points, outward: Points) -> None:
     """Hachures run down the slope, which is climbed to enter the cell."""
-    sketch.line(*ends, width=0.055)
-    for index, top in enumerate(_along(ends, HACHURE_GAP)):
-        sketch.line(top, top + outward * (0.11 if index % 2 else 0.19), width=HAIR)
+    tops = _along(ends, HACHURE_GAP)
+    tops += outward * np.resize(CRAGS, len(tops))[:, None]
+    sketch.line(ends[0], *tops, ends[1], width=0.055)
+    for index, top in enumerate(tops):
+        sketch.line(top, top + outward * (0.13 if index % 2 else 0.22), width=HAIR)
 
 
 def ledge(sketch: Sketch, ends: Points, outward: Points) -> None:

@@ -58,14 +58,16 @@ class TerrainPainter:
         land = Land(self._board, self._looks, self._pens, canvas.box)
         links = self._links(land)
         if not on_map.box.is_empty:
-            is_river = links[..., 0] != 0
-            self._paint_lines(on_map, land, links, is_river, CellLines.banks)
+            river, wide, road, rail, other, *_ = np.moveaxis(links, 2, 0)
+            self._paint_lines(on_map, land, links, river != 0, CellLines.banks)
             ground.paint_shores(on_map)
             if self._has_grid:
                 ground.paint_grid(on_map, land.shown)
-            is_wide = is_river & ~land.values(ground.is_wet)
+            is_pond = river == self._board.grid.center_mask
+            is_wide = ((wide != 0) | is_pond) & ~land.values(ground.is_wet)
             self._paint_lines(on_map, land, links, is_wide, CellLines.channels)
-            self._paint_lines(on_map, land, links, links[..., 2:5].any(axis=2), CellLines.tracks)
+            has_track = (road | rail | other) != 0
+            self._paint_lines(on_map, land, links, has_track, CellLines.tracks)
             self._paint_scenery(on_map, land, links)
             if furnish is not None:
                 furnish(on_map)

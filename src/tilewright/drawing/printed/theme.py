@@ -7,19 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.drawing.canvas import Canvas, Sprite
-from tilewright.drawing.ink.sketch import Sketch
+from tilewright.drawing.ink.sketch import MIDDLE, Sketch
 from tilewright.drawing.lettering import text_sprite
 from tilewright.drawing.overlays import IllustratedTheme
 from tilewright.drawing.pen import Point, circle_points
 from tilewright.drawing.pins import BADGE_REACH, draw_badge
 from tilewright.drawing.printed.pens import BLACK, WHITE, MonochromePen, Pens
+from tilewright.drawing.shape import CellShape
 from tilewright.scene import Scene
 from tilewright.scene.scene import Pin
 
 # Shares of a cell.
-PIN_RADIUS, BEAD_RADIUS, BEAD_RIM = 0.36, 0.17, 0.06
-# The beads of routes that share a step are spread over this much of it.
-BEAD_SPREAD = 0.75
+PIN_RADIUS, BEAD_RADIUS, BEAD_RIM = 0.38, 0.18, 0.06
+RING_RADIUS, RING_WIDTH = 0.39, 0.08
 
 
 class Bead(NamedTuple):
@@ -54,22 +54,35 @@ class PrintTheme(IllustratedTheme):
     route_colors = (BLACK,)
     casing_width, thinnest_casing = 0.07, 1.5
     route_width, smallest_dashed = 0.06, math.inf
-    number_size, number_room, backdrop_radius = 0.36, 0.48, 0.28
+    number_size, number_room, backdrop_radius = 0.38, 0.6, 0.28
     tints_heat = fogs_notches = False
+
+    def __init__(self, scene: Scene, shape: CellShape) -> None:
+        super().__init__(scene, shape)
+        self.route_width *= _boldness(shape) ** 2
 
     def number(self, text: str, is_on_route: bool) -> Sprite:
         assert self.number_pixels is not None
-        color, room = WHITE if is_on_route else BLACK, self.shape.size * self.number_room
-        return text_sprite(text, self.number_pixels, color, "sans bold", room=room)
+        room, halo = self.shape.size * self.number_room, None if is_on_route else WHITE
+        return text_sprite(text, self.number_pixels, BLACK, "sans bold", halo=halo, room=room)
 
     def number_backdrop(self, is_on_route: bool) -> Sprite:
-        pen, radius = self.shape.pen(), self.shape.size * self.backdrop_radius
-        pen.dot((0, 0), radius, BLACK if is_on_route else WHITE)
-        return pen.sprite()
+        """A route's numbers are ringed."""
+        sketch = Pens(self.shape).on_cell()
+        if is_on_route:
+            sketch.disc(MIDDLE, RING_RADIUS, WHITE, RING_WIDTH)
+        else:
+            sketch.disc(MIDDLE, self.backdrop_radius, WHITE, rim=0)
+        return sketch.pen.sprite()
 
     def pin(self, pin: Pin) -> Sprite:
-        size = self.shape.pin_size if pin.is_end else self.shape.size
+        size = self.shape.pin_size * _boldness(self.shape) if pin.is_end else self.shape.size
         return pin_sprite(pin, size * PIN_RADIUS, self.shape.middle)
+
+
+def _boldness(shape: CellShape) -> float:
+    """Among the patterns of tiny cells, a route must be heavier to be found."""
+    return 1 if shape.is_detailed else 1.5
 
 
 def pin_sprite(pin: Pin, radius: float, center: Point = (0, 0)) -> Sprite:
@@ -82,12 +95,21 @@ def _draw_bead(sketch: Sketch, bead: Bead) -> None:
     sketch.shape(bead.outline, BLACK if bead.is_solid else WHITE, BEAD_RIM)
 
 
-def route_swatch(number: int, size: float) -> Sprite:
+def route_swatch(number: int, size: float, *, has_bead: bool) -> Sprite:
     make_pen = partial(MonochromePen, hairline=1)
     sketch = Sketch(size, angle=math.pi / 2, scale=BEAD_RADIUS, make_pen=make_pen)
     sketch.line((0, -4), (0, 4), width=1.5 * PrintTheme.route_width)
-    _draw_bead(sketch, BEADS[number % len(BEADS)])
+    if has_bead:
+        _draw_bead(sketch, BEADS[number % len(BEADS)])
+    else:
+        sketch.disc(MIDDLE, RING_RADIUS, WHITE, RING_WIDTH)
     return sketch.pen.sprite()
+
+
+def range_swatch(shape: CellShape) -> Sprite:
+    pen = shape.pen(shape.size)
+    pen.loop(shape.outline, PrintTheme.range_strokes[-1][0] * shape.size, BLACK)
+    return pen.sprite()
 
 
 class RouteBeads:
@@ -97,19 +119,21 @@ class RouteBeads:
         shape, count = pens.shape, len(scene.routes)
         self._pens, self._sprite = pens, cache(self._draw)
         # Where a route is drawn larger than its cells, only every few steps have a bead.
-        stride = math.ceil(shape.route_size / shape.size - 0.2)
-        found = [np.zeros((0, 3), np.int64)]
+        stride = math.ceil(shape.route_size * _boldness(shape) / shape.size - 0.2)
+        found = [np.zeros((0, 4), np.int64)]
         for number, route in enumerate(scene.routes):
             is_known = scene.is_known[route.indices]
             steps = np.flatnonzero(is_known[:-1] & is_known[1:])
             steps = steps[steps % stride == stride * number // count]
             sides = route.grid._sides_along(*route.indices)[steps]
-            spread = BEAD_SPREAD * (stride == 1 and scene.numbers is None)
-            share = 0.5 + spread * ((number + 0.5) / count - 0.5)
-            points = shape.centers(route.array[steps]) + np.array(shape.spokes)[sides] * share
+            points = shape.centers(route.array[steps]) + np.array(shape.spokes)[sides] / 2
             keys = number % len(BEADS) * len(shape.spokes) + sides
-            found.append(np.column_stack([keys, np.rint(points)]).astype(np.int64))
-        self._keys, self._xs, self._ys = np.concatenate(found).T
+            found.append(np.column_stack([points, keys, np.arange(len(steps))]).astype(np.int64))
+        beads = np.concatenate(found)
+        beads = beads[np.lexsort((beads[:, 1], beads[:, 0]))]
+        # Routes that share their steps take turns to have a bead on them.
+        _, firsts, sharing = np.unique(beads[:, :2], return_index=True, return_counts=True, axis=0)
+        self._xs, self._ys, self._keys, _ = beads[firsts + beads[firsts, 3] % sharing].T
 
     def paint(self, canvas: Canvas) -> None:
         near = canvas.box.grown(self._pens.shape.reach).holds(self._xs, self._ys)
@@ -120,6 +144,7 @@ class RouteBeads:
         number, side = divmod(key, len(shape.spokes))
         x, y = shape.spokes[side]
         angle, make_pen = math.atan2(x, -y), self._pens.make_pen
-        sketch = Sketch(shape.route_size, 0.5, angle=angle, scale=BEAD_RADIUS, make_pen=make_pen)
+        size = shape.route_size * _boldness(shape)
+        sketch = Sketch(size, 0.5, angle=angle, scale=BEAD_RADIUS, make_pen=make_pen)
         _draw_bead(sketch, BEADS[number])
         return sketch.pen.sprite()
