@@ -31,16 +31,18 @@ def _cottage(easel: Easel, roof: Material) -> None:
 
 
 def bridge(easel: Easel) -> None:
-    easel.shape("-30,16 30,16 ~44,26 33,32 ~20,39 0,36 ~-22,39 -34,32 ~-43,26 -30,16", "water")
-    easel.patch(arch(0, -6, 22, 19), "water", is_shaded=True)
-    easel.shape(symmetric("0,-20 ~24,-20 45,-4 45,24 22,24 ~22,-3 0,-3"), "stone", 27)
-    easel.details("stone", "0,-3 0,-14", "11,0 15,-10", "-11,0 -15,-10", "18,8 27,1")
-    easel.details("stone", "-18,8 -27,1", "-22,17 -34,14", "22,17 34,14")
-    easel.shape(symmetric("0,-26 ~24,-26 45,-10 45,-1 ~24,-17 0,-17"), "rock")
-    for x in (-41, 41):
-        easel.shape(box(x - 5, -17, x + 5, 24), "stone", x + 1)
-        easel.at(x, -17).shape("-6,0 0,-9 6,0", "roof", 0)
-    easel.details("water", "-16,28 ~-11,24 -6,28 ~-1,31 4,28 ~9,24 15,28")
+    easel.shape(box(-40, -5, 40, 22), "dark")
+    waves = "-45,18 45,18 45,28 ~37,37 30,30 ~22,39 15,32 ~7,40 0,32 ~-7,40 -15,32 ~-22,39 -30,30"
+    easel.shape(waves + " ~-37,37 -45,28", "water")
+    easel.details("water", "-9,26 ~-5,23 0,26 ~5,29 9,26")
+    span = "0,-24 ~20,-24 46,-7 46,21 38,21 ~38,6 31,6 ~24,6 24,21 16,21 ~17,-7 0,-7"
+    easel.shape(symmetric(span), "stone", 38)
+    easel.details(
+        "stone", "0,-7 0,-15", "11,-2 16,-9", "-11,-2 -16,-9", "31,6 31,-1", "-31,6 -31,-1"
+    )
+    for x, y in ((-43, -9), (-23, -20), (0, -24), (23, -20), (43, -9)):
+        easel.shape(box(x - 3, y - 11, x + 3, y + 2), "stone", x + 1)
+    easel.bar("-44,-7 ~-20,-23 0,-23 ~20,-23 44,-7", 5, "wood")
 
 
 def camp(easel: Easel) -> None:
@@ -84,8 +86,8 @@ def dungeon(easel: Easel) -> None:
     easel.shape(box(-28, 34, 28, 42), "stone", 20)
     skull = easel.at(0, -31)
     skull.shape(symmetric("0,-14 ~14,-14 13,0 ~12,5 7,6 7,13 0,13"), "foam")
-    for x in (-5.4, 5.4):
-        skull.patch(oval(x, -1, 3.7), "dark")
+    for eye in (-5.4, 5.4):
+        skull.patch(oval(eye, -1, 3.7), "dark")
     skull.details("foam", "-2.4,8 -2.4,13", "2.4,8 2.4,13")
 
 

@@ -20,11 +20,11 @@ from tilewright.scene.palette import Color, rgb
 Path = str | Sequence[Point]
 
 UNITS, REACH = 100, 64
-CURVE_STEPS, OVAL_STEPS = 8, 32
+CURVE_STEPS, OVAL_STEPS = 10, 48
 # An outline's width in pixels at the usual size. It grows more slowly than the icon does.
 USUAL_SIZE, LINE_WIDTH, LINE_GROWTH = 42, 0.8, 0.72
 # In widths of an outline.
-CONTOUR, HALO, DETAIL = 1.7, 4.6, 0.8
+CONTOUR, HALO, DETAIL = 1.8, 5.2, 0.8
 # On a smaller icon, in pixels, fine strokes would only muddy the shapes.
 SMALLEST_DETAILED = 26
 SHADOW = rgb("#14242C")
@@ -172,5 +172,5 @@ def blurred_silhouette(sprite: Sprite, radius: float, color: Color) -> Sprite:
     alpha = alpha.crop(Box(0, 0, *alpha.size).grown(margin))
     pixels = np.empty((alpha.height, alpha.width, 4), np.uint8)
     pixels[..., :3] = color
-    pixels[..., 3] = alpha.filter(ImageFilter.GaussianBlur(radius))
+    pixels[..., 3] = np.asarray(alpha.filter(ImageFilter.GaussianBlur(radius)))
     return Sprite(pixels, sprite.left - margin, sprite.top - margin)

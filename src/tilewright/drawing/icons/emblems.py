@@ -58,6 +58,7 @@ def port(easel: Easel) -> None:
 
 
 def treasure(easel: Easel) -> None:
+    easel = easel.at(0, 0, 1.1)
     easel.shape("-33,0 -38,-26 ~-36,-37 -24,-37 24,-37 ~36,-37 38,-26 33,0", "wood", 26)
     easel.shape("-27,0 -30,-27 30,-27 27,0", "timber")
     easel.shape("-33,4 ~-28,-10 -17,-9 ~-8,-24 4,-16 ~14,-18 19,-9 ~30,-8 33,4", "gold")

@@ -54,7 +54,7 @@ _MATERIALS: dict[Material, _Row] = {
     "slate":   _Row("#5F88C0", "#3C5688", "#222E50", "#9FB0BC"),
     "thatch":  _Row("#EBCB68", "#BE9446", "#62451F", "#E3C99A"),
     "wood":    _Row("#C08A4E", "#8C5E38", "#46291A", "#DDBD88"),
-    "timber":  _Row("#7A4F2E", "#5A3823", "#38231A", "#8F7452", is_black_in_print=True),
+    "timber":  _Row("#7A4F2E", "#5A3823", "#38231A", "#75593C", is_black_in_print=True),
     "steel":   _Row("#F1F5F8", "#A3B2C6", "#30374C", "#F4F0E4"),
     "iron":    _Row("#7F8DA6", "#525C78", "#242838", "#A39D90"),
     "gold":    _Row("#FFD94F", "#E0A02C", "#6E4414", "#E8BE68"),
@@ -90,8 +90,8 @@ PALETTES: dict[IconLook, Palette] = {
         {name: _in_color(row) for name, row in _MATERIALS.items()},
         contour=rgb("#332B38"),
         halo=rgb("#FFF8E0"),
-        halo_opacity=0.85,
-        shadow_opacity=0.45,
+        halo_opacity=0.95,
+        shadow_opacity=0.55,
     ),
     "ink": Palette(
         {name: _in_ink(row) for name, row in _MATERIALS.items()}, INK, PARCHMENT, weight=1.15

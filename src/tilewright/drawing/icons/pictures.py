@@ -63,7 +63,9 @@ def _for_print(image: Image.Image, size: float) -> Sprite:
     else:
         gray = ImageOps.autocontrast(gray, mask=Image.fromarray(is_shown))
     sprite = _centered(Image.merge("LA", (gray, alpha)))
-    edge = _grown(sprite, max(THINNEST_EDGE, EDGE * size) / 2, BLACK)
+    # Faint parts, such as a shadow, get no edge.
+    solid = _centered(Image.merge("LA", (gray, Image.fromarray(is_shown).convert("L"))))
+    edge = _grown(solid, max(THINNEST_EDGE, EDGE * size) / 2, BLACK)
     canvas = Canvas.blank(Box(0, 0, 0, 0).grown(math.ceil(size) + 4))
     for layer in (_grown(edge, HALO * size / 2, WHITE), edge, sprite):
         canvas.blit(layer, 0, 0)

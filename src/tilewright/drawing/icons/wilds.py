@@ -2,9 +2,7 @@
 
 import math
 
-from tilewright.drawing.icons.easel import Easel, arch, oval, symmetric
-
-PORTAL_STONES = 10
+from tilewright.drawing.icons.easel import Easel, arch, oval, points_of, symmetric
 
 
 def cave(easel: Easel) -> None:
@@ -54,31 +52,34 @@ def lair(easel: Easel) -> None:
 
 
 def portal(easel: Easel) -> None:
-    easel.shape(oval(0, -4, 33, 41), "stone", 20)
-    for step in range(PORTAL_STONES):
-        angle = math.tau * step / PORTAL_STONES
-        easel.details("stone", [(0, -4), (33 * math.cos(angle), 41 * math.sin(angle) - 4)])
-    easel.shape(oval(0, -4, 23, 31), "dark")
-    easel.patch(oval(0, -4, 22, 30), "aether")
-    turns = [step / 24 for step in range(56)]
-    spiral = [
-        (8 * at * math.cos(math.tau * at), 11 * at * math.sin(math.tau * at) - 4) for at in turns
-    ]
-    easel.stroke(spiral, 4.2, "magic")
-    easel.shape("-28,33 28,33 35,44 -35,44", "rock", 17)
+    """A whirl of magic between two horns of stone."""
+    easel.shape(oval(0, -2, 27, 35), "aether")
+    for start in (0, math.pi):
+        arm = [(step / 36, start + step / 4.2) for step in range(1, 33)]
+        points = [(22 * out * math.cos(at), 30 * out * math.sin(at) - 2) for out, at in arm]
+        easel.stroke(points, 3.6, "magic")
+    horn = points_of("17,34 ~40,-4 13,-46 ~42,-34 40,-2 ~39,18 33,34")
+    easel.shape([(-x, y) for x, y in horn], "stone")
+    easel.shape(horn, "stone", 33)
+    easel.details("stone", "-28,-11 -39,-13", "28,-11 39,-13", "-26,11 -38,14", "26,11 38,14")
+    easel.shape("-36,32 36,32 42,43 -42,43", "rock", 22)
 
 
 def spring(easel: Easel) -> None:
-    easel.shape(oval(0, 25, 41, 15), "water")
-    easel.details("water", "-22,23 ~-18,31 0,31 ~18,31 22,23")
-    jet = "0,-36 ~5,-36 6,-22 ~14,-34 25,-28 ~36,-21 33,-5 ~27,-21 18,-18 ~7,-13 7,22"
-    easel.shape(symmetric(jet), "water", 2)
-    easel.stroke("-2,14 -2,-24", 2.4, "foam")
-    easel.shape("-14,24 ~-17,15 -8,17 ~0,9 8,17 ~17,15 14,24 ~0,29 -14,24", "foam")
-    for x in (-32, 32):
-        easel.at(x, 5).shape("0,-6 ~8,5 0,5 ~-8,5 0,-6", "water")
-    for x, y, scale in ((-36, 33, 1), (-19, 41, 0.8), (35, 35, 1.05)):
-        easel.at(x, y, scale).shape("-10,3 -7,-6 2,-9 9,-3 10,3 0,5", "rock", 2)
+    """Water that pours from a rock into a pool."""
+    rock = "-35,20 -33,-8 -23,-17 -17,-35 2,-40 17,-31 21,-15 32,-6 36,20"
+    easel.shape(rock, "rock", "2,-40 17,-31 21,-15 32,-6 36,20 10,20 8,-24")
+    easel.details("rock", "-23,-17 -20,-4 -25,5", "21,-15 20,0")
+    easel.shape(oval(-1, -21, 9, 7), "dark")
+    easel.shape(oval(0, 27, 43, 15), "water", 24)
+    easel.details("water", "-28,26 ~-22,35 0,35 ~22,35 28,26")
+    easel.shape("-8,-20 ~-1,-25 6,-20 ~13,-6 13,22 -15,22 ~-15,-6 -8,-20", "water", 6)
+    easel.details("water", "-4,-14 ~-8,-2 -8,10", "2,-8 3,12")
+    easel.stroke("-1,-17 ~-3,-4 -3,8", 2, "foam")
+    splash = "-20,25 ~-27,14 -14,16 ~-10,8 -2,15 ~7,8 11,16 ~25,14 18,25 ~0,31 -20,25"
+    easel.shape(splash, "foam")
+    for x, y in ((-38, 17), (39, 19)):
+        easel.at(x, y).shape("-3,3 -8,-11 -2,-5 0,-17 3,-5 8,-10 4,3", "leaf")
 
 
 def stones(easel: Easel) -> None:

@@ -20,14 +20,14 @@ SHAPES = 6
 FOLIAGE = tuple(
     ColorRamp((-0.9, dark), (0, middle), (0.9, light))
     for dark, middle, light in (
-        ("#0F3F3A", "#1B6B4C", "#3FA065"),
-        ("#124838", "#27804A", "#62B85A"),
-        ("#0E3B3E", "#17604F", "#359474"),
+        ("#0F4238", "#20784A", "#55B462"),
+        ("#164E36", "#318C46", "#7CC656"),
+        ("#0E3E3E", "#1A6C52", "#42A876"),
         ("#2A6A3C", "#62AC42", "#BCDF66"),
-        ("#7A2F52", "#CC5578", "#F7A2A6"),
+        ("#7A3C4A", "#CC6A6A", "#F7B49A"),
     )
 )
-CANOPY_ODDS, GIANT, IN_FLOWER, FLOWER_CHANCE = (0, 0, 1, 1, 2), 3, 4, 0.02
+CANOPY_ODDS, GIANT, IN_FLOWER, FLOWER_CHANCE = (0, 0, 1, 1, 2), 3, 4, 0.012
 LEAF_INK, BARK, PALE_BARK = rgb("#0C302C"), rgb("#A07C4A"), rgb("#D8CBA4")
 FRONDS = tuple(map(rgb, ("#8CCB4A", "#62BB58", "#A9D452")))
 # The direction in which each frond leaves the crown, in degrees above east, from back to front.
@@ -37,7 +37,7 @@ FROND_STEPS = 6
 
 def _crown(raster: Raster, at: Point, half_width: float, foliage: int, rng: SpriteRng) -> None:
     """A flat dome of small tufts, each lit by its own curve and by the dome's."""
-    half_height, count = 0.5 * half_width, round(2.2 * half_width)
+    half_height, count = 0.62 * half_width, round(0.36 * half_width**2) + 4
     xs, ys = raster.xs - at[0], raster.ys - at[1]
     # A sunflower's spiral covers a disc evenly.
     angles = np.arange(count) * 2.4 + rng.jitter(math.pi)
@@ -53,13 +53,13 @@ def _crown(raster: Raster, at: Point, half_width: float, foliage: int, rng: Spri
         nearest = np.minimum(nearest, distance)
     raster.paint(LEAF_INK, 0.45 * raster.inside(np.roll(nearest, 2 * raster.density, axis=0)))
     raster.paint(LEAF_INK, raster.inside(nearest - 0.5))
-    on_dome = -0.25 * xs / half_width - 0.45 * ys / half_height
+    on_dome = -0.3 * xs / half_width - 0.55 * ys / half_height
     raster.paint(FOLIAGE[foliage](light + on_dome), raster.inside(nearest))
 
 
 def canopy(context: ArtContext, shape: int, foliage: int) -> Sprite:
-    rng, raster = SpriteRng("canopy", shape), context.raster((-11, -12, 11, 5))
-    _crown(raster, (0, -4.5), 6 + 0.5 * shape, foliage, rng)
+    rng, raster = SpriteRng("canopy", shape), context.raster((-12, -13, 12, 6))
+    _crown(raster, (0, -4.5), 5.5 + 0.75 * shape, foliage, rng)
     return raster.sprite()
 
 
@@ -113,11 +113,11 @@ def fern(context: ArtContext, shape: int) -> Sprite:
 
 def jungle(plot: Plot) -> Iterator[Placement]:
     rng = plot.rng
-    inner = plot.spots(gap=8.5, inset=0.5, depth=0.7, clearance=13)
-    giants = rng.shuffled(inner)[: rng.choice((0, 1, 1))]
-    for x, y in plot.spots(gap=8.5, inset=0.5, depth=INSIDE - 0.08, clearance=8.5):
+    inner = plot.spots(gap=9, inset=0.5, depth=0.7, clearance=13)
+    giants = rng.shuffled(inner)[: rng.choice((0, 1))]
+    for x, y in plot.spots(gap=9, inset=0.5, depth=INSIDE - 0.08, clearance=8.5):
         if [x, y] not in inner:
-            paint = palm if rng.chance(0.5) else fern
+            paint = palm if rng.chance(0.6) else fern
             yield Placement(x, y + 3, plot.any_of(paint, SHAPES), plot.shadow(4.6))
             continue
         # Deep jungle repeats a few sprites, and one bright tree would give that away.
@@ -137,6 +137,6 @@ register(
         ground=(JUNGLE_FLOOR,),
         decoration=upright_props(jungle, "tall"),
         grass="lush",
-        classic_size=0.72,
+        classic_size=0.78,
     ),
 )

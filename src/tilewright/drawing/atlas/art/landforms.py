@@ -97,7 +97,7 @@ register(
         wooded=upright_props(
             wooded_hills, "low", "woods", stands_for=("hills", "forest", "light_woods")
         ),
-        runs_into=("mountains", "alpine"),
+        runs_into=("mountains", "alpine", "volcano"),
         grass="upland",
         classic_size=0.8,
     ),

@@ -89,9 +89,9 @@ def _cone(xs: Floats, ys: Floats, radius: float, rng: SpriteRng) -> Floats:
 def sunlight(plan: Raster, heights: Floats) -> Floats:
     """How squarely the light falls on each sample."""
     southward, eastward = np.gradient(heights, 1 / plan.density)
-    light: Floats = SUN_WEST * eastward + SUN_NORTH * southward + SUN_UP
+    light = SUN_WEST * eastward + SUN_NORTH * southward + SUN_UP
     light /= np.sqrt(eastward**2 + southward**2 + 1)
-    return light
+    return np.asarray(light)
 
 
 def _paint_slopes(plan: Raster, heights: Floats, snow_height: float, rng: SpriteRng) -> None:

@@ -19,9 +19,9 @@ SHAPES = 10
 
 # Tundra
 
-# Rusty heath, yellow lichen and green moss.
-MOSSES = tuple(map(rgb, ("#B08560", "#CFC27A", "#879C70")))
-SHRUBS = tuple(map(rgb, ("#A85C3C", "#5E7C58", "#5E7C58", "#B88C42")))
+# Rusty heath, yellow lichen and two mosses.
+MOSSES = tuple(map(rgb, ("#B89C74", "#D4CE8C", "#8AA67E", "#93AC94")))
+SHRUBS = tuple(map(rgb, ("#A8744C", "#62846A", "#6E8A5C", "#62846A", "#A09450")))
 FROST, FROST_SHADE = rgb("#F6FAFA"), rgb("#93A8BC")
 SEDGE, COTTON = rgb("#747C52"), rgb("#FFFFFF")
 SMALL_BOULDERS = 4
@@ -77,13 +77,13 @@ def sedge(context: ArtContext, shape: int) -> Sprite:
 def heath(plot: Plot) -> Iterator[Placement]:
     rng = plot.rng
     # Patches lie flat, so they go down with the shadows, under all that stands.
-    for x, y in plot.spots(gap=15, inset=3, depth=WELL_INSIDE)[: rng.between(4, 7)]:
-        if rng.chance(0.3):
+    for x, y in plot.spots(gap=15, inset=3, depth=WELL_INSIDE)[: rng.between(3, 6)]:
+        if rng.chance(0.24):
             patch = plot.any_of(frost, SHAPES)
         else:
             patch = plot.any_of(moss, SHAPES, rng.below(len(MOSSES)))
         yield Placement(x, y, plot.any_of(sedge, SHAPES), patch)
-    for x, y in rng.shuffled(plot.spots(gap=8, inset=2, depth=INSIDE))[: rng.between(4, 8)]:
+    for x, y in rng.shuffled(plot.spots(gap=8, inset=2, depth=INSIDE))[: rng.between(3, 7)]:
         if rng.chance(0.3):
             yield Placement(x, y, plot.any_of(boulder, SMALL_BOULDERS), plot.shadow(3, 0.2))
         elif rng.chance(0.6):
@@ -95,12 +95,12 @@ def heath(plot: Plot) -> Iterator[Placement]:
 TUNDRA = GroundTexture(
     "tundra",
     ColorRamp(
-        (BARE, "#B0B88A", 0),
-        (0.45, "#B0B88A", 0.7),
-        (0.6, "#B3BA98"),
-        (0.85, "#AEB697"),
-        (1, "#B8BFA2"),
-        (1.2, "#C8CEB8"),
+        (BARE, "#B2BF8E", 0),
+        (0.45, "#B2BF8E", 0.7),
+        (0.6, "#B7C29E"),
+        (0.85, "#B3BFA2"),
+        (1, "#BDC7AC"),
+        (1.2, "#CED6C3"),
     ),
     (0.08, 0.06, 0.035),
     mottle=0.06,
@@ -114,7 +114,8 @@ register(
 
 # Ice
 
-FLOE_GAP, FLOE_DARTS = 12, 26
+# The least distance between the sites of two floes, and how many are tried in a hex.
+FLOE_GAP, FLOE_DARTS = 6, 26
 # Floes are seen from the south and above, and so look this much wider than they are deep.
 FLOE_WIDENING = 1.35
 # Half the width of the gap between two floes, at some depths in the area.
@@ -156,7 +157,7 @@ def _sites(context: ArtContext, phase: int) -> Floats:
     darts, kept = darts[context.inset(*darts.T) > 1], []
     while len(darts):
         kept.append(darts[0])
-        darts = darts[np.hypot(*(darts - darts[0]).T) > FLOE_GAP / 2]
+        darts = darts[np.hypot(*(darts - darts[0]).T) > FLOE_GAP]
     return np.array(kept)
 
 
@@ -175,9 +176,9 @@ def _paint_floes(ground: PaintedGround) -> None:
     top = raster.inside(side - inside)
     raster.paint(ICE_INK, 0.75 * raster.inside(-inside - 0.55))
     raster.paint(ICE_SIDE, raster.inside(-inside))
-    raster.paint(ICE_TOP(0.6 * noise(LOBES) + 0.25 * noise(2 * RIPPLES) + 0.3), top)
+    raster.paint(ICE_TOP(0.55 * noise(LOBES) + 0.2 * noise(2 * RIPPLES)), top)
     cracked = smoothstep(1, 0.62, depth + 0.1 * noise(2 * RIPPLES))
-    raster.paint(CRACK, (0.08 + 0.8 * cracked) * top * raster.inside(to_edge - 0.4))
+    raster.paint(CRACK, (0.05 + 0.8 * cracked) * top * raster.inside(to_edge - 0.4))
 
 
 def crevasse(context: ArtContext, shape: int) -> Sprite:
@@ -225,7 +226,7 @@ def drift(context: ArtContext, shape: int) -> Sprite:
 
 def crevasses(plot: Plot) -> Iterator[Placement]:
     for x, y in plot.spots(gap=21, inset=6, depth=0.9)[: plot.rng.between(1, 3)]:
-        paint = plot.rng.choice((crevasse, crevasse, drift, drift, drift, seracs))
+        paint = plot.rng.choice((crevasse, crevasse, drift, drift, drift, drift, seracs))
         yield Placement(x, y, plot.any_of(paint, SHAPES))
 
 

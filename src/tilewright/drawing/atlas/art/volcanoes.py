@@ -23,9 +23,9 @@ from tilewright.grid.hex_sides import EVERY_SIDE
 from tilewright.scene.palette import rgb
 
 SHAPES = 4
-GREAT, LESSER, VENT = 35, 27, 13  # radii
+GREAT, LESSER, VENT = 37, 28, 13  # radii
 # In radii: the crater's radius, the height of its rim, and how far its floor lies below that.
-CRATER, RIM, CRATER_DEPTH = 0.21, 0.92, 0.07
+CRATER, RIM, CRATER_DEPTH = 0.22, 0.84, 0.07
 HOLLOWNESS, RIBS = 1.55, 15
 # By how squarely the light falls.
 BASALT = ColorRamp(
@@ -38,7 +38,7 @@ GLOW = rgb("#E8481C")
 # By the light on a puff.
 SMOKE = ColorRamp((-0.9, "#6A6678"), (0, "#AAA4AA"), (0.8, "#EEEAE4"))
 SMOKE_INK = rgb("#4A4658")
-PUFFS = 9
+PUFFS = 16
 LIT_CINDER, SHADED_CINDER, CINDER_INK = rgb("#857672"), rgb("#403B48"), rgb("#2A2632")
 
 
@@ -100,9 +100,12 @@ def plume(context: ArtContext, shape: int, height: int) -> Sprite:
     puffs = []
     for step in range(PUFFS):
         rise = step / (PUFFS - 1)
-        x = height * (0.8 * rise**2 + (-1) ** step * 0.09 * rise + rng.jitter(0.03))
-        y = -height * (0.08 + 1.15 * rise - 0.5 * rise**2 + rng.jitter(0.05) * rise)
-        puffs.append((x, y, height * (0.085 + 0.14 * math.sin(2.2 * rise) + rng.jitter(0.015))))
+        # Each puff is set off from the middle in a new direction, so that the plume billows.
+        swirl, spread = 2.4 * step + shape, 0.17 * rise
+        x = 0.62 * rise**2.2 + spread * math.cos(swirl)
+        y = 0.12 + 1.05 * rise - 0.45 * rise**2 + 0.7 * spread * math.sin(swirl)
+        size = 0.07 + 0.11 * math.sin(2.2 * rise) + rng.jitter(0.02)
+        puffs.append((height * x, -height * y, height * size))
     grain = 0.3 * raster.noise(rng, 4)
     distances = [np.hypot(raster.xs - x, raster.ys - y) - size + grain for x, y, size in puffs]
     nearest = np.min(distances, axis=0)
@@ -134,11 +137,16 @@ def cinder(context: ArtContext, shape: int) -> Sprite:
 def volcano(plot: Plot) -> Iterator[Placement]:
     rng = plot.rng
     for x, y in rng.shuffled(plot.spots(gap=9, inset=1, depth=INSIDE, clearance=7))[:8]:
-        yield Placement(x, y, plot.any_of(cinder, SHAPES))
+        if plot.crossings or y < 0:  # any in front would seem to lie on the cone
+            yield Placement(x, y, plot.any_of(cinder, SHAPES))
     if plot.crossings:
-        for index, (x, y) in enumerate(plot.spots(gap=17, inset=2, clearance=12)[:3]):
-            arguments = (smoking_cone, SHAPES, VENT + 3, 2, 13) if index == 0 else ()
-            body = plot.any_of(*arguments) if arguments else plot.any_of(cone, SHAPES, VENT, 1)
+        vents = sorted(plot.spots(gap=17, inset=2, clearance=12)[:3], key=lambda spot: spot[1])
+        for index, (x, y) in enumerate(vents):
+            # Only the farthest smokes, so that no smoke hides the road.
+            if index:
+                body = plot.any_of(cone, SHAPES, VENT, 1)
+            else:
+                body = plot.any_of(smoking_cone, SHAPES, VENT + 6, 2, 17)
             yield Placement(x, y + 4, body, plot.shadow(0.8 * VENT, 0.24))
         return
     # A field of volcanoes that all erupted alike would look like wallpaper.
@@ -146,7 +154,7 @@ def volcano(plot: Plot) -> Iterator[Placement]:
     if neighbors < 2 or rng.chance(0.4):
         radius, body = GREAT, plot.any_of(smoking_cone, SHAPES, GREAT, 3, 30)
     else:
-        radius, body = LESSER, plot.any_of(cone, SHAPES, LESSER, rng.choice((0, 1, 2)))
+        radius, body = LESSER, plot.any_of(cone, SHAPES, LESSER, rng.choice((0, 1, 2, 2)))
     x, y = rng.jitter(2 + neighbors), 9 + rng.uniform(0, neighbors)
     yield Placement(x, y, body, plot.shadow(0.8 * radius, 0.3))
 
@@ -169,7 +177,7 @@ register(
         ground=(ASH,),
         decoration=upright_props(volcano, "tall"),
         grass="upland",
-        classic_size=0.55,
+        classic_size=0.58,
         clutter=2,
     ),
 )
