@@ -249,3 +249,13 @@ def test_dungeons(name):
     board = tw.generate(name, seed=4)
     assert_is_light_line_art(board)
     assert_windows_match_the_whole(lay_out(board), 15)
+
+
+def test_scenery_keeps_below_a_cells_number():
+    pens = Pens(CellShape.of_size(tw.Grid(1, 1, "odd-q"), 52))
+    peak, no_lines = [layers.LOOKS["mountains"].scenery], np.zeros((0, 3))
+    usual, lowered = (
+        SceneryPainter(pens, is_numbered=is_numbered).sprite(peak, no_lines, 0, 0).top
+        for is_numbered in (False, True)
+    )
+    assert usual < 8 <= lowered

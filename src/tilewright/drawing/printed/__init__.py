@@ -78,10 +78,11 @@ class Painter(MapPainter):
         self.overhangs_edge = bool(is_fenced[[0, -1]].any() and is_fenced[:, [0, -1]].any())
         self.neatline = None if self.overhangs_edge else BLACK
         self._beads = RouteBeads(scene, self._pens)
+        is_numbered = options.numbers or options.hex_numbers
         self._terrain: TerrainPainter | MiniaturePainter
         if shape.is_detailed:
             self._terrain = TerrainPainter(
-                board, self._looks, self._pens, is_dungeon=scene.is_dungeon
+                board, self._looks, self._pens, is_dungeon=scene.is_dungeon, is_numbered=is_numbered
             )
         else:
             self._terrain = MiniaturePainter(board, self._looks, self._pens)
@@ -89,7 +90,7 @@ class Painter(MapPainter):
         self._costs = flat.own_costs(board) if shape.is_detailed else None
         self._cost_sprite = cache(self._draw_cost)
         # A bare or numbered map is for play, where a compass would be in the way.
-        is_for_show = self.is_framed and not (options.numbers or options.hex_numbers)
+        is_for_show = self.is_framed and not is_numbered
         has_sea = board.grid.is_hex and shape.is_detailed and not scene.is_dungeon
         place = compass_place(scene, self.pins) if is_for_show and has_sea else None
         self._compass = place and (marks.compass_rose(self._pens), *shape.geometry.corner(place))
@@ -121,7 +122,7 @@ class Painter(MapPainter):
 
     @property
     def _has_beads(self) -> bool:
-        """A lone route through a wave has its ringed numbers instead."""
+        """A lone route through a wave has its numbers on black discs instead."""
         return len(self.scene.routes) > 1 or not self.overlays.shows_numbers
 
     def paint_map(self, canvas: Canvas) -> None:
@@ -166,9 +167,8 @@ class Painter(MapPainter):
         return PrintFrame(self, scale, self._options)
 
     def clutter(self) -> NDArray[np.uint8]:
-        has_scenery = has_terrain(
-            self.board, lambda each: self._looks[each].scenery and "water" not in each.tags
-        )
+        drawn = {each for each, look in self._looks.items() if look.scenery and not look.shore}
+        has_scenery = has_terrain(self.board, drawn.__contains__)
         has_line = has_terrain(self.board, lambda each: each.kind != "area")
         return has_scenery * np.uint8(ON_SCENERY) + has_line * np.uint8(ON_LINE)
 

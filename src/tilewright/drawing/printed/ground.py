@@ -8,7 +8,7 @@ import numpy as np
 from tilewright.board import Board, Terrain, markers
 from tilewright.board.queries import has_tag, has_terrain, is_true
 from tilewright.drawing.canvas import Canvas, Sprite
-from tilewright.drawing.ink.contours import Points
+from tilewright.drawing.ink.contours import SWELL, Points
 from tilewright.drawing.printed import regions
 from tilewright.drawing.printed.layers import COAST, POOL, Look, Shore
 from tilewright.drawing.printed.pens import WHITE, Pens
@@ -82,6 +82,8 @@ class GroundPainter:
             is_pool = tracer.under_walls(is_inside, ~is_wall)
             is_natural = tracer.natural_banks(is_rough, is_walkway)
             depths = -tracer.distances(is_pool, is_natural, canvas.box, reach)
+            if not shore.is_opaque:  # or the borders of two neighbors would cross
+                depths -= SWELL * pens.shape.size
         regions.paint_shore(canvas, pens, shore, depths)
 
     def paint_walls(self, canvas: Canvas) -> None:

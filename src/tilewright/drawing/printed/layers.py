@@ -83,7 +83,7 @@ LOOKS = {
     "ice":         Look(spots(motifs.floe, 0.22, (-0.1, -0.14), (0.12, 0.18))),
     "tundra":      Look(spots(motifs.tussock, 0.13, *TRIO)),
     "sand":        Look(spots(motifs.dune, 0.27, (0, 0))
-                        + spots(motifs.specks, 0.13, (-0.15, -0.26), (0.15, 0.3))),
+                        + spots(motifs.specks, 0.13, (-0.15, -0.26), (0.15, 0.3), (0.22, -0.2))),
     "water":       Look(spots(motifs.wave, 0.24, (-0.08, -0.14), (0.08, 0.16)), POOL),
     "shallows":    Look(spots(motifs.ripple, 0.09, *TRIO), POOL),
     "lava":        Look(spots(motifs.flame, 0.17, (-0.08, 0))
@@ -116,7 +116,7 @@ ATTRIBUTE_SCENERY = {
 }
 # fmt: on
 # On the open sea of a world, on a few cells.
-SWELL = spots(motifs.wave, 0.25, (-0.06, -0.07), (0.08, 0.08))
+SWELL = spots(motifs.wave, 0.25, (-0.06, -0.11), (0.08, 0.11))
 # The motifs that cold woods have instead.
 COLD_MOTIFS: dict[Motif | Picture, Motif] = {motifs.tree: motifs.pine}
 

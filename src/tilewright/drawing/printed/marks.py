@@ -26,6 +26,16 @@ def _room_number(sketch: Sketch, text: str) -> None:
     write(sketch, text, 0.62, 0.72, BLACK)
 
 
+def _key(sketch: Sketch, text: str) -> None:
+    """Its number lies over it, as one in a ring would be taken for a room's."""
+    y = 0.22 if text else 0
+    sketch.disc((-0.26, y), 0.14, WHITE, 0.1)
+    sketch.line((-0.1, y), (0.42, y), width=0.1)
+    for x in (0.22, 0.4):
+        sketch.line((x, y), (x, y + 0.17), width=0.09)
+    write(sketch, text, 0.55, 0.8, BLACK, y=-0.2)
+
+
 def _dark(sketch: Sketch, text: str) -> None:
     """A new moon."""
     sketch.disc(MIDDLE, 0.13, BLACK, rim=0)
@@ -33,9 +43,12 @@ def _dark(sketch: Sketch, text: str) -> None:
 
 
 DARK = SymbolArt("Dark room", _dark, is_fixture=False)
-REPLACED = {symbols.room_number: symbols.room_number._replace(paint=_room_number)}
+REPLACED = {
+    art: art._replace(paint=paint)
+    for art, paint in ((symbols.room_number, _room_number), (symbols.key, _key))
+}
 # Without their colors, these would be overlooked.
-ENLARGEMENTS = {symbols.key: 1.35, symbols.gold: 1.3, symbols.item: 1.2, symbols.monster: 1.2}
+ENLARGEMENTS = {symbols.gold: 1.3, symbols.item: 1.2, symbols.monster: 1.2}
 
 
 def moon_cells(board: Board, taken: Iterable[Cell]) -> Flags:

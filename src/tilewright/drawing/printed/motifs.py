@@ -19,7 +19,7 @@ from tilewright.drawing.procedural import SpriteRng
 Motif = Callable[[Sketch, SpriteRng], None]
 
 RIDGE_WIDTH = 0.05
-SPECK = 0.02
+SPECK = 0.024
 
 
 def curve(start: ArrayLike, control: ArrayLike, end: ArrayLike, count: int = 7) -> Points:

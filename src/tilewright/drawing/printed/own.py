@@ -39,9 +39,9 @@ NUMBER_SIZE = 0.22  # of a cell
 # Line art is worked out at this many samples to a pixel, or fewer if it is large.
 SUPERSAMPLING, MOST_SAMPLES = 3, 512
 # An edge is inked if it is this much darker than its surroundings, out of 255.
-FAINTEST_EDGE = 7
+FAINTEST_EDGE = 6
 # Shares of a picture: the most that its edges may blacken, and that its dark parts may.
-MOST_EDGES, MOST_SOLID = 0.2, 0.25
+MOST_EDGES, MOST_SOLID = 0.25, 0.25
 DARK = 70
 
 
@@ -112,8 +112,7 @@ class Picture:
         image = ImageOps.expand(image, zoom * (int(stroke) + 2))
         opacity = np.asarray(image.getchannel("A"))
         is_inside = opacity > opacity.max() // 2
-        flat = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-        is_ink = _dark_detail(flat, is_inside, radius)
+        is_ink = _dark_detail(image, is_inside, radius)
         # The rim is where a blur of the silhouette has begun to fade.
         blurred = Image.fromarray(is_inside * np.uint8(255)).filter(ImageFilter.BoxBlur(radius))
         is_ink |= np.asarray(blurred) < 240
@@ -124,9 +123,11 @@ class Picture:
 
 def _dark_detail(image: Image.Image, is_inside: Flags, radius: float) -> Flags:
     """The dark side of each edge, by a difference of Gaussians, and small dark parts whole."""
+    # Blurred by opacity, so that the silhouette itself makes no edge.
+    blurs = (ImageFilter.GaussianBlur(radius * share) for share in (0.4, 1.3))
     sharp, soft = (
-        np.asarray(image.filter(ImageFilter.GaussianBlur(radius * share)), np.int16)
-        for share in (0.6, 1.6)
+        np.asarray(image.convert("RGBa").filter(blur).convert("RGBA"), np.int16)[..., :3]
+        for blur in blurs
     )
     # In any channel, as two colors may be equally light.
     edges = (soft - sharp).max(axis=2)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.drawing.canvas import Box, Canvas
-from tilewright.drawing.ink.contours import MARGIN, ContourTracer
+from tilewright.drawing.ink.contours import MARGIN, SWELL, ContourTracer
 from tilewright.drawing.ink.ground import hatching_texture, tile_over
 from tilewright.drawing.printed.layers import Shore
 from tilewright.drawing.printed.pens import BLACK, HAIR, WHITE, Pens
@@ -56,7 +56,7 @@ class CoastTracer(Surroundings):
 
 def shore_reach(pens: Pens, shore: Shore) -> int:
     """In pixels. Farther from the outline, nothing depends on the distance to it."""
-    depth = max(shore.width, shore.stipple_depth, *shore.echoes)
+    depth = max(shore.width + SWELL, shore.stipple_depth, *shore.echoes)
     return math.ceil(depth * pens.shape.size + pens.pixels(HAIR)) + 2
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
 from tilewright.drawing.ink.contours import Points
+from tilewright.drawing.overlays import COORDINATES_HEIGHT
 from tilewright.drawing.printed.layers import COLD_MOTIFS, Scenery, Spot
 from tilewright.drawing.printed.motifs import Motif
 from tilewright.drawing.printed.own import Picture
@@ -24,14 +25,18 @@ SHRINKINGS = (1, 0.8, 0.62, 0.48)
 SMALLEST_RADIUS = 0.11
 # Motifs do not fill their circles, so they keep only this share of their radius clear.
 BODY = 0.88
+# The share of a cell's height that its number leaves free, and circles that cover the number.
+UNDER_NUMBER, LARGEST_RADIUS = 0.77, 0.5
+NUMBER_CIRCLES = np.array([(x, -COORDINATES_HEIGHT, 0.07) for x in (-0.14, 0, 0.14)])
 _STEPS = np.linspace(-0.4, 0.4, 17)
 PLACES = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1).reshape(-1, 2)
 FROM_MIDDLE = np.hypot(*PLACES.T)
 
 
 class SceneryPainter:
-    def __init__(self, pens: Pens) -> None:
-        self._pens = pens
+    def __init__(self, pens: Pens, *, is_numbered: bool = False) -> None:
+        """If cells are numbered, their scenery keeps below the number."""
+        self._pens, self._is_numbered = pens, is_numbered
         self.motif_sprite = cache(self._draw_motif)
 
     def sprite(
@@ -41,7 +46,12 @@ class SceneryPainter:
         shape, rng = self._pens.shape, SpriteRng("scenery", variant)
         if shape.size < SMALLEST_WITH_GROUPS * self._pens.hairline:
             groups = [(_alone(group[0]),) for group in groups]
-        placed = _arrange([_varied(group, variant, rng) for group in groups], obstacles)
+        groups = [_varied(group, variant, rng) for group in groups]
+        if self._is_numbered:
+            groups = [tuple(map(_lowered, group)) for group in groups]
+            if len(obstacles) or len(groups) > 1:
+                obstacles = np.concatenate([obstacles, NUMBER_CIRCLES])
+        placed = _arrange(groups, obstacles)
         canvas = Canvas.blank(
             Box(0, 0, shape.geometry.width, shape.geometry.height).grown(shape.size // 2)
         )
@@ -69,6 +79,12 @@ def _foot(spot: Spot) -> float:
 
 def _alone(spot: Spot) -> Spot:
     return Spot(spot.motif, 0, 0, max(spot.radius, min(2 * spot.radius, LONE_RADIUS)))
+
+
+def _lowered(spot: Spot) -> Spot:
+    """Shrunk toward the cell's lower side."""
+    y = 0.5 + (spot.y - 0.5) * UNDER_NUMBER
+    return spot._replace(y=y, radius=spot.radius * UNDER_NUMBER ** (spot.radius / LARGEST_RADIUS))
 
 
 def _varied(group: Scenery, variant: int, rng: SpriteRng) -> Scenery:

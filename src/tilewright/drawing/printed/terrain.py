@@ -35,11 +35,12 @@ class TerrainPainter:
         *,
         is_dungeon: bool,
         has_grid: bool = True,
+        is_numbered: bool = False,
     ) -> None:
         self._has_grid = has_grid
         self._board, self._looks, self._pens, self._is_dungeon = board, looks, pens, is_dungeon
         self.ground = GroundPainter(board, looks, pens, is_dungeon=is_dungeon)
-        self._scenery = SceneryPainter(pens)
+        self._scenery = SceneryPainter(pens, is_numbered=is_numbered)
         # Each kind of scenery is known by its number, which is never 0.
         self._numbers: dict[Scenery, int] = {(): 0}
         self._lines = cache(partial(CellLines, pens))

@@ -19,7 +19,7 @@ from tilewright.scene.scene import Pin
 
 # Shares of a cell.
 PIN_RADIUS, BEAD_RADIUS, BEAD_RIM = 0.38, 0.18, 0.06
-RING_RADIUS, RING_WIDTH = 0.39, 0.08
+ROUTE_DISC_RADIUS = 0.36
 
 
 class Bead(NamedTuple):
@@ -63,14 +63,15 @@ class PrintTheme(IllustratedTheme):
 
     def number(self, text: str, is_on_route: bool) -> Sprite:
         assert self.number_pixels is not None
-        room, halo = self.shape.size * self.number_room, None if is_on_route else WHITE
-        return text_sprite(text, self.number_pixels, BLACK, "sans bold", halo=halo, room=room)
+        room = self.shape.size * self.number_room
+        color, halo = (WHITE, None) if is_on_route else (BLACK, WHITE)
+        return text_sprite(text, self.number_pixels, color, "sans bold", halo=halo, room=room)
 
     def number_backdrop(self, is_on_route: bool) -> Sprite:
-        """A route's numbers are ringed."""
+        """A route's numbers are white on black, as a ring is a room's."""
         sketch = Pens(self.shape).on_cell()
         if is_on_route:
-            sketch.disc(MIDDLE, RING_RADIUS, WHITE, RING_WIDTH)
+            sketch.disc(MIDDLE, ROUTE_DISC_RADIUS, BLACK, rim=0)
         else:
             sketch.disc(MIDDLE, self.backdrop_radius, WHITE, rim=0)
         return sketch.pen.sprite()
@@ -102,7 +103,7 @@ def route_swatch(number: int, size: float, *, has_bead: bool) -> Sprite:
     if has_bead:
         _draw_bead(sketch, BEADS[number % len(BEADS)])
     else:
-        sketch.disc(MIDDLE, RING_RADIUS, WHITE, RING_WIDTH)
+        sketch.disc(MIDDLE, ROUTE_DISC_RADIUS, BLACK, rim=0)
     return sketch.pen.sprite()
 
 
