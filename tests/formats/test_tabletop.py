@@ -160,7 +160,8 @@ def test_one_page_and_a_key_for_the_game_master_but_not_the_players(tmp_path):
     crypt = tw.generate("crypt", seed=5, locks=1)
     tw.save(crypt, tmp_path / "master.pdf", scale=0.3)
     tw.save(crypt, tmp_path / "players.pdf", scale=0.3, for_players=True, paper="letter")
-    (size, _, picture), (_, key, _) = pages_of(tmp_path / "master.pdf")
+    (size, _, picture), *rest = pages_of(tmp_path / "master.pdf")
+    key = "".join(text for _, text, _ in rest)
     assert size == [842, 595]
     assert all(room.name in key for room in crypt.rooms)
     assert all(words in key.lower() for words in ("key 1", "secret door", "stairs down"))

@@ -6,7 +6,7 @@ All of it is made from the board when it is written, so no seed's board depends 
 from tilewright.export.key.contents import Contents
 from tilewright.export.key.context import KeyContext
 from tilewright.export.key.document import Key, Section
-from tilewright.export.key.dungeon import DungeonKey, marker_paragraphs
+from tilewright.export.key.dungeon import DungeonKey
 from tilewright.export.key.floor_plan import FloorPlan
 from tilewright.export.key.world import WorldKey
 from tilewright.export.options import KeyOptions
@@ -21,6 +21,6 @@ def key_of(scene: Scene, options: KeyOptions) -> Key:
     if plan.rooms or scene.is_dungeon:
         sections = DungeonKey(context, plan, contents).sections() + sections
     else:
-        sections.append(Section("Also on the map", list(marker_paragraphs(context, contents))))
+        sections.append(Section("Also on the map", list(contents.outside_rooms())))
     filled = [section for section in sections if section.paragraphs or section.entries]
     return Key(scene.board.title or captions.title(scene), captions.headings(scene)[1], filled)

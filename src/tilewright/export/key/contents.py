@@ -7,9 +7,9 @@ from typing import NamedTuple
 from tilewright.board import markers
 from tilewright.board.queries import cells_where, has_tag
 from tilewright.board.secrets import secret_cells
-from tilewright.export.key.context import COMPASS, KeyContext
-from tilewright.export.key.document import capitalized, joined, sentences
-from tilewright.export.key.floor_plan import FloorPlan
+from tilewright.export.key.context import COMPASS, KeyContext, part_of
+from tilewright.export.key.document import Paragraph, capitalized, joined, sentences
+from tilewright.export.key.floor_plan import NO_ROOM, FloorPlan
 from tilewright.generators.themes.words import ANY
 from tilewright.grid import Cell
 from tilewright.grid.block import Block
@@ -21,6 +21,8 @@ CREATURE, TREASURE, TRAP, KEY, SECRET, MARKER = LABELS = (
 )
 # A cell in a passage is said to be near the rooms within this many steps.
 NEAR = 12
+# More of one thing than this are told together.
+MOST_TOLD_APART = 3
 
 
 class Thing(NamedTuple):
@@ -30,6 +32,11 @@ class Thing(NamedTuple):
     what: str
     cell: Cell
     more: str = ""
+    number: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} {self.number}".strip()
 
 
 class Contents:
@@ -73,7 +80,8 @@ class Contents:
             for cell in sorted(self._board.markers[name]):
                 detail = self._attribute(name, cell)
                 if markers.is_key(name):
-                    yield Thing(KEY, self._key(name), cell, self._what_it_opens(name))
+                    number = name.removeprefix(markers.KEY_PREFIX)
+                    yield Thing(KEY, self._key_names[name], cell, self._what_it_opens(name), number)
                 elif name == markers.MONSTER:
                     mood = context.line(words.moods, cell, may_repeat=False)
                     yield Thing(CREATURE, detail or "a monster", cell, mood)
@@ -86,7 +94,7 @@ class Contents:
                 elif not markers.is_lock(name):
                     yield Thing(MARKER, f"{name} ({detail})" if detail else name, cell)
                 elif self._plan.gates.get(cell) != "locked door":
-                    yield Thing(MARKER, f"a lock ({self.key_to(cell)})", cell)
+                    yield Thing(MARKER, f"a lock{self.key_to(cell)}", cell)
 
     def _secrets(self) -> Iterator[Thing]:
         """Text in the attribute is a note of what the secret is. Exits tell of most secret ways."""
@@ -95,15 +103,11 @@ class Contents:
             if text and not text.replace(".", "").isdigit() and text.lower() not in ("yes", "true"):
                 yield Thing(SECRET, "", cell, text)
             elif self._plan.gates.get(cell) == "secret passage":
-                yield Thing(SECRET, "a stretch of passage that looks like rock", cell)
+                yield Thing(SECRET, "a secret passage", cell, "It looks like solid rock.")
             else:
-                yield Thing(SECRET, "whatever stands there is hidden", cell)
+                yield Thing(SECRET, "", cell, "Whatever stands there is hidden.")
 
     # Locks and secret doors
-
-    def _key(self, name: str) -> str:
-        number, looks = name.removeprefix(markers.KEY_PREFIX), self._key_names.get(name)
-        return f"key {number}, {looks}," if looks else f"key {number}"
 
     def _what_it_opens(self, key: str) -> str:
         lock = markers.LOCK_PREFIX + key.removeprefix(markers.KEY_PREFIX)
@@ -113,19 +117,38 @@ class Contents:
         return f"It opens the lock {joined(doors)}." if doors else "Its lock is not on this map."
 
     def key_to(self, door: Cell) -> str:
-        """Which key fits, and where it lies."""
-        key = self._board.tile(door).needed_key
-        if key is None:
-            return "no key is marked"
-        number = key.removeprefix(markers.KEY_PREFIX)
+        """Which key fits and where it lies, as in " (key 1, in room 7)". A handout may not know."""
+        key = self._board.tile(door).needed_key or ""
         places = [self.whereabouts(cell) for cell in sorted(self._board.markers.get(key, ()))]
-        return f"key {number}, {joined(places) or 'not on this map'}"
+        if not places and self._context.is_handout:
+            return ""
+        if not key:
+            return " (no key is marked)"
+        return (
+            f" (key {key.removeprefix(markers.KEY_PREFIX)}, {joined(places) or 'not on this map'})"
+        )
 
     def secret_door(self, cell: Cell) -> str:
         """How it is found and opened."""
         return self._once(self._context.words.secret_doors, cell)
 
     # Where
+
+    def outside_rooms(self, more: Sequence[Thing] = ()) -> Iterator[Paragraph]:
+        things = sorted([*self.by_room[NO_ROOM], *more], key=lambda each: LABELS.index(each.label))
+        for thing, cells in grouped(things):
+            place = self.whereabouts(cells[0]) if len(cells) == 1 else self._at(cells)
+            yield Paragraph(told(thing, place), thing.title, "item")
+
+    def in_room(self, number: int) -> Iterator[Paragraph]:
+        for thing, cells in grouped(self.by_room[number]):
+            place = self._at(cells)
+            if len(cells) == 1:
+                place = f"in the {part_of(self._plan.floors[number], cells)} {place}"
+            yield Paragraph(told(thing, place), thing.title)
+
+    def _at(self, cells: list[Cell]) -> str:
+        return f"at {'; '.join(map(self._context.cell_name, cells))}"
 
     def whereabouts(self, cell: Cell) -> str:
         """As in "in room 3" or "at 4,17, between rooms 3 and 5"."""
@@ -148,6 +171,18 @@ class Contents:
 
 def told(thing: Thing, place: str) -> str:
     """A user's own words keep their case and their stops."""
-    first = f"{thing.what} {place}.".strip()
+    first = f"{thing.what}, {place}." if thing.what else f"{place}."
     more = thing.more if thing.label == SECRET else sentences(thing.more)
     return f"{first if thing.label == MARKER else capitalized(first)} {more}".strip()
+
+
+def grouped(things: list[Thing]) -> Iterator[tuple[Thing, list[Cell]]]:
+    """Each thing with its cell, or if many are alike, one of them with all their cells."""
+    alike: dict[Thing, list[Thing]] = defaultdict(list)
+    for thing in things:
+        alike[thing._replace(cell=Cell(0, 0))].append(thing)
+    for group in alike.values():
+        if len(group) > MOST_TOLD_APART:
+            yield group[0], [thing.cell for thing in group]
+        else:
+            yield from ((thing, [thing.cell]) for thing in group)

@@ -5,6 +5,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from pathlib import PurePath
 from typing import TypeVar
 
 import numpy as np
@@ -49,26 +50,26 @@ class KeyContext:
         if self.is_handout and options.words is not None:
             read_words(options.words)  # a bad file is refused all the same
         found = ThemeWords(Words()) if self.is_handout else words_for(board, options.words)
-        self.words, self.theme_room_names = found
+        self.words, self.theme_room_names, self.generators = found
         self._scale = board.cell_scale or (captions.DUNGEON_SCALE if scene.is_dungeon else "")
         self._uses = Counter[Hashable]()
         # Notes and names have no part in the seed, so that editing them leaves the rest alone.
         if board.recipe is None:
             outline = board.rooms[0].outline.corners if board.rooms else ()
-            seed, levels = zlib.crc32(repr((board.shape, outline)).encode()), []
+            seed, name, levels = zlib.crc32(repr((board.shape, outline)).encode()), "", []
         else:
-            seed = board.recipe.seed & LARGEST_SEED
-            levels = [board.recipe.options.get(name, 1) for name in LEVEL_OPTIONS]
+            seed, name = board.recipe.seed & LARGEST_SEED, PurePath(board.recipe.generator).stem
+            levels = [board.recipe.options.get(option, 1) for option in LEVEL_OPTIONS]
         # Counted from 1 at the surface. A board that was not generated has none.
         depths = [each - 1 for each in levels if isinstance(each, int)]
         self.level = 1 + sum(depths) if depths else None
-        self.shared_rng = Rng(seed, "key")  # the same on every level of a stack
+        self.shared_rng = Rng(seed, f"key {name!a}")  # the same on every level of a stack
         self._rng = self.shared_rng.stage(repr(levels))
 
     # Drawing from tables
 
     def rng(self, purpose: str, subject: object) -> Rng:
-        return self._rng.stage(f"{purpose} {subject}")
+        return self._rng.stage(f"{purpose} {subject!a}")
 
     def draw(self, rows: Sequence[Row], subject: object, *, may_repeat: bool = True) -> Row | None:
         """One of the rows that this key has used least. Each subject starts at its own row."""

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 # "aloud" is read to the players, "facts" is the line under a heading, and an "item" is in a list.
 Role = Literal["plain", "aloud", "facts", "item"]
+CLOSING_MARKS = "\"')\u201d\u2019"
 
 
 class Paragraph(NamedTuple):
@@ -50,7 +51,7 @@ def capitalized(text: str) -> str:
 
 def sentences(*phrases: str) -> str:
     """Each with a capital and a full stop. Empty ones are left out."""
-    ended = (each if each.rstrip("\"'”’)")[-1:] in ".!?…" else f"{each}." for each in phrases)
+    ended = (each if each.rstrip(CLOSING_MARKS)[-1:] in ".!?…" else f"{each}." for each in phrases)
     return " ".join(capitalized(each) for each in ended if each)
 
 

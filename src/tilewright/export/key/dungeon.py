@@ -3,11 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+import numpy as np
+
 from tilewright.board import Place, markers
 from tilewright.board.furniture import PIECES
 from tilewright.board.queries import cells_where, is_true
-from tilewright.export.key.contents import CREATURE, LABELS, TREASURE, Contents, Thing, told
-from tilewright.export.key.context import KeyContext, part_of
+from tilewright.export.key.contents import CREATURE, TREASURE, Contents, Thing
+from tilewright.export.key.context import KeyContext
 from tilewright.export.key.document import (
     Entry,
     Paragraph,
@@ -20,6 +22,7 @@ from tilewright.export.key.document import (
 from tilewright.export.key.exits import ExitWriter
 from tilewright.export.key.floor_plan import NO_ROOM, FloorPlan
 from tilewright.export.key.read_aloud import Features, choose_vignette, features_of, read_aloud
+from tilewright.generators.rogue import ROGUE
 from tilewright.generators.themes.words import ANY, Vignette
 from tilewright.grid import Cell
 
@@ -31,8 +34,6 @@ CHEST = "chest"
 WANDERERS = 4
 # A level with no rooms has this many things to meet in its place.
 ENCOUNTERS = 6
-# More of one thing than this are told together.
-MOST_TOLD_APART = 3
 CLOSER_LOOK = "A closer look"
 ROMAN = ((100, "C"), (90, "XC"), (50, "L"), (40, "XL"), (10, "X"), (9, "IX"), (5, "V"), (4, "IV"))
 
@@ -50,7 +51,7 @@ class DungeonKey:
             for number, room in plan.rooms.items()
         }
         # A map that shows its own monsters is stocked already, and more would contradict it.
-        is_rogue = self._board.recipe is not None and "depth" in self._board.recipe.options
+        is_rogue = ROGUE.name in context.generators
         has_monsters = markers.MONSTER in self._board.markers and not context.theme_room_names
         self._may_stock = not (is_rogue or has_monsters)
         self._lairs = self._choose_lairs()
@@ -90,8 +91,8 @@ class DungeonKey:
         if any(lines):
             yield Paragraph("When the party lingers or makes a noise, choose one.", "Wanderers")
             yield from (Paragraph(sentences(line), role="item") for line in lines if line)
-        advice = " Read the quoted lines aloud; the rest is yours." if self._words.rooms else ""
-        yield Paragraph(context.numbering + advice, role="facts")
+        advice = " Read aloud only what is set off by a bar." if self._words.rooms else ""
+        yield Paragraph(context.numbering + advice, "Using this key")
 
     # Rooms
 
@@ -128,12 +129,7 @@ class DungeonKey:
         else:
             yield from _told_vignette(aloud, vignette)
             yield from stocked
-        for thing, cells in _grouped(self._contents.by_room[number]):
-            part = part_of(floor, cells)
-            place = f"at {joined(map(context.cell_name, cells))}"
-            yield Paragraph(
-                told(thing, f"in the {part}, {place}" if len(cells) == 1 else place), thing.label
-            )
+        yield from self._contents.in_room(number)
         for each in places:
             label = f"{each.name} (secret)" if each.secret else each.name
             yield Paragraph(f"At {context.cell_name(each.cell)}.", label)
@@ -143,7 +139,8 @@ class DungeonKey:
     def _facts(self, number: int) -> str:
         """Its size from west to east and from north to south, and the user's own furniture."""
         room, features = self._plan.rooms[number], self._features[number]
-        rows, cols = room.outline.window.shape
+        floor = self._plan.floors[number] or list(room.cells)
+        rows, cols = (np.ptp(floor, axis=0) + 1).tolist()
         size = self._context.length(cols, rows) or f"{cols} × {rows} cells"
         if room.kind == markers.CAVE:
             size = f"About {size}"
@@ -225,19 +222,19 @@ class DungeonKey:
 
     def _passages(self) -> Iterator[Paragraph]:
         context, contents, plan = self._context, self._contents, self._plan
-        things = list(contents.by_room[NO_ROOM])
-        for cell in self._features[NO_ROOM].get(CHEST, ()) if self._may_stock else ():
-            if treasure := context.line(self._words.treasures, cell):
-                things.append(Thing(TREASURE, "a chest", cell, f"It holds {treasure}"))
-        things.sort(key=lambda thing: LABELS.index(thing.label))
-        for thing, cells in _grouped(things):
-            place = f"at {joined(map(context.cell_name, cells))}"
-            text = told(thing, contents.whereabouts(cells[0]) if len(cells) == 1 else place)
-            yield Paragraph(text, thing.label, "item")
+        yield from self._exits.networks()
+        chests = self._features[NO_ROOM].get(CHEST, ()) if self._may_stock else ()
+        yield from contents.outside_rooms(
+            [
+                Thing(TREASURE, "a chest", cell, f"It holds {treasure}")
+                for cell in chests
+                if (treasure := context.line(self._words.treasures, cell))
+            ]
+        )
         for cell, gate in sorted(plan.gates.items()):
             is_told = cell in self._exits.described
             if gate == "locked door" and not any(plan.nearest_rooms(cell, 1)):
-                text = sentences(contents.whereabouts(cell), f"it takes {contents.key_to(cell)}")
+                text = sentences(contents.whereabouts(cell) + contents.key_to(cell))
                 yield Paragraph(text, "Locked door", "item")
             elif gate == "secret door" and not is_told:
                 text = sentences(contents.whereabouts(cell), contents.secret_door(cell))
@@ -247,30 +244,11 @@ class DungeonKey:
             yield Paragraph(text, capitalized(self._exits.stairs(cell)), "item")
 
 
-def marker_paragraphs(context: KeyContext, contents: Contents) -> Iterator[Paragraph]:
-    """What a map that is no dungeon has on its cells."""
-    for thing, cells in _grouped(contents.by_room[NO_ROOM]):
-        yield Paragraph(
-            told(thing, f"at {joined(map(context.cell_name, cells))}"), thing.label, "item"
-        )
-
-
 def _told_vignette(aloud: str, vignette: Vignette) -> Iterator[Paragraph]:
     if aloud:
         yield Paragraph(aloud, role="aloud")
     if vignette.closer:
         yield Paragraph(sentences(vignette.closer), CLOSER_LOOK)
-
-
-def _grouped(things: list[Thing]) -> Iterator[tuple[Thing, list[Cell]]]:
-    alike: dict[tuple[str, str, str], list[Thing]] = defaultdict(list)
-    for thing in things:
-        alike[thing.label, thing.what, thing.more].append(thing)
-    for group in alike.values():
-        if len(group) > MOST_TOLD_APART:
-            yield group[0], [thing.cell for thing in group]
-        else:
-            yield from ((thing, [thing.cell]) for thing in group)
 
 
 def _roman(number: int) -> str:

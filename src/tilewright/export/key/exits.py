@@ -1,6 +1,7 @@
 """A room's exits in words."""
 
 from collections import defaultdict
+from collections.abc import Collection
 
 import numpy as np
 
@@ -8,12 +9,15 @@ from tilewright.board.terrain import tagged
 from tilewright.export.key.contents import Contents
 from tilewright.export.key.context import KeyContext, part_of
 from tilewright.export.key.document import Paragraph, capitalized, joined, sentences
-from tilewright.export.key.floor_plan import Destination, Exit, FloorPlan
+from tilewright.export.key.floor_plan import NO_ROOM, Destination, Exit, FloorPlan
 from tilewright.grid import Cell
+from tilewright.grid.cell import column_letters
 
 HAZARD_NAMES = {"water": "deep water", "chasm": "a chasm"}
 # On a longer way, what lies on it depends on the turns taken, so only its doors are told.
 LONGEST_TOLD = 30
+# Passages that lead to more rooms than this are listed once, and an exit names the nearest.
+MOST_LISTED, NEAREST_LISTED = 4, 2
 
 
 class ExitWriter:
@@ -21,9 +25,11 @@ class ExitWriter:
         self._context, self._plan, self._contents = context, plan, contents
         # The room under which each secret door is described.
         self.described: dict[Cell, int] = {}
+        self._networks: dict[frozenset[int], str] = {}
+        self._outside = {thing.cell: thing for thing in contents.by_room[NO_ROOM]}
 
     def paragraphs(self, number: int) -> list[Paragraph]:
-        exits = _merged(self._plan.exits(number))
+        exits = self._plan.exits(number)
         items = [
             Paragraph(self._exit(number, way), capitalized(label), "item")
             for way, label in zip(exits, self._labels(exits), strict=True)
@@ -59,21 +65,54 @@ class ExitWriter:
         )
         if way.gate == "locked door":
             is_hidden = self._context.board.tile(door).door == "secret_door"
-            gate = f"{'secret, ' if is_hidden else ''}{gate} ({self._contents.key_to(door)})"
-        if not way.destinations:
-            end = "leads back into this room" if way.returns else "leads to a dead end"
-            text = f"{gate} that {'winds on a long way' if way.goes_on else end}"
+            gate = f"{'secret, ' if is_hidden else ''}{gate}{self._contents.key_to(door)}"
+        lead = "" if way.gate == "" else f"{gate}, then "
+        if not (way.destinations or way.gate or self._context.is_dungeon):
+            text = "open ground"
+        elif not way.destinations:
+            text = f"{gate} that {self._dead_end(way)}"
+        elif way.dead_end:
+            text = f"{gate} to {self._destinations(way)}, and one that {self._dead_end(way)}"
+        elif len(way.destinations) > MOST_LISTED:
+            nearest = way._replace(destinations=way.destinations[:NEAREST_LISTED])
+            text = f"{lead}{self._network(number, way)}. "
+            text += f"The shortest ways lead to {self._destinations(nearest)}"
         elif is_direct:
             text = f"{gate} to {self._destinations(way)}"
         else:
             kind = "passage" if len(way.destinations) == 1 else "passages"
-            lead = kind if way.gate == "" else f"{gate}, then {kind}"
-            text = f"{lead} to {self._destinations(way)}"
+            text = f"{lead}{kind} to {self._destinations(way)}"
         if way.gate != "secret door":
             return sentences(text)
         first = self.described.setdefault(door, number)
         how = self._contents.secret_door(door) if first == number else f"See room {first}."
         return sentences(text, how)
+
+    def _dead_end(self, way: Exit) -> str:
+        if way.goes_on:
+            return "winds on a long way"
+        things = (self._outside[cell] for cell in sorted(way.dead_end & self._outside.keys()))
+        held = [f"{each.title.lower()} at {self._context.cell_name(each.cell)}" for each in things]
+        end = (
+            "leads back into this room"
+            if way.returns and not way.destinations
+            else "leads to a dead end"
+        )
+        return f"{end} (see {joined(held)})" if 0 < len(held) <= MOST_LISTED else end
+
+    def _network(self, number: int, way: Exit) -> str:
+        """A name for passages that join many rooms, unless the search did not find them all."""
+        if way.goes_on:
+            return "branching passages"
+        rooms = frozenset({number, *(each.room for each in way.destinations)} - {NO_ROOM})
+        return self._networks.setdefault(rooms, f"network {column_letters(len(self._networks))}")
+
+    def networks(self) -> list[Paragraph]:
+        """Those that the exits so far have named."""
+        return [
+            Paragraph(f"Passages that join {_rooms(rooms)}.", capitalized(name), "item")
+            for rooms, name in self._networks.items()
+        ]
 
     def _destinations(self, way: Exit) -> str:
         """Those with the same things in the way go together, the easiest first."""
@@ -82,10 +121,10 @@ class ExitWriter:
             groups[joined(self._on_the_way(way, each))].append(each)
         parts = []
         for obstacles, group in groups.items():
-            rooms = sorted(each.room for each in group if each.room)
+            rooms = [each.room for each in group if each.room]
             names = [f"the {self.stairs(each.path[-1])}" for each in group if not each.room]
             if rooms:
-                names.insert(0, f"room{'s' if len(rooms) > 1 else ''} {joined(map(str, rooms))}")
+                names.insert(0, _rooms(rooms))
             parts.append(f"{joined(names)}, past {obstacles}" if obstacles else joined(names))
         return "; to ".join(parts) + ("; and on to others" if way.goes_on else "")
 
@@ -98,7 +137,7 @@ class ExitWriter:
             if gate == way.gate and (cell in way.cells or gate == "hazard"):
                 continue
             if gate == "locked door":
-                found.append(f"a locked door ({self._contents.key_to(cell)})")
+                found.append(f"a locked door{self._contents.key_to(cell)}")
             elif gate == "hazard":
                 found.append(self._hazard(cell))
             elif gate in ("secret door", "secret passage"):
@@ -133,11 +172,5 @@ class ExitWriter:
         return ", to whatever lies below" if is_last else f", to level {level + 1}"
 
 
-def _merged(exits: list[Exit]) -> list[Exit]:
-    """Gaps on one side that lead to the same rooms are one exit, as around a rock in a cave."""
-    kept: dict[object, Exit] = {}
-    for way in exits:
-        rooms = frozenset(each.room for each in way.destinations)
-        is_gap = way.gate == "" and all(len(each.path) == 1 for each in way.destinations)
-        kept.setdefault((way.direction, rooms) if is_gap else way, way)
-    return list(kept.values())
+def _rooms(numbers: Collection[int]) -> str:
+    return f"room{'s' if len(numbers) > 1 else ''} {joined(map(str, sorted(numbers)))}"

@@ -11,15 +11,19 @@ from tilewright.board import Board, markers
 from tilewright.board.queries import cells_where, has_tag, has_terrain, is_true
 from tilewright.drawing.ink.contents import numbered_rooms
 from tilewright.export.key.context import COMPASS, POINTS, bearing
-from tilewright.grid import Cell
+from tilewright.grid import Cell, Cells
 from tilewright.scene.players import secret_ways
 
 # What a cell puts in the way. A "hazard" is deep water, lava, a chasm or the like.
 Gate = Literal["", "door", "doorway", "secret door", "locked door", "secret passage", "hazard"]
 
 NO_ROOM = 0
+ALL_AROUND = "all around"
+DIRECTIONS = (*POINTS, ALL_AROUND)
 # A cave's outline is only its widest part. The rough floor this near to it is the cave's too.
 CAVE_REACH = 3
+# So is any patch of at most this many cells that is then left over.
+LARGEST_SCRAP = 10
 # A plain dead end of at most this many cells is an alcove, and no exit.
 LARGEST_ALCOVE = 4
 # A search from one exit ends with this many rooms, or this many cells.
@@ -44,7 +48,10 @@ class Destination(NamedTuple):
 
 
 class Exit(NamedTuple):
-    """`cells` lie just outside the room. `goes_on` says that it leads to more than is listed."""
+    """`cells` lie just outside the room. `goes_on` says that it leads to more than is listed.
+
+    If it leads to a `dead_end`, those are that one's cells.
+    """
 
     direction: str
     gate: Gate
@@ -52,6 +59,7 @@ class Exit(NamedTuple):
     destinations: tuple[Destination, ...]
     returns: bool = False
     goes_on: bool = False
+    dead_end: frozenset[Cell] = frozenset()
 
 
 class FloorPlan:
@@ -106,16 +114,29 @@ class FloorPlan:
     def _grow_caves(self) -> None:
         is_free = is_true(self.board, markers.ROUGH) & ~self._is_corridor
         is_free &= ~has_tag(self.board, "trap")  # which may have replaced a corridor
+        for cell, gate in self.gates.items():
+            is_free[cell] &= gate == "hazard"
+
+        def unclaimed_beside(cell: Cell) -> list[Cell]:
+            around = (step.cell for step in self.steps(cell) if not step.has_door)
+            return [other for other in around if is_free[other] and not self.owners[other]]
+
         caves = [number for number, room in self.rooms.items() if room.kind == markers.CAVE]
         rim = cells_where(np.isin(self.owners, caves))
         for _ in range(CAVE_REACH):
             inner, rim = rim, []
             for cell in inner:
-                for other, _, has_door in self.steps(cell):
-                    is_plain = not has_door and self.gates.get(other, "") in ("", "hazard")
-                    if is_plain and is_free[other] and not self.owners[other]:
-                        self.owners[other] = self.owners[cell]
-                        rim.append(other)
+                for other in unclaimed_beside(cell):
+                    self.owners[other] = self.owners[cell]
+                    rim.append(other)
+        for cell in rim:
+            for first in unclaimed_beside(cell):
+                patch = [first]
+                for each in patch:  # which grows meanwhile
+                    if len(patch) <= LARGEST_SCRAP:
+                        patch += [other for other in unclaimed_beside(each) if other not in patch]
+                if len(patch) <= LARGEST_SCRAP:
+                    self.owners[Cells(patch).indices] = self.owners[cell]
 
     def steps(self, cell: Cell) -> list[Step]:
         if cell not in self._steps:
@@ -146,15 +167,27 @@ class FloorPlan:
             direction = bearing(self._grid, self.floors[number], cells)
             if len(sides) == 1 and (len(cells) == 1 or self.rooms[number].kind != markers.CAVE):
                 direction = COMPASS[self._grid.directions[sides.pop()]]
+            elif len(sides) == len(self._grid._straight_sides) and self._is_amid(number, cells):
+                direction = ALL_AROUND
             way, searched = self._follow(number, Exit(direction, gate, cells, ()))
-            is_small = len(searched) <= LARGEST_ALCOVE * len(cells)
+            is_small = len(searched) <= max(LARGEST_ALCOVE, len(cells))
             is_plain = not any(
                 self._is_corridor[cell] or self.gates.get(cell, "hazard") != "hazard"
                 for cell in searched
             )
+            # A blind tunnel may open where two caves meet, and so touch the other at its mouth.
+            is_tunnel = is_plain and len(searched) > LARGEST_SCRAP and not way.goes_on
+            is_tunnel &= all(len(each.path) <= CAVE_REACH for each in way.destinations)
+            if not way.destinations or (is_tunnel and self.rooms[number].kind == markers.CAVE):
+                way = way._replace(dead_end=frozenset(searched))
             if way.destinations or gate not in ("", "hazard") or not (is_small and is_plain):
                 found.append(way)
-        return sorted(found, key=lambda way: (POINTS.index(way.direction), way.cells))
+        return sorted(found, key=lambda way: (DIRECTIONS.index(way.direction), way.cells))
+
+    def _is_amid(self, number: int, cells: Sequence[Cell]) -> bool:
+        """Whether the cells are centered on the room, and so lie in no direction from it."""
+        offset = np.mean(cells, axis=0) - np.mean(self.floors[number], axis=0)
+        return bool(np.abs(offset).max() < 1)
 
     def _openings(self, number: int) -> Iterator[tuple[Gate, list[Step]]]:
         """The steps out of a room, in groups that are one door or one gap."""
@@ -164,20 +197,33 @@ class FloorPlan:
                 if (beyond := self.room_at(step.cell)) != number:
                     gate = "door" if step.has_door else self.gates.get(step.cell, "")
                     # Each lock has its own key. A gap is one gap, though a lake fills part of it.
-                    apart = step.cell if gate == "locked door" else beyond
+                    apart: object = step.cell if gate == "locked door" else beyond
                     kind = kinds["" if gate == "hazard" else gate, apart]
                     kind.setdefault(step.cell, []).append(step)
-        for (gate, _), unclaimed in kinds.items():
-            while unclaimed:
-                group = unclaimed.pop(next(iter(unclaimed)))
-                for step in group:  # which grows meanwhile
-                    around = self._grid.neighbors(step.cell)
-                    if gate or self.rooms[number].kind != markers.CAVE:
-                        around = [each.cell for each in self.steps(step.cell)]
-                    for other in around:
-                        group += unclaimed.pop(other, ())
+        is_cave = self.rooms[number].kind == markers.CAVE
+        for (gate, apart), unclaimed in kinds.items():
+            if is_cave and not gate and apart != NO_ROOM:  # two caves meet, around any rocks
+                groups = [[step for steps in unclaimed.values() for step in steps]]
+            else:
+                groups = list(self._gaps(unclaimed, at_corners=is_cave and not gate))
+            for group in groups:
                 is_barred = all(self.gates.get(step.cell) == "hazard" for step in group)
-                yield "hazard" if is_barred else gate, group
+                # A room that stands in the open has a way out on each side.
+                is_around = len(group) > LARGEST_ALCOVE and not (is_cave or self._grid.is_hex)
+                by_side = defaultdict(list)
+                for step in group:
+                    by_side[is_around and step.side].append(step)
+                yield from (("hazard" if is_barred else gate, each) for each in by_side.values())
+
+    def _gaps(self, unclaimed: dict[Cell, list[Step]], *, at_corners: bool) -> Iterator[list[Step]]:
+        """The steps, in groups whose cells touch."""
+        while unclaimed:
+            group = unclaimed.pop(next(iter(unclaimed)))
+            for step in group:  # which grows meanwhile
+                beside = (each.cell for each in self.steps(step.cell))
+                for other in self._grid.neighbors(step.cell) if at_corners else beside:
+                    group += unclaimed.pop(other, ())
+            yield group
 
     def _follow(self, number: int, way: Exit) -> tuple[Exit, Sequence[Cell]]:
         """Dijkstra's search as far as the next rooms, by the fewest obstacles and then steps."""
@@ -187,9 +233,9 @@ class FloorPlan:
             (self.gates.get(cell) in OBSTACLES, 0, cell, cell) for cell in way.cells
         ]
         heapq.heapify(queue)
-        returns = len(way.cells) == 1 and sum(
-            self.room_at(step.cell) == number for step in self.steps(way.cells[0])
-        ) > 1  # fmt: skip
+        # A door in the midst of a room has that room on both sides.
+        inward = [step for step in self.steps(way.cells[0]) if self.room_at(step.cell) == number]
+        returns = len(way.cells) == 1 and len(inward) > 1
         while queue and len(reached) < MOST_DESTINATIONS and len(before) < MOST_SEARCHED:
             obstacles, length, cell, last = heapq.heappop(queue)
             if cell in before:

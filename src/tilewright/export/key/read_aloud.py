@@ -80,7 +80,7 @@ def choose_vignette(
 def read_aloud(
     context: KeyContext, room: Room, floor: list[Cell], features: Features, vignette: Vignette
 ) -> str:
-    """The room's shape, its vignette, and what else would strike the eye."""
+    """The room's shape, what would strike the eye, and its vignette."""
     words, subject = context.words, room.outline.corners[0]
     covered = [features.get(name) for name in vignette.needed]
     untold = [
@@ -107,7 +107,8 @@ def read_aloud(
     if not told and not any(covered):
         told = [next(filter(None, map(tell, untold)), "")]
     shape = context.line(words.shapes.get(shape_of(room, floor), ()), subject, may_repeat=False)
-    return sentences(shape, vignette.aloud, *told)
+    # The vignette comes last, as its closer look carries on from it.
+    return sentences(shape, *told, vignette.aloud)
 
 
 def shape_of(room: Room, floor: list[Cell]) -> str:
@@ -124,7 +125,7 @@ def shape_of(room: Room, floor: list[Cell]) -> str:
         is_even = np.array_equal(mask, mask[::-1]) and np.array_equal(mask, mask[:, ::-1])
         if not is_even or mask[0, 0]:
             return "irregular"
-        has_arms = np.array_equal(mask, mask.all(axis=0) | mask.all(axis=1)[:, None])
+        has_arms = np.array_equal(mask, mask.all(axis=0) | mask.all(axis=1, keepdims=True))
         return "cross" if has_arms and not mask[:2, :2].any() else "stepped"
     if long >= LONG_RATIO * short and long > 4:
         return "long"

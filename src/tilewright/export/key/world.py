@@ -132,9 +132,12 @@ class WorldKey:
 
     def _facts(self, kind: str, cell: Cell) -> str:
         where = [words for _, words in self._surroundings(cell)[:SURROUNDINGS_TOLD]]
-        if country := self._board.tile(cell).attributes.get(COUNTRY):
-            where.append(f"in {country}")
-        return sentences(f"{kind} {', '.join(where)}".strip())
+        if all(words.startswith("by ") for words in where):
+            where[1:] = [words.removeprefix("by ") for words in where[1:]]
+        setting = " and ".join(where)
+        country = self._board.tile(cell).attributes.get(COUNTRY)
+        parts = f"{kind} {setting}".strip(), f"in {country}" if country else ""
+        return sentences(", ".join(filter(None, parts)))
 
     def _surroundings(self, cell: Cell) -> list[tuple[str, str]]:
         """Each feature once, in its most notable words."""

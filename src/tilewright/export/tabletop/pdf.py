@@ -213,7 +213,7 @@ class _PdfWriter:
             for page in grid.pages()
             if not is_wall[cells_in_window(picture, page.window(density)).slices].all()
         ]
-        self._add_overview(grid, pages, replace(bare, numbers=False, scale=1))
+        self._add_overview(grid, pages, replace(bare, numbers=False, hex_numbers=False, scale=1))
         for done, page in enumerate(pages, start=1):
             self._add_page(grid, page, picture, density)
             if self._options.progress is not None:

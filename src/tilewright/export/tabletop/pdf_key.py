@@ -18,7 +18,7 @@ from tilewright.export.tabletop.pdf_text import (
 )
 from tilewright.scene.palette import Color
 
-MARGIN, GUTTER, FOOTER_BASELINE = 50, 24, 30
+MARGIN, GUTTER, FOOTER_BASELINE, UNDER_RULE = 50, 24, 30, 6
 ACCENT: Color = (140, 36, 28)
 # A paragraph is not broken so as to leave fewer lines than this at a column's foot or head.
 FEWEST_LINES = 2
@@ -97,8 +97,9 @@ class KeyTypesetter:
 
     def _section(self, section: Section) -> Iterator[Line]:
         yield from self._heading("", section.heading, SECTION)
-        for paragraph in section.paragraphs:
-            yield from self._paragraph(paragraph)
+        lines = [line for paragraph in section.paragraphs for line in self._paragraph(paragraph)]
+        yield from (line._replace(above=UNDER_RULE) for line in lines[:1])
+        yield from lines[1:]
         for entry in section.entries:
             yield from self._entry(entry)
 

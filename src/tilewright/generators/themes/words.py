@@ -85,10 +85,14 @@ class Words(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ThemeWords(NamedTuple):
-    """`room_names` are those that the board's theme gives, and so are not the user's own."""
+    """`room_names` are those that the board's theme gives, and so are not the user's own.
+
+    `generators` are the names of the board's generator and of those that its theme builds on.
+    """
 
     words: Words
     room_names: frozenset[str] = frozenset()
+    generators: tuple[str, ...] = ()
 
 
 def plural(piece: str) -> str:
@@ -130,12 +134,14 @@ def _check_needs(place: str, vignettes: tuple[Vignette, ...], features: tuple[st
 def words_for(board: Board, own_file: files.FilePath | None = None) -> ThemeWords:
     """The general tables, then those of the board's theme, and then those of the user's file."""
     words, room_names = _general_words(), set[str]()
+    generators = [board.recipe.generator] if board.recipe else []
     for theme in _themes_of(board):
+        generators.append(theme.base)
         words = _overlaid(words, theme.tables)
         room_names.update(theme.room_names)
     if own_file is not None:
         words = _overlaid(words, read_words(own_file))
-    return ThemeWords(words, frozenset(room_names))
+    return ThemeWords(words, frozenset(room_names), tuple(generators))
 
 
 def read_words(location: files.FilePath) -> dict[str, Any]:
