@@ -80,6 +80,22 @@ objectalignment="top"><tileoffset x="1" y="0"/><image source="set.png" trans="ff
 <tile id="2"><objectgroup><object width="2" height="2"/></objectgroup></tile>
 <wangsets><wangset><wangcolor name="forest"/><wangtile tileid="3" wangid="0,1,0,1,0,1,0,1"/>
 </wangset></wangsets></tileset>"""
+TILES = """image = "set.png"
+size = [4, 2]
+margin = 0
+spacing = 0
+cell = [4, 2]
+offset = [0, 1]
+pitch = 3
+transparent = "#ff00ff"
+[tiles]
+open = [0, 1]
+wall = { variants = "2-5" }
+moss = { parts = [[1, 2], [3, 4]], turned = ["5-6"] }
+road = { masks = ["0-7", [1, 2], "1-7"] }
+start = "wall"
+B = false
+"""
 TEMPLATE = """<template><tileset firstgid="1" source="set.tsx"/>
 <object name="chest" gid="2" width="4" height="4"/></template>"""
 TMX = f"""<map orientation="orthogonal" width="3" height="2" tilewidth="4" tileheight="4"
@@ -193,6 +209,17 @@ def tmx(folder: Path) -> list[bytes]:
     (folder / "chest.tx").write_text(TEMPLATE)
     Image.new("RGB", (8, 8), "gray").save(folder / "set.png")
     return [text.encode() for text in TMXS]
+
+
+def tileset(text: str, folder: Path) -> list[bytes]:
+    tmx(folder)  # for its picture
+    return [text.encode()]
+
+
+def tmx_in_user_tiles(folder: Path) -> list[bytes]:
+    (folder / "tiles.toml").write_bytes(tileset(TILES, folder)[0])
+    tw.save(board(), folder / "seed.tmx", tileset=folder / "tiles.toml")
+    return [(folder / "seed.tmx").read_bytes()]
 
 
 def tmj(folder: Path) -> list[bytes]:

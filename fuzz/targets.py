@@ -161,6 +161,13 @@ def read_sheets(path: Path) -> None:
     tw.render(tw.Board(tw.Grid(2, 2, "odd-q")), sheets=path.parent, window=CORNER)
 
 
+def read_tileset(path: Path) -> None:
+    for layout in ("square", "odd-q"):
+        tw.render(board(layout), tileset=path, window=CORNER)
+        tw.save(board(layout), path.with_name("drawn.tmx"), tileset=path)
+        assert tw.load(path.with_name("drawn.tmx")) == board(layout)
+
+
 def handle_message(message: str, folder: Path) -> None:
     """The studio's commands, and the frames that follow from them."""
     client = ClientView(Document(board().copy(), UNTITLED, Journal(Folder(folder, None))))
@@ -206,6 +213,11 @@ TARGETS = {
         file("map.png", partial(load, cells="auto")), mutate_png, [seeds.pictures]
     ),
     "sprite-sheet": Target(file(file_name("open"), read_sheets), mutate_png, [seeds.sprite_sheet]),
+    "tileset": Target(
+        file("tiles.toml", read_tileset), mutate_text, [partial(seeds.tileset, seeds.TILES)]
+    ),
+    "tsx": Target(file("a.tsx", read_tileset), mutate_xml, [partial(seeds.tileset, seeds.TILESET)]),
+    "user-tiles": Target(file("map.tmx", load), mutate_xml, [seeds.tmx_in_user_tiles]),
     "theme": Target(file("theme.toml", partial(tw.generate, seed=1)), mutate_text, [seeds.THEME]),
     "template": Target(file("rooms.txt", tw.Template.load), mutate_text, [seeds.TEMPLATES]),
     "movement": Target(file("movement.toml", read_movement), mutate_text, [seeds.MOVEMENT]),

@@ -25,8 +25,9 @@ FURNITURE_COLOR = rgb("#D9B98A")
 FURNITURE_SIZE, LETTER_SIZE = 0.66, 0.46
 # A stand-in for a larger cell is drawn at this size and enlarged, as a map may need hundreds.
 LARGEST_DRAWN = 128
-# How alike a key and a name must be for one to be a slip for the other, as "wlal" is.
-LIKENESS = 0.75
+# How alike a key and a name must be for one to be a slip for the other, as "wlal" is for "wall". A
+# name that is not on the map must be closer, or "land" would be taken for "sand".
+LIKENESS, CLOSE_LIKENESS = 0.75, 0.8
 MAX_NAMED = 24
 # A hex's side covers about half of its tile's edge, and its point nearly none.
 SIDE_SHARES, POINT_SHARE = (0.3, 0.8), 0.26
@@ -87,7 +88,7 @@ def remarks_on(tileset: UserTileset, board: Board, layers: Sequence[Layer]) -> s
         remarks.append(f"There is no tile for {_names(lacking)}, so plain ones stand in.")
     if lacking and used == {None}:
         remarks.append(f"Its names are {_names(unused)}.")
-    remarks += _misspellings(tileset, board, unused)
+    remarks += _misspellings(tileset, board, unused, lacking)
     return f"{tileset.path}: {' '.join(remarks)}" if remarks else ""
 
 
@@ -96,7 +97,9 @@ def _names(names: list[str]) -> str:
     return ", ".join(distinct[:MAX_NAMED]) + (", ..." if len(distinct) > MAX_NAMED else "")
 
 
-def _misspellings(tileset: UserTileset, board: Board, unused: list[str]) -> Iterator[str]:
+def _misspellings(
+    tileset: UserTileset, board: Board, unused: list[str], lacking: list[str]
+) -> Iterator[str]:
     """Any key may be a marker's on some other map, so one that is not known is no error."""
     names = (*board.terrains, *board.markers, *PIECES, *ICONS, *markers.FINDS, "start", "goal")
     kin = (name for others in KIN.values() for name in others)
@@ -104,7 +107,9 @@ def _misspellings(tileset: UserTileset, board: Board, unused: list[str]) -> Iter
     wanted = [name for name in dict.fromkeys(names) if tileset.rules.key_for(name) is None]
     strangers = [key for key in unused if loosely(key) not in known and ":" not in key]
     for key in strangers[: MAX_NAMED**2]:
-        for near in difflib.get_close_matches(key[:64].lower(), wanted, 1, LIKENESS):
+        for near in difflib.get_close_matches(
+            key[:64].lower(), lacking, 1, LIKENESS
+        ) or difflib.get_close_matches(key[:64].lower(), wanted, 1, CLOSE_LIKENESS):
             yield f"Nothing is called {quote(key)}. Did you mean {near!r}?"
 
 

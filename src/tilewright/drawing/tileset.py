@@ -1,32 +1,37 @@
 """The tileset style: any board in the user's own tiles."""
 
 import math
+from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from pkgutil import resolve_name
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from tilewright import files
 from tilewright.board import Board, Place, markers
 from tilewright.board.queries import has_tag, has_terrain
 from tilewright.drawing.canvas import EMPTY_SPRITE, Canvas, Sprite, sprite_of
+from tilewright.drawing.frame import SWATCH, listed_pins
 from tilewright.drawing.options import PictureOptions, TilesetOptions
+from tilewright.drawing.pins import pin_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.stand_ins import remarks_on, stand_in, stand_in_masks
-from tilewright.drawing.style import MapPainter
+from tilewright.drawing.style import LegendEntry, MapPainter
 from tilewright.drawing.tiles import LARGEST_PAINTED
 from tilewright.errors import located
 from tilewright.grid import Cell, Geometry
 from tilewright.log import log
 from tilewright.scene import Scene
 from tilewright.scene.scene import Pin
-from tilewright.scene.tile_layers import Layer, Numbers, Thing, choose_tiles, icon_tile
+from tilewright.scene.tile_layers import GROUND, Layer, Numbers, Thing, choose_tiles, icon_tile
 from tilewright.scene.tileset import TRANSPOSED, UserTileset
 
 # Reading a file is the job of `io`, which drawing does not import.
 READER = "tilewright.io.tilesets:read_tileset"
+MAX_LISTED = 48
 
 # One PDF or GIF lays its map out many times, each with the same `style_options`.
 _last_noted: tuple[object, str] = (None, "")
@@ -73,6 +78,8 @@ class Painter(MapPainter):
         self._tile, self._stand_in = cache(self._tile_sprite), cache(self._stand_in_sprite)
         # Places are drawn with those of every style, over tints and routes.
         self._layers = [self._blits(each) for each in layers if not each.shows.startswith("place")]
+        contents = (placed for layer in layers for placed in layer.contents)
+        self._shown = [each for each in contents if len(each.cells) and each.thing != GROUND]
         # How far beyond its cell a tile may show.
         sizes = (max(image.size) for image in self._tileset.images.values())
         overhang = max(sizes, default=0) + max(map(abs, self._tileset.offset))
@@ -145,6 +152,22 @@ class Painter(MapPainter):
                 order = np.argsort(ys, kind="stable")
                 which, xs, ys = which[order], xs[order], ys[order]
             canvas.blit_each(layer.sprites, which, xs, ys)
+
+    def legend(self, zoom: float) -> Iterator[LegendEntry]:
+        size, swatches = round(SWATCH * zoom), dict[str, Image.Image]()
+        for placed in self._shown:
+            if (name := placed.thing.variety or placed.thing.name) in swatches:
+                continue
+            if placed.key is None:
+                mask = int(stand_in_masks(self.board, placed)[0])
+                swatches[name] = stand_in(self.board, self._own_geometry, placed.thing, mask)
+            else:
+                swatches[name] = self._tileset.images[int(placed.tiles[0]) & ~TRANSPOSED]
+        for name, image in islice(swatches.items(), MAX_LISTED):
+            swatch = sprite_of(ImageOps.pad(image, (size, size), Image.Resampling.NEAREST))
+            yield LegendEntry(swatch, name.replace("_", " "))
+        for pin in listed_pins(self.pins.values()):
+            yield LegendEntry(pin_sprite(pin, size), pin.meaning)
 
     def own_icon(self, place: Place) -> Sprite | None:
         rules = self._tileset.rules

@@ -14,11 +14,12 @@ from msgspec import Meta, Struct
 from PIL import Image
 
 from tilewright import files, schema
+from tilewright.board import OPEN, STANDARD_TERRAINS
 from tilewright.board.artwork import read_color
 from tilewright.errors import InputError, count_of, located, quote, unknown_name
 from tilewright.files.images import is_bitmap
 from tilewright.io.parsing import Json, refusing_deep_nesting
-from tilewright.io.tiled import tileset_rules, tmx
+from tilewright.io.tiled import tileset_rules
 from tilewright.io.tiled.art import MAX_SPRITE_PIXELS, Pictures
 from tilewright.io.tiled.document import Dependencies, Tileset, parse, resolve
 from tilewright.io.tiled.model import Illustrated, TilesetData, validate
@@ -35,7 +36,7 @@ from tilewright.scene.tileset import (
 
 LARGEST_TILE = 2048  # pixels
 MAX_LISTED_TILES = 2**16
-TILED_EXTENSIONS = (".tsx", ".tsj", ".json", ".xml")
+TILED_EXTENSIONS = (".tsx", ".tsj", ".json", ".xml", ".tmx", ".tmj")
 RUN = re.compile(r"\s*([0-9]{1,9})\s*(?:(?:-|–|\.\.)\s*([0-9]{1,9})\s*)?")
 FIX = "See the manual's page on tilesets."
 FORMS = 'give an index such as 3, a list, a run such as "16-31", or false for no tile'
@@ -98,14 +99,14 @@ def read_tileset(location: files.FilePath) -> TilesetFile:
     dependencies = Dependencies({}, path.parent, "tileset")
     with files.naming(path):
         content = files.read_bytes(path)
-        if path.suffix.lower() in TILED_EXTENSIONS or tmx.is_xml(content):
-            return _Reader(path, _Settings(), dependencies).read(_parse_tiled(content), "")
         if path.suffix.lower() != ".toml" and is_bitmap(content):
             raise InputError(
                 "This is a picture, which does not say what its tiles are. Name it as the image of "
                 f"a .toml file, and give that. {FIX}"
             )
-        settings = schema.convert(files.read_toml(path), _Settings, fix=FIX)
+        if path.suffix.lower() in TILED_EXTENSIONS:
+            return _Reader(path, _Settings(), dependencies).read(_parse_tiled(content), "")
+        settings = schema.convert(files.read_toml(path), _Settings, fix=FIX, strict=False)
         reader = _Reader(path, settings, dependencies)
         if settings.tileset is None:
             return reader.read(reader.describe_sheet(), "")
@@ -193,10 +194,17 @@ class _Reader:
         data = tileset.data
         if data.image:
             document = document | self._measure_sheet(data, folder)
-            self._indices = range(min(document["tilecount"], MAX_INDEX))
+            self._indices = range(document["tilecount"])
         else:
             self._indices = sorted(index for index, tile in tileset.tiles.items() if tile.image)
-        named = tileset_rules.named_tiles(tileset)
+        if (highest := max([*self._indices[-1:], *tileset.tiles], default=0)) >= MAX_INDEX:
+            raise InputError(
+                f"There is a tile {highest:,}, and tiles may count up to {MAX_INDEX - 1:,}. Use "
+                "fewer, or in Tiled give them lower ids."
+            )
+        stated = TileRules(dict.fromkeys(settings.tiles, TileRule()))
+        ground = settings.tiles.get(stated.terrain_key(STANDARD_TERRAINS[OPEN]) or OPEN)
+        named = tileset_rules.named_tiles(tileset, ground if isinstance(ground, str) else "")
         can_turn = data.tilewidth == data.tileheight and not (settings.cell or settings.offset)
         by_key = self._read_table(named, can_turn=can_turn and bool(data.image))
         if not by_key:
@@ -348,7 +356,7 @@ class _Reader:
         return [range(a, b + 1) if a <= b else range(a, b - 1, -1) for a, b in ends]
 
     def _check_index(self, index: int) -> None:
-        if index not in self._indices or index >= MAX_INDEX:
+        if index not in self._indices:
             known = self._indices
             choices = f"give {known[0]} to {known[-1]}" if known else "add some"
             raise InputError(

@@ -118,7 +118,8 @@ class _Chooser:
         if key is not None and len(self._choices(key)) > 1:
             is_covered = np.zeros(self._grid.shape, bool)
             for terrain, masks in self._present.items():
-                if terrain.kind == "area" and not self._is_ground(terrain):
+                stands_on_it = terrain.kind != "area" or terrain.tags & {"built", "door"}
+                if not (stands_on_it or self._is_ground(terrain)):
                     is_covered |= masks != 0
             sides = area_masks(self._grid, ~is_covered, self._rules.edges_continue)
             sides[is_covered] = self._grid.center_mask - 1

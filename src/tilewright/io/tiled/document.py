@@ -22,6 +22,7 @@ from tilewright.io.tiled.gids import Gids
 from tilewright.io.tiled.model import (
     BOARD_PROPERTY,
     RULES_PROPERTY,
+    SHOWS_PROPERTY,
     Chunk,
     Element,
     Illustrated,
@@ -213,6 +214,8 @@ class TiledMap:
     @property
     def user_tileset(self) -> Tileset | None:
         """The user's own tileset, if we drew the map with one."""
+        if not any(SHOWS_PROPERTY in each.data.property_values() for each in self.layers):
+            return None  # such a tileset may have been brought over from another map
         marked = (each for each in self.tilesets if RULES_PROPERTY in each.data.property_values())
         return next(marked, None)
 

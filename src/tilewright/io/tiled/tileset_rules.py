@@ -28,21 +28,24 @@ def stored_rules(tileset: Tileset) -> TileRules:
         return schema.convert(stored, TileRules, fix="Undo that change in Tiled.")
 
 
-def named_tiles(tileset: Tileset) -> dict[str, TileRule]:
-    """Tiles of one class are variants. A Wang set's color of the same name goes before them."""
-    if RULES_PROPERTY in tileset.data.property_values():
-        return stored_rules(tileset).by_key
+def named_tiles(tileset: Tileset, ground: str) -> dict[str, TileRule]:
+    """Tiles of one class are variants. A Wang set's color of the same name goes before them.
+
+    `ground` is the color that the user has chosen for open ground, if any.
+    """
     classes = defaultdict[str, list[int]](list)
     for index, tile in sorted(tileset.tiles.items()):
         name = tile.class_name or str(tile.property_values().get("terrain", ""))
-        if name and index < MAX_INDEX:
+        if name:
             classes[name].append(index)
-    colors: dict[str, TileRule] = {}
+    # A tileset that came out of one of our maps has more exact rules than its classes can say.
+    has_rules = RULES_PROPERTY in tileset.data.property_values()
+    found = dict(stored_rules(tileset).by_key) if has_rules else {}
     for wang_set in _wang_sets(tileset):
-        for name, rule in _color_rules(tileset, wang_set):
-            colors.setdefault(name, rule)
+        for name, rule in _color_rules(tileset, wang_set, ground):
+            found.setdefault(name, rule)
     plain = {name: TileRule((_weighted(tileset, tiles),)) for name, tiles in classes.items()}
-    return colors | {name: rule for name, rule in plain.items() if name not in colors}
+    return found | {name: rule for name, rule in plain.items() if name not in found}
 
 
 def _weighted(tileset: Tileset, tiles: Sequence[int]) -> tuple[int, ...]:
@@ -67,7 +70,9 @@ def _wang_sets(tileset: Tileset) -> Iterator[WangSet]:
     yield WangSet("", tileset.data.terrains, old)
 
 
-def _color_rules(tileset: Tileset, wang_set: WangSet) -> Iterator[tuple[str, TileRule]]:
+def _color_rules(
+    tileset: Tileset, wang_set: WangSet, ground: str
+) -> Iterator[tuple[str, TileRule]]:
     """A color is known by its name. The set's own name means its first color."""
     count = len(wang_set.colors)
     listed = [
@@ -80,8 +85,8 @@ def _color_rules(tileset: Tileset, wang_set: WangSet) -> Iterator[tuple[str, Til
     tiles = np.array([each.tileid for each in listed], int)
     slots = np.array([each.wangid for each in listed], int).reshape(-1, SLOTS)
     names = TileRules({color.name: TileRule() for color in wang_set.colors})
-    ground = names.terrain_key(STANDARD_TERRAINS[OPEN])
-    ground_number = next((n for n, each in enumerate(wang_set.colors, 1) if each.name == ground), 0)
+    key = names.key_for(ground) if ground else names.terrain_key(STANDARD_TERRAINS[OPEN])
+    ground_number = next((n for n, each in enumerate(wang_set.colors, 1) if each.name == key), 0)
     for number in np.unique(slots[slots > 0]).tolist():
         color = wang_set.colors[number - 1]
         matcher = _Matcher(slots, number, ground_number)
