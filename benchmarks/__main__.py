@@ -8,6 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks import (
+    campaign,
     classroom,
     commands,
     crowds,
@@ -51,6 +52,7 @@ BENCHMARKS = {
     "large": scaling.large,
     "world": worlds.whole_command,
     "world-scaling": worlds.scaling,
+    "campaign": campaign.additions,
     "compositing": worlds.compositing,
     "png": worlds.png,
     "dungeons": dungeons.levels,

@@ -1,5 +1,7 @@
 """Redraws every picture in the docs."""
 
+import contextlib
+import doctest
 import io
 import os
 import runpy
@@ -138,6 +140,25 @@ def best_crypts() -> Image.Image:
             return picture.convert("RGB")
 
 
+def hexcrawl() -> Image.Image:
+    """What the tutorial's own code writes."""
+    text = (DOCS / "tutorial-hexcrawl.md").read_text("utf-8").replace("```", "")
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        exec(doctest.script_from_examples(text), {})
+        with Image.open("master.png") as master, Image.open("players.png") as players:
+            return side_by_side(master, players).resize(
+                (1600, 1600 * master.height // (2 * master.width))
+            )
+
+
+def icons() -> Image.Image:
+    board = tw.Board(tw.Grid(4, 26, "even-r"))
+    with board.edit() as edit:
+        for index, icon in enumerate(tw.ICONS):
+            edit.add_place((index // 13 * 2, index % 13 * 2), icon, icon=icon)
+    return tw.render(board, frame=False)
+
+
 def main(folder: Path) -> None:
     outpost = tw.load(EXAMPLES / "outpost.csv")
     hexes = countryside()
@@ -148,6 +169,11 @@ def main(folder: Path) -> None:
         "world": tw.render(world, scale=0.6),
         "wave": tw.render(outpost, tw.wave(outpost, "U", "Res"), scale=0.6),
         "crypt": tw.render(tw.generate("crypt", seed=5, locks=1), scale=0.75),
+        "icons": icons(),
+        "print": side_by_side(
+            tw.render(tw.generate("world", seed=10, rows=16, cols=20), style="print", scale=0.8),
+            tw.render(tw.generate("crypt", seed=5, size=3, locks=1), style="print", scale=0.8),
+        ).convert("L"),
         "range": side_by_side(
             diagram(hexes, tw.reach(hexes, (4, 4), 6, movement="motorized")),
             diagram(hexes, tw.visible(hexes, (5, 7), 6)),
@@ -160,6 +186,7 @@ def main(folder: Path) -> None:
     compressed = {
         "islands": tw.render(islands, frame=False, scale=0.6),
         "trip": tw.render(world, *trip, frame=False, window=(380, 300, 1700, 1300)),
+        "hexcrawl": hexcrawl(),
         "studio": studio(),
         "generators": gallery(GENERATORS),
         "themes": gallery({name: {} for name in THEMES}),

@@ -111,6 +111,7 @@ UNNAMED = {
     "survey.histograms[name]": (Histogram, "lowest highest mean width counts kept"),
 }
 CONSTANTS = (
+    "`ICONS` names the icons of places. "
     "`IMPASSABLE` is the cost of what cannot be entered. `MOVEMENTS` has the presets by name, and "
     "`STANDARD_TERRAINS` the terrains.\n"
 )

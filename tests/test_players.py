@@ -253,7 +253,7 @@ def test_a_result_that_reaches_a_hidden_cell_is_refused():
         tw.render(door, tw.wave(door, "start", "goal", movement="walker"), for_players=True)
     rock = drawn("S.###")
     seen = tw.render(door, tw.visible(door, "start"), for_players=True)
-    assert seen == tw.render(rock, tw.visible(rock, "start"))
+    assert seen == tw.render(rock, tw.visible(rock, "start"), for_players=True)
 
 
 def with_other_secrets(board, random):
@@ -414,4 +414,4 @@ def test_the_shadow_of_a_secret_is_refused(eye):
     with pytest.raises(tw.InputError, match="This sight would give away a secret"):
         tw.render(board, tw.visible(board, "start", eye=eye), for_players=True)
     near, seen = tw.visible(board, "start", 2, eye=eye), tw.players_version(board)
-    assert tw.render(board, near, for_players=True) == tw.render(seen, near)
+    assert tw.render(board, near, for_players=True) == tw.render(seen, near, for_players=True)

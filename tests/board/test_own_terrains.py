@@ -4,20 +4,16 @@ import pytest
 
 import tilewright as tw
 from tests.support.maps import LAYOUTS
-from tilewright.board import terrain
 
 
 @pytest.mark.parametrize("extension", ["twmap", "json", "npz"])
-def test_a_saved_map_opens_once_its_terrain_has_become_standard(tmp_path, monkeypatch, extension):
+def test_a_map_keeps_its_own_meaning_of_a_standard_name(tmp_path, extension):
     jungle, path = tw.Terrain("jungle", "line", cost=7), tmp_path / f"a.{extension}"
     board = tw.Board(tw.Grid(1, 3))
     with board.edit() as edit:
         edit.paint(jungle, (0, 1))
     tw.save(board, path)
-    later = {**terrain.STANDARD_TERRAINS, "jungle": tw.Terrain("jungle", cost=2)}
-    for module in ("board", "contents", "edit"):
-        monkeypatch.setattr(f"tilewright.board.{module}.STANDARD_TERRAINS", later)
-    assert tw.Board(board.grid).terrains["jungle"].cost == 2
+    assert tw.Board(board.grid).terrains["jungle"].cost == 3
     assert (tw.load(path), tw.load(path).terrains["jungle"]) == (board, jungle)
 
 

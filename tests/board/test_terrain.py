@@ -39,10 +39,12 @@ def test_the_standard_terrains():
     assert [(item.name, item.cost, item.kind) for item in terrains[:16]] == first_sixteen
     assert {item.name: item.cost for item in terrains[16:] if item.cost} == {
         **dict.fromkeys(["fence", "ledge", "wall", "lava", "chasm"], stop),
-        "shallows": 1,
+        **dict.fromkeys(["shallows", "tundra", "ice"], 1),
+        "jungle": 3,
+        "volcano": 4,
     }
     opaque = {"mountains", "alpine", "forest", "wall", "door", "secret_door", "locked_door"}
-    assert {item.name for item in terrains if item.blocks_sight} == opaque
+    assert {item.name for item in terrains if item.blocks_sight} == opaque | {"jungle", "volcano"}
 
 
 def test_area_and_line_masks_on_one_tile(board):
@@ -140,10 +142,10 @@ def test_set_mask_is_exact_and_is_not_mirrored(board):
 
 def test_a_terrain_of_ones_own_belongs_to_its_board(board):
     with board.edit() as edit:
-        edit.paint(tw.Terrain("ice", cost=0.5), (0, 1))
+        edit.paint(tw.Terrain("slush", cost=0.5), (0, 1))
     assert tw.route(board, (0, 0), (0, 1)).cost == 1.5
-    with pytest.raises(tw.InputError, match="Unknown terrain 'ice'"):
-        tw.Board(board.grid).masks("ice")
+    with pytest.raises(tw.InputError, match="Unknown terrain 'slush'"):
+        tw.Board(board.grid).masks("slush")
 
 
 def test_planes_are_read_only(board):

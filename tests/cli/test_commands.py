@@ -198,7 +198,7 @@ def test_convert_never_replaces_its_input_unless_told_to(run, tmp_path):
         ("route maze.csv --diagonals some", "clear, corner, always, never"),
         ("route maze.csv --from 1 2", "as in 13,17"),
         ("route maze.csv --speed 3", "--speed"),
-        ("route maze.csv -o a.twmap -o b.jpeg", "Cannot write .jpeg"),
+        ("route maze.csv -o a.twmap -o b.bmp", "Cannot write .bmp"),
         ("route maze.csv -o a.twmap -o b.png --style oil", "Unknown style"),
         ("generate scatter --seed 1 --probability 1.5 -o a.png", "probability cannot be 1.5"),
         ("generate scatter --seed x", "--seed"),

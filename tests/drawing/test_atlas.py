@@ -20,10 +20,8 @@ from tilewright.drawing.atlas import layers, paint_terrain
 from tilewright.drawing.atlas.art import ground, lines
 from tilewright.drawing.atlas.art.context import SPRITE_BOX, depth_of
 from tilewright.drawing.atlas.cache import art_context, geometry_at
-from tilewright.drawing.atlas.labels import Labels
 from tilewright.drawing.canvas import Box, Canvas
 from tilewright.drawing.shape import CellShape
-from tilewright.scene import Scene
 from tilewright.scene.palette import OUTLINE
 
 LAYOUTS = ("even-q", "odd-q", "even-r", "odd-r")
@@ -194,7 +192,9 @@ def test_a_terrain_of_your_own_is_drawn_even_if_a_sheet_has_its_name():
         edit.link(tw.Terrain("canal", "line"), [(1, 6), (2, 6), (3, 6)])
         edit.set_mask(tw.Terrain("hedge", "side"), (5, 5), "N")
     assert np.abs(color_at(board, (3, 2)) - color_at(painted(), (3, 2))).max() > 20
-    assert np.abs(color_at(board, (2, 6)) - color_at(painted(), (2, 6))).max() > 0
+    ys, xs = np.nonzero(np.abs(pixels(board) - pixels(painted())).max(axis=2) > 20)
+    rows, cols = geometry_at(board.grid, 1)._cells_at(xs, ys)
+    assert {(2, 6), (5, 5)} <= set(zip(rows.tolist(), cols.tolist(), strict=True))
 
 
 def test_terrains_have_their_colors():
@@ -283,7 +283,7 @@ def test_peaks_overhang_the_hex_behind():
 def test_labels_do_not_touch_and_stay_on_the_map(scale):
     board = tw.generate("world", seed=1, shape="inland", towns=60)
     shape = CellShape(geometry_at(board.grid, scale))
-    boxes = [label.box for label in Labels(Scene(board), shape, ()).placed]
+    boxes = [label.box for label in tw.lay_out(board, scale=scale)._painter.labels.placed]
     assert len(boxes) == 60 if scale == 1 else len(boxes) > 25
     assert all(box.within(Box(0, 0, *shape.geometry.size)) == box for box in boxes)
     assert all(first.within(second).is_empty for first, second in itertools.combinations(boxes, 2))

@@ -111,7 +111,7 @@ assert tw.load("bedrock.tmj") == board_with("bedrock", "square")
 # Painting every sheet takes half a minute, so those of the other terrains are passed over.
 wanted = ("open", "bamboo", "quicksand")
 sheets = [pair for pair in sprite_sheets.exported_sheets() if "bamboo" in pair[1].sheet.name]
-sprite_sheets.exported_sheets = lambda: sheets
+sprite_sheets.exported_sheets = lambda terrains: sheets
 sprite_sheets.STANDARD_TERRAINS = {name: sprite_sheets.STANDARD_TERRAINS[name] for name in wanted}
 tw.save_sheets("sheets")
 tw.save(bamboo, "classic.png", sheets="sheets")
@@ -232,5 +232,6 @@ def test_a_new_style_is_offered_only_for_the_grids_that_it_declares(folder):
     last_line = (folder / "printed.txt").read_text("utf-8").splitlines()[-1]
     imported, for_squares, for_hexes, refusal = json.loads(last_line)
     assert Path(imported).resolve().is_relative_to(folder.resolve())
-    assert (for_squares, for_hexes) == (["dots", "ink", "plain"], ["atlas", "ink", "plain"])
+    everywhere = ["ink", "plain", "print"]
+    assert (for_squares, for_hexes) == (["dots", *everywhere], ["atlas", *everywhere])
     assert refusal.startswith("The style dots draws squares, and this map has hexes")

@@ -147,7 +147,7 @@ def test_any_board_draws_at_any_scale_and_is_left_unchanged(random):
         ([], {"style": "plane"}, "Did you mean 'plain'"),
         ([], {"scale": 0}, "scale cannot be 0"),
         ([], {"scale": 100}, "too large.*smaller scale"),
-        ([[(0, 0)]], {}, "give a Route, Wave, Search, Field, Sight, Plan or Gathering"),
+        ([[(0, 0)]], {}, "give a Route, Wave, Search, Field, Sight, Plan, Gathering, Tint or Fog"),
         ([tw.route([[1]], (0, 0), (0, 0))], {}, "draw it on its own map"),
     ],
 )

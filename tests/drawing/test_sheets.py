@@ -115,8 +115,6 @@ def test_a_palette_and_capitals_change_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("sand", None, "lacks m_terrain_sand.png.* 408 × 352 pixels"),
-        ("open", None, "lacks m_terrain_open.png.* 408 × 352 pixels"),
         ("sand", Image.new("RGBA", (400, 352)), "sand.png.*400 × 352.*408 × 352"),
         ("open", Image.new("RGBA", (409, 352)), "open.png.*409 × 352.*408 × 352"),
         ("open", Image.new("RGBA", (408, 352)), "open.png.*mostly transparent"),
@@ -130,7 +128,7 @@ def test_a_bad_sheet_is_named_with_the_size_expected(tmp_path, name, content, me
     path.unlink()
     if isinstance(content, bytes):
         path.write_bytes(content)
-    elif content is not None:
+    else:
         content.save(path)
     with pytest.raises(tw.InputError, match=message):
         tw.render(jumble(["sand"]), sheets=tmp_path)
@@ -175,6 +173,9 @@ def test_the_description_gives_the_order_that_we_draw_in(monkeypatch):
     with board.edit() as edit:
         for row, name in enumerate(("lava", "chasm", "wall", "shallows", "marsh", "sand", "rocky")):
             edit.paint(name, (row, 3))
+        for row, name in enumerate(("tundra", "ice", "jungle", "volcano")):
+            edit.erase("water", (2 * row, 6))
+            edit.paint(name, (2 * row, 6))
         edit.link("super_river", board.grid.line((9, 24), (15, 24)))
         edit.erase("water", board.grid.disk((12, 24), 3))
         edit.set_mask("super_river", (12, 24), "N_SE_S")
@@ -196,7 +197,7 @@ def test_the_description_gives_the_order_that_we_draw_in(monkeypatch):
 def test_another_engine_can_draw_our_picture_from_the_description(tmp_path, monkeypatch):
     wanted = ("open", "water", "grid")
     few = [pair for pair in sprite_sheets.exported_sheets() if pair[1].sheet.stem in wanted]
-    monkeypatch.setattr(sprite_sheets, "exported_sheets", lambda: few)
+    monkeypatch.setattr(sprite_sheets, "exported_sheets", lambda terrains: few)
     about = json.loads(tw.save_sheets(tmp_path, only="atlas")[0].read_text("utf-8"))
     files = {sheet["name"]: sheet["files"] for sheet in about["atlas"]["sheets"]}
     size, hexes = about["atlas"]["sprite"], about["atlas"]["hex"]

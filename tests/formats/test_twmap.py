@@ -89,7 +89,7 @@ def test_numpy_alone_reads_the_arrays():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda manifest: manifest.update(version=3), "version 3.*Upgrade Tilewright"),
+        (lambda manifest: manifest.update(version=4), "version 4.*Upgrade Tilewright"),
         (lambda manifest: manifest.update(format="other"), "its format is 'other'"),
         (lambda manifest: manifest.pop("rooms"), "The key rooms is missing"),
         (lambda manifest: manifest.update(markers=[1]), ".twmap file is damaged"),

@@ -65,10 +65,9 @@ def _check_keywords(keywords: Keywords, writers: Sequence[Format]) -> None:
     for name in unused.keys() - picture.keyword_names():
         require_choice("option", name, sorted(owners.keys() | picture.keyword_names()))
         if unused[name] != defaults_of(owners[name].options_class)[name]:
-            raise InputError(
-                Option(name),
-                f" is for {owners[name].extensions[0]} files: write one, or leave it out.",
-            )
+            takers = (each for each in FORMATS if name in defaults_of(each.options_class))
+            kinds = " or ".join(each.extensions[0] for each in takers)
+            raise InputError(Option(name), f" is for {kinds} files: write one, or leave it out.")
 
 
 def save(scene: Scene, locations: Sequence[files.FilePath], keywords: Keywords) -> None:

@@ -361,7 +361,7 @@ class Edit:
         return place
 
     def remove_place(self, place: str | Place) -> None:
-        """Take away a place, or all those of a name."""
+        """Take away a `place`, or all those of a name."""
         places = self._contents.places
         kept = [each for each in places if place not in (each, each.name)]
         if len(kept) == len(places):

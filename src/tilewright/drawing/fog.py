@@ -5,7 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from tilewright.drawing.canvas import Canvas, Coordinates, Sprite, fade
+from tilewright.board.queries import has_tag
+from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite, fade
+from tilewright.drawing.overlays import OverlayTheme
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.tints import halftone
 from tilewright.grid import Flags
@@ -18,12 +20,19 @@ DOT_RADIUS = 0.022  # of a cell's width
 
 
 class FogPainter:
-    def __init__(
-        self, scene: Scene, shape: CellShape, *, is_monochrome: bool, dims_notches: bool
-    ) -> None:
-        """The notches are the pixels along the map's edge that lie in no cell."""
-        self._scene, self._shape = scene, shape
-        self._is_monochrome, self._dims_notches = is_monochrome, dims_notches
+    def __init__(self, scene: Scene, theme: OverlayTheme) -> None:
+        self._scene, self._theme, self._shape = scene, theme, theme.shape
+
+    @cached_property
+    def charted(self) -> Box | None:
+        """Under fog, the box outside which the map need not be painted."""
+        if self._scene.whole_board is None:
+            return None
+        if not (is_known := self._scene.is_known).any():
+            return Box(0, 0, 0, 0)
+        xs, ys = self._shape.corners(*is_known.nonzero())
+        corners = Box(int(xs.min()), int(ys.min()), int(xs.max()), int(ys.max()))
+        return corners.grown(2 * max(self._shape.is_owned.shape))
 
     def cover_unknown(self, canvas: Canvas, paint_paper: Callable[[Canvas], None]) -> None:
         if self._scene.whole_board is None:
@@ -35,22 +44,30 @@ class FogPainter:
         np.copyto(canvas.words, paper.words, where=is_kept == 0)
 
     def dim(self, canvas: Canvas) -> None:
-        if (is_dim := self._scene.dim_mask) is not None:
-            canvas.blit(self._veil, *self._corners(canvas, is_dim, has_notches=self._dims_notches))
+        if self._is_dim is not None:
+            corners = self._corners(canvas, self._is_dim, has_notches=self._theme.fogs_notches)
+            canvas.blit(self._veil, *corners)
+
+    @cached_property
+    def _is_dim(self) -> Flags | None:
+        scene, is_dim = self._scene, self._scene.dim_mask
+        if is_dim is None or scene.fog is None or self._theme.dims_explored_rock:
+            return is_dim
+        return is_dim & ~has_tag(scene.board, "wall")
 
     @cached_property
     def _veil(self) -> Sprite:
         return self.veil(self._shape)
 
     def veil(self, shape: CellShape) -> Sprite:
-        if self._is_monochrome:
+        if self._theme.is_monochrome:
             return halftone(shape, DOT_RADIUS)
         return fade(shape.tile(FOG), FOG_OPACITY if self._scene.fog is None else EXPLORED_OPACITY)
 
     def _corners(
         self, canvas: Canvas, flags: Flags, *, has_notches: bool
     ) -> tuple[Coordinates, Coordinates]:
-        """Of the flagged cells. A notch follows the cell beside it."""
+        """Of the flagged cells. A notch in the map's edge follows the cell beside it."""
         shape = self._shape
         window = shape.cells_around(canvas.box) if has_notches else shape.cells_under(canvas.box)
         rows, cols = np.ogrid[window.slices]

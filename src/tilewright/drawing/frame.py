@@ -146,7 +146,8 @@ def lay_out_legend(painter: MapPainter, width: int, zoom: float) -> tuple[list[P
         if painter.overlays.shows_numbers:
             entries.insert(0, LegendEntry(text_sprite("12", TEXT_SIZE * zoom, INK), NUMBER_MEANING))
         entries[:0] = (
-            LegendEntry(search_sprite(shape, state), name) for state, name in STATE_NAMES.items()
+            LegendEntry(search_sprite(shape, painter.theme, state), name)
+            for state, name in STATE_NAMES.items()
         )
     placed: list[Placed] = []
     x, line = 0, 0

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +9,8 @@ from numpy.typing import NDArray
 
 from tilewright.board import Place, markers
 from tilewright.board.queries import has_tag, has_terrain
-from tilewright.drawing.canvas import Box, Canvas, Sprite
-from tilewright.drawing.lettering import one_line, text_sprite, text_width
+from tilewright.drawing.canvas import Box, Canvas
+from tilewright.drawing.lettering import HALO_WIDTH, one_line, text_sprite, text_width
 from tilewright.drawing.overlays import OverlayTheme
 from tilewright.drawing.places import SECRET_COLOR
 from tilewright.drawing.tints import TintPainter
@@ -21,8 +20,10 @@ from tilewright.scene import Scene
 from tilewright.scene.palette import Color
 
 # Shares of a cell's width.
-TOWN_SIZE, CAPITAL_SIZE = 0.4, 0.52
+TOWN_SIZE, CAPITAL_SIZE, SEA_SIZE = 0.4, 0.52, 0.58
 REGION_SIZE, REGION_GROWTH = 0.36, 0.09  # it grows with each cell of the region's depth
+# Black letters among black symbols need more room. It is a share of their size.
+MONOCHROME_HALO = 0.32
 STANDOFF = 0.5
 # In pixels. Around small cells, names are as large as around cells of the first width.
 LEAST_CELL, SMALLEST_LABELED_CELL = 34, 10
@@ -41,7 +42,7 @@ OFFSETS = np.array(
 OFFSET_PENALTIES = np.array([0, 2, 3, 4, 6, 6, 7, 7, 22, 24])
 # The penalties for covering these, at each of a label's sample points. A style adds its terrain's.
 ON_ROUTE, ON_PIN = 6, 20
-SAMPLES_ALONG = 7
+SAMPLES_ALONG = 8
 BUCKET = 256  # the side of a spatial hash's square, in pixels
 THIN_SPACE = "\u2009"
 
@@ -90,25 +91,31 @@ class Labels:
         if not names and not regions:
             return
         self._clutter = terrain_clutter() + scene.route_mask * np.uint8(ON_ROUTE)
-        for cell in {*pinned, *(cell for cell, _ in names)}:
+        for cell in {*pinned, *(cell for cell, _, is_marked in names if is_marked)}:
             self._clutter[cell] += ON_PIN
-        for cell, lettering in names:
-            self._place_beside(cell, lettering)
+        for cell, lettering, is_marked in names:
+            if is_marked or not self._place_on([cell], lettering):
+                self._place_beside(cell, lettering)
         for name, color, depth, cells in regions:
             size = self._unit * (REGION_SIZE + REGION_GROWTH * depth)
             self._place_on(cells, Lettering(_in_capitals(name), size, "serif bold", color))
 
     def paint(self, canvas: Canvas) -> None:
+        halo = self._theme.label_halo
+        share = MONOCHROME_HALO if self._theme.is_monochrome else HALO_WIDTH
         # Tall letters of other scripts may reach a little beyond their box.
         for label in sorted(self._touching(canvas.box.grown(round(self._unit)))):
             (lines, size, face, color), (left, top, right, bottom) = label
             for index, line in enumerate(lines):
                 down = round((index - (len(lines) - 1) / 2) * size * LEADING)
-                sprite = _line_sprite(line, size, color, face, self._theme.label_halo)
+                sprite = text_sprite(line, size, color, face, halo=halo, halo_share=share)
                 canvas.blit(sprite, (left + right) // 2, (top + bottom) // 2 + down)
 
-    def _names(self, *, has_towns: bool) -> Iterator[tuple[Cell, Lettering]]:
-        """Places and then the best fortified towns come first, to have first choice of the room."""
+    def _names(self, *, has_towns: bool) -> Iterator[tuple[Cell, Lettering, bool]]:
+        """Each with whether something is drawn on its cell, as nothing is for a sea.
+
+        Capitals and then places come first, to have first choice of the room.
+        """
         board, theme = self._scene.board, self._theme
         towns = _towns(self._scene) if has_towns else {}
         if not towns and not board.places:
@@ -122,9 +129,11 @@ class Labels:
             color = theme.water_label_color if is_at_sea[cell] else theme.label_color
             if place and place.secret and not theme.is_monochrome:
                 color = SECRET_COLOR
-            size = self._unit * (CAPITAL_SIZE if towns.get((cell, name)) else TOWN_SIZE)
+            is_marked = not is_at_sea[cell] or bool(place and (place.icon or place.secret))
+            share = CAPITAL_SIZE if towns.get((cell, name)) else TOWN_SIZE
+            size = self._unit * (share if is_marked else SEA_SIZE)
             if text := one_line(name, LONGEST_NAME):
-                yield cell, Lettering(_wrap(text), size, face, color)
+                yield cell, Lettering(_wrap(text), size, face, color), is_marked
 
     def _place_beside(self, cell: Cell, lettering: Lettering) -> None:
         """A name that has no room even when it is small is left out."""
@@ -135,13 +144,10 @@ class Labels:
             if self._place(smaller, self._shape.geometry.center(cell) + offsets, OFFSET_PENALTIES):
                 return
 
-    def _place_on(self, cells: list[Cell], lettering: Lettering) -> None:
-        centers = self._shape.centers(np.array(cells))
-        for share in SHRINKING:
-            if self._place(
-                lettering._replace(size=lettering.size * share), centers, np.arange(len(cells))
-            ):
-                return
+    def _place_on(self, cells: list[Cell], lettering: Lettering) -> bool:
+        centers, penalties = self._shape.centers(np.array(cells)), np.arange(len(cells))
+        sizes = (lettering._replace(size=lettering.size * share) for share in SHRINKING)
+        return any(self._place(each, centers, penalties) for each in sizes)
 
     def _place(
         self, lettering: Lettering, centers: NDArray[np.float64], penalties: NDArray[np.int64]
@@ -150,7 +156,8 @@ class Labels:
         geometry, half, clutter = self._shape.geometry, lettering.half_size, self._clutter
         centers = centers.clip(half, np.maximum(half, geometry.size - half)).round()
         xs = centers[:, :1] + np.linspace(-1, 1, SAMPLES_ALONG) * half[0] * 0.9
-        rows, cols = geometry._cells_at(xs.astype(np.intp), centers[:, 1:].astype(np.intp))
+        ys = centers[:, 1:] + np.resize((-0.6, 0.6), SAMPLES_ALONG) * half[1]  # in a zigzag
+        rows, cols = geometry._cells_at(xs.astype(np.intp), ys.astype(np.intp))
         hidden = clutter[rows.clip(0, len(clutter) - 1), cols.clip(0, clutter.shape[1] - 1)]
         for index in np.argsort(hidden.sum(axis=1) + penalties, kind="stable").tolist():
             (left, top), (right, bottom) = centers[index] - half, centers[index] + half
@@ -204,8 +211,3 @@ def _in_capitals(name: str) -> tuple[str, ...]:
 def _buckets_under(box: Box) -> list[tuple[int, int]]:
     left, top, right, bottom = (edge // BUCKET for edge in box)
     return [(x, y) for x in range(left, right + 1) for y in range(top, bottom + 1)]
-
-
-@lru_cache(maxsize=256)
-def _line_sprite(text: str, size: float, color: Color, face: Face, halo: Color) -> Sprite:
-    return text_sprite(text, size, color, face, halo=halo)

@@ -4,7 +4,9 @@ import math
 import unicodedata
 from functools import lru_cache
 from pathlib import Path
+from threading import Lock
 
+from cachetools import LRUCache, cached
 from PIL import Image, ImageDraw, ImageFont
 
 from tilewright.drawing.canvas import Sprite, sprite_of
@@ -13,6 +15,7 @@ from tilewright.scene.palette import Color
 
 # The width of a halo, as a share of the text's size.
 HALO_WIDTH = 0.17
+MAX_BYTES_CACHED = 2**24
 # The share of a line's width that lies before its anchor.
 ALIGNMENTS = {"l": 0, "m": 0.5, "r": 1}
 
@@ -28,6 +31,7 @@ def _font_of(run: Run, size: float) -> ImageFont.FreeTypeFont:
     return _font(run.font, size, run.is_shaped)
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, size: float, face: Face = "sans") -> float:
     return sum(_font_of(run, size).getlength(run.text) for run in runs_of(text, face))
 
@@ -74,6 +78,7 @@ def draw_text(
         draw.text(spot, run.text, color, font, own_anchor, stroke_width=stroke_width)
 
 
+@cached(LRUCache(MAX_BYTES_CACHED, getsizeof=lambda sprite: sprite.pixels.nbytes), lock=Lock())
 def text_sprite(
     text: str,
     size: float,
@@ -82,6 +87,7 @@ def text_sprite(
     *,
     anchor: str = "mm",
     halo: Color | None = None,
+    halo_share: float = HALO_WIDTH,
     room: float | None = None,
 ) -> Sprite:
     """Text drawn at its final size, where hinting keeps it crisp.
@@ -90,7 +96,7 @@ def text_sprite(
     """
     if room is not None:
         size = fitting_size(text, size, room, face)
-    halo_width = 0 if halo is None else max(1, round(size * HALO_WIDTH))
+    halo_width = 0 if halo is None else max(1, round(size * halo_share))
     xs, ys = [], []
     for run, x, y, own_anchor in _lay_out(text, size, face, anchor):
         bounds = _font_of(run, size).getbbox(run.text, anchor=own_anchor, stroke_width=halo_width)

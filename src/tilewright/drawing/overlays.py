@@ -18,6 +18,7 @@ from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.pins import (
     CREAM,
     DARK,
+    NOMINAL_CELL,
     RED,
     avoided_sprite,
     enemy_sprite,
@@ -25,7 +26,7 @@ from tilewright.drawing.pins import (
     turn_sprite,
 )
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.tints import TintPainter
+from tilewright.drawing.tints import TintPainter, halftone
 from tilewright.grid import Cell, Window
 from tilewright.grid.block import Block
 from tilewright.grid.cell import hexcrawl_digits
@@ -49,6 +50,7 @@ NUMBER_ROOM = 0.66
 COORDINATES_SIZE, COORDINATES_HEIGHT = 0.17, 0.33
 SMALLEST_NUMBER = 7  # pixels
 OUTLINE_WIDTH, OUTLINE_OPACITY = 0.018, 0.4
+VISITED_DOTS, FRONTIER_DOTS = 0.025, 0.085
 HEAT_SHADES = 32
 HEAT_OPACITY, RANGE_OPACITY = 0.5, 0.28
 
@@ -70,6 +72,8 @@ class OverlayTheme(ABC):
     tints_heat = False
     # Whether fog covers the pixels along the map's edge that lie in no cell.
     fogs_notches = False
+    # Where rock is drawn as bare paper, a veil over it would be a ragged block.
+    dims_explored_rock = True
     # If so, patterns stand in for colors, and the finished picture is turned gray.
     is_monochrome = False
     icon_look: "IconLook" = "color"
@@ -174,7 +178,7 @@ class Overlays:
         )
         self.shows_numbers = theme.number_pixels is not None
         self._states = [search._states() for search in scene.searches]
-        self._search_sprite = cache(partial(search_sprite, self._shape))
+        self._search_sprite = cache(partial(search_sprite, self._shape, theme))
         self._heat_tile = cache(self._draw_heat_tile)
         self._coordinate = cache(self._draw_coordinate)
         self._range_edge = cache(self._draw_range_edge)
@@ -211,7 +215,8 @@ class Overlays:
             yield from tint.legend(shape)
 
     def _draw_turn(self, number: int) -> Sprite:
-        return turn_sprite(number, self._shape.route_size, self._shape.middle)
+        size = self._shape.route_size  # on small cells it is larger, so as to be read
+        return turn_sprite(number, max(size, min(1.4 * size, NOMINAL_CELL)), self._shape.middle)
 
     def _paint_heat(self, canvas: Canvas, window: Window) -> None:
         heat = self._scene.heat
@@ -308,8 +313,10 @@ class Overlays:
             canvas.blit_each(numbers, which, *shape.middles(xs, ys))
 
 
-def search_sprite(shape: CellShape, state: int) -> Sprite:
+def search_sprite(shape: CellShape, theme: OverlayTheme | type[OverlayTheme], state: int) -> Sprite:
     """What lies over a cell that a search has visited, or has on its frontier."""
+    if theme.is_monochrome and shape.is_detailed:
+        return halftone(shape, FRONTIER_DOTS if state == FRONTIER else VISITED_DOTS)
     if state != FRONTIER:
         return fade(shape.tile(palette.VISITED_COLOR), palette.VISITED_OPACITY)
     if not shape.is_detailed:

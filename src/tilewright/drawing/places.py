@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from functools import lru_cache
 
 from tilewright.board import Place
-from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
-from tilewright.drawing.overlays import CellSprites, OverlayTheme
+from tilewright.drawing.canvas import Canvas, Sprite
+from tilewright.drawing.overlays import OverlayTheme
 from tilewright.drawing.pen import Pen, circle_points
-from tilewright.grid import Cell
+from tilewright.grid import Cell, Cells
 from tilewright.scene import Scene
-from tilewright.scene.palette import rgb
+from tilewright.scene.palette import Color, rgb
 
 SECRET_COLOR = rgb("#8F1430")
 # Shares of a cell's width: an icon alone, and one of several on a cell.
@@ -30,50 +30,60 @@ class PlaceIcons:
         self._unit = max(theme.shape.size, SMALLEST_ICON)
         by_cell: dict[Cell, list[Place]] = defaultdict(list)
         for place in board.places:
+            terrains = map(board.terrains.__getitem__, board.tile(place.cell).terrain)
             # A name alone serves for a town's note, and for a sea.
-            tags = {
-                tag for name in board.tile(place.cell).terrain for tag in board.terrains[name].tags
-            }
-            if place.icon or place.secret or tags.isdisjoint(("built", "water")):
-                # Those that look alike share a sprite.
-                by_cell[place.cell].append(replace(place, cell=Cell(0, 0), name="?", note=""))
-        self._looks = {cell: tuple(places) for cell, places in by_cell.items()}
-        self._sprites = CellSprites(self._looks, theme.shape, self._draw)
+            needs_mark = all(each.tags.isdisjoint(("built", "water")) for each in terrains)
+            if place.icon or place.secret or needs_mark:
+                by_cell[place.cell].append(place)
+        self._places = list(by_cell.values())
+        self._xs, self._ys = theme.shape.corners(*Cells(list(by_cell)).indices)
 
     def paint(self, canvas: Canvas) -> None:
-        self._sprites.paint(canvas, 3 * self._unit)
+        is_near = canvas.box.grown(3 * self._unit).holds(self._xs, self._ys)
+        for index in is_near.nonzero()[0].tolist():
+            for sprite, x, y in self._sprites_at(self._places[index]):
+                canvas.blit(sprite, self._xs[index] + x, self._ys[index] + y)
 
     def legend(self, size: float) -> Iterator[tuple[Sprite, str]]:
-        places = [place for together in self._looks.values() for place in together]
+        places = [place for together in self._places for place in together]
         ours = {p.icon for p in places if isinstance(p.icon, str) and not self._own_icon(p)}
         for icon in sorted(ours)[:MAX_ICONS_LISTED]:
             yield self._icon(icon, size), icon
         if any(place.secret for place in places):
-            yield self._secret_ring(0.8 * size), "secret place"
+            yield _secret_ring(0.8 * size, self._theme.label_halo), "secret place"
 
-    def _draw(self, places: tuple[Place, ...]) -> Sprite:
+    def _sprites_at(self, places: list[Place]) -> Iterator[tuple[Sprite, int, int]]:
+        """Those of one cell's places, each with its offset from the cell's corner."""
         shape, unit, is_alone = self._theme.shape, self._unit, len(places) == 1
-        canvas = Canvas.blank(Box(0, 0, 0, 0).grown(3 * unit))
         size = unit * (ICON_SIZE if is_alone else SHARED_SIZE)
         spots = circle_points(len(places), 0 if is_alone else unit * SHARED_RADIUS)
         for place, (down, left) in zip(places, spots, strict=True):  # turned, to lie side by side
             x, y = round(shape.middle[0] + left), round(shape.middle[1] + down)
+            if self._theme.is_monochrome and place.icon:
+                yield _clearing(size, self._theme.label_halo), x, y
             if place.secret:
-                canvas.blit(self._secret_ring(size), x, y)
-            if own := self._own_icon(place):
-                canvas.blit(own, 0, 0)
-            else:
-                canvas.blit(self._icon(place.icon, size), x, y)
-        return sprite_of(canvas.image(), canvas.box.left, canvas.box.top)
+                yield _secret_ring(size, self._theme.label_halo), x, y
+            own = self._own_icon(place)
+            yield (own, 0, 0) if own else (self._icon(place.icon, size), x, y)
 
     def _icon(self, icon: str | bytes | None, size: float) -> Sprite:
         from tilewright.drawing.icons import icon_sprite  # which most maps never need
 
         return icon_sprite(icon, size, self._theme.icon_look)
 
-    def _secret_ring(self, size: float) -> Sprite:
-        pen, points = Pen(0.75, unit=size), circle_points(5 * DASHES, 0.62)
-        pen.loop(points, 0.11, self._theme.label_halo)
-        for first in range(0, len(points), 5):
-            pen.line(points[first : first + 4], 0.06, SECRET_COLOR)
-        return pen.sprite()
+
+@lru_cache(maxsize=16)
+def _clearing(size: float, paper: Color) -> Sprite:
+    """Black lines are lost among black symbols."""
+    pen = Pen(0.75, unit=size)
+    pen.dot((0, 0), 0.62, paper)
+    return pen.sprite()
+
+
+@lru_cache(maxsize=16)
+def _secret_ring(size: float, halo: Color) -> Sprite:
+    pen, points = Pen(0.75, unit=size), circle_points(5 * DASHES, 0.62)
+    pen.loop(points, 0.11, halo)
+    for first in range(0, len(points), 5):
+        pen.line(points[first : first + 4], 0.06, SECRET_COLOR)
+    return pen.sprite()

@@ -72,9 +72,7 @@ class MapPainter(ABC):
             theme.number_pixels = None  # they would be shrunk to specks after painting
         self._theme, self._frame_option = theme, options.frame
         self.overlays = Overlays(scene, theme, self.pins, options)
-        self._fog = FogPainter(
-            scene, shape, is_monochrome=theme.is_monochrome, dims_notches=theme.fogs_notches
-        )
+        self._fog = FogPainter(scene, theme)
 
     @property
     def is_framed(self) -> bool:
@@ -97,7 +95,8 @@ class MapPainter(ABC):
         if not self.overhangs_edge:
             canvas = canvas.part(self.box)
         if not canvas.box.is_empty:
-            self.paint_map(canvas)
+            if not (charted := canvas.part(self._fog.charted or canvas.box)).box.is_empty:
+                self.paint_map(charted)
             self._fog.cover_unknown(canvas.part(self.box), self.paint_paper)
             self.overlays.paint(canvas, self._place_icons.paint)
             self.paint_labels(canvas)

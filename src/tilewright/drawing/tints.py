@@ -21,7 +21,7 @@ BLACK = (0, 0, 0)
 HEAT_SHADES, HEAT_OPACITY = 32, 0.62
 # A bordered region is paler, as a band of its color runs inside its border.
 REGION_OPACITY, BORDERED_OPACITY, BAND_OPACITY = 0.42, 0.17, 0.85
-BODY_PALENESS = 0.3
+BODY_PALENESS, BAND_STEPS = 0.3, 256
 # Shares of a cell's width. Each side of a border draws half of its line.
 BAND_WIDTH, LINE_WIDTH, STROKE_WIDTH, LARGEST_DOT = 0.3, 0.03, 0.016, 0.1
 SMALLEST_BORDERED = 4  # pixels
@@ -38,7 +38,7 @@ class TintPainter:
     def __init__(self, tint: Tint, shape: CellShape, *, is_monochrome: bool) -> None:
         self._tint, self._shape, self._is_monochrome = tint, shape, is_monochrome
         self._region_sprite, self._heat_sprite = cache(self._draw_region), cache(self._draw_heat)
-        self._distance = cache(self._distance_to_side)
+        self._distance, self._band = cache(self._distance_to_side), cache(self._color_band)
 
     def paint(self, canvas: Canvas, window: Window) -> None:
         tint, shape = self._tint, self._shape
@@ -122,25 +122,35 @@ class TintPainter:
         distance: Floats = np.hypot(xs - x - share * dx, ys - y - share * dy)
         return distance
 
+    def _distance_to_border(self, borders: int) -> Floats:
+        """No farther than the band reaches."""
+        distance = np.full(self._shape.is_owned.shape, BAND_WIDTH, np.float32)
+        for side in self._shape.sides_in(borders):
+            np.minimum(distance, self._distance(side), out=distance)
+        return distance
+
     def _draw_region(self, look: int, borders: int) -> Sprite:
         """`look` is a region with a color of its own, or else is any that has the same color."""
-        tint, shape = self._tint, self._shape
-        distance = np.full(shape.is_owned.shape, np.inf, np.float32)
-        for side in shape.sides_in(borders):
-            np.minimum(distance, self._distance(side), out=distance)
-        line = _coverage(self._shape, distance, LINE_WIDTH)
-        if self._is_monochrome:
-            # Strokes would clutter the whole of a region, so a bordered one has a band of them.
-            reach = _coverage(self._shape, distance, BAND_WIDTH) if tint._has_borders else 1
-            strokes = self._strokes(look % MAX_COLORS, 2 if tint._has_borders else 1)
-            return _sprite(self._shape, BLACK, np.maximum(line, strokes * reach))
-        body = BORDERED_OPACITY if tint._has_borders else REGION_OPACITY
-        band = np.clip(1 - distance / BAND_WIDTH, 0, 1) ** 1.5 * (BAND_OPACITY - body)
+        shape, distance = self._shape, self._distance_to_border(borders)
+        if not self._is_monochrome:
+            steps = (distance * ((BAND_STEPS - 1) / BAND_WIDTH) + 0.5).astype(np.uint8)
+            return shape.clip(self._band(look).take(steps, axis=0))
+        # Strokes would clutter the whole of a region, so a bordered one has a band of them.
+        strokes = self._strokes(look % MAX_COLORS, 2 if self._tint._has_borders else 1)
+        if self._tint._has_borders:
+            strokes *= distance < BAND_WIDTH
+        return _sprite(shape, BLACK, np.maximum(_coverage(shape, distance, LINE_WIDTH), strokes))
+
+    def _color_band(self, look: int) -> NDArray[np.uint8]:
+        """A region's RGBA at each step from its border to its body."""
+        share, color = np.linspace(0, 1, BAND_STEPS), self._tint._color_of(look)
+        line = _coverage(self._shape, share * BAND_WIDTH, LINE_WIDTH) * (share < 1)
+        body = BORDERED_OPACITY if self._tint._has_borders else REGION_OPACITY
+        opacity = np.maximum(line, body + (1 - share) ** 1.5 * (BAND_OPACITY - body))
         # A strong color turns grass to mud, so the body's is a pastel.
-        color = tint._color_of(look)
-        paleness = BODY_PALENESS * np.clip(distance / BAND_WIDTH, 0, 1)[..., None]
-        colors = (color + np.subtract(255, color) * paleness) * (1 - 0.5 * line[..., None])
-        return _sprite(self._shape, colors, np.maximum(line, body + band))
+        colors = color + np.subtract(255, color) * BODY_PALENESS * share[:, None]
+        band = np.column_stack([colors * (1 - 0.5 * line[:, None]), 255 * opacity])
+        return band.round().astype(np.uint8)
 
     def _strokes(self, index: int, density: int) -> Floats:
         (xs, ys), angle = _pixel_centers(self._shape), math.radians(ANGLES[index % len(ANGLES)])

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from PIL import features
 
+from tilewright.board import STANDARD_TERRAINS
 from tilewright.errors import quote
 from tilewright.log import log
 
@@ -40,7 +41,7 @@ class Run(NamedTuple):
 @lru_cache(maxsize=4096)
 def runs_of(text: str, face: Face) -> tuple[Run, ...]:
     """From left to right. A word that no font has is spelled in Latin letters, with a warning."""
-    if text.isascii() and text.isprintable():
+    if known_characters(face).issuperset(text):
         return (Run(text, FACES[face]),)
     text = "".join(filter(_is_drawn, text))
     directions = [unicodedata.bidirectional(letter) for letter in text]
@@ -54,6 +55,14 @@ def runs_of(text: str, face: Face) -> tuple[Run, ...]:
     ]
     first = next((each for each in directions if each in ("L", *RIGHT_TO_LEFT)), "L")
     return tuple(runs if first == "L" else reversed(runs)) or (Run("", FACES[face]),)
+
+
+@cache
+def known_characters(face: Face) -> frozenset[str]:
+    """Some that the face has. For most pictures, that saves importing a library to read fonts."""
+    latin = map(chr, (*range(0x20, 0x7F), *range(0xA0, 0x100)))
+    glyphs = (each.glyph for each in STANDARD_TERRAINS.values() if face.startswith("sans"))
+    return frozenset((*latin, *"\u2009–—\u2018\u2019“”…−∞", *glyphs))
 
 
 def is_bundled(text: str, face: Face) -> bool:

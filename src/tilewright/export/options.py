@@ -23,7 +23,7 @@ class ExportOptions(WriteOptions, PictureOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class PngOptions(ExportOptions):
-    vtt: str | None = option(None, "Size a PNG for the grid of foundry or roll20.", TABLETOPS)
+    vtt: str | None = option(None, "Size a picture for the grid of foundry or roll20.", TABLETOPS)
 
     def __post_init__(self) -> None:
         super().__post_init__()

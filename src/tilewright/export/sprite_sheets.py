@@ -11,7 +11,8 @@ from typing import Any
 from PIL import Image
 
 from tilewright import files
-from tilewright.board import STANDARD_TERRAINS, Board, Terrain
+from tilewright.board import STANDARD_TERRAINS, Terrain
+from tilewright.board.terrain import in_painting_order
 from tilewright.drawing.atlas.art import art_name
 from tilewright.drawing.atlas.art.catalog import ART, IGNORED, AreaArt, SpriteSheet
 from tilewright.drawing.atlas.art.context import PHASE_STEP, PHASES, PITCH, SPRITE_BOX, ArtContext
@@ -60,7 +61,8 @@ def save_sheets(
     """Write every file, or leave all of them as they were."""
     folder, grid = files.as_path(location), Grid(1, 1, layout)
     _check_options(grid, scale, only)
-    description, known = _describe_masks(grid), Board(grid, terrains=terrains).terrains
+    description = _describe_masks(grid)
+    known = in_painting_order({**STANDARD_TERRAINS, **{each.name: each for each in terrains}})
     jobs: list[Job] = []
     if only != "atlas":
         cache = SpriteCache.of(_classic_geometry(grid, scale))
@@ -149,10 +151,9 @@ def _classic_jobs(cache: SpriteCache, terrains: Iterable[Terrain]) -> Iterator[J
 
 def exported_sheets(terrains: Collection[Terrain] = STANDARD_TERRAINS.values()) -> Uses:
     """Each with the number of its layer. Doors and the like have only a classic sheet."""
+    known = in_painting_order({each.name: each for each in terrains}).values()
     with_art = [
-        each
-        for each in terrains
-        if art_name(each) in ART or each != STANDARD_TERRAINS.get(each.name)
+        each for each in known if art_name(each) in ART or each != STANDARD_TERRAINS.get(each.name)
     ]
     layers = ([use for use in layer if use.drawn_on] for layer in all_layers(with_art))
     return [(group, use) for group, layer in enumerate(filter(None, layers)) for use in layer]

@@ -75,10 +75,6 @@ def _results_title(scene: Scene) -> str:
     return count_of(len(scene.routes), "route") if scene.routes else ""
 
 
-def own_title(board: Board) -> str:
-    return board.title
-
-
 def is_titled_by_user(scene: Scene) -> bool:
     """A theme puts its title on the start."""
     board = scene.whole_board or scene.board

@@ -155,7 +155,9 @@ class Scene:
         if self.is_for_players:
             return self
         in_use, recipe = self._cells_of_results(), self.board.recipe
-        view = players_view(self.board, public, in_use=in_use)
+        # A dead end that the players have seen stays, though it leads only to a secret door.
+        is_kept = in_use if self.fog is None else in_use | self.fog.is_known
+        view = players_view(self.board, public, in_use=is_kept)
         check_results_are_public(self, view, in_use)
         if recipe is not None:
             levels = {key: recipe.options[key] for key in LEVEL_OPTIONS if key in recipe.options}

@@ -4,12 +4,13 @@
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board, markers
+from tilewright.board import Board, Terrain, markers
 from tilewright.board.queries import has_tag
 from tilewright.drawing.atlas.art import art_of
 from tilewright.drawing.atlas.art.context import BREADTH, SPRITE_BOX
@@ -24,7 +25,7 @@ from tilewright.drawing.pen import Pen
 from tilewright.drawing.pins import CREAM, RED, pin_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
-from tilewright.grid import Grid, Window
+from tilewright.grid import Window
 from tilewright.scene import Scene, palette
 
 # How far a sprite may overhang its hex, in hexes, and the pixels that resampling may add.
@@ -88,12 +89,15 @@ class Painter(MapPainter):
             yield LegendEntry(pin_sprite(pin, size), pin.meaning)
         if scene.routes:
             yield LegendEntry(_route_swatch(size), "route" if len(scene.routes) == 1 else "routes")
-        grid = lone_hex(board.grid._layout_table.staggers_rows)
-        shape = CellShape(geometry_at(grid, 1 if size <= LARGEST_FROM_SCALE_1 else 2))
-        for name, sample in _legend_samples(board, grid):
-            canvas = Canvas.blank(Box(0, 0, shape.geometry.width, shape.geometry.height))
-            paint_terrain(canvas, sample, shape)
-            yield LegendEntry(resize(shape.clip(canvas.pixels), size / shape.size), name)
+        is_pointy = board.grid._layout_table.staggers_rows
+        for name in board.layers():
+            yield LegendEntry(
+                _swatch(board.terrains[name], is_pointy, size), name.replace("_", " ")
+            )
+        if _values_off_peaks(board, markers.PAVED).any():
+            yield LegendEntry(_swatch((markers.PAVED, 1), is_pointy, size), "paved")
+        if (_values_off_peaks(board, markers.TEMPERATURE) <= SNOW_LIES).any():
+            yield LegendEntry(_swatch((markers.TEMPERATURE, SNOW_LIES), is_pointy, size), "snow")
 
 
 class BlitBatch(NamedTuple):
@@ -129,28 +133,22 @@ def blit_batches(box: Box, board: Board, shape: CellShape) -> Iterator[BlitBatch
         yield BlitBatch(sprites, which, xs[shown], ys[shown])
 
 
-def _legend_samples(board: Board, grid: Grid) -> Iterator[tuple[str, Board]]:
-    """A map of one hex for each terrain on a board, and for each ground that an attribute adds."""
-    for name in board.layers():
-        terrain = board.terrains[name]
-        sample = Board(grid, terrains=[terrain])
-        with sample.edit() as edit:
-            if terrain.kind == "area":
-                edit.paint(name, (0, 0))
-            else:
-                edit.set_mask(name, (0, 0), SWATCH_MASKS[terrain.kind])
-        yield name.replace("_", " "), sample
-    if _values_off_peaks(board, markers.PAVED).any():
-        yield "paved", _sample_with(grid, markers.PAVED, 1)
-    if (_values_off_peaks(board, markers.TEMPERATURE) <= SNOW_LIES).any():
-        yield "snow", _sample_with(grid, markers.TEMPERATURE, SNOW_LIES)
-
-
-def _sample_with(grid: Grid, attribute: str, value: int) -> Board:
-    sample = Board(grid, edges="continue")
+@lru_cache(maxsize=256)
+def _swatch(ground: Terrain | tuple[str, int], is_pointy: bool, size: float) -> Sprite:
+    """A map of one hex, with a terrain or with an attribute's value."""
+    grid = lone_hex(is_pointy)
+    sample = Board(grid, edges="stop" if isinstance(ground, Terrain) else "continue")
     with sample.edit() as edit:
-        edit.set_attribute(attribute, (0, 0), value)
-    return sample
+        if not isinstance(ground, Terrain):
+            edit.set_attribute(ground[0], (0, 0), ground[1])
+        elif ground.kind == "area":
+            edit.paint(ground, (0, 0))
+        else:
+            edit.set_mask(ground, (0, 0), SWATCH_MASKS[ground.kind])
+    shape = CellShape(geometry_at(grid, 1 if size <= LARGEST_FROM_SCALE_1 else 2))
+    canvas = Canvas.blank(Box(0, 0, shape.geometry.width, shape.geometry.height))
+    paint_terrain(canvas, sample, shape)
+    return resize(shape.clip(canvas.pixels), size / shape.size)
 
 
 def _values_off_peaks(board: Board, attribute: str) -> NDArray[Any]:

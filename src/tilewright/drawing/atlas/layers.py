@@ -3,7 +3,7 @@
 Pictures, the legend, the exported sheets with their description, and Tiled maps all come from it.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +38,7 @@ from tilewright.grid.hex_sides import CENTER, EVERY_SIDE
 Tiles = NDArray[np.int64]
 
 RIVERS = (lines.RIVER, lines.SUPER_RIVER)
-# The textures that `layers_for` places by name. Any other is soil, which lies under a shore.
+# The textures that `layers_for` places by name. Most others are soils, which lie under a shore.
 NAMED_TEXTURES = (
     *(ground.SAND, peaks.SCREE, landforms.STONY, trees.UNDERGROWTH, landforms.MARSH),
     *(towns.STREETS, ground.WATER, ground.LAVA, ground.CHASM, ground.WALL, ground.SHALLOWS),
@@ -99,7 +99,8 @@ def layers_for(land: Landscape) -> Iterator[Layer]:
         for texture in art.ground
         if texture not in placed and texture not in NAMED_TEXTURES
     ]
-    yield from terrain_ground(*others)
+    soils = [texture for texture in dict.fromkeys(others) if not texture.covers_shore]
+    yield from terrain_ground(*soils)
     yield _decorations(land, "on sand")
     yield from terrain_ground(peaks.SCREE, landforms.STONY, trees.UNDERGROWTH, landforms.MARSH)
     yield _decorations(land, "on marsh")
@@ -110,8 +111,9 @@ def layers_for(land: Landscape) -> Iterator[Layer]:
     yield [SheetUse(landforms.RIPPLES, EVERY_SIDE * land.has_ripple, "one deep hex in four")]
     yield from terrain_ground(ground.LAVA, ground.CHASM, ground.WALL)
     yield region(ground.PAVING, land.is_paved, paved)
-    for texture in dict.fromkeys(others):
+    for texture in soils:
         yield from _ground_over_water(land, texture)
+    yield from terrain_ground(*others)
     yield _decorations(land, "fields")
     yield from ([use] for use in _rivers(land))
     yield [SheetUse(ground.GRID, everywhere, "every hex")]
@@ -134,7 +136,7 @@ def _region(land: Landscape, texture: TextureSheets, where: Flags, drawn_on: str
 
 
 def _ground_over_water(land: Landscape, texture: TextureSheets) -> Iterator[Layer]:
-    """Soil that was painted on water or paving, as ice may be, is drawn again over that."""
+    """Soil that was painted on water or paving, as a reef may be, is drawn again over that."""
     terrains, is_covered = land.terrains_with(texture), land.is_gap | land.is_paved
     is_joined = land.is_joined(*terrains)
     yield _region(land, texture, is_joined & land.dilate(is_joined & is_covered), "")
@@ -292,7 +294,7 @@ class TileLayers:
             plane[is_hidden] = 0
 
 
-def all_layers(terrains: Iterable[Terrain]) -> Iterator[Layer]:
+def all_layers(terrains: Collection[Terrain]) -> Iterator[Layer]:
     """Every layer that these terrains can give, for the sheets and their words."""
-    board = Board(Grid(1, 1, "odd-q"))
+    board = Board(Grid(1, 1, "odd-q"), terrains=terrains)
     return layers_for(Landscape(board, board.grid.window, terrains))

@@ -44,7 +44,7 @@ def cell_size(grid: Grid) -> int:
 
 
 class InkTheme(IllustratedTheme):
-    icon_look = "ink"
+    icon_look, dims_explored_rock = "ink", False
     label_color, label_halo = sketch.INK, sketch.FLOOR
 
 

@@ -106,16 +106,12 @@ class GroundPainter:
     def _paint_liquids(
         self, floor: Canvas, tracer: ContourTracer, is_open: Flags, is_rough: Flags
     ) -> None:
-        size, grid = self._shape.size, tracer.grid
-        # A canal between walkways keeps its straight banks.
-        is_natural = ~is_beside(grid, tracer.take(self._is_walkway), corners=True)
-        is_natural |= is_beside(grid, is_rough, corners=True)
+        size = self._shape.size
+        is_natural = tracer.natural_banks(is_rough, tracer.take(self._is_walkway))
         for liquid, terrains in self._liquids.items():
             is_wet = self._where(tracer, terrains)
             if is_wet.any():
-                # It runs on under the walls, so that no shore shows along them.
-                is_under = ~is_open & is_beside(grid, is_wet, corners=True)
-                is_wet |= is_under & ~is_beside(grid, is_open & ~is_wet)
+                is_wet = tracer.under_walls(is_wet, is_open)
                 depths = tracer.distances(is_wet, is_natural, floor.box, size)
                 floor.overlay(liquid.ramp(depths / size))
 

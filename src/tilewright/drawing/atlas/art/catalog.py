@@ -61,6 +61,8 @@ class TextureSheets(NamedTuple):
     fringe: SpriteSheet
     patch: SpriteSheet
     paint_classic: Callable[[ArtContext, int], Sprite]
+    # If so, it lies over a beach as well as over the water, as ice does.
+    covers_shore: bool = False
 
 
 class Decoration(NamedTuple):

@@ -123,8 +123,8 @@ def _recolored_art(model: Art, model_name: str, name: str, color: Color) -> Art:
     if ground.WATER in model.ground:
         return replace(model, ground=(ground.WATER, _water_texture(name, color)))
     textures = (
-        TextureSheets(sheet(inner), sheet(fringe), sheet(patch), recolored(classic))
-        for inner, fringe, patch, classic in model.ground
+        TextureSheets(sheet(inner), sheet(fringe), sheet(patch), recolored(classic), *rest)
+        for inner, fringe, patch, classic, *rest in model.ground
     )
     props = model.decoration and model.decoration._replace(
         sheet=sheet(model.decoration.sheet),

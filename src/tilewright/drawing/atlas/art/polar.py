@@ -231,12 +231,16 @@ def crevasses(plot: Plot) -> Iterator[Placement]:
 
 
 # The ramp is the slush between the floes.
-ICE = GroundTexture(
-    "ice",
-    ColorRamp((BARE, "#BFE6EE", 0), (0.42, "#A9DAEA", 0.45), (0.56, "#7FBEDC", 0.95)),
-    (0.06, 0.04, 0.01),
-    finish=_paint_floes,
-).sheets()
+ICE = (
+    GroundTexture(
+        "ice",
+        ColorRamp((BARE, "#BFE6EE", 0), (0.42, "#A9DAEA", 0.45), (0.56, "#7FBEDC", 0.95)),
+        (0.06, 0.04, 0.01),
+        finish=_paint_floes,
+    )
+    .sheets()
+    ._replace(covers_shore=True)
+)
 register(
     "ice",
     AreaArt(
