@@ -59,3 +59,16 @@ def test_attachments_are_still_understood(tmp_path):
     tw.save(tw.load(MAPS / "2-workbook.twmap"), tmp_path / "a.xlsx")
     with zipfile.ZipFile(tmp_path / "a.xlsx") as book:
         assert any(b"Due on Friday" in book.read(part) for part in book.namelist())
+
+
+@pytest.mark.parametrize("name", ["3-campaign.twmap", "3-campaign.xlsx"])
+def test_looks_places_and_notes_are_still_understood(name):
+    board = tw.load(MAPS / name)
+    jungle, (tower, fair, _) = board.terrains["jungle"], board.places
+    assert (jungle.like, jungle.color, board.terrains["volcano"].color) == (
+        "forest",
+        "#1B5E3A",
+        "#FF00FF",
+    )
+    assert (tower.name, tower.icon, tower.secret) == ("Ash Tower", "ruin", True)
+    assert (fair.icon[:4], len(fair.note), board.rooms[0].note) == (b"\x89PNG", 45_000, tower.note)

@@ -25,7 +25,7 @@ from tilewright.export.key import key_of
 from tilewright.export.options import PAPERS, PdfOptions
 from tilewright.export.tabletop.pdf_key import KeyTypesetter
 from tilewright.export.tabletop.pdf_text import BLACK, draw_line, shortened, width_of
-from tilewright.grid import a1_name
+from tilewright.grid import Grid, a1_name
 from tilewright.log import collected_notes, log
 from tilewright.scene import Scene, captions
 
@@ -42,6 +42,7 @@ PAGE_PIXELS, INCH_PIXELS, OVERVIEW_PIXELS = 3300, 104, 1600
 LARGEST_SCALE = 3
 # On one page, more hexes than this are too small to need outlines.
 MAX_OUTLINED = 10_000
+MAX_NUMBERED = 26  # hexes along a side of one page, in the print style
 OUTLINE_COLOR, OUTLINE_OPACITY, OUTLINE_WIDTH = (0.2, 0.15, 0.12), 0.55, 1 / 110
 JPEG_QUALITY = 90
 MAX_PAGES = 1000
@@ -102,7 +103,7 @@ def write(file: IO[bytes], scene: Scene, options: PdfOptions) -> list[str]:
     if options.scale > LARGEST_SCALE:
         raise InputError(f"A PDF's scale is its resolution, and at most {LARGEST_SCALE}. Lower it.")
     key = key_of(scene, options)  # first, as a bad file of words should not wait for the picture
-    numbers = options.numbers or (scene.board.grid.is_hex and not options.hex_numbers)
+    numbers = options.numbers or _is_numbered_unasked(scene.board.grid, options)
     writer = _PdfWriter(file, scene, replace(options, numbers=numbers, window=None))
     if options.inch:
         scene.check_one_map(Option("inch", True))
@@ -116,6 +117,12 @@ def write(file: IO[bytes], scene: Scene, options: PdfOptions) -> list[str]:
         log.warning(notes[0])
     writer.canvas.save()
     return []
+
+
+def _is_numbered_unasked(grid: Grid, options: PdfOptions) -> bool:
+    """Hexes are, unless black and white would turn their numbers into specks."""
+    is_legible = options.inch or options.style != PRINT_STYLE or max(grid.shape) <= MAX_NUMBERED
+    return grid.is_hex and is_legible and not options.hex_numbers
 
 
 class _PdfWriter:
