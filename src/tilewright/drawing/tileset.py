@@ -14,12 +14,12 @@ from tilewright import files
 from tilewright.board import Board, Place, markers
 from tilewright.board.queries import has_tag, has_terrain
 from tilewright.drawing.canvas import EMPTY_SPRITE, Canvas, Sprite, sprite_of
-from tilewright.drawing.frame import SWATCH, listed_pins
+from tilewright.drawing.frame import listed_pins
 from tilewright.drawing.options import PictureOptions, TilesetOptions
 from tilewright.drawing.pins import pin_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.stand_ins import remarks_on, stand_in, stand_in_masks
-from tilewright.drawing.style import LegendEntry, MapPainter
+from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
 from tilewright.drawing.tiles import LARGEST_PAINTED
 from tilewright.errors import located
 from tilewright.grid import Cell, Geometry
