@@ -23,6 +23,7 @@ from benchmarks import (
     studio,
     surveys,
     tiled,
+    tilesets,
     worlds,
 )
 from benchmarks.results import line_of, tables
@@ -58,6 +59,7 @@ BENCHMARKS = {
     "dungeons": dungeons.levels,
     "dungeon-scaling": dungeons.scaling,
     "ink": dungeons.picture,
+    "tileset": tilesets.drawing,
     "tiled": tiled.reading,
     "spreadsheets": spreadsheets.workbooks,
     "screenshots": screenshots.reading,

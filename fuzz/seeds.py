@@ -38,6 +38,15 @@ WESNOTH = "border_size=1\nusage=map\n\n" + "\n".join(
     ["Gg, Gg, Gg, Gg, Gg", "Gg, 1 Kh, Ww^Bw|, Rr, Gg", "Gg, Hh^Fp, ford Ai^Vh, Xu, Gg"] * 2
 )
 TEMPLATES = "[Shrine]\ns = statue\n#####\n#s..+\n#####\n\n[Hall]\n #+##\n##..#\n#.^.#\n#####\n"
+TERRAINS = """[moss]
+like = "forest"
+color = "#55663A"
+cost = "impassable"
+[brook]
+kind = "line"
+color = [0, 90, 200]
+joins = ["water"]
+"""
 MOVEMENT = """extends = "king"
 name = "scout"
 diagonals = "never"
@@ -146,7 +155,9 @@ calcext:apply-style-name="a" calcext:value="between(4,5)" calcext:base-cell-addr
 
 def board(layout: str = "square") -> tw.Board:
     """A little of everything that a board can hold."""
-    made = tw.Board(tw.Grid(4, 5, layout), terrains=[tw.Terrain("moss", "area", 2)])
+    made = tw.Board(
+        tw.Grid(4, 5, layout), terrains=[tw.Terrain("moss", "area", 2, like="marsh", color="teal")]
+    )
     with made.edit() as edit:
         edit.paint("wall", [(1, 1), (1, 2)])
         edit.paint("moss", (3, 3))
@@ -155,7 +166,9 @@ def board(layout: str = "square") -> tw.Board:
             edit.set_attribute(name, (0, 1), value)
         for name, cell in (("U", (0, 0)), ("Res", (0, 3)), ("B", (2, 4))):
             edit.mark(name, cell)
-        edit.add_room("hall", tw.Outline([(0, 0), (0, 3), (2, 3), (2, 0)]))
+        edit.add_room("hall", tw.Outline([(0, 0), (0, 3), (2, 3), (2, 0)]), note="Damp.")
+        edit.add_place((3, 4), "Well", icon=Image.new("RGB", (2, 2)), note="Deep.", secret=True)
+        edit.set_title("Moor", cell="1 m")
     made.recipe = tw.Recipe("bsp", 1, 7, {"rows": 4})
     return made
 

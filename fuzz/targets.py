@@ -157,6 +157,16 @@ def read_movement(path: Path) -> None:
         tw.route(board(), "U", "B", movement=str(path))
 
 
+def read_terrains(path: Path) -> None:
+    made = tw.Board(tw.Grid(1, 1, "odd-q"))
+    with made.edit() as edit:
+        for terrain in tw.load_terrains(path):
+            edit.set_mask(terrain, (0, 0), 9)
+    tw.render(made, style="plain", window=CORNER)
+    tw.save(made, saved := path.with_name("own.json"))
+    assert tw.load(saved) == made
+
+
 def read_sheets(path: Path) -> None:
     tw.render(tw.Board(tw.Grid(2, 2, "odd-q")), sheets=path.parent, window=CORNER)
 
@@ -220,6 +230,7 @@ TARGETS = {
     "user-tiles": Target(file("map.tmx", load), mutate_xml, [seeds.tmx_in_user_tiles]),
     "theme": Target(file("theme.toml", partial(tw.generate, seed=1)), mutate_text, [seeds.THEME]),
     "template": Target(file("rooms.txt", tw.Template.load), mutate_text, [seeds.TEMPLATES]),
+    "terrains": Target(file("terrains.toml", read_terrains), mutate_text, [seeds.TERRAINS]),
     "movement": Target(file("movement.toml", read_movement), mutate_text, [seeds.MOVEMENT]),
     "address": Target(text(read_address), mutate_text, ["B2", "$C$3", "(1, 2)", "Res"]),
     "mask": Target(text(read_mask), mutate_text, ["N_SE", "c", "n_s_nw"]),

@@ -203,7 +203,7 @@ def test_a_mountain_with_no_height_blocks_as_it_does_without_an_eye():
 def test_a_terrain_has_the_height_of_its_name_unless_it_states_one():
     assert tw.Terrain("forest", cost=9).height == tw.STANDARD_TERRAINS["forest"].height == 20
     assert tw.Terrain("forest", height=5).height == 5
-    assert tw.Terrain("jungle").height == THIN_WALL.height == math.inf
+    assert tw.Terrain("thicket").height == THIN_WALL.height == math.inf
 
 
 @pytest.mark.parametrize("layout", ["square", "odd-r"])

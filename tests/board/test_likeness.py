@@ -2,6 +2,7 @@
 
 import math
 import pickle
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -167,3 +168,11 @@ def test_a_saved_map_takes_new_definitions(toml):
     tw.save(strip(tw.Terrain("bog", cost=9), "sand"), path := toml.with_name("a.twmap"))
     board = tw.load(path, terrains=toml, legend="sand=gems")
     assert (list(board.layers()), board.terrains["bog"].cost) == (["bog", "gems"], 3)
+
+
+def test_a_legend_gives_them_to_a_tiled_map(toml):
+    sample = Path(__file__).parent.parent / "formats" / "samples" / "collision-layer.tmx"
+    board = tw.load(sample, terrains=toml, legend="LEVEL_COLLISION_LAYER=deep_bog")
+    assert list(board.layers()) == ["deep_bog"]
+    tw.save(board, toml.with_name("a.twmap"))
+    assert tw.load(toml.with_name("a.twmap")) == board

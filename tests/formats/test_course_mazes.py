@@ -210,9 +210,9 @@ def test_our_table_keeps_its_settings_when_it_is_saved_as_a_workbook(tmp_path):
 
 
 def test_a_file_of_prose_is_not_saved_over(tmp_path):
-    (tmp_path / "notes.md").write_text("Remember the maze for Monday.\n")
-    with pytest.raises(tw.InputError, match=r"Cannot write \.md files"):
-        tw.save(tw.Board(tw.Grid(2, 2)), tmp_path / "notes.md")
+    (tmp_path / "notes.rst").write_text("Remember the maze for Monday.\n")
+    with pytest.raises(tw.InputError, match=r"Cannot write \.rst files"):
+        tw.save(tw.Board(tw.Grid(2, 2)), tmp_path / "notes.rst")
 
 
 @pytest.mark.parametrize(

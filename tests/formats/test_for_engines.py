@@ -112,7 +112,7 @@ BARE = {"format": "tilewright-map", "version": 1, "grid": {"rows": 1, "cols": 2}
         ("a.json", '{"a": 1}', "no map of Tilewright, Tiled or Universal VTT"),
         ("a.json", '{"a": ', "JSON is damaged"),
         ("a.json", "[" * 100_000, "nested too deeply"),
-        ("a.json", json.dumps(BARE | {"version": 3}), "Upgrade Tilewright"),
+        ("a.json", json.dumps(BARE | {"version": 4}), "Upgrade Tilewright"),
         ("a.json", json.dumps(BARE | {"masks": {"wall": [[1]]}}), r"shape \(1, 2\)"),
         (
             "a.json",

@@ -1,6 +1,5 @@
 """Every format that claims to keep the whole board does, and older settings rows still read."""
 
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +7,6 @@ import pytest
 
 import tilewright as tw
 from tests.support import maps
-from tilewright.board import terrain
 from tilewright.board.terrain import THIN_WALL
 
 BOARDS_TRIED = dict.fromkeys(("twmap", "json", "npz", "xlsx", "ods", "csv", "tsv"), 40)
@@ -129,7 +127,7 @@ def test_ordinary_fences_that_are_drawn_as_borders_stay_ordinary(tmp_path, exten
 
 
 @pytest.mark.parametrize("extension", ["csv", "xlsx", "ods"])
-def test_version_1_reads_and_its_own_terrain_wins(monkeypatch, extension):
+def test_version_1_reads_and_its_own_terrain_wins(extension):
     jungle = tw.Terrain("jungle", cost=4, blocks_sight=True)
     expected = tw.Board(tw.Grid(2, 3, "odd-r"), terrains=[jungle], origin=(1, 1))
     with expected.edit() as edit:
@@ -138,11 +136,7 @@ def test_version_1_reads_and_its_own_terrain_wins(monkeypatch, extension):
         edit.mark("E", (1, 1))
         edit.set_attribute("name", (1, 2), "=Tver")
     assert_same(tw.load(SAMPLES / f"settings-1-jungle.{extension}"), expected)
-    later = {**terrain.STANDARD_TERRAINS, "jungle": tw.Terrain("jungle", cost=1)}
-    for name, module in list(sys.modules.items()):
-        if name.startswith("tilewright") and hasattr(module, "STANDARD_TERRAINS"):
-            monkeypatch.setattr(module, "STANDARD_TERRAINS", later)
-    assert tw.load(SAMPLES / f"settings-1-jungle.{extension}").terrains["jungle"] == jungle
+    assert expected.terrains["jungle"] == jungle != tw.STANDARD_TERRAINS["jungle"]
 
 
 @pytest.mark.parametrize("extension", ["xlsx", "ods"])

@@ -94,7 +94,7 @@ def test_edits_to_our_workbook_come_back(tmp_path):
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
-    [("Tilewright,2", "Tilewright,3", "newer Tilewright"), ("# grid", "# grit", "'# grit' in row")],
+    [("Tilewright,3", "Tilewright,4", "newer Tilewright"), ("# grid", "# grit", "'# grit' in row")],
 )
 def test_altered_settings_are_refused(tmp_path, load, old, new, message):
     tw.save(board_from("S#G", "odd-r"), tmp_path / "a.csv")

@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tilewright as tw
-from tilewright.board.terrain import tagged
 
 LAYOUTS = ("even-q", "odd-q", "even-r", "odd-r")
 SHAPES = ("continent", "islands", "inland")
@@ -112,7 +111,7 @@ def test_a_world_of_any_size_is_coherent(**options):
 def test_all_sixteen_terrains_are_in_common_use():
     boards = [world(*kind) for kind in EVERY_KIND]
     uses = Counter(name for board in boards for name in ("open", *board.layers()))
-    assert set(uses) == set(tagged("country"))
+    assert set(uses) == set(list(tw.STANDARD_TERRAINS)[:16])
     assert min(uses.values()) >= len(boards) / 4
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct
 
@@ -22,7 +22,7 @@ class _Entry(Struct, forbid_unknown_fields=True):
     sprite: str = ""
     sheet: str = ""
     kind: str = ""
-    cost: float | Literal["impassable"] = 0
+    cost: float | str = 0
     blocks_sight: bool = False
     two_way: bool = False
     joins: str | list[str] = ""

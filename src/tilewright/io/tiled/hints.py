@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from tilewright.board import STANDARD_TERRAINS
+from tilewright.board import STANDARD_TERRAINS, Terrain
 from tilewright.errors import quote
 from tilewright.grid import Grid
 from tilewright.io.drawn.legend import Legend
@@ -73,6 +73,13 @@ class Hint(NamedTuple):
     is_final: bool = False
     # Its fence also stops sight.
     is_thin_wall: bool = False
+    # Those of the user's terrains that it may name.
+    own: tuple[Terrain, ...] = ()
+
+    @property
+    def terrains(self) -> list[Terrain]:
+        own = {terrain.name: terrain for terrain in self.own}
+        return [own.get(name) or STANDARD_TERRAINS[name] for name, _ in self.meaning.terrains]
 
     @property
     def has_sides(self) -> bool:
@@ -80,8 +87,7 @@ class Hint(NamedTuple):
 
     @property
     def blocks(self) -> bool:
-        terrains = (STANDARD_TERRAINS[name] for name, _ in self.meaning.terrains)
-        return any(each.impassable and each.kind == "area" for each in terrains)
+        return any(each.impassable and each.kind == "area" for each in self.terrains)
 
 
 COLLISION_SHAPES = Hint(WALL, "collision shapes")
@@ -210,9 +216,11 @@ class LayerHints:
         self.legend_keys.update(name for _, name in usable)
         for sort, name in usable:
             if meaning := self._legend.get(name):
-                is_track = any("track" in STANDARD_TERRAINS[t].tags for t, _ in meaning.terrains)
+                known, own = self._legend.terrains, tuple(self._legend.own_terrains.values())
+                is_track = any("track" in known[each].tags for each, _ in meaning.terrains)
                 source = f"{sort} {name if sort == 'tile' else quote(name)}"
-                return [Hint(meaning, source, opens=meaning == FLOOR or is_track, is_explicit=True)]
+                opens = meaning == FLOOR or is_track
+                return [Hint(meaning, source, opens=opens, is_explicit=True, own=own)]
         return []
 
 
@@ -379,7 +387,7 @@ def _resolve(hints: list[Hint]) -> list[Hint]:
     with_terrain = [hint for hint in hints if hint.meaning.terrains and hint.meaning != WALL]
     sides = [hint for hint in with_terrain if hint.has_sides]
     terrain = [hint for hint in with_terrain if not hint.has_sides][:1]
-    terrain_cost = STANDARD_TERRAINS[terrain[0].meaning.terrains[0][0]].cost if terrain else 0
+    terrain_cost = terrain[0].terrains[0].cost if terrain else 0
     if stated and stated[0].blocks:
         if terrain_cost == math.inf:
             return [terrain[0]._replace(is_explicit=True)]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import STANDARD_TERRAINS, Board
+from tilewright.board import Board
 from tilewright.errors import InputError, Message, Option, count_of, listing, quote
 from tilewright.grid import Flags, Window
 from tilewright.io.drawn.legend import BLANK_NAME, Legend
@@ -37,7 +37,7 @@ def infer_terrain(board: Board, document: TiledMap, options: ReadOptions) -> Mes
 class _LayerReader:
     def __init__(self, board: Board, document: TiledMap, options: ReadOptions) -> None:
         self._board, self._document, self._options = board, document, options
-        self._legend = Legend(options.legend, board.grid.layout)
+        self._legend = Legend(options.legend, board.grid.layout, options.terrains)
         self._builder = TerrainBuilder(board)
         self._is_empty = np.ones(board.shape, bool)
         self._is_all_sea = False
@@ -255,8 +255,7 @@ class _LayerReader:
 
 def _has_feature(hints: list[Hint]) -> bool:
     """Hidden walls and water are usual, as games draw those with tiles, and so are no secret."""
-    names = (name for hint in hints for name, _ in hint.meaning.terrains)
-    return any(is_feature(STANDARD_TERRAINS[name]) for name in names)
+    return any(is_feature(terrain) for hint in hints for terrain in hint.terrains)
 
 
 def _list_names(names: list[str]) -> str:

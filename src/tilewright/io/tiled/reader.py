@@ -83,7 +83,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
         has_art=not document.projection.is_isometric,
         **facts,
     )
-    return apply_legend(reading, renamed)
+    return apply_legend(reading.with_terrains(options.terrains), renamed)
 
 
 @refusing_deep_nesting()
@@ -96,7 +96,8 @@ def _read_map(document: TiledMap, options: ReadOptions) -> Reading:
 
 
 def _read_foreign_map(document: TiledMap, options: ReadOptions) -> Reading:
-    board = Board(document.grid, origin=(document.window.top, document.window.left))
+    origin = document.window.top, document.window.left
+    board = Board(document.grid, terrains=options.terrains, origin=origin)
     layers = layers_by_attribute(document)
     for attribute, layer in layers.items():
         with board.edit() as edit:

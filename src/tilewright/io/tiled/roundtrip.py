@@ -124,8 +124,9 @@ def names_on_board(document: TiledMap, legend: Mapping[str, str]) -> dict[str, s
 def read_map(document: TiledMap, options: ReadOptions) -> Reading:
     """What was added in Tiled is read as it would be in anyone's map."""
     board, remarks = read_our_layers(document)
+    reading = Reading(board, join_clauses(remarks)).with_terrains(options.terrains)
     if not _has_added_content(document):
-        return Reading(board, join_clauses(remarks))
+        return reading
     found = infer_terrain(board, _only_additions(document), options)
     return Reading(board, Message(join_clauses([*remarks, "in what was added in Tiled, "]), found))
 
