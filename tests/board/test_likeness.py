@@ -1,11 +1,13 @@
 """Terrains that are like another, their looks, and their TOML file."""
 
+import io
 import math
 import pickle
 from pathlib import Path
 
 import pytest
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 import tilewright as tw
 from tests.support.campaign import gem
@@ -176,3 +178,38 @@ def test_a_legend_gives_them_to_a_tiled_map(toml):
     assert list(board.layers()) == ["deep_bog"]
     tw.save(board, toml.with_name("a.twmap"))
     assert tw.load(toml.with_name("a.twmap")) == board
+
+
+def test_a_look_and_one_rule_leave_the_other_rules():
+    wall, road = tw.Terrain("wall", color="red", height=3), tw.Terrain("road", cost=1, color="red")
+    assert (wall.is_barrier, wall.height, road.kind, road.cost) == (True, 3, "line", 1)
+    assert tw.Terrain("fence", "area", color="red").cost == 0
+    assert "cost=0" in repr(tw.Terrain("wall", cost=0, color="red"))
+    bog = tw.Terrain("bog", sprite=gem())
+    assert tw.Terrain("fen", like=bog, color="teal").sprite == bog.sprite
+
+
+def test_a_secret_passage_of_the_users_own_is_hidden_and_barred():
+    seen = []
+    for terrain in ("corridor", tw.Terrain("tunnel", like="corridor")):
+        board, way = tw.Board(tw.Grid(5, 9)), [(row, 4) for row in range(5)]
+        with board.edit() as edit:
+            edit.paint(terrain, way)
+            edit.set_attribute("secret", way, True)
+            edit.mark("start", (0, 0))
+        with pytest.raises(tw.NoRoute):
+            tw.route(board, "start", (0, 8), movement="walker")
+        seen.append(tw.players_version(board))
+    assert seen[0] == seen[1]
+
+
+def test_a_picture_loses_its_comments_and_no_pixel(tmp_path):
+    comments = PngInfo()
+    comments.add_text("Comment", "the mimic")
+    gem().quantize().save(tmp_path / "a.png", pnginfo=comments)
+    png = tw.Terrain("chest", sprite=tmp_path / "a.png").sprite
+    assert b"mimic" not in png
+    with Image.open(io.BytesIO(png)) as kept, Image.open(tmp_path / "a.png") as given:
+        assert kept.convert("RGBA").tobytes() == given.convert("RGBA").tobytes()
+    with pytest.raises(tw.InputError, match="SVG cannot be drawn"):
+        tw.Terrain("chest", sprite=b'<svg xmlns="http://www.w3.org/2000/svg"/>')

@@ -131,3 +131,38 @@ def test_a_title_reaches_the_players_from_a_hidden_cell():
         edit.add_place((0, 0), "Hoard")
     shown = tw.players_version(board)
     assert (shown.title, shown.cell_scale, shown.places) == ("Vault", "1 m", ())
+
+
+def test_the_texts_of_cells_are_not_the_maps():
+    board = tw.Board(tw.Grid(4, 4))
+    with board.edit() as edit:
+        edit.set_attribute("title", [(1, 1), (2, 2)], ["Duke", "Spy"])
+        edit.set_attribute("subtitle", (3, 3), "The traitor lives here")
+    assert (board.title, board.subtitle) == ("", "")
+    with board.edit() as edit:
+        edit.set_title("Court")
+    assert (board.title, board.tile((2, 2)).attributes) == ("Court", {"title": "Spy"})
+    shown = tw.players_version(board)
+    assert (shown.attribute_names, shown.has_attribute("title").sum()) == (("title",), 1)
+
+
+def test_a_place_is_replaced_after_others_have_come_and_gone():
+    board = tw.Board(tw.Grid(4, 4))
+    with board.edit() as edit:
+        for name in "ABC":
+            edit.add_place((1, 1), name)
+        edit.remove_place("A")
+        edit.add_place((1, 1), "D")
+    with board.edit() as edit:
+        edit.add_place((1, 1), "E")
+    board.undo(edit.patch)
+    with board.edit() as edit:
+        for name in "CE":
+            edit.add_place((1, 1), name, note="new")
+    notes = [(place.name, place.note) for place in board.places]
+    assert notes == [("B", ""), ("C", "new"), ("D", ""), ("E", "new")]
+
+
+def test_a_hexcrawl_number_of_too_few_digits_is_explained():
+    with pytest.raises(tw.InputError, match="runs from 001001 to 120004"):
+        tw.Board(tw.Grid(4, 120, "odd-q")).cell("0101")

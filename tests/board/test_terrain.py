@@ -170,7 +170,7 @@ def test_planes_are_read_only(board):
         (lambda edit: edit.set_mask("road", (0, 0), 0), "0 is not a mask"),
         (lambda edit: edit.set_masks("road", np.full((6, 8), 65)), r"at \(0, 0\) is 65"),
         (lambda edit: edit.erase("open", (0, 0)), "absence"),
-        (lambda edit: edit.define(tw.Terrain("open", cost=9)), "already exists"),
+        (lambda edit: edit.define(tw.Terrain("open", cost=9)), "is the bare ground"),
         (lambda edit: edit.define(tw.Terrain("slide", cost=-2)), "cannot be -2"),
         (lambda edit: edit.define(tw.Terrain("fog", cost=math.nan)), "cannot be nan"),
     ],

@@ -13,6 +13,7 @@ from PIL import Image
 from tilewright.drawing.atlas.art.catalog import SpriteSheet
 from tilewright.drawing.atlas.cache import (
     MAX_BYTES_IN_MEMORY,
+    OWN_LOOKS_KEPT,
     STALE_SECONDS,
     DiskCache,
     SpriteCache,
@@ -95,3 +96,9 @@ def test_the_least_recently_used_sprite_makes_room_in_memory():
     for key in "abacab":
         sprites.sprite(sheet, 1, "abc".index(key))
     assert painted == list("abcb")
+
+
+def test_only_the_latest_looks_of_the_user_are_kept(home):
+    for number in range(OWN_LOOKS_KEPT + 5):
+        DiskCache("flat-1").load_or_paint(f"bog~{number}~-1-0", lambda: Sprite(PIXELS, 0, 0))
+    assert len(list(home.glob("*/flat-1/own/*"))) == OWN_LOOKS_KEPT

@@ -113,8 +113,7 @@ def scrambled(board, is_unknown, seed):
     with other.edit() as edit:
         for name in AREAS[1:]:
             edit.erase(name, is_unknown)
-            if "stairs" not in name:  # which would make a dungeon of a world
-                edit.paint(name, some(0.15))
+            edit.paint(name, some(0.15))
         for name in ("road", "river", "escarpment"):
             edit.set_masks(name, np.where(is_unknown, some() * 9, board.masks(name)))
         edit.paint(tw.Terrain("glow", color=MAGENTA), some())
@@ -142,6 +141,7 @@ def test_what_was_never_seen_leaves_no_trace(generator, style):
     for seed, each in enumerate((board, scrambled(board, is_unknown, 1))):
         regions = np.where(is_unknown, 1 + seed, 0)
         tints = tw.Tint(regions, ["Ur", "Kish", "Mari"], borders=True), tw.Tint(regions * 9.0)
+        tints += (tw.Tint(np.where(is_unknown, ("Akkad", "Zab")[seed], "Nippur")),)
         fog = tw.Fog(sight.mask, explored=explored)
         pictures.append((tw.render(each, fog, *tints, style=style), tw.render_text(each, fog)))
     assert pictures[0] == pictures[1]
@@ -215,7 +215,38 @@ def test_a_wall_between_cells_is_seen_from_either():
 def test_a_file_that_would_hold_the_unseen_is_refused(tmp_path, extension):
     with pytest.raises(tw.InputError, match=r"would hold what the fog hides\. Use one of \.png"):
         tw.save(bare("square"), tmp_path / f"a.{extension}", tw.Fog((0, 0)))
+    sight = tw.visible(bare("square"), (0, 0), 2)
+    with pytest.raises(tw.InputError, match="leave out the sight, which is a fog to players"):
+        tw.save(bare("square"), tmp_path / f"a.{extension}", sight, for_players=True)
     assert not list(tmp_path.iterdir())
+
+
+def test_unseen_stairs_make_no_dungeon():
+    board, fog = bare(), tw.Fog([[col < 4 for col in range(9)]] * 6)
+    with board.edit() as edit:
+        edit.paint("wall", (1, 1))
+    before = tw.render(board, fog)
+    with board.edit() as edit:
+        edit.paint("stairs_down", (4, 8))
+    assert tw.render(board, fog) == before
+
+
+def test_a_ruin_with_stairs_leaves_a_world_a_world():
+    world = tw.generate("world", seed=10, rows=12, cols=16)
+    with world.edit() as edit:
+        edit.paint("wall", (5, 12))
+        edit.paint("stairs_down", (6, 8))
+    assert tw.render(world) == tw.render(world, style="atlas")
+    assert not Scene(world).is_dungeon
+
+
+def test_a_region_of_text_is_colored_by_its_text():
+    names = np.where(np.indices((6, 9))[1] < 4, "Ur", "Kish")
+    tint = tw.Tint(names, colors={"Ur": MAGENTA})
+    same = tw.Tint(np.where(names == "Ur", 0, -1), ["Ur"], colors=[MAGENTA])
+    assert (color_at(bare(), (2, 1), tint) == color_at(bare(), (2, 1), same)).all()
+    many = tw.Tint(np.arange(54).reshape(6, 9).astype(str))
+    assert len({many._color_of(int(look)) for look in many._looks_of(np.arange(54))}) == 54
 
 
 # Turns and other units

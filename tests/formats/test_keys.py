@@ -339,10 +339,12 @@ def test_towns_and_places_are_listed_apart(key):
     text = key(marches(), hex_numbers=True)
     towns, places = section(text, "Towns"), section(text, "Places")
     assert text.startswith("# The Marches\n\n*Third age · One hex is 6 miles*")
-    assert re.findall("### (.*)", towns) == ["0306. Kish", "0302. Ur"]
-    headings = ["1005. Ash Tower (secret)", "0808. Lone Oak", "0306. The Red Inn"]
+    assert re.findall("### (.*)", towns) == ["0302. Ur", "0306. Kish"]
+    by_name = key(marches(), hex_numbers=False)
+    assert re.findall("### (.*)", section(by_name, "Towns")) == ["5,2. Kish", "1,2. Ur"]
+    headings = ["0306. The Red Inn", "0808. Lone Oak", "1005. Ash Tower (secret)"]
     assert re.findall("### (.*)", places) == headings
-    kish, ur = towns.split("### ")[1:]
+    ur, kish = towns.split("### ")[1:]
     assert (
         "The king is a fraud.\n\nHe knows it.\n\n**Roads:** Kish, 4 hexes south (24 miles)." in ur
     )
@@ -437,3 +439,56 @@ def test_the_print_style_has_no_color_and_no_jpeg(tmp_path):
     tw.save(marches(), tmp_path / "a.pdf", style="print", inch=True, scale=0.3)
     assert b"DCTDecode" not in (tmp_path / "a.pdf").read_bytes()
     assert not any(np.ptp(pixels, axis=2).any() for _, pixels in pdf_pages(tmp_path / "a.pdf"))
+
+
+def test_a_setting_is_told_in_the_users_words(key):
+    board = tw.Board(tw.Grid(3, 12, "odd-q"))
+    with board.edit() as edit:
+        edit.paint("water", (1, 1))
+        edit.paint(tw.Terrain("bloodwood", like="forest"), (1, 4))
+        edit.paint(tw.Terrain("lake_of_acid", like="water"), (1, 7))
+        edit.paint(tw.Terrain("ash", color="gray"), (1, 10))
+        for cell in ((1, 1), (1, 4), (0, 7), (1, 10)):
+            edit.add_place(cell, "Hut")
+    settings = re.findall(r"Hut\n\n\*(.*)\*", key(board))
+    assert settings == [
+        "Out on the water.",
+        "In the bloodwood.",
+        "By the lake of acid.",
+        "In the ash.",
+    ]
+
+
+def test_townspeople_differ_within_a_world_and_between_worlds(key):
+    people = [
+        re.findall(r"Who to see:\*\* .*?\b([A-Z]\w+ [A-Z]\w+)[ ,](?![A-Z])", key(world))
+        for world in (tw.generate("world", seed=seed) for seed in (1, 2))
+    ]
+    assert min(map(len, people)) >= 5
+    assert max(Counter(people[0] + people[1]).values()) == 1
+
+
+def test_under_fog_players_get_the_rooms_that_they_know(key):
+    level = tw.generate("crypt", seed=1)
+    with level.edit() as edit:
+        edit.describe_room(0, name="Vestry", note="The bishop is here.")
+    fog = tw.Fog(level.rooms[0].cells)
+    text = key(level, fog, for_players=True, public=["rooms", "notes"])
+    [(heading, body)] = rooms_of(text).values()
+    assert (heading, "The bishop is here." in body, "Map" in text) == ("Vestry", True, False)
+    assert "Vestry" not in key(level, fog, for_players=True)
+
+
+def test_a_text_map_named_md_stays_a_map(tmp_path):
+    (tmp_path / "a.md").write_text("S..#\n.#.G\n")
+    tw.save(tw.load(tmp_path / "a.md"), tmp_path / "b.md")
+    assert (tmp_path / "b.md").read_text() == "S..#\n.#.G\n"
+
+
+def test_half_a_character_does_not_stop_a_pdf(tmp_path):
+    board = marches()
+    with board.edit() as edit:
+        edit.set_title("Ur\ud800")
+        edit.add_place((2, 2), "Ur\ud800", note="Ur\ud800")
+    tw.save(board, tmp_path / "a.pdf", scale=0.2, style="plain")
+    assert "Ur" in pdf_pages(tmp_path / "a.pdf")[-1][0]

@@ -4,6 +4,7 @@ To add a format, write a module with `read`, `write` or both, and add a line to 
 module belongs in `export` if it needs a picture, and otherwise in `io`.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -163,14 +164,19 @@ def load(location: files.FilePath, options: ReadOptions) -> Board:
     return board
 
 
+def _names_a_map_format(extension: str) -> bool:
+    """A map with any other extension is text, and so is one in a key's."""
+    is_known = any(extension in each.extensions for each in FORMATS)
+    return is_known and extension not in ("", _MARKDOWN)
+
+
 def _reader_of(path: Path, content: bytes) -> Format:
     extension, readers = path.suffix.lower(), [each for each in FORMATS if each.read]
     if extension == ".scen":
         raise InputError(
             "A .scen file lists trips, not a map. Open its .map file, or use tw.load_scenarios."
         )
-    is_known = extension != _MARKDOWN and any(extension in each.extensions for each in FORMATS)
-    key = extension if is_known else ""
+    key = extension if _names_a_map_format(extension) else ""
     for each in readers:
         if key in each.extensions and (not each.recognizes or resolve(each.recognizes)(content)):
             return each
@@ -180,17 +186,24 @@ def _reader_of(path: Path, content: bytes) -> Format:
 def writer_of(path: Path, text_file: Path | None = None) -> Format:
     """A map that was read from a `text_file` is also written under that file's extension."""
     extension, writers = path.suffix.lower(), [each for each in FORMATS if each.write]
-    if extension == _MARKDOWN and text_file is not None and files.is_same_file(path, text_file):
-        extension = ".txt"
-    for each in writers:
-        if extension in (each.extensions if each.writes_any else each.extensions[:1]):
-            return each
-    is_unknown = not extension or not any(extension in each.extensions for each in FORMATS)
-    if text_file is None or not is_unknown or extension != text_file.suffix.lower():
+    is_as_read = text_file is not None and extension == text_file.suffix.lower()
+    if text_file is None or not is_as_read or _names_a_map_format(extension):
+        for each in writers:
+            if extension in (each.extensions if each.writes_any else each.extensions[:1]):
+                return each
         raise _unknown_extension("write", extension, writers)
     if path.exists() and not files.is_same_file(path, text_file):
         raise InputError("This file is there already, and may be no map. Choose a new name.")
     return writer_of(path.with_suffix(".txt"))
+
+
+def with_tileset_read(keywords: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The same options, with a `UserTileset` in place of the path of one."""
+    if keywords.get("tileset") is None:
+        return keywords
+    from tilewright.io.tilesets import read_tileset
+
+    return {**keywords, "tileset": read_tileset(keywords["tileset"])}
 
 
 def text_file_of(board: Board) -> Path | None:

@@ -111,13 +111,14 @@ def lay_out(board: Board, *results: Result, **options: Any) -> "Picture":
     `options` are those of pictures, such as `style` and `scale`.
     """
     from tilewright import drawing
+    from tilewright.api.formats import with_tileset_read
     from tilewright.drawing.options import keyword_names
     from tilewright.scene import Scene
 
     for name in options:  # the other two are for a picture that is drawn at once
         require_choice("option", name, sorted(keyword_names() - {"window", "progress"}))
     scene = Scene.of(require_board(board), results)
-    return drawing.lay_out(scene, drawing.PictureOptions.from_keywords(options))
+    return drawing.lay_out(scene, drawing.PictureOptions.from_keywords(with_tileset_read(options)))
 
 
 def render_text(

@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import IO, Any
 
 from tilewright import files
-from tilewright.api.formats import FORMATS, Format, resolve, text_file_of, writer_of
+from tilewright.api.formats import (
+    FORMATS,
+    Format,
+    resolve,
+    text_file_of,
+    with_tileset_read,
+    writer_of,
+)
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, Message, Option, join_clauses, require_choice
 from tilewright.io.attachments import options_of
@@ -93,7 +100,7 @@ def save_levels(scenes: Sequence[Scene], paths: Sequence[Path], keywords: Keywor
 
 
 def _write_all(contents: dict[Path, list[Scene]], keywords: Keywords) -> None:
-    losses, companions = {}, Companions(contents)
+    losses, companions, keywords = {}, Companions(contents), with_tileset_read(keywords)
     with files.drafts_for(list(contents)) as drafts:
         for (path, scenes), draft in zip(contents.items(), drafts, strict=True):
             with files.writing(path), files.naming(path), files.synced(draft) as file:
@@ -114,11 +121,6 @@ def _write(
     scene = scenes[0]
     replaces_source = _is_source(scene.board, path)
     chosen = _writer_for(scene, path, replaces_source)
-    if scene.fog is not None and not chosen.shows_fog:
-        able = ", ".join(each.extensions[0] for each in FORMATS if each.shows_fog)
-        raise InputError(
-            f"This format would hold what the fog hides. Use one of {able}, or leave the fog out."
-        )
     options = chosen.options_class.from_keywords(keywords)
     options = replace(options, path=path, replaces_source=replaces_source, companions=companions)
     if len(scenes) > 1 and chosen.write_levels:
@@ -126,8 +128,13 @@ def _write(
     if replaces_source:
         scene = _check_nothing_is_lost(scene, chosen, options)
     scene = options.scene_to_show(scene)
-    if chosen.shows_fog:
-        scene = scene.under_fog()
+    if scene.fog is not None and not chosen.shows_fog:
+        able = ", ".join(each.extensions[0] for each in FORMATS if each.shows_fog)
+        raise InputError(
+            f"This format would hold what the fog hides. Use one of {able}, or leave out the "
+            f"{'fog' if scenes[0].fog else 'sight, which is a fog to players'}."
+        )
+    scene = scene.under_fog()
     if scene.is_for_players and not chosen.is_picture:
         scene.board.recipe = None
     assert chosen.write is not None

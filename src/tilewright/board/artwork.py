@@ -1,49 +1,33 @@
-"""The user's colors and pictures, in the form that a board stores them: "#RRGGBB" and PNG bytes.
+"""The user's pictures, in the form that a board stores them: PNG bytes.
 
-Pillow is imported only when one is given, as it slows the start of every program.
+Import this only once a picture is given, as Pillow slows the start of every program.
 """
 
 import io
 import os
-import re
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
+from PIL import Image, ImageOps
+from PIL.PngImagePlugin import PngImageFile
 
 from tilewright import files
 from tilewright.errors import InputError, located, quote
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
+from tilewright.files.images import open_image, to_rgba
+from tilewright.grid.geometry import PER_SHEET_SIDE
 
 # Every format that holds a whole board holds its pictures, spreadsheets too.
 MAX_PIXELS, MAX_BYTES = 2**24, 2**24
-PER_SHEET_SIDE = 8
-
-
-def read_color(what: str, color: object) -> str:
-    """From a code, a name in CSS such as "teal", or (red, green, blue)."""
-    if isinstance(color, str) and re.fullmatch("#?[0-9A-Fa-f]{6}", color):
-        return "#" + color.removeprefix("#").upper()
-    from PIL import ImageColor
-
-    try:
-        parts = ImageColor.getrgb(color.strip()) if isinstance(color, str) else color
-        if isinstance(parts, tuple | list) and len(parts) == 3:
-            return "#" + bytes(parts).hex().upper()
-    except (ValueError, TypeError):
-        pass
-    raise InputError(
-        f'{what} cannot be {quote(color)}: give a code such as "#1B5E3A", a name such as "teal", '
-        "or red, green and blue from 0 to 255."
-    )
+# The largest picture fits into the cache of decoded ones.
+MAX_BYTES_CACHED, COLORS_CACHED = 4 * MAX_PIXELS, 64
+# The chunks of a PNG that say nothing but how it looks.
+PLAIN_CHUNKS = {b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"IEND"}
+SIGNATURE_LENGTH, CHUNK_OVERHEAD = 8, 12
 
 
 def read_picture(what: str, source: object) -> bytes:
     """From a file's path, its content or a Pillow image."""
-    from PIL import Image
-
     with located(what):
         if isinstance(source, Image.Image):
             return _checked_png(_encode(source))
@@ -55,14 +39,14 @@ def read_picture(what: str, source: object) -> bytes:
             return _checked_png(files.read_bytes(path))
 
 
-@lru_cache(maxsize=16)  # one icon may serve thousands of places
+# One icon may serve thousands of places.
+@cached(LRUCache(MAX_BYTES, getsizeof=len), lock=Lock())
 def _checked_png(content: bytes) -> bytes:
-    from PIL import ImageOps
-
-    from tilewright.files.images import open_image
-
     image = open_image(io.BytesIO(content), MAX_PIXELS)
-    png = content if image.format == "PNG" else _encode(ImageOps.exif_transpose(image) or image)
+    if image.format == "PNG":
+        png = _without_metadata(content)
+    else:
+        png = _encode(ImageOps.exif_transpose(image) or image)
     if len(png) > MAX_BYTES:
         raise InputError(
             f"As a PNG the picture has {len(png):,} bytes, and the limit is {MAX_BYTES:,}. Use a "
@@ -73,21 +57,32 @@ def _checked_png(content: bytes) -> bytes:
     return png
 
 
-def _encode(image: "Image") -> bytes:
-    from tilewright.files.images import to_rgba
+def _without_metadata(png: bytes) -> bytes:
+    """A comment or a layer's name could reach the players.
 
+    It is not encoded anew, as another version of Pillow would give other bytes, and a saved
+    board would no longer equal itself.
+    """
+    kept, start = [png[:SIGNATURE_LENGTH]], SIGNATURE_LENGTH
+    while start < len(png) and kept[-1][4:8] != b"IEND":
+        end = start + CHUNK_OVERHEAD + int.from_bytes(png[start : start + 4])
+        if png[start + 4 : start + 8] in PLAIN_CHUNKS:
+            kept.append(png[start:end])
+        start = end
+    return b"".join(kept)
+
+
+def _encode(image: Image.Image) -> bytes:
     if not image.width or not image.height:
         raise InputError("The picture has no pixels. Choose another.")
     to_rgba(image).save(file := io.BytesIO(), "PNG")
-    return file.getvalue()
+    return _without_metadata(file.getvalue())
 
 
-@lru_cache(maxsize=16)
-def decode_picture(png: bytes) -> "Image":
-    """In RGBA. It is shared, so copy it before drawing on it."""
-    from tilewright.files.images import open_image, to_rgba
-
-    return to_rgba(open_image(io.BytesIO(png), MAX_PIXELS))
+@cached(LRUCache(MAX_BYTES_CACHED, lambda image: 4 * image.width * image.height), lock=Lock())
+def decode_picture(png: bytes) -> Image.Image:
+    """One that `read_picture` gave, in RGBA. It is shared, so copy it before drawing on it."""
+    return to_rgba(PngImageFile(io.BytesIO(png)))
 
 
 def check_sheet(what: str, png: bytes) -> None:
@@ -99,7 +94,7 @@ def check_sheet(what: str, png: bytes) -> None:
         )
 
 
-@lru_cache(maxsize=16)
+@cached(LRUCache(COLORS_CACHED), lock=Lock())
 def mean_color(png: bytes) -> str:
     """Each pixel counts by its opacity."""
     image = decode_picture(png)

@@ -217,12 +217,12 @@ class Board(Displayable):
 
     @property
     def title(self) -> str:
-        """The attribute `title`, on whichever cell has it, or ""."""
+        """The attribute `title` of the cell (0, 0) or of the only cell that has one, or ""."""
         return self._map_text(TITLE)
 
     @property
     def subtitle(self) -> str:
-        """The same for the attribute `subtitle`."""
+        """The attribute `subtitle` of the cell (0, 0), or ""."""
         return self._map_text(SUBTITLE)
 
     @property
@@ -231,8 +231,8 @@ class Board(Displayable):
         return self._map_text(CELL_SCALE)
 
     def _map_text(self, name: str) -> str:
-        plane = self._contents.attributes.get(name)
-        return "" if plane is None else str(plane.values.flat[plane.is_set.argmax()])
+        cell = self._contents.text_cell(name)
+        return "" if cell is None else str(self._contents.attributes[name].values[cell])
 
     @property
     def attribute_names(self) -> tuple[str, ...]:

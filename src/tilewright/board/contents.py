@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board.attributes import AttributePlane
-from tilewright.board.markers import NAME, MarkerTable
+from tilewright.board.markers import NAME, TITLE, MarkerTable
 from tilewright.board.places import Place
 from tilewright.board.rooms import Room
 from tilewright.board.terrain import STANDARD_TERRAINS, in_painting_order
@@ -56,6 +56,15 @@ class Contents:
             self.masks[terrain] = np.zeros(self.grid.shape, mask_dtype(self.grid))
         return self.masks[terrain]
 
+    def text_cell(self, name: str) -> Cell | None:
+        """Which cell's attribute is the map's title, subtitle or scale. Others are their cell's."""
+        if (plane := self.attributes.get(name)) is None:
+            return None
+        first = Cell(*divmod(int(plane.is_set.argmax()), self.grid.cols))
+        # A theme puts its title on the start.
+        is_only_title = name == TITLE and self.attribute_counts[name] == 1
+        return first if first == (0, 0) or is_only_title else None
+
     @cached_property
     def rooms(self) -> tuple[Room, ...]:
         return tuple(self.room_list)
@@ -65,10 +74,19 @@ class Contents:
         vars(self).pop("rooms", None)
 
     @cached_property
+    def place_numbers(self) -> dict[tuple[Cell, str], int]:
+        return {(each.cell, each.name): n for n, each in enumerate(self.place_list)}
+
+    @cached_property
     def places(self) -> tuple[Place, ...]:
         return tuple(self.place_list)
 
     def replace_places(self, span: slice, places: tuple[Place, ...]) -> None:
+        if span.start == len(self.place_list):  # so that adding many does not take quadratic time
+            for number, each in enumerate(places, span.start):
+                self.place_numbers[each.cell, each.name] = number
+        else:
+            vars(self).pop("place_numbers", None)
         self.place_list[span] = places
         vars(self).pop("places", None)
         self.names_revision += 1

@@ -101,10 +101,14 @@ class Edit:
         existing = contents.terrains.get(name)
         if existing == terrain:
             return
-        if name == OPEN or not (replace or existing == STANDARD_TERRAINS.get(name)):
-            other_fix = "" if name == OPEN else ", or add replace=True"
+        if name == OPEN:
             raise InputError(
-                f"The terrain {name!r} already exists: choose another name{other_fix}."
+                f"The terrain {name!r} is the bare ground, which cannot be replaced: choose "
+                "another name, and paint that over the map."
+            )
+        if not (replace or existing == STANDARD_TERRAINS.get(name)):
+            raise InputError(
+                f"The terrain {name!r} already exists: choose another name, or add replace=True."
             )
         place = None if existing is None else contents.grid.window.slices
         change = DefinitionChange(name, existing, terrain, place)
@@ -339,8 +343,10 @@ class Edit:
             if not isinstance(text, str):
                 example = ', as in "6 miles"' if name == CELL_SCALE else ""
                 raise InputError(f"The {name} cannot be {quote(text)}: give text{example}.")
-            if plane := self._contents.attributes.get(name):
-                self.clear_attribute(name, plane.is_set)
+            # A title that lies elsewhere may be what the user calls that cell.
+            holder, starts = self._contents.text_cell(name), self._contents.markers.get("start", ())
+            if holder is not None and (not text or holder in starts):
+                self.clear_attribute(name, holder)
             if text:
                 self.set_attribute(name, (0, 0), text)
 
@@ -354,8 +360,7 @@ class Edit:
         """
         place = Place(self._addresses.cell(cell), name, icon=icon, note=note, secret=secret)
         listed = self._contents.place_list
-        same = (n for n, each in enumerate(listed) if each.name == name and each.cell == place.cell)
-        index = next(same, len(listed))
+        index = self._contents.place_numbers.get((place.cell, name), len(listed))
         before = tuple(listed[index : index + 1])
         self._make(ListChange("places", index, len(listed) - index - len(before), before, (place,)))
         return place

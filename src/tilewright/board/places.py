@@ -5,7 +5,6 @@ from dataclasses import KW_ONLY, dataclass
 from pathlib import PurePath
 from typing import Any
 
-from tilewright.board import artwork
 from tilewright.errors import InputError, quote, unknown_name
 from tilewright.grid import Cell
 from tilewright.grid.addresses import read_pair
@@ -76,4 +75,6 @@ def _read_icon(subject: str, icon: object) -> str | bytes | None:
         raise InputError(
             f"For {subject}: {unknown_name('icon', icon, ICONS)} For your own, give a PNG's path."
         )
+    from tilewright.board import artwork
+
     return artwork.read_picture(f"The icon of {subject}", icon)

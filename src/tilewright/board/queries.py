@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board.board import Board
-from tilewright.board.terrain import Tag, Terrain
+from tilewright.board.markers import CASTLE, JUNCTION
+from tilewright.board.rooms import Room
+from tilewright.board.terrain import OPEN, Tag, Terrain
 from tilewright.grid import Cell, Flags, Grid
 
 
@@ -21,10 +23,10 @@ def has_terrain(board: Board, is_wanted: Callable[[Terrain], object]) -> Flags:
 
 
 def has_tag(board: Board, tag: Tag) -> Flags:
-    """The cells with any terrain that has this tag."""
+    """The cells with any terrain that has this tag. Open ground is never one."""
     found = np.zeros(board.shape, bool)
     for name, terrain in board.terrains.items():
-        if tag in terrain.tags:
+        if tag in terrain.tags and name != OPEN:
             found |= board.masks(name) != 0
     return found
 
@@ -48,7 +50,31 @@ def cells_where(plane: NDArray[Any]) -> list[Cell]:
     return [Cell(row, col) for row, col in np.argwhere(plane).tolist()]
 
 
+def has_numbers(board: Board, attribute: str) -> bool:
+    """A user's map may give one of our attributes as text, which is then ignored."""
+    return attribute in board.attribute_names and board.attribute(attribute).dtype.kind in "biuf"
+
+
+def town_ranks(fortification: NDArray[Any] | float) -> NDArray[np.int64]:
+    """From 1 for a town with a church to `CASTLE`."""
+    ranks: NDArray[np.int64] = np.nan_to_num(fortification).clip(1, CASTLE).astype(np.int64)
+    return ranks
+
+
+def numbered_rooms(board: Board) -> list[Room]:
+    return [room for room in board.rooms if room.kind != JUNCTION]
+
+
+def is_country(board: Board) -> Flags:
+    """Not water or tracks, which dungeons have too."""
+    return has_tag(board, "country") & ~has_tag(board, "hazard") & ~has_tag(board, "track")
+
+
 def is_dungeon(board: Board, *, has_rooms: bool = False) -> bool:
-    """Whether it has walls, and rooms or stairs. `has_rooms` is for one that does not list them."""
-    tags = {tag for name in board.layers() for tag in board.terrains[name].tags}
-    return "wall" in tags and bool(has_rooms or board.rooms or "stairs" in tags)
+    """Whether it has rooms or stairs, and more wall than open country.
+
+    `has_rooms` is for a board that does not list them.
+    """
+    if not (has_rooms or board.rooms or has_tag(board, "stairs").any()):
+        return False
+    return bool(has_tag(board, "wall").sum() > is_country(board).sum())

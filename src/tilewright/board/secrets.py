@@ -37,7 +37,8 @@ def secret_corridors(board: Board, block: Block) -> Flags:
     if not is_secret.any():
         return is_secret
     grid, wide = board.grid, widened(block)
-    is_passage = np.any([masks_in(board, name, block) for name in tagged("passage")], axis=0)
+    passages = tagged("passage", among=board.terrains)
+    is_passage = np.any([masks_in(board, name, block) for name in passages], axis=0)
     if is_passage[is_secret].all():  # as on a generated level
         return is_secret
     is_off_map = ~wide.take(np.broadcast_to(True, grid.shape), False)

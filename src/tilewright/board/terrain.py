@@ -9,7 +9,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, get_args
 
-from tilewright.board import artwork
+from tilewright.board.colors import read_color
 from tilewright.board.entry_costs import HIGHEST_COST
 from tilewright.errors import InputError, quote, real_number, require_choice, unknown_name
 
@@ -30,6 +30,7 @@ Tag = Literal[
     "solid",  # a diagram fills its whole cell, whatever its mask
     "stairs",
     "track",  # a line to travel along
+    "town",
     "trap",
     "upward",  # stairs by which a level is usually entered
     "wall",  # the rock that a dungeon is cut from
@@ -84,7 +85,7 @@ class Terrain:
     `like` is a standard terrain's name or a `Terrain`, whose art it has, and its rules unless they
     are given. `color` recolors that art. A `sprite` is one picture for every cell, and a `sheet`
     has 8 × 8 of them, one for each mask of a hex. Either is a path or a Pillow image, and is kept
-    as the bytes of a PNG. A standard terrain that is given only a new look keeps its rules.
+    as the bytes of a PNG. With a new look, a standard terrain is like itself.
 
     >>> Terrain("bog", like="marsh", color="olive")
     Terrain('bog', cost=3, like='marsh', color='#808000')
@@ -123,14 +124,15 @@ class Terrain:
         missing = [key for key in RULES if key in unstated or getattr(self, key) is None]
         has_look = any(each is not None for each in (self.color, self.sprite, self.sheet))
         like = self.like
-        if like is None and has_look and len(missing) == len(RULES) and self.name in _ROWS:
-            like = self.name
+        if like is None and has_look and missing and (row := _ROWS.get(self.name)):
+            like = row.terrain if "kind" in missing or self.kind == row.terrain.kind else None
         if like is None:
             return
         model = like if isinstance(like, Terrain) else _standard_terrain(like, self.name)
         self._set(**{key: getattr(model, key) for key in missing})
-        if not has_look:
-            self._set(color=model.color, sprite=model.sprite, sheet=model.sheet)
+        if self.sprite is None and self.sheet is None:
+            color = model.color if self.color is None else self.color
+            self._set(color=color, sprite=model.sprite, sheet=model.sheet)
         standard = model.like or (model.name if model.name in _ROWS else None)
         self._set(like=None if standard == self.name else standard)
 
@@ -164,11 +166,20 @@ class Terrain:
             )
         for key in ("sprite", "sheet"):
             if (source := getattr(self, key)) is not None:
-                self._set(**{key: artwork.read_picture(f"The {key} of {self.name}", source)})
-        if self.sheet is not None:
-            artwork.check_sheet(f"The sheet of {self.name}", self.sheet)
+                from tilewright.board import artwork
+
+                subject = f"The {key} of {self.name}"
+                self._set(**{key: artwork.read_picture(subject, source)})
+                if key == "sheet":
+                    artwork.check_sheet(subject, self.sheet)
         given = self._default_color if self.color is None else self.color
-        self._set(color=artwork.read_color(f"The color of {self.name}", given))
+        self._set(color=read_color(f"The color of {self.name}", given))
+
+    @property
+    def _picture(self) -> bytes | None:
+        """Its sprite or its sheet."""
+        picture: bytes | None = self.sprite or self.sheet
+        return picture
 
     @property
     def _row(self) -> "_Row | None":
@@ -182,7 +193,9 @@ class Terrain:
     @property
     def _default_color(self) -> str:
         """Without a picture or a standard terrain to follow, a soft one that the name decides."""
-        if picture := self.sprite or self.sheet:
+        if picture := self._picture:
+            from tilewright.board import artwork
+
             return artwork.mean_color(picture)
         if self._row:
             return self._row.terrain.color
@@ -202,7 +215,7 @@ class Terrain:
 
     @property
     def _has_own_look(self) -> bool:
-        return bool(self._own_color or self.sprite or self.sheet)
+        return bool(self._own_color or self._picture)
 
     @property
     def impassable(self) -> bool:
@@ -237,9 +250,15 @@ class Terrain:
 
     def __repr__(self) -> str:
         """With what differs from the defaults. A picture is too long to show."""
-        bare = Terrain(self.name)
+        defaults = [Terrain(self.name)]
+        if self._row and (self.like or self._has_own_look):
+            defaults.append(self._row.terrain)
         rules = {key: getattr(self, key) for key in RULES[:-1]}
-        shown = {key: each for key, each in rules.items() if each != getattr(bare, key)}
+        shown: dict[str, object] = {
+            key: each
+            for key, each in rules.items()
+            if any(each != getattr(default, key) for default in defaults)
+        }
         shown |= {"height": self._own_height, "like": self.like, "color": self._own_color}
         parts = [
             f"{key}={each:g}" if isinstance(each, float) else f"{key}={each!r}"
@@ -294,7 +313,7 @@ _TABLE = (
     _row("marsh",       "#86B49A", "„", "country", group="soil", cost=3),
     _row("water",       "#5FAFCB", "~", "country", "water", "hazard", cost=IMPASSABLE),
     _row("croplands",   "#E8C95E", "≡", "country", group="cover", cost=1),
-    _row("urban",       "#D98C70", "⌂", "country", "built", group="cover"),
+    _row("urban",       "#D98C70", "⌂", "country", "built", "town", group="cover"),
     _row("rocky",       "#B9B2A6", "◊", "country", cost=2),
     _row("escarpment",  "#7C5E3A", "¬", "country", kind="side", cost=3),
     _row("river",       "#62BAC4", "≈", "country", "river",

@@ -4,7 +4,6 @@ The sheets are in the classic layout: `m_terrain_<name>.png`, of 8 × 8 sprites 
 """
 
 import io
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
@@ -26,18 +25,17 @@ from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
 from tilewright.drawing.user_art import sprite_from_sheet
 from tilewright.errors import InputError, Option, listing
 from tilewright.files import as_path
-from tilewright.files.images import to_rgba
+from tilewright.files.images import to_rgba, without_warnings
 from tilewright.grid import Geometry, Grid
-from tilewright.grid.geometry import SPRITES_PER_SHEET_COLUMN
+from tilewright.grid.geometry import PER_SHEET_SIDE
 from tilewright.log import log
 from tilewright.scene import Scene
+from tilewright.scene.palette import BLACK
 from tilewright.scene.scene import no_markers
 
-BLACK = (0, 0, 0)
 # Open ground has one sprite, the sheet's first.
 OPEN_MASK = 1
 SWATCH_MASKS = {"area": 63, "line": 9, "side": 8}
-PER_SIDE = SPRITES_PER_SHEET_COLUMN
 USUAL_SPRITE = (51, 44)
 USUAL_PITCH = 40
 LARGEST_SPRITE = 1024
@@ -77,7 +75,7 @@ class Painter(MapPainter):
             for name in self._terrains[1:]
             if name in paths
         }
-        width, height = (side // PER_SIDE for side in first.size)
+        width, height = (side // PER_SHEET_SIDE for side in first.size)
         pitch = options.pitch
         if pitch is None:
             alpha = np.asarray(first.crop((0, 0, width, height)))[..., 3]
@@ -126,11 +124,11 @@ def file_name(terrain: str) -> str:
 
 def _size_in_words(size: tuple[int, int]) -> str:
     width, height = size
-    sprite = f"{width // PER_SIDE} × {height // PER_SIDE}"
-    return f"{width} × {height} pixels ({PER_SIDE} × {PER_SIDE} sprites of {sprite})"
+    sprite = f"{width // PER_SHEET_SIDE} × {height // PER_SHEET_SIDE}"
+    return f"{width} × {height} pixels ({PER_SHEET_SIDE} × {PER_SHEET_SIDE} sprites of {sprite})"
 
 
-_USUAL_SHEET = _size_in_words((PER_SIDE * USUAL_SPRITE[0], PER_SIDE * USUAL_SPRITE[1]))
+_USUAL_SHEET = _size_in_words((PER_SHEET_SIDE * USUAL_SPRITE[0], PER_SHEET_SIDE * USUAL_SPRITE[1]))
 
 
 def _find_sheets(folder: Path, terrains: Iterable[str]) -> dict[str, Path]:
@@ -154,8 +152,7 @@ def _read_sheet(path: Path, size: tuple[int, int] | None) -> Image.Image:
     with files.naming(path):
         content = files.read_bytes(path)
         try:
-            with warnings.catch_warnings():  # the size has a stricter limit of its own
-                warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+            with without_warnings():
                 image: Image.Image = Image.open(io.BytesIO(content))
             _check_size(image.size, size)
             return to_rgba(image)
@@ -174,7 +171,9 @@ def _check_size(found: tuple[int, int], expected: tuple[int, int] | None) -> Non
         raise InputError(
             f"{problem}, but must match {file_name(OPEN)}: {_size_in_words(expected)}."
         )
-    if any(side % PER_SIDE or not 2 <= side // PER_SIDE <= LARGEST_SPRITE for side in found):
+    if any(
+        side % PER_SHEET_SIDE or not 2 <= side // PER_SHEET_SIDE <= LARGEST_SPRITE for side in found
+    ):
         raise InputError(
             f"{problem}, which is not 8 × 8 equal sprites of 2 to {LARGEST_SPRITE} pixels a side. "
             f"The usual size is {_USUAL_SHEET}."

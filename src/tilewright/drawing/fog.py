@@ -24,9 +24,9 @@ class FogPainter:
         self._scene, self._theme, self._shape = scene, theme, theme.shape
 
     @cached_property
-    def charted(self) -> Box | None:
+    def known_box(self) -> Box | None:
         """Under fog, the box outside which the map need not be painted."""
-        if self._scene.whole_board is None:
+        if not self._scene.is_under_fog:
             return None
         if not (is_known := self._scene.is_known).any():
             return Box(0, 0, 0, 0)
@@ -35,7 +35,7 @@ class FogPainter:
         return corners.grown(2 * max(self._shape.is_owned.shape))
 
     def cover_unknown(self, canvas: Canvas, paint_paper: Callable[[Canvas], None]) -> None:
-        if self._scene.whole_board is None:
+        if not self._scene.is_under_fog:
             return
         corners = self._corners(canvas, self._scene.is_known, has_notches=True)
         is_kept = canvas.coverage([(self._shape.tile(FOG), *corners)])

@@ -43,6 +43,7 @@ def fitting_size(text: str, size: float, width: float, face: Face = "sans") -> f
 
 def one_line(text: str, longest: int) -> str:
     """A user's text without line breaks, and cut short if need be."""
+    text = text.encode(errors="replace").decode()  # half of a surrogate pair cannot be written
     line = " ".join(unicodedata.normalize("NFC", text).split())  # accents join their letters
     return line if len(line) <= longest else line[: longest - 1] + "…"
 

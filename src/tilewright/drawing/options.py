@@ -102,6 +102,7 @@ class ClassicOptions(PictureOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class TilesetOptions(PictureOptions):
+    # `api` reads the file, and gives the painter a `UserTileset` in its place.
     tileset: FilePath | None = option(
         None, "Draw with your own tiles, from a .toml file or a Tiled tileset.", metavar="FILE"
     )

@@ -59,7 +59,8 @@ class OverlayTheme(ABC):
     """The look of the overlays on one scene. Lengths are shares of a cell's width."""
 
     coordinates_color: Color
-    coordinates_halo: Color | None = None
+    coordinates_halo: Color
+    hex_number_size = COORDINATES_SIZE
     # The strokes of a range's outline, from the bottom up: each one's width and color.
     range_strokes: Sequence[tuple[float, Color]]
     route_colors: Sequence[Color]
@@ -194,15 +195,19 @@ class Overlays:
                 tint.paint(canvas, window)
             self._paint_heat(canvas, window)
             self._paint_search(canvas, window)
-            self._paint_coordinates(canvas, window)
+            self._paint_outlines(canvas, window)
             self._paint_range(canvas, window)
         paint_icons(canvas)
+        self._paint_coordinates(canvas, window)
         for _, is_there, draw in self._others:
             sprite = draw(self._shape.size, self._shape.middle)
             canvas.blit(sprite, *self._shape.corners_where(is_there[window.slices], window))
         self._paint_routes(canvas)
         self._paint_numbers(canvas, window)
         self._pins.paint(canvas, self._shape.reach)
+
+    def paint_turns(self, canvas: Canvas) -> None:
+        """They lie over all that a style adds to a route."""
         self._turns.paint(canvas, self._shape.reach)
 
     def legend(self, shape: CellShape) -> Iterator[tuple[Sprite, str]]:
@@ -238,19 +243,22 @@ class Overlays:
                 corners = self._shape.corners_where(states[window.slices] == state, window)
                 canvas.blit(self._search_sprite(state), *corners)
 
+    def _paint_outlines(self, canvas: Canvas, window: Window) -> None:
+        """A number is no use without its cell's outline, which fog and forests hide."""
+        if self._has_coordinates:
+            is_outlined = ~self._scene.is_known[window.slices] | self._outlines_all
+            canvas.blit(self._outline, *self._shape.corners_where(is_outlined, window))
+
     def _paint_coordinates(self, canvas: Canvas, window: Window) -> None:
         """Each cell's number, written small at its top, as on a wargame's map."""
-        if not self._has_coordinates:
+        if not (self._has_coordinates and window.area):
             return
-        shape, geometry = self._shape, self._shape.geometry
-        # A number is no use without its cell's outline, which fog and a hexcrawl's forests hide.
-        is_outlined = ~self._scene.is_known[window.slices] | self._outlines_all
-        canvas.blit(self._outline, *shape.corners_where(is_outlined, window))
+        shape, geometry, share = self._shape, self._shape.geometry, COORDINATES_SIZE
         digits, longest = 0, ",".join(str(count - 1) for count in geometry.grid.shape)
         if self._has_hex_numbers:
-            digits = hexcrawl_digits(geometry.grid.shape)
+            digits, share = hexcrawl_digits(geometry.grid.shape), self._theme.hex_number_size
             longest = "00" * digits
-        wanted = max(shape.size * COORDINATES_SIZE, SMALLEST_NUMBER)
+        wanted = max(shape.size * share, SMALLEST_NUMBER)
         size = fitting_size(longest, wanted, shape.size * NUMBER_ROOM)
         if size >= SMALLEST_NUMBER - 1:
             rows, cols = np.mgrid[window.slices]

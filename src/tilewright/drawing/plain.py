@@ -25,7 +25,6 @@ from tilewright.grid import Grid, Window
 from tilewright.scene import Scene, flat
 from tilewright.scene.captions import cost_in_words
 from tilewright.scene.palette import (
-    FAINT_INK,
     INK,
     PAPER,
     RANGE,
@@ -89,7 +88,7 @@ def shape_for(grid: Grid, scale: float) -> CellShape:
 class DiagramTheme(OverlayTheme):
     """Light colors with dark casings, and badges for pins."""
 
-    coordinates_color = FAINT_INK
+    coordinates_color, coordinates_halo = INK, WHITE
     label_color, label_halo = INK, WHITE
     range_strokes = ((0.08, RANGE),)
     route_colors = ROUTE_COLORS

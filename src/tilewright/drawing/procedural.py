@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.rng import Rng
-from tilewright.scene.autotiling import hash_cells as hash_cells
 from tilewright.scene.palette import Color, rgb
 
 Floats = NDArray[np.floating[Any]]

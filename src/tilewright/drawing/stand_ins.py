@@ -6,19 +6,19 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from PIL import Image, ImageOps
 
-from tilewright.board import OPEN, Board, markers
-from tilewright.board.artwork import decode_picture
+from tilewright.board import OPEN, Board, Terrain, markers
 from tilewright.board.furniture import PIECES
 from tilewright.board.places import ICONS
 from tilewright.drawing.canvas import Box, Sprite, crop, image_of
 from tilewright.drawing.plain import terrain_sprite
 from tilewright.drawing.shape import CellShape
+from tilewright.drawing.user_art import fitted, picture_of
 from tilewright.errors import quote
 from tilewright.grid import Geometry
 from tilewright.scene.autotiling import blob_sides
 from tilewright.scene.palette import INK, color_of, rgb
-from tilewright.scene.tile_layers import Layer, Placed, Thing
-from tilewright.scene.tileset import KIN, UserTileset, loosely
+from tilewright.scene.tile_layers import Placement, PlacementLayer, Subject
+from tilewright.scene.tileset import FALLBACK_NAMES, UserTileset, normalized
 
 FURNITURE_COLOR = rgb("#D9B98A")
 # Shares of a cell's width.
@@ -33,33 +33,36 @@ MAX_NAMED = 24
 SIDE_SHARES, POINT_SHARE = (0.3, 0.8), 0.26
 
 
-def stand_in_masks(board: Board, placed: Placed) -> np.ndarray:
+def _is_one_picture(terrain: Terrain) -> bool:
+    return terrain.kind == "area" and terrain._picture is not None
+
+
+def stand_in_masks(board: Board, placed: Placement) -> np.ndarray:
     """Masks that would look the same are made the same, so that few sprites are drawn."""
-    terrain = board.terrains.get(placed.thing.name) if placed.thing.kind == "terrain" else None
-    if terrain is None or terrain.sprite is not None or "solid" in terrain.tags:
+    terrain = board.terrains.get(placed.subject.name) if placed.subject.kind == "terrain" else None
+    if terrain is None or _is_one_picture(terrain) or "solid" in terrain.tags:
         return np.zeros_like(placed.tiles)
     is_blob = terrain.kind == "area" and not board.grid.is_hex
     return blob_sides(placed.tiles) if is_blob else placed.tiles
 
 
-def stand_in(board: Board, geometry: Geometry, thing: Thing, mask: int) -> Image.Image:
+def stand_in(board: Board, geometry: Geometry, subject: Subject, mask: int) -> Image.Image:
     """In RGBA, and the size of a cell."""
     size = geometry.width, geometry.height
-    if thing.kind == "terrain" and (png := board.terrains[thing.name].sprite):
-        picture = decode_picture(png)
-        is_shrunk = picture.width > size[0]
-        resampling = Image.Resampling.LANCZOS if is_shrunk else Image.Resampling.NEAREST
-        return ImageOps.pad(picture, size, resampling, (0, 0, 0, 0))
+    if subject.kind == "terrain" and _is_one_picture(terrain := board.terrains[subject.name]):
+        picture = picture_of(terrain)
+        assert picture is not None
+        return ImageOps.pad(fitted(picture, *size), size, Image.Resampling.NEAREST, (0, 0, 0, 0))
     shrink = -(-max(size) // LARGEST_DRAWN)
     width, height, pitch = (-(-length // shrink) for length in (*size, geometry.pitch))
     shape = CellShape(Geometry(board.grid, width, height, pitch))
-    pixels = crop(_plain_sprite(board, shape, thing, mask), Box(0, 0, width, height))
+    pixels = crop(_plain_sprite(board, shape, subject, mask), Box(0, 0, width, height))
     return image_of(Sprite(pixels, 0, 0)).resize(size, Image.Resampling.NEAREST)
 
 
-def _plain_sprite(board: Board, shape: CellShape, thing: Thing, mask: int) -> Sprite:
-    if thing.kind == "terrain":
-        terrain = board.terrains[thing.name]
+def _plain_sprite(board: Board, shape: CellShape, subject: Subject, mask: int) -> Sprite:
+    if subject.kind == "terrain":
+        terrain = board.terrains[subject.name]
         if terrain.name == OPEN or (terrain.kind == "area" and not shape.is_detailed):
             return shape.tile(color_of(terrain))
         return terrain_sprite(shape, terrain, mask, lettered=shape.is_detailed)
@@ -67,19 +70,19 @@ def _plain_sprite(board: Board, shape: CellShape, thing: Thing, mask: int) -> Sp
     outline = [(-half, -half), (half, -half), (half, half), (-half, half)]
     pen.polygon(outline, FURNITURE_COLOR)
     pen.loop(outline, max(1, shape.size / 24), INK)
-    if shape.is_detailed and thing.name[0].isprintable():
-        pen.text((0, 0), thing.name[0], shape.size * LETTER_SIZE, INK, "sans bold")
+    if shape.is_detailed and subject.name[0].isprintable():
+        pen.text((0, 0), subject.name[0], shape.size * LETTER_SIZE, INK, "sans bold")
     return pen.sprite()
 
 
-def remarks_on(tileset: UserTileset, board: Board, layers: Sequence[Layer]) -> str:
+def remarks_on(tileset: UserTileset, board: Board, layers: Sequence[PlacementLayer]) -> str:
     """One note on all that does not suit the board, or "" if all does."""
     placed = [each for layer in layers for each in layer.contents]
     lacking = [
-        each.thing.name
+        each.subject.name
         for each in placed
         if each.key is None
-        and not (each.thing.kind == "terrain" and board.terrains[each.thing.name].sprite)
+        and not (each.subject.kind == "terrain" and board.terrains[each.subject.name]._picture)
     ]
     used = {each.key for each in placed}
     unused = [key for key in tileset.rules.by_key if key not in used]
@@ -102,10 +105,10 @@ def _misspellings(
 ) -> Iterator[str]:
     """Any key may be a marker's on some other map, so one that is not known is no error."""
     names = (*board.terrains, *board.markers, *PIECES, *ICONS, *markers.FINDS, "start", "goal")
-    kin = (name for others in KIN.values() for name in others)
-    known = {loosely(name) for name in (*names, *kin, markers.FURNITURE, "key", "lock")}
+    fallbacks = (name for others in FALLBACK_NAMES.values() for name in others)
+    known = {normalized(name) for name in (*names, *fallbacks, markers.FURNITURE, "key", "lock")}
     wanted = [name for name in dict.fromkeys(names) if tileset.rules.key_for(name) is None]
-    strangers = [key for key in unused if loosely(key) not in known and ":" not in key]
+    strangers = [key for key in unused if normalized(key) not in known and ":" not in key]
     for key in strangers[: MAX_NAMED**2]:
         for near in difflib.get_close_matches(
             key[:64].lower(), lacking, 1, LIKENESS
@@ -113,7 +116,7 @@ def _misspellings(
             yield f"Nothing is called {quote(key)}. Did you mean {near!r}?"
 
 
-def _shape_remarks(tileset: UserTileset, board: Board, ground: Placed) -> Iterator[str]:
+def _shape_remarks(tileset: UserTileset, board: Board, ground: Placement) -> Iterator[str]:
     """The outline of the ground's tile tells whether the art is of hexes, and which way up."""
     if ground.key is None or not len(ground.tiles):
         return

@@ -22,6 +22,8 @@ from tilewright.scene.palette import PAPER, Color
 from tilewright.scene.scene import Pin, Scene
 
 USUAL_EDIT_REACH = 5
+# Up to this many pixels a cell, a picture is painted sharp. Beyond, it is enlarged.
+LARGEST_PAINTED = 256
 SWATCH, ICON_SWATCH = 26, 30  # pixels, at zoom 1
 
 
@@ -95,11 +97,12 @@ class MapPainter(ABC):
         if not self.overhangs_edge:
             canvas = canvas.part(self.box)
         if not canvas.box.is_empty:
-            if not (charted := canvas.part(self._fog.charted or canvas.box)).box.is_empty:
-                self.paint_map(charted)
+            if not (known := canvas.part(self._fog.known_box or canvas.box)).box.is_empty:
+                self.paint_map(known)
             self._fog.cover_unknown(canvas.part(self.box), self.paint_paper)
             self.overlays.paint(canvas, self._place_icons.paint)
             self.paint_labels(canvas)
+            self.overlays.paint_turns(canvas)
             self._fog.dim(canvas.part(self.box))
             self.labels.paint(canvas)
 

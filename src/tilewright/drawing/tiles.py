@@ -11,15 +11,12 @@ from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import IllustratedTheme
 from tilewright.drawing.scan import ScanGeometry, ScanShape, straightened
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.style import MapPainter
+from tilewright.drawing.style import LARGEST_PAINTED, MapPainter
 from tilewright.errors import InputError
 from tilewright.grid import Flags, Geometry
 from tilewright.scene import Scene
 from tilewright.scene.scene import no_markers
 from tilewright.scene.source_art import ArtLayer, Backdrop, PlacedImage, TileImages, find_art_source
-
-# Up to this many pixels a cell, overlays are drawn sharp. Beyond, they are enlarged with the art.
-LARGEST_PAINTED = 256
 
 
 class ScanTheme(IllustratedTheme):
@@ -55,7 +52,7 @@ class Painter(MapPainter):
             else:
                 image = straightened(scan, own)
             layers = [Backdrop(PlacedImage(image.convert("RGBA"))), *layers]
-        if scene.whole_board is not None:
+        if scene.is_under_fog:
             layers = [_known_part(layer, scene.is_known, own) for layer in layers]
         self._layers = [_prepare_layer(layer, CellShape(own)) for layer in layers]
         super().__init__(scene, options, shape, scene.pins(no_markers))

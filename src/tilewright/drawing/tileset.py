@@ -4,54 +4,53 @@ import math
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
-from pkgutil import resolve_name
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from PIL import Image, ImageOps
 
 from tilewright import files
 from tilewright.board import Board, Place, markers
-from tilewright.board.queries import has_tag, has_terrain
+from tilewright.board.queries import has_tag
 from tilewright.drawing.canvas import EMPTY_SPRITE, Canvas, Sprite, sprite_of
 from tilewright.drawing.frame import listed_pins
-from tilewright.drawing.options import PictureOptions, TilesetOptions
+from tilewright.drawing.options import TilesetOptions
 from tilewright.drawing.pins import pin_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.stand_ins import remarks_on, stand_in, stand_in_masks
-from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
-from tilewright.drawing.tiles import LARGEST_PAINTED
+from tilewright.drawing.style import LARGEST_PAINTED, SWATCH, LegendEntry, MapPainter
 from tilewright.errors import located
 from tilewright.grid import Cell, Geometry
 from tilewright.log import log
 from tilewright.scene import Scene
 from tilewright.scene.scene import Pin
-from tilewright.scene.tile_layers import GROUND, Layer, Numbers, Thing, choose_tiles, icon_tile
+from tilewright.scene.tile_layers import (
+    GROUND,
+    Numbers,
+    PlacementLayer,
+    Subject,
+    choose_tiles,
+    icon_tile,
+)
 from tilewright.scene.tileset import TRANSPOSED, UserTileset
 
-# Reading a file is the job of `io`, which drawing does not import.
-READER = "tilewright.io.tilesets:read_tileset"
 MAX_LISTED = 48
-
-# One PDF or GIF lays its map out many times, each with the same `style_options`.
-_last_noted: tuple[object, str] = (None, "")
 
 
 class Arrangement(NamedTuple):
     geometry: Geometry
-    layers: list[Layer]
+    layers: list[PlacementLayer]
 
 
-def arrange(board: Board, tileset: UserTileset, options: PictureOptions) -> Arrangement:
+def arrange(board: Board, tileset: UserTileset) -> Arrangement:
     """Choose the tiles, and log what the tileset lacks."""
-    global _last_noted
     with files.naming(tileset.path):
         with located("pitch"):
             geometry = tileset.geometry(board.grid)
         layers = choose_tiles(board, tileset.rules)
-    note, (request, noted) = remarks_on(tileset, board, layers), _last_noted
-    if note and not (request is options.style_options and note == noted):
-        _last_noted = options.style_options, note
+    # One PDF or GIF lays its map out many times.
+    if (note := remarks_on(tileset, board, layers)) and note not in tileset.logged:
+        tileset.logged.add(note)
         log.warning(note)
     return Arrangement(geometry, layers)
 
@@ -69,8 +68,8 @@ class Painter(MapPainter):
 
     def __init__(self, scene: Scene, options: TilesetOptions) -> None:
         board = self.board = scene.board
-        self._tileset: UserTileset = resolve_name(READER)(options.tileset)
-        own, layers = arrange(board, self._tileset, options)
+        self._tileset = cast(UserTileset, options.tileset)
+        own, layers = arrange(board, self._tileset)
         self._own_geometry = own
         longest = max(own.width, own.height)
         self._zoom = zoom = max(1, min(math.ceil(options.scale), LARGEST_PAINTED // longest))
@@ -79,7 +78,7 @@ class Painter(MapPainter):
         # Places are drawn with those of every style, over tints and routes.
         self._layers = [self._blits(each) for each in layers if not each.shows.startswith("place")]
         contents = (placed for layer in layers for placed in layer.contents)
-        self._shown = [each for each in contents if len(each.cells) and each.thing != GROUND]
+        self._shown = [each for each in contents if len(each.cells) and each.subject != GROUND]
         # How far beyond its cell a tile may show.
         sizes = (max(image.size) for image in self._tileset.images.values())
         overhang = max(sizes, default=0) + max(map(abs, self._tileset.offset))
@@ -93,7 +92,7 @@ class Painter(MapPainter):
         """For the markers that no tile shows. A door shows its lock, and houses their town."""
         board, rules = scene.board, self._tileset.rules
         is_door = has_tag(board, "door")
-        is_town = has_terrain(board, lambda terrain: terrain.art == "urban")
+        is_town = has_tag(board, "town")
         key_of, tiled_ends = cache(rules.marker_key), set[Cell]()
         varieties = {name: board.attribute(name) for name in board.attribute_names}
 
@@ -122,17 +121,19 @@ class Painter(MapPainter):
             image = image.transpose(Image.Transpose.TRANSPOSE)
         return self._enlarged(image, x, y + self._own_geometry.height - image.height)
 
-    def _stand_in_sprite(self, thing: Thing, mask: int) -> Sprite:
-        return self._enlarged(stand_in(self.board, self._own_geometry, thing, mask), 0, 0)
+    def _stand_in_sprite(self, subject: Subject, mask: int) -> Sprite:
+        return self._enlarged(stand_in(self.board, self._own_geometry, subject, mask), 0, 0)
 
-    def _blits(self, layer: Layer) -> _Blits:
+    def _blits(self, layer: PlacementLayer) -> _Blits:
         sprites, which = list[Sprite](), []
         for placed in layer.contents:
             keys = placed.tiles if placed.key else stand_in_masks(self.board, placed)
             distinct = np.unique(keys)
             which.append(np.searchsorted(distinct, keys) + len(sprites))
             for key in distinct.tolist():
-                sprites.append(self._tile(key) if placed.key else self._stand_in(placed.thing, key))
+                sprites.append(
+                    self._tile(key) if placed.key else self._stand_in(placed.subject, key)
+                )
         cells = np.concatenate([placed.cells for placed in layer.contents])
         order = np.argsort(cells, kind="stable")
         return _Blits(sprites, cells[order], np.concatenate(which)[order])
@@ -156,11 +157,11 @@ class Painter(MapPainter):
     def legend(self, zoom: float) -> Iterator[LegendEntry]:
         size, swatches = round(SWATCH * zoom), dict[str, Image.Image]()
         for placed in self._shown:
-            if (name := placed.thing.variety or placed.thing.name) in swatches:
+            if (name := placed.subject.variety or placed.subject.name) in swatches:
                 continue
             if placed.key is None:
                 mask = int(stand_in_masks(self.board, placed)[0])
-                swatches[name] = stand_in(self.board, self._own_geometry, placed.thing, mask)
+                swatches[name] = stand_in(self.board, self._own_geometry, placed.subject, mask)
             else:
                 swatches[name] = self._tileset.images[int(placed.tiles[0]) & ~TRANSPOSED]
         for name, image in islice(swatches.items(), MAX_LISTED):

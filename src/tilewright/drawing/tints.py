@@ -14,10 +14,9 @@ from tilewright.grid import Cell, Window
 from tilewright.grid.block import Block
 from tilewright.scene import palette
 from tilewright.scene.captions import number_in_words
-from tilewright.scene.palette import Color
-from tilewright.scene.tint import MAX_COLORS, UNKNOWN, Tint
+from tilewright.scene.palette import BLACK, Color
+from tilewright.scene.tint import UNKNOWN, Tint
 
-BLACK = (0, 0, 0)
 HEAT_SHADES, HEAT_OPACITY = 32, 0.62
 # A bordered region is paler, as a band of its color runs inside its border.
 REGION_OPACITY, BORDERED_OPACITY, BAND_OPACITY = 0.42, 0.17, 0.85
@@ -49,8 +48,7 @@ class TintPainter:
             return
         regions = tint._values[window.slices]
         is_tinted, masks = regions >= 0, shape.geometry.grid.center_mask
-        looks = regions[is_tinted]
-        looks = np.where(np.isin(looks, list(tint._colors)), looks, looks % MAX_COLORS - MAX_COLORS)
+        looks = tint._looks_of(regions[is_tinted])
         canvas.blit_by_key(
             lambda key: self._region_sprite(*divmod(key, masks)),
             looks * masks + self._borders(window)[is_tinted],
@@ -93,7 +91,8 @@ class TintPainter:
             own = depths.flat[order[first:last]]
             off_middle = ((cells - cells.mean(axis=0)) ** 2).sum(axis=1)
             best = cells[np.lexsort((off_middle, -own))[:SPOTS_TRIED]].tolist()
-            color = BLACK if self._is_monochrome else shade(tint._color_of(region), 0.5)
+            look = int(tint._looks_of(np.array(region)))
+            color = BLACK if self._is_monochrome else shade(tint._color_of(look), 0.5)
             yield tint._names[region], color, int(own.max()), [Cell(*each) for each in best]
 
     def legend(self, shape: CellShape) -> Iterator[tuple[Sprite, str]]:
@@ -103,13 +102,14 @@ class TintPainter:
             named = [region for region in tint._regions if tint._names.get(region)]
             all_sides = sum(1 << side for side in shape.geometry.grid._straight_sides)
             for region in named[:MAX_REGIONS_LISTED]:
-                yield small._draw_region(region, all_sides * tint._has_borders), tint._names[region]
+                look = int(tint._looks_of(np.array(region)))
+                yield small._draw_region(look, all_sides * tint._has_borders), tint._names[region]
         elif (tint._heat.levels >= 0).any():
             ends = {tint._heat.highest: HEAT_SHADES - 1, tint._heat.lowest: 0}
             for value in sorted(ends):
                 yield (
                     small._draw_heat(ends[value]),
-                    f"{tint._label} {number_in_words(value)}".strip(),
+                    ": ".join(filter(None, (tint._label, number_in_words(value)))),
                 )
 
     # Sprites
@@ -130,13 +130,12 @@ class TintPainter:
         return distance
 
     def _draw_region(self, look: int, borders: int) -> Sprite:
-        """`look` is a region with a color of its own, or else is any that has the same color."""
         shape, distance = self._shape, self._distance_to_border(borders)
         if not self._is_monochrome:
             steps = (distance * ((BAND_STEPS - 1) / BAND_WIDTH) + 0.5).astype(np.uint8)
             return shape.clip(self._band(look).take(steps, axis=0))
         # Strokes would clutter the whole of a region, so a bordered one has a band of them.
-        strokes = self._strokes(look % MAX_COLORS, 2 if self._tint._has_borders else 1)
+        strokes = self._strokes(self._tint._index_of(look), 2 if self._tint._has_borders else 1)
         if self._tint._has_borders:
             strokes *= distance < BAND_WIDTH
         return _sprite(shape, BLACK, np.maximum(_coverage(shape, distance, LINE_WIDTH), strokes))

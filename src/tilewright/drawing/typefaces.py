@@ -53,8 +53,12 @@ def runs_of(text: str, face: Face) -> tuple[Run, ...]:
         _run("".join(word for word, _ in same), font)
         for font, same in groupby(parts, key=lambda part: part[1])
     ]
-    first = next((each for each in directions if each in ("L", *RIGHT_TO_LEFT)), "L")
-    return tuple(runs if first == "L" else reversed(runs)) or (Run("", FACES[face]),)
+    return tuple(reversed(runs) if is_right_to_left(text) else runs) or (Run("", FACES[face]),)
+
+
+def is_right_to_left(text: str) -> bool:
+    directions = map(unicodedata.bidirectional, text)
+    return next((each for each in directions if each in ("L", *RIGHT_TO_LEFT)), "L") != "L"
 
 
 @cache

@@ -22,9 +22,10 @@ from tilewright.drawing.atlas.cache import SpriteCache, geometry_at
 from tilewright.drawing.atlas.classic_sprites import classic_sprite
 from tilewright.drawing.atlas.layers import SheetUse, all_layers
 from tilewright.drawing.canvas import Box, Sprite, image_of
-from tilewright.drawing.classic import PER_SIDE, USUAL_PITCH, USUAL_SPRITE, file_name
+from tilewright.drawing.classic import USUAL_PITCH, USUAL_SPRITE, file_name
 from tilewright.errors import InputError, Option, quote, require_choice
 from tilewright.grid import Geometry, Grid
+from tilewright.grid.geometry import PER_SHEET_SIDE
 from tilewright.grid.hex_sides import CENTER
 
 DESCRIPTION_FILE = "sheets.json"
@@ -229,7 +230,7 @@ def _atlas_jobs(cache: SpriteCache, uses: Uses) -> Iterator[Job]:
 def _sheet_image(cell: Box, sprite_for: Callable[[int], Sprite]) -> Image.Image:
     """`cell` is the box that each sprite gets, measured from its hex's corner."""
     layout = Geometry(Grid(1, 1, "odd-q"), cell.width, cell.height)
-    image = Image.new("RGBA", (PER_SIDE * cell.width, PER_SIDE * cell.height))
+    image = Image.new("RGBA", (PER_SHEET_SIDE * cell.width, PER_SHEET_SIDE * cell.height))
     for mask in range(1, CENTER + 1):
         sprite, (left, top) = sprite_for(mask), layout.sheet_corner(mask)
         image.paste(image_of(sprite), (left + sprite.left - cell.left, top + sprite.top - cell.top))

@@ -2,7 +2,10 @@
 
 import io
 import struct
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO
 
 import numpy as np
@@ -20,6 +23,17 @@ PILLOW_ERRORS = (
     *(LookupError, ArithmeticError, TypeError, struct.error),
 )
 
+# The filters of warnings are the whole process's, and two threads could leave ours in place.
+_FILTERS_LOCK = threading.Lock()
+
+
+@contextmanager
+def without_warnings() -> Iterator[None]:
+    """Pillow warns of a picture's size, for which we have limits, and of faults in its metadata."""
+    with _FILTERS_LOCK, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="PIL")
+        yield
+
 
 def _open(stream: IO[bytes]) -> Image.Image:
     Image.init()
@@ -29,8 +43,7 @@ def _open(stream: IO[bytes]) -> Image.Image:
 def open_image(stream: IO[bytes], most_pixels: int = MAX_IMAGE_PIXELS) -> Image.Image:
     """Its size is checked before it is unpacked."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # of its size, and of faults in its metadata
+        with without_warnings():
             image = _open(stream)
             if image.width * image.height > most_pixels:
                 raise Image.DecompressionBombError
@@ -40,6 +53,8 @@ def open_image(stream: IO[bytes], most_pixels: int = MAX_IMAGE_PIXELS) -> Image.
             f"The picture has over {most_pixels:,} pixels. Use a smaller one."
         ) from None
     except PILLOW_ERRORS:
+        if stream.seek(0) == 0 and _is_svg(stream.read(BYTES_SNIFFED)):
+            raise InputError("SVG cannot be drawn. Export the picture as a PNG.") from None
         raise InputError("This picture is damaged or incomplete. Save or copy it again.") from None
     return image
 
@@ -47,8 +62,7 @@ def open_image(stream: IO[bytes], most_pixels: int = MAX_IMAGE_PIXELS) -> Image.
 def is_bitmap(content: bytes) -> bool:
     """By its header alone."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with without_warnings():
             _open(io.BytesIO(content))
     except Image.DecompressionBombError:
         return True
@@ -59,7 +73,11 @@ def is_bitmap(content: bytes) -> bool:
 
 def is_image(content: bytes) -> bool:
     """SVG counts, though we cannot draw it."""
-    return is_bitmap(content) or b"<svg" in content[:BYTES_SNIFFED]
+    return is_bitmap(content) or _is_svg(content)
+
+
+def _is_svg(content: bytes) -> bool:
+    return b"<svg" in content[:BYTES_SNIFFED]
 
 
 def to_rgba(image: Image.Image) -> Image.Image:

@@ -185,9 +185,10 @@ class AddressBook:
         if text in (places := self._places()):
             return places[text]
         shape = self._rows, self._cols
-        if numbered := parse_hexcrawl_number(text, shape):
-            if self._fits(*numbered):
-                return (numbered,)
+        numbered = parse_hexcrawl_number(text, shape)
+        if numbered and self._fits(*numbered):
+            return (numbered,)
+        if re.fullmatch("([0-9]{2}){2,}", text.strip()):
             far_corner = self._rows - 1, self._cols - 1
             first, last = (hexcrawl_number(each, shape) for each in ((0, 0), far_corner))
             raise InputError(

@@ -15,7 +15,12 @@ from tilewright.grid.grid import Coordinate, Grid, MaskLike
 Point = tuple[float, float]
 Value = TypeVar("Value")
 
-SPRITES_PER_SHEET_COLUMN = 8
+PER_SHEET_SIDE = 8
+
+
+def sheet_place(mask: int) -> tuple[int, int]:
+    """The column and row of a mask's sprite in a sheet, whose sprites run down each column."""
+    return divmod(mask - 1, PER_SHEET_SIDE)
 
 
 @dataclass(frozen=True, init=False)
@@ -127,6 +132,6 @@ class Geometry:
         return self._upright(along_lane(lane) // breadth, lane)
 
     def sheet_corner(self, mask: MaskLike) -> tuple[int, int]:
-        """The top left of a mask's sprite in a sheet, whose sprites run down each column."""
-        column, row = divmod(self.grid.mask(mask) - 1, SPRITES_PER_SHEET_COLUMN)
+        """The top left of a mask's sprite in a sheet."""
+        column, row = sheet_place(self.grid.mask(mask))
         return column * self.width, row * self.height

@@ -15,8 +15,8 @@ from PIL import Image
 
 from tilewright import files, schema
 from tilewright.board import OPEN, STANDARD_TERRAINS
-from tilewright.board.artwork import read_color
-from tilewright.errors import InputError, count_of, located, quote, unknown_name
+from tilewright.board.colors import read_color
+from tilewright.errors import InputError, count_of, listing, located, quote, unknown_name
 from tilewright.files.images import is_bitmap
 from tilewright.io.parsing import Json, refusing_deep_nesting
 from tilewright.io.tiled import tileset_rules
@@ -359,9 +359,12 @@ class _Reader:
         if index not in self._indices:
             known = self._indices
             choices = f"give {known[0]} to {known[-1]}" if known else "add some"
+            fix = f"{choices}. They count in reading order"
+            if known and len(known) <= known[-1] - known[0]:  # a collection's ids may have gaps
+                fix = f"give one of {listing(list(map(str, known)))}"
             raise InputError(
                 f"There is no tile {quote(index)}, as the tileset has "
-                f"{count_of(len(known), 'tile')}: {choices}. They count in reading order."
+                f"{count_of(len(known), 'tile')}: {fix}."
             )
 
 

@@ -78,21 +78,21 @@ def _results_title(scene: Scene) -> str:
 def is_titled_by_user(scene: Scene) -> bool:
     """A theme puts its title on the start."""
     board = scene.whole_board or scene.board
-    is_titled = board.has_attribute(TITLE)
-    is_on_start = any(is_titled[cell] for cell in board.markers.get("start", ()))
-    return bool(board.title) and not (board.recipe and is_on_start and not is_titled[0, 0])
+    cell = board._contents.text_cell(TITLE)
+    is_themes = board.recipe and cell != (0, 0) and cell in board.markers.get("start", ())
+    return bool(board.title) and not is_themes
 
 
 def headings(scene: Scene) -> tuple[str, str]:
     """The title of a picture, and the line under it."""
     board, about = scene.board, _results_title(scene)
-    if board.title and not is_titled_by_user(scene):
+    if board.title and board.recipe and not is_titled_by_user(scene):
         about = title(scene)  # which tells the seed
-    scale = board.cell_scale or (DUNGEON_SCALE if scene.is_dungeon else "")
+    scale, level = cell_scale(scene), level_of(board)
     parts = [
         board.subtitle,
         about if board.title else "",
-        _level(board) if scene.is_dungeon else "",
+        f"Level {level}" if level and scene.is_dungeon else "",
         scale and f"One {'hex' if board.grid.is_hex else 'square'} is {scale}",
     ]
     is_technical = scene.wave or scene.moves or not (board.title or any(parts))
@@ -100,12 +100,16 @@ def headings(scene: Scene) -> tuple[str, str]:
     return board.title or title(scene), "  ·  ".join(filter(None, parts))
 
 
-def _level(board: Board) -> str:
+def cell_scale(scene: Scene) -> str:
+    return scene.board.cell_scale or (DUNGEON_SCALE if scene.is_dungeon else "")
+
+
+def level_of(board: Board) -> int | None:
+    """Counted from 1 at the surface. A board that was not generated has none."""
     if board.recipe is None:
-        return ""
+        return None
     counts = (board.recipe.options.get(name, 1) for name in LEVEL_OPTIONS)
-    level = 1 + sum(count - 1 for count in counts if isinstance(count, int))
-    return f"Level {level}" if level else ""
+    return 1 + sum(count - 1 for count in counts if isinstance(count, int))
 
 
 def _searches_title(scene: Scene) -> str:

@@ -5,6 +5,7 @@ shore, an overhanging peak, a label or the legend.
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,9 +73,11 @@ def _snapshot(cells: Any) -> Any:
     """A game goes on changing its own array."""
     if isinstance(cells, np.ndarray):
         return cells.copy()
-    return (
-        list(cells) if isinstance(cells, Iterable) and not isinstance(cells, str | tuple) else cells
-    )
+    if isinstance(cells, str | tuple) or not isinstance(cells, Iterable):
+        return cells
+    listed = list(cells)
+    is_table = all(isinstance(row, list) and {*map(type, row)} == {bool} for row in listed)
+    return np.array(listed) if is_table and len({*map(len, listed)}) == 1 else listed
 
 
 def _mask_of(cells: Any, board: Board) -> Flags:
@@ -94,8 +97,8 @@ def _mask_of(cells: Any, board: Board) -> Flags:
     return mask
 
 
-def known_board(board: Board, fog: Visibility) -> Board:
-    """It has no rooms, as their numbers and outlines would tell of the unknown."""
+def known_board(board: Board, fog: Visibility, *, has_rooms: bool) -> Board:
+    """If it `has_rooms`, they are those that are wholly known, and so are numbered anew."""
     grid, is_known = board.grid, fog.is_known
     known = Board(
         grid,
@@ -129,6 +132,9 @@ def known_board(board: Board, fog: Visibility) -> Board:
                 is_set = is_set & (fog.is_seen if name in CREATURES else is_known)
             edit.set_attribute(name, is_set, values[is_set])
         _add_names(edit, board, fog)
+        if has_rooms:
+            rooms = (room for room in board.rooms if is_known[room.cells.indices].all())
+            edit.set_rooms([replace(room, links=()) for room in rooms])
     return known
 
 

@@ -49,10 +49,14 @@ class Heat(NamedTuple):
         return cls(levels, WAVE_SHADES - 1, values, lowest, highest, is_integer)
 
     def text(self, value: float) -> str:
-        """A value, short enough for a cell."""
-        return f"{value:.0f}" if self.is_integer or abs(value) >= 9.95 else f"{value:.2g}"
+        return f"{value:.0f}" if self.is_integer else short_number(value)
 
     @property
     def longest_text(self) -> int:
         fraction = 0 if self.is_integer else len("0.00" if self.highest < 1 else "0.0")
         return max(len(self.text(self.lowest)), len(self.text(self.highest)), fraction)
+
+
+def short_number(value: float) -> str:
+    """Short enough for a cell."""
+    return f"{value:.0f}" if abs(value) >= 9.95 else f"{value:.2g}"

@@ -31,7 +31,7 @@ FLOOR = rgb(STANDARD_TERRAINS[OPEN].color)
 WALL_COLOR = rgb(STANDARD_TERRAINS["wall"].color)
 INK = rgb("#1B1E2B")
 FAINT_INK = rgb("#5C6070")
-WHITE = rgb("#FFFFFF")
+BLACK, WHITE = rgb("#000000"), rgb("#FFFFFF")
 # Text on illustrated maps, and the outline of what is built on them.
 SEPIA, HALO, OUTLINE = rgb("#33261E"), rgb("#FBF3DA"), rgb("#3A2E2A")
 RANGE = rgb("#22346E")

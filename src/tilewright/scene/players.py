@@ -113,9 +113,11 @@ def players_view(
     shows_features = is_shown & ~has_secret_feature
     where_public = dict.fromkeys((*public, *FEATURES), shows_features)
     where_public |= dict.fromkeys((*GROUND_FLAGS, *GROUND_VALUES), is_shown)
-    shows_texts = ~is_hidden  # these are the whole map's, and may lie on rock
-    shows_texts[0, 0] = True  # where `set_title` puts them, whatever lies there
-    where_public |= dict.fromkeys(markers.MAP_TEXTS, shows_texts)
+    for name in markers.MAP_TEXTS:  # the whole map's may lie on rock
+        cell = board._contents.text_cell(name)
+        if cell == (0, 0) or (cell is not None and not (is_hidden | has_secret_feature)[cell]):
+            where_public[name] = where_public.get(name, np.zeros(board.shape, bool)).copy()
+            where_public[name][cell] = True
     with seen.edit() as edit:
         for name in sorted(used):
             _add_terrain(edit, seen, name, layers[name], is_shown)

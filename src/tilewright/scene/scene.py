@@ -21,7 +21,7 @@ from tilewright.board.markers import (
     TOWN_MARKER,
     UNIT_MARKER,
 )
-from tilewright.board.queries import has_tag, has_terrain, is_dungeon
+from tilewright.board.queries import has_tag, is_country, is_dungeon
 from tilewright.errors import InputError, Option, quote
 from tilewright.grid import Cell, Cells, Flags
 from tilewright.options import Options, option
@@ -151,32 +151,34 @@ class Scene:
         return bool(self.routes) or self.heat is not None
 
     def for_players(self, public: Iterable[str] = ()) -> "Scene":
-        """The recipe keeps only what titles show, as players could remake the map from a seed."""
+        """To players, a sight is a fog too.
+
+        The recipe keeps only what titles show, as players could remake the map from a seed.
+        """
         if self.is_for_players:
             return self
-        in_use, recipe = self._cells_of_results(), self.board.recipe
+        in_use, recipe, fog = self._cells_of_results(), self.board.recipe, self.fog
         # A dead end that the players have seen stays, though it leads only to a secret door.
-        is_kept = in_use if self.fog is None else in_use | self.fog.is_known
+        is_kept = in_use if fog is None else in_use | fog.is_known
         view = players_view(self.board, public, in_use=is_kept)
         check_results_are_public(self, view, in_use)
         if recipe is not None:
             levels = {key: recipe.options[key] for key in LEVEL_OPTIONS if key in recipe.options}
             view.board.recipe = recipe._replace(seed=0, options=levels)
+        if fog is None and self.sight is not None:
+            fog = Visibility(self.sight.mask, self.sight.mask)
         return replace(
             self,
             board=view.board,
             is_for_players=True,
             shown_rooms=view.rooms,
             tints=tuple(tint._without(view.is_rock) for tint in self.tints),
-            fog=self.fog and self.fog.without_inner_rock(self.board.grid, view.is_rock),
+            fog=fog and fog.without_inner_rock(self.board.grid, view.is_rock),
         )
 
     def under_fog(self) -> "Scene":
-        """With only what is known. To players, a sight is a fog too."""
-        fog = self.fog
-        if fog is None and self.is_for_players and self.sight is not None:
-            fog = Visibility(self.sight.mask, self.sight.mask)
-        if fog is None or self.whole_board is not None:
+        """With only what is known."""
+        if (fog := self.fog) is None or self.is_under_fog:
             return self
         units = () if self.moves is None else (self.moves.array.reshape(-1, 2).T,)
         visited = (search._states().nonzero() for search in self.searches)
@@ -187,17 +189,20 @@ class Scene:
             )
         return replace(
             self,
-            board=known_board(self.board, fog),
+            board=known_board(self.board, fog, has_rooms=self.is_for_players),
             whole_board=self.board,
-            fog=fog,
             routes=tuple(route for route in self.routes if fog.is_known[route.indices].any()),
             tints=tuple(tint._without(~fog.is_known, UNKNOWN) for tint in self.tints),
         )
 
+    @property
+    def is_under_fog(self) -> bool:
+        return self.whole_board is not None
+
     @cached_property
     def is_known(self) -> Flags:
         """The cells on which anything may be drawn."""
-        if self.fog is None or self.whole_board is None:
+        if self.fog is None or not self.is_under_fog:
             return np.broadcast_to(True, self.board.shape)
         return self.fog.is_known
 
@@ -211,7 +216,12 @@ class Scene:
 
     @cached_property
     def is_dungeon(self) -> bool:
-        return is_dungeon(self.whole_board or self.board, has_rooms=bool(self.shown_rooms))
+        """Under fog no unseen cell decides it. That a map is made of rooms is no secret."""
+        board = self.board
+        has_rooms = bool(self.shown_rooms or (self.whole_board or board).rooms)
+        if self.is_under_fog and has_rooms and not board.grid.is_hex:
+            return is_dungeon(board, has_rooms=True) or not is_country(board).any()
+        return is_dungeon(board, has_rooms=has_rooms)
 
     def _cells_of_results(self) -> NDArray[np.bool_]:
         is_drawn = self.route_mask.copy()
@@ -228,7 +238,7 @@ class Scene:
     @cached_property
     def heat(self) -> Heat | None:
         result = self.wave or self.field
-        within = None if self.whole_board is None else self.is_known
+        within = self.is_known if self.is_under_fog else None
         return None if result is None else Heat.of(result, within)
 
     @cached_property
@@ -296,7 +306,7 @@ class Scene:
 
     def pins_off_towns(self) -> dict[Cell, Pin]:
         """A town shows as its houses and its name, so markers that say no more are left out."""
-        is_town = has_terrain(self.board, lambda terrain: terrain.art == "urban")
+        is_town = has_tag(self.board, "town")
         is_named = self.board.has_attribute(NAME)
 
         def is_shown(marker: str, cell: Cell) -> bool:

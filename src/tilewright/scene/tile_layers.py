@@ -24,42 +24,42 @@ from tilewright.scene.autotiling import (
 from tilewright.scene.tileset import TileRows, TileRule, TileRules
 
 Numbers = NDArray[np.int64]
-ThingKind = Literal["terrain", "furniture", "marker", "place"]
+SubjectKind = Literal["terrain", "furniture", "marker", "place"]
 
 NORTH, NORTHEAST, EAST, SOUTHEAST, SOUTH, SOUTHWEST, WEST, NORTHWEST = range(8)
 
 
-class Thing(NamedTuple):
+class Subject(NamedTuple):
     """What a tile shows. A marker's `variety` is a monster's or item's kind."""
 
-    kind: ThingKind
+    kind: SubjectKind
     name: str
     variety: str = ""
 
 
-GROUND = Thing("terrain", OPEN)
+GROUND = Subject("terrain", OPEN)
 
 
-class Placed(NamedTuple):
-    """One thing's tiles, on `cells` that are numbered in reading order.
+class Placement(NamedTuple):
+    """One subject's tiles, on `cells` that are numbered in reading order.
 
     If the tileset has no `key` for it, a plain sprite stands in, and `tiles` are its masks.
     """
 
-    thing: Thing
+    subject: Subject
     key: str | None
     cells: Numbers
     tiles: Numbers
 
-    def where(self, is_kept: Flags) -> "Placed":
+    def where(self, is_kept: Flags) -> "Placement":
         return self._replace(cells=self.cells[is_kept], tiles=self.tiles[is_kept])
 
 
-class Layer(NamedTuple):
+class PlacementLayer(NamedTuple):
     """At most one tile on a cell. `shows` names it for good, as in "terrain:wall" or "marker#2"."""
 
     shows: str
-    contents: list[Placed]
+    contents: list[Placement]
 
     @property
     def title(self) -> str:
@@ -67,17 +67,17 @@ class Layer(NamedTuple):
         return name or kind.replace("marker", "marker tiles").replace("#", " ")
 
 
-def choose_tiles(board: Board, rules: TileRules) -> list[Layer]:
+def choose_tiles(board: Board, rules: TileRules) -> list[PlacementLayer]:
     """From the bottom up. Markers and places that have no tile are left to the overlays."""
     chooser = _Chooser(board, rules)
     ground, terrains = chooser.ground(), list(chooser.terrains())
-    layers = [Layer(f"terrain:{OPEN}", [ground])]
+    layers = [PlacementLayer(f"terrain:{OPEN}", [ground])]
     if rules.by_depth:
-        areas = [each for each in terrains if board.terrains[each.thing.name].kind == "area"]
-        terrains = [each for each in terrains if board.terrains[each.thing.name].kind != "area"]
+        areas = [each for each in terrains if board.terrains[each.subject.name].kind == "area"]
+        terrains = [each for each in terrains if board.terrains[each.subject.name].kind != "area"]
         layers += _by_depth(board.grid, ground, areas)
-    layers += [Layer(f"terrain:{each.thing.name}", [each]) for each in terrains]
-    layers.append(Layer("furniture", list(chooser.furniture())))
+    layers += [PlacementLayer(f"terrain:{each.subject.name}", [each]) for each in terrains]
+    layers.append(PlacementLayer("furniture", list(chooser.furniture())))
     layers += _stacked("marker", board.grid, list(chooser.markers()))
     layers += _stacked("place", board.grid, list(chooser.places()))
     return [layer for layer in layers if layer.contents]
@@ -88,18 +88,18 @@ def icon_tile(rules: TileRules, key: str) -> int:
     return rules.by_key[key].choices[0][0]
 
 
-def _stacked(kind: str, grid: Grid, things: list[Placed]) -> list[Layer]:
+def _stacked(kind: str, grid: Grid, placements: list[Placement]) -> list[PlacementLayer]:
     """As few layers as hold them all. On a shared cell, later ones lie higher."""
-    depths, layers = np.zeros(grid.window.area, np.int32), defaultdict[int, list[Placed]](list)
-    for placed in things:
+    depths, layers = np.zeros(grid.window.area, np.int32), defaultdict[int, list[Placement]](list)
+    for placed in placements:
         own = depths[placed.cells]
         depths[placed.cells] += 1
         for depth in np.unique(own).tolist():
             layers[depth].append(placed.where(own == depth))
-    return [Layer(f"{kind}#{n + 1}" if n else kind, layers[n]) for n in sorted(layers)]
+    return [PlacementLayer(f"{kind}#{n + 1}" if n else kind, layers[n]) for n in sorted(layers)]
 
 
-def _by_depth(grid: Grid, ground: Placed, areas: list[Placed]) -> list[Layer]:
+def _by_depth(grid: Grid, ground: Placement, areas: list[Placement]) -> list[PlacementLayer]:
     """Every cell's uppermost tile is in one layer, so that nearer rows cover farther ones."""
     is_bare = np.ones(grid.window.area, bool)
     for area in areas:
@@ -111,7 +111,7 @@ class _Chooser:
     def __init__(self, board: Board, rules: TileRules) -> None:
         self._board, self._grid, self._rules = board, board.grid, rules
 
-    def ground(self) -> Placed:
+    def ground(self) -> Placement:
         """It lies under everything. A set gives it a border wherever it is covered."""
         key = self._rules.terrain_key(self._board.terrains[OPEN])
         sides = np.zeros(self._grid.shape, np.uint8)
@@ -134,7 +134,7 @@ class _Chooser:
         key = self._rules.terrain_key(terrain)
         return key is not None and key == self._rules.terrain_key(self._board.terrains[OPEN])
 
-    def terrains(self) -> Iterator[Placed]:
+    def terrains(self) -> Iterator[Placement]:
         keys = {terrain: self._rules.terrain_key(terrain) for terrain in self._present}
         # Sides last, so that a neighbor's tile cannot hide them.
         for terrain in sorted(keys, key=lambda terrain: terrain.kind == "side"):
@@ -147,7 +147,7 @@ class _Chooser:
                 masks = self._joined(masks, [self._present[each] for each in alike])
             elif terrain.kind == "line" and is_set and not self._grid.is_hex:
                 masks = _without_diagonals(self._grid, masks)
-            yield self._place(Thing("terrain", terrain.name), key, np.flatnonzero(masks), masks)
+            yield self._place(Subject("terrain", terrain.name), key, np.flatnonzero(masks), masks)
 
     def _joined(self, masks: Masks, alike: list[Masks]) -> Masks:
         """An area goes on into those that share its tiles, and past the map's edge."""
@@ -163,29 +163,29 @@ class _Chooser:
     def _off_map(self) -> Masks:
         return off_map_sides(self._grid)
 
-    def furniture(self) -> Iterator[Placed]:
+    def furniture(self) -> Iterator[Placement]:
         cells = np.flatnonzero(self._board.has_attribute(markers.FURNITURE))
         for name, own in self._by_attribute(markers.FURNITURE, cells):
-            thing, key = Thing("furniture", name), self._rules.furniture_key(name)
+            subject, key = Subject("furniture", name), self._rules.furniture_key(name)
             if not name or self._is_left_out(key):
                 continue
             if key is not None and self._rules.by_key[key].parts and not self._grid.is_hex:
-                yield Placed(
-                    thing, key, own, _piece_parts(self._grid, self._rules.by_key[key], own)
+                yield Placement(
+                    subject, key, own, _piece_parts(self._grid, self._rules.by_key[key], own)
                 )
             else:
-                yield self._place(thing, key, own)
+                yield self._place(subject, key, own)
 
-    def markers(self) -> Iterator[Placed]:
+    def markers(self) -> Iterator[Placement]:
         ends = (*markers.START_MARKERS, *markers.GOAL_MARKERS)
         for name in sorted(self._board.markers, key=lambda name: (name in ends, name)):
             cells = np.ravel_multi_index(Cells(self._board.markers[name]).indices, self._grid.shape)
             for variety, own in self._by_attribute(name, np.sort(cells)):
                 key = self._rules.marker_key(name, variety)
                 if key is not None and not self._is_left_out(key):
-                    yield self._place(Thing("marker", name, variety), key, own)
+                    yield self._place(Subject("marker", name, variety), key, own)
 
-    def places(self) -> Iterator[Placed]:
+    def places(self) -> Iterator[Placement]:
         by_icon = defaultdict[str, list[int]](list)
         for place in self._board.places:
             if isinstance(place.icon, str):
@@ -194,7 +194,7 @@ class _Chooser:
             key = self._rules.key_for(icon)
             if key is not None and not self._is_left_out(key):
                 own, tile = np.unique(cells), icon_tile(self._rules, key)
-                yield Placed(Thing("place", icon), key, own, np.full_like(own, tile))
+                yield Placement(Subject("place", icon), key, own, np.full_like(own, tile))
 
     def _by_attribute(self, name: str, cells: Numbers) -> list[tuple[str, Numbers]]:
         """These cells in groups, by their text in an attribute. Any other value counts as none."""
@@ -224,16 +224,16 @@ class _Chooser:
         )
 
     def _place(
-        self, thing: Thing, key: str | None, cells: Numbers, masks: Masks | None = None
-    ) -> Placed:
-        """`masks` cover the map. Without them, the thing joins up with itself as an area does."""
+        self, subject: Subject, key: str | None, cells: Numbers, masks: Masks | None = None
+    ) -> Placement:
+        """`masks` cover the map. Without them, the subject joins up with itself as an area does."""
         grid = self._grid
         if key is None:
             own = np.zeros_like(cells) if masks is None else masks.ravel()[cells]
-            return Placed(thing, None, cells, own.astype(np.int64) & (grid.center_mask - 1))
+            return Placement(subject, None, cells, own.astype(np.int64) & (grid.center_mask - 1))
         choices = self._choices(key)
         if not choices:
-            return Placed(thing, key, cells[:0], cells[:0])
+            return Placement(subject, key, cells[:0], cells[:0])
         counts = np.array([len(variants) for variants in choices])
         positions = np.zeros_like(cells)
         if len(choices) > 1:
@@ -244,7 +244,7 @@ class _Chooser:
         if counts.max() > 1:
             rows, cols = np.divmod(cells, grid.cols)
             picks += hash_cells(rows, cols, ascii(key), HASH_RANGE) % counts[positions]
-        return Placed(thing, key, cells, np.concatenate(choices).astype(np.int64)[picks])
+        return Placement(subject, key, cells, np.concatenate(choices).astype(np.int64)[picks])
 
 
 def _flags(grid: Grid, cells: Numbers) -> Flags:

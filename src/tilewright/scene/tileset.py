@@ -5,7 +5,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,7 +27,7 @@ MAX_INDEX = 2**24
 
 # Whose tiles serve a name that has none, the likeliest first. A Tiled map that was drawn with the
 # user's tiles is read by this table too, so a name must not come to be drawn where it was not.
-KIN: Mapping[str, tuple[str, ...]] = {
+FALLBACK_NAMES: Mapping[str, tuple[str, ...]] = {
     OPEN: ("floor", "ground", "grass", "plain"),
     "corridor": (OPEN,),
     **dict.fromkeys(("secret_door", "locked_door", "open_door"), ("door",)),
@@ -83,7 +83,7 @@ class TileRule:
         return self.choices[-1:] if self.is_adaptable else None
 
 
-def loosely(name: str) -> str:
+def normalized(name: str) -> str:
     """One spelling for "Secret Doors", "SecretDoor" and "secret_door"."""
     if len(name) < SHORTEST_LOOSE:
         return name
@@ -100,22 +100,22 @@ class TileRules:
 
     @cached_property
     def _loose_keys(self) -> dict[str, str]:
-        return {loosely(key).casefold(): key for key in reversed(self.by_key)}
+        return {normalized(key).casefold(): key for key in reversed(self.by_key)}
 
     def key_for(self, *names: str) -> str | None:
         """The key of the first of these names that has one."""
         for name in names:
             if name in self.by_key:
                 return name
-            if len(name) > 1 and (key := self._loose_keys.get(loosely(name).casefold())):
+            if len(name) > 1 and (key := self._loose_keys.get(normalized(name).casefold())):
                 return key
         return None
 
     def terrain_key(self, terrain: Terrain) -> str | None:
         """A terrain's own picture goes before the tiles of any other. `OPEN` needs no key."""
-        if terrain.sprite is not None:
+        if terrain._picture is not None:
             return self.key_for(terrain.name)
-        names = [*_with_kin(terrain.name), *_with_kin(terrain.like or terrain.name)]
+        names = [*_with_fallbacks(terrain.name), *_with_fallbacks(terrain.like or terrain.name)]
         return self.key_for(*names)
 
     def marker_key(self, marker: str, kind: str = "") -> str | None:
@@ -131,10 +131,10 @@ class TileRules:
         return self.key_for(piece, markers.FURNITURE)
 
 
-def _with_kin(name: str) -> Iterator[str]:
+def _with_fallbacks(name: str) -> Iterator[str]:
     yield name
-    for other in KIN.get(name, ()):
-        yield from _with_kin(other)
+    for other in FALLBACK_NAMES.get(name, ()):
+        yield from _with_fallbacks(other)
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ class UserTileset:
     """`images` has the tiles that the rules name, in RGBA.
 
     As in Tiled, a tile stands on the bottom left corner of its `cell`, and is then moved by the
-    `offset`. `pitch` is that of `Geometry`.
+    `offset`. `pitch` is that of `Geometry`. `logged` has the notes that were made on it.
     """
 
     path: Path
@@ -151,6 +151,7 @@ class UserTileset:
     cell: tuple[int, int]
     offset: tuple[int, int]
     pitch: int | None
+    logged: set[str] = field(default_factory=set, init=False, compare=False)
 
     def geometry(self, grid: Grid) -> Geometry:
         """A hex's size is rounded down to even numbers, as Tiled does, so that no gap opens."""

@@ -1,6 +1,7 @@
 """`Tint`: the user's own regions or heat, to be drawn over a map."""
 
 import colorsys
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tilewright.board.artwork import read_color
+from tilewright.board.colors import read_color
 from tilewright.errors import InputError, count_of, quote, whole_number
 from tilewright.grid import Flags
 from tilewright.scene import palette
@@ -29,8 +30,8 @@ class Tint:
     Whole numbers are regions, and those below 0 are none. True is one region, and so is each text
     but "". Floats are heat, with none where they are not finite.
 
-    `names` and `colors` are lists or dicts by a region's number, and `borders` outlines each one.
-    `label` says in the legend what heat stands for.
+    `names` and `colors` are lists or dicts by a region's number or text. `borders` outlines each
+    one. `label` says in the legend what heat stands for.
 
     >>> Tint([[0, 0, -1], [1, 1, -1]], names=["Ur", "Kish"], borders=True)
     <Tint of 2 regions>
@@ -39,19 +40,20 @@ class Tint:
     def __init__(
         self,
         values: ArrayLike,
-        names: Sequence[str] | Mapping[int, str] = (),
+        names: Sequence[str] | Mapping[Any, str] = (),
         *,
         borders: bool = False,
-        colors: Sequence[Any] | Mapping[int, Any] = (),
+        colors: Sequence[Any] | Mapping[Any, Any] = (),
         label: str = "",
     ) -> None:
         plane, texts = _read_values(values)
         self._values, self._has_borders, self._label = plane, bool(borders), str(label)
-        named = dict(enumerate(texts)) | _by_region("names", names)
+        self._texts = texts
+        named = dict(enumerate(texts)) | _by_region("names", names, texts)
         self._names = {key: str(name) for key, name in named.items()}
         self._colors = {
             key: palette.rgb(read_color(f"The color of region {key}", color))
-            for key, color in _by_region("colors", colors).items()
+            for key, color in _by_region("colors", colors, texts).items()
         }
         if self._is_heat and (self._names or self._colors or borders):
             raise InputError(
@@ -72,10 +74,34 @@ class Tint:
         """The numbers of those that lie on some cell."""
         return [] if self._is_heat else np.unique(self._values[self._values >= 0]).tolist()
 
-    def _color_of(self, region: int) -> Color:
-        if region in self._colors:
-            return self._colors[region]
-        if (index := region % MAX_COLORS) < len(palette.REGION_COLORS):
+    @cached_property
+    def _text_indices(self) -> NDArray[np.int64]:
+        """A text decides its color, unless another that is shown has taken that one.
+
+        Its number would tell how many hidden regions come before it in the alphabet.
+        """
+        count = min(max(len(self._regions), len(palette.REGION_COLORS)), MAX_COLORS)
+        indices, taken = np.zeros(len(self._texts), np.int64), set[int]()
+        for region in self._regions:
+            first = zlib.crc32(ascii(self._texts[region]).encode())
+            probes = ((first + step) % count for step in range(count))
+            indices[region] = index = next((n for n in probes if n not in taken), first % count)
+            taken.add(index)
+        return indices
+
+    def _looks_of(self, regions: NDArray[np.int64]) -> NDArray[np.int64]:
+        """A region with a color of its own is its look. Those that share ours get one below 0."""
+        indices = self._text_indices[regions] if self._texts else regions % MAX_COLORS
+        return np.where(np.isin(regions, list(self._colors)), regions, indices - MAX_COLORS)
+
+    def _index_of(self, look: int) -> int:
+        """Among our colors and patterns."""
+        return int(self._text_indices[look]) if look >= 0 and self._texts else look % MAX_COLORS
+
+    def _color_of(self, look: int) -> Color:
+        if look in self._colors:
+            return self._colors[look]
+        if (index := self._index_of(look)) < len(palette.REGION_COLORS):
             return palette.REGION_COLORS[index]
         parts = colorsys.hls_to_rgb(index * GOLDEN_TURN % 1, 0.4 + 0.12 * (index % 3), 0.7)
         red, green, blue = (round(255 * part) for part in parts)
@@ -85,7 +111,7 @@ class Tint:
         """The same, but with nothing on these cells."""
         rest = copy(self)
         rest._values = np.where(cells, np.nan if self._is_heat else mark, self._values)
-        for cached in ("_heat", "_regions"):
+        for cached in ("_heat", "_regions", "_text_indices"):
             vars(rest).pop(cached, None)
         return rest
 
@@ -116,7 +142,9 @@ def _read_values(values: ArrayLike) -> tuple[NDArray[Any], list[str]]:
     return np.where(is_masked | (regions < 0), NO_REGION, regions), texts
 
 
-def _by_region(what: str, given: Any) -> dict[int, Any]:
+def _by_region(what: str, given: Any, texts: list[str]) -> dict[int, Any]:
+    if isinstance(given, Mapping) and texts and all(isinstance(key, str) for key in given):
+        return {number: given[text] for number, text in enumerate(texts) if text in given}
     if isinstance(given, Mapping):
         return {whole_number(f"A key of a tint's {what}", key): given[key] for key in given}
     if not isinstance(given, Iterable):

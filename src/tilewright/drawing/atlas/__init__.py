@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Terrain, markers
-from tilewright.board.queries import has_tag
+from tilewright.board.queries import has_numbers, has_tag
 from tilewright.drawing.atlas.art import art_of
 from tilewright.drawing.atlas.art.context import BREADTH, SPRITE_BOX
-from tilewright.drawing.atlas.autotiling import SNOW_LIES, has_numbers
+from tilewright.drawing.atlas.autotiling import SNOW_LIES
 from tilewright.drawing.atlas.cache import ZOOMS, SpriteCache, geometry_at, lone_hex
-from tilewright.drawing.atlas.compass import compass_place, compass_rose
 from tilewright.drawing.atlas.layers import TileLayers
 from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite, resize
+from tilewright.drawing.compass import compass_place, compass_rose
 from tilewright.drawing.frame import listed_pins
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.pen import Pen

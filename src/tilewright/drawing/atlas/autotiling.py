@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tilewright.board import STANDARD_TERRAINS, Board, Terrain, markers
 from tilewright.board.brushes import area_masks
 from tilewright.board.nearby import terrains_near
+from tilewright.board.queries import has_numbers, town_ranks
 from tilewright.board.terrain import Tag
 from tilewright.drawing.atlas.art import art_name, art_of
 from tilewright.drawing.atlas.art.catalog import AreaArt, Art, LineArt, SpriteSheet, TextureSheets
@@ -19,11 +20,11 @@ from tilewright.drawing.atlas.art.context import phase_of
 from tilewright.drawing.atlas.art.decorations import WOOD_VARIANTS
 from tilewright.drawing.atlas.art.ground import SHALLOWS, WATER
 from tilewright.drawing.atlas.art.lines import RIVER, SUPER_RIVER
-from tilewright.drawing.atlas.art.towns import LANDMARKS, TOWN_VARIANTS
-from tilewright.drawing.procedural import hash_cells
+from tilewright.drawing.atlas.art.towns import TOWN_VARIANTS
 from tilewright.drawing.shape import SubGrid
 from tilewright.grid import Flags, Window
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE, SIDES, opposite
+from tilewright.scene.autotiling import hash_cells
 
 Masks = NDArray[np.int64]
 
@@ -34,11 +35,6 @@ USUAL_MOISTURE, LUSH, PARCHED = 40, 52, 26
 USUAL_TEMPERATURE, MIXED_WOODS, PINE_WOODS, SNOW_LIES = 14, 10, 7, -9
 # One deep hex in this many has a ripple.
 RIPPLE_RARITY = 4
-
-
-def has_numbers(board: Board, attribute: str) -> bool:
-    """A user's map may give one of our attributes as text, which the atlas ignores."""
-    return attribute in board.attribute_names and board.attribute(attribute).dtype.kind in "biuf"
 
 
 def is_repurposed(terrain: Terrain) -> bool:
@@ -189,7 +185,7 @@ class Neighborhood(SubGrid):
             # A landmark shows how well a town is fortified. Unfortified hexes by it are suburbs.
             fortification = np.nan_to_num(self.attribute(markers.FORTIFICATION, -1), nan=-1)
             is_center = (fortification >= 0) | (masks == CENTER)
-            landmarks: Masks = fortification.clip(1, len(LANDMARKS) - 1).astype(np.int64)
+            landmarks = town_ranks(fortification)
             landmarks[~is_center] = 0
             return landmarks * TOWN_VARIANTS + self.hashes(sheet.stem, TOWN_VARIANTS)
         return self.hashes(sheet.name, sheet.variants)

@@ -23,7 +23,7 @@ import PIL
 from cachetools import LRUCache, cached
 from PIL import Image
 
-from tilewright.drawing.atlas.art.catalog import IGNORED, SpriteSheet
+from tilewright.drawing.atlas.art.catalog import IGNORED, OWN_MARK, SpriteSheet
 from tilewright.drawing.atlas.art.context import BREADTH, LENGTH, PITCH, ArtContext
 from tilewright.drawing.canvas import Box, Sprite, crop, image_of, sprite_of
 from tilewright.drawing.shape import CellShape
@@ -54,6 +54,7 @@ HEADER = struct.Struct("<4i")
 INFLATE_ERROR = cast(type[Exception], zlib.error)  # its stub gives it the wrong type
 # The sprites of other versions are removed once no run has used them for this long.
 STALE_SECONDS = 30 * 24 * 3600
+OWN_LOOKS_KEPT = 64
 
 ZOOMS = (1, 2, 4, 8)
 # Sheets at a greater zoom would fill the disk. Props are few, and are cached at any zoom.
@@ -79,7 +80,8 @@ class DiskCache:
             os.utime(self._folder.parent)
 
     def load_or_paint(self, name: str, paint: Callable[[], Sprite]) -> Sprite:
-        path = self._folder / name
+        look, is_own, rest = name.rpartition(OWN_MARK)
+        path = self._folder / "own" / look / rest if is_own else self._folder / name
         try:
             return _unpack(path.read_bytes())
         except (OSError, ValueError, struct.error, INFLATE_ERROR):
@@ -92,9 +94,10 @@ class DiskCache:
         return sprite
 
     def _store(self, path: Path, packed: bytes) -> None:
-        if not self._folder.is_dir():
-            self._folder.mkdir(parents=True, exist_ok=True)
+        if not path.parent.is_dir():
+            path.parent.mkdir(parents=True, exist_ok=True)
             _remove_stale(self._folder.parent.parent)
+            _remove_oldest_looks(self._folder / "own")
         draft = path.with_name(f"{secrets.token_hex(8)}.part")
         try:
             draft.write_bytes(packed)
@@ -126,6 +129,13 @@ def _remove_stale(home: Path) -> None:
         with suppress(OSError):
             if time.time() - folder.stat().st_mtime > STALE_SECONDS:
                 shutil.rmtree(folder)
+
+
+def _remove_oldest_looks(home: Path) -> None:
+    """There is no end to the colors that users may try."""
+    with suppress(OSError):
+        for folder in sorted(home.iterdir(), key=os.path.getmtime)[:-OWN_LOOKS_KEPT]:
+            shutil.rmtree(folder)
 
 
 def _pack(sprite: Sprite) -> bytes:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.icons import buildings, emblems, wilds
-from tilewright.drawing.icons.easel import Easel
+from tilewright.drawing.icons.canvas import IconCanvas
 from tilewright.drawing.icons.palettes import PALETTES, IconLook
 from tilewright.drawing.icons.pictures import picture_sprite
 
@@ -24,7 +24,7 @@ def icon_sprite(icon: str | bytes | None, size: float, look: IconLook) -> Sprite
     """
     if isinstance(icon, bytes):
         return picture_sprite(icon, size, look)
-    easel = Easel(size, PALETTES[look])
+    canvas = IconCanvas(size, PALETTES[look])
     paint = emblems.ringed_dot if icon is None else PAINTERS[icon]
-    paint(easel)
-    return easel.sprite()
+    paint(canvas)
+    return canvas.sprite()

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from tilewright.drawing.procedural import shade
-from tilewright.scene.palette import Color, rgb
+from tilewright.scene.palette import BLACK, WHITE, Color, rgb
 
 IconLook = Literal["color", "ink", "print"]
 Material = Literal[
@@ -12,7 +12,6 @@ Material = Literal[
     "dark",
 ]  # fmt: skip
 
-BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 INK, PARCHMENT = rgb("#2A2420"), rgb("#FAF3E1")
 
 

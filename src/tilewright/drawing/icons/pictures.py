@@ -7,14 +7,11 @@ from PIL import Image, ImageOps
 
 from tilewright.board.artwork import decode_picture
 from tilewright.drawing.canvas import OPAQUE, Box, Canvas, Sprite, sprite_of
-from tilewright.drawing.icons.easel import blurred_silhouette
-from tilewright.drawing.icons.palettes import BLACK, WHITE, IconLook
-from tilewright.scene.palette import Color
+from tilewright.drawing.icons.canvas import blurred_silhouette
+from tilewright.drawing.icons.palettes import IconLook
+from tilewright.drawing.user_art import fitted_roughly, trimmed
+from tilewright.scene.palette import BLACK, WHITE, Color
 
-# A picture with no longer side and no more colors than these is taken for pixel art.
-PIXEL_ART_SIDE, PIXEL_ART_COLORS = 64, 64
-# Pixel art is enlarged by a whole factor if that misses the size by no more than this share.
-WHOLE_FACTOR_SLACK = 0.15
 # A picture with a smaller range of grays is one flat color, and prints as a black silhouette.
 FLAT_RANGE = 24
 # In print, as shares of the size, and at the least in pixels.
@@ -24,8 +21,7 @@ HARDENING = 6
 
 
 def picture_sprite(png: bytes, size: float, look: IconLook) -> Sprite:
-    picture = decode_picture(png)
-    image = _fitted(picture.crop(picture.getbbox()), size)
+    image = fitted_roughly(trimmed(decode_picture(png)), size)
     if look == "print":
         return _for_print(image, size)
     return _centered(image)
@@ -33,24 +29,6 @@ def picture_sprite(png: bytes, size: float, look: IconLook) -> Sprite:
 
 def _centered(image: Image.Image) -> Sprite:
     return sprite_of(image, -(image.width // 2), -(image.height // 2))
-
-
-def _fitted(image: Image.Image, size: float) -> Image.Image:
-    factor = size / max(image.size)
-    is_pixel_art = max(image.size) <= PIXEL_ART_SIDE and image.getcolors(PIXEL_ART_COLORS)
-    resampling = Image.Resampling.LANCZOS
-    if is_pixel_art and factor > 1 - WHOLE_FACTOR_SLACK:
-        if abs(round(factor) / factor - 1) <= WHOLE_FACTOR_SLACK:
-            return _scaled(image, round(factor), Image.Resampling.NEAREST)
-        # Reducing from a larger whole factor keeps its pixels crisp, and all of one width.
-        image = _scaled(image, 4 * math.ceil(factor), Image.Resampling.NEAREST)
-        factor, resampling = size / max(image.size), Image.Resampling.BOX
-    return _scaled(image, factor, resampling)
-
-
-def _scaled(image: Image.Image, factor: float, resampling: Image.Resampling) -> Image.Image:
-    width, height = (max(1, round(side * factor)) for side in image.size)
-    return image.resize((width, height), resampling)
 
 
 def _for_print(image: Image.Image, size: float) -> Sprite:

@@ -6,6 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from tilewright.board import Terrain
+from tilewright.board.queries import numbered_rooms
 from tilewright.drawing.canvas import Box, Canvas, Sprite, crop
 from tilewright.drawing.frame import listed_pins, zoom_for
 from tilewright.drawing.ink import contents, sketch
@@ -26,14 +27,13 @@ from tilewright.drawing.overlays import CellSprites, IllustratedTheme
 from tilewright.drawing.pins import pin_sprite
 from tilewright.drawing.registry import SQUARE_SIZE
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
+from tilewright.drawing.style import LARGEST_PAINTED, SWATCH, LegendEntry, MapPainter
 from tilewright.grid import Grid
 from tilewright.scene import Scene
 from tilewright.scene.palette import mix
 
 # At scale 1 a cell is SQUARE_SIZE wide, or less so that the map's longer side fits.
 SMALLEST_CELL, LONGEST_SIDE = 4, 8192
-LARGEST_PAINTED = 256
 # Painted a block at a time, so that the arrays of distances stay in the processor's cache.
 BLOCK = 512
 MAX_ROOMS_LISTED, MAX_PIECES_LISTED = 90, 24
@@ -137,7 +137,7 @@ class Painter(MapPainter):
                 yield LegendEntry(sprite, _label(terrain))
 
     def _room_legend(self, zoom: float) -> Iterator[LegendEntry]:
-        cell, rooms = _swatch_shape(zoom), contents.numbered_rooms(self.board)
+        cell, rooms = _swatch_shape(zoom), numbered_rooms(self.board)
         for number, room in enumerate(rooms[:MAX_ROOMS_LISTED], start=1):
             if room.name:
                 badge = symbol_sprite(cell, Symbol(room_number, text=str(number)))

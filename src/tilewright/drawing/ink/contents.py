@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board, Room, markers
+from tilewright.board import Board, markers
 from tilewright.board.furniture import PIECES
-from tilewright.board.queries import cells_where, has_tag
+from tilewright.board.queries import cells_where, has_tag, numbered_rooms
 from tilewright.board.secrets import secret_cells
 from tilewright.board.terrain import OPEN
 from tilewright.drawing.ink import symbols
@@ -99,10 +99,6 @@ def pins_of(scene: Scene) -> dict[Cell, Pin]:
         return marker not in MARKER_SYMBOLS and not markers.is_key_or_lock(marker)
 
     return scene.pins(is_shown)
-
-
-def numbered_rooms(board: Board) -> list[Room]:
-    return [room for room in board.rooms if room.kind != markers.JUNCTION]
 
 
 def room_numbers(board: Board, taken: list[Cell]) -> dict[Cell, Symbol]:

@@ -16,9 +16,10 @@ from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.ink.contours import ContourTracer
 from tilewright.drawing.ink.layers import SHALLOWS, Liquid, terrain_layers
 from tilewright.drawing.ink.sketch import FAINT_INK, FLOOR, INK, Sketch
-from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, hash_cells
+from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Flags
+from tilewright.scene.autotiling import hash_cells
 from tilewright.scene.palette import rgb
 
 # Shares of a cell.

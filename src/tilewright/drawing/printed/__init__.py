@@ -10,9 +10,9 @@ from functools import cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board.queries import has_terrain
-from tilewright.drawing.atlas.compass import compass_place
+from tilewright.board.queries import has_terrain, numbered_rooms
 from tilewright.drawing.canvas import Canvas, Sprite
+from tilewright.drawing.compass import compass_place, compass_rose
 from tilewright.drawing.frame import listed_pins
 from tilewright.drawing.ink import contents
 from tilewright.drawing.ink.contents import PlacedPiece
@@ -26,7 +26,7 @@ from tilewright.drawing.printed.frame import PrintFrame
 from tilewright.drawing.printed.layers import looks_of
 from tilewright.drawing.printed.legend import terrain_entries
 from tilewright.drawing.printed.miniature import MiniaturePainter
-from tilewright.drawing.printed.pens import BLACK, WHITE, Pens
+from tilewright.drawing.printed.pens import Pens
 from tilewright.drawing.printed.terrain import TerrainPainter
 from tilewright.drawing.printed.theme import (
     BEADS,
@@ -38,13 +38,14 @@ from tilewright.drawing.printed.theme import (
 )
 from tilewright.drawing.registry import HEX_SIZE, SQUARE_SIZE
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
+from tilewright.drawing.style import LARGEST_PAINTED, SWATCH, LegendEntry, MapPainter
 from tilewright.grid import Grid, Window
 from tilewright.scene import Scene, captions, flat
+from tilewright.scene.heat import short_number
+from tilewright.scene.palette import BLACK, WHITE
 
 # At scale 1 cells have their usual size, or less so that the map's longer side fits.
 LONGEST_SIDE = 8192
-LARGEST_PAINTED = 256
 TERRAIN_SWATCH = 34  # pixels, at zoom 1
 MAX_ROOMS_LISTED, MAX_PIECES_LISTED = 90, 24
 # Shares of a cell. Beside a wave's number, an entry cost is smaller and lies in a corner.
@@ -93,7 +94,10 @@ class Painter(MapPainter):
         is_for_show = self.is_framed and not is_numbered
         has_sea = board.grid.is_hex and shape.is_detailed and not scene.is_dungeon
         place = compass_place(scene, self.pins) if is_for_show and has_sea else None
-        self._compass = place and (marks.compass_rose(self._pens), *shape.geometry.corner(place))
+        self._compass = place and (
+            compass_rose(shape, is_monochrome=True),
+            *shape.geometry.corner(place),
+        )
 
     def _place_contents(self) -> None:
         board, shape, pens = self.board, self.shape, self._pens
@@ -149,7 +153,7 @@ class Painter(MapPainter):
             costs = self._costs[window.slices]
             is_shown = np.isfinite(costs) & (costs > 0) & (costs != 1)
             values, which = np.unique(costs[is_shown], return_inverse=True)
-            texts = (f"{cost:.0f}" if cost >= 9.95 else f"{cost:.2g}" for cost in values.tolist())
+            texts = (short_number(cost) for cost in values.tolist())
             xs, ys = self.shape.middles(*self.shape.corners_where(is_shown, window))
             shift = round(COST_CORNER * self.shape.size) if self.overlays.shows_numbers else 0
             canvas.blit_each(list(map(self._cost_sprite, texts)), which, xs + shift, ys + shift)
@@ -217,7 +221,7 @@ class Painter(MapPainter):
         for name in sorted(small)[:MAX_PIECES_LISTED]:
             piece = PlacedPiece(name, rows=1, cols=1, turns=0, variant=0)
             yield LegendEntry(piece_body(pens.shape, piece, pens.make_pen), name)
-        rooms = contents.numbered_rooms(self.board)[:MAX_ROOMS_LISTED]
+        rooms = numbered_rooms(self.board)[:MAX_ROOMS_LISTED]
         for number, room in enumerate(rooms, start=1):
             if room.name:
                 badge = marks.mark_sprite(pens, Symbol(room_number, text=str(number)))

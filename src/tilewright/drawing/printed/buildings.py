@@ -1,8 +1,9 @@
 """The motifs of towns, seen from the side."""
 
 from tilewright.drawing.ink.sketch import Sketch
-from tilewright.drawing.printed.pens import BLACK, HAIR, LINE, WHITE
+from tilewright.drawing.printed.pens import HAIR, LINE
 from tilewright.drawing.procedural import SpriteRng
+from tilewright.scene.palette import BLACK, WHITE
 
 GROUND = 0.7
 

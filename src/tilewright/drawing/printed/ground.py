@@ -9,12 +9,13 @@ from tilewright.board import Board, Terrain, markers
 from tilewright.board.queries import has_tag, has_terrain, is_true
 from tilewright.drawing.canvas import Canvas, Sprite
 from tilewright.drawing.ink.contours import SWELL, Points
-from tilewright.drawing.printed import regions
+from tilewright.drawing.printed import outlines
 from tilewright.drawing.printed.layers import COAST, POOL, Look, Shore
-from tilewright.drawing.printed.pens import WHITE, Pens
-from tilewright.drawing.printed.regions import CoastTracer, Surroundings
+from tilewright.drawing.printed.outlines import CoastTracer, EdgeRepeatingTracer
+from tilewright.drawing.printed.pens import Pens
 from tilewright.grid import Flags, Window
 from tilewright.scene import flat
+from tilewright.scene.palette import WHITE
 
 # Painted a block at a time, so that the arrays of distances stay in the processor's cache.
 BLOCK = 384
@@ -62,9 +63,11 @@ class GroundPainter:
                 self._paint_shore(block, shore, names)
 
     def _paint_shore(self, canvas: Canvas, shore: Shore, names: list[str]) -> None:
-        pens, reach = self._pens, regions.shore_reach(self._pens, shore)
+        pens, reach = self._pens, outlines.shore_reach(self._pens, shore)
         is_hex_coast = shore == COAST and pens.shape.geometry.grid.is_hex
-        tracer = (CoastTracer if is_hex_coast else Surroundings)(pens.shape, canvas.box, reach)
+        tracer = (CoastTracer if is_hex_coast else EdgeRepeatingTracer)(
+            pens.shape, canvas.box, reach
+        )
         is_inside = np.any([tracer.values(self._board.masks(name)) for name in names], axis=0)
         near = is_inside[tracer.without_margin]
         if not near.any():
@@ -84,13 +87,15 @@ class GroundPainter:
             depths = -tracer.distances(is_pool, is_natural, canvas.box, reach)
             if not shore.is_opaque:  # or the borders of two neighbors would cross
                 depths -= SWELL * pens.shape.size
-        regions.paint_shore(canvas, pens, shore, depths)
+        outlines.paint_shore(canvas, pens, shore, depths)
 
     def paint_walls(self, canvas: Canvas) -> None:
         """They cut off whatever has been painted where they lie."""
-        paint = regions.paint_rock if self._is_dungeon else regions.paint_blocks
+        paint = outlines.paint_rock if self._is_dungeon else outlines.paint_blocks
         for block in self._blocks(canvas):
-            tracer = Surroundings(self._pens.shape, block.box, regions.rock_reach(self._pens))
+            tracer = EdgeRepeatingTracer(
+                self._pens.shape, block.box, outlines.rock_reach(self._pens)
+            )
             is_wall = tracer.values(self.is_wall)
             near = is_wall[tracer.without_margin]
             if self._is_dungeon and near.all():

@@ -7,19 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Terrain, markers
-from tilewright.drawing.atlas.autotiling import has_numbers
+from tilewright.board.queries import has_numbers, town_ranks
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.printed.layers import TOWNS, LineKind, Look
+from tilewright.drawing.printed.outlines import EdgeRepeatingTracer
 from tilewright.drawing.printed.pens import Pens
-from tilewright.drawing.printed.regions import Surroundings
 from tilewright.drawing.printed.scenery import VARIANTS
-from tilewright.drawing.procedural import hash_cells
 from tilewright.grid import Flags
+from tilewright.scene.autotiling import hash_cells
 
 Plane = NDArray[Any]
 
 
-class Land(Surroundings):
+class BoardWindow(EdgeRepeatingTracer):
     """`shown` is the window of the map whose sprites may reach the box."""
 
     def __init__(self, board: Board, looks: dict[Terrain, Look], pens: Pens, box: Box) -> None:
@@ -100,5 +100,5 @@ def numbers_of(
 def town_kinds(fortification: Plane, masks: Plane, board: Board) -> dict[str, Flags]:
     """Where each kind of town lies. A cell with no fortification, by others, is a suburb."""
     is_center = (masks != 0) & ((fortification >= 0) | (masks == board.grid.center_mask))
-    ranks = np.nan_to_num(fortification).clip(1, markers.CASTLE).astype(np.int64)
+    ranks = town_ranks(fortification)
     return {name: is_center & (ranks == rank) for rank, name in enumerate(TOWNS, start=1)}

@@ -7,7 +7,7 @@ from tilewright.drawing.ink import layers as ink_layers
 from tilewright.drawing.ink.symbols import SymbolArt
 from tilewright.drawing.printed import buildings, motifs, sides
 from tilewright.drawing.printed.motifs import Motif
-from tilewright.drawing.printed.own import Badge, Mark, Picture, marks_for
+from tilewright.drawing.printed.own import Badge, Emblem, LineArt, marks_for
 from tilewright.drawing.printed.pens import HAIR, HEAVY
 from tilewright.drawing.printed.sides import SidePainter
 
@@ -17,7 +17,7 @@ LineKind = Literal["river", "wide river", "road", "rail", "other"]
 class Spot(NamedTuple):
     """Where a motif would like to stand, from the cell's middle, and its radius. All in cells."""
 
-    motif: Motif | Picture
+    motif: Motif | LineArt
     x: float
     y: float
     radius: float
@@ -49,10 +49,10 @@ class Look(NamedTuple):
     # Doors, stairs and traps are the ink style's symbols.
     has_symbol: bool = False
     # What is drawn over each of its cells, to tell it from the terrain that it is like.
-    badge: Badge | Picture | None = None
+    badge: Badge | LineArt | None = None
 
 
-def spots(motif: Motif | Picture, radius: float, *places: tuple[float, float]) -> Scenery:
+def spots(motif: Motif | LineArt, radius: float, *places: tuple[float, float]) -> Scenery:
     return tuple(Spot(motif, x, y, radius) for x, y in places)
 
 
@@ -103,11 +103,11 @@ LOOKS = {
 TABLETOP_SIDES = {"window": sides.window, "side_door": sides.door}
 # Towns by their fortification, with their names in the legend.
 TOWNS = {
-    "town":   spots(buildings.church, 0.3, (0.02, -0.08))
+    "town": spots(buildings.church, 0.3, (0.02, -0.08))
               + spots(buildings.house, 0.13, (-0.26, 0.22), (0.2, 0.28)),
-    "fort":   spots(buildings.fort, 0.33, (0, -0.05))
+    "town with a fort": spots(buildings.fort, 0.33, (0, -0.05))
               + spots(buildings.house, 0.12, (-0.33, 0.17), (0.33, 0.2)),
-    "castle": spots(buildings.castle, 0.46, (0, 0)),
+    "town with a castle": spots(buildings.castle, 0.46, (0, 0)),
 }
 # The ground that attributes add.
 ATTRIBUTE_SCENERY = {
@@ -118,7 +118,7 @@ ATTRIBUTE_SCENERY = {
 # On the open sea of a world, on a few cells.
 SWELL = spots(motifs.wave, 0.25, (-0.06, -0.11), (0.08, 0.11))
 # The motifs that cold woods have instead.
-COLD_MOTIFS: dict[Motif | Picture, Motif] = {motifs.tree: motifs.pine}
+COLD_MOTIFS: dict[Motif | LineArt, Motif] = {motifs.tree: motifs.pine}
 
 
 def looks_of(board: Board) -> dict[Terrain, Look]:
@@ -149,10 +149,10 @@ def _model_look(terrain: Terrain) -> Look | None:
     return LOOKS.get(terrain.art)
 
 
-def _own_look(terrain: Terrain, model: Look | None, mark: Mark | None) -> Look:
+def _own_look(terrain: Terrain, model: Look | None, mark: Emblem | None) -> Look:
     look = model or _bare_look(terrain)
     if terrain.sprite or terrain.sheet:
-        picture = Picture(terrain)
+        picture = LineArt(terrain)
         if terrain.kind != "area" or look.is_wall or look.has_symbol:
             return look._replace(badge=picture)
         scenery = spots(picture, PICTURE_RADIUS, (0, 0))

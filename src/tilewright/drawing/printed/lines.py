@@ -11,9 +11,10 @@ from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.ink.contours import Points
 from tilewright.drawing.ink.sketch import MIDDLE, Sketch
 from tilewright.drawing.printed.motifs import curve
-from tilewright.drawing.printed.pens import BLACK, HAIR, HEAVY, LINE, WHITE, Pens
+from tilewright.drawing.printed.pens import HAIR, HEAVY, LINE, Pens
 from tilewright.drawing.procedural import SpriteRng
 from tilewright.drawing.shape import CellShape
+from tilewright.scene.palette import BLACK, WHITE
 
 POINTS_PER_COURSE = 17
 # Shares of a cell.

@@ -1,6 +1,5 @@
 """What the print style draws its own way, of the marks that a game master reads."""
 
-import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -11,13 +10,10 @@ from tilewright.drawing.canvas import Box, Sprite, crop
 from tilewright.drawing.ink import symbols
 from tilewright.drawing.ink.sketch import MIDDLE, Sketch
 from tilewright.drawing.ink.symbols import Symbol, SymbolArt, symbol_sprite, write
-from tilewright.drawing.pen import Pen, Point, circle_points
-from tilewright.drawing.printed.pens import BLACK, HAIR, LINE, WHITE, Pens
+from tilewright.drawing.pen import Pen, Point
+from tilewright.drawing.printed.pens import Pens
 from tilewright.grid import Cell, Flags
-
-# In cells.
-LONG_POINT, SHORT_POINT, WAIST, RING_RADIUS = 1.05, 0.6, 0.2, 0.68
-LETTER_SIZE, LETTER_HEIGHT = 0.45, 1.35
+from tilewright.scene.palette import BLACK, WHITE
 
 
 def _room_number(sketch: Sketch, text: str) -> None:
@@ -72,17 +68,3 @@ def mark_sprite(pens: Pens, shown: Symbol, *, is_clipped: bool = False) -> Sprit
     if is_clipped and art.is_fixture:
         return shape.clip(crop(sprite, Box(0, 0, shape.geometry.width, shape.geometry.height)))
     return sprite
-
-
-def compass_rose(pens: Pens) -> Sprite:
-    sketch = pens.on_cell(1.8)
-    sketch.disc(MIDDLE, LETTER_HEIGHT + LETTER_SIZE / 2, WHITE, rim=0)
-    for radius, width in ((RING_RADIUS, LINE), (0.86 * RING_RADIUS, HAIR)):
-        sketch.disc(MIDDLE, radius, WHITE, width)
-    ways = np.array(circle_points(8, 1))
-    for index in (1, 3, 5, 7, 0, 2, 4, 6):
-        tip = ways[index] * (SHORT_POINT * math.sqrt(2) if index % 2 else LONG_POINT)
-        for turn, fill in ((-1, WHITE), (1, BLACK)):
-            sketch.shape([MIDDLE, tip, ways[(index + turn) % len(ways)] * WAIST], fill, HAIR)
-    sketch.pen.text((0, -LETTER_HEIGHT), "N", LETTER_SIZE, BLACK, "serif bold")
-    return sketch.pen.sprite()

@@ -14,10 +14,11 @@ from tilewright.drawing.pen import Pen
 from tilewright.drawing.printed.ground import wall_cells
 from tilewright.drawing.printed.layers import Look
 from tilewright.drawing.printed.own import marks_for
-from tilewright.drawing.printed.pens import BLACK, Pens
+from tilewright.drawing.printed.pens import Pens
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Flags
 from tilewright.scene import flat
+from tilewright.scene.palette import BLACK
 
 # Says from x and y which pixels are black. It repeats after `PERIOD` of them.
 Pattern = Callable[[Any, Any], Any]
@@ -39,7 +40,7 @@ def _stamp(*rows: str) -> Pattern:
     return lambda x, y: picture[y % height, (x + y // height % 2 * (width // 2)) % width]
 
 
-# By `Terrain.art`.
+# By name, as the user's own terrains need patterns that tell them from those that they are like.
 PATTERNS: dict[str, Pattern] = {
     "water": lambda x, y: (y % 6 == 0) & ((x + y // 6 * 6) % 12 < 8),
     "shallows": _stamp("##....", "......", "......"),

@@ -13,8 +13,9 @@ from numpy.typing import ArrayLike
 from tilewright.drawing.ink.contours import Points
 from tilewright.drawing.ink.sketch import Sketch
 from tilewright.drawing.pen import circle_points
-from tilewright.drawing.printed.pens import BLACK, HAIR, LINE, WHITE
+from tilewright.drawing.printed.pens import HAIR, LINE
 from tilewright.drawing.procedural import SpriteRng
+from tilewright.scene.palette import BLACK, WHITE
 
 Motif = Callable[[Sketch, SpriteRng], None]
 

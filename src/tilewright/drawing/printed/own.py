@@ -8,13 +8,14 @@ import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
 from tilewright.board import Terrain
-from tilewright.board.artwork import PER_SHEET_SIDE, decode_picture
 from tilewright.drawing.canvas import Sprite, sprite_of
 from tilewright.drawing.ink.sketch import MIDDLE, Sketch
 from tilewright.drawing.pen import Point, circle_points
-from tilewright.drawing.printed.pens import BLACK, HAIR, LINE, WHITE
+from tilewright.drawing.printed.pens import HAIR, LINE
 from tilewright.drawing.procedural import SpriteRng
+from tilewright.drawing.user_art import fitted, picture_of, trimmed
 from tilewright.grid import Flags
+from tilewright.scene.palette import BLACK, WHITE
 
 _TRIANGLE = [(x, y + 0.2) for x, y in circle_points(3, 1.2)]
 OUTLINES: list[list[Point]] = [
@@ -46,7 +47,7 @@ DARK = 70
 
 
 @dataclass(frozen=True)
-class Mark:
+class Emblem:
     """A motif that tells a terrain from the others."""
 
     number: int
@@ -67,48 +68,39 @@ class Mark:
 class Badge:
     """A mark in a ring, to stand beside the art of the terrain that its own is like."""
 
-    mark: Mark
+    mark: Emblem
 
     def __call__(self, sketch: Sketch, rng: SpriteRng) -> None:
         sketch.shape(circle_points(24, 1.9), WHITE, HAIR)
         self.mark(sketch, rng)
 
 
-def marks_for(names: Iterable[str]) -> dict[str, Mark]:
+def marks_for(names: Iterable[str]) -> dict[str, Emblem]:
     """A name decides its mark, unless an earlier one in the alphabet has taken that."""
     numbers: dict[str, int] = {}
     for name in sorted(names):
         first, taken = zlib.crc32(name.encode()), set(numbers.values())
         shaped = ((first + step) % SHAPED_MARKS for step in range(SHAPED_MARKS))
         numbers[name] = next((each for each in shaped if each not in taken), len(numbers))
-    return {name: Mark(number) for name, number in numbers.items()}
+    return {name: Emblem(number) for name, number in numbers.items()}
 
 
 @dataclass(frozen=True)
-class Picture:
+class LineArt:
     """A terrain's sprite, or from its sheet that of a lone cell."""
 
     terrain: Terrain
 
     def image(self) -> Image.Image:
-        image = decode_picture(self.terrain.sprite or self.terrain.sheet)
-        if self.terrain.sheet:
-            width, height = (side // PER_SHEET_SIDE for side in image.size)
-            places = reversed(list(np.ndindex(PER_SHEET_SIDE, PER_SHEET_SIDE)))
-            boxes = ((x * width, y * height, (x + 1) * width, (y + 1) * height) for x, y in places)
-            image = next(tile for tile in map(image.crop, boxes) if tile.getbbox())
-        return image.crop(image.getbbox())
+        picture = picture_of(self.terrain)
+        assert picture is not None
+        return trimmed(picture)
 
     def line_art(self, side: float, stroke: float) -> Sprite:
         """Its silhouette and its edges, `side` pixels across, to be blitted at its middle."""
         zoom = max(1, min(SUPERSAMPLING, int(MOST_SAMPLES / side)))
         image, radius = self.image(), stroke * zoom
-        width, height = (
-            max(1, round(length * side * zoom / max(image.size))) for length in image.size
-        )
-        # Enlarged smoothly, pixel art would lose its edges.
-        method = Image.Resampling.NEAREST if width > image.width else Image.Resampling.LANCZOS
-        image = image.resize((width, height), method)
+        image = fitted(image, side * zoom, side * zoom)
         image = ImageOps.expand(image, zoom * (int(stroke) + 2))
         opacity = np.asarray(image.getchannel("A"))
         is_inside = opacity > opacity.max() // 2

@@ -8,9 +8,8 @@ from tilewright.drawing.ink.sketch import Sketch
 from tilewright.drawing.pen import Ink, Pen, Point, PointLike
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.typefaces import Face
-from tilewright.scene.palette import Color
+from tilewright.scene.palette import BLACK, WHITE, Color
 
-BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 # The widths of strokes, as shares of a cell.
 HAIR, LINE, HEAVY = 0.028, 0.04, 0.07
 # Colors whose red, green and blue add up to less than this are black.

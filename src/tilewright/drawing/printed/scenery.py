@@ -11,7 +11,7 @@ from tilewright.drawing.ink.contours import Points
 from tilewright.drawing.overlays import COORDINATES_HEIGHT
 from tilewright.drawing.printed.layers import COLD_MOTIFS, Scenery, Spot
 from tilewright.drawing.printed.motifs import Motif
-from tilewright.drawing.printed.own import Picture
+from tilewright.drawing.printed.own import LineArt
 from tilewright.drawing.printed.pens import HAIR, Pens
 from tilewright.drawing.procedural import SpriteRng
 
@@ -62,9 +62,9 @@ class SceneryPainter:
             canvas.blit(sprite, *np.rint(np.multiply((x, y), shape.size) + shape.middle))
         return sprite_of(canvas.image(), canvas.box.left, canvas.box.top)
 
-    def _draw_motif(self, motif: Motif | Picture, radius: float, variant: int) -> Sprite:
+    def _draw_motif(self, motif: Motif | LineArt, radius: float, variant: int) -> Sprite:
         """To be blitted at its middle."""
-        if isinstance(motif, Picture):
+        if isinstance(motif, LineArt):
             if variant:
                 return self.motif_sprite(motif, radius, 0)
             return motif.line_art(2 * radius * self._pens.shape.size, self._pens.pixels(HAIR))
@@ -89,7 +89,7 @@ def _lowered(spot: Spot) -> Spot:
 
 def _varied(group: Scenery, variant: int, rng: SpriteRng) -> Scenery:
     """Mirrored in every other variant, and nudged, so that no lattice shows."""
-    if isinstance(group[0].motif, Picture):
+    if isinstance(group[0].motif, LineArt):
         return group
     sign = -1 if variant % 2 else 1
     return tuple(

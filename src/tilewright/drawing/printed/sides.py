@@ -7,7 +7,8 @@ import numpy as np
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.ink.contours import Points
 from tilewright.drawing.ink.sketch import MIDDLE, Sketch
-from tilewright.drawing.printed.pens import BLACK, HAIR, HEAVY, LINE, WHITE, Pens
+from tilewright.drawing.printed.pens import HAIR, HEAVY, LINE, Pens
+from tilewright.scene.palette import BLACK, WHITE
 
 # Draws one side, given its two ends and the unit vector that points out of the cell.
 SidePainter = Callable[[Sketch, Points, Points], None]

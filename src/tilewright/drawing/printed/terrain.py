@@ -11,10 +11,10 @@ from tilewright.drawing.atlas.autotiling import MIXED_WOODS, PINE_WOODS, SNOW_LI
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.printed import layers
 from tilewright.drawing.printed.ground import GroundPainter
-from tilewright.drawing.printed.land import Land, Plane
+from tilewright.drawing.printed.land import BoardWindow, Plane
 from tilewright.drawing.printed.layers import LOOKS, Look, Scenery
 from tilewright.drawing.printed.lines import CellLines, Links
-from tilewright.drawing.printed.own import Picture
+from tilewright.drawing.printed.own import LineArt
 from tilewright.drawing.printed.pens import Pens
 from tilewright.drawing.printed.scenery import SceneryPainter
 from tilewright.drawing.printed.sides import side_sprite
@@ -56,7 +56,7 @@ class TerrainPainter:
         """`furnish` paints what stands on the floor. Only sides reach beyond the map's box."""
         shape, ground = self._pens.shape, self.ground
         on_map = canvas.part(Box(0, 0, *shape.geometry.size))
-        land = Land(self._board, self._looks, self._pens, canvas.box)
+        land = BoardWindow(self._board, self._looks, self._pens, canvas.box)
         links = self._links(land)
         if not on_map.box.is_empty:
             river, wide, road, rail, other, *_ = np.moveaxis(links, 2, 0)
@@ -81,7 +81,7 @@ class TerrainPainter:
 
     # Lines
 
-    def _links(self, land: Land) -> Plane:
+    def _links(self, land: BoardWindow) -> Plane:
         """The fields of `Links` for each cell, on a last axis. All are 0 where there is no line."""
         narrow, wide = land.links("river"), land.links("wide river")
         # A wide river links to its tributaries too, and they are narrow from the start.
@@ -103,7 +103,7 @@ class TerrainPainter:
     def _paint_lines(
         self,
         canvas: Canvas,
-        land: Land,
+        land: BoardWindow,
         links: Plane,
         where: Flags,
         draw: Callable[[CellLines], Sprite],
@@ -112,7 +112,7 @@ class TerrainPainter:
 
     # Scenery
 
-    def _paint_scenery(self, canvas: Canvas, land: Land, links: Plane) -> None:
+    def _paint_scenery(self, canvas: Canvas, land: BoardWindow, links: Plane) -> None:
         planes = np.stack([np.zeros(land.grid.shape, np.int64), *self._scenery_planes(land)], -1)
         # The numbers of each cell's scenery, with the gaps between them moved to the end.
         count = max(1, int((planes != 0).sum(axis=2).max()))
@@ -123,7 +123,7 @@ class TerrainPainter:
         keys = np.dstack([land.variants, coldness, links, groups])
         land.blit(canvas, groups[..., 0] != 0, keys, self._scenery_sprite)
 
-    def _scenery_planes(self, land: Land) -> Iterable[Plane]:
+    def _scenery_planes(self, land: BoardWindow) -> Iterable[Plane]:
         """For each kind of scenery its number, on the cells that have it."""
         numbers, is_covered = self._numbers, np.zeros(land.grid.shape, bool)
         is_snowy_peak = land.has(lambda look: look.scenery == LOOKS["alpine"].scenery)
@@ -157,7 +157,7 @@ class TerrainPainter:
 
     # The user's terrains that are like ours
 
-    def _paint_badges(self, canvas: Canvas, land: Land, links: Plane) -> None:
+    def _paint_badges(self, canvas: Canvas, land: BoardWindow, links: Plane) -> None:
         for terrain, look in self._looks.items():
             if look.badge is not None and (masks := land.masks(terrain)).any():
                 sprite_for = partial(self._badge_sprite, terrain, look)
@@ -171,7 +171,7 @@ class TerrainPainter:
             spot = self._lines(Links(*links)).middle_of(look.line) * shape.size
         elif terrain.kind == "side" and (sides := shape.sides_in(mask)):
             spot = np.divide(shape.spokes[sides[0]], 2)
-        radius = PICTURE_BADGE_RADIUS if isinstance(look.badge, Picture) else layers.BADGE_RADIUS
+        radius = PICTURE_BADGE_RADIUS if isinstance(look.badge, LineArt) else layers.BADGE_RADIUS
         badge = self._scenery.motif_sprite(look.badge, radius, 0)
         x, y = np.rint(spot + shape.middle).astype(int).tolist()
         return Sprite(badge.pixels, badge.left + x, badge.top + y)

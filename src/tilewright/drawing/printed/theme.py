@@ -12,9 +12,10 @@ from tilewright.drawing.lettering import text_sprite
 from tilewright.drawing.overlays import IllustratedTheme
 from tilewright.drawing.pen import Point, circle_points
 from tilewright.drawing.pins import BADGE_REACH, draw_badge
-from tilewright.drawing.printed.pens import BLACK, WHITE, MonochromePen, Pens
+from tilewright.drawing.printed.pens import MonochromePen, Pens
 from tilewright.drawing.shape import CellShape
 from tilewright.scene import Scene
+from tilewright.scene.palette import BLACK, WHITE
 from tilewright.scene.scene import Pin
 
 # Shares of a cell.
@@ -55,6 +56,7 @@ class PrintTheme(IllustratedTheme):
     casing_width, thinnest_casing = 0.07, 1.5
     route_width, smallest_dashed = 0.06, math.inf
     number_size, number_room, backdrop_radius = 0.38, 0.6, 0.28
+    hex_number_size = 0.235  # a whole world may be printed on one page
     tints_heat = fogs_notches = False
 
     def __init__(self, scene: Scene, shape: CellShape) -> None:

@@ -25,7 +25,7 @@ NEAR = 12
 MOST_TOLD_APART = 3
 
 
-class Thing(NamedTuple):
+class KeyItem(NamedTuple):
     """`what` is a phrase, after which its place is said. `more` is whole sentences."""
 
     label: str
@@ -39,7 +39,7 @@ class Thing(NamedTuple):
         return f"{self.label} {self.number}".strip()
 
 
-class Contents:
+class KeyItems:
     """`by_room` has the things in passages under `NO_ROOM`."""
 
     def __init__(self, context: KeyContext, plan: FloorPlan) -> None:
@@ -52,7 +52,7 @@ class Contents:
             for name in sorted(filter(markers.is_key, self._board.markers))
         }
         things = [*self._traps(), *self._marked(), *self._secrets()]
-        self.by_room: dict[int, list[Thing]] = defaultdict(list)
+        self.by_room: dict[int, list[KeyItem]] = defaultdict(list)
         for thing in sorted(things, key=lambda each: (LABELS.index(each.label), each.cell)):
             self.by_room[plan.room_at(thing.cell)].append(thing)
 
@@ -67,45 +67,47 @@ class Contents:
         first = self._told.setdefault(line, cell)
         return f"It is like the one {self.whereabouts(first)}." if line and first != cell else line
 
-    def _traps(self) -> Iterator[Thing]:
+    def _traps(self) -> Iterator[KeyItem]:
         for cell in cells_where(self.is_trap):
             kind = self._attribute(markers.TRAP, cell)
             what = kind if "trap" in kind else f"{kind} trap".strip()
             lines = self._context.words.traps.get(kind or ANY, ())
-            yield Thing(TRAP, what if kind else "", cell, self._once(lines, cell))
+            yield KeyItem(TRAP, what if kind else "", cell, self._once(lines, cell))
 
-    def _marked(self) -> Iterator[Thing]:
+    def _marked(self) -> Iterator[KeyItem]:
         context, words = self._context, self._context.words
         for name in sorted(self._board.markers.keys() - UNKEYED):
             for cell in sorted(self._board.markers[name]):
                 detail = self._attribute(name, cell)
                 if markers.is_key(name):
                     number = name.removeprefix(markers.KEY_PREFIX)
-                    yield Thing(KEY, self._key_names[name], cell, self._what_it_opens(name), number)
+                    yield KeyItem(
+                        KEY, self._key_names[name], cell, self._what_it_opens(name), number
+                    )
                 elif name == markers.MONSTER:
                     mood = context.line(words.moods, cell, may_repeat=False)
-                    yield Thing(CREATURE, detail or "a monster", cell, mood)
+                    yield KeyItem(CREATURE, detail or "a monster", cell, mood)
                 elif name == markers.GOLD:
-                    yield Thing(TREASURE, f"{detail} gold".strip(), cell)
+                    yield KeyItem(TREASURE, f"{detail} gold".strip(), cell)
                 elif name in markers.FINDS:
                     lines = words.items.get(detail or name, ())
                     more = context.line(lines, cell, may_repeat=False)
-                    yield Thing(TREASURE, detail or name, cell, more)
+                    yield KeyItem(TREASURE, detail or name, cell, more)
                 elif not markers.is_lock(name):
-                    yield Thing(MARKER, f"{name} ({detail})" if detail else name, cell)
+                    yield KeyItem(MARKER, f"{name} ({detail})" if detail else name, cell)
                 elif self._plan.gates.get(cell) != "locked door":
-                    yield Thing(MARKER, f"a lock{self.key_to(cell)}", cell)
+                    yield KeyItem(MARKER, f"a lock{self.key_to(cell)}", cell)
 
-    def _secrets(self) -> Iterator[Thing]:
+    def _secrets(self) -> Iterator[KeyItem]:
         """Text in the attribute is a note of what the secret is. Exits tell of most secret ways."""
         for cell in cells_where(self.is_secret):
             text = self._attribute(markers.SECRET, cell)
             if text and not text.replace(".", "").isdigit() and text.lower() not in ("yes", "true"):
-                yield Thing(SECRET, "", cell, text)
+                yield KeyItem(SECRET, "", cell, text)
             elif self._plan.gates.get(cell) == "secret passage":
-                yield Thing(SECRET, "a secret passage", cell, "It looks like solid rock.")
+                yield KeyItem(SECRET, "a secret passage", cell, "It looks like solid rock.")
             else:
-                yield Thing(SECRET, "", cell, "Whatever stands there is hidden.")
+                yield KeyItem(SECRET, "", cell, "Whatever stands there is hidden.")
 
     # Locks and secret doors
 
@@ -134,7 +136,7 @@ class Contents:
 
     # Where
 
-    def outside_rooms(self, more: Sequence[Thing] = ()) -> Iterator[Paragraph]:
+    def outside_rooms(self, more: Sequence[KeyItem] = ()) -> Iterator[Paragraph]:
         things = sorted([*self.by_room[NO_ROOM], *more], key=lambda each: LABELS.index(each.label))
         for thing, cells in grouped(things):
             place = self.whereabouts(cells[0]) if len(cells) == 1 else self._at(cells)
@@ -169,16 +171,16 @@ class Contents:
         return f"{at}, in the {self._context.part_of_map(cell)} of the map"
 
 
-def told(thing: Thing, place: str) -> str:
+def told(thing: KeyItem, place: str) -> str:
     """A user's own words keep their case and their stops."""
     first = f"{thing.what}, {place}." if thing.what else f"{place}."
     more = thing.more if thing.label == SECRET else sentences(thing.more)
     return f"{first if thing.label == MARKER else capitalized(first)} {more}".strip()
 
 
-def grouped(things: list[Thing]) -> Iterator[tuple[Thing, list[Cell]]]:
+def grouped(things: list[KeyItem]) -> Iterator[tuple[KeyItem, list[Cell]]]:
     """Each thing with its cell, or if many are alike, one of them with all their cells."""
-    alike: dict[Thing, list[Thing]] = defaultdict(list)
+    alike: dict[KeyItem, list[KeyItem]] = defaultdict(list)
     for thing in things:
         alike[thing._replace(cell=Cell(0, 0))].append(thing)
     for group in alike.values():

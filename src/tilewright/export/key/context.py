@@ -51,7 +51,7 @@ class KeyContext:
             read_words(options.words)  # a bad file is refused all the same
         found = ThemeWords(Words()) if self.is_handout else words_for(board, options.words)
         self.words, self.theme_room_names, self.generators = found
-        self._scale = board.cell_scale or (captions.DUNGEON_SCALE if scene.is_dungeon else "")
+        self._scale = captions.cell_scale(scene)
         self._uses = Counter[Hashable]()
         # Notes and names have no part in the seed, so that editing them leaves the rest alone.
         if board.recipe is None:
@@ -60,18 +60,16 @@ class KeyContext:
         else:
             seed, name = board.recipe.seed & LARGEST_SEED, PurePath(board.recipe.generator).stem
             levels = [board.recipe.options.get(option, 1) for option in LEVEL_OPTIONS]
-        # Counted from 1 at the surface. A board that was not generated has none.
-        depths = [each - 1 for each in levels if isinstance(each, int)]
-        self.level = 1 + sum(depths) if depths else None
+        self.level = captions.level_of(board)
         self.shared_rng = Rng(seed, f"key {name!a}")  # the same on every level of a stack
         self._rng = self.shared_rng.stage(repr(levels))
 
-    # Drawing from tables
+    # Picking from tables
 
     def rng(self, purpose: str, subject: object) -> Rng:
         return self._rng.stage(f"{purpose} {subject!a}")
 
-    def draw(self, rows: Sequence[Row], subject: object, *, may_repeat: bool = True) -> Row | None:
+    def pick(self, rows: Sequence[Row], subject: object, *, may_repeat: bool = True) -> Row | None:
         """One of the rows that this key has used least. Each subject starts at its own row."""
         if not rows:
             return None
@@ -86,7 +84,7 @@ class KeyContext:
         self, lines: Sequence[str], subject: object, *, may_repeat: bool = True, **blanks: str
     ) -> str:
         """A line with its blanks filled in, or "" if there is none."""
-        line = self.draw(lines, subject, may_repeat=may_repeat) or ""
+        line = self.pick(lines, subject, may_repeat=may_repeat) or ""
         return BLANK.sub(lambda match: blanks.get(match[1], match[0]), line)
 
     # Cells and distances
@@ -100,6 +98,11 @@ class KeyContext:
         if self._options.hex_numbers:
             return hexcrawl_number(cell, self.grid.shape)
         return f"{cell.row},{cell.col}"
+
+    def cell_order(self, cell: Cell, name: str) -> tuple[int, int, str]:
+        """A hexcrawl is looked up by number, and a gazetteer by name."""
+        col, row = (cell.col, cell.row) if self._options.hex_numbers else (0, 0)
+        return col, row, name.casefold()
 
     @property
     def numbering(self) -> str:

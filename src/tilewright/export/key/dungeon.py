@@ -8,7 +8,7 @@ import numpy as np
 from tilewright.board import Place, markers
 from tilewright.board.furniture import PIECES
 from tilewright.board.queries import cells_where, is_true
-from tilewright.export.key.contents import CREATURE, TREASURE, Contents, Thing
+from tilewright.export.key.contents import CREATURE, TREASURE, KeyItem, KeyItems
 from tilewright.export.key.context import KeyContext
 from tilewright.export.key.document import (
     Entry,
@@ -34,14 +34,14 @@ CHEST = "chest"
 WANDERERS = 4
 # A level with no rooms has this many things to meet in its place.
 ENCOUNTERS = 6
-CLOSER_LOOK = "A closer look"
+CLOSER_LOOK, ELSEWHERE = "A closer look", "Also on the map"
 ROMAN = ((100, "C"), (90, "XC"), (50, "L"), (40, "XL"), (10, "X"), (9, "IX"), (5, "V"), (4, "IV"))
 
 
 class DungeonKey:
     """Every room draws its words, even if a note replaces them, so a note moves no other's."""
 
-    def __init__(self, context: KeyContext, plan: FloorPlan, contents: Contents) -> None:
+    def __init__(self, context: KeyContext, plan: FloorPlan, contents: KeyItems) -> None:
         self._context, self._plan, self._contents = context, plan, contents
         self._board, self._words = context.board, context.words
         self._exits = ExitWriter(context, plan, contents)
@@ -64,11 +64,13 @@ class DungeonKey:
             Entry(str(number), heading, list(self._room(number, places[number])))
             for number, heading in self._headings().items()
         ]
+        # Under fog a room may be partly known, and then is not listed.
+        elsewhere = ELSEWHERE if self._context.is_fogged else "In the passages"
         return [
             Section("Before you begin", [] if self._context.is_handout else list(self._opening())),
             Section("Rooms", entries=entries),
             Section("Along the way", *self._encounters()),
-            Section("In the passages", list(self._passages())),
+            Section(elsewhere, list(self._passages())),
         ]
 
     # The opening
@@ -134,7 +136,8 @@ class DungeonKey:
             label = f"{each.name} (secret)" if each.secret else each.name
             yield Paragraph(f"At {context.cell_name(each.cell)}.", label)
             yield from note_paragraphs(each.note)
-        yield from self._exits.paragraphs(number)
+        if not context.is_fogged:  # where they lead may be unknown
+            yield from self._exits.paragraphs(number)
 
     def _facts(self, number: int) -> str:
         """Its size from west to east and from north to south, and the user's own furniture."""
@@ -222,11 +225,12 @@ class DungeonKey:
 
     def _passages(self) -> Iterator[Paragraph]:
         context, contents, plan = self._context, self._contents, self._plan
-        yield from self._exits.networks()
+        if not context.is_fogged:
+            yield from self._exits.networks()
         chests = self._features[NO_ROOM].get(CHEST, ()) if self._may_stock else ()
         yield from contents.outside_rooms(
             [
-                Thing(TREASURE, "a chest", cell, f"It holds {treasure}")
+                KeyItem(TREASURE, "a chest", cell, f"It holds {treasure}")
                 for cell in chests
                 if (treasure := context.line(self._words.treasures, cell))
             ]

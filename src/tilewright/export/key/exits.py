@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from tilewright.board.terrain import tagged
-from tilewright.export.key.contents import Contents
+from tilewright.export.key.contents import KeyItems
 from tilewright.export.key.context import KeyContext, part_of
 from tilewright.export.key.document import Paragraph, capitalized, joined, sentences
 from tilewright.export.key.floor_plan import NO_ROOM, Destination, Exit, FloorPlan
@@ -21,7 +21,7 @@ MOST_LISTED, NEAREST_LISTED = 4, 2
 
 
 class ExitWriter:
-    def __init__(self, context: KeyContext, plan: FloorPlan, contents: Contents) -> None:
+    def __init__(self, context: KeyContext, plan: FloorPlan, contents: KeyItems) -> None:
         self._context, self._plan, self._contents = context, plan, contents
         # The room under which each secret door is described.
         self.described: dict[Cell, int] = {}

@@ -8,8 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from tilewright.board import Board, markers
-from tilewright.board.queries import cells_where, has_tag, has_terrain, is_true
-from tilewright.drawing.ink.contents import numbered_rooms
+from tilewright.board.queries import cells_where, has_tag, has_terrain, is_true, numbered_rooms
 from tilewright.export.key.context import COMPASS, POINTS, bearing
 from tilewright.grid import Cell, Cells
 from tilewright.scene.players import secret_ways

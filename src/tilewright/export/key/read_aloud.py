@@ -72,9 +72,9 @@ def choose_vignette(
     )
     special = [each for each in general if set(each.needed) - {markers.ROOM, markers.CAVE}]
     for vignettes in (own, special, general):
-        if chosen := context.draw(vignettes, subject, may_repeat=False):
+        if chosen := context.pick(vignettes, subject, may_repeat=False):
             return chosen
-    return context.draw([*own, *general], subject) or Vignette("")
+    return context.pick([*own, *general], subject) or Vignette("")
 
 
 def read_aloud(

@@ -2,32 +2,48 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.board import Place, markers
-from tilewright.board.queries import cells_where, has_terrain
+from tilewright.board import STANDARD_TERRAINS, Board, Place, markers
+from tilewright.board.queries import cells_where, has_tag, town_ranks
 from tilewright.export.key.context import KeyContext, bearing, positions
 from tilewright.export.key.document import Entry, Paragraph, Section, note_paragraphs, sentences
 from tilewright.export.key.floor_plan import FloorPlan
 from tilewright.grid import Cell, Flags
 
-FORTIFICATIONS = ("village", "town", "fort", "castle")
-# By `Terrain.art`, the most notable first: the feature that a vignette may need, and its words.
-SURROUNDINGS = {
-    "water": ("water", "by the water"),
-    "super_river": ("river", "by a great river"),
-    "river": ("river", "by a river"),
-    "volcano": ("mountains", "under a volcano"),
-    "alpine": ("mountains", "under high peaks"),
-    "mountains": ("mountains", "under mountains"),
-    "jungle": ("forest", "by a jungle"),
-    "forest": ("forest", "by a forest"),
-    "marsh": ("marsh", "by a marsh"),
-    "hills": ("hills", "by hills"),
-    "sand": ("sand", "by sands"),
-    "croplands": ("croplands", "among fields"),
+# By `town_ranks`, but for a town with no fortification at all.
+TOWN_KINDS = ("village", "town", "fort", "castle")
+
+
+class Setting(NamedTuple):
+    """The `feature` that a vignette may need, and the words for a cell beside it and within it."""
+
+    feature: str
+    beside: str
+    within: str
+
+
+# By `Terrain.art`, the most notable first.
+SETTINGS = {
+    "water": Setting("water", "by the water", "out on the water"),
+    "super_river": Setting("river", "by a great river", "on a great river"),
+    "river": Setting("river", "by a river", "by a river"),
+    "volcano": Setting("mountains", "under a volcano", "on a volcano"),
+    "alpine": Setting("mountains", "under high peaks", "among high peaks"),
+    "mountains": Setting("mountains", "under mountains", "in the mountains"),
+    "jungle": Setting("forest", "by a jungle", "in a jungle"),
+    "forest": Setting("forest", "by a forest", "in a forest"),
+    "marsh": Setting("marsh", "by a marsh", "in a marsh"),
+    "hills": Setting("hills", "by hills", "in the hills"),
+    "sand": Setting("sand", "by sands", "in the sands"),
+    "ice": Setting("ice", "by the ice", "on the ice"),
+    "tundra": Setting("tundra", "by the tundra", "on the tundra"),
+    "croplands": Setting("croplands", "among fields", "among fields"),
 }
+# The chance that a town gets words for its setting, of which there are too few to use every time.
+SETTING_CHANCE = 0.6
 SURROUNDINGS_TOLD, ROADS_TOLD = 2, 4
 COUNTRY = "country"
 
@@ -43,7 +59,7 @@ class WorldKey:
             for cell in cells_where(board.has_attribute(markers.NAME))
             if (name := str(board.attribute(markers.NAME)[cell]).strip())
         }
-        is_town = has_terrain(board, lambda terrain: terrain.art == "urban")
+        is_town = has_tag(board, "town")
         for cell in board.markers.get(markers.TOWN_MARKER, ()):
             is_town[cell] = True
         self._towns = {cell: name for cell, name in names.items() if is_town[cell]}
@@ -63,35 +79,36 @@ class WorldKey:
             for cell, name in names.items()
             if cell not in self._towns and (cell, name.casefold()) not in listed
         ]
+        self._settings = dict(_settings_on(board))
         self._roads = np.zeros(board.shape, int)
         for name, masks in board.layers().items():
             if board.terrains[name].art == "road" and board.terrains[name].kind == "line":
                 self._roads |= masks
 
     def sections(self) -> list[Section]:
+        order = self._context.cell_order
+        towns = {cell: self._town(cell) for cell in self._towns}
+        in_order = sorted(towns, key=lambda cell: order(cell, self._towns[cell]))
+        places = sorted(self._places, key=lambda place: order(place.cell, place.name))
         return [
-            Section(heading, entries=sorted(entries, key=lambda entry: entry.heading.casefold()))
-            for heading, entries in (
-                ("Towns", map(self._town, self._towns)),
-                ("Places", map(self._place, self._places)),
-            )
+            Section("Towns", entries=[towns[cell] for cell in in_order]),
+            Section("Places", entries=list(map(self._place, places))),
         ]
 
     def _town(self, cell: Cell) -> Entry:
-        context, words, attributes = (
-            self._context,
-            self._context.words,
-            self._board.tile(cell).attributes,
-        )
-        strength, kind = attributes.get(markers.FORTIFICATION), "town"
-        if isinstance(strength, int):
-            kind = FORTIFICATIONS[min(max(strength, 0), markers.CASTLE)]
+        context, words, kind = self._context, self._context.words, "town"
+        strength = self._board.tile(cell).attributes.get(markers.FORTIFICATION)
+        if isinstance(strength, int | float):
+            kind = TOWN_KINDS[town_ranks(strength) if strength > 0 else 0]
         roads, around = list(self._roads_from(cell)), self._surroundings(cell)
         features = {kind, *(feature for feature, _ in around), *(["road"] if roads else [])}
         # Drawn even if a note replaces them, so that a note moves no other town's words.
         suitable = [each for each in words.towns if features.issuperset(each.needed)]
-        special = [each for each in suitable if each.needed]
-        vignette = context.draw(special, cell, may_repeat=False) or context.draw(suitable, cell)
+        is_special = context.rng("setting", cell).chance(SETTING_CHANCE)
+        special = [each for each in suitable if each.needed and is_special]
+        vignette = context.pick(special, cell, may_repeat=False) or context.pick(suitable, cell)
+        names = (context.line(table, cell) for table in (words.given_names, words.family_names))
+        person = " ".join(filter(None, names))
         neighbor = roads[0][0] if roads else self._nearest_town(cell)
         hooks = [line for line in words.hooks if neighbor or "{neighbor}" not in line]
         hook = context.line(hooks, cell, neighbor=self._towns[neighbor] if neighbor else "")
@@ -104,9 +121,13 @@ class WorldKey:
         ]
         paragraphs += notes
         if vignette and not notes:
-            paragraphs.append(Paragraph(sentences(vignette.aloud), role="aloud"))
-            if vignette.closer:
-                paragraphs.append(Paragraph(sentences(vignette.closer), "Who to see"))
+            aloud, closer = (
+                sentences(text.replace("{person}", person))
+                for text in (vignette.aloud, vignette.closer)
+            )
+            paragraphs.append(Paragraph(aloud, role="aloud"))
+            if closer:
+                paragraphs.append(Paragraph(closer, "Who to see"))
         if hook and not notes:
             paragraphs.append(Paragraph(sentences(hook), "Hook"))
         if roads:
@@ -134,21 +155,24 @@ class WorldKey:
         where = [words for _, words in self._surroundings(cell)[:SURROUNDINGS_TOLD]]
         if all(words.startswith("by ") for words in where):
             where[1:] = [words.removeprefix("by ") for words in where[1:]]
-        setting = " and ".join(where)
+        setting = (" and " if where and where[0].startswith("by ") else ", ").join(where)
         country = self._board.tile(cell).attributes.get(COUNTRY)
         parts = f"{kind} {setting}".strip(), f"in {country}" if country else ""
         return sentences(", ".join(filter(None, parts)))
 
     def _surroundings(self, cell: Cell) -> list[tuple[str, str]]:
-        """Each feature once, in its most notable words."""
+        """Each feature once, in its most notable words. Those of the cell itself come first."""
         if self._context.is_fogged or self._context.is_dungeon:
             return []
         board, found = self._board, dict[str, str]()
-        near = [cell, *board.grid.neighbors(cell)]
-        arts = {board.terrains[name].art for other in near for name in board.tile(other).terrain}
-        for art, (feature, words) in SURROUNDINGS.items():
-            if art in arts:
-                found.setdefault(feature, words)
+        here = board.tile(cell).terrain
+        near = {name for other in board.grid.neighbors(cell) for name in board.tile(other).terrain}
+        for name, setting in self._settings.items():
+            if name in here:
+                found.setdefault(setting.feature, setting.within)
+        for name, setting in self._settings.items():
+            if name in near:
+                found.setdefault(setting.feature, setting.beside)
         return list(found.items())
 
     def _nearest_town(self, cell: Cell) -> Cell | None:
@@ -177,3 +201,18 @@ class WorldKey:
         context = self._context
         trip = f"{context.cells_in_words(steps)} {bearing(context.grid, start, end)}"
         return f"{trip} ({length})" if (length := context.length(steps)) else trip
+
+
+def _settings_on(board: Board) -> Iterator[tuple[str, Setting]]:
+    """Of each terrain that has one. The user's own go first, and by the user's names."""
+    terrains = [board.terrains[name] for name in board.layers()]
+    for each in terrains:
+        is_landscape = each.art in SETTINGS or (each.kind == "area" and "built" not in each.tags)
+        if is_landscape and each.name not in STANDARD_TERRAINS:
+            feature = SETTINGS[each.art].feature if each.art in SETTINGS else each.name
+            name = f"the {each.name.replace('_', ' ')}"
+            within = "by" if each.kind != "area" else "on" if "water" in each.tags else "in"
+            yield each.name, Setting(feature, f"by {name}", f"{within} {name}")
+    for art, setting in SETTINGS.items():
+        standard = (each for each in terrains if each.name in STANDARD_TERRAINS)
+        yield from ((each.name, setting) for each in standard if each.art == art)

@@ -24,10 +24,11 @@ from tilewright.errors import InputError, Option, count_of
 from tilewright.export.key import key_of
 from tilewright.export.options import PAPERS, PdfOptions
 from tilewright.export.tabletop.pdf_key import KeyTypesetter
-from tilewright.export.tabletop.pdf_text import BLACK, draw_line, shortened, width_of
+from tilewright.export.tabletop.pdf_text import draw_line, shortened, width_of
 from tilewright.grid import Grid, a1_name
 from tilewright.log import collected_notes, log
 from tilewright.scene import Scene, captions
+from tilewright.scene.palette import BLACK
 
 Size = tuple[float, float]
 

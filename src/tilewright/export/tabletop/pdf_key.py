@@ -6,17 +6,15 @@ from typing import NamedTuple
 from reportlab.pdfgen.canvas import Canvas
 
 from tilewright.drawing.lettering import one_line
-from tilewright.drawing.typefaces import Face
+from tilewright.drawing.typefaces import Face, is_right_to_left
 from tilewright.export.key.document import Entry, Key, Paragraph, Role, Section
 from tilewright.export.tabletop.pdf_text import (
-    BLACK,
     draw_line,
-    is_right_to_left,
     shortened,
     width_of,
     wrap,
 )
-from tilewright.scene.palette import Color
+from tilewright.scene.palette import BLACK, Color
 
 MARGIN, GUTTER, FOOTER_BASELINE, UNDER_RULE = 50, 24, 30, 6
 ACCENT: Color = (140, 36, 28)

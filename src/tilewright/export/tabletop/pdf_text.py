@@ -18,10 +18,9 @@ from reportlab.pdfgen.canvas import Canvas
 
 from tilewright.drawing import lettering
 from tilewright.drawing.canvas import image_of
-from tilewright.drawing.typefaces import RIGHT_TO_LEFT, Face, runs_of
-from tilewright.scene.palette import Color
+from tilewright.drawing.typefaces import Face, runs_of
+from tilewright.scene.palette import BLACK, Color
 
-BLACK: Color = (0, 0, 0)
 # Pixels in a point of a line that is placed as a picture: 576 to the inch.
 DENSITY = 8
 # No line has more letters than this, which bounds the search for its end.
@@ -67,11 +66,6 @@ def width_of(text: str, size: float, face: Face) -> float:
     if (runs := _embedded_runs(text, face)) is None:
         return lettering.text_width(text, size * DENSITY, face) / DENSITY
     return sum(pdfmetrics.stringWidth(part, font, size) for part, font in runs)
-
-
-def is_right_to_left(text: str) -> bool:
-    directions = map(unicodedata.bidirectional, text)
-    return next((each for each in directions if each in ("L", *RIGHT_TO_LEFT)), "L") != "L"
 
 
 def draw_line(

@@ -9,19 +9,20 @@ from tilewright.board.brushes import area_masks
 from tilewright.board.queries import has_tag, has_terrain
 from tilewright.board.terrain import tagged
 from tilewright.drawing.canvas import Box, Canvas, Sprite, crop, fade, sprite_of
-from tilewright.drawing.ink import LARGEST_PAINTED, contents
+from tilewright.drawing.ink import contents
 from tilewright.drawing.ink.furniture import piece_sprite
 from tilewright.drawing.ink.ground import GroundPainter
 from tilewright.drawing.ink.layers import SHALLOWS, CellArt, Liquid, TerrainArt, art_of
 from tilewright.drawing.ink.sketch import PAPER, SHADE
 from tilewright.drawing.ink.symbols import Symbol, SymbolArt, symbol_sprite
-from tilewright.drawing.procedural import hash_cells
 from tilewright.drawing.registry import SQUARE_SIZE
 from tilewright.drawing.shape import CellShape
+from tilewright.drawing.style import LARGEST_PAINTED
 from tilewright.export.tiled.tile_sheets import TileSheets
 from tilewright.grid import Geometry
 from tilewright.grid.layouts import COMPASS_STEPS
 from tilewright.io.tiled import blobs
+from tilewright.scene.autotiling import hash_cells
 
 SMALLEST_TILE = 8
 MASK_COUNT = blobs.CENTER + 1
@@ -43,7 +44,7 @@ def square_tiles(board: Board, scale: float) -> TileSheets:
         hash_cells(rows, cols, "floor tiles", FLOOR_VARIANTS) + 1,
         lambda key: sheets.tile_number("floor", key, [], partial(_floor_tile, size, key - 1)),
     )
-    walls = tagged("wall")
+    walls = tagged("wall", among=board.terrains)
     layers = {name: art_of(board.terrains[name]) for name in board.layers() if name not in walls}
     for name, art in layers.items():
         if not isinstance(art, SymbolArt):

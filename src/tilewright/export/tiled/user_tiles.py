@@ -38,7 +38,7 @@ from tilewright.io.tiled.user_tiles import TileComparison, drawn_layers
 from tilewright.io.tilesets import TilesetFile
 from tilewright.scene.autotiling import BLOB_COUNT, SET_MASKS, STRAIGHT_COUNT
 from tilewright.scene.palette import REGION_COLORS, code_of
-from tilewright.scene.tile_layers import Layer, Numbers, Placed, Thing
+from tilewright.scene.tile_layers import Numbers, Placement, PlacementLayer, Subject
 from tilewright.scene.tileset import TileRule
 
 STAND_INS = "stand-ins"
@@ -50,7 +50,7 @@ WANG_TYPES = {STRAIGHT_COUNT: "edge", BLOB_COUNT: "mixed"}
 def user_tiles(board: Board, tileset: TilesetFile, options: ExportOptions) -> MapTiles:
     """The user's tileset comes first, so a tile's global id is its index plus one."""
     check_map_size(board)
-    geometry, layers = arrange(board, tileset, options)
+    geometry, layers = arrange(board, tileset)
     shift = tileset.id_count
     stand_ins = _StandIns(board, geometry, layers)
     tilesets = [_embedded(tileset, options)]
@@ -114,11 +114,11 @@ def redraw(
     editor.set_property(BOARD_PROPERTY, twmap.to_base64(board))
 
 
-def _settings(layer: Layer) -> Json:
+def _settings(layer: PlacementLayer) -> Json:
     return {"name": layer.title, "properties": elements.properties({SHOWS_PROPERTY: layer.shows})}
 
 
-def _chosen(board: Board, layer: Layer) -> Numbers:
+def _chosen(board: Board, layer: PlacementLayer) -> Numbers:
     """A number for each cell that changes when its tile does."""
     numbers = np.zeros(board.shape, np.int64)
     for placed in layer.contents:
@@ -126,7 +126,9 @@ def _chosen(board: Board, layer: Layer) -> Numbers:
     return numbers
 
 
-def _gids(board: Board, layer: Layer, first_gid: int, stand_ins: "_StandIns", shift: int) -> Gids:
+def _gids(
+    board: Board, layer: PlacementLayer, first_gid: int, stand_ins: "_StandIns", shift: int
+) -> Gids:
     cells = np.zeros(board.shape, np.uint32)
     for placed in layer.contents:
         own = placed.tiles + first_gid if placed.key else stand_ins.ids(placed) + 1 + shift
@@ -137,16 +139,18 @@ def _gids(board: Board, layer: Layer, first_gid: int, stand_ins: "_StandIns", sh
 class _StandIns:
     """A tileset of ours, with the plain sprites for what the user's lacks."""
 
-    def __init__(self, board: Board, geometry: Geometry, layers: Iterable[Layer]) -> None:
+    def __init__(self, board: Board, geometry: Geometry, layers: Iterable[PlacementLayer]) -> None:
         self._board, self._geometry = board, geometry
-        self._ids: dict[tuple[Thing, int], int] = {}
+        self._ids: dict[tuple[Subject, int], int] = {}
         for placed in (each for layer in layers for each in layer.contents if not each.key):
             for mask in np.unique(stand_in_masks(board, placed)).tolist():
-                self._ids.setdefault((placed.thing, mask), len(self._ids))
+                self._ids.setdefault((placed.subject, mask), len(self._ids))
 
-    def ids(self, placed: Placed) -> Numbers:
+    def ids(self, placed: Placement) -> Numbers:
         masks, which = np.unique(stand_in_masks(self._board, placed), return_inverse=True)
-        return np.array([self._ids[placed.thing, mask] for mask in masks.tolist()], np.int64)[which]
+        return np.array([self._ids[placed.subject, mask] for mask in masks.tolist()], np.int64)[
+            which
+        ]
 
     def tilesets(self, options: ExportOptions) -> list[Json]:
         """One, or none if nothing is lacking. Its picture is added to the companions."""
@@ -156,12 +160,12 @@ class _StandIns:
         columns = math.isqrt(len(self._ids) - 1) + 1
         rows, tiles = math.ceil(len(self._ids) / columns), []
         sheet = Image.new("RGBA", (columns * width, rows * height))
-        for (thing, mask), tile in self._ids.items():
+        for (subject, mask), tile in self._ids.items():
             corner = tile % columns * width, tile // columns * height
-            sheet.paste(stand_in(self._board, self._geometry, thing, mask), corner)
-            values: dict[str, float | str] = {markers.FURNITURE: thing.name}
-            if thing.kind == "terrain":
-                values = {"terrain": thing.name, "mask": mask or self._board.grid.center_mask}
+            sheet.paste(stand_in(self._board, self._geometry, subject, mask), corner)
+            values: dict[str, float | str] = {markers.FURNITURE: subject.name}
+            if subject.kind == "terrain":
+                values = {"terrain": subject.name, "mask": mask or self._board.grid.center_mask}
             tiles.append({"id": tile, "properties": elements.properties(values)})
         sheet.save(png := io.BytesIO(), "PNG")
         folder = tilesets_folder(options.path)

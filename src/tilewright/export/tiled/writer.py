@@ -30,7 +30,6 @@ from tilewright.io.tiled import edit_layer, roundtrip, tmx
 from tilewright.io.tiled.document import Dependencies, TiledMap, parse
 from tilewright.io.tiled.gids import ID_BITS
 from tilewright.io.tiled.reader import FORMAT, TiledAttachment, layers_by_attribute
-from tilewright.io.tilesets import read_tileset
 from tilewright.scene import Scene
 
 # A scale that is within this share of a map's own gives the same tiles.
@@ -48,7 +47,7 @@ def write_tmj(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str
 def _write(file: IO[bytes], scene: Scene, options: ExportOptions, *, as_xml: bool) -> list[str]:
     lost = lost_results(scene, keeps_routes=True)
     source = scene.board.attachments.get(FORMAT)
-    tileset = read_tileset(options.style_options["tileset"]) if options.style == "tileset" else None
+    tileset = options.style_options.get("tileset")
     if isinstance(source, TiledAttachment):
         if tileset is None:
             has_same_tiles = not _is_rescaled(source, scene, options)

@@ -10,6 +10,7 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.drawing import ink, lay_out
+from tilewright.drawing.style import LARGEST_PAINTED
 from tilewright.errors import InputError, Option
 from tilewright.export import png
 from tilewright.export.options import ExportOptions
@@ -81,9 +82,7 @@ def _frameless(options: ExportOptions, style: str, scale: float) -> ExportOption
 
 
 def _cell_size(board: Board, scale: float) -> int:
-    size = min(
-        round(PIXELS_PER_CELL * scale), LONGEST_SIDE // max(board.shape), ink.LARGEST_PAINTED
-    )
+    size = min(round(PIXELS_PER_CELL * scale), LONGEST_SIDE // max(board.shape), LARGEST_PAINTED)
     if size < FEWEST_PIXELS_PER_CELL:
         raise InputError(
             f"Cells would be {size} pixels wide, and a tabletop needs {FEWEST_PIXELS_PER_CELL}. "

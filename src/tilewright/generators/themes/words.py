@@ -39,7 +39,7 @@ TOWN_FEATURES = (
 IRREGULAR_PLURALS = {"shelf": "shelves", "rubble": "rubble", "ore": "ore"}
 BLANK = re.compile(r"\{(\w+)\}")
 # The blanks that the lines of a table may have. Those of other tables have none.
-BLANKS = {"things": ("where", "count"), "hooks": ("neighbor",)}
+BLANKS = {"things": ("where", "count"), "hooks": ("neighbor",), "towns": ("person",)}
 EXAMPLE = (
     'Write tables as in creatures = ["A blind heron."], traps.any = ["A pit."] and '
     'rooms.Crypt = [{ heading = "the twins", aloud = "Two coffins.", needs = "coffins" }].'
@@ -75,6 +75,8 @@ class Words(Struct, frozen=True, forbid_unknown_fields=True):
     secret_doors: Lines = ()
     keys: Lines = ()
     hooks: Lines = ()
+    given_names: Lines = ()
+    family_names: Lines = ()
     towns: tuple[Vignette, ...] = ()
     rooms: dict[str, tuple[Vignette, ...]] = {}
     shapes: dict[str, Lines] = {}

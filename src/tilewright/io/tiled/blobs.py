@@ -27,7 +27,7 @@ BLOBS: list[int] = np.unique(_blob_masks(np.arange(1, CENTER + 1))).tolist()
 
 
 def _is_blob(board: Board, terrain: str) -> bool:
-    return terrain in tagged("wall") and not board.grid.is_hex
+    return terrain in tagged("wall", among=board.terrains) and not board.grid.is_hex
 
 
 def tile_masks(board: Board, terrain: str, masks: Masks) -> Masks:

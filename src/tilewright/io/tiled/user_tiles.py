@@ -20,23 +20,30 @@ from tilewright.io.tiled.gids import Gids
 from tilewright.io.tiled.model import SHOWS_PROPERTY
 from tilewright.io.tiled.tileset_rules import stored_rules
 from tilewright.scene.autotiling import SET_MASKS, SET_POSITIONS
-from tilewright.scene.tile_layers import GROUND, Layer, Numbers, Placed, Thing, choose_tiles
+from tilewright.scene.tile_layers import (
+    GROUND,
+    Numbers,
+    Placement,
+    PlacementLayer,
+    Subject,
+    choose_tiles,
+)
 from tilewright.scene.tileset import TileRows
 
 # What a layer that was added in Tiled is taken to show.
-ADDED = Layer("", [])
+ADDED = PlacementLayer("", [])
 
 
 class Change(NamedTuple):
-    """On some cells, the `old` thing has gone, or a `new` one has come, or both.
+    """On some cells, the `old` subject has gone, or a `new` one has come, or both.
 
     With neither, the tile is only decoration or another variant. `mask` is 0 unless the new tile
     tells it. `tile` is its index in the user's tileset, or -1.
     """
 
     cells: Numbers
-    old: Placed | None = None
-    new: Thing | None = None
+    old: Placement | None = None
+    new: Subject | None = None
     mask: int = 0
     tile: int = -1
 
@@ -63,8 +70,8 @@ class TileComparison:
         self.first_gid = document.first_gids[document.tilesets.index(tileset)]
         self.layers = {layer.shows: layer for layer in choose_tiles(board, self.rules)}
 
-    def layer(self, shows: str) -> Layer:
-        return self.layers.get(shows) or Layer(shows, [])
+    def layer(self, shows: str) -> PlacementLayer:
+        return self.layers.get(shows) or PlacementLayer(shows, [])
 
     def all_changes(self) -> Iterator[Change]:
         ours, erased = drawn_layers(self._document), np.zeros(self._board.shape, np.uint32)
@@ -76,7 +83,7 @@ class TileComparison:
             if added not in ours.values():
                 yield from self.changes(ADDED, added.gids)
 
-    def changes(self, layer: Layer, cells: Gids) -> Iterator[Change]:
+    def changes(self, layer: PlacementLayer, cells: Gids) -> Iterator[Change]:
         found, is_unexpected = cells.ravel().astype(np.int64), cells.ravel() != 0
         for placed in layer.contents:
             is_unexpected[placed.cells] = False
@@ -87,34 +94,34 @@ class TileComparison:
                     yield change
         others = np.flatnonzero(is_unexpected)
         for gid, own in _groups(found[others], others):
-            thing, tile = self._meaning(layer, gid), self._index(gid)
-            thing = None if thing == GROUND else thing or self._usual_thing(layer, gid)
-            yield Change(own, None, thing, self._mask(thing, gid), tile)
+            subject, tile = self._meaning(layer, gid), self._index(gid)
+            subject = None if subject == GROUND else subject or self._usual_subject(layer, gid)
+            yield Change(own, None, subject, self._mask(subject, gid), tile)
 
     def _replaced(
-        self, layer: Layer, placed: Placed, expected: int, gid: int, cells: Numbers
+        self, layer: PlacementLayer, placed: Placement, expected: int, gid: int, cells: Numbers
     ) -> Change | None:
         """Where another tile lies than was `expected`. None for the stand-in that we put there."""
-        thing, tile = placed.thing, self._index(gid)
-        old = None if thing == GROUND or thing.kind == "place" else placed
+        subject, tile = placed.subject, self._index(gid)
+        old = None if subject == GROUND or subject.kind == "place" else placed
         if not gid & gids.ID_BITS:
             return Change(cells, old)
         is_own = placed.key is not None and tile in self.rules.by_key[placed.key].tiles
-        meant = thing if is_own else self._meaning(layer, gid)
+        meant = subject if is_own else self._meaning(layer, gid)
         # An unnamed tile in a wall is taken for a wall with a torch on it, or the like.
-        if meant not in (None, thing, thing._replace(name=replace_unwritable(thing.name))):
+        if meant not in (None, subject, subject._replace(name=replace_unwritable(subject.name))):
             new = None if meant == GROUND else meant
             return Change(cells, old, new, self._mask(new, gid), tile)
-        mask = self._mask(thing, gid) if meant else 0
+        mask = self._mask(subject, gid) if meant else 0
         sides = mask & (self._board.grid.center_mask - 1)
         if placed.key is None:
             if mask and sides != expected:
-                return Change(cells, None, thing, mask)
+                return Change(cells, None, subject, mask)
             return None if meant and tile < 0 else Change(cells)
         choices = self._choices(placed.key)
         is_variant = tile == gid - self.first_gid and any({tile, expected} <= {*c} for c in choices)
         if mask and not is_variant and expected not in choices[SET_POSITIONS[len(choices)][sides]]:
-            return Change(cells, None, thing, mask)
+            return Change(cells, None, subject, mask)
         return Change(cells)
 
     def _index(self, gid: int) -> int:
@@ -126,11 +133,11 @@ class TileComparison:
     def _choices(self, key: str) -> TileRows:
         return self.rules.by_key[key].choices_on(self._board.grid) or ()
 
-    def _usual_thing(self, layer: Layer, gid: int) -> Thing | None:
+    def _usual_subject(self, layer: PlacementLayer, gid: int) -> Subject | None:
         """A tile with no name is of the terrain whose layer it lies on."""
         kind, _, name = layer.shows.partition(":")
         is_terrain = kind == "terrain" and name != OPEN and name in self._board.terrains
-        return Thing("terrain", name) if is_terrain and gid & gids.ID_BITS else None
+        return Subject("terrain", name) if is_terrain and gid & gids.ID_BITS else None
 
     @cached_property
     def _terrain_keys(self) -> dict[str, str | None]:
@@ -139,48 +146,52 @@ class TileComparison:
         names = sorted(terrains, key=lambda name: (name != OPEN, rules.key_for(name) is None))
         return {name: rules.terrain_key(terrains[name]) for name in names}
 
-    def _meaning(self, layer: Layer, gid: int) -> Thing | None:
+    def _meaning(self, layer: PlacementLayer, gid: int) -> Subject | None:
         if not gid & gids.ID_BITS:
             return None
         tileset, tile = self._document.find_tile(gid)
         if tileset.is_ours:
             values = tileset.tile(tile).property_values()
             if str(values.get("terrain")) in self._board.terrains:
-                return Thing("terrain", str(values["terrain"]))
+                return Subject("terrain", str(values["terrain"]))
             piece = values.get(markers.FURNITURE)
-            return Thing("furniture", str(piece)) if piece else None
+            return Subject("furniture", str(piece)) if piece else None
         if tileset is not self._tileset:
             return None
         keys = [key for key, rule in self.rules.by_key.items() if tile in rule.tiles]
         if layer.shows.startswith("marker") and (marker := self._marker_among(layer, keys)):
             return marker
-        usual = self._usual_thing(layer, gid)
+        usual = self._usual_subject(layer, gid)
         if usual and self._terrain_keys[usual.name] in keys:
             return usual
         for name, key in self._terrain_keys.items():
             if key in keys:
-                return Thing("terrain", name)
+                return Subject("terrain", name)
         pieces = (name for name in PIECES if self.rules.key_for(name) in keys)
         piece = next(pieces, keys[0] if keys and layer.shows == "furniture" else None)
-        return Thing("furniture", piece) if piece else None
+        return Subject("furniture", piece) if piece else None
 
-    def _marker_among(self, layer: Layer, keys: list[str]) -> Thing | None:
+    def _marker_among(self, layer: PlacementLayer, keys: list[str]) -> Subject | None:
         for placed in layer.contents:
-            name, variety = placed.thing.name, placed.thing.variety
+            name, variety = placed.subject.name, placed.subject.variety
             if variety and self.rules.key_for(f"{name}:{variety}", variety) in keys:
-                return placed.thing
+                return placed.subject
         taken = {*self._terrain_keys.values(), *map(self.rules.key_for, PIECES)}
         for key in keys:
             name, _, variety = key.partition(":")
             if key not in taken:
-                return Thing("marker", *((name, variety) if name in markers.FINDS else (key, "")))
+                return Subject("marker", *((name, variety) if name in markers.FINDS else (key, "")))
         return None
 
-    def _mask(self, thing: Thing | None, gid: int) -> int:
+    def _mask(self, subject: Subject | None, gid: int) -> int:
         """The links or sides that a tile shows, if it tells them. An area needs none."""
-        if not thing or thing.kind != "terrain" or self._board.terrains[thing.name].kind == "area":
+        if (
+            not subject
+            or subject.kind != "terrain"
+            or self._board.terrains[subject.name].kind == "area"
+        ):
             return 0
-        grid, key = self._board.grid, self._terrain_keys[thing.name]
+        grid, key = self._board.grid, self._terrain_keys[subject.name]
         tileset, tile = self._document.find_tile(gid)
         if tileset.is_ours:
             masks = [mask or 0 for _, mask in tileset.tile(tile).terrain_masks()]
@@ -209,11 +220,11 @@ def follow_tiles(board: Board, document: TiledMap, tileset: Tileset) -> list[Cha
     """The changes from the embedded `board`. A marker's tile that was moved stays that marker."""
     comparison = TileComparison(document, tileset, board)
     changes = [change for change in comparison.all_changes() if change.alters_board]
-    gone = [each.old for each in changes if each.old and each.old.thing.kind == "marker"]
+    gone = [each.old for each in changes if each.old and each.old.subject.kind == "marker"]
 
     def as_moved(change: Change) -> Change:
         by_key = comparison.rules.by_key
-        moved = (old.thing for old in gone if old.key and change.tile in by_key[old.key].tiles)
+        moved = (old.subject for old in gone if old.key and change.tile in by_key[old.key].tiles)
         is_marker = change.new is not None and change.new.kind == "marker"
         return change._replace(new=next(moved, change.new)) if is_marker else change
 
@@ -229,7 +240,7 @@ def apply_changes(board: Board, changes: list[Change]) -> int:
     with board.edit() as edit:
         for change in changes:
             if change.old is not None:
-                _remove(edit, change.old.thing, cells_of(change))
+                _remove(edit, change.old.subject, cells_of(change))
         # Those that tell their masks come last, so that no neighbor adds a link to them.
         for change in sorted(changes, key=lambda change: change.mask != 0):
             if change.new is not None:
@@ -237,25 +248,25 @@ def apply_changes(board: Board, changes: list[Change]) -> int:
     return len(np.unique(np.concatenate([each.cells for each in changes]))) if changes else 0
 
 
-def _remove(edit: Edit, thing: Thing, cells: Numbers) -> None:
-    if thing.kind == "terrain":
-        edit.erase(thing.name, cells)
-    elif thing.kind == "furniture":
+def _remove(edit: Edit, subject: Subject, cells: Numbers) -> None:
+    if subject.kind == "terrain":
+        edit.erase(subject.name, cells)
+    elif subject.kind == "furniture":
         edit.clear_attribute(markers.FURNITURE, cells)
     else:
-        edit.unmark(thing.name, cells)
-        if thing.variety:
-            edit.clear_attribute(thing.name, cells)
+        edit.unmark(subject.name, cells)
+        if subject.variety:
+            edit.clear_attribute(subject.name, cells)
 
 
-def _add(edit: Edit, board: Board, thing: Thing, cells: Numbers, mask: int) -> None:
-    name, grid = thing.name, board.grid
-    if thing.kind == "furniture":
+def _add(edit: Edit, board: Board, subject: Subject, cells: Numbers, mask: int) -> None:
+    name, grid = subject.name, board.grid
+    if subject.kind == "furniture":
         edit.set_attribute(markers.FURNITURE, cells, name)
-    elif thing.kind == "marker":
+    elif subject.kind == "marker":
         edit.mark(name, cells)
-        if thing.variety:
-            edit.set_attribute(name, cells, thing.variety)
+        if subject.variety:
+            edit.set_attribute(name, cells, subject.variety)
     elif mask:
         edit.set_mask(name, cells, mask)
     elif board.terrains[name].kind == "area":

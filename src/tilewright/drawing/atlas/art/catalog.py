@@ -18,6 +18,8 @@ VariantRule = Literal["phase", "any", "line", "woods", "town", "span"]
 DecorationLayer = Literal["on sand", "on marsh", "fields", "low", "tall", "buildings"]
 
 VARIANTS = 6
+# The name of a sheet of the user's own art begins with that of its look, which ends in this.
+OWN_MARK = "~"
 
 # What a sheet's masks mean, in the words of sheets.json.
 IGNORED = "nothing: all 64 sprites are alike"

@@ -7,7 +7,6 @@ from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from tilewright.board import Terrain
 from tilewright.board.artwork import decode_picture
@@ -17,6 +16,7 @@ from tilewright.drawing.atlas.art.catalog import (
     EDGES,
     IGNORED,
     LINKS,
+    OWN_MARK,
     AreaArt,
     Art,
     Decoration,
@@ -47,16 +47,14 @@ TILE_COVER = 0.68
 def own_name(terrain: Terrain) -> str:
     """Sprites are cached by their sheet's name, so this changes with the terrain's look."""
     look = repr((terrain.name, terrain.kind, terrain.art, terrain.color, terrain.sheet is None))
-    digest = hashlib.blake2b(
-        look.encode() + (terrain.sprite or terrain.sheet or b""), digest_size=5
-    )
-    return f"{terrain.name}~{digest.hexdigest()}~"
+    digest = hashlib.blake2b(look.encode() + (terrain._picture or b""), digest_size=5)
+    return OWN_MARK.join((terrain.name, digest.hexdigest(), ""))
 
 
 def own_art(terrain: Terrain, name: str, model: Art | None) -> Art:
     """`model` is the art of the terrain that it is like."""
     color = rgb(terrain.color)
-    if terrain.kind == "area" and (terrain.sprite or terrain.sheet):
+    if terrain.kind == "area" and terrain._picture:
         assert model is None or isinstance(model, AreaArt)
         return _pictured_area(terrain, name, model)
     if terrain.sheet is not None:
@@ -163,9 +161,9 @@ def _pictured_area(terrain: Terrain, name: str, model: AreaArt | None) -> AreaAr
         return replace(base, decoration=Decoration(sheet, "fields"))
     image = decode_picture(terrain.sprite)
     if is_opaque(image):
-        return replace(base, ground=(*base.ground, _picture_texture(name, image)))
+        return replace(base, ground=(*base.ground, _picture_texture(name, terrain.sprite)))
     is_tile = np.asarray(image.getchannel("A")).mean() / 255 > TILE_COVER
-    sheet = SpriteSheet(name, partial(_paint_picture, image), IGNORED, 1)
+    sheet = SpriteSheet(name, partial(_paint_picture, terrain.sprite), IGNORED, 1)
     return replace(base, decoration=Decoration(sheet, "fields" if is_tile else "low"), clutter=2)
 
 
@@ -176,15 +174,15 @@ def _paint_from_sheet(png: bytes, context: ArtContext, mask: int, variant: int) 
     return sprite_of(stretched(sprite, width, height), -context.zoom, -context.zoom)
 
 
-def _paint_picture(image: Image.Image, context: ArtContext, mask: int, variant: int) -> Sprite:
+def _paint_picture(png: bytes, context: ArtContext, mask: int, variant: int) -> Sprite:
     """It is as wide as the hex. A taller one stands on the hex's bottom, and overhangs its top."""
     width, height = context.width * context.zoom, context.height * context.zoom
-    image = fitted(image, width, height / 2 - SPRITE_BOX.top * context.zoom)
+    image = fitted(decode_picture(png), width, height / 2 - SPRITE_BOX.top * context.zoom)
     top = min((height - image.height) // 2, height - image.height)
     return sprite_of(image, (width - image.width) // 2, top)
 
 
-def _picture_texture(name: str, image: Image.Image) -> TextureSheets:
+def _picture_texture(name: str, png: bytes) -> TextureSheets:
     """An opaque picture is ground, which fades into its neighbors as ours does."""
     shape = GroundTexture(name, ColorRamp((0.4, "#FFFFFF", 0), (0.6, "#FFFFFF")), noise_name="own")
 
@@ -192,7 +190,8 @@ def _picture_texture(name: str, image: Image.Image) -> TextureSheets:
     def colors(context: ArtContext) -> NDArray[np.uint8]:
         """Each hex has the picture, and cross-fades to the next one's so that no seam shows."""
         width, height = context.width * context.zoom, context.height * context.zoom
-        picture = np.asarray(stretched(image, max(width, height), max(width, height)))[..., :3]
+        side = max(width, height)
+        picture = np.asarray(stretched(decode_picture(png), side, side))[..., :3]
         xs, ys = ((np.arange(side) + 0.5 - side / 2) / context.zoom for side in (width, height))
         weights = context.weights(xs[None], ys[:, None]) ** 3
         blend = np.zeros((height, width, 3))

@@ -17,7 +17,7 @@ from tilewright.drawing.icons.palettes import Material, Palette
 from tilewright.drawing.pen import Pen, Point
 from tilewright.scene.palette import Color, rgb
 
-Path = str | Sequence[Point]
+Curve = str | Sequence[Point]
 
 UNITS, REACH = 100, 64
 CURVE_STEPS, OVAL_STEPS = 10, 48
@@ -31,7 +31,7 @@ SHADOW = rgb("#14242C")
 SHADOW_SHIFT, SHADOW_BLUR = 3, 2.4
 
 
-def points_of(path: Path) -> list[Point]:
+def points_of(path: Curve) -> list[Point]:
     if not isinstance(path, str):
         return list(path)
     points: list[Point] = []
@@ -52,7 +52,7 @@ def points_of(path: Path) -> list[Point]:
     return points
 
 
-def symmetric(half: Path) -> list[Point]:
+def symmetric(half: Curve) -> list[Point]:
     """A path, and then its mirror image across x = 0, backward."""
     points = points_of(half)
     return points + [(-x, y) for x, y in reversed(points)]
@@ -85,7 +85,7 @@ def _right_of(points: list[Point], edge: float) -> list[Point]:
     return kept
 
 
-class Easel:
+class IconCanvas:
     """Later shapes cover earlier ones. All that is outlined also adds to the contour and halo."""
 
     def __init__(self, size: float, palette: Palette) -> None:
@@ -96,14 +96,14 @@ class Easel:
         # A point is a complex number, so that one product turns and scales it.
         self._origin, self._factor = 0j, 1 + 0j
 
-    def at(self, x: float, y: float, scale: float = 1, turn: float = 0) -> "Easel":
+    def at(self, x: float, y: float, scale: float = 1, turn: float = 0) -> "IconCanvas":
         """Draws on the same icon from another origin, turned clockwise by `turn` degrees."""
         moved, angle = copy.copy(self), math.radians(turn)
         moved._origin = self._origin + self._factor * complex(x, y)
         moved._factor = self._factor * scale * complex(math.cos(angle), math.sin(angle))
         return moved
 
-    def shape(self, path: Path, material: Material, shade: float | Path | None = None) -> None:
+    def shape(self, path: Curve, material: Material, shade: float | Curve | None = None) -> None:
         """`shade` is the part that lies in shade, or the x at which that part begins."""
         paint, points = self._palette.paints[material], self._placed(path)
         self._surround([*points, points[0]], 0)
@@ -114,12 +114,12 @@ class Easel:
             self._pen.polygon(self._placed(shade), paint.shaded)
         self._pen.loop(points, self._line, paint.line)
 
-    def patch(self, path: Path, material: Material, *, is_shaded: bool = False) -> None:
+    def patch(self, path: Curve, material: Material, *, is_shaded: bool = False) -> None:
         """A shape with no outline, on top of another."""
         paint = self._palette.paints[material]
         self._pen.polygon(self._placed(path), paint.shaded if is_shaded else paint.lit)
 
-    def bar(self, path: Path, width: float, material: Material) -> None:
+    def bar(self, path: Curve, width: float, material: Material) -> None:
         """An outlined stroke, such as a pole or a rope."""
         paint, points = self._palette.paints[material], self._placed(path)
         width *= abs(self._factor)
@@ -127,18 +127,18 @@ class Easel:
         self._pen.line(points, width + 2 * self._line, paint.line)
         self._pen.line(points, width, paint.lit)
 
-    def stroke(self, path: Path, width: float, material: Material) -> None:
+    def stroke(self, path: Curve, width: float, material: Material) -> None:
         """A stroke with no outline, on top of a shape."""
         color = self._palette.paints[material].lit
         self._pen.line(self._placed(path), width * abs(self._factor), color)
 
-    def wire(self, path: Path) -> None:
+    def wire(self, path: Curve) -> None:
         """A thin dark line that stands free, such as a flagpole."""
         points = self._placed(path)
         self._halo.line(points, HALO * self._line, self._palette.halo)
         self._pen.line(points, 1.4 * self._line, self._palette.contour)
 
-    def details(self, material: Material, *paths: Path) -> None:
+    def details(self, material: Material, *paths: Curve) -> None:
         """Fine strokes on a material, such as the joints of stones. Small icons leave them out."""
         if self._is_detailed:
             color = self._palette.paints[material].detail
@@ -157,7 +157,7 @@ class Easel:
             canvas.blit(layer, 0, 0)
         return sprite_of(canvas.image(), canvas.box.left, canvas.box.top)
 
-    def _placed(self, path: Path) -> list[Point]:
+    def _placed(self, path: Curve) -> list[Point]:
         placed = (self._origin + self._factor * complex(x, y) for x, y in points_of(path))
         return [(point.real, point.imag) for point in placed]
 

@@ -11,9 +11,10 @@ from tilewright.drawing.canvas import Box, Canvas
 from tilewright.drawing.ink.contours import MARGIN, SWELL, ContourTracer
 from tilewright.drawing.ink.ground import hatching_texture, tile_over
 from tilewright.drawing.printed.layers import Shore
-from tilewright.drawing.printed.pens import BLACK, HAIR, WHITE, Pens
+from tilewright.drawing.printed.pens import HAIR, Pens
 from tilewright.drawing.procedural import Floats, SpriteRng
 from tilewright.grid import Flags
+from tilewright.scene.palette import BLACK, WHITE
 
 Opacity = NDArray[np.uint8]
 
@@ -31,7 +32,7 @@ TEXTURE_CELLS = 6
 STEPS_PER_PIXEL = 8
 
 
-class Surroundings(ContourTracer):
+class EdgeRepeatingTracer(ContourTracer):
     """The cells around a box. Beyond the map they repeat its edge, or its far side if it wraps.
 
     So no coast runs along the map's edge.
@@ -48,7 +49,7 @@ class Surroundings(ContourTracer):
         return plane[rows[:, None], cols]
 
 
-class CoastTracer(Surroundings):
+class CoastTracer(EdgeRepeatingTracer):
     """Smooth enough to hide the zigzag of hexes, and within what the tracer's margin allows."""
 
     smoothings = 15

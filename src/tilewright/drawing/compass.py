@@ -1,4 +1,4 @@
-"""The compass rose on the atlas's open sea."""
+"""The compass rose on a world's open sea."""
 
 import math
 from collections.abc import Iterable
@@ -13,12 +13,12 @@ from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell
 from tilewright.grid.hex_sides import SIDES
 from tilewright.scene import Scene
-from tilewright.scene.palette import HALO, rgb
+from tilewright.scene.palette import BLACK, HALO, WHITE, rgb
 
 LIGHT, DARK, RING = HALO, rgb("#1B4A6B"), (*rgb("#DCEFF2"), 190)
 # Shares of a hex's width.
 LONG_POINT, SHORT_POINT, WAIST, RING_RADIUS = 1, 0.58, 0.15, 0.64
-LETTER_SIZE, LETTER_HEIGHT = 0.3, 1.22
+LETTER_SIZE, LETTER_HEIGHT, LINE_WIDTH = 0.36, 1.24, 0.028
 # It needs this many rings of empty sea around it, and is best this far in from the corner.
 SEA_ROOM = 2
 FROM_CORNER = 3
@@ -48,16 +48,21 @@ def compass_place(scene: Scene, taken: Iterable[Cell]) -> Cell | None:
     return Cell(int(rows[best]), int(cols[best])) if is_near_edge else None
 
 
-def compass_rose(shape: CellShape) -> Sprite:
+def compass_rose(shape: CellShape, *, is_monochrome: bool = False) -> Sprite:
     """To be blitted at a hex's corner."""
-    pen = Pen(1.5, shape.middle, shape.size)
-    pen.loop(circle_points(72, RING_RADIUS), 0.023, RING)
+    pen = Pen(1.6, shape.middle, shape.size)
+    light, dark, ring = (WHITE, BLACK, BLACK) if is_monochrome else (LIGHT, DARK, RING)
+    if is_monochrome:  # among black symbols
+        pen.dot((0, 0), LETTER_HEIGHT + LETTER_SIZE / 2, WHITE)
+    pen.loop(circle_points(72, RING_RADIUS), LINE_WIDTH, ring)
     for first, length in ((45, SHORT_POINT), (0, LONG_POINT)):
         for bearing in range(first, 360, 90):
-            for turn, color in ((-45, LIGHT), (45, DARK)):
+            for turn, color in ((-45, light), (45, dark)):
                 barb = _toward(bearing + turn, WAIST * math.sqrt(2))
-                pen.polygon([(0, 0), _toward(bearing, length), barb], color)
-    pen.text((0, -LETTER_HEIGHT), "N", LETTER_SIZE, LIGHT, "serif bold")
+                pen.polygon(half := [(0, 0), _toward(bearing, length), barb], color)
+                if is_monochrome:
+                    pen.loop(half, LINE_WIDTH, BLACK)
+    pen.text((0, -LETTER_HEIGHT), "N", LETTER_SIZE, dark if is_monochrome else light, "serif bold")
     return pen.sprite()
 
 
