@@ -148,11 +148,11 @@ def count_of(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def listing(names: Iterable[str]) -> str:
+def listing(names: Iterable[str], most: int = MAX_NAMES_LISTED) -> str:
     """The distinct names between commas, cut short if there are many."""
     distinct = list(dict.fromkeys(names))
-    text = ", ".join(distinct[:MAX_NAMES_LISTED])
-    return f"{text}, ..." if len(distinct) > MAX_NAMES_LISTED else text
+    text = ", ".join(distinct[:most])
+    return f"{text}, ..." if len(distinct) > most else text
 
 
 def units_in_words(units: Sequence[int]) -> str:

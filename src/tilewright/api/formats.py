@@ -165,7 +165,7 @@ def load(location: files.FilePath, options: ReadOptions) -> Board:
 
 
 def _names_a_map_format(extension: str) -> bool:
-    """A map with any other extension is text, and so is one in a key's."""
+    """If not, a map with this extension is a text map. That holds for .md too."""
     is_known = any(extension in each.extensions for each in FORMATS)
     return is_known and extension not in ("", _MARKDOWN)
 

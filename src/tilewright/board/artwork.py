@@ -5,6 +5,7 @@ Import this only once a picture is given, as Pillow slows the start of every pro
 
 import io
 import os
+from hashlib import blake2b
 from threading import Lock
 
 import numpy as np
@@ -13,6 +14,7 @@ from PIL import Image, ImageOps
 from PIL.PngImagePlugin import PngImageFile
 
 from tilewright import files
+from tilewright.board.colors import code_of
 from tilewright.errors import InputError, located, quote
 from tilewright.files.images import open_image, to_rgba
 from tilewright.grid.geometry import PER_SHEET_SIDE
@@ -39,8 +41,8 @@ def read_picture(what: str, source: object) -> bytes:
             return _checked_png(files.read_bytes(path))
 
 
-# One icon may serve thousands of places.
-@cached(LRUCache(MAX_BYTES, getsizeof=len), lock=Lock())
+# One icon may serve thousands of places. The key is a digest, as a file may dwarf its PNG.
+@cached(LRUCache(MAX_BYTES, len), key=lambda content: blake2b(content).digest(), lock=Lock())
 def _checked_png(content: bytes) -> bytes:
     image = open_image(io.BytesIO(content), MAX_PIXELS)
     if image.format == "PNG":
@@ -100,4 +102,4 @@ def mean_color(png: bytes) -> str:
     image = decode_picture(png)
     shown = image.crop(image.getbbox()).convert("RGBa")
     totals = np.asarray(shown).sum(axis=(0, 1), dtype=np.int64)
-    return "#" + bytes((255 * totals[:3] // totals[3]).tolist()).hex().upper()
+    return code_of((255 * totals[:3] // totals[3]).tolist())

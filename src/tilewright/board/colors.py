@@ -1,8 +1,14 @@
 """The user's colors, in the form that a board stores them: "#RRGGBB"."""
 
 import re
+from collections.abc import Iterable
 
 from tilewright.errors import InputError, quote
+
+
+def code_of(color: Iterable[int]) -> str:
+    """Red, green and blue as "#RRGGBB"."""
+    return "#" + bytes(color).hex().upper()
 
 
 def read_color(what: str, color: object) -> str:
@@ -14,7 +20,7 @@ def read_color(what: str, color: object) -> str:
     try:
         parts = ImageColor.getrgb(color.strip()) if isinstance(color, str) else color
         if isinstance(parts, tuple | list) and len(parts) == 3:
-            return "#" + bytes(parts).hex().upper()
+            return code_of(parts)
     except (ValueError, TypeError):
         pass
     raise InputError(

@@ -57,7 +57,7 @@ class Contents:
         return self.masks[terrain]
 
     def text_cell(self, name: str) -> Cell | None:
-        """Which cell's attribute is the map's title, subtitle or scale. Others are their cell's."""
+        """The cell whose attribute of this name is the map's title, subtitle or scale, if any."""
         if (plane := self.attributes.get(name)) is None:
             return None
         first = Cell(*divmod(int(plane.is_set.argmax()), self.grid.cols))

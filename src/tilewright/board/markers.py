@@ -36,7 +36,7 @@ DARK = "dark"
 SECRET = "secret"  # true on a corridor that looks like rock
 ROUGH = "rough"  # true where the walls are natural rock
 FURNITURE = "furniture"
-# These are the whole map's, and lie on any one cell.
+# These describe the whole map. `Contents.text_cell` says which cell holds each.
 TITLE, SUBTITLE, CELL_SCALE = MAP_TEXTS = "title", "subtitle", "cell_scale"
 # A map from Tiled keeps each layer's tiles in an attribute that begins so.
 LAYER_PREFIX = "layer:"

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tilewright.board.board import Board
 from tilewright.board.markers import CASTLE, JUNCTION
 from tilewright.board.rooms import Room
-from tilewright.board.terrain import OPEN, Tag, Terrain
+from tilewright.board.terrain import Tag, Terrain
 from tilewright.grid import Cell, Flags, Grid
 
 
@@ -23,10 +23,10 @@ def has_terrain(board: Board, is_wanted: Callable[[Terrain], object]) -> Flags:
 
 
 def has_tag(board: Board, tag: Tag) -> Flags:
-    """The cells with any terrain that has this tag. Open ground is never one."""
+    """The cells with any terrain that has this tag."""
     found = np.zeros(board.shape, bool)
     for name, terrain in board.terrains.items():
-        if tag in terrain.tags and name != OPEN:
+        if tag in terrain.tags:
             found |= board.masks(name) != 0
     return found
 
@@ -66,8 +66,9 @@ def numbered_rooms(board: Board) -> list[Room]:
 
 
 def is_country(board: Board) -> Flags:
-    """Not water or tracks, which dungeons have too."""
-    return has_tag(board, "country") & ~has_tag(board, "hazard") & ~has_tag(board, "track")
+    """The cells with woods, hills or the like. Water and tracks lie in dungeons too."""
+    found = has_terrain(board, lambda terrain: "country" in terrain.tags)
+    return found & ~has_tag(board, "hazard") & ~has_tag(board, "track")
 
 
 def is_dungeon(board: Board, *, has_rooms: bool = False) -> bool:

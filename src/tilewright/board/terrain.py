@@ -9,7 +9,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, get_args
 
-from tilewright.board.colors import read_color
+from tilewright.board.colors import code_of, read_color
 from tilewright.board.entry_costs import HIGHEST_COST
 from tilewright.errors import InputError, quote, real_number, require_choice, unknown_name
 
@@ -85,7 +85,8 @@ class Terrain:
     `like` is a standard terrain's name or a `Terrain`, whose art it has, and its rules unless they
     are given. `color` recolors that art. A `sprite` is one picture for every cell, and a `sheet`
     has 8 × 8 of them, one for each mask of a hex. Either is a path or a Pillow image, and is kept
-    as the bytes of a PNG. With a new look, a standard terrain is like itself.
+    as the bytes of a PNG. A standard name with a `color`, `sprite` or `sheet` keeps the standard
+    rules that are not given.
 
     >>> Terrain("bog", like="marsh", color="olive")
     Terrain('bog', cost=3, like='marsh', color='#808000')
@@ -200,8 +201,7 @@ class Terrain:
         if self._row:
             return self._row.terrain.color
         hue = zlib.crc32(self.name.encode()) % 360 / 360
-        parts = (round(255 * part) for part in colorsys.hls_to_rgb(hue, 0.7, 0.45))
-        return "#" + bytes(parts).hex().upper()
+        return code_of(round(255 * part) for part in colorsys.hls_to_rgb(hue, 0.7, 0.45))
 
     @property
     def _own_height(self) -> float | None:

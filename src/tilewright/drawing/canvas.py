@@ -207,6 +207,9 @@ class Canvas:
         )
         self.pixels[..., 3] = OPAQUE
 
+    def sprite(self) -> Sprite:
+        return sprite_of(self.image(), self.box.left, self.box.top)
+
     def image(self) -> Image.Image:
         """The pixels, in Pillow's mode for premultiplied alpha."""
         size = (self.box.width, self.box.height)

@@ -157,8 +157,7 @@ class Overlays:
         self._scene, self._theme, self._shape = scene, theme, theme.shape
         self._has_coordinates = options.numbers or options.hex_numbers
         self._has_hex_numbers = options.hex_numbers
-        is_illustrated = theme.tints_heat and not theme.is_monochrome
-        self._outlines_all = options.hex_numbers and is_illustrated and scene.board.grid.is_hex
+        self._outlines_all = options.hex_numbers and theme.tints_heat and scene.board.grid.is_hex
         self._routes = [_RouteCells.of(route, scene, theme.shape) for route in scene.routes]
         self.tints = [
             TintPainter(tint, theme.shape, is_monochrome=theme.is_monochrome)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageChops, ImageDraw
 
 from tilewright.drawing.canvas import Sprite, sprite_of
@@ -105,3 +105,12 @@ def circle_points(count: int, radius: float, step: int = 1) -> list[Point]:
     """Points on a circle, clockwise from the top, taking every `step`th."""
     angles = (math.tau * index * step / count for index in range(count))
     return [(radius * math.sin(angle), -radius * math.cos(angle)) for angle in angles]
+
+
+def bezier(
+    start: ArrayLike, control: ArrayLike, end: ArrayLike, count: int = 7
+) -> NDArray[np.float64]:
+    """Points along a quadratic Bézier curve."""
+    share = np.linspace(0, 1, count)[:, None]
+    first, middle, last = np.array([start, control, end], float)
+    return np.asarray((1 - share) ** 2 * first + 2 * share * (1 - share) * middle + share**2 * last)

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from tilewright.drawing.canvas import Box, Coordinates, Sprite
 from tilewright.drawing.pen import Pen, Point
-from tilewright.grid import Geometry, Grid, Window
+from tilewright.grid import Flags, Geometry, Grid, Window
+from tilewright.scene.autotiling import hash_cells
 from tilewright.scene.palette import Color
 
 # Smaller cells are plain blocks of color.
@@ -172,3 +173,15 @@ class SubGrid:
         # An even corner keeps the stagger of hexes.
         self.window = Window(top // 2 * 2, left // 2 * 2, bottom, right)
         self.grid = Grid(*self.window.shape, whole.layout)
+
+    def sides_where(self, flags: Flags) -> NDArray[np.int64]:
+        """For each cell, the mask of the sides whose neighbor is flagged."""
+        masks = np.zeros(self.grid.shape, np.int64)
+        if flags.any():
+            for side in range(len(self.grid.directions)):
+                masks |= self.grid._neighbor_plane(flags, side, outside=0).astype(np.int64) << side
+        return masks
+
+    def hashes(self, name: str, count: int) -> NDArray[np.int64]:
+        rows, cols = np.ogrid[self.window.slices]
+        return hash_cells(rows, cols, name, count)

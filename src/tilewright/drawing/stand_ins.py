@@ -12,12 +12,12 @@ from tilewright.board.places import ICONS
 from tilewright.drawing.canvas import Box, Sprite, crop, image_of
 from tilewright.drawing.plain import terrain_sprite
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.user_art import fitted, picture_of
-from tilewright.errors import quote
+from tilewright.drawing.user_art import fitted, picture_of, trimmed
+from tilewright.errors import listing, quote
 from tilewright.grid import Geometry
 from tilewright.scene.autotiling import blob_sides
 from tilewright.scene.palette import INK, color_of, rgb
-from tilewright.scene.tile_layers import Placement, PlacementLayer, Subject
+from tilewright.scene.tile_layers import PlacementLayer, Subject, TilePlacement
 from tilewright.scene.tileset import FALLBACK_NAMES, UserTileset, normalized
 
 FURNITURE_COLOR = rgb("#D9B98A")
@@ -37,7 +37,7 @@ def _is_one_picture(terrain: Terrain) -> bool:
     return terrain.kind == "area" and terrain._picture is not None
 
 
-def stand_in_masks(board: Board, placed: Placement) -> np.ndarray:
+def stand_in_masks(board: Board, placed: TilePlacement) -> np.ndarray:
     """Masks that would look the same are made the same, so that few sprites are drawn."""
     terrain = board.terrains.get(placed.subject.name) if placed.subject.kind == "terrain" else None
     if terrain is None or _is_one_picture(terrain) or "solid" in terrain.tags:
@@ -88,16 +88,12 @@ def remarks_on(tileset: UserTileset, board: Board, layers: Sequence[PlacementLay
     unused = [key for key in tileset.rules.by_key if key not in used]
     remarks = [*_shape_remarks(tileset, board, layers[0].contents[0])]
     if lacking:
-        remarks.append(f"There is no tile for {_names(lacking)}, so plain ones stand in.")
+        names = listing(lacking, MAX_NAMED)
+        remarks.append(f"There is no tile for {names}, so plain ones stand in.")
     if lacking and used == {None}:
-        remarks.append(f"Its names are {_names(unused)}.")
+        remarks.append(f"Its names are {listing(unused, MAX_NAMED)}.")
     remarks += _misspellings(tileset, board, unused, lacking)
     return f"{tileset.path}: {' '.join(remarks)}" if remarks else ""
-
-
-def _names(names: list[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    return ", ".join(distinct[:MAX_NAMED]) + (", ..." if len(distinct) > MAX_NAMED else "")
 
 
 def _misspellings(
@@ -116,12 +112,12 @@ def _misspellings(
             yield f"Nothing is called {quote(key)}. Did you mean {near!r}?"
 
 
-def _shape_remarks(tileset: UserTileset, board: Board, ground: Placement) -> Iterator[str]:
+def _shape_remarks(tileset: UserTileset, board: Board, ground: TilePlacement) -> Iterator[str]:
     """The outline of the ground's tile tells whether the art is of hexes, and which way up."""
     if ground.key is None or not len(ground.tiles):
         return
     image = tileset.images[int(ground.tiles[0])]
-    is_solid = np.asarray(image.crop(image.getbbox()))[..., 3] >= 128
+    is_solid = np.asarray(trimmed(image))[..., 3] >= 128
     bottom, left = is_solid[-1].mean(), is_solid[:, 0].mean()
     least, most = SIDE_SHARES
     flat, pointy = "flat-topped hexes", "pointy-topped hexes"

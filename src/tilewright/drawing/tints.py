@@ -91,8 +91,7 @@ class TintPainter:
             own = depths.flat[order[first:last]]
             off_middle = ((cells - cells.mean(axis=0)) ** 2).sum(axis=1)
             best = cells[np.lexsort((off_middle, -own))[:SPOTS_TRIED]].tolist()
-            look = int(tint._looks_of(np.array(region)))
-            color = BLACK if self._is_monochrome else shade(tint._color_of(look), 0.5)
+            color = BLACK if self._is_monochrome else shade(tint._color_of(region), 0.5)
             yield tint._names[region], color, int(own.max()), [Cell(*each) for each in best]
 
     def legend(self, shape: CellShape) -> Iterator[tuple[Sprite, str]]:
@@ -102,8 +101,7 @@ class TintPainter:
             named = [region for region in tint._regions if tint._names.get(region)]
             all_sides = sum(1 << side for side in shape.geometry.grid._straight_sides)
             for region in named[:MAX_REGIONS_LISTED]:
-                look = int(tint._looks_of(np.array(region)))
-                yield small._draw_region(look, all_sides * tint._has_borders), tint._names[region]
+                yield small._draw_region(region, all_sides * tint._has_borders), tint._names[region]
         elif (tint._heat.levels >= 0).any():
             ends = {tint._heat.highest: HEAT_SHADES - 1, tint._heat.lowest: 0}
             for value in sorted(ends):

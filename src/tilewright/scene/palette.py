@@ -1,6 +1,7 @@
 """The colors and glyphs of overlays, shared by pictures, the terminal and text."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,11 +14,6 @@ Color = tuple[int, int, int]
 def rgb(code: str) -> Color:
     red, green, blue = bytes.fromhex(code.removeprefix("#"))
     return red, green, blue
-
-
-def code_of(color: Color) -> str:
-    """As "#RRGGBB"."""
-    return "#" + bytes(color).hex().upper()
 
 
 def mix(color: Color, other: Color, share: float) -> Color:
@@ -93,3 +89,14 @@ def ink_on(color: Color) -> Color:
     """Dark or light, whichever reads on `color`."""
     red, green, blue = color
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 110 else PAPER
+
+
+def slots_by_hash(names: Iterable[bytes], count: int) -> Iterator[tuple[int, bool]]:
+    """One of `count` colors or marks for each name, by linear probing, and whether it was free."""
+    taken = set[int]()
+    for name in names:
+        first = zlib.crc32(name)
+        probes = ((first + step) % count for step in range(count))
+        slot = next((each for each in probes if each not in taken), first % count)
+        yield slot, slot not in taken
+        taken.add(slot)

@@ -113,7 +113,7 @@ def players_view(
     shows_features = is_shown & ~has_secret_feature
     where_public = dict.fromkeys((*public, *FEATURES), shows_features)
     where_public |= dict.fromkeys((*GROUND_FLAGS, *GROUND_VALUES), is_shown)
-    for name in markers.MAP_TEXTS:  # the whole map's may lie on rock
+    for name in markers.MAP_TEXTS:  # public even where their cell is rock
         cell = board._contents.text_cell(name)
         if cell == (0, 0) or (cell is not None and not (is_hidden | has_secret_feature)[cell]):
             where_public[name] = where_public.get(name, np.zeros(board.shape, bool)).copy()

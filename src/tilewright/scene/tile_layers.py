@@ -40,7 +40,7 @@ class Subject(NamedTuple):
 GROUND = Subject("terrain", OPEN)
 
 
-class Placement(NamedTuple):
+class TilePlacement(NamedTuple):
     """One subject's tiles, on `cells` that are numbered in reading order.
 
     If the tileset has no `key` for it, a plain sprite stands in, and `tiles` are its masks.
@@ -51,7 +51,7 @@ class Placement(NamedTuple):
     cells: Numbers
     tiles: Numbers
 
-    def where(self, is_kept: Flags) -> "Placement":
+    def where(self, is_kept: Flags) -> "TilePlacement":
         return self._replace(cells=self.cells[is_kept], tiles=self.tiles[is_kept])
 
 
@@ -59,7 +59,7 @@ class PlacementLayer(NamedTuple):
     """At most one tile on a cell. `shows` names it for good, as in "terrain:wall" or "marker#2"."""
 
     shows: str
-    contents: list[Placement]
+    contents: list[TilePlacement]
 
     @property
     def title(self) -> str:
@@ -88,9 +88,12 @@ def icon_tile(rules: TileRules, key: str) -> int:
     return rules.by_key[key].choices[0][0]
 
 
-def _stacked(kind: str, grid: Grid, placements: list[Placement]) -> list[PlacementLayer]:
+def _stacked(kind: str, grid: Grid, placements: list[TilePlacement]) -> list[PlacementLayer]:
     """As few layers as hold them all. On a shared cell, later ones lie higher."""
-    depths, layers = np.zeros(grid.window.area, np.int32), defaultdict[int, list[Placement]](list)
+    depths, layers = (
+        np.zeros(grid.window.area, np.int32),
+        defaultdict[int, list[TilePlacement]](list),
+    )
     for placed in placements:
         own = depths[placed.cells]
         depths[placed.cells] += 1
@@ -99,7 +102,9 @@ def _stacked(kind: str, grid: Grid, placements: list[Placement]) -> list[Placeme
     return [PlacementLayer(f"{kind}#{n + 1}" if n else kind, layers[n]) for n in sorted(layers)]
 
 
-def _by_depth(grid: Grid, ground: Placement, areas: list[Placement]) -> list[PlacementLayer]:
+def _by_depth(
+    grid: Grid, ground: TilePlacement, areas: list[TilePlacement]
+) -> list[PlacementLayer]:
     """Every cell's uppermost tile is in one layer, so that nearer rows cover farther ones."""
     is_bare = np.ones(grid.window.area, bool)
     for area in areas:
@@ -111,7 +116,7 @@ class _Chooser:
     def __init__(self, board: Board, rules: TileRules) -> None:
         self._board, self._grid, self._rules = board, board.grid, rules
 
-    def ground(self) -> Placement:
+    def ground(self) -> TilePlacement:
         """It lies under everything. A set gives it a border wherever it is covered."""
         key = self._rules.terrain_key(self._board.terrains[OPEN])
         sides = np.zeros(self._grid.shape, np.uint8)
@@ -134,7 +139,7 @@ class _Chooser:
         key = self._rules.terrain_key(terrain)
         return key is not None and key == self._rules.terrain_key(self._board.terrains[OPEN])
 
-    def terrains(self) -> Iterator[Placement]:
+    def terrains(self) -> Iterator[TilePlacement]:
         keys = {terrain: self._rules.terrain_key(terrain) for terrain in self._present}
         # Sides last, so that a neighbor's tile cannot hide them.
         for terrain in sorted(keys, key=lambda terrain: terrain.kind == "side"):
@@ -163,20 +168,20 @@ class _Chooser:
     def _off_map(self) -> Masks:
         return off_map_sides(self._grid)
 
-    def furniture(self) -> Iterator[Placement]:
+    def furniture(self) -> Iterator[TilePlacement]:
         cells = np.flatnonzero(self._board.has_attribute(markers.FURNITURE))
         for name, own in self._by_attribute(markers.FURNITURE, cells):
             subject, key = Subject("furniture", name), self._rules.furniture_key(name)
             if not name or self._is_left_out(key):
                 continue
             if key is not None and self._rules.by_key[key].parts and not self._grid.is_hex:
-                yield Placement(
+                yield TilePlacement(
                     subject, key, own, _piece_parts(self._grid, self._rules.by_key[key], own)
                 )
             else:
                 yield self._place(subject, key, own)
 
-    def markers(self) -> Iterator[Placement]:
+    def markers(self) -> Iterator[TilePlacement]:
         ends = (*markers.START_MARKERS, *markers.GOAL_MARKERS)
         for name in sorted(self._board.markers, key=lambda name: (name in ends, name)):
             cells = np.ravel_multi_index(Cells(self._board.markers[name]).indices, self._grid.shape)
@@ -185,7 +190,7 @@ class _Chooser:
                 if key is not None and not self._is_left_out(key):
                     yield self._place(Subject("marker", name, variety), key, own)
 
-    def places(self) -> Iterator[Placement]:
+    def places(self) -> Iterator[TilePlacement]:
         by_icon = defaultdict[str, list[int]](list)
         for place in self._board.places:
             if isinstance(place.icon, str):
@@ -194,7 +199,7 @@ class _Chooser:
             key = self._rules.key_for(icon)
             if key is not None and not self._is_left_out(key):
                 own, tile = np.unique(cells), icon_tile(self._rules, key)
-                yield Placement(Subject("place", icon), key, own, np.full_like(own, tile))
+                yield TilePlacement(Subject("place", icon), key, own, np.full_like(own, tile))
 
     def _by_attribute(self, name: str, cells: Numbers) -> list[tuple[str, Numbers]]:
         """These cells in groups, by their text in an attribute. Any other value counts as none."""
@@ -225,15 +230,17 @@ class _Chooser:
 
     def _place(
         self, subject: Subject, key: str | None, cells: Numbers, masks: Masks | None = None
-    ) -> Placement:
+    ) -> TilePlacement:
         """`masks` cover the map. Without them, the subject joins up with itself as an area does."""
         grid = self._grid
         if key is None:
             own = np.zeros_like(cells) if masks is None else masks.ravel()[cells]
-            return Placement(subject, None, cells, own.astype(np.int64) & (grid.center_mask - 1))
+            return TilePlacement(
+                subject, None, cells, own.astype(np.int64) & (grid.center_mask - 1)
+            )
         choices = self._choices(key)
         if not choices:
-            return Placement(subject, key, cells[:0], cells[:0])
+            return TilePlacement(subject, key, cells[:0], cells[:0])
         counts = np.array([len(variants) for variants in choices])
         positions = np.zeros_like(cells)
         if len(choices) > 1:
@@ -244,7 +251,7 @@ class _Chooser:
         if counts.max() > 1:
             rows, cols = np.divmod(cells, grid.cols)
             picks += hash_cells(rows, cols, ascii(key), HASH_RANGE) % counts[positions]
-        return Placement(subject, key, cells, np.concatenate(choices).astype(np.int64)[picks])
+        return TilePlacement(subject, key, cells, np.concatenate(choices).astype(np.int64)[picks])
 
 
 def _flags(grid: Grid, cells: Numbers) -> Flags:

@@ -1,7 +1,6 @@
 """`Tint`: the user's own regions or heat, to be drawn over a map."""
 
 import colorsys
-import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
@@ -81,16 +80,16 @@ class Tint:
         Its number would tell how many hidden regions come before it in the alphabet.
         """
         count = min(max(len(self._regions), len(palette.REGION_COLORS)), MAX_COLORS)
-        indices, taken = np.zeros(len(self._texts), np.int64), set[int]()
-        for region in self._regions:
-            first = zlib.crc32(ascii(self._texts[region]).encode())
-            probes = ((first + step) % count for step in range(count))
-            indices[region] = index = next((n for n in probes if n not in taken), first % count)
-            taken.add(index)
+        indices = np.zeros(len(self._texts), np.int64)
+        names = (ascii(self._texts[region]).encode() for region in self._regions)
+        indices[self._regions] = [slot for slot, _ in palette.slots_by_hash(names, count)]
         return indices
 
     def _looks_of(self, regions: NDArray[np.int64]) -> NDArray[np.int64]:
-        """A region with a color of its own is its look. Those that share ours get one below 0."""
+        """Keys for the cache of sprites, which the methods below take as they do a region's number.
+
+        Regions that get the same color of ours share a key, which is below 0.
+        """
         indices = self._text_indices[regions] if self._texts else regions % MAX_COLORS
         return np.where(np.isin(regions, list(self._colors)), regions, indices - MAX_COLORS)
 

@@ -34,7 +34,7 @@ SLACK = 3
 # How many hexes away an edit may show. Only the sea's depth carries far.
 LAND_REACH, WATER_REACH = 3, 5
 
-UNCHARTED = palette.rgb("#EFE6CF")
+UNSEEN_PAPER = palette.rgb("#EFE6CF")
 ON_BRIDGE = 5  # the penalty for a name that covers one
 
 SWATCH_SIZE = 34  # pixels, at zoom 1
@@ -66,7 +66,7 @@ class Painter(MapPainter):
             canvas.blit(*self._compass)
 
     def paint_paper(self, canvas: Canvas) -> None:
-        canvas.fill(UNCHARTED)
+        canvas.fill(UNSEEN_PAPER)
 
     def clutter(self) -> NDArray[np.uint8]:
         board = self.board

@@ -24,7 +24,6 @@ from tilewright.drawing.atlas.art.towns import TOWN_VARIANTS
 from tilewright.drawing.shape import SubGrid
 from tilewright.grid import Flags, Window
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE, SIDES, opposite
-from tilewright.scene.autotiling import hash_cells
 
 Masks = NDArray[np.int64]
 
@@ -35,6 +34,12 @@ USUAL_MOISTURE, LUSH, PARCHED = 40, 52, 26
 USUAL_TEMPERATURE, MIXED_WOODS, PINE_WOODS, SNOW_LIES = 14, 10, 7, -9
 # One deep hex in this many has a ripple.
 RIPPLE_RARITY = 4
+
+
+def coldness_of(temperature: NDArray[Any]) -> Masks:
+    """0 where woods are broadleaved, 1 where they are mixed, and 2 where they are all pines."""
+    coldness: Masks = (temperature <= MIXED_WOODS).astype(np.int64) + (temperature <= PINE_WOODS)
+    return coldness
 
 
 def is_repurposed(terrain: Terrain) -> bool:
@@ -126,8 +131,8 @@ class Neighborhood(SubGrid):
 
     def blended_masks(self, terrain: Terrain, art: AreaArt) -> Masks:
         """An area's masks, running on off the map and into the areas that its art `runs_into`."""
-        kin = (terrain.art, *art.runs_into)
-        present = self.has(lambda other: other.kind == "area" and other.art in kin)
+        joined = (terrain.art, *art.runs_into)
+        present = self.has(lambda other: other.kind == "area" and other.art in joined)
         return np.where(self.is_joined(terrain), self._area_masks(present), self.masks[terrain])
 
     def attribute(self, name: str, default: float) -> NDArray[Any]:
@@ -140,14 +145,6 @@ class Neighborhood(SubGrid):
         return flags[self._nearest_on_map] if self._edges_continue else flags
 
     # Neighbors
-
-    def sides_where(self, flags: Flags) -> Masks:
-        """For each hex, the mask of the sides whose neighbor is flagged."""
-        masks = np.zeros(self.grid.shape, np.int64)
-        if flags.any():
-            for side in range(SIDES):
-                masks |= self.grid._neighbor_plane(flags, side, outside=0).astype(np.int64) << side
-        return masks
 
     def links_into(self, links: Masks) -> Masks:
         """For each hex, the mask of the sides whose neighbor links to it."""
@@ -170,16 +167,12 @@ class Neighborhood(SubGrid):
 
     # Variants
 
-    def hashes(self, name: str, count: int) -> Masks:
-        return hash_cells(self._rows, self._cols, name, count)
-
     def variants(self, sheet: SpriteSheet, masks: Masks) -> Masks:
         """Each hex's variant of a sheet, by the sheet's rule."""
         if sheet.variant_rule == "phase":
             return phase_of(*self._board.grid._axial_arrays(self._rows, self._cols))
         if sheet.variant_rule == "woods":
-            temperature = self.attribute(markers.TEMPERATURE, USUAL_TEMPERATURE)
-            coldness = (temperature <= MIXED_WOODS).astype(np.int64) + (temperature <= PINE_WOODS)
+            coldness = coldness_of(self.attribute(markers.TEMPERATURE, USUAL_TEMPERATURE))
             return coldness * WOOD_VARIANTS + self.hashes(sheet.stem, WOOD_VARIANTS)
         if sheet.variant_rule == "town":
             # A landmark shows how well a town is fortified. Unfortified hexes by it are suburbs.

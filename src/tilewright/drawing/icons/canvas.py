@@ -12,9 +12,9 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import ImageFilter
 
-from tilewright.drawing.canvas import Box, Canvas, Sprite, fade, image_of, sprite_of
+from tilewright.drawing.canvas import Box, Canvas, Sprite, fade, image_of
 from tilewright.drawing.icons.palettes import Material, Palette
-from tilewright.drawing.pen import Pen, Point
+from tilewright.drawing.pen import Pen, Point, bezier
 from tilewright.scene.palette import Color, rgb
 
 Curve = str | Sequence[Point]
@@ -39,14 +39,12 @@ def points_of(path: Curve) -> list[Point]:
     for word in path.split():
         x, y = map(float, word.removeprefix("~").split(","))
         if word.startswith("~"):
-            control = complex(x, y)
+            control = x, y
             continue
         if control is not None:
-            start = complex(*points[-1])
-            for step in range(1, CURVE_STEPS):
-                t = step / CURVE_STEPS
-                at = (1 - t) ** 2 * start + 2 * t * (1 - t) * control + t**2 * complex(x, y)
-                points.append((at.real, at.imag))
+            points += map(
+                tuple, bezier(points[-1], control, (x, y), CURVE_STEPS + 1)[1:-1].tolist()
+            )
         points.append((x, y))
         control = None
     return points
@@ -155,7 +153,7 @@ class IconCanvas:
             canvas.blit(fade(shadow, palette.shadow_opacity), shift, shift)
         for layer in layers:
             canvas.blit(layer, 0, 0)
-        return sprite_of(canvas.image(), canvas.box.left, canvas.box.top)
+        return canvas.sprite()
 
     def _placed(self, path: Curve) -> list[Point]:
         placed = (self._origin + self._factor * complex(x, y) for x, y in points_of(path))

@@ -47,7 +47,7 @@ def _for_print(image: Image.Image, size: float) -> Sprite:
     canvas = Canvas.blank(Box(0, 0, 0, 0).grown(math.ceil(size) + 4))
     for layer in (_grown(edge, HALO * size / 2, WHITE), edge, sprite):
         canvas.blit(layer, 0, 0)
-    return sprite_of(canvas.image(), canvas.box.left, canvas.box.top)
+    return canvas.sprite()
 
 
 def _grown(sprite: Sprite, radius: float, color: Color) -> Sprite:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.board import Board, Terrain
+from tilewright.board.colors import code_of
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.ink import symbols
 from tilewright.drawing.ink.sketch import FAINT_INK, WOOD, Sketch
@@ -14,7 +15,7 @@ from tilewright.drawing.ink.symbols import SymbolArt
 from tilewright.drawing.plain import terrain_sprite
 from tilewright.drawing.procedural import ColorRamp, shade
 from tilewright.drawing.shape import CellShape
-from tilewright.scene.palette import code_of, rgb
+from tilewright.scene.palette import rgb
 
 GAUGE = 0.16  # half the gap between rails, in cells
 
@@ -110,7 +111,7 @@ def art_of(terrain: Terrain) -> TerrainArt:
 @lru_cache(maxsize=256)
 def _own_art(terrain: Terrain, model: TerrainArt) -> TerrainArt:
     """A pool or a symbol takes the user's color. Anything else is drawn as in the plain style."""
-    if terrain.sprite or terrain.sheet or not isinstance(model, Liquid | SymbolArt):
+    if terrain._picture or not isinstance(model, Liquid | SymbolArt):
         return PLAIN
     color = rgb(terrain.color)
     if isinstance(model, Liquid):

@@ -14,7 +14,6 @@ from tilewright.drawing.printed.outlines import EdgeRepeatingTracer
 from tilewright.drawing.printed.pens import Pens
 from tilewright.drawing.printed.scenery import VARIANTS
 from tilewright.grid import Flags
-from tilewright.scene.autotiling import hash_cells
 
 Plane = NDArray[Any]
 
@@ -31,10 +30,6 @@ class BoardWindow(EdgeRepeatingTracer):
         self.is_on_map = self.take(np.broadcast_to(True, board.shape))
         self.variants = self.hashes("print", VARIANTS)
 
-    def hashes(self, name: str, count: int) -> Plane:
-        rows, cols = np.ogrid[self.window.slices]
-        return hash_cells(rows, cols, name, count)
-
     def masks(self, terrain: Terrain) -> Plane:
         return self.values(self._board.masks(terrain.name))
 
@@ -50,13 +45,6 @@ class BoardWindow(EdgeRepeatingTracer):
             if is_wanted(look):
                 union |= self.masks(terrain)
         return union
-
-    def sides_where(self, flags: Flags) -> Plane:
-        """For each cell, the mask of the sides whose neighbor is flagged."""
-        masks = np.zeros(self.grid.shape, np.int64)
-        for side in range(len(self.grid.directions)):
-            masks |= self.grid._neighbor_plane(flags, side, outside=False).astype(np.int64) << side
-        return masks
 
     def attribute(self, name: str, default: float) -> Plane:
         return numbers_of(self._board, name, default, self.values)

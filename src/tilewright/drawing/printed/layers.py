@@ -7,7 +7,7 @@ from tilewright.drawing.ink import layers as ink_layers
 from tilewright.drawing.ink.symbols import SymbolArt
 from tilewright.drawing.printed import buildings, motifs, sides
 from tilewright.drawing.printed.motifs import Motif
-from tilewright.drawing.printed.own import Badge, Emblem, LineArt, marks_for
+from tilewright.drawing.printed.own import Badge, TerrainMark, TracedPicture, marks_for
 from tilewright.drawing.printed.pens import HAIR, HEAVY
 from tilewright.drawing.printed.sides import SidePainter
 
@@ -17,7 +17,7 @@ LineKind = Literal["river", "wide river", "road", "rail", "other"]
 class Spot(NamedTuple):
     """Where a motif would like to stand, from the cell's middle, and its radius. All in cells."""
 
-    motif: Motif | LineArt
+    motif: Motif | TracedPicture
     x: float
     y: float
     radius: float
@@ -32,7 +32,7 @@ class Shore(NamedTuple):
 
     width: float
     # Fine lines that follow it. The last of several is broken.
-    echoes: tuple[float, ...] = ()
+    ripples: tuple[float, ...] = ()
     stipple_depth: float = 0
     # Whether it hides the rivers that run into it.
     is_opaque: bool = True
@@ -49,17 +49,17 @@ class Look(NamedTuple):
     # Doors, stairs and traps are the ink style's symbols.
     has_symbol: bool = False
     # What is drawn over each of its cells, to tell it from the terrain that it is like.
-    badge: Badge | LineArt | None = None
+    badge: Badge | TracedPicture | None = None
 
 
-def spots(motif: Motif | LineArt, radius: float, *places: tuple[float, float]) -> Scenery:
+def spots(motif: Motif | TracedPicture, radius: float, *places: tuple[float, float]) -> Scenery:
     return tuple(Spot(motif, x, y, radius) for x, y in places)
 
 
 GROVE = ((-0.05, -0.24), (0.06, 0.22), (-0.28, 0.08), (0.28, -0.1))
 TRIO = ((-0.02, -0.2), (-0.2, 0.16), (0.22, 0.13))
-COAST = Shore(0.09, echoes=(0.17, 0.37))
-POOL = Shore(0.055, echoes=(0.15,))
+COAST = Shore(0.09, ripples=(0.17, 0.37))
+POOL = Shore(0.055, ripples=(0.15,))
 OWN_BORDER, OWN_BARRIER = Shore(HAIR, is_opaque=False), Shore(HEAVY, is_opaque=False)
 BADGE_RADIUS, MARK_RADIUS, PICTURE_RADIUS = 0.075, 0.08, 0.4
 
@@ -118,7 +118,7 @@ ATTRIBUTE_SCENERY = {
 # On the open sea of a world, on a few cells.
 SWELL = spots(motifs.wave, 0.25, (-0.06, -0.11), (0.08, 0.11))
 # The motifs that cold woods have instead.
-COLD_MOTIFS: dict[Motif | LineArt, Motif] = {motifs.tree: motifs.pine}
+COLD_MOTIFS: dict[Motif | TracedPicture, Motif] = {motifs.tree: motifs.pine}
 
 
 def looks_of(board: Board) -> dict[Terrain, Look]:
@@ -130,7 +130,7 @@ def looks_of(board: Board) -> dict[Terrain, Look]:
     marks = marks_for(
         terrain.name
         for terrain, model in models.items()
-        if (model is None or terrain.like) and not (terrain.sprite or terrain.sheet)
+        if (model is None or terrain.like) and not terrain._picture
     )
     return {each: _own_look(each, models[each], marks.get(each.name)) for each in present}
 
@@ -149,10 +149,10 @@ def _model_look(terrain: Terrain) -> Look | None:
     return LOOKS.get(terrain.art)
 
 
-def _own_look(terrain: Terrain, model: Look | None, mark: Emblem | None) -> Look:
+def _own_look(terrain: Terrain, model: Look | None, mark: TerrainMark | None) -> Look:
     look = model or _bare_look(terrain)
-    if terrain.sprite or terrain.sheet:
-        picture = LineArt(terrain)
+    if terrain._picture:
+        picture = TracedPicture(terrain)
         if terrain.kind != "area" or look.is_wall or look.has_symbol:
             return look._replace(badge=picture)
         scenery = spots(picture, PICTURE_RADIUS, (0, 0))

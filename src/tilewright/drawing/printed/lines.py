@@ -10,7 +10,7 @@ import numpy as np
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.ink.contours import Points
 from tilewright.drawing.ink.sketch import MIDDLE, Sketch
-from tilewright.drawing.printed.motifs import curve
+from tilewright.drawing.pen import bezier
 from tilewright.drawing.printed.pens import HAIR, HEAVY, LINE, Pens
 from tilewright.drawing.procedural import SpriteRng
 from tilewright.drawing.shape import CellShape
@@ -184,7 +184,7 @@ def _courses(
         return sum(preferred >> side & 1 for side in pair), round(length, 1)
 
     def course(first: int, control: Points, end: Points, last: int | None) -> Course:
-        points = curve(ends[first], control, end, POINTS_PER_COURSE)
+        points = bezier(ends[first], control, end, POINTS_PER_COURSE)
         return Course(points if rng is None else _meander(points, rng), (first, last))
 
     if len(sides) == 1:

@@ -8,11 +8,10 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from tilewright.drawing.ink.contours import Points
 from tilewright.drawing.ink.sketch import Sketch
-from tilewright.drawing.pen import circle_points
+from tilewright.drawing.pen import bezier, circle_points
 from tilewright.drawing.printed.pens import HAIR, LINE
 from tilewright.drawing.procedural import SpriteRng
 from tilewright.scene.palette import BLACK, WHITE
@@ -21,14 +20,6 @@ Motif = Callable[[Sketch, SpriteRng], None]
 
 RIDGE_WIDTH = 0.05
 SPECK = 0.024
-
-
-def curve(start: ArrayLike, control: ArrayLike, end: ArrayLike, count: int = 7) -> Points:
-    """A quadratic Bézier."""
-    share = np.linspace(0, 1, count)[:, None]
-    first, middle, last = np.array([start, control, end], float)
-    points: Points = (1 - share) ** 2 * first + 2 * share * (1 - share) * middle + share**2 * last
-    return points
 
 
 def _shaky(rng: SpriteRng, most: float, *points: tuple[float, float]) -> Points:
@@ -66,17 +57,17 @@ def pine(sketch: Sketch, rng: SpriteRng) -> None:
 
 def palm(sketch: Sketch, rng: SpriteRng) -> None:
     top = np.array([rng.jitter(0.25), -0.42])
-    sketch.line(*curve((-top[0], 1), (-1.3 * top[0], 0.2), top), width=0.045)
+    sketch.line(*bezier((-top[0], 1), (-1.3 * top[0], 0.2), top), width=0.045)
     for x, y in ((-0.95, 0.5), (0.95, 0.5), (-0.9, -0.2), (0.9, -0.2), (rng.jitter(0.4), -0.68)):
         tip, middle = np.add(top, (x, y)) + rng.jitters(0.07, 2), top + np.multiply((x, y), 0.55)
         arch = np.array([0, -0.5]) if y > -0.5 else np.array([-0.35, 0])
-        leaf = [*curve(top, middle + arch, tip), *curve(tip, middle + arch / 2, top)]
+        leaf = [*bezier(top, middle + arch, tip), *bezier(tip, middle + arch / 2, top)]
         sketch.shape(leaf, BLACK, 0.012)
 
 
 def fern(sketch: Sketch, rng: SpriteRng) -> None:
     for x, y in ((-1, 0), (-0.5, -0.7), (0.5, -0.7), (1, 0)):
-        sketch.line(*curve((0, 0.7), (0.25 * x, y - 0.3), (x, y + rng.jitter(0.1))), width=HAIR)
+        sketch.line(*bezier((0, 0.7), (0.25 * x, y - 0.3), (x, y + rng.jitter(0.1))), width=HAIR)
 
 
 # Relief
@@ -124,11 +115,11 @@ def snowy_peak(sketch: Sketch, rng: SpriteRng) -> None:
 
 
 def volcano(sketch: Sketch, rng: SpriteRng) -> None:
-    right = curve((0.26, -0.32), (0.45, 0.35), (1, 0.75))
+    right = bezier((0.26, -0.32), (0.45, 0.35), (1, 0.75))
     _skyline(sketch, np.array([*(right[::-1] * (-1, 1)), *right]), RIDGE_WIDTH)
     sketch.shape([(x, y * 0.4 - 0.32) for x, y in circle_points(12, 0.27)], BLACK, HAIR)
     for x, length in ((-0.14, 0.3), (0.03, 0.6), (0.17, 0.45)):
-        sketch.line(*curve((x, -0.25), (1.3 * x, 0.1), (2.6 * x, length)), width=HAIR)
+        sketch.line(*bezier((x, -0.25), (1.3 * x, 0.1), (2.6 * x, length)), width=HAIR)
     drift = rng.choice((-1, 1))
     for x, y, radius in ((0.04, -0.62, 0.12), (0.2, -0.82, 0.17), (0.5, -0.95, 0.22)):
         puff = np.add(circle_points(10, radius), (drift * x, y))
@@ -153,7 +144,7 @@ def reeds(sketch: Sketch, rng: SpriteRng) -> None:
 
 def dune(sketch: Sketch, rng: SpriteRng) -> None:
     crest = (rng.uniform(0, 0.3), -0.3)
-    sketch.line(*curve((-1, 0.2), (-0.3, 0.1), crest), *curve(crest, (0.5, 0.1), (1, 0.15)))
+    sketch.line(*bezier((-1, 0.2), (-0.3, 0.1), crest), *bezier(crest, (0.5, 0.1), (1, 0.15)))
     for spot in _shaky(rng, 0.06, (0.15, 0.2), (0.5, 0.45), (-0.2, 0.5)):
         sketch.disc(spot, SPECK, BLACK, rim=0)
 
@@ -210,7 +201,7 @@ def ripple(sketch: Sketch, rng: SpriteRng) -> None:
 
 def flame(sketch: Sketch, rng: SpriteRng) -> None:
     tongues = _shaky(rng, 0.1, (0.8, -0.5), (0.35, 0), (0.1, -1.2), (-0.35, 0), (-0.8, -0.6))
-    bowl = curve(tongues[-1], (-1.1, 0.9), (0, 0.9)), curve((0, 0.9), (1.1, 0.9), tongues[0])
+    bowl = bezier(tongues[-1], (-1.1, 0.9), (0, 0.9)), bezier((0, 0.9), (1.1, 0.9), tongues[0])
     sketch.shape([*tongues, *bowl[0], *bowl[1]], BLACK, rim=0)
 
 

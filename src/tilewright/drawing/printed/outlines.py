@@ -57,7 +57,7 @@ class CoastTracer(EdgeRepeatingTracer):
 
 def shore_reach(pens: Pens, shore: Shore) -> int:
     """In pixels. Farther from the outline, nothing depends on the distance to it."""
-    depth = max(shore.width + SWELL, shore.stipple_depth, *shore.echoes)
+    depth = max(shore.width + SWELL, shore.stipple_depth, *shore.ripples)
     return math.ceil(depth * pens.shape.size + pens.pixels(HAIR)) + 2
 
 
@@ -65,11 +65,11 @@ def paint_shore(canvas: Canvas, pens: Pens, shore: Shore, depths: Floats) -> Non
     """`depths` are the pixels' distances into the region."""
     size, reach = pens.shape.size, shore_reach(pens, shore)
     steps = ((depths + reach) * STEPS_PER_PIXEL).astype(np.intp)
-    film = _shore_colors(pens, shore).take(steps, axis=0, mode="clip")
-    if len(shore.echoes) > 1:
-        is_far = depths > sum(shore.echoes[-2:]) / 2 * size
-        film[is_far & tile_over(_breaks(size), canvas.box), :3] = 255
-    canvas.overlay(film)
+    overlay = _shore_colors(pens, shore).take(steps, axis=0, mode="clip")
+    if len(shore.ripples) > 1:
+        is_far = depths > sum(shore.ripples[-2:]) / 2 * size
+        overlay[is_far & tile_over(_breaks(size), canvas.box), :3] = 255
+    canvas.overlay(overlay)
     if shore.stipple_depth:
         ink, ranks = (tile_over(part, canvas.box) for part in _stipple(size, pens.pixels(0.055)))
         # The dots thin out away from the brink, but never vanish.
@@ -83,8 +83,8 @@ def _shore_colors(pens: Pens, shore: Shore) -> NDArray[np.uint8]:
     reach = shore_reach(pens, shore)
     depths = (np.arange(2 * reach * STEPS_PER_PIXEL) + 0.5) / STEPS_PER_PIXEL - reach
     ink = _stroke(depths, pens.pixels(shore.width))
-    for echo in shore.echoes:
-        ink = np.maximum(ink, _stroke(depths - echo * pens.shape.size, pens.pixels(HAIR)))
+    for ripple in shore.ripples:
+        ink = np.maximum(ink, _stroke(depths - ripple * pens.shape.size, pens.pixels(HAIR)))
     is_covered = (depths > 0) & shore.is_opaque
     gray = np.where(is_covered, 255 - ink, 0)
     return np.stack([gray, gray, gray, np.where(is_covered, 255, ink)], axis=1).astype(np.uint8)
@@ -165,7 +165,7 @@ def paint_blocks(
 
 def _cover(canvas: Canvas, depths: Floats, ink: Opacity) -> None:
     """Replace all that lies within a region by this much ink on white."""
-    film = Canvas.filled(canvas.box, WHITE).pixels
-    film[..., :3] -= ink[..., None]
-    film[..., 3] = _opacity(depths + 0.5)
-    canvas.overlay(film)
+    overlay = Canvas.filled(canvas.box, WHITE).pixels
+    overlay[..., :3] -= ink[..., None]
+    overlay[..., 3] = _opacity(depths + 0.5)
+    canvas.overlay(overlay)

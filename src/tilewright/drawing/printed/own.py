@@ -1,6 +1,5 @@
 """The user's own terrains without color: a mark for each name, and their pictures as line art."""
 
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -15,7 +14,7 @@ from tilewright.drawing.printed.pens import HAIR, LINE
 from tilewright.drawing.procedural import SpriteRng
 from tilewright.drawing.user_art import fitted, picture_of, trimmed
 from tilewright.grid import Flags
-from tilewright.scene.palette import BLACK, WHITE
+from tilewright.scene.palette import BLACK, WHITE, slots_by_hash
 
 _TRIANGLE = [(x, y + 0.2) for x, y in circle_points(3, 1.2)]
 OUTLINES: list[list[Point]] = [
@@ -47,7 +46,7 @@ DARK = 70
 
 
 @dataclass(frozen=True)
-class Emblem:
+class TerrainMark:
     """A motif that tells a terrain from the others."""
 
     number: int
@@ -68,25 +67,25 @@ class Emblem:
 class Badge:
     """A mark in a ring, to stand beside the art of the terrain that its own is like."""
 
-    mark: Emblem
+    mark: TerrainMark
 
     def __call__(self, sketch: Sketch, rng: SpriteRng) -> None:
         sketch.shape(circle_points(24, 1.9), WHITE, HAIR)
         self.mark(sketch, rng)
 
 
-def marks_for(names: Iterable[str]) -> dict[str, Emblem]:
+def marks_for(names: Iterable[str]) -> dict[str, TerrainMark]:
     """A name decides its mark, unless an earlier one in the alphabet has taken that."""
-    numbers: dict[str, int] = {}
-    for name in sorted(names):
-        first, taken = zlib.crc32(name.encode()), set(numbers.values())
-        shaped = ((first + step) % SHAPED_MARKS for step in range(SHAPED_MARKS))
-        numbers[name] = next((each for each in shaped if each not in taken), len(numbers))
-    return {name: Emblem(number) for name, number in numbers.items()}
+    ordered = sorted(names)
+    slots = slots_by_hash((name.encode() for name in ordered), SHAPED_MARKS)
+    return {
+        name: TerrainMark(slot if is_free else position)
+        for position, (name, (slot, is_free)) in enumerate(zip(ordered, slots, strict=True))
+    }
 
 
 @dataclass(frozen=True)
-class LineArt:
+class TracedPicture:
     """A terrain's sprite, or from its sheet that of a lone cell."""
 
     terrain: Terrain

@@ -6,12 +6,12 @@ from itertools import zip_longest
 
 import numpy as np
 
-from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
+from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.ink.contours import Points
 from tilewright.drawing.overlays import COORDINATES_HEIGHT
 from tilewright.drawing.printed.layers import COLD_MOTIFS, Scenery, Spot
 from tilewright.drawing.printed.motifs import Motif
-from tilewright.drawing.printed.own import LineArt
+from tilewright.drawing.printed.own import TracedPicture
 from tilewright.drawing.printed.pens import HAIR, Pens
 from tilewright.drawing.procedural import SpriteRng
 
@@ -60,11 +60,11 @@ class SceneryPainter:
                 motif = COLD_MOTIFS.get(motif, motif)
             sprite = self.motif_sprite(motif, round(radius, 2), (variant + index) % VARIANTS)
             canvas.blit(sprite, *np.rint(np.multiply((x, y), shape.size) + shape.middle))
-        return sprite_of(canvas.image(), canvas.box.left, canvas.box.top)
+        return canvas.sprite()
 
-    def _draw_motif(self, motif: Motif | LineArt, radius: float, variant: int) -> Sprite:
+    def _draw_motif(self, motif: Motif | TracedPicture, radius: float, variant: int) -> Sprite:
         """To be blitted at its middle."""
-        if isinstance(motif, LineArt):
+        if isinstance(motif, TracedPicture):
             if variant:
                 return self.motif_sprite(motif, radius, 0)
             return motif.line_art(2 * radius * self._pens.shape.size, self._pens.pixels(HAIR))
@@ -89,7 +89,7 @@ def _lowered(spot: Spot) -> Spot:
 
 def _varied(group: Scenery, variant: int, rng: SpriteRng) -> Scenery:
     """Mirrored in every other variant, and nudged, so that no lattice shows."""
-    if isinstance(group[0].motif, LineArt):
+    if isinstance(group[0].motif, TracedPicture):
         return group
     sign = -1 if variant % 2 else 1
     return tuple(

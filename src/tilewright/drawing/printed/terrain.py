@@ -7,14 +7,14 @@ import numpy as np
 
 from tilewright.board import Board, Terrain, markers
 from tilewright.board.queries import is_beside
-from tilewright.drawing.atlas.autotiling import MIXED_WOODS, PINE_WOODS, SNOW_LIES
+from tilewright.drawing.atlas.autotiling import SNOW_LIES, coldness_of
 from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.printed import layers
 from tilewright.drawing.printed.ground import GroundPainter
 from tilewright.drawing.printed.land import BoardWindow, Plane
 from tilewright.drawing.printed.layers import LOOKS, Look, Scenery
 from tilewright.drawing.printed.lines import CellLines, Links
-from tilewright.drawing.printed.own import LineArt
+from tilewright.drawing.printed.own import TracedPicture
 from tilewright.drawing.printed.pens import Pens
 from tilewright.drawing.printed.scenery import SceneryPainter
 from tilewright.drawing.printed.sides import side_sprite
@@ -117,8 +117,7 @@ class TerrainPainter:
         # The numbers of each cell's scenery, with the gaps between them moved to the end.
         count = max(1, int((planes != 0).sum(axis=2).max()))
         groups = np.take_along_axis(planes, np.argsort(planes == 0, 2, "stable")[..., :count], 2)
-        temperature = land.attribute(markers.TEMPERATURE, np.inf)
-        coldness = (temperature <= MIXED_WOODS).astype(np.int64) + (temperature <= PINE_WOODS)
+        coldness = coldness_of(land.attribute(markers.TEMPERATURE, np.inf))
         coldness *= land.has(lambda look: any(s.motif in layers.COLD_MOTIFS for s in look.scenery))
         keys = np.dstack([land.variants, coldness, links, groups])
         land.blit(canvas, groups[..., 0] != 0, keys, self._scenery_sprite)
@@ -171,7 +170,9 @@ class TerrainPainter:
             spot = self._lines(Links(*links)).middle_of(look.line) * shape.size
         elif terrain.kind == "side" and (sides := shape.sides_in(mask)):
             spot = np.divide(shape.spokes[sides[0]], 2)
-        radius = PICTURE_BADGE_RADIUS if isinstance(look.badge, LineArt) else layers.BADGE_RADIUS
+        radius = (
+            PICTURE_BADGE_RADIUS if isinstance(look.badge, TracedPicture) else layers.BADGE_RADIUS
+        )
         badge = self._scenery.motif_sprite(look.badge, radius, 0)
         x, y = np.rint(spot + shape.middle).astype(int).tolist()
         return Sprite(badge.pixels, badge.left + x, badge.top + y)

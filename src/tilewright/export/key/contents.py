@@ -153,7 +153,7 @@ class KeyItems:
         return f"at {'; '.join(map(self._context.cell_name, cells))}"
 
     def whereabouts(self, cell: Cell) -> str:
-        """As in "in room 3" or "at 4,17, between rooms 3 and 5"."""
+        """As in "in room 3" or "at 4,17, near rooms 3 and 5"."""
         if room := self._plan.room_at(cell):
             return f"in room {room}"
         beside = [step for step in self._plan.steps(cell) if self._plan.room_at(step.cell)]

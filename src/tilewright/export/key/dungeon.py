@@ -39,7 +39,7 @@ ROMAN = ((100, "C"), (90, "XC"), (50, "L"), (40, "XL"), (10, "X"), (9, "IX"), (5
 
 
 class DungeonKey:
-    """Every room draws its words, even if a note replaces them, so a note moves no other's."""
+    """Words are picked even for a room with a note, so that a note changes no other room's."""
 
     def __init__(self, context: KeyContext, plan: FloorPlan, contents: KeyItems) -> None:
         self._context, self._plan, self._contents = context, plan, contents

@@ -102,7 +102,7 @@ class WorldKey:
             kind = TOWN_KINDS[town_ranks(strength) if strength > 0 else 0]
         roads, around = list(self._roads_from(cell)), self._surroundings(cell)
         features = {kind, *(feature for feature, _ in around), *(["road"] if roads else [])}
-        # Drawn even if a note replaces them, so that a note moves no other town's words.
+        # Picked even if a note replaces them, so that a note changes no other town's words.
         suitable = [each for each in words.towns if features.issuperset(each.needed)]
         is_special = context.rng("setting", cell).chance(SETTING_CHANCE)
         special = [each for each in suitable if each.needed and is_special]
@@ -113,7 +113,7 @@ class WorldKey:
         hooks = [line for line in words.hooks if neighbor or "{neighbor}" not in line]
         hook = context.line(hooks, cell, neighbor=self._towns[neighbor] if neighbor else "")
 
-        paragraphs = [Paragraph(self._facts(kind, cell), role="facts")]
+        paragraphs = [Paragraph(self._facts(kind, cell, around), role="facts")]
         notes = [
             paragraph
             for place in self._town_notes[cell]
@@ -139,7 +139,8 @@ class WorldKey:
 
     def _place(self, place: Place) -> Entry:
         context, cell = self._context, place.cell
-        facts = self._facts(place.icon if isinstance(place.icon, str) else "", cell)
+        kind = place.icon if isinstance(place.icon, str) else ""
+        facts = self._facts(kind, cell, self._surroundings(cell))
         if (town := cell if cell in self._towns else self._nearest_town(cell)) is not None:
             trip = self._trip(town, cell, context.grid.distance(town, cell))
             where = (
@@ -151,8 +152,8 @@ class WorldKey:
         heading = f"{place.name} (secret)" if is_secret else place.name
         return Entry(context.cell_name(cell), heading, paragraphs + note_paragraphs(place.note))
 
-    def _facts(self, kind: str, cell: Cell) -> str:
-        where = [words for _, words in self._surroundings(cell)[:SURROUNDINGS_TOLD]]
+    def _facts(self, kind: str, cell: Cell, around: list[tuple[str, str]]) -> str:
+        where = [words for _, words in around[:SURROUNDINGS_TOLD]]
         if all(words.startswith("by ") for words in where):
             where[1:] = [words.removeprefix("by ") for words in where[1:]]
         setting = (" and " if where and where[0].startswith("by ") else ", ").join(where)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board
+from tilewright.board.colors import code_of
 from tilewright.drawing import pins
 from tilewright.drawing.plain import TERRAIN_ART, DiagramArt
 from tilewright.drawing.shape import CellShape
@@ -14,7 +15,6 @@ from tilewright.io.drawn.writing.words import place_of
 from tilewright.routing import Route, Wave
 from tilewright.routing.search import NUMBER_MEANING, Search
 from tilewright.scene import Scene, captions, flat, palette, race
-from tilewright.scene.palette import code_of
 
 Json = dict[str, Any]
 

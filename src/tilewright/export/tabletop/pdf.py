@@ -28,7 +28,7 @@ from tilewright.export.tabletop.pdf_text import draw_line, shortened, width_of
 from tilewright.grid import Grid, a1_name
 from tilewright.log import collected_notes, log
 from tilewright.scene import Scene, captions
-from tilewright.scene.palette import BLACK
+from tilewright.scene.palette import BLACK, WHITE
 
 Size = tuple[float, float]
 
@@ -49,7 +49,6 @@ JPEG_QUALITY = 90
 MAX_PAGES = 1000
 HEADING_SIZE, LABEL_SIZE, LEADING = 18, 8, 12.5
 LONGEST_TITLE = 120
-WHITE = (255, 255, 255)
 CUT_COLOR, MARK_LENGTH = (0.75, 0.1, 0.1), 10
 
 

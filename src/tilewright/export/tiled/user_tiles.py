@@ -16,6 +16,7 @@ from PIL import Image
 
 from tilewright import files
 from tilewright.board import Board, markers
+from tilewright.board.colors import code_of
 from tilewright.drawing.stand_ins import stand_in, stand_in_masks
 from tilewright.drawing.tileset import arrange
 from tilewright.errors import InputError
@@ -37,8 +38,8 @@ from tilewright.io.tiled.tileset_rules import SLOTS, stored_rules
 from tilewright.io.tiled.user_tiles import TileComparison, drawn_layers
 from tilewright.io.tilesets import TilesetFile
 from tilewright.scene.autotiling import BLOB_COUNT, SET_MASKS, STRAIGHT_COUNT
-from tilewright.scene.palette import REGION_COLORS, code_of
-from tilewright.scene.tile_layers import Numbers, Placement, PlacementLayer, Subject
+from tilewright.scene.palette import REGION_COLORS
+from tilewright.scene.tile_layers import Numbers, PlacementLayer, Subject, TilePlacement
 from tilewright.scene.tileset import TileRule
 
 STAND_INS = "stand-ins"
@@ -146,7 +147,7 @@ class _StandIns:
             for mask in np.unique(stand_in_masks(board, placed)).tolist():
                 self._ids.setdefault((placed.subject, mask), len(self._ids))
 
-    def ids(self, placed: Placement) -> Numbers:
+    def ids(self, placed: TilePlacement) -> Numbers:
         masks, which = np.unique(stand_in_masks(self._board, placed), return_inverse=True)
         return np.array([self._ids[placed.subject, mask] for mask in masks.tolist()], np.int64)[
             which

@@ -93,9 +93,10 @@ def _board_settings(board: Board, window: Window, in_cells: Container[str]) -> I
         yield ["four_way", int(board.four_way)]
     if board.origin != (window.top, window.left):
         yield ["origin", *board.origin]
-    drawn = [each.sprite or each.sheet for each in board.own_terrains]
+    drawn = [each._picture for each in board.own_terrains]
     drawn += [place.icon for place in board.places if isinstance(place.icon, bytes)]
-    pictures = {png: number for number, png in enumerate(dict.fromkeys(filter(None, drawn)))}
+    distinct = dict.fromkeys(filter(None, drawn))
+    pictures: dict[Any, int] = {png: number for number, png in enumerate(distinct)}
     for png, number in pictures.items():
         for piece in _pieces(base64.b64encode(png).decode()):
             yield ["picture", number, piece]

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tilewright.board.colors import code_of
 from tilewright.errors import InputError, Option, quote
 from tilewright.grid import Cell, Window, a1_name, check_size
 from tilewright.grid.cell import parse_a1
-from tilewright.scene.palette import Color, code_of, rgb
+from tilewright.scene.palette import Color, rgb
 
 WHOLE_SHEET = Window(0, 0, 2**20, 2**14)
 # Formatting and notes that lie this many cells from all else have nothing to do with the map.

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from tilewright.board.colors import code_of
 from tilewright.errors import InputError, Option, count_of, listing
 from tilewright.grid import Flags, a1_name
 from tilewright.io.drawn.sheet import is_dark
@@ -23,7 +24,7 @@ from tilewright.io.pictures.marks import hue_of
 from tilewright.io.pictures.pictured import PicturedMap
 from tilewright.io.pictures.roles import End
 from tilewright.io.pictures.wall_color import darkest_first, may_have_dark_floor
-from tilewright.scene.palette import WHITE, Color, code_of
+from tilewright.scene.palette import WHITE, Color
 from tilewright.scene.source_art import Placement
 
 # What a legend calls the cells that have a letter or a symbol, where nothing else could be wall.

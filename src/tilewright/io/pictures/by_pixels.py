@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
+from tilewright.board.colors import code_of
 from tilewright.errors import InputError, Message, Option
 from tilewright.grid import Window
 from tilewright.io.drawn.geometry import FOUR_WAY, rim_sides
@@ -28,7 +29,7 @@ from tilewright.io.pictures.marks import Mark, hue_of
 from tilewright.io.pictures.pictured import PicturedMap, read_cells
 from tilewright.io.pictures.roles import End
 from tilewright.routing import Router
-from tilewright.scene.palette import Color, code_of
+from tilewright.scene.palette import Color
 
 AUTO = Option("cells", "auto")
 # A picture with fewer pixels than this on a side was most likely drawn with one to a cell.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from tilewright.board.colors import code_of
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
 from tilewright.errors import InputError, Option, quote
 from tilewright.io.drawn.legend import BLANK_NAME, COLOR, WHITE_NAME
@@ -9,7 +10,7 @@ from tilewright.io.drawn.sheet import LIGHTEST_BLACK
 from tilewright.io.format import ReadOptions
 from tilewright.io.pictures.colors import NOISE, distance, is_white
 from tilewright.io.pictures.marks import HUE_NAMES, hue_of
-from tilewright.scene.palette import Color, code_of, rgb
+from tilewright.scene.palette import Color, rgb
 
 START, GOAL = START_MARKERS[0], GOAL_MARKERS[0]
 BLACK_NAME, GRAY_NAME = "black", "gray"

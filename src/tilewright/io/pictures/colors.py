@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from tilewright.board.colors import code_of
 from tilewright.errors import InputError
 from tilewright.io.drawn.geometry import rim_sides
 from tilewright.io.drawn.sheet import LIGHTEST_DARK_GRAY, WIDEST_GRAY, is_dark
-from tilewright.scene.palette import WHITE, Color, code_of
+from tilewright.scene.palette import WHITE, Color
 
 # Colors are counted in bins of this many levels a channel.
 BIN, BINS = 8, 32

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tilewright.board.colors import code_of
 from tilewright.grid import Flags, Window
 from tilewright.io.drawn.fences import MAX_WALLED_SHARE
 from tilewright.io.drawn.geometry import (
@@ -28,7 +29,6 @@ from tilewright.io.pictures.wall_color import (
     with_known_colors,
 )
 from tilewright.routing import Router
-from tilewright.scene.palette import code_of
 
 # A closed outer wall has at most so many openings, of so many blocks each.
 MAX_OPENINGS, WIDEST_OPENING = 4, 3

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilewright.board.colors import code_of
 from tilewright.grid import Cell, Window
 from tilewright.io.drawn.legend import BORDER_NAME, border_symbol
 from tilewright.io.drawn.pipeline import DrawnMap, read_map
@@ -16,7 +17,7 @@ from tilewright.io.pictures.colors import UNEXPLORED, Palette, is_white
 from tilewright.io.pictures.named_sides import with_named_sides
 from tilewright.io.pictures.roles import End, sure_ends
 from tilewright.io.pictures.thin_walls import ThinWalls
-from tilewright.scene.palette import Color, code_of
+from tilewright.scene.palette import Color
 from tilewright.scene.source_art import Placement
 
 ONE_TO_ONE = Placement(corner=(0, 0), across=(1, 0), down=(0, 1))

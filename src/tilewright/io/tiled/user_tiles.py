@@ -23,9 +23,9 @@ from tilewright.scene.autotiling import SET_MASKS, SET_POSITIONS
 from tilewright.scene.tile_layers import (
     GROUND,
     Numbers,
-    Placement,
     PlacementLayer,
     Subject,
+    TilePlacement,
     choose_tiles,
 )
 from tilewright.scene.tileset import TileRows
@@ -42,7 +42,7 @@ class Change(NamedTuple):
     """
 
     cells: Numbers
-    old: Placement | None = None
+    old: TilePlacement | None = None
     new: Subject | None = None
     mask: int = 0
     tile: int = -1
@@ -99,7 +99,7 @@ class TileComparison:
             yield Change(own, None, subject, self._mask(subject, gid), tile)
 
     def _replaced(
-        self, layer: PlacementLayer, placed: Placement, expected: int, gid: int, cells: Numbers
+        self, layer: PlacementLayer, placed: TilePlacement, expected: int, gid: int, cells: Numbers
     ) -> Change | None:
         """Where another tile lies than was `expected`. None for the stand-in that we put there."""
         subject, tile = placed.subject, self._index(gid)
@@ -141,7 +141,7 @@ class TileComparison:
 
     @cached_property
     def _terrain_keys(self) -> dict[str, str | None]:
-        """The ground first, and then the terrains whose tiles are their own and not their kin's."""
+        """The ground first, and then the terrains that have tiles under their own names."""
         terrains, rules = self._board.terrains, self.rules
         names = sorted(terrains, key=lambda name: (name != OPEN, rules.key_for(name) is None))
         return {name: rules.terrain_key(terrains[name]) for name in names}

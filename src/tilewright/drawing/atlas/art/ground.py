@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilewright.board.colors import code_of
 from tilewright.drawing.atlas.art.catalog import (
     AREA,
     FRINGE,
@@ -23,7 +24,7 @@ from tilewright.drawing.atlas.art.context import PHASES, ArtContext, Raster, dep
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.procedural import ColorRamp, Floats, shade, smoothstep
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE, SIDES, sides_of
-from tilewright.scene.palette import Color, code_of, rgb
+from tilewright.scene.palette import Color, rgb
 
 # Every texture is clear below this depth.
 BARE = 0.2

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilewright.board.colors import code_of
 from tilewright.drawing.atlas.art.catalog import (
     BRANCHES,
     LINKS,
@@ -22,7 +23,7 @@ from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, Stop, shade, smoothstep
 from tilewright.grid.hex_sides import SIDES, opposite, sides_of
-from tilewright.scene.palette import OUTLINE, Color, code_of, rgb
+from tilewright.scene.palette import OUTLINE, Color, rgb
 
 # This variant of every line passes through the hex's center, where bridges and branches meet it.
 PINNED = 0

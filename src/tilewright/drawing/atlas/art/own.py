@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from tilewright.board import Terrain
 from tilewright.board.artwork import decode_picture
+from tilewright.board.colors import code_of
 from tilewright.drawing.atlas.art import ground, lines, sides
 from tilewright.drawing.atlas.art.catalog import (
     AREA,
@@ -32,7 +33,7 @@ from tilewright.drawing.canvas import Sprite, sprite_of
 from tilewright.drawing.procedural import ColorRamp, shade
 from tilewright.drawing.user_art import fitted, is_opaque, sprite_from_sheet, stretched
 from tilewright.grid.hex_sides import EVERY_SIDE
-from tilewright.scene.palette import Color, code_of, rgb
+from tilewright.scene.palette import Color, rgb
 
 # How much red, green and blue count in a color's brightness.
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)

@@ -17,7 +17,7 @@ from tilewright.drawing.atlas.art.decorations import INSIDE, Plot, upright_props
 from tilewright.drawing.atlas.art.ground import BARE, GroundTexture
 from tilewright.drawing.atlas.art.landforms import BOULDER
 from tilewright.drawing.atlas.art.peaks import FOOTPRINT, oblique_view, sunlight
-from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
+from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, smoothstep
 from tilewright.grid.hex_sides import EVERY_SIDE
 from tilewright.scene.palette import rgb
@@ -122,7 +122,7 @@ def smoking_cone(context: ArtContext, shape: int, radius: int, flows: int, smoke
     lift = round((RIM * radius - 0.5) * context.zoom)
     canvas = Canvas.blank(Box(0, 0, 0, 0).grown(2 * GREAT * context.zoom))
     canvas.blit_each((body, cloud), (0, 1), (0, 0), (0, -lift))
-    return sprite_of(canvas.image(), canvas.box.left, canvas.box.top)
+    return canvas.sprite()
 
 
 def cinder(context: ArtContext, shape: int) -> Sprite:

@@ -9,6 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from tilewright.board.colors import code_of
 from tilewright.errors import quote
 from tilewright.grid import Window
 from tilewright.grid.cell import parse_a1
@@ -37,7 +38,7 @@ from tilewright.io.workbooks.reading.conditions import FillRule, FillScale, Test
 from tilewright.io.workbooks.reading.formulas import StoredFormula
 from tilewright.io.workbooks.reading.worksheet import StyledCell, Worksheet, read_int
 from tilewright.io.workbooks.reading.xlsx_package import Package, is_true, item_at, required
-from tilewright.scene.palette import WHITE, Color, code_of, mix, rgb
+from tilewright.scene.palette import WHITE, Color, mix, rgb
 
 SIGNS = {
     **{"equal": "=", "notEqual": "<>", "lessThan": "<", "greaterThan": ">"},

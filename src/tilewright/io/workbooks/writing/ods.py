@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import IO
 from zipfile import ZipFile
 
+from tilewright.board.colors import code_of
 from tilewright.errors import InputError
 from tilewright.grid import Cell
 from tilewright.io.archives import read_part
@@ -27,7 +28,7 @@ from tilewright.io.workbooks.writing.revision import (
     TextRule,
 )
 from tilewright.io.xml_editing import XmlElement, find_elements, parse_element, splice
-from tilewright.scene.palette import INK, code_of
+from tilewright.scene.palette import INK
 
 MEDIA_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
 DECLARED = " ".join(f'xmlns:{prefix}="{name}"' for prefix, name in NAMESPACES.items())

@@ -1,10 +1,11 @@
 """Adds our styles after a workbook's own, whose numbers therefore stay as they are."""
 
+from tilewright.board.colors import code_of
 from tilewright.io.drawn.sheet import BORDER_NAMES
 from tilewright.io.workbooks.reading.xlsx_package import item_at
 from tilewright.io.workbooks.writing.revision import CellFormat
 from tilewright.io.xml_editing import XmlElement, find_elements, namespace_of, parse_element
-from tilewright.scene.palette import INK, Color, code_of
+from tilewright.scene.palette import INK, Color
 
 # The lists of a style sheet, in the order that the standard demands.
 LISTS = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "cellStyles", "dxfs")
