@@ -1,6 +1,6 @@
 """`tw.check`: faults in a board's masks, and goals, rooms and keys that cannot be reached."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
@@ -41,7 +41,7 @@ def find_faults(board: Board, movement: Movement) -> list[Fault]:
 
 def _mask_faults(board: Board) -> Iterator[Fault]:
     # Copies, as another thread may be editing.
-    terrains = dict(board.terrains)
+    terrains = board.terrains
     layers = {name: masks.copy() for name, masks in board.layers().items() if name in terrains}
     for name, masks in layers.items():
         kind = terrains[name].kind
@@ -56,7 +56,7 @@ def _mask_faults(board: Board) -> Iterator[Fault]:
 
 
 def _one_sided_links(
-    grid: Grid, terrains: dict[str, Terrain], name: str, layers: dict[str, MaskPlane]
+    grid: Grid, terrains: Mapping[str, Terrain], name: str, layers: dict[str, MaskPlane]
 ) -> MaskPlane:
     """The links of a line that nothing answers. One that leaves the map needs no answer."""
     masks = layers[name]
@@ -98,18 +98,19 @@ def _faults_on(
 
 def _access_faults(board: Board, movement: Movement) -> Iterator[Fault]:
     """Walk from the start; with no start, from the first room."""
-    start_name = first_of(START_MARKERS, board.markers)
-    goal_name = first_of(GOAL_MARKERS, board.markers)
+    markers = dict(board.markers.items())  # read once, as another thread may be editing
+    start_name = first_of(START_MARKERS, markers)
+    goal_name = first_of(GOAL_MARKERS, markers)
     if start_name is None and goal_name is None and not board.rooms:
         return
     router = Router(board, movement)
     for name in filter(None, (start_name, goal_name)):
-        for cell in board.markers[name]:
+        for cell in markers[name]:
             if not router.is_free(cell):
                 yield Fault("blocked-marker", cell, f"The marker {name!r} at {cell} is blocked.")
 
     if start_name is not None:
-        origins = iter(board.markers[start_name])
+        origins = iter(markers[start_name])
     else:
         origins = (cell for room in board.rooms for cell in room.cells)
     origin = next(filter(router.is_free, origins), None)
@@ -117,7 +118,7 @@ def _access_faults(board: Board, movement: Movement) -> Iterator[Fault]:
         return
     reached = router.wave(origin).labels >= 0
     if start_name is not None and goal_name is not None:
-        for cell in board.markers[goal_name]:
+        for cell in markers[goal_name]:
             if router.is_free(cell) and not reached[cell]:
                 message = (
                     f"No route leads from {start_name!r} at {origin} to {goal_name!r} at {cell}."
@@ -125,7 +126,7 @@ def _access_faults(board: Board, movement: Movement) -> Iterator[Fault]:
                 yield Fault("unreachable-goal", cell, message)
     yield from _room_faults(board, router, origin, reached)
     if start_name is not None:
-        yield from _key_faults(board, router, origin)
+        yield from _key_faults(markers, router, origin)
 
 
 def _room_faults(
@@ -145,31 +146,31 @@ def _room_faults(
             yield Fault("cut-off-room", room.cells[0], message)
 
 
-def _key_faults(board: Board, router: Router, start: Cell) -> Iterator[Fault]:
+def _key_faults(
+    markers: Mapping[str, tuple[Cell, ...]], router: Router, start: Cell
+) -> Iterator[Fault]:
     """Play the level: with every lock shut, open each one whose key is in reach."""
-    locks = {key_to(name): name for name in board.markers if is_lock(name)}
+    locks = {key_to(name): name for name in markers if is_lock(name)}
     if not locks:
         return
     everywhere = len(router.field(start).cells)
     for lock in locks.values():
-        doors = board.markers[lock]
+        doors = markers[lock]
         if len(router.field(start, avoid=doors).cells) + len(doors) == everywhere:
             message = f"{lock} at {doors[0]} cuts nothing off: there is a way around it."
             yield Fault("idle-lock", doors[0], message)
     while True:
-        shut = [cell for lock in locks.values() for cell in board.markers[lock]]
+        shut = [cell for lock in locks.values() for cell in markers[lock]]
         reached = router.field(start, avoid=shut)
-        found = [
-            key for key in locks if any(cell in reached for cell in board.markers.get(key, ()))
-        ]
+        found = [key for key in locks if any(cell in reached for cell in markers.get(key, ()))]
         if not found:
             break
         for key in found:
             del locks[key]
     for key, lock in locks.items():
-        door = board.markers[lock][0]
-        if key in board.markers:
-            cell = board.markers[key][0]
+        door = markers[lock][0]
+        if key in markers:
+            cell = markers[key][0]
             message = f"{key} at {cell} cannot be reached while {lock} at {door} is shut."
             yield Fault("key-behind-lock", cell, message)
         else:

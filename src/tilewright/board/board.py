@@ -197,7 +197,7 @@ class Board(Displayable):
     @property
     def own_terrains(self) -> tuple[Terrain, ...]:
         """Those that this board defines itself, whether or not a standard one has the name."""
-        terrains = self._contents.terrains.copy()
+        terrains = self._contents.terrains
         return tuple(each for name, each in terrains.items() if each != STANDARD_TERRAINS.get(name))
 
     @property
@@ -208,12 +208,12 @@ class Board(Displayable):
     @property
     def rooms(self) -> tuple[Room, ...]:
         """In the order in which they were added. Their `links` count in that order."""
-        return self._contents.rooms
+        return self._contents.rooms.snapshot()
 
     @property
     def places(self) -> tuple[Place, ...]:
         """In the order in which they were added."""
-        return self._contents.places
+        return self._contents.places.snapshot()
 
     @property
     def title(self) -> str:
@@ -232,7 +232,7 @@ class Board(Displayable):
 
     def _map_text(self, name: str) -> str:
         cell = self._contents.text_cell(name)
-        return "" if cell is None else str(self._contents.attributes[name].values[cell])
+        return "" if cell is None else str(self.attribute(name)[cell])
 
     @property
     def attribute_names(self) -> tuple[str, ...]:
@@ -242,10 +242,9 @@ class Board(Displayable):
     def tile(self, cell: CellLike) -> Tile:
         """All that one cell holds: its terrains, attributes and markers."""
         place, contents = self.cell(cell), self._contents
-        terrain = _TileTerrain(
-            (name, int(plane[place])) for name, plane in self._planes() if plane[place]
-        )
-        terrain.known = {name: contents.terrains[name] for name in terrain}
+        present = [(each, mask) for each, plane in self._planes() if (mask := plane.item(place))]
+        terrain = _TileTerrain((each.name, mask) for each, mask in present)
+        terrain.known = {each.name: each for each, _ in present}
         attributes = {
             name: plane.values.item(place)
             for name, plane in contents.attributes.copy().items()
@@ -261,14 +260,13 @@ class Board(Displayable):
             for _, plane in self._planes():
                 is_open &= plane == 0
             return _read_only(area_masks(self.grid, is_open, self._contents.edges_continue))
-        if terrain not in self._contents.masks:
-            return _read_only(np.zeros(self.shape, mask_dtype(self.grid)))
-        return _read_only(self._contents.masks[terrain])
+        masks = self._contents.masks.get(terrain)
+        return _read_only(np.zeros(self.shape, mask_dtype(self.grid)) if masks is None else masks)
 
     def layers(self, window: tuple[int, int, int, int] | None = None) -> dict[str, MaskPlane]:
         """The masks of each terrain present on the map, or in a `Window`, in painting order."""
         place = Window(*(window or self.grid.window)).slices
-        parts = ((name, plane[place]) for name, plane in self._planes())
+        parts = ((each.name, plane[place]) for each, plane in self._planes())
         return {name: _read_only(part) for name, part in parts if part.any()}
 
     def attribute(self, name: str) -> NDArray[Any]:
@@ -285,10 +283,10 @@ class Board(Displayable):
         plane = self._contents.attributes.get(name)
         return np.broadcast_to(False, self.shape) if plane is None else _read_only(plane.is_set)
 
-    def _planes(self) -> list[tuple[str, MaskPlane]]:
-        # Each dictionary is copied in one step, as another thread may be editing.
-        planes, names = self._contents.masks.copy(), self._contents.terrains.copy()
-        return [(name, planes[name]) for name in names if name in planes]
+    def _planes(self) -> list[tuple[Terrain, MaskPlane]]:
+        """Each terrain that has ever been painted, with its masks, in painting order."""
+        planes, terrains = self._contents.masks.copy(), self._contents.terrains
+        return [(each, planes[name]) for name, each in terrains.items() if name in planes]
 
     # Changes
 

@@ -192,14 +192,14 @@ class ListChange(NamedTuple):
         return is_as_long and tuple(listed[self._span(contents)]) == self.before
 
     def apply(self, contents: Contents) -> None:
-        replace = contents.replace_rooms if self.items == "rooms" else contents.replace_places
+        replace = contents.rooms.replace if self.items == "rooms" else contents.replace_places
         replace(self._span(contents), self.after)
 
     def inverse(self) -> "ListChange":
         return self._replace(before=self.after, after=self.before)
 
     def _list(self, contents: Contents) -> list[Any]:
-        return contents.room_list if self.items == "rooms" else contents.place_list
+        return contents.rooms.items if self.items == "rooms" else contents.places.items
 
     def _span(self, contents: Contents) -> slice:
         return slice(self.first, len(self._list(contents)) - self.kept)
@@ -227,10 +227,11 @@ class DefinitionChange(NamedTuple):
 
     def apply(self, contents: Contents) -> None:
         if self.after is None:
-            contents.terrains.pop(self.name, None)
+            known = contents.terrains.items()
+            contents.terrains = {name: each for name, each in known if name != self.name}
             contents.masks.pop(self.name, None)
         else:
-            contents.terrains = in_painting_order(contents.terrains | {self.name: self.after})
+            contents.terrains = in_painting_order({**contents.terrains, self.name: self.after})
 
     def inverse(self) -> "DefinitionChange":
         return self._replace(before=self.after, after=self.before)

@@ -359,7 +359,7 @@ class Edit:
         place of that name on that cell.
         """
         place = Place(self._addresses.cell(cell), name, icon=icon, note=note, secret=secret)
-        listed = self._contents.place_list
+        listed = self._contents.places.items
         index = self._contents.place_numbers.get((place.cell, name), len(listed))
         before = tuple(listed[index : index + 1])
         self._make(ListChange("places", index, len(listed) - index - len(before), before, (place,)))
@@ -367,7 +367,7 @@ class Edit:
 
     def remove_place(self, place: str | Place) -> None:
         """Take away a `place`, or all those of a name."""
-        places = self._contents.places
+        places = self._contents.places.snapshot()
         kept = [each for each in places if place not in (each, each.name)]
         if len(kept) == len(places):
             raise unknown_name("place", place, (each.name for each in places))
@@ -380,8 +380,8 @@ class Edit:
             if not isinstance(place, Place):
                 raise InputError(f"{quote(place)} is not a place: give a tw.Place(cell, name).")
             self._addresses.pair(place.cell)
-        if listed != self._contents.places:
-            self._make(ListChange("places", 0, 0, self._contents.places, listed))
+        if listed != (before := self._contents.places.snapshot()):
+            self._make(ListChange("places", 0, 0, before, listed))
 
     # Rooms
 
@@ -390,7 +390,7 @@ class Edit:
 
         It may have a `name` and a `note`. It paints nothing.
         """
-        index, room = len(self._contents.room_list), Room(kind, outline, (), name, note)
+        index, room = len(self._contents.rooms.items), Room(kind, outline, (), name, note)
         self._check_room_fits(room)
         self._make(ListChange("rooms", index, 0, (), (room,)))
         return index
@@ -399,18 +399,18 @@ class Edit:
         self, index: int, *, name: str | None = None, note: str | None = None
     ) -> None:
         """Give the room at an `index` of `board.rooms` a `name`, a `note` or both."""
-        self._check_room_index(index, len(self._contents.room_list))
+        self._check_room_index(index, len(self._contents.rooms.items))
         given = {key: text for key, text in (("name", name), ("note", note)) if text is not None}
         self._change_room(int(index), **given)
 
     def _change_room(self, index: int, **fields: Any) -> None:
-        rooms = self._contents.room_list
+        rooms = self._contents.rooms.items
         changed = dataclasses.replace(rooms[index], **fields)
         self._make(ListChange("rooms", index, len(rooms) - index - 1, (rooms[index],), (changed,)))
 
     def join_rooms(self, first: int, second: int) -> None:
         """Record that a passage joins the rooms with the indices `first` and `second`."""
-        rooms = self._contents.room_list
+        rooms = self._contents.rooms.items
         for index in (first, second):
             self._check_room_index(index, len(rooms))
         for index, other in ((int(first), second), (int(second), first)):
@@ -423,7 +423,7 @@ class Edit:
             self._check_room_fits(room)
             for link in room.links:
                 self._check_room_index(link, len(listed))
-        self._make(ListChange("rooms", 0, 0, self._contents.rooms, listed))
+        self._make(ListChange("rooms", 0, 0, self._contents.rooms.snapshot(), listed))
 
     def _check_room_fits(self, room: Room) -> None:
         if not isinstance(room, Room):

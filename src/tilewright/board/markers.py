@@ -1,6 +1,6 @@
 """Markers: the names that mean something to Tilewright, and the table of where each lies."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, ItemsView, Iterable, Iterator, Mapping
 
 from tilewright.grid import Cell
 
@@ -99,25 +99,36 @@ class MarkerTable(Mapping[str, tuple[Cell, ...]]):
         return tuple(name for name, ranks in self._ranks.copy().items() if cell in ranks)
 
     def exchange(self, name: str, removed: Ranks, added: Ranks) -> None:
-        ranks = self._ranks.setdefault(name, {})
-        gone = [cell for cell in removed if ranks.pop(cell, None) is not None]
+        ranks = self._ranks.get(name, {})
+        gone = [cell for cell in removed if cell in ranks]
+        if len(gone) == len(ranks):
+            ranks = {}  # a new one, so that no other thread finds a moving marker on no cell
+        for cell in gone:
+            ranks.pop(cell, None)
         come = [cell for cell in added if cell not in ranks]
         ranks.update(added)
-        self._checksums[name] = self.checksum(name) + checksum_of(come) - checksum_of(gone)
+        if ranks:
+            self._ranks[name] = ranks
+            self._checksums[name] = self.checksum(name) + checksum_of(come) - checksum_of(gone)
+        else:
+            for table in (self._ranks, self._checksums, self._ordered):
+                table.pop(name, None)
         self._revisions[name] = self._revisions.get(name, 0) + 1
         self.next_rank = max(self.next_rank, max(added.values(), default=0) + 1)
-        if not ranks:
-            del self._ranks[name], self._checksums[name]
-            self._ordered.pop(name, None)
 
     def __getitem__(self, name: str) -> tuple[Cell, ...]:
-        ranks, revision = self._ranks[name], self._revisions.get(name, 0)
+        revision = self._revisions.get(name, 0)
+        ranks = self._ranks[name]
         cached, cells = self._ordered.get(name, (-1, ()))
         if cached != revision:
             ranks = ranks.copy()  # in one step, as another thread may be editing
             cells = tuple(sorted(ranks, key=ranks.__getitem__))
             self._ordered[name] = revision, cells
         return cells
+
+    def items(self) -> ItemsView[str, tuple[Cell, ...]]:
+        """The markers as they are now, so that another thread may edit them meanwhile."""
+        return {name: cells for name in self if (cells := self.get(name))}.items()
 
     def __contains__(self, name: object) -> bool:
         return name in self._ranks

@@ -21,8 +21,7 @@ def terrains_near(board: Board, window: Window, margin: int) -> list[Terrain]:
     """The terrains present in a window or within `margin` cells of it, in painting order."""
     parts = board.grid._surroundings(window, margin)
     present = {name for part in parts for name in board.layers(part)}
-    terrains = board.terrains
-    return list(filter(None, map(terrains.get, filter(present.__contains__, list(terrains)))))
+    return [terrain for name, terrain in board.terrains.items() if name in present]
 
 
 def masks_in(board: Board, terrain: str, block: Block) -> MaskPlane:

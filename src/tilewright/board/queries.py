@@ -14,20 +14,20 @@ from tilewright.grid import Cell, Flags, Grid
 
 
 def has_terrain(board: Board, is_wanted: Callable[[Terrain], object]) -> Flags:
-    """The cells with any wanted terrain. Open ground is never one."""
+    """The cells with any wanted terrain. It asks only about those present, and not open ground."""
     found = np.zeros(board.shape, bool)
-    for name, masks in board.layers().items():
-        if is_wanted(board.terrains[name]):
+    for terrain, masks in board._planes():
+        if masks.any() and is_wanted(terrain):
             found |= masks != 0
     return found
 
 
 def has_tag(board: Board, tag: Tag) -> Flags:
-    """The cells with any terrain that has this tag."""
+    """The cells with any terrain that has this tag. It reads no other terrain's masks."""
     found = np.zeros(board.shape, bool)
-    for name, terrain in board.terrains.items():
+    for terrain, masks in board._planes():
         if tag in terrain.tags:
-            found |= board.masks(name) != 0
+            found |= masks != 0
     return found
 
 

@@ -176,8 +176,8 @@ class AddressBook:
         return Cells(pairs.copy())
 
     def _named(self, text: str) -> tuple[Cell, ...]:
-        if text in self._markers:
-            return self._markers[text]
+        if (marked := self._markers.get(text)) is not None:
+            return marked
         if text in self._former_markers:  # the last enemy has fallen
             return ()
         if pair := read_typed_pair(text):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import OPEN, Board, Tile
+from tilewright.board import OPEN, Board, Terrain, Tile
 from tilewright.board.nearby import block_of, terrains_near
 from tilewright.errors import InputError, count_of
 from tilewright.grid import Cell, Cells
@@ -69,12 +69,13 @@ def _has_same_costs(context: QueryContext, cells: Cells, step_costs: NDArray[np.
 
 def _terrains_met(
     board: Board, movement: Movement, tile: Tile, entry_bit: int
-) -> tuple[list[str], list[str]]:
+) -> tuple[list[Terrain], list[str]]:
     """The tile's terrains that affect a step into it, and the terrains that the step crosses."""
     block = block_of(board, tile.cell)
     near = terrains_near(board, block.window, 1)
-    sided = [each.name for each in near if each.kind == "side" or follows_links(movement, each)]
-    entered = [name for name, mask in tile.terrain.items() if mask & entry_bit or name not in sided]
+    sided = [each for each in near if each.kind == "side" or follows_links(movement, each)]
+    here = [each for each in near if each.name in tile.terrain]
+    entered = [each for each in here if tile.terrain[each.name] & entry_bit or each not in sided]
     paid = Crossings(board, movement, near, block).paid_sides()
     return entered, [each.name for each, sides in paid.items() if sides.item() & entry_bit]
 
@@ -86,11 +87,11 @@ def _explain_step(
     terrain, notes = "ground", []
     if board is not None:
         tile, entry_bit = board.tile(cell), 1 << grid._opposite_side(side)
-        entered, crossed = _terrains_met(board, movement, tile, entry_bit)
+        met, crossed = _terrains_met(board, movement, tile, entry_bit)
         # A link that costs more than the step did was not taken.
         paid = cost / (movement.diagonal_cost if grid._is_diagonal(side) else 1) * (1 + 1e-9)
-        along = {name: link_cost(movement, board.terrains[name]) for name in entered}
-        entered = [name for name in entered if (along[name] or 0) <= paid]
+        along = {each.name: link_cost(movement, each) for each in met}
+        entered = [name for name in along if (along[name] or 0) <= paid]
         links = [name for name in entered if along[name] is not None]
         entered += [name for name in crossed if name not in entered]
         entered += name_obstacles(board, movement, tile)

@@ -215,10 +215,10 @@ class LevelRouter:
         """The stairs as portals both ways, and those between two levels that have no partner."""
         for level, router in enumerate(self.routers):
             board = context_of(router).board
-            if board is not None and board.version != self._stairs[level].version:
+            if board is not None and (version := board.version) != self._stairs[level].version:
                 up = cells_where(has_tag(board, "upward"))
                 down = cells_where(has_terrain(board, _leads_down))
-                self._stairs[level] = Stairs(board.version, set(up), set(down))
+                self._stairs[level] = Stairs(version, set(up), set(down))
         portals, loose = [], []
         for level, (upper, lower) in enumerate(pairwise(self._stairs)):
             pairs = [(cell, cell) for cell in sorted(upper.down & lower.up)]

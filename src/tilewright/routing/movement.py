@@ -183,7 +183,6 @@ def follows_links(movement: Movement, terrain: Terrain) -> bool:
 
 def check_terrain_names(movement: Movement, known: Mapping[str, Terrain]) -> None:
     """Refuse a terrain's name that the map does not know, as it is most likely misspelled."""
-    known = dict(known)  # another thread may be defining one
     areas_and_lines = [name for name, terrain in known.items() if terrain.kind != "side"]
     # A board may define its own road as an area, which then has no links to follow.
     usable = (*known.values(), *STANDARD_TERRAINS.values())

@@ -80,9 +80,8 @@ def read_relief(board: Board, band: Band) -> Relief:
     ground, is_measured = _read_ground(board, band)
     cover = np.zeros_like(ground)
     side_masks, side_heights = [], []
-    for name, plane in board._planes():
-        terrain = board.terrains.get(name)  # another thread may have undone its definition
-        if terrain is None or not terrain.blocks_sight or not (masks := band.take(plane)).any():
+    for terrain, plane in board._planes():
+        if not terrain.blocks_sight or not (masks := band.take(plane)).any():
             continue
         height = in_units(cast(float, terrain.height))
         if terrain.kind == "side":
