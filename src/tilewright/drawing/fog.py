@@ -6,17 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from tilewright.board.queries import has_tag
-from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite, fade
-from tilewright.drawing.overlays import OverlayTheme
+from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite
+from tilewright.drawing.overlay_theme import OverlayTheme
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.tints import halftone
 from tilewright.grid import Flags
 from tilewright.scene import Scene
 from tilewright.scene.palette import FOG, FOG_OPACITY
 
 # What was explored must still be read, so its veil is thinner than that around a sight.
 EXPLORED_OPACITY = 0.5
-DOT_RADIUS = 0.022  # of a cell's width
 
 
 class FogPainter:
@@ -60,9 +58,7 @@ class FogPainter:
         return self.veil(self._shape)
 
     def veil(self, shape: CellShape) -> Sprite:
-        if self._theme.is_monochrome:
-            return halftone(shape, DOT_RADIUS)
-        return fade(shape.tile(FOG), FOG_OPACITY if self._scene.fog is None else EXPLORED_OPACITY)
+        return self._theme.veil(shape, FOG_OPACITY if self._scene.fog is None else EXPLORED_OPACITY)
 
     def _corners(
         self, canvas: Canvas, flags: Flags, *, has_notches: bool

@@ -10,7 +10,6 @@ from PIL import Image, ImageDraw
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
 from tilewright.drawing.lettering import draw_text, one_line, text_sprite, text_width
 from tilewright.drawing.options import PictureOptions
-from tilewright.drawing.overlays import search_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
 from tilewright.grid.cell import column_letters, hexcrawl_digits
@@ -146,7 +145,7 @@ def lay_out_legend(painter: MapPainter, width: int, zoom: float) -> tuple[list[P
         if painter.overlays.shows_numbers:
             entries.insert(0, LegendEntry(text_sprite("12", TEXT_SIZE * zoom, INK), NUMBER_MEANING))
         entries[:0] = (
-            LegendEntry(search_sprite(shape, painter.theme, state), name)
+            LegendEntry(painter.theme.search_sprite(shape, state), name)
             for state, name in STATE_NAMES.items()
         )
     placed: list[Placed] = []

@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from tilewright.board import Place, markers
 from tilewright.board.queries import has_tag, has_terrain
 from tilewright.drawing.canvas import Box, Canvas
-from tilewright.drawing.lettering import HALO_WIDTH, one_line, text_sprite, text_width
-from tilewright.drawing.overlays import OverlayTheme
-from tilewright.drawing.places import SECRET_COLOR
+from tilewright.drawing.lettering import one_line, text_sprite, text_width
+from tilewright.drawing.overlay_theme import OverlayTheme
 from tilewright.drawing.tints import TintPainter
 from tilewright.drawing.typefaces import Face, is_bundled
 from tilewright.grid import Cell
@@ -22,8 +21,6 @@ from tilewright.scene.palette import Color
 # Shares of a cell's width.
 TOWN_SIZE, CAPITAL_SIZE, SEA_SIZE = 0.4, 0.52, 0.58
 REGION_SIZE, REGION_GROWTH = 0.36, 0.09  # it grows with each cell of the region's depth
-# Black letters among black symbols need more room. It is a share of their size.
-MONOCHROME_HALO = 0.32
 STANDOFF = 0.5
 # In pixels. Around small cells, names are as large as around cells of the first width.
 LEAST_CELL, SMALLEST_LABELED_CELL = 34, 10
@@ -101,8 +98,7 @@ class Labels:
             self._place_on(cells, Lettering(_in_capitals(name), size, "serif bold", color))
 
     def paint(self, canvas: Canvas) -> None:
-        halo = self._theme.label_halo
-        share = MONOCHROME_HALO if self._theme.is_monochrome else HALO_WIDTH
+        halo, share = self._theme.label_halo, self._theme.label_halo_width
         # Tall letters of other scripts may reach a little beyond their box.
         for label in sorted(self._touching(canvas.box.grown(round(self._unit)))):
             (lines, size, face, color), (left, top, right, bottom) = label
@@ -127,8 +123,8 @@ class Labels:
             place: Place | None = None if (cell, name) in towns else places[cell, name]
             face: Face = "serif italic" if is_at_sea[cell] else "serif bold"
             color = theme.water_label_color if is_at_sea[cell] else theme.label_color
-            if place and place.secret and not theme.is_monochrome:
-                color = SECRET_COLOR
+            if place and place.secret:
+                color = theme.secret_label_color
             is_marked = not is_at_sea[cell] or bool(place and (place.icon or place.secret))
             share = CAPITAL_SIZE if towns.get((cell, name)) else TOWN_SIZE
             size = self._unit * (share if is_marked else SEA_SIZE)

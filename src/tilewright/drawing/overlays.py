@@ -3,11 +3,10 @@
 `Overlays` knows where each goes, and in what order. An `OverlayTheme` gives their look.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import cache, cached_property, partial
 from itertools import cycle
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,137 +14,37 @@ from numpy.typing import NDArray
 from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite, fade
 from tilewright.drawing.lettering import fitting_size, text_sprite
 from tilewright.drawing.options import PictureOptions
+from tilewright.drawing.overlay_theme import (
+    COORDINATES_SIZE,
+    NO_SIDE,
+    SMALLEST_NUMBER,
+    Crossing,
+    OverlayTheme,
+)
 from tilewright.drawing.pins import (
     CREAM,
     DARK,
     NOMINAL_CELL,
-    RED,
     avoided_sprite,
     enemy_sprite,
-    pin_sprite,
     turn_sprite,
 )
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.tints import TintPainter, halftone
 from tilewright.grid import Cell, Window
 from tilewright.grid.block import Block
 from tilewright.grid.cell import hexcrawl_digits
 from tilewright.routing import Route
-from tilewright.routing.search import FRONTIER, STATE_NAMES
+from tilewright.routing.search import STATE_NAMES
 from tilewright.scene import palette
-from tilewright.scene.palette import HALO, RANGE, SEPIA, WHITE, Color, rgb
 from tilewright.scene.scene import Pin, Scene
 
-if TYPE_CHECKING:
-    from tilewright.drawing.icons import IconLook
-
 Item = TypeVar("Item", bound=Hashable)
-# The sides by which a route enters a cell and leaves it.
-Crossing = tuple[int, int]
 
-# Where a route begins or ends, it crosses no side.
-NO_SIDE = -1
 # Shares of a cell's width.
 NUMBER_ROOM = 0.66
-COORDINATES_SIZE, COORDINATES_HEIGHT = 0.17, 0.33
-SMALLEST_NUMBER = 7  # pixels
-OUTLINE_WIDTH, OUTLINE_OPACITY = 0.018, 0.4
-VISITED_DOTS, FRONTIER_DOTS = 0.025, 0.085
+COORDINATES_HEIGHT, OUTLINE_WIDTH = 0.33, 0.018
 HEAT_SHADES = 32
 HEAT_OPACITY, RANGE_OPACITY = 0.5, 0.28
-
-
-class OverlayTheme(ABC):
-    """The look of the overlays on one scene. Lengths are shares of a cell's width."""
-
-    coordinates_color: Color
-    coordinates_halo: Color
-    hex_number_size = COORDINATES_SIZE
-    # The strokes of a range's outline, from the bottom up: each one's width and color.
-    range_strokes: Sequence[tuple[float, Color]]
-    route_colors: Sequence[Color]
-    casing_color: Color
-    casing_width: float
-    thinnest_casing: float  # pixels
-    number_size: float
-    number_room: float
-    # Whether a wave or a field is tinted over the map. If not, the style colors its own ground.
-    tints_heat = False
-    # Whether fog covers the pixels along the map's edge that lie in no cell.
-    fogs_notches = False
-    # Where rock is drawn as bare paper, a veil over it would be a ragged block.
-    dims_explored_rock = True
-    # If so, patterns stand in for colors, and the finished picture is turned gray.
-    is_monochrome = False
-    icon_look: "IconLook" = "color"
-    label_color, water_label_color, label_halo = SEPIA, rgb("#14456B"), HALO
-
-    def __init__(self, scene: Scene, shape: CellShape) -> None:
-        self.shape = shape
-        # The size in pixels of a wave's numbers, or None if they would be too small to read.
-        self.number_pixels: float | None = None
-        if scene.numbers is not None:
-            widest, room = "8" * scene.numbers.longest_text, shape.size * self.number_room
-            size = fitting_size(widest, shape.size * self.number_size, room)
-            self.number_pixels = size if size >= SMALLEST_NUMBER else None
-
-    @abstractmethod
-    def route_piece(self, crossing: Crossing, casing: float) -> Sprite:
-        """One cell's part of a route, widened by `casing` pixels. Only its opacity is used."""
-
-    @abstractmethod
-    def number(self, text: str, is_on_route: bool) -> Sprite:
-        """A number of a wave or a field, to be blitted at a cell's middle."""
-
-    def number_backdrop(self, is_on_route: bool) -> Sprite | None:
-        return None
-
-    @abstractmethod
-    def pin(self, pin: Pin) -> Sprite: ...
-
-
-class IllustratedTheme(OverlayTheme):
-    """Strong colors with light casings, which stand out against any art."""
-
-    coordinates_color, coordinates_halo = DARK, HALO
-    range_strokes = ((0.105, RANGE), (0.045, WHITE))
-    route_colors = (RED, *map(rgb, ("#1F3FA8", "#7B2D9B", "#B85C00", "#14141C")))
-    casing_color, casing_width, thinnest_casing = CREAM, 0.028, 0.75
-    number_size, number_room = 0.23, 0.33
-    tints_heat = fogs_notches = True
-    route_width, backdrop_radius = 0.075, 0.19
-    # A step of a route is this many dashes, each half ink. Between smaller cells it is solid.
-    dashes_per_step = 3
-    smallest_dashed: float = 24
-
-    def route_piece(self, crossing: Crossing, casing: float) -> Sprite:
-        """A curve from side to side, which leaves each at right angles."""
-        shape = self.shape
-        is_dashed = shape.size >= self.smallest_dashed
-        width = max(1.5, shape.route_size * self.route_width * (1 if is_dashed else 1.5))
-        start, end = (
-            np.zeros(2) if side == NO_SIDE else np.divide(shape.spokes[side], 2)
-            for side in crossing
-        )
-        dashes = self.dashes_per_step if is_dashed and NO_SIDE not in crossing else 1
-        along_dash = np.linspace(-0.5, 0.5, 7)[:, None] * (0.5 if is_dashed else 1)
-        pen = shape.pen(shape.size + width + casing)
-        for dash in range(dashes):
-            share = (dash + 0.5 + along_dash) / dashes
-            pen.line((1 - share) ** 2 * start + share**2 * end, width + 2 * casing, DARK)
-        return pen.sprite()
-
-    def number(self, text: str, is_on_route: bool) -> Sprite:
-        size, room = self.shape.size * self.number_size, self.shape.size * self.number_room
-        return text_sprite(text, size, CREAM, face="sans bold", room=room)
-
-    def number_backdrop(self, is_on_route: bool) -> Sprite:
-        pen, radius = self.shape.pen(), self.shape.size * self.backdrop_radius
-        pen.dot((0, 0), radius, RED if is_on_route else (*RANGE, 215))
-        return pen.sprite()
-
-    def pin(self, pin: Pin) -> Sprite:
-        return pin_sprite(pin, self.shape.pin_size, self.shape.middle)
 
 
 class Overlays:
@@ -159,10 +58,7 @@ class Overlays:
         self._has_hex_numbers = options.hex_numbers
         self._outlines_all = options.hex_numbers and theme.tints_heat and scene.board.grid.is_hex
         self._routes = [_RouteCells.of(route, scene, theme.shape) for route in scene.routes]
-        self.tints = [
-            TintPainter(tint, theme.shape, is_monochrome=theme.is_monochrome)
-            for tint in scene.tints
-        ]
+        self.tints = [theme.tint_painter(tint, theme.shape) for tint in scene.tints]
         self._turns = CellSprites(scene.turn_ends, theme.shape, self._draw_turn)
         # The name, cells and painter of each kind of cell that a route or a field keeps out of.
         others = (
@@ -178,7 +74,7 @@ class Overlays:
         )
         self.shows_numbers = theme.number_pixels is not None
         self._states = [search._states() for search in scene.searches]
-        self._search_sprite = cache(partial(search_sprite, self._shape, theme))
+        self._search_sprite = cache(partial(theme.search_sprite, self._shape))
         self._heat_tile = cache(self._draw_heat_tile)
         self._coordinate = cache(self._draw_coordinate)
         self._range_edge = cache(self._draw_range_edge)
@@ -278,7 +174,7 @@ class Overlays:
     def _outline(self) -> Sprite:
         pen, corners = self._shape.pen(), self._shape.outline
         pen.line(corners[: len(corners) // 2 + 1], self._shape.size * OUTLINE_WIDTH, DARK)
-        return fade(pen.sprite(), 1 if self._theme.is_monochrome else OUTLINE_OPACITY)
+        return fade(pen.sprite(), self._theme.outline_opacity)
 
     def _draw_coordinate(self, form: str, size: float, anchor: str, number: int) -> Sprite:
         color, halo = self._theme.coordinates_color, self._theme.coordinates_halo
@@ -318,20 +214,6 @@ class Overlays:
             values, which = np.unique(heat.values[window.slices][chosen], return_inverse=True)
             numbers = [self._number(heat.text(value), is_on_route) for value in values.tolist()]
             canvas.blit_each(numbers, which, *shape.middles(xs, ys))
-
-
-def search_sprite(shape: CellShape, theme: OverlayTheme | type[OverlayTheme], state: int) -> Sprite:
-    """What lies over a cell that a search has visited, or has on its frontier."""
-    if theme.is_monochrome and shape.is_detailed:
-        return halftone(shape, FRONTIER_DOTS if state == FRONTIER else VISITED_DOTS)
-    if state != FRONTIER:
-        return fade(shape.tile(palette.VISITED_COLOR), palette.VISITED_OPACITY)
-    if not shape.is_detailed:
-        return shape.tile(palette.FRONTIER_COLOR)
-    pen, ring = shape.pen(), np.multiply(shape.outline, palette.FRONTIER_RING)
-    pen.polygon(ring, (*palette.FRONTIER_COLOR, round(255 * palette.FRONTIER_OPACITY)))
-    pen.loop(ring, shape.size * palette.FRONTIER_RING_WIDTH, palette.FRONTIER_COLOR)
-    return pen.sprite()
 
 
 class CellSprites(Generic[Item]):

@@ -22,7 +22,7 @@ from tilewright.drawing.shape import SMALLEST_DETAILED
 from tilewright.drawing.style import MapPainter
 from tilewright.drawing.typefaces import Face
 from tilewright.scene import Scene, captions, race
-from tilewright.scene.palette import FAINT_INK, INK, PAPER, WHITE, Color
+from tilewright.scene.palette import FAINT_INK, INK, Color
 
 # Maps are arranged to fill this shape, which is what their text leaves of a wide screen.
 SCREEN_ASPECT = 2.1
@@ -102,8 +102,7 @@ class PanelFrame:
             self.page = self.page.grown(round(MARGIN * zoom))
 
     def paint(self, canvas: Canvas) -> None:
-        # A map's own art may have a paper too dark for the text.
-        canvas.fill(WHITE if self._painters[0].theme.is_monochrome else PAPER)
+        canvas.fill(self._painters[0].theme.panels_paper)
         for painter, panel in zip(self._painters[1:], self.maps[1:], strict=True):
             painter.paint(Canvas(canvas.box.moved(-panel.left, -panel.top), canvas.pixels))
         for sprite, x, y in self._placed:

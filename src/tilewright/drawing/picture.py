@@ -112,8 +112,7 @@ class Picture:
             self._painter.paint(page)
             if self._tokens:
                 self._tokens.paint_still(page)
-        if self._painter.theme.is_monochrome:
-            canvas.desaturate()
+        self._painter.theme.finish(canvas)
         return canvas.pixels
 
     def _resample(self, box: Box) -> Pixels:

@@ -2,17 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from tilewright.board import Place
 from tilewright.drawing.canvas import Canvas, Sprite
-from tilewright.drawing.overlays import OverlayTheme
+from tilewright.drawing.overlay_theme import SECRET_COLOR, OverlayTheme
 from tilewright.drawing.pen import Pen, circle_points
 from tilewright.grid import Cell, Cells
 from tilewright.scene import Scene
-from tilewright.scene.palette import Color, rgb
+from tilewright.scene.palette import Color
 
-SECRET_COLOR = rgb("#8F1430")
 # Shares of a cell's width: an icon alone, and one of several on a cell.
 ICON_SIZE, SHARED_SIZE, SHARED_RADIUS = 0.92, 0.62, 0.3
 SMALLEST_ICON = 16  # pixels
@@ -27,6 +26,7 @@ class PlaceIcons:
         self, scene: Scene, theme: OverlayTheme, own_icon: Callable[[Place], Sprite | None]
     ) -> None:
         self._theme, self._own_icon, board = theme, own_icon, scene.board
+        self._backdrop = cache(theme.icon_backdrop)
         self._unit = max(theme.shape.size, SMALLEST_ICON)
         by_cell: dict[Cell, list[Place]] = defaultdict(list)
         for place in board.places:
@@ -59,8 +59,8 @@ class PlaceIcons:
         spots = circle_points(len(places), 0 if is_alone else unit * SHARED_RADIUS)
         for place, (down, left) in zip(places, spots, strict=True):  # turned, to lie side by side
             x, y = round(shape.middle[0] + left), round(shape.middle[1] + down)
-            if self._theme.is_monochrome and place.icon:
-                yield _clearing(size, self._theme.label_halo), x, y
+            if place.icon and (backdrop := self._backdrop(size)):
+                yield backdrop, x, y
             if place.secret:
                 yield _secret_ring(size, self._theme.label_halo), x, y
             own = self._own_icon(place)
@@ -70,14 +70,6 @@ class PlaceIcons:
         from tilewright.drawing.icons import icon_sprite  # which most maps never need
 
         return icon_sprite(icon, size, self._theme.icon_look)
-
-
-@lru_cache(maxsize=16)
-def _clearing(size: float, paper: Color) -> Sprite:
-    """Black lines are lost among black symbols."""
-    pen = Pen(0.75, unit=size)
-    pen.dot((0, 0), 0.62, paper)
-    return pen.sprite()
 
 
 @lru_cache(maxsize=16)

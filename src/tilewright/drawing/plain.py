@@ -14,7 +14,8 @@ from tilewright.drawing.canvas import Box, Canvas, Sprite, crop, fade, sprite_of
 from tilewright.drawing.frame import listed_pins
 from tilewright.drawing.lettering import text_sprite
 from tilewright.drawing.options import PictureOptions
-from tilewright.drawing.overlays import NO_SIDE, NUMBER_ROOM, Crossing, OverlayTheme
+from tilewright.drawing.overlay_theme import NO_SIDE, Crossing, OverlayTheme
+from tilewright.drawing.overlays import NUMBER_ROOM
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.pins import BADGE_REACH, draw_badge
 from tilewright.drawing.shape import CellShape

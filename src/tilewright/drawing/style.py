@@ -13,7 +13,8 @@ from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.fog import FogPainter
 from tilewright.drawing.labels import Labels
 from tilewright.drawing.options import PictureOptions
-from tilewright.drawing.overlays import SMALLEST_NUMBER, IllustratedTheme, Overlays, OverlayTheme
+from tilewright.drawing.overlay_theme import SMALLEST_NUMBER, IllustratedTheme, OverlayTheme
+from tilewright.drawing.overlays import Overlays
 from tilewright.drawing.places import PlaceIcons
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Cell, Window

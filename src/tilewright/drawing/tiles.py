@@ -8,7 +8,7 @@ import numpy as np
 
 from tilewright.drawing.canvas import EMPTY_SPRITE, Box, Canvas, Sprite, sprite_of
 from tilewright.drawing.options import PictureOptions
-from tilewright.drawing.overlays import IllustratedTheme
+from tilewright.drawing.overlay_theme import IllustratedTheme
 from tilewright.drawing.scan import ScanGeometry, ScanShape, straightened
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LARGEST_PAINTED, MapPainter

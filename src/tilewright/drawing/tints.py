@@ -1,6 +1,5 @@
-"""Draws a `Tint`: regions with their borders, or heat. Without color, patterns stand in."""
+"""Draws a `Tint`: regions with their borders, or heat."""
 
-import math
 from collections.abc import Iterator
 from functools import cache
 
@@ -14,7 +13,7 @@ from tilewright.grid import Cell, Window
 from tilewright.grid.block import Block
 from tilewright.scene import palette
 from tilewright.scene.captions import number_in_words
-from tilewright.scene.palette import BLACK, Color
+from tilewright.scene.palette import Color
 from tilewright.scene.tint import UNKNOWN, Tint
 
 HEAT_SHADES, HEAT_OPACITY = 32, 0.62
@@ -22,11 +21,8 @@ HEAT_SHADES, HEAT_OPACITY = 32, 0.62
 REGION_OPACITY, BORDERED_OPACITY, BAND_OPACITY = 0.42, 0.17, 0.85
 BODY_PALENESS, BAND_STEPS = 0.3, 256
 # Shares of a cell's width. Each side of a border draws half of its line.
-BAND_WIDTH, LINE_WIDTH, STROKE_WIDTH, LARGEST_DOT = 0.3, 0.03, 0.016, 0.1
+BAND_WIDTH, LINE_WIDTH = 0.3, 0.03
 SMALLEST_BORDERED = 4  # pixels
-# Patterns differ in the angle of their strokes, and then in how many cross a cell.
-ANGLES, STROKE_COUNTS = (45, 135, 0, 90), (3, 5, 7)
-DOTS_ACROSS = 4
 MAX_REGIONS_LISTED = 24
 # A region's name lies as deep inside it as this many cells, if it can.
 DEEPEST = 6
@@ -34,8 +30,8 @@ SPOTS_TRIED = 24
 
 
 class TintPainter:
-    def __init__(self, tint: Tint, shape: CellShape, *, is_monochrome: bool) -> None:
-        self._tint, self._shape, self._is_monochrome = tint, shape, is_monochrome
+    def __init__(self, tint: Tint, shape: CellShape) -> None:
+        self._tint, self._shape = tint, shape
         self._region_sprite, self._heat_sprite = cache(self._draw_region), cache(self._draw_heat)
         self._distance, self._band = cache(self._distance_to_side), cache(self._color_band)
 
@@ -91,12 +87,15 @@ class TintPainter:
             own = depths.flat[order[first:last]]
             off_middle = ((cells - cells.mean(axis=0)) ** 2).sum(axis=1)
             best = cells[np.lexsort((off_middle, -own))[:SPOTS_TRIED]].tolist()
-            color = BLACK if self._is_monochrome else shade(tint._color_of(region), 0.5)
+            color = self._name_color(region)
             yield tint._names[region], color, int(own.max()), [Cell(*each) for each in best]
+
+    def _name_color(self, region: int) -> Color:
+        return shade(self._tint._color_of(region), 0.5)
 
     def legend(self, shape: CellShape) -> Iterator[tuple[Sprite, str]]:
         tint = self._tint
-        small = TintPainter(tint, shape, is_monochrome=self._is_monochrome)
+        small = type(self)(tint, shape)
         if not tint._is_heat:
             named = [region for region in tint._regions if tint._names.get(region)]
             all_sides = sum(1 << side for side in shape.geometry.grid._straight_sides)
@@ -113,7 +112,7 @@ class TintPainter:
     # Sprites
 
     def _distance_to_side(self, side: int) -> Floats:
-        (xs, ys), size = _pixel_centers(self._shape), self._shape.size
+        (xs, ys), size = pixel_centers(self._shape), self._shape.size
         (x, y), (end_x, end_y) = np.divide(self._shape.edge(side), size).tolist()
         dx, dy = end_x - x, end_y - y
         share = np.clip(((xs - x) * dx + (ys - y) * dy) / (dx * dx + dy * dy), 0, 1)
@@ -128,20 +127,14 @@ class TintPainter:
         return distance
 
     def _draw_region(self, look: int, borders: int) -> Sprite:
-        shape, distance = self._shape, self._distance_to_border(borders)
-        if not self._is_monochrome:
-            steps = (distance * ((BAND_STEPS - 1) / BAND_WIDTH) + 0.5).astype(np.uint8)
-            return shape.clip(self._band(look).take(steps, axis=0))
-        # Strokes would clutter the whole of a region, so a bordered one has a band of them.
-        strokes = self._strokes(self._tint._index_of(look), 2 if self._tint._has_borders else 1)
-        if self._tint._has_borders:
-            strokes *= distance < BAND_WIDTH
-        return _sprite(shape, BLACK, np.maximum(_coverage(shape, distance, LINE_WIDTH), strokes))
+        distance = self._distance_to_border(borders)
+        steps = (distance * ((BAND_STEPS - 1) / BAND_WIDTH) + 0.5).astype(np.uint8)
+        return self._shape.clip(self._band(look).take(steps, axis=0))
 
     def _color_band(self, look: int) -> NDArray[np.uint8]:
         """A region's RGBA at each step from its border to its body."""
         share, color = np.linspace(0, 1, BAND_STEPS), self._tint._color_of(look)
-        line = _coverage(self._shape, share * BAND_WIDTH, LINE_WIDTH) * (share < 1)
+        line = coverage_within(self._shape, share * BAND_WIDTH, LINE_WIDTH) * (share < 1)
         body = BORDERED_OPACITY if self._tint._has_borders else REGION_OPACITY
         opacity = np.maximum(line, body + (1 - share) ** 1.5 * (BAND_OPACITY - body))
         # A strong color turns grass to mud, so the body's is a pastel.
@@ -149,38 +142,24 @@ class TintPainter:
         band = np.column_stack([colors * (1 - 0.5 * line[:, None]), 255 * opacity])
         return band.round().astype(np.uint8)
 
-    def _strokes(self, index: int, density: int) -> Floats:
-        (xs, ys), angle = _pixel_centers(self._shape), math.radians(ANGLES[index % len(ANGLES)])
-        count = density * STROKE_COUNTS[index // len(ANGLES) % len(STROKE_COUNTS)]
-        across = (xs * math.sin(angle) + ys * math.cos(angle)) * count
-        return _coverage(self._shape, np.abs(across - np.rint(across)) / count, STROKE_WIDTH / 2)
-
     def _draw_heat(self, level: int) -> Sprite:
-        if self._is_monochrome:
-            return halftone(self._shape, LARGEST_DOT * math.sqrt((level + 0.3) / HEAT_SHADES))
         color = palette.wave_colors(level, HEAT_SHADES - 1, palette.WARM_COLORS)
-        return _sprite(self._shape, color, np.full(self._shape.is_owned.shape, HEAT_OPACITY))
+        return cell_sprite(self._shape, color, np.full(self._shape.is_owned.shape, HEAT_OPACITY))
 
 
-def halftone(shape: CellShape, radius: float) -> Sprite:
-    """Black dots over one cell."""
-    across, down = (axis * DOTS_ACROSS % 1 - 0.5 for axis in _pixel_centers(shape))
-    return _sprite(shape, BLACK, _coverage(shape, np.hypot(across, down) / DOTS_ACROSS, radius))
-
-
-def _pixel_centers(shape: CellShape) -> tuple[Floats, Floats]:
+def pixel_centers(shape: CellShape) -> tuple[Floats, Floats]:
     """Of one cell, from its center and in shares of its width."""
     xs, ys = (np.arange(2 * half, dtype=np.float32) + 0.5 - half for half in shape.middle)
     return xs[None] / shape.size, ys[:, None] / shape.size
 
 
-def _coverage(shape: CellShape, distance: Floats, width: float) -> Floats:
+def coverage_within(shape: CellShape, distance: Floats, width: float) -> Floats:
     """How much of each pixel lies less than `width` away."""
     coverage: Floats = np.clip((width - distance) * shape.size + 0.5, 0, 1)
     return coverage
 
 
-def _sprite(shape: CellShape, colors: Color | NDArray[np.number], opacity: Floats) -> Sprite:
+def cell_sprite(shape: CellShape, colors: Color | NDArray[np.number], opacity: Floats) -> Sprite:
     pixels = np.empty((*opacity.shape, 4), np.uint8)
     pixels[..., :3], pixels[..., 3] = colors, opacity * 255 + 0.5
     return shape.clip(pixels)

@@ -23,7 +23,8 @@ from tilewright.drawing.ink.ground import (
 from tilewright.drawing.ink.layers import CellArt, Liquid, terrain_layers
 from tilewright.drawing.ink.symbols import SYMBOL_ART, Symbol, room_number, symbol_sprite
 from tilewright.drawing.options import PictureOptions
-from tilewright.drawing.overlays import CellSprites, IllustratedTheme
+from tilewright.drawing.overlay_theme import IllustratedTheme
+from tilewright.drawing.overlays import CellSprites
 from tilewright.drawing.pins import pin_sprite
 from tilewright.drawing.registry import SQUARE_SIZE
 from tilewright.drawing.shape import CellShape

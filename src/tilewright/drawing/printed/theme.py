@@ -1,4 +1,4 @@
-"""Routes, pins, ranges and a wave's numbers in black and white."""
+"""Routes, pins, ranges, searches, names and fog in black and white."""
 
 import math
 from functools import cache, partial
@@ -9,11 +9,13 @@ import numpy as np
 from tilewright.drawing.canvas import Canvas, Sprite
 from tilewright.drawing.ink.sketch import MIDDLE, Sketch
 from tilewright.drawing.lettering import text_sprite
-from tilewright.drawing.overlays import IllustratedTheme
-from tilewright.drawing.pen import Point, circle_points
+from tilewright.drawing.overlay_theme import IllustratedTheme
+from tilewright.drawing.pen import Pen, Point, circle_points
 from tilewright.drawing.pins import BADGE_REACH, draw_badge
 from tilewright.drawing.printed.pens import MonochromePen, Pens
+from tilewright.drawing.printed.tints import HatchedTintPainter, halftone
 from tilewright.drawing.shape import CellShape
+from tilewright.routing.search import FRONTIER
 from tilewright.scene import Scene
 from tilewright.scene.palette import BLACK, WHITE
 from tilewright.scene.scene import Pin
@@ -21,6 +23,7 @@ from tilewright.scene.scene import Pin
 # Shares of a cell.
 PIN_RADIUS, BEAD_RADIUS, BEAD_RIM = 0.38, 0.18, 0.06
 ROUTE_DISC_RADIUS = 0.36
+VISITED_DOTS, FRONTIER_DOTS, VEIL_DOTS = 0.025, 0.085, 0.022
 
 
 class Bead(NamedTuple):
@@ -47,10 +50,11 @@ BEADS = (
 class PrintTheme(IllustratedTheme):
     """A route is a solid line in a white band. Its beads tell it from rivers and other routes."""
 
-    is_monochrome = True
+    tint_painter, outline_opacity = HatchedTintPainter, 1
     icon_look = "print"
-    label_color = water_label_color = coordinates_color = BLACK
-    label_halo = coordinates_halo = casing_color = WHITE
+    label_color = water_label_color = secret_label_color = coordinates_color = BLACK
+    label_halo = coordinates_halo = casing_color = panels_paper = WHITE
+    label_halo_width = 0.32  # black letters among black symbols need more room
     range_strokes = ((0.24, WHITE), (0.13, BLACK))
     route_colors = (BLACK,)
     casing_width, thinnest_casing = 0.07, 1.5
@@ -81,6 +85,27 @@ class PrintTheme(IllustratedTheme):
     def pin(self, pin: Pin) -> Sprite:
         size = self.shape.pin_size * _boldness(self.shape) if pin.is_end else self.shape.size
         return pin_sprite(pin, size * PIN_RADIUS, self.shape.middle)
+
+    def icon_backdrop(self, size: float) -> Sprite:
+        """Black lines are lost among black symbols."""
+        pen = Pen(0.75, unit=size)
+        pen.dot((0, 0), 0.62, WHITE)
+        return pen.sprite()
+
+    @classmethod
+    def search_sprite(cls, shape: CellShape, state: int) -> Sprite:
+        if not shape.is_detailed:
+            return super().search_sprite(shape, state)
+        return halftone(shape, FRONTIER_DOTS if state == FRONTIER else VISITED_DOTS)
+
+    @classmethod
+    def veil(cls, shape: CellShape, opacity: float) -> Sprite:
+        return halftone(shape, VEIL_DOTS)
+
+    @classmethod
+    def finish(cls, canvas: Canvas) -> None:
+        """Whatever was drawn in color, such as a moving token, is turned gray."""
+        canvas.desaturate()
 
 
 def _boldness(shape: CellShape) -> float:
