@@ -435,6 +435,19 @@ def test_any_script_is_drawn_and_wrapped(tmp_path, phrase):
     assert not np.array_equal(*pages)
 
 
+@pytest.mark.parametrize("phrase", SCRIPTS)
+def test_a_note_in_any_script_is_found_by_a_search(tmp_path, phrase):
+    if all(run.text.isascii() for run in runs_of(phrase, "serif")):
+        pytest.skip("no font here has this script")
+    board = tw.Board(tw.Grid(2, 2))
+    with board.edit() as edit:
+        edit.add_place((1, 1), "Tower", note=phrase)
+    tw.save(board, tmp_path / "a.pdf", scale=0.1, style="plain")
+    text = pdf_pages(tmp_path / "a.pdf")[1][0]
+    assert [word for word in re.findall(r"[^\s.,]+", phrase) if word not in text] == []
+    assert "xx" not in text
+
+
 def test_the_print_style_has_no_color_and_no_jpeg(tmp_path):
     tw.save(marches(), tmp_path / "a.pdf", style="print", inch=True, scale=0.3)
     assert b"DCTDecode" not in (tmp_path / "a.pdf").read_bytes()

@@ -1,7 +1,8 @@
 """Lines of text on a PDF's page, in any script: measuring, wrapping and drawing them.
 
 ReportLab embeds TrueType fonts, but neither joins letters nor orders them from right to left. A
-line that needs that, or another kind of font, is drawn by Pillow and placed as a picture.
+line that needs that, or another kind of font, is drawn by Pillow and placed as a picture, with its
+text hidden behind it for searching and copying.
 """
 
 import math
@@ -10,6 +11,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Final
 
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
@@ -18,7 +20,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from tilewright.drawing import lettering
 from tilewright.drawing.canvas import image_of
-from tilewright.drawing.typefaces import Face, runs_of
+from tilewright.drawing.typefaces import FACES, Face, runs_of
 from tilewright.scene.palette import BLACK, Color
 
 # Pixels in a point of a line that is placed as a picture: 576 to the inch.
@@ -28,6 +30,7 @@ LONGEST_LINE = 400
 # Thai and Lao write these vowels before the consonant that they follow in speech.
 LEADING_VOWELS = "เแโใไເແໂໃໄ"
 NEVER_FIRST = "、。，．：；！？ー々ゝゞっゃゅょッャュョะาำๆະາຳ"  # noqa: RUF001
+INVISIBLE: Final = 3  # a PDF's rendering mode for text
 VIRAMA = 9  # the combining class of a sign that joins two consonants
 
 
@@ -78,12 +81,31 @@ def draw_line(
         left, bottom = x + sprite.left / DENSITY, y - sprite.top / DENSITY - height
         if width and height:
             canvas.drawImage(ImageReader(image_of(sprite)), left, bottom, width, height, "auto")
+            _add_hidden_text(canvas, text, left, y, size, width)
         return
     canvas.setFillColorRGB(*(part / 255 for part in color))
     for part, font in runs:
         canvas.setFont(font, size)
         canvas.drawString(x, y, part)
         x += pdfmetrics.stringWidth(part, font, size)
+
+
+def _add_hidden_text(
+    canvas: Canvas, text: str, x: float, y: float, size: float, width: float
+) -> None:
+    """Invisible letters as wide as the line, which the PDF's ActualText says stand for `text`."""
+    font, letters = str(_embedded(FACES["sans"])), "x" * len(text)
+    line = canvas.beginText(x, y)
+    line.setFont(font, size)
+    line.setTextRenderMode(INVISIBLE)
+    line.setHorizScale(100 * width / pdfmetrics.stringWidth(letters, font, size))
+    line.textOut(letters)
+    meaning = text.encode("utf-16-be", "replace").hex()
+    canvas.saveState()
+    canvas.addLiteral(f"/Span <</ActualText <FEFF{meaning}>>> BDC")
+    canvas.drawText(line)
+    canvas.addLiteral("EMC")
+    canvas.restoreState()
 
 
 def shortened(text: str, size: float, face: Face, width: float) -> str:
