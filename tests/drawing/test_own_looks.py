@@ -77,6 +77,19 @@ def test_ground_shows_on_water_and_a_road_on_it():
     assert count(tw.render(board, frame=False), MAGENTA) < bare - 200
 
 
+@pytest.mark.parametrize("style", COLORED)
+@pytest.mark.parametrize("pool", ["water", "lava", "chasm", "shallows"])
+@pytest.mark.parametrize(
+    "soil", ["sand", "tundra", "marsh", tw.Terrain("ash", like="tundra", color=MAGENTA)], ids=str
+)
+def test_a_pool_shows_on_the_soil_that_it_follows_in_the_painting_order(style, pool, soil):
+    board = patch(pool)
+    on_bare_ground = color_at(board, (3, 3), style=style)
+    with board.edit() as edit:
+        edit.paint(soil, np.ones(board.shape, bool))
+    assert np.abs(color_at(board, (3, 3), style=style) - on_bare_ground).max() < 12
+
+
 def test_a_river_of_your_own_has_its_color_and_bridges():
     def crossing(river):
         board = tw.Board(tw.Grid(5, 5, "even-q"))

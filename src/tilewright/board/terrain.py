@@ -351,6 +351,7 @@ _TABLE = (
 )
 # fmt: on
 _ROWS |= {row.terrain.name: row for row in _TABLE}
+_POSITIONS = {name: position for position, name in enumerate(_ROWS)}
 
 STANDARD_TERRAINS: Mapping[str, Terrain] = MappingProxyType(
     {name: row.terrain for name, row in _ROWS.items()}
@@ -368,17 +369,16 @@ def _standard_terrain(like: object, name: str) -> Terrain:
     )
 
 
-def in_painting_order(terrains: Mapping[str, Terrain]) -> dict[str, Terrain]:
+def painting_rank(terrain: Terrain) -> tuple[int, bool]:
     """An own terrain follows the one that it is like. Other painted ground lies under the lines."""
-    positions = {name: position for position, name in enumerate(_ROWS)}
+    if terrain._row:
+        return _POSITIONS[terrain._row.after], terrain.name != terrain._row.after
+    is_ground = terrain.kind == "area" and terrain._has_own_look
+    return _POSITIONS[TOPMOST_GROUND] if is_ground else len(_POSITIONS), True
 
-    def rank(terrain: Terrain) -> tuple[int, bool]:
-        if terrain._row:
-            return positions[terrain._row.after], terrain.name != terrain._row.after
-        is_ground = terrain.kind == "area" and terrain._has_own_look
-        return positions[TOPMOST_GROUND] if is_ground else len(positions), True
 
-    return {each.name: each for each in sorted(terrains.values(), key=rank)}
+def in_painting_order(terrains: Mapping[str, Terrain]) -> dict[str, Terrain]:
+    return {each.name: each for each in sorted(terrains.values(), key=painting_rank)}
 
 
 def tagged(*tags: Tag, among: Mapping[str, Terrain] = STANDARD_TERRAINS) -> tuple[str, ...]:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board, Terrain
+from tilewright.board import STANDARD_TERRAINS, Board, Terrain
+from tilewright.board.terrain import painting_rank
 from tilewright.drawing.atlas.art import ground, landforms, lines, peaks, towns, trees
 from tilewright.drawing.atlas.art.catalog import (
     AreaArt,
@@ -136,8 +137,10 @@ def _region(land: Landscape, texture: TextureSheets, where: Flags, drawn_on: str
 
 
 def _ground_over_water(land: Landscape, texture: TextureSheets) -> Iterator[Layer]:
-    """Soil that was painted on water or paving, as a reef may be, is drawn again over that."""
-    terrains, is_covered = land.terrains_with(texture), land.is_gap | land.is_paved
+    """Soil that follows water in the painting order, as a reef may, is drawn again over it."""
+    water_rank = painting_rank(STANDARD_TERRAINS["water"])
+    terrains = [each for each in land.terrains_with(texture) if painting_rank(each) > water_rank]
+    is_covered = land.is_gap | land.is_paved
     is_joined = land.is_joined(*terrains)
     yield _region(land, texture, is_joined & land.dilate(is_joined & is_covered), "")
     for each in terrains:

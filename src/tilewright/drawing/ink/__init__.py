@@ -20,7 +20,7 @@ from tilewright.drawing.ink.ground import (
     paper_texture,
     tile_over,
 )
-from tilewright.drawing.ink.layers import CellArt, Liquid, terrain_layers
+from tilewright.drawing.ink.layers import CellArt, Liquid, masks_clear_of_liquids, terrain_layers
 from tilewright.drawing.ink.symbols import SYMBOL_ART, Symbol, room_number, symbol_sprite
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlay_theme import IllustratedTheme
@@ -65,6 +65,9 @@ class Painter(MapPainter):
             for terrain, art in self._layers.items()
             if isinstance(art, CellArt)
         }
+        self._masks = {
+            name: masks_clear_of_liquids(board, board.terrains[name]) for name in self._cell_sprites
+        }
         self._symbols = contents.symbols_of(board, shape)
         # Fixtures are cut off by the walls. The other symbols must be read, so lie over any route.
         fixtures = {cell: each for cell, each in self._symbols.items() if each.art.is_fixture}
@@ -97,7 +100,7 @@ class Painter(MapPainter):
         window = shape.cells_under(canvas.box, shape.size)
         for name, sprite_for in self._cell_sprites.items():
             if ("wall" in self.board.terrains[name].tags) == on_walls:
-                masks = self.board.masks(name)[window.slices]
+                masks = self._masks[name][window.slices]
                 canvas.blit_by_key(
                     sprite_for, masks[masks != 0], *shape.corners_where(masks != 0, window)
                 )

@@ -7,7 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.board import Board, Terrain
+from tilewright.board.brushes import area_masks
 from tilewright.board.colors import code_of
+from tilewright.board.contents import MaskPlane
+from tilewright.board.queries import has_terrain
+from tilewright.board.terrain import painting_rank
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.ink import symbols
 from tilewright.drawing.ink.sketch import FAINT_INK, WOOD, Sketch
@@ -139,3 +143,16 @@ def terrain_layers(board: Board) -> dict[Terrain, TerrainArt]:
     present = [board.terrains[name] for name in board.layers()]
     present.sort(key=lambda terrain: ranks.get(terrain.art, len(TERRAIN_ART)))
     return {terrain: art_of(terrain) for terrain in present}
+
+
+def masks_clear_of_liquids(board: Board, terrain: Terrain) -> MaskPlane:
+    """Liquids are drawn first, so an area must leave out those that lie over it."""
+    masks, rank = board.masks(terrain.name), painting_rank(terrain)
+    if terrain.kind != "area":
+        return masks
+    is_covered = has_terrain(
+        board, lambda each: painting_rank(each) > rank and isinstance(art_of(each), Liquid)
+    )
+    if not masks[is_covered].any():
+        return masks
+    return area_masks(board.grid, (masks != 0) & ~is_covered, board.edges == "continue")
