@@ -224,6 +224,45 @@ def test_a_secret_hex_keeps_its_ground_and_its_road():
     assert (set(seen.attributes), seen.markers) == ({"height", "moisture", "temperature"}, kept)
 
 
+@pytest.mark.parametrize("like", ["door", "wall", "rocky", "corridor"])
+def test_secret_doors_traps_and_locks_stay_secret_in_any_look(like):
+    board, plain = drawn("S^±.¿.."), drawn("S.+.###")
+    with board.edit() as edit:
+        for name in ("secret_door", "trap", "locked_door"):
+            edit.define(tw.Terrain(name, like=like, color="red", cost=0, blocks_sight=False))
+        edit.paint(tw.Terrain("pit", like=board.terrains["trap"]), (0, 3))
+    assert tw.players_version(board) == plain
+
+
+def test_a_secret_place_hides_the_town_of_its_name_and_a_note_leaves_no_trace():
+    world = tw.generate("world", seed=10, rows=14, cols=18)
+    town = world.markers["town"][-1]
+    name, by_attribute, noted = world.tile(town).attributes["name"], world.copy(), world.copy()
+    with by_attribute.edit() as edit:
+        edit.set_attribute("secret", town, True)
+    with noted.edit() as edit:
+        edit.add_place(town, name, note="The reeve is a traitor.")
+    assert tw.players_version(noted) == tw.players_version(world)
+    assert tw.players_version(noted, public="notes").places == noted.places
+    with noted.edit() as edit:
+        edit.add_place(town, name, secret=True)
+    assert tw.players_version(noted) == tw.players_version(by_attribute)
+    assert "name" not in tw.players_version(noted).tile(town).attributes
+    for style in ("atlas", "ink", "plain", "print"):
+        open_town, *hidden = (tw.render(b, style=style) for b in (world, noted, by_attribute))
+        assert hidden[0] == hidden[1] != open_town, style
+
+
+def test_a_place_shows_on_a_wall_that_is_in_view():
+    board = drawn("#####  S.¿.#  #####  #####")
+    cells = {"Tower": (0, 1), "Door": (1, 2), "Mural": (0, 3), "Vein": (3, 0), "Niche": (2, 0)}
+    with board.edit() as edit:
+        for name, cell in cells.items():
+            edit.add_place(cell, name)
+        edit.set_attribute("secret", cells["Niche"], True)
+    assert [place.name for place in tw.players_version(board).places] == ["Tower"]
+
+
 def test_more_can_be_declared_public(tmp_path):
     board = drawn("S.^.¿.")
     with board.edit() as edit:

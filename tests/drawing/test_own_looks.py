@@ -90,6 +90,17 @@ def test_a_pool_shows_on_the_soil_that_it_follows_in_the_painting_order(style, p
     assert np.abs(color_at(board, (3, 3), style=style) - on_bare_ground).max() < 12
 
 
+@pytest.mark.parametrize("style", ["ink", "print"])
+def test_a_rooms_number_keeps_off_a_places_icon(style):
+    board = tw.Board(tw.Grid(5, 5))
+    with board.edit() as edit:
+        edit.add_place((2, 2), "Hoard", icon="treasure")
+    unnumbered = color_at(board, (2, 2), style=style)
+    with board.edit() as edit:
+        edit.add_room("room", tw.Outline.rectangle(0, 0, 5, 5))
+    assert np.array_equal(color_at(board, (2, 2), style=style), unnumbered)
+
+
 def test_a_river_of_your_own_has_its_color_and_bridges():
     def crossing(river):
         board = tw.Board(tw.Grid(5, 5, "even-q"))

@@ -381,6 +381,38 @@ def test_fog_hides_the_unseen_and_the_roads_to_it(key):
 # Text
 
 
+def test_own_terrains_go_by_their_names_and_get_no_lines_meant_for_ours(key):
+    board = three_rooms()
+    own = {"water": "acid", "locked_door": "portcullis", "secret_door": "mirage", "trap": "spike"}
+    with board.edit() as edit:
+        for model, name in own.items():
+            cells = board.masks(model) != 0
+            edit.erase(model, cells)
+            edit.paint(tw.Terrain(name, like=model), cells)
+    text = key(board)
+    rooms = {number: body for number, (_, body) in rooms_of(text).items()}
+    assert "· acid*" in rooms[2]
+    assert "Portcullis, a locked door (key 1, in room 3)" in rooms[2]
+    assert "past a trap at 1,6 and the portcullis, a locked door (key 1" in rooms[1]
+    assert "Mirage, a secret door to room 3.\n" in rooms[1]
+    assert "**Trap:** Spike trap, at 1,6, near rooms 1 and 2.\n" in text
+    with board.edit() as edit:
+        edit.erase("acid", (2, 11))
+    assert rooms[2].replace(" · acid", "") == rooms_of(key(board))[2][1]
+
+
+def test_a_misspelled_room_in_a_file_of_words_is_remarked_on(key, tmp_path, caplog):
+    board, path = three_rooms(), tmp_path / "words.toml"
+    with board.edit() as edit:
+        edit.describe_room(0, name="Ritual hall")
+    path.write_text("[[rooms.ritual_hal]]\naloud = 'A.'\n[[rooms.Cellar]]\naloud = 'B.'\n")
+    with caplog.at_level(logging.WARNING, "tilewright"):
+        key(board, words=path)
+    assert caplog.messages == [
+        f"{path}: No room is called 'ritual_hal'. Did you mean 'Ritual hall'?"
+    ]
+
+
 def test_a_users_text_is_never_markup(key):
     lines = ["<script>x</script> &amp; *a* _b_ `c` [d](e) ![f](g) \\", "# h", "- i", "1. j", "==="]
     lines += ["> k", "~~~", "| l | m |", "+ n", "2) o", "---", "[p]: q", "<!-- r -->"]

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board.board import Board
-from tilewright.board.markers import CASTLE, JUNCTION
+from tilewright.board.markers import CASTLE, JUNCTION, NAME
+from tilewright.board.places import Place
 from tilewright.board.rooms import Room
 from tilewright.board.terrain import Tag, Terrain
 from tilewright.grid import Cell, Flags, Grid
@@ -59,6 +60,14 @@ def town_ranks(fortification: NDArray[Any] | float) -> NDArray[np.int64]:
     """From 1 for a town with a church to `CASTLE`."""
     ranks: NDArray[np.int64] = np.nan_to_num(fortification).clip(1, CASTLE).astype(np.int64)
     return ranks
+
+
+def has_name_of_cell(board: Board, place: Place) -> bool:
+    """Whether a place stands for the town, or whatever else the attribute `name` names there."""
+    if not board.has_attribute(NAME)[place.cell]:
+        return False
+    name = str(board.attribute(NAME)[place.cell])
+    return name.strip().casefold() == place.name.strip().casefold()
 
 
 def numbered_rooms(board: Board) -> list[Room]:

@@ -1,11 +1,15 @@
 """Which cells are secret, and which of those are corridors. For routes and players' maps."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board.board import Board
-from tilewright.board.markers import SECRET
+from tilewright.board.markers import NAME, SECRET
 from tilewright.board.nearby import attribute_in, masks_in, terrains_near, widened
+from tilewright.board.places import Place
+from tilewright.board.queries import cells_where, has_name_of_cell
 from tilewright.board.terrain import Terrain, tagged
 from tilewright.grid import Flags
 from tilewright.grid.block import Block
@@ -29,6 +33,28 @@ def secret_cells(board: Board, block: Block) -> Flags:
     if values is not None:
         is_set[is_set] = [str(each).casefold() not in DENIALS for each in values[is_set].tolist()]
     return is_set
+
+
+def secret_features(board: Board) -> Flags:
+    """The cells with the attribute `secret`, and the towns that a secret place stands for."""
+    is_secret = secret_cells(board, Block(board.grid, board.grid.window, 0))
+    for place in board.places:
+        if place.secret and has_name_of_cell(board, place):
+            is_secret[place.cell] = True
+    return is_secret
+
+
+def places_to_draw(board: Board) -> tuple[Place, ...]:
+    """The board's places, with what a secret cell hides, towns too, as secret ones."""
+    if SECRET not in board.attribute_names and not any(each.secret for each in board.places):
+        return board.places
+    is_secret = secret_features(board)
+    places = [replace(each, secret=True) if is_secret[each.cell] else each for each in board.places]
+    listed = {each.cell for each in places if has_name_of_cell(board, each)}
+    for cell in cells_where(is_secret & board.has_attribute(NAME)):
+        if cell not in listed and (name := str(board.attribute(NAME)[cell])).strip():
+            places.append(Place(cell, name, secret=True))
+    return tuple(places)
 
 
 def secret_corridors(board: Board, block: Block) -> Flags:

@@ -135,6 +135,8 @@ class Terrain:
             color = model.color if self.color is None else self.color
             self._set(color=color, sprite=model.sprite, sheet=model.sheet)
         standard = model.like or (model.name if model.name in _ROWS else None)
+        if _secret_tags_of(model.name):
+            standard = model.name
         self._set(like=None if standard == self.name else standard)
 
     def _read_rules(self) -> None:
@@ -236,7 +238,8 @@ class Terrain:
     @property
     def tags(self) -> frozenset[Tag]:
         """What sort of terrain it is, such as "water", "door" or "woods"."""
-        return self._row.tags if self._row else frozenset()
+        tags = self._row.tags if self._row else frozenset()
+        return tags | _secret_tags_of(self.name) if self.like else tags
 
     @property
     def group(self) -> str | None:
@@ -279,6 +282,11 @@ class _Row(NamedTuple):
 
 
 _ROWS: dict[str, _Row] = {}  # filled from the table below, whose own terrains have no row yet
+
+
+def _secret_tags_of(name: str) -> frozenset[Tag]:
+    """What a standard name keeps whatever it is made `like`, as players must not see it."""
+    return _ROWS[name].tags & {"secret", "trap", "locked"} if name in _ROWS else frozenset()
 
 
 def _row(

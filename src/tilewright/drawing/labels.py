@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Place, markers
+from tilewright.board import markers
 from tilewright.board.queries import has_tag, has_terrain
+from tilewright.board.secrets import places_to_draw
 from tilewright.drawing.canvas import Box, Canvas
 from tilewright.drawing.lettering import one_line, text_sprite, text_width
 from tilewright.drawing.overlay_theme import OverlayTheme
@@ -114,13 +115,13 @@ class Labels:
         """
         board, theme = self._scene.board, self._theme
         towns = _towns(self._scene) if has_towns else {}
-        if not towns and not board.places:
+        places = {(place.cell, place.name): place for place in places_to_draw(board)}
+        if not towns and not places:
             return
         is_at_sea = has_tag(board, "water") & ~has_terrain(board, lambda each: "built" in each.tags)
-        places = {(place.cell, place.name): place for place in board.places}
         capitals = [town for town, is_capital in towns.items() if is_capital]
         for cell, name in list(dict.fromkeys([*capitals, *places, *towns]))[:MAX_LABELS]:
-            place: Place | None = None if (cell, name) in towns else places[cell, name]
+            place = places.get((cell, name))
             face: Face = "serif italic" if is_at_sea[cell] else "serif bold"
             color = theme.water_label_color if is_at_sea[cell] else theme.label_color
             if place and place.secret:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
 from tilewright.board import Place
+from tilewright.board.secrets import places_to_draw
 from tilewright.drawing.canvas import Canvas, Sprite
 from tilewright.drawing.overlay_theme import SECRET_COLOR, OverlayTheme
 from tilewright.drawing.pen import Pen, circle_points
@@ -29,11 +30,14 @@ class PlaceIcons:
         self._backdrop = cache(theme.icon_backdrop)
         self._unit = max(theme.shape.size, SMALLEST_ICON)
         by_cell: dict[Cell, list[Place]] = defaultdict(list)
-        for place in board.places:
+        self._towns: set[Cell] = set()
+        for place in places_to_draw(board):
             terrains = map(board.terrains.__getitem__, board.tile(place.cell).terrain)
+            tags = {tag for terrain in terrains for tag in terrain.tags}
+            if "town" in tags:
+                self._towns.add(place.cell)
             # A name alone serves for a town's note, and for a sea.
-            needs_mark = all(each.tags.isdisjoint(("built", "water")) for each in terrains)
-            if place.icon or place.secret or needs_mark:
+            if place.icon or place.secret or tags.isdisjoint(("built", "water")):
                 by_cell[place.cell].append(place)
         self._places = list(by_cell.values())
         self._xs, self._ys = theme.shape.corners(*Cells(list(by_cell)).indices)
@@ -63,8 +67,10 @@ class PlaceIcons:
                 yield backdrop, x, y
             if place.secret:
                 yield _secret_ring(size, self._theme.label_halo), x, y
-            own = self._own_icon(place)
-            yield (own, 0, 0) if own else (self._icon(place.icon, size), x, y)
+            if own := self._own_icon(place):
+                yield own, 0, 0
+            elif place.icon or place.cell not in self._towns:
+                yield self._icon(place.icon, size), x, y
 
     def _icon(self, icon: str | bytes | None, size: float) -> Sprite:
         from tilewright.drawing.icons import icon_sprite  # which most maps never need

@@ -109,7 +109,7 @@ def _misspellings(
         for near in difflib.get_close_matches(
             key[:64].lower(), lacking, 1, LIKENESS
         ) or difflib.get_close_matches(key[:64].lower(), wanted, 1, CLOSE_LIKENESS):
-            yield f"Nothing is called {quote(key)}. Did you mean {near!r}?"
+            yield f"Nothing on this map is called {quote(key)}. Did you mean {near!r}?"
 
 
 def _shape_remarks(tileset: UserTileset, board: Board, ground: TilePlacement) -> Iterator[str]:

@@ -3,7 +3,8 @@
 Nothing is copied and then deleted, so whatever this module does not name stays secret.
 
 - A secret way is a secret door or passage. It and the ground that lies behind it are hidden: they
-  become rock. No rock holds anything else, so hidden cells cannot be told from real rock.
+  become rock. No rock holds anything else, so hidden cells cannot be told from real rock. Only
+  a place shows on a wall, such as a tower, if that wall lies beside the ground that is shown.
 - Any other cell with the attribute `secret` has a secret feature, such as a lair in a forest. Its
   ground is shown, and what stands on it is not.
 """
@@ -16,10 +17,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import IMPASSABLE, STANDARD_TERRAINS, Board, Edit, Room, Terrain, markers
+from tilewright.board import (
+    IMPASSABLE,
+    STANDARD_TERRAINS,
+    Board,
+    Edit,
+    Place,
+    Room,
+    Terrain,
+    markers,
+)
 from tilewright.board.entry_costs import ENTRY_COST
-from tilewright.board.queries import cells_where, has_tag, has_terrain, is_beside
-from tilewright.board.secrets import secret_cells, secret_corridors, walled_sides
+from tilewright.board.queries import cells_where, has_name_of_cell, has_tag, has_terrain, is_beside
+from tilewright.board.secrets import secret_cells, secret_corridors, secret_features, walled_sides
 from tilewright.board.terrain import THIN_WALL, WALL, Tag, tagged
 from tilewright.errors import InputError, unknown_name
 from tilewright.grid import Cell, Flags, Grid
@@ -77,7 +87,7 @@ def players_view(
     public = _check_public_names(board, public)
     is_way = secret_ways(board)
     is_hidden = _hidden_cells(board, is_way, explored_from) if is_way.any() else is_way
-    has_secret_feature = secret_cells(board, Block(board.grid, board.grid.window, 0)) & ~is_hidden
+    has_secret_feature = secret_features(board) & ~is_hidden
     layers = _public_layers(board, is_hidden, has_secret_feature, public)
     if is_hidden.any() and explored_from is None:
         is_hidden = is_hidden | _dead_ends(board, layers, is_hidden, in_use)
@@ -131,12 +141,18 @@ def players_view(
                 edit.mark(name, [cell for cell in board.markers[name] if is_public[cell]])
         if ROOMS in public:
             edit.set_rooms(rooms)
-        edit.set_places(
-            replace(place, **noted)
-            for place in board.places
-            if not place.secret and shows_features[place.cell]
-        )
+        if board.places:
+            is_in_view = is_beside(board.grid, is_shown, corners=True) & ~is_hidden
+            may_show = (is_shown | is_in_view) & ~has_secret_feature
+            places = (replace(each, **noted) for each in board.places if may_show[each.cell])
+            edit.set_places(each for each in places if _is_public_place(seen, each))
     return PlayersView(seen, is_hidden, ~is_shown, rooms)
+
+
+def _is_public_place(seen: Board, place: Place) -> bool:
+    """A town's note without its text would show only which towns have one."""
+    is_blank = has_name_of_cell(seen, place) and not (place.icon or place.note)
+    return not (place.secret or is_blank)
 
 
 def _check_public_names(board: Board, public: str | Iterable[str]) -> list[str]:

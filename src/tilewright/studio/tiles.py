@@ -12,6 +12,7 @@ import numpy as np
 
 from tilewright.board import Board
 from tilewright.board.markers import NAME
+from tilewright.board.secrets import places_to_draw
 from tilewright.drawing import PictureOptions, lay_out_for, usual_style
 from tilewright.drawing.canvas import Box
 from tilewright.drawing.picture import (
@@ -65,7 +66,8 @@ class TileStream:
 
     def _labeled_features(self) -> tuple[object, ...]:
         """A change to any of these moves labels, and so may show anywhere in the picture."""
-        return dict(self.board.markers), self.board.rooms, self.board.places, self._labels()
+        board = self.board
+        return dict(board.markers), board.rooms, places_to_draw(board), self._labels()
 
     def _labels(self) -> tuple[object, ...]:
         """Where names lie and what they are. A large world has a few thousand."""

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from tilewright.board import Board, markers
 from tilewright.board.furniture import PIECES
 from tilewright.board.queries import cells_where, has_tag, numbered_rooms
-from tilewright.board.secrets import secret_cells
+from tilewright.board.secrets import places_to_draw, secret_cells, secret_corridors
 from tilewright.board.terrain import OPEN
 from tilewright.drawing.ink import symbols
 from tilewright.drawing.ink.layers import terrain_layers
 from tilewright.drawing.ink.symbols import Symbol, SymbolArt
 from tilewright.drawing.shape import CellShape
-from tilewright.grid import Cell, Flags, Grid, Window
+from tilewright.grid import Cell, Cells, Flags, Grid, Window
 from tilewright.grid.block import Block
 from tilewright.scene.scene import Pin, Scene
 
@@ -65,10 +65,19 @@ def terrain_symbols(
     }
 
 
+def _cells_lettered_secret(board: Board) -> list[Cell]:
+    """A town or a place has a ring instead, unless it lies in a secret corridor."""
+    whole_map = Block(board.grid, board.grid.window, 0)
+    is_secret = secret_cells(board, whole_map)
+    if ringed := [each.cell for each in places_to_draw(board) if is_secret[each.cell]]:
+        is_secret[Cells(ringed).indices] = False
+        is_secret |= secret_corridors(board, whole_map)
+    return cells_where(is_secret)
+
+
 def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
     is_wall = has_tag(board, "wall")
-    is_secret = secret_cells(board, Block(board.grid, board.grid.window, 0))
-    found = dict.fromkeys(cells_where(is_secret), Symbol(symbols.secret_passage))
+    found = dict.fromkeys(_cells_lettered_secret(board), Symbol(symbols.secret_passage))
     for terrain, art in terrain_layers(board).items():
         if isinstance(art, SymbolArt):
             found |= terrain_symbols(board.masks(terrain.name), is_wall, shape, art)
@@ -109,7 +118,7 @@ def room_numbers(board: Board, taken: list[Cell]) -> dict[Cell, Symbol]:
         is_table = board.attribute(markers.FURNITURE) == "table"
         for side in board.grid._straight_sides:
             clutter += board.grid._neighbor_plane(is_table, side, outside=False)
-    for cell in taken:
+    for cell in (*taken, *(place.cell for place in board.places)):
         clutter[cell] += 4
     numbers = {}
     for number, room in enumerate(numbered_rooms(board), start=1):

@@ -17,7 +17,7 @@ def key_of(scene: Scene, options: KeyOptions) -> Key:
     """It has no sections if the map has nothing to list."""
     context, plan = KeyContext(scene, options), FloorPlan(scene.board)
     contents = KeyItems(context, plan)
-    sections = WorldKey(context, plan, contents.is_secret).sections()
+    sections = WorldKey(context, plan).sections()
     if plan.rooms or scene.is_dungeon:
         sections = DungeonKey(context, plan, contents).sections() + sections
     else:

@@ -69,7 +69,8 @@ class KeyItems:
 
     def _traps(self) -> Iterator[KeyItem]:
         for cell in cells_where(self.is_trap):
-            kind = self._attribute(markers.TRAP, cell)
+            own = self._context.own_terrains(cell, "trap")
+            kind = self._attribute(markers.TRAP, cell) or joined(own)
             what = kind if "trap" in kind else f"{kind} trap".strip()
             lines = self._context.words.traps.get(kind or ANY, ())
             yield KeyItem(TRAP, what if kind else "", cell, self._once(lines, cell))
@@ -131,7 +132,9 @@ class KeyItems:
         )
 
     def secret_door(self, cell: Cell) -> str:
-        """How it is found and opened."""
+        """How it is found and opened. Our words would not suit the user's own kind."""
+        if self._context.own_terrains(cell, "secret"):
+            return ""
         return self._once(self._context.words.secret_doors, cell)
 
     # Where

@@ -11,6 +11,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tilewright.board import STANDARD_TERRAINS
+from tilewright.board.terrain import Tag
 from tilewright.errors import count_of
 from tilewright.export.options import KeyOptions
 from tilewright.generators.themes.words import BLANK, ThemeWords, Words, read_words, words_for
@@ -86,6 +88,21 @@ class KeyContext:
         """A line with its blanks filled in, or "" if there is none."""
         line = self.pick(lines, subject, may_repeat=may_repeat) or ""
         return BLANK.sub(lambda match: blanks.get(match[1], match[0]), line)
+
+    # The user's terrains
+
+    def own_terrains(self, cell: Cell, tag: Tag | None = None) -> list[str]:
+        """The names, in words, of those on a cell, or of those among them with a tag."""
+        return [
+            name.replace("_", " ")
+            for name in self.board.tile(cell).terrain
+            if name not in STANDARD_TERRAINS and tag in (None, *self.board.terrains[name].tags)
+        ]
+
+    def door_name(self, cell: Cell, gate: str) -> str:
+        """As in "locked door", or for the user's own, "portcullis, a locked door"."""
+        own = self.own_terrains(cell, "door")
+        return f"{own[0]}, a {gate}" if own and own[0] != gate else gate
 
     # Cells and distances
 

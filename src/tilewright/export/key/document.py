@@ -37,11 +37,11 @@ class Key(NamedTuple):
     sections: Sequence[Section]
 
 
-def note_paragraphs(note: str, label: str = "") -> list[Paragraph]:
-    """A user's note, whole. The label goes before its first paragraph."""
+def note_paragraphs(note: str) -> list[Paragraph]:
+    """A user's note, whole."""
     text = "\n".join(line.strip() for line in note.splitlines()).strip()
     parts = re.split(r"\n{2,}", text) if text else []
-    return [Paragraph(part, "" if index else label) for index, part in enumerate(parts)]
+    return list(map(Paragraph, parts))
 
 
 def capitalized(text: str) -> str:

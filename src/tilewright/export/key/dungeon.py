@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tilewright.board import Place, markers
+from tilewright.board import STANDARD_TERRAINS, Place, markers
 from tilewright.board.furniture import PIECES
 from tilewright.board.queries import cells_where, is_true
 from tilewright.export.key.contents import CREATURE, TREASURE, KeyItem, KeyItems
@@ -46,6 +46,7 @@ class DungeonKey:
         self._board, self._words = context.board, context.words
         self._exits = ExitWriter(context, plan, contents)
         self._features = features_of(context, plan, contents.is_secret)
+        self._own_ground = self._find_own_ground()
         self._vignettes = {
             number: choose_vignette(context, room.name, self._features[number], number)
             for number, room in plan.rooms.items()
@@ -140,7 +141,7 @@ class DungeonKey:
             yield from self._exits.paragraphs(number)
 
     def _facts(self, number: int) -> str:
-        """Its size from west to east and from north to south, and the user's own furniture."""
+        """Its size from west to east and from north to south, and the user's own things in it."""
         room, features = self._plan.rooms[number], self._features[number]
         floor = self._plan.floors[number] or list(room.cells)
         rows, cols = (np.ptp(floor, axis=0) + 1).tolist()
@@ -152,7 +153,17 @@ class DungeonKey:
             for name in self._own_furniture(self._plan.floors[number])
             if name not in self._words.things
         ]
+        own += self._own_ground[number]
         return "  ·  ".join([size, *(["dark"] if markers.DARK in features else []), *own])
+
+    def _find_own_ground(self) -> dict[int, list[str]]:
+        """The user's terrains in each room, but for traps, which have their own lines."""
+        found = defaultdict(list)
+        for name, masks in self._board.layers().items():
+            if name not in STANDARD_TERRAINS and "trap" not in self._board.terrains[name].tags:
+                for number in np.unique(self._plan.owners[masks != 0]).tolist():
+                    found[number].append(name.replace("_", " "))
+        return found
 
     def _own_furniture(self, cells: list[Cell]) -> list[str]:
         if markers.FURNITURE not in self._board.attribute_names:
@@ -239,10 +250,10 @@ class DungeonKey:
             is_told = cell in self._exits.described
             if gate == "locked door" and not any(plan.nearest_rooms(cell, 1)):
                 text = sentences(contents.whereabouts(cell) + contents.key_to(cell))
-                yield Paragraph(text, "Locked door", "item")
+                yield Paragraph(text, capitalized(context.door_name(cell, gate)), "item")
             elif gate == "secret door" and not is_told:
                 text = sentences(contents.whereabouts(cell), contents.secret_door(cell))
-                yield Paragraph(text, "Secret door", "item")
+                yield Paragraph(text, capitalized(context.door_name(cell, gate)), "item")
         for cell in [] if context.is_handout else cells_where(plan.is_stairs & (plan.owners == 0)):
             text = sentences(contents.whereabouts(cell) + self._exits.level_beyond(cell))
             yield Paragraph(text, capitalized(self._exits.stairs(cell)), "item")

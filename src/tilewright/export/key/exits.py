@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from tilewright.board.queries import has_tag
 from tilewright.board.terrain import tagged
 from tilewright.export.key.contents import KeyItems
 from tilewright.export.key.context import KeyContext, part_of
@@ -25,6 +26,7 @@ class ExitWriter:
         self._context, self._plan, self._contents = context, plan, contents
         # The room under which each secret door is described.
         self.described: dict[Cell, int] = {}
+        self._is_secret_door = has_tag(context.board, "secret")
         self._networks: dict[frozenset[int], str] = {}
         self._outside = {thing.cell: thing for thing in contents.by_room[NO_ROOM]}
 
@@ -63,9 +65,11 @@ class ExitWriter:
         gate = {"": "opening", "hazard": f"opening across {self._hazard(door)}"}.get(
             way.gate, way.gate
         )
+        if way.gate == "locked door" and self._is_secret_door[door]:
+            gate = f"secret, {gate}"
+        gate = self._context.door_name(door, gate)
         if way.gate == "locked door":
-            is_hidden = self._context.board.tile(door).door == "secret_door"
-            gate = f"{'secret, ' if is_hidden else ''}{gate}{self._contents.key_to(door)}"
+            gate += self._contents.key_to(door)
         lead = "" if way.gate == "" else f"{gate}, then "
         if not (way.destinations or way.gate or self._context.is_dungeon):
             text = "open ground"
@@ -85,8 +89,8 @@ class ExitWriter:
         if way.gate != "secret door":
             return sentences(text)
         first = self.described.setdefault(door, number)
-        how = self._contents.secret_door(door) if first == number else f"See room {first}."
-        return sentences(text, how)
+        how = self._contents.secret_door(door)
+        return sentences(text, f"See room {first}." if how and first != number else how)
 
     def _dead_end(self, way: Exit) -> str:
         if way.goes_on:
@@ -137,12 +141,16 @@ class ExitWriter:
             if gate == way.gate and (cell in way.cells or gate == "hazard"):
                 continue
             if gate == "locked door":
-                found.append(f"a locked door{self._contents.key_to(cell)}")
+                found.append(f"{self._a_gate(cell, gate)}{self._contents.key_to(cell)}")
             elif gate == "hazard":
                 found.append(self._hazard(cell))
             elif gate in ("secret door", "secret passage"):
-                found.append(f"a {gate}")
+                found.append(self._a_gate(cell, gate))
         return list(dict.fromkeys(found))
+
+    def _a_gate(self, cell: Cell, gate: str) -> str:
+        name = self._context.door_name(cell, gate)
+        return f"a {name}" if name == gate else f"the {name}"
 
     def _hazard(self, cell: Cell) -> str:
         board = self._context.board

@@ -37,8 +37,8 @@ def features_of(context: KeyContext, plan: FloorPlan, is_secret: Flags) -> dict[
     """By the room's number. Several pieces of a kind are under its plural too."""
     board = context.board
     found: dict[int, Features] = defaultdict(lambda: defaultdict(list))
-    planes = [(board.terrains[name].art, masks) for name, masks in board.layers().items()]
-    for name, plane in (*planes, (markers.DARK, is_true(board, markers.DARK))):
+    # By name and not by art, as our lines on water would be wrong for the user's acid.
+    for name, plane in (*board.layers().items(), (markers.DARK, is_true(board, markers.DARK))):
         if name in ROOM_FEATURES:
             for row, col in np.argwhere((plane != 0) & (plan.owners > 0) & ~is_secret).tolist():
                 found[plan.room_at(Cell(row, col))][name].append(Cell(row, col))

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.board import STANDARD_TERRAINS, Board, Place, markers
-from tilewright.board.queries import cells_where, has_tag, town_ranks
+from tilewright.board.queries import cells_where, has_name_of_cell, has_tag, town_ranks
+from tilewright.board.secrets import secret_features
 from tilewright.export.key.context import KeyContext, bearing, positions
 from tilewright.export.key.document import Entry, Paragraph, Section, note_paragraphs, sentences
 from tilewright.export.key.floor_plan import FloorPlan
-from tilewright.grid import Cell, Flags
+from tilewright.grid import Cell
 
 # By `town_ranks`, but for a town with no fortification at all.
 TOWN_KINDS = ("village", "town", "fort", "castle")
@@ -51,8 +52,8 @@ COUNTRY = "country"
 class WorldKey:
     """Under fog it tells nothing of a cell's surroundings or roads, which may be unknown."""
 
-    def __init__(self, context: KeyContext, plan: FloorPlan, is_secret: Flags) -> None:
-        self._context, self._plan, self._is_secret = context, plan, is_secret
+    def __init__(self, context: KeyContext, plan: FloorPlan) -> None:
+        self._context, self._plan, self._is_secret = context, plan, secret_features(context.board)
         self._board = board = context.board
         names = {
             cell: name
@@ -68,8 +69,7 @@ class WorldKey:
         self._town_notes: dict[Cell, list[Place]] = defaultdict(list)
         self._places: list[Place] = []
         for place in board.places:
-            is_its_name = place.name.strip().casefold() == names.get(place.cell, "").casefold()
-            if is_its_name and place.cell in self._towns:
+            if has_name_of_cell(board, place) and place.cell in self._towns:
                 self._town_notes[place.cell].append(place)
             elif not plan.room_at(place.cell):  # a room's entry has those within it
                 self._places.append(place)
@@ -117,7 +117,7 @@ class WorldKey:
         notes = [
             paragraph
             for place in self._town_notes[cell]
-            for paragraph in note_paragraphs(place.note, "Secret" if place.secret else "")
+            for paragraph in note_paragraphs(place.note)
         ]
         paragraphs += notes
         if vignette and not notes:

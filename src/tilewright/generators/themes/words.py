@@ -3,8 +3,10 @@
 Import it only to read them, as msgspec is slow to import.
 """
 
+import difflib
 import os
 import re
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -14,7 +16,15 @@ from msgspec import Meta, Struct, structs
 from tilewright import files, schema
 from tilewright.board import Board
 from tilewright.board.furniture import PIECES
-from tilewright.errors import InputError, Message, Option, located, message_of, require_choice
+from tilewright.errors import (
+    InputError,
+    Message,
+    Option,
+    located,
+    message_of,
+    quote,
+    require_choice,
+)
 from tilewright.generators.themes import STANDARD_THEMES
 from tilewright.log import log
 
@@ -22,6 +32,8 @@ Lines = tuple[str, ...]
 
 GENERAL_TABLES = sorted((Path(__file__).parent / "tables").glob("*.toml"))
 # In a table by name, the row for whatever has none of its own.
+# From 0 to 1: how alike two names must be for one to be taken as a misspelling.
+LIKENESS = 0.8
 ANY = "any"
 SHAPES = (
     *("small", "large", "long", "square", "oblong", "cross", "stepped", "irregular", "maze"),
@@ -142,8 +154,22 @@ def words_for(board: Board, own_file: files.FilePath | None = None) -> ThemeWord
         words = _overlaid(words, theme.tables)
         room_names.update(theme.room_names)
     if own_file is not None:
-        words = _overlaid(words, read_words(own_file))
+        tables = read_words(own_file)
+        _warn_of_misspelled_rooms(board, own_file, tables.get("rooms", ()), room_names)
+        words = _overlaid(words, tables)
     return ThemeWords(words, frozenset(room_names), tuple(generators))
+
+
+def _warn_of_misspelled_rooms(
+    board: Board, file: files.FilePath, keys: Collection[str], theme_names: Collection[str]
+) -> None:
+    """Any name may be a room's on another map, so only a near miss is remarked on."""
+    names = {room.name for room in board.rooms}
+    without_words = {name.casefold(): name for name in sorted(names - {*keys})}
+    for key in sorted({*keys} - {ANY, *names, *theme_names}):
+        for near in difflib.get_close_matches(key.casefold(), without_words, 1, LIKENESS):
+            hint = f"Did you mean {quote(without_words[near])}?"
+            log.warning(f"{file}: No room is called {quote(key)}. {hint}")
 
 
 def read_words(location: files.FilePath) -> dict[str, Any]:
