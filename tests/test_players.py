@@ -232,6 +232,7 @@ def test_secret_doors_traps_and_locks_stay_secret_in_any_look(like):
             edit.define(tw.Terrain(name, like=like, color="red", cost=0, blocks_sight=False))
         edit.paint(tw.Terrain("pit", like=board.terrains["trap"]), (0, 3))
     assert tw.players_version(board) == plain
+    assert board.tile((0, 4)).door == "secret_door"
 
 
 def test_a_secret_place_hides_the_town_of_its_name_and_a_note_leaves_no_trace():
@@ -251,6 +252,14 @@ def test_a_secret_place_hides_the_town_of_its_name_and_a_note_leaves_no_trace():
     for style in ("atlas", "ink", "plain", "print"):
         open_town, *hidden = (tw.render(b, style=style) for b in (world, noted, by_attribute))
         assert hidden[0] == hidden[1] != open_town, style
+
+
+def test_a_place_with_its_cells_name_stays_where_there_is_no_town():
+    board = drawn("S..")
+    with board.edit() as edit:
+        edit.set_attribute("name", (0, 2), "Lone Oak")
+        edit.add_place((0, 2), "Lone Oak")
+    assert tw.players_version(board) == board
 
 
 def test_a_place_shows_on_a_wall_that_is_in_view():

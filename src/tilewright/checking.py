@@ -1,6 +1,7 @@
 """`tw.check`: faults in a board's masks, and goals, rooms and keys that cannot be reached."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from tilewright.board import Board, Terrain
 from tilewright.board.brushes import area_masks
 from tilewright.board.contents import MaskPlane
 from tilewright.board.markers import GOAL_MARKERS, START_MARKERS, first_of, is_lock, key_to
+from tilewright.errors import NoRoute
 from tilewright.grid import Cell, Grid
 from tilewright.routing import Movement, Router
 
@@ -36,7 +38,11 @@ MAX_FAULTS_LISTED = 1000
 
 
 def find_faults(board: Board, movement: Movement) -> list[Fault]:
-    return [*_mask_faults(board), *_access_faults(board, movement)]
+    faults = list(_mask_faults(board))
+    # Only if another thread blocks the start meanwhile, which the next check reports.
+    with suppress(NoRoute):
+        faults += _access_faults(board, movement)
+    return faults
 
 
 def _mask_faults(board: Board) -> Iterator[Fault]:

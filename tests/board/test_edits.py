@@ -9,6 +9,7 @@ from hypothesis import given
 
 import tilewright as tw
 from tests.support import maps
+from tests.support.interleaving import run_interrupted, switch_points
 
 
 def change_everything(random, edit, grid, number):
@@ -153,3 +154,38 @@ def test_copies_are_equal_and_separate(duplicate):
         edit.mark("camp", "start")
     assert twin != level
     assert twin.cell("camp") == level.cell("start")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda edit: edit.move("hero", (2, 2)),
+        lambda edit: edit.move("orc", (2, 2), origin=(1, 0)),
+        lambda edit: edit.unmark("hero"),
+        lambda edit: edit.unmark("orc", (1, 0)),
+        lambda edit: edit.mark("orc", (3, 3)),
+    ],
+)
+def test_ctrl_c_within_a_markers_change_leaves_earlier_edits_to_undo(change):
+    def make_change():
+        with board.edit() as edit:
+            change(edit)
+
+    def interrupt():
+        raise KeyboardInterrupt
+
+    board = tw.Board(tw.Grid(4, 5))
+    with board.edit() as first:
+        first.mark("hero", (0, 0))
+        first.mark("orc", [(1, 0), (1, 1)])
+    marked = board
+    board = marked.copy()
+    points = [point for point in switch_points(make_change) if point.function == "exchange"]
+    assert len(points) > 8
+    for point in points:
+        board = marked.copy()
+        with pytest.raises(KeyboardInterrupt):
+            run_interrupted(make_change, point, interrupt)
+        assert board == marked
+        board.undo(first.patch)
+        assert not board.markers

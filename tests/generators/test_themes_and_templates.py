@@ -69,7 +69,7 @@ def test_renaming_a_theme_changes_no_map(folder):
 def test_a_template_with_no_way_in_is_refused(folder):
     (folder / "rooms.txt").write_text("[Moat]\n#####\n#~~~#\n#~.~#\n#~~~#\n#####")
     with pytest.raises(tw.InputError, match=r"rooms.txt: the room 'Moat' cannot be joined"):
-        tw.generate("accretion", templates=folder / "rooms.txt")
+        tw.generate("accretion", seed=1, templates=folder / "rooms.txt")
 
 
 def test_templates_are_grown_in_every_orientation_and_keep_levels_sound(folder):
@@ -192,7 +192,7 @@ def test_a_template_too_large_for_the_level_is_refused(folder):
     assert np.any(
         [
             room.outline.area == 324
-            for room in tw.generate("accretion", templates=folder / "rooms.txt").rooms
+            for room in tw.generate("accretion", seed=1, templates=folder / "rooms.txt").rooms
         ]
     )
 

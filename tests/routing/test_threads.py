@@ -88,7 +88,7 @@ def board_and_patch():
         edit.paint(tw.Terrain("crawlway", like="corridor"), (4, 1))
         edit.paint(tw.Terrain("steps", like="stairs_down"), (3, 1))
         edit.paint(tw.Terrain("gate", like="door"), (2, 5))
-        edit.link(tw.Terrain("trail", like="road"), [(0, 0), (1, 1), (2, 2), (3, 3)])
+        edit.link(tw.Terrain("trail", like="road"), [(1, 1), (2, 2), (3, 3)])
         edit.set_mask(tw.Terrain("hedge", "side", 1, blocks_sight=True), (2, 2), "E")
         edit.paint("wall", [(3, 0), (0, 6), (1, 6), (1, 7), (2, 3)])
         for name, value in {"entry_cost": 2, "mud": 1, "height": 1, "furniture": "pillar"}.items():
@@ -97,6 +97,7 @@ def board_and_patch():
         for name, cell in {"lock:1": (2, 5), "key:1": (0, 7), "lock:2": (3, 5)}.items():
             edit.mark(name, cell)
         edit.move("start", (1, 0))
+        edit.paint("wall", (0, 0))
         edit.unmark("goal")
         edit.unmark("enemy")
         edit.add_place((3, 3), "Well")
@@ -118,6 +119,7 @@ QUERIES = {
     "contents": lambda board, _: (
         (board.tile((2, 5)).door, board.tile((4, 2)), board.title, board.own_terrains),
         (board.rooms, board.places, dict(board.markers.items()), board.cell("Inn")),
+        (list(board.markers.values()), repr(board.markers)),
     ),
     "sight": lambda board, _: [tw.visible(board, "start", eye=eye).cells for eye in (None, 2)],
     "route": lambda _, levels: levels.routers[0].route("start", "Inn", enemies="enemy").cost,
@@ -131,6 +133,7 @@ def answer(query, board, levels):
     try:
         return QUERIES[query](board, levels)
     except tw.NoRoute as refusal:
+        assert query != "check"
         return str(refusal)
 
 

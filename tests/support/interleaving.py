@@ -8,11 +8,23 @@ import functools
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 import tilewright.board
 
 LONG_LOOP = 8
 BOARD = str(Path(tilewright.board.__file__).parent)
+
+
+class SwitchPoint(NamedTuple):
+    """`line` is a function's code and a line's number, and then the same for its caller."""
+
+    line: tuple
+    visit: int
+
+    @property
+    def function(self):
+        return self.line[0].co_name
 
 
 def _is_watched(frame):
@@ -42,7 +54,7 @@ def switch_points(action):
     visits = Counter()
     _run_traced(action, lambda line: visits.update([line]))
     return [
-        (line, visit)
+        SwitchPoint(line, visit)
         for line, count in visits.items()
         for visit in (range(1, count + 1) if count <= LONG_LOOP else (1, count))
     ]

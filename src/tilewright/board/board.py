@@ -324,7 +324,8 @@ class Board(Displayable):
         return self.source if self.source and self.source.state == self._state() else None
 
     def _state(self) -> tuple[object, ...]:
-        return self.version, dict(self.markers), self.rooms, self.places, len(self.terrains)
+        markers = dict(self.markers.items())
+        return self.version, markers, self.rooms, self.places, len(self.terrains)
 
     # As a value
 

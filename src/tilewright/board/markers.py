@@ -1,6 +1,6 @@
 """Markers: the names that mean something to Tilewright, and the table of where each lies."""
 
-from collections.abc import Container, ItemsView, Iterable, Iterator, Mapping
+from collections.abc import Container, ItemsView, Iterable, Iterator, Mapping, ValuesView
 
 from tilewright.grid import Cell
 
@@ -93,13 +93,15 @@ class MarkerTable(Mapping[str, tuple[Cell, ...]]):
 
     def checksum(self, name: str) -> int:
         """Tells one set of cells from another without looking at them all."""
-        return self._checksums.get(name, 0)
+        known = self._checksums.get(name)
+        return checksum_of(self.ranks(name)) if known is None else known
 
     def names_on(self, cell: Cell) -> tuple[str, ...]:
         return tuple(name for name, ranks in self._ranks.copy().items() if cell in ranks)
 
     def exchange(self, name: str, removed: Ranks, added: Ranks) -> None:
-        ranks = self._ranks.get(name, {})
+        ranks, checksum = self._ranks.get(name, {}), self.checksum(name)
+        self._checksums.pop(name, None)  # so that Ctrl-C cannot leave a stale one
         gone = [cell for cell in removed if cell in ranks]
         if len(gone) == len(ranks):
             ranks = {}  # a new one, so that no other thread finds a moving marker on no cell
@@ -109,10 +111,10 @@ class MarkerTable(Mapping[str, tuple[Cell, ...]]):
         ranks.update(added)
         if ranks:
             self._ranks[name] = ranks
-            self._checksums[name] = self.checksum(name) + checksum_of(come) - checksum_of(gone)
+            self._checksums[name] = checksum + checksum_of(come) - checksum_of(gone)
         else:
-            for table in (self._ranks, self._checksums, self._ordered):
-                table.pop(name, None)
+            self._ranks.pop(name, None)
+            self._ordered.pop(name, None)
         self._revisions[name] = self._revisions.get(name, 0) + 1
         self.next_rank = max(self.next_rank, max(added.values(), default=0) + 1)
 
@@ -130,6 +132,9 @@ class MarkerTable(Mapping[str, tuple[Cell, ...]]):
         """The markers as they are now, so that another thread may edit them meanwhile."""
         return {name: cells for name in self if (cells := self.get(name))}.items()
 
+    def values(self) -> ValuesView[tuple[Cell, ...]]:
+        return dict(self.items()).values()
+
     def __contains__(self, name: object) -> bool:
         return name in self._ranks
 
@@ -140,4 +145,4 @@ class MarkerTable(Mapping[str, tuple[Cell, ...]]):
         return len(self._ranks)
 
     def __repr__(self) -> str:
-        return repr(dict(self))
+        return repr(dict(self.items()))

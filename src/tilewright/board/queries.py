@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board.board import Board
-from tilewright.board.markers import CASTLE, JUNCTION, NAME
+from tilewright.board.markers import CASTLE, JUNCTION, NAME, TOWN_MARKER
 from tilewright.board.places import Place
 from tilewright.board.rooms import Room
 from tilewright.board.terrain import Tag, Terrain
@@ -60,6 +60,14 @@ def town_ranks(fortification: NDArray[Any] | float) -> NDArray[np.int64]:
     """From 1 for a town with a church to `CASTLE`."""
     ranks: NDArray[np.int64] = np.nan_to_num(fortification).clip(1, CASTLE).astype(np.int64)
     return ranks
+
+
+def has_town(board: Board) -> Flags:
+    """The cells with a town's terrain or its marker."""
+    is_town = has_tag(board, "town")
+    for cell in board.markers.get(TOWN_MARKER, ()):
+        is_town[cell] = True
+    return is_town
 
 
 def has_name_of_cell(board: Board, place: Place) -> bool:

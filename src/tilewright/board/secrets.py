@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from tilewright.board.board import Board
 from tilewright.board.markers import NAME, SECRET
-from tilewright.board.nearby import attribute_in, masks_in, terrains_near, widened
+from tilewright.board.nearby import attribute_in, block_of, masks_in, terrains_near, widened
 from tilewright.board.places import Place
-from tilewright.board.queries import cells_where, has_name_of_cell
+from tilewright.board.queries import has_name_of_cell
 from tilewright.board.terrain import Terrain, tagged
-from tilewright.grid import Flags
+from tilewright.grid import Cell, Flags
 from tilewright.grid.block import Block
 from tilewright.grid.layouts import Step
 
@@ -35,26 +35,34 @@ def secret_cells(board: Board, block: Block) -> Flags:
     return is_set
 
 
+def _secretly_named(board: Board) -> set[Cell]:
+    """The cells whose town, or other named feature, a secret place stands for."""
+    return {each.cell for each in board.places if each.secret and has_name_of_cell(board, each)}
+
+
 def secret_features(board: Board) -> Flags:
     """The cells with the attribute `secret`, and the towns that a secret place stands for."""
     is_secret = secret_cells(board, Block(board.grid, board.grid.window, 0))
-    for place in board.places:
-        if place.secret and has_name_of_cell(board, place):
-            is_secret[place.cell] = True
+    for cell in _secretly_named(board):
+        is_secret[cell] = True
     return is_secret
 
 
 def places_to_draw(board: Board) -> tuple[Place, ...]:
     """The board's places, with what a secret cell hides, towns too, as secret ones."""
-    if SECRET not in board.attribute_names and not any(each.secret for each in board.places):
-        return board.places
-    is_secret = secret_features(board)
-    places = [replace(each, secret=True) if is_secret[each.cell] else each for each in board.places]
-    listed = {each.cell for each in places if has_name_of_cell(board, each)}
-    for cell in cells_where(is_secret & board.has_attribute(NAME)):
-        if cell not in listed and (name := str(board.attribute(NAME)[cell])).strip():
-            places.append(Place(cell, name, secret=True))
-    return tuple(places)
+    places, hidden = list(board.places), _secretly_named(board)
+    if SECRET in board.attribute_names:
+        is_set = board.has_attribute(SECRET)
+        numbers = np.flatnonzero(is_set & board.has_attribute(NAME)).tolist()
+        named = [Cell(*divmod(number, board.grid.cols)) for number in numbers]
+        for cell in (*named, *(each.cell for each in places)):
+            if is_set[cell] and secret_cells(board, block_of(board, cell)).item():
+                hidden.add(cell)
+        listed = {each.cell for each in places if has_name_of_cell(board, each)}
+        for cell in sorted(hidden.intersection(named) - listed):
+            if (name := str(board.attribute(NAME)[cell])).strip():
+                places.append(Place(cell, name))
+    return tuple(replace(each, secret=True) if each.cell in hidden else each for each in places)
 
 
 def secret_corridors(board: Board, block: Block) -> Flags:

@@ -45,6 +45,12 @@ ROAD = "road"
 WALL = "wall"
 OPEN_DOOR = "open_door"
 TOPMOST_GROUND = "rocky"
+# These keep their secret from players whatever they are made `like`, and so do those like them.
+KEPT_TAGS: dict[str, tuple[Tag, ...]] = {
+    "secret_door": ("secret", "shut"),
+    "locked_door": ("locked", "shut"),
+    "trap": ("trap",),
+}
 UNKNOWN_GLYPH = "?"
 # The limit for the ground, a terrain and an eye, within which sight is computed exactly.
 GREATEST_HEIGHT = 1_000_000
@@ -135,7 +141,7 @@ class Terrain:
             color = model.color if self.color is None else self.color
             self._set(color=color, sprite=model.sprite, sheet=model.sheet)
         standard = model.like or (model.name if model.name in _ROWS else None)
-        if _secret_tags_of(model.name):
+        if model.name in KEPT_TAGS and model.name != self.name:
             standard = model.name
         self._set(like=None if standard == self.name else standard)
 
@@ -239,7 +245,7 @@ class Terrain:
     def tags(self) -> frozenset[Tag]:
         """What sort of terrain it is, such as "water", "door" or "woods"."""
         tags = self._row.tags if self._row else frozenset()
-        return tags | _secret_tags_of(self.name) if self.like else tags
+        return tags.union(KEPT_TAGS.get(self.name, ())) if self.like else tags
 
     @property
     def group(self) -> str | None:
@@ -282,11 +288,6 @@ class _Row(NamedTuple):
 
 
 _ROWS: dict[str, _Row] = {}  # filled from the table below, whose own terrains have no row yet
-
-
-def _secret_tags_of(name: str) -> frozenset[Tag]:
-    """What a standard name keeps whatever it is made `like`, as players must not see it."""
-    return _ROWS[name].tags & {"secret", "trap", "locked"} if name in _ROWS else frozenset()
 
 
 def _row(

@@ -77,7 +77,7 @@ class AddressBook:
         self._is_table = is_table  # whether the user knows the cells by their A1 names
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return AddressBook, (self._rows, self._cols, self._origin, dict(self._markers))
+        return AddressBook, (self._rows, self._cols, self._origin, dict(self._markers.items()))
 
     def pair(self, address: CellLike) -> tuple[int, int]:
         """The same as `cell`, but hands a plain on-map tuple straight back. Queries use it."""

@@ -10,7 +10,7 @@ Nothing is copied and then deleted, so whatever this module does not name stays 
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -28,7 +28,14 @@ from tilewright.board import (
     markers,
 )
 from tilewright.board.entry_costs import ENTRY_COST
-from tilewright.board.queries import cells_where, has_name_of_cell, has_tag, has_terrain, is_beside
+from tilewright.board.queries import (
+    cells_where,
+    has_name_of_cell,
+    has_tag,
+    has_terrain,
+    has_town,
+    is_beside,
+)
 from tilewright.board.secrets import secret_cells, secret_corridors, secret_features, walled_sides
 from tilewright.board.terrain import THIN_WALL, WALL, Tag, tagged
 from tilewright.errors import InputError, unknown_name
@@ -145,14 +152,17 @@ def players_view(
             is_in_view = is_beside(board.grid, is_shown, corners=True) & ~is_hidden
             may_show = (is_shown | is_in_view) & ~has_secret_feature
             places = (replace(each, **noted) for each in board.places if may_show[each.cell])
-            edit.set_places(each for each in places if _is_public_place(seen, each))
+            edit.set_places(_public_places(seen, places))
     return PlayersView(seen, is_hidden, ~is_shown, rooms)
 
 
-def _is_public_place(seen: Board, place: Place) -> bool:
-    """A town's note without its text would show only which towns have one."""
-    is_blank = has_name_of_cell(seen, place) and not (place.icon or place.note)
-    return not (place.secret or is_blank)
+def _public_places(seen: Board, places: Iterable[Place]) -> Iterator[Place]:
+    """A town's note without its text is left out, as it would show which towns have one."""
+    is_town = has_town(seen)
+    for place in places:
+        is_note = is_town[place.cell] and has_name_of_cell(seen, place)
+        if not place.secret and (place.icon or place.note or not is_note):
+            yield place
 
 
 def _check_public_names(board: Board, public: str | Iterable[str]) -> list[str]:

@@ -66,7 +66,8 @@ class Painter(MapPainter):
             if isinstance(art, CellArt)
         }
         self._masks = {
-            name: masks_clear_of_liquids(board, board.terrains[name]) for name in self._cell_sprites
+            name: masks_clear_of_liquids(board, board.terrains[name], self._layers)
+            for name in self._cell_sprites
         }
         self._symbols = contents.symbols_of(board, shape)
         # Fixtures are cut off by the walls. The other symbols must be read, so lie over any route.

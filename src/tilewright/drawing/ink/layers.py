@@ -1,6 +1,6 @@
 """The ink style's one table of terrain art, for pictures, the legend and Tiled maps alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +10,6 @@ from tilewright.board import Board, Terrain
 from tilewright.board.brushes import area_masks
 from tilewright.board.colors import code_of
 from tilewright.board.contents import MaskPlane
-from tilewright.board.queries import has_terrain
 from tilewright.board.terrain import painting_rank
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.ink import symbols
@@ -145,14 +144,15 @@ def terrain_layers(board: Board) -> dict[Terrain, TerrainArt]:
     return {terrain: art_of(terrain) for terrain in present}
 
 
-def masks_clear_of_liquids(board: Board, terrain: Terrain) -> MaskPlane:
-    """Liquids are drawn first, so an area must leave out those that lie over it."""
-    masks, rank = board.masks(terrain.name), painting_rank(terrain)
-    if terrain.kind != "area":
-        return masks
-    is_covered = has_terrain(
-        board, lambda each: painting_rank(each) > rank and isinstance(art_of(each), Liquid)
-    )
-    if not masks[is_covered].any():
-        return masks
-    return area_masks(board.grid, (masks != 0) & ~is_covered, board.edges == "continue")
+def masks_clear_of_liquids(
+    board: Board, terrain: Terrain, layers: Mapping[Terrain, TerrainArt]
+) -> MaskPlane:
+    """Liquids are drawn first, so an area must leave out those of `layers` that lie over it."""
+    masks = board.masks(terrain.name)
+    for other, art in layers.items() if terrain.kind == "area" else ():
+        if isinstance(art, Liquid) and painting_rank(other) > painting_rank(terrain):
+            liquid = board.masks(other.name)
+            if np.logical_and(masks, liquid).any():
+                is_clear = (masks != 0) & (liquid == 0)
+                masks = area_masks(board.grid, is_clear, board.edges == "continue")
+    return masks

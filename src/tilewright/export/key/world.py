@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.board import STANDARD_TERRAINS, Board, Place, markers
-from tilewright.board.queries import cells_where, has_name_of_cell, has_tag, town_ranks
+from tilewright.board.queries import cells_where, has_name_of_cell, has_town, town_ranks
 from tilewright.board.secrets import secret_features
 from tilewright.export.key.context import KeyContext, bearing, positions
 from tilewright.export.key.document import Entry, Paragraph, Section, note_paragraphs, sentences
@@ -60,9 +60,7 @@ class WorldKey:
             for cell in cells_where(board.has_attribute(markers.NAME))
             if (name := str(board.attribute(markers.NAME)[cell]).strip())
         }
-        is_town = has_tag(board, "town")
-        for cell in board.markers.get(markers.TOWN_MARKER, ()):
-            is_town[cell] = True
+        is_town = has_town(board)
         self._towns = {cell: name for cell, name in names.items() if is_town[cell]}
         self._town_cells = list(self._towns)
         self._town_positions = positions(board.grid, np.array(self._town_cells, int))

@@ -31,9 +31,9 @@ from tilewright.log import log
 Lines = tuple[str, ...]
 
 GENERAL_TABLES = sorted((Path(__file__).parent / "tables").glob("*.toml"))
-# In a table by name, the row for whatever has none of its own.
 # From 0 to 1: how alike two names must be for one to be taken as a misspelling.
 LIKENESS = 0.8
+# In a table by name, the row for whatever has none of its own.
 ANY = "any"
 SHAPES = (
     *("small", "large", "long", "square", "oblong", "cross", "stepped", "irregular", "maze"),

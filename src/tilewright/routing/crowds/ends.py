@@ -13,7 +13,7 @@ from tilewright.routing.router import Router
 def marked_ends(board: Board) -> tuple[Cells, Cells]:
     """The cells of the start's marker and of the goal's, each in reading order."""
     names = (first_of(markers, board.markers) for markers in (START_MARKERS, GOAL_MARKERS))
-    starts, goals = (Cells(sorted(board.markers[name]) if name else []) for name in names)
+    starts, goals = (Cells(sorted(board.markers.get(name or "", ()))) for name in names)
     return starts, goals
 
 

@@ -164,13 +164,13 @@ def _simulate(
 
 
 def _marked_cells(board: Board, marker: str) -> Cells:
-    if marker not in board.markers:
+    if not (cells := board.markers.get(marker)):
         raise InputError(
             f"The map has no {ROLES[marker]}. Mark units with {UNIT_MARKER}, resources with "
             f"{RESOURCE_MARKER} and bases with {BASE_MARKER}."
         )
     # In reading order, as the order of marking is not kept by every format.
-    return Cells(sorted(board.markers[marker]))
+    return Cells(sorted(cells))
 
 
 def _stocks(board: Board, resources: Cells, units: int, usual: float | None) -> dict[Cell, float]:
