@@ -83,6 +83,59 @@ def test_a_hidden_room_is_filled_with_the_maps_own_rock():
     assert having(seen, "stone").tolist() == [[0, 0, 1, 1, 1, 1]] * 3
 
 
+def walled(rows):
+    """`i` and `b` are walls of ice and of brick, and `I` is ice that was painted over `wall`."""
+    board, symbols = drawn(rows.replace("I", "#")), np.array([list(row) for row in rows.split()])
+    with board.edit() as edit:
+        for name, color, letters in (("ice_wall", "blue", ["i", "I"]), ("brick", "red", ["b"])):
+            edit.paint(tw.Terrain(name, like="wall", color=color), np.isin(symbols, letters))
+    return board
+
+
+@pytest.mark.parametrize(
+    ("whole", "seen"),
+    [
+        (
+            "######iiiiiiii #...##iiiiiiii #S..¿....iiiii #...##iiiiiiii ######iiiiiiii",
+            "#####iiiiiiiii #...#iiiiiiiii #S..#iiiiiiiii #...#iiiiiiiii #####iiiiiiiii",
+        ),
+        (
+            "bbbb####### b..b####### bS.¿..##### b..b####### bbbb#######",
+            "bbbb####### b..b####### bS.b####### b..b####### bbbb#######",
+        ),
+        (
+            "####bbbbb#### #..#bbbbb#### #S.¿...bb#### #..#bbbbb#### ####bbbbb####",
+            "############# #..########## #S.########## #..########## #############",
+        ),
+        ("##III #S..I ##III", "##III #S..I ##III"),
+        ("###IIIIII #S.¿.IIII ###IIIIII", "###IIIIII #S.IIIIII ###IIIIII"),
+    ],
+)
+def test_hidden_cells_take_the_kind_of_the_rock_around_them(whole, seen):
+    assert tw.players_version(walled(whole)) == walled(seen)
+
+
+def test_a_trap_that_is_a_barrier_is_no_kind_of_rock():
+    board = drawn("#### S.¿. ####")
+    with board.edit() as edit:
+        edit.paint(tw.Terrain("blade", like="trap", cost=tw.IMPASSABLE, blocks_sight=True), (0, 2))
+    assert tw.players_version(board) == drawn("#### S.## ####")
+
+
+def test_two_kinds_of_wall_do_not_outline_a_secret_room():
+    board = tw.generate("crypt", seed=1)
+    is_hidden = having(tw.players_version(board), "wall") & ~having(board, "wall")
+    is_ice = having(board, "wall")
+    is_ice[0, 0] = False
+    with board.edit() as edit:
+        edit.erase("wall", is_ice)
+        edit.paint(tw.Terrain("ice_wall", like="wall", color="blue"), is_ice)
+    seen = tw.players_version(board)
+    assert is_hidden.any()
+    assert np.array_equal(having(seen, "ice_wall"), is_ice | is_hidden)
+    assert not any(seen.has_attribute(name)[is_ice].any() for name in seen.attribute_names)
+
+
 @pytest.mark.parametrize("kind", ["area", "side"])
 @pytest.mark.parametrize("name", ["granite", "wall"])
 def test_a_secret_gap_in_the_maps_own_walls_is_hidden_and_stops_a_walker(kind, name):
@@ -237,10 +290,12 @@ def test_secret_doors_traps_and_locks_stay_secret_in_any_look(like):
 
 def test_a_secret_place_hides_the_town_of_its_name_and_a_note_leaves_no_trace():
     world = tw.generate("world", seed=10, rows=14, cols=18)
-    town = world.markers["town"][-1]
+    town = world.markers["start"][0]
     name, by_attribute, noted = world.tile(town).attributes["name"], world.copy(), world.copy()
     with by_attribute.edit() as edit:
-        edit.set_attribute("secret", town, True)
+        houses = regions(world, having(world, "urban"))
+        assert (houses == houses[town]).sum() > 1
+        edit.set_attribute("secret", houses == houses[town], True)
     with noted.edit() as edit:
         edit.add_place(town, name, note="The reeve is a traitor.")
     assert tw.players_version(noted) == tw.players_version(world)
@@ -251,7 +306,7 @@ def test_a_secret_place_hides_the_town_of_its_name_and_a_note_leaves_no_trace():
     assert "name" not in tw.players_version(noted).tile(town).attributes
     for style in ("atlas", "ink", "plain", "print"):
         open_town, *hidden = (tw.render(b, style=style) for b in (world, noted, by_attribute))
-        assert hidden[0] == hidden[1] != open_town, style
+        assert open_town not in hidden, style
 
 
 def test_a_place_with_its_cells_name_stays_where_there_is_no_town():

@@ -165,12 +165,16 @@ def units_in_words(units: Sequence[int]) -> str:
     return f"units {', '.join(names[:-1])} and {names[-1]}"
 
 
-def nearest_name(name: object, choices: Iterable[str]) -> str | None:
-    """The choice that `name` looks like a misspelling of, if any."""
+def nearest_name(name: object, choices: Iterable[str], *, is_close: bool = False) -> str | None:
+    """The choice that `name` looks like a misspelling of, if any.
+
+    Ask for one that `is_close` where the name may well be meant as it is.
+    """
     import difflib  # only error paths pay for the import
 
     text = name if isinstance(name, str) else quote(name)
-    nearest = difflib.get_close_matches(text[:LONGEST_QUOTE].lower(), list(choices), n=1)
+    likeness = 0.8 if is_close else 0.6
+    nearest = difflib.get_close_matches(text[:LONGEST_QUOTE].lower(), list(choices), 1, likeness)
     return nearest[0] if nearest else None
 
 

@@ -32,6 +32,65 @@ def test_a_terrain_comes_out_in_its_color(style, like):
     assert np.abs(color_at(board, (3, 3), style=style) - (170, 40, 60)).max() < 45
 
 
+@pytest.mark.parametrize("style", COLORED)
+@pytest.mark.parametrize(
+    "name", [name for name, each in tw.STANDARD_TERRAINS.items() if each.kind == "area"][1:]
+)
+def test_a_standard_terrain_takes_a_color(style, name):
+    red, teal = (
+        pixels(patch(tw.Terrain(name, color=color)), style=style, frame=False, scale=0.5)
+        for color in ("#C02020", "#20C0C0")
+    )
+    assert (np.abs(red.astype(int) - teal).max(axis=2) > 40).sum() > 100
+
+
+def test_a_colored_wall_keeps_its_outline_in_ink():
+    def black_pixels(wall):
+        board = tw.Board(tw.Grid(7, 7))
+        with board.edit() as edit:
+            edit.paint(wall, ~np.pad(np.ones((3, 3), bool), 2))
+        return pixels(board, style="ink", frame=False).max(axis=2) < 60
+
+    ours, own = black_pixels("wall"), black_pixels(tw.Terrain("brick", like="wall", color="salmon"))
+    assert (ours & own).sum() > 0.9 * ours.sum() > 500
+
+
+def test_a_roads_own_sheet_is_drawn_and_a_misspelled_one_is_named(tmp_path, caplog):
+    board = tw.Board(tw.Grid(7, 7, "even-q"))
+    with board.edit() as edit:
+        edit.link("road", [(2, 3), (3, 3), (4, 3)])
+    for name in ("road", "watter", "ash"):
+        sheet().save(tmp_path / f"m_terrain_{name}.png")
+    with np.errstate(all="raise"):
+        assert np.abs(color_at(board, (3, 3), sheets=tmp_path) - MAGENTA).max() < 30
+    (warning,) = (each.message for each in caplog.records if each.levelname == "WARNING")
+    assert warning.endswith("watter.png names no terrain. Did you mean m_terrain_water.png?")
+
+
+def test_terrains_that_would_share_a_sheet_are_refused(tmp_path):
+    with pytest.raises(tw.InputError, match="'ash' and 'Ash' would share the sheet m_terrain_ash"):
+        tw.save_sheets(tmp_path, terrains=[tw.Terrain("ash"), tw.Terrain("Ash")])
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_file_changes_only_the_rules_that_it_gives(tmp_path):
+    path = tmp_path / "rules.toml"
+    path.write_text("[mountains]\ncost = 9\n[road]\ncost = 1\n[fence]\nkind = 'area'\n")
+    mountains, road, fence = tw.load_terrains(path)
+    assert mountains == tw.Terrain("mountains", cost=9, blocks_sight=True)
+    assert (road, fence) == (tw.Terrain("road", "line", 1), tw.Terrain("fence"))
+
+
+@pytest.mark.parametrize("ground", ["floor", "wall"])
+def test_small_props_in_a_collection_do_not_shrink_the_cells(tmp_path, ground):
+    tiles = ""
+    for index, (name, side) in enumerate([("key", 8), ("urn", 8), (ground, 16), ("bones", 8)]):
+        Image.new("RGB", (side, side), MAGENTA).save(tmp_path / f"{name}.png")
+        tiles += f'<tile id="{index}" type="{name}"><image source="{name}.png"/></tile>'
+    (tmp_path / "a.tsx").write_text(f'<tileset tilewidth="16" tileheight="16">{tiles}</tileset>')
+    assert tw.render(tw.Board(tw.Grid(2, 3)), tileset=tmp_path / "a.tsx").size == (48, 32)
+
+
 def test_without_a_color_it_has_the_others_art():
     assert tw.render(patch(tw.Terrain("elfwood", like="forest")), frame=False) == tw.render(
         patch("forest"), frame=False

@@ -36,8 +36,21 @@ def secret_cells(board: Board, block: Block) -> Flags:
 
 
 def _secretly_named(board: Board) -> set[Cell]:
-    """The cells whose town, or other named feature, a secret place stands for."""
-    return {each.cell for each in board.places if each.secret and has_name_of_cell(board, each)}
+    """The cells whose name a secret place has, with the rest of the houses of a town there."""
+    found = {each.cell for each in board.places if each.secret and has_name_of_cell(board, each)}
+    is_named = board.has_attribute(NAME)
+    towns = [masks for terrain, masks in board._planes() if "town" in terrain.tags]
+
+    def is_built(cell: Cell) -> bool:
+        return any(masks[cell] for masks in towns)
+
+    stack = list(filter(is_built, found))
+    while stack:
+        for cell in board.grid.neighbors(stack.pop()):
+            if cell not in found and is_built(cell) and not is_named[cell]:
+                found.add(cell)
+                stack.append(cell)
+    return found
 
 
 def secret_features(board: Board) -> Flags:

@@ -4,7 +4,7 @@ The sheets are in the classic layout: `m_terrain_<name>.png`, of 8 × 8 sprites 
 """
 
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -23,7 +23,7 @@ from tilewright.drawing.options import ClassicOptions
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
 from tilewright.drawing.user_art import sprite_from_sheet
-from tilewright.errors import InputError, Option, listing
+from tilewright.errors import InputError, Option, listing, nearest_name
 from tilewright.files import as_path
 from tilewright.files.images import to_rgba, without_warnings
 from tilewright.grid import Geometry, Grid
@@ -33,6 +33,7 @@ from tilewright.scene import Scene
 from tilewright.scene.palette import BLACK
 from tilewright.scene.scene import no_markers
 
+PREFIX = "m_terrain_"
 # Open ground has one sprite, the sheet's first.
 OPEN_MASK = 1
 SWATCH_MASKS = {"area": 63, "line": 9, "side": 8}
@@ -119,7 +120,7 @@ class Painter(MapPainter):
 
 
 def file_name(terrain: str) -> str:
-    return f"m_terrain_{terrain.lower()}.png"
+    return f"{PREFIX}{terrain.lower()}.png"
 
 
 def _size_in_words(size: tuple[int, int]) -> str:
@@ -131,7 +132,7 @@ def _size_in_words(size: tuple[int, int]) -> str:
 _USUAL_SHEET = _size_in_words((PER_SHEET_SIDE * USUAL_SPRITE[0], PER_SHEET_SIDE * USUAL_SPRITE[1]))
 
 
-def _find_sheets(folder: Path, terrains: Iterable[str]) -> dict[str, Path]:
+def _find_sheets(folder: Path, terrains: Collection[str]) -> dict[str, Path]:
     try:
         present = {path.name.lower(): path for path in sorted(folder.iterdir())}
     except OSError as error:
@@ -140,6 +141,11 @@ def _find_sheets(folder: Path, terrains: Iterable[str]) -> dict[str, Path]:
             f"{file_name(OPEN)}; `tilewright sheets DIR` writes a set."
         ) from None
     found = {name: present[file_name(name)] for name in terrains if file_name(name) in present}
+    lacking = [name for name in terrains if name not in found]
+    for name in sorted(present.keys() - set(map(file_name, found))):
+        typed = name.removeprefix(PREFIX).removesuffix(".png")
+        if name == file_name(typed) and (near := nearest_name(typed, lacking, is_close=True)):
+            log.warning("%s names no terrain. Did you mean %s?", present[name], file_name(near))
     if not found:
         raise InputError(
             f"{folder} has no sheet, such as {file_name('forest')}. Each is a PNG of 8 × 8 "

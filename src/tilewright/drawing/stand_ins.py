@@ -13,7 +13,7 @@ from tilewright.drawing.canvas import Box, Sprite, crop, image_of
 from tilewright.drawing.plain import terrain_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.user_art import fitted, picture_of, trimmed
-from tilewright.errors import listing, quote
+from tilewright.errors import listing, nearest_name, quote
 from tilewright.grid import Geometry
 from tilewright.scene.autotiling import blob_sides
 from tilewright.scene.palette import INK, color_of, rgb
@@ -27,7 +27,7 @@ FURNITURE_SIZE, LETTER_SIZE = 0.66, 0.46
 LARGEST_DRAWN = 128
 # How alike a key and a name must be for one to be a slip for the other, as "wlal" is for "wall". A
 # name that is not on the map must be closer, or "land" would be taken for "sand".
-LIKENESS, CLOSE_LIKENESS = 0.75, 0.8
+LIKENESS = 0.75
 MAX_NAMED = 24
 # A hex's side covers about half of its tile's edge, and its point nearly none.
 SIDE_SHARES, POINT_SHARE = (0.3, 0.8), 0.26
@@ -106,9 +106,8 @@ def _misspellings(
     wanted = [name for name in dict.fromkeys(names) if tileset.rules.key_for(name) is None]
     strangers = [key for key in unused if normalized(key) not in known and ":" not in key]
     for key in strangers[: MAX_NAMED**2]:
-        for near in difflib.get_close_matches(
-            key[:64].lower(), lacking, 1, LIKENESS
-        ) or difflib.get_close_matches(key[:64].lower(), wanted, 1, CLOSE_LIKENESS):
+        on_map = difflib.get_close_matches(key[:64].lower(), lacking, 1, LIKENESS)
+        if near := on_map[0] if on_map else nearest_name(key, wanted, is_close=True):
             yield f"Nothing on this map is called {quote(key)}. Did you mean {near!r}?"
 
 

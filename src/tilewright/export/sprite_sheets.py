@@ -66,6 +66,7 @@ def save_sheets(
     known = in_painting_order({**STANDARD_TERRAINS, **{each.name: each for each in terrains}})
     jobs: list[Job] = []
     if only != "atlas":
+        _check_file_names(known)
         cache = SpriteCache.of(_classic_geometry(grid, scale))
         jobs += _classic_jobs(cache, known.values())
         geometry = cache.shape.geometry
@@ -95,6 +96,16 @@ def _check_options(grid: Grid, scale: int, only: str | None) -> None:
         raise InputError(f"Sheets cannot have the scale {quote(scale)}: give 1, 2 or 4.")
     if only is not None:
         require_choice("kind of sheets", only, KINDS)
+
+
+def _check_file_names(terrains: Iterable[str]) -> None:
+    owners: dict[str, str] = {}
+    for name in terrains:
+        if (other := owners.setdefault(file_name(name), name)) != name:
+            raise InputError(
+                f"The terrains {other!r} and {name!r} would share the sheet {file_name(name)}, as "
+                "they differ only in capitals. Rename one."
+            )
 
 
 def _prepare_folder(folder: Path, paths: list[Path], *, force: bool) -> None:

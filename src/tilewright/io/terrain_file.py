@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from tilewright import files, schema
-from tilewright.board import Terrain
+from tilewright.board import STANDARD_TERRAINS, Terrain
 from tilewright.errors import InputError, located, quote
 
 EXAMPLE = 'Write each terrain under its name, as in [bog], like = "marsh" and color = "#55663A".'
@@ -56,4 +56,7 @@ def _read_terrain(
         values["cost"] = math.inf
     if values.get("like") in earlier:
         values["like"] = earlier[values["like"]]
+    standard = STANDARD_TERRAINS.get(name)
+    if standard is not None and values.get("kind", standard.kind) == standard.kind:
+        values.setdefault("like", standard)  # so it keeps the rules that the file does not give
     return Terrain(name, **values)

@@ -125,6 +125,20 @@ def _parse_tiled(content: bytes) -> Json:
     return document
 
 
+def _ground_size(
+    by_key: dict[str, TileRule], images: dict[int, Image.Image]
+) -> tuple[int, int] | None:
+    """The commonest among the tiles of open ground, or else of terrains, or else among all."""
+    rules = TileRules(by_key)
+    terrains = [rules.terrain_key(each) for each in STANDARD_TERRAINS.values()]
+    for keys in ([rules.terrain_key(STANDARD_TERRAINS[OPEN])], terrains, by_key):
+        choices = (variants for key in keys if key for variants in by_key[key].choices)
+        tiles = sorted({tile & ~TRANSPOSED for variants in choices for tile in variants})
+        for size, _ in Counter(images[tile].size for tile in tiles).most_common(1):
+            return size
+    return None
+
+
 def _pair(size: int | Sequence[int]) -> tuple[int, int]:
     return (size, size) if isinstance(size, int) else (size[0], size[1])
 
@@ -213,10 +227,8 @@ class _Reader:
                 f"in Tiled give them classes such as wall. {FIX}"
             )
         images = self._cut(tileset, by_key)
-        sizes = Counter(image.size for image in images.values())
-        size = max(
-            sizes, key=sizes.__getitem__, default=(data.tilewidth or 1, data.tileheight or 1)
-        )
+        sizes = {image.size for image in images.values()}
+        size = _ground_size(by_key, images) or (data.tilewidth or 1, data.tileheight or 1)
         cell = _pair(settings.cell or size)
         own_offset = round(data.tileoffset.x), round(data.tileoffset.y)
         centered = own_offset[0] + (cell[0] - size[0]) // 2, own_offset[1]

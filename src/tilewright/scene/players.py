@@ -18,7 +18,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import (
-    IMPASSABLE,
     STANDARD_TERRAINS,
     Board,
     Edit,
@@ -42,13 +41,12 @@ from tilewright.errors import InputError, unknown_name
 from tilewright.grid import Cell, Flags, Grid
 from tilewright.grid.block import Block
 from tilewright.routing import Movement, Router
+from tilewright.scene.rock import FOUR_WAY, is_area_barrier, rock_for_players, without_gates
 
 # Each terrain's masks, by its name. For an area, only whether a mask is zero matters.
 Layers = dict[str, NDArray[Any]]
 
 ALL_SECRETS = "all that the players do not see"
-# What hidden cells become if the board has redefined `wall` as a line or a side.
-ROCK = Terrain("solid_rock", cost=IMPASSABLE, blocks_sight=True)
 # What players see in place of the terrains with these tags, unless they are made public.
 DISGUISES: dict[Tag, str | None] = {"trap": None, "locked": "door"}
 
@@ -61,8 +59,6 @@ FEATURES = (markers.NAME, markers.FORTIFICATION, markers.DEFENSE, markers.FURNIT
 ROOMS, NOTES = "rooms", "notes"
 # These may be made public even for a level that happens to have none.
 ALWAYS_KNOWN = (ROOMS, NOTES, *markers.FINDS)
-
-FOUR_WAY = Movement(diagonals="never")
 
 
 @dataclass(frozen=True)
@@ -99,23 +95,16 @@ def players_view(
     if is_hidden.any() and explored_from is None:
         is_hidden = is_hidden | _dead_ends(board, layers, is_hidden, in_use)
 
-    filling = _filling_terrain(board, is_hidden)
-    # Players expect hidden cells among plain walls too, so those must also hold nothing else.
-    rocks = {
-        name: _without_gates(board, board.masks(name) != 0) & ~is_hidden
-        for name in (WALL, filling.name)
-        if name in board.terrains and board.terrains[name].kind == "area"
-    }
-    rocks[filling.name] = rocks.get(filling.name, np.False_) | is_hidden
-    is_shown = ~np.any(list(rocks.values()), axis=0)
+    rocks, is_rock = rock_for_players(board, layers, is_hidden)
+    is_shown = ~is_rock
     layers = {name: np.where(is_shown, masks, 0) for name, masks in layers.items()}
-    for name, cells in rocks.items():
-        layers[name] = layers.get(name, 0) | cells
+    for terrain, cells in rocks.items():
+        layers[terrain.name] = layers.get(terrain.name, 0) | (cells & is_rock)
 
     used = [name for name, masks in layers.items() if masks.any()]
     seen = Board(
         board.grid,
-        terrains=[each for each in (*board.own_terrains, filling) if each.name in used],
+        terrains=[each for each in (*board.own_terrains, *rocks) if each.name in used],
         edges=board.edges,
         origin=board.origin,
         four_way=board.four_way,
@@ -153,7 +142,7 @@ def players_view(
             may_show = (is_shown | is_in_view) & ~has_secret_feature
             places = (replace(each, **noted) for each in board.places if may_show[each.cell])
             edit.set_places(_public_places(seen, places))
-    return PlayersView(seen, is_hidden, ~is_shown, rooms)
+    return PlayersView(seen, is_hidden, is_rock, rooms)
 
 
 def _public_places(seen: Board, places: Iterable[Place]) -> Iterator[Place]:
@@ -187,7 +176,7 @@ def secret_ways(board: Board) -> Flags:
         return is_way
     # A nook is a group of secret cells with more wall than floor around it. Any other group stays
     # ground, as rock in the middle of a room or a field would give it away.
-    is_barrier = has_terrain(board, _is_area_barrier)
+    is_barrier = has_terrain(board, is_area_barrier)
     groups = _connected_components(grid, is_secret & ~is_barrier)
     is_floor = ~is_secret & ~is_barrier
     enclosure = np.zeros(board.shape, int)
@@ -202,15 +191,10 @@ def secret_ways(board: Board) -> Flags:
     return ways
 
 
-def _is_area_barrier(terrain: Terrain) -> bool:
-    """Only a barrier hides ground. Players can see, swim or break their way past anything else."""
-    return terrain.kind == "area" and terrain.is_barrier
-
-
 def _hidden_cells(board: Board, is_way: Flags, explored_from: Cell | None) -> Flags:
     """The secret ways, and the ground that cannot be reached without them."""
     grid = board.grid
-    is_barrier = _without_gates(board, has_terrain(board, _is_area_barrier)) & ~is_way
+    is_barrier = without_gates(board, has_terrain(board, is_area_barrier)) & ~is_way
     walls_only = Board(grid, terrains=[THIN_WALL])
     with walls_only.edit() as edit:
         edit.paint(WALL, is_barrier)
@@ -277,7 +261,7 @@ def _entrances(board: Board, router: Router, is_ground: Flags, is_way: Flags) ->
 def _dead_ends(board: Board, layers: Layers, is_hidden: Flags, in_use: Flags | None) -> Flags:
     """The passages that lead only to hidden cells, and so would point at them."""
     grid = board.grid
-    is_open = ~is_hidden & ~_without_gates(board, has_terrain(board, _is_area_barrier))
+    is_open = ~is_hidden & ~without_gates(board, has_terrain(board, is_area_barrier))
     may_hide, is_dead_end = np.zeros((2, *board.shape), bool)
     for name in layers.keys() & tagged("passage", among=board.terrains):
         may_hide |= layers[name] != 0
@@ -296,20 +280,6 @@ def _dead_ends(board: Board, layers: Layers, is_hidden: Flags, in_use: Flags | N
                 is_open[cell], is_dead_end[cell] = False, True
                 stack.append(cell)
     return is_dead_end
-
-
-def _filling_terrain(board: Board, is_hidden: Flags) -> Terrain:
-    """What hidden cells become: wall, or another barrier if players see more of that."""
-    usual = board.terrains[WALL] if board.terrains[WALL].kind == "area" else ROCK
-    layers = board.layers()
-    others = [board.terrains[name] for name in layers if name != WALL]
-    others = list(filter(_is_area_barrier, others))
-    if not others or not is_hidden.any():
-        return usual
-    is_ground = ~is_hidden & ~has_terrain(board, _is_area_barrier)
-    is_in_view = is_beside(board.grid, is_ground, corners=True) & ~is_hidden
-    in_view = {name: np.count_nonzero(masks * is_in_view) for name, masks in layers.items()}
-    return max((usual, *others), key=lambda each: int(in_view.get(each.name, 0)))
 
 
 # What the shown cells hold
@@ -356,7 +326,7 @@ def _cover_traps(board: Board, layers: Layers, is_trap: Flags, is_hidden: Flags)
         ~is_hidden & ~has_terrain(board, lambda each: each in areas) & ~has_tag(board, "locked")
     )
     is_trap = is_trap & is_bare
-    is_ground = ~is_trap & ~is_hidden & ~has_terrain(board, _is_area_barrier)
+    is_ground = ~is_trap & ~is_hidden & ~has_terrain(board, is_area_barrier)
     for area in areas:
         has_area = layers[area.name] != 0
         if "corridor" in area.tags and has_area.any():
@@ -407,11 +377,6 @@ def _has_end(board: Board) -> Flags:
     for name in filter(_is_end, board.markers):
         has_end[tuple(np.transpose(board.markers[name]))] = True
     return has_end
-
-
-def _without_gates(board: Board, is_barrier: Flags) -> Flags:
-    """A barrier that a road or a river runs through is a gate or a tunnel, and hides nothing."""
-    return is_barrier & ~has_terrain(board, lambda terrain: terrain.kind == "line")
 
 
 def _connected_components(grid: Grid, flags: Flags) -> NDArray[np.int32]:

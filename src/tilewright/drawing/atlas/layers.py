@@ -139,7 +139,7 @@ def _region(land: Landscape, texture: TextureSheets, where: Flags, drawn_on: str
 def _ground_over_water(land: Landscape, texture: TextureSheets) -> Iterator[Layer]:
     """Soil that follows water in the painting order, as a reef may, is drawn again over it."""
     water_rank = painting_rank(STANDARD_TERRAINS["water"])
-    terrains = [each for each in land.terrains_with(texture) if painting_rank(each) > water_rank]
+    terrains = [each for each in land.terrains_with(texture) if painting_rank(each) >= water_rank]
     is_covered = land.is_gap | land.is_paved
     is_joined = land.is_joined(*terrains)
     yield _region(land, texture, is_joined & land.dilate(is_joined & is_covered), "")
@@ -235,7 +235,7 @@ def _roads(land: Landscape) -> Iterator[SheetUse]:
 
 
 def _line(land: Landscape, art: LineArt, course: Course, drawn_on: str) -> Iterator[SheetUse]:
-    meandering = 1 + land.hashes(art.sheet.name, art.sheet.variants - 1)
+    meandering = 1 + land.hashes(art.sheet.name, max(1, art.sheet.variants - 1))
     variants = np.where(course.is_pinned, lines.PINNED, meandering)
     yield SheetUse(art.sheet, course.links, drawn_on, variants)
     if art.ends is not None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache, partial
+from typing import Literal
 
 import numpy as np
 
@@ -38,6 +39,8 @@ SMALLEST_CELL, LONGEST_SIDE = 4, 8192
 # Painted a block at a time, so that the arrays of distances stay in the processor's cache.
 BLOCK = 512
 MAX_ROOMS_LISTED, MAX_PIECES_LISTED = 90, 24
+
+Depth = Literal["under the rock", "on the floor", "over the rock"]
 
 
 def cell_size(grid: Grid) -> int:
@@ -85,9 +88,10 @@ class Painter(MapPainter):
 
     def paint_map(self, canvas: Canvas) -> None:
         self.paint_paper(canvas)
+        self._paint_cells(canvas, "under the rock")
         for block in canvas.box.blocks(max(BLOCK, 6 * self.shape.size)):
             self._ground.paint(canvas.part(block), self._furnish)
-        self._paint_cells(canvas, on_walls=True)
+        self._paint_cells(canvas, "over the rock")
 
     def paint_paper(self, canvas: Canvas) -> None:
         canvas.pixels[:] = tile_over(paper_texture(), canvas.box)
@@ -95,12 +99,11 @@ class Painter(MapPainter):
     def paint_labels(self, canvas: Canvas) -> None:
         self._notes.paint(canvas, 2 * self.shape.size + 2)
 
-    def _paint_cells(self, canvas: Canvas, *, on_walls: bool) -> None:
-        """The user's own kind of wall is drawn over the rock, and the rest on the floor."""
+    def _paint_cells(self, canvas: Canvas, depth: Depth) -> None:
         shape = self.shape
         window = shape.cells_under(canvas.box, shape.size)
         for name, sprite_for in self._cell_sprites.items():
-            if ("wall" in self.board.terrains[name].tags) == on_walls:
+            if _depth_of(self.board.terrains[name]) == depth:
                 masks = self._masks[name][window.slices]
                 canvas.blit_by_key(
                     sprite_for, masks[masks != 0], *shape.corners_where(masks != 0, window)
@@ -108,7 +111,7 @@ class Painter(MapPainter):
 
     def _furnish(self, floor: Canvas) -> None:
         shape = self.shape
-        self._paint_cells(floor, on_walls=False)
+        self._paint_cells(floor, "on the floor")
         self._furniture.paint(floor, (self._longest_piece + 1) * shape.size + 2)
         self._fixtures.paint(floor, 2 * shape.size + 2)
 
@@ -147,6 +150,13 @@ class Painter(MapPainter):
             if room.name:
                 badge = symbol_sprite(cell, Symbol(room_number, text=str(number)))
                 yield LegendEntry(badge, room.name)
+
+
+def _depth_of(terrain: Terrain) -> Depth:
+    """A wall's own color shows through the outline and the hatching. Its picture covers them."""
+    if "wall" not in terrain.tags:
+        return "on the floor"
+    return "over the rock" if terrain._picture else "under the rock"
 
 
 def _swatch_shape(zoom: float) -> CellShape:

@@ -21,6 +21,7 @@ from tilewright.drawing.shape import CellShape
 from tilewright.scene.palette import rgb
 
 GAUGE = 0.16  # half the gap between rails, in cells
+STAIRS_RIM = [(-0.44, -0.44), (0.44, -0.44), (0.44, 0.44), (-0.44, 0.44), (-0.44, -0.44)]
 
 
 class Liquid(NamedTuple):
@@ -124,6 +125,8 @@ def _own_art(terrain: Terrain, model: TerrainArt) -> TerrainArt:
     def paint(sketch: Sketch, text: str) -> None:
         sketch.box(0, 0, 0.46, 0.46, color, rim=0)
         model.paint(sketch, text)
+        if "stairs" in terrain.tags:  # whose steps cover the box
+            sketch.line(*STAIRS_RIM, width=0.12, color=color)
 
     return model._replace(label=terrain.name.replace("_", " ").capitalize(), paint=paint)
 

@@ -3,7 +3,6 @@
 Import it only to read them, as msgspec is slow to import.
 """
 
-import difflib
 import os
 import re
 from collections.abc import Collection
@@ -22,6 +21,7 @@ from tilewright.errors import (
     Option,
     located,
     message_of,
+    nearest_name,
     quote,
     require_choice,
 )
@@ -31,8 +31,6 @@ from tilewright.log import log
 Lines = tuple[str, ...]
 
 GENERAL_TABLES = sorted((Path(__file__).parent / "tables").glob("*.toml"))
-# From 0 to 1: how alike two names must be for one to be taken as a misspelling.
-LIKENESS = 0.8
 # In a table by name, the row for whatever has none of its own.
 ANY = "any"
 SHAPES = (
@@ -165,9 +163,9 @@ def _warn_of_misspelled_rooms(
 ) -> None:
     """Any name may be a room's on another map, so only a near miss is remarked on."""
     names = {room.name for room in board.rooms}
-    without_words = {name.casefold(): name for name in sorted(names - {*keys})}
+    without_words = {name.lower(): name for name in sorted(names - {*keys})}
     for key in sorted({*keys} - {ANY, *names, *theme_names}):
-        for near in difflib.get_close_matches(key.casefold(), without_words, 1, LIKENESS):
+        if near := nearest_name(key, without_words, is_close=True):
             hint = f"Did you mean {quote(without_words[near])}?"
             log.warning(f"{file}: No room is called {quote(key)}. {hint}")
 
