@@ -401,6 +401,12 @@ def test_own_terrains_go_by_their_names_and_get_no_lines_meant_for_ours(key):
     assert rooms[2].replace(" · acid", "") == rooms_of(key(board))[2][1]
 
 
+def test_a_secret_door_between_two_rooms_uses_up_one_line(key, tmp_path):
+    (tmp_path / "words.toml").write_text("secret_doors = ['Push.', 'Pull.', 'Lift.']")
+    text = key(drawn("############# #11¿22¿33¿44# #############"), words=tmp_path / "words.toml")
+    assert [text.count(each) for each in ("Push.", "Pull.", "Lift.", "See room")] == [1, 1, 1, 3]
+
+
 def test_a_misspelled_room_in_a_file_of_words_is_remarked_on(key, tmp_path, caplog):
     board, path = three_rooms(), tmp_path / "words.toml"
     with board.edit() as edit:

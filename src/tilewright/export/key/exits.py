@@ -89,8 +89,8 @@ class ExitWriter:
         if way.gate != "secret door":
             return sentences(text)
         first = self.described.setdefault(door, number)
-        how = self._contents.secret_door(door)
-        return sentences(text, f"See room {first}." if how and first != number else how)
+        how = self._contents.secret_door(door) if first == number else f"See room {first}."
+        return sentences(text, how)
 
     def _dead_end(self, way: Exit) -> str:
         if way.goes_on:
