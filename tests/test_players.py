@@ -115,6 +115,17 @@ def test_hidden_cells_take_the_kind_of_the_rock_around_them(whole, seen):
     assert tw.players_version(walled(whole)) == walled(seen)
 
 
+@pytest.mark.parametrize("thickness", [1, 3, 6])
+def test_a_hidden_rooms_lining_of_any_thickness_does_not_show(thickness):
+    plain = np.full((21, 30), "#")
+    plain[9:12, 1:4], plain[10, 1] = ".", "S"
+    secret = plain.copy()
+    secret[9 - thickness : 12 + thickness, 15 - thickness : 19 + thickness] = "b"
+    secret[9:12, 15:19], secret[10, 4], secret[10, 5:15] = ".", "¿", "."
+    whole, seen = (walled(" ".join(map("".join, each))) for each in (secret, plain))
+    assert tw.players_version(whole) == seen
+
+
 def test_a_trap_that_is_a_barrier_is_no_kind_of_rock():
     board = drawn("#### S.¿. ####")
     with board.edit() as edit:

@@ -38,10 +38,16 @@ from tilewright.board.queries import (
 from tilewright.board.secrets import secret_cells, secret_corridors, secret_features, walled_sides
 from tilewright.board.terrain import THIN_WALL, WALL, Tag, tagged
 from tilewright.errors import InputError, unknown_name
-from tilewright.grid import Cell, Flags, Grid
+from tilewright.grid import Cell, Flags
 from tilewright.grid.block import Block
 from tilewright.routing import Movement, Router
-from tilewright.scene.rock import FOUR_WAY, is_area_barrier, rock_for_players, without_gates
+from tilewright.scene.rock import (
+    FOUR_WAY,
+    connected_components,
+    is_area_barrier,
+    rock_for_players,
+    without_gates,
+)
 
 # Each terrain's masks, by its name. For an area, only whether a mask is zero matters.
 Layers = dict[str, NDArray[Any]]
@@ -177,7 +183,7 @@ def secret_ways(board: Board) -> Flags:
     # A nook is a group of secret cells with more wall than floor around it. Any other group stays
     # ground, as rock in the middle of a room or a field would give it away.
     is_barrier = has_terrain(board, is_area_barrier)
-    groups = _connected_components(grid, is_secret & ~is_barrier)
+    groups = connected_components(grid, is_secret & ~is_barrier)
     is_floor = ~is_secret & ~is_barrier
     enclosure = np.zeros(board.shape, int)
     for side, is_walled in walled_sides(board, whole_map).items():
@@ -230,7 +236,7 @@ def _blank_surroundings(board: Board, is_unreached: Flags, is_hidden: Flags) -> 
     is_by_edge[1:-1, 1:-1] = False
     is_by_room = is_beside(grid, is_beside(grid, is_hidden, corners=True), corners=True)
     has_content = has_terrain(board, lambda terrain: "trap" not in terrain.tags) | _has_end(board)
-    groups = _connected_components(grid, is_unreached)
+    groups = connected_components(grid, is_unreached)
     around = np.intersect1d(groups[is_by_edge], groups[is_by_room])
     return is_unreached & np.isin(groups, np.setdiff1d(around, groups[has_content]))
 
@@ -333,7 +339,7 @@ def _cover_traps(board: Board, layers: Layers, is_trap: Flags, is_hidden: Flags)
             # Outside the rooms, traps with no bare floor beside them lie in a corridor.
             for room in board.rooms:
                 is_bare[room.cells.indices] = False
-            groups = _connected_components(grid, is_trap & is_bare)
+            groups = connected_components(grid, is_trap & is_bare)
             is_by_floor = is_beside(grid, is_bare & ~is_trap)
             layers[area.name] = has_area | ~np.isin(groups, [0, *groups[is_by_floor]])
         # Worlds on hexes have many clearings of one cell, so there a gap gives nothing away.
@@ -377,8 +383,3 @@ def _has_end(board: Board) -> Flags:
     for name in filter(_is_end, board.markers):
         has_end[tuple(np.transpose(board.markers[name]))] = True
     return has_end
-
-
-def _connected_components(grid: Grid, flags: Flags) -> NDArray[np.int32]:
-    """A number for each connected group of flagged cells, and 0 for the others."""
-    return Router(flags, FOUR_WAY, layout=grid.layout, wrap=grid.wrap).regions()

@@ -14,7 +14,8 @@ from tilewright.routing import Movement, Router
 
 # What hidden cells become if the board has redefined `wall` as a line or a side.
 ROCK = Terrain("solid_rock", cost=IMPASSABLE, blocks_sight=True)
-# A hidden room's own walls would show its shape, so the rock is replaced this many cells deep.
+# A hidden room's own walls would show its shape, so the rock is replaced this many cells deep, and
+# all the way through where it is only a pocket in other rock.
 LINING = 2
 FOUR_WAY = Movement(diagonals="never")
 
@@ -30,6 +31,11 @@ def is_area_barrier(terrain: Terrain) -> bool:
 def without_gates(board: Board, is_barrier: Flags) -> Flags:
     """A barrier that a road or a river runs through is a gate or a tunnel, and hides nothing."""
     return is_barrier & ~has_terrain(board, lambda terrain: terrain.kind == "line")
+
+
+def connected_components(grid: Grid, flags: Flags) -> NDArray[np.int32]:
+    """A number for each connected group of flagged cells, and 0 for the others."""
+    return Router(flags, FOUR_WAY, layout=grid.layout, wrap=grid.wrap).regions()
 
 
 def rock_for_players(
@@ -65,6 +71,8 @@ def _fill(grid: Grid, rocks: Rocks, is_hidden: Flags, wall: Terrain) -> Flags:
     if len(rocks) > 1:
         for _ in range(LINING):
             is_filled = is_filled | is_beside(grid, is_filled, corners=True) & is_rock & ~is_in_view
+        for cells in rocks.values():
+            is_filled = is_filled | _pockets_beside(grid, cells & ~is_in_view, is_hidden)
         is_kept = is_rock & ~is_filled
         for cells in rocks.values():
             cells &= is_kept
@@ -72,6 +80,14 @@ def _fill(grid: Grid, rocks: Rocks, is_hidden: Flags, wall: Terrain) -> Flags:
         is_left &= ~_spread(grid, rocks, is_kept & is_in_view, is_left)
     rocks[commonest] = rocks.get(commonest, np.False_) | is_left
     return is_filled
+
+
+def _pockets_beside(grid: Grid, is_rock: Flags, is_hidden: Flags) -> Flags:
+    """The patches of one rock that touch hidden cells and do not reach the map's edge."""
+    patches, is_by_edge = connected_components(grid, is_rock), np.ones(grid.shape, bool)
+    is_by_edge[1:-1, 1:-1] = False
+    touching = patches[is_beside(grid, is_hidden, corners=True)]
+    return is_rock & np.isin(patches, np.setdiff1d(touching, patches[is_by_edge]))
 
 
 def _spread(grid: Grid, rocks: Rocks, is_source: Flags, is_target: Flags) -> Flags:
