@@ -46,8 +46,8 @@ def find_faults(board: Board, movement: Movement) -> list[Fault]:
 
 
 def _mask_faults(board: Board) -> Iterator[Fault]:
-    # Copies, as another thread may be editing.
     terrains = board.terrains
+    # Copies, as another thread may be editing.
     layers = {name: masks.copy() for name, masks in board.layers().items() if name in terrains}
     for name, masks in layers.items():
         kind = terrains[name].kind

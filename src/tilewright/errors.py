@@ -165,15 +165,18 @@ def units_in_words(units: Sequence[int]) -> str:
     return f"units {', '.join(names[:-1])} and {names[-1]}"
 
 
-def nearest_name(name: object, choices: Iterable[str], *, is_close: bool = False) -> str | None:
+# For a name that may well be meant as it is, such as one for another map.
+CLOSE_LIKENESS = 0.8
+
+
+def nearest_name(name: object, choices: Iterable[str], likeness: float = 0.6) -> str | None:
     """The choice that `name` looks like a misspelling of, if any.
 
-    Ask for one that `is_close` where the name may well be meant as it is.
+    `likeness`, from 0 to 1, is how alike the two must be.
     """
     import difflib  # only error paths pay for the import
 
     text = name if isinstance(name, str) else quote(name)
-    likeness = 0.8 if is_close else 0.6
     nearest = difflib.get_close_matches(text[:LONGEST_QUOTE].lower(), list(choices), 1, likeness)
     return nearest[0] if nearest else None
 

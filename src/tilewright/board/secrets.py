@@ -35,8 +35,8 @@ def secret_cells(board: Board, block: Block) -> Flags:
     return is_set
 
 
-def _secretly_named(board: Board) -> set[Cell]:
-    """The cells whose name a secret place has, with the rest of the houses of a town there."""
+def _secret_town_cells(board: Board) -> set[Cell]:
+    """Each named cell with a secret place of the same name, and its town's unnamed cells."""
     found = {each.cell for each in board.places if each.secret and has_name_of_cell(board, each)}
     is_named = board.has_attribute(NAME)
     towns = [masks for terrain, masks in board._planes() if "town" in terrain.tags]
@@ -56,14 +56,14 @@ def _secretly_named(board: Board) -> set[Cell]:
 def secret_features(board: Board) -> Flags:
     """The cells with the attribute `secret`, and the towns that a secret place stands for."""
     is_secret = secret_cells(board, Block(board.grid, board.grid.window, 0))
-    for cell in _secretly_named(board):
+    for cell in _secret_town_cells(board):
         is_secret[cell] = True
     return is_secret
 
 
 def places_to_draw(board: Board) -> tuple[Place, ...]:
     """The board's places, with what a secret cell hides, towns too, as secret ones."""
-    places, hidden = list(board.places), _secretly_named(board)
+    places, hidden = list(board.places), _secret_town_cells(board)
     if SECRET in board.attribute_names:
         is_set = board.has_attribute(SECRET)
         numbers = np.flatnonzero(is_set & board.has_attribute(NAME)).tolist()

@@ -23,7 +23,7 @@ from tilewright.drawing.options import ClassicOptions
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
 from tilewright.drawing.user_art import sprite_from_sheet
-from tilewright.errors import InputError, Option, listing, nearest_name
+from tilewright.errors import CLOSE_LIKENESS, InputError, Option, listing, nearest_name
 from tilewright.files import as_path
 from tilewright.files.images import to_rgba, without_warnings
 from tilewright.grid import Geometry, Grid
@@ -144,7 +144,7 @@ def _find_sheets(folder: Path, terrains: Collection[str]) -> dict[str, Path]:
     lacking = [name for name in terrains if name not in found]
     for name in sorted(present.keys() - set(map(file_name, found))):
         typed = name.removeprefix(PREFIX).removesuffix(".png")
-        if name == file_name(typed) and (near := nearest_name(typed, lacking, is_close=True)):
+        if name == file_name(typed) and (near := nearest_name(typed, lacking, CLOSE_LIKENESS)):
             log.warning("%s names no terrain. Did you mean %s?", present[name], file_name(near))
     if not found:
         raise InputError(

@@ -1,6 +1,5 @@
 """What the user's tileset lacks: plain sprites that stand in, and a note that says so."""
 
-import difflib
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -13,7 +12,7 @@ from tilewright.drawing.canvas import Box, Sprite, crop, image_of
 from tilewright.drawing.plain import terrain_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.user_art import fitted, picture_of, trimmed
-from tilewright.errors import listing, nearest_name, quote
+from tilewright.errors import CLOSE_LIKENESS, listing, nearest_name, quote
 from tilewright.grid import Geometry
 from tilewright.scene.autotiling import blob_sides
 from tilewright.scene.palette import INK, color_of, rgb
@@ -106,8 +105,8 @@ def _misspellings(
     wanted = [name for name in dict.fromkeys(names) if tileset.rules.key_for(name) is None]
     strangers = [key for key in unused if normalized(key) not in known and ":" not in key]
     for key in strangers[: MAX_NAMED**2]:
-        on_map = difflib.get_close_matches(key[:64].lower(), lacking, 1, LIKENESS)
-        if near := on_map[0] if on_map else nearest_name(key, wanted, is_close=True):
+        near = nearest_name(key, lacking, LIKENESS) or nearest_name(key, wanted, CLOSE_LIKENESS)
+        if near:
             yield f"Nothing on this map is called {quote(key)}. Did you mean {near!r}?"
 
 

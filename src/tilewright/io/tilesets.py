@@ -134,8 +134,8 @@ def _ground_size(
     for keys in ([rules.terrain_key(STANDARD_TERRAINS[OPEN])], terrains, by_key):
         choices = (variants for key in keys if key for variants in by_key[key].choices)
         tiles = sorted({tile & ~TRANSPOSED for variants in choices for tile in variants})
-        for size, _ in Counter(images[tile].size for tile in tiles).most_common(1):
-            return size
+        if sizes := Counter(images[tile].size for tile in tiles):
+            return sizes.most_common(1)[0][0]
     return None
 
 

@@ -91,12 +91,12 @@ class KeyContext:
 
     # The user's terrains
 
-    def own_terrains(self, cell: Cell, tag: Tag | None = None) -> list[str]:
-        """The names, in words, of those on a cell, or of those among them with a tag."""
+    def own_terrains(self, cell: Cell, tag: Tag) -> list[str]:
+        """The names, in words, of those on a cell that have a tag."""
         return [
             name.replace("_", " ")
             for name in self.board.tile(cell).terrain
-            if name not in STANDARD_TERRAINS and tag in (None, *self.board.terrains[name].tags)
+            if name not in STANDARD_TERRAINS and tag in self.board.terrains[name].tags
         ]
 
     def door_name(self, cell: Cell, gate: str) -> str:

@@ -141,14 +141,14 @@ class ExitWriter:
             if gate == way.gate and (cell in way.cells or gate == "hazard"):
                 continue
             if gate == "locked door":
-                found.append(f"{self._a_gate(cell, gate)}{self._contents.key_to(cell)}")
+                found.append(f"{self._gate_with_article(cell, gate)}{self._contents.key_to(cell)}")
             elif gate == "hazard":
                 found.append(self._hazard(cell))
             elif gate in ("secret door", "secret passage"):
-                found.append(self._a_gate(cell, gate))
+                found.append(self._gate_with_article(cell, gate))
         return list(dict.fromkeys(found))
 
-    def _a_gate(self, cell: Cell, gate: str) -> str:
+    def _gate_with_article(self, cell: Cell, gate: str) -> str:
         name = self._context.door_name(cell, gate)
         return f"a {name}" if name == gate else f"the {name}"
 

@@ -12,6 +12,7 @@ from tilewright.board.queries import cells_where, has_tag, has_terrain, is_true,
 from tilewright.export.key.context import COMPASS, POINTS, bearing
 from tilewright.grid import Cell, Cells
 from tilewright.scene.players import secret_ways
+from tilewright.scene.rock import is_area_barrier
 
 # What a cell puts in the way. A "hazard" is deep water, lava, a chasm or the like.
 Gate = Literal["", "door", "doorway", "secret door", "locked door", "secret passage", "hazard"]
@@ -67,7 +68,7 @@ class FloorPlan:
     def __init__(self, board: Board) -> None:
         self.board, self._grid = board, board.grid
         self.rooms = dict(enumerate(numbered_rooms(board), start=1))
-        self._is_rock = has_terrain(board, lambda each: each.kind == "area" and each.is_barrier)
+        self._is_rock = has_terrain(board, is_area_barrier)
         self.is_stairs, self._is_corridor = has_tag(board, "stairs"), has_tag(board, "corridor")
         self._sides = [
             (board.terrains[name], masks)

@@ -16,6 +16,7 @@ from tilewright import files, schema
 from tilewright.board import Board
 from tilewright.board.furniture import PIECES
 from tilewright.errors import (
+    CLOSE_LIKENESS,
     InputError,
     Message,
     Option,
@@ -165,7 +166,7 @@ def _warn_of_misspelled_rooms(
     names = {room.name for room in board.rooms}
     without_words = {name.lower(): name for name in sorted(names - {*keys})}
     for key in sorted({*keys} - {ANY, *names, *theme_names}):
-        if near := nearest_name(key, without_words, is_close=True):
+        if near := nearest_name(key, without_words, CLOSE_LIKENESS):
             hint = f"Did you mean {quote(without_words[near])}?"
             log.warning(f"{file}: No room is called {quote(key)}. {hint}")
 
