@@ -26,6 +26,11 @@ FORTIFICATION = "fortification"  # 0 for none, up to CASTLE
 CASTLE = 3
 DEFENSE = "defense"
 PAVED = "paved"  # true where a road fills its hex, as a yard or a floor does
+# Text that every cell of a country or a natural feature has. A lake's name is a `sea_name`.
+COUNTRY = "country"
+SEA_NAME, RANGE_NAME, FOREST_NAME, RIVER_NAME = FEATURE_NAMES = (
+    *("sea_name", "range_name", "forest_name", "river_name"),
+)
 
 # Markers in dungeons. The attribute of the same name says which kind, or how much.
 GOLD, MONSTER, ITEM, AMULET = "gold", "monster", "item", "amulet"

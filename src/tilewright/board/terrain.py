@@ -357,6 +357,8 @@ _TABLE = (
          cost=3, blocks_sight=True, height=30),
     _row("volcano",     "#7A5A55", "◭", "country", "peak", group="relief", after="alpine",
          cost=4, blocks_sight=True, height=0),
+    _row("side_river",  "#62BAC4", "∽", "country", "river", after="super_river",
+         kind="side", cost=2, two_way=True),
 )
 # fmt: on
 _ROWS |= {row.terrain.name: row for row in _TABLE}

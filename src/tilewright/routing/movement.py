@@ -250,7 +250,12 @@ _PRESETS = (
         name="foot", cap=3, terrain_costs={"hills": 1, "marsh": 2, "rocky": 1, "escarpment": 2}
     ),
     Movement(name="motorized", base_cost=2, cap=6),
-    Movement(name="amphibious", base_cost=2, cap=6, terrain_costs={"river": 0, "super_river": 2}),
+    Movement(
+        name="amphibious",
+        base_cost=2,
+        cap=6,
+        terrain_costs={"river": 0, "side_river": 0, "super_river": 2},
+    ),
     Movement(
         name="ship", only_on=("water",), other_terrain_cost=0, terrain_costs=_WALLS, link_costs={}
     ),
