@@ -29,6 +29,11 @@ def flat_image(content: bytes) -> Image.Image:
     """A picture as it is shown: upright, over white, in 8 bits of red, green and blue."""
     image = open_image(io.BytesIO(content), MAX_CELLS)
     ImageOps.exif_transpose(image, in_place=True)
+    return flattened(image)
+
+
+def flattened(image: Image.Image) -> Image.Image:
+    """Over white, in 8 bits of red, green and blue."""
     if image.mode.startswith(("I", "F")):  # gray of any depth
         values = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
         white = next((top for top in (1, 255, 2**16 - 1) if values.max() <= top), values.max())

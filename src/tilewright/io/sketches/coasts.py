@@ -1,0 +1,219 @@
+"""Decides what bare paper is: sea, land, a lake, a snowcap or polar ice."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.errors import InputError
+from tilewright.grid import Flags
+from tilewright.io.sketches.legend import LAND, WATER
+from tilewright.io.sketches.pen import without_writing
+from tilewright.io.sketches.raster import Numbers, Raster, share
+
+ICE, ALPINE = "ice", "alpine"
+# In units. A gap in an outline is closed if it is at most twice this wide.
+GAP_RADIUS = 4
+# In square units. A larger loop is no letter.
+LARGEST_LETTER = 1500
+# Ice lies within this share of the picture's height from its top or bottom.
+POLAR = 0.2
+# Paint is numbered like a region, so that it can be a region's neighbor.
+BLUE, PEAKS, GROUND, FIRST_REGION = 1, 2, 3, 4
+
+
+class Page(NamedTuple):
+    """What covers each pixel. `streak` is half the width of the gaps in the coloring, in units."""
+
+    sheet: Flags
+    paper: Flags
+    ink: Flags
+    carets: Flags
+    water: Flags
+    peaks: Flags
+    ground: Flags
+    streak: int
+
+
+@dataclass
+class Region:
+    """A connected piece of bare paper. Its borders are counted by the neighbor's number."""
+
+    area: int
+    rim: float  # its share of the sheet's edge
+    is_polar: bool
+    is_deep: bool  # reaches well in from the sheet's edge
+    has_carets: bool
+    inked: Counter[int] = field(default_factory=Counter)
+    touching: Counter[int] = field(default_factory=Counter)
+
+    def border(self, numbers: set[int], *, inked_only: bool = False) -> float:
+        """The share of its border that it has with these."""
+        counts = self.inked if inked_only else self.inked + self.touching
+        return sum(counts[n] for n in numbers) / max(1, self.inked.total() + self.touching.total())
+
+
+def read_paper(page: Page, raster: Raster) -> dict[str, Flags]:
+    """The paper of each meaning. What is left out, such as a streak, is like its surroundings."""
+    if not page.paper.any():
+        return {}
+    labels = _label_regions(page, raster)
+    regions = _describe(labels, page, raster)
+    meanings = _outer_meanings(regions, labels, page, raster)
+    _add_inner_meanings(meanings, regions, page)
+    found = {}
+    for meaning in dict.fromkeys(meanings.values()):
+        numbers = [number for number, each in meanings.items() if each == meaning]
+        found[meaning] = np.isin(labels, numbers, kind="table")
+    if WATER in found:
+        _refuse_gap(found[WATER], page, raster)
+    return found
+
+
+def _label_regions(page: Page, raster: Raster) -> Numbers:
+    """Thickened ink parts the regions. They then grow back, so that straits stay open."""
+    labels = raster.label(page.paper & ~raster.dilate(page.ink, GAP_RADIUS))
+    painted = page.water | page.peaks | page.ground
+    is_kept = np.zeros(labels.max() + 1, bool)
+    is_kept[labels[~raster.dilate(painted, 2 * page.streak)]] = True
+    is_kept[0] = False
+    labels = (is_kept.cumsum() + FIRST_REGION - 1).astype(np.int32)[labels] * is_kept[labels]
+    labels = raster.spread(labels, page.paper & (labels == 0))
+    is_large = np.bincount(labels.ravel()) > LARGEST_LETTER * raster.unit**2
+    is_large[0] = False
+    return without_writing(labels, page.ink, is_large[labels], raster)
+
+
+def _describe(labels: Numbers, page: Page, raster: Raster) -> dict[int, Region]:
+    def counts(flags: Flags) -> Numbers:
+        return np.bincount(labels[flags], minlength=labels.max() + 1)
+
+    rim, ys = raster.rim(page.sheet), np.flatnonzero(page.sheet.any(axis=1))
+    temperate = page.sheet.copy()
+    cap = round(POLAR * len(ys))
+    temperate[: ys[0] + cap] = temperate[ys[-1] - cap :] = False
+    areas, rims, middles = counts(page.sheet), counts(rim) / rim.sum(), counts(temperate)
+    deeps, carets = (
+        counts(~raster.dilate(rim, min(raster.shape) / 7 / raster.unit)),
+        counts(page.carets),
+    )
+    regions = {
+        n: Region(areas[n], rims[n], middles[n] < 0.1 * areas[n], deeps[n] > 0, carets[n] > 0)
+        for n in np.flatnonzero(areas).tolist()
+        if n
+    }
+    owners = labels.copy()
+    owners[page.water], owners[page.peaks], owners[page.ground] = BLUE, PEAKS, GROUND
+    owners = raster.spread(owners, page.sheet & (owners == 0))
+    base = int(owners.max()) + 1
+    for plane, ink in ((owners, page.ink), (owners.T, page.ink.T)):
+        differs = plane[1:] != plane[:-1]
+        pairs = plane[1:][differs].astype(np.int64) * base + plane[:-1][differs]
+        keys, lengths = np.unique(2 * pairs + (ink[1:] | ink[:-1])[differs], return_counts=True)
+        for key, length in zip(keys.tolist(), lengths.tolist(), strict=True):
+            first, second = divmod(key // 2, base)
+            for own, other in ((first, second), (second, first)):
+                if own in regions and other:
+                    (regions[own].inked if key % 2 else regions[own].touching)[other] += length
+    return regions
+
+
+def _outer_meanings(
+    regions: dict[int, Region], labels: Numbers, page: Page, raster: Raster
+) -> dict[int, str]:
+    """Of the regions on the sheet's edge."""
+    outer = {number: region for number, region in regions.items() if region.rim}
+    is_sea_blue = share(page.water, raster.dilate(raster.rim(page.sheet), 12) & page.sheet) > 0.15
+    is_land_white = page.ground.sum() < 0.5 * sum(each.area for each in regions.values())
+    is_painted_over = all(each.is_polar for each in outer.values()) and page.streak <= 2
+    inland = sum(each.area for each in regions.values() if not each.rim)
+    meanings = dict.fromkeys(outer, WATER)
+    for number, region in outer.items():
+        if is_painted_over and not (is_land_white and region.is_deep):
+            meanings[number] = ICE if region.area > 0.003 * raster.count else WATER
+        elif is_sea_blue and is_land_white and region.is_deep:
+            is_outside = region.rim > 0.5 and region.area < 4 * inland
+            meanings[number] = WATER if is_outside else LAND
+    if is_sea_blue:
+        return meanings
+
+    # A coast that runs off the paper has the land on one side of it.
+    sides = {
+        number: region
+        for number, region in outer.items()
+        if region.area > 0.02 * raster.count and region.border(set(outer), inked_only=True) > 0.3
+    }
+    if len(sides) < 2:
+        return meanings
+    lands = {n for n, each in sides.items() if each.has_carets or each.border({PEAKS, GROUND}) > 0}
+    seas = {n for n, each in sides.items() if each.touching[BLUE]} - lands
+    if not lands or lands == sides.keys():
+        seas = seas or {n for n, each in sides.items() if each.rim > 0.62}
+        lands = {n for n, each in sides.items() if each.border(seas) > 0.3} - seas
+    if not lands:
+        first, second = (raster.dilate(labels == number, 6) for number in list(sides)[:2])
+        coast = np.flatnonzero(first & second if (first & second).any() else page.ink)
+        raise InputError(
+            f"The sketch has a coast that runs off the paper, through "
+            f"{raster.place(coast[len(coast) // 2])}, and either side of it could be the land. "
+            "Put a dab of green on the land, or of blue in the sea, or close the outline."
+        )
+    return meanings | dict.fromkeys(lands, LAND)
+
+
+def _add_inner_meanings(meanings: dict[int, str], regions: dict[int, Region], page: Page) -> None:
+    """From the outside in: within the sea a loop is land, and within land it is a lake."""
+    paint = {PEAKS: page.peaks.sum(), GROUND: page.ground.sum()}
+    is_paper_sea = sum(regions[n].area for n in meanings if meanings[n] == WATER) > page.water.sum()
+    left = {number: region for number, region in regions.items() if number not in meanings}
+    is_land_green = paint[GROUND] > sum(region.area for region in left.values())
+    while left:
+        seas = {BLUE, *(number for number in meanings if meanings[number] == WATER)}
+        lands = {PEAKS, GROUND, *(number for number in meanings if meanings[number] != WATER)}
+        found = {}
+        for number, region in left.items():
+            coast = region.border(seas, inked_only=True)
+            if region.border({PEAKS}) > 0.6 and region.area < paint[PEAKS]:
+                found[number] = ALPINE
+            elif is_land_green and region.is_polar and not region.inked and not is_paper_sea:
+                found[number] = ICE if page.streak <= 2 else ""
+            elif coast > 0.15:
+                found[number] = LAND
+            elif region.border({BLUE}) > 0.15:
+                found[number] = "" if is_land_green and page.streak > 2 else LAND
+            elif any(region.touching[each] for each in seas - {BLUE}):
+                found[number] = WATER  # a bay with a narrow mouth
+            elif max(region.border({each}, inked_only=True) for each in lands) > 0.85:
+                found[number] = WATER
+            elif region.border({PEAKS, GROUND}) > 0.85:
+                is_lake = is_paper_sea and is_land_green and page.streak <= 2
+                found[number] = WATER if is_lake else LAND
+        meanings |= found or dict.fromkeys(left, LAND)
+        left = {number: region for number, region in left.items() if number not in meanings}
+    for number in [number for number, meaning in meanings.items() if not meaning]:
+        del meanings[number]
+
+
+def _refuse_gap(sea: Flags, page: Page, raster: Raster) -> None:
+    """Ink with sea on both sides is an open outline if it all but surrounds a wide basin."""
+    ashore = page.sheet & ~raster.closing(sea, 6)
+    loose = page.ink & ~raster.dilate(ashore, 6)
+    strokes = raster.flags(*raster.components(raster.dilate(loose, GAP_RADIUS), least_area=900))
+    if not strokes.any():
+        return
+    # Flooding from the edge by the widest way finds the narrowest place on the way to each pixel.
+    room = raster.steps(strokes).ravel()
+    top = int(room.max())
+    rim = np.flatnonzero(raster.rim(page.sheet))
+    levels, parents = raster.flood(rim, top - room, np.zeros_like(room), top + 1)
+    excess = (room - 1.25 * (top - levels)) * sea.ravel()
+    node = int(excess.argmax())
+    if excess[node] < 10 * raster.unit:
+        return
+    while room[node] > top - levels[node]:
+        node = int(parents[node])
+    raise InputError(
+        f"The sketch's outline does not close: it has a gap near {raster.place(node)}. "
+        "Join the line there, or color the land green."
+    )

@@ -1,0 +1,137 @@
+"""Gives each pixel the everyday word for its color."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from tilewright.grid import Flags
+from tilewright.io.sketches.paper import Pixels
+from tilewright.io.sketches.raster import Raster
+
+
+class Range(NamedTuple):
+    """Hues in degrees, and the highest saturation and value, from 0 to 1."""
+
+    word: str
+    hues: tuple[int, int]
+    saturation: float = 1
+    value: float = 1
+
+
+# The first that fits names a color. Streaks of white leave a hue as it is, so hue counts most.
+RANGES = (
+    Range("gray", (0, 360), saturation=0.14, value=0.75),
+    Range("gray", (180, 300), saturation=0.25, value=0.66),
+    Range("green", (68, 170)),
+    Range("green", (54, 68), value=0.72),
+    Range("blue", (170, 252)),
+    Range("purple", (252, 320)),
+    Range("brown", (12, 33), value=0.83),
+    Range("brown", (33, 54), value=0.72),
+    Range("brown", (0, 12), saturation=0.76, value=0.68),
+    Range("yellow", (38, 68)),
+    Range("yellow", (24, 38), saturation=0.62),
+    Range("pink", (0, 24), saturation=0.4),
+    Range("pink", (320, 360), saturation=0.4),
+    Range("pink", (320, 340)),
+    Range("orange", (14, 38)),
+    Range("red", (0, 360)),
+)
+WORDS = ("white", "black", *dict.fromkeys(each.word for each in RANGES))
+# In levels of 255: how far a color's channels differ, and the limits of white and of black.
+LEAST_CHROMA, DARKEST_WHITE, LIGHTEST_BLACK = 22, 218, 72
+# Two shades of one color differ at least by this ratio.
+SHADE_RATIO = 0.84
+# How far to look, in units, for the two colors that a soft edge blends.
+BLEND_REACHES = (2, 5, 10, 18)
+
+
+def name_colors(pixels: Pixels, raster: Raster) -> dict[str, Flags]:
+    """The pixels of each of the `WORDS`."""
+    words = word_numbers(pixels)
+    value = pixels.max(axis=0)
+    ground = raster.closing(value, 2)
+    # A thin line covers only part of each pixel, so it is pale, or has the color beneath it.
+    is_bare = raster.closing(words == WORDS.index("white"), 2)
+    words[(words == WORDS.index("white")) & (ground - value > 26)] = WORDS.index("gray")
+    is_dull = value - pixels.min(axis=0) < 0.5 * raster.closing(value - pixels.min(axis=0), 2)
+    words[~is_bare & is_dull & (value < 0.5 * ground)] = WORDS.index("black")
+    words = _without_blends(words, pixels, raster)
+    found = {word: words == number for number, word in enumerate(WORDS)}
+    # Where crayon lies thin, brown and red are as pale as sand or pink.
+    for word, tints in (("brown", ("yellow", "pink")), ("red", ("pink",))):
+        is_within = raster.dilate(raster.closing(found[word], 4), 1)
+        for tint in tints:
+            is_tint = found[tint] & is_within & ~raster.opening(found[tint], 3)
+            found[word], found[tint] = found[word] | is_tint, found[tint] & ~is_tint
+    is_slate = raster.opening(found["black"] & (value > 42), 5)
+    return found | {"black": found["black"] & ~is_slate, "gray": found["gray"] | is_slate}
+
+
+def word_numbers(pixels: Pixels) -> NDArray[np.uint8]:
+    """Indices into `WORDS`."""
+    image = Image.merge("RGB", [Image.fromarray(plane) for plane in pixels]).convert("HSV")
+    hue, saturation, value = (np.asarray(band) for band in image.split())
+    words = np.zeros(hue.shape, np.uint8)
+    for each in reversed(RANGES):
+        first, last = (round(degrees * 255 / 360) for degrees in each.hues)
+        fits = (hue >= first) & (hue <= last) & (value <= round(255 * each.value))
+        words[fits & (saturation <= round(255 * each.saturation))] = WORDS.index(each.word)
+    is_neutral = value - pixels.min(axis=0) < LEAST_CHROMA
+    words[is_neutral] = WORDS.index("gray")
+    words[is_neutral & (value >= DARKEST_WHITE)] = WORDS.index("white")
+    words[(is_neutral | (saturation < 110)) & (value <= LIGHTEST_BLACK)] = WORDS.index("black")
+    return words
+
+
+def _without_blends(words: NDArray[np.uint8], pixels: Pixels, raster: Raster) -> NDArray[np.uint8]:
+    """A band between two colors that is a mix of them, as gray is of blue and sand, is no color."""
+    words, colors, width = words.copy(), pixels.reshape(3, -1), raster.size[0]
+    flat = words.ravel()
+    for reach in BLEND_REACHES:
+        far = round(reach * raster.unit)
+        for step in (far, far * width):
+            if 2 * step >= len(flat):
+                continue
+            before, own, after = flat[: -2 * step], flat[step:-step], flat[2 * step :]
+            nodes = np.flatnonzero((own != before) & (own != after) & (before != after)) + step
+            start = colors[:, nodes - step].astype(np.float32)
+            span, offset = colors[:, nodes + step] - start, colors[:, nodes] - start
+            length = (span * span).sum(axis=0) + 1
+            along = (span * offset).sum(axis=0) / length
+            is_mix = ((offset - along * span) ** 2).sum(axis=0) < np.minimum(0.012 * length, 300)
+            is_mix &= (along > 0.1) & (along < 0.9)
+            if reach > BLEND_REACHES[0]:
+                # A flat band was painted, and a pale line beside a black one was drawn.
+                near = step // far * 2
+                slope = (
+                    colors[:, nodes + near] - colors[:, nodes - near].astype(np.float32)
+                ) * span
+                is_mix &= slope.sum(axis=0) * far > 0.6 * length
+            flat[nodes[is_mix]] = flat[np.where(along < 0.5, nodes - step, nodes + step)[is_mix]]
+    return words
+
+
+def darker_shade(flags: Flags, levels: NDArray[np.uint8], raster: Raster) -> Flags | None:
+    """The darker part of a color that has two shades: two peaks in its histogram of `levels`."""
+    inner = raster.erode(flags, 2)
+    if np.count_nonzero(inner) < 0.2 * np.count_nonzero(flags):
+        inner = flags
+    # Streaks of paper make a color lighter, so each pixel takes the level of the strokes near it.
+    levels = raster.opening(np.where(inner, levels, np.uint8(255)), 2)
+    bell = np.exp(-((np.arange(-9, 10) / 4) ** 2))
+    counts = np.convolve(np.bincount(levels[inner], minlength=256), bell, "same")
+    main, least = int(counts.argmax()), 40 * raster.unit**2
+    darker = range(int(SHADE_RATIO * main), 0, -1)
+    lighter = range(int(main / SHADE_RATIO) + 1, 256)
+    for others, fewest in ((darker, least), (lighter, max(least, 0.1 * counts[main]))):
+        for other in sorted(others, key=lambda level: -counts[level]):
+            low, high = sorted((main, other))
+            between = counts[low : high + 1]
+            if counts[other] > fewest and between.min() < 0.6 * counts[other]:
+                valley = np.flatnonzero(between <= between.min() + 0.05 * counts[other])
+                is_dark = raster.opening(levels <= low + valley.mean(), 2)
+                return flags & raster.dilate(is_dark, 2)
+    return None

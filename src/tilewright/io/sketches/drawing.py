@@ -1,0 +1,148 @@
+"""Gives every pixel of a sketch its meaning."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from tilewright.errors import InputError, Option
+from tilewright.grid import Flags
+from tilewright.io.sketches import coasts, pen
+from tilewright.io.sketches.colors import darker_shade, name_colors
+from tilewright.io.sketches.legend import (
+    AREAS,
+    FOREST,
+    LAND,
+    LINES,
+    MOUNTAINS,
+    NATURAL_MEANINGS,
+    TOWN,
+    WATER,
+    check_unknown,
+    take_named,
+)
+from tilewright.io.sketches.paper import even_paper, within_border
+from tilewright.io.sketches.raster import Raster, share
+
+# In units: the gaps between the strokes of a coloring are tried at twice these widths.
+STREAK_RADII = (1, 2, 4, 7, 11, 16)
+PAPER = "paper"
+NUMBERS = {name: number for number, name in enumerate((*AREAS, PAPER), start=1)}
+
+
+class Drawing(NamedTuple):
+    """Each pixel's area, by its number in `NUMBERS`, and what is drawn over the areas."""
+
+    areas: NDArray[np.uint8]
+    streams: Flags  # thin strokes of water, which may be rivers or straits
+    lines: dict[str, Flags]
+    towns: Flags
+
+
+def read_drawing(image: Image.Image, legend: dict[str, str], raster: Raster) -> Drawing:
+    pixels, sheet = even_paper(image, raster)
+    colors = {word: flags & sheet for word, flags in name_colors(pixels, raster).items()}
+    seen = {word: share(flags, sheet) for word, flags in colors.items()}
+    nothing = np.zeros_like(sheet)
+    dark = darker_shade(colors["green"], pixels[1], raster)
+    colors["dark green"] = nothing if dark is None else dark
+    colors["green"] &= ~colors["dark green"]
+    named = take_named(legend, colors, pixels, raster)
+    ink = pen.take_ink(colors, raster)
+    sheet = _within_frames(ink, sheet, raster)
+    ink &= sheet
+    paper = colors.pop("white") & sheet
+
+    streak = 1
+    for layers in (named, colors):
+        for name, flags in layers.items():
+            layers[name] = flags & sheet
+            if flags.any() and (layers is colors or name in AREAS):
+                layers[name], radius = _without_streaks(flags & sheet, paper, ink, raster)
+                streak = max(streak, radius if share(flags, sheet) > 0.03 else 1)
+                paper, ink = paper & ~layers[name], ink & ~layers[name]
+    paint = {name: flags for name, flags in named.items() if name in AREAS}
+    for word, meaning in NATURAL_MEANINGS.items():
+        paint[meaning] = paint.get(meaning, nothing) | colors.pop(word)
+    land = np.logical_or.reduce([flags for name, flags in paint.items() if name != WATER])
+    check_unknown(colors, land | paper, pixels, raster)
+
+    water = raster.closing(paint[WATER], 1) | raster.closing(paint[WATER], 4) & ink
+    paint[WATER] = raster.opening(water, pen.STROKE_RADIUS)
+    streams = water & ~paint[WATER]
+    carets = pen.find_carets(ink, raster)
+    areas = paper.astype(np.uint8) * np.uint8(NUMBERS[PAPER])
+    for name, flags in paint.items():
+        areas[flags if name == WATER else raster.opening(flags, 1)] = NUMBERS[name]
+    ink &= ~carets & (areas == 0)
+    # An outline goes on beneath whatever crosses it.
+    ink |= raster.closing(ink, pen.STROKE_RADIUS) & (areas == 0) & ~carets
+    areas = raster.spread(areas, sheet & ~ink & (areas == 0))
+
+    paper, sea, peaks = (areas == NUMBERS[name] for name in (PAPER, WATER, MOUNTAINS))
+    ground = (areas != 0) & ~(paper | sea | peaks)
+    green = areas == NUMBERS[LAND]
+    page = coasts.Page(sheet, paper, ink, carets, sea, peaks, ground, streak)
+    areas[paper] = 0
+    for name, flags in coasts.read_paper(page, raster).items():
+        areas[flags] = NUMBERS[name]
+    areas = raster.spread(areas, sheet & ~ink & (areas == 0))
+    areas = raster.spread(areas, areas == 0)
+    land = (areas != NUMBERS[WATER]) & (areas != 0)
+    if not land.any():
+        raise _no_land(seen, ink, raster)
+    if dark is None and LAND not in named and _is_patches(green, land, raster):
+        areas[green] = NUMBERS[FOREST]
+    if carets.any():
+        areas[raster.closing(raster.dilate(carets & land, 4), 10) & land] = NUMBERS[MOUNTAINS]
+    lines = {name: raster.closing(named[name], 3) for name in LINES if name in named}
+    return Drawing(areas, streams, lines, named.get(TOWN, nothing))
+
+
+def _within_frames(ink: Flags, sheet: Flags, raster: Raster) -> Flags:
+    """A box with nothing drawn in it is no frame, but a square island."""
+    for nodes in list(raster.components(raster.dilate(ink, 2), least_area=3000))[:3]:
+        inside = within_border(raster.flags(nodes), raster)
+        if inside is not None:
+            sheet = sheet & inside
+    return sheet
+
+
+def _without_streaks(flags: Flags, paper: Flags, ink: Flags, raster: Raster) -> tuple[Flags, int]:
+    """Closes ever wider gaps in a color while that adds much. Solid paint keeps its narrows."""
+    filled, streak = flags, 1
+    for radius in STREAK_RADII:
+        wider = flags | raster.closing(flags, radius) & paper
+        if np.count_nonzero(wider) > (1.01 + 0.006 * radius) * np.count_nonzero(filled):
+            filled, streak = wider, radius
+        elif radius >= 7:
+            break
+    return filled, streak
+
+
+def _is_patches(green: Flags, land: Flags, raster: Raster) -> bool:
+    """Whether the only green covers the lesser part of the land, away from its coasts."""
+    inland = raster.erode(land, 6)
+    return share(green, land) < 0.45 and share(inland, raster.rim(green)) > 0.6
+
+
+def _no_land(seen: dict[str, float], ink: Flags, raster: Raster) -> InputError:
+    shares = sorted(seen.items(), key=lambda item: -item[1])
+    text = ", ".join(f"{each:.0%} {word}" for word, each in shares if each >= 0.005)
+    line = next(raster.components(raster.dilate(ink, 2), least_area=600), None)
+    if line is not None:
+        stroke = raster.flags(line)
+        first = int(raster.steps(raster.flags(line[:1]), stroke).argmax())
+        last = int(raster.steps(raster.flags(np.array([first])), stroke).argmax())
+        return InputError(
+            f"The sketch has no land, as no outline closes. Its longest line ends at "
+            f"{raster.place(first)}, and at {raster.place(last)}. Join the ends, or color the "
+            "land green."
+        )
+    return InputError(
+        f"The sketch has no land: it is {text}. Color the land green, draw a closed outline around "
+        "it, or say which color it is, as in ",
+        Option("legend", f"{shares[shares[1][1] >= 0.005][0]}=land"),
+        ".",
+    )

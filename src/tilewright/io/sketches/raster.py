@@ -1,0 +1,167 @@
+"""Morphology and searches on planes of pixels."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFilter
+
+from tilewright._kernels import traversal
+from tilewright.grid import Flags, Grid
+
+Numbers = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.floating[Any]]
+
+# Lengths in this package are in units, of which a picture's longer side has this many.
+UNITS = 640
+PARTS_OF_PICTURE = (
+    ("top left", "top", "top right"),
+    ("left", "middle", "right"),
+    ("bottom left", "bottom", "bottom right"),
+)
+
+
+class Raster:
+    """The pixels on which a picture of `source_size` is read. A node is a pixel's flat index."""
+
+    def __init__(self, source_size: tuple[int, int], longer_side: int) -> None:
+        self.source_size = source_size
+        width, height = (max(8, round(n * longer_side / max(source_size))) for n in source_size)
+        self.size, self.shape, self.count = (width, height), (height, width), width * height
+        self.unit = longer_side / UNITS
+
+    @cached_property
+    def neighbors(self) -> NDArray[np.int32]:
+        return Grid(*self.shape)._neighbor_table()
+
+    def area(self, flags: Flags) -> float:
+        """In square units."""
+        return np.count_nonzero(flags) / self.unit**2
+
+    def place(self, node: int) -> str:
+        """Where a pixel is in the user's own picture."""
+        (y, x), (width, height) = divmod(int(node), self.size[0]), self.size
+        part = PARTS_OF_PICTURE[3 * y // height][3 * x // width]
+        scale = self.source_size[0] / width
+        return f"pixel ({int((x + 0.5) * scale)}, {int((y + 0.5) * scale)}), at the {part}"
+
+    # Morphology, by an octagon. It takes gray levels as well as flags.
+
+    def dilate(self, plane: NDArray[Any], radius: float) -> NDArray[Any]:
+        for step in range(round(radius * self.unit)):
+            wide = plane.copy()
+            np.maximum(wide[:, 1:], plane[:, :-1], out=wide[:, 1:])
+            np.maximum(wide[:, :-1], plane[:, 1:], out=wide[:, :-1])
+            source = wide.copy() if step % 2 else plane
+            np.maximum(wide[1:], source[:-1], out=wide[1:])
+            np.maximum(wide[:-1], source[1:], out=wide[:-1])
+            plane = wide
+        return plane
+
+    def erode(self, plane: NDArray[Any], radius: float) -> NDArray[Any]:
+        return ~self.dilate(~plane, radius)
+
+    def opening(self, plane: NDArray[Any], radius: float) -> NDArray[Any]:
+        """Without the parts that are at most twice the radius wide."""
+        return self.dilate(self.erode(plane, radius), radius)
+
+    def closing(self, plane: NDArray[Any], radius: float) -> NDArray[Any]:
+        """With the gaps filled that are at most twice the radius wide."""
+        return self.erode(self.dilate(plane, radius), radius)
+
+    def density(self, flags: Flags, radius: float) -> Floats:
+        """The share of the pixels around each that are flagged."""
+        image = Image.fromarray(flags.view(np.uint8) * np.uint8(255))
+        return np.asarray(image.filter(ImageFilter.BoxBlur(radius * self.unit))) / np.float32(255)
+
+    def rim(self, flags: Flags) -> Flags:
+        """The outermost pixels of an area, including those on the picture's edge."""
+        inner = self.erode(flags, 1)
+        inner[[0, -1]] = inner[:, [0, -1]] = False
+        return flags & ~inner
+
+    def hull(self, flags: Flags) -> tuple[Flags, bool]:
+        """The convex hull, by Andrew's monotone chain, and whether it is about four-sided."""
+        ys = np.flatnonzero(flags.any(axis=1))
+        lefts, rights = flags.argmax(axis=1), self.size[0] - 1 - flags[:, ::-1].argmax(axis=1)
+        points: list[tuple[int, int]] = []
+        for xs, order in ((lefts, ys), (rights, ys[::-1])):
+            chain: list[tuple[int, int]] = []
+            for point in zip(xs[order].tolist(), order.tolist(), strict=True):
+                while len(chain) > 1 and _signed_area([*chain[-2:], point]) >= 0:
+                    chain.pop()
+                chain.append(point)
+            points += chain
+        image = Image.new("1", self.size)
+        if len(points) < 3:
+            return np.array(image), False
+        ImageDraw.Draw(image).polygon(points, fill=1)
+        diagonals = ((1, 1), (1, -1), (-1, -1), (-1, 1))
+        corners = [min(points, key=lambda p: p[0] * a + p[1] * b) for a, b in diagonals]
+        return np.asarray(image) != 0, abs(_signed_area(corners)) > 0.9 * abs(_signed_area(points))
+
+    # Searches
+
+    def label(self, flags: Flags) -> Numbers:
+        """A number from 1 for each connected component, and 0 elsewhere."""
+        return traversal.label_components(self.neighbors, _bytes(flags)).reshape(self.shape)
+
+    def components(self, flags: Flags, least_area: float = 0) -> Iterator[Numbers]:
+        """The nodes of each connected component, the largest first."""
+        nodes = np.flatnonzero(flags)
+        if len(nodes):
+            labels = self.label(flags).ravel()[nodes]
+            nodes, sizes = nodes[np.argsort(labels, kind="stable")], np.bincount(labels)
+            ends = sizes.cumsum()
+            for label in np.argsort(-sizes, kind="stable"):
+                if sizes[label] <= least_area * self.unit**2:
+                    return
+                yield nodes[ends[label] - sizes[label] : ends[label]]
+
+    def flags(self, *groups: Numbers) -> Flags:
+        plane = np.zeros(self.shape, bool)
+        for nodes in groups:
+            plane.ravel()[nodes] = True
+        return plane
+
+    def connected(self, flags: Flags, seeds: Flags) -> Flags:
+        """The components that hold a seed."""
+        if not (flags & seeds).any():
+            return np.zeros(self.shape, bool)
+        return self.steps(flags & seeds, flags) >= 0
+
+    def steps(self, sources: Flags, through: Flags | None = None) -> Numbers:
+        """The fewest steps from a source, or -1."""
+        is_open = ~sources if through is None else through
+        starts = np.flatnonzero(sources).astype(np.int64)
+        return traversal.bfs(self.neighbors, _bytes(is_open), starts)[0].reshape(self.shape)
+
+    def spread(self, values: NDArray[Any], into: Flags) -> NDArray[Any]:
+        """Give these pixels the nearest value that is not 0 and can be reached through them."""
+        sources = np.flatnonzero(self.dilate(into, 1) & ~into & (values != 0)).astype(np.int64)
+        if not len(sources):
+            return values
+        _, parents, order = traversal.bfs(self.neighbors, _bytes(into), sources)
+        known = np.where(into, 0, values).ravel()
+        return traversal.sum_to_root(parents, order, known).astype(values.dtype).reshape(self.shape)
+
+    def flood(self, sources: Numbers, floors: Numbers, rises: Numbers, limit: int) -> list[Numbers]:
+        """The levels and the parents from a priority flood, flat."""
+        floors32, rises32 = (np.ascontiguousarray(p, np.int32).ravel() for p in (floors, rises))
+        starts = sources.astype(np.int64)
+        return list(traversal.priority_flood(self.neighbors, starts, floors32, rises32, limit)[:2])
+
+
+def share(flags: Flags, among: Flags) -> float:
+    return np.count_nonzero(flags & among) / max(1, np.count_nonzero(among))
+
+
+def _bytes(flags: Flags) -> NDArray[np.uint8]:
+    return flags.ravel().view(np.uint8)
+
+
+def _signed_area(points: list[tuple[int, int]]) -> float:
+    sides = zip(points, [*points[1:], points[0]], strict=True)
+    return sum(x * next_y - next_x * y for (x, y), (next_x, next_y) in sides) / 2

@@ -1,0 +1,211 @@
+"""Turns a sketch into a rough board of hexes."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from tilewright.board import Board
+from tilewright.grid import Cell, Flags, Grid
+from tilewright.io.sketches import lines
+from tilewright.io.sketches.drawing import NUMBERS, Drawing, read_drawing
+from tilewright.io.sketches.legend import (
+    AREAS,
+    LAND,
+    MOUNTAINS,
+    RIVER,
+    ROAD,
+    TOWN,
+    WATER,
+    read_legend,
+)
+from tilewright.io.sketches.raster import UNITS, Numbers, Raster
+from tilewright.io.sketches.sampling import Sampler
+from tilewright.log import log
+
+MOST_PIXELS_ACROSS = 2048
+# In units. A shorter stroke of water is a pond or the tip of a bay.
+SHORTEST_RIVER = 30
+# In units. A river that stops this near to water flows into it.
+MOUTH_REACH = 12
+# In square units. Less is a speck.
+SMALLEST_PATCH = 30
+SEA = NUMBERS[WATER]
+
+
+def read_sketch(
+    image: Image.Image, grid: Grid, legend: Mapping[str, str], *, side_rivers: bool = False
+) -> Board:
+    """The whole picture, stretched over a grid of hexes. The `legend` gives colors meanings."""
+    across = min(2 * max(grid.shape), max(image.size), MOST_PIXELS_ACROSS)
+    raster = Raster(image.size, max(UNITS, across))
+    sampler = Sampler(grid, raster.shape)
+    drawing = read_drawing(image, read_legend(legend), raster)
+    rivers, straits = _find_rivers(drawing, raster)
+    hexes = _sample_areas(drawing.areas, straits, raster, sampler)
+    towns = _place_towns(drawing.towns, hexes, raster, sampler)
+    is_water = hexes == SEA
+
+    masks = {name: np.zeros(grid.shape, np.uint8) for name in (RIVER, "side_river", ROAD)}
+    for path in rivers:
+        for chain in lines.land_reaches(lines.chain_along(path, sampler), is_water, grid):
+            if side_rivers:
+                lines.run_along_sides(masks["side_river"], chain, is_water, grid)
+            else:
+                lines.link(masks[RIVER], chain, is_water, grid, merges=True)
+    if ROAD in drawing.lines:
+        # A town's dot hides the roads that meet there.
+        for paths in lines.trace(drawing.lines[ROAD] | raster.dilate(drawing.towns, 3), raster):
+            for path in paths:
+                if drawing.lines[ROAD].ravel()[path].any():
+                    chain = lines.chain_along(path, sampler)
+                    lines.link(masks[ROAD], chain, is_water, grid, merges=False)
+
+    board = Board(grid, edges="continue")
+    with board.edit() as edit:
+        for name in AREAS:
+            if name != LAND and (is_painted := hexes == NUMBERS[name]).any():
+                edit.paint(name, is_painted)
+        for name, plane in masks.items():
+            if plane.any():
+                edit.set_masks(name, plane)
+        if towns:
+            edit.mark(TOWN, towns)
+    return board
+
+
+def _find_rivers(drawing: Drawing, raster: Raster) -> tuple[list[Numbers], list[Numbers]]:
+    """Paths from source to mouth, and those from sea to sea. Other thin water joins the areas."""
+    areas, is_water = drawing.areas, drawing.areas == SEA
+    named = drawing.lines.get(RIVER, np.zeros_like(is_water))
+    strokes = raster.dilate(drawing.streams | named, 1) & ~is_water
+    if not strokes.any():
+        return [], []
+    bodies = raster.label(is_water)
+    sizes = np.bincount(bodies.ravel())
+    sizes[bodies[raster.rim(np.ones_like(is_water))]] = raster.count  # all one sea, off the map
+    sizes[0] = 0
+    waters = raster.dilate(sizes.astype(np.int32)[bodies], 2)
+    rivers, straits, ponds = [], [], []
+    for paths in lines.trace(strokes, raster, pull=waters):
+        source, mouth = waters.ravel()[paths[0][[0, -1]]]
+        is_named = named.ravel()[paths[0]].mean() > 0.5
+        is_short = len(paths[0]) < SHORTEST_RIVER * raster.unit
+        if not is_named and source and source == mouth:
+            straits += paths
+        elif is_named or not is_short:
+            rivers += [_to_water(path, is_water, raster) for path in paths]
+        else:
+            ponds += paths
+    is_wet = raster.connected(strokes, raster.flags(*straits, *ponds))
+    areas[is_wet & drawing.streams] = SEA
+    return rivers, straits
+
+
+def _to_water(path: Numbers, is_water: Flags, raster: Raster) -> Numbers:
+    """Carries the ends of a path on into any water that they all but reach."""
+    width = raster.size[0]
+    for reach in (3, MOUTH_REACH):
+        path = path[::-1]
+        (y, x), far = divmod(int(path[-1]), width), round(reach * raster.unit)
+        top, left = max(0, y - far), max(0, x - far)
+        ys, xs = np.nonzero(is_water[top : y + far + 1, left : x + far + 1])
+        if len(ys):
+            line = np.linspace((y, x), (top + ys.mean(), left + xs.mean()), 2 * far).round()
+            path = np.concatenate([path, line.astype(np.intp) @ (width, 1)])
+    return path
+
+
+def _sample_areas(
+    areas: NDArray[np.uint8], straits: list[Numbers], raster: Raster, sampler: Sampler
+) -> NDArray[np.uint8]:
+    """Each hex takes what covers most of it. What is narrower than a hex is then put back."""
+    land = areas != SEA
+    hexes, most = np.full(sampler.grid.shape, NUMBERS[LAND], np.uint8), np.zeros(sampler.grid.shape)
+    present = [n for n in np.flatnonzero(np.bincount(areas.ravel())).tolist() if n != SEA]
+    for number in present:
+        shares = sampler.means(areas == number)
+        hexes[shares > most], most = number, np.maximum(most, shares)
+    ashore, land_shares = hexes.copy(), sampler.means(land)
+    hexes[land_shares < 0.5] = SEA
+    if sampler.hex_width < 3:
+        return hexes
+
+    def narrows(flags: Flags) -> list[Cell]:
+        thin = flags & ~raster.dilate(raster.opening(flags, half_hex), 1)
+        paths = (path for paths in lines.trace(thin, raster) for path in paths)
+        long = (path for path in paths if len(path) > 1.2 * sampler.hex_width)
+        return [cell for path in long for cell in lines.chain_along(path, sampler)]
+
+    half_hex = min(sampler.hex_width / raster.unit / 2, 20)
+    for cell in narrows(land):
+        hexes[cell] = ashore[cell]
+    for cell in narrows(areas == NUMBERS[MOUNTAINS]):
+        if hexes[cell] not in (SEA, NUMBERS["alpine"]):
+            hexes[cell] = NUMBERS[MOUNTAINS]
+    for cell in narrows(~land):
+        hexes[cell] = SEA
+    for path in straits:
+        for cell in lines.chain_along(path, sampler):
+            hexes[cell] = SEA
+    flat, owners = hexes.ravel(), sampler.owners.ravel()
+    for number in [*present, SEA]:
+        for nodes in raster.components(areas == number, least_area=3 * SMALLEST_PATCH):
+            best = np.bincount(owners[nodes]).argmax()
+            is_large = len(nodes) > 0.3 * sampler.hex_width**2
+            if is_large and flat[best] != SEA and number not in flat[owners[nodes]]:
+                flat[best] = number
+    _keep_islands(hexes, ashore, land, land_shares, raster, sampler)
+    return hexes
+
+
+def _keep_islands(
+    hexes: NDArray[np.uint8],
+    ashore: NDArray[np.uint8],
+    land: Flags,
+    land_shares: NDArray[np.floating],
+    raster: Raster,
+    sampler: Sampler,
+) -> None:
+    """Gives every island a hex, and keeps water between any two of them."""
+    flat, owners = hexes.ravel(), sampler.owners.ravel()
+    islands, held = np.zeros(len(flat), np.int32), np.zeros(len(flat), np.intp)
+    is_core = np.zeros(len(flat), bool)
+    for number, nodes in enumerate(raster.components(land, SMALLEST_PATCH), start=1):
+        under, counts = np.unique(owners[nodes], return_counts=True)
+        is_most = counts > held[under]
+        islands[under[is_most]], held[under[is_most]] = number, counts[is_most]
+        core = under[counts.argmax()]
+        if (flat[under[is_most]] == SEA).all() and is_most[counts.argmax()]:
+            flat[core] = ashore.ravel()[core]
+        is_core[core] = True
+    worth = (land_shares.ravel() + is_core).reshape(hexes.shape)
+    plane, grid = islands.reshape(hexes.shape), sampler.grid
+    for side in range(len(grid.directions)):
+        own = plane * (hexes != SEA)
+        other = grid._neighbor_plane(own, side, outside=0)
+        if grid.wraps_cols:  # land that crosses the seam is two islands in the picture
+            other = other.copy()
+            other[:, [0, -1]] = 0
+        is_lesser = worth <= grid._neighbor_plane(worth, side, outside=0)
+        hexes[(other != 0) & (own != 0) & (other != own) & is_lesser & (worth < 1.01)] = SEA
+
+
+def _place_towns(
+    dots: Flags, hexes: NDArray[np.uint8], raster: Raster, sampler: Sampler
+) -> list[Cell]:
+    """A dot on a coast goes to the nearest hex of land."""
+    grid, towns = sampler.grid, []
+    for nodes in raster.components(raster.closing(dots, 2), least_area=6):
+        y, x = np.mean(np.divmod(nodes, raster.size[0]), axis=1, keepdims=True)
+        middle = divmod(sampler.hexes_at(y, x).item(), grid.cols)
+        reach = max(1, round(MOUTH_REACH * raster.unit / sampler.hex_width))
+        cell = next((cell for cell in grid.disk(middle, reach) if hexes[cell] != SEA), None)
+        if cell is None:
+            place = raster.place(nodes[len(nodes) // 2])
+            log.warning(f"The sketch's town at {place}, is out at sea, and is left out.")
+        else:
+            hexes[cell] = NUMBERS["urban"]
+            towns.append(cell)
+    return sorted(towns)
