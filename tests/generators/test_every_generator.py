@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import tilewright as tw
+from tests.support.worlds import detailed_board, hills_and_dales, rough_board
 from tilewright.generators import GENERATORS
 
 CATALOG = Path(__file__).with_name("catalog.json")
@@ -26,6 +27,15 @@ VARIATIONS = {
         {"layout": "odd-q", "shape": "islands", "wind": "east"},
         {"layout": "even-r", "shape": "inland", "players": 4, "wind": "north"},
         {"layout": "odd-r", "rows": 90, "cols": 70, "water": 0.2, "towns": 30, "wind": "south"},
+        {"wrap": "cols", "rows": 60, "cols": 110, "countries": 9, "sites": 30},
+        {"wrap": "cols", "layout": "odd-r", "shape": "islands", "wind": "north", "rivers": "sides"},
+        {"wrap": "cols", "shape": "inland", "climate": "tropical", "names": "island"},
+        {"climate": "arctic", "rivers": "sides", "countries": 3, "players": 2},
+        {"climate": "desert", "sites": 12, "names": {"towns": ["Ur"], "seas": ["The Bitter Sea"]}},
+        {"sketch": rough_board(1, layout="square"), "rows": 36, "countries": 2},
+        {"sketch": detailed_board(), "sites": 5},
+        {"sketch": detailed_board(), "rivers": "sides", "climate": "tropical"},
+        {"heightmap": hills_and_dales(1, (28, 48)), "rows": 28, "cols": 48, "water": 0.3},
     ],
 }
 
@@ -34,7 +44,8 @@ def digest(board):
     masks = {name: plane.tolist() for name, plane in board.layers().items()}
     rooms = [(room.kind, room.outline.corners, room.links, room.name) for room in board.rooms]
     attributes = [(name, board.attribute(name).tolist()) for name in sorted(board.attribute_names)]
-    contents = json.dumps([masks, dict(board.markers), rooms, *attributes], sort_keys=True)
+    places = [(*vars(place).values(),) for place in board.places]
+    contents = json.dumps([masks, dict(board.markers), rooms, *attributes, *places], sort_keys=True)
     return hashlib.sha256(contents.encode()).hexdigest()[:16]
 
 
@@ -55,7 +66,8 @@ def test_a_seeds_map_changes_only_with_its_generators_version():
 
 def test_another_process_makes_the_same_maps():
     environment = os.environ | {"PYTHONHASHSEED": "12345"}
-    printed = subprocess.check_output([sys.executable, __file__], env=environment)
+    command = [sys.executable, "-m", "tests.generators.test_every_generator"]
+    printed = subprocess.check_output(command, env=environment, cwd=Path(__file__).parents[2])
     assert json.loads(printed) == catalog()
 
 

@@ -10,74 +10,24 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tilewright as tw
+from tests.support.worlds import (
+    RIVERS,
+    assert_rivers_run_down,
+    assert_roads_join_towns,
+    cells_of,
+    landmasses,
+    linked,
+    spread,
+)
 
 LAYOUTS = ("even-q", "odd-q", "even-r", "odd-r")
 SHAPES = ("continent", "islands", "inland")
-RIVERS = ("river", "super_river")
 EVERY_KIND = [(seed, *kind) for seed, kind in enumerate(itertools.product(SHAPES, LAYOUTS * 2))]
 
 
 @cache
 def world(seed, shape="continent", layout="even-q", **options):
     return tw.generate("world", seed=seed, shape=shape, layout=layout, **options)
-
-
-def cells_of(board, *terrains):
-    return {tuple(cell) for name in terrains for cell in np.argwhere(board.masks(name)).tolist()}
-
-
-def linked(board, cell, *terrains):
-    """The cells that a line leads to from here, with None for the way off the map."""
-    masks = [int(board.masks(name)[cell]) for name in terrains]
-    sides = sorted(side for mask in masks if mask for side in board.grid.sides(mask))
-    return [board.grid.neighbor(cell, side) for side in sides]
-
-
-def spread(start, neighbors):
-    seen, frontier = {start}, [start]
-    while frontier:
-        for other in neighbors(frontier.pop()):
-            if other not in seen:
-                seen.add(other)
-                frontier.append(other)
-    return seen
-
-
-def landmasses(board):
-    land, found = set(np.ndindex(board.shape)) - cells_of(board, "water"), []
-    while left := land.difference(*found):
-        found.append(spread(min(left), lambda cell: land & set(board.grid.neighbors(cell))))
-    return found
-
-
-def assert_rivers_run_down(board):
-    height, water = board.attribute("height"), cells_of(board, "water")
-    rivers = cells_of(board, *RIVERS)
-    assert not rivers & water
-    for cell in rivers:
-        ways = linked(board, cell, *RIVERS)
-        down = [way for way in ways if way is None or height[way] < height[cell]]
-        assert len(down) == 1, f"The river at {cell} needs exactly one way down"
-        assert down[0] is None or down[0] in rivers or down[0] in water
-        if board.masks("super_river")[cell] and down[0] in rivers:
-            assert board.masks("super_river")[down[0]], "A super river never shrinks"
-
-
-def assert_roads_join_towns(board):
-    towns = set(board.markers.get("town", ()))
-    for land in landmasses(board):
-        if here := sorted(towns & land):
-            assert spread(here[0], lambda cell: linked(board, cell, "road")) >= set(here)
-    roads = cells_of(board, "road")
-    assert not roads & cells_of(board, "water", "alpine")
-    for cell in roads:
-        ways = linked(board, cell, "road")
-        assert len(ways) > 1 or cell in towns, f"The road at {cell} leads nowhere"
-        assert not any(set(ways) & set(linked(board, way, "road")) for way in ways), "A triangle"
-    for bridge in roads & cells_of(board, *RIVERS):
-        first, second = board.grid.sides(int(board.masks("road")[bridge]))
-        assert board.grid.opposite(first) == second
-        assert not set(linked(board, bridge, "road")) & set(linked(board, bridge, *RIVERS))
 
 
 @pytest.mark.parametrize(("seed", "shape", "layout"), EVERY_KIND)

@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 Function = TypeVar("Function", bound=Callable[..., Any])
 Result: TypeAlias = "Route | Wave | Search | Field | Sight | Moves | Tint | Fog | None"
 
+WORLD_INPUTS = ("sketch", "legend", "heightmap", "names")
+
 
 def require_board(board: object) -> Board:
     if not isinstance(board, Board):
@@ -54,7 +56,32 @@ def generate(name: "FilePath", *, seed: int | None = None, **options: Any) -> Bo
     """
     from tilewright import generators
 
-    return generators.generate(name, seed, options)
+    board = generators.generate(name, seed, with_inputs_read(name, options))
+    assert board.recipe is not None
+    board.recipe = board.recipe._replace(options=with_inputs_stored(name, board.recipe.options))
+    return board
+
+
+def with_inputs_read(name: "FilePath", options: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A generator's options, with what a world's files hold in place of their paths."""
+    if not _has_inputs(name, options):
+        return options
+    from tilewright.api.world_inputs import read_inputs
+
+    return read_inputs(options)
+
+
+def with_inputs_stored(name: "FilePath", options: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Options that have been read, as plain values that can be saved or sent."""
+    if not _has_inputs(name, options):
+        return options
+    from tilewright.api.world_inputs import store_inputs
+
+    return store_inputs(options)
+
+
+def _has_inputs(name: "FilePath", options: Mapping[str, Any]) -> bool:
+    return name == "world" and any(options.get(key) is not None for key in WORLD_INPUTS)
 
 
 def generate_levels(

@@ -4,7 +4,7 @@ A node is a cell, as its index in reading order. Values may be given as planes, 
 All arithmetic is in integers, so that a seed gives the same map on every machine.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache, reduce
 from typing import Any, NamedTuple
 
@@ -66,27 +66,14 @@ class PathFinder:
         return traversal.cheapest_path(self._neighbors, self.costs, self._scratch, start, goal)
 
 
-class FlatGrid:
-    """`neighbors` has a row for each node: its four or six neighbors, or `NOWHERE`."""
+class Graph:
+    """`neighbors` has a row for each node: the node across each of its sides, or `NOWHERE`."""
 
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-        self.count = grid.rows * grid.cols
-        self.neighbors = grid._neighbor_table()
-        self.sides = int(self.neighbors.shape[1])
-        self.is_edge: Flags = reduce(np.minimum, self.neighbors.T) == NOWHERE
+    def __init__(self, neighbors: NDArray[np.int32]) -> None:
+        self.neighbors = neighbors
+        self.count, self.sides = neighbors.shape
+        self.is_edge: Flags = reduce(np.minimum, neighbors.T) == NOWHERE
         self.is_inner: Flags = ~self.is_edge
-
-    @staticmethod
-    def of(grid: Grid) -> "FlatGrid":
-        """Small ones are cached, as a dungeon asks for many."""
-        return _cached_flat_grid(grid) if grid.window.area <= SMALL_GRID else FlatGrid(grid)
-
-    def cell(self, node: int) -> Cell:
-        return Cell(*divmod(node, self.grid.cols))
-
-    def plane(self, values: NDArray[Any]) -> NDArray[Any]:
-        return values.reshape(self.grid.shape)
 
     def flags(self, nodes: ArrayLike) -> Flags:
         is_listed = np.zeros(self.count, bool)
@@ -112,10 +99,6 @@ class FlatGrid:
 
     def across(self, values: NDArray[Any], outside: Any = 0) -> NDArray[Any]:
         """A row for each side, of every node's neighbor there, or `outside` off the map."""
-        if self.count > SMALL_GRID:  # shifting planes then beats indexing
-            plane, sides = self.plane(values), self.grid._straight_sides
-            shifted = [self.grid._neighbor_plane(plane, side, outside=outside) for side in sides]
-            return np.reshape(shifted, (self.sides, self.count))
         padded = np.empty(self.count + 1, values.dtype)
         padded[:NOWHERE], padded[NOWHERE] = values.ravel(), outside
         return padded.take(self._by_side)
@@ -193,7 +176,36 @@ class FlatGrid:
         steps = self.bfs(np.ones(self.count, bool), np.flatnonzero(sources)).distances
         return np.where(steps < 0, FAR, steps).astype(np.int64)
 
-    # Positions, on hexes
+
+class FlatGrid(Graph):
+    """The cells of a grid, each with its four or six neighbors."""
+
+    def __init__(self, grid: Grid) -> None:
+        super().__init__(grid._neighbor_table())
+        self.grid = grid
+
+    @staticmethod
+    def of(grid: Grid) -> "FlatGrid":
+        """Small ones are cached, as a dungeon asks for many."""
+        return _cached_flat_grid(grid) if grid.window.area <= SMALL_GRID else FlatGrid(grid)
+
+    def cell(self, node: int) -> Cell:
+        return Cell(*divmod(node, self.grid.cols))
+
+    def node(self, cell: Cell) -> int:
+        return cell.row * self.grid.cols + cell.col
+
+    def plane(self, values: NDArray[Any]) -> NDArray[Any]:
+        return values.reshape(self.grid.shape)
+
+    def across(self, values: NDArray[Any], outside: Any = 0) -> NDArray[Any]:
+        if self.count <= SMALL_GRID:  # indexing then beats shifting planes
+            return super().across(values, outside)
+        plane, sides = self.plane(values), self.grid._straight_sides
+        shifted = [self.grid._neighbor_plane(plane, side, outside=outside) for side in sides]
+        return np.reshape(shifted, (self.sides, self.count))
+
+    # Positions, on hexes whose columns may wrap
 
     @cached_property
     def centers(self) -> tuple[Numbers, Numbers]:
@@ -210,22 +222,40 @@ class FlatGrid:
         xs, ys = self.centers
         return int(xs.max()), int(ys.max())
 
+    @property
+    def girth(self) -> int:
+        """The x at which wrapped columns come around again."""
+        return self.grid.cols * (STEP if self.grid._layout_table.staggers_rows else LINE_SPACING)
+
+    def squared_distances(self, node: int, xs: Numbers, ys: Numbers) -> Numbers:
+        """From a hex's center to some points, by the shorter way around."""
+        across, down = xs - self.centers[0][node], ys - self.centers[1][node]
+        if self.grid.wraps_cols:
+            across = (across + self.girth // 2) % self.girth - self.girth // 2
+        squared: Numbers = across * across + down * down
+        return squared
+
     def nearby(self, node: int, steps: int) -> Numbers:
         """The hexes whose centers are within about this many steps, in reading order."""
         (rows, cols), (row, col), (xs, ys) = self.grid.shape, self.cell(node), self.centers
         span = steps * STEP // LINE_SPACING + 1
-        block = np.add.outer(
-            np.arange(max(0, row - span), min(rows, row + span + 1), dtype=np.int64) * cols,
-            np.arange(max(0, col - span), min(cols, col + span + 1), dtype=np.int64),
-        ).ravel()
+        if self.grid.wraps_cols:
+            near_cols = np.unique(np.arange(col - span, col + span + 1, dtype=np.int64) % cols)
+        else:
+            near_cols = np.arange(max(0, col - span), min(cols, col + span + 1), dtype=np.int64)
+        near_rows = np.arange(max(0, row - span), min(rows, row + span + 1), dtype=np.int64)
+        block = np.add.outer(near_rows * cols, near_cols).ravel()
         radius = steps * STEP + STEP // 10
-        squared = (xs[block] - xs[node]) ** 2 + (ys[block] - ys[node]) ** 2
-        within: Numbers = block[squared <= radius * radius]
+        within: Numbers = block[self.squared_distances(node, xs[block], ys[block]) <= radius**2]
         return within
 
-    def space_out(self, candidates: Numbers, steps: int) -> Iterator[int]:
-        """Each candidate in turn that lies farther than `steps` from those chosen before it."""
+    def space_out(
+        self, candidates: Numbers, steps: int, taken: Iterable[int] = ()
+    ) -> Iterator[int]:
+        """Each candidate in turn that lies farther than `steps` from those taken before it."""
         is_crowded = np.zeros(self.count, bool)
+        for node in taken:
+            is_crowded[self.nearby(node, steps)] = True
         for node in candidates.tolist():
             if not is_crowded[node]:
                 is_crowded[self.nearby(node, steps)] = True
@@ -239,7 +269,20 @@ class FlatGrid:
         With flags for `at`, it is worked out only on those nodes, and has a value for each.
         """
         xs, ys = (values[at].astype(np.int32) for values in self.centers)
-        return noise.noise(xs, ys, rng.below(2**32), wavelength, octaves).astype(np.int64)
+        key = rng.below(2**32)
+        values = noise.noise(xs, ys, key, wavelength, octaves).astype(np.int64)
+        if self.grid.wraps_cols:
+            # The first columns fade in from the noise that would follow the last. Weights whose
+            # squares add up to 1 keep it as strong there as anywhere.
+            width = min(wavelength, self.girth)
+            near = np.flatnonzero(xs < width)
+            beyond = noise.noise(xs[near] + self.girth, ys[near], key, wavelength, octaves)
+            rising = xs[near].astype(np.int64)
+            falling = width - rising
+            values[near] = (values[near] * rising + beyond * falling) // isqrt(
+                rising * rising + falling * falling
+            )
+        return values
 
     def white_noise(self, rng: Rng, limit: int) -> Numbers:
         """A random number below `limit` for each node."""
@@ -251,6 +294,11 @@ _cached_flat_grid = lru_cache(maxsize=64)(FlatGrid)
 
 def _as_bytes(flags: Flags) -> NDArray[np.uint8]:
     return flags.ravel().view(np.uint8)
+
+
+def isqrt(values: Numbers) -> Numbers:
+    """Square roots, rounded down. IEEE 754 fixes the rounding of this one float operation."""
+    return np.sqrt(values).astype(np.int64)
 
 
 def rising_order(values: NDArray[Any]) -> NDArray[np.intp]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tilewright import api, files, generators
+from tilewright.api.maps import with_inputs_read
 from tilewright.board import Board
 from tilewright.drawing import PictureOptions
 from tilewright.errors import InputError, real_number
@@ -74,7 +75,7 @@ class Job:
 
     def fingerprint(self) -> str:
         """A hash of the generator and the options, as this process has them."""
-        recipe = recipe_of(self.name, self.options)
+        recipe = recipe_of(self.name, with_inputs_read(self.name, self.options))
         is_file = self.name not in generators.GENERATORS
         theme = files.decode(files.read_bytes(Path(self.name))) if is_file else self.name
         saving = self.map_name and (
@@ -83,7 +84,8 @@ class Job:
             self.picture.style,
             self.picture.scale,
         )
-        inputs = theme, recipe.version, recipe.options, asdict(self.movement), self.measures, saving
+        options = {**recipe.options, **self.options}  # which have a sketch's content
+        inputs = theme, recipe.version, options, asdict(self.movement), self.measures, saving
         return hashlib.sha256(json.dumps(inputs, default=repr).encode()).hexdigest()
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from tilewright import files, generators
+from tilewright.api.maps import with_inputs_read, with_inputs_stored
 from tilewright.board import Board
 from tilewright.drawing import PictureOptions, lay_out
 from tilewright.errors import InputError, OptionName, bad_value, count_of, quote, whole_number
@@ -82,7 +83,7 @@ def survey(
     outputs, generator = Outputs.check(table, sheet, histograms, maps), generators.find(name)
     job = Job(
         os.fspath(name),
-        options,
+        with_inputs_stored(name, with_inputs_read(name, options)),
         read_movement(movement),
         own,
         conditions,

@@ -61,6 +61,19 @@ def theme_generator(
     return generator._replace(base=base.base or base.name)
 
 
+@cache
+def standard_theme(name: str) -> "Theme":
+    from tilewright.generators.themes.theme import parse_theme
+
+    return parse_theme(files.read_toml(STANDARD_THEMES[name]))
+
+
+def level_title(theme: "Theme", seed: int) -> str:
+    """It is the same on every level of a stack."""
+    parts, rng = (theme.title,) if isinstance(theme.title, str) else theme.title, Rng(seed, "title")
+    return " ".join(rng.choice((part,) if isinstance(part, str) else part) for part in parts)
+
+
 def _with_defaults(options: type[Any], defaults: dict[str, Any]) -> type[Any]:
     known = {entry.name: entry for entry in fields(options)}
     changed = []
@@ -81,10 +94,7 @@ def _stock(
         base.stock(level, options, rng)
     start = level.markers["start"][0]
     if theme.title != ():
-        parts = (theme.title,) if isinstance(theme.title, str) else theme.title
-        naming = Rng(rng.seed, "title")  # the same stream on every level
-        words = (naming.choice((part,) if isinstance(part, str) else part) for part in parts)
-        level.attributes[markers.TITLE][start] = " ".join(words)
+        level.attributes[markers.TITLE][start] = level_title(theme, rng.seed)
     from_start = level.flat.bfs(level.is_walkable, start)
     if theme.rails:
         level.rails.append(from_start.path_to_source(level.markers["goal"][0])[1:-1])

@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.generators.flat_grid import FAR, ONE, STEP, FlatGrid, Numbers, ranks
-from tilewright.generators.world.hydrology import Climate, RiverNetwork
+from tilewright.generators.world.climate import Climate
 from tilewright.generators.world.land import Land
 from tilewright.generators.world.relief import ALPINE, FOOTHILLS, Relief
+from tilewright.generators.world.rivers import RiverNetwork
+from tilewright.generators.world.sketch import Sketch
 from tilewright.grid import Flags
 from tilewright.rng import Rng
 
@@ -22,6 +24,10 @@ FOREST = 66
 SWAMP = 50
 # Degrees Celsius. Dry ground any colder is stony.
 COLDEST_DESERT = 5
+# In a climate that has them: tundra up to this, trees down to this, and jungle from this.
+TUNDRA, COLDEST_WOODS, JUNGLE = 0, -2, 23
+# These lie under hills, towns and roads, and so are never cleared.
+FROZEN_GROUND = ("tundra", "ice")
 GROVE_LENGTH = 5 * STEP
 GROVE_SWAY = 19
 # Noise must pass these for a copse in open country, a glade, a field of stones and a marsh.
@@ -38,6 +44,7 @@ class Geography(NamedTuple):
     """The results of the first stages, on which cover, towns and roads are laid."""
 
     flat: FlatGrid
+    sketch: Sketch
     land: Land
     relief: Relief
     climate: Climate
@@ -46,9 +53,10 @@ class Geography(NamedTuple):
 
 
 def make_cover(geography: Geography, rng: Rng) -> Cover:
-    flat, land, relief, climate, rivers, cliffs = geography
+    """Forests and deserts are made up only if the sketch has none."""
+    flat, sketch, land, relief, climate, rivers, cliffs = geography
     moisture = climate.moisture
-    is_free = land.is_dry & ~relief.is_peak
+    is_free = land.is_dry & ~relief.is_peak & ~sketch.is_painted
 
     def claim(is_suited: Flags) -> Flags:
         """Take the suitable hexes that no terrain has yet, without specks."""
@@ -62,45 +70,76 @@ def make_cover(geography: Geography, rng: Rng) -> Cover:
         return is_patch
 
     lushness = moisture + flat.noise(rng.stage("groves"), GROVE_LENGTH) * GROVE_SWAY // ONE
-    is_wooded = flat.despeckle(lushness >= FOREST)
-    is_hills = claim(relief.is_hilly & ~rivers.is_river)
+    is_wooded = flat.despeckle(lushness >= FOREST) & ~sketch.like("forest", "jungle").any()
+    is_hills = claim(relief.is_hilly & ~rivers.is_watered)
+    is_frozen = flat.despeckle(climate.temperature <= TUNDRA) & climate.is_extreme
+    is_treeless = is_frozen & ~(is_wooded & (climate.temperature >= COLDEST_WOODS))
+    is_wooded &= ~is_treeless
+    is_free &= ~is_treeless
     is_low = (ranks(rivers.height, land.is_dry) < LOWLAND) & ~flat.dilate(cliffs > 0)
-    is_soaked = flat.dilate(rivers.is_river | land.is_lake, 2) & (moisture >= SWAMP)
+    is_soaked = flat.dilate(rivers.is_watered | land.is_lake, 2) & (moisture >= SWAMP) & ~is_frozen
     is_marsh = claim(patches("marsh", 4 * STEP, RAREST_MARSH, is_low & is_soaked & is_free))
     is_free &= ~rivers.is_river
-    is_sand = claim((moisture < DESERT) & (climate.temperature >= COLDEST_DESERT))
+    is_parched = (moisture < DESERT) & (climate.temperature >= COLDEST_DESERT)
+    is_parched &= ~sketch.like("sand").any()
+    is_sand = claim(is_parched & ~rivers.is_watered)
     is_rocky = claim(patches("stones", 3 * STEP, RAREST_STONES, moisture < BADLANDS))
     is_free &= ~flat.dilate(cliffs > 0)  # trees would hide the cliff
     is_forest = claim(is_wooded)
     is_glade = patches("glades", 5 * STEP // 2, RAREST_GLADE, is_forest)
     is_copse = patches("copses", 2 * STEP, RAREST_COPSE, is_free & (moisture > BADLANDS))
     is_forest_edge = patches("edges", 2 * STEP, -ONE // 4, is_free & (lushness >= WOODLAND))
-    return {
+    wild = {
         "water": land.is_water,
         "alpine": relief.uplift >= ALPINE,
         "mountains": relief.is_peak & (relief.uplift < ALPINE),
         "hills": is_hills,
         "marsh": is_marsh,
-        "sand": is_sand,
+        "sand": is_sand | (is_hills & is_parched & climate.is_extreme),
         "rocky": is_rocky,
         "forest": is_forest & ~is_glade,
         "light_woods": is_copse | is_forest_edge | (is_hills & is_wooded) | is_glade,
     }
+    cover = {name: flags & ~sketch.is_painted | sketch.area(name) for name, flags in wild.items()}
+    cover |= {name: sketch.area(name) for name in ("jungle", "croplands", "urban")}
+    replace_cover(cover, "alpine", wild["alpine"] & sketch.area("mountains"))
+    is_hot = flat.despeckle(climate.temperature >= JUNGLE) & climate.is_extreme
+    # Unlike a forest, it closes over hills and small rivers.
+    is_overgrown = is_wooded & (is_hills | rivers.is_river & ~rivers.is_super) & ~is_marsh
+    is_jungle = is_hot & (cover["forest"] | is_overgrown & ~sketch.is_painted)
+    cover |= {name: cover[name] & ~is_jungle for name in ("forest", "light_woods")}
+    cover["jungle"] |= is_jungle
+    return cover | _frozen_ground(geography, is_frozen)
+
+
+def _frozen_ground(geography: Geography, is_frozen: Flags) -> Cover:
+    """The sea freezes too. Peaks carry their own snow, unless they stand in frozen land."""
+    flat, sketch, land, relief, climate, *_ = geography
+    is_frozen = is_frozen & flat.dilate(is_frozen & ~relief.is_peak, 2) & ~sketch.is_own
+    is_frozen &= ~sketch.like("sand", "marsh", "shallows", *FROZEN_GROUND)
+    is_ice = flat.despeckle(climate.is_icy) & is_frozen
+    return {
+        "tundra": is_frozen & land.is_dry & ~is_ice | sketch.area("tundra"),
+        "ice": is_ice | sketch.area("ice"),
+    }
 
 
 def replace_cover(cover: Cover, terrain: str, where: Flags) -> None:
-    """Make this the only terrain on some hexes."""
-    for name, is_covered in cover.items():
-        cover[name] = is_covered & ~where
-    cover[terrain] = cover[terrain] | where if terrain in cover else where
+    """Make this the only terrain on some hexes, but for frozen ground."""
+    for name in cover.keys() - FROZEN_GROUND:
+        cover[name] = cover[name] & ~where
+    cover[terrain] = cover[terrain] | where
 
 
-def find_escarpments(flat: FlatGrid, relief: Relief, rivers: RiverNetwork) -> Numbers:
+def find_escarpments(
+    flat: FlatGrid, sketch: Sketch, relief: Relief, rivers: RiverNetwork
+) -> Numbers:
     """Masks of the sides where level ground drops steeply. Hills and mountains have none."""
     masks = np.zeros(flat.count, np.int64)
     for side, beyond in enumerate(flat.across(rivers.height, FAR)):
         drop = rivers.height - beyond
         masks |= (drop >= STEEP_DROP).astype(np.int64) << side
-    is_top = (masks > 0) & ~flat.dilate(relief.uplift >= FOOTHILLS) & ~rivers.is_river
+    is_top = (masks > 0) & ~flat.dilate(relief.uplift >= FOOTHILLS) & ~rivers.is_watered
+    is_top &= ~sketch.is_drawn_on
     # A cliff on one hex alone would look like a crack.
     return masks * (is_top & flat.touches(is_top))

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilewright.board import markers
 from tilewright.generators.flat_grid import ONE, STEP, FlatGrid, Numbers, best_first
 from tilewright.generators.world.land import Land
+from tilewright.generators.world.sketch import Sketch
 from tilewright.grid import Flags
 from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import SIDES, opposite
@@ -25,6 +27,9 @@ HIGHEST = CREST[1] + MASSIF
 FALL_PER_STEP = (560, 1150)
 TAPER_PER_STEP = 300
 PLATEAU = 380
+# A drawn range rises by this much with each step into it, up to so many steps.
+RISE_IN_RANGE, DEEPEST_IN_RANGE = 380, 3
+SUMMIT_SPACING = 2
 
 LAND_PER_RANGE = 420
 LAND_PER_PLATEAU = 900
@@ -63,16 +68,55 @@ class Relief(NamedTuple):
         return (self.uplift >= FOOTHILLS) & ~self.is_peak
 
 
-def make_relief(flat: FlatGrid, land: Land, rng: Rng) -> Relief:
+def make_relief(flat: FlatGrid, land: Land, sketch: Sketch, rng: Rng) -> Relief:
+    """Ranges are made up only if the sketch has none."""
     to_water = np.minimum(flat.steps_from(land.is_water), max(flat.grid.shape))
-    uplift = _ranges(flat, land, to_water, rng.stage("ranges"))
+    is_drawn_on = sketch.is_drawn_on & land.is_dry
+    if sketch.is_peak.any():
+        uplift = drawn_ranges(flat, sketch, rng.stage("ranges"))
+    else:
+        has_room = (to_water >= min(2, to_water.max())) & ~flat.dilate(is_drawn_on)
+        uplift = _ranges(flat, land, to_water, has_room, rng.stage("ranges"))
     is_downs = flat.noise(rng.stage("hills"), HILL_COUNTRY) > RAREST_HILLS
     uplift = np.maximum(uplift, flat.despeckle(is_downs) * FOOTHILLS) * land.is_dry
-    is_level = (to_water > 1) & ~flat.dilate(uplift >= FOOTHILLS) & ~flat.is_edge
+    uplift[is_drawn_on & ~sketch.is_peak] = 0
+    uplift = np.maximum(uplift, sketch.like("hills") * land.is_dry * FOOTHILLS)
+    is_level = (to_water > 1) & ~flat.dilate((uplift >= FOOTHILLS) | is_drawn_on) & ~flat.is_edge
     is_plateau = _plateaus(flat, is_level, int(land.is_dry.sum()), rng.stage("plateaus"))
     apron = flat.blur(uplift, 4) // 3
     ground = _plain(flat, land, rng.stage("plain")) + apron + uplift + is_plateau * PLATEAU
+    given = sketch.numbers(markers.HEIGHT, np.zeros_like(ground))
+    ground = np.where(given > 0, np.maximum(given, uplift), ground)
     return Relief(np.maximum(ground, 1) * land.is_dry, uplift, is_plateau)
+
+
+def drawn_ranges(flat: FlatGrid, sketch: Sketch, rng: Rng) -> Numbers:
+    """The uplift of the sketch's mountains, which rise toward their middles, and of foothills."""
+    depth = np.minimum(flat.steps_from(~sketch.is_peak), DEEPEST_IN_RANGE)
+    roughness = flat.noise(rng, 3 * STEP)
+    peaks = np.clip(MOUNTAINS + depth * RISE_IN_RANGE + roughness // 2, MOUNTAINS, HIGHEST)
+    is_skirt = flat.dilate(sketch.is_peak) | (flat.dilate(sketch.is_peak, 2) & (roughness > 0))
+    is_skirt &= flat.noise(rng, 4 * STEP) > -ONE
+    uplift = with_passes(flat, np.where(sketch.is_peak, peaks, is_skirt * FOOTHILLS), sketch)
+    # A range too thin to have a middle gets lone summits, which can be walked around.
+    is_open = ~(sketch.is_water | sketch.is_blocked | (uplift >= ALPINE))
+    may_rise = sketch.is_peak & (flat.count_around(sketch.is_peak) > 2) & sketch.may_be_alpine
+    may_rise &= flat.count_around(is_open) == SIDES
+    uplift[list(flat.space_out(best_first(roughness, may_rise), SUMMIT_SPACING))] = ALPINE
+    return np.where(sketch.like("alpine"), np.maximum(uplift, ALPINE), uplift)
+
+
+def with_passes(flat: FlatGrid, uplift: Numbers, sketch: Sketch) -> Numbers:
+    """Keep alpine ground within a rim of mountains, so that it never cuts the land in two."""
+    is_inner = flat.count_around((uplift >= MOUNTAINS) & ~sketch.is_blocked) == SIDES
+    is_high = (uplift >= ALPINE) & is_inner & sketch.may_be_alpine
+    # A hollow that it would close in is no use to anyone, so the ring around it opens.
+    valleys = flat.regions(~is_high)
+    is_closed_in = ~np.isin(valleys, [0, *np.unique(valleys[~is_inner]).tolist()])
+    ways_out = flat.bfs(np.ones(flat.count, bool), np.flatnonzero(~is_inner))
+    firsts = np.unique(valleys * is_closed_in, return_index=True)[1][1:]
+    is_high &= ways_out.sum_subtrees(flat.flags(firsts)) == 0
+    return np.where(is_high, uplift, np.minimum(uplift, ALPINE - 1))
 
 
 def _plain(flat: FlatGrid, land: Land, rng: Rng) -> Numbers:
@@ -84,6 +128,8 @@ def _plain(flat: FlatGrid, land: Land, rng: Rng) -> Numbers:
         return roots[steps] * RISE_FROM_COAST // ONE + roll
     # With no sea, the land is a broad valley that falls toward one edge.
     along, aside = rng.shuffled(flat.centers)
+    if flat.grid.wraps_cols:
+        along, aside = flat.centers[1], np.zeros(flat.count, np.int64)
     downhill = along if rng.chance(0.5) else along.max() - along
     slope = downhill + np.abs(aside - aside.max() // 2) * 2 // 3
     fall = min(MAX_INLAND_FALL, int(slope.max()) * INLAND_TILT // STEP)
@@ -91,13 +137,12 @@ def _plain(flat: FlatGrid, land: Land, rng: Rng) -> Numbers:
     return plain
 
 
-def _ranges(flat: FlatGrid, land: Land, to_water: Numbers, rng: Rng) -> Numbers:
+def _ranges(flat: FlatGrid, land: Land, to_water: Numbers, has_room: Flags, rng: Rng) -> Numbers:
     """Crests are walked across the land, and the ground falls away from them."""
     area = int(land.is_dry.sum())
     # Larger worlds have longer ranges, and so fewer for their area.
     length = min(max(math.isqrt(area) * 7 // 10, 4), 24 + math.isqrt(area) // 12)
     count = max(1, area // max(LAND_PER_RANGE, length * 18))
-    has_room = to_water >= min(2, to_water.max())
     fitness = np.minimum(to_water, 4) * ONE // 3 + flat.white_noise(rng, ONE)
     crests = np.zeros(flat.count, np.int64)
     origins = flat.space_out(best_first(fitness, has_room), length * 2 // 3)

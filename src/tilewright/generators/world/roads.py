@@ -6,9 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from tilewright.board.terrain import ROAD
 from tilewright.generators.flat_grid import FAR, ONE, STEP, FlatGrid, Numbers, PathFinder
+from tilewright.generators.world.corners import with_crossings
 from tilewright.generators.world.cover import Cover, Geography, replace_cover
-from tilewright.generators.world.hydrology import RiverNetwork
+from tilewright.generators.world.rivers import RiverNetwork
+from tilewright.generators.world.sketch import Sketch
 from tilewright.grid import Flags
 from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import EVERY_SIDE, SIDES, opposite, sides_of
@@ -18,10 +21,13 @@ from tilewright.rng import Rng
 OPEN_GROUND = 14
 SURCHARGES = {
     "sand": 4,
+    "tundra": 4,
     "light_woods": 5,
     "rocky": 10,
     "hills": 14,
     "forest": 18,
+    "ice": 24,
+    "jungle": 28,
     "marsh": 36,
     "mountains": 70,
 }
@@ -41,28 +47,38 @@ SMALLEST_LOOP = 5  # hexes
 class RoadCosts:
     """The cost of building a road on each hex.
 
-    `neighbors` has only the steps that a road may take, which keeps each bridge straight.
+    The `graph` has only the steps that a road may take, which keeps each bridge straight. After
+    the hexes, it and `costs` have a node for each side where a river can be bridged.
     `regions` numbers the parts of the land that roads can join up.
     """
 
     def __init__(self, geography: Geography, cover: Cover, rng: Rng) -> None:
-        flat, rivers, cliffs = geography.flat, geography.rivers, geography.cliffs
-        is_firm = ~(cover["water"] | cover["alpine"] | rivers.is_river)
+        flat, sketch, land, _, _, rivers, cliffs = geography
+        is_firm = ~(land.is_water | cover["alpine"] | rivers.is_river | sketch.is_blocked)
+        is_firm |= sketch.is_town & ~sketch.is_secret
         spans = _bridge_spans(flat, rivers, is_firm)
 
         sway = np.clip(flat.noise(rng, 5 * STEP // 2), -ONE, ONE) * UNEVENNESS // ONE
         self.costs: Numbers = OPEN_GROUND + sway + (cliffs > 0) * CLIFF
-        self.costs += flat.dilate(cover["water"]) * SHORE
+        self.costs += flat.dilate(land.is_water) * SHORE
         self.costs += np.where(rivers.is_super, GREAT_BRIDGE, BRIDGE) * rivers.is_river
         for terrain, surcharge in SURCHARGES.items():
             self.costs += cover[terrain] * surcharge
 
-        self.neighbors = flat.neighbors.copy()
-        open_sides = np.where(is_firm, EVERY_SIDE, spans).astype(np.uint8)
+        self.costs += sketch.is_peak * ~cover["mountains"] * SURCHARGES["mountains"]
+        drawn = sketch.links(ROAD)
+        self.costs[drawn > 0] = ON_ROAD
+
+        neighbors = flat.neighbors.copy()
+        open_sides = (np.where(is_firm, EVERY_SIDE, spans) & ~sketch.fences | drawn).astype(
+            np.uint8
+        )
         for side, beyond in enumerate(flat.across(open_sides)):
             is_open = open_sides >> side & beyond >> opposite(side) & 1
-            self.neighbors[is_open == 0, side] = NOWHERE
-        self.regions = flat.regions(open_sides > 0, neighbors=self.neighbors)
+            neighbors[is_open == 0, side] = NOWHERE
+        self.regions = flat.regions(open_sides > 0, neighbors=neighbors)
+        self.graph = with_crossings(flat, neighbors, rivers.sides & ~drawn)
+        self.costs = np.append(self.costs, np.full(self.graph.count - flat.count, BRIDGE))
 
 
 def _bridge_spans(flat: FlatGrid, rivers: RiverNetwork, is_firm: Flags) -> Numbers:
@@ -81,32 +97,33 @@ def _crosses(side: int, river_mask: int) -> bool:
     return len(turns) == 2 and 0 < turns[0] < SIDES // 2 < turns[1]
 
 
-def lay_roads(flat: FlatGrid, towns: list[int], road_costs: RoadCosts) -> Numbers:
+def lay_roads(flat: FlatGrid, sketch: Sketch, towns: list[int], road_costs: RoadCosts) -> Numbers:
     """Join all towns that can be joined, and return each hex's mask of roads."""
-    links = np.zeros(flat.count, np.int64)
-    finder = PathFinder(road_costs.neighbors, road_costs.costs)
-    for start, goal in _greedy_spanner(_neighboring_towns(flat, towns, road_costs)):
+    links = sketch.links(ROAD)
+    kept = {*towns, *np.flatnonzero(links).tolist()}
+    finder = PathFinder(road_costs.graph.neighbors, road_costs.costs)
+    for start, goal in _greedy_spanner(_neighboring_towns(towns, road_costs)):
         road = finder.path_back(start, goal)
-        for node, following in pairwise(road):
+        for node, following in pairwise(node for node in road if node < flat.count):
             _link(flat, links, node, following)
         finder.costs[road] = ON_ROAD
-    _prune(flat, links, set(towns))
+    _prune(flat, links, kept)
     return links
 
 
-def clear_along_roads(roads: Numbers, cover: Cover) -> None:
-    """Thin the forest and cut passes along the roads."""
-    replace_cover(cover, "light_woods", cover["forest"] & (roads > 0))
-    replace_cover(cover, "hills", cover["mountains"] & (roads > 0))
+def clear_along_roads(roads: Numbers, cover: Cover, sketch: Sketch) -> None:
+    """Thin the forest and cut passes along the roads, unless those were drawn."""
+    is_cleared = (roads > 0) & ~sketch.is_painted
+    replace_cover(cover, "light_woods", (cover["forest"] | cover["jungle"]) & is_cleared)
+    replace_cover(cover, "hills", cover["mountains"] & is_cleared)
 
 
-def _neighboring_towns(
-    flat: FlatGrid, towns: list[int], road_costs: RoadCosts
-) -> list[tuple[int, int, int]]:
+def _neighboring_towns(towns: list[int], road_costs: RoadCosts) -> list[tuple[int, int, int]]:
     """(cost, town, town) for each pair whose catchments touch, the cheapest first."""
-    is_town, neighbors = flat.flags(towns), road_costs.neighbors
-    catchments = flat.flood(is_town, rises=road_costs.costs, neighbors=neighbors)
-    owners = catchments.sum_to_root(np.arange(flat.count) * is_town)
+    graph = road_costs.graph
+    is_town, neighbors = graph.flags(towns), graph.neighbors
+    catchments = graph.flood(is_town, rises=road_costs.costs)
+    owners = catchments.sum_to_root(np.arange(graph.count) * is_town)
     cheapest: dict[tuple[int, int], int] = {}
     for side in range(SIDES // 2):
         here = np.flatnonzero((neighbors[:, side] != NOWHERE) & (catchments.distances < FAR))

@@ -6,7 +6,8 @@ from itertools import islice
 import numpy as np
 
 from tilewright.board import Board
-from tilewright.board.terrain import tagged
+from tilewright.board.markers import GOAL_MARKERS, START_MARKERS, first_of
+from tilewright.board.secrets import secret_features
 from tilewright.errors import InputError
 from tilewright.generators.flat_grid import FAR, ONE, FlatGrid, Numbers, best_first
 from tilewright.grid import Flags
@@ -23,19 +24,38 @@ SPARE_SITES = 40
 ATTEMPTS = 12
 NEAR_TOWN = (2, 6)  # in the cost of travel
 # Starts keep off these, unless the land is too small for that.
-HARD_STARTS = ("hills", "mountains", "marsh", "forest", "urban", *tagged("river"))
+HARD_STARTS = (
+    *("hills", "mountains", "marsh", "forest", "jungle", "ice", "urban", "river", "super_river"),
+)
 
 
-def choose_trip(flat: FlatGrid, board: Board, towns: list[int]) -> tuple[int, int]:
-    """From the capital to the farthest town that it can reach, or else the farthest hex."""
-    router = Router(board)
-    start = towns[0] if towns else int(_mainland(router).argmax())
-    costs = router.field(flat.cell(start)).cost.ravel()
-    is_reached = np.isfinite(costs) & (costs > 0)
-    if not is_reached.any():
-        raise _too_small("a start and a goal")
-    is_town = flat.flags(towns) & is_reached
-    return start, int(best_first(costs, is_town if is_town.any() else is_reached)[0])
+def choose_trip(flat: FlatGrid, board: Board, towns: list[int]) -> dict[str, int]:
+    """From the capital to the farthest town that it can reach, or else the farthest hex.
+
+    An end that the board already has is left out, and the other is chosen from there.
+    """
+    router, ends = Router(board), {}
+    start, goal = (first_of(names, board.markers) for names in (START_MARKERS, GOAL_MARKERS))
+    is_open = router.free_cells().ravel() & ~secret_features(board).ravel()
+    if start is None:
+        if goal is not None and router.is_free(target := board.markers[goal][0]):
+            is_open &= router.field(target, toward=True).mask.ravel() & ~flat.flags(
+                flat.node(target)
+            )
+        elif not is_open[towns].any():
+            is_open &= _mainland(router)
+        if not is_open.any():
+            raise _too_small("a start")
+        ends["start"] = next((town for town in towns if is_open[town]), int(is_open.argmax()))
+    origin = flat.cell(ends["start"]) if start is None else board.markers[start][0]
+    if goal is None and router.is_free(origin):
+        costs = router.field(origin).cost.ravel()
+        is_reached = np.isfinite(costs) & (costs > 0) & is_open
+        if not is_reached.any():
+            raise _too_small("a start and a goal")
+        is_town = flat.flags(towns) & is_reached
+        ends["goal"] = int(best_first(costs, is_town if is_town.any() else is_reached)[0])
+    return ends
 
 
 def choose_starts(
@@ -77,9 +97,8 @@ def _choose_fair_sites(flat: FlatGrid, router: Router, sites: list[int], count: 
     if len(sites) < count:
         return []
     costs = np.array([router.field(flat.cell(site)).cost.ravel()[sites] for site in sites])
-    # The sites share a region, and standard costs are integers, so comparing them is exact.
-    assert np.array_equal(costs, costs.clip(max=FAR).round())
-    trips = costs.astype(np.int64)
+    # In whole hundredths, so that comparing them is exact.
+    trips = (100 * costs.clip(max=FAR)).round().astype(np.int64)
     firsts = range(min(ATTEMPTS, len(sites)))
     choices = np.array(
         [_improve(trips, _choose_far_apart(trips, first, count)) for first in firsts]
@@ -132,7 +151,7 @@ def _to_nearest_rival(trips: Numbers, choices: Numbers) -> Numbers:
 
 
 def _unfairness(nearest: Numbers) -> Numbers:
-    """By how much the players' costs pass the limit, in all, in hundredths."""
+    """By how much the players' costs pass the limit, in all, times 100."""
     limit = FAIRNESS * nearest.min(axis=-1, keepdims=True)
     excess: Numbers = np.maximum(0, 100 * nearest - limit).sum(axis=-1)
     return excess
@@ -142,6 +161,6 @@ def _score(trips: Numbers, choices: Numbers) -> Numbers:
     """Any fair choice beats any unfair one. After that, the more room the better."""
     nearest = _to_nearest_rival(trips, choices)
     room, unfairness = nearest.min(axis=-1), _unfairness(nearest)
-    shortfall = unfairness + 100 * ONE * np.maximum(0, NEAREST_RIVAL - room)
+    shortfall = unfairness + 100 * ONE * np.maximum(0, 100 * NEAREST_RIVAL - room)
     score: Numbers = np.where(shortfall > 0, -shortfall, room)
     return score

@@ -115,7 +115,7 @@ def _board_settings(board: Board, window: Window, in_cells: Container[str]) -> I
             for first in range(0, len(cells), ADDRESSES_IN_A_ROW):
                 yield ["order", _escape(name), *addresses[first : first + ADDRESSES_IN_A_ROW]]
     if board.recipe is not None:
-        yield ["recipe", _escape(json.dumps(board.recipe._asdict()))]
+        yield ["recipe", *_pieces(json.dumps(board.recipe._asdict()))]
     for room in board.rooms:
         corners = " ".join(f"{row},{col}" for row, col in room.outline.corners)
         links = " ".join(map(str, ("to", *room.links)))
@@ -309,8 +309,8 @@ class Settings:
             ):
                 is_picture = part in ("sprite", "sheet")
                 self._amend_terrain(**{part: self._read_picture(value) if is_picture else value})
-            case "recipe", recipe:
-                self.recipe = _read_recipe(_unescape(recipe))
+            case "recipe", *recipe:
+                self.recipe = _read_recipe(_join(recipe))
             case "room", kind, name, links, corners:
                 pairs = (_read_integers(corner.partition(",")[::2]) for corner in corners.split())
                 outline = Outline([(row, col) for row, col in pairs])
