@@ -242,8 +242,8 @@ def test_every_style_shows_titles_names_and_places(style, change):
 def test_the_headings_say_only_what_is_true():
     world, crypt = tw.generate("world", seed=10, rows=12, cols=16), tw.generate("crypt", seed=3)
     assert captions.headings(Scene(world)) == (
-        "World, seed 10",
-        "12 rows × 16 cols of even-q hexes.",
+        f"The Lands of {world.attribute('name')[world.markers['town'][0]]}",
+        "World, seed 10  ·  12 rows × 16 cols of even-q hexes.",
     )
     assert captions.headings(Scene(crypt))[1] == "Crypt, seed 3  ·  Level 1  ·  One square is 5 ft"
     for board in (world, crypt):

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tilewright.board import markers
+from tilewright.board import STANDARD_TERRAINS, Board, Terrain, markers
 from tilewright.board.queries import has_tag, has_terrain
+from tilewright.board.terrain import painting_rank
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.pen import Pen, Point, circle_points
 from tilewright.drawing.shape import CellShape
-from tilewright.grid import Cell
+from tilewright.grid import Cell, Flags
 from tilewright.grid.hex_sides import SIDES
 from tilewright.scene import Scene
 from tilewright.scene.palette import BLACK, HALO, WHITE, rgb
@@ -19,6 +20,7 @@ LIGHT, DARK, RING = HALO, rgb("#1B4A6B"), (*rgb("#DCEFF2"), 190)
 # Shares of a hex's width.
 LONG_POINT, SHORT_POINT, WAIST, RING_RADIUS = 1, 0.58, 0.15, 0.64
 LETTER_SIZE, LETTER_HEIGHT, LINE_WIDTH = 0.36, 1.24, 0.028
+COMPASS_REACH = LETTER_HEIGHT + LETTER_SIZE
 # It needs this many rings of empty sea around it, and is best this far in from the corner.
 SEA_ROOM = 2
 FROM_CORNER = 3
@@ -28,7 +30,7 @@ def compass_place(scene: Scene, taken: Iterable[Cell]) -> Cell | None:
     board, grid = scene.board, scene.board.grid
     is_sea = has_terrain(board, lambda terrain: terrain.art == "water")
     is_clear = is_sea & scene.is_known & ~has_tag(board, "track") & ~scene.route_mask
-    is_clear &= ~board.has_attribute(markers.NAME)
+    is_clear &= ~board.has_attribute(markers.NAME) & ~is_covered_water(board)
     if scene.heat is not None:
         is_clear &= scene.heat.levels < 0
     for cell in (*taken, *(place.cell for place in board.places)):
@@ -46,6 +48,16 @@ def compass_place(scene: Scene, taken: Iterable[Cell]) -> Cell | None:
     best = int((gaps[0] + gaps[1]).argmin())
     is_near_edge = min(gap[best] for gap in gaps) <= FROM_CORNER
     return Cell(int(rows[best]), int(cols[best])) if is_near_edge else None
+
+
+def is_covered_water(board: Board) -> Flags:
+    """Where pale letters would be lost, as on pack ice."""
+
+    def lies_on_water(terrain: Terrain) -> bool:
+        is_later = painting_rank(terrain) > painting_rank(STANDARD_TERRAINS["water"])
+        return is_later and terrain.kind == "area" and "water" not in terrain.tags
+
+    return has_tag(board, "water") & has_terrain(board, lies_on_water)
 
 
 def compass_rose(shape: CellShape, *, is_monochrome: bool = False) -> Sprite:

@@ -1,22 +1,30 @@
-"""What every style writes on its map: the names of towns, places and regions."""
+"""What every style writes on its map: the names of towns, places, countries and features."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, reduce
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import markers
-from tilewright.board.queries import has_tag, has_terrain
+from tilewright.board.queries import cells_where, has_tag, has_terrain
 from tilewright.board.secrets import places_to_draw
 from tilewright.drawing.canvas import Box, Canvas
+from tilewright.drawing.compass import COMPASS_REACH, is_covered_water
+from tilewright.drawing.countries import CountryPainter
+from tilewright.drawing.curved_text import HALF_HEIGHT, CurvedLabel, Ink, Word, can_curve
 from tilewright.drawing.lettering import one_line, text_sprite, text_width
 from tilewright.drawing.overlay_theme import OverlayTheme
+from tilewright.drawing.region_names import KINDS, RegionSpots
 from tilewright.drawing.tints import TintPainter
 from tilewright.drawing.typefaces import Face, is_bundled
 from tilewright.grid import Cell
 from tilewright.scene import Scene
+from tilewright.scene.geography import named_cells
 from tilewright.scene.palette import Color
 
 # Shares of a cell's width.
@@ -28,8 +36,11 @@ LEAST_CELL, SMALLEST_LABELED_CELL = 34, 10
 # A name that has no room is tried again at these shares of its size.
 SHRINKING = (1, 0.8, 0.64)
 LONGEST_NAME, LONGEST_LINE = 60, 22
+LONGEST_STRAIGHT = 12  # a line of a region's name that found no room along it
 LEADING = 1.05
-MAX_LABELS = 20_000
+MAX_LABELS, MAX_REGIONS = 20_000, 2_000
+# A region's name that has no room on it is tried beside this many of its cells.
+CELLS_BESIDE = 6
 # Where a label may lie from its place, the best first. The last row stands farther off.
 OFFSETS = np.array(
     [
@@ -39,7 +50,10 @@ OFFSETS = np.array(
 )
 OFFSET_PENALTIES = np.array([0, 2, 3, 4, 6, 6, 7, 7, 22, 24])
 # The penalties for covering these, at each of a label's sample points. A style adds its terrain's.
-ON_ROUTE, ON_PIN = 6, 20
+ON_ROUTE, ON_PIN, ON_NAME, ON_FEATURE, ON_FRONTIER = 6, 20, 30, 5, 4
+ICON_REACH = 0.48  # of a cell's width
+# The room that is kept around a curved name, in shares of a cell's width.
+BREATHING_ROOM = 0.1
 SAMPLES_ALONG = 8
 BUCKET = 256  # the side of a spatial hash's square, in pixels
 THIN_SPACE = "\u2009"
@@ -63,6 +77,10 @@ class Label(NamedTuple):
     box: Box
 
 
+# What takes up some room: a name, or None for an icon.
+Taker = Label | CurvedLabel | None
+
+
 class Labels:
     """Each name goes where it hides the least, and none touches another.
 
@@ -82,13 +100,14 @@ class Labels:
         self._scene, self._theme, self._shape = scene, theme, theme.shape
         self._unit = max(self._shape.size, LEAST_CELL)
         self.placed: list[Label] = []
-        self._buckets: dict[tuple[int, int], list[Label]] = defaultdict(list)
+        self.curved: list[CurvedLabel] = []
+        self._buckets: dict[tuple[int, int], list[tuple[Box, Taker]]] = defaultdict(list)
+        self._terrain_clutter = terrain_clutter
         is_large = self._shape.size >= SMALLEST_LABELED_CELL
         names = list(self._names(has_towns=has_towns and is_large))
         regions = [spot for tint in tints for spot in tint.name_spots()][:MAX_LABELS]
         if not names and not regions:
             return
-        self._clutter = terrain_clutter() + scene.route_mask * np.uint8(ON_ROUTE)
         for cell in {*pinned, *(cell for cell, _, is_marked in names if is_marked)}:
             self._clutter[cell] += ON_PIN
         for cell, lettering, is_marked in names:
@@ -98,15 +117,61 @@ class Labels:
             size = self._unit * (REGION_SIZE + REGION_GROWTH * depth)
             self._place_on(cells, Lettering(_in_capitals(name), size, "serif bold", color))
 
+    def add_regions(
+        self, icons: Iterable[Cell], compass: Cell | None, countries: CountryPainter | None
+    ) -> None:
+        """Letter the countries and the features, in the room that all other names have left."""
+        scene, shape = self._scene, self._shape
+        reaches = dict.fromkeys([*icons, *cells_where(has_tag(scene.board, "town"))], ICON_REACH)
+        for cell, reach in (reaches | ({compass: COMPASS_REACH} if compass else {})).items():
+            self._take([_box_at(complex(*shape.geometry.center(cell)), reach * shape.size)], None)
+        self._add_clutter([box for near in self._buckets.values() for box, _ in near])
+        self._clutter[is_covered_water(scene.board)] += ON_PIN
+        # The features need their own cells for their names, so other names keep off those.
+        for attribute, each in scene.regions.items():
+            if attribute == markers.COUNTRY:
+                self._clutter[each.depths == 1] += ON_FRONTIER if countries else 0
+            else:
+                self._clutter[each.numbers >= 0] += ON_FEATURE
+        for attribute in KINDS:
+            regions = scene.regions.get(attribute)
+            if regions is None or (attribute == markers.COUNTRY and countries is None):
+                continue
+            if attribute != markers.COUNTRY:
+                self._clutter[regions.numbers >= 0] -= ON_FEATURE
+            spots = RegionSpots(scene.board, attribute, regions, shape, self._unit)
+            for region in islice(filter(spots.is_worth_naming, regions.largest_first), MAX_REGIONS):
+                ink = self._theme.region_inks[attribute]
+                if countries and attribute == markers.COUNTRY:
+                    ink = ink._replace(color=countries.name_color(region))
+                name = one_line(regions.names[region], LONGEST_NAME)
+                if not self._place_along(name, spots, region, ink):
+                    self._place_straight(name, spots, region, ink)
+
     def paint(self, canvas: Canvas) -> None:
         halo, share = self._theme.label_halo, self._theme.label_halo_width
         # Tall letters of other scripts may reach a little beyond their box.
-        for label in sorted(self._touching(canvas.box.grown(round(self._unit)))):
+        near = self._touching(canvas.box.grown(round(self._unit)))
+        curved = (each for each in near if isinstance(each, CurvedLabel))
+        for name in sorted(curved, key=lambda each: each.boxes):
+            name.paint(canvas)
+        for label in sorted(each for each in near if isinstance(each, Label)):
             (lines, size, face, color), (left, top, right, bottom) = label
             for index, line in enumerate(lines):
                 down = round((index - (len(lines) - 1) / 2) * size * LEADING)
                 sprite = text_sprite(line, size, color, face, halo=halo, halo_share=share)
                 canvas.blit(sprite, (left + right) // 2, (top + bottom) // 2 + down)
+
+    @cached_property
+    def _clutter(self) -> NDArray[np.uint8]:
+        return self._terrain_clutter() + self._scene.route_mask * np.uint8(ON_ROUTE)
+
+    def _add_clutter(self, boxes: Sequence[Box]) -> None:
+        """So that the arcs which are ranked best are mostly free."""
+        left, top, right, bottom = np.reshape(boxes, (-1, 4)).T.astype(np.intp)
+        xs = np.linspace(left, right, SAMPLES_ALONG + 2)[1:-1].astype(np.intp)
+        cells = self._shape.geometry._cells_at(xs, (top + bottom) // 2)
+        self._clutter.put(np.ravel_multi_index(cells, self._clutter.shape, mode="clip"), ON_NAME)
 
     def _names(self, *, has_towns: bool) -> Iterator[tuple[Cell, Lettering, bool]]:
         """Each with whether something is drawn on its cell, as nothing is for a sea.
@@ -114,7 +179,8 @@ class Labels:
         Capitals and then places come first, to have first choice of the room.
         """
         board, theme = self._scene.board, self._theme
-        towns = _towns(self._scene) if has_towns else {}
+        named = islice(named_cells(board), MAX_LABELS) if has_towns else ()
+        towns = {(cell, name): is_capital for cell, name, is_capital in named}
         places = {(place.cell, place.name): place for place in places_to_draw(board)}
         if not towns and not places:
             return
@@ -132,14 +198,46 @@ class Labels:
             if text := one_line(name, LONGEST_NAME):
                 yield cell, Lettering(_wrap(text), size, face, color), is_marked
 
-    def _place_beside(self, cell: Cell, lettering: Lettering) -> None:
+    def _place_along(self, name: str, spots: RegionSpots, region: int, ink: Ink) -> bool:
+        face, capitals = spots.kind.face, spots.kind.capitals
+        whole = Box(0, 0, *self._shape.geometry.size)
+        if not can_curve(name, face):
+            return False
+        shown = name.upper() if capitals == "full" else name
+        word = Word(shown, face, has_small_capitals=capitals == "small")
+        for spot in spots.spots(region, word, self._clutter):
+            reach = HALF_HEIGHT * spot.size + BREATHING_ROOM * self._unit
+            boxes = tuple(_box_at(point, reach) for point in spot.points(1.3 * reach).tolist())
+            if not any(map(self._touching, boxes)) and reduce(Box.joined, boxes, whole) == whole:
+                self.curved.append(CurvedLabel(name, spot, word.letters_at(spot), face, ink, boxes))
+                self._take(boxes, self.curved[-1])
+                self._add_clutter(boxes)
+                return True
+        return False
+
+    def _place_straight(self, name: str, spots: RegionSpots, region: int, ink: Ink) -> None:
+        """On the region, or else beside it. Its halo is the usual pale one."""
+        kind, cells = spots.kind, spots.inner_cells(region)
+        lines = (_in_capitals if kind.capitals else _wrap)(name, LONGEST_STRAIGHT)
+        darker = min(ink.color, ink.halo, key=sum)
+        lettering = Lettering(lines, spots.size(region), kind.face, darker)
+        small = lettering._replace(size=self._unit * kind.sizes[0] * SHRINKING[1])
+        if spots.breadth(region) > 2 * small.half_size[0]:
+            is_placed = self._place_on(cells, lettering)
+        else:  # a small lake would be hidden under its name
+            is_placed = not kind.is_water and self._place_on(cells, small)
+        if not is_placed:
+            any(self._place_beside(cell, small) for cell in cells[:CELLS_BESIDE])
+
+    def _place_beside(self, cell: Cell, lettering: Lettering) -> bool:
         """A name that has no room even when it is small is left out."""
         for share in SHRINKING:
             smaller = lettering._replace(size=lettering.size * share)
             half = smaller.half_size
             offsets = OFFSETS * (half * (1, 0.8) + STANDOFF * self._shape.size)
             if self._place(smaller, self._shape.geometry.center(cell) + offsets, OFFSET_PENALTIES):
-                return
+                return True
+        return False
 
     def _place_on(self, cells: list[Cell], lettering: Lettering) -> bool:
         centers, penalties = self._shape.centers(np.array(cells)), np.arange(len(cells))
@@ -161,48 +259,45 @@ class Labels:
             box = Box(int(left), int(top), int(right), int(bottom))
             if not self._touching(box):
                 self.placed.append(Label(lettering, box))
-                for bucket in _buckets_under(box):
-                    self._buckets[bucket].append(self.placed[-1])
+                self._take([box], self.placed[-1])
                 return True
         return False
 
-    def _touching(self, box: Box) -> set[Label]:
-        near = (label for bucket in _buckets_under(box) for label in self._buckets.get(bucket, ()))
-        return {label for label in near if not label.box.within(box).is_empty}
+    def _take(self, boxes: Iterable[Box], taker: Taker) -> None:
+        for box in boxes:
+            for bucket in _buckets_under(box):
+                self._buckets[bucket].append((box, taker))
+
+    def _touching(self, box: Box) -> list[Taker]:
+        near = (each for bucket in _buckets_under(box) for each in self._buckets.get(bucket, ()))
+        left, top, right, bottom = box
+        found = {
+            id(taker): taker
+            for at, taker in near
+            if at.left < right and left < at.right and at.top < bottom and top < at.bottom
+        }
+        return list(found.values())
 
 
-def _towns(scene: Scene) -> dict[tuple[Cell, str], bool]:
-    """The cells with the attribute `name`, the best fortified first, and which are capitals."""
-    board = scene.board
-    rows, cols = np.nonzero(board.has_attribute(markers.NAME))
-    if not len(rows):
-        return {}
-    ranks, names = np.zeros(len(rows)), board.attribute(markers.NAME)
-    if markers.FORTIFICATION in board.attribute_names:
-        fortification = board.attribute(markers.FORTIFICATION)
-        ranks = fortification[rows, cols] * 1.0 if fortification.dtype.kind in "if" else ranks
-    best = np.argsort(-ranks, kind="stable")[:MAX_LABELS]
-    cells = map(Cell, rows[best].tolist(), cols[best].tolist())
-    return {
-        (cell, str(names[cell])): rank >= markers.CASTLE
-        for cell, rank in zip(cells, ranks[best].tolist(), strict=True)
-    }
-
-
-def _wrap(text: str) -> tuple[str, ...]:
+def _wrap(text: str, longest: int = LONGEST_LINE) -> tuple[str, ...]:
     """A long name is broken at the space nearest to its middle."""
     spaces = [index for index, letter in enumerate(text) if letter == " "]
-    if len(text) <= LONGEST_LINE or not spaces:
+    if len(text) <= longest or not spaces:
         return (text,)
     middle = min(spaces, key=lambda index: abs(2 * index - len(text)))
     return text[:middle], text[middle + 1 :]
 
 
-def _in_capitals(name: str) -> tuple[str, ...]:
+def _in_capitals(name: str, longest: int = LONGEST_LINE) -> tuple[str, ...]:
     """Spaced out, as an atlas letters a country, unless its script joins its letters."""
-    lines = _wrap(one_line(name, LONGEST_NAME).upper())
+    lines = _wrap(one_line(name, LONGEST_NAME).upper(), longest)
     can_space = all(is_bundled(line, "serif bold") for line in lines)
     return tuple(map(THIN_SPACE.join, lines)) if can_space else lines
+
+
+def _box_at(point: complex, reach: float) -> Box:
+    x, y, half = round(point.real), round(point.imag), math.ceil(reach)
+    return Box(x - half, y - half, x + half, y + half)
 
 
 def _buckets_under(box: Box) -> list[tuple[int, int]]:

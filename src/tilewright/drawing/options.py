@@ -33,6 +33,7 @@ class PictureOptions(SceneOptions):
     frame: bool | None = option(None, "Whether to draw the title, rulers and legend.")
     numbers: bool = option(False, "Write each cell's row and col in it.")
     hex_numbers: bool = option(False, "Number cells as a hexcrawl does: 0101, column first.")
+    borders: bool = option(True, "Tint, outline and name the countries of the attribute country.")
     window: PixelWindow | None = option(
         None, "Draw only these pixels: left, top, right and bottom."
     )

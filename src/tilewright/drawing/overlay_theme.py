@@ -1,12 +1,15 @@
 """The look of overlays, names and fog, which each style chooses by its `OverlayTheme`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tilewright.board import markers
 from tilewright.drawing.canvas import Canvas, Sprite, fade
+from tilewright.drawing.countries import CountryPainter
+from tilewright.drawing.curved_text import Ink
 from tilewright.drawing.lettering import HALO_WIDTH, fitting_size, text_sprite
 from tilewright.drawing.pins import CREAM, DARK, RED, pin_sprite
 from tilewright.drawing.shape import CellShape
@@ -26,7 +29,20 @@ Crossing = tuple[int, int]
 NO_SIDE = -1
 COORDINATES_SIZE = 0.17  # of a cell's width
 SMALLEST_NUMBER = 7  # pixels
-SECRET_COLOR = rgb("#8F1430")
+SECRET_COLOR, WATER_COLOR = rgb("#8F1430"), rgb("#14456B")
+# By attribute. A country's name takes a shade of its tint.
+REGION_INKS = {
+    markers.COUNTRY: Ink(SEPIA, HALO, 0.1, 0.85),
+    markers.SEA_NAME: Ink(WATER_COLOR, rgb("#DCEFF2"), 0.1, 0.85),
+    markers.RIVER_NAME: Ink(rgb("#0F4C81"), rgb("#EEF6E8"), 0.13, 0.9),
+    markers.RANGE_NAME: Ink(rgb("#4A2C1A"), HALO, 0.15, 0.9, ribbon_opacity=0.4),
+    markers.FOREST_NAME: Ink(rgb("#17421F"), rgb("#E9F2CC"), 0.14, 0.9),
+}
+# Painted seas and forests are dark.
+PALE_INKS = {
+    markers.SEA_NAME: Ink(rgb("#E2F5F7"), rgb("#1F5C86"), 0.08, 0.7),
+    markers.FOREST_NAME: Ink(rgb("#E9F7C4"), rgb("#173A22"), 0.14, 0.85),
+}
 
 
 class OverlayTheme(ABC):
@@ -50,9 +66,12 @@ class OverlayTheme(ABC):
     # Where rock is drawn as bare paper, a veil over it would be a ragged block.
     dims_explored_rock = True
     outline_opacity = 0.4  # of a numbered cell
-    tint_painter = TintPainter
+    tint_painter, country_painter = TintPainter, CountryPainter
+    # Whether, on hexes, the coast winds through the cells and the land fills the map's whole box.
+    has_soft_shores = False
     icon_look: "IconLook" = "color"
-    label_color, water_label_color, label_halo = SEPIA, rgb("#14456B"), HALO
+    label_color, water_label_color, label_halo = SEPIA, WATER_COLOR, HALO
+    region_inks: Mapping[str, Ink] = REGION_INKS
     secret_label_color = SECRET_COLOR
     label_halo_width = HALO_WIDTH  # a share of the letters' size
     # Behind several maps side by side. A map's own art may have a paper too dark for their text.
@@ -116,7 +135,8 @@ class IllustratedTheme(OverlayTheme):
     route_colors = (RED, *map(rgb, ("#1F3FA8", "#7B2D9B", "#B85C00", "#14141C")))
     casing_color, casing_width, thinnest_casing = CREAM, 0.028, 0.75
     number_size, number_room = 0.23, 0.33
-    tints_heat = fogs_notches = True
+    tints_heat = fogs_notches = has_soft_shores = True
+    region_inks = REGION_INKS | PALE_INKS
     route_width, backdrop_radius = 0.075, 0.19
     # A step of a route is this many dashes, each half ink. Between smaller cells it is solid.
     dashes_per_step = 3

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite, fade
+from tilewright.drawing.countries import CountryPainter
 from tilewright.drawing.lettering import fitting_size, text_sprite
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlay_theme import (
@@ -59,6 +60,7 @@ class Overlays:
         self._outlines_all = options.hex_numbers and theme.tints_heat and scene.board.grid.is_hex
         self._routes = [_RouteCells.of(route, scene, theme.shape) for route in scene.routes]
         self.tints = [theme.tint_painter(tint, theme.shape) for tint in scene.tints]
+        self._has_borders = options.borders
         self._turns = CellSprites(scene.turn_ends, theme.shape, self._draw_turn)
         # The name, cells and painter of each kind of cell that a route or a field keeps out of.
         others = (
@@ -82,9 +84,19 @@ class Overlays:
         self._number = cache(theme.number)
         self._number_backdrop = cache(theme.number_backdrop)
 
+    @cached_property
+    def countries(self) -> CountryPainter | None:
+        scene, theme = self._scene, self._theme
+        if not self._has_borders or scene.countries is None:
+            return None
+        is_soft = theme.has_soft_shores and scene.board.grid.is_hex
+        return theme.country_painter(scene, self._shape, has_soft_shores=is_soft)
+
     def paint(self, canvas: Canvas, paint_icons: Callable[[Canvas], None]) -> None:
         """Icons lie over the colors of the ground, and under routes and pins."""
         window = self._shape.cells_under(canvas.box, self._shape.size)
+        if self.countries:
+            self.countries.paint(canvas)
         if window.area:
             for tint in self.tints:
                 tint.paint(canvas, window)
@@ -111,7 +123,7 @@ class Overlays:
             yield turn_sprite(1, 1.5 * shape.size, (0, 0)), "end of a turn"
         for name, _, draw in self._others:
             yield draw(shape.size), name
-        for tint in self.tints:
+        for tint in filter(None, (*self.tints, self.countries)):
             yield from tint.legend(shape)
 
     def _draw_turn(self, number: int) -> Sprite:

@@ -192,6 +192,15 @@ def follows_edits(picture: Picture) -> bool:
     return picture._painter.follows_edits
 
 
+def keep_regions(picture: Picture, earlier: Picture) -> None:
+    """Take over the countries and names of a picture that differs only in its terrain.
+
+    They take a pass over the whole map to work out, and names could move far from the edit.
+    """
+    picture._painter.overlays.countries = earlier._painter.overlays.countries
+    picture._painter.labels = earlier._painter.labels
+
+
 def edit_reach(picture: Picture, window: Window) -> int:
     """How many cells away an edit in this window may show."""
     return picture._painter.edit_reach(window)

@@ -39,8 +39,8 @@ class PlaceIcons:
             # A name alone serves for a town's note, and for a sea.
             if place.icon or place.secret or tags.isdisjoint(("built", "water")):
                 by_cell[place.cell].append(place)
-        self._places = list(by_cell.values())
-        self._xs, self._ys = theme.shape.corners(*Cells(list(by_cell)).indices)
+        self.cells, self._places = list(by_cell), list(by_cell.values())
+        self._xs, self._ys = theme.shape.corners(*Cells(self.cells).indices)
 
     def paint(self, canvas: Canvas) -> None:
         is_near = canvas.box.grown(3 * self._unit).holds(self._xs, self._ys)

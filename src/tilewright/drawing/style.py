@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from tilewright.board import Place
 from tilewright.drawing.canvas import Box, Canvas, Sprite
+from tilewright.drawing.compass import compass_place
 from tilewright.drawing.fog import FogPainter
 from tilewright.drawing.labels import Labels
 from tilewright.drawing.options import PictureOptions
@@ -87,8 +88,15 @@ class MapPainter(ABC):
     def labels(self) -> Labels:
         has_towns = self.names_towns_when_bare or self.is_framed
         taken = [*self.pins, *self.scene.turn_ends]
-        tints = self.overlays.tints
-        return Labels(self.scene, self._theme, taken, tints, self.clutter, has_towns=has_towns)
+        scene, overlays = self.scene, self.overlays
+        labels = Labels(
+            scene, self._theme, taken, overlays.tints, self.clutter, has_towns=has_towns
+        )
+        if scene.regions and not overlays.shows_numbers:  # which long names would hide
+            has_compass = self.is_framed and self.board.grid.is_hex
+            compass = compass_place(scene, self.pins) if has_compass else None
+            labels.add_regions([*taken, *self._place_icons.cells], compass, overlays.countries)
+        return labels
 
     @cached_property
     def _place_icons(self) -> PlaceIcons:

@@ -5,12 +5,14 @@ from bisect import bisect_right
 from pathlib import PurePath
 
 from tilewright.board import Board
-from tilewright.board.markers import TITLE
+from tilewright.board.markers import COUNTRY, TITLE
+from tilewright.board.queries import has_town
 from tilewright.errors import count_of, units_in_words
 from tilewright.grid import Grid
 from tilewright.routing import Field, Movement
 from tilewright.routing.crowds.moves import Gathering, Moves, Plan
 from tilewright.routing.field import is_flee_map
+from tilewright.scene.geography import named_cells
 from tilewright.scene.scene import LEVEL_OPTIONS, Scene
 
 DIAGONALS_IN_WORDS = {
@@ -27,6 +29,7 @@ OUTCOMES_IN_WORDS = {
 }
 PLACES_LISTED = 6
 DUNGEON_SCALE = "5 ft"
+WORLD = "world"  # the generator
 
 
 def title(scene: Scene) -> str:
@@ -88,6 +91,8 @@ def headings(scene: Scene) -> tuple[str, str]:
     board, about = scene.board, _results_title(scene)
     if board.title and board.recipe and not is_titled_by_user(scene):
         about = title(scene)  # which tells the seed
+    is_world = board.recipe is not None and board.recipe.generator == WORLD
+    lands = _name_of_lands(scene) if is_world and not (board.title or about) else ""
     scale, level = cell_scale(scene), level_of(board)
     parts = [
         board.subtitle,
@@ -97,7 +102,21 @@ def headings(scene: Scene) -> tuple[str, str]:
     ]
     is_technical = scene.wave or scene.moves or not (board.title or any(parts))
     parts.append(subtitle(scene) if is_technical and not scene.reaches_fog else rules_used(scene))
-    return board.title or title(scene), "  ·  ".join(filter(None, parts))
+    if lands:
+        parts.insert(1, title(scene))
+    return board.title or lands or title(scene), "  ·  ".join(filter(None, parts))
+
+
+def _name_of_lands(scene: Scene) -> str:
+    """After the largest country or the strongest town. The scene holds only what is shown."""
+    board = scene.board
+    if countries := scene.regions.get(COUNTRY):
+        first, *others = (countries.names[n] for n in countries.largest_first)
+        if not others:
+            return first
+        return f"{first} and {others[0] if len(others) == 1 else 'Its Neighbors'}"
+    towns = (name for _, name, _ in named_cells(board, has_town(board)) if name.strip())
+    return next((f"The Lands of {name.strip()}" for name in towns), "The Wild Lands")
 
 
 def cell_scale(scene: Scene) -> str:

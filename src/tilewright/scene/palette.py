@@ -52,6 +52,16 @@ REGION_COLORS = tuple(
         ),
     )
 )
+# Around the color wheel, less the green of grass. Neighbors in this list are kept apart on a map.
+COUNTRY_COLORS = tuple(
+    map(
+        rgb,
+        (
+            *("#E0403A", "#F58A2A", "#FFD633", "#22C4B4", "#4468E8"),
+            *("#8A52E0", "#CC4FD0", "#FF7FAE", "#BE2459"),
+        ),
+    )
+)
 # The user's own heat is warm, so that it differs from a wave. Its lightness falls steadily too.
 WARM_COLORS = tuple(map(rgb, ("#FFF7C2", "#FED46B", "#FB9A3C", "#E04A2F", "#7D1150")))
 LOAD = rgb("#FFD23F")

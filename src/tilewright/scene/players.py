@@ -41,6 +41,7 @@ from tilewright.errors import InputError, unknown_name
 from tilewright.grid import Cell, Flags
 from tilewright.grid.block import Block
 from tilewright.routing import Movement, Router
+from tilewright.scene.geography import REGION_ATTRIBUTES
 from tilewright.scene.rock import (
     FOUR_WAY,
     connected_components,
@@ -58,6 +59,8 @@ DISGUISES: dict[Tag, str | None] = {"trap": None, "locked": "door"}
 
 ENDS = (*markers.START_MARKERS, *markers.GOAL_MARKERS)
 PLAYERS_START = re.compile(markers.PLAYER_PREFIX + "[0-9]+")
+# A line of a note that ends in the command for another map, and the words that lead up to that.
+COMMAND = re.compile(r"^(?:(.*):)?[ \t]*(tilewright generate .*)$", re.MULTILINE)
 # The public attributes. Those of the ground are shown even on a cell with a secret feature.
 GROUND_FLAGS = (markers.ROUGH, markers.DARK, markers.PAVED)
 GROUND_VALUES = (ENTRY_COST, markers.HEIGHT, markers.MOISTURE, markers.TEMPERATURE)
@@ -116,15 +119,14 @@ def players_view(
         four_way=board.four_way,
     )
     # A room's links may run through secret doors.
-    noted: dict[str, Any] = {} if NOTES in public else {"note": ""}
     rooms = tuple(
-        replace(room, links=(), **noted)
+        replace(room, links=(), note=_public_note(room.note, public))
         for room in board.rooms
         if not is_hidden[room.cells.indices].any()
     )
     shows_features = is_shown & ~has_secret_feature
     where_public = dict.fromkeys((*public, *FEATURES), shows_features)
-    where_public |= dict.fromkeys((*GROUND_FLAGS, *GROUND_VALUES), is_shown)
+    where_public |= dict.fromkeys((*GROUND_FLAGS, *GROUND_VALUES, *REGION_ATTRIBUTES), is_shown)
     for name in markers.MAP_TEXTS:  # public even where their cell is rock
         cell = board._contents.text_cell(name)
         if cell == (0, 0) or (cell is not None and not (is_hidden | has_secret_feature)[cell]):
@@ -146,9 +148,17 @@ def players_view(
         if board.places:
             is_in_view = is_beside(board.grid, is_shown, corners=True) & ~is_hidden
             may_show = (is_shown | is_in_view) & ~has_secret_feature
-            places = (replace(each, **noted) for each in board.places if may_show[each.cell])
+            shown = (each for each in board.places if may_show[each.cell])
+            places = (replace(each, note=_public_note(each.note, public)) for each in shown)
             edit.set_places(_public_places(seen, places))
     return PlayersView(seen, is_hidden, is_rock, rooms)
+
+
+def _public_note(note: str, public: Collection[str]) -> str:
+    """Without a command, from whose seed players could make a dungeon and see all its secrets."""
+    if NOTES not in public:
+        return ""
+    return COMMAND.sub("", note).strip() if COMMAND.search(note) else note
 
 
 def _public_places(seen: Board, places: Iterable[Place]) -> Iterator[Place]:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from tilewright.board import Board, Room
 from tilewright.board.markers import (
     BASE_MARKER,
+    COUNTRY,
     GOAL_MARKERS,
     NAME,
     RESOURCE_MARKER,
@@ -29,6 +30,7 @@ from tilewright.routing import Field, Route, Wave
 from tilewright.routing.crowds.moves import Moves
 from tilewright.routing.search import Search, check_same_trip
 from tilewright.scene.fog import Fog, Visibility, known_board
+from tilewright.scene.geography import Regions, country_tint, regions_on
 from tilewright.scene.heat import Heat
 from tilewright.scene.leaks import check_results_are_public
 from tilewright.scene.players import players_view
@@ -222,6 +224,18 @@ class Scene:
         if self.is_under_fog and has_rooms and not board.grid.is_hex:
             return is_dungeon(board, has_rooms=True) or not is_country(board).any()
         return is_dungeon(board, has_rooms=has_rooms)
+
+    @cached_property
+    def regions(self) -> dict[str, Regions]:
+        """The countries and the named features, by their attribute."""
+        return regions_on(self.board)
+
+    @cached_property
+    def countries(self) -> Tint | None:
+        """The board's own tint, which any that is given replaces."""
+        if self.tints or COUNTRY not in self.regions:
+            return None
+        return country_tint(self.regions[COUNTRY])
 
     def _cells_of_results(self) -> NDArray[np.bool_]:
         is_drawn = self.route_mask.copy()

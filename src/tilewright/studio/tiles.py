@@ -7,10 +7,13 @@ picture at one size of cell. Levels round their cells differently, so each is st
 import math
 from collections import OrderedDict
 from functools import reduce
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tilewright.board import Board
+from tilewright.board.attributes import same_values
 from tilewright.board.markers import NAME
 from tilewright.board.secrets import places_to_draw
 from tilewright.drawing import PictureOptions, lay_out_for, usual_style
@@ -20,12 +23,14 @@ from tilewright.drawing.picture import (
     cell_spacing,
     edit_reach,
     follows_edits,
+    keep_regions,
     render_strips,
 )
 from tilewright.drawing.registry import FALLBACK_STYLE, HEX_SIZE, SQUARE_SIZE, STYLES
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Grid, Window
 from tilewright.scene import Scene
+from tilewright.scene.geography import REGION_ATTRIBUTES
 from tilewright.scene.source_art import find_art_source
 from tilewright.studio.messages import Frame, View
 
@@ -57,6 +62,7 @@ class TileStream:
         )
         self._usual_style = explorer_style or usual_style(board)
         self._version, self._features = board.version, self._labeled_features()
+        self._region_texts: dict[str, NDArray[Any]] = {}
         self._stretch, self._shift = np.ones(2), np.zeros(2)
         self._level: tuple[str, int] | None = None
         self._picture: Picture | None = None
@@ -78,6 +84,22 @@ class TileStream:
             else ()
         )
 
+    def _region_planes(self) -> dict[str, NDArray[Any]]:
+        present = (name for name in REGION_ATTRIBUTES if name in self.board.attribute_names)
+        return {name: self.board.attribute(name) for name in present}
+
+    def _note_regions(self) -> None:
+        self._region_texts = {name: plane.copy() for name, plane in self._region_planes().items()}
+
+    def _have_regions_changed(self, windows: list[Window]) -> bool:
+        """Only the edited cells are compared, as a country may have a million."""
+        planes, known = self._region_planes(), self._region_texts
+        return planes.keys() != known.keys() or not all(
+            same_values(planes[name][window.slices], known[name][window.slices])
+            for name in planes
+            for window in windows
+        )
+
     def style_for(self, view: View) -> str:
         if find_art_source(self.board) and not self._is_explored:  # which fits only until an edit
             self._usual_style = usual_style(self.board)
@@ -95,12 +117,18 @@ class TileStream:
             return self._begin_level(level, self.style_for(view))
         return self._patch(view) or self._tile(view) or self._end_of_tiles()
 
-    def _lay_out(self, level: tuple[str, int]) -> Picture:
+    def _lay_out(self, level: tuple[str, int], earlier: Picture | None = None) -> Picture:
+        """If only terrain has changed since an `earlier` picture, its regions serve again."""
         style, size = level
-        return lay_out_for(Scene(self.board), PictureOptions(style=style, frame=False), size)
+        options = PictureOptions(style=style, frame=False)
+        picture = lay_out_for(Scene(self.board), options, size)
+        if earlier is not None and self._region_texts:
+            keep_regions(picture, earlier)
+        return picture
 
     def _begin_level(self, level: tuple[str, int], style: str) -> Frame:
         self._picture, self._level = self._lay_out(level), level
+        self._note_regions()
         self._version, self._features = self.board.version, self._labeled_features()
         self._sent_tiles.clear()
         self._is_tab_waiting = True
@@ -140,11 +168,15 @@ class TileStream:
         self._version, windows = self.board.changes_since(self._version)
         features = self._labeled_features()
         needs_layout, self._features = features != self._features, features
+        if self._have_regions_changed(windows):
+            needs_layout = True
+            self._note_regions()
         if not windows and not needs_layout:
             return None
         assert self._picture is not None
         if needs_layout or not follows_edits(self._picture):
-            self._picture = self._lay_out(self._level)
+            earlier = None if needs_layout else self._picture
+            self._picture = self._lay_out(self._level, earlier)
         whole = Box(0, 0, *self._picture.size)
         changed = whole if needs_layout else self._box_around(reduce(Window.joined, windows))
         patched = changed.within(self._visible_box(view).grown(TILE))

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.drawing.canvas import Canvas, Sprite
+from tilewright.drawing.curved_text import Ink
 from tilewright.drawing.ink.sketch import MIDDLE, Sketch
 from tilewright.drawing.lettering import text_sprite
-from tilewright.drawing.overlay_theme import IllustratedTheme
+from tilewright.drawing.overlay_theme import REGION_INKS, IllustratedTheme
 from tilewright.drawing.pen import Pen, Point, circle_points
 from tilewright.drawing.pins import BADGE_REACH, draw_badge
 from tilewright.drawing.printed.pens import MonochromePen, Pens
-from tilewright.drawing.printed.tints import HatchedTintPainter, halftone
+from tilewright.drawing.printed.tints import HatchedTintPainter, PrintCountryPainter, halftone
 from tilewright.drawing.shape import CellShape
 from tilewright.routing.search import FRONTIER
 from tilewright.scene import Scene
@@ -24,6 +25,7 @@ from tilewright.scene.scene import Pin
 PIN_RADIUS, BEAD_RADIUS, BEAD_RIM = 0.38, 0.18, 0.06
 ROUTE_DISC_RADIUS = 0.36
 VISITED_DOTS, FRONTIER_DOTS, VEIL_DOTS = 0.025, 0.085, 0.022
+REGION_INK = Ink(BLACK, WHITE, 0.22, ribbon_opacity=1)
 
 
 class Bead(NamedTuple):
@@ -51,6 +53,7 @@ class PrintTheme(IllustratedTheme):
     """A route is a solid line in a white band. Its beads tell it from rivers and other routes."""
 
     tint_painter, outline_opacity = HatchedTintPainter, 1
+    country_painter, region_inks = PrintCountryPainter, dict.fromkeys(REGION_INKS, REGION_INK)
     icon_look = "print"
     label_color = water_label_color = secret_label_color = coordinates_color = BLACK
     label_halo = coordinates_halo = casing_color = panels_paper = WHITE
