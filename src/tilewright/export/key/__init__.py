@@ -23,4 +23,4 @@ def key_of(scene: Scene, options: KeyOptions) -> Key:
     else:
         sections.append(Section(ELSEWHERE, list(contents.outside_rooms())))
     filled = [section for section in sections if section.paragraphs or section.entries]
-    return Key(scene.board.title or captions.title(scene), captions.headings(scene)[1], filled)
+    return Key(*captions.headings(scene), filled)

@@ -48,7 +48,7 @@ class KeyContext:
         self.board, self.grid, self._options = board, board.grid, options
         self.is_fogged = scene.fog is not None
         self.is_handout = scene.is_for_players or self.is_fogged
-        self.is_dungeon = scene.is_dungeon
+        self.is_dungeon, self.regions = scene.is_dungeon, scene.regions
         if self.is_handout and options.words is not None:
             read_words(options.words)  # a bad file is refused all the same
         found = ThemeWords(Words()) if self.is_handout else words_for(board, options.words)
@@ -157,12 +157,22 @@ def positions(grid: Grid, cells: ArrayLike) -> NDArray[np.float64]:
     return np.stack([rows * (HEX_PITCH if grid.is_hex else 1.0), cols + half], axis=1)
 
 
+def offsets(grid: Grid, start: ArrayLike, ends: ArrayLike) -> NDArray[np.float64]:
+    """How far south and east of the middle of `start` each of `ends` lies, by the shorter way."""
+    return _across_seams(grid, positions(grid, ends) - positions(grid, start).mean(axis=0))
+
+
+def _across_seams(grid: Grid, offset: NDArray[np.float64]) -> NDArray[np.float64]:
+    around = np.diag(positions(grid, [(2, 0), (0, 2)])) / 2 * grid.shape
+    laps = np.round(offset / around) * (grid.wraps_rows, grid.wraps_cols)
+    shorter: NDArray[np.float64] = offset - laps * around
+    return shorter
+
+
 def bearing(grid: Grid, start: ArrayLike, end: ArrayLike) -> str:
     """The point of the compass from the middle of some cells to the middle of others."""
     offset = positions(grid, end).mean(axis=0) - positions(grid, start).mean(axis=0)
-    around = np.diag(positions(grid, [(2, 0), (0, 2)])) / 2 * grid.shape
-    offset -= np.round(offset / around) * around * (grid.wraps_rows, grid.wraps_cols)
-    south, east = offset.tolist()
+    south, east = _across_seams(grid, offset).tolist()
     return POINTS[round(math.atan2(east, -south) / math.tau * len(POINTS)) % len(POINTS)]
 
 

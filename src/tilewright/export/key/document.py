@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from tilewright.scene.players import COMMAND
+
 # "aloud" is read to the players, "facts" is the line under a heading, and an "item" is in a list.
-Role = Literal["plain", "aloud", "facts", "item"]
+# A "command" is one line, which must come out exactly as it was typed.
+Role = Literal["plain", "aloud", "facts", "item", "command"]
 CLOSING_MARKS = "\"')\u201d\u2019"
 
 
@@ -40,8 +43,16 @@ class Key(NamedTuple):
 def note_paragraphs(note: str) -> list[Paragraph]:
     """A user's note, whole."""
     text = "\n".join(line.strip() for line in note.splitlines()).strip()
-    parts = re.split(r"\n{2,}", text) if text else []
-    return list(map(Paragraph, parts))
+    paragraphs, end = list[Paragraph](), 0
+    for found in COMMAND.finditer(text):
+        paragraphs += _plain(text[end : found.start()])
+        paragraphs.append(Paragraph(found[2], found[1] or "", "command"))
+        end = found.end()
+    return paragraphs + _plain(text[end:])
+
+
+def _plain(text: str) -> list[Paragraph]:
+    return [Paragraph(part) for part in re.split(r"\n{2,}", text.strip()) if part]
 
 
 def capitalized(text: str) -> str:

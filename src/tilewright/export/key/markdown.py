@@ -1,4 +1,4 @@
-"""A key as Markdown. Every text is escaped, so a user's note is never markup or HTML."""
+"""A key as Markdown. Text is escaped and a command fenced, so a note is never markup or HTML."""
 
 import html
 import re
@@ -45,7 +45,10 @@ def _paragraphs(paragraphs: Sequence[Paragraph]) -> list[str]:
         body = LINE_BREAK.join(map(_line, filter(str.strip, text.splitlines())))
         if label:
             body = f"**{_inline(label)}:** {body}".rstrip()
-        if role == "item" and last_role == "item":
+        if role == "command":
+            blocks += [f"**{_inline(label)}:**"] if label else []
+            blocks.append(f"```\n{CONTROLS.sub('', text)}\n```")
+        elif role == "item" and last_role == "item":
             blocks[-1] += f"\n- {body}"
         else:
             forms = {"aloud": f"> {body}", "facts": f"*{_inline(text)}*", "item": f"- {body}"}

@@ -1,4 +1,4 @@
-"""The key of a world: its towns and its places."""
+"""The key of a world: its countries, towns, places and named features."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
@@ -9,9 +9,10 @@ import numpy as np
 from tilewright.board import STANDARD_TERRAINS, Board, Place, markers
 from tilewright.board.queries import cells_where, has_name_of_cell, has_town, town_ranks
 from tilewright.board.secrets import secret_features
-from tilewright.export.key.context import KeyContext, bearing, positions
+from tilewright.export.key.context import KeyContext, bearing, offsets
 from tilewright.export.key.document import Entry, Paragraph, Section, note_paragraphs, sentences
 from tilewright.export.key.floor_plan import FloorPlan
+from tilewright.export.key.geography import GeographyKey, country_in_words
 from tilewright.grid import Cell
 
 # By `town_ranks`, but for a town with no fortification at all.
@@ -31,6 +32,7 @@ SETTINGS = {
     "water": Setting("water", "by the water", "out on the water"),
     "super_river": Setting("river", "by a great river", "on a great river"),
     "river": Setting("river", "by a river", "by a river"),
+    "side_river": Setting("river", "by a river", "by a river"),
     "volcano": Setting("mountains", "under a volcano", "on a volcano"),
     "alpine": Setting("mountains", "under high peaks", "among high peaks"),
     "mountains": Setting("mountains", "under mountains", "in the mountains"),
@@ -46,7 +48,6 @@ SETTINGS = {
 # The chance that a town gets words for its setting, of which there are too few to use every time.
 SETTING_CHANCE = 0.6
 SURROUNDINGS_TOLD, ROADS_TOLD = 2, 4
-COUNTRY = "country"
 
 
 class WorldKey:
@@ -63,7 +64,8 @@ class WorldKey:
         is_town = has_town(board)
         self._towns = {cell: name for cell, name in names.items() if is_town[cell]}
         self._town_cells = list(self._towns)
-        self._town_positions = positions(board.grid, np.array(self._town_cells, int))
+        self._town_array = np.array(self._town_cells, int)
+        self._geography = GeographyKey(context)
         self._town_notes: dict[Cell, list[Place]] = defaultdict(list)
         self._places: list[Place] = []
         for place in board.places:
@@ -89,8 +91,10 @@ class WorldKey:
         in_order = sorted(towns, key=lambda cell: order(cell, self._towns[cell]))
         places = sorted(self._places, key=lambda place: order(place.cell, place.name))
         return [
+            self._geography.countries(),
             Section("Towns", entries=[towns[cell] for cell in in_order]),
             Section("Places", entries=list(map(self._place, places))),
+            self._geography.features(),
         ]
 
     def _town(self, cell: Cell) -> Entry:
@@ -155,8 +159,11 @@ class WorldKey:
         if all(words.startswith("by ") for words in where):
             where[1:] = [words.removeprefix("by ") for words in where[1:]]
         setting = (" and " if where and where[0].startswith("by ") else ", ").join(where)
-        country = self._board.tile(cell).attributes.get(COUNTRY)
-        parts = f"{kind} {setting}".strip(), f"in {country}" if country else ""
+        country = self._board.tile(cell).attributes.get(markers.COUNTRY)
+        parts = (
+            f"{kind} {setting}".strip(),
+            f"in {country_in_words(str(country))}" if country else "",
+        )
         return sentences(", ".join(filter(None, parts)))
 
     def _surroundings(self, cell: Cell) -> list[tuple[str, str]]:
@@ -172,12 +179,13 @@ class WorldKey:
         for name, setting in self._settings.items():
             if name in near:
                 found.setdefault(setting.feature, setting.beside)
-        return list(found.items())
+        named = self._geography.named_settings(cell)
+        return [(feature, named.get(feature, words)) for feature, words in found.items()]
 
     def _nearest_town(self, cell: Cell) -> Cell | None:
         if self._context.is_fogged:
             return None
-        distances = np.hypot(*(self._town_positions - positions(self._context.grid, cell)).T)
+        distances = np.hypot(*offsets(self._context.grid, cell, self._town_array).T)
         nearest = (self._town_cells[index] for index in np.argsort(distances, kind="stable")[:2])
         return next((town for town in nearest if town != cell), None)
 

@@ -43,7 +43,8 @@ PAGE_PIXELS, INCH_PIXELS, OVERVIEW_PIXELS = 3300, 104, 1600
 LARGEST_SCALE = 3
 # On one page, more hexes than this are too small to need outlines.
 MAX_OUTLINED = 10_000
-MAX_NUMBERED = 26  # hexes along a side of one page, in the print style
+# Hexes along a side of one page, in color and in the print style.
+MAX_NUMBERED, MAX_NUMBERED_IN_PRINT = 80, 26
 OUTLINE_COLOR, OUTLINE_OPACITY, OUTLINE_WIDTH = (0.2, 0.15, 0.12), 0.55, 1 / 110
 JPEG_QUALITY = 90
 MAX_PAGES = 1000
@@ -120,8 +121,9 @@ def write(file: IO[bytes], scene: Scene, options: PdfOptions) -> list[str]:
 
 
 def _is_numbered_unasked(grid: Grid, options: PdfOptions) -> bool:
-    """Hexes are, unless black and white would turn their numbers into specks."""
-    is_legible = options.inch or options.style != PRINT_STYLE or max(grid.shape) <= MAX_NUMBERED
+    """Hexes are, unless their numbers would be specks, as they are sooner in black and white."""
+    most = MAX_NUMBERED_IN_PRINT if options.style == PRINT_STYLE else MAX_NUMBERED
+    is_legible = options.inch or max(grid.shape) <= most
     return grid.is_hex and is_legible and not options.hex_numbers
 
 
@@ -131,7 +133,7 @@ class _PdfWriter:
         self.paper = PAPERS[options.paper.lower()]
         self.has_color = options.style != PRINT_STYLE
         self._cut_color = CUT_COLOR if self.has_color else BLACK
-        self._title = one_line(scene.board.title or captions.title(scene), LONGEST_TITLE)
+        self._title = one_line(captions.headings(scene)[0], LONGEST_TITLE)
         self.canvas = Canvas(file, invariant=True, pageCompression=True)
         self.canvas.setTitle(self._title)
         self.canvas.setCreator("Tilewright")

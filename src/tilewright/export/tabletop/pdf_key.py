@@ -21,6 +21,7 @@ ACCENT: Color = (140, 36, 28)
 # A paragraph is not broken so as to leave fewer lines than this at a column's foot or head.
 FEWEST_LINES = 2
 LONGEST_TITLE = 400
+SMALLEST_COMMAND = 4
 BULLET, BULLET_INDENT, BAR_WIDTH, RULE_WIDTH = "•", 8, 1.4, 0.6
 
 
@@ -44,6 +45,7 @@ ROLES: dict[Role, TextStyle] = {
     "aloud": TextStyle("serif italic", 10.5, 13, 4, indent=9),
     "facts": TextStyle("serif italic", 9, 11.5, 1),
     "item": TextStyle("serif", 10, 12.6, 0.5, indent=11),
+    "command": TextStyle("sans", 8, 12, 0, indent=9),
 }
 
 
@@ -119,7 +121,21 @@ class KeyTypesetter:
                 spans.insert(0, Span(f"{number} ", 0, style.face, self._accent))
             yield Line(spans, style, 0 if index else style.above, stays_with_next=True)
 
+    def _command(self, paragraph: Paragraph) -> Iterator[Line]:
+        """Made smaller to stay on one line, as it could not be pasted from two."""
+        yield from self._paragraph(Paragraph("", paragraph.label))
+        style, text = ROLES["command"], paragraph.text
+        width = self._width - style.indent
+        size = min(style.size, style.size * width / width_of(text, style.size, style.face))
+        parts = [text] if size >= SMALLEST_COMMAND else wrap(text, style.size, style.face, width)
+        for part in parts:
+            fitted = style._replace(size=size) if part == text else style
+            yield Line([Span(part, style.indent, style.face)], fitted)
+
     def _paragraph(self, paragraph: Paragraph) -> Iterator[Line]:
+        if paragraph.role == "command":
+            yield from self._command(paragraph)
+            return
         style = ROLES[paragraph.role]
         size, left, width = style.size, style.indent, self._width - style.indent
         label = f"{paragraph.label}:" if paragraph.label else ""
