@@ -53,6 +53,7 @@ BENCHMARKS = {
     "large": scaling.large,
     "world": worlds.whole_command,
     "world-scaling": worlds.scaling,
+    "world-options": worlds.sketches_and_planets,
     "campaign": campaign.additions,
     "compositing": worlds.compositing,
     "png": worlds.png,

@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -29,6 +30,9 @@ WARMING_SEEDS = range(100, 120)
 WARM_BUDGET, COLD_BUDGET = 1, 5
 POSTER_SIDE, POSTER_BUDGET = 500, 500
 BLACK = (0, 0, 0)
+SKETCH, PHOTO_SIZE = Path(__file__).parents[1] / "examples/napkin.png", (4000, 3000)
+PLANET: dict[str, Any] = {"wrap": "cols", "rows": 60, "cols": 110, "countries": 9, "sites": 30}
+SKETCH_BUDGET, PLANET_BUDGET = 1, 2  # seconds
 
 
 def _run(folder: Path, *arguments: object) -> tuple[float, float]:
@@ -68,13 +72,45 @@ def whole_command() -> Iterator[Result]:
 
 
 def scaling() -> Iterator[Result]:
-    def seconds(side: int) -> float:
-        began = time.process_time()
-        tw.generate("world", seed=SEED, rows=side, cols=side)
-        return time.process_time() - began
-
-    small, large = min(seconds(256) for _ in range(HEATS)), min(seconds(1024) for _ in range(2))
+    small, large = (
+        min(_seconds_to_generate(rows=side, cols=side) for _ in range(heats))
+        for side, heats in ((256, HEATS), (1024, 2))
+    )
     yield Growth("`world`, a cell", "256², 1024²", small / 256**2, large / 1024**2, 25 / 16)
+
+
+def _seconds_to_generate(**options: Any) -> float:
+    began = time.process_time()
+    board = tw.generate("world", seed=SEED, **options)
+    seconds = time.process_time() - began
+    if tw.check(board) or not board.markers.get("town"):
+        raise WrongAnswer(f"The world of {options} has a fault, or no town")
+    return seconds
+
+
+def sketches_and_planets() -> Iterator[Result]:
+    def best(heats: int, **options: Any) -> float:
+        return min(_seconds_to_generate(**options) for _ in range(heats))
+
+    yield Budget("`world` from a sketch", best(HEATS, sketch=SKETCH), SKETCH_BUDGET)
+    with tempfile.TemporaryDirectory() as name, Image.open(SKETCH) as picture:
+        picture.convert("RGB").resize(PHOTO_SIZE).save(photo := Path(name, "photo.jpg"))
+        work = "`world` from that sketch as a 4,000×3,000 JPEG"
+        yield Budget(work, best(HEATS, sketch=photo), SKETCH_BUDGET)
+    yield Budget(
+        "A planet of 60×110, 9 countries and 30 sites", best(HEATS, **PLANET), PLANET_BUDGET
+    )
+    heights = np.asarray(tw.generate("world", seed=SEED, rows=256, cols=256).attribute("height"))
+    for work, options in {
+        "from a sketch": {"sketch": SKETCH},
+        "from a heightmap": {"heightmap": heights},
+        "as a planet with side rivers, countries and sites": PLANET | {"rivers": "sides"},
+    }.items():
+        small, large = (
+            best(heats, **options | {"rows": side, "cols": side}) / side**2
+            for side, heats in ((256, HEATS), (1024, 2))
+        )
+        yield Growth(f"`world` {work}, a cell", "256², 1024²", small, large, 25 / 16)
 
 
 def compositing() -> Iterator[Result]:

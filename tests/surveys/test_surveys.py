@@ -12,6 +12,7 @@ from PIL import Image
 from scipy import ndimage
 
 import tilewright as tw
+from tests.support import worlds
 from tests.support import surveys
 from tests.support.maps import board_from
 from tilewright.cli import main
@@ -49,10 +50,33 @@ def test_the_measures_of_a_drawn_map():
         "route_steps": 9,
         "route_cost": None,
         "floor_share": round(22 / 35, 4),
-        "fairness": None,
+        **dict.fromkeys(["fairness", "landmasses", "river_length"]),
+        **dict.fromkeys(["countries", "country_balance", "sites"]),
     }
     rivals = board_from("a.b.......c", a="player1", b="player2", c="player3")
     assert measures_of(rivals)["fairness"] == 2 / 8
+
+
+@pytest.mark.parametrize("rivers", ["centers", "sides"])
+def test_the_measures_of_a_planet(rivers):
+    board = tw.generate("world", seed=1, wrap="cols", countries=4, sites=7, rivers=rivers)
+    found, areas = measures_of(board), list(map(len, worlds.territories(board).values()))
+    assert found["landmasses"] == sum(len(land) >= 20 for land in worlds.landmasses(board)) > 1
+    in_hexes, in_sides = worlds.cells_of(board, *worlds.RIVERS), worlds.river_sides(board)
+    assert found["river_length"] == len(in_hexes) + len(in_sides) // 2 > 0
+    assert found["country_balance"] == round(min(areas) / max(areas), 4)
+    assert (found["countries"], found["sites"], found["faults"]) == (4, 7, 0)
+
+
+def test_a_survey_reads_its_sketch_once(tmp_path):
+    tw.save(worlds.detailed_board(), sketch := tmp_path / "rough.twmap")
+
+    def remove_the_file(*_):
+        sketch.unlink(missing_ok=True)
+
+    found = tw.survey("world", range(6), sketch=sketch, workers=1, progress=remove_the_file)
+    assert {(row["landmasses"], row["sites"]) for row in found.best} == {(1, 1)}
+    assert found.kept == 6
 
 
 @pytest.mark.parametrize("seed", range(3))

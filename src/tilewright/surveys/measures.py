@@ -1,5 +1,6 @@
 """What a survey measures on each map. A measure that does not apply is None."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 from tilewright import api
 from tilewright.board import Board
 from tilewright.board.markers import (
+    COUNTRY,
     FURNITURE,
     GOAL_MARKERS,
     JUNCTION,
@@ -18,6 +20,7 @@ from tilewright.board.markers import (
     TOWN_MARKER,
     first_of,
 )
+from tilewright.board.queries import has_tag, is_country, is_dungeon
 from tilewright.board.terrain import tagged
 from tilewright.errors import NoRoute
 from tilewright.grid.grid import NOWHERE
@@ -26,6 +29,7 @@ from tilewright.routing import Movement, Route, Router
 Value = int | float | None
 
 DECIMALS = 4
+SMALLEST_LANDMASS = 20  # cells
 
 
 class Sample:
@@ -38,6 +42,16 @@ class Sample:
         is_furnished = FURNITURE in board.attribute_names
         bare = Router(board, replace(movement, furniture_cost=0)) if is_furnished else self.router
         self.is_free = bare.free_cells()
+
+    @cached_property
+    def is_world(self) -> bool:
+        return not is_dungeon(self.board) and bool(is_country(self.board).any())
+
+    @cached_property
+    def country_sizes(self) -> list[int]:
+        has_country = self.board.has_attribute(COUNTRY)
+        names = self.board.attribute(COUNTRY)[has_country].tolist() if has_country.any() else []
+        return list(Counter(names).values())
 
     @cached_property
     def route(self) -> Route | None:
@@ -103,6 +117,35 @@ def _fairness(sample: Sample) -> float | None:
     return min(costs) / max(costs) if max(costs) else 1.0
 
 
+def _landmasses(sample: Sample) -> int | None:
+    is_land, grid = ~has_tag(sample.board, "water"), sample.board.grid
+    if not sample.is_world:
+        return None
+    regions = Router(is_land, layout=grid.layout, wrap=grid.wrap).regions()
+    return int(np.count_nonzero(np.bincount(regions[is_land]) >= SMALLEST_LANDMASS))
+
+
+def _river_length(sample: Sample) -> int | None:
+    """A river passes two sides for each hex that it flows by, and both banks have each."""
+    if not sample.is_world:
+        return None
+    board, length = sample.board, 0
+    for name in tagged("river", among=board.terrains):
+        masks = board.masks(name)
+        is_along_sides = board.terrains[name].kind == "side"
+        length += (
+            int(np.unpackbits(masks.view(np.uint8)).sum()) // 4
+            if is_along_sides
+            else int(np.count_nonzero(masks))
+        )
+    return length
+
+
+def _country_balance(sample: Sample) -> float | None:
+    sizes = sample.country_sizes
+    return min(sizes) / max(sizes) if len(sizes) > 1 else None
+
+
 class Measure(NamedTuple):
     help: str
     of: Callable[[Sample], Value]
@@ -122,6 +165,11 @@ MEASURES = {
     "towns": Measure("Towns", lambda s: len(s.board.markers.get(TOWN_MARKER, ()))),
     "fairness": Measure("Cheapest trip to a rival, over the dearest", _fairness),
     "faults": Measure("Faults", lambda s: len(api.check(s.board, movement=s.router.movement))),
+    "landmasses": Measure(f"Landmasses of {SMALLEST_LANDMASS} cells or more", _landmasses),
+    "river_length": Measure("Length of the rivers, in cells", _river_length),
+    "countries": Measure("Countries", lambda s: len(s.country_sizes) or None),
+    "country_balance": Measure("Smallest country, over the largest", _country_balance),
+    "sites": Measure("Sites and other places", lambda s: len(s.board.places) or None),
 }
 
 

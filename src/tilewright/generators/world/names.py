@@ -1,5 +1,6 @@
 """Names for what is on a world: the user's own first, and then invented ones in a language."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ LISTS = ("towns", "countries", "seas", "lakes", "ranges", "forests", "rivers", "
 # For worlds with more towns than there are plain names.
 QUALIFIERS = "East Great High Little Lower New North Old South Upper West"
 TRIES = 12
+ECHO = re.compile(r"(..)\1")
 # A country speaks a language that suits its warmth, to within about this many degrees.
 WARMTH_LUCK = 22
 
@@ -27,6 +29,7 @@ class Language(NamedTuple):
     towns: dict[str, str]
     countries: str
     features: str
+    may_echo: bool = False
 
 
 @cache
@@ -70,15 +73,20 @@ class Namer:
         beginning = self._beginnings.pop()
         if attempt >= 2 * TRIES:
             endings = rng.choice(list(language.towns.values()))
-        name = beginning + rng.choice(_endings_after(beginning, endings))
+        name = beginning + rng.choice(_endings_after(beginning, endings, language.may_echo))
         if attempt >= TRIES:
             name = f"{rng.choice(QUALIFIERS.split())} {name}"
         return name if attempt < 3 * TRIES else f"{name} {len(self._given)}"
 
 
 @cache
-def _endings_after(beginning: str, endings: str) -> tuple[str, ...]:
-    return tuple(ending for ending in endings.split() if _reads_well(beginning, ending))
+def _endings_after(beginning: str, endings: str, may_echo: bool) -> tuple[str, ...]:
+    every = tuple(endings.split())
+    readable = (each for each in every if _reads_well(beginning, each))
+    return (
+        tuple(each for each in readable if may_echo or not ECHO.search(beginning[-3:] + each))
+        or every
+    )
 
 
 def _reads_well(beginning: str, ending: str) -> bool:

@@ -11,7 +11,7 @@ function controlFor({ name, kind, choices }, value) {
   if (kind === "flag") return make("input", { name, type: "checkbox", checked: Boolean(value) });
   if (choices.length > 0) {
     const list = Object.assign(document.createElement("select"), { name });
-    if (value === null) list.append(new Option("None", ""));
+    if (value === null) list.append(new Option("Default", ""));
     list.append(...choices.map((choice) => new Option(choice, choice, false, choice === value)));
     return list;
   }
