@@ -9,7 +9,7 @@ import numpy as np
 from tilewright.errors import InputError
 from tilewright.grid import Flags
 from tilewright.io.sketches.legend import LAND, WATER
-from tilewright.io.sketches.pen import without_writing
+from tilewright.io.sketches.pen import ends_of, long_strokes, without_writing
 from tilewright.io.sketches.raster import Numbers, Raster, share
 
 ICE, ALPINE = "ice", "alpine"
@@ -24,7 +24,7 @@ BLUE, PEAKS, GROUND, FIRST_REGION = 1, 2, 3, 4
 
 
 class Page(NamedTuple):
-    """What covers each pixel. `streak` is half the width of the gaps in the coloring, in units."""
+    """What covers each pixel. `streak` is half the width of the gaps in the coloring, or 0."""
 
     sheet: Flags
     paper: Flags
@@ -44,6 +44,7 @@ class Region:
     rim: float  # its share of the sheet's edge
     is_polar: bool
     is_deep: bool  # reaches well in from the sheet's edge
+    is_central: bool  # is not just in the corners
     has_carets: bool
     inked: Counter[int] = field(default_factory=Counter)
     touching: Counter[int] = field(default_factory=Counter)
@@ -74,9 +75,11 @@ def read_paper(page: Page, raster: Raster) -> dict[str, Flags]:
 def _label_regions(page: Page, raster: Raster) -> Numbers:
     """Thickened ink parts the regions. They then grow back, so that straits stay open."""
     labels = raster.label(page.paper & ~raster.dilate(page.ink, GAP_RADIUS))
-    painted = page.water | page.peaks | page.ground
+    # Paper that is nowhere far from paint is a gap in the coloring.
+    painted = raster.dilate(page.water | page.peaks, max(2, 2 * page.streak))
+    painted |= raster.dilate(page.ground, max(5, 2 * page.streak))
     is_kept = np.zeros(labels.max() + 1, bool)
-    is_kept[labels[~raster.dilate(painted, 2 * page.streak)]] = True
+    is_kept[labels[~painted]] = True
     is_kept[0] = False
     labels = (is_kept.cumsum() + FIRST_REGION - 1).astype(np.int32)[labels] * is_kept[labels]
     labels = raster.spread(labels, page.paper & (labels == 0))
@@ -94,12 +97,18 @@ def _describe(labels: Numbers, page: Page, raster: Raster) -> dict[int, Region]:
     cap = round(POLAR * len(ys))
     temperate[: ys[0] + cap] = temperate[ys[-1] - cap :] = False
     areas, rims, middles = counts(page.sheet), counts(rim) / rim.sum(), counts(temperate)
-    deeps, carets = (
-        counts(~raster.dilate(rim, min(raster.shape) / 7 / raster.unit)),
-        counts(page.carets),
-    )
+    deeps = counts(raster.steps(rim) > min(raster.shape) / 7)
+    columns = np.abs(np.arange(raster.size[0]) / raster.size[0] - 0.5) < 0.1
+    centrals, carets = counts(page.sheet & columns), counts(page.carets)
     regions = {
-        n: Region(areas[n], rims[n], middles[n] < 0.1 * areas[n], deeps[n] > 0, carets[n] > 0)
+        n: Region(
+            area=areas[n],
+            rim=rims[n],
+            is_polar=middles[n] < 0.1 * areas[n],
+            is_deep=deeps[n] > 0,
+            is_central=centrals[n] > 0,
+            has_carets=carets[n] > 0,
+        )
         for n in np.flatnonzero(areas).tolist()
         if n
     }
@@ -126,12 +135,16 @@ def _outer_meanings(
     outer = {number: region for number, region in regions.items() if region.rim}
     is_sea_blue = share(page.water, raster.dilate(raster.rim(page.sheet), 12) & page.sheet) > 0.15
     is_land_white = page.ground.sum() < 0.5 * sum(each.area for each in regions.values())
-    is_painted_over = all(each.is_polar for each in outer.values()) and page.streak <= 2
+    is_painted_over = all(each.is_polar for each in outer.values()) and not page.streak
     inland = sum(each.area for each in regions.values() if not each.rim)
     meanings = dict.fromkeys(outer, WATER)
     for number, region in outer.items():
-        if is_painted_over and not (is_land_white and region.is_deep):
-            meanings[number] = ICE if region.area > 0.003 * raster.count else WATER
+        if _is_snowcap(region, page):
+            meanings[number] = ALPINE
+        elif is_painted_over and not (is_land_white and region.is_deep):
+            meanings[number] = (
+                ICE if region.area > 0.003 * raster.count and region.is_central else WATER
+            )
         elif is_sea_blue and is_land_white and region.is_deep:
             is_outside = region.rim > 0.5 and region.area < 4 * inland
             meanings[number] = WATER if is_outside else LAND
@@ -162,30 +175,34 @@ def _outer_meanings(
     return meanings | dict.fromkeys(lands, LAND)
 
 
+def _is_snowcap(region: Region, page: Page) -> bool:
+    return region.border({PEAKS}) > 0.6 and region.area < np.count_nonzero(page.peaks)
+
+
 def _add_inner_meanings(meanings: dict[int, str], regions: dict[int, Region], page: Page) -> None:
     """From the outside in: within the sea a loop is land, and within land it is a lake."""
-    paint = {PEAKS: page.peaks.sum(), GROUND: page.ground.sum()}
     is_paper_sea = sum(regions[n].area for n in meanings if meanings[n] == WATER) > page.water.sum()
     left = {number: region for number, region in regions.items() if number not in meanings}
-    is_land_green = paint[GROUND] > sum(region.area for region in left.values())
+    is_land_green = page.ground.sum() > sum(region.area for region in left.values())
     while left:
         seas = {BLUE, *(number for number in meanings if meanings[number] == WATER)}
         lands = {PEAKS, GROUND, *(number for number in meanings if meanings[number] != WATER)}
         found = {}
         for number, region in left.items():
             coast = region.border(seas, inked_only=True)
-            if region.border({PEAKS}) > 0.6 and region.area < paint[PEAKS]:
+            shores = [region.border({each}, inked_only=True) for each in lands]
+            if _is_snowcap(region, page):
                 found[number] = ALPINE
             elif is_land_green and region.is_polar and not region.inked and not is_paper_sea:
-                found[number] = ICE if page.streak <= 2 else ""
+                found[number] = "" if page.streak else ICE
             elif coast > 0.15:
                 found[number] = LAND
             elif region.border({BLUE}) > 0.15:
-                found[number] = "" if is_land_green and page.streak > 2 else LAND
+                found[number] = "" if is_land_green else LAND
             elif any(region.touching[each] for each in seas - {BLUE}):
                 found[number] = WATER  # a bay with a narrow mouth
-            elif max(region.border({each}, inked_only=True) for each in lands) > 0.85:
-                found[number] = WATER
+            elif max(shores) > max(0.55, 0.85 * sum(shores)):
+                found[number] = WATER  # a country has several neighbors, and a lake has one
             elif region.border({PEAKS, GROUND}) > 0.85:
                 is_lake = is_paper_sea and is_land_green and page.streak <= 2
                 found[number] = WATER if is_lake else LAND
@@ -196,24 +213,25 @@ def _add_inner_meanings(meanings: dict[int, str], regions: dict[int, Region], pa
 
 
 def _refuse_gap(sea: Flags, page: Page, raster: Raster) -> None:
-    """Ink with sea on both sides is an open outline if it all but surrounds a wide basin."""
+    """A long line with sea on both sides is an outline that does not close."""
     ashore = page.sheet & ~raster.closing(sea, 6)
-    loose = page.ink & ~raster.dilate(ashore, 6)
-    strokes = raster.flags(*raster.components(raster.dilate(loose, GAP_RADIUS), least_area=900))
-    if not strokes.any():
+    loose = long_strokes(page.ink & ~raster.dilate(ashore, 6), raster)
+    if not loose.any():
         return
     # Flooding from the edge by the widest way finds the narrowest place on the way to each pixel.
-    room = raster.steps(strokes).ravel()
+    rim, room = raster.rim(page.sheet), raster.steps(loose).ravel()
     top = int(room.max())
-    rim = np.flatnonzero(raster.rim(page.sheet))
-    levels, parents = raster.flood(rim, top - room, np.zeros_like(room), top + 1)
-    excess = (room - 1.25 * (top - levels)) * sea.ravel()
+    levels, parents = raster.flood(np.flatnonzero(rim), top - room, np.zeros_like(room), top + 1)
+    excess = (room - 1.4 * (top - levels)) * sea.ravel()
     node = int(excess.argmax())
-    if excess[node] < 10 * raster.unit:
-        return
-    while room[node] > top - levels[node]:
-        node = int(parents[node])
-    raise InputError(
-        f"The sketch's outline does not close: it has a gap near {raster.place(node)}. "
-        "Join the line there, or color the land green."
-    )
+    fix = "Join the line there, or color the land green."
+    if excess[node] > 10 * raster.unit:
+        while parents[node] >= 0 and levels[parents[node]] == levels[node]:
+            node = int(parents[node])
+        place = raster.place(node)
+        raise InputError(f"The sketch's outline does not close: it has a gap near {place}. {fix}")
+    stroke = next(raster.components(loose))
+    within = raster.hull(raster.flags(stroke) & ~raster.dilate(rim, 25))[0]  # less part of a frame
+    if (within & sea).sum() > max(0.04 * raster.count, page.ground.sum()):
+        ends = ends_of(stroke, raster)
+        raise InputError(f"The sketch's outline does not close: it ends at {ends}. {fix}")

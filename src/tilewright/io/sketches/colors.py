@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tilewright.grid import Flags
-from tilewright.io.sketches.paper import Pixels
+from tilewright.io.sketches.paper import Pixels, Scan
 from tilewright.io.sketches.raster import Raster
 
 
@@ -29,7 +29,9 @@ RANGES = (
     Range("blue", (170, 252)),
     Range("purple", (252, 320)),
     Range("brown", (12, 33), value=0.83),
-    Range("brown", (33, 54), value=0.72),
+    Range("brown", (33, 54), saturation=0.62, value=0.72),
+    Range("brown", (33, 40), value=0.72),
+    Range("brown", (40, 54), value=0.52),
     Range("brown", (0, 12), saturation=0.76, value=0.68),
     Range("yellow", (38, 68)),
     Range("yellow", (24, 38), saturation=0.62),
@@ -48,16 +50,18 @@ SHADE_RATIO = 0.84
 BLEND_REACHES = (2, 5, 10, 18)
 
 
-def name_colors(pixels: Pixels, raster: Raster) -> dict[str, Flags]:
+def name_colors(scan: Scan, raster: Raster) -> dict[str, Flags]:
     """The pixels of each of the `WORDS`."""
+    pixels = scan.pixels
     words = word_numbers(pixels)
     value = pixels.max(axis=0)
     ground = raster.closing(value, 2)
     # A thin line covers only part of each pixel, so it is pale, or has the color beneath it.
     is_bare = raster.closing(words == WORDS.index("white"), 2)
     words[(words == WORDS.index("white")) & (ground - value > 26)] = WORDS.index("gray")
-    is_dull = value - pixels.min(axis=0) < 0.5 * raster.closing(value - pixels.min(axis=0), 2)
-    words[~is_bare & is_dull & (value < 0.5 * ground)] = WORDS.index("black")
+    chroma = value - pixels.min(axis=0)
+    is_dull = chroma < raster.closing(chroma, 2) // 2
+    words[~is_bare & is_dull & (value < ground // 2)] = WORDS.index("black")
     words = _without_blends(words, pixels, raster)
     found = {word: words == number for number, word in enumerate(WORDS)}
     # Where crayon lies thin, brown and red are as pale as sand or pink.
@@ -66,6 +70,10 @@ def name_colors(pixels: Pixels, raster: Raster) -> dict[str, Flags]:
         for tint in tints:
             is_tint = found[tint] & is_within & ~raster.opening(found[tint], 3)
             found[word], found[tint] = found[word] | is_tint, found[tint] & ~is_tint
+    if scan.is_photo:  # JPEG blurs hue but not lightness, which turns a green's streaks to teal
+        is_teal = found["blue"] & (pixels[2] < 1.12 * pixels[1]) & ~raster.opening(found["blue"], 3)
+        is_teal &= (chroma < 80) & raster.closing(found["green"], 2)
+        found |= {"blue": found["blue"] & ~is_teal, "green": found["green"] | is_teal}
     is_slate = raster.opening(found["black"] & (value > 42), 5)
     return found | {"black": found["black"] & ~is_slate, "gray": found["gray"] | is_slate}
 
@@ -79,7 +87,11 @@ def word_numbers(pixels: Pixels) -> NDArray[np.uint8]:
         first, last = (round(degrees * 255 / 360) for degrees in each.hues)
         fits = (hue >= first) & (hue <= last) & (value <= round(255 * each.value))
         words[fits & (saturation <= round(255 * each.saturation))] = WORDS.index(each.word)
-    is_neutral = value - pixels.min(axis=0) < LEAST_CHROMA
+    chroma = value - pixels.min(axis=0)
+    # Colored pencil is faint. Lamps and old paper add yellow, but no blue or green.
+    is_faint = (words == WORDS.index("blue")) | (words == WORDS.index("green"))
+    is_faint &= (chroma >= 0.7 * LEAST_CHROMA) & (value > DARKEST_WHITE)
+    is_neutral = (chroma < LEAST_CHROMA) & ~is_faint
     words[is_neutral] = WORDS.index("gray")
     words[is_neutral & (value >= DARKEST_WHITE)] = WORDS.index("white")
     words[(is_neutral | (saturation < 110)) & (value <= LIGHTEST_BLACK)] = WORDS.index("black")
@@ -114,13 +126,31 @@ def _without_blends(words: NDArray[np.uint8], pixels: Pixels, raster: Raster) ->
     return words
 
 
+def dark_green(colors: dict[str, Flags], scan: Scan, raster: Raster) -> Flags:
+    """The darker of two greens. That is neither the edge of black ink nor a shadow."""
+    green = colors["green"] & ~raster.dilate(colors["black"], 1)
+    dark = darker_shade(green, scan.pixels[1], raster)
+    if dark is None:
+        return np.zeros_like(green)
+    if scan.is_photo:
+        # A shadow dims every channel alike, and another crayon does not.
+        light = scan.pixels[:, green & ~dark].mean(axis=1)
+        sums = [raster.blur(plane * green, 5) + np.float32(1) for plane in scan.pixels]
+        ratios = np.stack(sums) / light[:, None, None].astype(np.float32)
+        dark = dark & (ratios.min(axis=0) < 0.86 * ratios.max(axis=0))
+        dark = raster.opening(raster.closing(dark, 3), 4)
+    return colors["green"] & raster.dilate(dark, 1)
+
+
 def darker_shade(flags: Flags, levels: NDArray[np.uint8], raster: Raster) -> Flags | None:
     """The darker part of a color that has two shades: two peaks in its histogram of `levels`."""
-    inner = raster.erode(flags, 2)
+    inner = flags & raster.erode(raster.closing(flags, 1), 2)
     if np.count_nonzero(inner) < 0.2 * np.count_nonzero(flags):
         inner = flags
     # Streaks of paper make a color lighter, so each pixel takes the level of the strokes near it.
-    levels = raster.opening(np.where(inner, levels, np.uint8(255)), 2)
+    levels = raster.erode(np.where(inner, levels, np.uint8(255)), 2) * inner
+    levels = (raster.blur(levels, 2) / np.maximum(raster.density(inner, 2), 0.01)).clip(0, 255)
+    levels = levels.astype(np.uint8)
     bell = np.exp(-((np.arange(-9, 10) / 4) ** 2))
     counts = np.convolve(np.bincount(levels[inner], minlength=256), bell, "same")
     main, least = int(counts.argmax()), 40 * raster.unit**2
@@ -132,6 +162,6 @@ def darker_shade(flags: Flags, levels: NDArray[np.uint8], raster: Raster) -> Fla
             between = counts[low : high + 1]
             if counts[other] > fewest and between.min() < 0.6 * counts[other]:
                 valley = np.flatnonzero(between <= between.min() + 0.05 * counts[other])
-                is_dark = raster.opening(levels <= low + valley.mean(), 2)
-                return flags & raster.dilate(is_dark, 2)
+                is_dark = raster.closing(inner & (levels <= low + valley.mean()), 2)
+                return flags & raster.dilate(raster.opening(is_dark, 3), 1)
     return None

@@ -9,7 +9,7 @@ from PIL import Image
 from tilewright.errors import InputError, Option
 from tilewright.grid import Flags
 from tilewright.io.sketches import coasts, pen
-from tilewright.io.sketches.colors import darker_shade, name_colors
+from tilewright.io.sketches.colors import dark_green, name_colors
 from tilewright.io.sketches.legend import (
     AREAS,
     FOREST,
@@ -41,26 +41,34 @@ class Drawing(NamedTuple):
 
 
 def read_drawing(image: Image.Image, legend: dict[str, str], raster: Raster) -> Drawing:
-    pixels, sheet = even_paper(image, raster)
-    colors = {word: flags & sheet for word, flags in name_colors(pixels, raster).items()}
+    scan = even_paper(image, raster)
+    pixels, sheet = scan.pixels, scan.sheet
+    colors = {word: flags & sheet for word, flags in name_colors(scan, raster).items()}
     seen = {word: share(flags, sheet) for word, flags in colors.items()}
     nothing = np.zeros_like(sheet)
-    dark = darker_shade(colors["green"], pixels[1], raster)
-    colors["dark green"] = nothing if dark is None else dark
-    colors["green"] &= ~colors["dark green"]
+    dark = dark_green(colors, scan, raster)
+    colors |= {"green": colors["green"] & ~dark, "dark green": dark}
     named = take_named(legend, colors, pixels, raster)
+    colors["green"] |= colors.pop("dark green")  # as one pen has both shades
+    for word, flags in colors.items():
+        if word not in ("white", "black", "gray") and flags.any():  # stray pixels are noise
+            colors[word] = flags & (raster.density(flags, 2) > 0.18)
     ink = pen.take_ink(colors, raster)
+    colors |= {"green": colors["green"] & ~dark, "dark green": colors["green"] & dark}
     sheet = _within_frames(ink, sheet, raster)
-    ink &= sheet
-    paper = colors.pop("white") & sheet
+    shown = sheet & ~pen.find_boxes(ink, ~colors["white"], raster)
+    ink &= shown
+    paper = colors.pop("white") & shown
 
-    streak = 1
+    streak = 0
     for layers in (named, colors):
-        for name, flags in layers.items():
-            layers[name] = flags & sheet
+        for name, flags in sorted(layers.items(), key=lambda item: -np.count_nonzero(item[1])):
+            if layers is colors and name not in (*NATURAL_MEANINGS, "black"):
+                flags = flags & ~raster.dilate(ink, 2)  # JPEG tints the edges of ink
+            layers[name] = flags & shown
             if flags.any() and (layers is colors or name in AREAS):
-                layers[name], radius = _without_streaks(flags & sheet, paper, ink, raster)
-                streak = max(streak, radius if share(flags, sheet) > 0.03 else 1)
+                layers[name], radius = _without_streaks(layers[name], paper, ink, raster)
+                streak = max(streak, radius if share(flags, sheet) > 0.03 else 0)
                 paper, ink = paper & ~layers[name], ink & ~layers[name]
     paint = {name: flags for name, flags in named.items() if name in AREAS}
     for word, meaning in NATURAL_MEANINGS.items():
@@ -69,15 +77,15 @@ def read_drawing(image: Image.Image, legend: dict[str, str], raster: Raster) -> 
     check_unknown(colors, land | paper, pixels, raster)
 
     water = raster.closing(paint[WATER], 1) | raster.closing(paint[WATER], 4) & ink
-    paint[WATER] = raster.opening(water, pen.STROKE_RADIUS)
-    streams = water & ~paint[WATER]
+    paint[WATER] = water & raster.dilate(raster.opening(water, pen.STROKE_RADIUS), 2)
+    streams = raster.flags(*raster.components(water & ~paint[WATER], least_area=10))
     carets = pen.find_carets(ink, raster)
     areas = paper.astype(np.uint8) * np.uint8(NUMBERS[PAPER])
     for name, flags in paint.items():
         areas[flags if name == WATER else raster.opening(flags, 1)] = NUMBERS[name]
     ink &= ~carets & (areas == 0)
     # An outline goes on beneath whatever crosses it.
-    ink |= raster.closing(ink, pen.STROKE_RADIUS) & (areas == 0) & ~carets
+    ink |= raster.dilate(ink, 2) & (areas == 0) & ~carets
     areas = raster.spread(areas, sheet & ~ink & (areas == 0))
 
     paper, sea, peaks = (areas == NUMBERS[name] for name in (PAPER, WATER, MOUNTAINS))
@@ -90,9 +98,10 @@ def read_drawing(image: Image.Image, legend: dict[str, str], raster: Raster) -> 
     areas = raster.spread(areas, sheet & ~ink & (areas == 0))
     areas = raster.spread(areas, areas == 0)
     land = (areas != NUMBERS[WATER]) & (areas != 0)
+    _refuse_speckles(areas, streams, raster)
     if not land.any():
         raise _no_land(seen, ink, raster)
-    if dark is None and LAND not in named and _is_patches(green, land, raster):
+    if not dark.any() and LAND not in named and _is_patches(green, land, raster):
         areas[green] = NUMBERS[FOREST]
     if carets.any():
         areas[raster.closing(raster.dilate(carets & land, 4), 10) & land] = NUMBERS[MOUNTAINS]
@@ -111,13 +120,20 @@ def _within_frames(ink: Flags, sheet: Flags, raster: Raster) -> Flags:
 
 def _without_streaks(flags: Flags, paper: Flags, ink: Flags, raster: Raster) -> tuple[Flags, int]:
     """Closes ever wider gaps in a color while that adds much. Solid paint keeps its narrows."""
-    filled, streak = flags, 1
+    filled, streak = flags, 0
+    is_solid = share(raster.opening(flags, 5), flags) > 0.85
+    is_solid &= share(paper, raster.closing(flags, 2)) < 0.006
+    if is_solid or raster.area(flags) < 100:
+        return filled, streak
     for radius in STREAK_RADII:
         wider = flags | raster.closing(flags, radius) & paper
-        if np.count_nonzero(wider) > (1.01 + 0.006 * radius) * np.count_nonzero(filled):
+        if np.count_nonzero(wider) > (1 + 0.007 * radius) * np.count_nonzero(filled):
             filled, streak = wider, radius
         elif radius >= 7:
             break
+    if streak:  # the widest streaks are too few to add much, and none is on the far side of a line
+        wider = flags | raster.closing(flags, 1.5 * streak + 2) & paper
+        filled = raster.connected(wider, flags) if ink.any() else wider
     return filled, streak
 
 
@@ -127,18 +143,26 @@ def _is_patches(green: Flags, land: Flags, raster: Raster) -> bool:
     return share(green, land) < 0.45 and share(inland, raster.rim(green)) > 0.6
 
 
+def _refuse_speckles(areas: NDArray[np.uint8], streams: Flags, raster: Raster) -> None:
+    """Nobody draws a map that is nearly all borders, so its colors were not told apart."""
+    is_mixed = raster.dilate(areas, 1) != raster.erode(areas, 1)
+    mixed = raster.density(is_mixed | streams, 20)
+    if np.mean(mixed > 0.25) > 0.2:
+        raise InputError(
+            f"The sketch's colors are too faint or too mixed to tell apart, most of all near "
+            f"{raster.place(int(mixed.argmax()))}. Color it more firmly, or photograph it in "
+            "daylight with some bare paper showing."
+        )
+
+
 def _no_land(seen: dict[str, float], ink: Flags, raster: Raster) -> InputError:
     shares = sorted(seen.items(), key=lambda item: -item[1])
     text = ", ".join(f"{each:.0%} {word}" for word, each in shares if each >= 0.005)
     line = next(raster.components(raster.dilate(ink, 2), least_area=600), None)
     if line is not None:
-        stroke = raster.flags(line)
-        first = int(raster.steps(raster.flags(line[:1]), stroke).argmax())
-        last = int(raster.steps(raster.flags(np.array([first])), stroke).argmax())
         return InputError(
-            f"The sketch has no land, as no outline closes. Its longest line ends at "
-            f"{raster.place(first)}, and at {raster.place(last)}. Join the ends, or color the "
-            "land green."
+            "The sketch has no land, as its outline does not close: the longest line ends at "
+            f"{pen.ends_of(line, raster)}. Join the ends, or color the land green."
         )
     return InputError(
         f"The sketch has no land: it is {text}. Color the land green, draw a closed outline around "

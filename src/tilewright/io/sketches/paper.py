@@ -1,16 +1,16 @@
 """Opens a picture, and takes away what a camera adds: the table, the light, the paper's grain."""
 
 import io
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from tilewright._kernels import traversal
 from tilewright.errors import InputError, quote
 from tilewright.files.images import open_image
-from tilewright.grid import Flags, Grid
+from tilewright.grid import Flags
+from tilewright.io.drawn.geometry import rim_sides
 from tilewright.io.pictures.attachment import flattened
 from tilewright.io.sketches.raster import Floats, Raster, share
 
@@ -19,7 +19,7 @@ Pixels = NDArray[np.uint8]  # planes of red, green and blue
 # The light is measured in blocks, this many along the longer side.
 BLOCKS = 64
 # The most that a lamp, or daylight, takes from paper's blue or red, as a share of the other.
-WARMEST, COOLEST = 0.36, 0.14
+WARMEST, COOLEST = 0.4, 0.14
 # Paper's own tint varies over a picture by at most this much.
 TINT_SPREAD = 0.065
 DARKEST_PAPER = 70
@@ -27,6 +27,14 @@ DARKEST_PAPER = 70
 SHADOW = 0.9
 # The paper's own edge and its shadow, or a frame's line, in units.
 EDGE_WIDTH = 6
+
+
+class Scan(NamedTuple):
+    """`sheet` has the pixels that are not the table."""
+
+    pixels: Pixels
+    sheet: Flags
+    is_photo: bool
 
 
 def open_picture(source: bytes | Image.Image) -> Image.Image:
@@ -43,8 +51,8 @@ def open_picture(source: bytes | Image.Image) -> Image.Image:
     return image
 
 
-def even_paper(image: Image.Image, raster: Raster) -> tuple[Pixels, Flags]:
-    """The picture as if on white paper in even light, and the pixels that are not the table."""
+def even_paper(image: Image.Image, raster: Raster) -> Scan:
+    """The picture as if on white paper in even light."""
     is_small = image.width < raster.size[0]  # blends between its pixels would be new colors
     method = Image.Resampling.NEAREST if is_small else Image.Resampling.BOX
     image = flattened(image).resize(raster.size, method)
@@ -55,7 +63,7 @@ def even_paper(image: Image.Image, raster: Raster) -> tuple[Pixels, Flags]:
         sheet = _find_sheet(pixels, is_paper, raster)
         light = _light(pixels, is_paper & sheet, sheet, raster)
         pixels = np.minimum(pixels * (255 / light), 255).astype(np.uint8)
-    return _without_ruling(pixels, sheet, raster), sheet
+    return Scan(_without_ruling(pixels, sheet, raster), sheet, is_photo=is_paper is not None)
 
 
 def within_border(flags: Flags, raster: Raster) -> Flags | None:
@@ -72,39 +80,50 @@ def _find_paper(pixels: Pixels, raster: Raster) -> Flags | None:
 
     Paint only takes light away, so paper is the lightest thing in every channel.
     """
-    sample = pixels[:, ::4, ::4].astype(np.float32) + 1
+    sample = np.stack([np.asarray(Image.fromarray(p).reduce(4), np.float32) for p in pixels]) + 1
     red, green, blue = sample
     is_pale = (blue > (1 - WARMEST) * red) & (red > (1 - COOLEST) * blue) & (green > DARKEST_PAPER)
     is_pale &= np.abs(green - (red + blue) / 2) < 0.06 * green
     if is_pale.mean() < 0.03:
         return None
-    darkest = sample.min(axis=0)
-    is_lightest = is_pale & (darkest >= np.percentile(darkest[is_pale], 75))
+    lightness = sample.sum(axis=0)
+    is_lightest = is_pale & (lightness >= np.percentile(lightness[is_pale], 96))
     white = np.median(sample[:, is_lightest], axis=1)
     if (white < 0.85 * np.percentile(sample, 98, axis=(1, 2))).any():
         return None
-    is_flat = share((np.abs(sample - white[:, None, None]) <= 1).all(axis=0), is_pale) > 0.4
-    is_on_rim = np.concatenate([is_pale[0], is_pale[-1], is_pale[:, 0], is_pale[:, -1]]).mean()
-    if is_flat and (white.min() > 250 or is_on_rim < 0.5):
-        return None
+    if _is_flat(pixels):  # no photograph, so only a tinted background can be paper
+        is_white = (np.abs(sample - white[:, None, None]) <= 2).all(axis=0)
+        if white.min() > 250 or np.concatenate(rim_sides(is_white)).mean() < 0.5:
+            return None
     tints = (pixels[::2] + np.float32(1)) / (pixels[1] + np.float32(1))
     is_paper: Flags = (np.abs(tints - (white[::2] / white[1])[:, None, None]) < TINT_SPREAD).all(0)
     is_paper &= pixels[1] > 0.42 * white[1]
     # Gray mountains can be the lightest thing too, but they are not all over the picture.
-    return is_paper if (_blocks(is_paper, raster, 8).mean(axis=2) > 0.02).mean() > 0.5 else None
+    is_light = is_paper & (pixels[1] > 0.6 * white[1])
+    is_everywhere = (_blocks(is_light, raster, 8).mean(axis=2) > 0.02).mean() > 0.5
+    if is_everywhere or raster.hull(raster.opening(is_light, 2))[0].mean() > 0.6:
+        return is_paper
+    return None
+
+
+def _is_flat(pixels: Pixels) -> bool:
+    """Whether its colors are exactly even, as no camera leaves them."""
+    return bool((pixels[:, ::4, 8::4] == pixels[:, ::4, :-8:4]).all(axis=0).mean() > 0.5)
 
 
 def _find_sheet(pixels: Pixels, is_paper: Flags, raster: Raster) -> Flags:
     """A sheet is convex, and is either bare along its edges or colored blue or green up to them."""
-    red, green, blue = pixels.astype(np.int16)
-    lightest = np.percentile(green[::4, ::4][is_paper[::4, ::4]], 90)
+    papers = pixels[:, ::4, ::4][:, is_paper[::4, ::4]]
+    lightest = np.percentile(papers[1], 90)
+    red, green, blue = pixels * np.float32(papers[1].mean() / papers.mean(axis=1))[:, None, None]
     # A gray table has the paper's tint, but a step in brightness parts it from the paper.
     step = raster.dilate(pixels[1], 2) - raster.erode(pixels[1], 2)
     is_smooth = raster.opening(is_paper & (step < 0.1 * lightest), 2)
     bare = raster.dilate(raster.connected(is_smooth, green > 0.85 * lightest), 2)
     if (sheet := within_border(bare, raster)) is not None:
         return sheet
-    is_drawn = bare | raster.opening((np.maximum(green, blue) > red + 15) | (green > lightest), 1)
+    is_yellow = (green - blue > 3 * (red - green)) & (green > blue + 40)
+    is_drawn = bare | raster.opening((np.maximum(green, blue) > red + 15) | is_yellow, 1)
     hull, is_four_sided = raster.hull(is_drawn)
     is_sheet = is_four_sided or share(is_drawn, raster.rim(np.ones_like(hull))) > 0.2
     return raster.erode(hull, EDGE_WIDTH) if is_sheet else np.ones_like(hull)
@@ -133,11 +152,10 @@ def _light(pixels: Pixels, is_paper: Flags, sheet: Flags, raster: Raster) -> Flo
         fit = terms @ np.linalg.lstsq(terms[is_lit], colors[1][is_lit], rcond=0.01)[0]
         is_lit = is_seen & (colors[1] > SHADOW * fit)
     # A shadow reaches in from the edge. Gray that does not was drawn.
-    coarse = Grid(*counts.shape)._neighbor_table()
-    is_dim = is_seen & ~is_lit & (counts > 0.3 * greens.shape[2])
-    labels = traversal.label_components(coarse, is_dim.ravel().view(np.uint8)).reshape(is_dim.shape)
+    coarse = Raster(counts.shape, unit=1)
+    is_dim = is_seen & ~is_lit
     is_outer = _blocks(raster.dilate(raster.rim(sheet), 2 * EDGE_WIDTH), raster).any(axis=2)
-    is_known = is_lit | np.isin(labels, labels[is_dim & is_outer])
+    is_known = is_lit | is_dim & coarse.connected(coarse.dilate(is_dim, 2), is_dim & is_outer)
     planes = [Image.fromarray(_filled(color, is_known).astype(np.float32)) for color in colors]
     resized = [np.asarray(plane.resize(raster.size, Image.Resampling.BILINEAR)) for plane in planes]
     return np.maximum(np.stack(resized), 1)
@@ -161,13 +179,20 @@ def _filled(values: Floats, is_known: Flags) -> Floats:
 def _without_ruling(pixels: Pixels, sheet: Flags, raster: Raster) -> Pixels:
     """Faint, thin marks all over the page are its ruling or its grain."""
     darkest = pixels.min(axis=0)
-    ground = raster.closing(darkest, 3)
-    depths = (ground - darkest) * sheet
-    is_bare = _blocks((ground > 220) & sheet, raster, 16).all(axis=2)
+    is_white = (raster.closing(darkest, 3) > 220) & sheet
+    is_bare = _blocks(is_white, raster, 16).all(axis=2)
     if is_bare.mean() < 0.25:
         return pixels
-    blocks = _blocks(depths, raster, 16)[is_bare]
-    ruling = 1.35 * np.percentile(blocks.max(axis=1), 35)
-    if ruling < 15 or np.mean(depths > 1.2 * ruling) < 0.001:
+    # A blue ruling hardly shows in the blue channel, so take the one in which the pen stands out.
+    depths = [(raster.closing(plane, 3) - plane) * sheet for plane in pixels]
+    deepest = [_blocks(plane, raster, 16)[is_bare].max(axis=1) for plane in depths]
+    rulings = np.array([1.3 * np.percentile(each, 35) + 4 for each in deepest])
+    contrasts = np.array([np.percentile(each, 95) for each in deepest]) / rulings
+    best = int(contrasts.argmax())
+    if rulings.max() < 20 or contrasts[best] < 1.2:
         return pixels
-    return np.where((ground > 220) & (depths <= ruling), np.uint8(255), pixels)
+    is_drawn = np.any(
+        [plane > ruling for plane, ruling in zip(depths, rulings, strict=True)], axis=0
+    )
+    is_drawn |= raster.dilate(is_drawn, 2) & (depths[best] > 0.7 * rulings[best])
+    return np.where(is_white & ~is_drawn, np.uint8(255), pixels)

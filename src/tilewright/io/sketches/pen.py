@@ -3,60 +3,111 @@
 import numpy as np
 
 from tilewright.grid import Flags
-from tilewright.io.sketches.raster import Numbers, Raster, share
+from tilewright.io.sketches.raster import Floats, Numbers, Raster, share
 
 # In units. A stroke is at most twice this wide.
 STROKE_RADIUS = 5
 # The letters of a word are at most twice this far apart.
 LETTER_RADIUS = 6
 SMALLEST_CARET, TALLEST_CARET = 6, 60
-# Hatching covers more of the paper than this, and handwriting less.
-HATCHING = 0.5
+# Hatching covers more of the paper than this.
+HATCHING = 0.3
+RANGE_COLORS = ("gray", "brown")
 
 
 def take_ink(colors: dict[str, Flags], raster: Raster) -> Flags:
-    """Black, thin gray, and the color of an outline on bare paper. They leave `colors`."""
-    paper, gray = colors["white"], colors["gray"]
-    solid_black = raster.opening(colors["black"], STROKE_RADIUS + 1)
-    ink = colors["black"] & ~solid_black
-    near_paper = raster.dilate(raster.opening(paper, STROKE_RADIUS), STROKE_RADIUS)
-    # On colored land, a gray stroke of any weight is a range, unless it is a black one's edge.
-    is_range = raster.opening(gray & ~raster.dilate(ink, 1), 1) & ~near_paper
-    is_range = raster.connected(is_range, raster.erode(is_range, 2))
-    ink |= gray & ~raster.dilate(is_range, 1) & ~_colored_in(gray, raster)
-
+    """Black, thin gray and brown, and the color of an outline on paper. They leave `colors`."""
+    ink = colors["black"] & ~raster.opening(colors["black"], STROKE_RADIUS + 1)
+    ink |= raster.dilate(ink, 1) & colors["gray"]
+    near_paper = raster.dilate(raster.opening(colors["white"], STROKE_RADIUS), STROKE_RADIUS)
+    sea = raster.opening(colors["blue"], STROKE_RADIUS)
     strokes = {
-        word: flags & ~_colored_in(flags, raster)
+        word: flags & ~ink & ~_colored_in(flags & ~ink, raster)
         for word, flags in colors.items()
-        if word not in ("white", "black", "gray") and _is_on_paper(flags, near_paper, raster)
+        if word in RANGE_COLORS
+        or (word not in ("white", "black") and _may_be_outline(flags, near_paper, raster))
     }
-    longest = _widest_span(ink & near_paper, raster)
-    pen = max(strokes, key=lambda word: _widest_span(strokes[word], raster), default=None)
-    is_sea_blue = pen != "blue" and raster.opening(colors["blue"], STROKE_RADIUS).mean() > 0.1
-    if pen and not is_sea_blue and _widest_span(strokes[pen], raster) > longest:
-        ink |= strokes[pen]
+    outline = _widest(np.logical_or.reduce([ink, *strokes.values()]) & near_paper, raster)
+    # By length and not by area, as a river may be drawn thicker than the coast.
+    shares = {
+        word: share(raster.dilate(flags & outline, 3), raster.dilate(outline, 3))
+        for word, flags in (strokes | {"black": ink}).items()
+    }
+    pen = max(shares, key=shares.__getitem__)
+    radius = next((r for r in range(1, 5) if share(raster.opening(outline, r), outline) < 0.2), 5)
+    near_sea = raster.dilate(sea, STROKE_RADIUS)
+    for word, thin in strokes.items():
+        if word in RANGE_COLORS:
+            # In the pen's own color, only a stroke that is wider than the pen's is a range.
+            firm = raster.opening(thin, radius + 1 if shares[word] > 0.25 else 1)
+            ink |= thin & ~_thin_ranges(firm, near_sea, raster)
+        elif word == pen and (word == "blue" or sea.mean() < 0.1):
+            ink |= thin
     colors |= {word: flags & ~ink for word, flags in colors.items()}
     return ink
 
 
 def _colored_in(flags: Flags, raster: Raster) -> Flags:
-    """Solid or hatched patches that are wider than a stroke."""
-    core = raster.erode(raster.closing(flags, 3), STROKE_RADIUS)
+    """Patches that are solid and wider than a stroke, or hatched and taller than a word."""
+    closed = raster.closing(flags, 3)
+    core = raster.erode(closed, STROKE_RADIUS - 1)
     if not core.any():
         return core
-    core &= raster.density(flags, 8) > HATCHING
-    return raster.dilate(core, 2 * STROKE_RADIUS) & raster.opening(raster.closing(flags, 3), 2)
+    density = raster.density(flags, STROKE_RADIUS)
+    core &= (density > 0.85) | (raster.erode(closed, 9) & (density > HATCHING))
+    return raster.connected(raster.opening(closed, 3), core)
 
 
-def _is_on_paper(flags: Flags, near_paper: Flags, raster: Raster) -> bool:
-    return raster.area(flags) > 100 and share(near_paper, flags) > 0.5
+def _thin_ranges(strokes: Flags, near_sea: Flags, raster: Raster) -> Flags:
+    """A stroke that is longer than a letter is a range, unless it runs along the coast."""
+    ranges = [
+        nodes
+        for nodes in raster.components(strokes, least_area=100)
+        if near_sea.ravel()[nodes].mean() < 0.5 and _box(nodes, raster).max() > 35
+    ]
+    return raster.dilate(raster.flags(*ranges), 1)
 
 
-def _widest_span(flags: Flags, raster: Raster) -> int:
-    """The area of the largest box around a stroke. A ruled line has next to none."""
-    strokes = raster.components(raster.dilate(flags, 2), least_area=300)
-    boxes = (np.ptp(np.divmod(nodes, raster.size[0]), axis=1) for nodes in strokes)
-    return max((int(box.prod()) for box in boxes), default=0)
+def _may_be_outline(flags: Flags, near_paper: Flags, raster: Raster) -> bool:
+    """On bare paper, and not hatching, however loose."""
+    if raster.area(flags) < 100 or share(near_paper, flags) < 0.5:
+        return False
+    hatched = raster.opening(raster.closing(flags, 16), 25)
+    return share(hatched & ~raster.opening(flags, STROKE_RADIUS), flags) < 0.6
+
+
+def _box(nodes: Numbers, raster: Raster) -> Floats:
+    """Its height and width, in units."""
+    return np.asarray(np.ptp(np.divmod(nodes, raster.size[0]), axis=1) / raster.unit)
+
+
+def _widest(flags: Flags, raster: Raster) -> Flags:
+    """The stroke with the largest box around it, if that is large enough for a coast's."""
+    strokes = list(raster.components(raster.dilate(flags, 2), least_area=600))
+    strokes = sorted(strokes, key=lambda nodes: _box(nodes, raster).prod())[-1:]
+    return flags & raster.flags(*(nodes for nodes in strokes if _box(nodes, raster).min() > 50))
+
+
+def find_boxes(ink: Flags, drawn: Flags, raster: Raster) -> Flags:
+    """The upright rectangles with something `drawn` in them, such as a title or a key."""
+    boxes, slack = np.zeros_like(ink), round(7 * raster.unit)
+    for nodes in raster.components(raster.dilate(ink, 1), least_area=500):
+        ys, xs = np.divmod(nodes, raster.size[0])
+        top, left, bottom, right = ys.min(), xs.min(), ys.max() + 1, xs.max() + 1
+        rows, cols = (
+            (ys < top + slack, ys >= bottom - slack),
+            (xs < left + slack, xs >= right - slack),
+        )
+        is_box = all((row & col).any() for row in rows for col in cols)
+        is_box &= np.mean(rows[0] | rows[1] | cols[0] | cols[1]) > 0.8
+        is_small = (bottom - top) * (right - left) < 0.15 * raster.count
+        if (
+            is_box
+            and is_small
+            and drawn[top + slack : bottom - slack, left + slack : right - slack].any()
+        ):
+            boxes[top:bottom, left:right] = True
+    return boxes
 
 
 def find_carets(ink: Flags, raster: Raster) -> Flags:
@@ -94,20 +145,31 @@ def without_writing(loops: Numbers, ink: Flags, is_large: Flags, raster: Raster)
     small = (loops > 0) & ~is_large
     if not small.any():
         return loops
-    rims = raster.dilate(small, 1)
-    for _ in range(STROKE_RADIUS):
-        rims = raster.dilate(rims, 1) & ink
-        rims |= raster.dilate(small, 1) & ink
-    strokes = raster.dilate(ink, 1)
-    coasts = raster.flags(*(n for n in raster.components(strokes, 400) if _is_long(n, raster)))
-    marks, loops = ink & ~coasts, loops.copy()
+    rims = small
+    for _ in range(STROKE_RADIUS + 1):
+        rims = raster.dilate(rims, 1) & ink | small
+    marks, loops = ink & ~long_strokes(ink, raster), loops.copy()
     for nodes in raster.components(raster.dilate(marks | small, LETTER_RADIUS)):
-        own = nodes[small.ravel()[nodes]]
-        drawn = nodes[marks.ravel()[nodes]]
+        own, drawn = nodes[small.ravel()[nodes]], nodes[marks.ravel()[nodes]]
         if len(own) and len(drawn) and np.mean(rims.ravel()[drawn]) < 0.8:
+            loops.ravel()[own] = 0
+    for nodes in raster.components(rims):
+        own = nodes[small.ravel()[nodes]]
+        if len(np.unique(loops.ravel()[own])) > 2:  # the quarters or the points of a compass
             loops.ravel()[own] = 0
     return loops
 
 
-def _is_long(nodes: Numbers, raster: Raster) -> bool:
-    return bool(np.ptp(np.divmod(nodes, raster.size[0]), axis=1).min() > 90 * raster.unit)
+def long_strokes(ink: Flags, raster: Raster) -> Flags:
+    """Those that are too large for writing."""
+    strokes = raster.components(raster.dilate(ink, 2), least_area=500)
+    boxes = ((nodes, _box(nodes, raster)) for nodes in strokes)
+    return raster.flags(*(nodes for nodes, box in boxes if box.min() > 50 and box.max() > 90))
+
+
+def ends_of(stroke: Numbers, raster: Raster) -> str:
+    """Where the two pixels are that are the farthest apart along a stroke."""
+    flags = raster.flags(stroke)
+    first = raster.steps(raster.flags(stroke[:1]), flags).ravel().argmax(keepdims=True)
+    last = raster.steps(raster.flags(first), flags).argmax()
+    return f"{raster.place(first.item())}, and at {raster.place(int(last))}"

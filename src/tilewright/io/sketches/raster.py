@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,13 +24,17 @@ PARTS_OF_PICTURE = (
 
 
 class Raster:
-    """The pixels on which a picture of `source_size` is read. A node is a pixel's flat index."""
+    """A plane's pixels, of which `unit` make a unit. A node is a pixel's flat index."""
 
-    def __init__(self, source_size: tuple[int, int], longer_side: int) -> None:
-        self.source_size = source_size
-        width, height = (max(8, round(n * longer_side / max(source_size))) for n in source_size)
+    def __init__(self, shape: tuple[int, ...], unit: float, source_width: int = 0) -> None:
+        height, width = shape
         self.size, self.shape, self.count = (width, height), (height, width), width * height
-        self.unit = longer_side / UNITS
+        self.unit, self._source_width = unit, source_width or width
+
+    @classmethod
+    def for_picture(cls, size: tuple[int, int], longer_side: int) -> Self:
+        width, height = (max(16, round(length * longer_side / max(size))) for length in size)
+        return cls((height, width), longer_side / UNITS, size[0])
 
     @cached_property
     def neighbors(self) -> NDArray[np.int32]:
@@ -44,7 +48,7 @@ class Raster:
         """Where a pixel is in the user's own picture."""
         (y, x), (width, height) = divmod(int(node), self.size[0]), self.size
         part = PARTS_OF_PICTURE[3 * y // height][3 * x // width]
-        scale = self.source_size[0] / width
+        scale = self._source_width / width
         return f"pixel ({int((x + 0.5) * scale)}, {int((y + 0.5) * scale)}), at the {part}"
 
     # Morphology, by an octagon. It takes gray levels as well as flags.
@@ -71,10 +75,12 @@ class Raster:
         """With the gaps filled that are at most twice the radius wide."""
         return self.erode(self.dilate(plane, radius), radius)
 
+    def blur(self, levels: NDArray[np.uint8], radius: float) -> NDArray[np.uint8]:
+        return np.asarray(Image.fromarray(levels).filter(ImageFilter.BoxBlur(radius * self.unit)))
+
     def density(self, flags: Flags, radius: float) -> Floats:
         """The share of the pixels around each that are flagged."""
-        image = Image.fromarray(flags.view(np.uint8) * np.uint8(255))
-        return np.asarray(image.filter(ImageFilter.BoxBlur(radius * self.unit))) / np.float32(255)
+        return self.blur(flags.view(np.uint8) * np.uint8(255), radius) / np.float32(255)
 
     def rim(self, flags: Flags) -> Flags:
         """The outermost pixels of an area, including those on the picture's edge."""

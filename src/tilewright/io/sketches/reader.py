@@ -39,7 +39,7 @@ def read_sketch(
 ) -> Board:
     """The whole picture, stretched over a grid of hexes. The `legend` gives colors meanings."""
     across = min(2 * max(grid.shape), max(image.size), MOST_PIXELS_ACROSS)
-    raster = Raster(image.size, max(UNITS, across))
+    raster = Raster.for_picture(image.size, max(UNITS, across))
     sampler = Sampler(grid, raster.shape)
     drawing = read_drawing(image, read_legend(legend), raster)
     rivers, straits = _find_rivers(drawing, raster)
@@ -61,6 +61,10 @@ def read_sketch(
                 if drawing.lines[ROAD].ravel()[path].any():
                     chain = lines.chain_along(path, sampler)
                     lines.link(masks[ROAD], chain, is_water, grid, merges=False)
+        for town in towns:
+            beside = [cell for cell in grid.neighbors(town) if masks[ROAD][cell]]
+            if beside and not masks[ROAD][town]:
+                lines.link(masks[ROAD], [town, beside[0]], is_water, grid, merges=False)
 
     board = Board(grid, edges="continue")
     with board.edit() as edit:
@@ -79,7 +83,7 @@ def _find_rivers(drawing: Drawing, raster: Raster) -> tuple[list[Numbers], list[
     """Paths from source to mouth, and those from sea to sea. Other thin water joins the areas."""
     areas, is_water = drawing.areas, drawing.areas == SEA
     named = drawing.lines.get(RIVER, np.zeros_like(is_water))
-    strokes = raster.dilate(drawing.streams | named, 1) & ~is_water
+    strokes = raster.dilate(drawing.streams | named, 3) & ~is_water
     if not strokes.any():
         return [], []
     bodies = raster.label(is_water)
@@ -133,11 +137,12 @@ def _sample_areas(
         return hexes
 
     def narrows(flags: Flags) -> list[Cell]:
-        thin = flags & ~raster.dilate(raster.opening(flags, half_hex), 1)
+        thin = flags & ~raster.dilate(raster.opening(flags, half_hex), 1) & ~margin
         paths = (path for paths in lines.trace(thin, raster) for path in paths)
         long = (path for path in paths if len(path) > 1.2 * sampler.hex_width)
         return [cell for path in long for cell in lines.chain_along(path, sampler)]
 
+    margin = raster.dilate(raster.rim(np.ones_like(land)), 4)  # a sliver there is an accident
     half_hex = min(sampler.hex_width / raster.unit / 2, 20)
     for cell in narrows(land):
         hexes[cell] = ashore[cell]
