@@ -20,6 +20,7 @@ from tilewright.drawing.atlas.cache import SpriteCache
 from tilewright.drawing.atlas.classic_sprites import classic_sprite
 from tilewright.drawing.canvas import Canvas, Sprite, image_of, resize, sprite_of
 from tilewright.drawing.options import ClassicOptions
+from tilewright.drawing.plain import is_side_river, on_both_cells
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
 from tilewright.drawing.user_art import sprite_from_sheet
@@ -89,12 +90,17 @@ class Painter(MapPainter):
         super().__init__(scene, options, shape, scene.pins(no_markers))
         self.enlargement = options.scale
         self._sprite = cache(self._cut_sprite)
+        # A sprite has only its own hex's half of a river along a side.
+        self._masks = [
+            on_both_cells(grid, masks) if is_side_river(scene.board.terrains[name]) else masks
+            for name, masks in scene.board.layers().items()
+        ]
 
     def paint_map(self, canvas: Canvas) -> None:
         """One cell after another in reading order, each with all its terrains."""
         canvas.fill(BLACK)
         window = self.shape.cells_under(canvas.box)
-        planes = [self.board.masks(name)[window.slices] for name in self._terrains[1:]]
+        planes = [masks[window.slices] for masks in self._masks]
         masks = np.stack([np.full(window.shape, OPEN_MASK), *planes], axis=-1).astype(np.int64)
         rows, cols, layers = np.nonzero(masks)
         count = len(self._terrains)

@@ -1,14 +1,16 @@
 """The plain style: a clear diagram of any board, on squares or hexes."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from tilewright.board import STANDARD_TERRAINS, Terrain
+from tilewright.board import STANDARD_TERRAINS, Board, Terrain
+from tilewright.board.contents import MaskPlane
 from tilewright.board.terrain import UNKNOWN_GLYPH
 from tilewright.drawing.canvas import Box, Canvas, Sprite, crop, fade, sprite_of
 from tilewright.drawing.frame import listed_pins
@@ -48,6 +50,7 @@ THINNEST_RACE_ROUTE, SMALLEST_RACE_END = 3, 9  # pixels
 OPACITY_UNDER_HEAT = 0.5
 # Shares of a cell's width.
 PATCH_INSET, RIM_WIDTH, GLYPH_SIZE, SIDE_WIDTH = 0.09, 0.035, 0.46, 0.16
+SIDE_RIVER_WIDTH, BRIDGE_HALF_LENGTH, BRIDGE_HALF_WIDTH = 0.17, 0.19, 0.13
 HATCHES_PER_CELL = 4
 # The user's picture has the patch's color, more or less, so that is faded under it.
 PICTURE_SIZE, OPACITY_UNDER_PICTURE = 0.9, 0.4
@@ -131,6 +134,53 @@ class DiagramTheme(OverlayTheme):
         return pen.sprite()
 
 
+def is_side_river(terrain: Terrain) -> bool:
+    return terrain.kind == "side" and "river" in terrain.tags
+
+
+def on_both_cells(grid: Grid, masks: MaskPlane) -> MaskPlane:
+    """Each side is flagged on both of its cells, if it is on either."""
+    both = masks.copy()
+    for side in range(len(grid.directions)):
+        beyond = grid._neighbor_plane(masks, side, outside=0)
+        both |= (beyond >> grid._opposite_side(side) & 1) << side
+    # The mask C gives way to any side.
+    both[both != grid.center_mask] &= grid.center_mask - 1
+    return both
+
+
+class SideRivers:
+    """Paints a board's rivers along sides, and the bridges where tracks cross them."""
+
+    def __init__(self, board: Board, shape: CellShape) -> None:
+        self._shape, grid = shape, board.grid
+        layers = {board.terrains[name]: masks for name, masks in board.layers().items()}
+        self._rivers = {
+            terrain: on_both_cells(grid, masks)
+            for terrain, masks in layers.items()
+            if is_side_river(terrain)
+        }
+        self._tracks = [masks for each, masks in layers.items() if "track" in each.tags]
+        self._stroke = cache(partial(_side_river_stroke, shape))
+        self._bridges = cache(partial(_bridges, shape))
+
+    def paint(self, canvas: Canvas) -> None:
+        shape = self._shape
+        window = shape.cells_under(canvas.box, shape.size)
+
+        def blit(sprite_for: Callable[[int], Sprite], masks: MaskPlane) -> None:
+            chosen = masks != 0
+            canvas.blit_by_key(sprite_for, masks[chosen], *shape.corners_where(chosen, window))
+
+        # All the banks come first, so that none crosses the water at a corner.
+        for is_bank in (True, False):
+            for terrain, masks in self._rivers.items():
+                blit(partial(self._stroke, color_of(terrain), is_bank), masks[window.slices])
+        for masks, links in product(self._rivers.values(), self._tracks):
+            if shape.is_detailed:
+                blit(self._bridges, masks[window.slices] & links[window.slices])
+
+
 class Painter(MapPainter):
     theme = DiagramTheme
     overhangs_edge = True
@@ -142,6 +192,7 @@ class Painter(MapPainter):
             flat.paint_terrain(self._colors, scene.board)
         flat.paint_heat(self._colors, scene)
         self._terrain_sprite = cache(self._draw_terrain)
+        self._side_rivers = SideRivers(scene.board, self.shape)
 
     def paint_map(self, canvas: Canvas) -> None:
         shape = self.shape
@@ -161,16 +212,25 @@ class Painter(MapPainter):
         return fade(pen.sprite(), 0.6)
 
     def _paint_terrain(self, canvas: Canvas, window: Window) -> None:
-        board, heat = self.board, self.scene.heat
+        layers = {
+            self.board.terrains[name]: each for name, each in self.board.layers(window).items()
+        }
+        # Sides last, so that a neighbor's wall cannot hide them. Only bridges lie over a river.
+        sides = [each for each in layers if each.kind == "side"]
+        self._paint_layers(canvas, window, {t: m for t, m in layers.items() if t not in sides})
+        self._side_rivers.paint(canvas)
+        self._paint_layers(canvas, window, {t: layers[t] for t in sides if not is_side_river(t)})
+
+    def _paint_layers(
+        self, canvas: Canvas, window: Window, layers: dict[Terrain, MaskPlane]
+    ) -> None:
+        heat = self.scene.heat
         is_under_heat = np.False_ if heat is None else heat.levels[window.slices] >= 0
-        layers = board.layers(window)
-        # Sides last, so that a neighbor's wall cannot hide them.
-        for name in sorted(layers, key=lambda name: board.terrains[name].kind == "side"):
-            terrain = board.terrains[name]
+        for terrain, stored in layers.items():
             if terrain.kind != "side" and not self.shape.is_detailed:
                 continue  # it is in the ground's color
             # One sprite serves every mask of a solid terrain.
-            masks = np.minimum(layers[name], 1) if "solid" in terrain.tags else layers[name]
+            masks = np.minimum(stored, 1) if "solid" in terrain.tags else stored
             for is_faint in (True, False):
                 chosen = (masks != 0) & (is_under_heat == is_faint)
                 xs, ys = self.shape.corners_where(chosen, window)
@@ -220,6 +280,9 @@ def terrain_sprite(shape: CellShape, terrain: Terrain, mask: int, *, lettered: b
     sides, is_solid = shape.sides_in(mask), "solid" in terrain.tags
     if terrain.kind == "line":
         _draw_line(pen, shape, sides, color, art.line_width)
+    elif is_side_river(terrain):
+        for is_bank in (True, False):
+            _draw_side_river(pen, shape, sides, color, is_bank=is_bank)
     elif terrain.kind == "side":
         _draw_sides(pen, shape, sides, art.side_color or color, ticked=not terrain.two_way)
     else:
@@ -298,6 +361,38 @@ def _draw_sides(
         for share in (0.25, 0.5, 0.75):
             foot = (start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share)
             pen.line([foot, (foot[0] + x * inward, foot[1] + y * inward)], width / 3.5, color)
+
+
+def _draw_side_river(
+    pen: Pen, shape: CellShape, sides: list[int], color: Color, *, is_bank: bool
+) -> None:
+    width = max(1, shape.size * SIDE_RIVER_WIDTH)
+    if is_bank:
+        color, width = mix(color, INK, 0.4), width + 2 * shape.size * RIM_WIDTH
+    if not sides:
+        pen.dot(CENTER, width / 2 + shape.size * 0.06, color)
+    for side in sides:
+        pen.line(shape.edge(side), width, color)
+
+
+def _side_river_stroke(shape: CellShape, color: Color, is_bank: bool, mask: int) -> Sprite:
+    pen = shape.pen(shape.size)
+    _draw_side_river(pen, shape, shape.sides_in(mask), color, is_bank=is_bank)
+    return pen.sprite()
+
+
+def _bridges(shape: CellShape, mask: int) -> Sprite:
+    """A deck between two parapets, across each flagged side."""
+    pen = shape.pen(shape.size)
+    for side in shape.sides_in(mask):
+        middle = np.divide(shape.spokes[side], 2)
+        along = middle / np.hypot(*middle) * shape.size
+        ends = middle + np.outer((-1, 1), along * BRIDGE_HALF_LENGTH)
+        aside = along[::-1] * (1, -1) * BRIDGE_HALF_WIDTH
+        pen.polygon([*(ends + aside), *(ends - aside)[::-1]], PAPER)
+        for parapet in (ends + aside, ends - aside):
+            pen.line(parapet, max(1, 1.3 * shape.size * RIM_WIDTH), INK)
+    return pen.sprite()
 
 
 def _draw_hatching(pen: Pen, shape: CellShape, color: Color) -> None:

@@ -42,6 +42,7 @@ VARIANT_RULES = {
     "woods": f"{WOOD_VARIANTS} each for broadleaf, mixed and pine",
     "town": f"{TOWN_VARIANTS} each for houses alone, a church, a fort and a castle",
     "span": "0 over a river, 1 over a super river",
+    "corner": "the side, 0 to 5, that begins at the corner, going clockwise; plus 0, 6 or 12",
 }
 
 # A file's name, and the function that paints its image.
@@ -162,7 +163,7 @@ def _classic_jobs(cache: SpriteCache, terrains: Iterable[Terrain]) -> Iterator[J
 
 
 def exported_sheets(terrains: Collection[Terrain] = STANDARD_TERRAINS.values()) -> Uses:
-    """Each with the number of its layer. Doors and the like have only a classic sheet."""
+    """Each with the number of its layer. Corridors and ledges have only a classic sheet."""
     known = in_painting_order({each.name: each for each in terrains}).values()
     with_art = [
         each for each in known if art_name(each) in ART or each != STANDARD_TERRAINS.get(each.name)

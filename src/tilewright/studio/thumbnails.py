@@ -28,6 +28,11 @@ def of_terrain(board: Board, terrain: str, style: str) -> bytes:
             edit.paint("wall", [(2, 1), (2, 3)])
         if shown.kind == "line":
             edit.link(terrain, grid.line((2, 0), (2, SIDE - 1)))
+        elif shown.kind == "side" and "river" in shown.tags:
+            # Along the border with the row that the middle cell has the most sides on.
+            row = max((3, 1), key=lambda row: len(_sides_toward(grid, MIDDLE, row)))
+            for col in range(SIDE):
+                edit.set_mask(terrain, (2, col), "_".join(_sides_toward(grid, (2, col), row)))
         elif shown.kind == "side":
             edit.set_mask(terrain, MIDDLE, "SE_SW" if grid._layout_table.staggers_rows else "S")
         elif terrain != OPEN:
@@ -38,6 +43,14 @@ def of_terrain(board: Board, terrain: str, style: str) -> bytes:
     (x, y), half = picture.center(MIDDLE), picture.cell_size * SPAN / 2
     left, top, right, bottom = (round(edge) for edge in (x - half, y - half, x + half, y + half))
     return png_of(picture.draw((left, top, right, bottom)))
+
+
+def _sides_toward(grid: Grid, cell: tuple[int, int], row: int) -> list[str]:
+    """Those whose neighbor is in that row, without a square's diagonals."""
+    beside = ((side, grid.neighbor(cell, side)) for side in grid.directions)
+    return [
+        side for side, to in beside if to and to[0] == row and (grid.is_hex or to[1] == cell[1])
+    ]
 
 
 def of_seed(generator: str, seed: int, options: dict[str, Any]) -> bytes:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from tilewright.board import Board, Terrain, markers
 from tilewright.board.queries import has_numbers, has_tag
 from tilewright.drawing.atlas.art import art_of
+from tilewright.drawing.atlas.art.catalog import SideRiverArt
 from tilewright.drawing.atlas.art.context import BREADTH, SPRITE_BOX
 from tilewright.drawing.atlas.autotiling import SNOW_LIES
 from tilewright.drawing.atlas.cache import ZOOMS, SpriteCache, geometry_at, lone_hex
@@ -25,7 +26,8 @@ from tilewright.drawing.pen import Pen
 from tilewright.drawing.pins import CREAM, RED, pin_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LegendEntry, MapPainter
-from tilewright.grid import Window
+from tilewright.grid import Grid, Window
+from tilewright.grid.hex_sides import SIDES
 from tilewright.scene import Scene, palette
 
 # How far a sprite may overhang its hex, in hexes, and the pixels that resampling may add.
@@ -137,6 +139,10 @@ def blit_batches(box: Box, board: Board, shape: CellShape) -> Iterator[BlitBatch
 def _swatch(ground: Terrain | tuple[str, int], is_pointy: bool, size: float) -> Sprite:
     """A map of one hex, with a terrain or with an attribute's value."""
     grid = lone_hex(is_pointy)
+    # A hex has only half of a river along its sides, so that is seen in a larger map.
+    is_side_river = isinstance(ground, Terrain) and isinstance(art_of(ground), SideRiverArt)
+    if is_side_river:
+        grid = Grid(3, 3, grid.layout)
     sample = Board(grid, edges="stop" if isinstance(ground, Terrain) else "continue")
     with sample.edit() as edit:
         if not isinstance(ground, Terrain):
@@ -144,9 +150,13 @@ def _swatch(ground: Terrain | tuple[str, int], is_pointy: bool, size: float) -> 
         elif ground.kind == "area":
             edit.paint(ground, (0, 0))
         else:
-            edit.set_mask(ground, (0, 0), SWATCH_MASKS[ground.kind])
+            edit.set_mask(ground, (1, 1) if is_side_river else (0, 0), SWATCH_MASKS[ground.kind])
     shape = CellShape(geometry_at(grid, 1 if size <= LARGEST_FROM_SCALE_1 else 2))
-    canvas = Canvas.blank(Box(0, 0, shape.geometry.width, shape.geometry.height))
+    box = Box(0, 0, shape.geometry.width, shape.geometry.height)
+    if is_side_river:
+        x, y = shape.spokes[SIDES // 2]
+        box = box.moved(*shape.geometry.corner((1, 1))).moved(x // 3, y // 3)
+    canvas = Canvas.blank(box)
     paint_terrain(canvas, sample, shape)
     return resize(shape.clip(canvas.pixels), size / shape.size)
 

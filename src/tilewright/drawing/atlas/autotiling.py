@@ -4,6 +4,8 @@ A plane is an array with one value for each hex of a `Neighborhood`.
 """
 
 from collections.abc import Callable, Iterable
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +17,17 @@ from tilewright.board.nearby import terrains_near
 from tilewright.board.queries import has_numbers, town_ranks
 from tilewright.board.terrain import Tag
 from tilewright.drawing.atlas.art import art_name, art_of
-from tilewright.drawing.atlas.art.catalog import AreaArt, Art, LineArt, SpriteSheet, TextureSheets
+from tilewright.drawing.atlas.art.catalog import (
+    SOILS,
+    AreaArt,
+    Art,
+    LineArt,
+    Setting,
+    SideRiverArt,
+    Soil,
+    SpriteSheet,
+    TextureSheets,
+)
 from tilewright.drawing.atlas.art.context import phase_of
 from tilewright.drawing.atlas.art.decorations import WOOD_VARIANTS
 from tilewright.drawing.atlas.art.ground import SHALLOWS, WATER
@@ -24,6 +36,7 @@ from tilewright.drawing.atlas.art.towns import TOWN_VARIANTS
 from tilewright.drawing.shape import SubGrid
 from tilewright.grid import Flags, Window
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE, SIDES, opposite
+from tilewright.scene.autotiling import hash_cells
 
 Masks = NDArray[np.int64]
 
@@ -32,8 +45,13 @@ MARGIN = 7
 # The usual values are for a map that lacks these attributes.
 USUAL_MOISTURE, LUSH, PARCHED = 40, 52, 26
 USUAL_TEMPERATURE, MIXED_WOODS, PINE_WOODS, SNOW_LIES = 14, 10, 7, -9
+# Grass is grayer where it is this cool, and dries out sooner where it is this hot.
+COOL, HOT = 4, 23
 # One deep hex in this many has a ripple.
 RIPPLE_RARITY = 4
+# Radians for each step along q and r. A shore swings in three to six hexes, whichever way it runs.
+SHORE_WAVE = (1.03, -1.13)
+SIDE_COUNTS = np.array([mask.bit_count() for mask in range(CENTER)])
 
 
 def coldness_of(temperature: NDArray[Any]) -> Masks:
@@ -89,6 +107,10 @@ class Neighborhood(SubGrid):
         self.is_on_map: Flags = (rows == self._rows) & (cols == self._cols)
         self.nowhere: Flags = np.zeros(self.grid.shape, bool)
         self._on_board = (rows % whole.rows, cols % whole.cols)
+        # As `is_on_map`, but not beyond the seam of a map that wraps.
+        self.is_inside: Flags = (self._on_board[0] == self._rows) & (
+            self._on_board[1] == self._cols
+        )
         self._nearest_on_map = (rows - top, cols - left)
         self._edges_continue = board.edges == "continue"
         self._joined: dict[Terrain, Flags] = {}
@@ -146,13 +168,16 @@ class Neighborhood(SubGrid):
 
     # Neighbors
 
+    def across(self, plane: Masks, side: int) -> Masks:
+        """Each hex's neighbor's value."""
+        return self.grid._neighbor_plane(plane, side % SIDES, outside=0)
+
     def links_into(self, links: Masks) -> Masks:
         """For each hex, the mask of the sides whose neighbor links to it."""
         masks = np.zeros(self.grid.shape, np.int64)
         if links.any():
             for side in range(SIDES):
-                across = self.grid._neighbor_plane(links, side, outside=0)
-                masks |= (across >> opposite(side) & 1) << side
+                masks |= (self.across(links, side) >> opposite(side) & 1) << side
         return masks
 
     def dilate(self, flags: Flags) -> Flags:
@@ -166,6 +191,10 @@ class Neighborhood(SubGrid):
         return area_masks(self.grid, flags, edges_continue=False).astype(np.int64)
 
     # Variants
+
+    def wrapped_hashes(self, name: str, count: int) -> Masks:
+        """A hex has the same one on both sides of a wrapped map's picture."""
+        return hash_cells(*self._on_board, name, count)
 
     def variants(self, sheet: SpriteSheet, masks: Masks) -> Masks:
         """Each hex's variant of a sheet, by the sheet's rule."""
@@ -199,14 +228,27 @@ class Landscape(Neighborhood):
         self.is_wooded_hill = self.has_art(lambda art: art.wooded) & self.has(is_drawn_by_hills)
 
         moisture = self.attribute(markers.MOISTURE, USUAL_MOISTURE)
-        is_watered = self.has_tag("river") | self.has_art(lambda art: art.grass == "lush")
+        has_river = self.has(lambda each: each.kind == "line" and is_tagged(each, "river"))
+        is_watered = has_river | self.has_art(lambda art: art.grass == "lush")
         is_by_sand = self.dilate(self.has_art(lambda art: art.grass == "dry"))
         self.is_lush = ((moisture >= LUSH) & self.is_land) | is_watered
-        self.is_dry = ((moisture < PARCHED) | is_by_sand) & ~is_watered
+        temperature = self.attribute(markers.TEMPERATURE, USUAL_TEMPERATURE)
+        is_parched = moisture < np.where((temperature >= HOT) & self.is_land, LUSH, PARCHED)
+        self.is_cool = (temperature <= COOL) & self.is_land
+        self.is_dry = (is_parched | is_by_sand) & ~is_watered
 
-        is_cold = self.attribute(markers.TEMPERATURE, USUAL_TEMPERATURE) <= SNOW_LIES
+        is_cold = temperature <= SNOW_LIES
         # Peaks carry their own snow, so they lie in a snowfield only if the land around them does.
         self.is_snowy = is_cold & self.dilate(is_cold & ~self.has_tag("peak"))
+        # Snow lies under ice on land, or grass would show between the floes of its shore.
+        is_icy = self._has_soil("snow")
+        self.is_snowy |= is_icy & self.is_land
+        # Each hex's index into `SOILS`, by the ground that is drawn on top.
+        self.soils = np.select(
+            [is_icy, self._has_soil("tundra"), self._has_soil("sand"), self.is_snowy],
+            [SOILS.index(soil) for soil in ("snow", "tundra", "sand", "snow")],
+        )
+        self._is_frozen = is_icy | ((self._has_soil("tundra") | self.is_snowy) & self.is_land)
 
         is_offshore = self.erode(self.is_joined(*self.terrains_with(WATER)))
         self.is_shallow = self.is_joined(*self.terrains_with(SHALLOWS))
@@ -221,6 +263,63 @@ class Landscape(Neighborhood):
         }
         self.all_lines = self.links_of(lambda terrain: True)
         self.all_rivers = self.links_of(lambda terrain: is_tagged(terrain, "river")) * ~self.is_wet
+        self.side_rivers = {
+            terrain: self._dry_sides(self.masks[terrain])
+            for terrain, art in self.art.items()
+            if isinstance(art, SideRiverArt)
+        }
+        self.river_sides = reduce(or_, self.side_rivers.values(), np.zeros_like(self.all_lines))
+
+    def _has_soil(self, soil: Soil) -> Flags:
+        return self.has_art(lambda art: art.soil == soil)
+
+    def variants(self, sheet: SpriteSheet, masks: Masks) -> Masks:
+        variants = super().variants(sheet, masks)
+        if sheet.changes_on == "land":
+            return Setting.pack(variants, self._around(self.is_land), 0)
+        if sheet.changes_on == "cold":
+            return variants | self._shore_settings
+        return variants
+
+    @cached_property
+    def _shore_settings(self) -> Masks:
+        # Water takes after the land beside it, so that a beach is frozen down to the sea.
+        is_cold = self._is_frozen | (self.dilate(self._is_frozen) & ~self.is_land)
+        cold_hexes = self._around(is_cold) * self.dilate(self.is_land)
+        return Setting.pack(0, cold_hexes, 0, self._around(self._bays_and_capes()))
+
+    def _bays_and_capes(self) -> Flags:
+        """The hexes where a shore gives way, as it would look ruled along a line of hexes."""
+        across_shore = np.where(
+            self.is_wet, ~self.sides_where(self.is_wet), self.sides_where(self.is_wet)
+        )
+        is_along = SIDE_COUNTS[across_shore & EVERY_SIDE] == 2
+        is_straight = is_along & (SIDE_COUNTS[self.sides_where(is_along)] >= 3)
+        # Other water has the usual shore, mouths are drawn for it, and props would stand in a bay.
+        has_mouth = (self.all_lines | self.river_sides) != 0
+        is_other_water = self.has(
+            lambda each: is_tagged(each, "water") and art_name(each) != "water"
+        )
+        has_props = self.has_art(lambda art: art.decoration and art.soil == "grass")
+        is_free = ~self.dilate(has_mouth | is_other_water) & ~has_props
+        # Sand and tundra fade out at the usual shore, so a cape of theirs would be green.
+        is_free &= ~(self.is_wet & self.dilate(self.soils != 0))
+        # The sea gains where this wave is high, and loses where it is low.
+        q, r = self._board.grid._axial_arrays(self._rows, self._cols)
+        wave = np.sin(q * SHORE_WAVE[0] + r * SHORE_WAVE[1])
+        is_losing: Flags = np.where(self.is_wet, wave < -0.2, wave > 0.2)
+        return np.asarray(is_straight & is_free & is_losing)
+
+    def _around(self, flags: Flags) -> Masks:
+        """The flagged neighbors, and C for the hex itself."""
+        masks: Masks = self.sides_where(flags) | CENTER * flags
+        return masks
+
+    def _dry_sides(self, masks: Masks) -> Masks:
+        """The sides that either of their hexes flags. Beside water, a river is lost in it."""
+        sides = (masks | self.links_into(masks)) & EVERY_SIDE
+        dry: Masks = (sides & ~self.sides_where(self.is_wet)) * ~self.is_wet
+        return dry
 
     def _run_off_map(self, links: Masks) -> Masks:
         """A link that leaves the map runs on through the notch beyond."""
@@ -243,6 +342,14 @@ class Landscape(Neighborhood):
         rivers = self.all_rivers
         crosses: Flags = (links != 0) & (rivers != 0) & (links & rivers & EVERY_SIDE == 0)
         return crosses
+
+    def bridged_sides(self, links: Masks) -> Masks:
+        """Where a line crosses a side river, on only one of the two hexes."""
+        crossed = links & self.river_sides
+        if crossed.any():
+            first_sides = 2 ** (SIDES // 2) - 1 | self.sides_where(~self.is_inside)
+            crossed &= self.links_into(links) & first_sides * self.is_inside
+        return crossed
 
     def rivers(self) -> tuple[Course, Course, Masks]:
         """Rivers, super rivers, and the sides of a super river where a river joins it."""

@@ -11,18 +11,23 @@ from numpy.typing import NDArray
 
 from tilewright.board import STANDARD_TERRAINS, Board, Terrain
 from tilewright.board.terrain import painting_rank
-from tilewright.drawing.atlas.art import ground, landforms, lines, peaks, towns, trees
+from tilewright.drawing.atlas.art import ground, landforms, lines, peaks, side_rivers, towns, trees
 from tilewright.drawing.atlas.art.catalog import (
+    SETTING_BITS,
     AreaArt,
     Art,
     Decoration,
     DecorationLayer,
     LineArt,
+    Setting,
     SideArt,
+    SideRiverArt,
     SpriteSheet,
     TextureSheets,
 )
 from tilewright.drawing.atlas.autotiling import (
+    COOL,
+    HOT,
     LUSH,
     PARCHED,
     SNOW_LIES,
@@ -32,8 +37,9 @@ from tilewright.drawing.atlas.autotiling import (
     is_drawn_as,
     is_drawn_by_hills,
 )
+from tilewright.drawing.atlas.corners import bends_of, bit, touched_corners
 from tilewright.grid import Flags, Grid, Window
-from tilewright.grid.hex_sides import CENTER, EVERY_SIDE
+from tilewright.grid.hex_sides import CENTER, EVERY_SIDE, SIDES
 
 # A tile packs a sheet's number, a variant and a mask into one integer. 0 is no sprite.
 Tiles = NDArray[np.int64]
@@ -45,7 +51,7 @@ NAMED_TEXTURES = (
     *(towns.STREETS, ground.WATER, ground.LAVA, ground.CHASM, ground.WALL, ground.SHALLOWS),
 )
 MASK_BITS = 8
-VARIANT_BITS = 8
+VARIANT_BITS = len(Setting._fields) * SETTING_BITS
 
 
 class SheetUse(NamedTuple):
@@ -78,21 +84,30 @@ def layers_for(land: Landscape) -> Iterator[Layer]:
         """Each texture that is not yet placed, under the terrains whose art has it."""
         for texture in textures:
             if texture not in placed and (terrains := land.terrains_with(texture)):
-                yield region(texture, land.is_joined(*terrains), _in_words(*terrains))
+                where, drawn_on = land.is_joined(*terrains), _in_words(*terrains)
+                if texture is peaks.SCREE:  # which is green
+                    where, drawn_on = where & (land.soils == 0), f"{drawn_on}, on grass"
+                yield region(texture, where, drawn_on)
                 for each in terrains:
                     yield [SheetUse(texture.patch, land.masks[each] * ~land.is_joined(each))]
 
     everywhere = np.full(land.grid.shape, EVERY_SIDE)
     lush = f"woods, marsh, rivers, and land with a moisture of {LUSH} or more"
-    dry = f"in and by sand, or moisture under {PARCHED}; never woods, marsh or rivers"
+    dry = (
+        f"in and by sand, or moisture under {PARCHED}, or under {LUSH} with a temperature of {HOT} "
+        "or more; never woods, marsh or rivers"
+    )
     paved = "hexes with the attribute paved; roads between two of them are left out"
 
     yield [SheetUse(ground.OPEN_GROUND, everywhere, "every hex")]
     yield region(ground.MEADOW, land.is_lush, lush)
     yield region(ground.STEPPE, land.is_dry, dry)
+    yield region(ground.MOOR, land.is_cool, f"land with a temperature of {COOL} or less")
     yield [SheetUse(landforms.TUFTS, EVERY_SIDE * land.is_land, "any land")]
     yield region(landforms.UPLAND, land.is_upland, "hills, mountains and alpine")
-    yield region(ground.SNOW, land.is_snowy, f"a temperature of {SNOW_LIES} or less")
+    yield region(
+        ground.SNOW, land.is_snowy, f"a temperature of {SNOW_LIES} or less, and ice on land"
+    )
     yield from terrain_ground(ground.SAND)
     others = [
         texture
@@ -103,6 +118,7 @@ def layers_for(land: Landscape) -> Iterator[Layer]:
     soils = [texture for texture in dict.fromkeys(others) if not texture.covers_shore]
     yield from terrain_ground(*soils)
     yield _decorations(land, "on sand")
+    yield list(_river_meadows(land))
     yield from terrain_ground(peaks.SCREE, landforms.STONY, trees.UNDERGROWTH, landforms.MARSH)
     yield _decorations(land, "on marsh")
     yield from terrain_ground(towns.STREETS, ground.WATER)
@@ -117,9 +133,10 @@ def layers_for(land: Landscape) -> Iterator[Layer]:
     yield from terrain_ground(*others)
     yield _decorations(land, "fields")
     yield from ([use] for use in _rivers(land))
+    yield from _side_rivers(land)
     yield [SheetUse(ground.GRID, everywhere, "every hex")]
     for terrain, art in land.art.items():
-        if isinstance(art, SideArt):
+        if isinstance(art, SideArt) and terrain not in land.side_rivers:
             yield [SheetUse(art.sheet, land.masks[terrain], _in_words(terrain))]
     yield _decorations(land, "low")
     yield from ([use] for use in _roads(land))
@@ -166,13 +183,21 @@ def _decoration(land: Landscape, terrain: Terrain, art: AreaArt, decoration: Dec
         masks *= ~land.is_wooded_hill
     elif decoration.layer == "buildings":  # a town at the map's edge does not go on beyond it
         masks *= land.is_on_map
+
+    def use(sheet: SpriteSheet, masks: Masks, drawn_on: str) -> SheetUse:
+        rivers = land.river_sides * decoration.avoids_rivers
+        variants = Setting.pack(
+            land.variants(sheet, masks), rivers, land.soils * decoration.matches_soil
+        )
+        return SheetUse(sheet, masks, drawn_on, variants)
+
     if decoration.clearing is None:
-        return [SheetUse(decoration.sheet, masks, drawn_on)]
+        return [use(decoration.sheet, masks, drawn_on)]
     crossings = land.all_rivers if decoration.carries_roads else land.all_lines
     instead = f"in place of {decoration.sheet.name}, where a road or river crosses"
     return [
-        SheetUse(decoration.sheet, masks * (crossings == 0), drawn_on),
-        SheetUse(decoration.clearing, crossings * (masks != 0), instead),
+        use(decoration.sheet, masks * (crossings == 0), drawn_on),
+        use(decoration.clearing, crossings * (masks != 0), instead),
     ]
 
 
@@ -207,6 +232,42 @@ def _river_courses(land: Landscape) -> Iterator[SheetUse]:
         yield SheetUse(sheet, land.links_into(river.links) * land.is_wet, "water")
 
 
+def _river_meadows(land: Landscape) -> Iterator[SheetUse]:
+    """Unlike the bends, these lie on a side river's own hexes, so they stand for it in Tiled."""
+    for terrain, sides in land.side_rivers.items():
+        art = land.art[terrain]
+        assert isinstance(art, SideRiverArt)
+        sheet = art.sheet._replace(
+            suffix="_meadow", paint=side_rivers.paint_meadow, is_ground=False
+        )
+        drawn_on = f"both hexes at each side with a {_in_words(terrain)}, except in the cold"
+        yield SheetUse(sheet, sides, drawn_on, Setting.pack(0, 0, land.soils))
+
+
+def _side_rivers(land: Landscape) -> Iterator[Layer]:
+    """Rivers of every color run as one. Where two meet, the corner has the later one's color."""
+    if not land.side_rivers:
+        return
+    bends, taken = bends_of(land), np.zeros_like(land.river_sides)
+    courses, ends = [], []
+    for terrain, sides in reversed(land.side_rivers.items()):
+        art, name = land.art[terrain], _in_words(terrain)
+        assert isinstance(art, SideRiverArt)
+        own = touched_corners(land, sides) & ~taken
+        taken |= own
+        at_corners = f"one of the three hexes at each corner of a {name}, except at a mouth"
+        for corner, masks in enumerate(bends.masks):
+            variants = corner + SIDES * land.wrapped_hashes(f"bend {corner}", side_rivers.SHAPES)
+            drawn_on = "" if corner else at_corners  # the sheet is described once
+            courses.append(SheetUse(art.bends, masks * bit(own, corner), drawn_on, variants))
+        pond = f"{name} with the mask C, a pond; its other sprites are a plain river, with no bends"
+        courses.append(SheetUse(art.sheet, land.masks[terrain] & CENTER, pond))
+        courses.append(SheetUse(art.mouths, bends.mouths & own, "water"))
+        ends.append(SheetUse(art.ends, bends.ends & own))
+    # An end covers the spring that a river would have at the map's edge.
+    yield from (courses, ends)
+
+
 def _roads(land: Landscape) -> Iterator[SheetUse]:
     """Every line but the rivers, and then their bridges."""
     bridges = []
@@ -231,6 +292,8 @@ def _roads(land: Landscape) -> Iterator[SheetUse]:
                 land.links_of(lambda each: is_drawn_as(land.art[each], lines.SUPER_RIVER))
             )
             bridges.append(SheetUse(art.bridge, links * crosses_river, f"{name} on a river", spans))
+        if art.side_bridge is not None:
+            bridges.append(SheetUse(art.side_bridge, land.bridged_sides(links), name))
     yield from bridges
 
 

@@ -27,6 +27,7 @@ from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlay_theme import IllustratedTheme
 from tilewright.drawing.overlays import CellSprites
 from tilewright.drawing.pins import pin_sprite
+from tilewright.drawing.plain import SideRivers, is_side_river
 from tilewright.drawing.registry import SQUARE_SIZE
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LARGEST_PAINTED, SWATCH, LegendEntry, MapPainter
@@ -66,8 +67,9 @@ class Painter(MapPainter):
         self._cell_sprites = {
             terrain.name: cache(partial(art.paint, shape, terrain))
             for terrain, art in self._layers.items()
-            if isinstance(art, CellArt)
+            if isinstance(art, CellArt) and not is_side_river(terrain)
         }
+        self._side_rivers = SideRivers(board, shape)
         self._masks = {
             name: masks_clear_of_liquids(board, board.terrains[name], self._layers)
             for name in self._cell_sprites
@@ -112,6 +114,7 @@ class Painter(MapPainter):
     def _furnish(self, floor: Canvas) -> None:
         shape = self.shape
         self._paint_cells(floor, "on the floor")
+        self._side_rivers.paint(floor)
         self._furniture.paint(floor, (self._longest_piece + 1) * shape.size + 2)
         self._fixtures.paint(floor, 2 * shape.size + 2)
 

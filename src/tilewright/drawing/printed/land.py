@@ -28,18 +28,24 @@ class BoardWindow(EdgeRepeatingTracer):
         self.shown = shape.cells_under(box, shape.size)
         self._shown_part = self.shown.moved(-self.window.top, -self.window.left).slices
         self.is_on_map = self.take(np.broadcast_to(True, board.shape))
+        # As `is_on_map`, but also beyond the seam of a map that wraps.
+        rows, cols = np.ogrid[self.window.slices]
+        grid = board.grid
+        self.is_in_world = (grid.wraps_rows | (rows == rows % grid.rows)) & (
+            grid.wraps_cols | (cols == cols % grid.cols)
+        )
         self.variants = self.hashes("print", VARIANTS)
 
     def masks(self, terrain: Terrain) -> Plane:
         return self.values(self._board.masks(terrain.name))
 
     def has(self, is_wanted: Callable[[Look], bool]) -> Flags:
-        return self._union(is_wanted).astype(bool)
+        return self.union(is_wanted).astype(bool)
 
     def links(self, kind: LineKind) -> Plane:
-        return self._union(lambda look: look.line == kind)
+        return self.union(lambda look: look.line == kind)
 
-    def _union(self, is_wanted: Callable[[Look], bool]) -> Plane:
+    def union(self, is_wanted: Callable[[Look], bool]) -> Plane:
         union = np.zeros(self.grid.shape, np.int64)
         for terrain, look in self._looks.items():
             if is_wanted(look):

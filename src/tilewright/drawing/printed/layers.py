@@ -45,6 +45,7 @@ class Look(NamedTuple):
     shore: Shore | None = None
     line: LineKind | None = None
     side: SidePainter | None = None
+    is_side_river: bool = False
     is_wall: bool = False
     # Doors, stairs and traps are the ink style's symbols.
     has_symbol: bool = False
@@ -93,6 +94,7 @@ LOOKS = {
     "corridor":    Look(),
     "river":       Look(line="river"),
     "super_river": Look(line="wide river"),
+    "side_river":  Look(is_side_river=True),
     "road":        Look(line="road"),
     "rail":        Look(line="rail"),
     "escarpment":  Look(side=sides.escarpment),

@@ -136,12 +136,12 @@ class CellLines:
                 points, _ = self._run_on(course, self._links.to_edge)
                 STROKES[kind](sketch, points)
             if self._links.is_over_gap:
-                _draw_decks(sketch, [course.points for course in courses], has_wings=False)
+                draw_decks(sketch, [course.points for course in courses], has_wings=False)
                 for course in courses:
                     STROKES[kind](sketch, course.points)
             else:
                 spans = [span for course in courses for span in self._spans(course.points)]
-                _draw_decks(sketch, spans[:1], has_wings=True)
+                draw_decks(sketch, spans[:1], has_wings=True)
         return sketch.pen.sprite()
 
     def _spans(self, track: Points) -> Iterator[Points]:
@@ -245,7 +245,7 @@ def _draw_other(sketch: Sketch, points: Points) -> None:
 STROKES = {"road": _draw_road, "rail": _draw_rail, "other": _draw_other}
 
 
-def _draw_decks(sketch: Sketch, paths: list[Points], *, has_wings: bool) -> None:
+def draw_decks(sketch: Sketch, paths: list[Points], *, has_wings: bool) -> None:
     """Bridges along these paths: white between two parapets, which may splay at their ends."""
     for points in paths:
         aside = _normals(points) * BRIDGE_HALF_WIDTH

@@ -9,7 +9,7 @@ from tilewright.board import Board, Terrain, markers
 from tilewright.board.queries import is_beside
 from tilewright.drawing.atlas.autotiling import SNOW_LIES, coldness_of
 from tilewright.drawing.canvas import Box, Canvas, Sprite
-from tilewright.drawing.printed import layers
+from tilewright.drawing.printed import layers, side_rivers
 from tilewright.drawing.printed.ground import GroundPainter
 from tilewright.drawing.printed.land import BoardWindow, Plane
 from tilewright.drawing.printed.layers import LOOKS, Look, Scenery
@@ -47,6 +47,7 @@ class TerrainPainter:
         self._line_sprite = cache(lambda draw, links: draw(self._lines(links)))
         self._scenery_sprite = cache(self._draw_scenery)
         self._side_sprite = cache(partial(side_sprite, pens))
+        self._side_river_sprite = cache(lambda draw, *key: draw(pens, *key))
         every = (each.scenery for each in looks.values())
         for scenery in (*every, *layers.TOWNS.values(), *layers.ATTRIBUTE_SCENERY.values()):
             self._numbers.setdefault(scenery, len(self._numbers))
@@ -61,6 +62,11 @@ class TerrainPainter:
         if not on_map.box.is_empty:
             river, wide, road, rail, other, *_ = np.moveaxis(links, 2, 0)
             self._paint_lines(on_map, land, links, river != 0, CellLines.banks)
+            river_sides = side_rivers.flagged_sides(land)
+            if river_sides.any():
+                arms = side_rivers.arms_of(land, river_sides, land.values(ground.is_wet))
+                course = partial(self._side_river_sprite, side_rivers.course_sprite)
+                land.blit(on_map, river_sides != 0, arms, course)
             ground.paint_shores(on_map)
             if self._has_grid:
                 ground.paint_grid(on_map, land.shown)
@@ -69,7 +75,10 @@ class TerrainPainter:
             self._paint_lines(on_map, land, links, is_wide, CellLines.channels)
             has_track = (road | rail | other) != 0
             self._paint_lines(on_map, land, links, has_track, CellLines.tracks)
-            self._paint_scenery(on_map, land, links)
+            bridged = river_sides & (road | rail | other)
+            bridges = partial(self._side_river_sprite, side_rivers.bridge_sprite)
+            land.blit(on_map, bridged != 0, bridged, bridges)
+            self._paint_scenery(on_map, land, links, river_sides)
             if furnish is not None:
                 furnish(on_map)
             ground.paint_walls(on_map)
@@ -112,14 +121,16 @@ class TerrainPainter:
 
     # Scenery
 
-    def _paint_scenery(self, canvas: Canvas, land: BoardWindow, links: Plane) -> None:
+    def _paint_scenery(
+        self, canvas: Canvas, land: BoardWindow, links: Plane, river_sides: Plane
+    ) -> None:
         planes = np.stack([np.zeros(land.grid.shape, np.int64), *self._scenery_planes(land)], -1)
         # The numbers of each cell's scenery, with the gaps between them moved to the end.
         count = max(1, int((planes != 0).sum(axis=2).max()))
         groups = np.take_along_axis(planes, np.argsort(planes == 0, 2, "stable")[..., :count], 2)
         coldness = coldness_of(land.attribute(markers.TEMPERATURE, np.inf))
         coldness *= land.has(lambda look: any(s.motif in layers.COLD_MOTIFS for s in look.scenery))
-        keys = np.dstack([land.variants, coldness, links, groups])
+        keys = np.dstack([land.variants, coldness, river_sides, links, groups])
         land.blit(canvas, groups[..., 0] != 0, keys, self._scenery_sprite)
 
     def _scenery_planes(self, land: BoardWindow) -> Iterable[Plane]:
@@ -146,12 +157,13 @@ class TerrainPainter:
         is_paved = land.is_paved(self.ground.is_gap)
         yield (is_paved & ~is_covered) * numbers[layers.ATTRIBUTE_SCENERY[markers.PAVED]]
 
-    def _draw_scenery(self, variant: int, coldness: int, *key: int) -> Sprite:
+    def _draw_scenery(self, variant: int, coldness: int, river_sides: int, *key: int) -> Sprite:
         fields, kinds = len(Links._fields), list(self._numbers)
         groups = [kinds[number] for number in key[fields:] if number]
         # Roads lead into a town, and so pass behind its buildings.
         is_town = groups[0] in layers.TOWNS.values()
         obstacles = self._lines(Links(*key[:fields])).obstacles(with_tracks=not is_town)
+        obstacles = np.vstack([obstacles, side_rivers.obstacles(self._pens.shape, river_sides)])
         return self._scenery.sprite(groups[:1] if is_town else groups, obstacles, variant, coldness)
 
     # The user's terrains that are like ours

@@ -10,12 +10,14 @@ from tilewright.board import Terrain
 
 # Importing a module of painters registers its art.
 from tilewright.drawing.atlas.art import (  # noqa: F401
+    fixtures,
     ground,
     jungle,
     landforms,
     lines,
     peaks,
     polar,
+    side_rivers,
     sides,
     towns,
     trees,

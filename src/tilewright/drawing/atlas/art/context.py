@@ -132,7 +132,7 @@ class ArtContext:
         if zoom <= LARGEST_CACHED_NOISE:
             self.ground_noise = cache(self._ground_noise)
 
-    def _load_prop(self, paint: Callable[..., Sprite], *arguments: float) -> Sprite:
+    def _load_prop(self, paint: Callable[..., Sprite], *arguments: float | str) -> Sprite:
         """The sprite of a small thing, such as a tree or a house. It is cached on disk too."""
         name = "-".join(map(str, (paint.__name__, *arguments)))
         return self._load_or_paint(name, lambda: paint(self, *arguments))

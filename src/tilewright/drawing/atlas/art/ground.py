@@ -16,7 +16,9 @@ from tilewright.drawing.atlas.art.catalog import (
     IGNORED,
     PATCH,
     AreaArt,
+    Setting,
     SpriteSheet,
+    Surroundings,
     TextureSheets,
     register,
 )
@@ -32,17 +34,23 @@ BARE = 0.2
 AT_BORDER, CONFINED_SLOPE, CORNER_ROUNDING = 0.33, 14, 3.5
 # Wavelengths of noise. A coast needs broad lobes: fine ones look scratchy.
 LOBES, COVES, RIPPLES, MOTTLE = 62, 25, 11, 34
+# A shore comes over half way to the center of a hex that counts this little, but never reaches it.
+YIELDING_WEIGHT = 0.17
 GRID_INK, GRID_OPACITY, GRID_WIDTH = rgb("#1C3038"), 0.11, 0.5
 
 
 class PaintedGround(NamedTuple):
-    """One hex of a texture, after its ramps. Where `noisiness` is 0, no phase may show."""
+    """One hex of a texture, after its ramps. Where `noisiness` is 0, no phase may show.
+
+    `changed` is the depth in the hexes that the texture `changes_on`.
+    """
 
     context: ArtContext
     raster: Raster
     depth: Floats
     phase: int
     noisiness: Floats | float
+    changed: Floats
 
 
 class GroundTexture(NamedTuple):
@@ -50,7 +58,8 @@ class GroundTexture(NamedTuple):
 
     `wobble` is how far noise of three wavelengths (lobes, coves and ripples) moves the depth near
     a border, and `mottle` how far it does well inside. `under` is a first ramp whose edge wanders
-    on its own, and `surf` a last one that fades in and out along the border.
+    on its own, and `surf` a last one that fades in and out along the border. On the hexes that it
+    `changes_on`, `changed_under` takes the place of `under`.
     """
 
     name: str
@@ -58,6 +67,8 @@ class GroundTexture(NamedTuple):
     wobble: tuple[float, float, float] = (0.09, 0.06, 0.015)
     mottle: float = 0
     under: ColorRamp | None = None
+    changes_on: Surroundings | None = None
+    changed_under: ColorRamp | None = None
     surf: ColorRamp | None = None
     is_opaque: bool = False
     # Seeds its noise, in place of its name.
@@ -68,7 +79,7 @@ class GroundTexture(NamedTuple):
     def sheets(self, stands_for: tuple[str, ...] | None = None) -> TextureSheets:
         inner = SpriteSheet(
             self.name, self.inner, AREA, PHASES, "phase", is_ground=True, stands_for=stands_for
-        )
+        )._replace(changes_on=self.changes_on)
         return TextureSheets(
             inner._replace(is_opaque=self.is_opaque),
             inner._replace(suffix="_fringe", paint=self.fringe, mask_meaning=FRINGE, stands_for=()),
@@ -76,19 +87,21 @@ class GroundTexture(NamedTuple):
             self.classic,
         )
 
-    def inner(self, context: ArtContext, mask: int, phase: int) -> Sprite:
+    def inner(self, context: ArtContext, mask: int, setting: int) -> Sprite:
         """For a hex of the area."""
-        return self._paint(context, depth_of(context.ground_weights, mask), phase)
+        return self._paint(
+            context, _bent_depth(context, mask & EVERY_SIDE | CENTER, setting), setting
+        )
 
-    def fringe(self, context: ArtContext, mask: int, phase: int) -> Sprite:
+    def fringe(self, context: ArtContext, mask: int, setting: int) -> Sprite:
         """For a hex outside the area, which lies beyond the flagged sides."""
-        return self._paint(context, depth_of(context.ground_weights, mask, has_center=False), phase)
+        return self._paint(context, _bent_depth(context, mask & EVERY_SIDE, setting), setting)
 
-    def patch(self, context: ArtContext, mask: int, phase: int) -> Sprite:
+    def patch(self, context: ArtContext, mask: int, setting: int) -> Sprite:
         """Rounded off inside the hex, for a mask that the neighbors' masks do not match."""
         lobes = 2 * depth_of(context.ground_weights, mask) - 1
         depth = np.minimum(_depth_within_hex(context, CENTER) - 0.04, BARE + lobes)
-        return self._paint(context, depth, phase, 0.5 * smoothstep(0, 12, context.ground_inset))
+        return self._paint(context, depth, setting, 0.5 * smoothstep(0, 12, context.ground_inset))
 
     def classic(self, context: ArtContext, mask: int) -> Sprite:
         """The whole border lies inside the hex, so this needs no fringe and no phase."""
@@ -96,8 +109,11 @@ class GroundTexture(NamedTuple):
         return self._paint(context, _depth_within_hex(context, mask), mask % PHASES, calm_at_rim)
 
     def _paint(
-        self, context: ArtContext, depth: Floats, phase: int, noisiness: Floats | float = 1
+        self, context: ArtContext, depth: Floats, setting: int, noisiness: Floats | float = 1
     ) -> Sprite:
+        phase, others, _, _ = Setting.unpack(setting)
+        changed = depth_of(context.ground_weights, others, has_center=others >= CENTER)
+
         def noise(wavelength: float, suffix: str = "") -> Floats:
             name = (self.noise_name or self.name) + suffix
             return context.ground_noise(name, wavelength, phase) * noisiness
@@ -111,13 +127,29 @@ class GroundTexture(NamedTuple):
         raster = context.ground()
         if self.under:
             drift = 0.022 * noise(COVES, "under") * smoothstep(0, BARE, depth)
-            raster.paint(self.under(noisy_depth + drift))
+            colors = self.under(noisy_depth + drift)
+            if self.changed_under and others:
+                change = self.changed_under(noisy_depth + drift).astype(np.float32) - colors
+                colors = (colors + change * smoothstep(0.1, 0.6, changed)[..., None]).astype(
+                    np.uint8
+                )
+            raster.paint(colors)
         raster.paint(self.ramp(noisy_depth))
         if self.surf:
             raster.paint(self.surf(noisy_depth), smoothstep(-0.9, 0.6, noise(COVES, "surf")))
         if self.finish:
-            self.finish(PaintedGround(context, raster, noisy_depth, phase, noisiness))
+            self.finish(PaintedGround(context, raster, noisy_depth, phase, noisiness, changed))
         return raster.sprite(context.middle)
+
+
+def _bent_depth(context: ArtContext, members: int, setting: int) -> Floats:
+    """`members` has C if the hex is in the area. A border moves into the hexes that yield."""
+    weights = context.ground_weights
+    if yielding := Setting.unpack(setting).yielding:
+        shares = [YIELDING_WEIGHT if yielding >> index & 1 else 1 for index in range(len(weights))]
+        weights = weights * np.array(shares, np.float32)[:, None, None]
+        weights /= weights.sum(axis=0)
+    return depth_of(weights, members, has_center=members >= CENTER)
 
 
 def _depth_within_hex(context: ArtContext, mask: int) -> Floats:
@@ -145,7 +177,7 @@ def plain_texture(name: str, color: Color) -> TextureSheets:
     rim, body = code_of(shade(color, 0.62)), code_of(color)
     stops = (0.46, rim, 0), (0.48, rim), (0.51, rim), (0.54, body), (0.9, body)
     ramp = ColorRamp(*stops, (1.1, code_of(shade(color, 1.05))))
-    return GroundTexture(name, ramp, mottle=0.03, noise_name=body).sheets()
+    return GroundTexture(name, ramp, (0.015, 0.015, 0.01), 0.03, noise_name=body).sheets()
 
 
 # Open country
@@ -169,6 +201,7 @@ OPEN_GROUND = SpriteSheet("open", _paint_grass, IGNORED, PHASES, "phase", is_gro
 GRID = SpriteSheet("grid", _paint_grid, IGNORED, 1, is_ground=True)
 MEADOW = tint_texture("meadow", "#6FA352", 0.42, 0.05, 0.95)
 STEPPE = tint_texture("steppe", "#D6CC7C", 0.55, 0.05, 0.95)
+MOOR = tint_texture("moor", "#8FAA8C", 0.45, 0.05, 0.95)
 SNOW = GroundTexture(
     "snow",
     ColorRamp((BARE, "#D5E2D8", 0), (0.44, "#D5E2D8", 0.5), (0.52, "#E3ECF1"), (1.2, "#FAFCFD")),
@@ -225,11 +258,20 @@ WATER = GroundTexture(
     wobble=SHORE_WOBBLE,
     mottle=0.008,
     under=ColorRamp(
-        (0.22, "#7F9A50", 0),
-        (0.345, "#7F9A50", 0.4),
+        # The turf's edge is a faint shade, which suits sand as well as grass.
+        (0.22, "#4A5A28", 0),
+        (0.345, "#4A5A28", 0.15),
         (0.37, "#EFE0AC"),
         (0.45, "#E6D29A"),
         (0.5, "#BFAE80"),
+    ),
+    changes_on="cold",
+    changed_under=ColorRamp(
+        (0.22, "#DCE8EC", 0),
+        (0.345, "#DCE8EC", 0.5),
+        (0.37, "#EEF4F6"),
+        (0.44, "#D5E0E6"),
+        (0.5, "#8FA6B8"),
     ),
     surf=ColorRamp(
         (0.615, "#F0FCF8", 0),

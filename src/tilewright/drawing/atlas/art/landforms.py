@@ -1,10 +1,12 @@
 """Small features of the ground: hills, boulders, dunes, pools, reeds, tufts and ripples."""
 
 from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.drawing.atlas.art.catalog import IGNORED, AreaArt, Decoration, register
+from tilewright.drawing.atlas.art.catalog import IGNORED, AreaArt, Decoration, Soil, register
 from tilewright.drawing.atlas.art.context import ArtContext, Placement, Raster
 from tilewright.drawing.atlas.art.decorations import (
     INSIDE,
@@ -17,13 +19,45 @@ from tilewright.drawing.atlas.art.ground import SAND, tint_texture
 from tilewright.drawing.atlas.art.trees import light_woods
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, smoothstep
-from tilewright.scene.palette import rgb
+from tilewright.scene.palette import Color, rgb
+
+
+class HillColors(NamedTuple):
+    """The ramps run from the crest down to the foot."""
+
+    lit: ColorRamp
+    shaded: ColorRamp
+    hatching: Color
+    crest: Color
+
 
 SHAPES = 10
-# From the crest down to the foot.
-LIT_SLOPE = ColorRamp((0, "#E0DE92"), (0.4, "#C6CA76"), (1, "#A9B562"))
-SHADED_SLOPE = ColorRamp((0, "#6E864A"), (1, "#879E55"))
-HATCHING, CREST_INK = rgb("#5F7440"), rgb("#55602F")
+HILL_COLORS: dict[Soil, HillColors] = {
+    "grass": HillColors(
+        lit=ColorRamp((0, "#E0DE92"), (0.4, "#C6CA76"), (1, "#A9B562")),
+        shaded=ColorRamp((0, "#6E864A"), (1, "#879E55")),
+        hatching=rgb("#5F7440"),
+        crest=rgb("#55602F"),
+    ),
+    "sand": HillColors(
+        lit=ColorRamp((0, "#FAEBBE"), (0.4, "#EDD69E"), (1, "#E2C88C")),
+        shaded=ColorRamp((0, "#B0875A"), (1, "#CBA872")),
+        hatching=rgb("#96704A"),
+        crest=rgb("#84603C"),
+    ),
+    "tundra": HillColors(
+        lit=ColorRamp((0, "#E6E8D2"), (0.4, "#CFD5B8"), (1, "#B9C3A4")),
+        shaded=ColorRamp((0, "#7C8C7C"), (1, "#9AA88F")),
+        hatching=rgb("#66766C"),
+        crest=rgb("#56625A"),
+    ),
+    "snow": HillColors(
+        lit=ColorRamp((0, "#FFFFFF"), (0.4, "#F8FBFE"), (1, "#EAF3F9")),
+        shaded=ColorRamp((0, "#9DB8D8"), (1, "#C4D9EC")),
+        hatching=rgb("#7F9FC6"),
+        crest=rgb("#6484AE"),
+    ),
+}
 HATCH_GAP = 2.6
 LIT_STONE, SHADED_STONE, STONE_INK = rgb("#CFC4AE"), rgb("#85828A"), rgb("#55505A")
 DUNE_SHADE, DUNE_CREST = rgb("#C79F62"), rgb("#FBF0C8")
@@ -34,18 +68,25 @@ BOULDER = ((-4, 0), (-3.3, -3.5), (-0.4, -5.4), (2.8, -3.8), (4, 0), (0.6, 1.2))
 POOL = ColorRamp((0.3, "#93CCC4"), (0.92, "#6FAFA8"), (1.02, "#4C7157", 0.85), (1.3, "#4C7157", 0))
 
 
-def hill(context: ArtContext, shape: int, radius: int) -> Sprite:
+def hill(context: ArtContext, shape: int, radius: int, soil: Soil) -> Sprite:
     """One hump, or two. They are outlined and hatched, as smooth shading looks like bubbles."""
     rng = SpriteRng("hill", shape, radius)
     raster, sign = context.raster((-1.5 * radius, -radius, 1.5 * radius, 10)), rng.choice((-1, 1))
+    hump = partial(_hump, raster, HILL_COLORS[soil], rng)
     if shape % 2:
-        _hump(raster, sign * radius / 2, -2.5, 0.8 * radius, radius * rng.uniform(0.42, 0.55), rng)
-    _hump(raster, -sign * radius / 7, 2, 1.15 * radius, radius * rng.uniform(0.58, 0.72), rng)
+        hump(sign * radius / 2, -2.5, 0.8 * radius, radius * rng.uniform(0.42, 0.55))
+    hump(-sign * radius / 7, 2, 1.15 * radius, radius * rng.uniform(0.58, 0.72))
     return raster.sprite()
 
 
 def _hump(
-    raster: Raster, x: float, y: float, half_width: float, height: float, rng: SpriteRng
+    raster: Raster,
+    colors: HillColors,
+    rng: SpriteRng,
+    x: float,
+    y: float,
+    half_width: float,
+    height: float,
 ) -> None:
     """`across` runs from -1 to 1 over the hump, and `down` from 0 at its crest to 1 at its foot."""
     across = (raster.xs - x) / half_width
@@ -62,12 +103,13 @@ def _hump(
     strokes = raster.inside(
         np.abs((raster.xs - 0.75 * raster.ys) % HATCH_GAP - HATCH_GAP / 2) - 0.28
     )
-    raster.paint(LIT_SLOPE(down), body)
-    raster.paint(SHADED_SLOPE(down), body * smoothstep(-0.04, 0.12, into_shade))
+    raster.paint(colors.lit(down), body)
+    raster.paint(colors.shaded(down), body * smoothstep(-0.04, 0.12, into_shade))
     hatched = smoothstep(0.1, 0.25, into_shade) * smoothstep(0.75, 0.2, down + 0.12 * grain)
-    raster.paint(HATCHING, 0.5 * body * strokes * hatched)
+    raster.paint(colors.hatching, 0.5 * body * strokes * hatched)
     raster.paint(
-        CREST_INK, 0.95 * smoothstep(0.7, 0.35, np.abs(below_crest)) * smoothstep(0.03, 0.35, arch)
+        colors.crest,
+        0.95 * smoothstep(0.7, 0.35, np.abs(below_crest)) * smoothstep(0.03, 0.35, arch),
     )
 
 
@@ -77,9 +119,11 @@ def _arch(across: Floats) -> Floats:
 
 def hills(plot: Plot) -> Iterator[Placement]:
     spots = plot.spots(gap=21, inset=5, depth=INSIDE, clearance=11)[:3]
-    radii = (10, 12) if plot.crossings else (16, 19, 22)
+    radii: tuple[int, ...] = (10, 12) if plot.crossings else (16, 19, 22)
+    if plot.rivers and not plot.crossings:
+        spots, radii = plot.spots(gap=15, inset=5, depth=INSIDE, clearance=16)[:3], (12, 16)
     for x, y in spots or ([] if plot.crossings else [[0, 0]]):
-        body = plot.any_of(hill, SHAPES, plot.rng.choice(radii))
+        body = plot.any_of(hill, SHAPES, plot.rng.choice(radii), plot.soil)
         yield Placement(x, y + 4, body)
 
 
@@ -93,9 +137,13 @@ register(
     "hills",
     AreaArt(
         ground=(UPLAND,),
-        decoration=upright_props(hills, "low", carries_roads=True),
+        decoration=upright_props(hills, "low", carries_roads=True, matches_soil=True),
         wooded=upright_props(
-            wooded_hills, "low", "woods", stands_for=("hills", "forest", "light_woods")
+            wooded_hills,
+            "low",
+            "woods",
+            matches_soil=True,
+            stands_for=("hills", "forest", "light_woods"),
         ),
         runs_into=("mountains", "alpine", "volcano"),
         grass="upland",
@@ -154,6 +202,7 @@ register(
         ground=(SAND,),
         decoration=Decoration(prop_sheet(dunes), "on sand"),
         grass="dry",
+        soil="sand",
         classic_size=0.85,
     ),
 )

@@ -10,6 +10,7 @@ import numpy as np
 from tilewright.board.colors import code_of
 from tilewright.drawing.atlas.art.catalog import (
     BRANCHES,
+    BRIDGED,
     LINKS,
     LOOSE_ENDS,
     MOUTHS,
@@ -18,7 +19,7 @@ from tilewright.drawing.atlas.art.catalog import (
     SpriteSheet,
     register,
 )
-from tilewright.drawing.atlas.art.context import ArtContext, Placement, Points, distance_to
+from tilewright.drawing.atlas.art.context import ArtContext, Placement, Points, Raster, distance_to
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, Stop, shade, smoothstep
@@ -72,16 +73,16 @@ class Lane(NamedTuple):
     def spoke(self, context: ArtContext, side: int, end: Points = ORIGIN) -> Points:
         start = self.crossing(context, side)
         inward = start - context.outward[side] * STIFFNESS * 0.6
-        return _bezier(start, inward, 0.7 * end + 0.3 * start, end)
+        return bezier(start, inward, 0.7 * end + 0.3 * start, end)
 
     def _trunk(self, context: ArtContext, first: int, last: int, *, is_pinned: bool) -> Points:
         start, end = self.crossing(context, first), self.crossing(context, last)
         going_in, going_out = context.outward[first] * STIFFNESS, context.outward[last] * STIFFNESS
         if not is_pinned:
-            return _bezier(start, start - going_in, end - going_out, end)
+            return bezier(start, start - going_in, end - going_out, end)
         through = (end - start) / np.hypot(*(end - start)) * STIFFNESS * 0.55
-        to_center = _bezier(start, start - 0.6 * going_in, -through, ORIGIN)
-        return np.vstack([to_center, _bezier(ORIGIN, through, end - 0.6 * going_out, end)[1:]])
+        to_center = bezier(start, start - 0.6 * going_in, -through, ORIGIN)
+        return np.vstack([to_center, bezier(ORIGIN, through, end - 0.6 * going_out, end)[1:]])
 
     @staticmethod
     def _from_side(context: ArtContext, side: int, path: Points) -> Points:
@@ -110,7 +111,7 @@ def normals_of(path: Points) -> Points:
     return _quarter_turn(headings / (np.hypot(*headings.T)[:, None] + 1e-9))
 
 
-def _bezier(start: Points, leaving: Points, arriving: Points, end: Points) -> Points:
+def bezier(start: Points, leaving: Points, arriving: Points, end: Points) -> Points:
     done = np.linspace(0, 1, POINTS_PER_CURVE)[:, None]
     left = 1 - done
     curve: Points = left**3 * start + 3 * left * done * (left * leaving + done * arriving)
@@ -127,7 +128,7 @@ def _meander(path: Points, meander: float, rng: SpriteRng) -> Points:
     return bent
 
 
-RIVER_LANE = Lane(offset=-6, meander=7)
+RIVER_LANE = Lane(offset=-6, meander=10)
 ROAD_LANE = Lane(offset=0, meander=3.2)
 RAIL_LANE = Lane(offset=6, meander=0)
 FILLET = 4
@@ -141,17 +142,20 @@ SEA_AT_MOUTH = rgb("#6AC2C4")
 
 # By the distance outside the water's edge.
 STREAM: tuple[Stop, ...] = ((-4.5, "#49A5BA"), (-1.6, "#62BAC4"), (-0.2, "#8FD6CE"))
-BANKED_STREAM = ColorRamp(
-    *STREAM, (0.2, "#3F7268"), (0.7, "#3F7268"), (1.1, "#5F9A4E", 0.5), (5, "#5F9A4E", 0)
-)
+BANK: tuple[Stop, ...] = ((0.2, "#3F7268"), (0.7, "#3F7268"))
+# It is faint and cool, so that it deepens the grass and is a shadow on snow.
+DAMP: tuple[Stop, ...] = ((1.1, "#1F6E66", 0.22), (5, "#1F6E66", 0))
+BANKED_STREAM = ColorRamp(*STREAM, *BANK, *DAMP)
+STREAM_IN_BANKS, BANK_SHADE = ColorRamp(*STREAM, *BANK, (1.1, "#3F7268", 0)), ColorRamp(*DAMP)
 BARE_STREAM = ColorRamp(*STREAM, (0.1, "#8FD6CE", 0))
 INFLOW = ColorRamp((-2.6, "#56B0BF"), (-1.2, "#66BDC5"), (0.1, "#7CCACA", 0.6), (0.3, "#7CCACA", 0))
 
 STONE, PARAPET = rgb("#E8DFCA"), rgb("#D5CCBA")
 PLANK, TIMBER = rgb("#C9A26E"), rgb("#6B4A2E")
-STEEL = rgb("#4A4D5C")
+STEEL, GIRDER = rgb("#4A4D5C"), rgb("#B5583E")
 BRIDGE_SHADOW = (*rgb("#1E3A44"), 120)
 BRIDGE_SPANS = (10, 14)  # half lengths, over a river and a super river
+SIDE_SPAN = 8.5  # and over a river along a side
 BRIDGE_ARCH = 2.2
 
 
@@ -183,7 +187,8 @@ class LineStroke(NamedTuple):
             distance_to(path, raster.xs, raster.ys, self._radii(mask, variant, path, rng))
             for path in self.lane.paths(context, mask, variant)
         )
-        raster.paint(self.ramp(reduce(partial(_smooth_union, context), strokes)))
+        inland = smoothstep(0, 10, context.ground_inset)
+        raster.paint(self.ramp(reduce(partial(smooth_union, rounding=inland), strokes)))
         return raster.sprite(context.middle)
 
     def _radii(self, mask: int, variant: int, path: Points, rng: SpriteRng) -> Points | float:
@@ -220,10 +225,10 @@ def plain_line(name: str, color: Color) -> LineArt:
     return LineStroke(RAIL_LANE, ramp, 2, 2, 4).art(name)
 
 
-def _smooth_union(context: ArtContext, first: Floats, second: Floats) -> Floats:
-    """The union of two strokes, rounded where they meet, except at the hex's sides."""
+def smooth_union(first: Floats, second: Floats, rounding: Floats) -> Floats:
+    """The union of two strokes, rounded where they meet. `rounding` is 0 where the sprite ends."""
     closeness = np.maximum(FILLET - np.abs(first - second), 0)
-    fillet = closeness * closeness / (4 * FILLET) * smoothstep(0, 10, context.ground_inset)
+    fillet = closeness * closeness / (4 * FILLET) * rounding
     union: Floats = np.minimum(first, second) - fillet
     return union
 
@@ -239,12 +244,16 @@ def _paint_spokes(ramp: ColorRamp, context: ArtContext, mask: int, variant: int)
 
 
 def _mouth(context: ArtContext, side: int, radius: float) -> Sprite:
-    """It begins a little way upstream, as the shore may lie on either side of the border."""
     raster = context.raster((-22, -22, 22, 22))
     dx, dy = context.outward[side].tolist()
     seaward = -(raster.xs * dx + raster.ys * dy)
-    flare = MOUTH_FLARE * np.maximum(seaward + MOUTH_UPSTREAM, 0) ** 2
-    distance = np.abs(raster.xs * dy - raster.ys * dx) - radius - flare
+    paint_mouth(raster, seaward, np.abs(raster.xs * dy - raster.ys * dx) - radius)
+    return raster.sprite()
+
+
+def paint_mouth(raster: Raster, seaward: Floats, outside_river: Floats) -> None:
+    """It begins a little way upstream, as the shore may lie on either side of the border."""
+    distance = outside_river - MOUTH_FLARE * np.maximum(seaward + MOUTH_UPSTREAM, 0) ** 2
     # Its edges are sharp between the banks, and ever softer in open water.
     softness = 0.4 + np.maximum(seaward, 0) * MOUTH_BLUR
     fading_in = smoothstep(-MOUTH_UPSTREAM, -MOUTH_UPSTREAM / 2, seaward)
@@ -252,7 +261,6 @@ def _mouth(context: ArtContext, side: int, radius: float) -> Sprite:
     opacity = smoothstep(1, -1, distance / softness) * fading_in * fading_out
     raster.paint(BARE_STREAM(np.minimum(distance, -0.3)), opacity)
     raster.paint(SEA_AT_MOUTH, opacity * smoothstep(-MOUTH_UPSTREAM / 2, MOUTH_UPSTREAM, seaward))
-    return raster.sprite()
 
 
 def _paint_bridge(context: ArtContext, mask: int, variant: int) -> Sprite:
@@ -261,12 +269,24 @@ def _paint_bridge(context: ArtContext, mask: int, variant: int) -> Sprite:
     first, last = trunk_sides(mask, PINNED) if len(sides) > 1 else (sides[0], opposite(sides[0]))
     heading = context.outward[last] - context.outward[first]
     heading /= np.hypot(*heading)
+    pen = context.hex_pen(24)
+    _draw_arch(pen, ORIGIN, heading, BRIDGE_SPANS[variant])
+    return pen.sprite()
+
+
+def _paint_side_bridges(context: ArtContext, mask: int, variant: int) -> Sprite:
+    pen = context.hex_pen(42)
+    for side in sides_of(mask):
+        _draw_arch(pen, ROAD_LANE.crossing(context, side), context.outward[side], SIDE_SPAN)
+    return pen.sprite()
+
+
+def _draw_arch(pen: Pen, middle: Points, heading: Points, span: float) -> None:
     along = np.linspace(-1, 1, 11)[:, None]
-    crown = heading * along * BRIDGE_SPANS[variant] - (0, BRIDGE_ARCH) * (1 - along**2)
+    crown = middle + heading * along * span - (0, BRIDGE_ARCH) * (1 - along**2)
     aside = heading[::-1] * (1, -1) * (3.5 + 1.6 * along**4)
     parapets = sorted((crown + aside, crown - aside), key=lambda parapet: parapet[:, 1].mean())
     deck = np.vstack([parapets[0], parapets[1][::-1]])
-    pen = context.hex_pen(24)
     pen.polygon(deck + np.array([1.3, 2.8]), BRIDGE_SHADOW)
     pen.polygon(deck, STONE)
     for parapet in parapets:
@@ -275,7 +295,6 @@ def _paint_bridge(context: ArtContext, mask: int, variant: int) -> Sprite:
         for post in parapet[[0, -1]]:
             pen.dot(post, 1.8, OUTLINE)
             pen.dot(post, 1.15, STONE)
-    return pen.sprite()
 
 
 def _paint_planks(lane: Lane, context: ArtContext, mask: int, variant: int) -> Sprite:
@@ -300,6 +319,24 @@ def _paint_rail(context: ArtContext, mask: int, variant: int) -> Sprite:
     for path in paths:
         for gauge in (-1.5, 1.5):
             pen.line(path + normals_of(path) * gauge, 0.8, STEEL)
+    return pen.sprite()
+
+
+def _paint_girders(context: ArtContext, mask: int, variant: int) -> Sprite:
+    """Steel bridges, which carry a rail over the flagged sides."""
+    pen = context.hex_pen(42)
+    for side in sides_of(mask):
+        span = context.outward[side] * SIDE_SPAN
+        path = RAIL_LANE.crossing(context, side) + np.array([-span, span])
+        aside = normals_of(path)
+        deck = np.vstack([path + 4 * aside, (path - 4 * aside)[::-1]])
+        pen.polygon(deck + np.array([1, 2.6]), BRIDGE_SHADOW)
+        pen.polygon(deck, PLANK)
+        _draw_ties(pen, path, 2.8, 3.5, 1.2, TIMBER)
+        for sign in (-1, 1):
+            pen.line(path + aside * sign * 1.5, 0.8, STEEL)
+            pen.line(path + aside * sign * 4.2, 2.2, OUTLINE)
+            pen.line(path + aside * sign * 4.2, 1, GIRDER)
     return pen.sprite()
 
 
@@ -341,6 +378,7 @@ register(
         LineStroke(ROAD_LANE, _casing_ramp("#F0DDAE", "#7C5E3A"), 1.7, 1.7, 4).art("road"),
         causeway=_planks("causeway", ROAD_LANE, "road"),
         bridge=SpriteSheet("bridge", _paint_bridge, LINKS, len(BRIDGE_SPANS), "span"),
+        side_bridge=SpriteSheet("side_bridge", _paint_side_bridges, BRIDGED, 1),
         is_hidden_by_paving=True,
         clutter=1,
     ),
@@ -350,5 +388,6 @@ register(
     LineArt(
         sheet=SpriteSheet("rail", _paint_rail, LINKS, 2, "line", is_ground=True),
         trestle=_planks("trestle", RAIL_LANE, "rail"),
+        side_bridge=SpriteSheet("girders", _paint_girders, BRIDGED, 1),
     ),
 )

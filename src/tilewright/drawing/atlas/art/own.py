@@ -1,7 +1,7 @@
 """The art of the user's own terrains: a color, our art recolored, or the user's picture."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
@@ -23,14 +23,16 @@ from tilewright.drawing.atlas.art.catalog import (
     Decoration,
     LineArt,
     SideArt,
+    SideRiverArt,
     SpriteSheet,
     TextureSheets,
     named_sheet,
 )
-from tilewright.drawing.atlas.art.context import SPRITE_BOX, ArtContext
+from tilewright.drawing.atlas.art.context import SPRITE_BOX, ArtContext, Placement
+from tilewright.drawing.atlas.art.decorations import WELL_INSIDE, Plot, prop_sheet
 from tilewright.drawing.atlas.art.ground import GroundTexture
 from tilewright.drawing.canvas import Sprite, sprite_of
-from tilewright.drawing.procedural import ColorRamp, shade
+from tilewright.drawing.procedural import ColorRamp, SpriteRng, shade
 from tilewright.drawing.user_art import fitted, is_opaque, sprite_from_sheet, stretched
 from tilewright.grid.hex_sides import EVERY_SIDE
 from tilewright.scene.palette import Color, rgb
@@ -43,6 +45,7 @@ KEPT_HUES = 0.45
 STRAIGHT = 0b001001
 # A picture that covers this much of its hex's bounding box is a whole tile, and lies flat.
 TILE_COVER = 0.68
+MARK_SHAPES = 6
 
 
 def own_name(terrain: Terrain) -> str:
@@ -67,9 +70,9 @@ def own_art(terrain: Terrain, name: str, model: Art | None) -> Art:
     if model is not None:
         return _recolored_art(model, terrain.art, name, color)
     if terrain.kind == "area":
-        # Doors and the like are built, and so have a rim.
-        texture = ground.plain_texture if terrain.tags else _soft_texture
-        return AreaArt(ground=(texture(name, color),))
+        if terrain.tags:  # a corridor is built, and so has a rim
+            return AreaArt(ground=(ground.plain_texture(name, color),))
+        return AreaArt(ground=(_soft_texture(name, color),), decoration=_marks(name, color))
     return lines.plain_line(name, color) if terrain.kind == "line" else sides.fence(name, color)
 
 
@@ -78,6 +81,29 @@ def _soft_texture(name: str, color: Color) -> TextureSheets:
     stops = (0.26, edge, 0), (0.45, edge, 0.6), (0.55, body), (0.85, low), (1, body), (1.2, high)
     wobble = (0.08, 0.06, 0.035)
     return GroundTexture(name, ColorRamp(*stops), wobble, 0.05, noise_name=body).sheets()
+
+
+def _mark(context: ArtContext, shape: int, code: str) -> Sprite:
+    """A swell of the ground, or some grains. They would suit nearly any terrain."""
+    rng, pen, color = SpriteRng("mark", shape), context.pen(10), rgb(code)
+    if shape % 2:
+        along = np.linspace(-1, 1, 9)
+        swell = np.stack([along * rng.uniform(4, 8), (along**2 - 1) * rng.uniform(1.5, 2.8)], 1)
+        pen.line(swell + np.array([-0.4, 0.9]), 1.1, shade(color, 1.2))
+        pen.line(swell, 0.7, shade(color, 0.66))
+    else:
+        for grain in rng.jitters(3.5, 3, 2):
+            pen.oval(grain, 1.2, 0.9, shade(color, 0.7))
+            pen.oval(grain - 0.4, 0.7, 0.5, shade(color, 1.2))
+    return pen.sprite()
+
+
+def _marks(name: str, color: Color) -> Decoration:
+    def marks(plot: Plot) -> Iterator[Placement]:
+        for x, y in plot.spots(gap=13, inset=3, depth=WELL_INSIDE)[: plot.rng.between(4, 8)]:
+            yield Placement(x, y, plot.any_of(_mark, MARK_SHAPES, code_of(color)))
+
+    return Decoration(prop_sheet(marks, variants=3)._replace(stem=name + "marks"), "on sand")
 
 
 def _water_texture(name: str, color: Color) -> TextureSheets:
@@ -114,6 +140,9 @@ def _recolored_art(model: Art, model_name: str, name: str, color: Color) -> Art:
             is_opaque=False,
         )
 
+    if isinstance(model, SideRiverArt):
+        bends, mouths, outlets = map(sheet, (model.bends, model.mouths, model.ends))
+        return replace(model, sheet=sheet(model.sheet), bends=bends, mouths=mouths, ends=outlets)
     if isinstance(model, SideArt):
         return replace(model, sheet=sheet(model.sheet))
     if isinstance(model, LineArt):
@@ -128,6 +157,7 @@ def _recolored_art(model: Art, model_name: str, name: str, color: Color) -> Art:
     props = model.decoration and model.decoration._replace(
         sheet=sheet(model.decoration.sheet),
         clearing=model.decoration.clearing and sheet(model.decoration.clearing),
+        matches_soil=False,
     )
     return replace(model, ground=tuple(textures), decoration=props, wooded=None)
 

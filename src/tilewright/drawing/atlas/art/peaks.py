@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.drawing.atlas.art.catalog import AreaArt, register
+from tilewright.drawing.atlas.art.catalog import AreaArt, Soil, register
 from tilewright.drawing.atlas.art.context import ArtContext, Placement, Raster
 from tilewright.drawing.atlas.art.decorations import Plot, upright_props
 from tilewright.drawing.atlas.art.ground import tint_texture
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, smoothstep
-from tilewright.grid.hex_sides import sides_of
+from tilewright.grid.hex_sides import SIDES, sides_of
 from tilewright.scene.palette import rgb
 
 PEAK_SHAPES = 4
@@ -30,16 +30,24 @@ ROCK = ColorRamp(
     (-0.45, "#4C5068"), (-0.05, "#666A7E"), (0.25, "#948A82"), (0.55, "#BDAE96"), (0.85, "#DCCDB0")
 )
 SNOW = ColorRamp((-0.4, "#93A8CC"), (0.05, "#B9CBE4"), (0.35, "#F2F5F8"), (0.7, "#FFFFFF"))
+# The foot of a peak on each soil, and the highest that its snow may begin, in radii.
+FEET: dict[Soil, tuple[ColorRamp, float]] = {
+    "grass": (TURF, math.inf),
+    "sand": (ColorRamp((-0.4, "#94765A"), (0.45, "#D2B67E"), (0.9, "#EEDCA4")), math.inf),
+    "tundra": (ColorRamp((-0.4, "#5E6C6C"), (0.45, "#A5AF94"), (0.9, "#CED6C3")), 0.62),
+    "snow": (SNOW, 0.34),
+}
 RIDGE_INK = rgb("#34354A")
 RIDGE_WIDTH = 0.7
 
 
-def peak(context: ArtContext, shape: int, radius: int, snowline: float) -> Sprite:
+def peak(context: ArtContext, shape: int, radius: int, snowline: float, soil: Soil) -> Sprite:
     """Snow lies above `snowline` radii. At 0 there is none."""
     rng, reach = SpriteRng("peak", shape, radius), radius * FOOTPRINT
     plan = context.raster((-reach, -reach, reach, reach))
     heights = _heights(plan, radius, rng)
-    _paint_slopes(plan, heights, radius * snowline or math.inf, rng)
+    foot, highest = FEET[soil]
+    _paint_slopes(plan, heights, foot, radius * min(snowline or math.inf, highest), rng)
     return oblique_view(context, plan, heights, radius).sprite()
 
 
@@ -94,9 +102,11 @@ def sunlight(plan: Raster, heights: Floats) -> Floats:
     return np.asarray(light)
 
 
-def _paint_slopes(plan: Raster, heights: Floats, snow_height: float, rng: SpriteRng) -> None:
+def _paint_slopes(
+    plan: Raster, heights: Floats, foot: ColorRamp, snow_height: float, rng: SpriteRng
+) -> None:
     light, ragged = sunlight(plan, heights), plan.noise(rng, 4.5)
-    plan.paint(TURF(light))
+    plan.paint(foot(light))
     plan.paint(ROCK(light), smoothstep(1.5, 7, heights + ragged))
     if snow_height < math.inf:
         plan.paint(SNOW(light), smoothstep(-0.4, 0.4, heights + 1.3 * ragged - snow_height))
@@ -122,7 +132,7 @@ class Peak(NamedTuple):
     snowline: float = 0
 
     def at(self, plot: Plot, x: float, y: float) -> Placement:
-        body = plot.any_of(peak, PEAK_SHAPES, self.radius, self.snowline)
+        body = plot.any_of(peak, PEAK_SHAPES, self.radius, self.snowline, plot.soil)
         return Placement(x, y, body, plot.shadow(0.8 * self.radius, opacity=0.24))
 
 
@@ -131,6 +141,7 @@ MOUNTAINS = (Peak(25), Peak(25), Peak(30), Peak(30, snowline=0.85))
 ALPS = (Peak(30, snowline=0.55), Peak(34, snowline=0.5), Peak(40, snowline=0.5))
 # A lesser peak on every flagged side would make a carpet.
 LINK_CHANCE = 0.55
+BY_A_RIVER = 23  # the radius of a main peak
 
 
 def _massif(plot: Plot, main: Peak, shoulder: Peak) -> Iterator[Placement]:
@@ -140,8 +151,15 @@ def _massif(plot: Plot, main: Peak, shoulder: Peak) -> Iterator[Placement]:
         for x, y in plot.spots(gap=17, inset=2, clearance=11)[:4]:
             yield CRAG.at(plot, x, y + 4)
         return
-    yield main.at(plot, rng.jitter(10), rng.uniform(1, 14))
+    if plot.rivers:  # a full peak would hide the valley
+        x, y = plot.off_the_rivers()
+        yield main._replace(radius=BY_A_RIVER).at(plot, x + rng.jitter(2), y + 5)
+    else:
+        yield main.at(plot, rng.jitter(10), rng.uniform(1, 14))
+    near_rivers = [(side + step) % SIDES for side in sides_of(plot.rivers) for step in (-1, 0, 1)]
     for side in sides_of(plot.mask):
+        if side in near_rivers:
+            continue
         x, y = (plot.context.spokes[side] / 2 + rng.jitters(3, 2)).tolist()
         if y < 0 and rng.chance(LINK_CHANCE):
             yield shoulder.at(plot, 0.9 * x, 0.9 * y + 5)
@@ -158,7 +176,7 @@ register(
     "mountains",
     AreaArt(
         ground=(SCREE,),
-        decoration=upright_props(mountains, "tall"),
+        decoration=upright_props(mountains, "tall", matches_soil=True),
         runs_into=("alpine",),
         grass="upland",
         classic_size=0.72,
@@ -175,7 +193,7 @@ register(
     "alpine",
     AreaArt(
         ground=(SCREE,),
-        decoration=upright_props(alpine, "tall"),
+        decoration=upright_props(alpine, "tall", matches_soil=True),
         runs_into=("mountains",),
         grass="upland",
         classic_size=0.6,

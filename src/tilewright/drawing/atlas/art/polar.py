@@ -108,7 +108,10 @@ TUNDRA = GroundTexture(
 register(
     "tundra",
     AreaArt(
-        ground=(TUNDRA,), decoration=Decoration(prop_sheet(heath), "on sand"), classic_size=0.8
+        ground=(TUNDRA,),
+        decoration=Decoration(prop_sheet(heath), "on sand"),
+        soil="tundra",
+        classic_size=0.8,
     ),
 )
 
@@ -121,6 +124,16 @@ FLOE_WIDENING = 1.35
 # Half the width of the gap between two floes, at some depths in the area.
 GAP_DEPTHS, GAP_WIDTHS = (0.22, 0.3, 0.38, 0.48, 0.56, 0.68), (12, 3.4, 1.7, 0.9, 0.2, -1.2)
 THICKNESS = 1.8
+# Ice with no floes is painted as if it lay this far inside one.
+WHOLE = 1.5
+# By the depth in the land.
+FROZEN_SEA = ColorRamp(
+    (0.15, "#8CC4E4", 0.26),
+    (0.45, "#7FB8DE", 0.45),
+    (0.49, "#5E92C0", 0.8),
+    (0.515, "#FFFFFF", 0.9),
+    (0.75, "#FFFFFF", 0),
+)
 ICE_TOP = ColorRamp((-2.4, "#C4E2F0"), (-0.6, "#DDEFF7"), (0.6, "#EEF7FB"), (2, "#FCFEFF"))
 ICE_SIDE, ICE_INK, CRACK = rgb("#8FC2E0"), rgb("#4F86B0"), rgb("#8DBFDE")
 SNOW, SNOW_SHADE = rgb("#FFFFFF"), rgb("#A9CBE6")
@@ -162,15 +175,20 @@ def _sites(context: ArtContext, phase: int) -> Floats:
 
 
 def _paint_floes(ground: PaintedGround) -> None:
-    """The gaps between the cells close toward the inside, where only a few cracks are left."""
-    context, raster, depth, phase, noisiness = ground
+    """The gaps between the cells close toward the inside, where only cracks are left.
+
+    On land the ice is whole and white, and a line of shadow shows where the frozen sea begins.
+    """
+    context, raster, depth, phase, noisiness, inland = ground
 
     def noise(wavelength: float) -> Floats:
         return context.ground_noise("floes", wavelength, phase) * noisiness
 
     to_edge, southward = _floes(context, phase)
-    phased = np.minimum(1, 3 * noisiness)
-    to_edge = 2 + (to_edge - 2) * phased
+    inland = inland + (0.06 * noise(LOBES) + 0.03 * noise(2 * RIPPLES)) * smoothstep(0, 0.3, inland)
+    afloat = smoothstep(0.52, 0.48, inland)
+    phased = np.minimum(1, 3 * noisiness) * smoothstep(0.75, 0.45, inland)
+    to_edge = WHOLE + (to_edge - WHOLE) * phased
     inside = to_edge - np.interp(depth, GAP_DEPTHS, GAP_WIDTHS).astype(np.float32)
     side = THICKNESS * np.maximum(southward * phased, 0) * smoothstep(0.7, 0.55, depth)
     top = raster.inside(side - inside)
@@ -178,7 +196,8 @@ def _paint_floes(ground: PaintedGround) -> None:
     raster.paint(ICE_SIDE, raster.inside(-inside))
     raster.paint(ICE_TOP(0.55 * noise(LOBES) + 0.2 * noise(2 * RIPPLES)), top)
     cracked = smoothstep(1, 0.62, depth + 0.1 * noise(2 * RIPPLES))
-    raster.paint(CRACK, (0.05 + 0.8 * cracked) * top * raster.inside(to_edge - 0.4))
+    raster.paint(FROZEN_SEA(inland), top * smoothstep(0.5, 0.7, depth))
+    raster.paint(CRACK, (0.3 + 0.55 * cracked) * afloat * top * raster.inside(to_edge - 0.4))
 
 
 def crevasse(context: ArtContext, shape: int) -> Sprite:
@@ -236,6 +255,7 @@ ICE = (
         "ice",
         ColorRamp((BARE, "#BFE6EE", 0), (0.42, "#A9DAEA", 0.45), (0.56, "#7FBEDC", 0.95)),
         (0.06, 0.04, 0.01),
+        changes_on="land",
         finish=_paint_floes,
     )
     .sheets()
@@ -244,6 +264,9 @@ ICE = (
 register(
     "ice",
     AreaArt(
-        ground=(ICE,), decoration=Decoration(prop_sheet(crevasses), "fields"), classic_size=0.8
+        ground=(ICE,),
+        decoration=Decoration(prop_sheet(crevasses), "fields"),
+        soil="snow",
+        classic_size=0.8,
     ),
 )

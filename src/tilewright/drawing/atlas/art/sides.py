@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.drawing.atlas.art.catalog import EDGES, SideArt, SpriteSheet, register
-from tilewright.drawing.atlas.art.context import ArtContext, Points
+from tilewright.drawing.atlas.art.context import ArtContext, Placement, Points, Raster, distance_to
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.pen import Pen
-from tilewright.drawing.procedural import SpriteRng, shade
+from tilewright.drawing.procedural import ColorRamp, Floats, SpriteRng, shade, smoothstep
 from tilewright.grid.hex_sides import EVERY_SIDE, SIDES, sides_of
 from tilewright.scene.palette import Color, rgb
 
@@ -20,10 +20,15 @@ FACE_WIDTH = 7.5
 CORNER_CUT = 9
 # The foot lies lower than the brow, and lower still on a face that looks toward the viewer.
 DROP, FRONT_DROP = 3, 3.5
+# The brow of such a face is raised as well.
+FRONT_LIFT = 4
+# The high ground is sunlit this far back from the brow, and the low ground shaded around the foot.
+SUNLIT = ColorRamp((0, "#F6F0BC", 0.62), (9, "#F6F0BC", 0.42), (27, "#F6F0BC", 0))
+SHADED = ColorRamp((0, "#1E3A34", 0.36), (4, "#1E3A34", 0.18), (9, "#1E3A34", 0))
 ROCK = rgb("#B98F62")
 LIGHT_FROM = np.array([-0.85, -0.5])
 BROW_INK, LIT_BROW = rgb("#5E452F"), (*rgb("#FBF0C8"), 200)
-CAST_SHADOW = (*rgb("#3A2A20"), 55)
+ROOM_FOR_SHADE = 22
 POSTS = 5
 
 
@@ -37,18 +42,37 @@ class Face(NamedTuple):
 
 def _paint_escarpment(context: ArtContext, mask: int, variant: int) -> Sprite:
     """The hex is the high ground. With the mask C it is one small knoll."""
-    rng, pen = SpriteRng("escarpment", mask, variant), context.hex_pen(46)
+    rng, pen = SpriteRng("escarpment", mask, variant), context.pen(46)
     faces = [_face(context, mask, side, rng) for side in sides_of(mask)] or _knoll(context, rng)
     faces.sort(key=lambda face: face.outward[1])
-    for face in faces:
-        if face.outward @ LIGHT_FROM < 0:
-            pen.polygon([*face.brow, *(face.foot + np.array([3, 2]))[::-1]], CAST_SHADOW)
+    raster = context.ground(margin=ROOM_FOR_SHADE)
+    _paint_relief(context, raster, faces)
     for face in faces:
         _paint_rock(pen, face, rng)
     for face in faces:
         pen.line(face.brow - 1.2 * face.outward, 1.4, LIT_BROW)
         pen.line(face.brow, 0.8, BROW_INK)
-    return pen.sprite()
+    parts = (raster.sprite(), pen.sprite())
+    return context.compose(Placement(0, 0, part) for part in parts)
+
+
+def _beyond(face: Face, xs: Floats, ys: Floats) -> Floats:
+    (x, y), (dx, dy) = face.brow[FACETS // 2].tolist(), face.outward.tolist()
+    distance: Floats = (xs - x) * dx + (ys - y) * dy
+    return distance
+
+
+def _paint_relief(context: ArtContext, raster: Raster, faces: list[Face]) -> None:
+    """Light above and shade below, which make a ring of cliffs read as a plateau."""
+    xs, ys = raster.xs, raster.ys
+    to_brow = np.min([distance_to(face.brow[::FACETS], xs, ys) for face in faces], axis=0)
+    to_foot = np.min([distance_to(face.foot[::FACETS], xs - 2, ys) for face in faces], axis=0)
+    # How far each sample lies beyond the brow.
+    beyond = np.max([_beyond(face, xs, ys) for face in faces], axis=0)
+    # The next hex's light and shade take over as these fade.
+    is_own = smoothstep(-1.5, 1.5, context.inset(xs, ys))
+    raster.paint(SHADED(to_foot), smoothstep(2, 6, beyond))
+    raster.paint(SUNLIT(to_brow), is_own * smoothstep(3, 1, beyond))
 
 
 register(
@@ -73,7 +97,7 @@ def _face(context: ArtContext, mask: int, side: int, rng: SpriteRng) -> Face:
     fall = falls[0] + (falls[1] - falls[0]) * along
     drop = (DROP + FRONT_DROP * np.maximum(fall[:, 1:], 0)) * (0, 1)
     foot = brow + fall * FACE_WIDTH + drop + freedom * rng.jitters(1.3, FACETS + 1, 2)
-    return Face(outward, brow, foot)
+    return Face(outward, brow - FRONT_LIFT * np.maximum(fall[:, 1:], 0) * (0, 1), foot)
 
 
 def _knoll(context: ArtContext, rng: SpriteRng) -> list[Face]:

@@ -135,7 +135,7 @@ TOWN_VARIANTS = 5
 
 def urban(plot: Plot) -> Iterator[Placement]:
     kind = plot.variant // TOWN_VARIANTS
-    spots = plot.spots(gap=8.6, inset=2, depth=TO_THE_BORDER)
+    spots = plot.spots(gap=8.6, inset=2, depth=TO_THE_BORDER, clearance=8)
     for x, y in spots[plot.rng.below(len(spots) // 3 + 1) :]:
         if np.hypot(x, 1.15 * y) > LANDMARK_ROOM[kind]:
             body = plot.any_of(house, SHAPES)
@@ -150,7 +150,7 @@ register(
     "urban",
     AreaArt(
         ground=(STREETS,),
-        decoration=Decoration(TOWNS, "buildings"),
+        decoration=Decoration(TOWNS, "buildings", avoids_rivers=True),
         classic_size=0.86,
         classic_variant=LANDMARKS.index(church) * TOWN_VARIANTS,
         clutter=9,

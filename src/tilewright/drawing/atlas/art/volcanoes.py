@@ -149,6 +149,11 @@ def volcano(plot: Plot) -> Iterator[Placement]:
                 body = plot.any_of(smoking_cone, SHAPES, VENT + 6, 2, 17)
             yield Placement(x, y + 4, body, plot.shadow(0.8 * VENT, 0.24))
         return
+    if plot.rivers:
+        x, y = plot.off_the_rivers()
+        body = plot.any_of(smoking_cone, SHAPES, VENT + 6, 2, 17)
+        yield Placement(x, y + 4, body, plot.shadow(VENT, 0.3))
+        return
     # A field of volcanoes that all erupted alike would look like wallpaper.
     neighbors = (plot.mask & EVERY_SIDE).bit_count()
     if neighbors < 2 or rng.chance(0.4):
