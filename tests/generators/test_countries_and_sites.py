@@ -143,6 +143,7 @@ def test_towns_can_be_listed_by_country():
         ("names.txt", "Córdoba\r\n\r\nSan José\r\n[seas]\r\nMar\r\n".encode("cp1252")),
         ("names.txt", "# Mine\nTowns: Córdoba, San José\nSeas:\n Mar".encode("utf-16")),
         ("names.csv", 'Córdoba,"San José",\n[seas]\nMar,,\n'.encode("utf-8-sig")),
+        ("names.csv", "sep=;\nSeas;Town\nMar;Córdoba\n;San José\n".encode()),
         ("names.toml", 'towns = ["Córdoba", "San José"]\nseas = ["Mar"]'.encode()),
     ],
 )
@@ -151,6 +152,20 @@ def test_names_come_from_a_file_and_stay_in_the_recipe(tmp_path, file, content):
     board = tw.generate("world", seed=1, names=tmp_path / file)
     assert board.recipe.options["names"] == {"towns": ["Córdoba", "San José"], "seas": ["Mar"]}
     assert tw.generate("world", seed=1, **board.recipe.options) == board
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("Калуга".encode("cp1251"), "Save the file as UTF-8"),
+        (b"Ur\n[sees]\nMar", "Line 2: Unknown list of names 'sees'. Did you mean 'seas'"),
+        (b"Name,People\nUr,9000", "Line 1: Unknown list of names 'People'"),
+    ],
+)
+def test_a_file_of_names_that_would_be_misread_is_refused(tmp_path, content, message):
+    (tmp_path / "names.txt").write_bytes(content)
+    with pytest.raises(tw.InputError, match=message):
+        tw.generate("world", names=tmp_path / "names.txt")
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -110,6 +110,28 @@ def test_a_drawn_river_runs_on_to_the_sea_and_drawn_towns_join_the_roads():
     assert board.terrains["heath"].cost == 0.5
 
 
+@pytest.mark.parametrize("water", ["shallows", tw.Terrain("acid", like="water")])
+def test_rivers_end_in_any_kind_of_water(water):
+    sketch = rough_board(1)
+    with sketch.edit() as edit:
+        edit.paint(water, is_sea := sketch.masks("water") != 0)
+        edit.erase("water", is_sea)
+    board = finish(sketch)
+    assert cells_of(board, *RIVERS)
+    assert tw.check(board) == []
+
+
+def test_a_town_on_a_lone_rock_or_at_sea_is_no_start():
+    sketch = detailed_board()
+    with sketch.edit() as edit:
+        edit.paint("open", [(1, 1), (18, 12), (14, 26)])
+        edit.paint("urban", (1, 1))
+        edit.mark("town", (22, 34))
+    board = finish(sketch, towns=2, players=2)
+    assert not set(board.markers["start"]) & set(board.markers["town"])
+    assert tw.check(board) == []
+
+
 def test_a_range_from_coast_to_coast_can_be_crossed():
     sketch = tw.Board(tw.Grid(20, 40, "even-q"))
     with sketch.edit() as edit:

@@ -18,8 +18,9 @@ from tilewright.generators.world.features import name_features
 from tilewright.generators.world.land import Land, land_around, make_land
 from tilewright.generators.world.names import Names
 from tilewright.generators.world.options import WorldOptions
+from tilewright.generators.world.refitting import mend_links
 from tilewright.generators.world.relief import Relief, make_relief
-from tilewright.generators.world.rivers import make_rivers
+from tilewright.generators.world.rivers import LINES, make_rivers
 from tilewright.generators.world.roads import RoadCosts, clear_along_roads, lay_roads
 from tilewright.generators.world.sites import make_sites
 from tilewright.generators.world.sketch import Sketch
@@ -59,6 +60,9 @@ def build(options: WorldOptions, rng: Rng) -> Board:
     board = sketch.board.copy()
     with board.edit() as edit:
         _write_terrain(edit, geography, cover, roads)
+        if sketch.is_water.any():  # a river's mouth in shallows, say, needs a link back
+            for name in filter(board.layers().__contains__, LINES):
+                mend_links(flat, board, edit, name)
         _write_towns(edit, geography, towns, countries, names)
         if options.countries:
             edit.set_attribute(
@@ -103,7 +107,7 @@ def _write_terrain(edit: Edit, geography: Geography, cover: Cover, roads: Number
             edit.erase(terrain, flat.plane(is_cleared))
         if is_covered.any():
             edit.paint(terrain, flat.plane(is_covered))
-    added = rivers.links & ~sketch.links("river", "super_river")
+    added = rivers.links & ~sketch.links(*LINES)
     for terrain, masks in (
         ("river", added * ~rivers.is_super),
         ("super_river", added * rivers.is_super),

@@ -1,5 +1,6 @@
 """Reads the user's own names for a world, from lists or from a file."""
 
+import csv
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -10,7 +11,15 @@ from tilewright.errors import InputError, located, quote, require_choice, unknow
 from tilewright.generators.world.names import LISTS, languages
 
 LONGEST_NAME, MOST_NAMES = 60, 100_000
-HEADING = re.compile(r"\[\s*(\w+)\s*\]|(\w+)\s*:")
+LONGEST_LINE = 100_000
+INLINE_HEADING = re.compile(r"\s*(?:\[\s*(\w+)\s*\]|(\w+)\s*:)")
+# What a first row may call each list. Further down, only a list's own name is a heading.
+HEADINGS = {name: kind for kind in LISTS for name in (kind, kind.removesuffix("s"))}
+HEADINGS |= {"name": "towns", "names": "towns", "city": "towns", "cities": "towns"}
+HEADINGS |= {"country": "countries"}
+SKIPPED = ("#", "```", "sep=")
+# Cyrillic, Greek or Japanese in an old code page, taken for Western letters.
+MISREAD = re.compile("[\xa1-\xff\u0152-\u0192\u2018-\u2122]{4,}")
 
 
 def read_names(source: object) -> str | dict[str, Any]:
@@ -32,16 +41,36 @@ def read_names(source: object) -> str | dict[str, Any]:
 
 
 def _lists_in(text: str) -> dict[str, list[str]]:
-    """Names lie between commas, semicolons, tabs and line ends, under headings such as [seas]."""
-    lists, kind = dict[str, list[str]](), LISTS[0]
-    for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
-        if heading := HEADING.match(line):
-            kind, line = (heading[1] or heading[2]).lower(), line[heading.end() :]
+    """A table, of one column or more. A row of headings says what lies below, at first towns."""
+    if mangled := MISREAD.search(text):
+        raise InputError(f"{quote(mangled[0])} is in an unknown encoding. Save the file as UTF-8.")
+    lists, kinds = dict[str, list[str]](), [LISTS[0]]
+    lines = ["" if line.strip().startswith(SKIPPED) else line for line in text.split("\n")]
+    delimiter = max(",;\t", key=lambda mark: sum(mark in line for line in lines))
+    for number, line in enumerate(lines, start=1):
+        if len(line) > LONGEST_LINE:
+            raise InputError(f"Line {number} has {len(line):,} characters. Put one name on a line.")
+        if heading := INLINE_HEADING.match(line):
+            line = line[heading.end() :]
+        cells = [
+            each.strip()
+            for each in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        ]
+        is_header = any(each.lower() in (LISTS if lists else HEADINGS) for each in cells)
+        if heading or is_header:
             with located(f"Line {number}"):
-                require_choice("list of names", kind, LISTS)
-        if not line.startswith("#"):
-            lists.setdefault(kind, []).extend(name.strip('" ') for name in re.split("[,;\t]", line))
+                kinds = list(map(_list_called, [heading[1] or heading[2]] if heading else cells))
+        for column, name in enumerate([] if is_header and not heading else cells):
+            if name:
+                lists.setdefault(kinds[min(column, len(kinds) - 1)], []).append(name)
     return lists
+
+
+def _list_called(heading: str) -> str:
+    """A column with no heading has towns."""
+    if (kind := HEADINGS.get(heading.lower() or LISTS[0])) is None:
+        raise unknown_name("list of names", heading, LISTS)
+    return kind
 
 
 def _checked(given: object) -> dict[str, Any]:

@@ -48,7 +48,7 @@ def refit(drawn: Board, flat: FlatGrid, rng: Rng) -> Board:
                     edit.link(name, grid.line(moved(start), moved(end)))
         for name in board.layers():
             if board.terrains[name].kind == "line":
-                _mend_links(flat, board, edit, name)
+                mend_links(flat, board, edit, name)
         for name in drawn.attribute_names:
             is_set, values = drawn.has_attribute(name), drawn.attribute(name)
             if is_same or name in SPREADING_ATTRIBUTES:
@@ -111,7 +111,7 @@ def _links(board: Board, line: str) -> list[tuple[Cell, Cell]]:
     ]
 
 
-def _mend_links(flat: FlatGrid, board: Board, edit: Edit, line: str) -> None:
+def mend_links(flat: FlatGrid, board: Board, edit: Edit, line: str) -> None:
     """Join up the dots that painting a line leaves, and answer each link that goes one way."""
     joins = board.terrains[line].joins
     masks = board.masks(line).ravel().astype(np.int64)

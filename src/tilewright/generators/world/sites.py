@@ -154,7 +154,9 @@ def _free_ground(flat: FlatGrid, board: Board) -> Flags:
             or (each.kind == "line" and "track" not in each.tags)
         ),
     ).ravel()
-    is_reached = np.isin(regions, regions[is_marked]) & (regions > 0)
+    homes = (board.markers.get(name, ()) for name in (markers.TOWN_MARKER, *markers.START_MARKERS))
+    is_reached = np.isin(regions, [regions[flat.node(cell)] for cells in homes for cell in cells])
+    is_reached &= regions > 0
     is_free: Flags = is_reached & ~(is_marked | is_in_use | flat.is_edge)
     return is_free
 

@@ -38,6 +38,7 @@ def choose_trip(flat: FlatGrid, board: Board, towns: list[int]) -> dict[str, int
     start, goal = (first_of(names, board.markers) for names in (START_MARKERS, GOAL_MARKERS))
     is_open = router.free_cells().ravel() & ~secret_features(board).ravel()
     if start is None:
+        is_open &= flat.touches(is_open)  # a drawn town may stand on a lone rock
         if goal is not None and router.is_free(target := board.markers[goal][0]):
             is_open &= router.field(target, toward=True).mask.ravel() & ~flat.flags(
                 flat.node(target)
@@ -71,7 +72,7 @@ def choose_starts(
     is_roomy = flat.count_around(is_mainland) == SIDES
     is_roomy &= is_easy & (flat.count_around(is_easy) >= SIDES // 2)
     is_near_town = np.zeros(flat.count, bool)
-    if towns:
+    if towns := [town for town in towns if router.is_free(flat.cell(town))]:
         to_town = router.field(list(map(flat.cell, towns)), toward=True).cost.ravel()
         is_near_town = is_roomy & (to_town >= NEAR_TOWN[0]) & (to_town <= NEAR_TOWN[1])
     wanted = SPARE_SITES + SITES_PER_PLAYER * count
