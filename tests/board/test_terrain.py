@@ -42,6 +42,7 @@ def test_the_standard_terrains():
         **dict.fromkeys(["shallows", "tundra", "ice"], 1),
         "jungle": 3,
         "volcano": 4,
+        "side_river": 2,
     }
     opaque = {"mountains", "alpine", "forest", "wall", "door", "secret_door", "locked_door"}
     assert {item.name for item in terrains if item.blocks_sight} == opaque | {"jungle", "volcano"}
