@@ -358,7 +358,7 @@ _TABLE = (
          cost=3, blocks_sight=True, height=30),
     _row("volcano",     "#7A5A55", "◭", "country", "peak", group="relief", after="alpine",
          cost=4, blocks_sight=True, height=0),
-    _row(SIDE_RIVER,    "#62BAC4", "∽", "country", "river", after="super_river",
+    _row(SIDE_RIVER,    "#62BAC4", "∽", "country", "river", after="light_woods",
          kind="side", cost=2, two_way=True),
 )
 # fmt: on

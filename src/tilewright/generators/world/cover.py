@@ -95,7 +95,7 @@ def make_cover(geography: Geography, rng: Rng) -> Cover:
         "mountains": relief.is_peak & (relief.uplift < ALPINE),
         "hills": is_hills,
         "marsh": is_marsh,
-        "sand": is_sand | (is_hills & is_parched & climate.is_extreme),
+        "sand": is_sand | ((is_hills | relief.is_peak) & is_parched & climate.is_extreme),
         "rocky": is_rocky,
         "forest": is_forest & ~is_glade,
         "light_woods": is_copse | is_forest_edge | (is_hills & is_wooded) | is_glade,
